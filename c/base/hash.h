@@ -1,0 +1,23 @@
+// A 64-bit running hash. It detects change; it is no defence against an adversary.
+#pragma once
+
+#include <string.h>
+
+#include "base/memory.h"
+
+#define HASH_SEED 0x9e3779b97f4a7c15ULL
+
+// The mixing steps are those of SplitMix64 (Steele, Lea and Flood; constants by Stafford).
+INLINE uint64_t hash_word(uint64_t hash, uint64_t word) {
+    uint64_t x = (hash ^ word) + HASH_SEED;
+    x = (x ^ (x >> 30)) * 0xbf58476d1ce4e5b9ULL;
+    x = (x ^ (x >> 27)) * 0x94d049bb133111ebULL;
+    return x ^ (x >> 31);
+}
+
+// Floats widen exactly, so this serves them too.
+INLINE uint64_t hash_number(uint64_t hash, double number) {
+    uint64_t bits;
+    memcpy(&bits, &number, sizeof bits);
+    return hash_word(hash, bits);
+}

@@ -1,0 +1,31 @@
+#include "base/memory.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+void* memory_allocate(size_t bytes) {
+    if (bytes > SIZE_MAX / 2) return NULL;
+    return aligned_alloc(CACHE_LINE, (bytes / CACHE_LINE + 1) * CACHE_LINE);
+}
+
+void memory_free(void* block) {
+    free(block);
+}
+
+bool array_grow(Allocator* allocator, void* data, int32_t* capacity, int32_t keep, int64_t needed, size_t item_size) {
+    // Steady growth is geometric; one large request gets little slack, since it is seldom followed by another.
+    int64_t geometric = (int64_t)*capacity + *capacity / 2 + 4;
+    int64_t room = geometric >= needed ? geometric : needed + needed / 8;
+    if (room > INT32_MAX || (uint64_t)room > SIZE_MAX / item_size) return false;
+    void* block = memory_allocate((size_t)room * item_size);
+    if (block == NULL) return false;
+
+    void* old;
+    memcpy(&old, data, sizeof old);
+    if (keep > 0) memcpy(block, old, (size_t)keep * item_size);
+    memory_free(old);
+    memcpy(data, &block, sizeof block);
+    allocator->bytes += (size_t)(room - *capacity) * item_size;
+    *capacity = (int32_t)room;
+    return true;
+}

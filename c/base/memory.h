@@ -1,0 +1,73 @@
+// Allocation and growable arrays. Nothing here traps: failure is reported, and leaves what was there.
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#define CACHE_LINE 64
+
+// The index that stands for none.
+#define NONE (-1)
+
+// For the small functions that kernels are made of: a call would pass every vector through memory.
+#define INLINE static inline __attribute__((always_inline, unused))
+
+// Uninitialised memory on a cache line of its own, or null.
+void* memory_allocate(size_t bytes);
+void memory_free(void* block);
+
+// Counts what one owner has allocated.
+typedef struct Allocator {
+    size_t bytes;
+} Allocator;
+
+#define ARRAY(Type)                                                                                                    \
+    struct {                                                                                                           \
+        Type* data;                                                                                                    \
+        int32_t count, capacity;                                                                                       \
+    }
+
+typedef ARRAY(int32_t) IndexArray;
+
+// Moves the first `keep` items to a block with room for `needed` and some to spare. `data` is a pointer's address.
+bool array_grow(Allocator* allocator, void* data, int32_t* capacity, int32_t keep, int64_t needed, size_t item_size);
+
+// Makes room for `needed` items in all. False when memory has run out.
+#define array_reserve(allocator, array, needed)                                                                        \
+    ((int64_t)(needed) <= (array).capacity ||                                                                          \
+     array_grow(allocator, &(array).data, &(array).capacity, (array).count, needed, sizeof *(array).data))
+
+// The same for an array whose contents are no longer wanted: it is emptied.
+#define array_renew(allocator, array, needed) ((array).count = 0, array_reserve(allocator, array, needed))
+
+// Appends to an array that has room.
+#define array_push(array, ...) ((array).data[(array).count++] = (__VA_ARGS__))
+
+// Hands out the indices of a sparse array, reusing freed ones first.
+typedef struct SlotPool {
+    IndexArray free;
+    int32_t used; // Every index so far handed out is below this.
+} SlotPool;
+
+INLINE int32_t slots_live(const SlotPool* pool) {
+    return pool->used - pool->free.count;
+}
+
+// How long the sparse array must be for `extra` more slots to be taken.
+INLINE int64_t slots_needed(const SlotPool* pool, int32_t extra) {
+    return extra > pool->free.count ? (int64_t)pool->used + extra - pool->free.count : pool->used;
+}
+
+// Makes room in a pool and its array for `extra` more slots, so that neither taking nor freeing them can fail.
+#define slots_reserve(allocator, pool, array, extra)                                                                   \
+    ((array).count = (pool).used, array_reserve(allocator, array, slots_needed(&(pool), extra)) &&                     \
+                                      array_reserve(allocator, (pool).free, slots_needed(&(pool), extra)))
+
+INLINE int32_t slots_take(SlotPool* pool) {
+    return pool->free.count > 0 ? pool->free.data[--pool->free.count] : pool->used++;
+}
+
+INLINE void slots_free(SlotPool* pool, int32_t slot) {
+    array_push(pool->free, slot);
+}

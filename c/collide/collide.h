@@ -1,0 +1,48 @@
+// Contact points between two convex shapes. Everything is in the frame of shape A, whose origin is its centroid.
+#pragma once
+
+#include "shapes/shape.h"
+
+// A larger patch is reduced to this many points.
+#define MANIFOLD_MAX_POINTS 4
+
+typedef struct ManifoldPoint {
+    Vec3 position;    // Midway between the two surfaces.
+    float separation; // Along the normal; negative in overlap.
+    uint32_t feature; // Names the features that made the point, so that it can inherit its impulse.
+} ManifoldPoint;
+
+typedef struct Manifold {
+    Vec3 normal; // From A to B. Set even when there are no points.
+    // With points, the least of their separations. Without, a gap along the normal that the shapes surely leave.
+    float separation;
+    // How far the shapes may move against each other before a corner that was left out could matter.
+    float headroom;
+    int32_t count;
+    ManifoldPoint points[MANIFOLD_MAX_POINTS];
+} Manifold;
+
+typedef enum AxisKind {
+    AXIS_NONE,
+    AXIS_FACE_A,
+    AXIS_FACE_B,
+    AXIS_EDGES,
+} AxisKind;
+
+// The features that gave the last answer for a pair, which are tried first next time. All zero is empty.
+typedef struct CollideCache {
+    uint16_t kind; // An AxisKind.
+    uint16_t index_a, index_b;
+    float separation; // At the last full search.
+} CollideCache;
+
+typedef struct CollideInput {
+    const Shape* a;
+    const Shape* b;
+    Transform b_in_a;
+    float margin; // Points are made where the gap is less than this.
+    float slop;   // Differences smaller than this are not worth a change of features.
+} CollideInput;
+
+// Takes the shapes in any order of kinds.
+void collide_shapes(const CollideInput* input, CollideCache* cache, Manifold* manifold);

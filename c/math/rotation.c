@@ -1,0 +1,18 @@
+#include "math/rotation.h"
+
+#include "math/trig.h"
+
+bool quat_normalize(Quat* q) {
+    double squared = (double)q->x * q->x + (double)q->y * q->y + (double)q->z * q->z + (double)q->w * q->w;
+    if (!in_range(squared, DBL_MIN, DBL_MAX)) return false;
+    if (fabs(squared - 1) < 4 * FLT_EPSILON) return true;
+    double length = sqrt(squared);
+    *q = (Quat){(float)(q->x / length), (float)(q->y / length), (float)(q->z / length), (float)(q->w / length)};
+    return true;
+}
+
+Vec3 quat_to_rotation_vector(Quat q) {
+    Vec3 axis = q.w < 0 ? vec3_neg(quat_vector(q)) : quat_vector(q);
+    float sine = vec3_length(axis);
+    return sine > 0 ? vec3_scale(axis, (float)(2 * trig_atan2(sine, fabsf(q.w)) / sine)) : vec3(0, 0, 0);
+}
