@@ -1,0 +1,91 @@
+// The seam between the API and a loader. Each bundle resolves '#native' to a module that exports a `native: Native`.
+
+/** An address in the module's memory. One above 2 GiB comes out of the module negative, so take `>>> 0` of it. */
+export type Pointer = number;
+
+/** A cn_Result. */
+export type Result = number;
+
+/** A C bool: 0 or 1. */
+export type Flag = number;
+
+/** The functions of c/include/cairn.h, which documents them, as raw WebAssembly exports. */
+export interface CairnExports {
+  malloc(bytes: number): Pointer;
+  free(block: Pointer): void;
+
+  cn_shape_sphere(radius: number, shape: Pointer): Result;
+  cn_shape_capsule(half: number, radius: number, shape: Pointer): Result;
+  cn_shape_box(hx: number, hy: number, hz: number, shape: Pointer): Result;
+  cn_shape_hull(points: Pointer, count: number, shape: Pointer): Result;
+  cn_shape_release(shape: Pointer): void;
+  cn_shape_volume(shape: Pointer): number;
+  cn_shape_bounds(shape: Pointer, bounds: Pointer): void;
+  cn_shape_triangle_counts(shape: Pointer, vertexCount: Pointer, triangleCount: Pointer): void;
+  cn_shape_triangles(shape: Pointer, vertices: Pointer, indices: Pointer): void;
+
+  cn_world_defaults(lengthUnit: number, def: Pointer): void;
+  cn_world_create(def: Pointer, world: Pointer): Result;
+  cn_world_destroy(world: Pointer): void;
+  cn_world_step(world: Pointer, dt: number, collisionSteps: number): Result;
+  cn_world_tick(world: Pointer): number;
+  cn_world_set_gravity(world: Pointer, x: number, y: number, z: number): Result;
+  cn_world_set_layers_collide(world: Pointer, a: number, b: number, collide: Flag): Result;
+  cn_world_optimize(world: Pointer): void;
+  cn_world_active_count(world: Pointer): number;
+  cn_world_hash(world: Pointer, hash: Pointer): void;
+  cn_world_stats(world: Pointer, stats: Pointer): void;
+  cn_world_states(world: Pointer): Pointer;
+  cn_world_contact_events(world: Pointer, count: Pointer): Pointer;
+  cn_world_moved(world: Pointer, count: Pointer): Pointer;
+  cn_world_slept(world: Pointer, count: Pointer): Pointer;
+
+  cn_workers_started(): number;
+  cn_workers_joined(): number;
+
+  cn_body_defaults(world: Pointer, def: Pointer): void;
+  cn_body_create(world: Pointer, shape: Pointer, def: Pointer, id: Pointer): Result;
+  cn_body_destroy(world: Pointer, id: number): Result;
+  cn_body_state(world: Pointer, id: number): Pointer;
+  cn_body_options(world: Pointer, id: number, options: Pointer): Result;
+  cn_body_set_options(world: Pointer, id: number, options: Pointer): Result;
+  cn_body_set_transform(world: Pointer, id: number, position: Pointer, rotation: Pointer): Result;
+  cn_body_set_velocity(world: Pointer, id: number, x: number, y: number, z: number): Result;
+  cn_body_set_angular_velocity(world: Pointer, id: number, x: number, y: number, z: number): Result;
+  cn_body_move_to(world: Pointer, id: number, position: Pointer, rotation: Pointer, dt: number): Result;
+  cn_body_apply_impulse(world: Pointer, id: number, x: number, y: number, z: number, point: Pointer): Result;
+  cn_body_apply_angular_impulse(world: Pointer, id: number, x: number, y: number, z: number): Result;
+  cn_body_apply_force(world: Pointer, id: number, x: number, y: number, z: number, point: Pointer): Result;
+  cn_body_apply_torque(world: Pointer, id: number, x: number, y: number, z: number): Result;
+  cn_body_wake(world: Pointer, id: number): Result;
+  cn_body_sleep(world: Pointer, id: number): Result;
+  cn_body_awake(world: Pointer, id: number): Flag;
+  cn_body_mass(world: Pointer, id: number): number;
+  cn_body_velocity_at(world: Pointer, id: number, point: Pointer, velocity: Pointer): Result;
+  cn_body_bounds(world: Pointer, id: number, bounds: Pointer): Result;
+  cn_body_hash(world: Pointer, id: number, hash: Pointer): Result;
+
+  cn_bodies_read_poses(world: Pointer, ids: Pointer, count: number, alpha: number, poses: Pointer): void;
+  cn_bodies_read_matrices(
+    world: Pointer,
+    ids: Pointer,
+    count: number,
+    alpha: number,
+    origin: Pointer,
+    matrices: Pointer,
+  ): void;
+}
+
+/** One instance of the engine, ready for use as soon as it is imported. */
+export interface Native {
+  readonly exports: CairnExports;
+  readonly memory: WebAssembly.Memory;
+  /** The package's version. */
+  readonly version: string;
+  /** What `threads: 0` means. */
+  readonly cores: number;
+  /** How many of the wanted threads can run: 1 in the plain build or, with one warning, on a page not isolated. */
+  usableThreads(wanted: number): number;
+  /** Resolves once every started worker has joined or failed. It keeps Node alive only while it is pending. */
+  workersReady(): Promise<void>;
+}
