@@ -1,0 +1,82 @@
+// The fifteen axes of two boxes, three at a time. Lane i of a row belongs to axis i of box A.
+#include "collide/axes.h"
+#include "math/wide.h"
+
+INLINE F4 next_axis(F4 row) {
+    return __builtin_shufflevector(row, row, 1, 2, 0, 3);
+}
+
+INLINE F4 previous_axis(F4 row) {
+    return __builtin_shufflevector(row, row, 2, 0, 1, 3);
+}
+
+INLINE Vec3 unit_axis(int32_t axis) {
+    return vec3((float)(axis == 0), (float)(axis == 1), (float)(axis == 2));
+}
+
+// The edge along `axis` that is farthest in a direction, in the box's own frame.
+static Segment supporting_edge(Vec3 half, int32_t axis, Vec3 direction) {
+    Vec3 corner = {direction.x < 0 ? -half.x : half.x, direction.y < 0 ? -half.y : half.y,
+                   direction.z < 0 ? -half.z : half.z};
+    Vec3 along = unit_axis(axis);
+    Vec3 middle = vec3_sub(corner, vec3_mul(corner, along));
+    return (Segment){vec3_sub(middle, vec3_mul(half, along)), vec3_add(middle, vec3_mul(half, along))};
+}
+
+void find_box_axes(const CollideInput* input, Axes* axes) {
+    const Mat3* rotation = &input->b_in_a.rotation;
+    const F4 columns[3] = {row_from_vec3(rotation->x), row_from_vec3(rotation->y), row_from_vec3(rotation->z)};
+    const F4 sizes[3] = {f4_abs(columns[0]), f4_abs(columns[1]), f4_abs(columns[2])};
+    const F4 unused_lane = {0, 0, 0, FLT_MAX};
+    F4 half_a = row_from_vec3(input->a->half_extents);
+    F4 half_b = row_from_vec3(input->b->half_extents);
+    F4 center = row_from_vec3(input->b_in_a.origin);
+
+    // Along a face normal n, separation = |n · centre| - own half extent - Σ |n · other's axis| other's half extent.
+    F4 gaps_a = f4_abs(center) - half_a - (sizes[0] * half_b[0] + sizes[1] * half_b[1] + sizes[2] * half_b[2]);
+    F4x4 rows = f4_transpose(columns[0], columns[1], columns[2], f4(0));
+    F4 center_in_b = rows.row[0] * center[0] + rows.row[1] * center[1] + rows.row[2] * center[2];
+    F4 gaps_b = f4_abs(center_in_b) - half_b -
+                (f4_abs(rows.row[0]) * half_a[0] + f4_abs(rows.row[1]) * half_a[1] + f4_abs(rows.row[2]) * half_a[2]);
+    gaps_a -= unused_lane;
+    gaps_b -= unused_lane;
+    float gap_a = f4_greatest(gaps_a);
+    float gap_b = f4_greatest(gaps_b);
+    if (gap_b > gap_a + FACE_B_BIAS * input->slop) {
+        int32_t j = f4_greatest_lane(gaps_b) % 3;
+        bool ahead = center_in_b[j] > 0;
+        Vec3 normal = vec3_from_row(ahead ? columns[j] : -columns[j]);
+        axes->face = (Axis){AXIS_FACE_B, 0, 2 * j + !ahead, gap_b, normal};
+    } else {
+        int32_t i = f4_greatest_lane(gaps_a) % 3;
+        bool ahead = center[i] >= 0;
+        axes->face = (Axis){AXIS_FACE_A, 2 * i + ahead, 0, gap_a, ahead ? unit_axis(i) : vec3_neg(unit_axis(i))};
+    }
+    axes->best = axes->face;
+    if (axes->best.separation >= input->margin) return;
+
+    // The same along each of A's axes crossed with axis j of B, divided by the length of that cross product.
+    for (int32_t j = 0; j < 3; j++) {
+        int32_t next = (j + 1) % 3;
+        int32_t previous = (j + 2) % 3;
+        F4 u = next_axis(columns[j]);
+        F4 v = previous_axis(columns[j]);
+        F4 distance = f4_abs(previous_axis(center) * u - next_axis(center) * v);
+        F4 reach_a = next_axis(half_a) * f4_abs(v) + previous_axis(half_a) * f4_abs(u);
+        F4 reach_b = sizes[previous] * half_b[next] + sizes[next] * half_b[previous];
+        F4 sine = f4_sqrt(u * u + v * v);
+        F4 gaps = f4_select(sine > f4(PARALLEL_EDGE_SINE), (distance - reach_a - reach_b) / sine, f4(-FLT_MAX));
+        float gap = f4_greatest(gaps);
+        if (gap > axes->best.separation) axes->best = (Axis){AXIS_EDGES, f4_greatest_lane(gaps), j, gap, {0, 0, 0}};
+    }
+    Axis* best = &axes->best;
+    if (best->kind != AXIS_EDGES) return;
+
+    Vec3 across = vec3_cross(unit_axis(best->index_a), vec3_from_row(columns[best->index_b]));
+    if (vec3_dot(across, input->b_in_a.origin) < 0) across = vec3_neg(across);
+    best->normal = vec3_normalize_or(across, axes->face.normal);
+    axes->edges[0] = supporting_edge(input->a->half_extents, best->index_a, across);
+    Segment edge =
+        supporting_edge(input->b->half_extents, best->index_b, mat3_transpose_mul(rotation, vec3_neg(across)));
+    axes->edges[1] = (Segment){transform_point(&input->b_in_a, edge.start), transform_point(&input->b_in_a, edge.end)};
+}

@@ -1,0 +1,84 @@
+// Boxes and hulls against each other: from the best separating axis to contact points.
+#include "collide/clip.h"
+#include "collide/pairings.h"
+#include "geometry/gjk.h"
+
+// Features of the single-point contacts, apart from those of clipping.
+#define EDGES_FEATURE (1U << 30)
+#define NEAREST_FEATURE (1U << 31)
+
+static void report_gap(const Axis* axis, Manifold* manifold) {
+    manifold_begin(manifold, axis->normal);
+    manifold->separation = axis->separation;
+}
+
+// A face gives several points and so a steadier contact; it serves whenever it tells about the true depth.
+static bool try_face(const CollideInput* input, const Axes* axes, Manifold* manifold) {
+    clip_faces(input, &axes->face, manifold);
+    return manifold->count > 0 && fabsf(manifold->separation - axes->best.separation) < 0.5F * input->slop;
+}
+
+// Edges serve if they pass over each other.
+static bool try_edges(const CollideInput* input, const Axes* axes, Manifold* manifold) {
+    if (axes->best.kind != AXIS_EDGES) return false;
+    SegmentFractions at = segments_nearest(axes->edges[0], axes->edges[1]);
+    if (at.a <= 0 || at.a >= 1 || at.b <= 0 || at.b >= 1) return false;
+    manifold_begin(manifold, axes->best.normal);
+    uint32_t feature = EDGES_FEATURE | (uint32_t)(axes->best.index_a << 10 | axes->best.index_b);
+    manifold_offer(manifold, segment_at(axes->edges[1], at.b), axes->best.separation, input->margin, feature);
+    // The ends of the edges and the faces beside them may be about to touch as well.
+    manifold->headroom = input->slop;
+    return true;
+}
+
+// Corners that approach corners or edges have no axis of their own, so the nearest points are needed. Shapes that touch
+// are first drawn a slop apart along the axis, which then stays the normal.
+static void use_nearest_points(const CollideInput* input, const Axis* axis, Manifold* manifold) {
+    bool touching = axis->separation < 0.1F * input->slop;
+    Transform apart = input->b_in_a;
+    if (touching) apart.origin = vec3_add_scaled(apart.origin, axis->normal, input->slop - axis->separation);
+    Nearest nearest = gjk_nearest(input->a->hull, input->b->hull, &apart, 0);
+    if (nearest.distance == 0) {
+        report_gap(axis, manifold);
+        return;
+    }
+    float separation = touching ? axis->separation : nearest.distance;
+    manifold_begin(manifold, touching ? axis->normal : nearest.normal);
+    Vec3 on_b = vec3_add_scaled(nearest.on_a, manifold->normal, separation);
+    manifold_offer(manifold, on_b, separation, input->margin, NEAREST_FEATURE);
+    manifold->headroom = input->slop;
+}
+
+// The cached axis stands while it shows a clear gap, or about the depth that the last full search found.
+static bool try_cache(const CollideInput* input, const CollideCache* cache, Manifold* manifold) {
+    Axes axes;
+    if (!find_cached_axis(input, cache, &axes)) return false;
+    if (axes.best.separation >= input->margin) {
+        report_gap(&axes.best, manifold);
+        return true;
+    }
+    if (!(fabsf(axes.best.separation - cache->separation) < 0.5F * input->slop)) return false;
+    return axes.best.kind == AXIS_EDGES ? try_edges(input, &axes, manifold) : try_face(input, &axes, manifold);
+}
+
+void collide_hulls(const CollideInput* input, CollideCache* cache, Manifold* manifold) {
+    Axes axes;
+    bool boxes = input->a->kind == SHAPE_BOX && input->b->kind == SHAPE_BOX;
+    if (boxes) {
+        find_box_axes(input, &axes);
+    } else {
+        if (try_cache(input, cache, manifold)) return;
+        find_hull_axes(input, &axes);
+    }
+
+    const Axis* used = &axes.best;
+    if (axes.best.separation >= input->margin) {
+        report_gap(&axes.best, manifold);
+    } else if (try_face(input, &axes, manifold)) {
+        used = &axes.face;
+    } else if (!try_edges(input, &axes, manifold)) {
+        use_nearest_points(input, &axes.best, manifold);
+    }
+    if (!boxes)
+        *cache = (CollideCache){used->kind, (uint16_t)used->index_a, (uint16_t)used->index_b, axes.best.separation};
+}

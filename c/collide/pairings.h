@@ -1,0 +1,47 @@
+// The colliders behind collide_shapes. Each takes the more complex kind as A, and an empty manifold.
+#pragma once
+
+#include "collide/collide.h"
+#include "geometry/segment.h"
+
+// Spheres and capsules against each other.
+void collide_rounds(const CollideInput* input, Manifold* manifold);
+
+// Two swollen segments. The radii are in place of the shapes'.
+void collide_segments(Segment a, float radius_a, Segment b, float radius_b, float margin, Manifold* manifold);
+
+void collide_box_sphere(const CollideInput* input, Manifold* manifold);
+
+// A box or hull against a sphere or capsule.
+void collide_hull_round(const CollideInput* input, CollideCache* cache, Manifold* manifold);
+
+// Boxes and hulls against each other.
+void collide_hulls(const CollideInput* input, CollideCache* cache, Manifold* manifold);
+
+// The core of a sphere or capsule that is shape B.
+INLINE Segment core_of_b(const CollideInput* input) {
+    Vec3 half = vec3_scale(input->b_in_a.rotation.y, input->b->half_extents.y);
+    return (Segment){vec3_sub(input->b_in_a.origin, half), vec3_add(input->b_in_a.origin, half)};
+}
+
+// Empties a manifold and gives it a normal.
+INLINE void manifold_begin(Manifold* manifold, Vec3 normal) {
+    manifold->normal = normal;
+    manifold->separation = FLT_MAX;
+    manifold->headroom = FLT_MAX;
+    manifold->count = 0;
+}
+
+// Takes note of a gap that ends at `on_b`, and makes a point of it if it is within the margin.
+INLINE void manifold_offer(Manifold* manifold, Vec3 on_b, float separation, float margin, uint32_t feature) {
+    manifold->separation = min_f(manifold->separation, separation);
+    if (!(separation < margin)) return;
+    Vec3 midway = vec3_add_scaled(on_b, manifold->normal, -0.5F * separation);
+    manifold->points[manifold->count++] = (ManifoldPoint){midway, separation, feature};
+}
+
+// The same for a point of B's core, with the gap measured to that point.
+INLINE void manifold_offer_core(Manifold* manifold, Vec3 core, float radius, float gap, float margin,
+                                uint32_t feature) {
+    manifold_offer(manifold, vec3_add_scaled(core, manifold->normal, -radius), gap - radius, margin, feature);
+}

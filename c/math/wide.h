@@ -1,0 +1,117 @@
+// Vectors, rotations and symmetric matrices, four at a time: each lane is a separate one.
+#pragma once
+
+#include "math/lanes.h"
+#include "math/rotation.h"
+
+typedef struct Wide3 {
+    F4 x, y, z;
+} Wide3;
+
+typedef struct WideQuat {
+    Wide3 v;
+    F4 w;
+} WideQuat;
+
+typedef struct WideSym3 {
+    F4 xx, xy, xz, yy, yz, zz;
+} WideSym3;
+
+INLINE Wide3 wide3(Vec3 v) {
+    return (Wide3){f4(v.x), f4(v.y), f4(v.z)};
+}
+
+// The first three fields of a transposed record.
+INLINE Wide3 wide3_from(F4x4 fields) {
+    return (Wide3){fields.row[0], fields.row[1], fields.row[2]};
+}
+
+// Four records whose fourth float means nothing.
+INLINE F4x4 wide3_rows(Wide3 v) {
+    return f4_transpose(v.x, v.y, v.z, v.z);
+}
+
+INLINE Vec3 wide3_lane(const Wide3* v, int32_t lane) {
+    return vec3(v->x[lane], v->y[lane], v->z[lane]);
+}
+
+INLINE F4 row_from_vec3(Vec3 v) {
+    return (F4){v.x, v.y, v.z, 0};
+}
+
+INLINE Vec3 vec3_from_row(F4 row) {
+    return vec3(row[0], row[1], row[2]);
+}
+
+INLINE Wide3 wide3_add(Wide3 a, Wide3 b) {
+    return (Wide3){a.x + b.x, a.y + b.y, a.z + b.z};
+}
+
+INLINE Wide3 wide3_sub(Wide3 a, Wide3 b) {
+    return (Wide3){a.x - b.x, a.y - b.y, a.z - b.z};
+}
+
+INLINE Wide3 wide3_mul(Wide3 a, Wide3 b) {
+    return (Wide3){a.x * b.x, a.y * b.y, a.z * b.z};
+}
+
+INLINE Wide3 wide3_scale(Wide3 a, F4 s) {
+    return (Wide3){a.x * s, a.y * s, a.z * s};
+}
+
+// a + b s
+INLINE Wide3 wide3_add_scaled(Wide3 a, Wide3 b, F4 s) {
+    return wide3_add(a, wide3_scale(b, s));
+}
+
+INLINE F4 wide3_dot(Wide3 a, Wide3 b) {
+    return a.x * b.x + a.y * b.y + a.z * b.z;
+}
+
+INLINE Wide3 wide3_cross(Wide3 a, Wide3 b) {
+    return (Wide3){a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
+}
+
+INLINE Wide3 wide3_keep(Mask mask, Wide3 a) {
+    return (Wide3){f4_keep(mask, a.x), f4_keep(mask, a.y), f4_keep(mask, a.z)};
+}
+
+INLINE Wide3 wide3_select(Mask mask, Wide3 yes, Wide3 no) {
+    return (Wide3){f4_select(mask, yes.x, no.x), f4_select(mask, yes.y, no.y), f4_select(mask, yes.z, no.z)};
+}
+
+// The factor, at most 1, that brings a vector of this squared length within `limit`.
+INLINE F4 f4_limit_factor(F4 length_squared, F4 limit) {
+    return f4_min(f4(1), limit / f4_sqrt(length_squared));
+}
+
+INLINE WideQuat wide_quat_from(F4x4 fields) {
+    return (WideQuat){wide3_from(fields), fields.row[3]};
+}
+
+INLINE WideQuat wide_quat_conjugate(WideQuat q) {
+    return (WideQuat){{-q.v.x, -q.v.y, -q.v.z}, q.w};
+}
+
+// Rotation b, then a.
+INLINE WideQuat wide_quat_mul(WideQuat a, WideQuat b) {
+    return (WideQuat){wide3_add(wide3_add_scaled(wide3_scale(b.v, a.w), a.v, b.w), wide3_cross(a.v, b.v)),
+                      a.w * b.w - wide3_dot(a.v, b.v)};
+}
+
+INLINE Wide3 wide_quat_rotate(WideQuat q, Wide3 v) {
+    Wide3 half = wide3_cross(q.v, wide3_add_scaled(wide3_cross(q.v, v), v, q.w));
+    return wide3_add(v, wide3_add(half, half));
+}
+
+INLINE Wide3 wide_sym3_mul(const WideSym3* m, Wide3 v) {
+    return (Wide3){m->xx * v.x + m->xy * v.y + m->xz * v.z, m->xy * v.x + m->yy * v.y + m->yz * v.z,
+                   m->xz * v.x + m->yz * v.y + m->zz * v.z};
+}
+
+// m + s v vᵀ
+INLINE WideSym3 wide_sym3_add_outer(WideSym3 m, Wide3 v, F4 s) {
+    Wide3 u = wide3_scale(v, s);
+    return (WideSym3){m.xx + u.x * v.x, m.xy + u.x * v.y, m.xz + u.x * v.z,
+                      m.yy + u.y * v.y, m.yz + u.y * v.z, m.zz + u.z * v.z};
+}
