@@ -1,0 +1,35 @@
+import { fileURLToPath } from 'node:url';
+import { defineConfig } from 'vitest/config';
+
+const ENGINE_TESTS = ['tests/api/**/*.test.{js,ts}', 'tests/physics/**/*.test.{js,ts}'];
+
+/** A project whose tests get one of the built bundles when they import the package. */
+function project(name, include, bundle) {
+  const replacement = fileURLToPath(new URL(`dist/${bundle}`, import.meta.url));
+  return {
+    resolve: { alias: [{ find: /^cairn-physics(\/threads)?$/, replacement }] },
+    test: {
+      name,
+      include,
+      env: { CAIRN_BUILD: name },
+      execArgv: ['--expose-gc'],
+      // Only against hangs: no test is about time.
+      testTimeout: 240_000,
+      hookTimeout: 600_000,
+      // Node loads the bundles itself, so what is tested is what is shipped.
+      server: { deps: { external: [/\/dist\/[\w-]+\.c?js$/] } },
+    },
+  };
+}
+
+export default defineConfig({
+  test: {
+    projects: [
+      project('pthread', ENGINE_TESTS, 'node.js'),
+      project('plain', ENGINE_TESTS, 'browser.js'),
+      project('golden', ['tests/golden/**/*.test.js'], 'node.js'),
+      project('package', ['tests/package/**/*.test.js'], 'node.js'),
+      project('browser', ['tests/browser/**/*.test.js'], 'node.js'),
+    ],
+  },
+});
