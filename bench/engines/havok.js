@@ -1,0 +1,128 @@
+import { readFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import loadHavok from '@babylonjs/havok';
+import { DENSITY, FRICTION, GRAVITY, POSE_LENGTH, TIME_STEP, UPRIGHT } from '../scenes/scene.js';
+
+/** @import { BodyData, ShapeData } from '../scenes/scene.js' */
+
+// Left to itself the loader fetches the module, which Node cannot do for a file.
+const wasmPath = createRequire(import.meta.url).resolve('@babylonjs/havok/lib/esm/HavokPhysics.wasm');
+const havok = await loadHavok({ wasmBinary: new Uint8Array(readFileSync(wasmPath)).buffer });
+
+/**
+ * @template T
+ * @param {[import('@babylonjs/havok').Result, T]} outcome
+ */
+function unwrap([result, value]) {
+  if (result !== havok.Result.RESULT_OK) throw new Error('A call to Havok failed');
+  return value;
+}
+
+/** @param {ShapeData} shape */
+function createGeometry(shape) {
+  switch (shape.kind) {
+    case 'box': {
+      const [x, y, z] = shape.half;
+      return unwrap(havok.HP_Shape_CreateBox([0, 0, 0], UPRIGHT, [2 * x, 2 * y, 2 * z]));
+    }
+    case 'sphere':
+      return unwrap(havok.HP_Shape_CreateSphere([0, 0, 0], shape.radius));
+    case 'hull': {
+      const address = havok._malloc(shape.points.length * Float32Array.BYTES_PER_ELEMENT);
+      havok.HEAPF32.set(shape.points, address >> 2);
+      const hull = unwrap(havok.HP_Shape_CreateConvexHull(address, shape.points.length / 3));
+      havok._free(address);
+      return hull;
+    }
+  }
+}
+
+/** @param {ShapeData} data */
+function createShape(data) {
+  const shape = createGeometry(data);
+  const { GEOMETRIC_MEAN, MAXIMUM } = havok.MaterialCombine;
+  havok.HP_Shape_SetMaterial(shape, [FRICTION, FRICTION, 0, GEOMETRIC_MEAN, MAXIMUM]);
+  havok.HP_Shape_SetDensity(shape, DENSITY);
+  return shape;
+}
+
+/**
+ * Turns a column-major 4 × 4 matrix into a pose. Each row below is the quaternion times four times one of its
+ * components; taking the largest component keeps the division well conditioned (Shepperd, 1978).
+ * @param {Float32Array} m
+ * @param {number} from
+ * @param {Float64Array} out
+ * @param {number} at
+ */
+function matrixToPose(m, from, out, at) {
+  const xx = m[from];
+  const yy = m[from + 5];
+  const zz = m[from + 10];
+  const xy = m[from + 1] + m[from + 4];
+  const xz = m[from + 2] + m[from + 8];
+  const yz = m[from + 6] + m[from + 9];
+  const wx = m[from + 6] - m[from + 9];
+  const wy = m[from + 8] - m[from + 2];
+  const wz = m[from + 1] - m[from + 4];
+  if (xx + yy + zz > 0) writeUnit(out, at + 3, wx, wy, wz, 1 + xx + yy + zz);
+  else if (xx >= yy && xx >= zz) writeUnit(out, at + 3, 1 + xx - yy - zz, xy, xz, wx);
+  else if (yy >= zz) writeUnit(out, at + 3, xy, 1 - xx + yy - zz, yz, wy);
+  else writeUnit(out, at + 3, xz, yz, 1 - xx - yy + zz, wz);
+  for (let k = 0; k < 3; k++) out[at + k] = m[from + 12 + k];
+}
+
+/** @type {(out: Float64Array, at: number, x: number, y: number, z: number, w: number) => void} */
+function writeUnit(out, at, x, y, z, w) {
+  const scale = 1 / Math.sqrt(x * x + y * y + z * z + w * w);
+  out[at] = x * scale;
+  out[at + 1] = y * scale;
+  out[at + 2] = z * scale;
+  out[at + 3] = w * scale;
+}
+
+/** @type {import('./index.js').Adapter['simulate']} */
+export async function simulate(scene) {
+  const world = unwrap(havok.HP_World_Create());
+  havok.HP_World_SetGravity(world, [0, -GRAVITY, 0]);
+  havok.HP_World_SetIdealStepTime(world, TIME_STEP);
+  const shapes = scene.shapes.map(createShape);
+  const masses = shapes.map((shape) => unwrap(havok.HP_Shape_BuildMassProperties(shape)));
+
+  /**
+   * @param {BodyData} data
+   * @param {import('@babylonjs/havok').MotionType} motion
+   */
+  function add({ shape, position, rotation }, motion) {
+    const body = unwrap(havok.HP_Body_Create());
+    havok.HP_Body_SetShape(body, shapes[shape]);
+    havok.HP_Body_SetMotionType(body, motion);
+    havok.HP_Body_SetMassProperties(body, masses[shape]);
+    havok.HP_Body_SetQTransform(body, [position, rotation]);
+    havok.HP_Body_SetLinearDamping(body, 0);
+    havok.HP_Body_SetAngularDamping(body, 0);
+    havok.HP_World_AddBody(world, body, false);
+    havok.HP_Body_SetActivationControl(body, havok.ActivationControl.ALWAYS_ACTIVE);
+    return body;
+  }
+  const statics = scene.statics.map((data) => add(data, havok.MotionType.STATIC));
+  const bodies = scene.bodies.map((data) => add(data, havok.MotionType.DYNAMIC));
+  const offsets = bodies.map((body) => unwrap(havok.HP_Body_GetWorldTransformOffset(body)));
+
+  return {
+    step: () => havok.HP_World_Step(world, TIME_STEP),
+    // The body buffer needs no call and no garbage for each body, unlike HP_Body_GetQTransform.
+    readPoses(out) {
+      const buffer = Number(unwrap(havok.HP_World_GetBodyBuffer(world)));
+      const heap = havok.HEAPF32;
+      for (let i = 0; i < offsets.length; i++) matrixToPose(heap, (buffer + offsets[i]) >> 2, out, i * POSE_LENGTH);
+    },
+    destroy() {
+      for (const body of [...statics, ...bodies]) {
+        havok.HP_World_RemoveBody(world, body);
+        havok.HP_Body_Release(body);
+      }
+      for (const shape of shapes) havok.HP_Shape_Release(shape);
+      havok.HP_World_Release(world);
+    },
+  };
+}

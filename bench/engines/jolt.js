@@ -1,0 +1,129 @@
+// The multithread build is Jolt's only one with SIMD. It runs here without workers.
+import loadJolt from 'jolt-physics/wasm-multithread';
+import { DENSITY, FRICTION, GRAVITY, POSE_LENGTH, TIME_STEP } from '../scenes/scene.js';
+
+/** @import { BodyData, ShapeData } from '../scenes/scene.js' */
+
+const Jolt = await loadJolt();
+
+const STATIC_LAYER = 0;
+const MOVING_LAYER = 1;
+const LAYER_COUNT = 2;
+/** About the most that fits the build's fixed scratch memory. Jolt drops contacts beyond it. */
+const MAX_CONTACTS = 19500;
+
+/**
+ * Lends out an object that was made with `new`, and frees it.
+ * @template T, R
+ * @param {T} object
+ * @param {(object: T) => R} use
+ */
+function borrow(object, use) {
+  const result = use(object);
+  Jolt.destroy(object);
+  return result;
+}
+
+/** @param {number} bodyCount */
+function createInterface(bodyCount) {
+  const pairs = new Jolt.ObjectLayerPairFilterTable(LAYER_COUNT);
+  pairs.EnableCollision(STATIC_LAYER, MOVING_LAYER);
+  pairs.EnableCollision(MOVING_LAYER, MOVING_LAYER);
+  const trees = new Jolt.BroadPhaseLayerInterfaceTable(LAYER_COUNT, LAYER_COUNT);
+  for (const layer of [STATIC_LAYER, MOVING_LAYER]) {
+    borrow(new Jolt.BroadPhaseLayer(layer), (tree) => trees.MapObjectToBroadPhaseLayer(layer, tree));
+  }
+  return borrow(new Jolt.JoltSettings(), (settings) => {
+    settings.mMaxWorkerThreads = 0;
+    settings.mMaxBodies = bodyCount;
+    settings.mMaxContactConstraints = MAX_CONTACTS;
+    settings.mObjectLayerPairFilter = pairs;
+    settings.mBroadPhaseLayerInterface = trees;
+    settings.mObjectVsBroadPhaseLayerFilter = new Jolt.ObjectVsBroadPhaseLayerFilterTable(
+      trees,
+      LAYER_COUNT,
+      pairs,
+      LAYER_COUNT,
+    );
+    return new Jolt.JoltInterface(settings);
+  });
+}
+
+/** @param {ShapeData} shape */
+function describeShape(shape) {
+  switch (shape.kind) {
+    case 'box':
+      return borrow(new Jolt.Vec3(...shape.half), (half) => new Jolt.BoxShapeSettings(half));
+    case 'sphere':
+      return new Jolt.SphereShapeSettings(shape.radius);
+    case 'hull': {
+      const settings = new Jolt.ConvexHullShapeSettings();
+      for (let i = 0; i < shape.points.length; i += 3) {
+        const [x, y, z] = shape.points.slice(i, i + 3);
+        borrow(new Jolt.Vec3(x, y, z), (point) => settings.mPoints.push_back(point));
+      }
+      return settings;
+    }
+  }
+}
+
+/** @param {ShapeData} data */
+function createShape(data) {
+  return borrow(describeShape(data), (settings) => {
+    settings.mDensity = DENSITY;
+    const result = settings.Create();
+    if (result.HasError()) throw new Error(`Jolt refused a ${data.kind}: ${result.GetError().c_str()}`);
+    const shape = result.Get();
+    shape.AddRef();
+    return shape;
+  });
+}
+
+/** @type {import('./index.js').Adapter['simulate']} */
+export async function simulate(scene) {
+  const jolt = createInterface(scene.statics.length + scene.bodies.length);
+  const system = jolt.GetPhysicsSystem();
+  const bodyInterface = system.GetBodyInterfaceNoLock();
+  borrow(new Jolt.Vec3(0, -GRAVITY, 0), (gravity) => system.SetGravity(gravity));
+  const shapes = scene.shapes.map(createShape);
+
+  /**
+   * @param {BodyData} data
+   * @param {number} motion
+   * @param {number} layer
+   */
+  function add(data, motion, layer) {
+    const position = new Jolt.RVec3(...data.position);
+    const rotation = new Jolt.Quat(...data.rotation);
+    const settings = new Jolt.BodyCreationSettings(shapes[data.shape], position, rotation, motion, layer);
+    settings.mFriction = FRICTION;
+    settings.mLinearDamping = 0;
+    settings.mAngularDamping = 0;
+    settings.mAllowSleeping = false;
+    const body = bodyInterface.CreateBody(settings);
+    bodyInterface.AddBody(body.GetID(), Jolt.EActivation_Activate);
+    for (const object of [position, rotation, settings]) Jolt.destroy(object);
+    return body;
+  }
+  for (const data of scene.statics) add(data, Jolt.EMotionType_Static, STATIC_LAYER);
+  const bodies = scene.bodies.map((data) => add(data, Jolt.EMotionType_Dynamic, MOVING_LAYER));
+  system.OptimizeBroadPhase();
+
+  return {
+    step: () => jolt.Step(TIME_STEP, 1),
+    // Reading the returned vectors from the heap saves seven calls into the module for each body.
+    readPoses(out) {
+      const heap = Jolt.HEAPF32;
+      for (let i = 0, at = 0; i < bodies.length; i++, at += POSE_LENGTH) {
+        const position = Jolt.getPointer(bodies[i].GetPosition()) >> 2;
+        for (let k = 0; k < 3; k++) out[at + k] = heap[position + k];
+        const rotation = Jolt.getPointer(bodies[i].GetRotation()) >> 2;
+        for (let k = 0; k < 4; k++) out[at + 3 + k] = heap[rotation + k];
+      }
+    },
+    destroy() {
+      Jolt.destroy(jolt);
+      for (const shape of shapes) shape.Release();
+    },
+  };
+}

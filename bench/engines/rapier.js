@@ -1,0 +1,75 @@
+import RAPIER from '@dimforge/rapier3d-simd-compat';
+import { DENSITY, FRICTION, GRAVITY, POSE_LENGTH, TIME_STEP } from '../scenes/scene.js';
+
+/** @import { BodyData, ShapeData } from '../scenes/scene.js' */
+
+await RAPIER.init();
+
+/** @param {ShapeData} shape */
+function describeCollider(shape) {
+  switch (shape.kind) {
+    case 'box':
+      return RAPIER.ColliderDesc.cuboid(...shape.half);
+    case 'sphere':
+      return RAPIER.ColliderDesc.ball(shape.radius);
+    case 'hull': {
+      const hull = RAPIER.ColliderDesc.convexHull(new Float32Array(shape.points));
+      if (!hull) throw new Error('Rapier refused a hull');
+      return hull;
+    }
+  }
+}
+
+/** @type {import('./index.js').Adapter['simulate']} */
+export async function simulate(scene) {
+  const world = new RAPIER.World({ x: 0, y: -GRAVITY, z: 0 });
+  world.timestep = TIME_STEP;
+  const colliders = scene.shapes.map((shape) => describeCollider(shape).setFriction(FRICTION).setDensity(DENSITY));
+
+  /**
+   * @param {BodyData} data
+   * @param {RAPIER.RigidBodyDesc} description
+   */
+  function add({ shape, position, rotation: [x, y, z, w] }, description) {
+    description.setTranslation(...position).setRotation({ x, y, z, w });
+    const body = world.createRigidBody(description.setCanSleep(false));
+    world.createCollider(colliders[shape], body);
+    return body;
+  }
+  for (const data of scene.statics) add(data, RAPIER.RigidBodyDesc.fixed());
+  const bodies = scene.bodies.map((data) => add(data, RAPIER.RigidBodyDesc.dynamic()));
+
+  const position = { x: 0, y: 0, z: 0 };
+  const rotation = { x: 0, y: 0, z: 0, w: 1 };
+  return {
+    // `world.step()` is this call and then a walk over every body in JavaScript, which only soft bodies need.
+    step: () =>
+      world.physicsPipeline.step(
+        world.gravity,
+        world.integrationParameters,
+        world.islands,
+        world.broadPhase,
+        world.narrowPhase,
+        world.bodies,
+        world.colliders,
+        world.softBodies,
+        world.impulseJoints,
+        world.multibodyJoints,
+        world.ccdSolver,
+      ),
+    readPoses(out) {
+      for (let i = 0, at = 0; i < bodies.length; i++, at += POSE_LENGTH) {
+        bodies[i].translation(position);
+        bodies[i].rotation(rotation);
+        out[at] = position.x;
+        out[at + 1] = position.y;
+        out[at + 2] = position.z;
+        out[at + 3] = rotation.x;
+        out[at + 4] = rotation.y;
+        out[at + 5] = rotation.z;
+        out[at + 6] = rotation.w;
+      }
+    },
+    destroy: () => world.free(),
+  };
+}

@@ -1,0 +1,24 @@
+// One measurement, in this process, so that a profiler sees it: node bench/once.js --scene pile
+import { setFlagsFromString } from 'node:v8';
+import { engineName, runCommand, sceneName, threadCount, UsageError } from './flags.js';
+import { measure } from './measure.js';
+import { formatMeasurement } from './report.js';
+
+const FLAGS = {
+  scene: { help: 'The scene', parse: sceneName, fallback: 'pile' },
+  engine: { help: 'The engine', parse: engineName, fallback: 'cairn' },
+  threads: { help: "Cairn's threads", parse: threadCount, fallback: '1' },
+};
+
+// V8 starts WebAssembly as baseline code and optimises only what it finds hot. A warm-up does not finish that job:
+// Rapier's small scene stays two to three times slower. So every function is optimised as the module loads.
+const OPTIMISE_AT_LOAD = '--no-liftoff --no-wasm-tier-up --no-wasm-dynamic-tiering --no-wasm-lazy-compilation';
+
+await runCommand(FLAGS, async (job) => {
+  if (job.engine !== 'cairn' && (job.threads > 1 || job.profile)) {
+    throw new UsageError('--threads and --profile apply to Cairn only');
+  }
+  if (!job.tiered) setFlagsFromString(OPTIMISE_AT_LOAD);
+  const measurement = await measure(job);
+  console.log(job.json ? JSON.stringify(measurement) : formatMeasurement(measurement));
+});

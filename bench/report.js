@@ -1,0 +1,97 @@
+// Measurements as text.
+
+/** @import { Measurement } from './measure.js' */
+
+/** @param {number} ms */
+export function formatMs(ms) {
+  return ms < 1000 ? ms.toPrecision(4) : ms.toFixed(0);
+}
+
+/** @param {{ engine: string, threads: number }} contestant */
+export function formatEngine({ engine, threads }) {
+  return threads > 1 ? `${engine}, ${threads} threads` : engine;
+}
+
+/** @param {import('./score.js').Quality} quality */
+function formatQuality({ kind, value, collapsed }) {
+  const figure = { drift: `${value.toFixed(4)} m`, sink: `${(value * 1000).toFixed(3)} mm`, escapes: value }[kind];
+  return `${kind} ${figure}${collapsed ? ', collapsed' : ''}`;
+}
+
+/** @param {Measurement} measurement */
+function formatTitle({ scene, bodies, steps }) {
+  return `${scene}: ${bodies} bodies, ${steps} steps`;
+}
+
+/** @param {Measurement} measurement */
+function formatDetails({ details, bodies }) {
+  if (!details) return [];
+  /** @param {number} bytes */
+  const perBody = (bytes) => `${(bytes / bodies / 1000).toFixed(2)} kB a body`;
+  return [
+    `cairn hash ${details.hash}, ${details.contacts} contacts`,
+    `cairn memory ${perBody(details.worldBytes)}; the wasm memory grew by ${perBody(details.wasmGrowthBytes)}`,
+  ];
+}
+
+/** @param {Measurement[]} measurements */
+function formatStages(measurements) {
+  const profiled = measurements.filter((measurement) => measurement.stages);
+  if (profiled.length === 0) return [];
+  const stages = Object.keys(profiled[0].stages ?? {});
+  const rows = profiled.map((row) => [
+    formatEngine(row),
+    ...Object.values(row.stages ?? {}).map((ms) => ms.toFixed(4)),
+  ]);
+  return formatTable([['ms by stage', ...stages], ...rows], [0]);
+}
+
+/**
+ * Columns that have a heading and nothing else are left out.
+ * @param {string[][]} table
+ * @param {number[]} textColumns These are set flush left.
+ */
+function formatTable(table, textColumns) {
+  const columns = table[0].map((_, column) => table.map((row) => row[column]));
+  const padded = columns.flatMap((cells, column) => {
+    if (cells.slice(1).every((cell) => cell === '')) return [];
+    const width = Math.max(...cells.map((cell) => cell.length));
+    return [cells.map((cell) => (textColumns.includes(column) ? cell.padEnd(width) : cell.padStart(width)))];
+  });
+  return table.map((_, row) =>
+    padded
+      .map((cells) => cells[row])
+      .join('   ')
+      .trimEnd(),
+  );
+}
+
+/** @param {Measurement} measurement */
+export function formatMeasurement(measurement) {
+  return [
+    formatTitle(measurement),
+    `${formatEngine(measurement)}: ${formatMs(measurement.ms)} ms a step, ${formatQuality(measurement.quality)}`,
+    ...formatDetails(measurement),
+    ...formatStages([measurement]),
+  ].join('\n  ');
+}
+
+/** @param {import('./compare.js').Comparison} comparison */
+export function formatComparison({ rows, bestPeer }) {
+  const heading = ['engine', 'ms a step', 'spread', '× rapier', `× best peer (${bestPeer})`, 'speed-up', 'quality'];
+  const cells = rows.map((row) => [
+    formatEngine(row),
+    formatMs(row.ms),
+    row.rounds.length > 1
+      ? `${((100 * (Math.max(...row.rounds) - Math.min(...row.rounds))) / row.ms).toFixed(0)}%`
+      : '',
+    ...[row.toRapier, row.toBestPeer, row.speedUp].map((ratio) => ratio?.toFixed(2) ?? ''),
+    formatQuality(row.quality),
+  ]);
+  return [
+    formatTitle(rows[0]),
+    ...formatTable([heading, ...cells], [0, heading.length - 1]),
+    ...formatDetails(rows.find((row) => row.details) ?? rows[0]),
+    ...formatStages(rows),
+  ].join('\n  ');
+}

@@ -1,0 +1,75 @@
+// Judges a finished run from its poses alone, the same way for every engine.
+import { POSE_LENGTH } from './scenes/scene.js';
+
+/** @import { Scene } from './scenes/scene.js' */
+
+/**
+ * @typedef {object} Quality
+ * @property {Scene['quality']['kind']} kind
+ * @property {number} value Metres, or a count of escapes. Lower is better.
+ * @property {boolean} collapsed The scene has turned into a different one, so its time is not comparable.
+ */
+
+/** Soft contacts sag by a percent or two of a stack's height; a fall moves boxes by much more. */
+const COLLAPSE_SHARE_OF_HEIGHT = 0.05;
+/** Metres. Half a box: the least drift or sink that counts as a collapse. */
+const COLLAPSE_DISTANCE = 0.5;
+/** A few lost bodies hardly change the work of a step. */
+const COLLAPSE_SHARE_ESCAPED = 0.01;
+
+/**
+ * @param {Scene} scene
+ * @param {Float64Array} poses
+ * @returns {Quality}
+ */
+export function score(scene, poses) {
+  const { quality, bodies } = scene;
+  const finals = bodies.map((_, i) => poses.subarray(i * POSE_LENGTH, (i + 1) * POSE_LENGTH));
+  /** @param {(pose: Float64Array, index: number) => number} figure */
+  const worst = (figure) =>
+    finals.reduce((most, pose, i) => Math.max(most, isFinitePose(pose) ? figure(pose, i) : Infinity), 0);
+
+  switch (quality.kind) {
+    case 'drift': {
+      const value = worst((pose, i) => Math.hypot(...bodies[i].position.map((start, axis) => pose[axis] - start)));
+      const height = bodies.reduce((most, body) => Math.max(most, body.position[1]), 0);
+      const limit = Math.max(COLLAPSE_DISTANCE, COLLAPSE_SHARE_OF_HEIGHT * height);
+      return { kind: 'drift', value, collapsed: value > limit };
+    }
+    case 'sink': {
+      const value = worst((pose, i) => reachBelow(scene.shapes[bodies[i].shape], pose) - pose[1]);
+      return { kind: 'sink', value, collapsed: value > COLLAPSE_DISTANCE };
+    }
+    case 'escapes': {
+      const value = finals.filter((pose) => !isInPit(pose, quality.halfWidth)).length;
+      return { kind: 'escapes', value, collapsed: value > COLLAPSE_SHARE_ESCAPED * bodies.length };
+    }
+  }
+}
+
+/** @param {Float64Array} pose */
+function isFinitePose(pose) {
+  return pose.every(Number.isFinite);
+}
+
+/**
+ * @param {Float64Array} pose
+ * @param {number} halfWidth
+ */
+function isInPit(pose, halfWidth) {
+  const [x, y, z] = pose;
+  return isFinitePose(pose) && y > 0 && Math.abs(x) < halfWidth && Math.abs(z) < halfWidth;
+}
+
+/**
+ * How far a box reaches below its centre.
+ * @param {import('./scenes/scene.js').ShapeData} shape
+ * @param {Float64Array} pose
+ */
+function reachBelow(shape, pose) {
+  if (shape.kind !== 'box') throw new Error(`Sink is measured on boxes, not on a ${shape.kind}`);
+  const [x, y, z, w] = pose.subarray(3);
+  // reach = Σ halfᵢ |upᵢ|, where up is the world's y axis in the box's frame
+  const up = [2 * (x * y + z * w), 1 - 2 * (x * x + z * z), 2 * (y * z - x * w)];
+  return shape.half.reduce((sum, half, axis) => sum + half * Math.abs(up[axis]), 0);
+}
