@@ -51,3 +51,19 @@ INLINE Vec3 hull_normal(const Hull* hull, int32_t face) {
 INLINE float hull_offset(const Hull* hull, int32_t face) {
     return hull->planes[face >> 2].offset[face & 3];
 }
+
+// What a hull is made from: vertices, and faces as in Hull.
+typedef struct HullFaces {
+    int32_t vertex_count, face_count;
+    const Vec3* vertices;
+    const Vec3* normals;
+    const uint16_t* face_start;
+    const uint16_t* face_vertices;
+} HullFaces;
+
+// Lays out a closed convex polyhedron, in a block for memory_free. Null when memory has run out.
+Hull* hull_create(const HullFaces* faces);
+
+// The hull of `count` finite points, given as x, y, z. Its vertices are relative to `centroid`. Faces that are coplanar
+// to within rounding are merged, a hull with too many vertices is simplified, and a flat cloud becomes a thin sheet.
+cn_Result hull_build(const float* points, int32_t count, Hull** hull, Vec3* centroid);

@@ -1,0 +1,69 @@
+// Vectors in double precision, for what is worked out once and then rounded.
+#pragma once
+
+#include "math/vector.h"
+
+typedef cn_Position Vec3d;
+
+INLINE double min_d(double a, double b) {
+    return b < a ? b : a;
+}
+
+INLINE double max_d(double a, double b) {
+    return a < b ? b : a;
+}
+
+INLINE Vec3d vec3d(double x, double y, double z) {
+    return (Vec3d){x, y, z};
+}
+
+INLINE Vec3d vec3_widen(Vec3 a) {
+    return vec3d(a.x, a.y, a.z);
+}
+
+INLINE Vec3 vec3d_round(Vec3d a) {
+    return vec3((float)a.x, (float)a.y, (float)a.z);
+}
+
+INLINE Vec3d vec3d_add(Vec3d a, Vec3d b) {
+    return vec3d(a.x + b.x, a.y + b.y, a.z + b.z);
+}
+
+INLINE Vec3d vec3d_sub(Vec3d a, Vec3d b) {
+    return vec3d(a.x - b.x, a.y - b.y, a.z - b.z);
+}
+
+INLINE Vec3d vec3d_scale(Vec3d a, double s) {
+    return vec3d(a.x * s, a.y * s, a.z * s);
+}
+
+// a + b s
+INLINE Vec3d vec3d_add_scaled(Vec3d a, Vec3d b, double s) {
+    return vec3d_add(a, vec3d_scale(b, s));
+}
+
+INLINE Vec3d vec3d_abs(Vec3d a) {
+    return vec3d(fabs(a.x), fabs(a.y), fabs(a.z));
+}
+
+INLINE double vec3d_dot(Vec3d a, Vec3d b) {
+    return a.x * b.x + a.y * b.y + a.z * b.z;
+}
+
+INLINE Vec3d vec3d_cross(Vec3d a, Vec3d b) {
+    return vec3d(a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x);
+}
+
+INLINE double vec3d_length_squared(Vec3d a) {
+    return vec3d_dot(a, a);
+}
+
+INLINE double vec3d_length(Vec3d a) {
+    return sqrt(vec3d_dot(a, a));
+}
+
+// Zero stays zero.
+INLINE Vec3d vec3d_normalize(Vec3d a) {
+    double length = vec3d_length(a);
+    return length > 0 ? vec3d(a.x / length, a.y / length, a.z / length) : a;
+}

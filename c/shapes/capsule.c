@@ -1,0 +1,27 @@
+#include "shapes/kinds.h"
+
+cn_Result cn_shape_capsule(float half, float radius, cn_Shape** shape) {
+    if (!in_range(half, 0, CN_MAX_SIZE) || !size_is_valid(radius)) return CN_INVALID_ARGUMENT;
+    half = fabsf(half); // Minus zero would hash differently.
+    double h = half;
+    double r = radius;
+    double cylinder = 2 * PI * r * r * h;
+    double caps = 4 * PI / 3 * r * r * r;
+    double volume = cylinder + caps;
+
+    // Mean x² is r²/4 in the cylinder and r²/5 in the caps. Mean y² is h²/3 in the cylinder; in a cap, whose centroid
+    // is 3r/8 from its base, it is h² + 2h (3r/8) + r²/5.
+    double across = (cylinder * r * r / 4 + caps * r * r / 5) / volume;
+    double along = (cylinder * h * h / 3 + caps * (h * h + 3 * h * r / 4 + r * r / 5)) / volume;
+    Shape draft = {
+        .kind = SHAPE_CAPSULE,
+        .radius = radius,
+        .inner_radius = radius,
+        .core_radius = half,
+        .half_extents = vec3(0, half, 0),
+        .unit_inertia = inertia_from_spread(vec3d(across, along, across)),
+        .inertia_rotation = QUAT_IDENTITY,
+        .volume = volume,
+    };
+    return shape_publish(&draft, shape);
+}

@@ -1,0 +1,104 @@
+#include "shapes/kinds.h"
+
+// Moments this close, as a share of their size, differ only by the rounding of the shape's coordinates.
+#define SAME_MOMENT 4e-6
+
+// Jacobi's method doubles its digits with each sweep, and is done in about five.
+#define MAX_SWEEPS 12
+
+// A product of inertia under this share of its two moments is not worth turning the axes for.
+#define NEGLIGIBLE_PRODUCT 1e-7
+
+static bool same_moment(double a, double b) {
+    return fabs(a - b) <= SAME_MOMENT * max_d(a, b);
+}
+
+// The moment about x is the mean of y² + z², and so on.
+Vec3 inertia_from_spread(Vec3d spread) {
+    Vec3d moments = vec3d(spread.y + spread.z, spread.z + spread.x, spread.x + spread.y);
+    bool xy = same_moment(moments.x, moments.y);
+    bool yz = same_moment(moments.y, moments.z);
+    bool zx = same_moment(moments.z, moments.x);
+    if (xy + yz + zx > 1) {
+        moments.x = moments.y = moments.z = (moments.x + moments.y + moments.z) / 3;
+    } else if (xy) {
+        moments.x = moments.y = (moments.x + moments.y) / 2;
+    } else if (yz) {
+        moments.y = moments.z = (moments.y + moments.z) / 2;
+    } else if (zx) {
+        moments.z = moments.x = (moments.z + moments.x) / 2;
+    }
+    return vec3d_round(moments);
+}
+
+// Adds the tetrahedron (0, a, b, c), whose integral of p pᵀ is V/20 (a aᵀ + b bᵀ + c cᵀ + s sᵀ), with s = a + b + c.
+static double add_tetrahedron(double spread[3][3], Vec3d a, Vec3d b, Vec3d c) {
+    double volume = vec3d_dot(a, vec3d_cross(vec3d_sub(b, a), vec3d_sub(c, a))) / 6;
+    Vec3d terms[] = {a, b, c, vec3d_add(a, vec3d_add(b, c))};
+    for (int32_t k = 0; k < 4; k++) {
+        double p[] = {terms[k].x, terms[k].y, terms[k].z};
+        for (int32_t i = 0; i < 3; i++) {
+            for (int32_t j = 0; j < 3; j++) spread[i][j] += volume / 20 * (p[i] * p[j]);
+        }
+    }
+    return volume;
+}
+
+// Turns the axes about axis k, so that the entry between the other two vanishes. `turn` is a quaternion: x, y, z, w.
+static bool jacobi_rotate(double m[3][3], int32_t k, double turn[4]) {
+    int32_t p = (k + 1) % 3;
+    int32_t q = (k + 2) % 3;
+    if (fabs(m[p][q]) <= NEGLIGIBLE_PRODUCT * sqrt(fabs(m[p][p] * m[q][q]))) return false;
+
+    // cot 2θ = (m_pp - m_qq) / (2 m_pq), and t = tan θ is the smaller root of t² + 2t cot 2θ = 1.
+    double cotangent = (m[p][p] - m[q][q]) / (2 * m[p][q]);
+    double t = (cotangent < 0 ? -1 : 1) / (fabs(cotangent) + sqrt(1 + cotangent * cotangent));
+    double cosine = 1 / sqrt(1 + t * t);
+    double sine = t * cosine;
+    double kp = m[k][p];
+    double kq = m[k][q];
+    m[p][p] += t * m[p][q];
+    m[q][q] -= t * m[p][q];
+    m[p][q] = m[q][p] = 0;
+    m[k][p] = m[p][k] = cosine * kp + sine * kq;
+    m[k][q] = m[q][k] = cosine * kq - sine * kp;
+
+    // turn becomes turn (cos θ/2 + axis k sin θ/2).
+    double c = sqrt((1 + cosine) / 2);
+    double s = sine / (2 * c);
+    double old[] = {turn[0], turn[1], turn[2], turn[3]};
+    turn[k] = c * old[k] + s * old[3];
+    turn[p] = c * old[p] + s * old[q];
+    turn[q] = c * old[q] - s * old[p];
+    turn[3] = c * old[3] - s * old[k];
+    return true;
+}
+
+// Diagonalises a symmetric matrix in place, and returns the rotation from the new axes to the old.
+static Quat diagonalize(double m[3][3]) {
+    double turn[] = {0, 0, 0, 1};
+    bool turned = true;
+    for (int32_t sweep = 0; turned && sweep < MAX_SWEEPS; sweep++) {
+        turned = false;
+        for (int32_t k = 0; k < 3; k++) turned |= jacobi_rotate(m, k, turn);
+    }
+    return (Quat){(float)turn[0], (float)turn[1], (float)turn[2], (float)turn[3]};
+}
+
+void shape_weigh_hull(Shape* shape) {
+    const Hull* hull = shape->hull;
+    double spread[3][3] = {{0}};
+    double volume = 0;
+    for (int32_t face = 0; face < hull->face_count; face++) {
+        Vec3d a = vec3_widen(hull_vertex(hull, hull->face_vertices[hull->face_start[face]]));
+        for (int32_t i = hull->face_start[face] + 2; i < hull->face_start[face + 1]; i++) {
+            volume += add_tetrahedron(spread, a, vec3_widen(hull_vertex(hull, hull->face_vertices[i - 1])),
+                                      vec3_widen(hull_vertex(hull, hull->face_vertices[i])));
+        }
+    }
+    Quat rotation = diagonalize(spread);
+    Vec3 moments = inertia_from_spread(vec3d_scale(vec3d(spread[0][0], spread[1][1], spread[2][2]), 1 / volume));
+    shape->volume = volume;
+    shape->unit_inertia = moments;
+    shape->inertia_rotation = moments.x == moments.y && moments.y == moments.z ? QUAT_IDENTITY : rotation;
+}

@@ -1,0 +1,63 @@
+#include "base/hash.h"
+#include "shapes/kinds.h"
+
+static uint64_t hash_vector(uint64_t hash, Vec3 v) {
+    return hash_number(hash_number(hash_number(hash, v.x), v.y), v.z);
+}
+
+static uint64_t hash_content(const Shape* shape) {
+    uint64_t hash = hash_vector(hash_number(hash_word(HASH_SEED, shape->kind), shape->radius), shape->half_extents);
+    if (shape->kind != SHAPE_HULL) return hash;
+    const Hull* hull = shape->hull;
+    for (int32_t i = 0; i < hull->vertex_count; i++) hash = hash_vector(hash, hull_vertex(hull, i));
+    for (int32_t i = 0; i < hull->face_count; i++) hash = hash_vector(hash, hull_normal(hull, i));
+    return hash_vector(hash, shape->centroid);
+}
+
+cn_Result shape_publish(const Shape* draft, Shape** shape) {
+    Shape* made = memory_allocate(sizeof *made);
+    if (made == NULL) {
+        memory_free(draft->hull);
+        return CN_OUT_OF_MEMORY;
+    }
+    memcpy(made, draft, sizeof *made);
+    made->content_hash = hash_content(made);
+    atomic_init(&made->references, 1);
+    *shape = made;
+    return CN_OK;
+}
+
+void shape_retain(Shape* shape) {
+    atomic_fetch_add_explicit(&shape->references, 1, memory_order_relaxed);
+}
+
+void cn_shape_release(cn_Shape* shape) {
+    if (atomic_fetch_sub_explicit(&shape->references, 1, memory_order_acq_rel) != 1) return;
+    memory_free(shape->hull);
+    memory_free(shape);
+}
+
+double cn_shape_volume(const cn_Shape* shape) {
+    return shape->volume;
+}
+
+void shape_extent(const Shape* shape, const Mat3* rotation, Vec3* low, Vec3* high) {
+    if (shape->kind == SHAPE_HULL) {
+        hull_extent(shape->hull, rotation, low, high);
+        return;
+    }
+    // The core of every other kind is its own box, so the extent is |R| h + r.
+    Mat3 reach = {vec3_abs(rotation->x), vec3_abs(rotation->y), vec3_abs(rotation->z)};
+    Vec3 extent = vec3_add(mat3_mul(&reach, shape->half_extents), vec3(shape->radius, shape->radius, shape->radius));
+    *low = vec3_neg(extent);
+    *high = extent;
+}
+
+void cn_shape_bounds(const cn_Shape* shape, cn_Bounds* bounds) {
+    Mat3 identity = mat3_from_quat(QUAT_IDENTITY);
+    Vec3 low;
+    Vec3 high;
+    shape_extent(shape, &identity, &low, &high);
+    bounds->min = position_add(vec3_widen(shape->centroid), low);
+    bounds->max = position_add(vec3_widen(shape->centroid), high);
+}
