@@ -1,0 +1,13 @@
+import { defineConfig } from 'vite';
+
+// Threads need SharedArrayBuffer, which only an isolated page has. Without these the demo runs on one thread.
+const headers = {
+  'Cross-Origin-Opener-Policy': 'same-origin',
+  'Cross-Origin-Embedder-Policy': 'require-corp',
+};
+
+export default defineConfig({
+  base: './',
+  server: { headers },
+  preview: { headers },
+});
