@@ -1,0 +1,57 @@
+// Bundles the API with a loader and its embedded module. esbuild is quick enough to run every time.
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { readJson } from '../lib/packages.js';
+import { Failure, ROOT } from '../lib/system.js';
+import { publish } from './outputs.js';
+import { SIZES } from './wasm.js';
+
+const API = 'bindings-ts/api/index.ts';
+
+async function bundle(entry, { constants, ...options }) {
+  // Not imported at the top: the packages may have been installed since this script started.
+  const { build } = await import('esbuild');
+  const values = Object.entries({ ...SIZES, VERSION: readJson('package.json').version, ...constants });
+  const result = await build({
+    absWorkingDir: ROOT,
+    entryPoints: [entry],
+    bundle: true,
+    write: false,
+    metafile: true,
+    target: 'es2022',
+    logLevel: 'silent',
+    define: Object.fromEntries(values.map(([name, value]) => [`BUILD_${name}`, JSON.stringify(value)])),
+    ...options,
+  }).catch((error) => {
+    throw new Failure(error.message);
+  });
+  return { code: result.outputFiles[0].text, names: Object.values(result.metafile.outputs)[0].exports };
+}
+
+async function bundleApi(entry, { wasm, worker, platform, format }) {
+  const constants = { WASM_BASE64: readFileSync(join(ROOT, wasm), 'base64') };
+  if (worker) {
+    const { code } = await bundle(`bindings-ts/entries/${worker}`, { platform, format: 'iife', minify: true });
+    constants.WORKER_SOURCE = code;
+  }
+  const path = join(ROOT, 'bindings-ts/entries', entry);
+  const native = { name: 'native', setup: ({ onResolve }) => onResolve({ filter: /^#native$/ }, () => ({ path })) };
+  return bundle(API, { platform, format, constants, plugins: [native] });
+}
+
+/** The module is CommonJS, and `import` goes through a wrapper, so that both get the same instance. */
+export async function bundleForNode(pthread) {
+  const options = { wasm: pthread, worker: 'node-worker.ts', platform: 'node' };
+  const { code } = await bundleApi('node.ts', { ...options, format: 'cjs' });
+  const { names } = await bundleApi('node.ts', { ...options, format: 'esm' });
+  publish('dist/node.cjs', code);
+  publish('dist/node.js', `export { ${names.join(', ')} } from './node.cjs';\n`);
+}
+
+export async function bundleForBrowsers(plain, pthread) {
+  const options = { platform: 'browser', format: 'esm' };
+  const single = await bundleApi('plain.ts', { ...options, wasm: plain });
+  const threaded = await bundleApi('threads.ts', { ...options, wasm: pthread, worker: 'threads-worker.ts' });
+  publish('dist/browser.js', single.code);
+  publish('dist/browser-threads.js', threaded.code);
+}
