@@ -1,0 +1,54 @@
+# The native build: the engine as a shared library for C users, and its unit tests. build.sh makes the WebAssembly.
+cmake_minimum_required(VERSION 3.21)
+project(cairn LANGUAGES C)
+
+option(CAIRN_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+set(CAIRN_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined or thread")
+
+if(NOT CMAKE_C_COMPILER_ID MATCHES "GNU|Clang")
+    message(FATAL_ERROR "Cairn uses the vector extensions of GCC and Clang")
+endif()
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+    set(CMAKE_BUILD_TYPE RelWithDebInfo CACHE STRING "Build type" FORCE)
+endif()
+
+set(CMAKE_C_STANDARD 17)
+set(CMAKE_C_STANDARD_REQUIRED ON)
+set(CMAKE_C_EXTENSIONS OFF)
+set(CMAKE_C_VISIBILITY_PRESET hidden)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+find_package(Threads REQUIRED)
+
+# A fused multiply-add rounds differently, and results must be the same bits on every platform.
+add_compile_options(-ffp-contract=off -fno-math-errno -Wall -Wextra)
+add_compile_definitions(_DEFAULT_SOURCE)
+if(PROJECT_IS_TOP_LEVEL)
+    add_compile_options(-Werror)
+endif()
+if(CAIRN_SANITIZE)
+    set(sanitizers ${CAIRN_SANITIZE})
+    # GCC leaves this one out of "undefined", and it is where platforms differ.
+    if(sanitizers MATCHES "undefined")
+        string(APPEND sanitizers ",float-cast-overflow")
+    endif()
+    add_compile_options(-fsanitize=${sanitizers} -fno-sanitize-recover=all -fno-omit-frame-pointer)
+    add_link_options(-fsanitize=${sanitizers})
+endif()
+
+file(GLOB_RECURSE cairn_sources CONFIGURE_DEPENDS c/*.c)
+
+add_library(cairn SHARED ${cairn_sources})
+target_include_directories(cairn PRIVATE c INTERFACE c/include)
+target_link_libraries(cairn PRIVATE Threads::Threads m)
+# Workers live as long as the process, so their code must never be unloaded.
+target_link_options(cairn PRIVATE $<$<PLATFORM_ID:Linux>:LINKER:-z,nodelete>)
+set_target_properties(cairn PROPERTIES PUBLIC_HEADER c/include/cairn.h)
+
+include(GNUInstallDirs)
+install(TARGETS cairn)
+
+if(CAIRN_TESTS)
+    enable_testing()
+    add_subdirectory(tests/c)
+    add_subdirectory(tests/golden)
+endif()

@@ -1,0 +1,19 @@
+# The engine again, with its insides visible, its validators on and its allocations open to failure.
+add_library(cairn_checked OBJECT ${cairn_sources})
+target_include_directories(cairn_checked PUBLIC ${PROJECT_SOURCE_DIR}/c)
+target_compile_definitions(cairn_checked PUBLIC CN_VALIDATE PRIVATE aligned_alloc=fallible_aligned_alloc)
+target_link_libraries(cairn_checked PUBLIC Threads::Threads m)
+# Linters see each source once: this copy, which has the validators.
+set_target_properties(cairn PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+
+file(GLOB support_sources CONFIGURE_DEPENDS support/*.c)
+add_library(cairn_test_support OBJECT ${support_sources})
+target_link_libraries(cairn_test_support PUBLIC cairn_checked)
+
+file(GLOB test_sources CONFIGURE_DEPENDS *_test.c)
+foreach(source ${test_sources})
+    cmake_path(GET source STEM name)
+    add_executable(${name} ${source})
+    target_link_libraries(${name} PRIVATE cairn_test_support cairn_checked)
+    add_test(NAME ${name} COMMAND ${name})
+endforeach()

@@ -1,0 +1,237 @@
+#include <stdlib.h>
+
+#include "support/clouds.h"
+#include "support/harness.h"
+#include "support/hull_check.h"
+#include "support/oracle.h"
+
+// Faces are flat, and clouds are held, to within this many roundings of the largest coordinate.
+#define ROUNDINGS 16
+
+// A simplified hull loses at most this share of the cloud's radius, and a simplified outline far less.
+#define SIMPLIFIED_LOSS 0.03
+#define OUTLINE_LOSS 0.002
+
+// Next to a very sharp edge, floats cannot tell faces apart, and this share of the radius may be lost.
+#define SHARP_EDGE_LOSS 0.01
+
+// Only about so many points of a large cloud are measured against every triangle. All are against every plane.
+#define MEASURED_POINTS 100
+
+typedef struct Outcome {
+    int32_t vertices, faces;
+    double volume;
+} Outcome;
+
+static double rounding_of(const Placement* placement) {
+    return ROUNDINGS * FLT_EPSILON * (vec3d_length(placement->scale) + vec3d_length(placement->offset));
+}
+
+static void check_holds_cloud(const Shape* shape, const float* points, int32_t count, double loss) {
+    static Solid solid;
+    solid_place(&solid, shape, &BASIS_IDENTITY, vec3_widen(shape->centroid));
+    double worst = 0;
+    for (int32_t i = 0; i < count; i += 1 + count / MEASURED_POINTS) {
+        worst = max_d(worst, solid_distance(&solid, cloud_point(points, i)));
+    }
+    for (int32_t face = 0; face < shape->hull->face_count; face++) {
+        Vec3d normal = vec3_widen(hull_normal(shape->hull, face));
+        double offset = hull_offset(shape->hull, face) + vec3d_dot(normal, vec3_widen(shape->centroid));
+        for (int32_t i = 0; i < count; i++) worst = max_d(worst, vec3d_dot(normal, cloud_point(points, i)) - offset);
+    }
+    CHECK_AT_MOST(worst, loss);
+}
+
+static void check_vertices_are_from_cloud(const Shape* shape, const float* points, int32_t count, double tolerance) {
+    for (int32_t v = 0; v < shape->hull->vertex_count; v++) {
+        Vec3d vertex = vec3d_add(vec3_widen(hull_vertex(shape->hull, v)), vec3_widen(shape->centroid));
+        int32_t i = 0;
+        while (i < count && vec3d_length_squared(vec3d_sub(cloud_point(points, i), vertex)) > tolerance * tolerance)
+            i++;
+        CHECK(i < count);
+    }
+}
+
+// Builds and checks a hull that may lose `loss` of the cloud's radius, beyond rounding, and gain `thickening`.
+static Outcome try_cloud(Random* random, CloudKind kind, int32_t count, const Placement* placement, double loss,
+                         double thickening) {
+    Vec3d scale = placement->scale;
+    describe_case("kind %d, %d points, scale %g %g %g, %g from the origin, state %llu", kind, count, scale.x, scale.y,
+                  scale.z, vec3d_length(placement->offset), (unsigned long long)random->state);
+    float* points = cloud_make(random, kind, count, placement);
+    Shape* shape = NULL;
+    REQUIRE(cn_shape_hull(points, count, &shape) == CN_OK);
+    double rounding = rounding_of(placement);
+    check_hull(shape->hull, rounding);
+    check_holds_cloud(shape, points, count, rounding + loss * max_d(scale.x, max_d(scale.y, scale.z)));
+    check_vertices_are_from_cloud(shape, points, count, rounding + thickening);
+    CHECK(shape->inner_radius > 0 && shape->volume > 0);
+    CHECK(shape->unit_inertia.x > 0 && shape->unit_inertia.y > 0 && shape->unit_inertia.z > 0);
+    Outcome outcome = {shape->hull->vertex_count, shape->hull->face_count, shape->volume};
+    cn_shape_release(shape);
+    free(points);
+    return outcome;
+}
+
+// Mostly turned at random, and up to `distance` from the origin.
+static Placement place(Random* random, Vec3d scale, double distance) {
+    Placement placement = {scale, BASIS_IDENTITY, vec3d_scale(random_in_cube(random), distance)};
+    if (random_chance(random, 0.8)) placement.rotation = random_basis(random);
+    return placement;
+}
+
+static Vec3d random_proportions(Random* random, double size) {
+    return vec3d_scale(vec3d_add_scaled(vec3d(0.6, 0.6, 0.6), random_in_cube(random), 0.4), size);
+}
+
+// Even, so that it suits a prism.
+static int32_t random_count(Random* random, int32_t most) {
+    return 2 * (int32_t)random_scale(random, 4, most / 2.0);
+}
+
+TEST(four_points_make_a_tetrahedron) {
+    Random random = {1};
+    for (int32_t i = 0; i < 200; i++) {
+        Placement placement = place(&random, random_proportions(&random, 1), 1);
+        Outcome outcome = try_cloud(&random, i % 2 ? CLOUD_CONE : CLOUD_LATTICE, 4, &placement, 0, 0);
+        CHECK_EQUAL(outcome.vertices, 4);
+        CHECK_EQUAL(outcome.faces, 4);
+    }
+}
+
+TEST(small_clouds_of_every_kind_and_size_are_held_to_rounding) {
+    Random random = {2};
+    for (int32_t i = 0; i < 700; i++) {
+        double size = random_scale(&random, 4e-6, 3e8);
+        Placement placement = place(&random, random_proportions(&random, size), size);
+        try_cloud(&random, i % CLOUD_KIND_COUNT, random_count(&random, HULL_MAX_VERTICES), &placement, 0, 0);
+    }
+}
+
+TEST(large_clouds_are_simplified_with_little_loss) {
+    Random random = {3};
+    for (int32_t count = 1000; count <= 100000; count *= 10) {
+        for (CloudKind kind = 0; kind < CLOUD_KIND_COUNT; kind++) {
+            Placement placement = place(&random, vec3d(1, 1, 1), 1);
+            Outcome outcome = try_cloud(&random, kind, count, &placement, SIMPLIFIED_LOSS, 0);
+            if (kind != CLOUD_SPHERE) continue;
+            CHECK_EQUAL(outcome.vertices, HULL_MAX_VERTICES);
+            CHECK_NEAR(outcome.volume / (4 * PI / 3), 0.975, 0.025);
+        }
+    }
+}
+
+TEST(a_rounded_box_has_six_faces_whatever_lies_on_them) {
+    Random random = {4};
+    for (int32_t i = 0; i < 300; i++) {
+        Vec3d half = random_proportions(&random, random_scale(&random, 1e-3, 1e3));
+        Placement placement = place(&random, half, half.x * random_scale(&random, 0.01, 300));
+        int32_t count = i == 0 ? 100000 : random_count(&random, 1000);
+        Outcome outcome = try_cloud(&random, CLOUD_BOX_SKIN, count, &placement, 0, 0);
+        CHECK_EQUAL(outcome.vertices, 8);
+        CHECK_EQUAL(outcome.faces, 6);
+    }
+}
+
+TEST(rounded_prisms_and_cones_have_one_face_for_each_side_and_cap) {
+    Random random = {5};
+    for (int32_t sides = 3; sides <= HULL_MAX_VERTICES / 2; sides++) {
+        Placement placement = place(&random, vec3d(1, random_scale(&random, 0.05, 10), 1), 10);
+        Outcome prism = try_cloud(&random, CLOUD_PRISM, 2 * sides, &placement, 0, 0);
+        CHECK_EQUAL(prism.vertices, 2 * sides);
+        CHECK_EQUAL(prism.faces, sides + 2);
+        CHECK_EQUAL(try_cloud(&random, CLOUD_CONE, sides + 1, &placement, 0, 0).faces, sides + 1);
+    }
+}
+
+TEST(clouds_far_from_the_origin_are_as_sound) {
+    Random random = {6};
+    for (int32_t i = 0; i < 350; i++) {
+        Vec3d half = random_proportions(&random, 1);
+        Placement placement = place(&random, half, random_scale(&random, 100, 1e6));
+        try_cloud(&random, i % CLOUD_KIND_COUNT, 16 + random_count(&random, 200), &placement, 0, 0);
+    }
+}
+
+TEST(a_cube_one_float_wide_is_still_a_cube) {
+    Random random = {7};
+    Placement placement = {{0.5, 0.5, 0.5}, BASIS_IDENTITY, {1e7 + 0.5, 1e7 + 0.5, -1e7 + 0.5}};
+    Outcome outcome = try_cloud(&random, CLOUD_BOX_SKIN, 8, &placement, 0, 0);
+    CHECK_EQUAL(outcome.faces, 6);
+    CHECK_EQUAL(outcome.volume, 1);
+}
+
+TEST(nearly_flat_clouds_keep_their_outline) {
+    Random random = {8};
+    for (int32_t i = 0; i < 700; i++) {
+        Placement placement = place(&random, vec3d(1, random_scale(&random, 1e-9, 1e-2), 1), 1);
+        int32_t count = i < CLOUD_KIND_COUNT ? 100000 : random_count(&random, HULL_MAX_VERTICES);
+        try_cloud(&random, i % CLOUD_KIND_COUNT, count, &placement,
+                  i < CLOUD_KIND_COUNT ? SIMPLIFIED_LOSS : SHARP_EDGE_LOSS, 0.002);
+    }
+}
+
+TEST(a_flat_cloud_becomes_a_thin_prism) {
+    Random random = {9};
+    for (int32_t i = 0; i < 100; i++) {
+        Placement placement = place(&random, vec3d(1, 0, 1), random_scale(&random, 0.01, 100));
+        int32_t sides = 3 + i % 30;
+        CHECK_EQUAL(try_cloud(&random, CLOUD_PRISM, 2 * sides, &placement, 0, 0.001).faces, sides + 2);
+        Outcome square = try_cloud(&random, CLOUD_BOX_SKIN, 100, &placement, 0, 0.001);
+        CHECK_EQUAL(square.faces, 6);
+        CHECK_NEAR(square.volume / 4, 0.0015, 0.0005);
+    }
+    Placement placement = place(&random, vec3d(1, 0, 1), 1);
+    CHECK_EQUAL(try_cloud(&random, CLOUD_PRISM, 10000, &placement, OUTLINE_LOSS, 0.001).faces, 128 + 2);
+    CHECK_EQUAL(try_cloud(&random, CLOUD_FILLED_CUBE, 3, &placement, 0, 0.001).faces, 5);
+}
+
+TEST(needles_and_ribbons_are_sound) {
+    Random random = {10};
+    for (int32_t i = 0; i < 700; i++) {
+        double width = random_scale(&random, 3e-5, 1e-2);
+        Placement placement =
+            place(&random, vec3d(width, 1, i % 3 ? width : width * random_scale(&random, 1e-4, 1)), 1);
+        try_cloud(&random, i % CLOUD_KIND_COUNT, 8 + random_count(&random, 200), &placement, SHARP_EDGE_LOSS, 2e-5);
+    }
+}
+
+TEST(points_and_lines_are_degenerate) {
+    Random random = {11};
+    for (int32_t i = 0; i < 300; i++) {
+        Placement placement = place(&random, vec3d(i % 3 != 0, 0, 0), random_scale(&random, 0.01, 1000));
+        int32_t count = i < 6 ? i : random_count(&random, 1000);
+        describe_case("cloud %d", i);
+        float* points = cloud_make(&random, CLOUD_FILLED_CUBE, count, &placement);
+        Shape* shape = NULL;
+        CHECK_EQUAL(cn_shape_hull(points, count, &shape), CN_DEGENERATE_SHAPE);
+        CHECK(shape == NULL);
+        free(points);
+    }
+}
+
+// Coordinates are drawn from a few magnitudes and their neighbouring floats, which makes every sort of coincidence.
+TEST(any_finite_cloud_gives_a_sound_hull_or_a_refusal) {
+    Random random = {12};
+    int32_t built = 0;
+    for (int32_t i = 0; i < 4000; i++) {
+        describe_case("cloud %d", i);
+        double values[4] = {0};
+        double largest = random_scale(&random, 1e-5, 9e8);
+        for (int32_t k = 1; k < 4; k++) values[k] = k == 1 ? largest : -largest * random_scale(&random, 1e-8, 1);
+        float points[3 * 40];
+        int32_t count = 3 + random_below(&random, 38);
+        double jitter = random_scale(&random, 1e-8, 1e-3);
+        for (int32_t k = 0; k < 3 * count; k++) {
+            double value = values[random_below(&random, 4)];
+            points[k] = (float)(value + largest * jitter * random_below(&random, 3));
+        }
+        Shape* shape = NULL;
+        if (cn_shape_hull(points, count, &shape) != CN_OK) continue;
+        built++;
+        check_hull(shape->hull, ROUNDINGS * FLT_EPSILON * largest);
+        check_holds_cloud(shape, points, count, SHARP_EDGE_LOSS * largest);
+        cn_shape_release(shape);
+    }
+    CHECK(built > 3800);
+}
