@@ -1,0 +1,45 @@
+// Finds the programs that the tests need, and installs those that are missing where there is apt.
+import { attempt, Failure, findProgram, isExecutable, say } from '../lib/system.js';
+
+const MAC_BROWSERS = ['Chromium', 'Google Chrome'].map((name) => `/Applications/${name}.app/Contents/MacOS/${name}`);
+
+function findChromium() {
+  return (
+    process.env.CAIRN_CHROMIUM ||
+    findProgram('chromium', 'chromium-browser', 'google-chrome') ||
+    MAC_BROWSERS.find(isExecutable)
+  );
+}
+
+// By the name of its Debian package.
+const FINDERS = {
+  'build-essential': () => findProgram('make') && findProgram('cc'),
+  chromium: findChromium,
+  'clang-format': () => findProgram('clang-format'),
+  'clang-tidy': () => findProgram('clang-tidy'),
+  cmake: () => findProgram('cmake'),
+  git: () => findProgram('git'),
+};
+
+function aptGet(...args) {
+  const command = ['env', 'DEBIAN_FRONTEND=noninteractive', 'apt-get', '-qq', '-o', 'DPkg::Lock::Timeout=120', ...args];
+  const [program, ...rest] = process.getuid?.() === 0 ? command : ['sudo', '--non-interactive', ...command];
+  return attempt(program, rest);
+}
+
+/** Resolves to the path of the program of one of the packages above. */
+export async function requireProgram(name) {
+  const find = FINDERS[name];
+  let output = '';
+  if (!find() && findProgram('apt-get')) {
+    say(`installing ${name} with apt-get`);
+    await aptGet('update');
+    ({ output } = await aptGet('install', '--yes', '--no-install-recommends', name));
+  }
+  if (find()) return find();
+  const setting = name === 'chromium' ? ', or set CAIRN_CHROMIUM to its path' : '';
+  throw new Failure(
+    `the tests need ${name}, and could not install it. Install it (on Debian: sudo apt-get install ${name})` +
+      `${setting}.\n${output}`,
+  );
+}

@@ -1,0 +1,20 @@
+import { type Body, type Contact, Motion, PhysicsError, Shape, World, type WorldOptions } from 'cairn-physics';
+import { World as ThreadedWorld } from 'cairn-physics/threads';
+import { floorOf } from './typed-require.cjs';
+
+const options: WorldOptions = { gravity: [0, -9.81, 0], threads: 2 };
+const world: World = new ThreadedWorld(options);
+export const floor: Body = floorOf(world);
+export const ball: Body = world.body(Shape.sphere(1), { motion: Motion.Dynamic, position: { x: 0, y: 2, z: 0 } });
+export const contacts: readonly Contact[] = world.contacts;
+export const ready: Promise<void> = world.ready;
+export const codeOf = (error: unknown): string | null => (error instanceof PhysicsError ? error.code : null);
+new World()[Symbol.dispose]();
+
+// These would pass if the declarations had decayed to `any`.
+// @ts-expect-error
+world.step('1/60');
+// @ts-expect-error
+world.body(Shape.sphere(1), { bounciness: 1 });
+// @ts-expect-error
+ball.x = 1;

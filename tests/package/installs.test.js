@@ -1,0 +1,105 @@
+// The package as users get it: installed in a folder outside the checkout.
+import { cpSync, existsSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { buildSync } from 'esbuild';
+import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { readJson } from '../../scripts/lib/packages.js';
+import { ROOT } from '../../scripts/lib/system.js';
+import { requireProgram } from '../../scripts/test/programs.js';
+import { execute, runNode } from '../support/processes.js';
+
+const NAMES = ['Body', 'Contact', 'ContactKind', 'Motion', 'PhysicsError', 'Runner', 'Shape', 'World', 'version'];
+
+const scratch = mkdtempSync(join(tmpdir(), 'cairn-package-'));
+afterAll(() => rmSync(scratch, { recursive: true }));
+
+// A user's shell has neither this project's programs nor the variables that npm and git give to scripts.
+const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !/^(npm_(?!config_)|GIT_)/.test(name)));
+env.PATH = env.PATH.replace(/[^:]*node_modules\/\.bin:/g, '');
+delete env.npm_config_local_prefix;
+
+const npm = (cwd, ...args) => execute('npm', args, { cwd, env, timeout: 550_000 });
+
+async function packTarball() {
+  const { stdout } = await npm(ROOT, 'pack', '--json', '--pack-destination', scratch);
+  return join(scratch, JSON.parse(stdout)[0].filename);
+}
+
+// A repository of the working tree, so that changes are tested before they are committed.
+async function commitWorkingTree() {
+  const program = await requireProgram('git');
+  const repository = join(scratch, 'repository');
+  const git = (cwd, ...args) => execute(program, args, { cwd, env });
+  const { stdout } = await git(ROOT, 'ls-files', '-z', '--cached', '--others', '--exclude-standard');
+  for (const file of stdout.split('\0')) {
+    if (file && existsSync(join(ROOT, file))) cpSync(join(ROOT, file), join(repository, file));
+  }
+  const settings = ['user.name=test', 'user.email=test@example.invalid', 'commit.gpgsign=false'];
+  await git(repository, 'init');
+  await git(repository, 'add', '.');
+  await git(repository, ...settings.flatMap((setting) => ['-c', setting]), 'commit', '--message=Test');
+  return `git+${pathToFileURL(repository)}`;
+}
+
+function expectExampleOutput({ stdout, stderr }) {
+  const [thud, height, ...rest] = stdout.trim().split('\n');
+  // A fall of 2.5 m ends at sqrt(2 g h) = 7.0 m/s, less damping and at most one step of gravity.
+  expect(thud).toMatch(/^thud (6\.[6-9]|7\.[01])/);
+  expect(Number(height)).toBeCloseTo(0.5, 2);
+  expect(rest).toEqual([]);
+  expect(stderr).toBe('');
+}
+
+describe.each([
+  ['tarball', packTarball],
+  ['git', commitWorkingTree],
+])('installed from %s', (name, makeSource) => {
+  const cwd = join(scratch, `from-${name}`);
+
+  beforeAll(async () => {
+    cpSync(join(ROOT, 'tests/package/consumer'), cwd, { recursive: true });
+    writeFileSync(join(cwd, 'package.json'), '{ "private": true }');
+    await npm(cwd, 'install', await makeSource());
+  });
+
+  test('brings only its built files, and no other package', () => {
+    const visible = (folder) => readdirSync(join(cwd, folder)).filter((entry) => !entry.startsWith('.'));
+    expect(visible('node_modules')).toEqual(['cairn-physics']);
+    expect(visible('node_modules/cairn-physics').sort()).toEqual(['LICENSE', 'README.md', 'dist', 'package.json']);
+  });
+
+  test('runs the example', async () => {
+    expectExampleOutput(await runNode(['example.mjs'], { cwd }));
+  });
+
+  test('is one instance through import and require of either entry', async () => {
+    const { stdout } = await runNode(['entries.cjs'], { cwd });
+    const { version } = readJson('package.json');
+    expect(JSON.parse(stdout)).toEqual({ names: Array(4).fill(NAMES), worldClasses: 1, version });
+  });
+
+  test.each([
+    ['node16', 'node16'],
+    ['nodenext', 'nodenext'],
+    ['preserve', 'bundler'],
+  ])('type-checks with module %s and resolution %s, without DOM or Node types', async (module, moduleResolution) => {
+    const compilerOptions = { module, moduleResolution, lib: ['es2020'], types: [], strict: true, noEmit: true };
+    writeFileSync(join(cwd, 'tsconfig.json'), JSON.stringify({ compilerOptions, files: ['typed.mts'] }));
+    const { stdout } = await execute(join(ROOT, 'node_modules/.bin/tsc'), [], { cwd });
+    expect(stdout).toBe('');
+  });
+
+  test.each(['browser', 'node'])('runs the example bundled for %s, with no file beside it', async (platform) => {
+    const outfile = join(scratch, `${name}-${platform}/app.cjs`);
+    buildSync({ entryPoints: [join(cwd, 'example.mjs')], bundle: true, minify: true, platform, outfile });
+    expectExampleOutput(await runNode([outfile]));
+  });
+});
+
+test('the lock file names no registry', () => {
+  const packages = Object.entries(readJson('package-lock.json').packages);
+  expect(packages.length).toBeGreaterThan(1);
+  expect(packages.filter(([, entry]) => 'resolved' in entry)).toEqual([]);
+});
