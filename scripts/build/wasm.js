@@ -20,6 +20,7 @@ const COMPILE_FLAGS = [
 
 const LINK_FLAGS = [
   '--no-entry',
+  '-Wno-pthreads-mem-growth',
   '-Wl,--lto-O3',
   '-sALLOW_MEMORY_GROWTH',
   '-sMAXIMUM_MEMORY=4GB',
@@ -29,7 +30,7 @@ const LINK_FLAGS = [
   // Keeps imports and exports under their own names, for bindings-ts/loader. Emscripten's JavaScript is not shipped.
   '-lexports.js',
   // Emscripten compiles each default library on first use, the large C++ one included.
-  ...['-nodefaultlibs', '-lc', '-ldlmalloc', '-lcompiler_rt', '-lnoexit', '-lstubs'],
+  ...['-nodefaultlibs', '-lc', '-lmalloc', '-lcompiler_rt', '-lnoexit', '-lstubs'],
 ];
 
 const sources = () => listFiles('c', /\.c$/);
