@@ -1,0 +1,75 @@
+import { Body } from './body.js';
+import { checkNumber, checkOutput, invalid } from './check.js';
+import { PhysicsError } from './error.js';
+import { reserve } from './heap.js';
+import type { Pointer } from './native.js';
+import { MATRIX_LENGTH, POSE_LENGTH, readMatrices, readPoses } from './poses.js';
+import type { Output, Vector } from './types.js';
+import { unpack, writePosition } from './vectors.js';
+import type { WorldHandle } from './world-handle.js';
+
+/**
+ * A fixed list of bodies whose poses are read in one call, without garbage. There is nothing to free. The place of a
+ * body that has since been destroyed is left as it was.
+ */
+export interface Batch {
+  /** The bodies, in the order in which they are written. */
+  readonly bodies: readonly Body[];
+
+  /**
+   * Writes x, y, z, qx, qy, qz, qw for each body, and returns `out`. `alpha` blends from the pose before the last step,
+   * at 0, to the present one, at 1, the default.
+   */
+  readPoses<Out extends Output>(out: Out, alpha?: number): Out;
+
+  /**
+   * Writes a column-major 4 x 4 matrix for each body, as an instanced mesh wants them, and returns `out`. `origin` is
+   * taken from each position before it is rounded to single precision, which keeps a distant scene steady.
+   */
+  readMatrices<Out extends Output>(out: Out, alpha?: number, origin?: Vector): Out;
+}
+
+const ZERO: Vector = [0, 0, 0];
+const ORIGIN: Pointer = reserve('import', 24);
+
+function writeOrigin(at: Pointer, x: unknown, y: unknown, z: unknown): void {
+  writePosition(at, 'readMatrices: origin.', x, y, z);
+}
+
+function memberId(owner: WorldHandle, body: unknown, index: number): number {
+  if (!(body instanceof Body)) throw invalid(`batch: bodies[${index}]`, 'a Body', body);
+  if (body.world !== owner.world) {
+    throw new PhysicsError('WRONG_WORLD', `batch: bodies[${index}] belongs to another world`);
+  }
+  if (body.destroyed) throw new PhysicsError('DESTROYED', `batch: bodies[${index}] has been destroyed`);
+  return body.id;
+}
+
+/** @internal */
+export class BodyBatch implements Batch {
+  readonly bodies: readonly Body[];
+  readonly #owner: WorldHandle;
+  readonly #ids: Uint32Array;
+
+  constructor(owner: WorldHandle, bodies: Iterable<Body>) {
+    if (typeof bodies?.[Symbol.iterator] !== 'function') throw invalid('batch: bodies', 'an array of bodies', bodies);
+    this.bodies = Object.freeze([...bodies]);
+    this.#owner = owner;
+    this.#ids = Uint32Array.from(this.bodies, (body, index) => memberId(owner, body, index));
+  }
+
+  readPoses<Out extends Output>(out: Out, alpha = 1): Out {
+    checkOutput('readPoses: out', out, POSE_LENGTH * this.#ids.length);
+    checkNumber('readPoses: alpha', alpha, 0, 1);
+    readPoses(this.#owner.pointer(), this.#ids, out, alpha);
+    return out;
+  }
+
+  readMatrices<Out extends Output>(out: Out, alpha = 1, origin: Vector = ZERO): Out {
+    checkOutput('readMatrices: out', out, MATRIX_LENGTH * this.#ids.length);
+    checkNumber('readMatrices: alpha', alpha, 0, 1);
+    unpack(ORIGIN, 'readMatrices: origin', origin, 3, writeOrigin);
+    readMatrices(this.#owner.pointer(), this.#ids, out, alpha, ORIGIN);
+    return out;
+  }
+}

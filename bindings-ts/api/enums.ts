@@ -1,0 +1,21 @@
+/** How a body moves. */
+export const Motion = Object.freeze({
+  /** Stays where it is put. */
+  Static: 0,
+  /** Follows the velocity that it is given, and pushes dynamic bodies without yielding. */
+  Kinematic: 1,
+  /** Moves under gravity, forces and contacts. */
+  Dynamic: 2,
+} as const);
+export type Motion = (typeof Motion)[keyof typeof Motion];
+
+/** What a contact event says about its pair of bodies. */
+export const ContactKind = Object.freeze({
+  /** They began to touch. */
+  Added: 0,
+  /** They still touch. Reported only for a body with `persistedEvents`. */
+  Persisted: 1,
+  /** They no longer touch, whatever the cause. */
+  Removed: 2,
+} as const);
+export type ContactKind = (typeof ContactKind)[keyof typeof ContactKind];

@@ -1,0 +1,26 @@
+/** Why a call was refused. Codes are stable; messages may be reworded. */
+export type PhysicsErrorCode =
+  | 'INVALID_ARGUMENT'
+  | 'UNKNOWN_OPTION'
+  | 'DESTROYED'
+  | 'WRONG_WORLD'
+  | 'WRONG_MOTION'
+  | 'DEGENERATE_SHAPE'
+  | 'OUT_OF_MEMORY'
+  | 'WORLD_FAILED'
+  | 'IDS_EXHAUSTED';
+
+/** Thrown by a call that cannot be done. The call has changed nothing, unless it was a step that ran out of memory. */
+export class PhysicsError extends Error {
+  /** Always `'PhysicsError'`. */
+  override readonly name = 'PhysicsError';
+
+  /** The kind of fault, for programs to test. */
+  readonly code: PhysicsErrorCode;
+
+  /** Makes an error whose `message` names the argument at fault and what would be right. */
+  constructor(code: PhysicsErrorCode, message: string) {
+    super(message);
+    this.code = code;
+  }
+}

@@ -1,0 +1,67 @@
+import type { Body } from './body.js';
+import { type Contact, readContact } from './contact.js';
+import { getU32, RETURNED, wasm } from './heap.js';
+import { CONTACT_EVENT } from './layout.js';
+import type { Pointer } from './native.js';
+import { NONE } from './registry.js';
+import type { WorldHandle } from './world-handle.js';
+
+type List = (world: Pointer, count: Pointer) => Pointer;
+type Reader<Item> = (owner: WorldHandle, at: Pointer) => Item;
+
+function bodyAt(owner: WorldHandle, at: Pointer): Body {
+  return owner.bodies.named(getU32(at)).body;
+}
+
+function contactAt(owner: WorldHandle, at: Pointer): Contact {
+  return readContact(at, bodyAt(owner, at + CONTACT_EVENT.a), bodyAt(owner, at + CONTACT_EVENT.b));
+}
+
+function collect<Item>(owner: WorldHandle, list: List, stride: number, read: Reader<Item>): readonly Item[] {
+  const start = list(owner.pointer(), RETURNED) >>> 0;
+  const count = getU32(RETURNED);
+  if (count === 0) return NONE;
+  const items: Item[] = [];
+  for (let i = 0; i < count; i++) items.push(read(owner, start + i * stride));
+  return items;
+}
+
+/** What the last step did. Each list is built when it is first read, so that a step makes no garbage. */
+export class Reports {
+  readonly #owner: WorldHandle;
+  #contacts: readonly Contact[] | null = null;
+  #moved: readonly Body[] | null = null;
+  #slept: readonly Body[] | null = null;
+
+  constructor(owner: WorldHandle) {
+    this.#owner = owner;
+  }
+
+  contacts(): readonly Contact[] {
+    this.#contacts ??= collect(this.#owner, wasm.cn_world_contact_events, CONTACT_EVENT.size, contactAt);
+    return this.#contacts;
+  }
+
+  moved(): readonly Body[] {
+    this.#moved ??= collect(this.#owner, wasm.cn_world_moved, 4, bodyAt);
+    return this.#moved;
+  }
+
+  slept(): readonly Body[] {
+    this.#slept ??= collect(this.#owner, wasm.cn_world_slept, 4, bodyAt);
+    return this.#slept;
+  }
+
+  /** Builds every list while the engine still has them. */
+  keep(): void {
+    this.contacts();
+    this.moved();
+    this.slept();
+  }
+
+  forget(): void {
+    this.#contacts = null;
+    this.#moved = null;
+    this.#slept = null;
+  }
+}

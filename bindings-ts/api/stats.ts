@@ -1,0 +1,55 @@
+import { getF64, getU32 } from './heap.js';
+import { STATS } from './layout.js';
+import type { Pointer } from './native.js';
+
+/** What `world.stats()` gives. Times are of the last step, and are 0 unless the world has the `profile` option. */
+export interface Stats {
+  /** Live bodies. */
+  bodies: number;
+  /** Those that are awake. */
+  awakeBodies: number;
+  /** Pairs of bodies whose padded bounds overlap. */
+  pairs: number;
+  /** Pairs that touch or are about to, asleep or not. */
+  contacts: number;
+  /** Groups of touching bodies, which sleep and wake together. */
+  islands: number;
+  /** Groups of contacts that the last step solved one after another. */
+  colors: number;
+  /** All the memory that the world has allocated, without its shapes. */
+  bytes: number;
+  /** Milliseconds spent finding pairs. */
+  pairsMs: number;
+  /** Milliseconds spent finding their points of contact. */
+  collideMs: number;
+  /** Milliseconds spent preparing contacts for the solver. */
+  prepareMs: number;
+  /** Milliseconds spent in the sub-steps. */
+  solveMs: number;
+  /** Milliseconds spent on final poses and bounds. */
+  finalizeMs: number;
+  /** Milliseconds spent on islands and sleep. */
+  sleepMs: number;
+  /** Milliseconds of the whole step. */
+  stepMs: number;
+}
+
+/** @internal */
+export function readStats(at: Pointer): Stats {
+  return {
+    bodies: getU32(at + STATS.bodies),
+    awakeBodies: getU32(at + STATS.awakeBodies),
+    pairs: getU32(at + STATS.pairs),
+    contacts: getU32(at + STATS.contacts),
+    islands: getU32(at + STATS.islands),
+    colors: getU32(at + STATS.colors),
+    bytes: getF64(at + STATS.bytes),
+    pairsMs: getF64(at + STATS.pairsMs),
+    collideMs: getF64(at + STATS.collideMs),
+    prepareMs: getF64(at + STATS.prepareMs),
+    solveMs: getF64(at + STATS.solveMs),
+    finalizeMs: getF64(at + STATS.finalizeMs),
+    sleepMs: getF64(at + STATS.sleepMs),
+    stepMs: getF64(at + STATS.stepMs),
+  };
+}

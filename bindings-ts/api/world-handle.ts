@@ -1,0 +1,105 @@
+import type { Body } from './body.js';
+import { writeBodyDef } from './body-fields.js';
+import { BodyHandle } from './body-handle.js';
+import type { BodyOptions } from './body-options.js';
+import { PhysicsError } from './error.js';
+import { getU32, RETURNED, wasm, withBlock } from './heap.js';
+import { BODY_DEF, RESULT, WORLD_DEF } from './layout.js';
+import type { Pointer } from './native.js';
+import { Registry } from './registry.js';
+import { Reports } from './reports.js';
+import { succeed } from './result.js';
+import { type Shape, shapeHandle } from './shape.js';
+import { States } from './states.js';
+import type { World } from './world.js';
+import { writeWorldDef } from './world-fields.js';
+import type { WorldOptions } from './world-options.js';
+
+/** Owns a cn_World, and keeps the objects that stand for its contents in step with it. */
+export class WorldHandle {
+  readonly world: World;
+  readonly threads: number;
+  readonly states = new States();
+  readonly bodies = new Registry<BodyHandle>();
+  readonly reports = new Reports(this);
+  #pointer: Pointer;
+  #lastTick = 0;
+  #liveBodies: readonly Body[] | null = null;
+
+  constructor(world: World, options: WorldOptions) {
+    const threads = withBlock('new World', WORLD_DEF.size, (def) => {
+      writeWorldDef(def, options);
+      const result = wasm.cn_world_create(def, RETURNED);
+      succeed('new World', result, 'lengthUnit scales a default beyond its limit; choose a unit nearer to the metre');
+      return getU32(def + WORLD_DEF.threads);
+    });
+    this.#pointer = getU32(RETURNED);
+    this.world = world;
+    this.threads = Math.min(threads, 1 + wasm.cn_workers_started());
+  }
+
+  get destroyed(): boolean {
+    return this.#pointer === 0;
+  }
+
+  /** The cn_World. Ask for it after reading the caller's objects, whose getters could destroy it. */
+  pointer(): Pointer {
+    if (this.#pointer === 0) throw new PhysicsError('DESTROYED', 'the world has been destroyed');
+    return this.#pointer;
+  }
+
+  tick(): number {
+    return this.destroyed ? this.#lastTick : wasm.cn_world_tick(this.#pointer);
+  }
+
+  step(dt: number, collisionSteps: number): void {
+    const result = wasm.cn_world_step(this.pointer(), dt, collisionSteps);
+    if (dt > 0 && (result === RESULT.ok || result === RESULT.outOfMemory)) {
+      this.reports.forget();
+      this.bodies.noteStep();
+    }
+    succeed('step', result);
+  }
+
+  liveBodies(): readonly Body[] {
+    this.#liveBodies ??= this.bodies.live().map((handle) => handle.body);
+    return this.#liveBodies;
+  }
+
+  createBody(shape: Shape, options: BodyOptions): Body {
+    const geometry = shapeHandle('body: shape', shape);
+    return withBlock('body', BODY_DEF.size, (def) => {
+      wasm.cn_body_defaults(this.pointer(), def);
+      writeBodyDef('body', def, options);
+      const { userData } = options;
+
+      const result = wasm.cn_body_create(this.pointer(), geometry.forNewBody(), def, RETURNED);
+      this.states.follow(wasm.cn_world_states(this.#pointer) >>> 0);
+      succeed('body', result);
+
+      const handle = new BodyHandle(this, getU32(RETURNED), shape);
+      handle.body.userData = userData;
+      this.bodies.add(handle.id, handle);
+      this.#liveBodies = null;
+      return handle.body;
+    });
+  }
+
+  destroyBody(handle: BodyHandle): void {
+    if (handle.destroyed) return;
+    handle.retire(() => succeed('destroy', wasm.cn_body_destroy(this.#pointer, handle.id)));
+    this.bodies.noteDestroyed(handle.id);
+    this.#liveBodies = null;
+  }
+
+  destroy(): void {
+    if (this.destroyed) return;
+    this.#lastTick = this.tick();
+    this.reports.keep();
+    for (const handle of this.bodies.live()) handle.retire();
+    this.bodies.clear();
+    this.#liveBodies = null;
+    wasm.cn_world_destroy(this.#pointer);
+    this.#pointer = 0;
+  }
+}

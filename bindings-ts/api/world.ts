@@ -1,0 +1,181 @@
+/// <reference lib="esnext.disposable" preserve="true" />
+import { native } from '#native';
+import { type Batch, BodyBatch } from './batch.js';
+import { Body } from './body.js';
+import type { BodyOptions } from './body-options.js';
+import { checkFinite, checkFlag, checkInteger, checkLayer, checkXyz, checkZeroOrNumber } from './check.js';
+import { Contact } from './contact.js';
+import { ContactKind, Motion } from './enums.js';
+import { PhysicsError } from './error.js';
+import { getHash, RETURNED, wasm } from './heap.js';
+import { LIMITS } from './layout.js';
+import { succeed } from './result.js';
+import { Runner } from './runner.js';
+import { Shape } from './shape.js';
+import { readStats, type Stats } from './stats.js';
+import { WorldHandle } from './world-handle.js';
+import type { WorldOptions } from './world-options.js';
+
+/** The classes and enums of one build, for libraries that work with a world without importing an engine. */
+export interface Engine {
+  /** This build's `World`. */
+  readonly World: typeof World;
+  /** This build's `Shape`. Its worlds take no other's. */
+  readonly Shape: typeof Shape;
+  /** This build's `Body`. */
+  readonly Body: typeof Body;
+  /** This build's `Contact`. */
+  readonly Contact: typeof Contact;
+  /** This build's `Runner`. */
+  readonly Runner: typeof Runner;
+  /** The class of the errors that this build throws. */
+  readonly PhysicsError: typeof PhysicsError;
+  /** The `Motion` enum. */
+  readonly Motion: typeof Motion;
+  /** The `ContactKind` enum. */
+  readonly ContactKind: typeof ContactKind;
+}
+
+/**
+ * A simulation: bodies, and the contacts between them. The same calls give the same bits on any machine and any number
+ * of threads. No array that it hands out is changed afterwards, so it is safe to destroy bodies while looping over one.
+ */
+export class World {
+  readonly #handle: WorldHandle;
+  #ready: Promise<void> | null = null;
+
+  /** The same as `destroy()`, for `using`. */
+  declare [Symbol.dispose]: () => void;
+
+  static {
+    // Where the language has no such symbol, compilers that lower `using` look for the registered one.
+    Object.defineProperty(World.prototype, Symbol.dispose ?? Symbol.for('Symbol.dispose'), {
+      value(this: World): void {
+        this.destroy();
+      },
+      writable: true,
+      configurable: true,
+    });
+  }
+
+  /** Makes an empty world, ready to step. It holds memory until `destroy()`. */
+  constructor(options: WorldOptions = {}) {
+    this.#handle = new WorldHandle(this, options);
+  }
+
+  /** How many steps have been taken. */
+  get tick(): number {
+    return this.#handle.tick();
+  }
+
+  /** The live bodies, oldest first. */
+  get bodies(): readonly Body[] {
+    return this.#handle.liveBodies();
+  }
+
+  /** The last step's events, for pairs in which either body has `events`, ordered by `a`, then `b`, then time. */
+  get contacts(): readonly Contact[] {
+    return this.#handle.reports.contacts();
+  }
+
+  /** The bodies whose pose changed in the last step. */
+  get moved(): readonly Body[] {
+    return this.#handle.reports.moved();
+  }
+
+  /** The bodies that fell asleep in the last step. */
+  get slept(): readonly Body[] {
+    return this.#handle.reports.slept();
+  }
+
+  /** How many threads it steps on, the caller's included. 1 where threads are not available, whatever was asked. */
+  get threads(): number {
+    return this.#handle.threads;
+  }
+
+  /** Resolves when its workers have joined. Stepping before then works and gives the same bits, only more slowly. */
+  get ready(): Promise<void> {
+    this.#ready ??= this.threads > 1 ? native.workersReady() : Promise.resolve();
+    return this.#ready;
+  }
+
+  /** The classes of the build that made it. */
+  get engine(): Engine {
+    return ENGINE;
+  }
+
+  /** True after `destroy()`. */
+  get destroyed(): boolean {
+    return this.#handle.destroyed;
+  }
+
+  /**
+   * Advances by `dt` seconds, in `collisionSteps` equal parts that each collide and solve. A `dt` of 0 changes nothing,
+   * not even `tick` or `contacts`.
+   */
+  step(dt: number, collisionSteps = 1): void {
+    checkZeroOrNumber('step: dt', dt, LIMITS.minTimeStep, LIMITS.maxTimeStep);
+    checkInteger('step: collisionSteps', collisionSteps, 1, LIMITS.maxSubSteps);
+    this.#handle.step(dt, collisionSteps);
+  }
+
+  /** Adds a body, dynamic unless `options` say otherwise. */
+  body(shape: Shape, options: BodyOptions = {}): Body {
+    return this.#handle.createBody(shape, options);
+  }
+
+  /** The live body with this id, or null. */
+  bodyById(id: number): Body | null {
+    this.#handle.pointer();
+    return this.#handle.bodies.find(checkFinite('bodyById: id', id))?.body ?? null;
+  }
+
+  /** Fixes a list of this world's bodies, to read all their poses in one call. */
+  batch(bodies: Iterable<Body>): Batch {
+    this.#handle.pointer();
+    return new BodyBatch(this.#handle, bodies);
+  }
+
+  /** Changes gravity, and wakes every body if it differs. */
+  setGravity(x: number, y: number, z: number): void {
+    checkXyz('setGravity: ', x, y, z, LIMITS.maxRate);
+    succeed('setGravity', wasm.cn_world_set_gravity(this.#handle.pointer(), x, y, z));
+  }
+
+  /** Sets whether bodies of layers `a` and `b`, each from 0 to 31, collide. All do at first. */
+  setLayersCollide(a: number, b: number, collide: boolean): void {
+    checkLayer('setLayersCollide: a', a);
+    checkLayer('setLayersCollide: b', b);
+    const flag = checkFlag('setLayersCollide: collide', collide);
+    succeed('setLayersCollide', wasm.cn_world_set_layers_collide(this.#handle.pointer(), a, b, flag));
+  }
+
+  /** Rebuilds the bounding trees, which can speed up steps after many bodies were added. It never changes results. */
+  optimize(): void {
+    wasm.cn_world_optimize(this.#handle.pointer());
+  }
+
+  /** How many bodies are awake. */
+  activeCount(): number {
+    return wasm.cn_world_active_count(this.#handle.pointer());
+  }
+
+  /** 16 hex digits over the simulated state, to tell whether two runs agree. */
+  hash(): string {
+    wasm.cn_world_hash(this.#handle.pointer(), RETURNED);
+    return getHash(RETURNED);
+  }
+
+  /** Counts, memory and, with the `profile` option, the time of each stage of the last step. */
+  stats(): Stats {
+    wasm.cn_world_stats(this.#handle.pointer(), RETURNED);
+    return readStats(RETURNED);
+  }
+
+  /** Frees the world and destroys its bodies. Its fields can still be read, and methods throw. Twice is harmless. */
+  destroy(): void {
+    this.#handle.destroy();
+  }
+}
+
+const ENGINE: Engine = Object.freeze({ World, Shape, Body, Contact, Runner, PhysicsError, Motion, ContactKind });
