@@ -1,0 +1,67 @@
+import { spawnSync } from 'node:child_process';
+import { readFileSync } from 'node:fs';
+import { fileURLToPath } from 'node:url';
+import { ContactKind, Motion } from 'cairn-physics';
+import { expect, test } from 'vitest';
+import * as layout from '../../bindings-ts/api/layout.ts';
+
+const HEADER = fileURLToPath(new URL('../../c/include/cairn.h', import.meta.url));
+const header = readFileSync(HEADER, 'utf8');
+const { LIMITS, RESULT, COMBINE, ...structs } = layout;
+
+const snake = (name) => name.replace(/(?<=[a-z])[A-Z]/g, '_$&').toLowerCase();
+const pascal = (name) => name.toLowerCase().replace(/(?:^|_)(.)/g, (_, letter) => letter.toUpperCase());
+
+/** The compiler's complaints about these C conditions. */
+function complaints(conditions) {
+  const input = conditions.map((condition) => `_Static_assert(${condition}, "${condition}");`).join('\n');
+  const flags = ['-std=c17', '-ffreestanding', '-fsyntax-only', '-include', HEADER, '-x', 'c', '-'];
+  const compile = (compiler, ...target) => spawnSync(compiler, [...target, ...flags], { input, encoding: 'utf8' });
+  // The structs hold no pointers, so any 64-bit compiler lays them out as wasm32 does.
+  const clang = compile('clang', '--target=wasm32');
+  const result = clang.error ? compile('cc') : clang;
+  if (result.error) throw new Error('This test needs clang or cc on PATH.');
+  return result.status === 0 ? '' : result.stderr;
+}
+
+test('a wrong offset is noticed', () => {
+  expect(complaints(['offsetof(cn_BodyDef, rotation) == 12'])).toContain('rotation');
+});
+
+test('sizes and offsets match the header', () => {
+  const conditions = Object.entries(structs).flatMap(([name, { size, ...offsets }]) => [
+    `sizeof(cn_${pascal(name)}) == ${size}`,
+    ...Object.entries(offsets).map(([field, at]) => `offsetof(cn_${pascal(name)}, ${snake(field)}) == ${at}`),
+  ]);
+  expect(complaints(conditions)).toBe('');
+});
+
+test('enumerators match the header', () => {
+  const enums = [
+    ['CN_', RESULT],
+    ['CN_', Motion],
+    ['CN_COMBINE_', COMBINE],
+    ['CN_CONTACT_', ContactKind],
+  ];
+  const conditions = enums.flatMap(([prefix, values]) =>
+    Object.entries(values).map(([name, value]) => `${prefix}${snake(name).toUpperCase()} == ${value}`),
+  );
+  expect(complaints(conditions)).toBe('');
+});
+
+test('limits match the header', () => {
+  const defined = [...header.matchAll(/^#define CN_(\w+) +([\d.e-]+)/gm)];
+  expect(Object.fromEntries(Object.entries(LIMITS).map(([name, value]) => [snake(name), value]))).toEqual(
+    Object.fromEntries(defined.map(([, name, value]) => [name.toLowerCase(), Number(value)])),
+  );
+});
+
+test('the declared exports are the functions of the header, each with as many arguments', () => {
+  const declarations = readFileSync(new URL('../../bindings-ts/api/native.ts', import.meta.url), 'utf8');
+  const signatures = (text) =>
+    [...text.matchAll(/\b(cn_[a-z_]+)\(([^)]*)\)/g)]
+      .map(([, name, list]) => `${name}/${list.split(',').filter((part) => !/^\s*(void)?$/.test(part)).length}`)
+      .sort();
+  expect(signatures(header)).toContain('cn_world_step/3');
+  expect(signatures(declarations)).toEqual(signatures(header));
+});

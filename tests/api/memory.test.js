@@ -1,0 +1,106 @@
+import { getHeapSpaceStatistics } from 'node:v8';
+import { Motion } from 'cairn-physics';
+import { describe, expect, test } from 'vitest';
+import { addColumn, addGround, BALL, CUBE, DT, makeSpace, makeWorld, run, state } from './fixture.js';
+
+test('fields stay right while the bodies of their own world outgrow memory', () => {
+  const world = makeSpace();
+  const bodies = [];
+  for (let i = 0; i < 60000; i++) {
+    bodies.push(world.body(BALL, { position: [2 * (i % 250), 2 * Math.floor(i / 250), 0], velocity: [0, 0, i / 256] }));
+    if (bodies[i].vz !== i / 256 || bodies[i >> 1].vz !== (i >> 1) / 256) expect.fail(`wrong after body ${i}`);
+  }
+  world.step(DT);
+  const poses = world.batch(bodies).readPoses(new Float64Array(7 * bodies.length));
+  expect(bodies.findIndex((body, i) => body.x !== 2 * (i % 250) || body.z !== poses[7 * i + 2])).toBe(-1);
+});
+
+test('a world goes on unharmed while others make memory grow', () => {
+  const scene = () => {
+    const world = makeWorld();
+    addGround(world);
+    addColumn(world, 3, { persistedEvents: true, angularVelocity: [0, 3, 0] });
+    return { world, batch: world.batch(world.bodies) };
+  };
+  const observe = ({ world, batch }) => [
+    world.bodies.map(state),
+    batch.readMatrices([]),
+    world.contacts.map((contact) => contact.impulse),
+    world.hash(),
+  ];
+  const [grown, twin] = [scene(), scene()];
+  for (let round = 0; round < 3; round++) {
+    for (const { world } of [grown, twin]) run(world, 0.1);
+    const expected = observe(twin);
+    expect(makeWorld({ maxBodies: 250000 }).stats().bytes).toBeGreaterThan(2 ** 24);
+    expect(observe(grown)).toEqual(expected);
+  }
+});
+
+test('a world lets go of a destroyed body once its events are past', async () => {
+  const world = makeWorld();
+  const gone = new WeakRef(world.body(BALL));
+  gone.deref().destroy();
+  world.step(DT);
+  world.step(DT);
+  await new Promise((resolve) => setTimeout(resolve));
+  globalThis.gc();
+  expect(gone.deref()).toBeUndefined();
+});
+
+describe('garbage', () => {
+  const CALLS = 2000;
+  const youngBytes = () => getHeapSpaceStatistics().find((space) => space.space_name === 'new_space').space_used_size;
+
+  /** Bytes allocated by a call, once it is compiled: the interpreter boxes every fraction, whatever the code. */
+  function bytesPerCall(call) {
+    let bytes = Infinity;
+    for (let round = 0; round < 200 && bytes >= 4; round++) {
+      for (let i = 0; i < CALLS; i++) call();
+      globalThis.gc({ type: 'minor' });
+      const before = youngBytes();
+      for (let i = 0; i < CALLS; i++) call();
+      bytes = Math.abs(youngBytes() - before) / CALLS;
+    }
+    return bytes;
+  }
+
+  function scene() {
+    const world = makeWorld({ sleeping: false });
+    addGround(world);
+    const body = world.body(CUBE, { position: [0.1, 0.5, 0.2], persistedEvents: true });
+    const mover = world.body(BALL, { position: [9.5, 9.5, 9.5], motion: Motion.Kinematic });
+    run(world, 0.1);
+    return { world, body, mover, batch: world.batch(world.bodies), out: new Float32Array(48), origin: [0.5, 0, 0] };
+  }
+
+  test('is seen where there is some', () => {
+    const { body } = scene();
+    const kept = [];
+    expect(bytesPerCall(() => kept.fill(body.velocityAt(0, 0, 0)))).toBeGreaterThan(16);
+  });
+
+  test.each(
+    Object.entries({
+      step: ({ world }) => world.step(DT),
+      'reading a pose': ({ body, out }) => {
+        out[0] = body.x + body.y + body.z + body.qx + body.qy + body.qz + body.qw;
+      },
+      'reading velocities': ({ body, out }) => {
+        out[0] = body.vx + body.vy + body.vz + body.wx + body.wy + body.wz;
+      },
+      readPose: ({ body, out }) => body.readPose(out, 0.5),
+      readPoses: ({ batch, out }) => batch.readPoses(out, 0.5),
+      readMatrices: ({ batch, out, origin }) => batch.readMatrices(out, 0.5, origin),
+      setTransform: ({ mover }) => mover.setTransform(9.5, 9.5, 9.5, 0.6, 0, 0, 0.8),
+      moveTo: ({ mover }) => mover.moveTo(9.5, 9.5, 9.5, 0.6, 0, 0, 0.8, DT),
+      setVelocity: ({ body }) => body.setVelocity(0.5, 0.5, 0.5),
+      applyForceAt: ({ body }) => body.applyForceAt(0.5, 0.5, 0.5, 0.1, 0.1, 0.1),
+      setMaterial: ({ body }) => body.setMaterial(0.5, 0.5),
+    }),
+  )('is not made by %s', (_name, call) => {
+    const objects = scene();
+    // The smallest object takes 12 bytes; the rest is what measuring costs.
+    expect(bytesPerCall(() => call(objects))).toBeLessThan(4);
+  });
+});

@@ -1,0 +1,280 @@
+import { Body, Motion, Runner, Shape, World } from 'cairn-physics';
+import { describe, expect, test } from 'vitest';
+import { addColumn, addGround, BALL, CUBE, DT, expectRefusal, ids, makeWorld, record, run, state } from './fixture.js';
+import { corners } from './maths.js';
+
+const NOT_NUMBERS = [Number.NaN, Infinity, -Infinity, '1', true, 1n, Symbol('1'), Object.create(null), [1], () => 1];
+const NOT_FLAGS = [0, 1, 'true', null];
+const NOT_RATES = [...NOT_NUMBERS, -1, 2e9, 1e39];
+const NOT_MASSES = [...NOT_NUMBERS, 0, -1, 1e-19, 1e-50, 1e31, 1e39];
+const NOT_SIZES = [...NOT_NUMBERS, null, 0, -1, 1e-7, 1e-50, 2e9, 1e39];
+const NOT_COUNTS = [...NOT_NUMBERS, null, -1, 1.5, 2 ** 32];
+const NOT_TRIPLES = [1, '123', [1, 2], [1, 2, 3, 4], new Float32Array(2), {}, { x: 1, y: 2 }, [0, Number.NaN, 0]];
+const notVectors = (beyond) => [...NOT_TRIPLES, [0, 0, '1'], [beyond, 0, 0], { x: 0, y: 0, z: -beyond }];
+const NOT_ROTATIONS = [null, 1, [0, 0, 1], [0, 0, 0, 0], [0, 0, Infinity, 1], { x: 1, y: 0, z: 0 }];
+
+/** Makes calls that must be refused on a world in mid-run, then checks that it goes on as its untouched twin does. */
+function expectNoTrace(refuse, prepare) {
+  const [world, twin] = [0, 1].map(() => {
+    const each = makeWorld();
+    addGround(each);
+    addColumn(each, 2, { events: true });
+    run(each, 1.5);
+    each.body(BALL, { position: [0.2, 3, 0], angularVelocity: [1, 2, 3], tag: 4, userData: 'ball' });
+    each.step(DT);
+    return each;
+  });
+  const describeBody = (body) => [body.id, ...state(body), body.awake, body.tag, body.userData, body.mass()];
+  const observe = (each) => [each.hash(), each.tick, each.bodies.map(describeBody), ids(each.moved)];
+  const carryOn = (each) => [each.body(BALL, { position: [0, 6, 0] }).id, record(each, 1).length, observe(each)];
+  prepare?.(twin);
+  refuse(world, prepare?.(world));
+  expect(observe(world)).toEqual(observe(twin));
+  expect(carryOn(world)).toEqual(carryOn(twin));
+}
+
+describe('a bad option', () => {
+  test.each(
+    Object.entries({
+      motion: [...NOT_COUNTS, 3, 'static'],
+      position: [null, ...notVectors(2e12)],
+      rotation: NOT_ROTATIONS,
+      velocity: notVectors(2e9),
+      angularVelocity: notVectors(1e39),
+      layer: [...NOT_COUNTS, 32, 256],
+      friction: [null, ...NOT_RATES],
+      staticFriction: NOT_RATES,
+      restitution: [...NOT_RATES, 1.01],
+      rollingResistance: NOT_RATES,
+      surfaceVelocity: notVectors(2e9),
+      frictionCombine: ['mean', 'default', 'toString', 1],
+      restitutionCombine: ['max', 2],
+      id: NOT_COUNTS,
+      linearDamping: NOT_RATES,
+      angularDamping: NOT_RATES,
+      gravityFactor: [...NOT_NUMBERS, -2e9, 1e39],
+      maxSpeed: NOT_RATES,
+      maxAngularSpeed: NOT_RATES,
+      density: NOT_MASSES,
+      mass: NOT_MASSES,
+      centerOfMass: notVectors(2e9),
+      inertia: [...notVectors(1e31), [1, -1, 1], [1, 1, 1e-50]],
+      inertiaRotation: [...NOT_ROTATIONS, [0, 1, 0, 1]],
+      lockPosition: [true, [true], [2, 0, 0], ['x', 'y', 'z']],
+      lockRotation: [7, { x: true }],
+      enabled: NOT_FLAGS,
+      sleeping: NOT_FLAGS,
+      events: NOT_FLAGS,
+      persistedEvents: NOT_FLAGS,
+      tag: [null, ...NOT_NUMBERS],
+    }),
+  )('%s stops a body from being made or changed', (key, values) => {
+    const good = { position: [0, 9, 0], velocity: [1, 1, 1], density: 5, tag: 1, userData: 'changed' };
+    expectNoTrace((world) => {
+      for (const value of values) {
+        const options = { ...good, [key]: value };
+        expectRefusal(() => world.body(CUBE, options), 'INVALID_ARGUMENT', key);
+        for (const body of world.bodies) expectRefusal(() => body.set(options), 'INVALID_ARGUMENT', key);
+      }
+    });
+  });
+
+  test.each(
+    Object.entries({
+      gravity: [null, ...notVectors(2e9)],
+      lengthUnit: NOT_SIZES,
+      sleeping: NOT_FLAGS,
+      sleepSpeed: NOT_RATES,
+      sleepTime: NOT_RATES,
+      minRestitutionSpeed: NOT_RATES,
+      penetrationSlop: NOT_RATES,
+      speculativeDistance: NOT_RATES,
+      subSteps: [...NOT_COUNTS, 0, 257],
+      contactHertz: [...NOT_RATES, 0, 1e-50],
+      threads: [...NOT_COUNTS, 33],
+      profile: NOT_FLAGS,
+      maxBodies: [...NOT_COUNTS, 2 ** 24 + 1],
+      maxBodyPairs: NOT_COUNTS,
+      maxContacts: NOT_COUNTS,
+      velocitySteps: NOT_COUNTS,
+      positionSteps: NOT_COUNTS,
+    }),
+  )('%s stops a world from being made', (key, values) => {
+    for (const value of values) expectRefusal(() => new World({ [key]: value }), 'INVALID_ARGUMENT', key);
+  });
+
+  test('that is unknown is named, with those that exist', () => {
+    expectNoTrace((world) => {
+      for (const call of [(options) => world.body(CUBE, options), (options) => world.bodies[1].set(options)]) {
+        expectRefusal(() => call({ tag: 1, fricton: 1 }), 'UNKNOWN_OPTION', '"fricton"');
+        expectRefusal(() => call({ constructor: 1 }), 'UNKNOWN_OPTION', 'friction');
+        for (const options of [null, 1, 'a', [0, 1, 0]])
+          expectRefusal(() => call(options), 'INVALID_ARGUMENT', 'options');
+      }
+    });
+    expectRefusal(() => new World({ gravty: [0, 0, 0] }), 'UNKNOWN_OPTION', '"gravty"');
+    expectRefusal(() => new World(null), 'INVALID_ARGUMENT', 'options');
+  });
+
+  test('gets a message with what would be right', () => {
+    const message = 'position.y must be a number from -1e12 to 1e12, not NaN';
+    expectRefusal(() => makeWorld().body(CUBE, { position: [0, Number.NaN, 0] }), 'INVALID_ARGUMENT', message);
+  });
+});
+
+// For each parameter: a good value, and bad ones besides those that are no numbers.
+const vector = (prefix, beyond) =>
+  Object.fromEntries([...'xyz'].map((axis) => [prefix + axis, [1, [beyond, -beyond]]]));
+const QUATERNION = { qx: [1, []], qy: [0, []], qz: [0, []], qw: [1, []] };
+const LAYER = [1, [-1, 32, 0.5]];
+const FLAG = [false, NOT_FLAGS];
+
+const BODY_METHODS = {
+  setPosition: vector('', 2e12),
+  setRotation: QUATERNION,
+  setTransform: { ...vector('', 2e12), ...QUATERNION },
+  setVelocity: vector('', 2e9),
+  setAngularVelocity: vector('', 2e9),
+  moveTo: { ...vector('', 2e12), ...QUATERNION, dt: [1, [0, -1, 1e-10, 3601]] },
+  applyImpulse: vector('', 1e31),
+  applyImpulseAt: { ...vector('', 1e39), ...vector('p', 2e12) },
+  applyAngularImpulse: vector('', 1e31),
+  applyForce: vector('', 1e31),
+  applyForceAt: { ...vector('', 1e31), ...vector('p', 2e12) },
+  applyTorque: vector('', 1e31),
+  setMaterial: { friction: [1, [-1, 2e9]], restitution: [1, [-0.1, 1.1]] },
+  setLayer: { layer: LAYER },
+  setMotion: { motion: [Motion.Static, [3, -1]] },
+  setGravityFactor: { factor: [2, [2e9]] },
+  setEnabled: { on: FLAG },
+  velocityAt: vector('', 2e12),
+};
+
+const WORLD_METHODS = {
+  step: { dt: [DT, [-DT, 1e-10, 1e-50, 3601]] },
+  setGravity: vector('', 2e9),
+  setLayersCollide: { a: LAYER, b: LAYER, collide: FLAG },
+  bodyById: { id: [1, []] },
+};
+
+const goodArguments = (parameters) => Object.values(parameters).map(([good]) => good);
+
+function refuseEachArgument(target, method, parameters) {
+  Object.entries(parameters).forEach(([name, [good, bad]], place) => {
+    for (const value of [undefined, ...bad, ...(typeof good === 'number' ? [null, ...NOT_NUMBERS] : [])]) {
+      const list = goodArguments(parameters).with(place, value);
+      expectRefusal(() => target[method](...list), 'INVALID_ARGUMENT', `${method}: ${name} must be`);
+    }
+  });
+}
+
+describe('a bad argument', () => {
+  test.each(Object.entries(BODY_METHODS))('of body.%s', (method, parameters) => {
+    expectNoTrace((world) => {
+      for (const body of world.bodies) refuseEachArgument(body, method, parameters);
+    });
+  });
+
+  test.each(Object.entries(WORLD_METHODS))('of world.%s', (method, parameters) => {
+    expectNoTrace((world) => refuseEachArgument(world, method, parameters));
+  });
+
+  test('of the other calls', () => {
+    expectNoTrace((world) => {
+      const [ground, box, , ball] = world.bodies;
+      for (const count of [...NOT_COUNTS, 0, 257]) {
+        expectRefusal(() => world.step(DT, count), 'INVALID_ARGUMENT', 'collisionSteps');
+      }
+      for (const shape of [undefined, null, 1, {}, box, Object.create(Shape.prototype)]) {
+        expectRefusal(() => world.body(shape), 'INVALID_ARGUMENT', 'shape');
+      }
+      expectRefusal(() => box.setTransform(5, 5, 5, 0, 0, 0, 0), 'INVALID_ARGUMENT', 'must not all be 0');
+      expectRefusal(() => Object.assign(box, { tag: 'a' }), 'INVALID_ARGUMENT', 'tag');
+      expectRefusal(() => box.velocityAt(0, 0, 0, new Float32Array(2)), 'INVALID_ARGUMENT', 'out');
+      expectRefusal(() => ground.moveTo(0, 1, 0, 0, 0, 0, 1, DT), 'WRONG_MOTION', 'static');
+      expectRefusal(() => ball.moveTo(1e12, 0, 0, 0, 0, 0, 1, 1e-9), 'INVALID_ARGUMENT', 'dt');
+    });
+  });
+
+  test('of a shape', () => {
+    const size = [1, NOT_SIZES];
+    refuseEachArgument(Shape, 'sphere', { radius: size });
+    refuseEachArgument(Shape, 'box', { hx: size, hy: size, hz: size });
+    refuseEachArgument(Shape, 'capsule', { half: [1, [-1, 2e9]], radius: size });
+    const cube = corners(1, 1, 1);
+    for (const points of [undefined, 9, 'abcdefghi', [], cube.slice(1), [0, 0, 0], corners(1e-8, 1e-8, 1e-8)]) {
+      expectRefusal(() => Shape.convexHull(points), 'INVALID_ARGUMENT', 'points');
+    }
+    for (const value of [...NOT_NUMBERS, 2e9]) {
+      expectRefusal(() => Shape.convexHull(cube.with(4, value)), 'INVALID_ARGUMENT', 'points[4]');
+    }
+    expectRefusal(() => Shape.convexHull([0, 0, 0, 1, 1, 1, 2, 2, 2, 3, 3, 3]), 'DEGENERATE_SHAPE', 'line');
+    expectRefusal(() => Shape.box(1, 1, 1, 0.1), 'INVALID_ARGUMENT', 'round');
+    expectRefusal(() => Shape.convexHull(cube, 0.1), 'INVALID_ARGUMENT', 'round');
+  });
+});
+
+describe('a destroyed object', () => {
+  /** Calls every method of the class but `destroy`, with good arguments. */
+  function refuseEveryMethod(object, Class, methods, others) {
+    const members = Object.entries(Object.getOwnPropertyDescriptors(Class.prototype));
+    const names = members.filter(([name, { value }]) => value && name !== 'constructor' && name !== 'destroy');
+    expect(names.length).toBeGreaterThan(Object.keys(methods).length);
+    for (const [name] of names) {
+      const list = others[name] ?? goodArguments(methods[name] ?? {});
+      expectRefusal(() => object[name](...list), 'DESTROYED', 'destroyed');
+    }
+  }
+
+  function refuseBody(body) {
+    refuseEveryMethod(body, Body, BODY_METHODS, { set: [{ tag: 1 }], readPose: [[]] });
+    expectRefusal(() => Object.assign(body, { tag: 1 }), 'DESTROYED');
+  }
+
+  test('body throws from every method, and leaves the one in its place alone', () => {
+    expectNoTrace(
+      (_world, body) => refuseBody(body),
+      (world) => {
+        const body = world.body(BALL, { position: [9, 9, 9] });
+        body.destroy();
+        world.body(BALL, { position: [9, 9, 9] });
+        return body;
+      },
+    );
+  });
+
+  test('world throws from every method, as do its bodies, batches and runners', () => {
+    const world = makeWorld();
+    const body = world.body(BALL);
+    const batch = world.batch([body]);
+    const runner = new Runner(world);
+    world.destroy();
+    expectNoTrace(() => {
+      refuseEveryMethod(world, World, WORLD_METHODS, { body: [BALL], batch: [[]] });
+      refuseBody(body);
+      body.destroy();
+      const calls = [() => batch.readPoses([]), () => batch.readMatrices([]), () => new Runner(world)];
+      for (const call of [...calls, () => runner.update(0), () => runner.stepOnce()]) expectRefusal(call, 'DESTROYED');
+    });
+  });
+
+  test('is noticed when a getter on the options destroys it', () => {
+    const world = makeWorld();
+    const body = world.body(BALL);
+    const destroying = (victim) => ({
+      get tag() {
+        victim.destroy();
+        return 1;
+      },
+    });
+    expectRefusal(() => body.set(destroying(body)), 'DESTROYED', 'body');
+    expectRefusal(() => world.body(BALL, destroying(world)), 'DESTROYED', 'world');
+  });
+});
+
+test('a reservation beyond memory is refused, and other worlds go on', () => {
+  const most = 2 ** 24;
+  expectNoTrace(() => {
+    expectRefusal(() => new World({ maxBodies: most, maxBodyPairs: most, maxContacts: most }), 'OUT_OF_MEMORY');
+  });
+});

@@ -1,0 +1,58 @@
+import { readFileSync } from 'node:fs';
+import * as cairn from 'cairn-physics';
+import { expect, test } from 'vitest';
+import { addGround, CUBE, expectRefusal, makeWorld, record } from './fixture.js';
+
+const { Body, Contact, ContactKind, Motion, PhysicsError, Runner, Shape, version } = cairn;
+const read = (path) => readFileSync(new URL(path, import.meta.url), 'utf8');
+
+test('the package exports the public names and no others', () => {
+  expect(Object.keys(cairn).sort().join(' ')).toBe(
+    'Body Contact ContactKind Motion PhysicsError Runner Shape World version',
+  );
+});
+
+test('the manual names every member that a program can see', () => {
+  const world = makeWorld();
+  addGround(world);
+  const body = world.body(CUBE, { position: [0, 0.5, 0], events: true });
+  const objects = [world, body, CUBE, record(world, 0.5)[0], world.batch([body]), new Runner(world)];
+  const members = objects
+    .flatMap((object) => [object, Object.getPrototypeOf(object), object.constructor])
+    .flatMap((holder) => Object.getOwnPropertyNames(holder))
+    .filter((name) => !['constructor', 'length', 'name', 'prototype'].includes(name));
+  const documented = new Set(
+    read('../../docs/api.md')
+      .match(/(?<!`)`[^`\n]+`/g)
+      .flatMap((code) => code.match(/\w+/g)),
+  );
+  expect(members).toContain('applyImpulseAt');
+  expect([...members, ...Object.keys(world.stats())].filter((name) => !documented.has(name))).toEqual([]);
+});
+
+test('enums are fixed values', () => {
+  expect(Motion).toEqual({ Static: 0, Kinematic: 1, Dynamic: 2 });
+  expect(ContactKind).toEqual({ Added: 0, Persisted: 1, Removed: 2 });
+  expect(Object.isFrozen(Motion) && Object.isFrozen(ContactKind)).toBe(true);
+});
+
+test('version is that of the package', () => {
+  expect(version()).toBe(JSON.parse(read('../../package.json')).version);
+});
+
+test('engine holds the classes of this build', () => {
+  const { version: _, ...classes } = cairn;
+  expect({ ...makeWorld().engine }).toEqual(classes);
+});
+
+test('a PhysicsError is an Error with a code', () => {
+  const error = new PhysicsError('DESTROYED', 'gone');
+  expect(error).toBeInstanceOf(Error);
+  expect([error.code, String(error)]).toEqual(['DESTROYED', 'PhysicsError: gone']);
+});
+
+test('shapes, bodies and contacts cannot be made with new', () => {
+  expectRefusal(() => new Shape(1024), 'INVALID_ARGUMENT', 'Shape.box');
+  expectRefusal(() => new Body(makeWorld(), 1), 'INVALID_ARGUMENT', 'world.body');
+  expectRefusal(() => new Contact(), 'INVALID_ARGUMENT', 'world.contacts');
+});

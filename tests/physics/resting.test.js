@@ -1,0 +1,187 @@
+import { Motion, Shape } from 'cairn-physics';
+import { describe, expect, test } from 'vitest';
+import {
+  addGround,
+  BALL,
+  CUBE,
+  expectNear,
+  makeWorld,
+  position,
+  rotation,
+  run,
+  seededRandom,
+  settle,
+} from '../api/fixture.js';
+import { add, corners, radians, rotate, triples, turn } from '../api/maths.js';
+
+/** An octagonal prism along y. */
+const DRUM = Shape.convexHull(
+  Array.from({ length: 16 }, (_, i) =>
+    add(rotate(turn([0, 1, 0], radians(45 * i)), [0.7, 0, 0]), [0, i < 8 ? 0.5 : -0.5, 0]),
+  ).flat(),
+);
+
+// Each reaches 0.5 above and below its origin.
+const KINDS = Object.entries({
+  sphere: { shape: BALL },
+  'standing capsule': { shape: Shape.capsule(0.2, 0.3) },
+  'lying capsule': { shape: Shape.capsule(0.6, 0.5), rotation: turn([0, 0, 1], Math.PI / 2) },
+  box: { shape: CUBE },
+  hull: { shape: DRUM },
+});
+
+function heights(body) {
+  return triples(body.shape.triangles().vertices).map((vertex) => body.y + rotate(rotation(body), vertex)[1]);
+}
+
+function randomRotation(random) {
+  return [0, 0, 0, 0].map(() => random() - 0.5);
+}
+
+function randomHull(random, size) {
+  const half = [0, 0, 0].map(() => size * (0.25 + 0.5 * random()));
+  const count = 4 + Math.floor(28 * random());
+  return Shape.convexHull(Array.from({ length: 3 * count }, (_, i) => half[i % 3] * (2 * random() - 1)));
+}
+
+describe.each(KINDS)('on a %s', (_lowerName, lower) => {
+  test.each(KINDS)('a dropped %s rests at the right height and sleeps', (_upperName, upper) => {
+    for (const motion of [Motion.Static, Motion.Dynamic]) {
+      const world = makeWorld();
+      addGround(world);
+      // Round things balance on each other only if they cannot roll off.
+      const guided = { lockPosition: [true, false, true], lockRotation: [true, true, true] };
+      const place = ({ shape, rotation }, y, options) => {
+        const flat = [lower, upper].every((kind) => kind.shape === CUBE || kind.shape === DRUM);
+        return world.body(shape, { rotation, position: [0, y, 0], ...(flat ? {} : guided), ...options });
+      };
+      const bodies = [place(lower, 0.5, { motion }), place(upper, 2.5)];
+      settle(world);
+      expectNear(bodies.flatMap(position), [0, 0.5, 0, 0, 1.5, 0], 0.01);
+    }
+  });
+});
+
+describe.each([
+  ['box', Shape.box(20, 0.5, 20)],
+  ['hull', Shape.convexHull(corners(20, 0.5, 20))],
+])('tumbled onto a floor that is a %s', (_floorName, floor) => {
+  test.each([
+    ['sphere', BALL, 0.5],
+    ['capsule', Shape.capsule(0.6, 0.3), 0.3],
+    ['box', CUBE, 0.5],
+    ['hull', Shape.convexHull(corners(0.5, 0.5, 0.5)), 0.5],
+  ])('a %s lies down and sleeps', (_name, shape, height) => {
+    const random = seededRandom(7);
+    const world = makeWorld();
+    world.body(floor, { motion: Motion.Static, position: [0, -0.5, 0], friction: 0.6 });
+    const options = { friction: 0.6, rollingResistance: 0.05 };
+    const bodies = [-12, -6, 0, 6, 12].map((x) =>
+      world.body(shape, { ...options, position: [x, 2, 0], rotation: randomRotation(random) }),
+    );
+    settle(world, 10);
+    for (const body of bodies) expectNear(body.y, height, 0.005);
+  });
+});
+
+test('a capsule rests across two others, as a log does', () => {
+  const world = makeWorld();
+  const log = Shape.capsule(1.5, 0.25);
+  for (const x of [-1, 1]) world.body(log, { motion: Motion.Static, position: [x, 0, 0], rotation: [1, 0, 0, 1] });
+  const body = world.body(log, { position: [0.2, 1, 0], rotation: [0, 0, 1, 1] });
+  settle(world);
+  expectNear(position(body), [0.2, 0.5, 0], 0.01);
+});
+
+test('a plank rests across the edges of two turned boxes', () => {
+  const world = makeWorld();
+  const ridge = { motion: Motion.Static, rotation: turn([0, 0, 1], Math.PI / 4) };
+  for (const x of [-1, 1]) world.body(CUBE, { ...ridge, position: [x, -Math.SQRT1_2, 0] });
+  const plank = world.body(Shape.box(2, 0.1, 0.2), { position: [0, 0.5, 0] });
+  settle(world);
+  expectNear(position(plank), [0, 0.1, 0], 0.005);
+});
+
+test.each([
+  [0.45, true],
+  [0.55, false],
+])('a box whose centre of mass is %d m out on a 0.5 m ledge stays: %s', (offset, stays) => {
+  const world = makeWorld();
+  world.body(CUBE, { motion: Motion.Static, friction: 1 });
+  const box = world.body(Shape.box(1, 0.1, 0.4), { position: [0, 0.6, 0], centerOfMass: [offset, 0, 0] });
+  run(world, 4);
+  expect(box.y > 0.59 && !box.awake).toBe(stays);
+  expect(box.y < 0).toBe(!stays);
+});
+
+test('a ball weighted low rights itself', () => {
+  const world = makeWorld();
+  addGround(world, { friction: 1 });
+  const options = { centerOfMass: [0, -0.3, 0], rotation: turn([0, 0, 1], 2), angularDamping: 2, friction: 1 };
+  const ball = world.body(BALL, { ...options, position: [0, 0.5, 0] });
+  settle(world, 20);
+  expectNear(rotate(rotation(ball), [0, 1, 0]), [0, 1, 0], 0.03);
+  expectNear(position(ball), [1, 0.5, 0], 0.03);
+});
+
+test.each([
+  [1, 1],
+  [1, 2],
+  [10, 3],
+  [0.05, 4],
+])('random hulls %d m across come to rest on a face and sleep, rather than rock (seed %d)', (size, seed) => {
+  const random = seededRandom(seed);
+  const world = makeWorld();
+  addGround(world, { friction: 0.6 });
+  const pitch = Math.min(8 * size, 30);
+  const bodies = Array.from({ length: 36 }, (_, i) => {
+    const start = [pitch * ((i % 6) - 2.5), 1.5 * size, pitch * (Math.floor(i / 6) - 2.5)];
+    return world.body(randomHull(random, size), { position: start, rotation: randomRotation(random), friction: 0.6 });
+  });
+  settle(world, 12 * Math.sqrt(Math.max(size, 1)));
+  for (const body of bodies) {
+    const lowest = heights(body).sort((a, b) => a - b);
+    expectNear(lowest.slice(0, 3), [0, 0, 0], 0.01 * size);
+  }
+});
+
+describe('small things, with nothing tuned', () => {
+  test('5 cm pebbles heap up in a bin, keep out of its floor, and sleep', () => {
+    const random = seededRandom(5);
+    const world = makeWorld();
+    addGround(world, { friction: 0.6 });
+    for (const side of [-0.25, 0.25]) {
+      world.body(Shape.box(0.1, 1, 0.4), { motion: Motion.Static, position: [side, 1, 0] });
+      world.body(Shape.box(0.4, 1, 0.1), { motion: Motion.Static, position: [0, 1, side] });
+    }
+    const pebbles = Array.from({ length: 108 }, (_, i) => {
+      const start = [0.1 * ((i % 3) - 1), 0.06 + 0.1 * Math.floor(i / 9), 0.1 * ((Math.floor(i / 3) % 3) - 1)];
+      return world.body(randomHull(random, 0.05), { position: start, rotation: randomRotation(random), friction: 0.6 });
+    });
+    settle(world, 10);
+    expect(Math.min(...pebbles.flatMap(heights))).toBeGreaterThan(-0.002);
+    expect(Math.max(...pebbles.flatMap((pebble) => [Math.abs(pebble.x), Math.abs(pebble.z)]))).toBeLessThan(0.15);
+    expect(Math.max(...pebbles.map((pebble) => pebble.y))).toBeGreaterThan(0.05);
+  });
+
+  test('8 mm sheets dropped on each other keep their order and thickness', () => {
+    const world = makeWorld();
+    addGround(world);
+    const sheet = Shape.box(0.035, 0.004, 0.0225);
+    const sheets = Array.from({ length: 8 }, (_, i) =>
+      world.body(sheet, { position: [0, 0.02 + 0.03 * i, 0], rotation: turn([0, 1, 0], 0.3 * i), friction: 0.5 }),
+    );
+    settle(world);
+    sheets.forEach((body, i) => {
+      expectNear(body.y - (sheets[i - 1]?.y ?? -0.004), 0.008, 0.001);
+    });
+  });
+
+  test('an 8 mm sheet dropped 2 m on a static one stays above it', () => {
+    const world = makeWorld();
+    world.body(Shape.box(1, 0.004, 1), { motion: Motion.Static });
+    const body = world.body(Shape.box(0.1, 0.004, 0.1), { position: [0, 2, 0], rotation: turn([1, 0, 2], 0.6) });
+    settle(world);
+    expectNear(body.y, 0.008, 0.001);
+  });
+});
