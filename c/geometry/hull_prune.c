@@ -81,7 +81,7 @@ void hull_prominences(const Triangulation* mesh, double limit, double* prominenc
 }
 
 int32_t hull_prune(const Triangulation* mesh, double tolerance, GridPoint* kept) {
-    double prominences[QUICKHULL_MAX_VERTICES];
+    double prominences[QUICKHULL_MAX_VERTICES] = {0};
     hull_prominences(mesh, tolerance, prominences);
 
     // The least go first: a true corner stands out little while it is crowded by points along its edges.

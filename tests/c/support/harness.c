@@ -29,6 +29,7 @@ void register_test(const char* name, void (*run)(void)) {
 void describe_case(const char* format, ...) {
     va_list arguments;
     va_start(arguments, format);
+    // NOLINTNEXTLINE(clang-analyzer-valist.Uninitialized): it misses va_start in any file but its first
     vsnprintf(current_case, sizeof current_case, format, arguments);
     va_end(arguments);
 }
