@@ -12,17 +12,28 @@ void memory_free(void* block) {
     free(block);
 }
 
+static void* block_of(const void* data) {
+    void* block;
+    memcpy(&block, data, sizeof block);
+    return block;
+}
+
+void allocator_release(Allocator* allocator) {
+    for (int32_t i = 0; i < allocator->array_count; i++) memory_free(block_of(allocator->arrays[i]));
+}
+
 bool array_grow(Allocator* allocator, void* data, int32_t* capacity, int32_t keep, int64_t needed, size_t item_size) {
     // Steady growth is geometric; one large request gets little slack, since it is seldom followed by another.
     int64_t geometric = (int64_t)*capacity + *capacity / 2 + 4;
     int64_t room = geometric >= needed ? geometric : needed + needed / 8;
     if (room > INT32_MAX || (uint64_t)room > SIZE_MAX / item_size) return false;
+    void* old = block_of(data);
+    if (old == NULL && allocator->array_count == ALLOCATOR_MAX_ARRAYS) return false;
     void* block = memory_allocate((size_t)room * item_size);
     if (block == NULL) return false;
 
-    void* old;
-    memcpy(&old, data, sizeof old);
-    if (keep > 0) memcpy(block, old, (size_t)keep * item_size);
+    if (old == NULL) allocator->arrays[allocator->array_count++] = data;
+    if (old != NULL) memcpy(block, old, (size_t)keep * item_size);
     memory_free(old);
     memcpy(data, &block, sizeof block);
     allocator->bytes += (size_t)(room - *capacity) * item_size;

@@ -17,10 +17,17 @@
 void* memory_allocate(size_t bytes);
 void memory_free(void* block);
 
-// Counts what one owner has allocated.
+#define ALLOCATOR_MAX_ARRAYS 64
+
+// Knows the arrays of one owner, which must stay where they are once they have grown.
 typedef struct Allocator {
     size_t bytes;
+    int32_t array_count;
+    void* arrays[ALLOCATOR_MAX_ARRAYS]; // The address of each one's `data`.
 } Allocator;
+
+// Frees every array that has grown through the allocator.
+void allocator_release(Allocator* allocator);
 
 #define ARRAY(Type)                                                                                                    \
     struct {                                                                                                           \

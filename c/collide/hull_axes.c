@@ -76,22 +76,16 @@ static Edge edge_of_b(const CollideInput* input, int32_t index) {
                   mat3_mul(rotation, edge.left), mat3_mul(rotation, edge.right)};
 }
 
-INLINE void set_lane(Wide3* wide, int32_t lane, Vec3 v) {
-    wide->x[lane] = v.x;
-    wide->y[lane] = v.y;
-    wide->z[lane] = v.z;
-}
-
 // Lanes left at zero never cross anything.
 static void add_edge(EdgeGroup* groups, int32_t position, const Hull* hull, int32_t index) {
     EdgeGroup* group = &groups[position / LANES];
     int32_t lane = position % LANES;
     if (lane == 0) *group = (EdgeGroup){0};
     Edge edge = edge_of(hull, index);
-    set_lane(&group->tail, lane, edge.tail);
-    set_lane(&group->direction, lane, edge.direction);
-    set_lane(&group->left, lane, edge.left);
-    set_lane(&group->right, lane, edge.right);
+    wide3_set_lane(&group->tail, lane, edge.tail);
+    wide3_set_lane(&group->direction, lane, edge.direction);
+    wide3_set_lane(&group->left, lane, edge.left);
+    wide3_set_lane(&group->right, lane, edge.right);
     group->index[lane] = index;
 }
 

@@ -162,3 +162,6 @@ INLINE F4x4 f4_transpose(F4 a, F4 b, F4 c, F4 d) {
 // One field of each of four records.
 #define f4_pick(records, field)                                                                                        \
     ((F4){(records)[0]->field, (records)[1]->field, (records)[2]->field, (records)[3]->field})
+
+// Before a short loop whose values should stay in registers.
+#define UNROLLED _Pragma("GCC unroll 4")

@@ -13,6 +13,10 @@ typedef struct WideQuat {
     F4 w;
 } WideQuat;
 
+typedef struct WideMat3 {
+    Wide3 x, y, z; // Columns.
+} WideMat3;
+
 typedef struct WideSym3 {
     F4 xx, xy, xz, yy, yz, zz;
 } WideSym3;
@@ -33,6 +37,12 @@ INLINE F4x4 wide3_rows(Wide3 v) {
 
 INLINE Vec3 wide3_lane(const Wide3* v, int32_t lane) {
     return vec3(v->x[lane], v->y[lane], v->z[lane]);
+}
+
+INLINE void wide3_set_lane(Wide3* wide, int32_t lane, Vec3 v) {
+    wide->x[lane] = v.x;
+    wide->y[lane] = v.y;
+    wide->z[lane] = v.z;
 }
 
 INLINE F4 row_from_vec3(Vec3 v) {
@@ -80,9 +90,20 @@ INLINE Wide3 wide3_select(Mask mask, Wide3 yes, Wide3 no) {
     return (Wide3){f4_select(mask, yes.x, no.x), f4_select(mask, yes.y, no.y), f4_select(mask, yes.z, no.z)};
 }
 
+// Holds each component within ±limit. A NaN becomes -limit.
+INLINE Wide3 wide3_clamp(Wide3 a, float limit) {
+    F4 high = f4(limit);
+    F4 low = f4(-limit);
+    return (Wide3){f4_min(high, f4_max(low, a.x)), f4_min(high, f4_max(low, a.y)), f4_min(high, f4_max(low, a.z))};
+}
+
 // The factor, at most 1, that brings a vector of this squared length within `limit`.
 INLINE F4 f4_limit_factor(F4 length_squared, F4 limit) {
     return f4_min(f4(1), limit / f4_sqrt(length_squared));
+}
+
+INLINE WideQuat wide_quat(Quat q) {
+    return (WideQuat){wide3(quat_vector(q)), f4(q.w)};
 }
 
 INLINE WideQuat wide_quat_from(F4x4 fields) {
@@ -102,6 +123,16 @@ INLINE WideQuat wide_quat_mul(WideQuat a, WideQuat b) {
 INLINE Wide3 wide_quat_rotate(WideQuat q, Wide3 v) {
     Wide3 half = wide3_cross(q.v, wide3_add_scaled(wide3_cross(q.v, v), v, q.w));
     return wide3_add(v, wide3_add(half, half));
+}
+
+INLINE WideMat3 wide_mat3_from_quat(WideQuat q) {
+    Wide3 v = q.v;
+    Wide3 d = wide3_add(v, v);
+    return (WideMat3){
+        {1 - (v.y * d.y + v.z * d.z), v.x * d.y + q.w * d.z, v.x * d.z - q.w * d.y},
+        {v.x * d.y - q.w * d.z, 1 - (v.x * d.x + v.z * d.z), v.y * d.z + q.w * d.x},
+        {v.x * d.z + q.w * d.y, v.y * d.z - q.w * d.x, 1 - (v.x * d.x + v.y * d.y)},
+    };
 }
 
 INLINE Wide3 wide_sym3_mul(const WideSym3* m, Wide3 v) {

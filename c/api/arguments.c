@@ -1,0 +1,62 @@
+#include "api/arguments.h"
+
+static bool is_rate(float x) {
+    return in_range(x, 0, CN_MAX_RATE);
+}
+
+static bool is_mass(float x) {
+    return in_range(x, CN_MIN_MASS, CN_MAX_MASS);
+}
+
+static bool is_mass_or_zero(float x) {
+    return x == 0 || is_mass(x);
+}
+
+bool world_def_is_valid(const cn_WorldDef* def) {
+    return vec3_within(def->gravity, CN_MAX_RATE) && in_range(def->length_unit, CN_MIN_SIZE, CN_MAX_SIZE) &&
+           is_rate(def->sleep_speed) && is_rate(def->sleep_time) && is_rate(def->min_restitution_speed) &&
+           fabsf(def->penetration_slop) <= CN_MAX_SIZE && fabsf(def->speculative_distance) <= CN_MAX_SIZE &&
+           is_rate(def->contact_hertz) && def->contact_hertz > 0 && in_range(def->sub_steps, 1, CN_MAX_SUB_STEPS) &&
+           in_range(def->threads, 1, CN_MAX_THREADS) && def->reserve_bodies <= CN_MAX_RESERVE &&
+           def->reserve_pairs <= CN_MAX_RESERVE && def->reserve_contacts <= CN_MAX_RESERVE;
+}
+
+bool position_is_valid(const Position* position) {
+    return fabs(position->x) <= CN_MAX_COORDINATE && fabs(position->y) <= CN_MAX_COORDINATE &&
+           fabs(position->z) <= CN_MAX_COORDINATE;
+}
+
+static bool material_is_valid(const cn_Material* material) {
+    return is_rate(material->friction) && fabsf(material->static_friction) <= CN_MAX_RATE &&
+           in_range(material->restitution, 0, 1) && is_rate(material->rolling_resistance) &&
+           vec3_within(material->surface_velocity, CN_MAX_RATE) && material->friction_combine <= CN_COMBINE_AVERAGE &&
+           material->restitution_combine <= CN_COMBINE_AVERAGE;
+}
+
+bool body_options_check(cn_BodyOptions* options) {
+    return isfinite(options->tag) && material_is_valid(&options->material) && is_rate(options->linear_damping) &&
+           is_rate(options->angular_damping) && fabsf(options->gravity_factor) <= CN_MAX_RATE &&
+           is_rate(options->max_speed) && is_rate(options->max_angular_speed) && is_mass(options->density) &&
+           is_mass_or_zero(options->mass) && vec3_within(options->center_of_mass, CN_MAX_SIZE) &&
+           is_mass_or_zero(options->inertia.x) && is_mass_or_zero(options->inertia.y) &&
+           is_mass_or_zero(options->inertia.z) && quat_normalize(&options->inertia_rotation) &&
+           options->motion <= CN_DYNAMIC && options->layer < CN_LAYER_COUNT && options->lock_position < 8 &&
+           options->lock_rotation < 8;
+}
+
+bool body_def_check(cn_BodyDef* def) {
+    return position_is_valid(&def->position) && quat_normalize(&def->rotation) &&
+           vec3_within(def->velocity, CN_MAX_RATE) && vec3_within(def->angular_velocity, CN_MAX_RATE) &&
+           body_options_check(&def->options);
+}
+
+// Whether the bytes from one member to the end of another differ.
+#define SPAN_DIFFERS(a, b, first, last)                                                                                \
+    (memcmp((const char*)(a) + offsetof(cn_BodyOptions, first), (const char*)(b) + offsetof(cn_BodyOptions, first),    \
+            offsetof(cn_BodyOptions, last) + sizeof((a)->last) - offsetof(cn_BodyOptions, first)) != 0)
+
+bool body_options_differ(const cn_BodyOptions* a, const cn_BodyOptions* b) {
+    // There is padding only after each of these spans.
+    return SPAN_DIFFERS(a, b, material.friction, material.restitution_combine) ||
+           SPAN_DIFFERS(a, b, linear_damping, persisted_events);
+}

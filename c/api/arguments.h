@@ -1,0 +1,25 @@
+// Checks of what callers pass, against the limits of cairn.h. Each is false for a NaN.
+#pragma once
+
+#include "world/world.h"
+
+bool world_def_is_valid(const cn_WorldDef* def);
+bool position_is_valid(const Position* position);
+
+// These also normalise quaternions.
+bool body_options_check(cn_BodyOptions* options);
+bool body_def_check(cn_BodyDef* def);
+
+// Whether two valid sets of options differ in more than their tags.
+bool body_options_differ(const cn_BodyOptions* a, const cn_BodyOptions* b);
+
+// The slot of a body that is to be changed.
+INLINE cn_Result find_changeable(const World* world, cn_BodyId id, int32_t* slot) {
+    *slot = id_map_find(&world->body_ids, id);
+    return world->failed ? CN_WORLD_FAILED : *slot == NONE ? CN_UNKNOWN_BODY : CN_OK;
+}
+
+INLINE void write_hash(uint64_t hash, uint32_t words[2]) {
+    words[0] = (uint32_t)(hash >> 32);
+    words[1] = (uint32_t)hash;
+}

@@ -1,0 +1,148 @@
+#include "api/arguments.h"
+#include "world/bodies.h"
+#include "world/islands.h"
+#include "world/loads.h"
+
+#define ZERO vec3(0, 0, 0)
+
+void cn_body_defaults(const cn_World* world, cn_BodyDef* def) {
+    double unit = world->settings.length_unit;
+    *def = (cn_BodyDef){
+        .rotation = QUAT_IDENTITY,
+        .options = {.material = {.friction = 0.2F, .static_friction = -1},
+                    .linear_damping = 0.05F,
+                    .angular_damping = 0.05F,
+                    .gravity_factor = 1,
+                    .max_speed = min_f((float)(500 * unit), CN_MAX_RATE),
+                    .max_angular_speed = 47,
+                    .density = max_f((float)(1000 / (unit * unit * unit)), CN_MIN_MASS),
+                    .inertia_rotation = QUAT_IDENTITY,
+                    .motion = CN_DYNAMIC,
+                    .enabled = true,
+                    .sleeping = true},
+    };
+}
+
+cn_Result cn_body_create(cn_World* world, cn_Shape* shape, const cn_BodyDef* def, cn_BodyId* id) {
+    cn_BodyDef checked = *def;
+    if (world->failed) return CN_WORLD_FAILED;
+    if (!body_def_check(&checked)) return CN_INVALID_ARGUMENT;
+    if (world->last_id == UINT32_MAX) return CN_IDS_EXHAUSTED;
+    if (body_create(world, shape, &checked) == NONE) return CN_OUT_OF_MEMORY;
+    *id = world->last_id;
+    return CN_OK;
+}
+
+cn_Result cn_body_destroy(cn_World* world, cn_BodyId id) {
+    int32_t slot;
+    cn_Result result = find_changeable(world, id, &slot);
+    if (result == CN_OK) body_destroy(world, slot);
+    return result;
+}
+
+// Finds the body, provided that the call's other arguments are valid.
+static cn_Result admit(const World* world, cn_BodyId id, bool valid, int32_t* slot) {
+    cn_Result result = find_changeable(world, id, slot);
+    return result == CN_OK && !valid ? CN_INVALID_ARGUMENT : result;
+}
+
+cn_Result cn_body_set_options(cn_World* world, cn_BodyId id, const cn_BodyOptions* options) {
+    cn_BodyOptions checked = *options;
+    int32_t slot;
+    cn_Result result = admit(world, id, body_options_check(&checked), &slot);
+    if (result != CN_OK) return result;
+    cn_BodyOptions* own = &world->bodies.data[slot].options;
+    if (body_options_differ(own, &checked) && !body_set_options(world, slot, &checked)) return CN_OUT_OF_MEMORY;
+    own->tag = checked.tag;
+    return CN_OK;
+}
+
+cn_Result cn_body_set_transform(cn_World* world, cn_BodyId id, const cn_Position* position, const cn_Quat* rotation) {
+    Quat unit = rotation != NULL ? *rotation : QUAT_IDENTITY;
+    int32_t slot;
+    cn_Result result =
+        admit(world, id, (position == NULL || position_is_valid(position)) && quat_normalize(&unit), &slot);
+    if (result != CN_OK) return result;
+    const BodyState* state = &world->states.data[slot];
+    body_teleport(world, slot, position != NULL ? *position : state->position,
+                  rotation != NULL ? unit : state->rotation);
+    return CN_OK;
+}
+
+cn_Result cn_body_set_velocity(cn_World* world, cn_BodyId id, float x, float y, float z) {
+    int32_t slot;
+    cn_Result result = admit(world, id, vec3_within(vec3(x, y, z), CN_MAX_RATE), &slot);
+    if (result == CN_OK) body_set_velocities(world, slot, vec3(x, y, z), world->states.data[slot].angular_velocity);
+    return result;
+}
+
+cn_Result cn_body_set_angular_velocity(cn_World* world, cn_BodyId id, float x, float y, float z) {
+    int32_t slot;
+    cn_Result result = admit(world, id, vec3_within(vec3(x, y, z), CN_MAX_RATE), &slot);
+    if (result == CN_OK) body_set_velocities(world, slot, world->states.data[slot].velocity, vec3(x, y, z));
+    return result;
+}
+
+cn_Result cn_body_move_to(cn_World* world, cn_BodyId id, const cn_Position* position, const cn_Quat* rotation,
+                          float dt) {
+    Quat unit = *rotation;
+    bool valid =
+        position_is_valid(position) && quat_normalize(&unit) && in_range(dt, CN_MIN_TIME_STEP, CN_MAX_TIME_STEP);
+    int32_t slot;
+    cn_Result result = admit(world, id, valid, &slot);
+    if (result != CN_OK) return result;
+    if (world->bodies.data[slot].options.motion == CN_STATIC) return CN_WRONG_MOTION;
+
+    const Placement* placement = &world->placements.data[slot];
+    Position center = position_add(*position, quat_rotate(unit, world->colliders.data[slot].local_center));
+    Vec3 turn = quat_to_rotation_vector(quat_mul(unit, quat_conjugate(placement->rotation)));
+    // Chasing a difference that is only rounding would keep the body, and all that it carries, awake.
+    if (vec3_length(turn) < 4 * FLT_EPSILON) turn = ZERO;
+    body_set_velocities(world, slot, vec3_scale(position_sub(center, placement->center), 1 / dt),
+                        vec3_scale(turn, 1 / dt));
+    return CN_OK;
+}
+
+typedef void Apply(World* world, int32_t slot, Vec3 linear, Vec3 lever, Vec3 angular);
+
+static cn_Result apply(Apply* how, World* world, cn_BodyId id, Vec3 linear, const Position* point, Vec3 angular) {
+    bool valid = vec3_within(linear, CN_MAX_LOAD) && vec3_within(angular, CN_MAX_LOAD) &&
+                 (point == NULL || position_is_valid(point));
+    int32_t slot;
+    cn_Result result = admit(world, id, valid, &slot);
+    if (result != CN_OK) return result;
+    how(world, slot, linear, point == NULL ? ZERO : position_sub(*point, world->placements.data[slot].center), angular);
+    return CN_OK;
+}
+
+cn_Result cn_body_apply_impulse(cn_World* world, cn_BodyId id, float x, float y, float z, const cn_Position* point) {
+    return apply(body_apply_impulse, world, id, vec3(x, y, z), point, ZERO);
+}
+
+cn_Result cn_body_apply_angular_impulse(cn_World* world, cn_BodyId id, float x, float y, float z) {
+    return apply(body_apply_impulse, world, id, ZERO, NULL, vec3(x, y, z));
+}
+
+cn_Result cn_body_apply_force(cn_World* world, cn_BodyId id, float x, float y, float z, const cn_Position* point) {
+    return apply(body_apply_load, world, id, vec3(x, y, z), point, ZERO);
+}
+
+cn_Result cn_body_apply_torque(cn_World* world, cn_BodyId id, float x, float y, float z) {
+    return apply(body_apply_load, world, id, ZERO, NULL, vec3(x, y, z));
+}
+
+cn_Result cn_body_wake(cn_World* world, cn_BodyId id) {
+    int32_t slot;
+    cn_Result result = find_changeable(world, id, &slot);
+    if (result == CN_OK) body_wake(world, slot);
+    return result;
+}
+
+cn_Result cn_body_sleep(cn_World* world, cn_BodyId id) {
+    int32_t slot;
+    cn_Result result = find_changeable(world, id, &slot);
+    if (result != CN_OK || !body_is_awake(world, slot)) return result;
+    island_split(world, world->bodies.data[slot].island);
+    island_sleep(world, world->bodies.data[slot].island);
+    return CN_OK;
+}

@@ -1,0 +1,102 @@
+#include "api/arguments.h"
+#include "state/hash.h"
+#include "world/mass.h"
+
+const cn_BodyState* cn_body_state(const cn_World* world, cn_BodyId id) {
+    int32_t slot = id_map_find(&world->body_ids, id);
+    return slot == NONE ? NULL : &world->states.data[slot];
+}
+
+cn_Result cn_body_options(const cn_World* world, cn_BodyId id, cn_BodyOptions* options) {
+    int32_t slot = id_map_find(&world->body_ids, id);
+    if (slot == NONE) return CN_UNKNOWN_BODY;
+    *options = world->bodies.data[slot].options;
+    return CN_OK;
+}
+
+bool cn_body_awake(const cn_World* world, cn_BodyId id) {
+    int32_t slot = id_map_find(&world->body_ids, id);
+    return slot != NONE && body_is_awake(world, slot);
+}
+
+double cn_body_mass(const cn_World* world, cn_BodyId id) {
+    int32_t slot = id_map_find(&world->body_ids, id);
+    return slot == NONE || world->bodies.data[slot].options.motion == CN_STATIC ? 0 : body_mass(world, slot);
+}
+
+cn_Result cn_body_velocity_at(const cn_World* world, cn_BodyId id, const cn_Position* point, cn_Vec3* velocity) {
+    int32_t slot = id_map_find(&world->body_ids, id);
+    if (slot == NONE) return CN_UNKNOWN_BODY;
+    if (!position_is_valid(point)) return CN_INVALID_ARGUMENT;
+    const BodyState* state = &world->states.data[slot];
+    Vec3 lever = position_sub(*point, world->placements.data[slot].center);
+    *velocity = vec3_add(state->velocity, vec3_cross(state->angular_velocity, lever));
+    return CN_OK;
+}
+
+cn_Result cn_body_bounds(const cn_World* world, cn_BodyId id, cn_Bounds* bounds) {
+    int32_t slot = id_map_find(&world->body_ids, id);
+    if (slot == NONE) return CN_UNKNOWN_BODY;
+    const BodyState* state = &world->states.data[slot];
+    const Shape* shape = world->shapes.data[slot];
+    Mat3 rotation = mat3_from_quat(state->rotation);
+    Position centroid = position_add(state->position, mat3_mul(&rotation, shape->centroid));
+    Vec3 low;
+    Vec3 high;
+    shape_extent(shape, &rotation, &low, &high);
+    *bounds = (cn_Bounds){position_add(centroid, low), position_add(centroid, high)};
+    return CN_OK;
+}
+
+cn_Result cn_body_hash(const cn_World* world, cn_BodyId id, uint32_t hash[2]) {
+    int32_t slot = id_map_find(&world->body_ids, id);
+    if (slot == NONE) return CN_UNKNOWN_BODY;
+    write_hash(hash_body_motion(world, slot), hash);
+    return CN_OK;
+}
+
+typedef struct Pose {
+    Position position;
+    Quat rotation;
+} Pose;
+
+// Rotations are blended along the chord, which over one step's turn is all but the arc.
+INLINE Pose blended_pose(const World* world, int32_t slot, float alpha) {
+    const BodyState* now = &world->states.data[slot];
+    const History* before = &world->histories.data[slot];
+    if (!(alpha < 1) || before->moved_tick != world->tick) return (Pose){now->position, now->rotation};
+    if (alpha <= 0) return (Pose){before->position, before->rotation};
+
+    Position from = before->position;
+    Position to = now->position;
+    Pose pose = {.position = {from.x + (to.x - from.x) * alpha, from.y + (to.y - from.y) * alpha,
+                              from.z + (to.z - from.z) * alpha}};
+    float weight = quat_dot(before->rotation, now->rotation) < 0 ? alpha - 1 : 1 - alpha;
+    F4 q = f4_load(&before->rotation) * weight + f4_load(&now->rotation) * alpha;
+    f4_store(&pose.rotation, q / sqrtf(f4_sum(q * q)));
+    return pose;
+}
+
+void cn_bodies_read_poses(const cn_World* world, const cn_BodyId* ids, uint32_t count, float alpha, double* poses) {
+    for (size_t i = 0; i < count; i++) {
+        int32_t slot = id_map_find(&world->body_ids, ids[i]);
+        if (slot == NONE) continue;
+        Pose pose = blended_pose(world, slot, alpha);
+        const double numbers[7] = {pose.position.x, pose.position.y, pose.position.z, pose.rotation.x,
+                                   pose.rotation.y, pose.rotation.z, pose.rotation.w};
+        memcpy(poses + 7 * i, numbers, sizeof numbers);
+    }
+}
+
+void cn_bodies_read_matrices(const cn_World* world, const cn_BodyId* ids, uint32_t count, float alpha,
+                             const cn_Position* origin, float* matrices) {
+    for (size_t i = 0; i < count; i++) {
+        int32_t slot = id_map_find(&world->body_ids, ids[i]);
+        if (slot == NONE) continue;
+        Pose pose = blended_pose(world, slot, alpha);
+        Mat3 m = mat3_from_quat(pose.rotation);
+        Vec3 at = position_sub(pose.position, *origin);
+        const F4 columns[4] = {row_from_vec3(m.x), row_from_vec3(m.y), row_from_vec3(m.z), {at.x, at.y, at.z, 1}};
+        memcpy(matrices + 16 * i, columns, sizeof columns);
+    }
+}

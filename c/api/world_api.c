@@ -1,0 +1,138 @@
+#include "api/arguments.h"
+#include "base/scheduler.h"
+#include "state/hash.h"
+#include "step/step.h"
+#include "world/bodies.h"
+#include "world/islands.h"
+#include "world/pairs.h"
+#include "world/proxies.h"
+
+// Boxes are fitted for this step length until the first step tells the real one.
+#define USUAL_TIME_STEP (1.0F / 60)
+
+void cn_world_defaults(float length_unit, cn_WorldDef* def) {
+    *def = (cn_WorldDef){
+        .gravity = {0, max_f((float)(-9.81 * length_unit), -CN_MAX_RATE), 0},
+        .length_unit = length_unit,
+        .sleep_speed = 0.03F * length_unit,
+        .sleep_time = 0.5F,
+        .min_restitution_speed = length_unit,
+        .penetration_slop = -1,
+        .speculative_distance = -1,
+        .contact_hertz = 40,
+        .sub_steps = 4,
+        .threads = 1,
+        .sleeping = true,
+    };
+}
+
+cn_Result cn_world_create(const cn_WorldDef* def, cn_World** result) {
+    if (!world_def_is_valid(def)) return CN_INVALID_ARGUMENT;
+    World* world = memory_allocate(sizeof *world);
+    if (world == NULL) return CN_OUT_OF_MEMORY;
+    memset(world, 0, sizeof *world);
+    world->settings = *def;
+    memset(world->layer_masks, 0xff, sizeof world->layer_masks);
+    proxies_set_time_step(world, USUAL_TIME_STEP);
+    if (!bodies_reserve(world, (int32_t)def->reserve_bodies) || !pairs_reserve(world, (int32_t)def->reserve_pairs) ||
+        !contacts_reserve(world, (int32_t)def->reserve_contacts)) {
+        cn_world_destroy(world);
+        return CN_OUT_OF_MEMORY;
+    }
+    scheduler_start_workers(def->threads - 1);
+    *result = world;
+    return CN_OK;
+}
+
+void cn_world_destroy(cn_World* world) {
+    for (int32_t slot = 0; slot < world->body_slots.used; slot++) {
+        if (world->bodies.data[slot].id != 0) cn_shape_release(world->shapes.data[slot]);
+    }
+    allocator_release(&world->allocator);
+    memory_free(world);
+}
+
+cn_Result cn_world_step(cn_World* world, float dt, uint32_t collision_steps) {
+    if (world->failed) return CN_WORLD_FAILED;
+    if (!(dt == 0 || in_range(dt, CN_MIN_TIME_STEP, CN_MAX_TIME_STEP)) ||
+        !in_range(collision_steps, 1, CN_MAX_SUB_STEPS)) {
+        return CN_INVALID_ARGUMENT;
+    }
+    if (dt == 0 || step_world(world, dt, collision_steps)) return CN_OK;
+    world->failed = true;
+    world->events.count = world->moved.count = world->slept.count = 0;
+    return CN_OUT_OF_MEMORY;
+}
+
+double cn_world_tick(const cn_World* world) {
+    return world->tick;
+}
+
+cn_Result cn_world_set_gravity(cn_World* world, float x, float y, float z) {
+    if (world->failed) return CN_WORLD_FAILED;
+    if (!vec3_within(vec3(x, y, z), CN_MAX_RATE)) return CN_INVALID_ARGUMENT;
+    if (vec3_is_zero(vec3_sub(vec3(x, y, z), world->settings.gravity))) return CN_OK;
+    world->settings.gravity = vec3(x, y, z);
+    for (int32_t slot = 0; slot < world->body_slots.used; slot++) {
+        if (world->bodies.data[slot].id != 0 && body_is_dynamic(world, slot)) body_wake(world, slot);
+    }
+    return CN_OK;
+}
+
+cn_Result cn_world_set_layers_collide(cn_World* world, uint32_t a, uint32_t b, bool collide) {
+    if (world->failed) return CN_WORLD_FAILED;
+    if (a >= CN_LAYER_COUNT || b >= CN_LAYER_COUNT) return CN_INVALID_ARGUMENT;
+    if ((world->layer_masks[a] >> b & 1) == collide) return CN_OK;
+    world->layer_masks[a] ^= 1U << b;
+    if (a != b) world->layer_masks[b] ^= 1U << a;
+    // Every pair has a dynamic body.
+    for (int32_t slot = 0; slot < world->body_slots.used; slot++) {
+        const Body* body = &world->bodies.data[slot];
+        if (body->id == 0 || !body_is_dynamic(world, slot) || (body->options.layer != a && body->options.layer != b))
+            continue;
+        body_wake(world, slot);
+        body_refilter(world, slot);
+    }
+    return CN_OK;
+}
+
+void cn_world_optimize(cn_World* world) {
+    for (int32_t i = 0; i < MOTION_COUNT; i++) tree_rebuild(&world->trees[i], true);
+}
+
+uint32_t cn_world_active_count(const cn_World* world) {
+    return (uint32_t)world->awake.count;
+}
+
+void cn_world_hash(const cn_World* world, uint32_t hash[2]) {
+    write_hash(hash_world(world), hash);
+}
+
+void cn_world_stats(const cn_World* world, cn_Stats* stats) {
+    *stats = world->stats;
+    stats->bodies = (uint32_t)slots_live(&world->body_slots);
+    stats->awake_bodies = (uint32_t)world->awake.count;
+    stats->pairs = (uint32_t)slots_live(&world->pair_slots);
+    stats->contacts = (uint32_t)slots_live(&world->contact_slots);
+    stats->islands = (uint32_t)slots_live(&world->island_slots);
+    stats->bytes = (double)(sizeof *world + world->allocator.bytes);
+}
+
+const cn_BodyState* cn_world_states(const cn_World* world) {
+    return world->states.data;
+}
+
+const cn_ContactEvent* cn_world_contact_events(const cn_World* world, uint32_t* count) {
+    *count = (uint32_t)world->events.count;
+    return world->events.data;
+}
+
+const cn_BodyId* cn_world_moved(const cn_World* world, uint32_t* count) {
+    *count = (uint32_t)world->moved.count;
+    return world->moved.data;
+}
+
+const cn_BodyId* cn_world_slept(const cn_World* world, uint32_t* count) {
+    *count = (uint32_t)world->slept.count;
+    return world->slept.data;
+}

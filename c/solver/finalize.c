@@ -1,0 +1,140 @@
+// Turns the solver's results into new poses, velocities, quiet times and boxes.
+#include "math/trig.h"
+#include "solver/solver_bodies.h"
+#include "world/proxies.h"
+
+// A velocity that decays would end as a denormal, which is slow and cannot be flushed in WebAssembly.
+#define LEAST_SPEED 1e-12F
+
+// The rotation by a rotation vector θ is (θ/2 · sin(x)/x, cos x), where x = |θ|/2.
+static WideQuat rotation_by(Wide3 turn) {
+    // Taylor series in x², good to a float's precision up to x = 1.
+    F4 x2 = 0.25F * wide3_dot(turn, turn);
+    F4 sinc = 1 + x2 * (-1.0F / 6 + x2 * (1.0F / 120 + x2 * (-1.0F / 5040 + x2 * (1.0F / 362880))));
+    F4 cosine = 1 + x2 * (-0.5F + x2 * (1.0F / 24 + x2 * (-1.0F / 720 + x2 * (1.0F / 40320 + x2 * (-1.0F / 3628800)))));
+    for (uint32_t large = mask_bits(x2 > f4(1)); large != 0; large &= large - 1) {
+        int32_t lane = __builtin_ctz(large);
+        double x = sqrt(x2[lane]);
+        SinCos exact = trig_sin_cos(x);
+        sinc[lane] = (float)(exact.sin / x);
+        cosine[lane] = (float)exact.cos;
+    }
+    return (WideQuat){wide3_scale(turn, 0.5F * sinc), cosine};
+}
+
+// Zero for a vector that is all but zero or no longer finite. Adding zero turns -0, whose sign can depend on the other
+// lanes of a bundle, into 0.
+INLINE Wide3 cleaned(Wide3 v, F4 length, float least) {
+    return wide3_add(wide3_keep((length > f4(least)) & (length < f4(FLT_MAX)), v), wide3(vec3(0, 0, 0)));
+}
+
+INLINE F4 length_of(Wide3 v) {
+    return f4_sqrt(wide3_dot(v, v));
+}
+
+// The results for four bodies, as rows.
+typedef struct Outcome {
+    F4x4 velocity, spin, shift, rotation, center_offset;
+    uint32_t moved, quiet; // A bit for each lane.
+} Outcome;
+
+static void work_out_group(const SolverBodies* bodies, int32_t group, Outcome* outcome) {
+    const World* world = bodies->world;
+    const SolverBody* solved[LANES];
+    const Placement* placements[LANES];
+    const Collider* colliders[LANES];
+    const Dynamics* dynamics[LANES];
+    for (int32_t lane = 0; lane < LANES; lane++) {
+        int32_t index = body_in_group(bodies, group, lane);
+        int32_t slot = world->awake.data[index];
+        solved[lane] = &bodies->states[index + 1];
+        placements[lane] = &world->placements.data[slot];
+        colliders[lane] = &world->colliders.data[slot];
+        dynamics[lane] = &world->dynamics.data[slot];
+    }
+    F4x4 limits = f4_gather(dynamics, linear_damping);
+    Wide3 velocity = wide3_from(f4_gather(solved, velocity));
+    Wide3 spin = wide3_from(f4_gather(solved, spin));
+    F4 speed = length_of(velocity);
+    F4 spin_speed = length_of(spin);
+    outcome->velocity =
+        wide3_rows(cleaned(wide3_scale(velocity, f4_min(f4(1), limits.row[2] / speed)), speed, LEAST_SPEED));
+    outcome->spin =
+        wide3_rows(cleaned(wide3_scale(spin, f4_min(f4(1), limits.row[3] / spin_speed)), spin_speed, LEAST_SPEED));
+
+    Wide3 shift = wide3_from(f4_gather(solved, shift));
+    Wide3 turn = wide3_from(f4_gather(solved, turn));
+    F4 distance = length_of(shift);
+    F4 angle = length_of(turn);
+    float least_move = LEAST_SPEED * bodies->dt;
+    shift = cleaned(shift, distance, least_move);
+    turn = cleaned(turn, angle, least_move);
+    outcome->shift = f4_transpose(shift.x, shift.y, shift.z, f4_min(f4(2), angle));
+
+    // A body that did not turn keeps the very bits of its rotation.
+    WideQuat old = wide_quat_from(f4_gather(placements, rotation));
+    WideQuat q = wide_quat_mul(rotation_by(turn), old);
+    F4 scale = 1 / f4_sqrt(wide3_dot(q.v, q.v) + q.w * q.w);
+    Mask turned = wide3_dot(turn, turn) > f4(0);
+    q = (WideQuat){wide3_select(turned, wide3_scale(q.v, scale), old.v), f4_select(turned, q.w * scale, old.w)};
+    outcome->rotation = f4_transpose(q.v.x, q.v.y, q.v.z, q.w);
+    outcome->center_offset = wide3_rows(wide_quat_rotate(q, wide3_from(f4_gather(colliders, local_center))));
+    outcome->moved = mask_bits(turned | (wide3_dot(shift, shift) > f4(0)));
+
+    // The speed of the farthest point; being pushed out of an overlap counts at half weight. A kinematic body keeps its
+    // velocity, however small, so it is only quiet at a standstill.
+    F4 radius = f4_pick(colliders, outer_radius);
+    F4 motion = f4_max(speed + spin_speed * radius, (distance + angle * radius) * (0.5F / bodies->dt));
+    I4 flags = {(int32_t)dynamics[0]->flags, (int32_t)dynamics[1]->flags, (int32_t)dynamics[2]->flags,
+                (int32_t)dynamics[3]->flags};
+    F4 threshold = f4_keep((flags & DYNAMICS_KINEMATIC) == 0, f4(world->settings.sleep_speed));
+    outcome->quiet = mask_bits((motion <= threshold) & ((flags & DYNAMICS_SLEEPLESS) == 0));
+}
+
+static void apply_outcome(const SolverBodies* bodies, int32_t index, const Outcome* outcome, int32_t lane) {
+    World* world = bodies->world;
+    int32_t slot = world->awake.data[index];
+    BodyState* state = &world->states.data[slot];
+    Placement* placement = &world->placements.data[slot];
+    History* history = &world->histories.data[slot];
+    state->velocity = vec3_from_row(outcome->velocity.row[lane]);
+    state->angular_velocity = vec3_from_row(outcome->spin.row[lane]);
+    history->quiet_time = outcome->quiet >> lane & 1 ? history->quiet_time + bodies->dt : 0;
+
+    if (outcome->moved >> lane & 1) {
+        if (history->moved_tick != world->tick) {
+            history->position = state->position;
+            history->rotation = state->rotation;
+            history->moved_tick = world->tick;
+        }
+        F4 shift = outcome->shift.row[lane];
+        placement->center = position_add(placement->center, vec3_from_row(shift));
+        placement->swung += shift[3] * world->colliders.data[slot].swing_radius;
+        f4_store(&placement->rotation, outcome->rotation.row[lane]);
+        state->rotation = placement->rotation;
+        state->position = position_add(placement->center, vec3_from_row(-outcome->center_offset.row[lane]));
+    }
+    world->moved.data[index] = history->moved_tick == world->tick ? history->id : 0;
+    bodies->escaped[index] = proxy_fit(world, slot);
+}
+
+void bodies_finalize(void* context, int32_t begin, int32_t end) {
+    const SolverBodies* bodies = context;
+    for (int32_t group = begin; group < end; group++) {
+        Outcome outcome;
+        work_out_group(bodies, group, &outcome);
+        for (int32_t lane = 0; lane < LANES && group * LANES + lane < bodies->count; lane++) {
+            apply_outcome(bodies, group * LANES + lane, &outcome, lane);
+        }
+    }
+}
+
+void bodies_commit(const SolverBodies* bodies) {
+    World* world = bodies->world;
+    world->moved.count = 0;
+    for (int32_t i = 0; i < bodies->count; i++) {
+        if (bodies->escaped[i]) proxy_commit(world, world->awake.data[i]);
+        world->moved.data[world->moved.count] = world->moved.data[i];
+        world->moved.count += world->moved.data[i] != 0;
+    }
+}

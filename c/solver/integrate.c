@@ -1,0 +1,148 @@
+// Prepares bodies, and integrates them through the sub-steps.
+#include "solver/solver_bodies.h"
+#include "world/mass.h"
+
+// The change in spin over a step from Euler's equations, by the implicit midpoint rule, which keeps both energy and the
+// size of the angular momentum. In principal axes, with k₁ = (I₃ - I₂) / I₁ and so on in turn, and m = w + Δ / 2:
+//     Δ₁ + dt k₁ m₂ m₃ = 0
+// One Newton step is taken from Δ = 0, and the result is scaled so that the energy cannot grow.
+static Wide3 gyroscopic_change(Wide3 w, Wide3 inverse_moments, float dt) {
+    F4 least = f4_min(inverse_moments.x, f4_min(inverse_moments.y, inverse_moments.z));
+    Wide3 moments = {least / inverse_moments.x, least / inverse_moments.y, least / inverse_moments.z};
+    Wide3 k = {(moments.z - moments.y) / moments.x, (moments.x - moments.z) / moments.y,
+               (moments.y - moments.x) / moments.z};
+    Wide3 c = wide3_scale(k, f4(0.5F * dt));
+    Wide3 row_x = {f4(1), c.x * w.z, c.x * w.y};
+    Wide3 row_y = {c.y * w.z, f4(1), c.y * w.x};
+    Wide3 row_z = {c.z * w.y, c.z * w.x, f4(1)};
+
+    // Cramer's rule. The determinant only nears zero at about a half turn per step, where no answer is a good one.
+    Wide3 yz = wide3_cross(row_y, row_z);
+    F4 determinant = wide3_dot(row_x, yz);
+    Wide3 change = wide3_scale(yz, c.x * w.y * w.z);
+    change = wide3_add_scaled(change, wide3_cross(row_z, row_x), c.y * w.z * w.x);
+    change = wide3_add_scaled(change, wide3_cross(row_x, row_y), c.z * w.x * w.y);
+    Wide3 next = wide3_add_scaled(w, change, -2 / determinant);
+
+    F4 energy = wide3_dot(wide3_mul(moments, w), w);
+    F4 next_energy = wide3_dot(wide3_mul(moments, next), next);
+    change = wide3_sub(wide3_scale(next, f4_min(f4(1), f4_sqrt(energy / next_energy))), w);
+    return wide3_keep((determinant > f4(0.1F)) & (next_energy < f4(FLT_MAX)), change);
+}
+
+// The gains in velocity and spin over a sub-step. A load too great for the body is held to what its caps would allow.
+static void apply_loads(const SolverBodies* bodies, const int32_t slots[LANES], Wide3 inverse_mass,
+                        const WideSym3* inverse_inertia, Wide3* velocity_gain, Wide3* spin_gain) {
+    Wide3 force;
+    Wide3 torque;
+    for (int32_t lane = 0; lane < LANES; lane++) {
+        wide3_set_lane(&force, lane, bodies->world->loads.data[slots[lane]].force);
+        wide3_set_lane(&torque, lane, bodies->world->loads.data[slots[lane]].torque);
+    }
+    F4 h = f4(bodies->h);
+    *velocity_gain =
+        wide3_add(*velocity_gain, wide3_clamp(wide3_mul(inverse_mass, wide3_scale(force, h)), CN_MAX_RATE));
+    *spin_gain = wide3_clamp(wide_sym3_mul(inverse_inertia, wide3_scale(torque, h)), CN_MAX_RATE);
+}
+
+static void prepare_group(const SolverBodies* bodies, int32_t group) {
+    const World* world = bodies->world;
+    int32_t slots[LANES];
+    const BodyState* states[LANES];
+    const Dynamics* dynamics[LANES];
+    for (int32_t lane = 0; lane < LANES; lane++) {
+        slots[lane] = world->awake.data[body_in_group(bodies, group, lane)];
+        states[lane] = &world->states.data[slots[lane]];
+        dynamics[lane] = &world->dynamics.data[slots[lane]];
+    }
+    F4x4 linear = f4_gather(dynamics, inverse_mass);
+    F4x4 angular = f4_gather(dynamics, inverse_inertia);
+    I4 flags = (I4)angular.row[3];
+    WideQuat principal = wide_quat_mul(wide_quat_from(f4_gather(states, rotation)),
+                                       wide_quat_from(f4_gather(dynamics, inertia_rotation)));
+    WideSym3 inertia = world_inverse_inertia(principal, wide3_from(angular), flags);
+
+    // The spin ends its record, so the row that holds it starts a float early.
+    F4x4 last_fields = f4_gather(states, velocity.z);
+    Wide3 spin = {last_fields.row[1], last_fields.row[2], last_fields.row[3]};
+    Mask gyroscopic = (flags & DYNAMICS_GYROSCOPIC) != 0;
+    if (mask_bits(gyroscopic) != 0) {
+        Wide3 change =
+            gyroscopic_change(wide_quat_rotate(wide_quat_conjugate(principal), spin), wide3_from(angular), bodies->dt);
+        spin = wide3_add(spin, wide3_keep(gyroscopic, wide_quat_rotate(principal, change)));
+    }
+
+    Wide3 inverse_mass = wide3_from(linear);
+    Wide3 fall = wide3_scale(wide3(world->settings.gravity), linear.row[3] * bodies->h);
+    Wide3 velocity_gain = {f4_keep(inverse_mass.x > f4(0), fall.x), f4_keep(inverse_mass.y > f4(0), fall.y),
+                           f4_keep(inverse_mass.z > f4(0), fall.z)};
+    Wide3 spin_gain = wide3(vec3(0, 0, 0));
+    if (mask_bits((flags & DYNAMICS_LOADED) != 0) != 0) {
+        apply_loads(bodies, slots, inverse_mass, &inertia, &velocity_gain, &spin_gain);
+    }
+
+    F4x4 spins = wide3_rows(spin);
+    F4x4 velocity_gains = wide3_rows(velocity_gain);
+    F4x4 spin_gains = wide3_rows(spin_gain);
+    F4x4 diagonals = wide3_rows((Wide3){inertia.xx, inertia.yy, inertia.zz});
+    F4x4 products = wide3_rows((Wide3){inertia.xy, inertia.xz, inertia.yz});
+    for (int32_t lane = 0; lane < LANES; lane++) {
+        int32_t index = body_in_group(bodies, group, lane) + 1;
+        F4 velocity = f4_load(&states[lane]->velocity);
+        // Damping multiplies by 1 / (1 + h d).
+        F4 limits = f4_load(&dynamics[lane]->linear_damping);
+        F4 factors = __builtin_shufflevector(1 / (1 + bodies->h * limits), limits, 0, 1, 6, 7);
+        bodies->states[index] = (SolverBody){velocity, spins.row[lane], f4(0), f4(0)};
+        bodies->forcings[index] =
+            (Forcing){velocity_gains.row[lane], spin_gains.row[lane], velocity, spins.row[lane], factors};
+        bodies->responses[index] =
+            (Response){f4_load(&dynamics[lane]->inverse_mass), diagonals.row[lane], products.row[lane]};
+    }
+}
+
+void bodies_prepare(void* context, int32_t begin, int32_t end) {
+    for (int32_t group = begin; group < end; group++) prepare_group(context, group);
+}
+
+// This is also the warm start of every sub-step but the first. Jacobians and masses are fixed for the step, so applying
+// the accumulated impulses again would add just what they added in the last sub-step: velocity less free velocity.
+void bodies_integrate_velocities(void* context, int32_t begin, int32_t end) {
+    SolverBody* states = ((SolverBodies*)context)->states;
+    Forcing* forcings = ((SolverBodies*)context)->forcings;
+    for (int32_t i = begin + 1; i <= end; i++) {
+        SolverBody* body = &states[i];
+        Forcing* forcing = &forcings[i];
+        F4 velocity = body->velocity * forcing->factors[0] + forcing->velocity_gain;
+        F4 spin = body->spin * forcing->factors[1] + forcing->spin_gain;
+        body->velocity = velocity + (body->velocity - forcing->free_velocity);
+        body->spin = spin + (body->spin - forcing->free_spin);
+        forcing->free_velocity = velocity;
+        forcing->free_spin = spin;
+    }
+}
+
+// The free velocity moves by as much, which leaves the warm start as it was.
+static void cap_row(F4* velocity, F4* free, float limit) {
+    F4 capped = *velocity * f4_limit_factor(f4(vec3_length_squared(vec3_from_row(*velocity))), f4(limit));
+    *free += capped - *velocity;
+    *velocity = capped;
+}
+
+void bodies_integrate_positions(void* context, int32_t begin, int32_t end) {
+    SolverBody* states = ((SolverBodies*)context)->states;
+    Forcing* forcings = ((SolverBodies*)context)->forcings;
+    F4 h = f4(((SolverBodies*)context)->h);
+    for (int32_t i = begin + 1; i <= end; i++) {
+        SolverBody* body = &states[i];
+        F4 factors = forcings[i].factors;
+        // No speed is over its cap unless a component is over half of it, which is quicker to see.
+        Mask fast = (f4_abs(body->velocity + body->velocity) > f4(factors[2])) |
+                    (f4_abs(body->spin + body->spin) > f4(factors[3]));
+        if (mask_bits(fast) & 7) {
+            cap_row(&body->velocity, &forcings[i].free_velocity, factors[2]);
+            cap_row(&body->spin, &forcings[i].free_spin, factors[3]);
+        }
+        body->shift += h * body->velocity;
+        body->turn += h * body->spin;
+    }
+}

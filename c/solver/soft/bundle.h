@@ -1,0 +1,87 @@
+// Four contacts of one colour, a lane each.
+//
+// A contact is solved in its own frame (n, t1, t2) at its friction centre. Its normal rows act through three numbers:
+// with relative velocity v and spin w there, u = (v · n, w · t1, w · t2). A point with g = (1, lever1, lever2) has
+// normal velocity g · u, and an impulse λ on it adds K g λ to u, where K is the inverse mass of those three rows. So
+// the bodies are read once, the points are iterated on u alone, and Σ g λ is applied once.
+//
+// A bundle skips work that none of its lanes needs. In a lane that does not need it, that work only adds zeros, so a
+// contact's result never depends on the company that it keeps.
+#pragma once
+
+#include "solver/solver_bodies.h"
+
+// One body of each contact.
+typedef struct BundleSide {
+    Wide3 arm; // anchor x n
+    Wide3 inverse_mass;
+    WideSym3 inverse_inertia;
+} BundleSide;
+
+typedef struct BundlePoint {
+    F4 mass;
+    F4 separation; // As of the last change of poses.
+    F4 impulse;
+    F4 lever1, lever2;
+} BundlePoint;
+
+// In order of use, so that a pass reads only the start of what it may need.
+typedef struct Bundle {
+    int32_t bodies_a[LANES], bodies_b[LANES];
+    uint32_t dynamic_a, dynamic_b; // A bit for each lane.
+    uint32_t point_count;          // The most of any lane.
+    uint32_t flags;                // The contact flags of all lanes.
+    Wide3 normal;
+    BundleSide a, b;
+    F4 softness, push_rate; // a and a β; see passes.c.
+    BundlePoint points[MANIFOLD_MAX_POINTS];
+    Wide3 tangent1, tangent2;
+    WideSym3 k;
+
+    Wide3 anchor_a, anchor_b;
+    F4 start_separation[MANIFOLD_MAX_POINTS];
+    F4 slop;
+    F4 friction;
+    Wide3 slip1_from_normals, slip2_from_normals, twist_from_normals; // What Σ g λ adds to each friction velocity.
+    F4 slip1_from_twist, slip2_from_twist;
+    F4 twist_mass;
+    F4 slip_mass11, slip_mass12, slip_mass22;
+    F4 sliding_mass; // A single mass that is no more than the 2 x 2 one in any direction.
+    F4 slip_impulse1, slip_impulse2, twist_impulse;
+    F4 total_impulse;
+} Bundle;
+
+// What only some bundles need, by their flags.
+typedef struct BundleExtras {
+    Wide3 start_motion; // u before the solve, for bounces and events.
+    F4 restitution;
+    F4 closing_gain; // What gravity and loads add to the approach speed in a sub-step.
+    F4 pressed[MANIFOLD_MAX_POINTS], bounce_impulse[MANIFOLD_MAX_POINTS];
+    F4 surface_slip1, surface_slip2;
+    F4 rolling_radius, rolling_mass;
+    Wide3 rolling_impulse;
+} BundleExtras;
+
+typedef struct Softness {
+    float scale, push_rate;
+} Softness;
+
+typedef struct SoftContacts {
+    const SolverBodies* bodies;
+    Bundle* bundles;
+    BundleExtras* extras;
+    int32_t (*members)[LANES]; // The contacts of each bundle; NONE in an empty lane.
+    Softness between_dynamic, against_fixed;
+    float inverse_h, push_out_speed, sticking_speed;
+    int32_t first; // A task's range counts from this bundle.
+} SoftContacts;
+
+// Tasks over bundles, whose context is a SoftContacts. These may run on all bundles at once,
+void soft_prepare(void* context, int32_t begin, int32_t end);
+void soft_store(void* context, int32_t begin, int32_t end);
+
+// and these on one colour at a time.
+void soft_warm_start(void* context, int32_t begin, int32_t end);
+void soft_push(void* context, int32_t begin, int32_t end);
+void soft_relax(void* context, int32_t begin, int32_t end);
+void soft_bounce(void* context, int32_t begin, int32_t end);

@@ -1,0 +1,181 @@
+// The passes of a sub-step, after Erin Catto's Soft Step. With a point's mass m, normal velocity v, separation s and
+// accumulated impulse λ, the new impulse is, or zero if this is negative:
+//
+//     apart, either pass:   λ - m (v + s / h)                          close the gap, and no more
+//     overlapping, push:    a (λ - m v) - m max(a β s, -push-out)      a damped spring
+//     overlapping, relax:   λ - m v                                    take back the speed that the spring gave
+#include "solver/soft/rows.h"
+
+// A target speed that never binds.
+#define UNBOUNDED 1e30F
+
+INLINE int32_t points_of(bool spread) {
+    return spread ? MANIFOLD_MAX_POINTS : 1;
+}
+
+void soft_warm_start(void* context, int32_t begin, int32_t end) {
+    const SoftContacts* contacts = context;
+    SolverBody* bodies = contacts->bodies->states;
+    for (int32_t i = contacts->first + begin; i < contacts->first + end; i++) {
+        const Bundle* bundle = &contacts->bundles[i];
+        Wide3 sum = wide3(vec3(0, 0, 0));
+        if (bundle->point_count == 1) {
+            sum.x = bundle->points[0].impulse;
+            apply_whole_impulse(bodies, bundle, sum, bundle->slip_impulse1, bundle->slip_impulse2, f4(0), false);
+        } else {
+            for (uint32_t p = 0; p < bundle->point_count; p++) {
+                sum = add_point_impulse(sum, &bundle->points[p], bundle->points[p].impulse, true);
+            }
+            apply_whole_impulse(bodies, bundle, sum, bundle->slip_impulse1, bundle->slip_impulse2,
+                                bundle->twist_impulse, true);
+        }
+        if (bundle->flags & CONTACT_ROLLS) {
+            Wide3 rolling = contacts->extras[i].rolling_impulse;
+            push_bodies(bodies, bundle, wide3(vec3(0, 0, 0)), rolling, rolling);
+        }
+    }
+}
+
+INLINE void push_bundle(const SoftContacts* contacts, SolverBody* bodies, Bundle* bundle, bool spread) {
+    NormalRows rows = {.motion = normal_motion(bundle, gather_velocities(bodies, bundle->bodies_a),
+                                               gather_velocities(bodies, bundle->bodies_b), spread)};
+    UNROLLED
+    for (int32_t p = 0; p < points_of(spread); p++) {
+        if (p == 2 && bundle->point_count == 2) break;
+        BundlePoint* point = &bundle->points[p];
+        F4 s = point->separation;
+        // s / h is the greater when apart, and a β s in overlap.
+        F4 bias = f4_max(f4_max(s * contacts->inverse_h, s * bundle->push_rate), f4(-contacts->push_out_speed));
+        F4 scale = f4_max(bundle->softness, f4_keep(s > f4(0), f4(1)));
+        F4 impulse =
+            (scale * point->impulse - point->mass * bias) - scale * point->mass * at_point(point, rows.motion, spread);
+        impulse = f4_max(f4(0), impulse);
+        rows_push(&rows, bundle, point, impulse - point->impulse, spread);
+        point->impulse = impulse;
+    }
+    apply_normal_impulse(bodies, bundle, rows.impulse, spread);
+}
+
+void soft_push(void* context, int32_t begin, int32_t end) {
+    const SoftContacts* contacts = context;
+    SolverBody* bodies = contacts->bodies->states;
+    Bundle* bundles = contacts->bundles + contacts->first;
+    for (Bundle* bundle = bundles + begin; bundle < bundles + end; bundle++) {
+        if (bundle->point_count == 1) {
+            push_bundle(contacts, bodies, bundle, false);
+        } else {
+            push_bundle(contacts, bodies, bundle, true);
+        }
+    }
+}
+
+// A torque against all relative spin, of at most the rolling radius times the normal impulse.
+__attribute__((noinline)) static void resist_rolling(SolverBody* bodies, const Bundle* bundle, BundleExtras* extras) {
+    F4 load = f4(0);
+    for (uint32_t p = 0; p < bundle->point_count; p++) load += bundle->points[p].impulse;
+    Wide3 spin = wide3_sub(gather_velocities(bodies, bundle->bodies_b).angular,
+                           gather_velocities(bodies, bundle->bodies_a).angular);
+    Wide3 impulse = wide3_add_scaled(extras->rolling_impulse, spin, -extras->rolling_mass);
+    // Lengths are taken as speeds, whose squares stay within a float's range whatever the masses.
+    F4 per_mass = f4_invert_positive(extras->rolling_mass);
+    Wide3 as_speed = wide3_scale(impulse, per_mass);
+    F4 factor = f4_limit_factor(wide3_dot(as_speed, as_speed), extras->rolling_radius * load * per_mass);
+    impulse = wide3_scale(impulse, factor);
+    Wide3 change = wide3_sub(impulse, extras->rolling_impulse);
+    extras->rolling_impulse = impulse;
+    push_bodies(bodies, bundle, wide3(vec3(0, 0, 0)), change, change);
+}
+
+typedef struct Slip {
+    F4 along1, along2;
+} Slip;
+
+// Returns the change in the friction impulse, which stays in a disc of radius `limit`. A contact that can stick takes
+// the exact 2 x 2 step. One that cannot takes a step with a single mass, since only that ends up opposite to the slip.
+INLINE Slip solve_friction(Bundle* bundle, Slip slip, F4 limit) {
+    Slip old = {bundle->slip_impulse1, bundle->slip_impulse2};
+    Slip stuck = {old.along1 - (bundle->slip_mass11 * slip.along1 + bundle->slip_mass12 * slip.along2),
+                  old.along2 - (bundle->slip_mass12 * slip.along1 + bundle->slip_mass22 * slip.along2)};
+    Slip sliding = {old.along1 - bundle->sliding_mass * slip.along1, old.along2 - bundle->sliding_mass * slip.along2};
+    Mask sticks = stuck.along1 * stuck.along1 + stuck.along2 * stuck.along2 < limit * limit;
+    F4 factor = f4_limit_factor(sliding.along1 * sliding.along1 + sliding.along2 * sliding.along2, limit);
+    bundle->slip_impulse1 = f4_select(sticks, stuck.along1, sliding.along1 * factor);
+    bundle->slip_impulse2 = f4_select(sticks, stuck.along2, sliding.along2 * factor);
+    return (Slip){bundle->slip_impulse1 - old.along1, bundle->slip_impulse2 - old.along2};
+}
+
+INLINE void relax_bundle(const SoftContacts* contacts, SolverBody* bodies, Bundle* bundle, const BundleExtras* extras,
+                         bool spread) {
+    // Separations follow the displacements to first order, through the same rows as velocities.
+    Wide3 opened = normal_motion(bundle, gather_displacements(bodies, bundle->bodies_a),
+                                 gather_displacements(bodies, bundle->bodies_b), spread);
+    UNROLLED
+    for (int32_t p = 0; p < points_of(spread); p++) {
+        bundle->points[p].separation = bundle->start_separation[p] + at_point(&bundle->points[p], opened, spread);
+    }
+
+    Motion a = gather_velocities(bodies, bundle->bodies_a);
+    Motion b = gather_velocities(bodies, bundle->bodies_b);
+    Wide3 surface = surface_motion(bundle, a, b);
+    Wide3 spin = wide3_sub(b.angular, a.angular);
+    Slip slip = {wide3_dot(surface, bundle->tangent1), wide3_dot(surface, bundle->tangent2)};
+    F4 twist = wide3_dot(spin, bundle->normal);
+    NormalRows rows = {.motion = {wide3_dot(surface, bundle->normal), wide3_dot(spin, bundle->tangent1),
+                                  wide3_dot(spin, bundle->tangent2)}};
+
+    F4 load = f4(0);
+    F4 twist_limit = f4(0);
+    UNROLLED
+    for (int32_t p = 0; p < points_of(spread); p++) {
+        if (p == 2 && bundle->point_count == 2) break;
+        BundlePoint* point = &bundle->points[p];
+        // A point that is clearly apart is left to the next push. Slowing it now would cost a bounce its speed.
+        F4 bias =
+            f4_max(point->separation * contacts->inverse_h, f4_keep(point->separation > bundle->slop, f4(UNBOUNDED)));
+        F4 impulse =
+            f4_max(f4(0), (point->impulse - point->mass * bias) - point->mass * at_point(point, rows.motion, spread));
+        rows_push(&rows, bundle, point, impulse - point->impulse, spread);
+        point->impulse = impulse;
+        load += impulse;
+        if (spread) twist_limit += impulse * f4_sqrt(point->lever1 * point->lever1 + point->lever2 * point->lever2);
+    }
+    bundle->total_impulse += load;
+
+    slip.along1 += bundle->slip1_from_normals.x * rows.impulse.x;
+    slip.along2 += bundle->slip2_from_normals.x * rows.impulse.x;
+    F4 twist_change = f4(0);
+    if (spread) {
+        twist += wide3_dot(bundle->twist_from_normals, rows.impulse);
+        twist_limit *= bundle->friction;
+        F4 impulse = f4_min(twist_limit, f4_max(-twist_limit, bundle->twist_impulse - bundle->twist_mass * twist));
+        twist_change = impulse - bundle->twist_impulse;
+        bundle->twist_impulse = impulse;
+        slip.along1 += bundle->slip1_from_normals.y * rows.impulse.y + bundle->slip1_from_normals.z * rows.impulse.z +
+                       bundle->slip1_from_twist * twist_change;
+        slip.along2 += bundle->slip2_from_normals.y * rows.impulse.y + bundle->slip2_from_normals.z * rows.impulse.z +
+                       bundle->slip2_from_twist * twist_change;
+    }
+    if (bundle->flags & CONTACT_CONVEYS)
+        slip = (Slip){slip.along1 + extras->surface_slip1, slip.along2 + extras->surface_slip2};
+    Slip change = solve_friction(bundle, slip, bundle->friction * load);
+    apply_whole_impulse(bodies, bundle, rows.impulse, change.along1, change.along2, twist_change, spread);
+}
+
+void soft_relax(void* context, int32_t begin, int32_t end) {
+    const SoftContacts* contacts = context;
+    SolverBody* bodies = contacts->bodies->states;
+    for (int32_t i = contacts->first + begin, last = contacts->first + end; i < last; i++) {
+        Bundle* bundle = &contacts->bundles[i];
+        BundleExtras* extras = &contacts->extras[i];
+        if (bundle->flags & CONTACT_ROLLS) resist_rolling(bodies, bundle, extras);
+        // A point that the push pass loaded may be relaxed to nothing, and still must bounce.
+        for (uint32_t p = 0; (bundle->flags & CONTACT_BOUNCES) && p < bundle->point_count; p++) {
+            extras->pressed[p] += bundle->points[p].impulse;
+        }
+        if (bundle->point_count == 1) {
+            relax_bundle(contacts, bodies, bundle, extras, false);
+        } else {
+            relax_bundle(contacts, bodies, bundle, extras, true);
+        }
+    }
+}

@@ -1,0 +1,230 @@
+// Moves contacts into lanes.
+#include "solver/soft/rows.h"
+#include "world/materials.h"
+
+// Added to the diagonal of friction's 2 x 2 inverse mass, as a share of its trace: axis locks can make it singular.
+#define SLIP_REGULARIZATION 1e-4F
+
+// Fills an empty lane: it joins nothing to nothing.
+static const Contact NO_CONTACT = {
+    .separation = {UNUSED_SEPARATION, UNUSED_SEPARATION, UNUSED_SEPARATION, UNUSED_SEPARATION}};
+
+INLINE void prepare_side(const Response* responses, const int32_t indices[LANES], Wide3 arm, BundleSide* side) {
+    const Response* lanes[LANES] = LANE_RECORDS(responses, indices);
+    Wide3 diagonal = wide3_from(f4_gather(lanes, inertia_diagonal));
+    Wide3 products = wide3_from(f4_gather(lanes, inertia_products));
+    side->arm = arm;
+    side->inverse_mass = wide3_from(f4_gather(lanes, inverse_mass));
+    side->inverse_inertia = (WideSym3){diagonal.x, products.x, products.y, diagonal.y, products.z, diagonal.z};
+}
+
+// What a unit impulse at the friction centre does to the relative velocity there, and to the relative spin.
+INLINE Motion impulse_response(const Bundle* bundle, Wide3 direction) {
+    Wide3 spin_a = wide_sym3_mul(&bundle->a.inverse_inertia, wide3_cross(bundle->anchor_a, direction));
+    Wide3 spin_b = wide_sym3_mul(&bundle->b.inverse_inertia, wide3_cross(bundle->anchor_b, direction));
+    Wide3 linear = wide3_mul(wide3_add(bundle->a.inverse_mass, bundle->b.inverse_mass), direction);
+    linear = wide3_add(linear, wide3_add(wide3_cross(spin_a, bundle->anchor_a), wide3_cross(spin_b, bundle->anchor_b)));
+    return (Motion){linear, wide3_add(spin_a, spin_b)};
+}
+
+INLINE WideSym3 summed_inertia(const Bundle* bundle) {
+    const WideSym3* a = &bundle->a.inverse_inertia;
+    const WideSym3* b = &bundle->b.inverse_inertia;
+    return (WideSym3){a->xx + b->xx, a->xy + b->xy, a->xz + b->xz, a->yy + b->yy, a->yz + b->yz, a->zz + b->zz};
+}
+
+// Inverts friction's 2 x 2 inverse mass, scaled by its trace so that the determinant stays within a float's range.
+INLINE void prepare_slip_masses(Bundle* bundle, F4 k11, F4 k12, F4 k22) {
+    F4 scale = f4_invert_positive(k11 + k22);
+    F4 s11 = k11 * scale + SLIP_REGULARIZATION;
+    F4 s12 = k12 * scale;
+    F4 s22 = k22 * scale + SLIP_REGULARIZATION;
+    F4 inverse = scale * f4_invert_positive(s11 * s22 - s12 * s12);
+    bundle->slip_mass11 = s22 * inverse;
+    bundle->slip_mass12 = -s12 * inverse;
+    bundle->slip_mass22 = s11 * inverse;
+    bundle->sliding_mass = f4_invert_positive(f4_max(k11, k22) + f4_abs(k12));
+}
+
+// The blocks of the 6 x 6 inverse mass in the contact's frame that the passes need.
+INLINE void prepare_masses(Bundle* bundle, bool spread) {
+    Wide3 n = bundle->normal;
+    Wide3 t1 = bundle->tangent1;
+    Wide3 t2 = bundle->tangent2;
+    Motion by_t1 = impulse_response(bundle, t1);
+    bundle->slip1_from_normals =
+        (Wide3){wide3_dot(by_t1.linear, n), wide3_dot(by_t1.angular, t1), wide3_dot(by_t1.angular, t2)};
+    bundle->slip1_from_twist = wide3_dot(by_t1.angular, n);
+    F4 k11 = wide3_dot(by_t1.linear, t1);
+    Motion by_t2 = impulse_response(bundle, t2);
+    bundle->slip2_from_normals =
+        (Wide3){wide3_dot(by_t2.linear, n), wide3_dot(by_t2.angular, t1), wide3_dot(by_t2.angular, t2)};
+    bundle->slip2_from_twist = wide3_dot(by_t2.angular, n);
+    prepare_slip_masses(bundle, k11, wide3_dot(by_t2.linear, t1), wide3_dot(by_t2.linear, t2));
+
+    Motion by_n = impulse_response(bundle, n);
+    if (!spread) {
+        bundle->k = (WideSym3){.xx = wide3_dot(by_n.linear, n)};
+        return;
+    }
+    WideSym3 inertia = summed_inertia(bundle);
+    Wide3 about_t1 = wide_sym3_mul(&inertia, t1);
+    Wide3 about_t2 = wide_sym3_mul(&inertia, t2);
+    bundle->k = (WideSym3){wide3_dot(by_n.linear, n), wide3_dot(by_n.angular, t1), wide3_dot(by_n.angular, t2),
+                           wide3_dot(about_t1, t1),   wide3_dot(about_t1, t2),     wide3_dot(about_t2, t2)};
+    bundle->twist_from_normals = (Wide3){wide3_dot(by_n.angular, n), wide3_dot(about_t1, n), wide3_dot(about_t2, n)};
+    bundle->twist_mass = f4_invert_positive(wide3_dot(wide_sym3_mul(&inertia, n), n));
+}
+
+INLINE void prepare_points(Bundle* bundle, const Contact* const lanes[LANES], bool spread) {
+    if (!spread) {
+        bundle->start_separation[0] = f4_pick(lanes, separation[0]);
+        bundle->points[0] = (BundlePoint){f4_invert_positive(bundle->k.xx), bundle->start_separation[0],
+                                          f4_pick(lanes, normal_impulse[0]), f4(0), f4(0)};
+        return;
+    }
+    F4x4 levers1 = f4_gather(lanes, lever1);
+    F4x4 levers2 = f4_gather(lanes, lever2);
+    F4x4 separations = f4_gather(lanes, separation);
+    F4x4 impulses = f4_gather(lanes, normal_impulse);
+    UNROLLED
+    for (int32_t p = 0; p < MANIFOLD_MAX_POINTS; p++) {
+        BundlePoint point = {f4(0), separations.row[p], impulses.row[p], levers1.row[p], levers2.row[p]};
+        // m = 1 / (g · K g)
+        point.mass = f4_invert_positive(at_point(&point, point_response(bundle, &point), true));
+        bundle->points[p] = point;
+        bundle->start_separation[p] = point.separation;
+    }
+}
+
+static void prepare_rolling(const Bundle* bundle, const Contact* const lanes[LANES], BundleExtras* extras) {
+    F4x4 rolling = f4_gather(lanes, rolling_impulse);
+    extras->rolling_impulse = wide3_from(rolling);
+    extras->rolling_radius = rolling.row[3];
+    // The largest sum of a row bounds the inverse inertia about any axis, and is exact for a ball.
+    WideSym3 m = summed_inertia(bundle);
+    F4 bound = f4_max(m.xx + f4_abs(m.xy) + f4_abs(m.xz), m.yy + f4_abs(m.xy) + f4_abs(m.yz));
+    bound = f4_max(bound, m.zz + f4_abs(m.xz) + f4_abs(m.yz));
+    extras->rolling_mass = f4_keep(extras->rolling_radius > f4(0), f4_invert_positive(bound));
+}
+
+// Most contacts that could bounce are at rest, and these lose the flag.
+static void prepare_bounce(const SoftContacts* contacts, Bundle* bundle, F4 restitution, BundleExtras* extras) {
+    F4 fastest = f4(0);
+    for (uint32_t p = 0; p < bundle->point_count; p++) {
+        fastest = f4_max(fastest, -at_point(&bundle->points[p], extras->start_motion, true));
+        extras->pressed[p] = extras->bounce_impulse[p] = f4(0);
+    }
+    if (mask_bits(fastest > f4(contacts->bodies->world->settings.min_restitution_speed)) == 0) {
+        bundle->flags &= ~CONTACT_BOUNCES;
+        return;
+    }
+    const Forcing* a[LANES] = LANE_RECORDS(contacts->bodies->forcings, bundle->bodies_a);
+    const Forcing* b[LANES] = LANE_RECORDS(contacts->bodies->forcings, bundle->bodies_b);
+    Wide3 gain = wide3_sub(wide3_from(f4_gather(a, velocity_gain)), wide3_from(f4_gather(b, velocity_gain)));
+    extras->closing_gain = wide3_dot(gain, bundle->normal);
+    extras->restitution = restitution;
+}
+
+static void prepare_conveying(const World* world, const Bundle* bundle, const Contact* const lanes[LANES],
+                              BundleExtras* extras) {
+    Wide3 surface = wide3(vec3(0, 0, 0));
+    for (int32_t lane = 0; lane < LANES; lane++) {
+        if (lanes[lane]->flags & CONTACT_CONVEYS)
+            wide3_set_lane(&surface, lane, contact_surface_velocity(world, lanes[lane]));
+    }
+    extras->surface_slip1 = wide3_dot(surface, bundle->tangent1);
+    extras->surface_slip2 = wide3_dot(surface, bundle->tangent2);
+}
+
+// Static friction holds for the step if the surfaces were hardly slipping when it began.
+static void choose_friction(const SoftContacts* contacts, Bundle* bundle, const BundleExtras* extras,
+                            F4 static_friction) {
+    const SolverBody* bodies = contacts->bodies->states;
+    Wide3 motion = surface_motion(bundle, gather_velocities(bodies, bundle->bodies_a),
+                                  gather_velocities(bodies, bundle->bodies_b));
+    F4 slip1 = wide3_dot(motion, bundle->tangent1);
+    F4 slip2 = wide3_dot(motion, bundle->tangent2);
+    if (bundle->flags & CONTACT_CONVEYS) {
+        slip1 += extras->surface_slip1;
+        slip2 += extras->surface_slip2;
+    }
+    Mask sticking = slip1 * slip1 + slip2 * slip2 < f4(contacts->sticking_speed * contacts->sticking_speed);
+    bundle->friction = f4_select(sticking, static_friction, bundle->friction);
+}
+
+INLINE void prepare_header(const World* world, const int32_t members[LANES], const Contact* lanes[LANES],
+                           Bundle* bundle) {
+    uint32_t dynamic_a = 0;
+    uint32_t dynamic_b = 0;
+    uint32_t point_count = 0;
+    uint32_t flags = 0;
+    UNROLLED
+    for (int32_t lane = 0; lane < LANES; lane++) {
+        bool empty = members[lane] == NONE;
+        const Contact* contact = lanes[lane] = empty ? &NO_CONTACT : &world->contacts.data[members[lane]];
+        bundle->bodies_a[lane] = empty ? 0 : world->awake_indices.data[contact->body_a] + 1;
+        bundle->bodies_b[lane] = empty ? 0 : world->awake_indices.data[contact->body_b] + 1;
+        dynamic_a |= (uint32_t)((contact->flags & CONTACT_A_DYNAMIC) != 0) << lane;
+        dynamic_b |= (uint32_t)((contact->flags & CONTACT_B_DYNAMIC) != 0) << lane;
+        point_count = contact->point_count > point_count ? contact->point_count : point_count;
+        flags |= contact->flags;
+    }
+    bundle->dynamic_a = dynamic_a;
+    bundle->dynamic_b = dynamic_b;
+    bundle->point_count = point_count;
+    bundle->flags = flags;
+}
+
+static void prepare_bundle(const SoftContacts* contacts, int32_t index) {
+    const SolverBodies* bodies = contacts->bodies;
+    Bundle* bundle = &contacts->bundles[index];
+    BundleExtras* extras = &contacts->extras[index];
+    const Contact* lanes[LANES];
+    prepare_header(bodies->world, contacts->members[index], lanes, bundle);
+
+    F4x4 normal = f4_gather(lanes, normal);
+    F4x4 tangent = f4_gather(lanes, tangent);
+    bundle->normal = wide3_from(normal);
+    bundle->friction = normal.row[3];
+    bundle->tangent1 = wide3_from(tangent);
+    bundle->tangent2 = wide3_cross(bundle->normal, bundle->tangent1);
+    F4x4 friction = f4_gather(lanes, friction_impulse);
+    bundle->slip_impulse1 = wide3_dot(wide3_from(friction), bundle->tangent1);
+    bundle->slip_impulse2 = wide3_dot(wide3_from(friction), bundle->tangent2);
+    bundle->twist_impulse = friction.row[3];
+    bundle->total_impulse = f4(0);
+
+    F4x4 anchor_a = f4_gather(lanes, anchor_a);
+    bundle->anchor_a = wide3_from(anchor_a);
+    prepare_side(bodies->responses, bundle->bodies_a, wide3_cross(bundle->anchor_a, bundle->normal), &bundle->a);
+    F4x4 anchor_b = f4_gather(lanes, anchor_b);
+    bundle->anchor_b = wide3_from(anchor_b);
+    bundle->slop = anchor_b.row[3];
+    prepare_side(bodies->responses, bundle->bodies_b, wide3_cross(bundle->anchor_b, bundle->normal), &bundle->b);
+
+    Mask both_dynamic = (i4((int32_t)(bundle->dynamic_a & bundle->dynamic_b)) & (I4){1, 2, 4, 8}) != 0;
+    bundle->softness = f4_select(both_dynamic, f4(contacts->between_dynamic.scale), f4(contacts->against_fixed.scale));
+    bundle->push_rate =
+        f4_select(both_dynamic, f4(contacts->between_dynamic.push_rate), f4(contacts->against_fixed.push_rate));
+    if (bundle->point_count == 1) {
+        prepare_masses(bundle, false);
+        prepare_points(bundle, lanes, false);
+    } else {
+        prepare_masses(bundle, true);
+        prepare_points(bundle, lanes, true);
+    }
+
+    if (bundle->flags & (CONTACT_BOUNCES | CONTACT_EVENTS)) {
+        extras->start_motion = normal_motion(bundle, gather_velocities(bodies->states, bundle->bodies_a),
+                                             gather_velocities(bodies->states, bundle->bodies_b), true);
+    }
+    if (bundle->flags & CONTACT_BOUNCES) prepare_bounce(contacts, bundle, anchor_a.row[3], extras);
+    if (bundle->flags & CONTACT_ROLLS) prepare_rolling(bundle, lanes, extras);
+    if (bundle->flags & CONTACT_CONVEYS) prepare_conveying(bodies->world, bundle, lanes, extras);
+    if (mask_bits(tangent.row[3] != bundle->friction) != 0) choose_friction(contacts, bundle, extras, tangent.row[3]);
+}
+
+void soft_prepare(void* context, int32_t begin, int32_t end) {
+    for (int32_t i = begin; i < end; i++) prepare_bundle(context, i);
+}

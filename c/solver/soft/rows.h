@@ -1,0 +1,122 @@
+// What the passes over a bundle share. `spread` says whether any lane has more than one point; it is a constant at
+// every call, so each pass compiles to a short form and a long one.
+#pragma once
+
+#include "solver/soft/bundle.h"
+
+// A linear and an angular part: velocities, or displacements.
+typedef struct Motion {
+    Wide3 linear, angular;
+} Motion;
+
+#define LANE_RECORDS(array, indices)                                                                                   \
+    { &(array)[(indices)[0]], &(array)[(indices)[1]], &(array)[(indices)[2]], &(array)[(indices)[3]] }
+
+INLINE Motion gather_velocities(const SolverBody* bodies, const int32_t indices[LANES]) {
+    const SolverBody* lanes[LANES] = LANE_RECORDS(bodies, indices);
+    return (Motion){wide3_from(f4_gather(lanes, velocity)), wide3_from(f4_gather(lanes, spin))};
+}
+
+INLINE Motion gather_displacements(const SolverBody* bodies, const int32_t indices[LANES]) {
+    const SolverBody* lanes[LANES] = LANE_RECORDS(bodies, indices);
+    return (Motion){wide3_from(f4_gather(lanes, shift)), wide3_from(f4_gather(lanes, turn))};
+}
+
+// Adds or subtracts the effect of an impulse and its moment about the centre of mass. Only dynamic bodies are written:
+// threads would fight over the cache lines of the others.
+INLINE void push_side(SolverBody* bodies, const int32_t indices[LANES], uint32_t dynamic, const BundleSide* side,
+                      Wide3 impulse, Wide3 moment, bool subtract) {
+    if (dynamic == 0) return;
+    F4x4 linear = wide3_rows(wide3_mul(side->inverse_mass, impulse));
+    F4x4 angular = wide3_rows(wide_sym3_mul(&side->inverse_inertia, moment));
+    UNROLLED
+    for (int32_t lane = 0; lane < LANES; lane++) {
+        if (!(dynamic >> lane & 1)) continue;
+        SolverBody* body = &bodies[indices[lane]];
+        body->velocity = subtract ? body->velocity - linear.row[lane] : body->velocity + linear.row[lane];
+        body->spin = subtract ? body->spin - angular.row[lane] : body->spin + angular.row[lane];
+    }
+}
+
+// B gets the impulse and A its opposite.
+INLINE void push_bodies(SolverBody* bodies, const Bundle* bundle, Wide3 impulse, Wide3 moment_a, Wide3 moment_b) {
+    push_side(bodies, bundle->bodies_a, bundle->dynamic_a, &bundle->a, impulse, moment_a, true);
+    push_side(bodies, bundle->bodies_b, bundle->dynamic_b, &bundle->b, impulse, moment_b, false);
+}
+
+// u for a pair of motions.
+INLINE Wide3 normal_motion(const Bundle* bundle, Motion a, Motion b, bool spread) {
+    F4 along = (wide3_dot(bundle->normal, b.linear) + wide3_dot(bundle->b.arm, b.angular)) -
+               (wide3_dot(bundle->normal, a.linear) + wide3_dot(bundle->a.arm, a.angular));
+    if (!spread) return (Wide3){along, f4(0), f4(0)};
+    Wide3 turning = wide3_sub(b.angular, a.angular);
+    return (Wide3){along, wide3_dot(turning, bundle->tangent1), wide3_dot(turning, bundle->tangent2)};
+}
+
+// g · u
+INLINE F4 at_point(const BundlePoint* point, Wide3 u, bool spread) {
+    return spread ? u.x + (point->lever1 * u.y + point->lever2 * u.z) : u.x;
+}
+
+// K g
+INLINE Wide3 point_response(const Bundle* bundle, const BundlePoint* point) {
+    const WideSym3* k = &bundle->k;
+    return (Wide3){k->xx + (k->xy * point->lever1 + k->xz * point->lever2),
+                   k->xy + (k->yy * point->lever1 + k->yz * point->lever2),
+                   k->xz + (k->yz * point->lever1 + k->zz * point->lever2)};
+}
+
+// sum + g λ
+INLINE Wide3 add_point_impulse(Wide3 sum, const BundlePoint* point, F4 impulse, bool spread) {
+    if (!spread) return (Wide3){sum.x + impulse, sum.y, sum.z};
+    return (Wide3){sum.x + impulse, sum.y + point->lever1 * impulse, sum.z + point->lever2 * impulse};
+}
+
+// The normal rows while their points are iterated.
+typedef struct NormalRows {
+    Wide3 motion;  // u
+    Wide3 impulse; // Σ g λ so far
+} NormalRows;
+
+INLINE void rows_push(NormalRows* rows, const Bundle* bundle, const BundlePoint* point, F4 impulse, bool spread) {
+    if (spread) rows->motion = wide3_add_scaled(rows->motion, point_response(bundle, point), impulse);
+    rows->impulse = add_point_impulse(rows->impulse, point, impulse, spread);
+}
+
+// The torque that Σ g λ stands for.
+INLINE Wide3 tilting_torque(const Bundle* bundle, Wide3 sum) {
+    return wide3_add_scaled(wide3_scale(bundle->tangent1, sum.y), bundle->tangent2, sum.z);
+}
+
+// Applies Σ g λ.
+INLINE void apply_normal_impulse(SolverBody* bodies, const Bundle* bundle, Wide3 sum, bool spread) {
+    Wide3 moment_a = wide3_scale(bundle->a.arm, sum.x);
+    Wide3 moment_b = wide3_scale(bundle->b.arm, sum.x);
+    if (spread) {
+        Wide3 torque = tilting_torque(bundle, sum);
+        moment_a = wide3_add(moment_a, torque);
+        moment_b = wide3_add(moment_b, torque);
+    }
+    push_bodies(bodies, bundle, wide3_scale(bundle->normal, sum.x), moment_a, moment_b);
+}
+
+// Applies Σ g λ together with impulses of friction and twist.
+INLINE void apply_whole_impulse(SolverBody* bodies, const Bundle* bundle, Wide3 sum, F4 slip1, F4 slip2, F4 twist,
+                                bool spread) {
+    Wide3 impulse = wide3_add_scaled(wide3_scale(bundle->normal, sum.x), bundle->tangent1, slip1);
+    impulse = wide3_add_scaled(impulse, bundle->tangent2, slip2);
+    Wide3 moment_a = wide3_cross(bundle->anchor_a, impulse);
+    Wide3 moment_b = wide3_cross(bundle->anchor_b, impulse);
+    if (spread) {
+        Wide3 torque = wide3_add_scaled(tilting_torque(bundle, sum), bundle->normal, twist);
+        moment_a = wide3_add(moment_a, torque);
+        moment_b = wide3_add(moment_b, torque);
+    }
+    push_bodies(bodies, bundle, impulse, moment_a, moment_b);
+}
+
+// The velocity of B's surface against A's at the friction centre.
+INLINE Wide3 surface_motion(const Bundle* bundle, Motion a, Motion b) {
+    return wide3_sub(wide3_add(b.linear, wide3_cross(b.angular, bundle->anchor_b)),
+                     wide3_add(a.linear, wide3_cross(a.angular, bundle->anchor_a)));
+}

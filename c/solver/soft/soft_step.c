@@ -1,0 +1,80 @@
+#include "solver/soft/soft_step.h"
+
+#include "base/scheduler.h"
+#include "solver/soft/bundling.h"
+#include "world/tolerances.h"
+
+// The least work that is worth a block of its own, which is a microsecond or two.
+#define BUNDLE_GRAIN 16
+#define BODY_GROUP_GRAIN 16
+#define INTEGRATION_GRAIN 256
+
+// Contacts are heavily damped springs, which push overlap out without bouncing. Against a body that cannot give way
+// they are twice as stiff. A spring is only stable well below the sub-step rate.
+#define DAMPING_RATIO 10.0F
+#define MAX_HERTZ_PER_SUB_STEP_RATE 0.167F
+
+// Contacts that share a body must agree on a bounce, or together they would overshoot it.
+#define BOUNCE_PASSES 3
+
+// ω = 2π f    β = ω / (2ζ + h ω)    c = h ω (2ζ + h ω)    a = c / (1 + c)
+static Softness softness(float hertz, float damping_ratio, float h) {
+    float omega = (float)(2 * PI) * hertz;
+    float damping = 2 * damping_ratio + h * omega;
+    float c = h * omega * damping;
+    float a = c / (1 + c);
+    return (Softness){a, a * omega / damping};
+}
+
+static void run(const SoftStep* step, Task* task, void* context, int32_t count, int32_t grain) {
+    scheduler_run(step->bodies.world->settings.threads, task, context, count, grain);
+}
+
+static void run_by_color(SoftStep* step, Task* task) {
+    step->contacts.first = step->overflow.first;
+    if (step->overflow.count > 0) task(&step->contacts, 0, step->overflow.count);
+    for (int32_t i = 0; i < step->color_count; i++) {
+        step->contacts.first = step->colors[i].first;
+        run(step, task, &step->contacts, step->colors[i].count, BUNDLE_GRAIN);
+    }
+}
+
+bool soft_step_prepare(World* world, SoftStep* step) {
+    float h = world->dt / (float)world->settings.sub_steps;
+    float hertz = min_f(world->settings.contact_hertz, MAX_HERTZ_PER_SUB_STEP_RATE / h);
+    step->bodies = (SolverBodies){.world = world, .count = world->awake.count, .dt = world->dt, .h = h};
+    step->contacts = (SoftContacts){.bodies = &step->bodies,
+                                    .between_dynamic = softness(hertz, DAMPING_RATIO, h),
+                                    .against_fixed = softness(2 * hertz, 0.5F * DAMPING_RATIO, h),
+                                    .inverse_h = 1 / h,
+                                    .push_out_speed = PUSH_OUT_SPEED * speed_unit(world),
+                                    .sticking_speed = STICKING_SPEED * speed_unit(world)};
+    if (!array_renew(&world->allocator, world->moved, world->awake.count) || !bundle_contacts(world, step))
+        return false;
+
+    step->bodies.states[0] = (SolverBody){0};
+    step->bodies.forcings[0] = (Forcing){0};
+    step->bodies.responses[0] = (Response){0};
+    run(step, bodies_prepare, &step->bodies, body_group_count(&step->bodies), BODY_GROUP_GRAIN);
+    run(step, soft_prepare, &step->contacts, step->bundle_count, BUNDLE_GRAIN);
+    return true;
+}
+
+void soft_step_solve(SoftStep* step) {
+    SolverBodies* bodies = &step->bodies;
+    for (uint32_t i = 0; i < bodies->world->settings.sub_steps; i++) {
+        run(step, bodies_integrate_velocities, bodies, bodies->count, INTEGRATION_GRAIN);
+        if (i == 0) run_by_color(step, soft_warm_start);
+        run_by_color(step, soft_push);
+        run(step, bodies_integrate_positions, bodies, bodies->count, INTEGRATION_GRAIN);
+        run_by_color(step, soft_relax);
+    }
+    for (int32_t i = 0; i < BOUNCE_PASSES && (step->contact_flags & CONTACT_BOUNCES); i++)
+        run_by_color(step, soft_bounce);
+    run(step, soft_store, &step->contacts, step->bundle_count, 4 * BUNDLE_GRAIN);
+}
+
+void soft_step_finalize(SoftStep* step) {
+    run(step, bodies_finalize, &step->bodies, body_group_count(&step->bodies), BODY_GROUP_GRAIN);
+    bodies_commit(&step->bodies);
+}

@@ -1,0 +1,28 @@
+// The Soft Step solver (Erin Catto, Box2D and Box3D): collide once, then take several cheap sub-steps.
+#pragma once
+
+#include "solver/soft/bundle.h"
+
+typedef struct BundleRange {
+    int32_t first, count;
+} BundleRange;
+
+// One collision step's work. Its arrays lie in the world's solver memory.
+typedef struct SoftStep {
+    SolverBodies bodies;
+    SoftContacts contacts;
+    int32_t bundle_count;
+    BundleRange overflow;
+    BundleRange colors[OVERFLOW_COLOR]; // Those in use, in order.
+    int32_t color_count;
+    uint32_t contact_flags; // Of all contacts.
+} SoftStep;
+
+// Sorts the awake contacts into bundles, and prepares them and the bodies. False when memory has run out.
+bool soft_step_prepare(World* world, SoftStep* step);
+
+// Runs the sub-steps and bounces, and stores the impulses.
+void soft_step_solve(SoftStep* step);
+
+// Moves the bodies.
+void soft_step_finalize(SoftStep* step);

@@ -1,0 +1,55 @@
+// The awake bodies as a solver sees them, for one collision step. Awake body i is solver body i + 1; body 0 stands for
+// everything that is at rest.
+#pragma once
+
+#include "world/world.h"
+
+// What constraints gather and scatter: one cache line. The fourth lane of each row means nothing.
+typedef struct SolverBody {
+    F4 velocity, spin;
+    F4 shift, turn; // Translation and rotation vector since the step began.
+} SolverBody;
+
+// What integration needs.
+typedef struct Forcing {
+    F4 velocity_gain, spin_gain; // From gravity and loads, in one sub-step.
+    F4 free_velocity, free_spin; // The velocities without what this sub-step's contact impulses have added.
+    F4 factors;                  // Linear and angular damping as multipliers, then the two speed caps.
+} Forcing;
+
+// What constraints need to be prepared.
+typedef struct Response {
+    F4 inverse_mass;
+    F4 inertia_diagonal, inertia_products; // Of the inverse inertia in world axes: xx, yy, zz, then xy, xz, yz.
+} Response;
+
+typedef struct SolverBodies {
+    World* world;
+    SolverBody* states;
+    Forcing* forcings;
+    Response* responses;
+    uint8_t* escaped; // By awake index: finalising renewed its box.
+    int32_t count;    // Of awake bodies.
+    float dt, h;      // The collision step and the sub-step.
+} SolverBodies;
+
+// Bodies are prepared and finalised a group of four at a time. A last group that is short repeats its last body.
+INLINE int32_t body_group_count(const SolverBodies* bodies) {
+    return (bodies->count + LANES - 1) / LANES;
+}
+
+INLINE int32_t body_in_group(const SolverBodies* bodies, int32_t group, int32_t lane) {
+    int32_t index = group * LANES + lane;
+    return index < bodies->count ? index : bodies->count - 1;
+}
+
+// Tasks whose context is a SolverBodies: over groups,
+void bodies_prepare(void* context, int32_t begin, int32_t end);
+void bodies_finalize(void* context, int32_t begin, int32_t end);
+
+// and over awake bodies.
+void bodies_integrate_velocities(void* context, int32_t begin, int32_t end);
+void bodies_integrate_positions(void* context, int32_t begin, int32_t end);
+
+// The calling thread's part of finalising.
+void bodies_commit(const SolverBodies* bodies);

@@ -1,0 +1,78 @@
+#include "state/hash.h"
+
+#include "base/hash.h"
+
+static uint64_t hash_floats(uint64_t hash, const void* floats, size_t bytes) {
+    for (size_t offset = 0; offset < bytes; offset += sizeof(float)) {
+        float number;
+        memcpy(&number, (const char*)floats + offset, sizeof number);
+        hash = hash_number(hash, number + 0.0F);
+    }
+    return hash;
+}
+
+// For a member that is made of floats alone. Zeros of either sign hash alike.
+#define HASH_FLOATS(hash, member) hash_floats(hash, &(member), sizeof(member))
+
+uint64_t hash_body_motion(const World* world, int32_t slot) {
+    const BodyState* state = &world->states.data[slot];
+    uint64_t hash = hash_number(HASH_SEED, state->position.x + 0.0);
+    hash = hash_number(hash, state->position.y + 0.0);
+    hash = hash_number(hash, state->position.z + 0.0);
+    hash = HASH_FLOATS(hash, state->rotation);
+    hash = HASH_FLOATS(hash, state->velocity);
+    return HASH_FLOATS(hash, state->angular_velocity);
+}
+
+static uint64_t hash_body(const World* world, int32_t slot) {
+    const Body* body = &world->bodies.data[slot];
+    const cn_BodyOptions* options = &body->options;
+    const cn_Material* material = &options->material;
+    const Dynamics* dynamics = &world->dynamics.data[slot];
+    const float numbers[] = {material->friction,          material->static_friction,
+                             material->restitution,       material->rolling_resistance,
+                             dynamics->gravity_factor,    dynamics->linear_damping,
+                             dynamics->angular_damping,   dynamics->max_speed,
+                             dynamics->max_angular_speed, world->histories.data[slot].quiet_time};
+    const uint32_t words[] = {body->id,
+                              options->motion,
+                              options->layer,
+                              options->enabled,
+                              material->friction_combine,
+                              material->restitution_combine,
+                              dynamics->flags,
+                              body_is_awake(world, slot)};
+    uint64_t hash = hash_word(hash_body_motion(world, slot), world->shapes.data[slot]->content_hash);
+    for (size_t i = 0; i < sizeof words / sizeof *words; i++) hash = hash_word(hash, words[i]);
+    hash = HASH_FLOATS(hash, numbers);
+    hash = HASH_FLOATS(hash, material->surface_velocity);
+    hash = HASH_FLOATS(hash, dynamics->inverse_mass);
+    hash = HASH_FLOATS(hash, dynamics->inverse_inertia);
+    hash = HASH_FLOATS(hash, dynamics->inertia_rotation);
+    hash = HASH_FLOATS(hash, world->colliders.data[slot].local_center);
+    return HASH_FLOATS(hash, world->loads.data[slot]);
+}
+
+static uint64_t hash_contact(const World* world, const Contact* contact) {
+    uint64_t hash = hash_word(HASH_SEED, body_pair_key(world, contact->body_a, contact->body_b));
+    hash = hash_word(hash, contact->color);
+    hash = HASH_FLOATS(hash, contact->normal_impulse);
+    hash = HASH_FLOATS(hash, contact->friction_impulse);
+    hash = HASH_FLOATS(hash, contact->twist_impulse);
+    return HASH_FLOATS(hash, contact->rolling_impulse);
+}
+
+uint64_t hash_world(const World* world) {
+    // A sum does not depend on the order of slots.
+    uint64_t sum = 0;
+    for (int32_t slot = 0; slot < world->body_slots.used; slot++) {
+        if (world->bodies.data[slot].id != 0) sum += hash_body(world, slot);
+    }
+    for (int32_t i = 0; i < world->pair_slots.used; i++) {
+        int32_t contact = world->pairs.data[i].contact;
+        if (contact != NONE) sum += hash_contact(world, &world->contacts.data[contact]);
+    }
+    uint64_t hash = HASH_FLOATS(hash_number(sum, world->tick), world->settings.gravity);
+    for (int32_t layer = 0; layer < CN_LAYER_COUNT; layer++) hash = hash_word(hash, world->layer_masks[layer]);
+    return hash;
+}

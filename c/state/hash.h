@@ -1,0 +1,9 @@
+// Hashes of simulated state. They are made of values and ids, never of slots or addresses, so every build agrees.
+#pragma once
+
+#include "world/world.h"
+
+// Of its pose and velocities.
+uint64_t hash_body_motion(const World* world, int32_t slot);
+
+uint64_t hash_world(const World* world);

@@ -1,0 +1,63 @@
+#include "world/activity.h"
+
+void pair_deactivate(World* world, int32_t index) {
+    Pair* pair = &world->pairs.data[index];
+    if (pair->watch != NONE) {
+        Watch last = world->watches.data[--world->watches.count];
+        world->watches.data[pair->watch] = last;
+        world->pairs.data[last.pair].watch = pair->watch;
+        pair->watch = NONE;
+    }
+    Contact* contact = pair->contact == NONE ? NULL : &world->contacts.data[pair->contact];
+    if (contact != NULL && contact->active_index != NONE) {
+        ActiveContact last = world->active_contacts.data[--world->active_contacts.count];
+        world->active_contacts.data[contact->active_index] = last;
+        world->contacts.data[last.contact].active_index = contact->active_index;
+        contact->active_index = NONE;
+    }
+}
+
+void pair_forget_gap(World* world, int32_t index) {
+    const Pair* pair = &world->pairs.data[index];
+    if (pair->watch == NONE) return;
+    world->watches.data[pair->watch] = (Watch){pair->bodies[0], pair->bodies[1], {0, 0, 0}, index, -DBL_MAX};
+}
+
+void pair_update_activity(World* world, int32_t index) {
+    Pair* pair = &world->pairs.data[index];
+    Contact* contact = pair->contact == NONE ? NULL : &world->contacts.data[pair->contact];
+    uint32_t awake = (body_is_awake(world, pair->bodies[0]) ? CONTACT_A_DYNAMIC : 0) |
+                     (body_is_awake(world, pair->bodies[1]) ? CONTACT_B_DYNAMIC : 0);
+    if (contact != NULL) awake &= contact->flags;
+
+    if (awake == 0) {
+        pair_deactivate(world, index);
+    } else if (contact == NULL && pair->watch == NONE) {
+        pair->watch = world->watches.count++;
+        pair_forget_gap(world, index);
+    } else if (contact != NULL && contact->active_index == NONE) {
+        contact->active_index = world->active_contacts.count;
+        array_push(world->active_contacts, active_entry(pair->contact, contact));
+    }
+}
+
+void awake_list_add(World* world, int32_t slot) {
+    world->awake_indices.data[slot] = world->awake.count;
+    world->histories.data[slot].quiet_time = 0;
+    array_push(world->awake, slot);
+}
+
+void awake_list_remove(World* world, int32_t slot) {
+    int32_t index = world->awake_indices.data[slot];
+    int32_t last = world->awake.data[--world->awake.count];
+    world->awake.data[index] = last;
+    world->awake_indices.data[last] = index;
+    world->awake_indices.data[slot] = NONE;
+    body_clear_load(world, slot);
+}
+
+void body_update_pair_activity(World* world, int32_t slot) {
+    for (int32_t edge = world->bodies.data[slot].first_edge; edge != NONE; edge = edge_next(world, edge)) {
+        pair_update_activity(world, pair_of_edge(edge));
+    }
+}

@@ -1,0 +1,178 @@
+#include "world/bodies.h"
+
+#include "world/activity.h"
+#include "world/islands.h"
+#include "world/mass.h"
+#include "world/materials.h"
+#include "world/pairs.h"
+#include "world/proxies.h"
+#include "world/sleep.h"
+
+bool bodies_reserve(World* world, int32_t extra) {
+    Allocator* allocator = &world->allocator;
+    int32_t live = slots_live(&world->body_slots) + extra;
+#define RESERVE_BY_SLOT(array) slots_reserve(allocator, world->body_slots, world->array, extra)
+#define RESERVE_LIST(array) array_reserve(allocator, world->array, live)
+    return RESERVE_BY_SLOT(bodies) && RESERVE_BY_SLOT(states) && RESERVE_BY_SLOT(placements) &&
+           RESERVE_BY_SLOT(colliders) && RESERVE_BY_SLOT(dynamics) && RESERVE_BY_SLOT(loads) &&
+           RESERVE_BY_SLOT(histories) && RESERVE_BY_SLOT(proxies) && RESERVE_BY_SLOT(box_changed) &&
+           RESERVE_BY_SLOT(awake_indices) &&
+           RESERVE_BY_SLOT(shapes) && // NOLINT(bugprone-sizeof-expression): its items are pointers
+           RESERVE_LIST(awake) && RESERVE_LIST(shifted) && RESERVE_LIST(body_stack) &&
+           id_map_reserve(allocator, &world->body_ids, live) &&
+           // An island that is being split is there beside its parts.
+           slots_reserve(allocator, world->island_slots, world->islands, live + 1 - slots_live(&world->island_slots)) &&
+           array_reserve(allocator, world->awake_islands, live + 1);
+#undef RESERVE_BY_SLOT
+#undef RESERVE_LIST
+}
+
+static void place(World* world, int32_t slot, Position position, Quat rotation) {
+    world->states.data[slot].position = position;
+    world->states.data[slot].rotation = rotation;
+    world->placements.data[slot].center =
+        position_add(position, quat_rotate(rotation, world->colliders.data[slot].local_center));
+    world->placements.data[slot].rotation = rotation;
+}
+
+// Lengths are doubles, since a sum of squares may pass a float's range.
+static Vec3 capped(Vec3 v, float limit) {
+    double length = sqrt((double)v.x * v.x + (double)v.y * v.y + (double)v.z * v.z);
+    return length > limit ? vec3_scale(v, (float)(limit / length)) : v;
+}
+
+static void store_velocities(World* world, int32_t slot, Vec3 velocity, Vec3 angular_velocity) {
+    const cn_BodyOptions* options = &world->bodies.data[slot].options;
+    const Dynamics* dynamics = &world->dynamics.data[slot];
+    // A kinematic body ignores locks.
+    uint32_t applies = options->motion == CN_DYNAMIC ? 7 : 0;
+    uint32_t always = options->motion == CN_STATIC ? 7 : 0;
+    BodyState* state = &world->states.data[slot];
+    state->velocity = capped(vec3_locked(velocity, (options->lock_position & applies) | always), dynamics->max_speed);
+    state->angular_velocity =
+        capped(vec3_locked(angular_velocity, (options->lock_rotation & applies) | always), dynamics->max_angular_speed);
+}
+
+void body_set_velocities(World* world, int32_t slot, Vec3 velocity, Vec3 angular_velocity) {
+    store_velocities(world, slot, velocity, angular_velocity);
+    const BodyState* state = &world->states.data[slot];
+    if (!vec3_is_zero(state->velocity) || !vec3_is_zero(state->angular_velocity)) body_wake(world, slot);
+    proxy_update(world, slot);
+}
+
+// An enabled body is in a tree and, unless it is static, in an island.
+static void join_simulation(World* world, int32_t slot) {
+    const cn_BodyOptions* options = &world->bodies.data[slot].options;
+    if (!options->enabled) return;
+    proxy_create(world, slot);
+    if (options->motion == CN_STATIC) {
+        body_wake_nearby(world, slot);
+    } else {
+        island_create(world, slot);
+    }
+}
+
+// Its pairs stay, so that a touch which survives a change of motion type is not reported anew.
+static void leave_simulation(World* world, int32_t slot) {
+    if (!world->bodies.data[slot].options.enabled) return;
+    body_wake_neighbors(world, slot);
+    for (int32_t edge = world->bodies.data[slot].first_edge; edge != NONE; edge = edge_next(world, edge)) {
+        contact_end(world, pair_of_edge(edge));
+    }
+    island_leave(world, slot);
+    proxy_destroy(world, slot);
+}
+
+void body_refilter(World* world, int32_t slot) {
+    for (int32_t edge = world->bodies.data[slot].first_edge; edge != NONE;) {
+        int32_t next = edge_next(world, edge);
+        if (!bodies_may_collide(world, slot, edge_other(world, edge))) pair_destroy(world, pair_of_edge(edge));
+        edge = next;
+    }
+    if (world->bodies.data[slot].options.enabled) proxy_forget_pairs(world, slot);
+}
+
+// Wakes a body that has changed and what it touches or now may, and has all its pairs collided afresh.
+static void disturb(World* world, int32_t slot) {
+    const cn_BodyOptions* options = &world->bodies.data[slot].options;
+    proxy_update(world, slot);
+    body_wake(world, slot);
+    body_wake_neighbors(world, slot);
+    if (options->enabled && options->motion == CN_STATIC) body_wake_nearby(world, slot);
+    for (int32_t edge = world->bodies.data[slot].first_edge; edge != NONE; edge = edge_next(world, edge)) {
+        int32_t index = world->pairs.data[pair_of_edge(edge)].contact;
+        pair_update_activity(world, pair_of_edge(edge));
+        pair_forget_gap(world, pair_of_edge(edge));
+        if (index == NONE) continue;
+        Contact* contact = &world->contacts.data[index];
+        contact->drift_limit = 0;
+        contact_mix_materials(world, contact);
+        world->active_contacts.data[contact->active_index] = active_entry(index, contact);
+    }
+}
+
+int32_t body_create(World* world, Shape* shape, const cn_BodyDef* def) {
+    int32_t slot_limit = (int32_t)slots_needed(&world->body_slots, 1);
+    if (!bodies_reserve(world, 1) || !tree_reserve(&world->allocator, &world->trees[def->options.motion], slot_limit)) {
+        return NONE;
+    }
+    int32_t slot = slots_take(&world->body_slots);
+    cn_BodyId id = ++world->last_id;
+    id_map_add(&world->body_ids, id, slot);
+    shape_retain(shape);
+    world->shapes.data[slot] = shape;
+    world->bodies.data[slot] = (Body){.id = id, .first_edge = NONE, .island = NONE, .options = def->options};
+    world->placements.data[slot] = (Placement){0};
+    world->dynamics.data[slot] = (Dynamics){0};
+    world->loads.data[slot] = (Load){0};
+    world->histories.data[slot] = (History){.moved_tick = NEVER, .id = id};
+    world->box_changed.data[slot] = false;
+    world->awake_indices.data[slot] = NONE;
+    body_update_mass(world, slot);
+    place(world, slot, def->position, def->rotation);
+    store_velocities(world, slot, def->velocity, def->angular_velocity);
+    join_simulation(world, slot);
+    return slot;
+}
+
+void body_destroy(World* world, int32_t slot) {
+    Body* body = &world->bodies.data[slot];
+    leave_simulation(world, slot);
+    while (body->first_edge != NONE) pair_destroy(world, pair_of_edge(body->first_edge));
+    cn_shape_release(world->shapes.data[slot]);
+    id_map_remove(&world->body_ids, body->id);
+    body->id = 0;
+    slots_free(&world->body_slots, slot);
+}
+
+bool body_set_options(World* world, int32_t slot, const cn_BodyOptions* options) {
+    cn_BodyOptions* own = &world->bodies.data[slot].options;
+    bool rejoins = options->motion != own->motion || options->enabled != own->enabled;
+    bool refilters = rejoins || options->layer != own->layer;
+    if (rejoins) {
+        if (!tree_reserve(&world->allocator, &world->trees[options->motion], world->body_slots.used)) return false;
+        leave_simulation(world, slot);
+    }
+    body_wake_neighbors(world, slot);
+    *own = *options;
+
+    // The shape stays where it is, and so does its velocity, wherever the centre of mass goes.
+    BodyState state = world->states.data[slot];
+    Vec3 old_center = world->colliders.data[slot].local_center;
+    body_update_mass(world, slot);
+    Vec3 shift = quat_rotate(state.rotation, vec3_sub(world->colliders.data[slot].local_center, old_center));
+    if (!vec3_is_zero(shift)) place(world, slot, state.position, state.rotation);
+    store_velocities(world, slot, vec3_add(state.velocity, vec3_cross(state.angular_velocity, shift)),
+                     state.angular_velocity);
+
+    if (rejoins) join_simulation(world, slot);
+    if (refilters) body_refilter(world, slot);
+    disturb(world, slot);
+    return true;
+}
+
+void body_teleport(World* world, int32_t slot, Position position, Quat rotation) {
+    place(world, slot, position, rotation);
+    world->histories.data[slot].moved_tick = NEVER;
+    disturb(world, slot);
+}

@@ -1,0 +1,23 @@
+// The life of a body, and changes to it between steps. Arguments have been checked.
+#pragma once
+
+#include "world/world.h"
+
+// Room for `extra` more bodies in everything that has a place for each.
+bool bodies_reserve(World* world, int32_t extra);
+
+// Returns the new body's slot, or NONE when memory has run out.
+int32_t body_create(World* world, Shape* shape, const cn_BodyDef* def);
+
+void body_destroy(World* world, int32_t slot);
+
+// False, with nothing changed, when memory has run out.
+bool body_set_options(World* world, int32_t slot, const cn_BodyOptions* options);
+
+void body_teleport(World* world, int32_t slot, Position position, Quat rotation);
+
+// Applies locks and speed caps, and wakes the body if it is left moving.
+void body_set_velocities(World* world, int32_t slot, Vec3 velocity, Vec3 angular_velocity);
+
+// After a change in what the body may collide with: ends the pairs that may not be, and has new ones found.
+void body_refilter(World* world, int32_t slot);

@@ -1,0 +1,134 @@
+#include "world/islands.h"
+
+#include "world/activity.h"
+
+static void list_awake(World* world, int32_t island) {
+    world->islands.data[island].awake_index = world->awake_islands.count;
+    array_push(world->awake_islands, island);
+}
+
+static void unlist_awake(World* world, int32_t island) {
+    int32_t index = world->islands.data[island].awake_index;
+    if (index == NONE) return;
+    int32_t last = world->awake_islands.data[--world->awake_islands.count];
+    world->awake_islands.data[index] = last;
+    world->islands.data[last].awake_index = index;
+    world->islands.data[island].awake_index = NONE;
+}
+
+static int32_t new_island(World* world) {
+    int32_t island = slots_take(&world->island_slots);
+    world->islands.data[island] = (Island){.first_body = NONE};
+    list_awake(world, island);
+    return island;
+}
+
+static void free_island(World* world, int32_t island) {
+    unlist_awake(world, island);
+    world->islands.data[island].body_count = 0;
+    slots_free(&world->island_slots, island);
+}
+
+static void link_body(World* world, int32_t index, int32_t slot) {
+    Island* island = &world->islands.data[index];
+    Body* body = &world->bodies.data[slot];
+    body->island = index;
+    body->previous_in_island = NONE;
+    body->next_in_island = island->first_body;
+    if (island->first_body != NONE) world->bodies.data[island->first_body].previous_in_island = slot;
+    island->first_body = slot;
+    island->body_count++;
+}
+
+static void unlink_body(World* world, int32_t slot) {
+    Body* bodies = world->bodies.data;
+    Body* body = &bodies[slot];
+    Island* island = &world->islands.data[body->island];
+    if (body->next_in_island != NONE) bodies[body->next_in_island].previous_in_island = body->previous_in_island;
+    if (body->previous_in_island != NONE) bodies[body->previous_in_island].next_in_island = body->next_in_island;
+    if (island->first_body == slot) island->first_body = body->next_in_island;
+    island->body_count--;
+    body->island = NONE;
+}
+
+void island_create(World* world, int32_t slot) {
+    int32_t island = new_island(world);
+    world->islands.data[island].kinematic = !body_is_dynamic(world, slot);
+    link_body(world, island, slot);
+    awake_list_add(world, slot);
+}
+
+void island_leave(World* world, int32_t slot) {
+    int32_t island = world->bodies.data[slot].island;
+    if (island == NONE) return;
+    if (body_is_awake(world, slot)) awake_list_remove(world, slot);
+    unlink_body(world, slot);
+    if (world->islands.data[island].body_count == 0) free_island(world, island);
+}
+
+void islands_merge(World* world, int32_t slot_a, int32_t slot_b) {
+    Island* islands = world->islands.data;
+    int32_t a = world->bodies.data[slot_a].island;
+    int32_t b = world->bodies.data[slot_b].island;
+    if (a == b) return;
+    int32_t kept = islands[a].body_count >= islands[b].body_count ? a : b;
+    int32_t emptied = a + b - kept;
+    for (int32_t slot = islands[emptied].first_body; slot != NONE;) {
+        int32_t next = world->bodies.data[slot].next_in_island;
+        link_body(world, kept, slot);
+        slot = next;
+    }
+    islands[kept].may_split |= islands[emptied].may_split;
+    free_island(world, emptied);
+}
+
+// Moves every body that contacts connect to `seed` from its island to a new one.
+static void flood(World* world, int32_t seed) {
+    int32_t old = world->bodies.data[seed].island;
+    int32_t part = new_island(world);
+    IndexArray* stack = &world->body_stack;
+    unlink_body(world, seed);
+    link_body(world, part, seed);
+    array_push(*stack, seed);
+    while (stack->count > 0) {
+        int32_t slot = stack->data[--stack->count];
+        for (int32_t edge = world->bodies.data[slot].first_edge; edge != NONE; edge = edge_next(world, edge)) {
+            int32_t other = edge_other(world, edge);
+            if (world->pairs.data[pair_of_edge(edge)].contact == NONE || world->bodies.data[other].island != old)
+                continue;
+            unlink_body(world, other);
+            link_body(world, part, other);
+            array_push(*stack, other);
+        }
+    }
+}
+
+void island_split(World* world, int32_t island) {
+    if (!world->islands.data[island].may_split) return;
+    while (world->islands.data[island].body_count > 0) flood(world, world->islands.data[island].first_body);
+    free_island(world, island);
+}
+
+void body_wake(World* world, int32_t slot) {
+    const Body* bodies = world->bodies.data;
+    int32_t island = bodies[slot].island;
+    world->histories.data[slot].quiet_time = 0;
+    if (island == NONE || body_is_awake(world, slot)) return;
+    list_awake(world, island);
+    for (int32_t i = world->islands.data[island].first_body; i != NONE; i = bodies[i].next_in_island) {
+        awake_list_add(world, i);
+        body_update_pair_activity(world, i);
+    }
+}
+
+void island_sleep(World* world, int32_t island) {
+    const Body* bodies = world->bodies.data;
+    unlist_awake(world, island);
+    for (int32_t i = world->islands.data[island].first_body; i != NONE; i = bodies[i].next_in_island) {
+        awake_list_remove(world, i);
+        body_update_pair_activity(world, i);
+        world->states.data[i].velocity = world->states.data[i].angular_velocity = vec3(0, 0, 0);
+        world->placements.data[i].travel = vec3(0, 0, 0);
+        world->placements.data[i].swing = 0;
+    }
+}

@@ -1,0 +1,23 @@
+// Islands persist from step to step and serve only sleep. Contacts merge them at once; they are split lazily, when that
+// might let a part sleep. Nothing here allocates.
+#pragma once
+
+#include "world/world.h"
+
+// Gives a body an awake island of its own.
+void island_create(World* world, int32_t slot);
+
+// Takes a body out of its island and off the awake list.
+void island_leave(World* world, int32_t slot);
+
+// Joins the islands of two awake dynamic bodies.
+void islands_merge(World* world, int32_t slot_a, int32_t slot_b);
+
+// Replaces an awake island by its connected parts, if it may have split. Islands before it in the list stay put.
+void island_split(World* world, int32_t island);
+
+// Wakes the body's island if it sleeps, and starts the body's quiet time anew. A body with no island is left alone.
+void body_wake(World* world, int32_t slot);
+
+// Stops an awake island's bodies and puts it to sleep. The last awake island takes its place in the list.
+void island_sleep(World* world, int32_t island);

@@ -1,0 +1,13 @@
+// Impulses, which act at once, and forces, which act for the next step. Only dynamic bodies take either.
+#pragma once
+
+#include "world/world.h"
+
+// `lever` runs from the centre of mass to where the impulse acts; `angular` is applied besides its moment.
+void body_apply_impulse(World* world, int32_t slot, Vec3 linear, Vec3 lever, Vec3 angular);
+
+// The same for a force and a torque. A disabled body ignores them.
+void body_apply_load(World* world, int32_t slot, Vec3 force, Vec3 lever, Vec3 torque);
+
+// At the end of a step.
+void loads_clear(World* world);

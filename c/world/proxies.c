@@ -1,0 +1,99 @@
+#include "world/proxies.h"
+
+#include "world/tolerances.h"
+
+// A new box lasts this many steps at the present velocity.
+#define STEPS_AHEAD 2.0F
+
+// A box this many times roomier than a new one would be is renewed too, or a body that stopped would keep its pairs.
+#define MAX_SLACK 3.0F
+
+static Tree* tree_of(World* world, int32_t slot) {
+    return &world->trees[world->bodies.data[slot].options.motion];
+}
+
+static void enqueue(World* world, int32_t slot) {
+    if (world->box_changed.data[slot]) return;
+    world->box_changed.data[slot] = true;
+    world->bodies.data[slot].queue_index = world->shifted.count;
+    array_push(world->shifted, slot);
+}
+
+bool proxy_fit(World* world, int32_t slot) {
+    const BodyState* state = &world->states.data[slot];
+    const Collider* collider = &world->colliders.data[slot];
+    const Shape* shape = world->shapes.data[slot];
+    Placement* placement = &world->placements.data[slot];
+    placement->travel = vec3_scale(state->velocity, world->dt);
+    // No turn moves a point farther than across the body.
+    placement->swing = min_f(vec3_length(state->angular_velocity) * world->dt, 2) * collider->swing_radius;
+
+    Mat3 rotation = mat3_from_quat(placement->rotation);
+    Vec3 low;
+    Vec3 high;
+    shape_extent(shape, &rotation, &low, &high);
+    F4 offset = vec3_is_zero(collider->offset) ? f4(0) : row_from_vec3(mat3_mul(&rotation, collider->offset));
+    Box tight = {row_from_vec3(low) + offset, row_from_vec3(high) + offset};
+
+    // Each body of a pair answers for half of their margin.
+    float slop = pair_slop(world, shape, shape);
+    float reach = 0.5F * resting_margin(world, slop) + placement->swing;
+    F4 travel = row_from_vec3(placement->travel);
+    Box needed = box_placed(box_swept(box_padded(tight, reach), travel), placement->center);
+
+    float padding = min_f(PADDING_PER_RADIUS * collider->outer_radius, MAX_PADDING_SLOPS * slop);
+    Box* box = &world->proxies.data[slot].box;
+    Box roomiest = box_padded(needed, MAX_SLACK * (padding + reach + STEPS_AHEAD * f4_greatest(f4_abs(travel))));
+    if (box_contains(box, &needed) && box_contains(&roomiest, box)) return false;
+
+    *box = needed;
+    if (world->bodies.data[slot].options.motion == CN_STATIC) return true;
+    *box = box_swept(box_padded(needed, padding), travel * STEPS_AHEAD);
+    return true;
+}
+
+void proxy_commit(World* world, int32_t slot) {
+    tree_move(tree_of(world, slot), slot, &world->proxies.data[slot].box);
+    enqueue(world, slot);
+}
+
+void proxy_update(World* world, int32_t slot) {
+    if (world->bodies.data[slot].options.enabled && proxy_fit(world, slot)) proxy_commit(world, slot);
+}
+
+void proxy_create(World* world, int32_t slot) {
+    world->proxies.data[slot] = (Proxy){EMPTY_BOX, EMPTY_BOX};
+    proxy_fit(world, slot);
+    tree_insert(tree_of(world, slot), slot, &world->proxies.data[slot].box);
+    world->inserted++;
+    enqueue(world, slot);
+}
+
+void proxy_destroy(World* world, int32_t slot) {
+    tree_remove(tree_of(world, slot), slot);
+    if (!world->box_changed.data[slot]) return;
+    int32_t index = world->bodies.data[slot].queue_index;
+    int32_t last = world->shifted.data[--world->shifted.count];
+    world->shifted.data[index] = last;
+    world->bodies.data[last].queue_index = index;
+    world->box_changed.data[slot] = false;
+}
+
+void proxy_forget_pairs(World* world, int32_t slot) {
+    world->proxies.data[slot].paired = EMPTY_BOX;
+    enqueue(world, slot);
+}
+
+void proxies_set_time_step(World* world, float dt) {
+    float fall_time = min_f(dt, LONGEST_FALL);
+    float fall_margin = FALL_MARGIN * vec3_length(world->settings.gravity) * fall_time * fall_time;
+    if (dt == world->dt && fall_margin == world->fall_margin) return;
+    world->dt = dt;
+    world->fall_margin = fall_margin;
+    for (int32_t i = 0; i < world->awake.count; i++) proxy_update(world, world->awake.data[i]);
+}
+
+void proxies_clear_shifted(World* world) {
+    for (int32_t i = 0; i < world->shifted.count; i++) world->box_changed.data[world->shifted.data[i]] = false;
+    world->shifted.count = 0;
+}

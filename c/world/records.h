@@ -1,0 +1,177 @@
+// The records that a world is made of. They refer to each other by index, never by pointer. A body's fields are split
+// by the stage that reads them, and all of its records share one slot.
+#pragma once
+
+#include "collide/collide.h"
+#include "geometry/box.h"
+
+typedef cn_BodyState BodyState;
+
+// What the narrow phase reads of a body: one cache line.
+typedef struct Placement {
+    Position center; // Of mass.
+    double swung;    // The farthest that turning can have carried any point of its core, ever.
+    Quat rotation;
+    Vec3 travel; // Expected in the coming step.
+    float swing; // The same for turning.
+} Placement;
+
+// Where a body's shape sits.
+typedef struct Collider {
+    Vec3 local_center;  // The centre of mass, from the shape's origin.
+    float swing_radius; // From the centre of mass to the farthest point of the core.
+    Vec3 offset;        // The shape's centroid, from the centre of mass.
+    float outer_radius; // From the centre of mass to the farthest point.
+} Collider;
+
+enum {
+    DYNAMICS_LOCKED_ROTATION = 7, // A bit for each world axis.
+    DYNAMICS_GYROSCOPIC = 8,      // Its moments differ, and it turns freely.
+    DYNAMICS_LOADED = 16,         // It has a force or torque.
+    DYNAMICS_KINEMATIC = 32,
+    DYNAMICS_SLEEPLESS = 64,
+};
+
+// How a body responds, in rows of four for the solver. For a body that is not dynamic nothing here has any effect.
+typedef struct Dynamics {
+    Vec3 inverse_mass; // Along each world axis; zero if locked.
+    float gravity_factor;
+    Vec3 inverse_inertia; // About each principal axis.
+    uint32_t flags;
+    Quat inertia_rotation;
+    float linear_damping, angular_damping, max_speed, max_angular_speed;
+} Dynamics;
+
+// What acts on a body for the whole of the next step.
+typedef struct Load {
+    Vec3 force, torque;
+} Load;
+
+#define NEVER (-1.0)
+
+// What the last steps did to a body.
+typedef struct History {
+    Position position; // The pose before step `moved_tick`, the last in which it moved.
+    Quat rotation;
+    double moved_tick;
+    float quiet_time;
+    cn_BodyId id;
+} History;
+
+// A body in the broad phase.
+typedef struct Proxy {
+    Box box;    // Padded, so that it seldom changes.
+    Box paired; // The box when pairs were last found. Bodies whose paired boxes overlap have been considered already.
+} Proxy;
+
+// What is left of a body: what is seldom read, and its links.
+typedef struct Body {
+    cn_BodyId id;       // Zero in a free slot.
+    int32_t first_edge; // Of its pairs; see pair_of_edge.
+    int32_t pair_count;
+    uint32_t colors; // A bit for each colour that its contacts use. Dynamic bodies only.
+    int32_t island;  // NONE if it is static or disabled.
+    int32_t next_in_island, previous_in_island;
+    int32_t queue_index; // Its place in `shifted`, while it has one.
+    cn_BodyOptions options;
+} Body;
+
+// Two bodies whose boxes overlap. Each body's pairs form a list of edges, an edge being one side of a pair.
+typedef struct Pair {
+    int32_t bodies[2]; // The older first. NONE in a free slot.
+    int32_t next_edge[2], previous_edge[2];
+    int32_t contact; // NONE while they are apart.
+    int32_t watch;   // Set while they are apart and either is awake.
+    CollideCache cache;
+    uint32_t reported; // An Added event has gone out, and its Removed has not.
+} Pair;
+
+INLINE int32_t pair_of_edge(int32_t edge) {
+    return edge >> 1;
+}
+
+INLINE int32_t side_of_edge(int32_t edge) {
+    return edge & 1;
+}
+
+// A pair that is apart. It needs no collision test until motion has used up the gap that the last one found:
+//     gap - margin >= clearance + axis · (centre b - centre a) - swung a - swung b
+typedef struct Watch {
+    int32_t body_a, body_b;
+    Vec3 axis;
+    int32_t pair;
+    double clearance;
+} Watch;
+
+enum {
+    CONTACT_A_DYNAMIC = 1,
+    CONTACT_B_DYNAMIC = 2,
+    CONTACT_BOUNCES = 4,
+    CONTACT_ROLLS = 8,
+    CONTACT_CONVEYS = 16,
+    CONTACT_EVENTS = 32,
+};
+
+// The separation of an unused point: too far ever to close.
+#define UNUSED_SEPARATION 1e15F
+
+// Two colliders that touch or soon may, in rows of four for the solver. Vectors are in world axes.
+//
+// The points lie in a plane about the friction centre. Relative spin w adds lever1 (w · t1) + lever2 (w · t2) to a
+// point's normal velocity, where t1 is `tangent` and t2 = normal x t1.
+typedef struct Contact {
+    Vec3 normal; // From A to B.
+    float friction;
+    Vec3 tangent;
+    float static_friction;
+    Vec3 anchor_a; // The friction centre on each surface, from that body's centre of mass.
+    float restitution;
+    Vec3 anchor_b;
+    float slop;
+    F4 lever1, lever2;
+    F4 separation;
+
+    // Impulses over one sub-step, with which the next step starts.
+    F4 normal_impulse;
+    Vec3 friction_impulse;
+    float twist_impulse;
+
+    int32_t body_a, body_b;
+    int32_t pair;
+    uint8_t point_count, flags, color, unused;
+
+    // The poses at which the points were found, and how far the bodies may drift from them and keep the points.
+    Quat recorded_rotation_a, recorded_rotation_b;
+    Vec3 recorded_offset;
+    float drift_limit;
+    F4 recorded_separation;
+
+    uint32_t features[MANIFOLD_MAX_POINTS];
+    Vec3 rolling_impulse;
+    float rolling_radius; // The most torque that resists rolling, over the normal force.
+
+    // What the last solve did; kept only with CONTACT_EVENTS.
+    float total_impulse, approach_speed, final_separation;
+    int32_t active_index; // NONE while asleep.
+} Contact;
+
+// No dynamic body has two contacts of one colour, so a colour can be solved in lanes and on many threads. The last
+// colour takes whatever fits no other, and is solved one contact at a time.
+#define COLOR_COUNT 32
+#define OVERFLOW_COLOR (COLOR_COUNT - 1)
+
+// A contact that is awake, with enough to sort it without reading it.
+typedef struct ActiveContact {
+    int32_t contact;
+    uint8_t color, point_count, flags, unused;
+} ActiveContact;
+
+// Dynamic bodies linked by contacts, which sleep and wake together; or one kinematic body.
+typedef struct Island {
+    int32_t first_body;
+    int32_t body_count;
+    int32_t awake_index; // NONE while asleep.
+    uint8_t may_split;   // It has lost a contact or a body since it was last known to be connected.
+    uint8_t kinematic;
+    uint16_t unused;
+} Island;

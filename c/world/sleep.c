@@ -1,0 +1,65 @@
+#include "world/sleep.h"
+
+#include "world/islands.h"
+
+// An island that is only partly quiet is split on one tick in this many: a pile in motion loses contacts at every step.
+#define SPLIT_INTERVAL 8
+
+void body_wake_neighbors(World* world, int32_t slot) {
+    for (int32_t edge = world->bodies.data[slot].first_edge; edge != NONE; edge = edge_next(world, edge)) {
+        int32_t other = edge_other(world, edge);
+        if (world->pairs.data[pair_of_edge(edge)].contact != NONE && body_is_dynamic(world, other))
+            body_wake(world, other);
+    }
+}
+
+void body_wake_nearby(World* world, int32_t slot) {
+    Tree* tree = &world->trees[CN_DYNAMIC];
+    tree_refit(tree);
+    TreeWalk walk;
+    tree_walk_begin(&walk, tree, &world->proxies.data[slot].box);
+    for (int32_t other = tree_walk_next(&walk); other != NONE; other = tree_walk_next(&walk)) body_wake(world, other);
+}
+
+void sleep_stir_around_kinematic_bodies(World* world) {
+    if (world->trees[CN_KINEMATIC].item_count == 0) return;
+    for (int32_t i = 0; i < world->awake_islands.count; i++) {
+        const Island* island = &world->islands.data[world->awake_islands.data[i]];
+        if (!island->kinematic) continue;
+        const BodyState* state = &world->states.data[island->first_body];
+        if (vec3_is_zero(state->velocity) && vec3_is_zero(state->angular_velocity)) continue;
+        body_wake_neighbors(world, island->first_body);
+    }
+}
+
+// Whether any body of the island has, or has not, been quiet for long enough.
+static bool has_body(const World* world, const Island* island, bool sleepy) {
+    for (int32_t i = island->first_body; i != NONE; i = world->bodies.data[i].next_in_island) {
+        float time = world->histories.data[i].quiet_time;
+        if ((time > 0 && time >= world->settings.sleep_time) == sleepy) return true;
+    }
+    return false;
+}
+
+bool sleep_quiet_islands(World* world) {
+    if (!world->settings.sleeping) return true;
+    if (!array_renew(&world->allocator, world->slept, world->awake.count)) return false;
+    bool splitting = (int64_t)world->tick % SPLIT_INTERVAL == 0;
+    // Splitting or sleeping puts another island at index i.
+    for (int32_t i = 0; i < world->awake_islands.count;) {
+        int32_t index = world->awake_islands.data[i];
+        const Island* island = &world->islands.data[index];
+        bool all_sleepy = !has_body(world, island, false);
+        if (island->may_split && (all_sleepy || (splitting && has_body(world, island, true)))) {
+            island_split(world, index);
+        } else if (all_sleepy) {
+            for (int32_t slot = island->first_body; slot != NONE; slot = world->bodies.data[slot].next_in_island) {
+                array_push(world->slept, world->bodies.data[slot].id);
+            }
+            island_sleep(world, index);
+        } else {
+            i++;
+        }
+    }
+    return true;
+}

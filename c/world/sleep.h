@@ -1,0 +1,16 @@
+// Decides when islands sleep.
+#pragma once
+
+#include "world/world.h"
+
+// Wakes, and keeps awake, whatever a moving kinematic body has a contact with.
+void sleep_stir_around_kinematic_bodies(World* world);
+
+// Puts quiet islands to sleep, and lists their bodies in `slept`. False when memory has run out.
+bool sleep_quiet_islands(World* world);
+
+// Wakes whatever has a contact with the body.
+void body_wake_neighbors(World* world, int32_t slot);
+
+// Wakes the dynamic bodies near a static one that has just arrived, since a pair with no awake body is never tested.
+void body_wake_nearby(World* world, int32_t slot);

@@ -1,0 +1,41 @@
+// Every length and speed that the engine chooses for itself. Lengths are in slops, which follow the size of the shapes.
+#pragma once
+
+#include "world/world.h"
+
+#define SLOP_PER_RADIUS 0.02F // Of the smaller inscribed ball: too little to see.
+#define MAX_SLOP 0.005F       // Metres.
+#define ROUNDING_SLOP 2e-6F   // Of the larger shape's radius: the least slop that is clear of its rounding error.
+
+#define MARGIN_SLOPS 4.0F      // Contacts exist this far ahead of touching, so that they do not flicker.
+#define DRIFT_SLOPS 3.0F       // Recycled points last this far: less than the margin, so no unseen point can touch.
+#define ROUND_DRIFT_SLOPS 1.0F // A curved surface's normal turns as it drifts.
+#define HEADROOM_SLOPS 0.5F    // How deep a corner left out of a contact can sink before it is found.
+#define IMPACT_SLOPS 0.5F      // A sweep counts a gap this small as a hit.
+
+#define FALL_MARGIN 2.0F          // In g dt²: the margin also covers what gravity adds within a step...
+#define LONGEST_FALL 0.1F         // ...of at most this many seconds, or one long step would pair everything.
+#define PADDING_PER_RADIUS 0.125F // A box's slack, so that a slow body seldom touches the tree...
+#define MAX_PADDING_SLOPS 10.0F   // ...yet a large one does not gather needless pairs.
+
+#define PUSH_OUT_SPEED 3.0F  // Metres a second: overlap is undone no faster.
+#define STICKING_SPEED 0.02F // Metres a second: slower slip counts as static friction.
+
+INLINE float pair_slop(const World* world, const Shape* a, const Shape* b) {
+    float slop = world->settings.penetration_slop;
+    if (slop < 0) {
+        slop = min_f(SLOP_PER_RADIUS * min_f(a->inner_radius, b->inner_radius), MAX_SLOP * world->settings.length_unit);
+    }
+    return max_f(slop, ROUNDING_SLOP * max_f(a->core_radius + a->radius, b->core_radius + b->radius));
+}
+
+// The margin of two bodies at rest. A given one is still at least a slop, within which they count as touching.
+INLINE float resting_margin(const World* world, float slop) {
+    float given = world->settings.speculative_distance;
+    return given < 0 ? max_f(MARGIN_SLOPS * slop, world->fall_margin) : max_f(given, slop);
+}
+
+// Units per metre for speeds. Strong gravity shows a world of small units even if its maker did not say so.
+INLINE float speed_unit(const World* world) {
+    return max_f(world->settings.length_unit, vec3_length(world->settings.gravity) / 9.81F);
+}

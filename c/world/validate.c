@@ -1,0 +1,121 @@
+#include "world/validate.h"
+
+#ifdef CN_VALIDATE
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "world/pairs.h"
+
+#define REQUIRE(condition) require(condition, #condition)
+
+static void require(bool holds, const char* condition) {
+    if (holds) return;
+    (void)fprintf(stderr, "The world is inconsistent: expected %s\n", condition);
+    abort();
+}
+
+static void validate_pair(const World* world, int32_t index) {
+    const Pair* pair = &world->pairs.data[index];
+    int32_t a = pair->bodies[0];
+    int32_t b = pair->bodies[1];
+    REQUIRE(world->bodies.data[a].id != 0 && world->bodies.data[a].id < world->bodies.data[b].id);
+    REQUIRE(bodies_may_collide(world, a, b));
+    if (pair->contact == NONE) {
+        REQUIRE(!pair->reported);
+        REQUIRE((pair->watch != NONE) == (body_is_awake(world, a) || body_is_awake(world, b)));
+        REQUIRE(pair->watch == NONE || world->watches.data[pair->watch].pair == index);
+        return;
+    }
+    const Contact* contact = &world->contacts.data[pair->contact];
+    REQUIRE(pair->watch == NONE && contact->pair == index && contact->body_a == a && contact->body_b == b);
+    REQUIRE(contact->point_count >= 1 && contact->point_count <= MANIFOLD_MAX_POINTS);
+    REQUIRE(((contact->flags & CONTACT_A_DYNAMIC) != 0) == body_is_dynamic(world, a));
+    REQUIRE(((contact->flags & CONTACT_B_DYNAMIC) != 0) == body_is_dynamic(world, b));
+    REQUIRE(!contact_links_islands(contact) || world->bodies.data[a].island == world->bodies.data[b].island);
+    REQUIRE((contact->active_index != NONE) == body_is_awake(world, body_is_dynamic(world, a) ? a : b));
+    if (contact->active_index == NONE) return;
+    ActiveContact active = world->active_contacts.data[contact->active_index];
+    REQUIRE(active.contact == pair->contact && active.color == contact->color);
+    REQUIRE(active.point_count == contact->point_count && active.flags == contact->flags);
+}
+
+// Returns how many of its pairs are reported.
+static int32_t validate_edges(const World* world, int32_t slot) {
+    const Body* body = &world->bodies.data[slot];
+    int32_t count = 0;
+    int32_t reported = 0;
+    uint32_t colors = 0;
+    for (int32_t edge = body->first_edge, previous = NONE; edge != NONE;
+         previous = edge, edge = edge_next(world, edge)) {
+        const Pair* pair = &world->pairs.data[pair_of_edge(edge)];
+        REQUIRE(pair->bodies[side_of_edge(edge)] == slot && pair->previous_edge[side_of_edge(edge)] == previous);
+        if (side_of_edge(edge) == 0) validate_pair(world, pair_of_edge(edge));
+        count++;
+        reported += pair->reported != 0;
+        if (pair->contact == NONE || !body_is_dynamic(world, slot)) continue;
+        uint32_t color = world->contacts.data[pair->contact].color;
+        if (color == OVERFLOW_COLOR) continue;
+        REQUIRE(!(colors >> color & 1));
+        colors |= 1U << color;
+    }
+    REQUIRE(count == body->pair_count && colors == body->colors);
+    return reported;
+}
+
+// Every neighbour that has been considered has a pair, and just one.
+static void validate_neighbors(const World* world, int32_t slot) {
+    const Proxy* proxies = world->proxies.data;
+    for (int32_t other = 0; other < slot; other++) {
+        if (world->bodies.data[other].id == 0 || !bodies_may_collide(world, slot, other)) continue;
+        if (!boxes_overlap(&proxies[slot].paired, &proxies[other].paired)) continue;
+        int32_t pairs = 0;
+        for (int32_t edge = world->bodies.data[slot].first_edge; edge != NONE; edge = edge_next(world, edge)) {
+            pairs += edge_other(world, edge) == other;
+        }
+        REQUIRE(pairs == 1);
+    }
+}
+
+static void validate_body(const World* world, int32_t slot) {
+    const Body* body = &world->bodies.data[slot];
+    const BodyState* state = &world->states.data[slot];
+    REQUIRE(id_map_find(&world->body_ids, body->id) == slot);
+    REQUIRE(isfinite(state->position.x + state->position.y + state->position.z));
+    REQUIRE(fabsf(quat_dot(state->rotation, state->rotation) - 1) < 1e-5F);
+    REQUIRE(vec3_within(state->velocity, FLT_MAX) && vec3_within(state->angular_velocity, FLT_MAX));
+    REQUIRE((body->island != NONE) == (body->options.enabled && body->options.motion != CN_STATIC));
+    REQUIRE(body_is_awake(world, slot) ==
+            (body->island != NONE && world->islands.data[body->island].awake_index != NONE));
+    REQUIRE(!body_is_awake(world, slot) || world->awake.data[world->awake_indices.data[slot]] == slot);
+    REQUIRE(!world->box_changed.data[slot] || world->shifted.data[body->queue_index] == slot);
+    if (body->island == NONE || world->islands.data[body->island].first_body != slot) return;
+
+    const Island* island = &world->islands.data[body->island];
+    int32_t members = 0;
+    for (int32_t i = slot; i != NONE; i = world->bodies.data[i].next_in_island, members++) {
+        REQUIRE(world->bodies.data[i].island == body->island && body_is_dynamic(world, i) == !island->kinematic);
+    }
+    REQUIRE(members == island->body_count);
+    REQUIRE(island->awake_index == NONE || world->awake_islands.data[island->awake_index] == body->island);
+}
+
+// The search for missing pairs takes quadratic time.
+#define MAX_BODIES_SEARCHED 300
+
+void validate_world(const World* world) {
+    int32_t reported_sides = 0;
+    int32_t edges = 0;
+    int32_t enabled = 0;
+    for (int32_t slot = 0; slot < world->body_slots.used; slot++) {
+        if (world->bodies.data[slot].id == 0) continue;
+        validate_body(world, slot);
+        reported_sides += validate_edges(world, slot);
+        edges += world->bodies.data[slot].pair_count;
+        enabled += world->bodies.data[slot].options.enabled;
+        if (world->body_slots.used <= MAX_BODIES_SEARCHED) validate_neighbors(world, slot);
+    }
+    REQUIRE(edges == 2 * slots_live(&world->pair_slots) && reported_sides == 2 * world->reported_pairs);
+    REQUIRE(world->pending_events.count + world->reported_pairs <= world->pending_events.capacity);
+    REQUIRE(enabled == world->trees[0].item_count + world->trees[1].item_count + world->trees[2].item_count);
+}
+#endif

@@ -1,0 +1,102 @@
+// All the state of one world.
+#pragma once
+
+#include "base/id_map.h"
+#include "base/sort.h"
+#include "geometry/tree.h"
+#include "world/records.h"
+
+#define MOTION_COUNT 3
+
+typedef ARRAY(cn_ContactEvent) EventArray;
+typedef ARRAY(cn_BodyId) IdArray;
+
+struct cn_World {
+    cn_WorldDef settings;
+    uint32_t layer_masks[CN_LAYER_COUNT];
+    double tick;
+    float dt; // The length of the collision step that travel and boxes were worked out for.
+    float fall_margin;
+    cn_BodyId last_id;
+    bool has_loads;
+    bool failed;
+
+    // Bodies, by slot.
+    SlotPool body_slots;
+    IdMap body_ids;
+    ARRAY(Body) bodies;
+    ARRAY(BodyState) states;
+    ARRAY(Placement) placements;
+    ARRAY(Collider) colliders;
+    ARRAY(Dynamics) dynamics;
+    ARRAY(Load) loads;
+    ARRAY(History) histories;
+    ARRAY(Proxy) proxies;
+    ARRAY(uint8_t) box_changed; // Whether it is in `shifted`.
+    IndexArray awake_indices;   // Its place in `awake`, or NONE.
+    ARRAY(Shape*) shapes;       // The only pointers: each holds a reference.
+
+    Tree trees[MOTION_COUNT];
+    IndexArray shifted; // Bodies whose boxes changed since pairs were last found.
+    int32_t inserted;   // Bodies put into trees since these were last rebuilt.
+
+    SlotPool pair_slots;
+    ARRAY(Pair) pairs;
+    SlotPool contact_slots;
+    ARRAY(Contact) contacts;
+    SlotPool island_slots;
+    ARRAY(Island) islands;
+
+    // All that a step walks. Each has room for everything to be awake, so waking never allocates.
+    IndexArray awake;
+    IndexArray awake_islands;
+    ARRAY(Watch) watches;
+    ARRAY(ActiveContact) active_contacts;
+
+    // There is always room for a Removed event for each reported pair, so ending one never allocates.
+    EventArray pending_events;
+    int32_t reported_pairs;
+
+    // What the last step did.
+    EventArray events;
+    IdArray moved, slept;
+    cn_Stats stats;
+
+    // Working room, which holds nothing between steps.
+    SortArray keys, spare_keys;
+    ARRAY(Contact) fresh_contacts;
+    IndexArray body_stack;
+    ARRAY(uint8_t) solver_memory;
+
+    Allocator allocator;
+};
+
+typedef struct cn_World World;
+
+INLINE bool body_is_awake(const World* world, int32_t slot) {
+    return world->awake_indices.data[slot] != NONE;
+}
+
+INLINE bool body_is_dynamic(const World* world, int32_t slot) {
+    return world->bodies.data[slot].options.motion == CN_DYNAMIC;
+}
+
+INLINE void body_clear_load(World* world, int32_t slot) {
+    world->loads.data[slot] = (Load){0};
+    world->dynamics.data[slot].flags &= ~DYNAMICS_LOADED;
+}
+
+INLINE int32_t edge_next(const World* world, int32_t edge) {
+    return world->pairs.data[pair_of_edge(edge)].next_edge[side_of_edge(edge)];
+}
+
+// The body at the far side of an edge.
+INLINE int32_t edge_other(const World* world, int32_t edge) {
+    return world->pairs.data[pair_of_edge(edge)].bodies[1 - side_of_edge(edge)];
+}
+
+// The order of anything that affects results. Slots come from shared free lists, so an order by slot would let bodies
+// far away change what happens here.
+INLINE uint64_t body_pair_key(const World* world, int32_t a, int32_t b) {
+    return sort_key(world->bodies.data[a].id, world->bodies.data[b].id);
+}
