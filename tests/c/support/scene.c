@@ -1,0 +1,40 @@
+#include "scene.h"
+
+#include <sched.h>
+
+#include "harness.h"
+
+cn_World* scene_world(uint32_t threads) {
+    cn_WorldDef def;
+    cn_world_defaults(1, &def);
+    def.threads = threads;
+    cn_World* world = NULL;
+    REQUIRE(cn_world_create(&def, &world) == CN_OK);
+    REQUIRE(cn_workers_started() + 1 >= threads);
+    while (cn_workers_joined() < cn_workers_started()) sched_yield();
+    return world;
+}
+
+cn_BodyId scene_add_ground(cn_World* world) {
+    cn_Shape* slab = NULL;
+    REQUIRE(cn_shape_box(20, 1, 20, &slab) == CN_OK);
+    cn_BodyDef def = scene_body_at(world, 0, -1, 0);
+    def.options.motion = CN_STATIC;
+    cn_BodyId id = 0;
+    REQUIRE(cn_body_create(world, slab, &def, &id) == CN_OK);
+    cn_shape_release(slab);
+    return id;
+}
+
+cn_BodyDef scene_body_at(const cn_World* world, double x, double y, double z) {
+    cn_BodyDef def;
+    cn_body_defaults(world, &def);
+    def.position = (cn_Position){x, y, z};
+    return def;
+}
+
+uint64_t scene_hash(const cn_World* world) {
+    uint32_t words[2];
+    cn_world_hash(world, words);
+    return (uint64_t)words[0] << 32 | words[1];
+}

@@ -1,0 +1,15 @@
+// Worlds and bodies for tests of the public API.
+#pragma once
+
+#include "include/cairn.h"
+
+// A world with default settings, whose workers have all joined.
+cn_World* scene_world(uint32_t threads);
+
+// A static slab, 40 wide, whose top is at y = 0.
+cn_BodyId scene_add_ground(cn_World* world);
+
+// A body with default options, at rest.
+cn_BodyDef scene_body_at(const cn_World* world, double x, double y, double z);
+
+uint64_t scene_hash(const cn_World* world);
