@@ -28,9 +28,12 @@ function formatDetails({ details, bodies }) {
   if (!details) return [];
   /** @param {number} bytes */
   const perBody = (bytes) => `${(bytes / bodies / 1000).toFixed(2)} kB a body`;
+  const { before, after } = details.wasmBytes;
+  const [from, to] = [before, after].map((bytes) => (bytes / 1e6).toFixed(1));
+  const growth = after > before ? `grew from ${from} to ${to} MB, by ${perBody(after - before)}` : `stayed at ${to} MB`;
   return [
     `cairn hash ${details.hash}, ${details.contacts} contacts`,
-    `cairn memory ${perBody(details.worldBytes)}; the wasm memory grew by ${perBody(details.wasmGrowthBytes)}`,
+    `cairn memory ${perBody(details.worldBytes)}; wasm memory ${growth}`,
   ];
 }
 

@@ -3,8 +3,8 @@ import { watchMemory } from './wasm-memory.js';
 
 /** @import { BodyData, ShapeData } from '../scenes/scene.js' */
 
-const { loaded, grownBytes } = await watchMemory(() => import('cairn-physics'));
-const { Motion, Shape, World } = loaded;
+const watched = await watchMemory(() => import('cairn-physics'));
+const { Motion, Shape, World } = watched.loaded;
 
 const BODY_OPTIONS = { friction: FRICTION, density: DENSITY, linearDamping: 0, angularDamping: 0 };
 
@@ -48,7 +48,12 @@ export async function simulate(scene, { threads, profile }) {
       ),
     details() {
       const { bytes, contacts } = world.stats();
-      return { hash: world.hash(), contacts, worldBytes: bytes, wasmGrowthBytes: grownBytes() };
+      return {
+        hash: world.hash(),
+        contacts,
+        worldBytes: bytes,
+        wasmBytes: { before: watched.initialBytes, after: watched.bytes() },
+      };
     },
     destroy() {
       world.destroy();

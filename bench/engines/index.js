@@ -14,7 +14,7 @@
  * @property {string} hash
  * @property {number} contacts
  * @property {number} worldBytes
- * @property {number} wasmGrowthBytes How much the module's memory has grown since it was loaded.
+ * @property {{ before: number, after: number }} wasmBytes The module's whole memory, when it was loaded and now.
  */
 
 /**

@@ -2,7 +2,7 @@
  * Watches the memory that a threaded module makes as it loads, which no public export gives away.
  * @template T
  * @param {() => Promise<T>} load
- * @returns {Promise<{ loaded: T, grownBytes: () => number }>}
+ * @returns {Promise<{ loaded: T, initialBytes: number, bytes: () => number }>}
  */
 export async function watchMemory(load) {
   const { Memory } = WebAssembly;
@@ -21,6 +21,5 @@ export async function watchMemory(load) {
   if (memories.length === 0) throw new Error('The module made no WebAssembly.Memory while it loaded');
 
   const bytes = () => memories.reduce((sum, memory) => sum + memory.buffer.byteLength, 0);
-  const initialBytes = bytes();
-  return { loaded, grownBytes: () => bytes() - initialBytes };
+  return { loaded, initialBytes: bytes(), bytes };
 }

@@ -8,15 +8,17 @@ export interface Placement {
   color: THREE.Color;
 }
 
-const PALETTE = [0x1f4e5f, 0x2a9d8f, 0x8fc7b0, 0xf3d27a, 0xf09a4a, 0xe0553a].map((hex) => new THREE.Color(hex));
-const KERB_COLOR = new THREE.Color(0xe8e0d2);
+const PALETTE = [0x2b6a8f, 0x2a9d8f, 0x9ed3bd, 0xf7ecd0, 0xf5c662, 0xf09a4a, 0xe0553a].map(
+  (hex) => new THREE.Color(hex),
+);
+const KERB_COLOR = new THREE.Color(0xcfc8bd);
 
 /** Half extents of a stone of the kerb. */
-export const KERB_STONE = [0.9, 0.55, 0.45] as const;
+export const KERB_STONE = [0.9, 0.7, 0.45] as const;
 
 /** Just wide enough to hold the foot of the pile. */
 export function arenaRadius(bodies: number): number {
-  return Math.max(4, 1.1 * Math.cbrt(bodies));
+  return Math.max(4, 0.92 * Math.cbrt(bodies));
 }
 
 /** A ring of stones around the arena. */
@@ -35,7 +37,7 @@ export function placeKerb(radius: number): Placement[] {
   });
 }
 
-/** A round column of tumbled bodies in the air, coloured by height, so that it lands as a mound in layers. */
+/** A round column of tumbled bodies in the air, shaded from one side to the other, so that mixing shows. */
 export function placeColumn(count: number, radius: number): Placement[] {
   const pitch = 2 * PIECE_RADIUS;
   const cells = Math.floor(radius / pitch);
@@ -52,12 +54,12 @@ export function placeColumn(count: number, radius: number): Placement[] {
     return {
       position: position.setY((level + 1) * pitch),
       rotation: new THREE.Quaternion().random(),
-      color: shade(i / count + THREE.MathUtils.randFloatSpread(0.15)),
+      color: shade(0.5 + (0.55 * position.x) / radius + THREE.MathUtils.randFloatSpread(0.2)),
     };
   });
 }
 
-function shade(height: number): THREE.Color {
-  const place = THREE.MathUtils.clamp(height, 0, 1) * (PALETTE.length - 1);
+function shade(fraction: number): THREE.Color {
+  const place = THREE.MathUtils.clamp(fraction, 0, 1) * (PALETTE.length - 1);
   return PALETTE[Math.floor(place)].clone().lerp(PALETTE[Math.ceil(place)], place % 1);
 }

@@ -16,7 +16,7 @@ const PIECES = createPieces();
 const ROUGH: BodyOptions = { friction: 0.7, rollingResistance: 0.15 };
 
 const MAX_BALLS = 64;
-const BALL_COLOR = new THREE.Color(0x27313b);
+const BALL_COLOR = new THREE.Color(0x4a5563);
 const BALL_DENSITY = 8000;
 const BALL_SPEED = 45;
 const GRAVITY = 9.81;
@@ -48,7 +48,7 @@ export class Pile {
     for (const { color, ...pose } of stones) kerb.add({ ...ROUGH, ...pose, motion: Motion.Static }, color);
 
     const flocks = PIECES.map((piece) => this.#addFlock(piece, Math.ceil(bodies / PIECES.length)));
-    for (const [i, { color, ...pose }] of placeColumn(bodies, 0.5 * radius).entries()) {
+    for (const [i, { color, ...pose }] of placeColumn(bodies, 0.6 * radius).entries()) {
       flocks[i % flocks.length].add({ ...ROUGH, ...pose }, color);
     }
     this.#balls = this.#addFlock(BALL, MAX_BALLS);

@@ -17,13 +17,13 @@ export class Stage {
     this.#renderer.shadowMap.enabled = true;
 
     this.scene.background = new THREE.Color(HAZE);
-    this.scene.fog = new THREE.Fog(HAZE, 4 * radius, 11 * radius);
-    this.scene.add(new THREE.HemisphereLight(0xdcebff, 0x6b5a4a, 1.5), createSun(radius), createFloor(12 * radius));
+    this.scene.fog = new THREE.Fog(HAZE, 3 * radius, 12 * radius);
+    this.scene.add(new THREE.HemisphereLight(0xe4eeff, 0x8a7968, 1.7), createSun(radius), createFloor(12 * radius));
 
     this.#camera = new THREE.PerspectiveCamera(FIELD_OF_VIEW, 1, 0.05 * radius, 20 * radius);
-    this.#camera.position.set(0, 1.15 * radius, 2.45 * radius);
+    this.#camera.position.set(0, 1.2 * radius, 2.6 * radius);
     this.#controls = new OrbitControls(this.#camera, canvas);
-    this.#controls.target.set(0, 0.08 * radius, 0);
+    this.#controls.target.set(0, 0.14 * radius, 0);
     this.#controls.enableDamping = true;
     this.#controls.enablePan = false;
     this.#controls.minDistance = radius;
@@ -51,14 +51,14 @@ export class Stage {
     this.#renderer.setSize(innerWidth, innerHeight, false);
     this.#camera.aspect = innerWidth / innerHeight;
     // A narrow window zooms out, to keep the pile's width in view.
-    this.#camera.zoom = Math.min(1, this.#camera.aspect / 1.2);
+    this.#camera.zoom = Math.min(1, this.#camera.aspect / 1.3);
     this.#camera.updateProjectionMatrix();
   }
 }
 
 function createSun(radius: number): THREE.DirectionalLight {
   const sun = new THREE.DirectionalLight(0xfff0dc, 2.8);
-  sun.position.set(-2.4 * radius, 2.4 * radius, 1.2 * radius);
+  sun.position.set(-2.4 * radius, 2.1 * radius, 1.3 * radius);
   sun.castShadow = true;
   sun.shadow.mapSize.set(2048, 2048);
   sun.shadow.radius = 2;
@@ -70,7 +70,7 @@ function createSun(radius: number): THREE.DirectionalLight {
 
 function createFloor(radius: number): THREE.Mesh {
   const geometry = new THREE.CircleGeometry(radius).rotateX(-Math.PI / 2);
-  const floor = new THREE.Mesh(geometry, new THREE.MeshLambertMaterial({ color: 0xd9cfbf }));
+  const floor = new THREE.Mesh(geometry, new THREE.MeshLambertMaterial({ color: 0xe0d9ce }));
   floor.receiveShadow = true;
   return floor;
 }
