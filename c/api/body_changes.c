@@ -98,8 +98,10 @@ cn_Result cn_body_move_to(cn_World* world, cn_BodyId id, const cn_Position* posi
     Vec3 turn = quat_to_rotation_vector(quat_mul(unit, quat_conjugate(placement->rotation)));
     // Chasing a difference that is only rounding would keep the body, and all that it carries, awake.
     if (vec3_length(turn) < 4 * FLT_EPSILON) turn = ZERO;
-    body_set_velocities(world, slot, vec3_scale(position_sub(center, placement->center), 1 / dt),
-                        vec3_scale(turn, 1 / dt));
+    Vec3 velocity = vec3_scale(position_sub(center, placement->center), 1 / dt);
+    Vec3 angular_velocity = vec3_scale(turn, 1 / dt);
+    if (!vec3_within(velocity, CN_MAX_RATE) || !vec3_within(angular_velocity, CN_MAX_RATE)) return CN_INVALID_ARGUMENT;
+    body_set_velocities(world, slot, velocity, angular_velocity);
     return CN_OK;
 }
 

@@ -3,9 +3,6 @@
 #include "geometry/gjk.h"
 #include "geometry/support.h"
 
-// A nearest direction within about 3 degrees of a face's normal counts as lying on that face.
-#define FACE_COSINE 0.9986F
-
 void collide_box_sphere(const CollideInput* input, Manifold* manifold) {
     Vec3 half = input->a->half_extents;
     Vec3 center = input->b_in_a.origin;
@@ -58,13 +55,30 @@ static bool face_will_do(const CollideInput* input, int32_t face, float core_gap
            fabsf(manifold->separation + input->b->radius - core_gap) < 0.5F * input->slop;
 }
 
+// The point of the core that comes nearest to the rim of a face, once it is lifted clear by -gap.
+static Vec3 core_near_rim(const Hull* hull, int32_t face, Segment core, float gap) {
+    Vec3 lift = vec3_scale(hull_normal(hull, face), gap);
+    Vec3 best = core.start;
+    float least = FLT_MAX;
+    Segment side = {.end = vec3_add(hull_vertex(hull, hull->face_vertices[hull->face_start[face + 1] - 1]), lift)};
+    for (int32_t i = hull->face_start[face]; i < hull->face_start[face + 1]; i++) {
+        side = (Segment){side.end, vec3_add(hull_vertex(hull, hull->face_vertices[i]), lift)};
+        SegmentFractions at = segments_nearest(side, core);
+        float squared = vec3_length_squared(vec3_sub(segment_at(core, at.b), segment_at(side, at.a)));
+        if (squared >= least) continue;
+        least = squared;
+        best = segment_at(core, at.b);
+    }
+    return best;
+}
+
 static void collide_core_inside(const CollideInput* input, Extreme face, Manifold* manifold) {
     const Hull* hull = input->a->hull;
     Segment core = core_of_b(input);
     Vec3 span = segment_span(core);
     Vec3 normal = hull_normal(hull, face.index);
     float gap = face.value;
-    Vec3 deepest = vec3_dot(span, normal) > 0 ? core.start : core.end;
+    Vec3 deepest = core.start;
 
     // An edge gives an axis if the core's direction parts the normals of its faces.
     for (int32_t i = 0; i < hull->edge_count; i++) {
@@ -82,7 +96,11 @@ static void collide_core_inside(const CollideInput* input, Extreme face, Manifol
         normal = axis;
         deepest = segment_at(core, segments_nearest(line, core).b);
     }
-    if (face_will_do(input, face.index, gap, manifold)) return;
+    bool near_face =
+        face.value > gap - 0.5F * input->slop || vec3_dot(hull_normal(hull, face.index), normal) > FACE_COSINE;
+    if (near_face && face_will_do(input, face.index, gap, manifold)) return;
+    // The best face misses the core only by rounding, when the core passes over its very rim.
+    if (gap == face.value) deepest = core_near_rim(hull, face.index, core, gap);
     manifold_begin(manifold, normal);
     manifold_offer_core(manifold, deepest, input->b->radius, gap, input->margin, 0);
 }
@@ -116,7 +134,7 @@ void collide_hull_round(const CollideInput* input, CollideCache* cache, Manifold
         if (aligned.value > FACE_COSINE && face_will_do(input, aligned.index, nearest.distance, manifold)) return;
         if (nearest.vertex_count_a == 2) {
             Segment edge = {hull_vertex(hull, nearest.vertices_a[0]), hull_vertex(hull, nearest.vertices_a[1])};
-            collide_segments(edge, 0, core, radius, input->margin, manifold);
+            collide_segments(edge, 0, core, radius, input, manifold);
             if (manifold->count == 2 && vec3_dot(manifold->normal, nearest.normal) > FACE_COSINE) return;
         }
     }

@@ -14,6 +14,11 @@ static void report_gap(const Axis* axis, Manifold* manifold) {
 
 // A face gives several points and so a steadier contact; it serves whenever it tells about the true depth.
 static bool try_face(const CollideInput* input, const Axes* axes, Manifold* manifold) {
+    // Where edges just touch, any face beside them clips to the right depth, whichever way it faces.
+    if (axes->face.separation < axes->best.separation - 0.5F * input->slop &&
+        vec3_dot(axes->face.normal, axes->best.normal) < FACE_COSINE) {
+        return false;
+    }
     clip_faces(input, &axes->face, manifold);
     return manifold->count > 0 && fabsf(manifold->separation - axes->best.separation) < 0.5F * input->slop;
 }

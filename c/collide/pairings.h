@@ -4,11 +4,15 @@
 #include "collide/collide.h"
 #include "geometry/segment.h"
 
+// A face within about 3 degrees of the true normal may stand in for it.
+#define FACE_COSINE 0.9986F
+
 // Spheres and capsules against each other.
 void collide_rounds(const CollideInput* input, Manifold* manifold);
 
 // Two swollen segments. The radii are in place of the shapes'.
-void collide_segments(Segment a, float radius_a, Segment b, float radius_b, float margin, Manifold* manifold);
+void collide_segments(Segment a, float radius_a, Segment b, float radius_b, const CollideInput* input,
+                      Manifold* manifold);
 
 void collide_box_sphere(const CollideInput* input, Manifold* manifold);
 

@@ -6,14 +6,16 @@
 
 // Rounding leaves a little of the segments' own directions in the gap between their nearest points, which matters when
 // the gap is tiny. Where a nearest point is not an end, the true gap is square to that segment.
-static Vec3 gap_direction(Vec3 gap, Vec3 along_a, Vec3 along_b, SegmentFractions at) {
-    bool inside_a = at.a > 0 && at.a < 1;
-    bool inside_b = at.b > 0 && at.b < 1;
+static Vec3 gap_direction(Vec3 gap, Vec3 along_a, Vec3 along_b, SegmentFractions at, float slop) {
+    // Between axes that touch, the gap is all rounding, and the way out is square to both.
+    bool touching = vec3_length(gap) < 0.25F * slop;
+    bool inside_a = touching || (at.a > 0 && at.a < 1);
+    bool inside_b = touching || (at.b > 0 && at.b < 1);
     Vec3 across = vec3_cross(along_a, along_b);
     if (inside_a && inside_b && vec3_length_squared(across) > 1e-6F) {
         return vec3_normalize_or(vec3_dot(across, gap) < 0 ? vec3_neg(across) : across, along_a);
     }
-    Vec3 axis = inside_a || vec3_is_zero(along_b) ? along_a : along_b;
+    Vec3 axis = (inside_a && !vec3_is_zero(along_a)) || vec3_is_zero(along_b) ? along_a : along_b;
     if (inside_a || inside_b) gap = vec3_cross(vec3_cross(axis, gap), axis);
     Vec3 sideways;
     Vec3 other_way;
@@ -21,18 +23,27 @@ static Vec3 gap_direction(Vec3 gap, Vec3 along_a, Vec3 along_b, SegmentFractions
     return vec3_normalize_or(gap, sideways);
 }
 
-void collide_segments(Segment a, float radius_a, Segment b, float radius_b, float margin, Manifold* manifold) {
+void collide_segments(Segment a, float radius_a, Segment b, float radius_b, const CollideInput* input,
+                      Manifold* manifold) {
+    float margin = input->margin;
     SegmentFractions at = segments_nearest(a, b);
     Vec3 on_a = segment_at(a, at.a);
     Vec3 on_b = segment_at(b, at.b);
     Vec3 along_a = vec3_normalize_or(segment_span(a), vec3(0, 0, 0));
     Vec3 along_b = vec3_normalize_or(segment_span(b), vec3(0, 0, 0));
-    Vec3 normal = gap_direction(vec3_sub(on_b, on_a), along_a, along_b, at);
+    Vec3 normal = gap_direction(vec3_sub(on_b, on_a), along_a, along_b, at, input->slop);
     manifold_begin(manifold, normal);
 
     float cosine = vec3_dot(along_a, along_b);
     float first = segment_fraction_near(b, a.start);
     float last = segment_fraction_near(b, a.end);
+    // Axes that cross drift apart sideways, and a drift d opens the gap by d² / 2 (ra + rb). Stop at a slop of that.
+    float drift = fabsf(vec3_dot(segment_span(b), vec3_cross(along_a, normal)));
+    float reach = sqrtf(2 * input->slop * (radius_a + radius_b));
+    if (drift > reach) {
+        first = clamp_f(first, at.b - reach / drift, at.b + reach / drift);
+        last = clamp_f(last, at.b - reach / drift, at.b + reach / drift);
+    }
     bool side_by_side = cosine * cosine > 1 - PARALLEL_SINE * PARALLEL_SINE && fabsf(last - first) > 1e-4F &&
                         fabsf(vec3_dot(normal, along_a)) < PARALLEL_SINE;
     if (!side_by_side) {
@@ -42,8 +53,12 @@ void collide_segments(Segment a, float radius_a, Segment b, float radius_b, floa
     for (uint32_t end = 0; end < 2; end++) {
         Vec3 core_b = segment_at(b, end == 0 ? first : last);
         Vec3 core_a = segment_at(a, segment_fraction_near(a, core_b));
-        float gap = vec3_dot(vec3_sub(core_b, core_a), normal) - radius_a;
-        manifold_offer_core(manifold, core_b, radius_b, gap, margin, 1 + end);
+        Vec3 offset = vec3_sub(core_b, core_a);
+        float height = vec3_dot(offset, normal);
+        // The surfaces meet on the line between the axes, not straight below B's.
+        Vec3 over =
+            vec3_add_scaled(core_b, vec3_add_scaled(offset, normal, -height), -radius_b / (radius_a + radius_b));
+        manifold_offer_core(manifold, over, radius_b, height - radius_a, margin, 1 + end);
     }
 }
 
@@ -57,5 +72,5 @@ void collide_rounds(const CollideInput* input, Manifold* manifold) {
     }
     float half = input->a->half_extents.y;
     Segment a = {{0, -half, 0}, {0, half, 0}};
-    collide_segments(a, input->a->radius, core_of_b(input), input->b->radius, input->margin, manifold);
+    collide_segments(a, input->a->radius, core_of_b(input), input->b->radius, input, manifold);
 }

@@ -1,77 +1,62 @@
 #include "geometry/gjk.h"
 
 #include "geometry/support.h"
+#include "math/vector_double.h"
 
 // Distance falls at every iteration, so this only bounds the cost.
 #define MAX_ITERATIONS 48
 
 // The simplex is kept in doubles: a pebble against a cliff makes triangles too thin for floats.
-typedef struct Point {
-    double x, y, z;
-} Point;
-
 typedef struct Corner {
-    Point at; // A vertex of B less a vertex of A.
+    Vec3d at; // A vertex of B less a vertex of A.
     int32_t a, b;
 } Corner;
 
 // Weights that place a point in the simplex; a corner whose weight is zero is not needed.
 typedef struct Blend {
     double weight[4];
-    Point at;
+    Vec3d at;
     double distance_squared;
 } Blend;
-
-static Point sub(Point p, Point q) {
-    return (Point){p.x - q.x, p.y - q.y, p.z - q.z};
-}
-
-static double dot(Point p, Point q) {
-    return p.x * q.x + p.y * q.y + p.z * q.z;
-}
-
-static Point cross(Point p, Point q) {
-    return (Point){p.y * q.z - p.z * q.y, p.z * q.x - p.x * q.z, p.x * q.y - p.y * q.x};
-}
 
 static void keep_nearer(Blend* best, const Blend* other) {
     if (other->distance_squared < best->distance_squared) *best = *other;
 }
 
 static void offer_segment(const Corner* corners, int i, int j, Blend* best) {
-    Point p = corners[i].at;
-    Point span = sub(corners[j].at, p);
-    double along = -dot(p, span);
-    double squared = dot(span, span);
+    Vec3d p = corners[i].at;
+    Vec3d span = vec3d_sub(corners[j].at, p);
+    double along = -vec3d_dot(p, span);
+    double squared = vec3d_dot(span, span);
     double t = along <= 0 ? 0 : along >= squared ? 1 : along / squared;
-    Blend blend = {.at = {p.x + t * span.x, p.y + t * span.y, p.z + t * span.z}};
+    Blend blend = {.at = vec3d_add_scaled(p, span, t)};
     blend.weight[i] = 1 - t;
     blend.weight[j] = t;
-    blend.distance_squared = dot(blend.at, blend.at);
+    blend.distance_squared = vec3d_dot(blend.at, blend.at);
     keep_nearer(best, &blend);
 }
 
 // A corner's weight is the signed area that the origin's shadow makes with the opposite edge. If one is not positive,
 // the nearest point is on such an edge.
 static void offer_triangle(const Corner* corners, int i, int j, int k, Blend* best) {
-    Point p = corners[i].at;
-    Point q = corners[j].at;
-    Point r = corners[k].at;
-    Point n = cross(sub(q, p), sub(r, p));
-    double u = dot(cross(q, r), n);
-    double v = dot(cross(r, p), n);
-    double w = dot(cross(p, q), n);
+    Vec3d p = corners[i].at;
+    Vec3d q = corners[j].at;
+    Vec3d r = corners[k].at;
+    Vec3d n = vec3d_cross(vec3d_sub(q, p), vec3d_sub(r, p));
+    double u = vec3d_dot(vec3d_cross(q, r), n);
+    double v = vec3d_dot(vec3d_cross(r, p), n);
+    double w = vec3d_dot(vec3d_cross(p, q), n);
     if (u <= 0) offer_segment(corners, j, k, best);
     if (v <= 0) offer_segment(corners, k, i, best);
     if (w <= 0) offer_segment(corners, i, j, best);
     if (u <= 0 || v <= 0 || w <= 0) return;
 
-    double height = dot(p, n) / dot(n, n);
-    Blend blend = {.at = {n.x * height, n.y * height, n.z * height}};
+    double height = vec3d_dot(p, n) / vec3d_dot(n, n);
+    Blend blend = {.at = vec3d_scale(n, height)};
     blend.weight[i] = u / (u + v + w);
     blend.weight[j] = v / (u + v + w);
     blend.weight[k] = w / (u + v + w);
-    blend.distance_squared = dot(blend.at, blend.at);
+    blend.distance_squared = vec3d_dot(blend.at, blend.at);
     keep_nearer(best, &blend);
 }
 
@@ -81,7 +66,7 @@ static void offer_tetrahedron(const Corner* corners, Blend* best) {
     double volumes[4];
     double total = 0;
     for (int i = 0; i < 4; i++) {
-        volumes[i] = dot(corners[faces[i][0]].at, cross(corners[faces[i][1]].at, corners[faces[i][2]].at));
+        volumes[i] = vec3d_dot(corners[faces[i][0]].at, vec3d_cross(corners[faces[i][1]].at, corners[faces[i][2]].at));
         total += volumes[i];
     }
     bool inside = true;
@@ -94,14 +79,13 @@ static void offer_tetrahedron(const Corner* corners, Blend* best) {
 }
 
 static Vec3 direction_of(const Blend* blend) {
-    double inverse = 1 / sqrt(blend->distance_squared);
-    return vec3((float)(blend->at.x * inverse), (float)(blend->at.y * inverse), (float)(blend->at.z * inverse));
+    return vec3d_round(vec3d_scale(blend->at, 1 / sqrt(blend->distance_squared)));
 }
 
 static Corner make_corner(const Hull* a, const Hull* b, const Transform* b_in_a, int32_t index_a, int32_t index_b) {
     Vec3 p = hull_vertex(a, index_a);
     Vec3 q = transform_point(b_in_a, hull_vertex(b, index_b));
-    return (Corner){{(double)q.x - p.x, (double)q.y - p.y, (double)q.z - p.z}, index_a, index_b};
+    return (Corner){vec3d_sub(vec3_widen(q), vec3_widen(p)), index_a, index_b};
 }
 
 static Nearest describe(const Hull* a, const Corner* corners, int count, const Blend* blend) {
@@ -119,13 +103,13 @@ static Nearest describe(const Hull* a, const Corner* corners, int count, const B
 Nearest gjk_nearest(const Hull* a, const Hull* b, const Transform* b_in_a, int32_t start_a) {
     Corner corners[4] = {make_corner(a, b, b_in_a, start_a, 0)};
     int count = 1;
-    Blend blend = {{1}, corners[0].at, dot(corners[0].at, corners[0].at)};
+    Blend blend = {{1}, corners[0].at, vec3d_dot(corners[0].at, corners[0].at)};
     for (int iteration = 0; iteration < MAX_ITERATIONS && blend.distance_squared > 0; iteration++) {
         Vec3 toward_b = direction_of(&blend);
         int32_t index_b = hull_support(b, mat3_transpose_mul(&b_in_a->rotation, vec3_neg(toward_b))).index;
         corners[count] = make_corner(a, b, b_in_a, hull_support(a, toward_b).index, index_b);
         // Done when no point of the difference is nearer along this direction than the one in hand.
-        if (dot(corners[count].at, blend.at) >= blend.distance_squared * (1 - 1e-7)) break;
+        if (vec3d_dot(corners[count].at, blend.at) >= blend.distance_squared * (1 - 1e-7)) break;
 
         Blend next = {.distance_squared = DBL_MAX};
         if (count == 1) offer_segment(corners, 0, 1, &next);

@@ -2,10 +2,13 @@
 #include "solver/solver_bodies.h"
 #include "world/mass.h"
 
+// With one, a bar that tumbles at 35 rad/s loses most of its energy in half a minute.
+#define GYROSCOPIC_ITERATIONS 3
+
 // The change in spin over a step from Euler's equations, by the implicit midpoint rule, which keeps both energy and the
 // size of the angular momentum. In principal axes, with k₁ = (I₃ - I₂) / I₁ and so on in turn, and m = w + Δ / 2:
 //     Δ₁ + dt k₁ m₂ m₃ = 0
-// One Newton step is taken from Δ = 0, and the result is scaled so that the energy cannot grow.
+// Newton's method is run from Δ = 0 with the Jacobian there, and the result is scaled so that the energy cannot grow.
 static Wide3 gyroscopic_change(Wide3 w, Wide3 inverse_moments, float dt) {
     F4 least = f4_min(inverse_moments.x, f4_min(inverse_moments.y, inverse_moments.z));
     Wide3 moments = {least / inverse_moments.x, least / inverse_moments.y, least / inverse_moments.z};
@@ -18,15 +21,21 @@ static Wide3 gyroscopic_change(Wide3 w, Wide3 inverse_moments, float dt) {
 
     // Cramer's rule. The determinant only nears zero at about a half turn per step, where no answer is a good one.
     Wide3 yz = wide3_cross(row_y, row_z);
+    Wide3 zx = wide3_cross(row_z, row_x);
+    Wide3 xy = wide3_cross(row_x, row_y);
     F4 determinant = wide3_dot(row_x, yz);
-    Wide3 change = wide3_scale(yz, c.x * w.y * w.z);
-    change = wide3_add_scaled(change, wide3_cross(row_z, row_x), c.y * w.z * w.x);
-    change = wide3_add_scaled(change, wide3_cross(row_x, row_y), c.z * w.x * w.y);
-    Wide3 next = wide3_add_scaled(w, change, -2 / determinant);
+    F4 inverse = -1 / determinant;
+    Wide3 m = w;
+    for (int32_t i = 0; i < GYROSCOPIC_ITERATIONS; i++) {
+        Wide3 error = wide3_add(wide3_sub(m, w), (Wide3){c.x * m.y * m.z, c.y * m.z * m.x, c.z * m.x * m.y});
+        m = wide3_add_scaled(m, wide3_add_scaled(wide3_add_scaled(wide3_scale(yz, error.x), zx, error.y), xy, error.z),
+                             inverse);
+    }
+    Wide3 next = wide3_sub(wide3_add(m, m), w);
 
     F4 energy = wide3_dot(wide3_mul(moments, w), w);
     F4 next_energy = wide3_dot(wide3_mul(moments, next), next);
-    change = wide3_sub(wide3_scale(next, f4_min(f4(1), f4_sqrt(energy / next_energy))), w);
+    Wide3 change = wide3_sub(wide3_scale(next, f4_min(f4(1), f4_sqrt(energy / next_energy))), w);
     return wide3_keep((determinant > f4(0.1F)) & (next_energy < f4(FLT_MAX)), change);
 }
 

@@ -1,5 +1,6 @@
 #include "world/bodies.h"
 
+#include "math/vector_double.h"
 #include "world/activity.h"
 #include "world/islands.h"
 #include "world/mass.h"
@@ -35,10 +36,8 @@ static void place(World* world, int32_t slot, Position position, Quat rotation) 
     world->placements.data[slot].rotation = rotation;
 }
 
-// Lengths are doubles, since a sum of squares may pass a float's range.
-static Vec3 capped(Vec3 v, float limit) {
-    double length = sqrt((double)v.x * v.x + (double)v.y * v.y + (double)v.z * v.z);
-    return length > limit ? vec3_scale(v, (float)(limit / length)) : v;
+static Vec3 constrained(Vec3 velocity, uint32_t locks, float cap) {
+    return vec3d_round_within(vec3_widen(vec3_locked(velocity, locks)), cap);
 }
 
 static void store_velocities(World* world, int32_t slot, Vec3 velocity, Vec3 angular_velocity) {
@@ -48,9 +47,9 @@ static void store_velocities(World* world, int32_t slot, Vec3 velocity, Vec3 ang
     uint32_t applies = options->motion == CN_DYNAMIC ? 7 : 0;
     uint32_t always = options->motion == CN_STATIC ? 7 : 0;
     BodyState* state = &world->states.data[slot];
-    state->velocity = capped(vec3_locked(velocity, (options->lock_position & applies) | always), dynamics->max_speed);
+    state->velocity = constrained(velocity, (options->lock_position & applies) | always, dynamics->max_speed);
     state->angular_velocity =
-        capped(vec3_locked(angular_velocity, (options->lock_rotation & applies) | always), dynamics->max_angular_speed);
+        constrained(angular_velocity, (options->lock_rotation & applies) | always, dynamics->max_angular_speed);
 }
 
 void body_set_velocities(World* world, int32_t slot, Vec3 velocity, Vec3 angular_velocity) {

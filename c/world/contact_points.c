@@ -24,42 +24,50 @@ static void sweep(CollideInput* input, Vec3 travel, CollideCache* cache, Encount
     float margin = input->margin;
     float hit_gap = IMPACT_SLOPS * input->slop;
     float time = 0;
-    for (int32_t i = 0; i < MAX_SWEEP_ITERATIONS && manifold->separation > hit_gap; i++) {
+    for (int32_t i = 0; i < MAX_SWEEP_ITERATIONS && manifold->separation > hit_gap && time < 1; i++) {
         float closing = -vec3_dot(manifold->normal, travel);
-        // A plane that is found only after passing has the bodies on its wrong side now.
-        if (time > 0 && closing <= 0) manifold->count = 0;
-        if (closing * (1 - time) <= manifold->separation) return;
-        time += (manifold->separation - 0.5F * hit_gap) / closing;
+        // The solver acts on a point that comes within a slop.
+        if (closing <= hit_gap || closing * (1 - time) <= manifold->separation - input->slop) break;
+        time = min_f(time + (manifold->separation - 0.5F * hit_gap) / closing, 1);
         encounter->ahead = vec3_scale(travel, time);
         input->b_in_a.origin = vec3_add(start, encounter->ahead);
         input->margin = margin + closing * (1 - time);
         collide_shapes(input, cache, manifold);
     }
-    // A graze: they only touch once they are moving apart.
+    // A plane that is found only after passing has the bodies on its wrong side now.
     if (vec3_dot(manifold->normal, encounter->ahead) > hit_gap) manifold->count = 0;
 }
 
 bool encounter_find(const World* world, int32_t slot_a, int32_t slot_b, CollideCache* cache, Encounter* encounter) {
     const Placement* a = &world->placements.data[slot_a];
     const Placement* b = &world->placements.data[slot_b];
+    const Shape* shape_a = world->shapes.data[slot_a];
+    const Shape* shape_b = world->shapes.data[slot_b];
     const Mat3* rotation = &encounter->rotation_a;
+    Manifold* manifold = &encounter->manifold;
     encounter->rotation_a = mat3_from_quat(a->rotation);
     encounter->ahead = vec3(0, 0, 0);
-    encounter->slop = pair_slop(world, world->shapes.data[slot_a], world->shapes.data[slot_b]);
+    encounter->slop = pair_slop(world, shape_a, shape_b);
     float margin = resting_margin(world, encounter->slop);
 
-    CollideInput input = {world->shapes.data[slot_a], world->shapes.data[slot_b],
-                          relative_pose(world, slot_a, slot_b, rotation), margin + a->swing + b->swing,
-                          encounter->slop};
-    collide_shapes(&input, cache, &encounter->manifold);
-    encounter->gap_axis = mat3_mul(rotation, encounter->manifold.normal);
-    encounter->spare_gap = encounter->manifold.separation - margin;
+    CollideInput input = {shape_a, shape_b, relative_pose(world, slot_a, slot_b, rotation),
+                          margin + a->swing + b->swing, encounter->slop};
+    collide_shapes(&input, cache, manifold);
+    encounter->gap_axis = mat3_mul(rotation, manifold->normal);
+    encounter->spare_gap = manifold->separation - margin;
 
+    // Bodies that travel together meet when the first is stopped. Without a contact ready, each layer of a falling
+    // stack would sink into the one below. Their size bounds this, or a fast swarm would pair everything.
+    float following =
+        min_f(closing_travel(encounter->gap_axis, a, b), min_f(shape_a->inner_radius, shape_b->inner_radius));
     Vec3 travel = vec3_sub(b->travel, a->travel);
-    if (-vec3_dot(encounter->gap_axis, travel) > encounter->manifold.separation) {
-        sweep(&input, mat3_transpose_mul(rotation, travel), cache, encounter);
+    bool meeting = -vec3_dot(encounter->gap_axis, travel) > manifold->separation;
+    if (manifold->count == 0 && !meeting && manifold->separation < following + 0.5F * input.margin) {
+        input.margin += following;
+        collide_shapes(&input, cache, manifold);
     }
-    return encounter->manifold.count > 0;
+    sweep(&input, mat3_transpose_mul(rotation, travel), cache, encounter);
+    return manifold->count > 0;
 }
 
 // A point takes the impulse of the old one with its feature. The others share what is left over, so that the load

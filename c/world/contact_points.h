@@ -13,6 +13,11 @@ typedef struct Encounter {
     float spare_gap; // The present gap along it, less the margin at rest.
 } Encounter;
 
+// How much of a gap along an axis the bodies' travel can close, should either of them be stopped.
+INLINE float closing_travel(Vec3 axis, const Placement* a, const Placement* b) {
+    return max_f(vec3_dot(axis, a->travel), 0) + max_f(-vec3_dot(axis, b->travel), 0);
+}
+
 // Collides two bodies, sweeping them if they would meet within the step. True if there are points.
 bool encounter_find(const World* world, int32_t slot_a, int32_t slot_b, CollideCache* cache, Encounter* encounter);
 

@@ -1,26 +1,18 @@
 #include "world/loads.h"
 
+#include "math/vector_double.h"
 #include "world/bodies.h"
 #include "world/islands.h"
 #include "world/mass.h"
 
 // Sums are kept in doubles: the largest load on the lightest body is far past a float's range.
-typedef struct Sum {
-    double x, y, z;
-} Sum;
-
-// a + b x c
-static Sum add_cross(Vec3 a, Vec3 b, Vec3 c) {
-    return (Sum){a.x + ((double)b.y * c.z - (double)b.z * c.y), a.y + ((double)b.z * c.x - (double)b.x * c.z),
-                 a.z + ((double)b.x * c.y - (double)b.y * c.x)};
+static Vec3d moment_of(Vec3 linear, Vec3 lever, Vec3 angular) {
+    return vec3d_add(vec3_widen(angular), vec3d_cross(vec3_widen(lever), vec3_widen(linear)));
 }
 
 // a + b, shortened in the same direction if it is too long for a float.
-static Vec3 add_bounded(Vec3 a, Sum b) {
-    Sum sum = {a.x + b.x, a.y + b.y, a.z + b.z};
-    double length = sqrt(sum.x * sum.x + sum.y * sum.y + sum.z * sum.z);
-    double scale = length > 2 * CN_MAX_LOAD ? 2 * CN_MAX_LOAD / length : 1;
-    return vec3((float)(sum.x * scale), (float)(sum.y * scale), (float)(sum.z * scale));
+static Vec3 add_bounded(Vec3 a, Vec3d b) {
+    return vec3d_round_within(vec3d_add(vec3_widen(a), b), 2 * CN_MAX_LOAD);
 }
 
 void body_apply_impulse(World* world, int32_t slot, Vec3 linear, Vec3 lever, Vec3 angular) {
@@ -29,13 +21,13 @@ void body_apply_impulse(World* world, int32_t slot, Vec3 linear, Vec3 lever, Vec
     const Dynamics* dynamics = &world->dynamics.data[slot];
     WideSym3 inertia = world_inverse_inertia(wide_quat(quat_mul(state->rotation, dynamics->inertia_rotation)),
                                              wide3(dynamics->inverse_inertia), i4((int32_t)dynamics->flags));
-    Sum moment = add_cross(angular, lever, linear);
-    Sum spin = {inertia.xx[0] * moment.x + inertia.xy[0] * moment.y + inertia.xz[0] * moment.z,
-                inertia.xy[0] * moment.x + inertia.yy[0] * moment.y + inertia.yz[0] * moment.z,
-                inertia.xz[0] * moment.x + inertia.yz[0] * moment.y + inertia.zz[0] * moment.z};
+    Vec3d moment = moment_of(linear, lever, angular);
+    Vec3d spin = {inertia.xx[0] * moment.x + inertia.xy[0] * moment.y + inertia.xz[0] * moment.z,
+                  inertia.xy[0] * moment.x + inertia.yy[0] * moment.y + inertia.yz[0] * moment.z,
+                  inertia.xz[0] * moment.x + inertia.yz[0] * moment.y + inertia.zz[0] * moment.z};
     Vec3 inverse_mass = dynamics->inverse_mass;
-    Sum velocity = {(double)inverse_mass.x * linear.x, (double)inverse_mass.y * linear.y,
-                    (double)inverse_mass.z * linear.z};
+    Vec3d velocity = {(double)inverse_mass.x * linear.x, (double)inverse_mass.y * linear.y,
+                      (double)inverse_mass.z * linear.z};
     body_set_velocities(world, slot, add_bounded(state->velocity, velocity),
                         add_bounded(state->angular_velocity, spin));
 }
@@ -45,8 +37,8 @@ void body_apply_load(World* world, int32_t slot, Vec3 force, Vec3 lever, Vec3 to
     if (vec3_is_zero(force) && vec3_is_zero(torque)) return;
     body_wake(world, slot);
     Load* load = &world->loads.data[slot];
-    load->force = add_bounded(load->force, (Sum){force.x, force.y, force.z});
-    load->torque = add_bounded(load->torque, add_cross(torque, lever, force));
+    load->force = add_bounded(load->force, vec3_widen(force));
+    load->torque = add_bounded(load->torque, moment_of(force, lever, torque));
     world->dynamics.data[slot].flags |= DYNAMICS_LOADED;
     world->has_loads = true;
 }

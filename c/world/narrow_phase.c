@@ -43,7 +43,7 @@ INLINE double distance_along(Vec3 axis, const Placement* a, const Placement* b) 
 }
 
 INLINE bool gap_holds(const Watch* watch, const Placement* a, const Placement* b) {
-    float closing = max_f(vec3_dot(watch->axis, vec3_sub(a->travel, b->travel)), 0) + a->swing + b->swing;
+    float closing = closing_travel(watch->axis, a, b) + a->swing + b->swing;
     return watch->clearance + distance_along(watch->axis, a, b) - (a->swung + b->swung) > closing;
 }
 

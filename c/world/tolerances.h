@@ -9,7 +9,7 @@
 
 #define MARGIN_SLOPS 4.0F      // Contacts exist this far ahead of touching, so that they do not flicker.
 #define DRIFT_SLOPS 3.0F       // Recycled points last this far: less than the margin, so no unseen point can touch.
-#define ROUND_DRIFT_SLOPS 1.0F // A curved surface's normal turns as it drifts.
+#define ROUND_DRIFT_SLOPS 0.1F // A point that lags on a curved surface feeds rocking, in proportion to the lag.
 #define HEADROOM_SLOPS 0.5F    // How deep a corner left out of a contact can sink before it is found.
 #define IMPACT_SLOPS 0.5F      // A sweep counts a gap this small as a hit.
 

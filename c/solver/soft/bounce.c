@@ -22,9 +22,8 @@ static void bounce_bundle(const SoftContacts* contacts, Bundle* bundle, BundleEx
     for (uint32_t p = 0; p < bundle->point_count; p++) {
         const BundlePoint* point = &bundle->points[p];
         F4 approach = -at_point(point, extras->start_motion, true);
-        Mask hit =
-            (approach > threshold) & (extras->pressed[p] + point->impulse > f4(0)) & (extras->restitution > f4(0));
-        masses[p] = f4_keep(hit, point->mass);
+        Mask hit = (approach > threshold) & (extras->pressed[p] > f4(0)) & (extras->restitution > f4(0));
+        masses[p] = f4_keep(hit, bundle->masses[p]);
         targets[p] =
             f4_keep(hit, rebound_speed(contacts, extras, approach, bundle->start_separation[p] - point->separation));
         bouncing |= mask_bits(hit);
@@ -40,7 +39,7 @@ static void bounce_bundle(const SoftContacts* contacts, Bundle* bundle, BundleEx
             F4 old = extras->bounce_impulse[p];
             extras->bounce_impulse[p] =
                 f4_max(f4(0), old + masses[p] * (targets[p] - at_point(point, rows.motion, true)));
-            rows_push(&rows, bundle, point, extras->bounce_impulse[p] - old, true);
+            rows_push(&rows, bundle, point, extras->bounce_impulse[p] - old);
         }
     }
     bundle->total_impulse += rows.impulse.x;

@@ -19,36 +19,47 @@ typedef struct BundleSide {
 } BundleSide;
 
 typedef struct BundlePoint {
-    F4 mass;
     F4 separation; // As of the last change of poses.
     F4 impulse;
     F4 lever1, lever2;
+    F4 compliance;
 } BundlePoint;
 
-// In order of use, so that a pass reads only the start of what it may need.
+#define BLOCK_SIZE (MANIFOLD_MAX_POINTS * (MANIFOLD_MAX_POINTS + 1) / 2)
+
+// Where element (p, q) of a symmetric matrix over the points is kept.
+INLINE int32_t block_index(int32_t p, int32_t q) {
+    return p < q ? q * (q + 1) / 2 + p : p * (p + 1) / 2 + q;
+}
+
 typedef struct Bundle {
     int32_t bodies_a[LANES], bodies_b[LANES];
     uint32_t dynamic_a, dynamic_b; // A bit for each lane.
-    uint32_t point_count;          // The most of any lane.
+    uint32_t point_count;          // Enough for every lane: 1, 2 or 4.
     uint32_t flags;                // The contact flags of all lanes.
     Wide3 normal;
     BundleSide a, b;
-    F4 softness, push_rate; // a and a β; see passes.c.
-    BundlePoint points[MANIFOLD_MAX_POINTS];
-    Wide3 tangent1, tangent2;
-    WideSym3 k;
-
+    F4 softness, push_rate; // a and β.
     Wide3 anchor_a, anchor_b;
-    F4 start_separation[MANIFOLD_MAX_POINTS];
+    Wide3 tangent1, tangent2;
     F4 slop;
     F4 friction;
-    Wide3 slip1_from_normals, slip2_from_normals, twist_from_normals; // What Σ g λ adds to each friction velocity.
-    F4 slip1_from_twist, slip2_from_twist;
-    F4 twist_mass;
     F4 slip_mass11, slip_mass12, slip_mass22;
     F4 sliding_mass; // A single mass that is no more than the 2 x 2 one in any direction.
     F4 slip_impulse1, slip_impulse2, twist_impulse;
     F4 total_impulse;
+    Wide3 slip1_from_normals, slip2_from_normals; // What Σ g λ adds to each friction velocity.
+    F4 masses[MANIFOLD_MAX_POINTS];
+    F4 start_separation[MANIFOLD_MAX_POINTS];
+    BundlePoint points[MANIFOLD_MAX_POINTS];
+
+    // Only with more than one point.
+    F4 block[BLOCK_SIZE]; // -(G K Gᵀ + R)⁻¹ over the points that are likely to bear load, and zero for the others.
+    Mask partly_blocked;  // There are such others.
+    WideSym3 k;
+    Wide3 twist_from_normals;
+    F4 slip1_from_twist, slip2_from_twist;
+    F4 twist_mass;
 } Bundle;
 
 // What only some bundles need, by their flags.

@@ -1,17 +1,9 @@
-// The passes of a sub-step, after Erin Catto's Soft Step. With a point's mass m, normal velocity v, separation s and
-// accumulated impulse λ, the new impulse is, or zero if this is negative:
-//
-//     apart, either pass:   λ - m (v + s / h)                          close the gap, and no more
-//     overlapping, push:    a (λ - m v) - m max(a β s, -push-out)      a damped spring
-//     overlapping, relax:   λ - m v                                    take back the speed that the spring gave
-#include "solver/soft/rows.h"
+// The passes of a sub-step. Each compiles to a form for one, two and four points.
+#include "solver/soft/normals.h"
 
-// A target speed that never binds.
-#define UNBOUNDED 1e30F
-
-INLINE int32_t points_of(bool spread) {
-    return spread ? MANIFOLD_MAX_POINTS : 1;
-}
+// Relaxing looks only this share of a sub-step ahead for a point that is clearly apart, which leaves it to the next
+// push. To slow it now would be to bounce it before it arrives.
+#define DISTANT_LOOK_AHEAD (1.0F / 1024)
 
 void soft_warm_start(void* context, int32_t begin, int32_t end) {
     const SoftContacts* contacts = context;
@@ -36,24 +28,18 @@ void soft_warm_start(void* context, int32_t begin, int32_t end) {
     }
 }
 
-INLINE void push_bundle(const SoftContacts* contacts, SolverBody* bodies, Bundle* bundle, bool spread) {
-    NormalRows rows = {.motion = normal_motion(bundle, gather_velocities(bodies, bundle->bodies_a),
-                                               gather_velocities(bodies, bundle->bodies_b), spread)};
+INLINE void push_bundle(const SoftContacts* contacts, SolverBody* bodies, Bundle* bundle, int32_t points) {
+    Wide3 u = normal_motion(bundle, gather_velocities(bodies, bundle->bodies_a),
+                            gather_velocities(bodies, bundle->bodies_b), points > 1);
+    Demands demands;
     UNROLLED
-    for (int32_t p = 0; p < points_of(spread); p++) {
-        if (p == 2 && bundle->point_count == 2) break;
-        BundlePoint* point = &bundle->points[p];
-        F4 s = point->separation;
-        // s / h is the greater when apart, and a β s in overlap.
-        F4 bias = f4_max(f4_max(s * contacts->inverse_h, s * bundle->push_rate), f4(-contacts->push_out_speed));
-        F4 scale = f4_max(bundle->softness, f4_keep(s > f4(0), f4(1)));
-        F4 impulse =
-            (scale * point->impulse - point->mass * bias) - scale * point->mass * at_point(point, rows.motion, spread);
-        impulse = f4_max(f4(0), impulse);
-        rows_push(&rows, bundle, point, impulse - point->impulse, spread);
-        point->impulse = impulse;
+    for (int32_t p = 0; p < points; p++) {
+        F4 s = bundle->points[p].separation;
+        // s / h is the greater when apart, and β s in overlap.
+        demands.bias[p] = f4_max(f4_max(s * contacts->inverse_h, s * bundle->push_rate), f4(-contacts->push_out_speed));
+        demands.soft[p] = s <= f4(0);
     }
-    apply_normal_impulse(bodies, bundle, rows.impulse, spread);
+    apply_normal_impulse(bodies, bundle, solve_normals(bundle, u, &demands, points, true), points > 1);
 }
 
 void soft_push(void* context, int32_t begin, int32_t end) {
@@ -62,9 +48,11 @@ void soft_push(void* context, int32_t begin, int32_t end) {
     Bundle* bundles = contacts->bundles + contacts->first;
     for (Bundle* bundle = bundles + begin; bundle < bundles + end; bundle++) {
         if (bundle->point_count == 1) {
-            push_bundle(contacts, bodies, bundle, false);
+            push_bundle(contacts, bodies, bundle, 1);
+        } else if (bundle->point_count == 2) {
+            push_bundle(contacts, bodies, bundle, 2);
         } else {
-            push_bundle(contacts, bodies, bundle, true);
+            push_bundle(contacts, bodies, bundle, 4);
         }
     }
 }
@@ -105,13 +93,18 @@ INLINE Slip solve_friction(Bundle* bundle, Slip slip, F4 limit) {
 }
 
 INLINE void relax_bundle(const SoftContacts* contacts, SolverBody* bodies, Bundle* bundle, const BundleExtras* extras,
-                         bool spread) {
+                         int32_t points) {
+    bool spread = points > 1;
     // Separations follow the displacements to first order, through the same rows as velocities.
     Wide3 opened = normal_motion(bundle, gather_displacements(bodies, bundle->bodies_a),
                                  gather_displacements(bodies, bundle->bodies_b), spread);
+    Demands demands;
     UNROLLED
-    for (int32_t p = 0; p < points_of(spread); p++) {
-        bundle->points[p].separation = bundle->start_separation[p] + at_point(&bundle->points[p], opened, spread);
+    for (int32_t p = 0; p < points; p++) {
+        F4 s = bundle->points[p].separation =
+            bundle->start_separation[p] + at_point(&bundle->points[p], opened, spread);
+        F4 closing = f4_max(f4(0), s * contacts->inverse_h);
+        demands.bias[p] = f4_max(closing, f4_keep(s > bundle->slop, closing * (1 / DISTANT_LOOK_AHEAD)));
     }
 
     Motion a = gather_velocities(bodies, bundle->bodies_a);
@@ -120,45 +113,39 @@ INLINE void relax_bundle(const SoftContacts* contacts, SolverBody* bodies, Bundl
     Wide3 spin = wide3_sub(b.angular, a.angular);
     Slip slip = {wide3_dot(surface, bundle->tangent1), wide3_dot(surface, bundle->tangent2)};
     F4 twist = wide3_dot(spin, bundle->normal);
-    NormalRows rows = {.motion = {wide3_dot(surface, bundle->normal), wide3_dot(spin, bundle->tangent1),
-                                  wide3_dot(spin, bundle->tangent2)}};
+    Wide3 u = {wide3_dot(surface, bundle->normal), wide3_dot(spin, bundle->tangent1),
+               wide3_dot(spin, bundle->tangent2)};
+    Wide3 normals = solve_normals(bundle, u, &demands, points, false);
 
     F4 load = f4(0);
     F4 twist_limit = f4(0);
     UNROLLED
-    for (int32_t p = 0; p < points_of(spread); p++) {
-        if (p == 2 && bundle->point_count == 2) break;
-        BundlePoint* point = &bundle->points[p];
-        // A point that is clearly apart is left to the next push. Slowing it now would cost a bounce its speed.
-        F4 bias =
-            f4_max(point->separation * contacts->inverse_h, f4_keep(point->separation > bundle->slop, f4(UNBOUNDED)));
-        F4 impulse =
-            f4_max(f4(0), (point->impulse - point->mass * bias) - point->mass * at_point(point, rows.motion, spread));
-        rows_push(&rows, bundle, point, impulse - point->impulse, spread);
-        point->impulse = impulse;
-        load += impulse;
-        if (spread) twist_limit += impulse * f4_sqrt(point->lever1 * point->lever1 + point->lever2 * point->lever2);
+    for (int32_t p = 0; p < points; p++) {
+        const BundlePoint* point = &bundle->points[p];
+        load += point->impulse;
+        if (spread)
+            twist_limit += point->impulse * f4_sqrt(point->lever1 * point->lever1 + point->lever2 * point->lever2);
     }
     bundle->total_impulse += load;
 
-    slip.along1 += bundle->slip1_from_normals.x * rows.impulse.x;
-    slip.along2 += bundle->slip2_from_normals.x * rows.impulse.x;
+    slip.along1 += bundle->slip1_from_normals.x * normals.x;
+    slip.along2 += bundle->slip2_from_normals.x * normals.x;
     F4 twist_change = f4(0);
     if (spread) {
-        twist += wide3_dot(bundle->twist_from_normals, rows.impulse);
+        twist += wide3_dot(bundle->twist_from_normals, normals);
         twist_limit *= bundle->friction;
         F4 impulse = f4_min(twist_limit, f4_max(-twist_limit, bundle->twist_impulse - bundle->twist_mass * twist));
         twist_change = impulse - bundle->twist_impulse;
         bundle->twist_impulse = impulse;
-        slip.along1 += bundle->slip1_from_normals.y * rows.impulse.y + bundle->slip1_from_normals.z * rows.impulse.z +
+        slip.along1 += bundle->slip1_from_normals.y * normals.y + bundle->slip1_from_normals.z * normals.z +
                        bundle->slip1_from_twist * twist_change;
-        slip.along2 += bundle->slip2_from_normals.y * rows.impulse.y + bundle->slip2_from_normals.z * rows.impulse.z +
+        slip.along2 += bundle->slip2_from_normals.y * normals.y + bundle->slip2_from_normals.z * normals.z +
                        bundle->slip2_from_twist * twist_change;
     }
     if (bundle->flags & CONTACT_CONVEYS)
         slip = (Slip){slip.along1 + extras->surface_slip1, slip.along2 + extras->surface_slip2};
     Slip change = solve_friction(bundle, slip, bundle->friction * load);
-    apply_whole_impulse(bodies, bundle, rows.impulse, change.along1, change.along2, twist_change, spread);
+    apply_whole_impulse(bodies, bundle, normals, change.along1, change.along2, twist_change, spread);
 }
 
 void soft_relax(void* context, int32_t begin, int32_t end) {
@@ -168,14 +155,15 @@ void soft_relax(void* context, int32_t begin, int32_t end) {
         Bundle* bundle = &contacts->bundles[i];
         BundleExtras* extras = &contacts->extras[i];
         if (bundle->flags & CONTACT_ROLLS) resist_rolling(bodies, bundle, extras);
-        // A point that the push pass loaded may be relaxed to nothing, and still must bounce.
+        if (bundle->point_count == 1) {
+            relax_bundle(contacts, bodies, bundle, extras, 1);
+        } else if (bundle->point_count == 2) {
+            relax_bundle(contacts, bodies, bundle, extras, 2);
+        } else {
+            relax_bundle(contacts, bodies, bundle, extras, 4);
+        }
         for (uint32_t p = 0; (bundle->flags & CONTACT_BOUNCES) && p < bundle->point_count; p++) {
             extras->pressed[p] += bundle->points[p].impulse;
-        }
-        if (bundle->point_count == 1) {
-            relax_bundle(contacts, bodies, bundle, extras, false);
-        } else {
-            relax_bundle(contacts, bodies, bundle, extras, true);
         }
     }
 }

@@ -76,11 +76,65 @@ INLINE void prepare_masses(Bundle* bundle, bool spread) {
     bundle->twist_mass = f4_invert_positive(wide3_dot(wide_sym3_mul(&inertia, n), n));
 }
 
-INLINE void prepare_points(Bundle* bundle, const Contact* const lanes[LANES], bool spread) {
-    if (!spread) {
+// Turns a symmetric matrix into minus its inverse by sweeping each pivot in turn. A row of zeros stays so.
+INLINE void negate_inverse(F4 m[BLOCK_SIZE], int32_t size) {
+    UNROLLED
+    for (int32_t k = 0; k < size; k++) {
+        F4 inverse = f4_invert_positive(m[block_index(k, k)]);
+        UNROLLED
+        for (int32_t p = 0; p < size; p++) {
+            if (p == k) continue;
+            F4 scaled = m[block_index(p, k)] * inverse;
+            UNROLLED
+            for (int32_t q = p; q < size; q++) {
+                if (q != k) m[block_index(p, q)] -= scaled * m[block_index(k, q)];
+            }
+            m[block_index(p, k)] = scaled;
+        }
+        m[block_index(k, k)] = -inverse;
+    }
+}
+
+// The block takes the points that bear load or are within a slop of the deepest, unless there is just one point.
+INLINE void prepare_block(Bundle* bundle, int32_t points) {
+    F4 deepest = bundle->start_separation[0];
+    UNROLLED
+    for (int32_t p = 1; p < points; p++) deepest = f4_min(deepest, bundle->start_separation[p]);
+    Mask several = bundle->start_separation[1] < f4(UNUSED_SEPARATION);
+    // m R = (1 - a) / a
+    F4 give = 1 / bundle->softness - 1;
+
+    F4 block[BLOCK_SIZE];
+    Mask inside[MANIFOLD_MAX_POINTS];
+    Mask partly = i4(0);
+    UNROLLED
+    for (int32_t p = 0; p < points; p++) {
+        BundlePoint* point = &bundle->points[p];
+        Mask used = point->separation < f4(UNUSED_SEPARATION);
+        inside[p] = several & ((point->separation < deepest + bundle->slop) | (point->impulse > f4(0)));
+        partly |= used & ~inside[p];
+        Wide3 response = point_response(bundle, point);
+        F4 inverse_mass = at_point(point, response, true);
+        bundle->masses[p] = f4_invert_positive(inverse_mass);
+        point->compliance = give * inverse_mass;
+        block[block_index(p, p)] = f4_keep(inside[p], inverse_mass + point->compliance);
+        UNROLLED
+        for (int32_t q = 0; q < p; q++) {
+            block[block_index(p, q)] = f4_keep(inside[p] & inside[q], at_point(&bundle->points[q], response, true));
+        }
+    }
+    negate_inverse(block, points);
+    memcpy(bundle->block, block, (size_t)block_index(points, 0) * sizeof *block);
+    bundle->partly_blocked = partly;
+}
+
+INLINE void prepare_points(Bundle* bundle, const Contact* const lanes[LANES], int32_t points) {
+    prepare_masses(bundle, points > 1);
+    if (points == 1) {
+        bundle->masses[0] = f4_invert_positive(bundle->k.xx);
         bundle->start_separation[0] = f4_pick(lanes, separation[0]);
-        bundle->points[0] = (BundlePoint){f4_invert_positive(bundle->k.xx), bundle->start_separation[0],
-                                          f4_pick(lanes, normal_impulse[0]), f4(0), f4(0)};
+        bundle->points[0] =
+            (BundlePoint){.separation = bundle->start_separation[0], .impulse = f4_pick(lanes, normal_impulse[0])};
         return;
     }
     F4x4 levers1 = f4_gather(lanes, lever1);
@@ -88,13 +142,11 @@ INLINE void prepare_points(Bundle* bundle, const Contact* const lanes[LANES], bo
     F4x4 separations = f4_gather(lanes, separation);
     F4x4 impulses = f4_gather(lanes, normal_impulse);
     UNROLLED
-    for (int32_t p = 0; p < MANIFOLD_MAX_POINTS; p++) {
-        BundlePoint point = {f4(0), separations.row[p], impulses.row[p], levers1.row[p], levers2.row[p]};
-        // m = 1 / (g · K g)
-        point.mass = f4_invert_positive(at_point(&point, point_response(bundle, &point), true));
-        bundle->points[p] = point;
-        bundle->start_separation[p] = point.separation;
+    for (int32_t p = 0; p < points; p++) {
+        bundle->points[p] = (BundlePoint){separations.row[p], impulses.row[p], levers1.row[p], levers2.row[p], f4(0)};
+        bundle->start_separation[p] = separations.row[p];
     }
+    prepare_block(bundle, points);
 }
 
 static void prepare_rolling(const Bundle* bundle, const Contact* const lanes[LANES], BundleExtras* extras) {
@@ -172,7 +224,7 @@ INLINE void prepare_header(const World* world, const int32_t members[LANES], con
     }
     bundle->dynamic_a = dynamic_a;
     bundle->dynamic_b = dynamic_b;
-    bundle->point_count = point_count;
+    bundle->point_count = point_count == 3 ? 4 : point_count;
     bundle->flags = flags;
 }
 
@@ -208,11 +260,11 @@ static void prepare_bundle(const SoftContacts* contacts, int32_t index) {
     bundle->push_rate =
         f4_select(both_dynamic, f4(contacts->between_dynamic.push_rate), f4(contacts->against_fixed.push_rate));
     if (bundle->point_count == 1) {
-        prepare_masses(bundle, false);
-        prepare_points(bundle, lanes, false);
+        prepare_points(bundle, lanes, 1);
+    } else if (bundle->point_count == 2) {
+        prepare_points(bundle, lanes, 2);
     } else {
-        prepare_masses(bundle, true);
-        prepare_points(bundle, lanes, true);
+        prepare_points(bundle, lanes, 4);
     }
 
     if (bundle->flags & (CONTACT_BOUNCES | CONTACT_EVENTS)) {

@@ -78,9 +78,9 @@ typedef struct NormalRows {
     Wide3 impulse; // Σ g λ so far
 } NormalRows;
 
-INLINE void rows_push(NormalRows* rows, const Bundle* bundle, const BundlePoint* point, F4 impulse, bool spread) {
-    if (spread) rows->motion = wide3_add_scaled(rows->motion, point_response(bundle, point), impulse);
-    rows->impulse = add_point_impulse(rows->impulse, point, impulse, spread);
+INLINE void rows_push(NormalRows* rows, const Bundle* bundle, const BundlePoint* point, F4 impulse) {
+    rows->motion = wide3_add_scaled(rows->motion, point_response(bundle, point), impulse);
+    rows->impulse = add_point_impulse(rows->impulse, point, impulse, true);
 }
 
 // The torque that Σ g λ stands for.

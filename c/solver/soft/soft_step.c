@@ -22,8 +22,7 @@ static Softness softness(float hertz, float damping_ratio, float h) {
     float omega = (float)(2 * PI) * hertz;
     float damping = 2 * damping_ratio + h * omega;
     float c = h * omega * damping;
-    float a = c / (1 + c);
-    return (Softness){a, a * omega / damping};
+    return (Softness){c / (1 + c), omega / damping};
 }
 
 static void run(const SoftStep* step, Task* task, void* context, int32_t count, int32_t grain) {

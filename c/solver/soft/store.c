@@ -15,9 +15,9 @@ static void store_bundle(const SoftContacts* contacts, int32_t index) {
     const Bundle* bundle = &contacts->bundles[index];
     const BundleExtras* extras = &contacts->extras[index];
     const BundlePoint* points = bundle->points;
-    F4x4 normals = bundle->point_count == 1
-                       ? f4_transpose(points[0].impulse, f4(0), f4(0), f4(0))
-                       : f4_transpose(points[0].impulse, points[1].impulse, points[2].impulse, points[3].impulse);
+    F4x4 normals = f4_transpose(points[0].impulse, bundle->point_count > 1 ? points[1].impulse : f4(0),
+                                bundle->point_count > 2 ? points[2].impulse : f4(0),
+                                bundle->point_count > 2 ? points[3].impulse : f4(0));
     Wide3 slip =
         wide3_add_scaled(wide3_scale(bundle->tangent1, bundle->slip_impulse1), bundle->tangent2, bundle->slip_impulse2);
     F4x4 frictions = f4_transpose(slip.x, slip.y, slip.z, bundle->twist_impulse);
