@@ -1,7 +1,8 @@
 import { Body } from './body.js';
-import { checkNumber, checkOutput, invalid } from './check.js';
+import { checkNumber, checkOutput, invalid, isList } from './check.js';
 import { PhysicsError } from './error.js';
-import { reserve } from './heap.js';
+import { doubles, reserve } from './heap.js';
+import { LIMITS } from './layout.js';
 import type { Pointer } from './native.js';
 import { MATRIX_LENGTH, POSE_LENGTH, readMatrices, readPoses } from './poses.js';
 import type { Output, Vector } from './types.js';
@@ -29,11 +30,33 @@ export interface Batch {
   readMatrices<Out extends Output>(out: Out, alpha?: number, origin?: Vector): Out;
 }
 
+type Point = Exclude<Vector, ArrayLike<number>>;
+
 const ZERO: Vector = [0, 0, 0];
 const ORIGIN: Pointer = reserve('import', 24);
 
 function writeOrigin(at: Pointer, x: unknown, y: unknown, z: unknown): void {
   writePosition(at, 'readMatrices: origin.', x, y, z);
+}
+
+/** `unpack` would box the three numbers to pass them on, so it sees only an origin that is not plainly right. */
+function stageOrigin(origin: Vector): Pointer {
+  if (typeof origin === 'object' && origin !== null) {
+    const list = isList(origin) && origin.length === 3;
+    const x = list ? origin[0] : (origin as Point).x;
+    const y = list ? origin[1] : (origin as Point).y;
+    const z = list ? origin[2] : (origin as Point).z;
+    const numbers = typeof x === 'number' && typeof y === 'number' && typeof z === 'number';
+    if (numbers && Math.max(Math.abs(x), Math.abs(y), Math.abs(z)) <= LIMITS.maxCoordinate) {
+      const memory = doubles(ORIGIN + 24);
+      memory[ORIGIN >>> 3] = x;
+      memory[(ORIGIN >>> 3) + 1] = y;
+      memory[(ORIGIN >>> 3) + 2] = z;
+      return ORIGIN;
+    }
+  }
+  unpack(ORIGIN, 'readMatrices: origin', origin, 3, writeOrigin);
+  return ORIGIN;
 }
 
 function memberId(owner: WorldHandle, body: unknown, index: number): number {
@@ -68,8 +91,8 @@ export class BodyBatch implements Batch {
   readMatrices<Out extends Output>(out: Out, alpha = 1, origin: Vector = ZERO): Out {
     checkOutput('readMatrices: out', out, MATRIX_LENGTH * this.#ids.length);
     checkNumber('readMatrices: alpha', alpha, 0, 1);
-    unpack(ORIGIN, 'readMatrices: origin', origin, 3, writeOrigin);
-    readMatrices(this.#owner.pointer(), this.#ids, out, alpha, ORIGIN);
+    const staged = stageOrigin(origin);
+    readMatrices(this.#owner.pointer(), this.#ids, out, alpha, staged);
     return out;
   }
 }

@@ -22,8 +22,9 @@ export class BodyHandle {
   readonly shape: Shape;
   readonly body: Body;
   private states: States;
-  /** Where the state starts, counted in doubles. */
-  private index: number;
+  /** Where the state starts in each view. */
+  private doubleIndex: number;
+  private floatIndex: number;
   private last: LastValues | null = null;
 
   constructor(owner: WorldHandle, id: number, shape: Shape) {
@@ -31,7 +32,9 @@ export class BodyHandle {
     this.id = id;
     this.shape = shape;
     this.states = owner.states;
-    this.index = owner.states.include(wasm.cn_body_state(owner.pointer(), id) >>> 0);
+    const offset = owner.states.include(wasm.cn_body_state(owner.pointer(), id) >>> 0);
+    this.doubleIndex = offset >>> 3;
+    this.floatIndex = offset >>> 2;
     this.body = wrapBody(this);
     shapeHandle('shape', shape).addBody();
   }
@@ -46,12 +49,18 @@ export class BodyHandle {
     return this.owner.pointer();
   }
 
+  // These two are kept short so that V8 inlines all thirteen fields into one loop. A call would box its result.
+
   double(place: number): number {
-    return this.states.doubles()[this.index + place] as number;
+    const states = this.states;
+    if (!states.doubles.length) states.renew();
+    return states.doubles[this.doubleIndex + place] as number;
   }
 
   float(place: number): number {
-    return this.states.floats()[2 * this.index + place] as number;
+    const states = this.states;
+    if (!states.floats.length) states.renew();
+    return states.floats[this.floatIndex + place] as number;
   }
 
   tag(): number {
@@ -73,11 +82,12 @@ export class BodyHandle {
   /** Copies the last values, lets `remove` take the body out of the engine, and cuts the tie unless that throws. */
   retire(remove?: () => void): void {
     const last = { tag: this.tag(), motion: this.motion(), enabled: this.enabled(), awake: this.awake() };
-    const states = this.states.copy(this.index);
+    const states = this.states.copy(8 * this.doubleIndex);
     remove?.();
     this.last = last;
     this.states = states;
-    this.index = 0;
+    this.doubleIndex = 0;
+    this.floatIndex = 0;
     shapeHandle('shape', this.shape).removeBody();
   }
 

@@ -38,7 +38,9 @@ function copyRecords(
   let from = RECORDS / memory.BYTES_PER_ELEMENT;
   for (let to = at; to < at + count * length; to += length, from += length) {
     if (Number.isNaN(memory[from])) continue;
-    for (let i = 0; i < length; i++) out[to + i] = memory[from + i] as number;
+    // One store that had seen both plain and typed arrays would box every number, from then on and for all callers.
+    if (Array.isArray(out)) for (let i = 0; i < length; i++) out[to + i] = memory[from + i] as number;
+    else for (let i = 0; i < length; i++) out[to + i] = memory[from + i] as number;
   }
 }
 
