@@ -177,9 +177,9 @@ describe('setters', () => {
     const body = world.body(CUBE, { ...UNDAMPED, position: [0, 0.5, 0], friction: 0, velocity: [0.5, 0, 0] });
     run(world, 0.5);
     expectNear(body.vx, 0.5, 1e-3);
-    body.setMaterial(1, 0);
-    run(world, 0.1);
-    expectNear(body.vx, 0, 1e-2);
+    body.setMaterial(0.04, 0);
+    run(world, 0.2);
+    expectNear(body.vx, 0.5 - 0.2 * Math.sqrt(0.04) * G, 0.005);
   });
 
   test('tag holds any finite number, and userData anything', () => {

@@ -149,14 +149,14 @@ describe('nothing is reported', () => {
     expect(box.x).toBeGreaterThan(15);
   });
 
-  test.each([0.5, 5, 30, 200])('for a miss by 1 cm at %d m/s', (speed) => {
+  test.each([0.5, 5, 10, 30, 200])('for a miss by 1 cm at %d m/s, wherever the steps fall', (speed) => {
     for (const shape of [BALL, CUBE]) {
-      for (const motion of [Motion.Static, Motion.Dynamic]) {
+      for (let phase = 0; phase < 20; phase++) {
         const world = makeSpace();
-        world.body(shape, { motion });
-        const passer = world.body(shape, { ...UNDAMPED, position: [-2.1, 1.01, 0], velocity: [speed, 0, 0] });
-        passer.set({ events: true });
-        expect(kinds(record(world, 4 / speed + 2 * DT))).toEqual([]);
+        world.body(shape, { motion: phase % 2 ? Motion.Dynamic : Motion.Static });
+        const position = [-2.1 - (speed * DT * phase) / 20, 1.01, 0];
+        const passer = world.body(shape, { ...UNDAMPED, position, velocity: [speed, 0, 0], events: true });
+        expect(kinds(record(world, 4 / speed + 3 * DT))).toEqual([]);
         expectNear([passer.vx, passer.vy], [speed, 0], 1e-3 * speed);
       }
     }
@@ -164,7 +164,8 @@ describe('nothing is reported', () => {
 });
 
 test.each([2, 7, 40])('a bounce at %d m/s reports both events', (speed) => {
-  for (const gap of [0.3, 0.31, 0.37, 0.44]) {
+  for (let phase = 0; phase < 20; phase++) {
+    const gap = 0.3 + (speed * DT * phase) / 20;
     const world = makeSpace();
     addGround(world);
     const options = { position: [0, 0.5 + gap, 0], velocity: [0, -speed, 0], restitution: 0.9, events: true };

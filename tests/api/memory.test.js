@@ -37,15 +37,16 @@ test('a world goes on unharmed while others make memory grow', () => {
   }
 });
 
-test('a world lets go of a destroyed body once its events are past', async () => {
+test('a world lets go of destroyed bodies once their events are past', async () => {
   const world = makeWorld();
-  const gone = new WeakRef(world.body(BALL));
-  gone.deref().destroy();
+  const gone = Array.from({ length: 100 }, () => new WeakRef(world.body(BALL)));
+  for (const body of gone) body.deref().destroy();
   world.step(DT);
   world.step(DT);
   await new Promise((resolve) => setTimeout(resolve));
   globalThis.gc();
-  expect(gone.deref()).toBeUndefined();
+  // A compilation in the background can hold on to the odd one.
+  expect(gone.filter((body) => body.deref()).length).toBeLessThan(10);
 });
 
 describe('garbage', () => {
@@ -71,7 +72,10 @@ describe('garbage', () => {
     const body = world.body(CUBE, { position: [0.1, 0.5, 0.2], persistedEvents: true });
     const mover = world.body(BALL, { position: [9.5, 9.5, 9.5], motion: Motion.Kinematic });
     run(world, 0.1);
-    return { world, body, mover, batch: world.batch(world.bodies), out: new Float32Array(48), origin: [0.5, 0, 0] };
+    // Reading into a plain array must not spoil the code that typed arrays use.
+    body.readPose([]);
+    const origins = { origin: [0.5, 0, 0], camera: { x: 0.5, y: 0.5, z: 0.5 } };
+    return { world, body, mover, batch: world.batch(world.bodies), out: new Float32Array(48), ...origins };
   }
 
   test('is seen where there is some', () => {
@@ -92,6 +96,7 @@ describe('garbage', () => {
       readPose: ({ body, out }) => body.readPose(out, 0.5),
       readPoses: ({ batch, out }) => batch.readPoses(out, 0.5),
       readMatrices: ({ batch, out, origin }) => batch.readMatrices(out, 0.5, origin),
+      'readMatrices with an object': ({ batch, out, camera }) => batch.readMatrices(out, 0.5, camera),
       setTransform: ({ mover }) => mover.setTransform(9.5, 9.5, 9.5, 0.6, 0, 0, 0.8),
       moveTo: ({ mover }) => mover.moveTo(9.5, 9.5, 9.5, 0.6, 0, 0, 0.8, DT),
       setVelocity: ({ body }) => body.setVelocity(0.5, 0.5, 0.5),

@@ -86,10 +86,10 @@ describe('options', () => {
     expectNear(litre.mass(), 1, 1e-5);
     expectNear(fast.vx, 50000, 1);
 
-    const given = makeWorld({ gravity: [0, -5, 0], lengthUnit: 100 });
+    const given = makeWorld({ gravity: [0, -50, 0], lengthUnit: 100 });
     const body = given.body(CUBE, { ...UNDAMPED, density: 7 });
     run(given, 1);
-    expectNear([body.vy, body.mass()], [-5, 7], 1e-3);
+    expectNear([body.vy, body.mass()], [-50, 7], 1e-3);
   });
 
   test.each([

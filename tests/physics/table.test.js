@@ -73,7 +73,7 @@ describe.each([
 
   test.each([200, 600, 1500])('a cushion turns back a ball at %d cm/s', (speed) => {
     const { world, ball } = makeTable();
-    const body = ball(0, 0, { friction: 0, velocity: [speed, 0, 0] });
+    const body = ball(0, 0, { friction: 0, velocity: [speed, 0, 0], maxSpeed: 2000 });
     for (let i = 0; i < 60 && body.vx > 0; i++) world.step(DT);
     expect(body.x).toBeLessThan(50 - 0.9 * RADIUS);
     expectNear(body.vx, -0.7 * speed, 0.02 * speed);
