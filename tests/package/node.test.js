@@ -11,10 +11,10 @@ afterAll(() => rmSync(scratch, { recursive: true }));
 
 const PILE = `
   const { Motion, Shape, World } = await import('cairn-physics');
-  function hashOfPile(world) {
+  function hashOfPile(world, count = 900) {
     world.body(Shape.box(50, 1, 50), { motion: Motion.Static, position: [0, -1, 0] });
     const box = Shape.box(0.5, 0.5, 0.5);
-    for (let i = 0; i < 900; i++) world.body(box, { position: [i % 30, 0.6, Math.floor(i / 30)] });
+    for (let i = 0; i < count; i++) world.body(box, { position: [i % 30, 0.6, Math.floor(i / 30)] });
     for (let i = 0; i < 20; i++) world.step(1 / 60);
     return world.hash();
   }`;
@@ -99,13 +99,17 @@ test('when every memory is refused, the import fails and says so', async () => {
 });
 
 test('with no memory left for a stack, a world gets fewer threads and others are unharmed', async () => {
-  const script = `${refuseMemoryAbove(511)} ${PILE}
-    const before = hashOfPile(new World());
-    const survivor = new World();
-    const ballast = new World({ maxBodies: 10000 });
+  const script = `
+    WebAssembly.Memory = class extends WebAssembly.Memory {
+      constructor(limits) { super({ ...limits, maximum: limits.initial }); }
+    };
+    ${PILE}
+    const [twin, survivor] = [new World(), new World()];
+    const oneMoreStep = (world) => (world.step(1 / 60), world.hash());
+    for (const world of [twin, survivor]) hashOfPile(world, 100);
+    const expected = oneMoreStep(twin);
     const starved = new World({ threads: 32 });
     await starved.ready;
-    ballast.destroy();
-    console.log(starved.threads > 1 && starved.threads < 32, hashOfPile(survivor) === before);`;
+    console.log(starved.threads > 1 && starved.threads < 32, oneMoreStep(survivor) === expected);`;
   expect(await runScript(script)).toEqual(quietly('true true'));
 });
