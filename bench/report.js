@@ -13,9 +13,10 @@ export function formatEngine({ engine, threads }) {
 }
 
 /** @param {import('./score.js').Quality} quality */
-function formatQuality({ kind, value, collapsed }) {
+function formatQuality({ kind, value, sway, collapsed }) {
   const figure = { drift: `${value.toFixed(4)} m`, sink: `${(value * 1000).toFixed(3)} mm`, escapes: value }[kind];
-  return `${kind} ${figure}${collapsed ? ', collapsed' : ''}`;
+  const swayed = sway === undefined ? '' : `, sway ${sway.toFixed(3)} m`;
+  return `${kind} ${figure}${swayed}${collapsed ? ', collapsed' : ''}`;
 }
 
 /** @param {Measurement} measurement */

@@ -39,10 +39,9 @@ function measureApart(job) {
   });
   if (child.status !== 0) return undefined;
   // An engine may have printed lines of its own first.
-  const measurement = JSON.parse(child.stdout.trimEnd().split('\n').at(-1) ?? '');
+  const line = child.stdout.trimEnd().split('\n').at(-1) ?? '';
   // JSON writes infinity as null.
-  measurement.quality.value ??= Infinity;
-  return measurement;
+  return JSON.parse(line, (_, value) => value ?? Infinity);
 }
 
 /** @param {string} message */

@@ -7,12 +7,13 @@ import { POSE_LENGTH } from './scenes/scene.js';
  * @typedef {object} Quality
  * @property {Scene['quality']['kind']} kind
  * @property {number} value Metres, or a count of escapes. Lower is better.
+ * @property {number} [sway] Beside sink: the farthest sideways travel, which tells a toppled pile from a standing one.
  * @property {boolean} collapsed The scene has turned into a different one, so its time is not comparable.
  */
 
 /** Soft contacts sag by a percent or two of a stack's height; a fall moves boxes by much more. */
 const COLLAPSE_SHARE_OF_HEIGHT = 0.05;
-/** Metres. Half a box: the least drift or sink that counts as a collapse. */
+/** Metres. Half a box: the least drift, sway or sink that counts as a collapse. */
 const COLLAPSE_DISTANCE = 0.5;
 /** A few lost bodies hardly change the work of a step. */
 const COLLAPSE_SHARE_ESCAPED = 0.01;
@@ -32,19 +33,27 @@ export function score(scene, poses) {
   switch (quality.kind) {
     case 'drift': {
       const value = worst((pose, i) => Math.hypot(...bodies[i].position.map((start, axis) => pose[axis] - start)));
-      const height = bodies.reduce((most, body) => Math.max(most, body.position[1]), 0);
-      const limit = Math.max(COLLAPSE_DISTANCE, COLLAPSE_SHARE_OF_HEIGHT * height);
-      return { kind: 'drift', value, collapsed: value > limit };
+      return { kind: 'drift', value, collapsed: value > fallDistance(scene) };
     }
     case 'sink': {
       const value = worst((pose, i) => reachBelow(scene.shapes[bodies[i].shape], pose) - pose[1]);
-      return { kind: 'sink', value, collapsed: value > COLLAPSE_DISTANCE };
+      const sway = worst(([x, , z], i) => Math.hypot(x - bodies[i].position[0], z - bodies[i].position[2]));
+      return { kind: 'sink', value, sway, collapsed: value > COLLAPSE_DISTANCE || sway > fallDistance(scene) };
     }
     case 'escapes': {
       const value = finals.filter((pose) => !isInPit(pose, quality.halfWidth)).length;
       return { kind: 'escapes', value, collapsed: value > COLLAPSE_SHARE_ESCAPED * bodies.length };
     }
   }
+}
+
+/**
+ * How far a box may stray before its stack counts as fallen.
+ * @param {Scene} scene
+ */
+function fallDistance({ bodies }) {
+  const height = bodies.reduce((most, body) => Math.max(most, body.position[1]), 0);
+  return Math.max(COLLAPSE_DISTANCE, COLLAPSE_SHARE_OF_HEIGHT * height);
 }
 
 /** @param {Float64Array} pose */

@@ -31,8 +31,14 @@ test('sink is the depth of the lowest corner', () => {
   const part = Math.sin(half) / Math.SQRT2;
   const onCorner = scoreWith(pile(10), [0, 0.5, 0, -part, 0, part, Math.cos(half)]);
   expect(onCorner.value).toBeCloseTo(Math.sqrt(3) / 2 - 0.5, 12);
-  expect(onCorner.collapsed).toBe(false);
-  expect(scoreWith(pile(10), [0, -3, 0, 0, 0, 0, 1]).collapsed).toBe(true);
+});
+
+test('a pile has collapsed if a box is through the ground or far to one side', () => {
+  const leaning = scoreWith(pile(1), [0.03, 0.5, -0.04, 0, 0, 0, 1]);
+  expect(leaning.sway).toBeCloseTo(0.05, 12);
+  expect(leaning.collapsed).toBe(false);
+  expect(scoreWith(pile(1), [0, 0.5, 2, 0, 0, 0, 1]).collapsed).toBe(true);
+  expect(scoreWith(pile(1), [0, -3, 0, 0, 0, 0, 1]).collapsed).toBe(true);
 });
 
 test('escapes are the bodies past a wall or under the floor', () => {
