@@ -49,15 +49,18 @@ static bool is(const Command* command, const char* verb) {
     return strcmp(command->verb, verb) == 0;
 }
 
-static void digest(Replay* replay, const double* values, size_t size) {
-    const unsigned char* bytes = (const unsigned char*)values;
-    for (size_t i = 0; i < size; i++) replay->digest = (replay->digest ^ bytes[i]) * 0x01000193U;
+// FNV-1a over the bytes of a double, lowest first.
+static void digest(Replay* replay, double value) {
+    uint64_t bits = 0;
+    memcpy(&bits, &value, sizeof bits);
+    for (int shift = 0; shift < 64; shift += 8)
+        replay->digest = (replay->digest ^ (uint8_t)(bits >> shift)) * 0x01000193U;
 }
 
 static void digest_ids(Replay* replay, const cn_BodyId* (*list)(const cn_World*, uint32_t*)) {
     uint32_t count = 0;
     const cn_BodyId* ids = list(replay->world, &count);
-    for (uint32_t i = 0; i < count; i++) digest(replay, &(double){ids[i]}, sizeof(double));
+    for (uint32_t i = 0; i < count; i++) digest(replay, ids[i]);
 }
 
 static cn_Result step(Replay* replay, float dt, uint32_t collision_steps) {
@@ -68,7 +71,7 @@ static cn_Result step(Replay* replay, float dt, uint32_t collision_steps) {
         const cn_ContactEvent* e = &events[i];
         double values[] = {e->kind,     e->a,        e->b,        e->point.x, e->point.y, e->point.z,
                            e->normal.x, e->normal.y, e->normal.z, e->speed,   e->impulse};
-        digest(replay, values, sizeof values);
+        for (size_t k = 0; k < sizeof values / sizeof *values; k++) digest(replay, values[k]);
     }
     digest_ids(replay, cn_world_moved);
     digest_ids(replay, cn_world_slept);
