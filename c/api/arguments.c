@@ -16,9 +16,10 @@ bool world_def_is_valid(const cn_WorldDef* def) {
     return vec3_within(def->gravity, CN_MAX_RATE) && in_range(def->length_unit, CN_MIN_SIZE, CN_MAX_SIZE) &&
            is_rate(def->sleep_speed) && is_rate(def->sleep_time) && is_rate(def->min_restitution_speed) &&
            fabsf(def->penetration_slop) <= CN_MAX_SIZE && fabsf(def->speculative_distance) <= CN_MAX_SIZE &&
-           is_rate(def->contact_hertz) && def->contact_hertz > 0 && in_range(def->sub_steps, 1, CN_MAX_SUB_STEPS) &&
-           in_range(def->threads, 1, CN_MAX_THREADS) && def->reserve_bodies <= CN_MAX_RESERVE &&
-           def->reserve_pairs <= CN_MAX_RESERVE && def->reserve_contacts <= CN_MAX_RESERVE;
+           fabsf(def->contact_hertz) <= CN_MAX_RATE && def->contact_hertz != 0 &&
+           in_range(def->sub_steps, 1, CN_MAX_SUB_STEPS) && in_range(def->threads, 1, CN_MAX_THREADS) &&
+           def->reserve_bodies <= CN_MAX_RESERVE && def->reserve_pairs <= CN_MAX_RESERVE &&
+           def->reserve_contacts <= CN_MAX_RESERVE;
 }
 
 bool position_is_valid(const Position* position) {

@@ -19,7 +19,7 @@ void cn_world_defaults(float length_unit, cn_WorldDef* def) {
         .min_restitution_speed = length_unit,
         .penetration_slop = -1,
         .speculative_distance = -1,
-        .contact_hertz = 40,
+        .contact_hertz = -1,
         .sub_steps = 4,
         .threads = 1,
         .sleeping = true,

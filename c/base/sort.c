@@ -20,17 +20,16 @@ static void sort_by_byte(const SortEntry* from, SortEntry* to, int32_t count, in
     for (int32_t i = 0; i < count; i++) to[starts[(from[i].key >> shift) & 0xff]++] = from[i];
 }
 
-bool sort_entries(Allocator* allocator, SortArray* entries, SortArray* spare) {
+void sort_with_room(SortArray* entries, SortEntry* spare) {
     int32_t count = entries->count;
     if (count <= FEW_ENTRIES) {
         insertion_sort(entries->data, count);
-        return true;
+        return;
     }
-    if (!array_renew(allocator, *spare, count)) return false;
 
     // A radix sort, over only the bytes in which keys differ.
     SortEntry* from = entries->data;
-    SortEntry* to = spare->data;
+    SortEntry* to = spare;
     uint64_t differences = 0;
     for (int32_t i = 1; i < count; i++) differences |= from[i].key ^ from[0].key;
     for (int32_t shift = 0; shift < 64; shift += 8) {
@@ -41,5 +40,10 @@ bool sort_entries(Allocator* allocator, SortArray* entries, SortArray* spare) {
         from = sorted;
     }
     if (from != entries->data) memcpy(entries->data, from, (size_t)count * sizeof *from);
+}
+
+bool sort_entries(Allocator* allocator, SortArray* entries, SortArray* spare) {
+    if (!array_renew(allocator, *spare, entries->count)) return false;
+    sort_with_room(entries, spare->data);
     return true;
 }

@@ -14,5 +14,8 @@ INLINE uint64_t sort_key(uint32_t major, uint32_t minor) {
     return (uint64_t)major << 32 | minor;
 }
 
-// Sorts by key, keeping the order of equals. `spare` is working room; false if it could not grow.
+// Sorts by key, keeping the order of equals. `spare` is working room for as many entries.
+void sort_with_room(SortArray* entries, SortEntry* spare);
+
+// The same, making the room. False if it could not.
 bool sort_entries(Allocator* allocator, SortArray* entries, SortArray* spare);

@@ -1,5 +1,10 @@
 #include "world/materials.h"
 
+#include "world/mass.h"
+
+// Past this ratio of masses the solver's ordinary passes are too few.
+#define LOPSIDED_RATIO 12
+
 static float combine(float a, float b, uint8_t mode_a, uint8_t mode_b, float by_default) {
     switch (mode_a > mode_b ? mode_a : mode_b) {
     case CN_COMBINE_MULTIPLY:
@@ -51,6 +56,9 @@ void contact_mix_materials(const World* world, Contact* contact) {
                      (contact->restitution > 0 ? CONTACT_BOUNCES : 0) |
                      (contact->rolling_radius > 0 ? CONTACT_ROLLS : 0) | (conveys ? CONTACT_CONVEYS : 0) |
                      (events ? CONTACT_EVENTS : 0);
+    double ratio = body_mass(world, contact->body_a) / body_mass(world, contact->body_b);
+    if (contact_links_islands(contact) && !in_range(ratio, 1.0 / LOPSIDED_RATIO, LOPSIDED_RATIO))
+        contact->flags |= CONTACT_LOPSIDED;
 }
 
 static Vec3 surface_velocity(const World* world, int32_t slot) {

@@ -11,10 +11,6 @@ INLINE bool bodies_may_collide(const World* world, int32_t slot_a, int32_t slot_
            a->enabled && b->enabled;
 }
 
-INLINE bool contact_links_islands(const Contact* contact) {
-    return (contact->flags & CONTACT_A_DYNAMIC) && (contact->flags & CONTACT_B_DYNAMIC);
-}
-
 bool pair_exists(const World* world, int32_t slot_a, int32_t slot_b);
 
 // Room for `extra` more. Nothing below allocates.

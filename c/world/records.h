@@ -110,6 +110,7 @@ enum {
     CONTACT_ROLLS = 8,
     CONTACT_CONVEYS = 16,
     CONTACT_EVENTS = 32,
+    CONTACT_LOPSIDED = 64, // Two dynamic bodies, one far heavier than the other.
 };
 
 // The separation of an unused point: too far ever to close.
@@ -155,6 +156,10 @@ typedef struct Contact {
     int32_t active_index; // NONE while asleep.
 } Contact;
 
+INLINE bool contact_links_islands(const Contact* contact) {
+    return (contact->flags & CONTACT_A_DYNAMIC) && (contact->flags & CONTACT_B_DYNAMIC);
+}
+
 // No dynamic body has two contacts of one colour, so a colour can be solved in lanes and on many threads. The last
 // colour takes whatever fits no other, and is solved one contact at a time.
 #define COLOR_COUNT 32
@@ -163,7 +168,8 @@ typedef struct Contact {
 // A contact that is awake, with enough to sort it without reading it.
 typedef struct ActiveContact {
     int32_t contact;
-    uint8_t color, point_count, flags, unused;
+    uint8_t color, point_count, flags;
+    uint8_t strained; // The solver's own mark; clear between steps.
 } ActiveContact;
 
 // Dynamic bodies linked by contacts, which sleep and wake together; or one kinematic body.

@@ -8,8 +8,9 @@
 void body_wake_neighbors(World* world, int32_t slot) {
     for (int32_t edge = world->bodies.data[slot].first_edge; edge != NONE; edge = edge_next(world, edge)) {
         int32_t other = edge_other(world, edge);
-        if (world->pairs.data[pair_of_edge(edge)].contact != NONE && body_is_dynamic(world, other))
-            body_wake(world, other);
+        const Pair* pair = &world->pairs.data[pair_of_edge(edge)];
+        // A change of motion type leaves a reported pair without its contact until it is next examined.
+        if ((pair->contact != NONE || pair->reported) && body_is_dynamic(world, other)) body_wake(world, other);
     }
 }
 
@@ -18,7 +19,14 @@ void body_wake_nearby(World* world, int32_t slot) {
     tree_refit(tree);
     TreeWalk walk;
     tree_walk_begin(&walk, tree, &world->proxies.data[slot].box);
-    for (int32_t other = tree_walk_next(&walk); other != NONE; other = tree_walk_next(&walk)) body_wake(world, other);
+    // The order of a walk follows the shape of the tree, which must not show in the order of the awake list.
+    SortArray* found = &world->keys;
+    found->count = 0;
+    for (int32_t other = tree_walk_next(&walk); other != NONE; other = tree_walk_next(&walk)) {
+        array_push(*found, (SortEntry){world->bodies.data[other].id, other, 0});
+    }
+    sort_with_room(found, world->spare_keys.data);
+    for (int32_t i = 0; i < found->count; i++) body_wake(world, found->data[i].value);
 }
 
 void sleep_stir_around_kinematic_bodies(World* world) {

@@ -21,7 +21,7 @@ static void validate_pair(const World* world, int32_t index) {
     REQUIRE(world->bodies.data[a].id != 0 && world->bodies.data[a].id < world->bodies.data[b].id);
     REQUIRE(bodies_may_collide(world, a, b));
     if (pair->contact == NONE) {
-        REQUIRE(!pair->reported);
+        REQUIRE(!pair->reported || pair->watch == NONE);
         REQUIRE((pair->watch != NONE) == (body_is_awake(world, a) || body_is_awake(world, b)));
         REQUIRE(pair->watch == NONE || world->watches.data[pair->watch].pair == index);
         return;

@@ -1,5 +1,11 @@
 #include "solver/soft/bundling.h"
 
+#include "world/mass.h"
+#include "world/tolerances.h"
+
+// A light body is strained while a heavy one presses on it hard enough for this acceleration, in metres per second².
+#define STRAINING_ACCELERATION 100.0F
+
 // Within a colour, contacts are ordered by how many points they have, so that most bundles can take a short form.
 #define SIZE_CLASSES 3
 
@@ -27,6 +33,23 @@ static int64_t lay_out(uint8_t* block, SoftStep* step) {
     return used;
 }
 
+// Marks every contact of each strained body. An impulse crosses such a body at only the ratio of the masses per pass.
+static void mark_strained(World* world, float h) {
+    ActiveContact* active = world->active_contacts.data;
+    double threshold = STRAINING_ACCELERATION * speed_unit(world) * h;
+    for (int32_t i = 0; i < world->active_contacts.count; i++) {
+        if (!(active[i].flags & CONTACT_LOPSIDED)) continue;
+        const Contact* contact = &world->contacts.data[active[i].contact];
+        bool a_is_light = body_mass(world, contact->body_a) < body_mass(world, contact->body_b);
+        int32_t light = a_is_light ? contact->body_a : contact->body_b;
+        if (f4_sum(contact->normal_impulse) <= threshold * body_mass(world, light)) continue;
+        for (int32_t edge = world->bodies.data[light].first_edge; edge != NONE; edge = edge_next(world, edge)) {
+            int32_t index = world->pairs.data[pair_of_edge(edge)].contact;
+            if (index != NONE) active[world->contacts.data[index].active_index].strained = true;
+        }
+    }
+}
+
 // Contacts without a colour may share bodies, so each has a bundle to itself, and their order matters.
 static bool bundle_overflow(World* world, const SoftStep* step) {
     if (step->overflow.count == 0) return true;
@@ -45,46 +68,62 @@ static bool bundle_overflow(World* world, const SoftStep* step) {
     return true;
 }
 
-bool bundle_contacts(World* world, SoftStep* step) {
-    // A counting sort: first how many there are of each colour and class, then where the next of each goes.
-    const ActiveContact* active = world->active_contacts.data;
-    int32_t count = world->active_contacts.count;
-    int32_t next[COLOR_COUNT][SIZE_CLASSES] = {{0}};
-    uint32_t used_colors = 0;
-    uint32_t flags = 0;
-    for (int32_t i = 0; i < count; i++) {
-        next[active[i].color][size_class(active[i])]++;
-        used_colors |= 1U << active[i].color;
-        flags |= active[i].flags;
+// Turns the counts of each class into where its first contact goes, and returns the bundles that they fill.
+static BundleRange allot_bundles(SoftStep* step, int32_t classes[SIZE_CLASSES]) {
+    int32_t first = step->bundle_count;
+    int32_t place = first * LANES;
+    for (int32_t i = 0; i < SIZE_CLASSES; i++) {
+        int32_t size = classes[i];
+        classes[i] = place;
+        place += size;
     }
+    step->bundle_count = (place + LANES - 1) / LANES;
+    return (BundleRange){first, step->bundle_count - first};
+}
+
+static void empty_last_bundle(const SoftStep* step, int32_t end) {
+    for (int32_t lane = 0; end > 0 && lane < LANES; lane++) step->contacts.members[end - 1][lane] = NONE;
+}
+
+bool bundle_contacts(World* world, SoftStep* step) {
+    ActiveContact* active = world->active_contacts.data;
+    int32_t count = world->active_contacts.count;
+    uint32_t flags = 0;
+    for (int32_t i = 0; i < count; i++) flags |= active[i].flags;
     step->contact_flags = flags;
+    if (flags & CONTACT_LOPSIDED) mark_strained(world, step->bodies.h);
+
+    // A counting sort by colour, strain and class.
+    int32_t next[COLOR_COUNT][2][SIZE_CLASSES] = {{{0}}};
+    uint32_t used_colors = 0;
+    int32_t overflowing = 0;
+    for (int32_t i = 0; i < count; i++) {
+        next[active[i].color][active[i].strained][size_class(active[i])]++;
+        used_colors |= 1U << active[i].color;
+        overflowing += active[i].color == OVERFLOW_COLOR;
+    }
     step->color_count = step->bundle_count = 0;
     for (used_colors &= ~(1U << OVERFLOW_COLOR); used_colors != 0; used_colors &= used_colors - 1) {
-        int32_t* sizes = next[__builtin_ctz(used_colors)];
-        int32_t place = step->bundle_count * LANES;
-        for (int32_t i = 0; i < SIZE_CLASSES; i++) {
-            int32_t size = sizes[i];
-            sizes[i] = place;
-            place += size;
-        }
-        int32_t end = (place + LANES - 1) / LANES;
-        step->colors[step->color_count++] = (BundleRange){step->bundle_count, end - step->bundle_count};
-        step->bundle_count = end;
+        BundleRange plain = allot_bundles(step, next[__builtin_ctz(used_colors)][false]);
+        BundleRange strained = allot_bundles(step, next[__builtin_ctz(used_colors)][true]);
+        step->strained[step->color_count] = strained;
+        step->colors[step->color_count++] = (BundleRange){plain.first, plain.count + strained.count};
     }
-    const int32_t* overflowing = next[OVERFLOW_COLOR];
-    step->overflow = (BundleRange){step->bundle_count, overflowing[0] + overflowing[1] + overflowing[2]};
-    step->bundle_count += step->overflow.count;
+    step->overflow = (BundleRange){step->bundle_count, overflowing};
+    step->bundle_count += overflowing;
 
     if (!array_renew(&world->allocator, world->solver_memory, lay_out(NULL, step))) return false;
     lay_out(world->solver_memory.data, step);
     for (int32_t i = 0; i < step->color_count; i++) {
-        int32_t* last = step->contacts.members[step->colors[i].first + step->colors[i].count - 1];
-        for (int32_t lane = 0; lane < LANES; lane++) last[lane] = NONE;
+        empty_last_bundle(step, step->strained[i].first);
+        empty_last_bundle(step, step->strained[i].first + step->strained[i].count);
     }
     int32_t* members = (int32_t*)step->contacts.members;
     for (int32_t i = 0; i < count; i++) {
-        if (active[i].color != OVERFLOW_COLOR)
-            members[next[active[i].color][size_class(active[i])]++] = active[i].contact;
+        ActiveContact contact = active[i];
+        if (contact.color != OVERFLOW_COLOR)
+            members[next[contact.color][contact.strained][size_class(contact)]++] = contact.contact;
+        if (contact.strained) active[i].strained = false;
     }
     return bundle_overflow(world, step);
 }

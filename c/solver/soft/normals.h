@@ -2,7 +2,7 @@
 // λ > 0. With a point's normal velocity v, separation s and compliance R:
 //
 //     apart, either pass:   r = v + s / h                        close the gap, and no more
-//     overlapping, push:    r = v + max(β s, -push-out) + R λ    a damped spring
+//     overlapping, push:    r = v + max(β s + R λ, -push-out)    a damped spring
 //     overlapping, relax:   r = v                                take back the speed that the spring gave
 //
 // Taking the points one after another favours the first, so a box that lands flat skids and a tall stack leans. They
@@ -25,8 +25,17 @@ INLINE F4 point_impulse(const Bundle* bundle, int32_t p, const Demands* demands,
     return f4_max(f4(0), impulse);
 }
 
+INLINE void block_multiply(const Bundle* bundle, const F4* residuals, F4* step, int32_t points) {
+    UNROLLED
+    for (int32_t p = 0; p < points; p++) {
+        step[p] = bundle->block[block_index(p, 0)] * residuals[0];
+        UNROLLED
+        for (int32_t q = 1; q < points; q++) step[p] += bundle->block[block_index(p, q)] * residuals[q];
+    }
+}
+
 // How much of a clamped step to take. The impulses minimise a quadratic, whose least along d is at -d · r / dᵀ M d.
-INLINE F4 step_length(const Bundle* bundle, const F4* step, const F4* residuals, int32_t points) {
+INLINE F4 step_length(const Bundle* bundle, const F4* step, const F4* residuals, int32_t points, bool pushing) {
     Wide3 sum = wide3(vec3(0, 0, 0));
     F4 slope = f4(0);
     F4 curvature = f4(0);
@@ -34,7 +43,7 @@ INLINE F4 step_length(const Bundle* bundle, const F4* step, const F4* residuals,
     for (int32_t p = 0; p < points; p++) {
         sum = add_point_impulse(sum, &bundle->points[p], step[p], true);
         slope -= step[p] * residuals[p];
-        curvature += step[p] * bundle->points[p].compliance * step[p];
+        if (pushing) curvature += step[p] * bundle->points[p].compliance * step[p];
     }
     curvature += wide3_dot(sum, wide_sym3_mul(&bundle->k, sum));
     return f4_min(f4(1), f4_max(f4(0), slope / curvature));
@@ -58,23 +67,28 @@ INLINE Wide3 solve_normals(Bundle* bundle, Wide3 u, const Demands* demands, int3
         if (pushing) residuals[p] += f4_keep(demands->soft[p], point->compliance * point->impulse);
     }
     F4 step[MANIFOLD_MAX_POINTS];
+    block_multiply(bundle, residuals, step, points);
+    if (!pushing) {
+        // Relaxing is rigid, but the block has R in it. Asking for the R Δλ that it falls short by makes up for that.
+        F4 raised[MANIFOLD_MAX_POINTS];
+        UNROLLED
+        for (int32_t p = 0; p < points; p++) raised[p] = residuals[p] - bundle->points[p].compliance * step[p];
+        block_multiply(bundle, raised, step, points);
+    }
     Mask pulls = i4(0);
     Mask busy = i4(0);
     UNROLLED
     for (int32_t p = 0; p < points; p++) {
-        F4 change = bundle->block[block_index(p, 0)] * residuals[0];
-        UNROLLED
-        for (int32_t q = 1; q < points; q++) change += bundle->block[block_index(p, q)] * residuals[q];
         F4 release = f4(0) - bundle->points[p].impulse;
-        step[p] = f4_max(release, change);
-        pulls |= change < release;
+        pulls |= step[p] < release;
         busy |= f4_min(release, residuals[p]) < f4(0);
+        step[p] = f4_max(release, step[p]);
     }
 
     Mask unfinished = busy & (pulls | bundle->partly_blocked);
     bool go_on = mask_bits(unfinished) != 0;
     F4 length = f4_keep(busy, f4(1));
-    if (go_on) length = f4_select(busy & pulls, step_length(bundle, step, residuals, points), length);
+    if (go_on) length = f4_select(busy & pulls, step_length(bundle, step, residuals, points, pushing), length);
     UNROLLED
     for (int32_t p = 0; p < points; p++) {
         F4 change = step[p] * length;

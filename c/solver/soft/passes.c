@@ -34,9 +34,11 @@ INLINE void push_bundle(const SoftContacts* contacts, SolverBody* bodies, Bundle
     Demands demands;
     UNROLLED
     for (int32_t p = 0; p < points; p++) {
-        F4 s = bundle->points[p].separation;
+        const BundlePoint* point = &bundle->points[p];
+        F4 s = point->separation;
+        F4 fastest = f4(-contacts->push_out_speed) - point->compliance * point->impulse;
         // s / h is the greater when apart, and β s in overlap.
-        demands.bias[p] = f4_max(f4_max(s * contacts->inverse_h, s * bundle->push_rate), f4(-contacts->push_out_speed));
+        demands.bias[p] = f4_max(f4_max(s * contacts->inverse_h, s * bundle->push_rate), fastest);
         demands.soft[p] = s <= f4(0);
     }
     apply_normal_impulse(bodies, bundle, solve_normals(bundle, u, &demands, points, true), points > 1);

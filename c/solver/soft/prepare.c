@@ -76,6 +76,11 @@ INLINE void prepare_masses(Bundle* bundle, bool spread) {
     bundle->twist_mass = f4_invert_positive(wide3_dot(wide_sym3_mul(&inertia, n), n));
 }
 
+// m R = (1 - a) / a
+INLINE F4 compliance_of(const Bundle* bundle, F4 inverse_mass) {
+    return (1 / bundle->softness - 1) * inverse_mass;
+}
+
 // Turns a symmetric matrix into minus its inverse by sweeping each pivot in turn. A row of zeros stays so.
 INLINE void negate_inverse(F4 m[BLOCK_SIZE], int32_t size) {
     UNROLLED
@@ -101,8 +106,6 @@ INLINE void prepare_block(Bundle* bundle, int32_t points) {
     UNROLLED
     for (int32_t p = 1; p < points; p++) deepest = f4_min(deepest, bundle->start_separation[p]);
     Mask several = bundle->start_separation[1] < f4(UNUSED_SEPARATION);
-    // m R = (1 - a) / a
-    F4 give = 1 / bundle->softness - 1;
 
     F4 block[BLOCK_SIZE];
     Mask inside[MANIFOLD_MAX_POINTS];
@@ -116,7 +119,7 @@ INLINE void prepare_block(Bundle* bundle, int32_t points) {
         Wide3 response = point_response(bundle, point);
         F4 inverse_mass = at_point(point, response, true);
         bundle->masses[p] = f4_invert_positive(inverse_mass);
-        point->compliance = give * inverse_mass;
+        point->compliance = compliance_of(bundle, inverse_mass);
         block[block_index(p, p)] = f4_keep(inside[p], inverse_mass + point->compliance);
         UNROLLED
         for (int32_t q = 0; q < p; q++) {
@@ -133,8 +136,9 @@ INLINE void prepare_points(Bundle* bundle, const Contact* const lanes[LANES], in
     if (points == 1) {
         bundle->masses[0] = f4_invert_positive(bundle->k.xx);
         bundle->start_separation[0] = f4_pick(lanes, separation[0]);
-        bundle->points[0] =
-            (BundlePoint){.separation = bundle->start_separation[0], .impulse = f4_pick(lanes, normal_impulse[0])};
+        bundle->points[0] = (BundlePoint){.separation = bundle->start_separation[0],
+                                          .impulse = f4_pick(lanes, normal_impulse[0]),
+                                          .compliance = compliance_of(bundle, bundle->k.xx)};
         return;
     }
     F4x4 levers1 = f4_gather(lanes, lever1);

@@ -10,9 +10,14 @@
 #define INTEGRATION_GRAIN 256
 
 // Contacts are heavily damped springs, which push overlap out without bouncing. Against a body that cannot give way
-// they are twice as stiff. A spring is only stable well below the sub-step rate.
+// they are twice as stiff. Stacks ring for longer as the frequency nears a quarter of the sub-step rate, and then never
+// settle.
 #define DAMPING_RATIO 10.0F
 #define MAX_HERTZ_PER_SUB_STEP_RATE 0.167F
+#define HERTZ_PER_SUB_STEP 9.0F // By default, so that more sub-steps make contacts stiffer.
+
+// Without these extra passes, 100 kg dropped on 1 kg rebounds at half its speed and topples off.
+#define STRAINED_PUSHES 5
 
 // Contacts that share a body must agree on a bounce, or together they would overshoot it.
 #define BOUNCE_PASSES 3
@@ -29,18 +34,24 @@ static void run(const SoftStep* step, Task* task, void* context, int32_t count, 
     scheduler_run(step->bodies.world->settings.threads, task, context, count, grain);
 }
 
+static void run_ranges(SoftStep* step, Task* task, const BundleRange* ranges) {
+    for (int32_t i = 0; i < step->color_count; i++) {
+        step->contacts.first = ranges[i].first;
+        run(step, task, &step->contacts, ranges[i].count, BUNDLE_GRAIN);
+    }
+}
+
 static void run_by_color(SoftStep* step, Task* task) {
     step->contacts.first = step->overflow.first;
     if (step->overflow.count > 0) task(&step->contacts, 0, step->overflow.count);
-    for (int32_t i = 0; i < step->color_count; i++) {
-        step->contacts.first = step->colors[i].first;
-        run(step, task, &step->contacts, step->colors[i].count, BUNDLE_GRAIN);
-    }
+    run_ranges(step, task, step->colors);
 }
 
 bool soft_step_prepare(World* world, SoftStep* step) {
     float h = world->dt / (float)world->settings.sub_steps;
-    float hertz = min_f(world->settings.contact_hertz, MAX_HERTZ_PER_SUB_STEP_RATE / h);
+    float wanted = world->settings.contact_hertz;
+    if (wanted < 0) wanted = HERTZ_PER_SUB_STEP * (float)world->settings.sub_steps;
+    float hertz = min_f(wanted, MAX_HERTZ_PER_SUB_STEP_RATE / h);
     step->bodies = (SolverBodies){.world = world, .count = world->awake.count, .dt = world->dt, .h = h};
     step->contacts = (SoftContacts){.bodies = &step->bodies,
                                     .between_dynamic = softness(hertz, DAMPING_RATIO, h),
@@ -65,6 +76,8 @@ void soft_step_solve(SoftStep* step) {
         run(step, bodies_integrate_velocities, bodies, bodies->count, INTEGRATION_GRAIN);
         if (i == 0) run_by_color(step, soft_warm_start);
         run_by_color(step, soft_push);
+        for (int32_t k = 0; k < STRAINED_PUSHES && (step->contact_flags & CONTACT_LOPSIDED); k++)
+            run_ranges(step, soft_push, step->strained);
         run(step, bodies_integrate_positions, bodies, bodies->count, INTEGRATION_GRAIN);
         run_by_color(step, soft_relax);
     }

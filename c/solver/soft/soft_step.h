@@ -13,7 +13,8 @@ typedef struct SoftStep {
     SoftContacts contacts;
     int32_t bundle_count;
     BundleRange overflow;
-    BundleRange colors[OVERFLOW_COLOR]; // Those in use, in order.
+    BundleRange colors[OVERFLOW_COLOR];   // Those in use, in order.
+    BundleRange strained[OVERFLOW_COLOR]; // The part of each that holds a light body under a heavy one.
     int32_t color_count;
     uint32_t contact_flags; // Of all contacts.
 } SoftStep;
