@@ -22,6 +22,9 @@ const LINK_FLAGS = [
   '--no-entry',
   '-Wno-pthreads-mem-growth',
   '-Wl,--lto-O3',
+  // Binaryen would inline every function with one caller, `noinline` or not, and a worker's endless loop must stay
+  // small: a JavaScript engine never optimises a call that is still running.
+  '-sBINARYEN_EXTRA_PASSES=--one-caller-inline-max-function-size=0',
   '-sALLOW_MEMORY_GROWTH',
   '-sMAXIMUM_MEMORY=4GB',
   '-sIMPORTED_MEMORY',
