@@ -20,7 +20,7 @@ export interface WorldOptions {
   speculativeDistance?: number | undefined;
   /** Solver passes in each collision step, from 1 to 256. More make stacks stiffer, and cost time. Default 4. */
   subSteps?: number | undefined;
-  /** The stiffness of contacts, as a frequency. The rate of sub-steps caps it. */
+  /** The stiffness of contacts, as a frequency, held to a sixth of the rate of sub-steps. Default 9 a sub-step. */
   contactHertz?: number | undefined;
   /** Threads to step on, the caller's included, up to 32; 0 is one per core. Results never depend on it. Default 1. */
   threads?: number | undefined;

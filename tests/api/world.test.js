@@ -94,6 +94,7 @@ describe('options', () => {
 
   test.each([
     ['stated defaults', { sleeping: true, sleepSpeed: 0.03, sleepTime: 0.5, minRestitutionSpeed: 1, subSteps: 4 }],
+    ['36 Hz contacts', { contactHertz: 36 }],
     ['undefined values', { gravity: undefined, lengthUnit: undefined, threads: undefined, sleeping: undefined }],
     ['reservations too small', { maxBodies: 1, maxBodyPairs: 1, maxContacts: 1 }],
     ['reservations to spare', { maxBodies: 5000, maxBodyPairs: 20000, maxContacts: 20000 }],

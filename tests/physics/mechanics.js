@@ -1,5 +1,5 @@
 // Textbook quantities of a rigid body whose centre of mass is its origin.
-import { rotation, spin } from '../api/fixture.js';
+import { G, rotation, spin } from '../api/fixture.js';
 import { dot, inverse, rotate } from '../api/maths.js';
 
 /** The principal moments of a box, from its half extents. */
@@ -15,4 +15,10 @@ export function spinMomentum(body, moments) {
 
 export function rotationalEnergy(body, moments) {
   return dot(spin(body), spinMomentum(body, moments)) / 2;
+}
+
+/** How far the contact springs let a cube's face sink, into an equal cube or a static body, under N of its weights. */
+export function cubeSag(weights, onStatic, subSteps) {
+  const omega = 2 * Math.PI * 9 * subSteps;
+  return onStatic ? (weights * G) / (2 * omega) ** 2 : (2 * weights * G) / omega ** 2;
 }

@@ -13,6 +13,7 @@ import {
   settle,
 } from '../api/fixture.js';
 import { add, corners, radians, rotate, triples, turn } from '../api/maths.js';
+import { cubeSag } from './mechanics.js';
 
 /** An octagonal prism along y. */
 const DRUM = Shape.convexHull(
@@ -145,10 +146,10 @@ test.each([
   }
 });
 
-describe('small things, with nothing tuned', () => {
+describe.each([4, 8])('small things, with %d sub-steps', (subSteps) => {
   test('5 cm pebbles heap up in a bin, keep out of its floor, and sleep', () => {
     const random = seededRandom(5);
-    const world = makeWorld();
+    const world = makeWorld({ subSteps });
     addGround(world, { friction: 0.6 });
     for (const side of [-0.25, 0.25]) {
       world.body(Shape.box(0.1, 1, 0.4), { motion: Motion.Static, position: [side, 1, 0] });
@@ -158,14 +159,21 @@ describe('small things, with nothing tuned', () => {
       const start = [0.1 * ((i % 3) - 1), 0.06 + 0.1 * Math.floor(i / 9), 0.1 * ((Math.floor(i / 3) % 3) - 1)];
       return world.body(randomHull(random, 0.05), { position: start, rotation: randomRotation(random), friction: 0.6 });
     });
-    settle(world, 10);
-    expect(Math.min(...pebbles.flatMap(heights))).toBeGreaterThan(-0.002);
-    expect(Math.max(...pebbles.flatMap((pebble) => [Math.abs(pebble.x), Math.abs(pebble.z)]))).toBeLessThan(0.15);
+    settle(world, 20);
+    // Each sinks by its load over its mass, and the loads add up to the heap's weight. At worst a pebble bears its load
+    // on one corner, where a cube has four.
+    const total = (measure) => pebbles.reduce((sum, pebble) => sum + pebble.mass() * measure(pebble), 0);
+    const sink = (pebble) => -Math.min(0, ...heights(pebble));
+    expect(total(sink) / total(() => 1)).toBeLessThan(4 * cubeSag(1, true, subSteps));
+    // A random hull need not hold its own origin.
+    for (const { min, max } of pebbles.map((pebble) => pebble.bounds())) {
+      expectNear([(min[0] + max[0]) / 2, (min[2] + max[2]) / 2], [0, 0], 0.15);
+    }
     expect(Math.max(...pebbles.map((pebble) => pebble.y))).toBeGreaterThan(0.05);
   });
 
-  test('8 mm sheets dropped on each other keep their order and thickness', () => {
-    const world = makeWorld();
+  test('8 mm sheets dropped on each other keep their order, and sink no more than their springs allow', () => {
+    const world = makeWorld({ subSteps });
     addGround(world);
     const sheet = Shape.box(0.035, 0.004, 0.0225);
     const sheets = Array.from({ length: 8 }, (_, i) =>
@@ -173,12 +181,14 @@ describe('small things, with nothing tuned', () => {
     );
     settle(world);
     sheets.forEach((body, i) => {
-      expectNear(body.y - (sheets[i - 1]?.y ?? -0.004), 0.008, 0.001);
+      const overlap = 0.008 - (body.y - (sheets[i - 1]?.y ?? -0.004));
+      expect(overlap).toBeGreaterThan(0);
+      expect(overlap).toBeLessThan((7 / 4) * cubeSag(8 - i, i === 0, subSteps));
     });
   });
 
   test('an 8 mm sheet dropped 2 m on a static one stays above it', () => {
-    const world = makeWorld();
+    const world = makeWorld({ subSteps });
     world.body(Shape.box(1, 0.004, 1), { motion: Motion.Static });
     const body = world.body(Shape.box(0.1, 0.004, 0.1), { position: [0, 2, 0], rotation: turn([1, 0, 2], 0.6) });
     settle(world);

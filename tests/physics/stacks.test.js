@@ -14,6 +14,7 @@ import {
   settle,
 } from '../api/fixture.js';
 import { length, subtract } from '../api/maths.js';
+import { cubeSag } from './mechanics.js';
 
 const worstDrift = (bodies, places) =>
   Math.max(...bodies.map((body, i) => length(subtract(position(body), places[i]))));
@@ -52,14 +53,26 @@ test('a column of ten stands for a minute without sleep', () => {
   expect(worstDrift(column, starts)).toBeLessThan(0.03);
 });
 
-test.each([0, 0.1, 0.5, 1, 2])('100 kg dropped %d m on 1 kg rests within 4 cm, with nothing squeezed out', (drop) => {
-  const world = makeWorld();
-  addGround(world);
-  const light = world.body(CUBE, { position: [0, 0.5, 0], mass: 1 });
-  const heavy = world.body(CUBE, { position: [0, 1.5 + drop, 0], mass: 100 });
-  settle(world, 10);
-  expectNear([light.y, heavy.y], [0.5, 1.5], 0.04);
-  expectNear([light.x, light.z, heavy.x, heavy.z], [0, 0, 0, 0], 0.04);
+test.each([4, 8])('a column sags as its contact springs should, with %d sub-steps', (subSteps) => {
+  const world = makeWorld({ subSteps, sleeping: false });
+  const bodies = [addGround(world), ...addColumn(world, 8)];
+  run(world, 5);
+  for (let i = 1; i <= 8; i++) {
+    const expected = cubeSag(9 - i, i === 1, subSteps);
+    expectNear(1 - (bodies[i].y - bodies[i - 1].y), expected, 0.01 * expected);
+  }
+});
+
+describe.each([0, 0.05])('100 kg dropped %d m off the centre of 1 kg', (offset) => {
+  test.each([0, 0.1, 0.5, 1, 2, 3])('from %d m rests within 4 cm of true height, with nothing squeezed out', (drop) => {
+    const world = makeWorld();
+    addGround(world);
+    const light = world.body(CUBE, { position: [0, 0.5, 0], mass: 1 });
+    const heavy = world.body(CUBE, { position: [offset, 1.5 + drop, 0], mass: 100 });
+    settle(world, 10);
+    expectNear([...position(light), heavy.y], [0, 0.5, 0, 1.5], 0.04);
+    if (offset === 0) expectNear([heavy.x, heavy.z], [0, 0], 0.04);
+  });
 });
 
 test('a dynamic tray bears 200 boxes and sleeps', () => {
