@@ -1,5 +1,5 @@
 import { readFileSync, rmSync } from 'node:fs';
-import { join, relative } from 'node:path';
+import { dirname, join, relative } from 'node:path';
 import { listFiles, ROOT, run } from '../lib/system.js';
 import { publish, whenStale } from './outputs.js';
 
@@ -8,19 +8,40 @@ const DRAFTS = 'build/types';
 // `Symbol.dispose` must be known to consumers whose own `lib` is older.
 const ENTRY = `/// <reference lib="esnext.disposable" />\nexport * from './types/index.js';\n`;
 
+/** The text of each draft that the index leads to, by its name. The others describe internals. */
+function publicDeclarations() {
+  const texts = new Map([['index.d.ts', '']]);
+  for (const name of texts.keys()) {
+    const text = readFileSync(join(ROOT, DRAFTS, 'api', name), 'utf8');
+    texts.set(name, text);
+    for (const [, stem] of text.matchAll(/(?:from |import\()['"](\.[^'"]*)\.[jt]s['"]/g)) {
+      const imported = join(dirname(name), `${stem}.d.ts`);
+      if (!texts.has(imported)) texts.set(imported, '');
+    }
+  }
+  return texts;
+}
+
 async function emit() {
   rmSync(join(ROOT, DRAFTS), { recursive: true, force: true });
   await run(join(ROOT, 'node_modules/.bin/tsc'), ['--project', 'tsconfig.types.json', '--outDir', DRAFTS]);
-  const names = (folder) => listFiles(folder, /\.d\.ts$/).map((file) => relative(folder, file));
-  const current = names(`${DRAFTS}/api`);
-  for (const name of current) publish(join('dist/types', name), readFileSync(join(ROOT, DRAFTS, 'api', name)));
-  for (const name of names('dist/types')) if (!current.includes(name)) rmSync(join(ROOT, 'dist/types', name));
+  const current = publicDeclarations();
+  for (const [name, text] of current) publish(join('dist/types', name), text);
+  for (const file of listFiles('dist/types', /\.d\.ts$/)) {
+    if (!current.has(relative('dist/types', file))) rmSync(join(ROOT, file));
+  }
   // As CommonJS, one set of declarations serves both `import` and `require`, so their classes are the same types.
   publish('dist/types/package.json', '{ "type": "commonjs" }\n');
 }
 
 export async function writeDeclarations() {
-  const files = [...listFiles('bindings-ts/api', /\.ts$/), 'tsconfig.json', 'tsconfig.types.json', 'package-lock.json'];
+  const files = [
+    ...listFiles('bindings-ts/api', /\.ts$/),
+    'tsconfig.json',
+    'tsconfig.types.json',
+    'package-lock.json',
+    'scripts/build/declarations.js',
+  ];
   await whenStale('dist/types/index.d.ts', { files }, emit);
   publish('dist/index.d.ts', ENTRY);
   publish('dist/index.d.cts', ENTRY);
