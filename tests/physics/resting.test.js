@@ -129,7 +129,9 @@ test.each([
   [1, 1],
   [1, 2],
   [10, 3],
+  [0.05, 2],
   [0.05, 4],
+  [0.05, 10],
 ])('random hulls %d m across come to rest on a face and sleep, rather than rock (seed %d)', (size, seed) => {
   const random = seededRandom(seed);
   const world = makeWorld();
