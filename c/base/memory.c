@@ -24,8 +24,8 @@ void allocator_release(Allocator* allocator) {
 
 bool array_grow(Allocator* allocator, void* data, int32_t* capacity, int32_t keep, int64_t needed, size_t item_size) {
     // Steady growth is geometric; one large request gets little slack, since it is seldom followed by another.
-    int64_t geometric = (int64_t)*capacity + *capacity / 2 + 4;
-    int64_t room = geometric >= needed ? geometric : needed + needed / 8;
+    int64_t geometric = (int64_t)*capacity + *capacity / 4 + 8;
+    int64_t room = geometric >= needed ? geometric : needed + needed / 16;
     if (room > INT32_MAX || (uint64_t)room > SIZE_MAX / item_size) return false;
     void* old = block_of(data);
     if (old == NULL && allocator->array_count == ALLOCATOR_MAX_ARRAYS) return false;

@@ -156,7 +156,7 @@ void scheduler_run(uint32_t threads, Task* task, void* context, int32_t count, i
     uint32_t blocks = threads > 1 ? (uint32_t)(count / grain) : 1;
     if (blocks > 1 && threads > pool.joined + 1) threads = pool.joined + 1;
     // The pool runs one stage at a time; a world stepped meanwhile from another thread goes alone.
-    if (blocks <= 1 || threads == 1 || atomic_exchange(&pool.in_use, true)) {
+    if (blocks <= 1 || threads <= 1 || atomic_exchange(&pool.in_use, true)) {
         task(context, 0, count);
         return;
     }

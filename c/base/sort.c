@@ -1,49 +1,50 @@
 #include "base/sort.h"
 
-#include <string.h>
+#define FEW_ENTRIES 32
 
-#define FEW_ENTRIES 40
+static bool comes_after(SortEntry a, SortEntry b) {
+    return a.key > b.key || (a.key == b.key && a.value > b.value);
+}
 
 static void insertion_sort(SortEntry* entries, int32_t count) {
     for (int32_t i = 1; i < count; i++) {
         SortEntry entry = entries[i];
         int32_t place = i;
-        for (; place > 0 && entries[place - 1].key > entry.key; place--) entries[place] = entries[place - 1];
+        for (; place > 0 && comes_after(entries[place - 1], entry); place--) entries[place] = entries[place - 1];
         entries[place] = entry;
     }
 }
 
-static void sort_by_byte(const SortEntry* from, SortEntry* to, int32_t count, int32_t shift) {
-    int32_t starts[257] = {0};
-    for (int32_t i = 0; i < count; i++) starts[((from[i].key >> shift) & 0xff) + 1]++;
-    for (int32_t i = 1; i < 256; i++) starts[i] += starts[i - 1];
-    for (int32_t i = 0; i < count; i++) to[starts[(from[i].key >> shift) & 0xff]++] = from[i];
-}
-
-void sort_with_room(SortArray* entries, SortEntry* spare) {
-    int32_t count = entries->count;
-    if (count <= FEW_ENTRIES) {
-        insertion_sort(entries->data, count);
+// A radix sort in place (McIlroy, Bostic and McIlroy's American flag sort), on the highest bits in which keys differ.
+// NOLINTNEXTLINE(misc-no-recursion): each level uses up six bits of the key
+void sort_entries(SortEntry* entries, int32_t count) {
+    uint64_t differences = 0;
+    for (int32_t i = 1; i < count; i++) differences |= entries[i].key ^ entries[0].key;
+    if (count <= FEW_ENTRIES || differences == 0) {
+        insertion_sort(entries, count);
         return;
     }
-
-    // A radix sort, over only the bytes in which keys differ.
-    SortEntry* from = entries->data;
-    SortEntry* to = spare;
-    uint64_t differences = 0;
-    for (int32_t i = 1; i < count; i++) differences |= from[i].key ^ from[0].key;
-    for (int32_t shift = 0; shift < 64; shift += 8) {
-        if (((differences >> shift) & 0xff) == 0) continue;
-        sort_by_byte(from, to, count, shift);
-        SortEntry* sorted = to;
-        to = from;
-        from = sorted;
+    enum {
+        BITS = 6,
+        BUCKETS = 1 << BITS
+    };
+    int32_t width = 64 - __builtin_clzll(differences);
+    int32_t shift = width > BITS ? width - BITS : 0;
+    int32_t ends[BUCKETS] = {0};
+    int32_t next[BUCKETS];
+    for (int32_t i = 0; i < count; i++) ends[(entries[i].key >> shift) % BUCKETS]++;
+    for (int32_t b = 0, total = 0; b < BUCKETS; b++) {
+        next[b] = total;
+        ends[b] = total += ends[b];
     }
-    if (from != entries->data) memcpy(entries->data, from, (size_t)count * sizeof *from);
-}
-
-bool sort_entries(Allocator* allocator, SortArray* entries, SortArray* spare) {
-    if (!array_renew(allocator, *spare, entries->count)) return false;
-    sort_with_room(entries, spare->data);
-    return true;
+    for (int32_t b = 0, start = 0; b < BUCKETS; start = ends[b++]) {
+        while (next[b] < ends[b]) {
+            int32_t from = next[b];
+            SortEntry entry = entries[from];
+            int32_t place = next[(entry.key >> shift) % BUCKETS]++;
+            entries[from] = entries[place];
+            entries[place] = entry;
+        }
+        if (ends[b] - start > 1) sort_entries(entries + start, ends[b] - start);
+    }
 }

@@ -3,8 +3,8 @@
 #include "collide/pairings.h"
 #include "geometry/support.h"
 
-// Each side of the reference face adds at most one corner to a convex polygon.
-#define MAX_CORNERS (2 * HULL_MAX_VERTICES)
+// Each side of the reference face adds at most one corner to a convex polygon, and each vertex is used at most once.
+#define MAX_CORNERS (2 * HULL_MAX_VERTICES + 2)
 
 // An edge is labelled by the vertex that it leads to, plus this if it belongs to the reference face.
 #define REFERENCE_LABEL HULL_MAX_VERTICES
@@ -24,7 +24,7 @@ static int32_t clip_to_side(const Corner* in, int32_t count, Vec3 origin, Vec3 o
     const Corner* from = &in[count - 1];
     float from_height = vec3_dot(outward, vec3_sub(from->at, origin));
     // Rounding can bend a sliver so that it crosses more than twice, hence the check for room.
-    for (int32_t i = 0; i < count && kept + 2 <= MAX_CORNERS + 1; i++) {
+    for (int32_t i = 0; i < count && kept + 2 <= MAX_CORNERS; i++) {
         const Corner* to = &in[i];
         float to_height = vec3_dot(outward, vec3_sub(to->at, origin));
         if ((from_height > 0) != (to_height > 0)) {
@@ -47,23 +47,50 @@ INLINE void challenge(Extreme* best, int32_t index, float value) {
     if (value > CHALLENGE * best->value) *best = (Extreme){index, value};
 }
 
-// Picks the deepest corner, the farthest from it, and the farthest on each side of the line between them. If that line
-// is a side of the polygon, the last is the corner that adds most to the triangle.
-static int32_t choose_corners(const Corner* corners, const float* gaps, int32_t count, Vec3 normal, float slop,
-                              int32_t chosen[MANIFOLD_MAX_POINTS]) {
+// The corners that are within the margin of the reference face.
+typedef struct Patch {
+    Corner* corners;
+    float gaps[MAX_CORNERS];
+    int32_t count;
+} Patch;
+
+// The two hulls, in the frame of the one that has the reference face.
+typedef struct Facing {
+    const Hull* reference;
+    const Hull* incident;
+    Transform incident_pose;
+    int32_t face, opposed;
+    Vec3 normal;
+    float offset;
+} Facing;
+
+// Picks the deepest corner, the farthest from it, the one that makes the largest triangle, and the one that adds most
+// to that. A corner counts for less the higher it is, or those that bear the load would lose to those that do not.
+static int32_t choose_corners(const Patch* patch, Vec3 normal, float slop, int32_t chosen[MANIFOLD_MAX_POINTS]) {
+    const Corner* corners = patch->corners;
+    int32_t count = patch->count;
     int32_t first = 0;
-    for (int32_t i = 1; i < count; i++) {
-        if (gaps[i] < gaps[first] - 0.05F * slop) first = i;
+    float least = FLT_MAX;
+    for (int32_t i = 0; i < count; i++) {
+        if (patch->gaps[i] >= least - 0.05F * slop) continue;
+        first = i;
+        least = patch->gaps[i];
     }
+    float weights[MAX_CORNERS];
+    float bearing = max_f(least, 0);
+    for (int32_t i = 0; i < count; i++) weights[i] = slop / (slop + 30 * max_f(patch->gaps[i] - bearing, 0));
+
     Vec3 a = corners[first].at;
     Extreme second = {NONE, 0};
-    for (int32_t i = 0; i < count; i++) challenge(&second, i, vec3_length_squared(vec3_sub(corners[i].at, a)));
+    for (int32_t i = 0; i < count; i++)
+        challenge(&second, i, weights[i] * weights[i] * vec3_length_squared(vec3_sub(corners[i].at, a)));
     chosen[0] = first;
     if (second.index == NONE) return 1;
 
     Vec3 b = corners[second.index].at;
     Extreme third = {NONE, 0};
-    for (int32_t i = 0; i < count; i++) challenge(&third, i, fabsf(signed_area(a, b, corners[i].at, normal)));
+    for (int32_t i = 0; i < count; i++)
+        challenge(&third, i, weights[i] * fabsf(signed_area(a, b, corners[i].at, normal)));
     chosen[1] = second.index;
     if (third.index == NONE) return 2;
 
@@ -73,75 +100,125 @@ static int32_t choose_corners(const Corner* corners, const float* gaps, int32_t 
     for (int32_t i = 0; i < count; i++) {
         Vec3 p = corners[i].at;
         float added = max_f(signed_area(a, b, p, inside_out), signed_area(b, c, p, inside_out));
-        challenge(&fourth, i, max_f(added, signed_area(c, a, p, inside_out)));
+        challenge(&fourth, i, weights[i] * max_f(added, signed_area(c, a, p, inside_out)));
     }
     chosen[2] = third.index;
     chosen[3] = fourth.index;
     return fourth.index == NONE ? 3 : 4;
 }
 
-// How far along `up` the lowest vertex that is not on `face` lies.
-static float lowest_off_face(const Hull* hull, int32_t face, Vec3 up, float slop) {
-    Wide3 normal = wide3(hull_normal(hull, face));
-    F4 below_face = f4(hull_offset(hull, face) - 0.05F * slop);
-    F4 lowest = f4(FLT_MAX);
-    for (int32_t g = 0; g * LANES < hull->vertex_count; g++) {
-        Wide3 vertices = vertex_group(&hull->vertices[g]);
-        lowest =
-            f4_min(lowest, f4_select(wide3_dot(vertices, normal) < below_face, wide3_dot(vertices, wide3(up)), lowest));
-    }
-    return f4_least(lowest);
-}
-
-void clip_faces(const CollideInput* input, const Axis* axis, Manifold* manifold) {
-    // The work is done in the frame of the hull that has the reference face.
-    bool flipped = axis->kind == AXIS_FACE_B;
-    const Hull* reference = flipped ? input->b->hull : input->a->hull;
-    const Hull* incident = flipped ? input->a->hull : input->b->hull;
-    Transform incident_pose = flipped ? transform_inverse(&input->b_in_a) : input->b_in_a;
-    int32_t face = flipped ? axis->index_b : axis->index_a;
-    Vec3 normal = hull_normal(reference, face);
-    float offset = hull_offset(reference, face);
-
-    Vec3 down = mat3_transpose_mul(&incident_pose.rotation, vec3_neg(normal));
-    int32_t opposed = hull_aligned_face(incident, hull_support(incident, down).index, down).index;
-    Corner buffers[2][MAX_CORNERS + 1];
+static void clip_opposed_face(const Facing* facing, float margin, Corner buffers[2][MAX_CORNERS], Patch* patch) {
+    const Hull* reference = facing->reference;
+    const Hull* incident = facing->incident;
     Corner* corners = buffers[0];
-    const uint16_t* loop = &incident->face_vertices[incident->face_start[opposed]];
-    int32_t count = incident->face_start[opposed + 1] - incident->face_start[opposed];
+    const uint16_t* loop = &incident->face_vertices[incident->face_start[facing->opposed]];
+    int32_t count = incident->face_start[facing->opposed + 1] - incident->face_start[facing->opposed];
     for (int32_t i = 0; i < count; i++) {
-        Vec3 at = transform_point(&incident_pose, hull_vertex(incident, loop[i]));
+        Vec3 at = transform_point(&facing->incident_pose, hull_vertex(incident, loop[i]));
         corners[i] = (Corner){at, loop[i], loop[i + 1 < count ? i + 1 : 0]};
     }
 
-    Vec3 tail = hull_vertex(reference, reference->face_vertices[reference->face_start[face + 1] - 1]);
-    for (int32_t i = reference->face_start[face]; i < reference->face_start[face + 1] && count > 0; i++) {
+    int32_t end = reference->face_start[facing->face + 1];
+    Vec3 tail = hull_vertex(reference, reference->face_vertices[end - 1]);
+    for (int32_t i = reference->face_start[facing->face]; i < end && count > 0; i++) {
         uint16_t vertex = reference->face_vertices[i];
         Vec3 head = hull_vertex(reference, vertex);
         Corner* out = corners == buffers[0] ? buffers[1] : buffers[0];
-        count =
-            clip_to_side(corners, count, tail, vec3_cross(vec3_sub(head, tail), normal), REFERENCE_LABEL + vertex, out);
+        count = clip_to_side(corners, count, tail, vec3_cross(vec3_sub(head, tail), facing->normal),
+                             REFERENCE_LABEL + vertex, out);
         corners = out;
         tail = head;
     }
 
-    float gaps[MAX_CORNERS + 1];
     int32_t near = 0;
     for (int32_t i = 0; i < count; i++) {
-        gaps[near] = vec3_dot(normal, corners[i].at) - offset;
+        patch->gaps[near] = vec3_dot(facing->normal, corners[i].at) - facing->offset;
         corners[near] = corners[i];
-        near += gaps[near] < input->margin;
+        near += patch->gaps[near] < margin;
     }
-    int32_t chosen[MANIFOLD_MAX_POINTS] = {0, 1, 2, 3};
-    if (near > MANIFOLD_MAX_POINTS) near = choose_corners(corners, gaps, near, normal, input->slop, chosen);
+    patch->corners = corners;
+    patch->count = near;
+}
 
-    manifold_begin(manifold, axis->normal);
-    for (int32_t i = 0; i < near; i++) {
-        const Corner* corner = &corners[chosen[i]];
-        float gap = gaps[chosen[i]];
-        Vec3 on_b = flipped ? transform_point(&input->b_in_a, vec3_add_scaled(corner->at, normal, -gap)) : corner->at;
-        manifold_offer(manifold, on_b, gap, input->margin, corner->edge_in | corner->edge_out << 10 | flipped << 20);
+static bool is_over_face(const Facing* facing, Vec3 point) {
+    const Hull* hull = facing->reference;
+    int32_t end = hull->face_start[facing->face + 1];
+    Vec3 tail = hull_vertex(hull, hull->face_vertices[end - 1]);
+    for (int32_t i = hull->face_start[facing->face]; i < end; i++) {
+        Vec3 head = hull_vertex(hull, hull->face_vertices[i]);
+        if (signed_area(tail, head, point, facing->normal) < 0) return false;
+        tail = head;
     }
-    float lowest = lowest_off_face(incident, opposed, vec3_neg(down), input->slop);
-    manifold->headroom = max_f(lowest + vec3_dot(normal, incident_pose.origin) - offset, 0);
+    return true;
+}
+
+// A hull may stand on vertices of several faces that are nearly flat to each other. With those of one face alone it
+// would sink at the others, be pushed out, and rock for ever. Returns the least gap of a vertex that is not added.
+static float add_other_vertices(const Facing* facing, const CollideInput* input, Patch* patch) {
+    const Hull* hull = facing->incident;
+    Wide3 opposed_normal = wide3(hull_normal(hull, facing->opposed));
+    F4 below_opposed = f4(hull_offset(hull, facing->opposed) - 0.01F * input->slop);
+    Wide3 up = wide3(mat3_transpose_mul(&facing->incident_pose.rotation, facing->normal));
+    float height = vec3_dot(facing->normal, facing->incident_pose.origin) - facing->offset;
+    float headroom = FLT_MAX;
+    for (int32_t g = 0; g * LANES < hull->vertex_count; g++) {
+        Wide3 vertices = vertex_group(&hull->vertices[g]);
+        F4 gaps = wide3_dot(vertices, up) + height;
+        uint32_t near = mask_bits((wide3_dot(vertices, opposed_normal) < below_opposed) & (gaps < f4(input->margin)));
+        for (; near != 0; near &= near - 1) {
+            int32_t lane = __builtin_ctz(near);
+            uint16_t vertex = (uint16_t)(g * LANES + lane);
+            if (vertex >= hull->vertex_count) break;
+            Vec3 at = transform_point(&facing->incident_pose, hull_vertex(hull, vertex));
+            if (patch->count == MAX_CORNERS || !is_over_face(facing, at)) {
+                headroom = min_f(headroom, gaps[lane]);
+                continue;
+            }
+            patch->corners[patch->count] = (Corner){at, vertex, vertex};
+            patch->gaps[patch->count++] = gaps[lane];
+        }
+    }
+    return headroom;
+}
+
+static Facing facing_for(const CollideInput* input, const Axis* axis) {
+    Facing facing = {input->a->hull, input->b->hull, input->b_in_a, axis->index_a, 0, {0, 0, 0}, 0};
+    if (axis->kind == AXIS_FACE_B) {
+        facing =
+            (Facing){input->b->hull, input->a->hull, transform_inverse(&input->b_in_a), axis->index_b, 0, {0, 0, 0}, 0};
+    }
+    facing.normal = hull_normal(facing.reference, facing.face);
+    facing.offset = hull_offset(facing.reference, facing.face);
+    Vec3 down = mat3_transpose_mul(&facing.incident_pose.rotation, vec3_neg(facing.normal));
+    facing.opposed = hull_aligned_face(facing.incident, hull_support(facing.incident, down).index, down).index;
+    return facing;
+}
+
+void clip_faces(const CollideInput* input, const Axis* axis, Manifold* manifold) {
+    bool flipped = axis->kind == AXIS_FACE_B;
+    Facing facing = facing_for(input, axis);
+    Corner buffers[2][MAX_CORNERS];
+    Patch patch;
+    clip_opposed_face(&facing, input->margin, buffers, &patch);
+    manifold_begin(manifold, axis->normal);
+    int32_t clipped = patch.count;
+    // A box's other vertices are square behind the face.
+    if ((flipped ? input->a : input->b)->kind != SHAPE_BOX)
+        manifold->headroom = add_other_vertices(&facing, input, &patch);
+
+    int32_t chosen[MANIFOLD_MAX_POINTS] = {0, 1, 2, 3};
+    int32_t count =
+        patch.count > MANIFOLD_MAX_POINTS ? choose_corners(&patch, facing.normal, input->slop, chosen) : patch.count;
+    for (int32_t i = 0; i < count; i++) {
+        const Corner* corner = &patch.corners[chosen[i]];
+        float gap = patch.gaps[chosen[i]];
+        Vec3 on_b =
+            flipped ? transform_point(&input->b_in_a, vec3_add_scaled(corner->at, facing.normal, -gap)) : corner->at;
+        manifold_offer(manifold, on_b, gap, input->margin, corner->edge_in | corner->edge_out << 10 | flipped << 20);
+        patch.gaps[chosen[i]] = FLT_MAX;
+    }
+    // Corners of one flat face sink together, but where there are others, any that was passed over may sink alone.
+    for (int32_t i = 0; patch.count > clipped && i < patch.count; i++)
+        manifold->headroom = min_f(manifold->headroom, patch.gaps[i]);
+    manifold->headroom = max_f(manifold->headroom, 0);
 }

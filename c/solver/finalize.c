@@ -14,7 +14,7 @@ static WideQuat rotation_by(Wide3 turn) {
     F4 cosine = 1 + x2 * (-0.5F + x2 * (1.0F / 24 + x2 * (-1.0F / 720 + x2 * (1.0F / 40320 + x2 * (-1.0F / 3628800)))));
     for (uint32_t large = mask_bits(x2 > f4(1)); large != 0; large &= large - 1) {
         int32_t lane = __builtin_ctz(large);
-        double x = sqrt(x2[lane]);
+        double x = sqrt((double)x2[lane]);
         SinCos exact = trig_sin_cos(x);
         sinc[lane] = (float)(exact.sin / x);
         cosine[lane] = (float)exact.cos;

@@ -8,8 +8,9 @@ void pair_deactivate(World* world, int32_t index) {
         world->pairs.data[last.pair].watch = pair->watch;
         pair->watch = NONE;
     }
-    Contact* contact = pair->contact == NONE ? NULL : &world->contacts.data[pair->contact];
-    if (contact != NULL && contact->active_index != NONE) {
+    if (pair->contact == NONE) return;
+    Contact* contact = &world->contacts.data[pair->contact];
+    if (contact->active_index != NONE) {
         ActiveContact last = world->active_contacts.data[--world->active_contacts.count];
         world->active_contacts.data[contact->active_index] = last;
         world->contacts.data[last.contact].active_index = contact->active_index;

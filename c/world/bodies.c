@@ -20,7 +20,7 @@ bool bodies_reserve(World* world, int32_t extra) {
            RESERVE_BY_SLOT(awake_indices) &&
            RESERVE_BY_SLOT(shapes) && // NOLINT(bugprone-sizeof-expression): its items are pointers
            RESERVE_LIST(awake) && RESERVE_LIST(shifted) && RESERVE_LIST(body_stack) && RESERVE_LIST(keys) &&
-           RESERVE_LIST(spare_keys) && id_map_reserve(allocator, &world->body_ids, live) &&
+           id_map_reserve(allocator, &world->body_ids, live) &&
            // An island that is being split is there beside its parts.
            slots_reserve(allocator, world->island_slots, world->islands, live + 1 - slots_live(&world->island_slots)) &&
            array_reserve(allocator, world->awake_islands, live + 1);

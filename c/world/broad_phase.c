@@ -84,7 +84,8 @@ bool broad_phase_find_pairs(World* world) {
         if (!array_renew(&world->allocator, *keys, search.found)) return false;
     }
     keys->count = (int32_t)search.found;
-    if (!sort_entries(&world->allocator, keys, &world->spare_keys) || !pairs_reserve(world, keys->count)) return false;
+    sort_entries(keys->data, keys->count);
+    if (!pairs_reserve(world, keys->count)) return false;
 
     for (int32_t i = 0; i < keys->count; i++) {
         pair_create(world, (int32_t)(keys->data[i].key >> 32), (int32_t)(keys->data[i].key & UINT32_MAX));

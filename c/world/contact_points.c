@@ -22,12 +22,12 @@ static void sweep(CollideInput* input, Vec3 travel, CollideCache* cache, Encount
     Manifold* manifold = &encounter->manifold;
     Vec3 start = input->b_in_a.origin;
     float margin = input->margin;
-    float hit_gap = IMPACT_SLOPS * input->slop;
+    float hit_gap = IMPACT_SLOPS * encounter->slop;
     float time = 0;
     for (int32_t i = 0; i < MAX_SWEEP_ITERATIONS && manifold->separation > hit_gap && time < 1; i++) {
         float closing = -vec3_dot(manifold->normal, travel);
         // The solver acts on a point that comes within a slop.
-        if (closing <= hit_gap || closing * (1 - time) <= manifold->separation - input->slop) break;
+        if (closing <= hit_gap || closing * (1 - time) <= manifold->separation - encounter->slop) break;
         time = min_f(time + (manifold->separation - 0.5F * hit_gap) / closing, 1);
         encounter->ahead = vec3_scale(travel, time);
         input->b_in_a.origin = vec3_add(start, encounter->ahead);
@@ -38,7 +38,17 @@ static void sweep(CollideInput* input, Vec3 travel, CollideCache* cache, Encount
     if (vec3_dot(manifold->normal, encounter->ahead) > hit_gap) manifold->count = 0;
 }
 
-bool encounter_find(const World* world, int32_t slot_a, int32_t slot_b, CollideCache* cache, Encounter* encounter) {
+// Bodies that travel together meet when the first is stopped. Without a contact ready, each layer of a falling stack
+// would sink into the one below. So close the gap and see whether they touch, or would slip past each other.
+static void close_up(CollideInput* input, CollideCache* cache, Encounter* encounter) {
+    Manifold* manifold = &encounter->manifold;
+    encounter->ahead = vec3_scale(manifold->normal, -manifold->separation);
+    input->b_in_a.origin = vec3_add(input->b_in_a.origin, encounter->ahead);
+    collide_shapes(input, cache, manifold);
+}
+
+bool encounter_find(const World* world, int32_t slot_a, int32_t slot_b, float overlap, CollideCache* cache,
+                    Encounter* encounter) {
     const Placement* a = &world->placements.data[slot_a];
     const Placement* b = &world->placements.data[slot_b];
     const Shape* shape_a = world->shapes.data[slot_a];
@@ -50,23 +60,25 @@ bool encounter_find(const World* world, int32_t slot_a, int32_t slot_b, CollideC
     encounter->slop = pair_slop(world, shape_a, shape_b);
     float margin = resting_margin(world, encounter->slop);
 
+    float size = min_f(shape_a->inner_radius, shape_b->inner_radius);
+    float tolerance = encounter->slop + TOLERANCE_PER_OVERLAP * clamp_f(overlap, 0, 0.5F * size);
     CollideInput input = {shape_a, shape_b, relative_pose(world, slot_a, slot_b, rotation),
-                          margin + a->swing + b->swing, encounter->slop};
+                          margin + a->swing + b->swing, tolerance};
     collide_shapes(&input, cache, manifold);
     encounter->gap_axis = mat3_mul(rotation, manifold->normal);
     encounter->spare_gap = manifold->separation - margin;
 
-    // Bodies that travel together meet when the first is stopped. Without a contact ready, each layer of a falling
-    // stack would sink into the one below. Their size bounds this, or a fast swarm would pair everything.
-    float following =
-        min_f(closing_travel(encounter->gap_axis, a, b), min_f(shape_a->inner_radius, shape_b->inner_radius));
     Vec3 travel = vec3_sub(b->travel, a->travel);
-    bool meeting = -vec3_dot(encounter->gap_axis, travel) > manifold->separation;
-    if (manifold->count == 0 && !meeting && manifold->separation < following + 0.5F * input.margin) {
-        input.margin += following;
-        collide_shapes(&input, cache, manifold);
+    encounter->swept = -vec3_dot(encounter->gap_axis, travel) >
+                       max_f(manifold->separation - encounter->slop, IMPACT_SLOPS * encounter->slop);
+    if (encounter->swept) {
+        sweep(&input, mat3_transpose_mul(rotation, travel), cache, encounter);
+    } else if (manifold->count == 0 &&
+               manifold->separation < min_f(closing_travel(encounter->gap_axis, a, b), size) + margin) {
+        close_up(&input, cache, encounter);
+        encounter->gap_axis = mat3_mul(rotation, manifold->normal);
+        encounter->spare_gap = manifold->separation - vec3_dot(manifold->normal, encounter->ahead) - margin;
     }
-    sweep(&input, mat3_transpose_mul(rotation, travel), cache, encounter);
     return manifold->count > 0;
 }
 
@@ -123,7 +135,7 @@ static ManifoldPoint spread_points(const Manifold* manifold, Vec3 t1, Vec3 t2, C
 }
 
 static float drift_limit(const World* world, const Encounter* encounter, const Contact* contact) {
-    if (!vec3_is_zero(encounter->ahead)) return 0;
+    if (encounter->swept) return 0;
     bool round = world->shapes.data[contact->body_a]->radius > 0 || world->shapes.data[contact->body_b]->radius > 0;
     float limit =
         min_f((round ? ROUND_DRIFT_SLOPS : DRIFT_SLOPS) * contact->slop, resting_margin(world, contact->slop));

@@ -7,7 +7,8 @@
 typedef struct Encounter {
     Manifold manifold; // In A's frame, with B moved on by `ahead`.
     Mat3 rotation_a;
-    Vec3 ahead; // How far B travels, as A sees it, to where they meet. Zero unless they were swept.
+    Vec3 ahead; // How far B travels, as A sees it, to where they meet. Zero if they are close already.
+    bool swept; // They close fast, so the points are good for this step alone.
     float slop;
     Vec3 gap_axis;   // In world axes. Set when there are no points, as is:
     float spare_gap; // The present gap along it, less the margin at rest.
@@ -18,8 +19,10 @@ INLINE float closing_travel(Vec3 axis, const Placement* a, const Placement* b) {
     return max_f(vec3_dot(axis, a->travel), 0) + max_f(-vec3_dot(axis, b->travel), 0);
 }
 
-// Collides two bodies, sweeping them if they would meet within the step. True if there are points.
-bool encounter_find(const World* world, int32_t slot_a, int32_t slot_b, CollideCache* cache, Encounter* encounter);
+// Collides two bodies, sweeping them if they would meet within the step. `overlap` is the depth of their last contact.
+// True if there are points.
+bool encounter_find(const World* world, int32_t slot_a, int32_t slot_b, float overlap, CollideCache* cache,
+                    Encounter* encounter);
 
 // Replaces the contact's points by those of an encounter, which inherit their impulses.
 void contact_take_points(const World* world, const Encounter* encounter, Contact* contact);

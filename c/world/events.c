@@ -65,7 +65,7 @@ bool events_publish(World* world) {
     for (int32_t i = 0; i < pending->count; i++) {
         array_push(world->keys, (SortEntry){sort_key(pending->data[i].a, pending->data[i].b), i, 0});
     }
-    if (!sort_entries(&world->allocator, &world->keys, &world->spare_keys)) return false;
+    sort_entries(world->keys.data, world->keys.count);
 
     for (int32_t i = 0; i < pending->count; i++) {
         const cn_ContactEvent* event = &pending->data[world->keys.data[i].value];

@@ -53,7 +53,7 @@ static SortEntry collide_watch(Round* round, int32_t index) {
     Pair* pair = &world->pairs.data[watch->pair];
     CollideCache cache = pair->cache;
     Encounter encounter;
-    if (!encounter_find(world, watch->body_a, watch->body_b, &cache, &encounter)) {
+    if (!encounter_find(world, watch->body_a, watch->body_b, 0, &cache, &encounter)) {
         const Placement* a = &world->placements.data[watch->body_a];
         const Placement* b = &world->placements.data[watch->body_b];
         pair->cache = cache;
@@ -64,10 +64,10 @@ static SortEntry collide_watch(Round* round, int32_t index) {
     }
     // A deferred pair is left as it was, so that it gives the same answer again.
     int32_t fresh = atomic_fetch_add(&round->fresh_count, 1);
-    if (fresh >= world->fresh_contacts.capacity) return (SortEntry){0, index, CHANGE_DEFERRED};
+    if (fresh >= world->scratch.capacity) return (SortEntry){0, index, CHANGE_DEFERRED};
 
     pair->cache = cache;
-    Contact* contact = &world->fresh_contacts.data[fresh];
+    Contact* contact = &world->scratch.data[fresh];
     *contact = (Contact){.body_a = watch->body_a, .body_b = watch->body_b, .pair = watch->pair};
     contact_mix_materials(world, contact);
     contact_take_points(world, &encounter, contact);
@@ -100,8 +100,8 @@ static void examine_contacts(void* context, int32_t begin, int32_t end) {
         Contact* contact = &world->contacts.data[active->contact];
         if (contact_recycle(world, contact)) continue;
         Encounter encounter;
-        if (encounter_find(world, contact->body_a, contact->body_b, &world->pairs.data[contact->pair].cache,
-                           &encounter)) {
+        if (encounter_find(world, contact->body_a, contact->body_b, -f4_least(contact->separation),
+                           &world->pairs.data[contact->pair].cache, &encounter)) {
             contact_take_points(world, &encounter, contact);
             active->point_count = contact->point_count;
         } else {
@@ -131,12 +131,13 @@ static bool examine_pairs(Round* round) {
     world->keys.count = round->change_count;
 
     int32_t begun = round->fresh_count;
-    if (begun > world->fresh_contacts.capacity) {
-        round->fresh_count = world->fresh_contacts.count = world->fresh_contacts.capacity;
-        if (!array_reserve(&world->allocator, world->fresh_contacts, begun)) return false;
+    if (begun > world->scratch.capacity) {
+        round->fresh_count = world->scratch.count = world->scratch.capacity;
+        if (!array_reserve(&world->allocator, world->scratch, begun)) return false;
         scheduler_run(threads, retry_deferred, round, world->keys.count, CONTACT_GRAIN);
     }
-    return contacts_reserve(world, begun) && sort_entries(&world->allocator, &world->keys, &world->spare_keys);
+    sort_entries(world->keys.data, world->keys.count);
+    return contacts_reserve(world, begun);
 }
 
 // Contacts end first, which frees their colours.
@@ -158,7 +159,7 @@ static void apply_endings(World* world) {
 static void apply_beginnings(World* world) {
     for (int32_t i = 0; i < world->keys.count; i++) {
         SortEntry change = world->keys.data[i];
-        if (change.kind == CHANGE_BEGUN) contact_begin(world, &world->fresh_contacts.data[change.value]);
+        if (change.kind == CHANGE_BEGUN) contact_begin(world, &world->scratch.data[change.value]);
     }
 }
 
@@ -166,7 +167,7 @@ static void apply_beginnings(World* world) {
 static void wake_and_merge(World* world) {
     for (int32_t i = 0; i < world->keys.count; i++) {
         if (world->keys.data[i].kind != CHANGE_BEGUN) continue;
-        const Contact* contact = &world->fresh_contacts.data[world->keys.data[i].value];
+        const Contact* contact = &world->scratch.data[world->keys.data[i].value];
         int32_t a = contact->body_a;
         int32_t b = contact->body_b;
         if ((contact->flags & CONTACT_A_DYNAMIC) && !body_is_awake(world, a)) body_wake(world, a);

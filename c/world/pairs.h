@@ -20,10 +20,10 @@ bool contacts_reserve(World* world, int32_t extra);
 void pair_create(World* world, int32_t slot_a, int32_t slot_b);
 
 // Ends its contact and its touch as well.
-void pair_destroy(World* world, int32_t pair);
+void pair_destroy(World* world, int32_t index);
 
 // Gives a pair a contact, with a colour. It is for the caller to wake and merge their islands.
-void contact_begin(World* world, const Contact* contact);
+void contact_begin(World* world, const Contact* found);
 
 // Takes a pair's contact away, if it has one, with no event.
-void contact_end(World* world, int32_t pair);
+void contact_end(World* world, int32_t index);

@@ -25,7 +25,7 @@ void body_wake_nearby(World* world, int32_t slot) {
     for (int32_t other = tree_walk_next(&walk); other != NONE; other = tree_walk_next(&walk)) {
         array_push(*found, (SortEntry){world->bodies.data[other].id, other, 0});
     }
-    sort_with_room(found, world->spare_keys.data);
+    sort_entries(found->data, found->count);
     for (int32_t i = 0; i < found->count; i++) body_wake(world, found->data[i].value);
 }
 

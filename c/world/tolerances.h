@@ -7,10 +7,13 @@
 #define MAX_SLOP 0.005F       // Metres.
 #define ROUNDING_SLOP 2e-6F   // Of the larger shape's radius: the least slop that is clear of its rounding error.
 
+// Under load small shapes sink by many slops. If features changed within that depth, each change would be a kick.
+#define TOLERANCE_PER_OVERLAP 1.0F
+
 #define MARGIN_SLOPS 4.0F      // Contacts exist this far ahead of touching, so that they do not flicker.
 #define DRIFT_SLOPS 3.0F       // Recycled points last this far: less than the margin, so no unseen point can touch.
 #define ROUND_DRIFT_SLOPS 0.1F // A point that lags on a curved surface feeds rocking, in proportion to the lag.
-#define HEADROOM_SLOPS 0.5F    // How deep a corner left out of a contact can sink before it is found.
+#define HEADROOM_SLOPS 0.1F    // How deep a corner left out of a contact can sink before it is found.
 #define IMPACT_SLOPS 0.5F      // A sweep counts a gap this small as a hit.
 
 #define FALL_MARGIN 2.0F          // In g dt²: the margin also covers what gravity adds within a step...

@@ -63,10 +63,9 @@ struct cn_World {
     cn_Stats stats;
 
     // Working room, which holds nothing between steps.
-    SortArray keys, spare_keys;
-    ARRAY(Contact) fresh_contacts;
+    SortArray keys;
     IndexArray body_stack;
-    ARRAY(uint8_t) solver_memory;
+    ARRAY(Contact) scratch; // Contacts that are about to begin, and later in the step the solver's arrays.
 
     Allocator allocator;
 };

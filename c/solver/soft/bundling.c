@@ -60,7 +60,7 @@ static bool bundle_overflow(World* world, const SoftStep* step) {
         const Contact* contact = &world->contacts.data[active.contact];
         array_push(world->keys, (SortEntry){body_pair_key(world, contact->body_a, contact->body_b), active.contact, 0});
     }
-    if (!sort_entries(&world->allocator, &world->keys, &world->spare_keys)) return false;
+    sort_entries(world->keys.data, world->keys.count);
     for (int32_t i = 0; i < step->overflow.count; i++) {
         int32_t* members = step->contacts.members[step->overflow.first + i];
         for (int32_t lane = 0; lane < LANES; lane++) members[lane] = lane == 0 ? world->keys.data[i].value : NONE;
@@ -112,8 +112,9 @@ bool bundle_contacts(World* world, SoftStep* step) {
     step->overflow = (BundleRange){step->bundle_count, overflowing};
     step->bundle_count += overflowing;
 
-    if (!array_renew(&world->allocator, world->solver_memory, lay_out(NULL, step))) return false;
-    lay_out(world->solver_memory.data, step);
+    if (!array_renew(&world->allocator, world->scratch, lay_out(NULL, step) / (int64_t)sizeof(Contact) + 1))
+        return false;
+    lay_out((uint8_t*)world->scratch.data, step);
     for (int32_t i = 0; i < step->color_count; i++) {
         empty_last_bundle(step, step->strained[i].first);
         empty_last_bundle(step, step->strained[i].first + step->strained[i].count);

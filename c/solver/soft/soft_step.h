@@ -7,7 +7,7 @@ typedef struct BundleRange {
     int32_t first, count;
 } BundleRange;
 
-// One collision step's work. Its arrays lie in the world's solver memory.
+// One collision step's work. Its arrays lie in the world's scratch.
 typedef struct SoftStep {
     SolverBodies bodies;
     SoftContacts contacts;
