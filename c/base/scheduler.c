@@ -102,7 +102,7 @@ __attribute__((noinline)) static void work(Stage stage, uint32_t thread) {
     uint32_t ahead = 0;
     while (ahead < blocks && try_block(stage, (home + ahead) % blocks)) ahead++;
     uint32_t done = ahead;
-    for (uint32_t i = blocks - 1; i > ahead; i--) done += try_block(stage, (home + i) % blocks);
+    for (uint32_t back = 1; ahead + back < blocks; back++) done += try_block(stage, (home + blocks - back) % blocks);
     if (done > 0) atomic_fetch_add(&pool.finished_blocks, done);
 }
 

@@ -132,9 +132,10 @@ static void clip_opposed_face(const Facing* facing, float margin, Corner buffers
 
     int32_t near = 0;
     for (int32_t i = 0; i < count; i++) {
-        patch->gaps[near] = vec3_dot(facing->normal, corners[i].at) - facing->offset;
-        corners[near] = corners[i];
-        near += patch->gaps[near] < margin;
+        float gap = vec3_dot(facing->normal, corners[i].at) - facing->offset;
+        if (!(gap < margin)) continue;
+        patch->gaps[near] = gap;
+        corners[near++] = corners[i];
     }
     patch->corners = corners;
     patch->count = near;
