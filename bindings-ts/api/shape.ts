@@ -72,7 +72,7 @@ export class Shape {
     checkSize('Shape.box: hy', hy);
     checkSize('Shape.box: hz', hz);
     checkSharp('Shape.box: round', round);
-    return Shape.#made('Shape.box', wasm.cn_shape_box(hx, hy, hz, RETURNED));
+    return Shape.#made('Shape.box', wasm.cn_shape_box(hx, hy, hz, 0, RETURNED));
   }
 
   /** A capsule along y, whose caps are centred at `half` above and below the origin. `half` may be 0. */
@@ -95,7 +95,7 @@ export class Shape {
     checkSharp('Shape.convexHull: round', round);
     return withBlock('Shape.convexHull', 4 * length, (block) => {
       writePoints(block, points, length);
-      const result = wasm.cn_shape_hull(block, length / 3, RETURNED);
+      const result = wasm.cn_shape_hull(block, length / 3, 0, RETURNED);
       return Shape.#made('Shape.convexHull', result, 'points must span a width of at least 1e-6');
     });
   }

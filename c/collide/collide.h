@@ -44,5 +44,6 @@ typedef struct CollideInput {
     float slop;   // Differences smaller than this are not worth a change of features.
 } CollideInput;
 
-// Takes the shapes in any order of kinds.
+// Takes convex shapes in any order of kinds, or a plane as A. A hull may be a flat triangle with two faces, whose inner
+// radius is zero. A contact on a flat face has exactly that face's normal.
 void collide_shapes(const CollideInput* input, CollideCache* cache, Manifold* manifold);

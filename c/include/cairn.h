@@ -19,30 +19,39 @@ extern "C" {
 
 // Limits. A value beyond one gets CN_INVALID_ARGUMENT, as does every NaN and infinity.
 
-#define CN_MIN_SIZE 1e-6f        ///< Radii, half extents, the width of a hull's cloud, and the length unit.
-#define CN_MAX_SIZE 1e9f         ///< The same, and local coordinates and tolerances.
-#define CN_MAX_COORDINATE 1e12   ///< World positions.
-#define CN_MIN_MASS 1e-18f       ///< A given mass, density or non-zero moment of inertia.
-#define CN_MAX_MASS 1e30f        ///< The same.
-#define CN_MAX_RATE 1e9f         ///< Velocities, speeds, gravity, frequencies, times and coefficients.
-#define CN_MAX_LOAD 1e30f        ///< Forces, torques and impulses.
-#define CN_MIN_TIME_STEP 1e-9f   ///< A step's dt, unless it is zero.
-#define CN_MAX_TIME_STEP 3600.0f ///< A step's dt.
-#define CN_MAX_SUB_STEPS 256     ///< Sub-steps in a collision step, and collision steps in a step.
-#define CN_MAX_THREADS 32        ///< Threads of one world, the caller's included.
-#define CN_MAX_RESERVE 16777216  ///< Each reservation of cn_WorldDef, and the points of a hull's cloud.
-#define CN_LAYER_COUNT 32        ///< Collision layers.
+#define CN_MIN_SIZE 1e-6f         ///< Radii, half extents, the width of a hull's cloud, and the length unit.
+#define CN_MAX_SIZE 1e9f          ///< The same, and local coordinates and tolerances.
+#define CN_MAX_COORDINATE 1e12    ///< World positions.
+#define CN_MIN_MASS 1e-18f        ///< A given mass, density or non-zero moment of inertia.
+#define CN_MAX_MASS 1e30f         ///< The same.
+#define CN_MAX_RATE 1e9f          ///< Velocities, speeds, gravity, frequencies, times and coefficients.
+#define CN_MAX_LOAD 1e30f         ///< Forces, torques and impulses.
+#define CN_MIN_TIME_STEP 1e-9f    ///< A step's dt, unless it is zero.
+#define CN_MAX_TIME_STEP 3600.0f  ///< A step's dt.
+#define CN_MAX_SUB_STEPS 256      ///< Sub-steps in a collision step, and collision steps in a step.
+#define CN_MAX_THREADS 32         ///< Threads of one world, the caller's included.
+#define CN_MAX_RESERVE 16777216   ///< Each reservation of cn_WorldDef, and the points of a hull's cloud.
+#define CN_MAX_TRIANGLES 33554432 ///< Of a mesh or height field, and the vertices of a mesh.
+#define CN_MAX_CHILDREN 1048576   ///< Of a compound, counting those of the compounds in it.
+#define CN_MAX_MATERIALS 65535    ///< Of one mesh or height field.
+#define CN_LAYER_COUNT 32         ///< Collision layers.
 
 typedef enum cn_Result {
     CN_OK = 0,
     CN_INVALID_ARGUMENT = 1, ///< A value is not finite or is out of range.
     CN_OUT_OF_MEMORY = 2,
     CN_UNKNOWN_BODY = 3,     ///< The id names no live body of this world.
-    CN_DEGENERATE_SHAPE = 4, ///< The points of a hull lie on one line.
+    CN_DEGENERATE_SHAPE = 4, ///< A hull's points lie on one line, or a mesh has no triangle with an area.
     CN_WORLD_FAILED = 5,     ///< An earlier step ran out of memory: the world can only be read or destroyed.
     CN_WRONG_MOTION = 6,     ///< The call does not apply to a body of this motion type.
     CN_IDS_EXHAUSTED = 7,    ///< The world has made 2^32 - 1 bodies, and ids are never reused.
+    CN_WRONG_SHAPE = 8,  ///< The shape cannot be used there: a mesh on a dynamic body, say, or as the shape of a cast.
+    CN_WORLD_LOCKED = 9, ///< The world is in the middle of a step, and can only be read.
+    CN_PRE_SOLVE = 10,   ///< Not a failure: the step has paused. See cn_world_pre_solve_contacts.
 } cn_Result;
+
+/// The index of a child or a triangle where there is none.
+#define CN_NO_INDEX (-1)
 
 typedef struct cn_Vec3 {
     float x, y, z;
@@ -61,6 +70,31 @@ typedef struct cn_Bounds {
     cn_Position min, max;
 } cn_Bounds;
 
+// Materials
+
+/// How the coefficients of two materials combine. When they disagree, the later of these wins.
+typedef enum cn_Combine {
+    CN_COMBINE_DEFAULT = 0, ///< The geometric mean for friction, the maximum for restitution.
+    CN_COMBINE_MULTIPLY = 1,
+    CN_COMBINE_MAXIMUM = 2,
+    CN_COMBINE_MINIMUM = 3,
+    CN_COMBINE_AVERAGE = 4,
+} cn_Combine;
+
+typedef struct cn_Material {
+    float friction;           ///< While sliding. Not negative.
+    float static_friction;    ///< While sticking. Negative: the same as `friction`.
+    float restitution;        ///< From 0 to 1.
+    float rolling_resistance; ///< Resisting torque over normal force times radius. The larger of two counts.
+    cn_Vec3 surface_velocity; ///< Local. The surface drags what touches it, as a conveyor belt does.
+    uint32_t id;              ///< The caller's own; reported in contact events.
+    uint8_t friction_combine; ///< A cn_Combine.
+    uint8_t restitution_combine;
+} cn_Material;
+
+/// Fills in a body's default material.
+CN_API void cn_material_defaults(cn_Material* material);
+
 // Shapes
 
 /// Immutable, reference-counted geometry. Makers hand over one reference, and each body holds another.
@@ -71,16 +105,77 @@ CN_API cn_Result cn_shape_sphere(float radius, cn_Shape** shape);
 /// A capsule along y. `half` is half the distance between the centres of its caps, and may be zero.
 CN_API cn_Result cn_shape_capsule(float half, float radius, cn_Shape** shape);
 
-/// A box from its half extents.
-CN_API cn_Result cn_shape_box(float hx, float hy, float hz, cn_Shape** shape);
+/// A box from its half extents. Here and below, `round` rounds the edges within the same outer size. It is zero, or at
+/// most the smallest half extent.
+CN_API cn_Result cn_shape_box(float hx, float hy, float hz, float round, cn_Shape** shape);
+
+/// A truly round cylinder along y.
+CN_API cn_Result cn_shape_cylinder(float half, float radius, float round, cn_Shape** shape);
+
+/// A cone along y, with `radius` at y = -half and `top_radius` at y = half. One of the two may be zero.
+CN_API cn_Result cn_shape_cone(float half, float radius, float top_radius, cn_Shape** shape);
 
 /// The convex hull of `count` points, given as x, y, z. A hull of more than 256 vertices is simplified, and a flat
-/// cloud becomes a thin sheet.
-CN_API cn_Result cn_shape_hull(const float* points, uint32_t count, cn_Shape** shape);
+/// cloud becomes a thin sheet. A `round` that the hull has no room for is reduced.
+CN_API cn_Result cn_shape_hull(const float* points, uint32_t count, float round, cn_Shape** shape);
+
+/// The half-space y <= 0, for static bodies.
+CN_API cn_Result cn_shape_plane(cn_Shape** shape);
+
+/// Materials for the triangles of a mesh or the cells of a height field. With none, the body's own is used.
+typedef struct cn_SurfaceMaterials {
+    const cn_Material* materials;
+    uint32_t count;
+    const uint16_t* indices; ///< One for each triangle or cell, below `count`. May be null if `count` is 0 or 1.
+} cn_SurfaceMaterials;
+
+typedef struct cn_MeshDef {
+    const float* vertices; ///< x, y, z.
+    uint32_t vertex_count;
+    const uint32_t* indices; ///< Three a triangle, counter-clockwise from the front. Null: the vertices in order.
+    uint32_t triangle_count;
+    cn_SurfaceMaterials materials;
+    bool double_sided; ///< Otherwise bodies and casts pass through from behind.
+} cn_MeshDef;
+
+/// A triangle mesh, for static and kinematic bodies. Vertices are welded and triangles without area dropped; the others
+/// keep their indices. The arrays are copied.
+CN_API cn_Result cn_shape_mesh(const cn_MeshDef* def, cn_Shape** shape);
+
+/// Sample (i, j) is heights[j * columns + i], at offset + scale * (i, height, j). Cell (i, j) lies between it and
+/// sample (i + 1, j + 1), has the index c = j * (columns - 1) + i, and holds triangles 2 c and 2 c + 1.
+typedef struct cn_HeightFieldDef {
+    const float* heights;
+    uint32_t columns, rows; ///< At least two of each.
+    cn_Vec3 offset, scale;
+    const uint8_t* holes; ///< One for each cell, not zero for a hole. May be null.
+    cn_SurfaceMaterials materials;
+} cn_HeightFieldDef;
+
+/// Terrain, solid from above, for static and kinematic bodies. The arrays are copied.
+CN_API cn_Result cn_shape_height_field(const cn_HeightFieldDef* def, cn_Shape** shape);
+
+typedef struct cn_ChildDef {
+    cn_Shape* shape;
+    cn_Vec3 position;
+    cn_Quat rotation;
+    cn_Material material; ///< Used if `has_material`; otherwise the body's.
+    float density;        ///< Zero: the body's.
+    int32_t layer;        ///< Negative: the body's.
+    bool has_material;
+} cn_ChildDef;
+
+/// One or more shapes as one, holding a reference to each. A child may be a compound, whose own children's materials,
+/// densities and layers come first, as do the materials of a mesh.
+CN_API cn_Result cn_shape_compound(const cn_ChildDef* children, uint32_t count, cn_Shape** shape);
+
+/// A shape stretched along its axes, about its origin. A negative factor mirrors. Meshes share their geometry.
+CN_API cn_Result cn_shape_scaled(cn_Shape* source, float sx, float sy, float sz, cn_Shape** shape);
 
 /// Drops one reference.
 CN_API void cn_shape_release(cn_Shape* shape);
 
+/// Zero for a mesh, a height field or a plane.
 CN_API double cn_shape_volume(const cn_Shape* shape);
 
 /// The tight box around the shape, in its own frame.
@@ -89,7 +184,7 @@ CN_API void cn_shape_bounds(const cn_Shape* shape, cn_Bounds* bounds);
 /// The room that cn_shape_triangles needs.
 CN_API void cn_shape_triangle_counts(const cn_Shape* shape, uint32_t* vertex_count, uint32_t* triangle_count);
 
-/// Writes a closed mesh to draw the shape with: three floats a vertex, and three indices a triangle, counter-clockwise
+/// Writes a mesh to draw the shape with: three floats a vertex, and three indices a triangle, counter-clockwise
 /// from outside.
 CN_API void cn_shape_triangles(const cn_Shape* shape, float* vertices, uint32_t* indices);
 
@@ -130,6 +225,28 @@ CN_API void cn_world_destroy(cn_World* world);
 /// Advances by `dt` seconds, in `collision_steps` equal parts that each collide and solve. A `dt` of 0 does nothing.
 CN_API cn_Result cn_world_step(cn_World* world, float dt, uint32_t collision_steps);
 
+/// A contact of a body with `pre_solve`. The caller may change the last five members, for this collision step.
+typedef struct cn_PreSolveContact {
+    cn_Position point; ///< On the surface of `a`.
+    cn_Vec3 normal;    ///< From `a` to `b`.
+    float separation;  ///< Negative in overlap. Contacts exist a little ahead of touching.
+    float speed;       ///< Of approach.
+    cn_BodyId a, b;    ///< `a` is the older.
+    int32_t child_a, child_b;
+    uint32_t material_a, material_b;
+    cn_Vec3 surface_velocity; ///< Of the surface of `b` against that of `a`, besides the bodies' own.
+    float friction, static_friction, restitution;
+    bool enabled;
+} cn_PreSolveContact;
+
+/// A step that finds contacts of bodies with `pre_solve` pauses between collision and solving, and returns
+/// CN_PRE_SOLVE. These are the contacts, ordered by `a`, then `b`. Until the step ends, the world can be read but not
+/// changed.
+CN_API cn_PreSolveContact* cn_world_pre_solve_contacts(cn_World* world, uint32_t* count);
+
+/// Goes on with a paused step, and returns as cn_world_step does. Changes that are out of range are held within it.
+CN_API cn_Result cn_world_resume(cn_World* world);
+
 /// How many steps have been taken.
 CN_API double cn_world_tick(const cn_World* world);
 
@@ -138,6 +255,9 @@ CN_API cn_Result cn_world_set_gravity(cn_World* world, float x, float y, float z
 
 /// Sets whether two layers collide. All do at first.
 CN_API cn_Result cn_world_set_layers_collide(cn_World* world, uint32_t a, uint32_t b, bool collide);
+
+/// Sets whether two different bodies collide, if their layers do. All do at first.
+CN_API cn_Result cn_world_set_bodies_collide(cn_World* world, cn_BodyId a, cn_BodyId b, bool collide);
 
 /// Rebuilds the bounding trees from scratch. It can speed up later steps, and never changes their results.
 CN_API void cn_world_optimize(cn_World* world);
@@ -178,26 +298,6 @@ typedef enum cn_Motion {
     CN_DYNAMIC = 2,
 } cn_Motion;
 
-/// How the coefficients of two materials combine. When they disagree, the later of these wins.
-typedef enum cn_Combine {
-    CN_COMBINE_DEFAULT = 0, ///< The geometric mean for friction, the maximum for restitution.
-    CN_COMBINE_MULTIPLY = 1,
-    CN_COMBINE_MAXIMUM = 2,
-    CN_COMBINE_MINIMUM = 3,
-    CN_COMBINE_AVERAGE = 4,
-} cn_Combine;
-
-typedef struct cn_Material {
-    float friction;           ///< While sliding. Not negative.
-    float static_friction;    ///< While sticking. Negative: the same as `friction`.
-    float restitution;        ///< From 0 to 1.
-    float rolling_resistance; ///< Resisting torque over normal force times radius. The larger of two counts.
-    cn_Vec3 surface_velocity; ///< Local. The surface drags what touches it, as a conveyor belt does.
-    uint32_t id;              ///< The caller's own; reported in contact events.
-    uint8_t friction_combine; ///< A cn_Combine.
-    uint8_t restitution_combine;
-} cn_Material;
-
 /// Whatever can be changed about a body besides its pose and velocity.
 typedef struct cn_BodyOptions {
     double tag; ///< The caller's own: any finite number.
@@ -212,6 +312,7 @@ typedef struct cn_BodyOptions {
     cn_Vec3 center_of_mass;   ///< Local; used if `has_center_of_mass`. The shape's inertia moves with it.
     cn_Vec3 inertia;          ///< Principal moments, used if `has_inertia`. Zero stands for infinity.
     cn_Quat inertia_rotation; ///< Turns the principal axes of `inertia` into the local frame.
+    cn_Vec3 one_way;          ///< Local. Unless it is zero, the body is solid only to things on that side.
     uint8_t motion;           ///< A cn_Motion.
     uint8_t layer;
     uint8_t lock_position; ///< Bits 0, 1 and 2 stop a dynamic body from moving along world x, y and z.
@@ -222,6 +323,10 @@ typedef struct cn_BodyOptions {
     bool sleeping;         ///< Whether it may fall asleep.
     bool events;           ///< Report CN_CONTACT_ADDED and CN_CONTACT_REMOVED.
     bool persisted_events; ///< Report CN_CONTACT_PERSISTED as well. Implies `events`.
+    bool
+        sensor; ///< It has no contacts, and sees the dynamic and kinematic bodies that overlap it, but no other sensor.
+    bool continuous; ///< Sweep it with rotation, and against kinematic and dynamic bodies as well as static ones.
+    bool pre_solve;  ///< Its contacts pause the step; see cn_world_pre_solve_contacts.
 } cn_BodyOptions;
 
 typedef struct cn_BodyDef {
@@ -242,6 +347,8 @@ typedef struct cn_BodyState {
 /// Fills in the defaults for a body of this world.
 CN_API void cn_body_defaults(const cn_World* world, cn_BodyDef* def);
 
+/// A mesh or height field on a dynamic body, or a plane on any but a static one, gets CN_WRONG_SHAPE. So does a later
+/// change that would make one.
 CN_API cn_Result cn_body_create(cn_World* world, cn_Shape* shape, const cn_BodyDef* def, cn_BodyId* id);
 
 /// Removes a body and wakes what touched it. Its CN_CONTACT_REMOVED events come with the next step.
@@ -257,6 +364,9 @@ CN_API cn_Result cn_body_options(const cn_World* world, cn_BodyId id, cn_BodyOpt
 
 /// Applies whatever differs from the present options. Anything but a new tag wakes the body and what it touches.
 CN_API cn_Result cn_body_set_options(cn_World* world, cn_BodyId id, const cn_BodyOptions* options);
+
+/// Gives the body another shape, and the mass that follows from it. Its origin stays where it is.
+CN_API cn_Result cn_body_set_shape(cn_World* world, cn_BodyId id, cn_Shape* shape);
 
 /// Teleports a body, and wakes it and what it touched. Either of `position` and `rotation` may be null, to keep it.
 CN_API cn_Result cn_body_set_transform(cn_World* world, cn_BodyId id, const cn_Position* position,
@@ -319,7 +429,8 @@ typedef enum cn_ContactKind {
     CN_CONTACT_REMOVED = 2,
 } cn_ContactKind;
 
-/// A removal has zero for its point, normal, speed and impulse.
+/// Where two bodies touch in several places, the event tells of the one pressed hardest, with the impulse of all. A
+/// removal has zero for its point, normal, speed and impulse, no children, and the bodies' own materials.
 typedef struct cn_ContactEvent {
     cn_Position point; ///< On the surface of `a`.
     cn_Vec3 normal;    ///< From `a` to `b`.
@@ -328,6 +439,8 @@ typedef struct cn_ContactEvent {
     uint32_t kind;     ///< A cn_ContactKind.
     cn_BodyId a, b;    ///< `a` is the older.
     uint32_t material_a, material_b;
+    int32_t child_a, child_b; ///< Of a compound, or CN_NO_INDEX.
+    uint32_t sensor;          ///< 1 if either body is a sensor; then there is no impulse.
 } cn_ContactEvent;
 
 /// Contact events, ordered by `a`, then `b`, then time.
@@ -338,6 +451,26 @@ CN_API const cn_BodyId* cn_world_moved(const cn_World* world, uint32_t* count);
 
 /// The bodies that fell asleep.
 CN_API const cn_BodyId* cn_world_slept(const cn_World* world, uint32_t* count);
+
+// What a body touches now.
+
+typedef struct cn_TouchPoint {
+    cn_Position point; ///< On the surface of `a`.
+    float separation;  ///< Negative in overlap.
+    float impulse;     ///< Its share of the contact's.
+} cn_TouchPoint;
+
+typedef struct cn_Touch {
+    cn_ContactEvent contact; ///< Its kind is CN_CONTACT_PERSISTED, and its impulse that of the last collision step.
+    cn_TouchPoint points[4];
+    uint32_t point_count; ///< Zero for a sensor.
+} cn_Touch;
+
+/// The body's contacts and sensor overlaps as the last step left them, ordered by `a`, then `b`, whether or not it asks
+/// for events. The array holds until the next call of this function.
+CN_API cn_Result cn_body_touching(cn_World* world, cn_BodyId id, const cn_Touch** touches, uint32_t* count);
+
+// Queries
 
 #ifdef __cplusplus
 }

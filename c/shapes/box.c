@@ -11,7 +11,8 @@ static Hull* make_hull(Vec3 half) {
     return hull_create(&(HullFaces){8, 6, vertices, normals, face_start, face_vertices});
 }
 
-cn_Result cn_shape_box(float hx, float hy, float hz, cn_Shape** shape) {
+cn_Result cn_shape_box(float hx, float hy, float hz, float round, cn_Shape** shape) {
+    if (round != 0) return CN_INVALID_ARGUMENT;
     if (!size_is_valid(hx) || !size_is_valid(hy) || !size_is_valid(hz)) return CN_INVALID_ARGUMENT;
     Vec3d h = vec3d(hx, hy, hz);
     Shape draft = {

@@ -36,7 +36,8 @@ static void measure(Shape* shape) {
     }
 }
 
-cn_Result cn_shape_hull(const float* points, uint32_t count, cn_Shape** shape) {
+cn_Result cn_shape_hull(const float* points, uint32_t count, float round, cn_Shape** shape) {
+    if (round != 0) return CN_INVALID_ARGUMENT;
     if (count > CN_MAX_RESERVE) return CN_INVALID_ARGUMENT;
     for (uint32_t i = 0; i < 3 * count; i++) {
         if (!in_range(points[i], -CN_MAX_SIZE, CN_MAX_SIZE)) return CN_INVALID_ARGUMENT;

@@ -1,7 +1,8 @@
 // What every kind of shape has in common.
 //
-// A shape is a core (a point, a segment along y or a hull) swollen by `radius`. Its geometry is stored relative to its
-// centroid, in the axes that it was given in, so that it keeps its precision however far from the origin it was made.
+// A convex shape is a core swollen by `radius`. Geometry is stored relative to the centroid, in the axes that it was
+// given in, so that it keeps its precision however far from the origin it was made. A shape with no volume has its
+// origin for a centroid.
 #pragma once
 
 #include <stdatomic.h>
@@ -14,29 +15,54 @@ typedef enum ShapeKind {
     SHAPE_CAPSULE,
     SHAPE_BOX,
     SHAPE_HULL,
+    SHAPE_CONE,      // A cylinder, a cone or anything between.
+    SHAPE_STRETCHED, // Another convex shape under a linear map that no other kind can stand for.
+    SHAPE_PLANE,
+    SHAPE_MESH,
+    SHAPE_HEIGHT_FIELD,
+    SHAPE_COMPOUND,
 } ShapeKind;
+
+typedef struct cn_Shape Shape;
+typedef struct Surface Surface;
+typedef struct Compound Compound;
 
 struct cn_Shape {
     ShapeKind kind;
-    float radius;       // Zero for boxes and hulls.
-    float inner_radius; // Of the largest ball about the centroid that fits inside the shape.
-    float core_radius;  // From the centroid to the farthest point of the core: no point of it swings faster.
-    Vec3 half_extents;  // Of the box around the core: (0, half, 0) for a capsule, and a box's own.
-    Vec3 box_center;    // Of that box, from the centroid. Zero except for hulls.
-    Hull* hull;         // Boxes and hulls only. A box's faces are -x, +x, -y, +y, -z, +z; bits 0, 1 and 2 of the index
-                        // of one of its vertices are set where x, y and z are positive.
-    Vec3 centroid;      // From the shape's origin.
-    Vec3
-        unit_inertia; // Principal moments about the centroid at a mass of 1. Equal to the bit where symmetry has it so.
+    float radius;
+    // Of a ball about the centroid that fits inside a convex shape; the least of a compound's convex children; FLT_MAX
+    // where there is none, so that tolerances follow the other shape of a pair.
+    float inner_radius;
+    float core_radius; // From the centroid to the farthest point of the core: no point of it swings faster. 0 for a
+                       // plane.
+    Vec3 half_extents; // Of the box around the core: (0, half, 0) for a capsule, and a box's own.
+    Vec3 box_center;   // Of that box, from the centroid.
+    // The core of a box or hull. A box's faces are -x, +x, -y, +y, -z, +z; bits 0, 1 and 2 of the index of one of its
+    // vertices are set where x, y and z are positive.
+    Hull* hull;
+    Vec3 centroid; // From the shape's origin.
+    // Principal moments about the centroid at a mass of 1. Equal to the bit where symmetry has it so.
+    Vec3 unit_inertia;
     Quat inertia_rotation; // Turns the principal axes into the shape's.
     double volume;
-    uint64_t content_hash; // Of the kind and geometry.
+    uint64_t content_hash; // Of everything that defines it.
     _Atomic int32_t references;
+
+    Surface* surface;   // Meshes and height fields; see surface.h.
+    Compound* compound; // See compound.h.
 };
 
-typedef struct cn_Shape Shape;
+// Planes are not: they have no bounds and no support.
+INLINE bool shape_is_convex(const Shape* shape) {
+    return shape->kind < SHAPE_PLANE;
+}
+
+INLINE bool shape_is_surface(const Shape* shape) {
+    return shape->kind == SHAPE_MESH || shape->kind == SHAPE_HEIGHT_FIELD;
+}
 
 void shape_retain(Shape* shape);
 
-// The tight box around the rotated shape, from its centroid.
+// A box around the rotated shape, from its centroid: tight for a convex one. A plane reaches PLANE_EXTENT.
+#define PLANE_EXTENT 4e12F
 void shape_extent(const Shape* shape, const Mat3* rotation, Vec3* low, Vec3* high);

@@ -28,7 +28,7 @@ static const cn_Quat upright = {0, 0, 0, 1};
 
 static Fixture begin(void) {
     Fixture f = {.world = scene_world(1), .twin = scene_world(1)};
-    REQUIRE(cn_shape_box(0.5F, 0.5F, 0.5F, &f.shape) == CN_OK);
+    REQUIRE(cn_shape_box(0.5F, 0.5F, 0.5F, 0, &f.shape) == CN_OK);
     cn_World* worlds[] = {f.world, f.twin};
     for (int32_t i = 0; i < 2; i++) {
         f.ground = scene_add_ground(worlds[i]);

@@ -60,7 +60,7 @@ static Outcome try_cloud(Random* random, CloudKind kind, int32_t count, const Pl
                   scale.z, vec3d_length(placement->offset), (unsigned long long)random->state);
     float* points = cloud_make(random, kind, count, placement);
     Shape* shape = NULL;
-    REQUIRE(cn_shape_hull(points, count, &shape) == CN_OK);
+    REQUIRE(cn_shape_hull(points, count, 0, &shape) == CN_OK);
     double rounding = rounding_of(placement);
     check_hull(shape->hull, rounding);
     check_holds_cloud(shape, points, count, rounding + loss * max_d(scale.x, max_d(scale.y, scale.z)));
@@ -204,7 +204,7 @@ TEST(points_and_lines_are_degenerate) {
         describe_case("cloud %d", i);
         float* points = cloud_make(&random, CLOUD_FILLED_CUBE, count, &placement);
         Shape* shape = NULL;
-        CHECK_EQUAL(cn_shape_hull(points, count, &shape), CN_DEGENERATE_SHAPE);
+        CHECK_EQUAL(cn_shape_hull(points, count, 0, &shape), CN_DEGENERATE_SHAPE);
         CHECK(shape == NULL);
         free(points);
     }
@@ -227,7 +227,7 @@ TEST(any_finite_cloud_gives_a_sound_hull_or_a_refusal) {
             points[k] = (float)(value + largest * jitter * random_below(&random, 3));
         }
         Shape* shape = NULL;
-        if (cn_shape_hull(points, count, &shape) != CN_OK) continue;
+        if (cn_shape_hull(points, count, 0, &shape) != CN_OK) continue;
         built++;
         check_hull(shape->hull, ROUNDINGS * FLT_EPSILON * largest);
         check_holds_cloud(shape, points, count, SHARP_EDGE_LOSS * largest);

@@ -66,7 +66,7 @@ static uint64_t simulate(cn_Shape* shape) {
 
 TEST(a_failed_call_changes_nothing_and_a_failed_step_stops_the_world) {
     cn_Shape* shape = NULL;
-    REQUIRE(cn_shape_box(0.5F, 0.5F, 0.5F, &shape) == CN_OK);
+    REQUIRE(cn_shape_box(0.5F, 0.5F, 0.5F, 0, &shape) == CN_OK);
     uint64_t expected = simulate(shape);
     int32_t recovered = 0;
     int32_t stopped = 0;

@@ -81,7 +81,7 @@ TEST(a_capsule_weighs_what_its_slices_add_up_to) {
 
 TEST(a_box_has_its_closed_form_and_its_hull_in_the_stated_order) {
     Shape* box = NULL;
-    REQUIRE(cn_shape_box(2, 3, 6, &box) == CN_OK);
+    REQUIRE(cn_shape_box(2, 3, 6, 0, &box) == CN_OK);
     check_mass(box, 288, box_moments(vec3d(2, 3, 6)), &BASIS_IDENTITY, 1e-6);
     CHECK_EQUAL(box->inner_radius, 2);
     CHECK_EQUAL(box->core_radius, 7);
@@ -232,16 +232,16 @@ TEST(bad_sizes_and_points_are_refused) {
         describe_case("%g", bad[i]);
         CHECK_EQUAL(cn_shape_sphere(bad[i], &shape), CN_INVALID_ARGUMENT);
         CHECK_EQUAL(cn_shape_capsule(1, bad[i], &shape), CN_INVALID_ARGUMENT);
-        CHECK_EQUAL(cn_shape_box(bad[i], 1, 1, &shape), CN_INVALID_ARGUMENT);
-        CHECK_EQUAL(cn_shape_box(1, bad[i], 1, &shape), CN_INVALID_ARGUMENT);
-        CHECK_EQUAL(cn_shape_box(1, 1, bad[i], &shape), CN_INVALID_ARGUMENT);
+        CHECK_EQUAL(cn_shape_box(bad[i], 1, 1, 0, &shape), CN_INVALID_ARGUMENT);
+        CHECK_EQUAL(cn_shape_box(1, bad[i], 1, 0, &shape), CN_INVALID_ARGUMENT);
+        CHECK_EQUAL(cn_shape_box(1, 1, bad[i], 0, &shape), CN_INVALID_ARGUMENT);
         if (i < 5) CHECK_EQUAL(cn_shape_capsule(bad[i], 1, &shape), CN_INVALID_ARGUMENT);
         const float points[] = {0, 0, 0, 1, 0, 0, 0, 1, 0, 0, 0, bad[i]};
-        if (i < 4) CHECK_EQUAL(cn_shape_hull(points, 4, &shape), CN_INVALID_ARGUMENT);
+        if (i < 4) CHECK_EQUAL(cn_shape_hull(points, 4, 0, &shape), CN_INVALID_ARGUMENT);
     }
     const float speck[] = {0, 0, 0, 1e-7F, 0, 0, 0, 1e-7F, 0, 0, 0, 1e-7F};
-    CHECK_EQUAL(cn_shape_hull(speck, 4, &shape), CN_INVALID_ARGUMENT);
-    CHECK_EQUAL(cn_shape_hull(speck, CN_MAX_RESERVE + 1, &shape), CN_INVALID_ARGUMENT);
+    CHECK_EQUAL(cn_shape_hull(speck, 4, 0, &shape), CN_INVALID_ARGUMENT);
+    CHECK_EQUAL(cn_shape_hull(speck, CN_MAX_RESERVE + 1, 0, &shape), CN_INVALID_ARGUMENT);
     CHECK(shape == NULL);
 }
 
@@ -249,7 +249,7 @@ static cn_Result make_shape(ShapeKind kind, Shape** shape) {
     const float points[] = {0, 0, 0, 1, 0, 0, 0, 1, 0, 0, 0, 1};
     if (kind == SHAPE_SPHERE) return cn_shape_sphere(1, shape);
     if (kind == SHAPE_CAPSULE) return cn_shape_capsule(1, 1, shape);
-    return kind == SHAPE_BOX ? cn_shape_box(1, 1, 1, shape) : cn_shape_hull(points, 4, shape);
+    return kind == SHAPE_BOX ? cn_shape_box(1, 1, 1, 0, shape) : cn_shape_hull(points, 4, 0, shape);
 }
 
 // The leak checker sees whatever a failure leaves behind.

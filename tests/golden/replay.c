@@ -146,8 +146,8 @@ static cn_Result follow(Replay* replay, const Command* command) {
     cn_Quat rotation = {f[4], f[5], f[6], f[7]};
     if (is(command, "sphere")) return cn_shape_sphere(f[0], next_shape(replay));
     if (is(command, "capsule")) return cn_shape_capsule(f[0], f[1], next_shape(replay));
-    if (is(command, "box")) return cn_shape_box(f[0], f[1], f[2], next_shape(replay));
-    if (is(command, "hull")) return cn_shape_hull(f, command->count / 3, next_shape(replay));
+    if (is(command, "box")) return cn_shape_box(f[0], f[1], f[2], 0, next_shape(replay));
+    if (is(command, "hull")) return cn_shape_hull(f, command->count / 3, 0, next_shape(replay));
     if (is(command, "body")) return create_body(replay, (uint32_t)d[0]);
     if (is(command, "destroy")) return cn_body_destroy(world, (cn_BodyId)d[0]);
     if (is(command, "moveTo")) return cn_body_move_to(world, (cn_BodyId)d[0], &position, &rotation, f[8]);

@@ -66,7 +66,7 @@ Vec3d cloud_point(const float* points, int64_t index) {
 Shape* cloud_hull(Random* random, CloudKind kind, int32_t count, const Placement* placement) {
     float* points = cloud_make(random, kind, count, placement);
     Shape* shape = NULL;
-    REQUIRE(cn_shape_hull(points, count, &shape) == CN_OK);
+    REQUIRE(cn_shape_hull(points, count, 0, &shape) == CN_OK);
     free(points);
     return shape;
 }
@@ -92,7 +92,7 @@ Shape* random_shape(Random* random, ShapeKind kind, double size) {
         REQUIRE(cn_shape_capsule(random_chance(random, 0.05) ? 0 : (float)half.y, (float)half.x, &shape) == CN_OK);
         return shape;
     case SHAPE_BOX:
-        REQUIRE(cn_shape_box((float)half.x, (float)half.y, (float)half.z, &shape) == CN_OK);
+        REQUIRE(cn_shape_box((float)half.x, (float)half.y, (float)half.z, 0, &shape) == CN_OK);
         return shape;
     default:
         return random_hull(random, half);

@@ -17,7 +17,7 @@ cn_World* scene_world(uint32_t threads) {
 
 cn_BodyId scene_add_ground(cn_World* world) {
     cn_Shape* slab = NULL;
-    REQUIRE(cn_shape_box(20, 1, 20, &slab) == CN_OK);
+    REQUIRE(cn_shape_box(20, 1, 20, 0, &slab) == CN_OK);
     cn_BodyDef def = scene_body_at(world, 0, -1, 0);
     def.options.motion = CN_STATIC;
     cn_BodyId id = 0;

@@ -1,0 +1,39 @@
+// Casts and overlap tests between shapes of any kind, in the frame of the target, from its centroid.
+#pragma once
+
+#include "shapes/shape.h"
+
+// A leaf of a compound counts if it names a layer in `mask`, or names none and `own` is set.
+typedef struct LeafFilter {
+    uint32_t mask;
+    bool own;
+} LeafFilter;
+
+#define EVERY_LEAF ((LeafFilter){UINT32_MAX, true})
+
+typedef struct ShapeHit {
+    float fraction;
+    Vec3 point;       // On the target.
+    Vec3 normal;      // Out of the target.
+    int32_t leaf;     // Of the target, or NONE.
+    int32_t triangle; // Or NONE.
+    int32_t material; // Of that triangle, or NONE.
+} ShapeHit;
+
+typedef struct ShapeCast {
+    const Shape* target;
+    LeafFilter filter;
+    const Shape* moving; // Convex, or a compound of convex shapes.
+    Transform start;
+    Vec3 travel;
+    float limit; // The greatest fraction of interest.
+    // Pass over each convex part or triangle that it overlaps at the start, instead of hitting it at fraction 0.
+    bool ignore_initial;
+} ShapeCast;
+
+// The nearest hit. A one-sided triangle is hit only from the front.
+bool shape_cast(const ShapeCast* cast, ShapeHit* hit);
+
+// Whether two shapes overlap, and if so some place where. `other` is convex, or a compound of convex shapes. A triangle
+// counts from either side.
+bool shapes_overlap(const Shape* target, LeafFilter filter, const Shape* other, const Transform* pose, ShapeHit* hit);
