@@ -1,6 +1,6 @@
-import { Body } from './body.js';
+import type { Body } from './body.js';
+import { bodyId } from './body-argument.js';
 import { checkNumber, checkOutput, invalid, isList } from './check.js';
-import { PhysicsError } from './error.js';
 import { doubles, reserve } from './heap.js';
 import { LIMITS } from './layout.js';
 import type { Pointer } from './native.js';
@@ -59,15 +59,6 @@ function stageOrigin(origin: Vector): Pointer {
   return ORIGIN;
 }
 
-function memberId(owner: WorldHandle, body: unknown, index: number): number {
-  if (!(body instanceof Body)) throw invalid(`batch: bodies[${index}]`, 'a Body', body);
-  if (body.world !== owner.world) {
-    throw new PhysicsError('WRONG_WORLD', `batch: bodies[${index}] belongs to another world`);
-  }
-  if (body.destroyed) throw new PhysicsError('DESTROYED', `batch: bodies[${index}] has been destroyed`);
-  return body.id;
-}
-
 /** @internal */
 export class BodyBatch implements Batch {
   readonly bodies: readonly Body[];
@@ -78,7 +69,7 @@ export class BodyBatch implements Batch {
     if (typeof bodies?.[Symbol.iterator] !== 'function') throw invalid('batch: bodies', 'an array of bodies', bodies);
     this.bodies = Object.freeze([...bodies]);
     this.#owner = owner;
-    this.#ids = Uint32Array.from(this.bodies, (body, index) => memberId(owner, body, index));
+    this.#ids = Uint32Array.from(this.bodies, (body, index) => bodyId(owner, `batch: bodies[${index}]`, body));
   }
 
   readPoses<Out extends Output>(out: Out, alpha = 1): Out {

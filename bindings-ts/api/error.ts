@@ -5,6 +5,8 @@ export type PhysicsErrorCode =
   | 'DESTROYED'
   | 'WRONG_WORLD'
   | 'WRONG_MOTION'
+  | 'WRONG_SHAPE'
+  | 'WORLD_LOCKED'
   | 'DEGENERATE_SHAPE'
   | 'OUT_OF_MEMORY'
   | 'WORLD_FAILED'

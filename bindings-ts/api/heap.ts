@@ -51,6 +51,10 @@ export function getU32(at: Pointer): number {
   return words(at + 4)[at >>> 2] as number;
 }
 
+export function getI32(at: Pointer): number {
+  return getU32(at) | 0;
+}
+
 export function getF32(at: Pointer): number {
   return floats(at + 4)[at >>> 2] as number;
 }
@@ -91,7 +95,8 @@ export function getHash(at: Pointer): string {
 
 /** Memory that is never given back. */
 export function reserve(call: string, size: number): Pointer {
-  const block = wasm.malloc(size) >>> 0;
+  // A size beyond 32 bits would wrap on its way in.
+  const block = size < 2 ** 32 ? wasm.malloc(size) >>> 0 : 0;
   if (block === 0) throw failure(call, RESULT.outOfMemory);
   return block;
 }

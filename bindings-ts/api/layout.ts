@@ -14,6 +14,9 @@ export const LIMITS = {
   maxSubSteps: 256,
   maxThreads: 32,
   maxReserve: 16777216,
+  maxTriangles: 33554432,
+  maxChildren: 1048576,
+  maxMaterials: 65535,
   layerCount: 32,
 } as const;
 
@@ -26,6 +29,9 @@ export const RESULT = {
   worldFailed: 5,
   wrongMotion: 6,
   idsExhausted: 7,
+  wrongShape: 8,
+  worldLocked: 9,
+  preSolve: 10,
 } as const;
 
 export const COMBINE = { default: 0, multiply: 1, maximum: 2, minimum: 3, average: 4 } as const;
@@ -81,8 +87,42 @@ export const MATERIAL = {
   restitutionCombine: 33,
 } as const;
 
+export const SURFACE_MATERIALS = { size: 12, materials: 0, count: 4, indices: 8 } as const;
+
+export const MESH_DEF = {
+  size: 32,
+  vertices: 0,
+  vertexCount: 4,
+  indices: 8,
+  triangleCount: 12,
+  materials: 16,
+  doubleSided: 28,
+} as const;
+
+export const HEIGHT_FIELD_DEF = {
+  size: 52,
+  heights: 0,
+  columns: 4,
+  rows: 8,
+  offset: 12,
+  scale: 24,
+  holes: 36,
+  materials: 40,
+} as const;
+
+export const CHILD_DEF = {
+  size: 80,
+  shape: 0,
+  position: 4,
+  rotation: 16,
+  material: 32,
+  density: 68,
+  layer: 72,
+  hasMaterial: 76,
+} as const;
+
 export const BODY_OPTIONS = {
-  size: 128,
+  size: 144,
   tag: 0,
   material: 8,
   linearDamping: 44,
@@ -95,20 +135,24 @@ export const BODY_OPTIONS = {
   centerOfMass: 72,
   inertia: 84,
   inertiaRotation: 96,
-  motion: 112,
-  layer: 113,
-  lockPosition: 114,
-  lockRotation: 115,
-  hasCenterOfMass: 116,
-  hasInertia: 117,
-  enabled: 118,
-  sleeping: 119,
-  events: 120,
-  persistedEvents: 121,
+  oneWay: 112,
+  motion: 124,
+  layer: 125,
+  lockPosition: 126,
+  lockRotation: 127,
+  hasCenterOfMass: 128,
+  hasInertia: 129,
+  enabled: 130,
+  sleeping: 131,
+  events: 132,
+  persistedEvents: 133,
+  sensor: 134,
+  continuous: 135,
+  preSolve: 136,
 } as const;
 
 export const BODY_DEF = {
-  size: 192,
+  size: 208,
   position: 0,
   rotation: 24,
   velocity: 40,
@@ -119,7 +163,7 @@ export const BODY_DEF = {
 export const BODY_STATE = { size: 64, position: 0, rotation: 24, velocity: 40, angularVelocity: 52 } as const;
 
 export const CONTACT_EVENT = {
-  size: 64,
+  size: 80,
   point: 0,
   normal: 24,
   speed: 36,
@@ -129,4 +173,30 @@ export const CONTACT_EVENT = {
   b: 52,
   materialA: 56,
   materialB: 60,
+  childA: 64,
+  childB: 68,
+  sensor: 72,
 } as const;
+
+export const PRE_SOLVE_CONTACT = {
+  size: 96,
+  point: 0,
+  normal: 24,
+  separation: 36,
+  speed: 40,
+  a: 44,
+  b: 48,
+  childA: 52,
+  childB: 56,
+  materialA: 60,
+  materialB: 64,
+  surfaceVelocity: 68,
+  friction: 80,
+  staticFriction: 84,
+  restitution: 88,
+  enabled: 92,
+} as const;
+
+export const TOUCH_POINT = { size: 32, point: 0, separation: 24, impulse: 28 } as const;
+
+export const TOUCH = { size: 216, contact: 0, points: 80, pointCount: 208 } as const;

@@ -14,10 +14,19 @@ export interface CairnExports {
   malloc(bytes: number): Pointer;
   free(block: Pointer): void;
 
+  cn_material_defaults(material: Pointer): void;
+
   cn_shape_sphere(radius: number, shape: Pointer): Result;
   cn_shape_capsule(half: number, radius: number, shape: Pointer): Result;
-  cn_shape_box(hx: number, hy: number, hz: number, shape: Pointer): Result;
-  cn_shape_hull(points: Pointer, count: number, shape: Pointer): Result;
+  cn_shape_box(hx: number, hy: number, hz: number, round: number, shape: Pointer): Result;
+  cn_shape_cylinder(half: number, radius: number, round: number, shape: Pointer): Result;
+  cn_shape_cone(half: number, radius: number, topRadius: number, shape: Pointer): Result;
+  cn_shape_hull(points: Pointer, count: number, round: number, shape: Pointer): Result;
+  cn_shape_plane(shape: Pointer): Result;
+  cn_shape_mesh(def: Pointer, shape: Pointer): Result;
+  cn_shape_height_field(def: Pointer, shape: Pointer): Result;
+  cn_shape_compound(children: Pointer, count: number, shape: Pointer): Result;
+  cn_shape_scaled(source: Pointer, sx: number, sy: number, sz: number, shape: Pointer): Result;
   cn_shape_release(shape: Pointer): void;
   cn_shape_volume(shape: Pointer): number;
   cn_shape_bounds(shape: Pointer, bounds: Pointer): void;
@@ -28,9 +37,12 @@ export interface CairnExports {
   cn_world_create(def: Pointer, world: Pointer): Result;
   cn_world_destroy(world: Pointer): void;
   cn_world_step(world: Pointer, dt: number, collisionSteps: number): Result;
+  cn_world_pre_solve_contacts(world: Pointer, count: Pointer): Pointer;
+  cn_world_resume(world: Pointer): Result;
   cn_world_tick(world: Pointer): number;
   cn_world_set_gravity(world: Pointer, x: number, y: number, z: number): Result;
   cn_world_set_layers_collide(world: Pointer, a: number, b: number, collide: Flag): Result;
+  cn_world_set_bodies_collide(world: Pointer, a: number, b: number, collide: Flag): Result;
   cn_world_optimize(world: Pointer): void;
   cn_world_active_count(world: Pointer): number;
   cn_world_hash(world: Pointer, hash: Pointer): void;
@@ -49,6 +61,7 @@ export interface CairnExports {
   cn_body_state(world: Pointer, id: number): Pointer;
   cn_body_options(world: Pointer, id: number, options: Pointer): Result;
   cn_body_set_options(world: Pointer, id: number, options: Pointer): Result;
+  cn_body_set_shape(world: Pointer, id: number, shape: Pointer): Result;
   cn_body_set_transform(world: Pointer, id: number, position: Pointer, rotation: Pointer): Result;
   cn_body_set_velocity(world: Pointer, id: number, x: number, y: number, z: number): Result;
   cn_body_set_angular_velocity(world: Pointer, id: number, x: number, y: number, z: number): Result;
@@ -64,6 +77,7 @@ export interface CairnExports {
   cn_body_velocity_at(world: Pointer, id: number, point: Pointer, velocity: Pointer): Result;
   cn_body_bounds(world: Pointer, id: number, bounds: Pointer): Result;
   cn_body_hash(world: Pointer, id: number, hash: Pointer): Result;
+  cn_body_touching(world: Pointer, id: number, touches: Pointer, count: Pointer): Result;
 
   cn_bodies_read_poses(world: Pointer, ids: Pointer, count: number, alpha: number, poses: Pointer): void;
   cn_bodies_read_matrices(

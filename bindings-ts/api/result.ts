@@ -10,14 +10,25 @@ const FAILURES: Record<Result, readonly [PhysicsErrorCode, string]> = {
   [RESULT.worldFailed]: ['WORLD_FAILED', 'an earlier step ran out of memory; the world can only be read or destroyed'],
   [RESULT.wrongMotion]: ['WRONG_MOTION', 'the body is static; give it Motion.Kinematic first'],
   [RESULT.idsExhausted]: ['IDS_EXHAUSTED', 'the world has used all of its body ids; make a new world'],
+  [RESULT.wrongShape]: [
+    'WRONG_SHAPE',
+    'a mesh or height field cannot be dynamic: use Shape.convexHull, a Shape.compound of convex shapes, or a ' +
+      'kinematic or static body. A plane must be static',
+  ],
+  [RESULT.worldLocked]: ['WORLD_LOCKED', 'the world can only be read inside onPreSolve; change it after the step'],
 };
 
-export function failure(call: string, result: Result, whyInvalid?: string): PhysicsError {
+/** A call's own words for results that only the engine can find. A lone string is for an invalid argument. */
+export type Reasons = string | Readonly<Record<Result, string>>;
+
+export function failure(call: string, result: Result, reasons?: Reasons): PhysicsError {
   const [code, reason] = FAILURES[result] as (typeof FAILURES)[Result];
-  return new PhysicsError(code, `${call}: ${(result === RESULT.invalidArgument && whyInvalid) || reason}`);
+  const own: Exclude<Reasons, string> | undefined =
+    typeof reasons === 'string' ? { [RESULT.invalidArgument]: reasons } : reasons;
+  return new PhysicsError(code, `${call}: ${own?.[result] ?? reason}`);
 }
 
-/** Throws unless the engine accepted a call. `whyInvalid` names the limit that only the engine can check. */
-export function succeed(call: string, result: Result, whyInvalid?: string): void {
-  if (result !== RESULT.ok) throw failure(call, result, whyInvalid);
+/** Throws unless the engine accepted a call. */
+export function succeed(call: string, result: Result, reasons?: Reasons): void {
+  if (result !== RESULT.ok) throw failure(call, result, reasons);
 }
