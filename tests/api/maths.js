@@ -32,3 +32,9 @@ export function triples(flat) {
 export function corners(hx, hy, hz, centre = [0, 0, 0]) {
   return [-hx, hx].flatMap((x) => [-hy, hy].flatMap((y) => [-hz, hz].flatMap((z) => add([x, y, z], centre))));
 }
+
+/** The rotation b, and then a. */
+export function compose(a, b) {
+  const [u, v] = [a.slice(0, 3), b.slice(0, 3)];
+  return [...add(add(scale(v, a[3]), scale(u, b[3])), cross(u, v)), a[3] * b[3] - dot(u, v)];
+}

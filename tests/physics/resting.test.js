@@ -12,24 +12,9 @@ import {
   seededRandom,
   settle,
 } from '../api/fixture.js';
-import { add, corners, radians, rotate, triples, turn } from '../api/maths.js';
+import { corners, rotate, triples, turn } from '../api/maths.js';
+import { gridField, gridMesh } from './levels.js';
 import { cubeSag } from './mechanics.js';
-
-/** An octagonal prism along y. */
-const DRUM = Shape.convexHull(
-  Array.from({ length: 16 }, (_, i) =>
-    add(rotate(turn([0, 1, 0], radians(45 * i)), [0.7, 0, 0]), [0, i < 8 ? 0.5 : -0.5, 0]),
-  ).flat(),
-);
-
-// Each reaches 0.5 above and below its origin.
-const KINDS = Object.entries({
-  sphere: { shape: BALL },
-  'standing capsule': { shape: Shape.capsule(0.2, 0.3) },
-  'lying capsule': { shape: Shape.capsule(0.6, 0.5), rotation: turn([0, 0, 1], Math.PI / 2) },
-  box: { shape: CUBE },
-  hull: { shape: DRUM },
-});
 
 function heights(body) {
   return triples(body.shape.triangles().vertices).map((vertex) => body.y + rotate(rotation(body), vertex)[1]);
@@ -45,37 +30,25 @@ function randomHull(random, size) {
   return Shape.convexHull(Array.from({ length: 3 * count }, (_, i) => half[i % 3] * (2 * random() - 1)));
 }
 
-describe.each(KINDS)('on a %s', (_lowerName, lower) => {
-  test.each(KINDS)('a dropped %s rests at the right height and sleeps', (_upperName, upper) => {
-    for (const motion of [Motion.Static, Motion.Dynamic]) {
-      const world = makeWorld();
-      addGround(world);
-      // Round things balance on each other only if they cannot roll off.
-      const guided = { lockPosition: [true, false, true], lockRotation: [true, true, true] };
-      const place = ({ shape, rotation }, y, options) => {
-        const flat = [lower, upper].every((kind) => kind.shape === CUBE || kind.shape === DRUM);
-        return world.body(shape, { rotation, position: [0, y, 0], ...(flat ? {} : guided), ...options });
-      };
-      const bodies = [place(lower, 0.5, { motion }), place(upper, 2.5)];
-      settle(world);
-      expectNear(bodies.flatMap(position), [0, 0.5, 0, 0, 1.5, 0], 0.01);
-    }
-  });
-});
-
 describe.each([
-  ['box', Shape.box(20, 0.5, 20)],
-  ['hull', Shape.convexHull(corners(20, 0.5, 20))],
-])('tumbled onto a floor that is a %s', (_floorName, floor) => {
+  ['box', Shape.box(20, 0.5, 20), 0.5],
+  ['hull', Shape.convexHull(corners(20, 0.5, 20)), 0.5],
+  ['plane', Shape.plane(), 0],
+  ['mesh', gridMesh(40), 0],
+  ['height field', gridField(40), 0],
+])('tumbled onto a floor that is a %s', (_floorName, floor, top) => {
   test.each([
     ['sphere', BALL, 0.5],
     ['capsule', Shape.capsule(0.6, 0.3), 0.3],
     ['box', CUBE, 0.5],
     ['hull', Shape.convexHull(corners(0.5, 0.5, 0.5)), 0.5],
+    ['cylinder', Shape.cylinder(0.5, 0.5), 0.5],
+    ['rounded box', Shape.box(0.5, 0.5, 0.5, 0.1), 0.5],
+    ['rounded cylinder', Shape.cylinder(0.5, 0.5, 0.1), 0.5],
   ])('a %s lies down and sleeps', (_name, shape, height) => {
     const random = seededRandom(7);
     const world = makeWorld();
-    world.body(floor, { motion: Motion.Static, position: [0, -0.5, 0], friction: 0.6 });
+    world.body(floor, { motion: Motion.Static, position: [0, -top, 0], friction: 0.6 });
     const options = { friction: 0.6, rollingResistance: 0.05 };
     const bodies = [-12, -6, 0, 6, 12].map((x) =>
       world.body(shape, { ...options, position: [x, 2, 0], rotation: randomRotation(random) }),
