@@ -1,46 +1,32 @@
 // How BodyOptions become a cn_BodyDef.
-import type { BodyOptions, Material } from './body-options.js';
-import { checkFinite, checkLayer, checkZeroOrNumber, invalid } from './check.js';
+import type { BodyOptions } from './body-options.js';
+import { checkFinite, checkFlag, checkLayer, checkZeroOrNumber, invalid } from './check.js';
 import { Motion } from './enums.js';
 import { PhysicsError } from './error.js';
 import {
+  derivableField,
   type Field,
   type Fields,
   flagField,
   floatField,
-  integerField,
   positionField,
   rotationField,
   vectorField,
   writeOptions,
 } from './fields.js';
 import { getU8, setF32, setF64, setU8 } from './heap.js';
-import { BODY_DEF, BODY_OPTIONS, COMBINE, LIMITS, MATERIAL } from './layout.js';
+import { BODY_DEF, BODY_OPTIONS, LIMITS } from './layout.js';
+import { materialFields } from './material-fields.js';
 import type { Pointer } from './native.js';
-import { unpack } from './vectors.js';
+import { unpack, writeDirection } from './vectors.js';
 
 const { maxRate, maxSize, minMass, maxMass } = LIMITS;
-
-/** Null stores `unset`, the number by which the engine knows to derive the value. */
-function derivableField(offset: number, min: number, max: number, unset: number): Field {
-  const given = floatField(offset, min, max);
-  return (struct, value, name) => (value === null ? setF32(struct + offset, unset) : given(struct, value, name));
-}
 
 /** Null clears the flag that tells the engine to use the field. */
 function flaggedField(flagOffset: number, given: Field): Field {
   return (struct, value, name) => {
     if (value !== null) given(struct, value, name);
     setU8(struct + flagOffset, value === null ? 0 : 1);
-  };
-}
-
-function combineField(offset: number): Field {
-  return (struct, value, name) => {
-    if (value !== null && value !== 'average' && value !== 'minimum' && value !== 'maximum' && value !== 'multiply') {
-      throw invalid(name, '"average", "minimum", "maximum" or "multiply"', value);
-    }
-    setU8(struct + offset, COMBINE[value ?? 'default']);
   };
 }
 
@@ -66,25 +52,18 @@ function momentsField(offset: number): Field {
     });
 }
 
+/** Null stores zero, which stands for no direction. */
+function directionField(offset: number): Field {
+  return (struct, value, name) =>
+    unpack(struct + offset, name, value ?? [0, 0, 0], 3, (at, x, y, z) => writeDirection(at, `${name}.`, x, y, z));
+}
+
 function motionField(offset: number): Field {
   return (struct, value, name) => {
     if (value !== Motion.Static && value !== Motion.Kinematic && value !== Motion.Dynamic) {
       throw invalid(name, 'Motion.Static, Motion.Kinematic or Motion.Dynamic', value);
     }
     setU8(struct + offset, value);
-  };
-}
-
-function materialFields(at: number): Fields<Material> {
-  return {
-    friction: floatField(at + MATERIAL.friction, 0, maxRate),
-    staticFriction: derivableField(at + MATERIAL.staticFriction, 0, maxRate, -1),
-    restitution: floatField(at + MATERIAL.restitution, 0, 1),
-    rollingResistance: floatField(at + MATERIAL.rollingResistance, 0, maxRate),
-    surfaceVelocity: vectorField(at + MATERIAL.surfaceVelocity, maxRate),
-    frictionCombine: combineField(at + MATERIAL.frictionCombine),
-    restitutionCombine: combineField(at + MATERIAL.restitutionCombine),
-    id: integerField(at + MATERIAL.id, 0, 0xffffffff),
   };
 }
 
@@ -116,6 +95,13 @@ export const BODY_FIELDS: Fields<BodyOptions> = {
   sleeping: flagField(inDef('sleeping')),
   events: flagField(inDef('events')),
   persistedEvents: flagField(inDef('persistedEvents')),
+  sensor: flagField(inDef('sensor')),
+  continuous: flagField(inDef('continuous')),
+  smoothEdges: (_def, value, name) => {
+    checkFlag(name, value);
+  },
+  oneWay: directionField(inDef('oneWay')),
+  preSolve: flagField(inDef('preSolve')),
   tag: (def, value, name) => setF64(def + inDef('tag'), checkFinite(name, value)),
   userData: () => {
     // It stays on the Body.

@@ -4,6 +4,7 @@ import { PhysicsError } from './error.js';
 import { getF64, getU8, RETURNED, wasm } from './heap.js';
 import { BODY_OPTIONS } from './layout.js';
 import type { Pointer } from './native.js';
+import { succeed } from './result.js';
 import { type Shape, shapeHandle } from './shape.js';
 import type { States } from './states.js';
 import type { WorldHandle } from './world-handle.js';
@@ -19,7 +20,7 @@ interface LastValues {
 export class BodyHandle {
   readonly owner: WorldHandle;
   readonly id: number;
-  readonly shape: Shape;
+  shape: Shape;
   readonly body: Body;
   private states: States;
   /** Where the state starts in each view. */
@@ -77,6 +78,14 @@ export class BodyHandle {
 
   awake(): boolean {
     return this.last === null ? wasm.cn_body_awake(this.world(), this.id) !== 0 : this.last.awake;
+  }
+
+  setShape(shape: Shape): void {
+    const geometry = shapeHandle('setShape: shape', shape);
+    succeed('setShape', wasm.cn_body_set_shape(this.world(), this.id, geometry.forNewUse('setShape: shape')));
+    geometry.addBody();
+    shapeHandle('shape', this.shape).removeBody();
+    this.shape = shape;
   }
 
   /** Copies the last values, lets `remove` take the body out of the engine, and cuts the tie unless that throws. */

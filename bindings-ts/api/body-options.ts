@@ -73,6 +73,22 @@ export interface BodyOptions extends Material {
   events?: boolean | undefined;
   /** Also report, at each step, the contacts that go on. Implies `events`. Default false. */
   persistedEvents?: boolean | undefined;
+  /**
+   * A sensor pushes nothing. It sees the dynamic and kinematic bodies that overlap it, but no other sensor, and reports
+   * them if either body has `events`. Default false.
+   */
+  sensor?: boolean | undefined;
+  /**
+   * A fast body is always swept against static ones. This adds kinematic and dynamic bodies, and their rotation.
+   * Default false.
+   */
+  continuous?: boolean | undefined;
+  /** Accepted for zinc programs, and has no effect: seams are always smooth. */
+  smoothEdges?: boolean | undefined;
+  /** A direction in its own axes: it is solid only to things on that side. By default, or with null or zero, to all. */
+  oneWay?: Vector | null | undefined;
+  /** Show its contacts to `world.onPreSolve`. Default false. */
+  preSolve?: boolean | undefined;
   /** Your own number, any finite one, kept with the body's state. Default 0. */
   tag?: number | undefined;
   /** Your own value, which the engine never looks at. */

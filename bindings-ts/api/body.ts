@@ -3,6 +3,7 @@ import { BODY_FIELDS } from './body-fields.js';
 import type { BodyHandle } from './body-handle.js';
 import type { BodyOptions } from './body-options.js';
 import { checkNumber, checkOutput, checkXyz } from './check.js';
+import type { TouchingContact } from './contact.js';
 import type { Motion } from './enums.js';
 import { PhysicsError } from './error.js';
 import { floats, getBounds, getHash, RETURNED, wasm } from './heap.js';
@@ -10,6 +11,7 @@ import { BODY_STATE, LIMITS } from './layout.js';
 import { readPose } from './poses.js';
 import { succeed } from './result.js';
 import type { Shape } from './shape.js';
+import { readTouching } from './touching.js';
 import type { Bounds, Output } from './types.js';
 import { stagePosition, stageRotation } from './vectors.js';
 import type { World } from './world.js';
@@ -129,7 +131,7 @@ export class Body {
     return this.#handle.owner.world;
   }
 
-  /** The shape that it was made with, which can be read while the body lives even if it was released. */
+  /** Its shape, which can be read while the body lives even if it was released. */
   get shape(): Shape {
     return this.#handle.shape;
   }
@@ -275,6 +277,11 @@ export class Body {
     changeOption('setEnabled: on', this.#handle, BODY_FIELDS.enabled, on);
   }
 
+  /** Gives it another shape, and the mass that follows. Its origin stays put. This wakes it and what it touched. */
+  setShape(shape: Shape): void {
+    this.#handle.setShape(shape);
+  }
+
   /** Changes the options that are given, pose and velocities included, and keeps the rest. One bad value stops all. */
   set(options: BodyOptions): void {
     changeBody(this.#handle, options);
@@ -310,6 +317,14 @@ export class Body {
     const memory = floats(RETURNED + 12);
     for (let axis = 0; axis < 3; axis++) out[axis] = memory[(RETURNED >>> 2) + axis] as number;
     return out;
+  }
+
+  /**
+   * Its contacts and sensor overlaps as the last step left them, whether or not it has `events`, ordered by `a`, then
+   * `b`. Another body is listed more than once if they touch in places that face different ways.
+   */
+  touching(): TouchingContact[] {
+    return readTouching(this.#handle);
   }
 
   /** The tight box around it, in the world. */

@@ -70,7 +70,7 @@ export function checkXyz(prefix: string, x: unknown, y: unknown, z: unknown, lim
 }
 
 /** Unlike `instanceof`, this also knows the typed arrays of another frame or context. */
-function typedArrayName(value: unknown): string | undefined {
+export function typedArrayName(value: unknown): string | undefined {
   return ArrayBuffer.isView(value) ? (value as Uint8Array)[Symbol.toStringTag] : undefined;
 }
 
@@ -85,15 +85,17 @@ export function checkOutput(name: string, out: unknown, length: number): asserts
   throw invalid(name, `an array, or a Float32Array or Float64Array of at least ${length}`, out);
 }
 
+export function isRecord(value: unknown): value is object {
+  return typeof value === 'object' && value !== null && !isList(value);
+}
+
 /** Checks that `options` is an object with only `known` keys. */
 export function checkOptions(
   call: string,
   options: unknown,
   known: ReadonlySet<string> | ReadonlyMap<string, unknown>,
 ): asserts options is Record<string, unknown> {
-  if (typeof options !== 'object' || options === null || isList(options)) {
-    throw invalid(`${call}: options`, 'an object', options);
-  }
+  if (!isRecord(options)) throw invalid(`${call}: options`, 'an object', options);
   for (const key in options) {
     if (known.has(key)) continue;
     const keys = [...known.keys()].join(', ');

@@ -2,7 +2,7 @@ import type { Body } from './body.js';
 import { invalid } from './check.js';
 import type { ContactKind } from './enums.js';
 import { PhysicsError } from './error.js';
-import { getF32, getF64, getU32 } from './heap.js';
+import { getF32, getF64, getI32, getU32 } from './heap.js';
 import { CONTACT_EVENT } from './layout.js';
 import type { Pointer } from './native.js';
 
@@ -11,13 +11,23 @@ const PERMIT: unique symbol = Symbol();
 /** @internal */
 export let readContact: (event: Pointer, a: Body, b: Body) => Contact;
 
+/** @internal */
+export function otherBody(pair: Pick<Contact, 'a' | 'b'>, body: Body): Body {
+  if (body === pair.a) return pair.b;
+  if (body === pair.b) return pair.a;
+  throw invalid('other: body', "this contact's a or b", body);
+}
+
 /**
- * An event between two bodies, from `world.contacts`. It is a copy, so it stays valid after later steps. A Removed
- * event has zero for its point, normal, speed and impulse.
+ * An event between two bodies, from `world.contacts`. It is a copy, so it stays valid after later steps. Where they
+ * touch in several places it tells of the one pressed hardest, with the impulse of all. A Removed event has zero for
+ * its point, normal, speed and impulse, no children, and the bodies' own materials.
  */
 export class Contact {
   /** Whether the bodies began to touch, still touch, or no longer do. */
   readonly kind: ContactKind;
+  /** Whether either body is a sensor, so that they overlap and do not push each other. */
+  readonly sensor: boolean;
   /** The older body. It may have been destroyed. */
   readonly a: Body;
   /** The younger body. It may have been destroyed. */
@@ -38,9 +48,13 @@ export class Contact {
   readonly speed: number;
   /** The impulse that the solver applied along the normal, over the step. */
   readonly impulse: number;
-  /** The material `id` of `a`. */
+  /** Which child of the compound of `a` touches, or -1. */
+  readonly childA: number;
+  /** Which child of the compound of `b` touches, or -1. */
+  readonly childB: number;
+  /** The `id` of the material of `a`, where it touches. */
   readonly materialA: number;
-  /** The material `id` of `b`. */
+  /** The `id` of the material of `b`, where it touches. */
   readonly materialB: number;
 
   static {
@@ -50,6 +64,7 @@ export class Contact {
   private constructor(permit: typeof PERMIT, event: Pointer, a: Body, b: Body) {
     if (permit !== PERMIT) throw new PhysicsError('INVALID_ARGUMENT', 'a Contact comes from world.contacts, not new');
     this.kind = getU32(event + CONTACT_EVENT.kind) as ContactKind;
+    this.sensor = getU32(event + CONTACT_EVENT.sensor) !== 0;
     this.a = a;
     this.b = b;
     this.x = getF64(event + CONTACT_EVENT.point);
@@ -60,14 +75,34 @@ export class Contact {
     this.nz = getF32(event + CONTACT_EVENT.normal + 8);
     this.speed = getF32(event + CONTACT_EVENT.speed);
     this.impulse = getF32(event + CONTACT_EVENT.impulse);
+    this.childA = getI32(event + CONTACT_EVENT.childA);
+    this.childB = getI32(event + CONTACT_EVENT.childB);
     this.materialA = getU32(event + CONTACT_EVENT.materialA);
     this.materialB = getU32(event + CONTACT_EVENT.materialB);
   }
 
   /** Given one of the two bodies, the other. */
   other(body: Body): Body {
-    if (body === this.a) return this.b;
-    if (body === this.b) return this.a;
-    throw invalid('other: body', "this contact's a or b", body);
+    return otherBody(this, body);
   }
+}
+
+/** One of the points at which a contact bears. */
+export interface ContactPoint {
+  /** The x of the point, on the surface of `a`, in the world. */
+  readonly x: number;
+  /** The y of the point. */
+  readonly y: number;
+  /** The z of the point. */
+  readonly z: number;
+  /** The gap between the shapes there, negative in overlap. */
+  readonly separation: number;
+  /** Its share of the contact's impulse. */
+  readonly impulse: number;
+}
+
+/** What `body.touching()` lists. Its `kind` is Persisted, and its `impulse` is that of the last collision step. */
+export interface TouchingContact extends Contact {
+  /** Up to four, and none for a sensor. */
+  readonly points: readonly ContactPoint[];
 }

@@ -1,11 +1,13 @@
 export type { Batch } from './batch.js';
 export { Body } from './body.js';
 export type { BodyOptions, Combine, Material } from './body-options.js';
-export { Contact } from './contact.js';
+export { Contact, type ContactPoint, type TouchingContact } from './contact.js';
 export { ContactKind, Motion } from './enums.js';
 export { PhysicsError, type PhysicsErrorCode } from './error.js';
+export type { PreSolveContact, PreSolveFunction } from './pre-solve-contact.js';
 export { Runner, type RunnerOptions, type RunnerState } from './runner.js';
 export { Shape, type Triangles } from './shape.js';
+export type { CompoundChild, HeightFieldOptions, MeshOptions } from './shape-options.js';
 export type { Stats } from './stats.js';
 export type { Axes, Bounds, Output, Quaternion, Vector } from './types.js';
 export { version } from './version.js';

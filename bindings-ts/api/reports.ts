@@ -13,7 +13,7 @@ function bodyAt(owner: WorldHandle, at: Pointer): Body {
   return owner.bodies.named(getU32(at)).body;
 }
 
-function contactAt(owner: WorldHandle, at: Pointer): Contact {
+export function contactAt(owner: WorldHandle, at: Pointer): Contact {
   return readContact(at, bodyAt(owner, at + CONTACT_EVENT.a), bodyAt(owner, at + CONTACT_EVENT.b));
 }
 
@@ -57,6 +57,13 @@ export class Reports {
     this.contacts();
     this.moved();
     this.slept();
+  }
+
+  /** Makes every list empty, for while a step is writing them. */
+  blank(): void {
+    this.#contacts = NONE;
+    this.#moved = NONE;
+    this.#slept = NONE;
   }
 
   forget(): void {

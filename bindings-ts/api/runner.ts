@@ -133,10 +133,19 @@ export class Runner {
 
   #step(): void {
     this.#beforeStep?.(this.#timeStep);
-    this.#world.step(this.#timeStep);
+    const { tick } = this.#world;
+    try {
+      this.#world.step(this.#timeStep);
+    } finally {
+      // A step whose onPreSolve threw has been taken, and its events must not be lost.
+      if (this.#world.tick !== tick) this.#gather();
+    }
+    this.#afterStep?.(this.#timeStep);
+  }
+
+  #gather(): void {
     const { contacts, moved } = this.#world;
     if (contacts.length > 0) this.#contacts = this.#contacts.concat(contacts);
     this.#moved.push(moved);
-    this.#afterStep?.(this.#timeStep);
   }
 }

@@ -16,11 +16,12 @@ export class ShapeHandle {
   }
 
   forReading(): Pointer {
-    return this.#bodies > 0 ? this.#pointer : this.forNewBody();
+    return this.#bodies > 0 ? this.#pointer : this.forNewUse();
   }
 
-  forNewBody(): Pointer {
-    if (this.#released) throw new PhysicsError('DESTROYED', 'the shape has been released; make a new one');
+  /** For a new body or a shape made from this one. `name` is what an error calls it. */
+  forNewUse(name = 'the shape'): Pointer {
+    if (this.#released) throw new PhysicsError('DESTROYED', `${name} has been released; make a new one`);
     return this.#pointer;
   }
 

@@ -1,15 +1,19 @@
-import { checkNumber, invalid, isList } from './check.js';
+import { checkNumber, checkZeroOrNumber, invalid } from './check.js';
+import { stageChildren } from './child-defs.js';
 import { PhysicsError } from './error.js';
-import { floats, getBounds, getU32, RETURNED, setF32, wasm, withBlock, words } from './heap.js';
-import { LIMITS } from './layout.js';
-import type { Pointer, Result } from './native.js';
-import { succeed } from './result.js';
+import { floats, getBounds, getU32, RETURNED, wasm, withBlock, words } from './heap.js';
+import { LIMITS, RESULT } from './layout.js';
+import type { Result } from './native.js';
+import { type Reasons, succeed } from './result.js';
 import { ShapeHandle } from './shape-handle.js';
-import type { Bounds } from './types.js';
+import type { CompoundChild, HeightFieldOptions, MeshOptions } from './shape-options.js';
+import { countTriples, Staging } from './staging.js';
+import { stageHeightField, stageMesh } from './surface-defs.js';
+import type { Bounds, Vector } from './types.js';
 
-const { minSize, maxSize, maxReserve } = LIMITS;
+const { minSize, maxSize, maxReserve, maxChildren } = LIMITS;
 
-/** A closed mesh to draw a shape with. */
+/** A mesh to draw a shape with. */
 export interface Triangles {
   /** Three numbers a vertex, in the shape's own frame. */
   vertices: Float32Array;
@@ -21,16 +25,9 @@ function checkSize(name: string, value: unknown): number {
   return checkNumber(name, value, minSize, maxSize);
 }
 
-function checkSharp(name: string, round: unknown): void {
-  if (round !== undefined && round !== 0) throw invalid(name, '0, since edges cannot be rounded', round);
-}
-
-function writePoints(block: Pointer, points: ArrayLike<unknown>, length: number): void {
-  for (let i = 0; i < length; i++) {
-    const value = points[i];
-    const valid = typeof value === 'number' && Math.abs(value) <= maxSize;
-    setF32(block + 4 * i, valid ? value : checkNumber(`Shape.convexHull: points[${i}]`, value, -maxSize, maxSize));
-  }
+function checkFactor(name: string, value: unknown): void {
+  if (typeof value === 'number' && Math.abs(value) >= minSize && Math.abs(value) <= maxSize) return;
+  throw invalid(name, 'a number from 1e-6 to 1e9, or the negative of one', value);
 }
 
 /** @internal */
@@ -55,8 +52,8 @@ export class Shape {
   }
 
   /** Wraps the shape that a maker has just returned. */
-  static #made(call: string, result: Result, whyInvalid?: string): Shape {
-    succeed(call, result, whyInvalid);
+  static #made(call: string, result: Result, reasons?: Reasons): Shape {
+    succeed(call, result, reasons);
     return new Shape(new ShapeHandle(getU32(RETURNED)));
   }
 
@@ -65,14 +62,16 @@ export class Shape {
     return Shape.#made('Shape.sphere', wasm.cn_shape_sphere(checkSize('Shape.sphere: radius', radius), RETURNED));
   }
 
-  /** A box centred on the origin, from half its size along each axis. */
-  static box(hx: number, hy: number, hz: number): Shape;
-  static box(hx: number, hy: number, hz: number, round?: unknown): Shape {
+  /**
+   * A box centred on the origin, from half its size along each axis. `round` is the radius of its edges, within the
+   * same outer size, and at most the smallest of the three.
+   */
+  static box(hx: number, hy: number, hz: number, round = 0): Shape {
     checkSize('Shape.box: hx', hx);
     checkSize('Shape.box: hy', hy);
     checkSize('Shape.box: hz', hz);
-    checkSharp('Shape.box: round', round);
-    return Shape.#made('Shape.box', wasm.cn_shape_box(hx, hy, hz, 0, RETURNED));
+    checkNumber('Shape.box: round', round, 0, Math.min(hx, hy, hz));
+    return Shape.#made('Shape.box', wasm.cn_shape_box(hx, hy, hz, round, RETURNED));
   }
 
   /** A capsule along y, whose caps are centred at `half` above and below the origin. `half` may be 0. */
@@ -83,24 +82,105 @@ export class Shape {
   }
 
   /**
-   * The convex hull of points given as x, y, z, x, y, z and so on. Repeated, interior and nearly coplanar points are
-   * fine. A hull of more than 256 vertices is simplified, and a flat cloud becomes a thin sheet.
+   * A truly round cylinder along y, from `-half` to `half`. `round` is the radius of its rims, within the same outer
+   * size, and at most the smaller of the two.
    */
-  static convexHull(points: ArrayLike<number>): Shape;
-  static convexHull(points: ArrayLike<number>, round?: unknown): Shape {
-    const length = isList(points) ? points.length : 0;
-    if (length % 3 !== 0 || length < 9 || length > 3 * maxReserve) {
-      throw invalid('Shape.convexHull: points', `a flat array of x, y, z for 3 to ${maxReserve} points`, points);
-    }
-    checkSharp('Shape.convexHull: round', round);
-    return withBlock('Shape.convexHull', 4 * length, (block) => {
-      writePoints(block, points, length);
-      const result = wasm.cn_shape_hull(block, length / 3, 0, RETURNED);
-      return Shape.#made('Shape.convexHull', result, 'points must span a width of at least 1e-6');
+  static cylinder(half: number, radius: number, round = 0): Shape {
+    checkSize('Shape.cylinder: half', half);
+    checkSize('Shape.cylinder: radius', radius);
+    checkNumber('Shape.cylinder: round', round, 0, Math.min(half, radius));
+    return Shape.#made('Shape.cylinder', wasm.cn_shape_cylinder(half, radius, round, RETURNED));
+  }
+
+  /** A cone along y, with `radius` at `-half` and `topRadius` at `half`. One of the two may be 0. */
+  static cone(half: number, radius: number, topRadius = 0): Shape {
+    checkSize('Shape.cone: half', half);
+    checkZeroOrNumber('Shape.cone: topRadius', topRadius, minSize, maxSize);
+    (topRadius === 0 ? checkNumber : checkZeroOrNumber)('Shape.cone: radius', radius, minSize, maxSize);
+    return Shape.#made('Shape.cone', wasm.cn_shape_cone(half, radius, topRadius, RETURNED));
+  }
+
+  /**
+   * The convex hull of points given as x, y, z, x, y, z and so on. Repeated, interior and nearly coplanar points are
+   * fine. A hull of more than 256 vertices is simplified, and a flat cloud becomes a thin sheet. `round` is the radius
+   * of its edges, within the same outer size, and is reduced if there is no room for it.
+   */
+  static convexHull(points: ArrayLike<number>, round = 0): Shape {
+    const count = countTriples('Shape.convexHull: points', points, 3, maxReserve, 'points');
+    checkNumber('Shape.convexHull: round', round, 0, maxSize);
+    return Staging.during('Shape.convexHull', (staging) => {
+      const result = wasm.cn_shape_hull(staging.coordinates('points', points, 3 * count), count, round, RETURNED);
+      return Shape.#made(staging.call, result, 'points must span a width of at least 1e-6');
     });
   }
 
-  /** The volume that the shape encloses. */
+  /** The half-space y <= 0, for static bodies. */
+  static plane(): Shape {
+    return Shape.#made('Shape.plane', wasm.cn_shape_plane(RETURNED));
+  }
+
+  /**
+   * A triangle mesh, for static and kinematic bodies. `vertices` are x, y, z, x, y, z and so on. Each three `indices`,
+   * or without them each three vertices, make a triangle, counter-clockwise from the front. Repeated vertices are
+   * welded, and triangles without area are dropped. The arrays are copied.
+   */
+  static mesh(vertices: ArrayLike<number>, indices: ArrayLike<number> | null = null, options: MeshOptions = {}): Shape {
+    return Staging.during('Shape.mesh', (staging) =>
+      Shape.#made(staging.call, wasm.cn_shape_mesh(stageMesh(staging, vertices, indices, options), RETURNED), {
+        [RESULT.invalidArgument]: 'vertices must span a width of at least 1e-6',
+        [RESULT.degenerateShape]: 'no triangle has an area; check vertices and indices',
+      }),
+    );
+  }
+
+  /**
+   * Terrain, solid from above, for static and kinematic bodies. `heights` holds rows of `n` samples. Sample (i, j) is
+   * `heights[j * n + i]`, and lies at `offset + scale * (i, height, j)`. The arrays are copied.
+   */
+  static heightField(
+    heights: ArrayLike<number>,
+    n: number,
+    offset: Vector,
+    scale: Vector,
+    options: HeightFieldOptions = {},
+  ): Shape {
+    return Staging.during('Shape.heightField', (staging) => {
+      const def = stageHeightField(staging, heights, n, offset, scale, options);
+      return Shape.#made(staging.call, wasm.cn_shape_height_field(def, RETURNED), {
+        [RESULT.invalidArgument]: 'offset and scale must keep every sample within 1e9 of the origin',
+        [RESULT.degenerateShape]: 'holes must leave at least one cell',
+      });
+    });
+  }
+
+  /**
+   * Several shapes as one. A child may itself be a compound. One with a mesh or height field in it is for static and
+   * kinematic bodies.
+   */
+  static compound(children: readonly CompoundChild[]): Shape {
+    const count = Array.isArray(children) ? children.length : 0;
+    if (count < 1 || count > maxChildren) {
+      throw invalid('Shape.compound: children', `an array of 1 to ${maxChildren} objects with a shape`, children);
+    }
+    return Staging.during('Shape.compound', (staging) =>
+      Shape.#made(staging.call, wasm.cn_shape_compound(stageChildren(staging, children, count), count, RETURNED), {
+        [RESULT.invalidArgument]: `children must lie within 1e9 of the origin, and hold at most ${maxChildren} in all`,
+        [RESULT.wrongShape]: 'children cannot hold a plane; give it a static body of its own',
+      }),
+    );
+  }
+
+  /** A shape stretched along its axes, about its origin. A negative factor mirrors. A mesh shares its geometry. */
+  static scaled(shape: Shape, sx: number, sy: number, sz: number): Shape {
+    const source = shapeHandle('Shape.scaled: shape', shape).forNewUse('Shape.scaled: shape');
+    checkFactor('Shape.scaled: sx', sx);
+    checkFactor('Shape.scaled: sy', sy);
+    checkFactor('Shape.scaled: sz', sz);
+    const result = wasm.cn_shape_scaled(source, sx, sy, sz, RETURNED);
+    return Shape.#made('Shape.scaled', result, 'sx, sy and sz must keep the sizes of the shape from 1e-6 to 1e9');
+  }
+
+  /** The volume that the shape encloses: 0 for a mesh, a height field or a plane. */
   volume(): number {
     return wasm.cn_shape_volume(this.#handle.forReading());
   }
@@ -111,7 +191,7 @@ export class Shape {
     return getBounds(RETURNED);
   }
 
-  /** A new mesh to draw the shape with. It is exact for boxes and hulls, and approximates curved surfaces. */
+  /** A new mesh to draw the shape with. It is exact for flat faces, and approximates curved surfaces. */
   triangles(): Triangles {
     const shape = this.#handle.forReading();
     wasm.cn_shape_triangle_counts(shape, RETURNED, RETURNED + 4);
@@ -130,7 +210,7 @@ export class Shape {
 
   /**
    * Frees the shape as soon as no body uses it, without waiting for the garbage collector. It can make no new bodies
-   * afterwards. Calling this is optional, and calling it twice is harmless.
+   * or shapes afterwards. Calling this is optional, and calling it twice is harmless.
    */
   release(): void {
     this.#handle.release();

@@ -48,6 +48,20 @@ export function writePosition(at: Pointer, prefix: string, x: unknown, y: unknow
   memory[index + 2] = z as number;
 }
 
+/**
+ * The engine normalises. Only a length that single precision might not square is scaled here, so that an ordinary
+ * rotation or direction gives the same bits as it does through the C API.
+ */
+function divisorFor(largest: number): number {
+  return largest === 0 || (largest > 1e-3 && largest < 1e3) ? 1 : largest;
+}
+
+export function writeDirection(at: Pointer, prefix: string, x: unknown, y: unknown, z: unknown): void {
+  const parts = [checkFinite(`${prefix}x`, x), checkFinite(`${prefix}y`, y), checkFinite(`${prefix}z`, z)];
+  const divisor = divisorFor(Math.max(...parts.map(Math.abs)));
+  floats(at + 12).set(parts.map((part) => part / divisor), at >>> 2);
+}
+
 function checkRotation(prefix: string, x: unknown, y: unknown, z: unknown, w: unknown): void {
   if (!(Number.isFinite(x) && Number.isFinite(y) && Number.isFinite(z) && Number.isFinite(w))) {
     checkFinite(`${prefix}x`, x);
@@ -62,10 +76,8 @@ function checkRotation(prefix: string, x: unknown, y: unknown, z: unknown, w: un
 
 export function writeRotation(at: Pointer, prefix: string, x: unknown, y: unknown, z: unknown, w: unknown): void {
   checkRotation(prefix, x, y, z, w);
-  // The engine normalises. Only a length that single precision might not square is scaled here, so that an ordinary
-  // rotation gives the same bits as it does through the C API.
   const largest = Math.max(Math.abs(x as number), Math.abs(y as number), Math.abs(z as number), Math.abs(w as number));
-  const divisor = largest > 1e-3 && largest < 1e3 ? 1 : largest;
+  const divisor = divisorFor(largest);
   const memory = floats(at + 16);
   const index = at >>> 2;
   memory[index] = (x as number) / divisor;

@@ -5,10 +5,12 @@ import type { BodyOptions } from './body-options.js';
 import { PhysicsError } from './error.js';
 import { getU32, RETURNED, wasm, withBlock } from './heap.js';
 import { BODY_DEF, RESULT, WORLD_DEF } from './layout.js';
-import type { Pointer } from './native.js';
+import type { Pointer, Result } from './native.js';
+import { PreSolveCursor } from './pre-solve.js';
+import type { PreSolveFunction } from './pre-solve-contact.js';
 import { Registry } from './registry.js';
 import { Reports } from './reports.js';
-import { succeed } from './result.js';
+import { failure, succeed } from './result.js';
 import { type Shape, shapeHandle } from './shape.js';
 import { States } from './states.js';
 import type { World } from './world.js';
@@ -22,6 +24,9 @@ export class WorldHandle {
   readonly states = new States();
   readonly bodies = new Registry<BodyHandle>();
   readonly reports = new Reports(this);
+  onPreSolve: PreSolveFunction | null = null;
+  readonly #preSolve = new PreSolveCursor(this);
+  #paused = false;
   #pointer: Pointer;
   #lastTick = 0;
   #liveBodies: readonly Body[] | null = null;
@@ -48,13 +53,45 @@ export class WorldHandle {
     return this.#pointer;
   }
 
+  /** The same, for a change that must be refused in a paused step before it reaches the engine. */
+  unlocked(call: string): Pointer {
+    if (this.#paused) throw failure(call, RESULT.worldLocked);
+    return this.pointer();
+  }
+
   tick(): number {
     return this.destroyed ? this.#lastTick : wasm.cn_world_tick(this.#pointer);
   }
 
   step(dt: number, collisionSteps: number): void {
-    const result = wasm.cn_world_step(this.pointer(), dt, collisionSteps);
-    if (dt > 0 && (result === RESULT.ok || result === RESULT.outOfMemory)) {
+    const result = wasm.cn_world_step(this.unlocked('step'), dt, collisionSteps);
+    if (result === RESULT.preSolve) this.#finishPausedStep();
+    else if (dt > 0) this.#endStep(result);
+    else succeed('step', result);
+  }
+
+  /** Once the function has thrown, the rest of the step goes on without it. */
+  #finishPausedStep(): void {
+    const visit = this.onPreSolve;
+    let thrown: { error: unknown } | null = null;
+    let result: Result;
+    this.reports.blank();
+    this.#paused = true;
+    do {
+      try {
+        if (visit !== null && thrown === null) this.#preSolve.visitAll(visit);
+      } catch (error) {
+        thrown = { error };
+      }
+      result = wasm.cn_world_resume(this.#pointer);
+    } while (result === RESULT.preSolve);
+    this.#paused = false;
+    this.#endStep(result);
+    if (thrown !== null) throw thrown.error;
+  }
+
+  #endStep(result: Result): void {
+    if (result === RESULT.ok || result === RESULT.outOfMemory) {
       this.reports.forget();
       this.bodies.noteStep();
     }
@@ -73,7 +110,7 @@ export class WorldHandle {
       writeBodyDef('body', def, options);
       const { userData } = options;
 
-      const result = wasm.cn_body_create(this.pointer(), geometry.forNewBody(), def, RETURNED);
+      const result = wasm.cn_body_create(this.pointer(), geometry.forNewUse('body: shape'), def, RETURNED);
       this.states.follow(wasm.cn_world_states(this.#pointer) >>> 0);
       succeed('body', result);
 
@@ -94,7 +131,7 @@ export class WorldHandle {
 
   destroy(): void {
     if (this.destroyed) return;
-    this.#lastTick = this.tick();
+    this.#lastTick = wasm.cn_world_tick(this.unlocked('destroy'));
     this.reports.keep();
     for (const handle of this.bodies.live()) handle.retire();
     this.bodies.clear();

@@ -2,13 +2,15 @@
 import { native } from '#native';
 import { type Batch, BodyBatch } from './batch.js';
 import { Body } from './body.js';
+import { bodyId } from './body-argument.js';
 import type { BodyOptions } from './body-options.js';
-import { checkFinite, checkFlag, checkInteger, checkLayer, checkXyz, checkZeroOrNumber } from './check.js';
+import { checkFinite, checkFlag, checkInteger, checkLayer, checkXyz, checkZeroOrNumber, invalid } from './check.js';
 import { Contact } from './contact.js';
 import { ContactKind, Motion } from './enums.js';
 import { PhysicsError } from './error.js';
 import { getHash, RETURNED, wasm } from './heap.js';
 import { LIMITS } from './layout.js';
+import type { PreSolveFunction } from './pre-solve-contact.js';
 import { succeed } from './result.js';
 import { Runner } from './runner.js';
 import { Shape } from './shape.js';
@@ -88,6 +90,22 @@ export class World {
     return this.#handle.reports.slept();
   }
 
+  /**
+   * A function that `step` calls on this thread, between collision and solving, for each contact of a body with
+   * `preSolve`, ordered by `a`, then `b`. It may change the contact, and read the world but not change it. If it throws,
+   * the step finishes without it and then throws the same. Null at first.
+   */
+  get onPreSolve(): PreSolveFunction | null {
+    return this.#handle.onPreSolve;
+  }
+
+  set onPreSolve(visit: PreSolveFunction | null | undefined) {
+    if (visit !== null && visit !== undefined && typeof visit !== 'function') {
+      throw invalid('onPreSolve', 'a function or null', visit);
+    }
+    this.#handle.onPreSolve = visit ?? null;
+  }
+
   /** How many threads it steps on, the caller's included. 1 where threads are not available, whatever was asked. */
   get threads(): number {
     return this.#handle.threads;
@@ -150,9 +168,19 @@ export class World {
     succeed('setLayersCollide', wasm.cn_world_set_layers_collide(this.#handle.pointer(), a, b, flag));
   }
 
+  /** Sets whether two bodies collide, provided that their layers do. All do at first. */
+  setBodiesCollide(a: Body, b: Body, collide: boolean): void {
+    const handle = this.#handle;
+    const first = bodyId(handle, 'setBodiesCollide: a', a);
+    const second = bodyId(handle, 'setBodiesCollide: b', b);
+    const flag = checkFlag('setBodiesCollide: collide', collide);
+    const result = wasm.cn_world_set_bodies_collide(handle.pointer(), first, second, flag);
+    succeed('setBodiesCollide', result, 'a and b must be different bodies');
+  }
+
   /** Rebuilds the bounding trees, which can speed up steps after many bodies were added. It never changes results. */
   optimize(): void {
-    wasm.cn_world_optimize(this.#handle.pointer());
+    wasm.cn_world_optimize(this.#handle.unlocked('optimize'));
   }
 
   /** How many bodies are awake. */

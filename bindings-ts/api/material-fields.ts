@@ -1,0 +1,40 @@
+// How a Material becomes a cn_Material.
+import type { Material } from './body-options.js';
+import { invalid } from './check.js';
+import { derivableField, type Field, type Fields, floatField, integerField, vectorField, writeRecord } from './fields.js';
+import { setU8, wasm } from './heap.js';
+import { COMBINE, LIMITS, MATERIAL } from './layout.js';
+import type { Pointer } from './native.js';
+
+const { maxRate } = LIMITS;
+
+function combineField(offset: number): Field {
+  return (struct, value, name) => {
+    if (value !== null && value !== 'average' && value !== 'minimum' && value !== 'maximum' && value !== 'multiply') {
+      throw invalid(name, '"average", "minimum", "maximum" or "multiply"', value);
+    }
+    setU8(struct + offset, COMBINE[value ?? 'default']);
+  };
+}
+
+/** For a material that lies `at` bytes into a struct. */
+export function materialFields(at: number): Fields<Material> {
+  return {
+    friction: floatField(at + MATERIAL.friction, 0, maxRate),
+    staticFriction: derivableField(at + MATERIAL.staticFriction, 0, maxRate, -1),
+    restitution: floatField(at + MATERIAL.restitution, 0, 1),
+    rollingResistance: floatField(at + MATERIAL.rollingResistance, 0, maxRate),
+    surfaceVelocity: vectorField(at + MATERIAL.surfaceVelocity, maxRate),
+    frictionCombine: combineField(at + MATERIAL.frictionCombine),
+    restitutionCombine: combineField(at + MATERIAL.restitutionCombine),
+    id: integerField(at + MATERIAL.id, 0, 0xffffffff),
+  };
+}
+
+const FIELDS_BY_KEY: ReadonlyMap<string, Field> = new Map(Object.entries(materialFields(0)));
+
+/** Writes a whole material: what is left out gets its default. */
+export function writeMaterial(at: Pointer, material: unknown, name: string): void {
+  wasm.cn_material_defaults(at);
+  writeRecord(name, at, FIELDS_BY_KEY, material);
+}

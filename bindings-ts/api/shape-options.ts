@@ -1,0 +1,39 @@
+import type { Material } from './body-options.js';
+import type { Shape } from './shape.js';
+import type { Quaternion, Vector } from './types.js';
+
+/** What `Shape.mesh` takes. An option that is `undefined` counts as left out. */
+export interface MeshOptions {
+  /** Whether triangles are solid from behind too. Otherwise bodies and casts pass through from there. Default false. */
+  doubleSided?: boolean | undefined;
+  /** Materials that replace the body's own. What one leaves out has its default, not the body's value. */
+  materials?: readonly Material[] | undefined;
+  /** For each triangle, its index in `materials`. Needed when there is more than one. */
+  materialIndices?: ArrayLike<number> | undefined;
+}
+
+/** What `Shape.heightField` takes. Cell (i, j) has the index `j * (n - 1) + i`. */
+export interface HeightFieldOptions {
+  /** For each cell, a truthy value if it is a hole. Default none. */
+  holes?: ArrayLike<boolean | number> | undefined;
+  /** Materials that replace the body's own. What one leaves out has its default, not the body's value. */
+  materials?: readonly Material[] | undefined;
+  /** For each cell, its index in `materials`. Needed when there is more than one. */
+  materialIndices?: ArrayLike<number> | undefined;
+}
+
+/** One part of a `Shape.compound`. */
+export interface CompoundChild {
+  /** The compound keeps it, even if it is released. */
+  shape: Shape;
+  /** Of its origin, in the compound's frame. Default [0, 0, 0]. */
+  position?: Vector | undefined;
+  /** Default [0, 0, 0, 1]. */
+  rotation?: Quaternion | undefined;
+  /** By default the body's. What it leaves out has its default, not the body's value. */
+  material?: Material | undefined;
+  /** The collision layer, from 0 to 31. By default the body's. */
+  layer?: number | undefined;
+  /** By default the body's. */
+  density?: number | undefined;
+}
