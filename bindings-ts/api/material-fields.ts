@@ -1,7 +1,15 @@
 // How a Material becomes a cn_Material.
 import type { Material } from './body-options.js';
 import { invalid } from './check.js';
-import { derivableField, type Field, type Fields, floatField, integerField, vectorField, writeRecord } from './fields.js';
+import {
+  derivableField,
+  type Field,
+  type Fields,
+  floatField,
+  integerField,
+  vectorField,
+  writeRecord,
+} from './fields.js';
 import { setU8, wasm } from './heap.js';
 import { COMBINE, LIMITS, MATERIAL } from './layout.js';
 import type { Pointer } from './native.js';

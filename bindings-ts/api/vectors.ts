@@ -59,7 +59,10 @@ function divisorFor(largest: number): number {
 export function writeDirection(at: Pointer, prefix: string, x: unknown, y: unknown, z: unknown): void {
   const parts = [checkFinite(`${prefix}x`, x), checkFinite(`${prefix}y`, y), checkFinite(`${prefix}z`, z)];
   const divisor = divisorFor(Math.max(...parts.map(Math.abs)));
-  floats(at + 12).set(parts.map((part) => part / divisor), at >>> 2);
+  floats(at + 12).set(
+    parts.map((part) => part / divisor),
+    at >>> 2,
+  );
 }
 
 function checkRotation(prefix: string, x: unknown, y: unknown, z: unknown, w: unknown): void {

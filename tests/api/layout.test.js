@@ -1,12 +1,10 @@
 import { spawnSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
-import { fileURLToPath } from 'node:url';
 import { ContactKind, Motion } from 'cairn-physics';
 import { expect, test } from 'vitest';
 import * as layout from '../../bindings-ts/api/layout.ts';
 
-const HEADER = fileURLToPath(new URL('../../c/include/cairn.h', import.meta.url));
-const header = readFileSync(HEADER, 'utf8');
+const header = readFileSync(new URL('../../c/include/cairn.h', import.meta.url), 'utf8');
 const { LIMITS, RESULT, COMBINE, ...structs } = layout;
 
 const snake = (name) => name.replace(/(?<=[a-z])[A-Z]/g, '_$&').toLowerCase();
@@ -14,12 +12,13 @@ const pascal = (name) => name.toLowerCase().replace(/(?:^|_)(.)/g, (_, letter) =
 
 /** The compiler's complaints about these C conditions. */
 function complaints(conditions) {
-  const input = conditions.map((condition) => `_Static_assert(${condition}, "${condition}");`).join('\n');
-  const flags = ['-std=c17', '-ffreestanding', '-fsyntax-only', '-include', HEADER, '-x', 'c', '-'];
-  const compile = (compiler, ...target) => spawnSync(compiler, [...target, ...flags], { input, encoding: 'utf8' });
-  // The structs hold no pointers, so any 64-bit compiler lays them out as wasm32 does.
-  const clang = compile('clang', '--target=wasm32');
-  const result = clang.error ? compile('cc') : clang;
+  const checks = conditions.map((condition) => `_Static_assert(${condition}, "${condition}");`).join('\n');
+  const flags = ['-std=c17', '-ffreestanding', '-fsyntax-only', '-x', 'c', '-'];
+  const compile = (compiler, source, ...target) =>
+    spawnSync(compiler, [...target, ...flags], { input: source + checks, encoding: 'utf8' });
+  const clang = compile('clang', header, '--target=wasm32');
+  // With its pointers narrowed, any 64-bit compiler lays a struct out as wasm32 does.
+  const result = clang.error ? compile('cc', header.replace(/^ +(?:const )?\w+\* (\w+);/gm, 'uint32_t $1;')) : clang;
   if (result.error) throw new Error('This test needs clang or cc on PATH.');
   return result.status === 0 ? '' : result.stderr;
 }
