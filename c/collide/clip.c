@@ -1,6 +1,7 @@
 #include "collide/clip.h"
 
 #include "collide/pairings.h"
+#include "collide/reduce.h"
 #include "geometry/support.h"
 
 // Each side of the reference face adds at most one corner to a convex polygon, and each vertex is used at most once.
@@ -8,9 +9,6 @@
 
 // An edge is labelled by the vertex that it leads to, plus this if it belongs to the reference face.
 #define REFERENCE_LABEL HULL_MAX_VERTICES
-
-// When points are thinned out a later one must be this much better, so that rounding does not choose between equals.
-#define CHALLENGE 1.05F
 
 // A corner is named by the edges that meet at it.
 typedef struct Corner {
@@ -38,21 +36,15 @@ static int32_t clip_to_side(const Corner* in, int32_t count, Vec3 origin, Vec3 o
     return kept;
 }
 
-// Twice the area of a triangle, positive if it is counter-clockwise about the normal.
-INLINE float signed_area(Vec3 a, Vec3 b, Vec3 c, Vec3 normal) {
-    return vec3_dot(vec3_cross(vec3_sub(b, a), vec3_sub(c, a)), normal);
-}
-
-INLINE void challenge(Extreme* best, int32_t index, float value) {
-    if (value > CHALLENGE * best->value) *best = (Extreme){index, value};
-}
-
-// The corners that are within the margin of the reference face.
+// The corners that are within the margin of the reference face. Positions and gaps are those of the cores.
 typedef struct Patch {
-    Corner* corners;
-    float gaps[MAX_CORNERS];
+    ManifoldPoint points[MAX_CORNERS];
     int32_t count;
 } Patch;
+
+INLINE void patch_add(Patch* patch, Corner corner, float gap) {
+    patch->points[patch->count++] = (ManifoldPoint){corner.at, gap, corner.edge_in | (uint32_t)corner.edge_out << 10};
+}
 
 // The two hulls, in the frame of the one that has the reference face.
 typedef struct Facing {
@@ -62,52 +54,11 @@ typedef struct Facing {
     int32_t face, opposed;
     Vec3 normal;
     float offset;
+    float margin; // Between the cores.
 } Facing;
 
-// Picks the deepest corner, the farthest from it, the one that makes the largest triangle, and the one that adds most
-// to that. A corner counts for less the higher it is, or those that bear the load would lose to those that do not.
-static int32_t choose_corners(const Patch* patch, Vec3 normal, float slop, int32_t chosen[MANIFOLD_MAX_POINTS]) {
-    const Corner* corners = patch->corners;
-    int32_t count = patch->count;
-    int32_t first = 0;
-    float least = FLT_MAX;
-    for (int32_t i = 0; i < count; i++) {
-        if (patch->gaps[i] >= least - 0.05F * slop) continue;
-        first = i;
-        least = patch->gaps[i];
-    }
-    float weights[MAX_CORNERS];
-    float bearing = max_f(least, 0);
-    for (int32_t i = 0; i < count; i++) weights[i] = slop / (slop + 30 * max_f(patch->gaps[i] - bearing, 0));
-
-    Vec3 a = corners[first].at;
-    Extreme second = {NONE, 0};
-    for (int32_t i = 0; i < count; i++)
-        challenge(&second, i, weights[i] * weights[i] * vec3_length_squared(vec3_sub(corners[i].at, a)));
-    chosen[0] = first;
-    if (second.index == NONE) return 1;
-
-    Vec3 b = corners[second.index].at;
-    Extreme third = {NONE, 0};
-    for (int32_t i = 0; i < count; i++)
-        challenge(&third, i, weights[i] * fabsf(signed_area(a, b, corners[i].at, normal)));
-    chosen[1] = second.index;
-    if (third.index == NONE) return 2;
-
-    Vec3 c = corners[third.index].at;
-    Vec3 inside_out = signed_area(a, b, c, normal) > 0 ? vec3_neg(normal) : normal;
-    Extreme fourth = {NONE, 0};
-    for (int32_t i = 0; i < count; i++) {
-        Vec3 p = corners[i].at;
-        float added = max_f(signed_area(a, b, p, inside_out), signed_area(b, c, p, inside_out));
-        challenge(&fourth, i, weights[i] * max_f(added, signed_area(c, a, p, inside_out)));
-    }
-    chosen[2] = third.index;
-    chosen[3] = fourth.index;
-    return fourth.index == NONE ? 3 : 4;
-}
-
-static void clip_opposed_face(const Facing* facing, float margin, Corner buffers[2][MAX_CORNERS], Patch* patch) {
+static void clip_opposed_face(const Facing* facing, Patch* patch) {
+    Corner buffers[2][MAX_CORNERS];
     const Hull* reference = facing->reference;
     const Hull* incident = facing->incident;
     Corner* corners = buffers[0];
@@ -130,15 +81,11 @@ static void clip_opposed_face(const Facing* facing, float margin, Corner buffers
         tail = head;
     }
 
-    int32_t near = 0;
+    patch->count = 0;
     for (int32_t i = 0; i < count; i++) {
         float gap = vec3_dot(facing->normal, corners[i].at) - facing->offset;
-        if (!(gap < margin)) continue;
-        patch->gaps[near] = gap;
-        corners[near++] = corners[i];
+        if (gap < facing->margin) patch_add(patch, corners[i], gap);
     }
-    patch->corners = corners;
-    patch->count = near;
 }
 
 static bool is_over_face(const Facing* facing, Vec3 point) {
@@ -165,7 +112,7 @@ static float add_other_vertices(const Facing* facing, const CollideInput* input,
     for (int32_t g = 0; g * LANES < hull->vertex_count; g++) {
         Wide3 vertices = vertex_group(&hull->vertices[g]);
         F4 gaps = wide3_dot(vertices, up) + height;
-        uint32_t near = mask_bits((wide3_dot(vertices, opposed_normal) < below_opposed) & (gaps < f4(input->margin)));
+        uint32_t near = mask_bits((wide3_dot(vertices, opposed_normal) < below_opposed) & (gaps < f4(facing->margin)));
         for (; near != 0; near &= near - 1) {
             int32_t lane = __builtin_ctz(near);
             uint16_t vertex = (uint16_t)(g * LANES + lane);
@@ -175,19 +122,22 @@ static float add_other_vertices(const Facing* facing, const CollideInput* input,
                 headroom = min_f(headroom, gaps[lane]);
                 continue;
             }
-            patch->corners[patch->count] = (Corner){at, vertex, vertex};
-            patch->gaps[patch->count++] = gaps[lane];
+            patch_add(patch, (Corner){at, vertex, vertex}, gaps[lane]);
         }
     }
     return headroom;
 }
 
 static Facing facing_for(const CollideInput* input, const Axis* axis) {
-    Facing facing = {input->a->hull, input->b->hull, input->b_in_a, axis->index_a, 0, {0, 0, 0}, 0};
+    Facing facing = {
+        .reference = input->a->hull, .incident = input->b->hull, .incident_pose = input->b_in_a, .face = axis->index_a};
     if (axis->kind == AXIS_FACE_B) {
-        facing =
-            (Facing){input->b->hull, input->a->hull, transform_inverse(&input->b_in_a), axis->index_b, 0, {0, 0, 0}, 0};
+        facing = (Facing){.reference = input->b->hull,
+                          .incident = input->a->hull,
+                          .incident_pose = transform_inverse(&input->b_in_a),
+                          .face = axis->index_b};
     }
+    facing.margin = core_margin(input);
     facing.normal = hull_normal(facing.reference, facing.face);
     facing.offset = hull_offset(facing.reference, facing.face);
     Vec3 down = mat3_transpose_mul(&facing.incident_pose.rotation, vec3_neg(facing.normal));
@@ -198,28 +148,26 @@ static Facing facing_for(const CollideInput* input, const Axis* axis) {
 void clip_faces(const CollideInput* input, const Axis* axis, Manifold* manifold) {
     bool flipped = axis->kind == AXIS_FACE_B;
     Facing facing = facing_for(input, axis);
-    Corner buffers[2][MAX_CORNERS];
     Patch patch;
-    clip_opposed_face(&facing, input->margin, buffers, &patch);
+    clip_opposed_face(&facing, &patch);
     manifold_begin(manifold, axis->normal);
     int32_t clipped = patch.count;
     // A box's other vertices are square behind the face.
-    if ((flipped ? input->a : input->b)->kind != SHAPE_BOX)
-        manifold->headroom = add_other_vertices(&facing, input, &patch);
+    bool box = (flipped ? input->a : input->b)->kind == SHAPE_BOX;
+    float headroom = box ? FLT_MAX : add_other_vertices(&facing, input, &patch);
 
-    int32_t chosen[MANIFOLD_MAX_POINTS] = {0, 1, 2, 3};
-    int32_t count =
-        patch.count > MANIFOLD_MAX_POINTS ? choose_corners(&patch, facing.normal, input->slop, chosen) : patch.count;
+    int32_t chosen[MANIFOLD_MAX_POINTS];
+    int32_t count = manifold_choose(patch.points, patch.count, facing.normal, input->slop, chosen);
     for (int32_t i = 0; i < count; i++) {
-        const Corner* corner = &patch.corners[chosen[i]];
-        float gap = patch.gaps[chosen[i]];
-        Vec3 on_b =
-            flipped ? transform_point(&input->b_in_a, vec3_add_scaled(corner->at, facing.normal, -gap)) : corner->at;
-        manifold_offer(manifold, on_b, gap, input->margin, corner->edge_in | corner->edge_out << 10 | flipped << 20);
-        patch.gaps[chosen[i]] = FLT_MAX;
+        ManifoldPoint* point = &patch.points[chosen[i]];
+        float gap = point->separation;
+        Vec3 on_b = flipped ? transform_point(&input->b_in_a, vec3_add_scaled(point->position, facing.normal, -gap))
+                            : point->position;
+        manifold_offer_cores(manifold, input, on_b, gap, point->feature | (uint32_t)flipped << 20);
+        point->separation = FLT_MAX;
     }
     // Corners of one flat face sink together, but where there are others, any that was passed over may sink alone.
     for (int32_t i = 0; patch.count > clipped && i < patch.count; i++)
-        manifold->headroom = min_f(manifold->headroom, patch.gaps[i]);
-    manifold->headroom = max_f(manifold->headroom, 0);
+        headroom = min_f(headroom, patch.points[i].separation);
+    manifold->headroom = max_f(headroom - pair_radius(input), 0);
 }

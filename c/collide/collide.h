@@ -44,6 +44,15 @@ typedef struct CollideInput {
     float slop;   // Differences smaller than this are not worth a change of features.
 } CollideInput;
 
+INLINE float pair_radius(const CollideInput* input) {
+    return input->a->radius + input->b->radius;
+}
+
+// The margin as a gap between the cores.
+INLINE float core_margin(const CollideInput* input) {
+    return input->margin + pair_radius(input);
+}
+
 // Takes convex shapes in any order of kinds, or a plane as A. A hull may be a flat triangle with two faces, whose inner
 // radius is zero. A contact on a flat face has exactly that face's normal.
 void collide_shapes(const CollideInput* input, CollideCache* cache, Manifold* manifold);

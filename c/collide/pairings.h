@@ -49,3 +49,9 @@ INLINE void manifold_offer_core(Manifold* manifold, Vec3 core, float radius, flo
                                 uint32_t feature) {
     manifold_offer(manifold, vec3_add_scaled(core, manifold->normal, -radius), gap - radius, margin, feature);
 }
+
+// The same for a gap between both cores.
+INLINE void manifold_offer_cores(Manifold* manifold, const CollideInput* input, Vec3 core_b, float gap,
+                                 uint32_t feature) {
+    manifold_offer_core(manifold, core_b, input->b->radius, gap - input->a->radius, input->margin, feature);
+}

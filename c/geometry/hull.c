@@ -106,3 +106,16 @@ Hull* hull_create(const HullFaces* faces) {
     pair_edges(hull, heads, edges);
     return hull;
 }
+
+void hull_move(Hull* hull, Vec3 shift) {
+    VertexGroup* vertices = (VertexGroup*)hull->vertices;
+    for (int32_t i = 0; i < 4 * group_count(hull->vertex_count); i++) {
+        vertices[i >> 2].x[i & 3] += shift.x;
+        vertices[i >> 2].y[i & 3] += shift.y;
+        vertices[i >> 2].z[i & 3] += shift.z;
+    }
+    PlaneGroup* planes = (PlaneGroup*)hull->planes;
+    for (int32_t i = 0; i < 4 * group_count(hull->face_count); i++) {
+        planes[i >> 2].offset[i & 3] += vec3_dot(hull_normal(hull, i), shift);
+    }
+}

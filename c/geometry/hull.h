@@ -64,6 +64,8 @@ typedef struct HullFaces {
 // Lays out a closed convex polyhedron, in a block for memory_free. Null when memory has run out.
 Hull* hull_create(const HullFaces* faces);
 
+void hull_move(Hull* hull, Vec3 shift);
+
 // The hull of `count` finite points, given as x, y, z. Its vertices are relative to `centroid`. Faces that are coplanar
 // to within rounding are merged, a hull with too many vertices is simplified, and a flat cloud becomes a thin sheet.
 cn_Result hull_build(const float* points, int32_t count, Hull** hull, Vec3* centroid);

@@ -22,6 +22,11 @@ INLINE float segment_fraction_near(Segment s, Vec3 point) {
     return squared > 0 ? clamp_f(vec3_dot(vec3_sub(point, s.start), span) / squared, 0, 1) : 0;
 }
 
+// Twice the area of a triangle, positive if it is counter-clockwise about the normal.
+INLINE float signed_area(Vec3 a, Vec3 b, Vec3 c, Vec3 normal) {
+    return vec3_dot(vec3_cross(vec3_sub(b, a), vec3_sub(c, a)), normal);
+}
+
 typedef struct SegmentFractions {
     float a, b;
 } SegmentFractions;

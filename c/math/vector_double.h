@@ -1,7 +1,7 @@
 // Vectors in double precision, for what is worked out once and then rounded.
 #pragma once
 
-#include "math/vector.h"
+#include "math/rotation.h"
 
 typedef cn_Position Vec3d;
 
@@ -72,4 +72,18 @@ INLINE Vec3d vec3d_normalize(Vec3d a) {
 INLINE Vec3 vec3d_round_within(Vec3d a, double limit) {
     double length = vec3d_length(a);
     return vec3d_round(length > limit ? vec3d_scale(a, limit / length) : a);
+}
+
+INLINE Vec3d mat3_mul_wide(const Mat3* m, Vec3d v) {
+    return vec3d_add_scaled(vec3d_add_scaled(vec3d_scale(vec3_widen(m->x), v.x), vec3_widen(m->y), v.y),
+                            vec3_widen(m->z), v.z);
+}
+
+INLINE Vec3d mat3_transpose_mul_wide(const Mat3* m, Vec3d v) {
+    return vec3d(vec3d_dot(vec3_widen(m->x), v), vec3d_dot(vec3_widen(m->y), v), vec3d_dot(vec3_widen(m->z), v));
+}
+
+// The determinant, which is negative for a map that mirrors.
+INLINE double mat3_volume(const Mat3* m) {
+    return vec3d_dot(vec3_widen(m->x), vec3d_cross(vec3_widen(m->y), vec3_widen(m->z)));
 }

@@ -1,13 +1,27 @@
 // What every convex kind can answer. Points and directions are in the shape's frame, from its centroid.
 #pragma once
 
+#include "math/vector_double.h"
 #include "shapes/shape.h"
 
 // The point of the core that is farthest in a direction, which need not be of unit length.
 Vec3 convex_support(const Shape* shape, Vec3 direction);
 
+// The same in doubles, for searches that close in on a curved surface.
+Vec3d convex_support_wide(const Shape* shape, Vec3d direction);
+
 // Whether a unit direction is the outward normal of a flat face, to within rounding. Planes answer too.
 bool convex_has_face(const Shape* shape, Vec3 normal);
+
+// What a map makes of a normal: the unit vector along M⁻ᵀ n.
+INLINE Vec3d convex_mapped_normal(const Mat3* map, Vec3d normal) {
+    Vec3d x = vec3_widen(map->x);
+    Vec3d y = vec3_widen(map->y);
+    Vec3d z = vec3_widen(map->z);
+    Vec3d sum = vec3d_add_scaled(vec3d_scale(vec3d_cross(y, z), normal.x), vec3d_cross(z, x), normal.y);
+    sum = vec3d_add_scaled(sum, vec3d_cross(x, y), normal.z);
+    return vec3d_normalize(vec3d_scale(sum, mat3_volume(map)));
+}
 
 // The shape under an invertible linear map about its origin, as the simplest kind that is exact. A map that turns a
 // box, capsule or cone off its axes needs a rotation besides: the result is `turn` applied to `*result`. With `turn`

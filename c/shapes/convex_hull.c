@@ -1,3 +1,4 @@
+#include "geometry/hull_inset.h"
 #include "geometry/support.h"
 #include "shapes/kinds.h"
 
@@ -32,20 +33,48 @@ static void measure(Shape* shape) {
     shape->box_center = vec3_scale(vec3_add(high, low), 0.5F);
     shape->inner_radius = FLT_MAX;
     for (int32_t i = 0; i < hull->face_count; i++) {
-        shape->inner_radius = min_f(shape->inner_radius, hull_offset(hull, i));
+        shape->inner_radius = min_f(shape->inner_radius, hull_offset(hull, i) + shape->radius);
     }
 }
 
+cn_Result shape_from_core(Hull* core, Vec3 center, float radius, Shape** shape) {
+    Shape draft = {.kind = SHAPE_HULL, .radius = radius, .hull = core, .centroid = center};
+    if (radius > 0) {
+        // Swelling moves the centroid, though never out of the core.
+        Moments moments = hull_moments(core, radius);
+        Vec3 shift = vec3d_round(vec3d_scale(moments.first, 1 / moments.volume));
+        hull_move(core, vec3_neg(shift));
+        draft.centroid = vec3_add(center, shift);
+    }
+    measure(&draft);
+    shape_weigh(&draft, hull_moments(core, radius));
+    return shape_publish(&draft, shape);
+}
+
+// The most rounding that leaves a core which is neither too small nor too flat to be a hull.
+static float room_for_rounding(Hull* hull) {
+    Shape sharp = {.hull = hull};
+    measure(&sharp);
+    float kept = max_f(max_f(0.01F * sharp.inner_radius, 2e-4F * sharp.core_radius), CN_MIN_SIZE);
+    return max_f(sharp.inner_radius - kept, 0);
+}
+
 cn_Result cn_shape_hull(const float* points, uint32_t count, float round, cn_Shape** shape) {
-    if (round != 0) return CN_INVALID_ARGUMENT;
+    if (!in_range(round, 0, CN_MAX_SIZE)) return CN_INVALID_ARGUMENT;
     if (count > CN_MAX_RESERVE) return CN_INVALID_ARGUMENT;
     for (uint32_t i = 0; i < 3 * count; i++) {
         if (!in_range(points[i], -CN_MAX_SIZE, CN_MAX_SIZE)) return CN_INVALID_ARGUMENT;
     }
-    Shape draft = {.kind = SHAPE_HULL};
-    cn_Result result = hull_build(points, (int32_t)count, &draft.hull, &draft.centroid);
+    Hull* hull;
+    Vec3 center;
+    cn_Result result = hull_build(points, (int32_t)count, &hull, &center);
     if (result != CN_OK) return result;
-    measure(&draft);
-    shape_weigh_hull(&draft);
-    return shape_publish(&draft, shape);
+    float radius = round > 0 ? min_f(round, room_for_rounding(hull)) : 0;
+    if (radius == 0) return shape_from_core(hull, center, 0, shape);
+
+    Hull* core;
+    Vec3 core_center;
+    result = hull_inset(hull, radius, &core, &core_center);
+    memory_free(hull);
+    return result == CN_OK ? shape_from_core(core, vec3_add(center, core_center), radius, shape) : result;
 }

@@ -31,17 +31,12 @@ Vec3 inertia_from_spread(Vec3d spread) {
     return vec3d_round(moments);
 }
 
-// Adds the tetrahedron (0, a, b, c), whose integral of p pᵀ is V/20 (a aᵀ + b bᵀ + c cᵀ + s sᵀ), with s = a + b + c.
-static double add_tetrahedron(double spread[3][3], Vec3d a, Vec3d b, Vec3d c) {
-    double volume = vec3d_dot(a, vec3d_cross(vec3d_sub(b, a), vec3d_sub(c, a))) / 6;
-    Vec3d terms[] = {a, b, c, vec3d_add(a, vec3d_add(b, c))};
-    for (int32_t k = 0; k < 4; k++) {
-        double p[] = {terms[k].x, terms[k].y, terms[k].z};
-        for (int32_t i = 0; i < 3; i++) {
-            for (int32_t j = 0; j < 3; j++) spread[i][j] += volume / 20 * (p[i] * p[j]);
-        }
+void moments_add_product(Moments* moments, Vec3d a, Vec3d b, double weight) {
+    double p[] = {a.x, a.y, a.z};
+    double q[] = {b.x, b.y, b.z};
+    for (int32_t i = 0; i < 3; i++) {
+        for (int32_t j = 0; j < 3; j++) moments->second[i][j] += weight * ((p[i] * q[j] + q[i] * p[j]) / 2);
     }
-    return volume;
 }
 
 // Turns the axes about axis k, so that the entry between the other two vanishes. `turn` is a quaternion: x, y, z, w.
@@ -85,20 +80,21 @@ static Quat diagonalize(double m[3][3]) {
     return (Quat){(float)turn[0], (float)turn[1], (float)turn[2], (float)turn[3]};
 }
 
-void shape_weigh_hull(Shape* shape) {
-    const Hull* hull = shape->hull;
-    double spread[3][3] = {{0}};
-    double volume = 0;
-    for (int32_t face = 0; face < hull->face_count; face++) {
-        Vec3d a = vec3_widen(hull_vertex(hull, hull->face_vertices[hull->face_start[face]]));
-        for (int32_t i = hull->face_start[face] + 2; i < hull->face_start[face + 1]; i++) {
-            volume += add_tetrahedron(spread, a, vec3_widen(hull_vertex(hull, hull->face_vertices[i - 1])),
-                                      vec3_widen(hull_vertex(hull, hull->face_vertices[i])));
-        }
-    }
-    Quat rotation = diagonalize(spread);
-    Vec3 moments = inertia_from_spread(vec3d_scale(vec3d(spread[0][0], spread[1][1], spread[2][2]), 1 / volume));
-    shape->volume = volume;
-    shape->unit_inertia = moments;
-    shape->inertia_rotation = moments.x == moments.y && moments.y == moments.z ? QUAT_IDENTITY : rotation;
+void shape_weigh(Shape* shape, Moments moments) {
+    Quat rotation = diagonalize(moments.second);
+    Vec3d spread = vec3d(moments.second[0][0], moments.second[1][1], moments.second[2][2]);
+    Vec3 inertia = inertia_from_spread(vec3d_scale(spread, 1 / moments.volume));
+    shape->volume = moments.volume;
+    shape->unit_inertia = inertia;
+    shape->inertia_rotation = inertia.x == inertia.y && inertia.y == inertia.z ? QUAT_IDENTITY : rotation;
+}
+
+// Their squares are eigenvalues of M Mᵀ.
+void map_stretches(const Mat3* map, double* least, double* greatest) {
+    Moments square = {0};
+    Vec3d columns[] = {vec3_widen(map->x), vec3_widen(map->y), vec3_widen(map->z)};
+    for (int32_t i = 0; i < 3; i++) moments_add_product(&square, columns[i], columns[i], 1);
+    diagonalize(square.second);
+    *least = sqrt(max_d(0, min_d(square.second[0][0], min_d(square.second[1][1], square.second[2][2]))));
+    *greatest = sqrt(max_d(square.second[0][0], max_d(square.second[1][1], square.second[2][2])));
 }

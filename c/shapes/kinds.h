@@ -14,7 +14,41 @@ cn_Result shape_publish(const Shape* draft, Shape** shape);
 // The moments of inertia at a mass of 1, from the mean squares of the coordinates along the principal axes.
 Vec3 inertia_from_spread(Vec3d spread);
 
-// Sets the volume, the moments and the principal axes from the hull.
-void shape_weigh_hull(Shape* shape);
+// The integrals of 1, p and p pᵀ over a solid.
+typedef struct Moments {
+    double volume;
+    Vec3d first;
+    double second[3][3];
+} Moments;
+
+// Adds weight (a bᵀ + b aᵀ) / 2 to the second moments.
+void moments_add_product(Moments* moments, Vec3d a, Vec3d b, double weight);
+
+// Of a hull swollen by a radius.
+Moments hull_moments(const Hull* hull, double radius);
+
+// Sets the volume, the moments of inertia and the principal axes, from moments about the centroid.
+void shape_weigh(Shape* shape, Moments moments);
+
+// The least and the greatest factor by which a map changes a length.
+void map_stretches(const Mat3* map, double* least, double* greatest);
+
+// A shape with a hull for its core, which it takes over. `center` is the hull's centroid.
+cn_Result shape_from_core(Hull* core, Vec3 center, float radius, Shape** shape);
+
+// The normals that a swollen hull has along an edge: middle cos t + across sin t, for t within half the angle of zero,
+// from the left face's to the right's.
+typedef struct EdgeArc {
+    Vec3d along, middle, across;
+    double angle;
+} EdgeArc;
+
+EdgeArc hull_edge_arc(const Hull* hull, HullEdge edge);
+
+// The meshes of convex shapes and the plane.
+void convex_triangle_counts(const Shape* shape, uint32_t* vertex_count, uint32_t* triangle_count);
+void convex_triangles(const Shape* shape, float* vertices, uint32_t* indices);
 
 void hull_extent(const Hull* hull, const Mat3* rotation, Vec3* low, Vec3* high);
+void convex_extent(const Shape* shape, const Mat3* rotation, Vec3* low, Vec3* high);
+void plane_extent(const Mat3* rotation, Vec3* low, Vec3* high);

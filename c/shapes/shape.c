@@ -7,6 +7,11 @@ static uint64_t hash_vector(uint64_t hash, Vec3 v) {
 
 static uint64_t hash_content(const Shape* shape) {
     uint64_t hash = hash_vector(hash_number(hash_word(HASH_SEED, shape->kind), shape->radius), shape->half_extents);
+    if (shape->kind == SHAPE_CONE) return hash_number(hash_number(hash, shape->cap_radii[0]), shape->cap_radii[1]);
+    if (shape->kind == SHAPE_STRETCHED) {
+        hash = hash_word(hash, shape->source->content_hash);
+        return hash_vector(hash_vector(hash_vector(hash, shape->map.x), shape->map.y), shape->map.z);
+    }
     if (shape->kind != SHAPE_HULL) return hash;
     const Hull* hull = shape->hull;
     for (int32_t i = 0; i < hull->vertex_count; i++) hash = hash_vector(hash, hull_vertex(hull, i));
@@ -33,6 +38,7 @@ void shape_retain(Shape* shape) {
 
 void cn_shape_release(cn_Shape* shape) {
     if (atomic_fetch_sub_explicit(&shape->references, 1, memory_order_acq_rel) != 1) return;
+    if (shape->kind == SHAPE_STRETCHED) cn_shape_release(shape->source);
     memory_free(shape->hull);
     memory_free(shape);
 }
@@ -42,15 +48,11 @@ double cn_shape_volume(const cn_Shape* shape) {
 }
 
 void shape_extent(const Shape* shape, const Mat3* rotation, Vec3* low, Vec3* high) {
-    if (shape->kind == SHAPE_HULL) {
-        hull_extent(shape->hull, rotation, low, high);
-        return;
+    if (shape->kind == SHAPE_PLANE) {
+        plane_extent(rotation, low, high);
+    } else {
+        convex_extent(shape, rotation, low, high);
     }
-    // The core of every other kind is its own box, so the extent is |R| h + r.
-    Mat3 reach = {vec3_abs(rotation->x), vec3_abs(rotation->y), vec3_abs(rotation->z)};
-    Vec3 extent = vec3_add(mat3_mul(&reach, shape->half_extents), vec3(shape->radius, shape->radius, shape->radius));
-    *low = vec3_neg(extent);
-    *high = extent;
 }
 
 void cn_shape_bounds(const cn_Shape* shape, cn_Bounds* bounds) {

@@ -48,6 +48,11 @@ struct cn_Shape {
     uint64_t content_hash; // Of everything that defines it.
     _Atomic int32_t references;
 
+    float cap_radii[2]; // Of a cone's core, at the bottom and the top.
+    // A stretched shape is the whole of `source`, radius and all, under `map`. It is all core.
+    Shape* source; // Never stretched itself.
+    Mat3 map;
+
     Surface* surface;   // Meshes and height fields; see surface.h.
     Compound* compound; // See compound.h.
 };

@@ -1,0 +1,70 @@
+#include "collide/reduce.h"
+
+#include "geometry/segment.h"
+#include "geometry/support.h"
+
+// A later point must be this much better, so that rounding does not choose between equals.
+#define CHALLENGE 1.05F
+
+INLINE void challenge(Extreme* best, int32_t index, float value) {
+    if (value > CHALLENGE * best->value) *best = (Extreme){index, value};
+}
+
+// A point counts for less the higher it is, or those that bear the load would lose to those that do not.
+INLINE float weight(const ManifoldPoint* point, float bearing, float slop) {
+    return point->separation > bearing ? slop / (slop + 30 * (point->separation - bearing)) : 1;
+}
+
+// The deepest point, the farthest from it, the one that makes the largest triangle, and the one that adds most to that.
+int32_t manifold_choose(const ManifoldPoint* points, int32_t count, Vec3 normal, float slop,
+                        int32_t chosen[MANIFOLD_MAX_POINTS]) {
+    for (int32_t i = 0; i < MANIFOLD_MAX_POINTS; i++) chosen[i] = i;
+    if (count <= MANIFOLD_MAX_POINTS) return count;
+
+    float least = FLT_MAX;
+    for (int32_t i = 0; i < count; i++) {
+        if (points[i].separation >= least - 0.05F * slop) continue;
+        chosen[0] = i;
+        least = points[i].separation;
+    }
+    float bearing = max_f(least, 0);
+
+    Vec3 a = points[chosen[0]].position;
+    Extreme second = {NONE, 0};
+    for (int32_t i = 0; i < count; i++) {
+        float w = weight(&points[i], bearing, slop);
+        challenge(&second, i, w * w * vec3_length_squared(vec3_sub(points[i].position, a)));
+    }
+    if (second.index == NONE) return 1;
+    chosen[1] = second.index;
+
+    Vec3 b = points[second.index].position;
+    Extreme third = {NONE, 0};
+    for (int32_t i = 0; i < count; i++) {
+        challenge(&third, i, weight(&points[i], bearing, slop) * fabsf(signed_area(a, b, points[i].position, normal)));
+    }
+    if (third.index == NONE) return 2;
+    chosen[2] = third.index;
+
+    Vec3 c = points[third.index].position;
+    Vec3 inside_out = signed_area(a, b, c, normal) > 0 ? vec3_neg(normal) : normal;
+    Extreme fourth = {NONE, 0};
+    for (int32_t i = 0; i < count; i++) {
+        Vec3 p = points[i].position;
+        float added = max_f(signed_area(a, b, p, inside_out), signed_area(b, c, p, inside_out));
+        challenge(&fourth, i, weight(&points[i], bearing, slop) * max_f(added, signed_area(c, a, p, inside_out)));
+    }
+    if (fourth.index == NONE) return 3;
+    chosen[3] = fourth.index;
+    return 4;
+}
+
+void manifold_reduce(const ManifoldPoint* points, int32_t count, float slop, Manifold* manifold) {
+    int32_t chosen[MANIFOLD_MAX_POINTS];
+    manifold->count = manifold_choose(points, count, manifold->normal, slop, chosen);
+    manifold->separation = FLT_MAX;
+    for (int32_t i = 0; i < manifold->count; i++) {
+        manifold->points[i] = points[chosen[i]];
+        manifold->separation = min_f(manifold->separation, manifold->points[i].separation);
+    }
+}

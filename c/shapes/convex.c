@@ -1,0 +1,70 @@
+#include "shapes/convex.h"
+
+#include "geometry/support.h"
+#include "shapes/kinds.h"
+
+// Unit normals this near each other differ only by rounding.
+#define SAME_NORMAL 4e-6F
+
+static Vec3d plain_support(const Shape* shape, Vec3d d) {
+    Vec3d half = vec3_widen(shape->half_extents);
+    if (shape->kind == SHAPE_HULL) {
+        return vec3_widen(hull_vertex(shape->hull, hull_support(shape->hull, vec3d_round(d)).index));
+    }
+    if (shape->kind != SHAPE_CONE) {
+        return vec3d(d.x < 0 ? -half.x : half.x, d.y < 0 ? -half.y : half.y, d.z < 0 ? -half.z : half.z);
+    }
+    double sideways = sqrt(d.x * d.x + d.z * d.z);
+    bool top = 2 * half.y * d.y + ((double)shape->cap_radii[1] - shape->cap_radii[0]) * sideways >= 0;
+    double scale = sideways > 0 ? shape->cap_radii[top] / sideways : 0;
+    return vec3d(d.x * scale, shape->box_center.y + (top ? half.y : -half.y), d.z * scale);
+}
+
+// The support of M S along d is M times that of S along Mᵀ d.
+Vec3d convex_support_wide(const Shape* shape, Vec3d direction) {
+    if (shape->kind != SHAPE_STRETCHED) return plain_support(shape, direction);
+    Vec3d d = vec3d_normalize(mat3_transpose_mul_wide(&shape->map, direction));
+    return mat3_mul_wide(&shape->map, vec3d_add_scaled(plain_support(shape->source, d), d, shape->source->radius));
+}
+
+Vec3 convex_support(const Shape* shape, Vec3 direction) {
+    return vec3d_round(convex_support_wide(shape, vec3_widen(direction)));
+}
+
+static bool is_face_normal(const Shape* shape, Vec3 face, Vec3 normal) {
+    if (shape->kind == SHAPE_STRETCHED) face = vec3d_round(convex_mapped_normal(&shape->map, vec3_widen(face)));
+    return vec3_length_squared(vec3_sub(face, normal)) < SAME_NORMAL * SAME_NORMAL;
+}
+
+bool convex_has_face(const Shape* shape, Vec3 normal) {
+    const Shape* plain = shape->kind == SHAPE_STRETCHED ? shape->source : shape;
+    for (int32_t face = 0; plain->hull != NULL && face < plain->hull->face_count; face++) {
+        if (is_face_normal(shape, hull_normal(plain->hull, face), normal)) return true;
+    }
+    if (plain->cap_radii[0] > 0 && is_face_normal(shape, vec3(0, -1, 0), normal)) return true;
+    return (plain->cap_radii[1] > 0 || plain->kind == SHAPE_PLANE) && is_face_normal(shape, vec3(0, 1, 0), normal);
+}
+
+static Vec3 reaches(const Shape* shape, const Mat3* rows, float sign) {
+    return vec3(vec3_dot(convex_support(shape, vec3_scale(rows->x, sign)), rows->x),
+                vec3_dot(convex_support(shape, vec3_scale(rows->y, sign)), rows->y),
+                vec3_dot(convex_support(shape, vec3_scale(rows->z, sign)), rows->z));
+}
+
+void convex_extent(const Shape* shape, const Mat3* rotation, Vec3* low, Vec3* high) {
+    if (shape->kind == SHAPE_HULL) {
+        hull_extent(shape->hull, rotation, low, high);
+    } else if (shape->kind < SHAPE_HULL) {
+        // These cores are their own boxes, so the extent is |R| h.
+        Mat3 reach = {vec3_abs(rotation->x), vec3_abs(rotation->y), vec3_abs(rotation->z)};
+        *high = mat3_mul(&reach, shape->half_extents);
+        *low = vec3_neg(*high);
+    } else {
+        Mat3 rows = mat3_transpose(rotation);
+        *low = reaches(shape, &rows, -1);
+        *high = reaches(shape, &rows, 1);
+    }
+    Vec3 radius = {shape->radius, shape->radius, shape->radius};
+    *low = vec3_sub(*low, radius);
+    *high = vec3_add(*high, radius);
+}
