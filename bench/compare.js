@@ -5,7 +5,7 @@
 /**
  * One engine at one thread count: its median round, and how that compares. Ratios below 1 are faster.
  * @typedef {Measurement & {
- *   rounds: number[], toRapier?: number, toBestPeer?: number, speedUp?: number }} Row
+ *   rounds: number[], toRapier?: number, toJolt?: number, toBestPeer?: number, speedUp?: number }} Row
  */
 
 /**
@@ -26,7 +26,7 @@ function median(values) {
  */
 function summarise(rounds) {
   const times = rounds.map((round) => round.ms);
-  const { stages } = rounds[0];
+  const { stages, toAlone } = rounds[0];
   const worst = rounds.reduce((a, b) => (b.quality.value > a.quality.value ? b : a));
   /** @param {string} stage */
   const medianOf = (stage) => median(rounds.map((round) => round.stages?.[stage] ?? NaN));
@@ -34,6 +34,7 @@ function summarise(rounds) {
     ...worst,
     ms: median(times),
     rounds: times,
+    toAlone: toAlone && median(rounds.map((round) => round.toAlone ?? NaN)),
     stages: stages && Object.fromEntries(Object.keys(stages).map((stage) => [stage, medianOf(stage)])),
   };
 }
@@ -45,6 +46,7 @@ function summarise(rounds) {
 export function compare(contestants) {
   const rows = contestants.map(summarise);
   const rapier = rows.find((row) => row.engine === 'rapier');
+  const jolt = rows.find((row) => row.engine === 'jolt');
   const oneThread = rows.find((row) => row.engine === 'cairn' && row.threads === 1);
   const best = rows
     .filter((row) => row.engine !== 'cairn' && !row.quality.collapsed)
@@ -55,6 +57,7 @@ export function compare(contestants) {
     rows: rows.map((row) => ({
       ...row,
       toRapier: rapier && row.ms / rapier.ms,
+      toJolt: jolt && row.ms / jolt.ms,
       toBestPeer: best && row.ms / best.ms,
       speedUp: oneThread && row.threads > 1 ? oneThread.ms / row.ms : undefined,
     })),

@@ -35,8 +35,8 @@ export const threadCount = integer(1, MAX_THREADS);
 
 /** @type {Record<string, Flag>} */
 const SHARED_FLAGS = {
-  size: { help: "Dynamic bodies, instead of the scene's own number", parse: integer(1, 1e6) },
-  steps: { help: "Timed steps, instead of the scene's own number", parse: integer(1, 1e7) },
+  size: { help: "Dynamic bodies or a build's triangles, instead of the scene's own number", parse: integer(1, 1e7) },
+  steps: { help: "Steps, instead of the scene's own number", parse: integer(1, 1e7) },
   seed: { help: 'Seed of the random scenes', parse: integer(0, 2 ** 32 - 1), fallback: String(DEFAULT_SEED) },
   profile: { help: "Also give Cairn's mean time in each stage" },
   tiered: { help: 'Let V8 optimise WebAssembly as it runs, as in an application, not all at load' },

@@ -4,8 +4,8 @@ import { formatMs } from './report.js';
 import { DEFAULT_SEED } from './scenes/index.js';
 
 const job = { scene: 'heap', engine: 'cairn', threads: 1, seed: DEFAULT_SEED, profile: false };
-const { bodies, steps, ms, details } = await measure(job);
+const { work, ms, details } = await measure(job);
 
-console.log(`heap: ${bodies} boxes and spheres, ${steps} steps on one thread`);
+console.log(`heap: ${work} on one thread`);
 console.log(`time per step: ${formatMs(ms)} ms`);
 console.log(`final hash: ${details?.hash}`);

@@ -13,22 +13,32 @@ export function formatEngine({ engine, threads }) {
 }
 
 /** @param {import('./score.js').Quality} quality */
-function formatQuality({ kind, value, sway, collapsed }) {
-  const figure = { drift: `${value.toFixed(4)} m`, sink: `${(value * 1000).toFixed(3)} mm`, escapes: value }[kind];
+function formatQuality({ kind, value, sway, share, collapsed }) {
+  const figure = {
+    drift: `${value.toFixed(4)} m`,
+    sink: `${(value * 1000).toFixed(3)} mm`,
+    escapes: value,
+    fallen: value,
+    hits: `${(100 * (share ?? 0)).toFixed(1)}%, at ${value.toFixed(3)} m`,
+  }[kind];
   const swayed = sway === undefined ? '' : `, sway ${sway.toFixed(3)} m`;
   return `${kind} ${figure}${swayed}${collapsed ? ', collapsed' : ''}`;
 }
 
 /** @param {Measurement} measurement */
-function formatTitle({ scene, bodies, steps }) {
-  return `${scene}: ${bodies} bodies, ${steps} steps`;
+function formatTitle({ scene, work }) {
+  return `${scene}: ${work}`;
 }
 
 /** @param {Measurement} measurement */
-function formatDetails({ details, bodies }) {
+function formatDetails({ details, triangleBytes }) {
+  if (triangleBytes) {
+    const { kept, peak } = triangleBytes;
+    return [`cairn memory ${kept.toFixed(1)} bytes a triangle kept, ${peak.toFixed(1)} at peak`];
+  }
   if (!details) return [];
   /** @param {number} bytes */
-  const perBody = (bytes) => `${(bytes / bodies / 1000).toFixed(2)} kB a body`;
+  const perBody = (bytes) => `${(bytes / details.bodies / 1000).toFixed(2)} kB a body`;
   const { before, after } = details.wasmBytes;
   const [from, to] = [before, after].map((bytes) => (bytes / 1e6).toFixed(1));
   const growth = after > before ? `grew from ${from} to ${to} MB, by ${perBody(after - before)}` : `stayed at ${to} MB`;
@@ -72,9 +82,11 @@ function formatTable(table, textColumns) {
 
 /** @param {Measurement} measurement */
 export function formatMeasurement(measurement) {
+  const { ms, unit, toAlone, quality } = measurement;
+  const crowded = toAlone ? `, ${toAlone.toFixed(2)} × alone` : '';
   return [
     formatTitle(measurement),
-    `${formatEngine(measurement)}: ${formatMs(measurement.ms)} ms a step, ${formatQuality(measurement.quality)}`,
+    `${formatEngine(measurement)}: ${formatMs(ms)} ms ${unit}${crowded}, ${formatQuality(quality)}`,
     ...formatDetails(measurement),
     ...formatStages([measurement]),
   ].join('\n  ');
@@ -82,20 +94,21 @@ export function formatMeasurement(measurement) {
 
 /** @param {import('./compare.js').Comparison} comparison */
 export function formatComparison({ rows, bestPeer }) {
-  const heading = ['engine', 'ms a step', 'spread', '× rapier', `× best peer (${bestPeer})`, 'speed-up', 'quality'];
+  const ratios = ['× rapier', '× jolt', `× best peer (${bestPeer})`, '× alone', 'speed-up'];
+  const heading = ['engine', `ms ${rows[0].unit}`, 'spread', ...ratios, 'quality'];
   const cells = rows.map((row) => [
     formatEngine(row),
     formatMs(row.ms),
     row.rounds.length > 1
       ? `${((100 * (Math.max(...row.rounds) - Math.min(...row.rounds))) / row.ms).toFixed(0)}%`
       : '',
-    ...[row.toRapier, row.toBestPeer, row.speedUp].map((ratio) => ratio?.toFixed(2) ?? ''),
+    ...[row.toRapier, row.toJolt, row.toBestPeer, row.toAlone, row.speedUp].map((ratio) => ratio?.toFixed(2) ?? ''),
     formatQuality(row.quality),
   ]);
   return [
     formatTitle(rows[0]),
     ...formatTable([heading, ...cells], [0, heading.length - 1]),
-    ...formatDetails(rows.find((row) => row.details) ?? rows[0]),
+    ...formatDetails(rows.find((row) => row.engine === 'cairn') ?? rows[0]),
     ...formatStages(rows),
   ].join('\n  ');
 }

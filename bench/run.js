@@ -5,6 +5,7 @@ import { fileURLToPath } from 'node:url';
 import { compare } from './compare.js';
 import { ENGINES } from './engines/index.js';
 import { engineName, integer, listOf, runCommand, sceneName, threadCount, UsageError } from './flags.js';
+import { contestants } from './measure.js';
 import { formatComparison, formatEngine, formatMs } from './report.js';
 import { SCENES } from './scenes/index.js';
 
@@ -77,16 +78,20 @@ function measureInTurns(jobs, rounds, progress) {
 /** @param {Options} options */
 async function main({ scenes, engines, threads, rounds, size, steps, seed, profile, tiered, json }) {
   if (profile && !engines.includes('cairn')) throw new UsageError('--profile needs cairn among --engines');
-  const contestants = engines.flatMap((engine) =>
-    engine === 'cairn'
-      ? threads.map((count) => ({ engine, threads: count, profile }))
-      : { engine, threads: 1, profile: false },
-  );
-  const total = scenes.length * rounds * contestants.length;
+  const total = rounds * scenes.flatMap((scene) => contestants(scene, engines, threads)).length;
+  if (total === 0) throw new UsageError(`${scenes} needs cairn among --engines`);
   let started = 0;
 
   const comparisons = scenes.flatMap((scene) => {
-    const jobs = contestants.map((contestant) => ({ scene, ...contestant, size, steps, seed, tiered }));
+    const jobs = contestants(scene, engines, threads).map((contestant) => ({
+      scene,
+      ...contestant,
+      profile: profile && contestant.engine === 'cairn',
+      size,
+      steps,
+      seed,
+      tiered,
+    }));
     const results = measureInTurns(jobs, rounds, () => `[${++started}/${total}]`);
     const hashes = new Set(results.flat().flatMap((measurement) => measurement.details?.hash ?? []));
     if (hashes.size > 1) fail(`Cairn's runs of ${scene} ended in different states: ${[...hashes].join(', ')}`);

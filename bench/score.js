@@ -1,12 +1,14 @@
-// Judges a finished run from its poses alone, the same way for every engine.
+// Judges a finished run from its poses or its rays alone, the same way for every engine.
 import { POSE_LENGTH } from './scenes/scene.js';
+import { terrainHeight } from './scenes/terrain.js';
 
 /** @import { Scene } from './scenes/scene.js' */
 
 /**
  * @typedef {object} Quality
- * @property {Scene['quality']['kind']} kind
- * @property {number} value Metres, or a count of escapes. Lower is better.
+ * @property {Scene['quality']['kind'] | 'hits'} kind
+ * @property {number} value Metres, or a count of bodies; lower is better. For rays, the mean distance to a hit.
+ * @property {number} [share] Of the rays, those that hit.
  * @property {number} [sway] Beside sink: the farthest sideways travel, which tells a toppled pile from a standing one.
  * @property {boolean} collapsed The scene has turned into a different one, so its time is not comparable.
  */
@@ -44,7 +46,21 @@ export function score(scene, poses) {
       const value = finals.filter((pose) => !isInPit(pose, quality.halfWidth)).length;
       return { kind: 'escapes', value, collapsed: value > COLLAPSE_SHARE_ESCAPED * bodies.length };
     }
+    case 'fallen': {
+      const value = finals.filter((pose) => !isFinitePose(pose) || pose[1] < terrainHeight(pose[0], pose[2])).length;
+      return { kind: 'fallen', value, collapsed: value > COLLAPSE_SHARE_ESCAPED * bodies.length };
+    }
   }
+}
+
+/**
+ * @param {Float64Array} distances Infinity for a miss.
+ * @returns {Quality}
+ */
+export function scoreRays(distances) {
+  const hits = distances.filter((distance) => distance !== Infinity);
+  const value = hits.reduce((sum, distance) => sum + distance, 0) / hits.length;
+  return { kind: 'hits', value, share: hits.length / distances.length, collapsed: !(value > 0) };
 }
 
 /**

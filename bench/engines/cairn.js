@@ -6,6 +6,8 @@ import { watchMemory } from './wasm-memory.js';
 const watched = await watchMemory(() => import('cairn-physics'));
 const { Motion, Shape, World } = watched.loaded;
 
+export const { highWater } = watched;
+
 const BODY_OPTIONS = { friction: FRICTION, density: DENSITY, linearDamping: 0, angularDamping: 0 };
 
 /** @param {ShapeData} shape */
@@ -17,22 +19,30 @@ function createShape(shape) {
       return Shape.sphere(shape.radius);
     case 'hull':
       return Shape.convexHull(shape.points);
+    case 'capsule':
+      return Shape.capsule(shape.half, shape.radius);
+    case 'mesh':
+      return Shape.mesh(shape.vertices, shape.indices);
   }
 }
 
 /** @type {import('./index.js').Adapter['simulate']} */
 export async function simulate(scene, { threads, profile }) {
-  const world = new World({ gravity: [0, -GRAVITY, 0], sleeping: false, threads, profile });
+  const { crowd } = scene;
+  const world = new World({ gravity: [0, -GRAVITY, 0], sleeping: crowd !== undefined, threads, profile });
   const shapes = scene.shapes.map(createShape);
 
   /**
    * @param {BodyData} data
    * @param {import('cairn-physics').Motion} motion
+   * @param {boolean} [sleeping]
    */
-  const add = ({ shape, position, rotation }, motion) =>
-    world.body(shapes[shape], { ...BODY_OPTIONS, motion, position, rotation });
+  const add = ({ shape, position, rotation }, motion, sleeping = false) =>
+    world.body(shapes[shape], { ...BODY_OPTIONS, motion, position, rotation, sleeping });
   for (const data of scene.statics) add(data, Motion.Static);
   const batch = world.batch(scene.bodies.map((data) => add(data, Motion.Dynamic)));
+  for (const data of crowd?.statics ?? []) add(data, Motion.Static);
+  for (const data of crowd?.sleepers ?? []) add(data, Motion.Dynamic, true);
 
   await world.ready;
   if (world.threads !== threads) throw new Error(`Cairn runs on ${world.threads} threads, not on ${threads}`);
@@ -40,6 +50,8 @@ export async function simulate(scene, { threads, profile }) {
   return {
     step: () => world.step(TIME_STEP),
     readPoses: (out) => batch.readPoses(out),
+    castDown: (x, y, z, reach) => reach * (world.rayCast(x, y, z, 0, -reach, 0)?.fraction ?? Infinity),
+    awakeCount: () => world.activeCount(),
     stageTimes: () =>
       Object.fromEntries(
         Object.entries(world.stats())
@@ -50,6 +62,7 @@ export async function simulate(scene, { threads, profile }) {
       const { bytes, contacts } = world.stats();
       return {
         hash: world.hash(),
+        bodies: world.bodies.length - scene.statics.length,
         contacts,
         worldBytes: bytes,
         wasmBytes: { before: watched.initialBytes, after: watched.bytes() },

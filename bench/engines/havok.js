@@ -18,6 +18,16 @@ function unwrap([result, value]) {
   return value;
 }
 
+/**
+ * Gives the address of a copy in the module's heap, which the caller frees.
+ * @param {Float32Array | Uint32Array} array
+ */
+function copyIn(array) {
+  const address = havok._malloc(array.byteLength);
+  havok.HEAPU8.set(new Uint8Array(array.buffer, array.byteOffset, array.byteLength), address);
+  return address;
+}
+
 /** @param {ShapeData} shape */
 function createGeometry(shape) {
   switch (shape.kind) {
@@ -28,11 +38,21 @@ function createGeometry(shape) {
     case 'sphere':
       return unwrap(havok.HP_Shape_CreateSphere([0, 0, 0], shape.radius));
     case 'hull': {
-      const address = havok._malloc(shape.points.length * Float32Array.BYTES_PER_ELEMENT);
-      havok.HEAPF32.set(shape.points, address >> 2);
+      const address = copyIn(new Float32Array(shape.points));
       const hull = unwrap(havok.HP_Shape_CreateConvexHull(address, shape.points.length / 3));
       havok._free(address);
       return hull;
+    }
+    case 'capsule':
+      return unwrap(havok.HP_Shape_CreateCapsule([0, -shape.half, 0], [0, shape.half, 0], shape.radius));
+    case 'mesh': {
+      const [vertices, indices] = [shape.vertices, shape.indices].map(copyIn);
+      const mesh = unwrap(
+        havok.HP_Shape_CreateMesh(vertices, shape.vertices.length / 3, indices, shape.indices.length / 3),
+      );
+      havok._free(vertices);
+      havok._free(indices);
+      return mesh;
     }
   }
 }
@@ -86,7 +106,9 @@ export async function simulate(scene) {
   havok.HP_World_SetGravity(world, [0, -GRAVITY, 0]);
   havok.HP_World_SetIdealStepTime(world, TIME_STEP);
   const shapes = scene.shapes.map(createShape);
-  const masses = shapes.map((shape) => unwrap(havok.HP_Shape_BuildMassProperties(shape)));
+  const masses = shapes.map((shape, i) =>
+    scene.shapes[i].kind === 'mesh' ? undefined : unwrap(havok.HP_Shape_BuildMassProperties(shape)),
+  );
 
   /**
    * @param {BodyData} data
@@ -96,7 +118,7 @@ export async function simulate(scene) {
     const body = unwrap(havok.HP_Body_Create());
     havok.HP_Body_SetShape(body, shapes[shape]);
     havok.HP_Body_SetMotionType(body, motion);
-    havok.HP_Body_SetMassProperties(body, masses[shape]);
+    if (masses[shape]) havok.HP_Body_SetMassProperties(body, masses[shape]);
     havok.HP_Body_SetQTransform(body, [position, rotation]);
     havok.HP_Body_SetLinearDamping(body, 0);
     havok.HP_Body_SetAngularDamping(body, 0);
@@ -107,6 +129,9 @@ export async function simulate(scene) {
   const statics = scene.statics.map((data) => add(data, havok.MotionType.STATIC));
   const bodies = scene.bodies.map((data) => add(data, havok.MotionType.DYNAMIC));
   const offsets = bodies.map((body) => unwrap(havok.HP_Body_GetWorldTransformOffset(body)));
+  const collector = unwrap(havok.HP_QueryCollector_Create(1));
+  /** @type {import('@babylonjs/havok').RayCastInput} */
+  const ray = [[0, 0, 0], [0, 0, 0], [~0, ~0], false, [0n]];
 
   return {
     step: () => havok.HP_World_Step(world, TIME_STEP),
@@ -116,7 +141,18 @@ export async function simulate(scene) {
       const heap = havok.HEAPF32;
       for (let i = 0; i < offsets.length; i++) matrixToPose(heap, (buffer + offsets[i]) >> 2, out, i * POSE_LENGTH);
     },
+    castDown(x, y, z, reach) {
+      const [from, to] = ray;
+      from[0] = to[0] = x;
+      from[1] = y;
+      to[1] = y - reach;
+      from[2] = to[2] = z;
+      havok.HP_World_CastRayWithCollector(world, collector, ray);
+      if (unwrap(havok.HP_QueryCollector_GetNumHits(collector)) === 0) return Infinity;
+      return reach * unwrap(havok.HP_QueryCollector_GetCastRayResult(collector, 0))[0];
+    },
     destroy() {
+      havok.HP_QueryCollector_Release(collector);
       for (const body of [...statics, ...bodies]) {
         havok.HP_World_RemoveBody(world, body);
         havok.HP_Body_Release(body);

@@ -3,7 +3,10 @@
  * @typedef {object} Simulation
  * @property {() => void} step
  * @property {(out: Float64Array) => void} readPoses Every dynamic body, by the engine's fastest way.
+ * @property {(x: number, y: number, z: number, reach: number) => number} castDown The distance to the nearest hit of
+ *   one ray, or Infinity.
  * @property {() => void} destroy
+ * @property {() => number} [awakeCount]
  * @property {() => Record<string, number>} [stageTimes] Milliseconds that the last step spent in each stage.
  * @property {() => Details} [details]
  */
@@ -12,6 +15,7 @@
  * What only Cairn reports.
  * @typedef {object} Details
  * @property {string} hash
+ * @property {number} bodies All but the static bodies of the ground and walls.
  * @property {number} contacts
  * @property {number} worldBytes
  * @property {{ before: number, after: number }} wasmBytes The module's whole memory, when it was loaded and now.
@@ -20,6 +24,7 @@
 /**
  * @typedef {object} Adapter
  * @property {(scene: import('../scenes/scene.js').Scene, options: { threads: number, profile: boolean }) => Promise<Simulation>} simulate
+ * @property {() => number} [highWater] The most bytes that the module has had in use.
  */
 
 /**

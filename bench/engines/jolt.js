@@ -11,6 +11,10 @@ const MOVING_LAYER = 1;
 const LAYER_COUNT = 2;
 /** About the most that fits the build's fixed scratch memory. Jolt drops contacts beyond it. */
 const MAX_CONTACTS = 19500;
+/** An IndexedTriangle is three indices, a material and user data. */
+const TRIANGLE_WORDS = 5;
+/** The build's memory is fixed at 128 MB, which a larger mesh exhausts. */
+const MAX_TRIANGLES = 340_000;
 
 /**
  * Lends out an object that was made with `new`, and frees it.
@@ -49,6 +53,46 @@ function createInterface(bodyCount) {
   });
 }
 
+/**
+ * Writes straight into the settings' lists, which saves a call for each item and the search for bad triangles.
+ * @param {{ vertices: Float32Array, indices: Uint32Array }} mesh
+ */
+function describeMesh({ vertices, indices }) {
+  const settings = new Jolt.MeshShapeSettings();
+  settings.mTriangleVertices.resize(vertices.length / 3);
+  settings.mIndexedTriangles.resize(indices.length / 3);
+  Jolt.HEAPF32.set(vertices, Jolt.getPointer(settings.mTriangleVertices.at(0)) >> 2);
+  const heap = Jolt.HEAPU32;
+  let at = Jolt.getPointer(settings.mIndexedTriangles.at(0)) >> 2;
+  for (let i = 0; i < indices.length; i += 3, at += TRIANGLE_WORDS) {
+    for (let k = 0; k < TRIANGLE_WORDS; k++) heap[at + k] = k < 3 ? indices[i + k] : 0;
+  }
+  return settings;
+}
+
+/**
+ * A mesh that is too large becomes a compound of equal runs of its triangles, each with the vertices that it spans.
+ * @param {{ vertices: Float32Array, indices: Uint32Array }} mesh
+ */
+function describeMeshInParts({ vertices, indices }) {
+  const triangles = indices.length / 3;
+  const run = 3 * Math.ceil(triangles / Math.ceil(triangles / MAX_TRIANGLES));
+  const settings = new Jolt.StaticCompoundShapeSettings();
+  for (let from = 0; from < indices.length; from += run) {
+    const part = indices.slice(from, from + run);
+    let [first, last] = [part[0], part[0]];
+    for (let i = 0; i < part.length; i++) {
+      first = Math.min(first, part[i]);
+      last = Math.max(last, part[i]);
+    }
+    for (let i = 0; i < part.length; i++) part[i] -= first;
+    const shape = createShape({ kind: 'mesh', vertices: vertices.subarray(3 * first, 3 * last + 3), indices: part });
+    settings.AddShapeShape(Jolt.Vec3.prototype.sZero(), Jolt.Quat.prototype.sIdentity(), shape, 0);
+    shape.Release();
+  }
+  return settings;
+}
+
 /** @param {ShapeData} shape */
 function describeShape(shape) {
   switch (shape.kind) {
@@ -64,19 +108,54 @@ function describeShape(shape) {
       }
       return settings;
     }
+    case 'capsule':
+      return new Jolt.CapsuleShapeSettings(shape.half, shape.radius);
+    case 'mesh':
+      return shape.indices.length > 3 * MAX_TRIANGLES ? describeMeshInParts(shape) : describeMesh(shape);
   }
 }
 
 /** @param {ShapeData} data */
 function createShape(data) {
   return borrow(describeShape(data), (settings) => {
-    settings.mDensity = DENSITY;
+    if ('mDensity' in settings) settings.mDensity = DENSITY;
     const result = settings.Create();
     if (result.HasError()) throw new Error(`Jolt refused a ${data.kind}: ${result.GetError().c_str()}`);
     const shape = result.Get();
     shape.AddRef();
+    result.Clear();
     return shape;
   });
+}
+
+/**
+ * One ray and one collector serve every cast, and filters that pass everything.
+ * @param {InstanceType<typeof Jolt.PhysicsSystem>} system
+ */
+function createCaster(system) {
+  const query = system.GetNarrowPhaseQueryNoLock();
+  const ray = new Jolt.RRayCast();
+  const settings = new Jolt.RayCastSettings();
+  const collector = new Jolt.CastRayClosestHitCollisionCollector();
+  const trees = new Jolt.BroadPhaseLayerFilter();
+  const layers = new Jolt.ObjectLayerFilter();
+  const bodies = new Jolt.BodyFilter();
+  const shapes = new Jolt.ShapeFilter();
+  const { mOrigin: origin, mDirection: direction } = ray;
+  const hit = collector.mHit;
+  return {
+    /** @type {import('./index.js').Simulation['castDown']} */
+    castDown(x, y, z, reach) {
+      origin.Set(x, y, z);
+      direction.Set(0, -reach, 0);
+      collector.Reset();
+      query.CastRay(ray, settings, collector, trees, layers, bodies, shapes);
+      return collector.HadHit() ? reach * hit.mFraction : Infinity;
+    },
+    destroy() {
+      for (const object of [ray, settings, collector, trees, layers, bodies, shapes]) Jolt.destroy(object);
+    },
+  };
 }
 
 /** @type {import('./index.js').Adapter['simulate']} */
@@ -108,6 +187,7 @@ export async function simulate(scene) {
   for (const data of scene.statics) add(data, Jolt.EMotionType_Static, STATIC_LAYER);
   const bodies = scene.bodies.map((data) => add(data, Jolt.EMotionType_Dynamic, MOVING_LAYER));
   system.OptimizeBroadPhase();
+  const caster = createCaster(system);
 
   return {
     step: () => jolt.Step(TIME_STEP, 1),
@@ -121,7 +201,9 @@ export async function simulate(scene) {
         for (let k = 0; k < 4; k++) out[at + 3 + k] = heap[rotation + k];
       }
     },
+    castDown: caster.castDown,
     destroy() {
+      caster.destroy();
       Jolt.destroy(jolt);
       for (const shape of shapes) shape.Release();
     },

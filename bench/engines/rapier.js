@@ -17,6 +17,10 @@ function describeCollider(shape) {
       if (!hull) throw new Error('Rapier refused a hull');
       return hull;
     }
+    case 'capsule':
+      return RAPIER.ColliderDesc.capsule(shape.half, shape.radius);
+    case 'mesh':
+      return RAPIER.ColliderDesc.trimesh(shape.vertices, shape.indices);
   }
 }
 
@@ -41,6 +45,7 @@ export async function simulate(scene) {
 
   const position = { x: 0, y: 0, z: 0 };
   const rotation = { x: 0, y: 0, z: 0, w: 1 };
+  const ray = new RAPIER.Ray({ x: 0, y: 0, z: 0 }, { x: 0, y: -1, z: 0 });
   return {
     // `world.step()` is this call and then a walk over every body in JavaScript, which only soft bodies need.
     step: () =>
@@ -69,6 +74,12 @@ export async function simulate(scene) {
         out[at + 5] = rotation.z;
         out[at + 6] = rotation.w;
       }
+    },
+    castDown(x, y, z, reach) {
+      ray.origin.x = x;
+      ray.origin.y = y;
+      ray.origin.z = z;
+      return world.castRay(ray, reach, true)?.timeOfImpact ?? Infinity;
     },
     destroy: () => world.free(),
   };

@@ -1,10 +1,17 @@
 // Tumbled bodies dropped into a square pit.
 import { Random } from './random.js';
+import { raysDown } from './rays.js';
 import { UPRIGHT } from './scene.js';
 
 /** @import { BodyData, Quaternion, Scene, ShapeData, Vector } from './scene.js' */
 
 const WALL_HALF_THICKNESS = 1;
+const HEAP_WIDTH = 12.5;
+const RAY_COUNT = 100_000;
+/** Metres. Rays keep this far from the walls and the floor, so whatever they hit is a body. */
+const RAY_CLEARANCE = 0.1;
+const CROWD_PITCH = 2;
+const STATICS_PER_SLEEPER = 10;
 
 /**
  * Boxes and spheres in 16 sizes, from 0.5 to 0.9 m.
@@ -20,7 +27,7 @@ export function heap(size, seed) {
   for (let i = 0; i < 8; i++) {
     shapes.push({ kind: 'box', half: [half(), half(), half()] }, { kind: 'sphere', radius: half() });
   }
-  const pit = fillPit(shapes, 0.45 * Math.sqrt(3), size, widen(12.5, size / 1000), random);
+  const pit = fillPit(shapes, 0.45 * Math.sqrt(3), size, heapWidth(size), random);
   return { ...pit, steps: 600, readsPoses: true };
 }
 
@@ -32,6 +39,51 @@ export function heap(size, seed) {
  */
 export function small(size, seed) {
   return { ...heap(size, seed), steps: 5000 };
+}
+
+/**
+ * The heap, left to settle, with rays down into it.
+ * @param {number} size
+ * @param {number} seed
+ * @returns {Scene}
+ */
+export function rays(size, seed) {
+  const width = heapWidth(size);
+  const down = raysDown(RAY_COUNT, width / 2 - RAY_CLEARANCE, width, RAY_CLEARANCE, new Random(seed + 1));
+  return { ...heap(size, seed), steps: 400, rays: down };
+}
+
+/**
+ * The heap in the middle of a field of static boxes, with a box asleep on every tenth. There are 1,000 static boxes
+ * for each body of the heap, up to 100,000.
+ * @param {number} size
+ * @param {number} seed
+ * @returns {Scene}
+ */
+export function sleepers(size, seed) {
+  const scene = heap(size, seed);
+  const count = 1000 * Math.min(size, 100);
+  const shape = scene.shapes.length;
+  const clearing = Math.ceil((heapWidth(size) / 2 + 2 * WALL_HALF_THICKNESS) / CROWD_PITCH) + 1;
+  const side = Math.ceil(Math.sqrt(count + (2 * clearing) ** 2));
+  /** @type {BodyData[]} */
+  const statics = [];
+  for (let i = 0; statics.length < count; i++) {
+    const [x, z] = [i % side, Math.floor(i / side)].map((cell) => cell - (side >> 1));
+    if (Math.max(Math.abs(x), Math.abs(z)) < clearing) continue;
+    statics.push({ shape, position: [x * CROWD_PITCH, -0.5, z * CROWD_PITCH], rotation: UPRIGHT });
+  }
+  /** @type {BodyData[]} */
+  const resting = statics
+    .filter((_, i) => i % STATICS_PER_SLEEPER === 0)
+    .map(({ position: [x, , z] }) => ({ shape, position: [x, 0.5, z], rotation: UPRIGHT }));
+  return {
+    ...scene,
+    shapes: [...scene.shapes, { kind: 'box', half: [0.5, 0.5, 0.5] }],
+    steps: 2000,
+    readsPoses: false,
+    crowd: { statics, sleepers: resting },
+  };
 }
 
 /**
@@ -52,6 +104,11 @@ export function hulls(size, seed) {
   }
   const pit = fillPit(shapes, 0.6, size, widen(17, size / 2000), random);
   return { ...pit, steps: 300, readsPoses: false };
+}
+
+/** @param {number} size */
+function heapWidth(size) {
+  return widen(HEAP_WIDTH, size / 1000);
 }
 
 /**

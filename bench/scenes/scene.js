@@ -4,7 +4,15 @@
 /** @typedef {[number, number, number, number]} Quaternion */
 
 /**
- * @typedef {{ kind: 'box', half: Vector } | { kind: 'sphere', radius: number } | { kind: 'hull', points: number[] }} ShapeData
+ * @typedef {{ kind: 'box', half: Vector } | { kind: 'sphere', radius: number } | { kind: 'hull', points: number[] }
+ *   | { kind: 'capsule', half: number, radius: number }
+ *   | { kind: 'mesh', vertices: Float32Array, indices: Uint32Array }} ShapeData
+ */
+
+/**
+ * @typedef {object} Rays They point straight down.
+ * @property {Float64Array} origins
+ * @property {number} reach
  */
 
 /**
@@ -17,14 +25,16 @@
 /**
  * @typedef {object} Scene
  * @property {ShapeData[]} shapes
- * @property {BodyData[]} statics The top of the ground is at y = 0.
+ * @property {BodyData[]} statics The top of flat ground is at y = 0.
  * @property {BodyData[]} bodies The dynamic bodies, in the order of their poses.
  * @property {number} steps
  * @property {boolean} readsPoses Whether each timed step also reads every pose into JavaScript.
- * @property {{ kind: 'drift' } | { kind: 'sink' } | { kind: 'escapes', halfWidth: number }} quality
+ * @property {{ kind: 'drift' } | { kind: 'sink' } | { kind: 'fallen' } | { kind: 'escapes', halfWidth: number }} quality
+ * @property {Rays} [rays] Cast after the steps.
+ * @property {{ statics: BodyData[], sleepers: BodyData[] }} [crowd] More bodies, which the others never touch.
  */
 
-// Shared by every scene and engine. Sleeping, damping and restitution are always off.
+// Shared by every scene and engine. Damping and restitution are off, and only a crowd may sleep.
 export const TIME_STEP = 1 / 60;
 export const GRAVITY = 9.81;
 export const FRICTION = 0.6;

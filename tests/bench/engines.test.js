@@ -1,7 +1,8 @@
 import { expect, test } from 'vitest';
 import { ENGINES } from '../../bench/engines/index.js';
 import { heap, hulls } from '../../bench/scenes/pits.js';
-import { FRICTION, GRAVITY, POSE_LENGTH, TIME_STEP } from '../../bench/scenes/scene.js';
+import { FRICTION, GRAVITY, POSE_LENGTH, TIME_STEP, UPRIGHT } from '../../bench/scenes/scene.js';
+import { terrain, terrainHeight } from '../../bench/scenes/terrain.js';
 
 async function posesAfter(engine, scene, steps) {
   const { simulate } = await ENGINES[engine]();
@@ -45,4 +46,30 @@ test.each(Object.keys(ENGINES))('%s slides a box down a slope with the common fr
   const [[x, y]] = await posesAfter(engine, scene, 120);
   const acceleration = (2 * Math.hypot(x - start[0], y - start[1])) / (120 * TIME_STEP) ** 2;
   expect(Math.tan(angle) - acceleration / (GRAVITY * Math.cos(angle))).toBeCloseTo(FRICTION, 1);
+});
+
+test.each(Object.keys(ENGINES))('%s holds bodies on the terrain', async (engine) => {
+  for (const [x, y, z] of await posesAfter(engine, terrain(30, 1), 240)) {
+    expect(y - terrainHeight(x, z)).toBeGreaterThan(0.2);
+    expect(y - terrainHeight(x, z)).toBeLessThan(1);
+  }
+});
+
+test.each(Object.keys(ENGINES))('%s casts rays to the nearest surface within reach', async (engine) => {
+  const { simulate } = await ENGINES[engine]();
+  const { shapes, statics } = terrain(1, 1);
+  // A sphere of radius 0.4, a capsule 0.7 high above its centre, and a box 0.4 high.
+  const above = [1, 2, 3].map((shape) => ({ shape, position: [2 * shape, 5, 0], rotation: UPRIGHT }));
+  const simulation = await simulate(
+    { shapes, statics: [...statics, ...above], bodies: [] },
+    { threads: 1, profile: false },
+  );
+  simulation.step();
+  expect(simulation.castDown(2.24, 10, 0, 20)).toBeCloseTo(5 - 0.32, 3);
+  expect(simulation.castDown(4, 10, 0, 20)).toBeCloseTo(5 - 0.7, 3);
+  expect(simulation.castDown(6.1, 10, 0.1, 20)).toBeCloseTo(5 - 0.4, 3);
+  expect(simulation.castDown(6.1, 10, 0.1, 4.5)).toBe(Infinity);
+  expect(simulation.castDown(-7.3, 10, 4.6, 20)).toBeCloseTo(10 - terrainHeight(-7.3, 4.6), 1);
+  expect(simulation.castDown(51, 10, 0, 20)).toBe(Infinity);
+  simulation.destroy();
 });

@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { SCENES } from '../../bench/scenes/index.js';
+import { terrainHeight } from '../../bench/scenes/terrain.js';
 
 const build = (name, size = SCENES[name].size, seed = 1) => SCENES[name].build(size, seed);
 const distinct = (scene, axis) => new Set(scene.bodies.map((body) => body.position[axis])).size;
@@ -31,8 +32,37 @@ test('the pile is 20 by 25 by 20 boxes, 5 cm apart and 2 m up', () => {
   expect(scene.bodies.at(-1).position[1]).toBeCloseTo(2.5 + 24 * 1.05, 9);
 });
 
-test.each(Object.keys(SCENES))('%s can be a single body', (name) => {
+test.each(Object.keys(SCENES).filter((name) => SCENES[name].task !== 'build'))('%s can be a single body', (name) => {
   expect(build(name, 1).bodies).toHaveLength(1);
+});
+
+test('the terrain is 100 m square, in 20,000 triangles that face up', () => {
+  const { vertices, indices } = build('terrain').shapes[0];
+  const areas = Array.from({ length: indices.length / 3 }, (_, i) => {
+    const [a, b, c] = [0, 1, 2].map((k) => vertices.subarray(3 * indices[3 * i + k]));
+    return ((b[2] - a[2]) * (c[0] - a[0]) - (b[0] - a[0]) * (c[2] - a[2])) / 2;
+  });
+  expect(areas).toEqual(Array(20000).fill(0.5));
+});
+
+test("the terrain's 1,000 bodies are of three kinds, and start clear of the ground", () => {
+  const { bodies, shapes } = build('terrain');
+  expect(bodies).toHaveLength(1000);
+  expect(new Set(bodies.map((body) => shapes[body.shape].kind))).toEqual(new Set(['sphere', 'capsule', 'box']));
+  expect(Math.min(...bodies.map(({ position: [x, y, z] }) => y - terrainHeight(x, z)))).toBeGreaterThan(1);
+});
+
+test('the mesh to build has at least the triangles asked for', () => {
+  expect([1, 200, 201].map((size) => build('mesh-build', size).shapes[0].indices.length / 3)).toEqual([2, 200, 242]);
+});
+
+test('100,000 static and 10,000 sleeping bodies stand apart, outside the pit of 100', () => {
+  const { bodies, crowd, statics, shapes } = build('sleepers');
+  expect([bodies.length, crowd.statics.length, crowd.sleepers.length]).toEqual([100, 100000, 10000]);
+  const all = [...crowd.statics, ...crowd.sleepers];
+  expect(new Set(all.map((body) => body.position.join())).size).toBe(all.length);
+  const floorReach = shapes[statics[0].shape].half[0];
+  expect(all.filter(({ position: [x, , z] }) => Math.max(Math.abs(x), Math.abs(z)) - 0.5 <= floorReach)).toEqual([]);
 });
 
 describe.each([

@@ -2,7 +2,8 @@ import { expect, test } from 'vitest';
 import { compare } from '../../bench/compare.js';
 import { heap } from '../../bench/scenes/pits.js';
 import { pile, pyramid } from '../../bench/scenes/stacks.js';
-import { score } from '../../bench/score.js';
+import { terrain } from '../../bench/scenes/terrain.js';
+import { score, scoreRays } from '../../bench/score.js';
 
 /** Scores the scene's starting poses, with the first ones replaced. */
 function scoreWith(scene, ...replaced) {
@@ -53,8 +54,29 @@ test('escapes are the bodies past a wall or under the floor', () => {
   expect(scoreWith(heap(20, 1), ...poses).collapsed).toBe(true);
 });
 
+test('a body has fallen if it is under the terrain, however high that is', () => {
+  // A hill of 1.5 m is at (5, 5), and a hollow as deep at (-5, 5).
+  const poses = [
+    [5, 1.4, 5],
+    [5, 1.6, 5],
+    [-5, -1.4, 5],
+    [-5, -1.6, 5],
+  ].map((position) => [...position, 0, 0, 0, 1]);
+  expect(scoreWith(terrain(1000, 1), ...poses)).toEqual({ kind: 'fallen', value: 2, collapsed: false });
+});
+
+test('rays score the share that hit, and the mean distance of those', () => {
+  expect(scoreRays(Float64Array.of(1, Infinity, 2, 6))).toEqual({
+    kind: 'hits',
+    value: 3,
+    share: 0.75,
+    collapsed: false,
+  });
+  for (const distance of [Infinity, NaN, 0]) expect(scoreRays(Float64Array.of(distance)).collapsed).toBe(true);
+});
+
 test('a pose that is not a number never scores well', () => {
-  for (const scene of [pyramid(3), pile(10), heap(20, 1)]) {
+  for (const scene of [pyramid(3), pile(10), heap(20, 1), terrain(20, 1)]) {
     expect(scoreWith(scene, [0, 1, 0, NaN, 0, 0, 1]).collapsed).toBe(true);
   }
 });
@@ -70,6 +92,6 @@ test('ratios come from medians, and a collapsed peer is not the one to beat', ()
     rounds('havok', 1, [1], true),
   ]);
   expect(bestPeer).toBe('jolt');
-  expect(rows[0]).toMatchObject({ ms: 6, toRapier: 0.5, toBestPeer: 0.75, speedUp: undefined });
+  expect(rows[0]).toMatchObject({ ms: 6, toRapier: 0.5, toJolt: 0.75, toBestPeer: 0.75, speedUp: undefined });
   expect(rows[1]).toMatchObject({ ms: 4, speedUp: 1.5 });
 });
