@@ -1,25 +1,24 @@
 // Seeded runs of every kind of call, with the engine's validators on.
 #include <stdlib.h>
 
-#include "support/clouds.h"
 #include "support/harness.h"
 #include "support/scene.h"
+#include "support/shape_set.h"
 
-#define SHAPES 12
 #define FIRST_BODIES 200
 #define MAX_IDS 600
 #define ROUNDS 150
-#define LAYERS 3
 
 typedef struct Run {
     Random random;
     cn_World* world;
-    cn_Shape* shapes[SHAPES];
+    cn_Shape* shapes[SET_SIZE];
+    int32_t shape_of[MAX_IDS + 1];
     cn_BodyId live[MAX_IDS]; // All but the ground.
     int32_t live_count;
     cn_BodyId last_id;
     bool touching[MAX_IDS + 1][MAX_IDS + 1]; // As the events have told it.
-    int32_t touching_count, events_seen;
+    int32_t touching_count, events_seen, pauses;
     uint64_t trace; // Of every hash and list that the steps have given.
 } Run;
 
@@ -57,7 +56,7 @@ static void change_mass(Random* random, cn_BodyOptions* options) {
 
 static void change_options(Random* random, cn_BodyOptions* options) {
     if (random_chance(random, 0.2)) options->motion = (uint8_t)random_below(random, CN_DYNAMIC + 1);
-    if (random_chance(random, 0.2)) options->layer = (uint8_t)random_below(random, LAYERS);
+    if (random_chance(random, 0.2)) options->layer = (uint8_t)random_below(random, SET_LAYERS);
     if (random_chance(random, 0.2)) options->enabled = random_chance(random, 0.6);
     if (random_chance(random, 0.1)) options->sleeping = random_chance(random, 0.7);
     if (random_chance(random, 0.4)) options->events = random_chance(random, 0.7);
@@ -68,7 +67,22 @@ static void change_options(Random* random, cn_BodyOptions* options) {
     if (random_chance(random, 0.1)) options->linear_damping = options->angular_damping = random_float(random, 0, 5);
     if (random_chance(random, 0.2)) change_material(random, &options->material);
     if (random_chance(random, 0.2)) change_mass(random, options);
+    if (random_chance(random, 0.15)) options->sensor = random_chance(random, 0.4);
+    if (random_chance(random, 0.2)) options->continuous = random_chance(random, 0.5);
+    if (random_chance(random, 0.15)) options->pre_solve = random_chance(random, 0.5);
+    if (random_chance(random, 0.1)) options->one_way = random_vector(random, random_below(random, 2));
     options->tag = random_below(random, 100);
+}
+
+// Surfaces are costly to have many of.
+static int32_t pick_shape(Random* random) {
+    return random_below(random, random_chance(random, 0.3) ? SET_SIZE : SET_SOLIDS);
+}
+
+// Checks that a call was refused just if it would have given a shape a motion that it cannot have.
+static bool accepted(cn_Result result, int32_t shape, uint8_t motion) {
+    REQUIRE(result == (shape_set_allows(shape, motion) ? CN_OK : CN_WRONG_SHAPE));
+    return result == CN_OK;
 }
 
 static void create_body(Run* run) {
@@ -77,16 +91,36 @@ static void create_body(Run* run) {
     def.position = random_place(&run->random);
     def.rotation = random_quat(&run->random);
     def.velocity = random_vector(&run->random, random_below(&run->random, 3));
+    if (random_chance(&run->random, 0.05)) def.velocity = random_vector(&run->random, 40);
+    int32_t shape = pick_shape(&run->random);
+    if (shape >= SET_SOLIDS) def.options.motion = (uint8_t)random_below(&run->random, CN_DYNAMIC);
     change_options(&run->random, &def.options);
     cn_BodyId id = 0;
-    REQUIRE(cn_body_create(run->world, run->shapes[random_below(&run->random, SHAPES)], &def, &id) == CN_OK);
+    if (!accepted(cn_body_create(run->world, run->shapes[shape], &def, &id), shape, def.options.motion)) return;
     REQUIRE(id == run->last_id + 1);
+    run->shape_of[id] = shape;
     run->live[run->live_count++] = run->last_id = id;
 }
 
 static void destroy_body(Run* run, int32_t place) {
     CHECK_EQUAL(cn_body_destroy(run->world, run->live[place]), CN_OK);
     run->live[place] = run->live[--run->live_count];
+}
+
+static void set_shape(Run* run, cn_BodyId id, uint8_t motion) {
+    int32_t shape = pick_shape(&run->random);
+    if (accepted(cn_body_set_shape(run->world, id, run->shapes[shape]), shape, motion)) run->shape_of[id] = shape;
+}
+
+// Mostly with something that the body touches, since that is where it matters.
+static cn_Result filter_pair(Run* run, cn_BodyId id, bool collide) {
+    const cn_Touch* touches = NULL;
+    uint32_t count = 0;
+    REQUIRE(cn_body_touching(run->world, id, &touches, &count) == CN_OK);
+    cn_BodyId other = run->live[random_below(&run->random, run->live_count)];
+    if (other == id || collide) other = 1;
+    if (count > 0 && !collide) other = touches->contact.a + touches->contact.b - id;
+    return cn_world_set_bodies_collide(run->world, id, other, collide);
 }
 
 static cn_Result call_on_body(Run* run, cn_BodyId id) {
@@ -97,7 +131,7 @@ static cn_Result call_on_body(Run* run, cn_BodyId id) {
     Quat rotation = random_quat(&run->random);
     Vec3 v = random_vector(&run->random, 4);
     bool either = random_chance(&run->random, 0.5);
-    switch (random_below(&run->random, 12)) {
+    switch (random_below(&run->random, 14)) {
     case 0:
         return cn_body_set_transform(world, id, &place, either ? &rotation : NULL);
     case 1:
@@ -115,9 +149,15 @@ static cn_Result call_on_body(Run* run, cn_BodyId id) {
         return cn_body_wake(world, id);
     case 7:
         return cn_body_sleep(world, id);
+    case 8:
+        set_shape(run, id, options.motion);
+        return CN_OK;
+    case 9:
+        return filter_pair(run, id, either);
     default:
         change_options(&run->random, &options);
-        return cn_body_set_options(world, id, &options);
+        accepted(cn_body_set_options(world, id, &options), run->shape_of[id], options.motion);
+        return CN_OK;
     }
 }
 
@@ -129,7 +169,7 @@ static void make_call(Run* run) {
     } else if (kind < 30) {
         destroy_body(run, place);
     } else if (kind < 32) {
-        CHECK_EQUAL(cn_world_set_layers_collide(run->world, place % LAYERS, place / LAYERS % LAYERS, kind % 2), CN_OK);
+        CHECK_EQUAL(cn_world_set_layers_collide(run->world, place % SET_LAYERS, place / SET_LAYERS % SET_LAYERS, kind % 2), CN_OK);
     } else if (kind == 32) {
         CHECK_EQUAL(cn_world_set_gravity(run->world, 0, random_float(&run->random, -15, -5), 0), CN_OK);
     } else if (kind == 33) {
@@ -180,12 +220,59 @@ static void check_bodies(Run* run, const cn_BodyState* before) {
     CHECK_EQUAL(cn_world_active_count(run->world), awake);
 }
 
+// A body touches all that the events have said it does.
+static void check_touching(Run* run, cn_BodyId id) {
+    const cn_Touch* touches = NULL;
+    uint32_t count = 0;
+    REQUIRE(cn_body_touching(run->world, id, &touches, &count) == CN_OK);
+    bool listed[MAX_IDS + 1] = {false};
+    for (uint32_t i = 0; i < count; i++) {
+        const cn_ContactEvent* contact = &touches[i].contact;
+        REQUIRE(contact->a < contact->b && contact->b <= run->last_id && (contact->a == id || contact->b == id));
+        listed[contact->a + contact->b - id] = true;
+        CHECK(touches[i].point_count <= 4 && (touches[i].point_count == 0) == contact->sensor);
+        CHECK_NEAR(vec3_length(contact->normal), 1, 1e-4);
+        run->trace = hash_number(hash_word(run->trace, contact->a + contact->b), contact->impulse);
+    }
+    for (int32_t i = 0; i < run->live_count; i++) {
+        cn_BodyId other = run->live[i];
+        bool told = other < id ? run->touching[other][id] : run->touching[id][other];
+        if (told) CHECK(listed[other]);
+    }
+}
+
+static void pre_solve(Run* run) {
+    uint32_t count = 0;
+    cn_PreSolveContact* contacts = cn_world_pre_solve_contacts(run->world, &count);
+    CHECK(count > 0);
+    uint64_t previous = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        cn_PreSolveContact* contact = &contacts[i];
+        uint64_t pair = (uint64_t)contact->a << 32 | contact->b;
+        CHECK(contact->a < contact->b && pair >= previous && contact->enabled);
+        CHECK_NEAR(vec3_length(contact->normal), 1, 1e-4);
+        previous = pair;
+        run->trace = hash_number(hash_word(run->trace, pair), contact->separation);
+        contact->enabled = contact->a == 1 || random_chance(&run->random, 0.8);
+        // Some of these are out of range.
+        contact->friction = random_float(&run->random, -0.2, 1);
+        contact->restitution = random_float(&run->random, -1, 1.2);
+        contact->surface_velocity = random_vector(&run->random, random_below(&run->random, 2));
+    }
+    CHECK_EQUAL(cn_body_destroy(run->world, 1), CN_WORLD_LOCKED);
+    CHECK_EQUAL(cn_world_step(run->world, 1, 1), CN_WORLD_LOCKED);
+    run->pauses++;
+}
+
 static void step(Run* run) {
     cn_BodyState before[MAX_IDS];
     for (int32_t i = 0; i < run->live_count; i++) before[i] = *cn_body_state(run->world, run->live[i]);
     float dt = random_chance(&run->random, 0.9) ? 1.0F / 60 : random_float(&run->random, 0.001, 0.05);
-    REQUIRE(cn_world_step(run->world, dt, random_chance(&run->random, 0.9) ? 1 : 3) == CN_OK);
+    cn_Result result = cn_world_step(run->world, dt, random_chance(&run->random, 0.9) ? 1 : 3);
+    for (; result == CN_PRE_SOLVE; result = cn_world_resume(run->world)) pre_solve(run);
+    REQUIRE(result == CN_OK);
     follow_events(run);
+    for (int32_t i = 0; i < run->live_count; i += 5) check_touching(run, run->live[i]);
     check_bodies(run, before);
     run->trace = hash_word(run->trace, scene_hash(run->world));
 }
@@ -195,7 +282,7 @@ static uint64_t play(uint64_t seed, uint32_t threads, bool optimizing) {
     run->random.state = seed;
     run->world = scene_world(threads);
     run->last_id = scene_add_ground(run->world);
-    for (int32_t i = 0; i < SHAPES; i++) run->shapes[i] = random_shape(&run->random, i % (SHAPE_HULL + 1), 0.6);
+    shape_set_make(&run->random, run->shapes);
     // Crowded worlds give the threads work; sparse ones fall asleep.
     for (int32_t i = 0; i < (seed % 2 ? FIRST_BODIES : FIRST_BODIES / 10); i++) create_body(run);
 
@@ -205,10 +292,10 @@ static uint64_t play(uint64_t seed, uint32_t threads, bool optimizing) {
         if (optimizing && round % 7 == 0) cn_world_optimize(run->world);
         for (int32_t steps = seed % 2 == 0 && round % 30 == 29 ? 120 : 1; steps > 0; steps--) step(run);
     }
-    for (int32_t i = 0; i < SHAPES; i++) cn_shape_release(run->shapes[i]);
+    for (int32_t i = 0; i < SET_SIZE; i++) cn_shape_release(run->shapes[i]);
     while (run->live_count > 0) destroy_body(run, random_below(&run->random, run->live_count));
     step(run);
-    CHECK(run->events_seen > 0);
+    CHECK(run->events_seen > 0 && run->pauses > 0);
     CHECK_EQUAL(run->touching_count, 0);
     cn_Stats stats;
     cn_world_stats(run->world, &stats);

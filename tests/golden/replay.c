@@ -9,7 +9,8 @@
 #include "cairn.h"
 
 #define MAX_SHAPES 64
-#define MAX_NUMBERS 1024
+#define MAX_PARTS 64
+#define MAX_NUMBERS 2048
 
 typedef struct Command {
     const char* verb;
@@ -22,6 +23,11 @@ typedef struct Replay {
     cn_World* world;
     cn_Shape* shapes[MAX_SHAPES];
     uint32_t shape_count;
+    cn_Material materials[MAX_PARTS];
+    uint16_t material_indices[MAX_NUMBERS];
+    uint32_t material_count;
+    cn_ChildDef children[MAX_PARTS];
+    uint32_t child_count;
     cn_BodyDef next_body;
     uint32_t digest;
 } Replay;
@@ -34,9 +40,9 @@ static void require(bool condition, const char* what) {
 
 static void parse(char* line, Command* command) {
     char* rest = NULL;
+    memset(command, 0, sizeof *command); // Numbers that are left out are zero.
     command->verb = strtok_r(line, " \n", &rest);
     require(command->verb != NULL, "an empty line");
-    command->count = 0;
     for (char* word = strtok_r(NULL, " \n", &rest); word != NULL; word = strtok_r(NULL, " \n", &rest)) {
         require(command->count < MAX_NUMBERS, "a command with too many numbers");
         command->exact[command->count] = strtod(word, NULL);
@@ -57,21 +63,40 @@ static void digest(Replay* replay, double value) {
         replay->digest = (replay->digest ^ (uint8_t)(bits >> shift)) * 0x01000193U;
 }
 
+static void digest_all(Replay* replay, const double* values, size_t bytes) {
+    for (size_t i = 0; i < bytes / sizeof *values; i++) digest(replay, values[i]);
+}
+
 static void digest_ids(Replay* replay, const cn_BodyId* (*list)(const cn_World*, uint32_t*)) {
     uint32_t count = 0;
     const cn_BodyId* ids = list(replay->world, &count);
     for (uint32_t i = 0; i < count; i++) digest(replay, ids[i]);
 }
 
+static void pre_solve(Replay* replay) {
+    uint32_t count = 0;
+    cn_PreSolveContact* contacts = cn_world_pre_solve_contacts(replay->world, &count);
+    for (uint32_t i = 0; i < count; i++) {
+        cn_PreSolveContact* c = &contacts[i];
+        double values[] = {c->a, c->b, c->child_a, c->child_b, c->separation, c->speed, c->friction};
+        digest_all(replay, values, sizeof values);
+        c->enabled = (c->a + c->b) % 3 != 0;
+        c->friction = c->static_friction = 0.75F;
+        c->restitution = 0.25F;
+        c->surface_velocity = (cn_Vec3){0.5F, 0, 0};
+    }
+}
+
 static cn_Result step(Replay* replay, float dt, uint32_t collision_steps) {
     cn_Result result = cn_world_step(replay->world, dt, collision_steps);
+    for (; result == CN_PRE_SOLVE; result = cn_world_resume(replay->world)) pre_solve(replay);
     uint32_t count = 0;
     const cn_ContactEvent* events = cn_world_contact_events(replay->world, &count);
     for (uint32_t i = 0; i < count; i++) {
         const cn_ContactEvent* e = &events[i];
         double values[] = {e->kind,     e->a,        e->b,        e->point.x, e->point.y, e->point.z,
-                           e->normal.x, e->normal.y, e->normal.z, e->speed,   e->impulse};
-        for (size_t k = 0; k < sizeof values / sizeof *values; k++) digest(replay, values[k]);
+                           e->normal.x, e->normal.y, e->normal.z, e->speed,   e->impulse, e->child_a, e->child_b, e->material_a, e->material_b, e->sensor};
+        digest_all(replay, values, sizeof values);
     }
     digest_ids(replay, cn_world_moved);
     digest_ids(replay, cn_world_slept);
@@ -96,6 +121,67 @@ static cn_Result create_body(Replay* replay, uint32_t shape) {
 static cn_Shape** next_shape(Replay* replay) {
     require(replay->shape_count < MAX_SHAPES, "too many shapes");
     return &replay->shapes[replay->shape_count++];
+}
+
+static cn_Result add_material(Replay* replay, const float* f) {
+    require(replay->material_count < MAX_PARTS, "too many materials");
+    cn_Material* material = &replay->materials[replay->material_count++];
+    cn_material_defaults(material);
+    material->friction = f[0];
+    material->restitution = f[1];
+    material->id = (uint32_t)f[2];
+    return CN_OK;
+}
+
+// Triangles and cells take the materials in turn.
+static cn_SurfaceMaterials take_materials(Replay* replay) {
+    uint32_t count = replay->material_count;
+    if (count == 0) return (cn_SurfaceMaterials){0};
+    replay->material_count = 0;
+    for (uint32_t i = 0; i < MAX_NUMBERS; i++) replay->material_indices[i] = (uint16_t)(i % count);
+    return (cn_SurfaceMaterials){replay->materials, count, replay->material_indices};
+}
+
+static cn_Result make_mesh(Replay* replay, const Command* command) {
+    cn_MeshDef def = {.vertices = command->rounded + 1,
+                      .vertex_count = command->count / 3,
+                      .triangle_count = command->count / 9,
+                      .materials = take_materials(replay),
+                      .double_sided = command->exact[0] != 0};
+    return cn_shape_mesh(&def, next_shape(replay));
+}
+
+static cn_Result make_height_field(Replay* replay, const Command* command) {
+    const float* f = command->rounded;
+    uint8_t holes[MAX_NUMBERS];
+    for (uint32_t i = 0; i < MAX_NUMBERS; i++) holes[i] = i % (uint32_t)f[1] == 0;
+    cn_HeightFieldDef def = {.heights = f + 4,
+                             .columns = (uint32_t)f[0],
+                             .rows = (command->count - 4) / (uint32_t)f[0],
+                             .offset = {f[2], 0, f[2]},
+                             .scale = {f[3], 1, f[3]},
+                             .holes = holes,
+                             .materials = take_materials(replay)};
+    return cn_shape_height_field(&def, next_shape(replay));
+}
+
+static cn_Result add_child(Replay* replay, const float* f) {
+    require(replay->child_count < MAX_PARTS, "too many children");
+    replay->children[replay->child_count++] = (cn_ChildDef){.shape = replay->shapes[(uint32_t)f[0]],
+                                                            .density = f[1],
+                                                            .layer = (int32_t)f[2],
+                                                            .position = {f[3], f[4], f[5]},
+                                                            .rotation = {f[6], f[7], f[8], f[9]},
+                                                            .material = replay->materials[0],
+                                                            .has_material = replay->material_count > 0};
+    replay->material_count = 0;
+    return CN_OK;
+}
+
+static cn_Result make_compound(Replay* replay) {
+    uint32_t count = replay->child_count;
+    replay->child_count = 0;
+    return cn_shape_compound(replay->children, count, next_shape(replay));
 }
 
 static cn_Result set_option(cn_BodyDef* def, const Command* command) {
@@ -132,10 +218,36 @@ static cn_Result set_option(cn_BodyDef* def, const Command* command) {
         options->events = d[0] != 0;
     } else if (is(command, "persistedEvents")) {
         options->persisted_events = d[0] != 0;
+    } else if (is(command, "sensor")) {
+        options->sensor = d[0] != 0;
+    } else if (is(command, "continuous")) {
+        options->continuous = d[0] != 0;
+    } else if (is(command, "preSolve")) {
+        options->pre_solve = d[0] != 0;
+    } else if (is(command, "oneWay")) {
+        options->one_way = vector;
     } else {
         return CN_INVALID_ARGUMENT;
     }
     return CN_OK;
+}
+
+static cn_Result describe(Replay* replay, const Command* command) {
+    const float* f = command->rounded;
+    if (is(command, "sphere")) return cn_shape_sphere(f[0], next_shape(replay));
+    if (is(command, "capsule")) return cn_shape_capsule(f[0], f[1], next_shape(replay));
+    if (is(command, "box")) return cn_shape_box(f[0], f[1], f[2], f[3], next_shape(replay));
+    if (is(command, "cylinder")) return cn_shape_cylinder(f[0], f[1], f[2], next_shape(replay));
+    if (is(command, "cone")) return cn_shape_cone(f[0], f[1], f[2], next_shape(replay));
+    if (is(command, "hull")) return cn_shape_hull(f + 1, command->count / 3, f[0], next_shape(replay));
+    if (is(command, "plane")) return cn_shape_plane(next_shape(replay));
+    if (is(command, "scaled")) return cn_shape_scaled(replay->shapes[(uint32_t)f[0]], f[1], f[2], f[3], next_shape(replay));
+    if (is(command, "material")) return add_material(replay, f);
+    if (is(command, "mesh")) return make_mesh(replay, command);
+    if (is(command, "heightField")) return make_height_field(replay, command);
+    if (is(command, "child")) return add_child(replay, f);
+    if (is(command, "compound")) return make_compound(replay);
+    return set_option(&replay->next_body, command);
 }
 
 static cn_Result follow(Replay* replay, const Command* command) {
@@ -144,22 +256,20 @@ static cn_Result follow(Replay* replay, const Command* command) {
     const float* f = command->rounded;
     cn_Position position = {d[1], d[2], d[3]};
     cn_Quat rotation = {f[4], f[5], f[6], f[7]};
-    if (is(command, "sphere")) return cn_shape_sphere(f[0], next_shape(replay));
-    if (is(command, "capsule")) return cn_shape_capsule(f[0], f[1], next_shape(replay));
-    if (is(command, "box")) return cn_shape_box(f[0], f[1], f[2], 0, next_shape(replay));
-    if (is(command, "hull")) return cn_shape_hull(f, command->count / 3, 0, next_shape(replay));
     if (is(command, "body")) return create_body(replay, (uint32_t)d[0]);
     if (is(command, "destroy")) return cn_body_destroy(world, (cn_BodyId)d[0]);
     if (is(command, "moveTo")) return cn_body_move_to(world, (cn_BodyId)d[0], &position, &rotation, f[8]);
     if (is(command, "applyImpulse")) return cn_body_apply_impulse(world, (cn_BodyId)d[0], f[1], f[2], f[3], NULL);
     if (is(command, "setPosition")) return cn_body_set_transform(world, (cn_BodyId)d[0], &position, NULL);
+    if (is(command, "setShape")) return cn_body_set_shape(world, (cn_BodyId)d[0], replay->shapes[(uint32_t)d[1]]);
+    if (is(command, "setBodiesCollide")) return cn_world_set_bodies_collide(world, (cn_BodyId)d[0], (cn_BodyId)d[1], d[2] != 0);
     if (is(command, "setGravity")) return cn_world_set_gravity(world, f[0], f[1], f[2]);
     if (is(command, "setLayersCollide")) {
         return cn_world_set_layers_collide(world, (uint32_t)d[0], (uint32_t)d[1], d[2] != 0);
     }
     if (is(command, "step")) return step(replay, f[0], (uint32_t)d[1]);
     if (is(command, "check")) return check(replay);
-    return set_option(&replay->next_body, command);
+    return describe(replay, command);
 }
 
 int main(int argc, char** argv) {

@@ -1,7 +1,7 @@
 // Follows the commands of scene.js through the public API, in Node or a browser. replay.c does the same in C.
 import { commands } from './scene.js';
 
-const FLAGS = ['events', 'persistedEvents', 'lockPosition', 'lockRotation'];
+const FLAGS = ['events', 'persistedEvents', 'lockPosition', 'lockRotation', 'sensor', 'continuous', 'preSolve'];
 
 // FNV-1a over the bytes of doubles.
 function createDigest() {
@@ -27,7 +27,24 @@ export function replay({ Shape }, world, aroundStep = (step) => step()) {
   const shapes = [];
   const lines = [];
   const digest = createDigest();
+  const materials = [];
+  const children = [];
   let options = {};
+
+  // Triangles and cells take the materials in turn.
+  function takeMaterials(count) {
+    if (materials.length === 0) return {};
+    const materialIndices = Array.from({ length: count }, (_, i) => i % materials.length);
+    return { materials: materials.splice(0), materialIndices };
+  }
+
+  world.onPreSolve = (c) => {
+    digest.add(c.a.id, c.b.id, c.childA, c.childB, c.separation, c.speed, c.friction);
+    c.enabled = (c.a.id + c.b.id) % 3 !== 0;
+    c.friction = 0.75;
+    c.restitution = 0.25;
+    c.surfaceVelocity = [0.5, 0, 0];
+  };
 
   const onBody =
     (method) =>
@@ -37,8 +54,28 @@ export function replay({ Shape }, world, aroundStep = (step) => step()) {
   const verbs = {
     sphere: (radius) => shapes.push(Shape.sphere(radius)),
     capsule: (half, radius) => shapes.push(Shape.capsule(half, radius)),
-    box: (hx, hy, hz) => shapes.push(Shape.box(hx, hy, hz)),
-    hull: (...points) => shapes.push(Shape.convexHull(points)),
+    box: (hx, hy, hz, round) => shapes.push(Shape.box(hx, hy, hz, round)),
+    cylinder: (half, radius, round) => shapes.push(Shape.cylinder(half, radius, round)),
+    cone: (half, radius, topRadius) => shapes.push(Shape.cone(half, radius, topRadius)),
+    hull: (round, ...points) => shapes.push(Shape.convexHull(points, round)),
+    plane: () => shapes.push(Shape.plane()),
+    scaled: (shape, sx, sy, sz) => shapes.push(Shape.scaled(shapes[shape], sx, sy, sz)),
+    material: (friction, restitution, id) => materials.push({ friction, restitution, id }),
+    mesh(doubleSided, ...points) {
+      const surface = { doubleSided: Boolean(doubleSided), ...takeMaterials(points.length / 9) };
+      shapes.push(Shape.mesh(points, undefined, surface));
+    },
+    heightField(columns, holeEvery, offset, scale, ...heights) {
+      const cells = (columns - 1) * (heights.length / columns - 1);
+      const holes = Array.from({ length: cells }, (_, i) => i % holeEvery === 0);
+      const surface = { holes, ...takeMaterials(cells) };
+      shapes.push(Shape.heightField(heights, columns, [offset, 0, offset], [scale, 1, scale], surface));
+    },
+    child(shape, density, layer, ...pose) {
+      const own = { material: materials.pop(), density: density || undefined, layer: layer < 0 ? undefined : layer };
+      children.push({ shape: shapes[shape], position: pose.slice(0, 3), rotation: pose.slice(3), ...own });
+    },
+    compound: () => shapes.push(Shape.compound(children.splice(0))),
     body(shape) {
       world.body(shapes[shape], options);
       options = {};
@@ -47,12 +84,15 @@ export function replay({ Shape }, world, aroundStep = (step) => step()) {
     moveTo: onBody('moveTo'),
     applyImpulse: onBody('applyImpulse'),
     setPosition: onBody('setPosition'),
+    setShape: (id, shape) => world.bodyById(id).setShape(shapes[shape]),
+    setBodiesCollide: (a, b, collide) => world.setBodiesCollide(world.bodyById(a), world.bodyById(b), Boolean(collide)),
     setGravity: (x, y, z) => world.setGravity(x, y, z),
     setLayersCollide: (a, b, collide) => world.setLayersCollide(a, b, Boolean(collide)),
     step(dt, collisionSteps) {
       aroundStep(() => world.step(dt, collisionSteps));
       for (const c of world.contacts) {
         digest.add(c.kind, c.a.id, c.b.id, c.x, c.y, c.z, c.nx, c.ny, c.nz, c.speed, c.impulse);
+        digest.add(c.childA, c.childB, c.materialA, c.materialB, Number(c.sensor));
       }
       for (const body of [...world.moved, ...world.slept]) digest.add(body.id);
     },

@@ -1,41 +1,8 @@
-// The scene whose bits must be the same everywhere, as a list of commands that replay.js and replay.c both follow.
-// A command is a verb and numbers. An option of a body is a command too, and applies to the next `body`.
+// The scene whose bits must be the same everywhere.
+import { add, body, KINEMATIC, random, randoms, run, STATIC, shape } from './commands.js';
+import { buildLevel, changeLevel } from './level.js';
 
-const STATIC = 0;
-const KINEMATIC = 1;
-const DT = 1 / 60;
-
-export const commands = [];
-
-let shapeCount = 0;
-let bodyCount = 0;
-let seed = 1;
-
-const add = (...command) => commands.push(command);
-
-// Only exactly rounded arithmetic, so that every JavaScript engine makes the same scene.
-function random(low, high) {
-  seed = (seed * 48271) % 2147483647;
-  return low + ((high - low) * seed) / 2147483647;
-}
-
-const randoms = (count, limit) => Array.from({ length: count }, () => random(-limit, limit));
-
-function shape(...command) {
-  add(...command);
-  return shapeCount++;
-}
-
-function body(shapeIndex, options) {
-  for (const [name, value] of Object.entries(options)) add(name, ...[value].flat().map(Number));
-  add('body', shapeIndex);
-  return ++bodyCount;
-}
-
-function run(steps, collisionSteps = 1) {
-  for (let i = 0; i < steps; i++) add('step', DT, collisionSteps);
-  add('check');
-}
+export { commands } from './commands.js';
 
 const ball = shape('sphere', 0.28);
 const cube = shape('box', 0.25, 0.25, 0.25);
@@ -43,9 +10,9 @@ const KINDS = [
   ball,
   cube,
   shape('capsule', 0.15, 0.18),
-  shape('hull', ...randoms(3 * 20, 0.27)),
+  shape('hull', 0, ...randoms(3 * 20, 0.27)),
   shape('box', 0.3, 0.12, 0.2),
-  shape('hull', ...randoms(3 * 300, 0.22)),
+  shape('hull', 0, ...randoms(3 * 300, 0.22)),
 ];
 
 function tumble(index, position) {
@@ -102,6 +69,7 @@ const lift = body(shape('box', 1, 0.1, 1), { motion: KINEMATIC, position: [0, 0.
 body(cube, { position: [0, 0.45, -12] });
 body(cube, { motion: STATIC, position: [1e7, 0, 0] });
 body(ball, { position: [1e7 + 0.26, 1, 0.1], events: true });
+export const level = buildLevel();
 run(30);
 
 add('moveTo', lift, 0.5, 1.5, -12, 0, 0.3, 0, 1, 2);
@@ -113,6 +81,7 @@ add('applyImpulse', stacks[2][3], 200, 0, 50);
 add('setPosition', stacks[1][0], 14, 1, -6);
 body(ball, { position: [15, 0.8, 6], velocity: [-15, 0, 0] });
 for (let i = 0; i < heap.length; i += 13) add('destroy', heap[i]);
+changeLevel(level);
 run(10, 2);
 
 // These take the slots that were just freed, and more.

@@ -2,6 +2,7 @@
 import * as engine from 'cairn-physics';
 import { expect, test } from 'vitest';
 import { replay } from './replay.js';
+import { level } from './scene.js';
 
 const { ContactKind, World } = engine;
 
@@ -28,6 +29,25 @@ test('the scene keeps a large heap in contact, sleeps, wakes and reports every k
   expect(woken.size).toBeGreaterThan(10);
   expect(new Set(lines.map((line) => line.split(' ')[1])).size).toBe(5);
   expect(world.bodies.every((body) => Number.isFinite(body.x + body.y + body.z))).toBe(true);
+});
+
+test('the level brings every one of its features into play', () => {
+  const world = new World();
+  const added = [];
+  replay(engine, world, (step) => {
+    step();
+    added.push(...world.contacts.filter((contact) => contact.kind === ContactKind.Added));
+  });
+  const hitsOn = (id) => added.filter(({ a, b }) => a.id === id || b.id === id);
+  const heights = (ids) => ids.map((id) => world.bodyById(id).y);
+
+  for (const [name, id] of Object.entries(level.fixtures)) expect(hitsOn(id).length, name).toBeGreaterThan(3);
+  expect(added.filter((contact) => contact.sensor).length).toBeGreaterThan(20);
+  expect(added.filter((contact) => contact.childA >= 0 && contact.childB >= 0).length).toBeGreaterThan(5);
+  expect(new Set(added.map((contact) => contact.materialA))).toEqual(new Set([0, 1, 2, 3, 4, 5, 6]));
+  // The shelf has let these up and caught them, and the rule has let some of those down.
+  expect(Math.min(...heights(level.jumpers))).toBeGreaterThan(1);
+  expect(new Set(heights(level.riders).map((y) => y > 0))).toEqual(new Set([true, false]));
 });
 
 test('a nudge of a micrometre to one body changes the outcome', () => {
