@@ -169,7 +169,9 @@ static void make_call(Run* run) {
     } else if (kind < 30) {
         destroy_body(run, place);
     } else if (kind < 32) {
-        CHECK_EQUAL(cn_world_set_layers_collide(run->world, place % SET_LAYERS, place / SET_LAYERS % SET_LAYERS, kind % 2), CN_OK);
+        CHECK_EQUAL(
+            cn_world_set_layers_collide(run->world, place % SET_LAYERS, place / SET_LAYERS % SET_LAYERS, kind % 2),
+            CN_OK);
     } else if (kind == 32) {
         CHECK_EQUAL(cn_world_set_gravity(run->world, 0, random_float(&run->random, -15, -5), 0), CN_OK);
     } else if (kind == 33) {

@@ -94,8 +94,9 @@ static cn_Result step(Replay* replay, float dt, uint32_t collision_steps) {
     const cn_ContactEvent* events = cn_world_contact_events(replay->world, &count);
     for (uint32_t i = 0; i < count; i++) {
         const cn_ContactEvent* e = &events[i];
-        double values[] = {e->kind,     e->a,        e->b,        e->point.x, e->point.y, e->point.z,
-                           e->normal.x, e->normal.y, e->normal.z, e->speed,   e->impulse, e->child_a, e->child_b, e->material_a, e->material_b, e->sensor};
+        double values[] = {e->kind,     e->a,          e->b,          e->point.x, e->point.y, e->point.z,
+                           e->normal.x, e->normal.y,   e->normal.z,   e->speed,   e->impulse, e->child_a,
+                           e->child_b,  e->material_a, e->material_b, e->sensor};
         digest_all(replay, values, sizeof values);
     }
     digest_ids(replay, cn_world_moved);
@@ -241,7 +242,8 @@ static cn_Result describe(Replay* replay, const Command* command) {
     if (is(command, "cone")) return cn_shape_cone(f[0], f[1], f[2], next_shape(replay));
     if (is(command, "hull")) return cn_shape_hull(f + 1, command->count / 3, f[0], next_shape(replay));
     if (is(command, "plane")) return cn_shape_plane(next_shape(replay));
-    if (is(command, "scaled")) return cn_shape_scaled(replay->shapes[(uint32_t)f[0]], f[1], f[2], f[3], next_shape(replay));
+    if (is(command, "scaled"))
+        return cn_shape_scaled(replay->shapes[(uint32_t)f[0]], f[1], f[2], f[3], next_shape(replay));
     if (is(command, "material")) return add_material(replay, f);
     if (is(command, "mesh")) return make_mesh(replay, command);
     if (is(command, "heightField")) return make_height_field(replay, command);
@@ -262,7 +264,8 @@ static cn_Result follow(Replay* replay, const Command* command) {
     if (is(command, "applyImpulse")) return cn_body_apply_impulse(world, (cn_BodyId)d[0], f[1], f[2], f[3], NULL);
     if (is(command, "setPosition")) return cn_body_set_transform(world, (cn_BodyId)d[0], &position, NULL);
     if (is(command, "setShape")) return cn_body_set_shape(world, (cn_BodyId)d[0], replay->shapes[(uint32_t)d[1]]);
-    if (is(command, "setBodiesCollide")) return cn_world_set_bodies_collide(world, (cn_BodyId)d[0], (cn_BodyId)d[1], d[2] != 0);
+    if (is(command, "setBodiesCollide"))
+        return cn_world_set_bodies_collide(world, (cn_BodyId)d[0], (cn_BodyId)d[1], d[2] != 0);
     if (is(command, "setGravity")) return cn_world_set_gravity(world, f[0], f[1], f[2]);
     if (is(command, "setLayersCollide")) {
         return cn_world_set_layers_collide(world, (uint32_t)d[0], (uint32_t)d[1], d[2] != 0);

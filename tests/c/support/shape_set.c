@@ -90,7 +90,8 @@ void shape_set_make(Random* random, cn_Shape* shapes[SET_SIZE]) {
     int32_t count = 0;
     for (; count < PLAIN; count++) shapes[count] = random_shape(random, kinds[count % COUNT_OF(kinds)], SIZE);
     make_round_shapes(random, shapes + count);
-    for (count += 6; count < SET_SOLIDS - 3; count++) shapes[count] = make_scaled(random, shapes[random_below(random, count)]);
+    for (count += 6; count < SET_SOLIDS - 3; count++)
+        shapes[count] = make_scaled(random, shapes[random_below(random, count)]);
     for (; count < SET_SOLIDS - 1; count++) shapes[count] = make_compound(random, shapes, count);
     shapes[SET_SOLIDS - 1] = make_scaled(random, shapes[SET_SOLIDS - 3]);
     make_surfaces(random, shapes + SET_SOLIDS);
