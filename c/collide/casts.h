@@ -31,9 +31,10 @@ typedef struct ShapeCast {
     bool ignore_initial;
 } ShapeCast;
 
-// The nearest hit. A one-sided triangle is hit only from the front.
+// The nearest hit. A one-sided triangle is hit only from the front. Shapes that merely touch at the start may slide
+// or part; an overlap gives the normal of the shortest way out.
 bool shape_cast(const ShapeCast* cast, ShapeHit* hit);
 
 // Whether two shapes overlap, and if so some place where. `other` is convex, or a compound of convex shapes. A triangle
-// counts from either side.
+// counts from either side. `hit` may be null.
 bool shapes_overlap(const Shape* target, LeafFilter filter, const Shape* other, const Transform* pose, ShapeHit* hit);

@@ -1,0 +1,108 @@
+// Breaks a cast down to pairs of convex shapes.
+#include "collide/gap.h"
+#include "collide/parts.h"
+#include "collide/triangle_shape.h"
+#include "geometry/tree_search.h"
+#include "shapes/convex.h"
+
+// Of the speed: a cast that leaves a triangle's plane more slowly runs along it.
+#define PARALLEL 1e-6F
+
+typedef struct SurfaceCast {
+    ShapeCast cast; // Its limit is the nearest hit so far.
+    float speed;
+    bool double_sided, found;
+    ShapeHit* hit;
+} SurfaceCast;
+
+// Whether the moving shape stays on its side of a triangle's plane. One that rests on the plane and slides along it
+// does, and so meets no edge between triangles.
+static bool stays_clear(const SurfaceCast* search, const Shape* triangle, const Transform* start, Vec3 toward) {
+    const ShapeCast* cast = &search->cast;
+    Vec3 lowest = convex_support(cast->moving, mat3_transpose_mul(&start->rotation, vec3_neg(toward)));
+    float height = vec3_dot(toward, transform_point(start, lowest)) - cast->moving->radius;
+    float approach = -vec3_dot(toward, cast->travel);
+    float rounding = 4 * gap_rounding(triangle, cast->moving);
+    if (search->speed > 0 && approach <= PARALLEL * search->speed) return height >= -rounding;
+    return height - approach * cast->limit * SEARCH_SLACK > rounding;
+}
+
+static float cast_at_triangle(void* context, const Triangle* triangle) {
+    SurfaceCast* search = context;
+    ShapeCast cast = search->cast;
+    Vec3 normal = triangle_normal(triangle);
+    if (vec3_is_zero(normal)) return cast.limit;
+    TriangleShape flat;
+    triangle_shape_make(triangle, normal, &flat);
+    cast.target = &flat.shape;
+    cast.start.origin = vec3_sub(cast.start.origin, flat.center);
+    bool behind = vec3_dot(normal, cast.start.origin) < 0;
+    if (stays_clear(search, &flat.shape, &cast.start, behind ? vec3_neg(normal) : normal)) return cast.limit;
+
+    if (!search->double_sided) {
+        // Going the way that it faces, a triangle stops only what is in front and in it already.
+        float rise = vec3_dot(normal, cast.travel);
+        if (behind && rise >= 0) return cast.limit;
+        if (rise > PARALLEL * search->speed) cast.limit = 0;
+    }
+    ShapeHit hit = {.leaf = NONE, .triangle = triangle->index, .material = triangle->material};
+    if (!gap_close(&cast, &hit)) return search->cast.limit;
+    if (!search->found || hit.fraction < search->hit->fraction || hit.triangle < search->hit->triangle) {
+        hit.point = vec3_add(hit.point, flat.center);
+        *search->hit = hit;
+        search->cast.limit = hit.fraction;
+        search->found = true;
+    }
+    return search->cast.limit;
+}
+
+static bool cast_at_leaf(const ShapeCast* cast, ShapeHit* hit) {
+    if (!shape_is_surface(cast->target)) {
+        hit->leaf = hit->triangle = hit->material = NONE;
+        return gap_close(cast, hit);
+    }
+    SurfaceCast search = {*cast, vec3_length(cast->travel), surface_is_double_sided(cast->target), false, hit};
+    Box box = part_box(cast->moving, &cast->start);
+    surface_visit_swept(cast->target, &box, cast->travel, cast->limit, cast_at_triangle, &search);
+    return search.found;
+}
+
+static bool cast_at_compound(const ShapeCast* cast, ShapeHit* hit) {
+    const Compound* compound = cast->target->compound;
+    Box box = part_box(cast->moving, &cast->start);
+    TreeSweep sweep;
+    tree_sweep_aim(&sweep, &box, cast->travel);
+    search_begin(&sweep.stack, &compound->tree);
+    ShapeCast inner = *cast;
+    bool found = false;
+    for (int32_t i = tree_sweep_next(&sweep, inner.limit); i != NONE; i = tree_sweep_next(&sweep, inner.limit)) {
+        const Leaf* leaf = &compound->leaves[i];
+        if (!leaf_passes(leaf, cast->filter)) continue;
+        inner.target = leaf->shape;
+        inner.start = leaf_view(leaf, &cast->start);
+        inner.travel = mat3_transpose_mul(&leaf->pose.rotation, cast->travel);
+        ShapeHit next;
+        if (!cast_at_leaf(&inner, &next) || (found && next.fraction == hit->fraction && i > hit->leaf)) continue;
+        leaf_hand_up(compound, i, &next);
+        *hit = next;
+        inner.limit = next.fraction;
+        found = true;
+    }
+    return found;
+}
+
+bool shape_cast(const ShapeCast* cast, ShapeHit* hit) {
+    ShapeCast part = *cast;
+    bool found = false;
+    for (int32_t i = 0; i < part_count(cast->moving); i++) {
+        part.moving = part_placed(cast->moving, i, &cast->start, &part.start);
+        ShapeHit next;
+        if (!(cast->target->kind == SHAPE_COMPOUND ? cast_at_compound(&part, &next) : cast_at_leaf(&part, &next))) {
+            continue;
+        }
+        *hit = next;
+        part.limit = next.fraction;
+        found = true;
+    }
+    return found;
+}

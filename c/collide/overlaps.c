@@ -1,0 +1,71 @@
+// Breaks an overlap test down to pairs of convex shapes.
+#include "collide/gap.h"
+#include "collide/parts.h"
+#include "collide/triangle_shape.h"
+
+typedef struct Overlap {
+    const Shape* other; // Convex.
+    Transform pose;
+    ShapeHit* hit; // May be null.
+    bool found;
+} Overlap;
+
+static bool overlaps_convex(const Shape* target, const Overlap* test, const Transform* pose) {
+    Gap gap = gap_measure(target, test->other, pose);
+    if (gap.distance > 0) return false;
+    if (test->hit == NULL) return true;
+    gap_resolve(target, test->other, pose, &gap);
+    *test->hit = (ShapeHit){0, gap.point, gap.normal, NONE, NONE, NONE};
+    return true;
+}
+
+static bool try_triangle(void* context, const Triangle* triangle) {
+    Overlap* test = context;
+    Vec3 normal = triangle_normal(triangle);
+    if (vec3_is_zero(normal)) return true;
+    TriangleShape flat;
+    triangle_shape_make(triangle, normal, &flat);
+    Transform pose = {test->pose.rotation, vec3_sub(test->pose.origin, flat.center)};
+    if (!overlaps_convex(&flat.shape, test, &pose)) return true;
+    test->found = true;
+    if (test->hit != NULL) {
+        test->hit->point = vec3_add(test->hit->point, flat.center);
+        test->hit->triangle = triangle->index;
+        test->hit->material = triangle->material;
+    }
+    return false;
+}
+
+static bool overlaps_leaf(const Shape* target, Overlap* test) {
+    if (!shape_is_surface(target)) return overlaps_convex(target, test, &test->pose);
+    Box box = part_box(test->other, &test->pose);
+    surface_visit_box(target, &box, try_triangle, test);
+    return test->found;
+}
+
+static bool overlaps_compound(const Compound* compound, LeafFilter filter, const Overlap* test) {
+    Box box = part_box(test->other, &test->pose);
+    TreeWalk walk;
+    tree_walk_begin(&walk, &compound->tree, &box);
+    for (int32_t i = tree_walk_next(&walk); i != NONE; i = tree_walk_next(&walk)) {
+        const Leaf* leaf = &compound->leaves[i];
+        if (!leaf_passes(leaf, filter)) continue;
+        Overlap inner = {test->other, leaf_view(leaf, &test->pose), test->hit, false};
+        if (!overlaps_leaf(leaf->shape, &inner)) continue;
+        if (test->hit != NULL) leaf_hand_up(compound, i, test->hit);
+        return true;
+    }
+    return false;
+}
+
+bool shapes_overlap(const Shape* target, LeafFilter filter, const Shape* other, const Transform* pose, ShapeHit* hit) {
+    for (int32_t i = 0; i < part_count(other); i++) {
+        Overlap test = {.hit = hit};
+        test.other = part_placed(other, i, pose, &test.pose);
+        if (target->kind == SHAPE_COMPOUND ? overlaps_compound(target->compound, filter, &test)
+                                           : overlaps_leaf(target, &test)) {
+            return true;
+        }
+    }
+    return false;
+}
