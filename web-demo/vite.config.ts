@@ -1,3 +1,4 @@
+import { join } from 'node:path';
 import { defineConfig } from 'vite';
 
 // Threads need SharedArrayBuffer, which only an isolated page has. Without these the demo runs on one thread.
@@ -8,6 +9,7 @@ const headers = {
 
 export default defineConfig({
   base: './',
+  build: { rolldownOptions: { input: ['index.html', 'pinball.html'].map((page) => join(import.meta.dirname, page)) } },
   server: { headers },
   preview: { headers },
 });

@@ -6,13 +6,16 @@ import { useChromium } from './chromium.js';
 
 const open = useChromium();
 
-test('the demo steps a pile on two threads without errors, and a click throws a body', async () => {
+async function openDemo(path) {
   const root = join(ROOT, 'web-demo');
   const vite = await createServer({ root, logLevel: 'error', server: { host: '127.0.0.1', port: 0, open: false } });
   onTestFinished(() => vite.close());
   await vite.listen();
+  return open(`${vite.resolvedUrls.local[0]}${path}`);
+}
 
-  const { page, errors } = await open(`${vite.resolvedUrls.local[0]}?bodies=200&threads=2`);
+test('the demo steps a pile on two threads without errors, and a click throws a body', async () => {
+  const { page, errors } = await openDemo('?bodies=200&threads=2');
   const shown = (id) => expect.poll(() => page.textContent(`#${id}`), { timeout: 120_000 });
   await shown('step-time').toMatch(/^[\d.]+ ms$/);
   await shown('threads').toBe('2');
@@ -20,6 +23,42 @@ test('the demo steps a pile on two threads without errors, and a click throws a 
 
   await page.mouse.click(420, 320);
   await shown('bodies').toBe('201');
+  expect(await page.isHidden('#error')).toBe(true);
+  expect(errors).toEqual([]);
+});
+
+test('the pinball table opens without errors, and keys and pointers work its flippers and plunger', async () => {
+  const { page, errors } = await openDemo('pinball.html');
+  const poll = (read) => expect.poll(read, { timeout: 120_000 });
+  await poll(() => page.textContent('#ball')).toBe('1 of 3');
+  // As text, since Vitest rewrites any `import` in a function.
+  const table = await page.evaluateHandle(
+    "import(document.querySelector('body script').src).then((main) => main.game.table)",
+  );
+  // A flipper is level when its rotation is none, so the sign of qy tells up from down.
+  const raised = () =>
+    poll(() => table.evaluate((it) => it.partsOf('flipper').map(({ body }) => body.qy * body.x < 0)));
+  const plungerZ = () => table.evaluate((it) => it.partsOf('plunger')[0].body.z);
+
+  await raised().toEqual([false, false]);
+  await page.keyboard.down('ArrowLeft');
+  await raised().toEqual([true, false]);
+  await page.keyboard.up('ArrowLeft');
+  await page.mouse.move(400, 240);
+  await page.mouse.down();
+  await raised().toEqual([false, true]);
+  await page.mouse.up();
+  await raised().toEqual([false, false]);
+
+  const rest = await plungerZ();
+  await page.keyboard.down('Space');
+  await poll(plungerZ).toBeGreaterThan(rest + 0.01);
+  await page.keyboard.up('Space');
+  await poll(() => table.evaluate((it) => it.ball.z)).toBeLessThan(0);
+
+  await page.keyboard.press('d');
+  expect(await page.getAttribute('#lines', 'aria-pressed')).toBe('true');
+  await page.evaluate(() => new Promise((drawn) => requestAnimationFrame(drawn)));
   expect(await page.isHidden('#error')).toBe(true);
   expect(errors).toEqual([]);
 });

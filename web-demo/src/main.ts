@@ -1,15 +1,12 @@
 import { arenaRadius } from './layout.ts';
+import { element, showErrors } from './page.ts';
 import { Pile } from './pile.ts';
-import { element, Readouts } from './readouts.ts';
+import { Readouts } from './readouts.ts';
 import { readSettings } from './settings.ts';
 import { Stage } from './stage.ts';
 import { onTap } from './tap.ts';
 
-// Without WebGL, say, the page would otherwise just stay blank.
-window.addEventListener('error', (event) => {
-  element('error').textContent = event.error instanceof Error ? event.error.message : event.message;
-  element('error').hidden = false;
-});
+showErrors();
 
 const settings = readSettings(new URLSearchParams(location.search));
 const canvas = element('view') as HTMLCanvasElement;

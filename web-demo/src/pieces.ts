@@ -1,6 +1,7 @@
 import { Shape } from 'cairn-physics/threads';
 import * as THREE from 'three';
 import { RoundedBoxGeometry } from 'three/addons/geometries/RoundedBoxGeometry.js';
+import { toGeometry } from './geometry.ts';
 
 /** A shape, and what it is drawn with. */
 export interface Piece {
@@ -44,10 +45,7 @@ function rock(count: number, squash: number): Piece {
     return [point.x, squash * point.y, point.z];
   });
   const shape = Shape.convexHull(points.flat());
-  const { vertices, indices } = shape.triangles();
-  const geometry = new THREE.BufferGeometry()
-    .setAttribute('position', new THREE.BufferAttribute(vertices, 3))
-    .setIndex(new THREE.BufferAttribute(indices, 1));
+  const geometry = toGeometry(shape.triangles());
   geometry.computeVertexNormals();
   return { shape, geometry, material: FACETED };
 }

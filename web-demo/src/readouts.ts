@@ -1,13 +1,8 @@
+import { element } from './page.ts';
 import type { Pile } from './pile.ts';
 
 /** Figures that change faster than this cannot be read. */
 const REFRESH_MS = 250;
-
-export function element(id: string): HTMLElement {
-  const found = document.getElementById(id);
-  if (!found) throw new Error(`The page has no #${id}.`);
-  return found;
-}
 
 /** The figures at the top of the page. Step time is the mean since they were last shown. */
 export class Readouts {

@@ -1,0 +1,13 @@
+export function element(id: string): HTMLElement {
+  const found = document.getElementById(id);
+  if (!found) throw new Error(`The page has no #${id}.`);
+  return found;
+}
+
+/** Without WebGL, say, the page would otherwise just stay blank. */
+export function showErrors(): void {
+  window.addEventListener('error', (event) => {
+    element('error').textContent = event.error instanceof Error ? event.error.message : event.message;
+    element('error').hidden = false;
+  });
+}

@@ -1,0 +1,97 @@
+// The rules: points, lamps and three balls.
+import { Runner } from 'cairn-physics';
+import { type Controls, type Part, type PartKind, Table, TIME_STEP } from './table.ts';
+
+export const BALLS = 3;
+
+const POINTS: Partial<Record<PartKind, number>> = {
+  slingshot: 10,
+  bumper: 100,
+  sideLane: 250,
+  topLane: 500,
+  target: 750,
+};
+const ALL_TARGETS_POINTS = 10_000;
+const MAX_MULTIPLIER = 5;
+/** The targets come back up only when the ball is below this, well clear of them. */
+const TARGETS_CLEAR_Z = 0.1;
+/** A tenth of a second: slower frames slow the game. */
+const MAX_STEPS = 24;
+
+export class Game {
+  readonly table = new Table();
+  readonly controls: Controls = { left: false, right: false, plunger: false };
+  readonly runner = new Runner(this.table.world, {
+    timeStep: TIME_STEP,
+    maxSteps: MAX_STEPS,
+    beforeStep: () => this.#beforeStep(),
+    afterStep: () => this.#afterStep(),
+  });
+  /** The top lanes that have been rolled over, and the targets that are down. */
+  readonly lit = new Set<Part>();
+  /** The time at which each part last scored. */
+  readonly struckAt = new Map<Part, number>();
+  score = 0;
+  multiplier = 1;
+  /** With the one in play. */
+  ballsLeft = BALLS;
+  readonly #targets = this.table.partsOf('target');
+  readonly #topLanes = this.table.partsOf('topLane');
+
+  get time(): number {
+    return this.table.world.tick * TIME_STEP;
+  }
+
+  #beforeStep(): void {
+    if (this.ballsLeft === 0 && this.controls.plunger) this.#restart();
+    this.table.drive(this.controls);
+  }
+
+  #afterStep(): void {
+    for (const part of this.table.react()) this.#strike(part);
+    if (this.table.ball.z > TARGETS_CLEAR_Z && this.#allLit(this.#targets)) this.#reset(this.#targets);
+  }
+
+  #strike(part: Part): void {
+    if (part.kind === 'drain') this.#loseBall();
+    const points = POINTS[part.kind];
+    if (points === undefined) return;
+    this.score += this.multiplier * points;
+    this.struckAt.set(part, this.time);
+
+    if (part.kind === 'target') {
+      this.lit.add(part);
+      part.body.setEnabled(false);
+      if (this.#allLit(this.#targets)) this.score += this.multiplier * ALL_TARGETS_POINTS;
+    } else if (part.kind === 'topLane') {
+      this.lit.add(part);
+      if (!this.#allLit(this.#topLanes)) return;
+      this.multiplier = Math.min(MAX_MULTIPLIER, this.multiplier + 1);
+      this.#reset(this.#topLanes);
+    }
+  }
+
+  #loseBall(): void {
+    this.multiplier = 1;
+    if (--this.ballsLeft > 0) this.table.serve();
+    else this.table.ball.setEnabled(false);
+  }
+
+  #restart(): void {
+    this.score = 0;
+    this.ballsLeft = BALLS;
+    this.#reset([...this.lit]);
+    this.table.serve();
+  }
+
+  #allLit(parts: Part[]): boolean {
+    return parts.every((part) => this.lit.has(part));
+  }
+
+  #reset(parts: Part[]): void {
+    for (const part of parts) {
+      this.lit.delete(part);
+      part.body.setEnabled(true);
+    }
+  }
+}

@@ -1,0 +1,51 @@
+import { element, showErrors } from '../page.ts';
+import { BALLS, Game } from './game.ts';
+import { listen } from './input.ts';
+import { Overlay } from './overlay.ts';
+import { CABINET } from './plan.ts';
+import { Room } from './room.ts';
+import { View } from './view.ts';
+
+showErrors();
+
+export const game = new Game();
+const room = new Room(element('view') as HTMLCanvasElement);
+const view = new View(game);
+const overlay = new Overlay(game.table.world);
+room.scene.add(view.group, overlay.lines);
+
+function show(id: string, text: string): void {
+  if (element(id).textContent !== text) element(id).textContent = text;
+}
+
+function toggleLines(): void {
+  overlay.lines.visible = !overlay.lines.visible;
+  element('lines').setAttribute('aria-pressed', String(overlay.lines.visible));
+}
+
+let previousFrame: number | undefined;
+
+function frame(now: number): void {
+  game.runner.update((now - (previousFrame ?? now)) / 1000);
+  previousFrame = now;
+  view.sync();
+  overlay.sync();
+  room.render();
+
+  const over = game.ballsLeft === 0;
+  const inLane = game.table.ball.x > -CABINET.left && game.table.ball.z > 0;
+  show('score', game.score.toLocaleString('en'));
+  show('ball', over ? '–' : `${BALLS - game.ballsLeft + 1} of ${BALLS}`);
+  show('multiplier', `${game.multiplier}×`);
+  show('launch', over ? 'Play again' : 'Hold to launch');
+  element('launch').classList.toggle('wanted', over || inLane);
+  element('over').hidden = !over;
+  requestAnimationFrame(frame);
+}
+
+listen(game.controls);
+element('lines').addEventListener('click', toggleLines);
+window.addEventListener('keydown', (event) => {
+  if (event.code === 'KeyD' && !event.repeat) toggleLines();
+});
+requestAnimationFrame(frame);
