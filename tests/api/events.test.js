@@ -8,6 +8,7 @@ import {
   expectNear,
   expectRefusal,
   G,
+  kinds,
   makeSpace,
   makeWorld,
   record,
@@ -17,7 +18,6 @@ import {
 } from './fixture.js';
 
 const { Added, Persisted, Removed } = ContactKind;
-const kinds = (events) => events.map((event) => event.kind);
 
 /** A box on the ground, with its Added event past. */
 function resting(seconds, options) {
@@ -43,7 +43,14 @@ describe('an Added event', () => {
     const events = record(world, 0.5);
     const [contact] = events;
     expect(contact).toBeInstanceOf(Contact);
-    expect(contact).toMatchObject({ kind: Added, materialA: 11, materialB: 2 ** 32 - 1 });
+    expect(contact).toMatchObject({
+      kind: Added,
+      sensor: false,
+      childA: -1,
+      childB: -1,
+      materialA: 11,
+      materialB: 2 ** 32 - 1,
+    });
     expect(contact.a).toBe(older);
     expect(contact.b).toBe(younger);
     expect(contact.other(older)).toBe(younger);

@@ -55,6 +55,7 @@ export const rotation = (body) => [body.qx, body.qy, body.qz, body.qw];
 export const velocity = (body) => [body.vx, body.vy, body.vz];
 export const spin = (body) => [body.wx, body.wy, body.wz];
 export const state = (body) => [...position(body), ...rotation(body), ...velocity(body), ...spin(body)];
+export const kinds = (events) => events.map((event) => event.kind);
 export const ids = (bodies) => bodies.map((body) => body.id);
 
 /** For a number, or each number of a list. */

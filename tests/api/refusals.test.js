@@ -1,17 +1,19 @@
 import { Body, Motion, Runner, Shape, World } from 'cairn-physics';
 import { describe, expect, test } from 'vitest';
+import {
+  goodArguments,
+  NOT_COUNTS,
+  NOT_FLAGS,
+  NOT_MASSES,
+  NOT_NUMBERS,
+  NOT_RATES,
+  NOT_ROTATIONS,
+  NOT_SIZES,
+  notVectors,
+  refuseEachArgument,
+} from './bad-values.js';
 import { addColumn, addGround, BALL, CUBE, DT, expectRefusal, ids, makeWorld, record, run, state } from './fixture.js';
-import { corners } from './maths.js';
-
-const NOT_NUMBERS = [Number.NaN, Infinity, -Infinity, '1', true, 1n, Symbol('1'), Object.create(null), [1], () => 1];
-const NOT_FLAGS = [0, 1, 'true', null];
-const NOT_RATES = [...NOT_NUMBERS, -1, 2e9, 1e39];
-const NOT_MASSES = [...NOT_NUMBERS, 0, -1, 1e-19, 1e-50, 1e31, 1e39];
-const NOT_SIZES = [...NOT_NUMBERS, null, 0, -1, 1e-7, 1e-50, 2e9, 1e39];
-const NOT_COUNTS = [...NOT_NUMBERS, null, -1, 1.5, 2 ** 32];
-const NOT_TRIPLES = [1, '123', [1, 2], [1, 2, 3, 4], new Float32Array(2), {}, { x: 1, y: 2 }, [0, Number.NaN, 0]];
-const notVectors = (beyond) => [...NOT_TRIPLES, [0, 0, '1'], [beyond, 0, 0], { x: 0, y: 0, z: -beyond }];
-const NOT_ROTATIONS = [null, 1, [0, 0, 1], [0, 0, 0, 0], [0, 0, Infinity, 1], { x: 1, y: 0, z: 0 }];
+import { addStatic, gridField, gridMesh } from './levels.js';
 
 /** Makes calls that must be refused on a world in mid-run, then checks that it goes on as its untouched twin does. */
 function expectNoTrace(refuse, prepare) {
@@ -66,6 +68,11 @@ describe('a bad option', () => {
       sleeping: NOT_FLAGS,
       events: NOT_FLAGS,
       persistedEvents: NOT_FLAGS,
+      sensor: NOT_FLAGS,
+      continuous: NOT_FLAGS,
+      smoothEdges: NOT_FLAGS,
+      oneWay: [true, false, ...notVectors(Infinity)],
+      preSolve: NOT_FLAGS,
       tag: [null, ...NOT_NUMBERS],
     }),
   )('%s stops a body from being made or changed', (key, values) => {
@@ -157,17 +164,6 @@ const WORLD_METHODS = {
   bodyById: { id: [1, []] },
 };
 
-const goodArguments = (parameters) => Object.values(parameters).map(([good]) => good);
-
-function refuseEachArgument(target, method, parameters) {
-  Object.entries(parameters).forEach(([name, [good, bad]], place) => {
-    for (const value of [undefined, ...bad, ...(typeof good === 'number' ? [null, ...NOT_NUMBERS] : [])]) {
-      const list = goodArguments(parameters).with(place, value);
-      expectRefusal(() => target[method](...list), 'INVALID_ARGUMENT', `${method}: ${name} must be`);
-    }
-  });
-}
-
 describe('a bad argument', () => {
   test.each(Object.entries(BODY_METHODS))('of body.%s', (method, parameters) => {
     expectNoTrace((world) => {
@@ -187,6 +183,19 @@ describe('a bad argument', () => {
       }
       for (const shape of [undefined, null, 1, {}, box, Object.create(Shape.prototype)]) {
         expectRefusal(() => world.body(shape), 'INVALID_ARGUMENT', 'shape');
+        expectRefusal(() => box.setShape(shape), 'INVALID_ARGUMENT', 'setShape: shape');
+      }
+      for (const body of [undefined, null, 2, {}, CUBE]) {
+        expectRefusal(() => world.setBodiesCollide(body, box, false), 'INVALID_ARGUMENT', 'setBodiesCollide: a');
+        expectRefusal(() => world.setBodiesCollide(box, body, false), 'INVALID_ARGUMENT', 'setBodiesCollide: b');
+      }
+      for (const flag of [undefined, ...NOT_FLAGS]) {
+        expectRefusal(() => world.setBodiesCollide(ground, box, flag), 'INVALID_ARGUMENT', ': collide');
+      }
+      expectRefusal(() => world.setBodiesCollide(box, box, false), 'INVALID_ARGUMENT', 'different');
+      expectRefusal(() => world.setBodiesCollide(box, makeWorld().body(BALL), false), 'WRONG_WORLD', ': b');
+      for (const onPreSolve of [1, true, 'f', {}]) {
+        expectRefusal(() => Object.assign(world, { onPreSolve }), 'INVALID_ARGUMENT', 'onPreSolve');
       }
       expectRefusal(() => box.setTransform(5, 5, 5, 0, 0, 0, 0), 'INVALID_ARGUMENT', 'must not all be 0');
       expectRefusal(() => Object.assign(box, { tag: 'a' }), 'INVALID_ARGUMENT', 'tag');
@@ -195,23 +204,40 @@ describe('a bad argument', () => {
       expectRefusal(() => ball.moveTo(1e12, 0, 0, 0, 0, 0, 1, 1e-9), 'INVALID_ARGUMENT', 'dt');
     });
   });
+});
 
-  test('of a shape', () => {
-    const size = [1, NOT_SIZES];
-    refuseEachArgument(Shape, 'sphere', { radius: size });
-    refuseEachArgument(Shape, 'box', { hx: size, hy: size, hz: size });
-    refuseEachArgument(Shape, 'capsule', { half: [1, [-1, 2e9]], radius: size });
-    const cube = corners(1, 1, 1);
-    for (const points of [undefined, 9, 'abcdefghi', [], cube.slice(1), [0, 0, 0], corners(1e-8, 1e-8, 1e-8)]) {
-      expectRefusal(() => Shape.convexHull(points), 'INVALID_ARGUMENT', 'points');
-    }
-    for (const value of [...NOT_NUMBERS, 2e9]) {
-      expectRefusal(() => Shape.convexHull(cube.with(4, value)), 'INVALID_ARGUMENT', 'points[4]');
-    }
-    expectRefusal(() => Shape.convexHull([0, 0, 0, 1, 1, 1, 2, 2, 2, 3, 3, 3]), 'DEGENERATE_SHAPE', 'line');
-    expectRefusal(() => Shape.box(1, 1, 1, 0.1), 'INVALID_ARGUMENT', 'round');
-    expectRefusal(() => Shape.convexHull(cube, 0.1), 'INVALID_ARGUMENT', 'round');
+describe.each([
+  ['a mesh', () => gridMesh(2, 1)],
+  ['a height field', () => gridField(2, 1)],
+  ['a scaled mesh', () => Shape.scaled(gridMesh(2, 1), 2, 1, -1)],
+  ['a compound with a mesh in it', () => Shape.compound([{ shape: CUBE }, { shape: gridMesh(2, 1) }])],
+])('%s on a dynamic body', (_name, make) => {
+  test.each([
+    ['creation', (world) => world.body(make())],
+    ['setShape', (world) => world.bodies[1].setShape(make())],
+    ['setMotion', (_world, level) => level.setMotion(Motion.Dynamic)],
+    ['set', (_world, level) => level.set({ motion: Motion.Dynamic, position: [0, 9, 0], mass: 1, userData: 1 })],
+  ])('is refused by %s, with what to use', (_way, call) => {
+    expectNoTrace(
+      (world, level) => {
+        for (const advice of ['convexHull', 'compound of convex', 'kinematic or static']) {
+          expectRefusal(() => call(world, level), 'WRONG_SHAPE', advice);
+        }
+        expect([world.bodies[1].shape === CUBE, level.motion]).toEqual([true, Motion.Kinematic]);
+      },
+      (world) => world.body(make(), { motion: Motion.Kinematic, position: [9, 9, 9] }),
+    );
   });
+});
+
+test.each([Motion.Kinematic, Motion.Dynamic])('a plane is refused on a body of motion %i', (motion) => {
+  expectNoTrace(
+    (world, floor) => {
+      expectRefusal(() => world.body(Shape.plane(), { motion }), 'WRONG_SHAPE', 'plane must be static');
+      expectRefusal(() => floor.setMotion(motion), 'WRONG_SHAPE', 'plane must be static');
+    },
+    (world) => addStatic(world, Shape.plane(), { position: [0, -9, 0] }),
+  );
 });
 
 describe('a destroyed object', () => {
@@ -227,7 +253,7 @@ describe('a destroyed object', () => {
   }
 
   function refuseBody(body) {
-    refuseEveryMethod(body, Body, BODY_METHODS, { set: [{ tag: 1 }], readPose: [[]] });
+    refuseEveryMethod(body, Body, BODY_METHODS, { set: [{ tag: 1 }], setShape: [CUBE], readPose: [[]] });
     expectRefusal(() => Object.assign(body, { tag: 1 }), 'DESTROYED');
   }
 
@@ -250,7 +276,11 @@ describe('a destroyed object', () => {
     const runner = new Runner(world);
     world.destroy();
     expectNoTrace(() => {
-      refuseEveryMethod(world, World, WORLD_METHODS, { body: [BALL], batch: [[]] });
+      refuseEveryMethod(world, World, WORLD_METHODS, {
+        body: [BALL],
+        batch: [[]],
+        setBodiesCollide: [body, body, false],
+      });
       refuseBody(body);
       body.destroy();
       const calls = [() => batch.readPoses([]), () => batch.readMatrices([]), () => new Runner(world)];

@@ -15,8 +15,11 @@ test('the package exports the public names and no others', () => {
 test('the manual names every member that a program can see', () => {
   const world = makeWorld();
   addGround(world);
-  const body = world.body(CUBE, { position: [0, 0.5, 0], events: true });
-  const objects = [world, body, CUBE, record(world, 0.5)[0], world.batch([body]), new Runner(world)];
+  const body = world.body(CUBE, { position: [0, 0.5, 0], events: true, preSolve: true });
+  const objects = [world, body, CUBE, world.batch([body]), new Runner(world)];
+  world.onPreSolve = (contact) => objects.push(contact);
+  const [event] = record(world, 0.5);
+  objects.push(event, ...body.touching());
   const members = objects
     .flatMap((object) => [object, Object.getPrototypeOf(object), object.constructor])
     .flatMap((holder) => Object.getOwnPropertyNames(holder))
@@ -26,7 +29,7 @@ test('the manual names every member that a program can see', () => {
       .match(/(?<!`)`[^`\n]+`/g)
       .flatMap((code) => code.match(/\w+/g)),
   );
-  expect(members).toContain('applyImpulseAt');
+  expect(members).toEqual(expect.arrayContaining(['applyImpulseAt', 'separation', 'points']));
   expect([...members, ...Object.keys(world.stats())].filter((name) => !documented.has(name))).toEqual([]);
 });
 
