@@ -17,7 +17,8 @@ typedef struct Axis {
     Vec3 normal; // From A to B.
 } Axis;
 
-// A search ends early, with no other promise, once it finds a gap of at least the margin.
+// Separations are between the cores. A search ends early, with no other promise, once it finds a gap of at least the
+// margin.
 typedef struct Axes {
     Axis face;
     Axis best;        // That face, or a pair of edges that beats it.

@@ -53,7 +53,7 @@ void find_box_axes(const CollideInput* input, Axes* axes) {
         axes->face = (Axis){AXIS_FACE_A, 2 * i + ahead, 0, gap_a, ahead ? unit_axis(i) : vec3_neg(unit_axis(i))};
     }
     axes->best = axes->face;
-    if (axes->best.separation >= input->margin) return;
+    if (axes->best.separation >= core_margin(input)) return;
 
     // The same along each of A's axes crossed with axis j of B, divided by the length of that cross product.
     for (int32_t j = 0; j < 3; j++) {

@@ -3,7 +3,9 @@
 #include "collide/pairings.h"
 
 static void collide_in_order(const CollideInput* input, CollideCache* cache, Manifold* manifold) {
-    if (input->a->hull == NULL) {
+    if (input->a->kind == SHAPE_CONE) {
+        collide_cone_sphere(input, manifold);
+    } else if (input->a->hull == NULL) {
         collide_rounds(input, manifold);
     } else if (input->b->hull != NULL) {
         collide_hulls(input, cache, manifold);
@@ -15,7 +17,18 @@ static void collide_in_order(const CollideInput* input, CollideCache* cache, Man
 }
 
 void collide_shapes(const CollideInput* input, CollideCache* cache, Manifold* manifold) {
-    if (input->a->hull != NULL || input->b->hull == NULL) {
+    ShapeKind a = input->a->kind;
+    ShapeKind b = input->b->kind;
+    if (a == SHAPE_PLANE) {
+        collide_plane(input, manifold);
+        return;
+    }
+    bool cone_and_sphere = (a == SHAPE_CONE && b == SHAPE_SPHERE) || (a == SHAPE_SPHERE && b == SHAPE_CONE);
+    if ((a >= SHAPE_CONE || b >= SHAPE_CONE) && !cone_and_sphere) {
+        collide_curved(input, manifold);
+        return;
+    }
+    if (a >= SHAPE_BOX || b < SHAPE_BOX) {
         collide_in_order(input, cache, manifold);
         return;
     }

@@ -17,8 +17,7 @@ SimplexCorner core_pair_support(const CorePair* pair, Vec3d direction) {
     return (SimplexCorner){vec3d_sub(on_b, on_a), vec3d_round(on_a), 0};
 }
 
-CoreGap core_pair_search(const CorePair* pair, Vec3d start, double enough, Simplex* simplex) {
-    double size = min_f(pair->a->core_radius + pair->a->radius, pair->b->core_radius + pair->b->radius);
+CoreGap core_pair_search(const CorePair* pair, Vec3d start, double enough, double tolerance, Simplex* simplex) {
     simplex_begin(simplex, core_pair_support(pair, start));
     CoreGap best = {start, vec3d_dot(simplex->corners[0].at, start)};
     for (int32_t i = 0; i < MAX_ITERATIONS && best.gap < enough && simplex->nearest.distance_squared > 0; i++) {
@@ -27,15 +26,17 @@ CoreGap core_pair_search(const CorePair* pair, Vec3d start, double enough, Simpl
         SimplexCorner corner = core_pair_support(pair, normal);
         double gap = vec3d_dot(corner.at, normal);
         if (gap > best.gap) best = (CoreGap){normal, gap};
-        if (distance - best.gap <= TOLERANCE * (size + distance) || !simplex_advance(simplex, corner)) break;
+        if (distance - best.gap <= tolerance + TOLERANCE * distance || !simplex_advance(simplex, corner)) break;
     }
     return best;
 }
 
 CoreDistance convex_distance(const Shape* a, const Shape* b, const Transform* b_in_a, Vec3 guess) {
     Vec3 start = vec3_normalize_or(guess, vec3_normalize_or(b_in_a->origin, vec3(0, 1, 0)));
+    double size = min_f(a->core_radius + a->radius, b->core_radius + b->radius);
     Simplex simplex;
-    CoreGap found = core_pair_search(&(CorePair){a, b, b_in_a}, vec3d_normalize(vec3_widen(start)), DBL_MAX, &simplex);
+    CoreGap found = core_pair_search(&(CorePair){a, b, b_in_a}, vec3d_normalize(vec3_widen(start)), DBL_MAX,
+                                     TOLERANCE * size, &simplex);
     Vec3 on_a = simplex_point_on_a(&simplex);
     return (CoreDistance){(float)max_d(found.gap, 0), vec3d_round(found.normal), on_a,
                           vec3_add(on_a, vec3d_round(simplex.nearest.at))};

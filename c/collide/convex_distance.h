@@ -31,6 +31,6 @@ typedef struct CoreGap {
     double gap;
 } CoreGap;
 
-// Runs GJK from a unit direction, and returns the widest gap that it saw. It stops early at a gap of `enough`. The
-// cores overlap, or as good as, if that gap is not positive.
-CoreGap core_pair_search(const CorePair* pair, Vec3d start, double enough, Simplex* simplex);
+// Runs GJK from a unit direction, and returns the widest gap that it saw. It stops within `tolerance` of the distance,
+// or early at a gap of `enough`. The cores overlap, or as good as, if that gap is not positive.
+CoreGap core_pair_search(const CorePair* pair, Vec3d start, double enough, double tolerance, Simplex* simplex);

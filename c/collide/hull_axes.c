@@ -42,7 +42,8 @@ static Extreme best_face(Side* side, float to_beat, float margin) {
     int32_t first = extreme_finish(highest, hull->face_count).index;
     Extreme best = {first, face_separation(hull, first, side->other->hull, &side->other_in_own)};
     for (int32_t face = 0; face < hull->face_count && best.value < margin; face++) {
-        if (face == first || side->heights[face] - side->other->inner_radius <= max_f(best.value, to_beat)) continue;
+        if (face == first || side->heights[face] - core_inner_radius(side->other) <= max_f(best.value, to_beat))
+            continue;
         float separation = face_separation(hull, face, side->other->hull, &side->other_in_own);
         if (separation > best.value) best = (Extreme){face, separation};
     }
@@ -113,12 +114,12 @@ static void find_best_edges(const CollideInput* input, const Side* a, const Side
     EdgeGroup groups[HULL_MAX_EDGES / LANES + 1];
     int32_t count = 0;
     for (int32_t i = 0; i < a->hull->edge_count; i++) {
-        if (edge_can_win(a, a->hull->edges[i], best->separation + input->b->inner_radius)) {
+        if (edge_can_win(a, a->hull->edges[i], best->separation + core_inner_radius(input->b))) {
             add_edge(groups, count++, a->hull, i);
         }
     }
-    for (int32_t i = 0; i < b->hull->edge_count && count > 0 && best->separation < input->margin; i++) {
-        if (!edge_can_win(b, b->hull->edges[i], best->separation + input->a->inner_radius)) continue;
+    for (int32_t i = 0; i < b->hull->edge_count && count > 0 && best->separation < core_margin(input); i++) {
+        if (!edge_can_win(b, b->hull->edges[i], best->separation + core_inner_radius(input->a))) continue;
         Edge edge = edge_of_b(input, i);
         for (int32_t g = 0; g * LANES < count; g++) try_edges(&groups[g], &edge, i, best);
     }
@@ -147,17 +148,17 @@ void find_hull_axes(const CollideInput* input, Axes* axes) {
     a.hull = input->a->hull;
     a.other = input->b;
     a.other_in_own = input->b_in_a;
-    axes->best = axes->face = face_a_axis(input, best_face(&a, -FLT_MAX, input->margin));
-    if (axes->best.separation >= input->margin) return;
+    axes->best = axes->face = face_a_axis(input, best_face(&a, -FLT_MAX, core_margin(input)));
+    if (axes->best.separation >= core_margin(input)) return;
 
     Side b;
     b.hull = input->b->hull;
     b.other = input->a;
     b.other_in_own = transform_inverse(&input->b_in_a);
     float to_beat = axes->face.separation + FACE_B_BIAS * input->slop;
-    Extreme face_b = best_face(&b, to_beat, input->margin);
+    Extreme face_b = best_face(&b, to_beat, core_margin(input));
     if (face_b.value > to_beat) axes->best = axes->face = face_b_axis(input, face_b);
-    if (axes->best.separation >= input->margin) return;
+    if (axes->best.separation >= core_margin(input)) return;
 
     find_best_edges(input, &a, &b, &axes->best);
     name_edges(input, axes);

@@ -16,7 +16,7 @@ void collide_box_sphere(const CollideInput* input, Manifold* manifold) {
 
     manifold_begin(manifold, vec3_normalize_or(outside, way_out));
     float gap = height > 0 ? vec3_length(outside) : height;
-    manifold_offer_core(manifold, center, input->b->radius, gap, input->margin, 0);
+    manifold_offer_cores(manifold, input, center, gap, 0);
 }
 
 // Makes points at the ends of the part of the core that lies over a face. False if no part does.
@@ -44,7 +44,7 @@ static bool collide_over_face(const CollideInput* input, int32_t face, Manifold*
     for (uint32_t end = 0; end < ends; end++) {
         Vec3 point = segment_at(core, end == 0 ? enter : leave);
         float height = vec3_dot(normal, point) - hull_offset(hull, face);
-        manifold_offer_core(manifold, point, input->b->radius, height, input->margin, 1 + end);
+        manifold_offer_cores(manifold, input, point, height, 1 + end);
     }
     return true;
 }
@@ -52,7 +52,7 @@ static bool collide_over_face(const CollideInput* input, int32_t face, Manifold*
 // Whether the points over a face tell the depth that is known to be true.
 static bool face_will_do(const CollideInput* input, int32_t face, float core_gap, Manifold* manifold) {
     return collide_over_face(input, face, manifold) && manifold->count > 0 &&
-           fabsf(manifold->separation + input->b->radius - core_gap) < 0.5F * input->slop;
+           fabsf(manifold->separation + pair_radius(input) - core_gap) < 0.5F * input->slop;
 }
 
 // The point of the core that comes nearest to the rim of a face, once it is lifted clear by -gap.
@@ -102,19 +102,17 @@ static void collide_core_inside(const CollideInput* input, Extreme face, Manifol
     // The best face misses the core only by rounding, when the core passes over its very rim.
     if (gap == face.value) deepest = core_near_rim(hull, face.index, core, gap);
     manifold_begin(manifold, normal);
-    manifold_offer_core(manifold, deepest, input->b->radius, gap, input->margin, 0);
+    manifold_offer_cores(manifold, input, deepest, gap, 0);
 }
 
 void collide_hull_round(const CollideInput* input, CollideCache* cache, Manifold* manifold) {
     const Hull* hull = input->a->hull;
-    float radius = input->b->radius;
     Segment core = core_of_b(input);
 
     // The highest face bounds the gap from below, so it settles both a clear miss and a shape lying on that face.
     Extreme face = hull_highest_face(hull, core.start, core.end);
-    if (face.value - radius >= input->margin) {
-        manifold_begin(manifold, hull_normal(hull, face.index));
-        manifold->separation = face.value - radius;
+    if (face.value >= core_margin(input)) {
+        manifold_report_gap(manifold, input, hull_normal(hull, face.index), face.value);
         return;
     }
     if (face.value > 0 && face_will_do(input, face.index, face.value, manifold)) return;
@@ -129,16 +127,16 @@ void collide_hull_round(const CollideInput* input, CollideCache* cache, Manifold
     }
     cache->index_a = (uint16_t)nearest.vertices_a[0];
 
-    if (half > 0 && nearest.distance - radius < input->margin) {
+    if (half > 0 && nearest.distance < core_margin(input)) {
         Extreme aligned = hull_aligned_face(hull, nearest.vertices_a[0], nearest.normal);
         if (aligned.value > FACE_COSINE && face_will_do(input, aligned.index, nearest.distance, manifold)) return;
         if (nearest.vertex_count_a == 2) {
             Segment edge = {hull_vertex(hull, nearest.vertices_a[0]), hull_vertex(hull, nearest.vertices_a[1])};
-            collide_segments(edge, 0, core, radius, input, manifold);
+            collide_segments(edge, input->a->radius, core, input->b->radius, input, manifold);
             if (manifold->count == 2 && vec3_dot(manifold->normal, nearest.normal) > FACE_COSINE) return;
         }
     }
     manifold_begin(manifold, nearest.normal);
     Vec3 on_core = vec3_add_scaled(nearest.on_a, nearest.normal, nearest.distance);
-    manifold_offer_core(manifold, on_core, radius, nearest.distance, input->margin, 0);
+    manifold_offer_cores(manifold, input, on_core, nearest.distance, 0);
 }

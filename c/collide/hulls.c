@@ -7,11 +7,6 @@
 #define EDGES_FEATURE (1U << 30)
 #define NEAREST_FEATURE (1U << 31)
 
-static void report_gap(const Axis* axis, Manifold* manifold) {
-    manifold_begin(manifold, axis->normal);
-    manifold->separation = axis->separation;
-}
-
 // A face gives several points and so a steadier contact; it serves whenever it tells about the true depth.
 static bool try_face(const CollideInput* input, const Axes* axes, Manifold* manifold) {
     // Where edges just touch, any face beside them clips to the right depth, whichever way it faces.
@@ -20,7 +15,8 @@ static bool try_face(const CollideInput* input, const Axes* axes, Manifold* mani
         return false;
     }
     clip_faces(input, &axes->face, manifold);
-    return manifold->count > 0 && fabsf(manifold->separation - axes->best.separation) < 0.5F * input->slop;
+    return manifold->count > 0 &&
+           fabsf(manifold->separation + pair_radius(input) - axes->best.separation) < 0.5F * input->slop;
 }
 
 // Edges serve if they pass over each other.
@@ -44,7 +40,7 @@ static void use_nearest_points(const CollideInput* input, const Axis* axis, Mani
     if (touching) apart.origin = vec3_add_scaled(apart.origin, axis->normal, input->slop - axis->separation);
     Nearest nearest = gjk_nearest(input->a->hull, input->b->hull, &apart, 0);
     if (nearest.distance == 0) {
-        report_gap(axis, manifold);
+        manifold_report_gap(manifold, input, axis->normal, axis->separation);
         return;
     }
     float separation = touching ? axis->separation : nearest.distance;
@@ -58,12 +54,13 @@ static void use_nearest_points(const CollideInput* input, const Axis* axis, Mani
 static bool try_cache(const CollideInput* input, const CollideCache* cache, Manifold* manifold) {
     Axes axes;
     if (!find_cached_axis(input, cache, &axes)) return false;
-    if (axes.best.separation >= input->margin) {
-        report_gap(&axes.best, manifold);
+    if (axes.best.separation >= core_margin(input)) {
+        manifold_report_gap(manifold, input, axes.best.normal, axes.best.separation);
         return true;
     }
     if (!(fabsf(axes.best.separation - cache->separation) < 0.5F * input->slop)) return false;
-    return axes.best.kind == AXIS_EDGES ? try_edges(input, &axes, manifold) : try_face(input, &axes, manifold);
+    if (axes.best.kind != AXIS_EDGES) return try_face(input, &axes, manifold);
+    return pair_radius(input) == 0 && try_edges(input, &axes, manifold);
 }
 
 void collide_hulls(const CollideInput* input, CollideCache* cache, Manifold* manifold) {
@@ -77,10 +74,13 @@ void collide_hulls(const CollideInput* input, CollideCache* cache, Manifold* man
     }
 
     const Axis* used = &axes.best;
-    if (axes.best.separation >= input->margin) {
-        report_gap(&axes.best, manifold);
+    if (axes.best.separation >= core_margin(input)) {
+        manifold_report_gap(manifold, input, axes.best.normal, axes.best.separation);
     } else if (try_face(input, &axes, manifold)) {
         used = &axes.face;
+    } else if (pair_radius(input) > 0) {
+        // Rounded edges that lie along each other need a point at each end, which crossing edges do not give.
+        collide_curved(input, manifold);
     } else if (!try_edges(input, &axes, manifold)) {
         use_nearest_points(input, &axes.best, manifold);
     }

@@ -7,6 +7,9 @@
 // A face within about 3 degrees of the true normal may stand in for it.
 #define FACE_COSINE 0.9986F
 
+// Segments within about 3 degrees of parallel get a point at each end of their overlap, or one would rock on the other.
+#define PARALLEL_SINE 0.05F
+
 // Spheres and capsules against each other.
 void collide_rounds(const CollideInput* input, Manifold* manifold);
 
@@ -22,6 +25,13 @@ void collide_hull_round(const CollideInput* input, CollideCache* cache, Manifold
 // Boxes and hulls against each other.
 void collide_hulls(const CollideInput* input, CollideCache* cache, Manifold* manifold);
 
+void collide_cone_sphere(const CollideInput* input, Manifold* manifold);
+
+// Any two convex shapes, in either order.
+void collide_curved(const CollideInput* input, Manifold* manifold);
+
+void collide_plane(const CollideInput* input, Manifold* manifold);
+
 // The core of a sphere or capsule that is shape B.
 INLINE Segment core_of_b(const CollideInput* input) {
     Vec3 half = vec3_scale(input->b_in_a.rotation.y, input->b->half_extents.y);
@@ -34,6 +44,12 @@ INLINE void manifold_begin(Manifold* manifold, Vec3 normal) {
     manifold->separation = FLT_MAX;
     manifold->headroom = FLT_MAX;
     manifold->count = 0;
+}
+
+// No points, and a gap between the cores along a normal.
+INLINE void manifold_report_gap(Manifold* manifold, const CollideInput* input, Vec3 normal, float gap) {
+    manifold_begin(manifold, normal);
+    manifold->separation = gap - pair_radius(input);
 }
 
 // Takes note of a gap that ends at `on_b`, and makes a point of it if it is within the margin.

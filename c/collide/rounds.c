@@ -1,9 +1,6 @@
 // Spheres and capsules against each other: all are segments with a radius.
 #include "collide/pairings.h"
 
-// Segments within about 3 degrees of parallel get a point at each end of their overlap, or one would rock on the other.
-#define PARALLEL_SINE 0.05F
-
 // Rounding leaves a little of the segments' own directions in the gap between their nearest points, which matters when
 // the gap is tiny. Where a nearest point is not an end, the true gap is square to that segment.
 static Vec3 gap_direction(Vec3 gap, Vec3 along_a, Vec3 along_b, SegmentFractions at, float slop) {

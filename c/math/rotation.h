@@ -17,6 +17,7 @@ typedef struct Transform {
 } Transform;
 
 #define QUAT_IDENTITY ((Quat){0, 0, 0, 1})
+#define TRANSFORM_IDENTITY ((Transform){{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}, {0, 0, 0}})
 
 INLINE Vec3 quat_vector(Quat q) {
     return vec3(q.x, q.y, q.z);

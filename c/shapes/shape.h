@@ -66,6 +66,11 @@ INLINE bool shape_is_surface(const Shape* shape) {
     return shape->kind == SHAPE_MESH || shape->kind == SHAPE_HEIGHT_FIELD;
 }
 
+// Of a ball about the centroid that fits inside a convex shape's core.
+INLINE float core_inner_radius(const Shape* shape) {
+    return shape->inner_radius - shape->radius;
+}
+
 void shape_retain(Shape* shape);
 
 // A box around the rotated shape, from its centroid: tight for a convex one. A plane reaches PLANE_EXTENT.
