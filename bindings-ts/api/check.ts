@@ -42,6 +42,13 @@ export function checkZeroOrNumber(name: string, value: unknown, min: number, max
   throw invalid(name, `0 or a number ${range(min, max)}`, value);
 }
 
+/** For a scale, which may mirror and must not flatten. */
+export function checkFactor(name: string, value: unknown): number {
+  const { minSize, maxSize } = LIMITS;
+  if (within(value, minSize, maxSize) || within(value, -maxSize, -minSize)) return value;
+  throw invalid(name, `a number ${range(minSize, maxSize)}, or the negative of one`, value);
+}
+
 export function checkFinite(name: string, value: unknown): number {
   if (Number.isFinite(value)) return value as number;
   throw invalid(name, 'a finite number', value);

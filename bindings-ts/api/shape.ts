@@ -1,4 +1,4 @@
-import { checkNumber, checkZeroOrNumber, invalid } from './check.js';
+import { checkFactor, checkNumber, checkZeroOrNumber, invalid } from './check.js';
 import { stageChildren } from './child-defs.js';
 import { PhysicsError } from './error.js';
 import { floats, getBounds, getU32, RETURNED, wasm, withBlock, words } from './heap.js';
@@ -23,11 +23,6 @@ export interface Triangles {
 
 function checkSize(name: string, value: unknown): number {
   return checkNumber(name, value, minSize, maxSize);
-}
-
-function checkFactor(name: string, value: unknown): void {
-  if (typeof value === 'number' && Math.abs(value) >= minSize && Math.abs(value) <= maxSize) return;
-  throw invalid(name, 'a number from 1e-6 to 1e9, or the negative of one', value);
 }
 
 /** @internal */
@@ -127,7 +122,6 @@ export class Shape {
   static mesh(vertices: ArrayLike<number>, indices: ArrayLike<number> | null = null, options: MeshOptions = {}): Shape {
     return Staging.during('Shape.mesh', (staging) =>
       Shape.#made(staging.call, wasm.cn_shape_mesh(stageMesh(staging, vertices, indices, options), RETURNED), {
-        [RESULT.invalidArgument]: 'vertices must span a width of at least 1e-6',
         [RESULT.degenerateShape]: 'no triangle has an area; check vertices and indices',
       }),
     );
@@ -147,7 +141,7 @@ export class Shape {
     return Staging.during('Shape.heightField', (staging) => {
       const def = stageHeightField(staging, heights, n, offset, scale, options);
       return Shape.#made(staging.call, wasm.cn_shape_height_field(def, RETURNED), {
-        [RESULT.invalidArgument]: 'offset and scale must keep every sample within 1e9 of the origin',
+        [RESULT.invalidArgument]: 'offset and scale must keep samples within 1e9, and apart in single precision',
         [RESULT.degenerateShape]: 'holes must leave at least one cell',
       });
     });
@@ -155,7 +149,7 @@ export class Shape {
 
   /**
    * Several shapes as one. A child may itself be a compound. One with a mesh or height field in it is for static and
-   * kinematic bodies.
+   * kinematic bodies, and one with a plane for static bodies.
    */
   static compound(children: readonly CompoundChild[]): Shape {
     const count = Array.isArray(children) ? children.length : 0;
@@ -165,7 +159,6 @@ export class Shape {
     return Staging.during('Shape.compound', (staging) =>
       Shape.#made(staging.call, wasm.cn_shape_compound(stageChildren(staging, children, count), count, RETURNED), {
         [RESULT.invalidArgument]: `children must lie within 1e9 of the origin, and hold at most ${maxChildren} in all`,
-        [RESULT.wrongShape]: 'children cannot hold a plane; give it a static body of its own',
       }),
     );
   }

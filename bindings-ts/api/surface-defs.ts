@@ -1,5 +1,5 @@
 // How the arguments of Shape.mesh and Shape.heightField become a cn_MeshDef and a cn_HeightFieldDef.
-import { checkFlag, checkInteger, checkNumber, checkOptions, invalid, isList } from './check.js';
+import { checkFactor, checkFlag, checkInteger, checkNumber, checkOptions, invalid, isList } from './check.js';
 import { PhysicsError } from './error.js';
 import { vectorField } from './fields.js';
 import { setF32, setU8, setU32 } from './heap.js';
@@ -11,7 +11,7 @@ import { checkLength, countTriples, type Staging } from './staging.js';
 import type { Vector } from './types.js';
 import { unpack } from './vectors.js';
 
-const { minSize, maxSize, maxTriangles, maxMaterials } = LIMITS;
+const { maxSize, maxTriangles, maxMaterials } = LIMITS;
 
 const MESH_KEYS: ReadonlySet<keyof MeshOptions> = new Set(['doubleSided', 'materials', 'materialIndices']);
 const HEIGHT_FIELD_KEYS: ReadonlySet<keyof HeightFieldOptions> = new Set(['holes', 'materials', 'materialIndices']);
@@ -74,9 +74,9 @@ export function stageMesh(
 const writeOffset = vectorField(HEIGHT_FIELD_DEF.offset, maxSize);
 
 function writeScale(at: Pointer, x: unknown, y: unknown, z: unknown): void {
-  setF32(at, checkNumber('Shape.heightField: scale.x', x, minSize, maxSize));
+  setF32(at, checkFactor('Shape.heightField: scale.x', x));
   setF32(at + 4, checkNumber('Shape.heightField: scale.y', y, -maxSize, maxSize));
-  setF32(at + 8, checkNumber('Shape.heightField: scale.z', z, minSize, maxSize));
+  setF32(at + 8, checkFactor('Shape.heightField: scale.z', z));
 }
 
 export function stageHeightField(

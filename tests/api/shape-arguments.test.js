@@ -92,7 +92,9 @@ test('the grid of a height field is checked', () => {
   refuseAll([...NOT_COUNTS, 0, 1], (n) => field(HEIGHTS, n), ': n must be');
   refuseAll([4, 6], (n) => field(HEIGHTS, n), 'two or more rows');
   refuseAll([null, ...notVectors(2e9)], (offset) => field(HEIGHTS, 3, offset), 'offset');
-  const scales = [null, ...notVectors(2e9), [0, 1, 1], [1, 1, -1], [1e9, 1, 1]];
+  refuseAll([[1e9, 0, 0]], (offset) => field(HEIGHTS, 3, offset), 'single precision');
+  expectRefusal(() => gridField(1, 1, { holes: [true] }), 'DEGENERATE_SHAPE', 'holes');
+  const scales = [null, ...notVectors(2e9), [0, 1, 1], [1, 1, -1e-7], [1e9, 1, 1]];
   refuseAll(scales, (scale) => field(HEIGHTS, 3, [0, 0, 0], scale), 'scale');
   refuseAll(
     [null, ...NOT_LISTS, list(9, () => 0)],

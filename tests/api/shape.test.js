@@ -100,6 +100,14 @@ test.each([
     [5, 3, 7],
     [-4, 16, 0],
   ],
+  [
+    'height field that runs backwards',
+    () => Shape.heightField([0, 0, 0, 0], 2, [0, 0, 0], [1, 1, -2]),
+    2,
+    [0, 0, -2],
+    [1, 0, 0],
+    [0, 2, 0],
+  ],
   ['scaled height field', () => Shape.scaled(gridField(2, 2), 2, 1, -3), 8, [-4, 0, -6], [4, 0, 6], [0, 96, 0]],
 ])('a %s has its bounds and triangles, and no volume', (_name, make, count, min, max, area) => {
   const shape = make();

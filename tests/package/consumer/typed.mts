@@ -1,4 +1,13 @@
-import { type Body, type Contact, Motion, PhysicsError, Shape, World, type WorldOptions } from 'cairn-physics';
+import {
+  type Body,
+  type Contact,
+  type Material,
+  Motion,
+  PhysicsError,
+  Shape,
+  World,
+  type WorldOptions,
+} from 'cairn-physics';
 import { World as ThreadedWorld } from 'cairn-physics/threads';
 import { floorOf } from './typed-require.cjs';
 
@@ -9,6 +18,14 @@ export const ball: Body = world.body(Shape.sphere(1), { motion: Motion.Dynamic, 
 export const contacts: readonly Contact[] = world.contacts;
 export const ready: Promise<void> = world.ready;
 export const codeOf = (error: unknown): string | null => (error instanceof PhysicsError ? error.code : null);
+const ice: Material = { friction: 0, id: 1 };
+export const rink: Shape = Shape.mesh(new Float32Array(9), null, { materials: [ice], doubleSided: true });
+export const gaps: number[] = ball.touching().flatMap((contact) => contact.points.map((point) => point.separation));
+world.onPreSolve = (contact) => {
+  contact.surfaceVelocity = { x: contact.surfaceVelocity[0], y: 0, z: 0 };
+  // @ts-expect-error
+  contact.speed = 0;
+};
 new World()[Symbol.dispose]();
 
 // These would pass if the declarations had decayed to `any`.
