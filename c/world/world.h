@@ -67,6 +67,11 @@ struct cn_World {
     IndexArray body_stack;
     ARRAY(Contact) scratch; // Contacts that are about to begin, and later in the step the solver's arrays.
 
+    // What the last query found.
+    ARRAY(cn_Hit) query_hits;
+    IdArray query_bodies;
+    SortArray query_keys;
+
     Allocator allocator;
 };
 
