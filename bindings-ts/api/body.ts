@@ -9,10 +9,13 @@ import { PhysicsError } from './error.js';
 import { floats, getBounds, getHash, RETURNED, wasm } from './heap.js';
 import { BODY_STATE, LIMITS } from './layout.js';
 import { readPose } from './poses.js';
+import { castAtBody } from './queries.js';
+import { PlacedShape, stagePath } from './query-arguments.js';
+import type { Hit } from './query-types.js';
 import { succeed } from './result.js';
 import type { Shape } from './shape.js';
 import { readTouching } from './touching.js';
-import type { Bounds, Output } from './types.js';
+import type { Bounds, Output, Quaternion, Vector } from './types.js';
 import { stagePosition, stageRotation } from './vectors.js';
 import type { World } from './world.js';
 
@@ -332,6 +335,19 @@ export class Body {
     const handle = this.#handle;
     succeed('bounds', wasm.cn_body_bounds(handle.world(), handle.id, RETURNED));
     return getBounds(RETURNED);
+  }
+
+  /** Where the ray from o to o + d first hits this body, or null. It may be a sensor, or disabled. */
+  rayCast(ox: number, oy: number, oz: number, dx: number, dy: number, dz: number): Hit | null {
+    stagePath('rayCast', 'o', ox, oy, oz, dx, dy, dz);
+    return castAtBody(this.#handle, 'rayCast', null);
+  }
+
+  /** Where a shape that moves by d first hits this body, or null. It may be a sensor, or disabled. */
+  shapeCast(shape: Shape, position: Vector, rotation: Quaternion, dx: number, dy: number, dz: number): Hit | null {
+    const placed = new PlacedShape('shapeCast', shape, position, rotation);
+    placed.stagePath(dx, dy, dz);
+    return castAtBody(this.#handle, 'shapeCast', placed);
   }
 
   /** 16 hex digits over its pose and velocities. */

@@ -5,6 +5,15 @@ export { Contact, type ContactPoint, type TouchingContact } from './contact.js';
 export { ContactKind, Motion } from './enums.js';
 export { PhysicsError, type PhysicsErrorCode } from './error.js';
 export type { PreSolveContact, PreSolveFunction } from './pre-solve-contact.js';
+export type {
+  BodyPoint,
+  ClosestPoint,
+  DebugLines,
+  DebugOptions,
+  Hit,
+  QueryFilter,
+  QueryOptions,
+} from './query-types.js';
 export { Runner, type RunnerOptions, type RunnerState } from './runner.js';
 export { Shape, type Triangles } from './shape.js';
 export type { CompoundChild, HeightFieldOptions, MeshOptions } from './shape-options.js';

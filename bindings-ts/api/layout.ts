@@ -200,3 +200,20 @@ export const PRE_SOLVE_CONTACT = {
 export const TOUCH_POINT = { size: 32, point: 0, separation: 24, impulse: 28 } as const;
 
 export const TOUCH = { size: 216, contact: 0, points: 80, pointCount: 208 } as const;
+
+export const QUERY_FILTER = { size: 16, ignore: 0, ignoreCount: 4, mask: 8, sensors: 12 } as const;
+
+export const RAY = { size: 48, origin: 0, travel: 24 } as const;
+
+export const HIT = {
+  size: 64,
+  point: 0,
+  fraction: 24,
+  normal: 32,
+  body: 44,
+  child: 48,
+  triangle: 52,
+  material: 56,
+} as const;
+
+export const DEBUG_OPTIONS = { size: 32, origin: 0, shapes: 24, contacts: 25, bounds: 26 } as const;

@@ -88,6 +88,45 @@ export interface CairnExports {
     origin: Pointer,
     matrices: Pointer,
   ): void;
+
+  cn_world_cast(
+    world: Pointer,
+    path: Pointer,
+    shape: Pointer,
+    rotation: Pointer,
+    filter: Pointer,
+    hit: Pointer,
+  ): Result;
+  cn_world_cast_all(
+    world: Pointer,
+    path: Pointer,
+    shape: Pointer,
+    rotation: Pointer,
+    filter: Pointer,
+    hits: Pointer,
+    count: Pointer,
+  ): Result;
+  cn_body_cast(world: Pointer, id: number, path: Pointer, shape: Pointer, rotation: Pointer, hit: Pointer): Result;
+  cn_world_cast_rays(world: Pointer, rays: Pointer, count: number, filter: Pointer, hits: Pointer): Result;
+  cn_world_overlap(
+    world: Pointer,
+    position: Pointer,
+    shape: Pointer,
+    rotation: Pointer,
+    filter: Pointer,
+    bodies: Pointer,
+    count: Pointer,
+  ): Result;
+  cn_world_overlap_bounds(world: Pointer, bounds: Pointer, filter: Pointer, bodies: Pointer, count: Pointer): Result;
+  cn_world_closest_point(world: Pointer, point: Pointer, maxDistance: number, filter: Pointer, hit: Pointer): Result;
+  cn_world_debug_lines(
+    world: Pointer,
+    options: Pointer,
+    vertices: Pointer,
+    colors: Pointer,
+    capacity: number,
+    count: Pointer,
+  ): Result;
 }
 
 /** One instance of the engine, ready for use as soon as it is imported. */

@@ -6,15 +6,22 @@ import { bodyId } from './body-argument.js';
 import type { BodyOptions } from './body-options.js';
 import { checkFinite, checkFlag, checkInteger, checkLayer, checkXyz, checkZeroOrNumber, invalid } from './check.js';
 import { Contact } from './contact.js';
+import { debugLines } from './debug-lines.js';
 import { ContactKind, Motion } from './enums.js';
 import { PhysicsError } from './error.js';
 import { getHash, RETURNED, wasm } from './heap.js';
 import { LIMITS } from './layout.js';
 import type { PreSolveFunction } from './pre-solve-contact.js';
+import { castAll, castFirst, closestPoint, overlap, overlapBounds } from './queries.js';
+import { PlacedShape, stagePath } from './query-arguments.js';
+import { stageFilter } from './query-filter.js';
+import type { ClosestPoint, DebugLines, DebugOptions, Hit, QueryFilter } from './query-types.js';
+import { castRays } from './ray-batch.js';
 import { succeed } from './result.js';
 import { Runner } from './runner.js';
 import { Shape } from './shape.js';
 import { readStats, type Stats } from './stats.js';
+import type { Output, Quaternion, Vector } from './types.js';
 import { WorldHandle } from './world-handle.js';
 import type { WorldOptions } from './world-options.js';
 
@@ -176,6 +183,97 @@ export class World {
     const flag = checkFlag('setBodiesCollide: collide', collide);
     const result = wasm.cn_world_set_bodies_collide(handle.pointer(), first, second, flag);
     succeed('setBodiesCollide', result, 'a and b must be different bodies');
+  }
+
+  /** The nearest hit of the ray from o to o + d, or null. Sensors are passed over unless `filter` asks for them. */
+  rayCast(ox: number, oy: number, oz: number, dx: number, dy: number, dz: number, filter?: QueryFilter): Hit | null {
+    const staged = stageFilter(this.#handle, 'rayCast', filter);
+    stagePath('rayCast', 'o', ox, oy, oz, dx, dy, dz);
+    return castFirst(this.#handle, 'rayCast', null, staged);
+  }
+
+  /** The first hit on each body along the ray from o to o + d, nearest first. */
+  rayCastAll(ox: number, oy: number, oz: number, dx: number, dy: number, dz: number, filter?: QueryFilter): Hit[] {
+    const staged = stageFilter(this.#handle, 'rayCastAll', filter);
+    stagePath('rayCastAll', 'o', ox, oy, oz, dx, dy, dz);
+    return castAll(this.#handle, 'rayCastAll', null, staged);
+  }
+
+  /**
+   * Casts many rays on the world's threads, and returns how many hit. `rays` has ox, oy, oz, dx, dy, dz for each. `out`
+   * gets 11 numbers for each: the body's id, fraction, x, y, z, nx, ny, nz, child, triangle and material. A miss has id
+   * 0, fraction 1 and the end of the ray.
+   */
+  rayCastMany(rays: ArrayLike<number>, out: Output, filter?: QueryFilter): number {
+    return castRays(this.#handle, rays, out, filter);
+  }
+
+  /** The first hit of a shape that moves by d without turning, or null. It is convex, or a compound of such. */
+  shapeCast(
+    shape: Shape,
+    position: Vector,
+    rotation: Quaternion,
+    dx: number,
+    dy: number,
+    dz: number,
+    filter?: QueryFilter,
+  ): Hit | null {
+    const placed = new PlacedShape('shapeCast', shape, position, rotation);
+    const staged = stageFilter(this.#handle, 'shapeCast', filter);
+    placed.stagePath(dx, dy, dz);
+    return castFirst(this.#handle, 'shapeCast', placed, staged);
+  }
+
+  /** The first hit on each body that a moving shape meets, nearest first. */
+  shapeCastAll(
+    shape: Shape,
+    position: Vector,
+    rotation: Quaternion,
+    dx: number,
+    dy: number,
+    dz: number,
+    filter?: QueryFilter,
+  ): Hit[] {
+    const placed = new PlacedShape('shapeCastAll', shape, position, rotation);
+    const staged = stageFilter(this.#handle, 'shapeCastAll', filter);
+    placed.stagePath(dx, dy, dz);
+    return castAll(this.#handle, 'shapeCastAll', placed, staged);
+  }
+
+  /** The bodies that overlap a shape, oldest first. It is convex, or a compound of such. */
+  overlapShape(shape: Shape, position: Vector, rotation: Quaternion, filter?: QueryFilter): Body[] {
+    const placed = new PlacedShape('overlapShape', shape, position, rotation);
+    const staged = stageFilter(this.#handle, 'overlapShape', filter);
+    placed.stagePath(0, 0, 0);
+    return overlap(this.#handle, 'overlapShape', placed, staged);
+  }
+
+  /** The bodies whose `bounds()` overlap the box from `min` to `max`, oldest first. */
+  overlapBounds(min: Vector, max: Vector, filter?: QueryFilter): Body[] {
+    return overlapBounds(this.#handle, min, max, filter);
+  }
+
+  /** The bodies that contain a point, oldest first. A mesh or height field has no inside. */
+  overlapPoint(x: number, y: number, z: number, filter?: QueryFilter): Body[] {
+    const staged = stageFilter(this.#handle, 'overlapPoint', filter);
+    stagePath('overlapPoint', '', x, y, z, 0, 0, 0);
+    return overlap(this.#handle, 'overlapPoint', null, staged);
+  }
+
+  /** The nearest point of any body within `maxDistance` of a point, or null. */
+  closestPoint(
+    x: number,
+    y: number,
+    z: number,
+    maxDistance: number = Number.POSITIVE_INFINITY,
+    filter?: QueryFilter,
+  ): ClosestPoint | null {
+    return closestPoint(this.#handle, x, y, z, maxDistance, filter);
+  }
+
+  /** Lines that draw the bodies, coloured by motion, sleep and `sensor`, and if asked their contacts and bounds. */
+  debugLines(options: DebugOptions = {}): DebugLines {
+    return debugLines(this.#handle, options);
   }
 
   /** Rebuilds the bounding trees, which can speed up steps after many bodies were added. It never changes results. */

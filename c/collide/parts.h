@@ -14,10 +14,7 @@ INLINE const Shape* part_placed(const Shape* shape, int32_t index, const Transfo
     *placed = *pose;
     if (shape->kind != SHAPE_COMPOUND) return shape;
     const Leaf* leaf = &shape->compound->leaves[index];
-    const Mat3* turn = &leaf->pose.rotation;
-    const Mat3* m = &pose->rotation;
-    *placed = (Transform){{mat3_mul(m, turn->x), mat3_mul(m, turn->y), mat3_mul(m, turn->z)},
-                          transform_point(pose, leaf->pose.origin)};
+    *placed = (Transform){mat3_after(&pose->rotation, &leaf->pose.rotation), transform_point(pose, leaf->pose.origin)};
     return leaf->shape;
 }
 
@@ -27,9 +24,7 @@ INLINE bool leaf_passes(const Leaf* leaf, LeafFilter filter) {
 
 // A pose in a compound's frame, as a leaf sees it.
 INLINE Transform leaf_view(const Leaf* leaf, const Transform* pose) {
-    const Mat3* m = &leaf->pose.rotation;
-    const Mat3* turn = &pose->rotation;
-    return (Transform){{mat3_transpose_mul(m, turn->x), mat3_transpose_mul(m, turn->y), mat3_transpose_mul(m, turn->z)},
+    return (Transform){mat3_transpose_after(&leaf->pose.rotation, &pose->rotation),
                        transform_point_back(&leaf->pose, pose->origin)};
 }
 

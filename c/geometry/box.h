@@ -34,3 +34,8 @@ INLINE Box box_placed(Box box, Position position) {
     F4 rounding = (f4_abs(origin) + (box.high - box.low)) * (2 * FLT_EPSILON);
     return (Box){origin + (box.low - rounding), origin + (box.high + rounding)};
 }
+
+// A box that surely holds a world position.
+INLINE Box box_at(Position position) {
+    return box_placed((Box){f4(0), f4(0)}, position);
+}

@@ -74,6 +74,16 @@ INLINE Vec3 mat3_transpose_mul(const Mat3* m, Vec3 v) {
     return vec3(vec3_dot(m->x, v), vec3_dot(m->y, v), vec3_dot(m->z, v));
 }
 
+// a b
+INLINE Mat3 mat3_after(const Mat3* a, const Mat3* b) {
+    return (Mat3){mat3_mul(a, b->x), mat3_mul(a, b->y), mat3_mul(a, b->z)};
+}
+
+// aᵀ b
+INLINE Mat3 mat3_transpose_after(const Mat3* a, const Mat3* b) {
+    return (Mat3){mat3_transpose_mul(a, b->x), mat3_transpose_mul(a, b->y), mat3_transpose_mul(a, b->z)};
+}
+
 INLINE Mat3 mat3_transpose(const Mat3* m) {
     return (Mat3){{m->x.x, m->y.x, m->z.x}, {m->x.y, m->y.y, m->z.y}, {m->x.z, m->y.z, m->z.z}};
 }

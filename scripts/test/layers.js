@@ -3,7 +3,20 @@ import { sep } from 'node:path';
 import { includesOf } from '../lib/includes.js';
 import { Failure, listFiles } from '../lib/system.js';
 
-const LAYERS = ['include', 'base', 'math', 'geometry', 'shapes', 'collide', 'world', 'solver', 'state', 'step', 'api'];
+const LAYERS = [
+  'include',
+  'base',
+  'math',
+  'geometry',
+  'shapes',
+  'collide',
+  'world',
+  'solver',
+  'query',
+  'state',
+  'step',
+  'api',
+];
 
 const layerOf = (file) => LAYERS.indexOf(file.split(sep)[1]);
 

@@ -1,0 +1,134 @@
+#include "api/arguments.h"
+#include "base/scheduler.h"
+#include "query/debug_lines.h"
+#include "query/nearest.h"
+#include "query/search.h"
+#include "shapes/compound.h"
+
+// Rays that a thread takes at a time.
+#define RAY_GRAIN 64
+
+static const cn_QueryFilter* or_default(const cn_QueryFilter* filter) {
+    static const cn_QueryFilter every_layer = {.mask = UINT32_MAX};
+    return filter != NULL ? filter : &every_layer;
+}
+
+static bool ray_is_valid(const cn_Ray* ray) {
+    return position_is_valid(&ray->origin) && position_is_valid(&ray->travel);
+}
+
+static cn_Result make_probe(const Shape* shape, const cn_Ray* path, const Quat* rotation, Probe* probe) {
+    if (!ray_is_valid(path)) return CN_INVALID_ARGUMENT;
+    probe->path = *path;
+    probe->shape = NULL;
+    if (shape == NULL) return CN_OK;
+    Quat unit = *rotation;
+    if (!quat_normalize(&unit)) return CN_INVALID_ARGUMENT;
+    bool solid = shape->kind == SHAPE_COMPOUND ? !shape->compound->has_surface && !shape->compound->has_plane
+                                               : shape_is_convex(shape);
+    if (!solid) return CN_WRONG_SHAPE;
+    *probe = probe_make(shape, path, unit);
+    return CN_OK;
+}
+
+cn_Result cn_world_cast(cn_World* world, const cn_Ray* path, const cn_Shape* shape, const cn_Quat* rotation,
+                        const cn_QueryFilter* filter, cn_Hit* hit) {
+    Probe probe;
+    cn_Result result = make_probe(shape, path, rotation, &probe);
+    if (result != CN_OK) return result;
+    query_prepare(world);
+    query_first(world, &probe, or_default(filter), hit);
+    return CN_OK;
+}
+
+cn_Result cn_world_cast_all(cn_World* world, const cn_Ray* path, const cn_Shape* shape, const cn_Quat* rotation,
+                            const cn_QueryFilter* filter, const cn_Hit** hits, uint32_t* count) {
+    Probe probe;
+    cn_Result result = make_probe(shape, path, rotation, &probe);
+    if (result != CN_OK) return result;
+    query_prepare(world);
+    if (!query_all(world, &probe, or_default(filter))) return CN_OUT_OF_MEMORY;
+    *hits = world->query_hits.data;
+    *count = (uint32_t)world->query_hits.count;
+    return CN_OK;
+}
+
+cn_Result cn_body_cast(const cn_World* world, cn_BodyId id, const cn_Ray* path, const cn_Shape* shape,
+                       const cn_Quat* rotation, cn_Hit* hit) {
+    int32_t slot = id_map_find(&world->body_ids, id);
+    if (slot == NONE) return CN_UNKNOWN_BODY;
+    Probe probe;
+    cn_Result result = make_probe(shape, path, rotation, &probe);
+    if (result == CN_OK && !body_cast(world, slot, EVERY_LEAF, &probe, 1, hit)) *hit = query_miss(&probe.path);
+    return result;
+}
+
+typedef struct RayBatch {
+    const World* world;
+    const cn_Ray* rays;
+    const cn_QueryFilter* filter;
+    cn_Hit* hits;
+} RayBatch;
+
+static void cast_rays(void* context, int32_t begin, int32_t end) {
+    const RayBatch* batch = context;
+    Probe probe = {.shape = NULL};
+    for (int32_t i = begin; i < end; i++) {
+        probe.path = batch->rays[i];
+        query_first(batch->world, &probe, batch->filter, &batch->hits[i]);
+    }
+}
+
+cn_Result cn_world_cast_rays(cn_World* world, const cn_Ray* rays, uint32_t count, const cn_QueryFilter* filter,
+                             cn_Hit* hits) {
+    if (count > CN_MAX_RESERVE) return CN_INVALID_ARGUMENT;
+    for (uint32_t i = 0; i < count; i++) {
+        if (!ray_is_valid(&rays[i])) return CN_INVALID_ARGUMENT;
+    }
+    query_prepare(world);
+    RayBatch batch = {world, rays, or_default(filter), hits};
+    scheduler_run(world->settings.threads, cast_rays, &batch, (int32_t)count, RAY_GRAIN);
+    return CN_OK;
+}
+
+static cn_Result list_overlaps(World* world, const Probe* probe, const cn_Bounds* bounds, const cn_QueryFilter* filter,
+                               const cn_BodyId** bodies, uint32_t* count) {
+    query_prepare(world);
+    if (!query_overlaps(world, probe, bounds, or_default(filter))) return CN_OUT_OF_MEMORY;
+    *bodies = world->query_bodies.data;
+    *count = (uint32_t)world->query_bodies.count;
+    return CN_OK;
+}
+
+cn_Result cn_world_overlap(cn_World* world, const cn_Position* position, const cn_Shape* shape, const cn_Quat* rotation,
+                           const cn_QueryFilter* filter, const cn_BodyId** bodies, uint32_t* count) {
+    Probe probe;
+    cn_Result result = make_probe(shape, &(cn_Ray){.origin = *position}, rotation, &probe);
+    return result == CN_OK ? list_overlaps(world, &probe, NULL, filter, bodies, count) : result;
+}
+
+cn_Result cn_world_overlap_bounds(cn_World* world, const cn_Bounds* bounds, const cn_QueryFilter* filter,
+                                  const cn_BodyId** bodies, uint32_t* count) {
+    if (!position_is_valid(&bounds->min) || !position_is_valid(&bounds->max) || bounds->min.x > bounds->max.x ||
+        bounds->min.y > bounds->max.y || bounds->min.z > bounds->max.z) {
+        return CN_INVALID_ARGUMENT;
+    }
+    return list_overlaps(world, NULL, bounds, filter, bodies, count);
+}
+
+cn_Result cn_world_closest_point(cn_World* world, const cn_Position* point, double max_distance,
+                                 const cn_QueryFilter* filter, cn_Hit* hit) {
+    if (!position_is_valid(point) || !(max_distance >= 0)) return CN_INVALID_ARGUMENT;
+    query_prepare(world);
+    query_nearest(world, *point, (float)min_d(max_distance, ANY_DISTANCE), or_default(filter), hit);
+    return CN_OK;
+}
+
+cn_Result cn_world_debug_lines(const cn_World* world, const cn_DebugOptions* options, float* vertices, float* colors,
+                               uint32_t capacity, uint32_t* count) {
+    if (!position_is_valid(&options->origin)) return CN_INVALID_ARGUMENT;
+    uint64_t needed = debug_lines_draw(world, options, vertices, colors, capacity);
+    if (needed > UINT32_MAX) return CN_OUT_OF_MEMORY;
+    *count = (uint32_t)needed;
+    return CN_OK;
+}

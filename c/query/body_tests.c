@@ -1,0 +1,147 @@
+#include "query/body_tests.h"
+
+#include "collide/parts.h"
+#include "query/nearest.h"
+#include "shapes/surface.h"
+
+// A body's shape, where it is.
+typedef struct Target {
+    const Shape* shape;
+    Mat3 rotation;
+    Position centroid;
+} Target;
+
+INLINE Target target_of(const World* world, int32_t slot) {
+    const BodyState* state = &world->states.data[slot];
+    const Shape* shape = world->shapes.data[slot];
+    Mat3 rotation = mat3_from_quat(state->rotation);
+    return (Target){shape, rotation, position_add(state->position, mat3_mul(&rotation, shape->centroid))};
+}
+
+// A plane is the same everywhere, so its centroid can be put under a local point, which is then small enough to round.
+static Vec3 round_near(Target* target, Vec3d point) {
+    if (target->shape->kind != SHAPE_PLANE) return vec3d_round(point);
+    target->centroid = vec3d_add_scaled(target->centroid, vec3_widen(target->rotation.x), point.x);
+    target->centroid = vec3d_add_scaled(target->centroid, vec3_widen(target->rotation.z), point.z);
+    return vec3(0, (float)point.y, 0);
+}
+
+INLINE void name_part(const World* world, int32_t slot, int32_t leaf_index, int32_t material, cn_Hit* hit) {
+    const Body* body = &world->bodies.data[slot];
+    const Shape* shape = world->shapes.data[slot];
+    hit->body = body->id;
+    hit->child = CN_NO_INDEX;
+    hit->material = body->options.material.id;
+    if (leaf_index != NONE) {
+        const Leaf* leaf = &shape->compound->leaves[leaf_index];
+        shape = leaf->shape;
+        hit->child = leaf->child;
+        if (leaf->has_material) hit->material = leaf->material.id;
+    }
+    if (material != NONE) hit->material = surface_material(shape, material)->id;
+}
+
+static void report(const World* world, int32_t slot, const Target* target, const ShapeHit* found, cn_Hit* hit) {
+    *hit = (cn_Hit){.point = position_add(target->centroid, mat3_mul(&target->rotation, found->point)),
+                    .fraction = found->fraction,
+                    .normal = mat3_mul(&target->rotation, found->normal),
+                    .triangle = found->triangle};
+    name_part(world, slot, found->leaf, found->material, hit);
+}
+
+Probe probe_make(const Shape* shape, const Ray* path, Quat rotation) {
+    Mat3 m = mat3_from_quat(rotation);
+    return (Probe){{position_add(path->origin, mat3_mul(&m, shape->centroid)), path->travel}, shape, m};
+}
+
+Box probe_box(const Probe* probe) {
+    Vec3 low = {0};
+    Vec3 high = {0};
+    if (probe->shape != NULL) shape_extent(probe->shape, &probe->rotation, &low, &high);
+    return box_placed((Box){row_from_vec3(low), row_from_vec3(high)}, probe->path.origin);
+}
+
+INLINE bool cast_ray(const World* world, int32_t slot, LeafFilter filter, const Ray* ray, double limit, cn_Hit* hit) {
+    Target target = target_of(world, slot);
+    Ray local = ray_view(ray, &target.rotation, target.centroid);
+    RayHit found;
+    if (!ray_cast(target.shape, filter, &local, limit, &found)) return false;
+    hit->point = ray_at(ray, found.fraction);
+    hit->fraction = found.fraction;
+    hit->normal = vec3_is_zero(found.normal) ? vec3d_round(vec3d_normalize(vec3d_sub(vec3d(0, 0, 0), ray->travel)))
+                                             : mat3_mul(&target.rotation, found.normal);
+    hit->triangle = found.triangle;
+    name_part(world, slot, found.leaf, found.material, hit);
+    return true;
+}
+
+// The part of a local path along which a ball can touch the shape.
+static bool span_near(const Shape* shape, const Ray* path, double radius, Span* span) {
+    *span = (Span){0, 1};
+    if (shape->kind == SHAPE_COMPOUND && shape->compound->has_plane) return true;
+    if (shape->kind != SHAPE_PLANE) return ray_clip(path, radius + shape->core_radius + shape->radius, span);
+    double height = path->origin.y - 2 * radius;
+    if (height <= 0) return true;
+    if (height > -path->travel.y) return false;
+    span->enter = height / -path->travel.y;
+    return true;
+}
+
+static bool cast_shape(const World* world, int32_t slot, LeafFilter filter, const Probe* probe, double limit,
+                       cn_Hit* hit) {
+    Target target = target_of(world, slot);
+    Ray path = ray_view(&probe->path, &target.rotation, target.centroid);
+    Span span;
+    double radius = (double)probe->shape->core_radius + probe->shape->radius;
+    if (!span_near(target.shape, &path, radius, &span) || span.enter > limit) return false;
+
+    double share = span.leave - span.enter;
+    ShapeCast cast = {
+        .target = target.shape,
+        .filter = filter,
+        .moving = probe->shape,
+        .start = {mat3_transpose_after(&target.rotation, &probe->rotation),
+                  round_near(&target, ray_at(&path, span.enter))},
+        .travel = vec3d_round(vec3d_scale(path.travel, share)),
+        .limit = limit < span.leave ? min_f(search_limit((limit - span.enter) / share), 1) : 1,
+    };
+    ShapeHit found;
+    if (!shape_cast(&cast, &found)) return false;
+    report(world, slot, &target, &found, hit);
+    hit->fraction = span.enter + share * found.fraction;
+    return hit->fraction <= limit;
+}
+
+bool body_cast(const World* world, int32_t slot, LeafFilter filter, const Probe* probe, double limit, cn_Hit* hit) {
+    if (probe->shape == NULL) return cast_ray(world, slot, filter, &probe->path, limit, hit);
+    return cast_shape(world, slot, filter, probe, limit, hit);
+}
+
+bool body_overlaps(const World* world, int32_t slot, LeafFilter filter, const Probe* probe) {
+    Target target = target_of(world, slot);
+    Ray path = ray_view(&probe->path, &target.rotation, target.centroid);
+    if (probe->shape == NULL) return ray_cast(target.shape, filter, &path, 0, &(RayHit){0});
+    Transform pose = {mat3_transpose_after(&target.rotation, &probe->rotation), round_near(&target, path.origin)};
+    return shapes_overlap(target.shape, filter, probe->shape, &pose, NULL);
+}
+
+bool body_overlaps_bounds(const World* world, int32_t slot, const cn_Bounds* bounds) {
+    Target target = target_of(world, slot);
+    Vec3 low;
+    Vec3 high;
+    shape_extent(target.shape, &target.rotation, &low, &high);
+    Position min = position_add(target.centroid, low);
+    Position max = position_add(target.centroid, high);
+    return min.x <= bounds->max.x && min.y <= bounds->max.y && min.z <= bounds->max.z && max.x >= bounds->min.x &&
+           max.y >= bounds->min.y && max.z >= bounds->min.z;
+}
+
+bool body_nearest(const World* world, int32_t slot, LeafFilter filter, Position point, float limit, cn_Hit* hit) {
+    Target target = target_of(world, slot);
+    Vec3 local = round_near(&target, mat3_transpose_mul_wide(&target.rotation, vec3d_sub(point, target.centroid)));
+    ShapeHit found;
+    if (!nearest_point(target.shape, filter, local, limit, &found)) return false;
+    report(world, slot, &target, &found, hit);
+    if (found.fraction == 0) hit->point = point;
+    return true;
+}

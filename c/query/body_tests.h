@@ -1,0 +1,28 @@
+// Each query against one body, in the world's frame. None depends on its limit for more than cutting a hit off.
+#pragma once
+
+#include "query/rays.h"
+#include "world/world.h"
+
+// A ray, or a shape whose centroid follows one.
+typedef struct Probe {
+    Ray path;
+    const Shape* shape; // Null for a ray.
+    Mat3 rotation;
+} Probe;
+
+// For a shape whose origin follows `path`.
+Probe probe_make(const Shape* shape, const Ray* path, Quat rotation);
+
+// The box around a probe where it starts, in the world.
+Box probe_box(const Probe* probe);
+
+bool body_cast(const World* world, int32_t slot, LeafFilter filter, const Probe* probe, double limit, cn_Hit* hit);
+
+// Whether the body overlaps the probe where that starts.
+bool body_overlaps(const World* world, int32_t slot, LeafFilter filter, const Probe* probe);
+
+// Whether the tight box around the body overlaps the given one.
+bool body_overlaps_bounds(const World* world, int32_t slot, const cn_Bounds* bounds);
+
+bool body_nearest(const World* world, int32_t slot, LeafFilter filter, Position point, float limit, cn_Hit* hit);

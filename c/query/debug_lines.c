@@ -1,0 +1,78 @@
+#include "query/debug_lines.h"
+
+#include "math/vector_double.h"
+#include "query/outlines.h"
+#include "shapes/compound.h"
+
+static const Vec3 MOTION_COLORS[MOTION_COUNT] = {{0.5F, 0.5F, 0.5F}, {0.2F, 0.5F, 1}, {1, 0.6F, 0.1F}};
+static const Vec3 SLEEPING_COLOR = {0.5F, 0.3F, 0.7F};
+static const Vec3 SENSOR_COLOR = {0.2F, 0.9F, 0.3F};
+static const Vec3 CONTACT_COLOR = {1, 0.1F, 0.1F};
+static const Vec3 BOUNDS_COLOR = {0.9F, 0.9F, 0.3F};
+
+static Vec3 color_of(const World* world, int32_t slot) {
+    const cn_BodyOptions* options = &world->bodies.data[slot].options;
+    if (options->sensor) return SENSOR_COLOR;
+    return body_is_dynamic(world, slot) && !body_is_awake(world, slot) ? SLEEPING_COLOR
+                                                                       : MOTION_COLORS[options->motion];
+}
+
+static Vec3 corner(Vec3 low, Vec3 high, int32_t bits) {
+    return vec3(bits & 1 ? high.x : low.x, bits & 2 ? high.y : low.y, bits & 4 ? high.z : low.z);
+}
+
+static void draw_box(Pen* pen, Vec3 low, Vec3 high) {
+    for (int32_t bits = 0; bits < 8; bits++) {
+        for (int32_t axis = 1; axis < 8; axis *= 2) {
+            if (!(bits & axis)) pen_line(pen, corner(low, high, bits), corner(low, high, bits | axis));
+        }
+    }
+}
+
+static void pen_set(Pen* pen, Position origin, Quat rotation, Vec3 color) {
+    pen->origin = origin;
+    pen->rotation = mat3_from_quat(rotation);
+    pen->color = color;
+}
+
+static void draw_body(Pen* pen, const World* world, int32_t slot, const cn_DebugOptions* options) {
+    const BodyState* state = &world->states.data[slot];
+    const Shape* shape = world->shapes.data[slot];
+    Mat3 rotation = mat3_from_quat(state->rotation);
+    Position centroid = position_add(vec3d_sub(state->position, options->origin), mat3_mul(&rotation, shape->centroid));
+    if (options->shapes) {
+        pen_set(pen, centroid, state->rotation, color_of(world, slot));
+        outline_shape(pen, shape, world->settings.length_unit);
+    }
+    bool endless = shape->kind == SHAPE_PLANE || (shape->kind == SHAPE_COMPOUND && shape->compound->has_plane);
+    if (options->bounds && !endless) {
+        Vec3 low;
+        Vec3 high;
+        shape_extent(shape, &rotation, &low, &high);
+        pen_set(pen, centroid, QUAT_IDENTITY, BOUNDS_COLOR);
+        draw_box(pen, low, high);
+    }
+}
+
+// Its normal, as long as the smaller shape is thick from its middle.
+static void draw_contact(Pen* pen, const World* world, const Contact* contact, Position origin) {
+    Shape* const* shapes = world->shapes.data;
+    float length = min_f(shapes[contact->body_a]->inner_radius, shapes[contact->body_b]->inner_radius);
+    pen_set(pen, vec3d_sub(world->placements.data[contact->body_a].center, origin), QUAT_IDENTITY, CONTACT_COLOR);
+    pen_line(pen, contact->anchor_a, vec3_add_scaled(contact->anchor_a, contact->normal, length));
+}
+
+uint64_t debug_lines_draw(const World* world, const cn_DebugOptions* options, float* vertices, float* colors,
+                          uint32_t capacity) {
+    Pen pen = {.capacity = capacity};
+    pen.vertices = vertices;
+    pen.colors = colors;
+    for (int32_t slot = 0; slot < world->body_slots.used; slot++) {
+        const Body* body = &world->bodies.data[slot];
+        if (body->id != 0 && body->options.enabled) draw_body(&pen, world, slot, options);
+    }
+    for (int32_t i = 0; options->contacts && i < world->active_contacts.count; i++) {
+        draw_contact(&pen, world, &world->contacts.data[world->active_contacts.data[i].contact], options->origin);
+    }
+    return pen.count;
+}

@@ -1,0 +1,134 @@
+#include "query/outlines.h"
+
+#include "collide/parts.h"
+#include "math/trig.h"
+#include "math/vector_double.h"
+#include "shapes/surface.h"
+
+#define CIRCLE_LINES 24
+#define SIDE_LINES 4    // Along a cone or a capsule.
+#define GRID_SQUARES 10 // Each way from the origin of a plane.
+
+static void write_point(float* out, Vec3 v) {
+    memcpy(out, &v, sizeof v);
+}
+
+void pen_line(Pen* pen, Vec3 from, Vec3 to) {
+    if (from.x == to.x && from.y == to.y && from.z == to.z) return;
+    if (pen->count++ >= pen->capacity) return;
+    size_t at = 6 * (size_t)(pen->count - 1);
+    write_point(pen->vertices + at, vec3d_round(position_add(pen->origin, mat3_mul(&pen->rotation, from))));
+    write_point(pen->vertices + at + 3, vec3d_round(position_add(pen->origin, mat3_mul(&pen->rotation, to))));
+    write_point(pen->colors + at, pen->color);
+    write_point(pen->colors + at + 3, pen->color);
+}
+
+// The unit vector in the xz plane at a step around the circle. Quarter turns are exact.
+static Vec3 around(int32_t step) {
+    int32_t quarter = CIRCLE_LINES / 4;
+    SinCos angle = trig_sin_cos(2 * PI * (step % quarter) / CIRCLE_LINES);
+    Vec3 v = vec3((float)angle.cos, 0, (float)angle.sin);
+    for (int32_t i = 0; i < step / quarter; i++) v = vec3(-v.z, 0, v.x);
+    return v;
+}
+
+// An arc of `steps` about `center`, that starts at `x` from it and turns toward `z`.
+static void draw_arc(Pen* pen, Vec3 center, Vec3 x, Vec3 z, int32_t steps) {
+    Vec3 last = vec3_add(center, x);
+    for (int32_t i = 1; i <= steps; i++) {
+        Vec3 unit = around(i);
+        Vec3 next = vec3_add_scaled(vec3_add_scaled(center, x, unit.x), z, unit.z);
+        pen_line(pen, last, next);
+        last = next;
+    }
+}
+
+static void draw_ring(Pen* pen, float y, float radius) {
+    draw_arc(pen, vec3(0, y, 0), vec3(radius, 0, 0), vec3(0, 0, radius), CIRCLE_LINES);
+}
+
+// Spheres, capsules and cones: rings, and lines from the bottom to the top. Only a cylinder is ever rounded.
+static void draw_turned(Pen* pen, const Shape* shape) {
+    float r = shape->radius;
+    float heights[2] = {shape->box_center.y - shape->half_extents.y, shape->box_center.y + shape->half_extents.y};
+    const float* caps = shape->cap_radii;
+    for (int32_t end = 0; end < 2; end++) {
+        Vec3 out = vec3(0, end == 0 ? -r : r, 0);
+        if (end == 0 || heights[1] > heights[0]) draw_ring(pen, heights[end], caps[end] + r);
+        if (r > 0) draw_ring(pen, heights[end] + out.y, caps[end]);
+        for (int32_t i = 0; i < SIDE_LINES; i++) {
+            Vec3 side = around(i * CIRCLE_LINES / SIDE_LINES);
+            Vec3 rim = vec3(side.x * caps[end], heights[end], side.z * caps[end]);
+            draw_arc(pen, rim, vec3_scale(side, r), out, CIRCLE_LINES / 4);
+            if (end == 1) continue;
+            pen_line(pen, vec3_add_scaled(rim, side, r), vec3_add_scaled(vec3(0, heights[1], 0), side, caps[1] + r));
+        }
+    }
+}
+
+// A rounded edge is drawn once on each of its faces, with a line across each end.
+static void draw_hull(Pen* pen, const Shape* shape) {
+    const Hull* hull = shape->hull;
+    for (int32_t i = 0; i < hull->edge_count; i++) {
+        HullEdge edge = hull->edges[i];
+        Vec3 tail = hull_vertex(hull, edge.tail);
+        Vec3 head = hull_vertex(hull, edge.head);
+        Vec3 left = vec3_scale(hull_normal(hull, edge.left), shape->radius);
+        Vec3 right = vec3_scale(hull_normal(hull, edge.right), shape->radius);
+        pen_line(pen, vec3_add(tail, left), vec3_add(head, left));
+        if (shape->radius == 0) continue;
+        pen_line(pen, vec3_add(tail, right), vec3_add(head, right));
+        pen_line(pen, vec3_add(tail, left), vec3_add(tail, right));
+        pen_line(pen, vec3_add(head, left), vec3_add(head, right));
+    }
+}
+
+static void draw_plane(Pen* pen, float unit) {
+    float reach = GRID_SQUARES * unit;
+    for (int32_t i = -GRID_SQUARES; i <= GRID_SQUARES; i++) {
+        float at = (float)i * unit;
+        pen_line(pen, vec3(at, 0, -reach), vec3(at, 0, reach));
+        pen_line(pen, vec3(-reach, 0, at), vec3(reach, 0, at));
+    }
+}
+
+// An edge that is smooth from either side has a neighbour that runs the other way, so one of the two is enough.
+static bool draw_triangle(void* pen, const Triangle* triangle) {
+    for (int32_t i = 0; i < 3; i++) {
+        Vec3 a = triangle->vertices[i];
+        Vec3 b = triangle->vertices[(i + 1) % 3];
+        bool ascending = a.x != b.x ? a.x < b.x : a.y != b.y ? a.y < b.y : a.z < b.z;
+        bool sharp = (triangle->sharp_edges >> i & triangle->sharp_edges >> (i + 3) & 1) != 0;
+        if (ascending || sharp) pen_line(pen, a, b);
+    }
+    return true;
+}
+
+static void draw_leaf(Pen* pen, const Shape* shape, float unit) {
+    if (shape->kind == SHAPE_STRETCHED) {
+        pen->rotation = mat3_after(&pen->rotation, &shape->map);
+        shape = shape->source;
+    }
+    if (shape->kind == SHAPE_PLANE) {
+        draw_plane(pen, unit);
+    } else if (shape_is_surface(shape)) {
+        Box all = part_box(shape, &(Transform){.rotation = mat3_from_quat(QUAT_IDENTITY)});
+        surface_visit_box(shape, &all, draw_triangle, pen);
+    } else if (shape->kind == SHAPE_BOX || shape->kind == SHAPE_HULL) {
+        draw_hull(pen, shape);
+    } else {
+        draw_turned(pen, shape);
+    }
+}
+
+void outline_shape(Pen* pen, const Shape* shape, float unit) {
+    Transform turn = {.rotation = pen->rotation};
+    Position origin = pen->origin;
+    for (int32_t i = 0; i < part_count(shape); i++) {
+        Transform placed;
+        const Shape* part = part_placed(shape, i, &turn, &placed);
+        pen->rotation = placed.rotation;
+        pen->origin = position_add(origin, placed.origin);
+        draw_leaf(pen, part, unit);
+    }
+}
