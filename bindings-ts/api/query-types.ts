@@ -4,11 +4,11 @@ import type { Vector } from './types.js';
 /** Which bodies a query finds. It never finds a disabled one. */
 export interface QueryOptions {
   /** Bit n is set to find layer n. A child of a compound that has its own layer goes by that. Default: every layer. */
-  mask?: number;
+  mask?: number | undefined;
   /** Bodies to pass over. */
-  ignore?: readonly Body[];
+  ignore?: readonly Body[] | undefined;
   /** Whether to find sensors too. Default false. */
-  sensors?: boolean;
+  sensors?: boolean | undefined;
 }
 
 /** A bit mask of the layers to find, or options. */
@@ -56,13 +56,13 @@ export interface ClosestPoint extends BodyPoint {
 /** What `world.debugLines` draws. */
 export interface DebugOptions {
   /** The outline of each enabled body. Default true. */
-  shapes?: boolean;
+  shapes?: boolean | undefined;
   /** The normal of each contact that is awake. Default false. */
-  contacts?: boolean;
+  contacts?: boolean | undefined;
   /** The box around each enabled body. Default false. */
-  bounds?: boolean;
+  bounds?: boolean | undefined;
   /** Taken from each vertex before it is rounded to single precision, which keeps a distant scene steady. */
-  origin?: Vector;
+  origin?: Vector | undefined;
 }
 
 /** Line segments, as the `position` and `color` attributes of three.js's `LineSegments` want them. */
