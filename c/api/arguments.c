@@ -1,5 +1,9 @@
 #include "api/arguments.h"
 
+#include "math/vector_double.h"
+#include "shapes/compound.h"
+#include "shapes/material.h"
+
 static bool is_rate(float x) {
     return in_range(x, 0, CN_MAX_RATE);
 }
@@ -27,11 +31,16 @@ bool position_is_valid(const Position* position) {
            fabs(position->z) <= CN_MAX_COORDINATE;
 }
 
-static bool material_is_valid(const cn_Material* material) {
-    return is_rate(material->friction) && fabsf(material->static_friction) <= CN_MAX_RATE &&
-           in_range(material->restitution, 0, 1) && is_rate(material->rolling_resistance) &&
-           vec3_within(material->surface_velocity, CN_MAX_RATE) && material->friction_combine <= CN_COMBINE_AVERAGE &&
-           material->restitution_combine <= CN_COMBINE_AVERAGE;
+bool shape_suits_motion(const Shape* shape, uint8_t motion) {
+    return motion == CN_STATIC || (!shape_has_plane(shape) && (motion == CN_KINEMATIC || !shape_has_surface(shape)));
+}
+
+// One that is of unit length already keeps its bits.
+static bool direction_check(Vec3* direction) {
+    if (!vec3_within(*direction, FLT_MAX)) return false;
+    Vec3d wide = vec3_widen(*direction);
+    if (fabs(vec3d_length_squared(wide) - 1) >= 4 * FLT_EPSILON) *direction = vec3d_round(vec3d_normalize(wide));
+    return true;
 }
 
 bool body_options_check(cn_BodyOptions* options) {
@@ -41,8 +50,8 @@ bool body_options_check(cn_BodyOptions* options) {
            is_mass_or_zero(options->mass) && vec3_within(options->center_of_mass, CN_MAX_SIZE) &&
            is_mass_or_zero(options->inertia.x) && is_mass_or_zero(options->inertia.y) &&
            is_mass_or_zero(options->inertia.z) && quat_normalize(&options->inertia_rotation) &&
-           options->motion <= CN_DYNAMIC && options->layer < CN_LAYER_COUNT && options->lock_position < 8 &&
-           options->lock_rotation < 8;
+           direction_check(&options->one_way) && options->motion <= CN_DYNAMIC && options->layer < CN_LAYER_COUNT &&
+           options->lock_position < 8 && options->lock_rotation < 8;
 }
 
 bool body_def_check(cn_BodyDef* def) {
@@ -59,5 +68,5 @@ bool body_def_check(cn_BodyDef* def) {
 bool body_options_differ(const cn_BodyOptions* a, const cn_BodyOptions* b) {
     // There is padding only after each of these spans.
     return SPAN_DIFFERS(a, b, material.friction, material.restitution_combine) ||
-           SPAN_DIFFERS(a, b, linear_damping, persisted_events);
+           SPAN_DIFFERS(a, b, linear_damping, pre_solve);
 }

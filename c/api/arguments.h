@@ -6,17 +6,25 @@
 bool world_def_is_valid(const cn_WorldDef* def);
 bool position_is_valid(const Position* position);
 
-// These also normalise quaternions.
+// These also normalise quaternions and directions.
 bool body_options_check(cn_BodyOptions* options);
 bool body_def_check(cn_BodyDef* def);
 
 // Whether two valid sets of options differ in more than their tags.
 bool body_options_differ(const cn_BodyOptions* a, const cn_BodyOptions* b);
 
+// Whether a body of this motion type may have the shape.
+bool shape_suits_motion(const Shape* shape, uint8_t motion);
+
+// Whether the world may be changed now.
+INLINE cn_Result world_status(const World* world) {
+    return world->failed ? CN_WORLD_FAILED : world->paused ? CN_WORLD_LOCKED : CN_OK;
+}
+
 // The slot of a body that is to be changed.
 INLINE cn_Result find_changeable(const World* world, cn_BodyId id, int32_t* slot) {
     *slot = id_map_find(&world->body_ids, id);
-    return world->failed ? CN_WORLD_FAILED : *slot == NONE ? CN_UNKNOWN_BODY : CN_OK;
+    return world_status(world) == CN_OK && *slot == NONE ? CN_UNKNOWN_BODY : world_status(world);
 }
 
 INLINE void write_hash(uint64_t hash, uint32_t words[2]) {

@@ -9,8 +9,7 @@ void cn_body_defaults(const cn_World* world, cn_BodyDef* def) {
     double unit = world->settings.length_unit;
     *def = (cn_BodyDef){
         .rotation = QUAT_IDENTITY,
-        .options = {.material = {.friction = 0.2F, .static_friction = -1},
-                    .linear_damping = 0.05F,
+        .options = {.linear_damping = 0.05F,
                     .angular_damping = 0.05F,
                     .gravity_factor = 1,
                     .max_speed = min_f((float)(500 * unit), CN_MAX_RATE),
@@ -21,12 +20,14 @@ void cn_body_defaults(const cn_World* world, cn_BodyDef* def) {
                     .enabled = true,
                     .sleeping = true},
     };
+    cn_material_defaults(&def->options.material);
 }
 
 cn_Result cn_body_create(cn_World* world, cn_Shape* shape, const cn_BodyDef* def, cn_BodyId* id) {
     cn_BodyDef checked = *def;
-    if (world->failed) return CN_WORLD_FAILED;
+    if (world_status(world) != CN_OK) return world_status(world);
     if (!body_def_check(&checked)) return CN_INVALID_ARGUMENT;
+    if (!shape_suits_motion(shape, checked.options.motion)) return CN_WRONG_SHAPE;
     if (world->last_id == UINT32_MAX) return CN_IDS_EXHAUSTED;
     if (body_create(world, shape, &checked) == NONE) return CN_OUT_OF_MEMORY;
     *id = world->last_id;
@@ -51,10 +52,19 @@ cn_Result cn_body_set_options(cn_World* world, cn_BodyId id, const cn_BodyOption
     int32_t slot;
     cn_Result result = admit(world, id, body_options_check(&checked), &slot);
     if (result != CN_OK) return result;
+    if (!shape_suits_motion(world->shapes.data[slot], checked.motion)) return CN_WRONG_SHAPE;
     cn_BodyOptions* own = &world->bodies.data[slot].options;
     if (body_options_differ(own, &checked) && !body_set_options(world, slot, &checked)) return CN_OUT_OF_MEMORY;
     own->tag = checked.tag;
     return CN_OK;
+}
+
+cn_Result cn_body_set_shape(cn_World* world, cn_BodyId id, cn_Shape* shape) {
+    int32_t slot;
+    cn_Result result = find_changeable(world, id, &slot);
+    if (result != CN_OK) return result;
+    if (!shape_suits_motion(shape, world->bodies.data[slot].options.motion)) return CN_WRONG_SHAPE;
+    return shape == world->shapes.data[slot] || body_set_shape(world, slot, shape) ? CN_OK : CN_OUT_OF_MEMORY;
 }
 
 cn_Result cn_body_set_transform(cn_World* world, cn_BodyId id, const cn_Position* position, const cn_Quat* rotation) {
@@ -94,7 +104,7 @@ cn_Result cn_body_move_to(cn_World* world, cn_BodyId id, const cn_Position* posi
     if (world->bodies.data[slot].options.motion == CN_STATIC) return CN_WRONG_MOTION;
 
     const Placement* placement = &world->placements.data[slot];
-    Position center = position_add(*position, quat_rotate(unit, world->colliders.data[slot].local_center));
+    Position center = position_add(*position, quat_rotate(unit, world->fits.data[slot].local_center));
     Vec3 turn = quat_to_rotation_vector(quat_mul(unit, quat_conjugate(placement->rotation)));
     // Chasing a difference that is only rounding would keep the body, and all that it carries, awake.
     if (vec3_length(turn) < 4 * FLT_EPSILON) turn = ZERO;

@@ -1,6 +1,6 @@
 #include "api/arguments.h"
 #include "state/hash.h"
-#include "world/mass.h"
+#include "world/touching.h"
 
 const cn_BodyState* cn_body_state(const cn_World* world, cn_BodyId id) {
     int32_t slot = id_map_find(&world->body_ids, id);
@@ -21,7 +21,7 @@ bool cn_body_awake(const cn_World* world, cn_BodyId id) {
 
 double cn_body_mass(const cn_World* world, cn_BodyId id) {
     int32_t slot = id_map_find(&world->body_ids, id);
-    return slot == NONE || world->bodies.data[slot].options.motion == CN_STATIC ? 0 : body_mass(world, slot);
+    return slot == NONE || world->bodies.data[slot].options.motion == CN_STATIC ? 0 : world->bodies.data[slot].mass;
 }
 
 cn_Result cn_body_velocity_at(const cn_World* world, cn_BodyId id, const cn_Position* point, cn_Vec3* velocity) {
@@ -52,6 +52,16 @@ cn_Result cn_body_hash(const cn_World* world, cn_BodyId id, uint32_t hash[2]) {
     int32_t slot = id_map_find(&world->body_ids, id);
     if (slot == NONE) return CN_UNKNOWN_BODY;
     write_hash(hash_body_motion(world, slot), hash);
+    return CN_OK;
+}
+
+cn_Result cn_body_touching(cn_World* world, cn_BodyId id, const cn_Touch** touches, uint32_t* count) {
+    int32_t slot = id_map_find(&world->body_ids, id);
+    if (slot == NONE) return CN_UNKNOWN_BODY;
+    if (world->failed) return CN_WORLD_FAILED;
+    if (!body_list_touches(world, slot)) return CN_OUT_OF_MEMORY;
+    *touches = world->touches.data;
+    *count = (uint32_t)world->touches.count;
     return CN_OK;
 }
 

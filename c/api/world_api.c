@@ -34,7 +34,9 @@ cn_Result cn_world_create(const cn_WorldDef* def, cn_World** result) {
     world->settings = *def;
     memset(world->layer_masks, 0xff, sizeof world->layer_masks);
     proxies_set_time_step(world, USUAL_TIME_STEP);
-    if (!bodies_reserve(world, (int32_t)def->reserve_bodies) || !pairs_reserve(world, (int32_t)def->reserve_pairs) ||
+    if (!bodies_reserve(world, (int32_t)def->reserve_bodies) ||
+        !pair_slots_reserve(world, (int32_t)def->reserve_pairs) ||
+        !pairs_reserve(world, PAIR_CONVEX, (int32_t)def->reserve_pairs) ||
         !contacts_reserve(world, (int32_t)def->reserve_contacts)) {
         cn_world_destroy(world);
         return CN_OUT_OF_MEMORY;
@@ -52,16 +54,30 @@ void cn_world_destroy(cn_World* world) {
     memory_free(world);
 }
 
+static cn_Result note_outcome(World* world, cn_Result result) {
+    if (result != CN_OUT_OF_MEMORY) return result;
+    world->failed = true;
+    world->events.count = world->moved.count = world->slept.count = world->pre_solve_contacts.count = 0;
+    return result;
+}
+
 cn_Result cn_world_step(cn_World* world, float dt, uint32_t collision_steps) {
-    if (world->failed) return CN_WORLD_FAILED;
+    if (world_status(world) != CN_OK) return world_status(world);
     if (!(dt == 0 || in_range(dt, CN_MIN_TIME_STEP, CN_MAX_TIME_STEP)) ||
         !in_range(collision_steps, 1, CN_MAX_SUB_STEPS)) {
         return CN_INVALID_ARGUMENT;
     }
-    if (dt == 0 || step_world(world, dt, collision_steps)) return CN_OK;
-    world->failed = true;
-    world->events.count = world->moved.count = world->slept.count = 0;
-    return CN_OUT_OF_MEMORY;
+    return dt == 0 ? CN_OK : note_outcome(world, step_begin(world, dt, collision_steps));
+}
+
+cn_PreSolveContact* cn_world_pre_solve_contacts(cn_World* world, uint32_t* count) {
+    *count = (uint32_t)world->pre_solve_contacts.count;
+    return world->pre_solve_contacts.data;
+}
+
+cn_Result cn_world_resume(cn_World* world) {
+    if (world->failed) return CN_WORLD_FAILED;
+    return world->paused ? note_outcome(world, step_resume(world)) : CN_INVALID_ARGUMENT;
 }
 
 double cn_world_tick(const cn_World* world) {
@@ -69,7 +85,7 @@ double cn_world_tick(const cn_World* world) {
 }
 
 cn_Result cn_world_set_gravity(cn_World* world, float x, float y, float z) {
-    if (world->failed) return CN_WORLD_FAILED;
+    if (world_status(world) != CN_OK) return world_status(world);
     if (!vec3_within(vec3(x, y, z), CN_MAX_RATE)) return CN_INVALID_ARGUMENT;
     if (vec3_is_zero(vec3_sub(vec3(x, y, z), world->settings.gravity))) return CN_OK;
     world->settings.gravity = vec3(x, y, z);
@@ -80,19 +96,31 @@ cn_Result cn_world_set_gravity(cn_World* world, float x, float y, float z) {
 }
 
 cn_Result cn_world_set_layers_collide(cn_World* world, uint32_t a, uint32_t b, bool collide) {
-    if (world->failed) return CN_WORLD_FAILED;
+    if (world_status(world) != CN_OK) return world_status(world);
     if (a >= CN_LAYER_COUNT || b >= CN_LAYER_COUNT) return CN_INVALID_ARGUMENT;
     if ((world->layer_masks[a] >> b & 1) == collide) return CN_OK;
     world->layer_masks[a] ^= 1U << b;
     if (a != b) world->layer_masks[b] ^= 1U << a;
-    // Every pair has a dynamic body.
+    // Every pair has a body that is not static.
     for (int32_t slot = 0; slot < world->body_slots.used; slot++) {
         const Body* body = &world->bodies.data[slot];
-        if (body->id == 0 || !body_is_dynamic(world, slot) || (body->options.layer != a && body->options.layer != b))
-            continue;
-        body_wake(world, slot);
-        body_refilter(world, slot);
+        if (body->id != 0 && body->options.motion != CN_STATIC && (body->layers & (1U << a | 1U << b)))
+            body_refilter(world, slot);
     }
+    return CN_OK;
+}
+
+cn_Result cn_world_set_bodies_collide(cn_World* world, cn_BodyId a, cn_BodyId b, bool collide) {
+    int32_t slot_a;
+    int32_t slot_b;
+    cn_Result result = find_changeable(world, a, &slot_a);
+    if (result != CN_OK || (result = find_changeable(world, b, &slot_b)) != CN_OK) return result;
+    if (a == b) return CN_INVALID_ARGUMENT;
+    if (bodies_are_excluded(world, slot_a, slot_b) != collide) return CN_OK;
+    if (!bodies_set_excluded(world, slot_a, slot_b, !collide)) return CN_OUT_OF_MEMORY;
+    // Refiltering the ground would wake all that stands on it.
+    if (world->bodies.data[slot_a].options.motion != CN_STATIC) body_refilter(world, slot_a);
+    if (world->bodies.data[slot_b].options.motion != CN_STATIC) body_refilter(world, slot_b);
     return CN_OK;
 }
 

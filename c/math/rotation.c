@@ -16,3 +16,11 @@ Vec3 quat_to_rotation_vector(Quat q) {
     float sine = vec3_length(axis);
     return sine > 0 ? vec3_scale(axis, (float)(2 * trig_atan2(sine, fabsf(q.w)) / sine)) : vec3(0, 0, 0);
 }
+
+Quat quat_from_rotation_vector(Vec3 turn) {
+    float angle = vec3_length(turn);
+    if (angle == 0) return QUAT_IDENTITY;
+    SinCos half = trig_sin_cos(0.5 * angle);
+    Vec3 v = vec3_scale(turn, (float)(half.sin / angle));
+    return (Quat){v.x, v.y, v.z, (float)half.cos};
+}

@@ -54,6 +54,7 @@ bool quat_normalize(Quat* q);
 
 // The axis times the angle of the shorter way round.
 Vec3 quat_to_rotation_vector(Quat q);
+Quat quat_from_rotation_vector(Vec3 turn);
 
 INLINE Mat3 mat3_from_quat(Quat q) {
     float x2 = q.x + q.x;
@@ -94,6 +95,13 @@ INLINE Vec3 transform_point(const Transform* t, Vec3 p) {
 
 INLINE Vec3 transform_point_back(const Transform* t, Vec3 p) {
     return mat3_transpose_mul(&t->rotation, vec3_sub(p, t->origin));
+}
+
+// Transform b, then a.
+INLINE Transform transform_mul(const Transform* a, const Transform* b) {
+    const Mat3* m = &a->rotation;
+    return (Transform){{mat3_mul(m, b->rotation.x), mat3_mul(m, b->rotation.y), mat3_mul(m, b->rotation.z)},
+                       transform_point(a, b->origin)};
 }
 
 INLINE Transform transform_inverse(const Transform* t) {

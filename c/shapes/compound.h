@@ -24,6 +24,19 @@ struct Compound {
     bool has_densities; // Some leaf has its own. If not, the shape's centroid and inertia are the body's too.
 };
 
+INLINE bool shape_has_surface(const Shape* shape) {
+    return shape->kind == SHAPE_COMPOUND ? shape->compound->has_surface : shape_is_surface(shape);
+}
+
+INLINE bool shape_has_plane(const Shape* shape) {
+    return shape->kind == SHAPE_COMPOUND ? shape->compound->has_plane : shape->kind == SHAPE_PLANE;
+}
+
+// Whether it is convex, or a compound of convex shapes.
+INLINE bool shape_is_solid(const Shape* shape) {
+    return !shape_has_surface(shape) && !shape_has_plane(shape);
+}
+
 typedef struct MassProperties {
     double mass;
     Vec3 center; // From the shape's origin.

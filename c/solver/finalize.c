@@ -34,7 +34,7 @@ INLINE F4 length_of(Wide3 v) {
 
 // The results for four bodies, as rows.
 typedef struct Outcome {
-    F4x4 velocity, spin, shift, rotation, center_offset;
+    F4x4 velocity, spin, shift, turn, rotation, center_offset;
     uint32_t moved, quiet; // A bit for each lane.
 } Outcome;
 
@@ -42,14 +42,14 @@ static void work_out_group(const SolverBodies* bodies, int32_t group, Outcome* o
     const World* world = bodies->world;
     const SolverBody* solved[LANES];
     const Placement* placements[LANES];
-    const Collider* colliders[LANES];
+    const Fit* fits[LANES];
     const Dynamics* dynamics[LANES];
     for (int32_t lane = 0; lane < LANES; lane++) {
         int32_t index = body_in_group(bodies, group, lane);
         int32_t slot = world->awake.data[index];
         solved[lane] = &bodies->states[index + 1];
         placements[lane] = &world->placements.data[slot];
-        colliders[lane] = &world->colliders.data[slot];
+        fits[lane] = &world->fits.data[slot];
         dynamics[lane] = &world->dynamics.data[slot];
     }
     F4x4 limits = f4_gather(dynamics, linear_damping);
@@ -71,6 +71,8 @@ static void work_out_group(const SolverBodies* bodies, int32_t group, Outcome* o
     turn = cleaned(turn, angle, least_move);
     outcome->shift = f4_transpose(shift.x, shift.y, shift.z, f4_min(f4(2), angle));
 
+    outcome->turn = wide3_rows(turn);
+
     // A body that did not turn keeps the very bits of its rotation.
     WideQuat old = wide_quat_from(f4_gather(placements, rotation));
     WideQuat q = wide_quat_mul(rotation_by(turn), old);
@@ -78,17 +80,29 @@ static void work_out_group(const SolverBodies* bodies, int32_t group, Outcome* o
     Mask turned = wide3_dot(turn, turn) > f4(0);
     q = (WideQuat){wide3_select(turned, wide3_scale(q.v, scale), old.v), f4_select(turned, q.w * scale, old.w)};
     outcome->rotation = f4_transpose(q.v.x, q.v.y, q.v.z, q.w);
-    outcome->center_offset = wide3_rows(wide_quat_rotate(q, wide3_from(f4_gather(colliders, local_center))));
+    outcome->center_offset = wide3_rows(wide_quat_rotate(q, wide3_from(f4_gather(fits, local_center))));
     outcome->moved = mask_bits(turned | (wide3_dot(shift, shift) > f4(0)));
 
     // The speed of the farthest point; being pushed out of an overlap counts at half weight. A kinematic body keeps its
     // velocity, however small, so it is only quiet at a standstill.
-    F4 radius = f4_pick(colliders, outer_radius);
+    F4 radius = f4_pick(fits, outer_radius);
     F4 motion = f4_max(speed + spin_speed * radius, (distance + angle * radius) * (0.5F / bodies->dt));
     I4 flags = {(int32_t)dynamics[0]->flags, (int32_t)dynamics[1]->flags, (int32_t)dynamics[2]->flags,
                 (int32_t)dynamics[3]->flags};
     F4 threshold = f4_keep((flags & DYNAMICS_KINEMATIC) == 0, f4(world->settings.sleep_speed));
     outcome->quiet = mask_bits((motion <= threshold) & ((flags & DYNAMICS_SLEEPLESS) == 0));
+}
+
+// `shift` ends with the angle turned. Turning moves a collider's centre only if that is not the centre of mass.
+INLINE bool needs_guard(const World* world, int32_t slot, F4 shift) {
+    uint32_t flags = world->dynamics.data[slot].flags;
+    if (flags & (DYNAMICS_KINEMATIC | DYNAMICS_SENSOR)) return false;
+    const Shape* shape = world->shapes.data[slot];
+    const Fit* fit = &world->fits.data[slot];
+    float lever = shape->kind == SHAPE_COMPOUND ? fit->swing_radius : fit->swing_radius - shape->core_radius;
+    float allowed = max_f(GUARDED_SHARE * shape->inner_radius - shift[3] * lever, 0);
+    Vec3 stray = vec3_sub(vec3_from_row(shift), world->placements.data[slot].travel);
+    return (flags & DYNAMICS_CONTINUOUS) || vec3_length_squared(stray) >= allowed * allowed;
 }
 
 static void apply_outcome(const SolverBodies* bodies, int32_t index, const Outcome* outcome, int32_t lane) {
@@ -101,21 +115,19 @@ static void apply_outcome(const SolverBodies* bodies, int32_t index, const Outco
     state->angular_velocity = vec3_from_row(outcome->spin.row[lane]);
     history->quiet_time = outcome->quiet >> lane & 1 ? history->quiet_time + bodies->dt : 0;
 
+    F4 shift = outcome->shift.row[lane];
+    world->strides.data[index] = (Stride){vec3_from_row(shift), vec3_from_row(outcome->turn.row[lane])};
+    bool guarded = needs_guard(world, slot, shift);
     if (outcome->moved >> lane & 1) {
-        if (history->moved_tick != world->tick) {
-            history->position = state->position;
-            history->rotation = state->rotation;
-            history->moved_tick = world->tick;
-        }
-        F4 shift = outcome->shift.row[lane];
+        body_note_move(world, slot);
         placement->center = position_add(placement->center, vec3_from_row(shift));
-        placement->swung += shift[3] * world->colliders.data[slot].swing_radius;
+        placement->swung += shift[3] * world->fits.data[slot].swing_radius;
         f4_store(&placement->rotation, outcome->rotation.row[lane]);
         state->rotation = placement->rotation;
         state->position = position_add(placement->center, vec3_from_row(-outcome->center_offset.row[lane]));
     }
     world->moved.data[index] = history->moved_tick == world->tick ? history->id : 0;
-    bodies->escaped[index] = proxy_fit(world, slot);
+    bodies->notes[index] = (proxy_fit(world, slot) ? NOTE_ESCAPED : 0) | (guarded ? NOTE_GUARDED : 0);
 }
 
 void bodies_finalize(void* context, int32_t begin, int32_t end) {
@@ -133,7 +145,7 @@ void bodies_commit(const SolverBodies* bodies) {
     World* world = bodies->world;
     world->moved.count = 0;
     for (int32_t i = 0; i < bodies->count; i++) {
-        if (bodies->escaped[i]) proxy_commit(world, world->awake.data[i]);
+        if (bodies->notes[i] & NOTE_ESCAPED) proxy_commit(world, world->awake.data[i]);
         world->moved.data[world->moved.count] = world->moved.data[i];
         world->moved.count += world->moved.data[i] != 0;
     }

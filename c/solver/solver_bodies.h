@@ -23,14 +23,23 @@ typedef struct Response {
     F4 inertia_diagonal, inertia_products; // Of the inverse inertia in world axes: xx, yy, zz, then xy, xz, yz.
 } Response;
 
+// What finalising found.
+enum {
+    NOTE_ESCAPED = 1, // Its box was renewed.
+    NOTE_GUARDED = 2, // It needs the guard against tunnelling.
+};
+
+// A body that strays by less than this share of its inner radius from where it was expected needs no guard.
+#define GUARDED_SHARE 0.25F
+
 typedef struct SolverBodies {
     World* world;
     SolverBody* states;
     Forcing* forcings;
     Response* responses;
-    uint8_t* escaped; // By awake index: finalising renewed its box.
-    int32_t count;    // Of awake bodies.
-    float dt, h;      // The collision step and the sub-step.
+    uint8_t* notes; // By awake index.
+    int32_t count;  // Of awake bodies.
+    float dt, h;    // The collision step and the sub-step.
 } SolverBodies;
 
 // Bodies are prepared and finalised a group of four at a time. A last group that is short repeats its last body.

@@ -41,21 +41,23 @@ static uint64_t hash_body(const World* world, int32_t slot) {
                               material->friction_combine,
                               material->restitution_combine,
                               dynamics->flags,
-                              body_is_awake(world, slot)};
+                              body_is_awake(world, slot),
+                              options->pre_solve};
     uint64_t hash = hash_word(hash_body_motion(world, slot), world->shapes.data[slot]->content_hash);
     for (size_t i = 0; i < sizeof words / sizeof *words; i++) hash = hash_word(hash, words[i]);
     hash = HASH_FLOATS(hash, numbers);
     hash = HASH_FLOATS(hash, material->surface_velocity);
+    hash = HASH_FLOATS(hash, options->one_way);
     hash = HASH_FLOATS(hash, dynamics->inverse_mass);
     hash = HASH_FLOATS(hash, dynamics->inverse_inertia);
     hash = HASH_FLOATS(hash, dynamics->inertia_rotation);
-    hash = HASH_FLOATS(hash, world->colliders.data[slot].local_center);
+    hash = HASH_FLOATS(hash, world->fits.data[slot].local_center);
     return HASH_FLOATS(hash, world->loads.data[slot]);
 }
 
 static uint64_t hash_contact(const World* world, const Contact* contact) {
     uint64_t hash = hash_word(HASH_SEED, body_pair_key(world, contact->body_a, contact->body_b));
-    hash = hash_word(hash, contact->color);
+    hash = hash_word(hash, sort_key((uint32_t)contact->order, contact->color));
     hash = HASH_FLOATS(hash, contact->normal_impulse);
     hash = HASH_FLOATS(hash, contact->friction_impulse);
     hash = HASH_FLOATS(hash, contact->twist_impulse);
@@ -69,9 +71,12 @@ uint64_t hash_world(const World* world) {
         if (world->bodies.data[slot].id != 0) sum += hash_body(world, slot);
     }
     for (int32_t i = 0; i < world->pair_slots.used; i++) {
-        int32_t contact = world->pairs.data[i].contact;
-        if (contact != NONE) sum += hash_contact(world, &world->contacts.data[contact]);
+        for (int32_t contact = world->pairs.data[i].contact; contact != NONE;
+             contact = world->contacts.data[contact].next) {
+            sum += hash_contact(world, &world->contacts.data[contact]);
+        }
     }
+    for (int32_t i = 0; i < world->exclusions.count; i++) sum += hash_word(0, world->exclusions.data[i]);
     uint64_t hash = HASH_FLOATS(hash_number(sum, world->tick), world->settings.gravity);
     for (int32_t layer = 0; layer < CN_LAYER_COUNT; layer++) hash = hash_word(hash, world->layer_masks[layer]);
     return hash;

@@ -2,5 +2,7 @@
 
 #include "world/world.h"
 
-// False when memory ran out partway, which leaves the world good only for reading and destroying.
-bool step_world(World* world, float dt, uint32_t collision_steps);
+// These return CN_OK, CN_PRE_SOLVE when the step has paused, or CN_OUT_OF_MEMORY, which leaves the world good only for
+// reading and destroying.
+cn_Result step_begin(World* world, float dt, uint32_t collision_steps);
+cn_Result step_resume(World* world);

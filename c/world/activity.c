@@ -2,43 +2,49 @@
 
 void pair_deactivate(World* world, int32_t index) {
     Pair* pair = &world->pairs.data[index];
-    if (pair->watch != NONE) {
-        Watch last = world->watches.data[--world->watches.count];
-        world->watches.data[pair->watch] = last;
-        world->pairs.data[last.pair].watch = pair->watch;
-        pair->watch = NONE;
-    }
-    if (pair->contact == NONE) return;
-    Contact* contact = &world->contacts.data[pair->contact];
-    if (contact->active_index != NONE) {
-        ActiveContact last = world->active_contacts.data[--world->active_contacts.count];
-        world->active_contacts.data[contact->active_index] = last;
-        world->contacts.data[last.contact].active_index = contact->active_index;
-        contact->active_index = NONE;
-    }
+    if (pair->watch == NONE) return;
+    WatchArray* watches = &world->watches[pair->kind];
+    Watch last = watches->data[--watches->count];
+    watches->data[pair->watch] = last;
+    world->pairs.data[last.pair].watch = pair->watch;
+    pair->watch = NONE;
+}
+
+void contact_deactivate(World* world, Contact* contact) {
+    int32_t place = contact->active_index;
+    if (place == NONE) return;
+    ActiveContact last = world->active_contacts.data[--world->active_contacts.count];
+    world->active_contacts.data[place] = last;
+    contact->active_index = NONE;
+    if (place < world->active_contacts.count) world->contacts.data[last.contact].active_index = place;
 }
 
 void pair_forget_gap(World* world, int32_t index) {
     const Pair* pair = &world->pairs.data[index];
     if (pair->watch == NONE) return;
-    world->watches.data[pair->watch] = (Watch){pair->bodies[0], pair->bodies[1], {0, 0, 0}, index, -DBL_MAX};
+    world->watches[pair->kind].data[pair->watch] =
+        (Watch){pair->bodies[0], pair->bodies[1], {0, 0, 0}, index, -DBL_MAX};
 }
 
 void pair_update_activity(World* world, int32_t index) {
     Pair* pair = &world->pairs.data[index];
-    Contact* contact = pair->contact == NONE ? NULL : &world->contacts.data[pair->contact];
     uint32_t awake = (body_is_awake(world, pair->bodies[0]) ? CONTACT_A_DYNAMIC : 0) |
                      (body_is_awake(world, pair->bodies[1]) ? CONTACT_B_DYNAMIC : 0);
-    if (contact != NULL) awake &= contact->flags;
-
-    if (awake == 0) {
+    bool watched = pair->kind == PAIR_SENSOR || (awake != 0 && (pair->kind == PAIR_COMPLEX || pair->contact == NONE));
+    if (!watched) {
         pair_deactivate(world, index);
-    } else if (contact == NULL && pair->watch == NONE) {
-        pair->watch = world->watches.count++;
+    } else if (pair->watch == NONE) {
+        pair->watch = world->watches[pair->kind].count++;
         pair_forget_gap(world, index);
-    } else if (contact != NULL && contact->active_index == NONE) {
-        contact->active_index = world->active_contacts.count;
-        array_push(world->active_contacts, active_entry(pair->contact, contact));
+    }
+    for (int32_t i = pair->contact; i != NONE; i = world->contacts.data[i].next) {
+        Contact* contact = &world->contacts.data[i];
+        if (!(awake & contact->flags)) {
+            contact_deactivate(world, contact);
+        } else if (contact->active_index == NONE) {
+            contact->active_index = world->active_contacts.count++;
+            contact_update_active(world, i);
+        }
     }
 }
 

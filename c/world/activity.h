@@ -3,11 +3,12 @@
 
 #include "world/world.h"
 
-// Puts a pair in the list that its bodies now call for, or in none. A contact is active while it has an awake dynamic
-// body; a pair without one is watched while either body is awake.
+// Puts a pair and its contacts in the lists that its bodies now call for. A contact is active while it has an awake
+// dynamic body. A pair is watched while either body is awake, unless it is convex and has a contact. A sensor pair is
+// watched at least once more.
 void pair_update_activity(World* world, int32_t index);
 
-// Takes a pair off whichever list it is on.
+// Takes a pair off its list of watches.
 void pair_deactivate(World* world, int32_t index);
 
 // Has a watched pair tested at the next step, whatever gap it had.
@@ -19,6 +20,12 @@ void awake_list_remove(World* world, int32_t slot);
 
 void body_update_pair_activity(World* world, int32_t slot);
 
-INLINE ActiveContact active_entry(int32_t index, const Contact* contact) {
-    return (ActiveContact){index, contact->color, contact->point_count, contact->flags, 0};
+void contact_deactivate(World* world, Contact* contact);
+
+// Copies a change in a contact to its entry, if it is active.
+INLINE void contact_update_active(World* world, int32_t index) {
+    const Contact* contact = &world->contacts.data[index];
+    if (contact->active_index == NONE) return;
+    world->active_contacts.data[contact->active_index] = (ActiveContact){
+        .contact = index, .flags = contact->flags, .color = contact->color, .point_count = contact->point_count};
 }

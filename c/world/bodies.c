@@ -14,10 +14,10 @@ bool bodies_reserve(World* world, int32_t extra) {
     int32_t live = slots_live(&world->body_slots) + extra;
 #define RESERVE_BY_SLOT(array) slots_reserve(allocator, world->body_slots, world->array, extra)
 #define RESERVE_LIST(array) array_reserve(allocator, world->array, live)
-    return RESERVE_BY_SLOT(bodies) && RESERVE_BY_SLOT(states) && RESERVE_BY_SLOT(placements) &&
-           RESERVE_BY_SLOT(colliders) && RESERVE_BY_SLOT(dynamics) && RESERVE_BY_SLOT(loads) &&
-           RESERVE_BY_SLOT(histories) && RESERVE_BY_SLOT(proxies) && RESERVE_BY_SLOT(box_changed) &&
-           RESERVE_BY_SLOT(awake_indices) &&
+    return RESERVE_BY_SLOT(bodies) && RESERVE_BY_SLOT(states) && RESERVE_BY_SLOT(placements) && RESERVE_BY_SLOT(fits) &&
+           RESERVE_BY_SLOT(dynamics) && RESERVE_BY_SLOT(loads) && RESERVE_BY_SLOT(histories) &&
+           RESERVE_BY_SLOT(proxies) && RESERVE_BY_SLOT(box_changed) && RESERVE_BY_SLOT(awake_indices) &&
+           RESERVE_BY_SLOT(footing_counts) &&
            RESERVE_BY_SLOT(shapes) && // NOLINT(bugprone-sizeof-expression): its items are pointers
            RESERVE_LIST(awake) && RESERVE_LIST(shifted) && RESERVE_LIST(body_stack) && RESERVE_LIST(keys) &&
            id_map_reserve(allocator, &world->body_ids, live) &&
@@ -32,7 +32,7 @@ static void place(World* world, int32_t slot, Position position, Quat rotation) 
     world->states.data[slot].position = position;
     world->states.data[slot].rotation = rotation;
     world->placements.data[slot].center =
-        position_add(position, quat_rotate(rotation, world->colliders.data[slot].local_center));
+        position_add(position, quat_rotate(rotation, world->fits.data[slot].local_center));
     world->placements.data[slot].rotation = rotation;
 }
 
@@ -64,6 +64,7 @@ static void join_simulation(World* world, int32_t slot) {
     const cn_BodyOptions* options = &world->bodies.data[slot].options;
     if (!options->enabled) return;
     proxy_create(world, slot);
+    world->sensor_count += options->sensor;
     if (options->motion == CN_STATIC) {
         body_wake_nearby(world, slot);
     } else {
@@ -71,21 +72,31 @@ static void join_simulation(World* world, int32_t slot) {
     }
 }
 
+static void end_contacts(World* world, int32_t slot) {
+    body_wake_neighbors(world, slot);
+    for (int32_t edge = world->bodies.data[slot].first_edge; edge != NONE; edge = edge_next(world, edge)) {
+        pair_end_contacts(world, pair_of_edge(edge), true);
+    }
+}
+
 // Its pairs stay, so that a touch which survives a change of motion type is not reported anew.
 static void leave_simulation(World* world, int32_t slot) {
     if (!world->bodies.data[slot].options.enabled) return;
-    body_wake_neighbors(world, slot);
-    for (int32_t edge = world->bodies.data[slot].first_edge; edge != NONE; edge = edge_next(world, edge)) {
-        contact_end(world, pair_of_edge(edge));
-    }
+    end_contacts(world, slot);
+    world->sensor_count -= world->bodies.data[slot].options.sensor;
     island_leave(world, slot);
     proxy_destroy(world, slot);
 }
 
-void body_refilter(World* world, int32_t slot) {
+// A pair is made anew when it gains or loses a sensor, since that is another kind of touch.
+static void filter_pairs(World* world, int32_t slot) {
+    world->bodies.data[slot].layers = body_layers(world, slot);
     for (int32_t edge = world->bodies.data[slot].first_edge; edge != NONE;) {
         int32_t next = edge_next(world, edge);
-        if (!bodies_may_collide(world, slot, edge_other(world, edge))) pair_destroy(world, pair_of_edge(edge));
+        int32_t other = edge_other(world, edge);
+        bool senses = world->pairs.data[pair_of_edge(edge)].kind == PAIR_SENSOR;
+        if (!bodies_may_collide(world, slot, other) || senses != (pair_kind_for(world, slot, other) == PAIR_SENSOR))
+            pair_destroy(world, pair_of_edge(edge));
         edge = next;
     }
     if (world->bodies.data[slot].options.enabled) proxy_forget_pairs(world, slot);
@@ -99,15 +110,20 @@ static void disturb(World* world, int32_t slot) {
     body_wake_neighbors(world, slot);
     if (options->enabled && options->motion == CN_STATIC) body_wake_nearby(world, slot);
     for (int32_t edge = world->bodies.data[slot].first_edge; edge != NONE; edge = edge_next(world, edge)) {
-        int32_t index = world->pairs.data[pair_of_edge(edge)].contact;
         pair_update_activity(world, pair_of_edge(edge));
         pair_forget_gap(world, pair_of_edge(edge));
-        if (index == NONE) continue;
-        Contact* contact = &world->contacts.data[index];
-        contact->drift_limit = 0;
-        contact_mix_materials(world, contact);
-        world->active_contacts.data[contact->active_index] = active_entry(index, contact);
+        for (int32_t i = world->pairs.data[pair_of_edge(edge)].contact; i != NONE; i = world->contacts.data[i].next) {
+            world->contacts.data[i].drift_limit = 0;
+            contact_mix_materials(world, &world->contacts.data[i]);
+            contact_update_active(world, i);
+        }
     }
+}
+
+void body_refilter(World* world, int32_t slot) {
+    body_wake_neighbors(world, slot);
+    filter_pairs(world, slot);
+    disturb(world, slot);
 }
 
 int32_t body_create(World* world, Shape* shape, const cn_BodyDef* def) {
@@ -127,6 +143,8 @@ int32_t body_create(World* world, Shape* shape, const cn_BodyDef* def) {
     world->histories.data[slot] = (History){.moved_tick = NEVER, .id = id};
     world->box_changed.data[slot] = false;
     world->awake_indices.data[slot] = NONE;
+    world->footing_counts.data[slot] = 0;
+    world->bodies.data[slot].layers = body_layers(world, slot);
     body_update_mass(world, slot);
     place(world, slot, def->position, def->rotation);
     store_velocities(world, slot, def->velocity, def->angular_velocity);
@@ -138,15 +156,27 @@ void body_destroy(World* world, int32_t slot) {
     Body* body = &world->bodies.data[slot];
     leave_simulation(world, slot);
     while (body->first_edge != NONE) pair_destroy(world, pair_of_edge(body->first_edge));
+    body_drop_exclusions(world, slot);
     cn_shape_release(world->shapes.data[slot]);
     id_map_remove(&world->body_ids, body->id);
     body->id = 0;
     slots_free(&world->body_slots, slot);
 }
 
+// The shape stays where it is, and so does its velocity, wherever the centre of mass goes.
+static void reweigh(World* world, int32_t slot) {
+    BodyState state = world->states.data[slot];
+    Vec3 old_center = world->fits.data[slot].local_center;
+    body_update_mass(world, slot);
+    Vec3 shift = quat_rotate(state.rotation, vec3_sub(world->fits.data[slot].local_center, old_center));
+    if (!vec3_is_zero(shift)) place(world, slot, state.position, state.rotation);
+    store_velocities(world, slot, vec3_add(state.velocity, vec3_cross(state.angular_velocity, shift)),
+                     state.angular_velocity);
+}
+
 bool body_set_options(World* world, int32_t slot, const cn_BodyOptions* options) {
     cn_BodyOptions* own = &world->bodies.data[slot].options;
-    bool rejoins = options->motion != own->motion || options->enabled != own->enabled;
+    bool rejoins = options->motion != own->motion || options->enabled != own->enabled || options->sensor != own->sensor;
     bool refilters = rejoins || options->layer != own->layer;
     if (rejoins) {
         if (!tree_reserve(&world->allocator, &world->trees[options->motion], world->body_slots.used)) return false;
@@ -154,19 +184,25 @@ bool body_set_options(World* world, int32_t slot, const cn_BodyOptions* options)
     }
     body_wake_neighbors(world, slot);
     *own = *options;
-
-    // The shape stays where it is, and so does its velocity, wherever the centre of mass goes.
-    BodyState state = world->states.data[slot];
-    Vec3 old_center = world->colliders.data[slot].local_center;
-    body_update_mass(world, slot);
-    Vec3 shift = quat_rotate(state.rotation, vec3_sub(world->colliders.data[slot].local_center, old_center));
-    if (!vec3_is_zero(shift)) place(world, slot, state.position, state.rotation);
-    store_velocities(world, slot, vec3_add(state.velocity, vec3_cross(state.angular_velocity, shift)),
-                     state.angular_velocity);
-
+    reweigh(world, slot);
     if (rejoins) join_simulation(world, slot);
-    if (refilters) body_refilter(world, slot);
+    if (refilters) filter_pairs(world, slot);
     disturb(world, slot);
+    return true;
+}
+
+bool body_set_shape(World* world, int32_t slot, Shape* shape) {
+    int32_t pair_count = world->bodies.data[slot].pair_count;
+    if (!pairs_reserve(world, PAIR_CONVEX, pair_count) || !pairs_reserve(world, PAIR_COMPLEX, pair_count)) return false;
+    end_contacts(world, slot);
+    shape_retain(shape);
+    cn_shape_release(world->shapes.data[slot]);
+    world->shapes.data[slot] = shape;
+    reweigh(world, slot);
+    for (int32_t edge = world->bodies.data[slot].first_edge; edge != NONE; edge = edge_next(world, edge)) {
+        pair_renew_kind(world, pair_of_edge(edge));
+    }
+    body_refilter(world, slot);
     return true;
 }
 

@@ -14,10 +14,13 @@ void body_destroy(World* world, int32_t slot);
 // False, with nothing changed, when memory has run out.
 bool body_set_options(World* world, int32_t slot, const cn_BodyOptions* options);
 
+// The same.
+bool body_set_shape(World* world, int32_t slot, Shape* shape);
+
 void body_teleport(World* world, int32_t slot, Position position, Quat rotation);
 
 // Applies locks and speed caps, and wakes the body if it is left moving.
 void body_set_velocities(World* world, int32_t slot, Vec3 velocity, Vec3 angular_velocity);
 
-// After a change in what the body may collide with: ends the pairs that may not be, and has new ones found.
+// After a change in what the body may collide with: ends the pairs that may not be, has new ones found, and wakes it.
 void body_refilter(World* world, int32_t slot);

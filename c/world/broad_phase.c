@@ -22,7 +22,7 @@ typedef struct Search {
 // Finds are handed in a batch at a time, so that threads seldom meet at the counter.
 typedef struct Batch {
     int32_t count;
-    uint64_t keys[BATCH_SIZE];
+    SortEntry finds[BATCH_SIZE]; // The key is the two slots, and the kind the pair's.
 } Batch;
 
 static void hand_in(Search* search, Batch* batch) {
@@ -30,7 +30,7 @@ static void hand_in(Search* search, Batch* batch) {
     SortArray* keys = &search->world->keys;
     int64_t first = atomic_fetch_add(&search->found, batch->count);
     if (first + batch->count <= keys->capacity) {
-        for (int32_t i = 0; i < batch->count; i++) keys->data[first + i] = (SortEntry){batch->keys[i], 0, 0};
+        for (int32_t i = 0; i < batch->count; i++) keys->data[first + i] = batch->finds[i];
     }
     batch->count = 0;
 }
@@ -44,10 +44,18 @@ static void search_tree(Search* search, const Tree* tree, int32_t slot, Batch* b
         // Two changed bodies find each other; the one in the lower slot keeps the find.
         bool theirs = world->box_changed.data[other] & (other <= slot);
         if (theirs | boxes_overlap(&proxies[slot].paired, &proxies[other].paired)) continue;
-        if (!bodies_may_collide(world, slot, other) || pair_exists(world, slot, other)) continue;
-        batch->keys[batch->count++] = sort_key((uint32_t)slot, (uint32_t)other);
+        if (!bodies_may_collide(world, slot, other) || pair_find(world, slot, other) != NONE) continue;
+        batch->finds[batch->count++] =
+            (SortEntry){sort_key((uint32_t)slot, (uint32_t)other), 0, pair_kind_for(world, slot, other)};
         if (batch->count == BATCH_SIZE) hand_in(search, batch);
     }
+}
+
+// Only a sensor can have a pair with no dynamic body, and its other body is kinematic.
+static int32_t first_tree_for(const World* world, int32_t slot) {
+    const cn_BodyOptions* options = &world->bodies.data[slot].options;
+    if (options->motion == CN_STATIC) return options->sensor ? CN_KINEMATIC : CN_DYNAMIC;
+    return options->motion == CN_DYNAMIC || world->sensor_count > 0 ? CN_STATIC : CN_DYNAMIC;
 }
 
 static void search_trees(void* context, int32_t begin, int32_t end) {
@@ -57,7 +65,7 @@ static void search_trees(void* context, int32_t begin, int32_t end) {
     batch.count = 0;
     for (int32_t i = begin; i < end; i++) {
         int32_t slot = world->shifted.data[i];
-        int32_t first_tree = body_is_dynamic(world, slot) ? CN_STATIC : CN_DYNAMIC;
+        int32_t first_tree = first_tree_for(world, slot);
         for (int32_t tree = first_tree; tree < MOTION_COUNT; tree++)
             search_tree(search, &world->trees[tree], slot, &batch);
     }
@@ -85,7 +93,12 @@ bool broad_phase_find_pairs(World* world) {
     }
     keys->count = (int32_t)search.found;
     sort_entries(keys->data, keys->count);
-    if (!pairs_reserve(world, keys->count)) return false;
+    int32_t counts[PAIR_KIND_COUNT] = {0};
+    for (int32_t i = 0; i < keys->count; i++) counts[keys->data[i].kind]++;
+    for (int32_t kind = 0; kind < PAIR_KIND_COUNT; kind++) {
+        if (!pairs_reserve(world, kind, counts[kind])) return false;
+    }
+    if (!pair_slots_reserve(world, keys->count)) return false;
 
     for (int32_t i = 0; i < keys->count; i++) {
         pair_create(world, (int32_t)(keys->data[i].key >> 32), (int32_t)(keys->data[i].key & UINT32_MAX));

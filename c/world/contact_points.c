@@ -1,86 +1,7 @@
 #include "world/contact_points.h"
 
+#include "shapes/convex.h"
 #include "world/tolerances.h"
-
-// A sweep converges as Newton's method does, so it seldom takes more than two.
-#define MAX_SWEEP_ITERATIONS 12
-
-// B's shape in the frame of A's.
-static Transform relative_pose(const World* world, int32_t slot_a, int32_t slot_b, const Mat3* rotation_a) {
-    const Placement* a = &world->placements.data[slot_a];
-    const Placement* b = &world->placements.data[slot_b];
-    Transform pose = {mat3_from_quat(quat_mul(quat_conjugate(a->rotation), b->rotation)),
-                      mat3_transpose_mul(rotation_a, position_sub(b->center, a->center))};
-    pose.origin =
-        vec3_sub(transform_point(&pose, world->colliders.data[slot_b].offset), world->colliders.data[slot_a].offset);
-    return pose;
-}
-
-// A contact is a plane, and one made from afar would stop a body that was going to pass by. So if the step's travel
-// crosses the plane, move B up to it and look again (conservative advancement), until the two meet or clearly miss.
-static void sweep(CollideInput* input, Vec3 travel, CollideCache* cache, Encounter* encounter) {
-    Manifold* manifold = &encounter->manifold;
-    Vec3 start = input->b_in_a.origin;
-    float margin = input->margin;
-    float hit_gap = IMPACT_SLOPS * encounter->slop;
-    float time = 0;
-    for (int32_t i = 0; i < MAX_SWEEP_ITERATIONS && manifold->separation > hit_gap && time < 1; i++) {
-        float closing = -vec3_dot(manifold->normal, travel);
-        // The solver acts on a point that comes within a slop.
-        if (closing <= hit_gap || closing * (1 - time) <= manifold->separation - encounter->slop) break;
-        time = min_f(time + (manifold->separation - 0.5F * hit_gap) / closing, 1);
-        encounter->ahead = vec3_scale(travel, time);
-        input->b_in_a.origin = vec3_add(start, encounter->ahead);
-        input->margin = margin + closing * (1 - time);
-        collide_shapes(input, cache, manifold);
-    }
-    // A plane that is found only after passing has the bodies on its wrong side now.
-    if (vec3_dot(manifold->normal, encounter->ahead) > hit_gap) manifold->count = 0;
-}
-
-// Bodies that travel together meet when the first is stopped. Without a contact ready, each layer of a falling stack
-// would sink into the one below. So close the gap and see whether they touch, or would slip past each other.
-static void close_up(CollideInput* input, CollideCache* cache, Encounter* encounter) {
-    Manifold* manifold = &encounter->manifold;
-    encounter->ahead = vec3_scale(manifold->normal, -manifold->separation);
-    input->b_in_a.origin = vec3_add(input->b_in_a.origin, encounter->ahead);
-    collide_shapes(input, cache, manifold);
-}
-
-bool encounter_find(const World* world, int32_t slot_a, int32_t slot_b, float overlap, CollideCache* cache,
-                    Encounter* encounter) {
-    const Placement* a = &world->placements.data[slot_a];
-    const Placement* b = &world->placements.data[slot_b];
-    const Shape* shape_a = world->shapes.data[slot_a];
-    const Shape* shape_b = world->shapes.data[slot_b];
-    const Mat3* rotation = &encounter->rotation_a;
-    Manifold* manifold = &encounter->manifold;
-    encounter->rotation_a = mat3_from_quat(a->rotation);
-    encounter->ahead = vec3(0, 0, 0);
-    encounter->slop = pair_slop(world, shape_a, shape_b);
-    float margin = resting_margin(world, encounter->slop);
-
-    float size = min_f(shape_a->inner_radius, shape_b->inner_radius);
-    float tolerance = encounter->slop + TOLERANCE_PER_OVERLAP * clamp_f(overlap, 0, 0.5F * size);
-    CollideInput input = {shape_a, shape_b, relative_pose(world, slot_a, slot_b, rotation),
-                          margin + a->swing + b->swing, tolerance};
-    collide_shapes(&input, cache, manifold);
-    encounter->gap_axis = mat3_mul(rotation, manifold->normal);
-    encounter->spare_gap = manifold->separation - margin;
-
-    Vec3 travel = vec3_sub(b->travel, a->travel);
-    encounter->swept = -vec3_dot(encounter->gap_axis, travel) >
-                       max_f(manifold->separation - encounter->slop, IMPACT_SLOPS * encounter->slop);
-    if (encounter->swept) {
-        sweep(&input, mat3_transpose_mul(rotation, travel), cache, encounter);
-    } else if (manifold->count == 0 &&
-               manifold->separation < min_f(closing_travel(encounter->gap_axis, a, b), size) + margin) {
-        close_up(&input, cache, encounter);
-        encounter->gap_axis = mat3_mul(rotation, manifold->normal);
-        encounter->spare_gap = manifold->separation - vec3_dot(manifold->normal, encounter->ahead) - margin;
-    }
-    return manifold->count > 0;
-}
 
 // A point takes the impulse of the old one with its feature. The others share what is left over, so that the load
 // carries on through a change of features.
@@ -134,40 +55,55 @@ static ManifoldPoint spread_points(const Manifold* manifold, Vec3 t1, Vec3 t2, C
     return (ManifoldPoint){center, f4_sum(separation * weights), 0};
 }
 
-static float drift_limit(const World* world, const Encounter* encounter, const Contact* contact) {
-    if (encounter->swept) return 0;
-    bool round = world->shapes.data[contact->body_a]->radius > 0 || world->shapes.data[contact->body_b]->radius > 0;
-    float limit =
-        min_f((round ? ROUND_DRIFT_SLOPS : DRIFT_SLOPS) * contact->slop, resting_margin(world, contact->slop));
-    return min_f(limit, encounter->manifold.headroom + HEADROOM_SLOPS * contact->slop);
+static float drift_limit(const Approach* approach, const Meeting* meeting) {
+    if (meeting->swept) return 0;
+    const Shape* a = approach->input.a;
+    const Shape* b = approach->input.b;
+    bool round = b->hull == NULL || b->radius > 0 || (shape_is_convex(a) && (a->hull == NULL || a->radius > 0));
+    float limit = min_f((round ? ROUND_DRIFT_SLOPS : DRIFT_SLOPS) * approach->slop, approach->resting_margin);
+    return min_f(limit, meeting->manifold.headroom + HEADROOM_SLOPS * approach->slop);
 }
 
-void contact_take_points(const World* world, const Encounter* encounter, Contact* contact) {
-    const Manifold* manifold = &encounter->manifold;
-    const Mat3* rotation = &encounter->rotation_a;
+static void note_faces(const Frame* frame, Vec3 normal, bool on_triangle, Contact* contact) {
+    const CollideInput* input = &frame->approach.input;
+    int32_t host = frame->host_is_b;
+    contact->on_face[host] = shape_is_surface(input->a)
+                                 ? on_triangle
+                                 : contact_may_have_seams(contact, host) && convex_has_face(input->a, normal);
+    contact->on_face[1 - host] =
+        contact_may_have_seams(contact, 1 - host) &&
+        convex_has_face(input->b, mat3_transpose_mul(&input->b_in_a.rotation, vec3_neg(normal)));
+}
+
+void contact_take_points(const World* world, const Frame* frame, const Meeting* meeting, bool on_triangle,
+                         Contact* contact) {
+    const Manifold* manifold = &meeting->manifold;
+    const Mat3* axes = &frame->pose.rotation;
     const Placement* a = &world->placements.data[contact->body_a];
     const Placement* b = &world->placements.data[contact->body_b];
-    contact->slop = encounter->slop;
+    contact->slop = frame->approach.slop;
     inherit_impulses(manifold, contact);
     contact->point_count = (uint8_t)manifold->count;
+    note_faces(frame, manifold->normal, on_triangle, contact);
 
+    Vec3 normal = frame->host_is_b ? vec3_neg(manifold->normal) : manifold->normal;
     Vec3 t1;
     Vec3 t2;
-    vec3_tangents(manifold->normal, &t1, &t2);
+    vec3_tangents(normal, &t1, &t2);
     ManifoldPoint center = spread_points(manifold, t1, t2, contact);
-    contact->recorded_separation -= vec3_dot(manifold->normal, encounter->ahead);
     contact->separation = contact->recorded_separation;
-    contact->normal = mat3_mul(rotation, manifold->normal);
-    contact->tangent = mat3_mul(rotation, t1);
+    contact->normal = mat3_mul(axes, normal);
+    contact->tangent = mat3_mul(axes, t1);
 
     contact->recorded_rotation_a = a->rotation;
     contact->recorded_rotation_b = b->rotation;
     contact->recorded_offset = position_sub(b->center, a->center);
-    contact->drift_limit = drift_limit(world, encounter, contact);
+    contact->drift_limit = drift_limit(&frame->approach, meeting);
 
-    Vec3 from_a = vec3_add(center.position, world->colliders.data[contact->body_a].offset);
-    Vec3 half_gap = vec3_scale(manifold->normal, 0.5F * center.separation);
-    contact->anchor_a = mat3_mul(rotation, vec3_sub(from_a, half_gap));
-    Vec3 on_b = mat3_mul(rotation, vec3_sub(vec3_add(from_a, half_gap), encounter->ahead));
-    contact->anchor_b = vec3_sub(on_b, contact->recorded_offset);
+    Vec3 on_host = meeting_point_on_a(meeting, &center);
+    Vec3 on_guest = vec3_sub(vec3_add(center.position, vec3_sub(center.position, on_host)), meeting->ahead);
+    Vec3 host_anchor = transform_point(&frame->pose, on_host);
+    Vec3 guest_anchor = mat3_mul(axes, vec3_sub(on_guest, frame->guest_center));
+    contact->anchor_a = frame->host_is_b ? guest_anchor : host_anchor;
+    contact->anchor_b = frame->host_is_b ? host_anchor : guest_anchor;
 }

@@ -1,17 +1,59 @@
 #include "world/events.h"
 
-// Shapes placed flush may be this many slops apart by rounding, and still count as having met.
-#define FLUSH_SLOPS 0.01F
+#include "world/materials.h"
 
-static cn_ContactEvent* push_event(World* world, const Pair* pair, cn_ContactKind kind) {
-    const Body* a = &world->bodies.data[pair->bodies[0]];
-    const Body* b = &world->bodies.data[pair->bodies[1]];
-    array_push(world->pending_events, (cn_ContactEvent){.kind = kind,
-                                                        .a = a->id,
-                                                        .b = b->id,
-                                                        .material_a = a->options.material.id,
-                                                        .material_b = b->options.material.id});
-    return &world->pending_events.data[world->pending_events.count - 1];
+// Shapes placed flush may be this many slops apart by rounding, and still count as having met.
+#define MET_SLOPS 0.01F
+
+// An anchor this many times longer than the other, on a plane say, is too coarse to place the point by.
+#define COARSE_ANCHOR 1000.0F
+
+cn_ContactEvent pair_describe(const World* world, const Pair* pair, const int32_t leaves[2], int32_t surface_material) {
+    int32_t a = pair->bodies[0];
+    int32_t b = pair->bodies[1];
+    return (cn_ContactEvent){.a = world->bodies.data[a].id,
+                             .b = world->bodies.data[b].id,
+                             .material_a = collider_material(world, a, leaves[0], surface_material).material->id,
+                             .material_b = collider_material(world, b, leaves[1], surface_material).material->id,
+                             .child_a = child_of_leaf(world, a, leaves[0]),
+                             .child_b = child_of_leaf(world, b, leaves[1]),
+                             .sensor = pair->kind == PAIR_SENSOR};
+}
+
+cn_ContactEvent contact_describe(const World* world, const Contact* contact) {
+    const int32_t leaves[2] = {contact->leaf_a, contact->leaf_b};
+    cn_ContactEvent event = pair_describe(world, &world->pairs.data[contact->pair], leaves, contact->surface_material);
+    event.point = position_add(world->placements.data[contact->body_a].center, contact->anchor_a);
+    if (vec3_length(contact->anchor_a) > COARSE_ANCHOR * vec3_length(contact->anchor_b)) {
+        Vec3 from_b = vec3_add_scaled(contact->anchor_b, contact->normal, -f4_least(contact->separation));
+        event.point = position_add(world->placements.data[contact->body_b].center, from_b);
+    }
+    event.normal = vec3_add(contact->normal, vec3(0, 0, 0)); // Adding zero turns -0 into 0.
+    event.speed = contact->flags & CONTACT_EVENTS ? max_f(0, contact->approach_speed) : 0;
+    event.impulse = contact->total_impulse;
+    return event;
+}
+
+bool contact_is_touching(const Contact* contact, bool was_touching) {
+    float gap = (was_touching ? 1 : MET_SLOPS) * contact->slop;
+    return !contact->muted && (contact->total_impulse > 0 || f4_least(contact->separation) <= gap);
+}
+
+bool events_note_touch(World* world, int32_t index, const cn_ContactEvent* description) {
+    Pair* pair = &world->pairs.data[index];
+    const cn_BodyOptions* a = &world->bodies.data[pair->bodies[0]].options;
+    const cn_BodyOptions* b = &world->bodies.data[pair->bodies[1]].options;
+    bool wanted = a->persisted_events || b->persisted_events || (!pair->reported && (a->events || b->events));
+    if (!wanted) return true;
+    int64_t room = (int64_t)world->pending_events.count + world->reported_pairs + 2;
+    if (!array_reserve(&world->allocator, world->pending_events, room)) return false;
+
+    cn_ContactEvent event = *description;
+    event.kind = pair->reported ? CN_CONTACT_PERSISTED : CN_CONTACT_ADDED;
+    array_push(world->pending_events, event);
+    world->reported_pairs += !pair->reported;
+    pair->reported = true;
+    return true;
 }
 
 void events_end_touch(World* world, int32_t index) {
@@ -19,39 +61,37 @@ void events_end_touch(World* world, int32_t index) {
     if (!pair->reported) return;
     pair->reported = false;
     world->reported_pairs--;
-    push_event(world, pair, CN_CONTACT_REMOVED);
+    cn_ContactEvent event = pair_describe(world, pair, (const int32_t[]){NONE, NONE}, NONE);
+    event.kind = CN_CONTACT_REMOVED;
+    array_push(world->pending_events, event);
 }
 
-// Touching starts with an impulse or an overlap, and lasts until there is neither an impulse nor a gap within a slop.
-static bool note_contact(World* world, const Contact* contact) {
-    Pair* pair = &world->pairs.data[contact->pair];
-    float touching_gap = (pair->reported ? 1 : FLUSH_SLOPS) * contact->slop;
-    if (!(contact->total_impulse > 0 || contact->final_separation <= touching_gap)) {
-        events_end_touch(world, contact->pair);
+// One event tells of all the contacts of a pair: the one pressed hardest, or else the first, with the impulse of all.
+static bool note_pair(World* world, int32_t index) {
+    const Pair* pair = &world->pairs.data[index];
+    const Contact* strongest = NULL;
+    float impulse = 0;
+    for (int32_t i = pair->contact; i != NONE; i = world->contacts.data[i].next) {
+        const Contact* contact = &world->contacts.data[i];
+        if (!contact_is_touching(contact, pair->reported)) continue;
+        impulse += contact->total_impulse;
+        if (strongest == NULL || contact->total_impulse > strongest->total_impulse) strongest = contact;
+    }
+    if (strongest == NULL) {
+        events_end_touch(world, index);
         return true;
     }
-    const cn_BodyOptions* a = &world->bodies.data[contact->body_a].options;
-    const cn_BodyOptions* b = &world->bodies.data[contact->body_b].options;
-    bool wanted = a->persisted_events || b->persisted_events || (!pair->reported && (a->events || b->events));
-    if (!wanted) return true;
-    int64_t room = (int64_t)world->pending_events.count + world->reported_pairs + 2;
-    if (!array_reserve(&world->allocator, world->pending_events, room)) return false;
-
-    cn_ContactEvent* event = push_event(world, pair, pair->reported ? CN_CONTACT_PERSISTED : CN_CONTACT_ADDED);
-    event->point = position_add(world->placements.data[contact->body_a].center, contact->anchor_a);
-    event->normal = vec3_add(contact->normal, vec3(0, 0, 0)); // Adding zero turns -0 into 0.
-    event->speed = max_f(0, contact->approach_speed);
-    event->impulse = contact->total_impulse;
-    world->reported_pairs += !pair->reported;
-    pair->reported = true;
-    return true;
+    cn_ContactEvent event = contact_describe(world, strongest);
+    event.impulse = impulse;
+    return events_note_touch(world, index, &event);
 }
 
 bool events_note_contacts(World* world) {
     for (int32_t i = 0; i < world->active_contacts.count; i++) {
         ActiveContact active = world->active_contacts.data[i];
-        if ((active.flags & CONTACT_EVENTS) && !note_contact(world, &world->contacts.data[active.contact]))
-            return false;
+        if (!(active.flags & CONTACT_EVENTS)) continue;
+        int32_t pair = world->contacts.data[active.contact].pair;
+        if (world->pairs.data[pair].contact == active.contact && !note_pair(world, pair)) return false;
     }
     return true;
 }

@@ -4,6 +4,18 @@
 
 #include "world/world.h"
 
+// An event with only its bodies, children and materials filled in.
+cn_ContactEvent pair_describe(const World* world, const Pair* pair, const int32_t leaves[2], int32_t surface_material);
+
+// An event with all but its kind filled in.
+cn_ContactEvent contact_describe(const World* world, const Contact* contact);
+
+// Touching starts with an impulse or an overlap, and lasts until there is neither an impulse nor a gap within a slop.
+bool contact_is_touching(const Contact* contact, bool was_touching);
+
+// Reports that a pair has begun or goes on to touch, if either body asks. False when memory has run out.
+bool events_note_touch(World* world, int32_t index, const cn_ContactEvent* description);
+
 // Reports that a pair no longer touches, if it was reported to. Never allocates.
 void events_end_touch(World* world, int32_t index);
 

@@ -1,5 +1,7 @@
 #include "world/mass.h"
 
+#include "shapes/compound.h"
+
 // Inverse masses and moments are held to this range, so that their products stay within a float's.
 #define MIN_INVERSE 1e-30
 #define MAX_INVERSE 1e28
@@ -10,13 +12,19 @@ static float invert(double value) {
     return (float)(inverse < MIN_INVERSE ? MIN_INVERSE : inverse > MAX_INVERSE ? MAX_INVERSE : inverse);
 }
 
-double body_mass(const World* world, int32_t slot) {
-    const cn_BodyOptions* options = &world->bodies.data[slot].options;
-    return options->mass > 0 ? options->mass : world->shapes.data[slot]->volume * options->density;
+static MassProperties weigh(const Shape* shape, const cn_BodyOptions* options) {
+    MassProperties properties = {shape->volume * options->density, shape->centroid, shape->unit_inertia,
+                                 shape->inertia_rotation};
+    if (shape->kind == SHAPE_COMPOUND && shape->compound->has_densities)
+        properties = compound_weigh(shape, options->density);
+    if (options->mass > 0) properties.mass = options->mass;
+    if (options->has_center_of_mass) properties.center = options->center_of_mass;
+    return properties;
 }
 
-static Dynamics dynamics_of(const cn_BodyOptions* options, const Shape* shape, double mass) {
-    Vec3 moments = options->has_inertia ? options->inertia : shape->unit_inertia;
+static Dynamics dynamics_of(const cn_BodyOptions* options, const MassProperties* properties) {
+    double mass = properties->mass;
+    Vec3 moments = options->has_inertia ? options->inertia : properties->unit_inertia;
     double scale = options->has_inertia ? 1 : mass;
     Vec3 inverse = {invert(moments.x * scale), invert(moments.y * scale), invert(moments.z * scale)};
     bool uneven = inverse.x != inverse.y || inverse.y != inverse.z;
@@ -26,7 +34,7 @@ static Dynamics dynamics_of(const cn_BodyOptions* options, const Shape* shape, d
         .gravity_factor = options->gravity_factor,
         .inverse_inertia = inverse,
         .flags = options->lock_rotation | (uneven && turns_freely ? DYNAMICS_GYROSCOPIC : 0),
-        .inertia_rotation = options->has_inertia ? options->inertia_rotation : shape->inertia_rotation,
+        .inertia_rotation = options->has_inertia ? options->inertia_rotation : properties->inertia_rotation,
         .linear_damping = options->linear_damping,
         .angular_damping = options->angular_damping,
         .max_speed = options->max_speed,
@@ -37,15 +45,17 @@ static Dynamics dynamics_of(const cn_BodyOptions* options, const Shape* shape, d
 void body_update_mass(World* world, int32_t slot) {
     const cn_BodyOptions* options = &world->bodies.data[slot].options;
     const Shape* shape = world->shapes.data[slot];
-    Vec3 center = options->has_center_of_mass ? options->center_of_mass : shape->centroid;
+    MassProperties properties = weigh(shape, options);
+    world->bodies.data[slot].mass = properties.mass;
+    Vec3 center = properties.center;
     Vec3 offset = vec3_sub(shape->centroid, center);
     float swing_radius = shape->core_radius + vec3_length(offset);
-    world->colliders.data[slot] = (Collider){center, swing_radius, offset, swing_radius + shape->radius};
+    world->fits.data[slot] = (Fit){center, swing_radius, offset, swing_radius + shape->radius};
 
     Dynamics* dynamics = &world->dynamics.data[slot];
     if (options->motion == CN_DYNAMIC) {
         uint32_t loaded = dynamics->flags & DYNAMICS_LOADED;
-        *dynamics = dynamics_of(options, shape, body_mass(world, slot));
+        *dynamics = dynamics_of(options, &properties);
         dynamics->flags |= loaded;
     } else {
         *dynamics = (Dynamics){.flags = DYNAMICS_KINEMATIC,
@@ -53,5 +63,6 @@ void body_update_mass(World* world, int32_t slot) {
                                .max_speed = KINEMATIC_MAX_SPEED,
                                .max_angular_speed = KINEMATIC_MAX_SPEED};
     }
-    if (!options->sleeping) dynamics->flags |= DYNAMICS_SLEEPLESS;
+    dynamics->flags |= (options->sleeping ? 0 : DYNAMICS_SLEEPLESS) | (options->continuous ? DYNAMICS_CONTINUOUS : 0) |
+                       (options->sensor ? DYNAMICS_SENSOR : 0);
 }

@@ -6,11 +6,8 @@
 // A kinematic body goes where it is sent; this only keeps the square of its speed finite.
 #define KINEMATIC_MAX_SPEED 1e15F
 
-// Works out a body's collider and dynamics from its shape and options.
+// Works out a body's mass, fit and dynamics from its shape and options.
 void body_update_mass(World* world, int32_t slot);
-
-// What the body weighs if it is not static.
-double body_mass(const World* world, int32_t slot);
 
 // Zero along the axes whose bits are set.
 INLINE Vec3 vec3_locked(Vec3 v, uint32_t locks) {

@@ -1,6 +1,6 @@
 #include "world/materials.h"
 
-#include "world/mass.h"
+#include "shapes/surface.h"
 
 // Past this ratio of masses the solver's ordinary passes are too few.
 #define LOPSIDED_RATIO 12
@@ -30,41 +30,66 @@ static float static_friction(const cn_Material* material) {
 
 // The radius of whichever shape would do the rolling: the round one, or else the smaller.
 static float rolling_radius(const Shape* a, const Shape* b) {
-    if ((a->radius > 0) != (b->radius > 0)) return max_f(a->radius, b->radius);
-    return min_f(a->inner_radius, b->inner_radius);
+    bool round_a = shape_is_convex(a) && a->hull == NULL;
+    bool round_b = shape_is_convex(b) && b->hull == NULL;
+    if (round_a == round_b) return min_f(a->inner_radius, b->inner_radius);
+    const Shape* rolling = round_a ? a : b;
+    return min_f(rolling->half_extents.x, rolling->half_extents.z) + rolling->radius;
+}
+
+static const Shape* collider_shape(const World* world, int32_t slot, int32_t leaf) {
+    return leaf == NONE ? world->shapes.data[slot] : body_leaf(world, slot, leaf)->shape;
+}
+
+SideMaterial collider_material(const World* world, int32_t slot, int32_t leaf, int32_t material) {
+    const Leaf* part = body_leaf(world, slot, leaf);
+    const Shape* shape = collider_shape(world, slot, leaf);
+    if (material != NONE && shape_is_surface(shape)) return (SideMaterial){surface_material(shape, material), part};
+    return (SideMaterial){
+        part != NULL && part->has_material ? &part->material : &world->bodies.data[slot].options.material, NULL};
 }
 
 void contact_mix_materials(const World* world, Contact* contact) {
     const cn_BodyOptions* options_a = &world->bodies.data[contact->body_a].options;
     const cn_BodyOptions* options_b = &world->bodies.data[contact->body_b].options;
-    const cn_Material* a = &options_a->material;
-    const cn_Material* b = &options_b->material;
+    const cn_Material* a =
+        collider_material(world, contact->body_a, contact->leaf_a, contact->surface_material).material;
+    const cn_Material* b =
+        collider_material(world, contact->body_b, contact->leaf_b, contact->surface_material).material;
     contact->friction = combine_friction(a->friction, b->friction, a, b);
     contact->static_friction = combine_friction(static_friction(a), static_friction(b), a, b);
     contact->restitution = combine(a->restitution, b->restitution, a->restitution_combine, b->restitution_combine,
                                    max_f(a->restitution, b->restitution));
     contact->rolling_radius = max_f(a->rolling_resistance, b->rolling_resistance) *
-                              rolling_radius(world->shapes.data[contact->body_a], world->shapes.data[contact->body_b]);
+                              rolling_radius(collider_shape(world, contact->body_a, contact->leaf_a),
+                                             collider_shape(world, contact->body_b, contact->leaf_b));
     if (contact->rolling_radius == 0) contact->rolling_impulse = vec3(0, 0, 0);
 
     // A pair that was reported still owes its Removed, even if events have been turned off since.
     bool events = options_a->events || options_a->persisted_events || options_b->events ||
                   options_b->persisted_events || world->pairs.data[contact->pair].reported;
     bool conveys = !vec3_is_zero(a->surface_velocity) || !vec3_is_zero(b->surface_velocity);
+    bool one_way = !vec3_is_zero(options_a->one_way) || !vec3_is_zero(options_b->one_way);
     contact->flags = (options_a->motion == CN_DYNAMIC ? CONTACT_A_DYNAMIC : 0) |
                      (options_b->motion == CN_DYNAMIC ? CONTACT_B_DYNAMIC : 0) |
                      (contact->restitution > 0 ? CONTACT_BOUNCES : 0) |
                      (contact->rolling_radius > 0 ? CONTACT_ROLLS : 0) | (conveys ? CONTACT_CONVEYS : 0) |
-                     (events ? CONTACT_EVENTS : 0);
-    double ratio = body_mass(world, contact->body_a) / body_mass(world, contact->body_b);
+                     (events ? CONTACT_EVENTS : 0) | (one_way ? CONTACT_ONE_WAY : 0) |
+                     (options_a->pre_solve || options_b->pre_solve ? CONTACT_PRE_SOLVE : 0) |
+                     (world->pairs.data[contact->pair].kind == PAIR_COMPLEX ? CONTACT_COMPLEX : 0);
+    double ratio = world->bodies.data[contact->body_a].mass / world->bodies.data[contact->body_b].mass;
     if (contact_links_islands(contact) && !in_range(ratio, 1.0 / LOPSIDED_RATIO, LOPSIDED_RATIO))
         contact->flags |= CONTACT_LOPSIDED;
 }
 
-static Vec3 surface_velocity(const World* world, int32_t slot) {
-    return quat_rotate(world->states.data[slot].rotation, world->bodies.data[slot].options.material.surface_velocity);
+static Vec3 surface_velocity(const World* world, int32_t slot, int32_t leaf, int32_t material) {
+    SideMaterial side = collider_material(world, slot, leaf, material);
+    Vec3 velocity = side.material->surface_velocity;
+    if (side.frame != NULL) velocity = mat3_mul(&side.frame->pose.rotation, velocity);
+    return quat_rotate(world->states.data[slot].rotation, velocity);
 }
 
 Vec3 contact_surface_velocity(const World* world, const Contact* contact) {
-    return vec3_sub(surface_velocity(world, contact->body_b), surface_velocity(world, contact->body_a));
+    return vec3_sub(surface_velocity(world, contact->body_b, contact->leaf_b, contact->surface_material),
+                    surface_velocity(world, contact->body_a, contact->leaf_a, contact->surface_material));
 }

@@ -1,7 +1,15 @@
 // What two bodies' materials and options make of their contact.
 #pragma once
 
-#include "world/world.h"
+#include "world/colliders.h"
+
+typedef struct SideMaterial {
+    const cn_Material* material;
+    const Leaf* frame; // The leaf in whose axes its surface velocity is, or null for the body's.
+} SideMaterial;
+
+// A triangle's material comes before a leaf's, and that before the body's.
+SideMaterial collider_material(const World* world, int32_t slot, int32_t leaf, int32_t material);
 
 // Sets the contact's coefficients and flags.
 void contact_mix_materials(const World* world, Contact* contact);

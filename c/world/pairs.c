@@ -8,19 +8,29 @@
 // Two dynamic bodies leave the last few colours to contacts with the ground.
 #define DYNAMIC_COLORS (ORDINARY_COLORS >> 3)
 
-bool pair_exists(const World* world, int32_t slot_a, int32_t slot_b) {
+int32_t pair_find(const World* world, int32_t slot_a, int32_t slot_b) {
     const Body* bodies = world->bodies.data;
     int32_t sparser = bodies[slot_a].pair_count <= bodies[slot_b].pair_count ? slot_a : slot_b;
     for (int32_t edge = bodies[sparser].first_edge; edge != NONE; edge = edge_next(world, edge)) {
-        if (edge_other(world, edge) == slot_a + slot_b - sparser) return true;
+        if (edge_other(world, edge) == slot_a + slot_b - sparser) return pair_of_edge(edge);
     }
-    return false;
+    return NONE;
 }
 
-bool pairs_reserve(World* world, int32_t extra) {
+PairKind pair_kind_for(const World* world, int32_t slot_a, int32_t slot_b) {
+    if ((world->dynamics.data[slot_a].flags | world->dynamics.data[slot_b].flags) & DYNAMICS_SENSOR) return PAIR_SENSOR;
+    return world->shapes.data[slot_a]->kind > SHAPE_PLANE || world->shapes.data[slot_b]->kind > SHAPE_PLANE
+               ? PAIR_COMPLEX
+               : PAIR_CONVEX;
+}
+
+bool pairs_reserve(World* world, PairKind kind, int32_t extra) {
+    return array_reserve(&world->allocator, world->watches[kind], (int64_t)world->pair_counts[kind] + extra);
+}
+
+bool pair_slots_reserve(World* world, int32_t extra) {
     return slots_needed(&world->pair_slots, extra) <= INT32_MAX / 2 &&
-           slots_reserve(&world->allocator, world->pair_slots, world->pairs, extra) &&
-           array_reserve(&world->allocator, world->watches, slots_needed(&world->pair_slots, extra));
+           slots_reserve(&world->allocator, world->pair_slots, world->pairs, extra);
 }
 
 bool contacts_reserve(World* world, int32_t extra) {
@@ -35,7 +45,9 @@ void pair_create(World* world, int32_t slot_a, int32_t slot_b) {
     *pair = (Pair){.bodies = {in_order ? slot_a : slot_b, in_order ? slot_b : slot_a},
                    .previous_edge = {NONE, NONE},
                    .contact = NONE,
-                   .watch = NONE};
+                   .watch = NONE,
+                   .kind = pair_kind_for(world, slot_a, slot_b)};
+    world->pair_counts[pair->kind]++;
     for (int32_t side = 0; side < 2; side++) {
         Body* body = &world->bodies.data[pair->bodies[side]];
         int32_t next = body->first_edge;
@@ -49,7 +61,7 @@ void pair_create(World* world, int32_t slot_a, int32_t slot_b) {
 
 void pair_destroy(World* world, int32_t index) {
     events_end_touch(world, index);
-    contact_end(world, index);
+    pair_end_contacts(world, index, true);
     pair_deactivate(world, index);
     Pair* pairs = world->pairs.data;
     Pair* pair = &pairs[index];
@@ -63,7 +75,17 @@ void pair_destroy(World* world, int32_t index) {
         body->pair_count--;
         pair->bodies[side] = NONE;
     }
+    world->pair_counts[pair->kind]--;
     slots_free(&world->pair_slots, index);
+}
+
+void pair_renew_kind(World* world, int32_t index) {
+    Pair* pair = &world->pairs.data[index];
+    pair_deactivate(world, index);
+    world->pair_counts[pair->kind]--;
+    pair->kind = pair_kind_for(world, pair->bodies[0], pair->bodies[1]);
+    world->pair_counts[pair->kind]++;
+    pair->cache = (CollideCache){0};
 }
 
 // Takes or gives back the contact's colour.
@@ -82,27 +104,51 @@ static uint8_t free_color(const World* world, const Contact* contact) {
     return (uint8_t)(contact_links_islands(contact) ? __builtin_ctz(free) : 31 - __builtin_clz(free));
 }
 
+static void count_footings(World* world, const Contact* contact, int32_t change) {
+    for (int32_t side = 0; side < 2; side++) {
+        if (!contact_may_have_seams(contact, side)) continue;
+        int32_t* count = &world->footing_counts.data[side == 0 ? contact->body_b : contact->body_a];
+        world->bodies_near_seams += (*count + change > 1) - (*count > 1);
+        *count += change;
+    }
+}
+
 void contact_begin(World* world, const Contact* found) {
-    pair_deactivate(world, found->pair);
+    Pair* pair = &world->pairs.data[found->pair];
     int32_t index = slots_take(&world->contact_slots);
     Contact* contact = &world->contacts.data[index];
     *contact = *found;
-    contact->active_index = NONE;
     contact->color = free_color(world, contact);
     toggle_color(world, contact);
-    world->pairs.data[contact->pair].contact = index;
-    pair_update_activity(world, contact->pair);
+    count_footings(world, contact, 1);
+    contact->next = pair->contact;
+    pair->contact = index;
+    // The others of a complex pair are as they should be, and may be many.
+    if (contact->next == NONE || world->contacts.data[contact->next].active_index == NONE) {
+        pair_update_activity(world, contact->pair);
+    } else {
+        contact->active_index = world->active_contacts.count++;
+        contact_update_active(world, index);
+    }
 }
 
-void contact_end(World* world, int32_t index) {
+void pair_end_contacts(World* world, int32_t index, bool all) {
     Pair* pair = &world->pairs.data[index];
     if (pair->contact == NONE) return;
-    pair_deactivate(world, index);
-    const Contact* contact = &world->contacts.data[pair->contact];
-    toggle_color(world, contact);
-    if (contact_links_islands(contact))
-        world->islands.data[world->bodies.data[contact->body_a].island].may_split = true;
-    slots_free(&world->contact_slots, pair->contact);
-    pair->contact = NONE;
+    bool linked = contact_links_islands(&world->contacts.data[pair->contact]);
+    for (int32_t* link = &pair->contact; *link != NONE;) {
+        Contact* contact = &world->contacts.data[*link];
+        if (!all && contact->point_count > 0) {
+            link = &contact->next;
+            continue;
+        }
+        contact_deactivate(world, contact);
+        toggle_color(world, contact);
+        count_footings(world, contact, -1);
+        slots_free(&world->contact_slots, *link);
+        *link = contact->next;
+    }
+    if (pair->contact != NONE) return;
+    if (linked) world->islands.data[world->bodies.data[pair->bodies[0]].island].may_split = true;
     pair_update_activity(world, index);
 }

@@ -1,29 +1,28 @@
 // The making and ending of pairs and of their contacts.
 #pragma once
 
-#include "world/world.h"
+#include "world/filters.h"
 
-// Whether two enabled bodies may have a pair.
-INLINE bool bodies_may_collide(const World* world, int32_t slot_a, int32_t slot_b) {
-    const cn_BodyOptions* a = &world->bodies.data[slot_a].options;
-    const cn_BodyOptions* b = &world->bodies.data[slot_b].options;
-    return (world->layer_masks[a->layer] >> b->layer & 1) && (a->motion == CN_DYNAMIC || b->motion == CN_DYNAMIC) &&
-           a->enabled && b->enabled;
-}
+// The pair of two bodies, or NONE.
+int32_t pair_find(const World* world, int32_t slot_a, int32_t slot_b);
 
-bool pair_exists(const World* world, int32_t slot_a, int32_t slot_b);
+PairKind pair_kind_for(const World* world, int32_t slot_a, int32_t slot_b);
 
 // Room for `extra` more. Nothing below allocates.
-bool pairs_reserve(World* world, int32_t extra);
+bool pairs_reserve(World* world, PairKind kind, int32_t extra);
+bool pair_slots_reserve(World* world, int32_t extra);
 bool contacts_reserve(World* world, int32_t extra);
 
 void pair_create(World* world, int32_t slot_a, int32_t slot_b);
 
-// Ends its contact and its touch as well.
+// Ends its contacts and its touch as well.
 void pair_destroy(World* world, int32_t index);
+
+// After a body's shape changed, and the pair's contacts were ended.
+void pair_renew_kind(World* world, int32_t index);
 
 // Gives a pair a contact, with a colour. It is for the caller to wake and merge their islands.
 void contact_begin(World* world, const Contact* found);
 
-// Takes a pair's contact away, if it has one, with no event.
-void contact_end(World* world, int32_t index);
+// Takes away all of a pair's contacts, or only those that have no points, with no event.
+void pair_end_contacts(World* world, int32_t index, bool all);

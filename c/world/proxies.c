@@ -21,18 +21,18 @@ static void enqueue(World* world, int32_t slot) {
 
 bool proxy_fit(World* world, int32_t slot) {
     const BodyState* state = &world->states.data[slot];
-    const Collider* collider = &world->colliders.data[slot];
+    const Fit* fit = &world->fits.data[slot];
     const Shape* shape = world->shapes.data[slot];
     Placement* placement = &world->placements.data[slot];
     placement->travel = vec3_scale(state->velocity, world->dt);
     // No turn moves a point farther than across the body.
-    placement->swing = min_f(vec3_length(state->angular_velocity) * world->dt, 2) * collider->swing_radius;
+    placement->swing = min_f(vec3_length(state->angular_velocity) * world->dt, 2) * fit->swing_radius;
 
     Mat3 rotation = mat3_from_quat(placement->rotation);
     Vec3 low;
     Vec3 high;
     shape_extent(shape, &rotation, &low, &high);
-    F4 offset = vec3_is_zero(collider->offset) ? f4(0) : row_from_vec3(mat3_mul(&rotation, collider->offset));
+    F4 offset = vec3_is_zero(fit->offset) ? f4(0) : row_from_vec3(mat3_mul(&rotation, fit->offset));
     Box tight = {row_from_vec3(low) + offset, row_from_vec3(high) + offset};
 
     // Each body of a pair answers for half of their margin.
@@ -41,7 +41,7 @@ bool proxy_fit(World* world, int32_t slot) {
     F4 travel = row_from_vec3(placement->travel);
     Box needed = box_placed(box_swept(box_padded(tight, reach), travel), placement->center);
 
-    float padding = min_f(PADDING_PER_RADIUS * collider->outer_radius, MAX_PADDING_SLOPS * slop);
+    float padding = min_f(PADDING_PER_RADIUS * fit->outer_radius, MAX_PADDING_SLOPS * slop);
     Box* box = &world->proxies.data[slot].box;
     Box roomiest = box_padded(needed, MAX_SLACK * (padding + reach + STEPS_AHEAD * f4_greatest(f4_abs(travel))));
     if (box_contains(box, &needed) && box_contains(&roomiest, box)) return false;

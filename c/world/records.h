@@ -16,13 +16,13 @@ typedef struct Placement {
     float swing; // The same for turning.
 } Placement;
 
-// Where a body's shape sits.
-typedef struct Collider {
+// How a body's shape sits about its centre of mass.
+typedef struct Fit {
     Vec3 local_center;  // The centre of mass, from the shape's origin.
     float swing_radius; // From the centre of mass to the farthest point of the core.
     Vec3 offset;        // The shape's centroid, from the centre of mass.
     float outer_radius; // From the centre of mass to the farthest point.
-} Collider;
+} Fit;
 
 enum {
     DYNAMICS_LOCKED_ROTATION = 7, // A bit for each world axis.
@@ -30,6 +30,8 @@ enum {
     DYNAMICS_LOADED = 16,         // It has a force or torque.
     DYNAMICS_KINEMATIC = 32,
     DYNAMICS_SLEEPLESS = 64,
+    DYNAMICS_CONTINUOUS = 128,
+    DYNAMICS_SENSOR = 256,
 };
 
 // How a body responds, in rows of four for the solver. For a body that is not dynamic nothing here has any effect.
@@ -73,17 +75,43 @@ typedef struct Body {
     int32_t island;  // NONE if it is static or disabled.
     int32_t next_in_island, previous_in_island;
     int32_t queue_index; // Its place in `shifted`, while it has one.
+    uint32_t layers;     // A bit for each that its colliders are in.
+    int32_t exclusion_count;
+    double mass;
     cn_BodyOptions options;
 } Body;
+
+// How an awake body moved in the last collision step.
+typedef struct Stride {
+    Vec3 shift, turn;
+} Stride;
+
+// A fast body that is held back from passing through something.
+typedef struct Hold {
+    int32_t index;      // Among the awake.
+    float fraction;     // Of its stride.
+    cn_BodyId obstacle; // Zero if there is none.
+    Vec3 correction;
+} Hold;
+
+typedef enum PairKind {
+    PAIR_CONVEX,  // Convex shapes or a plane: at most one contact.
+    PAIR_COMPLEX, // A compound, mesh or height field: any number.
+    PAIR_SENSOR,  // None.
+    PAIR_KIND_COUNT,
+} PairKind;
 
 // Two bodies whose boxes overlap. Each body's pairs form a list of edges, an edge being one side of a pair.
 typedef struct Pair {
     int32_t bodies[2]; // The older first. NONE in a free slot.
     int32_t next_edge[2], previous_edge[2];
-    int32_t contact; // NONE while they are apart.
-    int32_t watch;   // Set while they are apart and either is awake.
+    int32_t contact; // The first, or NONE while they are apart.
+    int32_t watch;   // Its place in the list for its kind, or NONE.
     CollideCache cache;
-    uint32_t reported; // An Added event has gone out, and its Removed has not.
+    uint8_t kind;
+    uint8_t reported;    // An Added event has gone out, and its Removed has not.
+    uint8_t overlapping; // Sensors only.
+    uint8_t unused;
 } Pair;
 
 INLINE int32_t pair_of_edge(int32_t edge) {
@@ -94,7 +122,8 @@ INLINE int32_t side_of_edge(int32_t edge) {
     return edge & 1;
 }
 
-// A pair that is apart. It needs no collision test until motion has used up the gap that the last one found:
+// A pair that the step looks at. Convex shapes that are apart need no collision test until motion has used up the gap
+// that the last one found:
 //     gap - margin >= clearance + axis · (centre b - centre a) - swung a - swung b
 typedef struct Watch {
     int32_t body_a, body_b;
@@ -111,6 +140,9 @@ enum {
     CONTACT_CONVEYS = 16,
     CONTACT_EVENTS = 32,
     CONTACT_LOPSIDED = 64, // Two dynamic bodies, one far heavier than the other.
+    CONTACT_COMPLEX = 128, // Its pair keeps it up.
+    CONTACT_ONE_WAY = 256,
+    CONTACT_PRE_SOLVE = 512,
 };
 
 // The separation of an unused point: too far ever to close.
@@ -139,7 +171,8 @@ typedef struct Contact {
 
     int32_t body_a, body_b;
     int32_t pair;
-    uint8_t point_count, flags, color, unused;
+    uint16_t flags;
+    uint8_t point_count, color;
 
     // The poses at which the points were found, and how far the bodies may drift from them and keep the points.
     Quat recorded_rotation_a, recorded_rotation_b;
@@ -151,13 +184,33 @@ typedef struct Contact {
     Vec3 rolling_impulse;
     float rolling_radius; // The most torque that resists rolling, over the normal force.
 
-    // What the last solve did; kept only with CONTACT_EVENTS.
-    float total_impulse, approach_speed, final_separation;
-    int32_t active_index; // NONE while asleep.
+    // What the last solve did. It also leaves the separations as they ended.
+    float total_impulse;
+    float approach_speed; // Only with CONTACT_EVENTS.
+    uint8_t muted;        // It was left out.
+
+    uint8_t one_way_holds; // A one-way body was solid to it.
+    uint8_t on_face[2];    // The normal is that of a face of A, or of B. Only for a side that may have seams.
+    int32_t active_index;  // NONE while asleep.
+
+    Vec3 surface_velocity; // Of B's surface against A's. Only with CONTACT_CONVEYS.
+    int32_t next;          // Of its pair's contacts.
+    int32_t leaf_a, leaf_b;
+    int32_t surface_material; // Of the triangles, if a collider has any.
+    int32_t order;            // Among its pair's contacts.
+    CollideCache cache;       // In a complex pair.
 } Contact;
 
 INLINE bool contact_links_islands(const Contact* contact) {
     return (contact->flags & CONTACT_A_DYNAMIC) && (contact->flags & CONTACT_B_DYNAMIC);
+}
+
+// Whether one side of a contact may be one of several flush colliders, to the dynamic body on the other.
+INLINE bool contact_may_have_seams(const Contact* contact, int32_t side) {
+    uint32_t own = side == 0 ? CONTACT_A_DYNAMIC : CONTACT_B_DYNAMIC;
+    uint32_t other = side == 0 ? CONTACT_B_DYNAMIC : CONTACT_A_DYNAMIC;
+    return (contact->flags & other) &&
+           (!(contact->flags & own) || (side == 0 ? contact->leaf_a : contact->leaf_b) != NONE);
 }
 
 // No dynamic body has two contacts of one colour, so a colour can be solved in lanes and on many threads. The last
@@ -168,8 +221,12 @@ INLINE bool contact_links_islands(const Contact* contact) {
 // A contact that is awake, with enough to sort it without reading it.
 typedef struct ActiveContact {
     int32_t contact;
-    uint8_t color, point_count, flags;
-    uint8_t strained; // The solver's own mark; clear between steps.
+    uint16_t flags;
+    uint8_t color, point_count;
+    // Marks for one solve, which clears them.
+    uint8_t disabled; // By a one-way body, or by the caller.
+    uint8_t ghost[2]; // As A sees it, and as B does.
+    uint8_t strained;
 } ActiveContact;
 
 // Dynamic bodies linked by contacts, which sleep and wake together; or one kinematic body.

@@ -10,11 +10,13 @@ void body_wake_neighbors(World* world, int32_t slot) {
         int32_t other = edge_other(world, edge);
         const Pair* pair = &world->pairs.data[pair_of_edge(edge)];
         // A change of motion type leaves a reported pair without its contact until it is next examined.
-        if ((pair->contact != NONE || pair->reported) && body_is_dynamic(world, other)) body_wake(world, other);
+        if ((pair->contact != NONE || (pair->reported && pair->kind != PAIR_SENSOR)) && body_is_dynamic(world, other))
+            body_wake(world, other);
     }
 }
 
 void body_wake_nearby(World* world, int32_t slot) {
+    if (world->bodies.data[slot].options.sensor) return;
     Tree* tree = &world->trees[CN_DYNAMIC];
     tree_refit(tree);
     TreeWalk walk;

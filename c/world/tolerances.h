@@ -14,7 +14,6 @@
 #define DRIFT_SLOPS 3.0F       // Recycled points last this far: less than the margin, so no unseen point can touch.
 #define ROUND_DRIFT_SLOPS 0.1F // A point that lags on a curved surface feeds rocking, in proportion to the lag.
 #define HEADROOM_SLOPS 0.1F    // How deep a corner left out of a contact can sink before it is found.
-#define IMPACT_SLOPS 0.5F      // A sweep counts a gap this small as a hit.
 
 #define FALL_MARGIN 2.0F          // In g dt²: the margin also covers what gravity adds within a step...
 #define LONGEST_FALL 0.1F         // ...of at most this many seconds, or one long step would pair everything.

@@ -14,29 +14,39 @@ static void require(bool holds, const char* condition) {
     abort();
 }
 
+static void validate_contact(const World* world, int32_t pair, int32_t index) {
+    const Contact* contact = &world->contacts.data[index];
+    int32_t a = world->pairs.data[pair].bodies[0];
+    int32_t b = world->pairs.data[pair].bodies[1];
+    REQUIRE(contact->pair == pair && contact->body_a == a && contact->body_b == b);
+    REQUIRE(contact->point_count >= 1 && contact->point_count <= MANIFOLD_MAX_POINTS);
+    REQUIRE(((contact->flags & CONTACT_A_DYNAMIC) != 0) == body_is_dynamic(world, a));
+    REQUIRE(((contact->flags & CONTACT_B_DYNAMIC) != 0) == body_is_dynamic(world, b));
+    REQUIRE(((contact->flags & CONTACT_COMPLEX) != 0) == (world->pairs.data[pair].kind == PAIR_COMPLEX));
+    REQUIRE(!contact_links_islands(contact) || world->bodies.data[a].island == world->bodies.data[b].island);
+    REQUIRE((contact->active_index != NONE) == body_is_awake(world, body_is_dynamic(world, a) ? a : b));
+    if (contact->active_index == NONE) return;
+    ActiveContact active = world->active_contacts.data[contact->active_index];
+    REQUIRE(active.contact == index && active.color == contact->color);
+    REQUIRE(active.point_count == contact->point_count && active.flags == contact->flags);
+    REQUIRE(!active.disabled && !active.ghost[0] && !active.ghost[1] && !active.strained);
+}
+
 static void validate_pair(const World* world, int32_t index) {
     const Pair* pair = &world->pairs.data[index];
     int32_t a = pair->bodies[0];
     int32_t b = pair->bodies[1];
     REQUIRE(world->bodies.data[a].id != 0 && world->bodies.data[a].id < world->bodies.data[b].id);
-    REQUIRE(bodies_may_collide(world, a, b));
-    if (pair->contact == NONE) {
-        REQUIRE(!pair->reported || pair->watch == NONE);
-        REQUIRE((pair->watch != NONE) == (body_is_awake(world, a) || body_is_awake(world, b)));
-        REQUIRE(pair->watch == NONE || world->watches.data[pair->watch].pair == index);
+    REQUIRE(bodies_may_collide(world, a, b) && pair->kind == pair_kind_for(world, a, b));
+    REQUIRE(pair->watch == NONE || world->watches[pair->kind].data[pair->watch].pair == index);
+    bool awake = body_is_awake(world, a) || body_is_awake(world, b);
+    if (pair->kind == PAIR_SENSOR) {
+        REQUIRE(pair->contact == NONE && (pair->watch != NONE || !awake) && (pair->overlapping || !pair->reported));
         return;
     }
-    const Contact* contact = &world->contacts.data[pair->contact];
-    REQUIRE(pair->watch == NONE && contact->pair == index && contact->body_a == a && contact->body_b == b);
-    REQUIRE(contact->point_count >= 1 && contact->point_count <= MANIFOLD_MAX_POINTS);
-    REQUIRE(((contact->flags & CONTACT_A_DYNAMIC) != 0) == body_is_dynamic(world, a));
-    REQUIRE(((contact->flags & CONTACT_B_DYNAMIC) != 0) == body_is_dynamic(world, b));
-    REQUIRE(!contact_links_islands(contact) || world->bodies.data[a].island == world->bodies.data[b].island);
-    REQUIRE((contact->active_index != NONE) == body_is_awake(world, body_is_dynamic(world, a) ? a : b));
-    if (contact->active_index == NONE) return;
-    ActiveContact active = world->active_contacts.data[contact->active_index];
-    REQUIRE(active.contact == pair->contact && active.color == contact->color);
-    REQUIRE(active.point_count == contact->point_count && active.flags == contact->flags);
+    REQUIRE((pair->watch != NONE) == (awake && (pair->contact == NONE || pair->kind == PAIR_COMPLEX)));
+    REQUIRE(pair->contact != NONE || !pair->reported || pair->watch == NONE);
+    for (int32_t i = pair->contact; i != NONE; i = world->contacts.data[i].next) validate_contact(world, index, i);
 }
 
 // Returns how many of its pairs are reported.
@@ -44,6 +54,7 @@ static int32_t validate_edges(const World* world, int32_t slot) {
     const Body* body = &world->bodies.data[slot];
     int32_t count = 0;
     int32_t reported = 0;
+    int32_t footings = 0;
     uint32_t colors = 0;
     for (int32_t edge = body->first_edge, previous = NONE; edge != NONE;
          previous = edge, edge = edge_next(world, edge)) {
@@ -52,13 +63,15 @@ static int32_t validate_edges(const World* world, int32_t slot) {
         if (side_of_edge(edge) == 0) validate_pair(world, pair_of_edge(edge));
         count++;
         reported += pair->reported != 0;
-        if (pair->contact == NONE || !body_is_dynamic(world, slot)) continue;
-        uint32_t color = world->contacts.data[pair->contact].color;
-        if (color == OVERFLOW_COLOR) continue;
-        REQUIRE(!(colors >> color & 1));
-        colors |= 1U << color;
+        for (int32_t i = pair->contact; i != NONE && body_is_dynamic(world, slot); i = world->contacts.data[i].next) {
+            uint32_t color = world->contacts.data[i].color;
+            footings += contact_may_have_seams(&world->contacts.data[i], 1 - side_of_edge(edge));
+            if (color == OVERFLOW_COLOR) continue;
+            REQUIRE(!(colors >> color & 1));
+            colors |= 1U << color;
+        }
     }
-    REQUIRE(count == body->pair_count && colors == body->colors);
+    REQUIRE(count == body->pair_count && colors == body->colors && footings == world->footing_counts.data[slot]);
     return reported;
 }
 

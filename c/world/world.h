@@ -10,6 +10,7 @@
 
 typedef ARRAY(cn_ContactEvent) EventArray;
 typedef ARRAY(cn_BodyId) IdArray;
+typedef ARRAY(Watch) WatchArray;
 
 struct cn_World {
     cn_WorldDef settings;
@@ -18,6 +19,8 @@ struct cn_World {
     float dt; // The length of the collision step that travel and boxes were worked out for.
     float fall_margin;
     cn_BodyId last_id;
+    uint32_t collision_steps_left;
+    bool paused; // For the caller to see `pre_solve_contacts`.
     bool has_loads;
     bool failed;
 
@@ -27,14 +30,19 @@ struct cn_World {
     ARRAY(Body) bodies;
     ARRAY(BodyState) states;
     ARRAY(Placement) placements;
-    ARRAY(Collider) colliders;
+    ARRAY(Fit) fits;
     ARRAY(Dynamics) dynamics;
     ARRAY(Load) loads;
     ARRAY(History) histories;
     ARRAY(Proxy) proxies;
     ARRAY(uint8_t) box_changed; // Whether it is in `shifted`.
     IndexArray awake_indices;   // Its place in `awake`, or NONE.
+    IndexArray footing_counts;  // Of its contacts whose other side may have seams.
     ARRAY(Shape*) shapes;       // The only pointers: each holds a reference.
+
+    int32_t sensor_count;      // Of enabled ones.
+    int32_t bodies_near_seams; // With more than one footing.
+    ARRAY(uint64_t) exclusions;
 
     Tree trees[MOTION_COUNT];
     IndexArray shifted; // Bodies whose boxes changed since pairs were last found.
@@ -50,7 +58,8 @@ struct cn_World {
     // All that a step walks. Each has room for everything to be awake, so waking never allocates.
     IndexArray awake;
     IndexArray awake_islands;
-    ARRAY(Watch) watches;
+    WatchArray watches[PAIR_KIND_COUNT];
+    int32_t pair_counts[PAIR_KIND_COUNT];
     ARRAY(ActiveContact) active_contacts;
 
     // There is always room for a Removed event for each reported pair, so ending one never allocates.
@@ -61,10 +70,15 @@ struct cn_World {
     EventArray events;
     IdArray moved, slept;
     cn_Stats stats;
+    ARRAY(cn_Touch) touches; // For the caller.
 
     // Working room, which holds nothing between steps.
     SortArray keys;
     IndexArray body_stack;
+    ARRAY(Stride) strides; // By awake index.
+    ARRAY(Hold) holds;
+    ARRAY(cn_PreSolveContact) pre_solve_contacts;
+    SortArray pre_solve_order;
     ARRAY(Contact) scratch; // Contacts that are about to begin, and later in the step the solver's arrays.
 
     // What the last query found.
@@ -103,4 +117,19 @@ INLINE int32_t edge_other(const World* world, int32_t edge) {
 // far away change what happens here.
 INLINE uint64_t body_pair_key(const World* world, int32_t a, int32_t b) {
     return sort_key(world->bodies.data[a].id, world->bodies.data[b].id);
+}
+
+// The same order for contacts. The entry's kind is the contact.
+INLINE SortEntry contact_sort_entry(const World* world, int32_t index) {
+    const Contact* contact = &world->contacts.data[index];
+    return (SortEntry){body_pair_key(world, contact->body_a, contact->body_b), contact->order, index};
+}
+
+// Remembers the pose that a body had before this step first moved it.
+INLINE void body_note_move(World* world, int32_t slot) {
+    History* history = &world->histories.data[slot];
+    if (history->moved_tick == world->tick) return;
+    history->position = world->states.data[slot].position;
+    history->rotation = world->states.data[slot].rotation;
+    history->moved_tick = world->tick;
 }

@@ -1,6 +1,6 @@
 #include "solver/soft/bundling.h"
 
-#include "world/mass.h"
+#include "world/activity.h"
 #include "world/tolerances.h"
 
 // A light body is strained while a heavy one presses on it hard enough for this acceleration, in metres per second².
@@ -11,6 +11,17 @@
 
 INLINE int32_t size_class(ActiveContact contact) {
     return (contact.point_count > 1) + (contact.point_count > 2);
+}
+
+INLINE bool is_muted(ActiveContact contact) {
+    return contact.disabled | contact.ghost[0] | contact.ghost[1];
+}
+
+static void mute(Contact* contact) {
+    contact->muted = true;
+    contact->normal_impulse = f4(0);
+    contact->friction_impulse = contact->rolling_impulse = vec3(0, 0, 0);
+    contact->twist_impulse = contact->total_impulse = 0;
 }
 
 // Hands out the next part of a block, or only counts it if there is no block yet.
@@ -26,7 +37,7 @@ static int64_t lay_out(uint8_t* block, SoftStep* step) {
     bodies->states = carve(block, &used, bodies->count + 1, sizeof(SolverBody));
     bodies->forcings = carve(block, &used, bodies->count + 1, sizeof(Forcing));
     bodies->responses = carve(block, &used, bodies->count + 1, sizeof(Response));
-    bodies->escaped = carve(block, &used, bodies->count, 1);
+    bodies->notes = carve(block, &used, bodies->count, 1);
     step->contacts.bundles = carve(block, &used, step->bundle_count, sizeof(Bundle));
     step->contacts.extras = carve(block, &used, step->bundle_count, sizeof(BundleExtras));
     step->contacts.members = carve(block, &used, step->bundle_count, sizeof(int32_t[LANES]));
@@ -40,12 +51,13 @@ static void mark_strained(World* world, float h) {
     for (int32_t i = 0; i < world->active_contacts.count; i++) {
         if (!(active[i].flags & CONTACT_LOPSIDED)) continue;
         const Contact* contact = &world->contacts.data[active[i].contact];
-        bool a_is_light = body_mass(world, contact->body_a) < body_mass(world, contact->body_b);
+        bool a_is_light = world->bodies.data[contact->body_a].mass < world->bodies.data[contact->body_b].mass;
         int32_t light = a_is_light ? contact->body_a : contact->body_b;
-        if (f4_sum(contact->normal_impulse) <= threshold * body_mass(world, light)) continue;
+        if (f4_sum(contact->normal_impulse) <= threshold * world->bodies.data[light].mass) continue;
         for (int32_t edge = world->bodies.data[light].first_edge; edge != NONE; edge = edge_next(world, edge)) {
             int32_t index = world->pairs.data[pair_of_edge(edge)].contact;
-            if (index != NONE) active[world->contacts.data[index].active_index].strained = true;
+            for (; index != NONE; index = world->contacts.data[index].next)
+                active[world->contacts.data[index].active_index].strained = true;
         }
     }
 }
@@ -56,14 +68,13 @@ static bool bundle_overflow(World* world, const SoftStep* step) {
     if (!array_renew(&world->allocator, world->keys, step->overflow.count)) return false;
     for (int32_t i = 0; i < world->active_contacts.count; i++) {
         ActiveContact active = world->active_contacts.data[i];
-        if (active.color != OVERFLOW_COLOR) continue;
-        const Contact* contact = &world->contacts.data[active.contact];
-        array_push(world->keys, (SortEntry){body_pair_key(world, contact->body_a, contact->body_b), active.contact, 0});
+        if (active.color == OVERFLOW_COLOR && !is_muted(active))
+            array_push(world->keys, contact_sort_entry(world, active.contact));
     }
     sort_entries(world->keys.data, world->keys.count);
     for (int32_t i = 0; i < step->overflow.count; i++) {
         int32_t* members = step->contacts.members[step->overflow.first + i];
-        for (int32_t lane = 0; lane < LANES; lane++) members[lane] = lane == 0 ? world->keys.data[i].value : NONE;
+        for (int32_t lane = 0; lane < LANES; lane++) members[lane] = lane == 0 ? world->keys.data[i].kind : NONE;
     }
     return true;
 }
@@ -98,6 +109,7 @@ bool bundle_contacts(World* world, SoftStep* step) {
     uint32_t used_colors = 0;
     int32_t overflowing = 0;
     for (int32_t i = 0; i < count; i++) {
+        if (is_muted(active[i])) continue;
         next[active[i].color][active[i].strained][size_class(active[i])]++;
         used_colors |= 1U << active[i].color;
         overflowing += active[i].color == OVERFLOW_COLOR;
@@ -119,12 +131,16 @@ bool bundle_contacts(World* world, SoftStep* step) {
         empty_last_bundle(step, step->strained[i].first);
         empty_last_bundle(step, step->strained[i].first + step->strained[i].count);
     }
+    if (!bundle_overflow(world, step)) return false;
     int32_t* members = (int32_t*)step->contacts.members;
     for (int32_t i = 0; i < count; i++) {
         ActiveContact contact = active[i];
-        if (contact.color != OVERFLOW_COLOR)
+        if (is_muted(contact)) {
+            mute(&world->contacts.data[contact.contact]);
+        } else if (contact.color != OVERFLOW_COLOR) {
             members[next[contact.color][contact.strained][size_class(contact)]++] = contact.contact;
-        if (contact.strained) active[i].strained = false;
+        }
+        if (is_muted(contact) || contact.strained) contact_update_active(world, contact.contact);
     }
-    return bundle_overflow(world, step);
+    return true;
 }

@@ -1,6 +1,5 @@
 // Moves contacts into lanes.
 #include "solver/soft/rows.h"
-#include "world/materials.h"
 
 // Added to the diagonal of friction's 2 x 2 inverse mass, as a share of its trace: axis locks can make it singular.
 #define SLIP_REGULARIZATION 1e-4F
@@ -182,12 +181,10 @@ static void prepare_bounce(const SoftContacts* contacts, Bundle* bundle, F4 rest
     extras->restitution = restitution;
 }
 
-static void prepare_conveying(const World* world, const Bundle* bundle, const Contact* const lanes[LANES],
-                              BundleExtras* extras) {
+static void prepare_conveying(const Bundle* bundle, const Contact* const lanes[LANES], BundleExtras* extras) {
     Wide3 surface = wide3(vec3(0, 0, 0));
     for (int32_t lane = 0; lane < LANES; lane++) {
-        if (lanes[lane]->flags & CONTACT_CONVEYS)
-            wide3_set_lane(&surface, lane, contact_surface_velocity(world, lanes[lane]));
+        if (lanes[lane]->flags & CONTACT_CONVEYS) wide3_set_lane(&surface, lane, lanes[lane]->surface_velocity);
     }
     extras->surface_slip1 = wide3_dot(surface, bundle->tangent1);
     extras->surface_slip2 = wide3_dot(surface, bundle->tangent2);
@@ -277,7 +274,7 @@ static void prepare_bundle(const SoftContacts* contacts, int32_t index) {
     }
     if (bundle->flags & CONTACT_BOUNCES) prepare_bounce(contacts, bundle, anchor_a.row[3], extras);
     if (bundle->flags & CONTACT_ROLLS) prepare_rolling(bundle, lanes, extras);
-    if (bundle->flags & CONTACT_CONVEYS) prepare_conveying(bodies->world, bundle, lanes, extras);
+    if (bundle->flags & CONTACT_CONVEYS) prepare_conveying(bundle, lanes, extras);
     if (mask_bits(tangent.row[3] != bundle->friction) != 0) choose_friction(contacts, bundle, extras, tangent.row[3]);
 }
 

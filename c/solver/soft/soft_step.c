@@ -1,6 +1,7 @@
 #include "solver/soft/soft_step.h"
 
 #include "base/scheduler.h"
+#include "solver/guard.h"
 #include "solver/soft/bundling.h"
 #include "world/tolerances.h"
 
@@ -59,7 +60,8 @@ bool soft_step_prepare(World* world, SoftStep* step) {
                                     .inverse_h = 1 / h,
                                     .push_out_speed = PUSH_OUT_SPEED * speed_unit(world),
                                     .sticking_speed = STICKING_SPEED * speed_unit(world)};
-    if (!array_renew(&world->allocator, world->moved, world->awake.count) || !bundle_contacts(world, step))
+    if (!array_renew(&world->allocator, world->moved, world->awake.count) ||
+        !array_renew(&world->allocator, world->strides, world->awake.count) || !bundle_contacts(world, step))
         return false;
 
     step->bodies.states[0] = (SolverBody){0};
@@ -86,7 +88,9 @@ void soft_step_solve(SoftStep* step) {
     run(step, soft_store, &step->contacts, step->bundle_count, 4 * BUNDLE_GRAIN);
 }
 
-void soft_step_finalize(SoftStep* step) {
+bool soft_step_finalize(SoftStep* step) {
     run(step, bodies_finalize, &step->bodies, body_group_count(&step->bodies), BODY_GROUP_GRAIN);
+    if (!guard_fast_bodies(&step->bodies)) return false;
     bodies_commit(&step->bodies);
+    return true;
 }

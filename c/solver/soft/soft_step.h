@@ -25,5 +25,5 @@ bool soft_step_prepare(World* world, SoftStep* step);
 // Runs the sub-steps and bounces, and stores the impulses.
 void soft_step_solve(SoftStep* step);
 
-// Moves the bodies.
-void soft_step_finalize(SoftStep* step);
+// Moves the bodies. False when memory has run out.
+bool soft_step_finalize(SoftStep* step);

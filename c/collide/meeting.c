@@ -1,0 +1,121 @@
+#include "collide/meeting.h"
+
+// In a straight line a sweep converges as Newton's method does, and seldom takes more than two. With turning it only
+// has a bound on the closing speed, and converges linearly.
+#define MAX_SWEEP_ITERATIONS 12
+#define MAX_TURNING_ITERATIONS 32
+
+// With turning, a gap of this many slops is left to the solver.
+#define MEETING_SLOPS 4.0F
+
+void meeting_look_back(Meeting* meeting, Vec3 ahead) {
+    Manifold* manifold = &meeting->manifold;
+    meeting->ahead = ahead;
+    meeting->closed = -vec3_dot(manifold->normal, ahead);
+    manifold->separation += meeting->closed;
+    for (int32_t i = 0; i < manifold->count; i++) manifold->points[i].separation += meeting->closed;
+}
+
+static void sweep(const Approach* approach, Vec3 travel, CollideCache* cache, Meeting* meeting) {
+    Manifold* manifold = &meeting->manifold;
+    CollideInput input = approach->input;
+    float hit_gap = IMPACT_SLOPS * approach->slop;
+    float time = 0;
+    for (int32_t i = 0; i < MAX_SWEEP_ITERATIONS && manifold->separation > hit_gap && time < 1; i++) {
+        float closing = -vec3_dot(manifold->normal, travel);
+        // The solver acts on a point that comes within a slop.
+        if (closing <= hit_gap || closing * (1 - time) <= manifold->separation - approach->slop) break;
+        time = min_f(time + (manifold->separation - 0.5F * hit_gap) / closing, 1);
+        input.b_in_a.origin = vec3_add_scaled(approach->input.b_in_a.origin, travel, time);
+        input.margin = approach->input.margin + closing * (1 - time);
+        collide_shapes(&input, cache, manifold);
+    }
+    meeting_look_back(meeting, vec3_scale(travel, time));
+    // A plane that is found only after passing has the bodies on its wrong side now.
+    if (meeting->closed < -hit_gap) manifold->count = 0;
+}
+
+// Where a body has gone by `time`.
+static Transform moved(const Turning* turning, Vec3 travel, float time) {
+    Transform motion = {mat3_from_quat(quat_from_rotation_vector(vec3_scale(turning->turn, time))), {0, 0, 0}};
+    motion.origin = vec3_sub(vec3_add_scaled(turning->pivot, travel, time), mat3_mul(&motion.rotation, turning->pivot));
+    return motion;
+}
+
+// False if they do not meet.
+static bool sweep_turning(const Approach* approach, Vec3 travel, CollideCache* cache, Meeting* meeting) {
+    const Turning* a = &approach->turning_a;
+    const Turning* b = &approach->turning_b;
+    CollideInput input = approach->input;
+    Manifold manifold = meeting->manifold;
+    Transform motion_a = moved(a, vec3(0, 0, 0), 0);
+    float time = 0;
+    for (int32_t i = 0; i < MAX_TURNING_ITERATIONS && manifold.separation > MEETING_SLOPS * approach->slop; i++) {
+        Vec3 n = manifold.normal;
+        float closing = vec3_length(vec3_cross(a->turn, n)) * a->radius +
+                        vec3_length(vec3_cross(b->turn, n)) * b->radius - vec3_dot(n, travel);
+        if (closing * (1 - time) <= manifold.separation - approach->slop) return false;
+        time += (manifold.separation - approach->slop) / closing;
+        motion_a = moved(a, vec3(0, 0, 0), time);
+        Transform motion_b = moved(b, travel, time);
+        Transform undo_a = transform_inverse(&motion_a);
+        Transform moved_b = transform_mul(&motion_b, &approach->input.b_in_a);
+        input.b_in_a = transform_mul(&undo_a, &moved_b);
+        input.margin = approach->input.margin + max_f(-vec3_dot(n, travel), 0) * (1 - time);
+        collide_shapes(&input, cache, &manifold);
+        manifold.normal = mat3_mul(&motion_a.rotation, manifold.normal);
+    }
+
+    // The solver follows separations to first order, so they are taken back to the present to first order too.
+    meeting->ahead = vec3_scale(travel, time);
+    float least = FLT_MAX;
+    for (int32_t i = 0; i < manifold.count; i++) {
+        ManifoldPoint* point = &manifold.points[i];
+        point->position = transform_point(&motion_a, point->position);
+        Vec3 by_a = vec3_cross(a->turn, vec3_sub(point->position, a->pivot));
+        Vec3 by_b = vec3_cross(b->turn, vec3_sub(point->position, vec3_add(b->pivot, meeting->ahead)));
+        float opened = time * vec3_dot(manifold.normal, vec3_add(travel, vec3_sub(by_b, by_a)));
+        point->separation -= min_f(opened, 0);
+        least = min_f(least, point->separation);
+    }
+    meeting->closed = least - manifold.separation;
+    meeting->manifold = manifold;
+    meeting->manifold.separation = least;
+    return true;
+}
+
+// Bodies that travel together meet when the first is stopped. Without a contact ready, each layer of a falling stack
+// would sink into the one below. So close the gap and see whether they touch, or would slip past each other.
+static void close_up(const Approach* approach, CollideCache* cache, Meeting* meeting) {
+    Vec3 ahead = vec3_scale(meeting->gap_axis, -meeting->gap);
+    CollideInput input = approach->input;
+    input.b_in_a.origin = vec3_add(input.b_in_a.origin, ahead);
+    collide_shapes(&input, cache, &meeting->manifold);
+    meeting_look_back(meeting, ahead);
+    meeting->gap_axis = meeting->manifold.normal;
+    meeting->gap = meeting->manifold.separation;
+}
+
+bool meeting_find(const Approach* approach, CollideCache* cache, Meeting* meeting) {
+    Manifold* manifold = &meeting->manifold;
+    collide_shapes(&approach->input, cache, manifold);
+    meeting->ahead = vec3(0, 0, 0);
+    meeting->closed = 0;
+    meeting->gap_axis = manifold->normal;
+    meeting->gap = manifold->separation;
+
+    Vec3 travel = vec3_sub(approach->travel_b, approach->travel_a);
+    float closing = -vec3_dot(manifold->normal, travel);
+    meeting->swept = approach->turning || closing > max_f(meeting->gap - approach->slop, IMPACT_SLOPS * approach->slop);
+    if (approach->turning) {
+        if (!sweep_turning(approach, travel, cache, meeting)) manifold->count = 0;
+    } else if (meeting->swept) {
+        sweep(approach, travel, cache, meeting);
+    } else if (manifold->count == 0) {
+        // Their size bounds this, or a fast swarm would pair everything.
+        float following =
+            min_f(closing_travel(manifold->normal, approach->travel_a, approach->travel_b), approach->size);
+        if (meeting->gap < following + approach->resting_margin) close_up(approach, cache, meeting);
+    }
+    return manifold->count > 0;
+}

@@ -1,0 +1,177 @@
+// Triangles' points are gathered into patches by their normals. Those on faces are taken as they come. Those on edges
+// and vertices wait, and are taken nearest first unless a patch already covers them: that is what makes seams smooth.
+#include "collide/surface_contacts.h"
+
+#include "collide/reduce.h"
+#include "collide/triangle_contact.h"
+
+// Normals within 2.5 degrees share a patch. A curved shape rolls, and a point beside its true one would brake it.
+#define FLAT_PATCH_COSINE 0.999F
+#define CURVED_PATCH_COSINE 0.99999F
+
+// A patch that has gathered this many points is thinned out to make room.
+#define GATHERED_POINTS 24
+
+// With more edges waiting than this, the farthest gives way.
+#define MAX_WAITING 48
+
+typedef struct Gathering {
+    const Approach* approach;
+    SurfacePatch* patches;
+    int32_t patch_count;
+    ManifoldPoint points[MAX_PATCHES][GATHERED_POINTS];
+    int32_t point_counts[MAX_PATCHES];
+    SurfacePatch waiting[MAX_WAITING]; // Nearest first.
+    int32_t waiting_count;
+} Gathering;
+
+static float separation_of(const SurfacePatch* patch) {
+    return patch->meeting.manifold.separation;
+}
+
+// The patch that another should join, or NONE if it should have one of its own.
+static int32_t patch_to_join(const Gathering* gathering, const SurfacePatch* found) {
+    const Shape* shape = gathering->approach->input.b;
+    bool full = gathering->patch_count == MAX_PATCHES;
+    float best_cosine = full ? -FLT_MAX : shape->hull != NULL ? FLAT_PATCH_COSINE : CURVED_PATCH_COSINE;
+    int32_t best = NONE;
+    for (int32_t i = 0; i < gathering->patch_count; i++) {
+        float cosine = vec3_dot(gathering->patches[i].meeting.manifold.normal, found->meeting.manifold.normal);
+        if (cosine <= best_cosine || (gathering->patches[i].material != found->material && !full)) continue;
+        best = i;
+        best_cosine = cosine;
+    }
+    return best;
+}
+
+static void thin_out(Gathering* gathering, int32_t index) {
+    Manifold* manifold = &gathering->patches[index].meeting.manifold;
+    float headroom = manifold->headroom;
+    manifold_reduce(gathering->points[index], gathering->point_counts[index], gathering->approach->input.slop,
+                    manifold);
+    manifold->headroom = headroom;
+    memcpy(gathering->points[index], manifold->points, (size_t)manifold->count * sizeof *manifold->points);
+    gathering->point_counts[index] = manifold->count;
+}
+
+// Neighbouring triangles give the same point at the edge that they share, and it should not be twice as stiff.
+static void add_point(Gathering* gathering, int32_t index, ManifoldPoint point) {
+    ManifoldPoint* points = gathering->points[index];
+    Vec3 normal = gathering->patches[index].meeting.manifold.normal;
+    float slop = gathering->approach->slop;
+    for (int32_t i = 0; i < gathering->point_counts[index]; i++) {
+        bool same = vec3_length_squared(vec3_cross(vec3_sub(points[i].position, point.position), normal)) < slop * slop;
+        if (!same && gathering->approach->input.b->kind != SHAPE_SPHERE) continue;
+        if (point.separation < points[i].separation) points[i] = point;
+        return;
+    }
+    if (gathering->point_counts[index] == GATHERED_POINTS) thin_out(gathering, index);
+    points[gathering->point_counts[index]++] = point;
+}
+
+static void take(Gathering* gathering, const SurfacePatch* found) {
+    int32_t index = patch_to_join(gathering, found);
+    if (index == NONE) {
+        index = gathering->patch_count++;
+        gathering->patches[index] = *found;
+        gathering->point_counts[index] = 0;
+    }
+    Meeting* meeting = &gathering->patches[index].meeting;
+    const Manifold* manifold = &found->meeting.manifold;
+    // Each triangle is met at a time of its own. Its points are moved to where they are on B at the patch's time.
+    Vec3 shift = vec3_add_scaled(vec3_sub(meeting->ahead, found->meeting.ahead), manifold->normal,
+                                 0.5F * (meeting->closed - found->meeting.closed));
+    for (int32_t i = 0; i < manifold->count; i++) {
+        ManifoldPoint point = manifold->points[i];
+        point.position = vec3_add(point.position, shift);
+        add_point(gathering, index, point);
+    }
+    if (manifold->separation < meeting->manifold.separation) {
+        meeting->manifold.normal = manifold->normal;
+        meeting->manifold.separation = manifold->separation;
+    }
+    meeting->manifold.headroom = min_f(meeting->manifold.headroom, manifold->headroom);
+    meeting->swept |= found->meeting.swept;
+}
+
+// A nearer patch holds B above its plane, so B cannot reach an edge that lies in that plane or just under it. A ball
+// cannot reach one that is any distance under it; a longer shape may overhang.
+static bool is_covered(const Gathering* gathering, const SurfacePatch* edge) {
+    const Approach* approach = gathering->approach;
+    const Manifold* manifold = &edge->meeting.manifold;
+    for (int32_t i = 0; i < gathering->patch_count; i++) {
+        const Meeting* cover = &gathering->patches[i].meeting;
+        float cosine = vec3_dot(cover->manifold.normal, manifold->normal);
+        if (cosine > SAME_NORMAL_COSINE || cover->manifold.separation > manifold->separation) continue;
+        // Two edges may cradle a shape between them, and then neither is much nearer.
+        if (!gathering->patches[i].on_face &&
+            manifold->separation < max_f(cover->manifold.separation, 0) + 0.02F * approach->slop)
+            continue;
+
+        Vec3 on_plane = meeting_point_on_a(cover, &gathering->points[i][0]);
+        float lowest =
+            approach->input.b->kind == SHAPE_SPHERE ? -FLT_MAX : min_f(cover->manifold.separation, 0) - approach->slop;
+        bool covered = true;
+        for (int32_t p = 0; p < manifold->count && covered; p++) {
+            Vec3 offset = vec3_sub(meeting_point_on_a(&edge->meeting, &manifold->points[p]), on_plane);
+            covered = in_range(vec3_dot(cover->manifold.normal, offset), lowest, FLUSH_SLOPS * approach->slop);
+        }
+        if (covered) return true;
+    }
+    return false;
+}
+
+static void wait_in_line(Gathering* gathering, const SurfacePatch* found) {
+    int32_t place = gathering->waiting_count;
+    if (place < MAX_WAITING) {
+        gathering->waiting_count++;
+    } else if (separation_of(found) >= separation_of(&gathering->waiting[--place])) {
+        return;
+    }
+    for (; place > 0 && separation_of(&gathering->waiting[place - 1]) > separation_of(found); place--) {
+        gathering->waiting[place] = gathering->waiting[place - 1];
+    }
+    gathering->waiting[place] = *found;
+}
+
+static bool visit_triangle(void* context, const Triangle* triangle) {
+    Gathering* gathering = context;
+    SurfacePatch found;
+    if (!triangle_find_patch(gathering->approach, triangle, &found)) return true;
+    if (found.on_face) {
+        take(gathering, &found);
+    } else if (!is_covered(gathering, &found)) {
+        wait_in_line(gathering, &found);
+    }
+    return true;
+}
+
+Box approach_box(const Approach* approach) {
+    const CollideInput* input = &approach->input;
+    Vec3 low;
+    Vec3 high;
+    shape_extent(input->b, &input->b_in_a.rotation, &low, &high);
+    F4 origin = row_from_vec3(input->b_in_a.origin);
+    Box box = box_padded((Box){row_from_vec3(low) + origin, row_from_vec3(high) + origin}, input->margin);
+    // Either may be stopped, but what that adds is bounded by their size.
+    F4 travel = row_from_vec3(vec3_sub(approach->travel_b, approach->travel_a));
+    F4 limit = f4(approach->size);
+    F4 own = f4_min(limit, f4_max(-limit, row_from_vec3(approach->travel_b)));
+    F4 other = f4_min(limit, f4_max(-limit, -row_from_vec3(approach->travel_a)));
+    return (Box){box.low + f4_min(f4_min(travel, f4(0)), f4_min(own, other)),
+                 box.high + f4_max(f4_max(travel, f4(0)), f4_max(own, other))};
+}
+
+int32_t surface_find_patches(const Approach* approach, SurfacePatch patches[MAX_PATCHES]) {
+    Gathering gathering;
+    gathering.approach = approach;
+    gathering.patches = patches;
+    gathering.patch_count = gathering.waiting_count = 0;
+    Box box = approach_box(approach);
+    surface_visit_box(approach->input.a, &box, visit_triangle, &gathering);
+    for (int32_t i = 0; i < gathering.waiting_count; i++) {
+        if (!is_covered(&gathering, &gathering.waiting[i])) take(&gathering, &gathering.waiting[i]);
+    }
+    for (int32_t i = 0; i < gathering.patch_count; i++) thin_out(&gathering, i);
+    return gathering.patch_count;
+}

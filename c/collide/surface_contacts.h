@@ -1,0 +1,23 @@
+// Where a convex shape meets a mesh or height field: one patch for each direction in which it is held.
+#pragma once
+
+#include "collide/meeting.h"
+#include "geometry/box.h"
+
+// A shape that is held in more directions than this has the rest joined to the nearest.
+#define MAX_PATCHES 16
+
+typedef struct SurfacePatch {
+    Meeting meeting;
+    int32_t material; // Of its triangles.
+    bool on_face;     // Its normal is a triangle's own.
+} SurfacePatch;
+
+// A box in the frame of A around all that B may touch in the step.
+Box approach_box(const Approach* approach);
+
+// A is the surface. Returns how many patches there are.
+int32_t surface_find_patches(const Approach* approach, SurfacePatch patches[MAX_PATCHES]);
+
+// Something lies flush with a surface if it is at most this many slops above it.
+#define FLUSH_SLOPS 0.3F

@@ -1,0 +1,160 @@
+#include "collide/triangle_contact.h"
+
+#include "collide/clip.h"
+#include "collide/triangle_shape.h"
+#include "shapes/convex.h"
+
+// A normal that opposes the triangle's by more than this would push an overlapping shape on through it.
+#define OPPOSING_COSINE (-0.25F)
+
+// Overlap along the triangle's normal is believed without a second look up to this many slops.
+#define SHALLOW_SLOPS 2.0F
+
+// One triangle, facing B and about its own centroid.
+typedef struct Facet {
+    TriangleShape made;
+    Approach approach;
+    Vec3 normal;
+    Vec3 lowest; // The point of B's core that is farthest against the normal.
+    float gap;   // Between B and the triangle's plane.
+    uint32_t sharp_edges;
+} Facet;
+
+static Triangle turned_over(const Triangle* triangle) {
+    uint32_t behind = triangle->sharp_edges >> 3;
+    return (Triangle){{triangle->vertices[0], triangle->vertices[2], triangle->vertices[1]},
+                      triangle->index,
+                      triangle->material,
+                      (behind >> 2 & 1) | (behind & 2) | (behind << 2 & 4)};
+}
+
+// Whether B stays outside one of the triangle's sides, going by the ball around it.
+static bool passes_beside(const Approach* approach, const Triangle* triangle, Vec3 normal) {
+    const CollideInput* input = &approach->input;
+    float reach = input->b->core_radius + input->b->radius + input->margin;
+    for (int32_t i = 0; i < 3; i++) {
+        Vec3 tail = triangle->vertices[i];
+        Vec3 outward = vec3_cross(vec3_sub(triangle->vertices[(i + 1) % 3], tail), normal);
+        float beyond = vec3_dot(outward, vec3_sub(input->b_in_a.origin, tail)) -
+                       closing_travel(outward, approach->travel_a, approach->travel_b);
+        if (beyond > 0 && beyond * beyond > reach * reach * vec3_length_squared(outward)) return true;
+    }
+    return false;
+}
+
+// False if B is behind the triangle or cannot reach it.
+static bool prepare_facet(const Approach* approach, const Triangle* given, Facet* facet) {
+    const CollideInput* input = &approach->input;
+    Triangle triangle = *given;
+    Vec3 normal = triangle_normal(given);
+    float height = vec3_dot(normal, vec3_sub(input->b_in_a.origin, given->vertices[0]));
+    if (height < 0 && surface_is_double_sided(input->a)) {
+        triangle = turned_over(given);
+        normal = vec3_neg(normal);
+        height = -height;
+    }
+    if (vec3_is_zero(normal) || height < -input->slop || passes_beside(approach, &triangle, normal)) return false;
+
+    const Mat3* rotation = &input->b_in_a.rotation;
+    Vec3 lowest = mat3_mul(rotation, convex_support(input->b, mat3_transpose_mul(rotation, vec3_neg(normal))));
+    facet->gap = height + vec3_dot(normal, lowest) - input->b->radius;
+    if (facet->gap > input->margin + closing_travel(normal, approach->travel_a, approach->travel_b)) return false;
+
+    triangle_shape_make(&triangle, normal, &facet->made);
+    Vec3 center = facet->made.center;
+    facet->normal = normal;
+    facet->sharp_edges = triangle.sharp_edges & 7;
+    facet->approach = *approach;
+    facet->approach.input.a = &facet->made.shape;
+    facet->approach.input.b_in_a.origin = vec3_sub(input->b_in_a.origin, center);
+    facet->lowest = vec3_add(facet->approach.input.b_in_a.origin, lowest);
+    if (approach->turning) {
+        facet->approach.turning_a.pivot = vec3_sub(approach->turning_a.pivot, center);
+        facet->approach.turning_b.pivot = vec3_sub(approach->turning_b.pivot, center);
+    }
+    return true;
+}
+
+// Makes the points that B has over the triangle, along its normal, when B reaches its plane or else at the step's end.
+static bool meet_face(const Facet* facet, Meeting* meeting) {
+    const Approach* approach = &facet->approach;
+    CollideInput input = approach->input;
+    Vec3 travel = vec3_sub(approach->travel_b, approach->travel_a);
+    float closing = -vec3_dot(facet->normal, travel);
+    meeting->swept = approach->turning || closing > max_f(facet->gap - approach->slop, IMPACT_SLOPS * approach->slop);
+    float time = meeting->swept && closing > 0 ? clamp_f(facet->gap / closing, 0, 1) : 0;
+    for (;;) {
+        input.b_in_a.origin = vec3_add_scaled(approach->input.b_in_a.origin, travel, time);
+        input.margin = approach->input.margin + max_f(closing, 0) * (1 - time);
+        clip_faces(&input, &(Axis){.kind = AXIS_FACE_A, .normal = facet->normal}, &meeting->manifold);
+        if (meeting->manifold.count > 0 || !meeting->swept || time == 1) break;
+        time = 1;
+    }
+    meeting_look_back(meeting, vec3_scale(travel, time));
+    return meeting->manifold.count > 0;
+}
+
+// The same for a curved shape that has sunk through the triangle, from its deepest point alone.
+static void lift_out(const Facet* facet, Meeting* meeting) {
+    Vec3 midway = vec3_add_scaled(facet->lowest, facet->normal, -facet->approach.input.b->radius - 0.5F * facet->gap);
+    *meeting = (Meeting){.manifold = {facet->normal, facet->gap, 0, 1, {{midway, facet->gap, 0}}}};
+}
+
+static bool touches_sharp_edge(const Facet* facet, const Meeting* meeting) {
+    const Hull* hull = &facet->made.hull;
+    float tolerance = facet->approach.input.slop;
+    for (int32_t edge = 0; edge < 3; edge++) {
+        if (!(facet->sharp_edges >> edge & 1)) continue;
+        Segment line = {hull_vertex(hull, edge), hull_vertex(hull, (edge + 1) % 3)};
+        for (int32_t i = 0; i < meeting->manifold.count; i++) {
+            Vec3 point = meeting_point_on_a(meeting, &meeting->manifold.points[i]);
+            Vec3 offset = vec3_sub(point, segment_at(line, segment_fraction_near(line, point)));
+            if (vec3_length_squared(offset) < tolerance * tolerance) return true;
+        }
+    }
+    return false;
+}
+
+// A polyhedron may be pushed along its own face or an edge pair only by an edge that is sharp. At any other, the
+// surface goes on, and the push is along the triangle's normal.
+static bool meet_polyhedron(const Facet* facet, Meeting* meeting) {
+    float shallow = -SHALLOW_SLOPS * facet->approach.input.slop;
+    if (facet->sharp_edges == 0 && !facet->approach.turning) {
+        if (!meet_face(facet, meeting)) return false;
+        if (meeting->manifold.separation > shallow) return true;
+    }
+    if (!meeting_find(&facet->approach, &(CollideCache){0}, meeting)) return false;
+    float cosine = vec3_dot(meeting->manifold.normal, facet->normal);
+    float depth = meeting->manifold.separation;
+    if (cosine > SAME_NORMAL_COSINE || (facet->approach.turning && depth > 0)) return true;
+    if ((cosine > OPPOSING_COSINE || depth > shallow) && touches_sharp_edge(facet, meeting)) return true;
+    // A shape that only grazes the triangle's rim may still reach far behind its plane, as one on a ledge does.
+    return meet_face(facet, meeting) &&
+           (meeting->manifold.separation > 4 * min_f(depth, 0) + shallow || cosine <= OPPOSING_COSINE);
+}
+
+// A curved shape has a true normal at any edge. Those at edges that other triangles cover are dropped later.
+static bool meet_curved(const Facet* facet, Meeting* meeting) {
+    if (!meeting_find(&facet->approach, &(CollideCache){0}, meeting)) return false;
+    bool sunk = meeting->manifold.separation < -SHALLOW_SLOPS * facet->approach.input.slop;
+    if (sunk && vec3_dot(meeting->manifold.normal, facet->normal) < OPPOSING_COSINE) lift_out(facet, meeting);
+    return true;
+}
+
+bool triangle_find_patch(const Approach* approach, const Triangle* triangle, SurfacePatch* patch) {
+    Facet facet;
+    Meeting* meeting = &patch->meeting;
+    if (!prepare_facet(approach, triangle, &facet)) return false;
+    const Shape* shape = approach->input.b;
+    if (!(shape->hull != NULL && shape->radius == 0 ? meet_polyhedron(&facet, meeting) : meet_curved(&facet, meeting)))
+        return false;
+
+    patch->material = triangle->material;
+    patch->on_face = vec3_dot(meeting->manifold.normal, facet.normal) > SAME_NORMAL_COSINE;
+    for (int32_t i = 0; i < meeting->manifold.count; i++) {
+        ManifoldPoint* point = &meeting->manifold.points[i];
+        point->position = vec3_add(point->position, facet.made.center);
+        point->feature ^= (uint32_t)triangle->index * 0x9e3779b9U;
+    }
+    return true;
+}

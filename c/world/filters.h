@@ -1,0 +1,35 @@
+// Which bodies may have a pair.
+#pragma once
+
+#include "shapes/compound.h"
+#include "world/world.h"
+
+// Whether the caller has parted these two.
+bool bodies_are_excluded(const World* world, int32_t slot_a, int32_t slot_b);
+
+// Must be a change. False, with nothing changed, when memory has run out. It is for the caller to refilter.
+bool bodies_set_excluded(World* world, int32_t slot_a, int32_t slot_b, bool excluded);
+
+// Before a body is destroyed.
+void body_drop_exclusions(World* world, int32_t slot);
+
+// A bit for each layer that any of the body's colliders is in.
+uint32_t body_layers(const World* world, int32_t slot);
+
+INLINE bool bodies_may_collide(const World* world, int32_t slot_a, int32_t slot_b) {
+    const Body* a = &world->bodies.data[slot_a];
+    const Body* b = &world->bodies.data[slot_b];
+    if (!a->options.enabled || !b->options.enabled) return false;
+    if (a->options.sensor || b->options.sensor) {
+        const cn_BodyOptions* visitor = a->options.sensor ? &b->options : &a->options;
+        if (visitor->sensor || visitor->motion == CN_STATIC) return false;
+        if (!shape_is_solid(world->shapes.data[slot_a]) && !shape_is_solid(world->shapes.data[slot_b])) return false;
+    } else if (a->options.motion != CN_DYNAMIC && b->options.motion != CN_DYNAMIC) {
+        return false;
+    }
+    uint32_t reached = 0;
+    for (uint32_t layers = a->layers; layers != 0; layers &= layers - 1)
+        reached |= world->layer_masks[__builtin_ctz(layers)];
+    return (reached & b->layers) &&
+           !(a->exclusion_count > 0 && b->exclusion_count > 0 && bodies_are_excluded(world, slot_a, slot_b));
+}

@@ -1,0 +1,111 @@
+// While a face holds a collider above its plane, nothing that lies flush with that plane can be in its way. Yet the
+// edge of the next tile is near, and gives a contact that leans against the motion. Such a contact is a ghost.
+#include "world/seams.h"
+
+#include "base/scheduler.h"
+#include "collide/surface_contacts.h"
+#include "world/contact_points.h"
+
+// A face that leans less than 60 degrees from another is a real slope. A steeper one may be the hidden side of a tile.
+#define SLOPE_COSINE 0.5F
+
+// Faces beyond so many for one body smooth nothing.
+#define MAX_FACES 64
+
+#define BODY_GRAIN 64
+
+// A contact as one of its bodies, the guest, sees it.
+typedef struct Footing {
+    const Contact* contact;
+    int32_t side, leaf; // The guest's.
+    Vec3 normal;        // Toward the guest.
+    Vec3 center;        // On the other's surface, from the guest's centre of mass.
+    float separation;
+    bool on_face;
+} Footing;
+
+static Footing footing_of(const World* world, const Contact* contact, int32_t side) {
+    Vec3 a_to_b =
+        position_sub(world->placements.data[contact->body_b].center, world->placements.data[contact->body_a].center);
+    float separation = f4_least(contact->separation);
+    if (side == 0) {
+        return (Footing){contact,
+                         0,
+                         contact->leaf_a,
+                         vec3_neg(contact->normal),
+                         vec3_add(contact->anchor_b, a_to_b),
+                         separation,
+                         contact->on_face[1]};
+    }
+    return (Footing){contact,
+                     1,
+                     contact->leaf_b,
+                     contact->normal,
+                     vec3_sub(contact->anchor_a, a_to_b),
+                     separation,
+                     contact->on_face[0]};
+}
+
+static bool hides(const Footing* face, const Footing* other) {
+    float cosine = vec3_dot(face->normal, other->normal);
+    float slop = other->contact->slop;
+    if (face->leaf != other->leaf || cosine > SAME_NORMAL_COSINE || (other->on_face && cosine > SLOPE_COSINE))
+        return false;
+    if (other->separation < face->separation - 0.02F * slop) return false;
+    for (int32_t i = 0; i < other->contact->point_count; i++) {
+        Vec3 point = vec3_add(other->center, contact_point_offset(other->contact, i));
+        float height = vec3_dot(face->normal, vec3_sub(point, face->center));
+        if (!in_range(height, min_f(face->separation, 0) - slop, FLUSH_SLOPS * slop)) return false;
+    }
+    return true;
+}
+
+// Steps through the contacts of a body whose other side may have seams.
+typedef struct FootingWalk {
+    int32_t edge, contact;
+} FootingWalk;
+
+static bool next_footing(const World* world, FootingWalk* walk, Footing* footing) {
+    while (walk->edge != NONE) {
+        int32_t side = side_of_edge(walk->edge);
+        const Contact* contacts = world->contacts.data;
+        walk->contact =
+            walk->contact == NONE ? world->pairs.data[pair_of_edge(walk->edge)].contact : contacts[walk->contact].next;
+        if (walk->contact == NONE) {
+            walk->edge = edge_next(world, walk->edge);
+        } else if (contact_may_have_seams(&contacts[walk->contact], 1 - side)) {
+            *footing = footing_of(world, &contacts[walk->contact], side);
+            return true;
+        }
+    }
+    return false;
+}
+
+static void find_body_ghosts(World* world, int32_t slot) {
+    ActiveContact* active = world->active_contacts.data;
+    Footing faces[MAX_FACES];
+    int32_t face_count = 0;
+    Footing footing;
+    FootingWalk walk = {world->bodies.data[slot].first_edge, NONE};
+    while (face_count < MAX_FACES && next_footing(world, &walk, &footing)) {
+        if (footing.on_face && !active[footing.contact->active_index].disabled) faces[face_count++] = footing;
+    }
+    walk = (FootingWalk){world->bodies.data[slot].first_edge, NONE};
+    while (face_count > 0 && next_footing(world, &walk, &footing)) {
+        for (int32_t i = 0; i < face_count; i++) {
+            if (hides(&faces[i], &footing)) active[footing.contact->active_index].ghost[footing.side] = true;
+        }
+    }
+}
+
+static void find_ghosts(void* context, int32_t begin, int32_t end) {
+    World* world = context;
+    for (int32_t i = begin; i < end; i++) {
+        if (world->footing_counts.data[world->awake.data[i]] > 1) find_body_ghosts(world, world->awake.data[i]);
+    }
+}
+
+void seams_find_ghosts(World* world) {
+    if (world->bodies_near_seams > 0)
+        scheduler_run(world->settings.threads, find_ghosts, world, world->awake.count, BODY_GRAIN);
+}
