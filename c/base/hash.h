@@ -21,3 +21,14 @@ INLINE uint64_t hash_number(uint64_t hash, double number) {
     memcpy(&bits, &number, sizeof bits);
     return hash_word(hash, bits);
 }
+
+// Of `count` 32-bit integers or floats.
+INLINE uint64_t hash_words(uint64_t hash, const void* words, size_t count) {
+    for (size_t i = 0; i < count; i += 2) {
+        uint32_t pair[2] = {0, 0};
+        memcpy(&pair[0], (const char*)words + 4 * i, 4);
+        if (i + 1 < count) memcpy(&pair[1], (const char*)words + 4 * i + 4, 4);
+        hash = hash_word(hash, (uint64_t)pair[1] << 32 | pair[0]);
+    }
+    return hash;
+}

@@ -18,6 +18,10 @@ INLINE bool box_contains(const Box* outer, const Box* inner) {
     return mask_bits((inner->low < outer->low) | (inner->high > outer->high)) == 0;
 }
 
+INLINE Box box_union(Box a, Box b) {
+    return (Box){f4_min(a.low, b.low), f4_max(a.high, b.high)};
+}
+
 INLINE Box box_padded(Box box, float padding) {
     F4 pad = {padding, padding, padding, 0};
     return (Box){box.low - pad, box.high + pad};

@@ -181,7 +181,7 @@ CN_API double cn_shape_volume(const cn_Shape* shape);
 /// The tight box around the shape, in its own frame.
 CN_API void cn_shape_bounds(const cn_Shape* shape, cn_Bounds* bounds);
 
-/// The room that cn_shape_triangles needs.
+/// The room that cn_shape_triangles needs. A count of UINT32_MAX means a compound too large for it to write anything.
 CN_API void cn_shape_triangle_counts(const cn_Shape* shape, uint32_t* vertex_count, uint32_t* triangle_count);
 
 /// Writes a mesh to draw the shape with: three floats a vertex, and three indices a triangle, counter-clockwise

@@ -21,7 +21,8 @@ struct Compound {
     uint32_t own_layers;  // A bit for each layer that a leaf names.
     bool uses_body_layer; // Some leaf names none.
     bool has_surface, has_plane;
-    bool has_densities; // Some leaf has its own. If not, the shape's centroid and inertia are the body's too.
+    bool has_densities;  // Some leaf has its own. If not, the shape's centroid and inertia are the body's too.
+    Allocator allocator; // Of the tree.
 };
 
 INLINE bool shape_has_surface(const Shape* shape) {

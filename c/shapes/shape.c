@@ -1,4 +1,5 @@
 #include "base/hash.h"
+#include "shapes/assemblies.h"
 #include "shapes/kinds.h"
 
 static uint64_t hash_vector(uint64_t hash, Vec3 v) {
@@ -7,6 +8,7 @@ static uint64_t hash_vector(uint64_t hash, Vec3 v) {
 
 static uint64_t hash_content(const Shape* shape) {
     uint64_t hash = hash_vector(hash_number(hash_word(HASH_SEED, shape->kind), shape->radius), shape->half_extents);
+    if (shape_is_assembly(shape)) return hash_word(hash, shape->content_hash); // Its maker has hashed its parts.
     if (shape->kind == SHAPE_CONE) return hash_number(hash_number(hash, shape->cap_radii[0]), shape->cap_radii[1]);
     if (shape->kind == SHAPE_STRETCHED) {
         hash = hash_word(hash, shape->source->content_hash);
@@ -39,6 +41,8 @@ void shape_retain(Shape* shape) {
 void cn_shape_release(cn_Shape* shape) {
     if (atomic_fetch_sub_explicit(&shape->references, 1, memory_order_acq_rel) != 1) return;
     if (shape->kind == SHAPE_STRETCHED) cn_shape_release(shape->source);
+    if (shape->surface != NULL) surface_destroy(shape->surface);
+    if (shape->compound != NULL) compound_destroy(shape->compound);
     memory_free(shape->hull);
     memory_free(shape);
 }
@@ -50,12 +54,18 @@ double cn_shape_volume(const cn_Shape* shape) {
 void shape_extent(const Shape* shape, const Mat3* rotation, Vec3* low, Vec3* high) {
     if (shape->kind == SHAPE_PLANE) {
         plane_extent(rotation, low, high);
+    } else if (shape_is_assembly(shape)) {
+        assembly_extent(shape, rotation, low, high);
     } else {
         convex_extent(shape, rotation, low, high);
     }
 }
 
 void cn_shape_bounds(const cn_Shape* shape, cn_Bounds* bounds) {
+    if (shape_is_assembly(shape)) {
+        assembly_bounds(shape, bounds);
+        return;
+    }
     Mat3 identity = mat3_from_quat(QUAT_IDENTITY);
     Vec3 low;
     Vec3 high;

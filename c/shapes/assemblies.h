@@ -1,0 +1,50 @@
+// What the rest of this folder asks of the kinds that are made of parts: meshes, height fields and compounds.
+#pragma once
+
+#include "geometry/box.h"
+#include "math/matrix_double.h"
+#include "shapes/compound.h"
+
+INLINE bool shape_is_assembly(const Shape* shape) {
+    return shape->kind > SHAPE_PLANE;
+}
+
+// These answer for the functions of the same names that every shape has.
+void assembly_extent(const Shape* shape, const Mat3* rotation, Vec3* low, Vec3* high);
+void assembly_bounds(const Shape* shape, cn_Bounds* bounds);
+void assembly_triangle_counts(const Shape* shape, uint32_t* vertex_count, uint32_t* triangle_count);
+void assembly_triangles(const Shape* shape, float* vertices, uint32_t* indices);
+
+// Sets the half extents and the box's centre.
+void shape_set_box(Shape* shape, const Box* box);
+
+// The box around a leaf in the frame of its compound, once that is turned.
+Box leaf_box(const Leaf* leaf, const Mat3* rotation);
+
+// The surface under an invertible linear map about its origin. It shares the triangles and their tree.
+cn_Result surface_mapped(Shape* source, const Mat3* map, Shape** result);
+
+// The least box around a surface. With a rotation, which may be null, it reads every triangle.
+Box surface_tight_box(const Shape* shape, const Mat3* rotation);
+
+void surface_destroy(Surface* surface);
+
+// A compound in the making.
+typedef struct CompoundDraft {
+    Compound* compound;
+    Vec3d* centroids; // Of each leaf, from the compound's origin.
+} CompoundDraft;
+
+// Makes room for `capacity` leaves. False when memory has run out, and then there is nothing to finish.
+bool compound_begin(CompoundDraft* draft, int32_t capacity);
+
+// Adds a leaf, with a reference of its own to the shape. The leaf's pose is replaced.
+void compound_add(CompoundDraft* draft, const Leaf* leaf, const Mat3d* rotation, Vec3d centroid);
+
+// Makes the shape if all has gone well so far, and otherwise frees the draft.
+cn_Result compound_finish(CompoundDraft* draft, cn_Result so_far, Shape** shape);
+
+// Sets the volume, the moments and the principal axes from the leaves.
+void shape_weigh_compound(Shape* shape);
+
+void compound_destroy(Compound* compound);

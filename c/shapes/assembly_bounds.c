@@ -1,0 +1,62 @@
+#include "shapes/assemblies.h"
+
+// A compound of more leaves is bounded by its own box, which is looser but takes no longer however many there are.
+#define FEW_LEAVES 8
+
+void shape_set_box(Shape* shape, const Box* box) {
+    shape->half_extents = vec3_from_row((box->high - box->low) * 0.5F);
+    shape->box_center = vec3_from_row((box->high + box->low) * 0.5F);
+}
+
+// |R| h about R c, and what rounding may have taken from either.
+static Box turned_box(const Shape* shape, const Mat3* rotation) {
+    Mat3 reach = {vec3_abs(rotation->x), vec3_abs(rotation->y), vec3_abs(rotation->z)};
+    Vec3 size = vec3_add(vec3_abs(shape->box_center), shape->half_extents);
+    F4 half = row_from_vec3(mat3_mul(&reach, vec3_add_scaled(shape->half_extents, size, 4 * FLT_EPSILON)));
+    F4 center = row_from_vec3(mat3_mul(rotation, shape->box_center));
+    return (Box){center - half, center + half};
+}
+
+// NOLINTNEXTLINE(misc-no-recursion): a leaf is never a compound
+Box leaf_box(const Leaf* leaf, const Mat3* rotation) {
+    const Mat3* own = &leaf->pose.rotation;
+    Mat3 turn = {mat3_mul(rotation, own->x), mat3_mul(rotation, own->y), mat3_mul(rotation, own->z)};
+    Vec3 low;
+    Vec3 high;
+    shape_extent(leaf->shape, &turn, &low, &high);
+    F4 center = row_from_vec3(mat3_mul(rotation, leaf->pose.origin));
+    return (Box){center + row_from_vec3(low), center + row_from_vec3(high)};
+}
+
+// NOLINTNEXTLINE(misc-no-recursion): a leaf is never a compound
+void assembly_extent(const Shape* shape, const Mat3* rotation, Vec3* low, Vec3* high) {
+    const Compound* compound = shape->compound;
+    Box box = EMPTY_BOX;
+    if (compound != NULL && (compound->leaf_count <= FEW_LEAVES || compound->has_plane)) {
+        for (int32_t i = 0; i < compound->leaf_count; i++) {
+            box = box_union(box, leaf_box(&compound->leaves[i], rotation));
+        }
+    } else {
+        box = turned_box(shape, rotation);
+    }
+    *low = vec3_from_row(box.low);
+    *high = vec3_from_row(box.high);
+}
+
+static Box tight_leaf_box(const Leaf* leaf) {
+    Mat3 identity = mat3_from_quat(QUAT_IDENTITY);
+    if (!shape_is_surface(leaf->shape)) return leaf_box(leaf, &identity);
+    Box box = surface_tight_box(leaf->shape, &leaf->pose.rotation);
+    F4 origin = row_from_vec3(leaf->pose.origin);
+    return (Box){origin + box.low, origin + box.high};
+}
+
+void assembly_bounds(const Shape* shape, cn_Bounds* bounds) {
+    const Compound* compound = shape->compound;
+    Box box = compound != NULL ? EMPTY_BOX : surface_tight_box(shape, NULL);
+    for (int32_t i = 0; compound != NULL && i < compound->leaf_count; i++) {
+        box = box_union(box, tight_leaf_box(&compound->leaves[i]));
+    }
+    bounds->min = position_add(vec3_widen(shape->centroid), vec3_from_row(box.low));
+    bounds->max = position_add(vec3_widen(shape->centroid), vec3_from_row(box.high));
+}

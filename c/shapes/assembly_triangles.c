@@ -1,0 +1,86 @@
+// Meshes to draw surfaces and compounds with.
+#include "geometry/weld.h"
+#include "shapes/assemblies.h"
+#include "shapes/surface_data.h"
+
+static uint32_t add_saturating(uint32_t a, uint32_t b) {
+    return b > UINT32_MAX - a ? UINT32_MAX : a + b;
+}
+
+// NOLINTNEXTLINE(misc-no-recursion): a leaf is never a compound
+void assembly_triangle_counts(const Shape* shape, uint32_t* vertex_count, uint32_t* triangle_count) {
+    if (shape_is_surface(shape)) {
+        *vertex_count = (uint32_t)shape->surface->data.vertex_count;
+        *triangle_count = (uint32_t)shape->surface->data.triangle_count;
+        return;
+    }
+    *vertex_count = *triangle_count = 0;
+    for (int32_t i = 0; i < shape->compound->leaf_count; i++) {
+        uint32_t vertices;
+        uint32_t triangles;
+        cn_shape_triangle_counts(shape->compound->leaves[i].shape, &vertices, &triangles);
+        *vertex_count = add_saturating(*vertex_count, vertices);
+        *triangle_count = add_saturating(*triangle_count, triangles);
+    }
+}
+
+static int32_t dropped_before(const SurfaceData* data, int32_t index) {
+    int32_t low = 0;
+    for (int32_t high = data->dropped_count; low < high;) {
+        int32_t middle = (low + high) / 2;
+        if (data->dropped[middle] < index) {
+            low = middle + 1;
+        } else {
+            high = middle;
+        }
+    }
+    return low;
+}
+
+// In the caller's order, without the holes and what was dropped.
+static void write_surface(const Surface* surface, float* vertices, uint32_t* indices) {
+    const SurfaceData* data = &surface->data;
+    for (uint32_t i = 0; i < (uint32_t)data->vertex_count; i++) {
+        Vec3 p = surface_vertex(surface, i);
+        memcpy(vertices + 3 * (size_t)i, &p, sizeof p);
+    }
+    int32_t holes = 0;
+    for (int32_t slot = 0; slot < data->slot_count; slot++) {
+        if (surface->flags[slot] & FLAG_HOLE) {
+            holes++;
+            continue;
+        }
+        int32_t index = slot_index(data, slot);
+        uint32_t* out = indices + 3 * (size_t)(index - holes - dropped_before(data, index));
+        uint32_t corners[3];
+        slot_corners(data, slot, corners);
+        out[0] = corners[0];
+        out[1] = corners[1 + surface->swapped];
+        out[2] = corners[2 - surface->swapped];
+    }
+}
+
+// NOLINTNEXTLINE(misc-no-recursion): a leaf is never a compound
+void assembly_triangles(const Shape* shape, float* vertices, uint32_t* indices) {
+    if (shape_is_surface(shape)) {
+        write_surface(shape->surface, vertices, indices);
+        return;
+    }
+    uint32_t vertex_count;
+    uint32_t triangle_count;
+    assembly_triangle_counts(shape, &vertex_count, &triangle_count);
+    if (vertex_count == UINT32_MAX || triangle_count == UINT32_MAX) return;
+    uint32_t first = 0;
+    for (int32_t i = 0; i < shape->compound->leaf_count; i++) {
+        const Leaf* leaf = &shape->compound->leaves[i];
+        cn_shape_triangle_counts(leaf->shape, &vertex_count, &triangle_count);
+        cn_shape_triangles(leaf->shape, vertices, indices);
+        for (uint32_t k = 0; k < vertex_count; k++, vertices += 3) {
+            Vec3 p = transform_point(&leaf->pose, vec3_sub(point_at(vertices, 0), leaf->shape->centroid));
+            p = vec3_add(p, shape->centroid);
+            memcpy(vertices, &p, sizeof p);
+        }
+        for (uint32_t k = 0; k < 3 * triangle_count; k++) *indices++ += first;
+        first += vertex_count;
+    }
+}

@@ -1,0 +1,163 @@
+#include "base/hash.h"
+#include "shapes/assemblies.h"
+#include "shapes/kinds.h"
+#include "shapes/material.h"
+
+// NOLINTNEXTLINE(misc-no-recursion): a leaf is never a compound
+void compound_destroy(Compound* compound) {
+    for (int32_t i = 0; i < compound->leaf_count; i++) cn_shape_release(compound->leaves[i].shape);
+    allocator_release(&compound->allocator);
+    memory_free(compound);
+}
+
+bool compound_begin(CompoundDraft* draft, int32_t capacity) {
+    draft->compound = memory_allocate(sizeof(Compound) + (size_t)capacity * sizeof(Leaf));
+    draft->centroids = memory_allocate((size_t)capacity * sizeof(Vec3d));
+    if (draft->compound == NULL || draft->centroids == NULL) {
+        memory_free(draft->compound);
+        memory_free(draft->centroids);
+        return false;
+    }
+    *draft->compound = (Compound){.leaves = (Leaf*)(draft->compound + 1)};
+    return true;
+}
+
+void compound_add(CompoundDraft* draft, const Leaf* leaf, const Mat3d* rotation, Vec3d centroid) {
+    Compound* compound = draft->compound;
+    draft->centroids[compound->leaf_count] = centroid;
+    Leaf* added = &compound->leaves[compound->leaf_count++];
+    *added = *leaf;
+    shape_retain(leaf->shape);
+
+    // Squared up, so that rounding does not gather with each level of nesting.
+    Vec3d x = vec3d_normalize(rotation->x);
+    Vec3d z = vec3d_normalize(vec3d_cross(x, rotation->y));
+    added->pose.rotation = mat3d_round(&(Mat3d){x, vec3d_cross(z, x), z});
+
+    if (leaf->layer != NONE) compound->own_layers |= 1U << leaf->layer;
+    compound->uses_body_layer |= leaf->layer == NONE;
+    compound->has_surface |= shape_is_surface(leaf->shape);
+    compound->has_plane |= leaf->shape->kind == SHAPE_PLANE;
+    compound->has_densities |= leaf->density != 0;
+}
+
+// Finds the centroid, and places the leaves from it. False if one is out of range.
+static bool center_leaves(const CompoundDraft* draft, Shape* shape) {
+    Compound* compound = draft->compound;
+    Vec3d moment = vec3d(0, 0, 0);
+    double volume = 0;
+    for (int32_t i = 0; i < compound->leaf_count; i++) {
+        Vec3d reach = vec3d_abs(draft->centroids[i]);
+        if (max_d(reach.x, max_d(reach.y, reach.z)) > CN_MAX_SIZE) return false;
+        moment = vec3d_add_scaled(moment, draft->centroids[i], compound->leaves[i].shape->volume);
+        volume += compound->leaves[i].shape->volume;
+    }
+    if (volume > 0) shape->centroid = vec3d_round(vec3d_scale(moment, 1 / volume));
+    for (int32_t i = 0; i < compound->leaf_count; i++) {
+        compound->leaves[i].pose.origin = position_sub(draft->centroids[i], vec3_widen(shape->centroid));
+    }
+    return true;
+}
+
+static bool build_tree(Shape* shape) {
+    Compound* compound = shape->compound;
+    Mat3 identity = mat3_from_quat(QUAT_IDENTITY);
+    Box bounds = EMPTY_BOX;
+    for (int32_t i = 0; i < compound->leaf_count; i++) {
+        if (!tree_reserve(&compound->allocator, &compound->tree, compound->leaf_count)) return false;
+        Box box = leaf_box(&compound->leaves[i], &identity);
+        bounds = box_union(bounds, box);
+        F4 rounding = f4_max(f4_abs(box.low), f4_abs(box.high)) * (2 * FLT_EPSILON);
+        tree_insert(&compound->tree, i, &(Box){box.low - rounding, box.high + rounding});
+    }
+    tree_rebuild(&compound->tree, true);
+    shape_set_box(shape, &bounds);
+    return true;
+}
+
+static void measure(Shape* shape) {
+    uint64_t hash = hash_words(HASH_SEED, &shape->centroid, 3);
+    for (int32_t i = 0; i < shape->compound->leaf_count; i++) {
+        const Leaf* leaf = &shape->compound->leaves[i];
+        const Shape* part = leaf->shape;
+        shape->inner_radius = min_f(shape->inner_radius, part->inner_radius);
+        double reach = vec3d_length(vec3_widen(leaf->pose.origin)) + part->core_radius + part->radius;
+        shape->core_radius = max_f(shape->core_radius, (float)reach);
+
+        hash = hash_words(hash_word(hash, part->content_hash), &leaf->pose, sizeof leaf->pose / sizeof(float));
+        hash = hash_number(hash_word(hash_word(hash, (uint32_t)leaf->child), (uint32_t)leaf->layer), leaf->density);
+        if (leaf->has_material) hash = material_hash(hash, &leaf->material);
+    }
+    shape->content_hash = hash;
+    shape_weigh_compound(shape);
+}
+
+cn_Result compound_finish(CompoundDraft* draft, cn_Result so_far, Shape** shape) {
+    Shape outline = {.kind = SHAPE_COMPOUND, .inner_radius = FLT_MAX, .compound = draft->compound};
+    cn_Result result = so_far;
+    if (result == CN_OK && !center_leaves(draft, &outline)) result = CN_INVALID_ARGUMENT;
+    memory_free(draft->centroids);
+    if (result == CN_OK && !build_tree(&outline)) result = CN_OUT_OF_MEMORY;
+    if (result == CN_OK) {
+        measure(&outline);
+        result = shape_publish(&outline, shape);
+    }
+    if (result != CN_OK) compound_destroy(draft->compound);
+    return result;
+}
+
+static bool child_is_valid(const cn_ChildDef* child) {
+    Quat rotation = child->rotation;
+    return child->shape != NULL && vec3_within(child->position, CN_MAX_SIZE) && quat_normalize(&rotation) &&
+           (child->density == 0 || in_range(child->density, CN_MIN_MASS, CN_MAX_MASS)) &&
+           child->layer < CN_LAYER_COUNT && (!child->has_material || material_is_valid(&child->material));
+}
+
+// In doubles, a quarter turn comes out exact. Column x is q x q* / |q|², and so on.
+static Mat3d rotation_of(Quat q) {
+    Vec3d u = vec3_widen(quat_vector(q));
+    double w = q.w;
+    double squared = vec3d_length_squared(u) + w * w;
+    Vec3d columns[] = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
+    for (int32_t i = 0; i < 3; i++) {
+        Vec3d half = vec3d_cross(u, vec3d_add_scaled(vec3d_cross(u, columns[i]), columns[i], w));
+        columns[i] = vec3d_add(columns[i], vec3d(2 * half.x / squared, 2 * half.y / squared, 2 * half.z / squared));
+    }
+    return (Mat3d){columns[0], columns[1], columns[2]};
+}
+
+static void add_child(CompoundDraft* draft, const cn_ChildDef* child, int32_t index) {
+    Mat3d rotation = rotation_of(child->rotation);
+    Mat3 rough = mat3d_round(&rotation);
+    const Compound* nested = child->shape->compound;
+    Leaf whole = {.shape = child->shape, .pose.rotation = mat3_from_quat(QUAT_IDENTITY), .layer = NONE};
+    for (int32_t i = 0; i < (nested != NULL ? nested->leaf_count : 1); i++) {
+        Leaf leaf = nested != NULL ? nested->leaves[i] : whole;
+        leaf.child = index;
+        if (leaf.layer == NONE && child->layer >= 0) leaf.layer = child->layer;
+        if (leaf.density == 0 && child->density > 0) leaf.density = child->density;
+        if (!leaf.has_material && child->has_material) {
+            leaf.has_material = true;
+            leaf.material = child->material;
+        }
+        leaf.material.surface_velocity = mat3_mul(&rough, leaf.material.surface_velocity);
+        Mat3d own = mat3_widen(&leaf.pose.rotation);
+        Mat3d turn = mat3d_product(&rotation, &own);
+        Vec3d centroid = position_add(vec3_widen(child->shape->centroid), leaf.pose.origin);
+        compound_add(draft, &leaf, &turn, position_add(mat3d_mul(&rotation, centroid), child->position));
+    }
+}
+
+cn_Result cn_shape_compound(const cn_ChildDef* children, uint32_t count, cn_Shape** shape) {
+    if (count == 0 || count > CN_MAX_CHILDREN) return CN_INVALID_ARGUMENT;
+    int32_t leaf_count = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        if (!child_is_valid(&children[i])) return CN_INVALID_ARGUMENT;
+        leaf_count += children[i].shape->compound != NULL ? children[i].shape->compound->leaf_count : 1;
+        if (leaf_count > CN_MAX_CHILDREN) return CN_INVALID_ARGUMENT;
+    }
+    CompoundDraft draft;
+    if (!compound_begin(&draft, leaf_count)) return CN_OUT_OF_MEMORY;
+    for (uint32_t i = 0; i < count; i++) add_child(&draft, &children[i], (int32_t)i);
+    return compound_finish(&draft, CN_OK, shape);
+}

@@ -1,0 +1,142 @@
+#include "base/hash.h"
+#include "geometry/weld.h"
+#include "shapes/surface_data.h"
+
+// A sliver is no wider than this share of its largest coordinate,
+#define SLIVER_ROUNDING (2.0 * FLT_EPSILON)
+// and than this share of its length.
+#define SLIVER_ASPECT 1e-3
+
+static bool def_is_valid(const cn_MeshDef* def) {
+    if (def->vertex_count > CN_MAX_TRIANGLES || def->triangle_count > CN_MAX_TRIANGLES) return false;
+    if (def->indices == NULL && def->vertex_count < 3 * def->triangle_count) return false;
+    for (uint32_t i = 0; i < def->vertex_count; i++) {
+        if (!vec3_within(point_at(def->vertices, i), CN_MAX_SIZE)) return false;
+    }
+    for (uint32_t i = 0; def->indices != NULL && i < 3 * def->triangle_count; i++) {
+        if (def->indices[i] >= def->vertex_count) return false;
+    }
+    return surface_materials_are_valid(&def->materials, def->triangle_count);
+}
+
+// The square of twice the area.
+INLINE double area_measure(Vec3 a, Vec3 b, Vec3 c) {
+    Vec3d origin = vec3_widen(a);
+    return vec3d_length_squared(vec3d_cross(vec3d_sub(vec3_widen(b), origin), vec3d_sub(vec3_widen(c), origin)));
+}
+
+INLINE Box corner_box(Vec3 a, Vec3 b, Vec3 c) {
+    F4 p = row_from_vec3(a);
+    F4 q = row_from_vec3(b);
+    F4 r = row_from_vec3(c);
+    return (Box){f4_min(p, f4_min(q, r)), f4_max(p, f4_max(q, r))};
+}
+
+static bool is_sliver(Vec3 a, Vec3 b, Vec3 c) {
+    Box box = corner_box(a, b, c);
+    double length = f4_greatest(box.high - box.low);
+    double width = min_d(SLIVER_ROUNDING * f4_greatest(f4_max(-box.low, box.high)), SLIVER_ASPECT * length);
+    return area_measure(a, b, c) <= (width * length) * (width * length);
+}
+
+// Lists the triangles with an area from the front of `items`, and the others from the back.
+static int32_t list_items(const cn_MeshDef* def, const uint32_t* corners, PackedItem* items) {
+    int32_t count = 0;
+    int32_t total = (int32_t)def->triangle_count;
+    for (int32_t t = 0; t < total; t++, corners += 3) {
+        Vec3 a = point_at(def->vertices, corners[0]);
+        Vec3 b = point_at(def->vertices, corners[1]);
+        Vec3 c = point_at(def->vertices, corners[2]);
+        Box box = corner_box(a, b, c);
+        int32_t place = area_measure(a, b, c) > 0 ? count++ : total - 1 - (t - count);
+        items[place] =
+            (PackedItem){{box.low[0], box.low[1], box.low[2]}, 0, {box.high[0], box.high[1], box.high[2]}, t};
+    }
+    return count;
+}
+
+// Makes the tree and the triangles, whose corners are still the caller's vertices.
+static cn_Result arrange(const cn_MeshDef* def, const uint32_t* corners, SurfaceData* data) {
+    int32_t total = (int32_t)def->triangle_count;
+    PackedItem* items = memory_allocate((size_t)total * sizeof *items);
+    if (items == NULL) return CN_OUT_OF_MEMORY;
+    int32_t count = list_items(def, corners, items);
+    data->slot_count = data->triangle_count = count;
+    data->dropped_count = total - count;
+    data->dropped = memory_allocate((size_t)data->dropped_count * sizeof *data->dropped);
+    data->triangles = memory_allocate((size_t)count * sizeof *data->triangles);
+    if (count > 0 && data->dropped != NULL && data->triangles != NULL) data->nodes = packed_tree_build(items, count);
+    if (data->nodes != NULL) {
+        for (int32_t i = 0; i < data->dropped_count; i++) data->dropped[i] = items[total - 1 - i].id;
+        for (int32_t slot = 0; slot < count; slot++) {
+            const uint32_t* own = corners + 3 * (size_t)items[slot].id;
+            data->triangles[slot] = (MeshTriangle){{own[0], own[1], own[2]}, items[slot].id};
+        }
+    }
+    memory_free(items);
+    if (count == 0) return CN_DEGENERATE_SHAPE;
+    return data->nodes != NULL ? CN_OK : CN_OUT_OF_MEMORY;
+}
+
+static cn_Result make_triangles(const cn_MeshDef* def, SurfaceData* data) {
+    uint32_t* corners = memory_allocate(3 * (size_t)def->triangle_count * sizeof *corners);
+    if (corners == NULL) return CN_OUT_OF_MEMORY;
+    for (uint32_t i = 0; i < 3 * def->triangle_count; i++) corners[i] = def->indices != NULL ? def->indices[i] : i;
+    bool welded = weld_corners(def->vertices, def->vertex_count, corners, def->triangle_count);
+    cn_Result result = welded ? arrange(def, corners, data) : CN_OUT_OF_MEMORY;
+    memory_free(corners);
+    return result;
+}
+
+// Copies the vertices that are used, in the order of the tree, so that a leaf's lie together.
+static cn_Result make_vertices(const cn_MeshDef* def, SurfaceData* data) {
+    int32_t* places = memory_allocate(def->vertex_count * sizeof *places);
+    if (places == NULL) return CN_OUT_OF_MEMORY;
+    memset(places, 0xff, def->vertex_count * sizeof *places);
+    for (int32_t slot = 0; slot < data->slot_count; slot++) {
+        uint32_t* corners = data->triangles[slot].corners;
+        for (int32_t k = 0; k < 3; k++) {
+            if (places[corners[k]] == NONE) places[corners[k]] = data->vertex_count++;
+            corners[k] = (uint32_t)places[corners[k]];
+        }
+    }
+    data->vertices = memory_allocate(((size_t)data->vertex_count + 1) * sizeof *data->vertices);
+    if (data->vertices != NULL) {
+        data->vertices[data->vertex_count] = vec3(0, 0, 0);
+        for (uint32_t i = 0; i < def->vertex_count; i++) {
+            if (places[i] != NONE) data->vertices[places[i]] = point_at(def->vertices, i);
+        }
+    }
+    memory_free(places);
+    return data->vertices != NULL ? CN_OK : CN_OUT_OF_MEMORY;
+}
+
+static cn_Result mark_slivers(Surface* draft) {
+    const SurfaceData* data = &draft->data;
+    draft->flags = memory_allocate((size_t)data->slot_count);
+    if (draft->flags == NULL) return CN_OUT_OF_MEMORY;
+    cn_Result result = CN_DEGENERATE_SHAPE;
+    for (int32_t slot = 0; slot < data->slot_count; slot++) {
+        const uint32_t* corners = data->triangles[slot].corners;
+        bool sliver = is_sliver(data->vertices[corners[0]], data->vertices[corners[1]], data->vertices[corners[2]]);
+        draft->flags[slot] = sliver ? FLAG_SLIVER : 0;
+        if (!sliver) result = CN_OK;
+    }
+    return result;
+}
+
+cn_Result cn_shape_mesh(const cn_MeshDef* def, cn_Shape** shape) {
+    if (!def_is_valid(def)) return CN_INVALID_ARGUMENT;
+    if (def->triangle_count == 0) return CN_DEGENERATE_SHAPE;
+    Surface draft = {.data.double_sided = def->double_sided};
+    cn_Result result = make_triangles(def, &draft.data);
+    if (result == CN_OK) result = make_vertices(def, &draft.data);
+    if (result == CN_OK) result = mark_slivers(&draft);
+    if (result != CN_OK) {
+        surface_free_arrays(&draft);
+        return result;
+    }
+    uint64_t hash = hash_words(HASH_SEED, draft.data.vertices, 3 * (size_t)draft.data.vertex_count);
+    hash = hash_words(hash, draft.data.triangles, 4 * (size_t)draft.data.slot_count);
+    return surface_publish(&draft, &def->materials, def->triangle_count, hash, shape);
+}

@@ -1,0 +1,232 @@
+// An edge is sharp from one side unless some other triangle carries on from it, level or rising towards that side.
+#include "shapes/surface_data.h"
+
+// tan² 5°: a triangle that falls away by less is level.
+#define LEVEL 7.654266e-3
+
+// tan² of the angle within which a triangle lies folded back on another, and so carries nothing on.
+#define FOLDED 1e-6
+
+// What a neighbour covers, for the first edge of a triangle.
+#define FRONT 1U
+#define BEHIND 8U
+
+// Of more triangles on one edge, only so many at a time are compared.
+#define MAX_FAN 16
+
+// Edges lie along each other if they are within this share of their largest coordinate,
+#define SEAM_ROUNDING (4.0 * FLT_EPSILON)
+// and within this share of their length.
+#define SEAM_DETAIL (1.0 / 128)
+
+// The leaves that the search for seams may read, and the more for each triangle. It runs out on a cloud of loose
+// triangles, whose remaining rims then stay sharp.
+#define SEAM_BUDGET (1 << 20)
+#define SEAM_BUDGET_EACH 2
+
+// The sides from which the edge ab of triangle abc is covered by a triangle that goes on from it to d.
+INLINE uint32_t covered_sides(const Surface* surface, Vec3 a, Vec3 b, Vec3 c, Vec3 d) {
+    Vec3d origin = vec3_widen(a);
+    Vec3d edge = vec3d_sub(vec3_widen(b), origin);
+    Vec3d away = vec3d_sub(vec3_widen(d), origin);
+    Vec3d normal = vec3d_cross(edge, vec3d_sub(vec3_widen(c), origin));
+
+    // Seen along the edge and to one scale, d lies `back` towards c and `rise` |edge| to the front.
+    double back = vec3d_dot(normal, vec3d_cross(edge, away));
+    double rise = vec3d_dot(normal, away);
+    double rise_squared = rise * rise * vec3d_length_squared(edge);
+    if (back < 0 && rise_squared <= LEVEL * back * back) return FRONT | BEHIND;
+    if (rise_squared <= FOLDED * back * back) return 0;
+    return (rise > 0) != surface->swapped ? FRONT : BEHIND;
+}
+
+// Edge k of a slot is number 3 slot + k.
+typedef struct Edge {
+    uint32_t tail, head, apex;
+} Edge;
+
+INLINE Edge edge_of(const SurfaceData* data, int32_t number) {
+    uint32_t corners[3];
+    slot_corners(data, number / 3, corners);
+    int32_t k = number % 3;
+    return (Edge){corners[k], corners[k == 2 ? 0 : k + 1], corners[k == 0 ? 2 : k - 1]};
+}
+
+INLINE void blunt(Surface* surface, int32_t number, uint32_t sides) {
+    surface->flags[number / 3] &= (uint8_t) ~(sides << number % 3);
+}
+
+static void join_field_edges(Surface* surface, int32_t first, int32_t second) {
+    if ((surface->flags[first / 3] | surface->flags[second / 3]) & FLAG_HOLE) return;
+    Edge edge = edge_of(&surface->data, first);
+    Vec3 a = surface_vertex(surface, edge.tail);
+    Vec3 b = surface_vertex(surface, edge.head);
+    Vec3 c = surface_vertex(surface, edge.apex);
+    Vec3 d = surface_vertex(surface, edge_of(&surface->data, second).apex);
+    uint32_t sides = covered_sides(surface, a, b, c, d);
+    blunt(surface, first, sides);
+    blunt(surface, second, sides);
+}
+
+// A cell's edges are: low x, high z and the diagonal; then the diagonal, high x and low z.
+static void join_field(Surface* surface) {
+    int32_t width = surface->data.columns - 1;
+    for (int32_t cell = 0; cell < surface->data.slot_count / 2; cell++) {
+        join_field_edges(surface, 6 * cell + 2, 6 * cell + 3);
+        if (cell % width > 0) join_field_edges(surface, 6 * cell, 6 * (cell - 1) + 4);
+        if (cell >= width) join_field_edges(surface, 6 * cell + 5, 6 * (cell - width) + 1);
+    }
+}
+
+// A triangle's plane and its neighbours are seen through the map, and seams are found in the data.
+typedef struct Seam {
+    Surface* surface;
+    int64_t budget;
+    int32_t slot;
+    Vec3 corners[3]; // Tail, head and apex, in the shape's frame.
+    Vec3d tail, along;
+    double length, tolerance;
+} Seam;
+
+// How far along the seam's edge the other edges of a slot carry it on from `at`, and from which sides.
+static double follow_slot(const Seam* seam, int32_t slot, double at, uint32_t* sides) {
+    const SurfaceData* data = &seam->surface->data;
+    for (int32_t k = 0; k < 3; k++) {
+        Edge edge = edge_of(data, 3 * slot + k);
+        Vec3d p = vec3d_sub(vec3_widen(data->vertices[edge.tail]), seam->tail);
+        Vec3d q = vec3d_sub(vec3_widen(data->vertices[edge.head]), seam->tail);
+        double from = vec3d_dot(p, seam->along);
+        double to = vec3d_dot(q, seam->along);
+        if (from < to && !data->double_sided) continue;
+        double end = min_d(max_d(from, to), seam->length);
+        if (min_d(from, to) > at + seam->tolerance || end <= at + seam->tolerance) continue;
+        bool in_line = true;
+        double stations[] = {at, end};
+        for (int32_t i = 0; i < 2; i++) {
+            Vec3d there = vec3d_add_scaled(p, vec3d_sub(q, p), (stations[i] - from) / (to - from));
+            Vec3d gap = vec3d_add_scaled(there, seam->along, -stations[i]);
+            in_line &= vec3d_length_squared(gap) <= seam->tolerance * seam->tolerance;
+        }
+        if (!in_line) continue;
+        const Vec3* own = seam->corners;
+        *sides = covered_sides(seam->surface, own[0], own[1], own[2], surface_vertex(seam->surface, edge.apex));
+        return end;
+    }
+    *sides = 0;
+    return at;
+}
+
+// Moves `at` on to where the first of the triangles that cover the edge there ends, and returns the sides they cover.
+static uint32_t follow_seam(Seam* seam, double* at) {
+    const SurfaceData* data = &seam->surface->data;
+    F4 point = row_from_vec3(vec3d_round(vec3d_add_scaled(seam->tail, seam->along, *at + seam->tolerance)));
+    Box box = box_padded((Box){point, point}, 2 * (float)seam->tolerance);
+    PackedWalk walk;
+    packed_walk_begin(&walk, data->nodes, &box);
+    uint32_t covered = 0;
+    double next = seam->length;
+    for (int32_t leaf; (leaf = packed_walk_next(&walk)) != NONE && seam->budget-- > 0;) {
+        for (int32_t slot = leaf >> 2; slot <= (leaf >> 2) + (leaf & 3); slot++) {
+            if (slot == seam->slot || (seam->surface->flags[slot] & FLAG_SLIVER)) continue;
+            uint32_t sides;
+            double end = follow_slot(seam, slot, *at, &sides);
+            if (sides != 0) next = min_d(next, end);
+            covered |= sides;
+        }
+    }
+    *at = next;
+    return covered;
+}
+
+// At a T-junction an edge shares its line with others, but not its ends. It is covered if all of its length is.
+static void join_seam(Seam* seam, int32_t number) {
+    Surface* surface = seam->surface;
+    Edge edge = edge_of(&surface->data, number);
+    Vec3 tail = surface->data.vertices[edge.tail];
+    Vec3 head = surface->data.vertices[edge.head];
+    Vec3d span = vec3d_sub(vec3_widen(head), vec3_widen(tail));
+    seam->slot = number / 3;
+    seam->corners[0] = surface_point(surface, tail);
+    seam->corners[1] = surface_point(surface, head);
+    seam->corners[2] = surface_vertex(surface, edge.apex);
+    seam->tail = vec3_widen(tail);
+    seam->along = vec3d_normalize(span);
+    seam->length = vec3d_length(span);
+    float reach = f4_greatest(row_from_vec3(vec3_max(vec3_abs(tail), vec3_abs(head))));
+    seam->tolerance = min_d(SEAM_ROUNDING * max_d(reach, 8 * seam->length), SEAM_DETAIL * seam->length);
+    uint32_t sides = FRONT | BEHIND;
+    for (double at = 0; sides != 0 && at + seam->tolerance < seam->length;) sides &= follow_seam(seam, &at);
+    blunt(surface, number, sides);
+}
+
+// Compares edges that have the same two ends. On a one-sided mesh, a triangle that is wound the other way lets bodies
+// through, and so covers nothing.
+static void join_fan(Seam* seam, const int32_t* numbers, int32_t count) {
+    Surface* surface = seam->surface;
+    Edge edges[MAX_FAN];
+    for (int32_t i = 0; i < count; i++) edges[i] = edge_of(&surface->data, numbers[i]);
+    for (int32_t i = 0; i < count; i++) {
+        Vec3 a = surface_vertex(surface, edges[i].tail);
+        Vec3 b = surface_vertex(surface, edges[i].head);
+        Vec3 c = surface_vertex(surface, edges[i].apex);
+        uint32_t sides = 0;
+        for (int32_t j = 0; j < count; j++) {
+            if (j == i || (edges[j].tail == edges[i].tail && !surface->data.double_sided)) continue;
+            sides |= covered_sides(surface, a, b, c, surface_vertex(surface, edges[j].apex));
+        }
+        blunt(surface, numbers[i], sides);
+        if (sides == 0 && seam->budget > 0) join_seam(seam, numbers[i]);
+    }
+}
+
+INLINE uint32_t higher_end(const SurfaceData* data, int32_t number) {
+    Edge edge = edge_of(data, number);
+    return edge.tail > edge.head ? edge.tail : edge.head;
+}
+
+// Edges are chained by their lower end, and then each chain by the higher, which takes linear time at any valence.
+static bool join_mesh(Surface* surface) {
+    const SurfaceData* data = &surface->data;
+    size_t vertices = (size_t)data->vertex_count;
+    int32_t* by_lower = memory_allocate((3 * vertices + 3 * (size_t)data->slot_count) * sizeof *by_lower);
+    if (by_lower == NULL) return false;
+    int32_t* by_higher = by_lower + vertices;
+    int32_t* ends = by_higher + vertices; // The higher ends that the chain at hand has.
+    int32_t* next = ends + vertices;
+    memset(by_lower, 0xff, 2 * vertices * sizeof *by_lower);
+    for (int32_t number = 0; number < 3 * data->slot_count; number++) {
+        if (surface->flags[number / 3] & FLAG_SLIVER) continue;
+        Edge edge = edge_of(data, number);
+        int32_t* chain = &by_lower[edge.tail < edge.head ? edge.tail : edge.head];
+        next[number] = *chain;
+        *chain = number;
+    }
+    Seam seam = {.surface = surface, .budget = SEAM_BUDGET + (int64_t)SEAM_BUDGET_EACH * data->slot_count};
+    for (size_t vertex = 0; vertex < vertices; vertex++) {
+        int32_t end_count = 0;
+        for (int32_t number = by_lower[vertex], following; number != NONE; number = following) {
+            uint32_t end = higher_end(data, number);
+            if (by_higher[end] == NONE) ends[end_count++] = (int32_t)end;
+            following = next[number];
+            next[number] = by_higher[end];
+            by_higher[end] = number;
+        }
+        for (int32_t i = 0; i < end_count; i++) {
+            for (int32_t* chain = &by_higher[ends[i]]; *chain != NONE;) {
+                int32_t fan[MAX_FAN];
+                int32_t count = 0;
+                for (; count < MAX_FAN && *chain != NONE; *chain = next[*chain]) fan[count++] = *chain;
+                join_fan(&seam, fan, count);
+            }
+        }
+    }
+    memory_free(by_lower);
+    return true;
+}
+
+bool surface_find_sharp_edges(Surface* surface) {
+    for (int32_t slot = 0; slot < surface->data.slot_count; slot++) surface->flags[slot] |= ALL_SHARP;
+    if (surface->data.triangles != NULL) return join_mesh(surface);
+    join_field(surface);
+    return true;
+}

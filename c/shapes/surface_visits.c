@@ -1,0 +1,87 @@
+// Finding the triangles in a box, or in its way. The search is made in the frame of the data.
+#include "shapes/surface_data.h"
+
+// Beyond every shape, and short of an empty box.
+#define FAR_OUT 1e30
+
+static F4 round_within_reach(Vec3d v) {
+    return (F4){(float)max_d(min_d(v.x, FAR_OUT), -FAR_OUT), (float)max_d(min_d(v.y, FAR_OUT), -FAR_OUT),
+                (float)max_d(min_d(v.z, FAR_OUT), -FAR_OUT), 0};
+}
+
+static Box box_in_data(const Surface* surface, const Box* given) {
+    Box box = {f4_max(given->low, f4(-(float)FAR_OUT)), f4_min(given->high, f4((float)FAR_OUT))};
+    if (surface->original == NULL) return box;
+    Vec3d columns[] = {surface->inverse.x, surface->inverse.y, surface->inverse.z};
+    Vec3d low = vec3d(0, 0, 0);
+    Vec3d high = low;
+    for (int32_t axis = 0; axis < 3; axis++) {
+        Vec3d a = vec3d_scale(columns[axis], box.low[axis]);
+        Vec3d b = vec3d_scale(columns[axis], box.high[axis]);
+        low = vec3d_add(low, vec3d(min_d(a.x, b.x), min_d(a.y, b.y), min_d(a.z, b.z)));
+        high = vec3d_add(high, vec3d(max_d(a.x, b.x), max_d(a.y, b.y), max_d(a.z, b.z)));
+    }
+    box = (Box){round_within_reach(low), round_within_reach(high)};
+    F4 slack = row_from_vec3(surface->slack);
+    return (Box){box.low - (slack + f4_abs(box.low) * FLT_EPSILON),
+                 box.high + (slack + f4_abs(box.high) * FLT_EPSILON)};
+}
+
+// False for a hole or a sliver.
+INLINE bool fetch(const Surface* surface, const TriangleGroup* group, int32_t lane, Triangle* triangle) {
+    int32_t slot = group->slots[lane];
+    uint32_t flags = surface->flags[slot];
+    if (flags > ALL_SHARP) return false;
+    triangle->vertices[0] = surface_point(surface, wide3_lane(&group->a, lane));
+    triangle->vertices[1 + surface->swapped] = surface_point(surface, wide3_lane(&group->b, lane));
+    triangle->vertices[2 - surface->swapped] = surface_point(surface, wide3_lane(&group->c, lane));
+    triangle->index = slot_index(&surface->data, slot);
+    triangle->material = slot_material(surface, slot);
+    // Going round the other way exchanges the first edge and the last. Each octal digit is one side.
+    triangle->sharp_edges = surface->swapped ? (flags & 022) | (flags & 011) << 2 | (flags & 044) >> 2 : flags;
+    return true;
+}
+
+void surface_visit_box(const Shape* shape, const Box* box, TriangleVisitor* visit, void* context) {
+    const Surface* surface = shape->surface;
+    Box stored = box_in_data(surface, box);
+    PackedWalk walk;
+    packed_walk_begin(&walk, surface->data.nodes, &stored);
+    for (int32_t leaf; (leaf = packed_walk_next(&walk)) != NONE;) {
+        for (int32_t which = 0; which < groups_per_leaf(&surface->data); which++) {
+            TriangleGroup group;
+            Wide3 boxes[2];
+            leaf_group(&surface->data, leaf, which, &group);
+            group_boxes(&group, boxes);
+            uint32_t bits = group.lanes & packed_walk_test(&walk, &boxes[0], &boxes[1]);
+            for (Triangle triangle; bits != 0; bits &= bits - 1) {
+                if (fetch(surface, &group, __builtin_ctz(bits), &triangle) && !visit(context, &triangle)) return;
+            }
+        }
+    }
+}
+
+void surface_visit_swept(const Shape* shape, const Box* box, Vec3 travel, float limit, SweptVisitor* visit,
+                         void* context) {
+    const Surface* surface = shape->surface;
+    Box stored = box_in_data(surface, box);
+    PackedSweep sweep;
+    packed_sweep_begin(&sweep, surface->data.nodes, &stored,
+                       vec3_from_row(round_within_reach(mat3d_mul(&surface->inverse, vec3_widen(travel)))));
+    limit = min_f(limit, (float)FAR_OUT);
+    for (int32_t leaf; (leaf = packed_sweep_next(&sweep, limit)) != NONE;) {
+        for (int32_t which = 0; which < groups_per_leaf(&surface->data); which++) {
+            TriangleGroup group;
+            Wide3 boxes[2];
+            F4 entries;
+            leaf_group(&surface->data, leaf, which, &group);
+            group_boxes(&group, boxes);
+            uint32_t bits = group.lanes & packed_sweep_test(&sweep, boxes, limit, &entries);
+            for (Triangle triangle; bits != 0; bits &= bits - 1) {
+                int32_t lane = __builtin_ctz(bits);
+                if (entries[lane] > limit * SWEEP_MARGIN || !fetch(surface, &group, lane, &triangle)) continue;
+                limit = min_f(limit, visit(context, &triangle));
+            }
+        }
+    }
+}
