@@ -66,6 +66,11 @@ export function expectNear(actual, expected, tolerance) {
   expect(worst, `[${got}] against [${wanted}]`).toBeLessThanOrEqual(tolerance);
 }
 
+/** Expects an empty list of descriptions, and shows the first few otherwise. */
+export function expectNone(faults) {
+  expect(faults.length, `${faults.length} faults:\n${faults.slice(0, 5).join('\n')}\n`).toBe(0);
+}
+
 /** Expects a PhysicsError with this code, whose message has the word `naming`. */
 export function expectRefusal(call, code, naming = '') {
   let error;

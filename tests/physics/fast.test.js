@@ -5,6 +5,7 @@ import {
   CUBE,
   DT,
   expectNear,
+  expectNone,
   G,
   makeSpace,
   makeWorld,
@@ -55,19 +56,9 @@ describe.each(THIN_FLOORS)('on a floor that is a %s', (_floorName, floor, top) =
     );
     const starts = planks.map(state);
     const story = (i) => `step ${world.tick}: the plank that began as [${starts[i]}] is [${state(planks[i])}]`;
-    run(world, 8, () =>
-      expect(
-        range(40)
-          .filter((i) => planks[i].y <= 0)
-          .map(story),
-      ).toEqual([]),
-    );
-    const lies = (body) => Math.abs(body.bounds().min[1]) < 0.002 && body.y < 0.101 && !body.awake;
-    expect(
-      range(40)
-        .filter((i) => !lies(planks[i]))
-        .map(story),
-    ).toEqual([]);
+    const expectAll = (holds) => expectNone(range(40).flatMap((i) => (holds(planks[i]) ? [] : story(i))));
+    run(world, 8, () => expectAll((body) => body.y > 0));
+    expectAll((body) => Math.abs(body.bounds().min[1]) < 0.002 && body.y < 0.101 && !body.awake);
   });
 
   describe.each([false, true])('a fast box slides without stalling (continuous: %s)', (continuous) => {
@@ -169,7 +160,7 @@ describe.each([
     for (let step = 1; step <= 20; step++) {
       world.step(1 / hertz);
       const passed = shots.filter(({ struck, shot }) => Math.min(struck.x, shot.x) <= 0);
-      expect(passed.map(({ struck, shot, given }) => `step ${step}, ${given}: ${struck.x}, ${shot.x}`)).toEqual([]);
+      expectNone(passed.map(({ struck, shot, given }) => `step ${step}, ${given}: ${struck.x}, ${shot.x}`));
     }
   });
 });

@@ -1,6 +1,18 @@
 import { Shape } from 'cairn-physics';
 import { describe, expect, test } from 'vitest';
-import { CUBE, DT, expectNear, G, makeWorld, position, run, state, UNDAMPED, velocity } from '../api/fixture.js';
+import {
+  CUBE,
+  DT,
+  expectNear,
+  expectNone,
+  G,
+  makeWorld,
+  position,
+  run,
+  state,
+  UNDAMPED,
+  velocity,
+} from '../api/fixture.js';
 import { add, compose, cross, inverse, length, radians, rotate, scale, subtract, turn } from '../api/maths.js';
 import { cellCentres, extrude, gridField, gridMesh, IDENTITY, range, STATIC } from './levels.js';
 
@@ -98,7 +110,7 @@ describe.each([
           return !body.destroyed;
         });
       }
-      expect(faults).toEqual([]);
+      expectNone(faults);
     });
   });
 });

@@ -4,8 +4,8 @@
 // contact, so the straight line between two steps' positions does too, and is tested along its length. Every shot is
 // aimed to hit, so one that reports no contact has passed as well.
 import { Motion, Shape } from 'cairn-physics';
-import { describe, expect, test } from 'vitest';
-import { makeWorld, position, seededRandom, UNDAMPED } from '../api/fixture.js';
+import { describe, test } from 'vitest';
+import { expectNone, makeWorld, position, seededRandom, UNDAMPED } from '../api/fixture.js';
 import { add, corners, dot, length, radians, rotate, scale, subtract, turn } from '../api/maths.js';
 import { extrude, range, STATIC } from './levels.js';
 
@@ -179,7 +179,6 @@ describe.each([
     ['a flipper that turns at 40 rad/s', flipper],
     ['another ball', ball],
   ])('%s', (_name, target) => {
-    const faults = fire(target, unit);
-    expect(faults.length, `shots that passed, in metres:\n${faults.slice(0, 5).join('\n')}\n`).toBe(0);
+    expectNone(fire(target, unit));
   });
 });
