@@ -50,7 +50,8 @@ static void use_nearest_points(const CollideInput* input, const Axis* axis, Mani
     manifold->headroom = input->slop;
 }
 
-// The cached axis stands while it shows a clear gap, or about the depth that the last full search found.
+// The cached axis stands while it shows a clear gap, or about the depth that the last full search found. In deep
+// overlap another axis may have become much better meanwhile.
 static bool try_cache(const CollideInput* input, const CollideCache* cache, Manifold* manifold) {
     Axes axes;
     if (!find_cached_axis(input, cache, &axes)) return false;
@@ -58,6 +59,7 @@ static bool try_cache(const CollideInput* input, const CollideCache* cache, Mani
         manifold_report_gap(manifold, input, axes.best.normal, axes.best.separation);
         return true;
     }
+    if (axes.best.separation < -input->slop) return false;
     if (!(fabsf(axes.best.separation - cache->separation) < 0.5F * input->slop)) return false;
     if (axes.best.kind != AXIS_EDGES) return try_face(input, &axes, manifold);
     return pair_radius(input) == 0 && try_edges(input, &axes, manifold);

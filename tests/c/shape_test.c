@@ -5,7 +5,7 @@
 #include "support/hull_check.h"
 #include "support/oracle.h"
 
-#define KINDS (SHAPE_HULL + 1)
+#define KINDS (SHAPE_STRETCHED + 1)
 
 static void check_vector(Vec3d actual, Vec3d expected, double tolerance) {
     CHECK_AT_MOST(vec3d_length(vec3d_sub(actual, expected)), tolerance);
@@ -135,11 +135,18 @@ TEST(symmetry_makes_moments_equal_to_the_bit) {
     }
 }
 
+// Every kind in turn, and rounded in every other round.
+static Shape* nth_shape(Random* random, int32_t index, double size) {
+    ShapeKind kind = (ShapeKind)(index % KINDS);
+    return index / KINDS % 2 && kind != SHAPE_STRETCHED ? random_rounded_shape(random, kind, size)
+                                                        : random_shape(random, kind, size);
+}
+
 TEST(extents_and_bounds_are_tight) {
     static Solid solid;
     Random random = {4};
     for (int32_t i = 0; i < 400; i++) {
-        Shape* shape = random_shape(&random, i % KINDS, 1);
+        Shape* shape = nth_shape(&random, i, 1);
         Basis rotation = i < 10 * KINDS ? BASIS_IDENTITY : random_basis(&random);
         solid_place(&solid, shape, &rotation, vec3d(0, 0, 0));
         Vec3d sides[2];
@@ -187,7 +194,12 @@ static void check_mesh(const Shape* shape) {
         REQUIRE(indices[i] < vertex_count && index_after(indices, i) < vertex_count);
         uses[indices[i] * vertex_count + index_after(indices, i)]++;
         Vec3d corner = cloud_point(vertices, indices[i]);
-        CHECK_NEAR(solid_distance(&solid, corner), 0, 1e-6);
+        // The oracle searches on curved shapes, so there it takes only some corners.
+        if (!solid.is_curved || i % 199 == 0) {
+            Vec3d next = vec3d_sub(cloud_point(vertices, index_after(indices, i)), corner);
+            Vec3d last = vec3d_sub(cloud_point(vertices, indices[i - i % 3 + (i + 2) % 3]), corner);
+            CHECK_NEAR(solid_distance_from(&solid, corner, vec3d_cross(next, last), -1e-6), 0, 1e-6);
+        }
         if (i % 3 != 0) continue;
         Vec3d others = vec3d_cross(cloud_point(vertices, indices[i + 1]), cloud_point(vertices, indices[i + 2]));
         volume += vec3d_dot(corner, others) / 6;
@@ -195,7 +207,7 @@ static void check_mesh(const Shape* shape) {
     for (uint32_t i = 0; i < 3 * triangle_count; i++) {
         CHECK_EQUAL(uses[index_after(indices, i) * vertex_count + indices[i]], 1);
     }
-    CHECK_NEAR(volume / shape->volume, 1, shape->hull != NULL ? 1e-5 : 0.03);
+    CHECK_NEAR(volume / shape->volume, 1, shape->hull != NULL && shape->radius == 0 ? 1e-5 : 0.03);
     free(vertices);
     free(indices);
     free(uses);
@@ -206,7 +218,7 @@ TEST(meshes_are_closed_face_outward_and_lie_on_the_shape) {
     for (int32_t i = 0; i < 40; i++) {
         Shape* shape = NULL;
         if (i == 0) REQUIRE(cn_shape_capsule(0, 1, &shape) == CN_OK);
-        if (i > 0) shape = random_shape(&random, i % KINDS, 1);
+        if (i > 0) shape = nth_shape(&random, i, 1);
         check_mesh(shape);
         cn_shape_release(shape);
     }
@@ -215,8 +227,8 @@ TEST(meshes_are_closed_face_outward_and_lie_on_the_shape) {
 TEST(the_hash_follows_kind_and_geometry) {
     uint64_t hashes[40];
     for (int32_t i = 0; i < COUNT_OF(hashes); i++) {
-        Shape* first = random_shape(&(Random){i}, i % KINDS, 1 + i);
-        Shape* second = random_shape(&(Random){i}, i % KINDS, 1 + i);
+        Shape* first = nth_shape(&(Random){i}, i, 1 + i);
+        Shape* second = nth_shape(&(Random){i}, i, 1 + i);
         hashes[i] = first->content_hash;
         CHECK(second->content_hash == hashes[i]);
         for (int32_t j = 0; j < i; j++) CHECK(hashes[j] != hashes[i]);
@@ -245,20 +257,26 @@ TEST(bad_sizes_and_points_are_refused) {
     CHECK(shape == NULL);
 }
 
-static cn_Result make_shape(ShapeKind kind, Shape** shape) {
+#define MAKERS 8
+
+static cn_Result make_shape(int32_t maker, Shape** shape) {
     const float points[] = {0, 0, 0, 1, 0, 0, 0, 1, 0, 0, 0, 1};
-    if (kind == SHAPE_SPHERE) return cn_shape_sphere(1, shape);
-    if (kind == SHAPE_CAPSULE) return cn_shape_capsule(1, 1, shape);
-    return kind == SHAPE_BOX ? cn_shape_box(1, 1, 1, 0, shape) : cn_shape_hull(points, 4, 0, shape);
+    if (maker == 0) return cn_shape_sphere(1, shape);
+    if (maker == 1) return cn_shape_capsule(1, 1, shape);
+    if (maker == 2) return cn_shape_box(1, 1, 1, 0, shape);
+    if (maker == 3) return cn_shape_cylinder(1, 1, 0, shape);
+    if (maker == 4) return cn_shape_cone(1, 1, 0, shape);
+    if (maker == 5) return cn_shape_plane(shape);
+    return cn_shape_hull(points, 4, maker == 6 ? 0 : 0.1F, shape);
 }
 
 // The leak checker sees whatever a failure leaves behind.
 TEST(running_out_of_memory_at_any_point_is_reported) {
-    for (ShapeKind kind = 0; kind < KINDS; kind++) {
+    for (int32_t maker = 0; maker < MAKERS; maker++) {
         Shape* shape = NULL;
         for (int32_t allowed = 0; shape == NULL; allowed++) {
             fail_allocation_after(allowed);
-            cn_Result result = make_shape(kind, &shape);
+            cn_Result result = make_shape(maker, &shape);
             bool failed = stop_failing_allocations();
             REQUIRE(result == (failed ? CN_OUT_OF_MEMORY : CN_OK));
             CHECK(failed == (shape == NULL));

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "harness.h"
+#include "shapes/convex.h"
 
 static Vec3d cube_corner(int32_t index) {
     return vec3d(index & 1 ? 1 : -1, index & 2 ? 1 : -1, index & 4 ? 1 : -1);
@@ -63,26 +64,44 @@ Vec3d cloud_point(const float* points, int64_t index) {
     return vec3_widen(((const Vec3*)points)[index]);
 }
 
-Shape* cloud_hull(Random* random, CloudKind kind, int32_t count, const Placement* placement) {
+static Shape* rounded_hull(Random* random, CloudKind kind, int32_t count, const Placement* placement, float round) {
     float* points = cloud_make(random, kind, count, placement);
     Shape* shape = NULL;
-    REQUIRE(cn_shape_hull(points, count, 0, &shape) == CN_OK);
+    REQUIRE(cn_shape_hull(points, count, round, &shape) == CN_OK);
     free(points);
     return shape;
 }
 
-static Shape* random_hull(Random* random, Vec3d half) {
+Shape* cloud_hull(Random* random, CloudKind kind, int32_t count, const Placement* placement) {
+    return rounded_hull(random, kind, count, placement, 0);
+}
+
+static Shape* random_hull(Random* random, Vec3d half, float round) {
     static const CloudKind kinds[] = {CLOUD_FILLED_CUBE, CLOUD_SPHERE, CLOUD_LATTICE, CLOUD_PRISM, CLOUD_CONE};
     Placement placement = {.scale = half, .rotation = BASIS_IDENTITY};
     if (random_chance(random, 0.5)) placement.rotation = random_basis(random);
     CloudKind kind = kinds[random_below(random, COUNT_OF(kinds))];
-    return cloud_hull(random, kind, 6 + 2 * random_below(random, 8), &placement);
+    return rounded_hull(random, kind, 6 + 2 * random_below(random, 8), &placement, round);
 }
 
-Shape* random_shape(Random* random, ShapeKind kind, double size) {
+static Shape* random_cone(Random* random, Vec3 half, float round) {
+    Shape* shape = NULL;
+    if (round > 0 || random_chance(random, 0.5)) {
+        REQUIRE(cn_shape_cylinder(half.y, half.x, round, &shape) == CN_OK);
+        return shape;
+    }
+    float narrow = random_chance(random, 0.5) ? 0 : half.x * (float)random_between(random, 0, 1);
+    bool upright = random_chance(random, 0.5);
+    REQUIRE(cn_shape_cone(half.y, upright ? half.x : narrow, upright ? narrow : half.x, &shape) == CN_OK);
+    return shape;
+}
+
+// `rounding` is a share of the least half extent.
+static Shape* unstretched_shape(Random* random, ShapeKind kind, double size, double rounding) {
     double other = size * random_scale(random, 0.125, 1);
     double third = size * random_scale(random, 0.125, 1);
     Vec3d half = random_chance(random, 0.5) ? vec3d(size, other, third) : vec3d(other, size, third);
+    float round = (float)(rounding * min_d(other, third));
     Shape* shape = NULL;
     switch (kind) {
     case SHAPE_SPHERE:
@@ -92,9 +111,38 @@ Shape* random_shape(Random* random, ShapeKind kind, double size) {
         REQUIRE(cn_shape_capsule(random_chance(random, 0.05) ? 0 : (float)half.y, (float)half.x, &shape) == CN_OK);
         return shape;
     case SHAPE_BOX:
-        REQUIRE(cn_shape_box((float)half.x, (float)half.y, (float)half.z, 0, &shape) == CN_OK);
+        REQUIRE(cn_shape_box((float)half.x, (float)half.y, (float)half.z, round, &shape) == CN_OK);
         return shape;
+    case SHAPE_CONE:
+        return random_cone(random, vec3d_round(half), round);
     default:
-        return random_hull(random, half);
+        return random_hull(random, half, round);
     }
+}
+
+Shape* random_rounded_shape(Random* random, ShapeKind kind, double size) {
+    double rounding = random_chance(random, 0.15) ? 1 : random_scale(random, 0.01, 1);
+    return unstretched_shape(random, kind, size, rounding);
+}
+
+Mat3 random_map(Random* random) {
+    Basis axes = random_chance(random, 0.5) ? BASIS_IDENTITY : random_basis(random);
+    Mat3 map = basis_round(&axes);
+    Vec3 scale = {(float)random_scale(random, 0.3, 0.6), 1, 1};
+    scale.y = (float)random_scale(random, 0.3, 1);
+    if (random_chance(random, 0.5)) scale.y = -scale.y;
+    return (Mat3){vec3_mul(map.x, scale), vec3_mul(map.y, scale), vec3_mul(map.z, scale)};
+}
+
+Shape* random_shape(Random* random, ShapeKind kind, double size) {
+    if (kind != SHAPE_STRETCHED) return unstretched_shape(random, kind, size, 0);
+    kind = (ShapeKind)random_below(random, SHAPE_STRETCHED);
+    bool sharp = kind == SHAPE_CONE && random_chance(random, 0.7);
+    Shape* source = sharp ? unstretched_shape(random, kind, size, 0) : random_rounded_shape(random, kind, size);
+    Mat3 map = random_map(random);
+    Quat turn;
+    Shape* shape = NULL;
+    REQUIRE(convex_mapped(source, &map, &turn, &shape) == CN_OK);
+    cn_shape_release(source);
+    return shape;
 }

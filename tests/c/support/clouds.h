@@ -33,3 +33,9 @@ Shape* cloud_hull(Random* random, CloudKind kind, int32_t count, const Placement
 
 // A shape of any proportions up to about 8 to 1, whose largest half extent is about `size`.
 Shape* random_shape(Random* random, ShapeKind kind, double size);
+
+// The same with rounded edges, at times all the way. A cone is then a cylinder.
+Shape* random_rounded_shape(Random* random, ShapeKind kind, double size);
+
+// Shrinks by up to about 3, and may shear and mirror.
+Mat3 random_map(Random* random);

@@ -1,13 +1,27 @@
 #include "oracle.h"
 
 void solid_place(Solid* solid, const Shape* shape, const Basis* rotation, Vec3d centroid) {
-    const Hull* hull = shape->hull;
+    solid->is_curved = shape->kind >= SHAPE_CONE;
     solid->radius = shape->radius;
+    solid->map = *rotation;
+    solid->ball = 0;
+    if (shape->kind == SHAPE_STRETCHED) {
+        Basis map = basis_widen(&shape->map);
+        solid->map = (Basis){basis_apply(rotation, map.x), basis_apply(rotation, map.y), basis_apply(rotation, map.z)};
+        rotation = &solid->map;
+        shape = shape->source;
+        solid->ball = shape->radius;
+    }
+    const Hull* hull = shape->hull;
+    solid->rims[0] = shape->cap_radii[0];
+    solid->rims[1] = shape->cap_radii[1];
     solid->triangle_count = 0;
     if (hull == NULL) {
         solid->vertex_count = 2;
-        solid->vertices[0] = vec3d_add_scaled(centroid, rotation->y, -shape->half_extents.y);
-        solid->vertices[1] = vec3d_add_scaled(centroid, rotation->y, shape->half_extents.y);
+        solid->vertices[0] =
+            vec3d_add_scaled(centroid, rotation->y, (double)shape->box_center.y - shape->half_extents.y);
+        solid->vertices[1] =
+            vec3d_add_scaled(centroid, rotation->y, (double)shape->box_center.y + shape->half_extents.y);
         solid->edge_count = 1;
         solid->edges[0][0] = 0;
         solid->edges[0][1] = 1;
@@ -33,15 +47,24 @@ void solid_place(Solid* solid, const Shape* shape, const Basis* rotation, Vec3d 
 }
 
 Vec3d solid_support(const Solid* solid, Vec3d direction) {
-    int32_t best = 0;
+    Vec3d on_rim = {0, 0, 0};
+    Vec3d on_ball = {0, 0, 0};
+    if (solid->is_curved) {
+        const Basis* map = &solid->map;
+        Vec3d d = {vec3d_dot(map->x, direction), vec3d_dot(map->y, direction), vec3d_dot(map->z, direction)};
+        on_rim = basis_apply(map, vec3d_normalize(vec3d(d.x, 0, d.z)));
+        on_ball = basis_apply(map, vec3d_normalize(d));
+    }
+    Vec3d best = solid->vertices[0];
     double reach = -DBL_MAX;
     for (int32_t i = 0; i < solid->vertex_count; i++) {
-        double along = vec3d_dot(solid->vertices[i], direction);
+        Vec3d point = i < 2 ? vec3d_add_scaled(solid->vertices[i], on_rim, solid->rims[i]) : solid->vertices[i];
+        double along = vec3d_dot(point, direction);
         if (along <= reach) continue;
-        best = i;
+        best = point;
         reach = along;
     }
-    return solid->vertices[best];
+    return vec3d_add_scaled(best, on_ball, solid->ball);
 }
 
 double solids_gap_along(const Solid* a, const Solid* b, Vec3d axis) {
@@ -81,7 +104,7 @@ static Vec3d offset_from_core(const Solid* solid, Vec3d point) {
             Vec3d side = vec3d_sub(solid->vertices[t[(k + 1) % 3]], solid->vertices[t[k]]);
             // A little generous, so that no point slips between two triangles of one face.
             over = vec3d_dot(vec3d_cross(side, vec3d_sub(point, solid->vertices[t[k]])), normal) >
-                   -1e-12 * vec3d_length_squared(side);
+                   -1e-6 * vec3d_length_squared(side);
         }
         if (over) keep_shorter(&best, vec3d_scale(normal, vec3d_dot(normal, vec3d_sub(point, solid->vertices[t[0]]))));
     }
@@ -100,7 +123,93 @@ static bool core_contains(const Solid* solid, Vec3d point) {
     return half_angles > PI;
 }
 
+// Climbs by random steps, which grow when they help and shrink when they do not.
+static Gap climb(const Solid* a, const Solid* b, Vec3d start, Random* random) {
+    Gap best = {solids_gap_along(a, b, start), -DBL_MAX, start};
+    for (double step = 0.1; step > 1e-6;) {
+        Vec3d axis = vec3d_normalize(vec3d_add_scaled(best.normal, random_in_cube(random), step));
+        double gap = solids_gap_along(a, b, axis);
+        step = gap > best.distance ? min_d(1.5 * step, 0.5) : 0.9 * step;
+        if (gap > best.distance) best = (Gap){gap, -DBL_MAX, axis};
+    }
+    return best;
+}
+
+// The directions within an angle of `center`, as a disc in the plane that touches the unit sphere there.
+typedef struct Window {
+    const Solid *a, *b;
+    Vec3d center, u, v;
+    double radius;
+} Window;
+
+typedef Gap Slice(const Window* window, double fixed, double x);
+
+// Golden sections: they do not stall on a ridge, as a climb may.
+static Gap golden_search(const Window* window, Slice* slice, double fixed, double reach) {
+    const double ratio = 0.6180339887498949;
+    double near = -reach;
+    double far = reach;
+    Gap best = slice(window, fixed, near + ratio * (far - near));
+    for (int32_t i = 0; i < 26; i++) {
+        double x = far + ratio * (near - far);
+        Gap other = slice(window, fixed, x);
+        if (other.distance > best.distance) {
+            far = near + ratio * (far - near);
+            best = other;
+        } else {
+            near = far;
+            far = x;
+        }
+    }
+    return best;
+}
+
+static Gap gap_at(const Window* window, double u, double v) {
+    Vec3d axis = vec3d_normalize(vec3d_add_scaled(vec3d_add_scaled(window->center, window->u, u), window->v, v));
+    return (Gap){solids_gap_along(window->a, window->b, axis), -DBL_MAX, axis};
+}
+
+static Gap best_on_chord(const Window* window, double unused, double u) {
+    (void)unused;
+    return golden_search(window, gap_at, u, sqrt(window->radius * window->radius - u * u));
+}
+
+static Gap search_near(const Solid* a, const Solid* b, Vec3d center, double cosine) {
+    Vec3d u = vec3d_normalize(vec3d_cross(center, fabs(center.x) < 0.5 ? vec3d(1, 0, 0) : vec3d(0, 1, 0)));
+    Window window = {a, b, center, u, vec3d_cross(center, u), sqrt(1 - cosine * cosine) / cosine};
+    return golden_search(&window, best_on_chord, 0, window.radius);
+}
+
+static Gap wider(Gap a, Gap b) {
+    return b.distance > a.distance ? b : a;
+}
+
+static Gap search_directions(const Solid* a, const Solid* b, Vec3d hint, int32_t samples) {
+    Random random = {1};
+    Gap best = {-DBL_MAX, -DBL_MAX, {0, 1, 0}};
+    for (int32_t i = 0; i < samples; i++) {
+        Vec3d axis = random_direction(&random);
+        double gap = solids_gap_along(a, b, axis);
+        if (gap > best.distance) best = (Gap){gap, -DBL_MAX, axis};
+    }
+    best = climb(a, b, best.normal, &random);
+    return vec3d_length_squared(hint) > 0 ? wider(best, climb(a, b, vec3d_normalize(hint), &random)) : best;
+}
+
+static const Solid* solid_at(Vec3d point) {
+    static Solid dot = {.vertex_count = 1};
+    dot.vertices[0] = point;
+    return &dot;
+}
+
+double solid_distance_from(const Solid* solid, Vec3d point, Vec3d hint, double enough) {
+    if (!solid->is_curved) return solid_distance(solid, point);
+    double rough = search_directions(solid, solid_at(point), hint, 30).distance;
+    return rough >= enough ? rough : solids_gap_from(solid, solid_at(point), hint).distance;
+}
+
 double solid_distance(const Solid* solid, Vec3d point) {
+    if (solid->is_curved) return solids_gap(solid, solid_at(point)).distance;
     double distance = vec3d_length(offset_from_core(solid, point));
     return (core_contains(solid, point) ? -distance : distance) - solid->radius;
 }
@@ -157,14 +266,30 @@ static Gap best_separating_axis(const Solid* a, const Solid* b, Vec3d direction,
 }
 
 double solids_separation_near(const Solid* a, const Solid* b, Vec3d direction, double cosine) {
+    if (a->is_curved || b->is_curved) return search_near(a, b, direction, cosine).distance;
     return best_separating_axis(a, b, direction, cosine).separation;
 }
 
 Gap solids_gap(const Solid* a, const Solid* b) {
+    return solids_gap_from(a, b, vec3d(0, 0, 0));
+}
+
+Gap solids_gap_from(const Solid* a, const Solid* b, Vec3d hint) {
+    if (a->is_curved || b->is_curved) {
+        // The window follows a ridge for as long as the best is at its border.
+        Gap best = search_directions(a, b, hint, 300);
+        for (Vec3d last = {0, 0, 0}; vec3d_dot(last, best.normal) < 0.999;) {
+            last = best.normal;
+            best = wider(best, search_near(a, b, last, 0.998));
+        }
+        return best;
+    }
     double radii = a->radius + b->radius;
     Gap gap = best_separating_axis(a, b, vec3d(0, 0, 0), -1);
-    // Two segments enclose nothing, so they are never more than touching.
-    if (a->triangle_count + b->triangle_count > 0 && gap.separation + radii <= 0) return gap;
+    // Two segments enclose nothing, so they are never more than touching. Nor are a flat triangle and a segment in its
+    // plane.
+    bool flat = a->triangle_count + b->triangle_count == 2 && gap.separation + radii > -1e-12 * radii;
+    if (a->triangle_count + b->triangle_count > 0 && !flat && gap.separation + radii <= 0) return gap;
     Vec3d offset = offset_between_cores(a, b);
     return (Gap){vec3d_length(offset) - radii, gap.separation, vec3d_normalize(offset)};
 }
