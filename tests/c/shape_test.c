@@ -219,6 +219,7 @@ TEST(meshes_are_closed_face_outward_and_lie_on_the_shape) {
         Shape* shape = NULL;
         if (i == 0) REQUIRE(cn_shape_capsule(0, 1, &shape) == CN_OK);
         if (i > 0) shape = nth_shape(&random, i, 1);
+        describe_case("shape %d, of kind %d", i, shape->kind);
         check_mesh(shape);
         cn_shape_release(shape);
     }

@@ -87,14 +87,17 @@ static void keep_shorter(Vec3d* best, Vec3d candidate) {
     if (vec3d_length_squared(candidate) < vec3d_length_squared(*best)) *best = candidate;
 }
 
+static Vec3d offset_from_segment(Vec3d start, Vec3d span, Vec3d point) {
+    Vec3d offset = vec3d_sub(point, start);
+    double t = vec3d_dot(offset, span) / max_d(vec3d_length_squared(span), DBL_MIN);
+    return vec3d_add_scaled(offset, span, -min_d(max_d(t, 0), 1));
+}
+
 // The shortest way to a point from any edge, or from within any triangle.
 static Vec3d offset_from_core(const Solid* solid, Vec3d point) {
     Vec3d best = vec3d_sub(point, solid->vertices[0]);
     for (int32_t i = 0; i < solid->edge_count; i++) {
-        Vec3d span = edge_span(solid, i);
-        Vec3d offset = vec3d_sub(point, solid->vertices[solid->edges[i][0]]);
-        double t = vec3d_dot(offset, span) / max_d(vec3d_length_squared(span), DBL_MIN);
-        keep_shorter(&best, vec3d_add_scaled(offset, span, -min_d(max_d(t, 0), 1)));
+        keep_shorter(&best, offset_from_segment(solid->vertices[solid->edges[i][0]], edge_span(solid, i), point));
     }
     for (int32_t i = 0; i < solid->triangle_count; i++) {
         const int32_t* t = solid->triangles[i];
@@ -102,10 +105,11 @@ static Vec3d offset_from_core(const Solid* solid, Vec3d point) {
         bool over = true;
         for (int32_t k = 0; k < 3 && over; k++) {
             Vec3d side = vec3d_sub(solid->vertices[t[(k + 1) % 3]], solid->vertices[t[k]]);
-            // A little generous, so that no point slips between two triangles of one face.
-            over = vec3d_dot(vec3d_cross(side, vec3d_sub(point, solid->vertices[t[k]])), normal) >
-                   -1e-6 * vec3d_length_squared(side);
+            over = vec3d_dot(vec3d_cross(side, vec3d_sub(point, solid->vertices[t[k]])), normal) > 0;
         }
+        // No point may slip between two triangles of one face.
+        Vec3d first = solid->vertices[t[0]];
+        keep_shorter(&best, offset_from_segment(first, vec3d_sub(solid->vertices[t[1]], first), point));
         if (over) keep_shorter(&best, vec3d_scale(normal, vec3d_dot(normal, vec3d_sub(point, solid->vertices[t[0]]))));
     }
     return best;
