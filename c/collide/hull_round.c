@@ -30,8 +30,10 @@ static bool collide_over_face(const CollideInput* input, int32_t face, Manifold*
     for (int32_t i = hull->face_start[face]; i < hull->face_start[face + 1]; i++) {
         Vec3 head = hull_vertex(hull, hull->face_vertices[i]);
         Vec3 outward = vec3_cross(vec3_sub(head, tail), normal);
-        float start = vec3_dot(outward, vec3_sub(core.start, tail));
-        float end = vec3_dot(outward, vec3_sub(core.end, tail));
+        // A core that lies along a side is over the face, whichever way it is rounded.
+        float allowance = 0.01F * input->slop * vec3_length(outward);
+        float start = vec3_dot(outward, vec3_sub(core.start, tail)) - allowance;
+        float end = vec3_dot(outward, vec3_sub(core.end, tail)) - allowance;
         if (start > 0 && end > 0) return false;
         if (start > 0) enter = max_f(enter, start / (start - end));
         if (end > 0) leave = min_f(leave, start / (start - end));

@@ -18,7 +18,8 @@ typedef struct Approach {
     float resting_margin;
     float size; // The smaller inner radius.
     Vec3 travel_a, travel_b;
-    bool turning; // Whether to follow the turns too. If not, the next two are not set.
+    bool overlapped; // They had a contact that overlapped.
+    bool turning;    // Whether to follow the turns too. If not, the next two are not set.
     Turning turning_a, turning_b;
 } Approach;
 

@@ -4,6 +4,8 @@
 
 #include "collide/reduce.h"
 #include "collide/triangle_contact.h"
+#include "geometry/segment.h"
+#include "geometry/support.h"
 
 // Normals within 2.5 degrees share a patch. A curved shape rolls, and a point beside its true one would brake it.
 #define FLAT_PATCH_COSINE 0.999F
@@ -44,11 +46,44 @@ static int32_t patch_to_join(const Gathering* gathering, const SurfacePatch* fou
     return best;
 }
 
+static int32_t farthest_from(const ManifoldPoint* points, int32_t count, Vec3 from) {
+    Extreme best = {0, 0};
+    for (int32_t i = 0; i < count; i++) {
+        float squared = vec3_length_squared(vec3_sub(points[i].position, from));
+        if (squared > best.value) best = (Extreme){i, squared};
+    }
+    return best.index;
+}
+
+// An edge or a cylinder that lies across triangles has a point at each crossing. Only the ends matter, and the others
+// come and go. Returns how many points are left.
+static int32_t keep_ends_of_line(ManifoldPoint* points, int32_t count, float slop) {
+    if (count <= 2) return count;
+    ManifoldPoint first = points[farthest_from(points, count, points[0].position)];
+    ManifoldPoint last = points[farthest_from(points, count, first.position)];
+    Segment line = {first.position, last.position};
+    ManifoldPoint ridge = first;
+    float ridge_depth = 0.05F * slop;
+    for (int32_t i = 0; i < count; i++) {
+        float at = segment_fraction_near(line, points[i].position);
+        if (vec3_length_squared(vec3_sub(points[i].position, segment_at(line, at))) > slop * slop) return count;
+        float depth = first.separation + at * (last.separation - first.separation) - points[i].separation;
+        if (depth <= ridge_depth) continue;
+        ridge = points[i];
+        ridge_depth = depth;
+    }
+    points[0] = first;
+    points[1] = last;
+    points[2] = ridge;
+    return ridge_depth > 0.05F * slop ? 3 : 2;
+}
+
 static void thin_out(Gathering* gathering, int32_t index) {
     Manifold* manifold = &gathering->patches[index].meeting.manifold;
     float headroom = manifold->headroom;
-    manifold_reduce(gathering->points[index], gathering->point_counts[index], gathering->approach->input.slop,
-                    manifold);
+    int32_t count =
+        keep_ends_of_line(gathering->points[index], gathering->point_counts[index], gathering->approach->slop);
+    manifold_reduce(gathering->points[index], count, gathering->approach->input.slop, manifold);
     manifold->headroom = headroom;
     memcpy(gathering->points[index], manifold->points, (size_t)manifold->count * sizeof *manifold->points);
     gathering->point_counts[index] = manifold->count;

@@ -15,8 +15,7 @@ typedef struct Facet {
     TriangleShape made;
     Approach approach;
     Vec3 normal;
-    Vec3 lowest; // The point of B's core that is farthest against the normal.
-    float gap;   // Between B and the triangle's plane.
+    float gap; // Between B and the triangle's plane.
     uint32_t sharp_edges;
 } Facet;
 
@@ -60,6 +59,12 @@ static bool prepare_facet(const Approach* approach, const Triangle* given, Facet
     facet->gap = height + vec3_dot(normal, lowest) - input->b->radius;
     if (facet->gap > input->margin + closing_travel(normal, approach->travel_a, approach->travel_b)) return false;
 
+    // What is on its way out at the front, and was never in contact, came from behind.
+    bool leaving = vec3_dot(normal, vec3_sub(approach->travel_b, approach->travel_a)) > IMPACT_SLOPS * approach->slop;
+    if (leaving && !approach->overlapped && facet->gap < -SHALLOW_SLOPS * input->slop &&
+        !surface_is_double_sided(input->a))
+        return false;
+
     triangle_shape_make(&triangle, normal, &facet->made);
     Vec3 center = facet->made.center;
     facet->normal = normal;
@@ -67,7 +72,6 @@ static bool prepare_facet(const Approach* approach, const Triangle* given, Facet
     facet->approach = *approach;
     facet->approach.input.a = &facet->made.shape;
     facet->approach.input.b_in_a.origin = vec3_sub(input->b_in_a.origin, center);
-    facet->lowest = vec3_add(facet->approach.input.b_in_a.origin, lowest);
     if (approach->turning) {
         facet->approach.turning_a.pivot = vec3_sub(approach->turning_a.pivot, center);
         facet->approach.turning_b.pivot = vec3_sub(approach->turning_b.pivot, center);
@@ -94,10 +98,10 @@ static bool meet_face(const Facet* facet, Meeting* meeting) {
     return meeting->manifold.count > 0;
 }
 
-// The same for a curved shape that has sunk through the triangle, from its deepest point alone.
+// For a shape that has sunk through the triangle: the points stay, and push it out at the front.
 static void lift_out(const Facet* facet, Meeting* meeting) {
-    Vec3 midway = vec3_add_scaled(facet->lowest, facet->normal, -facet->approach.input.b->radius - 0.5F * facet->gap);
-    *meeting = (Meeting){.manifold = {facet->normal, facet->gap, 0, 1, {{midway, facet->gap, 0}}}};
+    meeting->manifold.normal = facet->normal;
+    meeting->manifold.headroom = 0;
 }
 
 static bool touches_sharp_edge(const Facet* facet, const Meeting* meeting) {
@@ -129,8 +133,14 @@ static bool meet_polyhedron(const Facet* facet, Meeting* meeting) {
     if (cosine > SAME_NORMAL_COSINE || (facet->approach.turning && depth > 0)) return true;
     if ((cosine > OPPOSING_COSINE || depth > shallow) && touches_sharp_edge(facet, meeting)) return true;
     // A shape that only grazes the triangle's rim may still reach far behind its plane, as one on a ledge does.
-    return meet_face(facet, meeting) &&
-           (meeting->manifold.separation > 4 * min_f(depth, 0) + shallow || cosine <= OPPOSING_COSINE);
+    Meeting over_face;
+    if (meet_face(facet, &over_face) &&
+        (over_face.manifold.separation > 4 * min_f(depth, 0) + shallow || cosine <= OPPOSING_COSINE)) {
+        *meeting = over_face;
+        return true;
+    }
+    lift_out(facet, meeting);
+    return depth < shallow;
 }
 
 // A curved shape has a true normal at any edge. Those at edges that other triangles cover are dropped later.

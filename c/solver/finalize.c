@@ -127,7 +127,7 @@ static void apply_outcome(const SolverBodies* bodies, int32_t index, const Outco
         state->position = position_add(placement->center, vec3_from_row(-outcome->center_offset.row[lane]));
     }
     world->moved.data[index] = history->moved_tick == world->tick ? history->id : 0;
-    bodies->notes[index] = (proxy_fit(world, slot) ? NOTE_ESCAPED : 0) | (guarded ? NOTE_GUARDED : 0);
+    bodies->notes[index] |= (proxy_fit(world, slot) ? NOTE_ESCAPED : 0) | (guarded ? NOTE_STRAYED : 0);
 }
 
 void bodies_finalize(void* context, int32_t begin, int32_t end) {

@@ -6,9 +6,12 @@
 #include "world/review.h"
 #include "world/strides.h"
 
-// The ball is this share of the inner radius, so a body that slides along a surface never stalls on it. A smaller one
-// serves where the first overlaps from the start.
-static const float BALL_SHARES[] = {0.5F, 0.1F};
+// The ball is this share of the inner radius, so a body that slides along a surface never stalls on it. Smaller ones
+// serve where the first overlaps from the start.
+static const float BALL_SHARES[] = {0.5F, 0.1F, 0.01F};
+
+// A body is held this share of its inner radius short, so that its ball is clear at the start of the next sweep.
+#define CLEARANCE_SHARE 0.02F
 
 #define GUARD_GRAIN 8
 
@@ -35,7 +38,9 @@ static void sweep_against(const Sweep* sweep, int32_t other) {
     Passage passage = passage_of(world, &target, &sweep->part, true);
     Vec3 travel = vec3_sub(passage.end.origin, passage.start.origin);
     float inner_radius = sweep->part.shape->inner_radius;
-    if (!passage_collides(&target, &passage) || vec3_length(travel) < GUARDED_SHARE * inner_radius) return;
+    if (!passage_collides(&target, &passage) ||
+        vec3_length(travel) <= (sweep->hold->crushed ? 0 : GUARDED_SHARE * inner_radius))
+        return;
 
     ShapeHit hit;
     bool found = false;
@@ -58,7 +63,10 @@ static void sweep_against(const Sweep* sweep, int32_t other) {
     // Two bodies that both hold back go back along their own paths. Otherwise this one stays where it met the other.
     bool mutual = body_is_dynamic(world, other) && world->bodies.data[other].options.continuous;
     Vec3 path = mutual ? body_stride(world, slot).shift : mat3_mul(&passage.frame.rotation, travel);
-    *sweep->hold = (Hold){sweep->hold->index, hit.fraction, id, vec3_scale(path, hit.fraction - 1)};
+    sweep->hold->fraction = hit.fraction;
+    sweep->hold->obstacle = id;
+    sweep->hold->correction =
+        vec3_add_scaled(vec3_scale(path, hit.fraction - 1), normal, CLEARANCE_SHARE * inner_radius);
 }
 
 static void sweep_body(const World* world, Hold* hold) {
@@ -91,9 +99,9 @@ bool guard_fast_bodies(const SolverBodies* bodies) {
     World* world = bodies->world;
     world->holds.count = 0;
     for (int32_t i = 0; i < bodies->count; i++) {
-        if (!(bodies->notes[i] & NOTE_GUARDED)) continue;
+        if (!(bodies->notes[i] & (NOTE_STRAYED | NOTE_CRUSHED))) continue;
         if (!array_reserve(&world->allocator, world->holds, world->holds.count + 1)) return false;
-        array_push(world->holds, (Hold){.index = i, .fraction = 1});
+        array_push(world->holds, (Hold){.index = i, .fraction = 1, .crushed = bodies->notes[i] & NOTE_CRUSHED});
     }
     // All are swept against where the solver left the others, and only then moved.
     scheduler_run(world->settings.threads, sweep_bodies, world, world->holds.count, GUARD_GRAIN);

@@ -101,6 +101,7 @@ static void prepare_group(const SolverBodies* bodies, int32_t group) {
         // Damping multiplies by 1 / (1 + h d).
         F4 limits = f4_load(&dynamics[lane]->linear_damping);
         F4 factors = __builtin_shufflevector(1 / (1 + bodies->h * limits), limits, 0, 1, 6, 7);
+        bodies->notes[index - 1] = 0;
         bodies->states[index] = (SolverBody){velocity, spins.row[lane], f4(0), f4(0)};
         bodies->forcings[index] =
             (Forcing){velocity_gains.row[lane], spin_gains.row[lane], velocity, spins.row[lane], factors};

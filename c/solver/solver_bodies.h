@@ -23,10 +23,11 @@ typedef struct Response {
     F4 inertia_diagonal, inertia_products; // Of the inverse inertia in world axes: xx, yy, zz, then xy, xz, yz.
 } Response;
 
-// What finalising found.
+// What solving and finalising found.
 enum {
     NOTE_ESCAPED = 1, // Its box was renewed.
-    NOTE_GUARDED = 2, // It needs the guard against tunnelling.
+    NOTE_STRAYED = 2, // It is continuous, or did not go where it was expected to.
+    NOTE_CRUSHED = 4, // It is deep in a body that cannot give way.
 };
 
 // A body that strays by less than this share of its inner radius from where it was expected needs no guard.

@@ -35,6 +35,7 @@ void frame_make(const World* world, const Collider* host, const Collider* guest,
     approach->slop = pair_slop(world, host->shape, guest->shape);
     approach->resting_margin = resting_margin(world, approach->slop);
     approach->size = min_f(host->shape->inner_radius, guest->shape->inner_radius);
+    approach->overlapped = overlap > 0;
     approach->travel_a = mat3_transpose_mul(axes, a->travel);
     approach->travel_b = mat3_transpose_mul(axes, b->travel);
 

@@ -84,6 +84,10 @@ void contact_take_points(const World* world, const Frame* frame, const Meeting* 
     contact->slop = frame->approach.slop;
     inherit_impulses(manifold, contact);
     contact->point_count = (uint8_t)manifold->count;
+    float closing = vec3_dot(manifold->normal, vec3_sub(frame->approach.travel_a, frame->approach.travel_b));
+    uint32_t blows = (meeting->swept && closing > STRIKING_SLOPS * contact->slop ? CONTACT_STRUCK : 0) |
+                     (contact->flags & CONTACT_STRUCK ? CONTACT_WAS_STRUCK : 0);
+    contact->flags = (contact->flags & ~(CONTACT_STRUCK | CONTACT_WAS_STRUCK)) | blows;
     note_faces(frame, manifold->normal, on_triangle, contact);
 
     Vec3 normal = frame->host_is_b ? vec3_neg(manifold->normal) : manifold->normal;
@@ -98,7 +102,7 @@ void contact_take_points(const World* world, const Frame* frame, const Meeting* 
     contact->recorded_rotation_a = a->rotation;
     contact->recorded_rotation_b = b->rotation;
     contact->recorded_offset = position_sub(b->center, a->center);
-    contact->drift_limit = drift_limit(&frame->approach, meeting);
+    contact->drift_limit = blows != 0 ? 0 : drift_limit(&frame->approach, meeting);
 
     Vec3 on_host = meeting_point_on_a(meeting, &center);
     Vec3 on_guest = vec3_sub(vec3_add(center.position, vec3_sub(center.position, on_host)), meeting->ahead);

@@ -23,7 +23,8 @@ static Contact new_contact(const World* world, int32_t pair, int32_t leaf_a, int
                        .active_index = NONE,
                        .leaf_a = leaf_a,
                        .leaf_b = leaf_b,
-                       .surface_material = material};
+                       .surface_material = material,
+                       .muted = true};
     contact_mix_materials(world, &contact);
     return contact;
 }
@@ -69,7 +70,7 @@ int32_t contact_collide(World* world, Contact* contact) {
         return CHANGE_ENDED;
     }
     contact_take_points(world, &frame, &meeting, false, contact);
-    world->active_contacts.data[contact->active_index].point_count = contact->point_count;
+    contact_update_active(world, world->pairs.data[contact->pair].contact);
     return CHANGE_NONE;
 }
 
@@ -91,6 +92,14 @@ static int32_t next_between(const World* world, int32_t index, const Collider* a
     while (index != NONE && (contacts[index].leaf_a != a->leaf || contacts[index].leaf_b != b->leaf))
         index = contacts[index].next;
     return index;
+}
+
+static float deepest_overlap(const World* world, int32_t first_old, const Collider* a, const Collider* b) {
+    float overlap = 0;
+    for (int32_t old = first_old; old != NONE; old = next_between(world, world->contacts.data[old].next, a, b)) {
+        overlap = max_f(overlap, -f4_least(world->contacts.data[old].separation));
+    }
+    return overlap;
 }
 
 static Contact* renew(Renewal* renewal, int32_t old, const Collider* a, const Collider* b, int32_t material) {
@@ -132,7 +141,7 @@ static void collide_colliders(Renewal* renewal, const Collider* a, const Collide
     if (!(world->layer_masks[collider_layer(world, a)] >> collider_layer(world, b) & 1)) return;
     int32_t old = next_between(world, world->pairs.data[renewal->pair].contact, a, b);
     Frame frame;
-    frame_for_pair(world, a, b, old == NONE ? 0 : -f4_least(world->contacts.data[old].separation), &frame);
+    frame_for_pair(world, a, b, deepest_overlap(world, old, a, b), &frame);
 
     if (!shape_is_surface(frame.approach.input.a)) {
         CollideCache cache = old == NONE ? (CollideCache){0} : world->contacts.data[old].cache;

@@ -92,6 +92,7 @@ typedef struct Hold {
     float fraction;     // Of its stride.
     cn_BodyId obstacle; // Zero if there is none.
     Vec3 correction;
+    bool crushed; // However little it moved, it must be swept.
 } Hold;
 
 typedef enum PairKind {
@@ -143,6 +144,8 @@ enum {
     CONTACT_COMPLEX = 128, // Its pair keeps it up.
     CONTACT_ONE_WAY = 256,
     CONTACT_PRE_SOLVE = 512,
+    CONTACT_STRUCK = 1024,     // Its bodies meet at speed in this step,
+    CONTACT_WAS_STRUCK = 2048, // or did when its points were last found.
 };
 
 // The separation of an unused point: too far ever to close.
@@ -187,7 +190,7 @@ typedef struct Contact {
     // What the last solve did. It also leaves the separations as they ended.
     float total_impulse;
     float approach_speed; // Only with CONTACT_EVENTS.
-    uint8_t muted;        // It was left out.
+    uint8_t muted;        // It was left out, or is new.
 
     uint8_t one_way_holds; // A one-way body was solid to it.
     uint8_t on_face[2];    // The normal is that of a face of A, or of B. Only for a side that may have seams.

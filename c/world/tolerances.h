@@ -13,6 +13,8 @@
 #define MARGIN_SLOPS 4.0F      // Contacts exist this far ahead of touching, so that they do not flicker.
 #define DRIFT_SLOPS 3.0F       // Recycled points last this far: less than the margin, so no unseen point can touch.
 #define ROUND_DRIFT_SLOPS 0.1F // A point that lags on a curved surface feeds rocking, in proportion to the lag.
+#define STRIKING_SLOPS 2.0F    // Closing this far in a step is a blow.
+#define CRUSHED_SLOPS 8.0F     // A body this deep in a static one may be on its way through.
 #define HEADROOM_SLOPS 0.1F    // How deep a corner left out of a contact can sink before it is found.
 
 #define FALL_MARGIN 2.0F          // In g dt²: the margin also covers what gravity adds within a step...

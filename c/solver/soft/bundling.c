@@ -44,20 +44,33 @@ static int64_t lay_out(uint8_t* block, SoftStep* step) {
     return used;
 }
 
-// Marks every contact of each strained body. An impulse crosses such a body at only the ratio of the masses per pass.
+static void strain_body(World* world, int32_t slot) {
+    for (int32_t edge = world->bodies.data[slot].first_edge; edge != NONE; edge = edge_next(world, edge)) {
+        int32_t index = world->pairs.data[pair_of_edge(edge)].contact;
+        for (; index != NONE; index = world->contacts.data[index].next) {
+            world->active_contacts.data[world->contacts.data[index].active_index].strained = true;
+        }
+    }
+}
+
+// Marks the contacts that need more passes. An impulse crosses a light body under a heavy one at only the ratio of
+// their masses per pass. And a body that lands across several tiles, or on several feet, is tipped by the first that is
+// solved.
 static void mark_strained(World* world, float h) {
-    ActiveContact* active = world->active_contacts.data;
+    const ActiveContact* active = world->active_contacts.data;
     double threshold = STRAINING_ACCELERATION * speed_unit(world) * h;
     for (int32_t i = 0; i < world->active_contacts.count; i++) {
-        if (!(active[i].flags & CONTACT_LOPSIDED)) continue;
+        if (!(active[i].flags & CONTACT_MAY_STRAIN)) continue;
         const Contact* contact = &world->contacts.data[active[i].contact];
-        bool a_is_light = world->bodies.data[contact->body_a].mass < world->bodies.data[contact->body_b].mass;
-        int32_t light = a_is_light ? contact->body_a : contact->body_b;
-        if (f4_sum(contact->normal_impulse) <= threshold * world->bodies.data[light].mass) continue;
-        for (int32_t edge = world->bodies.data[light].first_edge; edge != NONE; edge = edge_next(world, edge)) {
-            int32_t index = world->pairs.data[pair_of_edge(edge)].contact;
-            for (; index != NONE; index = world->contacts.data[index].next)
-                active[world->contacts.data[index].active_index].strained = true;
+        const int32_t slots[2] = {contact->body_a, contact->body_b};
+        int32_t light = slots[world->bodies.data[slots[1]].mass < world->bodies.data[slots[0]].mass];
+        if ((contact->flags & CONTACT_LOPSIDED) &&
+            f4_sum(contact->normal_impulse) > threshold * world->bodies.data[light].mass)
+            strain_body(world, light);
+        for (int32_t side = 0;
+             side < 2 && (contact->flags & (CONTACT_STRUCK | CONTACT_WAS_STRUCK)) && !active[i].strained; side++) {
+            if (contact_may_have_seams(contact, 1 - side) && world->footing_counts.data[slots[side]] > 1)
+                strain_body(world, slots[side]);
         }
     }
 }
@@ -102,7 +115,7 @@ bool bundle_contacts(World* world, SoftStep* step) {
     uint32_t flags = 0;
     for (int32_t i = 0; i < count; i++) flags |= active[i].flags;
     step->contact_flags = flags;
-    if (flags & CONTACT_LOPSIDED) mark_strained(world, step->bodies.h);
+    if (flags & CONTACT_MAY_STRAIN) mark_strained(world, step->bodies.h);
 
     // A counting sort by colour, strain and class.
     int32_t next[COLOR_COUNT][2][SIZE_CLASSES] = {{{0}}};

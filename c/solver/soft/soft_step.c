@@ -78,7 +78,7 @@ void soft_step_solve(SoftStep* step) {
         run(step, bodies_integrate_velocities, bodies, bodies->count, INTEGRATION_GRAIN);
         if (i == 0) run_by_color(step, soft_warm_start);
         run_by_color(step, soft_push);
-        for (int32_t k = 0; k < STRAINED_PUSHES && (step->contact_flags & CONTACT_LOPSIDED); k++)
+        for (int32_t k = 0; k < STRAINED_PUSHES && (step->contact_flags & CONTACT_MAY_STRAIN); k++)
             run_ranges(step, soft_push, step->strained);
         run(step, bodies_integrate_positions, bodies, bodies->count, INTEGRATION_GRAIN);
         run_by_color(step, soft_relax);

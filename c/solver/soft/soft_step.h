@@ -3,6 +3,8 @@
 
 #include "solver/soft/bundle.h"
 
+#define CONTACT_MAY_STRAIN (CONTACT_LOPSIDED | CONTACT_STRUCK | CONTACT_WAS_STRUCK)
+
 typedef struct BundleRange {
     int32_t first, count;
 } BundleRange;
@@ -14,7 +16,7 @@ typedef struct SoftStep {
     int32_t bundle_count;
     BundleRange overflow;
     BundleRange colors[OVERFLOW_COLOR];   // Those in use, in order.
-    BundleRange strained[OVERFLOW_COLOR]; // The part of each that holds a light body under a heavy one.
+    BundleRange strained[OVERFLOW_COLOR]; // The part of each that gets more passes.
     int32_t color_count;
     uint32_t contact_flags; // Of all contacts.
 } SoftStep;

@@ -1,12 +1,19 @@
 // Moves impulses from lanes back to their contacts. Adding zero turns -0, whose sign can depend on the other lanes of a
 // bundle, into 0.
 #include "solver/soft/rows.h"
+#include "world/tolerances.h"
 
 // One field of the points, as a row for each contact.
 #define POINT_ROWS(bundle, field, unused)                                                                              \
     f4_transpose((bundle)->points[0].field, (bundle)->point_count > 1 ? (bundle)->points[1].field : f4(unused),        \
                  (bundle)->point_count > 2 ? (bundle)->points[2].field : f4(unused),                                   \
                  (bundle)->point_count > 2 ? (bundle)->points[3].field : f4(unused))
+
+// Two threads may mark one body, hence the atomic.
+static void note_crushed(const SolverBodies* bodies, const Bundle* bundle, int32_t lane) {
+    int32_t body = bundle->dynamic_a >> lane & 1 ? bundle->bodies_a[lane] : bundle->bodies_b[lane];
+    __atomic_fetch_or(&bodies->notes[body - 1], NOTE_CRUSHED, __ATOMIC_RELAXED);
+}
 
 static void store_bundle(const SoftContacts* contacts, int32_t index) {
     const Bundle* bundle = &contacts->bundles[index];
@@ -24,6 +31,8 @@ static void store_bundle(const SoftContacts* contacts, int32_t index) {
         contact->separation = separations.row[lane] + 0.0F;
         contact->total_impulse = bundle->total_impulse[lane] + 0.0F;
         contact->muted = false;
+        if (!contact_links_islands(contact) && f4_least(contact->separation) < -CRUSHED_SLOPS * contact->slop)
+            note_crushed(contacts->bodies, bundle, lane);
         f4_store((char*)contact + offsetof(Contact, friction_impulse), frictions.row[lane] + 0.0F);
         if (bundle->flags & CONTACT_ROLLS) {
             contact->rolling_impulse = vec3_add(wide3_lane(&extras->rolling_impulse, lane), vec3(0, 0, 0));
