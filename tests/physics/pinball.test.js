@@ -65,16 +65,17 @@ test.each([1, 2])('in four minutes of play the ball stays on the table, keeps mo
   const { ball } = game.table;
   const bot = createBot(game, seed);
   let anchor = { x: 0, z: 0, time: 0 };
-  let best = 0;
+  let [earned, previous] = [0, 0];
   play(game, 240, () => {
     bot();
-    best = Math.max(best, game.score);
+    earned += Math.max(0, game.score - previous);
+    previous = game.score;
     const { x, y, z } = ball;
     if (Math.hypot(x - anchor.x, z - anchor.z) > 0.1) anchor = { x, z, time: game.time };
     if (!isInside(ball)) expect.fail(`The ball left at ${[x, y, z]} after ${game.time} s`);
     if (game.time - anchor.time > 8) expect.fail(`The ball stuck at ${[x, y, z]} after ${anchor.time} s`);
   });
-  expect(best).toBeGreaterThan(10_000);
+  expect(earned).toBeGreaterThan(20_000);
   const kinds = new Set([...game.struckAt.keys()].map((part) => part.kind));
   expect(kinds).toEqual(new Set(['bumper', 'slingshot', 'target', 'topLane', 'sideLane']));
 });
@@ -113,7 +114,7 @@ test('the gate turns a returning ball into the field', () => {
 });
 
 test.each([
-  ['bumper', 100, [0.02, -0.14, 0, -0.4]],
+  ['bumper', 100, [0.02, -0.245, 0, 0.4]],
   ['slingshot', 10, [0.1, 0.27, 0.4, 0]],
   ['slingshot', 10, [-0.1, 0.27, -0.4, 0]],
 ])('a %s scores %i and returns the ball faster than it came', (_, points, start) => {

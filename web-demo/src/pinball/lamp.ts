@@ -15,8 +15,7 @@ export class Lamp extends THREE.Group {
     super();
     const map = lampFace(label);
     this.#face = new THREE.MeshStandardMaterial({ color, map, emissive: color, emissiveMap: map, roughness: 0.5 });
-    // One that is set in the playfield is dark until it is lit.
-    if (height === 0) this.#face.color.multiplyScalar(0.35);
+    this.#face.color.multiplyScalar(0.35);
     this.#halo = new THREE.MeshBasicMaterial({
       color,
       map: GLOW,
@@ -26,14 +25,14 @@ export class Lamp extends THREE.Group {
     });
     const face = new THREE.Mesh(new THREE.CircleGeometry(radius, 32).rotateX(-Math.PI / 2), this.#face);
     const halo = new THREE.Mesh(new THREE.CircleGeometry(HALO_REACH * radius).rotateX(-Math.PI / 2), this.#halo);
-    face.position.y = height + LIFT;
-    halo.position.y = 2 * LIFT;
+    face.position.y = height + 2 * LIFT;
+    halo.position.y = LIFT;
     this.add(face, halo);
   }
 
   /** From 0, off, to 1. */
   shine(brightness: number): void {
-    this.#face.emissiveIntensity = 1.6 * brightness;
+    this.#face.emissiveIntensity = 2.2 * brightness;
     this.#halo.opacity = brightness;
   }
 }

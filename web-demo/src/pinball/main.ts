@@ -30,7 +30,7 @@ function frame(now: number): void {
   previousFrame = now;
   view.sync();
   overlay.sync();
-  room.render();
+  room.render(overlay.lines.visible);
 
   const over = game.ballsLeft === 0;
   const inLane = game.table.ball.x > -CABINET.left && game.table.ball.z > 0;

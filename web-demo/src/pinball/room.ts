@@ -40,7 +40,9 @@ export class Room {
     window.addEventListener('resize', () => this.#resize());
   }
 
-  render(): void {
+  /** Dimmed, the table lets lines that are drawn over it stand out. */
+  render(dimmed: boolean): void {
+    this.#renderer.toneMappingExposure = dimmed ? 0.2 : 1;
     this.#renderer.render(this.scene, this.#camera);
   }
 

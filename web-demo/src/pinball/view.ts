@@ -86,7 +86,7 @@ export class View {
     const steady = () => (game.lit.has(part) ? 1 : flash());
     switch (part.kind) {
       case 'bumper':
-        this.#addLamp(new Lamp(COLORS.orange, '100', BUMPER_RADIUS - 0.002, 0.034), x, z, () => 0.15 + 0.85 * flash());
+        this.#addLamp(new Lamp(COLORS.orange, '100', BUMPER_RADIUS - 0.002, 0.034), x, z, () => 0.12 + 0.88 * flash());
         break;
       case 'slingshot': {
         const [cx, cz] = slingshotCentre(part);
