@@ -330,7 +330,7 @@ export class Body {
     return readTouching(this.#handle);
   }
 
-  /** The tight box around it, in the world. */
+  /** The box around it, in the world: tight if it is convex, perhaps loose for a turned mesh, terrain or compound. */
   bounds(): Bounds {
     const handle = this.#handle;
     succeed('bounds', wasm.cn_body_bounds(handle.world(), handle.id, RETURNED));

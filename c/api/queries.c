@@ -24,9 +24,7 @@ static cn_Result make_probe(const Shape* shape, const cn_Ray* path, const Quat* 
     if (shape == NULL) return CN_OK;
     Quat unit = *rotation;
     if (!quat_normalize(&unit)) return CN_INVALID_ARGUMENT;
-    bool solid = shape->kind == SHAPE_COMPOUND ? !shape->compound->has_surface && !shape->compound->has_plane
-                                               : shape_is_convex(shape);
-    if (!solid) return CN_WRONG_SHAPE;
+    if (!shape_is_solid(shape)) return CN_WRONG_SHAPE;
     *probe = probe_make(shape, path, unit);
     return CN_OK;
 }

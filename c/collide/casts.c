@@ -8,12 +8,21 @@
 // Of the speed: a cast that leaves a triangle's plane more slowly runs along it.
 #define PARALLEL 1e-6F
 
+// Of the moving shape's size: a face that is met this soon after the edge of its neighbour is what was really hit.
+#define FACE_PREFERENCE 1e-4F
+
 typedef struct SurfaceCast {
-    ShapeCast cast; // Its limit is the nearest hit so far.
+    ShapeCast cast; // Its limit is the nearest hit so far, and the grace.
     float speed;
-    bool double_sided, found;
-    ShapeHit* hit;
+    float grace; // FACE_PREFERENCE, as a fraction.
+    bool double_sided;
+    ShapeHit nearest, nearest_face;
 } SurfaceCast;
+
+static void keep_earlier(ShapeHit* best, const ShapeHit* hit) {
+    if (hit->fraction < best->fraction || (hit->fraction == best->fraction && hit->triangle < best->triangle))
+        *best = *hit;
+}
 
 // Whether the moving shape stays on its side of a triangle's plane. One that rests on the plane and slides along it
 // does, and so meets no edge between triangles.
@@ -47,24 +56,32 @@ static float cast_at_triangle(void* context, const Triangle* triangle) {
     }
     ShapeHit hit = {.leaf = NONE, .triangle = triangle->index, .material = triangle->material};
     if (!gap_close(&cast, &hit)) return search->cast.limit;
-    if (!search->found || hit.fraction < search->hit->fraction || hit.triangle < search->hit->triangle) {
-        hit.point = vec3_add(hit.point, flat.center);
-        *search->hit = hit;
-        search->cast.limit = hit.fraction;
-        search->found = true;
-    }
+    hit.point = vec3_add(hit.point, flat.center);
+    keep_earlier(&search->nearest, &hit);
+    if (vec3_is_zero(vec3_cross(hit.normal, normal))) keep_earlier(&search->nearest_face, &hit);
+    search->cast.limit = min_f(search->cast.limit, hit.fraction + search->grace);
     return search->cast.limit;
 }
 
-static bool cast_at_leaf(const ShapeCast* cast, ShapeHit* hit) {
-    if (!shape_is_surface(cast->target)) {
-        hit->leaf = hit->triangle = hit->material = NONE;
-        return gap_close(cast, hit);
-    }
-    SurfaceCast search = {*cast, vec3_length(cast->travel), surface_is_double_sided(cast->target), false, hit};
+static bool cast_at_surface(const ShapeCast* cast, ShapeHit* hit) {
+    float speed = vec3_length(cast->travel);
+    float length = FACE_PREFERENCE * cast->moving->inner_radius;
+    float grace = length < speed ? length / speed : 0;
+    ShapeHit none = {.fraction = FLT_MAX};
+    SurfaceCast search = {*cast, speed, grace, surface_is_double_sided(cast->target), none, none};
+    search.cast.limit += grace;
     Box box = part_box(cast->moving, &cast->start);
-    surface_visit_swept(cast->target, &box, cast->travel, cast->limit, cast_at_triangle, &search);
-    return search.found;
+    surface_visit_swept(cast->target, &box, cast->travel, search.cast.limit, cast_at_triangle, &search);
+    if (search.nearest.fraction > cast->limit) return false;
+    *hit = search.nearest_face.fraction <= search.nearest.fraction + grace ? search.nearest_face : search.nearest;
+    hit->fraction = search.nearest.fraction;
+    return true;
+}
+
+static bool cast_at_leaf(const ShapeCast* cast, ShapeHit* hit) {
+    if (shape_is_surface(cast->target)) return cast_at_surface(cast, hit);
+    hit->leaf = hit->triangle = hit->material = NONE;
+    return gap_close(cast, hit);
 }
 
 static bool cast_at_compound(const ShapeCast* cast, ShapeHit* hit) {

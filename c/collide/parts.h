@@ -14,7 +14,7 @@ INLINE const Shape* part_placed(const Shape* shape, int32_t index, const Transfo
     *placed = *pose;
     if (shape->kind != SHAPE_COMPOUND) return shape;
     const Leaf* leaf = &shape->compound->leaves[index];
-    *placed = (Transform){mat3_after(&pose->rotation, &leaf->pose.rotation), transform_point(pose, leaf->pose.origin)};
+    *placed = transform_mul(pose, &leaf->pose);
     return leaf->shape;
 }
 

@@ -404,7 +404,8 @@ CN_API double cn_body_mass(const cn_World* world, cn_BodyId id);
 /// The velocity of the body's material at a point in the world.
 CN_API cn_Result cn_body_velocity_at(const cn_World* world, cn_BodyId id, const cn_Position* point, cn_Vec3* velocity);
 
-/// The tight box around the body, in the world.
+/// The box around the body, in the world. It is tight for a convex shape, and may be loose for a turned mesh, height
+/// field or compound.
 CN_API cn_Result cn_body_bounds(const cn_World* world, cn_BodyId id, cn_Bounds* bounds);
 
 /// Writes a 64-bit hash of the body's pose and velocities, high word first. Its id is no part of it.

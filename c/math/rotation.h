@@ -99,9 +99,7 @@ INLINE Vec3 transform_point_back(const Transform* t, Vec3 p) {
 
 // Transform b, then a.
 INLINE Transform transform_mul(const Transform* a, const Transform* b) {
-    const Mat3* m = &a->rotation;
-    return (Transform){{mat3_mul(m, b->rotation.x), mat3_mul(m, b->rotation.y), mat3_mul(m, b->rotation.z)},
-                       transform_point(a, b->origin)};
+    return (Transform){mat3_after(&a->rotation, &b->rotation), transform_point(a, b->origin)};
 }
 
 INLINE Transform transform_inverse(const Transform* t) {

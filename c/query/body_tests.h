@@ -22,7 +22,7 @@ bool body_cast(const World* world, int32_t slot, LeafFilter filter, const Probe*
 // Whether the body overlaps the probe where that starts.
 bool body_overlaps(const World* world, int32_t slot, LeafFilter filter, const Probe* probe);
 
-// Whether the tight box around the body overlaps the given one.
+// Whether the body's bounds overlap the given ones.
 bool body_overlaps_bounds(const World* world, int32_t slot, const cn_Bounds* bounds);
 
 bool body_nearest(const World* world, int32_t slot, LeafFilter filter, Position point, float limit, cn_Hit* hit);

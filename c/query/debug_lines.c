@@ -44,8 +44,7 @@ static void draw_body(Pen* pen, const World* world, int32_t slot, const cn_Debug
         pen_set(pen, centroid, state->rotation, color_of(world, slot));
         outline_shape(pen, shape, world->settings.length_unit);
     }
-    bool endless = shape->kind == SHAPE_PLANE || (shape->kind == SHAPE_COMPOUND && shape->compound->has_plane);
-    if (options->bounds && !endless) {
+    if (options->bounds && !shape_has_plane(shape)) {
         Vec3 low;
         Vec3 high;
         shape_extent(shape, &rotation, &low, &high);

@@ -1,7 +1,7 @@
 import { Motion } from 'cairn-physics';
 import { expect, test } from 'vitest';
 import { addGround, BALL, CUBE, DT, expectNear, makeSpace, makeWorld } from './fixture.js';
-import { subtract, triples, turn } from './maths.js';
+import { triples, turn } from './maths.js';
 import { distanceTo, HILLS, PLANE, placeParts, SOLIDS } from './solids.js';
 
 const extent = (points, pick) => [0, 1, 2].map((axis) => pick(...points.map((point) => point[axis])));
@@ -21,8 +21,8 @@ test.each(Object.entries({ ...SOLIDS, hills: HILLS }))('the outline of a %s lies
 
   body.setRotation(0, 0, 0, 1);
   const upright = triples(world.debugLines({ origin }).vertices);
-  expectNear(extent(upright, Math.min), subtract(body.bounds().min, origin), 0.05);
-  expectNear(extent(upright, Math.max), subtract(body.bounds().max, origin), 0.05);
+  expectNear(extent(upright, Math.min), solid.shape.bounds().min, 0.05);
+  expectNear(extent(upright, Math.max), solid.shape.bounds().max, 0.05);
 });
 
 test('a box is its 12 edges, a height field all of its own, and a plane a grid without bounds', () => {

@@ -146,8 +146,8 @@ describe.each([
     const scene = makeScene(seed + 40, centre);
     let count = 0;
     for (const { shape, parts } of Object.values(MOVABLE)) {
-      for (let i = 0; i < 12; i++) {
-        const at = scene.vector(4);
+      for (let i = 0; i < 18; i++) {
+        const at = scene.vector(2.5);
         const turned = scene.anyTurn();
         const found = scene.world.overlapShape(shape, add(centre, at), turned);
         const placed = placeParts(parts, at, turned);
@@ -216,7 +216,7 @@ test('in a moving crowd the trees find what testing each body does, whatever the
     const { bodies } = world;
     bodies[round].destroy();
     bodies[round + 20].setTransform(...vector(15), ...rotation(bodies[50]));
-    const rays = Array.from({ length: 150 }, () => [...vector(15), ...vector(30)]);
+    const rays = Array.from({ length: 250 }, () => [...vector(15), ...vector(30)]);
     const expected = rays.map((ray) =>
       world.bodies
         .map((body) => body.rayCast(...ray))
