@@ -12,7 +12,8 @@ function project(name, include, bundle) {
       name,
       include,
       env: { CAIRN_BUILD: name },
-      execArgv: ['--expose-gc'],
+      // With the optimiser on the main thread, what it compiles, and so what makes garbage, does not follow the load.
+      execArgv: ['--expose-gc', '--no-concurrent-recompilation'],
       // Only against hangs: no test is about time.
       testTimeout: 240_000,
       hookTimeout: 600_000,

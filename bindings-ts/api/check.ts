@@ -70,7 +70,9 @@ export function checkFlag(name: string, value: unknown): number {
 
 /** Checks three components, each named by `prefix` and its axis. */
 export function checkXyz(prefix: string, x: unknown, y: unknown, z: unknown, limit: number): void {
-  if (within(x, -limit, limit) && within(y, -limit, limit) && within(z, -limit, limit)) return;
+  // Passing `-limit` to a helper would box it wherever the call is not inlined.
+  const numbers = typeof x === 'number' && typeof y === 'number' && typeof z === 'number';
+  if (numbers && Math.abs(x) <= limit && Math.abs(y) <= limit && Math.abs(z) <= limit) return;
   checkNumber(`${prefix}x`, x, -limit, limit);
   checkNumber(`${prefix}y`, y, -limit, limit);
   checkNumber(`${prefix}z`, z, -limit, limit);
