@@ -1,7 +1,7 @@
 // Checks vectors and rotations, loose or packed, and writes them into the module's memory.
 import { checkFinite, checkXyz, invalid, isList } from './check.js';
 import { PhysicsError } from './error.js';
-import { doubles, floats, reserve } from './heap.js';
+import { doubles, floats, reserve, setF32 } from './heap.js';
 import { LIMITS } from './layout.js';
 import type { Pointer } from './native.js';
 
@@ -48,21 +48,12 @@ export function writePosition(at: Pointer, prefix: string, x: unknown, y: unknow
   memory[index + 2] = z as number;
 }
 
-/**
- * The engine normalises. Only a length that single precision might not square is scaled here, so that an ordinary
- * rotation or direction gives the same bits as it does through the C API.
- */
-function divisorFor(largest: number): number {
-  return largest === 0 || (largest > 1e-3 && largest < 1e3) ? 1 : largest;
-}
-
+/** Zero stays zero. Any other is scaled, as a rotation is, if single precision might not square it. */
 export function writeDirection(at: Pointer, prefix: string, x: unknown, y: unknown, z: unknown): void {
   const parts = [checkFinite(`${prefix}x`, x), checkFinite(`${prefix}y`, y), checkFinite(`${prefix}z`, z)];
-  const divisor = divisorFor(Math.max(...parts.map(Math.abs)));
-  floats(at + 12).set(
-    parts.map((part) => part / divisor),
-    at >>> 2,
-  );
+  const largest = Math.max(...parts.map(Math.abs));
+  const divisor = largest === 0 || (largest > 1e-3 && largest < 1e3) ? 1 : largest;
+  for (const [axis, part] of parts.entries()) setF32(at + 4 * axis, part / divisor);
 }
 
 function checkRotation(prefix: string, x: unknown, y: unknown, z: unknown, w: unknown): void {
@@ -79,8 +70,10 @@ function checkRotation(prefix: string, x: unknown, y: unknown, z: unknown, w: un
 
 export function writeRotation(at: Pointer, prefix: string, x: unknown, y: unknown, z: unknown, w: unknown): void {
   checkRotation(prefix, x, y, z, w);
+  // The engine normalises. Only a length that single precision might not square is scaled here, so that an ordinary
+  // rotation gives the same bits as it does through the C API.
   const largest = Math.max(Math.abs(x as number), Math.abs(y as number), Math.abs(z as number), Math.abs(w as number));
-  const divisor = divisorFor(largest);
+  const divisor = largest > 1e-3 && largest < 1e3 ? 1 : largest;
   const memory = floats(at + 16);
   const index = at >>> 2;
   memory[index] = (x as number) / divisor;

@@ -1,6 +1,6 @@
 import { ContactKind, Motion, Shape } from 'cairn-physics';
 import { describe, expect, test } from 'vitest';
-import { BALL, CUBE, expectNear, kinds, makeWorld, record, run, settle, UNDAMPED } from './fixture.js';
+import { BALL, CUBE, expectNear, G, kinds, makeWorld, record, run, settle, UNDAMPED } from './fixture.js';
 import { addStatic, dumbbell, FLOORS, grid, gridField, gridMesh, list } from './levels.js';
 import { triples } from './maths.js';
 
@@ -68,17 +68,24 @@ describe('a mesh as exporters write it', () => {
   });
 });
 
-test.each([
-  [false, 'passes'],
-  [true, 'stops'],
-])('with doubleSided %s, a ball from behind %s', (doubleSided) => {
-  const world = makeWorld({ gravity: [0, 9.81, 0] });
-  addStatic(world, gridMesh(2, 4, { doubleSided }));
-  const ball = world.body(BALL, { position: [1, -2, 0.5], events: true });
-  const events = record(world, 1.5);
-  if (doubleSided) expectNear(ball.y, -0.5, 0.005);
-  else expect(ball.y).toBeGreaterThan(5);
-  expect(kinds(events).includes(Added)).toBe(doubleSided);
+describe('a ball that comes at a mesh from behind', () => {
+  function rise(options) {
+    const world = makeWorld({ gravity: [0, G, 0] });
+    addStatic(world, gridMesh(2, 4, options));
+    return { world, ball: world.body(BALL, { ...UNDAMPED, position: [1, -2, 0.5], events: true }) };
+  }
+
+  test('passes unhindered, and touches nothing until its centre is in front', () => {
+    const { world, ball } = rise();
+    run(world, 1.5, () => expect(ball.y > 0 || world.contacts.length === 0).toBe(true));
+    expectNear([ball.vx, ball.vy, ball.vz], [0, 1.5 * G, 0], 1e-3);
+  });
+
+  test('stops if it is doubleSided', () => {
+    const { world, ball } = rise({ doubleSided: true });
+    expect(kinds(record(world, 1.5))).toEqual([Added]);
+    expectNear(ball.y, -0.5, 0.005);
+  });
 });
 
 test('a height field that is not square has its samples and holes where the manual says', () => {

@@ -241,13 +241,27 @@ test.each([Motion.Kinematic, Motion.Dynamic])('a plane is refused on a body of m
 });
 
 describe('a destroyed object', () => {
+  const RAY = [0, 0, 0, 1, 0, 0];
+  const PLACED = [BALL, [0, 0, 0], [0, 0, 0, 1]];
+  const QUERIES = {
+    rayCast: RAY,
+    rayCastAll: RAY,
+    rayCastMany: [Float64Array.from(RAY), new Float64Array(11)],
+    shapeCast: [...PLACED, 1, 0, 0],
+    shapeCastAll: [...PLACED, 1, 0, 0],
+    overlapShape: PLACED,
+    overlapBounds: [RAY.slice(0, 3), RAY.slice(3)],
+    overlapPoint: [0, 0, 0],
+    closestPoint: [0, 0, 0],
+  };
+
   /** Calls every method of the class but `destroy`, with good arguments. */
   function refuseEveryMethod(object, Class, methods, others) {
     const members = Object.entries(Object.getOwnPropertyDescriptors(Class.prototype));
     const names = members.filter(([name, { value }]) => value && name !== 'constructor' && name !== 'destroy');
     expect(names.length).toBeGreaterThan(Object.keys(methods).length);
     for (const [name] of names) {
-      const list = others[name] ?? goodArguments(methods[name] ?? {});
+      const list = others[name] ?? QUERIES[name] ?? goodArguments(methods[name] ?? {});
       expectRefusal(() => object[name](...list), 'DESTROYED', 'destroyed');
     }
   }
