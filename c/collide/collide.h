@@ -54,5 +54,6 @@ INLINE float core_margin(const CollideInput* input) {
 }
 
 // Takes convex shapes in any order of kinds, or a plane as A. A hull may be a flat triangle with two faces, whose inner
-// radius is zero. A contact on a flat face has exactly that face's normal.
+// radius is zero. A contact on a flat face has exactly that face's normal. Near the centre of a curved shape, the way
+// out may be a little longer than the shortest.
 void collide_shapes(const CollideInput* input, CollideCache* cache, Manifold* manifold);

@@ -1,5 +1,5 @@
-// Pairs with a cone or a stretched shape. Shapes at rest meet on a flat face or on the side of a cylinder, whose
-// normals are known exactly, so those are tried first. What is left is searched for.
+// Pairs with a cone or a stretched shape, and rounded edges. Shapes at rest meet on a flat face or on the side of a
+// cylinder, whose normals are known exactly, so those are tried first. What is left is searched for.
 #include "collide/outline.h"
 #include "collide/outline_clip.h"
 #include "collide/pairings.h"

@@ -19,14 +19,20 @@ static bool try_face(const CollideInput* input, const Axes* axes, Manifold* mani
            fabsf(manifold->separation + pair_radius(input) - axes->best.separation) < 0.5F * input->slop;
 }
 
-// Edges serve if they pass over each other.
+static bool lie_along(Segment a, Segment b) {
+    Vec3 along_a = vec3_normalize_or(segment_span(a), vec3(0, 0, 0));
+    return vec3_length(vec3_cross(along_a, segment_span(b))) < PARALLEL_SINE * vec3_length(segment_span(b));
+}
+
+// Edges serve if they pass over each other. Rounded ones that lie along each other need a point at each end.
 static bool try_edges(const CollideInput* input, const Axes* axes, Manifold* manifold) {
     if (axes->best.kind != AXIS_EDGES) return false;
+    if (pair_radius(input) > 0 && lie_along(axes->edges[0], axes->edges[1])) return false;
     SegmentFractions at = segments_nearest(axes->edges[0], axes->edges[1]);
     if (at.a <= 0 || at.a >= 1 || at.b <= 0 || at.b >= 1) return false;
     manifold_begin(manifold, axes->best.normal);
     uint32_t feature = EDGES_FEATURE | (uint32_t)(axes->best.index_a << 10 | axes->best.index_b);
-    manifold_offer(manifold, segment_at(axes->edges[1], at.b), axes->best.separation, input->margin, feature);
+    manifold_offer_cores(manifold, input, segment_at(axes->edges[1], at.b), axes->best.separation, feature);
     // The ends of the edges and the faces beside them may be about to touch as well.
     manifold->headroom = input->slop;
     return true;
@@ -35,6 +41,10 @@ static bool try_edges(const CollideInput* input, const Axes* axes, Manifold* man
 // Corners that approach corners or edges have no axis of their own, so the nearest points are needed. Shapes that touch
 // are first drawn a slop apart along the axis, which then stays the normal.
 static void use_nearest_points(const CollideInput* input, const Axis* axis, Manifold* manifold) {
+    if (pair_radius(input) > 0) {
+        collide_curved(input, manifold);
+        return;
+    }
     bool touching = axis->separation < 0.1F * input->slop;
     Transform apart = input->b_in_a;
     if (touching) apart.origin = vec3_add_scaled(apart.origin, axis->normal, input->slop - axis->separation);
@@ -61,8 +71,7 @@ static bool try_cache(const CollideInput* input, const CollideCache* cache, Mani
     }
     if (axes.best.separation < -input->slop) return false;
     if (!(fabsf(axes.best.separation - cache->separation) < 0.5F * input->slop)) return false;
-    if (axes.best.kind != AXIS_EDGES) return try_face(input, &axes, manifold);
-    return pair_radius(input) == 0 && try_edges(input, &axes, manifold);
+    return axes.best.kind == AXIS_EDGES ? try_edges(input, &axes, manifold) : try_face(input, &axes, manifold);
 }
 
 void collide_hulls(const CollideInput* input, CollideCache* cache, Manifold* manifold) {
@@ -80,9 +89,6 @@ void collide_hulls(const CollideInput* input, CollideCache* cache, Manifold* man
         manifold_report_gap(manifold, input, axes.best.normal, axes.best.separation);
     } else if (try_face(input, &axes, manifold)) {
         used = &axes.face;
-    } else if (pair_radius(input) > 0) {
-        // Rounded edges that lie along each other need a point at each end, which crossing edges do not give.
-        collide_curved(input, manifold);
     } else if (!try_edges(input, &axes, manifold)) {
         use_nearest_points(input, &axes.best, manifold);
     }

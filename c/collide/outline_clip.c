@@ -170,11 +170,16 @@ static void add_edges(Patch* patch, const Outline* outline, const Region* region
     }
 }
 
+// Its length is how far the rim falls below the centre.
+static Planar downhill(const Outline* disc, const Region* region) {
+    Vec3 up = region->outline->flat.normal;
+    return (Planar){-vec3_dot(up, disc->u), -vec3_dot(up, disc->v)};
+}
+
 // Four points a quarter turn apart: the deepest first, or on the disc's own axes if it is level. Until it is clearly
 // tilted they are named for where they are on the disc, and then for where they are from the deepest.
 static void add_rim(Patch* patch, const Outline* disc, const Region* region) {
-    Vec3 up = region->outline->flat.normal;
-    Planar down = {-vec3_dot(up, disc->u), -vec3_dot(up, disc->v)};
+    Planar down = downhill(disc, region);
     float rise = sqrtf(planar_squared(down));
     float slop = patch->input->slop;
     Planar way =
@@ -201,7 +206,7 @@ static Vec3 rim_crossing(const Outline* disc, const Region* region, Planar insid
 
 // Where two rims cross, which has no closed form for ellipses, and the point of each that is nearest the other's
 // centre.
-static void add_lens(Patch* patch, const Region* own, const Region* other) {
+static bool add_lens(Patch* patch, const Region* own, const Region* other) {
     const Outline* disc = own->outline;
     Planar way = planar_unit(disc_place(own, other->outline->center));
     Vec3 nearest = rim_point(disc, way);
@@ -216,10 +221,18 @@ static void add_lens(Patch* patch, const Region* own, const Region* other) {
         }
         way = next;
     }
-    if (crossings == 0) return;
+    if (crossings == 0) return false;
     add_if_within(patch, other, nearest, FEATURE_SHARED_RIM);
     add_if_within(patch, own, rim_point(other->outline, planar_unit(disc_place(other, disc->center))),
                   FEATURE_SHARED_RIM);
+    return true;
+}
+
+// The points of a lens stay put as the discs sway, so they are joined by the deepest only when that is well below them.
+static void add_deepest(Patch* patch, const Outline* disc, const Region* region) {
+    Planar down = downhill(disc, region);
+    if (sqrtf(planar_squared(down)) < 0.5F * patch->input->slop) return;
+    add_if_within(patch, region, rim_point(disc, planar_unit(down)), FEATURE_TILTED_RIM);
 }
 
 // A hull may stand on vertices of several faces that are nearly flat to each other.
@@ -232,24 +245,31 @@ static void add_other_vertices(Patch* patch, Posed posed, const Outline* face, c
     }
 }
 
+static void add_own_points(Patch* patch, const Outline* outline, const Region* region) {
+    if (outline->kind == OUTLINE_DISC) {
+        add_rim(patch, outline, region);
+    } else {
+        add_edges(patch, outline, region);
+    }
+}
+
 static void add_overlap(Patch* patch, const Outline* incident, const Region* face) {
     const Outline* reference = face->outline;
-    if (incident->kind == OUTLINE_DISC) {
-        add_rim(patch, incident, face);
-    } else {
-        add_edges(patch, incident, face);
-    }
-    if (reference->kind == OUTLINE_PLANE || fabsf(vec3_dot(incident->flat.normal, patch->normal)) < STEEP_COSINE)
+    if (reference->kind == OUTLINE_PLANE || fabsf(vec3_dot(incident->flat.normal, patch->normal)) < STEEP_COSINE) {
+        add_own_points(patch, incident, face);
         return;
-
+    }
     Region under = region_of(incident, !face->is_b, patch->normal, -face->spare);
-    if (reference->kind == OUTLINE_DISC) {
-        if (incident->kind == OUTLINE_DISC) add_lens(patch, &under, face);
-        add_rim(patch, reference, &under);
-    } else if (incident->kind == OUTLINE_DISC) {
-        add_edges(patch, reference, &under);
+    if (reference->kind == OUTLINE_DISC && incident->kind == OUTLINE_DISC && add_lens(patch, &under, face)) {
+        add_deepest(patch, incident, face);
+        add_deepest(patch, reference, &under);
+        return;
+    }
+    add_own_points(patch, incident, face);
+    if (reference->kind == OUTLINE_CORNERS && incident->kind == OUTLINE_CORNERS) {
+        add_corners(patch, reference, &under); // The crossings are in already.
     } else {
-        add_corners(patch, reference, &under);
+        add_own_points(patch, reference, &under);
     }
 }
 

@@ -6,6 +6,9 @@
 // Unit normals this near each other differ only by rounding.
 #define SAME_NORMAL 4e-6F
 
+// A cone that is tilted by less than this stands on its cap, rather than rolls on its rim.
+#define FLAT_CAP_SLOPE 0.5
+
 static Vec3d plain_support(const Shape* shape, Vec3d d) {
     Vec3d half = vec3_widen(shape->half_extents);
     if (shape->kind == SHAPE_HULL) {
@@ -29,6 +32,27 @@ Vec3d convex_support_wide(const Shape* shape, Vec3d direction) {
 
 Vec3 convex_support(const Shape* shape, Vec3 direction) {
     return vec3d_round(convex_support_wide(shape, vec3_widen(direction)));
+}
+
+// The change in r v / |v| is r / |v| times the part of the change in v that is square to it.
+static Vec3d swing(Vec3d v, Vec3d change, double radius) {
+    double squared = vec3d_length_squared(v);
+    return vec3d_scale(vec3d_add_scaled(change, v, -vec3d_dot(change, v) / squared), radius / sqrt(squared));
+}
+
+Vec3 convex_support_change(const Shape* shape, Vec3 direction, Vec3 change) {
+    bool stretched = shape->kind == SHAPE_STRETCHED;
+    const Shape* plain = stretched ? shape->source : shape;
+    const Mat3* map = stretched ? &shape->map : &TRANSFORM_IDENTITY.rotation;
+    Vec3d d = mat3_transpose_mul_wide(map, vec3_widen(direction));
+    Vec3d step = mat3_transpose_mul_wide(map, vec3_widen(change));
+    Vec3d slide = swing(d, step, plain->radius);
+    Vec3d sideways = {d.x, 0, d.z};
+    if (plain->kind == SHAPE_CONE && vec3d_length(sideways) > FLAT_CAP_SLOPE * fabs(d.y)) {
+        slide = vec3d_add(slide,
+                          swing(sideways, vec3d(step.x, 0, step.z), (plain->cap_radii[0] + plain->cap_radii[1]) / 2));
+    }
+    return vec3d_round(mat3_mul_wide(map, slide));
 }
 
 static bool is_face_normal(const Shape* shape, Vec3 face, Vec3 normal) {

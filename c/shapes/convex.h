@@ -10,6 +10,9 @@ Vec3 convex_support(const Shape* shape, Vec3 direction);
 // The same in doubles, for searches that close in on a curved surface.
 Vec3d convex_support_wide(const Shape* shape, Vec3d direction);
 
+// How the farthest point of the whole shape slides over its curved parts for a small change of a unit direction.
+Vec3 convex_support_change(const Shape* shape, Vec3 direction, Vec3 change);
+
 // Whether a unit direction is the outward normal of a flat face, to within rounding. Planes answer too.
 bool convex_has_face(const Shape* shape, Vec3 normal);
 

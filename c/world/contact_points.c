@@ -1,6 +1,7 @@
 #include "world/contact_points.h"
 
 #include "shapes/convex.h"
+#include "world/rocking.h"
 #include "world/tolerances.h"
 
 // A point takes the impulse of the old one with its feature. The others share what is left over, so that the load
@@ -104,6 +105,9 @@ void contact_take_points(const World* world, const Frame* frame, const Meeting* 
     contact->recorded_offset = position_sub(b->center, a->center);
     contact->drift_limit = blows != 0 ? 0 : drift_limit(&frame->approach, meeting);
 
+    if (meeting->closed < contact->slop)
+        center.position =
+            vec3_add(center.position, rocking_shift(world, frame, contact, center.position, manifold->normal));
     Vec3 on_host = meeting_point_on_a(meeting, &center);
     Vec3 on_guest = vec3_sub(vec3_add(center.position, vec3_sub(center.position, on_host)), meeting->ahead);
     Vec3 host_anchor = transform_point(&frame->pose, on_host);
