@@ -15,8 +15,8 @@ static void stand_on_vertices(const CollideInput* input, Manifold* manifold) {
         least = min_f(least, gap);
         if (gap < input->margin) points[count++] = (ManifoldPoint){{at.x, 0.5F * gap, at.z}, gap, (uint32_t)i};
     }
-    manifold_reduce(points, count, input->slop, manifold);
-    if (count == 0) manifold->separation = least;
+    manifold->separation = least;
+    if (count > 0) manifold_reduce(points, count, input->slop, manifold);
     for (int32_t i = 0; count > manifold->count && i < count; i++) {
         bool kept = false;
         for (int32_t k = 0; k < manifold->count; k++) kept |= manifold->points[k].feature == points[i].feature;
