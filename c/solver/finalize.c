@@ -101,7 +101,9 @@ INLINE bool needs_guard(const World* world, int32_t slot, F4 shift) {
     const Fit* fit = &world->fits.data[slot];
     float lever = shape->kind == SHAPE_COMPOUND ? fit->swing_radius : fit->swing_radius - shape->core_radius;
     float allowed = max_f(GUARDED_SHARE * shape->inner_radius - shift[3] * lever, 0);
-    Vec3 stray = vec3_sub(vec3_from_row(shift), world->placements.data[slot].travel);
+    // The expected path is known to be clear only if it gave no contact.
+    Vec3 stray = vec3_from_row(shift);
+    if (world->footing_counts.data[slot] == 0) stray = vec3_sub(stray, world->placements.data[slot].travel);
     return (flags & DYNAMICS_CONTINUOUS) || vec3_length_squared(stray) >= allowed * allowed;
 }
 
