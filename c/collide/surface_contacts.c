@@ -126,6 +126,7 @@ static void take(Gathering* gathering, const SurfacePatch* found) {
         meeting->manifold.separation = manifold->separation;
     }
     meeting->manifold.headroom = min_f(meeting->manifold.headroom, manifold->headroom);
+    if (found->footprint == ON_FACE) gathering->patches[index].footprint = ON_FACE;
     meeting->swept |= found->meeting.swept;
 }
 
@@ -139,7 +140,7 @@ static bool is_covered(const Gathering* gathering, const SurfacePatch* edge) {
         float cosine = vec3_dot(cover->manifold.normal, manifold->normal);
         if (cosine > SAME_NORMAL_COSINE || cover->manifold.separation > manifold->separation) continue;
         // Two edges may cradle a shape between them, and then neither is much nearer.
-        if (!gathering->patches[i].on_face &&
+        if (gathering->patches[i].footprint == ON_EDGE &&
             manifold->separation < max_f(cover->manifold.separation, 0) + 0.02F * approach->slop)
             continue;
 
@@ -173,7 +174,7 @@ static bool visit_triangle(void* context, const Triangle* triangle) {
     Gathering* gathering = context;
     SurfacePatch found;
     if (!triangle_find_patch(gathering->approach, triangle, &found)) return true;
-    if (found.on_face) {
+    if (found.footprint != ON_EDGE) {
         take(gathering, &found);
     } else if (!is_covered(gathering, &found)) {
         wait_in_line(gathering, &found);

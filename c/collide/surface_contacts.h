@@ -7,10 +7,17 @@
 // A shape that is held in more directions than this has the rest joined to the nearest.
 #define MAX_PATCHES 16
 
+// Where on a shape a contact is.
+typedef enum Footprint {
+    ON_EDGE,        // Or on a vertex, or a curve.
+    ON_FACE_AT_RIM, // At a sharp edge of a triangle, beyond which the face does not go on.
+    ON_FACE,
+} Footprint;
+
 typedef struct SurfacePatch {
     Meeting meeting;
     int32_t material; // Of its triangles.
-    bool on_face;     // Its normal is a triangle's own.
+    Footprint footprint;
 } SurfacePatch;
 
 // A box in the frame of A around all that B may touch in the step.

@@ -160,7 +160,8 @@ bool triangle_find_patch(const Approach* approach, const Triangle* triangle, Sur
         return false;
 
     patch->material = triangle->material;
-    patch->on_face = vec3_dot(meeting->manifold.normal, facet.normal) > SAME_NORMAL_COSINE;
+    bool on_face = vec3_dot(meeting->manifold.normal, facet.normal) > SAME_NORMAL_COSINE;
+    patch->footprint = !on_face ? ON_EDGE : touches_sharp_edge(&facet, meeting) ? ON_FACE_AT_RIM : ON_FACE;
     for (int32_t i = 0; i < meeting->manifold.count; i++) {
         ManifoldPoint* point = &meeting->manifold.points[i];
         point->position = vec3_add(point->position, facet.made.center);

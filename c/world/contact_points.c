@@ -65,18 +65,19 @@ static float drift_limit(const Approach* approach, const Meeting* meeting) {
     return min_f(limit, meeting->manifold.headroom + HEADROOM_SLOPS * approach->slop);
 }
 
-static void note_faces(const Frame* frame, Vec3 normal, bool on_triangle, Contact* contact) {
-    const CollideInput* input = &frame->approach.input;
-    int32_t host = frame->host_is_b;
-    contact->on_face[host] = shape_is_surface(input->a)
-                                 ? on_triangle
-                                 : contact_may_have_seams(contact, host) && convex_has_face(input->a, normal);
-    contact->on_face[1 - host] =
-        contact_may_have_seams(contact, 1 - host) &&
-        convex_has_face(input->b, mat3_transpose_mul(&input->b_in_a.rotation, vec3_neg(normal)));
+static Footprint footprint_on(const Shape* shape, Vec3 normal, const Contact* contact, int32_t side) {
+    return contact_may_have_seams(contact, side) && convex_has_face(shape, normal) ? ON_FACE : ON_EDGE;
 }
 
-void contact_take_points(const World* world, const Frame* frame, const Meeting* meeting, bool on_triangle,
+static void note_footprints(const Frame* frame, Vec3 normal, Footprint on_surface, Contact* contact) {
+    const CollideInput* input = &frame->approach.input;
+    int32_t host = frame->host_is_b;
+    contact->footprints[host] = shape_is_surface(input->a) ? on_surface : footprint_on(input->a, normal, contact, host);
+    contact->footprints[1 - host] =
+        footprint_on(input->b, mat3_transpose_mul(&input->b_in_a.rotation, vec3_neg(normal)), contact, 1 - host);
+}
+
+void contact_take_points(const World* world, const Frame* frame, const Meeting* meeting, Footprint on_surface,
                          Contact* contact) {
     const Manifold* manifold = &meeting->manifold;
     const Mat3* axes = &frame->pose.rotation;
@@ -89,7 +90,7 @@ void contact_take_points(const World* world, const Frame* frame, const Meeting* 
     uint32_t blows = (meeting->swept && closing > STRIKING_SLOPS * contact->slop ? CONTACT_STRUCK : 0) |
                      (contact->flags & CONTACT_STRUCK ? CONTACT_WAS_STRUCK : 0);
     contact->flags = (contact->flags & ~(CONTACT_STRUCK | CONTACT_WAS_STRUCK)) | blows;
-    note_faces(frame, manifold->normal, on_triangle, contact);
+    note_footprints(frame, manifold->normal, on_surface, contact);
 
     Vec3 normal = frame->host_is_b ? vec3_neg(manifold->normal) : manifold->normal;
     Vec3 t1;

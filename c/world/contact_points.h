@@ -1,11 +1,12 @@
 // The points of one contact. Nothing here writes to the world, so contacts can be done in parallel.
 #pragma once
 
+#include "collide/surface_contacts.h"
 #include "world/colliders.h"
 
 // Replaces the contact's points by those of a meeting, which inherit their impulses. `on_triangle` says that the host
 // is a surface, and the normal a triangle's own.
-void contact_take_points(const World* world, const Frame* frame, const Meeting* meeting, bool on_triangle,
+void contact_take_points(const World* world, const Frame* frame, const Meeting* meeting, Footprint on_surface,
                          Contact* contact);
 
 // From the friction centre to a point, in the contact's plane.

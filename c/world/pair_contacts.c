@@ -56,7 +56,7 @@ int32_t watch_collide(World* world, Watch* watch, FreshCount* fresh) {
     if (contact == NULL) return CHANGE_DEFERRED;
     pair->cache = cache;
     *contact = new_contact(world, watch->pair, NONE, NONE, NONE);
-    contact_take_points(world, &frame, &meeting, false, contact);
+    contact_take_points(world, &frame, &meeting, ON_EDGE, contact);
     return index;
 }
 
@@ -69,7 +69,7 @@ int32_t contact_collide(World* world, Contact* contact) {
         contact->point_count = 0;
         return CHANGE_ENDED;
     }
-    contact_take_points(world, &frame, &meeting, false, contact);
+    contact_take_points(world, &frame, &meeting, ON_EDGE, contact);
     contact_update_active(world, world->pairs.data[contact->pair].contact);
     return CHANGE_NONE;
 }
@@ -149,7 +149,7 @@ static void collide_colliders(Renewal* renewal, const Collider* a, const Collide
         Contact* contact = meeting_find(&frame.approach, &cache, &meeting) ? renew(renewal, old, a, b, NONE) : NULL;
         if (contact == NULL) return;
         contact->cache = cache;
-        contact_take_points(world, &frame, &meeting, false, contact);
+        contact_take_points(world, &frame, &meeting, ON_EDGE, contact);
         return;
     }
     SurfacePatch patches[MAX_PATCHES];
@@ -159,7 +159,7 @@ static void collide_colliders(Renewal* renewal, const Collider* a, const Collide
         Vec3 normal = mat3_mul(&frame.pose.rotation, patches[i].meeting.manifold.normal);
         matches[i] = match_patch(world, old, a, b, frame.host_is_b ? vec3_neg(normal) : normal, matches, i);
         Contact* contact = renew(renewal, matches[i], a, b, patches[i].material);
-        if (contact != NULL) contact_take_points(world, &frame, &patches[i].meeting, patches[i].on_face, contact);
+        if (contact != NULL) contact_take_points(world, &frame, &patches[i].meeting, patches[i].footprint, contact);
     }
 }
 

@@ -193,7 +193,7 @@ typedef struct Contact {
     uint8_t muted;        // It was left out, or is new.
 
     uint8_t one_way_holds; // A one-way body was solid to it.
-    uint8_t on_face[2];    // The normal is that of a face of A, or of B. Only for a side that may have seams.
+    uint8_t footprints[2]; // A Footprint on A, and on B. Only for a side that may have seams.
     int32_t active_index;  // NONE while asleep.
 
     Vec3 surface_velocity; // Of B's surface against A's. Only with CONTACT_CONVEYS.

@@ -4,6 +4,7 @@
 
 #include "base/scheduler.h"
 #include "collide/surface_contacts.h"
+#include "shapes/convex.h"
 #include "world/contact_points.h"
 
 // A face that leans less than 60 degrees from another is a real slope. A steeper one may be the hidden side of a tile.
@@ -21,7 +22,7 @@ typedef struct Footing {
     Vec3 normal;        // Toward the guest.
     Vec3 center;        // On the other's surface, from the guest's centre of mass.
     float separation;
-    bool on_face;
+    Footprint footprint;
 } Footing;
 
 static Footing footing_of(const World* world, const Contact* contact, int32_t side) {
@@ -35,7 +36,7 @@ static Footing footing_of(const World* world, const Contact* contact, int32_t si
                          vec3_neg(contact->normal),
                          vec3_add(contact->anchor_b, a_to_b),
                          separation,
-                         contact->on_face[1]};
+                         contact->footprints[1]};
     }
     return (Footing){contact,
                      1,
@@ -43,13 +44,30 @@ static Footing footing_of(const World* world, const Contact* contact, int32_t si
                      contact->normal,
                      vec3_sub(contact->anchor_a, a_to_b),
                      separation,
-                     contact->on_face[0]};
+                     contact->footprints[0]};
 }
 
-static bool hides(const Footing* face, const Footing* other) {
+// Whether a steep face goes on above the plane, and so is a wall, even if it is touched only at its foot.
+static bool is_wall(const World* world, const Footing* face, const Footing* steep) {
+    const Contact* contact = steep->contact;
+    int32_t host = steep->side == 0 ? contact->body_b : contact->body_a;
+    int32_t leaf = steep->side == 0 ? contact->leaf_b : contact->leaf_a;
+    Collider whole = body_collider(world, host);
+    Collider collider = leaf == NONE ? whole : leaf_collider(&whole, leaf);
+    if (!shape_is_convex(collider.shape)) return steep->footprint == ON_FACE;
+    // Of the host's corners on that face, this direction picks the highest.
+    Vec3 direction = mat3_transpose_mul(&collider.pose.rotation, vec3_add_scaled(steep->normal, face->normal, 0.1F));
+    Vec3 top = transform_point(&collider.pose, convex_support(collider.shape, direction));
+    Vec3 anchor = steep->side == 0 ? contact->anchor_b : contact->anchor_a;
+    Vec3 from_plane = vec3_add(vec3_sub(top, anchor), vec3_sub(steep->center, face->center));
+    return vec3_dot(face->normal, from_plane) > FLUSH_SLOPS * contact->slop;
+}
+
+static bool hides(const World* world, const Footing* face, const Footing* other) {
     float cosine = vec3_dot(face->normal, other->normal);
     float slop = other->contact->slop;
-    if (face->leaf != other->leaf || cosine > SAME_NORMAL_COSINE || (other->on_face && cosine > SLOPE_COSINE))
+    if (face->leaf != other->leaf || cosine > SAME_NORMAL_COSINE ||
+        (other->footprint != ON_EDGE && cosine > SLOPE_COSINE))
         return false;
     if (other->separation < face->separation - 0.02F * slop) return false;
     for (int32_t i = 0; i < other->contact->point_count; i++) {
@@ -57,7 +75,7 @@ static bool hides(const Footing* face, const Footing* other) {
         float height = vec3_dot(face->normal, vec3_sub(point, face->center));
         if (!in_range(height, min_f(face->separation, 0) - slop, FLUSH_SLOPS * slop)) return false;
     }
-    return true;
+    return other->footprint == ON_EDGE || !is_wall(world, face, other);
 }
 
 // Steps through the contacts of a body whose other side may have seams.
@@ -88,12 +106,13 @@ static void find_body_ghosts(World* world, int32_t slot) {
     Footing footing;
     FootingWalk walk = {world->bodies.data[slot].first_edge, NONE};
     while (face_count < MAX_FACES && next_footing(world, &walk, &footing)) {
-        if (footing.on_face && !active[footing.contact->active_index].disabled) faces[face_count++] = footing;
+        if (footing.footprint != ON_EDGE && !active[footing.contact->active_index].disabled)
+            faces[face_count++] = footing;
     }
     walk = (FootingWalk){world->bodies.data[slot].first_edge, NONE};
     while (face_count > 0 && next_footing(world, &walk, &footing)) {
         for (int32_t i = 0; i < face_count; i++) {
-            if (hides(&faces[i], &footing)) active[footing.contact->active_index].ghost[footing.side] = true;
+            if (hides(world, &faces[i], &footing)) active[footing.contact->active_index].ghost[footing.side] = true;
         }
     }
 }

@@ -99,7 +99,8 @@ bool sensors_update(World* world) {
         Watch watch = watches->data[i];
         if (reports[i].sighting != SIGHTING_NONE && !events_note_touch(world, watch.pair, &reports[i].event))
             return false;
-        bool inside = world->pairs.data[watch.pair].overlapping = reports[i].sighting == SIGHTING_INSIDE;
+        bool inside = reports[i].sighting == SIGHTING_INSIDE;
+        world->pairs.data[watch.pair].overlapping = inside;
         if (!inside) events_end_touch(world, watch.pair);
 
         if (!inside &&

@@ -84,6 +84,7 @@ typedef struct SoftContacts {
     int32_t (*members)[LANES]; // The contacts of each bundle; NONE in an empty lane.
     Softness between_dynamic, against_fixed;
     float inverse_h, push_out_speed, sticking_speed;
+    bool tallying; // This is the sub-step's last pass, so its impulses count toward the totals.
     int32_t first; // A task's range counts from this bundle.
 } SoftContacts;
 

@@ -128,7 +128,7 @@ INLINE void relax_bundle(const SoftContacts* contacts, SolverBody* bodies, Bundl
         if (spread)
             twist_limit += point->impulse * f4_sqrt(point->lever1 * point->lever1 + point->lever2 * point->lever2);
     }
-    bundle->total_impulse += load;
+    if (contacts->tallying) bundle->total_impulse += load;
 
     slip.along1 += bundle->slip1_from_normals.x * normals.x;
     slip.along2 += bundle->slip2_from_normals.x * normals.x;

@@ -17,8 +17,9 @@
 #define MAX_HERTZ_PER_SUB_STEP_RATE 0.167F
 #define HERTZ_PER_SUB_STEP 9.0F // By default, so that more sub-steps make contacts stiffer.
 
-// Without these extra passes, 100 kg dropped on 1 kg rebounds at half its speed and topples off.
-#define STRAINED_PUSHES 5
+// Without these extra passes, 100 kg dropped on 1 kg rebounds at half its speed and topples off, and a crate that lands
+// across tiles skids.
+#define STRAINED_PASSES 8
 
 // Contacts that share a body must agree on a bounce, or together they would overshoot it.
 #define BOUNCE_PASSES 3
@@ -37,6 +38,7 @@ static void run(const SoftStep* step, Task* task, void* context, int32_t count, 
 
 static void run_ranges(SoftStep* step, Task* task, const BundleRange* ranges) {
     for (int32_t i = 0; i < step->color_count; i++) {
+        if (ranges[i].count == 0) continue;
         step->contacts.first = ranges[i].first;
         run(step, task, &step->contacts, ranges[i].count, BUNDLE_GRAIN);
     }
@@ -46,6 +48,11 @@ static void run_by_color(SoftStep* step, Task* task) {
     step->contacts.first = step->overflow.first;
     if (step->overflow.count > 0) task(&step->contacts, 0, step->overflow.count);
     run_ranges(step, task, step->colors);
+}
+
+static void run_strained(SoftStep* step, Task* task) {
+    for (int32_t i = 0; i < STRAINED_PASSES && (step->contact_flags & CONTACT_MAY_STRAIN); i++)
+        run_ranges(step, task, step->strained);
 }
 
 bool soft_step_prepare(World* world, SoftStep* step) {
@@ -78,9 +85,11 @@ void soft_step_solve(SoftStep* step) {
         run(step, bodies_integrate_velocities, bodies, bodies->count, INTEGRATION_GRAIN);
         if (i == 0) run_by_color(step, soft_warm_start);
         run_by_color(step, soft_push);
-        for (int32_t k = 0; k < STRAINED_PUSHES && (step->contact_flags & CONTACT_MAY_STRAIN); k++)
-            run_ranges(step, soft_push, step->strained);
+        run_strained(step, soft_push);
         run(step, bodies_integrate_positions, bodies, bodies->count, INTEGRATION_GRAIN);
+        step->contacts.tallying = false;
+        run_strained(step, soft_relax);
+        step->contacts.tallying = true;
         run_by_color(step, soft_relax);
     }
     for (int32_t i = 0; i < BOUNCE_PASSES && (step->contact_flags & CONTACT_BOUNCES); i++)
