@@ -29,6 +29,8 @@ test('the demo steps a pile on two threads without errors, and a click throws a 
 
 test('the pinball table opens without errors, and keys and pointers work its flippers and plunger', async () => {
   const { page, errors } = await openDemo('pinball.html');
+  // Without a graphics card every pixel costs time.
+  await page.setViewportSize({ width: 240, height: 320 });
   const poll = (read) => expect.poll(read, { timeout: 120_000 });
   await poll(() => page.textContent('#ball')).toBe('1 of 3');
   // As text, since Vitest rewrites any `import` in a function.
@@ -44,7 +46,7 @@ test('the pinball table opens without errors, and keys and pointers work its fli
   await page.keyboard.down('ArrowLeft');
   await raised().toEqual([true, false]);
   await page.keyboard.up('ArrowLeft');
-  await page.mouse.move(400, 240);
+  await page.mouse.move(180, 160);
   await page.mouse.down();
   await raised().toEqual([false, true]);
   await page.mouse.up();
