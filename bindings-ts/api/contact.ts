@@ -101,7 +101,10 @@ export interface ContactPoint {
   readonly impulse: number;
 }
 
-/** What `body.touching()` lists. Its `kind` is Persisted, and its `impulse` is that of the last collision step. */
+/**
+ * What `body.touching()` lists. Its `kind` is Persisted, its `impulse` is that of the last collision step, and its
+ * `speed` is 0 unless either body has `events`.
+ */
 export interface TouchingContact extends Contact {
   /** Up to four, and none for a sensor. */
   readonly points: readonly ContactPoint[];

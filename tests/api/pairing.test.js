@@ -64,7 +64,7 @@ test.each(list(20, (i) => i + 1))('Added and Removed alternate, and agree with t
     }
   }
 
-  for (let tick = 0; tick < 200; tick++) {
+  for (let tick = 0; tick < 400; tick++) {
     if (tick % 2 === 0) change();
     step(tick % 3 === 0 ? 2 : 1);
     const touching = world.bodies.flatMap((body) => body.touching());

@@ -228,8 +228,7 @@ describe('inside it', () => {
     const made = inside((_contact, { world, box }) => {
       expectNear([box.y, box.readPose([])[1], box.bounds().min[1], box.mass()], [0.5, 0.5, 0, 1000], 1e-3);
       expect([world.stats().bodies, world.activeCount(), world.hash().length]).toEqual([2, 1, 16]);
-      expect([world.contacts, world.moved, world.slept]).toEqual([[], [], []]);
-      expect(box.touching().map((contact) => contact.points.length)).toEqual([4]);
+      expect([world.contacts, world.moved, world.slept, box.touching()]).toEqual([[], [], [], []]);
       expect(world.rayCast(0, 5, 0, 0, -10, 0).body).toBe(box);
     });
     expectUndisturbed(made);
