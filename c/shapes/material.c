@@ -1,7 +1,7 @@
 #include "shapes/material.h"
 
 #include "base/hash.h"
-#include "math/matrix_double.h"
+#include "math/vector_double.h"
 
 void cn_material_defaults(cn_Material* material) {
     memset(material, 0, sizeof *material);
@@ -30,8 +30,7 @@ uint64_t material_hash(uint64_t hash, const cn_Material* material) {
 }
 
 void material_redirect(cn_Material* material, const Mat3* map) {
-    Mat3d wide = mat3_widen(map);
     Vec3d velocity = vec3_widen(material->surface_velocity);
-    Vec3d direction = vec3d_normalize(mat3d_mul(&wide, velocity));
+    Vec3d direction = vec3d_normalize(mat3_mul_wide(map, velocity));
     material->surface_velocity = vec3d_round(vec3d_scale(direction, vec3d_length(velocity)));
 }

@@ -55,37 +55,40 @@ static int32_t list_items(const cn_MeshDef* def, const uint32_t* corners, Packed
     return count;
 }
 
+// Replaces the corners, which lie in the triangles' block in the caller's order, by triangles in the order of the
+// items. They go by way of the items' own memory, which keeps the peak low.
+static void reorder(PackedItem* items, SurfaceData* data) {
+    for (int32_t slot = 0; slot < data->slot_count; slot++) {
+        MeshTriangle triangle = {.index = items[slot].id};
+        memcpy(triangle.corners, (uint32_t*)data->triangles + 3 * (size_t)triangle.index, sizeof triangle.corners);
+        memcpy((char*)items + (size_t)slot * sizeof triangle, &triangle, sizeof triangle);
+    }
+    memcpy(data->triangles, items, (size_t)data->slot_count * sizeof *data->triangles);
+}
+
 // Makes the tree and the triangles, whose corners are still the caller's vertices.
-static cn_Result arrange(const cn_MeshDef* def, const uint32_t* corners, SurfaceData* data) {
+static cn_Result make_triangles(const cn_MeshDef* def, SurfaceData* data) {
     int32_t total = (int32_t)def->triangle_count;
+    uint32_t* corners = memory_allocate((size_t)total * sizeof *data->triangles);
+    if (corners == NULL) return CN_OUT_OF_MEMORY;
+    data->triangles = (MeshTriangle*)corners;
+    for (uint32_t i = 0; i < 3 * def->triangle_count; i++) corners[i] = def->indices != NULL ? def->indices[i] : i;
+    if (!weld_corners(def->vertices, def->vertex_count, corners, def->triangle_count)) return CN_OUT_OF_MEMORY;
+
     PackedItem* items = memory_allocate((size_t)total * sizeof *items);
     if (items == NULL) return CN_OUT_OF_MEMORY;
     int32_t count = list_items(def, corners, items);
     data->slot_count = data->triangle_count = count;
     data->dropped_count = total - count;
     data->dropped = memory_allocate((size_t)data->dropped_count * sizeof *data->dropped);
-    data->triangles = memory_allocate((size_t)count * sizeof *data->triangles);
-    if (count > 0 && data->dropped != NULL && data->triangles != NULL) data->nodes = packed_tree_build(items, count);
+    if (count > 0 && data->dropped != NULL) data->nodes = packed_tree_build(items, count);
     if (data->nodes != NULL) {
         for (int32_t i = 0; i < data->dropped_count; i++) data->dropped[i] = items[total - 1 - i].id;
-        for (int32_t slot = 0; slot < count; slot++) {
-            const uint32_t* own = corners + 3 * (size_t)items[slot].id;
-            data->triangles[slot] = (MeshTriangle){{own[0], own[1], own[2]}, items[slot].id};
-        }
+        reorder(items, data);
     }
     memory_free(items);
     if (count == 0) return CN_DEGENERATE_SHAPE;
     return data->nodes != NULL ? CN_OK : CN_OUT_OF_MEMORY;
-}
-
-static cn_Result make_triangles(const cn_MeshDef* def, SurfaceData* data) {
-    uint32_t* corners = memory_allocate(3 * (size_t)def->triangle_count * sizeof *corners);
-    if (corners == NULL) return CN_OUT_OF_MEMORY;
-    for (uint32_t i = 0; i < 3 * def->triangle_count; i++) corners[i] = def->indices != NULL ? def->indices[i] : i;
-    bool welded = weld_corners(def->vertices, def->vertex_count, corners, def->triangle_count);
-    cn_Result result = welded ? arrange(def, corners, data) : CN_OUT_OF_MEMORY;
-    memory_free(corners);
-    return result;
 }
 
 // Copies the vertices that are used, in the order of the tree, so that a leaf's lie together.

@@ -174,7 +174,8 @@ TEST(each_cell_has_its_material_which_mirrors_with_the_field) {
 
 // Makes one of everything, and scales the whole.
 static cn_Result level(Shape** shape) {
-    Shape* parts[5] = {NULL};
+    enum { PARTS = 5 };
+    Shape* parts[PARTS] = {NULL};
     cn_Result result = compound(&parts[0]);
     if (result == CN_OK) result = field(&parts[1]);
     if (result == CN_OK) result = cn_shape_box(1, 2, 3, 0, &parts[2]);
@@ -185,7 +186,7 @@ static cn_Result level(Shape** shape) {
     }
     if (result == CN_OK) result = cn_shape_compound(children, COUNT_OF(children), &parts[4]);
     if (result == CN_OK) result = cn_shape_scaled(parts[4], 1, -2, 3, shape);
-    for (int32_t i = 0; i < COUNT_OF(parts); i++) {
+    for (int32_t i = 0; i < PARTS; i++) {
         if (parts[i] != NULL) cn_shape_release(parts[i]);
     }
     return result;
