@@ -151,3 +151,47 @@ TEST(the_distance_between_cores_is_a_gap_that_two_of_their_points_span) {
     }
     CHECK(in_range(apart, 300, 650));
 }
+
+// Null if the sizes are refused.
+static Shape* extreme_shape(Random* random) {
+    const float sizes[] = {CN_MIN_SIZE, 1e-3F, 1, 1, 1e3F, CN_MAX_SIZE};
+    float s[3];
+    for (int32_t i = 0; i < 3; i++) s[i] = sizes[random_below(random, COUNT_OF(sizes))];
+    float round = (float)random_below(random, 3) / 2 * min_f(s[0], min_f(s[1], s[2]));
+    Shape* shape = NULL;
+    int32_t kind = random_below(random, 4);
+    if (kind == 0) cn_shape_box(s[0], s[1], s[2], round, &shape);
+    if (kind == 1) cn_shape_cylinder(s[0], s[1], round, &shape);
+    if (kind == 2) cn_shape_cone(s[0], s[1], round, &shape);
+    if (kind < 3) return shape;
+    Shape* source = random_shape(random, (ShapeKind)random_below(random, SHAPE_PLANE), 1);
+    cn_shape_scaled(source, s[0], s[1], -s[2], &shape);
+    cn_shape_release(source);
+    return shape;
+}
+
+TEST(extreme_sizes_and_proportions_give_finite_contacts) {
+    Random random = {5};
+    for (int32_t i = 0; i < 4000; i++) {
+        describe_case("pair %d", i);
+        Shape* shapes[2];
+        for (int32_t k = 0; k < 2; k++) {
+            do shapes[k] = extreme_shape(&random);
+            while (shapes[k] == NULL);
+            CHECK(shapes[k]->inner_radius > 0 && shapes[k]->volume > 0 &&
+                  vec3_within(shapes[k]->unit_inertia, FLT_MAX));
+        }
+        Basis rotation = i % 2 ? BASIS_IDENTITY : random_basis(&random);
+        Vec3d origin = vec3d_scale(random_in_cube(&random), i % 3 ? shapes[i % 3 - 1]->inner_radius : 0);
+        float slop =
+            2e-6F * max_f(shapes[0]->core_radius + shapes[0]->radius, shapes[1]->core_radius + shapes[1]->radius);
+        CollideInput input = {shapes[0], shapes[1], {basis_round(&rotation), vec3d_round(origin)}, 4 * slop, slop};
+        Manifold manifold;
+        collide_shapes(&input, &(CollideCache){0}, &manifold);
+        CHECK_NEAR(vec3_length(manifold.normal), 1, 1e-5);
+        CHECK(fabsf(manifold.separation) < 10 * CN_MAX_SIZE);
+        for (int32_t k = 0; k < manifold.count; k++) CHECK(vec3_within(manifold.points[k].position, 10 * CN_MAX_SIZE));
+        cn_shape_release(shapes[0]);
+        cn_shape_release(shapes[1]);
+    }
+}
