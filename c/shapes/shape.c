@@ -38,6 +38,7 @@ void shape_retain(Shape* shape) {
     atomic_fetch_add_explicit(&shape->references, 1, memory_order_relaxed);
 }
 
+// NOLINTNEXTLINE(misc-no-recursion): a shape holds only leaves and originals, so this goes three deep at most
 void cn_shape_release(cn_Shape* shape) {
     if (atomic_fetch_sub_explicit(&shape->references, 1, memory_order_acq_rel) != 1) return;
     if (shape->kind == SHAPE_STRETCHED) cn_shape_release(shape->source);
