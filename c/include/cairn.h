@@ -462,7 +462,8 @@ typedef struct cn_TouchPoint {
 } cn_TouchPoint;
 
 typedef struct cn_Touch {
-    cn_ContactEvent contact; ///< Its kind is CN_CONTACT_PERSISTED, and its impulse that of the last collision step.
+    cn_ContactEvent contact; ///< Its kind is CN_CONTACT_PERSISTED, its impulse that of the last collision step, and its
+                             ///< speed 0 without `events`.
     cn_TouchPoint points[4];
     uint32_t point_count; ///< Zero for a sensor.
 } cn_Touch;

@@ -87,7 +87,7 @@ void contact_take_points(const World* world, const Frame* frame, const Meeting* 
     inherit_impulses(manifold, contact);
     contact->point_count = (uint8_t)manifold->count;
     float closing = vec3_dot(manifold->normal, vec3_sub(frame->approach.travel_a, frame->approach.travel_b));
-    uint32_t blows = (meeting->swept && closing > STRIKING_SLOPS * contact->slop ? CONTACT_STRUCK : 0) |
+    uint32_t blows = (closing > STRIKING_SLOPS * contact->slop ? CONTACT_STRUCK : 0) |
                      (contact->flags & CONTACT_STRUCK ? CONTACT_WAS_STRUCK : 0);
     contact->flags = (contact->flags & ~(CONTACT_STRUCK | CONTACT_WAS_STRUCK)) | blows;
     note_footprints(frame, manifold->normal, on_surface, contact);

@@ -4,8 +4,8 @@
 #include "collide/surface_contacts.h"
 #include "world/colliders.h"
 
-// Replaces the contact's points by those of a meeting, which inherit their impulses. `on_triangle` says that the host
-// is a surface, and the normal a triangle's own.
+// Replaces the contact's points by those of a meeting, which inherit their impulses. `on_surface` counts only if the
+// host is a surface.
 void contact_take_points(const World* world, const Frame* frame, const Meeting* meeting, Footprint on_surface,
                          Contact* contact);
 

@@ -84,7 +84,6 @@ typedef struct SoftContacts {
     int32_t (*members)[LANES]; // The contacts of each bundle; NONE in an empty lane.
     Softness between_dynamic, against_fixed;
     float inverse_h, push_out_speed, sticking_speed;
-    bool tallying; // This is the sub-step's last pass, so its impulses count toward the totals.
     int32_t first; // A task's range counts from this bundle.
 } SoftContacts;
 
@@ -96,4 +95,5 @@ void soft_store(void* context, int32_t begin, int32_t end);
 void soft_warm_start(void* context, int32_t begin, int32_t end);
 void soft_push(void* context, int32_t begin, int32_t end);
 void soft_relax(void* context, int32_t begin, int32_t end);
+void soft_relax_normals(void* context, int32_t begin, int32_t end);
 void soft_bounce(void* context, int32_t begin, int32_t end);

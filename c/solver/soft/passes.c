@@ -5,6 +5,12 @@
 // push. To slow it now would be to bounce it before it arrives.
 #define DISTANT_LOOK_AHEAD (1.0F / 1024)
 
+// Calls the form of a kernel that suits a bundle. Its last argument is the number of points.
+#define WITH_POINT_COUNT(bundle, kernel, ...)                                                                          \
+    ((bundle)->point_count == 1   ? kernel(__VA_ARGS__, 1)                                                             \
+     : (bundle)->point_count == 2 ? kernel(__VA_ARGS__, 2)                                                             \
+                                  : kernel(__VA_ARGS__, 4))
+
 void soft_warm_start(void* context, int32_t begin, int32_t end) {
     const SoftContacts* contacts = context;
     SolverBody* bodies = contacts->bodies->states;
@@ -49,13 +55,7 @@ void soft_push(void* context, int32_t begin, int32_t end) {
     SolverBody* bodies = contacts->bodies->states;
     Bundle* bundles = contacts->bundles + contacts->first;
     for (Bundle* bundle = bundles + begin; bundle < bundles + end; bundle++) {
-        if (bundle->point_count == 1) {
-            push_bundle(contacts, bodies, bundle, 1);
-        } else if (bundle->point_count == 2) {
-            push_bundle(contacts, bodies, bundle, 2);
-        } else {
-            push_bundle(contacts, bodies, bundle, 4);
-        }
+        WITH_POINT_COUNT(bundle, push_bundle, contacts, bodies, bundle);
     }
 }
 
@@ -94,8 +94,7 @@ INLINE Slip solve_friction(Bundle* bundle, Slip slip, F4 limit) {
     return (Slip){bundle->slip_impulse1 - old.along1, bundle->slip_impulse2 - old.along2};
 }
 
-INLINE void relax_bundle(const SoftContacts* contacts, SolverBody* bodies, Bundle* bundle, const BundleExtras* extras,
-                         int32_t points) {
+INLINE Demands relaxed_demands(const SoftContacts* contacts, const SolverBody* bodies, Bundle* bundle, int32_t points) {
     bool spread = points > 1;
     // Separations follow the displacements to first order, through the same rows as velocities.
     Wide3 opened = normal_motion(bundle, gather_displacements(bodies, bundle->bodies_a),
@@ -108,7 +107,13 @@ INLINE void relax_bundle(const SoftContacts* contacts, SolverBody* bodies, Bundl
         F4 closing = f4_max(f4(0), s * contacts->inverse_h);
         demands.bias[p] = f4_max(closing, f4_keep(s > bundle->slop, closing * (1 / DISTANT_LOOK_AHEAD)));
     }
+    return demands;
+}
 
+INLINE void relax_bundle(const SoftContacts* contacts, SolverBody* bodies, Bundle* bundle, const BundleExtras* extras,
+                         int32_t points) {
+    bool spread = points > 1;
+    Demands demands = relaxed_demands(contacts, bodies, bundle, points);
     Motion a = gather_velocities(bodies, bundle->bodies_a);
     Motion b = gather_velocities(bodies, bundle->bodies_b);
     Wide3 surface = surface_motion(bundle, a, b);
@@ -128,7 +133,7 @@ INLINE void relax_bundle(const SoftContacts* contacts, SolverBody* bodies, Bundl
         if (spread)
             twist_limit += point->impulse * f4_sqrt(point->lever1 * point->lever1 + point->lever2 * point->lever2);
     }
-    if (contacts->tallying) bundle->total_impulse += load;
+    bundle->total_impulse += load;
 
     slip.along1 += bundle->slip1_from_normals.x * normals.x;
     slip.along2 += bundle->slip2_from_normals.x * normals.x;
@@ -157,15 +162,25 @@ void soft_relax(void* context, int32_t begin, int32_t end) {
         Bundle* bundle = &contacts->bundles[i];
         BundleExtras* extras = &contacts->extras[i];
         if (bundle->flags & CONTACT_ROLLS) resist_rolling(bodies, bundle, extras);
-        if (bundle->point_count == 1) {
-            relax_bundle(contacts, bodies, bundle, extras, 1);
-        } else if (bundle->point_count == 2) {
-            relax_bundle(contacts, bodies, bundle, extras, 2);
-        } else {
-            relax_bundle(contacts, bodies, bundle, extras, 4);
-        }
+        WITH_POINT_COUNT(bundle, relax_bundle, contacts, bodies, bundle, extras);
         for (uint32_t p = 0; (bundle->flags & CONTACT_BOUNCES) && p < bundle->point_count; p++) {
             extras->pressed[p] += bundle->points[p].impulse;
         }
+    }
+}
+
+INLINE void relax_bundle_normals(const SoftContacts* contacts, SolverBody* bodies, Bundle* bundle, int32_t points) {
+    Demands demands = relaxed_demands(contacts, bodies, bundle, points);
+    Wide3 u = normal_motion(bundle, gather_velocities(bodies, bundle->bodies_a),
+                            gather_velocities(bodies, bundle->bodies_b), points > 1);
+    apply_normal_impulse(bodies, bundle, solve_normals(bundle, u, &demands, points, false), points > 1);
+}
+
+// Friction would turn the tipping that is there before the normals agree into a lasting skid.
+void soft_relax_normals(void* context, int32_t begin, int32_t end) {
+    const SoftContacts* contacts = context;
+    Bundle* bundles = contacts->bundles + contacts->first;
+    for (Bundle* bundle = bundles + begin; bundle < bundles + end; bundle++) {
+        WITH_POINT_COUNT(bundle, relax_bundle_normals, contacts, contacts->bodies->states, bundle);
     }
 }

@@ -19,7 +19,7 @@
 
 // Without these extra passes, 100 kg dropped on 1 kg rebounds at half its speed and topples off, and a crate that lands
 // across tiles skids.
-#define STRAINED_PASSES 8
+#define STRAINED_PASSES 5
 
 // Contacts that share a body must agree on a bounce, or together they would overshoot it.
 #define BOUNCE_PASSES 3
@@ -87,9 +87,7 @@ void soft_step_solve(SoftStep* step) {
         run_by_color(step, soft_push);
         run_strained(step, soft_push);
         run(step, bodies_integrate_positions, bodies, bodies->count, INTEGRATION_GRAIN);
-        step->contacts.tallying = false;
-        run_strained(step, soft_relax);
-        step->contacts.tallying = true;
+        run_strained(step, soft_relax_normals);
         run_by_color(step, soft_relax);
     }
     for (int32_t i = 0; i < BOUNCE_PASSES && (step->contact_flags & CONTACT_BOUNCES); i++)
