@@ -34,7 +34,7 @@ cn_Result cn_world_cast(cn_World* world, const cn_Ray* path, const cn_Shape* sha
     Probe probe;
     cn_Result result = make_probe(shape, path, rotation, &probe);
     if (result != CN_OK) return result;
-    query_prepare(world);
+    query_prepare(world, 1);
     query_first(world, &probe, or_default(filter), hit);
     return CN_OK;
 }
@@ -44,7 +44,7 @@ cn_Result cn_world_cast_all(cn_World* world, const cn_Ray* path, const cn_Shape*
     Probe probe;
     cn_Result result = make_probe(shape, path, rotation, &probe);
     if (result != CN_OK) return result;
-    query_prepare(world);
+    query_prepare(world, 1);
     if (!query_all(world, &probe, or_default(filter))) return CN_OUT_OF_MEMORY;
     *hits = world->query_hits.data;
     *count = (uint32_t)world->query_hits.count;
@@ -83,7 +83,7 @@ cn_Result cn_world_cast_rays(cn_World* world, const cn_Ray* rays, uint32_t count
     for (uint32_t i = 0; i < count; i++) {
         if (!ray_is_valid(&rays[i])) return CN_INVALID_ARGUMENT;
     }
-    query_prepare(world);
+    query_prepare(world, (int32_t)count);
     RayBatch batch = {world, rays, or_default(filter), hits};
     scheduler_run(world->settings.threads, cast_rays, &batch, (int32_t)count, RAY_GRAIN);
     return CN_OK;
@@ -91,7 +91,7 @@ cn_Result cn_world_cast_rays(cn_World* world, const cn_Ray* rays, uint32_t count
 
 static cn_Result list_overlaps(World* world, const Probe* probe, const cn_Bounds* bounds, const cn_QueryFilter* filter,
                                const cn_BodyId** bodies, uint32_t* count) {
-    query_prepare(world);
+    query_prepare(world, 1);
     if (!query_overlaps(world, probe, bounds, or_default(filter))) return CN_OUT_OF_MEMORY;
     *bodies = world->query_bodies.data;
     *count = (uint32_t)world->query_bodies.count;
@@ -117,7 +117,7 @@ cn_Result cn_world_overlap_bounds(cn_World* world, const cn_Bounds* bounds, cons
 cn_Result cn_world_closest_point(cn_World* world, const cn_Position* point, double max_distance,
                                  const cn_QueryFilter* filter, cn_Hit* hit) {
     if (!position_is_valid(point) || !(max_distance >= 0)) return CN_INVALID_ARGUMENT;
-    query_prepare(world);
+    query_prepare(world, 1);
     query_nearest(world, *point, (float)min_d(max_distance, ANY_DISTANCE), or_default(filter), hit);
     return CN_OK;
 }

@@ -220,6 +220,7 @@ static int32_t build_node(Tree* tree, TreeEntry* entries, int32_t count, int32_t
 
 static void rebuild(Tree* tree, bool everything) {
     dismantle(tree, ROOT, everything);
+    tree->patched = tree->entries.count < tree->item_count;
     build_node(tree, tree->entries.data, tree->entries.count, 0);
     tree->entries.count = 0;
 }

@@ -29,6 +29,7 @@ typedef struct Tree {
     SlotPool node_slots;
     IndexArray places; // Where each item is held.
     int32_t item_count;
+    bool patched; // Its last rebuild kept some subtrees, which leaves it slower to search than a whole one would.
     ARRAY(TreeEntry) entries; // Working room for a rebuild.
 } Tree;
 

@@ -40,6 +40,15 @@ INLINE int32_t search_descend(SearchStack* stack, const TreeNode* node, F4 keys,
     float lane_keys[LANES];
     f4_store(lane_keys, keys);
     SearchEntry* top = stack->entries + stack->count;
+    uint32_t rest = lanes & (lanes - 1);
+    if ((rest & (rest - 1)) == 0) {
+        int32_t first = __builtin_ctz(lanes);
+        int32_t second = __builtin_ctz(rest);
+        int32_t swap = (first ^ second) & -(int32_t)(lane_keys[second] < lane_keys[first]);
+        *top = (SearchEntry){node->children[second ^ swap], lane_keys[second ^ swap]};
+        stack->count++;
+        return node->children[first ^ swap];
+    }
     int32_t count = 0;
     for (; lanes != 0; lanes &= lanes - 1) {
         int32_t lane = __builtin_ctz(lanes);

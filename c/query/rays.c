@@ -46,14 +46,30 @@ INLINE void clip_slab(double origin, double travel, double low, double high, Vec
     *normal = travel > 0 ? vec3_sub(vec3(0, 0, 0), axis) : axis;
 }
 
+// The fractions at which a ray passes the two faces across one axis. With no travel they are infinite, or NaN on a
+// face.
+INLINE Span slab_span(double origin, double travel, double half) {
+    double ahead = copysign(half, travel);
+    return (Span){(-ahead - origin) / travel, (ahead - origin) / travel};
+}
+
+// The ray enters at the last of the three. The comparisons pass over a NaN, and leave one branch to mispredict.
 INLINE bool hit_box(const Shape* shape, const Ray* ray, RayHit* hit) {
+    Vec3d d = ray->travel;
     Vec3 h = shape->half_extents;
-    Span span = {-1, 1};
-    Vec3 normal = {0};
-    clip_slab(ray->origin.x, ray->travel.x, -h.x, h.x, vec3(1, 0, 0), &span, &normal);
-    clip_slab(ray->origin.y, ray->travel.y, -h.y, h.y, vec3(0, 1, 0), &span, &normal);
-    clip_slab(ray->origin.z, ray->travel.z, -h.z, h.z, vec3(0, 0, 1), &span, &normal);
-    return max_d(span.enter, 0) <= span.leave && enters(span.enter, normal, hit);
+    Span x = slab_span(ray->origin.x, d.x, h.x);
+    Span y = slab_span(ray->origin.y, d.y, h.y);
+    Span z = slab_span(ray->origin.z, d.z, h.z);
+    if ((x.enter > y.leave) | (x.enter > z.leave) | (y.enter > x.leave) | (y.enter > z.leave) | (z.enter > x.leave) |
+        (z.enter > y.leave) | (x.leave < 0) | (y.leave < 0) | (z.leave < 0))
+        return false;
+    const double enter[3] = {x.enter, y.enter, z.enter};
+    const double travel[3] = {d.x, d.y, d.z};
+    int32_t axis = (y.enter > x.enter) | isnan(x.enter);
+    axis += (2 - axis) * ((z.enter > enter[axis]) | isnan(enter[axis]));
+    float normal[3] = {0};
+    normal[axis] = (float)copysign(1, -travel[axis]);
+    return enters(enter[axis], vec3(normal[0], normal[1], normal[2]), hit);
 }
 
 static bool hit_plane(const Ray* ray, RayHit* hit) {
@@ -145,7 +161,7 @@ static bool hit_within_bounds(const Shape* shape, const Ray* ray, double limit, 
     return found;
 }
 
-static bool hit_plain(const Shape* shape, const Ray* ray, double limit, RayHit* hit) {
+INLINE bool hit_plain(const Shape* shape, const Ray* ray, double limit, RayHit* hit) {
     hit->leaf = hit->triangle = hit->material = NONE;
     bool found;
     if (shape->kind == SHAPE_BOX && shape->radius == 0) {

@@ -6,11 +6,22 @@
 // A tree that grew by this many insertions is slow to search.
 #define MANY_INSERTIONS 32
 
-void query_prepare(World* world) {
+// A patched tree is rebuilt whole once it has had this many searches an item, which is about what that costs to win
+// back, unless it is so large that the pause would be felt.
+#define SEARCHES_PER_ITEM 4
+#define MAX_REBUILT_ITEMS 8192
+
+void query_prepare(World* world, int32_t searches) {
     bool rebuilding = world->inserted >= MANY_INSERTIONS;
     for (int32_t i = 0; i < MOTION_COUNT; i++) {
-        if (rebuilding) tree_rebuild(&world->trees[i], false);
-        tree_refit(&world->trees[i]);
+        Tree* tree = &world->trees[i];
+        if (rebuilding) tree_rebuild(tree, false);
+        tree_refit(tree);
+        if (!tree->patched || tree->item_count > MAX_REBUILT_ITEMS) continue;
+        world->searches[i] += searches;
+        if (world->searches[i] < SEARCHES_PER_ITEM * tree->item_count) continue;
+        tree_rebuild(tree, true);
+        world->searches[i] = 0;
     }
     if (rebuilding) world->inserted = 0;
 }

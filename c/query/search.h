@@ -4,8 +4,9 @@
 
 #include "query/body_tests.h"
 
-// Makes the trees fit to be searched. It must come before the others, of which the const ones may then run in parallel.
-void query_prepare(World* world);
+// Makes the trees fit for so many searches. It must come before the others, of which the const ones may then run in
+// parallel.
+void query_prepare(World* world, int32_t searches);
 
 // For a miss, these two give no body.
 void query_first(const World* world, const Probe* probe, const cn_QueryFilter* filter, cn_Hit* hit);

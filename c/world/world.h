@@ -85,6 +85,7 @@ struct cn_World {
     ARRAY(cn_Hit) query_hits;
     IdArray query_bodies;
     SortArray query_keys;
+    int32_t searches[MOTION_COUNT]; // Of each tree, while it was patched.
 
     Allocator allocator;
 };

@@ -121,6 +121,25 @@ describe('rays', () => {
     expectNear(position(world.bodies[0].rayCast(2, 3, 0, -3, -6, 0)), [0.5, 0, 0], 1e-6);
   });
 
+  test('rays along the faces and edges of a box hit it, and those just beside it miss', () => {
+    const world = makeSpace();
+    world.body(CUBE);
+    for (let axis = 0; axis < 3; axis++) {
+      const shift = (v) => v.map((_, i) => v[(i + axis) % 3]);
+      for (const [u, v] of [
+        [0.5, 0],
+        [0, -0.5],
+        [-0.5, 0.5],
+      ]) {
+        const hit = world.rayCast(...shift([2, u, v]), ...shift([-3, 0, -0]));
+        expect([hit.fraction, ...normal(hit)]).toEqual([0.5, ...shift([1, 0, 0])]);
+        expect(world.rayCast(...shift([2, 1.000001 * u, 1.000001 * v]), ...shift([-3, 0, 0]))).toBeNull();
+      }
+    }
+    expect(world.overlapPoint(0.5, -0.5, 0.5)).toHaveLength(1);
+    expect(world.overlapPoint(0.5, -0.500001, 0.5)).toHaveLength(0);
+  });
+
   test.each([0, 1e7])('none slips between the triangles of a surface at x = %d', (x) => {
     const random = seededRandom(3);
     const { points, mesh, field } = grid(6, () => 0.3 * random());
