@@ -27,16 +27,21 @@ static Triangle turned_over(const Triangle* triangle) {
                       (behind >> 2 & 1) | (behind & 2) | (behind << 2 & 4)};
 }
 
-// Whether B stays outside one of the triangle's sides, going by the ball around it.
-static bool passes_beside(const Approach* approach, const Triangle* triangle, Vec3 normal) {
+// Whether B stays clear of the triangle. Over the step, the box around its core keeps at least `above` over the plane
+// and `beyond` outside a side, and those directions are square to each other.
+static bool stays_clear(const Approach* approach, const Triangle* triangle, Vec3 normal, float above) {
     const CollideInput* input = &approach->input;
-    float reach = input->b->core_radius + input->b->radius + input->margin;
+    float reach = input->b->radius + input->margin;
+    float spare = reach * reach - max_f(above, 0) * above;
+    if (spare < 0) return true;
+    Vec3 center = transform_point(&input->b_in_a, input->b->box_center);
     for (int32_t i = 0; i < 3; i++) {
         Vec3 tail = triangle->vertices[i];
-        Vec3 outward = vec3_cross(vec3_sub(triangle->vertices[(i + 1) % 3], tail), normal);
-        float beyond = vec3_dot(outward, vec3_sub(input->b_in_a.origin, tail)) -
+        Vec3 outward = vec3_cross(vec3_sub(triangle->vertices[i == 2 ? 0 : i + 1], tail), normal);
+        float extent = vec3_dot(vec3_abs(mat3_transpose_mul(&input->b_in_a.rotation, outward)), input->b->half_extents);
+        float beyond = vec3_dot(outward, vec3_sub(center, tail)) - extent -
                        closing_travel(outward, approach->travel_a, approach->travel_b);
-        if (beyond > 0 && beyond * beyond > reach * reach * vec3_length_squared(outward)) return true;
+        if (beyond > 0 && beyond * beyond > spare * vec3_length_squared(outward)) return true;
     }
     return false;
 }
@@ -52,12 +57,15 @@ static bool prepare_facet(const Approach* approach, const Triangle* given, Facet
         normal = vec3_neg(normal);
         height = -height;
     }
-    if (vec3_is_zero(normal) || height < -input->slop || passes_beside(approach, &triangle, normal)) return false;
+    if (vec3_is_zero(normal) || height < -input->slop) return false;
 
     const Mat3* rotation = &input->b_in_a.rotation;
     Vec3 lowest = mat3_mul(rotation, convex_support(input->b, mat3_transpose_mul(rotation, vec3_neg(normal))));
-    facet->gap = height + vec3_dot(normal, lowest) - input->b->radius;
-    if (facet->gap > input->margin + closing_travel(normal, approach->travel_a, approach->travel_b)) return false;
+    float core_gap = height + vec3_dot(normal, lowest);
+    facet->gap = core_gap - input->b->radius;
+    if (stays_clear(approach, &triangle, normal,
+                    core_gap - closing_travel(normal, approach->travel_a, approach->travel_b)))
+        return false;
 
     // What is on its way out at the front, and was never in contact, came from behind.
     bool leaving = vec3_dot(normal, vec3_sub(approach->travel_b, approach->travel_a)) > IMPACT_SLOPS * approach->slop;
@@ -70,6 +78,7 @@ static bool prepare_facet(const Approach* approach, const Triangle* given, Facet
     facet->normal = normal;
     facet->sharp_edges = triangle.sharp_edges & 7;
     facet->approach = *approach;
+    facet->approach.size = 0; // A surface is seldom stopped, so nothing follows it.
     facet->approach.input.a = &facet->made.shape;
     facet->approach.input.b_in_a.origin = vec3_sub(input->b_in_a.origin, center);
     if (approach->turning) {
