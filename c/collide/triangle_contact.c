@@ -69,9 +69,7 @@ static bool prepare_facet(const Approach* approach, const Triangle* given, Facet
 
     // What is on its way out at the front, and was never in contact, came from behind.
     bool leaving = vec3_dot(normal, vec3_sub(approach->travel_b, approach->travel_a)) > IMPACT_SLOPS * approach->slop;
-    if (leaving && !approach->overlapped && facet->gap < -SHALLOW_SLOPS * input->slop &&
-        !surface_is_double_sided(input->a))
-        return false;
+    if (leaving && !approach->overlapped && facet->gap < 0 && !surface_is_double_sided(input->a)) return false;
 
     triangle_shape_make(&triangle, normal, &facet->made);
     Vec3 center = facet->made.center;

@@ -75,9 +75,9 @@ describe('a ball that comes at a mesh from behind', () => {
     return { world, ball: world.body(BALL, { ...UNDAMPED, position: [1, -2, 0.5], events: true }) };
   }
 
-  test('passes unhindered, and touches nothing until its centre is in front', () => {
+  test('passes unhindered, and touches nothing', () => {
     const { world, ball } = rise();
-    run(world, 1.5, () => expect(ball.y > 0 || world.contacts.length === 0).toBe(true));
+    run(world, 1.5, () => expect(world.contacts).toEqual([]));
     expectNear([ball.vx, ball.vy, ball.vz], [0, 1.5 * G, 0], 1e-3);
   });
 
