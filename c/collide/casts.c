@@ -13,6 +13,7 @@
 
 typedef struct SurfaceCast {
     ShapeCast cast; // Its limit is the nearest hit so far, and the grace.
+    float doubt;    // See gap_close.
     float speed;
     float grace; // FACE_PREFERENCE, as a fraction.
     bool double_sided;
@@ -31,7 +32,7 @@ static bool stays_clear(const SurfaceCast* search, const Shape* triangle, const 
     Vec3 lowest = convex_support(cast->moving, mat3_transpose_mul(&start->rotation, vec3_neg(toward)));
     float height = vec3_dot(toward, transform_point(start, lowest)) - cast->moving->radius;
     float approach = -vec3_dot(toward, cast->travel);
-    float rounding = 4 * gap_rounding(triangle, cast->moving);
+    float rounding = 4 * gap_rounding(triangle, cast->moving) + search->doubt;
     if (search->speed > 0 && approach <= PARALLEL * search->speed) return height >= -rounding;
     return height - approach * cast->limit * SEARCH_SLACK > rounding;
 }
@@ -55,7 +56,7 @@ static float cast_at_triangle(void* context, const Triangle* triangle) {
         if (rise > PARALLEL * search->speed) cast.limit = 0;
     }
     ShapeHit hit = {.leaf = NONE, .triangle = triangle->index, .material = triangle->material};
-    if (!gap_close(&cast, &hit)) return search->cast.limit;
+    if (!gap_close(&cast, search->doubt, &hit)) return search->cast.limit;
     hit.point = vec3_add(hit.point, flat.center);
     keep_earlier(&search->nearest, &hit);
     if (vec3_is_zero(vec3_cross(hit.normal, normal))) keep_earlier(&search->nearest_face, &hit);
@@ -63,12 +64,12 @@ static float cast_at_triangle(void* context, const Triangle* triangle) {
     return search->cast.limit;
 }
 
-static bool cast_at_surface(const ShapeCast* cast, ShapeHit* hit) {
+static bool cast_at_surface(const ShapeCast* cast, float doubt, ShapeHit* hit) {
     float speed = vec3_length(cast->travel);
     float length = FACE_PREFERENCE * cast->moving->inner_radius;
     float grace = length < speed ? length / speed : 0;
     ShapeHit none = {.fraction = FLT_MAX};
-    SurfaceCast search = {*cast, speed, grace, surface_is_double_sided(cast->target), none, none};
+    SurfaceCast search = {*cast, doubt, speed, grace, surface_is_double_sided(cast->target), none, none};
     search.cast.limit += grace;
     Box box = part_box(cast->moving, &cast->start);
     surface_visit_swept(cast->target, &box, cast->travel, search.cast.limit, cast_at_triangle, &search);
@@ -78,13 +79,13 @@ static bool cast_at_surface(const ShapeCast* cast, ShapeHit* hit) {
     return true;
 }
 
-static bool cast_at_leaf(const ShapeCast* cast, ShapeHit* hit) {
-    if (shape_is_surface(cast->target)) return cast_at_surface(cast, hit);
+static bool cast_at_leaf(const ShapeCast* cast, float doubt, ShapeHit* hit) {
+    if (shape_is_surface(cast->target)) return cast_at_surface(cast, doubt, hit);
     hit->leaf = hit->triangle = hit->material = NONE;
-    return gap_close(cast, hit);
+    return gap_close(cast, doubt, hit);
 }
 
-static bool cast_at_compound(const ShapeCast* cast, ShapeHit* hit) {
+static bool cast_at_compound(const ShapeCast* cast, float doubt, ShapeHit* hit) {
     const Compound* compound = cast->target->compound;
     Box box = part_box(cast->moving, &cast->start);
     TreeSweep sweep;
@@ -99,7 +100,7 @@ static bool cast_at_compound(const ShapeCast* cast, ShapeHit* hit) {
         inner.start = leaf_view(leaf, &cast->start);
         inner.travel = mat3_transpose_mul(&leaf->pose.rotation, cast->travel);
         ShapeHit next;
-        if (!cast_at_leaf(&inner, &next) || (found && next.fraction == hit->fraction && i > hit->leaf)) continue;
+        if (!cast_at_leaf(&inner, doubt, &next) || (found && next.fraction == hit->fraction && i > hit->leaf)) continue;
         leaf_hand_up(compound, i, &next);
         *hit = next;
         inner.limit = next.fraction;
@@ -109,12 +110,14 @@ static bool cast_at_compound(const ShapeCast* cast, ShapeHit* hit) {
 }
 
 bool shape_cast(const ShapeCast* cast, ShapeHit* hit) {
+    float doubt = 4 * FLT_EPSILON * vec3_length(cast->start.origin);
     ShapeCast part = *cast;
     bool found = false;
     for (int32_t i = 0; i < part_count(cast->moving); i++) {
         part.moving = part_placed(cast->moving, i, &cast->start, &part.start);
         ShapeHit next;
-        if (!(cast->target->kind == SHAPE_COMPOUND ? cast_at_compound(&part, &next) : cast_at_leaf(&part, &next))) {
+        if (!(cast->target->kind == SHAPE_COMPOUND ? cast_at_compound(&part, doubt, &next)
+                                                   : cast_at_leaf(&part, doubt, &next))) {
             continue;
         }
         *hit = next;

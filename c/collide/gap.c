@@ -19,6 +19,9 @@
 // Of the speed: any slower approach is rounding, in a slide along the surface.
 #define LEAST_APPROACH 1e-6F
 
+// The rounding of its fraction must not carry a long cast into overlap.
+#define STOP_SHORT (1 - 2 * FLT_EPSILON)
+
 // Radians between a normal and the face that it is taken for.
 #define FACE_ANGLE 3e-4F
 
@@ -113,11 +116,11 @@ static bool report(const ShapeCast* cast, float fraction, const Gap* gap, ShapeH
 }
 
 // Shapes that only touch may slide or part, so that a cast can start where the last one ended.
-static bool start_in_overlap(const ShapeCast* cast, Gap* gap, ShapeHit* hit) {
+static bool start_in_overlap(const ShapeCast* cast, float doubt, Gap* gap, ShapeHit* hit) {
     if (cast->ignore_initial) return false;
     gap_resolve(cast->target, cast->moving, &cast->start, gap);
     float speed = vec3_length(cast->travel);
-    bool touching = gap->distance >= -STANDOFF_ROUNDINGS * gap_rounding(cast->target, cast->moving);
+    bool touching = gap->distance >= -STANDOFF_ROUNDINGS * gap_rounding(cast->target, cast->moving) - doubt;
     if (touching && speed > 0 && -vec3_dot(gap->normal, cast->travel) <= LEAST_APPROACH * speed) return false;
     return report(cast, 0, gap, hit);
 }
@@ -125,12 +128,12 @@ static bool start_in_overlap(const ShapeCast* cast, Gap* gap, ShapeHit* hit) {
 // Conservative advancement (Mirtich, 1996). Distance is convex in the fraction, so the Newton step
 //     distance / (-normal · travel)
 // never passes the first touch, and the shapes never meet once they stop approaching.
-bool gap_close(const ShapeCast* cast, ShapeHit* hit) {
+bool gap_close(const ShapeCast* cast, float doubt, ShapeHit* hit) {
     const Shape* a = cast->target;
     const Shape* b = cast->moving;
     Transform pose = cast->start;
     Gap gap = gap_measure(a, b, &pose);
-    if (gap.distance <= 0) return start_in_overlap(cast, &gap, hit);
+    if (gap.distance <= 0) return start_in_overlap(cast, doubt, &gap, hit);
 
     float speed = vec3_length(cast->travel);
     float rounding = gap_rounding(a, b);
@@ -153,12 +156,13 @@ bool gap_close(const ShapeCast* cast, ShapeHit* hit) {
         reserve = min_f(reserve, gap.distance / 8);
         step = (gap.distance - reserve) / approach;
         fraction += step;
-        if (fraction > cast->limit) return false;
+        if (fraction * STOP_SHORT > cast->limit) return false;
 
         // Moving on from the last place, not from the start, keeps the precision of a long cast.
         pose.origin = vec3_add_scaled(pose.origin, cast->travel, step);
         gap = measure_from(a, b, &pose, gap.normal);
         gap_resolve(a, b, &pose, &gap);
     }
+    fraction *= STOP_SHORT;
     return fraction <= cast->limit && report(cast, fraction, &gap, hit);
 }

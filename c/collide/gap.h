@@ -28,4 +28,5 @@ INLINE float gap_rounding(const Shape* a, const Shape* b) {
 }
 
 // A cast at a convex shape or a plane. It sets the fraction, the point and the normal, and only for a hit.
-bool gap_close(const ShapeCast* cast, ShapeHit* hit);
+// `doubt` is how far rounding in the frames that it came through may have moved its start.
+bool gap_close(const ShapeCast* cast, float doubt, ShapeHit* hit);

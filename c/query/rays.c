@@ -129,7 +129,7 @@ static bool hit_hull(const Hull* hull, Vec3 origin, Vec3 travel, RayHit* hit) {
 static bool hit_convex(const Shape* shape, Vec3 origin, Vec3 travel, RayHit* hit) {
     ShapeCast cast = {shape, EVERY_LEAF, &POINT_SHAPE, {mat3_from_quat(QUAT_IDENTITY), origin}, travel, 1, true};
     ShapeHit found;
-    if (gap_close(&cast, &found)) return enters(found.fraction, found.normal, hit);
+    if (gap_close(&cast, 0, &found)) return enters(found.fraction, found.normal, hit);
     return gap_measure(shape, &POINT_SHAPE, &cast.start).distance <= 0 && enters(-1, vec3(0, 0, 0), hit);
 }
 

@@ -198,6 +198,32 @@ describe('shape casts', () => {
     }
   });
 
+  test('one can leave from where the last ended, even far out on a large surface or compound', () => {
+    const random = seededRandom(5);
+    const vector = (size) => [0, 0, 0].map(() => (2 * random() - 1) * size);
+    const tilt = turn([1, 0, 2], 0.3);
+    for (const ground of [Shape.plane(), Shape.box(9, 0.1, 9), grid(18).mesh]) {
+      for (const away of [0, 1000]) {
+        const world = makeSpace();
+        const children = [
+          { shape: ground, position: [away, 0, 0], rotation: tilt },
+          { shape: CUBE, position: [-away, -50, 0] },
+        ];
+        world.body(Shape.compound(children), STATIC);
+        for (const [name, { shape }] of Object.entries(MOVABLE)) {
+          for (let i = 0; i < 10; i++) {
+            const turned = turn(vector(1), 6 * random());
+            const travel = add([0, -100, 0], vector(4));
+            const from = add([away, 50, 0], vector(2));
+            const hit = world.shapeCast(shape, from, turned, ...travel);
+            const end = add(from, scale(travel, hit.fraction));
+            expect(world.shapeCast(shape, end, turned, ...normal(hit))?.fraction, name).toBeUndefined();
+          }
+        }
+      }
+    }
+  });
+
   test('one that starts in overlap hits at 0, with the way out', () => {
     const world = makeSpace();
     addGround(world);
