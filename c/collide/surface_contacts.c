@@ -138,7 +138,9 @@ static bool is_covered(const Gathering* gathering, const SurfacePatch* edge) {
     for (int32_t i = 0; i < gathering->patch_count; i++) {
         const Meeting* cover = &gathering->patches[i].meeting;
         float cosine = vec3_dot(cover->manifold.normal, manifold->normal);
-        if (cosine > SAME_NORMAL_COSINE || cover->manifold.separation > manifold->separation) continue;
+        if (cosine > SAME_NORMAL_COSINE ||
+            !may_be_hidden(manifold->separation, cover->manifold.separation, cosine, approach->slop))
+            continue;
         // Two edges may cradle a shape between them, and then neither is much nearer.
         if (gathering->patches[i].footprint == ON_EDGE &&
             manifold->separation < max_f(cover->manifold.separation, 0) + 0.02F * approach->slop)

@@ -28,3 +28,12 @@ int32_t surface_find_patches(const Approach* approach, SurfacePatch patches[MAX_
 
 // Something lies flush with a surface if it is at most this many slops above it.
 #define FLUSH_SLOPS 0.3F
+
+// A contact that leans less than 60 degrees from a face may be a slope. A steeper one may be the hidden side of a tile.
+#define SLOPE_COSINE 0.5F
+
+// What lies in a plane is no nearer than the plane is. Sideways, a curved shape's overlap is not exact enough to say
+// so.
+INLINE bool may_be_hidden(float separation, float plane_separation, float cosine, float slop) {
+    return separation >= plane_separation - (cosine > SLOPE_COSINE ? 0.02F : 1) * slop;
+}

@@ -150,12 +150,16 @@ static bool meet_polyhedron(const Facet* facet, Meeting* meeting) {
     return depth < shallow;
 }
 
-// A curved shape has a true normal at any edge. Those at edges that other triangles cover are dropped later.
+// A curved shape has a true normal at any edge, and those at edges that other triangles cover are dropped later. But in
+// overlap the shortest way out of one triangle may be sideways, into the next.
 static bool meet_curved(const Facet* facet, Meeting* meeting) {
     if (!meeting_find(&facet->approach, &(CollideCache){0}, meeting)) return false;
+    float cosine = vec3_dot(meeting->manifold.normal, facet->normal);
+    if (meeting->manifold.separation >= 0 || cosine > SLOPE_COSINE) return true;
     bool sunk = meeting->manifold.separation < -SHALLOW_SLOPS * facet->approach.input.slop;
-    if (sunk && vec3_dot(meeting->manifold.normal, facet->normal) < OPPOSING_COSINE) lift_out(facet, meeting);
-    return true;
+    if ((cosine > OPPOSING_COSINE || !sunk) && touches_sharp_edge(facet, meeting)) return true;
+    lift_out(facet, meeting);
+    return sunk;
 }
 
 bool triangle_find_patch(const Approach* approach, const Triangle* triangle, SurfacePatch* patch) {

@@ -13,10 +13,10 @@ static Vec3 righting_shift(const Shape* shape, const Mat3* axes, Vec3 lever, Vec
     return vec3d_round_within(vec3_widen(shift), 0.25 * (shape->core_radius + shape->radius));
 }
 
-// Other shapes curve about their own centroids, or more tightly.
+// A rim that lies nearly flat curves very gently. Other shapes curve about their own centroids, or more tightly.
 static bool can_rock(const Shape* shape, Vec3 centroid_from_center) {
-    if (shape->kind == SHAPE_STRETCHED) return true;
-    return (shape->radius > 0 || shape->kind == SHAPE_CONE) && !vec3_is_zero(centroid_from_center);
+    if (shape->kind == SHAPE_STRETCHED || shape->kind == SHAPE_CONE) return true;
+    return shape->radius > 0 && !vec3_is_zero(centroid_from_center);
 }
 
 Vec3 rocking_shift(const World* world, const Frame* frame, const Contact* contact, Vec3 point, Vec3 normal) {

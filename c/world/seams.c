@@ -7,9 +7,6 @@
 #include "shapes/convex.h"
 #include "world/contact_points.h"
 
-// A face that leans less than 60 degrees from another is a real slope. A steeper one may be the hidden side of a tile.
-#define SLOPE_COSINE 0.5F
-
 // Faces beyond so many for one body smooth nothing.
 #define MAX_FACES 64
 
@@ -69,7 +66,7 @@ static bool hides(const World* world, const Footing* face, const Footing* other)
     if (face->leaf != other->leaf || cosine > SAME_NORMAL_COSINE ||
         (other->footprint != ON_EDGE && cosine > SLOPE_COSINE))
         return false;
-    if (other->separation < face->separation - 0.02F * slop) return false;
+    if (!may_be_hidden(other->separation, face->separation, cosine, slop)) return false;
     for (int32_t i = 0; i < other->contact->point_count; i++) {
         Vec3 point = vec3_add(other->center, contact_point_offset(other->contact, i));
         float height = vec3_dot(face->normal, vec3_sub(point, face->center));

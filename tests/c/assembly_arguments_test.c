@@ -174,7 +174,9 @@ TEST(each_cell_has_its_material_which_mirrors_with_the_field) {
 
 // Makes one of everything, and scales the whole.
 static cn_Result level(Shape** shape) {
-    enum { PARTS = 5 };
+    enum {
+        PARTS = 5
+    };
     Shape* parts[PARTS] = {NULL};
     cn_Result result = compound(&parts[0]);
     if (result == CN_OK) result = field(&parts[1]);

@@ -48,7 +48,7 @@ static void strain_body(World* world, int32_t slot) {
     for (int32_t edge = world->bodies.data[slot].first_edge; edge != NONE; edge = edge_next(world, edge)) {
         int32_t index = world->pairs.data[pair_of_edge(edge)].contact;
         for (; index != NONE; index = world->contacts.data[index].next) {
-            world->active_contacts.data[world->contacts.data[index].active_index].strained = true;
+            world->active_contacts.data[world->contacts.data[index].active_index].strained |= 1 << side_of_edge(edge);
         }
     }
 }
@@ -67,8 +67,8 @@ static void mark_strained(World* world, float h) {
         if ((contact->flags & CONTACT_LOPSIDED) &&
             f4_sum(contact->normal_impulse) > threshold * world->bodies.data[light].mass)
             strain_body(world, light);
-        for (int32_t side = 0;
-             side < 2 && (contact->flags & (CONTACT_STRUCK | CONTACT_WAS_STRUCK)) && !active[i].strained; side++) {
+        for (int32_t side = 0; side < 2 && (contact->flags & (CONTACT_STRUCK | CONTACT_WAS_STRUCK)); side++) {
+            if (active[i].strained >> side & 1) continue;
             if (contact_may_have_seams(contact, 1 - side) && world->footing_counts.data[slots[side]] > 1)
                 strain_body(world, slots[side]);
         }
@@ -123,7 +123,7 @@ bool bundle_contacts(World* world, SoftStep* step) {
     int32_t overflowing = 0;
     for (int32_t i = 0; i < count; i++) {
         if (is_muted(active[i])) continue;
-        next[active[i].color][active[i].strained][size_class(active[i])]++;
+        next[active[i].color][active[i].strained != 0][size_class(active[i])]++;
         used_colors |= 1U << active[i].color;
         overflowing += active[i].color == OVERFLOW_COLOR;
     }
@@ -151,7 +151,7 @@ bool bundle_contacts(World* world, SoftStep* step) {
         if (is_muted(contact)) {
             mute(&world->contacts.data[contact.contact]);
         } else if (contact.color != OVERFLOW_COLOR) {
-            members[next[contact.color][contact.strained][size_class(contact)]++] = contact.contact;
+            members[next[contact.color][contact.strained != 0][size_class(contact)]++] = contact.contact;
         }
         if (is_muted(contact) || contact.strained) contact_update_active(world, contact.contact);
     }
