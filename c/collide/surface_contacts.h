@@ -35,5 +35,5 @@ int32_t surface_find_patches(const Approach* approach, SurfacePatch patches[MAX_
 // What lies in a plane is no nearer than the plane is. Sideways, a curved shape's overlap is not exact enough to say
 // so.
 INLINE bool may_be_hidden(float separation, float plane_separation, float cosine, float slop) {
-    return separation >= plane_separation - (cosine > SLOPE_COSINE ? 0.02F : 1) * slop;
+    return separation >= plane_separation - (cosine > SLOPE_COSINE ? 0.1F : 1) * slop;
 }

@@ -7,15 +7,13 @@
 // A normal that opposes the triangle's by more than this would push an overlapping shape on through it.
 #define OPPOSING_COSINE (-0.25F)
 
-// Overlap along the triangle's normal is believed without a second look up to this many slops.
-#define SHALLOW_SLOPS 2.0F
-
 // One triangle, facing B and about its own centroid.
 typedef struct Facet {
     TriangleShape made;
     Approach approach;
     Vec3 normal;
-    float gap; // Between B and the triangle's plane.
+    float shallow; // A separation down to this is no more than sinking under load.
+    float gap;     // Between B and the triangle's plane.
     uint32_t sharp_edges;
 } Facet;
 
@@ -74,6 +72,7 @@ static bool prepare_facet(const Approach* approach, const Triangle* given, Facet
     triangle_shape_make(&triangle, normal, &facet->made);
     Vec3 center = facet->made.center;
     facet->normal = normal;
+    facet->shallow = -(approach->slop + input->slop);
     facet->sharp_edges = triangle.sharp_edges & 7;
     facet->approach = *approach;
     facet->approach.size = 0; // A surface is seldom stopped, so nothing follows it.
@@ -129,10 +128,11 @@ static bool touches_sharp_edge(const Facet* facet, const Meeting* meeting) {
 // A polyhedron may be pushed along its own face or an edge pair only by an edge that is sharp. At any other, the
 // surface goes on, and the push is along the triangle's normal.
 static bool meet_polyhedron(const Facet* facet, Meeting* meeting) {
-    float shallow = -SHALLOW_SLOPS * facet->approach.input.slop;
+    float shallow = facet->shallow;
     if (facet->sharp_edges == 0 && !facet->approach.turning) {
-        if (!meet_face(facet, meeting)) return false;
-        if (meeting->manifold.separation > shallow) return true;
+        // What reaches far behind the plane may pierce the triangle with no corner over it.
+        bool over = meet_face(facet, meeting);
+        if (over ? meeting->manifold.separation > shallow : facet->gap > shallow) return over;
     }
     if (!meeting_find(&facet->approach, &(CollideCache){0}, meeting)) return false;
     float cosine = vec3_dot(meeting->manifold.normal, facet->normal);
@@ -156,7 +156,7 @@ static bool meet_curved(const Facet* facet, Meeting* meeting) {
     if (!meeting_find(&facet->approach, &(CollideCache){0}, meeting)) return false;
     float cosine = vec3_dot(meeting->manifold.normal, facet->normal);
     if (meeting->manifold.separation >= 0 || cosine > SLOPE_COSINE) return true;
-    bool sunk = meeting->manifold.separation < -SHALLOW_SLOPS * facet->approach.input.slop;
+    bool sunk = meeting->manifold.separation < facet->shallow;
     if ((cosine > OPPOSING_COSINE || !sunk) && touches_sharp_edge(facet, meeting)) return true;
     lift_out(facet, meeting);
     return sunk;

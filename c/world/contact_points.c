@@ -1,6 +1,7 @@
 #include "world/contact_points.h"
 
 #include "shapes/convex.h"
+#include "world/materials.h"
 #include "world/rocking.h"
 #include "world/tolerances.h"
 
@@ -106,6 +107,9 @@ void contact_take_points(const World* world, const Frame* frame, const Meeting* 
     contact->recorded_offset = position_sub(b->center, a->center);
     contact->drift_limit = blows != 0 ? 0 : drift_limit(&frame->approach, meeting);
 
+    if (frame->approach.input.a->kind == SHAPE_CONE || frame->approach.input.b->kind == SHAPE_CONE) {
+        contact_set_drag(world, contact, rim_drag(world, frame, contact, manifold->normal));
+    }
     if (meeting->closed < contact->slop)
         center.position =
             vec3_add(center.position, rocking_shift(world, frame, contact, center.position, manifold->normal));

@@ -49,6 +49,18 @@ SideMaterial collider_material(const World* world, int32_t slot, int32_t leaf, i
         part != NULL && part->has_material ? &part->material : &world->bodies.data[slot].options.material, NULL};
 }
 
+void contact_set_drag(const World* world, Contact* contact, float drag) {
+    const cn_Material* a =
+        collider_material(world, contact->body_a, contact->leaf_a, contact->surface_material).material;
+    const cn_Material* b =
+        collider_material(world, contact->body_b, contact->leaf_b, contact->surface_material).material;
+    float radius = rolling_radius(collider_shape(world, contact->body_a, contact->leaf_a),
+                                  collider_shape(world, contact->body_b, contact->leaf_b));
+    contact->rolling_radius = max_f(a->rolling_resistance, b->rolling_resistance) * radius + drag;
+    contact->flags = (contact->flags & ~CONTACT_ROLLS) | (contact->rolling_radius > 0 ? CONTACT_ROLLS : 0);
+    if (contact->rolling_radius == 0) contact->rolling_impulse = vec3(0, 0, 0);
+}
+
 void contact_mix_materials(const World* world, Contact* contact) {
     const cn_BodyOptions* options_a = &world->bodies.data[contact->body_a].options;
     const cn_BodyOptions* options_b = &world->bodies.data[contact->body_b].options;
@@ -60,37 +72,41 @@ void contact_mix_materials(const World* world, Contact* contact) {
     contact->static_friction = combine_friction(static_friction(a), static_friction(b), a, b);
     contact->restitution = combine(a->restitution, b->restitution, a->restitution_combine, b->restitution_combine,
                                    max_f(a->restitution, b->restitution));
-    contact->rolling_radius = max_f(a->rolling_resistance, b->rolling_resistance) *
-                              rolling_radius(collider_shape(world, contact->body_a, contact->leaf_a),
-                                             collider_shape(world, contact->body_b, contact->leaf_b));
-    if (contact->rolling_radius == 0) contact->rolling_impulse = vec3(0, 0, 0);
 
     // A pair that was reported still owes its Removed, even if events have been turned off since.
     bool events = options_a->events || options_a->persisted_events || options_b->events ||
                   options_b->persisted_events || world->pairs.data[contact->pair].reported;
-    bool conveys = !vec3_is_zero(a->surface_velocity) || !vec3_is_zero(b->surface_velocity);
+    bool conveys = options_a->motion == CN_KINEMATIC || options_b->motion == CN_KINEMATIC ||
+                   !vec3_is_zero(a->surface_velocity) || !vec3_is_zero(b->surface_velocity);
     bool one_way = !vec3_is_zero(options_a->one_way) || !vec3_is_zero(options_b->one_way);
     contact->flags = (contact->flags & (CONTACT_STRUCK | CONTACT_WAS_STRUCK)) |
                      (options_a->motion == CN_DYNAMIC ? CONTACT_A_DYNAMIC : 0) |
                      (options_b->motion == CN_DYNAMIC ? CONTACT_B_DYNAMIC : 0) |
-                     (contact->restitution > 0 ? CONTACT_BOUNCES : 0) |
-                     (contact->rolling_radius > 0 ? CONTACT_ROLLS : 0) | (conveys ? CONTACT_CONVEYS : 0) |
+                     (contact->restitution > 0 ? CONTACT_BOUNCES : 0) | (conveys ? CONTACT_CONVEYS : 0) |
                      (events ? CONTACT_EVENTS : 0) | (one_way ? CONTACT_ONE_WAY : 0) |
                      (options_a->pre_solve || options_b->pre_solve ? CONTACT_PRE_SOLVE : 0) |
                      (world->pairs.data[contact->pair].kind == PAIR_COMPLEX ? CONTACT_COMPLEX : 0);
+    contact_set_drag(world, contact, 0);
     double ratio = world->bodies.data[contact->body_a].mass / world->bodies.data[contact->body_b].mass;
     if (contact_links_islands(contact) && !in_range(ratio, 1.0 / LOPSIDED_RATIO, LOPSIDED_RATIO))
         contact->flags |= CONTACT_LOPSIDED;
 }
 
-static Vec3 surface_velocity(const World* world, int32_t slot, int32_t leaf, int32_t material) {
+static Vec3 surface_velocity(const World* world, int32_t slot, int32_t leaf, int32_t material, Vec3 anchor) {
     SideMaterial side = collider_material(world, slot, leaf, material);
     Vec3 velocity = side.material->surface_velocity;
     if (side.frame != NULL) velocity = mat3_mul(&side.frame->pose.rotation, velocity);
-    return quat_rotate(world->states.data[slot].rotation, velocity);
+    velocity = quat_rotate(world->states.data[slot].rotation, velocity);
+    if (world->bodies.data[slot].options.motion != CN_KINEMATIC) return velocity;
+    // The anchor is fixed for a step, so a rider would leave along the tangent. Adding dt / 2 w x (w x r) gives the
+    // chord.
+    Vec3 spin = world->states.data[slot].angular_velocity;
+    Vec3 half_turn = vec3d_round_within(vec3d_scale(vec3_widen(spin), 0.5 * world->dt), 1);
+    return vec3_add(velocity, vec3_cross(half_turn, vec3_cross(spin, anchor)));
 }
 
 Vec3 contact_surface_velocity(const World* world, const Contact* contact) {
-    return vec3_sub(surface_velocity(world, contact->body_b, contact->leaf_b, contact->surface_material),
-                    surface_velocity(world, contact->body_a, contact->leaf_a, contact->surface_material));
+    return vec3_sub(
+        surface_velocity(world, contact->body_b, contact->leaf_b, contact->surface_material, contact->anchor_b),
+        surface_velocity(world, contact->body_a, contact->leaf_a, contact->surface_material, contact->anchor_a));
 }

@@ -14,5 +14,8 @@ SideMaterial collider_material(const World* world, int32_t slot, int32_t leaf, i
 // Sets the contact's coefficients and flags.
 void contact_mix_materials(const World* world, Contact* contact);
 
+// Sets the rolling radius to that of the materials and `drag` besides.
+void contact_set_drag(const World* world, Contact* contact, float drag);
+
 // The velocity of B's surface less that of A's, over and above the bodies' own.
 Vec3 contact_surface_velocity(const World* world, const Contact* contact);

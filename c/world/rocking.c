@@ -2,6 +2,9 @@
 
 #include "shapes/convex.h"
 
+// A rim that is tilted by less than about 15 degrees lies nearly flat.
+#define FLAT_RIM_SINE 0.25F
+
 // Turning by φ changes the lever r at outward normal m by φ x r - K (φ x m), where K holds the radii of curvature. Only
 // where K outweighs r does that right the body. Elsewhere the lag takes energy away, and does no harm.
 static Vec3 righting_shift(const Shape* shape, const Mat3* axes, Vec3 lever, Vec3 outward, Vec3 turn) {
@@ -13,10 +16,10 @@ static Vec3 righting_shift(const Shape* shape, const Mat3* axes, Vec3 lever, Vec
     return vec3d_round_within(vec3_widen(shift), 0.25 * (shape->core_radius + shape->radius));
 }
 
-// A rim that lies nearly flat curves very gently. Other shapes curve about their own centroids, or more tightly.
+// Other shapes curve about their own centroids, or more tightly.
 static bool can_rock(const Shape* shape, Vec3 centroid_from_center) {
-    if (shape->kind == SHAPE_STRETCHED || shape->kind == SHAPE_CONE) return true;
-    return shape->radius > 0 && !vec3_is_zero(centroid_from_center);
+    if (shape->kind == SHAPE_STRETCHED) return true;
+    return (shape->radius > 0 || shape->kind == SHAPE_CONE) && !vec3_is_zero(centroid_from_center);
 }
 
 Vec3 rocking_shift(const World* world, const Frame* frame, const Contact* contact, Vec3 point, Vec3 normal) {
@@ -39,4 +42,20 @@ Vec3 rocking_shift(const World* world, const Frame* frame, const Contact* contac
         shift = vec3_add(shift, righting_shift(input->a, &TRANSFORM_IDENTITY.rotation, lever, normal, vec3_neg(turn)));
     }
     return shift;
+}
+
+// A rim of radius R, tilted by θ, has a radius of curvature of R / sin θ.
+static float rim_lag(const Shape* shape, Vec3 axis, Vec3 normal, float half_turn) {
+    float sine = vec3_length(vec3_cross(axis, normal));
+    if (shape->kind != SHAPE_CONE || sine > FLAT_RIM_SINE) return 0;
+    return shape->half_extents.x * half_turn / max_f(sine, max_f(4 * half_turn, FLT_EPSILON));
+}
+
+float rim_drag(const World* world, const Frame* frame, const Contact* contact, Vec3 normal) {
+    const CollideInput* input = &frame->approach.input;
+    Vec3 spin = vec3_sub(world->states.data[contact->body_b].angular_velocity,
+                         world->states.data[contact->body_a].angular_velocity);
+    float half_turn = 0.5F * world->dt * vec3_length(vec3_cross(spin, contact->normal));
+    return rim_lag(input->a, vec3(0, 1, 0), normal, half_turn) +
+           rim_lag(input->b, input->b_in_a.rotation.y, normal, half_turn);
 }

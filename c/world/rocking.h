@@ -6,3 +6,8 @@
 
 // How far the levers of a contact move by the middle of the step, in the host's frame, where that rights either body.
 Vec3 rocking_shift(const World* world, const Frame* frame, const Contact* contact, Vec3 point, Vec3 normal);
+
+// A rim that lies nearly flat curves so gently that its lowest point races round it, from triangle to triangle, and no
+// shift keeps up. This is the rolling radius whose resistance takes back what that lag can add; zero for other
+// contacts.
+float rim_drag(const World* world, const Frame* frame, const Contact* contact, Vec3 normal);

@@ -92,3 +92,12 @@ test('a kinematic body wakes and shoves a box in its way', () => {
   run(world, 2);
   expectNear(position(box), [5, 0.5, 0], 0.02);
 });
+
+test('a crate on a turntable keeps its place', () => {
+  const world = makeWorld();
+  const turning = { angularVelocity: [0, 1, 0], friction: 1 };
+  world.body(Shape.box(5, 0.5, 5), { ...turning, motion: Motion.Kinematic, position: [0, -0.5, 0] });
+  const crate = world.body(CUBE, { ...turning, position: [2, 0.5, 0], velocity: [0, 0, -2] });
+  run(world, 30);
+  expectNear([crate.x, crate.z], [2 * Math.cos(30), -2 * Math.sin(30)], 0.03);
+});

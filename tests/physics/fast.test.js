@@ -164,3 +164,19 @@ describe.each([
     }
   });
 });
+
+test.each([
+  ['capsules', Shape.capsule(1, 0.03)],
+  ['cylinders', Shape.cylinder(1, 0.03)],
+  ['planks', Shape.box(1.2, 0.04, 0.2)],
+])('%s that pierce a fine mesh, with their centres above it, are lifted out', (_name, shape) => {
+  const random = seededRandom(8);
+  const world = makeWorld();
+  world.setLayersCollide(1, 1, false);
+  world.body(Shape.scaled(gridMesh(90), 1 / 3, 1, 1 / 3), STATIC);
+  const place = () => [4 * random() - 2, 0.2 + 0.3 * random(), 4 * random() - 2];
+  const turned = () => range(4).map(() => random() - 0.5);
+  const bodies = range(40).map(() => world.body(shape, { position: place(), rotation: turned(), layer: 1 }));
+  run(world, 3);
+  expectNone(bodies.filter((body) => body.bounds().min[1] < -0.005).map((body) => `[${state(body)}]`));
+});

@@ -170,3 +170,16 @@ describe.each([4, 8])('small things, with %d sub-steps', (subSteps) => {
     expectNear(body.y, 0.008, 0.001);
   });
 });
+
+test('discs dropped on uneven ground stop rocking, and sleep', () => {
+  const random = seededRandom(3);
+  const world = makeWorld();
+  const bumps = (x, z) => 0.15 * Math.sin(2 * x) * Math.cos(1.7 * z);
+  world.body(gridField(20, {}, bumps), { motion: Motion.Static, friction: 0.6 });
+  const disc = Shape.cylinder(0.04, 0.5);
+  for (let i = 0; i < 25; i++) {
+    const start = [3 * ((i % 5) - 2) + 0.5 * random(), 1.3, 3 * (Math.floor(i / 5) - 2) + 0.5 * random()];
+    world.body(disc, { position: start, rotation: randomRotation(random), friction: 0.6 });
+  }
+  settle(world, 40);
+});

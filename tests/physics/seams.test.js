@@ -21,6 +21,7 @@ const UP = [0, 1, 0];
 const BALL = Shape.sphere(0.25);
 const CAPSULE = Shape.capsule(0.3, 0.2);
 const TILE = Shape.box(0.3, 0.1, 0.2);
+const BARREL = Shape.cylinder(0.3, 0.2);
 const UPRIGHT = { lockRotation: [true, true, true] };
 
 // Each lays unit cells in the plane y = 0, turned by `tilt`.
@@ -55,6 +56,9 @@ const MOVERS = Object.entries({
   'upright capsule': { shape: CAPSULE, height: 0.5, options: UPRIGHT },
   'box sliding face first': { shape: TILE, height: 0.1 },
   'box sliding corner first': { shape: TILE, height: 0.1, pose: turn(UP, 0.7) },
+  'upright cylinder': { shape: BARREL, height: 0.3 },
+  'cylinder sliding end first': { shape: BARREL, height: 0.2, pose: turn([0, 0, 1], Math.PI / 2) },
+  'rolling cylinder': { shape: BARREL, height: 0.2, pose: turn([1, 0, 0], Math.PI / 2), rolls: true },
   'box wider than a cell': { shape: Shape.box(0.7, 0.5, 0.7), height: 0.5 },
 });
 
@@ -111,6 +115,21 @@ describe.each([
         });
       }
       expectNone(faults);
+    });
+  });
+});
+
+// So slowly that contacts are recycled from step to step.
+describe.each(FLOORS)('creeping over %s', (_floorName, build) => {
+  test.each(MOVERS)('a %s keeps its speed within 1%, and does not hop', (_name, mover) => {
+    const world = makeWorld({ sleeping: false });
+    world.setLayersCollide(1, 1, false);
+    build(world, IDENTITY);
+    const trips = PATHS.map((path) => launch(world, IDENTITY, mover, path, 0.1));
+    run(world, 5, () => {
+      const off = ({ body }) =>
+        Math.abs(length(velocity(body)) - 0.1) > 0.001 || Math.abs(body.y - mover.height) > 0.001;
+      expectNone(trips.filter(off).map(({ body, name }) => `${name}, step ${world.tick}: [${state(body)}]`));
     });
   });
 });

@@ -17,7 +17,9 @@ INLINE bool is_muted(ActiveContact contact) {
     return contact.disabled | contact.ghost[0] | contact.ghost[1];
 }
 
+// Nothing holds its bodies to its points, so they must not be recycled.
 static void mute(Contact* contact) {
+    contact->drift_limit = 0;
     contact->muted = true;
     contact->normal_impulse = f4(0);
     contact->friction_impulse = contact->rolling_impulse = vec3(0, 0, 0);
