@@ -23,12 +23,12 @@ typedef struct Gathering {
     int32_t patch_count;
     ManifoldPoint points[MAX_PATCHES][GATHERED_POINTS];
     int32_t point_counts[MAX_PATCHES];
-    SurfacePatch waiting[MAX_WAITING]; // Nearest first.
+    TriangleContact waiting[MAX_WAITING]; // Nearest first.
     int32_t waiting_count;
 } Gathering;
 
-static float separation_of(const SurfacePatch* patch) {
-    return patch->meeting.manifold.separation;
+static float separation_of(const TriangleContact* contact) {
+    return contact->patch.meeting.manifold.separation;
 }
 
 // The patch that another should join, or NONE if it should have one of its own.
@@ -130,11 +130,12 @@ static void take(Gathering* gathering, const SurfacePatch* found) {
     meeting->swept |= found->meeting.swept;
 }
 
-// A nearer patch holds B above its plane, so B cannot reach an edge that lies in that plane or just under it. A ball
-// cannot reach one that is any distance under it; a longer shape may overhang.
+// A face, or a nearer edge, holds B above its plane, so B cannot reach an edge that lies in that plane or just under
+// it. A ball cannot reach one that is any distance under it; a longer shape may overhang.
 static bool is_covered(const Gathering* gathering, const SurfacePatch* edge) {
     const Approach* approach = gathering->approach;
     const Manifold* manifold = &edge->meeting.manifold;
+    Vec3 travel = vec3_sub(approach->travel_b, approach->travel_a);
     for (int32_t i = 0; i < gathering->patch_count; i++) {
         const Meeting* cover = &gathering->patches[i].meeting;
         float cosine = vec3_dot(cover->manifold.normal, manifold->normal);
@@ -147,8 +148,9 @@ static bool is_covered(const Gathering* gathering, const SurfacePatch* edge) {
             continue;
 
         Vec3 on_plane = meeting_point_on_a(cover, &gathering->points[i][0]);
-        float lowest =
-            approach->input.b->kind == SHAPE_SPHERE ? -FLT_MAX : min_f(cover->manifold.separation, 0) - approach->slop;
+        float lowest = approach->input.b->kind == SHAPE_SPHERE
+                           ? -FLT_MAX
+                           : -hidden_depth(cover->manifold.separation, cover->manifold.normal, travel, approach->slop);
         bool covered = true;
         for (int32_t p = 0; p < manifold->count && covered; p++) {
             Vec3 offset = vec3_sub(meeting_point_on_a(&edge->meeting, &manifold->points[p]), on_plane);
@@ -159,7 +161,23 @@ static bool is_covered(const Gathering* gathering, const SurfacePatch* edge) {
     return false;
 }
 
-static void wait_in_line(Gathering* gathering, const SurfacePatch* found) {
+// In a bowl, a straight sweep dives through the face that B is on and meets the edges ahead from below. Whether an edge
+// is such a one: it is on or above the plane of a face that leans the same way as its triangle.
+static bool rises_from_face(const Gathering* gathering, const TriangleContact* edge) {
+    if (edge->plane.manifold.count == 0) return false;
+    Vec3 met = meeting_point_on_a(&edge->patch.meeting, &edge->patch.meeting.manifold.points[0]);
+    for (int32_t i = 0; i < gathering->patch_count; i++) {
+        const Meeting* face = &gathering->patches[i].meeting;
+        if (gathering->patches[i].footprint == ON_EDGE ||
+            vec3_dot(face->manifold.normal, edge->plane.manifold.normal) < SLOPE_COSINE)
+            continue;
+        Vec3 offset = vec3_sub(met, meeting_point_on_a(face, &gathering->points[i][0]));
+        if (vec3_dot(face->manifold.normal, offset) > 0) return true;
+    }
+    return false;
+}
+
+static void wait_in_line(Gathering* gathering, const TriangleContact* found) {
     int32_t place = gathering->waiting_count;
     if (place < MAX_WAITING) {
         gathering->waiting_count++;
@@ -174,11 +192,11 @@ static void wait_in_line(Gathering* gathering, const SurfacePatch* found) {
 
 static bool visit_triangle(void* context, const Triangle* triangle) {
     Gathering* gathering = context;
-    SurfacePatch found;
-    if (!triangle_find_patch(gathering->approach, triangle, &found)) return true;
-    if (found.footprint != ON_EDGE) {
-        take(gathering, &found);
-    } else if (!is_covered(gathering, &found)) {
+    TriangleContact found;
+    if (!triangle_find_contact(gathering->approach, triangle, &found)) return true;
+    if (found.patch.footprint != ON_EDGE) {
+        take(gathering, &found.patch);
+    } else if (!is_covered(gathering, &found.patch)) {
         wait_in_line(gathering, &found);
     }
     return true;
@@ -208,7 +226,10 @@ int32_t surface_find_patches(const Approach* approach, SurfacePatch patches[MAX_
     Box box = approach_box(approach);
     surface_visit_box(approach->input.a, &box, visit_triangle, &gathering);
     for (int32_t i = 0; i < gathering.waiting_count; i++) {
-        if (!is_covered(&gathering, &gathering.waiting[i])) take(&gathering, &gathering.waiting[i]);
+        const TriangleContact* edge = &gathering.waiting[i];
+        if (is_covered(&gathering, &edge->patch)) continue;
+        bool rising = rises_from_face(&gathering, edge);
+        take(&gathering, rising ? &(SurfacePatch){edge->plane, edge->patch.material, ON_FACE} : &edge->patch);
     }
     for (int32_t i = 0; i < gathering.patch_count; i++) thin_out(&gathering, i);
     return gathering.patch_count;

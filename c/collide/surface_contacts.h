@@ -32,8 +32,13 @@ int32_t surface_find_patches(const Approach* approach, SurfacePatch patches[MAX_
 // A contact that leans less than 60 degrees from a face may be a slope. A steeper one may be the hidden side of a tile.
 #define SLOPE_COSINE 0.5F
 
-// What lies in a plane is no nearer than the plane is. Sideways, a curved shape's overlap is not exact enough to say
-// so.
-INLINE bool may_be_hidden(float separation, float plane_separation, float cosine, float slop) {
-    return separation >= plane_separation - (cosine > SLOPE_COSINE ? 0.1F : 1) * slop;
+// Something in the plane of a face is hidden by it while the body is apart from that thing, or no deeper in it than in
+// the face. Sideways, a curved shape's overlap is not exact enough to say so closely.
+INLINE bool may_be_hidden(float separation, float face_separation, float cosine, float slop) {
+    return separation >= min_f(face_separation, 0) - (cosine > SLOPE_COSINE ? 0.1F : 1) * slop;
+}
+
+// How far under the plane of a face something may lie and still be hidden. A sweep goes on straight through the face.
+INLINE float hidden_depth(float face_separation, Vec3 face_normal, Vec3 travel, float slop) {
+    return max_f(-face_separation, 0) + max_f(-vec3_dot(face_normal, travel), 0) + slop;
 }

@@ -1,6 +1,7 @@
 #include "collide/triangle_contact.h"
 
 #include "collide/clip.h"
+
 #include "collide/triangle_shape.h"
 #include "shapes/convex.h"
 
@@ -12,6 +13,7 @@ typedef struct Facet {
     TriangleShape made;
     Approach approach;
     Vec3 normal;
+    Vec3 lowest;   // The point of B that is farthest against the normal.
     float shallow; // A separation down to this is no more than sinking under load.
     float gap;     // Between B and the triangle's plane.
     uint32_t sharp_edges;
@@ -78,11 +80,29 @@ static bool prepare_facet(const Approach* approach, const Triangle* given, Facet
     facet->approach.size = 0; // A surface is seldom stopped, so nothing follows it.
     facet->approach.input.a = &facet->made.shape;
     facet->approach.input.b_in_a.origin = vec3_sub(input->b_in_a.origin, center);
+    facet->lowest = vec3_add(facet->approach.input.b_in_a.origin, vec3_add_scaled(lowest, normal, -input->b->radius));
     if (approach->turning) {
         facet->approach.turning_a.pivot = vec3_sub(approach->turning_a.pivot, center);
         facet->approach.turning_b.pivot = vec3_sub(approach->turning_b.pivot, center);
     }
     return true;
+}
+
+// Notes whether B closes fast on the triangle's plane, and returns the time at which it gets there.
+static float time_to_plane(const Facet* facet, float closing, Meeting* meeting) {
+    const Approach* approach = &facet->approach;
+    meeting->swept = approach->turning || closing > max_f(facet->gap - approach->slop, IMPACT_SLOPS * approach->slop);
+    return meeting->swept && closing > 0 ? clamp_f(facet->gap / closing, 0, 1) : 0;
+}
+
+// Makes one point against the triangle's whole plane.
+static void meet_plane(const Facet* facet, Meeting* meeting) {
+    Vec3 travel = vec3_sub(facet->approach.travel_b, facet->approach.travel_a);
+    Vec3 ahead = vec3_scale(travel, time_to_plane(facet, -vec3_dot(facet->normal, travel), meeting));
+    float gap = facet->gap + vec3_dot(facet->normal, ahead);
+    Vec3 midway = vec3_add_scaled(vec3_add(facet->lowest, ahead), facet->normal, -0.5F * gap);
+    meeting->manifold = (Manifold){facet->normal, gap, 0, 1, {{midway, gap, 0}}};
+    meeting_look_back(meeting, ahead);
 }
 
 // Makes the points that B has over the triangle, along its normal, when B reaches its plane or else at the step's end.
@@ -91,8 +111,7 @@ static bool meet_face(const Facet* facet, Meeting* meeting) {
     CollideInput input = approach->input;
     Vec3 travel = vec3_sub(approach->travel_b, approach->travel_a);
     float closing = -vec3_dot(facet->normal, travel);
-    meeting->swept = approach->turning || closing > max_f(facet->gap - approach->slop, IMPACT_SLOPS * approach->slop);
-    float time = meeting->swept && closing > 0 ? clamp_f(facet->gap / closing, 0, 1) : 0;
+    float time = time_to_plane(facet, closing, meeting);
     for (;;) {
         input.b_in_a.origin = vec3_add_scaled(approach->input.b_in_a.origin, travel, time);
         input.margin = approach->input.margin + max_f(closing, 0) * (1 - time);
@@ -150,33 +169,65 @@ static bool meet_polyhedron(const Facet* facet, Meeting* meeting) {
     return depth < shallow;
 }
 
-// A curved shape has a true normal at any edge, and those at edges that other triangles cover are dropped later. But in
-// overlap the shortest way out of one triangle may be sideways, into the next.
-static bool meet_curved(const Facet* facet, Meeting* meeting) {
-    if (!meeting_find(&facet->approach, &(CollideCache){0}, meeting)) return false;
-    float cosine = vec3_dot(meeting->manifold.normal, facet->normal);
-    if (meeting->manifold.separation >= 0 || cosine > SLOPE_COSINE) return true;
-    bool sunk = meeting->manifold.separation < facet->shallow;
-    if ((cosine > OPPOSING_COSINE || !sunk) && touches_sharp_edge(facet, meeting)) return true;
-    lift_out(facet, meeting);
-    return sunk;
+// A capsule or cylinder that lies across an edge may get points on that edge, a little beside its lowest line. There
+// they would brake its rolling, so they are moved under its axis.
+static void move_under_axis(const Facet* facet, Meeting* meeting) {
+    const CollideInput* input = &facet->approach.input;
+    Vec3 across = vec3_cross(input->b_in_a.rotation.y, facet->normal);
+    float squared = vec3_length_squared(across);
+    bool rolls = input->b->kind == SHAPE_CAPSULE || input->b->kind == SHAPE_CONE;
+    if (!rolls || squared < 0.9F || touches_sharp_edge(facet, meeting)) return;
+    Vec3 center = vec3_add(input->b_in_a.origin, meeting->ahead);
+    for (int32_t i = 0; i < meeting->manifold.count; i++) {
+        Vec3* position = &meeting->manifold.points[i].position;
+        *position = vec3_add_scaled(*position, across, vec3_dot(across, vec3_sub(center, *position)) / squared);
+    }
 }
 
-bool triangle_find_patch(const Approach* approach, const Triangle* triangle, SurfacePatch* patch) {
+// A curved shape has a true normal at any edge of one triangle. But past an edge that is not sharp the surface goes on,
+// so a shape that meets such an edge from the side may have come through that surface.
+static bool meet_curved(const Facet* facet, TriangleContact* found) {
+    Meeting* meeting = &found->patch.meeting;
+    if (!meeting_find(&facet->approach, &(CollideCache){0}, meeting)) return false;
+    const Manifold* manifold = &meeting->manifold;
+    float cosine = vec3_dot(manifold->normal, facet->normal);
+    bool sunk = manifold->separation < facet->shallow;
+    if (cosine > SAME_NORMAL_COSINE) {
+        move_under_axis(facet, meeting);
+        return true;
+    }
+    if ((cosine > OPPOSING_COSINE || !sunk) && touches_sharp_edge(facet, meeting)) return true;
+    if (sunk) {
+        lift_out(facet, meeting);
+        return true;
+    }
+    // In shallow overlap the shortest way out of one triangle may be sideways, into the next.
+    if (manifold->separation < 0 && cosine < SLOPE_COSINE) return false;
+    if (facet->gap > facet->shallow) meet_plane(facet, &found->plane);
+    return true;
+}
+
+static void leave_facet(const Facet* facet, int32_t triangle, Manifold* manifold) {
+    for (int32_t i = 0; i < manifold->count; i++) {
+        manifold->points[i].position = vec3_add(manifold->points[i].position, facet->made.center);
+        manifold->points[i].feature ^= (uint32_t)triangle * 0x9e3779b9U;
+    }
+}
+
+bool triangle_find_contact(const Approach* approach, const Triangle* triangle, TriangleContact* found) {
     Facet facet;
+    SurfacePatch* patch = &found->patch;
     Meeting* meeting = &patch->meeting;
     if (!prepare_facet(approach, triangle, &facet)) return false;
     const Shape* shape = approach->input.b;
-    if (!(shape->hull != NULL && shape->radius == 0 ? meet_polyhedron(&facet, meeting) : meet_curved(&facet, meeting)))
+    found->plane.manifold.count = 0;
+    if (!(shape->hull != NULL && shape->radius == 0 ? meet_polyhedron(&facet, meeting) : meet_curved(&facet, found)))
         return false;
 
     patch->material = triangle->material;
     bool on_face = vec3_dot(meeting->manifold.normal, facet.normal) > SAME_NORMAL_COSINE;
     patch->footprint = !on_face ? ON_EDGE : touches_sharp_edge(&facet, meeting) ? ON_FACE_AT_RIM : ON_FACE;
-    for (int32_t i = 0; i < meeting->manifold.count; i++) {
-        ManifoldPoint* point = &meeting->manifold.points[i];
-        point->position = vec3_add(point->position, facet.made.center);
-        point->feature ^= (uint32_t)triangle->index * 0x9e3779b9U;
-    }
+    leave_facet(&facet, triangle->index, &meeting->manifold);
+    leave_facet(&facet, triangle->index, &found->plane.manifold);
     return true;
 }

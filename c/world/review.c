@@ -26,6 +26,13 @@ static bool passes(const World* world, Contact* contact) {
     return !contact->one_way_holds;
 }
 
+// Its load would pass for quiet, fall asleep and stop.
+static void keep_awake_on_slow_belt(World* world, const Contact* contact) {
+    float speed = vec3_length(contact->surface_velocity);
+    if (speed == 0 || speed > 2 * world->settings.sleep_speed) return;
+    world->histories.data[contact->flags & CONTACT_A_DYNAMIC ? contact->body_a : contact->body_b].quiet_time = 0;
+}
+
 static Vec3 velocity_at(const World* world, int32_t slot, Vec3 anchor) {
     const BodyState* state = &world->states.data[slot];
     return vec3_add(state->velocity, vec3_cross(state->angular_velocity, anchor));
@@ -67,6 +74,7 @@ bool review_contacts(World* world) {
             contact_update_active(world, active->contact);
         }
         contact->surface_velocity = contact_surface_velocity(world, contact);
+        keep_awake_on_slow_belt(world, contact);
         active->disabled = (contact->flags & CONTACT_ONE_WAY) && passes(world, contact);
         if (!(contact->flags & CONTACT_PRE_SOLVE) || active->disabled) continue;
         if (!array_reserve(&world->allocator, *listed, listed->count + 1)) return false;

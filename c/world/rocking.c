@@ -2,8 +2,8 @@
 
 #include "shapes/convex.h"
 
-// A rim that is tilted by less than about 15 degrees lies nearly flat.
-#define FLAT_RIM_SINE 0.25F
+// A rim that is tilted by less than 30 degrees lies nearly flat.
+#define FLAT_RIM_SINE 0.5F
 
 // Turning by φ changes the lever r at outward normal m by φ x r - K (φ x m), where K holds the radii of curvature. Only
 // where K outweighs r does that right the body. Elsewhere the lag takes energy away, and does no harm.

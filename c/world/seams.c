@@ -67,10 +67,13 @@ static bool hides(const World* world, const Footing* face, const Footing* other)
         (other->footprint != ON_EDGE && cosine > SLOPE_COSINE))
         return false;
     if (!may_be_hidden(other->separation, face->separation, cosine, slop)) return false;
+    Vec3 b_from_a = vec3_sub(world->placements.data[face->contact->body_b].travel,
+                             world->placements.data[face->contact->body_a].travel);
+    float depth = hidden_depth(face->separation, face->contact->normal, b_from_a, slop);
     for (int32_t i = 0; i < other->contact->point_count; i++) {
         Vec3 point = vec3_add(other->center, contact_point_offset(other->contact, i));
         float height = vec3_dot(face->normal, vec3_sub(point, face->center));
-        if (!in_range(height, min_f(face->separation, 0) - slop, FLUSH_SLOPS * slop)) return false;
+        if (!in_range(height, -depth, FLUSH_SLOPS * slop)) return false;
     }
     return other->footprint == ON_EDGE || !is_wall(world, face, other);
 }

@@ -193,3 +193,11 @@ describe('a conveyor', () => {
     expectNear(dot(velocity(body), [1, 0, 0]), 2, 0.005);
   });
 });
+
+test('a belt that is slower than sleepSpeed keeps carrying its load', () => {
+  const world = makeWorld();
+  addGround(world, { friction: 1, surfaceVelocity: [0.02, 0, 0] });
+  const crate = world.body(CUBE, { position: [0, 0.5, 0], friction: 1 });
+  run(world, 5);
+  expectNear(crate.x, 0.1, 0.002);
+});

@@ -9,6 +9,7 @@ import {
   makeWorld,
   position,
   run,
+  seededRandom,
   state,
   UNDAMPED,
   velocity,
@@ -118,6 +119,51 @@ describe.each([
     });
   });
 });
+
+describe.each(FLOORS)('landing at a slant on %s', (_floorName, build) => {
+  test.each([
+    ['ball', Shape.sphere(0.1)],
+    ['capsule', Shape.capsule(0.1, 0.1)],
+    ['box', Shape.box(0.1, 0.1, 0.1)],
+  ])('a %s without friction keeps its velocity along the floor', (_name, shape) => {
+    const random = seededRandom(9);
+    const world = makeWorld();
+    world.setLayersCollide(1, 1, false);
+    build(world, IDENTITY);
+    const shots = range(200).map(() => {
+      const launched = [2 + 12 * random(), -3 - 12 * random(), 0];
+      const start = [random() - 6, 0.3 + 0.3 * random(), 10 * random() - 5];
+      const options = { ...UNDAMPED, ...UPRIGHT, friction: 0, restitution: 0.8, layer: 1 };
+      return { speed: launched[0], body: world.body(shape, { ...options, position: start, velocity: launched }) };
+    });
+    run(world, 0.3);
+    const deflected = shots.filter(({ body, speed }) => Math.hypot(body.vx - speed, body.vz) > 0.01 * speed);
+    expectNone(deflected.map(({ body, speed }) => `launched at ${speed}: [${state(body)}]`));
+  });
+});
+
+test.each([32, 100, 400])(
+  'a ball without friction climbs most of the far side of a half-pipe of %d facets',
+  (facets) => {
+    const world = makeWorld();
+    const onPipe = (angle, radius) => [-radius * Math.cos(angle), 4 - radius * Math.sin(angle)];
+    world.body(
+      extrude(
+        range(facets + 1).map((i) => onPipe((Math.PI * i) / facets, 4)),
+        [-2, 0, 2],
+      ),
+      STATIC,
+    );
+    const ball = world.body(BALL, { ...UNDAMPED, friction: 0, position: [...onPipe(0.05, 3.74), 0.3] });
+    let highest = 0;
+    run(world, 3, () => {
+      if (ball.x > 0) highest = Math.max(highest, ball.y);
+    });
+    // Each kink that it is turned through at once takes sin² of that angle from its energy.
+    expect(highest).toBeGreaterThan(3);
+    expectNear(ball.z, 0.3, 0.02);
+  },
+);
 
 // So slowly that contacts are recycled from step to step.
 describe.each(FLOORS)('creeping over %s', (_floorName, build) => {
