@@ -64,8 +64,7 @@ static View view_of(Posed posed, Vec3 local_direction) {
     View view = {unstretched(shape), unstretched_direction(shape, local_direction), *posed.pose};
     if (view.plain == shape) return view;
     const Mat3* turn = &posed.pose->rotation;
-    view.map.rotation =
-        (Mat3){mat3_mul(turn, shape->map.x), mat3_mul(turn, shape->map.y), mat3_mul(turn, shape->map.z)};
+    view.map.rotation = mat3_after(turn, &shape->map);
     view.map.origin = transform_point(&view.map, vec3_scale(view.direction, view.plain->radius));
     return view;
 }

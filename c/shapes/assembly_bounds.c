@@ -20,7 +20,7 @@ static Box turned_box(const Shape* shape, const Mat3* rotation) {
 // NOLINTNEXTLINE(misc-no-recursion): a leaf is never a compound
 Box leaf_box(const Leaf* leaf, const Mat3* rotation) {
     const Mat3* own = &leaf->pose.rotation;
-    Mat3 turn = {mat3_mul(rotation, own->x), mat3_mul(rotation, own->y), mat3_mul(rotation, own->z)};
+    Mat3 turn = mat3_after(rotation, own);
     Vec3 low;
     Vec3 high;
     shape_extent(leaf->shape, &turn, &low, &high);

@@ -116,7 +116,7 @@ static cn_Result stretch(Shape* source, const Mat3* map, Shape** result) {
 cn_Result convex_mapped(Shape* source, const Mat3* map, Quat* turn, Shape** result) {
     Mat3 m = *map;
     if (source->kind == SHAPE_STRETCHED) {
-        m = (Mat3){mat3_mul(map, source->map.x), mat3_mul(map, source->map.y), mat3_mul(map, source->map.z)};
+        m = mat3_after(map, &source->map);
         source = source->source;
     }
     if (!in_range(fabs(mat3_volume(&m)), DBL_MIN, DBL_MAX)) return CN_INVALID_ARGUMENT;

@@ -139,8 +139,8 @@ bool bundle_contacts(World* world, SoftStep* step) {
     step->overflow = (BundleRange){step->bundle_count, overflowing};
     step->bundle_count += overflowing;
 
-    if (!array_renew(&world->allocator, world->scratch, lay_out(NULL, step) / (int64_t)sizeof(Contact) + 1))
-        return false;
+    int64_t items = lay_out(NULL, step) / (int64_t)sizeof(Contact) + 1;
+    if (!array_renew(&world->allocator, world->scratch, items) || world->scratch.data == NULL) return false;
     lay_out((uint8_t*)world->scratch.data, step);
     for (int32_t i = 0; i < step->color_count; i++) {
         empty_last_bundle(step, step->strained[i].first);
