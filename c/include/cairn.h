@@ -44,10 +44,11 @@ typedef enum cn_Result {
     CN_DEGENERATE_SHAPE = 4, ///< A hull's points lie on one line, or a mesh has no triangle with an area.
     CN_WORLD_FAILED = 5,     ///< An earlier step ran out of memory: the world can only be read or destroyed.
     CN_WRONG_MOTION = 6,     ///< The call does not apply to a body of this motion type.
-    CN_IDS_EXHAUSTED = 7,    ///< The world has made 2^32 - 1 bodies, and ids are never reused.
+    CN_IDS_EXHAUSTED = 7,    ///< The world has made 2^32 - 1 bodies or joints, and ids are never reused.
     CN_WRONG_SHAPE = 8,  ///< The shape cannot be used there: a mesh on a dynamic body, say, or as the shape of a cast.
     CN_WORLD_LOCKED = 9, ///< The world is in the middle of a step, and can only be read.
     CN_PRE_SOLVE = 10,   ///< Not a failure: the step has paused. See cn_world_pre_solve_contacts.
+    CN_UNKNOWN_JOINT = 11, ///< The id names no live joint of this world.
 } cn_Result;
 
 /// The index of a child or a triangle where there is none.
@@ -204,6 +205,7 @@ typedef struct cn_WorldDef {
     float penetration_slop;      ///< The collision tolerance. Negative: follow the size of the shapes.
     float speculative_distance;  ///< The gap below which resting shapes get a contact. Negative: follow their size.
     float contact_hertz;         ///< Stiffness, held to a sixth of the sub-step rate. Not 0. Negative: 9 a sub-step.
+    float joint_hertz;           ///< The same for joints, held to a third of the rate. Negative: 20 a sub-step.
     uint32_t sub_steps;          ///< Solver sub-steps in each collision step, at least 1.
     uint32_t threads;            ///< At least 1. Results never depend on it.
     uint32_t reserve_bodies;     ///< Reservations only save later growth.
@@ -274,6 +276,7 @@ typedef struct cn_Stats {
     uint32_t pairs;    ///< Pairs of bodies whose padded bounds overlap.
     uint32_t contacts; ///< Pairs that touch or are about to, asleep or not.
     uint32_t islands;
+    uint32_t joints;
     uint32_t colors; ///< Groups of contacts that the last step solved one after another.
     double bytes;    ///< All that the world has allocated, without its shapes.
     /// Milliseconds that the last step spent in each stage and in all; zero without `profile`.
@@ -351,7 +354,7 @@ CN_API void cn_body_defaults(const cn_World* world, cn_BodyDef* def);
 /// change that would make one.
 CN_API cn_Result cn_body_create(cn_World* world, cn_Shape* shape, const cn_BodyDef* def, cn_BodyId* id);
 
-/// Removes a body and wakes what touched it. Its CN_CONTACT_REMOVED events come with the next step.
+/// Removes a body and its joints, and wakes what touched it. Its CN_CONTACT_REMOVED events come with the next step.
 CN_API cn_Result cn_body_destroy(cn_World* world, cn_BodyId id);
 
 /// A body's live state, or null for an unknown id. It lies at a fixed offset from cn_world_states.
@@ -389,7 +392,7 @@ CN_API cn_Result cn_body_apply_force(cn_World* world, cn_BodyId id, float x, flo
                                      const cn_Position* point);
 CN_API cn_Result cn_body_apply_torque(cn_World* world, cn_BodyId id, float x, float y, float z);
 
-/// Wakes the body's island: every dynamic body that it touches, directly or through others.
+/// Wakes the body's island: every dynamic body that it touches or is joined to, directly or through others.
 CN_API cn_Result cn_body_wake(cn_World* world, cn_BodyId id);
 
 /// Stops the body's island and puts it to sleep.
@@ -410,6 +413,140 @@ CN_API cn_Result cn_body_bounds(const cn_World* world, cn_BodyId id, cn_Bounds* 
 
 /// Writes a 64-bit hash of the body's pose and velocities, high word first. Its id is no part of it.
 CN_API cn_Result cn_body_hash(const cn_World* world, cn_BodyId id, uint32_t hash[2]);
+
+// Joints. A joint has a frame on each of two bodies, `a` and `b`, and acts on axes: measures of frame a as seen from
+// frame b. Each axis is free, locked or limited, and may have friction, a spring and a motor. The kinds differ in where
+// their frames are put and in which axes start locked.
+
+/// A joint's creation serial: 1 for a world's first joint, and never reused.
+typedef uint32_t cn_JointId;
+
+/// Frames have x along the def's `axis`. The axes listed are the ones that a kind lets the caller set.
+typedef enum cn_JointKind {
+    CN_JOINT_HINGE = 0,    ///< ANGLE_X.
+    CN_JOINT_SLIDER = 1,   ///< X.
+    CN_JOINT_FIXED = 2,    ///< None. A linear or an angular pull with a spring takes the place of that lock.
+    CN_JOINT_BALL = 3,     ///< CONE_X and ANGLE_X, and the angular pull.
+    CN_JOINT_DISTANCE = 4, ///< DISTANCE, which starts locked at its present value.
+    CN_JOINT_WHEEL = 5,    ///< Y, SPIN and STEER, which starts locked. `a` is the wheel, and `b` what it carries.
+    CN_JOINT_SIX_DOF = 6,  ///< All but SPIN and STEER. All start free.
+    CN_JOINT_DRIVE = 7,    ///< None. It has both pulls.
+} cn_JointKind;
+
+typedef enum cn_Axis {
+    CN_AXIS_X = 0, ///< The offset of frame a along an axis of frame b.
+    CN_AXIS_Y = 1,
+    CN_AXIS_Z = 2,
+    CN_AXIS_ANGLE_X = 3, ///< Twist about an axis. If the other two are locked, it counts whole turns.
+    CN_AXIS_ANGLE_Y = 4,
+    CN_AXIS_ANGLE_Z = 5,
+    CN_AXIS_RADIUS_X = 6, ///< The distance of frame a from an axis of frame b.
+    CN_AXIS_RADIUS_Y = 7,
+    CN_AXIS_RADIUS_Z = 8,
+    CN_AXIS_CONE_X = 9, ///< The angle between an axis of frame a and the same of frame b, from 0 to pi.
+    CN_AXIS_CONE_Y = 10,
+    CN_AXIS_CONE_Z = 11,
+    CN_AXIS_DISTANCE = 12, ///< Between the frames.
+    CN_AXIS_ANGLE = 13,    ///< The whole angle between the frames, from 0 to pi.
+    CN_AXIS_STEER = 14,    ///< Of a wheel's axle, about y of frame b.
+    CN_AXIS_SPIN = 15,     ///< Of a wheel about its axle. It counts whole turns.
+    CN_AXIS_COUNT = 16,
+} cn_Axis;
+
+typedef enum cn_SpringMode {
+    CN_SPRING_NONE = 0,
+    CN_SPRING_FREQUENCY = 1,    ///< `stiffness` is in hertz, and `damping` is a ratio: 1 is critical.
+    CN_SPRING_FORCE = 2,        ///< Force = stiffness x error + damping x error in speed.
+    CN_SPRING_ACCELERATION = 3, ///< The same, times the mass that the axis moves.
+    CN_SPRING_RIGID = 4,        ///< Keeps to the target speed with any force allowed. For motors and pulls only.
+} cn_SpringMode;
+
+/// The mass that an axis moves is that of the two bodies, as the joint's locks let them move. On a wheel's Y it is the
+/// wheel's share of a dynamic `b`. Numbers are at most CN_MAX_LOAD with CN_SPRING_FORCE, and otherwise CN_MAX_RATE.
+typedef struct cn_Spring {
+    uint32_t mode; ///< A cn_SpringMode.
+    float stiffness, damping;
+} cn_Spring;
+
+/// All zeros, but for infinite limits, is a free axis. Values are within CN_MAX_SIZE. For an angle, forces are torques.
+typedef struct cn_AxisDef {
+    uint32_t axis;          ///< A cn_Axis.
+    float min, max;         ///< May be infinite. Equal ones lock. `max` is not negative on an axis that never is.
+    cn_Spring limit_spring; ///< With none, the limits are hard.
+    float friction;         ///< The most force that resists motion.
+    cn_Spring spring;       ///< Toward `rest`.
+    float rest;
+    cn_Spring motor; ///< Toward `target` and `target_speed`. While that speed is not zero, the bodies stay awake.
+    float target, target_speed;
+    float max_force; ///< Of the motor. Zero: unbounded.
+} cn_AxisDef;
+
+/// Acts on all three linear or all three angular axes as one.
+typedef struct cn_Pull {
+    cn_Spring spring; ///< Toward the target and `velocity`.
+    cn_Vec3 velocity; ///< Of `a` against `b`, in the local axes of `b`. While it is not zero, the bodies stay awake.
+    float max_force;  ///< Of the spring. Zero: unbounded.
+    float friction;
+} cn_Pull;
+
+typedef struct cn_JointOptions {
+    cn_Position target_position; ///< Of a drive: where the origin of `a` should be, local to `b`.
+    cn_Quat target_rotation;     ///< Of a drive or a ball: the rotation that `a` should have, local to `b`.
+    cn_Pull linear, angular;     ///< Ignored by a kind that does not have them.
+    float break_force;           ///< It breaks when the mean over a collision step is greater. Zero: never.
+    float break_torque;
+    bool enabled; ///< Breaking clears it. Bodies that a disabled joint joins collide as any do.
+    bool collide; ///< Whether its bodies collide with each other.
+    bool upright; ///< Of a drive: the angular pull aligns `axis` only, and lets `a` turn about it.
+} cn_JointOptions;
+
+/// Points and axes are in the world, as the bodies stand now; but the frames of CN_JOINT_SIX_DOF are local.
+typedef struct cn_JointDef {
+    cn_Position point_a;
+    cn_Position point_b;            ///< Only for CN_JOINT_DISTANCE and CN_JOINT_SIX_DOF.
+    cn_Quat rotation_a, rotation_b; ///< Only for CN_JOINT_SIX_DOF.
+    cn_Vec3 axis;                   ///< Not zero. For a wheel, its axle, which is made square to `suspension_axis`.
+    cn_Vec3 suspension_axis;        ///< Only for CN_JOINT_WHEEL, whose y it is. Not parallel to `axis`.
+    uint32_t kind;                  ///< A cn_JointKind.
+    cn_BodyId a, b;                 ///< Different bodies. `b` is zero for the world.
+    uint32_t axis_count;
+    const cn_AxisDef* axes; ///< Applied in order. May be null if `axis_count` is 0.
+    cn_JointOptions options;
+} cn_JointDef;
+
+/// Fills in a def between two bodies as they stand now. Both points are the centre of mass of `a`, or of `b` if only
+/// that is dynamic, but for a drive the origin of `a`, and for CN_JOINT_SIX_DOF zero. `axis` is x and `suspension_axis`
+/// y. The target is the present pose of `a`.
+CN_API cn_Result cn_joint_defaults(const cn_World* world, uint32_t kind, cn_BodyId a, cn_BodyId b, cn_JointDef* def);
+
+/// Makes a joint and wakes its bodies. One with no dynamic body, or with a disabled one, does nothing meanwhile.
+CN_API cn_Result cn_joint_create(cn_World* world, const cn_JointDef* def, cn_JointId* id);
+
+/// This and every change below wakes the joint's bodies, unless it changes nothing.
+CN_API cn_Result cn_joint_destroy(cn_World* world, cn_JointId id);
+
+CN_API cn_Result cn_joint_options(const cn_World* world, cn_JointId id, cn_JointOptions* options);
+CN_API cn_Result cn_joint_set_options(cn_World* world, cn_JointId id, const cn_JointOptions* options);
+
+/// An axis that the kind does not let the caller set gets CN_INVALID_ARGUMENT from both.
+CN_API cn_Result cn_joint_axis(const cn_World* world, cn_JointId id, uint32_t axis, cn_AxisDef* def);
+CN_API cn_Result cn_joint_set_axis(cn_World* world, cn_JointId id, const cn_AxisDef* def);
+
+/// Writes the present value of any axis of any kind, then how fast it changes.
+CN_API cn_Result cn_joint_measure(const cn_World* world, cn_JointId id, uint32_t axis, double value_and_speed[2]);
+
+typedef struct cn_JointState {
+    cn_Position point_a, point_b; ///< Where the frames are now.
+    cn_Vec3 force, torque; ///< On `a`, at its point: the mean over the last collision step in which it was awake.
+    uint32_t kind;
+    cn_BodyId a, b;
+    bool broken; ///< Until it is enabled again. It keeps the force and torque that broke it.
+} cn_JointState;
+
+CN_API cn_Result cn_joint_state(const cn_World* world, cn_JointId id, cn_JointState* state);
+
+/// Writes the ids of at most `capacity` of a body's joints, newest first, and returns how many it has.
+CN_API uint32_t cn_body_joints(const cn_World* world, cn_BodyId id, cn_JointId* joints, uint32_t capacity);
 
 // Reading many bodies. `alpha`, from 0 to 1, blends from the pose before the last step to the present one; a teleport
 // is not blended. The place of an unknown id is left as it was.
@@ -452,6 +589,9 @@ CN_API const cn_BodyId* cn_world_moved(const cn_World* world, uint32_t* count);
 
 /// The bodies that fell asleep.
 CN_API const cn_BodyId* cn_world_slept(const cn_World* world, uint32_t* count);
+
+/// The joints that broke, oldest first within each collision step.
+CN_API const cn_JointId* cn_world_broken(const cn_World* world, uint32_t* count);
 
 // What a body touches now.
 
@@ -537,7 +677,7 @@ CN_API cn_Result cn_world_closest_point(cn_World* world, const cn_Position* poin
 
 typedef struct cn_DebugOptions {
     cn_Position origin; ///< Taken from each vertex before it is rounded.
-    bool shapes, contacts, bounds;
+    bool shapes, contacts, bounds, joints;
 } cn_DebugOptions;
 
 /// Lines that draw the enabled bodies. Each has six floats in `vertices`, for its two ends, and six in `colors`, for
