@@ -17,6 +17,7 @@ function formatQuality({ kind, value, sway, share, collapsed }) {
   const figure = {
     drift: `${value.toFixed(4)} m`,
     sink: `${(value * 1000).toFixed(3)} mm`,
+    gap: `${(value * 1000).toFixed(2)} mm`,
     escapes: value,
     fallen: value,
     hits: `${(100 * (share ?? 0)).toFixed(1)}%, at ${value.toFixed(3)} m`,

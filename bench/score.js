@@ -1,5 +1,5 @@
 // Judges a finished run from its poses or its rays alone, the same way for every engine.
-import { POSE_LENGTH } from './scenes/scene.js';
+import { anchorIn, POSE_LENGTH } from './scenes/scene.js';
 import { terrainHeight } from './scenes/terrain.js';
 
 /** @import { Scene } from './scenes/scene.js' */
@@ -15,7 +15,7 @@ import { terrainHeight } from './scenes/terrain.js';
 
 /** Soft contacts sag by a percent or two of a stack's height; a fall moves boxes by much more. */
 const COLLAPSE_SHARE_OF_HEIGHT = 0.05;
-/** Metres. Half a box: the least drift, sway or sink that counts as a collapse. */
+/** Metres. Half a box: the least drift, sway, sink or gap that counts as a collapse. */
 const COLLAPSE_DISTANCE = 0.5;
 /** A few lost bodies hardly change the work of a step. */
 const COLLAPSE_SHARE_ESCAPED = 0.01;
@@ -41,6 +41,10 @@ export function score(scene, poses) {
       const value = worst((pose, i) => reachBelow(scene.shapes[bodies[i].shape], pose) - pose[1]);
       const sway = worst(([x, , z], i) => Math.hypot(x - bodies[i].position[0], z - bodies[i].position[2]));
       return { kind: 'sink', value, sway, collapsed: value > COLLAPSE_DISTANCE || sway > fallDistance(scene) };
+    }
+    case 'gap': {
+      const value = finals.every(isFinitePose) ? widestGap(scene, finals) : Infinity;
+      return { kind: 'gap', value, collapsed: value > COLLAPSE_DISTANCE };
     }
     case 'escapes': {
       const value = finals.filter((pose) => !isInPit(pose, quality.halfWidth)).length;
@@ -70,6 +74,35 @@ export function scoreRays(distances) {
 function fallDistance({ bodies }) {
   const height = bodies.reduce((most, body) => Math.max(most, body.position[1]), 0);
   return Math.max(COLLAPSE_DISTANCE, COLLAPSE_SHARE_OF_HEIGHT * height);
+}
+
+/**
+ * The greatest distance between the two sides of a joint.
+ * @param {Scene} scene
+ * @param {Float64Array[]} finals
+ */
+function widestGap(scene, finals) {
+  const poses = [
+    ...scene.statics.map(({ position, rotation }) => Float64Array.of(...position, ...rotation)),
+    ...finals,
+  ];
+  return (scene.joints ?? []).reduce((most, { a, b, point }) => {
+    const [onA, onB] = [a, b].map((index) => toWorld(poses[index], anchorIn(scene, index, point)));
+    return Math.max(most, Math.hypot(...onA.map((value, axis) => value - onB[axis])));
+  }, 0);
+}
+
+/**
+ * @param {Float64Array} pose
+ * @param {number[]} point
+ */
+function toWorld(pose, point) {
+  /** @param {number[]} v */
+  const cross = ([x, y, z]) => [pose[4] * z - pose[5] * y, pose[5] * x - pose[3] * z, pose[3] * y - pose[4] * x];
+  // v + 2 w (u × v) + 2 u × (u × v), for the quaternion (u, w)
+  const once = cross(point);
+  const twice = cross(once);
+  return point.map((value, axis) => pose[axis] + value + 2 * (pose[6] * once[axis] + twice[axis]));
 }
 
 /** @param {Float64Array} pose */

@@ -39,8 +39,12 @@ export async function simulate(scene, { threads, profile }) {
    */
   const add = ({ shape, position, rotation }, motion, sleeping = false) =>
     world.body(shapes[shape], { ...BODY_OPTIONS, motion, position, rotation, sleeping });
-  for (const data of scene.statics) add(data, Motion.Static);
-  const batch = world.batch(scene.bodies.map((data) => add(data, Motion.Dynamic)));
+  if (scene.intangible) world.setLayersCollide(0, 0, false);
+  const statics = scene.statics.map((data) => add(data, Motion.Static));
+  const bodies = scene.bodies.map((data) => add(data, Motion.Dynamic));
+  const batch = world.batch(bodies);
+  const all = [...statics, ...bodies];
+  for (const { a, b, point } of scene.joints ?? []) world.ball(all[a], all[b], point);
   for (const data of crowd?.statics ?? []) add(data, Motion.Static);
   for (const data of crowd?.sleepers ?? []) add(data, Motion.Dynamic, true);
 

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import loadHavok from '@babylonjs/havok';
-import { DENSITY, FRICTION, GRAVITY, POSE_LENGTH, TIME_STEP, UPRIGHT } from '../scenes/scene.js';
+import { anchorIn, DENSITY, FRICTION, GRAVITY, POSE_LENGTH, TIME_STEP, UPRIGHT } from '../scenes/scene.js';
 
 /** @import { BodyData, ShapeData } from '../scenes/scene.js' */
 
@@ -106,6 +106,7 @@ export async function simulate(scene) {
   havok.HP_World_SetGravity(world, [0, -GRAVITY, 0]);
   havok.HP_World_SetIdealStepTime(world, TIME_STEP);
   const shapes = scene.shapes.map(createShape);
+  if (scene.intangible) for (const shape of shapes) havok.HP_Shape_SetFilterInfo(shape, [0, 0]);
   const masses = shapes.map((shape, i) =>
     scene.shapes[i].kind === 'mesh' ? undefined : unwrap(havok.HP_Shape_BuildMassProperties(shape)),
   );
@@ -128,6 +129,19 @@ export async function simulate(scene) {
   }
   const statics = scene.statics.map((data) => add(data, havok.MotionType.STATIC));
   const bodies = scene.bodies.map((data) => add(data, havok.MotionType.DYNAMIC));
+  const all = [...statics, ...bodies];
+  const joints = (scene.joints ?? []).map(({ a, b, point }) => {
+    const joint = unwrap(havok.HP_Constraint_Create());
+    havok.HP_Constraint_SetParentBody(joint, all[b]);
+    havok.HP_Constraint_SetChildBody(joint, all[a]);
+    havok.HP_Constraint_SetAnchorInParent(joint, anchorIn(scene, b, point), [1, 0, 0], [0, 1, 0]);
+    havok.HP_Constraint_SetAnchorInChild(joint, anchorIn(scene, a, point), [1, 0, 0], [0, 1, 0]);
+    for (const axis of [havok.ConstraintAxis.LINEAR_X, havok.ConstraintAxis.LINEAR_Y, havok.ConstraintAxis.LINEAR_Z]) {
+      havok.HP_Constraint_SetAxisMode(joint, axis, havok.ConstraintAxisLimitMode.LOCKED);
+    }
+    havok.HP_Constraint_SetEnabled(joint, 1);
+    return joint;
+  });
   const offsets = bodies.map((body) => unwrap(havok.HP_Body_GetWorldTransformOffset(body)));
   const collector = unwrap(havok.HP_QueryCollector_Create(1));
   /** @type {import('@babylonjs/havok').RayCastInput} */
@@ -153,7 +167,11 @@ export async function simulate(scene) {
     },
     destroy() {
       havok.HP_QueryCollector_Release(collector);
-      for (const body of [...statics, ...bodies]) {
+      for (const joint of joints) {
+        havok.HP_Constraint_SetEnabled(joint, 0);
+        havok.HP_Constraint_Release(joint);
+      }
+      for (const body of all) {
         havok.HP_World_RemoveBody(world, body);
         havok.HP_Body_Release(body);
       }

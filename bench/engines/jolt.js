@@ -28,19 +28,22 @@ function borrow(object, use) {
   return result;
 }
 
-/** @param {number} bodyCount */
-function createInterface(bodyCount) {
+/** @param {import('../scenes/scene.js').Scene} scene */
+function createInterface(scene) {
   const pairs = new Jolt.ObjectLayerPairFilterTable(LAYER_COUNT);
-  pairs.EnableCollision(STATIC_LAYER, MOVING_LAYER);
-  pairs.EnableCollision(MOVING_LAYER, MOVING_LAYER);
+  if (!scene.intangible) {
+    pairs.EnableCollision(STATIC_LAYER, MOVING_LAYER);
+    pairs.EnableCollision(MOVING_LAYER, MOVING_LAYER);
+  }
   const trees = new Jolt.BroadPhaseLayerInterfaceTable(LAYER_COUNT, LAYER_COUNT);
   for (const layer of [STATIC_LAYER, MOVING_LAYER]) {
     borrow(new Jolt.BroadPhaseLayer(layer), (tree) => trees.MapObjectToBroadPhaseLayer(layer, tree));
   }
   return borrow(new Jolt.JoltSettings(), (settings) => {
     settings.mMaxWorkerThreads = 0;
-    settings.mMaxBodies = bodyCount;
-    settings.mMaxContactConstraints = MAX_CONTACTS;
+    settings.mMaxBodies = scene.statics.length + scene.bodies.length;
+    // Joints need some of the same scratch memory.
+    settings.mMaxContactConstraints = scene.intangible ? 1 : MAX_CONTACTS;
     settings.mObjectLayerPairFilter = pairs;
     settings.mBroadPhaseLayerInterface = trees;
     settings.mObjectVsBroadPhaseLayerFilter = new Jolt.ObjectVsBroadPhaseLayerFilterTable(
@@ -160,7 +163,7 @@ function createCaster(system) {
 
 /** @type {import('./index.js').Adapter['simulate']} */
 export async function simulate(scene) {
-  const jolt = createInterface(scene.statics.length + scene.bodies.length);
+  const jolt = createInterface(scene);
   const system = jolt.GetPhysicsSystem();
   const bodyInterface = system.GetBodyInterfaceNoLock();
   borrow(new Jolt.Vec3(0, -GRAVITY, 0), (gravity) => system.SetGravity(gravity));
@@ -184,8 +187,16 @@ export async function simulate(scene) {
     for (const object of [position, rotation, settings]) Jolt.destroy(object);
     return body;
   }
-  for (const data of scene.statics) add(data, Jolt.EMotionType_Static, STATIC_LAYER);
+  const statics = scene.statics.map((data) => add(data, Jolt.EMotionType_Static, STATIC_LAYER));
   const bodies = scene.bodies.map((data) => add(data, Jolt.EMotionType_Dynamic, MOVING_LAYER));
+  const all = [...statics, ...bodies];
+  borrow(new Jolt.PointConstraintSettings(), (settings) => {
+    for (const { a, b, point } of scene.joints ?? []) {
+      settings.mPoint1.Set(...point);
+      settings.mPoint2.Set(...point);
+      system.AddConstraint(settings.Create(all[a], all[b]));
+    }
+  });
   system.OptimizeBroadPhase();
   const caster = createCaster(system);
 

@@ -1,5 +1,5 @@
 import RAPIER from '@dimforge/rapier3d-simd-compat';
-import { DENSITY, FRICTION, GRAVITY, POSE_LENGTH, TIME_STEP } from '../scenes/scene.js';
+import { anchorIn, DENSITY, FRICTION, GRAVITY, POSE_LENGTH, TIME_STEP } from '../scenes/scene.js';
 
 /** @import { BodyData, ShapeData } from '../scenes/scene.js' */
 
@@ -29,6 +29,7 @@ export async function simulate(scene) {
   const world = new RAPIER.World({ x: 0, y: -GRAVITY, z: 0 });
   world.timestep = TIME_STEP;
   const colliders = scene.shapes.map((shape) => describeCollider(shape).setFriction(FRICTION).setDensity(DENSITY));
+  if (scene.intangible) for (const collider of colliders) collider.setCollisionGroups(0);
 
   /**
    * @param {BodyData} data
@@ -40,8 +41,13 @@ export async function simulate(scene) {
     world.createCollider(colliders[shape], body);
     return body;
   }
-  for (const data of scene.statics) add(data, RAPIER.RigidBodyDesc.fixed());
+  const statics = scene.statics.map((data) => add(data, RAPIER.RigidBodyDesc.fixed()));
   const bodies = scene.bodies.map((data) => add(data, RAPIER.RigidBodyDesc.dynamic()));
+  const all = [...statics, ...bodies];
+  for (const { a, b, point } of scene.joints ?? []) {
+    const [inA, inB] = [a, b].map((index) => new RAPIER.Vector3(...anchorIn(scene, index, point)));
+    world.createImpulseJoint(RAPIER.JointData.spherical(inA, inB), all[a], all[b], true);
+  }
 
   const position = { x: 0, y: 0, z: 0 };
   const rotation = { x: 0, y: 0, z: 0, w: 1 };

@@ -1,3 +1,4 @@
+import { jointGrid } from './joint-grid.js';
 import { heap, hulls, rays, sleepers, small } from './pits.js';
 import { pile, pyramid } from './stacks.js';
 import { meshBuild, terrain } from './terrain.js';
@@ -14,6 +15,7 @@ import { meshBuild, terrain } from './terrain.js';
 export const SCENES = {
   pyramid: { size: 5050, build: pyramid, task: 'steps' },
   pile: { size: 10000, build: pile, task: 'steps' },
+  'joint-grid': { size: 10000, build: jointGrid, task: 'steps' },
   heap: { size: 1000, build: heap, task: 'steps' },
   hulls: { size: 2000, build: hulls, task: 'steps' },
   terrain: { size: 1000, build: terrain, task: 'steps' },

@@ -23,13 +23,22 @@
  */
 
 /**
+ * @typedef {object} JointData A ball joint between bodies that start upright.
+ * @property {number} a An index into the static bodies followed by the dynamic ones.
+ * @property {number} b
+ * @property {Vector} point
+ */
+
+/**
  * @typedef {object} Scene
  * @property {ShapeData[]} shapes
  * @property {BodyData[]} statics The top of flat ground is at y = 0.
  * @property {BodyData[]} bodies The dynamic bodies, in the order of their poses.
  * @property {number} steps
  * @property {boolean} readsPoses Whether each timed step also reads every pose into JavaScript.
- * @property {{ kind: 'drift' } | { kind: 'sink' } | { kind: 'fallen' } | { kind: 'escapes', halfWidth: number }} quality
+ * @property {{ kind: 'drift' | 'sink' | 'fallen' | 'gap' } | { kind: 'escapes', halfWidth: number }} quality
+ * @property {JointData[]} [joints]
+ * @property {boolean} [intangible] Whether collisions are off.
  * @property {Rays} [rays] Cast after the steps.
  * @property {{ statics: BodyData[], sleepers: BodyData[] }} [crowd] More bodies, which the others never touch.
  */
@@ -45,3 +54,15 @@ export const POSE_LENGTH = 7;
 
 /** @type {Quaternion} */
 export const UPRIGHT = [0, 0, 0, 1];
+
+/**
+ * A joint's point in the frame of one of its bodies.
+ * @param {Scene} scene
+ * @param {number} index
+ * @param {Vector} point
+ * @returns {Vector}
+ */
+export function anchorIn({ statics, bodies }, index, point) {
+  const { position } = statics[index] ?? bodies[index - statics.length];
+  return [point[0] - position[0], point[1] - position[1], point[2] - position[2]];
+}

@@ -32,9 +32,25 @@ test('the pile is 20 by 25 by 20 boxes, 5 cm apart and 2 m up', () => {
   expect(scene.bodies.at(-1).position[1]).toBeCloseTo(2.5 + 24 * 1.05, 9);
 });
 
-test.each(Object.keys(SCENES).filter((name) => SCENES[name].task !== 'build'))('%s can be a single body', (name) => {
-  expect(build(name, 1).bodies).toHaveLength(1);
+test('the joint grid is 100 by 100 spheres under a fixed top row, with 19,800 joints between neighbours', () => {
+  const { statics, bodies, joints } = build('joint-grid');
+  expect([statics.length, bodies.length, distinct({ bodies }, 0), distinct({ bodies }, 1)]).toEqual([
+    100, 9900, 100, 99,
+  ]);
+  expect(new Set(joints.map(({ point }) => point.join())).size).toBe(19800);
+  const all = [...statics, ...bodies];
+  const reaches = joints.flatMap(({ a, b, point }) =>
+    [a, b].map((index) => Math.hypot(...all[index].position.map((value, axis) => value - point[axis]))),
+  );
+  expect(new Set(reaches)).toEqual(new Set([0.5]));
 });
+
+test.each(['pyramid', 'pile', 'heap', 'hulls', 'terrain', 'small', 'rays', 'sleepers'])(
+  '%s can be a single body',
+  (name) => {
+    expect(build(name, 1).bodies).toHaveLength(1);
+  },
+);
 
 test('the terrain is 100 m square, in 20,000 triangles that face up', () => {
   const { vertices, indices } = build('terrain').shapes[0];

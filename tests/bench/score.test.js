@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { compare } from '../../bench/compare.js';
+import { jointGrid } from '../../bench/scenes/joint-grid.js';
 import { heap } from '../../bench/scenes/pits.js';
 import { pile, pyramid } from '../../bench/scenes/stacks.js';
 import { terrain } from '../../bench/scenes/terrain.js';
@@ -42,6 +43,15 @@ test('a pile has collapsed if a box is through the ground or far to one side', (
   expect(scoreWith(pile(1), [0, -3, 0, 0, 0, 0, 1]).collapsed).toBe(true);
 });
 
+test('the gap is the distance between the two sides of the worst joint', () => {
+  expect(scoreWith(jointGrid(4)).value).toBe(0);
+  expect(scoreWith(jointGrid(4), [-0.5, 0.97, 0.04, 0, 0, 0, 1]).value).toBeCloseTo(0.05, 12);
+  // A quarter turn about z, and a move that keeps the upper joint shut, take the side joint from (0, 1) to (0, 2).
+  const swung = scoreWith(jointGrid(4), [0, 1.5, 0, 0, 0, Math.SQRT1_2, Math.SQRT1_2]);
+  expect(swung.value).toBeCloseTo(1, 12);
+  expect(swung.collapsed).toBe(true);
+});
+
 test('escapes are the bodies past a wall or under the floor', () => {
   const positions = [
     [6.3, 1, 0],
@@ -76,7 +86,7 @@ test('rays score the share that hit, and the mean distance of those', () => {
 });
 
 test('a pose that is not a number never scores well', () => {
-  for (const scene of [pyramid(3), pile(10), heap(20, 1), terrain(20, 1)]) {
+  for (const scene of [pyramid(3), pile(10), heap(20, 1), terrain(20, 1), jointGrid(4)]) {
     expect(scoreWith(scene, [0, 1, 0, NaN, 0, 0, 1]).collapsed).toBe(true);
   }
 });
