@@ -490,7 +490,7 @@ typedef struct cn_Pull {
 } cn_Pull;
 
 typedef struct cn_JointOptions {
-    cn_Position target_position; ///< Of a drive: where the origin of `a` should be, local to `b`.
+    cn_Position target_position; ///< Of a drive: where the point of `a` should be, local to `b`.
     cn_Quat target_rotation;     ///< Of a drive or a ball: the rotation that `a` should have, local to `b`.
     cn_Pull linear, angular;     ///< Ignored by a kind that does not have them.
     float break_force;           ///< It breaks when the mean over a collision step is greater. Zero: never.
@@ -512,11 +512,12 @@ typedef struct cn_JointDef {
     uint32_t axis_count;
     const cn_AxisDef* axes; ///< Applied in order. May be null if `axis_count` is 0.
     cn_JointOptions options;
+    bool has_target_position; ///< Otherwise the target position is `point_a`.
 } cn_JointDef;
 
 /// Fills in a def between two bodies as they stand now. Both points are the centre of mass of `a`, or of `b` if only
 /// that is dynamic, but for a drive the origin of `a`, and for CN_JOINT_SIX_DOF zero. `axis` is x and `suspension_axis`
-/// y. The target is the present pose of `a`.
+/// y. The target rotation is the present one.
 CN_API cn_Result cn_joint_defaults(const cn_World* world, uint32_t kind, cn_BodyId a, cn_BodyId b, cn_JointDef* def);
 
 /// Makes a joint and wakes its bodies. One with no dynamic body, or with a disabled one, does nothing meanwhile.
