@@ -3,6 +3,7 @@ import { BODY_FIELDS } from './body-fields.js';
 import type { BodyHandle } from './body-handle.js';
 import type { BodyOptions } from './body-options.js';
 import { checkNumber, checkOutput, checkXyz } from './check.js';
+import type { Constraint } from './constraint.js';
 import type { TouchingContact } from './contact.js';
 import type { Motion } from './enums.js';
 import { PhysicsError } from './error.js';
@@ -154,6 +155,11 @@ export class Body {
     return this.#handle.enabled();
   }
 
+  /** Its live constraints, oldest first. */
+  get constraints(): readonly Constraint[] {
+    return this.#handle.owner.joints.of(this.#handle).map((joint) => joint.constraint);
+  }
+
   /** True once it or its world has been destroyed. */
   get destroyed(): boolean {
     return this.#handle.destroyed;
@@ -290,13 +296,13 @@ export class Body {
     changeBody(this.#handle, options);
   }
 
-  /** Wakes it, and every dynamic body that it touches directly or through others. */
+  /** Wakes it, and every dynamic body that it touches or is joined to, directly or through others. */
   wake(): void {
     const handle = this.#handle;
     succeed('wake', wasm.cn_body_wake(handle.world(), handle.id));
   }
 
-  /** Stops it and puts it to sleep, with every dynamic body that it touches directly or through others. */
+  /** Stops it and puts it to sleep, with every dynamic body that `wake` would wake. */
   sleep(): void {
     const handle = this.#handle;
     succeed('sleep', wasm.cn_body_sleep(handle.world(), handle.id));
@@ -371,7 +377,7 @@ export class Body {
     this.#handle.world();
   }
 
-  /** Removes it and wakes what it touched. Its Removed events come with the next step. Twice is harmless. */
+  /** Removes it and its constraints, and wakes what it touched. Its Removed events come with the next step. */
   destroy(): void {
     this.#handle.owner.destroyBody(this.#handle);
   }

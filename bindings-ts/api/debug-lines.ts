@@ -14,6 +14,7 @@ const FIELDS: ReadonlyMap<string, Field> = new Map(
     shapes: flagField(DEBUG_OPTIONS.shapes),
     contacts: flagField(DEBUG_OPTIONS.contacts),
     bounds: flagField(DEBUG_OPTIONS.bounds),
+    constraints: flagField(DEBUG_OPTIONS.joints),
     origin: positionField(DEBUG_OPTIONS.origin),
   } satisfies Fields<DebugOptions>),
 );

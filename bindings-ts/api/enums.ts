@@ -19,3 +19,14 @@ export const ContactKind = Object.freeze({
   Removed: 2,
 } as const);
 export type ContactKind = (typeof ContactKind)[keyof typeof ContactKind];
+
+/** What a constraint's motor aims for. */
+export const Motor = Object.freeze({
+  /** Nothing. */
+  Off: 0,
+  /** A speed. */
+  Velocity: 1,
+  /** A value, on a spring. */
+  Position: 2,
+} as const);
+export type Motor = (typeof Motor)[keyof typeof Motor];

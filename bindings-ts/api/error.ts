@@ -6,6 +6,7 @@ export type PhysicsErrorCode =
   | 'WRONG_WORLD'
   | 'WRONG_MOTION'
   | 'WRONG_SHAPE'
+  | 'WRONG_CONSTRAINT'
   | 'WORLD_LOCKED'
   | 'DEGENERATE_SHAPE'
   | 'OUT_OF_MEMORY'

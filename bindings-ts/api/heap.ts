@@ -1,6 +1,6 @@
 // The module's memory, by byte address.
 import { native } from '#native';
-import { BODY_OPTIONS, BOUNDS, RESULT, STATS } from './layout.js';
+import { BODY_OPTIONS, BOUNDS, JOINT_OPTIONS, RESULT, STATS } from './layout.js';
 import type { CairnExports, Pointer } from './native.js';
 import { failure } from './result.js';
 import type { Bounds } from './types.js';
@@ -112,4 +112,7 @@ export function withBlock<T>(call: string, size: number, use: (block: Pointer) =
 }
 
 /** Where the engine writes a result that is read at once. */
-export const RETURNED: Pointer = reserve('import', Math.max(BODY_OPTIONS.size, BOUNDS.size, STATS.size));
+export const RETURNED: Pointer = reserve(
+  'import',
+  Math.max(BODY_OPTIONS.size, BOUNDS.size, JOINT_OPTIONS.size, STATS.size),
+);

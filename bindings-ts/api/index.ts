@@ -1,8 +1,33 @@
+export type {
+  AxisName,
+  AxisOptions,
+  AxisSetting,
+  FrequencySpring,
+  MotorOptions,
+  Spring,
+  StiffnessSpring,
+} from './axis-options.js';
 export type { Batch } from './batch.js';
 export { Body } from './body.js';
 export type { BodyOptions, Combine, Material } from './body-options.js';
+export { Constraint, type ConstraintKind } from './constraint.js';
+export type { ConstraintAxis } from './constraint-axis.js';
+export type {
+  BallOptions,
+  ConstraintChanges,
+  ConstraintOptions,
+  DistanceOptions,
+  DriveOptions,
+  FixedOptions,
+  Frame,
+  HingeOptions,
+  Pull,
+  SixDofOptions,
+  SliderOptions,
+  WheelOptions,
+} from './constraint-options.js';
 export { Contact, type ContactPoint, type TouchingContact } from './contact.js';
-export { ContactKind, Motion } from './enums.js';
+export { ContactKind, Motion, Motor } from './enums.js';
 export { PhysicsError, type PhysicsErrorCode } from './error.js';
 export type { PreSolveContact, PreSolveFunction } from './pre-solve-contact.js';
 export type {

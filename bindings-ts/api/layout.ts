@@ -32,14 +32,47 @@ export const RESULT = {
   wrongShape: 8,
   worldLocked: 9,
   preSolve: 10,
+  unknownJoint: 11,
 } as const;
 
 export const COMBINE = { default: 0, multiply: 1, maximum: 2, minimum: 3, average: 4 } as const;
 
+export const JOINT_KIND = {
+  hinge: 0,
+  slider: 1,
+  fixed: 2,
+  ball: 3,
+  distance: 4,
+  wheel: 5,
+  sixDof: 6,
+  drive: 7,
+} as const;
+
+export const AXIS = {
+  x: 0,
+  y: 1,
+  z: 2,
+  angleX: 3,
+  angleY: 4,
+  angleZ: 5,
+  radiusX: 6,
+  radiusY: 7,
+  radiusZ: 8,
+  coneX: 9,
+  coneY: 10,
+  coneZ: 11,
+  distance: 12,
+  angle: 13,
+  steer: 14,
+  spin: 15,
+} as const;
+
+export const SPRING_MODE = { none: 0, frequency: 1, force: 2, acceleration: 3, rigid: 4 } as const;
+
 export const BOUNDS = { size: 48, min: 0, max: 24 } as const;
 
 export const WORLD_DEF = {
-  size: 64,
+  size: 68,
   gravity: 0,
   lengthUnit: 12,
   sleepSpeed: 16,
@@ -48,31 +81,33 @@ export const WORLD_DEF = {
   penetrationSlop: 28,
   speculativeDistance: 32,
   contactHertz: 36,
-  subSteps: 40,
-  threads: 44,
-  reserveBodies: 48,
-  reservePairs: 52,
-  reserveContacts: 56,
-  sleeping: 60,
-  profile: 61,
+  jointHertz: 40,
+  subSteps: 44,
+  threads: 48,
+  reserveBodies: 52,
+  reservePairs: 56,
+  reserveContacts: 60,
+  sleeping: 64,
+  profile: 65,
 } as const;
 
 export const STATS = {
-  size: 88,
+  size: 96,
   bodies: 0,
   awakeBodies: 4,
   pairs: 8,
   contacts: 12,
   islands: 16,
-  colors: 20,
-  bytes: 24,
-  pairsMs: 32,
-  collideMs: 40,
-  prepareMs: 48,
-  solveMs: 56,
-  finalizeMs: 64,
-  sleepMs: 72,
-  stepMs: 80,
+  joints: 20,
+  colors: 24,
+  bytes: 32,
+  pairsMs: 40,
+  collideMs: 48,
+  prepareMs: 56,
+  solveMs: 64,
+  finalizeMs: 72,
+  sleepMs: 80,
+  stepMs: 88,
 } as const;
 
 export const MATERIAL = {
@@ -216,4 +251,51 @@ export const HIT = {
   material: 56,
 } as const;
 
-export const DEBUG_OPTIONS = { size: 32, origin: 0, shapes: 24, contacts: 25, bounds: 26 } as const;
+export const DEBUG_OPTIONS = { size: 32, origin: 0, shapes: 24, contacts: 25, bounds: 26, joints: 27 } as const;
+
+export const SPRING = { size: 12, mode: 0, stiffness: 4, damping: 8 } as const;
+
+export const AXIS_DEF = {
+  size: 68,
+  axis: 0,
+  min: 4,
+  max: 8,
+  limitSpring: 12,
+  friction: 24,
+  spring: 28,
+  rest: 40,
+  motor: 44,
+  target: 56,
+  targetSpeed: 60,
+  maxForce: 64,
+} as const;
+
+export const PULL = { size: 32, spring: 0, velocity: 12, maxForce: 24, friction: 28 } as const;
+
+export const JOINT_OPTIONS = {
+  size: 120,
+  targetPosition: 0,
+  targetRotation: 24,
+  linear: 40,
+  angular: 72,
+  breakForce: 104,
+  breakTorque: 108,
+  enabled: 112,
+  collide: 113,
+  upright: 114,
+} as const;
+
+export const JOINT_DEF = {
+  size: 248,
+  pointA: 0,
+  pointB: 24,
+  rotationA: 48,
+  rotationB: 64,
+  axis: 80,
+  suspensionAxis: 92,
+  axisCount: 116,
+  axes: 120,
+  options: 128,
+} as const;
+
+export const JOINT_STATE = { size: 88, pointA: 0, pointB: 24, force: 48, torque: 60, broken: 84 } as const;

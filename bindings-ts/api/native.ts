@@ -51,6 +51,7 @@ export interface CairnExports {
   cn_world_contact_events(world: Pointer, count: Pointer): Pointer;
   cn_world_moved(world: Pointer, count: Pointer): Pointer;
   cn_world_slept(world: Pointer, count: Pointer): Pointer;
+  cn_world_broken(world: Pointer, count: Pointer): Pointer;
 
   cn_workers_started(): number;
   cn_workers_joined(): number;
@@ -78,6 +79,17 @@ export interface CairnExports {
   cn_body_bounds(world: Pointer, id: number, bounds: Pointer): Result;
   cn_body_hash(world: Pointer, id: number, hash: Pointer): Result;
   cn_body_touching(world: Pointer, id: number, touches: Pointer, count: Pointer): Result;
+  cn_body_joints(world: Pointer, id: number, joints: Pointer, capacity: number): number;
+
+  cn_joint_defaults(world: Pointer, kind: number, a: number, b: number, def: Pointer): Result;
+  cn_joint_create(world: Pointer, def: Pointer, id: Pointer): Result;
+  cn_joint_destroy(world: Pointer, id: number): Result;
+  cn_joint_options(world: Pointer, id: number, options: Pointer): Result;
+  cn_joint_set_options(world: Pointer, id: number, options: Pointer): Result;
+  cn_joint_axis(world: Pointer, id: number, axis: number, def: Pointer): Result;
+  cn_joint_set_axis(world: Pointer, id: number, def: Pointer): Result;
+  cn_joint_measure(world: Pointer, id: number, axis: number, valueAndSpeed: Pointer): Result;
+  cn_joint_state(world: Pointer, id: number, state: Pointer): Result;
 
   cn_bodies_read_poses(world: Pointer, ids: Pointer, count: number, alpha: number, poses: Pointer): void;
   cn_bodies_read_matrices(

@@ -61,6 +61,8 @@ export interface DebugOptions {
   contacts?: boolean | undefined;
   /** The box around each enabled body. Default false. */
   bounds?: boolean | undefined;
+  /** The anchors of each enabled constraint. Default false. */
+  constraints?: boolean | undefined;
   /** Taken from each vertex before it is rounded to single precision, which keeps a distant scene steady. */
   origin?: Vector | undefined;
 }

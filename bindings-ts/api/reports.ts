@@ -1,4 +1,5 @@
 import type { Body } from './body.js';
+import type { Constraint } from './constraint.js';
 import { type Contact, readContact } from './contact.js';
 import { getU32, RETURNED, wasm } from './heap.js';
 import { CONTACT_EVENT } from './layout.js';
@@ -11,6 +12,10 @@ type Reader<Item> = (owner: WorldHandle, at: Pointer) => Item;
 
 function bodyAt(owner: WorldHandle, at: Pointer): Body {
   return owner.bodies.named(getU32(at)).body;
+}
+
+function constraintAt(owner: WorldHandle, at: Pointer): Constraint {
+  return owner.joints.registry.named(getU32(at)).constraint;
 }
 
 export function contactAt(owner: WorldHandle, at: Pointer): Contact {
@@ -32,6 +37,7 @@ export class Reports {
   #contacts: readonly Contact[] | null = null;
   #moved: readonly Body[] | null = null;
   #slept: readonly Body[] | null = null;
+  #broken: readonly Constraint[] | null = null;
 
   constructor(owner: WorldHandle) {
     this.#owner = owner;
@@ -52,11 +58,17 @@ export class Reports {
     return this.#slept;
   }
 
+  broken(): readonly Constraint[] {
+    this.#broken ??= collect(this.#owner, wasm.cn_world_broken, 4, constraintAt);
+    return this.#broken;
+  }
+
   /** Builds every list while the engine still has them. */
   keep(): void {
     this.contacts();
     this.moved();
     this.slept();
+    this.broken();
   }
 
   /** Makes every list empty, for while a step is writing them. */
@@ -64,11 +76,13 @@ export class Reports {
     this.#contacts = NONE;
     this.#moved = NONE;
     this.#slept = NONE;
+    this.#broken = NONE;
   }
 
   forget(): void {
     this.#contacts = null;
     this.#moved = null;
     this.#slept = null;
+    this.#broken = null;
   }
 }

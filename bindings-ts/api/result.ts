@@ -9,13 +9,14 @@ const FAILURES: Record<Result, readonly [PhysicsErrorCode, string]> = {
   [RESULT.degenerateShape]: ['DEGENERATE_SHAPE', 'the points lie on one line; they must span at least a triangle'],
   [RESULT.worldFailed]: ['WORLD_FAILED', 'an earlier step ran out of memory; the world can only be read or destroyed'],
   [RESULT.wrongMotion]: ['WRONG_MOTION', 'the body is static; give it Motion.Kinematic first'],
-  [RESULT.idsExhausted]: ['IDS_EXHAUSTED', 'the world has used all of its body ids; make a new world'],
+  [RESULT.idsExhausted]: ['IDS_EXHAUSTED', 'the world has used all of its ids; make a new world'],
   [RESULT.wrongShape]: [
     'WRONG_SHAPE',
     'a mesh or height field cannot be dynamic: use Shape.convexHull, a Shape.compound of convex shapes, or a ' +
       'kinematic or static body. A plane must be static',
   ],
   [RESULT.worldLocked]: ['WORLD_LOCKED', 'the world can only be read inside onPreSolve; change it after the step'],
+  [RESULT.unknownJoint]: ['DESTROYED', 'the constraint has been destroyed'],
 };
 
 /** A call's own words for results that only the engine can find. A lone string is for an invalid argument. */

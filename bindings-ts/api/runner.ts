@@ -1,5 +1,6 @@
 import type { Body } from './body.js';
 import { checkInteger, checkNumber, checkOptions, invalid } from './check.js';
+import type { Constraint } from './constraint.js';
 import type { Contact } from './contact.js';
 import { PhysicsError } from './error.js';
 import { LIMITS } from './layout.js';
@@ -43,6 +44,7 @@ export class Runner {
   #owed = 0;
   #alpha = 1;
   #contacts: readonly Contact[] = NONE;
+  #broken: readonly Constraint[] = NONE;
   /** Each step's list. They are merged only when they are read. */
   #moved: (readonly Body[])[] = [];
 
@@ -72,6 +74,11 @@ export class Runner {
   /** The events of all the steps of the last update, in order. */
   get contacts(): readonly Contact[] {
     return this.#contacts;
+  }
+
+  /** The constraints that broke in any step of the last update, in order. */
+  get broken(): readonly Constraint[] {
+    return this.#broken;
   }
 
   /** The bodies that moved in any step of the last update, each once. */
@@ -128,6 +135,7 @@ export class Runner {
   #beginUpdate(): void {
     if (this.#world.destroyed) throw new PhysicsError('DESTROYED', "the runner's world has been destroyed");
     this.#contacts = NONE;
+    this.#broken = NONE;
     this.#moved.length = 0;
   }
 
@@ -144,8 +152,9 @@ export class Runner {
   }
 
   #gather(): void {
-    const { contacts, moved } = this.#world;
+    const { contacts, broken, moved } = this.#world;
     if (contacts.length > 0) this.#contacts = this.#contacts.concat(contacts);
+    if (broken.length > 0) this.#broken = this.#broken.concat(broken);
     this.#moved.push(moved);
   }
 }

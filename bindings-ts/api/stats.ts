@@ -12,7 +12,9 @@ export interface Stats {
   pairs: number;
   /** Pairs that touch or are about to, asleep or not. */
   contacts: number;
-  /** Groups of touching bodies, which sleep and wake together. */
+  /** Live constraints. */
+  constraints: number;
+  /** Groups of touching or joined bodies, which sleep and wake together. */
   islands: number;
   /** Groups of contacts that the last step solved one after another. */
   colors: number;
@@ -41,6 +43,7 @@ export function readStats(at: Pointer): Stats {
     awakeBodies: getU32(at + STATS.awakeBodies),
     pairs: getU32(at + STATS.pairs),
     contacts: getU32(at + STATS.contacts),
+    constraints: getU32(at + STATS.joints),
     islands: getU32(at + STATS.islands),
     colors: getU32(at + STATS.colors),
     bytes: getF64(at + STATS.bytes),

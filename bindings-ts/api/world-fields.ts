@@ -24,6 +24,7 @@ const FIELDS: Fields<WorldOptions> = {
   speculativeDistance: floatField(WORLD_DEF.speculativeDistance, 0, maxSize),
   subSteps: integerField(WORLD_DEF.subSteps, 1, LIMITS.maxSubSteps),
   contactHertz: floatField(WORLD_DEF.contactHertz, 1 / maxRate, maxRate),
+  jointHertz: floatField(WORLD_DEF.jointHertz, 1 / maxRate, maxRate),
   threads: integerField(WORLD_DEF.threads, 0, maxThreads),
   profile: flagField(WORLD_DEF.profile),
   maxBodies: integerField(WORLD_DEF.reserveBodies, 0, maxReserve),

@@ -4,6 +4,7 @@ import { BodyHandle } from './body-handle.js';
 import type { BodyOptions } from './body-options.js';
 import { PhysicsError } from './error.js';
 import { getU32, RETURNED, wasm, withBlock } from './heap.js';
+import { Joints } from './joints.js';
 import { BODY_DEF, RESULT, WORLD_DEF } from './layout.js';
 import type { Pointer, Result } from './native.js';
 import { PreSolveCursor } from './pre-solve.js';
@@ -23,6 +24,7 @@ export class WorldHandle {
   readonly threads: number;
   readonly states = new States();
   readonly bodies = new Registry<BodyHandle>();
+  readonly joints = new Joints(this);
   readonly reports = new Reports(this);
   onPreSolve: PreSolveFunction | null = null;
   readonly #preSolve = new PreSolveCursor(this);
@@ -94,6 +96,7 @@ export class WorldHandle {
     if (result === RESULT.ok || result === RESULT.outOfMemory) {
       this.reports.forget();
       this.bodies.noteStep();
+      this.joints.registry.noteStep();
     }
     succeed('step', result);
   }
@@ -124,7 +127,8 @@ export class WorldHandle {
 
   destroyBody(handle: BodyHandle): void {
     if (handle.destroyed) return;
-    handle.retire(() => succeed('destroy', wasm.cn_body_destroy(this.#pointer, handle.id)));
+    const remove = (): void => succeed('destroy', wasm.cn_body_destroy(this.#pointer, handle.id));
+    this.joints.retire(this.joints.of(handle), () => handle.retire(remove));
     this.bodies.noteDestroyed(handle.id);
     this.#liveBodies = null;
   }
@@ -133,6 +137,7 @@ export class WorldHandle {
     if (this.destroyed) return;
     this.#lastTick = wasm.cn_world_tick(this.unlocked('destroy'));
     this.reports.keep();
+    this.joints.clear();
     for (const handle of this.bodies.live()) handle.retire();
     this.bodies.clear();
     this.#liveBodies = null;

@@ -22,6 +22,8 @@ export interface WorldOptions {
   subSteps?: number | undefined;
   /** The stiffness of contacts, as a frequency, held to a sixth of the rate of sub-steps. Default 9 a sub-step. */
   contactHertz?: number | undefined;
+  /** The same for the locks and hard limits of constraints, held to a third of that rate. Default 20 a sub-step. */
+  jointHertz?: number | undefined;
   /** Threads to step on, the caller's included, up to 32; 0 is one per core. Results never depend on it. Default 1. */
   threads?: number | undefined;
   /** Whether `stats()` gives the time of each stage. Default false. */

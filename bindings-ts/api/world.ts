@@ -5,11 +5,24 @@ import { Body } from './body.js';
 import { bodyId } from './body-argument.js';
 import type { BodyOptions } from './body-options.js';
 import { checkFinite, checkFlag, checkInteger, checkLayer, checkXyz, checkZeroOrNumber, invalid } from './check.js';
+import { Constraint } from './constraint.js';
+import type {
+  BallOptions,
+  DistanceOptions,
+  DriveOptions,
+  FixedOptions,
+  Frame,
+  HingeOptions,
+  SixDofOptions,
+  SliderOptions,
+  WheelOptions,
+} from './constraint-options.js';
 import { Contact } from './contact.js';
 import { debugLines } from './debug-lines.js';
-import { ContactKind, Motion } from './enums.js';
+import { ContactKind, Motion, Motor } from './enums.js';
 import { PhysicsError } from './error.js';
 import { getHash, RETURNED, wasm } from './heap.js';
+import { makeJoint } from './joint-makers.js';
 import { LIMITS } from './layout.js';
 import type { PreSolveFunction } from './pre-solve-contact.js';
 import { castAll, castFirst, closestPoint, overlap, overlapBounds } from './queries.js';
@@ -33,6 +46,8 @@ export interface Engine {
   readonly Shape: typeof Shape;
   /** This build's `Body`. */
   readonly Body: typeof Body;
+  /** This build's `Constraint`. */
+  readonly Constraint: typeof Constraint;
   /** This build's `Contact`. */
   readonly Contact: typeof Contact;
   /** This build's `Runner`. */
@@ -43,11 +58,14 @@ export interface Engine {
   readonly Motion: typeof Motion;
   /** The `ContactKind` enum. */
   readonly ContactKind: typeof ContactKind;
+  /** The `Motor` enum. */
+  readonly Motor: typeof Motor;
 }
 
 /**
- * A simulation: bodies, and the contacts between them. The same calls give the same bits on any machine and any number
- * of threads. No array that it hands out is changed afterwards, so it is safe to destroy bodies while looping over one.
+ * A simulation: bodies, and the contacts and constraints between them. The same calls give the same bits on any machine
+ * and any number of threads. No array that it hands out is changed afterwards, so it is safe to destroy bodies while
+ * looping over one. A constraint's points and axes are in the world, as its bodies stand; a null `b` is the world.
  */
 export class World {
   readonly #handle: WorldHandle;
@@ -82,6 +100,11 @@ export class World {
     return this.#handle.liveBodies();
   }
 
+  /** The live constraints, broken and disabled ones included, oldest first. */
+  get constraints(): readonly Constraint[] {
+    return this.#handle.joints.live();
+  }
+
   /** The last step's events, for pairs in which either body has `events`, ordered by `a`, then `b`, then time. */
   get contacts(): readonly Contact[] {
     return this.#handle.reports.contacts();
@@ -95,6 +118,11 @@ export class World {
   /** The bodies that fell asleep in the last step. */
   get slept(): readonly Body[] {
     return this.#handle.reports.slept();
+  }
+
+  /** The constraints that broke in the last step. */
+  get broken(): readonly Constraint[] {
+    return this.#handle.reports.broken();
   }
 
   /**
@@ -153,6 +181,59 @@ export class World {
   bodyById(id: number): Body | null {
     this.#handle.pointer();
     return this.#handle.bodies.find(checkFinite('bodyById: id', id))?.body ?? null;
+  }
+
+  /** Lets `a` only turn about an axis through a point. Its angle starts at 0, and counts whole turns. */
+  hinge(a: Body, b: Body | null, point: Vector, axis: Vector, options: HingeOptions = {}): Constraint {
+    return makeJoint(this.#handle, 'hinge', a, b, options, point, axis);
+  }
+
+  /** Lets `a` only move along an axis through a point. Its travel starts at 0. */
+  slider(a: Body, b: Body | null, point: Vector, axis: Vector, options: SliderOptions = {}): Constraint {
+    return makeJoint(this.#handle, 'slider', a, b, options, point, axis);
+  }
+
+  /** Holds `a` as it stands against `b`, rigidly or on springs. */
+  fixed(a: Body, b: Body | null, options: FixedOptions = {}): Constraint {
+    return makeJoint(this.#handle, 'fixed', a, b, options);
+  }
+
+  /** Lets `a` only turn about a point. */
+  ball(a: Body, b: Body | null, point: Vector, options: BallOptions = {}): Constraint {
+    return makeJoint(this.#handle, 'ball', a, b, options, point);
+  }
+
+  /** Joins a point of `a` to a point of `b` with a rod, a rope or a spring. */
+  distance(a: Body, b: Body | null, pointA: Vector, pointB: Vector, options: DistanceOptions = {}): Constraint {
+    return makeJoint(this.#handle, 'distance', a, b, options, pointA, pointB);
+  }
+
+  /** Mounts the wheel `a` on the chassis `b`. It rides along and steers about `suspensionAxis`, which points up. */
+  wheel(
+    a: Body,
+    b: Body | null,
+    point: Vector,
+    suspensionAxis: Vector,
+    spinAxis: Vector,
+    options: WheelOptions = {},
+  ): Constraint {
+    return makeJoint(this.#handle, 'wheel', a, b, options, point, suspensionAxis, spinAxis);
+  }
+
+  /** Joins two frames, each local to its body, on whichever axes `options` lock, limit or drive. */
+  sixDof(a: Body, b: Body | null, frameA: Frame, frameB: Frame, options: SixDofOptions = {}): Constraint {
+    return makeJoint(this.#handle, 'sixDof', a, b, options, frameA, frameB);
+  }
+
+  /** Pulls `a` toward a pose or a velocity that is local to `b`: by default, the pose that it has. */
+  drive(a: Body, b: Body | null, options: DriveOptions = {}): Constraint {
+    return makeJoint(this.#handle, 'drive', a, b, options);
+  }
+
+  /** The live constraint with this id, or null. */
+  constraintById(id: number): Constraint | null {
+    this.#handle.pointer();
+    return this.#handle.joints.registry.find(checkFinite('constraintById: id', id))?.constraint ?? null;
   }
 
   /** Fixes a list of this world's bodies, to read all their poses in one call. */
@@ -271,7 +352,7 @@ export class World {
     return closestPoint(this.#handle, x, y, z, maxDistance, filter);
   }
 
-  /** Lines that draw the bodies, coloured by motion, sleep and `sensor`, and if asked their contacts and bounds. */
+  /** Lines that draw the bodies, coloured by motion, sleep and `sensor`, and whatever else `options` ask for. */
   debugLines(options: DebugOptions = {}): DebugLines {
     return debugLines(this.#handle, options);
   }
@@ -298,10 +379,21 @@ export class World {
     return readStats(RETURNED);
   }
 
-  /** Frees the world and destroys its bodies. Its fields can still be read, and methods throw. Twice is harmless. */
+  /** Frees the world and all that is in it. Its fields can still be read, and methods throw. Twice is harmless. */
   destroy(): void {
     this.#handle.destroy();
   }
 }
 
-const ENGINE: Engine = Object.freeze({ World, Shape, Body, Contact, Runner, PhysicsError, Motion, ContactKind });
+const ENGINE: Engine = Object.freeze({
+  World,
+  Shape,
+  Body,
+  Constraint,
+  Contact,
+  Runner,
+  PhysicsError,
+  Motion,
+  ContactKind,
+  Motor,
+});

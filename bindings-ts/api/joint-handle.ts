@@ -1,0 +1,67 @@
+import type { Body } from './body.js';
+import { type Constraint, wrapJoint } from './constraint.js';
+import { PhysicsError } from './error.js';
+import { getU8, RETURNED, wasm } from './heap.js';
+import type { JointKind } from './joint-kind.js';
+import { JOINT_OPTIONS, JOINT_STATE } from './layout.js';
+import type { Pointer } from './native.js';
+import type { WorldHandle } from './world-handle.js';
+
+export interface JointFlags {
+  readonly enabled: boolean;
+  readonly broken: boolean;
+}
+
+/** Ties a Constraint to the engine's joint while that lives, and keeps its last values afterwards. */
+export class JointHandle {
+  readonly owner: WorldHandle;
+  readonly id: number;
+  readonly kind: JointKind<unknown>;
+  readonly constraint: Constraint;
+  #last: JointFlags | null = null;
+
+  constructor(owner: WorldHandle, id: number, kind: JointKind<unknown>, a: Body, b: Body | null) {
+    this.owner = owner;
+    this.id = id;
+    this.kind = kind;
+    this.constraint = wrapJoint(this, a, b);
+  }
+
+  get destroyed(): boolean {
+    return this.#last !== null;
+  }
+
+  /** The cn_World to pass with `id`. It throws if the joint is gone. */
+  world(): Pointer {
+    if (this.#last !== null) throw new PhysicsError('DESTROYED', `constraint ${this.id} has been destroyed`);
+    return this.owner.pointer();
+  }
+
+  /** Its cn_JointState, to be read at once. */
+  state(): Pointer {
+    wasm.cn_joint_state(this.world(), this.id, RETURNED);
+    return RETURNED;
+  }
+
+  /** Its cn_JointOptions, to be read, or changed and handed back, at once. */
+  options(): Pointer {
+    wasm.cn_joint_options(this.world(), this.id, RETURNED);
+    return RETURNED;
+  }
+
+  enabled(): boolean {
+    return this.#last?.enabled ?? getU8(this.options() + JOINT_OPTIONS.enabled) !== 0;
+  }
+
+  broken(): boolean {
+    return this.#last?.broken ?? getU8(this.state() + JOINT_STATE.broken) !== 0;
+  }
+
+  flags(): JointFlags {
+    return { enabled: this.enabled(), broken: this.broken() };
+  }
+
+  retire(last: JointFlags): void {
+    this.#last = last;
+  }
+}

@@ -1,0 +1,93 @@
+// How the arguments of a world's makers become a cn_JointDef.
+import { freeAxis } from './axis-fields.js';
+import type { Body } from './body.js';
+import { bodyId } from './body-argument.js';
+import type { Constraint, ConstraintKind } from './constraint.js';
+import type { BallOptions, ConstraintOptions } from './constraint-options.js';
+import { PhysicsError } from './error.js';
+import { type Field, positionField, rotationField, writeRecord } from './fields.js';
+import { getU32, RETURNED, setU32, wasm, withBlock } from './heap.js';
+import { DISTANCE, HINGE, SIX_DOF, SLIDER, WHEEL } from './joint-axial-kinds.js';
+import { axisField, axisOffset } from './joint-fields.js';
+import type { JointKind } from './joint-kind.js';
+import { BALL, BALL_WITH_AXIS, DRIVE, FIXED } from './joint-pulling-kinds.js';
+import { JOINT_DEF, JOINT_KIND } from './layout.js';
+import { succeed } from './result.js';
+import type { WorldHandle } from './world-handle.js';
+
+interface Maker {
+  readonly kind: JointKind<unknown>;
+  /** Its arguments between the bodies and the options. */
+  readonly places: Readonly<Record<string, Field>>;
+  /** Why the engine refuses arguments that are each in range. */
+  readonly refusal?: string;
+}
+
+function frameField(position: number, rotation: number): Field {
+  const fields = new Map([
+    ['position', positionField(position)],
+    ['rotation', rotationField(rotation)],
+  ]);
+  return (draft, frame, name) => writeRecord(name, draft, fields, frame);
+}
+
+const point = positionField(JOINT_DEF.pointA);
+const axis = axisField(JOINT_DEF.axis);
+
+const TOO_FAR = 'each point must lie within 1e9 of its body';
+
+const MAKERS: Readonly<Record<ConstraintKind, Maker>> = {
+  hinge: { kind: HINGE, places: { point, axis } },
+  slider: { kind: SLIDER, places: { point, axis } },
+  fixed: { kind: FIXED, places: {} },
+  ball: { kind: BALL, places: { point } },
+  distance: {
+    kind: DISTANCE,
+    places: { pointA: point, pointB: positionField(JOINT_DEF.pointB) },
+    refusal: `${TOO_FAR}, and of the other`,
+  },
+  wheel: {
+    kind: WHEEL,
+    places: { point, suspensionAxis: axisField(JOINT_DEF.suspensionAxis), spinAxis: axis },
+    refusal: `suspensionAxis and spinAxis must not be parallel, and ${TOO_FAR}`,
+  },
+  sixDof: {
+    kind: SIX_DOF,
+    places: {
+      frameA: frameField(JOINT_DEF.pointA, JOINT_DEF.rotationA),
+      frameB: frameField(JOINT_DEF.pointB, JOINT_DEF.rotationB),
+    },
+  },
+  drive: { kind: DRIVE, places: {} },
+};
+
+export function makeJoint(
+  owner: WorldHandle,
+  call: ConstraintKind,
+  a: Body,
+  b: Body | null,
+  options: ConstraintOptions,
+  ...placeValues: unknown[]
+): Constraint {
+  const { kind: usual, places, refusal = TOO_FAR } = MAKERS[call];
+  const kind = usual === BALL && (options as BallOptions | null)?.axis !== undefined ? BALL_WITH_AXIS : usual;
+  owner.pointer();
+  const first = bodyId(owner, `${call}: a`, a);
+  const second = b === null ? 0 : bodyId(owner, `${call}: b`, b, 'a Body, or null for the world');
+  if (a === b) throw new PhysicsError('INVALID_ARGUMENT', `${call}: a and b must be different bodies`);
+
+  return withBlock(call, axisOffset(kind.axes.length), (draft) => {
+    succeed(call, wasm.cn_joint_defaults(owner.pointer(), JOINT_KIND[call], first, second, draft));
+    setU32(draft + JOINT_DEF.axisCount, kind.axes.length);
+    setU32(draft + JOINT_DEF.axes, draft + axisOffset(0));
+    for (const [place, axis] of kind.axes.entries()) freeAxis(draft + axisOffset(place), axis);
+    for (const [i, [name, field]] of Object.entries(places).entries()) field(draft, placeValues[i], `${call}: ${name}`);
+    kind.writeNew(draft, options);
+    const { userData } = options;
+
+    succeed(call, wasm.cn_joint_create(owner.pointer(), draft, RETURNED), refusal);
+    const constraint = owner.joints.add(getU32(RETURNED), kind, a, b);
+    constraint.userData = userData;
+    return constraint;
+  });
+}

@@ -1,0 +1,64 @@
+import type { Body } from './body.js';
+import type { BodyHandle } from './body-handle.js';
+import type { Constraint } from './constraint.js';
+import { getU32, wasm, withBlock } from './heap.js';
+import { JointHandle } from './joint-handle.js';
+import type { JointKind } from './joint-kind.js';
+import { NONE, Registry } from './registry.js';
+import { succeed } from './result.js';
+import type { WorldHandle } from './world-handle.js';
+
+/** Keeps a world's Constraint objects in step with its joints. */
+export class Joints {
+  readonly registry = new Registry<JointHandle>();
+  readonly #owner: WorldHandle;
+  #live: readonly Constraint[] | null = null;
+
+  constructor(owner: WorldHandle) {
+    this.#owner = owner;
+  }
+
+  add(id: number, kind: JointKind<unknown>, a: Body, b: Body | null): Constraint {
+    const handle = new JointHandle(this.#owner, id, kind, a, b);
+    this.registry.add(id, handle);
+    this.#live = null;
+    return handle.constraint;
+  }
+
+  /** Oldest first. */
+  live(): readonly Constraint[] {
+    this.#live ??= this.registry.live().map((handle) => handle.constraint);
+    return this.#live;
+  }
+
+  /** Oldest first. */
+  of(body: BodyHandle): readonly JointHandle[] {
+    const count = body.destroyed ? 0 : wasm.cn_body_joints(body.world(), body.id, 0, 0);
+    if (count === 0) return NONE;
+    return withBlock('constraints', 4 * count, (ids) => {
+      wasm.cn_body_joints(body.world(), body.id, ids, count);
+      return Array.from({ length: count }, (_, i) => this.registry.named(getU32(ids + 4 * (count - 1 - i))));
+    });
+  }
+
+  /** Copies the last values, lets `remove` take the joints out of the engine, and cuts the ties unless that throws. */
+  retire(handles: readonly JointHandle[], remove?: () => void): void {
+    const lasts = handles.map((handle) => ({ handle, flags: handle.flags() }));
+    remove?.();
+    for (const { handle, flags } of lasts) {
+      handle.retire(flags);
+      this.registry.noteDestroyed(handle.id);
+      this.#live = null;
+    }
+  }
+
+  destroy(handle: JointHandle): void {
+    if (!handle.destroyed)
+      this.retire([handle], () => succeed('destroy', wasm.cn_joint_destroy(handle.world(), handle.id)));
+  }
+
+  clear(): void {
+    this.retire(this.registry.live());
+    this.registry.clear();
+  }
+}
