@@ -124,7 +124,9 @@ export interface SixDofOptions extends ConstraintOptions {
 
 /** What `world.drive` takes. Targets are local to `b`, or in the world if that is null. */
 export interface DriveOptions extends ConstraintOptions {
-  /** Where the origin of `a` should be. By default where it is. */
+  /** The point of `a` that it pulls, given in the world. By default the origin of `a`. */
+  point?: Vector | undefined;
+  /** Where `point` should be. By default where it is. */
   targetPosition?: Vector | undefined;
   /** The rotation that `a` should have. By default the present one. */
   targetRotation?: Quaternion | undefined;
@@ -150,7 +152,7 @@ export interface DriveOptions extends ConstraintOptions {
 export type ConstraintChanges =
   | Omit<FixedOptions, 'point'>
   | Omit<BallOptions, 'axis'>
-  | Omit<DriveOptions, 'upright'>
+  | Omit<DriveOptions, 'point' | 'upright'>
   | DistanceOptions
   | WheelOptions
   | SixDofOptions;

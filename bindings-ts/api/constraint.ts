@@ -121,7 +121,7 @@ export class Constraint {
     changeSteering(this.#handle, angle);
   }
 
-  /** Sets where a drive pulls the origin of `a`, local to `b`. */
+  /** Sets where a drive pulls its point of `a`, local to `b`. */
   setTargetPosition(x: number, y: number, z: number): void {
     const options = draftTargets('setTargetPosition', this.#handle, 'position');
     writePosition(options + JOINT_OPTIONS.targetPosition, 'setTargetPosition: ', x, y, z);

@@ -13,8 +13,8 @@ interface Description<Options> {
   readonly measure?: number;
   /** Options are written in this order, so a later one overrides an earlier. */
   readonly fields: Fields<Omit<Options, keyof ConstraintOptions>>;
-  /** The option that only its maker takes. */
-  readonly placing?: keyof Options & string;
+  /** The options that only its maker takes. */
+  readonly placing?: readonly (keyof Options)[];
   /** Gives a new draft, whose axes are free, the defaults that follow from its options. */
   start?(draft: Pointer, options: Options): void;
   /** Checks the options together, once they are written. */
@@ -40,7 +40,7 @@ export class JointKind<Options = never> {
     this.measure = measure ?? (axes[0] as number);
     this.#description = description;
     this.#makerFields = new Map(entries);
-    this.#changeFields = new Map(entries.filter(([key]) => key !== placing));
+    this.#changeFields = new Map(entries.filter(([key]) => !placing?.includes(key as keyof Options)));
   }
 
   writeNew(draft: Pointer, options: unknown): void {

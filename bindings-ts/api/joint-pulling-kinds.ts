@@ -42,7 +42,7 @@ export const FIXED = new JointKind<FixedOptions>({
   name: 'fixed',
   axes: [],
   measure: AXIS.distance,
-  placing: 'point',
+  placing: ['point'],
   fields: {
     point: positionField(JOINT_DEF.pointA),
     spring: onPulls(flexField),
@@ -77,7 +77,7 @@ export const BALL = new JointKind<BallOptions>({
   name: 'ball',
   axes: [],
   measure: AXIS.angle,
-  placing: 'axis',
+  placing: ['axis'],
   fields: BALL_FIELDS,
   start: startBall,
 });
@@ -85,7 +85,7 @@ export const BALL = new JointKind<BallOptions>({
 export const BALL_WITH_AXIS = new JointKind<BallOptions>({
   name: 'ball',
   axes: [AXIS.angleX, AXIS.coneX],
-  placing: 'axis',
+  placing: ['axis'],
   fields: {
     ...BALL_FIELDS,
     twistMin: onAxis(0, AXIS_FIELDS.min),
@@ -103,8 +103,9 @@ export const DRIVE = new JointKind<DriveOptions>({
   name: 'drive',
   axes: [],
   measure: AXIS.distance,
-  placing: 'upright',
+  placing: ['point', 'upright'],
   fields: {
+    point: positionField(JOINT_DEF.pointA),
     ...LINEAR_FIELDS,
     ...ANGULAR_FIELDS,
     spring: onPulls(pullField),
@@ -116,6 +117,7 @@ export const DRIVE = new JointKind<DriveOptions>({
     },
   },
   start(draft, options) {
+    if (options.targetPosition !== undefined) setU8(draft + JOINT_DEF.hasTargetPosition, 1);
     startPull(draft + LINEAR, options.targetPosition, options.targetVelocity);
     startPull(draft + ANGULAR, options.targetRotation, options.targetAngularVelocity);
   },

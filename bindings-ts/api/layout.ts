@@ -286,7 +286,7 @@ export const JOINT_OPTIONS = {
 } as const;
 
 export const JOINT_DEF = {
-  size: 248,
+  size: 256,
   pointA: 0,
   pointB: 24,
   rotationA: 48,
@@ -296,6 +296,7 @@ export const JOINT_DEF = {
   axisCount: 116,
   axes: 120,
   options: 128,
+  hasTargetPosition: 248,
 } as const;
 
 export const JOINT_STATE = { size: 88, pointA: 0, pointB: 24, force: 48, torque: 60, broken: 84 } as const;

@@ -1,5 +1,5 @@
 import { getHeapSpaceStatistics } from 'node:v8';
-import { Motion } from 'cairn-physics';
+import { Motion, Motor } from 'cairn-physics';
 import { describe, expect, test } from 'vitest';
 import { addColumn, addGround, BALL, CUBE, DT, makeSpace, makeWorld, run, state } from './fixture.js';
 
@@ -71,11 +71,16 @@ describe('garbage', () => {
     addGround(world);
     const body = world.body(CUBE, { position: [0.1, 0.5, 0.2], persistedEvents: true });
     const mover = world.body(BALL, { position: [9.5, 9.5, 9.5], motion: Motion.Kinematic });
+    const [wheel, held] = [20.5, 30.5].map((x) => world.body(BALL, { position: [x, 9.5, 0] }));
+    const joints = {
+      wheel: world.wheel(wheel, null, [20.5, 9.5, 0], [0, 1, 0], [1, 0, 0]),
+      drive: world.drive(held, null),
+    };
     run(world, 0.1);
     // Reading into a plain array must not spoil the code that typed arrays use.
     body.readPose([]);
     const origins = { origin: [0.5, 0, 0], camera: { x: 0.5, y: 0.5, z: 0.5 } };
-    return { world, body, mover, batch: world.batch(world.bodies), out: new Float32Array(48), ...origins };
+    return { world, body, mover, batch: world.batch(world.bodies), out: new Float32Array(80), ...origins, ...joints };
   }
 
   test('is seen where there is some', () => {
@@ -101,6 +106,18 @@ describe('garbage', () => {
       moveTo: ({ mover }) => mover.moveTo(9.5, 9.5, 9.5, 0.6, 0, 0, 0.8, DT),
       setVelocity: ({ body }) => body.setVelocity(0.5, 0.5, 0.5),
       applyForceAt: ({ body }) => body.applyForceAt(0.5, 0.5, 0.5, 0.1, 0.1, 0.1),
+      motor: ({ wheel }) => wheel.motor(Motor.Velocity, 1.5, 20.5),
+      'the motor of an axis': ({ wheel }) => wheel.axis('steering').motor(Motor.Position, 0.5, 20.5, 2.5, 0.5),
+      setLimits: ({ wheel }) => wheel.setLimits(-0.5, Infinity),
+      steer: ({ wheel }) => wheel.steer(0.5),
+      'reading a constraint': ({ wheel, out }) => {
+        out[0] = wheel.value() + wheel.speed();
+      },
+      force: ({ wheel, out }) => wheel.force(out),
+      anchorA: ({ wheel, out }) => wheel.anchorA(out),
+      setTargetPosition: ({ drive }) => drive.setTargetPosition(30.5, 9.5, 0.5),
+      setTargetRotation: ({ drive }) => drive.setTargetRotation(0.6, 0, 0, 0.8),
+      setTargetVelocity: ({ drive }) => drive.setTargetVelocity(0.5, 0.5, 0.5),
       setMaterial: ({ body }) => body.setMaterial(0.5, 0.5),
     }),
   )('is not made by %s', (_name, call) => {

@@ -98,6 +98,7 @@ describe('a bad option', () => {
       speculativeDistance: NOT_RATES,
       subSteps: [...NOT_COUNTS, 0, 257],
       contactHertz: [...NOT_RATES, 0, 1e-50],
+      jointHertz: [...NOT_RATES, 0, 1e-50],
       threads: [...NOT_COUNTS, 33],
       profile: NOT_FLAGS,
       maxBodies: [...NOT_COUNTS, 2 ** 24 + 1],

@@ -3,12 +3,12 @@ import * as cairn from 'cairn-physics';
 import { expect, test } from 'vitest';
 import { addGround, CUBE, expectRefusal, makeWorld, record } from './fixture.js';
 
-const { Body, Contact, ContactKind, Motion, PhysicsError, Runner, Shape, version } = cairn;
+const { Body, Constraint, Contact, ContactKind, Motion, Motor, PhysicsError, Runner, Shape, version } = cairn;
 const read = (path) => readFileSync(new URL(path, import.meta.url), 'utf8');
 
 test('the package exports the public names and no others', () => {
   expect(Object.keys(cairn).sort().join(' ')).toBe(
-    'Body Contact ContactKind Motion PhysicsError Runner Shape World version',
+    'Body Constraint Contact ContactKind Motion Motor PhysicsError Runner Shape World version',
   );
 });
 
@@ -19,7 +19,8 @@ test('the manual names every member that a program can see', () => {
   const objects = [world, body, CUBE, world.batch([body]), new Runner(world)];
   world.onPreSolve = (contact) => objects.push(contact);
   const [event] = record(world, 0.5);
-  objects.push(event, ...body.touching());
+  const hinge = world.hinge(body, null, [0, 0, 0], [1, 0, 0]);
+  objects.push(event, hinge, hinge.axis('x'), ...body.touching());
   const members = objects
     .flatMap((object) => [object, Object.getPrototypeOf(object), object.constructor])
     .flatMap((holder) => Object.getOwnPropertyNames(holder))
@@ -36,7 +37,8 @@ test('the manual names every member that a program can see', () => {
 test('enums are fixed values', () => {
   expect(Motion).toEqual({ Static: 0, Kinematic: 1, Dynamic: 2 });
   expect(ContactKind).toEqual({ Added: 0, Persisted: 1, Removed: 2 });
-  expect(Object.isFrozen(Motion) && Object.isFrozen(ContactKind)).toBe(true);
+  expect(Motor).toEqual({ Off: 0, Velocity: 1, Position: 2 });
+  expect([Motion, ContactKind, Motor].every(Object.isFrozen)).toBe(true);
 });
 
 test('version is that of the package', () => {
@@ -54,8 +56,9 @@ test('a PhysicsError is an Error with a code', () => {
   expect([error.code, String(error)]).toEqual(['DESTROYED', 'PhysicsError: gone']);
 });
 
-test('shapes, bodies and contacts cannot be made with new', () => {
+test('shapes, bodies, constraints and contacts cannot be made with new', () => {
   expectRefusal(() => new Shape(1024), 'INVALID_ARGUMENT', 'Shape.box');
   expectRefusal(() => new Body(makeWorld(), 1), 'INVALID_ARGUMENT', 'world.body');
+  expectRefusal(() => new Constraint(), 'INVALID_ARGUMENT', 'world.hinge');
   expectRefusal(() => new Contact(), 'INVALID_ARGUMENT', 'world.contacts');
 });

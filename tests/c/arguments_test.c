@@ -77,7 +77,7 @@ TEST(bad_settings_make_no_world) {
         BAD(cn_WorldDef, length_unit, 0),         BAD(cn_WorldDef, sleep_speed, -1),
         BAD(cn_WorldDef, sleep_time, -1),         BAD(cn_WorldDef, min_restitution_speed, -1),
         BAD(cn_WorldDef, penetration_slop, 2e9F), BAD(cn_WorldDef, speculative_distance, 2e9F),
-        BAD(cn_WorldDef, contact_hertz, 0),
+        BAD(cn_WorldDef, contact_hertz, 0),       BAD(cn_WorldDef, joint_hertz, 0),
     };
     cn_WorldDef good;
     cn_world_defaults(1, &good);

@@ -10,7 +10,19 @@ import { ROOT } from '../../scripts/lib/system.js';
 import { requireProgram } from '../../scripts/test/programs.js';
 import { execute, runNode } from '../support/processes.js';
 
-const NAMES = ['Body', 'Contact', 'ContactKind', 'Motion', 'PhysicsError', 'Runner', 'Shape', 'World', 'version'];
+const NAMES = [
+  'Body',
+  'Constraint',
+  'Contact',
+  'ContactKind',
+  'Motion',
+  'Motor',
+  'PhysicsError',
+  'Runner',
+  'Shape',
+  'World',
+  'version',
+];
 
 const scratch = mkdtempSync(join(tmpdir(), 'cairn-package-'));
 afterAll(() => rmSync(scratch, { recursive: true }));
