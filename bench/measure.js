@@ -10,6 +10,7 @@ import { TASKS } from './tasks.js';
  * @property {number} threads
  * @property {number} seed
  * @property {boolean} profile
+ * @property {boolean} [tiered] Whether WebAssembly is left to be optimised as it runs.
  * @property {number} [size] The scene's own unless given.
  * @property {number} [steps] The scene's own unless given.
  */
@@ -20,6 +21,8 @@ import { TASKS } from './tasks.js';
  * @property {number} ms
  * @property {import('./score.js').Quality} quality
  * @property {Record<string, number>} [stages] Mean milliseconds by stage, when profiling.
+ * @property {Record<string, number>} [parts] More times in milliseconds, by name.
+ * @property {number} [garbageBytes] Allocated in JavaScript by each step.
  * @property {import('./engines/index.js').Details} [details]
  * @property {number} [toAlone] The time in a crowd, over the time without it.
  * @property {{ kept: number, peak: number }} [triangleBytes]
@@ -32,12 +35,15 @@ import { TASKS } from './tasks.js';
  * @param {string} scene
  * @param {string[]} engines
  * @param {number[]} threads
+ * @param {number} [size]
+ * @returns {Pick<Job, 'engine' | 'threads' | 'size'>[]}
  */
-export function contestants(scene, engines, threads) {
-  const { task, cairnOnly } = SCENES[scene];
+export function contestants(scene, engines, threads, size = SCENES[scene].size) {
+  const { task, cairnOnly, ladder } = SCENES[scene];
   return engines.flatMap((engine) => {
-    if (engine !== 'cairn') return cairnOnly ? [] : { engine, threads: 1 };
-    return (TASKS[task].threaded ? threads : [1]).map((count) => ({ engine, threads: count }));
+    if (engine !== 'cairn') return cairnOnly ? [] : { engine, threads: 1, size };
+    if (ladder) return [100, 10, 1].map((part) => ({ engine, threads: 1, size: Math.ceil(size / part) }));
+    return (TASKS[task].threaded ? threads : [1]).map((count) => ({ engine, threads: count, size }));
   });
 }
 
@@ -48,7 +54,10 @@ export function contestants(scene, engines, threads) {
 export async function measure(job) {
   const { scene, engine, threads, seed } = job;
   const { build, size, task } = SCENES[scene];
-  const { time, unit } = TASKS[task];
-  const timing = await time(await ENGINES[engine](), build(job.size ?? size, seed), job, (other) => build(other, seed));
-  return { scene, engine, threads, unit, ...timing };
+  const { time, unit, cold } = TASKS[task];
+  const start = performance.now();
+  const adapter = await ENGINES[engine]();
+  const loadMs = performance.now() - start;
+  const timing = await time(adapter, build(job.size ?? size, seed), job, (other) => build(other, seed));
+  return { scene, engine, threads, unit, ...timing, ms: timing.ms + (cold ? loadMs : 0) };
 }

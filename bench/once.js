@@ -3,16 +3,15 @@ import { setFlagsFromString } from 'node:v8';
 import { engineName, runCommand, sceneName, threadCount, UsageError } from './flags.js';
 import { contestants, measure } from './measure.js';
 import { formatMeasurement } from './report.js';
+import { SCENES } from './scenes/index.js';
+import { TASKS } from './tasks.js';
+import { OPTIMISE_AT_LOAD } from './v8-flags.js';
 
 const FLAGS = {
   scene: { help: 'The scene', parse: sceneName, fallback: 'pile' },
   engine: { help: 'The engine', parse: engineName, fallback: 'cairn' },
   threads: { help: "Cairn's threads", parse: threadCount, fallback: '1' },
 };
-
-// V8 starts WebAssembly as baseline code and optimises only what it finds hot. A warm-up does not finish that job:
-// Rapier's small scene stays two to three times slower. So every function is optimised as the module loads.
-const OPTIMISE_AT_LOAD = '--no-liftoff --no-wasm-tier-up --no-wasm-dynamic-tiering --no-wasm-lazy-compilation';
 
 await runCommand(FLAGS, async (job) => {
   if (job.engine !== 'cairn' && (job.threads > 1 || job.profile)) {
@@ -21,7 +20,7 @@ await runCommand(FLAGS, async (job) => {
   const [contestant] = contestants(job.scene, [job.engine], [job.threads]);
   if (!contestant) throw new UsageError(`${job.scene} is for Cairn only`);
   if (contestant.threads !== job.threads) throw new UsageError(`${job.scene} runs on one thread`);
-  if (!job.tiered) setFlagsFromString(OPTIMISE_AT_LOAD);
+  if (!job.tiered && !TASKS[SCENES[job.scene].task].cold) setFlagsFromString(OPTIMISE_AT_LOAD);
   const measurement = await measure(job);
   console.log(job.json ? JSON.stringify(measurement) : formatMeasurement(measurement));
 });

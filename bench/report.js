@@ -1,5 +1,6 @@
 // Measurements as text.
 
+/** @import { Row } from './compare.js' */
 /** @import { Measurement } from './measure.js' */
 
 /** @param {number} ms */
@@ -13,7 +14,7 @@ export function formatEngine({ engine, threads }) {
 }
 
 /** @param {import('./score.js').Quality} quality */
-function formatQuality({ kind, value, sway, share, collapsed }) {
+export function formatQuality({ kind, value, sway, share, collapsed }) {
   const figure = {
     drift: `${value.toFixed(4)} m`,
     sink: `${(value * 1000).toFixed(3)} mm`,
@@ -24,6 +25,26 @@ function formatQuality({ kind, value, sway, share, collapsed }) {
   }[kind];
   const swayed = sway === undefined ? '' : `, sway ${sway.toFixed(3)} m`;
   return `${kind} ${figure}${swayed}${collapsed ? ', collapsed' : ''}`;
+}
+
+/** @param {Record<string, number>} [stages] */
+export function formatSerialShare(stages) {
+  return stages?.serial === undefined ? '' : `${((100 * stages.serial) / stages.step).toFixed(1)}%`;
+}
+
+/**
+ * The figures that only some scenes have, by name.
+ * @param {Measurement & Partial<Row>} row
+ */
+function formatExtras({ parts = {}, toAlone, garbageBytes, growth }) {
+  return {
+    ...Object.fromEntries(Object.entries(parts).map(([name, ms]) => [`ms ${name}`, formatMs(ms)])),
+    'p99 / median': parts.p99 ? (parts.p99 / parts.median).toFixed(2) : '',
+    '× alone': toAlone?.toFixed(2) ?? '',
+    'bytes of garbage a step': garbageBytes?.toFixed(1) ?? '',
+    '× time': growth?.time.toFixed(1) ?? '',
+    '× memory': growth?.memory.toFixed(1) ?? '',
+  };
 }
 
 /** @param {Measurement} measurement */
@@ -49,7 +70,7 @@ function formatDetails({ details, triangleBytes }) {
   ];
 }
 
-/** @param {Measurement[]} measurements */
+/** @param {Pick<Measurement, 'engine' | 'threads' | 'stages'>[]} measurements */
 function formatStages(measurements) {
   const profiled = measurements.filter((measurement) => measurement.stages);
   if (profiled.length === 0) return [];
@@ -57,8 +78,9 @@ function formatStages(measurements) {
   const rows = profiled.map((row) => [
     formatEngine(row),
     ...Object.values(row.stages ?? {}).map((ms) => ms.toFixed(4)),
+    formatSerialShare(row.stages),
   ]);
-  return formatTable([['ms by stage', ...stages], ...rows], [0]);
+  return formatTable([['ms by stage', ...stages, 'serial share'], ...rows], [0]);
 }
 
 /**
@@ -83,33 +105,46 @@ function formatTable(table, textColumns) {
 
 /** @param {Measurement} measurement */
 export function formatMeasurement(measurement) {
-  const { ms, unit, toAlone, quality } = measurement;
-  const crowded = toAlone ? `, ${toAlone.toFixed(2)} × alone` : '';
+  const { ms, unit, quality } = measurement;
+  const extras = Object.entries(formatExtras(measurement)).map(([name, value]) => value && `, ${value} ${name}`);
   return [
     formatTitle(measurement),
-    `${formatEngine(measurement)}: ${formatMs(ms)} ms ${unit}${crowded}, ${formatQuality(quality)}`,
+    `${formatEngine(measurement)}: ${formatMs(ms)} ms ${unit}${extras.join('')}, ${formatQuality(quality)}`,
     ...formatDetails(measurement),
     ...formatStages([measurement]),
   ].join('\n  ');
 }
 
-/** @param {import('./compare.js').Comparison} comparison */
-export function formatComparison({ rows, bestPeer }) {
-  const ratios = ['× rapier', '× jolt', `× best peer (${bestPeer})`, '× alone', 'speed-up'];
-  const heading = ['engine', `ms ${rows[0].unit}`, 'spread', ...ratios, 'quality'];
+/** @param {import('./results.js').SceneResult} result */
+function formatScene({ rows, bestPeer, profile, runtime, seed }) {
+  const ratios = ['× rapier', '× jolt', `× best peer (${bestPeer})`, 'speed-up', '× 2 threads'];
+  const extras = Object.keys(formatExtras(rows[0]));
+  const heading = ['engine', 'bodies', `ms ${rows[0].unit}`, 'spread', ...ratios, ...extras, 'quality'];
+  const ladder = rows.some((row) => row.growth);
   const cells = rows.map((row) => [
     formatEngine(row),
+    ladder ? String(row.details?.bodies) : '',
     formatMs(row.ms),
     row.rounds.length > 1
       ? `${((100 * (Math.max(...row.rounds) - Math.min(...row.rounds))) / row.ms).toFixed(0)}%`
       : '',
-    ...[row.toRapier, row.toJolt, row.toBestPeer, row.toAlone, row.speedUp].map((ratio) => ratio?.toFixed(2) ?? ''),
+    ...[row.toRapier, row.toJolt, row.toBestPeer, row.speedUp, row.toTwoThreads].map(
+      (ratio) => ratio?.toFixed(2) ?? '',
+    ),
+    ...Object.values(formatExtras(row)),
     formatQuality(row.quality),
   ]);
+  const main = ladder ? rows[rows.length - 1] : (rows.find((row) => row.engine === 'cairn') ?? rows[0]);
   return [
-    formatTitle(rows[0]),
+    `${formatTitle(main)}; seed ${seed}, ${runtime}`,
     ...formatTable([heading, ...cells], [0, heading.length - 1]),
-    ...formatDetails(rows.find((row) => row.engine === 'cairn') ?? rows[0]),
-    ...formatStages(rows),
+    ...formatDetails(main),
+    ...formatStages(rows.some((row) => row.stages) ? rows : [{ engine: 'cairn', threads: 1, stages: profile }]),
   ].join('\n  ');
+}
+
+/** @param {import('./results.js').Results} results */
+export function formatResults({ machine, gzippedBytes, scenes }) {
+  const size = `cairn's default browser entry: ${(gzippedBytes / 1000).toFixed(1)} kB gzipped`;
+  return [`\n${machine}`, ...scenes.map(formatScene), size].join('\n\n');
 }

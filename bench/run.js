@@ -1,107 +1,115 @@
-// `npm run bench`: every scene in every engine, each measurement in a fresh process.
-import { spawnSync } from 'node:child_process';
+// `npm run bench`: every scene in every engine.
+import { readFileSync } from 'node:fs';
 import { availableParallelism, cpus } from 'node:os';
-import { fileURLToPath } from 'node:url';
+import { join } from 'node:path';
+import { gzipSync } from 'node:zlib';
+import { ROOT } from '../scripts/lib/system.js';
+import { BROWSERS, describeBrowser } from './browser/launch.js';
 import { compare } from './compare.js';
 import { ENGINES } from './engines/index.js';
 import { engineName, integer, listOf, runCommand, sceneName, threadCount, UsageError } from './flags.js';
 import { contestants } from './measure.js';
-import { formatComparison, formatEngine, formatMs } from './report.js';
+import { publish } from './publish/manual.js';
+import { formatResults } from './report.js';
+import { loadResults, mergeResults, saveResults } from './results.js';
+import { fail, measureInTurns } from './rounds.js';
 import { SCENES } from './scenes/index.js';
+import { TASKS } from './tasks.js';
 
-/** @import { Job, Measurement } from './measure.js' */
+/** @import { Browser } from './browser/launch.js' */
+/** @import { Job } from './measure.js' */
+/** @import { Results } from './results.js' */
 
 /**
  * @typedef {Pick<Job, 'size' | 'steps' | 'seed' | 'profile'> & {
- *   scenes: string[], engines: string[], threads: number[], rounds: number, tiered: boolean, json: boolean }} Options
+ *   scenes?: string[], engines: string[], threads: number[], rounds: number, tiered: boolean, json: boolean,
+ *   browser: boolean, save?: string, from?: string[], report: boolean }} Options
  */
 
-const ONCE = fileURLToPath(new URL('once.js', import.meta.url));
+const BROWSER_SCENES = ['heap', 'pile'];
+/** A start is short and noisy, so it gets this many times the rounds. */
+const COLD_ROUNDS = 3;
 
 const FLAGS = {
-  scenes: { help: 'Scenes, with commas', parse: listOf(sceneName), fallback: Object.keys(SCENES).join() },
+  scenes: { help: `Scenes, with commas (default: all, or ${BROWSER_SCENES} in browsers)`, parse: listOf(sceneName) },
   engines: { help: 'Engines, with commas', parse: listOf(engineName), fallback: Object.keys(ENGINES).join() },
-  threads: { help: "Cairn's thread counts, with commas", parse: listOf(threadCount), fallback: '1,2' },
+  threads: { help: "Cairn's thread counts in Node, with commas", parse: listOf(threadCount), fallback: '1,2,8' },
   rounds: { help: 'Measurements to take the median of', parse: integer(1, 100), fallback: '3' },
+  browser: { help: "Measure in Chromium and Firefox instead of Node, with Cairn's plain build" },
+  save: { help: 'The file to keep the results in (default: a new one in build/bench)', parse: String },
+  from: { help: 'Merge these saved results, with commas, instead of measuring', parse: listOf(String) },
+  report: { help: 'Write the results and their chart into docs/performance.md' },
 };
 
 /**
- * @param {Job} job
- * @returns {Measurement | undefined} Nothing if the process failed. It has then said why.
+ * @param {string} scene
+ * @param {Options} options
+ * @param {Browser} [browser]
  */
-function measureApart(job) {
-  const args = Object.entries(job).flatMap(([flag, value]) => {
-    if (value === undefined || value === false) return [];
-    return value === true ? `--${flag}` : `--${flag}=${value}`;
-  });
-  const child = spawnSync(process.execPath, [...process.execArgv, ONCE, '--json', ...args], {
-    encoding: 'utf8',
-    stdio: ['ignore', 'pipe', 'inherit'],
-  });
-  if (child.status !== 0) return undefined;
-  // An engine may have printed lines of its own first.
-  const line = child.stdout.trimEnd().split('\n').at(-1) ?? '';
-  // JSON writes infinity as null.
-  return JSON.parse(line, (_, value) => value ?? Infinity);
-}
+async function measureScene(scene, { engines, threads, rounds, size, steps, seed, profile, tiered }, browser) {
+  const { task, ladder } = SCENES[scene];
+  const jobs = contestants(scene, engines, browser ? [1] : threads, size).map((contestant) => ({
+    scene,
+    ...contestant,
+    profile: profile && contestant.engine === 'cairn',
+    steps,
+    seed,
+    tiered,
+  }));
+  const results = await measureInTurns(jobs, TASKS[task].cold ? COLD_ROUNDS * rounds : rounds, browser);
+  if (results.length === 0) return undefined;
 
-/** @param {string} message */
-function fail(message) {
-  console.error(message);
-  process.exitCode = 1;
+  for (const runs of ladder ? results : [results.flat()]) {
+    const hashes = new Set(runs.flatMap((measurement) => measurement.details?.hash ?? []));
+    if (hashes.size > 1) fail(`Cairn's runs of ${scene} ended in different states: ${[...hashes].join(', ')}`);
+  }
+
+  const comparison = compare(results, ladder);
+  const single = jobs.find((job) => job.engine === 'cairn' && job.threads === 1);
+  if (!single || task !== 'steps' || ladder || browser) return comparison;
+  // Reading the clock between stages takes time, so the profile is a measurement of its own.
+  const profiled = profile ? comparison.rows : (await measureInTurns([{ ...single, profile: true }], 1)).flat();
+  return { ...comparison, profile: profiled.find((row) => row.stages && row.threads === 1)?.stages };
 }
 
 /**
- * Engines take turns within each round, so that a machine's changing speed touches them all alike.
- * @param {Job[]} jobs
- * @param {number} rounds
- * @param {() => string} progress
+ * @param {Options} options
+ * @returns {Promise<Results>}
  */
-function measureInTurns(jobs, rounds, progress) {
-  /** @type {Measurement[][]} */
-  const results = jobs.map(() => []);
-  for (let round = 1; round <= rounds; round++) {
-    for (const [i, job] of jobs.entries()) {
-      process.stderr.write(`${progress()} ${job.scene}, round ${round}, ${formatEngine(job)}: `);
-      const measurement = measureApart(job);
-      if (measurement) {
-        console.error(`${formatMs(measurement.ms)} ms`);
-        results[i].push(measurement);
-      } else {
-        fail(`${formatEngine(job)} failed on ${job.scene}`);
-      }
+async function measureAll(options) {
+  const { engines, threads, profile, browser, seed, tiered } = options;
+  if (profile && !engines.includes('cairn')) throw new UsageError('--profile needs cairn among --engines');
+  const asked = options.scenes ?? (browser ? BROWSER_SCENES : Object.keys(SCENES));
+  const scenes = asked.filter((scene) => contestants(scene, engines, threads).length > 0);
+  if (scenes.length === 0) throw new UsageError(`${asked} needs cairn among --engines`);
+  const nodeOnly = scenes.filter((scene) => SCENES[scene].cairnOnly || SCENES[scene].task === 'start');
+  if (browser && nodeOnly.length > 0) throw new UsageError(`--browser cannot measure ${nodeOnly}`);
+
+  const now = new Date().toISOString();
+  const path = options.save ?? join(ROOT, 'build/bench', `${now.slice(0, 19).replaceAll(':', '-')}.json`);
+  /** @type {Results} */
+  const results = {
+    machine: `${cpus()[0]?.model ?? process.arch}, ${availableParallelism()} cores`,
+    gzippedBytes: gzipSync(readFileSync(join(ROOT, 'dist/browser.js')), { level: 9 }).length,
+    scenes: [],
+  };
+  for (const host of browser ? /** @type {Browser[]} */ (Object.keys(BROWSERS)) : [undefined]) {
+    const runtime = host ? await describeBrowser(host) : `Node ${process.versions.node}`;
+    for (const [i, scene] of scenes.entries()) {
+      console.error(`[${i + 1}/${scenes.length}] ${scene}, in ${runtime}`);
+      const comparison = await measureScene(scene, options, host);
+      if (comparison) results.scenes.push({ scene, runtime, date: now.slice(0, 10), seed, tiered, ...comparison });
+      // After every scene, so that a run that is cut short is not lost.
+      saveResults(path, results);
     }
   }
-  return results.filter((measurements) => measurements.length > 0);
+  console.error(`saved in ${path}`);
+  return results;
 }
 
-/** @param {Options} options */
-async function main({ scenes, engines, threads, rounds, size, steps, seed, profile, tiered, json }) {
-  if (profile && !engines.includes('cairn')) throw new UsageError('--profile needs cairn among --engines');
-  const total = rounds * scenes.flatMap((scene) => contestants(scene, engines, threads)).length;
-  if (total === 0) throw new UsageError(`${scenes} needs cairn among --engines`);
-  let started = 0;
-
-  const comparisons = scenes.flatMap((scene) => {
-    const jobs = contestants(scene, engines, threads).map((contestant) => ({
-      scene,
-      ...contestant,
-      profile: profile && contestant.engine === 'cairn',
-      size,
-      steps,
-      seed,
-      tiered,
-    }));
-    const results = measureInTurns(jobs, rounds, () => `[${++started}/${total}]`);
-    const hashes = new Set(results.flat().flatMap((measurement) => measurement.details?.hash ?? []));
-    if (hashes.size > 1) fail(`Cairn's runs of ${scene} ended in different states: ${[...hashes].join(', ')}`);
-    return results.length > 0 ? { scene, ...compare(results) } : [];
-  });
-
-  const machine = `${cpus()[0]?.model ?? process.arch}, ${availableParallelism()} cores, Node ${process.versions.node}`;
-  if (json) console.log(JSON.stringify({ machine, seed, rounds, scenes: comparisons }, null, 2));
-  else
-    console.log([`\n${machine}; seed ${seed}, median of ${rounds}`, ...comparisons.map(formatComparison)].join('\n\n'));
-}
-
-await runCommand(FLAGS, main);
+await runCommand(FLAGS, async (/** @type {Options} */ options) => {
+  const results = options.from ? mergeResults(options.from.map(loadResults)) : await measureAll(options);
+  if (options.from && options.save) saveResults(options.save, results);
+  console.log(options.json ? JSON.stringify(results, null, 2) : formatResults(results));
+  if (options.report) publish(results, join(ROOT, 'docs'));
+});

@@ -1,6 +1,9 @@
-// The things that are timed: steps, rays, the building of a mesh, and steps among bodies that do nothing.
+// The things that are timed.
+import { countGarbage } from './garbage.js';
 import { POSE_LENGTH } from './scenes/scene.js';
-import { score, scoreRays } from './score.js';
+import { scoreRays } from './score.js';
+import { median } from './statistics.js';
+import { Stopwatch } from './stopwatch.js';
 
 /** @import { Adapter, Simulation } from './engines/index.js' */
 /** @import { Job, Timing } from './measure.js' */
@@ -11,83 +14,32 @@ import { score, scoreRays } from './score.js';
  * @property {(adapter: Adapter, scene: Scene, job: Job, build: (size: number) => Scene) => Promise<Timing>} time
  * @property {string} unit What the milliseconds are of.
  * @property {boolean} threaded Whether Cairn's threads take any part.
+ * @property {boolean} [cold] Whether loading the engine counts too, with V8 as an application has it.
  */
 
 // A smaller copy of the scene runs first, so that V8 has optimised the code that the real one takes.
-const WARM_UP_MS = 1000;
+const WARM_UP_MS = 400;
+const TIERED_WARM_UP_MS = 1000;
 const WARM_UP_BODIES = 400;
 const WARM_UP_TRIANGLES = 2000;
 const WARM_UP_BUILDS = 10;
 /** More copies of a mesh, built to see what each adds to the memory. */
 const EXTRA_BUILDS = 2;
+const CHURN_CYCLES = 5;
+const GARBAGE_RUNS = 8;
 /** Twice what a resting body needs to fall asleep. */
 const STEPS_TO_SLEEP = 60;
 /** Two worlds take turns of this many steps: short beside a machine's changes of speed, long beside a cold cache. */
 const TURN_STEPS = 50;
 
-/** Adds up the time of a simulation's steps. */
-class Stopwatch {
-  #simulation;
-  #scene;
-  #stageTimes;
-  #poses;
-  #steps = 0;
-  #total = 0;
-  /** @type {Record<string, number>} */
-  #stages = {};
-
-  /**
-   * @param {Simulation} simulation
-   * @param {Scene} scene
-   * @param {boolean} profile
-   */
-  constructor(simulation, scene, profile) {
-    this.#simulation = simulation;
-    this.#scene = scene;
-    this.#stageTimes = profile ? simulation.stageTimes : undefined;
-    this.#poses = new Float64Array(scene.bodies.length * POSE_LENGTH);
-  }
-
-  /** @param {number} steps */
-  run(steps) {
-    for (let step = 0; step < steps; step++) {
-      const start = performance.now();
-      this.#simulation.step();
-      if (this.#scene.readsPoses) this.#simulation.readPoses(this.#poses);
-      this.#total += performance.now() - start;
-      if (!this.#stageTimes) continue;
-      for (const [stage, ms] of Object.entries(this.#stageTimes())) {
-        this.#stages[stage] = (this.#stages[stage] ?? 0) + ms;
-      }
-    }
-    this.#steps += steps;
-    return this;
-  }
-
-  /**
-   * Destroys the simulation.
-   * @returns {Timing}
-   */
-  finish() {
-    this.#simulation.readPoses(this.#poses);
-    const details = this.#simulation.details?.();
-    this.#simulation.destroy();
-    const means = Object.entries(this.#stages).map(([stage, ms]) => [stage, ms / this.#steps]);
-    return {
-      work: `${this.#scene.bodies.length} bodies, ${this.#steps} steps`,
-      ms: this.#total / this.#steps,
-      quality: score(this.#scene, this.#poses),
-      stages: this.#stageTimes && Object.fromEntries(means),
-      details,
-    };
-  }
-}
-
 /** @type {(adapter: Adapter, scene: Scene, job: Job) => Promise<void>} */
 async function rehearse({ simulate }, scene, job) {
-  for (let spent = 0; spent < WARM_UP_MS; ) {
-    spent += new Stopwatch(await simulate(scene, job), scene, job.profile).run(scene.steps).finish().ms * scene.steps;
-  }
+  const end = performance.now() + (job.tiered ? TIERED_WARM_UP_MS : WARM_UP_MS);
+  do {
+    const watch = new Stopwatch(await simulate(scene, job), scene, job.profile);
+    for (let step = 0; step < scene.steps && performance.now() < end; step++) watch.run(1);
+    watch.finish();
+  } while (performance.now() < end);
 }
 
 /** @type {(simulation: Simulation, steps: number) => void} */
@@ -110,7 +62,71 @@ function castRays({ castDown }, scene) {
 /** @type {Task['time']} */
 async function timeSteps(adapter, scene, job, build) {
   await rehearse(adapter, build(Math.min(scene.bodies.length, WARM_UP_BODIES)), job);
-  return new Stopwatch(await adapter.simulate(scene, job), scene, job.profile).run(job.steps ?? scene.steps).finish();
+  const simulation = await adapter.simulate(scene, job);
+  advance(simulation, scene.leadIn ?? 0);
+  return new Stopwatch(simulation, scene, job.profile).run(job.steps ?? scene.steps).finish();
+}
+
+/** @type {Task['time']} */
+async function timeStart({ simulate }, scene, job) {
+  const start = performance.now();
+  const watch = new Stopwatch(await simulate(scene, job), scene, job.profile).run(1);
+  const ms = performance.now() - start;
+  return { ms, work: 'import to first step', quality: watch.finish().quality };
+}
+
+/** @type {Task['time']} */
+async function timeGarbage({ simulate }, scene, job) {
+  const simulation = await simulate(scene, job);
+  const poses = new Float64Array(scene.bodies.length * POSE_LENGTH);
+  const steps = job.steps ?? scene.steps;
+  function run() {
+    for (let step = 0; step < steps; step++) {
+      simulation.step();
+      simulation.readPoses(poses);
+    }
+  }
+  // The last run counts: until V8 has optimised the loop, its numbers are boxed and its compiled code is on the heap.
+  let garbageBytes;
+  for (let i = 0; i < GARBAGE_RUNS; i++) garbageBytes = (await countGarbage(run)) / steps;
+  // Reading the clock makes garbage, so the time is taken apart.
+  return { ...new Stopwatch(simulation, scene, job.profile).run(steps).finish(), garbageBytes };
+}
+
+/**
+ * Engines put off part of the work until the next step, so one follows the creation and one the destruction.
+ * @type {Task['time']}
+ */
+async function timeChurn({ simulate }, scene, job) {
+  const simulation = await simulate(scene, job);
+  function cycle() {
+    const [create, dismiss] = timed(simulation.admit);
+    const [stepIn] = timed(simulation.step);
+    const { quality } = castRays(simulation, scene);
+    const [destroy] = timed(dismiss);
+    const [stepOut] = timed(simulation.step);
+    if (castRays(simulation, scene).quality.share !== 0) throw new Error('Rays hit bodies that were destroyed');
+    return { quality, create, destroy, steps: stepIn + stepOut };
+  }
+  for (const end = performance.now() + WARM_UP_MS; performance.now() < end; ) cycle();
+  const cycles = Array.from({ length: CHURN_CYCLES }, cycle);
+  simulation.destroy();
+  const [create, destroy, steps] = /** @type {const} */ (['create', 'destroy', 'steps']).map((part) =>
+    median(cycles.map((times) => times[part])),
+  );
+  return {
+    work: `${scene.visitors?.length} bodies created and destroyed`,
+    ms: create + destroy + steps,
+    parts: { create, destroy, steps },
+    quality: cycles[0].quality,
+  };
+}
+
+/** @type {<T>(work: () => T) => [number, T]} */
+function timed(work) {
+  const start = performance.now();
+  const result = work();
+  return [performance.now() - start, result];
 }
 
 /** @type {Task['time']} */
@@ -172,10 +188,13 @@ async function timeCrowd(adapter, scene, job) {
   return { ...among, work, toAlone: among.ms / alone.ms };
 }
 
-/** @satisfies {Record<string, Task>} */
+/** @type {Record<'steps' | 'rays' | 'build' | 'churn' | 'start' | 'garbage' | 'crowd', Task>} */
 export const TASKS = {
   steps: { time: timeSteps, unit: 'a step', threaded: true },
   rays: { time: timeRays, unit: 'in all', threaded: false },
   build: { time: timeBuild, unit: 'to build', threaded: false },
+  churn: { time: timeChurn, unit: 'in all', threaded: false },
+  start: { time: timeStart, unit: 'to start', threaded: false, cold: true },
+  garbage: { time: timeGarbage, unit: 'a step', threaded: true },
   crowd: { time: timeCrowd, unit: 'a step', threaded: true },
 };

@@ -8,9 +8,10 @@ const { Motion, Shape, World } = watched.loaded;
 
 export const { highWater } = watched;
 
-const BODY_OPTIONS = { friction: FRICTION, density: DENSITY, linearDamping: 0, angularDamping: 0 };
-
-/** @param {ShapeData} shape */
+/**
+ * @param {ShapeData} shape
+ * @returns {import('cairn-physics').Shape}
+ */
 function createShape(shape) {
   switch (shape.kind) {
     case 'box':
@@ -21,6 +22,8 @@ function createShape(shape) {
       return Shape.convexHull(shape.points);
     case 'capsule':
       return Shape.capsule(shape.half, shape.radius);
+    case 'compound':
+      return Shape.compound(shape.parts.map((part) => ({ ...part, shape: createShape(part.shape) })));
     case 'mesh':
       return Shape.mesh(shape.vertices, shape.indices);
   }
@@ -28,7 +31,7 @@ function createShape(shape) {
 
 /** @type {import('./index.js').Adapter['simulate']} */
 export async function simulate(scene, { threads, profile }) {
-  const { crowd } = scene;
+  const { crowd, paddle, visitors = [] } = scene;
   const world = new World({ gravity: [0, -GRAVITY, 0], sleeping: crowd !== undefined, threads, profile });
   const shapes = scene.shapes.map(createShape);
 
@@ -38,13 +41,23 @@ export async function simulate(scene, { threads, profile }) {
    * @param {boolean} [sleeping]
    */
   const add = ({ shape, position, rotation }, motion, sleeping = false) =>
-    world.body(shapes[shape], { ...BODY_OPTIONS, motion, position, rotation, sleeping });
+    world.body(shapes[shape], {
+      motion,
+      position,
+      rotation,
+      sleeping,
+      friction: FRICTION,
+      density: DENSITY,
+      linearDamping: 0,
+      angularDamping: 0,
+    });
   if (scene.intangible) world.setLayersCollide(0, 0, false);
   const statics = scene.statics.map((data) => add(data, Motion.Static));
   const bodies = scene.bodies.map((data) => add(data, Motion.Dynamic));
   const batch = world.batch(bodies);
   const all = [...statics, ...bodies];
   for (const { a, b, point } of scene.joints ?? []) world.ball(all[a], all[b], point);
+  if (paddle) add(paddle, Motion.Kinematic).setAngularVelocity(0, paddle.spin, 0);
   for (const data of crowd?.statics ?? []) add(data, Motion.Static);
   for (const data of crowd?.sleepers ?? []) add(data, Motion.Dynamic, true);
 
@@ -55,6 +68,12 @@ export async function simulate(scene, { threads, profile }) {
     step: () => world.step(TIME_STEP),
     readPoses: (out) => batch.readPoses(out),
     castDown: (x, y, z, reach) => reach * (world.rayCast(x, y, z, 0, -reach, 0)?.fraction ?? Infinity),
+    admit() {
+      const guests = visitors.map((data) => add(data, Motion.Dynamic));
+      return () => {
+        for (const body of guests) body.destroy();
+      };
+    },
     awakeCount: () => world.activeCount(),
     stageTimes: () =>
       Object.fromEntries(

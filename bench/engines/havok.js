@@ -1,13 +1,16 @@
-import { readFileSync } from 'node:fs';
-import { createRequire } from 'node:module';
 import loadHavok from '@babylonjs/havok';
 import { anchorIn, DENSITY, FRICTION, GRAVITY, POSE_LENGTH, TIME_STEP, UPRIGHT } from '../scenes/scene.js';
 
 /** @import { BodyData, ShapeData } from '../scenes/scene.js' */
 
-// Left to itself the loader fetches the module, which Node cannot do for a file.
-const wasmPath = createRequire(import.meta.url).resolve('@babylonjs/havok/lib/esm/HavokPhysics.wasm');
-const havok = await loadHavok({ wasmBinary: new Uint8Array(readFileSync(wasmPath)).buffer });
+/** Left to itself the loader fetches the module, which Node cannot do for a file. */
+async function readModule() {
+  const [{ readFileSync }, { createRequire }] = await Promise.all([import('node:fs'), import('node:module')]);
+  const path = createRequire(import.meta.url).resolve('@babylonjs/havok/lib/esm/HavokPhysics.wasm');
+  return new Uint8Array(readFileSync(path)).buffer;
+}
+
+const havok = await loadHavok(globalThis.process ? { wasmBinary: await readModule() } : {});
 
 /**
  * @template T
@@ -45,6 +48,15 @@ function createGeometry(shape) {
     }
     case 'capsule':
       return unwrap(havok.HP_Shape_CreateCapsule([0, -shape.half, 0], [0, shape.half, 0], shape.radius));
+    case 'compound': {
+      const container = unwrap(havok.HP_Shape_CreateContainer());
+      for (const part of shape.parts) {
+        const child = createShape(part.shape);
+        havok.HP_Shape_AddChild(container, child, [part.position, UPRIGHT, [1, 1, 1]]);
+        havok.HP_Shape_Release(child);
+      }
+      return container;
+    }
     case 'mesh': {
       const [vertices, indices] = [shape.vertices, shape.indices].map(copyIn);
       const mesh = unwrap(
@@ -127,9 +139,20 @@ export async function simulate(scene) {
     havok.HP_Body_SetActivationControl(body, havok.ActivationControl.ALWAYS_ACTIVE);
     return body;
   }
+  /** @param {import('@babylonjs/havok').HP_BodyId} body */
+  function remove(body) {
+    havok.HP_World_RemoveBody(world, body);
+    havok.HP_Body_Release(body);
+  }
   const statics = scene.statics.map((data) => add(data, havok.MotionType.STATIC));
   const bodies = scene.bodies.map((data) => add(data, havok.MotionType.DYNAMIC));
   const all = [...statics, ...bodies];
+  const { paddle, visitors = [] } = scene;
+  if (paddle) {
+    const body = add(paddle, havok.MotionType.KINEMATIC);
+    havok.HP_Body_SetAngularVelocity(body, [0, paddle.spin, 0]);
+    all.push(body);
+  }
   const joints = (scene.joints ?? []).map(({ a, b, point }) => {
     const joint = unwrap(havok.HP_Constraint_Create());
     havok.HP_Constraint_SetParentBody(joint, all[b]);
@@ -165,16 +188,17 @@ export async function simulate(scene) {
       if (unwrap(havok.HP_QueryCollector_GetNumHits(collector)) === 0) return Infinity;
       return reach * unwrap(havok.HP_QueryCollector_GetCastRayResult(collector, 0))[0];
     },
+    admit() {
+      const guests = visitors.map((data) => add(data, havok.MotionType.DYNAMIC));
+      return () => guests.forEach(remove);
+    },
     destroy() {
       havok.HP_QueryCollector_Release(collector);
       for (const joint of joints) {
         havok.HP_Constraint_SetEnabled(joint, 0);
         havok.HP_Constraint_Release(joint);
       }
-      for (const body of all) {
-        havok.HP_World_RemoveBody(world, body);
-        havok.HP_Body_Release(body);
-      }
+      all.forEach(remove);
       for (const shape of shapes) havok.HP_Shape_Release(shape);
       havok.HP_World_Release(world);
     },

@@ -5,6 +5,7 @@
  * @property {(out: Float64Array) => void} readPoses Every dynamic body, by the engine's fastest way.
  * @property {(x: number, y: number, z: number, reach: number) => number} castDown The distance to the nearest hit of
  *   one ray, or Infinity.
+ * @property {() => () => void} admit Creates the scene's visitors, and gives a function that destroys them.
  * @property {() => void} destroy
  * @property {() => number} [awakeCount]
  * @property {() => Record<string, number>} [stageTimes] Milliseconds that the last step spent in each stage.

@@ -2,7 +2,7 @@
 import loadJolt from 'jolt-physics/wasm-multithread';
 import { DENSITY, FRICTION, GRAVITY, POSE_LENGTH, TIME_STEP } from '../scenes/scene.js';
 
-/** @import { BodyData, ShapeData } from '../scenes/scene.js' */
+/** @import { BodyData, Part, ShapeData } from '../scenes/scene.js' */
 
 const Jolt = await loadJolt();
 
@@ -41,7 +41,8 @@ function createInterface(scene) {
   }
   return borrow(new Jolt.JoltSettings(), (settings) => {
     settings.mMaxWorkerThreads = 0;
-    settings.mMaxBodies = scene.statics.length + scene.bodies.length;
+    settings.mMaxBodies =
+      scene.statics.length + scene.bodies.length + (scene.visitors?.length ?? 0) + (scene.paddle ? 1 : 0);
     // Joints need some of the same scratch memory.
     settings.mMaxContactConstraints = scene.intangible ? 1 : MAX_CONTACTS;
     settings.mObjectLayerPairFilter = pairs;
@@ -80,7 +81,8 @@ function describeMesh({ vertices, indices }) {
 function describeMeshInParts({ vertices, indices }) {
   const triangles = indices.length / 3;
   const run = 3 * Math.ceil(triangles / Math.ceil(triangles / MAX_TRIANGLES));
-  const settings = new Jolt.StaticCompoundShapeSettings();
+  /** @type {Part[]} */
+  const parts = [];
   for (let from = 0; from < indices.length; from += run) {
     const part = indices.slice(from, from + run);
     let [first, last] = [part[0], part[0]];
@@ -89,8 +91,20 @@ function describeMeshInParts({ vertices, indices }) {
       last = Math.max(last, part[i]);
     }
     for (let i = 0; i < part.length; i++) part[i] -= first;
-    const shape = createShape({ kind: 'mesh', vertices: vertices.subarray(3 * first, 3 * last + 3), indices: part });
-    settings.AddShapeShape(Jolt.Vec3.prototype.sZero(), Jolt.Quat.prototype.sIdentity(), shape, 0);
+    const spanned = vertices.subarray(3 * first, 3 * last + 3);
+    parts.push({ shape: { kind: 'mesh', vertices: spanned, indices: part }, position: [0, 0, 0] });
+  }
+  return describeCompound(parts);
+}
+
+/** @param {Part[]} parts */
+function describeCompound(parts) {
+  const settings = new Jolt.StaticCompoundShapeSettings();
+  for (const part of parts) {
+    const shape = createShape(part.shape);
+    borrow(new Jolt.Vec3(...part.position), (at) =>
+      settings.AddShapeShape(at, Jolt.Quat.prototype.sIdentity(), shape, 0),
+    );
     shape.Release();
   }
   return settings;
@@ -113,6 +127,8 @@ function describeShape(shape) {
     }
     case 'capsule':
       return new Jolt.CapsuleShapeSettings(shape.half, shape.radius);
+    case 'compound':
+      return describeCompound(shape.parts);
     case 'mesh':
       return shape.indices.length > 3 * MAX_TRIANGLES ? describeMeshInParts(shape) : describeMesh(shape);
   }
@@ -170,25 +186,48 @@ export async function simulate(scene) {
   const shapes = scene.shapes.map(createShape);
 
   /**
-   * @param {BodyData} data
+   * Adds bodies in one batch, from one description. The caller frees the list of ids.
+   * @param {BodyData[]} list
    * @param {number} motion
-   * @param {number} layer
    */
-  function add(data, motion, layer) {
-    const position = new Jolt.RVec3(...data.position);
-    const rotation = new Jolt.Quat(...data.rotation);
-    const settings = new Jolt.BodyCreationSettings(shapes[data.shape], position, rotation, motion, layer);
-    settings.mFriction = FRICTION;
-    settings.mLinearDamping = 0;
-    settings.mAngularDamping = 0;
-    settings.mAllowSleeping = false;
-    const body = bodyInterface.CreateBody(settings);
-    bodyInterface.AddBody(body.GetID(), Jolt.EActivation_Activate);
-    for (const object of [position, rotation, settings]) Jolt.destroy(object);
-    return body;
+  function add(list, motion) {
+    const ids = new Jolt.ArrayBodyID();
+    ids.reserve(list.length);
+    const bodies = borrow(new Jolt.BodyCreationSettings(), (settings) => {
+      settings.mMotionType = motion;
+      settings.mObjectLayer = motion === Jolt.EMotionType_Static ? STATIC_LAYER : MOVING_LAYER;
+      settings.mFriction = FRICTION;
+      settings.mLinearDamping = 0;
+      settings.mAngularDamping = 0;
+      settings.mAllowSleeping = false;
+      const { mPosition, mRotation } = settings;
+      return list.map(({ shape, position, rotation }) => {
+        settings.SetShape(shapes[shape]);
+        mPosition.Set(position[0], position[1], position[2]);
+        mRotation.Set(rotation[0], rotation[1], rotation[2], rotation[3]);
+        const body = bodyInterface.CreateBody(settings);
+        ids.push_back(body.GetID());
+        return body;
+      });
+    });
+    const prepared = bodyInterface.AddBodiesPrepare(ids.data(), list.length);
+    bodyInterface.AddBodiesFinalize(ids.data(), list.length, prepared, Jolt.EActivation_Activate);
+    return { bodies, ids };
   }
-  const statics = scene.statics.map((data) => add(data, Jolt.EMotionType_Static, STATIC_LAYER));
-  const bodies = scene.bodies.map((data) => add(data, Jolt.EMotionType_Dynamic, MOVING_LAYER));
+
+  /** @type {(list: BodyData[], motion: number) => InstanceType<typeof Jolt.Body>[]} */
+  function addForGood(list, motion) {
+    const { bodies, ids } = add(list, motion);
+    Jolt.destroy(ids);
+    return bodies;
+  }
+  const statics = addForGood(scene.statics, Jolt.EMotionType_Static);
+  const bodies = addForGood(scene.bodies, Jolt.EMotionType_Dynamic);
+  const { paddle, visitors = [] } = scene;
+  if (paddle) {
+    const [body] = addForGood([paddle], Jolt.EMotionType_Kinematic);
+    borrow(new Jolt.Vec3(0, paddle.spin, 0), (spin) => body.SetAngularVelocity(spin));
+  }
   const all = [...statics, ...bodies];
   borrow(new Jolt.PointConstraintSettings(), (settings) => {
     for (const { a, b, point } of scene.joints ?? []) {
@@ -213,6 +252,14 @@ export async function simulate(scene) {
       }
     },
     castDown: caster.castDown,
+    admit() {
+      const { ids } = add(visitors, Jolt.EMotionType_Dynamic);
+      return () => {
+        bodyInterface.RemoveBodies(ids.data(), visitors.length);
+        bodyInterface.DestroyBodies(ids.data(), visitors.length);
+        Jolt.destroy(ids);
+      };
+    },
     destroy() {
       caster.destroy();
       Jolt.destroy(jolt);

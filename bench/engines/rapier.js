@@ -1,11 +1,14 @@
 import RAPIER from '@dimforge/rapier3d-simd-compat';
-import { anchorIn, DENSITY, FRICTION, GRAVITY, POSE_LENGTH, TIME_STEP } from '../scenes/scene.js';
+import { anchorIn, DENSITY, FRICTION, GRAVITY, POSE_LENGTH, TIME_STEP, UPRIGHT } from '../scenes/scene.js';
 
 /** @import { BodyData, ShapeData } from '../scenes/scene.js' */
 
 await RAPIER.init();
 
-/** @param {ShapeData} shape */
+/**
+ * @param {ShapeData} shape
+ * @returns {RAPIER.ColliderDesc}
+ */
 function describeCollider(shape) {
   switch (shape.kind) {
     case 'box':
@@ -19,6 +22,12 @@ function describeCollider(shape) {
     }
     case 'capsule':
       return RAPIER.ColliderDesc.capsule(shape.half, shape.radius);
+    case 'compound':
+      return RAPIER.ColliderDesc.compound(
+        shape.parts.map((part) => describeCollider(part.shape).shape),
+        shape.parts.map((part) => new RAPIER.Vector3(...part.position)),
+        shape.parts.map(() => new RAPIER.Quaternion(...UPRIGHT)),
+      );
     case 'mesh':
       return RAPIER.ColliderDesc.trimesh(shape.vertices, shape.indices);
   }
@@ -42,7 +51,10 @@ export async function simulate(scene) {
     return body;
   }
   const statics = scene.statics.map((data) => add(data, RAPIER.RigidBodyDesc.fixed()));
-  const bodies = scene.bodies.map((data) => add(data, RAPIER.RigidBodyDesc.dynamic()));
+  const dynamic = RAPIER.RigidBodyDesc.dynamic();
+  const bodies = scene.bodies.map((data) => add(data, dynamic));
+  const { paddle, visitors = [] } = scene;
+  if (paddle) add(paddle, RAPIER.RigidBodyDesc.kinematicVelocityBased().setAngvel({ x: 0, y: paddle.spin, z: 0 }));
   const all = [...statics, ...bodies];
   for (const { a, b, point } of scene.joints ?? []) {
     const [inA, inB] = [a, b].map((index) => new RAPIER.Vector3(...anchorIn(scene, index, point)));
@@ -86,6 +98,12 @@ export async function simulate(scene) {
       ray.origin.y = y;
       ray.origin.z = z;
       return world.castRay(ray, reach, true)?.timeOfImpact ?? Infinity;
+    },
+    admit() {
+      const guests = visitors.map((data) => add(data, dynamic));
+      return () => {
+        for (const body of guests) world.removeRigidBody(body);
+      };
     },
     destroy: () => world.free(),
   };

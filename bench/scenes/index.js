@@ -1,28 +1,52 @@
+import { churn } from './churn.js';
 import { jointGrid } from './joint-grid.js';
-import { heap, hulls, rays, sleepers, small } from './pits.js';
-import { pile, pyramid } from './stacks.js';
+import { compounds, heap, hulls, rays, sleepers, small, stirred } from './pits.js';
+import { pile, pyramid, pyramids } from './stacks.js';
 import { meshBuild, terrain } from './terrain.js';
 
 /**
  * @typedef {object} Entry
  * @property {number} size The standard one: dynamic bodies, or the triangles of a build.
  * @property {(size: number, seed: number) => import('./scene.js').Scene} build
- * @property {'steps' | 'rays' | 'build' | 'crowd'} task What is timed.
+ * @property {keyof typeof import('../tasks.js').TASKS} task What is timed.
  * @property {boolean} [cairnOnly]
+ * @property {boolean} [ladder] Also measured at a tenth and a hundredth of the size, on one thread.
  */
+
+/**
+ * @param {(size: number) => import('./scene.js').Scene} build A scene whose work for each body is the same at any size.
+ * @returns {Entry}
+ */
+function ladder(build) {
+  return {
+    size: 1e5,
+    build: (size) => ({ ...build(size), leadIn: 5, steps: 25 }),
+    task: 'steps',
+    cairnOnly: true,
+    ladder: true,
+  };
+}
 
 /** @type {Record<string, Entry>} */
 export const SCENES = {
   pyramid: { size: 5050, build: pyramid, task: 'steps' },
+  pyramids: { size: 10780, build: pyramids, task: 'steps' },
   pile: { size: 10000, build: pile, task: 'steps' },
   'joint-grid': { size: 10000, build: jointGrid, task: 'steps' },
   heap: { size: 1000, build: heap, task: 'steps' },
+  stirred: { size: 1000, build: stirred, task: 'steps' },
+  compounds: { size: 1000, build: compounds, task: 'steps' },
   hulls: { size: 2000, build: hulls, task: 'steps' },
   terrain: { size: 1000, build: terrain, task: 'steps' },
   small: { size: 20, build: small, task: 'steps' },
   rays: { size: 1000, build: rays, task: 'rays' },
   'mesh-build': { size: 1e6, build: meshBuild, task: 'build' },
+  churn: { size: 10000, build: churn, task: 'churn' },
+  start: { size: 1, build: pyramid, task: 'start' },
   sleepers: { size: 100, build: sleepers, task: 'crowd', cairnOnly: true },
+  garbage: { size: 20, build: small, task: 'garbage', cairnOnly: true },
+  'scale-pyramids': ladder(pyramids),
+  'scale-joints': ladder(jointGrid),
 };
 
 export const DEFAULT_SEED = 1;

@@ -1,4 +1,5 @@
 // Tumbled bodies dropped into a square pit.
+import { COMPOUND_RADIUS, COMPOUNDS } from './compounds.js';
 import { Random } from './random.js';
 import { raysDown } from './rays.js';
 import { UPRIGHT } from './scene.js';
@@ -7,6 +8,9 @@ import { UPRIGHT } from './scene.js';
 
 const WALL_HALF_THICKNESS = 1;
 const HEAP_WIDTH = 12.5;
+const PADDLE_HEIGHT = 1.8;
+/** Metres. Wider than any body, so that none is crushed between the paddle and a wall. */
+const PADDLE_CLEARANCE = 1.75;
 const RAY_COUNT = 100_000;
 /** Metres. Rays keep this far from the walls and the floor, so whatever they hit is a body. */
 const RAY_CLEARANCE = 0.1;
@@ -39,6 +43,25 @@ export function heap(size, seed) {
  */
 export function small(size, seed) {
   return { ...heap(size, seed), steps: 5000 };
+}
+
+/**
+ * The heap, dropped on a paddle that sweeps the floor of the pit.
+ * @param {number} size
+ * @param {number} seed
+ * @returns {Scene}
+ */
+export function stirred(size, seed) {
+  const scene = heap(size, seed);
+  const half = PADDLE_HEIGHT / 2;
+  return {
+    ...scene,
+    shapes: [...scene.shapes, { kind: 'box', half: [heapWidth(size) / 2 - PADDLE_CLEARANCE, half, 0.25] }],
+    bodies: scene.bodies.map(({ position: [x, y, z], ...body }) => ({ ...body, position: [x, y + PADDLE_HEIGHT, z] })),
+    paddle: { shape: scene.shapes.length, position: [0, half, 0], rotation: UPRIGHT, spin: 1 },
+    leadIn: 150,
+    steps: 400,
+  };
 }
 
 /**
@@ -103,6 +126,17 @@ export function hulls(size, seed) {
     shapes.push({ kind: 'hull', points: points.flatMap((point) => point.map((value, axis) => value * radii[axis])) });
   }
   const pit = fillPit(shapes, 0.6, size, widen(17, size / 2000), random);
+  return { ...pit, steps: 300, readsPoses: false };
+}
+
+/**
+ * Five kinds of compound, of 2 to 5 parts.
+ * @param {number} size
+ * @param {number} seed
+ * @returns {Scene}
+ */
+export function compounds(size, seed) {
+  const pit = fillPit(COMPOUNDS, COMPOUND_RADIUS, size, widen(15, size / 1000), new Random(seed));
   return { ...pit, steps: 300, readsPoses: false };
 }
 

@@ -5,9 +5,11 @@
 
 /**
  * @typedef {{ kind: 'box', half: Vector } | { kind: 'sphere', radius: number } | { kind: 'hull', points: number[] }
- *   | { kind: 'capsule', half: number, radius: number }
+ *   | { kind: 'capsule', half: number, radius: number } | { kind: 'compound', parts: Part[] }
  *   | { kind: 'mesh', vertices: Float32Array, indices: Uint32Array }} ShapeData
  */
+
+/** @typedef {{ shape: ShapeData, position: Vector }} Part */
 
 /**
  * @typedef {object} Rays They point straight down.
@@ -35,10 +37,13 @@
  * @property {BodyData[]} statics The top of flat ground is at y = 0.
  * @property {BodyData[]} bodies The dynamic bodies, in the order of their poses.
  * @property {number} steps
+ * @property {number} [leadIn] Untimed steps, after which every step is the same kind of work.
  * @property {boolean} readsPoses Whether each timed step also reads every pose into JavaScript.
  * @property {{ kind: 'drift' | 'sink' | 'fallen' | 'gap' } | { kind: 'escapes', halfWidth: number }} quality
  * @property {JointData[]} [joints]
  * @property {boolean} [intangible] Whether collisions are off.
+ * @property {BodyData & { spin: number }} [paddle] A kinematic body that turns about y, in radians a second.
+ * @property {BodyData[]} [visitors] Dynamic bodies that come and go.
  * @property {Rays} [rays] Cast after the steps.
  * @property {{ statics: BodyData[], sleepers: BodyData[] }} [crowd] More bodies, which the others never touch.
  */

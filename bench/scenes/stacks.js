@@ -3,6 +3,7 @@ import { UPRIGHT } from './scene.js';
 
 /** @import { Scene, Vector } from './scene.js' */
 
+const SMALL_PYRAMID_ROWS = 10;
 const PILE_GAP = 0.05;
 const PILE_DROP = 2;
 const PILE_HEIGHT_OVER_WIDTH = 1.25;
@@ -15,13 +16,39 @@ const PILE_HEIGHT_OVER_WIDTH = 1.25;
 export function pyramid(size) {
   // size = rows (rows + 1) / 2
   const rows = Math.round((Math.sqrt(8 * size + 1) - 1) / 2);
+  return stack(wall(rows, 0, 0), 2 * rows, 'drift');
+}
+
+/**
+ * A square field of separate pyramids of ten rows, with about `size` boxes in all.
+ * @param {number} size
+ * @returns {Scene}
+ */
+export function pyramids(size) {
+  const count = Math.max(1, Math.round(size / wall(SMALL_PYRAMID_ROWS, 0, 0).length));
+  const side = Math.ceil(Math.sqrt(count));
+  const pitch = SMALL_PYRAMID_ROWS + 2;
+  /** @param {number} cell */
+  const centre = (cell) => (cell - (side - 1) / 2) * pitch;
+  const walls = Array.from({ length: count }, (_, i) =>
+    wall(SMALL_PYRAMID_ROWS, centre(i % side), centre(Math.floor(i / side))),
+  );
+  return { ...stack(walls.flat(), (side * pitch) / 2, 'drift'), steps: 100 };
+}
+
+/**
+ * @param {number} rows
+ * @param {number} x
+ * @param {number} z
+ */
+function wall(rows, x, z) {
   /** @type {Vector[]} */
   const positions = [];
   for (let row = 0; row < rows; row++) {
     const count = rows - row;
-    for (let i = 0; i < count; i++) positions.push([i - (count - 1) / 2, row + 0.5, 0]);
+    for (let i = 0; i < count; i++) positions.push([x + i - (count - 1) / 2, row + 0.5, z]);
   }
-  return stack(positions, rows, 'drift');
+  return positions;
 }
 
 /**
@@ -43,18 +70,17 @@ export function pile(size) {
       }
     }
   }
-  return stack(positions, layers, 'sink');
+  return stack(positions, 2 * layers, 'sink');
 }
 
 /**
  * @param {Vector[]} positions
- * @param {number} height
+ * @param {number} spread How far from the middle the boxes could lie if they fell over.
  * @param {'drift' | 'sink'} kind
  * @returns {Scene}
  */
-function stack(positions, height, kind) {
-  // Wide enough to catch the stack if it falls over.
-  const reach = 2 * height + 20;
+function stack(positions, spread, kind) {
+  const reach = spread + 20;
   return {
     shapes: [
       { kind: 'box', half: [0.5, 0.5, 0.5] },

@@ -2,6 +2,7 @@
 import { attempt, Failure, findProgram, isExecutable, say } from '../lib/system.js';
 
 const MAC_BROWSERS = ['Chromium', 'Google Chrome'].map((name) => `/Applications/${name}.app/Contents/MacOS/${name}`);
+const MAC_FIREFOX = '/Applications/Firefox.app/Contents/MacOS/firefox';
 
 function findChromium() {
   return (
@@ -11,6 +12,12 @@ function findChromium() {
   );
 }
 
+function findFirefox() {
+  return process.env.CAIRN_FIREFOX || findProgram('firefox-esr', 'firefox') || [MAC_FIREFOX].find(isExecutable);
+}
+
+const SETTINGS = { chromium: 'CAIRN_CHROMIUM', 'firefox-esr': 'CAIRN_FIREFOX' };
+
 // By the name of its Debian package.
 const FINDERS = {
   'build-essential': () => findProgram('make') && findProgram('cc'),
@@ -18,6 +25,7 @@ const FINDERS = {
   'clang-format': () => findProgram('clang-format'),
   'clang-tidy': () => findProgram('clang-tidy'),
   cmake: () => findProgram('cmake'),
+  'firefox-esr': findFirefox,
   git: () => findProgram('git'),
 };
 
@@ -37,7 +45,7 @@ export async function requireProgram(name) {
     ({ output } = await aptGet('install', '--yes', '--no-install-recommends', name));
   }
   if (find()) return find();
-  const setting = name === 'chromium' ? ', or set CAIRN_CHROMIUM to its path' : '';
+  const setting = name in SETTINGS ? `, or set ${SETTINGS[name]} to its path` : '';
   throw new Failure(
     `the tests need ${name}, and could not install it. Install it (on Debian: sudo apt-get install ${name})` +
       `${setting}.\n${output}`,

@@ -1,0 +1,166 @@
+// The results as Markdown, in the manual.
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { ENGINES } from '../engines/index.js';
+import { formatQuality, formatSerialShare } from '../report.js';
+import { isInNode } from '../results.js';
+import { SCENES } from '../scenes/index.js';
+import { drawChart } from './chart.js';
+import { capitalise, contests, roundMs } from './contests.js';
+
+/** @import { Row } from '../compare.js' */
+/** @import { Results, SceneResult } from '../results.js' */
+
+const PAGE = 'performance.md';
+const CHART = 'performance.svg';
+const SECTION = /(?<=<!-- results -->\n)[\s\S]*(?=<!-- end of results -->)/;
+
+/**
+ * A table under its caption, without its empty columns, or nothing if it has no rows.
+ * @param {string} caption
+ * @param {string[]} heading
+ * @param {(string | undefined)[][]} rows
+ */
+function table(caption, heading, rows) {
+  if (rows.length === 0) return [];
+  /** @param {(string | undefined)[]} cells */
+  const used = (cells) => heading.flatMap((_, i) => (rows.some((row) => row[i]) ? (cells[i] ?? '') : []));
+  /** @param {(string | undefined)[]} cells */
+  const line = (cells) => `| ${used(cells).join(' | ')} |`;
+  return [caption, [line(heading), `|${'---|'.repeat(used(heading).length)}`, ...rows.map(line)].join('\n')];
+}
+
+/** @param {Results} results */
+function describeRuns({ machine, scenes }) {
+  /** @param {(result: SceneResult) => string} pick */
+  const list = (pick) => new Intl.ListFormat('en-GB').format(new Set(scenes.map(pick)));
+  const tiered = scenes.some((result) => result.tiered) ? ' Some or all runs used `--tiered`.' : '';
+  return `Measured on ${list((result) => result.date)}. Hardware: ${machine}. Software: ${list((result) => result.runtime)}.${tiered}`;
+}
+
+/** @param {Results} results */
+function peerTables(results) {
+  const engines = Object.keys(ENGINES);
+  /** @type {(rows: Row[], show: (row: Row) => string) => string[]} */
+  const byEngine = (rows, show) =>
+    engines.map((engine) =>
+      rows
+        .filter((row) => row.engine === engine)
+        .map(show)
+        .join(),
+    );
+  /** @param {Row} row */
+  const time = (row) => `${roundMs(row.ms)}${row.quality.collapsed ? ', collapsed' : ''}`;
+  const all = contests(results);
+  return [
+    ...table(
+      "Milliseconds on one thread, and Cairn's time over that of the best peer:",
+      ['Scene', 'Work', 'Time', ...engines.map(capitalise), '× best peer'],
+      all.map(({ title, cairn, rows, bestPeer }) => [
+        title,
+        cairn.work,
+        cairn.unit,
+        ...byEngine(rows, time),
+        bestPeer && `**${cairn.toBestPeer?.toFixed(2)}** (${capitalise(bestPeer)})`,
+      ]),
+    ),
+    ...table(
+      'Quality, in the same runs:',
+      ['Scene', ...engines.map(capitalise)],
+      all
+        .filter(({ cairn }) => cairn.scene !== 'start')
+        .map(({ title, rows }) => [title, ...byEngine(rows, (row) => formatQuality(row.quality))]),
+    ),
+  ];
+}
+
+/** @param {SceneResult[]} scenes */
+function threadTable(scenes) {
+  const stepped = scenes.filter(
+    ({ scene, rows }) => SCENES[scene].task === 'steps' && rows.some((row) => row.threads > 1),
+  );
+  const counts = [...new Set(stepped.flatMap(({ rows }) => rows.map((row) => row.threads)))].sort((a, b) => a - b);
+  return table(
+    'Cairn on more threads, in milliseconds a step:',
+    [
+      'Scene',
+      ...counts.map((count) => (count > 1 ? `${count} threads` : '1 thread')),
+      'Speed-up on 2',
+      'Time on 8 over 2',
+      'Serial share',
+    ],
+    stepped.map(({ scene, rows, profile }) => {
+      /** @param {number} count */
+      const on = (count) => rows.find((row) => row.engine === 'cairn' && row.threads === count);
+      const times = counts.map(on).map((row) => row && roundMs(row.ms));
+      return [scene, ...times, on(2)?.speedUp?.toFixed(2), on(8)?.toTwoThreads?.toFixed(2), formatSerialShare(profile)];
+    }),
+  );
+}
+
+/** @param {SceneResult[]} scenes */
+function scalingTable(scenes) {
+  return table(
+    'Cairn with ten times the bodies:',
+    ['Scene', 'Work', 'ms a step', '× time', 'MB', '× memory'],
+    scenes
+      .filter(({ scene }) => SCENES[scene].ladder)
+      .flatMap(({ scene, rows }) =>
+        rows.map(({ work, ms, details, growth }) => [
+          scene,
+          work,
+          roundMs(ms),
+          growth?.time.toFixed(1),
+          details && (details.worldBytes / 1e6).toFixed(1),
+          growth?.memory.toFixed(1),
+        ]),
+      ),
+  );
+}
+
+/** @type {(scenes: SceneResult[], gzippedBytes: number) => string[]} */
+function figureTable(scenes, gzippedBytes) {
+  /** @param {string} name */
+  const cairnOn = (name) => scenes.find(({ scene }) => scene === name)?.rows.find((row) => row.engine === 'cairn');
+  const [stirred, garbage, sleepers] = ['stirred', 'garbage', 'sleepers'].map(cairnOn);
+  const { median, p99 } = stirred?.parts ?? {};
+  const figures = [
+    [
+      'Median and 99th-percentile step of `stirred`',
+      median && `${roundMs(median)} and ${roundMs(p99)} ms: ${(p99 / median).toFixed(2)} ×`,
+    ],
+    ['JavaScript garbage', garbage && `${garbage.garbageBytes?.toFixed(1)} bytes a step`],
+    ['A step of `sleepers` over one of its heap alone', sleepers && `${sleepers.toAlone?.toFixed(2)} ×`],
+    ['The default browser entry with its wasm, gzipped', `${(gzippedBytes / 1000).toFixed(0)} kB`],
+  ];
+  return table(
+    'Other figures for Cairn:',
+    ['Figure', 'Value'],
+    figures.flatMap(([name, value]) => (value ? [[`${name}`, `${value}`]] : [])),
+  );
+}
+
+/**
+ * Replaces the marked section of the performance page, and its chart.
+ * @param {Results} results
+ * @param {string} folder
+ */
+export function publish(results, folder) {
+  const path = join(folder, PAGE);
+  const page = readFileSync(path, 'utf8');
+  if (!SECTION.test(page)) throw new Error(`${path} has lost the comments that mark its results`);
+  const inNode = results.scenes.filter(isInNode);
+  const blocks = [
+    describeRuns(results),
+    `![The time of each engine on each scene](${CHART})`,
+    ...peerTables(results),
+    ...threadTable(inNode),
+    ...scalingTable(inNode),
+    ...figureTable(inNode, results.gzippedBytes),
+  ];
+  writeFileSync(join(folder, CHART), drawChart(results));
+  writeFileSync(
+    path,
+    page.replace(SECTION, () => `\n${blocks.join('\n\n')}\n\n`),
+  );
+}
