@@ -21,6 +21,7 @@ bool world_def_is_valid(const cn_WorldDef* def) {
            is_rate(def->sleep_speed) && is_rate(def->sleep_time) && is_rate(def->min_restitution_speed) &&
            fabsf(def->penetration_slop) <= CN_MAX_SIZE && fabsf(def->speculative_distance) <= CN_MAX_SIZE &&
            fabsf(def->contact_hertz) <= CN_MAX_RATE && def->contact_hertz != 0 &&
+           fabsf(def->joint_hertz) <= CN_MAX_RATE && def->joint_hertz != 0 &&
            in_range(def->sub_steps, 1, CN_MAX_SUB_STEPS) && in_range(def->threads, 1, CN_MAX_THREADS) &&
            def->reserve_bodies <= CN_MAX_RESERVE && def->reserve_pairs <= CN_MAX_RESERVE &&
            def->reserve_contacts <= CN_MAX_RESERVE;
@@ -35,8 +36,7 @@ bool shape_suits_motion(const Shape* shape, uint8_t motion) {
     return motion == CN_STATIC || (!shape_has_plane(shape) && (motion == CN_KINEMATIC || !shape_has_surface(shape)));
 }
 
-// One that is of unit length already keeps its bits.
-static bool direction_check(Vec3* direction) {
+bool direction_check(Vec3* direction) {
     if (!vec3_within(*direction, FLT_MAX)) return false;
     Vec3d wide = vec3_widen(*direction);
     if (fabs(vec3d_length_squared(wide) - 1) >= 4 * FLT_EPSILON) *direction = vec3d_round(vec3d_normalize(wide));
@@ -60,13 +60,8 @@ bool body_def_check(cn_BodyDef* def) {
            body_options_check(&def->options);
 }
 
-// Whether the bytes from one member to the end of another differ.
-#define SPAN_DIFFERS(a, b, first, last)                                                                                \
-    (memcmp((const char*)(a) + offsetof(cn_BodyOptions, first), (const char*)(b) + offsetof(cn_BodyOptions, first),    \
-            offsetof(cn_BodyOptions, last) + sizeof((a)->last) - offsetof(cn_BodyOptions, first)) != 0)
-
 bool body_options_differ(const cn_BodyOptions* a, const cn_BodyOptions* b) {
     // There is padding only after each of these spans.
-    return SPAN_DIFFERS(a, b, material.friction, material.restitution_combine) ||
-           SPAN_DIFFERS(a, b, linear_damping, pre_solve);
+    return SPAN_DIFFERS(cn_BodyOptions, a, b, material.friction, material.restitution_combine) ||
+           SPAN_DIFFERS(cn_BodyOptions, a, b, linear_damping, pre_solve);
 }

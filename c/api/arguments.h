@@ -7,8 +7,14 @@ bool world_def_is_valid(const cn_WorldDef* def);
 bool position_is_valid(const Position* position);
 
 // These also normalise quaternions and directions.
+bool direction_check(Vec3* direction); // Zero stays zero, and one of unit length keeps its bits.
 bool body_options_check(cn_BodyOptions* options);
 bool body_def_check(cn_BodyDef* def);
+
+// Whether the bytes from one member to the end of another differ.
+#define SPAN_DIFFERS(Type, a, b, first, last)                                                                          \
+    (memcmp((const char*)(a) + offsetof(Type, first), (const char*)(b) + offsetof(Type, first),                        \
+            offsetof(Type, last) + sizeof((a)->last) - offsetof(Type, first)) != 0)
 
 // Whether two valid sets of options differ in more than their tags.
 bool body_options_differ(const cn_BodyOptions* a, const cn_BodyOptions* b);

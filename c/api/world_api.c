@@ -20,6 +20,7 @@ void cn_world_defaults(float length_unit, cn_WorldDef* def) {
         .penetration_slop = -1,
         .speculative_distance = -1,
         .contact_hertz = -1,
+        .joint_hertz = -1,
         .sub_steps = 4,
         .threads = 1,
         .sleeping = true,
@@ -57,7 +58,8 @@ void cn_world_destroy(cn_World* world) {
 static cn_Result note_outcome(World* world, cn_Result result) {
     if (result != CN_OUT_OF_MEMORY) return result;
     world->failed = true;
-    world->events.count = world->moved.count = world->slept.count = world->pre_solve_contacts.count = 0;
+    world->events.count = world->moved.count = world->slept.count = world->broken.count =
+        world->pre_solve_contacts.count = 0;
     return result;
 }
 
@@ -143,6 +145,7 @@ void cn_world_stats(const cn_World* world, cn_Stats* stats) {
     stats->pairs = (uint32_t)slots_live(&world->pair_slots);
     stats->contacts = (uint32_t)slots_live(&world->contact_slots);
     stats->islands = (uint32_t)slots_live(&world->island_slots);
+    stats->joints = (uint32_t)slots_live(&world->joint_slots);
     stats->bytes = (double)(sizeof *world + world->allocator.bytes);
 }
 

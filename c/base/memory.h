@@ -17,7 +17,7 @@
 void* memory_allocate(size_t bytes);
 void memory_free(void* block);
 
-#define ALLOCATOR_MAX_ARRAYS 64
+#define ALLOCATOR_MAX_ARRAYS 80
 
 // Knows the arrays of one owner, which must stay where they are once they have grown.
 typedef struct Allocator {
@@ -50,6 +50,18 @@ bool array_grow(Allocator* allocator, void* data, int32_t* capacity, int32_t kee
 
 // Appends to an array that has room.
 #define array_push(array, ...) ((array).data[(array).count++] = (__VA_ARGS__))
+
+// Working room that is cut into arrays of any type.
+typedef struct CacheLine {
+    _Alignas(CACHE_LINE) uint8_t bytes[CACHE_LINE];
+} CacheLine;
+
+// Hands out the next lines of a block, or only counts them if there is no block yet.
+INLINE void* carve(void* block, int64_t* lines_used, int64_t count, size_t item_size) {
+    int64_t start = *lines_used;
+    *lines_used += (count * (int64_t)item_size + CACHE_LINE - 1) / CACHE_LINE;
+    return block == NULL ? NULL : (CacheLine*)block + start;
+}
 
 // Hands out the indices of a sparse array, reusing freed ones first.
 typedef struct SlotPool {

@@ -108,6 +108,11 @@ INLINE F4 f4_abs(F4 x) {
     return (F4)((I4)x & INT32_MAX);
 }
 
+// A NaN becomes `low`.
+INLINE F4 f4_clamp(F4 x, F4 low, F4 high) {
+    return f4_min(high, f4_max(low, x));
+}
+
 // 1 / x, or zero where x is not clearly positive.
 INLINE F4 f4_invert_positive(F4 x) {
     return f4_keep(x > f4(1e-36F), 1.0F / x);

@@ -11,6 +11,23 @@ bool quat_normalize(Quat* q) {
     return true;
 }
 
+// 4 q qᵀ is linear in the matrix, and each of its rows lies along q. The one with the largest diagonal is the surest.
+Quat quat_from_mat3(const Mat3* m) {
+    Vec3 sums = {m->y.z + m->z.y, m->z.x + m->x.z, m->x.y + m->y.x};
+    Vec3 skew = {m->y.z - m->z.y, m->z.x - m->x.z, m->x.y - m->y.x};
+    float trace = m->x.x + m->y.y + m->z.z;
+    Quat q = {skew.x, skew.y, skew.z, 1 + trace};
+    float most = max_f(m->x.x, max_f(m->y.y, m->z.z));
+    float diagonal = 1 + 2 * most - trace;
+    if (most > trace) {
+        q = most == m->x.x   ? (Quat){diagonal, sums.z, sums.y, skew.x}
+            : most == m->y.y ? (Quat){sums.z, diagonal, sums.x, skew.y}
+                             : (Quat){sums.y, sums.x, diagonal, skew.z};
+    }
+    quat_normalize(&q);
+    return q;
+}
+
 Vec3 quat_to_rotation_vector(Quat q) {
     Vec3 axis = q.w < 0 ? vec3_neg(quat_vector(q)) : quat_vector(q);
     float sine = vec3_length(axis);

@@ -52,6 +52,9 @@ INLINE Vec3 quat_unrotate(Quat q, Vec3 v) {
 // Normalises any finite quaternion but zero, and says whether it could. One already of unit length keeps its bits.
 bool quat_normalize(Quat* q);
 
+// The rotation whose matrix this is.
+Quat quat_from_mat3(const Mat3* m);
+
 // The axis times the angle of the shorter way round.
 Vec3 quat_to_rotation_vector(Quat q);
 Quat quat_from_rotation_vector(Vec3 turn);

@@ -35,6 +35,8 @@ INLINE F4x4 wide3_rows(Wide3 v) {
     return f4_transpose(v.x, v.y, v.z, v.z);
 }
 
+#define WIDE3_ZERO ((Wide3){{0}, {0}, {0}})
+
 INLINE Vec3 wide3_lane(const Wide3* v, int32_t lane) {
     return vec3(v->x[lane], v->y[lane], v->z[lane]);
 }
@@ -135,9 +137,47 @@ INLINE WideMat3 wide_mat3_from_quat(WideQuat q) {
     };
 }
 
+INLINE Wide3 wide_mat3_mul(const WideMat3* m, Wide3 v) {
+    return wide3_add_scaled(wide3_add_scaled(wide3_scale(m->x, v.x), m->y, v.y), m->z, v.z);
+}
+
+INLINE Wide3 wide_mat3_transpose_mul(const WideMat3* m, Wide3 v) {
+    return (Wide3){wide3_dot(m->x, v), wide3_dot(m->y, v), wide3_dot(m->z, v)};
+}
+
 INLINE Wide3 wide_sym3_mul(const WideSym3* m, Wide3 v) {
     return (Wide3){m->xx * v.x + m->xy * v.y + m->xz * v.z, m->xy * v.x + m->yy * v.y + m->yz * v.z,
                    m->xz * v.x + m->yz * v.y + m->zz * v.z};
+}
+
+INLINE WideSym3 wide_sym3_add(WideSym3 a, WideSym3 b) {
+    return (WideSym3){a.xx + b.xx, a.xy + b.xy, a.xz + b.xz, a.yy + b.yy, a.yz + b.yz, a.zz + b.zz};
+}
+
+INLINE F4 wide_sym3_trace(const WideSym3* m) {
+    return m->xx + m->yy + m->zz;
+}
+
+// 1 / x, or zero unless x is over `least`.
+INLINE F4 f4_invert_above(F4 x, F4 least) {
+    return f4_keep(x > f4_max(f4(1e-36F), least), 1.0F / x);
+}
+
+// The inverse of a matrix that has no negative eigenvalue, as L⁻ᵀ D⁻¹ L⁻¹. Pivots up to `least` count as zero, and then
+// it solves those equations that have a solution.
+INLINE WideSym3 wide_sym3_invert(const WideSym3* m, F4 least) {
+    F4 dx = f4_invert_above(m->xx, least);
+    F4 yx = m->xy * dx;
+    F4 zx = m->xz * dx;
+    F4 dy = f4_invert_above(m->yy - yx * m->xy, least);
+    F4 yz = m->yz - yx * m->xz;
+    F4 zy = yz * dy;
+    F4 dz = f4_invert_above(m->zz - zx * m->xz - zy * yz, least);
+    F4 corner = yx * zy - zx;
+    F4 xz = corner * dz;
+    F4 y_from_x = yx * dy;
+    F4 z_from_y = zy * dz;
+    return (WideSym3){dx + yx * y_from_x + corner * xz, -y_from_x - zy * xz, xz, dy + zy * z_from_y, -z_from_y, dz};
 }
 
 // m + s v vᵀ

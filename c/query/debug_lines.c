@@ -3,11 +3,13 @@
 #include "math/vector_double.h"
 #include "query/outlines.h"
 #include "shapes/compound.h"
+#include "world/joint_frames.h"
 
 static const Vec3 MOTION_COLORS[MOTION_COUNT] = {{0.5F, 0.5F, 0.5F}, {0.2F, 0.5F, 1}, {1, 0.6F, 0.1F}};
 static const Vec3 SLEEPING_COLOR = {0.5F, 0.3F, 0.7F};
 static const Vec3 SENSOR_COLOR = {0.2F, 0.9F, 0.3F};
 static const Vec3 CONTACT_COLOR = {1, 0.1F, 0.1F};
+static const Vec3 JOINT_COLOR = {0.1F, 0.9F, 0.9F};
 static const Vec3 BOUNDS_COLOR = {0.9F, 0.9F, 0.3F};
 
 static Vec3 color_of(const World* world, int32_t slot) {
@@ -61,6 +63,24 @@ static void draw_contact(Pen* pen, const World* world, const Contact* contact, P
     pen_line(pen, contact->anchor_a, vec3_add_scaled(contact->anchor_a, contact->normal, length));
 }
 
+// From each dynamic body's centre of mass to its frame, from one frame to the other, and the axes of A's frame.
+static void draw_joint(Pen* pen, const World* world, int32_t index, Position origin) {
+    const int32_t* slots = world->joints.data[index].bodies;
+    Position point = joint_point(world, index, 0);
+    pen_set(pen, vec3d_sub(point, origin), QUAT_IDENTITY, JOINT_COLOR);
+    const Vec3 frames[2] = {{0, 0, 0}, position_sub(joint_point(world, index, 1), point)};
+    pen_line(pen, frames[0], frames[1]);
+    for (int32_t side = 0; side < 2 && slots[side] != NONE; side++) {
+        if (body_is_dynamic(world, slots[side]))
+            pen_line(pen, frames[side], position_sub(world->placements.data[slots[side]].center, point));
+    }
+    Mat3 axes =
+        mat3_from_quat(quat_mul(world->states.data[slots[0]].rotation, world->joint_setups.data[index].rotations[0]));
+    float length = min_f(world->fits.data[slots[0]].outer_radius, 0.5F * world->settings.length_unit);
+    pen_line(pen, frames[0], vec3_scale(axes.x, length));
+    pen_line(pen, frames[0], vec3_scale(axes.y, 0.5F * length));
+}
+
 uint64_t debug_lines_draw(const World* world, const cn_DebugOptions* options, float* vertices, float* colors,
                           uint32_t capacity) {
     Pen pen = {.capacity = capacity};
@@ -72,6 +92,10 @@ uint64_t debug_lines_draw(const World* world, const cn_DebugOptions* options, fl
     }
     for (int32_t i = 0; options->contacts && i < world->active_contacts.count; i++) {
         draw_contact(&pen, world, &world->contacts.data[world->active_contacts.data[i].contact], options->origin);
+    }
+    for (int32_t i = 0; options->joints && i < world->joint_slots.used; i++) {
+        if (world->joints.data[i].id != 0 && world->joint_setups.data[i].options.enabled)
+            draw_joint(&pen, world, i, options->origin);
     }
     return pen.count;
 }

@@ -1,26 +1,10 @@
 // Turns the solver's results into new poses, velocities, quiet times and boxes.
-#include "math/trig.h"
+#include "math/wide_trig.h"
 #include "solver/solver_bodies.h"
 #include "world/proxies.h"
 
 // A velocity that decays would end as a denormal, which is slow and cannot be flushed in WebAssembly.
 #define LEAST_SPEED 1e-12F
-
-// The rotation by a rotation vector θ is (θ/2 · sin(x)/x, cos x), where x = |θ|/2.
-static WideQuat rotation_by(Wide3 turn) {
-    // Taylor series in x², good to a float's precision up to x = 1.
-    F4 x2 = 0.25F * wide3_dot(turn, turn);
-    F4 sinc = 1 + x2 * (-1.0F / 6 + x2 * (1.0F / 120 + x2 * (-1.0F / 5040 + x2 * (1.0F / 362880))));
-    F4 cosine = 1 + x2 * (-0.5F + x2 * (1.0F / 24 + x2 * (-1.0F / 720 + x2 * (1.0F / 40320 + x2 * (-1.0F / 3628800)))));
-    for (uint32_t large = mask_bits(x2 > f4(1)); large != 0; large &= large - 1) {
-        int32_t lane = __builtin_ctz(large);
-        double x = sqrt((double)x2[lane]);
-        SinCos exact = trig_sin_cos(x);
-        sinc[lane] = (float)(exact.sin / x);
-        cosine[lane] = (float)exact.cos;
-    }
-    return (WideQuat){wide3_scale(turn, 0.5F * sinc), cosine};
-}
 
 // Zero for a vector that is all but zero or no longer finite. Adding zero turns -0, whose sign can depend on the other
 // lanes of a bundle, into 0.
@@ -44,10 +28,12 @@ static void work_out_group(const SolverBodies* bodies, int32_t group, Outcome* o
     const Placement* placements[LANES];
     const Fit* fits[LANES];
     const Dynamics* dynamics[LANES];
+    I4 notes;
     for (int32_t lane = 0; lane < LANES; lane++) {
         int32_t index = body_in_group(bodies, group, lane);
         int32_t slot = world->awake.data[index];
         solved[lane] = &bodies->states[index + 1];
+        notes[lane] = bodies->notes[index];
         placements[lane] = &world->placements.data[slot];
         fits[lane] = &world->fits.data[slot];
         dynamics[lane] = &world->dynamics.data[slot];
@@ -75,7 +61,12 @@ static void work_out_group(const SolverBodies* bodies, int32_t group, Outcome* o
 
     // A body that did not turn keeps the very bits of its rotation.
     WideQuat old = wide_quat_from(f4_gather(placements, rotation));
-    WideQuat q = wide_quat_mul(rotation_by(turn), old);
+    WideQuat q = wide_quat_mul(wide_quat_from_rotation_vector(turn), old);
+    Mask jointed = (notes & NOTE_JOINTED) != 0;
+    if (mask_bits(jointed) != 0) {
+        WideQuat own = bodies_group_rotations(bodies, group);
+        q = (WideQuat){wide3_select(jointed, own.v, q.v), f4_select(jointed, own.w, q.w)};
+    }
     F4 scale = 1 / f4_sqrt(wide3_dot(q.v, q.v) + q.w * q.w);
     Mask turned = wide3_dot(turn, turn) > f4(0);
     q = (WideQuat){wide3_select(turned, wide3_scale(q.v, scale), old.v), f4_select(turned, q.w * scale, old.w)};
@@ -90,7 +81,8 @@ static void work_out_group(const SolverBodies* bodies, int32_t group, Outcome* o
     I4 flags = {(int32_t)dynamics[0]->flags, (int32_t)dynamics[1]->flags, (int32_t)dynamics[2]->flags,
                 (int32_t)dynamics[3]->flags};
     F4 threshold = f4_keep((flags & DYNAMICS_KINEMATIC) == 0, f4(world->settings.sleep_speed));
-    outcome->quiet = mask_bits((motion <= threshold) & ((flags & DYNAMICS_SLEEPLESS) == 0));
+    outcome->quiet =
+        mask_bits((motion <= threshold) & ((flags & DYNAMICS_SLEEPLESS) == 0) & ((notes & NOTE_DRIVEN) == 0));
 }
 
 // `shift` ends with the angle turned. Turning moves a collider's centre only if that is not the centre of mass.

@@ -1,5 +1,6 @@
 // Prepares bodies, and integrates them through the sub-steps.
-#include "solver/solver_bodies.h"
+#include "math/wide_trig.h"
+#include "solver/joints/steadying.h"
 #include "world/mass.h"
 
 // With one, a bar that tumbles at 35 rad/s loses most of its energy in half a minute.
@@ -63,13 +64,16 @@ static void prepare_group(const SolverBodies* bodies, int32_t group) {
         slots[lane] = world->awake.data[body_in_group(bodies, group, lane)];
         states[lane] = &world->states.data[slots[lane]];
         dynamics[lane] = &world->dynamics.data[slots[lane]];
+        bodies->notes[body_in_group(bodies, group, lane)] = 0;
     }
     F4x4 linear = f4_gather(dynamics, inverse_mass);
     F4x4 angular = f4_gather(dynamics, inverse_inertia);
     I4 flags = (I4)angular.row[3];
     WideQuat principal = wide_quat_mul(wide_quat_from(f4_gather(states, rotation)),
                                        wide_quat_from(f4_gather(dynamics, inertia_rotation)));
-    WideSym3 inertia = world_inverse_inertia(principal, wide3_from(angular), flags);
+    Wide3 inverse_moments = wide3_from(angular);
+    if (bodies->has_joints) inverse_moments = steady_jointed_bodies(bodies, group, wide3_from(linear), inverse_moments);
+    WideSym3 inertia = world_inverse_inertia(principal, inverse_moments, flags);
 
     // The spin ends its record, so the row that holds it starts a float early.
     F4x4 last_fields = f4_gather(states, velocity.z);
@@ -77,7 +81,7 @@ static void prepare_group(const SolverBodies* bodies, int32_t group) {
     Mask gyroscopic = (flags & DYNAMICS_GYROSCOPIC) != 0;
     if (mask_bits(gyroscopic) != 0) {
         Wide3 change =
-            gyroscopic_change(wide_quat_rotate(wide_quat_conjugate(principal), spin), wide3_from(angular), bodies->dt);
+            gyroscopic_change(wide_quat_rotate(wide_quat_conjugate(principal), spin), inverse_moments, bodies->dt);
         spin = wide3_add(spin, wide3_keep(gyroscopic, wide_quat_rotate(principal, change)));
     }
 
@@ -101,7 +105,7 @@ static void prepare_group(const SolverBodies* bodies, int32_t group) {
         // Damping multiplies by 1 / (1 + h d).
         F4 limits = f4_load(&dynamics[lane]->linear_damping);
         F4 factors = __builtin_shufflevector(1 / (1 + bodies->h * limits), limits, 0, 1, 6, 7);
-        bodies->notes[index - 1] = 0;
+        if (bodies->has_joints) bodies->rotations[group * LANES + lane + 1] = f4_load(&states[lane]->rotation);
         bodies->states[index] = (SolverBody){velocity, spins.row[lane], f4(0), f4(0)};
         bodies->forcings[index] =
             (Forcing){velocity_gains.row[lane], spin_gains.row[lane], velocity, spins.row[lane], factors};
@@ -154,5 +158,18 @@ void bodies_integrate_positions(void* context, int32_t begin, int32_t end) {
         }
         body->shift += h * body->velocity;
         body->turn += h * body->spin;
+    }
+}
+
+void bodies_integrate_rotations(void* context, int32_t begin, int32_t end) {
+    const SolverBodies* bodies = context;
+    for (int32_t group = begin; group < end; group++) {
+        const SolverBody* states[LANES];
+        for (int32_t lane = 0; lane < LANES; lane++)
+            states[lane] = &bodies->states[body_in_group(bodies, group, lane) + 1];
+        WideQuat turn = wide_quat_from_rotation_vector(wide3_scale(wide3_from(f4_gather(states, spin)), f4(bodies->h)));
+        WideQuat q = wide_quat_mul(turn, bodies_group_rotations(bodies, group));
+        F4x4 rows = f4_transpose(q.v.x, q.v.y, q.v.z, q.w);
+        memcpy(&bodies->rotations[group * LANES + 1], &rows, sizeof rows);
     }
 }

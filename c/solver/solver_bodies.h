@@ -28,6 +28,8 @@ enum {
     NOTE_ESCAPED = 1, // Its box was renewed.
     NOTE_STRAYED = 2, // It is continuous, or did not go where it was expected to.
     NOTE_CRUSHED = 4, // It is deep in a body that cannot give way.
+    NOTE_JOINTED = 8, // Its rotation is the one in `rotations`.
+    NOTE_DRIVEN = 16, // By a joint with a target speed.
 };
 
 // A body that strays by less than this share of its inner radius from where it was expected needs no guard.
@@ -38,9 +40,11 @@ typedef struct SolverBodies {
     SolverBody* states;
     Forcing* forcings;
     Response* responses;
+    F4* rotations;  // Quaternions, since joints follow turning exactly. Only with `has_joints`.
     uint8_t* notes; // By awake index.
     int32_t count;  // Of awake bodies.
     float dt, h;    // The collision step and the sub-step.
+    bool has_joints;
 } SolverBodies;
 
 // Bodies are prepared and finalised a group of four at a time. A last group that is short repeats its last body.
@@ -53,8 +57,15 @@ INLINE int32_t body_in_group(const SolverBodies* bodies, int32_t group, int32_t 
     return index < bodies->count ? index : bodies->count - 1;
 }
 
+// There is room for a last group that is short.
+INLINE WideQuat bodies_group_rotations(const SolverBodies* bodies, int32_t group) {
+    const F4* rows = &bodies->rotations[group * LANES + 1];
+    return wide_quat_from(f4_transpose(rows[0], rows[1], rows[2], rows[3]));
+}
+
 // Tasks whose context is a SolverBodies: over groups,
 void bodies_prepare(void* context, int32_t begin, int32_t end);
+void bodies_integrate_rotations(void* context, int32_t begin, int32_t end);
 void bodies_finalize(void* context, int32_t begin, int32_t end);
 
 // and over awake bodies.

@@ -14,11 +14,13 @@ static uint64_t hash_floats(uint64_t hash, const void* floats, size_t bytes) {
 // For a member that is made of floats alone. Zeros of either sign hash alike.
 #define HASH_FLOATS(hash, member) hash_floats(hash, &(member), sizeof(member))
 
+static uint64_t hash_position(uint64_t hash, Position position) {
+    return hash_number(hash_number(hash_number(hash, position.x + 0.0), position.y + 0.0), position.z + 0.0);
+}
+
 uint64_t hash_body_motion(const World* world, int32_t slot) {
     const BodyState* state = &world->states.data[slot];
-    uint64_t hash = hash_number(HASH_SEED, state->position.x + 0.0);
-    hash = hash_number(hash, state->position.y + 0.0);
-    hash = hash_number(hash, state->position.z + 0.0);
+    uint64_t hash = hash_position(HASH_SEED, state->position);
     hash = HASH_FLOATS(hash, state->rotation);
     hash = HASH_FLOATS(hash, state->velocity);
     return HASH_FLOATS(hash, state->angular_velocity);
@@ -64,6 +66,42 @@ static uint64_t hash_contact(const World* world, const Contact* contact) {
     return HASH_FLOATS(hash, contact->rolling_impulse);
 }
 
+static uint64_t hash_spring(uint64_t hash, const cn_Spring* spring) {
+    const float numbers[] = {(float)spring->mode, spring->stiffness, spring->damping};
+    return HASH_FLOATS(hash, numbers);
+}
+
+static uint64_t hash_pull(uint64_t hash, const cn_Pull* pull) {
+    const float numbers[] = {pull->velocity.x, pull->velocity.y, pull->velocity.z, pull->max_force, pull->friction};
+    return HASH_FLOATS(hash_spring(hash, &pull->spring), numbers);
+}
+
+static uint64_t hash_axis(const JointAxis* axis) {
+    const cn_AxisDef* def = &axis->def;
+    const float numbers[] = {(float)def->axis, def->min,    def->max,          def->friction,
+                             def->rest,        def->target, def->target_speed, def->max_force};
+    uint64_t hash = hash_spring(hash_spring(hash_spring(HASH_SEED, &def->limit_spring), &def->spring), &def->motor);
+    return HASH_FLOATS(HASH_FLOATS(hash, numbers), axis->impulses);
+}
+
+static uint64_t hash_joint(const World* world, int32_t index) {
+    const Joint* joint = &world->joints.data[index];
+    const JointSetup* setup = &world->joint_setups.data[index];
+    const cn_JointOptions* options = &setup->options;
+    uint64_t hash = hash_word(HASH_SEED, sort_key(joint->id, setup->kind));
+    for (int32_t side = 0; side < 2; side++) {
+        hash = hash_word(hash, joint->bodies[side] == NONE ? 0 : world->bodies.data[joint->bodies[side]].id);
+        hash = hash_position(hash, setup->points[side]);
+    }
+    for (int32_t i = setup->first_axis; i != NONE; i = world->joint_axes.data[i].next)
+        hash += hash_axis(&world->joint_axes.data[i]);
+    const float numbers[] = {options->break_force, options->break_torque, options->enabled,
+                             options->collide,     options->upright,      joint->flags};
+    hash = hash_pull(hash_pull(hash_number(hash, setup->angle + 0.0), &options->linear), &options->angular);
+    hash = HASH_FLOATS(HASH_FLOATS(HASH_FLOATS(hash, numbers), setup->rotations), setup->aim);
+    return HASH_FLOATS(HASH_FLOATS(HASH_FLOATS(hash, joint->impulse), joint->angular_impulse), setup->pull_impulses);
+}
+
 uint64_t hash_world(const World* world) {
     // A sum does not depend on the order of slots.
     uint64_t sum = 0;
@@ -75,6 +113,9 @@ uint64_t hash_world(const World* world) {
              contact = world->contacts.data[contact].next) {
             sum += hash_contact(world, &world->contacts.data[contact]);
         }
+    }
+    for (int32_t i = 0; i < world->joint_slots.used; i++) {
+        if (world->joints.data[i].id != 0) sum += hash_joint(world, i);
     }
     for (int32_t i = 0; i < world->exclusions.count; i++) sum += hash_word(0, world->exclusions.data[i]);
     uint64_t hash = HASH_FLOATS(hash_number(sum, world->tick), world->settings.gravity);

@@ -48,6 +48,7 @@ static bool solve(World* world, double* clock) {
 
     if (!soft_step_finalize(&solver) || !sensors_update(world)) return false;
     if ((solver.contact_flags & CONTACT_EVENTS) && !events_note_contacts(world)) return false;
+    if (!joints_break_overloaded(&solver.joints)) return false;
     lap(world, clock, &stats->finalize_ms);
     return true;
 }
@@ -69,6 +70,7 @@ cn_Result step_resume(World* world) {
 
 cn_Result step_begin(World* world, float dt, uint32_t collision_steps) {
     world->stats = (cn_Stats){0};
+    world->broken.count = 0;
     world->tick++;
     world->collision_steps_left = collision_steps;
     proxies_set_time_step(world, dt / (float)collision_steps);

@@ -63,7 +63,25 @@ void awake_list_remove(World* world, int32_t slot) {
     body_clear_load(world, slot);
 }
 
-void body_update_pair_activity(World* world, int32_t slot) {
+void joint_update_activity(World* world, int32_t index) {
+    Joint* joint = &world->joints.data[index];
+    bool active = ((joint->flags & JOINT_A_DYNAMIC) && body_is_awake(world, joint->bodies[0])) ||
+                  ((joint->flags & JOINT_B_DYNAMIC) && body_is_awake(world, joint->bodies[1]));
+    if (active) {
+        if (joint->active_index == NONE) joint->active_index = world->active_joints.count++;
+        world->active_joints.data[joint->active_index] = (ActiveJoint){index, joint->color, joint->plan};
+    } else if (joint->active_index != NONE) {
+        ActiveJoint last = world->active_joints.data[--world->active_joints.count];
+        world->active_joints.data[joint->active_index] = last;
+        world->joints.data[last.joint].active_index = joint->active_index;
+        joint->active_index = NONE;
+    }
+}
+
+void body_update_activity(World* world, int32_t slot) {
+    for (int32_t edge = world->joint_edges.data[slot]; edge != NONE; edge = joint_edge_next(world, edge)) {
+        joint_update_activity(world, joint_of_edge(edge));
+    }
     for (int32_t edge = world->bodies.data[slot].first_edge; edge != NONE; edge = edge_next(world, edge)) {
         pair_update_activity(world, pair_of_edge(edge));
     }

@@ -14,11 +14,15 @@ void pair_deactivate(World* world, int32_t index);
 // Has a watched pair tested at the next step, whatever gap it had.
 void pair_forget_gap(World* world, int32_t index);
 
-// These leave the body's pairs alone.
+// These leave the body's pairs and joints alone.
 void awake_list_add(World* world, int32_t slot);
 void awake_list_remove(World* world, int32_t slot);
 
-void body_update_pair_activity(World* world, int32_t slot);
+// A joint is active while it acts on an awake dynamic body. This also copies its plan to its entry.
+void joint_update_activity(World* world, int32_t index);
+
+// For each of the body's pairs and joints.
+void body_update_activity(World* world, int32_t slot);
 
 void contact_deactivate(World* world, Contact* contact);
 

@@ -3,6 +3,7 @@
 #include "math/vector_double.h"
 #include "world/activity.h"
 #include "world/islands.h"
+#include "world/joints.h"
 #include "world/mass.h"
 #include "world/materials.h"
 #include "world/pairs.h"
@@ -17,7 +18,7 @@ bool bodies_reserve(World* world, int32_t extra) {
     return RESERVE_BY_SLOT(bodies) && RESERVE_BY_SLOT(states) && RESERVE_BY_SLOT(placements) && RESERVE_BY_SLOT(fits) &&
            RESERVE_BY_SLOT(dynamics) && RESERVE_BY_SLOT(loads) && RESERVE_BY_SLOT(histories) &&
            RESERVE_BY_SLOT(proxies) && RESERVE_BY_SLOT(box_changed) && RESERVE_BY_SLOT(awake_indices) &&
-           RESERVE_BY_SLOT(footing_counts) &&
+           RESERVE_BY_SLOT(footing_counts) && RESERVE_BY_SLOT(joint_edges) &&
            RESERVE_BY_SLOT(shapes) && // NOLINT(bugprone-sizeof-expression): its items are pointers
            RESERVE_LIST(awake) && RESERVE_LIST(shifted) && RESERVE_LIST(body_stack) && RESERVE_LIST(keys) &&
            id_map_reserve(allocator, &world->body_ids, live) &&
@@ -70,6 +71,7 @@ static void join_simulation(World* world, int32_t slot) {
     } else {
         island_create(world, slot);
     }
+    body_resume_joints(world, slot);
 }
 
 static void end_contacts(World* world, int32_t slot) {
@@ -83,6 +85,7 @@ static void end_contacts(World* world, int32_t slot) {
 static void leave_simulation(World* world, int32_t slot) {
     if (!world->bodies.data[slot].options.enabled) return;
     end_contacts(world, slot);
+    body_suspend_joints(world, slot);
     world->sensor_count -= world->bodies.data[slot].options.sensor;
     island_leave(world, slot);
     proxy_destroy(world, slot);
@@ -144,6 +147,7 @@ int32_t body_create(World* world, Shape* shape, const cn_BodyDef* def) {
     world->box_changed.data[slot] = false;
     world->awake_indices.data[slot] = NONE;
     world->footing_counts.data[slot] = 0;
+    world->joint_edges.data[slot] = NONE;
     world->bodies.data[slot].layers = body_layers(world, slot);
     body_update_mass(world, slot);
     place(world, slot, def->position, def->rotation);
@@ -154,6 +158,7 @@ int32_t body_create(World* world, Shape* shape, const cn_BodyDef* def) {
 
 void body_destroy(World* world, int32_t slot) {
     Body* body = &world->bodies.data[slot];
+    while (world->joint_edges.data[slot] != NONE) joint_destroy(world, joint_of_edge(world->joint_edges.data[slot]));
     leave_simulation(world, slot);
     while (body->first_edge != NONE) pair_destroy(world, pair_of_edge(body->first_edge));
     body_drop_exclusions(world, slot);
@@ -172,6 +177,7 @@ static void reweigh(World* world, int32_t slot) {
     if (!vec3_is_zero(shift)) place(world, slot, state.position, state.rotation);
     store_velocities(world, slot, vec3_add(state.velocity, vec3_cross(state.angular_velocity, shift)),
                      state.angular_velocity);
+    body_refit_joints(world, slot, false);
 }
 
 bool body_set_options(World* world, int32_t slot, const cn_BodyOptions* options) {
@@ -209,5 +215,6 @@ bool body_set_shape(World* world, int32_t slot, Shape* shape) {
 void body_teleport(World* world, int32_t slot, Position position, Quat rotation) {
     place(world, slot, position, rotation);
     world->histories.data[slot].moved_tick = NEVER;
+    body_refit_joints(world, slot, true);
     disturb(world, slot);
 }

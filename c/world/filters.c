@@ -51,6 +51,17 @@ void body_drop_exclusions(World* world, int32_t slot) {
     }
 }
 
+bool bodies_are_joined(const World* world, int32_t slot_a, int32_t slot_b) {
+    int32_t sparser =
+        world->bodies.data[slot_a].joint_count <= world->bodies.data[slot_b].joint_count ? slot_a : slot_b;
+    for (int32_t edge = world->joint_edges.data[sparser]; edge != NONE; edge = joint_edge_next(world, edge)) {
+        if (joint_edge_other(world, edge) == slot_a + slot_b - sparser &&
+            (world->joints.data[joint_of_edge(edge)].flags & JOINT_PARTS_BODIES))
+            return true;
+    }
+    return false;
+}
+
 uint32_t body_layers(const World* world, int32_t slot) {
     const Shape* shape = world->shapes.data[slot];
     uint32_t own = 1U << world->bodies.data[slot].options.layer;

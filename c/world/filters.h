@@ -13,6 +13,9 @@ bool bodies_set_excluded(World* world, int32_t slot_a, int32_t slot_b, bool excl
 // Before a body is destroyed.
 void body_drop_exclusions(World* world, int32_t slot);
 
+// Whether a joint keeps these two from colliding.
+bool bodies_are_joined(const World* world, int32_t slot_a, int32_t slot_b);
+
 // A bit for each layer that any of the body's colliders is in.
 uint32_t body_layers(const World* world, int32_t slot);
 
@@ -31,5 +34,6 @@ INLINE bool bodies_may_collide(const World* world, int32_t slot_a, int32_t slot_
     for (uint32_t layers = a->layers; layers != 0; layers &= layers - 1)
         reached |= world->layer_masks[__builtin_ctz(layers)];
     return (reached & b->layers) &&
-           !(a->exclusion_count > 0 && b->exclusion_count > 0 && bodies_are_excluded(world, slot_a, slot_b));
+           !(a->exclusion_count > 0 && b->exclusion_count > 0 && bodies_are_excluded(world, slot_a, slot_b)) &&
+           !(a->joint_count > 0 && b->joint_count > 0 && bodies_are_joined(world, slot_a, slot_b));
 }

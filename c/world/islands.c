@@ -82,23 +82,26 @@ void islands_merge(World* world, int32_t slot_a, int32_t slot_b) {
     free_island(world, emptied);
 }
 
-// Moves every body that contacts connect to `seed` from its island to a new one.
+static void reach(World* world, int32_t slot, int32_t old, int32_t part) {
+    if (world->bodies.data[slot].island != old) return;
+    unlink_body(world, slot);
+    link_body(world, part, slot);
+    array_push(world->body_stack, slot);
+}
+
+// Moves every body that contacts and joints connect to `seed` from its island to a new one.
 static void flood(World* world, int32_t seed) {
     int32_t old = world->bodies.data[seed].island;
     int32_t part = new_island(world);
     IndexArray* stack = &world->body_stack;
-    unlink_body(world, seed);
-    link_body(world, part, seed);
-    array_push(*stack, seed);
+    reach(world, seed, old, part);
     while (stack->count > 0) {
         int32_t slot = stack->data[--stack->count];
         for (int32_t edge = world->bodies.data[slot].first_edge; edge != NONE; edge = edge_next(world, edge)) {
-            int32_t other = edge_other(world, edge);
-            if (world->pairs.data[pair_of_edge(edge)].contact == NONE || world->bodies.data[other].island != old)
-                continue;
-            unlink_body(world, other);
-            link_body(world, part, other);
-            array_push(*stack, other);
+            if (world->pairs.data[pair_of_edge(edge)].contact != NONE) reach(world, edge_other(world, edge), old, part);
+        }
+        for (int32_t edge = world->joint_edges.data[slot]; edge != NONE; edge = joint_edge_next(world, edge)) {
+            if (joint_edge_moves_other(world, edge)) reach(world, joint_edge_other(world, edge), old, part);
         }
     }
 }
@@ -117,7 +120,7 @@ void body_wake(World* world, int32_t slot) {
     list_awake(world, island);
     for (int32_t i = world->islands.data[island].first_body; i != NONE; i = bodies[i].next_in_island) {
         awake_list_add(world, i);
-        body_update_pair_activity(world, i);
+        body_update_activity(world, i);
     }
 }
 
@@ -126,7 +129,7 @@ void island_sleep(World* world, int32_t island) {
     unlist_awake(world, island);
     for (int32_t i = world->islands.data[island].first_body; i != NONE; i = bodies[i].next_in_island) {
         awake_list_remove(world, i);
-        body_update_pair_activity(world, i);
+        body_update_activity(world, i);
         world->states.data[i].velocity = world->states.data[i].angular_velocity = vec3(0, 0, 0);
         world->placements.data[i].travel = vec3(0, 0, 0);
         world->placements.data[i].swing = 0;

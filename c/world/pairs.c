@@ -3,8 +3,6 @@
 #include "world/activity.h"
 #include "world/events.h"
 
-#define ORDINARY_COLORS ((1U << OVERFLOW_COLOR) - 1)
-
 // Two dynamic bodies leave the last few colours to contacts with the ground.
 #define DYNAMIC_COLORS (ORDINARY_COLORS >> 3)
 

@@ -4,6 +4,7 @@
 
 #include "collide/collide.h"
 #include "geometry/box.h"
+#include "world/joint_records.h"
 
 typedef cn_BodyState BodyState;
 
@@ -77,6 +78,8 @@ typedef struct Body {
     int32_t queue_index; // Its place in `shifted`, while it has one.
     uint32_t layers;     // A bit for each that its colliders are in.
     int32_t exclusion_count;
+    int32_t joint_count;
+    uint32_t joint_colors; // Joints have colours of their own.
     double mass;
     cn_BodyOptions options;
 } Body;
@@ -221,6 +224,8 @@ INLINE bool contact_may_have_seams(const Contact* contact, int32_t side) {
 #define COLOR_COUNT 32
 #define OVERFLOW_COLOR (COLOR_COUNT - 1)
 
+#define ORDINARY_COLORS ((1U << OVERFLOW_COLOR) - 1)
+
 // A contact that is awake, with enough to sort it without reading it.
 typedef struct ActiveContact {
     int32_t contact;
@@ -232,12 +237,12 @@ typedef struct ActiveContact {
     uint8_t strained;
 } ActiveContact;
 
-// Dynamic bodies linked by contacts, which sleep and wake together; or one kinematic body.
+// Dynamic bodies linked by contacts and joints, which sleep and wake together; or one kinematic body.
 typedef struct Island {
     int32_t first_body;
     int32_t body_count;
     int32_t awake_index; // NONE while asleep.
-    uint8_t may_split;   // It has lost a contact or a body since it was last known to be connected.
+    uint8_t may_split;   // It has lost a contact, a joint or a body since it was last known to be connected.
     uint8_t kinematic;
     uint16_t unused;
 } Island;

@@ -13,6 +13,9 @@ void body_wake_neighbors(World* world, int32_t slot) {
         if ((pair->contact != NONE || (pair->reported && pair->kind != PAIR_SENSOR)) && body_is_dynamic(world, other))
             body_wake(world, other);
     }
+    for (int32_t edge = world->joint_edges.data[slot]; edge != NONE; edge = joint_edge_next(world, edge)) {
+        if (joint_edge_moves_other(world, edge)) body_wake(world, joint_edge_other(world, edge));
+    }
 }
 
 void body_wake_nearby(World* world, int32_t slot) {

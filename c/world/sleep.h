@@ -3,13 +3,13 @@
 
 #include "world/world.h"
 
-// Wakes, and keeps awake, whatever a moving kinematic body has a contact with.
+// Wakes, and keeps awake, whatever a moving kinematic body has a contact or a joint with.
 void sleep_stir_around_kinematic_bodies(World* world);
 
 // Puts quiet islands to sleep, and lists their bodies in `slept`. False when memory has run out.
 bool sleep_quiet_islands(World* world);
 
-// Wakes whatever has a contact with the body.
+// Wakes whatever has a contact or a joint with the body.
 void body_wake_neighbors(World* world, int32_t slot);
 
 // Wakes the dynamic bodies near a static one that has just arrived, since a pair with no awake body is never tested.

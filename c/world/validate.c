@@ -89,6 +89,41 @@ static void validate_neighbors(const World* world, int32_t slot) {
     }
 }
 
+static void validate_joint(const World* world, int32_t index) {
+    const Joint* joint = &world->joints.data[index];
+    REQUIRE(id_map_find(&world->joint_ids, joint->id) == index);
+    REQUIRE(vec3_within(joint->impulse, FLT_MAX) && vec3_within(joint->angular_impulse, FLT_MAX));
+    bool enabled = world->joint_setups.data[index].options.enabled;
+    uint32_t dynamic = 0;
+    bool awake = false;
+    for (int32_t side = 0; side < 2 && joint->bodies[side] != NONE; side++) {
+        enabled &= world->bodies.data[joint->bodies[side]].options.enabled;
+        if (!body_is_dynamic(world, joint->bodies[side])) continue;
+        dynamic |= JOINT_A_DYNAMIC << side;
+        awake |= body_is_awake(world, joint->bodies[side]);
+    }
+    REQUIRE((joint->flags & JOINT_ACTS) == (enabled ? dynamic : 0) &&
+            (joint->active_index != NONE) == (enabled && awake));
+    REQUIRE(joint->active_index == NONE || world->active_joints.data[joint->active_index].joint == index);
+    REQUIRE((joint->flags & JOINT_ACTS) != JOINT_ACTS ||
+            world->bodies.data[joint->bodies[0]].island == world->bodies.data[joint->bodies[1]].island);
+}
+
+static void validate_joint_edges(const World* world, int32_t slot) {
+    int32_t count = 0;
+    uint32_t colors = 0;
+    for (int32_t edge = world->joint_edges.data[slot], previous = NONE; edge != NONE;
+         previous = edge, edge = joint_edge_next(world, edge), count++) {
+        const Joint* joint = &world->joints.data[joint_of_edge(edge)];
+        REQUIRE(joint->bodies[side_of_edge(edge)] == slot && joint->previous_edge[side_of_edge(edge)] == previous);
+        if (side_of_edge(edge) == 0) validate_joint(world, joint_of_edge(edge));
+        if (!(joint->flags & JOINT_A_DYNAMIC << side_of_edge(edge)) || joint->color == OVERFLOW_COLOR) continue;
+        REQUIRE(!(colors >> joint->color & 1));
+        colors |= 1U << joint->color;
+    }
+    REQUIRE(count == world->bodies.data[slot].joint_count && colors == world->bodies.data[slot].joint_colors);
+}
+
 static void validate_body(const World* world, int32_t slot) {
     const Body* body = &world->bodies.data[slot];
     const BodyState* state = &world->states.data[slot];
@@ -122,6 +157,7 @@ void validate_world(const World* world) {
     for (int32_t slot = 0; slot < world->body_slots.used; slot++) {
         if (world->bodies.data[slot].id == 0) continue;
         validate_body(world, slot);
+        validate_joint_edges(world, slot);
         reported_sides += validate_edges(world, slot);
         edges += world->bodies.data[slot].pair_count;
         enabled += world->bodies.data[slot].options.enabled;

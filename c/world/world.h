@@ -19,6 +19,7 @@ struct cn_World {
     float dt; // The length of the collision step that travel and boxes were worked out for.
     float fall_margin;
     cn_BodyId last_id;
+    cn_JointId last_joint_id;
     uint32_t collision_steps_left;
     bool paused; // For the caller to see `pre_solve_contacts`.
     bool has_loads;
@@ -38,6 +39,7 @@ struct cn_World {
     ARRAY(uint8_t) box_changed; // Whether it is in `shifted`.
     IndexArray awake_indices;   // Its place in `awake`, or NONE.
     IndexArray footing_counts;  // Of its contacts whose other side may have seams.
+    IndexArray joint_edges;     // The first.
     ARRAY(Shape*) shapes;       // The only pointers: each holds a reference.
 
     int32_t sensor_count;      // Of enabled ones.
@@ -55,12 +57,20 @@ struct cn_World {
     SlotPool island_slots;
     ARRAY(Island) islands;
 
+    SlotPool joint_slots;
+    IdMap joint_ids;
+    ARRAY(Joint) joints;
+    ARRAY(JointSetup) joint_setups;
+    SlotPool axis_slots;
+    ARRAY(JointAxis) joint_axes;
+
     // All that a step walks. Each has room for everything to be awake, so waking never allocates.
     IndexArray awake;
     IndexArray awake_islands;
     WatchArray watches[PAIR_KIND_COUNT];
     int32_t pair_counts[PAIR_KIND_COUNT];
     ARRAY(ActiveContact) active_contacts;
+    ARRAY(ActiveJoint) active_joints;
 
     // There is always room for a Removed event for each reported pair, so ending one never allocates.
     EventArray pending_events;
@@ -68,7 +78,7 @@ struct cn_World {
 
     // What the last step did.
     EventArray events;
-    IdArray moved, slept;
+    IdArray moved, slept, broken;
     cn_Stats stats;
     ARRAY(cn_Touch) touches; // For the caller.
 
@@ -80,6 +90,7 @@ struct cn_World {
     ARRAY(cn_PreSolveContact) pre_solve_contacts;
     SortArray pre_solve_order;
     ARRAY(Contact) scratch; // Contacts that are about to begin, and later in the step the solver's arrays.
+    ARRAY(CacheLine) joint_seating, joint_scratch;
 
     // What the last query found.
     ARRAY(cn_Hit) query_hits;
@@ -112,6 +123,24 @@ INLINE int32_t edge_next(const World* world, int32_t edge) {
 // The body at the far side of an edge.
 INLINE int32_t edge_other(const World* world, int32_t edge) {
     return world->pairs.data[pair_of_edge(edge)].bodies[1 - side_of_edge(edge)];
+}
+
+INLINE int32_t joint_of_edge(int32_t edge) {
+    return edge >> 1;
+}
+
+INLINE int32_t joint_edge_next(const World* world, int32_t edge) {
+    return world->joints.data[joint_of_edge(edge)].next_edge[side_of_edge(edge)];
+}
+
+// The body at the far side of a joint's edge, or NONE for the world.
+INLINE int32_t joint_edge_other(const World* world, int32_t edge) {
+    return world->joints.data[joint_of_edge(edge)].bodies[1 - side_of_edge(edge)];
+}
+
+// Whether the joint acts, and has a dynamic body at the far side of the edge.
+INLINE bool joint_edge_moves_other(const World* world, int32_t edge) {
+    return world->joints.data[joint_of_edge(edge)].flags & (JOINT_B_DYNAMIC >> side_of_edge(edge));
 }
 
 // The order of anything that affects results. Slots come from shared free lists, so an order by slot would let bodies

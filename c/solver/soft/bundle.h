@@ -9,7 +9,7 @@
 // contact's result never depends on the company that it keeps.
 #pragma once
 
-#include "solver/solver_bodies.h"
+#include "solver/body_lanes.h"
 
 // One body of each contact.
 typedef struct BundleSide {
@@ -72,10 +72,6 @@ typedef struct BundleExtras {
     F4 rolling_radius, rolling_mass;
     Wide3 rolling_impulse;
 } BundleExtras;
-
-typedef struct Softness {
-    float scale, push_rate;
-} Softness;
 
 typedef struct SoftContacts {
     const SolverBodies* bodies;

@@ -26,24 +26,18 @@ static void mute(Contact* contact) {
     contact->twist_impulse = contact->total_impulse = 0;
 }
 
-// Hands out the next part of a block, or only counts it if there is no block yet.
-static void* carve(uint8_t* block, int64_t* used, int64_t count, size_t item_size) {
-    int64_t start = *used;
-    *used += (count * (int64_t)item_size + CACHE_LINE - 1) / CACHE_LINE * CACHE_LINE;
-    return block == NULL ? NULL : block + start;
-}
-
 static int64_t lay_out(uint8_t* block, SoftStep* step) {
     int64_t used = 0;
     SolverBodies* bodies = &step->bodies;
     bodies->states = carve(block, &used, bodies->count + 1, sizeof(SolverBody));
     bodies->forcings = carve(block, &used, bodies->count + 1, sizeof(Forcing));
     bodies->responses = carve(block, &used, bodies->count + 1, sizeof(Response));
+    bodies->rotations = carve(block, &used, bodies->has_joints ? bodies->count + LANES : 0, sizeof(F4));
     bodies->notes = carve(block, &used, bodies->count, 1);
     step->contacts.bundles = carve(block, &used, step->bundle_count, sizeof(Bundle));
     step->contacts.extras = carve(block, &used, step->bundle_count, sizeof(BundleExtras));
     step->contacts.members = carve(block, &used, step->bundle_count, sizeof(int32_t[LANES]));
-    return used;
+    return used * CACHE_LINE;
 }
 
 static void strain_body(World* world, int32_t slot) {

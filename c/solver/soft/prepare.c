@@ -9,12 +9,8 @@ static const Contact NO_CONTACT = {
     .separation = {UNUSED_SEPARATION, UNUSED_SEPARATION, UNUSED_SEPARATION, UNUSED_SEPARATION}};
 
 INLINE void prepare_side(const Response* responses, const int32_t indices[LANES], Wide3 arm, BundleSide* side) {
-    const Response* lanes[LANES] = LANE_RECORDS(responses, indices);
-    Wide3 diagonal = wide3_from(f4_gather(lanes, inertia_diagonal));
-    Wide3 products = wide3_from(f4_gather(lanes, inertia_products));
     side->arm = arm;
-    side->inverse_mass = wide3_from(f4_gather(lanes, inverse_mass));
-    side->inverse_inertia = (WideSym3){diagonal.x, products.x, products.y, diagonal.y, products.z, diagonal.z};
+    gather_responses(responses, indices, &side->inverse_mass, &side->inverse_inertia);
 }
 
 // What a unit impulse at the friction centre does to the relative velocity there, and to the relative spin.
@@ -27,9 +23,7 @@ INLINE Motion impulse_response(const Bundle* bundle, Wide3 direction) {
 }
 
 INLINE WideSym3 summed_inertia(const Bundle* bundle) {
-    const WideSym3* a = &bundle->a.inverse_inertia;
-    const WideSym3* b = &bundle->b.inverse_inertia;
-    return (WideSym3){a->xx + b->xx, a->xy + b->xy, a->xz + b->xz, a->yy + b->yy, a->yz + b->yz, a->zz + b->zz};
+    return wide_sym3_add(bundle->a.inverse_inertia, bundle->b.inverse_inertia);
 }
 
 // Inverts friction's 2 x 2 inverse mass, scaled by its trace so that the determinant stays within a float's range.

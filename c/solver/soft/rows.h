@@ -4,38 +4,12 @@
 
 #include "solver/soft/bundle.h"
 
-// A linear and an angular part: velocities, or displacements.
-typedef struct Motion {
-    Wide3 linear, angular;
-} Motion;
-
-#define LANE_RECORDS(array, indices)                                                                                   \
-    { &(array)[(indices)[0]], &(array)[(indices)[1]], &(array)[(indices)[2]], &(array)[(indices)[3]] }
-
-INLINE Motion gather_velocities(const SolverBody* bodies, const int32_t indices[LANES]) {
-    const SolverBody* lanes[LANES] = LANE_RECORDS(bodies, indices);
-    return (Motion){wide3_from(f4_gather(lanes, velocity)), wide3_from(f4_gather(lanes, spin))};
-}
-
-INLINE Motion gather_displacements(const SolverBody* bodies, const int32_t indices[LANES]) {
-    const SolverBody* lanes[LANES] = LANE_RECORDS(bodies, indices);
-    return (Motion){wide3_from(f4_gather(lanes, shift)), wide3_from(f4_gather(lanes, turn))};
-}
-
-// Adds or subtracts the effect of an impulse and its moment about the centre of mass. Only dynamic bodies are written:
-// threads would fight over the cache lines of the others.
+// Adds or subtracts the effect of an impulse and its moment about the centre of mass.
 INLINE void push_side(SolverBody* bodies, const int32_t indices[LANES], uint32_t dynamic, const BundleSide* side,
                       Wide3 impulse, Wide3 moment, bool subtract) {
     if (dynamic == 0) return;
-    F4x4 linear = wide3_rows(wide3_mul(side->inverse_mass, impulse));
-    F4x4 angular = wide3_rows(wide_sym3_mul(&side->inverse_inertia, moment));
-    UNROLLED
-    for (int32_t lane = 0; lane < LANES; lane++) {
-        if (!(dynamic >> lane & 1)) continue;
-        SolverBody* body = &bodies[indices[lane]];
-        body->velocity = subtract ? body->velocity - linear.row[lane] : body->velocity + linear.row[lane];
-        body->spin = subtract ? body->spin - angular.row[lane] : body->spin + angular.row[lane];
-    }
+    Motion change = {wide3_mul(side->inverse_mass, impulse), wide_sym3_mul(&side->inverse_inertia, moment)};
+    scatter_change(bodies, indices, dynamic, change, subtract);
 }
 
 // B gets the impulse and A its opposite.

@@ -24,14 +24,6 @@
 // Contacts that share a body must agree on a bounce, or together they would overshoot it.
 #define BOUNCE_PASSES 3
 
-// ω = 2π f    β = ω / (2ζ + h ω)    c = h ω (2ζ + h ω)    a = c / (1 + c)
-static Softness softness(float hertz, float damping_ratio, float h) {
-    float omega = (float)(2 * PI) * hertz;
-    float damping = 2 * damping_ratio + h * omega;
-    float c = h * omega * damping;
-    return (Softness){c / (1 + c), omega / damping};
-}
-
 static void run(const SoftStep* step, Task* task, void* context, int32_t count, int32_t grain) {
     scheduler_run(step->bodies.world->settings.threads, task, context, count, grain);
 }
@@ -60,7 +52,11 @@ bool soft_step_prepare(World* world, SoftStep* step) {
     float wanted = world->settings.contact_hertz;
     if (wanted < 0) wanted = HERTZ_PER_SUB_STEP * (float)world->settings.sub_steps;
     float hertz = min_f(wanted, MAX_HERTZ_PER_SUB_STEP_RATE / h);
-    step->bodies = (SolverBodies){.world = world, .count = world->awake.count, .dt = world->dt, .h = h};
+    step->bodies = (SolverBodies){.world = world,
+                                  .count = world->awake.count,
+                                  .has_joints = world->active_joints.count > 0,
+                                  .dt = world->dt,
+                                  .h = h};
     step->contacts = (SoftContacts){.bodies = &step->bodies,
                                     .between_dynamic = softness(hertz, DAMPING_RATIO, h),
                                     .against_fixed = softness(2 * hertz, 0.5F * DAMPING_RATIO, h),
@@ -76,23 +72,31 @@ bool soft_step_prepare(World* world, SoftStep* step) {
     step->bodies.responses[0] = (Response){0};
     run(step, bodies_prepare, &step->bodies, body_group_count(&step->bodies), BODY_GROUP_GRAIN);
     run(step, soft_prepare, &step->contacts, step->bundle_count, BUNDLE_GRAIN);
-    return true;
+    return joints_prepare(&step->joints, &step->bodies);
 }
 
 void soft_step_solve(SoftStep* step) {
     SolverBodies* bodies = &step->bodies;
     for (uint32_t i = 0; i < bodies->world->settings.sub_steps; i++) {
         run(step, bodies_integrate_velocities, bodies, bodies->count, INTEGRATION_GRAIN);
-        if (i == 0) run_by_color(step, soft_warm_start);
+        if (i == 0) {
+            joints_run(&step->joints, joints_warm_start);
+            run_by_color(step, soft_warm_start);
+        }
+        joints_run(&step->joints, joints_push);
         run_by_color(step, soft_push);
         run_strained(step, soft_push);
         run(step, bodies_integrate_positions, bodies, bodies->count, INTEGRATION_GRAIN);
+        if (bodies->has_joints)
+            run(step, bodies_integrate_rotations, bodies, body_group_count(bodies), INTEGRATION_GRAIN / LANES);
+        joints_run(&step->joints, joints_relax);
         run_strained(step, soft_relax_normals);
         run_by_color(step, soft_relax);
     }
     for (int32_t i = 0; i < BOUNCE_PASSES && (step->contact_flags & CONTACT_BOUNCES); i++)
         run_by_color(step, soft_bounce);
     run(step, soft_store, &step->contacts, step->bundle_count, 4 * BUNDLE_GRAIN);
+    joints_store(&step->joints);
 }
 
 bool soft_step_finalize(SoftStep* step) {

@@ -1,18 +1,16 @@
 // The Soft Step solver (Erin Catto, Box2D and Box3D): collide once, then take several cheap sub-steps.
 #pragma once
 
+#include "solver/joints/joint_solver.h"
 #include "solver/soft/bundle.h"
 
 #define CONTACT_MAY_STRAIN (CONTACT_LOPSIDED | CONTACT_STRUCK | CONTACT_WAS_STRUCK)
-
-typedef struct BundleRange {
-    int32_t first, count;
-} BundleRange;
 
 // One collision step's work. Its arrays lie in the world's scratch.
 typedef struct SoftStep {
     SolverBodies bodies;
     SoftContacts contacts;
+    JointSolver joints;
     int32_t bundle_count;
     BundleRange overflow;
     BundleRange colors[OVERFLOW_COLOR];   // Those in use, in order.
@@ -21,7 +19,7 @@ typedef struct SoftStep {
     uint32_t contact_flags; // Of all contacts.
 } SoftStep;
 
-// Sorts the awake contacts into bundles, and prepares them and the bodies. False when memory has run out.
+// Sorts the awake contacts and joints into bundles, and prepares them and the bodies. False when memory has run out.
 bool soft_step_prepare(World* world, SoftStep* step);
 
 // Runs the sub-steps and bounces, and stores the impulses.

@@ -1,0 +1,140 @@
+#include "world/joints.h"
+
+#include "api/arguments.h"
+#include "api/joint_arguments.h"
+#include "world/joint_frames.h"
+#include "world/joint_plans.h"
+
+// `b` may be zero, whose slot is NONE.
+static cn_Result find_bodies(const World* world, uint32_t kind, cn_BodyId a, cn_BodyId b, int32_t slots[2]) {
+    slots[0] = id_map_find(&world->body_ids, a);
+    slots[1] = id_map_find(&world->body_ids, b);
+    if (slots[0] == NONE || (slots[1] == NONE && b != 0)) return CN_UNKNOWN_BODY;
+    return a == b || kind > CN_JOINT_DRIVE ? CN_INVALID_ARGUMENT : CN_OK;
+}
+
+static cn_Result find_changeable_joint(const World* world, cn_JointId id, int32_t* index) {
+    *index = id_map_find(&world->joint_ids, id);
+    return world_status(world) == CN_OK && *index == NONE ? CN_UNKNOWN_JOINT : world_status(world);
+}
+
+static Position default_point(const World* world, uint32_t kind, const int32_t slots[2]) {
+    if (kind == CN_JOINT_SIX_DOF) return (Position){0, 0, 0};
+    if (kind == CN_JOINT_DRIVE) return world->states.data[slots[0]].position;
+    bool only_b_moves = !body_is_dynamic(world, slots[0]) && slots[1] != NONE && body_is_dynamic(world, slots[1]);
+    return world->placements.data[slots[only_b_moves]].center;
+}
+
+cn_Result cn_joint_defaults(const cn_World* world, uint32_t kind, cn_BodyId a, cn_BodyId b, cn_JointDef* def) {
+    int32_t slots[2];
+    cn_Result result = find_bodies(world, kind, a, b, slots);
+    if (result != CN_OK) return result;
+    Position point = default_point(world, kind, slots);
+    Quat rotation =
+        quat_mul(quat_conjugate(body_or_world_state(world, slots[1])->rotation), world->states.data[slots[0]].rotation);
+    *def = (cn_JointDef){.point_a = point,
+                         .point_b = point,
+                         .rotation_a = QUAT_IDENTITY,
+                         .rotation_b = QUAT_IDENTITY,
+                         .axis = {1, 0, 0},
+                         .suspension_axis = {0, 1, 0},
+                         .kind = kind,
+                         .a = a,
+                         .b = b,
+                         .options = {.target_rotation = rotation, .enabled = true}};
+    return CN_OK;
+}
+
+cn_Result cn_joint_create(cn_World* world, const cn_JointDef* def, cn_JointId* id) {
+    if (world_status(world) != CN_OK) return world_status(world);
+    int32_t slots[2];
+    cn_Result result = find_bodies(world, def->kind, def->a, def->b, slots);
+    if (result != CN_OK) return result;
+    cn_JointDef checked = *def;
+    if (!joint_def_check(&checked)) return CN_INVALID_ARGUMENT;
+    if (world->last_joint_id == UINT32_MAX) return CN_IDS_EXHAUSTED;
+    if (joint_create(world, slots[0], slots[1], &checked) == NONE) return CN_OUT_OF_MEMORY;
+    *id = world->last_joint_id;
+    return CN_OK;
+}
+
+cn_Result cn_joint_destroy(cn_World* world, cn_JointId id) {
+    int32_t index;
+    cn_Result result = find_changeable_joint(world, id, &index);
+    if (result == CN_OK) joint_destroy(world, index);
+    return result;
+}
+
+cn_Result cn_joint_options(const cn_World* world, cn_JointId id, cn_JointOptions* options) {
+    int32_t index = id_map_find(&world->joint_ids, id);
+    if (index == NONE) return CN_UNKNOWN_JOINT;
+    *options = world->joint_setups.data[index].options;
+    return CN_OK;
+}
+
+cn_Result cn_joint_set_options(cn_World* world, cn_JointId id, const cn_JointOptions* options) {
+    int32_t index;
+    cn_Result result = find_changeable_joint(world, id, &index);
+    if (result != CN_OK) return result;
+    cn_JointOptions checked = *options;
+    if (!joint_options_check(&checked)) return CN_INVALID_ARGUMENT;
+    if (joint_options_differ(&checked, &world->joint_setups.data[index].options))
+        joint_set_options(world, index, &checked);
+    return CN_OK;
+}
+
+cn_Result cn_joint_axis(const cn_World* world, cn_JointId id, uint32_t axis, cn_AxisDef* def) {
+    int32_t index = id_map_find(&world->joint_ids, id);
+    if (index == NONE) return CN_UNKNOWN_JOINT;
+    if (!joint_kind_has_axis(world->joint_setups.data[index].kind, axis)) return CN_INVALID_ARGUMENT;
+    *def = joint_axis_def(world, index, (int32_t)axis);
+    return CN_OK;
+}
+
+cn_Result cn_joint_set_axis(cn_World* world, cn_JointId id, const cn_AxisDef* def) {
+    int32_t index;
+    cn_Result result = find_changeable_joint(world, id, &index);
+    if (result != CN_OK) return result;
+    if (!axis_def_is_valid(world->joint_setups.data[index].kind, def)) return CN_INVALID_ARGUMENT;
+    cn_AxisDef present = joint_axis_def(world, index, (int32_t)def->axis);
+    return !axis_defs_differ(&present, def) || joint_set_axis(world, index, def) ? CN_OK : CN_OUT_OF_MEMORY;
+}
+
+cn_Result cn_joint_measure(const cn_World* world, cn_JointId id, uint32_t axis, double value_and_speed[2]) {
+    int32_t index = id_map_find(&world->joint_ids, id);
+    if (index == NONE) return CN_UNKNOWN_JOINT;
+    if (axis >= CN_AXIS_COUNT) return CN_INVALID_ARGUMENT;
+    AxisReading reading = joint_read_axis(world, index, (int32_t)axis);
+    value_and_speed[0] = reading.value;
+    value_and_speed[1] = reading.speed;
+    return CN_OK;
+}
+
+cn_Result cn_joint_state(const cn_World* world, cn_JointId id, cn_JointState* state) {
+    int32_t index = id_map_find(&world->joint_ids, id);
+    if (index == NONE) return CN_UNKNOWN_JOINT;
+    const Joint* joint = &world->joints.data[index];
+    *state = (cn_JointState){.point_a = joint_point(world, index, 0),
+                             .point_b = joint_point(world, index, 1),
+                             .force = joint->force,
+                             .torque = joint->torque,
+                             .kind = world->joint_setups.data[index].kind,
+                             .a = world->bodies.data[joint->bodies[0]].id,
+                             .b = joint->bodies[1] == NONE ? 0 : world->bodies.data[joint->bodies[1]].id,
+                             .broken = joint->flags & JOINT_BROKEN};
+    return CN_OK;
+}
+
+uint32_t cn_body_joints(const cn_World* world, cn_BodyId id, cn_JointId* joints, uint32_t capacity) {
+    int32_t slot = id_map_find(&world->body_ids, id);
+    if (slot == NONE) return 0;
+    int32_t edge = world->joint_edges.data[slot];
+    for (uint32_t i = 0; i < capacity && edge != NONE; i++, edge = joint_edge_next(world, edge))
+        joints[i] = world->joints.data[joint_of_edge(edge)].id;
+    return (uint32_t)world->bodies.data[slot].joint_count;
+}
+
+const cn_JointId* cn_world_broken(const cn_World* world, uint32_t* count) {
+    *count = (uint32_t)world->broken.count;
+    return world->broken.data;
+}

@@ -1,0 +1,119 @@
+// Four joints of one colour, a lane each.
+//
+// A joint acts on six numbers u: the velocity of A's frame against B, and their relative spin. An impulse W, a force
+// and a torque at the frame, adds K W to u. A gets W, and B its opposite. Arms and K follow the bodies as they turn:
+// relaxing renews them, and the next push uses them again.
+#pragma once
+
+#include "solver/joints/joint_solver.h"
+
+// An inverse mass below this share of its block's trace is rounding error: the bodies cannot move that way.
+#define LEAST_PIVOT_SHARE 2e-6F
+
+// Errors close no faster than this, in radians a second, or than the solver's `closing_speed`...
+#define CLOSING_SPIN 12.0F
+// ...unless that would take longer than a second divided by this.
+#define LEAST_CLOSING_RATE 4.0F
+
+typedef struct JointSide {
+    int32_t bodies[LANES];
+    Wide3 inverse_mass;
+    WideSym3 inverse_inertia;
+    Wide3 arm; // From the centre of mass to where the impulse acts.
+    Wide3 lag; // The spin that the warm start lacks, since it repeats the impulse at the last arm.
+    Wide3 local_arm;
+} JointSide;
+
+typedef struct JointBundle {
+    uint32_t dynamic[2];      // A bit for each lane.
+    struct JointParts* parts; // Null if its joints only hold a point.
+    JointSide a, b;
+    Wide3 gap;     // From B's frame to A's.
+    WideSym3 mass; // K⁻¹, if there are no parts.
+    Wide3 impulse;
+    Wide3 total_impulse;
+    Wide3 start_offset; // From B's centre of mass to A's.
+} JointBundle;
+
+INLINE WideQuat side_rotation(const SolverBodies* bodies, const JointSide* side) {
+    const F4* rows = bodies->rotations;
+    return wide_quat_from(
+        f4_transpose(rows[side->bodies[0]], rows[side->bodies[1]], rows[side->bodies[2]], rows[side->bodies[3]]));
+}
+
+// The vector from B's centre of mass to A's.
+INLINE Wide3 center_offset(const SolverBodies* bodies, const JointBundle* bundle) {
+    F4 rows[LANES];
+    UNROLLED
+    for (int32_t lane = 0; lane < LANES; lane++)
+        rows[lane] = bodies->states[bundle->a.bodies[lane]].shift - bodies->states[bundle->b.bodies[lane]].shift;
+    return wide3_add(bundle->start_offset, wide3_from(f4_transpose(rows[0], rows[1], rows[2], rows[3])));
+}
+
+INLINE void side_move_arm(JointSide* side, Wide3 arm, Wide3 impulse) {
+    side->lag = wide_sym3_mul(&side->inverse_inertia, wide3_cross(wide3_sub(arm, side->arm), impulse));
+    side->arm = arm;
+}
+
+// Adds a side's share of K: to the velocity of its frame, and to its spin, for a unit impulse along each world axis.
+INLINE WideMat3 side_add_response(const JointSide* side, WideSym3* linear) {
+    const WideSym3* i = &side->inverse_inertia;
+    Wide3 r = side->arm;
+    Wide3 x = {i->xy * r.z - i->xz * r.y, i->yy * r.z - i->yz * r.y, i->yz * r.z - i->zz * r.y};
+    Wide3 y = {i->xz * r.x - i->xx * r.z, i->yz * r.x - i->xy * r.z, i->zz * r.x - i->xz * r.z};
+    Wide3 z = {i->xx * r.y - i->xy * r.x, i->xy * r.y - i->yy * r.x, i->xz * r.y - i->yz * r.x};
+    linear->xx += side->inverse_mass.x + (x.y * r.z - x.z * r.y);
+    linear->xy += x.z * r.x - x.x * r.z;
+    linear->xz += x.x * r.y - x.y * r.x;
+    linear->yy += side->inverse_mass.y + (y.z * r.x - y.x * r.z);
+    linear->yz += y.x * r.y - y.y * r.x;
+    linear->zz += side->inverse_mass.z + (z.x * r.y - z.y * r.x);
+    return (WideMat3){x, y, z};
+}
+
+// u. A push counts the lag.
+INLINE Motion joint_motion(const SolverBody* bodies, const JointBundle* bundle, bool pushing) {
+    Motion a = gather_velocities(bodies, bundle->a.bodies);
+    if (pushing) a.angular = wide3_add(a.angular, bundle->a.lag);
+    a.linear = wide3_add(a.linear, wide3_cross(a.angular, bundle->a.arm));
+    Motion b = gather_velocities(bodies, bundle->b.bodies);
+    if (pushing) b.angular = wide3_sub(b.angular, bundle->b.lag);
+    b.linear = wide3_add(b.linear, wide3_cross(b.angular, bundle->b.arm));
+    return (Motion){wide3_sub(a.linear, b.linear), wide3_sub(a.angular, b.angular)};
+}
+
+INLINE Motion side_change(const JointSide* side, Wide3 impulse, const Wide3* torque, bool pushing) {
+    Wide3 moment = wide3_cross(side->arm, impulse);
+    Wide3 spin = wide_sym3_mul(&side->inverse_inertia, torque != NULL ? wide3_add(moment, *torque) : moment);
+    return (Motion){wide3_mul(side->inverse_mass, impulse), pushing ? wide3_add(spin, side->lag) : spin};
+}
+
+// Applies an impulse and, unless it is null, a torque. A push applies the lag as well.
+INLINE void joint_apply(SolverBody* bodies, const JointBundle* bundle, Wide3 impulse, const Wide3* torque,
+                        bool pushing) {
+    if (bundle->dynamic[0] != 0)
+        scatter_change(bodies, bundle->a.bodies, bundle->dynamic[0], side_change(&bundle->a, impulse, torque, pushing),
+                       false);
+    if (bundle->dynamic[1] != 0)
+        scatter_change(bodies, bundle->b.bodies, bundle->dynamic[1], side_change(&bundle->b, impulse, torque, pushing),
+                       true);
+}
+
+// The speed at which a damped spring leaves an error C, where u₀ would be its speed with no impulse at all:
+//     (1 - a) u₀ - a β C
+INLINE F4 sprung_speed(const JointSolver* solver, F4 free_speed, F4 error) {
+    return (1 - solver->softness.scale) * free_speed - solver->softness.scale * solver->softness.push_rate * error;
+}
+
+INLINE F4 fastest_closing(F4 error, float usual) {
+    return f4_max(f4(usual), LEAST_CLOSING_RATE * f4_abs(error));
+}
+
+// Zero for what is all but zero or no longer finite. The sign of a zero can depend on the other lanes.
+INLINE F4 f4_stored(F4 x) {
+    return f4_keep((f4_abs(x) > f4(1e-30F)) & (f4_abs(x) < f4(FLT_MAX)), x);
+}
+
+INLINE float stored_number(float x) {
+    return f4_stored(f4(x))[0];
+}

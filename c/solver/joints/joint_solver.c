@@ -1,0 +1,97 @@
+#include "solver/joints/joint_solver.h"
+
+#include "solver/joints/parts.h"
+#include "solver/joints/point.h"
+#include "solver/joints/seating.h"
+#include "solver/joints/transfer.h"
+#include "world/joints.h"
+#include "world/tolerances.h"
+
+#define BUNDLE_GRAIN 16
+
+// Locks and limits are damped springs, like contacts.
+#define DAMPING_RATIO 2.0F
+#define HERTZ_PER_SUB_STEP 20.0F
+#define MAX_HERTZ_PER_SUB_STEP_RATE 0.334F
+
+static void run(JointSolver* solver, Task* task, BundleRange range) {
+    solver->first = range.first;
+    scheduler_run(solver->bodies->world->settings.threads, task, solver, range.count, BUNDLE_GRAIN);
+}
+
+bool joints_prepare(JointSolver* solver, const SolverBodies* bodies) {
+    World* world = bodies->world;
+    solver->bodies = bodies;
+    solver->bundle_count = solver->color_count = solver->overflow.count = 0;
+    atomic_init(&solver->overloaded, false);
+    if (!bodies->has_joints) return true;
+    float wanted = world->settings.joint_hertz;
+    if (wanted < 0) wanted = HERTZ_PER_SUB_STEP * (float)world->settings.sub_steps;
+    solver->softness = softness(min_f(wanted, MAX_HERTZ_PER_SUB_STEP_RATE / bodies->h), DAMPING_RATIO, bodies->h);
+    solver->inverse_h = 1 / bodies->h;
+    solver->closing_speed = PUSH_OUT_SPEED * speed_unit(world);
+    if (!joints_seat(world, solver)) return false;
+    bodies->rotations[0] = (F4){0, 0, 0, 1};
+    run(solver, joint_bundles_prepare, (BundleRange){0, solver->bundle_count});
+    return true;
+}
+
+void joints_run(JointSolver* solver, Task* pass) {
+    if (solver->overflow.count > 0) {
+        solver->first = solver->overflow.first;
+        pass(solver, 0, solver->overflow.count);
+    }
+    for (int32_t i = 0; i < solver->color_count; i++) run(solver, pass, solver->colors[i]);
+}
+
+void joints_warm_start(void* context, int32_t begin, int32_t end) {
+    const JointSolver* solver = context;
+    const JointBundle* bundles = solver->bundles + solver->first;
+    for (const JointBundle* bundle = bundles + begin; bundle < bundles + end; bundle++) {
+        joint_apply(solver->bodies->states, bundle, bundle->impulse,
+                    bundle->parts == NULL ? NULL : &bundle->parts->angular_impulse, false);
+    }
+}
+
+void joints_push(void* context, int32_t begin, int32_t end) {
+    const JointSolver* solver = context;
+    JointBundle* bundles = solver->bundles + solver->first;
+    for (JointBundle* bundle = bundles + begin; bundle < bundles + end; bundle++) {
+        if (bundle->parts == NULL) {
+            point_push(solver, solver->bodies->states, bundle);
+        } else {
+            parts_push(solver, bundle);
+        }
+    }
+}
+
+void joints_relax(void* context, int32_t begin, int32_t end) {
+    const JointSolver* solver = context;
+    JointBundle* bundles = solver->bundles + solver->first;
+    for (JointBundle* bundle = bundles + begin; bundle < bundles + end; bundle++) {
+        if (bundle->parts == NULL) {
+            point_relax(solver, solver->bodies->states, bundle);
+        } else {
+            parts_relax(solver, bundle);
+        }
+        bundle->total_impulse = wide3_add(bundle->total_impulse, bundle->impulse);
+    }
+}
+
+void joints_store(JointSolver* solver) {
+    if (solver->bundle_count > 0) run(solver, joint_bundles_store, (BundleRange){0, solver->bundle_count});
+}
+
+bool joints_break_overloaded(const JointSolver* solver) {
+    if (!solver->overloaded) return true;
+    World* world = solver->bodies->world;
+    if (!array_renew(&world->allocator, world->keys, world->active_joints.count)) return false;
+    for (int32_t i = 0; i < world->active_joints.count; i++) {
+        int32_t index = world->active_joints.data[i].joint;
+        if (world->joints.data[index].flags & JOINT_BROKEN)
+            array_push(world->keys, (SortEntry){world->joints.data[index].id, index, 0});
+    }
+    sort_entries(world->keys.data, world->keys.count);
+    for (int32_t i = 0; i < world->keys.count; i++) joint_break(world, world->keys.data[i].value);
+    return true;
+}

@@ -1,0 +1,46 @@
+// The joints of one collision step, four to a bundle, in colours of their own.
+#pragma once
+
+#include <stdatomic.h>
+
+#include "base/scheduler.h"
+#include "solver/body_lanes.h"
+
+// The joints of a bundle, and where its parts lie.
+typedef struct JointSeats {
+    int32_t members[LANES]; // NONE in an empty lane.
+    JointPlan plan;         // All that any of them needs.
+    int32_t parts;          // Their first line in the joint scratch. A bundle of GROUP_POINT has none.
+    int32_t unused;
+} JointSeats;
+
+typedef struct JointSolver {
+    const SolverBodies* bodies;
+    JointSeats* seats;
+    struct JointBundle* bundles;
+
+    int32_t bundle_count;
+    BundleRange overflow;
+    BundleRange colors[OVERFLOW_COLOR]; // Those in use, in order.
+    int32_t color_count;
+    Softness softness;
+    float inverse_h, closing_speed;
+    int32_t first; // A task's range counts from this bundle.
+    _Atomic bool overloaded;
+} JointSolver;
+
+// After the bodies are prepared. False when memory has run out.
+bool joints_prepare(JointSolver* solver, const SolverBodies* bodies);
+
+// Runs one of the passes below, a colour at a time.
+void joints_run(JointSolver* solver, Task* pass);
+
+void joints_warm_start(void* context, int32_t begin, int32_t end);
+void joints_push(void* context, int32_t begin, int32_t end);
+void joints_relax(void* context, int32_t begin, int32_t end); // After poses have changed.
+
+// Moves impulses back to the joints, and marks those that are to break.
+void joints_store(JointSolver* solver);
+
+// Last of all in the collision step. False when memory has run out.
+bool joints_break_overloaded(const JointSolver* solver);

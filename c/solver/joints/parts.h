@@ -1,0 +1,111 @@
+// Every other joint is composed of parts: locks, axes and pulls.
+//
+// Solved one after another, the locks of a door would fight over its inertia, and a motor would see a door that turns
+// about its middle. So they are eliminated instead. A lock with direction g takes its share out of K,
+//     K' = K - (K g)(K g)ᵀ / (g · K g)
+// and what is left is the inverse mass of the mechanism, on which the bounded parts act. Going back through the locks
+// then gives their impulses.
+//
+// A bundle has every part that any lane needs. In the other lanes that part only adds zeros.
+#pragma once
+
+#include "solver/joints/joint_bundle.h"
+
+// K, in blocks.
+typedef struct InverseMass {
+    WideSym3 linear, angular;
+    WideMat3 coupling; // The spin from an impulse.
+} InverseMass;
+
+// A measure, as the parts before it leave it to move.
+typedef struct JointRow {
+    Wide3 direction;
+    Motion response; // K g
+    F4 inverse_mass, mass;
+    F4 value;
+    F4 middle; // A periodic value is taken near this.
+    int32_t measure;
+    uint32_t parts; // Of an axis: a bit for each AxisPart.
+} JointRow;
+
+typedef struct JointLock {
+    JointRow row;
+    Mask used;
+    F4 target;
+} JointLock;
+
+// Force = -stiffness x error - damping x (speed - target speed), within ±bound over a sub-step.
+typedef struct WideSpring {
+    F4 stiffness, damping;
+    Mask per_mass;
+    F4 bound; // Zero in a lane that does not have it.
+} WideSpring;
+
+// Friction, a spring, a motor or a soft limit. Its error is the distance from a range, and it only pushes toward that.
+typedef struct AxisSpring {
+    WideSpring spring;
+    F4 low, high, speed;
+    F4 bias, compliance, least, most; // As the push worked them out.
+} AxisSpring;
+
+typedef struct WideAxis {
+    JointRow row;
+    F4 impulses[PART_COUNT];
+    F4 min, max; // The hard limits.
+    AxisSpring springs[PART_HARD_LIMIT];
+} WideAxis;
+
+typedef struct WidePull {
+    WideSpring spring;
+    Wide3 local_velocity;
+    Wide3 impulse;
+    Wide3 bias; // This and the rest are as the push worked them out.
+    F4 compliance, own_share;
+    WideSym3 mass;
+    int32_t part;
+} WidePull;
+
+typedef struct JointParts {
+    JointPlan plan;
+    int32_t lock_count, axis_count, pull_count;
+    JointLock* locks;
+    WideAxis* axes;
+    WidePull* pulls;
+
+    WideQuat frame_a, frame_b; // Local.
+    Mask at_both_frames;
+    Wide3 free_axis; // Of the tilt locks.
+    I4 counted_axis;
+    F4 angle;                  // Of that axis, less the whole turns that it began with.
+    double whole_turns[LANES]; // In radians.
+
+    InverseMass k, left; // K and K'.
+    Wide3 angular_impulse, total_angular_impulse;
+
+    // Only with pulls.
+    WideQuat aim;
+    Mask upright;
+    Wide3 aim_error;
+    Wide3 spin_axis; // Which the angular pull leaves alone, or zero.
+} JointParts;
+
+INLINE Motion respond_to_impulse(const InverseMass* k, Wide3 impulse) {
+    return (Motion){wide_sym3_mul(&k->linear, impulse), wide_mat3_mul(&k->coupling, impulse)};
+}
+
+INLINE Motion respond_to_torque(const InverseMass* k, Wide3 torque) {
+    return (Motion){wide_mat3_transpose_mul(&k->coupling, torque), wide_sym3_mul(&k->angular, torque)};
+}
+
+// Returns how many cache lines a bundle's parts take and, unless `block` is null, lays them out there.
+int64_t parts_lay_out(CacheLine* block, JointPlan plan);
+
+// Moves the joints' parts into lanes, and back.
+void parts_prepare(const SolverBodies* bodies, const JointSeats* seats, JointParts* parts);
+void parts_store(World* world, const JointParts* parts, int32_t lane, int32_t index);
+
+// Renews arms, rows and K.
+void parts_follow_bodies(const SolverBodies* bodies, JointBundle* bundle);
+
+void parts_push(const JointSolver* solver, JointBundle* bundle);
+void parts_relax(const JointSolver* solver, JointBundle* bundle);

@@ -1,0 +1,206 @@
+// The passes over a bundle's parts.
+//
+// A push starts from u₀ = u - K W, as if the joint had done nothing, and finds the whole impulse anew; so none is left
+// along a direction that the joint no longer holds. Relaxing only adds to it, which keeps a pendulum's energy. A spring
+// is solved for the same error in both.
+#include "solver/joints/springs.h"
+#include "world/joint_measures.h"
+
+#define MAX_LOCKS (MEASURE_CAMBER + 1)
+
+typedef struct Progress {
+    Motion motion;  // u
+    Motion impulse; // What this pass has applied.
+} Progress;
+
+INLINE F4 row_part(const JointRow* row, const Motion* motion) {
+    return wide3_dot(row->direction, measure_is_linear(row->measure) ? motion->linear : motion->angular);
+}
+
+INLINE void add_response(Motion* motion, const Motion* response, F4 amount) {
+    motion->linear = wide3_add_scaled(motion->linear, response->linear, amount);
+    motion->angular = wide3_add_scaled(motion->angular, response->angular, amount);
+}
+
+INLINE void add_along(Motion* impulse, const JointRow* row, F4 amount) {
+    if (measure_is_linear(row->measure)) {
+        impulse->linear = wide3_add_scaled(impulse->linear, row->direction, amount);
+    } else {
+        impulse->angular = wide3_add_scaled(impulse->angular, row->direction, amount);
+    }
+}
+
+INLINE void push_row(Progress* progress, const JointRow* row, F4 impulse) {
+    add_response(&progress->motion, &row->response, impulse);
+    add_along(&progress->impulse, row, impulse);
+}
+
+INLINE F4 closing_speed(const JointSolver* solver, const JointRow* row, F4 free_speed, F4 error) {
+    F4 fastest = fastest_closing(error, measure_is_linear(row->measure) ? solver->closing_speed : CLOSING_SPIN);
+    return f4_clamp(sprung_speed(solver, free_speed, error), -fastest, fastest);
+}
+
+// The speed that a limit allows toward it, or asks for away from it. `excess` is negative while there is room.
+INLINE F4 limit_speed(const JointSolver* solver, const JointRow* row, F4 free_speed, F4 excess, bool pushing) {
+    F4 beyond = pushing ? closing_speed(solver, row, free_speed, excess) : f4(0);
+    return f4_select(excess < f4(0), -excess * solver->inverse_h, beyond);
+}
+
+INLINE void aim_spring(AxisSpring* part, const JointRow* row, float h) {
+    SpringGains gains = spring_gains(&part->spring, row->inverse_mass, h);
+    F4 error = row->value - f4_clamp(row->value, part->low, part->high);
+    part->bias = gains.of_error * error - gains.of_speed * part->speed;
+    part->compliance = gains.compliance * f4_select(part->spring.per_mass, row->inverse_mass, f4(1));
+    F4 bound = f4_keep((row->mass > f4(0)) & (gains.compliance > f4(0)), part->spring.bound);
+    Mask both_ways = part->low == part->high;
+    part->least = f4_keep(both_ways | (error > f4(0)), -bound);
+    part->most = f4_keep(both_ways | (error < f4(0)), bound);
+}
+
+INLINE void solve_axis(const JointSolver* solver, WideAxis* axis, Progress* progress, bool pushing) {
+    const JointRow* row = &axis->row;
+    F4 start = row_part(row, &progress->motion);
+    F4 change = f4(0);
+    for (uint32_t set = row->parts & ~(1U << PART_HARD_LIMIT); set != 0; set &= set - 1) {
+        AxisSpring* part = &axis->springs[__builtin_ctz(set)];
+        F4* impulse = &axis->impulses[__builtin_ctz(set)];
+        if (pushing) aim_spring(part, row, solver->bodies->h);
+        F4 residual = start + row->inverse_mass * change + part->bias + part->compliance * *impulse;
+        F4 mass = f4_keep(row->mass > f4(0), 1 / (row->inverse_mass + part->compliance));
+        F4 next = f4_clamp(*impulse - mass * residual, part->least, part->most);
+        change += next - *impulse;
+        *impulse = next;
+    }
+    if (row->parts >> PART_HARD_LIMIT & 1) {
+        F4* impulse = &axis->impulses[PART_HARD_LIMIT];
+        F4 free_speed = start + row->inverse_mass * (change - *impulse);
+        F4 highest = limit_speed(solver, row, free_speed, row->value - axis->max, pushing);
+        F4 lowest = -limit_speed(solver, row, -free_speed, axis->min - row->value, pushing);
+        F4 next = f4_max(f4(0), row->mass * (lowest - free_speed)) + f4_min(f4(0), row->mass * (highest - free_speed));
+        change += next - *impulse;
+        *impulse = next;
+    }
+    push_row(progress, row, change);
+}
+
+INLINE bool pull_is_linear(const WidePull* pull) {
+    return pull->part < PULL_ANGULAR_FRICTION;
+}
+
+INLINE void push_pull(const JointParts* parts, Progress* progress, const WidePull* pull, Wide3 impulse) {
+    bool linear = pull_is_linear(pull);
+    Motion response = linear ? respond_to_impulse(&parts->left, impulse) : respond_to_torque(&parts->left, impulse);
+    add_response(&progress->motion, &response, f4(1));
+    Wide3* sum = linear ? &progress->impulse.linear : &progress->impulse.angular;
+    *sum = wide3_add(*sum, impulse);
+}
+
+INLINE Wide3 without(Wide3 v, Wide3 axis) {
+    return wide3_add_scaled(v, axis, -wide3_dot(v, axis));
+}
+
+// The row of springs.h for three axes at once, where R = own_share K + compliance. Across a spin axis n, the matrix is
+// P A P with P = 1 - n nᵀ, plus t n nᵀ to keep it regular: A - n zᵀ - z nᵀ for z = A n - ½ (n · A n + t) n.
+static void aim_pull(const JointSolver* solver, const JointBundle* bundle, WidePull* pull) {
+    const JointParts* parts = bundle->parts;
+    bool linear = pull_is_linear(pull);
+    const WideSym3* k = linear ? &parts->left.linear : &parts->left.angular;
+    SpringGains gains = spring_gains(&pull->spring, wide_sym3_trace(k), solver->bodies->h);
+    Wide3 velocity = wide_quat_rotate(side_rotation(solver->bodies, &bundle->b), pull->local_velocity);
+    pull->bias = wide3_add_scaled(wide3_scale(linear ? bundle->gap : parts->aim_error, gains.of_error), velocity,
+                                  -gains.of_speed);
+    pull->own_share = f4_keep(pull->spring.per_mass, gains.compliance);
+    pull->compliance = f4_keep(~pull->spring.per_mass, gains.compliance);
+
+    F4 s = f4_keep(gains.compliance > f4(0), 1 + pull->own_share);
+    F4 r = pull->compliance;
+    WideSym3 a = {s * k->xx + r, s * k->xy, s * k->xz, s * k->yy + r, s * k->yz, s * k->zz + r};
+    F4 least = LEAST_PIVOT_SHARE * (s * wide_sym3_trace(linear ? &parts->k.linear : &parts->k.angular) + r);
+    if (!linear && mask_bits(parts->upright) != 0) {
+        Wide3 n = parts->spin_axis;
+        Wide3 z = wide_sym3_mul(&a, n);
+        z = wide3_add_scaled(z, n, -0.5F * (wide3_dot(n, z) + wide_sym3_trace(&a)));
+        a = (WideSym3){a.xx - 2 * n.x * z.x, a.xy - n.x * z.y - n.y * z.x, a.xz - n.x * z.z - n.z * z.x,
+                       a.yy - 2 * n.y * z.y, a.yz - n.y * z.z - n.z * z.y, a.zz - 2 * n.z * z.z};
+    }
+    pull->mass = wide_sym3_invert(&a, least);
+}
+
+static void solve_pull(const JointParts* parts, WidePull* pull, Progress* progress) {
+    bool linear = pull_is_linear(pull);
+    Wide3 residual = wide3_add(linear ? progress->motion.linear : progress->motion.angular, pull->bias);
+    residual = wide3_add_scaled(
+        residual, wide_sym3_mul(linear ? &parts->left.linear : &parts->left.angular, pull->impulse), pull->own_share);
+    residual = wide3_add_scaled(residual, pull->impulse, pull->compliance);
+    if (!linear) residual = without(residual, parts->spin_axis);
+    Wide3 next = wide3_sub(pull->impulse, wide_sym3_mul(&pull->mass, residual));
+    if (!linear) next = without(next, parts->spin_axis);
+    // Measured against its bound, its square stays within a float's range whatever the masses.
+    Wide3 share = wide3_scale(next, f4_invert_positive(pull->spring.bound));
+    next = wide3_keep(pull->spring.bound > f4(0), wide3_scale(next, f4_limit_factor(wide3_dot(share, share), f4(1))));
+    push_pull(parts, progress, pull, wide3_sub(next, pull->impulse));
+    pull->impulse = next;
+}
+
+// Returns the impulse that takes u to where the parts want it.
+INLINE Motion solve_parts(const JointSolver* solver, JointBundle* bundle, Motion u, bool pushing) {
+    JointParts* parts = bundle->parts;
+    Progress progress = {.motion = u};
+    F4 shares[MAX_LOCKS];
+    for (int32_t i = 0; i < parts->lock_count; i++) {
+        const JointRow* row = &parts->locks[i].row;
+        F4 wanted =
+            pushing ? closing_speed(solver, row, row_part(row, &u), row->value - parts->locks[i].target) : f4(0);
+        shares[i] = row->mass * (wanted - row_part(row, &progress.motion));
+        add_response(&progress.motion, &row->response, shares[i]);
+    }
+
+    WidePull* const pulls_end = parts->pulls + parts->pull_count;
+    WideAxis* const axes_end = parts->axes + parts->axis_count;
+    for (WidePull* pull = parts->pulls; pushing && pull < pulls_end; pull++) {
+        aim_pull(solver, bundle, pull);
+        push_pull(parts, &progress, pull, pull->impulse);
+    }
+    for (WideAxis* axis = parts->axes; pushing && axis < axes_end; axis++) {
+        F4 sum = f4(0);
+        for (int32_t part = 0; part < PART_COUNT; part++) sum += axis->impulses[part];
+        if (axis->row.parts != 0) push_row(&progress, &axis->row, sum);
+    }
+    for (WidePull* pull = parts->pulls; pull < pulls_end; pull++) solve_pull(parts, pull, &progress);
+    for (WideAxis* axis = parts->axes; axis < axes_end; axis++) {
+        if (axis->row.parts != 0) solve_axis(solver, axis, &progress, pushing);
+    }
+
+    // Each lock also undoes what all that came after it would do to it.
+    for (int32_t i = parts->lock_count - 1; i >= 0; i--) {
+        const JointRow* row = &parts->locks[i].row;
+        F4 disturbed = wide3_dot(row->response.linear, progress.impulse.linear) +
+                       wide3_dot(row->response.angular, progress.impulse.angular);
+        add_along(&progress.impulse, row, shares[i] - row->mass * disturbed);
+    }
+    return progress.impulse;
+}
+
+void parts_push(const JointSolver* solver, JointBundle* bundle) {
+    JointParts* parts = bundle->parts;
+    Motion u = joint_motion(solver->bodies->states, bundle, true);
+    Motion from_impulse = respond_to_impulse(&parts->k, bundle->impulse);
+    Motion from_torque = respond_to_torque(&parts->k, parts->angular_impulse);
+    add_response(&u, &from_impulse, f4(-1));
+    add_response(&u, &from_torque, f4(-1));
+    Motion whole = solve_parts(solver, bundle, u, true);
+    Wide3 torque = wide3_sub(whole.angular, parts->angular_impulse);
+    joint_apply(solver->bodies->states, bundle, wide3_sub(whole.linear, bundle->impulse), &torque, true);
+    bundle->impulse = whole.linear;
+    parts->angular_impulse = whole.angular;
+}
+
+void parts_relax(const JointSolver* solver, JointBundle* bundle) {
+    JointParts* parts = bundle->parts;
+    parts_follow_bodies(solver->bodies, bundle);
+    Motion change = solve_parts(solver, bundle, joint_motion(solver->bodies->states, bundle, false), false);
+    joint_apply(solver->bodies->states, bundle, change.linear, &change.angular, false);
+    bundle->impulse = wide3_add(bundle->impulse, change.linear);
+    parts->angular_impulse = wide3_add(parts->angular_impulse, change.angular);
+    parts->total_angular_impulse = wide3_add(parts->total_angular_impulse, parts->angular_impulse);
+}

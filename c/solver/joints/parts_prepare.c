@@ -1,0 +1,210 @@
+// Moves the parts of joints into lanes, and their impulses back.
+#include "solver/joints/parts.h"
+#include "world/joint_frames.h"
+#include "world/joint_measures.h"
+#include "world/joint_plans.h"
+
+// A damping that leaves no slip.
+#define RIGID_DAMPING 1e30F
+
+static const cn_Spring RIGID = {.mode = CN_SPRING_RIGID};
+
+int64_t parts_lay_out(CacheLine* block, JointPlan plan) {
+    int64_t used = 0;
+    JointParts layout = {.plan = plan,
+                         .lock_count = __builtin_popcount(plan.locks),
+                         .axis_count = __builtin_popcount(plan.axes),
+                         .pull_count = __builtin_popcount(plan.pulls)};
+    JointParts* parts = carve(block, &used, 1, sizeof *parts);
+    layout.locks = carve(block, &used, layout.lock_count, sizeof(JointLock));
+    layout.axes = carve(block, &used, layout.axis_count, sizeof(WideAxis));
+    layout.pulls = carve(block, &used, layout.pull_count, sizeof(WidePull));
+    if (parts != NULL) *parts = layout;
+    return used;
+}
+
+static void set_quat_lane(WideQuat* wide, int32_t lane, Quat q) {
+    wide3_set_lane(&wide->v, lane, quat_vector(q));
+    wide->w[lane] = q.w;
+}
+
+// Unless `mass` is zero, it takes the place of the mass that the axis moves. k = ω², c = 2 ζ ω.
+static void set_spring(WideSpring* wide, int32_t lane, cn_Spring spring, float mass, float bound) {
+    float omega = (float)(2 * PI) * spring.stiffness;
+    if (spring.mode == CN_SPRING_FREQUENCY)
+        spring = (cn_Spring){CN_SPRING_ACCELERATION, omega * omega, 2 * spring.damping * omega};
+    if (spring.mode == CN_SPRING_ACCELERATION && mass > 0) {
+        spring = (cn_Spring){CN_SPRING_FORCE, min_f(spring.stiffness * mass, CN_MAX_LOAD),
+                             min_f(spring.damping * mass, CN_MAX_LOAD)};
+    }
+    if (spring.mode == CN_SPRING_RIGID) spring = (cn_Spring){CN_SPRING_ACCELERATION, 0, RIGID_DAMPING};
+    wide->stiffness[lane] = spring.stiffness;
+    wide->damping[lane] = spring.damping;
+    wide->per_mass[lane] = spring.mode == CN_SPRING_FORCE ? 0 : -1;
+    wide->bound[lane] = spring.stiffness > 0 || spring.damping > 0 ? bound : 0;
+}
+
+static float impulse_bound(float max_force, float h) {
+    return max_force > 0 ? max_force * h : FLT_MAX;
+}
+
+// A wheel's share of its chassis, or zero.
+static float sprung_mass(const World* world, int32_t index) {
+    int32_t chassis = world->joints.data[index].bodies[1];
+    if (world->joint_setups.data[index].kind != CN_JOINT_WHEEL || !(world->joints.data[index].flags & JOINT_B_DYNAMIC))
+        return 0;
+    int32_t wheels = 0;
+    for (int32_t edge = world->joint_edges.data[chassis]; edge != NONE; edge = joint_edge_next(world, edge)) {
+        const Joint* joint = &world->joints.data[joint_of_edge(edge)];
+        wheels += side_of_edge(edge) == 1 && joint->plan.group == CN_JOINT_WHEEL && (joint->flags & JOINT_ACTS);
+    }
+    return (float)(world->bodies.data[chassis].mass / wheels);
+}
+
+static void set_range(AxisSpring* spring, int32_t lane, double low, double high, double origin) {
+    spring->low[lane] = (float)(low - origin);
+    spring->high[lane] = (float)(high - origin);
+}
+
+static double origin_of(const JointParts* parts, int32_t lane, int32_t measure) {
+    return parts->counted_axis[lane] == measure ? parts->whole_turns[lane] : 0;
+}
+
+static void prepare_axis(const SolverBodies* bodies, const JointParts* parts, WideAxis* axis, int32_t lane,
+                         int32_t index) {
+    int32_t measure = axis->row.measure;
+    int32_t found = joint_find_axis(bodies->world, index, measure);
+    if (found == NONE) return;
+    const JointAxis* record = &bodies->world->joint_axes.data[found];
+    const cn_AxisDef* def = &record->def;
+    uint32_t used = axis_parts(def);
+    double origin = origin_of(parts, lane, measure);
+    float mass = measure == CN_AXIS_Y ? sprung_mass(bodies->world, index) : 0;
+    // A measure that is never negative needs no help to stay so.
+    float min = (MEASURES_UNSIGNED >> measure & 1) && def->min <= 0 ? -INFINITY : def->min;
+    AxisSpring* springs = axis->springs;
+
+    for (uint32_t fresh = used & ~axis->row.parts & ~(1U << PART_HARD_LIMIT); fresh != 0; fresh &= fresh - 1) {
+        springs[__builtin_ctz(fresh)] = (AxisSpring){0};
+    }
+    axis->row.parts |= used;
+    for (int32_t part = 0; part < PART_COUNT; part++)
+        axis->impulses[part][lane] = used >> part & 1 ? record->impulses[part] : 0;
+    // With no limits, an angle goes the shorter way to its target.
+    bool limited = isfinite(def->min) || isfinite(def->max);
+    axis->row.middle[lane] = limited ? axis_middle(def) : used >> PART_MOTOR & 1 ? def->target : def->rest;
+    if (used >> PART_FRICTION & 1)
+        set_spring(&springs[PART_FRICTION].spring, lane, RIGID, 0, def->friction * bodies->h);
+    if (used >> PART_SPRING & 1) {
+        set_spring(&springs[PART_SPRING].spring, lane, def->spring, mass, FLT_MAX);
+        set_range(&springs[PART_SPRING], lane, def->rest, def->rest, origin);
+    }
+    if (used >> PART_MOTOR & 1) {
+        set_spring(&springs[PART_MOTOR].spring, lane, def->motor, mass, impulse_bound(def->max_force, bodies->h));
+        set_range(&springs[PART_MOTOR], lane, def->target, def->target, origin);
+        springs[PART_MOTOR].speed[lane] = def->target_speed;
+    }
+    if (used >> PART_SOFT_LIMIT & 1) {
+        set_spring(&springs[PART_SOFT_LIMIT].spring, lane, def->limit_spring, mass, FLT_MAX);
+        set_range(&springs[PART_SOFT_LIMIT], lane, min, def->max, origin);
+    }
+    if (used >> PART_HARD_LIMIT & 1) {
+        axis->min[lane] = (float)(min - origin);
+        axis->max[lane] = (float)(def->max - origin);
+    }
+}
+
+static void prepare_lock(const World* world, const JointParts* parts, JointLock* lock, int32_t lane, int32_t index) {
+    int32_t measure = lock->row.measure;
+    lock->used[lane] = -1;
+    int32_t found = measure < CN_AXIS_COUNT ? joint_find_axis(world, index, measure) : NONE;
+    const cn_AxisDef* def = found == NONE ? NULL : &world->joint_axes.data[found].def;
+    if (def == NULL || def->min != def->max) return;
+    lock->row.middle[lane] = lock->target[lane] = (float)(def->max - origin_of(parts, lane, measure));
+}
+
+static void prepare_pull(const JointSetup* setup, WidePull* pull, int32_t lane, float h) {
+    const cn_Pull* def = pull->part < PULL_ANGULAR_FRICTION ? &setup->options.linear : &setup->options.angular;
+    if (pull->part == PULL_LINEAR_SPRING || pull->part == PULL_ANGULAR_SPRING) {
+        set_spring(&pull->spring, lane, def->spring, 0, impulse_bound(def->max_force, h));
+        wide3_set_lane(&pull->local_velocity, lane, def->velocity);
+    } else {
+        set_spring(&pull->spring, lane, RIGID, 0, def->friction * h);
+    }
+    wide3_set_lane(&pull->impulse, lane, setup->pull_impulses[pull->part]);
+}
+
+// A body at rest is solver body 0, which is not turned, so its rotation goes into the frame.
+static Quat frame_for_solver(const World* world, int32_t slot, Quat local) {
+    return slot == NONE || body_is_awake(world, slot) ? local : quat_mul(world->states.data[slot].rotation, local);
+}
+
+static void prepare_lane(const SolverBodies* bodies, JointParts* parts, int32_t lane, int32_t index) {
+    const World* world = bodies->world;
+    const Joint* joint = &world->joints.data[index];
+    const JointSetup* setup = &world->joint_setups.data[index];
+    set_quat_lane(&parts->frame_a, lane, frame_for_solver(world, joint->bodies[0], setup->rotations[0]));
+    set_quat_lane(&parts->frame_b, lane, frame_for_solver(world, joint->bodies[1], setup->rotations[1]));
+    if (joint->plan.pulls != 0) set_quat_lane(&parts->aim, lane, frame_for_solver(world, joint->bodies[1], setup->aim));
+    wide3_set_lane(&parts->angular_impulse, lane, joint->angular_impulse);
+    parts->at_both_frames[lane] = plan_acts_at_both_frames(joint->plan) ? -1 : 0;
+    parts->upright[lane] = setup->kind == CN_JOINT_DRIVE && setup->options.upright ? -1 : 0;
+    int32_t counted = parts->counted_axis[lane] = setup->counted_axis;
+    if (counted != NONE) {
+        double angle = joint_expected_angle(world, index);
+        parts->whole_turns[lane] = 2 * PI * floor(angle / (2 * PI) + 0.5);
+        parts->angle[lane] = (float)(angle - parts->whole_turns[lane]);
+        wide3_set_lane(&parts->free_axis, lane,
+                       vec3(counted == CN_AXIS_ANGLE_X, counted == CN_AXIS_ANGLE_Y, counted == CN_AXIS_ANGLE_Z));
+    }
+    for (JointLock* lock = parts->locks; lock < parts->locks + parts->lock_count; lock++) {
+        if (joint->plan.locks >> lock->row.measure & 1) prepare_lock(world, parts, lock, lane, index);
+    }
+    for (WideAxis* axis = parts->axes; axis < parts->axes + parts->axis_count; axis++) {
+        if (joint->plan.axes >> axis->row.measure & 1) prepare_axis(bodies, parts, axis, lane, index);
+    }
+    for (WidePull* pull = parts->pulls; pull < parts->pulls + parts->pull_count; pull++) {
+        if (joint->plan.pulls >> pull->part & 1) prepare_pull(setup, pull, lane, bodies->h);
+    }
+}
+
+void parts_prepare(const SolverBodies* bodies, const JointSeats* seats, JointParts* parts) {
+    parts->frame_a.w = parts->frame_b.w = parts->aim.w = f4(1);
+    parts->counted_axis = i4(NONE);
+    JointLock* lock = parts->locks;
+    for (uint32_t set = parts->plan.locks; set != 0; set &= set - 1, lock++) {
+        lock->row.measure = __builtin_ctz(set);
+        lock->used = i4(0);
+        lock->row.middle = lock->target = f4(0);
+    }
+    WideAxis* axis = parts->axes;
+    for (uint32_t set = parts->plan.axes; set != 0; set &= set - 1, axis++) {
+        axis->row.measure = __builtin_ctz(set);
+        axis->row.parts = 0;
+        axis->row.middle = f4(0);
+        axis->min = f4(-INFINITY);
+        axis->max = f4(INFINITY);
+        memset(axis->impulses, 0, sizeof axis->impulses);
+    }
+    WidePull* pull = parts->pulls;
+    for (uint32_t set = parts->plan.pulls; set != 0; set &= set - 1) *pull++ = (WidePull){.part = __builtin_ctz(set)};
+    for (int32_t lane = 0; lane < LANES && seats->members[lane] != NONE; lane++)
+        prepare_lane(bodies, parts, lane, seats->members[lane]);
+}
+
+void parts_store(World* world, const JointParts* parts, int32_t lane, int32_t index) {
+    JointPlan plan = world->joints.data[index].plan;
+    JointSetup* setup = &world->joint_setups.data[index];
+    if (setup->counted_axis != NONE) setup->angle = parts->whole_turns[lane] + stored_number(parts->angle[lane]);
+    for (const WideAxis* axis = parts->axes; axis < parts->axes + parts->axis_count; axis++) {
+        int32_t found = plan.axes >> axis->row.measure & 1 ? joint_find_axis(world, index, axis->row.measure) : NONE;
+        for (int32_t part = 0; found != NONE && part < PART_COUNT; part++)
+            world->joint_axes.data[found].impulses[part] = stored_number(axis->impulses[part][lane]);
+    }
+    for (const WidePull* pull = parts->pulls; pull < parts->pulls + parts->pull_count; pull++) {
+        if (!(plan.pulls >> pull->part & 1)) continue;
+        Vec3 impulse = wide3_lane(&pull->impulse, lane);
+        setup->pull_impulses[pull->part] =
+            vec3(stored_number(impulse.x), stored_number(impulse.y), stored_number(impulse.z));
+    }
+}

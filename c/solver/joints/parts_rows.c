@@ -1,0 +1,75 @@
+// Works out the rows of a bundle's parts for the present poses, and eliminates its locks.
+#include "solver/joints/parts.h"
+#include "world/joint_measures.h"
+
+INLINE InverseMass inverse_mass_of(const JointBundle* bundle) {
+    InverseMass k = {.angular = wide_sym3_add(bundle->a.inverse_inertia, bundle->b.inverse_inertia)};
+    WideMat3 a = side_add_response(&bundle->a, &k.linear);
+    WideMat3 b = side_add_response(&bundle->b, &k.linear);
+    k.coupling = (WideMat3){wide3_add(a.x, b.x), wide3_add(a.y, b.y), wide3_add(a.z, b.z)};
+    return k;
+}
+
+static void renew_row(JointParts* parts, const JointPose* pose, Mask used, JointRow* row) {
+    Measure measure;
+    joint_measure(pose, row->measure, &measure);
+    if (MEASURES_PERIODIC >> row->measure & 1) {
+        Mask counted = parts->counted_axis == row->measure;
+        measure.value = f4_angle_near(measure.value, f4_select(counted, parts->angle, row->middle));
+        parts->angle = f4_select(counted, measure.value, parts->angle);
+    }
+    row->direction = measure.direction;
+    row->value = measure.value;
+    bool linear = measure_is_linear(row->measure);
+    row->response = linear ? respond_to_impulse(&parts->left, measure.direction)
+                           : respond_to_torque(&parts->left, measure.direction);
+    row->inverse_mass = wide3_dot(measure.direction, linear ? row->response.linear : row->response.angular);
+    F4 least = LEAST_PIVOT_SHARE * wide_sym3_trace(linear ? &parts->k.linear : &parts->k.angular);
+    row->mass = f4_keep(used, f4_invert_above(row->inverse_mass, least));
+}
+
+INLINE void eliminate(InverseMass* k, const JointRow* row) {
+    F4 scale = -row->mass;
+    Wide3 linear = wide3_scale(row->response.linear, scale);
+    Wide3 angular = row->response.angular;
+    k->linear = wide_sym3_add_outer(k->linear, row->response.linear, scale);
+    k->angular = wide_sym3_add_outer(k->angular, angular, scale);
+    k->coupling = (WideMat3){wide3_add_scaled(k->coupling.x, angular, linear.x),
+                             wide3_add_scaled(k->coupling.y, angular, linear.y),
+                             wide3_add_scaled(k->coupling.z, angular, linear.z)};
+}
+
+INLINE Wide3 x_axis_of(WideQuat q) {
+    return wide_mat3_from_quat(q).x;
+}
+
+// The rotation from the aim to frame A; when upright, only the part of it that swings x.
+static void renew_aim(JointParts* parts, WideQuat frame_a, WideQuat body_b) {
+    WideQuat aim = wide_quat_mul(body_b, parts->aim);
+    WideQuat error = wide_quat_mul(frame_a, wide_quat_conjugate(aim));
+    parts->aim_error = wide_quat_to_rotation_vector(wide_quat_swing(error, wide3_keep(parts->upright, x_axis_of(aim))));
+    parts->spin_axis = wide3_keep(parts->upright, x_axis_of(frame_a));
+}
+
+void parts_follow_bodies(const SolverBodies* bodies, JointBundle* bundle) {
+    JointParts* parts = bundle->parts;
+    WideQuat body_a = side_rotation(bodies, &bundle->a);
+    WideQuat body_b = side_rotation(bodies, &bundle->b);
+    side_move_arm(&bundle->a, wide_quat_rotate(body_a, bundle->a.local_arm), bundle->impulse);
+    Wide3 arm_b = wide_quat_rotate(body_b, bundle->b.local_arm);
+    bundle->gap = wide3_add(center_offset(bodies, bundle), wide3_sub(bundle->a.arm, arm_b));
+    side_move_arm(&bundle->b, wide3_add(arm_b, wide3_keep(~parts->at_both_frames, bundle->gap)), bundle->impulse);
+    parts->left = parts->k = inverse_mass_of(bundle);
+
+    WideQuat frame_a = wide_quat_mul(body_a, parts->frame_a);
+    JointPose pose;
+    joint_pose_set(&pose, frame_a, wide_quat_mul(body_b, parts->frame_b), bundle->gap);
+    if (parts->plan.locks & MEASURES_TILT) joint_pose_tilt(&pose, parts->free_axis);
+    if (parts->plan.pulls >> PULL_ANGULAR_FRICTION) renew_aim(parts, frame_a, body_b);
+    for (JointLock* lock = parts->locks; lock < parts->locks + parts->lock_count; lock++) {
+        renew_row(parts, &pose, lock->used, &lock->row);
+        eliminate(&parts->left, &lock->row);
+    }
+    for (WideAxis* axis = parts->axes; axis < parts->axes + parts->axis_count; axis++)
+        renew_row(parts, &pose, i4(-1), &axis->row);
+}

@@ -1,0 +1,43 @@
+// Raises the inertia of jointed bodies where a step could not otherwise follow them.
+//
+// A force F on an arm r swings a body like a pendulum, with ω² = F r / I. In a loaded chain that is faster than the
+// sub-steps, and the links shake for ever. Andrews, Teichmann and Kry add inertia against it in "Geometric Stiffness
+// for Real-time Constrained Multibody Dynamics" (2017); here it is a floor, which leaves most bodies as they are.
+#pragma once
+
+#include "solver/solver_bodies.h"
+
+// I >= this h² Σ F r, so that ω h <= 1 / sqrt(this).
+#define STEADYING_FACTOR 2.0F
+
+// I >= this m r². With less, a joint's inverse mass about its free axes is lost in rounding.
+#define LEAST_INERTIA_SHARE 1e-4F
+
+// Returns the group's inverse moments, and notes what their joints ask of the bodies.
+INLINE Wide3 steady_jointed_bodies(const SolverBodies* bodies, int32_t group, Wide3 inverse_mass,
+                                   Wide3 inverse_moments) {
+    const World* world = bodies->world;
+    F4 swinging = f4(0);
+    F4 longest = f4(0);
+    for (int32_t lane = 0; lane < LANES; lane++) {
+        int32_t index = body_in_group(bodies, group, lane);
+        float sum = 0;
+        float most = 0;
+        uint32_t flags = 0;
+        for (int32_t edge = world->joint_edges.data[world->awake.data[index]]; edge != NONE;
+             edge = joint_edge_next(world, edge)) {
+            const Joint* joint = &world->joints.data[joint_of_edge(edge)];
+            if (!(joint->flags & JOINT_A_DYNAMIC << side_of_edge(edge))) continue;
+            sum += joint->impulse_length * joint->arms[side_of_edge(edge)].length;
+            most = max_f(most, joint->arms[side_of_edge(edge)].length);
+            flags |= joint->flags;
+        }
+        swinging[lane] = sum;
+        longest[lane] = most;
+        bodies->notes[index] = (flags != 0 ? NOTE_JOINTED : 0) | (flags & JOINT_DRIVEN ? NOTE_DRIVEN : 0);
+    }
+    F4 mass = f4_invert_positive(f4_max(inverse_mass.x, f4_max(inverse_mass.y, inverse_mass.z)));
+    F4 most = f4_max(f4(1e-30F),
+                     1 / (STEADYING_FACTOR * bodies->h * swinging + LEAST_INERTIA_SHARE * mass * longest * longest));
+    return (Wide3){f4_min(inverse_moments.x, most), f4_min(inverse_moments.y, most), f4_min(inverse_moments.z, most)};
+}

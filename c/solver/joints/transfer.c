@@ -1,0 +1,116 @@
+#include "solver/joints/transfer.h"
+
+#include "solver/joints/parts.h"
+#include "solver/joints/point.h"
+#include "world/joint_frames.h"
+
+// Fills an empty lane: it joins nothing to nothing.
+static const Joint NO_JOINT = {.bodies = {NONE, NONE}};
+
+// A side that is at rest has no arm, and its centre is taken to be at its frame.
+INLINE Position side_center(const World* world, int32_t index, int32_t side, int32_t* solver_body) {
+    int32_t slot = world->joints.data[index].bodies[side];
+    *solver_body = slot == NONE ? 0 : world->awake_indices.data[slot] + 1;
+    return *solver_body == 0 ? joint_point(world, index, side) : world->placements.data[slot].center;
+}
+
+INLINE void prepare_side(const SolverBodies* bodies, F4x4 arms, JointSide* side) {
+    I4 indices;
+    memcpy(&indices, side->bodies, sizeof indices);
+    side->local_arm = wide3_keep(indices != 0, wide3_from(arms));
+    side->arm = WIDE3_ZERO;
+    gather_responses(bodies->responses, side->bodies, &side->inverse_mass, &side->inverse_inertia);
+}
+
+static void prepare_bundle(const JointSolver* solver, const JointSeats* seats, JointBundle* bundle) {
+    const SolverBodies* bodies = solver->bodies;
+    const World* world = bodies->world;
+    const Joint* lanes[LANES];
+    F4 offsets[LANES];
+    bundle->dynamic[0] = bundle->dynamic[1] = 0;
+    for (int32_t lane = 0; lane < LANES; lane++) {
+        int32_t index = seats->members[lane];
+        lanes[lane] = index == NONE ? &NO_JOINT : &world->joints.data[index];
+        bundle->a.bodies[lane] = bundle->b.bodies[lane] = 0;
+        offsets[lane] = f4(0);
+        if (index == NONE) continue;
+        Position center_a = side_center(world, index, 0, &bundle->a.bodies[lane]);
+        offsets[lane] = row_from_vec3(position_sub(center_a, side_center(world, index, 1, &bundle->b.bodies[lane])));
+        bundle->dynamic[0] |= (uint32_t)((lanes[lane]->flags & JOINT_A_DYNAMIC) != 0) << lane;
+        bundle->dynamic[1] |= (uint32_t)((lanes[lane]->flags & JOINT_B_DYNAMIC) != 0) << lane;
+    }
+    bundle->start_offset = wide3_from(f4_transpose(offsets[0], offsets[1], offsets[2], offsets[3]));
+    prepare_side(bodies, f4_gather(lanes, arms[0]), &bundle->a);
+    prepare_side(bodies, f4_gather(lanes, arms[1]), &bundle->b);
+
+    // The impulse comes after the arms, so that there is no lag.
+    bundle->impulse = bundle->total_impulse = WIDE3_ZERO;
+    if (seats->plan.group == GROUP_POINT) {
+        bundle->parts = NULL;
+        point_follow_bodies(bodies, bundle);
+    } else {
+        CacheLine* block = world->joint_scratch.data + seats->parts;
+        parts_lay_out(block, seats->plan);
+        bundle->parts = (JointParts*)block;
+        parts_prepare(bodies, seats, bundle->parts);
+        parts_follow_bodies(bodies, bundle);
+    }
+    bundle->impulse = wide3_from(f4_gather(lanes, impulse));
+}
+
+void joint_bundles_prepare(void* context, int32_t begin, int32_t end) {
+    const JointSolver* solver = context;
+    for (int32_t i = begin; i < end; i++) prepare_bundle(solver, &solver->seats[i], &solver->bundles[i]);
+}
+
+// The sum of the sizes, which is never less than the length and cannot overflow sooner than they do.
+INLINE F4 bounding_length(Wide3 v) {
+    return f4_abs(v.x) + f4_abs(v.y) + f4_abs(v.z);
+}
+
+// Each row ends with the length.
+INLINE F4x4 stored_rows(Wide3 v, float scale) {
+    v = wide3_scale(v, f4(scale));
+    F4 inverse = f4_invert_positive(bounding_length(v));
+    Wide3 unit = wide3_scale(v, inverse);
+    return f4_transpose(f4_stored(v.x), f4_stored(v.y), f4_stored(v.z),
+                        f4_stored(bounding_length(v) * f4_sqrt(wide3_dot(unit, unit))));
+}
+
+INLINE bool exceeds(F4 row, float limit) {
+    return limit > 0 && row[3] > limit;
+}
+
+static void store_bundle(JointSolver* solver, const JointSeats* seats, const JointBundle* bundle) {
+    World* world = solver->bodies->world;
+    const JointParts* parts = bundle->parts;
+    float per_second = 1 / solver->bodies->dt;
+    F4x4 impulses = stored_rows(bundle->impulse, 1);
+    F4x4 forces = stored_rows(bundle->total_impulse, per_second);
+    F4x4 angular_impulses = parts == NULL ? (F4x4){0} : stored_rows(parts->angular_impulse, 1);
+    F4x4 torques = parts == NULL ? (F4x4){0} : stored_rows(parts->total_angular_impulse, per_second);
+    for (int32_t lane = 0; lane < LANES && seats->members[lane] != NONE; lane++) {
+        int32_t index = seats->members[lane];
+        Joint* joint = &world->joints.data[index];
+        f4_store((char*)joint + offsetof(Joint, impulse), impulses.row[lane]);
+        joint->force = vec3_from_row(forces.row[lane]);
+        joint->angular_impulse = vec3_from_row(angular_impulses.row[lane]);
+        joint->torque = vec3_from_row(torques.row[lane]);
+        joint->flags &= ~JOINT_JUMPED;
+        if (parts != NULL) {
+            joint->arms[1].length = stored_number(vec3_length(wide3_lane(&bundle->b.arm, lane)));
+            parts_store(world, parts, lane, index);
+        }
+        const cn_JointOptions* options = &world->joint_setups.data[index].options;
+        if ((joint->flags & JOINT_BREAKABLE) &&
+            (exceeds(forces.row[lane], options->break_force) || exceeds(torques.row[lane], options->break_torque))) {
+            joint->flags |= JOINT_BROKEN;
+            solver->overloaded = true;
+        }
+    }
+}
+
+void joint_bundles_store(void* context, int32_t begin, int32_t end) {
+    JointSolver* solver = context;
+    for (int32_t i = begin; i < end; i++) store_bundle(solver, &solver->seats[i], &solver->bundles[i]);
+}

@@ -1,0 +1,119 @@
+#include "world/joint_frames.h"
+
+#include "math/vector_double.h"
+#include "world/joint_measures.h"
+#include "world/joint_plans.h"
+
+const BodyState* body_or_world_state(const World* world, int32_t slot) {
+    static const BodyState AT_ORIGIN = {.rotation = {0, 0, 0, 1}};
+    return slot == NONE ? &AT_ORIGIN : &world->states.data[slot];
+}
+
+// A level's origin may be far from its joints, so this is in doubles, with q's own length divided out:
+//     v + 2 u x (u x v + w v) / |q|²
+static Vec3d rotate_precisely(Quat q, Vec3d v) {
+    Vec3d u = vec3_widen(quat_vector(q));
+    double scale = 2 / (vec3d_length_squared(u) + (double)q.w * q.w);
+    return vec3d_add_scaled(v, vec3d_cross(u, vec3d_add_scaled(vec3d_cross(u, v), v, q.w)), scale);
+}
+
+static Position to_local(const BodyState* state, Position point) {
+    return rotate_precisely(quat_conjugate(state->rotation), vec3d_sub(point, state->position));
+}
+
+Position joint_point(const World* world, int32_t index, int32_t side) {
+    const BodyState* state = body_or_world_state(world, world->joints.data[index].bodies[side]);
+    return vec3d_add(state->position, rotate_precisely(state->rotation, world->joint_setups.data[index].points[side]));
+}
+
+static Quat frame_rotation(const cn_JointDef* def) {
+    Mat3 axes = {.x = def->axis};
+    if (def->kind == CN_JOINT_WHEEL) {
+        axes.y = def->suspension_axis;
+        axes.z = vec3_normalize_or(vec3_cross(axes.x, axes.y), vec3(0, 0, 1));
+        axes.x = vec3_cross(axes.y, axes.z);
+    } else {
+        vec3_tangents(axes.x, &axes.y, &axes.z);
+    }
+    return quat_from_mat3(&axes);
+}
+
+void joint_place_frames(World* world, int32_t index, const cn_JointDef* def) {
+    JointSetup* setup = &world->joint_setups.data[index];
+    if (def->kind == CN_JOINT_SIX_DOF) {
+        setup->points[0] = def->point_a;
+        setup->points[1] = def->point_b;
+        setup->rotations[0] = def->rotation_a;
+        setup->rotations[1] = def->rotation_b;
+        return;
+    }
+    Quat rotation = frame_rotation(def);
+    for (int32_t side = 0; side < 2; side++) {
+        const BodyState* state = body_or_world_state(world, world->joints.data[index].bodies[side]);
+        setup->points[side] =
+            to_local(state, side == 1 && def->kind == CN_JOINT_DISTANCE ? def->point_b : def->point_a);
+        setup->rotations[side] = quat_mul(quat_conjugate(state->rotation), rotation);
+        quat_normalize(&setup->rotations[side]);
+    }
+    if (!def->has_target_position) setup->options.target_position = setup->points[1];
+}
+
+void joint_refit(World* world, int32_t index) {
+    Joint* joint = &world->joints.data[index];
+    JointSetup* setup = &world->joint_setups.data[index];
+    bool aims = setup->kind == CN_JOINT_DRIVE || setup->kind == CN_JOINT_BALL;
+    setup->aim = aims ? quat_mul(setup->options.target_rotation, setup->rotations[0]) : setup->rotations[1];
+    if (setup->kind == CN_JOINT_DRIVE) {
+        setup->points[1] = setup->options.target_position;
+        setup->rotations[1] = setup->aim;
+    }
+    for (int32_t side = 0; side < 2; side++) {
+        int32_t slot = joint->bodies[side];
+        if (slot == NONE) continue;
+        Position acting = joint_point(world, index, plan_acts_at_both_frames(joint->plan) ? side : 0);
+        joint->arms[side] =
+            (JointArm){position_sub(setup->points[side], vec3_widen(world->fits.data[slot].local_center)),
+                       vec3_length(position_sub(acting, world->placements.data[slot].center))};
+    }
+}
+
+// After a teleport, the angle is taken to be within its limits if it can be.
+double joint_expected_angle(const World* world, int32_t index) {
+    const JointSetup* setup = &world->joint_setups.data[index];
+    if (!(world->joints.data[index].flags & JOINT_JUMPED)) return setup->angle;
+    cn_AxisDef def = joint_axis_def(world, index, setup->counted_axis);
+    double inset = min_d(PI, 0.5 * ((double)def.max - def.min));
+    return min_d(max_d(setup->angle, def.min + inset), def.max - inset);
+}
+
+static Vec3 velocity_at(const World* world, int32_t slot, Position point) {
+    const BodyState* state = body_or_world_state(world, slot);
+    if (slot == NONE) return state->velocity;
+    return vec3_add(state->velocity,
+                    vec3_cross(state->angular_velocity, position_sub(point, world->placements.data[slot].center)));
+}
+
+AxisReading joint_read_axis(const World* world, int32_t index, int32_t axis) {
+    const int32_t* slots = world->joints.data[index].bodies;
+    const JointSetup* setup = &world->joint_setups.data[index];
+    const BodyState* a = body_or_world_state(world, slots[0]);
+    const BodyState* b = body_or_world_state(world, slots[1]);
+    Position point = joint_point(world, index, 0);
+    JointPose pose;
+    joint_pose_set(&pose, wide_quat(quat_mul(a->rotation, setup->rotations[0])),
+                   wide_quat(quat_mul(b->rotation, setup->rotations[1])),
+                   wide3(position_sub(point, joint_point(world, index, 1))));
+    Measure measure;
+    joint_measure(&pose, axis, &measure);
+
+    double value = measure.value[0];
+    if (MEASURES_PERIODIC >> axis & 1) {
+        cn_AxisDef def = joint_axis_def(world, index, axis);
+        double near = axis == setup->counted_axis ? joint_expected_angle(world, index) : axis_middle(&def);
+        value += 2 * PI * floor((near - value) / (2 * PI) + 0.5);
+    }
+    Vec3 motion = measure_is_linear(axis)
+                      ? vec3_sub(velocity_at(world, slots[0], point), velocity_at(world, slots[1], point))
+                      : vec3_sub(a->angular_velocity, b->angular_velocity);
+    return (AxisReading){value + 0.0, vec3_dot(motion, wide3_lane(&measure.direction, 0)) + 0.0};
+}

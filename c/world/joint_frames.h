@@ -1,0 +1,24 @@
+// Where a joint's frames are, between steps.
+#pragma once
+
+#include "world/world.h"
+
+// A body's pose and velocities. NONE is the world, at rest at the origin.
+const BodyState* body_or_world_state(const World* world, int32_t slot);
+
+Position joint_point(const World* world, int32_t index, int32_t side);
+
+// Puts the frames where the def asks.
+void joint_place_frames(World* world, int32_t index, const cn_JointDef* def);
+
+// Follows a change in the target, in a centre of mass, or in where the bodies are.
+void joint_refit(World* world, int32_t index);
+
+// The angle near which to take the axis that counts turns.
+double joint_expected_angle(const World* world, int32_t index);
+
+typedef struct AxisReading {
+    double value, speed;
+} AxisReading;
+
+AxisReading joint_read_axis(const World* world, int32_t index, int32_t axis);
