@@ -101,8 +101,19 @@ export async function simulate(scene) {
     },
     admit() {
       const guests = visitors.map((data) => add(data, dynamic));
+      // `world.removeRigidBody()` is this call and then a walk over every collider in JavaScript.
       return () => {
-        for (const body of guests) world.removeRigidBody(body);
+        const { islands, colliders, softBodies, impulseJoints, multibodyJoints } = world;
+        for (const { handle } of guests) {
+          world.bodies.raw.remove(
+            handle,
+            islands.raw,
+            colliders.raw,
+            softBodies.raw,
+            impulseJoints.raw,
+            multibodyJoints.raw,
+          );
+        }
       };
     },
     destroy: () => world.free(),

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { ENGINES } from '../../bench/engines/index.js';
-import { heap, hulls } from '../../bench/scenes/pits.js';
+import { churn } from '../../bench/scenes/churn.js';
+import { compounds, heap, hulls, stirred } from '../../bench/scenes/pits.js';
 import { FRICTION, GRAVITY, POSE_LENGTH, TIME_STEP, UPRIGHT } from '../../bench/scenes/scene.js';
 import { terrain, terrainHeight } from '../../bench/scenes/terrain.js';
 
@@ -17,7 +18,7 @@ async function posesAfter(engine, scene, steps) {
 test.each(Object.keys(ENGINES))('%s reads back bodies in undamped free fall', async (engine) => {
   const steps = 120;
   const time = steps * TIME_STEP;
-  for (const scene of [heap(40, 1), hulls(40, 1)]) {
+  for (const scene of [heap(40, 1), hulls(40, 1), compounds(40, 1)]) {
     const poses = await posesAfter(engine, { ...scene, statics: [] }, steps);
     scene.bodies.forEach(({ position, rotation }, i) => {
       const [x, y, z, ...turned] = poses[i];
@@ -72,4 +73,73 @@ test.each(Object.keys(ENGINES))('%s casts rays to the nearest surface within rea
   expect(simulation.castDown(-7.3, 10, 4.6, 20)).toBeCloseTo(10 - terrainHeight(-7.3, 4.6), 1);
   expect(simulation.castDown(51, 10, 0, 20)).toBe(Infinity);
   simulation.destroy();
+});
+
+test.each(Object.keys(ENGINES))(
+  '%s swings a sphere on a ball joint through another that it cannot touch',
+  async (engine) => {
+    const at = (position) => ({ shape: 0, position, rotation: UPRIGHT });
+    const scene = {
+      shapes: [{ kind: 'sphere', radius: 0.4 }],
+      statics: [at([0, 1, 0]), at([0, -2, 0])],
+      bodies: [at([2, 0, 0])],
+      joints: [{ a: 2, b: 0, point: [0, 0, 0] }],
+      intangible: true,
+    };
+    // From level, a quarter of a swing takes K(1 / √2) √(L / g), where L = l + 2 r² / 5 l.
+    const quarter = 1.8541 * Math.sqrt((2 + (2 * 0.4 ** 2) / (5 * 2)) / GRAVITY);
+    const [[x, y, z]] = await posesAfter(engine, scene, Math.round(quarter / TIME_STEP));
+    expect(Math.hypot(x, y, z)).toBeCloseTo(2, 1);
+    expect(Math.abs(x)).toBeLessThan(0.15);
+  },
+);
+
+test.each(Object.keys(ENGINES))('%s carries a box round on the paddle', async (engine) => {
+  const scene = {
+    shapes: [
+      { kind: 'box', half: [4, 0.5, 4] },
+      { kind: 'box', half: [0.5, 0.25, 0.5] },
+    ],
+    statics: [],
+    paddle: { shape: 0, position: [0, -0.5, 0], rotation: UPRIGHT, spin: 0.5 },
+    bodies: [{ shape: 1, position: [1, 0.25, 0], rotation: UPRIGHT }],
+  };
+  const [[x, y, z]] = await posesAfter(engine, scene, 240);
+  expect(y).toBeCloseTo(0.25, 1);
+  expect(Math.atan2(-z, x)).toBeCloseTo(0.5 * 240 * TIME_STEP, 1);
+});
+
+test.each(Object.keys(ENGINES))('%s stands a compound on its parts, and tips it by their mass', async (engine) => {
+  const foot = { shape: { kind: 'box', half: [0.5, 0.5, 0.5] }, position: [0, -1, 0] };
+  const overhang = (x) => ({ kind: 'compound', parts: [foot, { ...foot, position: [x, 0, 0] }] });
+  // The centre of mass is at x / 2, and the edge of the foot at 0.5.
+  const scene = {
+    shapes: [overhang(0.8), overhang(1.2), { kind: 'box', half: [20, 1, 20] }],
+    statics: [{ shape: 2, position: [0, -1, 0], rotation: UPRIGHT }],
+    bodies: [0, 1].map((shape) => ({ shape, position: [0, 1.5, 5 * shape], rotation: UPRIGHT })),
+  };
+  const [standing, tipped] = await posesAfter(engine, scene, 120);
+  expect(Math.hypot(standing[0], standing[1] - 1.5, standing[2])).toBeLessThan(0.03);
+  expect(tipped[0]).toBeGreaterThan(0.5);
+});
+
+test.each(Object.keys(ENGINES))('%s creates and destroys visitors, again and again', async (engine) => {
+  const { simulate } = await ENGINES[engine]();
+  const simulation = await simulate(churn(1, 1), { threads: 1, profile: false });
+  for (let visit = 0; visit < 3; visit++) {
+    const dismiss = simulation.admit();
+    simulation.step();
+    expect(simulation.castDown(0, 2, 0, 4)).toBeCloseTo(1.5, 1);
+    dismiss();
+    simulation.step();
+    expect(simulation.castDown(0, 2, 0, 4)).toBe(Infinity);
+  }
+  simulation.destroy();
+});
+
+test.each(Object.keys(ENGINES))('%s keeps the stirred heap moving', async (engine) => {
+  const scene = stirred(60, 1);
+  const [before, after] = [await posesAfter(engine, scene, 490), await posesAfter(engine, scene, 550)];
+  const moved = after.filter(([x, , z], i) => Math.hypot(x - before[i][0], z - before[i][2]) > 0.1);
+  expect(moved.length).toBeGreaterThan(10);
 });

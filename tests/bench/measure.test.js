@@ -1,8 +1,10 @@
 import { expect, test } from 'vitest';
 import { ENGINES } from '../../bench/engines/index.js';
+import { countGarbage } from '../../bench/garbage.js';
 import { contestants, measure } from '../../bench/measure.js';
 import { formatMeasurement } from '../../bench/report.js';
 import { meshBuild, terrainHeight } from '../../bench/scenes/terrain.js';
+import { percentile } from '../../bench/statistics.js';
 
 const JOB = { engine: 'cairn', threads: 1, seed: 1, profile: false };
 
@@ -45,4 +47,37 @@ test('sleepers are timed against the same bodies alone', async () => {
   const measurement = await measure({ ...JOB, scene: 'sleepers', size: 3, steps: 70 });
   expect(measurement.work).toBe('3 bodies, 70 steps, among 3000 static and 300 sleeping bodies');
   expect(formatMeasurement(measurement)).toMatch(/[\d.]+ × alone, escapes 0/);
+});
+
+test('scaling is measured at three sizes, on one thread', () => {
+  expect(contestants('scale-joints', ['cairn', 'jolt'], [2])).toEqual(
+    [1000, 10000, 100000].map((size) => ({ engine: 'cairn', threads: 1, size })),
+  );
+});
+
+test('the 99th percentile leaves out one value in a hundred', () => {
+  const falling = Array.from({ length: 400 }, (_, i) => 400 - i);
+  expect([percentile(falling, 99), percentile([7], 99)]).toEqual([396, 7]);
+});
+
+test('the stirred heap gives its median and 99th-percentile step', async () => {
+  const { parts, work } = await measure({ ...JOB, scene: 'stirred', size: 10, steps: 20 });
+  expect(work).toBe('10 bodies, 20 steps');
+  expect(parts.p99).toBeGreaterThanOrEqual(parts.median);
+});
+
+test('churn adds up its parts, and its rays hit the share of the grid that the bodies cover', async () => {
+  const { ms, parts, quality } = await measure({ ...JOB, scene: 'churn', size: 64 });
+  expect(ms).toBe(parts.create + parts.destroy + parts.steps);
+  // Half of the columns are unit squares and half are discs, in cells of 4 m².
+  expect(quality.share).toBeCloseTo((1 + Math.PI / 4) / 8, 1);
+});
+
+test('garbage is counted across collections', async () => {
+  const kept = [];
+  const bytes = await countGarbage(() => {
+    for (let i = 0; i < 10_000; i++) kept[0] = new Array(1000).fill(i);
+  });
+  // Eight bytes an element.
+  expect(bytes / 8e7).toBeCloseTo(1, 1);
 });

@@ -7,9 +7,16 @@ const distinct = (scene, axis) => new Set(scene.bodies.map((body) => body.positi
 
 function boundingRadius(shape) {
   if (shape.kind === 'sphere') return shape.radius;
+  if (shape.kind === 'capsule') return shape.half + shape.radius;
+  if (shape.kind === 'compound') return Math.max(...shape.parts.map(partReach));
   if (shape.kind === 'box') return Math.hypot(...shape.half);
   const count = shape.points.length / 3;
   return Math.max(...Array.from({ length: count }, (_, i) => Math.hypot(...shape.points.slice(3 * i, 3 * i + 3))));
+}
+
+function partReach({ shape, position }) {
+  if (shape.kind !== 'box') return Math.hypot(...position) + boundingRadius(shape);
+  return Math.hypot(...position.map((value, axis) => Math.abs(value) + shape.half[axis]));
 }
 
 test('the pyramid has 100 rows, one box deep', () => {
@@ -23,6 +30,34 @@ test('a pyramid takes the nearest whole number of rows, each resting on the one 
     [0.5, 0.5, 0],
     [0, 1.5, 0],
   ]);
+});
+
+test('196 pyramids of ten rows stand apart on the ground', () => {
+  const { bodies, shapes } = build('pyramids');
+  const tops = bodies.map((body) => body.position).filter(([, y]) => y === 9.5);
+  expect([bodies.length, tops.length]).toEqual([196 * 55, 196]);
+  const distances = tops.flatMap(([x, , z], i) => tops.slice(0, i).map((top) => Math.hypot(x - top[0], z - top[2])));
+  expect(Math.min(...distances)).toBeGreaterThan(11);
+  expect(Math.max(...tops.flat().map(Math.abs)) + 5).toBeLessThan(shapes[1].half[0]);
+});
+
+test('the parts of a compound do not overlap', () => {
+  const extent = (shape) =>
+    shape.half?.length ? shape.half : [shape.radius, shape.radius + (shape.half ?? 0), shape.radius];
+  const gap = (a, b) =>
+    Math.max(
+      ...[0, 1, 2].map((k) => Math.abs(a.position[k] - b.position[k]) - extent(a.shape)[k] - extent(b.shape)[k]),
+    );
+  const gaps = build('compounds').shapes.flatMap(({ parts = [] }) =>
+    parts.flatMap((a, i) => parts.slice(0, i).map((b) => gap(a, b))),
+  );
+  expect(Math.min(...gaps)).toBeCloseTo(0, 9);
+});
+
+test('the stirred heap starts above its paddle', () => {
+  const { bodies, shapes, paddle } = build('stirred');
+  const lowest = Math.min(...bodies.map(({ shape, position }) => position[1] - boundingRadius(shapes[shape])));
+  expect(lowest).toBeGreaterThan(paddle.position[1] + shapes[paddle.shape].half[1]);
 });
 
 test('the pile is 20 by 25 by 20 boxes, 5 cm apart and 2 m up', () => {
@@ -85,6 +120,8 @@ describe.each([
   ['heap', 1000],
   ['heap', 1500],
   ['hulls', 2000],
+  ['stirred', 1000],
+  ['compounds', 1000],
   ['small', 20],
 ])('%s of %i bodies', (name, size) => {
   const scene = build(name, size, 7);

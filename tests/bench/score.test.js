@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { compare } from '../../bench/compare.js';
+import { compare, isOutOfReach } from '../../bench/compare.js';
 import { jointGrid } from '../../bench/scenes/joint-grid.js';
 import { heap } from '../../bench/scenes/pits.js';
 import { pile, pyramid } from '../../bench/scenes/stacks.js';
@@ -91,9 +91,10 @@ test('a pose that is not a number never scores well', () => {
   }
 });
 
+const rounds = (engine, threads, times, collapsed = false) =>
+  times.map((ms) => ({ engine, threads, ms, quality: { kind: 'drift', value: 0, collapsed } }));
+
 test('ratios come from medians, and a collapsed peer is not the one to beat', () => {
-  const rounds = (engine, threads, times, collapsed = false) =>
-    times.map((ms) => ({ engine, threads, ms, quality: { kind: 'drift', value: 0, collapsed } }));
   const { rows, bestPeer } = compare([
     rounds('cairn', 1, [100, 6, 5]),
     rounds('cairn', 2, [3, 5]),
@@ -104,4 +105,22 @@ test('ratios come from medians, and a collapsed peer is not the one to beat', ()
   expect(bestPeer).toBe('jolt');
   expect(rows[0]).toMatchObject({ ms: 6, toRapier: 0.5, toJolt: 0.75, toBestPeer: 0.75, speedUp: undefined });
   expect(rows[1]).toMatchObject({ ms: 4, speedUp: 1.5 });
+});
+
+test('only a peer that cannot be the best is spared further rounds', () => {
+  const all = [
+    rounds('cairn', 1, [100]),
+    rounds('rapier', 1, [10]),
+    rounds('jolt', 1, [14]),
+    rounds('jolt', 1, [16]),
+    rounds('havok', 1, [1], true),
+    [],
+  ];
+  expect(all.map((own) => isOutOfReach(own, all))).toEqual([false, false, false, true, true, false]);
+});
+
+test('growth is scaled to exactly ten times the bodies', () => {
+  const rung = (ms, bodies, worldBytes) => [{ ...rounds('cairn', 1, [ms])[0], details: { bodies, worldBytes } }];
+  const { rows } = compare([rung(1, 100, 50), rung(24, 2000, 1000)], true);
+  expect(rows.map((row) => row.growth)).toEqual([undefined, { time: 12, memory: 10 }]);
 });

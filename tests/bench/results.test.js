@@ -1,0 +1,109 @@
+import { spawnSync } from 'node:child_process';
+import { copyFileSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { expect, onTestFinished, test } from 'vitest';
+import { compare } from '../../bench/compare.js';
+import { drawChart } from '../../bench/publish/chart.js';
+import { publish } from '../../bench/publish/manual.js';
+import { formatResults } from '../../bench/report.js';
+import { mergeResults } from '../../bench/results.js';
+import { ROOT } from '../../scripts/lib/system.js';
+
+function makeFolder() {
+  const folder = mkdtempSync(join(tmpdir(), 'cairn-bench-'));
+  onTestFinished(() => rmSync(folder, { recursive: true }));
+  return folder;
+}
+
+/** `times` lists engine, threads and milliseconds. Havok collapses. */
+function result(scene, times, runtime = 'Node 20.19.0') {
+  const rounds = times.map(([engine, threads, ms]) => {
+    const quality = { kind: 'escapes', value: 0, collapsed: engine === 'havok' };
+    return [{ scene, engine, threads, ms, unit: 'a step', work: '9 bodies', quality }];
+  });
+  return { scene, runtime, date: '2030-01-02', seed: 1, ...compare(rounds) };
+}
+
+const run = (...scenes) => ({ machine: 'Abacus, 2 cores', gzippedBytes: 123_456, scenes });
+const bench = (...args) => spawnSync(process.execPath, [join(ROOT, 'bench/run.js'), ...args], { encoding: 'utf8' });
+
+const HEAP = {
+  ...result('heap', [
+    ['cairn', 1, 2],
+    ['cairn', 2, 1.25],
+    ['cairn', 8, 1.5],
+    ['rapier', 1, 5],
+    ['havok', 1, 1],
+  ]),
+  profile: { step: 2, serial: 0.1 },
+};
+
+test('a later run replaces whole scenes of the same runtime, and the rest stay in order', () => {
+  const inFirefox = result('heap', [['cairn', 1, 3]], 'Firefox 140');
+  const again = result('heap', [['cairn', 1, 4]]);
+  const pile = result('pile', [['cairn', 1, 5]]);
+  expect(mergeResults([run(inFirefox, HEAP), run(again, pile)]).scenes).toEqual([pile, again, inFirefox]);
+  expect(() => mergeResults([run(), { ...run(), machine: 'Slide rule' }])).toThrow('one machine');
+});
+
+test('the serial share is printed only when the profile has it', () => {
+  expect(formatResults(run(HEAP))).toMatch(/serial share\n.* 5\.0%/);
+  expect(formatResults(run({ ...HEAP, profile: { step: 2 } }))).not.toContain('serial');
+});
+
+test('the report replaces the results in the manual, and nothing else', () => {
+  const folder = makeFolder();
+  const [original, copy] = [join(ROOT, 'docs'), folder].map((place) => join(place, 'performance.md'));
+  copyFileSync(original, copy);
+  publish(
+    run(
+      result('pile', [
+        ['cairn', 1, 1],
+        ['jolt', 1, 2],
+      ]),
+    ),
+    folder,
+  );
+  publish(run(HEAP), folder);
+
+  const [before, after] = [original, copy].map((path) => readFileSync(path, 'utf8').split(/<!--.*results -->/));
+  expect([after[0], after[2]]).toEqual([before[0], before[2]]);
+  expect(after[1]).toContain('2030-01-02. Hardware: Abacus, 2 cores');
+  expect(after[1]).toContain('| heap | 9 bodies | a step | 2.00 | 5.00 | 1.00, collapsed | **0.40** (Rapier) |');
+  expect(after[1]).toContain('| heap | 2.00 | 1.25 | 1.50 | 1.60 | 1.20 | 5.0% |');
+  expect(after[1]).toContain('123 kB');
+  expect(after[1]).not.toContain('pile');
+  expect(readFileSync(join(folder, 'performance.svg'), 'utf8')).toBe(drawChart(run(HEAP)));
+});
+
+test('bars are in proportion to time, and hollow for a collapse', () => {
+  const bars = [...drawChart(run(HEAP)).matchAll(/<rect x.* width="(\d+)".* fill="(.+?)"/g)];
+  expect(bars.map(([, width]) => width / bars[2][1])).toEqual([2, 5, 1]);
+  expect(bars.map(([, , fill]) => fill === 'none')).toEqual([false, false, true]);
+});
+
+test('a saved run reads back as it was printed', () => {
+  const path = join(makeFolder(), 'run.json');
+  const measured = bench(
+    '--scenes=start,small',
+    '--engines=cairn',
+    '--threads=1',
+    '--rounds=1',
+    '--steps=5',
+    `--save=${path}`,
+    '--json',
+  );
+  expect(measured.status, measured.stderr).toBe(0);
+  const [start, small] = JSON.parse(measured.stdout).scenes;
+  expect(start.rows[0].rounds).toHaveLength(3);
+  expect(small.profile).toHaveProperty('solve');
+  expect(JSON.parse(bench(`--from=${path}`, '--json').stdout).scenes).toEqual([small, start]);
+});
+
+test.each([
+  [['--from=package.json'], '--from cannot use package.json'],
+  [['--browser', '--scenes=start'], '--browser cannot measure start'],
+])('%j is refused', (args, message) => {
+  expect(bench(...args)).toMatchObject({ status: 2, stderr: expect.stringContaining(message) });
+});
