@@ -10,8 +10,9 @@ import { succeed } from './result.js';
 
 /** The options of a drive, or for a `rotation` those of a ball too. */
 export function draftTargets(call: string, handle: JointHandle, half: 'position' | 'rotation'): Pointer {
+  const options = handle.options();
   const { name } = handle.kind;
-  if (name === 'drive' || (name === 'ball' && half === 'rotation')) return handle.options();
+  if (name === 'drive' || (name === 'ball' && half === 'rotation')) return options;
   const kinds = half === 'rotation' ? 'a drive or a ball' : 'a drive';
   throw new PhysicsError(
     'WRONG_CONSTRAINT',

@@ -1,8 +1,11 @@
 // Fails each allocation of a small simulation in turn. The leak checker sees whatever a failure leaves behind.
+#include <math.h>
+
 #include "support/harness.h"
 #include "support/scene.h"
 
 #define BODIES 24
+#define JOINTS 18
 #define STEPS 40
 
 // A call that ran out of memory has changed nothing, so it is simply made again.
@@ -16,6 +19,32 @@ static void add_body(cn_World* world, cn_Shape* shape, int32_t index) {
     cn_BodyId id = 0;
     RETRY(cn_body_create(world, shape, &def, &id));
     CHECK_EQUAL(id, index + 1);
+}
+
+// A chain of every kind along the upper bodies, with some links that break.
+static void add_joint(cn_World* world, uint32_t index) {
+    cn_JointDef def;
+    REQUIRE(cn_joint_defaults(world, index % (CN_JOINT_DRIVE + 1), BODIES - index, BODIES - index - 1, &def) == CN_OK);
+    def.options.break_force = (float)(index % 3 == 0);
+    cn_JointId id = 0;
+    RETRY(cn_joint_create(world, &def, &id));
+    CHECK_EQUAL(id, index + 1);
+}
+
+static void meddle_with_joints(cn_World* world) {
+    const cn_JointId six_dof = CN_JOINT_SIX_DOF + 1;
+    for (uint32_t axis = 0; axis <= CN_AXIS_ANGLE; axis++) {
+        cn_AxisDef def = {.axis = axis, .min = -INFINITY, .max = 2, .friction = 1};
+        RETRY(cn_joint_set_axis(world, six_dof, &def));
+    }
+    for (cn_JointId id = 1; id <= JOINTS; id++) {
+        cn_JointOptions options;
+        REQUIRE(cn_joint_options(world, id, &options) == CN_OK);
+        options.enabled = id % 5 != 0;
+        options.collide = id % 2;
+        RETRY(cn_joint_set_options(world, id, &options));
+    }
+    RETRY(cn_joint_destroy(world, 2));
 }
 
 static void meddle(cn_World* world, cn_BodyId id) {
@@ -36,6 +65,7 @@ static void check_failed_world(cn_World* world, cn_Shape* shape) {
     CHECK_EQUAL(cn_world_step(world, 1, 1), CN_WORLD_FAILED);
     CHECK_EQUAL(cn_body_create(world, shape, &def, &id), CN_WORLD_FAILED);
     CHECK_EQUAL(cn_body_destroy(world, 1), CN_WORLD_FAILED);
+    CHECK_EQUAL(cn_joint_destroy(world, 1), CN_WORLD_FAILED);
     CHECK_EQUAL(cn_body_set_velocity(world, BODIES, 1, 0, 0), CN_WORLD_FAILED);
     CHECK_EQUAL(cn_body_state(world, 1)->position.y, -0.5);
     CHECK(cn_body_mass(world, BODIES) > 0);
@@ -49,9 +79,11 @@ static uint64_t simulate(cn_Shape* shape) {
     cn_World* world = NULL;
     RETRY(cn_world_create(&def, &world));
     for (int32_t i = 0; i < BODIES; i++) add_body(world, shape, i);
+    for (uint32_t i = 0; i < JOINTS; i++) add_joint(world, i);
 
     cn_Result result = CN_OK;
     for (int32_t step = 0; step < STEPS && result == CN_OK; step++) {
+        if (step == 3) meddle_with_joints(world);
         if (step % 10 == 5) meddle(world, 5 + 3 * (step / 10));
         result = cn_world_step(world, 1.0F / 60, 1);
     }

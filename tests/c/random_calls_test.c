@@ -1,12 +1,15 @@
 // Seeded runs of every kind of call, with the engine's validators on.
+#include <math.h>
 #include <stdlib.h>
 
 #include "support/harness.h"
+#include "support/random_joints.h"
 #include "support/scene.h"
 #include "support/shape_set.h"
 
 #define FIRST_BODIES 200
 #define MAX_IDS 600
+#define MAX_JOINTS 400
 #define ROUNDS 150
 
 typedef struct Run {
@@ -17,8 +20,10 @@ typedef struct Run {
     cn_BodyId live[MAX_IDS]; // All but the ground.
     int32_t live_count;
     cn_BodyId last_id;
+    cn_BodyId joined[MAX_JOINTS + 1][2]; // The bodies of each joint. `a` is zero once it is gone.
+    cn_JointId last_joint;
     bool touching[MAX_IDS + 1][MAX_IDS + 1]; // As the events have told it.
-    int32_t touching_count, events_seen, pauses;
+    int32_t touching_count, events_seen, pauses, breaks;
     uint64_t trace; // Of every hash and list that the steps have given.
 } Run;
 
@@ -102,7 +107,42 @@ static void create_body(Run* run) {
     run->live[run->live_count++] = run->last_id = id;
 }
 
+static void create_joint(Run* run, cn_BodyId a) {
+    if (run->last_joint == MAX_JOINTS) return;
+    cn_BodyId b = run->live[random_below(&run->random, run->live_count)];
+    // Otherwise the world, or the ground.
+    if (b == a || random_chance(&run->random, 0.2)) b = (cn_BodyId)random_below(&run->random, 2);
+    cn_JointId id = 0;
+    REQUIRE(random_joint(&run->random, run->world, a, b, &id) == CN_OK && id == ++run->last_joint);
+    run->joined[id][0] = a;
+    run->joined[id][1] = b;
+}
+
+static void call_on_joint(Run* run) {
+    cn_JointId id = (cn_JointId)random_below(&run->random, (int32_t)run->last_joint + 1);
+    bool live = run->joined[id][0] != 0;
+    if (live && random_chance(&run->random, 0.8)) {
+        CHECK_EQUAL(random_joint_change(&run->random, run->world, id), CN_OK);
+        return;
+    }
+    CHECK_EQUAL(cn_joint_destroy(run->world, id), live ? CN_OK : CN_UNKNOWN_JOINT);
+    run->joined[id][0] = 0;
+}
+
+static bool joins(const Run* run, cn_JointId joint, cn_BodyId body) {
+    return run->joined[joint][0] == body || (run->joined[joint][0] != 0 && run->joined[joint][1] == body);
+}
+
 static void destroy_body(Run* run, int32_t place) {
+    cn_JointId listed[MAX_JOINTS];
+    uint32_t count = cn_body_joints(run->world, run->live[place], listed, MAX_JOINTS);
+    uint32_t found = 0;
+    for (cn_JointId id = run->last_joint; id > 0; id--) {
+        if (!joins(run, id, run->live[place])) continue;
+        CHECK(found < count && listed[found++] == id);
+        run->joined[id][0] = 0;
+    }
+    CHECK_EQUAL(found, count);
     CHECK_EQUAL(cn_body_destroy(run->world, run->live[place]), CN_OK);
     run->live[place] = run->live[--run->live_count];
 }
@@ -162,7 +202,7 @@ static cn_Result call_on_body(Run* run, cn_BodyId id) {
 }
 
 static void make_call(Run* run) {
-    int32_t kind = random_below(&run->random, 100);
+    int32_t kind = random_below(&run->random, 130);
     int32_t place = random_below(&run->random, run->live_count);
     if (kind < 15 || run->live_count == 0) {
         create_body(run);
@@ -176,6 +216,10 @@ static void make_call(Run* run) {
         CHECK_EQUAL(cn_world_set_gravity(run->world, 0, random_float(&run->random, -15, -5), 0), CN_OK);
     } else if (kind == 33) {
         REQUIRE(cn_body_set_transform(run->world, 1, &(Position){0.01 * place, -1, 0}, NULL) == CN_OK);
+    } else if (kind >= 115) {
+        call_on_joint(run);
+    } else if (kind >= 100) {
+        create_joint(run, run->live[place]);
     } else {
         CHECK_EQUAL(call_on_body(run, run->live[place]), CN_OK);
     }
@@ -222,6 +266,34 @@ static void check_bodies(Run* run, const cn_BodyState* before) {
     CHECK_EQUAL(cn_world_active_count(run->world), awake);
 }
 
+static void check_joints(Run* run) {
+    for (cn_JointId id = 1; id <= run->last_joint; id++) {
+        cn_JointState state;
+        bool live = cn_joint_state(run->world, id, &state) == CN_OK;
+        REQUIRE(live == (run->joined[id][0] != 0));
+        if (!live) continue;
+        CHECK(state.a == run->joined[id][0] && state.b == run->joined[id][1]);
+        CHECK(vec3_within(state.force, CN_MAX_LOAD) && vec3_within(state.torque, CN_MAX_LOAD));
+        double measures[2];
+        REQUIRE(cn_joint_measure(run->world, id, id % CN_AXIS_COUNT, measures) == CN_OK);
+        CHECK(isfinite(measures[0]) && isfinite(measures[1]));
+        run->trace = hash_number(hash_number(run->trace, state.force.y), (float)measures[0]);
+    }
+}
+
+static void check_broken(Run* run) {
+    uint32_t count;
+    const cn_JointId* broken = cn_world_broken(run->world, &count);
+    for (uint32_t i = 0; i < count; i++) {
+        cn_JointState state;
+        cn_JointOptions options;
+        CHECK(cn_joint_state(run->world, broken[i], &state) == CN_OK && state.broken);
+        CHECK(cn_joint_options(run->world, broken[i], &options) == CN_OK && !options.enabled);
+        run->trace = hash_word(run->trace, broken[i]);
+    }
+    run->breaks += (int32_t)count;
+}
+
 // A body touches all that the events have said it does.
 static void check_touching(Run* run, cn_BodyId id) {
     const cn_Touch* touches = NULL;
@@ -263,6 +335,7 @@ static void pre_solve(Run* run) {
     }
     CHECK_EQUAL(cn_body_destroy(run->world, 1), CN_WORLD_LOCKED);
     CHECK_EQUAL(cn_world_step(run->world, 1, 1), CN_WORLD_LOCKED);
+    CHECK_EQUAL(cn_joint_destroy(run->world, 1), CN_WORLD_LOCKED);
     run->pauses++;
 }
 
@@ -276,6 +349,8 @@ static void step(Run* run) {
     follow_events(run);
     for (int32_t i = 0; i < run->live_count; i += 5) check_touching(run, run->live[i]);
     check_bodies(run, before);
+    check_joints(run);
+    check_broken(run);
     run->trace = hash_word(run->trace, scene_hash(run->world));
 }
 
@@ -287,6 +362,7 @@ static uint64_t play(uint64_t seed, uint32_t threads, bool optimizing) {
     shape_set_make(&run->random, run->shapes);
     // Crowded worlds give the threads work; sparse ones fall asleep.
     for (int32_t i = 0; i < (seed % 2 ? FIRST_BODIES : FIRST_BODIES / 10); i++) create_body(run);
+    for (int32_t i = 0; i < run->live_count; i += 3) create_joint(run, run->live[i]);
 
     for (int32_t round = 0; round < ROUNDS; round++) {
         describe_case("seed %d, %u threads, round %d", (int)seed, threads, round);
@@ -297,12 +373,12 @@ static uint64_t play(uint64_t seed, uint32_t threads, bool optimizing) {
     for (int32_t i = 0; i < SET_SIZE; i++) cn_shape_release(run->shapes[i]);
     while (run->live_count > 0) destroy_body(run, random_below(&run->random, run->live_count));
     step(run);
-    CHECK(run->events_seen > 0 && run->pauses > 0);
+    CHECK(run->events_seen > 0 && run->pauses > 0 && run->breaks > 0);
     CHECK_EQUAL(run->touching_count, 0);
     cn_Stats stats;
     cn_world_stats(run->world, &stats);
     CHECK_EQUAL(stats.bodies, 1);
-    CHECK_EQUAL(stats.pairs + stats.contacts + stats.islands, 0);
+    CHECK_EQUAL(stats.pairs + stats.contacts + stats.islands + stats.joints, 0);
 
     uint64_t trace = run->trace;
     cn_world_destroy(run->world);

@@ -1,10 +1,14 @@
 import {
   type Body,
+  type Constraint,
+  type ConstraintAxis,
   type Contact,
   type Material,
   Motion,
+  Motor,
   PhysicsError,
   Shape,
+  type Spring,
   World,
   type WorldOptions,
 } from 'cairn-physics';
@@ -26,6 +30,15 @@ world.onPreSolve = (contact) => {
   // @ts-expect-error
   contact.speed = 0;
 };
+const soft: Spring = { frequency: 2 };
+export const door: Constraint = world.hinge(ball, null, [0, 0, 0], [0, 1, 0], { max: 1, spring: soft });
+door.motor(Motor.Position, 1);
+door.set({ motor: { speed: 1, maxForce: 5 }, breakForce: 10 });
+export const lift: ConstraintAxis = world.sixDof(ball, floor, {}, { position: [0, 1, 0] }, { x: 'locked' }).axis('y');
+lift.set({ limitSpring: { stiffness: 10, acceleration: true } });
+world.drive(ball, null, { linear: 'free', upright: [0, 1, 0] }).set({ angular: soft });
+export const load: Float32Array = door.force(new Float32Array(3));
+export const snapped: readonly Constraint[] = world.broken;
 new World()[Symbol.dispose]();
 
 // These would pass if the declarations had decayed to `any`.
@@ -33,5 +46,11 @@ new World()[Symbol.dispose]();
 world.step('1/60');
 // @ts-expect-error
 world.body(Shape.sphere(1), { bounciness: 1 });
+// @ts-expect-error
+door.axis('sideways');
+// @ts-expect-error
+door.set({ point: [0, 0, 0] });
+// @ts-expect-error
+world.fixed(ball, null, { spring: { damping: 1 } });
 // @ts-expect-error
 ball.x = 1;
