@@ -3,7 +3,7 @@ import type { AxisOptions, MotorOptions } from './axis-options.js';
 import { checkNumber, invalid, isRecord } from './check.js';
 import { PhysicsError } from './error.js';
 import { type Field, type Fields, floatField, writeRecord } from './fields.js';
-import { getF32, getU32, setF32, setU32, words } from './heap.js';
+import { floats, getU32, setF32, setU32, words } from './heap.js';
 import { AXIS, AXIS_DEF, LIMITS, SPRING_MODE } from './layout.js';
 import type { Pointer } from './native.js';
 import { setSpring, springField, springMode } from './spring-fields.js';
@@ -16,7 +16,8 @@ export const MOTOR_FREQUENCY = 2;
 export function boundField(offset: number): Field {
   return (struct, value, name) => {
     const bound = checkNumber(name, value, 0, maxLoad);
-    setF32(struct + offset, bound === 0 ? 0 : Math.max(bound, 1 / maxLoad));
+    const at = struct + offset;
+    floats(at + 4)[at >>> 2] = bound === 0 ? 0 : Math.max(bound, 1 / maxLoad);
   };
 }
 
@@ -48,13 +49,15 @@ export function clearMotor(def: Pointer): void {
 /** Checks the two limits together, once both are written. `minName` and `maxName` are what an error calls them. */
 export function checkLimits(def: Pointer, minName: string, maxName: string): void {
   const axis = getU32(def + AXIS_DEF.axis);
-  if (axis >= AXIS.radiusX && axis <= AXIS.angle && getF32(def + AXIS_DEF.max) < 0) {
+  // Read in place: a getter would box what it returns wherever it is not inlined.
+  const memory = floats(def + AXIS_DEF.size);
+  const min = memory[(def + AXIS_DEF.min) >>> 2] as number;
+  const max = memory[(def + AXIS_DEF.max) >>> 2] as number;
+  if (axis >= AXIS.radiusX && axis <= AXIS.angle && max < 0) {
     throw new PhysicsError('INVALID_ARGUMENT', `${maxName} must be at least 0, as this axis is never negative`);
   }
-  if (getF32(def + AXIS_DEF.min) > getF32(def + AXIS_DEF.max)) {
-    const [min, max] = [AXIS_DEF.min, AXIS_DEF.max].map((offset) => Number(getF32(def + offset).toPrecision(7)));
-    throw invalid(minName, `at most the upper limit, ${max}`, min);
-  }
+  if (min > max)
+    throw invalid(minName, `at most the upper limit, ${Number(max.toPrecision(7))}`, Number(min.toPrecision(7)));
 }
 
 export const MOTOR_FIELDS: Fields<MotorOptions> = {

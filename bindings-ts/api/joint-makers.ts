@@ -34,8 +34,6 @@ function frameField(position: number, rotation: number): Field {
 const point = positionField(JOINT_DEF.pointA);
 const axis = axisField(JOINT_DEF.axis);
 
-const TOO_FAR = 'each point must lie within 1e9 of its body';
-
 const MAKERS: Readonly<Record<ConstraintKind, Maker>> = {
   hinge: { kind: HINGE, places: { point, axis } },
   slider: { kind: SLIDER, places: { point, axis } },
@@ -44,12 +42,12 @@ const MAKERS: Readonly<Record<ConstraintKind, Maker>> = {
   distance: {
     kind: DISTANCE,
     places: { pointA: point, pointB: positionField(JOINT_DEF.pointB) },
-    refusal: `${TOO_FAR}, and of the other`,
+    refusal: 'pointA and pointB must lie within 1e9 of each other',
   },
   wheel: {
     kind: WHEEL,
     places: { point, suspensionAxis: axisField(JOINT_DEF.suspensionAxis), spinAxis: axis },
-    refusal: `suspensionAxis and spinAxis must not be parallel, and ${TOO_FAR}`,
+    refusal: 'suspensionAxis and spinAxis must not be parallel',
   },
   sixDof: {
     kind: SIX_DOF,
@@ -69,7 +67,7 @@ export function makeJoint(
   options: ConstraintOptions,
   ...placeValues: unknown[]
 ): Constraint {
-  const { kind: usual, places, refusal = TOO_FAR } = MAKERS[call];
+  const { kind: usual, places, refusal } = MAKERS[call];
   const kind = usual === BALL && (options as BallOptions | null)?.axis !== undefined ? BALL_WITH_AXIS : usual;
   owner.pointer();
   const first = bodyId(owner, `${call}: a`, a);

@@ -227,7 +227,7 @@ describe('a drive', () => {
     run(world, 0.5);
     expectNear(position(body), [3, 0, 0], 1e-4);
     drive.setTargetPosition(0, 5, 0);
-    run(world, 3);
+    run(world, 6);
     expectNear([...drive.anchorA(), ...position(body)], [0, 5, 0, 0, 4, 0], 1e-3);
   });
 

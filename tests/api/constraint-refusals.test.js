@@ -214,7 +214,7 @@ test('the options that place a constraint are checked', () => {
       for (const value of values) expectRefusal(() => join(kind, a, null, { [key]: value }), INVALID, key);
     }
     expectRefusal(() => world.wheel(a, null, X, [1, 2, 3], [-2, -4, -6]), INVALID, 'must not be parallel');
-    expectRefusal(() => world.ball(a, null, [1e11, 0, 0]), INVALID, 'within 1e9');
+    expectRefusal(() => world.distance(a, null, X, [1e11, 0, 0]), INVALID, 'within 1e9');
     expectRefusal(() => world.sixDof(a, null, { positon: X }, {}), 'UNKNOWN_OPTION', 'frameA');
   });
 });

@@ -244,6 +244,18 @@ test.each([
   expect(load.awake).toBe(false);
 });
 
+test('a target rotation is not rounded again by changes that change nothing', () => {
+  const { load, joint } = hang('drive');
+  const woken = [];
+  for (let i = 0; i < 200; i++) {
+    joint.setTargetRotation(Math.sin(i), 2, i / 7, 1);
+    load.sleep();
+    joint.setEnabled(true);
+    if (load.awake) woken.push(i);
+  }
+  expect(woken).toEqual([]);
+});
+
 test('a slow motor keeps its body awake until it is turned off', () => {
   const { world, load, joint } = hang('hinge');
   joint.motor(Velocity, 0.001);
@@ -289,10 +301,10 @@ test('an anchor stays put when its body gets another centre of mass or shape', (
   expectNear([...joint.anchorA(), ...position(load)], [0, -3, 0, 0, -3, 0], 1e-3);
 });
 
-test('every axis can be read on any kind, under either of its names', () => {
+test('axes that a kind cannot set can still be read, under either of their names', () => {
   const world = makeSpace();
   const body = world.body(BALL);
-  const joint = world.fixed(body, null);
+  const joint = join('wheel', body, null);
   body.set({ position: [2, -3, 6], rotation: turn([1, 0, 0], 0.5), velocity: [1, 2, 3], angularVelocity: [4, 0, 0] });
   const values = {
     x: 2,
@@ -325,7 +337,7 @@ test('every axis can be read on any kind, under either of its names', () => {
     [1, 2, 3, 4],
     1e-4,
   );
-  expectNear([joint.value(), joint.speed()], [7, 2], 1e-4);
+  expectNear([joint.value(), joint.speed(), joint.axis('distance').speed()], [0.5, 4, 2], 1e-4);
   expect(joint.axis('x')).toBe(joint.axis('x'));
 });
 

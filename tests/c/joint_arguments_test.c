@@ -124,6 +124,7 @@ TEST(bad_frames_make_no_joint) {
     defs[7].kind = defs[8].kind = CN_JOINT_SIX_DOF;
     defs[7].rotation_a = (cn_Quat){0, 0, 0, 0};
     defs[8].rotation_b.x = NAN;
+    defs[9].kind = CN_JOINT_DISTANCE;
     defs[9].point_a.y = 100.0 * CN_MAX_SIZE;
     for (int32_t i = 0; i < COUNT_OF(defs); i++) {
         describe_case("case %d", i);
@@ -137,7 +138,7 @@ TEST(each_kind_sets_only_its_own_axes_and_measures_all) {
         Fixture f = begin(kind);
         for (uint32_t axis = 0; axis < 40; axis++) {
             describe_case("kind %u, axis %u", kind, axis);
-            bool own = joint_kind_has_axis(kind, axis);
+            bool own = may_set_axis(kind, axis);
             cn_AxisDef def = {.axis = axis};
             double measures[2] = {0};
             CHECK_EQUAL(cn_joint_measure(f.world, JOINT, axis, measures),

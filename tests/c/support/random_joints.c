@@ -4,7 +4,7 @@
 
 #include "harness.h"
 
-bool joint_kind_has_axis(uint32_t kind, uint32_t axis) {
+bool may_set_axis(uint32_t kind, uint32_t axis) {
     static const uint32_t axes[CN_JOINT_DRIVE + 1] = {
         [CN_JOINT_HINGE] = 1U << CN_AXIS_ANGLE_X,
         [CN_JOINT_SLIDER] = 1U << CN_AXIS_X,
@@ -85,7 +85,7 @@ cn_Result random_joint(Random* random, cn_World* world, cn_BodyId a, cn_BodyId b
     def.axes = axes;
     double share = def.kind == CN_JOINT_SIX_DOF ? 0.25 : 0.6;
     for (uint32_t axis = 0; axis < CN_AXIS_COUNT; axis++) {
-        if (joint_kind_has_axis(def.kind, axis) && random_chance(random, share))
+        if (may_set_axis(def.kind, axis) && random_chance(random, share))
             axes[def.axis_count++] = random_axis(random, axis);
     }
     return cn_joint_create(world, &def, id);
@@ -96,7 +96,7 @@ cn_Result random_joint_change(Random* random, cn_World* world, cn_JointId id) {
     REQUIRE(cn_joint_state(world, id, &state) == CN_OK);
     for (int32_t tries = 0; tries < 8; tries++) {
         cn_AxisDef def = random_axis(random, (uint32_t)random_below(random, CN_AXIS_COUNT));
-        if (joint_kind_has_axis(state.kind, def.axis)) return cn_joint_set_axis(world, id, &def);
+        if (may_set_axis(state.kind, def.axis)) return cn_joint_set_axis(world, id, &def);
     }
     cn_JointOptions options;
     REQUIRE(cn_joint_options(world, id, &options) == CN_OK);

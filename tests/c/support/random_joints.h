@@ -5,7 +5,7 @@
 #include "random.h"
 
 // Whether the header lets a caller set this axis on this kind.
-bool joint_kind_has_axis(uint32_t kind, uint32_t axis);
+bool may_set_axis(uint32_t kind, uint32_t axis);
 
 // A joint of any kind near `a`. `b` may be zero.
 cn_Result random_joint(Random* random, cn_World* world, cn_BodyId a, cn_BodyId b, cn_JointId* id);
