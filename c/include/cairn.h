@@ -205,7 +205,7 @@ typedef struct cn_WorldDef {
     float penetration_slop;      ///< The collision tolerance. Negative: follow the size of the shapes.
     float speculative_distance;  ///< The gap below which resting shapes get a contact. Negative: follow their size.
     float contact_hertz;         ///< Stiffness, held to a sixth of the sub-step rate. Not 0. Negative: 9 a sub-step.
-    float joint_hertz;           ///< The same for joints, held to a third of the rate. Negative: 20 a sub-step.
+    float joint_hertz;           ///< The same for joints, held to 3/8 of the rate. Negative: 22.5 a sub-step.
     uint32_t sub_steps;          ///< Solver sub-steps in each collision step, at least 1.
     uint32_t threads;            ///< At least 1. Results never depend on it.
     uint32_t reserve_bodies;     ///< Reservations only save later growth.

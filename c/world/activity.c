@@ -69,7 +69,8 @@ void joint_update_activity(World* world, int32_t index) {
                   ((joint->flags & JOINT_B_DYNAMIC) && body_is_awake(world, joint->bodies[1]));
     if (active) {
         if (joint->active_index == NONE) joint->active_index = world->active_joints.count++;
-        world->active_joints.data[joint->active_index] = (ActiveJoint){index, joint->color, joint->plan};
+        world->active_joints.data[joint->active_index] =
+            (ActiveJoint){index, joint->color, (joint->flags & JOINT_STRAINED) != 0, joint->plan};
     } else if (joint->active_index != NONE) {
         ActiveJoint last = world->active_joints.data[--world->active_joints.count];
         world->active_joints.data[joint->active_index] = last;

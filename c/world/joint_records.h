@@ -65,6 +65,7 @@ enum {
     JOINT_BREAKABLE = 16,
     JOINT_JUMPED = 32, // Its bodies may have moved by any amount since it was last solved.
     JOINT_BROKEN = 64,
+    JOINT_STRAINED = 128, // It passes a great load on to other joints.
 };
 
 #define JOINT_ACTS (JOINT_A_DYNAMIC | JOINT_B_DYNAMIC)
@@ -108,6 +109,6 @@ typedef struct JointSetup {
 // A joint that is awake, with enough to sort it without reading it.
 typedef struct ActiveJoint {
     int32_t joint;
-    int32_t color;
+    uint16_t color, strained;
     JointPlan plan;
 } ActiveJoint;

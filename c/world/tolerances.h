@@ -25,6 +25,9 @@
 #define PUSH_OUT_SPEED 3.0F  // Metres a second: overlap is undone no faster.
 #define STICKING_SPEED 0.02F // Metres a second: slower slip counts as static friction.
 
+// Metres a second²: a body that passes on a load which alone would give it this acceleration is strained.
+#define STRAINING_ACCELERATION 100.0F
+
 INLINE float pair_slop(const World* world, const Shape* a, const Shape* b) {
     float slop = world->settings.penetration_slop;
     if (slop < 0) {

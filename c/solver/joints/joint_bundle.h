@@ -20,12 +20,12 @@ typedef struct JointSide {
     Wide3 inverse_mass;
     WideSym3 inverse_inertia;
     Wide3 arm; // From the centre of mass to where the impulse acts.
-    Wide3 lag; // The spin that the warm start lacks, since it repeats the impulse at the last arm.
     Wide3 local_arm;
 } JointSide;
 
 typedef struct JointBundle {
-    uint32_t dynamic[2];      // A bit for each lane.
+    uint32_t dynamic[2]; // A bit for each lane.
+    Softness softness;
     struct JointParts* parts; // Null if its joints only hold a point.
     JointSide a, b;
     Wide3 gap;     // From B's frame to A's.
@@ -50,9 +50,23 @@ INLINE Wide3 center_offset(const SolverBodies* bodies, const JointBundle* bundle
     return wide3_add(bundle->start_offset, wide3_from(f4_transpose(rows[0], rows[1], rows[2], rows[3])));
 }
 
-INLINE void side_move_arm(JointSide* side, Wide3 arm, Wide3 impulse) {
-    side->lag = wide_sym3_mul(&side->inverse_inertia, wide3_cross(wide3_sub(arm, side->arm), impulse));
+// The next warm start will repeat what the impulse did at the last arm. This has it add the difference.
+INLINE void side_move_arm(Forcing* forcings, JointSide* side, uint32_t dynamic, Wide3 arm, Wide3 impulse) {
+    if (dynamic != 0) {
+        F4x4 lag = wide3_rows(wide_sym3_mul(&side->inverse_inertia, wide3_cross(wide3_sub(arm, side->arm), impulse)));
+        UNROLLED
+        for (int32_t lane = 0; lane < LANES; lane++) {
+            if (dynamic >> lane & 1) forcings[side->bodies[lane]].free_spin -= lag.row[lane];
+        }
+    }
     side->arm = arm;
+}
+
+// Before the first sub-step there is no last arm, and no body is written.
+INLINE void joint_move_arms(const SolverBodies* bodies, JointBundle* bundle, Wide3 arm_a, Wide3 arm_b, bool started) {
+    side_move_arm(bodies->forcings, &bundle->a, started ? bundle->dynamic[0] : 0, arm_a, bundle->impulse);
+    side_move_arm(bodies->forcings, &bundle->b, started ? bundle->dynamic[1] : 0, arm_b,
+                  wide3_sub(WIDE3_ZERO, bundle->impulse));
 }
 
 // Adds a side's share of K: to the velocity of its frame, and to its spin, for a unit impulse along each world axis.
@@ -71,38 +85,35 @@ INLINE WideMat3 side_add_response(const JointSide* side, WideSym3* linear) {
     return (WideMat3){x, y, z};
 }
 
-// u. A push counts the lag.
-INLINE Motion joint_motion(const SolverBody* bodies, const JointBundle* bundle, bool pushing) {
+// u
+INLINE Motion joint_motion(const SolverBody* bodies, const JointBundle* bundle) {
     Motion a = gather_velocities(bodies, bundle->a.bodies);
-    if (pushing) a.angular = wide3_add(a.angular, bundle->a.lag);
+
     a.linear = wide3_add(a.linear, wide3_cross(a.angular, bundle->a.arm));
     Motion b = gather_velocities(bodies, bundle->b.bodies);
-    if (pushing) b.angular = wide3_sub(b.angular, bundle->b.lag);
+
     b.linear = wide3_add(b.linear, wide3_cross(b.angular, bundle->b.arm));
     return (Motion){wide3_sub(a.linear, b.linear), wide3_sub(a.angular, b.angular)};
 }
 
-INLINE Motion side_change(const JointSide* side, Wide3 impulse, const Wide3* torque, bool pushing) {
+INLINE Motion side_change(const JointSide* side, Wide3 impulse, const Wide3* torque) {
     Wide3 moment = wide3_cross(side->arm, impulse);
     Wide3 spin = wide_sym3_mul(&side->inverse_inertia, torque != NULL ? wide3_add(moment, *torque) : moment);
-    return (Motion){wide3_mul(side->inverse_mass, impulse), pushing ? wide3_add(spin, side->lag) : spin};
+    return (Motion){wide3_mul(side->inverse_mass, impulse), spin};
 }
 
-// Applies an impulse and, unless it is null, a torque. A push applies the lag as well.
-INLINE void joint_apply(SolverBody* bodies, const JointBundle* bundle, Wide3 impulse, const Wide3* torque,
-                        bool pushing) {
+// Applies an impulse and, unless it is null, a torque.
+INLINE void joint_apply(SolverBody* bodies, const JointBundle* bundle, Wide3 impulse, const Wide3* torque) {
     if (bundle->dynamic[0] != 0)
-        scatter_change(bodies, bundle->a.bodies, bundle->dynamic[0], side_change(&bundle->a, impulse, torque, pushing),
-                       false);
+        scatter_change(bodies, bundle->a.bodies, bundle->dynamic[0], side_change(&bundle->a, impulse, torque), false);
     if (bundle->dynamic[1] != 0)
-        scatter_change(bodies, bundle->b.bodies, bundle->dynamic[1], side_change(&bundle->b, impulse, torque, pushing),
-                       true);
+        scatter_change(bodies, bundle->b.bodies, bundle->dynamic[1], side_change(&bundle->b, impulse, torque), true);
 }
 
 // The speed at which a damped spring leaves an error C, where u₀ would be its speed with no impulse at all:
 //     (1 - a) u₀ - a β C
-INLINE F4 sprung_speed(const JointSolver* solver, F4 free_speed, F4 error) {
-    return (1 - solver->softness.scale) * free_speed - solver->softness.scale * solver->softness.push_rate * error;
+INLINE F4 sprung_speed(Softness softness, F4 free_speed, F4 error) {
+    return (1 - softness.scale) * free_speed - softness.scale * softness.push_rate * error;
 }
 
 INLINE F4 fastest_closing(F4 error, float usual) {

@@ -10,9 +10,14 @@
 #define BUNDLE_GRAIN 16
 
 // Locks and limits are damped springs, like contacts.
-#define DAMPING_RATIO 2.0F
-#define HERTZ_PER_SUB_STEP 20.0F
-#define MAX_HERTZ_PER_SUB_STEP_RATE 0.334F
+#define HERTZ_PER_SUB_STEP 22.5F
+#define MAX_HERTZ_PER_SUB_STEP_RATE 0.376F
+#define DAMPING_RATIO 5.0F
+
+// A load travels one joint a pass. Where it has far to go, closing errors sooner than it arrives feeds a bounce, and a
+// chain never comes to rest. So strained joints close them slowly, at the same stiffness, and get more passes.
+#define STRAINED_DAMPING_RATIO 20.0F
+#define STRAINED_PUSHES 3
 
 static void run(JointSolver* solver, Task* task, BundleRange range) {
     solver->first = range.first;
@@ -27,9 +32,12 @@ bool joints_prepare(JointSolver* solver, const SolverBodies* bodies) {
     if (!bodies->has_joints) return true;
     float wanted = world->settings.joint_hertz;
     if (wanted < 0) wanted = HERTZ_PER_SUB_STEP * (float)world->settings.sub_steps;
-    solver->softness = softness(min_f(wanted, MAX_HERTZ_PER_SUB_STEP_RATE / bodies->h), DAMPING_RATIO, bodies->h);
+    float hertz = min_f(wanted, MAX_HERTZ_PER_SUB_STEP_RATE / bodies->h);
+    solver->softness[false] = softness(hertz, DAMPING_RATIO, bodies->h);
+    solver->softness[true] = softness(hertz, STRAINED_DAMPING_RATIO, bodies->h);
     solver->inverse_h = 1 / bodies->h;
     solver->closing_speed = PUSH_OUT_SPEED * speed_unit(world);
+    solver->straining_speed = STRAINING_ACCELERATION * speed_unit(world) * bodies->h;
     if (!joints_seat(world, solver)) return false;
     bodies->rotations[0] = (F4){0, 0, 0, 1};
     run(solver, joint_bundles_prepare, (BundleRange){0, solver->bundle_count});
@@ -44,12 +52,18 @@ void joints_run(JointSolver* solver, Task* pass) {
     for (int32_t i = 0; i < solver->color_count; i++) run(solver, pass, solver->colors[i]);
 }
 
+void joints_push_strained(JointSolver* solver) {
+    for (int32_t pass = 0; pass < STRAINED_PUSHES; pass++) {
+        for (int32_t i = 0; i < solver->color_count; i++) run(solver, joints_push, solver->strained[i]);
+    }
+}
+
 void joints_warm_start(void* context, int32_t begin, int32_t end) {
     const JointSolver* solver = context;
     const JointBundle* bundles = solver->bundles + solver->first;
     for (const JointBundle* bundle = bundles + begin; bundle < bundles + end; bundle++) {
         joint_apply(solver->bodies->states, bundle, bundle->impulse,
-                    bundle->parts == NULL ? NULL : &bundle->parts->angular_impulse, false);
+                    bundle->parts == NULL ? NULL : &bundle->parts->angular_impulse);
     }
 }
 

@@ -11,7 +11,7 @@ typedef struct JointSeats {
     int32_t members[LANES]; // NONE in an empty lane.
     JointPlan plan;         // All that any of them needs.
     int32_t parts;          // Their first line in the joint scratch. A bundle of GROUP_POINT has none.
-    int32_t unused;
+    int32_t strained;
 } JointSeats;
 
 typedef struct JointSolver {
@@ -21,10 +21,11 @@ typedef struct JointSolver {
 
     int32_t bundle_count;
     BundleRange overflow;
-    BundleRange colors[OVERFLOW_COLOR]; // Those in use, in order.
+    BundleRange colors[OVERFLOW_COLOR];   // Those in use, in order.
+    BundleRange strained[OVERFLOW_COLOR]; // The part of each that gets more pushes.
     int32_t color_count;
-    Softness softness;
-    float inverse_h, closing_speed;
+    Softness softness[2]; // By strain.
+    float inverse_h, closing_speed, straining_speed;
     int32_t first; // A task's range counts from this bundle.
     _Atomic bool overloaded;
 } JointSolver;
@@ -34,6 +35,8 @@ bool joints_prepare(JointSolver* solver, const SolverBodies* bodies);
 
 // Runs one of the passes below, a colour at a time.
 void joints_run(JointSolver* solver, Task* pass);
+
+void joints_push_strained(JointSolver* solver);
 
 void joints_warm_start(void* context, int32_t begin, int32_t end);
 void joints_push(void* context, int32_t begin, int32_t end);

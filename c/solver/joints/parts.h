@@ -105,7 +105,7 @@ void parts_prepare(const SolverBodies* bodies, const JointSeats* seats, JointPar
 void parts_store(World* world, const JointParts* parts, int32_t lane, int32_t index);
 
 // Renews arms, rows and K.
-void parts_follow_bodies(const SolverBodies* bodies, JointBundle* bundle);
+void parts_follow_bodies(const SolverBodies* bodies, JointBundle* bundle, bool started);
 
 void parts_push(const JointSolver* solver, JointBundle* bundle);
 void parts_relax(const JointSolver* solver, JointBundle* bundle);

@@ -35,14 +35,15 @@ INLINE void push_row(Progress* progress, const JointRow* row, F4 impulse) {
     add_along(&progress->impulse, row, impulse);
 }
 
-INLINE F4 closing_speed(const JointSolver* solver, const JointRow* row, F4 free_speed, F4 error) {
+INLINE F4 closing_speed(const JointSolver* solver, Softness softness, const JointRow* row, F4 free_speed, F4 error) {
     F4 fastest = fastest_closing(error, measure_is_linear(row->measure) ? solver->closing_speed : CLOSING_SPIN);
-    return f4_clamp(sprung_speed(solver, free_speed, error), -fastest, fastest);
+    return f4_clamp(sprung_speed(softness, free_speed, error), -fastest, fastest);
 }
 
 // The speed that a limit allows toward it, or asks for away from it. `excess` is negative while there is room.
-INLINE F4 limit_speed(const JointSolver* solver, const JointRow* row, F4 free_speed, F4 excess, bool pushing) {
-    F4 beyond = pushing ? closing_speed(solver, row, free_speed, excess) : f4(0);
+INLINE F4 limit_speed(const JointSolver* solver, Softness softness, const JointRow* row, F4 free_speed, F4 excess,
+                      bool pushing) {
+    F4 beyond = pushing ? closing_speed(solver, softness, row, free_speed, excess) : f4(0);
     return f4_select(excess < f4(0), -excess * solver->inverse_h, beyond);
 }
 
@@ -57,7 +58,7 @@ INLINE void aim_spring(AxisSpring* part, const JointRow* row, float h) {
     part->most = f4_keep(both_ways | (error < f4(0)), bound);
 }
 
-INLINE void solve_axis(const JointSolver* solver, WideAxis* axis, Progress* progress, bool pushing) {
+INLINE void solve_axis(const JointSolver* solver, Softness softness, WideAxis* axis, Progress* progress, bool pushing) {
     const JointRow* row = &axis->row;
     F4 start = row_part(row, &progress->motion);
     F4 change = f4(0);
@@ -74,8 +75,8 @@ INLINE void solve_axis(const JointSolver* solver, WideAxis* axis, Progress* prog
     if (row->parts >> PART_HARD_LIMIT & 1) {
         F4* impulse = &axis->impulses[PART_HARD_LIMIT];
         F4 free_speed = start + row->inverse_mass * (change - *impulse);
-        F4 highest = limit_speed(solver, row, free_speed, row->value - axis->max, pushing);
-        F4 lowest = -limit_speed(solver, row, -free_speed, axis->min - row->value, pushing);
+        F4 highest = limit_speed(solver, softness, row, free_speed, row->value - axis->max, pushing);
+        F4 lowest = -limit_speed(solver, softness, row, -free_speed, axis->min - row->value, pushing);
         F4 next = f4_max(f4(0), row->mass * (lowest - free_speed)) + f4_min(f4(0), row->mass * (highest - free_speed));
         change += next - *impulse;
         *impulse = next;
@@ -149,8 +150,9 @@ INLINE Motion solve_parts(const JointSolver* solver, JointBundle* bundle, Motion
     F4 shares[MAX_LOCKS];
     for (int32_t i = 0; i < parts->lock_count; i++) {
         const JointRow* row = &parts->locks[i].row;
-        F4 wanted =
-            pushing ? closing_speed(solver, row, row_part(row, &u), row->value - parts->locks[i].target) : f4(0);
+        F4 wanted = pushing ? closing_speed(solver, bundle->softness, row, row_part(row, &u),
+                                            row->value - parts->locks[i].target)
+                            : f4(0);
         shares[i] = row->mass * (wanted - row_part(row, &progress.motion));
         add_response(&progress.motion, &row->response, shares[i]);
     }
@@ -168,7 +170,7 @@ INLINE Motion solve_parts(const JointSolver* solver, JointBundle* bundle, Motion
     }
     for (WidePull* pull = parts->pulls; pull < pulls_end; pull++) solve_pull(parts, pull, &progress);
     for (WideAxis* axis = parts->axes; axis < axes_end; axis++) {
-        if (axis->row.parts != 0) solve_axis(solver, axis, &progress, pushing);
+        if (axis->row.parts != 0) solve_axis(solver, bundle->softness, axis, &progress, pushing);
     }
 
     // Each lock also undoes what all that came after it would do to it.
@@ -183,23 +185,23 @@ INLINE Motion solve_parts(const JointSolver* solver, JointBundle* bundle, Motion
 
 void parts_push(const JointSolver* solver, JointBundle* bundle) {
     JointParts* parts = bundle->parts;
-    Motion u = joint_motion(solver->bodies->states, bundle, true);
+    Motion u = joint_motion(solver->bodies->states, bundle);
     Motion from_impulse = respond_to_impulse(&parts->k, bundle->impulse);
     Motion from_torque = respond_to_torque(&parts->k, parts->angular_impulse);
     add_response(&u, &from_impulse, f4(-1));
     add_response(&u, &from_torque, f4(-1));
     Motion whole = solve_parts(solver, bundle, u, true);
     Wide3 torque = wide3_sub(whole.angular, parts->angular_impulse);
-    joint_apply(solver->bodies->states, bundle, wide3_sub(whole.linear, bundle->impulse), &torque, true);
+    joint_apply(solver->bodies->states, bundle, wide3_sub(whole.linear, bundle->impulse), &torque);
     bundle->impulse = whole.linear;
     parts->angular_impulse = whole.angular;
 }
 
 void parts_relax(const JointSolver* solver, JointBundle* bundle) {
     JointParts* parts = bundle->parts;
-    parts_follow_bodies(solver->bodies, bundle);
-    Motion change = solve_parts(solver, bundle, joint_motion(solver->bodies->states, bundle, false), false);
-    joint_apply(solver->bodies->states, bundle, change.linear, &change.angular, false);
+    parts_follow_bodies(solver->bodies, bundle, true);
+    Motion change = solve_parts(solver, bundle, joint_motion(solver->bodies->states, bundle), false);
+    joint_apply(solver->bodies->states, bundle, change.linear, &change.angular);
     bundle->impulse = wide3_add(bundle->impulse, change.linear);
     parts->angular_impulse = wide3_add(parts->angular_impulse, change.angular);
     parts->total_angular_impulse = wide3_add(parts->total_angular_impulse, parts->angular_impulse);

@@ -51,14 +51,14 @@ static void renew_aim(JointParts* parts, WideQuat frame_a, WideQuat body_b) {
     parts->spin_axis = wide3_keep(parts->upright, x_axis_of(frame_a));
 }
 
-void parts_follow_bodies(const SolverBodies* bodies, JointBundle* bundle) {
+void parts_follow_bodies(const SolverBodies* bodies, JointBundle* bundle, bool started) {
     JointParts* parts = bundle->parts;
     WideQuat body_a = side_rotation(bodies, &bundle->a);
     WideQuat body_b = side_rotation(bodies, &bundle->b);
-    side_move_arm(&bundle->a, wide_quat_rotate(body_a, bundle->a.local_arm), bundle->impulse);
+    Wide3 arm_a = wide_quat_rotate(body_a, bundle->a.local_arm);
     Wide3 arm_b = wide_quat_rotate(body_b, bundle->b.local_arm);
-    bundle->gap = wide3_add(center_offset(bodies, bundle), wide3_sub(bundle->a.arm, arm_b));
-    side_move_arm(&bundle->b, wide3_add(arm_b, wide3_keep(~parts->at_both_frames, bundle->gap)), bundle->impulse);
+    bundle->gap = wide3_add(center_offset(bodies, bundle), wide3_sub(arm_a, arm_b));
+    joint_move_arms(bodies, bundle, arm_a, wide3_add(arm_b, wide3_keep(~parts->at_both_frames, bundle->gap)), started);
     parts->left = parts->k = inverse_mass_of(bundle);
 
     WideQuat frame_a = wide_quat_mul(body_a, parts->frame_a);

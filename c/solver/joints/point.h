@@ -10,11 +10,9 @@ INLINE WideSym3 point_response(const JointBundle* bundle) {
     return k;
 }
 
-INLINE void point_follow_bodies(const SolverBodies* bodies, JointBundle* bundle) {
-    side_move_arm(&bundle->a, wide_quat_rotate(side_rotation(bodies, &bundle->a), bundle->a.local_arm),
-                  bundle->impulse);
-    side_move_arm(&bundle->b, wide_quat_rotate(side_rotation(bodies, &bundle->b), bundle->b.local_arm),
-                  bundle->impulse);
+INLINE void point_follow_bodies(const SolverBodies* bodies, JointBundle* bundle, bool started) {
+    joint_move_arms(bodies, bundle, wide_quat_rotate(side_rotation(bodies, &bundle->a), bundle->a.local_arm),
+                    wide_quat_rotate(side_rotation(bodies, &bundle->b), bundle->b.local_arm), started);
     bundle->gap = wide3_add(center_offset(bodies, bundle), wide3_sub(bundle->a.arm, bundle->b.arm));
     WideSym3 k = point_response(bundle);
     bundle->mass = wide_sym3_invert(&k, LEAST_PIVOT_SHARE * wide_sym3_trace(&k));
@@ -26,8 +24,8 @@ __attribute__((noinline, unused)) static void point_slow_closing(const JointSolv
     WideSym3 k = point_response(bundle);
     Wide3 free = wide3_sub(*u, wide_sym3_mul(&k, bundle->impulse));
     Wide3 gap = bundle->gap;
-    Wide3 speed = {sprung_speed(solver, free.x, gap.x), sprung_speed(solver, free.y, gap.y),
-                   sprung_speed(solver, free.z, gap.z)};
+    Wide3 speed = {sprung_speed(bundle->softness, free.x, gap.x), sprung_speed(bundle->softness, free.y, gap.y),
+                   sprung_speed(bundle->softness, free.z, gap.z)};
     F4 factor =
         f4_limit_factor(wide3_dot(speed, speed), fastest_closing(f4_sqrt(wide3_dot(gap, gap)), solver->closing_speed));
     *change = wide3_add(*change, wide3_keep(far, wide_sym3_mul(&bundle->mass, wide3_scale(speed, factor - 1))));
@@ -35,20 +33,20 @@ __attribute__((noinline, unused)) static void point_slow_closing(const JointSolv
 
 // Reaching the sprung speed takes Δλ = -a K⁻¹ (u + β C) - (1 - a) λ.
 INLINE void point_push(const JointSolver* solver, SolverBody* bodies, JointBundle* bundle) {
-    Wide3 u = joint_motion(bodies, bundle, true).linear;
-    Wide3 bias = wide3_scale(bundle->gap, f4(solver->softness.push_rate));
-    Wide3 change = wide3_add_scaled(wide3_scale(bundle->impulse, f4(solver->softness.scale - 1)),
-                                    wide_sym3_mul(&bundle->mass, wide3_add(u, bias)), f4(-solver->softness.scale));
+    Wide3 u = joint_motion(bodies, bundle).linear;
+    Wide3 bias = wide3_scale(bundle->gap, f4(bundle->softness.push_rate));
+    Wide3 change = wide3_add_scaled(wide3_scale(bundle->impulse, f4(bundle->softness.scale - 1)),
+                                    wide_sym3_mul(&bundle->mass, wide3_add(u, bias)), f4(-bundle->softness.scale));
     Mask far = wide3_dot(bias, bias) > f4(solver->closing_speed * solver->closing_speed);
     if (mask_bits(far) != 0) point_slow_closing(solver, bundle, far, &u, &change);
     bundle->impulse = wide3_add(bundle->impulse, change);
-    joint_apply(bodies, bundle, change, NULL, true);
+    joint_apply(bodies, bundle, change, NULL);
 }
 
 // Δλ = -K⁻¹ u
 INLINE void point_relax(const JointSolver* solver, SolverBody* bodies, JointBundle* bundle) {
-    point_follow_bodies(solver->bodies, bundle);
-    Wide3 change = wide3_sub(WIDE3_ZERO, wide_sym3_mul(&bundle->mass, joint_motion(bodies, bundle, false).linear));
+    point_follow_bodies(solver->bodies, bundle, true);
+    Wide3 change = wide3_sub(WIDE3_ZERO, wide_sym3_mul(&bundle->mass, joint_motion(bodies, bundle).linear));
     bundle->impulse = wide3_add(bundle->impulse, change);
-    joint_apply(bodies, bundle, change, NULL, false);
+    joint_apply(bodies, bundle, change, NULL);
 }

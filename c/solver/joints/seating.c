@@ -4,6 +4,7 @@
 
 static void seat(JointSolver* solver, int32_t place, ActiveJoint active) {
     JointSeats* seats = &solver->seats[place / LANES];
+    seats->strained = active.strained;
     seats->plan.group = active.plan.group;
     seats->members[place % LANES] = active.joint;
     seats->plan.locks |= active.plan.locks;
@@ -27,7 +28,7 @@ static bool seat_overflow(World* world, JointSolver* solver) {
 }
 
 // Turns the counts of each group into where its first joint goes. Those that only hold a point keep to themselves.
-static void allot_bundles(JointSolver* solver, int32_t groups[GROUP_COUNT]) {
+static BundleRange allot_bundles(JointSolver* solver, int32_t groups[GROUP_COUNT]) {
     int32_t first = solver->bundle_count;
     int32_t place = first * LANES;
     for (int32_t group = 0; group < GROUP_COUNT; group++) {
@@ -37,7 +38,7 @@ static void allot_bundles(JointSolver* solver, int32_t groups[GROUP_COUNT]) {
         place += size;
     }
     solver->bundle_count = (place + LANES - 1) / LANES;
-    solver->colors[solver->color_count++] = (BundleRange){first, solver->bundle_count - first};
+    return (BundleRange){first, solver->bundle_count - first};
 }
 
 static bool find_room(World* world, JointSolver* solver) {
@@ -53,20 +54,24 @@ static bool find_room(World* world, JointSolver* solver) {
     return true;
 }
 
-// A counting sort by colour and group.
+// A counting sort by colour, strain and group.
 bool joints_seat(World* world, JointSolver* solver) {
     const ActiveJoint* active = world->active_joints.data;
     int32_t count = world->active_joints.count;
-    int32_t next[COLOR_COUNT][GROUP_COUNT] = {{0}};
+    int32_t next[COLOR_COUNT][2][GROUP_COUNT] = {{{0}}};
     uint32_t used_colors = 0;
     int32_t overflowing = 0;
     for (int32_t i = 0; i < count; i++) {
-        next[active[i].color][active[i].plan.group]++;
+        next[active[i].color][active[i].strained][active[i].plan.group]++;
         used_colors |= 1U << active[i].color;
         overflowing += active[i].color == OVERFLOW_COLOR;
     }
-    for (used_colors &= ORDINARY_COLORS; used_colors != 0; used_colors &= used_colors - 1)
-        allot_bundles(solver, next[__builtin_ctz(used_colors)]);
+    for (used_colors &= ORDINARY_COLORS; used_colors != 0; used_colors &= used_colors - 1) {
+        BundleRange plain = allot_bundles(solver, next[__builtin_ctz(used_colors)][false]);
+        BundleRange strained = allot_bundles(solver, next[__builtin_ctz(used_colors)][true]);
+        solver->strained[solver->color_count] = strained;
+        solver->colors[solver->color_count++] = (BundleRange){plain.first, plain.count + strained.count};
+    }
     solver->overflow = (BundleRange){solver->bundle_count, overflowing};
     solver->bundle_count += overflowing;
 
@@ -77,7 +82,8 @@ bool joints_seat(World* world, JointSolver* solver) {
     for (int32_t i = 0; i < solver->bundle_count; i++)
         solver->seats[i] = (JointSeats){.members = {NONE, NONE, NONE, NONE}};
     for (int32_t i = 0; i < count; i++) {
-        if (active[i].color != OVERFLOW_COLOR) seat(solver, next[active[i].color][active[i].plan.group]++, active[i]);
+        if (active[i].color != OVERFLOW_COLOR)
+            seat(solver, next[active[i].color][active[i].strained][active[i].plan.group]++, active[i]);
     }
     return seat_overflow(world, solver) && find_room(world, solver);
 }

@@ -2,13 +2,11 @@
 //
 // A force F on an arm r swings a body like a pendulum, with ω² = F r / I. In a loaded chain that is faster than the
 // sub-steps, and the links shake for ever. Andrews, Teichmann and Kry add inertia against it in "Geometric Stiffness
-// for Real-time Constrained Multibody Dynamics" (2017); here it is a floor, which leaves most bodies as they are.
+// for Real-time Constrained Multibody Dynamics" (2017); here it is a floor, I >= h² Σ F r, which leaves most bodies as
+// they are.
 #pragma once
 
 #include "solver/solver_bodies.h"
-
-// I >= this h² Σ F r, so that ω h <= 1 / sqrt(this).
-#define STEADYING_FACTOR 2.0F
 
 // I >= this m r². With less, a joint's inverse mass about its free axes is lost in rounding.
 #define LEAST_INERTIA_SHARE 1e-4F
@@ -37,7 +35,6 @@ INLINE Wide3 steady_jointed_bodies(const SolverBodies* bodies, int32_t group, Wi
         bodies->notes[index] = (flags != 0 ? NOTE_JOINTED : 0) | (flags & JOINT_DRIVEN ? NOTE_DRIVEN : 0);
     }
     F4 mass = f4_invert_positive(f4_max(inverse_mass.x, f4_max(inverse_mass.y, inverse_mass.z)));
-    F4 most = f4_max(f4(1e-30F),
-                     1 / (STEADYING_FACTOR * bodies->h * swinging + LEAST_INERTIA_SHARE * mass * longest * longest));
+    F4 most = f4_max(f4(1e-30F), 1 / (bodies->h * swinging + LEAST_INERTIA_SHARE * mass * longest * longest));
     return (Wide3){f4_min(inverse_moments.x, most), f4_min(inverse_moments.y, most), f4_min(inverse_moments.z, most)};
 }

@@ -4,6 +4,9 @@
 #include "solver/joints/point.h"
 #include "world/joint_frames.h"
 
+// A joint stays strained down to this share of the load that made it so.
+#define STAYING_STRAINED_SHARE 0.5F
+
 // Fills an empty lane: it joins nothing to nothing.
 static const Joint NO_JOINT = {.bodies = {NONE, NONE}};
 
@@ -18,7 +21,7 @@ INLINE void prepare_side(const SolverBodies* bodies, F4x4 arms, JointSide* side)
     I4 indices;
     memcpy(&indices, side->bodies, sizeof indices);
     side->local_arm = wide3_keep(indices != 0, wide3_from(arms));
-    side->arm = WIDE3_ZERO;
+
     gather_responses(bodies->responses, side->bodies, &side->inverse_mass, &side->inverse_inertia);
 }
 
@@ -43,19 +46,19 @@ static void prepare_bundle(const JointSolver* solver, const JointSeats* seats, J
     prepare_side(bodies, f4_gather(lanes, arms[0]), &bundle->a);
     prepare_side(bodies, f4_gather(lanes, arms[1]), &bundle->b);
 
-    // The impulse comes after the arms, so that there is no lag.
-    bundle->impulse = bundle->total_impulse = WIDE3_ZERO;
+    bundle->impulse = wide3_from(f4_gather(lanes, impulse));
+    bundle->total_impulse = WIDE3_ZERO;
+    bundle->softness = solver->softness[seats->strained];
     if (seats->plan.group == GROUP_POINT) {
         bundle->parts = NULL;
-        point_follow_bodies(bodies, bundle);
+        point_follow_bodies(bodies, bundle, false);
     } else {
         CacheLine* block = world->joint_scratch.data + seats->parts;
         parts_lay_out(block, seats->plan);
         bundle->parts = (JointParts*)block;
         parts_prepare(bodies, seats, bundle->parts);
-        parts_follow_bodies(bodies, bundle);
+        parts_follow_bodies(bodies, bundle, false);
     }
-    bundle->impulse = wide3_from(f4_gather(lanes, impulse));
 }
 
 void joint_bundles_prepare(void* context, int32_t begin, int32_t end) {
@@ -81,11 +84,24 @@ INLINE bool exceeds(F4 row, float limit) {
     return limit > 0 && row[3] > limit;
 }
 
+// A bit for each lane in which the impulse, were it alone, would change the side's speed by more than `speed`.
+INLINE uint32_t is_loaded(const JointSide* side, F4 impulse, float speed) {
+    return mask_bits(impulse * f4_max(side->inverse_mass.x, f4_max(side->inverse_mass.y, side->inverse_mass.z)) >
+                     f4(speed));
+}
+
+INLINE bool has_other_joints(const Joint* joint, int32_t side) {
+    return joint->next_edge[side] != NONE || joint->previous_edge[side] != NONE;
+}
+
 static void store_bundle(JointSolver* solver, const JointSeats* seats, const JointBundle* bundle) {
     World* world = solver->bodies->world;
     const JointParts* parts = bundle->parts;
     float per_second = 1 / solver->bodies->dt;
     F4x4 impulses = stored_rows(bundle->impulse, 1);
+    F4 load = {impulses.row[0][3], impulses.row[1][3], impulses.row[2][3], impulses.row[3][3]};
+    float straining = solver->straining_speed * (seats->strained ? STAYING_STRAINED_SHARE : 1);
+    const uint32_t loaded[2] = {is_loaded(&bundle->a, load, straining), is_loaded(&bundle->b, load, straining)};
     F4x4 forces = stored_rows(bundle->total_impulse, per_second);
     F4x4 angular_impulses = parts == NULL ? (F4x4){0} : stored_rows(parts->angular_impulse, 1);
     F4x4 torques = parts == NULL ? (F4x4){0} : stored_rows(parts->total_angular_impulse, per_second);
@@ -96,7 +112,10 @@ static void store_bundle(JointSolver* solver, const JointSeats* seats, const Joi
         joint->force = vec3_from_row(forces.row[lane]);
         joint->angular_impulse = vec3_from_row(angular_impulses.row[lane]);
         joint->torque = vec3_from_row(torques.row[lane]);
-        joint->flags &= ~JOINT_JUMPED;
+        bool strained = ((loaded[0] >> lane & 1) && has_other_joints(joint, 0)) ||
+                        ((loaded[1] >> lane & 1) && has_other_joints(joint, 1));
+        joint->flags = (joint->flags & ~(JOINT_JUMPED | JOINT_STRAINED)) | (strained ? JOINT_STRAINED : 0);
+        if (strained != seats->strained) world->active_joints.data[joint->active_index].strained = strained;
         if (parts != NULL) {
             joint->arms[1].length = stored_number(vec3_length(wide3_lane(&bundle->b.arm, lane)));
             parts_store(world, parts, lane, index);

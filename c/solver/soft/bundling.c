@@ -3,9 +3,6 @@
 #include "world/activity.h"
 #include "world/tolerances.h"
 
-// A light body is strained while a heavy one presses on it hard enough for this acceleration, in metres per second².
-#define STRAINING_ACCELERATION 100.0F
-
 // Within a colour, contacts are ordered by how many points they have, so that most bundles can take a short form.
 #define SIZE_CLASSES 3
 

@@ -84,6 +84,7 @@ void soft_step_solve(SoftStep* step) {
             run_by_color(step, soft_warm_start);
         }
         joints_run(&step->joints, joints_push);
+        joints_push_strained(&step->joints);
         run_by_color(step, soft_push);
         run_strained(step, soft_push);
         run(step, bodies_integrate_positions, bodies, bodies->count, INTEGRATION_GRAIN);
