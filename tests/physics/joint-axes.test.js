@@ -25,7 +25,7 @@ const HINGE = { angular: true, turns: true, along: U };
 const RIGS = [
   ['a hinge', 'angleX', HINGE, (world, a, b) => world.hinge(a, b, POINT, U)],
   ['a slider', 'x', { along: U }, (world, a, b) => world.slider(a, b, POINT, U)],
-  ['a ball', 'twist', { angular: true, along: U }, (world, a, b) => world.ball(a, b, POINT, { axis: U })],
+  ['a ball', 'twist', { angular: true, along: U }, (world, a, b) => world.ball(a, b, POINT, { axis: U, swing: 0 })],
   [
     'a distance',
     'distance',
@@ -51,7 +51,9 @@ describe.each(CASES)('%s of %s joined to %s', (name, _kind, to, { angular, turns
   function build(options) {
     const world = makeSpace();
     const a = addWeight(world, { position: POINT, rotation: turn([3, -1, 2], 2.5) });
-    const b = paired ? addWeight(world, { position: POINT, rotation: turn([-1, 1, 0], 4) }, 3) : null;
+    const b = paired
+      ? addWeight(world, { position: add(POINT, scale(along, -zero)), rotation: turn([-1, 1, 0], 4) }, 3)
+      : null;
     const joint = join(world, a, b);
     const axis = joint.axis(name);
     axis.set({ ...OPEN, ...options });

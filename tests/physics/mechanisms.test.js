@@ -158,7 +158,7 @@ describe('sleep', () => {
   test('comes to a chain that is dropped in a heap', () => {
     const world = makeWorld();
     addGround(world, { friction: 0.6 });
-    addChain(world, 40, { top: [0, 10.5, 0], angle: 0.05, friction: 0.6, rollingResistance: 0.05 }).joints[0].destroy();
+    addChain(world, 40, { top: [0, 10.5, 0], angle: 0.05, friction: 0.6, angularDamping: 0.5 }).joints[0].destroy();
     settle(world, 20);
   });
 
@@ -180,7 +180,7 @@ describe('sleep', () => {
     disturb(chain);
     run(world, 0.2);
     expect(world.activeCount()).toBe(8);
-    expect(Math.abs(chain.links.at(-1).x)).toBeGreaterThan(0.01);
+    expect(Math.max(...chain.joints.map((joint) => Math.abs(joint.value())))).toBeGreaterThan(0.05);
   });
 
   test('comes to the top of a cut chain while the rest falls', () => {
@@ -200,11 +200,11 @@ test('chains that sleep, wake, collide and break give the same bits on 1, 2 and 
     const chains = range(60).map((i) =>
       addChain(world, 12, { top: [0.6 * (i % 10), 0, 2 * Math.floor(i / 10)], kind: i % 2 ? 'ball' : 'hinge' }),
     );
-    for (const { joints } of chains) joints[6].set({ breakForce: 600 });
+    for (const { joints } of chains) joints[6].set({ breakForce: 350 });
     settle(world);
     const history = [];
     for (const round of range(3)) {
-      for (const { links } of chains.filter((_, i) => i < 50 && i % 3 === round)) links[10].applyImpulse(20, 0, 1);
+      for (const { links } of chains.filter((_, i) => i < 50 && i % 3 === round)) links[10].applyImpulse(20, -20, 1);
       run(world, 0.4, () =>
         history.push([world.hash(), world.activeCount(), ...world.broken.map((joint) => joint.id)]),
       );
