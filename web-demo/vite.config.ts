@@ -9,7 +9,11 @@ const headers = {
 
 export default defineConfig({
   base: './',
-  build: { rolldownOptions: { input: ['index.html', 'pinball.html'].map((page) => join(import.meta.dirname, page)) } },
+  build: {
+    rolldownOptions: {
+      input: ['index.html', 'pinball.html', 'mechanisms.html'].map((page) => join(import.meta.dirname, page)),
+    },
+  },
   server: { headers },
   preview: { headers },
 });

@@ -64,3 +64,39 @@ test('the pinball table opens without errors, and keys and pointers work its fli
   expect(await page.isHidden('#error')).toBe(true);
   expect(errors).toEqual([]);
 });
+
+test('the mechanisms run without errors, a pointer drags a body, and keys drive the car', async () => {
+  const { page, errors } = await openDemo('mechanisms.html');
+  await page.setViewportSize({ width: 400, height: 300 });
+  const poll = (read) => expect.poll(read, { timeout: 120_000 });
+  const figure = async (id) => Number(await page.textContent(`#${id}`));
+  await poll(() => figure('broken')).toBeGreaterThan(5);
+  const main = await page.evaluateHandle("import(document.querySelector('body script').src)");
+  const car = (field) => main.evaluate(({ yard }, name) => yard.car.chassis[name], field);
+
+  await page.keyboard.down('ArrowDown');
+  await poll(() => car('vx')).toBeLessThan(-1);
+  await page.keyboard.up('ArrowDown');
+  await poll(() => page.textContent('#speed')).toBe('0 km/h');
+
+  // The pixel whose ray passes nearest the car.
+  const [x, y] = await main.evaluate(({ stage, yard }) => {
+    const centre = stage.scene.position.clone().copy(yard.car.chassis);
+    const pixels = Array.from({ length: 200 * 150 }, (_, i) => [2 * (i % 200), 2 * Math.floor(i / 200)]);
+    const misses = pixels.map((pixel) => stage.rayThrough(...pixel).distanceToPoint(centre));
+    return pixels[misses.indexOf(Math.min(...misses))];
+  });
+  const height = await car('y');
+  await page.mouse.move(x, y);
+  await page.mouse.down();
+  await page.mouse.move(x, y - 50);
+  await poll(() => car('y')).toBeGreaterThan(height + 2);
+  await page.mouse.up();
+  await poll(() => car('y')).toBeLessThan(height + 1);
+
+  const joints = await figure('joints');
+  await page.click('#reset');
+  await poll(() => figure('joints')).toBeGreaterThan(joints);
+  expect(await page.isHidden('#error')).toBe(true);
+  expect(errors).toEqual([]);
+});

@@ -4,6 +4,10 @@ export function element(id: string): HTMLElement {
   return found;
 }
 
+export function show(id: string, text: string): void {
+  if (element(id).textContent !== text) element(id).textContent = text;
+}
+
 /** Without WebGL, say, the page would otherwise just stay blank. */
 export function showErrors(): void {
   window.addEventListener('error', (event) => {

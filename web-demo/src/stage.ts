@@ -11,7 +11,8 @@ export class Stage {
   readonly #renderer: THREE.WebGLRenderer;
   readonly #controls: OrbitControls;
 
-  constructor(canvas: HTMLCanvasElement, radius: number) {
+  /** `eye` is where the camera starts, in radii. */
+  constructor(canvas: HTMLCanvasElement, radius: number, eye = new THREE.Vector3(0, 1.2, 2.6)) {
     this.#renderer = new THREE.WebGLRenderer({ canvas, antialias: true });
     this.#renderer.toneMapping = THREE.NeutralToneMapping;
     this.#renderer.shadowMap.enabled = true;
@@ -21,7 +22,7 @@ export class Stage {
     this.scene.add(new THREE.HemisphereLight(0xe4eeff, 0x8a7968, 1.7), createSun(radius), createFloor(12 * radius));
 
     this.#camera = new THREE.PerspectiveCamera(FIELD_OF_VIEW, 1, 0.05 * radius, 20 * radius);
-    this.#camera.position.set(0, 1.2 * radius, 2.6 * radius);
+    this.#camera.position.copy(eye).multiplyScalar(radius);
     this.#controls = new OrbitControls(this.#camera, canvas);
     this.#controls.target.set(0, 0.14 * radius, 0);
     this.#controls.enableDamping = true;

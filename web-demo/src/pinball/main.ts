@@ -1,4 +1,4 @@
-import { element, showErrors } from '../page.ts';
+import { element, show, showErrors } from '../page.ts';
 import { BALLS, Game } from './game.ts';
 import { listen } from './input.ts';
 import { Overlay } from './overlay.ts';
@@ -13,10 +13,6 @@ const room = new Room(element('view') as HTMLCanvasElement);
 const view = new View(game);
 const overlay = new Overlay(game.table.world);
 room.scene.add(view.group, overlay.lines);
-
-function show(id: string, text: string): void {
-  if (element(id).textContent !== text) element(id).textContent = text;
-}
 
 function toggleLines(): void {
   overlay.lines.visible = !overlay.lines.visible;
