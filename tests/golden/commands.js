@@ -20,7 +20,8 @@ export function random(low, high) {
   return low + ((high - low) * seed) / 2147483647;
 }
 
-export const randoms = (count, limit) => Array.from({ length: count }, () => random(-limit, limit));
+export const times = (count, make) => Array.from({ length: count }, (_, i) => make(i));
+export const randoms = (count, limit) => times(count, () => random(-limit, limit));
 
 export function shape(...command) {
   add(...command);

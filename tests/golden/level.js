@@ -1,9 +1,8 @@
 // The part of the scene that is like a game's level: every kind of shape, sensors, filters and fast bodies.
-import { add, body, KINEMATIC, random, randoms, STATIC, shape } from './commands.js';
+import { add, body, KINEMATIC, random, randoms, STATIC, shape, times } from './commands.js';
 
 // Beyond the edge of the ground, over a plane.
 const at = (x, y, z) => [70 + x, y, z];
-const times = (count, make) => Array.from({ length: count }, (_, i) => make(i));
 
 function child(shapeIndex, position, { rotation = [0, 0, 0, 1], density = 0, layer = -1 } = {}) {
   add('child', shapeIndex, density, layer, ...position, ...rotation);

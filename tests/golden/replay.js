@@ -1,4 +1,5 @@
 // Follows the commands of scene.js through the public API, in Node or a browser. replay.c does the same in C.
+import { AXES, KINDS } from './machines.js';
 import { commands } from './scene.js';
 
 const FLAGS = ['events', 'persistedEvents', 'lockPosition', 'lockRotation', 'sensor', 'continuous', 'preSolve'];
@@ -16,6 +17,46 @@ function createDigest() {
       }
     },
     hex: () => (hash >>> 0).toString(16).padStart(8, '0'),
+  };
+}
+
+const springOf = (frequency) => (frequency ? { frequency, damping: 0.5 } : null);
+
+function jointVerbs(world) {
+  const joint = (id) => world.constraintById(id);
+  return {
+    joint(kind, a, b, ...numbers) {
+      const [point, direction, other] = [0, 3, 6].map((start) => numbers.slice(start, start + 3));
+      const rest = {
+        hinge: [point, direction],
+        slider: [point, direction],
+        fixed: [{ point }],
+        ball: [point, { axis: direction }],
+        distance: [point, other],
+        wheel: [point, other, direction],
+        sixDof: [{ position: point }, { position: other }],
+        drive: [{ upright: direction.some(Boolean) ? direction : undefined }],
+      };
+      world[KINDS[kind]](world.bodyById(a), b ? world.bodyById(b) : null, ...rest[KINDS[kind]]);
+    },
+    axis(id, axis, min, max, soft, friction, spring, rest, servo, target, speed, maxForce) {
+      const motor = maxForce ? { maxForce, speed, ...(servo ? { target, spring: springOf(servo) } : {}) } : null;
+      const options = { min, max, limitSpring: springOf(soft), friction, spring: springOf(spring), rest, motor };
+      joint(id).axis(AXES[axis]).set(options);
+    },
+    pulls(id, linearHertz, angularHertz, maxForce, maxTorque, friction) {
+      const [linear, angular] = [springOf(linearHertz), springOf(angularHertz)];
+      const options = {
+        fixed: { linear, angular },
+        ball: { spring: angular, maxTorque, friction },
+        drive: { linear, angular, maxForce, maxTorque },
+      };
+      joint(id).set(options[joint(id).kind]);
+    },
+    breakAt: (id, breakForce, breakTorque) => joint(id).set({ breakForce, breakTorque }),
+    setTargetPosition: (id, x, y, z) => joint(id).setTargetPosition(x, y, z),
+    setEnabled: (id, on) => joint(id).setEnabled(Boolean(on)),
+    destroyJoint: (id) => joint(id).destroy(),
   };
 }
 
@@ -52,6 +93,7 @@ export function replay({ Shape }, world, aroundStep = (step) => step()) {
       world.bodyById(id)[method](...numbers);
 
   const verbs = {
+    ...jointVerbs(world),
     sphere: (radius) => shapes.push(Shape.sphere(radius)),
     capsule: (half, radius) => shapes.push(Shape.capsule(half, radius)),
     box: (hx, hy, hz, round) => shapes.push(Shape.box(hx, hy, hz, round)),
@@ -94,9 +136,12 @@ export function replay({ Shape }, world, aroundStep = (step) => step()) {
         digest.add(c.kind, c.a.id, c.b.id, c.x, c.y, c.z, c.nx, c.ny, c.nz, c.speed, c.impulse);
         digest.add(c.childA, c.childB, c.materialA, c.materialB, Number(c.sensor));
       }
-      for (const body of [...world.moved, ...world.slept]) digest.add(body.id);
+      for (const { id } of [...world.moved, ...world.slept, ...world.broken]) digest.add(id);
     },
-    check: () => lines.push(`${world.tick} ${world.hash()} ${digest.hex()}`),
+    check() {
+      for (const joint of world.constraints) digest.add(...joint.force(), ...joint.torque());
+      lines.push(`${world.tick} ${world.hash()} ${digest.hex()}`);
+    },
   };
 
   for (const [verb, ...numbers] of commands) {

@@ -1,6 +1,7 @@
 // The scene whose bits must be the same everywhere.
 import { add, body, KINEMATIC, random, randoms, run, STATIC, shape } from './commands.js';
 import { buildLevel, changeLevel } from './level.js';
+import { buildMachines, changeMachines } from './machines.js';
 
 export { commands } from './commands.js';
 
@@ -70,6 +71,7 @@ body(cube, { position: [0, 0.45, -12] });
 body(cube, { motion: STATIC, position: [1e7, 0, 0] });
 body(ball, { position: [1e7 + 0.26, 1, 0.1], events: true });
 export const level = buildLevel();
+export const machines = buildMachines();
 run(30);
 
 add('moveTo', lift, 0.5, 1.5, -12, 0, 0.3, 0, 1, 2);
@@ -82,6 +84,7 @@ add('setPosition', stacks[1][0], 14, 1, -6);
 body(ball, { position: [15, 0.8, 6], velocity: [-15, 0, 0] });
 for (let i = 0; i < heap.length; i += 13) add('destroy', heap[i]);
 changeLevel(level);
+changeMachines(machines);
 run(10, 2);
 
 // These take the slots that were just freed, and more.

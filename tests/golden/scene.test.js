@@ -1,8 +1,9 @@
 // Equal hashes prove little unless the scene does what it is meant to.
 import * as engine from 'cairn-physics';
 import { expect, test } from 'vitest';
+import { KINDS } from './machines.js';
 import { replay } from './replay.js';
-import { level } from './scene.js';
+import { level, machines } from './scene.js';
 
 const { ContactKind, World } = engine;
 
@@ -48,6 +49,24 @@ test('the level brings every one of its features into play', () => {
   // The shelf has let these up and caught them, and the rule has let some of those down.
   expect(Math.min(...heights(level.jumpers))).toBeGreaterThan(1);
   expect(new Set(heights(level.riders).map((y) => y > 0))).toEqual(new Set([true, false]));
+});
+
+test('the machines load every kind of joint, and break, sleep, wake and drive', () => {
+  const world = new World();
+  const broken = [];
+  const awake = [];
+  replay(engine, world, (step) => {
+    step();
+    broken.push(...world.broken);
+    awake.push(world.constraintById(machines.sleepers[0]).a.awake);
+  });
+  const loaded = world.constraints.filter((joint) => joint.enabled && Math.hypot(...joint.force()) > 1);
+
+  expect(new Set(loaded.map((joint) => joint.kind))).toEqual(new Set(KINDS));
+  expect(loaded.length).toBeGreaterThan(400);
+  expect(new Set(broken.map((joint) => joint.kind)).size).toBeGreaterThan(3);
+  expect([awake[69], awake[70]]).toEqual([false, true]);
+  for (const id of machines.wheels) expect(world.constraintById(id).value()).toBeLessThan(-2 * Math.PI);
 });
 
 test('a nudge of a micrometre to one body changes the outcome', () => {
