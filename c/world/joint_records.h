@@ -66,6 +66,7 @@ enum {
     JOINT_JUMPED = 32, // Its bodies may have moved by any amount since it was last solved.
     JOINT_BROKEN = 64,
     JOINT_STRAINED = 128, // It passes a great load on to other joints.
+    JOINT_MENDING = 256,  // It may have a large error that no load put there.
 };
 
 #define JOINT_ACTS (JOINT_A_DYNAMIC | JOINT_B_DYNAMIC)

@@ -68,7 +68,7 @@ static void resume(World* world, int32_t index) {
     }
     if (dynamic == 0) return;
     wake_bodies(world, joint);
-    joint->flags |= dynamic;
+    joint->flags |= dynamic | JOINT_MENDING;
     joint->color = (uint16_t)__builtin_ctz(~taken);
     toggle_color(world, joint);
     if (dynamic == JOINT_ACTS) islands_merge(world, joint->bodies[0], joint->bodies[1]);
@@ -122,6 +122,7 @@ static void apply_settings(World* world, int32_t index) {
         setup->counted_axis = needs.counted_axis;
         set_flag(joint, JOINT_JUMPED, false);
     }
+    set_flag(joint, JOINT_MENDING, true);
     set_flag(joint, JOINT_DRIVEN, needs.driven);
     set_flag(joint, JOINT_BREAKABLE, options->break_force > 0 || options->break_torque > 0);
     set_parting(world, joint, options->enabled && !options->collide);
@@ -216,6 +217,6 @@ void body_resume_joints(World* world, int32_t slot) {
 void body_refit_joints(World* world, int32_t slot, bool teleported) {
     for (int32_t edge = world->joint_edges.data[slot]; edge != NONE; edge = joint_edge_next(world, edge)) {
         joint_refit(world, joint_of_edge(edge));
-        if (teleported) world->joints.data[joint_of_edge(edge)].flags |= JOINT_JUMPED;
+        if (teleported) world->joints.data[joint_of_edge(edge)].flags |= JOINT_JUMPED | JOINT_MENDING;
     }
 }

@@ -27,6 +27,8 @@ typedef struct JointBundle {
     uint32_t dynamic[2]; // A bit for each lane.
     Softness softness;
     struct JointParts* parts; // Null if its joints only hold a point.
+    F4 mending_share;         // Of the usual closing speed: an error that calls for more is mended.
+    Mask mending;
     JointSide a, b;
     Wide3 gap;     // From B's frame to A's.
     WideSym3 mass; // K⁻¹, if there are no parts.
@@ -108,6 +110,16 @@ INLINE void joint_apply(SolverBody* bodies, const JointBundle* bundle, Wide3 imp
         scatter_change(bodies, bundle->a.bodies, bundle->dynamic[0], side_change(&bundle->a, impulse, torque), false);
     if (bundle->dynamic[1] != 0)
         scatter_change(bodies, bundle->b.bodies, bundle->dynamic[1], side_change(&bundle->b, impulse, torque), true);
+}
+
+// Closing a large error turns the bodies, and relaxing at their new poses would leave them tumbling. So a joint that is
+// mending first takes its whole impulse back. That costs a little energy, which is why others do not.
+INLINE void joint_take_back(SolverBody* bodies, JointBundle* bundle, Wide3* angular_impulse) {
+    Wide3 torque =
+        angular_impulse == NULL ? WIDE3_ZERO : wide3_keep(bundle->mending, wide3_sub(WIDE3_ZERO, *angular_impulse));
+    joint_apply(bodies, bundle, wide3_keep(bundle->mending, wide3_sub(WIDE3_ZERO, bundle->impulse)), &torque);
+    bundle->impulse = wide3_keep(~bundle->mending, bundle->impulse);
+    if (angular_impulse != NULL) *angular_impulse = wide3_keep(~bundle->mending, *angular_impulse);
 }
 
 // The speed at which a damped spring leaves an error C, where u₀ would be its speed with no impulse at all:

@@ -35,15 +35,18 @@ INLINE void push_row(Progress* progress, const JointRow* row, F4 impulse) {
     add_along(&progress->impulse, row, impulse);
 }
 
-INLINE F4 closing_speed(const JointSolver* solver, Softness softness, const JointRow* row, F4 free_speed, F4 error) {
-    F4 fastest = fastest_closing(error, measure_is_linear(row->measure) ? solver->closing_speed : CLOSING_SPIN);
-    return f4_clamp(sprung_speed(softness, free_speed, error), -fastest, fastest);
+INLINE F4 closing_speed(const JointSolver* solver, JointBundle* bundle, const JointRow* row, F4 free_speed, F4 error) {
+    float usual = measure_is_linear(row->measure) ? solver->closing_speed : CLOSING_SPIN;
+    bundle->mending |=
+        (bundle->softness.push_rate * f4_abs(error) > usual * bundle->mending_share) & (row->mass > f4(0));
+    F4 fastest = fastest_closing(error, usual);
+    return f4_clamp(sprung_speed(bundle->softness, free_speed, error), -fastest, fastest);
 }
 
 // The speed that a limit allows toward it, or asks for away from it. `excess` is negative while there is room.
-INLINE F4 limit_speed(const JointSolver* solver, Softness softness, const JointRow* row, F4 free_speed, F4 excess,
+INLINE F4 limit_speed(const JointSolver* solver, JointBundle* bundle, const JointRow* row, F4 free_speed, F4 excess,
                       bool pushing) {
-    F4 beyond = pushing ? closing_speed(solver, softness, row, free_speed, excess) : f4(0);
+    F4 beyond = pushing ? closing_speed(solver, bundle, row, free_speed, f4_max(f4(0), excess)) : f4(0);
     return f4_select(excess < f4(0), -excess * solver->inverse_h, beyond);
 }
 
@@ -58,7 +61,8 @@ INLINE void aim_spring(AxisSpring* part, const JointRow* row, float h) {
     part->most = f4_keep(both_ways | (error < f4(0)), bound);
 }
 
-INLINE void solve_axis(const JointSolver* solver, Softness softness, WideAxis* axis, Progress* progress, bool pushing) {
+INLINE void solve_axis(const JointSolver* solver, JointBundle* bundle, WideAxis* axis, Progress* progress,
+                       bool pushing) {
     const JointRow* row = &axis->row;
     F4 start = row_part(row, &progress->motion);
     F4 change = f4(0);
@@ -75,8 +79,8 @@ INLINE void solve_axis(const JointSolver* solver, Softness softness, WideAxis* a
     if (row->parts >> PART_HARD_LIMIT & 1) {
         F4* impulse = &axis->impulses[PART_HARD_LIMIT];
         F4 free_speed = start + row->inverse_mass * (change - *impulse);
-        F4 highest = limit_speed(solver, softness, row, free_speed, row->value - axis->max, pushing);
-        F4 lowest = -limit_speed(solver, softness, row, -free_speed, axis->min - row->value, pushing);
+        F4 highest = limit_speed(solver, bundle, row, free_speed, row->value - axis->max, pushing);
+        F4 lowest = -limit_speed(solver, bundle, row, -free_speed, axis->min - row->value, pushing);
         F4 next = f4_max(f4(0), row->mass * (lowest - free_speed)) + f4_min(f4(0), row->mass * (highest - free_speed));
         change += next - *impulse;
         *impulse = next;
@@ -150,8 +154,7 @@ INLINE Motion solve_parts(const JointSolver* solver, JointBundle* bundle, Motion
     F4 shares[MAX_LOCKS];
     for (int32_t i = 0; i < parts->lock_count; i++) {
         const JointRow* row = &parts->locks[i].row;
-        F4 wanted = pushing ? closing_speed(solver, bundle->softness, row, row_part(row, &u),
-                                            row->value - parts->locks[i].target)
+        F4 wanted = pushing ? closing_speed(solver, bundle, row, row_part(row, &u), row->value - parts->locks[i].target)
                             : f4(0);
         shares[i] = row->mass * (wanted - row_part(row, &progress.motion));
         add_response(&progress.motion, &row->response, shares[i]);
@@ -170,7 +173,7 @@ INLINE Motion solve_parts(const JointSolver* solver, JointBundle* bundle, Motion
     }
     for (WidePull* pull = parts->pulls; pull < pulls_end; pull++) solve_pull(parts, pull, &progress);
     for (WideAxis* axis = parts->axes; axis < axes_end; axis++) {
-        if (axis->row.parts != 0) solve_axis(solver, bundle->softness, axis, &progress, pushing);
+        if (axis->row.parts != 0) solve_axis(solver, bundle, axis, &progress, pushing);
     }
 
     // Each lock also undoes what all that came after it would do to it.
@@ -190,6 +193,7 @@ void parts_push(const JointSolver* solver, JointBundle* bundle) {
     Motion from_torque = respond_to_torque(&parts->k, parts->angular_impulse);
     add_response(&u, &from_impulse, f4(-1));
     add_response(&u, &from_torque, f4(-1));
+    bundle->mending = i4(0);
     Motion whole = solve_parts(solver, bundle, u, true);
     Wide3 torque = wide3_sub(whole.angular, parts->angular_impulse);
     joint_apply(solver->bodies->states, bundle, wide3_sub(whole.linear, bundle->impulse), &torque);
@@ -197,8 +201,20 @@ void parts_push(const JointSolver* solver, JointBundle* bundle) {
     parts->angular_impulse = whole.angular;
 }
 
+static void take_back(SolverBody* bodies, JointBundle* bundle) {
+    JointParts* parts = bundle->parts;
+    joint_take_back(bodies, bundle, &parts->angular_impulse);
+    for (WidePull* pull = parts->pulls; pull < parts->pulls + parts->pull_count; pull++)
+        pull->impulse = wide3_keep(~bundle->mending, pull->impulse);
+    for (WideAxis* axis = parts->axes; axis < parts->axes + parts->axis_count; axis++) {
+        for (int32_t part = 0; part < PART_COUNT; part++)
+            axis->impulses[part] = f4_keep(~bundle->mending, axis->impulses[part]);
+    }
+}
+
 void parts_relax(const JointSolver* solver, JointBundle* bundle) {
     JointParts* parts = bundle->parts;
+    if (mask_bits(bundle->mending) != 0) take_back(solver->bodies->states, bundle);
     parts_follow_bodies(solver->bodies, bundle, true);
     Motion change = solve_parts(solver, bundle, joint_motion(solver->bodies->states, bundle), false);
     joint_apply(solver->bodies->states, bundle, change.linear, &change.angular);

@@ -37,7 +37,9 @@ INLINE void point_push(const JointSolver* solver, SolverBody* bodies, JointBundl
     Wide3 bias = wide3_scale(bundle->gap, f4(bundle->softness.push_rate));
     Wide3 change = wide3_add_scaled(wide3_scale(bundle->impulse, f4(bundle->softness.scale - 1)),
                                     wide_sym3_mul(&bundle->mass, wide3_add(u, bias)), f4(-bundle->softness.scale));
-    Mask far = wide3_dot(bias, bias) > f4(solver->closing_speed * solver->closing_speed);
+    F4 urgency = wide3_dot(bias, bias) * (1 / (solver->closing_speed * solver->closing_speed));
+    bundle->mending = urgency > bundle->mending_share * bundle->mending_share;
+    Mask far = urgency > f4(1);
     if (mask_bits(far) != 0) point_slow_closing(solver, bundle, far, &u, &change);
     bundle->impulse = wide3_add(bundle->impulse, change);
     joint_apply(bodies, bundle, change, NULL);
@@ -45,6 +47,7 @@ INLINE void point_push(const JointSolver* solver, SolverBody* bodies, JointBundl
 
 // Δλ = -K⁻¹ u
 INLINE void point_relax(const JointSolver* solver, SolverBody* bodies, JointBundle* bundle) {
+    if (mask_bits(bundle->mending) != 0) joint_take_back(bodies, bundle, NULL);
     point_follow_bodies(solver->bodies, bundle, true);
     Wide3 change = wide3_sub(WIDE3_ZERO, wide_sym3_mul(&bundle->mass, joint_motion(bodies, bundle).linear));
     bundle->impulse = wide3_add(bundle->impulse, change);

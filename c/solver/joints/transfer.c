@@ -7,6 +7,9 @@
 // A joint stays strained down to this share of the load that made it so.
 #define STAYING_STRAINED_SHARE 0.5F
 
+// A joint that has been changed or teleported mends until its errors close at this share of the usual speed.
+#define MENDED_SHARE 0.1F
+
 // Fills an empty lane: it joins nothing to nothing.
 static const Joint NO_JOINT = {.bodies = {NONE, NONE}};
 
@@ -36,6 +39,7 @@ static void prepare_bundle(const JointSolver* solver, const JointSeats* seats, J
         lanes[lane] = index == NONE ? &NO_JOINT : &world->joints.data[index];
         bundle->a.bodies[lane] = bundle->b.bodies[lane] = 0;
         offsets[lane] = f4(0);
+        bundle->mending_share[lane] = lanes[lane]->flags & JOINT_MENDING ? MENDED_SHARE : 1;
         if (index == NONE) continue;
         Position center_a = side_center(world, index, 0, &bundle->a.bodies[lane]);
         offsets[lane] = row_from_vec3(position_sub(center_a, side_center(world, index, 1, &bundle->b.bodies[lane])));
@@ -114,7 +118,8 @@ static void store_bundle(JointSolver* solver, const JointSeats* seats, const Joi
         joint->torque = vec3_from_row(torques.row[lane]);
         bool strained = ((loaded[0] >> lane & 1) && has_other_joints(joint, 0)) ||
                         ((loaded[1] >> lane & 1) && has_other_joints(joint, 1));
-        joint->flags = (joint->flags & ~(JOINT_JUMPED | JOINT_STRAINED)) | (strained ? JOINT_STRAINED : 0);
+        joint->flags = (joint->flags & ~(JOINT_JUMPED | JOINT_STRAINED | (bundle->mending[lane] ? 0 : JOINT_MENDING))) |
+                       (strained ? JOINT_STRAINED : 0);
         if (strained != seats->strained) world->active_joints.data[joint->active_index].strained = strained;
         if (parts != NULL) {
             joint->arms[1].length = stored_number(vec3_length(wide3_lane(&bundle->b.arm, lane)));
