@@ -6,6 +6,9 @@
 // With one, a bar that tumbles at 35 rad/s loses most of its energy in half a minute.
 #define GYROSCOPIC_ITERATIONS 3
 
+// A whipping chain has to turn its links faster than their cap within a step, or it comes apart.
+#define STRAINED_SPIN_ALLOWANCE 4.0F
+
 // The change in spin over a step from Euler's equations, by the implicit midpoint rule, which keeps both energy and the
 // size of the angular momentum. In principal axes, with k₁ = (I₃ - I₂) / I₁ and so on in turn, and m = w + Δ / 2:
 //     Δ₁ + dt k₁ m₂ m₃ = 0
@@ -105,6 +108,7 @@ static void prepare_group(const SolverBodies* bodies, int32_t group) {
         // Damping multiplies by 1 / (1 + h d).
         F4 limits = f4_load(&dynamics[lane]->linear_damping);
         F4 factors = __builtin_shufflevector(1 / (1 + bodies->h * limits), limits, 0, 1, 6, 7);
+        if (bodies->notes[index - 1] & NOTE_STRAINED) factors[3] *= STRAINED_SPIN_ALLOWANCE;
         if (bodies->has_joints) bodies->rotations[group * LANES + lane + 1] = f4_load(&states[lane]->rotation);
         bodies->states[index] = (SolverBody){velocity, spins.row[lane], f4(0), f4(0)};
         bodies->forcings[index] =
@@ -135,11 +139,24 @@ void bodies_integrate_velocities(void* context, int32_t begin, int32_t end) {
     }
 }
 
-// The free velocity moves by as much, which leaves the warm start as it was.
-static void cap_row(F4* velocity, F4* free, float limit) {
-    F4 capped = *velocity * f4_limit_factor(f4(vec3_length_squared(vec3_from_row(*velocity))), f4(limit));
-    *free += capped - *velocity;
-    *velocity = capped;
+INLINE F4 capped_row(F4 velocity, float limit) {
+    return velocity * f4_limit_factor(f4(vec3_length_squared(vec3_from_row(velocity))), f4(limit));
+}
+
+// The free velocity moves by as much as the velocity, which leaves the warm start as it was. A jointed body keeps its
+// velocity until the step ends, since relaxing takes back what closing an error added.
+static void move_within_caps(const SolverBodies* bodies, int32_t i) {
+    SolverBody* body = &bodies->states[i];
+    Forcing* forcing = &bodies->forcings[i];
+    F4 velocity = capped_row(body->velocity, forcing->factors[2]);
+    F4 spin = capped_row(body->spin, forcing->factors[3]);
+    body->shift += bodies->h * velocity;
+    body->turn += bodies->h * spin;
+    if (bodies->notes[i - 1] & NOTE_JOINTED) return;
+    forcing->free_velocity += velocity - body->velocity;
+    forcing->free_spin += spin - body->spin;
+    body->velocity = velocity;
+    body->spin = spin;
 }
 
 void bodies_integrate_positions(void* context, int32_t begin, int32_t end) {
@@ -153,8 +170,8 @@ void bodies_integrate_positions(void* context, int32_t begin, int32_t end) {
         Mask fast = (f4_abs(body->velocity + body->velocity) > f4(factors[2])) |
                     (f4_abs(body->spin + body->spin) > f4(factors[3]));
         if (mask_bits(fast) & 7) {
-            cap_row(&body->velocity, &forcings[i].free_velocity, factors[2]);
-            cap_row(&body->spin, &forcings[i].free_spin, factors[3]);
+            move_within_caps(context, i);
+            continue;
         }
         body->shift += h * body->velocity;
         body->turn += h * body->spin;
@@ -165,9 +182,14 @@ void bodies_integrate_rotations(void* context, int32_t begin, int32_t end) {
     const SolverBodies* bodies = context;
     for (int32_t group = begin; group < end; group++) {
         const SolverBody* states[LANES];
-        for (int32_t lane = 0; lane < LANES; lane++)
+        F4 caps;
+        for (int32_t lane = 0; lane < LANES; lane++) {
             states[lane] = &bodies->states[body_in_group(bodies, group, lane) + 1];
-        WideQuat turn = wide_quat_from_rotation_vector(wide3_scale(wide3_from(f4_gather(states, spin)), f4(bodies->h)));
+            caps[lane] = bodies->forcings[body_in_group(bodies, group, lane) + 1].factors[3];
+        }
+        Wide3 spin = wide3_from(f4_gather(states, spin));
+        WideQuat turn =
+            wide_quat_from_rotation_vector(wide3_scale(spin, bodies->h * f4_limit_factor(wide3_dot(spin, spin), caps)));
         WideQuat q = wide_quat_mul(turn, bodies_group_rotations(bodies, group));
         F4x4 rows = f4_transpose(q.v.x, q.v.y, q.v.z, q.w);
         memcpy(&bodies->rotations[group * LANES + 1], &rows, sizeof rows);

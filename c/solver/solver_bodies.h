@@ -25,11 +25,12 @@ typedef struct Response {
 
 // What solving and finalising found.
 enum {
-    NOTE_ESCAPED = 1, // Its box was renewed.
-    NOTE_STRAYED = 2, // It is continuous, or did not go where it was expected to.
-    NOTE_CRUSHED = 4, // It is deep in a body that cannot give way.
-    NOTE_JOINTED = 8, // Its rotation is the one in `rotations`.
-    NOTE_DRIVEN = 16, // By a joint with a target speed.
+    NOTE_ESCAPED = 1,   // Its box was renewed.
+    NOTE_STRAYED = 2,   // It is continuous, or did not go where it was expected to.
+    NOTE_CRUSHED = 4,   // It is deep in a body that cannot give way.
+    NOTE_JOINTED = 8,   // Its rotation is the one in `rotations`.
+    NOTE_DRIVEN = 16,   // By a joint with a target speed.
+    NOTE_STRAINED = 32, // It has a strained joint.
 };
 
 // A body that strays by less than this share of its inner radius from where it was expected needs no guard.

@@ -32,7 +32,8 @@ INLINE Wide3 steady_jointed_bodies(const SolverBodies* bodies, int32_t group, Wi
         }
         swinging[lane] = sum;
         longest[lane] = most;
-        bodies->notes[index] = (flags != 0 ? NOTE_JOINTED : 0) | (flags & JOINT_DRIVEN ? NOTE_DRIVEN : 0);
+        bodies->notes[index] = (flags != 0 ? NOTE_JOINTED : 0) | (flags & JOINT_DRIVEN ? NOTE_DRIVEN : 0) |
+                               (flags & JOINT_STRAINED ? NOTE_STRAINED : 0);
     }
     F4 mass = f4_invert_positive(f4_max(inverse_mass.x, f4_max(inverse_mass.y, inverse_mass.z)));
     F4 most = f4_max(f4(1e-30F), 1 / (bodies->h * swinging + LEAST_INERTIA_SHARE * mass * longest * longest));
