@@ -24,8 +24,8 @@ const PERMIT: unique symbol = Symbol();
 export let wrapJoint: (handle: JointHandle, a: Body, b: Body | null) => Constraint;
 
 /**
- * A joint between two bodies, or a body and the world, made by `world.hinge` and its kin. Every change wakes its bodies,
- * unless it changes nothing. Once it or either body is destroyed, fields keep their last values and methods throw.
+ * A joint between two bodies, or a body and the world, made by `world.hinge` and its kin. Every change wakes its
+ * bodies, unless it changes nothing. Once it is destroyed, fields keep their last values and methods throw.
  */
 export class Constraint {
   /** 1 for a world's first constraint, 2 for its second, and so on. Ids are never reused. */

@@ -1,5 +1,5 @@
-// The fields that the kinds of constraint share. They write a draft: a cn_JointDef, then a cn_AxisDef for each axis that
-// the kind can set.
+// The fields that the kinds of constraint share. They write a draft: a cn_JointDef, then a cn_AxisDef for each axis
+// that the kind can set.
 import { boundField } from './axis-fields.js';
 import { invalid } from './check.js';
 import type { ConstraintOptions } from './constraint-options.js';

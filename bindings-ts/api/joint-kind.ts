@@ -7,7 +7,7 @@ import type { Pointer } from './native.js';
 
 interface Description<Options> {
   readonly name: ConstraintKind;
-  /** The cn_Axis values that it can set, in the order of a draft. The first is its main axis, unless `measure` is given. */
+  /** The cn_Axis values that it can set, in a draft's order. Without `measure`, the first is its main axis. */
   readonly axes: readonly number[];
   /** What `value()` reads on a kind with no main axis. */
   readonly measure?: number;

@@ -22,7 +22,7 @@ export interface WorldOptions {
   subSteps?: number | undefined;
   /** The stiffness of contacts, as a frequency, held to a sixth of the rate of sub-steps. Default 9 a sub-step. */
   contactHertz?: number | undefined;
-  /** The same for the locks and hard limits of constraints, held to a third of that rate. Default 20 a sub-step. */
+  /** The same for the locks and hard limits of constraints, held to 3/8 of that rate. Default 22.5 a sub-step. */
   jointHertz?: number | undefined;
   /** Threads to step on, the caller's included, up to 32; 0 is one per core. Results never depend on it. Default 1. */
   threads?: number | undefined;

@@ -36,7 +36,7 @@ function outcome(kind, options, change, worldOptions) {
 
 /** For each, options to start from and options that make a difference. */
 const AXIS_CASES = [
-  [{}, { min: 0.1 }],
+  [{}, { min: 1 }],
   [{}, { max: 0.1 }],
   [{ max: 0.1 }, { max: Infinity }],
   [{ max: 0.1 }, { limitSpring: SOFT }],
@@ -200,9 +200,9 @@ test('options may be the getters of a class', () => {
   expect(outcome('wheel', { spin: new Stop() })).toEqual(outcome('wheel', { spin: { max: 0.1 } }));
 });
 
-test('jointHertz is 20 for each sub-step unless it is given, and a lower one sags more', () => {
+test('jointHertz is 22.5 for each sub-step unless it is given, and a lower one sags more', () => {
   const sag = (options) => -outcome('fixed', {}, null, options)[1];
-  expect(sag({ jointHertz: 80 })).toBe(sag({}));
+  expect(sag({ jointHertz: 90 })).toBe(sag({}));
   expect(sag({ jointHertz: 5 })).toBeGreaterThan(10 * Math.abs(sag({})));
 });
 
