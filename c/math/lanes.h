@@ -17,6 +17,7 @@
 #endif
 
 #define LANES 4
+#define ALL_LANES 15U // A bit for each.
 
 typedef float F4 __attribute__((vector_size(16)));
 typedef int32_t I4 __attribute__((vector_size(16)));

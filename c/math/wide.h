@@ -80,6 +80,10 @@ INLINE F4 wide3_dot(Wide3 a, Wide3 b) {
     return a.x * b.x + a.y * b.y + a.z * b.z;
 }
 
+INLINE F4 wide3_length(Wide3 a) {
+    return f4_sqrt(wide3_dot(a, a));
+}
+
 INLINE Wide3 wide3_cross(Wide3 a, Wide3 b) {
     return (Wide3){a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
 }

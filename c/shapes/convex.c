@@ -61,6 +61,10 @@ static bool is_face_normal(const Shape* shape, Vec3 face, Vec3 normal) {
 }
 
 bool convex_has_face(const Shape* shape, Vec3 normal) {
+    if (shape->kind == SHAPE_BOX) {
+        Vec3 size = vec3_abs(normal);
+        return is_face_normal(shape, vec3(size.x > 0.9F, size.y > 0.9F, size.z > 0.9F), size);
+    }
     const Shape* plain = shape->kind == SHAPE_STRETCHED ? shape->source : shape;
     for (int32_t face = 0; plain->hull != NULL && face < plain->hull->face_count; face++) {
         if (is_face_normal(shape, hull_normal(plain->hull, face), normal)) return true;

@@ -12,10 +12,6 @@ INLINE Wide3 cleaned(Wide3 v, F4 length, float least) {
     return wide3_add(wide3_keep((length > f4(least)) & (length < f4(FLT_MAX)), v), wide3(vec3(0, 0, 0)));
 }
 
-INLINE F4 length_of(Wide3 v) {
-    return f4_sqrt(wide3_dot(v, v));
-}
-
 // The results for four bodies, as rows.
 typedef struct Outcome {
     F4x4 velocity, spin, shift, turn, rotation, center_offset;
@@ -41,8 +37,8 @@ static void work_out_group(const SolverBodies* bodies, int32_t group, Outcome* o
     F4x4 limits = f4_gather(dynamics, linear_damping);
     Wide3 velocity = wide3_from(f4_gather(solved, velocity));
     Wide3 spin = wide3_from(f4_gather(solved, spin));
-    F4 speed = length_of(velocity);
-    F4 spin_speed = length_of(spin);
+    F4 speed = wide3_length(velocity);
+    F4 spin_speed = wide3_length(spin);
     outcome->velocity =
         wide3_rows(cleaned(wide3_scale(velocity, f4_min(f4(1), limits.row[2] / speed)), speed, LEAST_SPEED));
     outcome->spin =
@@ -50,8 +46,8 @@ static void work_out_group(const SolverBodies* bodies, int32_t group, Outcome* o
 
     Wide3 shift = wide3_from(f4_gather(solved, shift));
     Wide3 turn = wide3_from(f4_gather(solved, turn));
-    F4 distance = length_of(shift);
-    F4 angle = length_of(turn);
+    F4 distance = wide3_length(shift);
+    F4 angle = wide3_length(turn);
     float least_move = LEAST_SPEED * bodies->dt;
     shift = cleaned(shift, distance, least_move);
     turn = cleaned(turn, angle, least_move);

@@ -1,5 +1,6 @@
 #include "world/colliders.h"
 
+#include "collide/surface_contacts.h"
 #include "world/tolerances.h"
 
 Transform collider_relative_pose(Transform* host_pose, ShapeKind host_kind, const Transform* guest_pose, Vec3d offset) {
@@ -61,4 +62,12 @@ void frame_make(const World* world, const Collider* host, const Collider* guest,
         turning_of(world, host->slot, axes, vec3_neg(mat3_transpose_mul(axes, frame->pose.origin)), radius_a);
     approach->turning_b =
         turning_of(world, guest->slot, axes, frame->guest_center, world->fits.data[guest->slot].swing_radius);
+}
+
+void collider_walk_near(const World* world, const Collider* compound, const Collider* other, float padding,
+                        TreeWalk* walk) {
+    Frame frame;
+    frame_make(world, compound, other, 0, &frame);
+    Box box = box_padded(approach_box(&frame.approach), padding);
+    tree_walk_begin(walk, &compound->shape->compound->tree, &box);
 }

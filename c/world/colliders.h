@@ -32,6 +32,15 @@ INLINE Collider leaf_collider(const Collider* whole, int32_t leaf) {
     return (Collider){part->shape, whole->slot, leaf, transform_mul(&whole->pose, &part->pose)};
 }
 
+INLINE Collider collider_of(const World* world, int32_t slot, int32_t leaf) {
+    Collider whole = body_collider(world, slot);
+    return leaf == NONE ? whole : leaf_collider(&whole, leaf);
+}
+
+INLINE bool bodies_have_surface(const World* world, int32_t slot_a, int32_t slot_b) {
+    return shape_has_surface(world->shapes.data[slot_a]) || shape_has_surface(world->shapes.data[slot_b]);
+}
+
 // How many colliders a body's shape is, and each of them.
 INLINE int32_t collider_count(const Collider* whole) {
     return whole->shape->kind == SHAPE_COMPOUND ? whole->shape->compound->leaf_count : 1;
@@ -54,6 +63,14 @@ INLINE int32_t collider_layer(const World* world, const Collider* collider) {
     const Leaf* leaf = body_leaf(world, collider->slot, collider->leaf);
     return leaf != NULL && leaf->layer != NONE ? leaf->layer : world->bodies.data[collider->slot].options.layer;
 }
+
+INLINE bool colliders_may_collide(const World* world, const Collider* a, const Collider* b) {
+    return world->layer_masks[collider_layer(world, a)] >> collider_layer(world, b) & 1;
+}
+
+// Starts a walk over the leaves of a compound that another collider may reach, or come within `padding` of reaching.
+void collider_walk_near(const World* world, const Collider* compound, const Collider* other, float padding,
+                        TreeWalk* walk);
 
 // `overlap` is the depth of their last contact.
 void frame_make(const World* world, const Collider* host, const Collider* guest, float overlap, Frame* frame);

@@ -1,13 +1,16 @@
-// Pairs are examined in parallel, each writing only to itself. Whatever would change the world's structure is noted,
-// sorted by body ids, and then applied by the calling thread.
+// Pairs and contacts are examined in parallel, each writing only to itself. Whatever would change the world's structure
+// is noted, sorted by body ids, and then applied by the calling thread.
 #include "world/narrow_phase.h"
 
 #include "base/scheduler.h"
-#include "world/contact_points.h"
+#include "world/activity.h"
+#include "world/colliders.h"
+#include "world/compound_pairs.h"
 #include "world/events.h"
 #include "world/islands.h"
-#include "world/pair_contacts.h"
 #include "world/pairs.h"
+#include "world/recycling.h"
+#include "world/surface_pairs.h"
 
 #define WATCH_GRAIN 256
 #define CONTACT_GRAIN 48
@@ -54,26 +57,44 @@ static void examine_watches(void* context, int32_t begin, int32_t end) {
     }
 }
 
+static int32_t collide_complex_pair(Round* round, Watch* watch) {
+    World* world = round->world;
+    return bodies_have_surface(world, watch->body_a, watch->body_b)
+               ? surface_pair_collide(world, watch->pair, &round->fresh)
+               : compound_pair_search(world, watch, &round->fresh);
+}
+
 static void examine_complex_pairs(void* context, int32_t begin, int32_t end) {
     Round* round = context;
     World* world = round->world;
-    const Watch* watches = world->watches[PAIR_COMPLEX].data + round->first_complex;
-    for (const Watch* watch = watches + begin; watch < watches + end; watch++) {
-        bool parted =
-            world->pairs.data[watch->pair].contact == NONE && boxes_have_parted(world, watch->body_a, watch->body_b);
-        note_change(round, watch->pair,
-                    parted ? CHANGE_PARTED : complex_pair_collide(world, watch->pair, &round->fresh));
+    Watch* watches = world->watches[PAIR_COMPLEX].data + round->first_complex;
+    const Placement* placements = world->placements.data;
+    for (Watch* watch = watches + begin; watch < watches + end; watch++) {
+        if (boxes_have_parted(world, watch->body_a, watch->body_b) && world->pairs.data[watch->pair].contact == NONE) {
+            note_change(round, watch->pair, CHANGE_PARTED);
+        } else if (!room_holds(watch, &placements[watch->body_a], &placements[watch->body_b])) {
+            note_change(round, watch->pair, collide_complex_pair(round, watch));
+        }
     }
 }
 
 static void examine_contacts(void* context, int32_t begin, int32_t end) {
     Round* round = context;
     World* world = round->world;
-    const ActiveContact* actives = world->active_contacts.data + round->first_contact;
-    for (const ActiveContact* active = actives + begin; active < actives + end; active++) {
-        Contact* contact = &world->contacts.data[active->contact];
-        if ((active->flags & CONTACT_COMPLEX) || contact_recycle(world, contact)) continue;
-        note_change(round, contact->pair, contact_collide(world, contact));
+    const ActiveContact* active = world->active_contacts.data + round->first_contact;
+    for (int32_t next = begin; next < end;) {
+        Contact* lanes[LANES];
+        int32_t count = 0;
+        for (; next < end && count < LANES; next++) {
+            if (!(active[next].flags & CONTACT_ON_SURFACE))
+                lanes[count++] = &world->contacts.data[active[next].contact];
+        }
+        if (count == 0) return;
+        for (int32_t lane = count; lane < LANES; lane++) lanes[lane] = lanes[0];
+        for (uint32_t stale = contacts_recycle(world, lanes) & ((1U << count) - 1); stale != 0; stale &= stale - 1) {
+            const Contact* contact = lanes[__builtin_ctz(stale)];
+            note_change(round, contact->pair, contact_collide(world, (int32_t)(contact - world->contacts.data)));
+        }
     }
 }
 
@@ -83,10 +104,24 @@ static void retry_deferred(void* context, int32_t begin, int32_t end) {
     for (SortEntry* change = world->keys.data + begin; change < world->keys.data + end; change++) {
         if (change->kind != CHANGE_DEFERRED) continue;
         const Pair* pair = &world->pairs.data[change->value];
-        change->kind = pair->kind == PAIR_COMPLEX
-                           ? complex_pair_collide(world, change->value, &round->fresh)
-                           : watch_collide(world, &world->watches[PAIR_CONVEX].data[pair->watch], &round->fresh);
+        Watch* watch = &world->watches[pair->kind].data[pair->watch];
+        change->kind = pair->kind == PAIR_COMPLEX ? collide_complex_pair(round, watch)
+                                                  : watch_collide(world, watch, &round->fresh);
     }
+}
+
+// A compound's contacts each tell of their own end. The greatest of a pair's changes implies the others.
+static void merge_changes(SortArray* changes) {
+    int32_t kept = 0;
+    for (int32_t i = 0; i < changes->count; i++) {
+        bool repeats = kept > 0 && changes->data[kept - 1].value == changes->data[i].value;
+        if (!repeats) {
+            changes->data[kept++] = changes->data[i];
+        } else if (changes->data[i].kind > changes->data[kept - 1].kind) {
+            changes->data[kept - 1] = changes->data[i];
+        }
+    }
+    changes->count = kept;
 }
 
 // Leaves the sorted changes in the world's keys.
@@ -110,6 +145,7 @@ static bool examine_pairs(Round* round) {
         scheduler_run(threads, retry_deferred, round, world->keys.count, COMPLEX_GRAIN);
     }
     sort_entries(world->keys.data, world->keys.count);
+    merge_changes(&world->keys);
     return true;
 }
 
@@ -121,6 +157,7 @@ static int32_t apply_endings(World* world) {
         if (change.kind == CHANGE_PARTED) pair_destroy(world, change.value);
         if (change.kind < CHANGE_ENDED) continue;
         pair_end_contacts(world, change.value, false);
+        pair_forget_gap(world, change.value);
         for (int32_t fresh = change.kind; fresh != NONE; fresh = world->scratch.data[fresh].next) beginning++;
 
         const Pair* pair = &world->pairs.data[change.value];

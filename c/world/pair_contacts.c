@@ -1,20 +1,16 @@
 #include "world/pair_contacts.h"
 
-#include "collide/surface_contacts.h"
 #include "world/activity.h"
 #include "world/contact_points.h"
 #include "world/materials.h"
 #include "world/tolerances.h"
 
-// A patch on a surface is the same one as before if its normal has turned by less than about 18 degrees.
-#define SAME_PATCH_COSINE 0.95F
-
-static Contact* claim_fresh(World* world, FreshCount* fresh, int32_t* index) {
+Contact* claim_fresh(World* world, FreshCount* fresh, int32_t* index) {
     *index = atomic_fetch_add(fresh, 1);
     return *index < world->scratch.capacity ? &world->scratch.data[*index] : NULL;
 }
 
-static Contact new_contact(const World* world, int32_t pair, int32_t leaf_a, int32_t leaf_b, int32_t material) {
+Contact new_contact(const World* world, int32_t pair, int32_t leaf_a, int32_t leaf_b, int32_t material) {
     const int32_t* bodies = world->pairs.data[pair].bodies;
     Contact contact = {.body_a = bodies[0],
                        .body_b = bodies[1],
@@ -29,20 +25,15 @@ static Contact new_contact(const World* world, int32_t pair, int32_t leaf_a, int
     return contact;
 }
 
-static bool meet_bodies(const World* world, int32_t slot_a, int32_t slot_b, float overlap, CollideCache* cache,
-                        Frame* frame, Meeting* meeting) {
-    Collider a = body_collider(world, slot_a);
-    Collider b = body_collider(world, slot_b);
-    frame_for_pair(world, &a, &b, overlap, frame);
-    return meeting_find(&frame->approach, cache, meeting);
-}
-
 int32_t watch_collide(World* world, Watch* watch, FreshCount* fresh) {
     Pair* pair = &world->pairs.data[watch->pair];
     CollideCache cache = pair->cache;
+    Collider whole_a = body_collider(world, watch->body_a);
+    Collider whole_b = body_collider(world, watch->body_b);
     Frame frame;
     Meeting meeting;
-    if (!meet_bodies(world, watch->body_a, watch->body_b, 0, &cache, &frame, &meeting)) {
+    frame_for_pair(world, &whole_a, &whole_b, 0, &frame);
+    if (!meeting_find(&frame.approach, &cache, &meeting)) {
         const Placement* a = &world->placements.data[watch->body_a];
         const Placement* b = &world->placements.data[watch->body_b];
         pair->cache = cache;
@@ -54,183 +45,27 @@ int32_t watch_collide(World* world, Watch* watch, FreshCount* fresh) {
     int32_t index;
     Contact* contact = claim_fresh(world, fresh, &index);
     if (contact == NULL) return CHANGE_DEFERRED;
-    pair->cache = cache;
     *contact = new_contact(world, watch->pair, NONE, NONE, NONE);
+    contact->cache = cache;
     contact_take_points(world, &frame, &meeting, ON_EDGE, contact);
     return index;
 }
 
-int32_t contact_collide(World* world, Contact* contact) {
+int32_t contact_collide(World* world, int32_t index) {
+    Contact* contact = &world->contacts.data[index];
+    Collider a = collider_of(world, contact->body_a, contact->leaf_a);
+    Collider b = collider_of(world, contact->body_b, contact->leaf_b);
     Frame frame;
     Meeting meeting;
-    CollideCache* cache = &world->pairs.data[contact->pair].cache;
-    if (!meet_bodies(world, contact->body_a, contact->body_b, -f4_least(contact->separation), cache, &frame,
-                     &meeting)) {
+    frame_for_pair(world, &a, &b, -f4_least(contact->separation), &frame);
+    // A change of layers ends a whole pair at once, unless it has a compound. It also leaves no room to drift.
+    bool filtered =
+        contact->drift_limit == 0 && (a.leaf != NONE || b.leaf != NONE) && !colliders_may_collide(world, &a, &b);
+    if (filtered || !meeting_find(&frame.approach, &contact->cache, &meeting)) {
         contact->point_count = 0;
         return CHANGE_ENDED;
     }
     contact_take_points(world, &frame, &meeting, ON_EDGE, contact);
-    contact_update_active(world, world->pairs.data[contact->pair].contact);
+    contact_update_active(world, index);
     return CHANGE_NONE;
-}
-
-// A complex pair's contacts are all found anew in the scratch, and take the places of the old ones only if all fitted.
-// Until then, one's `active_index` is the old contact that it continues.
-typedef struct Renewal {
-    World* world;
-    int32_t pair;
-    FreshCount* fresh;
-    float drift_limit; // Of the whole pair: colliders that have no contact must not be reached unseen.
-    int32_t first, count;
-    int32_t* link; // Where the index of the next goes.
-    bool overflowed;
-} Renewal;
-
-// The first old contact of two colliders from `index` on.
-static int32_t next_between(const World* world, int32_t index, const Collider* a, const Collider* b) {
-    const Contact* contacts = world->contacts.data;
-    while (index != NONE && (contacts[index].leaf_a != a->leaf || contacts[index].leaf_b != b->leaf))
-        index = contacts[index].next;
-    return index;
-}
-
-static float deepest_overlap(const World* world, int32_t first_old, const Collider* a, const Collider* b) {
-    float overlap = 0;
-    for (int32_t old = first_old; old != NONE; old = next_between(world, world->contacts.data[old].next, a, b)) {
-        overlap = max_f(overlap, -f4_least(world->contacts.data[old].separation));
-    }
-    return overlap;
-}
-
-static Contact* renew(Renewal* renewal, int32_t old, const Collider* a, const Collider* b, int32_t material) {
-    World* world = renewal->world;
-    int32_t index;
-    Contact* contact = claim_fresh(world, renewal->fresh, &index);
-    renewal->overflowed |= contact == NULL;
-    if (contact == NULL) return NULL;
-    *contact = old != NONE ? world->contacts.data[old] : new_contact(world, renewal->pair, a->leaf, b->leaf, material);
-    if (contact->surface_material != material) {
-        contact->surface_material = material;
-        contact_mix_materials(world, contact);
-    }
-    contact->active_index = old;
-    contact->next = NONE;
-    contact->order = renewal->count++;
-    *renewal->link = index;
-    renewal->link = &contact->next;
-    return contact;
-}
-
-// The old contact that is most like a patch, of those that no earlier patch has taken.
-static int32_t match_patch(const World* world, int32_t first_old, const Collider* a, const Collider* b, Vec3 normal,
-                           const int32_t* taken, int32_t taken_count) {
-    int32_t best = NONE;
-    float best_cosine = SAME_PATCH_COSINE;
-    for (int32_t old = first_old; old != NONE; old = next_between(world, world->contacts.data[old].next, a, b)) {
-        float cosine = vec3_dot(world->contacts.data[old].normal, normal);
-        for (int32_t i = 0; i < taken_count; i++) cosine = taken[i] == old ? -1 : cosine;
-        if (cosine <= best_cosine) continue;
-        best = old;
-        best_cosine = cosine;
-    }
-    return best;
-}
-
-static void collide_colliders(Renewal* renewal, const Collider* a, const Collider* b) {
-    const World* world = renewal->world;
-    if (!(world->layer_masks[collider_layer(world, a)] >> collider_layer(world, b) & 1)) return;
-    int32_t old = next_between(world, world->pairs.data[renewal->pair].contact, a, b);
-    Frame frame;
-    frame_for_pair(world, a, b, deepest_overlap(world, old, a, b), &frame);
-
-    if (!shape_is_surface(frame.approach.input.a)) {
-        CollideCache cache = old == NONE ? (CollideCache){0} : world->contacts.data[old].cache;
-        Meeting meeting;
-        Contact* contact = meeting_find(&frame.approach, &cache, &meeting) ? renew(renewal, old, a, b, NONE) : NULL;
-        if (contact == NULL) return;
-        contact->cache = cache;
-        contact_take_points(world, &frame, &meeting, ON_EDGE, contact);
-        return;
-    }
-    SurfacePatch patches[MAX_PATCHES];
-    int32_t matches[MAX_PATCHES];
-    int32_t count = surface_find_patches(&frame.approach, patches);
-    for (int32_t i = 0; i < count; i++) {
-        Vec3 normal = mat3_mul(&frame.pose.rotation, patches[i].meeting.manifold.normal);
-        matches[i] = match_patch(world, old, a, b, frame.host_is_b ? vec3_neg(normal) : normal, matches, i);
-        Contact* contact = renew(renewal, matches[i], a, b, patches[i].material);
-        if (contact != NULL) contact_take_points(world, &frame, &patches[i].meeting, patches[i].footprint, contact);
-    }
-}
-
-// Starts a walk over the leaves of a compound that another collider may reach.
-static void walk_near(const World* world, const Collider* compound, const Collider* other, TreeWalk* walk) {
-    Frame frame;
-    frame_make(world, compound, other, 0, &frame);
-    Box box = approach_box(&frame.approach);
-    tree_walk_begin(walk, &compound->shape->compound->tree, &box);
-}
-
-static void collide_with_body(Renewal* renewal, const Collider* a, const Collider* whole_b) {
-    if (whole_b->shape->kind != SHAPE_COMPOUND) {
-        collide_colliders(renewal, a, whole_b);
-        return;
-    }
-    TreeWalk walk;
-    walk_near(renewal->world, whole_b, a, &walk);
-    for (int32_t leaf = tree_walk_next(&walk); leaf != NONE; leaf = tree_walk_next(&walk)) {
-        Collider b = leaf_collider(whole_b, leaf);
-        collide_colliders(renewal, a, &b);
-    }
-}
-
-// Puts renewed contacts in the places of their old ones, and leaves only those that are new in the list.
-static int32_t commit(Renewal* renewal) {
-    World* world = renewal->world;
-    Contact* contacts = world->contacts.data;
-    const Pair* pair = &world->pairs.data[renewal->pair];
-    int32_t unmatched = 0;
-    for (int32_t old = pair->contact; old != NONE; old = contacts[old].next, unmatched++) contacts[old].point_count = 0;
-
-    for (int32_t* link = &renewal->first; *link != NONE;) {
-        Contact* contact = &world->scratch.data[*link];
-        int32_t old = contact->active_index;
-        contact->drift_limit = min_f(contact->drift_limit, renewal->drift_limit);
-        if (old == NONE) {
-            link = &contact->next;
-            continue;
-        }
-        *link = contact->next;
-        contact->next = contacts[old].next;
-        contact->active_index = contacts[old].active_index;
-        contacts[old] = *contact;
-        contact_update_active(world, old);
-        unmatched--;
-    }
-    bool ended = unmatched > 0 || (pair->contact == NONE && pair->reported);
-    return renewal->first != NONE || ended ? renewal->first : CHANGE_NONE;
-}
-
-int32_t complex_pair_collide(World* world, int32_t index, FreshCount* fresh) {
-    const Pair* pair = &world->pairs.data[index];
-    int32_t stale = pair->contact;
-    while (stale != NONE && contact_recycle(world, &world->contacts.data[stale]))
-        stale = world->contacts.data[stale].next;
-    if (pair->contact != NONE && stale == NONE) return CHANGE_NONE;
-
-    Collider a = body_collider(world, pair->bodies[0]);
-    Collider b = body_collider(world, pair->bodies[1]);
-    Renewal renewal = {world, index, fresh,          DRIFT_SLOPS * pair_slop(world, a.shape, b.shape),
-                       NONE,  0,     &renewal.first, false};
-    if (a.shape->kind == SHAPE_COMPOUND) {
-        TreeWalk walk;
-        walk_near(world, &a, &b, &walk);
-        for (int32_t leaf = tree_walk_next(&walk); leaf != NONE; leaf = tree_walk_next(&walk)) {
-            Collider part = leaf_collider(&a, leaf);
-            collide_with_body(&renewal, &part, &b);
-        }
-    } else {
-        collide_with_body(&renewal, &a, &b);
-    }
-    return renewal.overflowed ? CHANGE_DEFERRED : commit(&renewal);
 }

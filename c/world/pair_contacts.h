@@ -15,12 +15,17 @@ enum {
 // Counts the places taken in the scratch, and goes on counting past its capacity.
 typedef _Atomic int32_t FreshCount;
 
-// Two convex shapes that have no contact, and two that have.
+// Two convex shapes that have no contact.
 int32_t watch_collide(World* world, Watch* watch, FreshCount* fresh);
-int32_t contact_collide(World* world, Contact* contact);
 
-// A pair with a compound, a mesh or a height field.
-int32_t complex_pair_collide(World* world, int32_t index, FreshCount* fresh);
+// Finds the points of a contact anew, unless it is CONTACT_ON_SURFACE.
+int32_t contact_collide(World* world, int32_t index);
+
+// The next place in the scratch, or null if it is full.
+Contact* claim_fresh(World* world, FreshCount* fresh, int32_t* index);
+
+// A contact with its materials, and no points yet.
+Contact new_contact(const World* world, int32_t pair, int32_t leaf_a, int32_t leaf_b, int32_t material);
 
 INLINE double distance_along(Vec3 axis, const Placement* a, const Placement* b) {
     return axis.x * (b->center.x - a->center.x) + axis.y * (b->center.y - a->center.y) +

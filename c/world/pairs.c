@@ -104,7 +104,7 @@ static uint8_t free_color(const World* world, const Contact* contact) {
 
 static void count_footings(World* world, const Contact* contact, int32_t change) {
     for (int32_t side = 0; side < 2; side++) {
-        if (!contact_may_have_seams(contact, side)) continue;
+        if (!contact_is_footing(contact, side)) continue;
         int32_t* count = &world->footing_counts.data[side == 0 ? contact->body_b : contact->body_a];
         world->bodies_near_seams += (*count + change > 1) - (*count > 1);
         *count += change;

@@ -109,9 +109,9 @@ typedef enum PairKind {
 typedef struct Pair {
     int32_t bodies[2]; // The older first. NONE in a free slot.
     int32_t next_edge[2], previous_edge[2];
-    int32_t contact; // The first, or NONE while they are apart.
-    int32_t watch;   // Its place in the list for its kind, or NONE.
-    CollideCache cache;
+    int32_t contact;    // The first, or NONE while they are apart.
+    int32_t watch;      // Its place in the list for its kind, or NONE.
+    CollideCache cache; // While they are apart.
     uint8_t kind;
     uint8_t reported;    // An Added event has gone out, and its Removed has not.
     uint8_t overlapping; // Sensors only.
@@ -143,8 +143,8 @@ enum {
     CONTACT_ROLLS = 8,
     CONTACT_CONVEYS = 16,
     CONTACT_EVENTS = 32,
-    CONTACT_LOPSIDED = 64, // Two dynamic bodies, one far heavier than the other.
-    CONTACT_COMPLEX = 128, // Its pair keeps it up.
+    CONTACT_LOPSIDED = 64,    // Two dynamic bodies, one far heavier than the other.
+    CONTACT_ON_SURFACE = 128, // Either body has a mesh or height field, so its pair keeps it up.
     CONTACT_ONE_WAY = 256,
     CONTACT_PRE_SOLVE = 512,
     CONTACT_STRUCK = 1024,     // Its bodies meet at speed in this step,
@@ -204,7 +204,7 @@ typedef struct Contact {
     int32_t leaf_a, leaf_b;
     int32_t surface_material; // Of the triangles, if a collider has any.
     int32_t order;            // Among its pair's contacts.
-    CollideCache cache;       // In a complex pair.
+    CollideCache cache;
 } Contact;
 
 INLINE bool contact_links_islands(const Contact* contact) {
@@ -217,6 +217,12 @@ INLINE bool contact_may_have_seams(const Contact* contact, int32_t side) {
     uint32_t other = side == 0 ? CONTACT_B_DYNAMIC : CONTACT_A_DYNAMIC;
     return (contact->flags & other) &&
            (!(contact->flags & own) || (side == 0 ? contact->leaf_a : contact->leaf_b) != NONE);
+}
+
+// Whether one side of a contact is static or kinematic, and so a footing for the other. Seams between bodies lie only
+// between footings.
+INLINE bool contact_is_footing(const Contact* contact, int32_t side) {
+    return !(contact->flags & (side == 0 ? CONTACT_A_DYNAMIC : CONTACT_B_DYNAMIC));
 }
 
 // No dynamic body has two contacts of one colour, so a colour can be solved in lanes and on many threads. The last

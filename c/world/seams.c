@@ -11,6 +11,7 @@
 #define MAX_FACES 64
 
 #define BODY_GRAIN 64
+#define PAIR_GRAIN 256
 
 // A contact as one of its bodies, the guest, sees it.
 typedef struct Footing {
@@ -49,8 +50,7 @@ static bool is_wall(const World* world, const Footing* face, const Footing* stee
     const Contact* contact = steep->contact;
     int32_t host = steep->side == 0 ? contact->body_b : contact->body_a;
     int32_t leaf = steep->side == 0 ? contact->leaf_b : contact->leaf_a;
-    Collider whole = body_collider(world, host);
-    Collider collider = leaf == NONE ? whole : leaf_collider(&whole, leaf);
+    Collider collider = collider_of(world, host, leaf);
     if (!shape_is_convex(collider.shape)) return steep->footprint == ON_FACE;
     // Of the host's corners on that face, this direction picks the highest.
     Vec3 direction = mat3_transpose_mul(&collider.pose.rotation, vec3_add_scaled(steep->normal, face->normal, 0.1F));
@@ -78,9 +78,10 @@ static bool hides(const World* world, const Footing* face, const Footing* other)
     return other->footprint == ON_EDGE || !is_wall(world, face, other);
 }
 
-// Steps through the contacts of a body whose other side may have seams.
+// Steps through the contacts of a body with its footings, or else through those of one pair.
 typedef struct FootingWalk {
     int32_t edge, contact;
+    bool one_pair;
 } FootingWalk;
 
 static bool next_footing(const World* world, FootingWalk* walk, Footing* footing) {
@@ -90,8 +91,8 @@ static bool next_footing(const World* world, FootingWalk* walk, Footing* footing
         walk->contact =
             walk->contact == NONE ? world->pairs.data[pair_of_edge(walk->edge)].contact : contacts[walk->contact].next;
         if (walk->contact == NONE) {
-            walk->edge = edge_next(world, walk->edge);
-        } else if (contact_may_have_seams(&contacts[walk->contact], 1 - side)) {
+            walk->edge = walk->one_pair ? NONE : edge_next(world, walk->edge);
+        } else if (walk->one_pair || contact_is_footing(&contacts[walk->contact], 1 - side)) {
             *footing = footing_of(world, &contacts[walk->contact], side);
             return true;
         }
@@ -99,17 +100,17 @@ static bool next_footing(const World* world, FootingWalk* walk, Footing* footing
     return false;
 }
 
-static void find_body_ghosts(World* world, int32_t slot) {
+static void mark_ghosts(World* world, FootingWalk start) {
     ActiveContact* active = world->active_contacts.data;
     Footing faces[MAX_FACES];
     int32_t face_count = 0;
     Footing footing;
-    FootingWalk walk = {world->bodies.data[slot].first_edge, NONE};
+    FootingWalk walk = start;
     while (face_count < MAX_FACES && next_footing(world, &walk, &footing)) {
         if (footing.footprint != ON_EDGE && !active[footing.contact->active_index].disabled)
             faces[face_count++] = footing;
     }
-    walk = (FootingWalk){world->bodies.data[slot].first_edge, NONE};
+    walk = start;
     while (face_count > 0 && next_footing(world, &walk, &footing)) {
         for (int32_t i = 0; i < face_count; i++) {
             if (hides(world, &faces[i], &footing)) active[footing.contact->active_index].ghost[footing.side] = true;
@@ -117,14 +118,30 @@ static void find_body_ghosts(World* world, int32_t slot) {
     }
 }
 
+// Between the children of a dynamic compound.
+static void find_pair_ghosts(void* context, int32_t begin, int32_t end) {
+    World* world = context;
+    for (int32_t i = begin; i < end; i++) {
+        int32_t pair = world->watches[PAIR_COMPLEX].data[i].pair;
+        if (world->pairs.data[pair].contact == NONE) continue;
+        const Contact* first = &world->contacts.data[world->pairs.data[pair].contact];
+        for (int32_t side = 0; side < 2 && first->next != NONE && contact_links_islands(first); side++) {
+            if (contact_may_have_seams(first, 1 - side)) mark_ghosts(world, (FootingWalk){2 * pair + side, NONE, true});
+        }
+    }
+}
+
 static void find_ghosts(void* context, int32_t begin, int32_t end) {
     World* world = context;
     for (int32_t i = begin; i < end; i++) {
-        if (world->footing_counts.data[world->awake.data[i]] > 1) find_body_ghosts(world, world->awake.data[i]);
+        int32_t slot = world->awake.data[i];
+        if (world->footing_counts.data[slot] > 1)
+            mark_ghosts(world, (FootingWalk){world->bodies.data[slot].first_edge, NONE, false});
     }
 }
 
 void seams_find_ghosts(World* world) {
     if (world->bodies_near_seams > 0)
         scheduler_run(world->settings.threads, find_ghosts, world, world->awake.count, BODY_GRAIN);
+    scheduler_run(world->settings.threads, find_pair_ghosts, world, world->watches[PAIR_COMPLEX].count, PAIR_GRAIN);
 }

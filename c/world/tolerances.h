@@ -28,12 +28,15 @@
 // Metres a second²: a body that passes on a load which alone would give it this acceleration is strained.
 #define STRAINING_ACCELERATION 100.0F
 
-INLINE float pair_slop(const World* world, const Shape* a, const Shape* b) {
+INLINE float slop_for_radii(const World* world, float smaller_inner, float larger_outer) {
     float slop = world->settings.penetration_slop;
-    if (slop < 0) {
-        slop = min_f(SLOP_PER_RADIUS * min_f(a->inner_radius, b->inner_radius), MAX_SLOP * world->settings.length_unit);
-    }
-    return max_f(slop, ROUNDING_SLOP * max_f(a->core_radius + a->radius, b->core_radius + b->radius));
+    if (slop < 0) slop = min_f(SLOP_PER_RADIUS * smaller_inner, MAX_SLOP * world->settings.length_unit);
+    return max_f(slop, ROUNDING_SLOP * larger_outer);
+}
+
+INLINE float pair_slop(const World* world, const Shape* a, const Shape* b) {
+    return slop_for_radii(world, min_f(a->inner_radius, b->inner_radius),
+                          max_f(a->core_radius + a->radius, b->core_radius + b->radius));
 }
 
 // The margin of two bodies at rest. A given one is still at least a slop, within which they count as touching.

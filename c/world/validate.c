@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "world/colliders.h"
 #include "world/pairs.h"
 
 #define REQUIRE(condition) require(condition, #condition)
@@ -22,7 +23,7 @@ static void validate_contact(const World* world, int32_t pair, int32_t index) {
     REQUIRE(contact->point_count >= 1 && contact->point_count <= MANIFOLD_MAX_POINTS);
     REQUIRE(((contact->flags & CONTACT_A_DYNAMIC) != 0) == body_is_dynamic(world, a));
     REQUIRE(((contact->flags & CONTACT_B_DYNAMIC) != 0) == body_is_dynamic(world, b));
-    REQUIRE(((contact->flags & CONTACT_COMPLEX) != 0) == (world->pairs.data[pair].kind == PAIR_COMPLEX));
+    REQUIRE(((contact->flags & CONTACT_ON_SURFACE) != 0) == bodies_have_surface(world, a, b));
     REQUIRE(!contact_links_islands(contact) || world->bodies.data[a].island == world->bodies.data[b].island);
     REQUIRE((contact->active_index != NONE) == body_is_awake(world, body_is_dynamic(world, a) ? a : b));
     if (contact->active_index == NONE) return;
@@ -65,7 +66,7 @@ static int32_t validate_edges(const World* world, int32_t slot) {
         reported += pair->reported != 0;
         for (int32_t i = pair->contact; i != NONE && body_is_dynamic(world, slot); i = world->contacts.data[i].next) {
             uint32_t color = world->contacts.data[i].color;
-            footings += contact_may_have_seams(&world->contacts.data[i], 1 - side_of_edge(edge));
+            footings += contact_is_footing(&world->contacts.data[i], 1 - side_of_edge(edge));
             if (color == OVERFLOW_COLOR) continue;
             REQUIRE(!(colors >> color & 1));
             colors |= 1U << color;

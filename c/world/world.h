@@ -38,7 +38,7 @@ struct cn_World {
     ARRAY(Proxy) proxies;
     ARRAY(uint8_t) box_changed; // Whether it is in `shifted`.
     IndexArray awake_indices;   // Its place in `awake`, or NONE.
-    IndexArray footing_counts;  // Of its contacts whose other side may have seams.
+    IndexArray footing_counts;  // Of its contacts whose other side is a footing.
     IndexArray joint_edges;     // The first.
     ARRAY(Shape*) shapes;       // The only pointers: each holds a reference.
 

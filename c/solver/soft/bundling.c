@@ -62,7 +62,7 @@ static void mark_strained(World* world, float h) {
             strain_body(world, light);
         for (int32_t side = 0; side < 2 && (contact->flags & (CONTACT_STRUCK | CONTACT_WAS_STRUCK)); side++) {
             if (active[i].strained >> side & 1) continue;
-            if (contact_may_have_seams(contact, 1 - side) && world->footing_counts.data[slots[side]] > 1)
+            if (contact_is_footing(contact, 1 - side) && world->footing_counts.data[slots[side]] > 1)
                 strain_body(world, slots[side]);
         }
     }

@@ -1,0 +1,173 @@
+#include "world/surface_pairs.h"
+
+#include "collide/surface_contacts.h"
+#include "world/activity.h"
+#include "world/contact_points.h"
+#include "world/materials.h"
+#include "world/recycling.h"
+#include "world/tolerances.h"
+
+// A patch on a surface is the same one as before if its normal has turned by less than about 18 degrees.
+#define SAME_PATCH_COSINE 0.95F
+
+// A pair's contacts are all found anew in the scratch, and take the places of the old ones only if all fitted.
+// Until then, one's `active_index` is the old contact that it continues.
+typedef struct Renewal {
+    World* world;
+    int32_t pair;
+    FreshCount* fresh;
+    float drift_limit; // Of the whole pair: colliders that have no contact must not be reached unseen.
+    int32_t first, count;
+    int32_t* link; // Where the index of the next goes.
+    bool overflowed;
+} Renewal;
+
+// The first old contact of two colliders from `index` on.
+static int32_t next_between(const World* world, int32_t index, const Collider* a, const Collider* b) {
+    const Contact* contacts = world->contacts.data;
+    while (index != NONE && (contacts[index].leaf_a != a->leaf || contacts[index].leaf_b != b->leaf))
+        index = contacts[index].next;
+    return index;
+}
+
+static float deepest_overlap(const World* world, int32_t first_old, const Collider* a, const Collider* b) {
+    float overlap = 0;
+    for (int32_t old = first_old; old != NONE; old = next_between(world, world->contacts.data[old].next, a, b)) {
+        overlap = max_f(overlap, -f4_least(world->contacts.data[old].separation));
+    }
+    return overlap;
+}
+
+static Contact* renew(Renewal* renewal, int32_t old, const Collider* a, const Collider* b, int32_t material) {
+    World* world = renewal->world;
+    int32_t index;
+    Contact* contact = claim_fresh(world, renewal->fresh, &index);
+    renewal->overflowed |= contact == NULL;
+    if (contact == NULL) return NULL;
+    *contact = old != NONE ? world->contacts.data[old] : new_contact(world, renewal->pair, a->leaf, b->leaf, material);
+    if (contact->surface_material != material) {
+        contact->surface_material = material;
+        contact_mix_materials(world, contact);
+    }
+    contact->active_index = old;
+    contact->next = NONE;
+    contact->order = renewal->count++;
+    *renewal->link = index;
+    renewal->link = &contact->next;
+    return contact;
+}
+
+// The old contact that is most like a patch, of those that no earlier patch has taken.
+static int32_t match_patch(const World* world, int32_t first_old, const Collider* a, const Collider* b, Vec3 normal,
+                           const int32_t* taken, int32_t taken_count) {
+    int32_t best = NONE;
+    float best_cosine = SAME_PATCH_COSINE;
+    for (int32_t old = first_old; old != NONE; old = next_between(world, world->contacts.data[old].next, a, b)) {
+        float cosine = vec3_dot(world->contacts.data[old].normal, normal);
+        for (int32_t i = 0; i < taken_count; i++) cosine = taken[i] == old ? -1 : cosine;
+        if (cosine <= best_cosine) continue;
+        best = old;
+        best_cosine = cosine;
+    }
+    return best;
+}
+
+static void collide_colliders(Renewal* renewal, const Collider* a, const Collider* b) {
+    const World* world = renewal->world;
+    if (!colliders_may_collide(world, a, b)) return;
+    int32_t old = next_between(world, world->pairs.data[renewal->pair].contact, a, b);
+    Frame frame;
+    frame_for_pair(world, a, b, deepest_overlap(world, old, a, b), &frame);
+
+    if (!shape_is_surface(frame.approach.input.a)) {
+        CollideCache cache = old == NONE ? (CollideCache){0} : world->contacts.data[old].cache;
+        Meeting meeting;
+        Contact* contact = meeting_find(&frame.approach, &cache, &meeting) ? renew(renewal, old, a, b, NONE) : NULL;
+        if (contact == NULL) return;
+        contact->cache = cache;
+        contact_take_points(world, &frame, &meeting, ON_EDGE, contact);
+        return;
+    }
+    SurfacePatch patches[MAX_PATCHES];
+    int32_t matches[MAX_PATCHES];
+    int32_t count = surface_find_patches(&frame.approach, patches);
+    for (int32_t i = 0; i < count; i++) {
+        Vec3 normal = mat3_mul(&frame.pose.rotation, patches[i].meeting.manifold.normal);
+        matches[i] = match_patch(world, old, a, b, frame.host_is_b ? vec3_neg(normal) : normal, matches, i);
+        Contact* contact = renew(renewal, matches[i], a, b, patches[i].material);
+        if (contact != NULL) contact_take_points(world, &frame, &patches[i].meeting, patches[i].footprint, contact);
+    }
+}
+
+static void collide_with_body(Renewal* renewal, const Collider* a, const Collider* whole_b) {
+    if (whole_b->shape->kind != SHAPE_COMPOUND) {
+        collide_colliders(renewal, a, whole_b);
+        return;
+    }
+    TreeWalk walk;
+    collider_walk_near(renewal->world, whole_b, a, 0, &walk);
+    for (int32_t leaf = tree_walk_next(&walk); leaf != NONE; leaf = tree_walk_next(&walk)) {
+        Collider b = leaf_collider(whole_b, leaf);
+        collide_colliders(renewal, a, &b);
+    }
+}
+
+// Puts renewed contacts in the places of their old ones, and leaves only those that are new in the list.
+static int32_t commit(Renewal* renewal) {
+    World* world = renewal->world;
+    Contact* contacts = world->contacts.data;
+    const Pair* pair = &world->pairs.data[renewal->pair];
+    int32_t unmatched = 0;
+    for (int32_t old = pair->contact; old != NONE; old = contacts[old].next, unmatched++) contacts[old].point_count = 0;
+
+    for (int32_t* link = &renewal->first; *link != NONE;) {
+        Contact* contact = &world->scratch.data[*link];
+        int32_t old = contact->active_index;
+        contact->drift_limit = min_f(contact->drift_limit, renewal->drift_limit);
+        if (old == NONE) {
+            link = &contact->next;
+            continue;
+        }
+        *link = contact->next;
+        contact->next = contacts[old].next;
+        contact->active_index = contacts[old].active_index;
+        contacts[old] = *contact;
+        contact_update_active(world, old);
+        unmatched--;
+    }
+    bool ended = unmatched > 0 || (pair->contact == NONE && pair->reported);
+    return renewal->first != NONE || ended ? renewal->first : CHANGE_NONE;
+}
+
+static bool recycle_all(World* world, int32_t index) {
+    while (index != NONE) {
+        Contact* lanes[LANES];
+        for (int32_t lane = 0; lane < LANES; lane++) {
+            lanes[lane] = index == NONE ? lanes[0] : &world->contacts.data[index];
+            if (index != NONE) index = lanes[lane]->next;
+        }
+        if (lanes[0]->drift_limit == 0 || contacts_recycle(world, lanes) != 0) return false;
+    }
+    return true;
+}
+
+int32_t surface_pair_collide(World* world, int32_t index, FreshCount* fresh) {
+    const Pair* pair = &world->pairs.data[index];
+    if (pair->contact != NONE && recycle_all(world, pair->contact)) return CHANGE_NONE;
+
+    Collider a = body_collider(world, pair->bodies[0]);
+    Collider b = body_collider(world, pair->bodies[1]);
+    Renewal renewal = {world, index, fresh,          DRIFT_SLOPS * pair_slop(world, a.shape, b.shape),
+                       NONE,  0,     &renewal.first, false};
+    if (a.shape->kind == SHAPE_COMPOUND) {
+        TreeWalk walk;
+        collider_walk_near(world, &a, &b, 0, &walk);
+        for (int32_t leaf = tree_walk_next(&walk); leaf != NONE; leaf = tree_walk_next(&walk)) {
+            Collider part = leaf_collider(&a, leaf);
+            collide_with_body(&renewal, &part, &b);
+        }
+    } else {
+        collide_with_body(&renewal, &a, &b);
+    }
+    return renewal.overflowed ? CHANGE_DEFERRED : commit(&renewal);
+}
