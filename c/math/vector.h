@@ -4,21 +4,22 @@
 #include <float.h>
 #include <math.h>
 
-#include "base/memory.h"
 #include "include/cairn.h"
+#include "math/lanes.h"
 
 typedef cn_Vec3 Vec3;
 typedef cn_Position Position;
 
 #define PI 3.14159265358979323846
 
-// Unlike fminf and fmaxf, these give the same bits everywhere when the arguments are zeros of either sign.
+// Unlike fminf and fmaxf, these give the same bits everywhere when the arguments are zeros of either sign. They go
+// through a lane because V8 turns a choice between two floats into a branch.
 INLINE float min_f(float a, float b) {
-    return b < a ? b : a;
+    return f4_min(f4(a), f4(b))[0];
 }
 
 INLINE float max_f(float a, float b) {
-    return a < b ? b : a;
+    return f4_max(f4(a), f4(b))[0];
 }
 
 INLINE float clamp_f(float x, float low, float high) {
