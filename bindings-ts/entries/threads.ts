@@ -1,6 +1,7 @@
 // '#native' for `cairn-physics/threads` in a browser: the pthread module, on web workers.
 import type { Native } from '../api/native.ts';
-import { compile, decodeBase64 } from '../loader/compile.ts';
+import { compile } from '../loader/compile.ts';
+import { unpackModule } from '../loader/embedded.ts';
 import { GIB } from '../loader/memory.ts';
 import type { ThreadStart } from '../loader/pthread.ts';
 import { loadThreaded } from '../loader/threaded.ts';
@@ -23,7 +24,7 @@ function startWorker(start: ThreadStart, fail: (reason: unknown) => void): void 
   worker.postMessage(start);
 }
 
-export const native: Native = loadThreaded(compile(decodeBase64(BUILD_WASM_BASE64)), {
+export const native: Native = loadThreaded(compile(unpackModule(BUILD_WASM)), {
   cores: globalThis.navigator?.hardwareConcurrency || 1,
   maximumMemory: GIB,
   obstacle: globalThis.crossOriginIsolated ? undefined : NOT_ISOLATED,

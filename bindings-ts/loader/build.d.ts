@@ -1,7 +1,9 @@
 // Constants that scripts/build/bundles.js writes into each bundle.
 
 declare const BUILD_VERSION: string;
-/** The bundle's WebAssembly module. */
+/** The WebAssembly module of a browser's bundle. */
+declare const BUILD_WASM: import('./embedded.ts').EmbeddedModule;
+/** That of Node's. */
 declare const BUILD_WASM_BASE64: string;
 /** The whole script of a worker, in the bundles that have threads. */
 declare const BUILD_WORKER_SOURCE: string;

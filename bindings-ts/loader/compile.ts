@@ -2,15 +2,6 @@
 
 const EMPTY_MODULE = [0x00, 0x61, 0x73, 0x6d, 1, 0, 0, 0];
 
-export function decodeBase64(text: string): Uint8Array<ArrayBuffer> {
-  const { fromBase64 } = Uint8Array as { fromBase64?: typeof decodeBase64 };
-  if (fromBase64) return fromBase64(text);
-  const characters = atob(text);
-  const bytes = new Uint8Array(characters.length);
-  for (let i = 0; i < bytes.length; i++) bytes[i] = characters.charCodeAt(i);
-  return bytes;
-}
-
 // Browsers word a refusal by content policy differently, but only a refusal stops even an empty module.
 function mayCompile(): boolean {
   try {

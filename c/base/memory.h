@@ -10,8 +10,13 @@
 // The index that stands for none.
 #define NONE (-1)
 
-// For the small functions that kernels are made of: a call would pass every vector through memory.
+// For the small functions that kernels are made of: a call would pass every vector through memory. The build
+// defines CN_COLD for sources in which size matters more.
+#ifdef CN_COLD
+#define INLINE static inline __attribute__((unused))
+#else
 #define INLINE static inline __attribute__((always_inline, unused))
+#endif
 
 // Uninitialised memory on a cache line of its own, or null.
 void* memory_allocate(size_t bytes);

@@ -3,6 +3,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { readJson } from '../lib/packages.js';
 import { Failure, ROOT } from '../lib/system.js';
+import { embed } from './embedding.js';
 import { publish } from './outputs.js';
 import { SIZES } from './wasm.js';
 
@@ -28,15 +29,17 @@ async function bundle(entry, { constants, ...options }) {
   return { code: result.outputFiles[0].text, names: Object.values(result.metafile.outputs)[0].exports };
 }
 
-async function bundleApi(entry, { wasm, worker, platform, format }) {
-  const constants = { WASM_BASE64: readFileSync(join(ROOT, wasm), 'base64') };
+async function bundleApi(entry, { wasm, worker, platform, ...options }) {
+  const module = readFileSync(join(ROOT, wasm));
+  // Node downloads nothing, and reads Base64 at once.
+  const constants = platform === 'node' ? { WASM_BASE64: module.toString('base64') } : { WASM: embed(module) };
   if (worker) {
     const { code } = await bundle(`bindings-ts/entries/${worker}`, { platform, format: 'iife', minify: true });
     constants.WORKER_SOURCE = code;
   }
   const path = join(ROOT, 'bindings-ts/entries', entry);
   const native = { name: 'native', setup: ({ onResolve }) => onResolve({ filter: /^#native$/ }, () => ({ path })) };
-  return bundle(API, { platform, format, constants, plugins: [native] });
+  return bundle(API, { ...options, platform, constants, plugins: [native] });
 }
 
 /** The module is CommonJS, and `import` goes through a wrapper, so that both get the same instance. */
@@ -45,11 +48,15 @@ export async function bundleForNode(pthread) {
   const { code } = await bundleApi('node.ts', { ...options, format: 'cjs' });
   const { names } = await bundleApi('node.ts', { ...options, format: 'esm' });
   publish('dist/node.cjs', code);
-  publish('dist/node.js', `export { ${names.join(', ')} } from './node.cjs';\n`);
+  // Node scans all of an imported CommonJS file for its names, which would take longer than starting the engine.
+  const assignments = names.map((name) => `exports.${name} = engine.${name};\n`);
+  publish('dist/node-names.cjs', `const engine = require('./node.cjs');\n${assignments.join('')}`);
+  publish('dist/node.js', `export { ${names.join(', ')} } from './node-names.cjs';\n`);
 }
 
 export async function bundleForBrowsers(plain, pthread) {
-  const options = { platform: 'browser', format: 'esm' };
+  // Names stay, for stack traces and the console.
+  const options = { platform: 'browser', format: 'esm', minifySyntax: true, minifyWhitespace: true };
   const single = await bundleApi('plain.ts', { ...options, wasm: plain });
   const threaded = await bundleApi('threads.ts', { ...options, wasm: pthread, worker: 'threads-worker.ts' });
   publish('dist/browser.js', single.code);

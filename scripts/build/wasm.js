@@ -4,14 +4,15 @@ import { join } from 'node:path';
 import { withIncludes } from '../lib/includes.js';
 import { mapOnCores } from '../lib/parallel.js';
 import { listFiles, ROOT, say } from '../lib/system.js';
+import { LINK_OPTIMISATION, optimisationOf } from './optimisation.js';
 import { whenStale } from './outputs.js';
 import { EMSCRIPTEN_VERSION, emcc } from './toolchain.js';
 
 /** Bytes that the loader must know too. */
 export const SIZES = { INITIAL_MEMORY: 16 * 2 ** 20, STACK_SIZE: 512 * 2 ** 10 };
 
-const OPTIMISATION = ['-O3', '-flto', '-msimd128'];
-const VARIANT_FLAGS = { plain: OPTIMISATION, pthread: [...OPTIMISATION, '-pthread'] };
+const SHARED_FLAGS = ['-flto', '-msimd128'];
+const VARIANT_FLAGS = { plain: SHARED_FLAGS, pthread: [...SHARED_FLAGS, '-pthread'] };
 
 const COMPILE_FLAGS = [
   ...['-Ic', '-std=c17', '-D_DEFAULT_SOURCE', '-DNDEBUG', '-fvisibility=hidden', '-Wall', '-Wextra', '-Werror'],
@@ -19,9 +20,9 @@ const COMPILE_FLAGS = [
 ];
 
 const LINK_FLAGS = [
+  ...LINK_OPTIMISATION,
   '--no-entry',
   '-Wno-pthreads-mem-growth',
-  '-Wl,--lto-O3',
   // Binaryen would inline every function with one caller, `noinline` or not, and a worker's endless loop must stay
   // small: a JavaScript engine never optimises a call that is still running.
   '-sBINARYEN_EXTRA_PASSES=--one-caller-inline-max-function-size=0',
@@ -57,7 +58,8 @@ export async function compileModule(variant, { extraFlags }) {
   const announce = () => compiled++ === 0 && say(`compiling the ${variant} module`);
   await mapOnCores(sources(), (source) => {
     const object = objectOf(variant, source);
-    const args = [...VARIANT_FLAGS[variant], ...COMPILE_FLAGS, ...extraFlags, '-c', source, '-o', object];
+    const flags = [...VARIANT_FLAGS[variant], ...optimisationOf(source), ...COMPILE_FLAGS, ...extraFlags];
+    const args = [...flags, '-c', source, '-o', object];
     return runEmccWhenStale(object, withIncludes(source), args, announce);
   });
 }
