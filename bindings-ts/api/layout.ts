@@ -92,7 +92,7 @@ export const WORLD_DEF = {
 } as const;
 
 export const STATS = {
-  size: 96,
+  size: 104,
   bodies: 0,
   awakeBodies: 4,
   pairs: 8,
@@ -108,6 +108,7 @@ export const STATS = {
   finalizeMs: 72,
   sleepMs: 80,
   stepMs: 88,
+  serialMs: 96,
 } as const;
 
 export const MATERIAL = {

@@ -53,6 +53,7 @@ export interface CairnExports {
   cn_world_slept(world: Pointer, count: Pointer): Pointer;
   cn_world_broken(world: Pointer, count: Pointer): Pointer;
 
+  cn_workers_set_cores(cores: number): void;
   cn_workers_started(): number;
   cn_workers_joined(): number;
 

@@ -26,7 +26,7 @@ export interface Stats {
   collideMs: number;
   /** Milliseconds spent preparing contacts for the solver. */
   prepareMs: number;
-  /** Milliseconds spent in the sub-steps. */
+  /** Milliseconds spent in the sub-steps, and in all stages of solving small islands. */
   solveMs: number;
   /** Milliseconds spent on final poses and bounds. */
   finalizeMs: number;
@@ -34,6 +34,8 @@ export interface Stats {
   sleepMs: number;
   /** Milliseconds of the whole step. */
   stepMs: number;
+  /** Milliseconds of the step that more threads could not share. */
+  serialMs: number;
 }
 
 /** @internal */
@@ -54,5 +56,6 @@ export function readStats(at: Pointer): Stats {
     finalizeMs: getF64(at + STATS.finalizeMs),
     sleepMs: getF64(at + STATS.sleepMs),
     stepMs: getF64(at + STATS.stepMs),
+    serialMs: getF64(at + STATS.serialMs),
   };
 }

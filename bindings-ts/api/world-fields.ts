@@ -42,6 +42,7 @@ export function writeWorldDef(def: Pointer, options: WorldOptions): void {
   wasm.cn_world_defaults(checkNumber('lengthUnit', lengthUnit, minSize, maxSize), def);
   writeOptions('new World', def, FIELDS_BY_KEY, options);
 
+  wasm.cn_workers_set_cores(native.cores);
   const wanted = getU32(def + WORLD_DEF.threads) || Math.min(native.cores, maxThreads);
   setU32(def + WORLD_DEF.threads, native.usableThreads(wanted));
 }

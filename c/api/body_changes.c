@@ -154,7 +154,7 @@ cn_Result cn_body_sleep(cn_World* world, cn_BodyId id) {
     int32_t slot;
     cn_Result result = find_changeable(world, id, &slot);
     if (result != CN_OK || !body_is_awake(world, slot)) return result;
-    island_split(world, world->bodies.data[slot].island);
-    island_sleep(world, world->bodies.data[slot].island);
+    island_split(world, world->body_islands.data[slot]);
+    island_sleep(world, world->body_islands.data[slot]);
     return CN_OK;
 }

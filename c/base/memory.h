@@ -61,11 +61,21 @@ typedef struct CacheLine {
     _Alignas(CACHE_LINE) uint8_t bytes[CACHE_LINE];
 } CacheLine;
 
-// Hands out the next lines of a block, or only counts them if there is no block yet.
-INLINE void* carve(void* block, int64_t* lines_used, int64_t count, size_t item_size) {
-    int64_t start = *lines_used;
-    *lines_used += (count * (int64_t)item_size + CACHE_LINE - 1) / CACHE_LINE;
-    return block == NULL ? NULL : (CacheLine*)block + start;
+// Such room, handed out in order. It goes on counting past its end, to tell how much was wanted.
+typedef struct Room {
+    CacheLine* lines;
+    int64_t capacity, used;
+} Room;
+
+INLINE bool room_sufficed(const Room* room) {
+    return room->used <= room->capacity;
+}
+
+// An array, or null once the room has run out.
+INLINE void* room_take(Room* room, int64_t count, size_t item_size) {
+    int64_t start = room->used;
+    room->used += (count * (int64_t)item_size + CACHE_LINE - 1) / CACHE_LINE;
+    return room_sufficed(room) && room->lines != NULL ? room->lines + start : NULL;
 }
 
 // Hands out the indices of a sparse array, reusing freed ones first.

@@ -15,6 +15,10 @@ void scheduler_run(uint32_t threads, Task* task, void* context, int32_t count, i
     if (count > 0) task(context, 0, count);
 }
 
+void cn_workers_set_cores(uint32_t cores) {
+    (void)cores;
+}
+
 uint32_t cn_workers_started(void) {
     return 0;
 }
@@ -52,7 +56,7 @@ static struct {
     Job job; // Read only while holding a block, which keeps the caller from moving on.
     alignas(CACHE_LINE) _Atomic uint32_t finished_blocks;
     alignas(CACHE_LINE) _Atomic uint32_t parked; // A bit for each thread.
-    _Atomic uint32_t started, joined;
+    _Atomic uint32_t started, joined, cores;
     alignas(CACHE_LINE) _Atomic bool in_use;
     _Atomic bool starting;
     struct {
@@ -155,6 +159,7 @@ void scheduler_run(uint32_t threads, Task* task, void* context, int32_t count, i
     if (count <= 0) return;
     uint32_t blocks = threads > 1 ? (uint32_t)(count / grain) : 1;
     if (blocks > 1 && threads > pool.joined + 1) threads = pool.joined + 1;
+    if (blocks > 1 && pool.cores != 0 && threads > pool.cores) threads = pool.cores;
     // The pool runs one stage at a time; a world stepped meanwhile from another thread goes alone.
     if (blocks <= 1 || threads <= 1 || atomic_exchange(&pool.in_use, true)) {
         task(context, 0, count);
@@ -171,6 +176,10 @@ void scheduler_run(uint32_t threads, Task* task, void* context, int32_t count, i
     work(stage, 0);
     while (atomic_load(&pool.finished_blocks) != finished) continue;
     atomic_store(&pool.in_use, false);
+}
+
+void cn_workers_set_cores(uint32_t cores) {
+    pool.cores = cores;
 }
 
 uint32_t cn_workers_started(void) {

@@ -279,13 +279,19 @@ typedef struct cn_Stats {
     uint32_t joints;
     uint32_t colors; ///< Groups of contacts that the last step solved one after another.
     double bytes;    ///< All that the world has allocated, without its shapes.
-    /// Milliseconds that the last step spent in each stage and in all; zero without `profile`.
+    /// Milliseconds that the last step spent in each stage and in all; zero without `profile`. Small islands are
+    /// prepared, solved and finalised in one go, which counts as solving.
     double pairs_ms, collide_ms, prepare_ms, solve_ms, finalize_ms, sleep_ms, step_ms;
+    double serial_ms; ///< The part of the step that more threads could not share.
 } cn_Stats;
 
 CN_API void cn_world_stats(const cn_World* world, cn_Stats* stats);
 
 // Workers. One pool serves every world, and sleeps between steps. A build without threads has no workers.
+
+/// Says how many cores there are. No more threads than that work at once, since they would only wait for each other.
+/// Zero, as at first, sets no bound.
+CN_API void cn_workers_set_cores(uint32_t cores);
 
 /// How many workers have been started.
 CN_API uint32_t cn_workers_started(void);

@@ -27,7 +27,7 @@ static void work_out_group(const SolverBodies* bodies, int32_t group, Outcome* o
     I4 notes;
     for (int32_t lane = 0; lane < LANES; lane++) {
         int32_t index = body_in_group(bodies, group, lane);
-        int32_t slot = world->awake.data[index];
+        int32_t slot = bodies->slots[index];
         solved[lane] = &bodies->states[index + 1];
         notes[lane] = bodies->notes[index];
         placements[lane] = &world->placements.data[slot];
@@ -97,7 +97,8 @@ INLINE bool needs_guard(const World* world, int32_t slot, F4 shift) {
 
 static void apply_outcome(const SolverBodies* bodies, int32_t index, const Outcome* outcome, int32_t lane) {
     World* world = bodies->world;
-    int32_t slot = world->awake.data[index];
+    int32_t slot = bodies->slots[index];
+    int32_t place = selected(bodies->awake, index);
     BodyState* state = &world->states.data[slot];
     Placement* placement = &world->placements.data[slot];
     History* history = &world->histories.data[slot];
@@ -106,7 +107,7 @@ static void apply_outcome(const SolverBodies* bodies, int32_t index, const Outco
     history->quiet_time = outcome->quiet >> lane & 1 ? history->quiet_time + bodies->dt : 0;
 
     F4 shift = outcome->shift.row[lane];
-    world->strides.data[index] = (Stride){vec3_from_row(shift), vec3_from_row(outcome->turn.row[lane])};
+    world->strides.data[place] = (Stride){vec3_from_row(shift), vec3_from_row(outcome->turn.row[lane])};
     bool guarded = needs_guard(world, slot, shift);
     if (outcome->moved >> lane & 1) {
         body_note_move(world, slot);
@@ -116,8 +117,9 @@ static void apply_outcome(const SolverBodies* bodies, int32_t index, const Outco
         state->rotation = placement->rotation;
         state->position = position_add(placement->center, vec3_from_row(-outcome->center_offset.row[lane]));
     }
-    world->moved.data[index] = history->moved_tick == world->tick ? history->id : 0;
-    bodies->notes[index] |= (proxy_fit(world, slot) ? NOTE_ESCAPED : 0) | (guarded ? NOTE_STRAYED : 0);
+    world->moved.data[place] = history->moved_tick == world->tick ? history->id : 0;
+    world->notes.data[place] =
+        bodies->notes[index] | (proxy_fit(world, slot) ? NOTE_ESCAPED : 0) | (guarded ? NOTE_STRAYED : 0);
 }
 
 void bodies_finalize(void* context, int32_t begin, int32_t end) {
@@ -131,11 +133,10 @@ void bodies_finalize(void* context, int32_t begin, int32_t end) {
     }
 }
 
-void bodies_commit(const SolverBodies* bodies) {
-    World* world = bodies->world;
+void bodies_commit(World* world) {
     world->moved.count = 0;
-    for (int32_t i = 0; i < bodies->count; i++) {
-        if (bodies->notes[i] & NOTE_ESCAPED) proxy_commit(world, world->awake.data[i]);
+    for (int32_t i = 0; i < world->awake.count; i++) {
+        if (world->notes.data[i] & NOTE_ESCAPED) proxy_commit(world, world->awake.data[i]);
         world->moved.data[world->moved.count] = world->moved.data[i];
         world->moved.count += world->moved.data[i] != 0;
     }

@@ -1,6 +1,6 @@
 #include "solver/guard.h"
 
-#include "base/scheduler.h"
+#include "solver/solver_bodies.h"
 #include "world/pairs.h"
 #include "world/proxies.h"
 #include "world/review.h"
@@ -95,16 +95,15 @@ static void sweep_bodies(void* context, int32_t begin, int32_t end) {
     for (int32_t i = begin; i < end; i++) sweep_body(world, &world->holds.data[i]);
 }
 
-bool guard_fast_bodies(const SolverBodies* bodies) {
-    World* world = bodies->world;
+bool guard_fast_bodies(World* world) {
     world->holds.count = 0;
-    for (int32_t i = 0; i < bodies->count; i++) {
-        if (!(bodies->notes[i] & (NOTE_STRAYED | NOTE_CRUSHED))) continue;
+    for (int32_t i = 0; i < world->awake.count; i++) {
+        if (!(world->notes.data[i] & (NOTE_STRAYED | NOTE_CRUSHED))) continue;
         if (!array_reserve(&world->allocator, world->holds, world->holds.count + 1)) return false;
-        array_push(world->holds, (Hold){.index = i, .fraction = 1, .crushed = bodies->notes[i] & NOTE_CRUSHED});
+        array_push(world->holds, (Hold){.index = i, .fraction = 1, .crushed = world->notes.data[i] & NOTE_CRUSHED});
     }
     // All are swept against where the solver left the others, and only then moved.
-    scheduler_run(world->settings.threads, sweep_bodies, world, world->holds.count, GUARD_GRAIN);
+    world_run(world, sweep_bodies, world, world->holds.count, GUARD_GRAIN);
     for (int32_t i = 0; i < world->holds.count; i++) {
         Hold hold = world->holds.data[i];
         if (hold.obstacle == 0) continue;
@@ -114,7 +113,7 @@ bool guard_fast_bodies(const SolverBodies* bodies) {
         world->placements.data[slot].center = position_add(world->placements.data[slot].center, hold.correction);
         world->states.data[slot].position = position_add(world->states.data[slot].position, hold.correction);
         world->strides.data[hold.index].shift = vec3_add(world->strides.data[hold.index].shift, hold.correction);
-        if (proxy_fit(world, slot)) bodies->notes[hold.index] |= NOTE_ESCAPED;
+        if (proxy_fit(world, slot)) world->notes.data[hold.index] |= NOTE_ESCAPED;
     }
     return true;
 }

@@ -2,9 +2,9 @@
 // may send it along another.
 #pragma once
 
-#include "solver/solver_bodies.h"
+#include "world/world.h"
 
 // Sweeps a ball inside each collider of the marked bodies along its real path, and holds back a body whose ball hit
 // something. The body keeps its velocity, so the next step's contact gives the right bounce. False when memory has run
 // out.
-bool guard_fast_bodies(const SolverBodies* bodies);
+bool guard_fast_bodies(World* world);

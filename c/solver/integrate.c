@@ -64,10 +64,12 @@ static void prepare_group(const SolverBodies* bodies, int32_t group) {
     const BodyState* states[LANES];
     const Dynamics* dynamics[LANES];
     for (int32_t lane = 0; lane < LANES; lane++) {
-        slots[lane] = world->awake.data[body_in_group(bodies, group, lane)];
+        int32_t index = body_in_group(bodies, group, lane);
+        slots[lane] = bodies->slots[index] = world->awake.data[selected(bodies->awake, index)];
+        world->solver_indices.data[slots[lane]] = index + 1;
         states[lane] = &world->states.data[slots[lane]];
         dynamics[lane] = &world->dynamics.data[slots[lane]];
-        bodies->notes[body_in_group(bodies, group, lane)] = 0;
+        bodies->notes[index] = 0;
     }
     F4x4 linear = f4_gather(dynamics, inverse_mass);
     F4x4 angular = f4_gather(dynamics, inverse_inertia);

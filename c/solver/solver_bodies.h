@@ -1,8 +1,9 @@
-// The awake bodies as a solver sees them, for one collision step. Awake body i is solver body i + 1; body 0 stands for
-// everything that is at rest.
+// The bodies of a batch as a solver sees them, for one collision step. Its body i is solver body i + 1; body 0 stands
+// for everything that is at rest.
 #pragma once
 
-#include "world/world.h"
+#include "solver/batches.h"
+#include "world/stages.h"
 
 // What constraints gather and scatter: one cache line. The fourth lane of each row means nothing.
 typedef struct SolverBody {
@@ -41,12 +42,25 @@ typedef struct SolverBodies {
     SolverBody* states;
     Forcing* forcings;
     Response* responses;
-    F4* rotations;  // Quaternions, since joints follow turning exactly. Only with `has_joints`.
-    uint8_t* notes; // By awake index.
-    int32_t count;  // Of awake bodies.
-    float dt, h;    // The collision step and the sub-step.
+    F4* rotations; // Quaternions, since joints follow turning exactly. Only with `has_joints`.
+    uint8_t* notes;
+    int32_t* slots;
+    Selection awake;
+    int32_t count;
+    float dt, h; // The collision step and the sub-step.
     bool has_joints;
+    bool shared; // Between the threads.
 } SolverBodies;
+
+// Runs one stage of a batch.
+INLINE void batch_run(const SolverBodies* bodies, Task* task, void* context, int32_t count, int32_t grain) {
+    if (count == 0) return;
+    if (bodies->shared) {
+        world_run(bodies->world, task, context, count, grain);
+    } else {
+        task(context, 0, count);
+    }
+}
 
 // Bodies are prepared and finalised a group of four at a time. A last group that is short repeats its last body.
 INLINE int32_t body_group_count(const SolverBodies* bodies) {
@@ -69,9 +83,9 @@ void bodies_prepare(void* context, int32_t begin, int32_t end);
 void bodies_integrate_rotations(void* context, int32_t begin, int32_t end);
 void bodies_finalize(void* context, int32_t begin, int32_t end);
 
-// and over awake bodies.
+// and over bodies.
 void bodies_integrate_velocities(void* context, int32_t begin, int32_t end);
 void bodies_integrate_positions(void* context, int32_t begin, int32_t end);
 
-// The calling thread's part of finalising.
-void bodies_commit(const SolverBodies* bodies);
+// The calling thread's part of finalising, after every batch.
+void bodies_commit(World* world);

@@ -2,7 +2,8 @@
 #include "step/step.h"
 
 #include "base/clock.h"
-#include "solver/soft/soft_step.h"
+#include "solver/joints/joint_solver.h"
+#include "solver/solver.h"
 #include "world/broad_phase.h"
 #include "world/events.h"
 #include "world/loads.h"
@@ -14,42 +15,25 @@
 #include "world/sleep.h"
 #include "world/validate.h"
 
-// Adds the time since the last lap to a stage's, and to the step's.
-static void lap(World* world, double* last, double* stage) {
-    if (!world->settings.profile) return;
-    double now = clock_milliseconds();
-    *stage += now - *last;
-    world->stats.step_ms += now - *last;
-    *last = now;
-}
-
 static bool collide(World* world, double* clock) {
     sleep_stir_around_kinematic_bodies(world);
     if (!broad_phase_find_pairs(world)) return false;
-    lap(world, clock, &world->stats.pairs_ms);
+    world_lap(world, clock, &world->stats.pairs_ms);
 
     if (!narrow_phase_collide(world) || !review_contacts(world)) return false;
     proxies_clear_shifted(world);
-    lap(world, clock, &world->stats.collide_ms);
+    world_lap(world, clock, &world->stats.collide_ms);
     return true;
 }
 
 static bool solve(World* world, double* clock) {
-    cn_Stats* stats = &world->stats;
     review_apply_pre_solve(world);
     seams_find_ghosts(world);
-    SoftStep solver;
-    if (!soft_step_prepare(world, &solver)) return false;
-    stats->colors = (uint32_t)solver.color_count + (solver.overflow.count > 0);
-    lap(world, clock, &stats->prepare_ms);
-
-    soft_step_solve(&solver);
-    lap(world, clock, &stats->solve_ms);
-
-    if (!soft_step_finalize(&solver) || !sensors_update(world)) return false;
-    if ((solver.contact_flags & CONTACT_EVENTS) && !events_note_contacts(world)) return false;
-    if (!joints_break_overloaded(&solver.joints)) return false;
-    lap(world, clock, &stats->finalize_ms);
+    SolverReport report;
+    if (!solver_run(world, clock, &report) || !sensors_update(world)) return false;
+    if (report.has_events && !events_note_contacts(world)) return false;
+    if (report.overloaded && !joints_break_overloaded(world)) return false;
+    world_lap(world, clock, &world->stats.finalize_ms);
     return true;
 }
 
@@ -63,7 +47,7 @@ cn_Result step_resume(World* world) {
     }
     loads_clear(world);
     if (!events_publish(world) || !sleep_quiet_islands(world)) return CN_OUT_OF_MEMORY;
-    lap(world, &clock, &world->stats.sleep_ms);
+    world_lap(world, &clock, &world->stats.sleep_ms);
     validate_world(world);
     return CN_OK;
 }

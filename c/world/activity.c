@@ -60,6 +60,7 @@ void awake_list_remove(World* world, int32_t slot) {
     world->awake.data[index] = last;
     world->awake_indices.data[last] = index;
     world->awake_indices.data[slot] = NONE;
+    world->solver_indices.data[slot] = 0;
     body_clear_load(world, slot);
 }
 
@@ -70,7 +71,8 @@ void joint_update_activity(World* world, int32_t index) {
     if (active) {
         if (joint->active_index == NONE) joint->active_index = world->active_joints.count++;
         world->active_joints.data[joint->active_index] =
-            (ActiveJoint){index, joint->color, (joint->flags & JOINT_STRAINED) != 0, joint->plan};
+            (ActiveJoint){index, joint->bodies[!(joint->flags & JOINT_A_DYNAMIC)], joint->color,
+                          (joint->flags & JOINT_STRAINED) != 0, joint->plan};
     } else if (joint->active_index != NONE) {
         ActiveJoint last = world->active_joints.data[--world->active_joints.count];
         world->active_joints.data[joint->active_index] = last;

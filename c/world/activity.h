@@ -30,6 +30,10 @@ void contact_deactivate(World* world, Contact* contact);
 INLINE void contact_update_active(World* world, int32_t index) {
     const Contact* contact = &world->contacts.data[index];
     if (contact->active_index == NONE) return;
-    world->active_contacts.data[contact->active_index] = (ActiveContact){
-        .contact = index, .flags = contact->flags, .color = contact->color, .point_count = contact->point_count};
+    world->active_contacts.data[contact->active_index] =
+        (ActiveContact){.contact = index,
+                        .body = contact->flags & CONTACT_A_DYNAMIC ? contact->body_a : contact->body_b,
+                        .flags = contact->flags,
+                        .color = contact->color,
+                        .form = contact_form(contact)};
 }

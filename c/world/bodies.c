@@ -18,7 +18,8 @@ bool bodies_reserve(World* world, int32_t extra) {
     return RESERVE_BY_SLOT(bodies) && RESERVE_BY_SLOT(states) && RESERVE_BY_SLOT(placements) && RESERVE_BY_SLOT(fits) &&
            RESERVE_BY_SLOT(dynamics) && RESERVE_BY_SLOT(loads) && RESERVE_BY_SLOT(histories) &&
            RESERVE_BY_SLOT(proxies) && RESERVE_BY_SLOT(box_changed) && RESERVE_BY_SLOT(awake_indices) &&
-           RESERVE_BY_SLOT(footing_counts) && RESERVE_BY_SLOT(joint_edges) &&
+           RESERVE_BY_SLOT(footing_counts) && RESERVE_BY_SLOT(joint_edges) && RESERVE_BY_SLOT(body_islands) &&
+           RESERVE_BY_SLOT(solver_indices) &&
            RESERVE_BY_SLOT(shapes) && // NOLINT(bugprone-sizeof-expression): its items are pointers
            RESERVE_LIST(awake) && RESERVE_LIST(shifted) && RESERVE_LIST(body_stack) && RESERVE_LIST(keys) &&
            id_map_reserve(allocator, &world->body_ids, live) &&
@@ -139,7 +140,7 @@ int32_t body_create(World* world, Shape* shape, const cn_BodyDef* def) {
     id_map_add(&world->body_ids, id, slot);
     shape_retain(shape);
     world->shapes.data[slot] = shape;
-    world->bodies.data[slot] = (Body){.id = id, .first_edge = NONE, .island = NONE, .options = def->options};
+    world->bodies.data[slot] = (Body){.id = id, .first_edge = NONE, .options = def->options};
     world->placements.data[slot] = (Placement){0};
     world->dynamics.data[slot] = (Dynamics){0};
     world->loads.data[slot] = (Load){0};
@@ -147,7 +148,8 @@ int32_t body_create(World* world, Shape* shape, const cn_BodyDef* def) {
     world->box_changed.data[slot] = false;
     world->awake_indices.data[slot] = NONE;
     world->footing_counts.data[slot] = 0;
-    world->joint_edges.data[slot] = NONE;
+    world->joint_edges.data[slot] = world->body_islands.data[slot] = NONE;
+    world->solver_indices.data[slot] = 0;
     world->bodies.data[slot].layers = body_layers(world, slot);
     body_update_mass(world, slot);
     place(world, slot, def->position, def->rotation);

@@ -2,8 +2,8 @@
 // already, so no table of pairs is needed. The shape of a tree affects only the order of finds, and these are sorted.
 #include "world/broad_phase.h"
 
-#include "base/scheduler.h"
 #include "world/pairs.h"
+#include "world/stages.h"
 
 // Refitting keeps a tree right; rebuilding it on one tick in this many keeps it good.
 #define REBUILD_INTERVAL 16
@@ -87,7 +87,7 @@ bool broad_phase_find_pairs(World* world) {
     SortArray* keys = &world->keys;
     for (bool fitted = false; !fitted;) {
         search.found = 0;
-        scheduler_run(world->settings.threads, search_trees, &search, world->shifted.count, SEARCH_GRAIN);
+        world_run(world, search_trees, &search, world->shifted.count, SEARCH_GRAIN);
         fitted = search.found <= keys->capacity;
         if (!array_renew(&world->allocator, *keys, search.found)) return false;
     }

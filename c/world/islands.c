@@ -32,7 +32,7 @@ static void free_island(World* world, int32_t island) {
 static void link_body(World* world, int32_t index, int32_t slot) {
     Island* island = &world->islands.data[index];
     Body* body = &world->bodies.data[slot];
-    body->island = index;
+    world->body_islands.data[slot] = index;
     body->previous_in_island = NONE;
     body->next_in_island = island->first_body;
     if (island->first_body != NONE) world->bodies.data[island->first_body].previous_in_island = slot;
@@ -43,12 +43,12 @@ static void link_body(World* world, int32_t index, int32_t slot) {
 static void unlink_body(World* world, int32_t slot) {
     Body* bodies = world->bodies.data;
     Body* body = &bodies[slot];
-    Island* island = &world->islands.data[body->island];
+    Island* island = &world->islands.data[world->body_islands.data[slot]];
     if (body->next_in_island != NONE) bodies[body->next_in_island].previous_in_island = body->previous_in_island;
     if (body->previous_in_island != NONE) bodies[body->previous_in_island].next_in_island = body->next_in_island;
     if (island->first_body == slot) island->first_body = body->next_in_island;
     island->body_count--;
-    body->island = NONE;
+    world->body_islands.data[slot] = NONE;
 }
 
 void island_create(World* world, int32_t slot) {
@@ -59,7 +59,7 @@ void island_create(World* world, int32_t slot) {
 }
 
 void island_leave(World* world, int32_t slot) {
-    int32_t island = world->bodies.data[slot].island;
+    int32_t island = world->body_islands.data[slot];
     if (island == NONE) return;
     if (body_is_awake(world, slot)) awake_list_remove(world, slot);
     unlink_body(world, slot);
@@ -68,8 +68,8 @@ void island_leave(World* world, int32_t slot) {
 
 void islands_merge(World* world, int32_t slot_a, int32_t slot_b) {
     Island* islands = world->islands.data;
-    int32_t a = world->bodies.data[slot_a].island;
-    int32_t b = world->bodies.data[slot_b].island;
+    int32_t a = world->body_islands.data[slot_a];
+    int32_t b = world->body_islands.data[slot_b];
     if (a == b) return;
     int32_t kept = islands[a].body_count >= islands[b].body_count ? a : b;
     int32_t emptied = a + b - kept;
@@ -83,7 +83,7 @@ void islands_merge(World* world, int32_t slot_a, int32_t slot_b) {
 }
 
 static void reach(World* world, int32_t slot, int32_t old, int32_t part) {
-    if (world->bodies.data[slot].island != old) return;
+    if (world->body_islands.data[slot] != old) return;
     unlink_body(world, slot);
     link_body(world, part, slot);
     array_push(world->body_stack, slot);
@@ -91,7 +91,7 @@ static void reach(World* world, int32_t slot, int32_t old, int32_t part) {
 
 // Moves every body that contacts and joints connect to `seed` from its island to a new one.
 static void flood(World* world, int32_t seed) {
-    int32_t old = world->bodies.data[seed].island;
+    int32_t old = world->body_islands.data[seed];
     int32_t part = new_island(world);
     IndexArray* stack = &world->body_stack;
     reach(world, seed, old, part);
@@ -114,7 +114,7 @@ void island_split(World* world, int32_t island) {
 
 void body_wake(World* world, int32_t slot) {
     const Body* bodies = world->bodies.data;
-    int32_t island = bodies[slot].island;
+    int32_t island = world->body_islands.data[slot];
     world->histories.data[slot].quiet_time = 0;
     if (island == NONE || body_is_awake(world, slot)) return;
     list_awake(world, island);

@@ -110,6 +110,7 @@ typedef struct JointSetup {
 // A joint that is awake, with enough to sort it without reading it.
 typedef struct ActiveJoint {
     int32_t joint;
+    int32_t body; // A dynamic one.
     uint16_t color, strained;
     JointPlan plan;
 } ActiveJoint;

@@ -81,7 +81,7 @@ static void suspend(World* world, int32_t index) {
     wake_bodies(world, joint);
     toggle_color(world, joint);
     if ((joint->flags & JOINT_ACTS) == JOINT_ACTS)
-        world->islands.data[world->bodies.data[joint->bodies[0]].island].may_split = true;
+        world->islands.data[world->body_islands.data[joint->bodies[0]]].may_split = true;
     joint->flags = (joint->flags & ~(JOINT_ACTS | JOINT_STRAINED)) | JOINT_JUMPED;
     joint->impulse = joint->angular_impulse = vec3(0, 0, 0);
     joint->impulse_length = 0;

@@ -2,7 +2,6 @@
 // is noted, sorted by body ids, and then applied by the calling thread.
 #include "world/narrow_phase.h"
 
-#include "base/scheduler.h"
 #include "world/activity.h"
 #include "world/colliders.h"
 #include "world/compound_pairs.h"
@@ -10,6 +9,7 @@
 #include "world/islands.h"
 #include "world/pairs.h"
 #include "world/recycling.h"
+#include "world/stages.h"
 #include "world/surface_pairs.h"
 
 #define WATCH_GRAIN 256
@@ -127,22 +127,21 @@ static void merge_changes(SortArray* changes) {
 // Leaves the sorted changes in the world's keys.
 static bool examine_pairs(Round* round) {
     World* world = round->world;
-    uint32_t threads = world->settings.threads;
     int32_t watches = world->watches[PAIR_CONVEX].count - round->first_watch;
     int32_t complex = world->watches[PAIR_COMPLEX].count - round->first_complex;
     int32_t contacts = world->active_contacts.count - round->first_contact;
     if (!array_renew(&world->allocator, world->keys, (int64_t)watches + complex + contacts)) return false;
     round->change_count = round->fresh = 0;
-    scheduler_run(threads, examine_contacts, round, contacts, CONTACT_GRAIN);
-    scheduler_run(threads, examine_watches, round, watches, WATCH_GRAIN);
-    scheduler_run(threads, examine_complex_pairs, round, complex, COMPLEX_GRAIN);
+    world_run(world, examine_contacts, round, contacts, CONTACT_GRAIN);
+    world_run(world, examine_watches, round, watches, WATCH_GRAIN);
+    world_run(world, examine_complex_pairs, round, complex, COMPLEX_GRAIN);
     world->keys.count = round->change_count;
 
     while (round->fresh > world->scratch.capacity) {
         int32_t wanted = round->fresh;
         round->fresh = world->scratch.count = world->scratch.capacity;
         if (!array_reserve(&world->allocator, world->scratch, wanted)) return false;
-        scheduler_run(threads, retry_deferred, round, world->keys.count, COMPLEX_GRAIN);
+        world_run(world, retry_deferred, round, world->keys.count, COMPLEX_GRAIN);
     }
     sort_entries(world->keys.data, world->keys.count);
     merge_changes(&world->keys);

@@ -147,6 +147,6 @@ void pair_end_contacts(World* world, int32_t index, bool all) {
         *link = contact->next;
     }
     if (pair->contact != NONE) return;
-    if (linked) world->islands.data[world->bodies.data[pair->bodies[0]].island].may_split = true;
+    if (linked) world->islands.data[world->body_islands.data[pair->bodies[0]]].may_split = true;
     pair_update_activity(world, index);
 }

@@ -73,7 +73,7 @@ typedef struct Body {
     int32_t first_edge; // Of its pairs; see pair_of_edge.
     int32_t pair_count;
     uint32_t colors; // A bit for each colour that its contacts use. Dynamic bodies only.
-    int32_t island;  // NONE if it is static or disabled.
+
     int32_t next_in_island, previous_in_island;
     int32_t queue_index; // Its place in `shifted`, while it has one.
     uint32_t layers;     // A bit for each that its colliders are in.
@@ -232,11 +232,21 @@ INLINE bool contact_is_footing(const Contact* contact, int32_t side) {
 
 #define ORDINARY_COLORS ((1U << OVERFLOW_COLOR) - 1)
 
+// Contacts of one form share bundles, so that most can take a short cut: those with one, two or more points, and the
+// same again for those that carried no load in the last step.
+#define FORM_COUNT 6
+
+INLINE uint8_t contact_form(const Contact* contact) {
+    return (uint8_t)((contact->point_count > 1) + (contact->point_count > 2) +
+                     (contact->total_impulse == 0) * (FORM_COUNT / 2));
+}
+
 // A contact that is awake, with enough to sort it without reading it.
 typedef struct ActiveContact {
     int32_t contact;
+    int32_t body; // A dynamic one.
     uint16_t flags;
-    uint8_t color, point_count;
+    uint8_t color, form;
     // Marks for one solve, which clears them.
     uint8_t disabled; // By a one-way body, or by the caller.
     uint8_t ghost[2]; // As A sees it, and as B does.
@@ -250,5 +260,5 @@ typedef struct Island {
     int32_t awake_index; // NONE while asleep.
     uint8_t may_split;   // It has lost a contact, a joint or a body since it was last known to be connected.
     uint8_t kinematic;
-    uint16_t unused;
+    uint16_t batch; // Only while it is being solved.
 } Island;

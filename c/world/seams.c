@@ -2,10 +2,10 @@
 // edge of the next tile is near, and gives a contact that leans against the motion. Such a contact is a ghost.
 #include "world/seams.h"
 
-#include "base/scheduler.h"
 #include "collide/surface_contacts.h"
 #include "shapes/convex.h"
 #include "world/contact_points.h"
+#include "world/stages.h"
 
 // Faces beyond so many for one body smooth nothing.
 #define MAX_FACES 64
@@ -141,7 +141,6 @@ static void find_ghosts(void* context, int32_t begin, int32_t end) {
 }
 
 void seams_find_ghosts(World* world) {
-    if (world->bodies_near_seams > 0)
-        scheduler_run(world->settings.threads, find_ghosts, world, world->awake.count, BODY_GRAIN);
-    scheduler_run(world->settings.threads, find_pair_ghosts, world, world->watches[PAIR_COMPLEX].count, PAIR_GRAIN);
+    if (world->bodies_near_seams > 0) world_run(world, find_ghosts, world, world->awake.count, BODY_GRAIN);
+    world_run(world, find_pair_ghosts, world, world->watches[PAIR_COMPLEX].count, PAIR_GRAIN);
 }

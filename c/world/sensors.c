@@ -1,10 +1,10 @@
 #include "world/sensors.h"
 
-#include "base/scheduler.h"
 #include "world/activity.h"
 #include "world/events.h"
 #include "world/materials.h"
 #include "world/pairs.h"
+#include "world/stages.h"
 #include "world/strides.h"
 
 // A collider that moved less than this share of its inner radius cannot have crossed more than a corner.
@@ -91,7 +91,7 @@ bool sensors_update(World* world) {
     _Static_assert(sizeof(Report) <= sizeof *world->scratch.data, "a report fits an item of the scratch");
     WatchArray* watches = &world->watches[PAIR_SENSOR];
     if (!array_renew(&world->allocator, world->scratch, watches->count)) return false;
-    scheduler_run(world->settings.threads, look_at_pairs, world, watches->count, SENSOR_GRAIN);
+    world_run(world, look_at_pairs, world, watches->count, SENSOR_GRAIN);
 
     // Backward, since a pair that leaves the list is replaced by the last.
     const Report* reports = (const Report*)world->scratch.data;

@@ -24,12 +24,12 @@ static void validate_contact(const World* world, int32_t pair, int32_t index) {
     REQUIRE(((contact->flags & CONTACT_A_DYNAMIC) != 0) == body_is_dynamic(world, a));
     REQUIRE(((contact->flags & CONTACT_B_DYNAMIC) != 0) == body_is_dynamic(world, b));
     REQUIRE(((contact->flags & CONTACT_ON_SURFACE) != 0) == bodies_have_surface(world, a, b));
-    REQUIRE(!contact_links_islands(contact) || world->bodies.data[a].island == world->bodies.data[b].island);
+    REQUIRE(!contact_links_islands(contact) || world->body_islands.data[a] == world->body_islands.data[b]);
     REQUIRE((contact->active_index != NONE) == body_is_awake(world, body_is_dynamic(world, a) ? a : b));
     if (contact->active_index == NONE) return;
     ActiveContact active = world->active_contacts.data[contact->active_index];
     REQUIRE(active.contact == index && active.color == contact->color);
-    REQUIRE(active.point_count == contact->point_count && active.flags == contact->flags);
+    REQUIRE(active.form == contact_form(contact) && active.flags == contact->flags);
     REQUIRE(!active.disabled && !active.ghost[0] && !active.ghost[1] && !active.strained);
 }
 
@@ -107,7 +107,7 @@ static void validate_joint(const World* world, int32_t index) {
             (joint->active_index != NONE) == (enabled && awake));
     REQUIRE(joint->active_index == NONE || world->active_joints.data[joint->active_index].joint == index);
     REQUIRE((joint->flags & JOINT_ACTS) != JOINT_ACTS ||
-            world->bodies.data[joint->bodies[0]].island == world->bodies.data[joint->bodies[1]].island);
+            world->body_islands.data[joint->bodies[0]] == world->body_islands.data[joint->bodies[1]]);
 }
 
 static void validate_joint_edges(const World* world, int32_t slot) {
@@ -132,20 +132,24 @@ static void validate_body(const World* world, int32_t slot) {
     REQUIRE(isfinite(state->position.x + state->position.y + state->position.z));
     REQUIRE(fabsf(quat_dot(state->rotation, state->rotation) - 1) < 1e-5F);
     REQUIRE(vec3_within(state->velocity, FLT_MAX) && vec3_within(state->angular_velocity, FLT_MAX));
-    REQUIRE((body->island != NONE) == (body->options.enabled && body->options.motion != CN_STATIC));
-    REQUIRE(body_is_awake(world, slot) ==
-            (body->island != NONE && world->islands.data[body->island].awake_index != NONE));
+    REQUIRE((world->body_islands.data[slot] != NONE) == (body->options.enabled && body->options.motion != CN_STATIC));
+    REQUIRE(body_is_awake(world, slot) == (world->body_islands.data[slot] != NONE &&
+                                           world->islands.data[world->body_islands.data[slot]].awake_index != NONE));
     REQUIRE(!body_is_awake(world, slot) || world->awake.data[world->awake_indices.data[slot]] == slot);
     REQUIRE(!world->box_changed.data[slot] || world->shifted.data[body->queue_index] == slot);
-    if (body->island == NONE || world->islands.data[body->island].first_body != slot) return;
+    if (world->body_islands.data[slot] == NONE ||
+        world->islands.data[world->body_islands.data[slot]].first_body != slot)
+        return;
 
-    const Island* island = &world->islands.data[body->island];
+    const Island* island = &world->islands.data[world->body_islands.data[slot]];
     int32_t members = 0;
     for (int32_t i = slot; i != NONE; i = world->bodies.data[i].next_in_island, members++) {
-        REQUIRE(world->bodies.data[i].island == body->island && body_is_dynamic(world, i) == !island->kinematic);
+        REQUIRE(world->body_islands.data[i] == world->body_islands.data[slot] &&
+                body_is_dynamic(world, i) == !island->kinematic);
     }
     REQUIRE(members == island->body_count);
-    REQUIRE(island->awake_index == NONE || world->awake_islands.data[island->awake_index] == body->island);
+    REQUIRE(island->awake_index == NONE ||
+            world->awake_islands.data[island->awake_index] == world->body_islands.data[slot]);
 }
 
 // The search for missing pairs takes quadratic time.

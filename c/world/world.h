@@ -38,6 +38,8 @@ struct cn_World {
     ARRAY(Proxy) proxies;
     ARRAY(uint8_t) box_changed; // Whether it is in `shifted`.
     IndexArray awake_indices;   // Its place in `awake`, or NONE.
+    IndexArray body_islands;    // NONE if it is static or disabled.
+    IndexArray solver_indices;  // Its place in its batch, while that is solved. Zero unless it is awake.
     IndexArray footing_counts;  // Of its contacts whose other side is a footing.
     IndexArray joint_edges;     // The first.
     ARRAY(Shape*) shapes;       // The only pointers: each holds a reference.
@@ -86,11 +88,12 @@ struct cn_World {
     SortArray keys;
     IndexArray body_stack;
     ARRAY(Stride) strides; // By awake index.
+    ARRAY(uint8_t) notes;  // The same.
     ARRAY(Hold) holds;
     ARRAY(cn_PreSolveContact) pre_solve_contacts;
     SortArray pre_solve_order;
     ARRAY(Contact) scratch; // Contacts that are about to begin, and later in the step the solver's arrays.
-    ARRAY(CacheLine) joint_seating, joint_scratch;
+    ARRAY(CacheLine) batching;
 
     // What the last query found.
     ARRAY(cn_Hit) query_hits;

@@ -21,15 +21,20 @@
 
 static void run(JointSolver* solver, Task* task, BundleRange range) {
     solver->first = range.first;
-    scheduler_run(solver->bodies->world->settings.threads, task, solver, range.count, BUNDLE_GRAIN);
+    batch_run(solver->bodies, task, solver, range.count, BUNDLE_GRAIN);
 }
 
-bool joints_prepare(JointSolver* solver, const SolverBodies* bodies) {
-    World* world = bodies->world;
+void joints_lay_out(JointSolver* solver, const SolverBodies* bodies, Selection joints, Room* room) {
     solver->bodies = bodies;
     solver->bundle_count = solver->color_count = solver->overflow.count = 0;
     atomic_init(&solver->overloaded, false);
-    if (!bodies->has_joints) return true;
+    if (bodies->has_joints) joints_seat(bodies->world, joints, room, solver);
+}
+
+void joints_prepare(JointSolver* solver) {
+    const SolverBodies* bodies = solver->bodies;
+    const World* world = bodies->world;
+    if (!bodies->has_joints) return;
     float wanted = world->settings.joint_hertz;
     if (wanted < 0) wanted = HERTZ_PER_SUB_STEP * (float)world->settings.sub_steps;
     float hertz = min_f(wanted, MAX_HERTZ_PER_SUB_STEP_RATE / bodies->h);
@@ -38,10 +43,9 @@ bool joints_prepare(JointSolver* solver, const SolverBodies* bodies) {
     solver->inverse_h = 1 / bodies->h;
     solver->closing_speed = PUSH_OUT_SPEED * speed_unit(world);
     solver->straining_speed = STRAINING_ACCELERATION * speed_unit(world) * bodies->h;
-    if (!joints_seat(world, solver)) return false;
+
     bodies->rotations[0] = (F4){0, 0, 0, 1};
     run(solver, joint_bundles_prepare, (BundleRange){0, solver->bundle_count});
-    return true;
 }
 
 void joints_run(JointSolver* solver, Task* pass) {
@@ -96,9 +100,7 @@ void joints_store(JointSolver* solver) {
     if (solver->bundle_count > 0) run(solver, joint_bundles_store, (BundleRange){0, solver->bundle_count});
 }
 
-bool joints_break_overloaded(const JointSolver* solver) {
-    if (!solver->overloaded) return true;
-    World* world = solver->bodies->world;
+bool joints_break_overloaded(World* world) {
     if (!array_renew(&world->allocator, world->keys, world->active_joints.count)) return false;
     for (int32_t i = 0; i < world->active_joints.count; i++) {
         int32_t index = world->active_joints.data[i].joint;

@@ -1,16 +1,15 @@
-// The joints of one collision step, four to a bundle, in colours of their own.
+// The joints of one batch, four to a bundle, in colours of their own.
 #pragma once
 
 #include <stdatomic.h>
 
-#include "base/scheduler.h"
 #include "solver/body_lanes.h"
 
 // The joints of a bundle, and where its parts lie.
 typedef struct JointSeats {
     int32_t members[LANES]; // NONE in an empty lane.
     JointPlan plan;         // All that any of them needs.
-    int32_t parts;          // Their first line in the joint scratch. A bundle of GROUP_POINT has none.
+    CacheLine* parts;       // A bundle of GROUP_POINT has none.
     int32_t strained;
 } JointSeats;
 
@@ -18,7 +17,6 @@ typedef struct JointSolver {
     const SolverBodies* bodies;
     JointSeats* seats;
     struct JointBundle* bundles;
-
     int32_t bundle_count;
     BundleRange overflow;
     BundleRange colors[OVERFLOW_COLOR];   // Those in use, in order.
@@ -30,8 +28,11 @@ typedef struct JointSolver {
     _Atomic bool overloaded;
 } JointSolver;
 
-// After the bodies are prepared. False when memory has run out.
-bool joints_prepare(JointSolver* solver, const SolverBodies* bodies);
+// Finds room for a batch's joints, and changes nothing in the world.
+void joints_lay_out(JointSolver* solver, const SolverBodies* bodies, Selection joints, Room* room);
+
+// After the bodies are prepared.
+void joints_prepare(JointSolver* solver);
 
 // Runs one of the passes below, a colour at a time.
 void joints_run(JointSolver* solver, Task* pass);
@@ -46,4 +47,4 @@ void joints_relax(void* context, int32_t begin, int32_t end); // After poses hav
 void joints_store(JointSolver* solver);
 
 // Last of all in the collision step. False when memory has run out.
-bool joints_break_overloaded(const JointSolver* solver);
+bool joints_break_overloaded(World* world);

@@ -10,17 +10,17 @@
 static const cn_Spring RIGID = {.mode = CN_SPRING_RIGID};
 
 int64_t parts_lay_out(CacheLine* block, JointPlan plan) {
-    int64_t used = 0;
+    Room room = {block, INT64_MAX, 0};
     JointParts layout = {.plan = plan,
                          .lock_count = __builtin_popcount(plan.locks),
                          .axis_count = __builtin_popcount(plan.axes),
                          .pull_count = __builtin_popcount(plan.pulls)};
-    JointParts* parts = carve(block, &used, 1, sizeof *parts);
-    layout.locks = carve(block, &used, layout.lock_count, sizeof(JointLock));
-    layout.axes = carve(block, &used, layout.axis_count, sizeof(WideAxis));
-    layout.pulls = carve(block, &used, layout.pull_count, sizeof(WidePull));
+    JointParts* parts = room_take(&room, 1, sizeof *parts);
+    layout.locks = room_take(&room, layout.lock_count, sizeof(JointLock));
+    layout.axes = room_take(&room, layout.axis_count, sizeof(WideAxis));
+    layout.pulls = room_take(&room, layout.pull_count, sizeof(WidePull));
     if (parts != NULL) *parts = layout;
-    return used;
+    return room.used;
 }
 
 static void set_quat_lane(WideQuat* wide, int32_t lane, Quat q) {

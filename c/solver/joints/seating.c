@@ -13,18 +13,16 @@ static void seat(JointSolver* solver, int32_t place, ActiveJoint active) {
 }
 
 // Joints without a colour may share bodies, so each has a bundle to itself, and their order matters.
-static bool seat_overflow(World* world, JointSolver* solver) {
-    if (solver->overflow.count == 0) return true;
-    if (!array_renew(&world->allocator, world->keys, solver->overflow.count)) return false;
+static void seat_overflow(const World* world, Selection joints, SortEntry* order, JointSolver* solver) {
     const ActiveJoint* active = world->active_joints.data;
-    for (int32_t i = 0; i < world->active_joints.count; i++) {
-        if (active[i].color == OVERFLOW_COLOR)
-            array_push(world->keys, (SortEntry){world->joints.data[active[i].joint].id, i, 0});
+    for (int32_t i = 0, count = 0; count < solver->overflow.count; i++) {
+        int32_t place = selected(joints, i);
+        if (active[place].color == OVERFLOW_COLOR)
+            order[count++] = (SortEntry){world->joints.data[active[place].joint].id, place, 0};
     }
-    sort_entries(world->keys.data, world->keys.count);
-    for (int32_t i = 0; i < world->keys.count; i++)
-        seat(solver, (solver->overflow.first + i) * LANES, active[world->keys.data[i].value]);
-    return true;
+    sort_entries(order, solver->overflow.count);
+    for (int32_t i = 0; i < solver->overflow.count; i++)
+        seat(solver, (solver->overflow.first + i) * LANES, active[order[i].value]);
 }
 
 // Turns the counts of each group into where its first joint goes. Those that only hold a point keep to themselves.
@@ -41,30 +39,16 @@ static BundleRange allot_bundles(JointSolver* solver, int32_t groups[GROUP_COUNT
     return (BundleRange){first, solver->bundle_count - first};
 }
 
-static bool find_room(World* world, JointSolver* solver) {
-    int64_t used = 0;
-    carve(NULL, &used, solver->bundle_count, sizeof(JointBundle));
-    for (JointSeats* seats = solver->seats; seats < solver->seats + solver->bundle_count; seats++) {
-        if (seats->plan.group == GROUP_POINT) continue;
-        seats->parts = (int32_t)used;
-        used += parts_lay_out(NULL, seats->plan);
-    }
-    if (!array_renew(&world->allocator, world->joint_scratch, used)) return false;
-    solver->bundles = (JointBundle*)world->joint_scratch.data;
-    return true;
-}
-
 // A counting sort by colour, strain and group.
-bool joints_seat(World* world, JointSolver* solver) {
-    const ActiveJoint* active = world->active_joints.data;
-    int32_t count = world->active_joints.count;
+void joints_seat(const World* world, Selection joints, Room* room, JointSolver* solver) {
     int32_t next[COLOR_COUNT][2][GROUP_COUNT] = {{{0}}};
     uint32_t used_colors = 0;
     int32_t overflowing = 0;
-    for (int32_t i = 0; i < count; i++) {
-        next[active[i].color][active[i].strained][active[i].plan.group]++;
-        used_colors |= 1U << active[i].color;
-        overflowing += active[i].color == OVERFLOW_COLOR;
+    for (int32_t i = 0; i < joints.count; i++) {
+        ActiveJoint active = world->active_joints.data[selected(joints, i)];
+        next[active.color][active.strained][active.plan.group]++;
+        used_colors |= 1U << active.color;
+        overflowing += active.color == OVERFLOW_COLOR;
     }
     for (used_colors &= ORDINARY_COLORS; used_colors != 0; used_colors &= used_colors - 1) {
         BundleRange plain = allot_bundles(solver, next[__builtin_ctz(used_colors)][false]);
@@ -75,15 +59,21 @@ bool joints_seat(World* world, JointSolver* solver) {
     solver->overflow = (BundleRange){solver->bundle_count, overflowing};
     solver->bundle_count += overflowing;
 
-    int64_t lines = 0;
-    carve(NULL, &lines, solver->bundle_count, sizeof(JointSeats));
-    if (!array_renew(&world->allocator, world->joint_seating, lines)) return false;
-    solver->seats = (JointSeats*)world->joint_seating.data;
-    for (int32_t i = 0; i < solver->bundle_count; i++)
-        solver->seats[i] = (JointSeats){.members = {NONE, NONE, NONE, NONE}};
-    for (int32_t i = 0; i < count; i++) {
-        if (active[i].color != OVERFLOW_COLOR)
-            seat(solver, next[active[i].color][active[i].strained][active[i].plan.group]++, active[i]);
+    solver->bundles = room_take(room, solver->bundle_count, sizeof(JointBundle));
+    solver->seats = room_take(room, solver->bundle_count, sizeof(JointSeats));
+    SortEntry* order = room_take(room, overflowing, sizeof *order);
+    if (solver->seats == NULL || order == NULL) return;
+    JointSeats* const end = solver->seats + solver->bundle_count;
+    for (JointSeats* seats = solver->seats; seats < end; seats++)
+        *seats = (JointSeats){.members = {NONE, NONE, NONE, NONE}};
+    for (int32_t i = 0; i < joints.count; i++) {
+        ActiveJoint active = world->active_joints.data[selected(joints, i)];
+        if (active.color != OVERFLOW_COLOR)
+            seat(solver, next[active.color][active.strained][active.plan.group]++, active);
     }
-    return seat_overflow(world, solver) && find_room(world, solver);
+    seat_overflow(world, joints, order, solver);
+    for (JointSeats* seats = solver->seats; seats < end; seats++) {
+        if (seats->plan.group != GROUP_POINT)
+            seats->parts = room_take(room, parts_lay_out(NULL, seats->plan), CACHE_LINE);
+    }
 }

@@ -2,5 +2,5 @@
 
 #include "solver/joints/joint_solver.h"
 
-// Sorts the awake joints into bundles, and finds room for them. False when memory has run out.
-bool joints_seat(World* world, JointSolver* solver);
+// Sorts a batch's joints into bundles, if the room suffices.
+void joints_seat(const World* world, Selection joints, Room* room, JointSolver* solver);

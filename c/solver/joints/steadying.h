@@ -22,7 +22,7 @@ INLINE Wide3 steady_jointed_bodies(const SolverBodies* bodies, int32_t group, Wi
         float sum = 0;
         float most = 0;
         uint32_t flags = 0;
-        for (int32_t edge = world->joint_edges.data[world->awake.data[index]]; edge != NONE;
+        for (int32_t edge = world->joint_edges.data[bodies->slots[index]]; edge != NONE;
              edge = joint_edge_next(world, edge)) {
             const Joint* joint = &world->joints.data[joint_of_edge(edge)];
             if (!(joint->flags & JOINT_A_DYNAMIC << side_of_edge(edge))) continue;

@@ -16,7 +16,7 @@ static const Joint NO_JOINT = {.bodies = {NONE, NONE}};
 // A side that is at rest has no arm, and its centre is taken to be at its frame.
 INLINE Position side_center(const World* world, int32_t index, int32_t side, int32_t* solver_body) {
     int32_t slot = world->joints.data[index].bodies[side];
-    *solver_body = slot == NONE ? 0 : world->awake_indices.data[slot] + 1;
+    *solver_body = slot == NONE ? 0 : world->solver_indices.data[slot];
     return *solver_body == 0 ? joint_point(world, index, side) : world->placements.data[slot].center;
 }
 
@@ -57,9 +57,8 @@ static void prepare_bundle(const JointSolver* solver, const JointSeats* seats, J
         bundle->parts = NULL;
         point_follow_bodies(bodies, bundle, false);
     } else {
-        CacheLine* block = world->joint_scratch.data + seats->parts;
-        parts_lay_out(block, seats->plan);
-        bundle->parts = (JointParts*)block;
+        parts_lay_out(seats->parts, seats->plan);
+        bundle->parts = (JointParts*)seats->parts;
         parts_prepare(bodies, seats, bundle->parts);
         parts_follow_bodies(bodies, bundle, false);
     }

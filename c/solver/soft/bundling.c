@@ -3,13 +3,6 @@
 #include "world/activity.h"
 #include "world/tolerances.h"
 
-// Within a colour, contacts are ordered by how many points they have, so that most bundles can take a short form.
-#define SIZE_CLASSES 3
-
-INLINE int32_t size_class(ActiveContact contact) {
-    return (contact.point_count > 1) + (contact.point_count > 2);
-}
-
 INLINE bool is_muted(ActiveContact contact) {
     return contact.disabled | contact.ghost[0] | contact.ghost[1];
 }
@@ -21,20 +14,6 @@ static void mute(Contact* contact) {
     contact->normal_impulse = f4(0);
     contact->friction_impulse = contact->rolling_impulse = vec3(0, 0, 0);
     contact->twist_impulse = contact->total_impulse = 0;
-}
-
-static int64_t lay_out(uint8_t* block, SoftStep* step) {
-    int64_t used = 0;
-    SolverBodies* bodies = &step->bodies;
-    bodies->states = carve(block, &used, bodies->count + 1, sizeof(SolverBody));
-    bodies->forcings = carve(block, &used, bodies->count + 1, sizeof(Forcing));
-    bodies->responses = carve(block, &used, bodies->count + 1, sizeof(Response));
-    bodies->rotations = carve(block, &used, bodies->has_joints ? bodies->count + LANES : 0, sizeof(F4));
-    bodies->notes = carve(block, &used, bodies->count, 1);
-    step->contacts.bundles = carve(block, &used, step->bundle_count, sizeof(Bundle));
-    step->contacts.extras = carve(block, &used, step->bundle_count, sizeof(BundleExtras));
-    step->contacts.members = carve(block, &used, step->bundle_count, sizeof(int32_t[LANES]));
-    return used * CACHE_LINE;
 }
 
 static void strain_body(World* world, int32_t slot) {
@@ -49,10 +28,11 @@ static void strain_body(World* world, int32_t slot) {
 // Marks the contacts that need more passes. An impulse crosses a light body under a heavy one at only the ratio of
 // their masses per pass. And a body that lands across several tiles, or on several feet, is tipped by the first that is
 // solved.
-static void mark_strained(World* world, float h) {
+static void mark_strained(World* world, Selection contacts, float h) {
     const ActiveContact* active = world->active_contacts.data;
     double threshold = STRAINING_ACCELERATION * speed_unit(world) * h;
-    for (int32_t i = 0; i < world->active_contacts.count; i++) {
+    for (int32_t k = 0; k < contacts.count; k++) {
+        int32_t i = selected(contacts, k);
         if (!(active[i].flags & CONTACT_MAY_STRAIN)) continue;
         const Contact* contact = &world->contacts.data[active[i].contact];
         const int32_t slots[2] = {contact->body_a, contact->body_b};
@@ -69,29 +49,26 @@ static void mark_strained(World* world, float h) {
 }
 
 // Contacts without a colour may share bodies, so each has a bundle to itself, and their order matters.
-static bool bundle_overflow(World* world, const SoftStep* step) {
-    if (step->overflow.count == 0) return true;
-    if (!array_renew(&world->allocator, world->keys, step->overflow.count)) return false;
-    for (int32_t i = 0; i < world->active_contacts.count; i++) {
-        ActiveContact active = world->active_contacts.data[i];
+static void bundle_overflow(const World* world, Selection contacts, SortEntry* order, const SoftStep* step) {
+    for (int32_t i = 0, count = 0; count < step->overflow.count; i++) {
+        ActiveContact active = world->active_contacts.data[selected(contacts, i)];
         if (active.color == OVERFLOW_COLOR && !is_muted(active))
-            array_push(world->keys, contact_sort_entry(world, active.contact));
+            order[count++] = contact_sort_entry(world, active.contact);
     }
-    sort_entries(world->keys.data, world->keys.count);
+    sort_entries(order, step->overflow.count);
     for (int32_t i = 0; i < step->overflow.count; i++) {
         int32_t* members = step->contacts.members[step->overflow.first + i];
-        for (int32_t lane = 0; lane < LANES; lane++) members[lane] = lane == 0 ? world->keys.data[i].kind : NONE;
+        for (int32_t lane = 0; lane < LANES; lane++) members[lane] = lane == 0 ? order[i].kind : NONE;
     }
-    return true;
 }
 
-// Turns the counts of each class into where its first contact goes, and returns the bundles that they fill.
-static BundleRange allot_bundles(SoftStep* step, int32_t classes[SIZE_CLASSES]) {
+// Turns the counts of each form into where its first contact goes, and returns the bundles that they fill.
+static BundleRange allot_bundles(SoftStep* step, int32_t forms[FORM_COUNT]) {
     int32_t first = step->bundle_count;
     int32_t place = first * LANES;
-    for (int32_t i = 0; i < SIZE_CLASSES; i++) {
-        int32_t size = classes[i];
-        classes[i] = place;
+    for (int32_t i = 0; i < FORM_COUNT; i++) {
+        int32_t size = forms[i];
+        forms[i] = place;
         place += size;
     }
     step->bundle_count = (place + LANES - 1) / LANES;
@@ -102,26 +79,30 @@ static void empty_last_bundle(const SoftStep* step, int32_t end) {
     for (int32_t lane = 0; end > 0 && lane < LANES; lane++) step->contacts.members[end - 1][lane] = NONE;
 }
 
-bool bundle_contacts(World* world, SoftStep* step) {
-    ActiveContact* active = world->active_contacts.data;
-    int32_t count = world->active_contacts.count;
+// A counting sort by colour, strain and form.
+void bundle_contacts(World* world, Selection contacts, Room* room, SoftStep* step) {
+    const ActiveContact* active = world->active_contacts.data;
     uint32_t flags = 0;
-    for (int32_t i = 0; i < count; i++) flags |= active[i].flags;
-    step->contact_flags = flags;
-    if (flags & CONTACT_MAY_STRAIN) mark_strained(world, step->bodies.h);
-
-    // A counting sort by colour, strain and class.
-    int32_t next[COLOR_COUNT][2][SIZE_CLASSES] = {{{0}}};
     uint32_t used_colors = 0;
+    for (int32_t i = 0; i < contacts.count; i++) {
+        flags |= active[selected(contacts, i)].flags;
+        used_colors |= 1U << active[selected(contacts, i)].color;
+    }
+    step->contact_flags = flags;
+    if (flags & CONTACT_MAY_STRAIN) mark_strained(world, contacts, step->bodies.h);
+
+    int32_t next[COLOR_COUNT][2][FORM_COUNT];
+    for (uint32_t colors = used_colors; colors != 0; colors &= colors - 1)
+        memset(next[__builtin_ctz(colors)], 0, sizeof *next);
     int32_t overflowing = 0;
-    for (int32_t i = 0; i < count; i++) {
-        if (is_muted(active[i])) continue;
-        next[active[i].color][active[i].strained != 0][size_class(active[i])]++;
-        used_colors |= 1U << active[i].color;
-        overflowing += active[i].color == OVERFLOW_COLOR;
+    for (int32_t i = 0; i < contacts.count; i++) {
+        ActiveContact contact = active[selected(contacts, i)];
+        if (is_muted(contact)) continue;
+        next[contact.color][contact.strained != 0][contact.form]++;
+        overflowing += contact.color == OVERFLOW_COLOR;
     }
     step->color_count = step->bundle_count = 0;
-    for (used_colors &= ~(1U << OVERFLOW_COLOR); used_colors != 0; used_colors &= used_colors - 1) {
+    for (used_colors &= ORDINARY_COLORS; used_colors != 0; used_colors &= used_colors - 1) {
         BundleRange plain = allot_bundles(step, next[__builtin_ctz(used_colors)][false]);
         BundleRange strained = allot_bundles(step, next[__builtin_ctz(used_colors)][true]);
         step->strained[step->color_count] = strained;
@@ -130,23 +111,24 @@ bool bundle_contacts(World* world, SoftStep* step) {
     step->overflow = (BundleRange){step->bundle_count, overflowing};
     step->bundle_count += overflowing;
 
-    int64_t items = lay_out(NULL, step) / (int64_t)sizeof(Contact) + 1;
-    if (!array_renew(&world->allocator, world->scratch, items) || world->scratch.data == NULL) return false;
-    lay_out((uint8_t*)world->scratch.data, step);
+    step->contacts.bundles = room_take(room, step->bundle_count, sizeof(Bundle));
+    step->contacts.extras = room_take(room, step->bundle_count, sizeof(BundleExtras));
+    step->contacts.members = room_take(room, step->bundle_count, sizeof(int32_t[LANES]));
+    SortEntry* order = room_take(room, overflowing, sizeof *order);
+    if (step->contacts.members == NULL || order == NULL) return;
     for (int32_t i = 0; i < step->color_count; i++) {
         empty_last_bundle(step, step->strained[i].first);
         empty_last_bundle(step, step->strained[i].first + step->strained[i].count);
     }
-    if (!bundle_overflow(world, step)) return false;
+    bundle_overflow(world, contacts, order, step);
     int32_t* members = (int32_t*)step->contacts.members;
-    for (int32_t i = 0; i < count; i++) {
-        ActiveContact contact = active[i];
+    for (int32_t i = 0; i < contacts.count; i++) {
+        ActiveContact contact = active[selected(contacts, i)];
         if (is_muted(contact)) {
             mute(&world->contacts.data[contact.contact]);
         } else if (contact.color != OVERFLOW_COLOR) {
-            members[next[contact.color][contact.strained != 0][size_class(contact)]++] = contact.contact;
+            members[next[contact.color][contact.strained != 0][contact.form]++] = contact.contact;
         }
         if (is_muted(contact) || contact.strained) contact_update_active(world, contact.contact);
     }
-    return true;
 }

@@ -2,5 +2,5 @@
 
 #include "solver/soft/soft_step.h"
 
-// Deals the awake contacts into bundles, and lays out the step's arrays. False when memory has run out.
-bool bundle_contacts(World* world, SoftStep* step);
+// Deals a batch's contacts into bundles. If the room does not suffice, it can be called again.
+void bundle_contacts(World* world, Selection contacts, Room* room, SoftStep* step);

@@ -210,8 +210,8 @@ INLINE void prepare_header(const World* world, const int32_t members[LANES], con
     for (int32_t lane = 0; lane < LANES; lane++) {
         bool empty = members[lane] == NONE;
         const Contact* contact = lanes[lane] = empty ? &NO_CONTACT : &world->contacts.data[members[lane]];
-        bundle->bodies_a[lane] = empty ? 0 : world->awake_indices.data[contact->body_a] + 1;
-        bundle->bodies_b[lane] = empty ? 0 : world->awake_indices.data[contact->body_b] + 1;
+        bundle->bodies_a[lane] = empty ? 0 : world->solver_indices.data[contact->body_a];
+        bundle->bodies_b[lane] = empty ? 0 : world->solver_indices.data[contact->body_b];
         dynamic_a |= (uint32_t)((contact->flags & CONTACT_A_DYNAMIC) != 0) << lane;
         dynamic_b |= (uint32_t)((contact->flags & CONTACT_B_DYNAMIC) != 0) << lane;
         point_count = contact->point_count > point_count ? contact->point_count : point_count;

@@ -1,7 +1,5 @@
 #include "solver/soft/soft_step.h"
 
-#include "base/scheduler.h"
-#include "solver/guard.h"
 #include "solver/soft/bundling.h"
 #include "world/tolerances.h"
 
@@ -25,7 +23,7 @@
 #define BOUNCE_PASSES 3
 
 static void run(const SoftStep* step, Task* task, void* context, int32_t count, int32_t grain) {
-    scheduler_run(step->bodies.world->settings.threads, task, context, count, grain);
+    batch_run(&step->bodies, task, context, count, grain);
 }
 
 static void run_ranges(SoftStep* step, Task* task, const BundleRange* ranges) {
@@ -47,14 +45,25 @@ static void run_strained(SoftStep* step, Task* task) {
         run_ranges(step, task, step->strained);
 }
 
-bool soft_step_prepare(World* world, SoftStep* step) {
+static void lay_out_bodies(SolverBodies* bodies, Room* room) {
+    bodies->states = room_take(room, bodies->count + 1, sizeof(SolverBody));
+    bodies->forcings = room_take(room, bodies->count + 1, sizeof(Forcing));
+    bodies->responses = room_take(room, bodies->count + 1, sizeof(Response));
+    bodies->rotations = room_take(room, bodies->has_joints ? bodies->count + LANES : 0, sizeof(F4));
+    bodies->slots = room_take(room, bodies->count, sizeof(int32_t));
+    bodies->notes = room_take(room, bodies->count, 1);
+}
+
+bool soft_step_prepare(World* world, const Batch* batch, bool shared, Room* room, SoftStep* step) {
     float h = world->dt / (float)world->settings.sub_steps;
     float wanted = world->settings.contact_hertz;
     if (wanted < 0) wanted = HERTZ_PER_SUB_STEP * (float)world->settings.sub_steps;
     float hertz = min_f(wanted, MAX_HERTZ_PER_SUB_STEP_RATE / h);
     step->bodies = (SolverBodies){.world = world,
-                                  .count = world->awake.count,
-                                  .has_joints = world->active_joints.count > 0,
+                                  .awake = batch->bodies,
+                                  .count = batch->bodies.count,
+                                  .has_joints = batch->joints.count > 0,
+                                  .shared = shared,
                                   .dt = world->dt,
                                   .h = h};
     step->contacts = (SoftContacts){.bodies = &step->bodies,
@@ -63,8 +72,11 @@ bool soft_step_prepare(World* world, SoftStep* step) {
                                     .inverse_h = 1 / h,
                                     .push_out_speed = PUSH_OUT_SPEED * speed_unit(world),
                                     .sticking_speed = STICKING_SPEED * speed_unit(world)};
-    if (!array_renew(&world->allocator, world->moved, world->awake.count) ||
-        !array_renew(&world->allocator, world->strides, world->awake.count) || !bundle_contacts(world, step))
+    lay_out_bodies(&step->bodies, room);
+    joints_lay_out(&step->joints, &step->bodies, batch->joints, room);
+    bundle_contacts(world, batch->contacts, room, step);
+    if (!room_sufficed(room) || step->bodies.states == NULL || step->bodies.forcings == NULL ||
+        step->bodies.responses == NULL)
         return false;
 
     step->bodies.states[0] = (SolverBody){0};
@@ -72,7 +84,8 @@ bool soft_step_prepare(World* world, SoftStep* step) {
     step->bodies.responses[0] = (Response){0};
     run(step, bodies_prepare, &step->bodies, body_group_count(&step->bodies), BODY_GROUP_GRAIN);
     run(step, soft_prepare, &step->contacts, step->bundle_count, BUNDLE_GRAIN);
-    return joints_prepare(&step->joints, &step->bodies);
+    joints_prepare(&step->joints);
+    return true;
 }
 
 void soft_step_solve(SoftStep* step) {
@@ -100,9 +113,6 @@ void soft_step_solve(SoftStep* step) {
     joints_store(&step->joints);
 }
 
-bool soft_step_finalize(SoftStep* step) {
+void soft_step_finalize(SoftStep* step) {
     run(step, bodies_finalize, &step->bodies, body_group_count(&step->bodies), BODY_GROUP_GRAIN);
-    if (!guard_fast_bodies(&step->bodies)) return false;
-    bodies_commit(&step->bodies);
-    return true;
 }

@@ -6,7 +6,7 @@
 
 #define CONTACT_MAY_STRAIN (CONTACT_LOPSIDED | CONTACT_STRUCK | CONTACT_WAS_STRUCK)
 
-// One collision step's work. Its arrays lie in the world's scratch.
+// One batch's work in one collision step.
 typedef struct SoftStep {
     SolverBodies bodies;
     SoftContacts contacts;
@@ -19,11 +19,12 @@ typedef struct SoftStep {
     uint32_t contact_flags; // Of all contacts.
 } SoftStep;
 
-// Sorts the awake contacts and joints into bundles, and prepares them and the bodies. False when memory has run out.
-bool soft_step_prepare(World* world, SoftStep* step);
+// Sorts the batch's contacts and joints into bundles, and prepares them and the bodies. False if the room does not
+// suffice; then it can be called again with more.
+bool soft_step_prepare(World* world, const Batch* batch, bool shared, Room* room, SoftStep* step);
 
 // Runs the sub-steps and bounces, and stores the impulses.
 void soft_step_solve(SoftStep* step);
 
-// Moves the bodies. False when memory has run out.
-bool soft_step_finalize(SoftStep* step);
+// Moves the bodies.
+void soft_step_finalize(SoftStep* step);

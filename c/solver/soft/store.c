@@ -29,7 +29,10 @@ static void store_bundle(const SoftContacts* contacts, int32_t index) {
         Contact* contact = &contacts->bodies->world->contacts.data[contacts->members[index][lane]];
         contact->normal_impulse = normals.row[lane] + 0.0F;
         contact->separation = separations.row[lane] + 0.0F;
+        bool changes_form = (contact->total_impulse == 0) != (bundle->total_impulse[lane] == 0);
         contact->total_impulse = bundle->total_impulse[lane] + 0.0F;
+        if (changes_form)
+            contacts->bodies->world->active_contacts.data[contact->active_index].form = contact_form(contact);
         contact->muted = false;
         if (!contact_links_islands(contact) && f4_least(contact->separation) < -CRUSHED_SLOPS * contact->slop)
             note_crushed(contacts->bodies, bundle, lane);

@@ -1,0 +1,116 @@
+#include "solver/batches.h"
+
+// A batch is filled to this many bodies, whose contacts take about half a megabyte...
+#define BATCH_BODIES 320
+// ...or fewer, down to this, if that gives each thread this many batches.
+#define LEAST_BATCH_BODIES 48
+#define BATCHES_PER_THREAD 4
+
+#define SHARED_BATCH 0
+#define UNDEALT UINT16_MAX
+
+INLINE Island* island_of(const World* world, int32_t slot) {
+    return &world->islands.data[world->body_islands.data[slot]];
+}
+
+// A kinematic body moves through the sub-steps, so what it acts on must be solved beside it.
+static void share_neighbors(World* world, int32_t slot) {
+    for (int32_t edge = world->bodies.data[slot].first_edge; edge != NONE; edge = edge_next(world, edge)) {
+        if (world->pairs.data[pair_of_edge(edge)].contact != NONE)
+            island_of(world, edge_other(world, edge))->batch = SHARED_BATCH;
+    }
+    for (int32_t edge = world->joint_edges.data[slot]; edge != NONE; edge = joint_edge_next(world, edge)) {
+        if (joint_edge_moves_other(world, edge)) island_of(world, joint_edge_other(world, edge))->batch = SHARED_BATCH;
+    }
+}
+
+static int32_t clamp_count(int32_t count, int32_t low, int32_t high) {
+    return count < low ? low : count > high ? high : count;
+}
+
+// Gives each awake island its batch, and returns how many batches there are.
+static int32_t deal_islands(World* world) {
+    const IndexArray* awake = &world->awake_islands;
+    int32_t threads = (int32_t)world->settings.threads;
+    int32_t size = threads == 1 ? BATCH_BODIES
+                                : clamp_count(world->awake.count / (BATCHES_PER_THREAD * threads), LEAST_BATCH_BODIES,
+                                              BATCH_BODIES);
+    if (world->awake.count < 2 * size) return 1;
+    int32_t small_bodies = 0;
+    for (int32_t i = 0; i < awake->count; i++) {
+        Island* island = &world->islands.data[awake->data[i]];
+        island->batch = island->kinematic || island->body_count > 2 * size ? SHARED_BATCH : UNDEALT;
+        if (island->batch == UNDEALT) small_bodies += island->body_count;
+    }
+    if (small_bodies < 2 * size) return 1;
+    for (int32_t i = 0; i < awake->count && world->trees[CN_KINEMATIC].item_count > 0; i++) {
+        const Island* island = &world->islands.data[awake->data[i]];
+        if (island->kinematic) share_neighbors(world, island->first_body);
+    }
+
+    int32_t count = 1;
+    for (int32_t i = 0, filled = size; i < awake->count; i++) {
+        Island* island = &world->islands.data[awake->data[i]];
+        if (island->batch == SHARED_BATCH) continue;
+        if (filled >= size && count < UNDEALT) {
+            count++;
+            filled = 0;
+        }
+        island->batch = (uint16_t)(count - 1);
+        filled += island->body_count;
+    }
+    return count;
+}
+
+// A counting sort of a list whose items, `stride` bytes apart, each hold a body's slot. `field` is the offset of the
+// list's Selection in a Batch.
+INLINE void deal_list(const World* world, const void* slots, size_t stride, int32_t count, Batch* batches,
+                      int32_t batch_count, size_t field, Room* room) {
+    int32_t* places = room_take(room, count, sizeof *places);
+    uint16_t* keys = room_take(room, count, sizeof *keys);
+    if (places == NULL || keys == NULL) return;
+#define SELECTION(batch) ((Selection*)((char*)&batches[batch] + field))
+    for (int32_t i = 0; i < count; i++) {
+        keys[i] = island_of(world, *(const int32_t*)((const char*)slots + (size_t)i * stride))->batch;
+        SELECTION(keys[i])->count++;
+    }
+    for (int32_t batch = 0; batch < batch_count; batch++) {
+        int32_t size = SELECTION(batch)->count;
+        *SELECTION(batch) = (Selection){places, 0};
+        places += size;
+    }
+    for (int32_t i = 0; i < count; i++) SELECTION(keys[i])->places[SELECTION(keys[i])->count++] = i;
+#undef SELECTION
+}
+
+static Batch* fill_batches(const World* world, int32_t count, Room* room) {
+    Batch* batches = room_take(room, count, sizeof *batches);
+    if (batches == NULL) return NULL;
+    if (count == 1) {
+        *batches = (Batch){{NULL, world->awake.count},
+                           {NULL, world->active_contacts.count},
+                           {NULL, world->active_joints.count},
+                           false};
+        return batches;
+    }
+    memset(batches, 0, (size_t)count * sizeof *batches);
+    deal_list(world, world->awake.data, sizeof(int32_t), world->awake.count, batches, count, offsetof(Batch, bodies),
+              room);
+    if (world->active_contacts.count > 0)
+        deal_list(world, &world->active_contacts.data->body, sizeof(ActiveContact), world->active_contacts.count,
+                  batches, count, offsetof(Batch, contacts), room);
+    if (world->active_joints.count > 0)
+        deal_list(world, &world->active_joints.data->body, sizeof(ActiveJoint), world->active_joints.count, batches,
+                  count, offsetof(Batch, joints), room);
+    return batches;
+}
+
+int32_t batches_deal(World* world, Batch** batches) {
+    int32_t count = deal_islands(world);
+    for (;;) {
+        Room room = {world->batching.data, world->batching.capacity, 0};
+        *batches = fill_batches(world, count, &room);
+        if (room_sufficed(&room)) return count;
+        if (!array_renew(&world->allocator, world->batching, room.used)) return 0;
+    }
+}

@@ -1,0 +1,26 @@
+// Deals the awake islands into batches, which are solved apart from each other.
+//
+// Batch 0 has the large islands, and all threads share each of its stages. The others are small enough to stay in one
+// core's cache, and a thread takes one from start to end without waiting for any other. A body's constraints keep their
+// order, so results do not depend on the batches.
+#pragma once
+
+#include "world/world.h"
+
+// Places in one of the world's lists of what is awake.
+typedef struct Selection {
+    int32_t* places; // Null for the whole list.
+    int32_t count;
+} Selection;
+
+INLINE int32_t selected(Selection selection, int32_t index) {
+    return selection.places == NULL ? index : selection.places[index];
+}
+
+typedef struct Batch {
+    Selection bodies, contacts, joints;
+    bool solved;
+} Batch;
+
+// They lie in the world's working room. Returns how many there are, or zero when memory has run out.
+int32_t batches_deal(World* world, Batch** batches);

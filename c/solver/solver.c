@@ -1,0 +1,98 @@
+#include "solver/solver.h"
+
+#include "solver/guard.h"
+#include "solver/soft/soft_step.h"
+
+// The small batches. The world's scratch is cut into a room for each thread, which then serves batch after batch.
+typedef struct Crew {
+    World* world;
+    Batch* batches;
+    int32_t count;
+    int32_t room_count;
+    _Atomic uint32_t rooms_taken; // A bit for each.
+    _Atomic int64_t lines_wanted; // By a batch that did not fit.
+    _Atomic uint32_t colors;      // Bit n is set if a batch had n + 1.
+    _Atomic bool has_events, overloaded;
+} Crew;
+
+static Room scratch_room(const World* world, int32_t index, int32_t count) {
+    int64_t lines = (int64_t)world->scratch.capacity * (int64_t)sizeof(Contact) / CACHE_LINE / count;
+    return (Room){lines == 0 ? NULL : (CacheLine*)world->scratch.data + index * lines, lines, 0};
+}
+
+static bool grow_scratch(World* world, int64_t lines) {
+    return array_renew(&world->allocator, world->scratch, lines * CACHE_LINE / (int64_t)sizeof(Contact) + 1);
+}
+
+static void note_solved(Crew* crew, const SoftStep* step) {
+    int32_t colors = step->color_count + (step->overflow.count > 0);
+    if (colors > 0) crew->colors |= 1U << (colors - 1);
+    if (step->contact_flags & CONTACT_EVENTS) crew->has_events = true;
+    if (step->joints.overloaded) crew->overloaded = true;
+}
+
+static void solve_small_batches(void* context, int32_t begin, int32_t end) {
+    Crew* crew = context;
+    // A thread mostly takes the same share of the batches, and so the room that is in its cache.
+    int32_t own = (int32_t)((int64_t)begin * crew->room_count / crew->count);
+    while (atomic_fetch_or(&crew->rooms_taken, 1U << own) >> own & 1) own = (own + 1) % crew->room_count;
+    for (Batch* batch = crew->batches + begin; batch < crew->batches + end; batch++) {
+        if (batch->solved) continue;
+        Room room = scratch_room(crew->world, own, crew->room_count);
+        SoftStep step;
+        batch->solved = soft_step_prepare(crew->world, batch, false, &room, &step);
+        if (batch->solved) {
+            soft_step_solve(&step);
+            soft_step_finalize(&step);
+            note_solved(crew, &step);
+        }
+        for (int64_t wanted = crew->lines_wanted; !batch->solved && wanted < room.used;) {
+            if (atomic_compare_exchange_weak(&crew->lines_wanted, &wanted, room.used)) break;
+        }
+    }
+    atomic_fetch_and(&crew->rooms_taken, ~(1U << own));
+}
+
+static bool solve_shared_batch(Crew* crew, const Batch* batch, double* clock) {
+    World* world = crew->world;
+    SoftStep step;
+    for (;;) {
+        Room room = scratch_room(world, 0, 1);
+        if (soft_step_prepare(world, batch, true, &room, &step)) break;
+        if (!grow_scratch(world, room.used)) return false;
+    }
+    world_lap(world, clock, &world->stats.prepare_ms);
+    soft_step_solve(&step);
+    world_lap(world, clock, &world->stats.solve_ms);
+    soft_step_finalize(&step);
+    note_solved(crew, &step);
+    world_lap(world, clock, &world->stats.finalize_ms);
+    return true;
+}
+
+bool solver_run(World* world, double* clock, SolverReport* report) {
+    Batch* batches;
+    int32_t count = batches_deal(world, &batches);
+    if (count == 0 || !array_renew(&world->allocator, world->moved, world->awake.count) ||
+        !array_renew(&world->allocator, world->strides, world->awake.count) ||
+        !array_renew(&world->allocator, world->notes, world->awake.count))
+        return false;
+    world_lap(world, clock, &world->stats.prepare_ms);
+
+    int32_t threads = (int32_t)world->settings.threads;
+    Crew crew = {
+        .world = world, .batches = batches + 1, .count = count - 1, .room_count = threads < count ? threads : count};
+    if (batches->bodies.count > 0 && !solve_shared_batch(&crew, batches, clock)) return false;
+    for (bool done = crew.count == 0; !done;) {
+        crew.lines_wanted = 0;
+        world_run(world, solve_small_batches, &crew, crew.count, 1);
+        done = crew.lines_wanted == 0;
+        if (!done && !grow_scratch(world, crew.lines_wanted * crew.room_count)) return false;
+        world_lap(world, clock, &world->stats.solve_ms);
+    }
+    world->stats.colors = crew.colors == 0 ? 0 : 32 - (uint32_t)__builtin_clz(crew.colors);
+    *report = (SolverReport){crew.has_events, crew.overloaded};
+    if (!guard_fast_bodies(world)) return false;
+    bodies_commit(world);
+    return true;
+}
