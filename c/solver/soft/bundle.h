@@ -35,7 +35,8 @@ INLINE int32_t block_index(int32_t p, int32_t q) {
 typedef struct Bundle {
     int32_t bodies_a[LANES], bodies_b[LANES];
     uint32_t dynamic_a, dynamic_b; // A bit for each lane.
-    uint32_t point_count;          // Enough for every lane: 1, 2 or 4.
+    uint16_t point_count;          // Enough for every lane: 1, 2 or 4.
+    uint16_t idle;                 // No lane has an impulse, and its masses have not been worked out.
     uint32_t flags;                // The contact flags of all lanes.
     Wide3 normal;
     BundleSide a, b;
@@ -60,6 +61,7 @@ typedef struct Bundle {
     Wide3 twist_from_normals;
     F4 slip1_from_twist, slip2_from_twist;
     F4 twist_mass;
+    F4 twist_arms[MANIFOLD_MAX_POINTS]; // From the friction centre.
 } Bundle;
 
 // What only some bundles need, by their flags.
@@ -82,6 +84,9 @@ typedef struct SoftContacts {
     float inverse_h, push_out_speed, sticking_speed;
     int32_t first; // A task's range counts from this bundle.
 } SoftContacts;
+
+// Works out the masses of a bundle, which is then no longer idle.
+void bundle_engage(const SoftContacts* contacts, Bundle* bundle);
 
 // Tasks over bundles, whose context is a SoftContacts. These may run on all bundles at once,
 void soft_prepare(void* context, int32_t begin, int32_t end);

@@ -16,6 +16,7 @@ void soft_warm_start(void* context, int32_t begin, int32_t end) {
     SolverBody* bodies = contacts->bodies->states;
     for (int32_t i = contacts->first + begin; i < contacts->first + end; i++) {
         const Bundle* bundle = &contacts->bundles[i];
+        if (bundle->idle) continue;
         Wide3 sum = wide3(vec3(0, 0, 0));
         if (bundle->point_count == 1) {
             sum.x = bundle->points[0].impulse;
@@ -34,6 +35,18 @@ void soft_warm_start(void* context, int32_t begin, int32_t end) {
     }
 }
 
+// Whether the bundle is idle and no point closes too fast, so that the pass would only add zeros.
+INLINE bool stays_idle(const SoftContacts* contacts, Bundle* bundle, Wide3 u, const Demands* demands, int32_t points) {
+    if (!bundle->idle) return false;
+    Mask closing = i4(0);
+    UNROLLED
+    for (int32_t p = 0; p < points; p++)
+        closing |= at_point(&bundle->points[p], u, points > 1) + demands->bias[p] < f4(0);
+    if (mask_bits(closing) == 0) return true;
+    bundle_engage(contacts, bundle);
+    return false;
+}
+
 INLINE void push_bundle(const SoftContacts* contacts, SolverBody* bodies, Bundle* bundle, int32_t points) {
     Wide3 u = normal_motion(bundle, gather_velocities(bodies, bundle->bodies_a),
                             gather_velocities(bodies, bundle->bodies_b), points > 1);
@@ -47,6 +60,7 @@ INLINE void push_bundle(const SoftContacts* contacts, SolverBody* bodies, Bundle
         demands.bias[p] = f4_max(f4_max(s * contacts->inverse_h, s * bundle->push_rate), fastest);
         demands.soft[p] = s <= f4(0);
     }
+    if (stays_idle(contacts, bundle, u, &demands, points)) return;
     apply_normal_impulse(bodies, bundle, solve_normals(bundle, u, &demands, points, true), points > 1);
 }
 
@@ -88,7 +102,9 @@ INLINE Slip solve_friction(Bundle* bundle, Slip slip, F4 limit) {
                   old.along2 - (bundle->slip_mass12 * slip.along1 + bundle->slip_mass22 * slip.along2)};
     Slip sliding = {old.along1 - bundle->sliding_mass * slip.along1, old.along2 - bundle->sliding_mass * slip.along2};
     Mask sticks = stuck.along1 * stuck.along1 + stuck.along2 * stuck.along2 < limit * limit;
-    F4 factor = f4_limit_factor(sliding.along1 * sliding.along1 + sliding.along2 * sliding.along2, limit);
+    // With no load there is none, even if the square is too small for a float.
+    F4 factor = f4_keep(limit > f4(0),
+                        f4_limit_factor(sliding.along1 * sliding.along1 + sliding.along2 * sliding.along2, limit));
     bundle->slip_impulse1 = f4_select(sticks, stuck.along1, sliding.along1 * factor);
     bundle->slip_impulse2 = f4_select(sticks, stuck.along2, sliding.along2 * factor);
     return (Slip){bundle->slip_impulse1 - old.along1, bundle->slip_impulse2 - old.along2};
@@ -122,6 +138,7 @@ INLINE void relax_bundle(const SoftContacts* contacts, SolverBody* bodies, Bundl
     F4 twist = wide3_dot(spin, bundle->normal);
     Wide3 u = {wide3_dot(surface, bundle->normal), wide3_dot(spin, bundle->tangent1),
                wide3_dot(spin, bundle->tangent2)};
+    if (stays_idle(contacts, bundle, u, &demands, points)) return;
     Wide3 normals = solve_normals(bundle, u, &demands, points, false);
 
     F4 load = f4(0);
@@ -130,8 +147,7 @@ INLINE void relax_bundle(const SoftContacts* contacts, SolverBody* bodies, Bundl
     for (int32_t p = 0; p < points; p++) {
         const BundlePoint* point = &bundle->points[p];
         load += point->impulse;
-        if (spread)
-            twist_limit += point->impulse * f4_sqrt(point->lever1 * point->lever1 + point->lever2 * point->lever2);
+        if (spread) twist_limit += point->impulse * bundle->twist_arms[p];
     }
     bundle->total_impulse += load;
 
@@ -173,6 +189,7 @@ INLINE void relax_bundle_normals(const SoftContacts* contacts, SolverBody* bodie
     Demands demands = relaxed_demands(contacts, bodies, bundle, points);
     Wide3 u = normal_motion(bundle, gather_velocities(bodies, bundle->bodies_a),
                             gather_velocities(bodies, bundle->bodies_b), points > 1);
+    if (stays_idle(contacts, bundle, u, &demands, points)) return;
     apply_normal_impulse(bodies, bundle, solve_normals(bundle, u, &demands, points, false), points > 1);
 }
 

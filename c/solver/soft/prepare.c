@@ -8,11 +8,6 @@
 static const Contact NO_CONTACT = {
     .separation = {UNUSED_SEPARATION, UNUSED_SEPARATION, UNUSED_SEPARATION, UNUSED_SEPARATION}};
 
-INLINE void prepare_side(const Response* responses, const int32_t indices[LANES], Wide3 arm, BundleSide* side) {
-    side->arm = arm;
-    gather_responses(responses, indices, &side->inverse_mass, &side->inverse_inertia);
-}
-
 // What a unit impulse at the friction centre does to the relative velocity there, and to the relative spin.
 INLINE Motion impulse_response(const Bundle* bundle, Wide3 direction) {
     Wide3 spin_a = wide_sym3_mul(&bundle->a.inverse_inertia, wide3_cross(bundle->anchor_a, direction));
@@ -107,12 +102,13 @@ INLINE void prepare_block(Bundle* bundle, int32_t points) {
     for (int32_t p = 0; p < points; p++) {
         BundlePoint* point = &bundle->points[p];
         Mask used = point->separation < f4(UNUSED_SEPARATION);
-        inside[p] = several & ((point->separation < deepest + bundle->slop) | (point->impulse > f4(0)));
+        inside[p] = several & ((bundle->start_separation[p] < deepest + bundle->slop) | (point->impulse > f4(0)));
         partly |= used & ~inside[p];
         Wide3 response = point_response(bundle, point);
         F4 inverse_mass = at_point(point, response, true);
         bundle->masses[p] = f4_invert_positive(inverse_mass);
         point->compliance = compliance_of(bundle, inverse_mass);
+        bundle->twist_arms[p] = f4_sqrt(point->lever1 * point->lever1 + point->lever2 * point->lever2);
         block[block_index(p, p)] = f4_keep(inside[p], inverse_mass + point->compliance);
         UNROLLED
         for (int32_t q = 0; q < p; q++) {
@@ -124,26 +120,41 @@ INLINE void prepare_block(Bundle* bundle, int32_t points) {
     bundle->partly_blocked = partly;
 }
 
-INLINE void prepare_points(Bundle* bundle, const Contact* const lanes[LANES], int32_t points) {
-    prepare_masses(bundle, points > 1);
-    if (points == 1) {
+void bundle_engage(const SoftContacts* contacts, Bundle* bundle) {
+    bundle->idle = false;
+    gather_responses(contacts->bodies->responses, bundle->bodies_a, &bundle->a.inverse_mass,
+                     &bundle->a.inverse_inertia);
+    gather_responses(contacts->bodies->responses, bundle->bodies_b, &bundle->b.inverse_mass,
+                     &bundle->b.inverse_inertia);
+    prepare_masses(bundle, bundle->point_count > 1);
+    if (bundle->point_count == 1) {
         bundle->masses[0] = f4_invert_positive(bundle->k.xx);
+        bundle->points[0].compliance = compliance_of(bundle, bundle->k.xx);
+    } else if (bundle->point_count == 2) {
+        prepare_block(bundle, 2);
+    } else {
+        prepare_block(bundle, 4);
+    }
+}
+
+// Returns the lanes that have an impulse.
+INLINE Mask prepare_points(Bundle* bundle, const Contact* const lanes[LANES]) {
+    if (bundle->point_count == 1) {
         bundle->start_separation[0] = f4_pick(lanes, separation[0]);
-        bundle->points[0] = (BundlePoint){.separation = bundle->start_separation[0],
-                                          .impulse = f4_pick(lanes, normal_impulse[0]),
-                                          .compliance = compliance_of(bundle, bundle->k.xx)};
-        return;
+        bundle->points[0] =
+            (BundlePoint){.separation = bundle->start_separation[0], .impulse = f4_pick(lanes, normal_impulse[0])};
+        return bundle->points[0].impulse != f4(0);
     }
     F4x4 levers1 = f4_gather(lanes, lever1);
     F4x4 levers2 = f4_gather(lanes, lever2);
     F4x4 separations = f4_gather(lanes, separation);
     F4x4 impulses = f4_gather(lanes, normal_impulse);
     UNROLLED
-    for (int32_t p = 0; p < points; p++) {
+    for (int32_t p = 0; p < MANIFOLD_MAX_POINTS; p++) {
         bundle->points[p] = (BundlePoint){separations.row[p], impulses.row[p], levers1.row[p], levers2.row[p], f4(0)};
         bundle->start_separation[p] = separations.row[p];
     }
-    prepare_block(bundle, points);
+    return impulses.row[0] + impulses.row[1] + impulses.row[2] + impulses.row[3] != f4(0);
 }
 
 static void prepare_rolling(const Bundle* bundle, const Contact* const lanes[LANES], BundleExtras* extras) {
@@ -219,7 +230,7 @@ INLINE void prepare_header(const World* world, const int32_t members[LANES], con
     }
     bundle->dynamic_a = dynamic_a;
     bundle->dynamic_b = dynamic_b;
-    bundle->point_count = point_count == 3 ? 4 : point_count;
+    bundle->point_count = (uint16_t)(point_count == 3 ? 4 : point_count);
     bundle->flags = flags;
 }
 
@@ -244,23 +255,21 @@ static void prepare_bundle(const SoftContacts* contacts, int32_t index) {
 
     F4x4 anchor_a = f4_gather(lanes, anchor_a);
     bundle->anchor_a = wide3_from(anchor_a);
-    prepare_side(bodies->responses, bundle->bodies_a, wide3_cross(bundle->anchor_a, bundle->normal), &bundle->a);
+    bundle->a.arm = wide3_cross(bundle->anchor_a, bundle->normal);
     F4x4 anchor_b = f4_gather(lanes, anchor_b);
     bundle->anchor_b = wide3_from(anchor_b);
     bundle->slop = anchor_b.row[3];
-    prepare_side(bodies->responses, bundle->bodies_b, wide3_cross(bundle->anchor_b, bundle->normal), &bundle->b);
+    bundle->b.arm = wide3_cross(bundle->anchor_b, bundle->normal);
 
     Mask both_dynamic = (i4((int32_t)(bundle->dynamic_a & bundle->dynamic_b)) & (I4){1, 2, 4, 8}) != 0;
     bundle->softness = f4_select(both_dynamic, f4(contacts->between_dynamic.scale), f4(contacts->against_fixed.scale));
     bundle->push_rate =
         f4_select(both_dynamic, f4(contacts->between_dynamic.push_rate), f4(contacts->against_fixed.push_rate));
-    if (bundle->point_count == 1) {
-        prepare_points(bundle, lanes, 1);
-    } else if (bundle->point_count == 2) {
-        prepare_points(bundle, lanes, 2);
-    } else {
-        prepare_points(bundle, lanes, 4);
-    }
+    Mask loaded =
+        prepare_points(bundle, lanes) |
+        (f4_abs(bundle->slip_impulse1) + f4_abs(bundle->slip_impulse2) + f4_abs(bundle->twist_impulse) != f4(0));
+    bundle->idle = true;
+    if (mask_bits(loaded) != 0 || (bundle->flags & CONTACT_ROLLS)) bundle_engage(contacts, bundle);
 
     if (bundle->flags & (CONTACT_BOUNCES | CONTACT_EVENTS)) {
         extras->start_motion = normal_motion(bundle, gather_velocities(bodies->states, bundle->bodies_a),
