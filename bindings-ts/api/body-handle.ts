@@ -89,14 +89,21 @@ export class BodyHandle {
   }
 
   /** Copies the last values, lets `remove` take the body out of the engine, and cuts the tie unless that throws. */
-  retire(remove?: () => void): void {
-    const last = { tag: this.tag(), motion: this.motion(), enabled: this.enabled(), awake: this.awake() };
-    const states = this.states.copy(8 * this.doubleIndex);
-    remove?.();
+  retire(remove?: (handle: BodyHandle) => void): void {
+    const options = this.options();
+    const last = {
+      tag: getF64(options + BODY_OPTIONS.tag),
+      motion: getU8(options + BODY_OPTIONS.motion) as Motion,
+      enabled: getU8(options + BODY_OPTIONS.enabled) !== 0,
+      awake: this.awake(),
+    };
+    const { lastStates } = this.owner;
+    const offset = lastStates.keep(this.states, 8 * this.doubleIndex);
+    remove?.(this);
     this.last = last;
-    this.states = states;
-    this.doubleIndex = 0;
-    this.floatIndex = 0;
+    this.states = lastStates.states;
+    this.doubleIndex = offset >>> 3;
+    this.floatIndex = offset >>> 2;
     shapeHandle('shape', this.shape).removeBody();
   }
 

@@ -98,16 +98,19 @@ export function isRecord(value: unknown): value is object {
   return typeof value === 'object' && value !== null && !isList(value);
 }
 
+type KnownKeys = ReadonlySet<string> | ReadonlyMap<string, unknown>;
+
+export function unknownOption(call: string, key: string, known: KnownKeys): PhysicsError {
+  const keys = [...known.keys()].join(', ');
+  return new PhysicsError('UNKNOWN_OPTION', `${call}: there is no option "${key}"; the options are ${keys}`);
+}
+
 /** Checks that `options` is an object with only `known` keys. */
 export function checkOptions(
   call: string,
   options: unknown,
-  known: ReadonlySet<string> | ReadonlyMap<string, unknown>,
+  known: KnownKeys,
 ): asserts options is Record<string, unknown> {
   if (!isRecord(options)) throw invalid(`${call}: options`, 'an object', options);
-  for (const key in options) {
-    if (known.has(key)) continue;
-    const keys = [...known.keys()].join(', ');
-    throw new PhysicsError('UNKNOWN_OPTION', `${call}: there is no option "${key}"; the options are ${keys}`);
-  }
+  for (const key in options) if (!known.has(key)) throw unknownOption(call, key, known);
 }

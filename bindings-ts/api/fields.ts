@@ -1,5 +1,5 @@
 // Options as tables: each key has a Field, which checks a value and writes it into a C struct.
-import { checkFlag, checkInteger, checkNumber, checkOptions, invalid, isRecord } from './check.js';
+import { checkFlag, checkInteger, checkNumber, checkOptions, invalid, isRecord, unknownOption } from './check.js';
 import { setF32, setU8, setU32 } from './heap.js';
 import type { Pointer } from './native.js';
 import { unpack, writePosition, writeRotation, writeVector } from './vectors.js';
@@ -28,19 +28,33 @@ export function flagField(offset: number): Field {
   return (struct, value, name) => setU8(struct + offset, checkFlag(name, value));
 }
 
+/** A field of `count` components, each of which an error calls by the field's name, a dot and a letter. */
+function packedField(offset: number, count: 3 | 4, write: typeof writeRotation): Field {
+  // Kept from one call to the next, since a field's name seldom changes and joining strings makes garbage.
+  let lastName = '';
+  let prefix = '.';
+  const writeParts: Parameters<typeof unpack>[4] = (at, x, y, z, w) => write(at, prefix, x, y, z, w);
+  return (struct, value, name) => {
+    if (name !== lastName) prefix = `${name}.`;
+    lastName = name;
+    unpack(struct + offset, name, value, count, writeParts);
+  };
+}
+
 export function vectorField(offset: number, limit: number): Field {
-  return (struct, value, name) =>
-    unpack(struct + offset, name, value, 3, (at, x, y, z) => writeVector(at, `${name}.`, x, y, z, limit));
+  return packedField(offset, 3, (at, prefix, x, y, z) => writeVector(at, prefix, x, y, z, limit));
 }
 
 export function positionField(offset: number): Field {
-  return (struct, value, name) =>
-    unpack(struct + offset, name, value, 3, (at, x, y, z) => writePosition(at, `${name}.`, x, y, z));
+  return packedField(offset, 3, writePosition);
 }
 
 export function rotationField(offset: number): Field {
-  return (struct, value, name) =>
-    unpack(struct + offset, name, value, 4, (at, x, y, z, w) => writeRotation(at, `${name}.`, x, y, z, w));
+  return packedField(offset, 4, writeRotation);
+}
+
+function isPlain(value: unknown): value is Record<string, unknown> {
+  return typeof value === 'object' && value !== null && Object.getPrototypeOf(value) === Object.prototype;
 }
 
 /** Writes the options that are given into a struct, and leaves the rest of it as it is. */
@@ -51,12 +65,20 @@ export function writeOptions(
   options: unknown,
   prefix = '',
 ): void {
-  checkOptions(call, options, fields);
-  // An instance of a class may have options that no list of its keys shows.
-  const keys = Object.getPrototypeOf(options) === Object.prototype ? Object.keys(options) : fields.keys();
-  for (const key of keys) {
+  if (!isPlain(options)) {
+    checkOptions(call, options, fields);
+    // An instance of a class may have options that no list of its keys shows.
+    for (const [key, field] of fields) {
+      const value = options[key];
+      if (value !== undefined) field(struct, value, prefix + key);
+    }
+    return;
+  }
+  for (const key in options) {
+    const field = fields.get(key);
+    if (field === undefined) throw unknownOption(call, key, fields);
     const value = options[key];
-    if (value !== undefined) fields.get(key)?.(struct, value, prefix + key);
+    if (value !== undefined) field(struct, value, prefix + key);
   }
 }
 

@@ -34,11 +34,33 @@ export class States {
     if (offset + BODY_STATE.size > this.doubles.byteLength) this.renew();
     return offset;
   }
+}
 
-  /** A copy, outside the module, of one state. There it has offset 0. */
-  copy(offset: number): States {
-    if (this.doubles.length === 0) this.renew();
-    const end = offset + BODY_STATE.size;
-    return new States(this.doubles.slice(offset / 8, end / 8), this.floats.slice(offset / 4, end / 4));
+// A buffer costs more than destroying a body does, so the last states of this many share one.
+const KEPT_TOGETHER = 32;
+
+/** Copies of destroyed bodies' states, outside the module. */
+export class LastStates {
+  /** Holds the latest copy. */
+  states = new States();
+  #end = 0;
+
+  /** Copies the state at `offset` in `source`, and gives its offset in `states`. */
+  keep(source: States, offset: number): number {
+    if (this.#end === this.states.doubles.byteLength) {
+      const buffer = new ArrayBuffer(KEPT_TOGETHER * BODY_STATE.size);
+      this.states = new States(new Float64Array(buffer), new Float32Array(buffer));
+      this.#end = 0;
+    }
+    if (source.doubles.length === 0) source.renew();
+    const start = this.#end;
+    const { doubles, floats } = this.states;
+    const { rotation, size } = BODY_STATE;
+    for (let at = 0; at < rotation; at += 8)
+      doubles[(start + at) >>> 3] = source.doubles[(offset + at) >>> 3] as number;
+    for (let at = rotation; at < size; at += 4)
+      floats[(start + at) >>> 2] = source.floats[(offset + at) >>> 2] as number;
+    this.#end += size;
+    return start;
   }
 }

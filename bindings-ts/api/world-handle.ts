@@ -3,7 +3,7 @@ import { writeBodyDef } from './body-fields.js';
 import { BodyHandle } from './body-handle.js';
 import type { BodyOptions } from './body-options.js';
 import { PhysicsError } from './error.js';
-import { getU32, RETURNED, wasm, withBlock } from './heap.js';
+import { getU32, RETURNED, reserve, wasm, withBlock } from './heap.js';
 import { Joints } from './joints.js';
 import { BODY_DEF, RESULT, WORLD_DEF } from './layout.js';
 import type { Pointer, Result } from './native.js';
@@ -13,16 +13,24 @@ import { Registry } from './registry.js';
 import { Reports } from './reports.js';
 import { failure, succeed } from './result.js';
 import { type Shape, shapeHandle } from './shape.js';
-import { States } from './states.js';
+import { LastStates, States } from './states.js';
 import type { World } from './world.js';
 import { writeWorldDef } from './world-fields.js';
 import type { WorldOptions } from './world-options.js';
+
+const BODY_DRAFT: Pointer = reserve('import', BODY_DEF.size);
+let drafting = false;
+
+function removeBody(handle: BodyHandle): void {
+  succeed('destroy', wasm.cn_body_destroy(handle.world(), handle.id));
+}
 
 /** Owns a cn_World, and keeps the objects that stand for its contents in step with it. */
 export class WorldHandle {
   readonly world: World;
   readonly threads: number;
   readonly states = new States();
+  readonly lastStates = new LastStates();
   readonly bodies = new Registry<BodyHandle>();
   readonly joints = new Joints(this);
   readonly reports = new Reports(this);
@@ -107,28 +115,38 @@ export class WorldHandle {
   }
 
   createBody(shape: Shape, options: BodyOptions): Body {
+    // A getter on the options may make a body too.
+    if (drafting) return withBlock('body', BODY_DEF.size, this.#createBodyIn.bind(this, shape, options));
+    drafting = true;
+    try {
+      return this.#createBodyIn(shape, options, BODY_DRAFT);
+    } finally {
+      drafting = false;
+    }
+  }
+
+  #createBodyIn(shape: Shape, options: BodyOptions, def: Pointer): Body {
     const geometry = shapeHandle('body: shape', shape);
-    return withBlock('body', BODY_DEF.size, (def) => {
-      wasm.cn_body_defaults(this.pointer(), def);
-      writeBodyDef('body', def, options);
-      const { userData } = options;
+    wasm.cn_body_defaults(this.pointer(), def);
+    writeBodyDef('body', def, options);
+    const { userData } = options;
 
-      const result = wasm.cn_body_create(this.pointer(), geometry.forNewUse('body: shape'), def, RETURNED);
-      this.states.follow(wasm.cn_world_states(this.#pointer) >>> 0);
-      succeed('body', result);
+    const result = wasm.cn_body_create(this.pointer(), geometry.forNewUse('body: shape'), def, RETURNED);
+    this.states.follow(wasm.cn_world_states(this.#pointer) >>> 0);
+    succeed('body', result);
 
-      const handle = new BodyHandle(this, getU32(RETURNED), shape);
-      handle.body.userData = userData;
-      this.bodies.add(handle.id, handle);
-      this.#liveBodies = null;
-      return handle.body;
-    });
+    const handle = new BodyHandle(this, getU32(RETURNED), shape);
+    handle.body.userData = userData;
+    this.bodies.add(handle.id, handle);
+    this.#liveBodies = null;
+    return handle.body;
   }
 
   destroyBody(handle: BodyHandle): void {
     if (handle.destroyed) return;
-    const remove = (): void => succeed('destroy', wasm.cn_body_destroy(this.#pointer, handle.id));
-    this.joints.retire(this.joints.of(handle), () => handle.retire(remove));
+    const joints = this.joints.of(handle);
+    if (joints.length === 0) handle.retire(removeBody);
+    else this.joints.retire(joints, () => handle.retire(removeBody));
     this.bodies.noteDestroyed(handle.id);
     this.#liveBodies = null;
   }

@@ -279,3 +279,19 @@ test('a destroyed body keeps its last fields when another takes its place', () =
   expect(fields()).toEqual(last);
   expect([body.destroyed, heir.destroyed, world.stats().bodies]).toEqual([true, false, 1]);
 });
+
+test('hundreds of bodies come and go, and each keeps its own id and last values', () => {
+  const world = makeSpace();
+  const make = (i) => world.body(BALL, { position: [3 * i, 0.1, 0], angularVelocity: [0, 0, i / 16], tag: i });
+  const bodies = Array.from({ length: 200 }, (_, i) => make(i));
+  const before = bodies.map((body) => state(body));
+  const gone = bodies.filter((body) => body.id % 70 !== 0);
+  for (const body of gone) body.destroy();
+  run(world, 0.1);
+  const heir = make(0);
+
+  for (const body of gone) expect([state(body), body.tag]).toEqual([before[body.id - 1], body.id - 1]);
+  expect(world.bodies.map((body) => body.id)).toEqual([70, 140, 201]);
+  expect([140, 201].map((id) => world.bodyById(id))).toEqual([bodies[139], heir]);
+  for (const id of [0, 1, 69, 70.5, -70, 200, 202, 2 ** 32 + 70]) expect(world.bodyById(id)).toBeNull();
+});
