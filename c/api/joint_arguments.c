@@ -41,16 +41,22 @@ bool joint_options_check(cn_JointOptions* options) {
            is_load(options->break_torque);
 }
 
+// A field that the kind ignores may hold anything.
+static bool frames_check(cn_JointDef* def) {
+    if (def->kind == CN_JOINT_SIX_DOF)
+        return position_is_valid(&def->point_b) && quat_normalize(&def->rotation_a) && quat_normalize(&def->rotation_b);
+    if (!direction_check(&def->axis) || vec3_is_zero(def->axis)) return false;
+    if (def->kind == CN_JOINT_DISTANCE)
+        return position_is_valid(&def->point_b) && vec3_length(position_sub(def->point_a, def->point_b)) <= CN_MAX_SIZE;
+    return def->kind != CN_JOINT_WHEEL || (direction_check(&def->suspension_axis) &&
+                                           vec3_length(vec3_cross(def->axis, def->suspension_axis)) >= LEAST_AXLE_SINE);
+}
+
 bool joint_def_check(cn_JointDef* def) {
     for (uint32_t i = 0; i < def->axis_count; i++) {
         if (!axis_def_is_valid(def->kind, &def->axes[i])) return false;
     }
-    return position_is_valid(&def->point_a) && position_is_valid(&def->point_b) && quat_normalize(&def->rotation_a) &&
-           quat_normalize(&def->rotation_b) && direction_check(&def->axis) && !vec3_is_zero(def->axis) &&
-           direction_check(&def->suspension_axis) && joint_options_check(&def->options) &&
-           (def->kind != CN_JOINT_WHEEL ||
-            vec3_length(vec3_cross(def->axis, def->suspension_axis)) >= LEAST_AXLE_SINE) &&
-           (def->kind != CN_JOINT_DISTANCE || vec3_length(position_sub(def->point_a, def->point_b)) <= CN_MAX_SIZE);
+    return position_is_valid(&def->point_a) && frames_check(def) && joint_options_check(&def->options);
 }
 
 bool axis_defs_differ(const cn_AxisDef* a, const cn_AxisDef* b) {

@@ -26,15 +26,20 @@ Position joint_point(const World* world, int32_t index, int32_t side) {
     return vec3d_add(state->position, rotate_precisely(state->rotation, world->joint_setups.data[index].points[side]));
 }
 
+// The shortest rotation from x to a unit axis, or a half turn about y. Near -x, 1 + x is found as (y² + z²) / (1 - x).
+static Quat turn_x_to(Vec3 axis) {
+    float across = axis.y * axis.y + axis.z * axis.z;
+    if (axis.x < 0 && across < 1e-20F) return (Quat){0, 1, 0, 0};
+    float w = axis.x < 0 ? across / (1 - axis.x) : 1 + axis.x;
+    float scale = 1 / sqrtf(across + w * w);
+    return (Quat){0, -axis.z * scale, axis.y * scale, w * scale};
+}
+
 static Quat frame_rotation(const cn_JointDef* def) {
-    Mat3 axes = {.x = def->axis};
-    if (def->kind == CN_JOINT_WHEEL) {
-        axes.y = def->suspension_axis;
-        axes.z = vec3_normalize_or(vec3_cross(axes.x, axes.y), vec3(0, 0, 1));
-        axes.x = vec3_cross(axes.y, axes.z);
-    } else {
-        vec3_tangents(axes.x, &axes.y, &axes.z);
-    }
+    if (def->kind != CN_JOINT_WHEEL) return turn_x_to(def->axis);
+    Mat3 axes = {.y = def->suspension_axis};
+    axes.z = vec3_normalize_or(vec3_cross(def->axis, axes.y), vec3(0, 0, 1));
+    axes.x = vec3_cross(axes.y, axes.z);
     return quat_from_mat3(&axes);
 }
 
@@ -115,5 +120,6 @@ AxisReading joint_read_axis(const World* world, int32_t index, int32_t axis) {
     Vec3 motion = measure_is_linear(axis)
                       ? vec3_sub(velocity_at(world, slots[0], point), velocity_at(world, slots[1], point))
                       : vec3_sub(a->angular_velocity, b->angular_velocity);
-    return (AxisReading){value + 0.0, vec3_dot(motion, wide3_lane(&measure.direction, 0)) + 0.0};
+    Vec3 direction = wide3_lane(&measure.direction, 0);
+    return (AxisReading){value + 0.0, vec3_dot(motion, direction) + 0.0, direction};
 }

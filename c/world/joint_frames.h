@@ -19,6 +19,7 @@ double joint_expected_angle(const World* world, int32_t index);
 
 typedef struct AxisReading {
     double value, speed;
+    Vec3 direction; // In the world.
 } AxisReading;
 
 AxisReading joint_read_axis(const World* world, int32_t index, int32_t axis);

@@ -61,6 +61,40 @@ static float sprung_mass(const World* world, int32_t index) {
     return (float)(world->bodies.data[chassis].mass / wheels);
 }
 
+static float spin_cap(const World* world, const Joint* joint, int32_t side) {
+    return joint->flags & JOINT_A_DYNAMIC << side ? world->dynamics.data[joint->bodies[side]].max_angular_speed
+                                                  : FLT_MAX;
+}
+
+static bool may_pass_spin_caps(const World* world, const Joint* joint, float speed) {
+    return speed > min_f(spin_cap(world, joint, 0), spin_cap(world, joint, 1));
+}
+
+// The fastest that A can turn against B about a direction before either meets its cap. A motor that asked for more
+// would lose what it gave one body to the cap, and spin the other up with the reaction for ever.
+static float reachable_spin(const World* world, const Joint* joint, Vec3 direction) {
+    float a = vec3_dot(direction, body_or_world_state(world, joint->bodies[0])->angular_velocity);
+    float b = vec3_dot(direction, body_or_world_state(world, joint->bodies[1])->angular_velocity);
+    return max_f(0, min_f(spin_cap(world, joint, 0) - b, spin_cap(world, joint, 1) + a));
+}
+
+static float motor_speed(const World* world, int32_t index, const cn_AxisDef* def) {
+    const Joint* joint = &world->joints.data[index];
+    float speed = fabsf(def->target_speed);
+    if (measure_is_linear((int32_t)def->axis) || !may_pass_spin_caps(world, joint, speed)) return def->target_speed;
+    float sign = def->target_speed < 0 ? -1.0F : 1.0F;
+    Vec3 direction = vec3_scale(joint_read_axis(world, index, (int32_t)def->axis).direction, sign);
+    return sign * min_f(speed, reachable_spin(world, joint, direction));
+}
+
+// Local to B.
+static Vec3 pull_spin(const World* world, const Joint* joint, Vec3 target) {
+    float speed = vec3_length(target);
+    if (!may_pass_spin_caps(world, joint, speed)) return target;
+    Vec3 direction = quat_rotate(body_or_world_state(world, joint->bodies[1])->rotation, vec3_scale(target, 1 / speed));
+    return vec3_scale(target, min_f(1, reachable_spin(world, joint, direction) / speed));
+}
+
 static void set_range(AxisSpring* spring, int32_t lane, double low, double high, double origin) {
     spring->low[lane] = (float)(low - origin);
     spring->high[lane] = (float)(high - origin);
@@ -102,7 +136,7 @@ static void prepare_axis(const SolverBodies* bodies, const JointParts* parts, Wi
     if (used >> PART_MOTOR & 1) {
         set_spring(&springs[PART_MOTOR].spring, lane, def->motor, mass, impulse_bound(def->max_force, bodies->h));
         set_range(&springs[PART_MOTOR], lane, def->target, def->target, origin);
-        springs[PART_MOTOR].speed[lane] = def->target_speed;
+        springs[PART_MOTOR].speed[lane] = motor_speed(bodies->world, index, def);
     }
     if (used >> PART_SOFT_LIMIT & 1) {
         set_spring(&springs[PART_SOFT_LIMIT].spring, lane, def->limit_spring, mass, FLT_MAX);
@@ -123,11 +157,16 @@ static void prepare_lock(const World* world, const JointParts* parts, JointLock*
     lock->row.middle[lane] = lock->target[lane] = (float)(def->max - origin_of(parts, lane, measure));
 }
 
-static void prepare_pull(const JointSetup* setup, WidePull* pull, int32_t lane, float h) {
+static void prepare_pull(const SolverBodies* bodies, WidePull* pull, int32_t lane, int32_t index) {
+    const World* world = bodies->world;
+    const JointSetup* setup = &world->joint_setups.data[index];
+    float h = bodies->h;
     const cn_Pull* def = pull->part < PULL_ANGULAR_FRICTION ? &setup->options.linear : &setup->options.angular;
     if (pull->part == PULL_LINEAR_SPRING || pull->part == PULL_ANGULAR_SPRING) {
         set_spring(&pull->spring, lane, def->spring, 0, impulse_bound(def->max_force, h));
-        wide3_set_lane(&pull->local_velocity, lane, def->velocity);
+        wide3_set_lane(&pull->local_velocity, lane,
+                       pull->part == PULL_LINEAR_SPRING ? def->velocity
+                                                        : pull_spin(world, &world->joints.data[index], def->velocity));
     } else {
         set_spring(&pull->spring, lane, RIGID, 0, def->friction * h);
     }
@@ -164,7 +203,7 @@ static void prepare_lane(const SolverBodies* bodies, JointParts* parts, int32_t 
         if (joint->plan.axes >> axis->row.measure & 1) prepare_axis(bodies, parts, axis, lane, index);
     }
     for (WidePull* pull = parts->pulls; pull < parts->pulls + parts->pull_count; pull++) {
-        if (joint->plan.pulls >> pull->part & 1) prepare_pull(setup, pull, lane, bodies->h);
+        if (joint->plan.pulls >> pull->part & 1) prepare_pull(bodies, pull, lane, index);
     }
 }
 
