@@ -1,5 +1,6 @@
 // Prepares bodies, and integrates them through the sub-steps.
 #include "math/wide_trig.h"
+#include "solver/joints/crowding.h"
 #include "solver/joints/steadying.h"
 #include "world/mass.h"
 
@@ -115,8 +116,9 @@ static void prepare_group(const SolverBodies* bodies, int32_t group) {
         bodies->states[index] = (SolverBody){velocity, spins.row[lane], f4(0), f4(0)};
         bodies->forcings[index] =
             (Forcing){velocity_gains.row[lane], spin_gains.row[lane], velocity, spins.row[lane], factors};
-        bodies->responses[index] =
-            (Response){f4_load(&dynamics[lane]->inverse_mass), diagonals.row[lane], products.row[lane]};
+        F4 masses = f4_load(&dynamics[lane]->inverse_mass);
+        masses[3] = bodies->notes[index - 1] & NOTE_JOINTED ? body_crowding(world, slots[lane]) : 0;
+        bodies->responses[index] = (Response){masses, diagonals.row[lane], products.row[lane]};
     }
 }
 

@@ -20,7 +20,7 @@ typedef struct Forcing {
 
 // What constraints need to be prepared.
 typedef struct Response {
-    F4 inverse_mass;
+    F4 inverse_mass;                       // Ends with the body's crowding.
     F4 inertia_diagonal, inertia_products; // Of the inverse inertia in world axes: xx, yy, zz, then xy, xz, yz.
 } Response;
 

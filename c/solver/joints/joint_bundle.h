@@ -15,19 +15,27 @@
 // ...unless that would take longer than a second divided by this.
 #define LEAST_CLOSING_RATE 4.0F
 
+// A split joint takes longer to find its impulse, so it closes errors more slowly, by up to this factor.
+#define MOST_SPLIT_SLOWING 8.0F
+
+// One that is split by more than this never mends: without its warm start it could not bear its load again.
+#define MOST_MENDING_SPLIT 2.0F
+
 typedef struct JointSide {
     int32_t bodies[LANES];
     Wide3 inverse_mass;
     WideSym3 inverse_inertia;
+    F4 split;  // K takes those two to be this many times greater: see crowding.h.
     Wide3 arm; // From the centre of mass to where the impulse acts.
     Wide3 local_arm;
 } JointSide;
 
 typedef struct JointBundle {
-    uint32_t dynamic[2]; // A bit for each lane.
-    Softness softness;
+    uint32_t dynamic[2];      // A bit for each lane.
+    float push_scale;         // This and `push_rate` are its Softness.
     struct JointParts* parts; // Null if its joints only hold a point.
-    F4 mending_share;         // Of the usual closing speed: an error that calls for more is mended.
+    F4 push_rate;
+    F4 mending_share; // Of the usual closing speed: an error that calls for more is mended.
     Mask mending;
     JointSide a, b;
     Wide3 gap;     // From B's frame to A's.
@@ -36,6 +44,14 @@ typedef struct JointBundle {
     Wide3 total_impulse;
     Wide3 start_offset; // From B's centre of mass to A's.
 } JointBundle;
+
+// After the sides and `mending_share` are prepared.
+INLINE void joint_set_softness(JointBundle* bundle, Softness softness) {
+    bundle->push_scale = softness.scale;
+    F4 split = f4_max(bundle->a.split, bundle->b.split);
+    bundle->push_rate = softness.push_rate / f4_min(f4(MOST_SPLIT_SLOWING), split);
+    bundle->mending_share = f4_select(split > f4(MOST_MENDING_SPLIT), f4(INFINITY), bundle->mending_share);
+}
 
 INLINE WideQuat side_rotation(const SolverBodies* bodies, const JointSide* side) {
     const F4* rows = bodies->rotations;
@@ -71,19 +87,27 @@ INLINE void joint_move_arms(const SolverBodies* bodies, JointBundle* bundle, Wid
                   wide3_sub(WIDE3_ZERO, bundle->impulse));
 }
 
+INLINE WideSym3 side_split_inertia(const JointSide* side) {
+    const WideSym3* i = &side->inverse_inertia;
+    F4 s = side->split;
+    return (WideSym3){s * i->xx, s * i->xy, s * i->xz, s * i->yy, s * i->yz, s * i->zz};
+}
+
 // Adds a side's share of K: to the velocity of its frame, and to its spin, for a unit impulse along each world axis.
 INLINE WideMat3 side_add_response(const JointSide* side, WideSym3* linear) {
     const WideSym3* i = &side->inverse_inertia;
-    Wide3 r = side->arm;
+    Wide3 inverse_mass = wide3_scale(side->inverse_mass, side->split);
+    Wide3 r = wide3_scale(side->arm, side->split);
     Wide3 x = {i->xy * r.z - i->xz * r.y, i->yy * r.z - i->yz * r.y, i->yz * r.z - i->zz * r.y};
     Wide3 y = {i->xz * r.x - i->xx * r.z, i->yz * r.x - i->xy * r.z, i->zz * r.x - i->xz * r.z};
     Wide3 z = {i->xx * r.y - i->xy * r.x, i->xy * r.y - i->yy * r.x, i->xz * r.y - i->yz * r.x};
-    linear->xx += side->inverse_mass.x + (x.y * r.z - x.z * r.y);
+    r = side->arm;
+    linear->xx += inverse_mass.x + (x.y * r.z - x.z * r.y);
     linear->xy += x.z * r.x - x.x * r.z;
     linear->xz += x.x * r.y - x.y * r.x;
-    linear->yy += side->inverse_mass.y + (y.z * r.x - y.x * r.z);
+    linear->yy += inverse_mass.y + (y.z * r.x - y.x * r.z);
     linear->yz += y.x * r.y - y.y * r.x;
-    linear->zz += side->inverse_mass.z + (z.x * r.y - z.y * r.x);
+    linear->zz += inverse_mass.z + (z.x * r.y - z.y * r.x);
     return (WideMat3){x, y, z};
 }
 
@@ -124,8 +148,8 @@ INLINE void joint_take_back(SolverBody* bodies, JointBundle* bundle, Wide3* angu
 
 // The speed at which a damped spring leaves an error C, where u₀ would be its speed with no impulse at all:
 //     (1 - a) u₀ - a β C
-INLINE F4 sprung_speed(Softness softness, F4 free_speed, F4 error) {
-    return (1 - softness.scale) * free_speed - softness.scale * softness.push_rate * error;
+INLINE F4 sprung_speed(const JointBundle* bundle, F4 free_speed, F4 error) {
+    return (1 - bundle->push_scale) * free_speed - bundle->push_scale * bundle->push_rate * error;
 }
 
 INLINE F4 fastest_closing(F4 error, float usual) {

@@ -37,10 +37,9 @@ INLINE void push_row(Progress* progress, const JointRow* row, F4 impulse) {
 
 INLINE F4 closing_speed(const JointSolver* solver, JointBundle* bundle, const JointRow* row, F4 free_speed, F4 error) {
     float usual = measure_is_linear(row->measure) ? solver->closing_speed : CLOSING_SPIN;
-    bundle->mending |=
-        (bundle->softness.push_rate * f4_abs(error) > usual * bundle->mending_share) & (row->mass > f4(0));
+    bundle->mending |= (bundle->push_rate * f4_abs(error) > usual * bundle->mending_share) & (row->mass > f4(0));
     F4 fastest = fastest_closing(error, usual);
-    return f4_clamp(sprung_speed(bundle->softness, free_speed, error), -fastest, fastest);
+    return f4_clamp(sprung_speed(bundle, free_speed, error), -fastest, fastest);
 }
 
 // The speed that a limit allows toward it, or asks for away from it. `excess` is negative while there is room.

@@ -3,7 +3,7 @@
 #include "world/joint_measures.h"
 
 INLINE InverseMass inverse_mass_of(const JointBundle* bundle) {
-    InverseMass k = {.angular = wide_sym3_add(bundle->a.inverse_inertia, bundle->b.inverse_inertia)};
+    InverseMass k = {.angular = wide_sym3_add(side_split_inertia(&bundle->a), side_split_inertia(&bundle->b))};
     WideMat3 a = side_add_response(&bundle->a, &k.linear);
     WideMat3 b = side_add_response(&bundle->b, &k.linear);
     k.coupling = (WideMat3){wide3_add(a.x, b.x), wide3_add(a.y, b.y), wide3_add(a.z, b.z)};

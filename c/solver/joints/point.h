@@ -24,8 +24,8 @@ __attribute__((noinline, unused)) static void point_slow_closing(const JointSolv
     WideSym3 k = point_response(bundle);
     Wide3 free = wide3_sub(*u, wide_sym3_mul(&k, bundle->impulse));
     Wide3 gap = bundle->gap;
-    Wide3 speed = {sprung_speed(bundle->softness, free.x, gap.x), sprung_speed(bundle->softness, free.y, gap.y),
-                   sprung_speed(bundle->softness, free.z, gap.z)};
+    Wide3 speed = {sprung_speed(bundle, free.x, gap.x), sprung_speed(bundle, free.y, gap.y),
+                   sprung_speed(bundle, free.z, gap.z)};
     F4 factor =
         f4_limit_factor(wide3_dot(speed, speed), fastest_closing(f4_sqrt(wide3_dot(gap, gap)), solver->closing_speed));
     *change = wide3_add(*change, wide3_keep(far, wide_sym3_mul(&bundle->mass, wide3_scale(speed, factor - 1))));
@@ -34,9 +34,9 @@ __attribute__((noinline, unused)) static void point_slow_closing(const JointSolv
 // Reaching the sprung speed takes Δλ = -a K⁻¹ (u + β C) - (1 - a) λ.
 INLINE void point_push(const JointSolver* solver, SolverBody* bodies, JointBundle* bundle) {
     Wide3 u = joint_motion(bodies, bundle).linear;
-    Wide3 bias = wide3_scale(bundle->gap, f4(bundle->softness.push_rate));
-    Wide3 change = wide3_add_scaled(wide3_scale(bundle->impulse, f4(bundle->softness.scale - 1)),
-                                    wide_sym3_mul(&bundle->mass, wide3_add(u, bias)), f4(-bundle->softness.scale));
+    Wide3 bias = wide3_scale(bundle->gap, bundle->push_rate);
+    Wide3 change = wide3_add_scaled(wide3_scale(bundle->impulse, f4(bundle->push_scale - 1)),
+                                    wide_sym3_mul(&bundle->mass, wide3_add(u, bias)), f4(-bundle->push_scale));
     F4 urgency = wide3_dot(bias, bias) * (1 / (solver->closing_speed * solver->closing_speed));
     bundle->mending = urgency > bundle->mending_share * bundle->mending_share;
     Mask far = urgency > f4(1);

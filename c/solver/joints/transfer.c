@@ -26,6 +26,8 @@ INLINE void prepare_side(const SolverBodies* bodies, F4x4 arms, JointSide* side)
     side->local_arm = wide3_keep(indices != 0, wide3_from(arms));
 
     gather_responses(bodies->responses, side->bodies, &side->inverse_mass, &side->inverse_inertia);
+    const Response* responses[LANES] = LANE_RECORDS(bodies->responses, side->bodies);
+    side->split = 1 + f4_gather(responses, inverse_mass).row[3];
 }
 
 static void prepare_bundle(const JointSolver* solver, const JointSeats* seats, JointBundle* bundle) {
@@ -52,7 +54,7 @@ static void prepare_bundle(const JointSolver* solver, const JointSeats* seats, J
 
     bundle->impulse = wide3_from(f4_gather(lanes, impulse));
     bundle->total_impulse = WIDE3_ZERO;
-    bundle->softness = solver->softness[seats->strained];
+    joint_set_softness(bundle, solver->softness[seats->strained]);
     if (seats->plan.group == GROUP_POINT) {
         bundle->parts = NULL;
         point_follow_bodies(bodies, bundle, false);
