@@ -133,6 +133,18 @@ TEST(bad_frames_make_no_joint) {
     finish(&f);
 }
 
+TEST(fields_that_a_kind_ignores_may_hold_anything) {
+    Fixture f = begin(CN_JOINT_HINGE);
+    cn_JointDef def = f.def;
+    def.point_b.x = NAN;
+    def.rotation_a = def.rotation_b = (cn_Quat){0, 0, 0, 0};
+    def.suspension_axis.y = INFINITY;
+    cn_JointId id = 0;
+    CHECK_EQUAL(cn_joint_create(f.world, &def, &id), CN_OK);
+    cn_world_destroy(f.world);
+    cn_world_destroy(f.twin);
+}
+
 TEST(each_kind_sets_only_its_own_axes_and_measures_all) {
     for (uint32_t kind = 0; kind <= CN_JOINT_DRIVE; kind++) {
         Fixture f = begin(kind);
