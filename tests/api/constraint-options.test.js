@@ -75,7 +75,7 @@ const CASES = {
   ],
   ball: [
     [{ axis: X }, { swing: 0.1 }],
-    [{ axis: X }, { twistMin: 0.1 }],
+    [{ axis: X }, { twistMin: 0.5 }],
     [{ axis: X }, { twistMax: 0.1 }],
     [{}, { friction: 0.5 }],
     [{}, { spring: SOFT }],
