@@ -115,7 +115,7 @@ static void prepare_axis(const SolverBodies* bodies, const JointParts* parts, Wi
     double origin = origin_of(parts, lane, measure);
     float mass = measure == CN_AXIS_Y ? sprung_mass(bodies->world, index) : 0;
     // A measure that is never negative needs no help to stay so.
-    float min = (MEASURES_UNSIGNED >> measure & 1) && def->min <= 0 ? -INFINITY : def->min;
+    float min = (MEASURES_UNSIGNED >> def->axis & 1) && def->min <= 0 ? -INFINITY : def->min;
     AxisSpring* springs = axis->springs;
 
     for (uint32_t fresh = used & ~axis->row.parts & ~(1U << PART_HARD_LIMIT); fresh != 0; fresh &= fresh - 1) {
