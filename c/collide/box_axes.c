@@ -1,14 +1,6 @@
 // The fifteen axes of two boxes, three at a time. Lane i of a row belongs to axis i of box A.
 #include "collide/axes.h"
-#include "math/wide.h"
-
-INLINE F4 next_axis(F4 row) {
-    return __builtin_shufflevector(row, row, 1, 2, 0, 3);
-}
-
-INLINE F4 previous_axis(F4 row) {
-    return __builtin_shufflevector(row, row, 2, 0, 1, 3);
-}
+#include "math/pose.h"
 
 INLINE Vec3 unit_axis(int32_t axis) {
     return vec3((float)(axis == 0), (float)(axis == 1), (float)(axis == 2));
@@ -25,11 +17,11 @@ static Segment supporting_edge(Vec3 half, int32_t axis, Vec3 direction) {
 
 void find_box_axes(const CollideInput* input, Axes* axes) {
     const Mat3* rotation = &input->b_in_a.rotation;
-    const F4 columns[3] = {row_from_vec3(rotation->x), row_from_vec3(rotation->y), row_from_vec3(rotation->z)};
+    const F4 columns[3] = {row_load(&rotation->x), row_load(&rotation->y), row_load(&rotation->z)};
     const F4 sizes[3] = {f4_abs(columns[0]), f4_abs(columns[1]), f4_abs(columns[2])};
     const F4 unused_lane = {0, 0, 0, FLT_MAX};
-    F4 half_a = row_from_vec3(input->a->half_extents);
-    F4 half_b = row_from_vec3(input->b->half_extents);
+    F4 half_a = row_load(&input->a->half_extents);
+    F4 half_b = row_load(&input->b->half_extents);
     F4 center = row_from_vec3(input->b_in_a.origin);
 
     // Along a face normal n, separation = |n · centre| - own half extent - Σ |n · other's axis| other's half extent.
@@ -59,10 +51,10 @@ void find_box_axes(const CollideInput* input, Axes* axes) {
     for (int32_t j = 0; j < 3; j++) {
         int32_t next = (j + 1) % 3;
         int32_t previous = (j + 2) % 3;
-        F4 u = next_axis(columns[j]);
-        F4 v = previous_axis(columns[j]);
-        F4 distance = f4_abs(previous_axis(center) * u - next_axis(center) * v);
-        F4 reach_a = next_axis(half_a) * f4_abs(v) + previous_axis(half_a) * f4_abs(u);
+        F4 u = row_yzx(columns[j]);
+        F4 v = row_zxy(columns[j]);
+        F4 distance = f4_abs(row_zxy(center) * u - row_yzx(center) * v);
+        F4 reach_a = row_yzx(half_a) * f4_abs(v) + row_zxy(half_a) * f4_abs(u);
         F4 reach_b = sizes[previous] * half_b[next] + sizes[next] * half_b[previous];
         F4 sine = f4_sqrt(u * u + v * v);
         F4 gaps = f4_select(sine > f4(PARALLEL_EDGE_SINE), (distance - reach_a - reach_b) / sine, f4(-FLT_MAX));

@@ -4,37 +4,16 @@
 #include "collide/reduce.h"
 #include "geometry/support.h"
 
-// Each side of the reference face adds at most one corner to a convex polygon, and each vertex is used at most once.
-#define MAX_CORNERS (2 * HULL_MAX_VERTICES + 2)
+// An edge of the opposed face gives at most two corners, and a vertex of either hull one.
+#define MAX_CORNERS (4 * HULL_MAX_VERTICES + LANES)
+#define MAX_GROUPS (HULL_MAX_VERTICES / LANES + 1)
 
-// An edge is labelled by the vertex that it leads to, plus this if it belongs to the reference face.
-#define REFERENCE_LABEL HULL_MAX_VERTICES
+// The reference face counts as this many slops wider, so that a face that lies flush with it keeps its own corners.
+#define WIDENING_SLOPS 0.05F
 
-// A corner is named by the edges that meet at it.
-typedef struct Corner {
-    Vec3 at;
-    uint16_t edge_in, edge_out;
-} Corner;
-
-// One pass of Sutherland and Hodgman's clipping: keeps what lies behind the plane through `origin`.
-static int32_t clip_to_side(const Corner* in, int32_t count, Vec3 origin, Vec3 outward, uint16_t label, Corner* out) {
-    int32_t kept = 0;
-    const Corner* from = &in[count - 1];
-    float from_height = vec3_dot(outward, vec3_sub(from->at, origin));
-    // Rounding can bend a sliver so that it crosses more than twice, hence the check for room.
-    for (int32_t i = 0; i < count && kept + 2 <= MAX_CORNERS; i++) {
-        const Corner* to = &in[i];
-        float to_height = vec3_dot(outward, vec3_sub(to->at, origin));
-        if ((from_height > 0) != (to_height > 0)) {
-            Vec3 at = vec3_add_scaled(from->at, vec3_sub(to->at, from->at), from_height / (from_height - to_height));
-            out[kept++] = to_height > 0 ? (Corner){at, to->edge_in, label} : (Corner){at, label, to->edge_in};
-        }
-        if (!(to_height > 0)) out[kept++] = *to;
-        from = to;
-        from_height = to_height;
-    }
-    return kept;
-}
+// A corner is named by a vertex, plus one of these if it is not that vertex or where its edge enters.
+#define LEAVING_FEATURE HULL_MAX_VERTICES
+#define REFERENCE_FEATURE (2 * HULL_MAX_VERTICES)
 
 // The corners that are within the margin of the reference face. Positions and gaps are those of the cores.
 typedef struct Patch {
@@ -42,8 +21,74 @@ typedef struct Patch {
     int32_t count;
 } Patch;
 
-INLINE void patch_add(Patch* patch, Corner corner, float gap) {
-    patch->points[patch->count++] = (ManifoldPoint){corner.at, gap, corner.edge_in | (uint32_t)corner.edge_out << 10};
+// Every lane is written and only the wanted ones are kept, which leaves no branch to mispredict.
+INLINE void patch_add(Patch* patch, Mask wanted, Wide3 at, F4 gaps, I4 features) {
+    F4x4 rows = f4_transpose(at.x, at.y, at.z, gaps);
+    uint32_t bits = mask_bits(wanted);
+    int32_t count = patch->count;
+    UNROLLED
+    for (int32_t lane = 0; lane < LANES; lane++) {
+        f4_store(&patch->points[count], rows.row[lane]);
+        patch->points[count].feature = (uint32_t)features[lane];
+        count += (int32_t)(bits >> lane & 1);
+    }
+    patch->count = count;
+}
+
+// Four edges of a face, seen along the reference normal.
+typedef struct EdgeGroup {
+    Wide3 tail, head;
+    Wide3 across; // (head - tail) x normal
+    F4 offset;    // Of a line beside the edge, along `across`.
+    I4 vertices;  // The tails.
+    Mask used;
+} EdgeGroup;
+
+typedef struct Polygon {
+    EdgeGroup groups[MAX_GROUPS];
+    int32_t count;
+} Polygon;
+
+INLINE F4 lanes_after(F4 these, F4 next) {
+    return __builtin_shufflevector(these, next, 1, 2, 3, 4);
+}
+
+// `pose` may be null. Each line is `beside` from its edge.
+INLINE void polygon_of(const Hull* hull, int32_t face, const Transform* pose, Vec3 normal, float beside,
+                       Polygon* polygon) {
+    const uint16_t* loop = &hull->face_vertices[hull->face_start[face]];
+    int32_t count = polygon->count = hull->face_start[face + 1] - hull->face_start[face];
+    Wide3 next = WIDE3_ZERO;
+    for (int32_t g = (count - 1) / LANES; g >= 0; g--) {
+        EdgeGroup* group = &polygon->groups[g];
+        I4 vertices;
+        Wide3 tail;
+        UNROLLED
+        for (int32_t lane = 0; lane < LANES; lane++) {
+            int32_t vertex = vertices[lane] = loop[g * LANES + lane < count ? g * LANES + lane : 0];
+            wide3_set_lane(&tail, lane, hull_vertex(hull, vertex));
+        }
+        if (pose != NULL) {
+            WideMat3 axes = {wide3(pose->rotation.x), wide3(pose->rotation.y), wide3(pose->rotation.z)};
+            tail = wide3_add(wide_mat3_mul(&axes, tail), wide3(pose->origin));
+        }
+        if (g == (count - 1) / LANES)
+            next = g == 0 ? tail
+                          : wide3(pose != NULL ? transform_point(pose, hull_vertex(hull, loop[0]))
+                                               : hull_vertex(hull, loop[0]));
+        Wide3 head = {lanes_after(tail.x, next.x), lanes_after(tail.y, next.y), lanes_after(tail.z, next.z)};
+        Wide3 across = wide3_cross(wide3_sub(head, tail), wide3(normal));
+        *group = (EdgeGroup){tail,     head,
+                             across,   wide3_dot(across, tail) + beside * wide3_length(across),
+                             vertices, (I4){0, 1, 2, 3} < i4(count - g * LANES)};
+        next = tail;
+    }
+}
+
+// How far four points are beyond the line of one edge, times its length.
+INLINE F4 beyond_line(const Polygon* polygon, int32_t edge, Wide3 points) {
+    const EdgeGroup* group = &polygon->groups[edge >> 2];
+    return wide3_dot(wide3(wide3_lane(&group->across, edge & 3)), points) - group->offset[edge & 3];
 }
 
 // The two hulls, in the frame of the one that has the reference face.
@@ -57,35 +102,57 @@ typedef struct Facing {
     float margin; // Between the cores.
 } Facing;
 
-static void clip_opposed_face(const Facing* facing, Patch* patch) {
-    Corner buffers[2][MAX_CORNERS];
-    const Hull* reference = facing->reference;
-    const Hull* incident = facing->incident;
-    Corner* corners = buffers[0];
-    const uint16_t* loop = &incident->face_vertices[incident->face_start[facing->opposed]];
-    int32_t count = incident->face_start[facing->opposed + 1] - incident->face_start[facing->opposed];
-    for (int32_t i = 0; i < count; i++) {
-        Vec3 at = transform_point(&facing->incident_pose, hull_vertex(incident, loop[i]));
-        corners[i] = (Corner){at, loop[i], loop[i + 1 < count ? i + 1 : 0]};
+// The part of each edge that lies over the reference face, by Liang and Barsky's method. True if any was cut.
+INLINE bool clip_edges(const Facing* facing, const Polygon* reference, const EdgeGroup* edges, Patch* patch) {
+    F4 enter = f4(0);
+    F4 leave = f4(1);
+    Mask over = edges->used;
+    Mask cut = i4(0);
+    for (int32_t side = 0; side < reference->count; side++) {
+        F4 tail = beyond_line(reference, side, edges->tail);
+        F4 head = beyond_line(reference, side, edges->head);
+        F4 crossing = tail / (tail - head);
+        enter = f4_max(enter, f4_keep(tail > f4(0), crossing));
+        leave = f4_min(leave, f4_select(head > f4(0), crossing, leave));
+        over &= f4_min(tail, head) <= f4(0);
+        cut |= tail > f4(0);
     }
+    over &= enter <= leave;
+    Wide3 span = wide3_sub(edges->head, edges->tail);
+    Wide3 at = wide3_add_scaled(edges->tail, span, enter);
+    F4 gaps = wide3_dot(wide3(facing->normal), at) - facing->offset;
+    patch_add(patch, over & (gaps < f4(facing->margin)), at, gaps, edges->vertices);
+    at = wide3_add_scaled(edges->tail, span, leave);
+    gaps = wide3_dot(wide3(facing->normal), at) - facing->offset;
+    patch_add(patch, over & (leave < f4(1)) & (gaps < f4(facing->margin)), at, gaps, edges->vertices + LEAVING_FEATURE);
+    return mask_bits(cut) != 0;
+}
 
-    int32_t end = reference->face_start[facing->face + 1];
-    Vec3 tail = hull_vertex(reference, reference->face_vertices[end - 1]);
-    for (int32_t i = reference->face_start[facing->face]; i < end && count > 0; i++) {
-        uint16_t vertex = reference->face_vertices[i];
-        Vec3 head = hull_vertex(reference, vertex);
-        Corner* out = corners == buffers[0] ? buffers[1] : buffers[0];
-        count = clip_to_side(corners, count, tail, vec3_cross(vec3_sub(head, tail), facing->normal),
-                             REFERENCE_LABEL + vertex, out);
-        corners = out;
-        tail = head;
-    }
+// The corners of the reference face that lie under the opposed one, lifted to its plane. Seen along the reference
+// normal, that one runs clockwise, so its `across` points inward.
+INLINE void add_covered_corners(const Facing* facing, const Polygon* opposed, const EdgeGroup* corners, Patch* patch) {
+    Mask under = corners->used;
+    for (int32_t edge = 0; edge < opposed->count; edge++) under &= beyond_line(opposed, edge, corners->tail) >= f4(0);
+    Vec3 normal = mat3_mul(&facing->incident_pose.rotation, hull_normal(facing->incident, facing->opposed));
+    Wide3 to_plane = wide3_sub(wide3(wide3_lane(&opposed->groups[0].tail, 0)), corners->tail);
+    F4 gaps = wide3_dot(wide3(normal), to_plane) / vec3_dot(normal, facing->normal);
+    patch_add(patch, under & (gaps < f4(facing->margin)), wide3_add_scaled(corners->tail, wide3(facing->normal), gaps),
+              gaps, corners->vertices + REFERENCE_FEATURE);
+}
 
+static void clip_opposed_face(const Facing* facing, float slop, Patch* patch) {
+    Polygon reference;
+    Polygon opposed;
+    polygon_of(facing->reference, facing->face, NULL, facing->normal, WIDENING_SLOPS * slop, &reference);
+    // An edge that passes nearer than this to a corner is over the widened face there, and gives points of its own.
+    polygon_of(facing->incident, facing->opposed, &facing->incident_pose, facing->normal, 0.5F * WIDENING_SLOPS * slop,
+               &opposed);
     patch->count = 0;
-    for (int32_t i = 0; i < count; i++) {
-        float gap = vec3_dot(facing->normal, corners[i].at) - facing->offset;
-        if (gap < facing->margin) patch_add(patch, corners[i], gap);
-    }
+    bool cut = false;
+    for (int32_t g = 0; g * LANES < opposed.count; g++)
+        cut |= clip_edges(facing, &reference, &opposed.groups[g], patch);
+    for (int32_t g = 0; cut && g * LANES < reference.count; g++)
+        add_covered_corners(facing, &opposed, &reference.groups[g], patch);
 }
 
 static bool is_over_face(const Facing* facing, Vec3 point) {
@@ -118,11 +185,11 @@ static float add_other_vertices(const Facing* facing, const CollideInput* input,
             uint16_t vertex = (uint16_t)(g * LANES + lane);
             if (vertex >= hull->vertex_count) break;
             Vec3 at = transform_point(&facing->incident_pose, hull_vertex(hull, vertex));
-            if (patch->count == MAX_CORNERS || !is_over_face(facing, at)) {
+            if (!is_over_face(facing, at)) {
                 headroom = min_f(headroom, gaps[lane]);
                 continue;
             }
-            patch_add(patch, (Corner){at, vertex, vertex}, gaps[lane]);
+            patch->points[patch->count++] = (ManifoldPoint){at, gaps[lane], vertex};
         }
     }
     return headroom;
@@ -149,7 +216,7 @@ void clip_faces(const CollideInput* input, const Axis* axis, Manifold* manifold)
     bool flipped = axis->kind == AXIS_FACE_B;
     Facing facing = facing_for(input, axis);
     Patch patch;
-    clip_opposed_face(&facing, &patch);
+    clip_opposed_face(&facing, input->slop, &patch);
     manifold_begin(manifold, axis->normal);
     int32_t clipped = patch.count;
     // A box's other vertices are square behind the face.

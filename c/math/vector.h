@@ -107,7 +107,7 @@ INLINE Vec3 vec3_normalize_or(Vec3 a, Vec3 fallback) {
 
 // Completes unit `n` to a frame with t1 x t2 = n. From Duff et al., "Building an Orthonormal Basis, Revisited" (2017).
 INLINE void vec3_tangents(Vec3 n, Vec3* t1, Vec3* t2) {
-    float sign = n.z < 0 ? -1.0F : 1.0F;
+    float sign = copysignf(1, n.z + 0.0F);
     float a = -1.0F / (sign + n.z);
     float b = n.x * n.y * a;
     *t1 = vec3(1.0F + sign * n.x * n.x * a, sign * b, -sign * n.x);

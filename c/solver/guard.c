@@ -76,9 +76,9 @@ static void sweep_body(const World* world, Hold* hold) {
     int32_t tree_count = world->bodies.data[slot].options.continuous ? MOTION_COUNT : 1;
     for (int32_t i = 0; i < collider_count(&whole); i++) {
         Sweep sweep = {world, collider_at(&whole, i), hold};
-        F4 center = row_from_vec3(sweep.part.pose.origin);
+        F4 center = sweep.part.pose.origin;
         float reach =
-            sweep.part.shape->inner_radius + min_f(vec3_length(stride.turn), 2) * vec3_length(sweep.part.pose.origin);
+            sweep.part.shape->inner_radius + min_f(vec3_length(stride.turn), 2) * vec3_length(vec3_from_row(center));
         Box box = box_placed(box_swept(box_padded((Box){center, center}, reach), -row_from_vec3(stride.shift)),
                              world->placements.data[slot].center);
         for (int32_t tree = CN_STATIC; tree < tree_count; tree++) {

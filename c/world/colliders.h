@@ -2,6 +2,7 @@
 #pragma once
 
 #include "collide/meeting.h"
+#include "math/pose.h"
 #include "math/vector_double.h"
 #include "shapes/compound.h"
 #include "world/world.h"
@@ -9,27 +10,28 @@
 typedef struct Collider {
     const Shape* shape;
     int32_t slot;
-    int32_t leaf;   // NONE for the whole shape.
-    Transform pose; // In world axes, from the body's centre of mass.
+    int32_t leaf; // NONE for the whole shape.
+    Pose pose;    // In world axes, from the body's centre of mass.
 } Collider;
 
 // The frame in which two colliders are collided: the host's. A plane, mesh or height field is always the host.
 typedef struct Frame {
-    Transform pose;    // In world axes, from the host's centre of mass.
-    Vec3 guest_center; // The guest's centre of mass, in the frame.
+    Pose pose;         // In world axes, from the host's centre of mass.
+    F4 guest_center;   // The guest's centre of mass, in the frame.
     bool host_is_b;    // Of the pair.
     Approach approach; // The host is its shape A.
 } Frame;
 
 INLINE Collider body_collider(const World* world, int32_t slot) {
-    Mat3 rotation = mat3_from_quat(world->placements.data[slot].rotation);
-    return (Collider){
-        world->shapes.data[slot], slot, NONE, {rotation, mat3_mul(&rotation, world->fits.data[slot].offset)}};
+    Pose pose = pose_from_quat(f4_load(&world->placements.data[slot].rotation));
+    pose.origin = pose_rotate(&pose, f4_load(&world->fits.data[slot].offset));
+    return (Collider){world->shapes.data[slot], slot, NONE, pose};
 }
 
 INLINE Collider leaf_collider(const Collider* whole, int32_t leaf) {
     const Leaf* part = &whole->shape->compound->leaves[leaf];
-    return (Collider){part->shape, whole->slot, leaf, transform_mul(&whole->pose, &part->pose)};
+    Pose own = pose_from_transform(&part->pose);
+    return (Collider){part->shape, whole->slot, leaf, pose_mul(&whole->pose, &own)};
 }
 
 INLINE Collider collider_of(const World* world, int32_t slot, int32_t leaf) {
@@ -84,4 +86,16 @@ INLINE void frame_for_pair(const World* world, const Collider* a, const Collider
 
 // The guest's pose in the host's frame, given the offset between their centres of mass. A plane is the same all along
 // itself, so its pose is first moved under the guest, which keeps precision far from its origin.
-Transform collider_relative_pose(Transform* host_pose, ShapeKind host_kind, const Transform* guest_pose, Vec3d offset);
+INLINE Pose collider_relative_pose(Pose* host_pose, ShapeKind host_kind, const Pose* guest_pose, Vec3d offset) {
+    Pose back = pose_turned_back(host_pose);
+    Pose from_host = *guest_pose;
+    from_host.origin = row_from_vec3(vec3d_round(offset)) + (guest_pose->origin - host_pose->origin);
+    Pose pose = pose_mul(&back, &from_host);
+    if (host_kind != SHAPE_PLANE) return pose;
+    Vec3d between = position_add(offset, vec3_from_row(guest_pose->origin - host_pose->origin));
+    Vec3d up = vec3_widen(vec3_from_row(host_pose->y));
+    double height = vec3d_dot(between, up);
+    pose.origin = (F4){0, (float)height, 0, 0};
+    host_pose->origin += row_from_vec3(vec3d_round(vec3d_add_scaled(between, up, -height)));
+    return pose;
+}

@@ -13,33 +13,34 @@ typedef struct Search {
     World* world;
     int32_t pair;
     FreshCount* fresh;
-    Vec3 offset;  // From A's centre of mass to B's.
+    F4 offset;    // From A's centre of mass to B's.
     float margin; // No two of their colliders have a larger one.
     float reach;
     float room;
     int32_t first, order;
     int32_t* link; // Where the index of the next goes.
-    bool overflowed;
+    bool has_plane, overflowed;
 } Search;
 
-// The widest gap that the boxes around two cores leave along the axes of `a`, with `between` from its centre to b's.
-INLINE F4 gaps_along_axes(const Mat3* axes, Vec3 half, const Mat3* other_axes, Vec3 other_half, Vec3 between) {
-    F4x4 rows = f4_transpose(row_from_vec3(axes->x), row_from_vec3(axes->y), row_from_vec3(axes->z), f4(0));
-    Wide3 lanes = wide3_from(rows);
-    F4 reach = f4_abs(wide3_dot(lanes, wide3(other_axes->x))) * other_half.x +
-               f4_abs(wide3_dot(lanes, wide3(other_axes->y))) * other_half.y +
-               f4_abs(wide3_dot(lanes, wide3(other_axes->z))) * other_half.z;
-    return f4_abs(wide3_dot(lanes, wide3(between))) - row_from_vec3(half) - reach;
+// The gaps along the axes of one box, given the other's pose in its frame.
+INLINE F4 gaps_along_axes(F4 half, const Pose* other, F4 other_half) {
+    Pose sizes = {f4_abs(other->x), f4_abs(other->y), f4_abs(other->z), half};
+    return f4_abs(other->origin) - pose_point(&sizes, other_half);
 }
 
 // Whether two colliders, which may be compounds, are clear of each other for this step by the boxes around them.
-static bool are_clear(Search* search, const Collider* a, const Collider* b) {
-    if (shape_has_plane(a->shape) || shape_has_plane(b->shape)) return false;
-    Vec3 between = vec3_add(search->offset, vec3_sub(transform_point(&b->pose, b->shape->box_center),
-                                                     transform_point(&a->pose, a->shape->box_center)));
-    F4 gaps = f4_max(
-        gaps_along_axes(&a->pose.rotation, a->shape->half_extents, &b->pose.rotation, b->shape->half_extents, between),
-        gaps_along_axes(&b->pose.rotation, b->shape->half_extents, &a->pose.rotation, a->shape->half_extents, between));
+INLINE bool are_clear(Search* search, const Collider* a, const Collider* b) {
+    if (search->has_plane && (shape_has_plane(a->shape) || shape_has_plane(b->shape))) return false;
+    Pose back = pose_turned_back(&a->pose);
+    Pose from_a = b->pose;
+    from_a.origin = search->offset + (pose_point(&b->pose, f4_load(&b->shape->box_center)) -
+                                      pose_point(&a->pose, f4_load(&a->shape->box_center)));
+    Pose b_in_a = pose_mul(&back, &from_a);
+    Pose a_in_b = pose_turned_back(&b_in_a);
+    a_in_b.origin = pose_rotate(&a_in_b, b_in_a.origin);
+    F4 half_a = row_load(&a->shape->half_extents);
+    F4 half_b = row_load(&b->shape->half_extents);
+    F4 gaps = f4_max(gaps_along_axes(half_a, &b_in_a, half_b), gaps_along_axes(half_b, &a_in_b, half_a));
     float room = f4_greatest(gaps) - (a->shape->radius + b->shape->radius) - search->margin;
     if (!(room > search->reach)) return false;
     search->room = min_f(search->room, room);
@@ -74,7 +75,6 @@ static void try_colliders(Search* search, const Collider* a, const Collider* b) 
 
 // NOLINTNEXTLINE(misc-no-recursion): a leaf is never a compound
 static void search_colliders(Search* search, const Collider* a, const Collider* b) {
-    if (are_clear(search, a, b)) return;
     bool opens_a = a->shape->kind == SHAPE_COMPOUND;
     const Collider* opened = opens_a ? a : b;
     if (opened->shape->kind != SHAPE_COMPOUND) {
@@ -91,7 +91,9 @@ static void search_colliders(Search* search, const Collider* a, const Collider* 
         int32_t leaf = count > FEW_LEAVES ? tree_walk_next(&walk) : i;
         if (leaf == NONE) break;
         Collider part = leaf_collider(opened, leaf);
-        search_colliders(search, opens_a ? &part : a, opens_a ? b : &part);
+        const Collider* first = opens_a ? &part : a;
+        const Collider* second = opens_a ? b : &part;
+        if (!are_clear(search, first, second)) search_colliders(search, first, second);
     }
 }
 
@@ -111,16 +113,17 @@ int32_t compound_pair_search(World* world, Watch* watch, FreshCount* fresh) {
     Search search = {.world = world,
                      .pair = watch->pair,
                      .fresh = fresh,
-                     .offset = position_sub(b->center, a->center),
+                     .offset = row_from_vec3(position_sub(b->center, a->center)),
+                     .has_plane = shape_has_plane(whole_a.shape) || shape_has_plane(whole_b.shape),
                      .margin = largest_margin(world, whole_a.shape, whole_b.shape),
                      .reach = step_reach(a, b),
                      .room = FLT_MAX,
                      .first = NONE,
                      .link = &search.first};
-    search_colliders(&search, &whole_a, &whole_b);
+    if (!are_clear(&search, &whole_a, &whole_b)) search_colliders(&search, &whole_a, &whole_b);
     if (search.overflowed) return CHANGE_DEFERRED;
-    watch->axis = search.offset;
+    watch->axis = vec3_from_row(search.offset);
     // Far from a plane's origin, the offset is too coarse to show small moves.
-    watch->clearance = search.room + (a->swung + b->swung) - 4 * FLT_EPSILON * vec3_length(search.offset);
+    watch->clearance = search.room + (a->swung + b->swung) - 4 * FLT_EPSILON * vec3_length(watch->axis);
     return search.first != NONE || (pair->reported && pair->contact == NONE) ? search.first : CHANGE_NONE;
 }

@@ -7,54 +7,50 @@
 
 // A point takes the impulse of the old one with its feature. The others share what is left over, so that the load
 // carries on through a change of features.
-static void inherit_impulses(const Manifold* manifold, Contact* contact) {
-    float old[MANIFOLD_MAX_POINTS];
-    float inherited[MANIFOLD_MAX_POINTS] = {0};
-    bool is_heir[MANIFOLD_MAX_POINTS] = {false};
-    int32_t heirs = 0;
-    f4_store(old, contact->normal_impulse);
-    for (int32_t i = 0; i < manifold->count; i++) {
-        int32_t match = 0;
-        while (match < contact->point_count && contact->features[match] != manifold->points[i].feature) match++;
-        if (match < contact->point_count) {
-            inherited[i] = old[match];
-            old[match] = 0;
-        } else if (manifold->points[i].separation < manifold->separation + contact->slop) {
-            is_heir[i] = true;
-            heirs++;
-        }
-    }
-    float share = heirs > 0 ? f4_sum(f4_load(old)) / (float)heirs : 0;
+INLINE void inherit_impulses(I4 features, Mask used, Mask bearing, Contact* contact) {
+    I4 old_features = (I4)f4_load(contact->features) | ((I4){0, 1, 2, 3} >= i4(contact->point_count));
+    F4 old = contact->normal_impulse;
+    F4 inherited = f4(0);
+    Mask matched = i4(0);
+    UNROLLED
     for (int32_t i = 0; i < MANIFOLD_MAX_POINTS; i++) {
-        if (is_heir[i]) inherited[i] = share;
-        contact->features[i] = i < manifold->count ? manifold->points[i].feature : 0;
+        Mask same = used & (features == i4(old_features[i]));
+        inherited = f4_max(inherited, f4_keep(same, f4(old[i])));
+        matched |= same;
     }
-    contact->normal_impulse = f4_load(inherited);
+    Mask heirs = used & bearing & ~matched;
+    float left = max_f(0, f4_sum(old) - f4_sum(inherited));
+    contact->normal_impulse = inherited + f4_keep(heirs, f4(left / max_f(1, f4_sum(f4_keep(heirs, f4(1))))));
+    f4_store(contact->features, (F4)(features & used));
 }
 
-// Sets the levers and separations, and returns the friction centre with the separation there. The centre is the mean of
-// the points that are about to touch; counting those still far off would make a spinning top drift.
-static ManifoldPoint spread_points(const Manifold* manifold, Vec3 t1, Vec3 t2, Contact* contact) {
+// Sets the impulses, levers and separations, and returns the friction centre followed by the separation there. The
+// centre is the mean of the points that are about to touch; counting those still far off would make a spinning top
+// drift.
+INLINE F4 spread_points(const Manifold* manifold, Vec3 t1, Vec3 t2, Contact* contact) {
     const ManifoldPoint* points[LANES];
+    UNROLLED
     for (int32_t i = 0; i < LANES; i++) points[i] = &manifold->points[i < manifold->count ? i : 0];
-    F4x4 fields = f4_gather(points, position);
     Mask used = (I4){0, 1, 2, 3} < i4(manifold->count);
-    F4 separation = fields.row[3];
-    contact->recorded_separation = f4_select(used, separation, f4(UNUSED_SEPARATION));
+    F4 separation = f4_pick(points, separation);
+    I4 features = {(int32_t)points[0]->feature, (int32_t)points[1]->feature, (int32_t)points[2]->feature,
+                   (int32_t)points[3]->feature};
+    inherit_impulses(features, used, separation < f4(manifold->separation + contact->slop), contact);
+    contact->separation = contact->recorded_separation = f4_select(used, separation, f4(UNUSED_SEPARATION));
     if (manifold->count == 1) {
         contact->lever1 = contact->lever2 = f4(0);
         contact->twist_impulse = 0;
-        return *points[0];
+        return (F4){points[0]->position.x, points[0]->position.y, points[0]->position.z, points[0]->separation};
     }
     F4 weights = f4_keep(used, f4_max(f4_min(2 - (separation - manifold->separation) / contact->slop, f4(1)), f4(0)));
-    weights /= f4_sum(weights);
-    Wide3 at = wide3_from(fields);
-    Vec3 center = {f4_sum(at.x * weights), f4_sum(at.y * weights), f4_sum(at.z * weights)};
+    Wide3 at = wide3_from(f4_gather(points, position));
+    F4x4 terms = f4_transpose(at.x * weights, at.y * weights, at.z * weights, separation * weights);
+    F4 center = ((terms.row[0] + terms.row[2]) + (terms.row[1] + terms.row[3])) / f4_sum(weights);
     // (w x d) · n = w · (d x n), and d x n = (d · t2) t1 - (d · t1) t2.
-    Wide3 offsets = wide3_keep(used, wide3_sub(at, wide3(center)));
+    Wide3 offsets = wide3_keep(used, wide3_sub(at, wide3(vec3_from_row(center))));
     contact->lever1 = wide3_dot(offsets, wide3(t2));
     contact->lever2 = -wide3_dot(offsets, wide3(t1));
-    return (ManifoldPoint){center, f4_sum(separation * weights), 0};
+    return center;
 }
 
 static float drift_limit(const Approach* approach, const Meeting* meeting) {
@@ -66,27 +62,29 @@ static float drift_limit(const Approach* approach, const Meeting* meeting) {
     return min_f(limit, meeting->manifold.headroom + HEADROOM_SLOPS * approach->slop);
 }
 
-static Footprint footprint_on(const Shape* shape, Vec3 normal, const Contact* contact, int32_t side) {
-    return contact_may_have_seams(contact, side) && convex_has_face(shape, normal) ? ON_FACE : ON_EDGE;
+static Footprint footprint_on(const Shape* shape, Vec3 normal) {
+    return convex_has_face(shape, normal) ? ON_FACE : ON_EDGE;
 }
 
 static void note_footprints(const Frame* frame, Vec3 normal, Footprint on_surface, Contact* contact) {
     const CollideInput* input = &frame->approach.input;
     int32_t host = frame->host_is_b;
-    contact->footprints[host] = shape_is_surface(input->a) ? on_surface : footprint_on(input->a, normal, contact, host);
-    contact->footprints[1 - host] =
-        footprint_on(input->b, mat3_transpose_mul(&input->b_in_a.rotation, vec3_neg(normal)), contact, 1 - host);
+    contact->footprints[0] = contact->footprints[1] = ON_EDGE;
+    if (contact_may_have_seams(contact, host))
+        contact->footprints[host] = shape_is_surface(input->a) ? on_surface : footprint_on(input->a, normal);
+    if (contact_may_have_seams(contact, 1 - host))
+        contact->footprints[1 - host] =
+            footprint_on(input->b, mat3_transpose_mul(&input->b_in_a.rotation, vec3_neg(normal)));
 }
 
 void contact_take_points(const World* world, const Frame* frame, const Meeting* meeting, Footprint on_surface,
                          Contact* contact) {
     const Manifold* manifold = &meeting->manifold;
-    const Mat3* axes = &frame->pose.rotation;
+    const Pose* axes = &frame->pose;
     const Placement* a = &world->placements.data[contact->body_a];
     const Placement* b = &world->placements.data[contact->body_b];
     contact->slop = frame->approach.slop;
-    inherit_impulses(manifold, contact);
-    contact->point_count = (uint8_t)manifold->count;
+
     float closing = vec3_dot(manifold->normal, vec3_sub(frame->approach.travel_a, frame->approach.travel_b));
     uint32_t blows = (closing > STRIKING_SLOPS * contact->slop ? CONTACT_STRUCK : 0) |
                      (contact->flags & CONTACT_STRUCK ? CONTACT_WAS_STRUCK : 0);
@@ -97,10 +95,10 @@ void contact_take_points(const World* world, const Frame* frame, const Meeting* 
     Vec3 t1;
     Vec3 t2;
     vec3_tangents(normal, &t1, &t2);
-    ManifoldPoint center = spread_points(manifold, t1, t2, contact);
-    contact->separation = contact->recorded_separation;
-    contact->normal = mat3_mul(axes, normal);
-    contact->tangent = mat3_mul(axes, t1);
+    F4 center = spread_points(manifold, t1, t2, contact);
+    contact->point_count = (uint8_t)manifold->count;
+    contact->normal = pose_rotate_vec3(axes, normal);
+    contact->tangent = pose_rotate_vec3(axes, t1);
 
     contact->recorded_rotation_a = a->rotation;
     contact->recorded_rotation_b = b->rotation;
@@ -110,13 +108,12 @@ void contact_take_points(const World* world, const Frame* frame, const Meeting* 
     if (frame->approach.input.a->kind == SHAPE_CONE || frame->approach.input.b->kind == SHAPE_CONE) {
         contact_set_drag(world, contact, rim_drag(world, frame, contact, manifold->normal));
     }
-    if (meeting->closed < contact->slop)
-        center.position =
-            vec3_add(center.position, rocking_shift(world, frame, contact, center.position, manifold->normal));
-    Vec3 on_host = meeting_point_on_a(meeting, &center);
-    Vec3 on_guest = vec3_sub(vec3_add(center.position, vec3_sub(center.position, on_host)), meeting->ahead);
-    Vec3 host_anchor = transform_point(&frame->pose, on_host);
-    Vec3 guest_anchor = mat3_mul(axes, vec3_sub(on_guest, frame->guest_center));
-    contact->anchor_a = frame->host_is_b ? guest_anchor : host_anchor;
-    contact->anchor_b = frame->host_is_b ? host_anchor : guest_anchor;
+    F4 to_guest = row_from_vec3(manifold->normal) * (0.5F * (center[3] - meeting->closed));
+    if ((host_may_rock(frame) || guest_may_rock(frame)) && meeting->closed < contact->slop)
+        center += row_from_vec3(rocking_shift(world, frame, contact, vec3_from_row(center), manifold->normal));
+    Vec3 host_anchor = vec3_from_row(pose_point(axes, center - to_guest));
+    Vec3 guest_anchor =
+        vec3_from_row(pose_rotate(axes, center + to_guest - row_from_vec3(meeting->ahead) - frame->guest_center));
+    *(frame->host_is_b ? &contact->anchor_b : &contact->anchor_a) = host_anchor;
+    *(frame->host_is_b ? &contact->anchor_a : &contact->anchor_b) = guest_anchor;
 }

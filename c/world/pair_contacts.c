@@ -37,7 +37,7 @@ int32_t watch_collide(World* world, Watch* watch, FreshCount* fresh) {
         const Placement* a = &world->placements.data[watch->body_a];
         const Placement* b = &world->placements.data[watch->body_b];
         pair->cache = cache;
-        watch->axis = mat3_mul(&frame.pose.rotation, frame.host_is_b ? vec3_neg(meeting.gap_axis) : meeting.gap_axis);
+        watch->axis = pose_rotate_vec3(&frame.pose, frame.host_is_b ? vec3_neg(meeting.gap_axis) : meeting.gap_axis);
         watch->clearance =
             (meeting.gap - frame.approach.resting_margin) - distance_along(watch->axis, a, b) + (a->swung + b->swung);
         return pair->reported ? CHANGE_ENDED : CHANGE_NONE;

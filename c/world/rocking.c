@@ -16,29 +16,21 @@ static Vec3 righting_shift(const Shape* shape, const Mat3* axes, Vec3 lever, Vec
     return vec3d_round_within(vec3_widen(shift), 0.25 * (shape->core_radius + shape->radius));
 }
 
-// Other shapes curve about their own centroids, or more tightly.
-static bool can_rock(const Shape* shape, Vec3 centroid_from_center) {
-    if (shape->kind == SHAPE_STRETCHED) return true;
-    return (shape->radius > 0 || shape->kind == SHAPE_CONE) && !vec3_is_zero(centroid_from_center);
-}
-
 Vec3 rocking_shift(const World* world, const Frame* frame, const Contact* contact, Vec3 point, Vec3 normal) {
     const CollideInput* input = &frame->approach.input;
-    bool host_rocks = can_rock(input->a, frame->pose.origin);
-    bool guest_rocks = can_rock(input->b, vec3_sub(input->b_in_a.origin, frame->guest_center));
+    bool host_rocks = host_may_rock(frame);
+    bool guest_rocks = guest_may_rock(frame);
     Vec3 shift = {0, 0, 0};
-    if (!host_rocks && !guest_rocks) return shift;
-
-    const Mat3* axes = &frame->pose.rotation;
+    Pose back = pose_turned_back(&frame->pose);
     Vec3 spin = vec3_sub(world->states.data[contact->body_b].angular_velocity,
                          world->states.data[contact->body_a].angular_velocity);
-    Vec3 turn = mat3_transpose_mul(axes, vec3_scale(spin, (frame->host_is_b ? -0.5F : 0.5F) * world->dt));
+    Vec3 turn = pose_rotate_vec3(&back, vec3_scale(spin, (frame->host_is_b ? -0.5F : 0.5F) * world->dt));
     if (guest_rocks && (contact->flags & (frame->host_is_b ? CONTACT_A_DYNAMIC : CONTACT_B_DYNAMIC))) {
-        shift = righting_shift(input->b, &input->b_in_a.rotation, vec3_sub(point, frame->guest_center),
+        shift = righting_shift(input->b, &input->b_in_a.rotation, vec3_sub(point, vec3_from_row(frame->guest_center)),
                                vec3_neg(normal), turn);
     }
     if (host_rocks && (contact->flags & (frame->host_is_b ? CONTACT_B_DYNAMIC : CONTACT_A_DYNAMIC))) {
-        Vec3 lever = vec3_add(point, mat3_transpose_mul(axes, frame->pose.origin));
+        Vec3 lever = vec3_add(point, pose_rotate_vec3(&back, vec3_from_row(frame->pose.origin)));
         shift = vec3_add(shift, righting_shift(input->a, &TRANSFORM_IDENTITY.rotation, lever, normal, vec3_neg(turn)));
     }
     return shift;

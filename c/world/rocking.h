@@ -11,3 +11,18 @@ Vec3 rocking_shift(const World* world, const Frame* frame, const Contact* contac
 // shift keeps up. This is the rolling radius whose resistance takes back what that lag can add; zero for other
 // contacts.
 float rim_drag(const World* world, const Frame* frame, const Contact* contact, Vec3 normal);
+
+// Other shapes curve about their own centroids, or more tightly.
+INLINE bool shape_may_rock(const Shape* shape, F4 centroid_from_center) {
+    bool off_center = mask_bits(centroid_from_center != f4(0)) != 0;
+    return (shape->kind == SHAPE_STRETCHED) | (((shape->radius > 0) | (shape->kind == SHAPE_CONE)) & off_center);
+}
+
+INLINE bool host_may_rock(const Frame* frame) {
+    return shape_may_rock(frame->approach.input.a, frame->pose.origin);
+}
+
+INLINE bool guest_may_rock(const Frame* frame) {
+    return shape_may_rock(frame->approach.input.b,
+                          row_from_vec3(frame->approach.input.b_in_a.origin) - frame->guest_center);
+}

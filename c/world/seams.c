@@ -53,8 +53,9 @@ static bool is_wall(const World* world, const Footing* face, const Footing* stee
     Collider collider = collider_of(world, host, leaf);
     if (!shape_is_convex(collider.shape)) return steep->footprint == ON_FACE;
     // Of the host's corners on that face, this direction picks the highest.
-    Vec3 direction = mat3_transpose_mul(&collider.pose.rotation, vec3_add_scaled(steep->normal, face->normal, 0.1F));
-    Vec3 top = transform_point(&collider.pose, convex_support(collider.shape, direction));
+    Pose back = pose_turned_back(&collider.pose);
+    Vec3 direction = pose_rotate_vec3(&back, vec3_add_scaled(steep->normal, face->normal, 0.1F));
+    Vec3 top = vec3_from_row(pose_point(&collider.pose, row_from_vec3(convex_support(collider.shape, direction))));
     Vec3 anchor = steep->side == 0 ? contact->anchor_b : contact->anchor_a;
     Vec3 from_plane = vec3_add(vec3_sub(top, anchor), vec3_sub(steep->center, face->center));
     return vec3_dot(face->normal, from_plane) > FLUSH_SLOPS * contact->slop;

@@ -1,16 +1,20 @@
 #include "world/strides.h"
 
-static Transform pose_before(const Collider* collider, Stride stride) {
+static Pose pose_before(const Collider* collider, Stride stride) {
     if (vec3_is_zero(stride.turn)) return collider->pose;
-    Transform undo = {mat3_from_quat(quat_from_rotation_vector(vec3_neg(stride.turn))), {0, 0, 0}};
-    return transform_mul(&undo, &collider->pose);
+    Quat back = quat_from_rotation_vector(vec3_neg(stride.turn));
+    Pose undo = pose_from_quat(f4_load(&back));
+    return pose_mul(&undo, &collider->pose);
 }
 
 Passage passage_of(const World* world, const Collider* target, const Collider* collider, bool moving) {
     Vec3d offset =
         vec3d_sub(world->placements.data[collider->slot].center, world->placements.data[target->slot].center);
-    Passage passage = {.frame = target->pose};
-    passage.end = collider_relative_pose(&passage.frame, target->shape->kind, &collider->pose, offset);
+    Passage passage;
+    Pose frame = target->pose;
+    Pose pose = collider_relative_pose(&frame, target->shape->kind, &collider->pose, offset);
+    pose_to_transform(&frame, &passage.frame);
+    pose_to_transform(&pose, &passage.end);
 
     uint32_t mask = world->layer_masks[collider_layer(world, collider)];
     passage.filter = (LeafFilter){mask, mask >> world->bodies.data[target->slot].options.layer & 1};
@@ -19,10 +23,10 @@ Passage passage_of(const World* world, const Collider* target, const Collider* c
 
     Stride of_target = body_stride(world, target->slot);
     Stride of_collider = body_stride(world, collider->slot);
-    Transform target_before = pose_before(target, of_target);
-    Transform collider_before = pose_before(collider, of_collider);
+    Pose target_before = pose_before(target, of_target);
+    Pose collider_before = pose_before(collider, of_collider);
     offset = vec3d_add(offset, vec3_widen(vec3_sub(of_target.shift, of_collider.shift)));
-    passage.start = collider_relative_pose(&target_before, target->shape->kind, &collider_before, offset);
-
+    pose = collider_relative_pose(&target_before, target->shape->kind, &collider_before, offset);
+    pose_to_transform(&pose, &passage.start);
     return passage;
 }

@@ -92,7 +92,7 @@ static void collide_colliders(Renewal* renewal, const Collider* a, const Collide
     int32_t matches[MAX_PATCHES];
     int32_t count = surface_find_patches(&frame.approach, patches);
     for (int32_t i = 0; i < count; i++) {
-        Vec3 normal = mat3_mul(&frame.pose.rotation, patches[i].meeting.manifold.normal);
+        Vec3 normal = pose_rotate_vec3(&frame.pose, patches[i].meeting.manifold.normal);
         matches[i] = match_patch(world, old, a, b, frame.host_is_b ? vec3_neg(normal) : normal, matches, i);
         Contact* contact = renew(renewal, matches[i], a, b, patches[i].material);
         if (contact != NULL) contact_take_points(world, &frame, &patches[i].meeting, patches[i].footprint, contact);

@@ -5,7 +5,7 @@ const FAST = [
   /^c\/geometry\//,
   /^c\/collide\/(box|casts|clip|collide|gap|hull|meeting|reduce|rounds|surface|triangle)/,
   /^c\/shapes\/(mesh|sharp_edges|surface_)/,
-  /^c\/world\/(broad_phase|contact_points|narrow_phase|pair_contacts)/,
+  /^c\/world\/(broad_phase|compound_pairs|contact_points|narrow_phase|pair_contacts)/,
   /^c\/(query\/(body_tests|rays|search)|api\/queries)/,
 ];
 
