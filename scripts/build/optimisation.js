@@ -1,12 +1,11 @@
 // How hard each source is optimised for WebAssembly, where every byte is downloaded. Results do not depend on it.
 
-// Branchy searches, which gain a few percent from the compiler's own inlining and unrolling.
-const FAST = [
-  /^c\/geometry\//,
-  /^c\/collide\/(box|casts|clip|collide|gap|hull|meeting|reduce|rounds|surface|triangle)/,
-  /^c\/shapes\/(mesh|sharp_edges|surface_)/,
-  /^c\/world\/(broad_phase|compound_pairs|contact_points|narrow_phase|pair_contacts)/,
-  /^c\/(query\/(body_tests|rays|search)|api\/queries)/,
+// What is not in the inner loops of a usual step or ray.
+const SMALL = [
+  /^c\/shapes\/(?!mesh|sharp_edges|surface_)/,
+  /^c\/collide\/(cone_sphere|convex_distance|curved|outline|overlaps|penetration|plane)/,
+  /^c\/query\/nearest/,
+  /^c\/api\/(?!queries)/,
 ];
 
 // Setting up and inspecting. CN_COLD lets the compiler make calls of INLINE functions.
@@ -19,11 +18,11 @@ const COLD = [
   /^c\/api\/(joint|world_api)/,
 ];
 
-/** The rest, the solver included, is no slower at -Os: its kernels are inlined, unrolled and put in lanes by hand. */
+/** The rest gains under 2% from -O3: its kernels are inlined, unrolled and put in lanes by hand. */
 export function optimisationOf(source) {
   const isIn = (patterns) => patterns.some((pattern) => pattern.test(source));
   if (isIn(COLD)) return ['-Oz', '-DCN_COLD'];
-  return isIn(FAST) ? ['-O2'] : ['-Os'];
+  return isIn(SMALL) ? ['-Os'] : ['-O2'];
 }
 
 // Binaryen works for speed. LLVM follows each function's own level, and its vectorisers only add bytes.
