@@ -6,6 +6,7 @@
 #include "solver/solver.h"
 #include "world/broad_phase.h"
 #include "world/events.h"
+#include "world/impulses.h"
 #include "world/loads.h"
 #include "world/narrow_phase.h"
 #include "world/proxies.h"
@@ -53,6 +54,7 @@ cn_Result step_resume(World* world) {
 }
 
 cn_Result step_begin(World* world, float dt, uint32_t collision_steps) {
+    impulses_follow_time_step(world, dt / (float)collision_steps);
     world->stats = (cn_Stats){0};
     world->broken.count = 0;
     world->tick++;

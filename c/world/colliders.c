@@ -42,8 +42,8 @@ void frame_make(const World* world, const Collider* host, const Collider* guest,
     approach->input.slop = approach->slop + TOLERANCE_PER_OVERLAP * clamp_f(overlap, 0, 0.5F * approach->size);
 
     approach->turning =
-        ((world->dynamics.data[host->slot].flags | world->dynamics.data[guest->slot].flags) & DYNAMICS_CONTINUOUS) &&
-        swing_a + b->swing > MARGIN_SLOPS * approach->slop;
+        swing_a + b->swing > MARGIN_SLOPS * approach->slop &&
+        ((world->dynamics.data[host->slot].flags | world->dynamics.data[guest->slot].flags) & DYNAMICS_CONTINUOUS);
     if (!approach->turning) return;
     approach->turning_a = turning_of(world, host->slot, &back, -pose_rotate(&back, host_pose.origin), radius_a);
     approach->turning_b =

@@ -27,20 +27,23 @@ Contact new_contact(const World* world, int32_t pair, int32_t leaf_a, int32_t le
 
 int32_t watch_collide(World* world, Watch* watch, FreshCount* fresh) {
     Pair* pair = &world->pairs.data[watch->pair];
-    CollideCache cache = pair->cache;
     Collider whole_a = body_collider(world, watch->body_a);
     Collider whole_b = body_collider(world, watch->body_b);
+    // The pair is seldom in the processor's cache, so it is read only where it matters.
+    bool cached = whole_a.shape->kind == SHAPE_HULL || whole_b.shape->kind == SHAPE_HULL;
+    CollideCache cache = {0};
+    if (cached) cache = pair->cache;
     Frame frame;
     Meeting meeting;
     frame_for_pair(world, &whole_a, &whole_b, 0, &frame);
     if (!meeting_find(&frame.approach, &cache, &meeting)) {
         const Placement* a = &world->placements.data[watch->body_a];
         const Placement* b = &world->placements.data[watch->body_b];
-        pair->cache = cache;
+        if (cached) pair->cache = cache;
         watch->axis = pose_rotate_vec3(&frame.pose, frame.host_is_b ? vec3_neg(meeting.gap_axis) : meeting.gap_axis);
         watch->clearance =
             (meeting.gap - frame.approach.resting_margin) - distance_along(watch->axis, a, b) + (a->swung + b->swung);
-        return pair->reported ? CHANGE_ENDED : CHANGE_NONE;
+        return world->reported_pairs > 0 && pair->reported ? CHANGE_ENDED : CHANGE_NONE;
     }
     int32_t index;
     Contact* contact = claim_fresh(world, fresh, &index);

@@ -194,28 +194,12 @@ static cn_Result make_compound(Replay* replay) {
     return cn_shape_compound(replay->children, count, next_shape(replay));
 }
 
-// The axes that the TypeScript makers name even when they are free, which the hash takes in.
-static uint32_t list_free_axes(uint32_t kind, cn_AxisDef axes[CN_AXIS_COUNT]) {
-    static const uint32_t masks[CN_JOINT_DRIVE + 1] = {[CN_JOINT_HINGE] = 1U << CN_AXIS_ANGLE_X,
-                                                       [CN_JOINT_SLIDER] = 1U << CN_AXIS_X,
-                                                       [CN_JOINT_BALL] = 1U << CN_AXIS_ANGLE_X | 1U << CN_AXIS_CONE_X,
-                                                       [CN_JOINT_WHEEL] = 1U << CN_AXIS_Y | 1U << CN_AXIS_SPIN,
-                                                       [CN_JOINT_SIX_DOF] = (1U << CN_AXIS_STEER) - 1};
-    uint32_t count = 0;
-    for (uint32_t axis = 0; axis < CN_AXIS_COUNT; axis++)
-        if (masks[kind] >> axis & 1U) axes[count++] = (cn_AxisDef){.axis = axis, .min = -INFINITY, .max = INFINITY};
-    return count;
-}
-
 static cn_Result create_joint(Replay* replay, const Command* command) {
     const double* d = command->exact;
     const float* f = command->rounded;
     cn_JointDef def;
     cn_Result result = cn_joint_defaults(replay->world, (uint32_t)d[0], (cn_BodyId)d[1], (cn_BodyId)d[2], &def);
     if (result != CN_OK) return result;
-    cn_AxisDef axes[CN_AXIS_COUNT];
-    def.axes = axes;
-    def.axis_count = list_free_axes(def.kind, axes);
     bool has_direction = f[6] != 0 || f[7] != 0 || f[8] != 0;
     if (has_direction) def.axis = (cn_Vec3){f[6], f[7], f[8]};
     if (def.kind == CN_JOINT_DRIVE) {
