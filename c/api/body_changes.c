@@ -1,4 +1,4 @@
-#include "api/arguments.h"
+#include "world/arguments.h"
 #include "world/bodies.h"
 #include "world/islands.h"
 #include "world/loads.h"

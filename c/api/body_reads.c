@@ -1,5 +1,5 @@
-#include "api/arguments.h"
 #include "state/hash.h"
+#include "world/arguments.h"
 #include "world/touching.h"
 
 const cn_BodyState* cn_body_state(const cn_World* world, cn_BodyId id) {

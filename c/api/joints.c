@@ -1,7 +1,7 @@
 #include "world/joints.h"
 
-#include "api/arguments.h"
-#include "api/joint_arguments.h"
+#include "world/arguments.h"
+#include "world/joint_arguments.h"
 #include "world/joint_frames.h"
 #include "world/joint_plans.h"
 

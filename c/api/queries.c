@@ -1,9 +1,9 @@
-#include "api/arguments.h"
 #include "base/scheduler.h"
 #include "query/debug_lines.h"
 #include "query/nearest.h"
 #include "query/search.h"
 #include "shapes/compound.h"
+#include "world/arguments.h"
 
 // Rays that a thread takes at a time.
 #define RAY_GRAIN 64

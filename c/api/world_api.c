@@ -1,7 +1,7 @@
-#include "api/arguments.h"
 #include "base/scheduler.h"
 #include "state/hash.h"
 #include "step/step.h"
+#include "world/arguments.h"
 #include "world/bodies.h"
 #include "world/islands.h"
 #include "world/pairs.h"
@@ -158,12 +158,12 @@ const cn_ContactEvent* cn_world_contact_events(const cn_World* world, uint32_t* 
     return world->events.data;
 }
 
-const cn_BodyId* cn_world_moved(const cn_World* world, uint32_t* count) {
+const cn_BodyId* cn_world_moved(cn_World* world, uint32_t* count) {
     *count = (uint32_t)world->moved.count;
     return world->moved.data;
 }
 
-const cn_BodyId* cn_world_slept(const cn_World* world, uint32_t* count) {
+const cn_BodyId* cn_world_slept(cn_World* world, uint32_t* count) {
     *count = (uint32_t)world->slept.count;
     return world->slept.data;
 }

@@ -17,6 +17,12 @@ extern "C" {
 
 #define CN_API __attribute__((visibility("default")))
 
+/// Builds with the same id compute the same bits, and go on from each other's saved data bit for bit.
+#define CN_SIMULATION_ID 1
+
+/// Of the saved data that this release writes. It reads every version up to this.
+#define CN_FORMAT_VERSION 1
+
 // Limits. A value beyond one gets CN_INVALID_ARGUMENT, as does every NaN and infinity.
 
 #define CN_MIN_SIZE 1e-6f         ///< Radii, half extents, the width of a hull's cloud, and the length unit.
@@ -48,7 +54,14 @@ typedef enum cn_Result {
     CN_WRONG_SHAPE = 8,  ///< The shape cannot be used there: a mesh on a dynamic body, say, or as the shape of a cast.
     CN_WORLD_LOCKED = 9, ///< The world is in the middle of a step, and can only be read.
     CN_PRE_SOLVE = 10,   ///< Not a failure: the step has paused. See cn_world_pre_solve_contacts.
-    CN_UNKNOWN_JOINT = 11, ///< The id names no live joint of this world.
+    CN_UNKNOWN_JOINT = 11,  ///< The id names no live joint of this world.
+    CN_NOT_SAVED_DATA = 12, ///< The bytes are not Cairn's, or are another kind of its data than the call takes.
+    CN_DATA_CUT_SHORT = 13,
+    CN_DATA_CORRUPT = 14,    ///< The checksum is wrong, or the contents are impossible.
+    CN_DATA_TOO_NEW = 15,    ///< A later release wrote it, in a format that this one does not know.
+    CN_DATA_OVER_LIMIT = 16, ///< It passes one of the caller's cn_Limits.
+    CN_MISSING_SHAPE = 17,   ///< A state names a shape that the world does not have.
+    CN_NOT_EXACT = 18,       ///< It was asked to go on bit for bit, and comes from another CN_SIMULATION_ID.
 } cn_Result;
 
 /// The index of a child or a triangle where there is none.
@@ -591,11 +604,11 @@ typedef struct cn_ContactEvent {
 /// Contact events, ordered by `a`, then `b`, then time.
 CN_API const cn_ContactEvent* cn_world_contact_events(const cn_World* world, uint32_t* count);
 
-/// The bodies whose pose changed.
-CN_API const cn_BodyId* cn_world_moved(const cn_World* world, uint32_t* count);
+/// The bodies whose pose changed, oldest first.
+CN_API const cn_BodyId* cn_world_moved(cn_World* world, uint32_t* count);
 
-/// The bodies that fell asleep.
-CN_API const cn_BodyId* cn_world_slept(const cn_World* world, uint32_t* count);
+/// The bodies that fell asleep, oldest first.
+CN_API const cn_BodyId* cn_world_slept(cn_World* world, uint32_t* count);
 
 /// The joints that broke, oldest first within each collision step.
 CN_API const cn_JointId* cn_world_broken(const cn_World* world, uint32_t* count);
@@ -691,6 +704,100 @@ typedef struct cn_DebugOptions {
 /// their red, green and blue. `count` gets the number of lines that there are, of which at most `capacity` are written.
 CN_API cn_Result cn_world_debug_lines(const cn_World* world, const cn_DebugOptions* options, float* vertices,
                                       float* colors, uint32_t capacity, uint32_t* count);
+
+// Saved data. Bytes may lie at any address, and need not be trusted: they are checked before anything changes.
+
+/// Bytes that the engine writes and the caller owns. Start with all zeros. Writing to it again reuses its room.
+typedef struct cn_Buffer {
+    uint8_t* data;
+    uint32_t size, capacity;
+} cn_Buffer;
+
+CN_API void cn_buffer_free(cn_Buffer* buffer);
+
+/// Why the last call on this thread that read saved data refused it, in words. The text is a constant.
+CN_API const char* cn_data_fault(void);
+
+typedef enum cn_DataKind {
+    CN_DATA_STATE = 1,
+    CN_DATA_WORLD = 2,
+    CN_DATA_SHAPE = 3,
+    CN_DATA_RECORDING = 4,
+} cn_DataKind;
+
+/// Writes all that changes in a world. Shapes are only named, and the world keeps them until cn_world_forget_saves.
+CN_API cn_Result cn_world_save(cn_World* world, cn_Buffer* state);
+
+/// Takes the world to a state that it or any other world saved, settings included, but for its threads and `profile`.
+/// It also mends a world that has failed. There are then no events, and cn_world_moved lists the bodies that were put
+/// elsewhere or brought back. It may move cn_world_states, even when it fails; a body that stays keeps its offset.
+CN_API cn_Result cn_world_restore(cn_World* world, const uint8_t* state, uint32_t size);
+
+/// Lets go of the shapes that no body has.
+CN_API void cn_world_forget_saves(cn_World* world);
+
+/// Ids are rewound by a restore, so two bodies or joints of different pasts can have the same one. Each also has a
+/// token, which is never rewound and has no part in any hash. Zero for an unknown id.
+CN_API double cn_body_token(const cn_World* world, cn_BodyId id);
+CN_API double cn_joint_token(const cn_World* world, cn_JointId id);
+
+/// Tells the states of this world from those of others: give each world a number of its own, other than zero. In its
+/// own states tokens are restored too. In any other, what has the id of a live body or joint is taken to be that one,
+/// and the rest get new tokens.
+CN_API void cn_world_set_identity(cn_World* world, uint32_t high, uint32_t low);
+
+/// A shape that stays valid for as long as the body has it, or null for an unknown id.
+CN_API cn_Shape* cn_body_shape(const cn_World* world, cn_BodyId id);
+
+/// Adds one reference.
+CN_API void cn_shape_retain(cn_Shape* shape);
+
+/// Writes the ids of at most `capacity` live bodies or joints, in no particular order, and returns how many there are.
+CN_API uint32_t cn_world_bodies(const cn_World* world, cn_BodyId* ids, uint32_t capacity);
+CN_API uint32_t cn_world_joints(const cn_World* world, cn_JointId* ids, uint32_t capacity);
+
+CN_API void cn_world_settings(const cn_World* world, cn_WorldDef* def);
+
+typedef struct cn_IdList {
+    const uint32_t* ids;
+    uint32_t count;
+} cn_IdList;
+
+/// What a restore will do, for callers that keep an object for each body. An id may both leave and arrive.
+typedef struct cn_RestorePlan {
+    cn_IdList leaving_bodies, arriving_bodies;
+    cn_IdList reshaped_bodies; ///< They stay, with a shape of other content.
+    cn_IdList leaving_joints, arriving_joints;
+} cn_RestorePlan;
+
+/// cn_world_restore in two halves. The first checks the bytes and finds room, and changes nothing. If it succeeds, the
+/// world may be read before the second, which takes the same bytes. The lists hold until the next restore. The second
+/// half can only fail, for lack of memory, on a state of another CN_SIMULATION_ID; then the world has failed.
+CN_API cn_Result cn_world_plan_restore(cn_World* world, const uint8_t* state, uint32_t size, cn_RestorePlan* plan);
+CN_API cn_Result cn_world_finish_restore(cn_World* world, const uint8_t* state, uint32_t size);
+
+/// Bounds on what saved data may ask for. Zero sets none.
+typedef struct cn_Limits {
+    uint32_t bytes, bodies;
+    uint32_t sub_steps; ///< In a step: those of a collision step, times the collision steps of a recording.
+    uint32_t ticks;     ///< Of a recording.
+} cn_Limits;
+
+typedef struct cn_LoadOptions {
+    cn_Limits limits;
+    uint32_t threads; ///< At least 1.
+    bool profile;
+    bool exact; ///< Refuse data that cannot go on bit for bit.
+} cn_LoadOptions;
+
+/// Writes a state together with its shapes.
+CN_API cn_Result cn_world_serialize(cn_World* world, cn_Buffer* file);
+CN_API cn_Result cn_world_deserialize(const uint8_t* file, uint32_t size, const cn_LoadOptions* options,
+                                      cn_World** world);
+
+/// Writes a shape with all that was built for it.
+CN_API cn_Result cn_shape_serialize(const cn_Shape* shape, cn_Buffer* file);
+CN_API cn_Result cn_shape_deserialize(const uint8_t* file, uint32_t size, cn_Shape** shape);
 
 #ifdef __cplusplus
 }

@@ -27,7 +27,7 @@ void compound_add(CompoundDraft* draft, const Leaf* leaf, const Mat3d* rotation,
     draft->centroids[compound->leaf_count] = centroid;
     Leaf* added = &compound->leaves[compound->leaf_count++];
     *added = *leaf;
-    shape_retain(leaf->shape);
+    cn_shape_retain(leaf->shape);
 
     // Squared up, so that rounding does not gather with each level of nesting.
     Vec3d x = vec3d_normalize(rotation->x);

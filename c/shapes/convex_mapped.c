@@ -109,7 +109,7 @@ static cn_Result stretch(Shape* source, const Mat3* map, Shape** result) {
         min_f((float)(greatest * (source->core_radius + source->radius)), length_of(vec3_max(vec3_neg(low), high)));
     shape_weigh(&draft, mapped_moments(source, map));
     cn_Result published = shape_publish(&draft, result);
-    if (published == CN_OK) shape_retain(source);
+    if (published == CN_OK) cn_shape_retain(source);
     return published;
 }
 

@@ -90,7 +90,7 @@ static bool factor_is_valid(float factor) {
 cn_Result cn_shape_scaled(cn_Shape* source, float sx, float sy, float sz, cn_Shape** shape) {
     if (!factor_is_valid(sx) || !factor_is_valid(sy) || !factor_is_valid(sz)) return CN_INVALID_ARGUMENT;
     if ((sx == 1 && sy == 1 && sz == 1) || (source->kind == SHAPE_PLANE && sy > 0)) {
-        shape_retain(source);
+        cn_shape_retain(source);
         *shape = source;
         return CN_OK;
     }

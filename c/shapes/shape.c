@@ -34,7 +34,7 @@ cn_Result shape_publish(const Shape* draft, Shape** shape) {
     return CN_OK;
 }
 
-void shape_retain(Shape* shape) {
+void cn_shape_retain(Shape* shape) {
     atomic_fetch_add_explicit(&shape->references, 1, memory_order_relaxed);
 }
 

@@ -71,8 +71,6 @@ INLINE float core_inner_radius(const Shape* shape) {
     return shape->inner_radius - shape->radius;
 }
 
-void shape_retain(Shape* shape);
-
 // A box around the rotated shape, from its centroid: tight for a convex one. A plane reaches PLANE_EXTENT.
 #define PLANE_EXTENT 4e12F
 void shape_extent(const Shape* shape, const Mat3* rotation, Vec3* low, Vec3* high);

@@ -91,7 +91,7 @@ static cn_Result publish(Surface* draft, bool ready, float radius, uint64_t hash
         memory_free(surface);
         return CN_OUT_OF_MEMORY;
     }
-    if (draft->original != NULL) shape_retain(draft->original);
+    if (draft->original != NULL) cn_shape_retain(draft->original);
     return CN_OK;
 }
 

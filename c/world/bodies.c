@@ -138,7 +138,7 @@ int32_t body_create(World* world, Shape* shape, const cn_BodyDef* def) {
     int32_t slot = slots_take(&world->body_slots);
     cn_BodyId id = ++world->last_id;
     id_map_add(&world->body_ids, id, slot);
-    shape_retain(shape);
+    cn_shape_retain(shape);
     world->shapes.data[slot] = shape;
     world->bodies.data[slot] = (Body){.id = id, .first_edge = NONE, .options = def->options};
     world->placements.data[slot] = (Placement){0};
@@ -203,7 +203,7 @@ bool body_set_shape(World* world, int32_t slot, Shape* shape) {
     int32_t pair_count = world->bodies.data[slot].pair_count;
     if (!pairs_reserve(world, PAIR_CONVEX, pair_count) || !pairs_reserve(world, PAIR_COMPLEX, pair_count)) return false;
     end_contacts(world, slot);
-    shape_retain(shape);
+    cn_shape_retain(shape);
     cn_shape_release(world->shapes.data[slot]);
     world->shapes.data[slot] = shape;
     reweigh(world, slot);

@@ -12,7 +12,7 @@ const SMALL = [
 const COLD = [
   /^c\/geometry\/(hull_|quickhull)/,
   /^c\/shapes\/(compound|convex_mapped|hull_moments|material|scaled|\w*triangles)/,
-  /^c\/world\/(joint_frames|joint_plans|joints|touching|validate)/,
+  /^c\/world\/(joint_arguments|joint_frames|joint_plans|joints|touching|validate)/,
   /^c\/query\/(debug_lines|outlines)/,
   /^c\/state\/hash/,
   /^c\/api\/(joint|world_api)/,

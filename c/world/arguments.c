@@ -1,4 +1,4 @@
-#include "api/arguments.h"
+#include "world/arguments.h"
 
 #include "math/vector_double.h"
 #include "shapes/compound.h"

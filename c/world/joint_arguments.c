@@ -1,6 +1,6 @@
-#include "api/joint_arguments.h"
+#include "world/joint_arguments.h"
 
-#include "api/arguments.h"
+#include "world/arguments.h"
 #include "world/joint_plans.h"
 
 // The sine of the least angle between a wheel's two axes.
