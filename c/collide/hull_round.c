@@ -1,5 +1,6 @@
 // Boxes and hulls against spheres and capsules: GJK on the core while it is outside, separating axes once it is in.
 #include "collide/pairings.h"
+#include "collide/triangle_shape.h"
 #include "geometry/gjk.h"
 #include "geometry/support.h"
 
@@ -19,26 +20,34 @@ void collide_box_sphere(const CollideInput* input, Manifold* manifold) {
     manifold_offer_cores(manifold, input, center, gap, 0);
 }
 
+// Four sides of a face, from the one that starts at face vertex `first`. They go on round it.
+INLINE WideSegment face_sides(const Hull* hull, int32_t face, int32_t first) {
+    if (hull->face_count == 2 && face == 0) return triangle_sides(hull);
+    F4 rows[LANES + 1];
+    for (int32_t i = 0, at = first; i <= LANES; i++) {
+        rows[i] = row_from_vec3(hull_vertex(hull, hull->face_vertices[at]));
+        at = at + 1 < hull->face_start[face + 1] ? at + 1 : hull->face_start[face];
+    }
+    Wide3 tails = wide3_from(f4_transpose(rows[0], rows[1], rows[2], rows[3]));
+    return (WideSegment){tails, wide3_sub(wide3_from(f4_transpose(rows[1], rows[2], rows[3], rows[4])), tails)};
+}
+
 // Makes points at the ends of the part of the core that lies over a face. False if no part does.
 static bool collide_over_face(const CollideInput* input, int32_t face, Manifold* manifold) {
     const Hull* hull = input->a->hull;
     Segment core = core_of_b(input);
     Vec3 normal = hull_normal(hull, face);
-    float enter = 0;
-    float leave = 1;
-    Vec3 tail = hull_vertex(hull, hull->face_vertices[hull->face_start[face + 1] - 1]);
-    for (int32_t i = hull->face_start[face]; i < hull->face_start[face + 1]; i++) {
-        Vec3 head = hull_vertex(hull, hull->face_vertices[i]);
-        Vec3 outward = vec3_cross(vec3_sub(head, tail), normal);
+    Cut cut = WHOLE_CUT;
+    for (int32_t i = hull->face_start[face]; i < hull->face_start[face + 1]; i += LANES) {
+        WideSegment sides = face_sides(hull, face, i);
+        Wide3 outward = wide3_cross(sides.span, wide3(normal));
         // A core that lies along a side is over the face, whichever way it is rounded.
-        float allowance = 0.01F * input->slop * vec3_length(outward);
-        float start = vec3_dot(outward, vec3_sub(core.start, tail)) - allowance;
-        float end = vec3_dot(outward, vec3_sub(core.end, tail)) - allowance;
-        if (start > 0 && end > 0) return false;
-        if (start > 0) enter = max_f(enter, start / (start - end));
-        if (end > 0) leave = min_f(leave, start / (start - end));
-        tail = head;
+        F4 allowance = 0.01F * input->slop * wide3_length(outward);
+        cut_behind(&cut, wide3_dot(outward, wide3_sub(wide3(core.start), sides.start)) - allowance,
+                   wide3_dot(outward, wide3_sub(wide3(core.end), sides.start)) - allowance);
     }
+    float enter = f4_greatest(cut.enter);
+    float leave = f4_least(cut.leave);
     if (enter > leave) return false;
 
     manifold_begin(manifold, normal);
@@ -51,10 +60,36 @@ static bool collide_over_face(const CollideInput* input, int32_t face, Manifold*
     return true;
 }
 
+INLINE bool tells_depth(const CollideInput* input, float core_gap, const Manifold* manifold) {
+    return manifold->count > 0 && fabsf(manifold->separation + pair_radius(input) - core_gap) < 0.5F * input->slop;
+}
+
 // Whether the points over a face tell the depth that is known to be true.
 static bool face_will_do(const CollideInput* input, int32_t face, float core_gap, Manifold* manifold) {
-    return collide_over_face(input, face, manifold) && manifold->count > 0 &&
-           fabsf(manifold->separation + pair_radius(input) - core_gap) < 0.5F * input->slop;
+    return collide_over_face(input, face, manifold) && tells_depth(input, core_gap, manifold);
+}
+
+// For a core that is clear of a triangle's plane, and whose lower end is not over the triangle.
+INLINE Nearest nearest_on_sides(const Hull* triangle, Segment core) {
+    WideSegment sides = triangle_sides(triangle);
+    WideSegment cores = wide_segment(core);
+    F4 on_sides;
+    F4 on_core;
+    wide_segments_nearest(&sides, &cores, &on_sides, &on_core);
+    Wide3 points = wide_segment_at(&sides, on_sides);
+    Wide3 offsets = wide3_sub(wide_segment_at(&cores, on_core), points);
+    F4 distances = wide3_length(offsets);
+    int32_t side = f4_greatest_lane(-distances) % 3;
+    int32_t next = (side + 1) % 3;
+    return (Nearest){distances[side],
+                     vec3_scale(wide3_lane(&offsets, side), 1 / distances[side]),
+                     wide3_lane(&points, side),
+                     {on_sides[side] < 1 ? side : next, next},
+                     on_sides[side] > 0 && on_sides[side] < 1 ? 2 : 1};
+}
+
+INLINE bool nearly_parallel(Vec3 span, Vec3 direction) {
+    return vec3_length_squared(vec3_cross(span, direction)) < PARALLEL_SINE * PARALLEL_SINE * vec3_length_squared(span);
 }
 
 // The point of the core that comes nearest to the rim of a face, once it is lifted clear by -gap.
@@ -117,11 +152,15 @@ void collide_hull_round(const CollideInput* input, CollideCache* cache, Manifold
         manifold_report_gap(manifold, input, hull_normal(hull, face.index), face.value);
         return;
     }
-    if (face.value > 0 && face_will_do(input, face.index, face.value, manifold)) return;
+    bool over = face.value > 0 && collide_over_face(input, face.index, manifold);
+    if (over && tells_depth(input, face.value, manifold)) return;
 
     float half = input->b->half_extents.y;
     VertexGroup ends = {.y = {-half, half, half, half}};
-    Nearest nearest = gjk_nearest(hull, &(Hull){.vertex_count = 2, .vertices = &ends}, &input->b_in_a, cache->index_a);
+    Nearest nearest =
+        hull->face_count == 2 && face.value > input->slop
+            ? nearest_on_sides(hull, core)
+            : gjk_nearest(hull, &(Hull){.vertex_count = 2, .vertices = &ends}, &input->b_in_a, cache->index_a);
     // So small a distance is mostly rounding, and has no direction to trust.
     if (nearest.distance < 0.1F * input->slop) {
         collide_core_inside(input, face, manifold);
@@ -131,9 +170,13 @@ void collide_hull_round(const CollideInput* input, CollideCache* cache, Manifold
 
     if (half > 0 && nearest.distance < core_margin(input)) {
         Extreme aligned = hull_aligned_face(hull, nearest.vertices_a[0], nearest.normal);
-        if (aligned.value > FACE_COSINE && face_will_do(input, aligned.index, nearest.distance, manifold)) return;
-        if (nearest.vertex_count_a == 2) {
-            Segment edge = {hull_vertex(hull, nearest.vertices_a[0]), hull_vertex(hull, nearest.vertices_a[1])};
+        if (aligned.value > FACE_COSINE) {
+            if (aligned.index != face.index || face.value <= 0)
+                over = collide_over_face(input, aligned.index, manifold);
+            if (over && tells_depth(input, nearest.distance, manifold)) return;
+        }
+        Segment edge = {hull_vertex(hull, nearest.vertices_a[0]), hull_vertex(hull, nearest.vertices_a[1])};
+        if (nearest.vertex_count_a == 2 && nearly_parallel(segment_span(edge), input->b_in_a.rotation.y)) {
             collide_segments(edge, input->a->radius, core, input->b->radius, input, manifold);
             if (manifold->count == 2 && vec3_dot(manifold->normal, nearest.normal) > FACE_COSINE) return;
         }

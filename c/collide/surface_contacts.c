@@ -4,6 +4,7 @@
 
 #include "collide/reduce.h"
 #include "collide/triangle_contact.h"
+#include "collide/triangle_sieve.h"
 #include "geometry/segment.h"
 #include "geometry/support.h"
 
@@ -19,6 +20,8 @@
 
 typedef struct Gathering {
     const Approach* approach;
+    Sieve sieve;
+    Facet facet;
     SurfacePatch* patches;
     int32_t patch_count;
     ManifoldPoint points[MAX_PATCHES][GATHERED_POINTS];
@@ -190,14 +193,27 @@ static void wait_in_line(Gathering* gathering, const TriangleContact* found) {
     gathering->waiting[place] = *found;
 }
 
-static bool visit_triangle(void* context, const Triangle* triangle) {
-    Gathering* gathering = context;
+static void visit_triangle(Gathering* gathering, const Triangle* triangle, Vec3 normal) {
     TriangleContact found;
-    if (!triangle_find_contact(gathering->approach, triangle, &found)) return true;
+    if (!triangle_find_contact(&gathering->facet, triangle, normal, &found)) return;
     if (found.patch.footprint != ON_EDGE) {
         take(gathering, &found.patch);
     } else if (!is_covered(gathering, &found.patch)) {
         wait_in_line(gathering, &found);
+    }
+}
+
+static bool visit_group(void* context, const TriangleGroup* group) {
+    Gathering* gathering = context;
+    Sifted sifted;
+    for (uint32_t bits = sieve_test(&gathering->sieve, group, &sifted); bits != 0; bits &= bits - 1) {
+        int32_t lane = __builtin_ctz(bits);
+        Triangle triangle;
+        if (!surface_fetch(gathering->approach->input.a, group, lane, &triangle)) continue;
+        uint32_t near_sides = 011 * (uint32_t)sifted.sides[lane];
+        triangle.sharp_edges &= near_sides;
+        triangle.crests &= near_sides;
+        visit_triangle(gathering, &triangle, wide3_lane(&sifted.normals, lane));
     }
     return true;
 }
@@ -224,7 +240,9 @@ int32_t surface_find_patches(const Approach* approach, SurfacePatch patches[MAX_
     gathering.patches = patches;
     gathering.patch_count = gathering.waiting_count = 0;
     Box box = approach_box(approach);
-    surface_visit_box(approach->input.a, &box, visit_triangle, &gathering);
+    sieve_begin(&gathering.sieve, approach);
+    facet_begin(&gathering.facet, approach);
+    surface_visit_groups(approach->input.a, &box, visit_group, &gathering);
     for (int32_t i = 0; i < gathering.waiting_count; i++) {
         const TriangleContact* edge = &gathering.waiting[i];
         if (is_covered(&gathering, &edge->patch)) continue;

@@ -1,84 +1,68 @@
 #include "collide/triangle_contact.h"
 
 #include "collide/clip.h"
-
-#include "collide/triangle_shape.h"
+#include "collide/pairings.h"
+#include "collide/triangle_box.h"
 #include "shapes/convex.h"
 
 // A normal that opposes the triangle's by more than this would push an overlapping shape on through it.
 #define OPPOSING_COSINE (-0.25F)
 
-// One triangle, facing B and about its own centroid.
-typedef struct Facet {
-    TriangleShape made;
-    Approach approach;
-    Vec3 normal;
-    Vec3 lowest;   // The point of B that is farthest against the normal.
-    float shallow; // A separation down to this is no more than sinking under load.
-    float gap;     // Between B and the triangle's plane.
-    uint32_t sharp_edges;
-} Facet;
+INLINE uint32_t edges_from_behind(uint32_t edges) {
+    return (edges >> 5 & 1) | (edges >> 3 & 2) | (edges >> 1 & 4);
+}
 
 static Triangle turned_over(const Triangle* triangle) {
-    uint32_t behind = triangle->sharp_edges >> 3;
     return (Triangle){{triangle->vertices[0], triangle->vertices[2], triangle->vertices[1]},
                       triangle->index,
                       triangle->material,
-                      (behind >> 2 & 1) | (behind & 2) | (behind << 2 & 4)};
+                      edges_from_behind(triangle->sharp_edges),
+                      edges_from_behind(triangle->crests)};
 }
 
-// Whether B stays clear of the triangle. Over the step, the box around its core keeps at least `above` over the plane
-// and `beyond` outside a side, and those directions are square to each other.
-static bool stays_clear(const Approach* approach, const Triangle* triangle, Vec3 normal, float above) {
-    const CollideInput* input = &approach->input;
-    float reach = input->b->radius + input->margin;
-    float spare = reach * reach - max_f(above, 0) * above;
-    if (spare < 0) return true;
-    Vec3 center = transform_point(&input->b_in_a, input->b->box_center);
-    for (int32_t i = 0; i < 3; i++) {
-        Vec3 tail = triangle->vertices[i];
-        Vec3 outward = vec3_cross(vec3_sub(triangle->vertices[i == 2 ? 0 : i + 1], tail), normal);
-        float extent = vec3_dot(vec3_abs(mat3_transpose_mul(&input->b_in_a.rotation, outward)), input->b->half_extents);
-        float beyond = vec3_dot(outward, vec3_sub(center, tail)) - extent -
-                       closing_travel(outward, approach->travel_a, approach->travel_b);
-        if (beyond > 0 && beyond * beyond > spare * vec3_length_squared(outward)) return true;
-    }
-    return false;
+void facet_begin(Facet* facet, const Approach* approach) {
+    triangle_shape_begin(&facet->made);
+    facet->whole = approach;
+    facet->shallow = -(approach->slop + approach->input.slop);
+    facet->approach = *approach;
+    facet->approach.size = 0; // A surface is seldom stopped, so nothing follows it.
+    facet->approach.input.a = &facet->made.shape;
+}
+
+// The core of a sphere, a capsule or a box is its own box.
+INLINE Vec3 core_support(const Shape* shape, Vec3 direction) {
+    if (shape->kind > SHAPE_BOX) return convex_support(shape, direction);
+    return vec3_from_row(f4_flip_sign(row_from_vec3(shape->half_extents), row_from_vec3(direction)));
 }
 
 // False if B is behind the triangle or cannot reach it.
-static bool prepare_facet(const Approach* approach, const Triangle* given, Facet* facet) {
+static bool prepare_facet(Facet* facet, const Triangle* triangle, Vec3 normal) {
+    const Approach* approach = facet->whole;
     const CollideInput* input = &approach->input;
-    Triangle triangle = *given;
-    Vec3 normal = triangle_normal(given);
-    float height = vec3_dot(normal, vec3_sub(input->b_in_a.origin, given->vertices[0]));
+    Triangle behind;
+    float height = vec3_dot(normal, vec3_sub(input->b_in_a.origin, triangle->vertices[0]));
     if (height < 0 && surface_is_double_sided(input->a)) {
-        triangle = turned_over(given);
+        behind = turned_over(triangle);
+        triangle = &behind;
         normal = vec3_neg(normal);
         height = -height;
     }
     if (vec3_is_zero(normal) || height < -input->slop) return false;
 
     const Mat3* rotation = &input->b_in_a.rotation;
-    Vec3 lowest = mat3_mul(rotation, convex_support(input->b, mat3_transpose_mul(rotation, vec3_neg(normal))));
-    float core_gap = height + vec3_dot(normal, lowest);
-    facet->gap = core_gap - input->b->radius;
-    if (stays_clear(approach, &triangle, normal,
-                    core_gap - closing_travel(normal, approach->travel_a, approach->travel_b)))
-        return false;
+    Vec3 lowest = mat3_mul(rotation, core_support(input->b, mat3_transpose_mul(rotation, vec3_neg(normal))));
+    facet->gap = height + vec3_dot(normal, lowest) - input->b->radius;
+    if (facet->gap - closing_travel(normal, approach->travel_a, approach->travel_b) > input->margin) return false;
 
     // What is on its way out at the front, and was never in contact, came from behind.
     bool leaving = vec3_dot(normal, vec3_sub(approach->travel_b, approach->travel_a)) > IMPACT_SLOPS * approach->slop;
     if (leaving && !approach->overlapped && facet->gap < 0 && !surface_is_double_sided(input->a)) return false;
 
-    triangle_shape_make(&triangle, normal, &facet->made);
+    triangle_shape_set(triangle, normal, &facet->made);
     Vec3 center = facet->made.center;
     facet->normal = normal;
-    facet->shallow = -(approach->slop + input->slop);
-    facet->sharp_edges = triangle.sharp_edges & 7;
-    facet->approach = *approach;
-    facet->approach.size = 0; // A surface is seldom stopped, so nothing follows it.
-    facet->approach.input.a = &facet->made.shape;
+    facet->sharp_edges = triangle->sharp_edges & 7;
+    facet->crests = triangle->crests & 7;
     facet->approach.input.b_in_a.origin = vec3_sub(input->b_in_a.origin, center);
     facet->lowest = vec3_add(facet->approach.input.b_in_a.origin, vec3_add_scaled(lowest, normal, -input->b->radius));
     if (approach->turning) {
@@ -115,7 +99,11 @@ static bool meet_face(const Facet* facet, Meeting* meeting) {
     for (;;) {
         input.b_in_a.origin = vec3_add_scaled(approach->input.b_in_a.origin, travel, time);
         input.margin = approach->input.margin + max_f(closing, 0) * (1 - time);
-        clip_faces(&input, &(Axis){.kind = AXIS_FACE_A, .normal = facet->normal}, &meeting->manifold);
+        if (input.b->kind == SHAPE_BOX) {
+            clip_box_to_triangle(&input, facet->gap > facet->shallow ? facet->crests : 7, &meeting->manifold);
+        } else {
+            clip_faces(&input, &(Axis){.kind = AXIS_FACE_A, .normal = facet->normal}, &meeting->manifold);
+        }
         if (meeting->manifold.count > 0 || !meeting->swept || time == 1) break;
         time = 1;
     }
@@ -148,10 +136,16 @@ static bool touches_sharp_edge(const Facet* facet, const Meeting* meeting) {
 // surface goes on, and the push is along the triangle's normal.
 static bool meet_polyhedron(const Facet* facet, Meeting* meeting) {
     float shallow = facet->shallow;
+    float tolerance = 0.5F * facet->approach.slop;
     if (facet->sharp_edges == 0 && !facet->approach.turning) {
         // What reaches far behind the plane may pierce the triangle with no corner over it.
         bool over = meet_face(facet, meeting);
         if (over ? meeting->manifold.separation > shallow : facet->gap > shallow) return over;
+    } else if (!facet->approach.turning && facet->gap > -tolerance) {
+        // No axis parts them better than the normal if B's lowest point is over the triangle.
+        if (meet_face(facet, meeting) && !meeting->swept &&
+            meeting->manifold.separation < facet->gap + 0.1F * tolerance)
+            return true;
     }
     if (!meeting_find(&facet->approach, &(CollideCache){0}, meeting)) return false;
     float cosine = vec3_dot(meeting->manifold.normal, facet->normal);
@@ -184,11 +178,34 @@ static void move_under_axis(const Facet* facet, Meeting* meeting) {
     }
 }
 
+// Whether a sphere or capsule is held by other triangles before it can touch this one. Across a valley its height over
+// the surface is concave, and so is least at an end of its core or at a crest.
+static bool spans_triangle(const Facet* facet) {
+    const Approach* approach = &facet->approach;
+    const CollideInput* input = &approach->input;
+    if (facet->crests != 0 || input->b->kind > SHAPE_CAPSULE || approach->turning || facet->gap < facet->shallow)
+        return false;
+    WideSegment sides = triangle_sides(&facet->made.hull);
+    Wide3 outward = wide3_cross(sides.span, wide3(facet->normal));
+    Vec3 travel = vec3_sub(approach->travel_b, approach->travel_a);
+    float swing = input->margin - approach->resting_margin;
+    F4 allowance = (swing + input->slop) * wide3_length(outward) - f4_min(wide3_dot(outward, wide3(travel)), f4(0));
+    float highest = core_margin(input) - min_f(vec3_dot(facet->normal, travel), 0);
+    Segment core = core_of_b(input);
+    Vec3 ends[] = {core.start, core.end};
+    bool spans = true;
+    for (int32_t i = 0; i < 2; i++) {
+        spans &= (mask_bits(wide3_dot(outward, wide3_sub(wide3(ends[i]), sides.start)) > allowance) != 0) ||
+                 (vec3_dot(facet->normal, ends[i]) > highest);
+    }
+    return spans;
+}
+
 // A curved shape has a true normal at any edge of one triangle. But past an edge that is not sharp the surface goes on,
 // so a shape that meets such an edge from the side may have come through that surface.
 static bool meet_curved(const Facet* facet, TriangleContact* found) {
     Meeting* meeting = &found->patch.meeting;
-    if (!meeting_find(&facet->approach, &(CollideCache){0}, meeting)) return false;
+    if (spans_triangle(facet) || !meeting_find(&facet->approach, &(CollideCache){0}, meeting)) return false;
     const Manifold* manifold = &meeting->manifold;
     float cosine = vec3_dot(manifold->normal, facet->normal);
     bool sunk = manifold->separation < facet->shallow;
@@ -214,20 +231,19 @@ static void leave_facet(const Facet* facet, int32_t triangle, Manifold* manifold
     }
 }
 
-bool triangle_find_contact(const Approach* approach, const Triangle* triangle, TriangleContact* found) {
-    Facet facet;
+bool triangle_find_contact(Facet* facet, const Triangle* triangle, Vec3 normal, TriangleContact* found) {
     SurfacePatch* patch = &found->patch;
     Meeting* meeting = &patch->meeting;
-    if (!prepare_facet(approach, triangle, &facet)) return false;
-    const Shape* shape = approach->input.b;
+    if (!prepare_facet(facet, triangle, normal)) return false;
+    const Shape* shape = facet->approach.input.b;
     found->plane.manifold.count = 0;
-    if (!(shape->hull != NULL && shape->radius == 0 ? meet_polyhedron(&facet, meeting) : meet_curved(&facet, found)))
+    if (!(shape->hull != NULL && shape->radius == 0 ? meet_polyhedron(facet, meeting) : meet_curved(facet, found)))
         return false;
 
     patch->material = triangle->material;
-    bool on_face = vec3_dot(meeting->manifold.normal, facet.normal) > SAME_NORMAL_COSINE;
-    patch->footprint = !on_face ? ON_EDGE : touches_sharp_edge(&facet, meeting) ? ON_FACE_AT_RIM : ON_FACE;
-    leave_facet(&facet, triangle->index, &meeting->manifold);
-    leave_facet(&facet, triangle->index, &found->plane.manifold);
+    bool on_face = vec3_dot(meeting->manifold.normal, facet->normal) > SAME_NORMAL_COSINE;
+    patch->footprint = !on_face ? ON_EDGE : touches_sharp_edge(facet, meeting) ? ON_FACE_AT_RIM : ON_FACE;
+    leave_facet(facet, triangle->index, &meeting->manifold);
+    leave_facet(facet, triangle->index, &found->plane.manifold);
     return true;
 }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "collide/surface_contacts.h"
-#include "shapes/surface.h"
+#include "collide/triangle_shape.h"
 
 typedef struct TriangleContact {
     SurfacePatch patch;
@@ -11,5 +11,19 @@ typedef struct TriangleContact {
     Meeting plane;
 } TriangleContact;
 
-// The approach's shape A is the surface. False if there are no points.
-bool triangle_find_contact(const Approach* approach, const Triangle* triangle, TriangleContact* found);
+// One triangle after another, facing B and about its own centroid.
+typedef struct Facet {
+    const Approach* whole; // Its shape A is the surface.
+    TriangleShape made;
+    Approach approach;
+    Vec3 normal;
+    Vec3 lowest;   // The point of B that is farthest against the normal.
+    float shallow; // A separation down to this is no more than sinking under load.
+    float gap;     // Between B and the triangle's plane.
+    uint32_t sharp_edges, crests;
+} Facet;
+
+void facet_begin(Facet* facet, const Approach* approach);
+
+// The normal is that of the triangle's front. False if there are no points.
+bool triangle_find_contact(Facet* facet, const Triangle* triangle, Vec3 normal, TriangleContact* found);

@@ -1,6 +1,8 @@
 // One triangle as a flat hull on the stack, so that the convex routines serve meshes too.
 #pragma once
 
+#include "geometry/segment.h"
+#include "geometry/support.h"
 #include "shapes/surface.h"
 
 // It points into itself, so it must stay where it was made.
@@ -12,23 +14,36 @@ typedef struct TriangleShape {
     PlaneGroup planes;
 } TriangleShape;
 
-// The unit normal of the front, or zero if rounding has left the triangle without area.
-INLINE Vec3 triangle_normal(const Triangle* triangle) {
-    const Vec3* v = triangle->vertices;
-    Vec3 first = vec3_sub(v[1], v[0]);
+// The unit normals of the fronts, or zero where rounding has left a triangle without area.
+INLINE Wide3 triangle_normals(Wide3 a, Wide3 b, Wide3 c) {
+    Wide3 first = wide3_sub(b, a);
     // The length of a cross product of long or short edges would pass a float's range.
-    Vec3 size = vec3_abs(first);
-    float longest = max_f(size.x, max_f(size.y, size.z));
-    if (longest == 0) return vec3(0, 0, 0);
-    return vec3_normalize_or(vec3_cross(vec3_scale(first, 1 / longest), vec3_sub(v[2], v[0])), vec3(0, 0, 0));
+    Wide3 size = wide3_abs(first);
+    Wide3 across =
+        wide3_cross(wide3_scale(first, f4_invert_positive(f4_max(size.x, f4_max(size.y, size.z)))), wide3_sub(c, a));
+    F4 length = wide3_length(across);
+    return wide3_keep(length > f4(3e-18F), (Wide3){across.x / length, across.y / length, across.z / length});
 }
 
-INLINE void triangle_shape_make(const Triangle* triangle, Vec3 normal, TriangleShape* made) {
+INLINE Vec3 triangle_normal(const Triangle* triangle) {
+    const Vec3* v = triangle->vertices;
+    Wide3 normals = triangle_normals(wide3(v[0]), wide3(v[1]), wide3(v[2]));
+    return wide3_lane(&normals, 0);
+}
+
+// Sets up what all triangles have in common.
+INLINE void triangle_shape_begin(TriangleShape* made) {
     static const HullEdge edges[] = {{0, 1, 0, 1}, {1, 2, 0, 1}, {2, 0, 0, 1}};
     static const uint16_t face_start[] = {0, 3, 6};
     static const uint16_t face_vertices[] = {0, 1, 2, 2, 1, 0};
     static const uint16_t vertex_start[] = {0, 2, 4, 6};
     static const uint16_t vertex_faces[] = {0, 1, 0, 1, 0, 1};
+    made->hull =
+        (Hull){3, 2, 3, &made->vertices, &made->planes, edges, face_start, face_vertices, vertex_start, vertex_faces};
+    made->shape = (Shape){.kind = SHAPE_HULL, .hull = &made->hull};
+}
+
+INLINE void triangle_shape_set(const Triangle* triangle, Vec3 normal, TriangleShape* made) {
     const Vec3* v = triangle->vertices;
     made->center = vec3_scale(vec3_add(vec3_add(v[0], v[1]), v[2]), 1.0F / 3);
     Vec3 a = vec3_sub(v[0], made->center);
@@ -39,8 +54,20 @@ INLINE void triangle_shape_make(const Triangle* triangle, Vec3 normal, TriangleS
     made->vertices = (VertexGroup){{a.x, b.x, c.x, c.x}, {a.y, b.y, c.y, c.y}, {a.z, b.z, c.z, c.z}};
     made->planes = (PlaneGroup){
         {n.x, -n.x, -n.x, -n.x}, {n.y, -n.y, -n.y, -n.y}, {n.z, -n.z, -n.z, -n.z}, {offset, -offset, -offset, -offset}};
-    made->hull =
-        (Hull){3, 2, 3, &made->vertices, &made->planes, edges, face_start, face_vertices, vertex_start, vertex_faces};
     float reach = max_f(vec3_length_squared(a), max_f(vec3_length_squared(b), vec3_length_squared(c)));
-    made->shape = (Shape){.kind = SHAPE_HULL, .core_radius = sqrtf(reach), .hull = &made->hull};
+    made->shape.core_radius = sqrtf(reach);
+}
+
+INLINE void triangle_shape_make(const Triangle* triangle, Vec3 normal, TriangleShape* made) {
+    triangle_shape_begin(made);
+    triangle_shape_set(triangle, normal, made);
+}
+
+// A lane for each side of a triangle, and the fourth repeats the third.
+INLINE WideSegment triangle_sides(const Hull* hull) {
+    Wide3 tails = vertex_group(hull->vertices);
+    Wide3 heads = {__builtin_shufflevector(tails.x, tails.x, 1, 2, 0, 0),
+                   __builtin_shufflevector(tails.y, tails.y, 1, 2, 0, 0),
+                   __builtin_shufflevector(tails.z, tails.z, 1, 2, 0, 0)};
+    return (WideSegment){tails, wide3_sub(heads, tails)};
 }

@@ -29,12 +29,17 @@ typedef struct PackedItem {
 // leaf number 4 f + n - 1 holds the n of them that start at f, where n is from 1 to 4.
 PackedNode* packed_tree_build(PackedItem* items, int32_t count);
 
+// A walk finds about this many leaves at a time.
+#define WALK_LEAVES 16
+
 // Visits the leaves whose boxes overlap a given one.
 typedef struct PackedWalk {
     const PackedNode* nodes;
     Wide3 low, high;
     int32_t count;
     int32_t stack[PACKED_STACK];
+    int32_t found, given;
+    int32_t leaves[WALK_LEAVES + LANES];
 } PackedWalk;
 
 INLINE void packed_walk_begin(PackedWalk* walk, const PackedNode* nodes, const Box* box) {
@@ -43,6 +48,7 @@ INLINE void packed_walk_begin(PackedWalk* walk, const PackedNode* nodes, const B
     walk->high = wide3(vec3_from_row(box->high));
     walk->stack[0] = 0;
     walk->count = 1;
+    walk->found = walk->given = 0;
 }
 
 // A bit for each of four boxes that overlaps the walk's.
@@ -51,17 +57,29 @@ INLINE uint32_t packed_walk_test(const PackedWalk* walk, const Wide3* low, const
                      (high->y >= walk->low.y) & (low->z <= walk->high.z) & (high->z >= walk->low.z));
 }
 
-// The next leaf, or NONE.
-INLINE int32_t packed_walk_next(PackedWalk* walk) {
-    while (walk->count > 0) {
-        int32_t child = walk->stack[--walk->count];
-        if (child < 0) return ~child;
-        const PackedNode* node = &walk->nodes[child];
-        for (uint32_t bits = packed_walk_test(walk, &node->low, &node->high); bits != 0; bits &= bits - 1) {
-            walk->stack[walk->count++] = node->children[__builtin_ctz(bits)];
+// Each child is written to both lists, and counted in the one where it belongs, which leaves no branch to mispredict.
+INLINE void packed_walk_find(PackedWalk* walk) {
+    int32_t count = walk->count;
+    int32_t found = 0;
+    while (count > 0 && found < WALK_LEAVES) {
+        const PackedNode* node = &walk->nodes[walk->stack[--count]];
+        uint32_t met = packed_walk_test(walk, &node->low, &node->high);
+        uint32_t leaves = met & mask_bits((I4)f4_load(node->children) < i4(0));
+        UNROLLED for (int32_t lane = 0; lane < LANES; lane++) {
+            walk->stack[count] = walk->leaves[found] = node->children[lane];
+            count += (int32_t)((met ^ leaves) >> lane & 1);
+            found += (int32_t)(leaves >> lane & 1);
         }
     }
-    return NONE;
+    walk->count = count;
+    walk->found = found;
+    walk->given = 0;
+}
+
+// The next leaf, or NONE.
+INLINE int32_t packed_walk_next(PackedWalk* walk) {
+    if (walk->given == walk->found) packed_walk_find(walk);
+    return walk->given < walk->found ? ~walk->leaves[walk->given++] : NONE;
 }
 
 // Visits the leaves that a moving box meets, the nearer children of each node first.

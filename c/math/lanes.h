@@ -109,6 +109,11 @@ INLINE F4 f4_abs(F4 x) {
     return (F4)((I4)x & INT32_MAX);
 }
 
+// `x`, negated where `by` has its sign bit set.
+INLINE F4 f4_flip_sign(F4 x, F4 by) {
+    return (F4)((I4)x ^ ((I4)by & INT32_MIN));
+}
+
 // A NaN becomes `low`.
 INLINE F4 f4_clamp(F4 x, F4 low, F4 high) {
     return f4_min(high, f4_max(low, x));

@@ -76,6 +76,10 @@ INLINE Wide3 wide3_add_scaled(Wide3 a, Wide3 b, F4 s) {
     return wide3_add(a, wide3_scale(b, s));
 }
 
+INLINE Wide3 wide3_abs(Wide3 a) {
+    return (Wide3){f4_abs(a.x), f4_abs(a.y), f4_abs(a.z)};
+}
+
 INLINE F4 wide3_dot(Wide3 a, Wide3 b) {
     return a.x * b.x + a.y * b.y + a.z * b.z;
 }
@@ -129,6 +133,10 @@ INLINE WideQuat wide_quat_mul(WideQuat a, WideQuat b) {
 INLINE Wide3 wide_quat_rotate(WideQuat q, Wide3 v) {
     Wide3 half = wide3_cross(q.v, wide3_add_scaled(wide3_cross(q.v, v), v, q.w));
     return wide3_add(v, wide3_add(half, half));
+}
+
+INLINE WideMat3 wide_mat3(const Mat3* m) {
+    return (WideMat3){wide3(m->x), wide3(m->y), wide3(m->z)};
 }
 
 INLINE WideMat3 wide_mat3_from_quat(WideQuat q) {

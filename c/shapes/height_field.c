@@ -48,7 +48,7 @@ static cn_Result make_samples(const cn_HeightFieldDef* def, SurfaceData* data) {
 }
 
 static cn_Result mark_holes(const uint8_t* holes, Surface* draft, uint64_t* hash) {
-    draft->flags = memory_allocate((size_t)draft->data.slot_count);
+    draft->flags = memory_allocate((size_t)draft->data.slot_count * sizeof *draft->flags);
     if (draft->flags == NULL) return CN_OUT_OF_MEMORY;
     for (int32_t slot = 0; slot < draft->data.slot_count; slot++) {
         bool hole = holes != NULL && holes[slot / 2] != 0;

@@ -116,7 +116,7 @@ static cn_Result make_vertices(const cn_MeshDef* def, SurfaceData* data) {
 
 static cn_Result mark_slivers(Surface* draft) {
     const SurfaceData* data = &draft->data;
-    draft->flags = memory_allocate((size_t)data->slot_count);
+    draft->flags = memory_allocate((size_t)data->slot_count * sizeof *draft->flags);
     if (draft->flags == NULL) return CN_OUT_OF_MEMORY;
     cn_Result result = CN_DEGENERATE_SHAPE;
     for (int32_t slot = 0; slot < data->slot_count; slot++) {

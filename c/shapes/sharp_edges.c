@@ -4,6 +4,10 @@
 // tan² 5°: a triangle that falls away by less is level.
 #define LEVEL 7.654266e-3
 
+// tan² 0.1° and tan² 20°: a triangle that rises by an angle between them makes a gentle valley.
+#define LEAST_VALLEY 3.046e-6
+#define STEEPEST_VALLEY 0.1325
+
 // tan² of the angle within which a triangle lies folded back on another, and so carries nothing on.
 #define FOLDED 1e-6
 
@@ -24,7 +28,8 @@
 #define SEAM_BUDGET (1 << 20)
 #define SEAM_BUDGET_EACH 2
 
-// The sides from which the edge ab of triangle abc is covered by a triangle that goes on from it to d.
+// The sides from which the edge ab of triangle abc is covered by a triangle that goes on from it to d, and above
+// CREST_SHIFT the side from which they make a gentle valley.
 INLINE uint32_t covered_sides(const Surface* surface, Vec3 a, Vec3 b, Vec3 c, Vec3 d) {
     Vec3d origin = vec3_widen(a);
     Vec3d edge = vec3d_sub(vec3_widen(b), origin);
@@ -35,9 +40,12 @@ INLINE uint32_t covered_sides(const Surface* surface, Vec3 a, Vec3 b, Vec3 c, Ve
     double back = vec3d_dot(normal, vec3d_cross(edge, away));
     double rise = vec3d_dot(normal, away);
     double rise_squared = rise * rise * vec3d_length_squared(edge);
-    if (back < 0 && rise_squared <= LEVEL * back * back) return FRONT | BEHIND;
+    uint32_t rising = (rise > 0) != surface->swapped ? FRONT : BEHIND;
+    bool gentle = back < 0 && rise_squared > LEAST_VALLEY * back * back && rise_squared < STEEPEST_VALLEY * back * back;
+    uint32_t valley = gentle ? rising << CREST_SHIFT : 0;
+    if (back < 0 && rise_squared <= LEVEL * back * back) return FRONT | BEHIND | valley;
     if (rise_squared <= FOLDED * back * back) return 0;
-    return (rise > 0) != surface->swapped ? FRONT : BEHIND;
+    return rising | valley;
 }
 
 // Edge k of a slot is number 3 slot + k.
@@ -53,7 +61,7 @@ INLINE Edge edge_of(const SurfaceData* data, int32_t number) {
 }
 
 INLINE void blunt(Surface* surface, int32_t number, uint32_t sides) {
-    surface->flags[number / 3] &= (uint8_t) ~(sides << number % 3);
+    surface->flags[number / 3] &= (uint16_t) ~(sides << number % 3);
 }
 
 static void join_field_edges(Surface* surface, int32_t first, int32_t second) {
@@ -225,7 +233,7 @@ static bool join_mesh(Surface* surface) {
 }
 
 bool surface_find_sharp_edges(Surface* surface) {
-    for (int32_t slot = 0; slot < surface->data.slot_count; slot++) surface->flags[slot] |= ALL_SHARP;
+    for (int32_t slot = 0; slot < surface->data.slot_count; slot++) surface->flags[slot] |= EDGE_FLAGS;
     if (surface->data.triangles != NULL) return join_mesh(surface);
     join_field(surface);
     return true;

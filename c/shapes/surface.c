@@ -175,7 +175,7 @@ cn_Result surface_mapped(Shape* source, const Mat3* map, Shape** result) {
     bool ready = draft.materials != NULL;
     for (int32_t i = 0; ready && i < draft.material_count; i++) material_redirect(&draft.materials[i], &draft.map);
     if (ready && !similar) {
-        draft.flags = copy_of(draft.flags, (size_t)draft.data.slot_count);
+        draft.flags = copy_of(draft.flags, (size_t)draft.data.slot_count * sizeof *draft.flags);
         ready = draft.flags != NULL && surface_find_sharp_edges(&draft);
     }
     return publish(&draft, ready, radius, hash_words(original->content_hash, &draft.map, 9), result);

@@ -11,6 +11,8 @@ typedef struct Triangle {
     // Bit i is set if the edge from vertex i to the next can be hit for itself: it is a rim, or a ridge of more than
     // 5 degrees. Bits 3 to 5 say the same as seen from behind.
     uint32_t sharp_edges;
+    // The same bits for edges that may bear a load: all but the bottoms of gentle valleys, which a convex shape spans.
+    uint32_t crests;
 } Triangle;
 
 // Returns whether to go on.
@@ -18,6 +20,22 @@ typedef bool TriangleVisitor(void* context, const Triangle* triangle);
 
 // Visits at least the triangles that reach into a box, in an order that depends on the shape alone.
 void surface_visit_box(const Shape* shape, const Box* box, TriangleVisitor* visit, void* context);
+
+// Up to four triangles, one to a lane.
+typedef struct TriangleGroup {
+    Wide3 a, b, c;
+    I4 slots;       // Their places in the surface's data.
+    uint32_t lanes; // A bit for each that is in use.
+} TriangleGroup;
+
+// Returns whether to go on.
+typedef bool GroupVisitor(void* context, const TriangleGroup* group);
+
+// The same search, for a caller that can pass over most triangles before it fetches them.
+void surface_visit_groups(const Shape* shape, const Box* box, GroupVisitor* visit, void* context);
+
+// One triangle of such a group. False for a hole or a sliver.
+bool surface_fetch(const Shape* shape, const TriangleGroup* group, int32_t lane, Triangle* triangle);
 
 // Returns the share of the travel that is still of interest.
 typedef float SweptVisitor(void* context, const Triangle* triangle);

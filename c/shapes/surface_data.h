@@ -7,10 +7,11 @@
 #include "math/matrix_double.h"
 #include "shapes/surface.h"
 
-// A triangle's flags are its sharp edges, in stored order, and these.
-#define ALL_SHARP 63
-#define FLAG_SLIVER 64 // Thinner than the rounding of its corners, so that its normal means nothing. Only rays see it.
-#define FLAG_HOLE 128
+// A triangle's flags are its sharp edges and then its crests, in stored order, and these.
+#define CREST_SHIFT 6
+#define EDGE_FLAGS 07777
+#define FLAG_SLIVER 010000 // Thinner than the rounding of its corners, so it has no true normal. Only rays see it.
+#define FLAG_HOLE 020000
 
 typedef struct MeshTriangle {
     uint32_t corners[3];
@@ -46,7 +47,7 @@ struct Surface {
     Vec3 slack;   // How far rounding in the map can move a point, in the frame of the data.
     bool swapped; // The second and third corners change places to face the front.
     Box bounds;
-    uint8_t* flags; // By slot. The original's, if the map keeps angles.
+    uint16_t* flags; // By slot. The original's, if the map keeps angles.
     cn_Material* materials;
     int32_t material_count;
 };
@@ -88,13 +89,6 @@ INLINE int32_t slot_material(const Surface* surface, int32_t slot) {
     return data->material_indices[data->triangles != NULL ? data->triangles[slot].index : slot / 2];
 }
 
-// Up to four triangles of a leaf, in the frame of the data.
-typedef struct TriangleGroup {
-    Wide3 a, b, c;
-    I4 slots;
-    uint32_t lanes; // A bit for each that is in use.
-} TriangleGroup;
-
 INLINE int32_t groups_per_leaf(const SurfaceData* data) {
     return data->triangles != NULL ? 1 : 2;
 }
@@ -115,6 +109,7 @@ INLINE Wide3 field_gather(const SurfaceData* data, int32_t i, int32_t j) {
     return (Wide3){{x[0], x[1], x[0], x[1]}, {y[0], y[1], beyond[0], beyond[1]}, {z[0], z[0], z[1], z[1]}};
 }
 
+// In the frame of the data.
 INLINE void leaf_group(const SurfaceData* data, int32_t leaf, int32_t which, TriangleGroup* group) {
     if (data->triangles != NULL) {
         int32_t last = leaf & 3;

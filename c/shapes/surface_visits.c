@@ -27,22 +27,37 @@ static Box box_in_data(const Surface* surface, const Box* given) {
                  box.high + (slack + f4_abs(box.high) * FLT_EPSILON)};
 }
 
-// False for a hole or a sliver.
-INLINE bool fetch(const Surface* surface, const TriangleGroup* group, int32_t lane, Triangle* triangle) {
+// Takes a group from the frame of the data to that of the shape.
+INLINE void place_group(const Surface* surface, TriangleGroup* group) {
+    if (surface->original != NULL) {
+        WideMat3 map = wide_mat3(&surface->map);
+        Wide3* corners[] = {&group->a, &group->b, &group->c};
+        for (int32_t i = 0; i < 3; i++) *corners[i] = wide_mat3_mul(&map, *corners[i]);
+    }
+    if (!surface->swapped) return;
+    Wide3 second = group->c;
+    group->c = group->b;
+    group->b = second;
+}
+
+bool surface_fetch(const Shape* shape, const TriangleGroup* group, int32_t lane, Triangle* triangle) {
+    const Surface* surface = shape->surface;
     int32_t slot = group->slots[lane];
     uint32_t flags = surface->flags[slot];
-    if (flags > ALL_SHARP) return false;
-    triangle->vertices[0] = surface_point(surface, wide3_lane(&group->a, lane));
-    triangle->vertices[1 + surface->swapped] = surface_point(surface, wide3_lane(&group->b, lane));
-    triangle->vertices[2 - surface->swapped] = surface_point(surface, wide3_lane(&group->c, lane));
+    if (flags > EDGE_FLAGS) return false;
+    triangle->vertices[0] = wide3_lane(&group->a, lane);
+    triangle->vertices[1] = wide3_lane(&group->b, lane);
+    triangle->vertices[2] = wide3_lane(&group->c, lane);
     triangle->index = slot_index(&surface->data, slot);
     triangle->material = slot_material(surface, slot);
     // Going round the other way exchanges the first edge and the last. Each octal digit is one side.
-    triangle->sharp_edges = surface->swapped ? (flags & 022) | (flags & 011) << 2 | (flags & 044) >> 2 : flags;
+    if (surface->swapped) flags = (flags & 02222) | (flags & 01111) << 2 | (flags & 04444) >> 2;
+    triangle->sharp_edges = flags & 077;
+    triangle->crests = flags >> CREST_SHIFT;
     return true;
 }
 
-void surface_visit_box(const Shape* shape, const Box* box, TriangleVisitor* visit, void* context) {
+void surface_visit_groups(const Shape* shape, const Box* box, GroupVisitor* visit, void* context) {
     const Surface* surface = shape->surface;
     Box stored = box_in_data(surface, box);
     PackedWalk walk;
@@ -53,12 +68,32 @@ void surface_visit_box(const Shape* shape, const Box* box, TriangleVisitor* visi
             Wide3 boxes[2];
             leaf_group(&surface->data, leaf, which, &group);
             group_boxes(&group, boxes);
-            uint32_t bits = group.lanes & packed_walk_test(&walk, &boxes[0], &boxes[1]);
-            for (Triangle triangle; bits != 0; bits &= bits - 1) {
-                if (fetch(surface, &group, __builtin_ctz(bits), &triangle) && !visit(context, &triangle)) return;
-            }
+            group.lanes &= packed_walk_test(&walk, &boxes[0], &boxes[1]);
+            if (group.lanes == 0) continue;
+            place_group(surface, &group);
+            if (!visit(context, &group)) return;
         }
     }
+}
+
+typedef struct Visit {
+    const Shape* shape;
+    TriangleVisitor* visit;
+    void* context;
+} Visit;
+
+static bool visit_each(void* context, const TriangleGroup* group) {
+    const Visit* each = context;
+    Triangle triangle;
+    for (uint32_t bits = group->lanes; bits != 0; bits &= bits - 1) {
+        if (surface_fetch(each->shape, group, __builtin_ctz(bits), &triangle) && !each->visit(each->context, &triangle))
+            return false;
+    }
+    return true;
+}
+
+void surface_visit_box(const Shape* shape, const Box* box, TriangleVisitor* visit, void* context) {
+    surface_visit_groups(shape, box, visit_each, &(Visit){shape, visit, context});
 }
 
 void surface_visit_swept(const Shape* shape, const Box* box, Vec3 travel, float limit, SweptVisitor* visit,
@@ -77,9 +112,10 @@ void surface_visit_swept(const Shape* shape, const Box* box, Vec3 travel, float 
             leaf_group(&surface->data, leaf, which, &group);
             group_boxes(&group, boxes);
             uint32_t bits = group.lanes & packed_sweep_test(&sweep, boxes, limit, &entries);
+            place_group(surface, &group);
             for (Triangle triangle; bits != 0; bits &= bits - 1) {
                 int32_t lane = __builtin_ctz(bits);
-                if (entries[lane] > limit * SWEEP_MARGIN || !fetch(surface, &group, lane, &triangle)) continue;
+                if (entries[lane] > limit * SWEEP_MARGIN || !surface_fetch(shape, &group, lane, &triangle)) continue;
                 limit = min_f(limit, visit(context, &triangle));
             }
         }
