@@ -120,8 +120,8 @@ static void lift_out(const Facet* facet, Meeting* meeting) {
 static bool touches_sharp_edge(const Facet* facet, const Meeting* meeting) {
     const Hull* hull = &facet->made.hull;
     float tolerance = facet->approach.input.slop;
-    for (int32_t edge = 0; edge < 3; edge++) {
-        if (!(facet->sharp_edges >> edge & 1)) continue;
+    for (uint32_t edges = facet->sharp_edges; edges != 0; edges &= edges - 1) {
+        int32_t edge = __builtin_ctz(edges);
         Segment line = {hull_vertex(hull, edge), hull_vertex(hull, (edge + 1) % 3)};
         for (int32_t i = 0; i < meeting->manifold.count; i++) {
             Vec3 point = meeting_point_on_a(meeting, &meeting->manifold.points[i]);

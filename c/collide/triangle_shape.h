@@ -19,10 +19,8 @@ INLINE Wide3 triangle_normals(Wide3 a, Wide3 b, Wide3 c) {
     Wide3 first = wide3_sub(b, a);
     // The length of a cross product of long or short edges would pass a float's range.
     Wide3 size = wide3_abs(first);
-    Wide3 across =
-        wide3_cross(wide3_scale(first, f4_invert_positive(f4_max(size.x, f4_max(size.y, size.z)))), wide3_sub(c, a));
-    F4 length = wide3_length(across);
-    return wide3_keep(length > f4(3e-18F), (Wide3){across.x / length, across.y / length, across.z / length});
+    F4 longest = f4_max(size.x, f4_max(size.y, size.z));
+    return wide3_normalize(wide3_cross(wide3_scale(first, f4_invert_positive(longest)), wide3_sub(c, a)));
 }
 
 INLINE Vec3 triangle_normal(const Triangle* triangle) {

@@ -52,7 +52,7 @@ INLINE F4 wide_segment_fraction_near(const WideSegment* s, Wide3 point) {
 // Start from where the two lines are nearest, s = ((b0 - a0) x db) · (da x db) / |da x db|², then let each segment in
 // turn answer the other's point, which settles the cases where an end is nearest.
 INLINE void wide_segments_nearest(const WideSegment* a, const WideSegment* b, F4* on_a, F4* on_b) {
-    Wide3 along_b = wide3_scale(b->span, f4_invert_positive(wide3_length(b->span)));
+    Wide3 along_b = wide3_normalize(b->span);
     Wide3 across = wide3_cross(a->span, along_b);
     F4 s =
         f4_fraction(wide3_dot(wide3_cross(wide3_sub(b->start, a->start), along_b), across), wide3_dot(across, across));

@@ -100,6 +100,13 @@ INLINE Wide3 wide3_select(Mask mask, Wide3 yes, Wide3 no) {
     return (Wide3){f4_select(mask, yes.x, no.x), f4_select(mask, yes.y, no.y), f4_select(mask, yes.z, no.z)};
 }
 
+// As vec3_normalize_or does, with zero for the fallback.
+INLINE Wide3 wide3_normalize(Wide3 a) {
+    F4 squared = wide3_dot(a, a);
+    F4 length = f4_sqrt(squared);
+    return wide3_keep(squared > f4(1e-35F), (Wide3){a.x / length, a.y / length, a.z / length});
+}
+
 // Holds each component within ±limit. A NaN becomes -limit.
 INLINE Wide3 wide3_clamp(Wide3 a, float limit) {
     F4 high = f4(limit);
