@@ -63,7 +63,7 @@ INLINE int32_t search_descend(SearchStack* stack, const TreeNode* node, F4 keys,
 // One axis of a moving box.
 typedef struct SweepAxis {
     F4 front, back;                    // Its sides that lead and trail.
-    F4 inverse;                        // Of its travel. Infinite where there is none.
+    F4 inverse, slack_inverse;         // Of its travel. Infinite where there is none.
     int32_t entry_offset, exit_offset; // Where a node holds the sides through which it enters and leaves.
 } SweepAxis;
 
@@ -80,8 +80,12 @@ INLINE void tree_sweep_aim(TreeSweep* sweep, const Box* box, Vec3 travel) {
         bool forward = inverse[i] > 0;
         int32_t low = (int32_t)(offsetof(TreeNode, low) + i * sizeof(F4));
         int32_t high = (int32_t)(offsetof(TreeNode, high) + i * sizeof(F4));
-        sweep->axes[i] = (SweepAxis){f4(forward ? box->high[i] : box->low[i]), f4(forward ? box->low[i] : box->high[i]),
-                                     f4(inverse[i]), forward ? low : high, forward ? high : low};
+        sweep->axes[i] = (SweepAxis){f4(forward ? box->high[i] : box->low[i]),
+                                     f4(forward ? box->low[i] : box->high[i]),
+                                     f4(inverse[i]),
+                                     f4(inverse[i] * SEARCH_SLACK),
+                                     forward ? low : high,
+                                     forward ? high : low};
     }
 }
 
@@ -91,15 +95,17 @@ INLINE int32_t tree_sweep_next(TreeSweep* sweep, float limit) {
     int32_t child = search_pop(&sweep->stack, reach);
     while (child >= 0) {
         const TreeNode* node = &sweep->stack.nodes[child];
-        F4 enter = f4(0);
-        F4 leave = f4(limit);
-        // Sliding along a side gives 0 times infinity, which f4_max and f4_min pass over.
+        F4 enters[3];
+        F4 leaves[3];
         UNROLLED for (int32_t i = 0; i < 3; i++) {
             const SweepAxis* axis = &sweep->axes[i];
-            enter = f4_max(enter, (f4_load((const char*)node + axis->entry_offset) - axis->front) * axis->inverse);
-            leave = f4_min(leave, (f4_load((const char*)node + axis->exit_offset) - axis->back) * axis->inverse);
+            enters[i] = (f4_load((const char*)node + axis->entry_offset) - axis->front) * axis->inverse;
+            leaves[i] = (f4_load((const char*)node + axis->exit_offset) - axis->back) * axis->slack_inverse;
         }
-        child = search_descend(&sweep->stack, node, enter, mask_bits(enter <= leave * SEARCH_SLACK), reach);
+        // Sliding along a side gives 0 times infinity, and the outer f4_max and f4_min pass over that.
+        F4 enter = f4_max(f4_max(f4(0), enters[0]), f4_max(enters[1], enters[2]));
+        F4 leave = f4_min(f4_min(f4(reach), leaves[0]), f4_min(leaves[1], leaves[2]));
+        child = search_descend(&sweep->stack, node, enter, mask_bits(enter <= leave), reach);
     }
     return child == NONE ? NONE : tree_leaf(child);
 }

@@ -15,6 +15,7 @@ INLINE Target target_of(const World* world, int32_t slot) {
     const BodyState* state = &world->states.data[slot];
     const Shape* shape = world->shapes.data[slot];
     Mat3 rotation = mat3_from_quat(state->rotation);
+    if (vec3_is_zero(shape->centroid)) return (Target){shape, rotation, state->position};
     return (Target){shape, rotation, position_add(state->position, mat3_mul(&rotation, shape->centroid))};
 }
 
@@ -61,15 +62,29 @@ Box probe_box(const Probe* probe) {
     return box_placed((Box){row_from_vec3(low), row_from_vec3(high)}, probe->path.origin);
 }
 
-INLINE bool cast_ray(const World* world, int32_t slot, LeafFilter filter, const Ray* ray, double limit, cn_Hit* hit) {
+// Gives the normal in the world's axes.
+INLINE bool hit_body(const World* world, int32_t slot, LeafFilter filter, const Ray* ray, double limit, RayHit* found) {
+    const Shape* shape = world->shapes.data[slot];
+    // A ball looks the same however it is turned.
+    if (shape->kind == SHAPE_SPHERE && vec3_is_zero(shape->centroid)) {
+        found->leaf = found->triangle = found->material = NONE;
+        return hit_ball(vec3d_sub(ray->origin, world->states.data[slot].position), ray->travel, shape->radius, found) &&
+               found->fraction <= limit;
+    }
     Target target = target_of(world, slot);
     Ray local = ray_view(ray, &target.rotation, target.centroid);
+    if (!ray_cast(shape, filter, &local, limit, found)) return false;
+    found->normal = mat3_mul(&target.rotation, found->normal);
+    return true;
+}
+
+INLINE bool cast_ray(const World* world, int32_t slot, LeafFilter filter, const Ray* ray, double limit, cn_Hit* hit) {
     RayHit found;
-    if (!ray_cast(target.shape, filter, &local, limit, &found)) return false;
+    if (!hit_body(world, slot, filter, ray, limit, &found)) return false;
     hit->point = ray_at(ray, found.fraction);
     hit->fraction = found.fraction;
     hit->normal = vec3_is_zero(found.normal) ? vec3d_round(vec3d_normalize(vec3d_sub(vec3d(0, 0, 0), ray->travel)))
-                                             : mat3_mul(&target.rotation, found.normal);
+                                             : found.normal;
     hit->triangle = found.triangle;
     name_part(world, slot, found.leaf, found.material, hit);
     return true;

@@ -7,20 +7,6 @@
 #include "shapes/convex.h"
 #include "shapes/surface.h"
 
-// A solid is hit where the ray enters it, or at once if that lies behind.
-INLINE bool enters(double fraction, Vec3 normal, RayHit* hit) {
-    hit->fraction = fraction > 0 ? fraction : 0;
-    hit->normal = fraction >= 0 ? normal : vec3(0, 0, 0);
-    return true;
-}
-
-INLINE bool hit_ball(Vec3d origin, Vec3d travel, double radius, RayHit* hit) {
-    Span span;
-    if (!ray_ball_span(origin, travel, radius, &span) || span.leave < 0) return false;
-    Vec3d point = vec3d_add_scaled(origin, travel, max_d(span.enter, 0));
-    return enters(span.enter, vec3d_round(vec3d_normalize(point)), hit);
-}
-
 // A ray that enters the endless cylinder beyond a cap meets that cap's ball first, or nothing.
 static bool hit_capsule(const Shape* shape, const Ray* ray, RayHit* hit) {
     Vec3d o = ray->origin;

@@ -28,6 +28,8 @@ void query_prepare(World* world, int32_t searches) {
 
 // Whether any of a body counts, and if so which of its leaves.
 INLINE bool admits(const World* world, int32_t slot, const cn_QueryFilter* filter, LeafFilter* leaves) {
+    *leaves = EVERY_LEAF;
+    if (filter->mask == UINT32_MAX && filter->ignore_count == 0 && world->sensor_count == 0) return true;
     const Body* body = &world->bodies.data[slot];
     const Shape* shape = world->shapes.data[slot];
     if (body->options.sensor && !filter->sensors) return false;
@@ -55,6 +57,7 @@ void query_first(const World* world, const Probe* probe, const cn_QueryFilter* f
     aim(&sweep, probe);
     // Moving bodies mostly lie in front of the level, and a hit on one spares its meshes.
     for (int32_t tree = MOTION_COUNT - 1; tree >= 0; tree--) {
+        if (world->trees[tree].item_count == 0) continue;
         search_begin(&sweep.stack, &world->trees[tree]);
         for (int32_t slot; (slot = tree_sweep_next(&sweep, search_limit(hit->fraction))) != NONE;) {
             LeafFilter leaves;

@@ -89,11 +89,12 @@ static bool next_footing(const World* world, FootingWalk* walk, Footing* footing
     while (walk->edge != NONE) {
         int32_t side = side_of_edge(walk->edge);
         const Contact* contacts = world->contacts.data;
-        walk->contact =
-            walk->contact == NONE ? world->pairs.data[pair_of_edge(walk->edge)].contact : contacts[walk->contact].next;
-        if (walk->contact == NONE) {
+        const Pair* pair = &world->pairs.data[pair_of_edge(walk->edge)];
+        walk->contact = walk->contact == NONE ? pair->contact : contacts[walk->contact].next;
+        if (walk->contact == NONE || (!walk->one_pair && body_is_dynamic(world, pair->bodies[1 - side]))) {
+            walk->contact = NONE;
             walk->edge = walk->one_pair ? NONE : edge_next(world, walk->edge);
-        } else if (walk->one_pair || contact_is_footing(&contacts[walk->contact], 1 - side)) {
+        } else {
             *footing = footing_of(world, &contacts[walk->contact], side);
             return true;
         }
@@ -107,7 +108,8 @@ static void mark_ghosts(World* world, FootingWalk start) {
     int32_t face_count = 0;
     Footing footing;
     FootingWalk walk = start;
-    while (face_count < MAX_FACES && next_footing(world, &walk, &footing)) {
+    for (bool first = true; face_count < MAX_FACES && next_footing(world, &walk, &footing); first = false) {
+        if (first) start.edge = walk.edge;
         if (footing.footprint != ON_EDGE && !active[footing.contact->active_index].disabled)
             faces[face_count++] = footing;
     }

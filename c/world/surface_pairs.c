@@ -20,6 +20,7 @@ typedef struct Renewal {
     int32_t first, count;
     int32_t* link; // Where the index of the next goes.
     bool overflowed;
+    bool in_place; // The old contacts were all continued, and needed no scratch.
 } Renewal;
 
 // The first old contact of two colliders from `index` on.
@@ -38,6 +39,14 @@ static float deepest_overlap(const World* world, int32_t first_old, const Collid
     return overlap;
 }
 
+static void continue_contact(Renewal* renewal, Contact* contact, int32_t material) {
+    if (contact->surface_material != material) {
+        contact->surface_material = material;
+        contact_mix_materials(renewal->world, contact);
+    }
+    contact->order = renewal->count++;
+}
+
 static Contact* renew(Renewal* renewal, int32_t old, const Collider* a, const Collider* b, int32_t material) {
     World* world = renewal->world;
     int32_t index;
@@ -45,13 +54,9 @@ static Contact* renew(Renewal* renewal, int32_t old, const Collider* a, const Co
     renewal->overflowed |= contact == NULL;
     if (contact == NULL) return NULL;
     *contact = old != NONE ? world->contacts.data[old] : new_contact(world, renewal->pair, a->leaf, b->leaf, material);
-    if (contact->surface_material != material) {
-        contact->surface_material = material;
-        contact_mix_materials(world, contact);
-    }
+    continue_contact(renewal, contact, material);
     contact->active_index = old;
     contact->next = NONE;
-    contact->order = renewal->count++;
     *renewal->link = index;
     renewal->link = &contact->next;
     return contact;
@@ -72,8 +77,14 @@ static int32_t match_patch(const World* world, int32_t first_old, const Collider
     return best;
 }
 
+static int32_t count_contacts(const World* world, int32_t index) {
+    int32_t count = 0;
+    for (; index != NONE; index = world->contacts.data[index].next) count++;
+    return count;
+}
+
 static void collide_colliders(Renewal* renewal, const Collider* a, const Collider* b) {
-    const World* world = renewal->world;
+    World* world = renewal->world;
     if (!colliders_may_collide(world, a, b)) return;
     int32_t old = next_between(world, world->pairs.data[renewal->pair].contact, a, b);
     Frame frame;
@@ -91,11 +102,20 @@ static void collide_colliders(Renewal* renewal, const Collider* a, const Collide
     SurfacePatch patches[MAX_PATCHES];
     int32_t matches[MAX_PATCHES];
     int32_t count = surface_find_patches(&frame.approach, patches);
+    bool same = a->leaf == NONE && b->leaf == NONE && count > 0 && count == count_contacts(world, old);
     for (int32_t i = 0; i < count; i++) {
         Vec3 normal = pose_rotate_vec3(&frame.pose, patches[i].meeting.manifold.normal);
         matches[i] = match_patch(world, old, a, b, frame.host_is_b ? vec3_neg(normal) : normal, matches, i);
-        Contact* contact = renew(renewal, matches[i], a, b, patches[i].material);
-        if (contact != NULL) contact_take_points(world, &frame, &patches[i].meeting, patches[i].footprint, contact);
+        same &= matches[i] != NONE;
+    }
+    renewal->in_place = same;
+    for (int32_t i = 0; i < count; i++) {
+        Contact* contact =
+            same ? &world->contacts.data[matches[i]] : renew(renewal, matches[i], a, b, patches[i].material);
+        if (contact == NULL) continue;
+        if (same) continue_contact(renewal, contact, patches[i].material);
+        contact_take_points(world, &frame, &patches[i].meeting, patches[i].footprint, contact);
+        if (same) contact_update_active(world, matches[i]);
     }
 }
 
@@ -146,7 +166,11 @@ static bool recycle_all(World* world, int32_t index) {
             lanes[lane] = index == NONE ? lanes[0] : &world->contacts.data[index];
             if (index != NONE) index = lanes[lane]->next;
         }
-        if (lanes[0]->drift_limit == 0 || contacts_recycle(world, lanes) != 0) return false;
+        // A round shape that rolls has mostly used up its limit by travel alone.
+        Vec3 travel =
+            vec3_sub(world->placements.data[lanes[0]->body_b].travel, world->placements.data[lanes[0]->body_a].travel);
+        float limit = lanes[0]->drift_limit;
+        if (vec3_length_squared(travel) >= limit * limit || contacts_recycle(world, lanes) != 0) return false;
     }
     return true;
 }
@@ -157,8 +181,8 @@ int32_t surface_pair_collide(World* world, int32_t index, FreshCount* fresh) {
 
     Collider a = body_collider(world, pair->bodies[0]);
     Collider b = body_collider(world, pair->bodies[1]);
-    Renewal renewal = {world, index, fresh,          DRIFT_SLOPS * pair_slop(world, a.shape, b.shape),
-                       NONE,  0,     &renewal.first, false};
+    Renewal renewal = {world,          index, fresh, DRIFT_SLOPS * pair_slop(world, a.shape, b.shape), NONE, 0,
+                       &renewal.first, false, false};
     if (a.shape->kind == SHAPE_COMPOUND) {
         TreeWalk walk;
         collider_walk_near(world, &a, &b, 0, &walk);
@@ -169,5 +193,6 @@ int32_t surface_pair_collide(World* world, int32_t index, FreshCount* fresh) {
     } else {
         collide_with_body(&renewal, &a, &b);
     }
+    if (renewal.in_place) return CHANGE_NONE;
     return renewal.overflowed ? CHANGE_DEFERRED : commit(&renewal);
 }
