@@ -78,6 +78,10 @@ INLINE Nearest nearest_on_sides(const Hull* triangle, Segment core) {
     wide_segments_nearest(&sides, &cores, &on_sides, &on_core);
     Wide3 points = wide_segment_at(&sides, on_sides);
     Wide3 offsets = wide3_sub(wide_segment_at(&cores, on_core), points);
+    // Between its ends the gap is square to a side, which rounding would spoil on a long one.
+    Mask between = (on_sides > f4(0)) & (on_sides < f4(1));
+    F4 along = wide3_dot(offsets, sides.span) / wide3_dot(sides.span, sides.span);
+    offsets = wide3_add_scaled(offsets, sides.span, f4_keep(between, -along));
     F4 distances = wide3_length(offsets);
     int32_t side = f4_greatest_lane(-distances) % 3;
     int32_t next = (side + 1) % 3;
@@ -85,7 +89,7 @@ INLINE Nearest nearest_on_sides(const Hull* triangle, Segment core) {
                      vec3_scale(wide3_lane(&offsets, side), 1 / distances[side]),
                      wide3_lane(&points, side),
                      {on_sides[side] < 1 ? side : next, next},
-                     on_sides[side] > 0 && on_sides[side] < 1 ? 2 : 1};
+                     between[side] ? 2 : 1};
 }
 
 INLINE bool nearly_parallel(Vec3 span, Vec3 direction) {

@@ -26,7 +26,8 @@ typedef struct Gathering {
     int32_t patch_count;
     ManifoldPoint points[MAX_PATCHES][GATHERED_POINTS];
     int32_t point_counts[MAX_PATCHES];
-    TriangleContact waiting[MAX_WAITING]; // Nearest first.
+    TriangleContact found[MAX_WAITING + 1];
+    TriangleContact* waiting[MAX_WAITING + 1]; // Nearest first, and then the room for the next to be found.
     int32_t waiting_count;
 } Gathering;
 
@@ -88,8 +89,6 @@ static void thin_out(Gathering* gathering, int32_t index) {
         keep_ends_of_line(gathering->points[index], gathering->point_counts[index], gathering->approach->slop);
     manifold_reduce(gathering->points[index], count, gathering->approach->input.slop, manifold);
     manifold->headroom = headroom;
-    memcpy(gathering->points[index], manifold->points, (size_t)manifold->count * sizeof *manifold->points);
-    gathering->point_counts[index] = manifold->count;
 }
 
 // Neighbouring triangles give the same point at the edge that they share, and it should not be twice as stiff.
@@ -103,15 +102,27 @@ static void add_point(Gathering* gathering, int32_t index, ManifoldPoint point) 
         if (point.separation < points[i].separation) points[i] = point;
         return;
     }
-    if (gathering->point_counts[index] == GATHERED_POINTS) thin_out(gathering, index);
+    if (gathering->point_counts[index] == GATHERED_POINTS) {
+        thin_out(gathering, index);
+        const Manifold* kept = &gathering->patches[index].meeting.manifold;
+        memcpy(points, kept->points, sizeof kept->points);
+        gathering->point_counts[index] = kept->count;
+    }
     points[gathering->point_counts[index]++] = point;
+}
+
+// Copies all but the points: WebAssembly moves a whole patch by a slow call.
+static void begin_patch(SurfacePatch* patch, const SurfacePatch* found) {
+    memcpy(&patch->meeting.manifold, &found->meeting.manifold, offsetof(Manifold, points));
+    size_t rest = offsetof(SurfacePatch, meeting.ahead);
+    memcpy((char*)patch + rest, (const char*)found + rest, sizeof *patch - rest);
 }
 
 static void take(Gathering* gathering, const SurfacePatch* found) {
     int32_t index = patch_to_join(gathering, found);
     if (index == NONE) {
         index = gathering->patch_count++;
-        gathering->patches[index] = *found;
+        begin_patch(&gathering->patches[index], found);
         gathering->point_counts[index] = 0;
     }
     Meeting* meeting = &gathering->patches[index].meeting;
@@ -180,26 +191,25 @@ static bool rises_from_face(const Gathering* gathering, const TriangleContact* e
     return false;
 }
 
-static void wait_in_line(Gathering* gathering, const TriangleContact* found) {
+static void wait_in_line(Gathering* gathering, TriangleContact* found) {
+    TriangleContact** waiting = gathering->waiting;
     int32_t place = gathering->waiting_count;
-    if (place < MAX_WAITING) {
-        gathering->waiting_count++;
-    } else if (separation_of(found) >= separation_of(&gathering->waiting[--place])) {
-        return;
-    }
-    for (; place > 0 && separation_of(&gathering->waiting[place - 1]) > separation_of(found); place--) {
-        gathering->waiting[place] = gathering->waiting[place - 1];
-    }
-    gathering->waiting[place] = *found;
+    for (; place > 0 && separation_of(waiting[place - 1]) > separation_of(found); place--)
+        waiting[place] = waiting[place - 1];
+    waiting[place] = found;
+    if (gathering->waiting_count == MAX_WAITING) return;
+    gathering->waiting_count++;
+    waiting[gathering->waiting_count] = &gathering->found[gathering->waiting_count];
 }
 
 static void visit_triangle(Gathering* gathering, const Triangle* triangle, Vec3 normal) {
-    TriangleContact found;
-    if (!triangle_find_contact(&gathering->facet, triangle, normal, &found)) return;
-    if (found.patch.footprint != ON_EDGE) {
-        take(gathering, &found.patch);
-    } else if (!is_covered(gathering, &found.patch)) {
-        wait_in_line(gathering, &found);
+    if (gathering->facet.whole == NULL) facet_begin(&gathering->facet, gathering->approach);
+    TriangleContact* found = gathering->waiting[gathering->waiting_count];
+    if (!triangle_find_contact(&gathering->facet, triangle, normal, found)) return;
+    if (found->patch.footprint != ON_EDGE) {
+        take(gathering, &found->patch);
+    } else if (!is_covered(gathering, &found->patch)) {
+        wait_in_line(gathering, found);
     }
 }
 
@@ -241,10 +251,11 @@ int32_t surface_find_patches(const Approach* approach, SurfacePatch patches[MAX_
     gathering.patch_count = gathering.waiting_count = 0;
     Box box = approach_box(approach);
     sieve_begin(&gathering.sieve, approach);
-    facet_begin(&gathering.facet, approach);
+    gathering.facet.whole = NULL;
+    gathering.waiting[0] = gathering.found;
     surface_visit_groups(approach->input.a, &box, visit_group, &gathering);
     for (int32_t i = 0; i < gathering.waiting_count; i++) {
-        const TriangleContact* edge = &gathering.waiting[i];
+        const TriangleContact* edge = gathering.waiting[i];
         if (is_covered(&gathering, &edge->patch)) continue;
         bool rising = rises_from_face(&gathering, edge);
         take(&gathering, rising ? &(SurfacePatch){edge->plane, edge->patch.material, ON_FACE} : &edge->patch);

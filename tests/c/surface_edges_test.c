@@ -50,6 +50,20 @@ TEST(a_ridge_of_more_than_five_degrees_is_sharp_from_its_outside) {
     }
 }
 
+TEST(every_edge_is_a_crest_but_the_bottom_of_a_gentle_valley) {
+    double angles[] = {0, 0.09, 0.11, 5.1, 19.9, 20.1, 90, 170};
+    for (int32_t i = 0; i < 2 * COUNT_OF(angles); i++) {
+        double degrees = i % 2 ? -angles[i / 2] : angles[i / 2];
+        describe_case("%g degrees", degrees);
+        begin_hinge();
+        add_flap(degrees, false);
+        list_soup(false);
+        uint32_t valley = fabs(degrees) < 0.1 || fabs(degrees) > 20 ? 0 : degrees > 0 ? FRONT : BEHIND;
+        CHECK_EQUAL(listed[0].crests, 077 ^ valley);
+        CHECK_EQUAL(listed[1].crests, 077 ^ valley);
+    }
+}
+
 TEST(a_neighbour_wound_the_other_way_counts_only_on_a_double_sided_mesh) {
     begin_hinge();
     add_flap(30, true);
