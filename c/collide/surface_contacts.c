@@ -111,11 +111,16 @@ static void add_point(Gathering* gathering, int32_t index, ManifoldPoint point) 
     points[gathering->point_counts[index]++] = point;
 }
 
-// Copies all but the points: WebAssembly moves a whole patch by a slow call.
+// It starts with no points, and WebAssembly would copy the room for them by a slow call.
 static void begin_patch(SurfacePatch* patch, const SurfacePatch* found) {
-    memcpy(&patch->meeting.manifold, &found->meeting.manifold, offsetof(Manifold, points));
-    size_t rest = offsetof(SurfacePatch, meeting.ahead);
-    memcpy((char*)patch + rest, (const char*)found + rest, sizeof *patch - rest);
+    Meeting* meeting = &patch->meeting;
+    meeting->manifold.normal = found->meeting.manifold.normal;
+    meeting->manifold.separation = meeting->manifold.headroom = FLT_MAX;
+    meeting->ahead = found->meeting.ahead;
+    meeting->closed = found->meeting.closed;
+    meeting->swept = false;
+    patch->material = found->material;
+    patch->footprint = found->footprint;
 }
 
 static void take(Gathering* gathering, const SurfacePatch* found) {

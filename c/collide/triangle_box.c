@@ -32,13 +32,13 @@ INLINE Wide3 face_at(const BoxFace* face, F4 u, F4 v) {
     return wide3_add_scaled(wide3_add_scaled(face->center, face->along, u), face->across, v);
 }
 
-// Adds those of four points of the box's core that are wanted, and within the margin.
+// Adds those of four points of the box that are wanted, and within the margin.
 INLINE void add_corners(Corners* corners, const CollideInput* input, Wide3 at, Mask wanted, I4 features) {
     const Hull* triangle = input->a->hull;
     Wide3 normal = wide3(hull_normal(triangle, 0));
-    F4 gaps = wide3_dot(normal, at) - hull_offset(triangle, 0) - input->b->radius;
+    F4 gaps = wide3_dot(normal, at) - hull_offset(triangle, 0);
     uint32_t bits = mask_bits(wanted & (gaps < f4(input->margin)));
-    Wide3 midway = wide3_add_scaled(at, normal, -0.5F * gaps - input->b->radius);
+    Wide3 midway = wide3_add_scaled(at, normal, -0.5F * gaps);
     F4x4 rows = f4_transpose(midway.x, midway.y, midway.z, gaps);
     UNROLLED for (int32_t lane = 0; lane < LANES; lane++) {
         ManifoldPoint* point = &corners->points[corners->count];

@@ -6,7 +6,7 @@
 
 typedef struct Sieve {
     WideMat3 axes;
-    Wide3 center, half;
+    Wide3 centroid, center, half;
     Wide3 travel;
     F4 margin, reach;
     Mask double_sided;
@@ -15,6 +15,7 @@ typedef struct Sieve {
 INLINE void sieve_begin(Sieve* sieve, const Approach* approach) {
     const CollideInput* input = &approach->input;
     sieve->axes = wide_mat3(&input->b_in_a.rotation);
+    sieve->centroid = wide3(input->b_in_a.origin);
     sieve->center = wide3(transform_point(&input->b_in_a, input->b->box_center));
     sieve->half = wide3(input->b->half_extents);
     sieve->travel = wide3(vec3_sub(approach->travel_b, approach->travel_a));
@@ -43,8 +44,7 @@ typedef struct Sifted {
     I4 sides;      // Bit i is set if B comes up to the line from vertex i to the next, or beyond it.
 } Sifted;
 
-// Whether the foot keeps so far `beyond` a side that beyond² + above² > reach². Notes the side unless the foot keeps a
-// margin within it.
+// Whether the foot stays out of reach beyond a side. Notes the side unless the foot stays a margin within it.
 INLINE Mask clears_side(const Sieve* sieve, const Stance* stance, Wide3 tail, Wide3 head, int32_t side,
                         Sifted* sifted) {
     Wide3 outward = wide3_cross(wide3_sub(head, tail), stance->normal);
@@ -61,12 +61,11 @@ INLINE Mask clears_side(const Sieve* sieve, const Stance* stance, Wide3 tail, Wi
 INLINE uint32_t sieve_test(const Sieve* sieve, const TriangleGroup* group, Sifted* sifted) {
     Stance stance;
     sifted->normals = stance.normal = triangle_normals(group->a, group->b, group->c);
-    F4 height = wide3_dot(stance.normal, wide3_sub(sieve->center, group->a));
-    F4 facing = f4_select(sieve->double_sided & (height < f4(0)), f4(-1), f4(1));
-    Wide3 up = wide3_scale(stance.normal, facing);
+    F4 side = wide3_dot(stance.normal, wide3_sub(sieve->centroid, group->a));
+    Wide3 up = wide3_scale(stance.normal, f4_select(sieve->double_sided & (side < f4(0)), f4(-1), f4(1)));
+    F4 height = wide3_dot(up, wide3_sub(sieve->center, group->a));
     Wide3 slopes = wide_mat3_transpose_mul(&sieve->axes, up);
-    F4 above =
-        height * facing - wide3_dot(wide3_abs(slopes), sieve->half) + f4_min(wide3_dot(up, sieve->travel), f4(0));
+    F4 above = height - wide3_dot(wide3_abs(slopes), sieve->half) + f4_min(wide3_dot(up, sieve->travel), f4(0));
     F4 room = sieve->reach - above;
     uint32_t near = group->lanes & mask_bits(room >= f4(0));
     if (near == 0) return 0;
