@@ -11,7 +11,14 @@ export type PhysicsErrorCode =
   | 'DEGENERATE_SHAPE'
   | 'OUT_OF_MEMORY'
   | 'WORLD_FAILED'
-  | 'IDS_EXHAUSTED';
+  | 'IDS_EXHAUSTED'
+  | 'NOT_SAVED_DATA'
+  | 'DATA_CUT_SHORT'
+  | 'DATA_CORRUPT'
+  | 'DATA_TOO_NEW'
+  | 'DATA_OVER_LIMIT'
+  | 'MISSING_SHAPE'
+  | 'NOT_EXACT';
 
 /** Thrown by a call that cannot be done. The call has changed nothing, unless it was a step that ran out of memory. */
 export class PhysicsError extends Error {

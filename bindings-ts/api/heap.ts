@@ -23,7 +23,7 @@ function renewViews(): void {
 
 // Each of these views all memory up to at least `end`, and is good until the next call that can allocate.
 
-function bytes(end: Pointer): Uint8Array {
+export function bytes(end: Pointer): Uint8Array {
   if (end > u8.length) renewViews();
   return u8;
 }

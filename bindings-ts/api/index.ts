@@ -29,6 +29,7 @@ export type {
 export { Contact, type ContactPoint, type TouchingContact } from './contact.js';
 export { ContactKind, Motion, Motor } from './enums.js';
 export { PhysicsError, type PhysicsErrorCode } from './error.js';
+export type { Limits, LoadOptions } from './load-options.js';
 export type { PreSolveContact, PreSolveFunction } from './pre-solve-contact.js';
 export type {
   BodyPoint,

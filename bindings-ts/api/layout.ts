@@ -33,6 +33,13 @@ export const RESULT = {
   worldLocked: 9,
   preSolve: 10,
   unknownJoint: 11,
+  notSavedData: 12,
+  dataCutShort: 13,
+  dataCorrupt: 14,
+  dataTooNew: 15,
+  dataOverLimit: 16,
+  missingShape: 17,
+  notExact: 18,
 } as const;
 
 export const COMBINE = { default: 0, multiply: 1, maximum: 2, minimum: 3, average: 4 } as const;
@@ -300,4 +307,29 @@ export const JOINT_DEF = {
   hasTargetPosition: 248,
 } as const;
 
-export const JOINT_STATE = { size: 88, pointA: 0, pointB: 24, force: 48, torque: 60, broken: 84 } as const;
+export const JOINT_STATE = {
+  size: 88,
+  pointA: 0,
+  pointB: 24,
+  force: 48,
+  torque: 60,
+  kind: 72,
+  a: 76,
+  b: 80,
+  broken: 84,
+} as const;
+
+export const BUFFER = { size: 12, data: 0, capacity: 8 } as const;
+
+export const ID_LIST = { size: 8, ids: 0, count: 4 } as const;
+
+export const RESTORE_PLAN = {
+  size: 40,
+  leavingBodies: 0,
+  arrivingBodies: 8,
+  reshapedBodies: 16,
+  leavingJoints: 24,
+  arrivingJoints: 32,
+} as const;
+
+export const LOAD_OPTIONS = { size: 24, limits: 0, threads: 16, profile: 20, exact: 21 } as const;

@@ -140,6 +140,26 @@ export interface CairnExports {
     capacity: number,
     count: Pointer,
   ): Result;
+
+  cn_buffer_free(buffer: Pointer): void;
+  cn_data_fault(): Pointer;
+  cn_world_save(world: Pointer, state: Pointer): Result;
+  cn_world_restore(world: Pointer, state: Pointer, size: number): Result;
+  cn_world_forget_saves(world: Pointer): void;
+  cn_body_token(world: Pointer, id: number): number;
+  cn_joint_token(world: Pointer, id: number): number;
+  cn_world_set_identity(world: Pointer, high: number, low: number): void;
+  cn_body_shape(world: Pointer, id: number): Pointer;
+  cn_shape_retain(shape: Pointer): void;
+  cn_world_bodies(world: Pointer, ids: Pointer, capacity: number): number;
+  cn_world_joints(world: Pointer, ids: Pointer, capacity: number): number;
+  cn_world_settings(world: Pointer, def: Pointer): void;
+  cn_world_plan_restore(world: Pointer, state: Pointer, size: number, plan: Pointer): Result;
+  cn_world_finish_restore(world: Pointer, state: Pointer, size: number): Result;
+  cn_world_serialize(world: Pointer, file: Pointer): Result;
+  cn_world_deserialize(file: Pointer, size: number, options: Pointer, world: Pointer): Result;
+  cn_shape_serialize(shape: Pointer, file: Pointer): Result;
+  cn_shape_deserialize(file: Pointer, size: number, shape: Pointer): Result;
 }
 
 /** One instance of the engine, ready for use as soon as it is imported. */

@@ -36,13 +36,16 @@ const FIELDS: Fields<WorldOptions> = {
 
 const FIELDS_BY_KEY: ReadonlyMap<string, Field> = new Map(Object.entries(FIELDS));
 
+/** Turns the count of threads that was asked for into one that can run. */
+export function settleThreads(count: Pointer): void {
+  wasm.cn_workers_set_cores(native.cores);
+  setU32(count, native.usableThreads(getU32(count) || Math.min(native.cores, maxThreads)));
+}
+
 export function writeWorldDef(def: Pointer, options: WorldOptions): void {
   checkOptions('new World', options, FIELDS_BY_KEY);
   const { lengthUnit = 1 } = options;
   wasm.cn_world_defaults(checkNumber('lengthUnit', lengthUnit, minSize, maxSize), def);
   writeOptions('new World', def, FIELDS_BY_KEY, options);
-
-  wasm.cn_workers_set_cores(native.cores);
-  const wanted = getU32(def + WORLD_DEF.threads) || Math.min(native.cores, maxThreads);
-  setU32(def + WORLD_DEF.threads, native.usableThreads(wanted));
+  settleThreads(def + WORLD_DEF.threads);
 }

@@ -1,0 +1,49 @@
+// How LoadOptions become a cn_LoadOptions.
+import { type Field, type Fields, flagField, integerField, writeOptions, writeRecord } from './fields.js';
+import { getU32, setU32 } from './heap.js';
+import { LIMITS, LOAD_OPTIONS, RESULT } from './layout.js';
+import type { Limits, LoadOptions } from './load-options.js';
+import type { Pointer } from './native.js';
+import { failure } from './result.js';
+import { checkBytes, withData } from './saved-data.js';
+import { Staging } from './staging.js';
+import { settleThreads } from './world-fields.js';
+
+// The members of cn_Limits, which are all 32-bit counts, in their order.
+const LIMIT_NAMES: readonly (keyof Limits)[] = ['bytes', 'bodies', 'subSteps', 'ticks'];
+
+const LIMIT_FIELDS: ReadonlyMap<string, Field> = new Map(
+  LIMIT_NAMES.map((name, place) => [name, integerField(4 * place, 1, 2 ** 32 - 1)]),
+);
+
+const FIELDS: ReadonlyMap<string, Field> = new Map(
+  Object.entries({
+    threads: integerField(LOAD_OPTIONS.threads, 0, LIMITS.maxThreads),
+    profile: flagField(LOAD_OPTIONS.profile),
+    limits: (struct, value, name) => writeRecord(name, struct + LOAD_OPTIONS.limits, LIMIT_FIELDS, value),
+    exact: flagField(LOAD_OPTIONS.exact),
+  } satisfies Fields<LoadOptions>),
+);
+
+/** Checks a file and its options, and lends `open` copies of both in the module's memory. */
+export function withFile<T>(
+  call: string,
+  file: unknown,
+  options: LoadOptions,
+  open: (start: Pointer, size: number, options: Pointer) => T,
+): T {
+  const data = checkBytes(`${call}: bytes`, file);
+  return Staging.during(call, (staging) => {
+    const struct = staging.structs(LOAD_OPTIONS.size);
+    setU32(struct + LOAD_OPTIONS.threads, 1);
+    writeOptions(call, struct, FIELDS, options);
+    settleThreads(struct + LOAD_OPTIONS.threads);
+
+    const limit = getU32(struct + LOAD_OPTIONS.limits);
+    if (limit !== 0 && data.length > limit) {
+      const reason = `the data passes a limit: it has ${data.length} bytes, and limits.bytes is ${limit}`;
+      throw failure(call, RESULT.dataOverLimit, { [RESULT.dataOverLimit]: reason });
+    }
+    return withData(call, data, (start, size) => open(start, size, struct));
+  });
+}
