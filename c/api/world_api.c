@@ -51,6 +51,7 @@ void cn_world_destroy(cn_World* world) {
     for (int32_t slot = 0; slot < world->body_slots.used; slot++) {
         if (world->bodies.data[slot].id != 0) cn_shape_release(world->shapes.data[slot]);
     }
+    shape_set_clear(&world->saved_shapes);
     allocator_release(&world->allocator);
     memory_free(world);
 }
@@ -158,12 +159,23 @@ const cn_ContactEvent* cn_world_contact_events(const cn_World* world, uint32_t* 
     return world->events.data;
 }
 
+// The order of the awake list depends on slots, and a restore does not keep it. The keys have room for any list of
+// bodies.
+static const cn_BodyId* in_order(World* world, IdArray* list, uint32_t* count) {
+    *count = (uint32_t)list->count;
+    int32_t sorted = 1;
+    while (sorted < list->count && list->data[sorted - 1] < list->data[sorted]) sorted++;
+    if (sorted >= list->count) return list->data;
+    for (int32_t i = 0; i < list->count; i++) world->keys.data[i] = (SortEntry){list->data[i], 0, 0};
+    sort_entries(world->keys.data, list->count);
+    for (int32_t i = 0; i < list->count; i++) list->data[i] = (cn_BodyId)world->keys.data[i].key;
+    return list->data;
+}
+
 const cn_BodyId* cn_world_moved(cn_World* world, uint32_t* count) {
-    *count = (uint32_t)world->moved.count;
-    return world->moved.data;
+    return in_order(world, &world->moved, count);
 }
 
 const cn_BodyId* cn_world_slept(cn_World* world, uint32_t* count) {
-    *count = (uint32_t)world->slept.count;
-    return world->slept.data;
+    return in_order(world, &world->slept, count);
 }

@@ -35,3 +35,7 @@ void id_map_remove(IdMap* map, uint32_t id) {
     }
     entries[hole] = (IdEntry){0};
 }
+
+void id_map_clear(IdMap* map) {
+    if (map->entries.count > 0) memset(map->entries.data, 0, (size_t)map->entries.count * sizeof(IdEntry));
+}

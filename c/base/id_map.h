@@ -38,3 +38,4 @@ INLINE void id_map_add(IdMap* map, uint32_t id, int32_t slot) {
 }
 
 void id_map_remove(IdMap* map, uint32_t id);
+void id_map_clear(IdMap* map);

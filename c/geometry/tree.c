@@ -48,8 +48,12 @@ static void loosen(Tree* tree, int32_t place) {
 }
 
 bool tree_reserve(Allocator* allocator, Tree* tree, int32_t item_limit) {
+    return tree_reserve_more(allocator, tree, 1, item_limit);
+}
+
+bool tree_reserve_more(Allocator* allocator, Tree* tree, int32_t extra, int32_t item_limit) {
     // Every node but the root has two children or more, so there are never more nodes than items.
-    int32_t items = tree->item_count + 1;
+    int32_t items = tree->item_count + extra;
     if (!slots_reserve(allocator, tree->node_slots, tree->nodes, items - slots_live(&tree->node_slots)) ||
         !array_renew(allocator, tree->entries, items) || !array_reserve(allocator, tree->places, item_limit)) {
         return false;

@@ -38,8 +38,9 @@ INLINE int32_t tree_leaf(int32_t item) {
     return -2 - item;
 }
 
-// Makes room to insert one more item, which is below `item_limit`. Nothing else in a tree allocates.
+// Makes room to insert one or `extra` more items, which are below `item_limit`. Nothing else in a tree allocates.
 bool tree_reserve(Allocator* allocator, Tree* tree, int32_t item_limit);
+bool tree_reserve_more(Allocator* allocator, Tree* tree, int32_t extra, int32_t item_limit);
 
 void tree_insert(Tree* tree, int32_t item, const Box* box);
 void tree_move(Tree* tree, int32_t item, const Box* box);

@@ -771,8 +771,9 @@ typedef struct cn_RestorePlan {
 } cn_RestorePlan;
 
 /// cn_world_restore in two halves. The first checks the bytes and finds room, and changes nothing. If it succeeds, the
-/// world may be read before the second, which takes the same bytes. The lists hold until the next restore. The second
-/// half can only fail, for lack of memory, on a state of another CN_SIMULATION_ID; then the world has failed.
+/// world can only be read until the second, which takes the same bytes at the same address. The lists hold until the
+/// next restore. The second half can only fail, for lack of memory, on a state of another CN_SIMULATION_ID; then the
+/// world has failed.
 CN_API cn_Result cn_world_plan_restore(cn_World* world, const uint8_t* state, uint32_t size, cn_RestorePlan* plan);
 CN_API cn_Result cn_world_finish_restore(cn_World* world, const uint8_t* state, uint32_t size);
 

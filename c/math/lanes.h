@@ -114,6 +114,11 @@ INLINE F4 f4_flip_sign(F4 x, F4 by) {
     return (F4)((I4)x ^ ((I4)by & INT32_MIN));
 }
 
+// Zero in place of infinities and NaNs.
+INLINE F4 f4_finite(F4 x) {
+    return f4_keep(x - x == f4(0), x);
+}
+
 // A NaN becomes `low`.
 INLINE F4 f4_clamp(F4 x, F4 low, F4 high) {
     return f4_min(high, f4_max(low, x));

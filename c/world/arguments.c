@@ -65,3 +65,7 @@ bool body_options_differ(const cn_BodyOptions* a, const cn_BodyOptions* b) {
     return SPAN_DIFFERS(cn_BodyOptions, a, b, material.friction, material.restitution_combine) ||
            SPAN_DIFFERS(cn_BodyOptions, a, b, linear_damping, pre_solve);
 }
+
+bool body_options_match(const cn_BodyOptions* a, const cn_BodyOptions* b) {
+    return !SPAN_DIFFERS(cn_BodyOptions, a, b, tag, tag) && !body_options_differ(a, b);
+}

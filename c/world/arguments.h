@@ -11,20 +11,31 @@ bool direction_check(Vec3* direction); // Zero stays zero, and one of unit lengt
 bool body_options_check(cn_BodyOptions* options);
 bool body_def_check(cn_BodyDef* def);
 
+// In WebAssembly, memcmp goes a byte at a time.
+INLINE bool bytes_differ(const char* a, const char* b, size_t size) {
+    if (size < sizeof(F4)) return memcmp(a, b, size) != 0;
+    I4 differences = (I4)f4_load(a + size - sizeof(F4)) ^ (I4)f4_load(b + size - sizeof(F4));
+    for (size_t i = 0; i + sizeof(F4) < size; i += sizeof(F4)) differences |= (I4)f4_load(a + i) ^ (I4)f4_load(b + i);
+    return mask_bits(differences != 0) != 0;
+}
+
 // Whether the bytes from one member to the end of another differ.
 #define SPAN_DIFFERS(Type, a, b, first, last)                                                                          \
-    (memcmp((const char*)(a) + offsetof(Type, first), (const char*)(b) + offsetof(Type, first),                        \
-            offsetof(Type, last) + sizeof((a)->last) - offsetof(Type, first)) != 0)
+    bytes_differ((const char*)(a) + offsetof(Type, first), (const char*)(b) + offsetof(Type, first),                   \
+                 offsetof(Type, last) + sizeof((a)->last) - offsetof(Type, first))
 
 // Whether two valid sets of options differ in more than their tags.
 bool body_options_differ(const cn_BodyOptions* a, const cn_BodyOptions* b);
+
+// Whether they are the same to the bit, tags and all.
+bool body_options_match(const cn_BodyOptions* a, const cn_BodyOptions* b);
 
 // Whether a body of this motion type may have the shape.
 bool shape_suits_motion(const Shape* shape, uint8_t motion);
 
 // Whether the world may be changed now.
 INLINE cn_Result world_status(const World* world) {
-    return world->failed ? CN_WORLD_FAILED : world->paused ? CN_WORLD_LOCKED : CN_OK;
+    return world->failed ? CN_WORLD_FAILED : world->paused || world->restore.bytes != NULL ? CN_WORLD_LOCKED : CN_OK;
 }
 
 // The slot of a body that is to be changed.

@@ -130,44 +130,58 @@ void body_refilter(World* world, int32_t slot) {
     disturb(world, slot);
 }
 
+void body_clear_links(World* world, int32_t slot) {
+    Body* body = &world->bodies.data[slot];
+    body->first_edge = NONE;
+    body->pair_count = body->exclusion_count = body->joint_count = 0;
+    body->colors = body->joint_colors = 0;
+    world->box_changed.data[slot] = false;
+    world->awake_indices.data[slot] = world->joint_edges.data[slot] = world->body_islands.data[slot] = NONE;
+    world->footing_counts.data[slot] = world->solver_indices.data[slot] = 0;
+}
+
+int32_t body_add(World* world, cn_BodyId id, Shape* shape, const cn_BodyOptions* options) {
+    int32_t slot = slots_take(&world->body_slots);
+    id_map_add(&world->body_ids, id, slot);
+    cn_shape_retain(shape);
+    world->shapes.data[slot] = shape;
+    world->bodies.data[slot] = (Body){.id = id, .token = ++world->last_token, .options = *options};
+    world->placements.data[slot] = (Placement){0};
+    world->dynamics.data[slot] = (Dynamics){0};
+    world->loads.data[slot] = (Load){0};
+    world->histories.data[slot] = (History){.moved_tick = NEVER, .id = id};
+    body_clear_links(world, slot);
+    world->bodies.data[slot].layers = body_layers(world, slot);
+    body_update_mass(world, slot);
+    return slot;
+}
+
 int32_t body_create(World* world, Shape* shape, const cn_BodyDef* def) {
     int32_t slot_limit = (int32_t)slots_needed(&world->body_slots, 1);
     if (!bodies_reserve(world, 1) || !tree_reserve(&world->allocator, &world->trees[def->options.motion], slot_limit)) {
         return NONE;
     }
-    int32_t slot = slots_take(&world->body_slots);
-    cn_BodyId id = ++world->last_id;
-    id_map_add(&world->body_ids, id, slot);
-    cn_shape_retain(shape);
-    world->shapes.data[slot] = shape;
-    world->bodies.data[slot] = (Body){.id = id, .first_edge = NONE, .options = def->options};
-    world->placements.data[slot] = (Placement){0};
-    world->dynamics.data[slot] = (Dynamics){0};
-    world->loads.data[slot] = (Load){0};
-    world->histories.data[slot] = (History){.moved_tick = NEVER, .id = id};
-    world->box_changed.data[slot] = false;
-    world->awake_indices.data[slot] = NONE;
-    world->footing_counts.data[slot] = 0;
-    world->joint_edges.data[slot] = world->body_islands.data[slot] = NONE;
-    world->solver_indices.data[slot] = 0;
-    world->bodies.data[slot].layers = body_layers(world, slot);
-    body_update_mass(world, slot);
+    int32_t slot = body_add(world, ++world->last_id, shape, &def->options);
     place(world, slot, def->position, def->rotation);
     store_velocities(world, slot, def->velocity, def->angular_velocity);
     join_simulation(world, slot);
     return slot;
 }
 
+void body_remove(World* world, int32_t slot) {
+    cn_shape_release(world->shapes.data[slot]);
+    id_map_remove(&world->body_ids, world->bodies.data[slot].id);
+    world->bodies.data[slot].id = 0;
+    slots_free(&world->body_slots, slot);
+}
+
 void body_destroy(World* world, int32_t slot) {
-    Body* body = &world->bodies.data[slot];
+    const Body* body = &world->bodies.data[slot];
     while (world->joint_edges.data[slot] != NONE) joint_destroy(world, joint_of_edge(world->joint_edges.data[slot]));
     leave_simulation(world, slot);
     while (body->first_edge != NONE) pair_destroy(world, pair_of_edge(body->first_edge));
     body_drop_exclusions(world, slot);
-    cn_shape_release(world->shapes.data[slot]);
-    id_map_remove(&world->body_ids, body->id);
-    body->id = 0;
-    slots_free(&world->body_slots, slot);
+    body_remove(world, slot);
 }
 
 // The shape stays where it is, and so does its velocity, wherever the centre of mass goes.

@@ -11,6 +11,11 @@ int32_t body_create(World* world, Shape* shape, const cn_BodyDef* def);
 
 void body_destroy(World* world, int32_t slot);
 
+// The parts of those two that a restore needs: a body's own records, with no pose, and no link to anything else.
+int32_t body_add(World* world, cn_BodyId id, Shape* shape, const cn_BodyOptions* options);
+void body_remove(World* world, int32_t slot);
+void body_clear_links(World* world, int32_t slot);
+
 // False, with nothing changed, when memory has run out.
 bool body_set_options(World* world, int32_t slot, const cn_BodyOptions* options);
 

@@ -58,6 +58,19 @@ void island_create(World* world, int32_t slot) {
     awake_list_add(world, slot);
 }
 
+void island_restore(World* world, int32_t slot, int32_t first, bool awake, bool may_split) {
+    if (first == slot) {
+        island_create(world, slot);
+        world->islands.data[world->body_islands.data[slot]].may_split = may_split;
+        if (awake) return;
+        unlist_awake(world, world->body_islands.data[slot]);
+        awake_list_remove(world, slot);
+    } else {
+        link_body(world, world->body_islands.data[first], slot);
+        if (awake) awake_list_add(world, slot);
+    }
+}
+
 void island_leave(World* world, int32_t slot) {
     int32_t island = world->body_islands.data[slot];
     if (island == NONE) return;
@@ -80,6 +93,13 @@ void islands_merge(World* world, int32_t slot_a, int32_t slot_b) {
     }
     islands[kept].may_split |= islands[emptied].may_split;
     free_island(world, emptied);
+}
+
+void islands_join(World* world, int32_t slot_a, int32_t slot_b) {
+    if (world->body_islands.data[slot_a] == world->body_islands.data[slot_b]) return;
+    if (!body_is_awake(world, slot_a)) body_wake(world, slot_a);
+    if (!body_is_awake(world, slot_b)) body_wake(world, slot_b);
+    islands_merge(world, slot_a, slot_b);
 }
 
 static void reach(World* world, int32_t slot, int32_t old, int32_t part) {

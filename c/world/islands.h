@@ -7,11 +7,17 @@
 // Gives a body an awake island of its own.
 void island_create(World* world, int32_t slot);
 
+// Puts a body in the island of `first`, which is as awake as it is, or in a new one if that is itself.
+void island_restore(World* world, int32_t slot, int32_t first, bool awake, bool may_split);
+
 // Takes a body out of its island and off the awake list.
 void island_leave(World* world, int32_t slot);
 
 // Joins the islands of two awake dynamic bodies.
 void islands_merge(World* world, int32_t slot_a, int32_t slot_b);
+
+// The same for any two dynamic bodies, which wakes them unless they are in one island already.
+void islands_join(World* world, int32_t slot_a, int32_t slot_b);
 
 // Replaces an awake island by its connected parts, if it may have split. Islands before it in the list stay put.
 void island_split(World* world, int32_t island);

@@ -99,6 +99,7 @@ typedef struct JointSetup {
     Quat rotations[2];
     Quat aim;     // Local to B: where the angular pull turns frame A.
     double angle; // Of the axis that counts turns, as last solved.
+    double token;
     cn_JointOptions options;
     Vec3 pull_impulses[PULL_COUNT];
     int32_t first_axis;

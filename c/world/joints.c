@@ -7,15 +7,14 @@
 #include "world/pairs.h"
 #include "world/proxies.h"
 
-// Besides those of its def, a new joint may have one axis that starts locked.
-static bool joints_reserve(World* world, int32_t axis_count) {
+bool joints_reserve(World* world, int32_t extra, int32_t extra_axes) {
     Allocator* allocator = &world->allocator;
-    int32_t live = slots_live(&world->joint_slots) + 1;
-    return live <= INT32_MAX / 2 && slots_reserve(allocator, world->joint_slots, world->joints, 1) &&
-           slots_reserve(allocator, world->joint_slots, world->joint_setups, 1) &&
-           slots_reserve(allocator, world->axis_slots, world->joint_axes, axis_count + 1) &&
+    int64_t live = (int64_t)slots_live(&world->joint_slots) + extra;
+    return live <= INT32_MAX / 2 && slots_reserve(allocator, world->joint_slots, world->joints, extra) &&
+           slots_reserve(allocator, world->joint_slots, world->joint_setups, extra) &&
+           slots_reserve(allocator, world->axis_slots, world->joint_axes, extra_axes) &&
            array_reserve(allocator, world->active_joints, live) && array_reserve(allocator, world->broken, live) &&
-           id_map_reserve(allocator, &world->joint_ids, live);
+           id_map_reserve(allocator, &world->joint_ids, (int32_t)live);
 }
 
 static void link_edge(World* world, int32_t edge) {
@@ -54,25 +53,32 @@ static void toggle_color(World* world, const Joint* joint) {
     if (joint->flags & JOINT_B_DYNAMIC) world->bodies.data[joint->bodies[1]].joint_colors ^= bit;
 }
 
-// Lets the joint act if it can, and does not already.
-static void resume(World* world, int32_t index) {
+// Lets a joint act if it can, in the wanted colour if that is one and is free.
+static bool begin_acting(World* world, int32_t index, uint32_t wanted) {
     Joint* joint = &world->joints.data[index];
-    if ((joint->flags & JOINT_ACTS) || !world->joint_setups.data[index].options.enabled) return;
+    if ((joint->flags & JOINT_ACTS) || !world->joint_setups.data[index].options.enabled) return false;
     uint32_t dynamic = 0;
     uint32_t taken = 0;
     for (int32_t side = 0; side < 2 && joint->bodies[side] != NONE; side++) {
         const Body* body = &world->bodies.data[joint->bodies[side]];
-        if (!body->options.enabled) return;
+        if (!body->options.enabled) return false;
         if (body->options.motion == CN_DYNAMIC) dynamic |= JOINT_A_DYNAMIC << side;
         taken |= body->joint_colors;
     }
-    if (dynamic == 0) return;
-    wake_bodies(world, joint);
-    joint->flags |= dynamic | JOINT_MENDING;
-    joint->color = (uint16_t)__builtin_ctz(~taken);
+    if (dynamic == 0) return false;
+    if (dynamic == JOINT_ACTS) islands_join(world, joint->bodies[0], joint->bodies[1]);
+    joint->flags |= dynamic;
+    joint->color =
+        (uint16_t)(wanted < COLOR_COUNT && !(taken >> wanted & 1) ? wanted : (uint32_t)__builtin_ctz(~taken));
     toggle_color(world, joint);
-    if (dynamic == JOINT_ACTS) islands_merge(world, joint->bodies[0], joint->bodies[1]);
     joint_update_activity(world, index);
+    return true;
+}
+
+static void resume(World* world, int32_t index) {
+    if (!begin_acting(world, index, COLOR_COUNT)) return;
+    world->joints.data[index].flags |= JOINT_MENDING;
+    wake_bodies(world, &world->joints.data[index]);
 }
 
 static void suspend(World* world, int32_t index) {
@@ -109,22 +115,30 @@ static void set_parting(World* world, Joint* joint, bool parting) {
         proxy_forget_pairs(world, world->bodies.data[a].options.motion == CN_STATIC ? b : a);
 }
 
+// Returns the axis that is to count turns.
+static int32_t make_plan(World* world, int32_t index) {
+    Joint* joint = &world->joints.data[index];
+    const cn_JointOptions* options = &world->joint_setups.data[index].options;
+    JointNeeds needs = joint_needs(world, index);
+    joint->plan = needs.plan;
+    joint_refit(world, index);
+    set_flag(joint, JOINT_DRIVEN, needs.driven);
+    set_flag(joint, JOINT_BREAKABLE, options->break_force > 0 || options->break_torque > 0);
+    return needs.counted_axis;
+}
+
 // Brings all that follows from the joint's settings up to date.
 static void apply_settings(World* world, int32_t index) {
     Joint* joint = &world->joints.data[index];
     JointSetup* setup = &world->joint_setups.data[index];
     const cn_JointOptions* options = &setup->options;
-    JointNeeds needs = joint_needs(world, index);
-    joint->plan = needs.plan;
-    joint_refit(world, index);
-    if (needs.counted_axis != setup->counted_axis) {
+    int32_t counted_axis = make_plan(world, index);
+    if (counted_axis != setup->counted_axis) {
         setup->angle = 0;
-        setup->counted_axis = needs.counted_axis;
+        setup->counted_axis = counted_axis;
         set_flag(joint, JOINT_JUMPED, false);
     }
     set_flag(joint, JOINT_MENDING, true);
-    set_flag(joint, JOINT_DRIVEN, needs.driven);
-    set_flag(joint, JOINT_BREAKABLE, options->break_force > 0 || options->break_torque > 0);
     set_parting(world, joint, options->enabled && !options->collide);
     if (options->enabled) {
         set_flag(joint, JOINT_BROKEN, false);
@@ -135,7 +149,7 @@ static void apply_settings(World* world, int32_t index) {
     joint_update_activity(world, index);
 }
 
-static void store_axis(World* world, int32_t index, const cn_AxisDef* def) {
+JointAxis* joint_store_axis(World* world, int32_t index, const cn_AxisDef* def) {
     int32_t found = joint_find_axis(world, index, (int32_t)def->axis);
     if (found == NONE) {
         found = slots_take(&world->axis_slots);
@@ -143,30 +157,47 @@ static void store_axis(World* world, int32_t index, const cn_AxisDef* def) {
         world->joint_setups.data[index].first_axis = found;
     }
     world->joint_axes.data[found].def = *def;
+    return &world->joint_axes.data[found];
 }
 
-int32_t joint_create(World* world, int32_t slot_a, int32_t slot_b, const cn_JointDef* def) {
-    if (!joints_reserve(world, def->axis_count < CN_AXIS_COUNT ? (int32_t)def->axis_count : CN_AXIS_COUNT)) return NONE;
+int32_t joint_add(World* world, cn_JointId id, int32_t slot_a, int32_t slot_b, uint32_t kind,
+                  const cn_JointOptions* options) {
     int32_t index = slots_take(&world->joint_slots);
-    cn_JointId id = ++world->last_joint_id;
     id_map_add(&world->joint_ids, id, index);
     world->joints.data[index] = (Joint){.bodies = {slot_a, slot_b},
                                         .next_edge = {NONE, NONE},
                                         .previous_edge = {NONE, NONE},
                                         .id = id,
                                         .active_index = NONE};
-    world->joint_setups.data[index] =
-        (JointSetup){.options = def->options, .first_axis = NONE, .counted_axis = NONE, .kind = def->kind};
+    world->joint_setups.data[index] = (JointSetup){
+        .token = ++world->last_token, .options = *options, .first_axis = NONE, .counted_axis = NONE, .kind = kind};
     link_edge(world, 2 * index);
     link_edge(world, 2 * index + 1);
+    return index;
+}
+
+void joint_restore(World* world, int32_t index, uint32_t flags, uint32_t color) {
+    Joint* joint = &world->joints.data[index];
+    JointSetup* setup = &world->joint_setups.data[index];
+    joint->flags = (uint16_t)flags;
+    setup->counted_axis = make_plan(world, index);
+    set_flag(joint, JOINT_PARTS_BODIES, joint->bodies[1] != NONE && setup->options.enabled && !setup->options.collide);
+    begin_acting(world, index, color);
+}
+
+int32_t joint_create(World* world, int32_t slot_a, int32_t slot_b, const cn_JointDef* def) {
+    // Besides those of its def, it may have one axis that starts locked.
+    if (!joints_reserve(world, 1, 1 + (def->axis_count < CN_AXIS_COUNT ? (int32_t)def->axis_count : CN_AXIS_COUNT)))
+        return NONE;
+    int32_t index = joint_add(world, ++world->last_joint_id, slot_a, slot_b, def->kind, &def->options);
     joint_place_frames(world, index, def);
 
-    if (def->kind == CN_JOINT_WHEEL) store_axis(world, index, &(cn_AxisDef){.axis = CN_AXIS_STEER});
+    if (def->kind == CN_JOINT_WHEEL) joint_store_axis(world, index, &(cn_AxisDef){.axis = CN_AXIS_STEER});
     if (def->kind == CN_JOINT_DISTANCE) {
         float length = vec3_length(position_sub(def->point_a, def->point_b));
-        store_axis(world, index, &(cn_AxisDef){.axis = CN_AXIS_DISTANCE, .min = length, .max = length});
+        joint_store_axis(world, index, &(cn_AxisDef){.axis = CN_AXIS_DISTANCE, .min = length, .max = length});
     }
-    for (uint32_t i = 0; i < def->axis_count; i++) store_axis(world, index, &def->axes[i]);
+    for (uint32_t i = 0; i < def->axis_count; i++) joint_store_axis(world, index, &def->axes[i]);
     apply_settings(world, index);
     return index;
 }
@@ -192,7 +223,7 @@ void joint_set_options(World* world, int32_t index, const cn_JointOptions* optio
 
 bool joint_set_axis(World* world, int32_t index, const cn_AxisDef* def) {
     if (!slots_reserve(&world->allocator, world->axis_slots, world->joint_axes, 1)) return false;
-    store_axis(world, index, def);
+    joint_store_axis(world, index, def);
     joint_set_options(world, index, &world->joint_setups.data[index].options);
     return true;
 }

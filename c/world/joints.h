@@ -8,6 +8,13 @@ int32_t joint_create(World* world, int32_t slot_a, int32_t slot_b, const cn_Join
 
 void joint_destroy(World* world, int32_t index);
 
+// For a restore: room, a joint with no frames, each of its axes, and lastly what follows from those. Nothing is woken.
+bool joints_reserve(World* world, int32_t extra, int32_t extra_axes);
+int32_t joint_add(World* world, cn_JointId id, int32_t slot_a, int32_t slot_b, uint32_t kind,
+                  const cn_JointOptions* options);
+JointAxis* joint_store_axis(World* world, int32_t index, const cn_AxisDef* def);
+void joint_restore(World* world, int32_t index, uint32_t flags, uint32_t color);
+
 void joint_set_options(World* world, int32_t index, const cn_JointOptions* options);
 
 // False, with nothing changed, when memory has run out.

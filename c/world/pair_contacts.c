@@ -50,6 +50,7 @@ int32_t watch_collide(World* world, Watch* watch, FreshCount* fresh) {
     if (contact == NULL) return CHANGE_DEFERRED;
     *contact = new_contact(world, watch->pair, NONE, NONE, NONE);
     contact->cache = cache;
+    if (cached) pair->cache = (CollideCache){0};
     contact_take_points(world, &frame, &meeting, ON_EDGE, contact);
     return index;
 }

@@ -16,10 +16,8 @@ int32_t pair_find(const World* world, int32_t slot_a, int32_t slot_b) {
 }
 
 PairKind pair_kind_for(const World* world, int32_t slot_a, int32_t slot_b) {
-    if ((world->dynamics.data[slot_a].flags | world->dynamics.data[slot_b].flags) & DYNAMICS_SENSOR) return PAIR_SENSOR;
-    return world->shapes.data[slot_a]->kind > SHAPE_PLANE || world->shapes.data[slot_b]->kind > SHAPE_PLANE
-               ? PAIR_COMPLEX
-               : PAIR_CONVEX;
+    return pair_kind_of((world->dynamics.data[slot_a].flags | world->dynamics.data[slot_b].flags) & DYNAMICS_SENSOR,
+                        world->shapes.data[slot_a], world->shapes.data[slot_b]);
 }
 
 bool pairs_reserve(World* world, PairKind kind, int32_t extra) {
@@ -36,7 +34,7 @@ bool contacts_reserve(World* world, int32_t extra) {
            array_reserve(&world->allocator, world->active_contacts, slots_needed(&world->contact_slots, extra));
 }
 
-void pair_create(World* world, int32_t slot_a, int32_t slot_b) {
+int32_t pair_link(World* world, int32_t slot_a, int32_t slot_b) {
     bool in_order = world->bodies.data[slot_a].id < world->bodies.data[slot_b].id;
     int32_t index = slots_take(&world->pair_slots);
     Pair* pair = &world->pairs.data[index];
@@ -54,7 +52,11 @@ void pair_create(World* world, int32_t slot_a, int32_t slot_b) {
         pair->next_edge[side] = next;
         if (next != NONE) world->pairs.data[pair_of_edge(next)].previous_edge[side_of_edge(next)] = body->first_edge;
     }
-    pair_update_activity(world, index);
+    return index;
+}
+
+void pair_create(World* world, int32_t slot_a, int32_t slot_b) {
+    pair_update_activity(world, pair_link(world, slot_a, slot_b));
 }
 
 void pair_destroy(World* world, int32_t index) {
@@ -111,14 +113,19 @@ static void count_footings(World* world, const Contact* contact, int32_t change)
     }
 }
 
+void contact_take_color(World* world, Contact* contact, uint32_t wanted) {
+    uint32_t taken = world->bodies.data[contact->body_a].colors | world->bodies.data[contact->body_b].colors;
+    contact->color = wanted < COLOR_COUNT && !(taken >> wanted & 1) ? (uint8_t)wanted : free_color(world, contact);
+    toggle_color(world, contact);
+    count_footings(world, contact, 1);
+}
+
 void contact_begin(World* world, const Contact* found) {
     Pair* pair = &world->pairs.data[found->pair];
     int32_t index = slots_take(&world->contact_slots);
     Contact* contact = &world->contacts.data[index];
     *contact = *found;
-    contact->color = free_color(world, contact);
-    toggle_color(world, contact);
-    count_footings(world, contact, 1);
+    contact_take_color(world, contact, COLOR_COUNT);
     contact->next = pair->contact;
     pair->contact = index;
     // The others of a complex pair are as they should be, and may be many.

@@ -6,6 +6,10 @@
 // The pair of two bodies, or NONE.
 int32_t pair_find(const World* world, int32_t slot_a, int32_t slot_b);
 
+INLINE PairKind pair_kind_of(bool has_sensor, const Shape* a, const Shape* b) {
+    return has_sensor ? PAIR_SENSOR : a->kind > SHAPE_PLANE || b->kind > SHAPE_PLANE ? PAIR_COMPLEX : PAIR_CONVEX;
+}
+
 PairKind pair_kind_for(const World* world, int32_t slot_a, int32_t slot_b);
 
 // Room for `extra` more. Nothing below allocates.
@@ -15,6 +19,9 @@ bool contacts_reserve(World* world, int32_t extra);
 
 void pair_create(World* world, int32_t slot_a, int32_t slot_b);
 
+// The same, but it is not yet in any list of what is awake. Returns the pair.
+int32_t pair_link(World* world, int32_t slot_a, int32_t slot_b);
+
 // Ends its contacts and its touch as well.
 void pair_destroy(World* world, int32_t index);
 
@@ -23,6 +30,9 @@ void pair_renew_kind(World* world, int32_t index);
 
 // Gives a pair a contact, with a colour. It is for the caller to wake and merge their islands.
 void contact_begin(World* world, const Contact* found);
+
+// Counts a contact on its bodies, in the wanted colour if that is one and is free.
+void contact_take_color(World* world, Contact* contact, uint32_t wanted);
 
 // Takes away all of a pair's contacts, or only those that have no points, with no event.
 void pair_end_contacts(World* world, int32_t index, bool all);

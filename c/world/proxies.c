@@ -69,6 +69,19 @@ void proxy_create(World* world, int32_t slot) {
     enqueue(world, slot);
 }
 
+void proxy_restore(World* world, int32_t slot, const Proxy* proxy, bool in_tree, bool shifted) {
+    Proxy* own = &world->proxies.data[slot];
+    // One that has jumped spoils the tree as much as a new one.
+    world->inserted += !in_tree || !boxes_overlap(&own->box, &proxy->box);
+    if (!in_tree) {
+        tree_insert(tree_of(world, slot), slot, &proxy->box);
+    } else if (mask_bits((own->box.low != proxy->box.low) | (own->box.high != proxy->box.high)) != 0) {
+        tree_move(tree_of(world, slot), slot, &proxy->box);
+    }
+    *own = *proxy;
+    if (shifted) enqueue(world, slot);
+}
+
 void proxy_destroy(World* world, int32_t slot) {
     tree_remove(tree_of(world, slot), slot);
     if (!world->box_changed.data[slot]) return;

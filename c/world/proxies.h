@@ -22,3 +22,6 @@ void proxies_set_time_step(World* world, float dt);
 
 // Once the step has seen which boxes changed.
 void proxies_clear_shifted(World* world);
+
+// Gives a body its saved boxes. `in_tree` says whether it is in the right tree already.
+void proxy_restore(World* world, int32_t slot, const Proxy* proxy, bool in_tree, bool shifted);

@@ -81,6 +81,7 @@ typedef struct Body {
     int32_t joint_count;
     uint32_t joint_colors; // Joints have colours of their own.
     double mass;
+    double token;
     cn_BodyOptions options;
 } Body;
 

@@ -7,8 +7,8 @@
 #include "world/contact_points.h"
 #include "world/stages.h"
 
-// Faces beyond so many for one body smooth nothing.
-#define MAX_FACES 64
+// Faces are taken this many at a time.
+#define MAX_FACES 32
 
 #define BODY_GRAIN 64
 #define PAIR_GRAIN 256
@@ -105,18 +105,17 @@ static bool next_footing(const World* world, FootingWalk* walk, Footing* footing
 static void mark_ghosts(World* world, FootingWalk start) {
     ActiveContact* active = world->active_contacts.data;
     Footing faces[MAX_FACES];
-    int32_t face_count = 0;
     Footing footing;
-    FootingWalk walk = start;
-    for (bool first = true; face_count < MAX_FACES && next_footing(world, &walk, &footing); first = false) {
-        if (first) start.edge = walk.edge;
-        if (footing.footprint != ON_EDGE && !active[footing.contact->active_index].disabled)
-            faces[face_count++] = footing;
-    }
-    walk = start;
-    while (face_count > 0 && next_footing(world, &walk, &footing)) {
-        for (int32_t i = 0; i < face_count; i++) {
-            if (hides(world, &faces[i], &footing)) active[footing.contact->active_index].ghost[footing.side] = true;
+    for (FootingWalk rest = start; rest.edge != NONE;) {
+        int32_t face_count = 0;
+        while (face_count < MAX_FACES && next_footing(world, &rest, &footing)) {
+            if (footing.footprint != ON_EDGE && !active[footing.contact->active_index].disabled)
+                faces[face_count++] = footing;
+        }
+        for (FootingWalk walk = start; face_count > 0 && next_footing(world, &walk, &footing);) {
+            for (int32_t i = 0; i < face_count; i++) {
+                if (hides(world, &faces[i], &footing)) active[footing.contact->active_index].ghost[footing.side] = true;
+            }
         }
     }
 }

@@ -4,6 +4,7 @@
 #include "base/id_map.h"
 #include "base/sort.h"
 #include "geometry/tree.h"
+#include "shapes/shape_set.h"
 #include "world/records.h"
 
 #define MOTION_COUNT 3
@@ -11,6 +12,32 @@
 typedef ARRAY(cn_ContactEvent) EventArray;
 typedef ARRAY(cn_BodyId) IdArray;
 typedef ARRAY(Watch) WatchArray;
+
+// A body of a state that is about to be restored.
+typedef struct PlannedBody {
+    Shape* shape;
+    double token;        // Zero for a new one.
+    int32_t slot;        // NONE until it has one.
+    int32_t paired_with; // The place of the last body that was seen to have a pair with it.
+    bool sensor, moves_freely, awake;
+} PlannedBody;
+
+typedef enum RestoreList {
+    LEAVING_BODIES,
+    ARRIVING_BODIES,
+    RESHAPED_BODIES,
+    LEAVING_JOINTS,
+    ARRIVING_JOINTS,
+    RESTORE_LIST_COUNT,
+} RestoreList;
+
+typedef struct RestorePlan {
+    const uint8_t* bytes; // Null unless it waits to be carried out, and then the world can only be read.
+    ARRAY(PlannedBody) bodies;
+    ARRAY(double) joint_tokens;
+    IdArray lists[RESTORE_LIST_COUNT];
+    int32_t touches;
+} RestorePlan;
 
 struct cn_World {
     cn_WorldDef settings;
@@ -100,6 +127,13 @@ struct cn_World {
     IdArray query_bodies;
     SortArray query_keys;
     int32_t searches[MOTION_COUNT]; // Of each tree, while it was patched.
+
+    // For saving and restoring, and no part of a state.
+    uint64_t identity;
+    double last_token;
+    ShapeSet saved_shapes;
+    IndexArray body_places; // By slot: its place in a state.
+    RestorePlan restore;
 
     Allocator allocator;
 };

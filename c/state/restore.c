@@ -1,0 +1,282 @@
+// Bodies that stay keep their slots and their places in the trees, neither of which has a part in any result. All that
+// links them is made anew.
+#include "state/restore.h"
+
+#include "state/stored_pairs.h"
+#include "world/activity.h"
+#include "world/arguments.h"
+#include "world/bodies.h"
+#include "world/broad_phase.h"
+#include "world/islands.h"
+
+#include "world/joints.h"
+#include "world/mass.h"
+#include "world/narrow_phase.h"
+#include "world/pairs.h"
+#include "world/proxies.h"
+
+static void empty_pool(SlotPool* pool) {
+    pool->used = pool->free.count = 0;
+}
+
+static void drop_links(World* world) {
+    empty_pool(&world->pair_slots);
+    empty_pool(&world->contact_slots);
+    empty_pool(&world->island_slots);
+    empty_pool(&world->joint_slots);
+    empty_pool(&world->axis_slots);
+    id_map_clear(&world->joint_ids);
+    for (int32_t kind = 0; kind < PAIR_KIND_COUNT; kind++) world->watches[kind].count = world->pair_counts[kind] = 0;
+    world->awake.count = world->awake_islands.count = world->active_contacts.count = world->active_joints.count = 0;
+    world->shifted.count = world->exclusions.count = world->pending_events.count = world->pre_solve_contacts.count = 0;
+    world->events.count = world->moved.count = world->slept.count = world->broken.count = 0;
+    world->sensor_count = world->bodies_near_seams = world->reported_pairs = 0;
+    world->has_loads = world->failed = world->paused = false;
+    world->stats = (cn_Stats){0};
+}
+
+static void restore_settings(World* world, const SavedWorld* saved) {
+    world->settings = saved_world_settings(saved, &world->settings);
+    memcpy(world->layer_masks, saved->settings.layer_masks, sizeof world->layer_masks);
+    world->tick = saved->settings.tick;
+    world->last_id = saved->settings.last_body_id;
+    world->last_joint_id = saved->settings.last_joint_id;
+    proxies_set_time_step(world, saved->settings.dt);
+}
+
+static void leave_tree(World* world, int32_t slot) {
+    const cn_BodyOptions* options = &world->bodies.data[slot].options;
+    if (options->enabled) tree_remove(&world->trees[options->motion], slot);
+}
+
+// Gives the planned body a slot, with its shape and options and no links. Returns whether it is in the right tree.
+static bool settle_in(World* world, PlannedBody* planned, cn_BodyId id, const cn_BodyOptions* options) {
+    if (planned->slot == NONE) {
+        planned->slot = body_add(world, id, planned->shape, options);
+        if (planned->token != 0) world->bodies.data[planned->slot].token = planned->token;
+        return false;
+    }
+    int32_t slot = planned->slot;
+    Body* body = &world->bodies.data[slot];
+    bool in_tree = body->options.enabled && options->enabled && body->options.motion == options->motion;
+    if (!in_tree) leave_tree(world, slot);
+    if (planned->shape != world->shapes.data[slot] || !body_options_match(&body->options, options)) {
+        cn_shape_retain(planned->shape);
+        cn_shape_release(world->shapes.data[slot]);
+        world->shapes.data[slot] = planned->shape;
+        body->options = *options;
+        body->layers = body_layers(world, slot);
+        body_update_mass(world, slot);
+    }
+    body_clear_links(world, slot);
+    return in_tree;
+}
+
+// Only an awake dynamic body has a load.
+static void restore_motion(World* world, int32_t slot, const StoredBody* stored) {
+    world->states.data[slot] =
+        (BodyState){stored->position, stored->rotation, stored->velocity, stored->angular_velocity};
+    world->placements.data[slot].rotation = stored->rotation;
+    world->histories.data[slot] =
+        (History){stored->previous_position, stored->previous_rotation,
+                  stored->flags & STORED_MOVED ? world->tick : NEVER, stored->quiet_time, stored->id};
+    body_clear_load(world, slot);
+    if (!(stored->flags & STORED_LOADED) || !body_is_dynamic(world, slot) || !body_is_awake(world, slot)) return;
+    world->loads.data[slot] = (Load){stored->force, stored->torque};
+    world->dynamics.data[slot].flags |= DYNAMICS_LOADED;
+    world->has_loads = true;
+}
+
+INLINE Box box_from(const Vec3 corners[2]) {
+    return (Box){row_from_vec3(corners[0]), row_from_vec3(corners[1])};
+}
+
+static void restore_body_cache(World* world, int32_t slot, const CachedBody* cached, bool in_tree) {
+    Placement* placement = &world->placements.data[slot];
+    *placement = (Placement){cached->center, cached->swung, placement->rotation, cached->travel, cached->swing};
+    if (!world->bodies.data[slot].options.enabled) return;
+    proxy_restore(world, slot, &(Proxy){box_from(cached->corners), box_from(cached->corners + 2)}, in_tree,
+                  cached->flags & CACHED_SHIFTED);
+}
+
+static void rebuild_body_cache(World* world, int32_t slot, bool in_tree) {
+    const BodyState* state = &world->states.data[slot];
+    world->placements.data[slot] = (Placement){
+        .center = position_add(state->position, quat_rotate(state->rotation, world->fits.data[slot].local_center)),
+        .rotation = state->rotation};
+    if (in_tree) leave_tree(world, slot);
+    if (world->bodies.data[slot].options.enabled) proxy_create(world, slot);
+}
+
+INLINE bool is_elsewhere(const BodyState* state, const StoredBody* stored) {
+    return state->position.x != stored->position.x || state->position.y != stored->position.y ||
+           state->position.z != stored->position.z ||
+           mask_bits(f4_load(&state->rotation) != f4_load(&stored->rotation)) != 0;
+}
+
+// Without caches, every body is awake in an island of its own for now.
+static void restore_bodies(World* world, const SavedWorld* saved) {
+    PlannedBody* planned = world->restore.bodies.data;
+    cn_BodyOptions options = {0};
+    for (uint32_t i = 0, loaded = UINT32_MAX; i < saved->bodies.count; i++) {
+        StoredBody stored;
+        CachedBody cached = {.island = i};
+        READ_RECORD(saved->bodies, i, &stored);
+        if (saved->cached) READ_RECORD(saved->body_caches, i, &cached);
+        if (stored.options != loaded) {
+            body_options_load((const StoredBodyOptions*)saved->options.bytes + (loaded = stored.options), &options);
+            body_options_check(&options);
+        }
+        if (planned[i].slot == NONE || is_elsewhere(&world->states.data[planned[i].slot], &stored))
+            array_push(world->moved, stored.id);
+        bool in_tree = settle_in(world, &planned[i], stored.id, &options);
+        int32_t slot = planned[i].slot;
+        world->sensor_count += options.enabled && options.sensor;
+        if (options.enabled && options.motion != CN_STATIC) {
+            island_restore(world, slot, planned[cached.island].slot, planned[i].awake || !saved->cached,
+                           cached.flags & CACHED_MAY_SPLIT);
+        }
+        restore_motion(world, slot, &stored);
+        if (saved->cached) restore_body_cache(world, slot, &cached, in_tree);
+        if (!saved->cached) rebuild_body_cache(world, slot, in_tree);
+    }
+}
+
+INLINE int32_t slot_at(const World* world, uint32_t place) {
+    return place == STORED_WORLD_BODY ? NONE : world->restore.bodies.data[place].slot;
+}
+
+static void restore_exclusions(World* world, Section exclusions) {
+    world->keys.count = 0;
+    for (uint32_t i = 0; i < 2 * exclusions.count; i++) {
+        StoredCouple couple;
+        READ_RECORD(exclusions, i / 2, &couple);
+        int32_t slot = slot_at(world, couple.bodies[i % 2]);
+        array_push(world->keys,
+                   (SortEntry){body_pair_key(world, slot, slot_at(world, couple.bodies[1 - i % 2])), slot, 0});
+    }
+    sort_entries(world->keys.data, world->keys.count);
+    for (int32_t i = 0; i < world->keys.count; i++) {
+        if (i > 0 && world->keys.data[i].key == world->keys.data[i - 1].key) continue;
+        array_push(world->exclusions, world->keys.data[i].key);
+        world->bodies.data[world->keys.data[i].value].exclusion_count++;
+    }
+}
+
+static void copy_finite(void* to, const void* from, size_t bytes) {
+    for (size_t offset = 0; offset < bytes; offset += sizeof(float)) {
+        float number;
+        memcpy(&number, (const char*)from + offset, sizeof number);
+        number = f4_finite(f4(number))[0];
+        memcpy((char*)to + offset, &number, sizeof number);
+    }
+}
+
+static void restore_joint_cache(World* world, int32_t index, const CachedJoint* cached) {
+    Joint* joint = &world->joints.data[index];
+    for (int32_t side = 0; side < 2; side++) joint->arms[side].length = max_f(0, cached->arm_lengths[side]);
+    copy_finite(&joint->impulse, &cached->impulse, sizeof joint->impulse);
+    joint->impulse_length = max_f(0, cached->impulse_length);
+    copy_finite(&joint->angular_impulse, &cached->angular_impulse, sizeof joint->angular_impulse);
+    copy_finite(world->joint_setups.data[index].pull_impulses, cached->pull_impulses, sizeof cached->pull_impulses);
+}
+
+static void restore_joints(World* world, const SavedWorld* saved) {
+    StoredJoint stored = {0};
+    for (uint32_t i = 0, first_axis = 0; i < saved->joints.count; i++, first_axis += stored.axis_count) {
+        CachedJoint cached = {.flags = JOINT_MENDING, .color = COLOR_COUNT};
+        READ_RECORD(saved->joints, i, &stored);
+        if (saved->cached) READ_RECORD(saved->joint_caches, i, &cached);
+        cn_JointOptions options;
+        joint_options_load(&stored.options, &options);
+        quat_normalize(&options.target_rotation);
+        int32_t index = joint_add(world, stored.id, slot_at(world, stored.bodies[0]), slot_at(world, stored.bodies[1]),
+                                  stored.kind, &options);
+        JointSetup* setup = &world->joint_setups.data[index];
+        if (world->restore.joint_tokens.data[i] != 0) setup->token = world->restore.joint_tokens.data[i];
+        memcpy(setup->points, stored.points, sizeof setup->points);
+        memcpy(setup->rotations, stored.rotations, sizeof setup->rotations);
+        setup->angle = stored.angle;
+        world->joints.data[index].force = stored.force;
+        world->joints.data[index].torque = stored.torque;
+        // Each goes to the front of the joint's list.
+        for (uint32_t k = first_axis + stored.axis_count; k-- > first_axis;) {
+            cn_AxisDef def;
+            axis_load((const StoredAxis*)saved->axes.bytes + k, &def);
+            JointAxis* axis = joint_store_axis(world, index, &def);
+            if (saved->cached)
+                copy_finite(axis->impulses, saved->axis_caches.bytes + k * sizeof(CachedAxis), sizeof(CachedAxis));
+        }
+        uint32_t flags = (cached.flags & (JOINT_STRAINED | JOINT_MENDING)) |
+                         (stored.flags & STORED_JUMPED ? JOINT_JUMPED : 0) |
+                         ((stored.flags & STORED_BROKEN) && !options.enabled ? JOINT_BROKEN : 0);
+        joint_restore(world, index, flags, cached.color);
+        if (saved->cached) restore_joint_cache(world, index, &cached);
+    }
+}
+
+static void restore_partings(World* world, Section partings) {
+    for (uint32_t i = 0; i < partings.count; i++) {
+        StoredParting parting;
+        READ_RECORD(partings, i, &parting);
+        array_push(world->pending_events, (cn_ContactEvent){.kind = CN_CONTACT_REMOVED,
+                                                            .a = parting.a,
+                                                            .b = parting.b,
+                                                            .material_a = parting.material_a,
+                                                            .material_b = parting.material_b,
+                                                            .child_a = CN_NO_INDEX,
+                                                            .child_b = CN_NO_INDEX,
+                                                            .sensor = parting.sensor != 0});
+    }
+}
+
+// A stack must have its contacts before it goes back to sleep, or it would not wake when its support is taken away.
+static bool rebuild_pairs(World* world, Section touches) {
+    for (uint32_t i = 0; i < touches.count; i++) {
+        StoredCouple couple;
+        READ_RECORD(touches, i, &couple);
+        int32_t a = slot_at(world, couple.bodies[0]);
+        int32_t b = slot_at(world, couple.bodies[1]);
+        if (!bodies_may_collide(world, a, b) || pair_find(world, a, b) != NONE) continue;
+        int32_t index = pair_link(world, a, b);
+        world->pairs.data[index].reported = true;
+        world->pairs.data[index].overlapping = world->pairs.data[index].kind == PAIR_SENSOR;
+        world->reported_pairs++;
+        pair_update_activity(world, index);
+    }
+    if (!broad_phase_find_pairs(world) || !narrow_phase_collide(world)) return false;
+    proxies_clear_shifted(world);
+    for (int32_t i = 0; i < world->active_contacts.count; i++)
+        world->contacts.data[world->active_contacts.data[i].contact].muted = false;
+
+    // Only islands with no body that was awake keep this mark.
+    const PlannedBody* bodies = world->restore.bodies.data;
+    for (int32_t i = 0; i < world->awake_islands.count; i++)
+        world->islands.data[world->awake_islands.data[i]].batch = true;
+    for (int32_t i = 0; i < world->restore.bodies.count; i++) {
+        if (bodies[i].awake && body_is_awake(world, bodies[i].slot))
+            world->islands.data[world->body_islands.data[bodies[i].slot]].batch = false;
+    }
+    for (int32_t i = world->awake_islands.count - 1; i >= 0; i--) {
+        if (world->islands.data[world->awake_islands.data[i]].batch) island_sleep(world, world->awake_islands.data[i]);
+    }
+    return true;
+}
+
+bool restore_finish(World* world, const SavedWorld* saved) {
+    drop_links(world);
+    restore_settings(world, saved);
+    const IdArray* leaving = &world->restore.lists[LEAVING_BODIES];
+    for (int32_t i = 0; i < leaving->count; i++) {
+        int32_t slot = id_map_find(&world->body_ids, leaving->data[i]);
+        leave_tree(world, slot);
+        body_remove(world, slot);
+    }
+    restore_bodies(world, saved);
+    restore_exclusions(world, saved->exclusions);
+    restore_joints(world, saved);
+    restore_partings(world, saved->partings);
+    if (!saved->cached) return rebuild_pairs(world, saved->touches);
+    pairs_restore(world, saved->pairs);
+    return true;
+}

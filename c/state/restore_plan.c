@@ -1,0 +1,333 @@
+#include "state/restore.h"
+#include "state/save.h"
+#include "state/stored_pairs.h"
+#include "world/arguments.h"
+#include "world/bodies.h"
+#include "world/joint_arguments.h"
+#include "world/joints.h"
+#include "world/pairs.h"
+
+// A world can go beyond the limits on arguments, by falling for long enough, say. These keep its arithmetic finite.
+#define MOST_COORDINATE 1e30
+#define MOST_SPEED 1e16F
+#define MOST_TICK 9e15
+
+// A section that is missing has no records.
+static bool find_records(const Container* container, uint32_t tag, size_t stride, Section* section) {
+    *section = container_section(container, tag);
+    return section->bytes == NULL || section->stride == stride;
+}
+
+cn_WorldDef saved_world_settings(const SavedWorld* saved, const cn_WorldDef* own) {
+    const StoredSettings* s = &saved->settings;
+    return (cn_WorldDef){.gravity = s->gravity,
+                         .length_unit = s->length_unit,
+                         .sleep_speed = s->sleep_speed,
+                         .sleep_time = s->sleep_time,
+                         .min_restitution_speed = s->min_restitution_speed,
+                         .penetration_slop = s->penetration_slop,
+                         .speculative_distance = s->speculative_distance,
+                         .contact_hertz = s->contact_hertz,
+                         .joint_hertz = s->joint_hertz,
+                         .sub_steps = s->sub_steps,
+                         .sleeping = s->sleeping != 0,
+                         .threads = own->threads,
+                         .profile = own->profile};
+}
+
+static bool settings_are_valid(const SavedWorld* saved) {
+    const StoredSettings* settings = &saved->settings;
+    for (uint32_t a = 0; a < CN_LAYER_COUNT; a++) {
+        for (uint32_t parted = ~settings->layer_masks[a]; parted != 0; parted &= parted - 1) {
+            if (settings->layer_masks[__builtin_ctz(parted)] >> a & 1) return false;
+        }
+    }
+    cn_WorldDef def = saved_world_settings(saved, &(cn_WorldDef){.threads = 1});
+    return world_def_is_valid(&def) && in_range(settings->tick, 0, MOST_TICK) &&
+           settings->tick == floor(settings->tick) &&
+           in_range(settings->dt, CN_MIN_TIME_STEP / CN_MAX_SUB_STEPS, CN_MAX_TIME_STEP);
+}
+
+cn_Result saved_world_open(const Container* container, SavedWorld* saved) {
+    *saved = (SavedWorld){0};
+    Section settings;
+    bool found = find_records(container, SETTINGS_TAG, sizeof(StoredSettings), &settings) && settings.count == 1 &&
+                 find_records(container, OPTIONS_TAG, sizeof(StoredBodyOptions), &saved->options) &&
+                 find_records(container, BODIES_TAG, sizeof(StoredBody), &saved->bodies) &&
+                 find_records(container, EXCLUSIONS_TAG, sizeof(StoredCouple), &saved->exclusions) &&
+                 find_records(container, TOUCHES_TAG, sizeof(StoredCouple), &saved->touches) &&
+                 find_records(container, PARTINGS_TAG, sizeof(StoredParting), &saved->partings) &&
+                 find_records(container, JOINTS_TAG, sizeof(StoredJoint), &saved->joints) &&
+                 find_records(container, AXES_TAG, sizeof(StoredAxis), &saved->axes);
+    saved->cached = container->simulation_id == CN_SIMULATION_ID;
+    if (found && saved->cached) {
+        found = find_records(container, BODY_CACHES_TAG, sizeof(CachedBody), &saved->body_caches) &&
+                saved->body_caches.count == saved->bodies.count &&
+                find_records(container, JOINT_CACHES_TAG, sizeof(CachedJoint), &saved->joint_caches) &&
+                saved->joint_caches.count == saved->joints.count &&
+                find_records(container, AXIS_CACHES_TAG, sizeof(CachedAxis), &saved->axis_caches) &&
+                saved->axis_caches.count == saved->axes.count && find_records(container, PAIRS_TAG, 1, &saved->pairs) &&
+                find_records(container, TOKENS_TAG, sizeof(double), &saved->tokens);
+    }
+    if (!found) return data_corrupt("a section is missing, or its records have the wrong size or number");
+    READ_RECORD(settings, 0, &saved->settings);
+    return settings_are_valid(saved) ? CN_OK : data_corrupt("a setting of the world is out of range");
+}
+
+INLINE bool position_is_sane(Position p) {
+    return fabs(p.x) + fabs(p.y) + fabs(p.z) <= MOST_COORDINATE;
+}
+
+INLINE bool rotation_is_unit(Quat q) {
+    return fabsf(quat_dot(q, q) - 1) < 5e-6F;
+}
+
+INLINE bool stored_body_is_valid(const StoredBody* body) {
+    return position_is_sane(body->position) && position_is_sane(body->previous_position) &&
+           rotation_is_unit(body->rotation) && rotation_is_unit(body->previous_rotation) &&
+           vec3_within(body->velocity, MOST_SPEED) && vec3_within(body->angular_velocity, MOST_SPEED) &&
+           vec3_within(body->force, 4 * CN_MAX_LOAD) && vec3_within(body->torque, 4 * CN_MAX_LOAD) &&
+           in_range(body->quiet_time, 0, FLT_MAX);
+}
+
+INLINE bool cached_body_is_valid(const CachedBody* cached) {
+    bool valid = position_is_sane(cached->center) && in_range(cached->swung, 0, DBL_MAX) &&
+                 vec3_within(cached->travel, FLT_MAX) && in_range(cached->swing, 0, FLT_MAX);
+    for (int32_t i = 0; i < 4; i++)
+        valid &= vec3_within(cached->corners[i], i < 2 ? (float)(2 * MOST_COORDINATE) : FLT_MAX);
+    return valid && cached->corners[0].x <= cached->corners[1].x && cached->corners[0].y <= cached->corners[1].y &&
+           cached->corners[0].z <= cached->corners[1].z;
+}
+
+typedef struct Planning {
+    World* world;
+    const SavedWorld* saved;
+    bool own; // Its tokens are this world's.
+    bool shapes_kept;
+    int32_t insertions[MOTION_COUNT];
+} Planning;
+
+// The token that a body or joint is to have: `present` if it stays, or zero for a new one.
+static double token_for(const Planning* planning, uint32_t place, double present) {
+    if (!planning->own) return present;
+    double token;
+    READ_RECORD(planning->saved->tokens, 1 + place, &token);
+    return in_range(token, 1, planning->world->last_token) ? token : 0;
+}
+
+static cn_Result find_shape(Planning* planning, uint64_t key, Shape** shape) {
+    World* world = planning->world;
+    *shape = shape_set_find(&world->saved_shapes, key);
+    if (*shape != NULL) return CN_OK;
+    if (!planning->shapes_kept && !world_keep_shapes(world)) return CN_OUT_OF_MEMORY;
+    planning->shapes_kept = true;
+    *shape = shape_set_find(&world->saved_shapes, key);
+    return *shape != NULL
+               ? CN_OK
+               : data_refuse(CN_MISSING_SHAPE, "it has a shape that no body of this world has, or had at a save");
+}
+
+// An island is awake or asleep as a whole, and has only dynamic bodies or else just one.
+static bool plan_cache(const Planning* planning, uint32_t place) {
+    CachedBody cached;
+    READ_RECORD(planning->saved->body_caches, place, &cached);
+    if (!cached_body_is_valid(&cached) || cached.island > place) return false;
+    const PlannedBody* bodies = planning->world->restore.bodies.data;
+    const PlannedBody* first = &bodies[cached.island];
+    return cached.island == place ||
+           (first->moves_freely && bodies[place].moves_freely && first->awake == bodies[place].awake);
+}
+
+static cn_Result plan_body(Planning* planning, uint32_t place, const StoredBody* stored,
+                           const cn_BodyOptions* options) {
+    World* world = planning->world;
+    RestorePlan* plan = &world->restore;
+    int32_t slot = id_map_find(&world->body_ids, stored->id);
+    double token = token_for(planning, place, slot == NONE ? 0 : world->bodies.data[slot].token);
+    if (slot != NONE && token != world->bodies.data[slot].token) slot = NONE;
+    Shape* shape = slot == NONE ? NULL : world->shapes.data[slot];
+    if (shape == NULL || shape->content_hash != stored->shape) {
+        cn_Result result = find_shape(planning, stored->shape, &shape);
+        if (result != CN_OK) return result;
+        array_push(plan->lists[slot == NONE ? ARRIVING_BODIES : RESHAPED_BODIES], stored->id);
+    }
+    if (slot != NONE) world->body_places.data[slot] = (int32_t)place;
+    const cn_BodyOptions* present = slot == NONE ? NULL : &world->bodies.data[slot].options;
+    planning->insertions[options->motion] +=
+        options->enabled && (present == NULL || !present->enabled || present->motion != options->motion);
+    array_push(plan->bodies,
+               (PlannedBody){shape, token, slot, NONE, options->sensor,
+                             options->enabled && options->motion == CN_DYNAMIC, stored->flags & STORED_AWAKE});
+    if (!shape_suits_motion(shape, options->motion))
+        return data_corrupt("a body's shape does not suit its motion type");
+    return !planning->saved->cached || plan_cache(planning, place)
+               ? CN_OK
+               : data_corrupt("a body's bounds or island are impossible");
+}
+
+static cn_Result plan_bodies(Planning* planning) {
+    World* world = planning->world;
+    const SavedWorld* saved = planning->saved;
+    for (int32_t slot = 0; slot < world->body_slots.used; slot++) world->body_places.data[slot] = NONE;
+    cn_BodyOptions options = {0};
+    StoredBody stored = {0};
+    for (uint32_t i = 0; i < saved->bodies.count; i++) {
+        cn_BodyId last_id = stored.id;
+        uint32_t last_options = stored.options;
+        READ_RECORD(saved->bodies, i, &stored);
+        if (stored.id <= last_id || stored.id > saved->settings.last_body_id)
+            return data_corrupt("the bodies' ids are out of order");
+        if (!stored_body_is_valid(&stored)) return data_corrupt("a body's pose, velocity or force is out of range");
+        if (i == 0 || stored.options != last_options) {
+            if (stored.options >= saved->options.count) return data_corrupt("a body's options are missing");
+            body_options_load((const StoredBodyOptions*)saved->options.bytes + stored.options, &options);
+            if (!body_options_check(&options)) return data_corrupt("an option of a body is out of range");
+        }
+        cn_Result result = plan_body(planning, i, &stored, &options);
+        if (result != CN_OK) return result;
+    }
+    for (int32_t slot = 0; slot < world->body_slots.used; slot++) {
+        cn_BodyId id = world->bodies.data[slot].id;
+        if (id != 0 && world->body_places.data[slot] == NONE) array_push(world->restore.lists[LEAVING_BODIES], id);
+    }
+    return CN_OK;
+}
+
+static bool stored_joint_is_valid(const SavedWorld* saved, const StoredJoint* joint, uint32_t first_axis) {
+    cn_JointOptions options;
+    joint_options_load(&joint->options, &options);
+    // A drive's default target is wherever its body is.
+    bool valid = position_is_sane(options.target_position);
+    options.target_position = (Position){0, 0, 0};
+    valid = valid && joint_options_check(&options) && joint->kind <= CN_JOINT_DRIVE &&
+            joint->bodies[0] < saved->bodies.count &&
+            (joint->bodies[1] < saved->bodies.count || joint->bodies[1] == STORED_WORLD_BODY) &&
+            joint->bodies[0] != joint->bodies[1] && position_is_sane(joint->points[0]) &&
+            position_is_sane(joint->points[1]) && rotation_is_unit(joint->rotations[0]) &&
+            rotation_is_unit(joint->rotations[1]) && fabs(joint->angle) <= MOST_COORDINATE &&
+            vec3_within(joint->force, FLT_MAX) && vec3_within(joint->torque, FLT_MAX) &&
+            joint->axis_count <= saved->axes.count - first_axis;
+    for (uint32_t i = 0; valid && i < joint->axis_count; i++) {
+        cn_AxisDef def;
+        axis_load((const StoredAxis*)saved->axes.bytes + first_axis + i, &def);
+        valid = axis_def_is_valid(joint->kind, &def);
+    }
+    return valid;
+}
+
+// A joint stays only with both of its bodies.
+static bool joint_can_stay(const World* world, int32_t index, const StoredJoint* stored) {
+    for (int32_t side = 0; side < 2; side++) {
+        int32_t slot = world->joints.data[index].bodies[side];
+        if (slot == NONE ? stored->bodies[side] != STORED_WORLD_BODY
+                         : stored->bodies[side] == STORED_WORLD_BODY ||
+                               world->body_places.data[slot] != (int32_t)stored->bodies[side])
+            return false;
+    }
+    return world->joint_setups.data[index].kind == stored->kind;
+}
+
+// The world's notes mark the joints that stay.
+static cn_Result plan_joints(const Planning* planning) {
+    World* world = planning->world;
+    const SavedWorld* saved = planning->saved;
+    RestorePlan* plan = &world->restore;
+    for (int32_t i = 0; i < world->joint_slots.used; i++) world->notes.data[i] = false;
+    StoredJoint stored = {0};
+    for (uint32_t i = 0, first_axis = 0; i < saved->joints.count; i++, first_axis += stored.axis_count) {
+        cn_JointId last_id = stored.id;
+        READ_RECORD(saved->joints, i, &stored);
+        if (stored.id <= last_id || stored.id > saved->settings.last_joint_id)
+            return data_corrupt("the joints' ids are out of order");
+        if (!stored_joint_is_valid(saved, &stored, first_axis))
+            return data_corrupt("a joint's bodies, frames or settings are out of range");
+        int32_t index = id_map_find(&world->joint_ids, stored.id);
+        double present =
+            index != NONE && joint_can_stay(world, index, &stored) ? world->joint_setups.data[index].token : 0;
+        double token = token_for(planning, saved->bodies.count + i, present);
+        array_push(plan->joint_tokens, token);
+        if (present != 0 && token == present) {
+            world->notes.data[index] = true;
+        } else {
+            array_push(plan->lists[ARRIVING_JOINTS], stored.id);
+        }
+    }
+    for (int32_t i = 0; i < world->joint_slots.used; i++) {
+        if (world->joints.data[i].id != 0 && !world->notes.data[i])
+            array_push(plan->lists[LEAVING_JOINTS], world->joints.data[i].id);
+    }
+    return CN_OK;
+}
+
+static bool couples_are_valid(const SavedWorld* saved, Section couples) {
+    for (uint32_t i = 0; i < couples.count; i++) {
+        StoredCouple couple;
+        READ_RECORD(couples, i, &couple);
+        if (couple.bodies[0] >= couple.bodies[1] || couple.bodies[1] >= saved->bodies.count) return false;
+    }
+    return true;
+}
+
+static bool partings_are_valid(const SavedWorld* saved) {
+    for (uint32_t i = 0; i < saved->partings.count; i++) {
+        StoredParting parting;
+        READ_RECORD(saved->partings, i, &parting);
+        if (parting.a == 0 || parting.a >= parting.b || parting.b > saved->settings.last_body_id) return false;
+    }
+    return true;
+}
+
+static bool reserve_plan(World* world, const SavedWorld* saved) {
+    Allocator* allocator = &world->allocator;
+    RestorePlan* plan = &world->restore;
+    const int64_t sizes[RESTORE_LIST_COUNT] = {slots_live(&world->body_slots), saved->bodies.count, saved->bodies.count,
+                                               slots_live(&world->joint_slots), saved->joints.count};
+    for (int32_t i = 0; i < RESTORE_LIST_COUNT; i++) {
+        if (!array_renew(allocator, plan->lists[i], sizes[i])) return false;
+    }
+    return array_renew(allocator, plan->bodies, saved->bodies.count) &&
+           array_renew(allocator, plan->joint_tokens, saved->joints.count) &&
+           array_renew(allocator, world->body_places, world->body_slots.used) &&
+           array_renew(allocator, world->notes, world->joint_slots.used);
+}
+
+static bool reserve_world(const Planning* planning) {
+    World* world = planning->world;
+    const SavedWorld* saved = planning->saved;
+    Allocator* allocator = &world->allocator;
+    int32_t arriving = world->restore.lists[ARRIVING_BODIES].count;
+    int32_t touches = world->restore.touches;
+    bool reserved = bodies_reserve(world, arriving) &&
+                    joints_reserve(world, (int32_t)saved->joints.count - slots_live(&world->joint_slots),
+                                   (int32_t)saved->axes.count - slots_live(&world->axis_slots)) &&
+                    array_reserve(allocator, world->moved, saved->bodies.count) &&
+                    array_reserve(allocator, world->exclusions, 2 * (int64_t)saved->exclusions.count) &&
+                    array_reserve(allocator, world->keys, 2 * (int64_t)saved->exclusions.count) &&
+                    array_reserve(allocator, world->pending_events, (int64_t)saved->partings.count + touches);
+    for (int32_t motion = 0; reserved && motion < MOTION_COUNT; motion++) {
+
+        Tree* tree = &world->trees[motion];
+        if (planning->insertions[motion] > 0)
+            reserved = tree_reserve_more(allocator, tree, planning->insertions[motion],
+                                         (int32_t)slots_needed(&world->body_slots, arriving));
+    }
+    for (int32_t kind = 0; reserved && !saved->cached && kind < PAIR_KIND_COUNT; kind++)
+        reserved = pair_slots_reserve(world, touches) && pairs_reserve(world, kind, touches);
+    return reserved;
+}
+
+cn_Result restore_plan(World* world, const SavedWorld* saved) {
+    Planning planning = {.world = world, .saved = saved};
+    if (world->identity != 0 && saved->tokens.count == 1 + saved->bodies.count + saved->joints.count) {
+        planning.own = memcmp(saved->tokens.bytes, &world->identity, sizeof world->identity) == 0;
+    }
+    if (!couples_are_valid(saved, saved->exclusions) || !couples_are_valid(saved, saved->touches) ||
+        !partings_are_valid(saved))
+        return data_corrupt("a filter, a touch or an event names bodies that cannot be");
+    if (!reserve_plan(world, saved)) return CN_OUT_OF_MEMORY;
+    world->restore.touches = (int32_t)saved->touches.count;
+    cn_Result result = plan_bodies(&planning);
+    if (result == CN_OK) result = plan_joints(&planning);
+    if (result == CN_OK && saved->cached) result = pairs_plan(world, saved->pairs);
+    return result == CN_OK && !reserve_world(&planning) ? CN_OUT_OF_MEMORY : result;
+}

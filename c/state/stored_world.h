@@ -1,0 +1,132 @@
+// The sections of a state, which a world file has too. docs/formats.md describes them. A body is named by its place in
+// the section of bodies, which is in the order of their ids.
+#pragma once
+
+#include "state/container.h"
+#include "state/stored_options.h"
+#include "world/world.h"
+
+// Logical sections. Every later release reads them, so they never change within a format version.
+
+#define SETTINGS_TAG TAG('W', 'R', 'L', 'D')
+#define OPTIONS_TAG TAG('O', 'P', 'T', 'S')
+#define BODIES_TAG TAG('B', 'O', 'D', 'Y')
+#define EXCLUSIONS_TAG TAG('E', 'X', 'C', 'L')
+#define TOUCHES_TAG TAG('T', 'U', 'C', 'H')
+#define PARTINGS_TAG TAG('P', 'A', 'R', 'T')
+#define JOINTS_TAG TAG('J', 'O', 'I', 'N')
+#define AXES_TAG TAG('A', 'X', 'E', 'S')
+
+typedef struct StoredSettings {
+    double tick;
+    Vec3 gravity;
+    float length_unit, sleep_speed, sleep_time, min_restitution_speed;
+    float penetration_slop, speculative_distance, contact_hertz, joint_hertz;
+    float dt;
+    uint32_t sub_steps, sleeping;
+    uint32_t last_body_id, last_joint_id;
+    uint32_t layer_masks[CN_LAYER_COUNT];
+} StoredSettings;
+
+enum {
+    STORED_AWAKE = 1,
+    STORED_LOADED = 2,
+    STORED_MOVED = 4, // In the last step, from the previous pose.
+};
+
+typedef struct StoredBody {
+    cn_BodyId id;
+    uint32_t flags;
+    uint64_t shape;
+    Position position;
+    Quat rotation;
+    Vec3 velocity, angular_velocity;
+    Position previous_position;
+    Quat previous_rotation;
+    Vec3 force, torque;
+    float quiet_time;
+    uint32_t options; // Their place in their section. Neighbours with the same share one.
+} StoredBody;
+
+// Two bodies that do not collide, or whose touch has been reported. The older is first.
+typedef struct StoredCouple {
+    uint32_t bodies[2];
+} StoredCouple;
+
+// A Removed event that comes with the next step. Its bodies may be gone, so these are ids.
+typedef struct StoredParting {
+    cn_BodyId a, b;
+    uint32_t material_a, material_b, sensor;
+} StoredParting;
+
+enum {
+    STORED_BROKEN = 1,
+    STORED_JUMPED = 2,
+};
+
+#define STORED_WORLD_BODY UINT32_MAX
+
+// In the order of their ids. Each takes the next `axis_count` axes.
+typedef struct StoredJoint {
+    cn_JointId id;
+    uint32_t kind;
+    uint32_t bodies[2];
+    Position points[2];
+    Quat rotations[2];
+    double angle;
+    Vec3 force, torque;
+    uint32_t flags, axis_count;
+    StoredJointOptions options;
+} StoredJoint;
+
+_Static_assert(sizeof(StoredSettings) == 200 && sizeof(StoredBody) == 152 && sizeof(StoredJoint) == 256,
+               "the stored forms are fixed, and have no padding");
+
+// Caches. They are read only under the same CN_SIMULATION_ID, which must change when they do.
+
+#define BODY_CACHES_TAG TAG('b', 'o', 'd', 'y')
+#define JOINT_CACHES_TAG TAG('j', 'o', 'i', 'n')
+#define AXIS_CACHES_TAG TAG('a', 'x', 'e', 's')
+#define PAIRS_TAG TAG('p', 'a', 'i', 'r')
+
+// Only in a state: the world's identity, then a token for each body and each joint.
+#define TOKENS_TAG TAG('t', 'o', 'k', 'n')
+
+enum {
+    CACHED_SHIFTED = 1,
+    CACHED_MAY_SPLIT = 2,
+};
+
+typedef struct CachedBody {
+    Position center;
+    double swung;
+    Vec3 travel;
+    float swing;
+    Vec3 corners[4]; // Of its box, then of its paired box.
+    uint32_t island; // The place of its island's first body.
+    uint32_t flags;
+} CachedBody;
+
+typedef struct CachedJoint {
+    float arm_lengths[2];
+    Vec3 impulse;
+    float impulse_length;
+    Vec3 angular_impulse;
+    Vec3 pull_impulses[PULL_COUNT];
+    uint16_t flags, color;
+} CachedJoint;
+
+typedef struct CachedAxis {
+    float impulses[PART_COUNT];
+} CachedAxis;
+
+// A state whose sections have been found.
+typedef struct SavedWorld {
+    StoredSettings settings;
+    Section options, bodies, exclusions, touches, partings, joints, axes;
+    Section body_caches, joint_caches, axis_caches, pairs, tokens;
+    bool cached;
+} SavedWorld;
+
+#define READ_RECORD(section, index, record)                                                                            \
+    memcpy(record, (section).bytes + (size_t)(index) * sizeof *(record), sizeof *(record))
