@@ -95,6 +95,7 @@ cn_Result cn_world_set_gravity(cn_World* world, float x, float y, float z) {
     for (int32_t slot = 0; slot < world->body_slots.used; slot++) {
         if (world->bodies.data[slot].id != 0 && body_is_dynamic(world, slot)) body_wake(world, slot);
     }
+    proxies_set_time_step(world, world->dt);
     return CN_OK;
 }
 

@@ -29,7 +29,8 @@ typedef enum AxisKind {
     AXIS_EDGES,
 } AxisKind;
 
-// The features that gave the last answer for a pair, which are tried first next time. All zero is empty.
+// The features that gave the last answer for a pair, which are tried first next time. All zero is empty. It may come
+// from saved data, so its indices are checked where they are used.
 typedef struct CollideCache {
     uint16_t kind; // An AxisKind.
     uint16_t index_a, index_b;

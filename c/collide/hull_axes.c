@@ -168,13 +168,13 @@ bool find_cached_axis(const CollideInput* input, const CollideCache* cache, Axes
     const Hull* a = input->a->hull;
     const Hull* b = input->b->hull;
     axes->best = (Axis){.kind = AXIS_NONE, .separation = -FLT_MAX};
-    if (cache->kind == AXIS_FACE_A) {
+    if (cache->kind == AXIS_FACE_A && cache->index_a < a->face_count) {
         axes->best =
             face_a_axis(input, (Extreme){cache->index_a, face_separation(a, cache->index_a, b, &input->b_in_a)});
-    } else if (cache->kind == AXIS_FACE_B) {
+    } else if (cache->kind == AXIS_FACE_B && cache->index_b < b->face_count) {
         Transform a_in_b = transform_inverse(&input->b_in_a);
         axes->best = face_b_axis(input, (Extreme){cache->index_b, face_separation(b, cache->index_b, a, &a_in_b)});
-    } else if (cache->kind == AXIS_EDGES) {
+    } else if (cache->kind == AXIS_EDGES && cache->index_a < a->edge_count && cache->index_b < b->edge_count) {
         EdgeGroup group;
         add_edge(&group, 0, a, cache->index_a);
         Edge edge = edge_of_b(input, cache->index_b);

@@ -161,10 +161,10 @@ void collide_hull_round(const CollideInput* input, CollideCache* cache, Manifold
 
     float half = input->b->half_extents.y;
     VertexGroup ends = {.y = {-half, half, half, half}};
-    Nearest nearest =
-        hull->face_count == 2 && face.value > input->slop
-            ? nearest_on_sides(hull, core)
-            : gjk_nearest(hull, &(Hull){.vertex_count = 2, .vertices = &ends}, &input->b_in_a, cache->index_a);
+    Nearest nearest = hull->face_count == 2 && face.value > input->slop
+                          ? nearest_on_sides(hull, core)
+                          : gjk_nearest(hull, &(Hull){.vertex_count = 2, .vertices = &ends}, &input->b_in_a,
+                                        cache->index_a < hull->vertex_count ? cache->index_a : 0);
     // So small a distance is mostly rounding, and has no direction to trust.
     if (nearest.distance < 0.1F * input->slop) {
         collide_core_inside(input, face, manifold);

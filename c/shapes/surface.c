@@ -29,6 +29,10 @@ const cn_Material* surface_material(const Shape* shape, int32_t material) {
     return &shape->surface->materials[material];
 }
 
+int32_t surface_material_count(const Shape* shape) {
+    return shape->surface->material_count;
+}
+
 void surface_free_arrays(Surface* surface) {
     memory_free(surface->materials);
     if (surface->original == NULL || surface->flags != surface->original->surface->flags) memory_free(surface->flags);

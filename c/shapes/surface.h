@@ -57,3 +57,4 @@ bool surface_is_double_sided(const Shape* shape);
 
 // Its surface velocity is in the shape's axes.
 const cn_Material* surface_material(const Shape* shape, int32_t material);
+int32_t surface_material_count(const Shape* shape);

@@ -224,7 +224,10 @@ static bool joint_can_stay(const World* world, int32_t index, const StoredJoint*
                                world->body_places.data[slot] != (int32_t)stored->bodies[side])
             return false;
     }
-    return world->joint_setups.data[index].kind == stored->kind;
+    const JointSetup* setup = &world->joint_setups.data[index];
+    // A ball that was given no axis has none to set.
+    return setup->kind == stored->kind &&
+           (setup->kind != CN_JOINT_BALL || (setup->first_axis != NONE) == (stored->axis_count > 0));
 }
 
 // The world's notes mark the joints that stay.
