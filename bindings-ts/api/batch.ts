@@ -11,7 +11,7 @@ import type { WorldHandle } from './world-handle.js';
 
 /**
  * A fixed list of bodies whose poses are read in one call, without garbage. There is nothing to free. The place of a
- * body that has since been destroyed is left as it was.
+ * body that is destroyed is left as it was.
  */
 export interface Batch {
   /** The bodies, in the order in which they are written. */
@@ -64,18 +64,20 @@ export class BodyBatch implements Batch {
   readonly bodies: readonly Body[];
   readonly #owner: WorldHandle;
   readonly #ids: Uint32Array;
+  #reuses: number;
 
   constructor(owner: WorldHandle, bodies: Iterable<Body>) {
     if (typeof bodies?.[Symbol.iterator] !== 'function') throw invalid('batch: bodies', 'an array of bodies', bodies);
     this.bodies = Object.freeze([...bodies]);
     this.#owner = owner;
     this.#ids = Uint32Array.from(this.bodies, (body, index) => bodyId(owner, `batch: bodies[${index}]`, body));
+    this.#reuses = owner.bodies.reuses;
   }
 
   readPoses<Out extends Output>(out: Out, alpha = 1): Out {
     checkOutput('readPoses: out', out, POSE_LENGTH * this.#ids.length);
     checkNumber('readPoses: alpha', alpha, 0, 1);
-    readPoses(this.#owner.pointer(), this.#ids, out, alpha);
+    readPoses(this.#owner.pointer(), this.#liveIds(), out, alpha);
     return out;
   }
 
@@ -83,7 +85,19 @@ export class BodyBatch implements Batch {
     checkOutput('readMatrices: out', out, MATRIX_LENGTH * this.#ids.length);
     checkNumber('readMatrices: alpha', alpha, 0, 1);
     const staged = stageOrigin(origin);
-    readMatrices(this.#owner.pointer(), this.#ids, out, alpha, staged);
+    readMatrices(this.#owner.pointer(), this.#liveIds(), out, alpha, staged);
     return out;
+  }
+
+  /** After a restore a destroyed body may live again, or its id may name another. */
+  #liveIds(): Uint32Array {
+    const { reuses } = this.#owner.bodies;
+    if (reuses === this.#reuses) return this.#ids;
+    this.#reuses = reuses;
+    for (let i = 0; i < this.#ids.length; i++) {
+      const body = this.bodies[i] as Body;
+      this.#ids[i] = body.destroyed ? 0 : body.id;
+    }
+    return this.#ids;
   }
 }

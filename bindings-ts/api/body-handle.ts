@@ -1,20 +1,27 @@
 import { type Body, wrapBody } from './body.js';
-import type { Motion } from './enums.js';
+import { Motion } from './enums.js';
 import { PhysicsError } from './error.js';
 import { getF64, getU8, RETURNED, wasm } from './heap.js';
-import { BODY_OPTIONS } from './layout.js';
+import { BODY_OPTIONS, BODY_STATE } from './layout.js';
 import type { Pointer } from './native.js';
 import { succeed } from './result.js';
-import { type Shape, shapeHandle } from './shape.js';
-import type { States } from './states.js';
+import { Shape, shapeHandle } from './shape.js';
+import { States } from './states.js';
 import type { WorldHandle } from './world-handle.js';
 
-interface LastValues {
+export interface LastValues {
   readonly tag: number;
   readonly motion: Motion;
   readonly enabled: boolean;
   readonly awake: boolean;
+  /** Zero unless a state may hold the body. */
+  readonly token: number;
+  /** Where its pose and velocities were copied to. */
+  readonly states: States;
+  readonly offset: number;
 }
+
+let unknownShape: Shape | undefined;
 
 /** Ties a Body to the engine's body while that lives, and keeps its last values afterwards. */
 export class BodyHandle {
@@ -22,22 +29,54 @@ export class BodyHandle {
   readonly id: number;
   shape: Shape;
   readonly body: Body;
+  /** Whether the roster can find it again. */
+  buried = false;
   private states: States;
   /** Where the state starts in each view. */
-  private doubleIndex: number;
-  private floatIndex: number;
+  private doubleIndex = 0;
+  private floatIndex = 0;
   private last: LastValues | null = null;
+  /** How many times the world had been saved when it was made, and when it got its shape. */
+  private madeAt = 0;
+  private shapedAt = 0;
 
+  /** It is of no use until it is tied. */
   constructor(owner: WorldHandle, id: number, shape: Shape) {
     this.owner = owner;
     this.id = id;
     this.shape = shape;
     this.states = owner.states;
-    const offset = owner.states.include(wasm.cn_body_state(owner.pointer(), id) >>> 0);
-    this.doubleIndex = offset >>> 3;
-    this.floatIndex = offset >>> 2;
     this.body = wrapBody(this);
+  }
+
+  /** Stands for a destroyed body of which only the id is known. */
+  static unknown(owner: WorldHandle, id: number): BodyHandle {
+    unknownShape ??= Shape.sphere(1);
+    unknownShape.release();
+    const { buffer } = new Uint8Array(BODY_STATE.size);
+    const states = new States(new Float64Array(buffer), new Float32Array(buffer));
+    states.floats[BODY_STATE.rotation / 4 + 3] = 1;
+    const handle = new BodyHandle(owner, id, unknownShape);
+    handle.last = { tag: 0, motion: Motion.Dynamic, enabled: true, awake: false, token: 0, states, offset: 0 };
+    handle.states = states;
+    return handle;
+  }
+
+  /** Ties it to the engine's live body of its id. */
+  tie(shape: Shape, saves: number): this {
+    this.last = null;
+    this.shape = shape;
+    this.madeAt = saves;
+    this.shapedAt = saves;
     shapeHandle('shape', shape).addBody();
+    return this.locate();
+  }
+
+  /** Finds where the engine keeps its state. */
+  locate(): this {
+    const { states } = this.owner;
+    this.view(states, states.include(wasm.cn_body_state(this.world(), this.id) >>> 0));
+    return this;
   }
 
   get destroyed(): boolean {
@@ -83,28 +122,50 @@ export class BodyHandle {
   setShape(shape: Shape): void {
     const geometry = shapeHandle('setShape: shape', shape);
     succeed('setShape', wasm.cn_body_set_shape(this.world(), this.id, geometry.forNewUse('setShape: shape')));
-    geometry.addBody();
-    shapeHandle('shape', this.shape).removeBody();
-    this.shape = shape;
+    this.noteShape(shape, this.owner.roster.saves);
   }
 
-  /** Copies the last values, lets `remove` take the body out of the engine, and cuts the tie unless that throws. */
-  retire(remove?: (handle: BodyHandle) => void): void {
+  /** Takes the shape that the engine's body now has. */
+  noteShape(shape: Shape, saves: number): void {
+    shapeHandle('shape', shape).addBody();
+    this.dropShape();
+    this.shape = shape;
+    this.shapedAt = saves;
+  }
+
+  /** A copy of what can still be read once the engine's body is gone. */
+  lastValues(): LastValues {
+    const { lastStates, roster } = this.owner;
     const options = this.options();
-    const last = {
+    const offset = lastStates.keep(this.states, 8 * this.doubleIndex);
+    return {
       tag: getF64(options + BODY_OPTIONS.tag),
       motion: getU8(options + BODY_OPTIONS.motion) as Motion,
       enabled: getU8(options + BODY_OPTIONS.enabled) !== 0,
       awake: this.awake(),
+      token: this.madeAt < roster.saves ? wasm.cn_body_token(this.world(), this.id) : 0,
+      states: lastStates.states,
+      offset,
     };
-    const { lastStates } = this.owner;
-    const offset = lastStates.keep(this.states, 8 * this.doubleIndex);
-    remove?.(this);
+  }
+
+  /** Cuts the tie. */
+  retire(last: LastValues): void {
     this.last = last;
-    this.states = lastStates.states;
+    this.view(last.states, last.offset);
+    this.dropShape();
+  }
+
+  private dropShape(): void {
+    const { roster } = this.owner;
+    if (this.shapedAt < roster.saves) roster.keepShape(this.shape);
+    shapeHandle('shape', this.shape).removeBody();
+  }
+
+  private view(states: States, offset: number): void {
+    this.states = states;
     this.doubleIndex = offset >>> 3;
     this.floatIndex = offset >>> 2;
-    shapeHandle('shape', this.shape).removeBody();
   }
 
   private options(): Pointer {

@@ -7,9 +7,11 @@ import { JOINT_OPTIONS, JOINT_STATE } from './layout.js';
 import type { Pointer } from './native.js';
 import type { WorldHandle } from './world-handle.js';
 
-export interface JointFlags {
+export interface LastJointValues {
   readonly enabled: boolean;
   readonly broken: boolean;
+  /** Zero unless a state may hold the joint. */
+  readonly token: number;
 }
 
 /** Ties a Constraint to the engine's joint while that lives, and keeps its last values afterwards. */
@@ -18,13 +20,22 @@ export class JointHandle {
   readonly id: number;
   readonly kind: JointKind<unknown>;
   readonly constraint: Constraint;
-  #last: JointFlags | null = null;
+  #last: LastJointValues | null = null;
+  /** How many times the world had been saved when it was made. */
+  #madeAt = 0;
 
   constructor(owner: WorldHandle, id: number, kind: JointKind<unknown>, a: Body, b: Body | null) {
     this.owner = owner;
     this.id = id;
     this.kind = kind;
     this.constraint = wrapJoint(this, a, b);
+  }
+
+  /** Ties it to the engine's live joint of its id. */
+  tie(saves: number): this {
+    this.#last = null;
+    this.#madeAt = saves;
+    return this;
   }
 
   get destroyed(): boolean {
@@ -57,11 +68,12 @@ export class JointHandle {
     return this.#last?.broken ?? getU8(this.state() + JOINT_STATE.broken) !== 0;
   }
 
-  flags(): JointFlags {
-    return { enabled: this.enabled(), broken: this.broken() };
+  lastValues(): LastJointValues {
+    const token = this.#madeAt < this.owner.roster.saves ? wasm.cn_joint_token(this.world(), this.id) : 0;
+    return { enabled: this.enabled(), broken: this.broken(), token };
   }
 
-  retire(last: JointFlags): void {
+  retire(last: LastJointValues): void {
     this.#last = last;
   }
 }

@@ -6,12 +6,13 @@ import type { Constraint, ConstraintKind } from './constraint.js';
 import type { BallOptions, ConstraintOptions } from './constraint-options.js';
 import { PhysicsError } from './error.js';
 import { type Field, positionField, rotationField, writeRecord } from './fields.js';
-import { getU32, RETURNED, setU32, wasm, withBlock } from './heap.js';
+import { getU8, getU32, RETURNED, setU32, wasm, withBlock } from './heap.js';
 import { DISTANCE, HINGE, SIX_DOF, SLIDER, WHEEL } from './joint-axial-kinds.js';
 import { axisField, axisOffset } from './joint-fields.js';
+import { JointHandle } from './joint-handle.js';
 import type { JointKind } from './joint-kind.js';
 import { BALL, BALL_WITH_AXIS, DRIVE, FIXED } from './joint-pulling-kinds.js';
-import { JOINT_DEF, JOINT_KIND } from './layout.js';
+import { JOINT_DEF, JOINT_KIND, JOINT_STATE } from './layout.js';
 import { succeed } from './result.js';
 import type { WorldHandle } from './world-handle.js';
 
@@ -58,6 +59,18 @@ const MAKERS: Readonly<Record<ConstraintKind, Maker>> = {
   },
   drive: { kind: DRIVE, places: {} },
 };
+
+const KIND_NAMES = Object.keys(JOINT_KIND) as ConstraintKind[];
+
+/** A handle for a joint that the engine has and no call of a maker gave it. Its bodies must have theirs. */
+export function describeJoint(owner: WorldHandle, id: number): JointHandle {
+  wasm.cn_joint_state(owner.pointer(), id, RETURNED);
+  const { kind } = MAKERS[KIND_NAMES[getU32(RETURNED + JOINT_STATE.kind)] as ConstraintKind];
+  const hasAxis = kind === BALL && getU8(RETURNED + JOINT_STATE.hasAxes) !== 0;
+  const a = owner.bodies.named(getU32(RETURNED + JOINT_STATE.a)).body;
+  const b = owner.bodies.find(getU32(RETURNED + JOINT_STATE.b))?.body ?? null;
+  return new JointHandle(owner, id, hasAxis ? BALL_WITH_AXIS : kind, a, b);
+}
 
 export function makeJoint(
   owner: WorldHandle,

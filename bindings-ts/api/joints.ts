@@ -2,7 +2,7 @@ import type { Body } from './body.js';
 import type { BodyHandle } from './body-handle.js';
 import type { Constraint } from './constraint.js';
 import { getU32, wasm, withBlock } from './heap.js';
-import { JointHandle } from './joint-handle.js';
+import { JointHandle, type LastJointValues } from './joint-handle.js';
 import type { JointKind } from './joint-kind.js';
 import { NONE, Registry } from './registry.js';
 import { succeed } from './result.js';
@@ -12,22 +12,24 @@ import type { WorldHandle } from './world-handle.js';
 export class Joints {
   readonly registry = new Registry<JointHandle>();
   readonly #owner: WorldHandle;
-  #live: readonly Constraint[] | null = null;
+  #live: readonly Constraint[] = NONE;
+  #liveAt = 0;
 
   constructor(owner: WorldHandle) {
     this.#owner = owner;
   }
 
   add(id: number, kind: JointKind<unknown>, a: Body, b: Body | null): Constraint {
-    const handle = new JointHandle(this.#owner, id, kind, a, b);
-    this.registry.add(id, handle);
-    this.#live = null;
+    const handle = new JointHandle(this.#owner, id, kind, a, b).tie(this.#owner.roster.saves);
+    this.registry.add(handle);
     return handle.constraint;
   }
 
   /** Oldest first. */
   live(): readonly Constraint[] {
-    this.#live ??= this.registry.live().map((handle) => handle.constraint);
+    const { registry } = this;
+    if (this.#liveAt !== registry.changes) this.#live = registry.live().map((handle) => handle.constraint);
+    this.#liveAt = registry.changes;
     return this.#live;
   }
 
@@ -43,13 +45,15 @@ export class Joints {
 
   /** Copies the last values, lets `remove` take the joints out of the engine, and cuts the ties unless that throws. */
   retire(handles: readonly JointHandle[], remove?: () => void): void {
-    const lasts = handles.map((handle) => ({ handle, flags: handle.flags() }));
+    const lasts = handles.map((handle) => ({ handle, last: handle.lastValues() }));
     remove?.();
-    for (const { handle, flags } of lasts) {
-      handle.retire(flags);
-      this.registry.noteDestroyed(handle.id);
-      this.#live = null;
-    }
+    for (const { handle, last } of lasts) this.cutTie(handle, last);
+  }
+
+  cutTie(handle: JointHandle, last: LastJointValues): void {
+    handle.retire(last);
+    this.registry.noteDestroyed(handle);
+    if (last.token !== 0) this.#owner.roster.buryJoint(handle, last.token);
   }
 
   destroy(handle: JointHandle): void {

@@ -317,6 +317,7 @@ export const JOINT_STATE = {
   a: 76,
   b: 80,
   broken: 84,
+  hasAxes: 85,
 } as const;
 
 export const BUFFER = { size: 12, data: 0, capacity: 8 } as const;

@@ -150,6 +150,7 @@ export interface CairnExports {
   cn_joint_token(world: Pointer, id: number): number;
   cn_world_set_identity(world: Pointer, high: number, low: number): void;
   cn_body_shape(world: Pointer, id: number): Pointer;
+  cn_shape_hash(shape: Pointer, hash: Pointer): void;
   cn_shape_retain(shape: Pointer): void;
   cn_world_bodies(world: Pointer, ids: Pointer, capacity: number): number;
   cn_world_joints(world: Pointer, ids: Pointer, capacity: number): number;

@@ -13,62 +13,108 @@ function pageOf(id: number): number {
   return Math.floor(id / PAGE_SIZE);
 }
 
+/** Overwrites a list from `start` on, which lets go of its items and, unlike shortening it, keeps its room. */
+export function blankFrom(list: unknown[], start: number): void {
+  for (let i = start; i < list.length; i++) list[i] = undefined;
+}
+
 /**
  * A world's objects of one kind, by id. What a step reports is looked up only when it is read, so a destroyed object
  * stays here through the next step, which reports its end, and is dropped by the one after.
  */
-export class Registry<Item extends { readonly destroyed: boolean }> {
+export class Registry<Item extends { readonly id: number; readonly destroyed: boolean }> {
+  /** Counts the changes to which objects are live. */
+  changes = 0;
+  /** Counts the times that an id may have been given again, as it can be after a restore. */
+  reuses = 0;
   readonly #pages = new Map<number, Page<Item>>();
-  #destroyedSinceStep: number[] = [];
-  #destroyedBeforeStep: number[] = [];
+  #highestId = 0;
+  #destroyedSinceStep: Item[] = [];
+  #destroyedBeforeStep: Item[] = [];
 
-  add(id: number, item: Item): void {
+  add(item: Item): void {
+    const { id } = item;
     let page = this.#pages.get(pageOf(id));
     if (page === undefined) {
       page = { items: new Array(PAGE_SIZE), count: 0 };
       this.#pages.set(pageOf(id), page);
     }
+    if (page.items[id % PAGE_SIZE] === undefined) page.count++;
     page.items[id % PAGE_SIZE] = item;
-    page.count++;
+    this.changes++;
+    if (id > this.#highestId) this.#highestId = id;
+    else this.reuses++;
+  }
+
+  /** Takes in a destroyed object that the engine has named, or is about to. */
+  addDestroyed(item: Item): void {
+    this.add(item);
+    this.noteDestroyed(item);
+  }
+
+  get(id: number): Item | undefined {
+    return this.#pages.get(pageOf(id))?.items[id % PAGE_SIZE];
   }
 
   /** An object that the engine has named, live or lately destroyed. */
   named(id: number): Item {
-    return this.#get(id) as Item;
+    return this.get(id) as Item;
   }
 
   find(id: number): Item | undefined {
-    const item = this.#get(id);
+    const item = this.get(id);
     return item?.destroyed ? undefined : item;
   }
 
   /** Oldest first. */
   live(): Item[] {
-    return [...this.#pages.values()].flatMap(({ items }) =>
-      items.filter((item): item is Item => item?.destroyed === false),
-    );
+    return [...this.#pages]
+      .sort(([first], [second]) => first - second)
+      .flatMap(([, { items }]) => items.filter((item): item is Item => item?.destroyed === false));
   }
 
-  noteDestroyed(id: number): void {
-    this.#destroyedSinceStep.push(id);
+  /** Those whose end the next step may report. */
+  departed(): readonly Item[] {
+    return this.#destroyedSinceStep;
+  }
+
+  /** Overwrites a list with all that is here. */
+  copyTo(list: unknown[]): void {
+    let count = 0;
+    for (const { items } of this.#pages.values()) {
+      for (let i = 0; i < PAGE_SIZE; i++) if (items[i] !== undefined) list[count++] = items[i];
+    }
+    blankFrom(list, count);
+  }
+
+  noteDestroyed(item: Item): void {
+    this.#destroyedSinceStep.push(item);
+    this.changes++;
   }
 
   noteStep(): void {
     const expired = this.#destroyedBeforeStep;
-    while (expired.length > 0) this.#drop(expired.pop() as number);
+    while (expired.length > 0) this.#drop(expired.pop() as Item);
     this.#destroyedBeforeStep = this.#destroyedSinceStep;
     this.#destroyedSinceStep = expired;
   }
 
+  /** After a restore no report names the last step's dead, and others may live again or have lost their ids. */
+  noteRestore(): void {
+    if (this.#destroyedBeforeStep.length + this.#destroyedSinceStep.length === 0) return;
+    const departed = new Set(this.#destroyedSinceStep.filter((item) => item.destroyed && this.get(item.id) === item));
+    for (const item of this.#destroyedBeforeStep.splice(0)) if (!departed.has(item)) this.#drop(item);
+    this.#destroyedSinceStep = [...departed];
+  }
+
   clear(): void {
     this.#pages.clear();
+    this.changes++;
   }
 
-  #get(id: number): Item | undefined {
-    return this.#pages.get(pageOf(id))?.items[id % PAGE_SIZE];
-  }
-
-  #drop(id: number): void {
+  #drop(item: Item): void {
+    const { id } = item;
+    if (!item.destroyed || this.get(id) !== item) return;
     const page = this.#pages.get(pageOf(id)) as Page<Item>;
     page.items[id % PAGE_SIZE] = undefined;
     if (--page.count === 0) this.#pages.delete(pageOf(id));

@@ -11,7 +11,8 @@ type List = (world: Pointer, count: Pointer) => Pointer;
 type Reader<Item> = (owner: WorldHandle, at: Pointer) => Item;
 
 function bodyAt(owner: WorldHandle, at: Pointer): Body {
-  return owner.bodies.named(getU32(at)).body;
+  const id = getU32(at);
+  return (owner.bodies.get(id) ?? owner.roster.departedBody(id)).body;
 }
 
 function constraintAt(owner: WorldHandle, at: Pointer): Constraint {

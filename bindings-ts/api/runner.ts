@@ -5,7 +5,9 @@ import type { Contact } from './contact.js';
 import { PhysicsError } from './error.js';
 import { LIMITS } from './layout.js';
 import { NONE } from './registry.js';
+import type { Roster } from './roster.js';
 import type { World } from './world.js';
+import { worldHandle } from './world-handle.js';
 
 /** What `new Runner` takes. An option that is `undefined` counts as left out. */
 export interface RunnerOptions {
@@ -35,6 +37,9 @@ function checkCallback(name: string, callback: RunnerOptions['beforeStep']): Run
 /** Turns the uneven time of frames into steps of one length. It starts out playing. */
 export class Runner {
   readonly #world: World;
+  readonly #roster: Roster;
+  /** How many of the world's restores it has seen. */
+  #restores: number;
   readonly #timeStep: number;
   readonly #maxSteps: number;
   readonly #beforeStep: RunnerOptions['beforeStep'];
@@ -50,7 +55,8 @@ export class Runner {
 
   /** Makes a runner for a world. It steps only within `update` and `stepOnce`, and has no timer. */
   constructor(world: World, options: RunnerOptions = {}) {
-    if (world?.engine?.Runner !== Runner) throw invalid('new Runner: world', 'a World of the same entry point', world);
+    this.#roster = worldHandle('new Runner: world', world).roster;
+    this.#restores = this.#roster.restores;
     if (world.destroyed) throw new PhysicsError('DESTROYED', 'new Runner: the world has been destroyed');
     checkOptions('new Runner', options, OPTION_KEYS);
     const { timeStep = 1 / 60, maxSteps = 5, beforeStep, afterStep }: RunnerOptions = options;
@@ -81,7 +87,7 @@ export class Runner {
     return this.#broken;
   }
 
-  /** The bodies that moved in any step of the last update, each once. */
+  /** The bodies that moved in any step of the last update, or in a restore just before one, each once. */
   get moved(): readonly Body[] {
     if (this.#moved.length > 1) this.#moved = [[...new Set(this.#moved.flat())]];
     return this.#moved[0] ?? NONE;
@@ -137,10 +143,19 @@ export class Runner {
     this.#contacts = NONE;
     this.#broken = NONE;
     this.#moved.length = 0;
+    this.#gatherRestore();
+  }
+
+  /** A body that a restore put elsewhere may be asleep there, so that no step lists it. */
+  #gatherRestore(): void {
+    if (this.#restores === this.#roster.restores) return;
+    this.#restores = this.#roster.restores;
+    this.#moved.push(this.#world.moved);
   }
 
   #step(): void {
     this.#beforeStep?.(this.#timeStep);
+    this.#gatherRestore();
     const { tick } = this.#world;
     try {
       this.#world.step(this.#timeStep);
@@ -149,6 +164,7 @@ export class Runner {
       if (this.#world.tick !== tick) this.#gather();
     }
     this.#afterStep?.(this.#timeStep);
+    this.#gatherRestore();
   }
 
   #gather(): void {

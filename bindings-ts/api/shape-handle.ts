@@ -1,12 +1,21 @@
 import { PhysicsError } from './error.js';
-import { wasm } from './heap.js';
+import { getHash, reserve, wasm } from './heap.js';
 import type { Pointer } from './native.js';
 
 const forgotten = new FinalizationRegistry<Pointer>((pointer) => wasm.cn_shape_release(pointer));
 
+const HASH: Pointer = reserve('import', 8);
+
+/** The same text for shapes of the same content. */
+export function contentOf(shape: Pointer): string {
+  wasm.cn_shape_hash(shape, HASH);
+  return getHash(HASH);
+}
+
 /** Owns a reference to a cn_Shape. It outlives `release()` while bodies use it, so that `body.shape` can be read. */
 export class ShapeHandle {
-  readonly #pointer: Pointer;
+  #pointer: Pointer;
+  #content: string | undefined;
   #bodies = 0;
   #released = false;
 
@@ -23,6 +32,20 @@ export class ShapeHandle {
   forNewUse(name = 'the shape'): Pointer {
     if (this.#released) throw new PhysicsError('DESTROYED', `${name} has been released; make a new one`);
     return this.#pointer;
+  }
+
+  /** It can be read after the shape is freed only if it was read before. */
+  content(): string | undefined {
+    if (this.#pointer !== 0) this.#content ??= contentOf(this.#pointer);
+    return this.#content;
+  }
+
+  /** Makes it readable again, for a restored body that has a shape of its content. */
+  recover(pointer: Pointer): void {
+    if (this.#pointer !== 0) return;
+    wasm.cn_shape_retain(pointer);
+    this.#pointer = pointer;
+    forgotten.register(this, pointer, this);
   }
 
   addBody(): void {
@@ -44,5 +67,6 @@ export class ShapeHandle {
     if (!this.#released || this.#bodies > 0) return;
     forgotten.unregister(this);
     wasm.cn_shape_release(this.#pointer);
+    this.#pointer = 0;
   }
 }

@@ -28,11 +28,15 @@ function checkSize(name: string, value: unknown): number {
 /** @internal */
 export let shapeHandle: (name: string, shape: unknown) => ShapeHandle;
 
+/** @internal */
+export let wrapShape: (handle: ShapeHandle) => Shape;
+
 /** Geometry. A shape never changes, and any number of bodies and worlds may share it. */
 export class Shape {
   readonly #handle: ShapeHandle;
 
   static {
+    wrapShape = (handle) => new Shape(handle);
     shapeHandle = (name, shape) => {
       if (typeof shape === 'object' && shape !== null && #handle in shape) return shape.#handle;
       throw invalid(name, 'a Shape from the same entry point as the world', shape);

@@ -1,7 +1,8 @@
 import type { Body } from './body.js';
 import { writeBodyDef } from './body-fields.js';
-import { BodyHandle } from './body-handle.js';
+import { BodyHandle, type LastValues } from './body-handle.js';
 import type { BodyOptions } from './body-options.js';
+import { invalid } from './check.js';
 import { PhysicsError } from './error.js';
 import { getU32, RETURNED, reserve, wasm, withBlock } from './heap.js';
 import { Joints } from './joints.js';
@@ -9,9 +10,11 @@ import { BODY_DEF, RESULT, WORLD_DEF } from './layout.js';
 import type { Pointer, Result } from './native.js';
 import { PreSolveCursor } from './pre-solve.js';
 import type { PreSolveFunction } from './pre-solve-contact.js';
-import { Registry } from './registry.js';
+import { NONE, Registry } from './registry.js';
 import { Reports } from './reports.js';
 import { failure, succeed } from './result.js';
+import { Roster } from './roster.js';
+import { Saves } from './saves.js';
 import { type Shape, shapeHandle } from './shape.js';
 import { LastStates, States } from './states.js';
 import type { World } from './world.js';
@@ -25,6 +28,34 @@ function removeBody(handle: BodyHandle): void {
   succeed('destroy', wasm.cn_body_destroy(handle.world(), handle.id));
 }
 
+const HANDLES = new WeakMap<object, WorldHandle>();
+
+export function worldHandle(name: string, world: unknown): WorldHandle {
+  const handle = HANDLES.get(world as object);
+  if (handle === undefined) throw invalid(name, 'a World of the same entry point', world);
+  return handle;
+}
+
+/** A cn_World that has just been made, and how to free it. */
+export class NewWorld {
+  readonly pointer: Pointer;
+  readonly free: (world: Pointer) => void;
+
+  constructor(pointer: Pointer, free: (world: Pointer) => void = wasm.cn_world_destroy) {
+    this.pointer = pointer;
+    this.free = free;
+  }
+}
+
+export function createWorld(options: WorldOptions): NewWorld {
+  return withBlock('new World', WORLD_DEF.size, (def) => {
+    writeWorldDef(def, options);
+    const result = wasm.cn_world_create(def, RETURNED);
+    succeed('new World', result, 'lengthUnit scales a default beyond its limit; choose a unit nearer to the metre');
+    return new NewWorld(getU32(RETURNED));
+  });
+}
+
 /** Owns a cn_World, and keeps the objects that stand for its contents in step with it. */
 export class WorldHandle {
   readonly world: World;
@@ -34,23 +65,24 @@ export class WorldHandle {
   readonly bodies = new Registry<BodyHandle>();
   readonly joints = new Joints(this);
   readonly reports = new Reports(this);
+  readonly roster = new Roster(this);
+  readonly saves = new Saves(this);
   onPreSolve: PreSolveFunction | null = null;
   readonly #preSolve = new PreSolveCursor(this);
   #paused = false;
   #pointer: Pointer;
   #lastTick = 0;
-  #liveBodies: readonly Body[] | null = null;
+  #liveBodies: readonly Body[] = NONE;
+  #liveBodiesAt = 0;
+  readonly #free: NewWorld['free'];
 
-  constructor(world: World, options: WorldOptions) {
-    const threads = withBlock('new World', WORLD_DEF.size, (def) => {
-      writeWorldDef(def, options);
-      const result = wasm.cn_world_create(def, RETURNED);
-      succeed('new World', result, 'lengthUnit scales a default beyond its limit; choose a unit nearer to the metre');
-      return getU32(def + WORLD_DEF.threads);
-    });
-    this.#pointer = getU32(RETURNED);
+  constructor(world: World, { pointer, free }: NewWorld) {
+    this.#pointer = pointer;
+    this.#free = free;
     this.world = world;
-    this.threads = Math.min(threads, 1 + wasm.cn_workers_started());
+    wasm.cn_world_settings(pointer, RETURNED);
+    this.threads = Math.min(getU32(RETURNED + WORLD_DEF.threads), 1 + wasm.cn_workers_started());
+    HANDLES.set(world, this);
   }
 
   get destroyed(): boolean {
@@ -76,7 +108,7 @@ export class WorldHandle {
   step(dt: number, collisionSteps: number): void {
     const result = wasm.cn_world_step(this.unlocked('step'), dt, collisionSteps);
     if (result === RESULT.preSolve) this.#finishPausedStep();
-    else if (dt > 0) this.#endStep(result);
+    else if (dt > 0) this.endStep(result);
     else succeed('step', result);
   }
 
@@ -96,11 +128,11 @@ export class WorldHandle {
       result = wasm.cn_world_resume(this.#pointer);
     } while (result === RESULT.preSolve);
     this.#paused = false;
-    this.#endStep(result);
+    this.endStep(result);
     if (thrown !== null) throw thrown.error;
   }
 
-  #endStep(result: Result): void {
+  endStep(result: Result): void {
     if (result === RESULT.ok || result === RESULT.outOfMemory) {
       this.reports.forget();
       this.bodies.noteStep();
@@ -110,8 +142,15 @@ export class WorldHandle {
   }
 
   liveBodies(): readonly Body[] {
-    this.#liveBodies ??= this.bodies.live().map((handle) => handle.body);
+    const { bodies } = this;
+    if (this.#liveBodiesAt !== bodies.changes) this.#liveBodies = bodies.live().map((handle) => handle.body);
+    this.#liveBodiesAt = bodies.changes;
     return this.#liveBodies;
+  }
+
+  /** For after a call that may have moved the bodies' states. */
+  followStates(): void {
+    this.states.follow(wasm.cn_world_states(this.#pointer) >>> 0);
   }
 
   createBody(shape: Shape, options: BodyOptions): Body {
@@ -132,34 +171,42 @@ export class WorldHandle {
     const { userData } = options;
 
     const result = wasm.cn_body_create(this.pointer(), geometry.forNewUse('body: shape'), def, RETURNED);
-    this.states.follow(wasm.cn_world_states(this.#pointer) >>> 0);
+    this.followStates();
     succeed('body', result);
 
-    const handle = new BodyHandle(this, getU32(RETURNED), shape);
+    const handle = new BodyHandle(this, getU32(RETURNED), shape).tie(shape, this.roster.saves);
     handle.body.userData = userData;
-    this.bodies.add(handle.id, handle);
-    this.#liveBodies = null;
+    this.bodies.add(handle);
     return handle.body;
   }
 
   destroyBody(handle: BodyHandle): void {
     if (handle.destroyed) return;
+    const last = handle.lastValues();
     const joints = this.joints.of(handle);
-    if (joints.length === 0) handle.retire(removeBody);
-    else this.joints.retire(joints, () => handle.retire(removeBody));
-    this.bodies.noteDestroyed(handle.id);
-    this.#liveBodies = null;
+    if (joints.length === 0) removeBody(handle);
+    else this.joints.retire(joints, removeBody.bind(null, handle));
+    this.retireBody(handle, last);
+  }
+
+  /** Cuts the tie to a body that the engine has lost, or is about to. */
+  retireBody(handle: BodyHandle, last: LastValues): void {
+    handle.retire(last);
+    this.bodies.noteDestroyed(handle);
+    if (last.token !== 0) this.roster.buryBody(handle, last.token);
   }
 
   destroy(): void {
     if (this.destroyed) return;
     this.#lastTick = wasm.cn_world_tick(this.unlocked('destroy'));
     this.reports.keep();
+    // No state can bring anything back to this world.
+    this.roster.saves = 0;
+    this.saves.forget();
     this.joints.clear();
-    for (const handle of this.bodies.live()) handle.retire();
+    for (const handle of this.bodies.live()) handle.retire(handle.lastValues());
     this.bodies.clear();
-    this.#liveBodies = null;
-    wasm.cn_world_destroy(this.#pointer);
+    this.#free(this.#pointer);
     this.#pointer = 0;
   }
 }

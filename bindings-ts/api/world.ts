@@ -21,9 +21,12 @@ import { Contact } from './contact.js';
 import { debugLines } from './debug-lines.js';
 import { ContactKind, Motion, Motor } from './enums.js';
 import { PhysicsError } from './error.js';
-import { getHash, RETURNED, wasm } from './heap.js';
+import { getHash, getU32, RETURNED, wasm } from './heap.js';
 import { makeJoint } from './joint-makers.js';
 import { LIMITS } from './layout.js';
+import { withFile } from './load-fields.js';
+import type { LoadOptions } from './load-options.js';
+import type { Pointer } from './native.js';
 import type { PreSolveFunction } from './pre-solve-contact.js';
 import { castAll, castFirst, closestPoint, overlap, overlapBounds } from './queries.js';
 import { PlacedShape, stagePath } from './query-arguments.js';
@@ -35,7 +38,7 @@ import { Runner } from './runner.js';
 import { Shape } from './shape.js';
 import { readStats, type Stats } from './stats.js';
 import type { Output, Quaternion, Vector } from './types.js';
-import { WorldHandle } from './world-handle.js';
+import { createWorld, NewWorld, WorldHandle, worldHandle } from './world-handle.js';
 import type { WorldOptions } from './world-options.js';
 
 /** The classes and enums of one build, for libraries that work with a world without importing an engine. */
@@ -87,7 +90,19 @@ export class World {
 
   /** Makes an empty world, ready to step. It holds memory until `destroy()`. */
   constructor(options: WorldOptions = {}) {
-    this.#handle = new WorldHandle(this, options);
+    this.#handle = new WorldHandle(this, options instanceof NewWorld ? options : createWorld(options));
+  }
+
+  /**
+   * Opens what `serialize` wrote, in any process and any later release. The bytes need not be trusted, if `limits`
+   * bound what they may ask for. Bodies have their ids and tags, and no `userData`.
+   */
+  static deserialize(bytes: Uint8Array | ArrayBuffer, options: LoadOptions = {}): World {
+    const pointer = withFile('World.deserialize', bytes, options, (start, size, staged) => {
+      succeed('World.deserialize', wasm.cn_world_deserialize(start, size, staged, RETURNED));
+      return getU32(RETURNED);
+    });
+    return adoptWorld(pointer);
   }
 
   /** How many steps have been taken. */
@@ -373,6 +388,33 @@ export class World {
     return getHash(RETURNED);
   }
 
+  /**
+   * All that changes in the world, without the geometry of its shapes. `into` is reused, with no garbage, if it is
+   * large enough, and the result may then have spare room at its end. Always keep the result.
+   */
+  saveState(into?: Uint8Array): Uint8Array {
+    return this.#handle.saves.save(into);
+  }
+
+  /**
+   * Goes back, or forward, to a state of any world with the same shapes. Objects that lived at the save work again, and
+   * others become `destroyed`. `contacts` is then empty, and `moved` lists the bodies put elsewhere or brought back.
+   */
+  restoreState(state: Uint8Array | ArrayBuffer): void {
+    this.#handle.saves.restore(state);
+  }
+
+  /** Lets go of the shapes that only earlier states need. Restoring such a state then throws. */
+  forgetSaves(): void {
+    wasm.cn_world_forget_saves(this.#handle.unlocked('forgetSaves'));
+    this.#handle.saves.forget();
+  }
+
+  /** The state together with its shapes: a file for `World.deserialize`. */
+  serialize(): Uint8Array {
+    return this.#handle.saves.serialize();
+  }
+
   /** Counts, memory and, with the `profile` option, the time of each stage of the last step. */
   stats(): Stats {
     wasm.cn_world_stats(this.#handle.pointer(), RETURNED);
@@ -382,6 +424,18 @@ export class World {
   /** Frees the world and all that is in it. Its fields can still be read, and methods throw. Twice is harmless. */
   destroy(): void {
     this.#handle.destroy();
+  }
+}
+
+/** @internal A World, with objects for all that is in it, around a cn_World that the engine has made. */
+export function adoptWorld(pointer: Pointer, free?: (world: Pointer) => void): World {
+  const world = new World(new NewWorld(pointer, free) as WorldOptions);
+  try {
+    worldHandle('world', world).roster.admitAll();
+    return world;
+  } catch (error) {
+    world.destroy();
+    throw error;
   }
 }
 

@@ -121,7 +121,8 @@ cn_Result cn_joint_state(const cn_World* world, cn_JointId id, cn_JointState* st
                              .kind = world->joint_setups.data[index].kind,
                              .a = world->bodies.data[joint->bodies[0]].id,
                              .b = joint->bodies[1] == NONE ? 0 : world->bodies.data[joint->bodies[1]].id,
-                             .broken = joint->flags & JOINT_BROKEN};
+                             .broken = joint->flags & JOINT_BROKEN,
+                             .has_axes = world->joint_setups.data[index].first_axis != NONE};
     return CN_OK;
 }
 

@@ -192,6 +192,9 @@ CN_API void cn_shape_release(cn_Shape* shape);
 /// Zero for a mesh, a height field or a plane.
 CN_API double cn_shape_volume(const cn_Shape* shape);
 
+/// Writes a 64-bit hash of what the shape is, high word first. States name shapes by it.
+CN_API void cn_shape_hash(const cn_Shape* shape, uint32_t hash[2]);
+
 /// The tight box around the shape, in its own frame.
 CN_API void cn_shape_bounds(const cn_Shape* shape, cn_Bounds* bounds);
 
@@ -560,7 +563,8 @@ typedef struct cn_JointState {
     cn_Vec3 force, torque; ///< On `a`, at its point: the mean over the last collision step in which it was awake.
     uint32_t kind;
     cn_BodyId a, b;
-    bool broken; ///< Until it is enabled again. It keeps the force and torque that broke it.
+    bool broken;   ///< Until it is enabled again. It keeps the force and torque that broke it.
+    bool has_axes; ///< Whether any axis has been set, even as a free one.
 } cn_JointState;
 
 CN_API cn_Result cn_joint_state(const cn_World* world, cn_JointId id, cn_JointState* state);

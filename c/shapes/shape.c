@@ -52,6 +52,11 @@ double cn_shape_volume(const cn_Shape* shape) {
     return shape->volume;
 }
 
+void cn_shape_hash(const cn_Shape* shape, uint32_t hash[2]) {
+    hash[0] = (uint32_t)(shape->content_hash >> 32);
+    hash[1] = (uint32_t)shape->content_hash;
+}
+
 void shape_extent(const Shape* shape, const Mat3* rotation, Vec3* low, Vec3* high) {
     if (shape->kind == SHAPE_PLANE) {
         plane_extent(rotation, low, high);

@@ -1,0 +1,164 @@
+// Keeps a world's objects right when the engine's bodies and joints change without them, as they do in a restore.
+import { BodyHandle } from './body-handle.js';
+import { Graves } from './graves.js';
+import { getU32, wasm, withBlock, words } from './heap.js';
+import type { JointHandle } from './joint-handle.js';
+import { describeJoint } from './joint-makers.js';
+import { ID_LIST, RESTORE_PLAN, RESULT } from './layout.js';
+import type { Pointer, Result } from './native.js';
+import { NONE } from './registry.js';
+import { type Shape, shapeHandle } from './shape.js';
+import { ShapeFinder } from './shape-finder.js';
+import type { WorldHandle } from './world-handle.js';
+
+function readIds(start: Pointer, count: number): readonly number[] {
+  return count === 0 ? NONE : [...words(start + 4 * count).subarray(start / 4, start / 4 + count)];
+}
+
+function planned(list: Pointer): readonly number[] {
+  return readIds(getU32(list + ID_LIST.ids), getU32(list + ID_LIST.count));
+}
+
+function allIds(world: Pointer, list: typeof wasm.cn_world_bodies): readonly number[] {
+  const count = list(world, 0, 0);
+  return withBlock('listing bodies', 4 * count, (ids) => readIds(ids, list(world, ids, count)));
+}
+
+function stays(tokenBefore: number, tokenAfter: number): boolean {
+  return tokenAfter !== 0 && tokenAfter === tokenBefore;
+}
+
+/** An id is rewound by a restore and a token is not, so a token tells which object an arriving body or joint had. */
+export class Roster {
+  /** How many times the world has been saved. What was made since the last time is in no state. */
+  saves = 0;
+  /** How many times bodies have been put elsewhere without a step. */
+  restores = 0;
+  readonly #owner: WorldHandle;
+  readonly #bodiesByToken = new Graves<BodyHandle>();
+  readonly #bodiesById = new Graves<BodyHandle>();
+  readonly #jointsByToken = new Graves<JointHandle>();
+  /** Shapes that states may name and bodies may no longer have, by content, as the engine keeps them. */
+  readonly #savedShapes = new Map<string, Shape>();
+
+  constructor(owner: WorldHandle) {
+    this.#owner = owner;
+  }
+
+  /** Remembers a destroyed body that a state may hold, or name in a pending event. */
+  buryBody(handle: BodyHandle, token: number): void {
+    const grave = new WeakRef(handle);
+    if (token !== 0) this.#bodiesByToken.add(token, grave);
+    this.#bodiesById.add(handle.id, grave);
+    handle.buried = true;
+  }
+
+  buryJoint(handle: JointHandle, token: number): void {
+    this.#jointsByToken.add(token, new WeakRef(handle));
+  }
+
+  keepShape(shape: Shape): void {
+    const content = shapeHandle('shape', shape).content() as string;
+    if (!this.#savedShapes.has(content)) this.#savedShapes.set(content, shape);
+  }
+
+  forgetShapes(): void {
+    this.#savedShapes.clear();
+  }
+
+  /** The object for a destroyed body that a restored event names. One that this world never had gets a blank one. */
+  departedBody(id: number): BodyHandle {
+    const known = this.#bodiesById.find(id);
+    const handle = known?.destroyed ? known : BodyHandle.unknown(this.#owner, id);
+    this.#owner.bodies.addDestroyed(handle);
+    return handle;
+  }
+
+  /** Cuts the ties to what a cn_RestorePlan takes away, lets `finish` restore the world, and ties what arrives. */
+  follow(plan: Pointer, finish: () => Result): Result {
+    const { bodies, joints } = this.#owner;
+    const leaving = planned(plan + RESTORE_PLAN.leavingBodies).map((id) => bodies.named(id));
+    const arriving = planned(plan + RESTORE_PLAN.arrivingBodies);
+    const reshaped = planned(plan + RESTORE_PLAN.reshapedBodies);
+    const arrivingJoints = planned(plan + RESTORE_PLAN.arrivingJoints);
+    const shapes = new ShapeFinder(this.#savedShapes, () => [...leaving, ...bodies.live()]);
+
+    joints.retire(planned(plan + RESTORE_PLAN.leavingJoints).map((id) => joints.registry.named(id)));
+    for (const handle of leaving) this.#owner.retireBody(handle, handle.lastValues());
+    const result = finish();
+    if (result !== RESULT.ok) return this.resync(() => result);
+    this.#noteChange();
+    for (const id of reshaped) this.#reshape(bodies.named(id), shapes);
+    for (const id of arriving) this.#admitBody(id, shapes);
+    for (const id of arrivingJoints) this.#admitJoint(id);
+    bodies.noteRestore();
+    joints.registry.noteRestore();
+    return result;
+  }
+
+  /** Lets `change` do anything to the engine's world, and then matches every object with what is there. */
+  resync<T>(change: () => T): T {
+    const owner = this.#owner;
+    // The engine may have saved the world, and may go back to that.
+    this.saves++;
+    owner.followStates();
+    const bodies = owner.bodies.live().map((handle) => ({ handle, last: handle.lastValues() }));
+    const joints = owner.joints.registry.live().map((handle) => ({ handle, last: handle.lastValues() }));
+    const outcome = change();
+    const world = owner.pointer();
+    this.#noteChange();
+    owner.bodies.noteStep();
+    owner.joints.registry.noteStep();
+
+    const shapes = new ShapeFinder(this.#savedShapes, () => bodies.map(({ handle }) => handle));
+    for (const { handle, last } of joints) {
+      if (!stays(last.token, wasm.cn_joint_token(world, handle.id))) owner.joints.cutTie(handle, last);
+    }
+    for (const { handle, last } of bodies) {
+      if (!stays(last.token, wasm.cn_body_token(world, handle.id))) owner.retireBody(handle, last);
+      else this.#reshape(handle.locate(), shapes);
+    }
+    this.admitAll(shapes);
+    return outcome;
+  }
+
+  /** Gives an object to every body and joint of the engine that has none. */
+  admitAll(shapes = new ShapeFinder(this.#savedShapes, () => NONE)): void {
+    const owner = this.#owner;
+    const world = owner.pointer();
+    owner.followStates();
+    for (const id of allIds(world, wasm.cn_world_bodies)) if (!owner.bodies.find(id)) this.#admitBody(id, shapes);
+    for (const id of allIds(world, wasm.cn_world_joints)) if (!owner.joints.registry.find(id)) this.#admitJoint(id);
+  }
+
+  /** What arrives counts as older than the last save, if there was one, since it may have come from that. */
+  #arrivedAt(): number {
+    return Math.max(0, this.saves - 1);
+  }
+
+  #noteChange(): void {
+    const owner = this.#owner;
+    owner.followStates();
+    owner.reports.forget();
+    this.restores++;
+  }
+
+  #reshape(handle: BodyHandle, shapes: ShapeFinder): void {
+    const shape = shapes.find(wasm.cn_body_shape(handle.world(), handle.id) >>> 0, handle.shape);
+    if (shape !== handle.shape) handle.noteShape(shape, this.#arrivedAt());
+  }
+
+  #admitBody(id: number, shapes: ShapeFinder): void {
+    const owner = this.#owner;
+    const known = this.#bodiesByToken.find(wasm.cn_body_token(owner.pointer(), id));
+    const shape = shapes.find(wasm.cn_body_shape(owner.pointer(), id) >>> 0, known?.shape);
+    const handle = (known ?? new BodyHandle(owner, id, shape)).tie(shape, this.#arrivedAt());
+    owner.bodies.add(handle);
+  }
+
+  #admitJoint(id: number): void {
+    const owner = this.#owner;
+    const known = this.#jointsByToken.find(wasm.cn_joint_token(owner.pointer(), id));
+    owner.joints.registry.add((known ?? describeJoint(owner, id)).tie(this.#arrivedAt()));
+  }
+}
