@@ -5,6 +5,7 @@ import { floats, getBounds, getU32, RETURNED, wasm, withBlock, words } from './h
 import { LIMITS, RESULT } from './layout.js';
 import type { Result } from './native.js';
 import { type Reasons, succeed } from './result.js';
+import { checkBytes, OUTPUT, takeFile, withData } from './saved-data.js';
 import { ShapeHandle } from './shape-handle.js';
 import type { CompoundChild, HeightFieldOptions, MeshOptions } from './shape-options.js';
 import { countTriples, Staging } from './staging.js';
@@ -175,6 +176,22 @@ export class Shape {
     checkFactor('Shape.scaled: sz', sz);
     const result = wasm.cn_shape_scaled(source, sx, sy, sz, RETURNED);
     return Shape.#made('Shape.scaled', result, 'sx, sy and sz must keep the sizes of the shape from 1e-6 to 1e9');
+  }
+
+  /**
+   * The shape that `serialize` wrote, in this release or an earlier one. The bytes need not be trusted. For a large
+   * mesh, this is several times quicker than `Shape.mesh`.
+   */
+  static deserialize(bytes: Uint8Array | ArrayBuffer): Shape {
+    const call = 'Shape.deserialize';
+    return withData(call, checkBytes(`${call}: bytes`, bytes), (start, size) =>
+      Shape.#made(call, wasm.cn_shape_deserialize(start, size, RETURNED)),
+    );
+  }
+
+  /** The shape as a file, with its parts and materials. `Shape.deserialize` makes one that behaves just the same. */
+  serialize(): Uint8Array<ArrayBuffer> {
+    return takeFile('serialize', wasm.cn_shape_serialize(this.#handle.forReading(), OUTPUT));
   }
 
   /** The volume that the shape encloses: 0 for a mesh, a height field or a plane. */

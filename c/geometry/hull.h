@@ -69,3 +69,10 @@ void hull_move(Hull* hull, Vec3 shift);
 // The hull of `count` finite points, given as x, y, z. Its vertices are relative to `centroid`. Faces that are coplanar
 // to within rounding are merged, a hull with too many vertices is simplified, and a flat cloud becomes a thin sheet.
 cn_Result hull_build(const float* points, int32_t count, Hull** hull, Vec3* centroid);
+
+// Whether faces from outside the engine, within the HULL_MAX counts, close up as hull_create needs them to.
+bool hull_faces_are_closed(const HullFaces* faces);
+
+// Gives such a hull the offsets that its planes had. False unless it is then a convex solid around the origin, to
+// within what hull_build allows.
+bool hull_adopt_offsets(Hull* hull, const float* offsets, float radius);

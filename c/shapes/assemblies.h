@@ -24,6 +24,9 @@ Box leaf_box(const Leaf* leaf, const Mat3* rotation);
 // The surface under an invertible linear map about its origin. It shares the triangles and their tree.
 cn_Result surface_mapped(Shape* source, const Mat3* map, Shape** result);
 
+// The same for a surface that owns its data. `sharp` is as for surface_publish.
+cn_Result surface_view(Shape* original, const Mat3d* map, const uint8_t* sharp, Shape** result);
+
 // The least box around a surface. With a rotation, which may be null, it reads every triangle.
 Box surface_tight_box(const Shape* shape, const Mat3* rotation);
 
@@ -43,6 +46,10 @@ void compound_add(CompoundDraft* draft, const Leaf* leaf, const Mat3d* rotation,
 
 // Makes the shape if all has gone well so far, and otherwise frees the draft.
 cn_Result compound_finish(CompoundDraft* draft, cn_Result so_far, Shape** shape);
+
+// The same two for leaves whose poses are final, and are from `centroid`.
+Leaf* compound_add_placed(CompoundDraft* draft, const Leaf* leaf);
+cn_Result compound_finish_placed(CompoundDraft* draft, cn_Result so_far, Vec3 centroid, Shape** shape);
 
 // Sets the volume, the moments and the principal axes from the leaves.
 void shape_weigh_compound(Shape* shape);

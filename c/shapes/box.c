@@ -51,6 +51,7 @@ cn_Result cn_shape_box(float hx, float hy, float hz, float round, cn_Shape** sha
         .unit_inertia = inertia_from_spread(vec3d_scale(spread, 1 / volume)),
         .inertia_rotation = QUAT_IDENTITY,
         .volume = volume,
+        .sizes = {hx, hy, hz, fabsf(round)},
     };
     return draft.hull != NULL ? shape_publish(&draft, shape) : CN_OUT_OF_MEMORY;
 }

@@ -22,6 +22,7 @@ cn_Result cn_shape_capsule(float half, float radius, cn_Shape** shape) {
         .unit_inertia = inertia_from_spread(vec3d(across, along, across)),
         .inertia_rotation = QUAT_IDENTITY,
         .volume = volume,
+        .sizes = {half, radius},
     };
     return shape_publish(&draft, shape);
 }

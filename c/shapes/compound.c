@@ -22,27 +22,29 @@ bool compound_begin(CompoundDraft* draft, int32_t capacity) {
     return true;
 }
 
-void compound_add(CompoundDraft* draft, const Leaf* leaf, const Mat3d* rotation, Vec3d centroid) {
+Leaf* compound_add_placed(CompoundDraft* draft, const Leaf* leaf) {
     Compound* compound = draft->compound;
-    draft->centroids[compound->leaf_count] = centroid;
     Leaf* added = &compound->leaves[compound->leaf_count++];
     *added = *leaf;
     cn_shape_retain(leaf->shape);
-
-    // Squared up, so that rounding does not gather with each level of nesting.
-    Vec3d x = vec3d_normalize(rotation->x);
-    Vec3d z = vec3d_normalize(vec3d_cross(x, rotation->y));
-    added->pose.rotation = mat3d_round(&(Mat3d){x, vec3d_cross(z, x), z});
-
     if (leaf->layer != NONE) compound->own_layers |= 1U << leaf->layer;
     compound->uses_body_layer |= leaf->layer == NONE;
     compound->has_surface |= shape_is_surface(leaf->shape);
     compound->has_plane |= leaf->shape->kind == SHAPE_PLANE;
     compound->has_densities |= leaf->density != 0;
+    return added;
+}
+
+void compound_add(CompoundDraft* draft, const Leaf* leaf, const Mat3d* rotation, Vec3d centroid) {
+    draft->centroids[draft->compound->leaf_count] = centroid;
+    // Squared up, so that rounding does not gather with each level of nesting.
+    Vec3d x = vec3d_normalize(rotation->x);
+    Vec3d z = vec3d_normalize(vec3d_cross(x, rotation->y));
+    compound_add_placed(draft, leaf)->pose.rotation = mat3d_round(&(Mat3d){x, vec3d_cross(z, x), z});
 }
 
 // Finds the centroid, and places the leaves from it. False if one is out of range.
-static bool center_leaves(const CompoundDraft* draft, Shape* shape) {
+static bool center_leaves(const CompoundDraft* draft, Vec3* centroid) {
     Compound* compound = draft->compound;
     Vec3d moment = vec3d(0, 0, 0);
     double volume = 0;
@@ -52,9 +54,9 @@ static bool center_leaves(const CompoundDraft* draft, Shape* shape) {
         moment = vec3d_add_scaled(moment, draft->centroids[i], compound->leaves[i].shape->volume);
         volume += compound->leaves[i].shape->volume;
     }
-    if (volume > 0) shape->centroid = vec3d_round(vec3d_scale(moment, 1 / volume));
+    if (volume > 0) *centroid = vec3d_round(vec3d_scale(moment, 1 / volume));
     for (int32_t i = 0; i < compound->leaf_count; i++) {
-        compound->leaves[i].pose.origin = position_sub(draft->centroids[i], vec3_widen(shape->centroid));
+        compound->leaves[i].pose.origin = position_sub(draft->centroids[i], vec3_widen(*centroid));
     }
     return true;
 }
@@ -92,10 +94,10 @@ static void measure(Shape* shape) {
     shape_weigh_compound(shape);
 }
 
-cn_Result compound_finish(CompoundDraft* draft, cn_Result so_far, Shape** shape) {
-    Shape outline = {.kind = SHAPE_COMPOUND, .inner_radius = FLT_MAX, .compound = draft->compound};
+cn_Result compound_finish_placed(CompoundDraft* draft, cn_Result so_far, Vec3 centroid, Shape** shape) {
+    Shape outline = {
+        .kind = SHAPE_COMPOUND, .inner_radius = FLT_MAX, .centroid = centroid, .compound = draft->compound};
     cn_Result result = so_far;
-    if (result == CN_OK && !center_leaves(draft, &outline)) result = CN_INVALID_ARGUMENT;
     memory_free(draft->centroids);
     if (result == CN_OK && !build_tree(&outline)) result = CN_OUT_OF_MEMORY;
     if (result == CN_OK) {
@@ -104,6 +106,12 @@ cn_Result compound_finish(CompoundDraft* draft, cn_Result so_far, Shape** shape)
     }
     if (result != CN_OK) compound_destroy(draft->compound);
     return result;
+}
+
+cn_Result compound_finish(CompoundDraft* draft, cn_Result so_far, Shape** shape) {
+    Vec3 centroid = {0, 0, 0};
+    if (so_far == CN_OK && !center_leaves(draft, &centroid)) so_far = CN_INVALID_ARGUMENT;
+    return compound_finish_placed(draft, so_far, centroid, shape);
 }
 
 static bool child_is_valid(const cn_ChildDef* child) {

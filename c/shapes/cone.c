@@ -30,6 +30,7 @@ cn_Result cn_shape_cylinder(float half, float radius, float round, cn_Shape** sh
         .half_extents = core,
         .inertia_rotation = QUAT_IDENTITY,
         .cap_radii = {core.x, core.x},
+        .sizes = {half, radius, radius, fabsf(round)},
     };
     weigh_cylinder(&draft, core.y, core.x, round);
     return shape_publish(&draft, shape);
@@ -63,6 +64,7 @@ cn_Result cn_shape_cone(float half, float radius, float top_radius, cn_Shape** s
         .inertia_rotation = QUAT_IDENTITY,
         .volume = 2 * PI * h * size,
         .cap_radii = {fabsf(radius), fabsf(top_radius)},
+        .sizes = {half, fabsf(radius), fabsf(top_radius)},
     };
     return shape_publish(&draft, shape);
 }

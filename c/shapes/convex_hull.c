@@ -37,18 +37,22 @@ static void measure(Shape* shape) {
     }
 }
 
+cn_Result shape_from_centered_core(Hull* core, Vec3 centroid, float radius, Shape** shape) {
+    Shape draft = {.kind = SHAPE_HULL, .radius = radius, .hull = core, .centroid = centroid};
+    measure(&draft);
+    shape_weigh(&draft, hull_moments(core, radius));
+    return shape_publish(&draft, shape);
+}
+
 cn_Result shape_from_core(Hull* core, Vec3 center, float radius, Shape** shape) {
-    Shape draft = {.kind = SHAPE_HULL, .radius = radius, .hull = core, .centroid = center};
     if (radius > 0) {
         // Swelling moves the centroid, though never out of the core.
         Moments moments = hull_moments(core, radius);
         Vec3 shift = vec3d_round(vec3d_scale(moments.first, 1 / moments.volume));
         hull_move(core, vec3_neg(shift));
-        draft.centroid = vec3_add(center, shift);
+        center = vec3_add(center, shift);
     }
-    measure(&draft);
-    shape_weigh(&draft, hull_moments(core, radius));
-    return shape_publish(&draft, shape);
+    return shape_from_centered_core(core, center, radius, shape);
 }
 
 // The most rounding that leaves a core which is neither too small nor too flat to be a hull.

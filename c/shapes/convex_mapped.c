@@ -87,7 +87,7 @@ static Moments mapped_moments(const Shape* source, const Mat3* map) {
     return moments;
 }
 
-static cn_Result stretch(Shape* source, const Mat3* map, Shape** result) {
+cn_Result shape_stretched(Shape* source, const Mat3* map, Shape** result) {
     Shape draft = {.kind = SHAPE_STRETCHED, .centroid = mat3_mul(map, source->centroid), .source = source, .map = *map};
     Mat3 identity = mat3_from_quat(QUAT_IDENTITY);
     Vec3 low;
@@ -125,7 +125,7 @@ cn_Result convex_mapped(Shape* source, const Mat3* map, Quat* turn, Shape** resu
     bool square = are_square(m.x, m.y) && are_square(m.y, m.z) && are_square(m.z, m.x);
     bool circular = square && same_length(scale.x, scale.z);
     bool uniform = circular && same_length(scale.x, scale.y);
-    if (source->radius > 0 && !uniform) return stretch(source, &m, result);
+    if (source->radius > 0 && !uniform) return shape_stretched(source, &m, result);
 
     bool keeps_kind = source->kind == SHAPE_CONE ? circular : square && source->kind != SHAPE_HULL;
     if (keeps_kind && (is_diagonal(&m) || source->kind == SHAPE_SPHERE))
@@ -134,5 +134,5 @@ cn_Result convex_mapped(Shape* source, const Mat3* map, Quat* turn, Shape** resu
         *turn = turn_of(&m);
         return scale_primitive(source, scale, false, result);
     }
-    return source->hull != NULL ? map_hull(source, &m, result) : stretch(source, &m, result);
+    return source->hull != NULL ? map_hull(source, &m, result) : shape_stretched(source, &m, result);
 }

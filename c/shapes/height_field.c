@@ -33,18 +33,26 @@ static size_t sample_floats(const SurfaceData* data) {
     return (size_t)data->vertex_count + (size_t)data->columns + (size_t)data->rows + 1;
 }
 
-static cn_Result make_samples(const cn_HeightFieldDef* def, SurfaceData* data) {
+bool field_begin(SurfaceData* data, uint32_t columns, uint32_t rows) {
+    data->columns = (int32_t)columns;
+    data->rows = (int32_t)rows;
+    data->vertex_count = data->columns * data->rows;
+    data->slot_count = 2 * (data->columns - 1) * (data->rows - 1);
     data->ys = memory_allocate(sample_floats(data) * sizeof(float));
-    if (data->ys == NULL) return CN_OUT_OF_MEMORY;
+    if (data->ys == NULL) return false;
     data->xs = data->ys + data->vertex_count;
     data->zs = data->xs + data->columns;
     data->zs[data->rows] = 0;
+    return true;
+}
+
+static bool place_samples(const cn_HeightFieldDef* def, SurfaceData* data) {
     bool valid = place_lines(def->offset.x, def->scale.x, data->columns, data->xs) &&
                  place_lines(def->offset.z, def->scale.z, data->rows, data->zs);
     for (int32_t i = 0; valid && i < data->vertex_count; i++) {
         valid = place(def->offset.y, def->scale.y, def->heights[i], &data->ys[i]);
     }
-    return valid ? CN_OK : CN_INVALID_ARGUMENT;
+    return valid;
 }
 
 static cn_Result mark_holes(const uint8_t* holes, Surface* draft, uint64_t* hash) {
@@ -111,22 +119,26 @@ static cn_Result make_tree(Surface* draft) {
     return CN_OK;
 }
 
-cn_Result cn_shape_height_field(const cn_HeightFieldDef* def, cn_Shape** shape) {
-    if (!def_is_valid(def)) return CN_INVALID_ARGUMENT;
-    uint32_t cells = (def->columns - 1) * (def->rows - 1);
-    Surface draft = {.data = {.slot_count = 2 * (int32_t)cells,
-                              .vertex_count = (int32_t)(def->columns * def->rows),
-                              .clockwise = (def->scale.x < 0) != (def->scale.z < 0),
-                              .columns = (int32_t)def->columns,
-                              .rows = (int32_t)def->rows}};
-    uint64_t hash = hash_word(HASH_SEED, def->columns);
-    cn_Result result = make_samples(def, &draft.data);
-    if (result == CN_OK) result = mark_holes(def->holes, &draft, &hash);
-    if (result == CN_OK) result = make_tree(&draft);
+cn_Result field_publish(Surface* draft, const uint8_t* holes, const cn_SurfaceMaterials* materials,
+                        const uint8_t* sharp, Shape** shape) {
+    SurfaceData* data = &draft->data;
+    data->clockwise = (data->xs[1] < data->xs[0]) != (data->zs[1] < data->zs[0]);
+    uint64_t hash = hash_word(HASH_SEED, (uint32_t)data->columns);
+    cn_Result result = mark_holes(holes, draft, &hash);
+    if (result == CN_OK) result = make_tree(draft);
     if (result != CN_OK) {
-        surface_free_arrays(&draft);
+        surface_free_arrays(draft);
         return result;
     }
-    hash = hash_words(hash, draft.data.ys, sample_floats(&draft.data));
-    return surface_publish(&draft, &def->materials, cells, hash, shape);
+    hash = hash_words(hash, data->ys, sample_floats(data));
+    return surface_publish(draft, materials, (uint32_t)data->slot_count / 2, hash, sharp, shape);
+}
+
+cn_Result cn_shape_height_field(const cn_HeightFieldDef* def, cn_Shape** shape) {
+    if (!def_is_valid(def)) return CN_INVALID_ARGUMENT;
+    Surface draft = {0};
+    if (!field_begin(&draft.data, def->columns, def->rows)) return CN_OUT_OF_MEMORY;
+    if (place_samples(def, &draft.data)) return field_publish(&draft, def->holes, &def->materials, NULL, shape);
+    surface_free_arrays(&draft);
+    return CN_INVALID_ARGUMENT;
 }

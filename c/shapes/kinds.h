@@ -36,6 +36,12 @@ void map_stretches(const Mat3* map, double* least, double* greatest);
 // A shape with a hull for its core, which it takes over. `center` is the hull's centroid.
 cn_Result shape_from_core(Hull* core, Vec3 center, float radius, Shape** shape);
 
+// The same, where `centroid` is that of the swollen shape, and the core is placed from it.
+cn_Result shape_from_centered_core(Hull* core, Vec3 centroid, float radius, Shape** shape);
+
+// A stretched shape, of a curved one that is not stretched itself. The map is invertible.
+cn_Result shape_stretched(Shape* source, const Mat3* map, Shape** result);
+
 // The normals that a swollen hull has along an edge: middle cos t + across sin t, for t within half the angle of zero,
 // from the left face's to the right's.
 typedef struct EdgeArc {

@@ -25,13 +25,6 @@ INLINE double area_measure(Vec3 a, Vec3 b, Vec3 c) {
     return vec3d_length_squared(vec3d_cross(vec3d_sub(vec3_widen(b), origin), vec3d_sub(vec3_widen(c), origin)));
 }
 
-INLINE Box corner_box(Vec3 a, Vec3 b, Vec3 c) {
-    F4 p = row_from_vec3(a);
-    F4 q = row_from_vec3(b);
-    F4 r = row_from_vec3(c);
-    return (Box){f4_min(p, f4_min(q, r)), f4_max(p, f4_max(q, r))};
-}
-
 static bool is_sliver(Vec3 a, Vec3 b, Vec3 c) {
     Box box = corner_box(a, b, c);
     double length = f4_greatest(box.high - box.low);
@@ -67,13 +60,13 @@ static void reorder(PackedItem* items, SurfaceData* data) {
 }
 
 // Makes the tree and the triangles, whose corners are still the caller's vertices.
-static cn_Result make_triangles(const cn_MeshDef* def, SurfaceData* data) {
+static cn_Result make_triangles(const cn_MeshDef* def, bool weld, SurfaceData* data) {
     int32_t total = (int32_t)def->triangle_count;
     uint32_t* corners = memory_allocate((size_t)total * sizeof *data->triangles);
     if (corners == NULL) return CN_OUT_OF_MEMORY;
     data->triangles = (MeshTriangle*)corners;
     for (uint32_t i = 0; i < 3 * def->triangle_count; i++) corners[i] = def->indices != NULL ? def->indices[i] : i;
-    if (!weld_corners(def->vertices, def->vertex_count, corners, def->triangle_count)) return CN_OUT_OF_MEMORY;
+    if (weld && !weld_corners(def->vertices, def->vertex_count, corners, def->triangle_count)) return CN_OUT_OF_MEMORY;
 
     PackedItem* items = memory_allocate((size_t)total * sizeof *items);
     if (items == NULL) return CN_OUT_OF_MEMORY;
@@ -128,18 +121,38 @@ static cn_Result mark_slivers(Surface* draft) {
     return result;
 }
 
-cn_Result cn_shape_mesh(const cn_MeshDef* def, cn_Shape** shape) {
-    if (!def_is_valid(def)) return CN_INVALID_ARGUMENT;
-    if (def->triangle_count == 0) return CN_DEGENERATE_SHAPE;
-    Surface draft = {.data.double_sided = def->double_sided};
-    cn_Result result = make_triangles(def, &draft.data);
-    if (result == CN_OK) result = make_vertices(def, &draft.data);
-    if (result == CN_OK) result = mark_slivers(&draft);
+// A sum, so that the order of the tree has no part in it.
+static uint64_t hash_triangles(const SurfaceData* data) {
+    uint64_t sum = 0;
+    for (int32_t slot = 0; slot < data->slot_count; slot++) {
+        const MeshTriangle* triangle = &data->triangles[slot];
+        uint32_t words[10] = {(uint32_t)triangle->index};
+        for (size_t k = 0; k < 3; k++) memcpy(&words[1 + 3 * k], &data->vertices[triangle->corners[k]], sizeof(Vec3));
+        sum += hash_words(HASH_SEED, words, 10);
+    }
+    return sum;
+}
+
+cn_Result mesh_publish(Surface* draft, const cn_SurfaceMaterials* materials, const uint8_t* sharp, Shape** shape) {
+    cn_Result result = mark_slivers(draft);
     if (result != CN_OK) {
-        surface_free_arrays(&draft);
+        surface_free_arrays(draft);
         return result;
     }
-    uint64_t hash = hash_words(HASH_SEED, draft.data.vertices, 3 * (size_t)draft.data.vertex_count);
-    hash = hash_words(hash, draft.data.triangles, 4 * (size_t)draft.data.slot_count);
-    return surface_publish(&draft, &def->materials, def->triangle_count, hash, shape);
+    uint32_t total = (uint32_t)(draft->data.slot_count + draft->data.dropped_count);
+    return surface_publish(draft, materials, total, hash_triangles(&draft->data), sharp, shape);
+}
+
+cn_Result mesh_build(const cn_MeshDef* def, bool weld, Shape** shape) {
+    Surface draft = {.data.double_sided = def->double_sided};
+    cn_Result result = make_triangles(def, weld, &draft.data);
+    if (result == CN_OK) result = make_vertices(def, &draft.data);
+    if (result == CN_OK) return mesh_publish(&draft, &def->materials, NULL, shape);
+    surface_free_arrays(&draft);
+    return result;
+}
+
+cn_Result cn_shape_mesh(const cn_MeshDef* def, cn_Shape** shape) {
+    if (!def_is_valid(def)) return CN_INVALID_ARGUMENT;
+    return def->triangle_count > 0 ? mesh_build(def, true, shape) : CN_DEGENERATE_SHAPE;
 }

@@ -7,18 +7,17 @@ static uint64_t hash_vector(uint64_t hash, Vec3 v) {
 }
 
 static uint64_t hash_content(const Shape* shape) {
-    uint64_t hash = hash_vector(hash_number(hash_word(HASH_SEED, shape->kind), shape->radius), shape->half_extents);
+    uint64_t hash = hash_word(HASH_SEED, shape->kind);
     if (shape_is_assembly(shape)) return hash_word(hash, shape->content_hash); // Its maker has hashed its parts.
-    if (shape->kind == SHAPE_CONE) return hash_number(hash_number(hash, shape->cap_radii[0]), shape->cap_radii[1]);
     if (shape->kind == SHAPE_STRETCHED) {
         hash = hash_word(hash, shape->source->content_hash);
         return hash_vector(hash_vector(hash_vector(hash, shape->map.x), shape->map.y), shape->map.z);
     }
-    if (shape->kind != SHAPE_HULL) return hash;
+    if (shape->kind != SHAPE_HULL) return hash_words(hash, shape->sizes, 4);
     const Hull* hull = shape->hull;
     for (int32_t i = 0; i < hull->vertex_count; i++) hash = hash_vector(hash, hull_vertex(hull, i));
     for (int32_t i = 0; i < hull->face_count; i++) hash = hash_vector(hash, hull_normal(hull, i));
-    return hash_vector(hash, shape->centroid);
+    return hash_number(hash_vector(hash, shape->centroid), shape->radius);
 }
 
 cn_Result shape_publish(const Shape* draft, Shape** shape) {

@@ -45,7 +45,7 @@ struct cn_Shape {
     Vec3 unit_inertia;
     Quat inertia_rotation; // Turns the principal axes into the shape's.
     double volume;
-    uint64_t content_hash; // Of everything that defines it.
+    uint64_t content_hash; // Of everything that defines it, and nothing that was built for it. Saved data holds it.
     _Atomic int32_t references;
 
     float cap_radii[2]; // Of a cone's core, at the bottom and the top.
@@ -55,6 +55,8 @@ struct cn_Shape {
 
     Surface* surface;   // Meshes and height fields; see surface.h.
     Compound* compound; // See compound.h.
+
+    float sizes[4]; // What a sphere, capsule, box or cone was made from, which rounding has blurred in the rest.
 };
 
 // Planes are not: they have no bounds and no support.

@@ -10,6 +10,7 @@ cn_Result cn_shape_sphere(float radius, cn_Shape** shape) {
         .unit_inertia = inertia_from_spread(vec3d(r * r / 5, r * r / 5, r * r / 5)),
         .inertia_rotation = QUAT_IDENTITY,
         .volume = 4 * PI / 3 * r * r * r,
+        .sizes = {radius},
     };
     return shape_publish(&draft, shape);
 }

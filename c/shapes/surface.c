@@ -99,8 +99,18 @@ static cn_Result publish(Surface* draft, bool ready, float radius, uint64_t hash
     return CN_OK;
 }
 
+static bool set_sharp_edges(Surface* draft, const uint8_t* sharp) {
+    if (sharp == NULL) return surface_find_sharp_edges(draft);
+    for (int32_t slot = 0; slot < draft->data.slot_count; slot++) {
+        uint16_t flags;
+        memcpy(&flags, sharp + slot * sizeof flags, sizeof flags);
+        draft->flags[slot] = (draft->flags[slot] & ~EDGE_FLAGS) | (flags & EDGE_FLAGS);
+    }
+    return true;
+}
+
 cn_Result surface_publish(Surface* draft, const cn_SurfaceMaterials* materials, uint32_t count, uint64_t hash,
-                          Shape** shape) {
+                          const uint8_t* sharp, Shape** shape) {
     draft->inverse = MAT3D_IDENTITY;
     draft->map = mat3d_round(&draft->inverse);
     draft->swapped = draft->data.clockwise;
@@ -116,7 +126,7 @@ cn_Result surface_publish(Surface* draft, const cn_SurfaceMaterials* materials, 
     }
     float radius;
     draft->bounds = measure(draft, NULL, &radius);
-    return publish(draft, ready && surface_find_sharp_edges(draft), radius, hash, shape);
+    return publish(draft, ready && set_sharp_edges(draft, sharp), radius, hash, shape);
 }
 
 static bool stretch_is_valid(const Mat3d* map) {
@@ -125,8 +135,7 @@ static bool stretch_is_valid(const Mat3d* map) {
     return sums.x <= MAX_STRETCH && sums.y <= MAX_STRETCH && sums.z <= MAX_STRETCH;
 }
 
-// Whether it only mirrors axes and scales them alike.
-static bool keeps_angles(const Mat3* map) {
+bool map_keeps_angles(const Mat3* map) {
     return vec3_is_zero(vec3(map->x.y, map->y.z, map->z.x)) && vec3_is_zero(vec3(map->x.z, map->y.x, map->z.y)) &&
            fabsf(map->x.x) == fabsf(map->y.y) && fabsf(map->x.x) == fabsf(map->z.z);
 }
@@ -150,17 +159,12 @@ static bool set_map(Surface* draft, const Mat3d* exact) {
     return true;
 }
 
-cn_Result surface_mapped(Shape* source, const Mat3* map, Shape** result) {
-    const Surface* from = source->surface;
-    Shape* original = from->original != NULL ? from->original : source;
+cn_Result surface_view(Shape* original, const Mat3d* map, const uint8_t* sharp, Shape** result) {
     Surface draft = *original->surface;
     draft.original = original;
-    Mat3d outer = mat3_widen(map);
-    Mat3d inner = mat3_widen(&from->map);
-    Mat3d whole = mat3d_product(&outer, &inner);
-    if (!set_map(&draft, &whole)) return CN_INVALID_ARGUMENT;
+    if (!set_map(&draft, map)) return CN_INVALID_ARGUMENT;
 
-    bool similar = keeps_angles(&draft.map);
+    bool similar = map_keeps_angles(&draft.map);
     float radius = original->core_radius * fabsf(draft.map.x.x);
     if (similar) {
         F4 factors = {draft.map.x.x, draft.map.y.y, draft.map.z.z, 0};
@@ -180,7 +184,15 @@ cn_Result surface_mapped(Shape* source, const Mat3* map, Shape** result) {
     for (int32_t i = 0; ready && i < draft.material_count; i++) material_redirect(&draft.materials[i], &draft.map);
     if (ready && !similar) {
         draft.flags = copy_of(draft.flags, (size_t)draft.data.slot_count * sizeof *draft.flags);
-        ready = draft.flags != NULL && surface_find_sharp_edges(&draft);
+        ready = draft.flags != NULL && set_sharp_edges(&draft, sharp);
     }
     return publish(&draft, ready, radius, hash_words(original->content_hash, &draft.map, 9), result);
+}
+
+cn_Result surface_mapped(Shape* source, const Mat3* map, Shape** result) {
+    const Surface* from = source->surface;
+    Mat3d outer = mat3_widen(map);
+    Mat3d inner = mat3_widen(&from->map);
+    Mat3d whole = mat3d_product(&outer, &inner);
+    return surface_view(from->original != NULL ? from->original : source, &whole, NULL, result);
 }

@@ -89,6 +89,13 @@ INLINE int32_t slot_material(const Surface* surface, int32_t slot) {
     return data->material_indices[data->triangles != NULL ? data->triangles[slot].index : slot / 2];
 }
 
+INLINE Box corner_box(Vec3 a, Vec3 b, Vec3 c) {
+    F4 p = row_from_vec3(a);
+    F4 q = row_from_vec3(b);
+    F4 r = row_from_vec3(c);
+    return (Box){f4_min(p, f4_min(q, r)), f4_max(p, f4_max(q, r))};
+}
+
 INLINE int32_t groups_per_leaf(const SurfaceData* data) {
     return data->triangles != NULL ? 1 : 2;
 }
@@ -142,9 +149,26 @@ INLINE void group_boxes(const TriangleGroup* g, Wide3 boxes[2]) {
 bool surface_materials_are_valid(const cn_SurfaceMaterials* materials, uint32_t count);
 
 // Makes the shape of a draft that has its data, and flags that mark its holes or slivers. `count` is that of the
-// material indices, and `hash` covers the geometry. The draft's arrays are freed if it fails.
+// material indices, and `hash` covers the geometry. `sharp` has the bytes of the slots' flags, or is null to
+// have them found. The draft's arrays are freed if it fails.
 cn_Result surface_publish(Surface* draft, const cn_SurfaceMaterials* materials, uint32_t count, uint64_t hash,
-                          Shape** shape);
+                          const uint8_t* sharp, Shape** shape);
+
+// Whether a map only mirrors axes and scales them alike, so that the same edges are sharp under it.
+bool map_keeps_angles(const Mat3* map);
+
+// Makes a mesh of a valid definition that has triangles.
+cn_Result mesh_build(const cn_MeshDef* def, bool weld, Shape** shape);
+
+// Makes the shape of a draft that has its vertices, its triangles and their tree, as surface_publish does.
+cn_Result mesh_publish(Surface* draft, const cn_SurfaceMaterials* materials, const uint8_t* sharp, Shape** shape);
+
+// Gives a zeroed draft its counts and room for its samples. False when memory has run out.
+bool field_begin(SurfaceData* data, uint32_t columns, uint32_t rows);
+
+// Makes the shape of a draft whose samples are filled in, as surface_publish does. `holes` may be null.
+cn_Result field_publish(Surface* draft, const uint8_t* holes, const cn_SurfaceMaterials* materials,
+                        const uint8_t* sharp, Shape** shape);
 
 void surface_free_arrays(Surface* surface);
 

@@ -15,6 +15,7 @@ const COLD = [
   /^c\/world\/(joint_arguments|joint_frames|joint_plans|joints|touching|validate)/,
   /^c\/query\/(debug_lines|outlines)/,
   /^c\/state\/hash/,
+  /^c\/state\/shape_(?!tree)/,
   /^c\/api\/(joint|world_api)/,
 ];
 

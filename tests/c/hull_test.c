@@ -4,6 +4,7 @@
 #include "support/harness.h"
 #include "support/hull_check.h"
 #include "support/oracle.h"
+#include "support/saved_shapes.h"
 
 // Faces are flat, and clouds are held, to within this many roundings of the largest coordinate.
 #define ROUNDINGS 16
@@ -67,6 +68,7 @@ static Outcome try_cloud(Random* random, CloudKind kind, int32_t count, const Pl
     check_vertices_are_from_cloud(shape, points, count, rounding + thickening);
     CHECK(shape->inner_radius > 0 && shape->volume > 0);
     CHECK(shape->unit_inertia.x > 0 && shape->unit_inertia.y > 0 && shape->unit_inertia.z > 0);
+    check_shape_survives_saving(shape);
     Outcome outcome = {shape->hull->vertex_count, shape->hull->face_count, shape->volume};
     cn_shape_release(shape);
     free(points);
