@@ -2,7 +2,8 @@
 //
 // A push starts from u₀ = u - K W, as if the joint had done nothing, and finds the whole impulse anew; so none is left
 // along a direction that the joint no longer holds. Relaxing only adds to it, which keeps a pendulum's energy. A spring
-// is solved for the same error in both.
+// is solved for the same error in both. Friction changes only in relaxing: if it fought the speed that closes errors,
+// stiff joints would shiver.
 #include "solver/joints/springs.h"
 #include "world/joint_measures.h"
 
@@ -69,6 +70,7 @@ INLINE void solve_axis(const JointSolver* solver, JointBundle* bundle, WideAxis*
         AxisSpring* part = &axis->springs[__builtin_ctz(set)];
         F4* impulse = &axis->impulses[__builtin_ctz(set)];
         if (pushing) aim_spring(part, row, solver->bodies->h);
+        if (pushing && __builtin_ctz(set) == PART_FRICTION) continue;
         F4 residual = start + row->inverse_mass * change + part->bias + part->compliance * *impulse;
         F4 mass = f4_keep(row->mass > f4(0), 1 / (row->inverse_mass + part->compliance));
         F4 next = f4_clamp(*impulse - mass * residual, part->least, part->most);
@@ -170,7 +172,10 @@ INLINE Motion solve_parts(const JointSolver* solver, JointBundle* bundle, Motion
         for (int32_t part = 0; part < PART_COUNT; part++) sum += axis->impulses[part];
         if (axis->row.parts != 0) push_row(&progress, &axis->row, sum);
     }
-    for (WidePull* pull = parts->pulls; pull < pulls_end; pull++) solve_pull(parts, pull, &progress);
+    for (WidePull* pull = parts->pulls; pull < pulls_end; pull++) {
+        if (!pushing || pull->part == PULL_LINEAR_SPRING || pull->part == PULL_ANGULAR_SPRING)
+            solve_pull(parts, pull, &progress);
+    }
     for (WideAxis* axis = parts->axes; axis < axes_end; axis++) {
         if (axis->row.parts != 0) solve_axis(solver, bundle, axis, &progress, pushing);
     }
