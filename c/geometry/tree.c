@@ -5,6 +5,9 @@
 // Below this depth a rebuild halves by count, so that even 2^31 items stay within TREE_MAX_HEIGHT.
 #define SPATIAL_SPLIT_DEPTH 20
 
+// When more than one item in this many is new, building the whole tree is quicker than hanging each in it.
+#define BULK_SHARE 3
+
 static Box lane_box(const TreeNode* node, int32_t lane) {
     return (Box){row_from_vec3(wide3_lane(&node->low, lane)), row_from_vec3(wide3_lane(&node->high, lane))};
 }
@@ -55,7 +58,7 @@ bool tree_reserve_more(Allocator* allocator, Tree* tree, int32_t extra, int32_t 
     // Every node but the root has two children or more, so there are never more nodes than items.
     int32_t items = tree->item_count + extra;
     if (!slots_reserve(allocator, tree->node_slots, tree->nodes, items - slots_live(&tree->node_slots)) ||
-        !array_renew(allocator, tree->entries, items) || !array_reserve(allocator, tree->places, item_limit)) {
+        !array_reserve(allocator, tree->entries, items) || !array_reserve(allocator, tree->places, item_limit)) {
         return false;
     }
     while (tree->places.count < item_limit) array_push(tree->places, NONE);
@@ -78,9 +81,20 @@ static int32_t cheapest_lane(const TreeNode* node, const Box* box) {
     return f4_greatest_lane(0.9F * half_area(wide3_sub(node->high, node->low)) - half_area(grown));
 }
 
+// The place of an item that waits in the entries, and back.
+INLINE int32_t waiting_place(int32_t index) {
+    return -2 - index;
+}
+
 void tree_insert(Tree* tree, int32_t item, const Box* box) {
     if (tree->node_slots.used == 0) new_node(tree);
     tree->item_count++;
+    tree->places.data[item] = waiting_place(tree->entries.count);
+    array_push(tree->entries, (TreeEntry){*box, tree_leaf(item)});
+}
+
+// NOLINTNEXTLINE(misc-no-recursion): a whole rebuild calls neither of the others
+static void hang(Tree* tree, int32_t item, const Box* box) {
     int32_t index = ROOT;
     int32_t depth = 1;
     for (;; depth++) {
@@ -101,19 +115,29 @@ void tree_insert(Tree* tree, int32_t item, const Box* box) {
         }
         put_child(tree, place, index, &(Box){f4_min(old.low, box->low), f4_max(old.high, box->high)});
     }
-    if (depth >= TREE_MAX_HEIGHT) tree_rebuild(tree, false);
+    if (depth >= TREE_MAX_HEIGHT) tree_rebuild(tree, true);
 }
 
 void tree_move(Tree* tree, int32_t item, const Box* box) {
     int32_t place = tree->places.data[item];
+    if (place < NONE) {
+        tree->entries.data[waiting_place(place)].box = *box;
+        return;
+    }
     set_lane_box(&tree->nodes.data[place / LANES], place % LANES, box);
     loosen(tree, place);
 }
 
 void tree_remove(Tree* tree, int32_t item) {
     int32_t place = tree->places.data[item];
-    tree->places.data[item] = NONE;
     tree->item_count--;
+    if (place < NONE) {
+        TreeEntry last = tree->entries.data[--tree->entries.count];
+        tree->entries.data[waiting_place(place)] = last;
+        tree->places.data[tree_leaf(last.child)] = place;
+    }
+    tree->places.data[item] = NONE;
+    if (place < NONE) return;
     put_child(tree, place, NONE, &EMPTY_BOX);
     loosen(tree, place);
 
@@ -151,7 +175,13 @@ static void refit_node(TreeNode* nodes, TreeNode* node) {
     }
 }
 
+// NOLINTNEXTLINE(misc-no-recursion): a whole rebuild calls neither of the others
 void tree_refit(Tree* tree) {
+    if (tree->entries.count > tree->item_count / BULK_SHARE) tree_rebuild(tree, true);
+    while (tree->entries.count > 0) {
+        TreeEntry entry = tree->entries.data[--tree->entries.count];
+        hang(tree, tree_leaf(entry.child), &entry.box);
+    }
     if (tree->node_slots.used > 0 && tree->nodes.data[ROOT].loose) refit_node(tree->nodes.data, tree->nodes.data);
 }
 
@@ -229,7 +259,9 @@ static void rebuild(Tree* tree, bool everything) {
     tree->entries.count = 0;
 }
 
+// NOLINTNEXTLINE(misc-no-recursion): a whole rebuild calls neither of the others
 void tree_rebuild(Tree* tree, bool everything) {
+    if (!everything && tree->entries.count > 0) tree_refit(tree);
     if (tree->node_slots.used == 0 || !(everything || tree->nodes.data[ROOT].worn)) return;
     rebuild(tree, everything);
     // Whole subtrees were kept, and may have been hung lower than before.

@@ -1,7 +1,8 @@
 // A bounding tree with four children to a node, whose boxes are tested in lanes. Its items are small integers.
 //
-// Changes only mark the nodes above them. A refit makes the marked nodes' boxes tight, and must come before a walk. A
-// rebuild re-splits whatever has been marked since the last one, so neither costs anything for parts that lie still.
+// New items wait in a list, and other changes only mark the nodes above them. A refit takes those in, makes the marked
+// nodes' boxes tight, and must come before a walk. A rebuild re-splits whatever has been marked since the last one, so
+// neither costs anything for parts that lie still.
 #pragma once
 
 #include "geometry/box.h"
@@ -30,7 +31,7 @@ typedef struct Tree {
     IndexArray places; // Where each item is held.
     int32_t item_count;
     bool patched; // Its last rebuild kept some subtrees, which leaves it slower to search than a whole one would.
-    ARRAY(TreeEntry) entries; // Working room for a rebuild.
+    ARRAY(TreeEntry) entries; // The items that wait, and working room for a rebuild.
 } Tree;
 
 // Turns an item into a child, and back.
