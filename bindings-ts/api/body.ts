@@ -38,7 +38,7 @@ export let wrapBody: (handle: BodyHandle) => Body;
  * world is destroyed, fields keep their last values and methods throw.
  */
 export class Body {
-  /** 1 for a world's first body, 2 for its second, and so on. Ids are never reused. */
+  /** 1 for a world's first body, 2 for its second, and so on. Only a restore can make an id come again. */
   readonly id: number;
 
   /** Your own value, which the engine never looks at. */

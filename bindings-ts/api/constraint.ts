@@ -28,7 +28,7 @@ export let wrapJoint: (handle: JointHandle, a: Body, b: Body | null) => Constrai
  * bodies, unless it changes nothing. Once it is destroyed, fields keep their last values and methods throw.
  */
 export class Constraint {
-  /** 1 for a world's first constraint, 2 for its second, and so on. Ids are never reused. */
+  /** 1 for a world's first constraint, 2 for its second, and so on. Only a restore can make an id come again. */
   readonly id: number;
 
   /** The body whose motion it measures. */

@@ -27,6 +27,7 @@ export type {
   WheelOptions,
 } from './constraint-options.js';
 export { Contact, type ContactPoint, type TouchingContact } from './contact.js';
+export type { Difference } from './diff.js';
 export { ContactKind, Motion, Motor } from './enums.js';
 export { PhysicsError, type PhysicsErrorCode } from './error.js';
 export type { Limits, LoadOptions } from './load-options.js';

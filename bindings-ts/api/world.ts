@@ -19,6 +19,7 @@ import type {
 } from './constraint-options.js';
 import { Contact } from './contact.js';
 import { debugLines } from './debug-lines.js';
+import { type Difference, diffWorlds } from './diff.js';
 import { ContactKind, Motion, Motor } from './enums.js';
 import { PhysicsError } from './error.js';
 import { getHash, getU32, RETURNED, wasm } from './heap.js';
@@ -413,6 +414,13 @@ export class World {
   /** The state together with its shapes: a file for `World.deserialize`. */
   serialize(): Uint8Array {
     return this.#handle.saves.serialize();
+  }
+
+  /** How it differs from another world: in its settings, then its bodies, then its constraints. Empty if it does not. */
+  diff(other: World): Difference[] {
+    worldHandle('diff: other', other).unlocked('diff');
+    this.#handle.unlocked('diff');
+    return diffWorlds(this, other);
   }
 
   /** Counts, memory and, with the `profile` option, the time of each stage of the last step. */

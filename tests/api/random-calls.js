@@ -1,0 +1,168 @@
+// Seeded calls over the whole API. They choose by place in `world.bodies`, so equal worlds get equal calls.
+import { Motion, Motor, Shape } from 'cairn-physics';
+import { BALL, CUBE, DT, seededRandom } from './fixture.js';
+import { join, KINDS } from './joint-kinds.js';
+import { dumbbell, gridMesh, gridTiles, list } from './levels.js';
+import { corners } from './maths.js';
+
+const HULL = Shape.convexHull([...corners(0.3, 0.2, 0.4), 0, 0.6, 0]);
+
+const MOVING_SHAPES = [
+  BALL,
+  CUBE,
+  HULL,
+  Shape.sphere(0.1),
+  Shape.box(0.6, 0.15, 0.4, 0.05),
+  Shape.capsule(0.3, 0.2),
+  Shape.cylinder(0.3, 0.4),
+  Shape.cone(0.4, 0.4, 0.1),
+  Shape.scaled(HULL, 1.5, -1, 0.8),
+  dumbbell(0.6, { material: { friction: 0.9, id: 5 } }, { layer: 1 }),
+];
+
+const BUMPS = list(81, (i) => 0.1 * ((i * 7) % 4));
+
+const FLOORS = [
+  [Shape.plane(), [0, -1, 0]],
+  [gridMesh(4, 2, { materials: [{ id: 1 }, { id: 2 }], materialIndices: list(32, (i) => i % 2) }), [-2, 0, -2]],
+  [Shape.heightField(BUMPS, 9, [-2, 0, -2], [0.5, 1, 0.5]), [2, -0.2, -2]],
+  [gridTiles(3, 2), [-2, 0, 2]],
+  [Shape.box(2, 0.5, 2), [1, -0.5, 2]],
+  [Shape.box(2, 0.5, 2), [5, -0.5, 2]],
+];
+
+const CROWD = 24;
+
+export function addFloors(world) {
+  for (const [shape, position] of FLOORS) world.body(shape, { motion: Motion.Static, position });
+}
+
+/** Lets a world that has had none of the calls take the states of one that has. */
+export function addEveryShape(world) {
+  addFloors(world);
+  for (const shape of MOVING_SHAPES) world.body(shape);
+}
+
+/** It depends on nothing but the contact, as a game's would have to. */
+export function preSolve(contact) {
+  if ((contact.a.id + contact.b.id) % 3 === 0) contact.enabled = false;
+  else contact.friction = 0.05;
+}
+
+function dice(seed) {
+  const next = seededRandom(seed);
+  next();
+  const between = (low, high) => low + (high - low) * next();
+  const vector = (size) => list(3, () => between(-size, size));
+  return {
+    between,
+    vector,
+    chance: (share) => next() < share,
+    pick: (items) => items[Math.floor(next() * items.length)],
+    place: () => [between(-3, 3), between(0.4, 2.5), between(-3, 3)],
+    turn: () => [...vector(1), between(0.1, 1)],
+  };
+}
+
+function someOptions({ between, chance, pick, vector }) {
+  const options = {
+    motion: pick([Motion.Kinematic, Motion.Static, Motion.Dynamic, Motion.Dynamic]),
+    layer: pick([0, 1, 2]),
+    friction: between(0, 1),
+    staticFriction: between(0.5, 1.5),
+    restitution: between(0, 0.9),
+    rollingResistance: between(0, 0.2),
+    surfaceVelocity: vector(1),
+    frictionCombine: pick(['minimum', 'average', null]),
+    linearDamping: between(0, 5),
+    angularDamping: between(0, 5),
+    gravityFactor: between(0, 2),
+    mass: between(10, 2000),
+    centerOfMass: vector(0.1),
+    inertia: [between(5, 50), between(5, 50), between(5, 50)],
+    lockPosition: [chance(0.3), false, chance(0.3)],
+    lockRotation: [chance(0.5), chance(0.5), chance(0.5)],
+    sleeping: chance(0.5),
+    events: chance(0.5),
+    persistedEvents: chance(0.7),
+    sensor: chance(0.7),
+    continuous: chance(0.7),
+    preSolve: chance(0.7),
+    oneWay: pick([[0, 1, 0], [1, 0, 0], null]),
+    tag: between(0, 100),
+    id: pick([3, 4]),
+  };
+  return Object.fromEntries(Object.entries(options).filter(() => chance(0.12)));
+}
+
+function spawn(world, roll) {
+  const velocity = roll.vector(roll.pick([0, 2, 2, 60]));
+  const pose = { position: roll.place(), rotation: roll.turn(), velocity, angularVelocity: roll.vector(3) };
+  world.body(roll.pick(MOVING_SHAPES), { ...pose, events: true, ...someOptions(roll) });
+}
+
+function link(body, roll, other) {
+  const kind = roll.pick(KINDS);
+  const limits = { min: -0.5, max: 0.5, friction: 20 };
+  const own = { hinge: limits, slider: limits, ball: { axis: [0, 1, 0], swing: 0.5 }, fixed: { frequency: 3 } }[kind];
+  const options = { collide: roll.chance(0.3), breakForce: roll.pick([0, 5e3, 5e4]) };
+  join(kind, body, other === body || roll.chance(0.2) ? null : other, { ...options, ...(roll.chance(0.5) && own) });
+}
+
+const WORLD_CALLS = [
+  (world, roll) => world.setGravity(roll.between(-1, 1), roll.between(-12, -6), 0),
+  (world, roll) => world.setLayersCollide(roll.pick([0, 1, 2]), roll.pick([1, 2]), roll.chance(0.5)),
+  (world) => world.optimize(),
+  (world, roll) => world.bodies[roll.pick([3, 4, 5])].set({ events: roll.chance(0.5), friction: roll.between(0, 1) }),
+];
+
+const BODY_CALLS = [
+  link,
+  link,
+  link,
+  (body) => body.destroy(),
+  (body) => body.sleep(),
+  (body) => body.wake(),
+  (body, roll) => body.set(someOptions(roll)),
+  (body, roll) => body.setShape(roll.pick(MOVING_SHAPES)),
+  (body, roll) => body.setEnabled(roll.chance(0.6)),
+  (body, roll) => body.setTransform(...roll.place(), ...roll.turn()),
+  (body, roll) => body.setVelocity(...roll.vector(8)),
+  (body, roll) => body.setAngularVelocity(...roll.vector(8)),
+  (body, roll) => body.applyImpulseAt(...roll.vector(500), body.x + 0.1, body.y, body.z),
+  (body, roll) => body.applyForceAt(...roll.vector(2e4), body.x, body.y + 0.1, body.z),
+  (body, roll) => body.applyTorque(...roll.vector(2e3)),
+  (body, roll) => body.motion === Motion.Kinematic && body.moveTo(...roll.place(), ...roll.turn(), 1),
+  (body, roll, other) => body !== other && body.world.setBodiesCollide(body, other, roll.chance(0.3)),
+];
+
+const oneAxis = ({ kind }) => ['hinge', 'slider', 'distance', 'wheel'].includes(kind);
+
+const JOINT_CALLS = [
+  (joint) => joint.destroy(),
+  (joint, roll) => joint.setEnabled(roll.chance(0.7)),
+  (joint, roll) => joint.set({ collide: roll.chance(0.5), breakTorque: roll.between(100, 1e4) }),
+  (joint, roll) => oneAxis(joint) && joint.motor(roll.pick(Object.values(Motor)), roll.between(0, 2), 3000),
+  (joint, roll) => oneAxis(joint) && joint.setLimits(0, roll.between(0, 2)),
+  (joint, roll) => joint.kind === 'wheel' && joint.steer(roll.between(-0.5, 0.5)),
+  (joint, roll) => joint.kind === 'drive' && joint.setTargetPosition(...roll.vector(2)),
+  (joint, roll) => joint.kind === 'sixDof' && joint.axis('angleY').set({ spring: { frequency: roll.between(1, 4) } }),
+  (joint, roll) => joint.kind === 'ball' && joint.set({ spring: { frequency: 2 }, targetRotation: roll.turn() }),
+];
+
+function step(world, roll) {
+  world.step(roll.chance(0.9) ? DT : roll.between(0.005, 0.03), roll.chance(0.9) ? 1 : 2);
+}
+
+/** Makes one call, on a world that has the floors. */
+export function randomCall(world, seed) {
+  const roll = dice(seed);
+  const bodies = world.bodies.slice(FLOORS.length);
+  const share = roll.between(0, 1);
+  if (bodies.length < 4 || (share < 0.15 && bodies.length < CROWD)) spawn(world, roll);
+  else if (share < 0.45) roll.pick(BODY_CALLS)(roll.pick(bodies), roll, roll.pick(bodies));
+  else if (share < 0.55 && world.constraints.length > 0) roll.pick(JOINT_CALLS)(roll.pick(world.constraints), roll);
+  else if (share > 0.98) roll.pick(WORLD_CALLS)(world, roll);
+  else if (share > 0.97) for (let i = 0; i < 40; i++) world.step(DT);
+  else step(world, roll);
+}
