@@ -41,6 +41,8 @@ export type {
   QueryFilter,
   QueryOptions,
 } from './query-types.js';
+export type { Recording, RecordOptions } from './recording.js';
+export { Replay } from './replay.js';
 export { Runner, type RunnerOptions, type RunnerState } from './runner.js';
 export { Shape, type Triangles } from './shape.js';
 export type { CompoundChild, HeightFieldOptions, MeshOptions } from './shape-options.js';

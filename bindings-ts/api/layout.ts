@@ -334,3 +334,18 @@ export const RESTORE_PLAN = {
 } as const;
 
 export const LOAD_OPTIONS = { size: 24, limits: 0, threads: 16, profile: 20, exact: 21 } as const;
+
+export const REPLAY_STATUS = { size: 16, tick: 0, length: 4, mismatch: 8, exact: 12 } as const;
+
+export const REPLAY_CHANGE = { size: 16, kind: 0, id: 4, state: 8, stateSize: 12 } as const;
+
+export const REPLAY_KIND = {
+  done: 0,
+  stepped: 1,
+  bodyMade: 2,
+  bodyReshaped: 3,
+  jointMade: 4,
+  destroyBody: 5,
+  destroyJoint: 6,
+  restore: 7,
+} as const;

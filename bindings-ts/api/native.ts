@@ -161,6 +161,15 @@ export interface CairnExports {
   cn_world_deserialize(file: Pointer, size: number, options: Pointer, world: Pointer): Result;
   cn_shape_serialize(shape: Pointer, file: Pointer): Result;
   cn_shape_deserialize(file: Pointer, size: number, shape: Pointer): Result;
+
+  cn_world_record(world: Pointer, keyFrameInterval: number, recording: Pointer): Result;
+  cn_recording_finish(recording: Pointer, file: Pointer): Result;
+  cn_replay_open(file: Pointer, size: number, options: Pointer, replay: Pointer, world: Pointer): Result;
+  cn_replay_destroy(replay: Pointer): void;
+  cn_replay_status(replay: Pointer, status: Pointer): void;
+  cn_replay_aim(replay: Pointer, tick: number): Result;
+  cn_replay_play(replay: Pointer, change: Pointer): Result;
+  cn_replay_verify(replay: Pointer, mismatch: Pointer): Result;
 }
 
 /** One instance of the engine, ready for use as soon as it is imported. */

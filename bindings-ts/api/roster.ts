@@ -90,7 +90,7 @@ export class Roster {
     this.#noteChange();
     for (const id of reshaped) this.#reshape(bodies.named(id), shapes);
     for (const id of arriving) this.#admitBody(id, shapes);
-    for (const id of arrivingJoints) this.#admitJoint(id);
+    for (const id of arrivingJoints) this.admitJoint(id);
     bodies.noteRestore();
     joints.registry.noteRestore();
     return result;
@@ -128,7 +128,16 @@ export class Roster {
     const world = owner.pointer();
     owner.followStates();
     for (const id of allIds(world, wasm.cn_world_bodies)) if (!owner.bodies.find(id)) this.#admitBody(id, shapes);
-    for (const id of allIds(world, wasm.cn_world_joints)) if (!owner.joints.registry.find(id)) this.#admitJoint(id);
+    for (const id of allIds(world, wasm.cn_world_joints)) if (!owner.joints.registry.find(id)) this.admitJoint(id);
+  }
+
+  /** Gives an object to a body that the engine has just made, or tells one of its new shape. */
+  followBody(id: number): void {
+    const shapes = new ShapeFinder(this.#savedShapes, () => NONE);
+    const handle = this.#owner.bodies.find(id);
+    if (handle === undefined) this.#admitBody(id, shapes);
+    else this.#reshape(handle, shapes);
+    this.keepShape(this.#owner.bodies.named(id).shape);
   }
 
   /** What arrives counts as older than the last save, if there was one, since it may have come from that. */
@@ -156,7 +165,7 @@ export class Roster {
     owner.bodies.add(handle);
   }
 
-  #admitJoint(id: number): void {
+  admitJoint(id: number): void {
     const owner = this.#owner;
     const known = this.#jointsByToken.find(wasm.cn_joint_token(owner.pointer(), id));
     owner.joints.registry.add((known ?? describeJoint(owner, id)).tie(this.#arrivedAt()));

@@ -20,6 +20,7 @@ import type {
 import { Contact } from './contact.js';
 import { debugLines } from './debug-lines.js';
 import { type Difference, diffWorlds } from './diff.js';
+import { disposeByDestroying } from './dispose.js';
 import { ContactKind, Motion, Motor } from './enums.js';
 import { PhysicsError } from './error.js';
 import { getHash, getU32, RETURNED, wasm } from './heap.js';
@@ -34,6 +35,7 @@ import { PlacedShape, stagePath } from './query-arguments.js';
 import { stageFilter } from './query-filter.js';
 import type { ClosestPoint, DebugLines, DebugOptions, Hit, QueryFilter } from './query-types.js';
 import { castRays } from './ray-batch.js';
+import { type Recording, type RecordOptions, startRecording } from './recording.js';
 import { succeed } from './result.js';
 import { Runner } from './runner.js';
 import { Shape } from './shape.js';
@@ -79,14 +81,7 @@ export class World {
   declare [Symbol.dispose]: () => void;
 
   static {
-    // Where the language has no such symbol, compilers that lower `using` look for the registered one.
-    Object.defineProperty(World.prototype, Symbol.dispose ?? Symbol.for('Symbol.dispose'), {
-      value(this: World): void {
-        this.destroy();
-      },
-      writable: true,
-      configurable: true,
-    });
+    disposeByDestroying(World.prototype);
   }
 
   /** Makes an empty world, ready to step. It holds memory until `destroy()`. */
@@ -421,6 +416,11 @@ export class World {
     worldHandle('diff: other', other).unlocked('diff');
     this.#handle.unlocked('diff');
     return diffWorlds(this, other);
+  }
+
+  /** Starts to record every call that changes the world, and its hash after each step, for a `Replay`. */
+  record(options: RecordOptions = {}): Recording {
+    return startRecording(this.#handle, options);
   }
 
   /** Counts, memory and, with the `profile` option, the time of each stage of the last step. */

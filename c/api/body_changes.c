@@ -1,3 +1,4 @@
+#include "record/notes.h"
 #include "world/arguments.h"
 #include "world/bodies.h"
 #include "world/islands.h"
@@ -30,6 +31,7 @@ cn_Result cn_body_create(cn_World* world, cn_Shape* shape, const cn_BodyDef* def
     if (!shape_suits_motion(shape, checked.options.motion)) return CN_WRONG_SHAPE;
     if (world->last_id == UINT32_MAX) return CN_IDS_EXHAUSTED;
     if (body_create(world, shape, &checked) == NONE) return CN_OUT_OF_MEMORY;
+    RECORD(note_new_body, world, shape, def);
     *id = world->last_id;
     return CN_OK;
 }
@@ -37,8 +39,10 @@ cn_Result cn_body_create(cn_World* world, cn_Shape* shape, const cn_BodyDef* def
 cn_Result cn_body_destroy(cn_World* world, cn_BodyId id) {
     int32_t slot;
     cn_Result result = find_changeable(world, id, &slot);
-    if (result == CN_OK) body_destroy(world, slot);
-    return result;
+    if (result != CN_OK) return result;
+    RECORD(note_ids, world, CALL_BODY_DESTROY, id, 0, 0);
+    body_destroy(world, slot);
+    return CN_OK;
 }
 
 // Finds the body, provided that the call's other arguments are valid.
@@ -56,6 +60,7 @@ cn_Result cn_body_set_options(cn_World* world, cn_BodyId id, const cn_BodyOption
     cn_BodyOptions* own = &world->bodies.data[slot].options;
     if (body_options_differ(own, &checked) && !body_set_options(world, slot, &checked)) return CN_OUT_OF_MEMORY;
     own->tag = checked.tag;
+    RECORD(note_body_options, world, id, options);
     return CN_OK;
 }
 
@@ -64,7 +69,16 @@ cn_Result cn_body_set_shape(cn_World* world, cn_BodyId id, cn_Shape* shape) {
     cn_Result result = find_changeable(world, id, &slot);
     if (result != CN_OK) return result;
     if (!shape_suits_motion(shape, world->bodies.data[slot].options.motion)) return CN_WRONG_SHAPE;
-    return shape == world->shapes.data[slot] || body_set_shape(world, slot, shape) ? CN_OK : CN_OUT_OF_MEMORY;
+    if (shape->content_hash == world->shapes.data[slot]->content_hash) {
+        // Saved data cannot tell equal shapes apart, so the simulation must not.
+        cn_shape_retain(shape);
+        cn_shape_release(world->shapes.data[slot]);
+        world->shapes.data[slot] = shape;
+        return CN_OK;
+    }
+    if (!body_set_shape(world, slot, shape)) return CN_OUT_OF_MEMORY;
+    RECORD(note_body_shape, world, id, shape);
+    return CN_OK;
 }
 
 cn_Result cn_body_set_transform(cn_World* world, cn_BodyId id, const cn_Position* position, const cn_Quat* rotation) {
@@ -73,6 +87,7 @@ cn_Result cn_body_set_transform(cn_World* world, cn_BodyId id, const cn_Position
     cn_Result result =
         admit(world, id, (position == NULL || position_is_valid(position)) && quat_normalize(&unit), &slot);
     if (result != CN_OK) return result;
+    RECORD(note_motion, world, CALL_BODY_SET_TRANSFORM, id, ZERO, position, rotation, 0);
     const BodyState* state = &world->states.data[slot];
     body_teleport(world, slot, position != NULL ? *position : state->position,
                   rotation != NULL ? unit : state->rotation);
@@ -82,15 +97,19 @@ cn_Result cn_body_set_transform(cn_World* world, cn_BodyId id, const cn_Position
 cn_Result cn_body_set_velocity(cn_World* world, cn_BodyId id, float x, float y, float z) {
     int32_t slot;
     cn_Result result = admit(world, id, vec3_within(vec3(x, y, z), CN_MAX_RATE), &slot);
-    if (result == CN_OK) body_set_velocities(world, slot, vec3(x, y, z), world->states.data[slot].angular_velocity);
-    return result;
+    if (result != CN_OK) return result;
+    RECORD(note_motion, world, CALL_BODY_SET_VELOCITY, id, vec3(x, y, z), NULL, NULL, 0);
+    body_set_velocities(world, slot, vec3(x, y, z), world->states.data[slot].angular_velocity);
+    return CN_OK;
 }
 
 cn_Result cn_body_set_angular_velocity(cn_World* world, cn_BodyId id, float x, float y, float z) {
     int32_t slot;
     cn_Result result = admit(world, id, vec3_within(vec3(x, y, z), CN_MAX_RATE), &slot);
-    if (result == CN_OK) body_set_velocities(world, slot, world->states.data[slot].velocity, vec3(x, y, z));
-    return result;
+    if (result != CN_OK) return result;
+    RECORD(note_motion, world, CALL_BODY_SET_ANGULAR_VELOCITY, id, vec3(x, y, z), NULL, NULL, 0);
+    body_set_velocities(world, slot, world->states.data[slot].velocity, vec3(x, y, z));
+    return CN_OK;
 }
 
 cn_Result cn_body_move_to(cn_World* world, cn_BodyId id, const cn_Position* position, const cn_Quat* rotation,
@@ -111,49 +130,55 @@ cn_Result cn_body_move_to(cn_World* world, cn_BodyId id, const cn_Position* posi
     Vec3 velocity = vec3_scale(position_sub(center, placement->center), 1 / dt);
     Vec3 angular_velocity = vec3_scale(turn, 1 / dt);
     if (!vec3_within(velocity, CN_MAX_RATE) || !vec3_within(angular_velocity, CN_MAX_RATE)) return CN_INVALID_ARGUMENT;
+    RECORD(note_motion, world, CALL_BODY_MOVE_TO, id, ZERO, position, rotation, dt);
     body_set_velocities(world, slot, velocity, angular_velocity);
     return CN_OK;
 }
 
 typedef void Apply(World* world, int32_t slot, Vec3 linear, Vec3 lever, Vec3 angular);
 
-static cn_Result apply(Apply* how, World* world, cn_BodyId id, Vec3 linear, const Position* point, Vec3 angular) {
-    bool valid = vec3_within(linear, CN_MAX_LOAD) && vec3_within(angular, CN_MAX_LOAD) &&
-                 (point == NULL || position_is_valid(point));
+static cn_Result apply(CallKind kind, Apply* how, World* world, cn_BodyId id, Vec3 load, const Position* point) {
+    bool valid = vec3_within(load, CN_MAX_LOAD) && (point == NULL || position_is_valid(point));
     int32_t slot;
     cn_Result result = admit(world, id, valid, &slot);
     if (result != CN_OK) return result;
-    how(world, slot, linear, point == NULL ? ZERO : position_sub(*point, world->placements.data[slot].center), angular);
+    RECORD(note_motion, world, kind, id, load, point, NULL, 0);
+    bool turns = kind == CALL_BODY_APPLY_ANGULAR_IMPULSE || kind == CALL_BODY_APPLY_TORQUE;
+    Vec3 lever = point == NULL ? ZERO : position_sub(*point, world->placements.data[slot].center);
+    how(world, slot, turns ? ZERO : load, lever, turns ? load : ZERO);
     return CN_OK;
 }
 
 cn_Result cn_body_apply_impulse(cn_World* world, cn_BodyId id, float x, float y, float z, const cn_Position* point) {
-    return apply(body_apply_impulse, world, id, vec3(x, y, z), point, ZERO);
+    return apply(CALL_BODY_APPLY_IMPULSE, body_apply_impulse, world, id, vec3(x, y, z), point);
 }
 
 cn_Result cn_body_apply_angular_impulse(cn_World* world, cn_BodyId id, float x, float y, float z) {
-    return apply(body_apply_impulse, world, id, ZERO, NULL, vec3(x, y, z));
+    return apply(CALL_BODY_APPLY_ANGULAR_IMPULSE, body_apply_impulse, world, id, vec3(x, y, z), NULL);
 }
 
 cn_Result cn_body_apply_force(cn_World* world, cn_BodyId id, float x, float y, float z, const cn_Position* point) {
-    return apply(body_apply_load, world, id, vec3(x, y, z), point, ZERO);
+    return apply(CALL_BODY_APPLY_FORCE, body_apply_load, world, id, vec3(x, y, z), point);
 }
 
 cn_Result cn_body_apply_torque(cn_World* world, cn_BodyId id, float x, float y, float z) {
-    return apply(body_apply_load, world, id, ZERO, NULL, vec3(x, y, z));
+    return apply(CALL_BODY_APPLY_TORQUE, body_apply_load, world, id, vec3(x, y, z), NULL);
 }
 
 cn_Result cn_body_wake(cn_World* world, cn_BodyId id) {
     int32_t slot;
     cn_Result result = find_changeable(world, id, &slot);
-    if (result == CN_OK) body_wake(world, slot);
-    return result;
+    if (result != CN_OK) return result;
+    RECORD(note_ids, world, CALL_BODY_WAKE, id, 0, 0);
+    body_wake(world, slot);
+    return CN_OK;
 }
 
 cn_Result cn_body_sleep(cn_World* world, cn_BodyId id) {
     int32_t slot;
     cn_Result result = find_changeable(world, id, &slot);
     if (result != CN_OK || !body_is_awake(world, slot)) return result;
+    RECORD(note_ids, world, CALL_BODY_SLEEP, id, 0, 0);
     island_split(world, world->body_islands.data[slot]);
     island_sleep(world, world->body_islands.data[slot]);
     return CN_OK;

@@ -1,5 +1,6 @@
 #include "world/joints.h"
 
+#include "record/notes.h"
 #include "world/arguments.h"
 #include "world/joint_arguments.h"
 #include "world/joint_frames.h"
@@ -54,6 +55,7 @@ cn_Result cn_joint_create(cn_World* world, const cn_JointDef* def, cn_JointId* i
     if (!joint_def_check(&checked)) return CN_INVALID_ARGUMENT;
     if (world->last_joint_id == UINT32_MAX) return CN_IDS_EXHAUSTED;
     if (joint_create(world, slots[0], slots[1], &checked) == NONE) return CN_OUT_OF_MEMORY;
+    RECORD(note_new_joint, world, def);
     *id = world->last_joint_id;
     return CN_OK;
 }
@@ -61,8 +63,10 @@ cn_Result cn_joint_create(cn_World* world, const cn_JointDef* def, cn_JointId* i
 cn_Result cn_joint_destroy(cn_World* world, cn_JointId id) {
     int32_t index;
     cn_Result result = find_changeable_joint(world, id, &index);
-    if (result == CN_OK) joint_destroy(world, index);
-    return result;
+    if (result != CN_OK) return result;
+    RECORD(note_ids, world, CALL_JOINT_DESTROY, id, 0, 0);
+    joint_destroy(world, index);
+    return CN_OK;
 }
 
 cn_Result cn_joint_options(const cn_World* world, cn_JointId id, cn_JointOptions* options) {
@@ -78,8 +82,9 @@ cn_Result cn_joint_set_options(cn_World* world, cn_JointId id, const cn_JointOpt
     if (result != CN_OK) return result;
     cn_JointOptions checked = *options;
     if (!joint_options_check(&checked)) return CN_INVALID_ARGUMENT;
-    if (joint_options_differ(&checked, &world->joint_setups.data[index].options))
-        joint_set_options(world, index, &checked);
+    if (!joint_options_differ(&checked, &world->joint_setups.data[index].options)) return CN_OK;
+    RECORD(note_joint_options, world, id, options);
+    joint_set_options(world, index, &checked);
     return CN_OK;
 }
 
@@ -97,7 +102,10 @@ cn_Result cn_joint_set_axis(cn_World* world, cn_JointId id, const cn_AxisDef* de
     if (result != CN_OK) return result;
     if (!axis_def_is_valid(world->joint_setups.data[index].kind, def)) return CN_INVALID_ARGUMENT;
     cn_AxisDef present = joint_axis_def(world, index, (int32_t)def->axis);
-    return !axis_defs_differ(&present, def) || joint_set_axis(world, index, def) ? CN_OK : CN_OUT_OF_MEMORY;
+    if (!axis_defs_differ(&present, def)) return CN_OK;
+    if (!joint_set_axis(world, index, def)) return CN_OUT_OF_MEMORY;
+    RECORD(note_joint_axis, world, id, def);
+    return CN_OK;
 }
 
 cn_Result cn_joint_measure(const cn_World* world, cn_JointId id, uint32_t axis, double value_and_speed[2]) {

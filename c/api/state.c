@@ -1,3 +1,4 @@
+#include "record/notes.h"
 #include "state/restore.h"
 #include "state/save.h"
 #include "state/shape_table.h"
@@ -45,7 +46,9 @@ cn_Result cn_world_finish_restore(cn_World* world, const uint8_t* state, uint32_
     Container container = container_reopen(state, size);
     SavedWorld saved;
     cn_Result result = saved_world_open(&container, &saved);
-    return result == CN_OK ? finish(world, &saved) : result;
+    if (result == CN_OK) result = finish(world, &saved);
+    if (result == CN_OK) RECORD(note_restore, world, state, size);
+    return result;
 }
 
 cn_Result cn_world_restore(cn_World* world, const uint8_t* state, uint32_t size) {

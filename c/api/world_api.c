@@ -1,4 +1,6 @@
 #include "base/scheduler.h"
+#include "record/notes.h"
+#include "record/recording.h"
 #include "state/hash.h"
 #include "step/step.h"
 #include "world/arguments.h"
@@ -48,6 +50,7 @@ cn_Result cn_world_create(const cn_WorldDef* def, cn_World** result) {
 }
 
 void cn_world_destroy(cn_World* world) {
+    recordings_discard(world);
     for (int32_t slot = 0; slot < world->body_slots.used; slot++) {
         if (world->bodies.data[slot].id != 0) cn_shape_release(world->shapes.data[slot]);
     }
@@ -57,6 +60,7 @@ void cn_world_destroy(cn_World* world) {
 }
 
 static cn_Result note_outcome(World* world, cn_Result result) {
+    RECORD(note_step_result, world, result);
     if (result != CN_OUT_OF_MEMORY) return result;
     world->failed = true;
     world->events.count = world->moved.count = world->slept.count = world->broken.count =
@@ -70,7 +74,9 @@ cn_Result cn_world_step(cn_World* world, float dt, uint32_t collision_steps) {
         !in_range(collision_steps, 1, CN_MAX_SUB_STEPS)) {
         return CN_INVALID_ARGUMENT;
     }
-    return dt == 0 ? CN_OK : note_outcome(world, step_begin(world, dt, collision_steps));
+    if (dt == 0) return CN_OK;
+    RECORD(note_step, world, dt, collision_steps);
+    return note_outcome(world, step_begin(world, dt, collision_steps));
 }
 
 cn_PreSolveContact* cn_world_pre_solve_contacts(cn_World* world, uint32_t* count) {
@@ -80,7 +86,9 @@ cn_PreSolveContact* cn_world_pre_solve_contacts(cn_World* world, uint32_t* count
 
 cn_Result cn_world_resume(cn_World* world) {
     if (world->failed) return CN_WORLD_FAILED;
-    return world->paused ? note_outcome(world, step_resume(world)) : CN_INVALID_ARGUMENT;
+    if (!world->paused) return CN_INVALID_ARGUMENT;
+    RECORD(note_resume, world, world->pre_solve_contacts.data, world->pre_solve_contacts.count);
+    return note_outcome(world, step_resume(world));
 }
 
 double cn_world_tick(const cn_World* world) {
@@ -91,6 +99,7 @@ cn_Result cn_world_set_gravity(cn_World* world, float x, float y, float z) {
     if (world_status(world) != CN_OK) return world_status(world);
     if (!vec3_within(vec3(x, y, z), CN_MAX_RATE)) return CN_INVALID_ARGUMENT;
     if (vec3_is_zero(vec3_sub(vec3(x, y, z), world->settings.gravity))) return CN_OK;
+    RECORD(note_motion, world, CALL_SET_GRAVITY, 0, vec3(x, y, z), NULL, NULL, 0);
     world->settings.gravity = vec3(x, y, z);
     for (int32_t slot = 0; slot < world->body_slots.used; slot++) {
         if (world->bodies.data[slot].id != 0 && body_is_dynamic(world, slot)) body_wake(world, slot);
@@ -103,6 +112,7 @@ cn_Result cn_world_set_layers_collide(cn_World* world, uint32_t a, uint32_t b, b
     if (world_status(world) != CN_OK) return world_status(world);
     if (a >= CN_LAYER_COUNT || b >= CN_LAYER_COUNT) return CN_INVALID_ARGUMENT;
     if ((world->layer_masks[a] >> b & 1) == collide) return CN_OK;
+    RECORD(note_ids, world, CALL_SET_LAYERS_COLLIDE, a, b, collide);
     world->layer_masks[a] ^= 1U << b;
     if (a != b) world->layer_masks[b] ^= 1U << a;
     // Every pair has a body that is not static.
@@ -122,6 +132,7 @@ cn_Result cn_world_set_bodies_collide(cn_World* world, cn_BodyId a, cn_BodyId b,
     if (a == b) return CN_INVALID_ARGUMENT;
     if (bodies_are_excluded(world, slot_a, slot_b) != collide) return CN_OK;
     if (!bodies_set_excluded(world, slot_a, slot_b, !collide)) return CN_OUT_OF_MEMORY;
+    RECORD(note_ids, world, CALL_SET_BODIES_COLLIDE, a, b, collide);
     // Refiltering the ground would wake all that stands on it.
     if (world->bodies.data[slot_a].options.motion != CN_STATIC) body_refilter(world, slot_a);
     if (world->bodies.data[slot_b].options.motion != CN_STATIC) body_refilter(world, slot_b);

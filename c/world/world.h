@@ -134,6 +134,8 @@ struct cn_World {
     ShapeSet saved_shapes;
     IndexArray body_places; // By slot: its place in a state.
     RestorePlan restore;
+    cn_Recording* recordings; // The first of those that are being made.
+    uint32_t changes;         // Counts the calls that have changed it.
 
     Allocator allocator;
 };

@@ -1,5 +1,5 @@
 // Bundles the API with a loader and its embedded module. esbuild is quick enough to run every time.
-import { readFileSync } from 'node:fs';
+import { chmodSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { readJson } from '../lib/packages.js';
 import { Failure, ROOT } from '../lib/system.js';
@@ -52,6 +52,15 @@ export async function bundleForNode(pthread) {
   const assignments = names.map((name) => `exports.${name} = engine.${name};\n`);
   publish('dist/node-names.cjs', `const engine = require('./node.cjs');\n${assignments.join('')}`);
   publish('dist/node.js', `export { ${names.join(', ')} } from './node-names.cjs';\n`);
+}
+
+/** The `cairn` command, which loads the Node bundle beside it. */
+export async function bundleCommand() {
+  const setup = ({ onResolve }) =>
+    onResolve({ filter: /^cairn-physics$/ }, () => ({ path: './node.js', external: true }));
+  const options = { platform: 'node', format: 'esm', plugins: [{ name: 'engine', setup }] };
+  publish('dist/cairn.js', (await bundle('bindings-ts/cli/main.ts', options)).code);
+  chmodSync(join(ROOT, 'dist/cairn.js'), 0o755);
 }
 
 export async function bundleForBrowsers(plain, pthread) {

@@ -16,6 +16,7 @@ const COLD = [
   /^c\/query\/(debug_lines|outlines)/,
   /^c\/state\/hash/,
   /^c\/state\/shape_(?!tree)/,
+  /^c\/record\//,
   /^c\/api\/(joint|world_api)/,
 ];
 

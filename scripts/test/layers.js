@@ -15,6 +15,7 @@ const LAYERS = [
   'query',
   'state',
   'step',
+  'record',
   'api',
 ];
 

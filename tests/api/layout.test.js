@@ -5,7 +5,7 @@ import { expect, test } from 'vitest';
 import * as layout from '../../bindings-ts/api/layout.ts';
 
 const header = readFileSync(new URL('../../c/include/cairn.h', import.meta.url), 'utf8');
-const { LIMITS, RESULT, COMBINE, JOINT_KIND, AXIS, SPRING_MODE, ...structs } = layout;
+const { LIMITS, RESULT, COMBINE, JOINT_KIND, AXIS, SPRING_MODE, REPLAY_KIND, ...structs } = layout;
 
 const snake = (name) => name.replace(/(?<=[a-z])[A-Z]/g, '_$&').toLowerCase();
 const pascal = (name) => name.toLowerCase().replace(/(?:^|_)(.)/g, (_, letter) => letter.toUpperCase());
@@ -43,6 +43,7 @@ test('enumerators match the header', () => {
     ['CN_JOINT_', JOINT_KIND],
     ['CN_AXIS_', AXIS],
     ['CN_SPRING_', SPRING_MODE],
+    ['CN_REPLAY_', REPLAY_KIND],
     ['CN_CONTACT_', ContactKind],
   ];
   const conditions = enums.flatMap(([prefix, values]) =>

@@ -18,6 +18,7 @@ const NAMES = [
   'Motion',
   'Motor',
   'PhysicsError',
+  'Replay',
   'Runner',
   'Shape',
   'World',
@@ -84,6 +85,12 @@ describe.each([
 
   test('runs the example', async () => {
     expectExampleOutput(await runNode(['example.mjs'], { cwd }));
+  });
+
+  test('has the command', async () => {
+    await runNode(['record.mjs', 'run.cairn'], { cwd });
+    const { stdout } = await execute(join(cwd, 'node_modules/.bin/cairn'), ['verify', 'run.cairn'], { cwd, env });
+    expect(stdout).toBe('run.cairn: ok, 30 ticks\n');
   });
 
   test('is one instance through import and require of either entry', async () => {

@@ -1,0 +1,102 @@
+// The command line.
+import { availableParallelism } from 'node:os';
+import { parseArgs } from 'node:util';
+import type { Limits } from 'cairn-physics';
+
+const DEFAULTS = {
+  'max-bytes': 268_435_456,
+  'max-bodies': 100_000,
+  'max-sub-steps': 64,
+  'max-ticks': 1_000_000,
+  timeout: 600,
+};
+
+// The most seconds that a timer can count.
+const MAX_TIMEOUT = 2_147_483;
+
+export const USAGE = `Usage: cairn verify [options] FILE...   Play recordings, and check the hash of every tick
+       cairn info [options] FILE        Describe a recording, world, state or shape
+
+Options:
+  --json              Print the results as JSON
+  --quiet             Print no progress
+  --jobs N            Files to verify at once (one for each core)
+  --timeout N         Seconds to verify one file in (${DEFAULTS.timeout})
+  --max-bytes N       Size of a file (${DEFAULTS['max-bytes']})
+  --max-bodies N      Bodies at once (${DEFAULTS['max-bodies']})
+  --max-sub-steps N   Sub-steps times collision steps, in one step (${DEFAULTS['max-sub-steps']})
+  --max-ticks N       Steps in a recording (${DEFAULTS['max-ticks']})
+  --help, --version
+
+Exit codes:
+  0  Every file is good
+  1  A recording does not reproduce
+  2  The command line is wrong
+  3  A file cannot be read, is corrupt, or passes a limit
+  4  A recording has another simulation id, so this release cannot check it
+Where several apply, it is the lowest.`;
+
+export class UsageError extends Error {}
+
+export interface Command {
+  readonly name: 'verify' | 'info' | 'help' | 'version';
+  readonly files: readonly string[];
+  readonly json: boolean;
+  readonly quiet: boolean;
+  readonly jobs: number;
+  readonly timeout: number;
+  readonly limits: Required<Limits>;
+}
+
+type Values = Record<string, string | boolean | undefined>;
+
+function split(args: string[]): { values: Values; positionals: string[] } {
+  const options = {
+    ...Object.fromEntries(['jobs', ...Object.keys(DEFAULTS)].map((name) => [name, { type: 'string' } as const])),
+    json: { type: 'boolean' },
+    quiet: { type: 'boolean' },
+    help: { type: 'boolean', short: 'h' },
+    version: { type: 'boolean' },
+  } as const;
+  try {
+    return parseArgs({ args, options, allowPositionals: true });
+  } catch (error) {
+    throw new UsageError((error as Error).message);
+  }
+}
+
+function count(values: Values, name: string, otherwise: number, max: number): number {
+  const text = String(values[name] ?? otherwise);
+  if (/^[1-9]\d*$/.test(text) && Number(text) <= max) return Number(text);
+  throw new UsageError(`--${name} must be an integer from 1 to ${max}, not "${text}"`);
+}
+
+function nameOf(values: Values, name: string | undefined, files: string[]): Command['name'] {
+  if (values.help || name === 'help') return 'help';
+  if (values.version) return 'version';
+  if (name === undefined) throw new UsageError('give a command: verify or info');
+  if (name !== 'verify' && name !== 'info') throw new UsageError(`the commands are verify and info, not "${name}"`);
+  if (files.length === 0) throw new UsageError(`${name} needs a file`);
+  if (name === 'info' && files.length > 1) throw new UsageError('info takes one file');
+  return name;
+}
+
+export function parseCommand(args: string[]): Command {
+  const { values, positionals } = split(args);
+  const [name, ...files] = positionals;
+  const limit = (flag: keyof typeof DEFAULTS): number => count(values, flag, DEFAULTS[flag], 2 ** 32 - 1);
+  return {
+    name: nameOf(values, name, files),
+    files,
+    json: values.json === true,
+    quiet: values.quiet === true,
+    jobs: count(values, 'jobs', availableParallelism(), 1024),
+    timeout: count(values, 'timeout', DEFAULTS.timeout, MAX_TIMEOUT),
+    limits: {
+      bytes: limit('max-bytes'),
+      bodies: limit('max-bodies'),
+      subSteps: limit('max-sub-steps'),
+      ticks: limit('max-ticks'),
+    },
+  };
+}

@@ -1,0 +1,65 @@
+// `cairn info`: opens a file as its kind is opened, and says what is in it.
+import { type LoadOptions, PhysicsError, Replay, Shape, SIMULATION_ID, World } from 'cairn-physics';
+import type { Command } from './arguments.ts';
+import { readWithin } from './files.ts';
+import { EXIT, refusal } from './outcome.ts';
+
+type Facts = Record<string, unknown>;
+
+// From docs/formats.md.
+const HEADER = { version: 16, kind: 20, simulationId: 24, size: 32 };
+
+function worldFacts(world: World): Facts {
+  const { bodies, joints } = world.stats();
+  return { tick: world.tick, bodies, constraints: joints, hash: world.hash() };
+}
+
+function openWorld(bytes: Buffer, options: LoadOptions): Facts {
+  return { kind: 'world', ...worldFacts(World.deserialize(bytes, options)) };
+}
+
+// A state only names its shapes, so one with bodies can be checked but not loaded.
+function openState(bytes: Buffer): Facts {
+  try {
+    new World().restoreState(bytes);
+  } catch (error) {
+    if (!(error instanceof PhysicsError && error.code === 'MISSING_SHAPE')) throw error;
+  }
+  return { kind: 'state' };
+}
+
+function openShape(bytes: Buffer): Facts {
+  const shape = Shape.deserialize(bytes);
+  return { kind: 'shape', volume: shape.volume(), ...shape.bounds() };
+}
+
+function openRecording(bytes: Buffer, options: LoadOptions): Facts {
+  const replay = new Replay(bytes, options);
+  return { kind: 'recording', ticks: replay.length, ...worldFacts(replay.world) };
+}
+
+const OPENERS = [undefined, openState, openWorld, openShape, openRecording];
+
+function describe(bytes: Buffer, options: LoadOptions): Facts {
+  // Any opener says what is wrong with a file of no kind.
+  const open = (bytes.length >= HEADER.size && OPENERS[bytes.readUInt32LE(HEADER.kind)]) || openWorld;
+  const { kind, ...contents } = open(bytes, options);
+  const simulationId = bytes.readUInt32LE(HEADER.simulationId);
+  const version = bytes.readUInt32LE(HEADER.version);
+  return { kind, bytes: bytes.length, version, simulationId, exact: simulationId === SIMULATION_ID, ...contents };
+}
+
+export function info({ files, json, limits }: Command): number {
+  const file = files[0] as string;
+  try {
+    const facts = { file, ...describe(readWithin(file, limits.bytes), { limits }) };
+    const lines = Object.entries(facts).map(([name, value]) => `${name.padEnd(14)}${[value].flat().join(', ')}`);
+    console.log(json ? JSON.stringify(facts, null, 2) : lines.join('\n'));
+    return EXIT.ok;
+  } catch (error) {
+    const refused = refusal(error);
+    if (json) console.log(JSON.stringify({ file, ...refused }, null, 2));
+    else console.error(`${file}: ${refused.message}`);
+    return EXIT.unreadable;
+  }
+}

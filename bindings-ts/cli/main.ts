@@ -1,0 +1,27 @@
+#!/usr/bin/env node
+// The `cairn` command, which is also the script of its workers.
+import { isMainThread } from 'node:worker_threads';
+import { version } from 'cairn-physics';
+import { parseCommand, USAGE, UsageError } from './arguments.ts';
+import { info } from './info.ts';
+import { EXIT } from './outcome.ts';
+import { verify } from './verify.ts';
+import { serve } from './verify-worker.ts';
+
+async function run(args: string[]): Promise<number> {
+  const command = parseCommand(args);
+  if (command.name === 'verify') return verify(command, new URL(import.meta.url));
+  if (command.name === 'info') return info(command);
+  console.log(command.name === 'version' ? version() : USAGE);
+  return EXIT.ok;
+}
+
+if (isMainThread) {
+  process.exitCode = await run(process.argv.slice(2)).catch((error) => {
+    // Node's own code for an uncaught error would pass for a mismatch.
+    console.error(error instanceof UsageError ? `cairn: ${error.message}\nTry cairn --help.` : error);
+    return error instanceof UsageError ? EXIT.usage : EXIT.unreadable;
+  });
+} else {
+  serve();
+}

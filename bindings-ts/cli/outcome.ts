@@ -1,0 +1,22 @@
+// What can come of a file.
+
+export const EXIT = { ok: 0, mismatch: 1, usage: 2, unreadable: 3, otherSimulation: 4 } as const;
+
+export interface Refusal {
+  readonly status: 'unreadable' | 'otherSimulation';
+  /** That of a PhysicsError or of the system, or one of the command's own. */
+  readonly code: string;
+  readonly message: string;
+}
+
+export type Outcome =
+  | { readonly status: 'ok'; readonly ticks: number }
+  | { readonly status: 'mismatch'; readonly ticks: number; readonly tick: number }
+  | Refusal;
+
+export function refusal(error: unknown): Refusal {
+  const { code = 'FAILED', message } = error as NodeJS.ErrnoException;
+  // The name of the call that threw means nothing to someone who typed a command.
+  const cause = message.replace(/^(new Replay|\w+\.deserialize|restoreState|verify): /, '');
+  return { status: code === 'NOT_EXACT' ? 'otherSimulation' : 'unreadable', code, message: cause };
+}

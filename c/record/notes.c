@@ -1,0 +1,102 @@
+#include "record/notes.h"
+
+#include "record/recording.h"
+
+void note_ids(World* world, CallKind kind, uint32_t id, uint32_t other, uint32_t number) {
+    recordings_add_call(world, &(Call){.kind = kind, .ids = {id, other}, .number = number});
+}
+
+void note_motion(World* world, CallKind kind, cn_BodyId id, Vec3 vector, const Position* position, const Quat* rotation,
+                 float dt) {
+    Call call = {.kind = kind, .ids = {id}, .dt = dt, .vectors = {vector}};
+    call.flags = (position != NULL ? CALL_HAS_POSITION : 0) | (rotation != NULL ? CALL_HAS_ROTATION : 0);
+    if (position != NULL) call.positions[0] = *position;
+    if (rotation != NULL) call.rotations[0] = *rotation;
+    recordings_add_call(world, &call);
+}
+
+void note_new_body(World* world, const Shape* shape, const cn_BodyDef* def) {
+    Call call = {.kind = CALL_BODY_CREATE,
+                 .vectors = {def->velocity, def->angular_velocity},
+                 .positions = {def->position},
+                 .rotations = {def->rotation},
+                 .hash = shape->content_hash};
+    body_options_store(&def->options, &call.body_options);
+    recordings_add_shape(world, shape);
+    recordings_add_call(world, &call);
+}
+
+void note_body_options(World* world, cn_BodyId id, const cn_BodyOptions* options) {
+    Call call = {.kind = CALL_BODY_SET_OPTIONS, .ids = {id}};
+    body_options_store(options, &call.body_options);
+    recordings_add_call(world, &call);
+}
+
+void note_body_shape(World* world, cn_BodyId id, const Shape* shape) {
+    recordings_add_shape(world, shape);
+    recordings_add_call(world, &(Call){.kind = CALL_BODY_SET_SHAPE, .ids = {id}, .hash = shape->content_hash});
+}
+
+// Adds a call with the records that were written for it, and frees those.
+static void add_with_records(World* world, Call* call, const Writer* records) {
+    call->bytes = records->buffer->data;
+    call->size = records->buffer->size;
+    if (records->failed) recordings_fail(world);
+    recordings_add_call(world, call);
+    cn_buffer_free(records->buffer);
+}
+
+void note_new_joint(World* world, const cn_JointDef* def) {
+    Call call = {.kind = CALL_JOINT_CREATE,
+                 .ids = {def->a, def->b},
+                 .number = def->kind,
+                 .flags = def->has_target_position ? CALL_HAS_POSITION : 0,
+                 .vectors = {def->axis, def->suspension_axis},
+                 .positions = {def->point_a, def->point_b},
+                 .rotations = {def->rotation_a, def->rotation_b}};
+    joint_options_store(&def->options, &call.joint_options);
+    Writer axes = {.buffer = &(cn_Buffer){0}};
+    for (uint32_t i = 0; i < def->axis_count; i++) {
+        StoredAxis stored;
+        axis_store(&def->axes[i], &stored);
+        writer_append(&axes, &stored, sizeof stored);
+    }
+    add_with_records(world, &call, &axes);
+}
+
+void note_joint_options(World* world, cn_JointId id, const cn_JointOptions* options) {
+    Call call = {.kind = CALL_JOINT_SET_OPTIONS, .ids = {id}};
+    joint_options_store(options, &call.joint_options);
+    recordings_add_call(world, &call);
+}
+
+void note_joint_axis(World* world, cn_JointId id, const cn_AxisDef* def) {
+    StoredAxis stored;
+    axis_store(def, &stored);
+    recordings_add_call(
+        world, &(Call){.kind = CALL_JOINT_SET_AXIS, .ids = {id}, .size = sizeof stored, .bytes = stored.bytes});
+}
+
+void note_restore(World* world, const uint8_t* state, uint32_t size) {
+    recordings_add_live_shapes(world);
+    recordings_add_call(world, &(Call){.kind = CALL_RESTORE, .size = size, .bytes = state});
+}
+
+void note_step(World* world, float dt, uint32_t collision_steps) {
+    recordings_add_call(world, &(Call){.kind = CALL_STEP, .number = collision_steps, .dt = dt});
+}
+
+void note_resume(World* world, const cn_PreSolveContact* contacts, int32_t count) {
+    Writer results = {.buffer = &(cn_Buffer){0}};
+    for (const cn_PreSolveContact* c = contacts; c < contacts + count; c++) {
+        StoredPreSolve stored = {c->a,           c->b,      c->surface_velocity, c->friction, c->static_friction,
+                                 c->restitution, c->enabled};
+        writer_append(&results, &stored, sizeof stored);
+    }
+    add_with_records(world, &(Call){.kind = CALL_RESUME}, &results);
+}
+
+void note_step_result(World* world, cn_Result result) {
+    if (result == CN_OK) recordings_end_step(world);
+    if (result == CN_OUT_OF_MEMORY) recordings_fail(world);
+}

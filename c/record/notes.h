@@ -1,0 +1,28 @@
+// What the functions of c/api tell a world's recordings. Arguments are noted as the caller gave them, since normalising
+// one twice could change its bits. c/record/perform.c makes the same calls again.
+#pragma once
+
+#include "record/calls.h"
+#include "world/world.h"
+
+// Every function that changes a world does this, with one of the notes below, once it knows that it will succeed.
+#define RECORD(note, world, ...) ((world)->changes++, (world)->recordings != NULL ? note(world, __VA_ARGS__) : (void)0)
+
+void note_ids(World* world, CallKind kind, uint32_t id, uint32_t other, uint32_t number);
+
+// `position` and `rotation` may be null.
+void note_motion(World* world, CallKind kind, cn_BodyId id, Vec3 vector, const Position* position, const Quat* rotation,
+                 float dt);
+
+void note_new_body(World* world, const Shape* shape, const cn_BodyDef* def);
+void note_body_options(World* world, cn_BodyId id, const cn_BodyOptions* options);
+void note_body_shape(World* world, cn_BodyId id, const Shape* shape);
+void note_new_joint(World* world, const cn_JointDef* def);
+void note_joint_options(World* world, cn_JointId id, const cn_JointOptions* options);
+void note_joint_axis(World* world, cn_JointId id, const cn_AxisDef* def);
+void note_restore(World* world, const uint8_t* state, uint32_t size);
+
+// These two come before the work, and the third after each of them.
+void note_step(World* world, float dt, uint32_t collision_steps);
+void note_resume(World* world, const cn_PreSolveContact* contacts, int32_t count);
+void note_step_result(World* world, cn_Result result);

@@ -1,0 +1,133 @@
+#include "record/recording.h"
+
+#include "state/hash.h"
+#include "state/shape_table.h"
+#include "world/arguments.h"
+
+// A key frame is as large as thousands of steps, so automatic ones are only made where they save a wait: the nth comes
+// n times this many steps, and steps of awake bodies, after the last. Their number grows as the root of the length.
+#define KEY_FRAME_STEPS 60
+#define KEY_FRAME_WORK 30000
+
+struct cn_Recording {
+    World* world;
+    cn_Recording* next;
+    cn_Buffer calls, shapes;
+    Writer call_writer, shape_writer;
+    ShapeSet written;
+    int32_t key_frame_interval;
+    int64_t key_frames;
+    int64_t steps, work; // Since the last key frame.
+    Allocator allocator;
+};
+
+#define EACH_RECORDING(recording, world)                                                                               \
+    for (cn_Recording* recording = (world)->recordings; (recording) != NULL; (recording) = (recording)->next)
+
+void recordings_add_call(World* world, const Call* call) {
+    EACH_RECORDING(recording, world) call_write(&recording->call_writer, call);
+}
+
+void recordings_add_shape(World* world, const Shape* shape) {
+    EACH_RECORDING(recording, world) {
+        shape_write(&recording->shape_writer, &recording->allocator, &recording->written, shape);
+    }
+}
+
+void recordings_add_live_shapes(World* world) {
+    for (int32_t slot = 0; slot < world->body_slots.used; slot++) {
+        if (world->bodies.data[slot].id != 0) recordings_add_shape(world, world->shapes.data[slot]);
+    }
+}
+
+void recordings_fail(World* world) {
+    EACH_RECORDING(recording, world) recording->call_writer.failed = true;
+}
+
+static void add_key_frame(cn_Recording* recording) {
+    cn_Buffer state = {0};
+    recording->call_writer.failed |= cn_world_save(recording->world, &state) != CN_OK;
+    call_write(&recording->call_writer, &(Call){.kind = CALL_KEY_FRAME, .size = state.size, .bytes = state.data});
+    cn_buffer_free(&state);
+    recording->key_frames++;
+    recording->steps = recording->work = 0;
+}
+
+static void add_hash(cn_Recording* recording) {
+    call_write(&recording->call_writer, &(Call){.kind = CALL_HASH, .hash = hash_world(recording->world)});
+}
+
+static bool key_frame_is_due(const cn_Recording* recording) {
+    if (recording->key_frame_interval >= 0) return recording->steps == recording->key_frame_interval;
+    return recording->steps >= KEY_FRAME_STEPS * recording->key_frames &&
+           recording->work >= KEY_FRAME_WORK * recording->key_frames;
+}
+
+void recordings_end_step(World* world) {
+    EACH_RECORDING(recording, world) {
+        if (recording->call_writer.failed) continue;
+        recording->steps++;
+        // A body that sleeps still has to be hashed.
+        recording->work += 1 + world->awake.count + slots_live(&world->body_slots) / 4;
+        if (key_frame_is_due(recording)) add_key_frame(recording);
+        add_hash(recording);
+    }
+}
+
+static void discard(cn_Recording* recording) {
+    cn_Recording** link = &recording->world->recordings;
+    while (*link != recording) link = &(*link)->next;
+    *link = recording->next;
+    cn_buffer_free(&recording->calls);
+    cn_buffer_free(&recording->shapes);
+    shape_set_clear(&recording->written);
+    allocator_release(&recording->allocator);
+    memory_free(recording);
+}
+
+void recordings_discard(World* world) {
+    for (cn_Recording *recording = world->recordings, *next; recording != NULL; recording = next) {
+        next = recording->next;
+        discard(recording);
+    }
+}
+
+static bool has_failed(const cn_Recording* recording) {
+    return recording->call_writer.failed || recording->shape_writer.failed;
+}
+
+cn_Result cn_world_record(cn_World* world, int32_t key_frame_interval, cn_Recording** result) {
+    if (world_status(world) != CN_OK) return world_status(world);
+    cn_Recording* recording = memory_allocate(sizeof *recording);
+    if (recording == NULL) return CN_OUT_OF_MEMORY;
+    *recording = (cn_Recording){.world = world,
+                                .next = world->recordings,
+                                .call_writer = {.buffer = &recording->calls},
+                                .shape_writer = {.buffer = &recording->shapes},
+                                .key_frame_interval = key_frame_interval};
+    world->recordings = recording;
+    recordings_add_live_shapes(world);
+    add_key_frame(recording);
+    add_hash(recording);
+    if (has_failed(recording)) {
+        discard(recording);
+        return CN_OUT_OF_MEMORY;
+    }
+    *result = recording;
+    return CN_OK;
+}
+
+cn_Result cn_recording_finish(cn_Recording* recording, cn_Buffer* file) {
+    cn_Result status = world_status(recording->world);
+    if (status == CN_WORLD_LOCKED) return status;
+    recording->call_writer.failed |= status == CN_WORLD_FAILED;
+    if (!has_failed(recording)) add_hash(recording);
+    Writer writer = writer_begin(file, CN_DATA_RECORDING);
+    writer.failed |= has_failed(recording);
+    writer_section(&writer, SHAPES_TAG, 1);
+    writer_append(&writer, recording->shapes.data, recording->shapes.size);
+    writer_section(&writer, CALLS_TAG, 1);
+    writer_append(&writer, recording->calls.data, recording->calls.size);
+    discard(recording);
+    return writer_finish(&writer);
+}
