@@ -12,7 +12,9 @@ async function ask(worker: Worker, file: string, seconds: number): Promise<Outco
   try {
     return (await once(worker, 'message', { signal }))[0];
   } catch (error) {
-    return refusal(signal.aborted ? { code: 'TIMEOUT', message: `it takes longer than --timeout, ${seconds} s` } : error);
+    return refusal(
+      signal.aborted ? { code: 'TIMEOUT', message: `it takes longer than --timeout, ${seconds} s` } : error,
+    );
   }
 }
 

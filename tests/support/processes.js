@@ -7,7 +7,7 @@ const HANG = 200_000;
 export function execute(program, args, { input = '', ...options } = {}) {
   return new Promise((resolve, reject) => {
     const child = execFile(program, args, { timeout: HANG, ...options }, (error, stdout, stderr) => {
-      if (error) reject(new Error(`${error.message}\n${stdout}`, { cause: error }));
+      if (error) reject(Object.assign(new Error(`${error.message}\n${stdout}`, { cause: error }), { stdout, stderr }));
       else resolve({ stdout, stderr });
     });
     // A program that stops reading is judged by how it exits.
