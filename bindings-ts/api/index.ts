@@ -30,6 +30,7 @@ export { Contact, type ContactPoint, type TouchingContact } from './contact.js';
 export type { Difference } from './diff.js';
 export { ContactKind, Motion, Motor } from './enums.js';
 export { PhysicsError, type PhysicsErrorCode } from './error.js';
+export { type EulerOrder, type Exact, exact } from './exact.js';
 export type { Limits, LoadOptions } from './load-options.js';
 export type { PreSolveContact, PreSolveFunction } from './pre-solve-contact.js';
 export type {
@@ -48,6 +49,6 @@ export { Shape, type Triangles } from './shape.js';
 export type { CompoundChild, HeightFieldOptions, MeshOptions } from './shape-options.js';
 export type { Stats } from './stats.js';
 export type { Axes, Bounds, Output, Quaternion, Vector } from './types.js';
-export { version } from './version.js';
+export { SIMULATION_ID, version } from './version.js';
 export { type Engine, World } from './world.js';
 export type { WorldOptions } from './world-options.js';

@@ -2,6 +2,8 @@
 // entry against the header.
 
 export const LIMITS = {
+  simulationId: 1,
+  formatVersion: 1,
   minSize: 1e-6,
   maxSize: 1e9,
   maxCoordinate: 1e12,

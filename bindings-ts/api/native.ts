@@ -170,6 +170,14 @@ export interface CairnExports {
   cn_replay_aim(replay: Pointer, tick: number): Result;
   cn_replay_play(replay: Pointer, change: Pointer): Result;
   cn_replay_verify(replay: Pointer, mismatch: Pointer): Result;
+
+  cn_exact_sin(angle: number): number;
+  cn_exact_cos(angle: number): number;
+  cn_exact_atan2(y: number, x: number): number;
+  cn_exact_exp(x: number): number;
+  cn_exact_log(x: number): number;
+  cn_exact_pow(base: number, exponent: number): number;
+  cn_exact_random(seed: number, index: number): number;
 }
 
 /** One instance of the engine, ready for use as soon as it is imported. */

@@ -709,6 +709,18 @@ typedef struct cn_DebugOptions {
 CN_API cn_Result cn_world_debug_lines(const cn_World* world, const cn_DebugOptions* options, float* vertices,
                                       float* colors, uint32_t capacity, uint32_t* count);
 
+// Maths that gives the same bits on every platform, which a C library's does not. Special cases are JavaScript's.
+
+CN_API double cn_exact_sin(double angle);
+CN_API double cn_exact_cos(double angle);
+CN_API double cn_exact_atan2(double y, double x);
+CN_API double cn_exact_exp(double x);
+CN_API double cn_exact_log(double x);
+CN_API double cn_exact_pow(double base, double exponent);
+
+/// From 0 up to 1, and a function of its two finite arguments alone.
+CN_API double cn_exact_random(double seed, double index);
+
 // Saved data. Bytes may lie at any address, and need not be trusted: they are checked before anything changes.
 
 /// Bytes that the engine writes and the caller owns. Start with all zeros. Writing to it again reuses its room.

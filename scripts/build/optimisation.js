@@ -5,6 +5,7 @@ const SMALL = [
   /^c\/shapes\/(?!mesh|sharp_edges|surface_)/,
   /^c\/collide\/(cone_sphere|convex_distance|curved|outline|overlaps|penetration|plane)/,
   /^c\/query\/nearest/,
+  /^c\/math\/(double_double|exact_)/,
   /^c\/api\/(?!queries)/,
 ];
 

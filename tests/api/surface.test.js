@@ -8,7 +8,7 @@ const read = (path) => readFileSync(new URL(path, import.meta.url), 'utf8');
 
 test('the package exports the public names and no others', () => {
   expect(Object.keys(cairn).sort().join(' ')).toBe(
-    'Body Constraint Contact ContactKind Motion Motor PhysicsError Runner Shape World version',
+    'Body Constraint Contact ContactKind Motion Motor PhysicsError Runner SIMULATION_ID Shape World exact version',
   );
 });
 
@@ -46,7 +46,7 @@ test('version is that of the package', () => {
 });
 
 test('engine holds the classes of this build', () => {
-  const { version: _, ...classes } = cairn;
+  const { version: _, SIMULATION_ID: _id, exact: _exact, ...classes } = cairn;
   expect({ ...makeWorld().engine }).toEqual(classes);
 });
 
