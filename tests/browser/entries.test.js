@@ -1,5 +1,6 @@
+import * as engine from 'cairn-physics';
 import { describe, expect, test } from 'vitest';
-import { referenceLines } from '../golden/reference.js';
+import { replayAll } from '../golden/runs.js';
 import { useChromium } from './chromium.js';
 import { ISOLATED, serveApp } from './site.js';
 
@@ -7,17 +8,17 @@ const PLAIN = 'cairn-physics';
 const THREADS = 'cairn-physics/threads';
 
 const open = useChromium();
-const lines = referenceLines();
+const runs = replayAll(engine);
 
 // It works in a page, where a test calls `simulate`, and in a worker of that page.
 const app = (entry) => `
   import * as engine from '${entry}';
-  import { replay } from '../golden/replay.js';
+  import { replayAll } from '../golden/runs.js';
 
   globalThis.simulate = async (threads, wait) => {
     const world = new engine.World({ threads });
     if (wait) await world.ready;
-    return { threads: world.threads, lines: replay(engine, world), isolated: crossOriginIsolated };
+    return { threads: world.threads, runs: replayAll(engine, { threads }), isolated: crossOriginIsolated };
   };
   globalThis.makeWorld = (threads) => new engine.World({ threads }).threads;
   if (!globalThis.document) simulate(2, true).then(postMessage);`;
@@ -34,7 +35,7 @@ const policy = (rules) => ({ ...ISOLATED, 'Content-Security-Policy': rules });
 describe(PLAIN, () => {
   test.each([false, true])('gives the same bits as Node, on one thread (isolated: %s)', async (isolated) => {
     const { page, simulate, requests, errors, warnings } = await openApp(PLAIN, isolated ? ISOLATED : {});
-    expect(await simulate(4, true)).toEqual({ threads: 1, lines, isolated });
+    expect(await simulate(4, true)).toEqual({ threads: 1, runs, isolated });
     expect(page.workers()).toEqual([]);
     expect(requests).toEqual(['/', '/app.js']);
     expect([...errors, ...warnings]).toEqual([]);
@@ -44,7 +45,7 @@ describe(PLAIN, () => {
 describe(THREADS, () => {
   test.each([1, 2, 3, 8])('gives the same bits as Node on %i threads', async (threads) => {
     const { page, simulate, requests, errors, warnings } = await openApp(THREADS, ISOLATED);
-    expect(await simulate(threads, true)).toEqual({ threads, lines, isolated: true });
+    expect(await simulate(threads, true)).toEqual({ threads, runs, isolated: true });
     await expect.poll(() => page.workers().length, { timeout: 60_000 }).toBe(threads - 1);
     // So no worker has run the app again.
     expect(requests).toEqual(['/', '/app.js']);
@@ -53,14 +54,14 @@ describe(THREADS, () => {
 
   test('steps without waiting for its workers', async () => {
     const { simulate, errors, warnings } = await openApp(THREADS, ISOLATED);
-    expect(await simulate(3, false)).toEqual({ threads: 3, lines, isolated: true });
+    expect(await simulate(3, false)).toEqual({ threads: 3, runs, isolated: true });
     expect([...errors, ...warnings]).toEqual([]);
   });
 
   test('warns once and runs on one thread on a page that is not isolated', async () => {
     const { page, simulate, errors, warnings } = await openApp(THREADS);
     expect(await page.evaluate(() => globalThis.makeWorld(2))).toBe(1);
-    expect(await simulate(4, true)).toEqual({ threads: 1, lines, isolated: false });
+    expect(await simulate(4, true)).toEqual({ threads: 1, runs, isolated: false });
     expect(warnings).toEqual([expect.stringContaining('not cross-origin isolated')]);
     expect(page.workers()).toEqual([]);
     expect(errors).toEqual([]);
@@ -74,7 +75,7 @@ describe(THREADS, () => {
           new Worker('/app.js').onmessage = ({ data }) => resolve(data);
         }),
     );
-    expect(outcome).toEqual({ threads: 2, lines, isolated: true });
+    expect(outcome).toEqual({ threads: 2, runs, isolated: true });
     expect([...errors, ...warnings]).toEqual([]);
   });
 });
@@ -88,14 +89,14 @@ describe('under a content security policy', () => {
   test('threads need no more than wasm-unsafe-eval and blob: workers', async () => {
     const rules = "script-src 'self' 'wasm-unsafe-eval'; worker-src blob:; connect-src 'none'";
     const { simulate, errors, warnings } = await openApp(THREADS, policy(rules));
-    expect(await simulate(2, true)).toEqual({ threads: 2, lines, isolated: true });
+    expect(await simulate(2, true)).toEqual({ threads: 2, runs, isolated: true });
     expect([...errors, ...warnings]).toEqual([]);
   });
 
   test('forbidden workers mean one warning and the same bits', async () => {
     const rules = "script-src 'self' 'wasm-unsafe-eval'; worker-src 'none'";
     const { simulate, warnings } = await openApp(THREADS, policy(rules));
-    expect((await simulate(3, true)).lines).toEqual(lines);
+    expect((await simulate(3, true)).runs).toEqual(runs);
     expect(warnings).toEqual([expect.stringMatching(/a worker could not start.*worker-src/)]);
   });
 });

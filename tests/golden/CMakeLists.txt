@@ -1,3 +1,4 @@
-# Run by same-bits.test.js, which feeds it the scene. It links the library as C users get it.
-add_executable(golden_replay replay.c)
+# Run by same-bits.test.js, which feeds it the scenes. It links the library as C users get it.
+file(GLOB replay_sources CONFIGURE_DEPENDS native/*.c)
+add_executable(golden_replay ${replay_sources})
 target_link_libraries(golden_replay PRIVATE cairn)

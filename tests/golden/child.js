@@ -1,5 +1,5 @@
-// Replays the scene in a process of its own, whose workers and memory are therefore new, and prints the outcome.
-import { replay } from './replay.js';
+// Replays the scenes in a process of its own, whose workers and memory are therefore new, and prints the outcome.
+import { replayAll } from './runs.js';
 
 const { bundle, threads = 1, wait = true, crowded = false, ballastGib = 0 } = JSON.parse(process.argv[2]);
 
@@ -34,11 +34,12 @@ if (wait) await world.ready;
 const joined = wasm.cn_workers_joined();
 
 let stepsThatGrewMemory = 0;
-const lines = replay(engine, world, (step) => {
+function aroundStep(step) {
   if (crowded) useUpMemory();
   const size = memory.buffer.byteLength;
   step();
   if (memory.buffer.byteLength > size) stepsThatGrewMemory++;
-});
+}
 
-console.log(JSON.stringify({ lines, threads: world.threads, joined, stepsThatGrewMemory }));
+const runs = replayAll(engine, { threads, aroundStep });
+console.log(JSON.stringify({ runs, threads: world.threads, joined, stepsThatGrewMemory }));

@@ -1,18 +1,45 @@
-// Writes the list of commands that replay.js and replay.c both follow. A command is a verb and numbers. An option of a
-// body is a command too, and applies to the next `body`. So a `material` applies to the next `mesh`, `heightField` or
-// `child`, and a `child` to the next `compound`.
+// Writes the lists of commands that replay.js and native/ both follow. A command is a verb and numbers. An option is a
+// command too, and applies to the next `world`, `body` or `set`. So a `material` applies to the next `mesh`,
+// `heightField` or `child`, and a `child` to the next `compound`.
 
 export const STATIC = 0;
 export const KINEMATIC = 1;
-const DT = 1 / 60;
+export const DYNAMIC = 2;
+export const DT = 1 / 60;
 
-export const commands = [];
+// As in cn_Combine, cn_JointKind and cn_Axis.
+export const COMBINES = [null, 'multiply', 'maximum', 'minimum', 'average'];
+export const KINDS = ['hinge', 'slider', 'fixed', 'ball', 'distance', 'wheel', 'sixDof', 'drive'];
+export const AXES = [
+  ...['x', 'y', 'z', 'angleX', 'angleY', 'angleZ', 'radiusX', 'radiusY', 'radiusZ', 'coneX', 'coneY', 'coneZ'],
+  ...['distance', 'angle', 'steering', 'spin'],
+];
 
-let shapeCount = 0;
-let bodyCount = 0;
-let seed = 1;
+export const WORLD = 0;
+export const NONE = [0, 0, 0];
+
+let commands;
+let seed;
+let shapeCount;
+let lastIds;
+let savedIds;
 
 export const add = (...command) => commands.push(command);
+
+function addOptions(options, prefix = '') {
+  for (const [name, value] of Object.entries(options)) add(prefix + name, ...[value].flat().map(Number));
+}
+
+/** Gives the `commands` that `write` adds, with whatever it returns. `lengthUnit` must be the first setting. */
+export function scene(settings, write) {
+  commands = [];
+  seed = 1;
+  shapeCount = 0;
+  lastIds = { body: 0, joint: 0 };
+  addOptions(settings, 'world.');
+  add('world');
+  return { commands, ...write() };
+}
 
 // Only exactly rounded arithmetic, so that every JavaScript engine makes the same scene.
 export function random(low, high) {
@@ -29,12 +56,34 @@ export function shape(...command) {
 }
 
 export function body(shapeIndex, options) {
-  for (const [name, value] of Object.entries(options)) add(name, ...[value].flat().map(Number));
+  addOptions(options);
   add('body', shapeIndex);
-  return ++bodyCount;
+  return ++lastIds.body;
+}
+
+/** Changes any options of a body but its pose and velocities. */
+export function set(id, options) {
+  add('draft', id);
+  addOptions(options);
+  add('set', id);
+}
+
+/** `other` is a wheel's suspension axis, or the point on `b`. A drive with a direction is kept upright. */
+export function joint(kind, a, b, point, direction = NONE, other = NONE) {
+  add('joint', KINDS.indexOf(kind), a, b, ...point, ...direction, ...other);
+  return ++lastIds.joint;
+}
+
+export function save() {
+  add('save');
+  savedIds = { ...lastIds };
+}
+
+export function restore() {
+  add('restore');
+  lastIds = { ...savedIds };
 }
 
 export function run(steps, collisionSteps = 1) {
   for (let i = 0; i < steps; i++) add('step', DT, collisionSteps);
-  add('check');
 }

@@ -1,7 +1,14 @@
-// `npm run golden`: records what the scene gives now.
-import { writeFileSync } from 'node:fs';
-import { referenceLines } from './reference.js';
+// `npm run golden`: records what the scenes give now.
+import { parseArgs } from 'node:util';
+import { objection, presentLedger, readLedger, writeLedger } from './ledger.js';
 
-const text = `${referenceLines().join('\n')}\n`;
-writeFileSync(new URL('recorded.txt', import.meta.url), text);
-process.stdout.write(text);
+const { unreleased } = parseArgs({ options: { unreleased: { type: 'boolean' } } }).values;
+const present = presentLedger();
+const fault = unreleased ? undefined : objection(readLedger(), present);
+if (fault) {
+  console.error(fault);
+  process.exitCode = 1;
+} else {
+  writeLedger(present);
+  console.log(present);
+}

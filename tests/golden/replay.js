@@ -1,8 +1,32 @@
-// Follows the commands of scene.js through the public API, in Node or a browser. replay.c does the same in C.
-import { AXES, KINDS } from './machines.js';
-import { commands } from './scene.js';
+// Follows the commands of a scene through the public API, in Node or a browser. native/ does the same in C.
+import { AXES, COMBINES, KINDS } from './commands.js';
 
-const FLAGS = ['events', 'persistedEvents', 'lockPosition', 'lockRotation', 'sensor', 'continuous', 'preSolve'];
+const FLAGS = [
+  'events',
+  'persistedEvents',
+  'lockPosition',
+  'lockRotation',
+  'sensor',
+  'continuous',
+  'preSolve',
+  'enabled',
+  'sleeping',
+];
+const BODY_METHODS = [
+  ...[
+    'setPosition',
+    'setRotation',
+    'setTransform',
+    'setVelocity',
+    'setAngularVelocity',
+    'moveTo',
+    'destroy',
+    'wake',
+    'sleep',
+  ],
+  ...['applyImpulse', 'applyImpulseAt', 'applyAngularImpulse', 'applyForce', 'applyForceAt', 'applyTorque'],
+];
+const UNTURNED = [0, 0, 0, 1];
 
 // FNV-1a over the bytes of doubles.
 function createDigest() {
@@ -22,8 +46,8 @@ function createDigest() {
 
 const springOf = (frequency) => (frequency ? { frequency, damping: 0.5 } : null);
 
-function jointVerbs(world) {
-  const joint = (id) => world.constraintById(id);
+function jointVerbs(run) {
+  const joint = (id) => run.world.constraintById(id);
   return {
     joint(kind, a, b, ...numbers) {
       const [point, direction, other] = [0, 3, 6].map((start) => numbers.slice(start, start + 3));
@@ -37,6 +61,7 @@ function jointVerbs(world) {
         sixDof: [{ position: point }, { position: other }],
         drive: [{ upright: direction.some(Boolean) ? direction : undefined }],
       };
+      const { world } = run;
       world[KINDS[kind]](world.bodyById(a), b ? world.bodyById(b) : null, ...rest[KINDS[kind]]);
     },
     axis(id, axis, min, max, soft, friction, spring, rest, servo, target, speed, maxForce) {
@@ -60,17 +85,9 @@ function jointVerbs(world) {
   };
 }
 
-/**
- * Returns a line for each `check`: the tick, the world's hash, and a digest of all that the steps have reported, in
- * order. `aroundStep` gets a function that takes one step, and must call it.
- */
-export function replay({ Shape }, world, aroundStep = (step) => step()) {
-  const shapes = [];
-  const lines = [];
-  const digest = createDigest();
+function shapeVerbs(Shape, shapes) {
   const materials = [];
   const children = [];
-  let options = {};
 
   // Triangles and cells take the materials in turn.
   function takeMaterials(count) {
@@ -79,21 +96,7 @@ export function replay({ Shape }, world, aroundStep = (step) => step()) {
     return { materials: materials.splice(0), materialIndices };
   }
 
-  world.onPreSolve = (c) => {
-    digest.add(c.a.id, c.b.id, c.childA, c.childB, c.separation, c.speed, c.friction);
-    c.enabled = (c.a.id + c.b.id) % 3 !== 0;
-    c.friction = 0.75;
-    c.restitution = 0.25;
-    c.surfaceVelocity = [0.5, 0, 0];
-  };
-
-  const onBody =
-    (method) =>
-    (id, ...numbers) =>
-      world.bodyById(id)[method](...numbers);
-
-  const verbs = {
-    ...jointVerbs(world),
+  return {
     sphere: (radius) => shapes.push(Shape.sphere(radius)),
     capsule: (half, radius) => shapes.push(Shape.capsule(half, radius)),
     box: (hx, hy, hz, round) => shapes.push(Shape.box(hx, hy, hz, round)),
@@ -118,36 +121,113 @@ export function replay({ Shape }, world, aroundStep = (step) => step()) {
       children.push({ shape: shapes[shape], position: pose.slice(0, 3), rotation: pose.slice(3), ...own });
     },
     compound: () => shapes.push(Shape.compound(children.splice(0))),
-    body(shape) {
-      world.body(shapes[shape], options);
-      options = {};
+  };
+}
+
+function bodyVerbs(run, shapes) {
+  const body = (id) => run.world.bodyById(id);
+  return {
+    ...Object.fromEntries(BODY_METHODS.map((name) => [name, (id, ...numbers) => body(id)[name](...numbers)])),
+    body: (shape) => run.world.body(shapes[shape], run.takeOptions()),
+    draft: run.takeOptions,
+    set: (id) => body(id).set(run.takeOptions()),
+    setShape: (id, shape) => body(id).setShape(shapes[shape]),
+    setBodiesCollide: (a, b, collide) => run.world.setBodiesCollide(body(a), body(b), Boolean(collide)),
+  };
+}
+
+/** Answers go into the digest. */
+function questionVerbs(run, exact, shapes, digest) {
+  const addHit = (hit) =>
+    hit && digest.add(hit.body.id, hit.fraction ?? hit.distance, hit.x, hit.y, hit.z, hit.nx, hit.ny, hit.nz);
+  return {
+    rayCast: (...ray) => addHit(run.world.rayCast(...ray)),
+    shapeCast: (x, y, z, dx, dy, dz, shape) =>
+      addHit(run.world.shapeCast(shapes[shape], [x, y, z], UNTURNED, dx, dy, dz)),
+    closestPoint: (...reach) => addHit(run.world.closestPoint(...reach)),
+    overlapShape(x, y, z, shape) {
+      for (const { id } of run.world.overlapShape(shapes[shape], [x, y, z], UNTURNED)) digest.add(id);
     },
-    destroy: onBody('destroy'),
-    moveTo: onBody('moveTo'),
-    applyImpulse: onBody('applyImpulse'),
-    setPosition: onBody('setPosition'),
-    setShape: (id, shape) => world.bodyById(id).setShape(shapes[shape]),
-    setBodiesCollide: (a, b, collide) => world.setBodiesCollide(world.bodyById(a), world.bodyById(b), Boolean(collide)),
-    setGravity: (x, y, z) => world.setGravity(x, y, z),
-    setLayersCollide: (a, b, collide) => world.setLayersCollide(a, b, Boolean(collide)),
+    exact(a, b) {
+      digest.add(
+        exact.sin(a),
+        exact.cos(a),
+        exact.atan2(b, a),
+        exact.exp(b),
+        exact.log(a),
+        exact.pow(a, b),
+        exact.random(a, b),
+      );
+    },
+  };
+}
+
+function worldVerbs(run, World, digest, { threads = 1, aroundStep = (step) => step() }) {
+  let saved;
+
+  function enter(world) {
+    run.world?.destroy();
+    run.world = world;
+    world.onPreSolve = (c) => {
+      digest.add(c.a.id, c.b.id, c.childA, c.childB, c.separation, c.speed, c.friction);
+      c.enabled = (c.a.id + c.b.id) % 3 !== 0;
+      c.friction = 0.75;
+      c.restitution = 0.25;
+      c.surfaceVelocity = [0.5, 0, 0];
+    };
+  }
+
+  return {
+    world: () => enter(new World({ ...run.takeOptions(), threads })),
+    reopen: (file = run.world.serialize()) => enter(World.deserialize(file, { threads, exact: true })),
+    save() {
+      saved = run.world.saveState(saved);
+    },
+    restore: () => run.world.restoreState(saved),
+    setGravity: (x, y, z) => run.world.setGravity(x, y, z),
+    setLayersCollide: (a, b, collide) => run.world.setLayersCollide(a, b, Boolean(collide)),
+    optimize: () => run.world.optimize(),
     step(dt, collisionSteps) {
-      aroundStep(() => world.step(dt, collisionSteps));
+      const { world } = run;
+      aroundStep(() => world.step(dt, collisionSteps), world);
       for (const c of world.contacts) {
         digest.add(c.kind, c.a.id, c.b.id, c.x, c.y, c.z, c.nx, c.ny, c.nz, c.speed, c.impulse);
         digest.add(c.childA, c.childB, c.materialA, c.materialB, Number(c.sensor));
       }
       for (const { id } of [...world.moved, ...world.slept, ...world.broken]) digest.add(id);
-    },
-    check() {
       for (const joint of world.constraints) digest.add(...joint.force(), ...joint.torque());
-      lines.push(`${world.tick} ${world.hash()} ${digest.hex()}`);
+      run.lines.push(`${world.tick} ${world.hash()} ${digest.hex()}`);
     },
+  };
+}
+
+function optionValue(name, numbers) {
+  if (name.endsWith('Combine')) return COMBINES[numbers[0]];
+  const values = FLAGS.includes(name) ? numbers.map(Boolean) : numbers;
+  return values.length === 1 ? values[0] : values;
+}
+
+/**
+ * Gives the `world` as it ends, and `lines`, one for each step: the tick, the world's hash, and a digest of all that has
+ * been reported so far, in order. Of `settings`, `aroundStep` gets a function that takes one step, and the world.
+ */
+export function replay({ World, Shape, exact }, commands, settings = {}) {
+  const options = [];
+  const run = { world: undefined, lines: [], takeOptions: () => Object.fromEntries(options.splice(0)) };
+  const shapes = [];
+  const digest = createDigest();
+  const verbs = {
+    ...worldVerbs(run, World, digest, settings),
+    ...shapeVerbs(Shape, shapes),
+    ...bodyVerbs(run, shapes),
+    ...jointVerbs(run),
+    ...questionVerbs(run, exact, shapes, digest),
   };
 
   for (const [verb, ...numbers] of commands) {
-    const values = FLAGS.includes(verb) ? numbers.map(Boolean) : numbers;
+    const name = verb.replace('world.', '');
     if (verb in verbs) verbs[verb](...numbers);
-    else options[verb] = values.length === 1 ? values[0] : values;
+    else options.push([name, optionValue(name, numbers)]);
   }
-  return lines;
+  return run;
 }

@@ -58,3 +58,53 @@ test.each([
     'the first step that differs',
   ).toBe(-1);
 });
+
+/** Makes one body or joint at each turn, so that sites can be built in among each other. */
+function* buildSite(world, site, count, bodies) {
+  const random = seededRandom(site + 1);
+  const x = 500 * site;
+  const width = Math.ceil(Math.sqrt(count / 4));
+  yield world.body(gridMesh(40), { ...STATIC, position: [x, 0, 0] });
+  for (let i = 0; i < count; i++) {
+    const cell = Math.floor(i / 4);
+    const position = [x + 1.1 * (cell % width) - 8, 0.7 + 1.2 * (i % 4), 1.1 * Math.floor(cell / width) - 8];
+    const rotation = range(4).map(() => random() - 0.5);
+    yield bodies.push(world.body(PROPS[i % PROPS.length], { position, rotation, events: true }));
+    if (i % 8 === 1) yield world.ball(bodies[i], bodies[i - 1], position);
+    if (i % 8 === 6) yield world.hinge(bodies[i], bodies[i - 1], position, [1, 0, 0]).set({ breakForce: 2e4 });
+  }
+}
+
+/** The hashes and events of site 0 after each step. `turns` lists sites; each of `leaving` is removed midway. */
+function historyAmong(turns, { strangers = 40, leaving = [] } = {}) {
+  const world = makeWorld();
+  const bodies = [[], [], []];
+  const sites = bodies.map((list, site) => buildSite(world, site, site === 0 ? 40 : strangers, list));
+  for (const site of turns) sites[site].next();
+  const place = (body) => bodies[0].indexOf(body);
+  return range(120).map((tick) => {
+    if (tick === 45) for (const body of leaving.flatMap((site) => bodies[site])) body.destroy();
+    world.step(DT);
+    const events = world.contacts.filter(({ b }) => b.x < 250).map((c) => [c.kind, place(c.a), place(c.b), c.impulse]);
+    return `${bodies[0].map((body) => body.hash())} ${events}`;
+  });
+}
+
+const inOrder = (...sites) => sites.flatMap((site) => new Array(1000).fill(site));
+const shuffled = (seed) => {
+  const random = seededRandom(seed);
+  return range(3000).map(() => Math.floor(3 * random()));
+};
+
+test.each([
+  ['made before', inOrder(1, 2, 0)],
+  ['made before, in the other order', inOrder(2, 1, 0)],
+  ['made after', inOrder(0, 2, 1)],
+  ['made in among them', shuffled(1)],
+  ['made in among them in another order, and removed', shuffled(2), { leaving: [1, 2] }],
+  ['so many that the solver deals them into batches', inOrder(1, 0, 2), { strangers: 700, leaving: [1] }],
+])('jointed heaps far away change no bits or events of a heap: %s', (_name, turns, options) => {
+  const alone = historyAmong(inOrder(0));
+  expect(new Set(alone).size).toBe(120);
+  expect(historyAmong(turns, options)).toEqual(alone);
+});

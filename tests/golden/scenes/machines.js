@@ -1,25 +1,22 @@
-// The part of the scene that has joints: every kind, with every feature, in numbers that fill lanes and threads.
-import { add, body, KINEMATIC, random, randoms, shape, times } from './commands.js';
+// Every kind of joint, with every feature, in numbers that fill lanes and threads.
+import {
+  AXES,
+  add,
+  body,
+  joint,
+  KINEMATIC,
+  NONE,
+  random,
+  randoms,
+  run,
+  scene,
+  shape,
+  times,
+  WORLD,
+} from '../commands.js';
+import { ground } from './props.js';
 
-// As in cn_JointKind and cn_Axis.
-export const KINDS = ['hinge', 'slider', 'fixed', 'ball', 'distance', 'wheel', 'sixDof', 'drive'];
-export const AXES = [
-  ...['x', 'y', 'z', 'angleX', 'angleY', 'angleZ', 'radiusX', 'radiusY', 'radiusZ', 'coneX', 'coneY', 'coneZ'],
-  ...['distance', 'angle', 'steering', 'spin'],
-];
-
-const WORLD = 0;
-const NONE = [0, 0, 0];
 const UP = [0, 1, 0];
-const at = (x, y, z) => [x - 30, y, z - 30];
-
-let jointCount = 0;
-
-/** `other` is a wheel's suspension axis, or the point on `b`. A drive with a direction is kept upright. */
-function joint(kind, a, b, point, direction = NONE, other = NONE) {
-  add('joint', KINDS.indexOf(kind), a, b, ...point, ...direction, ...other);
-  return ++jointCount;
-}
 
 /** Springs are given in hertz, and 0 is none. A motor has a `maxForce`, and keeps to a speed unless it has a `servo`. */
 function axis(id, name, options) {
@@ -71,7 +68,7 @@ const LINKS = [
 
 /** Six bodies under the point of `carrier`. Neighbours in a lane get different kinds. */
 function strand(piece, index, carrier) {
-  const place = (depth) => at(0.7 * (index % 12), 3.4 - 0.5 * depth, 0.7 * Math.floor(index / 12));
+  const place = (depth) => [0.7 * (index % 12), 3.4 - 0.5 * depth, 0.7 * Math.floor(index / 12)];
   let previous = carrier;
   return times(6, (i) => {
     const link = body(piece, { position: place(i + 0.5), velocity: randoms(3, 2), angularVelocity: randoms(3, 4) });
@@ -83,40 +80,37 @@ function strand(piece, index, carrier) {
 }
 
 function car(z) {
-  const chassis = body(shape('box', 0.9, 0.15, 0.4), { position: at(0, 0.5, z) });
+  const chassis = body(shape('box', 0.9, 0.15, 0.4), { position: [0, 0.5, z] });
   const tyre = shape('cylinder', 0.08, 0.25);
   return times(4, (i) => {
-    const position = at(i < 2 ? 0.7 : -0.7, 0.25, z + (i % 2) - 0.5);
+    const position = [i < 2 ? 0.7 : -0.7, 0.25, z + (i % 2) - 0.5];
     const wheel = body(tyre, { position, rotation: [1, 0, 0, 1], friction: 1 });
     const id = axis(joint('wheel', wheel, chassis, position, [0, 0, 1], UP), 'y', { ...LIMITED, spring: 2 });
     return axis(id, 'spin', { speed: -12, maxForce: 150 });
   });
 }
 
-/** Gives the ids of what is changed later. */
-export function buildMachines() {
+function buildMachines() {
   const piece = shape('box', 0.12, 0.15, 0.1);
-  const crane = body(piece, { motion: KINEMATIC, position: at(0, 4, 0), velocity: [0, 0.2, -0.3] });
+  const crane = body(piece, { motion: KINEMATIC, position: [0, 4, 0], velocity: [0, 0.2, -0.3] });
   const strands = times(96, (i) => strand(piece, i, i < 8 ? crane : WORLD));
 
   // More joints than there are colours.
-  const hub = body(shape('sphere', 0.4), { position: at(15, 2, 0), angularVelocity: [0, 3, 1] });
+  const hub = body(shape('sphere', 0.4), { position: [15, 2, 0], angularVelocity: [0, 3, 1] });
   const hand = pulls(joint('drive', hub, WORLD, NONE, UP), { linear: 3, angular: 2 });
   for (let i = 0; i < 40; i++) {
-    const position = at(13.5 + 0.4 * (i % 8), 1.2, 0.4 * Math.floor(i / 8) - 1);
+    const position = [13.5 + 0.4 * (i % 8), 1.2, 0.4 * Math.floor(i / 8) - 1];
     ball(body(piece, { position }), hub, above(position));
   }
 
-  const sleepers = times(4, (i) =>
-    joint('hinge', body(piece, { position: at(20, 1, i) }), WORLD, at(20, 2, i), [0, 0, 1]),
-  );
+  const sleepers = times(4, (i) => joint('hinge', body(piece, { position: [20, 1, i] }), WORLD, [20, 2, i], [0, 0, 1]));
   return { strands, hand, sleepers, wheels: car(12) };
 }
 
 /** Changes joints that are at work, and wakes some that sleep. */
-export function changeMachines({ strands, hand, sleepers, wheels }) {
+function changeMachines({ strands, hand, sleepers, wheels }) {
   for (const id of wheels.slice(0, 2)) axis(id, 'steering', { min: 0.4, max: 0.4 });
-  add('setTargetPosition', hand, ...at(16, 3, 1));
+  add('setTargetPosition', hand, 16, 3, 1);
   axis(sleepers[0], 'angleX', { speed: 2, maxForce: 500 });
   axis(sleepers[1], 'angleX', { min: 0.3 });
   add('destroyJoint', sleepers[2]);
@@ -125,3 +119,13 @@ export function changeMachines({ strands, hand, sleepers, wheels }) {
     add('setEnabled', strands[i + 1][2].id, 0);
   }
 }
+
+export const machines = scene({}, () => {
+  ground();
+  const parts = buildMachines();
+  run(50);
+  changeMachines(parts);
+  run(10, 2);
+  run(40);
+  return parts;
+});

@@ -1,0 +1,51 @@
+// Follows commands through the C API, as replay.js does through the JavaScript one. Each `follow_` function hands a
+// verb that it does not know to the next.
+#pragma once
+
+#include <string.h>
+
+#include "cairn.h"
+
+#define MAX_SHAPES 64
+#define MAX_PARTS 64
+#define MAX_NUMBERS 2048
+
+typedef struct Command {
+    const char* verb;
+    uint32_t count;
+    double exact[MAX_NUMBERS];
+    float rounded[MAX_NUMBERS];
+} Command;
+
+typedef struct Replay {
+    cn_WorldDef next_world;
+    uint32_t threads;
+    cn_World* world;
+    cn_Buffer saved;
+    cn_Shape* shapes[MAX_SHAPES];
+    uint32_t shape_count;
+    cn_Material materials[MAX_PARTS];
+    uint16_t material_indices[MAX_NUMBERS];
+    uint32_t material_count;
+    cn_ChildDef children[MAX_PARTS];
+    uint32_t child_count;
+    cn_BodyDef next_body;
+    cn_JointId last_joint;
+    uint32_t digest;
+} Replay;
+
+void require(bool condition, const char* what);
+
+static inline bool is(const Command* command, const char* verb) {
+    return strcmp(command->verb, verb) == 0;
+}
+
+void digest(Replay* replay, double value);
+void digest_all(Replay* replay, const double* values, size_t bytes);
+
+cn_Result follow_world(Replay* replay, const Command* command);
+cn_Result follow_question(Replay* replay, const Command* command);
+cn_Result follow_joint(Replay* replay, const Command* command);
+cn_Result follow_shape(Replay* replay, const Command* command);
+cn_Result follow_body(Replay* replay, const Command* command);
+cn_Result follow_option(Replay* replay, const Command* command);

@@ -1,0 +1,96 @@
+// Equal hashes prove little unless the scenes do what they are meant to.
+import * as engine from 'cairn-physics';
+import { expect, onTestFinished, test } from 'vitest';
+import { KINDS } from './commands.js';
+import { replay } from './replay.js';
+import { SCENES } from './scenes/index.js';
+
+const { ContactKind } = engine;
+const { heap, islands, level, rules, machines } = SCENES;
+
+/** Gives the world as it ends, and the contacts that were added. `look` sees the world after each step. */
+function watch({ commands }, look = () => {}) {
+  const added = [];
+  function aroundStep(step, world) {
+    step();
+    added.push(...world.contacts.filter((contact) => contact.kind === ContactKind.Added));
+    look(world);
+  }
+  const { world, lines } = replay(engine, commands, { aroundStep });
+  onTestFinished(() => world.destroy());
+  return { world, lines, added };
+}
+
+test.each(Object.keys(SCENES))('%s keeps moving, stays finite, and strikes each of its fixtures', (name) => {
+  const { world, lines, added } = watch(SCENES[name]);
+  expect(new Set(lines.map((line) => line.split(' ')[1])).size).toBeGreaterThanOrEqual(40);
+  expect(world.activeCount()).toBeGreaterThan(10);
+  expect(world.bodies.every((body) => Number.isFinite(body.x + body.y + body.z))).toBe(true);
+  for (const [fixture, id] of Object.entries(SCENES[name].fixtures ?? {})) {
+    expect(added.filter(({ a, b }) => a.id === id || b.id === id).length, fixture).toBeGreaterThan(3);
+  }
+});
+
+test('the heap is large and in contact, and reports every kind of event', () => {
+  const kinds = new Set();
+  let busySteps = 0;
+  watch(heap, (world) => {
+    for (const contact of world.contacts) kinds.add(contact.kind);
+    const { awakeBodies, contacts } = world.stats();
+    if (awakeBodies > 1000 && contacts > 2000) busySteps++;
+  });
+  expect(busySteps).toBeGreaterThan(40);
+  expect(kinds).toEqual(new Set(Object.values(ContactKind)));
+});
+
+test('the islands are both larger and more numerous than two batches of the solver, and sleep and wake', () => {
+  const twoBatches = 640;
+  const awake = [];
+  watch(islands, (world) => {
+    const count = (ids) => ids.filter((id) => world.bodyById(id)?.awake).length;
+    awake[world.tick] = { wall: count(islands.wall), stacks: count(islands.stacks.flat()) };
+    if (world.tick === 5) expect(world.stats().islands).toBe(1 + 200 + 40);
+  });
+  for (const tick of [5, 60]) expect(Math.min(awake[tick].wall, awake[tick].stacks)).toBeGreaterThan(twoBatches);
+  expect(awake[40].stacks).toBe(0);
+  expect(awake[55].stacks).toBeGreaterThan(10);
+});
+
+test('the level brings sensors, children and materials into play', () => {
+  const { added } = watch(level);
+  expect(added.filter((contact) => contact.sensor).length).toBeGreaterThan(20);
+  expect(added.filter((contact) => contact.childA >= 0 && contact.childB >= 0).length).toBeGreaterThan(5);
+  expect(new Set(added.map((contact) => contact.materialA))).toEqual(new Set([0, 1, 2, 3, 4, 5, 6]));
+});
+
+test('the shelf lets bodies up and catches them, and the rule lets some through the trapdoor', () => {
+  const { world } = watch(rules);
+  const heights = (ids) => ids.map((id) => world.bodyById(id).y);
+  expect(Math.min(...heights(rules.jumpers))).toBeGreaterThan(1);
+  expect(new Set(heights(rules.riders).map((y) => y > 0))).toEqual(new Set([true, false]));
+});
+
+test('the machines load every kind of joint, and break, sleep, wake and drive', () => {
+  const broken = [];
+  const awake = [];
+  const { world } = watch(machines, (now) => {
+    broken.push(...now.broken);
+    awake.push(now.constraintById(machines.sleepers[0]).a.awake);
+  });
+  const loaded = world.constraints.filter((joint) => joint.enabled && Math.hypot(...joint.force()) > 1);
+
+  expect(new Set(loaded.map((joint) => joint.kind))).toEqual(new Set(KINDS));
+  expect(loaded.length).toBeGreaterThan(400);
+  expect(new Set(broken.map((joint) => joint.kind)).size).toBeGreaterThan(3);
+  expect([awake[49], awake[50]]).toEqual([false, true]);
+  for (const id of machines.wheels) expect(world.constraintById(id).value()).toBeLessThan(-2 * Math.PI);
+});
+
+test('a nudge of a micrometre to one body changes every line', () => {
+  const { lines } = watch(level);
+  const firstStep = level.commands.findIndex(([verb]) => verb === 'step');
+  const [, x, y, z] = level.commands.findLast(([verb]) => verb === 'position');
+  const nudge = ['setPosition', level.fixtures.probe, x + 1e-6, y, z];
+  const nudged = watch({ commands: level.commands.toSpliced(firstStep, 0, nudge) });
+  expect(nudged.lines.filter((line) => lines.includes(line))).toEqual([]);
+});

@@ -1,0 +1,12 @@
+// The scenes whose bits must be the same everywhere.
+import { bullets } from './bullets.js';
+import { centimetres } from './centimetres.js';
+import { handling } from './handling.js';
+import { heap } from './heap.js';
+import { islands } from './islands.js';
+import { level } from './level.js';
+import { machines } from './machines.js';
+import { questions } from './questions.js';
+import { rules } from './rules.js';
+
+export const SCENES = { heap, islands, level, rules, bullets, machines, handling, centimetres, questions };
