@@ -46,7 +46,7 @@ test.each([
   [
     'World',
     () => methodsOf(World.prototype),
-    `activeCount batch debugLines stats forgetSaves record compare saveState restoreState serialize
+    `activeCount batch debugLines stats forgetSaves record compare
      rayCastAll rayCastMany shapeCastAll overlapBounds overlapPoint`,
   ],
   [

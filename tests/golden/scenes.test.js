@@ -94,3 +94,9 @@ test('a nudge of a micrometre to one body changes every line', () => {
   const nudged = watch({ commands: level.commands.toSpliced(firstStep, 0, nudge) });
   expect(nudged.lines.filter((line) => lines.includes(line))).toEqual([]);
 });
+
+test('the rollback lives the same steps twice, and others in between', () => {
+  const hashes = watch(SCENES.rollback).lines.map((line) => line.split(' ', 2).join());
+  expect(hashes.slice(50, 65)).toEqual(hashes.slice(20, 35));
+  expect(new Set(hashes.slice(20, 50)).size).toBe(30);
+});

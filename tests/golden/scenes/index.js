@@ -7,6 +7,7 @@ import { islands } from './islands.js';
 import { level } from './level.js';
 import { machines } from './machines.js';
 import { questions } from './questions.js';
+import { rollback } from './rollback.js';
 import { rules } from './rules.js';
 
-export const SCENES = { heap, islands, level, rules, bullets, machines, handling, centimetres, questions };
+export const SCENES = { heap, islands, level, rules, bullets, machines, handling, centimetres, questions, rollback };

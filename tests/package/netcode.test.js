@@ -1,0 +1,17 @@
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { ROOT } from '../../scripts/lib/system.js';
+import { runNode } from '../support/processes.js';
+
+test('the netcode example ends with equal hashes, after mispredicted spawns and a late join', async () => {
+  const { stdout, stderr } = await runNode([join(ROOT, 'examples/netcode/main.js')]);
+  expect(stderr).toBe('');
+  const [, hash] = stdout.match(/^server: +([\da-f]{16}), at tick 300$/m);
+  const players = [
+    ...stdout.matchAll(/^player \d: (\w+), joined at tick (\d+).* (\d+) shots missed and (\d+) imagined$/gm),
+  ];
+
+  expect(players.map((line) => line[1])).toEqual([hash, hash, hash]);
+  expect(players.map((line) => Number(line[2]) > 100)).toEqual([false, false, true]);
+  for (const line of players) expect(Math.min(line[3], line[4]), line[0]).toBeGreaterThan(0);
+});
