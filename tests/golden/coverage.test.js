@@ -46,7 +46,7 @@ test.each([
   [
     'World',
     () => methodsOf(World.prototype),
-    `activeCount batch debugLines stats forgetSaves record compare
+    `activeCount batch debugLines stats forgetSaves record diff
      rayCastAll rayCastMany shapeCastAll overlapBounds overlapPoint`,
   ],
   [
