@@ -49,7 +49,7 @@ cn_Result step_resume(World* world) {
     loads_clear(world);
     if (!events_publish(world) || !sleep_quiet_islands(world)) return CN_OUT_OF_MEMORY;
     world_lap(world, &clock, &world->stats.sleep_ms);
-    validate_world(world);
+    validate_step(world);
     return CN_OK;
 }
 

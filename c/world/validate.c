@@ -46,7 +46,6 @@ static void validate_pair(const World* world, int32_t index) {
         return;
     }
     REQUIRE((pair->watch != NONE) == (awake && (pair->contact == NONE || pair->kind == PAIR_COMPLEX)));
-    REQUIRE(pair->contact != NONE || !pair->reported || pair->watch == NONE);
     for (int32_t i = pair->contact; i != NONE; i = world->contacts.data[i].next) validate_contact(world, index, i);
 }
 
@@ -155,6 +154,8 @@ static void validate_body(const World* world, int32_t slot) {
 // The search for missing pairs takes quadratic time.
 #define MAX_BODIES_SEARCHED 300
 
+bool validate_allows_missing_pairs;
+
 void validate_world(const World* world) {
     int32_t reported_sides = 0;
     int32_t edges = 0;
@@ -166,10 +167,22 @@ void validate_world(const World* world) {
         reported_sides += validate_edges(world, slot);
         edges += world->bodies.data[slot].pair_count;
         enabled += world->bodies.data[slot].options.enabled;
-        if (world->body_slots.used <= MAX_BODIES_SEARCHED) validate_neighbors(world, slot);
+        if (world->body_slots.used <= MAX_BODIES_SEARCHED && !validate_allows_missing_pairs)
+            validate_neighbors(world, slot);
     }
     REQUIRE(edges == 2 * slots_live(&world->pair_slots) && reported_sides == 2 * world->reported_pairs);
     REQUIRE(world->pending_events.count + world->reported_pairs <= world->pending_events.capacity);
     REQUIRE(enabled == world->trees[0].item_count + world->trees[1].item_count + world->trees[2].item_count);
+}
+
+// Between steps, a change of motion type can leave a reported pair without its contact.
+void validate_step(const World* world) {
+    validate_world(world);
+    for (int32_t kind = 0; kind < PAIR_SENSOR; kind++) {
+        for (int32_t i = 0; i < world->watches[kind].count; i++) {
+            const Pair* pair = &world->pairs.data[world->watches[kind].data[i].pair];
+            REQUIRE(pair->contact != NONE || !pair->reported);
+        }
+    }
 }
 #endif

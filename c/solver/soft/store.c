@@ -1,5 +1,5 @@
 // Moves impulses from lanes back to their contacts. Adding zero turns -0, whose sign can depend on the other lanes of a
-// bundle, into 0.
+// bundle, into 0. An impulse that has overflowed is dropped, as a restore would drop it.
 #include "solver/soft/rows.h"
 #include "world/tolerances.h"
 
@@ -23,22 +23,24 @@ static void store_bundle(const SoftContacts* contacts, int32_t index) {
     Wide3 slip =
         wide3_add_scaled(wide3_scale(bundle->tangent1, bundle->slip_impulse1), bundle->tangent2, bundle->slip_impulse2);
     F4x4 frictions = f4_transpose(slip.x, slip.y, slip.z, bundle->twist_impulse);
+    F4 totals = f4_finite(bundle->total_impulse) + 0.0F;
     UNROLLED
     for (int32_t lane = 0; lane < LANES; lane++) {
         if (contacts->members[index][lane] == NONE) break;
         Contact* contact = &contacts->bodies->world->contacts.data[contacts->members[index][lane]];
-        contact->normal_impulse = normals.row[lane] + 0.0F;
+        contact->normal_impulse = f4_finite(normals.row[lane]) + 0.0F;
         contact->separation = separations.row[lane] + 0.0F;
-        bool changes_form = (contact->total_impulse == 0) != (bundle->total_impulse[lane] == 0);
-        contact->total_impulse = bundle->total_impulse[lane] + 0.0F;
+        bool changes_form = (contact->total_impulse == 0) != (totals[lane] == 0);
+        contact->total_impulse = totals[lane];
         if (changes_form)
             contacts->bodies->world->active_contacts.data[contact->active_index].form = contact_form(contact);
         contact->muted = false;
         if (!contact_links_islands(contact) && f4_least(contact->separation) < -CRUSHED_SLOPS * contact->slop)
             note_crushed(contacts->bodies, bundle, lane);
-        f4_store((char*)contact + offsetof(Contact, friction_impulse), frictions.row[lane] + 0.0F);
+        f4_store((char*)contact + offsetof(Contact, friction_impulse), f4_finite(frictions.row[lane]) + 0.0F);
         if (bundle->flags & CONTACT_ROLLS) {
-            contact->rolling_impulse = vec3_add(wide3_lane(&extras->rolling_impulse, lane), vec3(0, 0, 0));
+            F4 rolling = row_from_vec3(wide3_lane(&extras->rolling_impulse, lane));
+            contact->rolling_impulse = vec3_from_row(f4_finite(rolling) + 0.0F);
         }
         if (bundle->flags & contact->flags & CONTACT_EVENTS)
             contact->approach_speed = 0.0F - extras->start_motion.x[lane];
