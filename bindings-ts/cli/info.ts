@@ -10,8 +10,7 @@ type Facts = Record<string, unknown>;
 const HEADER = { version: 16, kind: 20, simulationId: 24, size: 32 };
 
 function worldFacts(world: World): Facts {
-  const { bodies, joints } = world.stats();
-  return { tick: world.tick, bodies, constraints: joints, hash: world.hash() };
+  return { tick: world.tick, bodies: world.bodies.length, constraints: world.constraints.length, hash: world.hash() };
 }
 
 function openWorld(bytes: Buffer, options: LoadOptions): Facts {

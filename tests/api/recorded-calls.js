@@ -1,68 +1,20 @@
-// Random uses of every call that changes a world.
-import { Motion, Motor, Shape } from 'cairn-physics';
-import { addGround, BALL, CUBE, DT, makeWorld, seededRandom, state } from './fixture.js';
-import { join, KINDS } from './joint-kinds.js';
-import { addStatic, dumbbell, gridField, gridMesh } from './levels.js';
+// A recording of random calls, and what a replay of it must show.
+import { Shape } from 'cairn-physics';
+import { DT, makeWorld, seededRandom, state } from './fixture.js';
+import { addFloors, randomCall } from './random-calls.js';
 
-function changesOf(world, random) {
-  const pick = (list) => list[Math.floor(random() * list.length)];
-  const vector = (size) => [0, 1, 2].map(() => size * (2 * random() - 1));
-  const place = () => [4 * random(), 1 + 2 * random(), 4 * random()];
-  const turn = () => [...vector(1), 0.5];
-  const flag = () => random() < 0.5;
-  const shape = () =>
-    pick([
-      () => CUBE,
-      () => BALL,
-      () => Shape.box(0.5, 0.5, 0.5),
-      () => Shape.capsule(0.3, 0.2 + random() / 4),
-      () => Shape.convexHull(Array.from({ length: 8 }, () => vector(0.6)).flat()),
-      () => Shape.scaled(dumbbell(0.6), 0.5, 1, 0.7),
-    ])();
-  const add = () => {
-    const options = { events: true, preSolve: random() < 0.3, tag: random() };
-    return world.body(shape(), { position: place(), rotation: turn(), velocity: vector(2), ...options });
-  };
-  const body = () => pick(world.bodies.filter((each) => each.motion !== Motion.Static)) ?? add();
-  const link = () => join(pick(KINDS), body(), flag() ? null : add(), { breakForce: flag() ? 0 : 2e4 });
-  const joint = () => pick(world.constraints) ?? link();
-  let saved = world.saveState();
-  return [
-    add,
-    add,
-    link,
-    () => body().destroy(),
-    () => body().set({ friction: random(), tag: random(), oneWay: random() < 0.2 ? vector(1) : [0, 0, 0] }),
-    () => body().setShape(shape()),
-    () => body().setPosition(...place()),
-    () => body().setRotation(...turn()),
-    () => body().setTransform(...place(), ...turn()),
-    () => body().setVelocity(...vector(3)),
-    () => body().setAngularVelocity(...vector(3)),
-    () => body().moveTo(...place(), ...turn(), 1),
-    () => body().applyImpulse(...vector(500)),
-    () => body().applyImpulseAt(...vector(100), 0, 0, 0),
-    () => body().applyAngularImpulse(...vector(50)),
-    () => body().applyForce(...vector(5000)),
-    () => body().applyForceAt(...vector(500), ...place()),
-    () => body().applyTorque(...vector(500)),
-    () => body().setLayer(pick([0, 1])),
-    () => body().wake(),
-    () => body().sleep(),
-    () => joint().destroy(),
-    () => joint().setEnabled(flag()),
-    () => world.drive(body(), null, { targetPosition: place() }),
-    () => world.hinge(body(), null, place(), vector(1), { min: -1, max: 1 }).motor(Motor.Velocity, random(), 100),
-    () => world.setGravity(random(), -9, 0),
-    () => world.setLayersCollide(1, 1, flag()),
-    () => world.setBodiesCollide(body(), add(), false),
-    () => world.optimize(),
-    () => {
-      saved = world.saveState();
-    },
-    () => world.restoreState(saved),
-  ].map((change) => () => random() < 0.8 && change());
-}
+// Forms that randomCall does not have.
+const MORE_CALLS = [
+  (body, x) => body.setPosition(x, 2, 0),
+  (body, x) => body.setRotation(x, 1, 2, 3),
+  (body, x) => body.applyImpulse(x, 300, 0),
+  (body, x) => body.applyImpulseAt(x, 30, 0, 0, 0, 0),
+  (body, x) => body.applyAngularImpulse(x, 30, 0),
+  (body, x) => body.applyForce(x, 3000, 0),
+  (body, x) => body.moveTo(x, 2, 0, 0, 1, 2, 3, 1),
+  (body, x) => body.world.drive(body, null, { targetPosition: [x, 2, 0] }),
+  (body) => body.setShape(Shape.deserialize(body.shape.serialize())),
+];
 
 /** All that a replay must bring back at a tick. */
 export function snapshot(world) {
@@ -77,26 +29,39 @@ export function snapshot(world) {
   };
 }
 
-/** Records random calls from the middle of a run, and gives the bytes and a snapshot of each tick after the first. */
-export function recordRandomCalls(seed, steps, options) {
+/** Records from the middle of a run, with rollbacks, and gives the bytes and a snapshot of each tick after the first. */
+export function recordRandomCalls(seed, calls, options) {
   const random = seededRandom(seed);
+  const pick = (list) => list[Math.floor(random() * list.length)];
   const world = makeWorld();
-  addGround(world, { position: [0, -1, 0] });
-  addStatic(world, seed % 2 ? gridMesh(4, 6) : gridField(4, 6));
+  addFloors(world);
   world.onPreSolve = (contact) => {
     contact.enabled = random() < 0.9;
     contact.friction = random();
     contact.restitution = random() / 2;
     contact.surfaceVelocity = [random(), 0, 0];
   };
-  const changes = changesOf(world, random);
-  const advance = () => {
-    while (random() < 0.6) changes[Math.floor(random() * changes.length)]();
-    world.step(random() < 0.9 ? DT : DT / 2, random() < 0.8 ? 1 : 2);
-    return snapshot(world);
+  let saved = world.saveState();
+  const makeCalls = (count) => {
+    for (let i = 0; i < count; i++) {
+      const share = random();
+      const body = pick(world.bodies.filter((each) => each.mass() > 0));
+      if (share < 0.04) saved = world.saveState();
+      else if (share < 0.05) world.restoreState(saved);
+      else if (share < 0.15 && body) pick(MORE_CALLS)(body, random());
+      else randomCall(world, Math.floor(1e9 * random()));
+    }
   };
-  for (let i = 0; i < 20; i++) advance();
+  makeCalls(60);
+
   const recording = world.record(options);
-  const snapshots = [null, ...Array.from({ length: steps }, advance)];
+  const snapshots = [null];
+  const step = world.step.bind(world);
+  world.step = (...args) => {
+    step(...args);
+    snapshots.push(snapshot(world));
+  };
+  makeCalls(calls);
+  world.step(DT);
   return { bytes: recording.finish(), snapshots };
 }

@@ -58,5 +58,5 @@ test('every function that changes a world is recorded, played and documented', (
 test('the random calls have every kind', () => {
   const [, list] = read('c/record/calls.h').match(/enum CallKind \{(.*?)\}/s);
   const kinds = [...list.matchAll(/= (\d+)/g)].map(([, number]) => Number(number));
-  expect(new Set(callsOf(recordRandomCalls(1, 300).bytes).map((call) => call.kind))).toEqual(new Set(kinds));
+  expect(new Set(callsOf(recordRandomCalls(1, 3000).bytes).map((call) => call.kind))).toEqual(new Set(kinds));
 });

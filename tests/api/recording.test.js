@@ -31,18 +31,26 @@ const keyFrames = (bytes) => callsOf(bytes).filter((call) => call.kind === CALL.
 
 describe.each([1, 2, 3, 4, 5, 6])('random calls, seed %i', (seed) => {
   test('are played with the same bits, objects and events, on any threads', () => {
-    const { bytes, snapshots } = recordRandomCalls(seed, 200);
+    const { bytes, snapshots } = recordRandomCalls(seed, 400);
     const replay = open(bytes, { threads: 1 + (seed % 3) });
-    expect([replay.length, replay.tick, replay.exact, replay.verify()]).toEqual([200, 0, true, -1]);
+    expect([replay.length, replay.tick, replay.exact, replay.verify()]).toEqual([snapshots.length - 1, 0, true, -1]);
     while (replay.step()) expect(snapshot(replay.world), `tick ${replay.tick}`).toEqual(snapshots[replay.tick]);
-    expect([replay.tick, replay.mismatch]).toEqual([200, -1]);
+    expect([replay.tick, replay.mismatch]).toEqual([replay.length, -1]);
   });
 
   test('seek gives what stepping does, before and after verifying', () => {
-    const { bytes, snapshots } = recordRandomCalls(seed, 200, { keyFrameInterval: 16 });
+    const { bytes, snapshots } = recordRandomCalls(seed, 400, { keyFrameInterval: 16 });
     const replay = open(bytes);
     const random = seededRandom(seed);
-    const ticks = [200, 16, 17, 15, 1, 1, ...Array.from({ length: 20 }, () => 1 + Math.floor(200 * random()))];
+    const ticks = [
+      replay.length,
+      16,
+      17,
+      15,
+      1,
+      1,
+      ...Array.from({ length: 20 }, () => 1 + Math.floor(replay.length * random())),
+    ];
     for (const [i, tick] of ticks.entries()) {
       if (i === 15) expect(replay.verify()).toBe(-1);
       replay.seek(tick);
@@ -302,9 +310,9 @@ describe('opening', () => {
   });
 
   test('plays random calls with another simulation id to the end', () => {
-    const { bytes, snapshots } = recordRandomCalls(3, 200);
+    const { bytes, snapshots } = recordRandomCalls(3, 400);
     const replay = open(foreignRecording(bytes));
-    replay.seek(200);
-    expect(ids(replay.world.bodies)).toEqual(snapshots[200].bodies.map(([id]) => id));
+    replay.seek(replay.length);
+    expect(ids(replay.world.bodies)).toEqual(snapshots.at(-1).bodies.map(([id]) => id));
   });
 });
