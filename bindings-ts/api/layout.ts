@@ -337,7 +337,7 @@ export const RESTORE_PLAN = {
 
 export const LOAD_OPTIONS = { size: 24, limits: 0, threads: 16, profile: 20, exact: 21 } as const;
 
-export const REPLAY_STATUS = { size: 16, tick: 0, length: 4, mismatch: 8, exact: 12 } as const;
+export const REPLAY_STATUS = { size: 24, time: 0, tick: 8, length: 12, mismatch: 16, exact: 20 } as const;
 
 export const REPLAY_CHANGE = { size: 16, kind: 0, id: 4, state: 8, stateSize: 12 } as const;
 

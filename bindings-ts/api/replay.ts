@@ -1,7 +1,7 @@
 /// <reference lib="esnext.disposable" preserve="true" />
 import { checkInteger } from './check.js';
 import { disposeByDestroying } from './dispose.js';
-import { getI32, getU8, getU32, RETURNED, wasm } from './heap.js';
+import { getF64, getI32, getU8, getU32, RETURNED, wasm } from './heap.js';
 import { REPLAY_STATUS } from './layout.js';
 import { withFile } from './load-fields.js';
 import type { LoadOptions } from './load-options.js';
@@ -25,6 +25,7 @@ export class Replay {
   readonly #pointer: Pointer;
   readonly #handle: WorldHandle;
   #tick = 0;
+  #time = 0;
   #mismatch = -1;
 
   /** The same as `destroy()`, for `using`. */
@@ -58,6 +59,11 @@ export class Replay {
   /** Where it is, from 0 to `length`. `world.tick` is the recorded world's own, which need not have begun at 0. */
   get tick(): number {
     return this.#tick;
+  }
+
+  /** The seconds that the steps up to `tick` add up to, for playing at the recorded speed. */
+  get time(): number {
+    return this.#time;
   }
 
   /** The earliest tick at which `step` or `seek` has found another hash than the recorded one, or -1. */
@@ -111,6 +117,7 @@ export class Replay {
   #readStatus(): void {
     wasm.cn_replay_status(this.#pointer, RETURNED);
     this.#tick = getU32(RETURNED + REPLAY_STATUS.tick);
+    this.#time = getF64(RETURNED + REPLAY_STATUS.time);
     this.#mismatch = getI32(RETURNED + REPLAY_STATUS.mismatch);
   }
 }

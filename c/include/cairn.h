@@ -839,6 +839,7 @@ CN_API cn_Result cn_replay_open(const uint8_t* file, uint32_t size, const cn_Loa
 CN_API void cn_replay_destroy(cn_Replay* replay);
 
 typedef struct cn_ReplayStatus {
+    double time; ///< The seconds that the steps up to `tick` add up to.
     uint32_t tick, length;
     int32_t mismatch; ///< The earliest tick played whose hash was not the recorded one, or -1.
     bool exact;       ///< Whether it was recorded under this CN_SIMULATION_ID.

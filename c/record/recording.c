@@ -21,15 +21,15 @@ struct cn_Recording {
     Allocator allocator;
 };
 
-#define EACH_RECORDING(recording, world)                                                                               \
-    for (cn_Recording* recording = (world)->recordings; (recording) != NULL; (recording) = (recording)->next)
+#define EACH_RECORDING(world)                                                                                          \
+    for (cn_Recording* recording = (world)->recordings; recording != NULL; recording = recording->next)
 
 void recordings_add_call(World* world, const Call* call) {
-    EACH_RECORDING(recording, world) call_write(&recording->call_writer, call);
+    EACH_RECORDING(world) call_write(&recording->call_writer, call);
 }
 
 void recordings_add_shape(World* world, const Shape* shape) {
-    EACH_RECORDING(recording, world) {
+    EACH_RECORDING(world) {
         shape_write(&recording->shape_writer, &recording->allocator, &recording->written, shape);
     }
 }
@@ -41,7 +41,7 @@ void recordings_add_live_shapes(World* world) {
 }
 
 void recordings_fail(World* world) {
-    EACH_RECORDING(recording, world) recording->call_writer.failed = true;
+    EACH_RECORDING(world) recording->call_writer.failed = true;
 }
 
 static void add_key_frame(cn_Recording* recording) {
@@ -64,7 +64,7 @@ static bool key_frame_is_due(const cn_Recording* recording) {
 }
 
 void recordings_end_step(World* world) {
-    EACH_RECORDING(recording, world) {
+    EACH_RECORDING(world) {
         if (recording->call_writer.failed) continue;
         recording->steps++;
         // A body that sleeps still has to be hashed.

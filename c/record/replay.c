@@ -44,7 +44,10 @@ static cn_Result take_call(const cn_Replay* replay, Player* player, Call* call) 
 static cn_Result play_call(const cn_Replay* replay, Player* player, const Call* call) {
     if (call->kind == CALL_HASH && hash_world(player->world) != call->hash) note_mismatch(player);
     cn_Result result = call_perform(player->world, call, &replay->shapes);
-    player->tick += call->kind == CALL_STEP;
+    if (call->kind == CALL_STEP) {
+        player->tick++;
+        player->time += call->dt;
+    }
     if (result == CN_OK || result == CN_PRE_SOLVE) return CN_OK;
     if (result == CN_OUT_OF_MEMORY || result == CN_WORLD_FAILED || call->kind == CALL_RESTORE) return result;
     // Whether its velocities are within the limit depends on where the body has got to.
@@ -56,6 +59,7 @@ static cn_Result play_call(const cn_Replay* replay, Player* player, const Call* 
 static void go_to_key_frame(Player* player, const KeyFrame* frame, Call* restore) {
     player->calls = frame->calls;
     player->tick = frame->tick;
+    player->time = frame->time;
     call_read(&player->calls, restore);
     restore->kind = CALL_RESTORE;
     if (frame->own.size == 0) return;
@@ -185,6 +189,6 @@ cn_Result cn_replay_verify(cn_Replay* replay, int32_t* mismatch) {
 }
 
 void cn_replay_status(const cn_Replay* replay, cn_ReplayStatus* status) {
-    *status = (cn_ReplayStatus){(uint32_t)replay->player.tick, (uint32_t)replay->length, replay->player.mismatch,
-                                replay->exact};
+    *status = (cn_ReplayStatus){replay->player.time, (uint32_t)replay->player.tick, (uint32_t)replay->length,
+                                replay->player.mismatch, replay->exact};
 }

@@ -7,6 +7,7 @@
 
 typedef struct KeyFrame {
     int32_t tick;
+    double time;
     Reader calls;  // From this frame on.
     cn_Buffer own; // The state that verifying came to there, which is used in place of the file's. Else empty.
 } KeyFrame;
@@ -15,6 +16,7 @@ typedef struct KeyFrame {
 typedef struct Player {
     World* world;
     Reader calls;
+    double time;
     int32_t tick;
     int32_t mismatch;
 } Player;

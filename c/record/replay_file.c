@@ -15,6 +15,7 @@ static cn_Result index_calls(cn_Replay* replay) {
     Reader reader = {replay->calls.data, (uint32_t)replay->calls.count, false};
     uint32_t most_ticks = replay->options.limits.ticks;
     uint32_t last = CALL_STEP;
+    double time = 0;
     do {
         Reader from = reader;
         Call call;
@@ -24,13 +25,18 @@ static cn_Result index_calls(cn_Replay* replay) {
         if (!may_follow(last, &call, reader.left == 0) || (is_first && call.kind != CALL_KEY_FRAME))
             return data_corrupt("the recorded calls are out of order");
         last = call.kind;
-        if (call.kind == CALL_STEP && (uint32_t)replay->length++ == most_ticks && most_ticks != 0)
-            return data_refuse(CN_DATA_OVER_LIMIT, "it has more ticks than the limit");
+        if (call.kind == CALL_STEP) {
+            if (!in_range(call.dt, CN_MIN_TIME_STEP, CN_MAX_TIME_STEP))
+                return data_corrupt("a step's dt is out of range");
+            if ((uint32_t)replay->length++ == most_ticks && most_ticks != 0)
+                return data_refuse(CN_DATA_OVER_LIMIT, "it has more ticks than the limit");
+            time += call.dt;
+        }
         // Under another id, the run that is played is not the one that later frames are from.
         if (call.kind != CALL_KEY_FRAME || !(is_first || replay->exact)) continue;
         if (!array_reserve(&replay->allocator, replay->key_frames, replay->key_frames.count + 1))
             return CN_OUT_OF_MEMORY;
-        array_push(replay->key_frames, (KeyFrame){.tick = replay->length, .calls = from});
+        array_push(replay->key_frames, (KeyFrame){.tick = replay->length, .time = time, .calls = from});
     } while (reader.left > 0);
     return CN_OK;
 }

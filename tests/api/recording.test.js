@@ -94,6 +94,18 @@ describe('recording', () => {
     expect([replay.world.hash(), replay.verify()]).toEqual([world.hash(), -1]);
   });
 
+  test('time adds up the steps, from a key frame too', () => {
+    const world = makeWorld();
+    const recording = world.record({ keyFrameInterval: 2 });
+    for (const dt of [1, 2, 4, 8]) world.step(dt);
+    const replay = open(recording.finish());
+    const timeAt = (tick) => {
+      replay.seek(tick);
+      return replay.time;
+    };
+    expect([3, 4, 0, 1, 2].map(timeAt)).toEqual([7, 15, 0, 1, 3]);
+  });
+
   test('one without steps has its calls', () => {
     const world = makeWorld();
     const recording = world.record();
@@ -255,7 +267,7 @@ describe('tampering', () => {
   test.each([
     ['NaN', CALL.applyImpulse, (call) => call.vector.writeFloatLE(Number.NaN)],
     ['an unknown body', CALL.applyImpulse, (call) => call.id.writeUInt32LE(99)],
-    ['a negative dt', CALL.step, (call) => call.dt.writeFloatLE(-1)],
+    ['too many collision steps', CALL.step, (call) => call.number.writeUInt32LE(257)],
   ])('a call with %s is refused, and the ticks before it still play', (_, kind, change) => {
     const { bytes, hashes } = recordPushes();
     const replay = open(tampered(bytes, kind, 30, change));
@@ -271,6 +283,8 @@ describe('opening', () => {
     const { bytes } = recordPushes();
     const retyped = (kind) => tampered(bytes, CALL.step, 9, (call) => call.head.writeUInt8(kind));
     const overlong = tampered(bytes, CALL.keyFrame, 20, (call) => call.length.writeUInt32LE(2 ** 32 - 1));
+    const backwards = tampered(bytes, CALL.step, 9, (call) => call.dt.writeFloatLE(-1));
+    expectRefusal(() => new Replay(backwards), 'DATA_CORRUPT', 'dt');
     expectRefusal(() => new Replay('file'), 'INVALID_ARGUMENT', 'bytes');
     expectRefusal(() => new Replay(makeWorld().serialize()), 'NOT_SAVED_DATA', 'world');
     expectRefusal(() => new Replay(bytes.subarray(0, -1)), 'DATA_CUT_SHORT');

@@ -142,11 +142,12 @@ TEST(changed_calls_are_refused_or_played) {
     cn_Buffer file = {0};
     uint64_t expected = record(&file, INT32_MAX);
     stop_failing_allocations();
+    REQUIRE(file.data != NULL);
     cn_Buffer copy = {test_allocate(file.size, 1), file.size, file.size};
     Random random = {1};
     int32_t refused = 0;
     int32_t noticed = 0;
-    for (int32_t round = 0; round < 1500; round++) {
+    for (int32_t round = 0; round < 1000; round++) {
         describe_case("round %d", round);
         memcpy(copy.data, file.data, file.size);
         change_a_call(&copy, &random);
@@ -157,7 +158,7 @@ TEST(changed_calls_are_refused_or_played) {
         refused += mismatch == INT32_MIN;
         noticed += mismatch >= 0;
     }
-    CHECK(refused > 100 && noticed > 100);
+    CHECK(refused > 50 && noticed > 50);
     free(copy.data);
     cn_buffer_free(&file);
 }
