@@ -3,16 +3,14 @@
 #include "math/pose.h"
 
 INLINE Vec3 unit_axis(int32_t axis) {
-    return vec3((float)(axis == 0), (float)(axis == 1), (float)(axis == 2));
+    return vec3_from_row(f4_keep((I4){0, 1, 2, 3} == axis, f4(1)));
 }
 
 // The edge along `axis` that is farthest in a direction, in the box's own frame.
-static Segment supporting_edge(Vec3 half, int32_t axis, Vec3 direction) {
-    Vec3 corner = {direction.x < 0 ? -half.x : half.x, direction.y < 0 ? -half.y : half.y,
-                   direction.z < 0 ? -half.z : half.z};
-    Vec3 along = unit_axis(axis);
-    Vec3 middle = vec3_sub(corner, vec3_mul(corner, along));
-    return (Segment){vec3_sub(middle, vec3_mul(half, along)), vec3_add(middle, vec3_mul(half, along))};
+INLINE Segment supporting_edge(F4 half, int32_t axis, Vec3 direction) {
+    F4 corner = f4_select(row_from_vec3(direction) < f4(0), -half, half);
+    Mask along = (I4){0, 1, 2, 3} == axis;
+    return (Segment){vec3_from_row(f4_select(along, -half, corner)), vec3_from_row(f4_select(along, half, corner))};
 }
 
 void find_box_axes(const CollideInput* input, Axes* axes) {
@@ -48,6 +46,8 @@ void find_box_axes(const CollideInput* input, Axes* axes) {
     if (axes->best.separation >= core_margin(input)) return;
 
     // The same along each of A's axes crossed with axis j of B, divided by the length of that cross product.
+    F4 edge_gaps[3];
+    UNROLLED
     for (int32_t j = 0; j < 3; j++) {
         int32_t next = (j + 1) % 3;
         int32_t previous = (j + 2) % 3;
@@ -57,18 +57,21 @@ void find_box_axes(const CollideInput* input, Axes* axes) {
         F4 reach_a = row_yzx(half_a) * f4_abs(v) + row_zxy(half_a) * f4_abs(u);
         F4 reach_b = sizes[previous] * half_b[next] + sizes[next] * half_b[previous];
         F4 sine = f4_sqrt(u * u + v * v);
-        F4 gaps = f4_select(sine > f4(PARALLEL_EDGE_SINE), (distance - reach_a - reach_b) / sine, f4(-FLT_MAX));
-        float gap = f4_greatest(gaps);
-        if (gap > axes->best.separation) axes->best = (Axis){AXIS_EDGES, f4_greatest_lane(gaps), j, gap, {0, 0, 0}};
+        edge_gaps[j] = f4_select(sine > f4(PARALLEL_EDGE_SINE), (distance - reach_a - reach_b) / sine, f4(-FLT_MAX));
     }
+    float gap = f4_greatest(f4_max(f4_max(edge_gaps[0], edge_gaps[1]), edge_gaps[2]));
+    if (!(gap > axes->best.separation)) return;
+    uint32_t widest =
+        (uint32_t)__builtin_ctz(mask_bits(edge_gaps[0] == f4(gap)) | mask_bits(edge_gaps[1] == f4(gap)) << LANES |
+                                mask_bits(edge_gaps[2] == f4(gap)) << 2 * LANES);
     Axis* best = &axes->best;
-    if (best->kind != AXIS_EDGES) return;
+    *best = (Axis){AXIS_EDGES, (int32_t)(widest % LANES), (int32_t)(widest / LANES), gap, {0, 0, 0}};
 
     Vec3 across = vec3_cross(unit_axis(best->index_a), vec3_from_row(columns[best->index_b]));
-    if (vec3_dot(across, input->b_in_a.origin) < 0) across = vec3_neg(across);
+    across = vec3_scale(across, copysignf(1, vec3_dot(across, input->b_in_a.origin) + 0.0F));
     best->normal = vec3_normalize_or(across, axes->face.normal);
-    axes->edges[0] = supporting_edge(input->a->half_extents, best->index_a, across);
-    Segment edge =
-        supporting_edge(input->b->half_extents, best->index_b, mat3_transpose_mul(rotation, vec3_neg(across)));
+    if (gap >= core_margin(input)) return;
+    axes->edges[0] = supporting_edge(half_a, best->index_a, across);
+    Segment edge = supporting_edge(half_b, best->index_b, mat3_transpose_mul(rotation, vec3_neg(across)));
     axes->edges[1] = (Segment){transform_point(&input->b_in_a, edge.start), transform_point(&input->b_in_a, edge.end)};
 }

@@ -9,15 +9,20 @@ void collide_box_sphere(const CollideInput* input, Manifold* manifold) {
     Vec3 center = input->b_in_a.origin;
     Vec3 outside = vec3_sub(center, vec3_min(vec3_max(center, vec3_neg(half)), half));
 
+    float distance = vec3_length(outside);
+    if (distance > 1e-17F) {
+        manifold_begin(manifold, vec3_from_row(row_from_vec3(outside) / distance));
+        manifold_offer_cores(manifold, input, center, distance, 0);
+        return;
+    }
     Vec3 heights = vec3_sub(vec3_abs(center), half);
     float height = max_f(heights.x, max_f(heights.y, heights.z));
     Vec3 way_out = height == heights.y   ? vec3(0, center.y < 0 ? -1.0F : 1.0F, 0)
                    : height == heights.x ? vec3(center.x < 0 ? -1.0F : 1.0F, 0, 0)
                                          : vec3(0, 0, center.z < 0 ? -1.0F : 1.0F);
 
-    manifold_begin(manifold, vec3_normalize_or(outside, way_out));
-    float gap = height > 0 ? vec3_length(outside) : height;
-    manifold_offer_cores(manifold, input, center, gap, 0);
+    manifold_begin(manifold, way_out);
+    manifold_offer_cores(manifold, input, center, height, 0);
 }
 
 // Four sides of a face, from the one that starts at face vertex `first`. They go on round it.

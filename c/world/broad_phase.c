@@ -65,6 +65,7 @@ static void search_trees(void* context, int32_t begin, int32_t end) {
     batch.count = 0;
     for (int32_t i = begin; i < end; i++) {
         int32_t slot = world->shifted.data[i];
+        if (body_reached_layers(world, slot) == 0) continue;
         int32_t first_tree = first_tree_for(world, slot);
         for (int32_t tree = first_tree; tree < MOTION_COUNT; tree++)
             search_tree(search, &world->trees[tree], slot, &batch);

@@ -19,6 +19,14 @@ bool bodies_are_joined(const World* world, int32_t slot_a, int32_t slot_b);
 // A bit for each layer that any of the body's colliders is in.
 uint32_t body_layers(const World* world, int32_t slot);
 
+// A bit for each layer that any of them collides with.
+INLINE uint32_t body_reached_layers(const World* world, int32_t slot) {
+    uint32_t reached = 0;
+    for (uint32_t layers = world->bodies.data[slot].layers; layers != 0; layers &= layers - 1)
+        reached |= world->layer_masks[__builtin_ctz(layers)];
+    return reached;
+}
+
 INLINE bool bodies_may_collide(const World* world, int32_t slot_a, int32_t slot_b) {
     const Body* a = &world->bodies.data[slot_a];
     const Body* b = &world->bodies.data[slot_b];
@@ -30,10 +38,7 @@ INLINE bool bodies_may_collide(const World* world, int32_t slot_a, int32_t slot_
     } else if (a->options.motion != CN_DYNAMIC && b->options.motion != CN_DYNAMIC) {
         return false;
     }
-    uint32_t reached = 0;
-    for (uint32_t layers = a->layers; layers != 0; layers &= layers - 1)
-        reached |= world->layer_masks[__builtin_ctz(layers)];
-    return (reached & b->layers) &&
+    return (body_reached_layers(world, slot_a) & b->layers) &&
            !(a->exclusion_count > 0 && b->exclusion_count > 0 && bodies_are_excluded(world, slot_a, slot_b)) &&
            !(a->joint_count > 0 && b->joint_count > 0 && bodies_are_joined(world, slot_a, slot_b));
 }
