@@ -7,7 +7,8 @@ import { median } from './statistics.js';
  * One engine at one thread count: its median round, and how that compares. Ratios below 1 are faster.
  * @typedef {Measurement & {
  *   rounds: number[], toRapier?: number, toJolt?: number, toBestPeer?: number, speedUp?: number,
- *   toTwoThreads?: number, growth?: { time: number, memory: number } }} Row
+ *   toTwoThreads?: number, saveToJolt?: number, restoreToJolt?: number,
+ *   growth?: { time: number, memory: number } }} Row
  */
 
 /**
@@ -88,12 +89,16 @@ export function compare(contestants, ladder) {
   const oneThread = rows.find((row) => row.engine === 'cairn' && row.threads === 1);
   const twoThreads = rows.find((row) => row.threads === 2);
   const best = findBestPeer(rows);
+  /** @type {(row: Row, part: string) => number | undefined} */
+  const partToJolt = ({ parts }, part) => jolt?.parts?.[part] && parts && parts[part] / jolt.parts[part];
   return {
     bestPeer: best?.engine,
     rows: rows.map((row, i) => ({
       ...row,
       toRapier: rapier && row.ms / rapier.ms,
       toJolt: jolt && row.ms / jolt.ms,
+      saveToJolt: partToJolt(row, 'save'),
+      restoreToJolt: partToJolt(row, 'restore'),
       toBestPeer: best && row.ms / best.ms,
       speedUp: oneThread && row.threads > 1 ? oneThread.ms / row.ms : undefined,
       toTwoThreads: twoThreads && row.threads > 2 ? row.ms / twoThreads.ms : undefined,

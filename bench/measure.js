@@ -22,7 +22,8 @@ import { TASKS } from './tasks.js';
  * @property {import('./score.js').Quality} quality
  * @property {Record<string, number>} [stages] Mean milliseconds by stage, when profiling.
  * @property {Record<string, number>} [parts] More times in milliseconds, by name.
- * @property {number} [garbageBytes] Allocated in JavaScript by each step.
+ * @property {number} [garbageBytes] Allocated in JavaScript by each step, or by each save.
+ * @property {number} [stateBytes] Of a saved state.
  * @property {import('./engines/index.js').Details} [details]
  * @property {number} [toAlone] The time in a crowd, over the time without it.
  * @property {{ kept: number, peak: number }} [triangleBytes]
@@ -39,9 +40,9 @@ import { TASKS } from './tasks.js';
  * @returns {Pick<Job, 'engine' | 'threads' | 'size'>[]}
  */
 export function contestants(scene, engines, threads, size = SCENES[scene].size) {
-  const { task, cairnOnly, ladder } = SCENES[scene];
+  const { task, cairnOnly, without, ladder } = SCENES[scene];
   return engines.flatMap((engine) => {
-    if (engine !== 'cairn') return cairnOnly ? [] : { engine, threads: 1, size };
+    if (engine !== 'cairn') return cairnOnly || without?.includes(engine) ? [] : { engine, threads: 1, size };
     if (ladder) return [100, 10, 1].map((part) => ({ engine, threads: 1, size: Math.ceil(size / part) }));
     return (TASKS[task].threaded ? threads : [1]).map((count) => ({ engine, threads: count, size }));
   });

@@ -36,12 +36,15 @@ export function formatSerialShare(stages) {
  * The figures that only some scenes have, by name.
  * @param {Measurement & Partial<Row>} row
  */
-function formatExtras({ parts = {}, toAlone, garbageBytes, growth }) {
+function formatExtras({ parts = {}, toAlone, garbageBytes, growth, stateBytes, saveToJolt, restoreToJolt }) {
   return {
     ...Object.fromEntries(Object.entries(parts).map(([name, ms]) => [`ms ${name}`, formatMs(ms)])),
     'p99 / median': parts.p99 ? (parts.p99 / parts.median).toFixed(2) : '',
     '× alone': toAlone?.toFixed(2) ?? '',
-    'bytes of garbage a step': garbageBytes?.toFixed(1) ?? '',
+    '× jolt to save': saveToJolt?.toFixed(2) ?? '',
+    '× jolt to restore': restoreToJolt?.toFixed(2) ?? '',
+    'MB of state': stateBytes ? (stateBytes / 1e6).toFixed(2) : '',
+    [`bytes of garbage a ${stateBytes ? 'save' : 'step'}`]: garbageBytes?.toFixed(1) ?? '',
     '× time': growth?.time.toFixed(1) ?? '',
     '× memory': growth?.memory.toFixed(1) ?? '',
   };

@@ -82,7 +82,9 @@ async function measureAll(options) {
   const asked = options.scenes ?? (browser ? BROWSER_SCENES : Object.keys(SCENES));
   const scenes = asked.filter((scene) => contestants(scene, engines, threads).length > 0);
   if (scenes.length === 0) throw new UsageError(`${asked} needs cairn among --engines`);
-  const nodeOnly = scenes.filter((scene) => SCENES[scene].cairnOnly || SCENES[scene].task === 'start');
+  const nodeOnly = scenes.filter(
+    (scene) => SCENES[scene].cairnOnly || ['start', 'rollback'].includes(SCENES[scene].task),
+  );
   if (browser && nodeOnly.length > 0) throw new UsageError(`--browser cannot measure ${nodeOnly}`);
 
   const now = new Date().toISOString();

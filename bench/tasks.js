@@ -1,11 +1,11 @@
 // The things that are timed.
 import { countGarbage } from './garbage.js';
 import { POSE_LENGTH } from './scenes/scene.js';
-import { scoreRays } from './score.js';
+import { score, scoreRays } from './score.js';
 import { median } from './statistics.js';
 import { Stopwatch } from './stopwatch.js';
 
-/** @import { Adapter, Simulation } from './engines/index.js' */
+/** @import { Adapter, Rewinder, Simulation } from './engines/index.js' */
 /** @import { Job, Timing } from './measure.js' */
 /** @import { Rays, Scene } from './scenes/scene.js' */
 
@@ -26,6 +26,8 @@ const WARM_UP_BUILDS = 10;
 /** More copies of a mesh, built to see what each adds to the memory. */
 const EXTRA_BUILDS = 2;
 const CHURN_CYCLES = 5;
+const ROLLBACK_CYCLES = 100;
+const SAVES_COUNTED = 500;
 const GARBAGE_RUNS = 8;
 /** Twice what a resting body needs to fall asleep. */
 const STEPS_TO_SLEEP = 60;
@@ -140,6 +142,54 @@ async function timeRays({ simulate }, scene, job) {
   return timing;
 }
 
+/**
+ * A step follows each save and each restore, as in a game, so that neither finds the processor's caches as it left
+ * them, and each restore has something to undo.
+ * @type {Task['time']}
+ */
+async function timeRollback({ simulate }, scene, job) {
+  const simulation = await simulate(scene, job);
+  const { save, restore, measure } = /** @type {Rewinder} */ (simulation.rewinder);
+  advance(simulation, job.steps ?? scene.steps);
+  const [saved, restored] = [0, 1].map(() => new Float64Array(scene.bodies.length * POSE_LENGTH));
+  function cycle() {
+    simulation.readPoses(saved);
+    const [saveMs] = timed(save);
+    simulation.step();
+    const [restoreMs] = timed(restore);
+    simulation.readPoses(restored);
+    if (saved.some((value, i) => value !== restored[i])) throw new Error('A restore did not bring the poses back');
+    simulation.step();
+    return { saveMs, restoreMs };
+  }
+  const cycles = Array.from({ length: 2 * ROLLBACK_CYCLES }, cycle).slice(ROLLBACK_CYCLES);
+  const parts = {
+    save: median(cycles.map(({ saveMs }) => saveMs)),
+    restore: median(cycles.map(({ restoreMs }) => restoreMs)),
+  };
+  const timing = {
+    work: `a save and a restore of ${scene.bodies.length} bodies`,
+    ms: parts.save + parts.restore,
+    parts,
+    stateBytes: measure(),
+    garbageBytes: job.engine === 'cairn' ? await countSaveGarbage(save) : undefined,
+    quality: score(scene, restored),
+    details: simulation.details?.(),
+  };
+  simulation.destroy();
+  return timing;
+}
+
+/** @param {() => void} save */
+async function countSaveGarbage(save) {
+  function run() {
+    for (let i = 0; i < SAVES_COUNTED; i++) save();
+  }
+  let bytes = 0;
+  for (let i = 0; i < GARBAGE_RUNS; i++) bytes = await countGarbage(run);
+  return bytes / SAVES_COUNTED;
+}
+
 /** @type {Task['time']} */
 async function timeBuild({ simulate, highWater }, scene, job, build) {
   const [mesh] = scene.shapes;
@@ -188,10 +238,11 @@ async function timeCrowd(adapter, scene, job) {
   return { ...among, work, toAlone: among.ms / alone.ms };
 }
 
-/** @type {Record<'steps' | 'rays' | 'build' | 'churn' | 'start' | 'garbage' | 'crowd', Task>} */
+/** @type {Record<'steps' | 'rays' | 'rollback' | 'build' | 'churn' | 'start' | 'garbage' | 'crowd', Task>} */
 export const TASKS = {
   steps: { time: timeSteps, unit: 'a step', threaded: true },
   rays: { time: timeRays, unit: 'in all', threaded: false },
+  rollback: { time: timeRollback, unit: 'in all', threaded: false },
   build: { time: timeBuild, unit: 'to build', threaded: false },
   churn: { time: timeChurn, unit: 'in all', threaded: false },
   start: { time: timeStart, unit: 'to start', threaded: false, cold: true },

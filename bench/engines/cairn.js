@@ -64,6 +64,8 @@ export async function simulate(scene, { threads, profile }) {
   await world.ready;
   if (world.threads !== threads) throw new Error(`Cairn runs on ${world.threads} threads, not on ${threads}`);
 
+  /** @type {Uint8Array} */
+  let state = new Uint8Array(0);
   return {
     step: () => world.step(TIME_STEP),
     readPoses: (out) => batch.readPoses(out),
@@ -73,6 +75,13 @@ export async function simulate(scene, { threads, profile }) {
       return () => {
         for (const body of guests) body.destroy();
       };
+    },
+    rewinder: {
+      save() {
+        state = world.saveState(state);
+      },
+      restore: () => world.restoreState(state),
+      measure: () => world.saveState().length,
     },
     awakeCount: () => world.activeCount(),
     stageTimes: () =>

@@ -7,9 +7,18 @@
  *   one ray, or Infinity.
  * @property {() => () => void} admit Creates the scene's visitors, and gives a function that destroys them.
  * @property {() => void} destroy
+ * @property {Rewinder} [rewinder]
  * @property {() => number} [awakeCount]
  * @property {() => Record<string, number>} [stageTimes] Milliseconds that the last step spent in each stage.
  * @property {() => Details} [details]
+ */
+
+/**
+ * Keeps one saved state, in room that it reuses if the engine can.
+ * @typedef {object} Rewinder
+ * @property {() => void} save
+ * @property {() => void} restore
+ * @property {() => number} measure The bytes that a state would now take.
  */
 
 /**

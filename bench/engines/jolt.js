@@ -177,6 +177,34 @@ function createCaster(system) {
   };
 }
 
+/**
+ * The state stays in Jolt's own memory.
+ * @param {InstanceType<typeof Jolt.PhysicsSystem>} system
+ * @param {InstanceType<typeof Jolt.StateRecorderImpl>} recorder
+ * @returns {import('./index.js').Rewinder}
+ */
+function createRewinder(system, recorder) {
+  return {
+    save() {
+      recorder.Clear();
+      system.SaveState(recorder);
+    },
+    restore() {
+      recorder.Rewind();
+      if (!system.RestoreState(recorder)) throw new Error('Jolt refused its own state');
+    },
+    measure: () =>
+      borrow(new Jolt.StateRecorderJS(), (counter) => {
+        let bytes = 0;
+        counter.WriteBytes = (_data, count) => {
+          bytes += count;
+        };
+        system.SaveState(counter);
+        return bytes;
+      }),
+  };
+}
+
 /** @type {import('./index.js').Adapter['simulate']} */
 export async function simulate(scene) {
   const jolt = createInterface(scene);
@@ -238,6 +266,7 @@ export async function simulate(scene) {
   });
   system.OptimizeBroadPhase();
   const caster = createCaster(system);
+  const recorder = new Jolt.StateRecorderImpl();
 
   return {
     step: () => jolt.Step(TIME_STEP, 1),
@@ -260,8 +289,10 @@ export async function simulate(scene) {
         Jolt.destroy(ids);
       };
     },
+    rewinder: createRewinder(system, recorder),
     destroy() {
       caster.destroy();
+      Jolt.destroy(recorder);
       Jolt.destroy(jolt);
       for (const shape of shapes) shape.Release();
     },

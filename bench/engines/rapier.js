@@ -35,7 +35,7 @@ function describeCollider(shape) {
 
 /** @type {import('./index.js').Adapter['simulate']} */
 export async function simulate(scene) {
-  const world = new RAPIER.World({ x: 0, y: -GRAVITY, z: 0 });
+  let world = new RAPIER.World({ x: 0, y: -GRAVITY, z: 0 });
   world.timestep = TIME_STEP;
   const colliders = scene.shapes.map((shape) => describeCollider(shape).setFriction(FRICTION).setDensity(DENSITY));
   if (scene.intangible) for (const collider of colliders) collider.setCollisionGroups(0);
@@ -52,7 +52,7 @@ export async function simulate(scene) {
   }
   const statics = scene.statics.map((data) => add(data, RAPIER.RigidBodyDesc.fixed()));
   const dynamic = RAPIER.RigidBodyDesc.dynamic();
-  const bodies = scene.bodies.map((data) => add(data, dynamic));
+  let bodies = scene.bodies.map((data) => add(data, dynamic));
   const { paddle, visitors = [] } = scene;
   if (paddle) add(paddle, RAPIER.RigidBodyDesc.kinematicVelocityBased().setAngvel({ x: 0, y: paddle.spin, z: 0 }));
   const all = [...statics, ...bodies];
@@ -64,6 +64,8 @@ export async function simulate(scene) {
   const position = { x: 0, y: 0, z: 0 };
   const rotation = { x: 0, y: 0, z: 0, w: 1 };
   const ray = new RAPIER.Ray({ x: 0, y: 0, z: 0 }, { x: 0, y: -1, z: 0 });
+  /** @type {Uint8Array} */
+  let snapshot = new Uint8Array(0);
   return {
     // `world.step()` is this call and then a walk over every body in JavaScript, which only soft bodies need.
     step: () =>
@@ -115,6 +117,18 @@ export async function simulate(scene) {
           );
         }
       };
+    },
+    rewinder: {
+      save() {
+        snapshot = world.takeSnapshot();
+      },
+      // A snapshot can only become a new world, with new objects.
+      restore() {
+        world.free();
+        world = RAPIER.World.restoreSnapshot(snapshot);
+        bodies = bodies.map(({ handle }) => world.getRigidBody(handle));
+      },
+      measure: () => world.takeSnapshot().length,
     },
     destroy: () => world.free(),
   };

@@ -118,6 +118,23 @@ function scalingTable(scenes) {
   );
 }
 
+/** @param {SceneResult[]} scenes */
+function rollbackTable(scenes) {
+  return table(
+    'Saving and restoring the settled heap:',
+    ['Engine', 'ms to save', '× Jolt', 'ms to restore', '× Jolt', 'MB of state', 'Bytes of garbage a save'],
+    (scenes.find(({ scene }) => scene === 'rollback')?.rows ?? []).map((row) => [
+      capitalise(row.engine),
+      row.parts && roundMs(row.parts.save),
+      row.saveToJolt?.toFixed(2),
+      row.parts && roundMs(row.parts.restore),
+      row.restoreToJolt?.toFixed(2),
+      ((row.stateBytes ?? 0) / 1e6).toFixed(2),
+      row.garbageBytes?.toFixed(1),
+    ]),
+  );
+}
+
 /** @type {(scenes: SceneResult[], gzippedBytes: number) => string[]} */
 function figureTable(scenes, gzippedBytes) {
   /** @param {string} name */
@@ -154,6 +171,7 @@ export function publish(results, folder) {
     describeRuns(results),
     `![The time of each engine on each scene](${CHART})`,
     ...peerTables(results),
+    ...rollbackTable(inNode),
     ...threadTable(inNode),
     ...scalingTable(inNode),
     ...figureTable(inNode, results.gzippedBytes),

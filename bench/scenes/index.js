@@ -10,6 +10,7 @@ import { meshBuild, terrain } from './terrain.js';
  * @property {(size: number, seed: number) => import('./scene.js').Scene} build
  * @property {keyof typeof import('../tasks.js').TASKS} task What is timed.
  * @property {boolean} [cairnOnly]
+ * @property {string[]} [without] Peers that cannot do the task.
  * @property {boolean} [ladder] Also measured at a tenth and a hundredth of the size, on one thread.
  */
 
@@ -40,6 +41,7 @@ export const SCENES = {
   terrain: { size: 1000, build: terrain, task: 'steps' },
   small: { size: 20, build: small, task: 'steps' },
   rays: { size: 1000, build: rays, task: 'rays' },
+  rollback: { size: 1000, build: heap, task: 'rollback', without: ['havok'] },
   'mesh-build': { size: 1e6, build: meshBuild, task: 'build' },
   churn: { size: 10000, build: churn, task: 'churn' },
   start: { size: 1, build: pyramid, task: 'start' },

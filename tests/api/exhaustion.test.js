@@ -72,3 +72,38 @@ test('a step that runs out leaves its world readable, and others unharmed', () =
   world.destroy();
   expect(smallScene()).toEqual(expected);
 });
+
+test('a restore mends a world whose step ran out', () => {
+  const [world, twin] = [makeWorld(), makeWorld()];
+  for (const each of [world, twin]) {
+    addGround(each);
+    addColumn(each, 3, { events: true });
+    run(each, 0.1);
+  }
+  const saved = world.saveState();
+  const crowd = Array.from({ length: 400 }, (_, i) => world.body(BALL, { position: [i / 1000, 9, 0], events: true }));
+  const ballast = fillMemory(2 ** 8);
+  expectRefusal(() => world.step(DT), 'OUT_OF_MEMORY');
+  expectRefusal(() => world.saveState(), 'WORLD_FAILED');
+  world.restoreState(saved);
+  for (const each of ballast) each.destroy();
+
+  for (const each of [world, twin]) run(each, 0.5);
+  expect([world.hash(), world.bodies.length, crowd[399].destroyed]).toEqual([twin.hash(), 4, true]);
+});
+
+test('a state or a file that does not fit is refused, and the world goes on', () => {
+  const [world, large] = [makeWorld(), makeWorld()];
+  const body = world.body(BALL, { position: [1, 2, 3] });
+  for (let i = 0; i < 20000; i++) large.body(BALL, { position: [2 * i, 0, 0] });
+  const file = large.serialize();
+  const [saved, hash] = [large.saveState(), world.hash()];
+  const ballast = fillMemory(2 ** 8);
+  expectRefusal(() => world.restoreState(saved), 'OUT_OF_MEMORY');
+  expectRefusal(() => World.deserialize(file), 'OUT_OF_MEMORY');
+  expect([world.hash(), body.z, world.bodies.length]).toEqual([hash, 3, 1]);
+
+  for (const each of ballast) each.destroy();
+  world.restoreState(saved);
+  expect([world.hash(), body.z]).toEqual([large.hash(), 0]);
+});

@@ -1,5 +1,5 @@
 import { getHeapSpaceStatistics } from 'node:v8';
-import { Motion, Motor } from 'cairn-physics';
+import { Motion, Motor, Shape } from 'cairn-physics';
 import { describe, expect, test } from 'vitest';
 import { addColumn, addGround, BALL, CUBE, DT, makeSpace, makeWorld, run, state } from './fixture.js';
 
@@ -43,10 +43,65 @@ test('a world lets go of destroyed bodies once their events are past', async () 
   for (const body of gone) body.deref().destroy();
   world.step(DT);
   world.step(DT);
-  await new Promise((resolve) => setTimeout(resolve));
-  globalThis.gc();
+  await collectGarbage();
   // A compilation in the background can hold on to the odd one.
   expect(gone.filter((body) => body.deref()).length).toBeLessThan(10);
+});
+
+async function collectGarbage() {
+  await new Promise((resolve) => setTimeout(resolve));
+  globalThis.gc();
+}
+
+describe('a world that is saved', () => {
+  test('keeps a destroyed body, with its userData, for as long as a state that has it', async () => {
+    const world = makeWorld();
+    const gone = Array.from({ length: 100 }, (_, i) => new WeakRef(world.body(BALL, { userData: i })));
+    const destroyAll = async () => {
+      for (const body of gone) body.deref().destroy();
+      run(world, 2 * DT);
+      await collectGarbage();
+    };
+    const saved = world.saveState();
+    await destroyAll();
+    world.restoreState(saved);
+    expect(gone.map((body) => [body.deref().userData, body.deref().destroyed])).toEqual(gone.map((_, i) => [i, false]));
+
+    const copy = saved.slice();
+    await destroyAll();
+    world.saveState(saved);
+    await collectGarbage();
+    expect(gone.filter((body) => body.deref()).length).toBeLessThan(10);
+    world.restoreState(copy);
+    expect(world.bodies).toHaveLength(100);
+  });
+
+  test.each([
+    ['a ring of arrays', (world, old) => world.saveState(old)],
+    ['new arrays', (world) => world.saveState()],
+  ])('every frame into %s does not grow as bullets come and go', async (_name, save) => {
+    const world = makeSpace();
+    const first = world.saveState();
+    const ring = [];
+    const usedAfter = async (frames) => {
+      for (let frame = 0; frame < frames; frame++) {
+        const bullet = world.body(Shape.sphere(0.5), { position: [2 * (frame % 10), 0, 0] });
+        bullet.shape.release();
+        world.fixed(bullet, null);
+        if (world.bodies.length > 5) world.bodies[0].destroy();
+        world.step(DT);
+        ring[frame % 8] = save(world, ring[frame % 8]);
+        if (frame % 7 === 6) world.restoreState(ring[(frame - 2) % 8]);
+        if (frame % 1000 === 999) await collectGarbage();
+      }
+      return process.memoryUsage().heapUsed + world.stats().bytes;
+    };
+    const warm = await usedAfter(4000);
+    // A body and its constraint take about 700 bytes, and even the weak references to them over 100.
+    expect(((await usedAfter(16000)) - warm) / 16000).toBeLessThan(50);
+    world.restoreState(first);
+    expect(world.bodies).toEqual([]);
+  });
 });
 
 describe('garbage', () => {
@@ -87,6 +142,20 @@ describe('garbage', () => {
     const { body } = scene();
     const kept = [];
     expect(bytesPerCall(() => kept.fill(body.velocityAt(0, 0, 0)))).toBeGreaterThan(16);
+  });
+
+  test('is not made by saving states of changing size into one array', () => {
+    const worlds = [1, 40, 15].map((count) => {
+      const world = makeWorld();
+      addColumn(world, count)[0].destroy();
+      return world;
+    });
+    let saved = worlds[1].saveState();
+    let turn = 0;
+    const save = () => {
+      saved = worlds[turn++ % 3].saveState(saved);
+    };
+    expect(bytesPerCall(save)).toBeLessThan(4);
   });
 
   test.each(

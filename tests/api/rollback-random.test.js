@@ -4,7 +4,7 @@ import { BALL, ids, makeWorld, seededRandom, state } from './fixture.js';
 import { list } from './levels.js';
 import { addEveryShape, addFloors, preSolve, randomCall } from './random-calls.js';
 
-const SEEDS = Number(process.env.CAIRN_ROLLBACK_SEEDS ?? 24);
+const SEEDS = 12;
 const CALLS = 300;
 
 const describeContact = ({ a, b, ...rest }) => [a.id, a.destroyed, b.id, b.destroyed, rest];

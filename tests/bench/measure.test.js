@@ -14,6 +14,7 @@ test('threads are used only where they take part, and peers only where they are 
   expect(listed('terrain')).toEqual(['cairn2', 'cairn4', 'jolt1']);
   expect(listed('rays')).toEqual(['cairn1', 'jolt1']);
   expect(listed('mesh-build')).toEqual(['cairn1', 'jolt1']);
+  expect(contestants('rollback', ['jolt', 'havok'], [2]).map(({ engine }) => engine)).toEqual(['jolt']);
   expect(listed('sleepers')).toEqual(['cairn2', 'cairn4']);
 });
 
@@ -71,6 +72,12 @@ test('churn adds up its parts, and its rays hit the share of the grid that the b
   expect(ms).toBe(parts.create + parts.destroy + parts.steps);
   // Half of the columns are unit squares and half are discs, in cells of 4 m².
   expect(quality.share).toBeCloseTo((1 + Math.PI / 4) / 8, 1);
+});
+
+test.each(['cairn', 'jolt', 'rapier'])('%s goes back to a state that has room for every pose', async (engine) => {
+  const { ms, parts, stateBytes } = await measure({ ...JOB, scene: 'rollback', engine, size: 20, steps: 5 });
+  expect(ms).toBe(parts.save + parts.restore);
+  expect(stateBytes).toBeGreaterThan(20 * 7 * 4);
 });
 
 test('garbage is counted across collections', async () => {
