@@ -1,10 +1,25 @@
 import { ContactKind, Motion, World } from 'cairn-physics';
 import { describe, expect, onTestFinished, test } from 'vitest';
-import { addColumn, addGround, BALL, CUBE, DT, expectRefusal, ids, makeWorld, run, state } from './fixture.js';
+import {
+  addColumn,
+  addGround,
+  BALL,
+  CUBE,
+  DT,
+  expectNear,
+  expectRefusal,
+  ids,
+  makeWorld,
+  position,
+  run,
+  state,
+} from './fixture.js';
 import { gridMesh } from './levels.js';
 import { expectNoTrace } from './no-trace.js';
+import { reseal } from './saved-bytes.js';
 
 const VERSION_AT = 16;
+const SIMULATION_ID_AT = 24;
 
 function open(bytes, options) {
   const world = World.deserialize(bytes, options);
@@ -94,6 +109,31 @@ describe('a file', () => {
     [null, 'INVALID_ARGUMENT', 'options'],
   ])('is not opened with %j', (options, code, naming) => {
     expectRefusal(() => open(makeWorld().serialize(), options), code, naming);
+  });
+});
+
+describe('data of another simulation id', () => {
+  const foreign = (bytes) => reseal(changed(bytes, SIMULATION_ID_AT + 3, () => 0x7f));
+
+  test('opens whole and steps on, unless it must be exact', () => {
+    const world = scene();
+    const file = foreign(world.serialize());
+    expectRefusal(() => open(file, { exact: true }), 'NOT_EXACT', 'simulation id');
+    const copy = open(file);
+    expect(copy.diff(world).filter(({ field }) => field !== 'hidden')).toEqual([]);
+    for (const each of [world, copy]) run(each, 0.5);
+    expectNear(copy.bodies.flatMap(position), world.bodies.flatMap(position), 0.01);
+  });
+
+  test('is restored with the same objects', () => {
+    const world = scene();
+    const [top, [hinge]] = [world.bodies[3], world.constraints];
+    const [saved, last] = [world.saveState(), state(top)];
+    top.destroy();
+    run(world, 0.1);
+    world.restoreState(foreign(saved));
+    expect([top.destroyed, hinge.destroyed, state(top)]).toEqual([false, false, last]);
+    expect(world.rayCast(0, 9, 0, 0, -9, 0).body).toBe(top);
   });
 });
 
