@@ -69,11 +69,6 @@ export class BodyHandle {
     this.madeAt = saves;
     this.shapedAt = saves;
     shapeHandle('shape', shape).addBody();
-    return this.locate();
-  }
-
-  /** Finds where the engine keeps its state. */
-  locate(): this {
     const { states } = this.owner;
     this.view(states, states.include(wasm.cn_body_state(this.world(), this.id) >>> 0));
     return this;

@@ -2,7 +2,7 @@ import type { Body } from './body.js';
 import type { BodyHandle } from './body-handle.js';
 import type { Constraint } from './constraint.js';
 import { getU32, wasm, withBlock } from './heap.js';
-import { JointHandle, type LastJointValues } from './joint-handle.js';
+import { JointHandle } from './joint-handle.js';
 import type { JointKind } from './joint-kind.js';
 import { NONE, Registry } from './registry.js';
 import { succeed } from './result.js';
@@ -47,13 +47,11 @@ export class Joints {
   retire(handles: readonly JointHandle[], remove?: () => void): void {
     const lasts = handles.map((handle) => ({ handle, last: handle.lastValues() }));
     remove?.();
-    for (const { handle, last } of lasts) this.cutTie(handle, last);
-  }
-
-  cutTie(handle: JointHandle, last: LastJointValues): void {
-    handle.retire(last);
-    this.registry.noteDestroyed(handle);
-    if (last.token !== 0) this.#owner.roster.buryJoint(handle, last.token);
+    for (const { handle, last } of lasts) {
+      handle.retire(last);
+      this.registry.noteDestroyed(handle);
+      if (last.token !== 0) this.#owner.roster.buryJoint(handle, last.token);
+    }
   }
 
   destroy(handle: JointHandle): void {

@@ -4,7 +4,7 @@ import { Graves } from './graves.js';
 import { getU32, wasm, withBlock, words } from './heap.js';
 import type { JointHandle } from './joint-handle.js';
 import { describeJoint } from './joint-makers.js';
-import { ID_LIST, RESTORE_PLAN, RESULT } from './layout.js';
+import { ID_LIST, RESTORE_PLAN } from './layout.js';
 import type { Pointer, Result } from './native.js';
 import { NONE } from './registry.js';
 import { type Shape, shapeHandle } from './shape.js';
@@ -24,15 +24,11 @@ function allIds(world: Pointer, list: typeof wasm.cn_world_bodies): readonly num
   return withBlock('listing bodies', 4 * count, (ids) => readIds(ids, list(world, ids, count)));
 }
 
-function stays(tokenBefore: number, tokenAfter: number): boolean {
-  return tokenAfter !== 0 && tokenAfter === tokenBefore;
-}
-
 /** An id is rewound by a restore and a token is not, so a token tells which object an arriving body or joint had. */
 export class Roster {
   /** How many times the world has been saved. What was made since the last time is in no state. */
   saves = 0;
-  /** How many times bodies have been put elsewhere without a step. */
+  /** How many times it has been restored. */
   restores = 0;
   readonly #owner: WorldHandle;
   readonly #bodiesByToken = new Graves<BodyHandle>();
@@ -85,9 +81,11 @@ export class Roster {
 
     joints.retire(planned(plan + RESTORE_PLAN.leavingJoints).map((id) => joints.registry.named(id)));
     for (const handle of leaving) this.#owner.retireBody(handle, handle.lastValues());
+    // It can only fail in rebuilding contacts, when every body and joint is already in place.
     const result = finish();
-    if (result !== RESULT.ok) return this.resync(() => result);
-    this.#noteChange();
+    this.#owner.followStates();
+    this.#owner.reports.forget();
+    this.restores++;
     for (const id of reshaped) this.#reshape(bodies.named(id), shapes);
     for (const id of arriving) this.#admitBody(id, shapes);
     for (const id of arrivingJoints) this.admitJoint(id);
@@ -96,39 +94,13 @@ export class Roster {
     return result;
   }
 
-  /** Lets `change` do anything to the engine's world, and then matches every object with what is there. */
-  resync<T>(change: () => T): T {
-    const owner = this.#owner;
-    // The engine may have saved the world, and may go back to that.
-    this.saves++;
-    owner.followStates();
-    const bodies = owner.bodies.live().map((handle) => ({ handle, last: handle.lastValues() }));
-    const joints = owner.joints.registry.live().map((handle) => ({ handle, last: handle.lastValues() }));
-    const outcome = change();
-    const world = owner.pointer();
-    this.#noteChange();
-    owner.bodies.noteStep();
-    owner.joints.registry.noteStep();
-
-    const shapes = new ShapeFinder(this.#savedShapes, () => bodies.map(({ handle }) => handle));
-    for (const { handle, last } of joints) {
-      if (!stays(last.token, wasm.cn_joint_token(world, handle.id))) owner.joints.cutTie(handle, last);
-    }
-    for (const { handle, last } of bodies) {
-      if (!stays(last.token, wasm.cn_body_token(world, handle.id))) owner.retireBody(handle, last);
-      else this.#reshape(handle.locate(), shapes);
-    }
-    this.admitAll(shapes);
-    return outcome;
-  }
-
-  /** Gives an object to every body and joint of the engine that has none. */
-  admitAll(shapes = new ShapeFinder(this.#savedShapes, () => NONE)): void {
-    const owner = this.#owner;
-    const world = owner.pointer();
-    owner.followStates();
-    for (const id of allIds(world, wasm.cn_world_bodies)) if (!owner.bodies.find(id)) this.#admitBody(id, shapes);
-    for (const id of allIds(world, wasm.cn_world_joints)) if (!owner.joints.registry.find(id)) this.admitJoint(id);
+  /** Gives an object to every body and joint of a world that has none yet. */
+  admitAll(): void {
+    const world = this.#owner.pointer();
+    const shapes = new ShapeFinder(this.#savedShapes, () => NONE);
+    this.#owner.followStates();
+    for (const id of allIds(world, wasm.cn_world_bodies)) this.#admitBody(id, shapes);
+    for (const id of allIds(world, wasm.cn_world_joints)) this.admitJoint(id);
   }
 
   /** Gives an object to a body that the engine has just made, or tells one of its new shape. */
@@ -143,13 +115,6 @@ export class Roster {
   /** What arrives counts as older than the last save, if there was one, since it may have come from that. */
   #arrivedAt(): number {
     return Math.max(0, this.saves - 1);
-  }
-
-  #noteChange(): void {
-    const owner = this.#owner;
-    owner.followStates();
-    owner.reports.forget();
-    this.restores++;
   }
 
   #reshape(handle: BodyHandle, shapes: ShapeFinder): void {

@@ -3,6 +3,7 @@ import { Shape, World } from 'cairn-physics';
 import { expect, test } from 'vitest';
 import { addColumn, addGround, BALL, DT, expectRefusal, makeWorld, record, run, state } from './fixture.js';
 import { corners } from './maths.js';
+import { ofAnotherSimulation } from './saved-bytes.js';
 
 /** Reserves ever smaller rooms, until not even one for `least` contacts fits. */
 function fillMemory(least) {
@@ -106,4 +107,22 @@ test('a state or a file that does not fit is refused, and the world goes on', ()
   for (const each of ballast) each.destroy();
   world.restoreState(saved);
   expect([world.hash(), body.z]).toEqual([large.hash(), 0]);
+});
+
+test('a restore that runs out while it finds contacts anew leaves every object readable', () => {
+  const world = makeWorld();
+  const empty = world.saveState();
+  const crowd = Array.from({ length: 400 }, (_, i) => world.body(BALL, { position: [i / 1000, 0, 0] }));
+  const saved = ofAnotherSimulation(world.saveState());
+  crowd[399].destroy();
+  world.restoreState(world.saveState());
+  const ballast = fillMemory(2 ** 8);
+  expectRefusal(() => world.restoreState(saved), 'OUT_OF_MEMORY');
+  for (const each of ballast) each.destroy();
+
+  expectRefusal(() => world.step(DT), 'WORLD_FAILED');
+  expect(world.bodies.map((body) => body.x)).toEqual(crowd.map((_, i) => i / 1000));
+  world.restoreState(empty);
+  world.step(DT);
+  expect(world.bodies).toEqual([]);
 });

@@ -2,6 +2,7 @@
 
 const SEED = 0x9e3779b97f4a7c15n;
 const CHECKED_FROM = 16;
+const SIMULATION_ID_AT = 24;
 const LANES = 32;
 
 const wrap = (value) => BigInt.asUintN(64, value);
@@ -26,4 +27,11 @@ export function reseal(bytes) {
   const checksum = new BigUint64Array(sums.buffer).reduce(mix, mix(SEED, BigInt(size)));
   new DataView(bytes.buffer, bytes.byteOffset).setBigUint64(8, checksum, true);
   return bytes;
+}
+
+/** A copy that claims to come from a build with another simulation id. */
+export function ofAnotherSimulation(bytes) {
+  const copy = bytes.slice();
+  copy[SIMULATION_ID_AT + 3] = 0x7f;
+  return reseal(copy);
 }

@@ -16,10 +16,9 @@ import {
 } from './fixture.js';
 import { gridMesh } from './levels.js';
 import { expectNoTrace } from './no-trace.js';
-import { reseal } from './saved-bytes.js';
+import { ofAnotherSimulation } from './saved-bytes.js';
 
 const VERSION_AT = 16;
-const SIMULATION_ID_AT = 24;
 
 function open(bytes, options) {
   const world = World.deserialize(bytes, options);
@@ -113,11 +112,9 @@ describe('a file', () => {
 });
 
 describe('data of another simulation id', () => {
-  const foreign = (bytes) => reseal(changed(bytes, SIMULATION_ID_AT + 3, () => 0x7f));
-
   test('opens whole and steps on, unless it must be exact', () => {
     const world = scene();
-    const file = foreign(world.serialize());
+    const file = ofAnotherSimulation(world.serialize());
     expectRefusal(() => open(file, { exact: true }), 'NOT_EXACT', 'simulation id');
     const copy = open(file);
     expect(copy.diff(world).filter(({ field }) => field !== 'hidden')).toEqual([]);
@@ -125,15 +122,15 @@ describe('data of another simulation id', () => {
     expectNear(copy.bodies.flatMap(position), world.bodies.flatMap(position), 0.01);
   });
 
-  test('is restored with the same objects', () => {
+  test("is restored as another world's state is", () => {
     const world = scene();
-    const [top, [hinge]] = [world.bodies[3], world.constraints];
-    const [saved, last] = [world.saveState(), state(top)];
+    const [, low, , top] = world.bodies;
+    const [saved, bodies] = [world.saveState(), world.bodies.map(state)];
     top.destroy();
     run(world, 0.1);
-    world.restoreState(foreign(saved));
-    expect([top.destroyed, hinge.destroyed, state(top)]).toEqual([false, false, last]);
-    expect(world.rayCast(0, 9, 0, 0, -9, 0).body).toBe(top);
+    world.restoreState(ofAnotherSimulation(saved));
+    expect([world.bodies.map(state), world.bodies[1] === low, top.destroyed]).toEqual([bodies, true, true]);
+    expect(world.rayCast(0, 9, 0, 0, -9, 0).body).toBe(world.constraints[0].a);
   });
 });
 
