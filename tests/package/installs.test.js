@@ -20,8 +20,10 @@ const NAMES = [
   'PhysicsError',
   'Replay',
   'Runner',
+  'SIMULATION_ID',
   'Shape',
   'World',
+  'exact',
   'version',
 ];
 
