@@ -32,6 +32,8 @@ if(CAIRN_SANITIZE)
         string(APPEND sanitizers ",float-cast-overflow")
     endif()
     add_compile_options(-fsanitize=${sanitizers} -fno-sanitize-recover=all -fno-omit-frame-pointer)
+    # With every kernel inlined and instrumented, the build takes nine times as long.
+    add_compile_options(-O1 -g1 -DCN_COLD)
     add_link_options(-fsanitize=${sanitizers})
 endif()
 

@@ -116,7 +116,7 @@ INLINE F4 f4_flip_sign(F4 x, F4 by) {
 
 // Zero in place of infinities and NaNs.
 INLINE F4 f4_finite(F4 x) {
-    return f4_keep(x - x == f4(0), x);
+    return f4_keep(x * 0 == f4(0), x);
 }
 
 // A NaN becomes `low`.

@@ -3,8 +3,11 @@
 // What is not in the inner loops of a usual step or ray.
 const SMALL = [
   /^c\/shapes\/(?!mesh|sharp_edges|surface_)/,
-  /^c\/collide\/(cone_sphere|convex_distance|curved|outline|overlaps|penetration|plane)/,
-  /^c\/query\/nearest/,
+  /^c\/collide\/(cone_sphere|convex_distance|curved|outline|overlaps|penetration|plane|casts|gap)/,
+  /^c\/query\/(nearest|search)/,
+  /^c\/world\/(arguments|bodies|events|impulses|loads|mass|review|sensors|strides)/,
+  /^c\/solver\/(guard|soft\/bounce|joints\/(parts_prepare|seating))/,
+  /^c\/state\//,
   /^c\/math\/(double_double|exact_)/,
   /^c\/api\/(?!queries)/,
 ];
