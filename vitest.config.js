@@ -1,7 +1,7 @@
 import { fileURLToPath } from 'node:url';
 import { defineConfig } from 'vitest/config';
 
-const ENGINE_TESTS = ['tests/api/**/*.test.{js,ts}', 'tests/physics/**/*.test.{js,ts}'];
+const ENGINE_TESTS = ['tests/api/**/*.test.{js,ts}', 'tests/physics/**/*.test.{js,ts}', 'tests/formats/*.test.js'];
 
 /** A project whose tests get one of the built bundles when they import the package. */
 function project(name, include, bundle) {

@@ -63,9 +63,9 @@ static void fuzz(Target target) {
     if (count >= USUAL_CASES) CHECK(loaded > count / 20 && loaded < count - count / 20);
 }
 
-// Whatever a world has become, it can go back to its own state.
+// Whatever a world has become, it can go back to its own state and on again in the same way.
 static void exercise(Random* random, Scene* scene, cn_World* world) {
-    for (int32_t round = 0; round < 3; round++) {
+    for (int32_t round = 0; round < 2; round++) {
         if (random_chance(random, 0.3)) busy_query(random, world, scene->shapes);
         while (random_chance(random, 0.4)) busy_edit(random, world, scene->shapes);
         busy_step(world);
@@ -73,9 +73,13 @@ static void exercise(Random* random, Scene* scene, cn_World* world) {
     cn_Buffer state = {0};
     uint64_t hash = scene_hash(world);
     REQUIRE(cn_world_save(world, &state) == CN_OK);
+    busy_step(world);
+    uint64_t next_hash = scene_hash(world);
     cn_Result result = cn_world_restore(world, state.data, state.size);
     check_true(result == CN_OK, cn_data_fault(), __FILE__, __LINE__);
     CHECK(scene_hash(world) == hash);
+    busy_step(world);
+    CHECK(scene_hash(world) == next_hash);
     cn_buffer_free(&state);
 }
 

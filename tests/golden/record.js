@@ -1,5 +1,6 @@
 // `npm run golden`: records what the scenes give now.
 import { parseArgs } from 'node:util';
+import { renewFixtures } from '../formats/fixtures.js';
 import { objection, presentLedger, readLedger, writeLedger } from './ledger.js';
 
 const { unreleased } = parseArgs({ options: { unreleased: { type: 'boolean' } } }).values;
@@ -10,5 +11,6 @@ if (fault) {
   process.exitCode = 1;
 } else {
   writeLedger(present);
+  if (unreleased) renewFixtures();
   console.log(present);
 }

@@ -1,0 +1,54 @@
+// Makes and reads the fixtures: a file of each kind, and what was in them.
+import { readFileSync, writeFileSync } from 'node:fs';
+import { isDeepStrictEqual } from 'node:util';
+import { Shape, SIMULATION_ID, World } from 'cairn-physics';
+import { carryOn, describeWorld, makeAssortment, makeScene, TAG } from './scene.js';
+
+const FOLDER = new URL('v1/', import.meta.url);
+const EXPECTED = new URL('expected.json', FOLDER);
+
+export const readFixture = (kind) => new Uint8Array(readFileSync(new URL(`${kind}.cairn`, FOLDER)));
+export const readExpected = () => JSON.parse(readFileSync(EXPECTED, 'utf8'));
+
+function record(world) {
+  const recording = world.record({ keyFrameInterval: 8 });
+  carryOn(world, 4);
+  const late = world.body(Shape.sphere(0.25), { position: [-5, 1, 0], velocity: [1, 0, 0] });
+  world.hinge(late, null, [-5, 2, 0], [0, 0, 1]).setLimits(-1, 1);
+  carryOn(world, 4);
+  late.applyImpulseAt(5, 0, 0, -5, 1.1, 0);
+  late.setShape(Shape.capsule(0.1, 0.2));
+  late.set({ friction: 0.5 });
+  world.bodies.find((body) => body.tag === TAG.ghost).destroy();
+  carryOn(world, 4);
+  return recording.finish();
+}
+
+function makeFixtures() {
+  const world = makeScene();
+  const shape = makeAssortment();
+  const files = { shape: shape.serialize(), world: world.serialize(), state: world.saveState() };
+  const recorded = World.deserialize(files.world);
+  files.recording = record(recorded);
+  const expected = {
+    simulationId: SIMULATION_ID,
+    world: describeWorld(world),
+    steps: carryOn(world, 30),
+    endOfRecording: describeWorld(recorded),
+  };
+  world.destroy();
+  recorded.destroy();
+  return { files, expected };
+}
+
+/** Writes them again if they have changed. Those of an earlier simulation id are kept for ever. */
+export function renewFixtures() {
+  const old = readExpected();
+  if (old.simulationId !== SIMULATION_ID) return;
+  const { files, expected } = makeFixtures();
+  // A state holds a random number, which stands for its world.
+  const isSame = (kind) => kind === 'state' || isDeepStrictEqual(files[kind], readFixture(kind));
+  if (isDeepStrictEqual(expected, old) && Object.keys(files).every(isSame)) return;
+  for (const [kind, bytes] of Object.entries(files)) writeFileSync(new URL(`${kind}.cairn`, FOLDER), bytes);
+  writeFileSync(EXPECTED, `${JSON.stringify(expected, null, 2)}\n`);
+}
