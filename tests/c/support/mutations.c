@@ -57,7 +57,7 @@ static uint32_t odd_word(Random* random, uint32_t old) {
 static void resize(Random* random, Mutant* mutant, Span span, uint32_t offset) {
     uint32_t length = span.stride > 1 ? span.stride : 4 * (1 + (uint32_t)random_below(random, 16));
     offset -= offset % span.stride;
-    if (length > span.size - offset || length == span.size) return;
+    if (length > span.size - offset || length + 8 > span.size) return;
     bool longer = random_chance(random, 0.5);
     uint32_t size = longer ? span.size + length : span.size - length;
     uint32_t end = span.start + padded(span.size);
