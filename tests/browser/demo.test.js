@@ -1,18 +1,7 @@
-import { join } from 'node:path';
-import { createServer } from 'vite';
-import { expect, onTestFinished, test } from 'vitest';
-import { ROOT } from '../../scripts/lib/system.js';
-import { useChromium } from './chromium.js';
+import { expect, test } from 'vitest';
+import { useDemo } from './demo.js';
 
-const open = useChromium();
-
-async function openDemo(path) {
-  const root = join(ROOT, 'web-demo');
-  const vite = await createServer({ root, logLevel: 'error', server: { host: '127.0.0.1', port: 0, open: false } });
-  onTestFinished(() => vite.close());
-  await vite.listen();
-  return open(`${vite.resolvedUrls.local[0]}${path}`);
-}
+const openDemo = useDemo();
 
 test('the demo steps a pile on two threads without errors, and a click throws a body', async () => {
   const { page, errors } = await openDemo('?bodies=200&threads=2');
@@ -21,7 +10,7 @@ test('the demo steps a pile on two threads without errors, and a click throws a 
   await shown('threads').toBe('2');
   await shown('bodies').toBe('200');
 
-  await page.mouse.click(420, 320);
+  await page.mouse.click(420, 240);
   await shown('bodies').toBe('201');
   expect(await page.isHidden('#error')).toBe(true);
   expect(errors).toEqual([]);
@@ -46,7 +35,7 @@ test('the pinball table opens without errors, and keys and pointers work its fli
   await page.keyboard.down('ArrowLeft');
   await raised().toEqual([true, false]);
   await page.keyboard.up('ArrowLeft');
-  await page.mouse.move(180, 160);
+  await page.mouse.move(180, 110);
   await page.mouse.down();
   await raised().toEqual([false, true]);
   await page.mouse.up();
@@ -67,7 +56,7 @@ test('the pinball table opens without errors, and keys and pointers work its fli
 
 test('the mechanisms run without errors, a pointer drags a body, and keys drive the car', async () => {
   const { page, errors } = await openDemo('mechanisms.html');
-  await page.setViewportSize({ width: 400, height: 300 });
+  await page.setViewportSize({ width: 400, height: 560 });
   const poll = (read) => expect.poll(read, { timeout: 120_000 });
   const figure = async (id) => Number(await page.textContent(`#${id}`));
   await poll(() => figure('broken')).toBeGreaterThan(5);
@@ -82,7 +71,7 @@ test('the mechanisms run without errors, a pointer drags a body, and keys drive 
   // The pixel whose ray passes nearest the car.
   const [x, y] = await main.evaluate(({ stage, yard }) => {
     const centre = stage.scene.position.clone().copy(yard.car.chassis);
-    const pixels = Array.from({ length: 200 * 150 }, (_, i) => [2 * (i % 200), 2 * Math.floor(i / 200)]);
+    const pixels = Array.from({ length: 200 * 280 }, (_, i) => [2 * (i % 200), 2 * Math.floor(i / 200)]);
     const misses = pixels.map((pixel) => stage.rayThrough(...pixel).distanceToPoint(centre));
     return pixels[misses.indexOf(Math.min(...misses))];
   });

@@ -1,6 +1,7 @@
 import type { Batch, Body, BodyOptions, World } from 'cairn-physics/threads';
 import * as THREE from 'three';
 import type { Piece } from './pieces.ts';
+import type { Memory } from './time/history.ts';
 
 /** Bodies of one shape, drawn in one call. */
 export class Flock {
@@ -8,7 +9,7 @@ export class Flock {
   readonly #world: World;
   readonly #piece: Piece;
   readonly #capacity: number;
-  readonly #bodies: Body[] = [];
+  #bodies: Body[] = [];
   #added = 0;
   #batch: Batch | undefined;
 
@@ -35,6 +36,17 @@ export class Flock {
     this.mesh.count = this.#bodies.length;
     this.mesh.setColorAt(slot, color);
     if (this.mesh.instanceColor) this.mesh.instanceColor.needsUpdate = true;
+  }
+
+  /** Restoring a state revives the same `Body` objects, so the list is all that has to be put back. */
+  remember(): Memory {
+    const [bodies, added] = [[...this.#bodies], this.#added];
+    return () => {
+      this.#bodies = [...bodies];
+      this.#added = added;
+      this.#batch = undefined;
+      this.mesh.count = bodies.length;
+    };
   }
 
   /** Has the engine write every pose straight into the mesh, blended between the last two steps. */

@@ -59,7 +59,8 @@ export function placeColumn(count: number, radius: number): Placement[] {
   });
 }
 
-function shade(fraction: number): THREE.Color {
+/** A colour of the palette, from 0 to 1. */
+export function shade(fraction: number): THREE.Color {
   const place = THREE.MathUtils.clamp(fraction, 0, 1) * (PALETTE.length - 1);
   return PALETTE[Math.floor(place)].clone().lerp(PALETTE[Math.ceil(place)], place % 1);
 }

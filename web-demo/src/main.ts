@@ -5,6 +5,7 @@ import { Readouts } from './readouts.ts';
 import { readSettings } from './settings.ts';
 import { Stage } from './stage.ts';
 import { onTap } from './tap.ts';
+import { Timeline } from './time/timeline.ts';
 
 showErrors();
 
@@ -19,20 +20,22 @@ function dropPile(): Pile {
   return dropped;
 }
 
-let pile = dropPile();
-let previousFrame: number | undefined;
+export let pile = dropPile();
+const timeline = new Timeline('pile', pile);
 
-function frame(now: number): void {
-  pile.update((now - (previousFrame ?? now)) / 1000);
-  previousFrame = now;
+function draw(now: number): void {
+  pile.sync();
   stage.render();
   readouts.refresh(pile, now);
-  requestAnimationFrame(frame);
 }
 
-onTap(canvas, (x, y) => pile.throwBall(stage.rayThrough(x, y)));
+onTap(canvas, (x, y) => {
+  timeline.play();
+  pile.throwBall(stage.rayThrough(x, y));
+});
 element('reset').addEventListener('click', () => {
   pile.destroy();
   pile = dropPile();
+  timeline.follow(pile);
 });
-requestAnimationFrame(frame);
+timeline.run(draw);

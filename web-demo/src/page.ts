@@ -4,8 +4,12 @@ export function element(id: string): HTMLElement {
   return found;
 }
 
+export function setText(target: HTMLElement, text: string): void {
+  if (target.textContent !== text) target.textContent = text;
+}
+
 export function show(id: string, text: string): void {
-  if (element(id).textContent !== text) element(id).textContent = text;
+  setText(element(id), text);
 }
 
 /** Without WebGL, say, the page would otherwise just stay blank. */

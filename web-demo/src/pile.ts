@@ -4,6 +4,7 @@ import { Flock } from './flock.ts';
 import { arenaRadius, KERB_STONE, placeColumn, placeKerb } from './layout.ts';
 import { box, createPieces, type Piece, sphere } from './pieces.ts';
 import type { Settings } from './settings.ts';
+import type { Memory } from './time/history.ts';
 
 const GROUND_REACH = 2000;
 const GROUND = Shape.box(GROUND_REACH, 5, GROUND_REACH);
@@ -25,7 +26,8 @@ const GRAVITY = 9.81;
 export class Pile {
   readonly group = new THREE.Group();
   readonly world: World;
-  readonly #runner: Runner;
+  readonly runner: Runner;
+  readonly timeStep = 1 / 60;
   readonly #flocks: Flock[] = [];
   readonly #balls: Flock;
 
@@ -33,7 +35,8 @@ export class Pile {
   constructor({ bodies, threads }: Settings, onStep: (ms: number) => void) {
     this.world = new World({ gravity: [0, -GRAVITY, 0], threads });
     let start = 0;
-    this.#runner = new Runner(this.world, {
+    this.runner = new Runner(this.world, {
+      timeStep: this.timeStep,
       maxSteps: 3,
       beforeStep: () => {
         start = performance.now();
@@ -59,9 +62,12 @@ export class Pile {
     return this.world.bodies.filter((body) => body.motion === Motion.Dynamic).length;
   }
 
-  update(seconds: number): void {
-    this.#runner.update(seconds);
-    for (const flock of this.#flocks) flock.sync(this.#runner.alpha);
+  sync(): void {
+    for (const flock of this.#flocks) flock.sync(this.runner.alpha);
+  }
+
+  remember(): Memory {
+    return this.#balls.remember();
   }
 
   /** Throws a ball that is back on the ray where the ray passes the middle of the arena. */

@@ -12,14 +12,15 @@ export class Stage {
   readonly #controls: OrbitControls;
 
   /** `eye` is where the camera starts, in radii. */
-  constructor(canvas: HTMLCanvasElement, radius: number, eye = new THREE.Vector3(0, 1.2, 2.6)) {
+  constructor(canvas: HTMLCanvasElement, radius: number, { eye = new THREE.Vector3(0, 1.2, 2.6), floor = true } = {}) {
     this.#renderer = new THREE.WebGLRenderer({ canvas, antialias: true });
     this.#renderer.toneMapping = THREE.NeutralToneMapping;
     this.#renderer.shadowMap.enabled = true;
 
     this.scene.background = new THREE.Color(HAZE);
     this.scene.fog = new THREE.Fog(HAZE, 3 * radius, 12 * radius);
-    this.scene.add(new THREE.HemisphereLight(0xe4eeff, 0x8a7968, 1.7), createSun(radius), createFloor(12 * radius));
+    this.scene.add(new THREE.HemisphereLight(0xe4eeff, 0x8a7968, 1.7), createSun(radius));
+    if (floor) this.scene.add(createFloor(12 * radius));
 
     this.#camera = new THREE.PerspectiveCamera(FIELD_OF_VIEW, 1, 0.05 * radius, 20 * radius);
     this.#camera.position.copy(eye).multiplyScalar(radius);

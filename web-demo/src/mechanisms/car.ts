@@ -1,5 +1,6 @@
 import { type Body, type Constraint, Motor, Shape } from 'cairn-physics/threads';
 import * as THREE from 'three';
+import type { Memory } from '../time/history.ts';
 import { AXLE, COLORS, type Kit, vector, Y, Z } from './kit.ts';
 
 const START = -11.5;
@@ -46,6 +47,13 @@ export class Car {
 
   get speed(): number {
     return Math.hypot(this.chassis.vx, this.chassis.vz);
+  }
+
+  remember(): Memory {
+    const direction = this.#direction;
+    return () => {
+      this.#direction = direction;
+    };
   }
 
   /** Controls that take it up and down the road. */

@@ -31,7 +31,8 @@ export class Hand {
 
   follow(ray: THREE.Ray): void {
     const target = ray.intersectPlane(this.#plane, new THREE.Vector3());
-    if (target) this.#drive.setTargetPosition(target.x, target.y, target.z);
+    // Going back in time takes the drive away.
+    if (target && !this.#drive.destroyed) this.#drive.setTargetPosition(target.x, target.y, target.z);
   }
 
   release(): void {

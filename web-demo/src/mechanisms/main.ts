@@ -1,5 +1,6 @@
 import { element, show, showErrors } from '../page.ts';
 import { Stage } from '../stage.ts';
+import { Timeline } from '../time/timeline.ts';
 import { Hand } from './hand.ts';
 import { vector } from './kit.ts';
 import { Yard } from './yard.ts';
@@ -9,7 +10,7 @@ const RADIUS = 11.5;
 showErrors();
 
 const canvas = element('view') as HTMLCanvasElement;
-export const stage = new Stage(canvas, RADIUS, vector(-0.95, 1.05, 1.85));
+export const stage = new Stage(canvas, RADIUS, { eye: vector(-0.95, 1.05, 1.85) });
 
 function openYard(): Yard {
   const opened = new Yard();
@@ -19,24 +20,22 @@ function openYard(): Yard {
 
 export let yard = openYard();
 let hand: Hand | undefined;
-let previousFrame: number | undefined;
+const timeline = new Timeline('mechanisms', yard);
 const keys = new Set<string>();
 
-function frame(now: number): void {
+function draw(): void {
   if (keys.size > 0 || yard.controls) {
     const either = (more: string, less: string) => Number(keys.has(more)) - Number(keys.has(less));
     yard.controls = { throttle: either('ArrowUp', 'ArrowDown'), steer: either('ArrowLeft', 'ArrowRight') };
   }
-  yard.update((now - (previousFrame ?? now)) / 1000);
-  previousFrame = now;
+  yard.sync();
   stage.render();
 
-  const { world } = yard.kit;
+  const { world } = yard;
   show('speed', `${Math.round(3.6 * yard.car.speed)} km/h`);
   show('joints', String(world.constraints.length));
   show('broken', String(yard.broken));
   show('awake', String(world.activeCount()));
-  requestAnimationFrame(frame);
 }
 
 function letGo(): void {
@@ -56,8 +55,10 @@ window.addEventListener(
   (event) => {
     if (event.target !== canvas || !event.isPrimary || event.button !== 0) return;
     letGo();
-    hand = Hand.pick(yard.kit.world, stage.rayThrough(event.clientX, event.clientY));
-    if (hand) event.stopPropagation();
+    hand = Hand.pick(yard.world, stage.rayThrough(event.clientX, event.clientY));
+    if (!hand) return;
+    event.stopPropagation();
+    timeline.play();
   },
   { capture: true },
 );
@@ -70,5 +71,6 @@ element('reset').addEventListener('click', () => {
   letGo();
   yard.destroy();
   yard = openYard();
+  timeline.follow(yard);
 });
-requestAnimationFrame(frame);
+timeline.run(draw);

@@ -1,4 +1,5 @@
 import { Runner, Shape } from 'cairn-physics/threads';
+import type { Memory } from '../time/history.ts';
 import { Car, type Controls } from './car.ts';
 import { FIXED, Kit, vector } from './kit.ts';
 import { addBigWheel, addPump, addWall, addWreckingBall } from './machines.ts';
@@ -8,11 +9,13 @@ import { Ropes } from './ropes.ts';
 /** One run of the demo. */
 export class Yard {
   readonly kit = new Kit();
+  readonly world = this.kit.world;
+  readonly timeStep = 1 / 60;
   readonly car: Car;
   /** The car drives itself until this is set. */
   controls: Controls | undefined;
   broken = 0;
-  readonly #runner: Runner;
+  readonly runner: Runner;
   readonly #ropes: Ropes;
 
   constructor() {
@@ -27,7 +30,8 @@ export class Yard {
     this.#ropes = new Ropes(kit.world.constraints);
     kit.group.add(this.#ropes.lines);
 
-    this.#runner = new Runner(kit.world, {
+    this.runner = new Runner(kit.world, {
+      timeStep: this.timeStep,
       beforeStep: () => this.car.drive(this.controls ?? this.car.patrol()),
       afterStep: () => {
         this.broken += kit.world.broken.length;
@@ -36,10 +40,20 @@ export class Yard {
     });
   }
 
-  update(seconds: number): void {
-    this.#runner.update(seconds);
-    this.kit.sync(this.#runner.alpha);
+  sync(): void {
+    this.kit.sync(this.runner.alpha);
     this.#ropes.sync();
+  }
+
+  remember(): Memory {
+    const { broken, controls } = this;
+    const recallCar = this.car.remember();
+    return () => {
+      Object.assign(this, { broken, controls });
+      recallCar();
+      // The hand that held something then has long since let go.
+      for (const joint of this.world.constraints) if (joint.kind === 'drive') joint.destroy();
+    };
   }
 
   destroy(): void {

@@ -1,5 +1,6 @@
 // The rules: points, lamps and three balls.
 import { Runner } from 'cairn-physics';
+import type { Memory } from '../time/history.ts';
 import { type Controls, type Part, type PartKind, Table, TIME_STEP } from './table.ts';
 
 export const BALLS = 3;
@@ -20,17 +21,19 @@ const MAX_STEPS = 24;
 
 export class Game {
   readonly table = new Table();
+  readonly world = this.table.world;
+  readonly timeStep = TIME_STEP;
   readonly controls: Controls = { left: false, right: false, plunger: false };
-  readonly runner = new Runner(this.table.world, {
+  readonly runner = new Runner(this.world, {
     timeStep: TIME_STEP,
     maxSteps: MAX_STEPS,
     beforeStep: () => this.#beforeStep(),
     afterStep: () => this.#afterStep(),
   });
   /** The top lanes that have been rolled over, and the targets that are down. */
-  readonly lit = new Set<Part>();
+  lit = new Set<Part>();
   /** The time at which each part last scored. */
-  readonly struckAt = new Map<Part, number>();
+  struckAt = new Map<Part, number>();
   score = 0;
   multiplier = 1;
   /** With the one in play. */
@@ -39,7 +42,17 @@ export class Game {
   readonly #topLanes = this.table.partsOf('topLane');
 
   get time(): number {
-    return this.table.world.tick * TIME_STEP;
+    return this.world.tick * TIME_STEP;
+  }
+
+  remember(): Memory {
+    const { score, multiplier, ballsLeft } = this;
+    const [lit, struckAt] = [[...this.lit], [...this.struckAt]];
+    const recallTable = this.table.remember();
+    return () => {
+      Object.assign(this, { score, multiplier, ballsLeft, lit: new Set(lit), struckAt: new Map(struckAt) });
+      recallTable();
+    };
   }
 
   #beforeStep(): void {

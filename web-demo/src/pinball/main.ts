@@ -1,4 +1,5 @@
 import { element, show, showErrors } from '../page.ts';
+import { Timeline } from '../time/timeline.ts';
 import { BALLS, Game } from './game.ts';
 import { listen } from './input.ts';
 import { Overlay } from './overlay.ts';
@@ -19,11 +20,7 @@ function toggleLines(): void {
   element('lines').setAttribute('aria-pressed', String(overlay.lines.visible));
 }
 
-let previousFrame: number | undefined;
-
-function frame(now: number): void {
-  game.runner.update((now - (previousFrame ?? now)) / 1000);
-  previousFrame = now;
+function draw(): void {
   view.sync();
   overlay.sync();
   room.render(overlay.lines.visible);
@@ -36,7 +33,6 @@ function frame(now: number): void {
   show('launch', over ? 'Play again' : 'Hold to launch');
   element('launch').classList.toggle('wanted', over || inLane);
   element('over').hidden = !over;
-  requestAnimationFrame(frame);
 }
 
 listen(game.controls);
@@ -44,4 +40,4 @@ element('lines').addEventListener('click', toggleLines);
 window.addEventListener('keydown', (event) => {
   if (event.code === 'KeyD' && !event.repeat) toggleLines();
 });
-requestAnimationFrame(frame);
+new Timeline('pinball', game).run(draw);

@@ -7,8 +7,9 @@ const BORDER = 0.035;
 const CORNERS = [CABINET.left - BORDER, CABINET.right + BORDER].flatMap((x) =>
   [CABINET.top - BORDER, CABINET.bottom + BORDER].map((z) => new THREE.Vector3(x, CABINET.glass, z)),
 );
-/** Pixels that the score and the buttons take above and below the table, in an upright window. */
-const BAR_HEIGHT = 72;
+/** Pixels that the score takes above the table and the buttons below it, in an upright window. */
+const ABOVE = 72;
+const BELOW = 160;
 
 /** The renderer, camera and lights. The page's background shows through. */
 export class Room {
@@ -54,7 +55,7 @@ export class Room {
     camera.aspect = innerWidth / innerHeight;
     camera.clearViewOffset();
     const upright = camera.aspect <= 1;
-    const height = upright ? 2 - (4 * BAR_HEIGHT) / innerHeight : 1.92;
+    const height = upright ? 2 - (2 * (ABOVE + BELOW)) / innerHeight : 1.92;
     const outline = new THREE.Box3();
     for (let distance = 1; distance < 10; distance *= 1.01) {
       camera.position.setFromSphericalCoords(distance, upright ? 0.4 : 0.72, 0).add(TARGET);
@@ -64,7 +65,7 @@ export class Room {
       if (outline.max.x < 1 && outline.max.y - outline.min.y < height) break;
     }
     // The near end looks larger, which would leave the table low in the window.
-    const drop = (-innerHeight * (outline.min.y + outline.max.y)) / 4;
+    const drop = (-innerHeight * (outline.min.y + outline.max.y)) / 4 + (upright ? (BELOW - ABOVE) / 2 : 0);
     camera.setViewOffset(innerWidth, innerHeight, 0, drop, innerWidth, innerHeight);
   }
 }

@@ -1,5 +1,6 @@
 // The table's physics: its bodies, and the mechanisms that move them. It knows neither the score nor the page.
 import { type Body, type BodyOptions, type Contact, ContactKind, Motion, Shape, World } from 'cairn-physics';
+import type { Memory } from '../time/history.ts';
 import * as plan from './plan.ts';
 import { band, rail } from './shapes.ts';
 
@@ -93,6 +94,16 @@ export class Table {
 
   partsOf(kind: PartKind): Part[] {
     return this.parts.filter((part) => part.kind === kind);
+  }
+
+  remember(): Memory {
+    const angles = this.#flippers.map(({ angle }) => angle);
+    const [drawn, launchSpeed] = [this.#drawn, this.#launchSpeed];
+    return () => {
+      for (const [i, flipper] of this.#flippers.entries()) flipper.angle = angles[i];
+      this.#drawn = drawn;
+      this.#launchSpeed = launchSpeed;
+    };
   }
 
   /** Puts the ball in front of the plunger. */
