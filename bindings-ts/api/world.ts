@@ -36,6 +36,7 @@ import { stageFilter } from './query-filter.js';
 import type { ClosestPoint, DebugLines, DebugOptions, Hit, QueryFilter } from './query-types.js';
 import { castRays } from './ray-batch.js';
 import { type Recording, type RecordOptions, startRecording } from './recording.js';
+import { Replay } from './replay.js';
 import { succeed } from './result.js';
 import { Runner } from './runner.js';
 import { Shape } from './shape.js';
@@ -58,6 +59,8 @@ export interface Engine {
   readonly Contact: typeof Contact;
   /** This build's `Runner`. */
   readonly Runner: typeof Runner;
+  /** This build's `Replay`. */
+  readonly Replay: typeof Replay;
   /** The class of the errors that this build throws. */
   readonly PhysicsError: typeof PhysicsError;
   /** The `Motion` enum. */
@@ -165,7 +168,20 @@ export class World {
 
   /** The classes of the build that made it. */
   get engine(): Engine {
-    return ENGINE;
+    engine ??= Object.freeze({
+      World,
+      Shape,
+      Body,
+      Constraint,
+      Contact,
+      Runner,
+      Replay,
+      PhysicsError,
+      Motion,
+      ContactKind,
+      Motor,
+    });
+    return engine;
   }
 
   /** True after `destroy()`. */
@@ -447,15 +463,5 @@ export function adoptWorld(pointer: Pointer, free?: (world: Pointer) => void): W
   }
 }
 
-const ENGINE: Engine = Object.freeze({
-  World,
-  Shape,
-  Body,
-  Constraint,
-  Contact,
-  Runner,
-  PhysicsError,
-  Motion,
-  ContactKind,
-  Motor,
-});
+// Made on first use, since a Replay and a World each refer to the other.
+let engine: Engine | undefined;

@@ -65,7 +65,7 @@ export async function bundleCommand() {
 
 export async function bundleForBrowsers(plain, pthread) {
   // Names stay, for stack traces and the console.
-  const options = { platform: 'browser', format: 'esm', minifySyntax: true, minifyWhitespace: true };
+  const options = { platform: 'browser', format: 'esm', minify: true, keepNames: true };
   const single = await bundleApi('plain.ts', { ...options, wasm: plain });
   const threaded = await bundleApi('threads.ts', { ...options, wasm: pthread, worker: 'threads-worker.ts' });
   publish('dist/browser.js', single.code);

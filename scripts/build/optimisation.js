@@ -16,12 +16,12 @@ const COLD = [
   /^c\/shapes\/(compound|convex_mapped|hull_moments|material|scaled|\w*triangles)/,
   /^c\/world\/(joint_arguments|joint_frames|joint_plans|joints|touching|validate)/,
   /^c\/query\/(debug_lines|nearest|outlines)/,
-  /^c\/world\/(loads|review|strides)/,
+  /^c\/world\/(filters|loads|review|sensors|strides)/,
   /^c\/collide\/(cone_sphere|penetration)/,
   /^c\/state\/hash/,
   /^c\/state\/shape_(?!tree)/,
   /^c\/record\//,
-  /^c\/api\/(joint|world_api)/,
+  /^c\/api\/(body_changes|joint|record|shape|state|world_api)/,
 ];
 
 export function optimisationOf(source) {
