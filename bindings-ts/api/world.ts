@@ -124,12 +124,12 @@ export class World {
     return this.#handle.reports.contacts();
   }
 
-  /** The bodies whose pose changed in the last step. */
+  /** The bodies whose pose changed in the last step, oldest first. */
   get moved(): readonly Body[] {
     return this.#handle.reports.moved();
   }
 
-  /** The bodies that fell asleep in the last step. */
+  /** The bodies that fell asleep in the last step, oldest first. */
   get slept(): readonly Body[] {
     return this.#handle.reports.slept();
   }
