@@ -80,7 +80,7 @@ static void put_surface(Writer* writer, const Surface* surface) {
 static void put_definition(Writer* writer, const Shape* shape) {
     if (shape->surface != NULL) {
         put_surface(writer, shape->surface);
-    } else if (shape->kind == SHAPE_COMPOUND) {
+    } else if (shape->compound != NULL) {
         put_compound(writer, shape);
     } else if (shape->kind == SHAPE_HULL) {
         put_hull(writer, shape);
