@@ -1,10 +1,15 @@
 // Turns the solver's results into new poses, velocities, quiet times and boxes.
 #include "math/wide_trig.h"
 #include "solver/solver_bodies.h"
+#include "world/joints.h"
 #include "world/proxies.h"
 
 // A velocity that decays would end as a denormal, which is slow and cannot be flushed in WebAssembly.
 #define LEAST_SPEED 1e-12F
+
+// Joints that cannot be met, against a locked axis say, can leave a body this many times over its caps. Carried into
+// the next step, their impulses would grow without end.
+#define WILD_SPEED_FACTOR 16.0F
 
 // Zero for a vector that is all but zero or no longer finite. Adding zero turns -0, whose sign can depend on the other
 // lanes of a bundle, into 0.
@@ -15,7 +20,7 @@ INLINE Wide3 cleaned(Wide3 v, F4 length, float least) {
 // The results for four bodies, as rows.
 typedef struct Outcome {
     F4x4 velocity, spin, shift, turn, rotation, center_offset;
-    uint32_t moved, quiet; // A bit for each lane.
+    uint32_t moved, quiet, wild; // A bit for each lane.
 } Outcome;
 
 static void work_out_group(const SolverBodies* bodies, int32_t group, Outcome* outcome) {
@@ -59,6 +64,8 @@ static void work_out_group(const SolverBodies* bodies, int32_t group, Outcome* o
     WideQuat old = wide_quat_from(f4_gather(placements, rotation));
     WideQuat q = wide_quat_mul(wide_quat_from_rotation_vector(turn), old);
     Mask jointed = (notes & NOTE_JOINTED) != 0;
+    outcome->wild = mask_bits(
+        jointed & ~((speed <= WILD_SPEED_FACTOR * limits.row[2]) & (spin_speed <= WILD_SPEED_FACTOR * limits.row[3])));
     if (mask_bits(jointed) != 0) {
         WideQuat own = bodies_group_rotations(bodies, group);
         q = (WideQuat){wide3_select(jointed, own.v, q.v), f4_select(jointed, own.w, q.w)};
@@ -118,8 +125,8 @@ static void apply_outcome(const SolverBodies* bodies, int32_t index, const Outco
         state->position = position_add(placement->center, vec3_from_row(-outcome->center_offset.row[lane]));
     }
     world->moved.data[place] = history->moved_tick == world->tick ? history->id : 0;
-    world->notes.data[place] =
-        bodies->notes[index] | (proxy_fit(world, slot) ? NOTE_ESCAPED : 0) | (guarded ? NOTE_STRAYED : 0);
+    world->notes.data[place] = bodies->notes[index] | (proxy_fit(world, slot) ? NOTE_ESCAPED : 0) |
+                               (guarded ? NOTE_STRAYED : 0) | (outcome->wild >> lane & 1 ? NOTE_WILD : 0);
 }
 
 void bodies_finalize(void* context, int32_t begin, int32_t end) {
@@ -137,6 +144,7 @@ void bodies_commit(World* world) {
     world->moved.count = 0;
     for (int32_t i = 0; i < world->awake.count; i++) {
         if (world->notes.data[i] & NOTE_ESCAPED) proxy_commit(world, world->awake.data[i]);
+        if (world->notes.data[i] & NOTE_WILD) body_calm_joints(world, world->awake.data[i]);
         world->moved.data[world->moved.count] = world->moved.data[i];
         world->moved.count += world->moved.data[i] != 0;
     }

@@ -32,6 +32,7 @@ enum {
     NOTE_JOINTED = 8,   // Its rotation is the one in `rotations`.
     NOTE_DRIVEN = 16,   // By a joint with a target speed.
     NOTE_STRAINED = 32, // It has a strained joint.
+    NOTE_WILD = 64,     // It is jointed, and the solver left it far beyond its speed caps.
 };
 
 // A body that strays by less than this share of its inner radius from where it was expected needs no guard.

@@ -238,7 +238,7 @@ static bool rebuild_pairs(World* world, Section touches) {
         int32_t a = slot_at(world, couple.bodies[0]);
         int32_t b = slot_at(world, couple.bodies[1]);
         if (!bodies_may_collide(world, a, b) || pair_find(world, a, b) != NONE) continue;
-        int32_t index = pair_link(world, a, b);
+        int32_t index = pair_link(world, a, b, pair_kind_for(world, a, b));
         world->pairs.data[index].reported = true;
         world->pairs.data[index].overlapping = world->pairs.data[index].kind == PAIR_SENSOR;
         world->reported_pairs++;

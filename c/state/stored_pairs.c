@@ -256,8 +256,10 @@ void pairs_restore(World* world, Section section) {
         in += sizeof head;
         if (head.flags & PAIR_HAS_GAP) memcpy(&gap, in, sizeof gap);
         in += head.flags & PAIR_HAS_GAP ? sizeof gap : 0;
-        int32_t a = bodies[head.bodies[0]].slot;
-        int32_t b = bodies[head.bodies[1]].slot;
+        const PlannedBody* first = &bodies[head.bodies[0]];
+        const PlannedBody* second = &bodies[head.bodies[1]];
+        int32_t a = first->slot;
+        int32_t b = second->slot;
         uint32_t count = head.flags >> PAIR_FLAG_BITS;
         // Only forged bytes have a pair that may not be.
         if (!bodies_may_collide(world, a, b)) {
@@ -265,7 +267,8 @@ void pairs_restore(World* world, Section section) {
             continue;
         }
 
-        int32_t index = pair_link(world, a, b);
+        int32_t index =
+            pair_link(world, a, b, pair_kind_of(first->sensor || second->sensor, first->shape, second->shape));
         Pair* pair = &world->pairs.data[index];
         pair->cache = (CollideCache){gap.kind, gap.index_a, gap.index_b, gap.separation};
         pair->reported = (head.flags & PAIR_REPORTED) != 0;
@@ -273,9 +276,13 @@ void pairs_restore(World* world, Section section) {
         world->reported_pairs += pair->reported;
         if (count > 0) in = restore_contacts(world, index, count, in);
         bool awake = body_is_awake(world, a) || body_is_awake(world, b);
-        if (awake || (head.flags & PAIR_WATCHED)) pair_update_activity(world, index);
-        if (pair->watch == NONE || (pair->reported && count == 0)) continue;
-        world->watches[pair->kind].data[pair->watch].axis = gap.axis;
-        world->watches[pair->kind].data[pair->watch].clearance = gap.clearance;
+        Watch watch = {a, b, gap.axis, index, pair->reported && count == 0 ? -DBL_MAX : gap.clearance};
+        if (count == 0 && awake) {
+            pair->watch = world->watches[pair->kind].count;
+            array_push(world->watches[pair->kind], watch);
+        } else if (awake || (head.flags & PAIR_WATCHED)) {
+            pair_update_activity(world, index);
+            if (pair->watch != NONE) world->watches[pair->kind].data[pair->watch] = watch;
+        }
     }
 }

@@ -81,6 +81,17 @@ static void resume(World* world, int32_t index) {
     wake_bodies(world, &world->joints.data[index]);
 }
 
+static void forget_impulses(World* world, int32_t index) {
+    Joint* joint = &world->joints.data[index];
+    joint->impulse = joint->angular_impulse = vec3(0, 0, 0);
+    joint->impulse_length = 0;
+    JointSetup* setup = &world->joint_setups.data[index];
+    memset(setup->pull_impulses, 0, sizeof setup->pull_impulses);
+    for (int32_t i = setup->first_axis; i != NONE; i = world->joint_axes.data[i].next) {
+        memset(world->joint_axes.data[i].impulses, 0, sizeof world->joint_axes.data[i].impulses);
+    }
+}
+
 static void suspend(World* world, int32_t index) {
     Joint* joint = &world->joints.data[index];
     if (!(joint->flags & JOINT_ACTS)) return;
@@ -89,14 +100,8 @@ static void suspend(World* world, int32_t index) {
     if ((joint->flags & JOINT_ACTS) == JOINT_ACTS)
         world->islands.data[world->body_islands.data[joint->bodies[0]]].may_split = true;
     joint->flags = (joint->flags & ~(JOINT_ACTS | JOINT_STRAINED)) | JOINT_JUMPED;
-    joint->impulse = joint->angular_impulse = vec3(0, 0, 0);
-    joint->impulse_length = 0;
+    forget_impulses(world, index);
     if (!(joint->flags & JOINT_BROKEN)) joint->force = joint->torque = vec3(0, 0, 0);
-    JointSetup* setup = &world->joint_setups.data[index];
-    memset(setup->pull_impulses, 0, sizeof setup->pull_impulses);
-    for (int32_t i = setup->first_axis; i != NONE; i = world->joint_axes.data[i].next) {
-        memset(world->joint_axes.data[i].impulses, 0, sizeof world->joint_axes.data[i].impulses);
-    }
     joint_update_activity(world, index);
 }
 
@@ -250,4 +255,9 @@ void body_refit_joints(World* world, int32_t slot, bool teleported) {
         joint_refit(world, joint_of_edge(edge));
         if (teleported) world->joints.data[joint_of_edge(edge)].flags |= JOINT_JUMPED | JOINT_MENDING;
     }
+}
+
+void body_calm_joints(World* world, int32_t slot) {
+    for (int32_t edge = world->joint_edges.data[slot]; edge != NONE; edge = joint_edge_next(world, edge))
+        forget_impulses(world, joint_of_edge(edge));
 }

@@ -29,3 +29,6 @@ void body_resume_joints(World* world, int32_t slot);
 
 // After a body's centre of mass changed, or it was teleported.
 void body_refit_joints(World* world, int32_t slot, bool teleported);
+
+// Has the body's joints start the next step with no impulses.
+void body_calm_joints(World* world, int32_t slot);

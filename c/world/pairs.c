@@ -34,29 +34,9 @@ bool contacts_reserve(World* world, int32_t extra) {
            array_reserve(&world->allocator, world->active_contacts, slots_needed(&world->contact_slots, extra));
 }
 
-int32_t pair_link(World* world, int32_t slot_a, int32_t slot_b) {
-    bool in_order = world->bodies.data[slot_a].id < world->bodies.data[slot_b].id;
-    int32_t index = slots_take(&world->pair_slots);
-    Pair* pair = &world->pairs.data[index];
-    *pair = (Pair){.bodies = {in_order ? slot_a : slot_b, in_order ? slot_b : slot_a},
-                   .previous_edge = {NONE, NONE},
-                   .contact = NONE,
-                   .watch = NONE,
-                   .kind = pair_kind_for(world, slot_a, slot_b)};
-    world->pair_counts[pair->kind]++;
-    for (int32_t side = 0; side < 2; side++) {
-        Body* body = &world->bodies.data[pair->bodies[side]];
-        int32_t next = body->first_edge;
-        body->first_edge = 2 * index + side;
-        body->pair_count++;
-        pair->next_edge[side] = next;
-        if (next != NONE) world->pairs.data[pair_of_edge(next)].previous_edge[side_of_edge(next)] = body->first_edge;
-    }
-    return index;
-}
-
 void pair_create(World* world, int32_t slot_a, int32_t slot_b) {
-    pair_update_activity(world, pair_link(world, slot_a, slot_b));
+    int32_t older = world->bodies.data[slot_a].id < world->bodies.data[slot_b].id ? slot_a : slot_b;
+    pair_update_activity(world, pair_link(world, older, slot_a + slot_b - older, pair_kind_for(world, slot_a, slot_b)));
 }
 
 void pair_destroy(World* world, int32_t index) {

@@ -20,7 +20,27 @@ bool contacts_reserve(World* world, int32_t extra);
 void pair_create(World* world, int32_t slot_a, int32_t slot_b);
 
 // The same, but it is not yet in any list of what is awake. Returns the pair.
-int32_t pair_link(World* world, int32_t slot_a, int32_t slot_b);
+INLINE int32_t pair_link(World* world, int32_t older, int32_t younger, PairKind kind) {
+    int32_t index = slots_take(&world->pair_slots);
+    Pair* pairs = world->pairs.data;
+    Body* const bodies[2] = {&world->bodies.data[older], &world->bodies.data[younger]};
+    const int32_t next[2] = {bodies[0]->first_edge, bodies[1]->first_edge};
+    pairs[index] = (Pair){.bodies = {older, younger},
+                          .next_edge = {next[0], next[1]},
+                          .previous_edge = {NONE, NONE},
+                          .contact = NONE,
+                          .watch = NONE,
+                          .kind = kind};
+    world->pair_counts[kind]++;
+    UNROLLED
+    for (int32_t side = 0; side < 2; side++) {
+        bodies[side]->first_edge = 2 * index + side;
+        bodies[side]->pair_count++;
+        if (next[side] != NONE)
+            pairs[pair_of_edge(next[side])].previous_edge[side_of_edge(next[side])] = 2 * index + side;
+    }
+    return index;
+}
 
 // Ends its contacts and its touch as well.
 void pair_destroy(World* world, int32_t index);

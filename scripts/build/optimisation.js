@@ -8,6 +8,7 @@ const HOT = [
   /^c\/world\/(broad_phase|colliders|compound_pairs|contact_points|narrow_phase|pair_contacts|proxies|recycling)/,
   /^c\/solver\/(finalize|integrate|soft\/(passes|prepare|store))/,
   /^c\/query\/rays/,
+  /^c\/state\/stored_pairs/,
 ];
 
 // Setting up and inspecting. CN_COLD lets the compiler make calls of INLINE functions.
