@@ -182,17 +182,17 @@ INLINE F4 f4_invert_above(F4 x, F4 least) {
     return f4_keep(x > f4_max(f4(1e-36F), least), 1.0F / x);
 }
 
-// The inverse of a matrix that has no negative eigenvalue, as L⁻ᵀ D⁻¹ L⁻¹. Pivots up to `least` count as zero, and then
-// it solves those equations that have a solution.
+// The inverse of a matrix that has no negative eigenvalue, as L⁻ᵀ D⁻¹ L⁻¹. Directions in which it is at most `least`
+// count as zero, and then it solves those equations that have a solution.
 INLINE WideSym3 wide_sym3_invert(const WideSym3* m, F4 least) {
     F4 dx = f4_invert_above(m->xx, least);
     F4 yx = m->xy * dx;
     F4 zx = m->xz * dx;
-    F4 dy = f4_invert_above(m->yy - yx * m->xy, least);
+    F4 dy = f4_invert_above(m->yy - yx * m->xy, least + least * yx * yx);
     F4 yz = m->yz - yx * m->xz;
     F4 zy = yz * dy;
-    F4 dz = f4_invert_above(m->zz - zx * m->xz - zy * yz, least);
     F4 corner = yx * zy - zx;
+    F4 dz = f4_invert_above(m->zz - zx * m->xz - zy * yz, least + least * (corner * corner + zy * zy));
     F4 xz = corner * dz;
     F4 y_from_x = yx * dy;
     F4 z_from_y = zy * dz;

@@ -117,7 +117,7 @@ static void prepare_group(const SolverBodies* bodies, int32_t group) {
         bodies->forcings[index] =
             (Forcing){velocity_gains.row[lane], spin_gains.row[lane], velocity, spins.row[lane], factors};
         F4 masses = f4_load(&dynamics[lane]->inverse_mass);
-        masses[3] = bodies->notes[index - 1] & NOTE_JOINTED ? body_crowding(world, slots[lane]) : 0;
+        masses[3] = bodies->notes[index - 1] & NOTE_HUB ? body_crowding(world, slots[lane]) : 0;
         bodies->responses[index] = (Response){masses, diagonals.row[lane], products.row[lane]};
     }
 }

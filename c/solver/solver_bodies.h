@@ -33,6 +33,7 @@ enum {
     NOTE_DRIVEN = 16,   // By a joint with a target speed.
     NOTE_STRAINED = 32, // It has a strained joint.
     NOTE_WILD = 64,     // It is jointed, and the solver left it far beyond its speed caps.
+    NOTE_HUB = 128,     // It has so many joints that it may be crowded.
 };
 
 // A body that strays by less than this share of its inner radius from where it was expected needs no guard.

@@ -9,6 +9,7 @@ import {
   makeWorld,
   position,
   run,
+  seededRandom,
   settle,
   spin,
   velocity,
@@ -132,4 +133,21 @@ test.each([
     expected,
     1e-4,
   );
+});
+
+test.each(['wheel', 'hinge', 'slider', 'ball'])('the force of a %s that cannot be met stays bounded', (kind) => {
+  const random = seededRandom(1);
+  const vector = () => [0, 0, 0].map(() => 2 * random() - 1);
+  for (let trial = 0; trial < 10; trial++) {
+    const world = makeWorld();
+    const pinned = world.body(Shape.box(0.3, 0.2, 0.4), { lockPosition: [true, true, true], mass: 1 });
+    const leaving = { motion: Motion.Kinematic, position: vector(), velocity: vector(), angularVelocity: vector() };
+    const joint = world[kind](
+      pinned,
+      world.body(Shape.sphere(0.2), leaving),
+      vector(),
+      ...(kind === 'ball' ? [] : kind === 'wheel' ? [vector(), vector()] : [vector()]),
+    );
+    run(world, 3, () => expect(Math.hypot(...joint.force())).toBeLessThan(1e14));
+  }
 });

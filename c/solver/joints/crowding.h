@@ -43,7 +43,7 @@ INLINE float body_contention(const World* world, int32_t slot) {
 
 // The body's joints take its inverse mass to be 1 + this times what it is.
 INLINE float body_crowding(const World* world, int32_t slot) {
-    if (world->bodies.data[slot].joint_count <= MOST_UNCROWDED_JOINTS) return 0;
+
     float contention = body_contention(world, slot);
     return max_f(0, min_f(contention - 1, CROWDING_ONSET * (contention - MOST_HARMLESS_CONTENTION)));
 }

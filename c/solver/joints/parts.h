@@ -10,6 +10,7 @@
 #pragma once
 
 #include "solver/joints/joint_bundle.h"
+#include "world/joint_measures.h"
 
 // K, in blocks.
 typedef struct InverseMass {
@@ -74,6 +75,7 @@ typedef struct JointParts {
 
     WideQuat frame_a, frame_b; // Local.
     Mask at_both_frames;
+    Mask hampered;   // Neither body is free to move in every way, so some rows may repeat others.
     Wide3 free_axis; // Of the tilt locks.
     I4 counted_axis;
     F4 angle;                  // Of that axis, less the whole turns that it began with.
@@ -95,6 +97,20 @@ INLINE Motion respond_to_impulse(const InverseMass* k, Wide3 impulse) {
 
 INLINE Motion respond_to_torque(const InverseMass* k, Wide3 torque) {
     return (Motion){wide_mat3_transpose_mul(&k->coupling, torque), wide_sym3_mul(&k->angular, torque)};
+}
+
+INLINE void add_along(Motion* impulse, const JointRow* row, F4 amount) {
+    if (measure_is_linear(row->measure)) {
+        impulse->linear = wide3_add_scaled(impulse->linear, row->direction, amount);
+    } else {
+        impulse->angular = wide3_add_scaled(impulse->angular, row->direction, amount);
+    }
+}
+
+// How much of a lock's own impulse would do to it what this one does.
+INLINE F4 undoing_share(const JointRow* lock, const Motion* impulse) {
+    return lock->mass *
+           (wide3_dot(lock->response.linear, impulse->linear) + wide3_dot(lock->response.angular, impulse->angular));
 }
 
 // Returns how many cache lines a bundle's parts take and, unless `block` is null, lays them out there.

@@ -23,14 +23,6 @@ INLINE void add_response(Motion* motion, const Motion* response, F4 amount) {
     motion->angular = wide3_add_scaled(motion->angular, response->angular, amount);
 }
 
-INLINE void add_along(Motion* impulse, const JointRow* row, F4 amount) {
-    if (measure_is_linear(row->measure)) {
-        impulse->linear = wide3_add_scaled(impulse->linear, row->direction, amount);
-    } else {
-        impulse->angular = wide3_add_scaled(impulse->angular, row->direction, amount);
-    }
-}
-
 INLINE void push_row(Progress* progress, const JointRow* row, F4 impulse) {
     add_response(&progress->motion, &row->response, impulse);
     add_along(&progress->impulse, row, impulse);
@@ -183,9 +175,7 @@ INLINE Motion solve_parts(const JointSolver* solver, JointBundle* bundle, Motion
     // Each lock also undoes what all that came after it would do to it.
     for (int32_t i = parts->lock_count - 1; i >= 0; i--) {
         const JointRow* row = &parts->locks[i].row;
-        F4 disturbed = wide3_dot(row->response.linear, progress.impulse.linear) +
-                       wide3_dot(row->response.angular, progress.impulse.angular);
-        add_along(&progress.impulse, row, shares[i] - row->mass * disturbed);
+        add_along(&progress.impulse, row, shares[i] - undoing_share(row, &progress.impulse));
     }
     return progress.impulse;
 }

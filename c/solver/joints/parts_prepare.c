@@ -178,6 +178,13 @@ static Quat frame_for_solver(const World* world, int32_t slot, Quat local) {
     return slot == NONE || body_is_awake(world, slot) ? local : quat_mul(world->states.data[slot].rotation, local);
 }
 
+static bool moves_every_way(const World* world, int32_t slot) {
+    if (slot == NONE) return false;
+    const Dynamics* dynamics = &world->dynamics.data[slot];
+    Vec3 least = vec3_min(dynamics->inverse_mass, dynamics->inverse_inertia);
+    return least.x > 0 && least.y > 0 && least.z > 0 && !(dynamics->flags & DYNAMICS_LOCKED_ROTATION);
+}
+
 static void prepare_lane(const SolverBodies* bodies, JointParts* parts, int32_t lane, int32_t index) {
     const World* world = bodies->world;
     const Joint* joint = &world->joints.data[index];
@@ -187,6 +194,8 @@ static void prepare_lane(const SolverBodies* bodies, JointParts* parts, int32_t 
     if (joint->plan.pulls != 0) set_quat_lane(&parts->aim, lane, frame_for_solver(world, joint->bodies[1], setup->aim));
     wide3_set_lane(&parts->angular_impulse, lane, joint->angular_impulse);
     parts->at_both_frames[lane] = plan_acts_at_both_frames(joint->plan) ? -1 : 0;
+    parts->hampered[lane] =
+        moves_every_way(world, joint->bodies[0]) || moves_every_way(world, joint->bodies[1]) ? 0 : -1;
     parts->upright[lane] = setup->kind == CN_JOINT_DRIVE && setup->options.upright ? -1 : 0;
     int32_t counted = parts->counted_axis[lane] = setup->counted_axis;
     if (counted != NONE) {

@@ -10,7 +10,18 @@ INLINE InverseMass inverse_mass_of(const JointBundle* bundle) {
     return k;
 }
 
-static void renew_row(JointParts* parts, const JointPose* pose, Mask used, JointRow* row) {
+// The rounding error in a row's inverse mass, x · K x, where x is the whole impulse that it stands for once the first
+// `locks` have answered it. After a small pivot x is large.
+static F4 rounding_of(const JointParts* parts, int32_t locks, const JointRow* row) {
+    Motion x = {WIDE3_ZERO, WIDE3_ZERO};
+    add_along(&x, row, f4(1));
+    for (int32_t i = locks - 1; i >= 0; i--)
+        add_along(&x, &parts->locks[i].row, -undoing_share(&parts->locks[i].row, &x));
+    return LEAST_PIVOT_SHARE * (wide_sym3_trace(&parts->k.linear) * wide3_dot(x.linear, x.linear) +
+                                wide_sym3_trace(&parts->k.angular) * wide3_dot(x.angular, x.angular));
+}
+
+static void renew_row(JointParts* parts, const JointPose* pose, int32_t locks, Mask used, JointRow* row) {
     Measure measure;
     joint_measure(pose, row->measure, &measure);
     if (MEASURES_PERIODIC >> row->measure & 1) {
@@ -25,6 +36,7 @@ static void renew_row(JointParts* parts, const JointPose* pose, Mask used, Joint
                            : respond_to_torque(&parts->left, measure.direction);
     row->inverse_mass = wide3_dot(measure.direction, linear ? row->response.linear : row->response.angular);
     F4 least = LEAST_PIVOT_SHARE * wide_sym3_trace(linear ? &parts->k.linear : &parts->k.angular);
+    if (mask_bits(parts->hampered) != 0) least = f4_select(parts->hampered, rounding_of(parts, locks, row), least);
     row->mass = f4_keep(used, f4_invert_above(row->inverse_mass, least));
 }
 
@@ -67,9 +79,9 @@ void parts_follow_bodies(const SolverBodies* bodies, JointBundle* bundle, bool s
     if (parts->plan.locks & MEASURES_TILT) joint_pose_tilt(&pose, parts->free_axis);
     if (parts->plan.pulls >> PULL_ANGULAR_FRICTION) renew_aim(parts, frame_a, body_b);
     for (JointLock* lock = parts->locks; lock < parts->locks + parts->lock_count; lock++) {
-        renew_row(parts, &pose, lock->used, &lock->row);
+        renew_row(parts, &pose, (int32_t)(lock - parts->locks), lock->used, &lock->row);
         eliminate(&parts->left, &lock->row);
     }
     for (WideAxis* axis = parts->axes; axis < parts->axes + parts->axis_count; axis++)
-        renew_row(parts, &pose, i4(-1), &axis->row);
+        renew_row(parts, &pose, parts->lock_count, i4(-1), &axis->row);
 }

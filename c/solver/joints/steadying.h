@@ -6,10 +6,15 @@
 // they are.
 #pragma once
 
+#include "solver/joints/crowding.h"
 #include "solver/solver_bodies.h"
 
 // I >= this m r². With less, a joint's inverse mass about its free axes is lost in rounding.
 #define LEAST_INERTIA_SHARE 1e-4F
+
+// More inertia calls for more force, so in a joint that cannot be met both would grow without end. The floor that a
+// force sets is at most this many times the body's greatest moment.
+#define MOST_STEADYING 1e4F
 
 // Returns the group's inverse moments, and notes what their joints ask of the bodies.
 INLINE Wide3 steady_jointed_bodies(const SolverBodies* bodies, int32_t group, Wide3 inverse_mass,
@@ -22,6 +27,7 @@ INLINE Wide3 steady_jointed_bodies(const SolverBodies* bodies, int32_t group, Wi
         float sum = 0;
         float most = 0;
         uint32_t flags = 0;
+        int32_t count = 0;
         for (int32_t edge = world->joint_edges.data[bodies->slots[index]]; edge != NONE;
              edge = joint_edge_next(world, edge)) {
             const Joint* joint = &world->joints.data[joint_of_edge(edge)];
@@ -29,13 +35,17 @@ INLINE Wide3 steady_jointed_bodies(const SolverBodies* bodies, int32_t group, Wi
             sum += joint->impulse_length * joint->arms[side_of_edge(edge)].length;
             most = max_f(most, joint->arms[side_of_edge(edge)].length);
             flags |= joint->flags;
+            count++;
         }
         swinging[lane] = sum;
         longest[lane] = most;
         bodies->notes[index] = (flags != 0 ? NOTE_JOINTED : 0) | (flags & JOINT_DRIVEN ? NOTE_DRIVEN : 0) |
-                               (flags & JOINT_STRAINED ? NOTE_STRAINED : 0);
+                               (flags & JOINT_STRAINED ? NOTE_STRAINED : 0) |
+                               (count > MOST_UNCROWDED_JOINTS ? NOTE_HUB : 0);
     }
     F4 mass = f4_invert_positive(f4_max(inverse_mass.x, f4_max(inverse_mass.y, inverse_mass.z)));
-    F4 most = f4_max(f4(1e-30F), 1 / (bodies->h * swinging + LEAST_INERTIA_SHARE * mass * longest * longest));
+    F4 greatest_moment = 1 / f4_min(inverse_moments.x, f4_min(inverse_moments.y, inverse_moments.z));
+    swinging = f4_min(bodies->h * swinging, MOST_STEADYING * greatest_moment);
+    F4 most = f4_max(f4(1e-30F), 1 / (swinging + LEAST_INERTIA_SHARE * mass * longest * longest));
     return (Wide3){f4_min(inverse_moments.x, most), f4_min(inverse_moments.y, most), f4_min(inverse_moments.z, most)};
 }
