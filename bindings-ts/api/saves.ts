@@ -67,6 +67,7 @@ export class Saves {
   }
 
   restore(given: unknown): void {
+    this.#owner.pointer();
     const state = checkBytes('restoreState: state', given);
     withData('restoreState', withoutSpareRoom(state), (start, size) => this.restoreFrom('restoreState', start, size));
     const cast = this.#casts.get(state);

@@ -429,6 +429,7 @@ export class World {
 
   /** How it differs from another world: in its settings, then its bodies, then its constraints. Empty if it does not. */
   diff(other: World): Difference[] {
+    this.#handle.pointer();
     worldHandle('diff: other', other).unlocked('diff');
     this.#handle.unlocked('diff');
     return diffWorlds(this, other);

@@ -61,11 +61,12 @@ static bool is_wall(const World* world, const Footing* face, const Footing* stee
     return vec3_dot(face->normal, from_plane) > FLUSH_SLOPS * contact->slop;
 }
 
+// A face that opposes this one is never hidden, or the floor and the underside of a wall would hide each other.
 static bool hides(const World* world, const Footing* face, const Footing* other) {
     float cosine = vec3_dot(face->normal, other->normal);
     float slop = other->contact->slop;
     if (face->leaf != other->leaf || cosine > SAME_NORMAL_COSINE ||
-        (other->footprint != ON_EDGE && cosine > SLOPE_COSINE))
+        (other->footprint != ON_EDGE && fabsf(cosine) > SLOPE_COSINE))
         return false;
     if (!may_be_hidden(other->separation, face->separation, cosine, slop)) return false;
     Vec3 b_from_a = vec3_sub(world->placements.data[face->contact->body_b].travel,

@@ -126,9 +126,10 @@ describe.each([4, 8])('small things, with %d sub-steps', (subSteps) => {
     const random = seededRandom(5);
     const world = makeWorld({ subSteps });
     addGround(world, { friction: 0.6 });
+    // The walls go into the ground: some pebbles are flakes, thin enough to be pressed under a wall that stands on it.
     for (const side of [-0.25, 0.25]) {
-      world.body(Shape.box(0.1, 1, 0.4), { motion: Motion.Static, position: [side, 1, 0] });
-      world.body(Shape.box(0.4, 1, 0.1), { motion: Motion.Static, position: [0, 1, side] });
+      world.body(Shape.box(0.1, 1, 0.4), { motion: Motion.Static, position: [side, 0.8, 0] });
+      world.body(Shape.box(0.4, 1, 0.1), { motion: Motion.Static, position: [0, 0.8, side] });
     }
     const pebbles = Array.from({ length: 108 }, (_, i) => {
       const start = [0.1 * ((i % 3) - 1), 0.06 + 0.1 * Math.floor(i / 9), 0.1 * ((Math.floor(i / 3) % 3) - 1)];
@@ -182,4 +183,13 @@ test('discs dropped on uneven ground stop rocking, and sleep', () => {
     world.body(disc, { position: start, rotation: randomRotation(random), friction: 0.6 });
   }
   settle(world, 40);
+});
+
+test('a flake that is caught under the foot of a wall rests there, and sleeps', () => {
+  const world = makeWorld();
+  addGround(world);
+  world.body(Shape.box(0.4, 1, 0.1), { motion: Motion.Static, position: [0, 1, 0] });
+  const flake = world.body(Shape.box(0.02, 1e-4, 0.02), { position: [0, 5e-5, 0.119] });
+  settle(world, 3);
+  expect(Math.abs(flake.y)).toBeLessThan(1e-3);
 });
