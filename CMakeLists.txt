@@ -44,10 +44,10 @@ target_include_directories(cairn PRIVATE c INTERFACE c/include)
 target_link_libraries(cairn PRIVATE Threads::Threads m)
 # Workers live as long as the process, so their code must never be unloaded.
 target_link_options(cairn PRIVATE $<$<PLATFORM_ID:Linux>:LINKER:-z,nodelete>)
-set_target_properties(cairn PROPERTIES PUBLIC_HEADER c/include/cairn.h)
 
 include(GNUInstallDirs)
 install(TARGETS cairn)
+install(DIRECTORY c/include/ TYPE INCLUDE)
 
 if(CAIRN_TESTS)
     enable_testing()

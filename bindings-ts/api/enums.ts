@@ -30,3 +30,12 @@ export const Motor = Object.freeze({
   Position: 2,
 } as const);
 export type Motor = (typeof Motor)[keyof typeof Motor];
+
+/** How a world solves its contacts and constraints. */
+export const Solver = Object.freeze({
+  /** As stiff springs, in sub-steps. It is the faster. */
+  Soft: 0,
+  /** Rigidly, a whole island at once, so that piles rest exactly. Soft still carries large or violent islands. */
+  Coupled: 1,
+} as const);
+export type Solver = (typeof Solver)[keyof typeof Solver];

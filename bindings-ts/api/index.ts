@@ -28,7 +28,7 @@ export type {
 } from './constraint-options.js';
 export { Contact, type ContactPoint, type TouchingContact } from './contact.js';
 export type { Difference } from './diff.js';
-export { ContactKind, Motion, Motor } from './enums.js';
+export { ContactKind, Motion, Motor, Solver } from './enums.js';
 export { PhysicsError, type PhysicsErrorCode } from './error.js';
 export { type EulerOrder, type Exact, exact } from './exact.js';
 export type { Limits, LoadOptions } from './load-options.js';

@@ -81,7 +81,7 @@ export const SPRING_MODE = { none: 0, frequency: 1, force: 2, acceleration: 3, r
 export const BOUNDS = { size: 48, min: 0, max: 24 } as const;
 
 export const WORLD_DEF = {
-  size: 68,
+  size: 72,
   gravity: 0,
   lengthUnit: 12,
   sleepSpeed: 16,
@@ -92,16 +92,17 @@ export const WORLD_DEF = {
   contactHertz: 36,
   jointHertz: 40,
   subSteps: 44,
-  threads: 48,
-  reserveBodies: 52,
-  reservePairs: 56,
-  reserveContacts: 60,
-  sleeping: 64,
-  profile: 65,
+  solver: 48,
+  threads: 52,
+  reserveBodies: 56,
+  reservePairs: 60,
+  reserveContacts: 64,
+  sleeping: 68,
+  profile: 69,
 } as const;
 
 export const STATS = {
-  size: 104,
+  size: 112,
   bodies: 0,
   awakeBodies: 4,
   pairs: 8,
@@ -109,15 +110,18 @@ export const STATS = {
   islands: 16,
   joints: 20,
   colors: 24,
-  bytes: 32,
-  pairsMs: 40,
-  collideMs: 48,
-  prepareMs: 56,
-  solveMs: 64,
-  finalizeMs: 72,
-  sleepMs: 80,
-  stepMs: 88,
-  serialMs: 96,
+  softIslands: 28,
+  coupledIslands: 32,
+  atRest: 36,
+  bytes: 40,
+  pairsMs: 48,
+  collideMs: 56,
+  prepareMs: 64,
+  solveMs: 72,
+  finalizeMs: 80,
+  sleepMs: 88,
+  stepMs: 96,
+  serialMs: 104,
 } as const;
 
 export const MATERIAL = {

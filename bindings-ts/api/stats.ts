@@ -1,4 +1,4 @@
-import { getF64, getU32 } from './heap.js';
+import { getF64, getU8, getU32 } from './heap.js';
 import { STATS } from './layout.js';
 import type { Pointer } from './native.js';
 
@@ -16,6 +16,12 @@ export interface Stats {
   constraints: number;
   /** Groups of touching or joined bodies, which sleep and wake together. */
   islands: number;
+  /** Islands that the soft solver took in the last step. */
+  softIslands: number;
+  /** Islands that the coupled solver took. */
+  coupledIslands: number;
+  /** Whether every body was quiet in the last step: slower than `sleepSpeed`, or asleep. */
+  atRest: boolean;
   /** Groups of contacts that the last step solved one after another. */
   colors: number;
   /** All the memory that the world has allocated, without its shapes. */
@@ -47,6 +53,9 @@ export function readStats(at: Pointer): Stats {
     contacts: getU32(at + STATS.contacts),
     constraints: getU32(at + STATS.joints),
     islands: getU32(at + STATS.islands),
+    softIslands: getU32(at + STATS.softIslands),
+    coupledIslands: getU32(at + STATS.coupledIslands),
+    atRest: getU8(at + STATS.atRest) !== 0,
     colors: getU32(at + STATS.colors),
     bytes: getF64(at + STATS.bytes),
     pairsMs: getF64(at + STATS.pairsMs),

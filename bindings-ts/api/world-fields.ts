@@ -1,6 +1,7 @@
 // How WorldOptions become a cn_WorldDef.
 import { native } from '#native';
 import { checkInteger, checkNumber, checkOptions } from './check.js';
+import { Solver } from './enums.js';
 import { type Field, type Fields, flagField, floatField, integerField, vectorField, writeOptions } from './fields.js';
 import { getU32, setU32, wasm } from './heap.js';
 import { LIMITS, WORLD_DEF } from './layout.js';
@@ -22,6 +23,7 @@ const FIELDS: Fields<WorldOptions> = {
   minRestitutionSpeed: floatField(WORLD_DEF.minRestitutionSpeed, 0, maxRate),
   penetrationSlop: floatField(WORLD_DEF.penetrationSlop, 0, maxSize),
   speculativeDistance: floatField(WORLD_DEF.speculativeDistance, 0, maxSize),
+  solver: integerField(WORLD_DEF.solver, Solver.Soft, Solver.Coupled),
   subSteps: integerField(WORLD_DEF.subSteps, 1, LIMITS.maxSubSteps),
   contactHertz: floatField(WORLD_DEF.contactHertz, 1 / maxRate, maxRate),
   jointHertz: floatField(WORLD_DEF.jointHertz, 1 / maxRate, maxRate),

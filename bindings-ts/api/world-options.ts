@@ -1,3 +1,4 @@
+import type { Solver } from './enums.js';
 import type { Vector } from './types.js';
 
 /** What `new World` takes. An option that is `undefined` counts as left out. */
@@ -18,7 +19,9 @@ export interface WorldOptions {
   penetrationSlop?: number | undefined;
   /** The gap below which resting shapes get a contact. By default it follows the size of the shapes. */
   speculativeDistance?: number | undefined;
-  /** Solver passes in each collision step, from 1 to 256. More make stacks stiffer, and cost time. Default 4. */
+  /** Default `Solver.Soft`. */
+  solver?: Solver | undefined;
+  /** Soft solver passes in each collision step, from 1 to 256. More make stacks stiffer, at a cost. Default 4. */
   subSteps?: number | undefined;
   /** The stiffness of contacts, as a frequency, held to a sixth of the rate of sub-steps. Default 9 a sub-step. */
   contactHertz?: number | undefined;

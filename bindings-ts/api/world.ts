@@ -21,7 +21,7 @@ import { Contact } from './contact.js';
 import { debugLines } from './debug-lines.js';
 import { type Difference, diffWorlds } from './diff.js';
 import { disposeByDestroying } from './dispose.js';
-import { ContactKind, Motion, Motor } from './enums.js';
+import { ContactKind, Motion, Motor, Solver } from './enums.js';
 import { PhysicsError } from './error.js';
 import { getHash, getU32, RETURNED, wasm } from './heap.js';
 import { makeJoint } from './joint-makers.js';
@@ -69,6 +69,8 @@ export interface Engine {
   readonly ContactKind: typeof ContactKind;
   /** The `Motor` enum. */
   readonly Motor: typeof Motor;
+  /** The `Solver` values. */
+  readonly Solver: typeof Solver;
 }
 
 /**
@@ -180,6 +182,7 @@ export class World {
       Motion,
       ContactKind,
       Motor,
+      Solver,
     });
     return engine;
   }

@@ -8,6 +8,7 @@
 #include "world/islands.h"
 #include "world/pairs.h"
 #include "world/proxies.h"
+#include "world/sleep.h"
 
 // Boxes are fitted for this step length until the first step tells the real one.
 #define USUAL_TIME_STEP (1.0F / 60)
@@ -159,6 +160,7 @@ void cn_world_stats(const cn_World* world, cn_Stats* stats) {
     stats->contacts = (uint32_t)slots_live(&world->contact_slots);
     stats->islands = (uint32_t)slots_live(&world->island_slots);
     stats->joints = (uint32_t)slots_live(&world->joint_slots);
+    stats->at_rest = world_is_at_rest(world);
     stats->bytes = (double)(sizeof *world + world->allocator.bytes);
 }
 

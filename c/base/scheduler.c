@@ -1,7 +1,7 @@
 #include "base/scheduler.h"
 
 #include "base/memory.h"
-#include "include/cairn.h"
+#include "include/cairn/world.h"
 
 #if defined(__EMSCRIPTEN__) && !defined(__EMSCRIPTEN_PTHREADS__)
 

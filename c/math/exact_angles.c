@@ -1,7 +1,7 @@
 // The engine's own trigonometry, with the range and the special cases that callers expect of a library's.
 #include <math.h>
 
-#include "include/cairn.h"
+#include "include/cairn/exact.h"
 #include "math/double_double.h"
 #include "math/trig.h"
 #include "math/vector.h"

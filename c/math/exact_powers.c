@@ -1,7 +1,7 @@
 // Exponentials and logarithms from arithmetic that IEEE 754 fixes to the bit. frexp and ldexp only move the point.
 #include <math.h>
 
-#include "include/cairn.h"
+#include "include/cairn/exact.h"
 #include "math/double_double.h"
 
 // Beyond this, e^x has overflowed or vanished.

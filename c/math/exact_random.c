@@ -1,5 +1,5 @@
 #include "base/hash.h"
-#include "include/cairn.h"
+#include "include/cairn/exact.h"
 
 double cn_exact_random(double seed, double index) {
     // Adding zero makes -0 the same as 0. A small integer has only its top bits set, so each is mixed twice.

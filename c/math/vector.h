@@ -4,7 +4,7 @@
 #include <float.h>
 #include <math.h>
 
-#include "include/cairn.h"
+#include "include/cairn/base.h"
 #include "math/lanes.h"
 
 typedef cn_Vec3 Vec3;

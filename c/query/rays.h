@@ -3,6 +3,7 @@
 #pragma once
 
 #include "collide/casts.h"
+#include "include/cairn/queries.h"
 #include "math/vector_double.h"
 
 typedef cn_Ray Ray;

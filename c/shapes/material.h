@@ -1,5 +1,6 @@
 #pragma once
 
+#include "include/cairn/shapes.h"
 #include "math/rotation.h"
 
 bool material_is_valid(const cn_Material* material);

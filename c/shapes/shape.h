@@ -8,6 +8,7 @@
 #include <stdatomic.h>
 
 #include "geometry/hull.h"
+#include "include/cairn/shapes.h"
 #include "math/rotation.h"
 
 typedef enum ShapeKind {

@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "base/memory.h"
-#include "include/cairn.h"
+#include "include/cairn/saved_data.h"
 
 #define TAG(a, b, c, d) ((uint32_t)(a) | (uint32_t)(b) << 8 | (uint32_t)(c) << 16 | (uint32_t)(d) << 24)
 

@@ -30,6 +30,7 @@ cn_WorldDef saved_world_settings(const SavedWorld* saved, const cn_WorldDef* own
                          .contact_hertz = s->contact_hertz,
                          .joint_hertz = s->joint_hertz,
                          .sub_steps = s->sub_steps,
+                         .solver = s->solver,
                          .sleeping = s->sleeping != 0,
                          .threads = own->threads,
                          .profile = own->profile};

@@ -34,9 +34,11 @@ static void write_settings(Saving* saving) {
                              def->joint_hertz,
                              world->dt,
                              def->sub_steps,
+                             def->solver,
                              def->sleeping,
                              world->last_id,
                              world->last_joint_id,
+                             0,
                              {0}};
     memcpy(stored.layer_masks, world->layer_masks, sizeof stored.layer_masks);
     writer_section(&saving->writer, SETTINGS_TAG, sizeof stored);

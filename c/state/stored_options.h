@@ -3,7 +3,7 @@
 #pragma once
 
 #include "base/memory.h"
-#include "include/cairn.h"
+#include "include/cairn/joints.h"
 
 typedef struct StoredMaterial {
     uint8_t bytes[36];

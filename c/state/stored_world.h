@@ -23,8 +23,8 @@ typedef struct StoredSettings {
     float length_unit, sleep_speed, sleep_time, min_restitution_speed;
     float penetration_slop, speculative_distance, contact_hertz, joint_hertz;
     float dt;
-    uint32_t sub_steps, sleeping;
-    uint32_t last_body_id, last_joint_id;
+    uint32_t sub_steps, solver, sleeping;
+    uint32_t last_body_id, last_joint_id, last_part_id;
     uint32_t layer_masks[CN_LAYER_COUNT];
 } StoredSettings;
 
@@ -79,7 +79,7 @@ typedef struct StoredJoint {
     StoredJointOptions options;
 } StoredJoint;
 
-_Static_assert(sizeof(StoredSettings) == 200 && sizeof(StoredBody) == 152 && sizeof(StoredJoint) == 256,
+_Static_assert(sizeof(StoredSettings) == 208 && sizeof(StoredBody) == 152 && sizeof(StoredJoint) == 256,
                "the stored forms are fixed, and have no padding");
 
 // Caches. They are read only under the same CN_SIMULATION_ID, which must change when they do.

@@ -22,9 +22,9 @@ bool world_def_is_valid(const cn_WorldDef* def) {
            fabsf(def->penetration_slop) <= CN_MAX_SIZE && fabsf(def->speculative_distance) <= CN_MAX_SIZE &&
            fabsf(def->contact_hertz) <= CN_MAX_RATE && def->contact_hertz != 0 &&
            fabsf(def->joint_hertz) <= CN_MAX_RATE && def->joint_hertz != 0 &&
-           in_range(def->sub_steps, 1, CN_MAX_SUB_STEPS) && in_range(def->threads, 1, CN_MAX_THREADS) &&
-           def->reserve_bodies <= CN_MAX_RESERVE && def->reserve_pairs <= CN_MAX_RESERVE &&
-           def->reserve_contacts <= CN_MAX_RESERVE;
+           in_range(def->sub_steps, 1, CN_MAX_SUB_STEPS) && def->solver <= CN_SOLVER_COUPLED &&
+           in_range(def->threads, 1, CN_MAX_THREADS) && def->reserve_bodies <= CN_MAX_RESERVE &&
+           def->reserve_pairs <= CN_MAX_RESERVE && def->reserve_contacts <= CN_MAX_RESERVE;
 }
 
 bool position_is_valid(const Position* position) {

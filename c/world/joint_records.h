@@ -1,6 +1,7 @@
 // The records of joints. A joint's fields are split between two, which share one slot.
 #pragma once
 
+#include "include/cairn/joints.h"
 #include "math/wide.h"
 
 // What a joint can hold or drive: the axes of cairn.h, and these, which are only ever locked.

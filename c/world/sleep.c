@@ -76,3 +76,17 @@ bool sleep_quiet_islands(World* world) {
     }
     return true;
 }
+
+bool world_is_at_rest(const World* world) {
+    for (int32_t i = 0; i < world->awake.count; i++) {
+        int32_t slot = world->awake.data[i];
+        if (world->histories.data[slot].quiet_time > 0) continue;
+        // A body that may not sleep counts no quiet time.
+        const BodyState* state = &world->states.data[slot];
+        float speed =
+            vec3_length(state->velocity) + vec3_length(state->angular_velocity) * world->fits.data[slot].outer_radius;
+        if (!(world->dynamics.data[slot].flags & DYNAMICS_SLEEPLESS) || speed > world->settings.sleep_speed)
+            return false;
+    }
+    return true;
+}

@@ -14,3 +14,6 @@ void body_wake_neighbors(World* world, int32_t slot);
 
 // Wakes the dynamic bodies near a static one that has just arrived, since a pair with no awake body is never tested.
 void body_wake_nearby(World* world, int32_t slot);
+
+// Whether every awake body was quiet in the last step.
+bool world_is_at_rest(const World* world);

@@ -4,6 +4,9 @@
 #include "base/id_map.h"
 #include "base/sort.h"
 #include "geometry/tree.h"
+#include "include/cairn/events.h"
+#include "include/cairn/queries.h"
+#include "include/cairn/recordings.h"
 #include "shapes/shape_set.h"
 #include "world/records.h"
 

@@ -1,9 +1,8 @@
 // Compiles and links the two WebAssembly modules, "plain" and "pthread".
-import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { withIncludes } from '../lib/includes.js';
+import { publicHeaders, withIncludes } from '../lib/includes.js';
 import { mapOnCores } from '../lib/parallel.js';
-import { listFiles, ROOT, say } from '../lib/system.js';
+import { listFiles, say } from '../lib/system.js';
 import { LINK_OPTIMISATION, optimisationOf } from './optimisation.js';
 import { whenStale } from './outputs.js';
 import { EMSCRIPTEN_VERSION, emcc } from './toolchain.js';
@@ -17,6 +16,8 @@ const VARIANT_FLAGS = { plain: SHARED_FLAGS, pthread: [...SHARED_FLAGS, '-pthrea
 const COMPILE_FLAGS = [
   ...['-Ic', '-std=c17', '-D_DEFAULT_SOURCE', '-DNDEBUG', '-fvisibility=hidden', '-Wall', '-Wextra', '-Werror'],
   ...['-ffp-contract=off', '-fno-math-errno'],
+  // A function of the API that is defined without its header would not be exported.
+  '-Wmissing-prototypes',
 ];
 
 const LINK_FLAGS = [
@@ -41,8 +42,7 @@ const sources = () => listFiles('c', /\.c$/);
 const objectOf = (variant, source) => join('build/wasm', variant, source.replace(/\.c$/, '.o'));
 
 function exportedFunctions() {
-  const header = readFileSync(join(ROOT, 'c/include/cairn.h'), 'utf8');
-  const api = [...header.matchAll(/^CN_API\b[^(]*?(\w+)\(/gm)].map(([, name]) => name);
+  const api = [...publicHeaders().matchAll(/^CN_API\b[^(]*?(\w+)\(/gm)].map(([, name]) => name);
   return [...api, 'malloc', 'free'].map((name) => `_${name}`);
 }
 

@@ -15,3 +15,10 @@ export function withIncludes(file) {
   for (const each of files) for (const included of includesOf(each)) files.add(included);
   return [...files];
 }
+
+/** The text of every header of the C API. */
+export function publicHeaders() {
+  return withIncludes('c/include/cairn.h')
+    .map((file) => readFileSync(join(ROOT, file), 'utf8'))
+    .join('\n');
+}

@@ -1,10 +1,12 @@
 import { spawnSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
-import { ContactKind, Motion } from 'cairn-physics';
+import { fileURLToPath } from 'node:url';
+import { ContactKind, Motion, Solver } from 'cairn-physics';
 import { expect, test } from 'vitest';
 import * as layout from '../../bindings-ts/api/layout.ts';
+import { publicHeaders } from '../../scripts/lib/includes.js';
 
-const header = readFileSync(new URL('../../c/include/cairn.h', import.meta.url), 'utf8');
+const header = publicHeaders();
 const { LIMITS, RESULT, COMBINE, JOINT_KIND, AXIS, SPRING_MODE, REPLAY_KIND, ...structs } = layout;
 
 const snake = (name) => name.replace(/(?<=[a-z])[A-Z]/g, '_$&').toLowerCase();
@@ -13,12 +15,14 @@ const pascal = (name) => name.toLowerCase().replace(/(?:^|_)(.)/g, (_, letter) =
 /** The compiler's complaints about these C conditions. */
 function complaints(conditions) {
   const checks = conditions.map((condition) => `_Static_assert(${condition}, "${condition}");`).join('\n');
-  const flags = ['-std=c17', '-ffreestanding', '-fsyntax-only', '-x', 'c', '-'];
-  const compile = (compiler, source, ...target) =>
-    spawnSync(compiler, [...target, ...flags], { input: source + checks, encoding: 'utf8' });
-  const clang = compile('clang', header, '--target=wasm32');
+  const flags = ['-std=c17', '-ffreestanding', '-I', fileURLToPath(new URL('../../c/include', import.meta.url))];
+  const compile = (compiler, input, ...more) =>
+    spawnSync(compiler, [...flags, ...more, '-x', 'c', '-'], { input, encoding: 'utf8' });
+  const source = `#include "cairn.h"\n${checks}`;
+  const clang = compile('clang', source, '--target=wasm32', '-fsyntax-only');
   // With its pointers narrowed, any 64-bit compiler lays a struct out as wasm32 does.
-  const result = clang.error ? compile('cc', header.replace(/^ +(?:const )?\w+\* (\w+);/gm, 'uint32_t $1;')) : clang;
+  const narrowed = () => compile('cc', source, '-E').stdout?.replace(/^ +(?:const )?\w+\* (\w+);/gm, 'uint32_t $1;');
+  const result = clang.error ? compile('cc', narrowed(), '-fsyntax-only') : clang;
   if (result.error) throw new Error('This test needs clang or cc on PATH.');
   return result.status === 0 ? '' : result.stderr;
 }
@@ -39,6 +43,7 @@ test('enumerators match the header', () => {
   const enums = [
     ['CN_', RESULT],
     ['CN_', Motion],
+    ['CN_SOLVER_', Solver],
     ['CN_COMBINE_', COMBINE],
     ['CN_JOINT_', JOINT_KIND],
     ['CN_AXIS_', AXIS],
@@ -53,7 +58,7 @@ test('enumerators match the header', () => {
 });
 
 test('limits match the header', () => {
-  const defined = [...header.matchAll(/^#define CN_(\w+) +([\d.e-]+)/gm)];
+  const defined = [...header.matchAll(/^#define CN_(\w+) +(\d[\d.e-]*)/gm)];
   expect(Object.fromEntries(Object.entries(LIMITS).map(([name, value]) => [snake(name), value]))).toEqual(
     Object.fromEntries(defined.map(([, name, value]) => [name.toLowerCase(), Number(value)])),
   );

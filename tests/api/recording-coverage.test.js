@@ -1,6 +1,7 @@
 // No function that changes a world may be left out of recordings.
 import { readdirSync, readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
+import { publicHeaders } from '../../scripts/lib/includes.js';
 import { recordRandomCalls } from './recorded-calls.js';
 import { callsOf } from './recording-bytes.js';
 
@@ -29,9 +30,7 @@ const HARMLESS = [
   'cn_world_record',
 ];
 
-const takingWorlds = [...read('c/include/cairn.h').matchAll(/(cn_\w+)\((?:[^)]*,\s+)?cn_World\* /g)].map(
-  ([, name]) => name,
-);
+const takingWorlds = [...publicHeaders().matchAll(/(cn_\w+)\((?:[^)]*,\s+)?cn_World\* /g)].map(([, name]) => name);
 const changing = takingWorlds.filter((name) => !HARMLESS.includes(name));
 const api = readdirSync(new URL('c/api', root)).map((file) => read(`c/api/${file}`));
 

@@ -8,7 +8,7 @@ const read = (path) => readFileSync(new URL(path, import.meta.url), 'utf8');
 
 test('the package exports the public names and no others', () => {
   expect(Object.keys(cairn).sort().join(' ')).toBe(
-    'Body Constraint Contact ContactKind Motion Motor PhysicsError Replay Runner SIMULATION_ID Shape World exact version',
+    'Body Constraint Contact ContactKind Motion Motor PhysicsError Replay Runner SIMULATION_ID Shape Solver World exact version',
   );
 });
 

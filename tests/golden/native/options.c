@@ -25,6 +25,7 @@ static const Option WORLD_OPTIONS[] = {
     {"world.contactHertz", FLOATS, offsetof(cn_WorldDef, contact_hertz)},
     {"world.jointHertz", FLOATS, offsetof(cn_WorldDef, joint_hertz)},
     {"world.subSteps", WORD, offsetof(cn_WorldDef, sub_steps)},
+    {"world.solver", WORD, offsetof(cn_WorldDef, solver)},
     {"world.sleeping", BYTE, offsetof(cn_WorldDef, sleeping)},
     {0},
 };

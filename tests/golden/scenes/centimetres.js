@@ -7,6 +7,7 @@ const SETTINGS = {
   gravity: [50, -900, 0],
   sleeping: false,
   subSteps: 7,
+  solver: 0,
   contactHertz: 40,
   jointHertz: 50,
   minRestitutionSpeed: 20,

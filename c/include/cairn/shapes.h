@@ -1,0 +1,131 @@
+// Materials and shapes.
+#ifndef CAIRN_SHAPES_H
+#define CAIRN_SHAPES_H
+
+#include "base.h"
+
+CN_BEGIN
+
+/// How the coefficients of two materials combine. When they disagree, the later of these wins.
+typedef enum cn_Combine {
+    CN_COMBINE_DEFAULT = 0, ///< The geometric mean for friction, the maximum for restitution.
+    CN_COMBINE_MULTIPLY = 1,
+    CN_COMBINE_MAXIMUM = 2,
+    CN_COMBINE_MINIMUM = 3,
+    CN_COMBINE_AVERAGE = 4,
+} cn_Combine;
+
+typedef struct cn_Material {
+    float friction;           ///< While sliding. Not negative.
+    float static_friction;    ///< While sticking. Negative: the same as `friction`.
+    float restitution;        ///< From 0 to 1.
+    float rolling_resistance; ///< Resisting torque over normal force times radius. The larger of two counts.
+    cn_Vec3 surface_velocity; ///< Local. The surface drags what touches it, as a conveyor belt does.
+    uint32_t id;              ///< The caller's own; reported in contact events.
+    uint8_t friction_combine; ///< A cn_Combine.
+    uint8_t restitution_combine;
+} cn_Material;
+
+/// Fills in a body's default material.
+CN_API void cn_material_defaults(cn_Material* material);
+
+/// Immutable, reference-counted geometry. Makers hand over one reference, and each body holds another.
+typedef struct cn_Shape cn_Shape;
+
+CN_API cn_Result cn_shape_sphere(float radius, cn_Shape** shape);
+
+/// A capsule along y. `half` is half the distance between the centres of its caps, and may be zero.
+CN_API cn_Result cn_shape_capsule(float half, float radius, cn_Shape** shape);
+
+/// A box from its half extents. Here and below, `round` rounds the edges within the same outer size. It is zero, or at
+/// most the smallest half extent.
+CN_API cn_Result cn_shape_box(float hx, float hy, float hz, float round, cn_Shape** shape);
+
+/// A truly round cylinder along y.
+CN_API cn_Result cn_shape_cylinder(float half, float radius, float round, cn_Shape** shape);
+
+/// A cone along y, with `radius` at y = -half and `top_radius` at y = half. One of the two may be zero.
+CN_API cn_Result cn_shape_cone(float half, float radius, float top_radius, cn_Shape** shape);
+
+/// The convex hull of `count` points, given as x, y, z. A hull of more than 256 vertices is simplified, and a flat
+/// cloud becomes a thin sheet. A `round` that the hull has no room for is reduced.
+CN_API cn_Result cn_shape_hull(const float* points, uint32_t count, float round, cn_Shape** shape);
+
+/// The half-space y <= 0, for static bodies.
+CN_API cn_Result cn_shape_plane(cn_Shape** shape);
+
+/// Materials for the triangles of a mesh or the cells of a height field. With none, the body's own is used.
+typedef struct cn_SurfaceMaterials {
+    const cn_Material* materials;
+    uint32_t count;
+    const uint16_t* indices; ///< One for each triangle or cell, below `count`. May be null if `count` is 0 or 1.
+} cn_SurfaceMaterials;
+
+typedef struct cn_MeshDef {
+    const float* vertices; ///< x, y, z.
+    uint32_t vertex_count;
+    const uint32_t* indices; ///< Three a triangle, counter-clockwise from the front. Null: the vertices in order.
+    uint32_t triangle_count;
+    cn_SurfaceMaterials materials;
+    bool double_sided; ///< Otherwise bodies and casts pass through from behind.
+} cn_MeshDef;
+
+/// A triangle mesh, for static and kinematic bodies. Vertices are welded and triangles without area dropped; the others
+/// keep their indices. The arrays are copied.
+CN_API cn_Result cn_shape_mesh(const cn_MeshDef* def, cn_Shape** shape);
+
+/// Sample (i, j) is heights[j * columns + i], at offset + scale * (i, height, j). Cell (i, j) lies between it and
+/// sample (i + 1, j + 1), has the index c = j * (columns - 1) + i, and holds triangles 2 c and 2 c + 1.
+typedef struct cn_HeightFieldDef {
+    const float* heights;
+    uint32_t columns, rows; ///< At least two of each.
+    cn_Vec3 offset, scale;
+    const uint8_t* holes; ///< One for each cell, not zero for a hole. May be null.
+    cn_SurfaceMaterials materials;
+} cn_HeightFieldDef;
+
+/// Terrain, solid from above, for static and kinematic bodies. The arrays are copied.
+CN_API cn_Result cn_shape_height_field(const cn_HeightFieldDef* def, cn_Shape** shape);
+
+typedef struct cn_ChildDef {
+    cn_Shape* shape;
+    cn_Vec3 position;
+    cn_Quat rotation;
+    cn_Material material; ///< Used if `has_material`; otherwise the body's.
+    float density;        ///< Zero: the body's.
+    int32_t layer;        ///< Negative: the body's.
+    bool has_material;
+} cn_ChildDef;
+
+/// One or more shapes as one, holding a reference to each. A child may be a compound, whose own children's materials,
+/// densities and layers come first, as do the materials of a mesh.
+CN_API cn_Result cn_shape_compound(const cn_ChildDef* children, uint32_t count, cn_Shape** shape);
+
+/// A shape stretched along its axes, about its origin. A negative factor mirrors. Meshes share their geometry.
+CN_API cn_Result cn_shape_scaled(cn_Shape* source, float sx, float sy, float sz, cn_Shape** shape);
+
+/// Adds one reference.
+CN_API void cn_shape_retain(cn_Shape* shape);
+
+/// Drops one reference.
+CN_API void cn_shape_release(cn_Shape* shape);
+
+/// Zero for a mesh, a height field or a plane.
+CN_API double cn_shape_volume(const cn_Shape* shape);
+
+/// Writes a 64-bit hash of what the shape is, high word first. States name shapes by it.
+CN_API void cn_shape_hash(const cn_Shape* shape, uint32_t hash[2]);
+
+/// The tight box around the shape, in its own frame.
+CN_API void cn_shape_bounds(const cn_Shape* shape, cn_Bounds* bounds);
+
+/// The room that cn_shape_triangles needs. A count of UINT32_MAX means a compound too large for it to write anything.
+CN_API void cn_shape_triangle_counts(const cn_Shape* shape, uint32_t* vertex_count, uint32_t* triangle_count);
+
+/// Writes a mesh to draw the shape with: three floats a vertex, and three indices a triangle, counter-clockwise
+/// from outside.
+CN_API void cn_shape_triangles(const cn_Shape* shape, float* vertices, uint32_t* indices);
+
+CN_END
+
+#endif
