@@ -27,7 +27,12 @@ export interface Batch {
    * Writes a column-major 4 x 4 matrix for each body, as an instanced mesh wants them, and returns `out`. `origin` is
    * taken from each position before it is rounded to single precision, which keeps a distant scene steady.
    */
-  readMatrices<Out extends Output>(out: Out, alpha?: number, origin?: Vector): Out;
+  // three.js declares `instanceMatrix.array` as any typed array. Those of integers are refused when this is called.
+  readMatrices<Out extends Output | (ArrayBufferView & ArrayLike<number>)>(
+    out: Out,
+    alpha?: number,
+    origin?: Vector,
+  ): Out;
 }
 
 type Point = Exclude<Vector, ArrayLike<number>>;
@@ -81,7 +86,7 @@ export class BodyBatch implements Batch {
     return out;
   }
 
-  readMatrices<Out extends Output>(out: Out, alpha = 1, origin: Vector = ZERO): Out {
+  readMatrices<Out>(out: Out, alpha = 1, origin: Vector = ZERO): Out {
     checkOutput('readMatrices: out', out, MATRIX_LENGTH * this.#ids.length);
     checkNumber('readMatrices: alpha', alpha, 0, 1);
     const staged = stageOrigin(origin);
