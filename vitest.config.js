@@ -30,6 +30,7 @@ export default defineConfig({
       project('plain', ENGINE_TESTS, 'browser.js'),
       project('golden', ['tests/golden/**/*.test.js'], 'node.js'),
       project('bench', ['tests/bench/**/*.test.js'], 'node.js'),
+      project('docs', ['tests/docs/*.test.js'], 'node.js'),
       project('package', ['tests/package/**/*.test.js'], 'node.js'),
       project('browser', ['tests/browser/**/*.test.js'], 'node.js'),
     ],

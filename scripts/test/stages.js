@@ -69,5 +69,6 @@ export const STAGES = {
   bench: () => vitest('bench'),
   golden: () => vitest('golden'),
   browser: () => vitest('browser'),
+  docs: () => vitest('docs'),
   package: () => vitest('package'),
 };
