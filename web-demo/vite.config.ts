@@ -1,7 +1,6 @@
-import { join } from 'node:path';
 import { defineConfig } from 'vite';
 
-// Threads need SharedArrayBuffer, which only an isolated page has. Without these the demo runs on one thread.
+// Threads need SharedArrayBuffer, which only an isolated page has. Without these the gallery runs on one thread.
 const headers = {
   'Cross-Origin-Opener-Policy': 'same-origin',
   'Cross-Origin-Embedder-Policy': 'require-corp',
@@ -9,11 +8,9 @@ const headers = {
 
 export default defineConfig({
   base: './',
-  build: {
-    rolldownOptions: {
-      input: ['index.html', 'pinball.html', 'mechanisms.html'].map((page) => join(import.meta.dirname, page)),
-    },
-  },
+  // The two entries are separate engines, so every file must get the same one.
+  resolve: { alias: [{ find: /^cairn-physics$/, replacement: 'cairn-physics/threads' }] },
+  build: { chunkSizeWarningLimit: 2500 },
   server: { headers },
   preview: { headers },
 });

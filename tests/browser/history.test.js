@@ -7,7 +7,7 @@ test('a history stays within its budget, and keeps the start, and is densest nea
   const world = new World();
   world.body(Shape.sphere(1));
   const budget = 60 * world.saveState().length;
-  const history = new History(world, budget);
+  const history = new History([world], budget);
   const hashes = [];
   let recalled;
   for (let tick = 0; tick <= 3000; tick++) {

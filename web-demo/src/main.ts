@@ -1,41 +1,16 @@
-import { arenaRadius } from './layout.ts';
-import { element, showErrors } from './page.ts';
-import { Pile } from './pile.ts';
-import { Readouts } from './readouts.ts';
-import { readSettings } from './settings.ts';
-import { Stage } from './stage.ts';
-import { onTap } from './tap.ts';
-import { Timeline } from './time/timeline.ts';
+import { Gallery } from './gallery.ts';
+import { element, showError } from './page/dom.ts';
 
-showErrors();
+// Without WebGL, say, the page would otherwise just stay blank.
+window.addEventListener('error', (event) => showError(event.error ?? event.message));
 
-const settings = readSettings(new URLSearchParams(location.search));
-const canvas = element('view') as HTMLCanvasElement;
-const stage = new Stage(canvas, arenaRadius(settings.bodies));
-const readouts = new Readouts();
-
-function dropPile(): Pile {
-  const dropped = new Pile(settings, (ms) => readouts.countStep(ms));
-  stage.scene.add(dropped.group);
-  return dropped;
-}
-
-export let pile = dropPile();
-const timeline = new Timeline('pile', pile);
-
-function draw(now: number): void {
-  pile.sync();
-  stage.render();
-  readouts.refresh(pile, now);
-}
-
-onTap(canvas, (x, y) => {
-  timeline.play();
-  pile.throwBall(stage.rayThrough(x, y));
+// Scenes use the arrows and the space bar too. Those keys are a button's only for someone who has tabbed to it.
+window.addEventListener('click', ({ detail, target }) => {
+  if (detail > 0 && target instanceof Element) target.closest<HTMLElement>('button, input, summary')?.blur();
 });
-element('reset').addEventListener('click', () => {
-  pile.destroy();
-  pile = dropPile();
-  timeline.follow(pile);
-});
-timeline.run(draw);
+// A long press would open a menu.
+for (const id of ['view', 'play']) element(id).addEventListener('contextmenu', (event) => event.preventDefault());
+element<HTMLDetailsElement>('panel').open = matchMedia('(min-width: 1100px) and (min-height: 620px)').matches;
+
+// For the console and the tests: `gallery.run.world` is the world on show.
+Object.assign(globalThis, { gallery: new Gallery() });

@@ -2,7 +2,7 @@
 import type { Body } from 'cairn-physics';
 import * as THREE from 'three';
 import { toCreasedNormals } from 'three/addons/utils/BufferGeometryUtils.js';
-import { toGeometry } from '../geometry.ts';
+import { toGeometry } from '../draw/geometry.ts';
 import { COLORS } from './art.ts';
 import { createCabinet } from './cabinet.ts';
 import type { Game } from './game.ts';
@@ -117,7 +117,7 @@ function solid(geometry: THREE.BufferGeometry, material: THREE.Material): THREE.
 
 function geometryOf(body: Body): THREE.BufferGeometry {
   // three.js takes vertices within 0.01 of each other for the same, so it gets millimetres.
-  const millimetres = toGeometry(body.shape.triangles()).scale(1000, 1000, 1000);
+  const millimetres = toGeometry(body.shape).scale(1000, 1000, 1000);
   return toCreasedNormals(millimetres, 0.6).scale(0.001, 0.001, 0.001);
 }
 

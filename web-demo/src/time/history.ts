@@ -5,21 +5,23 @@ export type Memory = () => void;
 
 interface Moment {
   tick: number;
-  state: Uint8Array;
+  states: Uint8Array[];
   recall: Memory;
 }
 
 const MAX_MOMENTS = 2000;
 
-/** Saved moments of one world, within a budget of bytes. The start is always kept, and the further past thins out. */
+const sizeOf = (states: Uint8Array[]) => states.reduce((sum, { length }) => sum + length, 0);
+
+/** Saved moments of worlds that step together, within a budget of bytes. The start stays, and the far past thins out. */
 export class History {
-  readonly #world: World;
+  readonly #worlds: World[];
   readonly #budget: number;
   readonly #moments: Moment[] = [];
   #bytes = 0;
 
-  constructor(world: World, budget: number) {
-    this.#world = world;
+  constructor(worlds: World[], budget: number) {
+    this.#worlds = worlds;
     this.#budget = budget;
   }
 
@@ -34,11 +36,11 @@ export class History {
 
   /** Keeps the present, in place of whatever was kept of it or after it. */
   keep(recall: Memory): void {
-    const { tick } = this.#world;
+    const { tick } = this.#worlds[0];
     while (this.#moments.length > 0 && this.end >= tick) this.#drop(this.#moments.length - 1);
-    const state = this.#world.saveState();
-    this.#moments.push({ tick, state, recall });
-    this.#bytes += state.length;
+    const states = this.#worlds.map((world) => world.saveState());
+    this.#moments.push({ tick, states, recall });
+    this.#bytes += sizeOf(states);
     while (this.#moments.length > 2 && (this.#bytes > this.#budget || this.#moments.length > MAX_MOMENTS)) {
       this.#drop(this.#leastMissed());
     }
@@ -46,15 +48,15 @@ export class History {
 
   /** Goes to the moment that is nearest to a tick. */
   visit(tick: number): void {
-    const { state, recall } = this.#moments.reduce((best, moment) =>
+    const { states, recall } = this.#moments.reduce((best, moment) =>
       Math.abs(moment.tick - tick) < Math.abs(best.tick - tick) ? moment : best,
     );
-    this.#world.restoreState(state);
+    for (const [i, world] of this.#worlds.entries()) world.restoreState(states[i]);
     recall();
   }
 
   #drop(index: number): void {
-    this.#bytes -= this.#moments.splice(index, 1)[0].state.length;
+    this.#bytes -= sizeOf(this.#moments.splice(index, 1)[0].states);
   }
 
   /** The moment that leaves the shortest gap for its age. The root keeps the far end of the slider of use. */

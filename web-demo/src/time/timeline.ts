@@ -1,88 +1,62 @@
-import type { Runner, World } from 'cairn-physics';
-import { element } from '../page.ts';
+import { element } from '../page/dom.ts';
+import type { Run } from '../run.ts';
 import { Bar } from './bar.ts';
-import { History, type Memory } from './history.ts';
+import { History } from './history.ts';
 import { Tape } from './tape.ts';
-import { Viewer } from './viewer.ts';
-
-/** What a page gives to be rewound. */
-export interface Scene {
-  readonly world: World;
-  readonly runner: Runner;
-  readonly timeStep: number;
-  remember(): Memory;
-}
 
 const HISTORY_BYTES = 96 * 2 ** 20;
 const MOMENTS_PER_SECOND = 30;
 const TAPE_SECONDS = 120;
 
-/** The time slider of a page, and its buttons for recordings. */
+/** Plays, steps and rewinds a run, and records it. */
 export class Timeline {
-  readonly #bar = new Bar({
-    toggle: () => (this.#playing ? this.#pause() : this.play()),
-    seek: (tick) => this.#seek(tick),
-  });
-  readonly #viewer = new Viewer();
-  #scene!: Scene;
+  readonly #bar: Bar;
+  #name = '';
+  #run!: Run;
   #history!: History;
   #tape!: Tape;
   /** Where the handle was left, which need not be a tick that was kept. */
   #handle = 0;
 
-  /** `name` is that of the files that it saves. */
-  constructor(name: string, scene: Scene) {
-    this.follow(scene);
-    this.#bar.addButton('Download', () => this.#download(`${name}.cairn`));
-    this.#bar.addButton('Open', () => this.#viewer.choose());
-    element('controls').prepend(this.#bar.element);
+  constructor(reset: () => void) {
+    this.#bar = new Bar({
+      toggle: () => (this.#playing ? this.#pause() : this.play()),
+      step: () => this.#step(),
+      seek: (tick) => this.#seek(tick),
+      reset,
+    });
+    element('download').addEventListener('click', () => this.#download(`${this.#name}.cairn`));
   }
 
   get #playing(): boolean {
-    return this.#scene.runner.state === 'playing';
+    return this.#run.runner.state === 'playing';
   }
 
-  /** Starts afresh with another scene. */
-  follow(scene: Scene): void {
-    this.#scene = scene;
-    this.#history = new History(scene.world, HISTORY_BYTES);
-    this.#history.keep(scene.remember());
-    this.#tape = new Tape(scene.world, TAPE_SECONDS / scene.timeStep);
+  /** Starts afresh with another run. `name` is that of the files that it saves. */
+  follow(name: string, run: Run): void {
+    this.#name = name;
+    this.#run = run;
+    this.#history = new History(run.worlds, HISTORY_BYTES);
+    this.#history.keep(run.remember());
+    this.#tape = new Tape(run.world, TAPE_SECONDS / run.timeStep);
     this.#tape.roll();
   }
 
   /** Goes on from what is shown, and forgets what came after it. */
   play(): void {
     if (this.#playing) return;
-    this.#history.keep(this.#scene.remember());
-    this.#scene.runner.play();
+    this.#history.keep(this.#run.remember());
+    this.#run.runner.play();
     this.#tape.roll();
   }
 
-  /** Steps the scene and calls `draw` in every frame, unless a recording is on show over the page. */
-  run(draw: (now: number) => void): void {
-    let previous: number | undefined;
-    const frame = (now: number) => {
-      const seconds = (now - (previous ?? now)) / 1000;
-      previous = now;
-      if (this.#viewer.showing) {
-        this.#viewer.update(seconds);
-      } else {
-        this.#update(seconds);
-        draw(now);
-      }
-      requestAnimationFrame(frame);
-    };
-    requestAnimationFrame(frame);
-  }
-
-  #update(seconds: number): void {
-    const { world, runner, timeStep } = this.#scene;
+  update(seconds: number): void {
+    const { world, runner, timeStep } = this.#run;
     if (this.#playing) {
       this.#tape.roll();
       runner.update(seconds);
       const due = Math.round(1 / (MOMENTS_PER_SECOND * timeStep));
-      if (world.tick - this.#history.end >= due) this.#history.keep(this.#scene.remember());
+      if (world.tick - this.#history.end >= due) this.#history.keep(this.#run.remember());
       this.#handle = world.tick;
     }
     this.#bar.show(this.#playing, this.#handle, Math.max(world.tick, this.#history.end), world.tick * timeStep);
@@ -90,8 +64,15 @@ export class Timeline {
 
   #pause(): void {
     if (!this.#playing) return;
-    this.#scene.runner.stop();
-    this.#history.keep(this.#scene.remember());
+    this.#run.runner.stop();
+    this.#history.keep(this.#run.remember());
+  }
+
+  #step(): void {
+    this.play();
+    this.#run.runner.stepOnce();
+    this.#history.keep(this.#run.remember());
+    this.#handle = this.#run.world.tick;
   }
 
   #seek(tick: number): void {

@@ -1,0 +1,111 @@
+import { type Batch, type Body, Motion, type Shape, type World } from 'cairn-physics';
+import * as THREE from 'three';
+import { hasOwnColors, toGeometry } from './geometry.ts';
+import { COLORS, FINISHES, type Finish, shade } from './palette.ts';
+
+/** How a body is drawn. */
+export interface Look {
+  /** By default stone for a static body, and one of the palette for any other. */
+  color?: THREE.ColorRepresentation;
+  finish?: Finish;
+  hidden?: boolean;
+}
+
+/** The bodies of one shape and finish, which are drawn in one call. */
+interface Flock {
+  mesh: THREE.InstancedMesh;
+  batch: Batch;
+}
+
+const GOLDEN_RATIO = 0.618;
+
+/** Draws every body of a world from the triangles of its shape, as bodies come, go and change. */
+export class Portrait {
+  readonly group = new THREE.Group();
+  /** The point of the world that is drawn at the group's origin. */
+  readonly origin = new THREE.Vector3();
+  /** The look of a body that has been given none. */
+  plain: Look = {};
+  readonly world: World;
+  readonly #looks = new WeakMap<Body, Look>();
+  readonly #flocks = new Map<Finish, Map<Shape, Flock>>();
+  /** What the flocks were made from: the bodies, and the shape of each that is enabled. */
+  #bodies: readonly Body[] | undefined;
+  #shapes: (Shape | false)[] = [];
+
+  constructor(world: World) {
+    this.world = world;
+  }
+
+  paint(body: Body, look: Look): void {
+    this.#looks.set(body, { ...this.#looks.get(body), ...look });
+    this.#bodies = undefined;
+  }
+
+  /** Has the engine write every pose straight into the meshes, blended between the last two steps. */
+  sync(alpha: number): void {
+    const { bodies } = this.world;
+    if (bodies !== this.#bodies || bodies.some((body, i) => (body.enabled && body.shape) !== this.#shapes[i])) {
+      this.#regroup(bodies);
+    }
+    for (const flocks of this.#flocks.values()) {
+      for (const { mesh, batch } of flocks.values()) {
+        batch.readMatrices(mesh.instanceMatrix.array as Float32Array, alpha, this.origin);
+        mesh.instanceMatrix.needsUpdate = true;
+      }
+    }
+  }
+
+  dispose(): void {
+    this.group.removeFromParent();
+    this.#regroup([]);
+  }
+
+  #lookOf(body: Body): Look {
+    return this.#looks.get(body) ?? this.plain;
+  }
+
+  #regroup(bodies: readonly Body[]): void {
+    this.#bodies = bodies;
+    this.#shapes = bodies.map((body) => body.enabled && body.shape);
+    const shown = bodies.filter((body) => body.enabled && !this.#lookOf(body).hidden);
+    for (const finish of Object.keys(FINISHES) as Finish[]) {
+      const byShape = new Map<Shape, Body[]>();
+      for (const body of shown) {
+        if ((this.#lookOf(body).finish ?? 'matt') !== finish) continue;
+        if (!byShape.get(body.shape)?.push(body)) byShape.set(body.shape, [body]);
+      }
+      const old = this.#flocks.get(finish) ?? new Map<Shape, Flock>();
+      for (const [shape, { mesh }] of old) {
+        if (byShape.has(shape)) continue;
+        mesh.removeFromParent().dispose();
+        mesh.geometry.dispose();
+      }
+      const flocks = new Map<Shape, Flock>();
+      for (const [shape, members] of byShape) flocks.set(shape, this.#gather(members, finish, old.get(shape)?.mesh));
+      this.#flocks.set(finish, flocks);
+    }
+  }
+
+  #gather(members: Body[], finish: Finish, old: THREE.InstancedMesh | undefined): Flock {
+    let mesh = old;
+    if (!mesh || mesh.instanceMatrix.count < members.length) {
+      old?.removeFromParent().dispose();
+      const geometry = old?.geometry ?? toGeometry(members[0].shape);
+      mesh = new THREE.InstancedMesh(geometry, FINISHES[finish], (old ? 2 : 1) * members.length);
+      // three.js would cull by the bounds of the first frame.
+      Object.assign(mesh, { castShadow: finish !== 'glass', receiveShadow: true, frustumCulled: false });
+      this.group.add(mesh);
+    }
+    mesh.count = members.length;
+    const color = new THREE.Color();
+    for (const [i, body] of members.entries()) mesh.setColorAt(i, color.set(this.#lookOf(body).color ?? colorOf(body)));
+    if (mesh.instanceColor) mesh.instanceColor.needsUpdate = true;
+    return { mesh, batch: this.world.batch(members) };
+  }
+}
+
+function colorOf({ shape, motion, id }: Body): THREE.ColorRepresentation {
+  if (hasOwnColors(shape)) return 0xffffff;
+  return motion === Motion.Static ? COLORS.stone : shade((GOLDEN_RATIO * id) % 1);
+}
