@@ -15,6 +15,7 @@ const FIELDS: ReadonlyMap<string, Field> = new Map(
     contacts: flagField(DEBUG_OPTIONS.contacts),
     bounds: flagField(DEBUG_OPTIONS.bounds),
     constraints: flagField(DEBUG_OPTIONS.joints),
+    parts: flagField(DEBUG_OPTIONS.parts),
     origin: positionField(DEBUG_OPTIONS.origin),
   } satisfies Fields<DebugOptions>),
 );

@@ -42,6 +42,7 @@ export const RESULT = {
   dataOverLimit: 16,
   missingShape: 17,
   notExact: 18,
+  unknownPart: 19,
 } as const;
 
 export const COMBINE = { default: 0, multiply: 1, maximum: 2, minimum: 3, average: 4 } as const;
@@ -265,7 +266,15 @@ export const HIT = {
   material: 56,
 } as const;
 
-export const DEBUG_OPTIONS = { size: 32, origin: 0, shapes: 24, contacts: 25, bounds: 26, joints: 27 } as const;
+export const DEBUG_OPTIONS = {
+  size: 32,
+  origin: 0,
+  shapes: 24,
+  contacts: 25,
+  bounds: 26,
+  joints: 27,
+  parts: 28,
+} as const;
 
 export const SPRING = { size: 12, mode: 0, stiffness: 4, damping: 8 } as const;
 
@@ -331,12 +340,14 @@ export const BUFFER = { size: 12, data: 0, capacity: 8 } as const;
 export const ID_LIST = { size: 8, ids: 0, count: 4 } as const;
 
 export const RESTORE_PLAN = {
-  size: 40,
+  size: 56,
   leavingBodies: 0,
   arrivingBodies: 8,
   reshapedBodies: 16,
   leavingJoints: 24,
   arrivingJoints: 32,
+  leavingParts: 40,
+  arrivingParts: 48,
 } as const;
 
 export const LOAD_OPTIONS = { size: 24, limits: 0, threads: 16, profile: 20, exact: 21 } as const;
@@ -354,4 +365,6 @@ export const REPLAY_KIND = {
   destroyBody: 5,
   destroyJoint: 6,
   restore: 7,
+  destroyPart: 8,
+  partChanged: 9,
 } as const;

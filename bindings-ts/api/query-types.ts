@@ -63,6 +63,8 @@ export interface DebugOptions {
   bounds?: boolean | undefined;
   /** The anchors of each enabled constraint. Default false. */
   constraints?: boolean | undefined;
+  /** Game parts: fields and their regions, springs, grabs and wheels. Default false. */
+  readonly parts?: boolean | undefined;
   /** Taken from each vertex before it is rounded to single precision, which keeps a distant scene steady. */
   origin?: Vector | undefined;
 }

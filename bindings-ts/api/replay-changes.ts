@@ -16,6 +16,8 @@ function follow(call: string, world: WorldHandle, kind: number, id: number): voi
   else if (kind === REPLAY_KIND.jointMade) world.roster.admitJoint(id);
   else if (kind === REPLAY_KIND.destroyBody) world.destroyBody(world.bodies.named(id));
   else if (kind === REPLAY_KIND.destroyJoint) world.joints.destroy(world.joints.registry.named(id));
+  else if (kind === REPLAY_KIND.destroyPart) world.parts.destroy(world.parts.registry.named(id));
+  else if (kind === REPLAY_KIND.partChanged) world.parts.follow(id);
   else {
     world.saves.restoreFrom(call, getU32(RETURNED + REPLAY_CHANGE.state), getU32(RETURNED + REPLAY_CHANGE.stateSize));
     keepShapes(world);

@@ -21,6 +21,7 @@ const FAILURES: Record<Result, readonly [PhysicsErrorCode, string]> = {
   ],
   [RESULT.worldLocked]: ['WORLD_LOCKED', 'the world can only be read inside onPreSolve; change it after the step'],
   [RESULT.unknownJoint]: ['DESTROYED', 'the constraint has been destroyed'],
+  [RESULT.unknownPart]: ['DESTROYED', 'the part has been destroyed'],
   [RESULT.notSavedData]: ['NOT_SAVED_DATA', 'the bytes are not the kind of data that this call takes'],
   [RESULT.dataCutShort]: ['DATA_CUT_SHORT', 'the data is cut short'],
   [RESULT.dataCorrupt]: ['DATA_CORRUPT', 'the data is corrupt'],

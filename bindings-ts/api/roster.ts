@@ -1,4 +1,4 @@
-// Keeps a world's objects right when the engine's bodies and joints change without them, as they do in a restore.
+// Keeps a world's objects right when the engine's bodies, joints and parts change without them, as they do in a restore.
 import { BodyHandle } from './body-handle.js';
 import { Graves } from './graves.js';
 import { getU32, wasm, withBlock, words } from './heap.js';
@@ -72,13 +72,15 @@ export class Roster {
 
   /** Cuts the ties to what a cn_RestorePlan takes away, lets `finish` restore the world, and ties what arrives. */
   follow(plan: Pointer, finish: () => Result): Result {
-    const { bodies, joints } = this.#owner;
+    const { bodies, joints, parts } = this.#owner;
     const leaving = planned(plan + RESTORE_PLAN.leavingBodies).map((id) => bodies.named(id));
     const arriving = planned(plan + RESTORE_PLAN.arrivingBodies);
     const reshaped = planned(plan + RESTORE_PLAN.reshapedBodies);
     const arrivingJoints = planned(plan + RESTORE_PLAN.arrivingJoints);
+    const arrivingParts = planned(plan + RESTORE_PLAN.arrivingParts);
     const shapes = new ShapeFinder(this.#savedShapes, () => [...leaving, ...bodies.live()]);
 
+    parts.retire(planned(plan + RESTORE_PLAN.leavingParts).map((id) => parts.registry.named(id)));
     joints.retire(planned(plan + RESTORE_PLAN.leavingJoints).map((id) => joints.registry.named(id)));
     for (const handle of leaving) this.#owner.retireBody(handle, handle.lastValues());
     // It can only fail in rebuilding contacts, when every body and joint is already in place.
@@ -89,26 +91,34 @@ export class Roster {
     for (const id of reshaped) this.#reshape(bodies.named(id), shapes);
     for (const id of arriving) this.#admitBody(id, shapes);
     for (const id of arrivingJoints) this.admitJoint(id);
+    for (const id of arrivingParts) parts.admit(id);
     bodies.noteRestore();
+    parts.registry.noteRestore();
     joints.registry.noteRestore();
     return result;
   }
 
-  /** Gives an object to every body and joint of a world that has none yet. */
+  /** Gives an object to every body, joint and part of a world that has none yet. */
   admitAll(): void {
     const world = this.#owner.pointer();
     const shapes = new ShapeFinder(this.#savedShapes, () => NONE);
     this.#owner.followStates();
     for (const id of allIds(world, wasm.cn_world_bodies)) this.#admitBody(id, shapes);
     for (const id of allIds(world, wasm.cn_world_joints)) this.admitJoint(id);
+    for (const id of allIds(world, wasm.cn_world_parts)) this.#owner.parts.admit(id);
   }
 
   /** Gives an object to a body that the engine has just made, or tells one of its new shape. */
-  followBody(id: number): void {
+  matchBody(id: number): void {
     const shapes = new ShapeFinder(this.#savedShapes, () => NONE);
     const handle = this.#owner.bodies.find(id);
     if (handle === undefined) this.#admitBody(id, shapes);
     else this.#reshape(handle, shapes);
+  }
+
+  /** The same in a replay, whose later bodies may share the shape. */
+  followBody(id: number): void {
+    this.matchBody(id);
     this.keepShape(this.#owner.bodies.named(id).shape);
   }
 

@@ -37,6 +37,7 @@ class Cast {
   changes = -1;
   readonly bodies: unknown[] = [];
   readonly joints: unknown[] = [];
+  readonly parts: unknown[] = [];
   /** Destroyed bodies that its pending events may name. */
   readonly departed: (BodyHandle | undefined)[] = [];
 }
@@ -115,7 +116,7 @@ export class Saves {
   }
 
   #keepCast(state: Uint8Array): void {
-    const { bodies, joints, roster } = this.#owner;
+    const { bodies, joints, parts, roster } = this.#owner;
     let cast = this.#casts.get(state);
     if (cast === undefined) {
       cast = new Cast();
@@ -123,11 +124,12 @@ export class Saves {
     }
     cast.mark = markOf(state);
 
-    const changes = bodies.changes + joints.registry.changes;
+    const changes = bodies.changes + joints.registry.changes + parts.registry.changes;
     if (cast.changes !== changes) {
       cast.changes = changes;
       bodies.copyTo(cast.bodies);
       joints.registry.copyTo(cast.joints);
+      parts.registry.copyTo(cast.parts);
     }
     const departed = bodies.departed();
     for (let i = 0; i < departed.length; i++) {

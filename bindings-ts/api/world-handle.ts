@@ -8,6 +8,7 @@ import { getU32, RETURNED, reserve, wasm, withBlock } from './heap.js';
 import { Joints } from './joints.js';
 import { BODY_DEF, RESULT, WORLD_DEF } from './layout.js';
 import type { Pointer, Result } from './native.js';
+import { Parts } from './parts/parts.js';
 import { PreSolveCursor } from './pre-solve.js';
 import type { PreSolveFunction } from './pre-solve-contact.js';
 import { NONE, Registry } from './registry.js';
@@ -64,10 +65,13 @@ export class WorldHandle {
   readonly lastStates = new LastStates();
   readonly bodies = new Registry<BodyHandle>();
   readonly joints = new Joints(this);
+  readonly parts = new Parts(this);
   readonly reports = new Reports(this);
   readonly roster = new Roster(this);
   readonly saves = new Saves(this);
   onPreSolve: PreSolveFunction | null = null;
+  /** Counts the calls that may have moved the parts' data. */
+  moves = 0;
   readonly #preSolve = new PreSolveCursor(this);
   #paused = false;
   #pointer: Pointer;
@@ -137,6 +141,7 @@ export class WorldHandle {
       this.reports.forget();
       this.bodies.noteStep();
       this.joints.registry.noteStep();
+      this.parts.registry.noteStep();
     }
     succeed('step', result);
   }
@@ -148,8 +153,9 @@ export class WorldHandle {
     return this.#liveBodies;
   }
 
-  /** For after a call that may have moved the bodies' states. */
+  /** For after a call that may have moved the bodies' states or the parts' data. */
   followStates(): void {
+    this.moves++;
     this.states.follow(wasm.cn_world_states(this.#pointer) >>> 0);
   }
 
@@ -182,6 +188,11 @@ export class WorldHandle {
 
   destroyBody(handle: BodyHandle): void {
     if (handle.destroyed) return;
+    if (this.parts.hasGuests(handle)) this.parts.destroyAll(NONE, [handle], removeBody.bind(null, handle));
+    else this.#destroyPlainBody(handle);
+  }
+
+  #destroyPlainBody(handle: BodyHandle): void {
     const last = handle.lastValues();
     const joints = this.joints.of(handle);
     if (joints.length === 0) removeBody(handle);
@@ -203,6 +214,7 @@ export class WorldHandle {
     // No state can bring anything back to this world.
     this.roster.saves = 0;
     this.saves.forget();
+    this.parts.clear();
     this.joints.clear();
     for (const handle of this.bodies.live()) handle.retire(handle.lastValues());
     this.bodies.clear();

@@ -29,6 +29,7 @@ import { LIMITS } from './layout.js';
 import { withFile } from './load-fields.js';
 import type { LoadOptions } from './load-options.js';
 import type { Pointer } from './native.js';
+import { Part } from './parts/part.js';
 import type { PreSolveFunction } from './pre-solve-contact.js';
 import { castAll, castFirst, closestPoint, overlap, overlapBounds } from './queries.js';
 import { PlacedShape, stagePath } from './query-arguments.js';
@@ -57,6 +58,8 @@ export interface Engine {
   readonly Constraint: typeof Constraint;
   /** This build's `Contact`. */
   readonly Contact: typeof Contact;
+  /** This build's `Part`. */
+  readonly Part: typeof Part;
   /** This build's `Runner`. */
   readonly Runner: typeof Runner;
   /** This build's `Replay`. */
@@ -121,6 +124,11 @@ export class World {
     return this.#handle.joints.live();
   }
 
+  /** The live characters, vehicles, ragdolls, forces and grabs, oldest first. */
+  get parts(): readonly Part[] {
+    return this.#handle.parts.live();
+  }
+
   /** The last step's events, for pairs in which either body has `events`, ordered by `a`, then `b`, then time. */
   get contacts(): readonly Contact[] {
     return this.#handle.reports.contacts();
@@ -176,6 +184,7 @@ export class World {
       Body,
       Constraint,
       Contact,
+      Part,
       Runner,
       Replay,
       PhysicsError,
@@ -264,6 +273,12 @@ export class World {
   constraintById(id: number): Constraint | null {
     this.#handle.pointer();
     return this.#handle.joints.registry.find(checkFinite('constraintById: id', id))?.constraint ?? null;
+  }
+
+  /** The live part with this id, or null. */
+  partById(id: number): Part | null {
+    this.#handle.pointer();
+    return this.#handle.parts.registry.find(checkFinite('partById: id', id))?.part ?? null;
   }
 
   /** Fixes a list of this world's bodies, to read all their poses in one call. */

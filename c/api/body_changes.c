@@ -1,3 +1,4 @@
+#include "parts/life.h"
 #include "record/notes.h"
 #include "world/arguments.h"
 #include "world/bodies.h"
@@ -41,7 +42,7 @@ cn_Result cn_body_destroy(cn_World* world, cn_BodyId id) {
     cn_Result result = find_changeable(world, id, &slot);
     if (result != CN_OK) return result;
     RECORD(note_ids, world, CALL_BODY_DESTROY, id, 0, 0);
-    body_destroy(world, slot);
+    body_destroy_with_parts(world, id);
     return CN_OK;
 }
 

@@ -1,4 +1,5 @@
 #include "base/scheduler.h"
+#include "parts/stepping.h"
 #include "query/debug_lines.h"
 #include "query/nearest.h"
 #include "query/search.h"
@@ -125,8 +126,12 @@ cn_Result cn_world_closest_point(cn_World* world, const cn_Position* point, doub
 cn_Result cn_world_debug_lines(const cn_World* world, const cn_DebugOptions* options, float* vertices, float* colors,
                                uint32_t capacity, uint32_t* count) {
     if (!position_is_valid(&options->origin)) return CN_INVALID_ARGUMENT;
-    uint64_t needed = debug_lines_draw(world, options, vertices, colors, capacity);
-    if (needed > UINT32_MAX) return CN_OUT_OF_MEMORY;
-    *count = (uint32_t)needed;
+    Pen pen = {.capacity = capacity};
+    pen.vertices = vertices;
+    pen.colors = colors;
+    debug_lines_draw(&pen, world, options);
+    if (options->parts) parts_draw(&pen, world, options->origin);
+    if (pen.count > UINT32_MAX) return CN_OUT_OF_MEMORY;
+    *count = (uint32_t)pen.count;
     return CN_OK;
 }

@@ -27,9 +27,10 @@ cn_Result cn_world_plan_restore(cn_World* world, const uint8_t* state, uint32_t 
     if (result == CN_OK) result = restore_plan(world, &saved);
     if (result != CN_OK) return result;
     world->restore.bytes = state;
-    *plan = (cn_RestorePlan){list_of(world, LEAVING_BODIES), list_of(world, ARRIVING_BODIES),
+    *plan = (cn_RestorePlan){list_of(world, LEAVING_BODIES),  list_of(world, ARRIVING_BODIES),
                              list_of(world, RESHAPED_BODIES), list_of(world, LEAVING_JOINTS),
-                             list_of(world, ARRIVING_JOINTS)};
+                             list_of(world, ARRIVING_JOINTS), list_of(world, LEAVING_PARTS),
+                             list_of(world, ARRIVING_PARTS)};
     return CN_OK;
 }
 

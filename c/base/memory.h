@@ -22,7 +22,7 @@
 void* memory_allocate(size_t bytes);
 void memory_free(void* block);
 
-#define ALLOCATOR_MAX_ARRAYS 96
+#define ALLOCATOR_MAX_ARRAYS 128
 
 // Knows the arrays of one owner, which must stay where they are once they have grown.
 typedef struct Allocator {

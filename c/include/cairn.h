@@ -12,6 +12,7 @@
 #include "cairn/events.h"
 #include "cairn/exact.h"
 #include "cairn/joints.h"
+#include "cairn/parts.h"
 #include "cairn/queries.h"
 #include "cairn/recordings.h"
 #include "cairn/saved_data.h"

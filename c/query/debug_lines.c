@@ -1,7 +1,6 @@
 #include "query/debug_lines.h"
 
 #include "math/vector_double.h"
-#include "query/outlines.h"
 #include "shapes/compound.h"
 #include "world/joint_frames.h"
 
@@ -23,7 +22,7 @@ static Vec3 corner(Vec3 low, Vec3 high, int32_t bits) {
     return vec3(bits & 1 ? high.x : low.x, bits & 2 ? high.y : low.y, bits & 4 ? high.z : low.z);
 }
 
-static void draw_box(Pen* pen, Vec3 low, Vec3 high) {
+void pen_box(Pen* pen, Vec3 low, Vec3 high) {
     for (int32_t bits = 0; bits < 8; bits++) {
         for (int32_t axis = 1; axis < 8; axis *= 2) {
             if (!(bits & axis)) pen_line(pen, corner(low, high, bits), corner(low, high, bits | axis));
@@ -31,7 +30,7 @@ static void draw_box(Pen* pen, Vec3 low, Vec3 high) {
     }
 }
 
-static void pen_set(Pen* pen, Position origin, Quat rotation, Vec3 color) {
+void pen_set(Pen* pen, Position origin, Quat rotation, Vec3 color) {
     pen->origin = origin;
     pen->rotation = mat3_from_quat(rotation);
     pen->color = color;
@@ -51,7 +50,7 @@ static void draw_body(Pen* pen, const World* world, int32_t slot, const cn_Debug
         Vec3 high;
         shape_extent(shape, &rotation, &low, &high);
         pen_set(pen, centroid, QUAT_IDENTITY, BOUNDS_COLOR);
-        draw_box(pen, low, high);
+        pen_box(pen, low, high);
     }
 }
 
@@ -81,21 +80,16 @@ static void draw_joint(Pen* pen, const World* world, int32_t index, Position ori
     pen_line(pen, frames[0], vec3_scale(axes.y, 0.5F * length));
 }
 
-uint64_t debug_lines_draw(const World* world, const cn_DebugOptions* options, float* vertices, float* colors,
-                          uint32_t capacity) {
-    Pen pen = {.capacity = capacity};
-    pen.vertices = vertices;
-    pen.colors = colors;
+void debug_lines_draw(Pen* pen, const World* world, const cn_DebugOptions* options) {
     for (int32_t slot = 0; slot < world->body_slots.used; slot++) {
         const Body* body = &world->bodies.data[slot];
-        if (body->id != 0 && body->options.enabled) draw_body(&pen, world, slot, options);
+        if (body->id != 0 && body->options.enabled) draw_body(pen, world, slot, options);
     }
     for (int32_t i = 0; options->contacts && i < world->active_contacts.count; i++) {
-        draw_contact(&pen, world, &world->contacts.data[world->active_contacts.data[i].contact], options->origin);
+        draw_contact(pen, world, &world->contacts.data[world->active_contacts.data[i].contact], options->origin);
     }
     for (int32_t i = 0; options->joints && i < world->joint_slots.used; i++) {
         if (world->joints.data[i].id != 0 && world->joint_setups.data[i].options.enabled)
-            draw_joint(&pen, world, i, options->origin);
+            draw_joint(pen, world, i, options->origin);
     }
-    return pen.count;
 }

@@ -1,7 +1,12 @@
 #pragma once
 
+#include "query/outlines.h"
 #include "world/world.h"
 
-// As cn_world_debug_lines. Returns how many lines there are.
-uint64_t debug_lines_draw(const World* world, const cn_DebugOptions* options, float* vertices, float* colors,
-                          uint32_t capacity);
+void pen_set(Pen* pen, Position origin, Quat rotation, Vec3 color);
+
+// The twelve edges of a box.
+void pen_box(Pen* pen, Vec3 low, Vec3 high);
+
+// As cn_world_debug_lines, but for game parts.
+void debug_lines_draw(Pen* pen, const World* world, const cn_DebugOptions* options);

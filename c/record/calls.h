@@ -34,6 +34,11 @@ typedef enum CallKind {
     CALL_JOINT_DESTROY = 23,
     CALL_JOINT_SET_OPTIONS = 24,
     CALL_JOINT_SET_AXIS = 25,
+    CALL_PART_CREATE = 26,
+    CALL_PART_DESTROY = 27,
+    CALL_PART_COMMAND = 28,
+    CALL_PART_SET_ENABLED = 29,
+    CALL_PART_SET_TAG = 30,
     CALL_KIND_COUNT,
 } CallKind;
 
@@ -56,7 +61,7 @@ typedef struct Call {
     StoredBodyOptions body_options;
     StoredJointOptions joint_options;
     uint32_t size;
-    const uint8_t* bytes; // A state, StoredAxis records or StoredPreSolve records.
+    const uint8_t* bytes; // A state, StoredAxis or StoredPreSolve records, or what a part was given.
 } Call;
 
 typedef struct StoredPreSolve {

@@ -1,6 +1,7 @@
 #include "record/perform.h"
 
 #include "base/sort.h"
+#include "include/cairn/parts.h"
 
 // Results are matched by their bodies, since under another simulation id the contacts may be others.
 static cn_Result resume(cn_World* world, const Call* call) {
@@ -112,6 +113,16 @@ cn_Result call_perform(cn_World* world, const Call* call, const ShapeSet* shapes
         return change_joint(world, call);
     case CALL_JOINT_DESTROY:
         return cn_joint_destroy(world, id);
+    case CALL_PART_CREATE:
+        return cn_part_create(world, call->number, call->bytes, call->size, &(cn_PartId){0});
+    case CALL_PART_DESTROY:
+        return cn_part_destroy(world, id);
+    case CALL_PART_COMMAND:
+        return cn_part_command(world, id, call->number, call->bytes, call->size);
+    case CALL_PART_SET_ENABLED:
+        return cn_part_set_enabled(world, id, call->number != 0);
+    case CALL_PART_SET_TAG:
+        return cn_part_set_tag(world, id, call->positions[0].x);
     case CALL_KEY_FRAME:
     case CALL_HASH:
     case CALL_KIND_COUNT:

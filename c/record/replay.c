@@ -106,6 +106,8 @@ static bool hand_over(const World* world, const Call* call, cn_ReplayChange* cha
         change->kind = CN_REPLAY_DESTROY_BODY;
     if (call->kind == CALL_JOINT_DESTROY && id_map_find(&world->joint_ids, id) != NONE)
         change->kind = CN_REPLAY_DESTROY_JOINT;
+    if (call->kind == CALL_PART_DESTROY && part_store_find(&world->parts, id) != NULL)
+        change->kind = CN_REPLAY_DESTROY_PART;
     return change->kind != CN_REPLAY_DONE;
 }
 
@@ -116,6 +118,8 @@ static bool report(const World* world, const Call* call, bool ends_step, cn_Repl
     if (call->kind == CALL_BODY_CREATE) *change = (cn_ReplayChange){CN_REPLAY_BODY_MADE, world->last_id, NULL, 0};
     if (call->kind == CALL_JOINT_CREATE)
         *change = (cn_ReplayChange){CN_REPLAY_JOINT_MADE, world->last_joint_id, NULL, 0};
+    if (call->kind == CALL_PART_CREATE) change->id = world->last_part_id;
+    if (call->kind == CALL_PART_CREATE || call->kind == CALL_PART_COMMAND) change->kind = CN_REPLAY_PART_CHANGED;
     return change->kind != CN_REPLAY_DONE;
 }
 

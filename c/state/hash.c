@@ -105,6 +105,13 @@ static uint64_t hash_joint(const World* world, int32_t index) {
     return HASH_FLOATS(HASH_FLOATS(HASH_FLOATS(hash, joint->impulse), joint->angular_impulse), setup->pull_impulses);
 }
 
+static uint64_t hash_part(const World* world, const GamePart* part) {
+    PartHeader head = part->head;
+    head.tag = 0;
+    return hash_words(hash_words(HASH_SEED, &head, sizeof head / 4), part_store_data(&world->parts, part),
+                      head.size / 4);
+}
+
 uint64_t hash_world(const World* world) {
     // A sum does not depend on the order of slots.
     uint64_t sum = 0;
@@ -120,6 +127,7 @@ uint64_t hash_world(const World* world) {
     for (int32_t i = 0; i < world->joint_slots.used; i++) {
         if (world->joints.data[i].id != 0) sum += hash_joint(world, i);
     }
+    for (int32_t i = 0; i < world->parts.list.count; i++) sum += hash_part(world, &world->parts.list.data[i]);
     for (int32_t i = 0; i < world->exclusions.count; i++) sum += hash_word(0, world->exclusions.data[i]);
     uint64_t hash = HASH_FLOATS(hash_number(sum, world->tick), world->settings.gravity);
     for (int32_t layer = 0; layer < CN_LAYER_COUNT; layer++) hash = hash_word(hash, world->layer_masks[layer]);

@@ -3,6 +3,7 @@
 #include "state/restore.h"
 
 #include "state/stored_pairs.h"
+#include "state/stored_parts.h"
 #include "world/activity.h"
 #include "world/arguments.h"
 #include "world/bodies.h"
@@ -41,6 +42,7 @@ static void restore_settings(World* world, const SavedWorld* saved) {
     world->tick = saved->settings.tick;
     world->last_id = saved->settings.last_body_id;
     world->last_joint_id = saved->settings.last_joint_id;
+    world->last_part_id = saved->settings.last_part_id;
     proxies_set_time_step(world, saved->settings.dt);
 }
 
@@ -276,6 +278,7 @@ bool restore_finish(World* world, const SavedWorld* saved) {
     restore_exclusions(world, saved->exclusions);
     restore_joints(world, saved);
     restore_partings(world, saved->partings);
+    parts_restore(world);
     if (!saved->cached) return rebuild_pairs(world, saved->touches);
     pairs_restore(world, saved->pairs);
     return true;

@@ -1,6 +1,7 @@
 #include "state/restore.h"
 #include "state/save.h"
 #include "state/stored_pairs.h"
+#include "state/stored_parts.h"
 #include "world/arguments.h"
 #include "world/bodies.h"
 #include "world/joint_arguments.h"
@@ -59,7 +60,9 @@ cn_Result saved_world_open(const Container* container, SavedWorld* saved) {
                  find_records(container, TOUCHES_TAG, sizeof(StoredCouple), &saved->touches) &&
                  find_records(container, PARTINGS_TAG, sizeof(StoredParting), &saved->partings) &&
                  find_records(container, JOINTS_TAG, sizeof(StoredJoint), &saved->joints) &&
-                 find_records(container, AXES_TAG, sizeof(StoredAxis), &saved->axes);
+                 find_records(container, AXES_TAG, sizeof(StoredAxis), &saved->axes) &&
+                 find_records(container, PART_HEADERS_TAG, sizeof(PartHeader), &saved->part_headers) &&
+                 find_records(container, PART_DATA_TAG, sizeof(uint64_t), &saved->part_data);
     saved->cached = container->simulation_id == CN_SIMULATION_ID;
     if (found && saved->cached) {
         found = find_records(container, BODY_CACHES_TAG, sizeof(CachedBody), &saved->body_caches) &&
@@ -284,8 +287,10 @@ static bool partings_are_valid(const SavedWorld* saved) {
 static bool reserve_plan(World* world, const SavedWorld* saved) {
     Allocator* allocator = &world->allocator;
     RestorePlan* plan = &world->restore;
-    const int64_t sizes[RESTORE_LIST_COUNT] = {slots_live(&world->body_slots), saved->bodies.count, saved->bodies.count,
-                                               slots_live(&world->joint_slots), saved->joints.count};
+    const int64_t sizes[RESTORE_LIST_COUNT] = {
+        slots_live(&world->body_slots),  saved->bodies.count, saved->bodies.count,
+        slots_live(&world->joint_slots), saved->joints.count, world->parts.list.count,
+        saved->part_headers.count};
     for (int32_t i = 0; i < RESTORE_LIST_COUNT; i++) {
         if (!array_renew(allocator, plan->lists[i], sizes[i])) return false;
     }
@@ -322,7 +327,8 @@ static bool reserve_world(const Planning* planning) {
 
 cn_Result restore_plan(World* world, const SavedWorld* saved) {
     Planning planning = {.world = world, .saved = saved};
-    if (world->identity != 0 && saved->tokens.count == 1 + saved->bodies.count + saved->joints.count) {
+    if (world->identity != 0 &&
+        saved->tokens.count == 1 + saved->bodies.count + saved->joints.count + saved->part_headers.count) {
         planning.own = memcmp(saved->tokens.bytes, &world->identity, sizeof world->identity) == 0;
     }
     if (!couples_are_valid(saved, saved->exclusions) || !couples_are_valid(saved, saved->touches) ||
@@ -332,6 +338,7 @@ cn_Result restore_plan(World* world, const SavedWorld* saved) {
     world->restore.touches = (int32_t)saved->touches.count;
     cn_Result result = plan_bodies(&planning);
     if (result == CN_OK) result = plan_joints(&planning);
+    if (result == CN_OK) result = parts_plan(world, saved, planning.own);
     if (result == CN_OK && saved->cached) result = pairs_plan(world, saved->pairs);
     return result == CN_OK && !reserve_world(&planning) ? CN_OUT_OF_MEMORY : result;
 }

@@ -2,6 +2,7 @@
 
 #include "state/shape_table.h"
 #include "state/stored_pairs.h"
+#include "state/stored_parts.h"
 #include "world/arguments.h"
 
 // The world's keys list the bodies, and later the joints, by id. `body_places` gives each slot's place in that list.
@@ -38,7 +39,7 @@ static void write_settings(Saving* saving) {
                              def->sleeping,
                              world->last_id,
                              world->last_joint_id,
-                             0,
+                             world->last_part_id,
                              {0}};
     memcpy(stored.layer_masks, world->layer_masks, sizeof stored.layer_masks);
     writer_section(&saving->writer, SETTINGS_TAG, sizeof stored);
@@ -228,7 +229,8 @@ static void write_axes(Saving* saving, bool caches) {
 static void write_tokens(Saving* saving) {
     const World* world = saving->world;
     int32_t bodies = slots_live(&world->body_slots);
-    uint8_t* records = begin_records(saving, TOKENS_TAG, sizeof(double), 1 + (int64_t)bodies + world->keys.count);
+    int64_t first_part = 1 + (int64_t)bodies + world->keys.count;
+    uint8_t* records = begin_records(saving, TOKENS_TAG, sizeof(double), first_part + world->parts.list.count);
     if (records == NULL) return;
     WRITE_RECORD(records, 0, &world->identity);
     for (int32_t slot = 0; slot < world->body_slots.used; slot++) {
@@ -237,6 +239,8 @@ static void write_tokens(Saving* saving) {
     }
     for (int32_t i = 0; i < world->keys.count; i++)
         WRITE_RECORD(records, 1 + bodies + i, &world->joint_setups.data[world->keys.data[i].value].token);
+    for (int32_t i = 0; i < world->parts.list.count; i++)
+        WRITE_RECORD(records, first_part + i, &world->parts.list.data[i].token);
 }
 
 static void write_shapes(Saving* saving) {
@@ -280,6 +284,7 @@ cn_Result world_save(World* world, cn_DataKind kind, cn_Buffer* buffer) {
     write_joints(&saving);
     write_axes(&saving, false);
     write_axes(&saving, true);
+    parts_write(world, &saving.writer);
     if (kind == CN_DATA_STATE && world->identity != 0) write_tokens(&saving);
     return writer_finish(&saving.writer);
 }

@@ -16,6 +16,8 @@
 #define PARTINGS_TAG TAG('P', 'A', 'R', 'T')
 #define JOINTS_TAG TAG('J', 'O', 'I', 'N')
 #define AXES_TAG TAG('A', 'X', 'E', 'S')
+#define PART_HEADERS_TAG TAG('G', 'A', 'M', 'E')
+#define PART_DATA_TAG TAG('G', 'D', 'A', 'T')
 
 typedef struct StoredSettings {
     double tick;
@@ -89,7 +91,7 @@ _Static_assert(sizeof(StoredSettings) == 208 && sizeof(StoredBody) == 152 && siz
 #define AXIS_CACHES_TAG TAG('a', 'x', 'e', 's')
 #define PAIRS_TAG TAG('p', 'a', 'i', 'r')
 
-// Only in a state: the world's identity, then a token for each body and each joint.
+// Only in a state: the world's identity, then a token for each body, each joint and each part.
 #define TOKENS_TAG TAG('t', 'o', 'k', 'n')
 
 enum {
@@ -123,7 +125,7 @@ typedef struct CachedAxis {
 // A state whose sections have been found.
 typedef struct SavedWorld {
     StoredSettings settings;
-    Section options, bodies, exclusions, touches, partings, joints, axes;
+    Section options, bodies, exclusions, touches, partings, joints, axes, part_headers, part_data;
     Section body_caches, joint_caches, axis_caches, pairs, tokens;
     bool cached;
 } SavedWorld;

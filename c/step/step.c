@@ -2,6 +2,7 @@
 #include "step/step.h"
 
 #include "base/clock.h"
+#include "parts/stepping.h"
 #include "solver/joints/joint_solver.h"
 #include "solver/solver.h"
 #include "world/broad_phase.h"
@@ -17,6 +18,7 @@
 #include "world/validate.h"
 
 static bool collide(World* world, double* clock) {
+    if (!parts_run(world, PARTS_BEFORE_COLLISION)) return false;
     sleep_stir_around_kinematic_bodies(world);
     if (!broad_phase_find_pairs(world)) return false;
     world_lap(world, clock, &world->stats.pairs_ms);
@@ -29,11 +31,13 @@ static bool collide(World* world, double* clock) {
 
 static bool solve(World* world, double* clock) {
     review_apply_pre_solve(world);
+    if (!parts_run(world, PARTS_BEFORE_SOLVE)) return false;
     seams_find_ghosts(world);
     SolverReport report;
     if (!solver_run(world, clock, &report) || !sensors_update(world)) return false;
     if (report.has_events && !events_note_contacts(world)) return false;
     if (report.overloaded && !joints_break_overloaded(world)) return false;
+    if (!parts_run(world, PARTS_AFTER_SOLVE)) return false;
     world_lap(world, clock, &world->stats.finalize_ms);
     return true;
 }

@@ -36,11 +36,36 @@ void body_apply_load(World* world, int32_t slot, Vec3 force, Vec3 lever, Vec3 to
     if (!body_is_dynamic(world, slot) || !world->bodies.data[slot].options.enabled) return;
     if (vec3_is_zero(force) && vec3_is_zero(torque)) return;
     body_wake(world, slot);
+    body_add_load(world, slot, force, lever, torque);
+}
+
+void body_add_load(World* world, int32_t slot, Vec3 force, Vec3 lever, Vec3 torque) {
+    if (!body_is_awake(world, slot) || !body_is_dynamic(world, slot)) return;
     Load* load = &world->loads.data[slot];
     load->force = add_bounded(load->force, vec3_widen(force));
     load->torque = add_bounded(load->torque, moment_of(force, lever, torque));
     world->dynamics.data[slot].flags |= DYNAMICS_LOADED;
     world->has_loads = true;
+}
+
+bool loads_keep(World* world) {
+    if (!array_renew(&world->allocator, world->kept_loads, world->has_loads ? world->awake.count : 0)) return false;
+    for (int32_t i = 0; world->has_loads && i < world->awake.count; i++) {
+        int32_t slot = world->awake.data[i];
+        if (world->dynamics.data[slot].flags & DYNAMICS_LOADED)
+            array_push(world->kept_loads, (KeptLoad){slot, world->loads.data[slot]});
+    }
+    return true;
+}
+
+void loads_put_back(World* world) {
+    loads_clear(world);
+    for (int32_t i = 0; i < world->kept_loads.count; i++) {
+        const KeptLoad* kept = &world->kept_loads.data[i];
+        world->loads.data[kept->slot] = kept->load;
+        world->dynamics.data[kept->slot].flags |= DYNAMICS_LOADED;
+        world->has_loads = true;
+    }
 }
 
 void loads_clear(World* world) {

@@ -9,5 +9,13 @@ void body_apply_impulse(World* world, int32_t slot, Vec3 linear, Vec3 lever, Vec
 // The same for a force and a torque. A disabled body ignores them.
 void body_apply_load(World* world, int32_t slot, Vec3 force, Vec3 lever, Vec3 torque);
 
+// The same without waking the body or starting its quiet time anew, so a sleeping one ignores it. From a part, it acts
+// for one collision step.
+void body_add_load(World* world, int32_t slot, Vec3 force, Vec3 lever, Vec3 torque);
+
+// Notes the loads that there are, and later makes them the only ones again. False when memory has run out.
+bool loads_keep(World* world);
+void loads_put_back(World* world);
+
 // At the end of a step.
 void loads_clear(World* world);

@@ -50,6 +50,11 @@ typedef struct Load {
     Vec3 force, torque;
 } Load;
 
+typedef struct KeptLoad {
+    int32_t slot;
+    Load load;
+} KeptLoad;
+
 #define NEVER (-1.0)
 
 // What the last steps did to a body.

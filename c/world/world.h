@@ -8,6 +8,7 @@
 #include "include/cairn/queries.h"
 #include "include/cairn/recordings.h"
 #include "shapes/shape_set.h"
+#include "world/part_records.h"
 #include "world/records.h"
 
 #define MOTION_COUNT 3
@@ -31,6 +32,8 @@ typedef enum RestoreList {
     RESHAPED_BODIES,
     LEAVING_JOINTS,
     ARRIVING_JOINTS,
+    LEAVING_PARTS,
+    ARRIVING_PARTS,
     RESTORE_LIST_COUNT,
 } RestoreList;
 
@@ -38,6 +41,7 @@ typedef struct RestorePlan {
     const uint8_t* bytes; // Null unless it waits to be carried out, and then the world can only be read.
     ARRAY(PlannedBody) bodies;
     ARRAY(double) joint_tokens;
+    PartStore parts;
     IdArray lists[RESTORE_LIST_COUNT];
     int32_t touches;
 } RestorePlan;
@@ -50,6 +54,7 @@ struct cn_World {
     float fall_margin;
     cn_BodyId last_id;
     cn_JointId last_joint_id;
+    cn_PartId last_part_id;
     uint32_t collision_steps_left;
     bool paused; // For the caller to see `pre_solve_contacts`.
     bool has_loads;
@@ -96,6 +101,11 @@ struct cn_World {
     SlotPool axis_slots;
     ARRAY(JointAxis) joint_axes;
 
+    PartStore parts;
+    IndexArray part_batches; // The enabled ones, by kind.
+    int32_t part_batch_ends[CN_PART_KIND_COUNT];
+    bool parts_batched; // Whether those two are up to date.
+
     // All that a step walks. Each has room for everything to be awake, so waking never allocates.
     IndexArray awake;
     IndexArray awake_islands;
@@ -124,6 +134,9 @@ struct cn_World {
     SortArray pre_solve_order;
     ARRAY(Contact) scratch; // Contacts that are about to begin, and later in the step the solver's arrays.
     ARRAY(CacheLine) batching;
+    ARRAY(CacheLine) part_scratch;
+    ARRAY(uint64_t) part_input;
+    ARRAY(KeptLoad) kept_loads;
 
     // What the last query found.
     ARRAY(cn_Hit) query_hits;

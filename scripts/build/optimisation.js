@@ -19,10 +19,11 @@ const COLD = [
   /^c\/query\/(debug_lines|nearest|outlines)/,
   /^c\/world\/(filters|loads|review|sensors|strides)/,
   /^c\/collide\/(cone_sphere|penetration)/,
-  /^c\/state\/hash/,
+  /^c\/parts\/(kinds|life|stepping)/,
+  /^c\/state\/(hash|stored_parts)/,
   /^c\/state\/shape_(?!tree)/,
   /^c\/record\//,
-  /^c\/api\/(body_changes|joint|record|shape|state|world_api)/,
+  /^c\/api\/(body_changes|joint|parts|record|shape|state|world_api)/,
 ];
 
 export function optimisationOf(source) {

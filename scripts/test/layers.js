@@ -13,6 +13,7 @@ const LAYERS = [
   'world',
   'solver',
   'query',
+  'parts',
   'state',
   'step',
   'record',

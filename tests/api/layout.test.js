@@ -1,5 +1,5 @@
 import { spawnSync } from 'node:child_process';
-import { readFileSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { ContactKind, Motion, Solver } from 'cairn-physics';
 import { expect, test } from 'vitest';
@@ -7,6 +7,15 @@ import * as layout from '../../bindings-ts/api/layout.ts';
 import { publicHeaders } from '../../scripts/lib/includes.js';
 
 const header = publicHeaders();
+const api = new URL('../../bindings-ts/api/', import.meta.url);
+const partFiles = readdirSync(new URL('parts', api)).filter((file) => file.endsWith('-layout.ts'));
+const partLayouts = (await Promise.all(partFiles.map((file) => import(new URL(`parts/${file}`, api).href)))).flatMap(
+  Object.entries,
+);
+// In those, X_LIMITS is limits, whatever has a size is a struct, and any other X is the enumerators CN_X_*.
+const partLimits = partLayouts.filter(([name]) => name.endsWith('_LIMITS'));
+const partStructs = partLayouts.filter(([, values]) => 'size' in values);
+const partEnums = partLayouts.filter((entry) => !partLimits.includes(entry) && !partStructs.includes(entry));
 const { LIMITS, RESULT, COMBINE, JOINT_KIND, AXIS, SPRING_MODE, REPLAY_KIND, ...structs } = layout;
 
 const snake = (name) => name.replace(/(?<=[a-z])[A-Z]/g, '_$&').toLowerCase();
@@ -32,7 +41,7 @@ test('a wrong offset is noticed', () => {
 });
 
 test('sizes and offsets match the header', () => {
-  const conditions = Object.entries(structs).flatMap(([name, { size, ...offsets }]) => [
+  const conditions = [...Object.entries(structs), ...partStructs].flatMap(([name, { size, ...offsets }]) => [
     `sizeof(cn_${pascal(name)}) == ${size}`,
     ...Object.entries(offsets).map(([field, at]) => `offsetof(cn_${pascal(name)}, ${snake(field)}) == ${at}`),
   ]);
@@ -50,6 +59,7 @@ test('enumerators match the header', () => {
     ['CN_SPRING_', SPRING_MODE],
     ['CN_REPLAY_', REPLAY_KIND],
     ['CN_CONTACT_', ContactKind],
+    ...partEnums.map(([name, values]) => [`CN_${name}_`, values]),
   ];
   const conditions = enums.flatMap(([prefix, values]) =>
     Object.entries(values).map(([name, value]) => `${prefix}${snake(name).toUpperCase()} == ${value}`),
@@ -59,13 +69,16 @@ test('enumerators match the header', () => {
 
 test('limits match the header', () => {
   const defined = [...header.matchAll(/^#define CN_(\w+) +(\d[\d.e-]*)/gm)];
-  expect(Object.fromEntries(Object.entries(LIMITS).map(([name, value]) => [snake(name), value]))).toEqual(
+  const limits = Object.assign({}, LIMITS, ...partLimits.map(([, values]) => values));
+  expect(Object.fromEntries(Object.entries(limits).map(([name, value]) => [snake(name), value]))).toEqual(
     Object.fromEntries(defined.map(([, name, value]) => [name.toLowerCase(), Number(value)])),
   );
 });
 
 test('the declared exports are the functions of the header, each with as many arguments', () => {
-  const declarations = readFileSync(new URL('../../bindings-ts/api/native.ts', import.meta.url), 'utf8');
+  const declarations = ['native.ts', ...partFiles.map((file) => `parts/${file}`)]
+    .map((file) => readFileSync(new URL(file, api), 'utf8'))
+    .join('');
   const signatures = (text) =>
     [...text.matchAll(/\b(cn_[a-z_]+)\(([^)]*)\)/g)]
       .map(([, name, list]) => `${name}/${list.split(',').filter((part) => !/^\s*(void)?$/.test(part)).length}`)

@@ -5,10 +5,17 @@ import { addGround, CUBE, expectRefusal, makeWorld, record } from './fixture.js'
 
 const { Body, Constraint, Contact, ContactKind, Motion, Motor, PhysicsError, Runner, Shape, version } = cairn;
 const read = (path) => readFileSync(new URL(path, import.meta.url), 'utf8');
+const namesIn = (path) =>
+  new Set(
+    read(path)
+      .match(/(?<!`)`[^`\n]+`/g)
+      .flatMap((code) => code.match(/\w+/g)),
+  );
+const nameOf = (value) => Object.entries(cairn).find(([, each]) => each === value)[0];
 
 test('the package exports the public names and no others', () => {
   expect(Object.keys(cairn).sort().join(' ')).toBe(
-    'Body Constraint Contact ContactKind Motion Motor PhysicsError Replay Runner SIMULATION_ID Shape Solver World exact version',
+    'Body Constraint Contact ContactKind Motion Motor Part PhysicsError Replay Runner SIMULATION_ID Shape Solver World exact version',
   );
 });
 
@@ -25,13 +32,19 @@ test('the manual names every member that a program can see', () => {
     .flatMap((object) => [object, Object.getPrototypeOf(object), object.constructor])
     .flatMap((holder) => Object.getOwnPropertyNames(holder))
     .filter((name) => !['constructor', 'length', 'name', 'prototype'].includes(name));
-  const documented = new Set(
-    read('../../docs/api.md')
-      .match(/(?<!`)`[^`\n]+`/g)
-      .flatMap((code) => code.match(/\w+/g)),
-  );
+  const documented = namesIn('../../docs/api.md');
   expect(members).toEqual(expect.arrayContaining(['applyImpulseAt', 'separation', 'points']));
   expect([...members, ...Object.keys(world.stats())].filter((name) => !documented.has(name))).toEqual([]);
+});
+
+test('the manual names every member of every part', () => {
+  const kinds = Object.values(cairn).filter((each) => each.prototype instanceof cairn.Part);
+  for (const kind of [cairn.Part, ...kinds]) {
+    const page = { Part: 'parts', Force: 'forces', Grab: 'forces' }[nameOf(kind)] ?? `${nameOf(kind).toLowerCase()}s`;
+    const documented = namesIn(`../../docs/${page}.md`);
+    const members = Object.getOwnPropertyNames(kind.prototype).filter((name) => name !== 'constructor');
+    expect(members.filter((name) => !documented.has(name))).toEqual([]);
+  }
 });
 
 test('enums are fixed values', () => {

@@ -49,7 +49,7 @@ typedef enum cn_Result {
     CN_DEGENERATE_SHAPE = 4, ///< A hull's points lie on one line, or a mesh has no triangle with an area.
     CN_WORLD_FAILED = 5,     ///< An earlier step ran out of memory: the world can only be read or destroyed.
     CN_WRONG_MOTION = 6,     ///< The call does not apply to a body of this motion type.
-    CN_IDS_EXHAUSTED = 7,    ///< The world has made 2^32 - 1 bodies or joints, and ids are never reused.
+    CN_IDS_EXHAUSTED = 7,    ///< The world has made 2^32 - 1 bodies, joints or parts, and ids are never reused.
     CN_WRONG_SHAPE = 8,  ///< The shape cannot be used there: a mesh on a dynamic body, say, or as the shape of a cast.
     CN_WORLD_LOCKED = 9, ///< The world is in the middle of a step, and can only be read.
     CN_PRE_SOLVE = 10,   ///< Not a failure: the step has paused. See cn_world_pre_solve_contacts.
@@ -61,6 +61,7 @@ typedef enum cn_Result {
     CN_DATA_OVER_LIMIT = 16, ///< It passes one of the caller's cn_Limits.
     CN_MISSING_SHAPE = 17,   ///< A state names a shape that the world does not have.
     CN_NOT_EXACT = 18,       ///< It was asked to go on bit for bit, and comes from another CN_SIMULATION_ID.
+    CN_UNKNOWN_PART = 19,    ///< The id names no live part of this world.
 } cn_Result;
 
 /// The index of a child or a triangle where there is none.

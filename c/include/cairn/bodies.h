@@ -66,7 +66,8 @@ CN_API void cn_body_defaults(const cn_World* world, cn_BodyDef* def);
 /// change that would make one.
 CN_API cn_Result cn_body_create(cn_World* world, cn_Shape* shape, const cn_BodyDef* def, cn_BodyId* id);
 
-/// Removes a body and its joints, and wakes what touched it. Its CN_CONTACT_REMOVED events come with the next step.
+/// Removes a body with its joints and the parts that it is a host of, and wakes what touched it. Its CN_CONTACT_REMOVED
+/// events come with the next step.
 CN_API cn_Result cn_body_destroy(cn_World* world, cn_BodyId id);
 
 /// A body's live state, or null for an unknown id. It lies at a fixed offset from cn_world_states.

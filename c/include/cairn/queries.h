@@ -69,7 +69,7 @@ CN_API cn_Result cn_world_closest_point(cn_World* world, const cn_Position* poin
 
 typedef struct cn_DebugOptions {
     cn_Position origin; ///< Taken from each vertex before it is rounded.
-    bool shapes, contacts, bounds, joints;
+    bool shapes, contacts, bounds, joints, parts;
 } cn_DebugOptions;
 
 /// Lines that draw the enabled bodies. Each has six floats in `vertices`, for its two ends, and six in `colors`, for

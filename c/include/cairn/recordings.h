@@ -44,9 +44,11 @@ typedef enum cn_ReplayChangeKind {
     CN_REPLAY_BODY_MADE = 2,
     CN_REPLAY_BODY_RESHAPED = 3,
     CN_REPLAY_JOINT_MADE = 4,
-    CN_REPLAY_DESTROY_BODY = 5, ///< This and the next two are for the caller to do.
+    CN_REPLAY_DESTROY_BODY = 5, ///< This and the next three are for the caller to do.
     CN_REPLAY_DESTROY_JOINT = 6,
     CN_REPLAY_RESTORE = 7,
+    CN_REPLAY_DESTROY_PART = 8,
+    CN_REPLAY_PART_CHANGED = 9, ///< It has been made, with its bodies and joints, or given a command.
 } cn_ReplayChangeKind;
 
 typedef struct cn_ReplayChange {

@@ -64,6 +64,7 @@ typedef struct cn_RestorePlan {
     cn_IdList leaving_bodies, arriving_bodies;
     cn_IdList reshaped_bodies; ///< They stay, with a shape of other content.
     cn_IdList leaving_joints, arriving_joints;
+    cn_IdList leaving_parts, arriving_parts;
 } cn_RestorePlan;
 
 /// cn_world_restore in two halves. The first checks the bytes and finds room, and changes nothing. If it succeeds, the

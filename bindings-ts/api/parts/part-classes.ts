@@ -1,0 +1,10 @@
+import type { Part, PartKind } from './part.js';
+import type { PartHandle } from './part-handle.js';
+
+type PartClass = new (handle: PartHandle) => Part;
+
+/** A function, since the classes and the world's handle import each other. */
+export function partClass(kind: PartKind): PartClass {
+  const classes: Partial<Record<PartKind, PartClass>> = {};
+  return classes[kind] as PartClass;
+}

@@ -1,0 +1,141 @@
+import type { BodyHandle } from '../body-handle.js';
+import { checkFinite, checkFlag } from '../check.js';
+import type { Fields } from '../fields.js';
+import { Graves } from '../graves.js';
+import { getF64, getU32, RETURNED, wasm } from '../heap.js';
+import type { JointHandle } from '../joint-handle.js';
+import type { Pointer } from '../native.js';
+import { NONE, Registry } from '../registry.js';
+import { type Reasons, succeed } from '../result.js';
+import type { WorldHandle } from '../world-handle.js';
+import type { Part, PartKind, PartOptions } from './part.js';
+import { partClass } from './part-classes.js';
+import { PartHandle, partInfo } from './part-handle.js';
+import { PART, PART_INFO } from './part-layout.js';
+
+/** For a kind's table of fields. `Parts.create` reads these options itself. */
+export function partFields(): Fields<PartOptions> {
+  const ignore = (): void => undefined;
+  return { tag: ignore, enabled: ignore, userData: ignore };
+}
+
+/** Keeps a world's Part objects in step with its parts. */
+export class Parts {
+  readonly registry = new Registry<PartHandle>();
+  readonly #owner: WorldHandle;
+  readonly #graves = new Graves<PartHandle>();
+  /** The live parts that each body is a host of, by its id. */
+  readonly #guests = new Map<number, Set<PartHandle>>();
+  #live: readonly Part[] = NONE;
+  #liveAt = 0;
+
+  constructor(owner: WorldHandle) {
+    this.#owner = owner;
+  }
+
+  /** Makes a part from a def that has been written. */
+  create(kind: PartKind, def: Pointer, size: number, options: PartOptions, reasons?: Reasons): Part {
+    const { tag = 0, enabled = true, userData } = options;
+    checkFinite('tag', tag);
+    checkFlag('enabled', enabled);
+    const result = wasm.cn_part_create(this.#owner.pointer(), PART[kind], def, size, RETURNED);
+    const id = getU32(RETURNED);
+    this.#owner.followStates();
+    succeed(kind, result, reasons);
+    const { part } = this.follow(id);
+    part.userData = userData;
+    if (tag !== 0) part.tag = tag;
+    if (!enabled) part.setEnabled(false);
+    return part;
+  }
+
+  /** Gives objects to a part that the engine has just made and to what that made, or tells its bodies of new shapes. */
+  follow(id: number): PartHandle {
+    const { roster, bodies } = this.#owner;
+    const known = this.registry.find(id);
+    const handle = known ?? new PartHandle(this.#owner, id);
+    for (const body of handle.bodyIds) if (!known || bodies.find(body)) roster.matchBody(body);
+    if (known) return known;
+    for (const joint of handle.jointIds) roster.admitJoint(joint);
+    return this.#add(handle);
+  }
+
+  /** Gives an object to a part that a restore has brought, once its bodies have theirs. */
+  admit(id: number): void {
+    const known = this.#graves.find(getF64(partInfo(this.#owner.pointer(), id) + PART_INFO.token));
+    const fresh = new PartHandle(this.#owner, id);
+    // A forged state may give one part the token of another.
+    this.#add(known?.destroyed && known.id === id && known.kind === fresh.kind ? known : fresh);
+  }
+
+  /** Oldest first. */
+  live(): readonly Part[] {
+    const { registry } = this;
+    if (this.#liveAt !== registry.changes) this.#live = registry.live().map((handle) => handle.part);
+    this.#liveAt = registry.changes;
+    return this.#live;
+  }
+
+  hasGuests(body: BodyHandle): boolean {
+    return this.#guests.has(body.id);
+  }
+
+  destroy(handle: PartHandle): void {
+    if (!handle.destroyed)
+      this.destroyAll([handle], NONE, () => succeed('destroy', wasm.cn_part_destroy(handle.world(), handle.id)));
+  }
+
+  /** Lets `remove` take parts and bodies out of the engine, and cuts the ties to them and to all that goes with them. */
+  destroyAll(firstParts: readonly PartHandle[], firstBodies: readonly BodyHandle[], remove: () => void): void {
+    const owner = this.#owner;
+    const parts = new Set(firstParts);
+    const bodies = new Set(firstBodies);
+    const joints = new Set<JointHandle>();
+    const addGuests = (id: number): void => {
+      for (const guest of this.#guests.get(id) ?? NONE) parts.add(guest);
+    };
+    for (const { id } of firstBodies) addGuests(id);
+    for (const { bodyIds, jointIds } of parts) {
+      for (const joint of jointIds.flatMap((id) => owner.joints.registry.find(id) ?? [])) joints.add(joint);
+      for (const body of bodyIds.flatMap((id) => owner.bodies.find(id) ?? [])) {
+        bodies.add(body);
+        addGuests(body.id);
+      }
+    }
+    for (const body of bodies) for (const joint of owner.joints.of(body)) joints.add(joint);
+
+    const lasts = [...bodies].map((body) => [body, body.lastValues()] as const);
+    this.retire([...parts], () => owner.joints.retire([...joints], remove));
+    for (const [body, last] of lasts) owner.retireBody(body, last);
+    owner.followStates();
+  }
+
+  /** Copies the last values, lets `remove` take the parts out of the engine, and cuts the ties unless that throws. */
+  retire(handles: readonly PartHandle[], remove?: () => void): void {
+    const lasts = handles.map((handle) => [handle, handle.lastValues()] as const);
+    remove?.();
+    for (const [handle, last] of lasts) {
+      handle.retire(last);
+      this.registry.noteDestroyed(handle);
+      if (this.#owner.roster.saves > 0) this.#graves.add(last.token, new WeakRef(handle));
+      for (const id of handle.hostIds) {
+        const guests = this.#guests.get(id);
+        if (guests?.delete(handle) && guests.size === 0) this.#guests.delete(id);
+      }
+    }
+  }
+
+  clear(): void {
+    this.retire(this.registry.live());
+    this.registry.clear();
+  }
+
+  #add(handle: PartHandle): PartHandle {
+    handle.tie();
+    handle.part ??= new (partClass(handle.kind))(handle);
+    this.registry.add(handle);
+    for (const id of handle.hostIds)
+      if (id !== 0) this.#guests.set(id, (this.#guests.get(id) ?? new Set()).add(handle));
+    return handle;
+  }
+}

@@ -1,0 +1,76 @@
+#include "parts/life.h"
+#include "record/notes.h"
+#include "world/arguments.h"
+
+static cn_Result find_changeable_part(const World* world, cn_PartId id, GamePart** part) {
+    *part = part_store_find(&world->parts, id);
+    return world_status(world) == CN_OK && *part == NULL ? CN_UNKNOWN_PART : world_status(world);
+}
+
+cn_Result cn_part_create(cn_World* world, uint32_t kind, const void* def, uint32_t size, cn_PartId* id) {
+    cn_Result result = world_status(world);
+    if (result != CN_OK || (result = part_create(world, kind, def, size)) != CN_OK) return result;
+    RECORD(note_part, world, CALL_PART_CREATE, world->last_part_id, kind, def, size);
+    *id = world->last_part_id;
+    return CN_OK;
+}
+
+cn_Result cn_part_destroy(cn_World* world, cn_PartId id) {
+    GamePart* part;
+    cn_Result result = find_changeable_part(world, id, &part);
+    if (result != CN_OK) return result;
+    RECORD(note_ids, world, CALL_PART_DESTROY, id, 0, 0);
+    part_destroy(world, part);
+    return CN_OK;
+}
+
+cn_Result cn_part_command(cn_World* world, cn_PartId id, uint32_t command, const void* arguments, uint32_t size) {
+    GamePart* part;
+    cn_Result result = find_changeable_part(world, id, &part);
+    if (result != CN_OK || (result = part_command(world, part, command, arguments, size)) != CN_OK) return result;
+    RECORD(note_part, world, CALL_PART_COMMAND, id, command, arguments, size);
+    return CN_OK;
+}
+
+cn_Result cn_part_set_enabled(cn_World* world, cn_PartId id, bool enabled) {
+    GamePart* part;
+    cn_Result result = find_changeable_part(world, id, &part);
+    if (result != CN_OK || part->head.enabled == enabled) return result;
+    if (!part_set_enabled(world, part, enabled)) return CN_OUT_OF_MEMORY;
+    RECORD(note_ids, world, CALL_PART_SET_ENABLED, id, 0, enabled);
+    return CN_OK;
+}
+
+cn_Result cn_part_set_tag(cn_World* world, cn_PartId id, double tag) {
+    GamePart* part;
+    cn_Result result = find_changeable_part(world, id, &part);
+    if (result != CN_OK) return result;
+    if (!in_range(tag, -DBL_MAX, DBL_MAX)) return CN_INVALID_ARGUMENT;
+    RECORD(note_motion, world, CALL_PART_SET_TAG, id, vec3(0, 0, 0), &(Position){.x = tag}, NULL, 0);
+    part->head.tag = tag;
+    return CN_OK;
+}
+
+cn_Result cn_part_info(const cn_World* world, cn_PartId id, cn_PartInfo* info) {
+    const GamePart* part = part_store_find(&world->parts, id);
+    if (part == NULL) return CN_UNKNOWN_PART;
+    const PartHeader* head = &part->head;
+    *info = (cn_PartInfo){.tag = head->tag,
+                          .token = part->token,
+                          .kind = head->kind,
+                          .hosts = {head->hosts[0], head->hosts[1]},
+                          .first_body = head->bodies.first,
+                          .body_count = head->bodies.count,
+                          .first_joint = head->joints.first,
+                          .joint_count = head->joints.count,
+                          .data_size = head->size,
+                          .data = part_data(world, part),
+                          .enabled = head->enabled};
+    return CN_OK;
+}
+
+uint32_t cn_world_parts(const cn_World* world, cn_PartId* ids, uint32_t capacity) {
+    uint32_t count = (uint32_t)world->parts.list.count;
+    for (uint32_t i = 0; i < count && i < capacity; i++) ids[i] = world->parts.list.data[i].head.id;
+    return count;
+}

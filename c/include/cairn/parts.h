@@ -1,0 +1,62 @@
+// Game parts: characters, vehicles, ragdolls, forces and grabs. They advance inside the step, and are saved and
+// recorded with the world. These functions serve every kind. Each kind's header gives the def that makes one, the
+// commands that change it, and the data that can be read. All of those are plain structs without padding, and saved
+// data holds them as they are.
+#ifndef CAIRN_PARTS_H
+#define CAIRN_PARTS_H
+
+#include "joints.h"
+
+CN_BEGIN
+
+/// A part's creation serial: 1 for a world's first part, and never reused.
+typedef uint32_t cn_PartId;
+
+/// In each stage of a step, the kinds act in this order.
+typedef enum cn_PartKind {
+    CN_PART_FORCE = 0,
+    CN_PART_GRAB = 1,
+    CN_PART_CHARACTER = 2,
+    CN_PART_VEHICLE = 3,
+    CN_PART_RAGDOLL = 4,
+    CN_PART_KIND_COUNT = 5,
+} cn_PartKind;
+
+typedef struct cn_PartInfo {
+    double tag;         ///< The caller's own: any finite number.
+    double token;       ///< As for cn_body_token.
+    uint32_t kind;      ///< A cn_PartKind.
+    cn_BodyId hosts[2]; ///< Bodies that take the part with them when they are destroyed. Zero for none.
+    /// The bodies and joints that it made, which have consecutive ids. They are like any others, and may be gone.
+    cn_BodyId first_body;
+    uint32_t body_count;
+    cn_JointId first_joint;
+    uint32_t joint_count;
+    uint32_t data_size;
+    const void* data; ///< Live. Making, commanding or destroying any part may move it, as may a restore.
+    bool enabled;
+} cn_PartInfo;
+
+/// Makes an enabled part from `size` bytes: the def of its kind, and whatever that says follows it. It may move
+/// cn_world_states, even when it fails.
+CN_API cn_Result cn_part_create(cn_World* world, uint32_t kind, const void* def, uint32_t size, cn_PartId* id);
+
+/// Removes a part, and what is left of the bodies and joints that it made.
+CN_API cn_Result cn_part_destroy(cn_World* world, cn_PartId id);
+
+/// Carries out one of the commands of the part's kind. `arguments` may be null if `size` is 0.
+CN_API cn_Result cn_part_command(cn_World* world, cn_PartId id, uint32_t command, const void* arguments, uint32_t size);
+
+/// A disabled part keeps its state, and does nothing.
+CN_API cn_Result cn_part_set_enabled(cn_World* world, cn_PartId id, bool enabled);
+
+CN_API cn_Result cn_part_set_tag(cn_World* world, cn_PartId id, double tag);
+
+CN_API cn_Result cn_part_info(const cn_World* world, cn_PartId id, cn_PartInfo* info);
+
+/// Writes the ids of at most `capacity` live parts, oldest first, and returns how many there are.
+CN_API uint32_t cn_world_parts(const cn_World* world, cn_PartId* ids, uint32_t capacity);
+
+CN_END
+
+#endif

@@ -1,0 +1,20 @@
+#include "parts/kind.h"
+
+static const PartKind* const KINDS[CN_PART_KIND_COUNT] = {
+    NULL,
+};
+
+const PartKind* part_kind(uint32_t kind) {
+    return kind < CN_PART_KIND_COUNT ? KINDS[kind] : NULL;
+}
+
+bool floats_follow(const void* data, const FloatRule* rules, size_t count) {
+    for (const FloatRule* rule = rules; rule < rules + count; rule++) {
+        for (size_t i = 0; i < rule->count; i++) {
+            float number;
+            memcpy(&number, (const char*)data + rule->offset + i * sizeof number, sizeof number);
+            if (!(number >= rule->min && number <= rule->max)) return false;
+        }
+    }
+    return true;
+}

@@ -1,0 +1,110 @@
+#include "parts/life.h"
+
+#include "world/bodies.h"
+#include "world/joints.h"
+
+void* part_allocate(World* world, GamePart* part, uint32_t size) {
+    if (!array_reserve(&world->allocator, world->parts.words, (int64_t)part->start + size / 8)) return NULL;
+    part->head.size = size;
+    return memset(part_data(world, part), 0, size);
+}
+
+void* part_scratch(World* world, uint64_t bytes) {
+    return array_renew(&world->allocator, world->part_scratch, bytes / CACHE_LINE + 1) ? world->part_scratch.data
+                                                                                       : NULL;
+}
+
+static void* aligned_copy(World* world, const void* bytes, uint32_t size) {
+    if (!array_renew(&world->allocator, world->part_input, size / 8 + 1)) return NULL;
+    return size == 0 ? world->part_input.data : memcpy(world->part_input.data, bytes, size);
+}
+
+// NOLINTNEXTLINE(misc-no-recursion): a part that made bodies has no other hosts, so it goes two deep
+static void destroy_members(World* world, const GamePart* part) {
+    for (uint32_t i = 0; i < part->head.joints.count; i++) {
+        int32_t index = part_joint(world, part, i);
+        if (index != NONE) joint_destroy(world, index);
+    }
+    for (uint32_t i = 0; i < part->head.bodies.count; i++) body_destroy_with_parts(world, part->head.bodies.first + i);
+}
+
+static IdRange ids_since(uint32_t before, uint32_t now) {
+    return (IdRange){now == before ? 0 : before + 1, now - before};
+}
+
+cn_Result part_create(World* world, uint32_t kind, const void* def, uint32_t size) {
+    if (part_kind(kind) == NULL) return CN_INVALID_ARGUMENT;
+    cn_BodyId last_body = world->last_id;
+    cn_JointId last_joint = world->last_joint_id;
+    if (world->last_part_id == UINT32_MAX || last_body > UINT32_MAX - PART_MOST_MEMBERS ||
+        last_joint > UINT32_MAX - PART_MOST_MEMBERS)
+        return CN_IDS_EXHAUSTED;
+    PartStore* store = &world->parts;
+    void* copy = aligned_copy(world, def, size);
+    if (copy == NULL || !array_reserve(&world->allocator, store->list, store->list.count + 1)) return CN_OUT_OF_MEMORY;
+
+    GamePart part = {.head = {.id = world->last_part_id + 1, .kind = kind, .enabled = true},
+                     .start = store->words.count};
+    cn_Result result = part_kind(kind)->create(world, &part, copy, size);
+    part.head.bodies = ids_since(last_body, world->last_id);
+    part.head.joints = ids_since(last_joint, world->last_joint_id);
+    if (result != CN_OK) {
+        destroy_members(world, &part);
+        world->last_id = last_body;
+        world->last_joint_id = last_joint;
+        return result;
+    }
+    part.token = ++world->last_token;
+    array_push(store->list, part);
+    store->words.count += (int32_t)(part.head.size / 8);
+    world->last_part_id++;
+    world->parts_batched = false;
+    return CN_OK;
+}
+
+cn_Result part_command(World* world, GamePart* part, uint32_t command, const void* arguments, uint32_t size) {
+    void* copy = aligned_copy(world, arguments, size);
+    return copy == NULL ? CN_OUT_OF_MEMORY : part_kind(part->head.kind)->command(world, part, command, copy, size);
+}
+
+bool part_set_enabled(World* world, GamePart* part, bool enabled) {
+    const PartKind* kind = part_kind(part->head.kind);
+    part->head.enabled = enabled;
+    world->parts_batched = false;
+    if (kind->switched == NULL || kind->switched(world, part)) return true;
+    part->head.enabled = !enabled;
+    return false;
+}
+
+// NOLINTNEXTLINE(misc-no-recursion)
+void part_destroy(World* world, GamePart* part) {
+    const PartKind* kind = part_kind(part->head.kind);
+    if (kind->destroy != NULL) kind->destroy(world, part);
+    GamePart gone = *part;
+    PartStore* store = &world->parts;
+    int32_t words = (int32_t)(gone.head.size / 8);
+    uint64_t* data = part_data(world, part);
+    store->words.count -= words;
+    memmove(data, data + words, (size_t)(store->words.count - gone.start) * sizeof *data);
+    for (store->list.count--; part < store->list.data + store->list.count; part++) {
+        *part = part[1];
+        part->start -= words;
+    }
+    world->parts_batched = false;
+    destroy_members(world, &gone);
+}
+
+// NOLINTNEXTLINE(misc-no-recursion)
+void body_destroy_with_parts(World* world, cn_BodyId id) {
+    // Only parts that are no older can go with one, so none before index i moves.
+    for (int32_t i = 0; i < world->parts.list.count;) {
+        GamePart* part = &world->parts.list.data[i];
+        if (part->head.hosts[0] == id || part->head.hosts[1] == id) {
+            part_destroy(world, part);
+        } else {
+            i++;
+        }
+    }
+    int32_t slot = id_map_find(&world->body_ids, id);
+    if (slot != NONE) body_destroy(world, slot);
+}

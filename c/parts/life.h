@@ -1,0 +1,16 @@
+// The life of a game part of any kind, and changes to it between steps.
+#pragma once
+
+#include "parts/kind.h"
+
+// These two check their bytes, which may lie at any address.
+cn_Result part_create(World* world, uint32_t kind, const void* def, uint32_t size);
+cn_Result part_command(World* world, GamePart* part, uint32_t command, const void* arguments, uint32_t size);
+
+// False, with nothing changed, when memory has run out.
+bool part_set_enabled(World* world, GamePart* part, bool enabled);
+
+void part_destroy(World* world, GamePart* part);
+
+// Destroys a body, and before it the parts that it is a host of.
+void body_destroy_with_parts(World* world, cn_BodyId id);

@@ -1,0 +1,107 @@
+#include "state/stored_parts.h"
+
+#include "parts/kind.h"
+
+void parts_write(const World* world, Writer* writer) {
+    const PartStore* store = &world->parts;
+    if (store->list.count == 0) return;
+    writer_section(writer, PART_HEADERS_TAG, sizeof(PartHeader));
+    for (int32_t i = 0; i < store->list.count; i++)
+        writer_append(writer, &store->list.data[i].head, sizeof(PartHeader));
+    writer_section(writer, PART_DATA_TAG, sizeof(uint64_t));
+    writer_append(writer, store->words.data, (uint64_t)store->words.count * sizeof(uint64_t));
+}
+
+static bool has_body(const SavedWorld* saved, cn_BodyId id) {
+    for (uint32_t low = 0, high = saved->bodies.count; low < high;) {
+        uint32_t middle = low + (high - low) / 2;
+        cn_BodyId found;
+        memcpy(&found, saved->bodies.bytes + (size_t)middle * sizeof(StoredBody), sizeof found);
+        if (found == id) return true;
+        if (found < id) low = middle + 1;
+        if (found > id) high = middle;
+    }
+    return false;
+}
+
+// No two parts made the same thing. `taken` is the last id that an older part made.
+static bool take_range(IdRange range, uint32_t* taken, uint32_t last_id) {
+    if (range.count == 0) return range.first == 0;
+    bool valid =
+        range.count <= PART_MOST_MEMBERS && range.first > *taken && (uint64_t)range.first + range.count - 1 <= last_id;
+    *taken = range.first + range.count - 1;
+    return valid;
+}
+
+static bool header_is_valid(const SavedWorld* saved, const PartHeader* head, uint32_t taken[2]) {
+    for (int32_t side = 0; side < 2; side++) {
+        cn_BodyId host = head->hosts[side];
+        if (host != 0 && (!has_body(saved, host) || (head->bodies.count > 0 && !id_range_has(head->bodies, host))))
+            return false;
+    }
+    return part_kind(head->kind) != NULL && head->enabled <= 1 && head->size > 0 && head->size % 8 == 0 &&
+           in_range(head->tag, -DBL_MAX, DBL_MAX) &&
+           take_range(head->bodies, &taken[0], saved->settings.last_body_id) &&
+           take_range(head->joints, &taken[1], saved->settings.last_joint_id);
+}
+
+// A part stays only as the same kind, on the same bodies and joints.
+static double present_token(const World* world, const PartHeader* head) {
+    const GamePart* part = part_store_find(&world->parts, head->id);
+    bool stays = part != NULL && part->head.kind == head->kind &&
+                 memcmp(part->head.hosts, head->hosts, sizeof *head - offsetof(PartHeader, hosts)) == 0;
+    return stays ? part->token : 0;
+}
+
+static bool reserve_store(World* world, PartStore* store, const SavedWorld* saved) {
+    return array_reserve(&world->allocator, store->list, saved->part_headers.count) &&
+           array_reserve(&world->allocator, store->words, saved->part_data.count);
+}
+
+cn_Result parts_plan(World* world, const SavedWorld* saved, bool own) {
+    RestorePlan* plan = &world->restore;
+    PartStore* next = &plan->parts;
+    next->list.count = next->words.count = 0;
+    if (!reserve_store(world, next, saved) || !reserve_store(world, &world->parts, saved)) return CN_OUT_OF_MEMORY;
+    if (saved->part_data.count > 0)
+        memcpy(next->words.data, saved->part_data.bytes, saved->part_data.count * sizeof(uint64_t));
+    uint32_t taken[2] = {0, 0};
+    for (uint32_t i = 0, last_id = 0; i < saved->part_headers.count; i++) {
+        GamePart part = {.start = next->words.count};
+        const PartHeader* head = &part.head;
+        READ_RECORD(saved->part_headers, i, &part.head);
+        if (head->id <= last_id || head->id > saved->settings.last_part_id)
+            return data_corrupt("the parts' ids are out of order");
+        if (!header_is_valid(saved, head, taken) || head->size / 8 > saved->part_data.count - (uint32_t)part.start ||
+            !part_kind(head->kind)->check(head, part_store_data(next, &part)))
+            return data_corrupt("a part's bodies, settings or state are out of range");
+        last_id = head->id;
+        double present = part.token = present_token(world, head);
+        if (own) READ_RECORD(saved->tokens, 1 + saved->bodies.count + saved->joints.count + i, &part.token);
+        if (!in_range(part.token, 1, world->last_token)) part.token = 0;
+        if (present == 0 || part.token != present) array_push(plan->lists[ARRIVING_PARTS], head->id);
+        array_push(next->list, part);
+        next->words.count += (int32_t)(head->size / 8);
+    }
+    for (int32_t i = 0; i < world->parts.list.count; i++) {
+        const GamePart* part = &world->parts.list.data[i];
+        const GamePart* heir = part_store_find(next, part->head.id);
+        if (heir == NULL || heir->token != part->token || present_token(world, &heir->head) == 0)
+            array_push(plan->lists[LEAVING_PARTS], part->head.id);
+    }
+    return CN_OK;
+}
+
+void parts_restore(World* world) {
+    const PartStore* next = &world->restore.parts;
+    PartStore* store = &world->parts;
+    store->list.count = 0;
+    for (int32_t i = 0; i < next->list.count; i++) {
+        array_push(store->list, next->list.data[i]);
+        if (next->list.data[i].token == 0) store->list.data[i].token = ++world->last_token;
+    }
+    store->words.count = next->words.count;
+    if (next->words.count > 0)
+        memcpy(store->words.data, next->words.data, (size_t)next->words.count * sizeof(uint64_t));
+    world->parts_batched = false;
+}

@@ -1,0 +1,55 @@
+// Game parts as the world holds them: it knows none of their kinds. c/parts gives them behaviour.
+#pragma once
+
+#include "base/memory.h"
+#include "include/cairn/parts.h"
+
+// The bodies or joints that a part made.
+typedef struct IdRange {
+    uint32_t first, count;
+} IdRange;
+
+// Saved data holds this as it is.
+typedef struct PartHeader {
+    cn_PartId id;
+    uint32_t kind;
+    uint32_t enabled;
+    uint32_t size; // Of its data, in bytes: a multiple of 8.
+    double tag;
+    cn_BodyId hosts[2]; // Zero or live. One that made bodies has no other host than those.
+    IdRange bodies, joints;
+} PartHeader;
+
+_Static_assert(sizeof(PartHeader) == 48, "the stored form is fixed, and has no padding");
+
+typedef struct GamePart {
+    PartHeader head;
+    double token;
+    int32_t start; // Of its data, in words.
+} GamePart;
+
+// In the order of their ids, and their data likewise, with no gaps.
+typedef struct PartStore {
+    ARRAY(GamePart) list;
+    ARRAY(uint64_t) words;
+} PartStore;
+
+INLINE bool id_range_has(IdRange range, uint32_t id) {
+    return id - range.first < range.count;
+}
+
+INLINE void* part_store_data(const PartStore* store, const GamePart* part) {
+    return store->words.data + part->start;
+}
+
+// Null if there is none.
+INLINE GamePart* part_store_find(const PartStore* store, cn_PartId id) {
+    for (int32_t low = 0, high = store->list.count; low < high;) {
+        int32_t middle = low + (high - low) / 2;
+        GamePart* part = &store->list.data[middle];
+        if (part->head.id == id) return part;
+        if (part->head.id < id) low = middle + 1;
+        if (part->head.id > id) high = middle;
+    }
+    return NULL;
+}
