@@ -5,9 +5,13 @@ const ENGINE_TESTS = ['tests/api/**/*.test.{js,ts}', 'tests/physics/**/*.test.{j
 
 /** A project whose tests get one of the built bundles when they import the package. */
 function project(name, include, bundle) {
-  const replacement = fileURLToPath(new URL(`dist/${bundle}`, import.meta.url));
+  const built = (file) => fileURLToPath(new URL(`dist/${file}`, import.meta.url));
+  const alias = [
+    { find: /^cairn-physics(\/threads)?$/, replacement: built(bundle) },
+    { find: /^cairn-physics\/(three|gltf)$/, replacement: built('$1.js') },
+  ];
   return {
-    resolve: { alias: [{ find: /^cairn-physics(\/threads)?$/, replacement }] },
+    resolve: { alias },
     test: {
       name,
       include,
@@ -29,6 +33,7 @@ export default defineConfig({
       project('pthread', ENGINE_TESTS, 'node.js'),
       project('plain', ENGINE_TESTS, 'browser.js'),
       project('golden', ['tests/golden/**/*.test.js'], 'node.js'),
+      project('scenes', ['tests/three/*.test.js', 'tests/gltf/*.test.js'], 'node.js'),
       project('bench', ['tests/bench/**/*.test.js'], 'node.js'),
       project('docs', ['tests/docs/*.test.js'], 'node.js'),
       project('package', ['tests/package/**/*.test.js'], 'node.js'),

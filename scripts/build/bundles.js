@@ -54,6 +54,18 @@ export async function bundleForNode(pthread) {
   publish('dist/node.js', `export { ${names.join(', ')} } from './node-names.cjs';\n`);
 }
 
+/** The entries that hold no engine, and reach it through the world that they are given. */
+export const ADD_ONS = ['three'];
+
+export async function bundleAddOns() {
+  for (const name of ADD_ONS) {
+    for (const [format, extension] of Object.entries({ esm: 'js', cjs: 'cjs' })) {
+      const options = { platform: format === 'cjs' ? 'node' : 'neutral', format, packages: 'external' };
+      publish(`dist/${name}.${extension}`, (await bundle(`bindings-ts/${name}/index.ts`, options)).code);
+    }
+  }
+}
+
 /** The `cairn` command, which loads the Node bundle beside it. */
 export async function bundleCommand() {
   const setup = ({ onResolve }) =>

@@ -1,18 +1,19 @@
 import { readFileSync, rmSync } from 'node:fs';
 import { dirname, join, relative } from 'node:path';
 import { listFiles, ROOT, run } from '../lib/system.js';
+import { ADD_ONS } from './bundles.js';
 import { publish, whenStale } from './outputs.js';
 
 const DRAFTS = 'build/types';
 
-// `Symbol.dispose` must be known to consumers whose own `lib` is older.
-const ENTRY = `/// <reference lib="esnext.disposable" />\nexport * from './types/index.js';\n`;
+/** The folder of each entry's source, by the entry's name. */
+const FOLDERS = { index: 'api', ...Object.fromEntries(ADD_ONS.map((name) => [name, name])) };
 
-/** The text of each draft that the index leads to, by its name. The others describe internals. */
+/** The text of each draft that an index leads to, by its name. The others describe internals. */
 function publicDeclarations() {
-  const texts = new Map([['index.d.ts', '']]);
+  const texts = new Map(Object.values(FOLDERS).map((folder) => [join(folder, 'index.d.ts'), '']));
   for (const name of texts.keys()) {
-    const text = readFileSync(join(ROOT, DRAFTS, 'api', name), 'utf8');
+    const text = readFileSync(join(ROOT, DRAFTS, name), 'utf8');
     texts.set(name, text);
     for (const [, stem] of text.matchAll(/(?:from |import\()['"](\.[^'"]*)\.[jt]s['"]/g)) {
       const imported = join(dirname(name), `${stem}.d.ts`);
@@ -36,13 +37,17 @@ async function emit() {
 
 export async function writeDeclarations() {
   const files = [
-    ...listFiles('bindings-ts/api', /\.ts$/),
+    ...listFiles('bindings-ts', /\.ts$/),
     'tsconfig.json',
     'tsconfig.types.json',
     'package-lock.json',
     'scripts/build/declarations.js',
   ];
-  await whenStale('dist/types/index.d.ts', { files }, emit);
-  publish('dist/index.d.ts', ENTRY);
-  publish('dist/index.d.cts', ENTRY);
+  await whenStale('dist/types/api/index.d.ts', { files }, emit);
+  for (const [name, folder] of Object.entries(FOLDERS)) {
+    // `Symbol.dispose` must be known to consumers whose own `lib` is older.
+    const entry = `/// <reference lib="esnext.disposable" />\nexport * from './types/${folder}/index.js';\n`;
+    publish(`dist/${name}.d.ts`, entry);
+    publish(`dist/${name}.d.cts`, entry);
+  }
 }

@@ -4,7 +4,7 @@ import { withLock } from '../lib/lock.js';
 import { installPackages } from '../lib/packages.js';
 import { settle } from '../lib/parallel.js';
 import { Failure, main, ROOT } from '../lib/system.js';
-import { bundleCommand, bundleForBrowsers, bundleForNode } from './bundles.js';
+import { bundleAddOns, bundleCommand, bundleForBrowsers, bundleForNode } from './bundles.js';
 import { writeDeclarations } from './declarations.js';
 import { compileModule, linkModule } from './wasm.js';
 
@@ -17,6 +17,7 @@ async function build() {
   for (const variant of variants) await compileModule(variant, options);
   const [pthread, plain] = await settle(variants.map((variant) => linkModule(variant, options)));
   await bundleForNode(pthread);
+  await bundleAddOns();
   await bundleCommand();
   if (!only) await settle([bundleForBrowsers(plain, pthread), writeDeclarations()]);
 }

@@ -66,6 +66,7 @@ export const STAGES = {
   c: cTests,
   pthread: () => vitest('pthread'),
   plain: () => vitest('plain'),
+  scenes: () => vitest('scenes'),
   bench: () => vitest('bench'),
   golden: () => vitest('golden'),
   browser: () => vitest('browser'),

@@ -1,0 +1,80 @@
+import { Matrix4, type Object3D, Quaternion, Vector3 } from 'three';
+import { type Affine, diagonalOf, isSheared, ROUNDING, toElements } from '../scene/affine.js';
+
+const position = new Vector3();
+const rotation = new Quaternion();
+const UNIT = new Vector3(1, 1, 1);
+
+/** The way from the world into a parent. Siblings come one after another, and share it. */
+export class ParentFrame {
+  readonly inverse = new Matrix4();
+  readonly unturn = new Quaternion();
+  /** Whether it only moves, turns and scales evenly, so that a child's position and quaternion can undo it. */
+  similar = true;
+  #parent: Object3D | null | undefined;
+  readonly #origin = new Vector3();
+  readonly #scale = new Vector3();
+  readonly #even = new Matrix4();
+
+  /** Parents may have moved since. */
+  forget(): void {
+    this.#parent = undefined;
+  }
+
+  enter(parent: Object3D | null): void {
+    if (parent === this.#parent) return;
+    this.#parent = parent;
+    parent?.updateWorldMatrix(true, false);
+    const { inverse } = this;
+    if (parent) inverse.copy(parent.matrixWorld).invert();
+    else inverse.identity();
+    inverse.decompose(this.#origin, this.unturn, this.#scale);
+    const size = Math.abs(this.#scale.x);
+    const { elements } = this.#even.compose(this.#origin, this.unturn.normalize(), this.#scale.setScalar(size));
+    this.similar = true;
+    for (let i = 0; i < 12; i++) {
+      if (!(Math.abs((elements[i] as number) - (inverse.elements[i] as number)) <= ROUNDING * size))
+        this.similar = false;
+    }
+  }
+}
+
+/** Puts one object where its body is. */
+export class ObjectWriter {
+  readonly object: Object3D;
+  readonly #stretch: Matrix4;
+  /** Whether the object's own scale is all that lies between its rotation and its vertices. */
+  readonly #plain: boolean;
+  #tookMatrix = false;
+
+  constructor(object: Object3D, stretch: Affine) {
+    this.object = object;
+    this.#stretch = new Matrix4().fromArray(toElements(stretch));
+    const sameSigns = diagonalOf(stretch).every((factor, i) => factor < 0 === object.scale.getComponent(i) < 0);
+    this.#plain = object.matrixAutoUpdate && !object.pivot && sameSigns && !isSheared(stretch);
+  }
+
+  write(poses: Float64Array, at: number, parent: ParentFrame): void {
+    const { object } = this;
+    parent.enter(object.parent);
+    position.fromArray(poses, at);
+    rotation.fromArray(poses, at + 3);
+    if (this.#plain && parent.similar && object.matrixAutoUpdate) {
+      object.position.copy(position.applyMatrix4(parent.inverse));
+      // Setting a quaternion also works out Euler angles, which a body at rest can do without.
+      if (!object.quaternion.equals(rotation.premultiply(parent.unturn))) object.quaternion.copy(rotation);
+      return;
+    }
+    // What turns under an uneven scale stays rigid only by a shear, which position, quaternion and scale cannot hold.
+    this.#tookMatrix ||= object.matrixAutoUpdate;
+    object.matrixAutoUpdate = false;
+    object.matrix.compose(position, rotation, UNIT).multiply(this.#stretch).premultiply(parent.inverse);
+    object.matrix.decompose(object.position, object.quaternion, object.scale);
+    object.matrixWorldNeedsUpdate = true;
+  }
+
+  letGo(): void {
+    if (this.#tookMatrix) this.object.matrixAutoUpdate = true;
+    this.#tookMatrix = false;
+  }
+}

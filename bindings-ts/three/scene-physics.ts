@@ -1,0 +1,233 @@
+import type { InstancedMesh, Object3D } from 'three';
+import type { Batch, Body, Engine, World } from '../api/index.js';
+import type { Split } from '../scene/affine.js';
+import { engineOf, Fault, naming } from '../scene/faults.js';
+import { Fitting } from './fitting.js';
+import { GeometryShapes } from './geometry-shapes.js';
+import { InstanceWriter } from './instance-writer.js';
+import { ObjectWriter, ParentFrame } from './object-writer.js';
+import { describe, isInstanced, placesOf } from './objects.js';
+import type { ObjectOptions } from './options.js';
+
+const POSE_LENGTH = 7;
+
+/** An object and its bodies. */
+interface Link {
+  readonly bodies: readonly Body[];
+  readonly writer: ObjectWriter | InstanceWriter;
+  /** Null if the bodies were made elsewhere. */
+  readonly fitting: Fitting | null;
+}
+
+/** What `sync` writes, for one list of the world's bodies. */
+interface Plan {
+  readonly bodies: readonly Body[];
+  readonly links: ReadonlySet<Link>;
+  /** Parents come before their children. */
+  readonly objects: readonly ObjectWriter[];
+  readonly parents: readonly (Object3D | null)[];
+  readonly batch: Batch;
+  readonly poses: Float64Array;
+  readonly instanced: readonly InstanceWriter[];
+}
+
+const isAlive = (link: Link | undefined): boolean => link?.bodies.some((body) => !body.destroyed) ?? false;
+const depthOf = (object: Object3D): number => (object.parent ? 1 + depthOf(object.parent) : 0);
+
+/** Gives three.js objects bodies in a world, and moves the objects with them. It never steps the world. */
+export class ScenePhysics {
+  /** The world that the bodies are in. */
+  readonly world: World;
+
+  readonly #engine: Engine;
+  readonly #geometries: GeometryShapes;
+  readonly #parent = new ParentFrame();
+  // Weak, since a destroyed body may come back with a restore, and only the world knows whether it still can.
+  #byBody = new WeakMap<Body, { readonly link: Link; readonly instance: number }>();
+  #byObject = new WeakMap<Object3D, Link>();
+  #plan: Plan | null = null;
+  #stale = false;
+
+  /** Starts with no objects. */
+  constructor(world: World) {
+    this.#engine = engineOf('new ScenePhysics', world);
+    this.world = world;
+    this.#geometries = new GeometryShapes(this.#engine);
+  }
+
+  /** Makes a body for each of the `count` instances. A function gives each its own options. */
+  add(mesh: InstancedMesh, options?: ObjectOptions | ((instance: number) => ObjectOptions)): Body[];
+  /**
+   * Makes one body of the meshes at and below `object`, where they stand and at their size in the world. It is dynamic
+   * unless `options` say otherwise. Descendants that have bodies already are left out.
+   */
+  add(object: Object3D, options?: ObjectOptions): Body;
+  add(object: Object3D, options: ObjectOptions | ((instance: number) => ObjectOptions) = {}): Body | Body[] {
+    return this.#linking('add', object, (places) => {
+      const fitting = new Fitting(this.world, this.#geometries);
+      const hasBody = (other: Object3D) => isAlive(this.#byObject.get(other));
+      const bodies: Body[] = [];
+      try {
+        for (const [i, place] of places.entries()) {
+          bodies.push(fitting.body(object, place, typeof options === 'function' ? options(i) : options, hasBody));
+        }
+      } catch (error) {
+        for (const body of bodies) body.destroy();
+        fitting.release();
+        throw error;
+      }
+      this.#link(object, bodies, places, fitting);
+      return isInstanced(object) ? [...bodies] : (bodies[0] as Body);
+    });
+  }
+
+  /**
+   * Makes an object follow a body that you made, or the instances of an `InstancedMesh` one body each. The object keeps
+   * its scale, and takes the body's pose at the next `sync`.
+   */
+  attach(object: Object3D, body: Body | readonly Body[]): void {
+    this.#linking('attach', object, (places) => {
+      const bodies = [body].flat();
+      if (bodies.length !== places.length) throw new Fault(`it takes ${places.length} bodies, not ${bodies.length}`);
+      for (const each of bodies) {
+        if (!(each instanceof this.#engine.Body)) throw new Fault('body must be a Body');
+        if (each.world !== this.world) throw new Fault('the body is of another world', 'WRONG_WORLD');
+        if (each.destroyed) throw new Fault('the body has been destroyed', 'DESTROYED');
+        if (this.#byBody.has(each)) throw new Fault(`body ${each.id} has an object already`);
+      }
+      this.#link(object, bodies, places, null);
+    });
+  }
+
+  /**
+   * Puts every object and instance where its body is. Call it once a frame. `alpha` blends from the pose before the
+   * last step, at 0, to the present one, at 1: pass a Runner's.
+   */
+  sync(alpha = 1): void {
+    const { objects, batch, poses, instanced } = this.#currentPlan();
+    batch.readPoses(poses, alpha);
+    for (let i = 0; i < objects.length; i++) objects[i]?.write(poses, POSE_LENGTH * i, this.#parent);
+    this.#parent.forget();
+    for (let i = 0; i < instanced.length; i++) instanced[i]?.write(alpha);
+  }
+
+  /** The live body of an object, or else of its nearest ancestor that has one, or null. It suits a Raycaster's hits. */
+  bodyOf(object: Object3D, instance = 0): Body | null {
+    this.#currentPlan();
+    for (let at: Object3D | null = object; at; at = at.parent) {
+      const link = this.#byObject.get(at);
+      const body = link?.bodies[isInstanced(at) ? instance : 0];
+      if (body && !body.destroyed) return body;
+      if (isAlive(link)) break;
+    }
+    return null;
+  }
+
+  /**
+   * The object of a body, even of a destroyed one, or null. With the `child` of a hit or a contact, it is the mesh
+   * within that object that was touched.
+   */
+  objectOf(body: Body, child = -1): Object3D | null {
+    const link = this.#byBody.get(body)?.link;
+    if (!link) return null;
+    const meshes = link.fitting?.meshes ?? [];
+    // A lone mesh may be a compound of pieces of its own.
+    return meshes[meshes.length === 1 && child > 0 ? 0 : child] ?? link.writer.object;
+  }
+
+  /** Which instance of its `InstancedMesh` a body is, or -1. */
+  instanceOf(body: Body): number {
+    return this.#byBody.get(body)?.instance ?? -1;
+  }
+
+  /** Destroys the bodies of an object and of its descendants, and frees their shapes. The objects stay in the scene. */
+  remove(object: Object3D): void {
+    this.#checkObject('remove', object);
+    object.traverse((each) => {
+      const link = this.#byObject.get(each);
+      if (link) this.#end(link);
+    });
+  }
+
+  /** Removes every object. The world lives on, with any other bodies. */
+  dispose(): void {
+    const links = this.world.destroyed ? this.#plan?.links : this.#currentPlan().links;
+    for (const link of links ?? []) this.#end(link);
+    this.#byBody = new WeakMap();
+    this.#byObject = new WeakMap();
+    this.#plan = null;
+  }
+
+  #checkObject(call: string, object: Object3D): void {
+    if (object?.isObject3D) return;
+    throw new this.#engine.PhysicsError('INVALID_ARGUMENT', `${call}: object must be an Object3D`);
+  }
+
+  #linking<T>(call: string, object: Object3D, work: (places: Split[]) => T): T {
+    this.#checkObject(call, object);
+    return naming(this.#engine, `${call}: ${describe(object)}`, () => {
+      const link = this.#byObject.get(object);
+      if (isAlive(link)) throw new Fault('it has a body already; remove it first');
+      if (link) this.#end(link);
+      return work(placesOf(object));
+    });
+  }
+
+  #link(object: Object3D, bodies: readonly Body[], places: readonly Split[], fitting: Fitting | null): void {
+    const stretches = places.map(({ stretch }) => stretch);
+    const writer = isInstanced(object)
+      ? new InstanceWriter(object, this.world.batch(bodies), stretches)
+      : new ObjectWriter(object, (places[0] as Split).stretch);
+    const link = { bodies, writer, fitting };
+    for (const [i, body] of bodies.entries()) this.#byBody.set(body, { link, instance: isInstanced(object) ? i : -1 });
+    this.#byObject.set(object, link);
+    this.#stale = true;
+  }
+
+  #end({ bodies, writer, fitting }: Link): void {
+    for (const body of bodies) body.destroy();
+    if (writer instanceof ObjectWriter) writer.letGo();
+    fitting?.release();
+  }
+
+  /** The world hands out a new list of bodies whenever any has come or gone, by whatever call. */
+  #currentPlan(): Plan {
+    const plan = this.#plan;
+    let current = plan !== null && !this.#stale && plan.bodies === this.world.bodies;
+    for (let i = 0; plan && current && i < plan.objects.length; i++) {
+      current = plan.objects[i]?.object.parent === plan.parents[i];
+    }
+    return current ? (plan as Plan) : this.#replan();
+  }
+
+  #replan(): Plan {
+    const { bodies } = this.world;
+    const links = new Set<Link>();
+    for (const body of bodies) {
+      const link = this.#byBody.get(body)?.link;
+      if (link) links.add(link);
+    }
+    for (const link of this.#plan?.links ?? []) if (!links.has(link)) this.#end(link);
+
+    const singles: { writer: ObjectWriter; body: Body; depth: number }[] = [];
+    const instanced: InstanceWriter[] = [];
+    for (const link of links) {
+      const { writer } = link;
+      this.#byObject.set(writer.object, link);
+      if (writer instanceof InstanceWriter) instanced.push(writer);
+      else singles.push({ writer, body: link.bodies[0] as Body, depth: depthOf(writer.object) });
+    }
+    singles.sort((first, second) => first.depth - second.depth);
+    this.#plan = {
+      bodies,
+      links,
+      objects: singles.map(({ writer }) => writer),
+      parents: singles.map(({ writer }) => writer.object.parent),
+      batch: this.world.batch(singles.map(({ body }) => body)),
+      poses: new Float64Array(POSE_LENGTH * singles.length),
+      instanced,
+    };
+    this.#stale = false;
+    return this.#plan;
+  }
+}
