@@ -47,7 +47,13 @@ export type { Recording, RecordOptions } from './recording.js';
 export { Replay } from './replay.js';
 export { Runner, type RunnerOptions, type RunnerState } from './runner.js';
 export { Shape, type Triangles } from './shape.js';
-export type { CompoundChild, HeightFieldOptions, MeshOptions } from './shape-options.js';
+export type {
+  CompoundChild,
+  DecomposeOptions,
+  HeightFieldOptions,
+  MeshOptions,
+  ShapeLoadOptions,
+} from './shape-options.js';
 export type { Stats } from './stats.js';
 export type { Axes, Bounds, Output, Quaternion, Vector } from './types.js';
 export { SIMULATION_ID, version } from './version.js';

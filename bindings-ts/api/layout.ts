@@ -19,6 +19,7 @@ export const LIMITS = {
   maxTriangles: 33554432,
   maxChildren: 1048576,
   maxMaterials: 65535,
+  maxHulls: 256,
   layerCount: 32,
 } as const;
 

@@ -25,18 +25,26 @@ const FIELDS: ReadonlyMap<string, Field> = new Map(
   } satisfies Fields<LoadOptions>),
 );
 
+const BYTE_LIMIT: ReadonlyMap<string, Field> = new Map([...LIMIT_FIELDS].slice(0, 1));
+
+/** The options that apply to a shape. */
+export const SHAPE_LOAD_FIELDS: ReadonlyMap<string, Field> = new Map<string, Field>([
+  ['limits', (struct, value, name) => writeRecord(name, struct + LOAD_OPTIONS.limits, BYTE_LIMIT, value)],
+]);
+
 /** Checks a file and its options, and lends `open` copies of both in the module's memory. */
 export function withFile<T>(
   call: string,
   file: unknown,
   options: LoadOptions,
   open: (start: Pointer, size: number, options: Pointer) => T,
+  fields = FIELDS,
 ): T {
   const data = checkBytes(`${call}: bytes`, file);
   return Staging.during(call, (staging) => {
     const struct = staging.structs(LOAD_OPTIONS.size);
     setU32(struct + LOAD_OPTIONS.threads, 1);
-    writeOptions(call, struct, FIELDS, options);
+    writeOptions(call, struct, fields, options);
     settleThreads(struct + LOAD_OPTIONS.threads);
 
     const limit = getU32(struct + LOAD_OPTIONS.limits);

@@ -26,6 +26,7 @@ export interface CairnExports {
   cn_shape_mesh(def: Pointer, shape: Pointer): Result;
   cn_shape_height_field(def: Pointer, shape: Pointer): Result;
   cn_shape_compound(children: Pointer, count: number, shape: Pointer): Result;
+  cn_shape_decompose(mesh: Pointer, maxHulls: number, tolerance: number, shape: Pointer): Result;
   cn_shape_scaled(source: Pointer, sx: number, sy: number, sz: number, shape: Pointer): Result;
   cn_shape_release(shape: Pointer): void;
   cn_shape_volume(shape: Pointer): number;

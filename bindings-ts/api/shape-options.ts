@@ -1,4 +1,5 @@
 import type { Material } from './body-options.js';
+import type { Limits } from './load-options.js';
 import type { Shape } from './shape.js';
 import type { Quaternion, Vector } from './types.js';
 
@@ -36,4 +37,21 @@ export interface CompoundChild {
   layer?: number | undefined;
   /** By default the body's. */
   density?: number | undefined;
+}
+
+/** What `Shape.decompose` takes. An option that is `undefined` counts as left out. */
+export interface DecomposeOptions {
+  /** The most hulls to use, from 1 to 256. Default 32. */
+  maxHulls?: number | undefined;
+  /**
+   * How far hulls may stand out from the mesh, where they bridge a hollow. No more hulls are used than that takes.
+   * Default 1% of the diagonal of the mesh's box; under about 0.5% makes no difference.
+   */
+  tolerance?: number | undefined;
+}
+
+/** What `Shape.deserialize` takes. */
+export interface ShapeLoadOptions {
+  /** A file of more `bytes` than this is refused. By default there is no limit. */
+  limits?: Pick<Limits, 'bytes'> | undefined;
 }

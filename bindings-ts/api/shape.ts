@@ -1,18 +1,29 @@
-import { checkFactor, checkNumber, checkZeroOrNumber, invalid } from './check.js';
+import { checkFactor, checkInteger, checkNumber, checkOptions, checkZeroOrNumber, invalid } from './check.js';
 import { stageChildren } from './child-defs.js';
 import { PhysicsError } from './error.js';
 import { floats, getBounds, getU32, RETURNED, wasm, withBlock, words } from './heap.js';
 import { LIMITS, RESULT } from './layout.js';
-import type { Result } from './native.js';
+import { SHAPE_LOAD_FIELDS, withFile } from './load-fields.js';
+import type { Pointer, Result } from './native.js';
 import { type Reasons, succeed } from './result.js';
-import { checkBytes, OUTPUT, takeFile, withData } from './saved-data.js';
+import { OUTPUT, takeFile } from './saved-data.js';
 import { ShapeHandle } from './shape-handle.js';
-import type { CompoundChild, HeightFieldOptions, MeshOptions } from './shape-options.js';
+import type {
+  CompoundChild,
+  DecomposeOptions,
+  HeightFieldOptions,
+  MeshOptions,
+  ShapeLoadOptions,
+} from './shape-options.js';
 import { countTriples, Staging } from './staging.js';
 import { stageHeightField, stageMesh } from './surface-defs.js';
 import type { Bounds, Vector } from './types.js';
 
 const { minSize, maxSize, maxReserve, maxChildren } = LIMITS;
+
+const DECOMPOSE_KEYS: ReadonlySet<keyof DecomposeOptions> = new Set(['maxHulls', 'tolerance']);
+
+const NO_AREA: Reasons = { [RESULT.degenerateShape]: 'no triangle has an area; check vertices and indices' };
 
 /** A mesh to draw a shape with. */
 export interface Triangles {
@@ -126,9 +137,7 @@ export class Shape {
    */
   static mesh(vertices: ArrayLike<number>, indices: ArrayLike<number> | null = null, options: MeshOptions = {}): Shape {
     return Staging.during('Shape.mesh', (staging) =>
-      Shape.#made(staging.call, wasm.cn_shape_mesh(stageMesh(staging, vertices, indices, options), RETURNED), {
-        [RESULT.degenerateShape]: 'no triangle has an area; check vertices and indices',
-      }),
+      Shape.#made(staging.call, wasm.cn_shape_mesh(stageMesh(staging, vertices, indices, options), RETURNED), NO_AREA),
     );
   }
 
@@ -168,6 +177,27 @@ export class Shape {
     );
   }
 
+  /**
+   * A compound of hulls that approximates a concave mesh, for dynamic bodies. The arrays are as for `Shape.mesh`, but
+   * the mesh may be open, cross itself and face either way. This takes up to about a second for 10,000 triangles, so
+   * keep the shape, or `serialize` it ahead of time.
+   */
+  static decompose(
+    vertices: ArrayLike<number>,
+    indices: ArrayLike<number> | null = null,
+    options: DecomposeOptions = {},
+  ): Shape {
+    const call = 'Shape.decompose';
+    checkOptions(call, options, DECOMPOSE_KEYS);
+    const { maxHulls = 32, tolerance } = options;
+    checkInteger(`${call}: maxHulls`, maxHulls, 1, LIMITS.maxHulls);
+    if (tolerance !== undefined) checkSize(`${call}: tolerance`, tolerance);
+    return Staging.during(call, (staging) => {
+      const mesh = stageMesh(staging, vertices, indices, {});
+      return Shape.#made(call, wasm.cn_shape_decompose(mesh, maxHulls, tolerance ?? 0, RETURNED), NO_AREA);
+    });
+  }
+
   /** A shape stretched along its axes, about its origin. A negative factor mirrors. A mesh shares its geometry. */
   static scaled(shape: Shape, sx: number, sy: number, sz: number): Shape {
     const source = shapeHandle('Shape.scaled: shape', shape).forNewUse('Shape.scaled: shape');
@@ -182,11 +212,10 @@ export class Shape {
    * The shape that `serialize` wrote, in this release or an earlier one. The bytes need not be trusted. For a large
    * mesh, this is several times quicker than `Shape.mesh`.
    */
-  static deserialize(bytes: Uint8Array | ArrayBuffer): Shape {
+  static deserialize(bytes: Uint8Array | ArrayBuffer, options: ShapeLoadOptions = {}): Shape {
     const call = 'Shape.deserialize';
-    return withData(call, checkBytes(`${call}: bytes`, bytes), (start, size) =>
-      Shape.#made(call, wasm.cn_shape_deserialize(start, size, RETURNED)),
-    );
+    const open = (start: Pointer, size: number) => Shape.#made(call, wasm.cn_shape_deserialize(start, size, RETURNED));
+    return withFile(call, bytes, options, open, SHAPE_LOAD_FIELDS);
   }
 
   /** The shape as a file, with its parts and materials. `Shape.deserialize` makes one that behaves just the same. */

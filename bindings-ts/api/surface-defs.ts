@@ -1,4 +1,4 @@
-// How the arguments of Shape.mesh and Shape.heightField become a cn_MeshDef and a cn_HeightFieldDef.
+// How the arguments of Shape.mesh, decompose and heightField become a cn_MeshDef and a cn_HeightFieldDef.
 import { checkFactor, checkFlag, checkInteger, checkNumber, checkOptions, invalid, isList } from './check.js';
 import { PhysicsError } from './error.js';
 import { vectorField } from './fields.js';
@@ -50,17 +50,18 @@ export function stageMesh(
   indices: ArrayLike<number> | null,
   options: MeshOptions,
 ): Pointer {
-  const vertexCount = countTriples('Shape.mesh: vertices', vertices, 3, maxTriangles, 'vertices');
+  const { call } = staging;
+  const vertexCount = countTriples(`${call}: vertices`, vertices, 3, maxTriangles, 'vertices');
   if (indices === null && vertexCount % 3 !== 0) {
-    throw invalid('Shape.mesh: vertices', 'nine numbers for each triangle when there are no indices', vertices);
+    throw invalid(`${call}: vertices`, 'nine numbers for each triangle when there are no indices', vertices);
   }
   const triangleCount =
-    indices === null ? vertexCount / 3 : countTriples('Shape.mesh: indices', indices, 1, maxTriangles, 'triangles');
-  checkOptions('Shape.mesh', options, MESH_KEYS);
+    indices === null ? vertexCount / 3 : countTriples(`${call}: indices`, indices, 1, maxTriangles, 'triangles');
+  checkOptions(call, options, MESH_KEYS);
   const { doubleSided = false } = options;
 
   const def = staging.structs(MESH_DEF.size);
-  setU8(def + MESH_DEF.doubleSided, checkFlag('Shape.mesh: doubleSided', doubleSided));
+  setU8(def + MESH_DEF.doubleSided, checkFlag(`${call}: doubleSided`, doubleSided));
   writeMaterials(staging, def + MESH_DEF.materials, options, triangleCount, 'triangle');
   setU32(def + MESH_DEF.vertexCount, vertexCount);
   setU32(def + MESH_DEF.triangleCount, triangleCount);

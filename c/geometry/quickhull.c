@@ -243,7 +243,8 @@ static void write_result(const Quickhull* work, Triangulation* result) {
     }
 }
 
-bool quickhull_run(Quickhull* work, GridPoint* points, int32_t count, int32_t budget, Triangulation* result) {
+bool quickhull_run_within(Quickhull* work, GridPoint* points, int32_t count, int32_t budget, double slack,
+                          Triangulation* result) {
     work->points = points;
     if (!start_tetrahedron(work, count)) return false;
     for (int32_t i = 0; i < count; i++) assign_point(work, i);
@@ -255,7 +256,7 @@ bool quickhull_run(Quickhull* work, GridPoint* points, int32_t count, int32_t bu
             best = i;
             best_reach = work->reach[i];
         }
-        if (best_reach == 0) break;
+        if (best_reach <= slack) break;
         add_farthest_of(work, (uint16_t)best);
     }
     write_result(work, result);

@@ -57,5 +57,11 @@ CloudFrame cloud_frame(const GridPoint* points, int32_t count);
 // Working space for any number of runs, in a block for memory_free. Null when memory has run out.
 Quickhull* quickhull_create(void);
 
-// Adds the farthest point until none is outside or `budget` have been added. False if the points are coplanar.
-bool quickhull_run(Quickhull* work, GridPoint* points, int32_t count, int32_t budget, Triangulation* result);
+// Adds the farthest point until none is more than `slack` above a face, or `budget` have been added. False if the
+// points are coplanar.
+bool quickhull_run_within(Quickhull* work, GridPoint* points, int32_t count, int32_t budget, double slack,
+                          Triangulation* result);
+
+INLINE bool quickhull_run(Quickhull* work, GridPoint* points, int32_t count, int32_t budget, Triangulation* result) {
+    return quickhull_run_within(work, points, count, budget, 0, result);
+}

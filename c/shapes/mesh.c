@@ -7,7 +7,7 @@
 // and than this share of its length.
 #define SLIVER_ASPECT 1e-3
 
-static bool def_is_valid(const cn_MeshDef* def) {
+bool mesh_def_is_valid(const cn_MeshDef* def) {
     if (def->vertex_count > CN_MAX_TRIANGLES || def->triangle_count > CN_MAX_TRIANGLES) return false;
     if (def->indices == NULL && def->vertex_count < 3 * def->triangle_count) return false;
     for (uint32_t i = 0; i < def->vertex_count; i++) {
@@ -153,6 +153,6 @@ cn_Result mesh_build(const cn_MeshDef* def, bool weld, Shape** shape) {
 }
 
 cn_Result cn_shape_mesh(const cn_MeshDef* def, cn_Shape** shape) {
-    if (!def_is_valid(def)) return CN_INVALID_ARGUMENT;
+    if (!mesh_def_is_valid(def)) return CN_INVALID_ARGUMENT;
     return def->triangle_count > 0 ? mesh_build(def, true, shape) : CN_DEGENERATE_SHAPE;
 }

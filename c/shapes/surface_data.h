@@ -157,6 +157,8 @@ cn_Result surface_publish(Surface* draft, const cn_SurfaceMaterials* materials, 
 // Whether a map only mirrors axes and scales them alike, so that the same edges are sharp under it.
 bool map_keeps_angles(const Mat3* map);
 
+bool mesh_def_is_valid(const cn_MeshDef* def);
+
 // Makes a mesh of a valid definition that has triangles.
 cn_Result mesh_build(const cn_MeshDef* def, bool weld, Shape** shape);
 

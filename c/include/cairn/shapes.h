@@ -104,6 +104,13 @@ CN_API cn_Result cn_shape_compound(const cn_ChildDef* children, uint32_t count, 
 /// A shape stretched along its axes, about its origin. A negative factor mirrors. Meshes share their geometry.
 CN_API cn_Result cn_shape_scaled(cn_Shape* source, float sx, float sy, float sz, cn_Shape** shape);
 
+#define CN_MAX_HULLS 256 ///< Of a decomposition.
+
+/// A compound of 1 to `max_hulls` hulls that approximates a mesh, which may be open, cross itself and face either way,
+/// and has no materials. It uses no more than it needs to stand within `tolerance` of the mesh; zero means 1% of the
+/// diagonal of its box.
+CN_API cn_Result cn_shape_decompose(const cn_MeshDef* mesh, uint32_t max_hulls, float tolerance, cn_Shape** shape);
+
 /// Adds one reference.
 CN_API void cn_shape_retain(cn_Shape* shape);
 

@@ -1,0 +1,60 @@
+// What a soup of triangles encloses, and how far away that is, sampled at the nodes of a grid. Lengths are in cells.
+#pragma once
+
+#include "math/vector_double.h"
+
+typedef union Point {
+    Vec3d v;
+    double at[3];
+} Point;
+
+typedef struct Extent {
+    Point low, high;
+} Extent;
+
+#define EMPTY_EXTENT ((Extent){{{DBL_MAX, DBL_MAX, DBL_MAX}}, {{-DBL_MAX, -DBL_MAX, -DBL_MAX}}})
+
+INLINE void extent_add(Extent* extent, Point p) {
+    for (int32_t axis = 0; axis < 3; axis++) {
+        extent->low.at[axis] = min_d(extent->low.at[axis], p.at[axis]);
+        extent->high.at[axis] = max_d(extent->high.at[axis], p.at[axis]);
+    }
+}
+
+INLINE Vec3d extent_size(const Extent* extent) {
+    return vec3d_sub(extent->high.v, extent->low.v);
+}
+
+typedef struct SolidNode {
+    Vec3 nearest;   // A point of the surface.
+    float distance; // To the solid or the surface, whichever is nearer.
+    int8_t winding; // While lines are cast: the signed crossings since the node before.
+    bool crossed;   // Whether those are an odd number.
+    uint8_t votes;  // The axes along which it seems enclosed.
+    bool solid, seen;
+} SolidNode;
+
+typedef struct Solid {
+    Point* points;
+    const uint32_t* corners;
+    int32_t point_count, triangle_count;
+    Extent extent;
+    Vec3d origin; // Where node (0, 0, 0) is, in the units that the points came in.
+    double cell;  // In those units.
+    int32_t counts[3], strides[3];
+    SolidNode* nodes; // A block for memory_free.
+} Solid;
+
+// Given the triangles, and an extent that has a size, chooses a grid and moves points and extent into its units. False
+// when memory has run out.
+bool solid_sample(Solid* solid);
+
+// A little less than the distance to the solid, and never more than that plus SOLID_NOISE.
+#define SOLID_NOISE 0.5
+double solid_distance(const Solid* solid, Point p);
+
+// Whether a point of the extent is enclosed. Unless `exactly`, the answer is that of a node nearby.
+bool solid_contains(const Solid* solid, Point p, bool exactly);
+
+// Calls `visit` for points all over a triangle, at most `spacing` apart.
+void sample_triangle(const Point corners[3], double spacing, void (*visit)(void* context, Point p), void* context);
