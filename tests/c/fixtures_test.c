@@ -1,6 +1,7 @@
 // The fixtures were written by WebAssembly, and must mean the same here.
 #include <stdio.h>
 
+#include "include/cairn/recordings.h"
 #include "state/container.h"
 #include "support/harness.h"
 #include "support/saved_shapes.h"

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "base/scheduler.h"
+#include "include/cairn/world.h"
 #include "support/harness.h"
 #include "support/random.h"
 

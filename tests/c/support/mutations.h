@@ -1,6 +1,7 @@
 // Damage to saved data that its checksum does not show.
 #pragma once
 
+#include "include/cairn/saved_data.h"
 #include "random.h"
 
 typedef struct Mutant {
