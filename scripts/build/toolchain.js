@@ -80,9 +80,31 @@ async function fromCache() {
 
 let found;
 
-/** Runs emcc, which is looked for on first use. */
+function toolchain() {
+  found ??= fromPath().then((onPath) => onPath ?? fromCache());
+  return found;
+}
+
+/** Runs emcc, which is looked for on first use. Resolves to what it printed. */
 export async function emcc(args) {
-  found ??= fromPath().then((toolchain) => toolchain ?? fromCache());
-  const toolchain = await found;
-  await run(toolchain.emcc, args, { env: toolchain.env });
+  const { emcc, env } = await toolchain();
+  return run(emcc, args, { env });
+}
+
+/** The program and arguments with which emcc would start Clang, up to the names of the files. */
+async function askForCommand(targetFlags, source) {
+  const output = await emcc([...targetFlags, '-###', '-c', source]);
+  const line = output.match(/^ (.*?) "-###"/m)?.[1];
+  if (!line) throw new Failure(`emcc did not say how it runs Clang\n${output}`);
+  return [...line.matchAll(/"([^"]*)"|\S+/g)].map(([word, quoted]) => quoted ?? word);
+}
+
+/** A function that compiles a file as `emcc -c` would, which takes longer to start than Clang takes over most files. */
+export function compilerFor(targetFlags) {
+  let command;
+  return async (source, object, flags) => {
+    command ??= askForCommand(targetFlags, source);
+    const [clang, ...args] = await command;
+    await run(clang, [...args, ...flags, '-c', source, '-o', object], { env: (await toolchain()).env });
+  };
 }

@@ -5,7 +5,7 @@ import { mapOnCores } from '../lib/parallel.js';
 import { listFiles, say } from '../lib/system.js';
 import { LINK_OPTIMISATION, optimisationOf } from './optimisation.js';
 import { whenStale } from './outputs.js';
-import { EMSCRIPTEN_VERSION, emcc } from './toolchain.js';
+import { compilerFor, EMSCRIPTEN_VERSION, emcc } from './toolchain.js';
 
 /** Bytes that the loader must know too. */
 export const SIZES = { INITIAL_MEMORY: 16 * 2 ** 20, STACK_SIZE: 512 * 2 ** 10 };
@@ -46,21 +46,17 @@ function exportedFunctions() {
   return [...api, 'malloc', 'free'].map((name) => `_${name}`);
 }
 
-function runEmccWhenStale(output, files, args, announce) {
-  return whenStale(output, { files, settings: [EMSCRIPTEN_VERSION, args] }, () => {
-    announce();
-    return emcc(args);
-  });
-}
-
 export async function compileModule(variant, { extraFlags }) {
+  const compile = compilerFor(VARIANT_FLAGS[variant]);
   let compiled = 0;
-  const announce = () => compiled++ === 0 && say(`compiling the ${variant} module`);
   await mapOnCores(sources(), (source) => {
     const object = objectOf(variant, source);
-    const flags = [...VARIANT_FLAGS[variant], ...optimisationOf(source), ...COMPILE_FLAGS, ...extraFlags];
-    const args = [...flags, '-c', source, '-o', object];
-    return runEmccWhenStale(object, withIncludes(source), args, announce);
+    const flags = [...optimisationOf(source), ...COMPILE_FLAGS, ...extraFlags];
+    const settings = [EMSCRIPTEN_VERSION, VARIANT_FLAGS[variant], flags];
+    return whenStale(object, { files: withIncludes(source), settings }, () => {
+      if (compiled++ === 0) say(`compiling the ${variant} module`);
+      return compile(source, object, flags);
+    });
   });
 }
 
@@ -70,8 +66,9 @@ export async function linkModule(variant, { keepNames }) {
   const stem = join('build/wasm', variant, 'cairn');
   const args = [...VARIANT_FLAGS[variant], ...objects, ...LINK_FLAGS, `-sEXPORTED_FUNCTIONS=${exportedFunctions()}`];
   if (keepNames) args.push('--profiling-funcs');
-  const announce = () =>
+  await whenStale(`${stem}.wasm`, { files: objects, settings: [EMSCRIPTEN_VERSION, args] }, () => {
     say(`linking the ${variant} module (a machine's first link also builds libc, in a minute or two)`);
-  await runEmccWhenStale(`${stem}.wasm`, objects, [...args, '-o', `${stem}.js`], announce);
+    return emcc([...args, '-o', `${stem}.js`]);
+  });
   return `${stem}.wasm`;
 }
