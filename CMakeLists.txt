@@ -39,7 +39,12 @@ endif()
 
 file(GLOB_RECURSE cairn_sources CONFIGURE_DEPENDS c/*.c)
 
-add_library(cairn SHARED ${cairn_sources})
+if(CAIRN_TESTS AND CAIRN_SANITIZE)
+    # Sanitizers are slow to compile, so tests/c gives the library the objects of its own copy of the engine.
+    add_library(cairn SHARED c/base/memory.c)
+else()
+    add_library(cairn SHARED ${cairn_sources})
+endif()
 target_include_directories(cairn PRIVATE c INTERFACE c/include)
 target_link_libraries(cairn PRIVATE Threads::Threads m)
 # Workers live as long as the process, so their code must never be unloaded.
