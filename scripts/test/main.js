@@ -1,6 +1,6 @@
 // `npm test`: builds, then runs every stage, or those named as arguments. A stage that fails does not stop the others.
 import { Failure, main, ROOT, run } from '../lib/system.js';
-import { STAGES } from './stages.js';
+import { BACKGROUND_STAGE, STAGES } from './stages.js';
 
 async function build() {
   await run('sh', [`${ROOT}/build.sh`], { live: true, env: { CAIRN_ONLY: '' } });
@@ -13,7 +13,7 @@ async function runStage(name, stage) {
   try {
     counts = (await stage()) ?? { passed: 1, failed: 0 };
   } catch (error) {
-    console.log(error instanceof Failure ? error.message : error);
+    console.log(`${name}:`, error instanceof Failure ? error.message : error);
     counts = { passed: 0, failed: 1 };
   }
   return { name, seconds: (performance.now() - start) / 1000, ...counts };
@@ -36,8 +36,11 @@ await main(async () => {
   const unknown = names.find((name) => !known.includes(name));
   if (unknown) throw new Failure(`there is no stage "${unknown}"; the stages are ${known.join(', ')}`);
 
+  const inBackground = names.includes(BACKGROUND_STAGE) && runStage(BACKGROUND_STAGE, STAGES[BACKGROUND_STAGE]);
   const results = [await runStage('build', build)];
   // Without a build, the rest would test whatever an earlier one left.
-  if (results[0].failed === 0) for (const name of names) results.push(await runStage(name, STAGES[name]));
+  const inTurn = results[0].failed === 0 ? names.filter((name) => name !== BACKGROUND_STAGE) : [];
+  for (const name of inTurn) results.push(await runStage(name, STAGES[name]));
+  if (inBackground) results.push(await inBackground);
   summarise(results);
 });

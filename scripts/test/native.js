@@ -8,14 +8,18 @@ import { requireProgram } from './programs.js';
 export const NATIVE = join(ROOT, 'build/native');
 export const JOBS = String(availableParallelism());
 
-export async function configureNative() {
+async function configure() {
   await requireProgram('build-essential');
   await run(await requireProgram('cmake'), ['-S', ROOT, '-B', NATIVE, '-DCAIRN_SANITIZE=address,undefined']);
 }
 
+export function configureNative() {
+  return withLock(`${NATIVE}.lock`, configure);
+}
+
 export function buildNative(target) {
   return withLock(`${NATIVE}.lock`, async () => {
-    await configureNative();
+    await configure();
     await run('cmake', ['--build', NATIVE, '--parallel', JOBS, '--target', target]);
   });
 }

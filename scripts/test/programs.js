@@ -1,5 +1,7 @@
 // Finds the programs that the tests need, and installs those that are missing where there is apt.
-import { attempt, Failure, findProgram, isExecutable, say } from '../lib/system.js';
+import { join } from 'node:path';
+import { withLock } from '../lib/lock.js';
+import { attempt, Failure, findProgram, isExecutable, ROOT, say } from '../lib/system.js';
 
 const MAC_BROWSERS = ['Chromium', 'Google Chrome'].map((name) => `/Applications/${name}.app/Contents/MacOS/${name}`);
 const MAC_FIREFOX = '/Applications/Firefox.app/Contents/MacOS/firefox';
@@ -40,9 +42,12 @@ export async function requireProgram(name) {
   const find = FINDERS[name];
   let output = '';
   if (!find() && findProgram('apt-get')) {
-    say(`installing ${name} with apt-get`);
-    await aptGet('update');
-    ({ output } = await aptGet('install', '--yes', '--no-install-recommends', name));
+    // Stages overlap, and apt-get cannot.
+    await withLock(join(ROOT, 'build/apt.lock'), async () => {
+      say(`installing ${name} with apt-get`);
+      await aptGet('update');
+      ({ output } = await aptGet('install', '--yes', '--no-install-recommends', name));
+    });
   }
   if (find()) return find();
   const setting = name in SETTINGS ? `, or set ${SETTINGS[name]} to its path` : '';

@@ -19,7 +19,9 @@ async function clangTidy() {
   const program = await requireProgram('clang-tidy');
   await configureNative();
   const files = new Set(readJson(relative(ROOT, join(NATIVE, 'compile_commands.json'))).map(({ file }) => file));
-  const tidy = (file) => attempt(program, ['--quiet', '--warnings-as-errors=*', '-p', NATIVE, file]);
+  const command = ['-n', '19', program, '--quiet', '--warnings-as-errors=*', '-p', NATIVE];
+  // With huge pages, where glibc has them, the analyzer takes a twentieth less time.
+  const tidy = (file) => attempt('nice', [...command, file], { env: { GLIBC_TUNABLES: 'glibc.malloc.hugetlb=1' } });
   const faults = (await mapOnCores([...files], tidy)).filter(({ ok }) => !ok);
   if (faults.length > 0) throw new Failure(faults.map(({ output }) => output).join(''));
 }
@@ -56,6 +58,9 @@ async function vitest(project) {
   const { numPassedTests, numTotalTests } = readJson(report);
   return tally(numPassedTests, numTotalTests, ok);
 }
+
+/** This one needs no build, and runs beside the others at the lowest priority, on whatever core they leave idle. */
+export const BACKGROUND_STAGE = 'clang-tidy';
 
 export const STAGES = {
   layers: checkLayers,
