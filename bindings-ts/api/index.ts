@@ -32,6 +32,7 @@ export { ContactKind, Motion, Motor, Solver } from './enums.js';
 export { PhysicsError, type PhysicsErrorCode } from './error.js';
 export { type EulerOrder, type Exact, exact } from './exact.js';
 export type { Limits, LoadOptions } from './load-options.js';
+export { Grab, type GrabOptions } from './parts/grab.js';
 export { Part, type PartKind, type PartOptions } from './parts/part.js';
 export type { PreSolveContact, PreSolveFunction } from './pre-solve-contact.js';
 export type {

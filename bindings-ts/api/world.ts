@@ -29,6 +29,7 @@ import { LIMITS } from './layout.js';
 import { withFile } from './load-fields.js';
 import type { LoadOptions } from './load-options.js';
 import type { Pointer } from './native.js';
+import { Grab, type GrabOptions, makeGrab } from './parts/grab.js';
 import { Part } from './parts/part.js';
 import type { PreSolveFunction } from './pre-solve-contact.js';
 import { castAll, castFirst, closestPoint, overlap, overlapBounds } from './queries.js';
@@ -60,6 +61,8 @@ export interface Engine {
   readonly Contact: typeof Contact;
   /** This build's `Part`. */
   readonly Part: typeof Part;
+  /** This build's `Grab`. */
+  readonly Grab: typeof Grab;
   /** This build's `Runner`. */
   readonly Runner: typeof Runner;
   /** This build's `Replay`. */
@@ -185,6 +188,7 @@ export class World {
       Constraint,
       Contact,
       Part,
+      Grab,
       Runner,
       Replay,
       PhysicsError,
@@ -273,6 +277,11 @@ export class World {
   constraintById(id: number): Constraint | null {
     this.#handle.pointer();
     return this.#handle.joints.registry.find(checkFinite('constraintById: id', id))?.constraint ?? null;
+  }
+
+  /** Takes hold of a dynamic body at a point in the world, with bounded force, to drag, throw or hoist it. */
+  grab(body: Body, point: Vector, options: GrabOptions = {}): Grab {
+    return makeGrab(this.#handle, body, point, options);
   }
 
   /** The live part with this id, or null. */

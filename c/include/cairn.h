@@ -11,6 +11,7 @@
 #include "cairn/bodies.h"
 #include "cairn/events.h"
 #include "cairn/exact.h"
+#include "cairn/forces.h"
 #include "cairn/joints.h"
 #include "cairn/parts.h"
 #include "cairn/queries.h"

@@ -1,7 +1,9 @@
 #include "parts/kind.h"
 
+extern const PartKind GRAB_KIND;
+
 static const PartKind* const KINDS[CN_PART_KIND_COUNT] = {
-    NULL,
+    [CN_PART_GRAB] = &GRAB_KIND,
 };
 
 const PartKind* part_kind(uint32_t kind) {

@@ -1,6 +1,5 @@
 import type { BodyHandle } from '../body-handle.js';
 import { checkFinite, checkFlag } from '../check.js';
-import type { Fields } from '../fields.js';
 import { Graves } from '../graves.js';
 import { getF64, getU32, RETURNED, wasm } from '../heap.js';
 import type { JointHandle } from '../joint-handle.js';
@@ -12,12 +11,6 @@ import type { Part, PartKind, PartOptions } from './part.js';
 import { partClass } from './part-classes.js';
 import { PartHandle, partInfo } from './part-handle.js';
 import { PART, PART_INFO } from './part-layout.js';
-
-/** For a kind's table of fields. `Parts.create` reads these options itself. */
-export function partFields(): Fields<PartOptions> {
-  const ignore = (): void => undefined;
-  return { tag: ignore, enabled: ignore, userData: ignore };
-}
 
 /** Keeps a world's Part objects in step with its parts. */
 export class Parts {

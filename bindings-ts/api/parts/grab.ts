@@ -1,0 +1,93 @@
+import type { Body } from '../body.js';
+import { bodyId } from '../body-argument.js';
+import { type Field, type Fields, flagField, floatField, positionField, writeOptions } from '../fields.js';
+import { setU32, wasm, withBlock } from '../heap.js';
+import { LIMITS, RESULT } from '../layout.js';
+import type { Vector } from '../types.js';
+import { stagePosition, stageRotation } from '../vectors.js';
+import type { WorldHandle } from '../world-handle.js';
+import { FORCE_LIMITS, GRAB, GRAB_COMMAND, GRAB_DEF } from './force-layout.js';
+import { Part, type PartOptions } from './part.js';
+import { partFields } from './part-fields.js';
+import type { PartHandle } from './part-handle.js';
+
+/** The options of `world.grab`. */
+export interface GrabOptions extends PartOptions {
+  /** The most force that it pulls with. Default: 25 times the Earth weight of the body and all that is jointed to it. */
+  readonly maxForce?: number | undefined;
+  /** The most torque that it turns the body with. Default: `maxForce` times the body's radius. */
+  readonly maxTorque?: number | undefined;
+  /** The speed at which it goes to a new target, as a crane would. Default: as fast as it can. */
+  readonly maxSpeed?: number | undefined;
+  /** How stiffly it follows, in hertz. It is critically damped. Default 8. */
+  readonly frequency?: number | undefined;
+  /** Whether the body keeps its rotation, rather than hang from the point. Default false. */
+  readonly holdRotation?: boolean | undefined;
+  /** How fast a hanging body's spin dies away, per second. Default 8. */
+  readonly angularDamping?: number | undefined;
+}
+
+const { minMass, minSize, maxLoad, maxRate } = LIMITS;
+
+const POINT = positionField(GRAB_DEF.point);
+
+const FIELDS: ReadonlyMap<string, Field> = new Map(
+  Object.entries({
+    maxForce: floatField(GRAB_DEF.maxForce, minMass, maxLoad),
+    maxTorque: floatField(GRAB_DEF.maxTorque, minMass, maxLoad),
+    maxSpeed: floatField(GRAB_DEF.maxSpeed, minSize, maxRate),
+    frequency: floatField(GRAB_DEF.frequency, FORCE_LIMITS.minGrabFrequency, maxRate),
+    holdRotation: flagField(GRAB_DEF.holdRotation),
+    angularDamping: floatField(GRAB_DEF.angularDamping, 0, maxRate),
+    ...partFields(),
+  } satisfies Fields<GrabOptions>),
+);
+
+const REASONS = { [RESULT.wrongMotion]: 'the body must be dynamic' };
+
+/** @internal */
+export function makeGrab(owner: WorldHandle, body: Body, point: Vector, options: GrabOptions): Grab {
+  return withBlock('grab', GRAB_DEF.size, (def) => {
+    wasm.cn_grab_defaults(def);
+    POINT(def, point, 'grab: point');
+    writeOptions('grab', def, FIELDS, options);
+    setU32(def + GRAB_DEF.body, bodyId(owner, 'grab: body', body));
+    return owner.parts.create('grab', def, GRAB_DEF.size, options, REASONS) as Grab;
+  });
+}
+
+/** A hold of bounded force on a point of a body, made by `world.grab`: a mouse drag, a throwing hand or a crane. */
+export class Grab extends Part {
+  readonly #handle: PartHandle;
+
+  /** @internal */
+  constructor(handle: PartHandle) {
+    super(handle);
+    this.#handle = handle;
+  }
+
+  /** The body that it holds. Destroying that destroys the grab. */
+  get body(): Body {
+    return this.#handle.body(this.#handle.hostIds[0] as number);
+  }
+
+  /** The size of the force that it pulled with in the last step. */
+  get tension(): number {
+    return this.#handle.float(GRAB.tension);
+  }
+
+  /** Sets where the held point is to go, in the world. */
+  moveTo(x: number, y: number, z: number): void {
+    this.#handle.command('moveTo', GRAB_COMMAND.moveTo, stagePosition('moveTo: ', x, y, z), 24);
+  }
+
+  /** Sets the rotation that the body is to have, and holds it there from now on. */
+  turnTo(qx: number, qy: number, qz: number, qw: number): void {
+    this.#handle.command('turnTo', GRAB_COMMAND.turnTo, stageRotation('turnTo: q', qx, qy, qz, qw), 16);
+  }
+
+  /** Lets go, as `destroy()` does. The body keeps its velocity, so this is also a throw. */
+  release(): void {
+    this.destroy();
+  }
+}

@@ -1,0 +1,203 @@
+// A grab is a drive to the world, whose target is moved in each collision step.
+#include "include/cairn/forces.h"
+#include "math/vector_double.h"
+#include "parts/kind.h"
+#include "query/debug_lines.h"
+#include "world/arguments.h"
+#include "world/islands.h"
+#include "world/joint_arguments.h"
+#include "world/joint_frames.h"
+#include "world/joints.h"
+
+_Static_assert(sizeof(cn_GrabDef) == 56 && sizeof(cn_Grab) == 72, "the stored forms are fixed, and have no padding");
+
+// In metres per second squared: 25 times the Earth's gravity.
+#define USUAL_ACCELERATION 245.25
+
+// The share of its force that a grab counts on for braking, even if the weight takes all of it.
+#define LEAST_BRAKING_SHARE 0.1
+
+static const Vec3 GRAB_COLOR = {1, 1, 1};
+
+static const FloatRule DEF_RULES[] = {
+    FLOAT_RULE(cn_GrabDef, max_force, max_torque, 0, CN_MAX_LOAD),
+    FLOAT_RULE(cn_GrabDef, max_speed, angular_damping, 0, CN_MAX_RATE),
+    FLOAT_RULE(cn_GrabDef, frequency, frequency, CN_MIN_GRAB_FREQUENCY, CN_MAX_RATE),
+};
+
+static const FloatRule DATA_RULES[] = {
+    FLOAT_RULE(cn_Grab, tension, inertia, 0, CN_MAX_LOAD),
+    FLOAT_RULE(cn_Grab, frequency, frequency, CN_MIN_GRAB_FREQUENCY, CN_MAX_RATE),
+};
+
+void cn_grab_defaults(cn_GrabDef* def) {
+    *def = (cn_GrabDef){.frequency = 8, .angular_damping = 8};
+}
+
+static float bounded(double load) {
+    return (float)min_d(max_d(load, FLT_MIN), CN_MAX_LOAD);
+}
+
+// k = m ω², c = 2 m ω
+static cn_Spring critical_spring(double mass, float frequency) {
+    double omega = 2 * PI * frequency;
+    return (cn_Spring){CN_SPRING_FORCE, bounded(mass * omega * omega), bounded(2 * mass * omega)};
+}
+
+// Of the body and all that is jointed to it, so that a ragdoll can be lifted by a hand. `seen` has a byte for each
+// slot.
+static double hanging_mass(World* world, int32_t first, uint8_t* seen) {
+    memset(seen, 0, (size_t)world->body_slots.used);
+    IndexArray* stack = &world->body_stack;
+    stack->count = 0;
+    array_push(*stack, first);
+    seen[first] = true;
+    double mass = 0;
+    while (stack->count > 0) {
+        int32_t slot = stack->data[--stack->count];
+        mass += world->bodies.data[slot].mass;
+        for (int32_t edge = world->joint_edges.data[slot]; edge != NONE; edge = joint_edge_next(world, edge)) {
+            int32_t other = joint_edge_other(world, edge);
+            if (!joint_edge_moves_other(world, edge) || seen[other]) continue;
+            seen[other] = true;
+            array_push(*stack, other);
+        }
+    }
+    return mass;
+}
+
+static cn_Result create(World* world, GamePart* part, void* bytes, uint32_t size) {
+    const cn_GrabDef* def = bytes;
+    if (size != sizeof *def || !position_is_valid(&def->point) || !FOLLOWS_RULES(def, DEF_RULES) ||
+        def->hold_rotation > 1 || def->unused != 0)
+        return CN_INVALID_ARGUMENT;
+    int32_t slot = id_map_find(&world->body_ids, def->body);
+    if (slot == NONE) return CN_UNKNOWN_BODY;
+    if (!body_is_dynamic(world, slot)) return CN_WRONG_MOTION;
+    uint8_t* seen = part_scratch(world, (uint64_t)world->body_slots.used);
+    cn_Grab* grab = part_allocate(world, part, sizeof *grab);
+    if (seen == NULL || grab == NULL) return CN_OUT_OF_MEMORY;
+
+    double mass = hanging_mass(world, slot, seen);
+    double radius = world->fits.data[slot].outer_radius;
+    float force =
+        def->max_force > 0 ? def->max_force : bounded(USUAL_ACCELERATION * world->settings.length_unit * mass);
+    *grab = (cn_Grab){.target = def->point,
+                      .hand = def->point,
+                      .max_speed = def->max_speed,
+                      .frequency = def->frequency,
+                      .acceleration = bounded(force / mass),
+                      .inertia = bounded(mass * radius * radius)};
+    part->head.hosts[0] = def->body;
+
+    cn_JointDef joint;
+    cn_joint_defaults(world, CN_JOINT_DRIVE, def->body, 0, &joint);
+    joint.point_a = joint.point_b = def->point;
+    joint.options.linear = (cn_Pull){.spring = critical_spring(mass, def->frequency), .max_force = force};
+    joint.options.angular =
+        (cn_Pull){.spring = def->hold_rotation ? critical_spring(grab->inertia, def->frequency)
+                                               : (cn_Spring){CN_SPRING_ACCELERATION, 0, def->angular_damping},
+                  .max_force = def->max_torque > 0 ? def->max_torque : bounded(force * radius)};
+    return joint_create(world, slot, NONE, &joint) == NONE ? CN_OUT_OF_MEMORY : CN_OK;
+}
+
+static int32_t drive_of(const World* world, const GamePart* part) {
+    int32_t index = part_joint(world, part, 0);
+    return index != NONE && world->joint_setups.data[index].kind == CN_JOINT_DRIVE ? index : NONE;
+}
+
+static cn_Result command(World* world, GamePart* part, uint32_t which, void* arguments, uint32_t size) {
+    cn_Grab* grab = part_data(world, part);
+    if (which == CN_GRAB_COMMAND_MOVE_TO && size == sizeof(Position) && position_is_valid(arguments)) {
+        grab->target = *(Position*)arguments;
+        return CN_OK;
+    }
+    if (which != CN_GRAB_COMMAND_TURN_TO || size != sizeof(Quat) || !quat_normalize(arguments))
+        return CN_INVALID_ARGUMENT;
+    int32_t index = drive_of(world, part);
+    if (index == NONE) return CN_OK;
+    const cn_JointOptions* present = &world->joint_setups.data[index].options;
+    cn_JointOptions options = *present;
+    options.target_rotation = *(Quat*)arguments;
+    options.angular.spring = critical_spring(grab->inertia, grab->frequency);
+    if (joint_options_differ(&options, present)) joint_set_options(world, index, &options);
+    return CN_OK;
+}
+
+static bool check(const PartHeader* head, const void* data) {
+    const cn_Grab* grab = data;
+    return head->size == sizeof *grab && head->hosts[0] != 0 && position_is_valid(&grab->target) &&
+           position_is_valid(&grab->hand) && FOLLOWS_RULES(grab, DATA_RULES);
+}
+
+static bool switched(World* world, GamePart* part) {
+    ((cn_Grab*)part_data(world, part))->tension = 0;
+    int32_t index = drive_of(world, part);
+    if (index == NONE) return true;
+    cn_JointOptions options = world->joint_setups.data[index].options;
+    options.enabled = part->head.enabled;
+    joint_set_options(world, index, &options);
+    return true;
+}
+
+// Returns whether it moved.
+static bool move_hand(cn_Grab* grab, float dt) {
+    Vec3d way = vec3d_sub(grab->target, grab->hand);
+    double distance = vec3d_length(way);
+    double stride = (double)grab->max_speed * dt;
+    grab->hand =
+        stride == 0 || distance <= stride ? grab->target : vec3d_add_scaled(grab->hand, way, stride / distance);
+    return distance > 0;
+}
+
+// A spring stretched by e closes at ω e / 2, and from afar its force could not stop that in time. So it is stretched
+// only as far as gives the speed √(a e), from which braking at a takes half the way. It also aims g / ω² high, which
+// carries the weight.
+static void aim_drive(World* world, const cn_Grab* grab, int32_t slot, int32_t index) {
+    double omega = 2 * PI * grab->frequency;
+    Vec3d gravity = vec3d_scale(vec3_widen(world->settings.gravity), world->dynamics.data[slot].gravity_factor);
+    double braking = max_d(grab->acceleration - vec3d_length(gravity), LEAST_BRAKING_SHARE * grab->acceleration);
+    Vec3d error = vec3d_sub(grab->hand, joint_point(world, index, 0));
+    double distance = vec3d_length(error);
+    double stretch = 2 * sqrt(braking * distance) / omega;
+    Position aim = distance > stretch ? vec3d_add_scaled(grab->hand, error, stretch / distance - 1) : grab->hand;
+    world->joint_setups.data[index].options.target_position = vec3d_add_scaled(aim, gravity, -1 / (omega * omega));
+    joint_refit(world, index);
+}
+
+static bool steer(World* world, PartBatch batch) {
+    for (int32_t i = 0; i < batch.count; i++) {
+        const GamePart* part = part_in(world, batch, i);
+        cn_Grab* grab = part_data(world, part);
+        int32_t slot = part_host(world, part, 0);
+        int32_t index = drive_of(world, part);
+        if (move_hand(grab, world->dt)) body_wake(world, slot);
+        if (index != NONE && body_is_awake(world, slot)) aim_drive(world, grab, slot, index);
+    }
+    return true;
+}
+
+static bool measure(World* world, PartBatch batch) {
+    for (int32_t i = 0; i < batch.count; i++) {
+        const GamePart* part = part_in(world, batch, i);
+        int32_t index = drive_of(world, part);
+        double tension = index == NONE ? 0 : vec3d_length(vec3_widen(world->joints.data[index].force));
+        ((cn_Grab*)part_data(world, part))->tension = (float)min_d(CN_MAX_LOAD, tension);
+    }
+    return true;
+}
+
+static void draw(Pen* pen, const World* world, const GamePart* part, Position origin) {
+    int32_t index = drive_of(world, part);
+    if (index == NONE) return;
+    Position point = joint_point(world, index, 0);
+    pen_set(pen, vec3d_sub(point, origin), QUAT_IDENTITY, GRAB_COLOR);
+    pen_line(pen, vec3(0, 0, 0), position_sub(((const cn_Grab*)part_data(world, part))->target, point));
+}
+
+const PartKind GRAB_KIND = {.create = create,
+                            .command = command,
+                            .check = check,
+                            .switched = switched,
+                            .draw = draw,
+                            .hooks = {[PARTS_BEFORE_COLLISION] = steer, [PARTS_AFTER_SOLVE] = measure}};
