@@ -1,9 +1,15 @@
+// What the tests call in a browser, on one of the package's entries.
+import { continueFrom, serializeHalfway } from './halfway.js';
 import { replayAll } from './runs.js';
 
-/** Replays the scenes on one of the package's entries, in a browser. */
-export async function replayOn({ entry, threads }) {
+export async function replayOn({ entry, threads, files }) {
   const engine = await import(entry);
   const world = new engine.World({ threads });
   await world.ready;
-  return { threads: world.threads, runs: replayAll(engine, { threads }) };
+  const runs = files ? continueFrom(files, engine, { threads }) : replayAll(engine, { threads });
+  return { threads: world.threads, runs };
+}
+
+export async function serializeOn({ entry }) {
+  return serializeHalfway(await import(entry));
 }
