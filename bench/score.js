@@ -1,4 +1,5 @@
 // Judges a finished run from its poses or its rays alone, the same way for every engine.
+import { rotate } from './scenes/maths.js';
 import { anchorIn, POSE_LENGTH } from './scenes/scene.js';
 import { terrainHeight } from './scenes/terrain.js';
 
@@ -94,15 +95,10 @@ function widestGap(scene, finals) {
 
 /**
  * @param {Float64Array} pose
- * @param {number[]} point
+ * @param {import('./scenes/scene.js').Vector} point
  */
 function toWorld(pose, point) {
-  /** @param {number[]} v */
-  const cross = ([x, y, z]) => [pose[4] * z - pose[5] * y, pose[5] * x - pose[3] * z, pose[3] * y - pose[4] * x];
-  // v + 2 w (u × v) + 2 u × (u × v), for the quaternion (u, w)
-  const once = cross(point);
-  const twice = cross(once);
-  return point.map((value, axis) => pose[axis] + value + 2 * (pose[6] * once[axis] + twice[axis]));
+  return rotate(pose.subarray(3), point).map((value, axis) => pose[axis] + value);
 }
 
 /** @param {Float64Array} pose */

@@ -56,7 +56,15 @@ export async function simulate(scene, { threads, profile }) {
   const bodies = scene.bodies.map((data) => add(data, Motion.Dynamic));
   const batch = world.batch(bodies);
   const all = [...statics, ...bodies];
-  for (const { a, b, point } of scene.joints ?? []) world.ball(all[a], all[b], point);
+  for (const { a, b, point, limits } of scene.joints ?? []) {
+    if (!limits) {
+      world.ball(all[a], all[b], point);
+      continue;
+    }
+    const { axis, swing, min, max, friction } = limits;
+    if (swing === undefined) world.hinge(all[a], all[b], point, axis, { min, max, friction });
+    else world.ball(all[a], all[b], point, { axis, swing, twistMin: min, twistMax: max, friction });
+  }
   if (paddle) add(paddle, Motion.Kinematic).setAngularVelocity(0, paddle.spin, 0);
   for (const data of crowd?.statics ?? []) add(data, Motion.Static);
   for (const data of crowd?.sleepers ?? []) add(data, Motion.Dynamic, true);

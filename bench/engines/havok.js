@@ -1,7 +1,8 @@
 import loadHavok from '@babylonjs/havok';
-import { anchorIn, DENSITY, FRICTION, GRAVITY, POSE_LENGTH, TIME_STEP, UPRIGHT } from '../scenes/scene.js';
+import { matrixToPose } from '../scenes/maths.js';
+import { anchorIn, DENSITY, directionIn, FRICTION, GRAVITY, POSE_LENGTH, TIME_STEP, UPRIGHT } from '../scenes/scene.js';
 
-/** @import { BodyData, ShapeData } from '../scenes/scene.js' */
+/** @import { BodyData, ShapeData, Vector } from '../scenes/scene.js' */
 
 /** Left to itself the loader fetches the module, which Node cannot do for a file. */
 async function readModule() {
@@ -79,37 +80,20 @@ function createShape(data) {
 }
 
 /**
- * Turns a column-major 4 × 4 matrix into a pose. Each row below is the quaternion times four times one of its
- * components; taking the largest component keeps the division well conditioned (Shepperd, 1978).
- * @param {Float32Array} m
- * @param {number} from
- * @param {Float64Array} out
- * @param {number} at
+ * Havok limits each axis of swing apart.
+ * @type {(joint: import('@babylonjs/havok').HP_ConstraintId, limits: import('../scenes/scene.js').JointLimits) => void}
  */
-function matrixToPose(m, from, out, at) {
-  const xx = m[from];
-  const yy = m[from + 5];
-  const zz = m[from + 10];
-  const xy = m[from + 1] + m[from + 4];
-  const xz = m[from + 2] + m[from + 8];
-  const yz = m[from + 6] + m[from + 9];
-  const wx = m[from + 6] - m[from + 9];
-  const wy = m[from + 8] - m[from + 2];
-  const wz = m[from + 1] - m[from + 4];
-  if (xx + yy + zz > 0) writeUnit(out, at + 3, wx, wy, wz, 1 + xx + yy + zz);
-  else if (xx >= yy && xx >= zz) writeUnit(out, at + 3, 1 + xx - yy - zz, xy, xz, wx);
-  else if (yy >= zz) writeUnit(out, at + 3, xy, 1 - xx + yy - zz, yz, wy);
-  else writeUnit(out, at + 3, xz, yz, 1 - xx - yy + zz, wz);
-  for (let k = 0; k < 3; k++) out[at + k] = m[from + 12 + k];
-}
-
-/** @type {(out: Float64Array, at: number, x: number, y: number, z: number, w: number) => void} */
-function writeUnit(out, at, x, y, z, w) {
-  const scale = 1 / Math.sqrt(x * x + y * y + z * z + w * w);
-  out[at] = x * scale;
-  out[at + 1] = y * scale;
-  out[at + 2] = z * scale;
-  out[at + 3] = w * scale;
+function limit(joint, { swing, min, max, friction }) {
+  const { ANGULAR_X, ANGULAR_Y, ANGULAR_Z } = havok.ConstraintAxis;
+  const { LIMITED, LOCKED } = havok.ConstraintAxisLimitMode;
+  for (const axis of [ANGULAR_X, ANGULAR_Y, ANGULAR_Z]) {
+    const range = axis === ANGULAR_X ? [min, max] : swing && [-swing, swing];
+    havok.HP_Constraint_SetAxisMode(joint, axis, range ? LIMITED : LOCKED);
+    if (!range) continue;
+    havok.HP_Constraint_SetAxisMinLimit(joint, axis, range[0]);
+    havok.HP_Constraint_SetAxisMaxLimit(joint, axis, range[1]);
+    havok.HP_Constraint_SetAxisFriction(joint, axis, friction);
+  }
 }
 
 /** @type {import('./index.js').Adapter['simulate']} */
@@ -153,12 +137,19 @@ export async function simulate(scene) {
     havok.HP_Body_SetAngularVelocity(body, [0, paddle.spin, 0]);
     all.push(body);
   }
-  const joints = (scene.joints ?? []).map(({ a, b, point }) => {
+  const joints = (scene.joints ?? []).map(({ a, b, point, limits }) => {
     const joint = unwrap(havok.HP_Constraint_Create());
     havok.HP_Constraint_SetParentBody(joint, all[b]);
     havok.HP_Constraint_SetChildBody(joint, all[a]);
-    havok.HP_Constraint_SetAnchorInParent(joint, anchorIn(scene, b, point), [1, 0, 0], [0, 1, 0]);
-    havok.HP_Constraint_SetAnchorInChild(joint, anchorIn(scene, a, point), [1, 0, 0], [0, 1, 0]);
+    /** @type {(index: number) => [Vector, Vector, Vector]} */
+    const frameIn = (index) => [
+      anchorIn(scene, index, point),
+      directionIn(scene, index, limits?.axis ?? [1, 0, 0]),
+      directionIn(scene, index, limits?.across ?? [0, 1, 0]),
+    ];
+    havok.HP_Constraint_SetAnchorInParent(joint, ...frameIn(b));
+    havok.HP_Constraint_SetAnchorInChild(joint, ...frameIn(a));
+    if (limits) limit(joint, limits);
     for (const axis of [havok.ConstraintAxis.LINEAR_X, havok.ConstraintAxis.LINEAR_Y, havok.ConstraintAxis.LINEAR_Z]) {
       havok.HP_Constraint_SetAxisMode(joint, axis, havok.ConstraintAxisLimitMode.LOCKED);
     }

@@ -2,7 +2,7 @@
 import loadJolt from 'jolt-physics/wasm-multithread';
 import { DENSITY, FRICTION, GRAVITY, POSE_LENGTH, TIME_STEP } from '../scenes/scene.js';
 
-/** @import { BodyData, Part, ShapeData } from '../scenes/scene.js' */
+/** @import { BodyData, JointData, Part, ShapeData } from '../scenes/scene.js' */
 
 const Jolt = await loadJolt();
 
@@ -147,6 +147,67 @@ function createShape(data) {
   });
 }
 
+/** @param {JointData} joint */
+function describeJoint({ point, limits }) {
+  if (!limits) {
+    const settings = new Jolt.PointConstraintSettings();
+    for (const end of [settings.mPoint1, settings.mPoint2]) end.Set(...point);
+    return settings;
+  }
+  const { axis, across, swing, min, max, friction } = limits;
+  if (swing === undefined) {
+    const settings = new Jolt.HingeConstraintSettings();
+    for (const end of /** @type {const} */ ([1, 2])) {
+      settings[`mPoint${end}`].Set(...point);
+      settings[`mHingeAxis${end}`].Set(...axis);
+      settings[`mNormalAxis${end}`].Set(...across);
+    }
+    return Object.assign(settings, { mLimitsMin: min, mLimitsMax: max, mMaxFrictionTorque: friction });
+  }
+  const settings = new Jolt.SwingTwistConstraintSettings();
+  for (const end of /** @type {const} */ ([1, 2])) {
+    settings[`mPosition${end}`].Set(...point);
+    settings[`mTwistAxis${end}`].Set(...axis);
+    settings[`mPlaneAxis${end}`].Set(...across);
+  }
+  return Object.assign(settings, {
+    mNormalHalfConeAngle: swing,
+    mPlaneHalfConeAngle: swing,
+    mTwistMinAngle: min,
+    mTwistMaxAngle: max,
+    mMaxFrictionTorque: friction,
+  });
+}
+
+/**
+ * Keeps joined bodies from colliding, as Jolt's own ragdolls do: with a group and a table for each figure. Joints come
+ * parents first.
+ * @param {InstanceType<typeof Jolt.Body>[]} bodies
+ * @param {JointData[]} joints
+ */
+function partJoined(bodies, joints) {
+  /** @type {Map<number, number>} */
+  const roots = new Map();
+  /** @type {Map<number, number[]>} */
+  const figures = new Map();
+  for (const { a, b } of joints) {
+    const root = roots.get(b) ?? b;
+    roots.set(a, root);
+    figures.set(root, [...(figures.get(root) ?? [root]), a]);
+  }
+  const parents = new Map(joints.map(({ a, b }) => [a, b]));
+  for (const [root, members] of figures) {
+    const table = new Jolt.GroupFilterTable(members.length);
+    members.forEach((member, place) => {
+      const group = bodies[member].GetCollisionGroup();
+      group.SetGroupFilter(table);
+      group.SetGroupID(root);
+      group.SetSubGroupID(place);
+      if (place > 0) table.DisableCollision(place, members.indexOf(parents.get(member) ?? root));
+    });
+  }
+}
+
 /**
  * One ray and one collector serve every cast, and filters that pass everything.
  * @param {InstanceType<typeof Jolt.PhysicsSystem>} system
@@ -257,13 +318,11 @@ export async function simulate(scene) {
     borrow(new Jolt.Vec3(0, paddle.spin, 0), (spin) => body.SetAngularVelocity(spin));
   }
   const all = [...statics, ...bodies];
-  borrow(new Jolt.PointConstraintSettings(), (settings) => {
-    for (const { a, b, point } of scene.joints ?? []) {
-      settings.mPoint1.Set(...point);
-      settings.mPoint2.Set(...point);
-      system.AddConstraint(settings.Create(all[a], all[b]));
-    }
-  });
+  for (const joint of scene.joints ?? []) {
+    const [first, second] = joint.limits ? [joint.b, joint.a] : [joint.a, joint.b];
+    borrow(describeJoint(joint), (settings) => system.AddConstraint(settings.Create(all[first], all[second])));
+  }
+  if (!scene.intangible) partJoined(all, scene.joints ?? []);
   system.OptimizeBroadPhase();
   const caster = createCaster(system);
   const recorder = new Jolt.StateRecorderImpl();

@@ -1,7 +1,8 @@
 import RAPIER from '@dimforge/rapier3d-simd-compat';
-import { anchorIn, DENSITY, FRICTION, GRAVITY, POSE_LENGTH, TIME_STEP, UPRIGHT } from '../scenes/scene.js';
+import { cross, matrixToPose } from '../scenes/maths.js';
+import { anchorIn, DENSITY, directionIn, FRICTION, GRAVITY, POSE_LENGTH, TIME_STEP, UPRIGHT } from '../scenes/scene.js';
 
-/** @import { BodyData, ShapeData } from '../scenes/scene.js' */
+/** @import { BodyData, JointLimits, ShapeData } from '../scenes/scene.js' */
 
 await RAPIER.init();
 
@@ -33,6 +34,36 @@ function describeCollider(shape) {
   }
 }
 
+const X = new RAPIER.Vector3(1, 0, 0);
+
+/** Stiff enough that a motor at rest gives all the torque that it may. */
+const BRAKE_DAMPING = 1e6;
+
+/**
+ * A joint's frame in one of its bodies. Rapier measures twist about x.
+ * @type {(scene: import('../scenes/scene.js').Scene, index: number, limits: JointLimits) => RAPIER.Rotation}
+ */
+function frameIn(scene, index, { axis, across }) {
+  const [x, y] = [axis, across].map((direction) => directionIn(scene, index, direction));
+  const pose = new Float64Array(POSE_LENGTH);
+  matrixToPose(Float32Array.of(...x, 0, ...y, 0, ...cross(x, y), 0, 0, 0, 0, 1), 0, pose, 0);
+  return new RAPIER.Quaternion(pose[3], pose[4], pose[5], pose[6]);
+}
+
+/**
+ * Rapier has no cone, so each axis of swing gets a limit; and no joint friction, so each axis gets a braking motor.
+ * @type {(joints: RAPIER.ImpulseJointSet['raw'], handle: number, limits: JointLimits) => void}
+ */
+function limit(joints, handle, { swing, min, max, friction }) {
+  const ranges = [[min, max], ...(swing === undefined ? [] : Array(2).fill([-swing, swing]))];
+  ranges.forEach(([low, high], i) => {
+    const axis = RAPIER.JointAxis.AngX + i;
+    joints.jointSetLimits(handle, axis, low, high);
+    joints.jointConfigureMotorVelocity(handle, axis, 0, BRAKE_DAMPING);
+    joints.jointSetMotorMaxForce(handle, axis, friction);
+  });
+}
+
 /** @type {import('./index.js').Adapter['simulate']} */
 export async function simulate(scene) {
   let world = new RAPIER.World({ x: 0, y: -GRAVITY, z: 0 });
@@ -56,9 +87,19 @@ export async function simulate(scene) {
   const { paddle, visitors = [] } = scene;
   if (paddle) add(paddle, RAPIER.RigidBodyDesc.kinematicVelocityBased().setAngvel({ x: 0, y: paddle.spin, z: 0 }));
   const all = [...statics, ...bodies];
-  for (const { a, b, point } of scene.joints ?? []) {
+  for (const { a, b, point, limits } of scene.joints ?? []) {
     const [inA, inB] = [a, b].map((index) => new RAPIER.Vector3(...anchorIn(scene, index, point)));
-    world.createImpulseJoint(RAPIER.JointData.spherical(inA, inB), all[a], all[b], true);
+    if (!limits) {
+      world.createImpulseJoint(RAPIER.JointData.spherical(inA, inB), all[a], all[b], true);
+      continue;
+    }
+    const { JointData } = RAPIER;
+    const data = limits.swing === undefined ? JointData.revolute(inB, inA, X) : JointData.spherical(inB, inA);
+    const joint = world.createImpulseJoint(data, all[b], all[a], true);
+    joint.setFrameX1(frameIn(scene, b, limits));
+    joint.setFrameX2(frameIn(scene, a, limits));
+    joint.setContactsEnabled(false);
+    limit(world.impulseJoints.raw, joint.handle, limits);
   }
 
   const position = { x: 0, y: 0, z: 0 };

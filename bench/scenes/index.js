@@ -1,6 +1,7 @@
 import { churn } from './churn.js';
 import { jointGrid } from './joint-grid.js';
 import { compounds, heap, hulls, rays, sleepers, small, stirred } from './pits.js';
+import { ragdolls } from './ragdolls.js';
 import { pile, pyramid, pyramids } from './stacks.js';
 import { meshBuild, terrain } from './terrain.js';
 
@@ -39,6 +40,7 @@ export const SCENES = {
   compounds: { size: 1000, build: compounds, task: 'steps' },
   hulls: { size: 2000, build: hulls, task: 'steps' },
   terrain: { size: 1000, build: terrain, task: 'steps' },
+  ragdolls: { size: 3600, build: ragdolls, task: 'steps' },
   small: { size: 20, build: small, task: 'steps' },
   rays: { size: 1000, build: rays, task: 'rays' },
   rollback: { size: 1000, build: heap, task: 'rollback', without: ['havok'] },

@@ -1,4 +1,5 @@
 // What a scene is: plain data that names no engine.
+import { rotate } from './maths.js';
 
 /** @typedef {[number, number, number]} Vector */
 /** @typedef {[number, number, number, number]} Quaternion */
@@ -25,10 +26,21 @@
  */
 
 /**
- * @typedef {object} JointData A ball joint between bodies that start upright.
+ * @typedef {object} JointLimits Directions are in the world, and angles count from the start.
+ * @property {Vector} axis
+ * @property {Vector} across Square to it.
+ * @property {number} [swing] The half angle of a cone about the axis. With none, the joint is a hinge.
+ * @property {number} min Of the twist of `a` about the axis.
+ * @property {number} max
+ * @property {number} friction The most torque that resists turning.
+ */
+
+/**
+ * @typedef {object} JointData A ball joint, unless it has limits. Its bodies do not collide.
  * @property {number} a An index into the static bodies followed by the dynamic ones.
  * @property {number} b
  * @property {Vector} point
+ * @property {JointLimits} [limits]
  */
 
 /**
@@ -67,7 +79,16 @@ export const UPRIGHT = [0, 0, 0, 1];
  * @param {Vector} point
  * @returns {Vector}
  */
-export function anchorIn({ statics, bodies }, index, point) {
-  const { position } = statics[index] ?? bodies[index - statics.length];
-  return [point[0] - position[0], point[1] - position[1], point[2] - position[2]];
+export function anchorIn(scene, index, point) {
+  const { position } = bodyAt(scene, index);
+  return directionIn(scene, index, [point[0] - position[0], point[1] - position[1], point[2] - position[2]]);
 }
+
+/** @type {typeof anchorIn} */
+export function directionIn(scene, index, direction) {
+  const [x, y, z, w] = bodyAt(scene, index).rotation;
+  return rotate([-x, -y, -z, w], direction);
+}
+
+/** @type {(scene: Scene, index: number) => BodyData} */
+export const bodyAt = ({ statics, bodies }, index) => statics[index] ?? bodies[index - statics.length];

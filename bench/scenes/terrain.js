@@ -24,7 +24,7 @@ const GROUND = { shape: 0, position: [0, 0, 0], rotation: UPRIGHT };
  * Like sin 2πt, but made of parabolas, which are the same on every machine.
  * @param {number} t
  */
-function wave(t) {
+export function wave(t) {
   const phase = t - Math.round(t);
   return 8 * phase * (1 - 2 * Math.abs(phase));
 }

@@ -1,8 +1,8 @@
-import { expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { ENGINES } from '../../bench/engines/index.js';
 import { churn } from '../../bench/scenes/churn.js';
 import { compounds, heap, hulls, stirred } from '../../bench/scenes/pits.js';
-import { FRICTION, GRAVITY, POSE_LENGTH, TIME_STEP, UPRIGHT } from '../../bench/scenes/scene.js';
+import { DENSITY, FRICTION, GRAVITY, POSE_LENGTH, TIME_STEP, UPRIGHT } from '../../bench/scenes/scene.js';
 import { terrain, terrainHeight } from '../../bench/scenes/terrain.js';
 
 async function posesAfter(engine, scene, steps) {
@@ -142,4 +142,37 @@ test.each(Object.keys(ENGINES))('%s keeps the stirred heap moving', async (engin
   const [before, after] = [await posesAfter(engine, scene, 490), await posesAfter(engine, scene, 550)];
   const moved = after.filter(([x, , z], i) => Math.hypot(x - before[i][0], z - before[i][2]) > 0.1);
   expect(moved.length).toBeGreaterThan(10);
+});
+
+describe.each(Object.keys(ENGINES))('%s, with a rod held out level by a limited joint', (engine) => {
+  const [radius, half] = [0.1, 0.4];
+  const weight = GRAVITY * DENSITY * Math.PI * radius ** 2 * (2 * half + (4 / 3) * radius);
+
+  /** How far it has dropped, in radians. It overlaps what it hangs from, and its centre is 0.5 from the joint. */
+  async function drop(limits, steps = 90) {
+    const scene = {
+      shapes: [
+        { kind: 'sphere', radius: 0.3 },
+        { kind: 'capsule', half, radius },
+      ],
+      statics: [{ shape: 0, position: [0, 0, 0], rotation: [0, 0.6, 0, 0.8] }],
+      bodies: [{ shape: 1, position: [0.5, 0, 0], rotation: [0, 0, Math.SQRT1_2, Math.SQRT1_2] }],
+      joints: [{ a: 1, b: 0, point: [0, 0, 0], limits: { across: [0, 1, 0], friction: 0, ...limits } }],
+    };
+    const [[x, y]] = await posesAfter(engine, scene, steps);
+    return Math.atan2(-y, x);
+  }
+  const kinds = [
+    { axis: [0, 0, -1], min: -0.1, max: 0.6 },
+    { axis: [1, 0, 0], swing: 0.6, min: -0.1, max: 0.1 },
+  ];
+
+  test.each(kinds)('stops at the limit of %o', async (limits) => {
+    expect(await drop(limits)).toBeCloseTo(0.6, 1);
+  });
+
+  test.each(kinds)('holds with enough friction in %o, and only then', async (limits) => {
+    expect(await drop({ ...limits, friction: 0.6 * weight }, 30)).toBeLessThan(0.1);
+    expect(await drop({ ...limits, friction: 0.4 * weight }, 30)).toBeGreaterThan(0.2);
+  });
 });
