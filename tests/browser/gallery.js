@@ -49,7 +49,7 @@ export const play = (page, count, draw = false) =>
 /** Waits until a scene has been built and not yet stepped, or has failed. */
 export async function opened(page, name) {
   const ready = (wanted) =>
-    (globalThis.gallery?.entry.name === wanted && globalThis.gallery.run?.world.tick === 0) ||
+    (globalThis.gallery?.entry?.name === wanted && globalThis.gallery.player?.place.tick === 0) ||
     !document.getElementById('error').hidden;
   await page.waitForFunction(ready, name, { polling: 20 });
 }

@@ -1,23 +1,31 @@
 // The demo's pinball table, played without a page.
+import { World } from 'cairn-physics';
 import { expect, onTestFinished, test } from 'vitest';
 import { Random } from '../../bench/scenes/random.js';
-import { Game } from '../../web-demo/src/pinball/game.ts';
-import * as plan from '../../web-demo/src/pinball/plan.ts';
-import { TIME_STEP } from '../../web-demo/src/pinball/table.ts';
+import { Game } from '../../web-demo/scenes/pinball/game.ts';
+import * as plan from '../../web-demo/scenes/pinball/plan.ts';
+import { TIME_STEP, WORLD } from '../../web-demo/scenes/pinball/table.ts';
 
 const { BALL_RADIUS, CABINET } = plan;
 /** Metres that the ball may press into the cabinet. */
 const SLACK = 0.002;
 
 function newGame() {
-  const game = new Game();
+  const controls = { left: false, right: false, plunger: false };
+  const game = Object.assign(new Game(new World(WORLD)), { controls });
   onTestFinished(() => game.table.world.destroy());
   return game;
 }
 
+function stepOnce(game) {
+  game.beforeStep(game.controls);
+  game.table.world.step(TIME_STEP);
+  game.afterStep();
+}
+
 function play(game, seconds, eachStep) {
   for (let step = 0; step < seconds / TIME_STEP; step++) {
-    game.runner.stepOnce();
+    stepOnce(game);
     eachStep?.();
   }
 }
@@ -91,7 +99,7 @@ test.each([
   play(game, 3);
   expect(Math.hypot(game.table.ball.vx, game.table.ball.vz)).toBeLessThan(0.005);
   game.controls[control] = false;
-  for (let step = 0; step < 480 && side * game.table.ball.x > 0.04; step++) game.runner.stepOnce();
+  for (let step = 0; step < 480 && side * game.table.ball.x > 0.04; step++) stepOnce(game);
   game.controls[control] = true;
   expect(highestIn(game, 1)).toBeLessThan(-0.1);
 });

@@ -1,19 +1,31 @@
 /// <reference types="vite/client" />
 import { GROUPS, type Scene } from './scene.ts';
 
-export interface Entry {
-  /** The name of its file, and so of its link. */
+interface Named {
+  /** The name of its file, and so of its link and its recordings. */
   name: string;
-  scene: Scene;
+  title: string;
+  about: string;
   source?: () => Promise<string>;
 }
+
+export type SceneEntry = Named & { scene: Scene };
+
+/** Something that the gallery can show. */
+export type Entry = SceneEntry | (Named & { recording: Uint8Array });
 
 const SCENES = import.meta.glob<Scene>('../scenes/*.ts', { eager: true, import: 'default' });
 const SOURCES = import.meta.glob<string>('../scenes/*.ts', { query: '?raw', import: 'default' });
 
 /** Every file in scenes/, in the order of the menu. */
-export const CATALOGUE: Entry[] = Object.entries(SCENES)
-  .map(([path, scene]) => ({ name: path.replace(/^.*\/|\.ts$/g, ''), scene, source: SOURCES[path] }))
+export const CATALOGUE: SceneEntry[] = Object.entries(SCENES)
+  .map(([path, scene]) => ({
+    name: path.replace(/^.*\/|\.ts$/g, ''),
+    title: scene.title,
+    about: scene.about,
+    scene,
+    source: SOURCES[path],
+  }))
   .sort(
     ({ scene: a }, { scene: b }) =>
       GROUPS.indexOf(a.group) - GROUPS.indexOf(b.group) ||

@@ -2,6 +2,7 @@ import { type Body, type BodyOptions, exact, Motion, Shape, type World, type Wor
 import * as THREE from 'three';
 import { type FollowOptions, follower, type Posed } from './draw/follow.ts';
 import type { Look } from './draw/portrait.ts';
+import type { View } from './draw/stage.ts';
 import type { Control, Stick } from './input/controls.ts';
 import type { Text } from './page/captions.ts';
 import type { Run } from './run.ts';
@@ -49,7 +50,7 @@ export class Demo {
 
   /** Leaves it to the scene to draw the bodies that it gives no look. */
   hideBodies(): void {
-    this.#run.portraitOf(this.world).plain = { hidden: true };
+    this.#run.portraitOf(this.world).plain = () => ({ hidden: true });
   }
 
   /** Has a three.js object keep the pose of a body, a character or a wheel of the first world. */
@@ -118,7 +119,7 @@ export class Demo {
     this.#run.controls.button(label, action, key);
   }
 
-  /** A button to hold, and the keys that do the same. Read it in `beforeStep`. */
+  /** A button to hold, and its keys, of which `'ViewLeft'` and `'ViewRight'` are the halves of the view. */
   control(label: string, ...keys: string[]): Control {
     return this.#run.controls.control(label, keys);
   }
@@ -140,6 +141,11 @@ export class Demo {
   /** Text that stands at a point of the view, or moves with a body. */
   label(text: string | (() => Text), point: Point): void {
     this.#run.captions.label(typeof text === 'string' ? () => text : text, toVector(point));
+  }
+
+  /** Replaces the scene's view, for one that depends on what has been built. */
+  setView(view: View): void {
+    this.#run.view = view;
   }
 
   /** Keeps the camera on something, from the distance and direction of the scene's view. */

@@ -1,61 +1,99 @@
+import type { World } from 'cairn-physics';
 import { CATALOGUE, type Entry } from './catalogue.ts';
 import { Demo } from './demo.ts';
+import { Overlay } from './draw/overlay.ts';
 import { Stage } from './draw/stage.ts';
+import { entryOf } from './dropped.ts';
 import { element, showError } from './page/dom.ts';
+import { download, onFiles } from './page/files.ts';
 import { Menu } from './page/menu.ts';
 import { Profile } from './page/profile.ts';
 import { Settings } from './page/settings.ts';
 import { showSource } from './page/source.ts';
 import { Run } from './run.ts';
+import type { Scene } from './scene.ts';
+import { Bar } from './time/bar.ts';
+import type { Player } from './time/player.ts';
+import { Screening } from './time/screening.ts';
 import { Timeline } from './time/timeline.ts';
 
 /** Figures that change faster than this cannot be read. */
 const REFRESH_MS = 200;
 
-/** The page: it opens the scene that the address names, and plays it. */
+const linked = () => CATALOGUE.find(({ name }) => `#${name}` === location.hash) ?? CATALOGUE[0];
+
+/** The page: it opens the scene that the address names, or a visitor's file, and plays it. */
 export class Gallery {
   readonly catalogue = CATALOGUE;
   readonly stage = new Stage(element<HTMLCanvasElement>('view'));
-  entry = CATALOGUE[0];
-  /** None while a scene is being built, or if that failed. */
-  run: Run | undefined;
+  entry: Entry | undefined;
+  /** None while a scene is being built, or after a failure. */
+  player: Player | undefined;
   readonly #menu = new Menu(CATALOGUE);
-  readonly #settings = new Settings(() => this.open(this.entry));
+  readonly #settings = new Settings(() => this.#reset());
   readonly #profile = new Profile();
-  readonly #timeline = new Timeline(() => this.open(this.entry));
+  readonly #bar = new Bar((action) => this.#act(action));
+  readonly #overlay = new Overlay();
   /** Scenes are built one after another, since they share the page. */
   #opening = Promise.resolve();
-  #framed: Entry | undefined;
   #previous: number | undefined;
   #refreshed = -Infinity;
 
   constructor() {
-    element('show-source').addEventListener('click', () => showSource(this.entry));
-    window.addEventListener('hashchange', () => this.#openLinked());
-    this.#openLinked();
+    this.stage.scene.add(this.#overlay);
+    element('reset').addEventListener('click', () => this.#reset());
+    element('show-source').addEventListener('click', () => showSource(this.entry ?? linked()));
+    element('download').addEventListener('click', () => {
+      this.#act((player) => download(`${this.entry?.name}.cairn`, player.recording()));
+    });
+    onFiles((files) => this.#queue(() => this.#openFiles(files)));
+    window.addEventListener('hashchange', () => this.#queue(() => this.#open(linked())));
+    this.#queue(() => this.#open(linked()));
     requestAnimationFrame((now) => this.#frame(now));
   }
 
-  open(entry: Entry): Promise<void> {
-    this.#opening = this.#opening.then(() => this.#build(entry)).catch(reportError);
-    return this.#opening;
+  get worlds(): World[] {
+    return this.player?.placed.map(({ world }) => world) ?? [];
   }
 
-  #openLinked(): void {
-    this.open(CATALOGUE.find(({ name }) => `#${name}` === location.hash) ?? CATALOGUE[0]);
+  #queue(work: () => Promise<void>): void {
+    this.#opening = this.#opening.then(work).catch(reportError);
   }
 
-  async #build(entry: Entry): Promise<void> {
-    const { scene } = entry;
-    const followed = this.run?.follow !== undefined;
-    this.run?.destroy();
-    this.run = undefined;
+  #reset(): void {
+    this.#queue(() => this.#open(this.entry ?? linked()));
+  }
+
+  /** A file that cannot be opened says why, over the scene that was there before. */
+  async #openFiles(files: File[]): Promise<void> {
+    const before = this.entry ?? linked();
+    try {
+      await this.#open(await entryOf(files));
+      // The link of the scene that was open must work again.
+      history.replaceState(null, '', location.pathname + location.search);
+    } catch (error) {
+      await this.#open(before);
+      showError(error);
+    }
+  }
+
+  async #open(entry: Entry): Promise<void> {
+    const again = entry === this.entry;
+    this.#close();
     this.entry = entry;
     this.#menu.show(entry);
     showError();
+    const countStep = () => this.#profile.countStep(this.worlds);
+    this.player =
+      'recording' in entry
+        ? new Screening(this.stage, entry.recording, this.#settings.forRecording(), countStep)
+        : await this.#build(entry.scene, again, countStep);
+    this.#refreshed = -Infinity;
+  }
 
-    const options = { ...scene.world, ...this.#settings.optionsFor(scene.world?.solver), profile: true };
-    const run = new Run(this.stage, options, scene.timeStep ?? 1 / 60, () => this.#timeline.play());
+  async #build(scene: Scene, again: boolean, afterStep: () => void): Promise<Player> {
+    const options = { ...scene.world, ...this.#settings.forScene(scene.world?.solver), profile: true };
+    const run = new Run(this.stage, scene, options);
     try {
       await scene.build(new Demo(run));
     } catch (error) {
@@ -63,26 +101,40 @@ export class Gallery {
       throw error;
     }
     // A reset leaves the camera where it has been put.
-    if (entry !== this.#framed || followed) this.stage.frame(scene.view);
-    this.#framed = entry;
-    run.hooks.afterStep.push(() => this.#profile.countStep(run.worlds));
-    this.#timeline.follow(entry.name, run);
-    this.#refreshed = -Infinity;
-    this.run = run;
+    if (!again || run.follow) this.stage.frame(run.view);
+    run.hooks.afterStep.push(afterStep);
+    return new Timeline(run);
+  }
+
+  #close(): void {
+    this.player?.destroy();
+    this.player = undefined;
+  }
+
+  /** A fault in a recording may come to light only when that part is played, and would then recur in every frame. */
+  #act(action: (player: Player) => void): void {
+    try {
+      if (this.player) action(this.player);
+    } catch (error) {
+      this.#close();
+      throw error;
+    }
   }
 
   #frame(now: number): void {
     requestAnimationFrame((next) => this.#frame(next));
     const seconds = (now - (this.#previous ?? now)) / 1000;
     this.#previous = now;
-    const { run } = this;
-    if (!run) return;
-    this.#timeline.update(seconds);
-    run.sync(seconds);
-    this.stage.render();
-    if (now - this.#refreshed < REFRESH_MS) return;
-    this.#refreshed = now;
-    run.captions.refresh();
-    this.#profile.refresh(run.worlds);
+    this.#act((player) => {
+      player.update(seconds);
+      this.#overlay.visible = element<HTMLInputElement>('debug').checked;
+      if (this.#overlay.visible) this.#overlay.show(player.placed);
+      this.stage.render(this.#overlay.visible);
+      this.#bar.show(player);
+      if (now - this.#refreshed < REFRESH_MS) return;
+      this.#refreshed = now;
+      player.refresh();
+      this.#profile.refresh(this.worlds);
+    });
   }
 }

@@ -8,9 +8,10 @@ window.addEventListener('error', (event) => showError(event.error ?? event.messa
 window.addEventListener('click', ({ detail, target }) => {
   if (detail > 0 && target instanceof Element) target.closest<HTMLElement>('button, input, summary')?.blur();
 });
+element('error').addEventListener('click', () => showError());
 // A long press would open a menu.
 for (const id of ['view', 'play']) element(id).addEventListener('contextmenu', (event) => event.preventDefault());
 element<HTMLDetailsElement>('panel').open = matchMedia('(min-width: 1100px) and (min-height: 620px)').matches;
 
-// For the console and the tests: `gallery.run.world` is the world on show.
+// For the console and the tests: `gallery.worlds` are the worlds on show.
 Object.assign(globalThis, { gallery: new Gallery() });

@@ -3,11 +3,12 @@ import * as THREE from 'three';
 import { dispose } from './draw/dispose.ts';
 import { Lines } from './draw/lines.ts';
 import { Portrait } from './draw/portrait.ts';
-import type { Stage } from './draw/stage.ts';
+import type { Stage, View } from './draw/stage.ts';
 import { Controls } from './input/controls.ts';
 import type { Placed } from './input/hand.ts';
 import { Pointer } from './input/pointer.ts';
 import { Captions } from './page/captions.ts';
+import type { Scene } from './scene.ts';
 import type { Memory } from './time/history.ts';
 
 /** A frame that takes longer than this many seconds slows the scene, rather than pile up steps. */
@@ -31,18 +32,22 @@ export class Run {
     frame: [] as ((alpha: number, seconds: number) => void)[],
     remember: [] as (() => Memory)[],
   };
+  view: View;
+  /** Called before any input acts. */
+  onUse: (() => void) | undefined;
   follow: ((alpha: number, seconds: number) => void) | undefined;
   readonly #options: WorldOptions;
   readonly #portraits = new Map<World, Portrait>();
 
-  /** `onUse` is called before any input acts. */
-  constructor(stage: Stage, options: WorldOptions, timeStep: number, onUse: () => void) {
+  constructor(stage: Stage, { view, timeStep = 1 / 60, draggable = true }: Scene, options: WorldOptions) {
+    this.view = view;
     this.stage = stage;
     this.timeStep = timeStep;
     this.#options = options;
     this.world = this.addWorld({});
-    this.controls = new Controls(onUse);
-    this.pointer = new Pointer(stage, this.placed, onUse);
+    this.controls = new Controls(() => this.onUse?.());
+    this.pointer = new Pointer(stage, this.placed, () => this.onUse?.());
+    this.pointer.draggable = draggable;
     this.hooks.remember.push(() => this.pointer.remember());
     this.runner = new Runner(this.world, {
       timeStep,

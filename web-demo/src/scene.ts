@@ -6,6 +6,9 @@ import type { View } from './draw/stage.ts';
 export type { Demo } from './demo.ts';
 export { bar, compound, type Part, toGeometry } from './draw/geometry.ts';
 export { COLORS, shade } from './draw/palette.ts';
+export { drawRopes } from './draw/ropes.ts';
+export { queryNumber } from './page/settings.ts';
+export type { Memory } from './time/history.ts';
 
 /** The headings of the menu, in order. */
 export const GROUPS = ['Bodies', 'Shapes', 'Contacts', 'Joints', 'Game parts', 'State', 'three.js and glTF'] as const;
@@ -40,6 +43,8 @@ export interface Scene {
   world?: WorldOptions;
   /** Default 1/60. */
   timeStep?: number;
+  /** Whether a pointer can take hold of its bodies. Default true. */
+  draggable?: boolean;
   check?: Check;
   /** Called on opening and at each reset. It must build the same world each time, so use `demo.random`. */
   build(demo: Demo): void | Promise<void>;

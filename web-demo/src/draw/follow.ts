@@ -16,11 +16,14 @@ export interface FollowOptions {
 /** How quickly the camera closes in and swings round, per second. */
 const CLOSING = 8;
 const SWINGING = 2.5;
+/** Metres. A camera that is close to its subject still sees far beyond it. */
+const SHADOW_REACH = 20;
 
 /** Returns what keeps the camera on its subject, given a frame's blend and seconds. */
 export function follower(stage: Stage, subject: Posed, { height = 1, chase = false }: FollowOptions) {
   const pose = new Float64Array([0, 0, 0, 0, 0, 0, 1]);
   return (alpha: number, seconds: number): void => {
+    stage.leastReach = SHADOW_REACH;
     subject.readPose(pose, alpha);
     const { target } = stage.orbit;
     const offset = stage.camera.position.sub(target);

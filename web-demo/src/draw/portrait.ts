@@ -25,7 +25,7 @@ export class Portrait {
   /** The point of the world that is drawn at the group's origin. */
   readonly origin = new THREE.Vector3();
   /** The look of a body that has been given none. */
-  plain: Look = {};
+  plain: (body: Body) => Look = () => ({});
   readonly world: World;
   readonly #looks = new WeakMap<Body, Look>();
   readonly #flocks = new Map<Finish, Map<Shape, Flock>>();
@@ -62,7 +62,7 @@ export class Portrait {
   }
 
   #lookOf(body: Body): Look {
-    return this.#looks.get(body) ?? this.plain;
+    return this.#looks.get(body) ?? this.plain(body);
   }
 
   #regroup(bodies: readonly Body[]): void {

@@ -32,6 +32,8 @@ export class Stage {
   readonly canvas: HTMLCanvasElement;
   /** Stands for a plane at y = 0. */
   readonly floor = createFloor();
+  /** How far from what the camera looks at there must be shadows, however close it is. */
+  leastReach = 0;
   readonly #renderer: THREE.WebGLRenderer;
   readonly #sky = new THREE.HemisphereLight(0xdfeaff, 0x9a8672);
   readonly #sun = new THREE.DirectionalLight(0xfff0dc);
@@ -70,6 +72,7 @@ export class Stage {
     Object.assign(this.orbit, { enabled: !fixed, minDistance: 0.15 * distance, maxDistance: 3 * distance });
     Object.assign(this.camera, { near: 0.02 * distance, far: 30 * distance });
     this.#aspect = aspect;
+    this.leastReach = 0;
     this.#resize();
     this.update();
   }
@@ -83,7 +86,7 @@ export class Stage {
     Object.assign(this.#fog, { near: 1.4 * distance + 8, far: 5 * distance + 40 });
     this.floor.position.set(TILE * Math.round(target.x / TILE), 0, TILE * Math.round(target.z / TILE));
 
-    const reach = Math.max(0.8 * distance, Math.min(2 * distance - 2, 18), 0.5);
+    const reach = Math.max(0.8 * distance, this.leastReach);
     const { shadow } = this.#sun;
     Object.assign(shadow.camera, { left: -reach, right: reach, bottom: -reach, top: reach, near: 0, far: 5 * reach });
     shadow.camera.updateProjectionMatrix();
@@ -124,9 +127,10 @@ export class Stage {
     const { clientWidth, clientHeight } = this.canvas;
     if (clientWidth * clientHeight === 0) return;
     this.#renderer.setDrawingBufferSize(clientWidth, clientHeight, Math.min(devicePixelRatio, 2));
-    this.camera.aspect = clientWidth / clientHeight;
-    this.camera.zoom = Math.min(1, this.camera.aspect / this.#aspect);
-    this.camera.updateProjectionMatrix();
+    // The picture moves aside from the panel that floats over its right edge.
+    const covered = Number.parseFloat(getComputedStyle(this.canvas).getPropertyValue('--covered'));
+    this.camera.zoom = Math.min(1, (clientWidth - covered) / clientHeight / this.#aspect);
+    this.camera.setViewOffset(clientWidth, clientHeight, covered / 2, 0, clientWidth, clientHeight);
   }
 }
 

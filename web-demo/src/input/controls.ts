@@ -35,6 +35,17 @@ export class Controls {
     const { signal } = this.#closing;
     window.addEventListener('keydown', (event) => this.#keyDown(event), { signal });
     window.addEventListener('keyup', ({ code }) => this.#down.delete(code), { signal });
+    const view = element('view');
+    const halves = new Map<number, string>();
+    const touch = ({ pointerId, offsetX }: PointerEvent) => {
+      const half = offsetX < view.clientWidth / 2 ? 'ViewLeft' : 'ViewRight';
+      halves.set(pointerId, half);
+      if (this.#bound.has(half)) this.#press(half);
+    };
+    view.addEventListener('pointerdown', touch, { signal });
+    for (const type of ['pointerup', 'pointercancel'] as const) {
+      window.addEventListener(type, ({ pointerId }) => this.#down.delete(halves.get(pointerId) ?? ''), { signal });
+    }
     // A window without focus hears no release.
     window.addEventListener('blur', () => this.#down.clear(), { signal });
   }

@@ -9,6 +9,7 @@ const TAP_SLACK = 8;
 /** What a mouse or a finger does in the view: a drag takes a body, or else turns the camera, and a tap is the scene's. */
 export class Pointer {
   onTap: ((ray: THREE.Ray) => void) | undefined;
+  draggable = true;
   readonly #closing = new AbortController();
   readonly #stage: Stage;
   readonly #worlds: Placed[];
@@ -51,7 +52,7 @@ export class Pointer {
     this.#letGo();
     this.#tap = event;
     const ray = this.#ray(event);
-    const aim = this.#stage.orbit.enabled && Hand.aim(this.#worlds, ray);
+    const aim = this.draggable && Hand.aim(this.#worlds, ray);
     if (!aim) return;
     event.stopPropagation();
     this.#onUse();
@@ -63,10 +64,10 @@ export class Pointer {
     if (!event.isPrimary) return;
     const tap = this.#tap;
     if (tap && Math.hypot(event.clientX - tap.clientX, event.clientY - tap.clientY) > TAP_SLACK) this.#tap = undefined;
-    const { canvas, orbit } = this.#stage;
+    const { canvas } = this.#stage;
     if (this.#hand) this.#hand.follow(this.#ray(event));
     else if (event.target === canvas && event.buttons === 0) {
-      canvas.style.cursor = orbit.enabled && Hand.aim(this.#worlds, this.#ray(event)) ? 'grab' : '';
+      canvas.style.cursor = this.draggable && Hand.aim(this.#worlds, this.#ray(event)) ? 'grab' : '';
     }
   }
 

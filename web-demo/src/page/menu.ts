@@ -1,11 +1,11 @@
-import type { Entry } from '../catalogue.ts';
+import type { Entry, SceneEntry } from '../catalogue.ts';
 import { create, element, setText } from './dom.ts';
 
 /** The list of scenes, and the heading of the one that is open. */
 export class Menu {
   readonly #links = new Map<Entry, HTMLAnchorElement>();
 
-  constructor(entries: Entry[]) {
+  constructor(entries: SceneEntry[]) {
     let group: string | undefined;
     for (const entry of entries) {
       if (entry.scene.group !== group) element('scenes').append(create('h2', {}, entry.scene.group));
@@ -28,12 +28,12 @@ export class Menu {
   show(open: Entry): void {
     for (const [entry, link] of this.#links) link.ariaCurrent = entry === open ? 'page' : null;
     this.#links.get(open)?.scrollIntoView({ block: 'nearest' });
-    const { title, about, view } = open.scene;
+    const { title, about } = open;
     document.title = `${title} · Cairn`;
     setText(element('title'), title);
     setText(element('about'), about);
     element('view').ariaLabel = title;
     element('show-source').hidden = !open.source;
-    document.body.classList.toggle('night', view.night === true);
+    document.body.classList.toggle('night', 'scene' in open && open.scene.view.night === true);
   }
 }

@@ -41,10 +41,17 @@ export class Settings {
   }
 
   /** The options of a scene's worlds. A scene that names its solver keeps it. */
-  optionsFor(ownSolver: Solver | undefined): { solver: Solver; threads: number } {
+  forScene(ownSolver: Solver | undefined): { solver: Solver; threads: number } {
     const solver = ownSolver ?? this.#chosenSolver;
     this.#solver.value = solver === Solver.Coupled ? 'coupled' : 'soft';
     this.#solver.disabled = ownSolver !== undefined;
     return { solver, threads: Number(this.#threads.value) };
+  }
+
+  /** The threads of a recording, which names its own solver. */
+  forRecording(): number {
+    this.#solver.value = '';
+    this.#solver.disabled = true;
+    return Number(this.#threads.value);
   }
 }

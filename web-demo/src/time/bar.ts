@@ -1,11 +1,5 @@
 import { element, setText } from '../page/dom.ts';
-
-export interface Transport {
-  toggle(): void;
-  step(): void;
-  reset(): void;
-  seek(tick: number): void;
-}
+import type { Player } from './player.ts';
 
 /** The buttons, the slider and the clock under the view. */
 export class Bar {
@@ -13,16 +7,18 @@ export class Bar {
   readonly #slider = element<HTMLInputElement>('slider');
   readonly #clock = element('clock');
 
-  constructor(transport: Transport) {
-    for (const id of ['toggle', 'step', 'reset'] as const) element(id).addEventListener('click', () => transport[id]());
+  /** `act` runs an action on the present player, if there is one. */
+  constructor(act: (action: (player: Player) => void) => void) {
+    for (const id of ['toggle', 'step'] as const) {
+      element(id).addEventListener('click', () => act((player) => player[id]()));
+    }
     // A press pauses at once, or the end would run away under the pointer.
     for (const type of ['pointerdown', 'input']) {
-      this.#slider.addEventListener(type, () => transport.seek(this.#slider.valueAsNumber));
+      this.#slider.addEventListener(type, () => act((player) => player.seek(this.#slider.valueAsNumber)));
     }
   }
 
-  /** `tick` is where the handle stands, and `seconds` the time of what is shown. */
-  show(playing: boolean, tick: number, end: number, seconds: number): void {
+  show({ playing, place: { tick, end, seconds } }: Player): void {
     const action = playing ? 'Pause' : 'Play';
     if (this.#toggle.title !== action) this.#toggle.title = action;
     setText(this.#clock, `${seconds.toFixed(1)} s`);

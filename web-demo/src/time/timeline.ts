@@ -1,90 +1,98 @@
-import { element } from '../page/dom.ts';
 import type { Run } from '../run.ts';
-import { Bar } from './bar.ts';
 import { History } from './history.ts';
+import type { Player } from './player.ts';
 import { Tape } from './tape.ts';
 
 const HISTORY_BYTES = 96 * 2 ** 20;
 const MOMENTS_PER_SECOND = 30;
 const TAPE_SECONDS = 120;
 
-/** Plays, steps and rewinds a run, and records it. */
-export class Timeline {
-  readonly #bar: Bar;
-  #name = '';
-  #run!: Run;
-  #history!: History;
-  #tape!: Tape;
+/** Plays, steps, rewinds and records a run of a scene. */
+export class Timeline implements Player {
+  readonly #run: Run;
+  readonly #history: History;
+  readonly #tape: Tape;
   /** Where the handle was left, which need not be a tick that was kept. */
-  #handle = 0;
+  #handle: number | undefined;
 
-  constructor(reset: () => void) {
-    this.#bar = new Bar({
-      toggle: () => (this.#playing ? this.#pause() : this.play()),
-      step: () => this.#step(),
-      seek: (tick) => this.#seek(tick),
-      reset,
-    });
-    element('download').addEventListener('click', () => this.#download(`${this.#name}.cairn`));
+  constructor(run: Run) {
+    this.#run = run;
+    this.#history = new History(run.worlds, HISTORY_BYTES);
+    this.#keep();
+    this.#tape = new Tape(run.world, TAPE_SECONDS / run.timeStep);
+    this.#tape.roll();
+    run.onUse = () => this.#play();
   }
 
-  get #playing(): boolean {
+  get placed(): Player['placed'] {
+    return this.#run.placed;
+  }
+
+  get playing(): boolean {
     return this.#run.runner.state === 'playing';
   }
 
-  /** Starts afresh with another run. `name` is that of the files that it saves. */
-  follow(name: string, run: Run): void {
-    this.#name = name;
-    this.#run = run;
-    this.#history = new History(run.worlds, HISTORY_BYTES);
-    this.#history.keep(run.remember());
-    this.#tape = new Tape(run.world, TAPE_SECONDS / run.timeStep);
-    this.#tape.roll();
+  get place(): Player['place'] {
+    const { tick } = this.#run.world;
+    return { tick: this.#handle ?? tick, end: Math.max(tick, this.#history.end), seconds: tick * this.#run.timeStep };
   }
 
-  /** Goes on from what is shown, and forgets what came after it. */
-  play(): void {
-    if (this.#playing) return;
-    this.#history.keep(this.#run.remember());
-    this.#run.runner.play();
-    this.#tape.roll();
+  toggle(): void {
+    if (this.playing) this.#pause();
+    else this.#play();
   }
 
-  update(seconds: number): void {
-    const { world, runner, timeStep } = this.#run;
-    if (this.#playing) {
-      this.#tape.roll();
-      runner.update(seconds);
-      const due = Math.round(1 / (MOMENTS_PER_SECOND * timeStep));
-      if (world.tick - this.#history.end >= due) this.#history.keep(this.#run.remember());
-      this.#handle = world.tick;
-    }
-    this.#bar.show(this.#playing, this.#handle, Math.max(world.tick, this.#history.end), world.tick * timeStep);
-  }
-
-  #pause(): void {
-    if (!this.#playing) return;
-    this.#run.runner.stop();
-    this.#history.keep(this.#run.remember());
-  }
-
-  #step(): void {
-    this.play();
+  step(): void {
+    this.#play();
     this.#run.runner.stepOnce();
-    this.#history.keep(this.#run.remember());
-    this.#handle = this.#run.world.tick;
+    this.#keep();
   }
 
-  #seek(tick: number): void {
+  seek(tick: number): void {
     this.#pause();
     this.#tape.cut();
     this.#history.visit(tick);
     this.#handle = tick;
   }
 
-  #download(name: string): void {
-    const href = URL.createObjectURL(new Blob([this.#tape.cut() as Uint8Array<ArrayBuffer>]));
-    Object.assign(document.createElement('a'), { href, download: name }).click();
-    setTimeout(() => URL.revokeObjectURL(href), 60_000);
+  update(seconds: number): void {
+    const { world, runner, timeStep } = this.#run;
+    if (this.playing) {
+      this.#tape.roll();
+      runner.update(seconds);
+      if (world.tick - this.#history.end >= Math.round(1 / (MOMENTS_PER_SECOND * timeStep))) this.#keep();
+    }
+    this.#run.sync(seconds);
+  }
+
+  refresh(): void {
+    this.#run.captions.refresh();
+  }
+
+  recording(): Uint8Array {
+    return this.#tape.cut() as Uint8Array;
+  }
+
+  destroy(): void {
+    this.#run.destroy();
+  }
+
+  #keep(): void {
+    this.#history.keep(this.#run.remember());
+  }
+
+  /** Goes on from what is shown, and forgets what came after it. */
+  #play(): void {
+    if (this.playing) return;
+    this.#keep();
+    this.#handle = undefined;
+    this.#run.runner.play();
+    this.#tape.roll();
+  }
+
+  #pause(): void {
+    if (!this.playing) return;
+    this.#run.runner.stop();
+    this.#keep();
   }
 }

@@ -1,8 +1,8 @@
 // The game's bodies as meshes, and its state as lamps.
 import type { Body } from 'cairn-physics';
+import { ScenePhysics } from 'cairn-physics/three';
 import * as THREE from 'three';
-import { toCreasedNormals } from 'three/addons/utils/BufferGeometryUtils.js';
-import { toGeometry } from '../draw/geometry.ts';
+import { toGeometry } from '../../src/scene.ts';
 import { COLORS } from './art.ts';
 import { createCabinet } from './cabinet.ts';
 import type { Game } from './game.ts';
@@ -36,16 +36,17 @@ export class View {
   readonly #game: Game;
   readonly #followers: [Body, THREE.Object3D][] = [];
   readonly #lamps: [Lamp, () => number][] = [];
-  readonly #pose = new Float64Array(7);
+  readonly #physics: ScenePhysics;
 
   constructor(game: Game) {
     this.#game = game;
+    this.#physics = new ScenePhysics(game.table.world);
     this.group.add(...createCabinet());
     this.#follow(game.table.ball, solid(new THREE.SphereGeometry(BALL_RADIUS, 32, 24), CHROME));
     for (const part of game.table.parts) {
       const material = MATERIALS[part.kind];
       if (material) {
-        const mesh = solid(geometryOf(part.body), material);
+        const mesh = solid(toGeometry(part.body.shape), material);
         for (const piece of trim(part)) mesh.add(piece);
         this.#follow(part.body, mesh);
       }
@@ -57,19 +58,16 @@ export class View {
     }
   }
 
-  sync(): void {
-    for (const [body, object] of this.#followers) {
-      body.readPose(this.#pose, this.#game.runner.alpha);
-      object.position.fromArray(this.#pose);
-      object.quaternion.fromArray(this.#pose, 3);
-      object.visible = body.enabled;
-    }
+  sync(alpha: number): void {
+    this.#physics.sync(alpha);
+    for (const [body, object] of this.#followers) object.visible = body.enabled;
     for (const [lamp, brightness] of this.#lamps) lamp.shine(brightness());
   }
 
   #follow(body: Body, object: THREE.Object3D): void {
     this.#followers.push([body, object]);
     this.group.add(object);
+    this.#physics.attach(object, body);
   }
 
   #addLamp(lamp: Lamp, x: number, z: number, brightness: () => number): void {
@@ -115,12 +113,6 @@ function solid(geometry: THREE.BufferGeometry, material: THREE.Material): THREE.
   return Object.assign(new THREE.Mesh(geometry, material), { castShadow: true, receiveShadow: true });
 }
 
-function geometryOf(body: Body): THREE.BufferGeometry {
-  // three.js takes vertices within 0.01 of each other for the same, so it gets millimetres.
-  const millimetres = toGeometry(body.shape).scale(1000, 1000, 1000);
-  return toCreasedNormals(millimetres, 0.6).scale(0.001, 0.001, 0.001);
-}
-
 function slingshotCentre({ face }: Part): [number, number] {
   const mean = (axis: 0 | 1) => SLINGSHOT.reduce((sum, corner) => sum + corner[axis], 0) / SLINGSHOT.length;
   return [-Math.sign(face?.[0] ?? 0) * mean(0), mean(1)];
@@ -138,12 +130,12 @@ function trim(part: Part): THREE.Mesh[] {
     case 'plunger':
       return [disc(0.004, 0.09, 0.055, STEEL)];
     case 'flipper': {
-      const cover = geometryOf(part.body).scale(0.93, 0.2, 0.72).translate(0, 0.022, 0);
+      const cover = toGeometry(part.body.shape).scale(0.93, 0.2, 0.72).translate(0, 0.022, 0);
       return [solid(cover, CREAM), disc(0.004, 0.002, 0.028, STEEL)];
     }
     case 'slingshot': {
       const [x, z] = slingshotCentre(part);
-      const cover = geometryOf(part.body).translate(-x, 0, -z).scale(0.85, 0.2, 0.9).translate(x, 0.024, z);
+      const cover = toGeometry(part.body.shape).translate(-x, 0, -z).scale(0.85, 0.2, 0.9).translate(x, 0.024, z);
       return [solid(cover, RED)];
     }
     default:

@@ -1,6 +1,15 @@
 // The table's physics: its bodies, and the mechanisms that move them. It knows neither the score nor the page.
-import { type Body, type BodyOptions, type Contact, ContactKind, Motion, Shape, World } from 'cairn-physics';
-import type { Memory } from '../time/history.ts';
+import {
+  type Body,
+  type BodyOptions,
+  type Contact,
+  ContactKind,
+  Motion,
+  Shape,
+  type World,
+  type WorldOptions,
+} from 'cairn-physics';
+import type { Memory } from '../../src/time/history.ts';
 import * as plan from './plan.ts';
 import { band, rail } from './shapes.ts';
 
@@ -61,13 +70,15 @@ const BUMPER_KICK = 1.2;
 const SLINGSHOT_KICK = 1.1;
 const SLINGSHOT_TRIGGER = 0.15;
 
+/** The table lies flat and gravity leans. Bounces matter here at far less than the default 1 m/s. */
+export const WORLD: WorldOptions = {
+  gravity: [0, -GRAVITY * Math.cos(plan.SLOPE), GRAVITY * Math.sin(plan.SLOPE)],
+  minRestitutionSpeed: 0.1,
+  sleeping: false,
+};
+
 export class Table {
-  // The table lies flat and gravity leans. Bounces matter here at far less than the default 1 m/s.
-  readonly world = new World({
-    gravity: [0, -GRAVITY * Math.cos(plan.SLOPE), GRAVITY * Math.sin(plan.SLOPE)],
-    minRestitutionSpeed: 0.1,
-    sleeping: false,
-  });
+  readonly world: World;
   readonly parts: Part[] = [];
   readonly ball: Body;
   readonly #flippers: { body: Body; side: plan.Side; angle: number }[];
@@ -77,7 +88,9 @@ export class Table {
   /** Zero, unless the plunger is springing forward. */
   #launchSpeed = 0;
 
-  constructor() {
+  /** `world` has the options of `WORLD`. */
+  constructor(world: World) {
+    this.world = world;
     this.#addCase();
     this.#addObstacles();
     this.#addSensors();

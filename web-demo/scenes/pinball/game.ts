@@ -1,6 +1,6 @@
 // The rules: points, lamps and three balls.
-import { Runner } from 'cairn-physics';
-import type { Memory } from '../time/history.ts';
+import type { World } from 'cairn-physics';
+import type { Memory } from '../../src/time/history.ts';
 import { type Controls, type Part, type PartKind, Table, TIME_STEP } from './table.ts';
 
 export const BALLS = 3;
@@ -16,20 +16,9 @@ const ALL_TARGETS_POINTS = 10_000;
 const MAX_MULTIPLIER = 5;
 /** The targets come back up only when the ball is below this, well clear of them. */
 const TARGETS_CLEAR_Z = 0.1;
-/** A tenth of a second: slower frames slow the game. */
-const MAX_STEPS = 24;
 
 export class Game {
-  readonly table = new Table();
-  readonly world = this.table.world;
-  readonly timeStep = TIME_STEP;
-  readonly controls: Controls = { left: false, right: false, plunger: false };
-  readonly runner = new Runner(this.world, {
-    timeStep: TIME_STEP,
-    maxSteps: MAX_STEPS,
-    beforeStep: () => this.#beforeStep(),
-    afterStep: () => this.#afterStep(),
-  });
+  readonly table: Table;
   /** The top lanes that have been rolled over, and the targets that are down. */
   lit = new Set<Part>();
   /** The time at which each part last scored. */
@@ -38,11 +27,17 @@ export class Game {
   multiplier = 1;
   /** With the one in play. */
   ballsLeft = BALLS;
-  readonly #targets = this.table.partsOf('target');
-  readonly #topLanes = this.table.partsOf('topLane');
+  readonly #targets: Part[];
+  readonly #topLanes: Part[];
+
+  constructor(world: World) {
+    this.table = new Table(world);
+    this.#targets = this.table.partsOf('target');
+    this.#topLanes = this.table.partsOf('topLane');
+  }
 
   get time(): number {
-    return this.world.tick * TIME_STEP;
+    return this.table.world.tick * TIME_STEP;
   }
 
   remember(): Memory {
@@ -55,12 +50,12 @@ export class Game {
     };
   }
 
-  #beforeStep(): void {
-    if (this.ballsLeft === 0 && this.controls.plunger) this.#restart();
-    this.table.drive(this.controls);
+  beforeStep(controls: Controls): void {
+    if (this.ballsLeft === 0 && controls.plunger) this.#restart();
+    this.table.drive(controls);
   }
 
-  #afterStep(): void {
+  afterStep(): void {
     for (const part of this.table.react()) this.#strike(part);
     if (this.table.ball.z > TARGETS_CLEAR_Z && this.#allLit(this.#targets)) this.#reset(this.#targets);
   }
