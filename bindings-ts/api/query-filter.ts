@@ -15,7 +15,7 @@ let ignored: Pointer = 0;
 let room = 0;
 
 /** JavaScript's bit operators give signed results, so both signs are masks. */
-function isMask(value: unknown): value is number {
+export function isMask(value: unknown): value is number {
   return typeof value === 'number' && (value >>> 0 === value || (value | 0) === value);
 }
 

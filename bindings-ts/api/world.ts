@@ -29,6 +29,9 @@ import { LIMITS } from './layout.js';
 import { withFile } from './load-fields.js';
 import type { LoadOptions } from './load-options.js';
 import type { Pointer } from './native.js';
+import { explode } from './parts/explosion.js';
+import { Force, makeForce } from './parts/force.js';
+import type { ExplosionOptions, ForceOptions, ForceType } from './parts/force-options.js';
 import { Grab, type GrabOptions, makeGrab } from './parts/grab.js';
 import { Part } from './parts/part.js';
 import type { PreSolveFunction } from './pre-solve-contact.js';
@@ -61,6 +64,8 @@ export interface Engine {
   readonly Contact: typeof Contact;
   /** This build's `Part`. */
   readonly Part: typeof Part;
+  /** This build's `Force`. */
+  readonly Force: typeof Force;
   /** This build's `Grab`. */
   readonly Grab: typeof Grab;
   /** This build's `Runner`. */
@@ -188,6 +193,7 @@ export class World {
       Constraint,
       Contact,
       Part,
+      Force,
       Grab,
       Runner,
       Replay,
@@ -277,6 +283,16 @@ export class World {
   constraintById(id: number): Constraint | null {
     this.#handle.pointer();
     return this.#handle.joints.registry.find(checkFinite('constraintById: id', id))?.constraint ?? null;
+  }
+
+  /** Adds a standing force on dynamic bodies: on all, or on those of a list, some layers or a region. */
+  force<Type extends ForceType>(options: ForceOptions<Type> & { readonly type: Type }): Force<Type> {
+    return makeForce(this.#handle, options as ForceOptions) as Force<Type>;
+  }
+
+  /** Gives each dynamic body within `radius` an outward impulse, once. */
+  explode(options: ExplosionOptions): void {
+    explode(this.#handle, options);
   }
 
   /** Takes hold of a dynamic body at a point in the world, with bounded force, to drag, throw or hoist it. */

@@ -1,3 +1,4 @@
+#include "parts/forces/explosion.h"
 #include "parts/life.h"
 #include "record/notes.h"
 #include "world/arguments.h"
@@ -48,6 +49,14 @@ cn_Result cn_part_set_tag(cn_World* world, cn_PartId id, double tag) {
     if (!in_range(tag, -DBL_MAX, DBL_MAX)) return CN_INVALID_ARGUMENT;
     RECORD(note_motion, world, CALL_PART_SET_TAG, id, vec3(0, 0, 0), &(Position){.x = tag}, NULL, 0);
     part->head.tag = tag;
+    return CN_OK;
+}
+
+cn_Result cn_world_explode(cn_World* world, const cn_ExplosionDef* def) {
+    if (world_status(world) != CN_OK) return world_status(world);
+    if (!explosion_is_valid(def)) return CN_INVALID_ARGUMENT;
+    RECORD(note_bytes, world, CALL_EXPLODE, def, sizeof *def);
+    explosion_act(world, def);
     return CN_OK;
 }
 

@@ -1,8 +1,10 @@
 #include "parts/kind.h"
 
+extern const PartKind FORCE_KIND;
 extern const PartKind GRAB_KIND;
 
 static const PartKind* const KINDS[CN_PART_KIND_COUNT] = {
+    [CN_PART_FORCE] = &FORCE_KIND,
     [CN_PART_GRAB] = &GRAB_KIND,
 };
 

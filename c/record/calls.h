@@ -39,6 +39,7 @@ typedef enum CallKind {
     CALL_PART_COMMAND = 28,
     CALL_PART_SET_ENABLED = 29,
     CALL_PART_SET_TAG = 30,
+    CALL_EXPLODE = 31,
     CALL_KIND_COUNT,
 } CallKind;
 
@@ -61,7 +62,7 @@ typedef struct Call {
     StoredBodyOptions body_options;
     StoredJointOptions joint_options;
     uint32_t size;
-    const uint8_t* bytes; // A state, StoredAxis or StoredPreSolve records, or what a part was given.
+    const uint8_t* bytes; // A state, StoredAxis or StoredPreSolve records, or what a part or an explosion was given.
 } Call;
 
 typedef struct StoredPreSolve {

@@ -90,9 +90,13 @@ void note_part(World* world, CallKind kind, cn_PartId id, uint32_t number, const
     recordings_add_call(world, &call);
 }
 
+void note_bytes(World* world, CallKind kind, const void* bytes, uint32_t size) {
+    recordings_add_call(world, &(Call){.kind = kind, .size = size, .bytes = bytes});
+}
+
 void note_restore(World* world, const uint8_t* state, uint32_t size) {
     recordings_add_live_shapes(world);
-    recordings_add_call(world, &(Call){.kind = CALL_RESTORE, .size = size, .bytes = state});
+    note_bytes(world, CALL_RESTORE, state, size);
 }
 
 void note_step(World* world, float dt, uint32_t collision_steps) {

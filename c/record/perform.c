@@ -1,7 +1,7 @@
 #include "record/perform.h"
 
 #include "base/sort.h"
-#include "include/cairn/parts.h"
+#include "include/cairn/forces.h"
 
 // Results are matched by their bodies, since under another simulation id the contacts may be others.
 static cn_Result resume(cn_World* world, const Call* call) {
@@ -61,6 +61,13 @@ static cn_Result change_joint(cn_World* world, const Call* call) {
                                                          : cn_joint_create(world, &def, &(cn_JointId){0});
     memory_free(axes);
     return result;
+}
+
+static cn_Result explode(cn_World* world, const Call* call) {
+    cn_ExplosionDef def;
+    if (call->size != sizeof def) return CN_INVALID_ARGUMENT;
+    memcpy(&def, call->bytes, sizeof def);
+    return cn_world_explode(world, &def);
 }
 
 cn_Result call_perform(cn_World* world, const Call* call, const ShapeSet* shapes) {
@@ -123,6 +130,8 @@ cn_Result call_perform(cn_World* world, const Call* call, const ShapeSet* shapes
         return cn_part_set_enabled(world, id, call->number != 0);
     case CALL_PART_SET_TAG:
         return cn_part_set_tag(world, id, call->positions[0].x);
+    case CALL_EXPLODE:
+        return explode(world, call);
     case CALL_KEY_FRAME:
     case CALL_HASH:
     case CALL_KIND_COUNT:

@@ -1,6 +1,5 @@
 #include "world/loads.h"
 
-#include "math/vector_double.h"
 #include "world/bodies.h"
 #include "world/islands.h"
 #include "world/mass.h"
@@ -15,17 +14,21 @@ static Vec3 add_bounded(Vec3 a, Vec3d b) {
     return vec3d_round_within(vec3d_add(vec3_widen(a), b), 2 * CN_MAX_LOAD);
 }
 
+Vec3d body_spin_from(const World* world, int32_t slot, Vec3d moment) {
+    const Dynamics* dynamics = &world->dynamics.data[slot];
+    Quat principal = quat_mul(world->states.data[slot].rotation, dynamics->inertia_rotation);
+    WideSym3 inertia =
+        world_inverse_inertia(wide_quat(principal), wide3(dynamics->inverse_inertia), i4((int32_t)dynamics->flags));
+    return vec3d(inertia.xx[0] * moment.x + inertia.xy[0] * moment.y + inertia.xz[0] * moment.z,
+                 inertia.xy[0] * moment.x + inertia.yy[0] * moment.y + inertia.yz[0] * moment.z,
+                 inertia.xz[0] * moment.x + inertia.yz[0] * moment.y + inertia.zz[0] * moment.z);
+}
+
 void body_apply_impulse(World* world, int32_t slot, Vec3 linear, Vec3 lever, Vec3 angular) {
     if (!body_is_dynamic(world, slot) || (vec3_is_zero(linear) && vec3_is_zero(angular))) return;
     const BodyState* state = &world->states.data[slot];
-    const Dynamics* dynamics = &world->dynamics.data[slot];
-    WideSym3 inertia = world_inverse_inertia(wide_quat(quat_mul(state->rotation, dynamics->inertia_rotation)),
-                                             wide3(dynamics->inverse_inertia), i4((int32_t)dynamics->flags));
-    Vec3d moment = moment_of(linear, lever, angular);
-    Vec3d spin = {inertia.xx[0] * moment.x + inertia.xy[0] * moment.y + inertia.xz[0] * moment.z,
-                  inertia.xy[0] * moment.x + inertia.yy[0] * moment.y + inertia.yz[0] * moment.z,
-                  inertia.xz[0] * moment.x + inertia.yz[0] * moment.y + inertia.zz[0] * moment.z};
-    Vec3 inverse_mass = dynamics->inverse_mass;
+    Vec3d spin = body_spin_from(world, slot, moment_of(linear, lever, angular));
+    Vec3 inverse_mass = world->dynamics.data[slot].inverse_mass;
     Vec3d velocity = {(double)inverse_mass.x * linear.x, (double)inverse_mass.y * linear.y,
                       (double)inverse_mass.z * linear.z};
     body_set_velocities(world, slot, add_bounded(state->velocity, velocity),
@@ -45,7 +48,7 @@ void body_add_load(World* world, int32_t slot, Vec3 force, Vec3 lever, Vec3 torq
     load->force = add_bounded(load->force, vec3_widen(force));
     load->torque = add_bounded(load->torque, moment_of(force, lever, torque));
     world->dynamics.data[slot].flags |= DYNAMICS_LOADED;
-    world->has_loads = true;
+    if (!world->has_loads) world->has_loads = true;
 }
 
 bool loads_keep(World* world) {

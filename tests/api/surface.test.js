@@ -15,7 +15,7 @@ const nameOf = (value) => Object.entries(cairn).find(([, each]) => each === valu
 
 test('the package exports the public names and no others', () => {
   expect(Object.keys(cairn).sort().join(' ')).toBe(
-    'Body Constraint Contact ContactKind Grab Motion Motor Part PhysicsError Replay Runner SIMULATION_ID Shape Solver World exact version',
+    'Body Constraint Contact ContactKind Force Grab Motion Motor Part PhysicsError Replay Runner SIMULATION_ID Shape Solver World densities exact materials version',
   );
 });
 
@@ -59,7 +59,7 @@ test('version is that of the package', () => {
 });
 
 test('engine holds the classes of this build', () => {
-  const { version: _, SIMULATION_ID: _id, exact: _exact, ...classes } = cairn;
+  const { version: _, SIMULATION_ID: _id, exact: _exact, materials: _m, densities: _d, ...classes } = cairn;
   expect({ ...makeWorld().engine }).toEqual(classes);
 });
 

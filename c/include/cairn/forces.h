@@ -6,6 +6,85 @@
 
 CN_BEGIN
 
+typedef enum cn_ForceType {
+    CN_FORCE_TYPE_DIRECTIONAL = 0, ///< `strength` along `direction`.
+    CN_FORCE_TYPE_GRAVITY = 1,     ///< `strength` toward `position`, times each body's gravity factor.
+    CN_FORCE_TYPE_VORTEX =
+        2, ///< `strength` about `direction` through `position`, `pull` toward that axis, `lift` along it.
+    CN_FORCE_TYPE_SPRING = 3, ///< From `position` to each body's `point`: `stiffness`, `damping` and `length`.
+    CN_FORCE_TYPE_DRAG = 4,   ///< -(`linear` + `quadratic` |u|) u, where u is the body's velocity less `velocity`.
+    CN_FORCE_TYPE_WIND = 5,   ///< The same.
+    /// Buoyancy from `density`, up to the top of the region or else to `position`. It has a current of `velocity`, the
+    /// coefficient `drag`, and `damping` and `angular_damping` per second of the mass that is displaced.
+    CN_FORCE_TYPE_WATER = 6,
+} cn_ForceType;
+
+/// How a field weakens at a distance d from its position, or a vortex from its axis.
+typedef enum cn_Falloff {
+    CN_FALLOFF_NONE = 0,
+    CN_FALLOFF_LINEAR = 1,  ///< 1 - d / radius, and nothing beyond.
+    CN_FALLOFF_INVERSE = 2, ///< radius / d beyond the radius. Within it 1, or d / radius for gravity and a vortex.
+    CN_FALLOFF_INVERSE_SQUARE = 3,
+} cn_Falloff;
+
+/// What a strength is multiplied by, for each body.
+typedef enum cn_Per {
+    CN_PER_BODY = 0,
+    CN_PER_MASS = 1,
+    CN_PER_AREA = 2, ///< Its silhouette, seen along the force.
+} cn_Per;
+
+/// Makes a CN_PART_FORCE, which acts on dynamic bodies. If it is `listed`, the ids of those bodies follow it, in rising
+/// order. Numbers are at most CN_MAX_LOAD, and a type ignores those that it does not name.
+typedef struct cn_ForceDef {
+    cn_Position position; ///< This, the rotation and the two directions are local to any `anchor`.
+    cn_Quat rotation;     ///< Of the region.
+    cn_Vec3 half_extents; ///< The region is this box about `position`, swollen by `region_radius`, which must hold a
+    float region_radius;  ///< body's centre of mass, or in water its centre of buoyancy. All zeros: everywhere.
+    cn_Vec3 velocity;
+    cn_Vec3 direction;          ///< Not zero.
+    cn_Vec3 point;              ///< Local to each body.
+    float strength, pull, lift; ///< Of either sign.
+    float radius;               ///< Of the falloff. Not zero.
+    float linear, quadratic;
+    float density, drag, damping, angular_damping;
+    float stiffness, length;
+    uint32_t falloff; ///< A cn_Falloff. Springs and water have none.
+    uint32_t per;     ///< A cn_Per. Water has none.
+    uint32_t mask;    ///< A bit for each layer that it acts on.
+    uint32_t type;    ///< A cn_ForceType. This and the next two never change.
+    cn_BodyId anchor; ///< Its host, or zero. It takes a spring's reaction, so such a spring must be `listed`.
+    uint32_t listed;  ///< 0 or 1.
+    uint32_t unused;
+} cn_ForceDef;
+
+/// Fills in the defaults for a type of force in this world.
+CN_API void cn_force_defaults(const cn_World* world, uint32_t type, cn_ForceDef* def);
+
+typedef enum cn_ForceCommand {
+    CN_FORCE_COMMAND_SET = 0, ///< Takes a cn_ForceDef without its list, and wakes what it acts on if that differs.
+} cn_ForceCommand;
+
+/// The data of a force. The ids of its bodies follow it, and then a zero if their number is odd.
+typedef struct cn_Force {
+    cn_ForceDef def;
+    cn_Position woke_at; ///< Its anchor's pose when it last woke its bodies.
+    cn_Quat woke_turned;
+} cn_Force;
+
+typedef struct cn_ExplosionDef {
+    cn_Position position;
+    float radius;     ///< It reaches the bodies whose nearest points are within this.
+    float impulse;    ///< Negative draws them in.
+    uint32_t falloff; ///< CN_FALLOFF_NONE or CN_FALLOFF_LINEAR.
+    uint32_t per;     ///< A cn_Per.
+    uint32_t mask;    ///< A bit for each layer that it acts on.
+    uint32_t unused;
+} cn_ExplosionDef;
+
+/// Gives each dynamic body in reach an outward impulse at its nearest point. Nothing shields a body.
+CN_API cn_Result cn_world_explode(cn_World* world, const cn_ExplosionDef* def);
+
 /// Makes a CN_PART_GRAB: a critically damped spring of bounded force, from a point of a dynamic body to a target. It
 /// works through one joint. Its mass is that of the body and of all that joints hang on it, as the grab is made.
 typedef struct cn_GrabDef {

@@ -1,0 +1,80 @@
+import type { Body } from '../body.js';
+import { bodyId } from '../body-argument.js';
+import { invalid, isRecord } from '../check.js';
+import { type Field, writeOptions } from '../fields.js';
+import { setU32, wasm, withBlock, words } from '../heap.js';
+import type { WorldHandle } from '../world-handle.js';
+import { choose, FORCE_FIELDS } from './force-fields.js';
+import { FORCE_COMMAND, FORCE_DEF, FORCE_TYPE } from './force-layout.js';
+import type { ForceOptions, ForceSettings, ForceType } from './force-options.js';
+import { Part } from './part.js';
+import { partFields } from './part-fields.js';
+import type { PartHandle } from './part-handle.js';
+
+const TYPES = Object.keys(FORCE_TYPE) as ForceType[];
+
+function tables(more: Record<string, Field>): ReadonlyMap<string, Field>[] {
+  return TYPES.map((type) => new Map<string, Field>(Object.entries({ ...more, ...FORCE_FIELDS[type] })));
+}
+
+const readApart: Field = () => undefined;
+const SETTINGS = tables({});
+const OPTIONS = tables({ type: readApart, bodies: readApart, anchor: readApart, ...partFields() });
+
+/** Oldest first, each once. */
+function idsOf(owner: WorldHandle, bodies: Iterable<Body>): number[] {
+  if (typeof bodies !== 'object' || bodies === null || !(Symbol.iterator in bodies)) {
+    throw invalid('force: bodies', 'an array of bodies', bodies);
+  }
+  const ids = Array.from(bodies, (body, index) => bodyId(owner, `force: bodies[${index}]`, body));
+  return [...new Set(ids)].sort((first, second) => first - second);
+}
+
+/** @internal */
+export function makeForce(owner: WorldHandle, options: ForceOptions): Force {
+  if (!isRecord(options)) throw invalid('force: options', 'an object', options);
+  const { bodies, anchor = null } = options;
+  const type = choose('force: type', options.type, FORCE_TYPE);
+  const ids = bodies === undefined ? [] : idsOf(owner, bodies);
+  const size = FORCE_DEF.size + 4 * ids.length;
+  return withBlock('force', size, (def) => {
+    wasm.cn_force_defaults(owner.pointer(), type, def);
+    writeOptions('force', def, OPTIONS[type] as ReadonlyMap<string, Field>, options);
+    if (anchor !== null) setU32(def + FORCE_DEF.anchor, bodyId(owner, 'force: anchor', anchor, 'a Body or null'));
+    setU32(def + FORCE_DEF.listed, Number(bodies !== undefined));
+    words(def + size).set(ids, (def + FORCE_DEF.size) >>> 2);
+    return owner.parts.create('force', def, size, options, 'a spring with an anchor needs a list of bodies') as Force;
+  });
+}
+
+/** A standing force, made by `world.force`: a field, wind, a spring or water. */
+export class Force<Type extends ForceType = ForceType> extends Part {
+  readonly #handle: PartHandle;
+
+  /** @internal */
+  constructor(handle: PartHandle) {
+    super(handle);
+    this.#handle = handle;
+  }
+
+  /** What it does. */
+  get type(): Type {
+    return TYPES[this.#handle.word(FORCE_DEF.type)] as Type;
+  }
+
+  /** The body that carries it, or null. */
+  get anchor(): Body | null {
+    const id = this.#handle.hostIds[0] as number;
+    return id === 0 ? null : this.#handle.body(id);
+  }
+
+  /** Changes the settings that are given. If any differs, it wakes the bodies that it acts on. */
+  set(settings: ForceSettings[Type]): void {
+    const handle = this.#handle;
+    withBlock('set', FORCE_DEF.size, (def) => {
+      words(def + FORCE_DEF.size).set(handle.data().subarray(0, FORCE_DEF.size / 4), def >>> 2);
+      writeOptions('set', def, SETTINGS[handle.word(FORCE_DEF.type)] as ReadonlyMap<string, Field>, settings);
+      handle.command('set', FORCE_COMMAND.set, def, FORCE_DEF.size);
+    });
+  }
+}

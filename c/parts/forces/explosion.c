@@ -1,0 +1,39 @@
+#include "parts/forces/explosion.h"
+
+#include "parts/forces/exposure.h"
+#include "parts/forces/field.h"
+#include "query/body_tests.h"
+#include "world/arguments.h"
+#include "world/loads.h"
+
+_Static_assert(sizeof(cn_ExplosionDef) == 48, "the stored form is fixed, and has no padding");
+
+bool explosion_is_valid(const cn_ExplosionDef* def) {
+    return position_is_valid(&def->position) && in_range(def->radius, CN_MIN_SIZE, CN_MAX_SIZE) &&
+           fabsf(def->impulse) <= CN_MAX_LOAD && def->falloff <= CN_FALLOFF_LINEAR && def->per <= CN_PER_AREA &&
+           def->unused == 0;
+}
+
+// Toward its nearest point alone, a crate would only slide from a blast on the floor; toward its centre alone, a plank
+// would fly lengthwise. One that is centred on the blast goes up.
+static Vec3d outward(const World* world, Position from, Position nearest, Position center) {
+    Vec3d sum = vec3d_add(vec3d_normalize(vec3d_sub(nearest, from)), vec3d_normalize(vec3d_sub(center, from)));
+    return vec3d_length_squared(sum) > 0 ? vec3d_normalize(sum) : world_up(world);
+}
+
+void explosion_act(World* world, const cn_ExplosionDef* def) {
+    const IndexArray* near = dynamic_bodies_near(world, def->position, def->radius);
+    for (int32_t i = 0; i < near->count; i++) {
+        int32_t slot = near->data[i];
+        cn_Hit hit;
+        if (!(world->bodies.data[slot].layers & def->mask) ||
+            !body_nearest(world, slot, EVERY_LEAF, def->position, def->radius, &hit))
+            continue;
+        Position center = world->placements.data[slot].center;
+        Vec3d direction = outward(world, def->position, hit.point, center);
+        double share = def->falloff == CN_FALLOFF_LINEAR ? max_d(1 - hit.fraction / def->radius, 0) : 1;
+        double size = share * def->impulse * body_exposure(world, slot, def->per, direction);
+        body_apply_impulse(world, slot, vec3d_round_within(vec3d_scale(direction, size), CN_MAX_LOAD),
+                           position_sub(hit.point, center), vec3(0, 0, 0));
+    }
+}

@@ -1,0 +1,192 @@
+// Whatever depends on velocity is found for the velocity at the end of the collision step, which gravity and the loads
+// so far lead to. So it is stable on the lightest body, and a steady state is exact.
+#include "parts/forces/field_loads.h"
+
+#include "parts/forces/exposure.h"
+#include "parts/forces/immersion.h"
+#include "world/loads.h"
+
+#define NO_LEVER vec3d(0, 0, 0)
+
+// A ball's waterplane is 1.5 times its mean section, and a flat cone's 3 times. Beyond this, implicit springs hold.
+#define WATERPLANE_FACTOR 2
+
+static void add_force(World* world, int32_t slot, Vec3d force, Vec3d lever) {
+    body_add_load(world, slot, vec3d_round_within(force, CN_MAX_LOAD), vec3d_round_within(lever, CN_MAX_COORDINATE),
+                  vec3(0, 0, 0));
+}
+
+static bool responds(const World* world, int32_t slot) {
+    return slot != NONE && body_is_dynamic(world, slot) && body_is_awake(world, slot);
+}
+
+static Vec3d over_mass(const World* world, int32_t slot, Vec3d v) {
+    Vec3 inverse = world->dynamics.data[slot].inverse_mass;
+    return vec3d(inverse.x * v.x, inverse.y * v.y, inverse.z * v.z);
+}
+
+static Vec3d gravity_on(const World* world, int32_t slot) {
+    return vec3d_scale(vec3_widen(world->settings.gravity), world->dynamics.data[slot].gravity_factor);
+}
+
+// What the collision step will add to the velocity of a body's centre.
+static Vec3d coming_gain(const World* world, int32_t slot) {
+    Vec3d force = vec3d_add_scaled(vec3_widen(world->loads.data[slot].force), gravity_on(world, slot),
+                                   world->bodies.data[slot].mass);
+    return vec3d_scale(over_mass(world, slot, force), world->dt);
+}
+
+static Vec3d coming_velocity(const World* world, int32_t slot) {
+    return vec3d_add(vec3_widen(world->states.data[slot].velocity), coming_gain(world, slot));
+}
+
+// The share of k dt that a spring adds to its damping: θ = min(1, k w dt²), as for the springs of joints.
+static double steadying(double stiffness, double inverse_mass, double dt) {
+    return min_d(1, stiffness * inverse_mass * dt * dt) * stiffness * dt;
+}
+
+// A spring along one direction, from a body to another or to NONE.
+typedef struct Row {
+    int32_t slots[2];
+    Vec3d levers[2];
+    Vec3d velocity; // Of the first end against the second.
+    double stiffness, damping;
+} Row;
+
+// F = -(k C + c' v) / (1 + c' w dt)
+static void add_row(World* world, const Row* row, Vec3d direction, double error) {
+    double speed = vec3d_dot(direction, row->velocity);
+    double inverse_mass = 0;
+    for (int32_t side = 0; side < 2; side++) {
+        int32_t slot = row->slots[side];
+        if (!responds(world, slot)) continue;
+        Vec3d moment = vec3d_cross(row->levers[side], direction);
+        Vec3d spin = body_spin_from(world, slot, moment);
+        inverse_mass += vec3d_dot(direction, over_mass(world, slot, direction)) + max_d(vec3d_dot(moment, spin), 0);
+        speed += (1 - 2 * side) * (vec3d_dot(direction, coming_gain(world, slot)) +
+                                   world->dt * vec3d_dot(spin, vec3_widen(world->loads.data[slot].torque)));
+    }
+    double damping = row->damping + steadying(row->stiffness, inverse_mass, world->dt);
+    double force = -(row->stiffness * error + damping * speed) / (1 + damping * inverse_mass * world->dt);
+    for (int32_t side = 0; side < 2 && row->slots[side] != NONE; side++)
+        add_force(world, row->slots[side], vec3d_scale(direction, (1 - 2 * side) * force), row->levers[side]);
+}
+
+static void add_spring(World* world, const Field* field, int32_t slot, Vec3d offset) {
+    const cn_ForceDef* def = field->def;
+    const BodyState* state = &world->states.data[slot];
+    double lead = field_lead(world);
+    Vec3d lever = vec3_widen(quat_rotate(state->rotation, vec3_sub(def->point, world->fits.data[slot].local_center)));
+    Vec3d swing = vec3d_cross(vec3_widen(state->angular_velocity), lever);
+    lever = vec3d_add_scaled(lever, swing, lead);
+    Vec3d span = vec3d_add(offset, lever);
+    double exposure = body_exposure(world, slot, def->per, span);
+    Row row = {{slot, field->anchor},
+               {lever, NO_LEVER},
+               vec3d_sub(vec3d_add(vec3_widen(state->velocity), swing), field->velocity),
+               def->stiffness * exposure,
+               def->damping * exposure};
+    if (field->anchor != NONE) {
+        row.levers[1] = vec3d_add_scaled(vec3d_sub(field->position, world->placements.data[field->anchor].center),
+                                         vec3_widen(world->states.data[field->anchor].velocity), -lead);
+    }
+    if (def->length > 0) {
+        add_row(world, &row, vec3d_normalize(span), vec3d_length(span) - def->length);
+        return;
+    }
+    // With no length it has no direction of its own. Rows that are along and across the lever hardly affect each other.
+    Vec3 axes[3] = {vec3_normalize_or(vec3d_round(vec3d_normalize(lever)), vec3(0, 1, 0))};
+    vec3_tangents(axes[0], &axes[1], &axes[2]);
+    for (int32_t i = 0; i < 3; i++) add_row(world, &row, vec3_widen(axes[i]), vec3d_dot(span, vec3_widen(axes[i])));
+}
+
+// From a speed s without drag, the speed u that is left solves u (1 + (linear + quadratic u) dt / m) = s.
+static void add_drag(World* world, int32_t slot, Vec3d flow, double linear, double quadratic) {
+    double mass = world->bodies.data[slot].mass;
+    double b = 1 + linear * world->dt / mass;
+    double left = 2 / (b + sqrt(b * b + 4 * quadratic * vec3d_length(flow) * world->dt / mass));
+    add_force(world, slot, vec3d_scale(flow, (left - 1) * mass / world->dt), NO_LEVER);
+}
+
+// Takes from the coming angular momentum at one rate about `up`, and another across it.
+static void damp_spin(World* world, int32_t slot, Vec3d up, double about, double across) {
+    const BodyState* state = &world->states.data[slot];
+    const Dynamics* dynamics = &world->dynamics.data[slot];
+    Mat3 principal = mat3_from_quat(quat_mul(state->rotation, dynamics->inertia_rotation));
+    Vec3d spin = mat3_transpose_mul_wide(&principal, vec3_widen(state->angular_velocity));
+    Vec3 inverse = dynamics->inverse_inertia;
+    Vec3d momentum = {inverse.x > 0 ? spin.x / inverse.x : 0, inverse.y > 0 ? spin.y / inverse.y : 0,
+                      inverse.z > 0 ? spin.z / inverse.z : 0};
+    momentum =
+        vec3d_add_scaled(mat3_mul_wide(&principal, momentum), vec3_widen(world->loads.data[slot].torque), world->dt);
+    about /= 1 + about * world->dt;
+    across /= 1 + across * world->dt;
+    Vec3d torque = vec3d_add_scaled(vec3d_scale(momentum, -across), up, (across - about) * vec3d_dot(momentum, up));
+    body_add_load(world, slot, vec3(0, 0, 0), vec3(0, 0, 0), vec3d_round_within(torque, CN_MAX_LOAD));
+}
+
+// How fast buoyancy grows with depth, at most, for each unit of the water's weight. It is zero well under the surface.
+static double waterplane(const Shape* shape, const Mat3* rotation, Vec3d up, double depth) {
+    Mat3 level = {.y = vec3d_round(up)};
+    vec3_tangents(level.y, &level.z, &level.x);
+    Mat3 turned = mat3_transpose_after(&level, rotation);
+    Vec3 low;
+    Vec3 high;
+    shape_extent(shape, &turned, &low, &high);
+    double thickness = max_d(high.y - low.y, CN_MIN_SIZE);
+    return depth < high.y + thickness ? WATERPLANE_FACTOR * shape->volume / thickness : 0;
+}
+
+static void add_water(World* world, const Field* field, int32_t slot, Vec3d offset) {
+    const cn_ForceDef* def = field->def;
+    const BodyState* state = &world->states.data[slot];
+    const Fit* fit = &world->fits.data[slot];
+    if (vec3d_dot(offset, field->up) > field->level + fit->outer_radius) return;
+    const Shape* shape = world->shapes.data[slot];
+    Quat ahead = quat_from_rotation_vector(vec3_scale(state->angular_velocity, (float)field_lead(world)));
+    Mat3 rotation = mat3_from_quat(quat_mul(ahead, state->rotation));
+    Vec3d lever = mat3_mul_wide(&rotation, vec3_widen(fit->offset));
+    double depth = field->level - vec3d_dot(vec3d_add(offset, lever), field->up);
+    Immersion under = shape_immersion(shape, vec3d_normalize(mat3_transpose_mul_wide(&rotation, field->up)), depth);
+    if (!(under.volume > 0)) return;
+    lever = vec3d_add_scaled(lever, mat3_mul_wide(&rotation, under.moment), 1 / under.volume);
+    if (!field_holds(field, vec3d_add(offset, lever), 0)) return;
+
+    double displaced = def->density * under.volume;
+    Vec3d gravity = gravity_on(world, slot);
+    add_force(world, slot, vec3d_scale(gravity, -displaced), lever);
+
+    // A light, flat body would bob and rock faster than the step can follow.
+    Row heave = {.slots = {slot, NONE},
+                 .velocity = vec3d_sub(vec3_widen(state->velocity), field->velocity),
+                 .stiffness = def->density * vec3d_length(gravity) * waterplane(shape, &rotation, field->up, depth)};
+    add_row(world, &heave, field->up, 0);
+
+    Vec3d flow = vec3d_sub(coming_velocity(world, slot), field->velocity);
+    double area = body_exposure(world, slot, CN_PER_AREA, flow) * under.volume / shape->volume;
+    add_drag(world, slot, flow, def->damping * displaced, 0.5 * def->density * def->drag * area);
+    double mass = world->bodies.data[slot].mass;
+    double rate = def->angular_damping * displaced / mass;
+    damp_spin(world, slot, field->up, rate, rate + steadying(heave.stiffness / mass, 1, world->dt));
+}
+
+void field_load_body(World* world, const Field* field, int32_t slot) {
+    const cn_ForceDef* def = field->def;
+    double radius = world->fits.data[slot].outer_radius;
+    Vec3d offset = vec3d_add_scaled(vec3d_sub(world->placements.data[slot].center, field->position),
+                                    vec3_widen(world->states.data[slot].velocity), field_lead(world));
+    if (!field_holds(field, offset, def->type == CN_FORCE_TYPE_WATER ? radius : 0)) return;
+    if (def->type == CN_FORCE_TYPE_WATER) {
+        add_water(world, field, slot, offset);
+    } else if (def->type == CN_FORCE_TYPE_SPRING) {
+        add_spring(world, field, slot, offset);
+    } else if (def->type >= CN_FORCE_TYPE_DRAG) {
+        Vec3d flow = vec3d_sub(coming_velocity(world, slot), field->velocity);
+        double share = field_falloff(field, vec3d_length(offset)) * body_exposure(world, slot, def->per, flow);
+        add_drag(world, slot, flow, share * def->linear, share * def->quadratic);
+    } else {
+        Vec3d push = field_push(field, offset, radius);
+        double factor = def->type == CN_FORCE_TYPE_GRAVITY ? world->dynamics.data[slot].gravity_factor : 1;
+        add_force(world, slot, vec3d_scale(push, factor * body_exposure(world, slot, def->per, push)), NO_LEVER);
+    }
+}

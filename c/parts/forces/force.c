@@ -1,0 +1,224 @@
+// The life of a force, and its place in the step.
+#include "parts/forces/field_loads.h"
+#include "world/arguments.h"
+#include "world/islands.h"
+#include "world/joint_frames.h"
+#include "world/stages.h"
+
+_Static_assert(sizeof(cn_ForceDef) == 168 && sizeof(cn_Force) == 208,
+               "the stored forms are fixed, and have no padding");
+
+// Awake bodies that a thread takes at a time.
+#define FIELD_GRAIN 128
+
+// An anchor wakes its force's bodies once it has gone as far as the sleep speed would take it in this many seconds, or
+// has turned by about this many radians.
+#define ANCHOR_DRIFT_TIME 0.05
+#define ANCHOR_TURN 2e-3F
+
+// As far as a saved body may be.
+#define MOST_COORDINATE 1e30
+
+static const FloatRule RULES[] = {
+    FLOAT_RULE(cn_ForceDef, half_extents, region_radius, 0, CN_MAX_SIZE),
+    FLOAT_RULE(cn_ForceDef, velocity, velocity, -CN_MAX_RATE, CN_MAX_RATE),
+    FLOAT_RULE(cn_ForceDef, point, point, -CN_MAX_SIZE, CN_MAX_SIZE),
+    FLOAT_RULE(cn_ForceDef, strength, lift, -CN_MAX_LOAD, CN_MAX_LOAD),
+    FLOAT_RULE(cn_ForceDef, radius, radius, CN_MIN_SIZE, CN_MAX_SIZE),
+    FLOAT_RULE(cn_ForceDef, linear, length, 0, CN_MAX_LOAD),
+};
+
+// Air is 1.2 kg/m³, and the drag coefficient of a blunt body about 1.
+void cn_force_defaults(const cn_World* world, uint32_t type, cn_ForceDef* def) {
+    double unit = world->settings.length_unit;
+    bool flows = type == CN_FORCE_TYPE_DRAG || type == CN_FORCE_TYPE_WIND;
+    *def = (cn_ForceDef){.rotation = QUAT_IDENTITY,
+                         .direction = {0, 1, 0},
+                         .strength = (float)(9.81 * unit),
+                         .radius = (float)unit,
+                         .quadratic = (float)(0.6 / (unit * unit * unit)),
+                         .density = (float)(1000 / (unit * unit * unit)),
+                         .drag = 1,
+                         .damping = type == CN_FORCE_TYPE_WATER ? 2 : 0,
+                         .angular_damping = 2,
+                         .stiffness = 100,
+                         .falloff = type == CN_FORCE_TYPE_GRAVITY ? CN_FALLOFF_INVERSE_SQUARE : CN_FALLOFF_NONE,
+                         .per = flows                         ? CN_PER_AREA
+                                : type < CN_FORCE_TYPE_SPRING ? CN_PER_MASS
+                                                              : CN_PER_BODY,
+                         .mask = UINT32_MAX,
+                         .type = type};
+}
+
+// It also normalises the rotation and the direction.
+static bool def_check(cn_ForceDef* def) {
+    bool spring = def->type == CN_FORCE_TYPE_SPRING;
+    if (spring) def->velocity = vec3(0, 0, 0);
+    if (spring || def->type == CN_FORCE_TYPE_WATER) def->falloff = CN_FALLOFF_NONE;
+    return position_is_valid(&def->position) && quat_normalize(&def->rotation) && direction_check(&def->direction) &&
+           !vec3_is_zero(def->direction) && FOLLOWS_RULES(def, RULES) && def->falloff <= CN_FALLOFF_INVERSE_SQUARE &&
+           def->per <= CN_PER_AREA && def->type <= CN_FORCE_TYPE_WATER && def->listed <= 1 && def->unused == 0 &&
+           (!spring || def->anchor == 0 || def->listed);
+}
+
+static bool ids_rise(const cn_BodyId* ids, uint32_t count) {
+    for (uint32_t i = 0; i < count; i++) {
+        if (ids[i] <= (i == 0 ? 0 : ids[i - 1])) return false;
+    }
+    return true;
+}
+
+static void wake(World* world, GamePart* part) {
+    cn_Force* force = part_data(world, part);
+    Field field = field_of(world, part, 0);
+    force->woke_at = body_or_world_state(world, field.anchor)->position;
+    force->woke_turned = body_or_world_state(world, field.anchor)->rotation;
+    field_wake(world, &field);
+}
+
+static cn_Result create(World* world, GamePart* part, void* bytes, uint32_t size) {
+    cn_ForceDef* def = bytes;
+    if (size < sizeof *def || size > INT32_MAX || size % sizeof(cn_BodyId) != 0 || !def_check(def))
+        return CN_INVALID_ARGUMENT;
+    const cn_BodyId* ids = (const cn_BodyId*)(def + 1);
+    uint32_t count = (size - sizeof *def) / sizeof *ids;
+    if ((count > 0 && !def->listed) || !ids_rise(ids, count)) return CN_INVALID_ARGUMENT;
+    for (uint32_t i = 0; i < count; i++) {
+        if (id_map_find(&world->body_ids, ids[i]) == NONE) return CN_UNKNOWN_BODY;
+    }
+    if (def->anchor != 0 && id_map_find(&world->body_ids, def->anchor) == NONE) return CN_UNKNOWN_BODY;
+    cn_Force* force = part_allocate(world, part, sizeof *force + (count + count % 2) * sizeof *ids);
+    if (force == NULL) return CN_OUT_OF_MEMORY;
+    force->def = *def;
+    memcpy(force + 1, ids, count * sizeof *ids);
+    part->head.hosts[0] = def->anchor;
+    wake(world, part);
+    return CN_OK;
+}
+
+static cn_Result command(World* world, GamePart* part, uint32_t which, void* arguments, uint32_t size) {
+    cn_ForceDef* own = part_data(world, part);
+    cn_ForceDef* def = arguments;
+    if (which != CN_FORCE_COMMAND_SET || size != sizeof *def || !def_check(def) ||
+        SPAN_DIFFERS(cn_ForceDef, own, def, type, listed))
+        return CN_INVALID_ARGUMENT;
+    if (!SPAN_DIFFERS(cn_ForceDef, own, def, position, mask)) return CN_OK;
+    // Both what it leaves and what it comes to.
+    if (part->head.enabled) wake(world, part);
+    *own = *def;
+    if (part->head.enabled) wake(world, part);
+    return CN_OK;
+}
+
+static bool check(const PartHeader* head, const void* data) {
+    const cn_Force* force = data;
+    if (head->size < sizeof *force) return false;
+    const cn_BodyId* ids = (const cn_BodyId*)(force + 1);
+    uint32_t count = (head->size - sizeof *force) / sizeof *ids;
+    cn_ForceDef def = force->def;
+    return def_check(&def) && !SPAN_DIFFERS(cn_ForceDef, &def, &force->def, position, mask) &&
+           vec3d_length(force->woke_at) <= MOST_COORDINATE &&
+           fabsf(quat_dot(force->woke_turned, force->woke_turned) - 1) < 1e-3F && head->hosts[0] == def.anchor &&
+           (count == 0 || (def.listed && ids_rise(ids, count - (ids[count - 1] == 0))));
+}
+
+static bool switched(World* world, GamePart* part) {
+    wake(world, part);
+    return true;
+}
+
+static void destroy(World* world, GamePart* part) {
+    if (part->head.enabled) wake(world, part);
+}
+
+static bool anchor_has_moved(const World* world, const cn_Force* force, int32_t anchor) {
+    const BodyState* state = &world->states.data[anchor];
+    Quat turn = quat_mul(state->rotation, quat_conjugate(force->woke_turned));
+    return !(vec3d_length(vec3d_sub(state->position, force->woke_at)) <=
+                 ANCHOR_DRIFT_TIME * world->settings.sleep_speed &&
+             vec3_within(quat_vector(turn), ANCHOR_TURN / 2));
+}
+
+// What an anchor has jumped away from was held by it too.
+static void wake_where_it_was(World* world, const GamePart* part) {
+    const cn_Force* force = part_data(world, part);
+    Field field = field_of(world, part, 0);
+    field_place(&field, &(BodyState){.position = force->woke_at, .rotation = force->woke_turned});
+    field_wake(world, &field);
+}
+
+// A spring does not join islands, so either end that is on the move wakes the other.
+static bool pulls_on_anchor(const World* world, const GamePart* part) {
+    Field field = field_of(world, part, 0);
+    for (int32_t i = 0; i < field.id_count; i++) {
+        int32_t slot = id_map_find(&world->body_ids, field.ids[i]);
+        if (!field_takes(world, &field, slot) || !body_is_awake(world, slot)) continue;
+        const BodyState* state = &world->states.data[slot];
+        if (vec3_length(state->velocity) + vec3_length(state->angular_velocity) * vec3_length(field.def->point) >
+            world->settings.sleep_speed)
+            return true;
+    }
+    return false;
+}
+
+static bool follow_anchors(World* world, PartBatch batch) {
+    for (int32_t i = 0; i < batch.count; i++) {
+        GamePart* part = part_in(world, batch, i);
+        int32_t anchor = part_host(world, part, 0);
+        if (anchor == NONE) continue;
+        const cn_Force* force = part_data(world, part);
+        if (anchor_has_moved(world, force, anchor)) {
+            wake_where_it_was(world, part);
+            wake(world, part);
+        }
+        if (force->def.type == CN_FORCE_TYPE_SPRING && body_is_dynamic(world, anchor) && pulls_on_anchor(world, part))
+            body_wake(world, anchor);
+    }
+    return true;
+}
+
+typedef struct Loading {
+    World* world;
+    Field field;
+} Loading;
+
+static void load_body(Loading* loading, int32_t slot) {
+    if (field_takes(loading->world, &loading->field, slot) && body_is_awake(loading->world, slot))
+        field_load_body(loading->world, &loading->field, slot);
+}
+
+static void load_awake(void* context, int32_t begin, int32_t end) {
+    Loading* loading = context;
+    for (int32_t i = begin; i < end; i++) load_body(loading, loading->world->awake.data[i]);
+}
+
+// Fields come first and drags last, since each of those allows for the loads before it.
+static int32_t turn_of(const cn_ForceDef* def) {
+    return def->type < CN_FORCE_TYPE_SPRING                                        ? 0
+           : def->type == CN_FORCE_TYPE_SPRING || def->type == CN_FORCE_TYPE_WATER ? 1
+                                                                                   : 2;
+}
+
+static bool add_loads(World* world, PartBatch batch) {
+    if (world->awake.count == 0) return true;
+    world->has_loads = true;
+    for (int32_t turn = 0; turn < 3; turn++) {
+        for (int32_t i = 0; i < batch.count; i++) {
+            const GamePart* part = part_in(world, batch, i);
+            if (turn_of(part_data(world, part)) != turn) continue;
+            Loading loading = {world, field_of(world, part, field_lead(world))};
+            for (int32_t k = 0; k < loading.field.id_count; k++)
+                load_body(&loading, id_map_find(&world->body_ids, loading.field.ids[k]));
+            if (!loading.field.def->listed) world_run(world, load_awake, &loading, world->awake.count, FIELD_GRAIN);
+        }
+    }
+    return true;
+}
+
+const PartKind FORCE_KIND = {.create = create,
+                             .command = command,
+                             .check = check,
+                             .switched = switched,
+                             .destroy = destroy,
+                             .draw = field_draw,
+                             .hooks = {[PARTS_BEFORE_COLLISION] = follow_anchors, [PARTS_BEFORE_SOLVE] = add_loads}};
