@@ -34,6 +34,8 @@ import { Force, makeForce } from './parts/force.js';
 import type { ExplosionOptions, ForceOptions, ForceType } from './parts/force-options.js';
 import { Grab, type GrabOptions, makeGrab } from './parts/grab.js';
 import { Part } from './parts/part.js';
+import { makeVehicle, Vehicle } from './parts/vehicle.js';
+import type { VehicleOptions } from './parts/vehicle-options.js';
 import type { PreSolveFunction } from './pre-solve-contact.js';
 import { castAll, castFirst, closestPoint, overlap, overlapBounds } from './queries.js';
 import { PlacedShape, stagePath } from './query-arguments.js';
@@ -68,6 +70,8 @@ export interface Engine {
   readonly Force: typeof Force;
   /** This build's `Grab`. */
   readonly Grab: typeof Grab;
+  /** This build's `Vehicle`. */
+  readonly Vehicle: typeof Vehicle;
   /** This build's `Runner`. */
   readonly Runner: typeof Runner;
   /** This build's `Replay`. */
@@ -195,6 +199,7 @@ export class World {
       Part,
       Force,
       Grab,
+      Vehicle,
       Runner,
       Replay,
       PhysicsError,
@@ -293,6 +298,14 @@ export class World {
   /** Gives each dynamic body within `radius` an outward impulse, once. */
   explode(options: ExplosionOptions): void {
     explode(this.#handle, options);
+  }
+
+  /**
+   * Puts wheels under a dynamic body, whose +z is forward. With no options it is a four-wheel car that is fitted to the
+   * body's size and mass. Its grip is the ground's `friction`, which for a road is about 1.
+   */
+  vehicle(chassis: Body, options: VehicleOptions = {}): Vehicle {
+    return makeVehicle(this.#handle, chassis, options);
   }
 
   /** Takes hold of a dynamic body at a point in the world, with bounded force, to drag, throw or hoist it. */

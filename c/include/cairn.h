@@ -18,6 +18,7 @@
 #include "cairn/recordings.h"
 #include "cairn/saved_data.h"
 #include "cairn/shapes.h"
+#include "cairn/vehicle.h"
 #include "cairn/world.h"
 
 #endif

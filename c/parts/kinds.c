@@ -2,10 +2,12 @@
 
 extern const PartKind FORCE_KIND;
 extern const PartKind GRAB_KIND;
+extern const PartKind VEHICLE_KIND;
 
 static const PartKind* const KINDS[CN_PART_KIND_COUNT] = {
     [CN_PART_FORCE] = &FORCE_KIND,
     [CN_PART_GRAB] = &GRAB_KIND,
+    [CN_PART_VEHICLE] = &VEHICLE_KIND,
 };
 
 const PartKind* part_kind(uint32_t kind) {

@@ -1,0 +1,175 @@
+import type { Body } from '../body.js';
+import { bodyId } from '../body-argument.js';
+import { checkInteger, checkNumber, checkOptions, invalid } from '../check.js';
+import { setF32, setU32, wasm, words } from '../heap.js';
+import { RESULT } from '../layout.js';
+import { succeed } from '../result.js';
+import { Staging } from '../staging.js';
+import type { WorldHandle } from '../world-handle.js';
+import { Part } from './part.js';
+import { ARGUMENTS, type PartHandle } from './part-handle.js';
+import { CHANGE_FIELDS, defSize, OPTION_FIELDS, WHEEL_POSITION, writeVehicle, writeWheels } from './vehicle-fields.js';
+import {
+  GEARBOX,
+  VEHICLE,
+  VEHICLE_COMMAND,
+  VEHICLE_DEF,
+  VEHICLE_INPUTS,
+  VEHICLE_LIMITS,
+  VEHICLE_OPTIONS,
+  WEATHER,
+  WHEEL,
+  WHEEL_DEF,
+} from './vehicle-layout.js';
+import type { VehicleChanges, VehicleOptions, Weather } from './vehicle-options.js';
+import { VehicleWheel } from './vehicle-wheel.js';
+
+const DEFAULT_WHEELS = 4;
+
+const REASONS = {
+  [RESULT.wrongMotion]: 'the chassis must be dynamic',
+  [RESULT.invalidArgument]: 'the chassis has a vehicle already, or is too large for one',
+};
+
+function countWheels(wheels: unknown, min: number, max: number): number {
+  if (Array.isArray(wheels) && wheels.length >= min && wheels.length <= max) return wheels.length;
+  throw invalid('wheels', `an array of ${min === max ? min : `${min} to ${max}`} wheels`, wheels);
+}
+
+/** @internal */
+export function makeVehicle(owner: WorldHandle, chassis: Body, options: VehicleOptions): Vehicle {
+  checkOptions('vehicle', options as unknown, OPTION_FIELDS);
+  const { wheels } = options;
+  const count = wheels === undefined ? DEFAULT_WHEELS : countWheels(wheels, 1, VEHICLE_LIMITS.maxWheels);
+  return Staging.during('vehicle', (staging) => {
+    const def = staging.structs(defSize(count));
+    const fit = (): void => succeed('vehicle', wasm.cn_vehicle_defaults(owner.pointer(), def), REASONS);
+    setU32(def + VEHICLE_DEF.chassis, bodyId(owner, 'vehicle: chassis', chassis));
+    if (wheels === undefined) {
+      fit();
+    } else {
+      setU32(def + VEHICLE_DEF.wheelCount, count);
+      for (let i = 0; i < count; i++) WHEEL_POSITION(def + defSize(i), wheels[i]?.position, `wheels[${i}].position`);
+    }
+    // The other defaults follow from the radii.
+    writeWheels(def, count, options);
+    fit();
+    writeVehicle('vehicle', def, count, OPTION_FIELDS, options);
+    return owner.parts.create('vehicle', def, defSize(count), options, REASONS) as Vehicle;
+  });
+}
+
+/** Wheels, an engine and brakes on a dynamic body, made by `world.vehicle`. Inputs are kept until they are changed. */
+export class Vehicle extends Part {
+  /** In the order given. The default four are front left, front right, rear left and rear right. */
+  readonly wheels: readonly VehicleWheel[];
+
+  readonly #handle: PartHandle;
+
+  /** @internal */
+  constructor(handle: PartHandle) {
+    super(handle);
+    this.#handle = handle;
+    const length = handle.word(VEHICLE_DEF.wheelCount);
+    this.wheels = Object.freeze(Array.from({ length }, (_, i) => new VehicleWheel(handle, i)));
+  }
+
+  /** The body that it carries. Destroying that destroys the vehicle. */
+  get chassis(): Body {
+    return this.#handle.body(this.#handle.hostIds[0] as number);
+  }
+
+  /** From 0 to 1. To go backward, set `gear` to -1. */
+  get throttle(): number {
+    return this.#handle.float(VEHICLE.inputs + VEHICLE_INPUTS.throttle);
+  }
+
+  set throttle(value: number) {
+    this.#setInput('throttle', checkNumber('throttle', value, 0, 1));
+  }
+
+  /** From 0 to 1. */
+  get brake(): number {
+    return this.#handle.float(VEHICLE.inputs + VEHICLE_INPUTS.brake);
+  }
+
+  set brake(value: number) {
+    this.#setInput('brake', checkNumber('brake', value, 0, 1));
+  }
+
+  /** From 0 to 1. ABS does not ease it. */
+  get handbrake(): number {
+    return this.#handle.float(VEHICLE.inputs + VEHICLE_INPUTS.handbrake);
+  }
+
+  set handbrake(value: number) {
+    this.#setInput('handbrake', checkNumber('handbrake', value, 0, 1));
+  }
+
+  /** From -1, to the left, to 1, to the right. Facing +z, right is -x. */
+  get steer(): number {
+    return this.#handle.float(VEHICLE.inputs + VEHICLE_INPUTS.steer);
+  }
+
+  set steer(value: number) {
+    this.#setInput('steer', checkNumber('steer', value, -1, 1));
+  }
+
+  /** -1 is reverse, 0 neutral and 1 first. An automatic gearbox takes any forward gear to mean forward. */
+  get gear(): number {
+    return this.#handle.word(VEHICLE.gear) | 0;
+  }
+
+  set gear(value: number) {
+    const top = this.#handle.word(VEHICLE_DEF.options + VEHICLE_OPTIONS.gearbox + GEARBOX.ratioCount);
+    setU32(ARGUMENTS, checkInteger('gear', value, -1, top));
+    this.#handle.command('gear', VEHICLE_COMMAND.gear, ARGUMENTS, 4);
+  }
+
+  /** The state of the road under it. */
+  get weather(): Weather {
+    return Object.keys(WEATHER)[this.#handle.word(VEHICLE_DEF.options + VEHICLE_OPTIONS.weather)] as Weather;
+  }
+
+  set weather(weather: Weather) {
+    this.set({ weather });
+  }
+
+  /** Along the chassis's z, over whatever it stands on. Negative backward. */
+  get speed(): number {
+    const { qx, qy, qz, qw, vx, vy, vz } = this.chassis;
+    const ahead = 2 * (vx * (qx * qz + qw * qy) + vy * (qy * qz - qw * qx) - vz * (qx * qx + qy * qy)) + vz;
+    return ahead - this.#handle.float(VEHICLE.groundSpeed);
+  }
+
+  /** The engine's revolutions a minute. */
+  get rpm(): number {
+    return this.#handle.float(VEHICLE.rpm);
+  }
+
+  /** Changes the options that are given, and keeps the rest. */
+  set(changes: VehicleChanges): void {
+    const count = this.wheels.length;
+    checkOptions('set', changes as unknown, CHANGE_FIELDS);
+    if (changes.wheels !== undefined) countWheels(changes.wheels, count, count);
+    Staging.during('set', (staging) => {
+      const def = staging.structs(defSize(count));
+      const data = this.#handle.data();
+      const copy = (from: number, to: number, size: number): void =>
+        words(def + to + size).set(data.subarray(from / 4, (from + size) / 4), (def + to) / 4);
+      copy(0, 0, VEHICLE_DEF.size);
+      for (let i = 0; i < count; i++) {
+        copy(VEHICLE.size + i * WHEEL.size + WHEEL.def, defSize(i), WHEEL_DEF.size);
+      }
+      writeVehicle('set', def, count, CHANGE_FIELDS, changes);
+      this.#handle.command('set', VEHICLE_COMMAND.set, def, defSize(count));
+    });
+  }
+
+  #setInput(name: Exclude<keyof typeof VEHICLE_INPUTS, 'size'>, value: number): void {
+    const handle = this.#handle;
+    for (let at = 0; at < VEHICLE_INPUTS.size; at += 4) setU32(ARGUMENTS + at, handle.word(VEHICLE.inputs + at));
+    setF32(ARGUMENTS + VEHICLE_INPUTS[name], value + 0);
+    handle.command(name, VEHICLE_COMMAND.inputs, ARGUMENTS, VEHICLE_INPUTS.size);
+  }
+}

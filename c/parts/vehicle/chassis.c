@@ -1,0 +1,152 @@
+// What a vehicle's step begins and ends with: the chassis as the wheels will find it, and what they leave in the data.
+#include "math/wide_trig.h"
+#include "parts/vehicle/checks.h"
+#include "parts/vehicle/rig.h"
+#include "world/mass.h"
+
+// Of an even share: a wheel that the weight would leave in the air still needs a spring.
+#define LEAST_SHARE 0.1F
+
+// The shares that hold the chassis level and are nearest to even. With d a wheel's offset from the middle of them all,
+// and c that of the centre of mass:
+//     share = 1 / n + d · (Σ d dᵀ)⁻¹ c
+static void share_weight(Rig* rig, Vec3 center) {
+    float even = 1 / (float)rig->count;
+    Vec3 middle = {0};
+    for (int32_t i = 0; i < rig->count; i++) middle = vec3_add_scaled(middle, rig->corners[i].def->position, even);
+    double xx = 0;
+    double xz = 0;
+    double zz = 0;
+    for (int32_t i = 0; i < rig->count; i++) {
+        Vec3 d = vec3_sub(rig->corners[i].def->position, middle);
+        xx += (double)d.x * d.x;
+        xz += (double)d.x * d.z;
+        zz += (double)d.z * d.z;
+    }
+    // Wheels in one line leave the matrix singular.
+    double padding = 1e-6 * (xx + zz) + 1e-30;
+    xx += padding;
+    zz += padding;
+    Vec3 c = vec3_sub(center, middle);
+    double slope_x = (zz * c.x - xz * c.z) / (xx * zz - xz * xz);
+    double slope_z = (xx * c.z - xz * c.x) / (xx * zz - xz * xz);
+    for (int32_t i = 0; i < rig->count; i++) {
+        Vec3 d = vec3_sub(rig->corners[i].def->position, middle);
+        rig->corners[i].share = clamp_f(even + (float)(d.x * slope_x + d.z * slope_z), LEAST_SHARE * even, 1);
+    }
+}
+
+// Drag is implicit, so that it never reverses the motion. The last term undoes the solver's damping.
+static Vec3 air_impulse(const Rig* rig, Vec3 velocity, float damping) {
+    const cn_VehicleOptions* options = &rig->vehicle->def.options;
+    float speed = vec3_length(velocity);
+    float ahead = vec3_dot(velocity, rig->axes.z);
+    float drag = options->drag * rig->inverse_mass * speed * rig->dt;
+    float lift = clamp_f(options->lift * rig->inverse_mass * ahead * ahead * rig->dt, -speed, speed);
+    float damped = rig->dt * damping / (1 + damping * rig->dt / (float)rig->world->settings.sub_steps);
+    return vec3_add_scaled(vec3_scale(rig->axes.y, lift), velocity, damped - drag / (1 + drag));
+}
+
+static void foresee_motion(Rig* rig) {
+    const World* world = rig->world;
+    const BodyState* state = &world->states.data[rig->chassis];
+    const Dynamics* dynamics = &world->dynamics.data[rig->chassis];
+    const Load* load = &world->loads.data[rig->chassis];
+    float mass = 1 / rig->inverse_mass;
+    WideSym3 m =
+        world_inverse_inertia(wide_quat(quat_mul(state->rotation, dynamics->inertia_rotation)),
+                              wide3(vec3_scale(dynamics->inverse_inertia, mass)), i4((int32_t)dynamics->flags));
+    rig->inverse_inertia[0] = (F4){m.xx[0], m.xy[0], m.xz[0], 0};
+    rig->inverse_inertia[1] = (F4){m.xy[0], m.yy[0], m.yz[0], 0};
+    rig->inverse_inertia[2] = (F4){m.xz[0], m.yz[0], m.zz[0], 0};
+    rig->mobility = f4_keep(row_from_vec3(dynamics->inverse_mass) > f4(0), f4(1));
+
+    Vec3 fall = vec3_scale(world->settings.gravity, dynamics->gravity_factor);
+    rig->weight = vec3_length(fall);
+    rig->air = air_impulse(rig, state->velocity, dynamics->linear_damping);
+    F4 velocity = row_from_vec3(state->velocity);
+    F4 gain = row_from_vec3(vec3_add_scaled(fall, load->force, rig->inverse_mass)) * rig->dt +
+              row_from_vec3(air_impulse(rig, state->velocity, 0));
+    Vec3 moment = vec3_scale(load->torque, rig->inverse_mass * rig->dt);
+    rig->velocity = velocity + gain * rig->mobility;
+    rig->spin = row_from_vec3(state->angular_velocity) / (1 + rig->dt * dynamics->angular_damping) +
+                rig_spin_change(rig, moment);
+}
+
+void rig_place(Rig* rig) {
+    const World* world = rig->world;
+    rig->dt = world->dt;
+    rig->gravity = standard_gravity(world);
+    rig->inverse_mass = (float)(1 / world->bodies.data[rig->chassis].mass);
+    rig->axes = mat3_from_quat(world->states.data[rig->chassis].rotation);
+    rig->speed = vec3_dot(world->states.data[rig->chassis].velocity, rig->axes.z) - rig->vehicle->ground_speed;
+    foresee_motion(rig);
+
+    Vec3 center = world->fits.data[rig->chassis].local_center;
+    for (int32_t i = 0; i < rig->count; i++) {
+        cn_Wheel* wheel = &vehicle_wheels(rig->vehicle)[i];
+        Corner* corner = &rig->corners[i];
+        corner->def = &wheel->def;
+        corner->state = &wheel->state;
+        Vec3 place = vec3_sub(wheel->def.position, center);
+        rig->low = i == 0 ? place : vec3_min(rig->low, place);
+        rig->high = i == 0 ? place : vec3_max(rig->high, place);
+        place.y += 0.5F * wheel->def.travel;
+        corner->top = mat3_mul(&rig->axes, place);
+    }
+    share_weight(rig, center);
+}
+
+static void store_contact(const Rig* rig, const Corner* corner) {
+    cn_WheelState* state = corner->state;
+    const Tread* tread = &corner->tread;
+    float to_force = 1 / (rig->inverse_mass * rig->dt);
+    float along = push_speed(&corner->along, rig->velocity, rig->spin);
+    float across = push_speed(&corner->across, rig->velocity, rig->spin);
+    float rim = state->spin * corner->def->radius;
+    float reference = max_f(max_f(fabsf(along), fabsf(rim)), tread->least_speed);
+    state->point = position_add(rig->world->placements.data[rig->chassis].center, corner->point);
+    state->normal = corner->facing;
+    state->ground = rig->world->bodies.data[corner->ground].id;
+    state->material = corner->material->id;
+    state->load = corner->normal.impulse * to_force;
+    state->traction = corner->along.impulse * to_force;
+    state->side_force = corner->across.impulse * to_force;
+    state->slip_ratio = (rim - along) / reference;
+    state->slip_angle = f4_atan2(f4(across), f4(max_f(fabsf(along), tread->least_speed)))[0];
+    float squares = across * across + along * along;
+    state->slip = sqrtf((across * across + (rim - along) * (rim - along)) / max_f(squares, reference * reference));
+    // What has slid no longer stretches the tread.
+    for (int32_t i = 0; i < 2; i++) state->stretch[i] -= rig->dt * tread->skid[i];
+}
+
+static void store_wheel(const Rig* rig, Corner* corner) {
+    cn_WheelState* state = corner->state;
+    float half = 0.5F * corner->def->travel;
+    state->spin = corner->shaft->spin;
+    state->angle += state->spin * rig->dt;
+    state->angle -= (float)(2 * PI) * floorf(state->angle * (float)(0.5 / PI));
+    // Off the ground it is seen to drop, not to jump.
+    state->last_compression = state->compression;
+    float compression = state->compression - 3 * sqrtf(rig->gravity * half) * rig->dt;
+    if (corner->ground != NONE) {
+        float met = corner_next_compression(rig, corner);
+        compression = corner_touches(corner) ? met : max_f(compression, met);
+    }
+    state->compression = clamp_f(compression, -half, half);
+    if (corner->ground != NONE && !corner_touches(corner) && corner->normal.impulse == 0) corner->ground = NONE;
+    if (corner->ground != NONE) store_contact(rig, corner);
+
+    // Settings far out of proportion can overflow, and then the wheel does nothing.
+    if (!wheel_state_is_valid(state)) {
+        *state = (cn_WheelState){.partner = state->partner};
+        corner->ground = NONE;
+    }
+    if (corner->ground == NONE) wheel_leave_ground(state);
+}
+
+void rig_store(Rig* rig) {
+    for (int32_t i = 0; i < rig->count; i++) store_wheel(rig, &rig->corners[i]);
+    if (!vec3_within(rig->air, CN_MAX_RATE)) rig->air = vec3(0, 0, 0);
+    vehicle_mend(rig->vehicle);
+}

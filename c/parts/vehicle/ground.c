@@ -1,0 +1,157 @@
+// Finds what each wheel stands on. One search of the trees serves all of a vehicle's wheels.
+#include "parts/vehicle/rig.h"
+#include "query/body_tests.h"
+#include "world/filters.h"
+#include "world/materials.h"
+#include "world/review.h"
+
+// Ground that is steeper than this against the suspension is a wall, which is for the chassis to meet.
+#define LEAST_COSINE 0.25F
+
+// In radii: a disc on a slope stands higher over the point below its centre than one on the flat. A ray cannot tell a
+// steep slope from a stone, so it allows for no more than 30 degrees.
+#define MOST_STANDOFF 1.155F
+
+// Of a swept wheel's half width. With a narrow tread, the point of contact does not jump from shoulder to shoulder.
+#define ROUNDED_SHARE 0.9F
+
+// In radii: how far above `top` a sweep starts.
+#define SWEEP_LIFT 0.5F
+
+// One body, in its own frame.
+typedef struct Candidate {
+    const Shape* shape;
+    Mat3 rotation;
+    Vec3d center; // The chassis's centre of mass, from the shape's centroid.
+    LeafFilter leaves;
+    int32_t slot;
+} Candidate;
+
+typedef struct Footing {
+    Vec3 point, facing;
+    float drop;
+    int32_t leaf, material;
+} Footing;
+
+// How far below `top` the wheel's centre is looked for: its travel, and what the chassis may fall in this step.
+static float reach_of(const Rig* rig, const Corner* corner) {
+    Vec3 velocity = vec3_add(vec3_from_row(rig->velocity), vec3_cross(vec3_from_row(rig->spin), corner->top));
+    return corner->def->travel + min_f(CN_MAX_SIZE, max_f(0, -vec3_dot(velocity, rig->axes.y) * rig->dt));
+}
+
+static Box box_of(const Rig* rig, const Corner* corner) {
+    const cn_WheelDef* def = corner->def;
+    F4 top = row_from_vec3(corner->top);
+    Box box = box_padded((Box){top, top}, def->width > 0 ? (1 + SWEEP_LIFT) * def->radius + 0.5F * def->width : 0);
+    box = box_swept(box, row_from_vec3(rig->axes.y) * -(corner->reach + MOST_STANDOFF * def->radius));
+    return box_placed(box, rig->world->placements.data[rig->chassis].center);
+}
+
+static Ray path_of(const Rig* rig, const Corner* corner, const Candidate* body, float lift, float length) {
+    Vec3 start = vec3_add_scaled(corner->top, rig->axes.y, lift);
+    return (Ray){mat3_transpose_mul_wide(&body->rotation, position_add(body->center, start)),
+                 vec3_widen(mat3_transpose_mul(&body->rotation, vec3_scale(rig->axes.y, -length)))};
+}
+
+static bool feel_by_ray(const Rig* rig, const Corner* corner, const Candidate* body, Footing* found) {
+    float radius = corner->def->radius;
+    float length = corner->reach + MOST_STANDOFF * radius;
+    Ray ray = path_of(rig, corner, body, 0, length);
+    RayHit hit;
+    if (!ray_cast(body->shape, body->leaves, &ray, 1, &hit)) return false;
+    Vec3 facing = mat3_mul(&body->rotation, hit.normal);
+    float cosine = vec3_dot(facing, rig->axes.y);
+    if (cosine < LEAST_COSINE) return false;
+    float camber = vec3_dot(facing, corner->axle);
+    float standoff = min_f(sqrtf(max_f(0, 1 - camber * camber)) / cosine, MOST_STANDOFF);
+    float distance = (float)hit.fraction * length;
+    *found = (Footing){vec3_add_scaled(corner->top, rig->axes.y, -distance), facing, distance - standoff * radius,
+                       hit.leaf, hit.material};
+    return true;
+}
+
+// It fails if the wheel starts in the body or meets a wall of it, and then a ray must do.
+static bool feel_by_sweep(const Rig* rig, const Corner* corner, const Candidate* body, Footing* found) {
+    const cn_WheelDef* def = corner->def;
+    float half = 0.5F * def->width;
+    float round = ROUNDED_SHARE * min_f(half, def->radius);
+    Vec3 core = {def->radius - round, half - round, def->radius - round};
+    Shape tire = {.kind = SHAPE_CONE,
+                  .radius = round,
+                  .inner_radius = min_f(half, def->radius),
+                  .core_radius = sqrtf(core.x * core.x + core.y * core.y),
+                  .half_extents = core,
+                  .cap_radii = {core.x, core.x}};
+    Mat3 axes = {rig->axes.y, corner->axle, vec3_cross(rig->axes.y, corner->axle)};
+    // It starts high, to climb what is taller than the suspension can take up.
+    float lift = SWEEP_LIFT * def->radius;
+    Ray path = path_of(rig, corner, body, lift, corner->reach + lift);
+    // A plane is the same everywhere, which keeps precision far from its origin.
+    if (body->shape->kind == SHAPE_PLANE) path.origin.x = path.origin.z = 0;
+    ShapeCast cast = {.target = body->shape,
+                      .filter = body->leaves,
+                      .moving = &tire,
+                      .start = {mat3_transpose_after(&body->rotation, &axes), vec3d_round(path.origin)},
+                      .travel = vec3d_round(path.travel),
+                      .limit = 1};
+    ShapeHit hit;
+    if (!shape_cast(&cast, &hit) || hit.fraction == 0) return false;
+    Vec3 offset = mat3_mul(&body->rotation, vec3_sub(hit.point, cast.start.origin));
+    *found = (Footing){vec3_add_scaled(vec3_add(corner->top, offset), rig->axes.y, lift),
+                       mat3_mul(&body->rotation, hit.normal), hit.fraction * (corner->reach + lift) - lift, hit.leaf,
+                       hit.material};
+    return vec3_dot(found->facing, rig->axes.y) >= LEAST_COSINE;
+}
+
+// The highest footing wins, and of two that are level, the one on the older body.
+static void offer(const Rig* rig, Corner* corner, const Candidate* body, const Footing* found) {
+    const World* world = rig->world;
+    if (found->drop > corner->drop || !body_blocks_toward(world, body->slot, found->facing)) return;
+    if (found->drop == corner->drop && corner->ground != NONE &&
+        world->bodies.data[corner->ground].id < world->bodies.data[body->slot].id)
+        return;
+    SideMaterial side = collider_material(world, body->slot, found->leaf, found->material);
+    Vec3 belt = side.material->surface_velocity;
+    corner->belt = mat3_mul(&body->rotation, side.frame == NULL ? belt : mat3_mul(&side.frame->pose.rotation, belt));
+    corner->material = side.material;
+    corner->ground = body->slot;
+    corner->point = found->point;
+    corner->facing = found->facing;
+    corner->drop = found->drop;
+}
+
+static void try_body(const Rig* rig, int32_t slot, uint32_t layers) {
+    const World* world = rig->world;
+    const cn_BodyOptions* options = &world->bodies.data[slot].options;
+    if (slot == rig->chassis || options->sensor || !bodies_may_collide(world, rig->chassis, slot)) return;
+    const BodyState* state = &world->states.data[slot];
+    Candidate body = {.shape = world->shapes.data[slot],
+                      .rotation = mat3_from_quat(state->rotation),
+                      .leaves = {layers, (layers >> options->layer & 1) != 0},
+                      .slot = slot};
+    body.center = vec3d_sub(world->placements.data[rig->chassis].center,
+                            position_add(state->position, mat3_mul(&body.rotation, body.shape->centroid)));
+    for (Corner* corner = rig->corners; corner < rig->corners + rig->count; corner++) {
+        if (!boxes_overlap(&corner->box, &world->proxies.data[slot].box)) continue;
+        Footing found;
+        if ((corner->def->width > 0 && feel_by_sweep(rig, corner, &body, &found)) ||
+            feel_by_ray(rig, corner, &body, &found))
+            offer(rig, corner, &body, &found);
+    }
+}
+
+void rig_find_ground(Rig* rig) {
+    Box all = EMPTY_BOX;
+    for (Corner* corner = rig->corners; corner < rig->corners + rig->count; corner++) {
+        corner->ground = NONE;
+        corner->drop = corner->reach = reach_of(rig, corner);
+        corner->box = box_of(rig, corner);
+        all = box_union(all, corner->box);
+    }
+    uint32_t layers = body_reached_layers(rig->world, rig->chassis);
+    for (int32_t tree = 0; tree < MOTION_COUNT; tree++) {
+        TreeWalk walk;
+        tree_walk_begin(&walk, &rig->world->trees[tree], &all);
+        for (int32_t slot; (slot = tree_walk_next(&walk)) != NONE;) try_body(rig, slot, layers);
+    }
+}

@@ -1,0 +1,179 @@
+#include "parts/vehicle/stepping.h"
+
+#include "base/hash.h"
+#include "math/vector_double.h"
+#include "parts/vehicle/rig.h"
+#include "query/search.h"
+#include "world/filters.h"
+#include "world/islands.h"
+#include "world/loads.h"
+#include "world/stages.h"
+
+#define GRAIN 4
+
+static bool is_driven(const World* world, int32_t chassis) {
+    return body_is_awake(world, chassis) && body_is_dynamic(world, chassis);
+}
+
+static int32_t ground_of(const World* world, const cn_Wheel* wheel) {
+    return wheel->state.ground == 0 ? NONE : id_map_find(&world->body_ids, wheel->state.ground);
+}
+
+// Nothing else tells a sleeping vehicle that its ground has changed, since the two have no pair.
+static uint32_t stamp_of(const World* world, int32_t chassis, int32_t ground) {
+    const cn_BodyOptions* options = &world->bodies.data[ground].options;
+    bool solid = !options->sensor && bodies_may_collide(world, chassis, ground);
+    uint64_t hash = hash_word(world->shapes.data[ground]->content_hash, solid);
+    hash = hash_words(hash, &world->states.data[ground], offsetof(BodyState, velocity) / 4);
+    hash = hash_words(hash, &options->one_way, 3);
+    return (uint32_t)hash_words(hash, &options->material, offsetof(cn_Material, id) / 4);
+}
+
+void vehicle_release_grounds(World* world, cn_Vehicle* vehicle) {
+    for (uint32_t i = 0; i < vehicle->def.wheel_count; i++) {
+        cn_Wheel* wheel = &vehicle_wheels(vehicle)[i];
+        int32_t ground = ground_of(world, wheel);
+        if (ground != NONE && body_is_dynamic(world, ground)) body_wake(world, ground);
+        wheel_leave_ground(&wheel->state);
+    }
+}
+
+static bool is_moving(const BodyState* state) {
+    return !vec3_is_zero(state->velocity) || !vec3_is_zero(state->angular_velocity);
+}
+
+static bool ground_has_stirred(const World* world, int32_t chassis, cn_Vehicle* vehicle) {
+    const cn_Wheel* wheels = vehicle_wheels(vehicle);
+    for (uint32_t i = 0; i < vehicle->def.wheel_count; i++) {
+        if (wheels[i].state.ground == 0 || (i > 0 && wheels[i].state.ground == wheels[i - 1].state.ground)) continue;
+        int32_t ground = ground_of(world, &wheels[i]);
+        if (ground == NONE || is_driven(world, ground) || is_moving(&world->states.data[ground]) ||
+            stamp_of(world, chassis, ground) != wheels[i].state.stamp)
+            return true;
+    }
+    return false;
+}
+
+static void share_quiet_time(World* world, int32_t chassis, cn_Vehicle* vehicle) {
+    float* own = &world->histories.data[chassis].quiet_time;
+    for (uint32_t i = 0; i < vehicle->def.wheel_count; i++) {
+        int32_t ground = ground_of(world, &vehicle_wheels(vehicle)[i]);
+        if (ground == NONE || !body_is_dynamic(world, ground) || !world->bodies.data[ground].options.enabled) continue;
+        if (!body_is_awake(world, ground)) body_wake(world, ground);
+        float* other = &world->histories.data[ground].quiet_time;
+        *own = *other = min_f(*own, *other);
+    }
+}
+
+bool vehicles_link_sleep(World* world, PartBatch batch) {
+    for (int32_t i = 0; i < batch.count; i++) {
+        const GamePart* part = part_in(world, batch, i);
+        cn_Vehicle* vehicle = part_data(world, part);
+        int32_t chassis = part_host(world, part, 0);
+        if (!body_is_dynamic(world, chassis) || !world->bodies.data[chassis].options.enabled) {
+            vehicle_release_grounds(world, vehicle);
+            continue;
+        }
+        if (!body_is_awake(world, chassis) && ground_has_stirred(world, chassis, vehicle)) body_wake(world, chassis);
+        if (body_is_awake(world, chassis)) share_quiet_time(world, chassis, vehicle);
+    }
+    return true;
+}
+
+static void work_out_rigs(void* context, int32_t begin, int32_t end) {
+    for (Rig* rig = (Rig*)context + begin; rig < (Rig*)context + end; rig++) {
+        rig_place(rig);
+        rig_steer(rig);
+        rig_find_ground(rig);
+        rig_prepare_suspension(rig);
+        rig_prepare_tires(rig);
+        rig_prepare_drivetrain(rig);
+        rig_solve(rig);
+        rig_store(rig);
+    }
+}
+
+// A chassis can be still while its vehicle is not at rest.
+static bool is_restless(const World* world, const Rig* rig) {
+    bool restless = rig->vehicle->inputs.throttle > 0;
+    for (const Corner* corner = rig->corners; corner < rig->corners + rig->count && !restless; corner++) {
+        restless = fabsf(corner->state->spin) * corner->def->radius > world->settings.sleep_speed ||
+                   (corner->ground != NONE &&
+                    (!vec3_is_zero(corner->belt) ||
+                     (!body_is_dynamic(world, corner->ground) && is_moving(&world->states.data[corner->ground]))));
+    }
+    return restless;
+}
+
+static Vec3 force_of(const Rig* rig, F4 impulse) {
+    double scale = rig->world->bodies.data[rig->chassis].mass / rig->dt;
+    return vec3d_round_within(vec3d_scale(vec3_widen(vec3_from_row(f4_finite(impulse))), scale), CN_MAX_LOAD);
+}
+
+static void apply_rig(World* world, const Rig* rig) {
+    const Vec3 none = {0};
+    F4 linear = row_from_vec3(rig->air);
+    F4 angular = f4(0);
+    for (const Corner* corner = rig->corners; corner < rig->corners + rig->count; corner++) {
+        if (corner->ground == NONE) continue;
+        F4 impulse = corner->normal.linear * corner->normal.impulse + corner->along.linear * corner->along.impulse +
+                     corner->across.linear * corner->across.impulse;
+        linear += impulse;
+        angular += row_from_vec3(vec3_cross(corner->point, vec3_from_row(impulse)));
+        if (corner->borne == 0) continue;
+        Vec3 lever = position_sub(corner->state->point, world->placements.data[corner->ground].center);
+        body_add_load(world, corner->ground, force_of(rig, impulse * -corner->borne), lever, none);
+    }
+    body_add_load(world, rig->chassis, force_of(rig, linear), none, force_of(rig, angular));
+    if (is_restless(world, rig)) world->histories.data[rig->chassis].quiet_time = 0;
+}
+
+bool vehicles_push(World* world, PartBatch batch) {
+    uint64_t rig_count = 0;
+    uint64_t wheel_count = 0;
+    for (int32_t i = 0; i < batch.count; i++) {
+        const GamePart* part = part_in(world, batch, i);
+        if (!is_driven(world, part_host(world, part, 0))) continue;
+        rig_count++;
+        wheel_count += ((const cn_Vehicle*)part_data(world, part))->def.wheel_count;
+    }
+    if (rig_count == 0) return true;
+    Rig* rigs = part_scratch(world, rig_count * sizeof(Rig) + wheel_count * sizeof(Corner));
+    if (rigs == NULL) return false;
+
+    Corner* corners = (Corner*)(rigs + rig_count);
+    int32_t count = 0;
+    for (int32_t i = 0; i < batch.count; i++) {
+        const GamePart* part = part_in(world, batch, i);
+        int32_t chassis = part_host(world, part, 0);
+        if (!is_driven(world, chassis)) continue;
+        Rig* rig = &rigs[count++];
+        rig->world = world;
+        rig->vehicle = part_data(world, part);
+        rig->corners = corners;
+        rig->count = (int32_t)rig->vehicle->def.wheel_count;
+        rig->chassis = chassis;
+        corners += rig->count;
+    }
+    query_prepare(world, count);
+    world_run(world, work_out_rigs, rigs, count, GRAIN);
+    for (int32_t i = 0; i < count; i++) apply_rig(world, &rigs[i]);
+    return true;
+}
+
+bool vehicles_stamp_grounds(World* world, PartBatch batch) {
+    for (int32_t i = 0; i < batch.count; i++) {
+        const GamePart* part = part_in(world, batch, i);
+        int32_t chassis = part_host(world, part, 0);
+        if (!is_driven(world, chassis)) continue;
+        cn_Vehicle* vehicle = part_data(world, part);
+        cn_Wheel* wheels = vehicle_wheels(vehicle);
+        for (uint32_t k = 0; k < vehicle->def.wheel_count; k++) {
+            cn_WheelState* state = &wheels[k].state;
+            if (state->ground == 0) continue;
+            bool known = k > 0 && state->ground == wheels[k - 1].state.ground;
+            state->stamp = known ? wheels[k - 1].state.stamp : stamp_of(world, chassis, ground_of(world, &wheels[k]));
+        }
+    }
+    return true;
+}

@@ -1,0 +1,153 @@
+// The life of a vehicle, and changes to it between steps.
+#include "parts/vehicle/checks.h"
+#include "parts/vehicle/rig.h"
+#include "parts/vehicle/stepping.h"
+#include "world/islands.h"
+
+#define DRAWN_SEGMENTS 12
+
+// An anti-roll bar joins a wheel to its mirror image, to within a radius.
+static void pair_wheels(cn_Wheel* wheels, int32_t count) {
+    float low = FLT_MAX;
+    float high = -FLT_MAX;
+    for (int32_t i = 0; i < count; i++) {
+        low = min_f(low, wheels[i].def.position.x);
+        high = max_f(high, wheels[i].def.position.x);
+        wheels[i].state.partner = CN_NO_INDEX;
+    }
+    for (int32_t i = 0; i < count; i++) {
+        if (wheels[i].state.partner != CN_NO_INDEX) continue;
+        Vec3 image = wheels[i].def.position;
+        image.x = low + high - image.x;
+        float least = wheels[i].def.radius;
+        for (int32_t k = i + 1; k < count; k++) {
+            float distance = vec3_length(vec3_sub(wheels[k].def.position, image));
+            if (distance >= least || wheels[k].state.partner != CN_NO_INDEX) continue;
+            least = distance;
+            wheels[i].state.partner = k;
+        }
+        if (wheels[i].state.partner != CN_NO_INDEX) wheels[wheels[i].state.partner].state.partner = i;
+    }
+}
+
+// Says whether anything differed.
+static bool replace(void* kept, const void* given, size_t size) {
+    bool differs = memcmp(kept, given, size) != 0;
+    memcpy(kept, given, size);
+    return differs;
+}
+
+static bool adopt(cn_Vehicle* vehicle, const cn_VehicleDef* def) {
+    bool changed = replace(&vehicle->def, def, sizeof *def);
+    cn_Wheel* wheels = vehicle_wheels(vehicle);
+    for (uint32_t i = 0; i < def->wheel_count; i++)
+        changed |= replace(&wheels[i].def, (const cn_WheelDef*)(def + 1) + i, sizeof(cn_WheelDef));
+    pair_wheels(wheels, (int32_t)def->wheel_count);
+    int32_t top_gear = (int32_t)def->options.gearbox.ratio_count;
+    if (vehicle->gear > top_gear) vehicle->gear = top_gear;
+    return changed;
+}
+
+static cn_Result create(World* world, GamePart* part, void* bytes, uint32_t size) {
+    const cn_VehicleDef* def = bytes;
+    if (!vehicle_def_is_valid(def, size)) return CN_INVALID_ARGUMENT;
+    int32_t chassis = id_map_find(&world->body_ids, def->chassis);
+    if (chassis == NONE) return CN_UNKNOWN_BODY;
+    if (!body_is_dynamic(world, chassis)) return CN_WRONG_MOTION;
+    for (int32_t i = 0; i < world->parts.list.count; i++) {
+        const PartHeader* head = &world->parts.list.data[i].head;
+        if (head->kind == CN_PART_VEHICLE && head->hosts[0] == def->chassis) return CN_INVALID_ARGUMENT;
+    }
+    cn_Vehicle* vehicle = part_allocate(world, part, sizeof(cn_Vehicle) + def->wheel_count * sizeof(cn_Wheel));
+    if (vehicle == NULL) return CN_OUT_OF_MEMORY;
+    part->head.hosts[0] = def->chassis;
+    adopt(vehicle, def);
+    vehicle->gear = 1;
+    vehicle->rpm = def->options.engine.idle_rpm;
+
+    // The wheels of a chassis that is under way start rolling.
+    const BodyState* state = &world->states.data[chassis];
+    float speed = quat_unrotate(state->rotation, state->velocity).z;
+    for (cn_Wheel* wheel = vehicle_wheels(vehicle); wheel < vehicle_wheels(vehicle) + def->wheel_count; wheel++)
+        wheel->state.spin = clamp_f(speed / wheel->def.radius, -CN_MAX_RATE, CN_MAX_RATE);
+    body_wake(world, chassis);
+    return CN_OK;
+}
+
+static bool select_gear(cn_Vehicle* vehicle, int32_t gear) {
+    const cn_Gearbox* box = &vehicle->def.options.gearbox;
+    if (gear == vehicle->gear || (box->automatic && gear > 0 && vehicle->gear > 0)) return false;
+    vehicle->gear = gear;
+    vehicle->shift_left = box->shift_time;
+    return true;
+}
+
+static cn_Result command(World* world, GamePart* part, uint32_t which, void* arguments, uint32_t size) {
+    cn_Vehicle* vehicle = part_data(world, part);
+    const cn_VehicleDef* def = arguments;
+    const int32_t* gear = arguments;
+    bool changed;
+    if (which == CN_VEHICLE_COMMAND_INPUTS && size == sizeof vehicle->inputs && vehicle_inputs_are_valid(arguments)) {
+        changed = replace(&vehicle->inputs, arguments, size);
+    } else if (which == CN_VEHICLE_COMMAND_GEAR && size == sizeof *gear &&
+               in_range(*gear, -1, vehicle->def.options.gearbox.ratio_count)) {
+        changed = select_gear(vehicle, *gear);
+    } else if (which == CN_VEHICLE_COMMAND_SET && vehicle_def_is_valid(def, size) &&
+               def->chassis == vehicle->def.chassis && def->wheel_count == vehicle->def.wheel_count) {
+        changed = adopt(vehicle, def);
+    } else {
+        return CN_INVALID_ARGUMENT;
+    }
+    if (changed && part->head.enabled) body_wake(world, part_host(world, part, 0));
+    return CN_OK;
+}
+
+static bool check(const PartHeader* head, const void* data) {
+    return vehicle_is_valid(data, head->size) && head->hosts[0] != 0 && head->hosts[1] == 0 &&
+           head->hosts[0] == ((const cn_Vehicle*)data)->def.chassis;
+}
+
+static void let_go(World* world, GamePart* part) {
+    vehicle_release_grounds(world, part_data(world, part));
+    body_wake(world, part_host(world, part, 0));
+}
+
+static bool switched(World* world, GamePart* part) {
+    let_go(world, part);
+    return true;
+}
+
+// Each wheel's rim, one spoke and its travel.
+static void draw(Pen* pen, const World* world, const GamePart* part, Position origin) {
+    cn_Vehicle* vehicle = part_data(world, part);
+    const BodyState* chassis = &world->states.data[part_host(world, part, 0)];
+    pen->rotation = mat3_from_quat(chassis->rotation);
+    pen->origin =
+        (Position){chassis->position.x - origin.x, chassis->position.y - origin.y, chassis->position.z - origin.z};
+    for (uint32_t i = 0; i < vehicle->def.wheel_count; i++) {
+        const cn_Wheel* wheel = &vehicle_wheels(vehicle)[i];
+        pen->color = wheel->state.ground != 0 ? vec3(0.3F, 0.9F, 0.9F) : vec3(0.6F, 0.6F, 0.6F);
+        Vec3 half = {0, 0.5F * wheel->def.travel, 0};
+        pen_line(pen, vec3_sub(wheel->def.position, half), vec3_add(wheel->def.position, half));
+        Vec3 center = vec3_add(wheel->def.position, vec3(0, wheel->state.compression, 0));
+        Vec3 from = center;
+        for (int32_t k = 0; k <= DRAWN_SEGMENTS; k++) {
+            Quat turn = wheel_rotation(&wheel->state, (float)k * (float)(2 * PI / DRAWN_SEGMENTS));
+            Vec3 to = vec3_add(center, quat_rotate(turn, vec3(0, wheel->def.radius, 0)));
+            pen_line(pen, from, to);
+            from = to;
+        }
+    }
+}
+
+const PartKind VEHICLE_KIND = {
+    .create = create,
+    .command = command,
+    .check = check,
+    .switched = switched,
+    .destroy = let_go,
+    .draw = draw,
+    .hooks = {[PARTS_BEFORE_COLLISION] = vehicles_link_sleep,
+              [PARTS_BEFORE_SOLVE] = vehicles_push,
+              [PARTS_AFTER_SOLVE] = vehicles_stamp_grounds},
+};
