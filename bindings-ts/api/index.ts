@@ -38,7 +38,17 @@ export type * from './parts/force-options.js';
 export { Grab, type GrabOptions } from './parts/grab.js';
 export { Part, type PartKind, type PartOptions } from './parts/part.js';
 export { Vehicle } from './parts/vehicle.js';
-export type { EngineOptions, GearboxOptions, PlacedWheelOptions, TireModel, TireOptions, VehicleChanges, VehicleOptions, VehicleWheelOptions, Weather } from './parts/vehicle-options.js';
+export type {
+  EngineOptions,
+  GearboxOptions,
+  PlacedWheelOptions,
+  TireModel,
+  TireOptions,
+  VehicleChanges,
+  VehicleOptions,
+  VehicleWheelOptions,
+  Weather,
+} from './parts/vehicle-options.js';
 export type { VehicleWheel } from './parts/vehicle-wheel.js';
 export type { PreSolveContact, PreSolveFunction } from './pre-solve-contact.js';
 export type {

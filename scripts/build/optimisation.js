@@ -23,6 +23,7 @@ const COLD = [
   /^c\/state\/(hash|stored_parts)/,
   /^c\/state\/shape_(?!tree)/,
   /^c\/record\//,
+  /^c\/(api\/vehicles|parts\/vehicle\/(checks|vehicle))/,
   /^c\/api\/(body_changes|joint|parts|record|shape|state|world_api)/,
 ];
 

@@ -43,17 +43,17 @@ export function makeVehicle(owner: WorldHandle, chassis: Body, options: VehicleO
   const count = wheels === undefined ? DEFAULT_WHEELS : countWheels(wheels, 1, VEHICLE_LIMITS.maxWheels);
   return Staging.during('vehicle', (staging) => {
     const def = staging.structs(defSize(count));
-    const fit = (): void => succeed('vehicle', wasm.cn_vehicle_defaults(owner.pointer(), def), REASONS);
+    const fillDefaults = (): void => succeed('vehicle', wasm.cn_vehicle_defaults(owner.pointer(), def), REASONS);
     setU32(def + VEHICLE_DEF.chassis, bodyId(owner, 'vehicle: chassis', chassis));
     if (wheels === undefined) {
-      fit();
+      fillDefaults();
     } else {
       setU32(def + VEHICLE_DEF.wheelCount, count);
       for (let i = 0; i < count; i++) WHEEL_POSITION(def + defSize(i), wheels[i]?.position, `wheels[${i}].position`);
     }
     // The other defaults follow from the radii.
     writeWheels(def, count, options);
-    fit();
+    fillDefaults();
     writeVehicle('vehicle', def, count, OPTION_FIELDS, options);
     return owner.parts.create('vehicle', def, defSize(count), options, REASONS) as Vehicle;
   });
