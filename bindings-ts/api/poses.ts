@@ -23,19 +23,20 @@ function stageIds(ids: Uint32Array, first: number): number {
 
 // The engine passes over a destroyed body. A NaN, which no pose holds, shows afterwards which records it left alone.
 
-function markRecords(memory: Float32Array | Float64Array, count: number, length: number): void {
-  const start = RECORDS / memory.BYTES_PER_ELEMENT;
+export function markRecords(memory: Float32Array | Float64Array, count: number, length: number, block = RECORDS): void {
+  const start = block / memory.BYTES_PER_ELEMENT;
   for (let i = 0; i < count; i++) memory[start + i * length] = Number.NaN;
 }
 
-function copyRecords(
+export function copyRecords(
   memory: Float32Array | Float64Array,
   count: number,
   length: number,
   out: Output,
   at: number,
+  block = RECORDS,
 ): void {
-  let from = RECORDS / memory.BYTES_PER_ELEMENT;
+  let from = block / memory.BYTES_PER_ELEMENT;
   for (let to = at; to < at + count * length; to += length, from += length) {
     if (Number.isNaN(memory[from])) continue;
     // One store that had seen both plain and typed arrays would box every number, from then on and for all callers.

@@ -43,9 +43,9 @@ static Quat frame_rotation(const cn_JointDef* def) {
     return quat_from_mat3(&axes);
 }
 
-void joint_place_frames(World* world, int32_t index, const cn_JointDef* def) {
+void joint_place_frames(World* world, int32_t index, const cn_JointDef* def, bool local) {
     JointSetup* setup = &world->joint_setups.data[index];
-    if (def->kind == CN_JOINT_SIX_DOF) {
+    if (local) {
         setup->points[0] = def->point_a;
         setup->points[1] = def->point_b;
         setup->rotations[0] = def->rotation_a;

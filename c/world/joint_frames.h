@@ -8,8 +8,8 @@ const BodyState* body_or_world_state(const World* world, int32_t slot);
 
 Position joint_point(const World* world, int32_t index, int32_t side);
 
-// Puts the frames where the def asks.
-void joint_place_frames(World* world, int32_t index, const cn_JointDef* def);
+// Puts the frames where the def asks: from its points and axes in the world, or from its `local` points and rotations.
+void joint_place_frames(World* world, int32_t index, const cn_JointDef* def, bool local);
 
 // Follows a change in the target, in a centre of mass, or in where the bodies are.
 void joint_refit(World* world, int32_t index);

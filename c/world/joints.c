@@ -190,12 +190,12 @@ void joint_restore(World* world, int32_t index, uint32_t flags, uint32_t color) 
     begin_acting(world, index, color);
 }
 
-int32_t joint_create(World* world, int32_t slot_a, int32_t slot_b, const cn_JointDef* def) {
+static int32_t create(World* world, int32_t slot_a, int32_t slot_b, const cn_JointDef* def, bool local) {
     // Besides those of its def, it may have one axis that starts locked.
     if (!joints_reserve(world, 1, 1 + (def->axis_count < CN_AXIS_COUNT ? (int32_t)def->axis_count : CN_AXIS_COUNT)))
         return NONE;
     int32_t index = joint_add(world, ++world->last_joint_id, slot_a, slot_b, def->kind, &def->options);
-    joint_place_frames(world, index, def);
+    joint_place_frames(world, index, def, local);
 
     if (def->kind == CN_JOINT_WHEEL) joint_store_axis(world, index, &(cn_AxisDef){.axis = CN_AXIS_STEER});
     if (def->kind == CN_JOINT_DISTANCE) {
@@ -205,6 +205,14 @@ int32_t joint_create(World* world, int32_t slot_a, int32_t slot_b, const cn_Join
     for (uint32_t i = 0; i < def->axis_count; i++) joint_store_axis(world, index, &def->axes[i]);
     apply_settings(world, index);
     return index;
+}
+
+int32_t joint_create(World* world, int32_t slot_a, int32_t slot_b, const cn_JointDef* def) {
+    return create(world, slot_a, slot_b, def, def->kind == CN_JOINT_SIX_DOF);
+}
+
+int32_t joint_create_framed(World* world, int32_t slot_a, int32_t slot_b, const cn_JointDef* def) {
+    return create(world, slot_a, slot_b, def, true);
 }
 
 void joint_destroy(World* world, int32_t index) {

@@ -6,6 +6,9 @@
 // Returns the new joint's slot, or NONE when memory has run out. `slot_b` is NONE for the world.
 int32_t joint_create(World* world, int32_t slot_a, int32_t slot_b, const cn_JointDef* def);
 
+// The same, but the def's frames are local whatever its kind, as those of CN_JOINT_SIX_DOF are.
+int32_t joint_create_framed(World* world, int32_t slot_a, int32_t slot_b, const cn_JointDef* def);
+
 void joint_destroy(World* world, int32_t index);
 
 // For a restore: room, a joint with no frames, each of its axes, and lastly what follows from those. Nothing is woken.

@@ -1,0 +1,144 @@
+// How RagdollOptions become a cn_RagdollDef and what follows it.
+import { checkInteger, checkNumber, invalid, isList, isRecord } from '../check.js';
+import { PhysicsError } from '../error.js';
+import {
+  type Field,
+  type Fields,
+  flagField,
+  floatField,
+  integerField,
+  positionField,
+  rotationField,
+  vectorField,
+  writeOptions,
+  writeRecord,
+} from '../fields.js';
+import { doubles, floats, getF32, setF32, setU32, wasm } from '../heap.js';
+import { LIMITS } from '../layout.js';
+import type { Pointer } from '../native.js';
+import { POSE_LENGTH } from '../poses.js';
+import type { Staging } from '../staging.js';
+import { unpack, writeDirection } from '../vectors.js';
+import { partFields } from './part-fields.js';
+import { BONE_DEF, BONE_POSE, RAGDOLL_DEF, RAGDOLL_LIMITS } from './ragdoll-layout.js';
+import type { Bone, RagdollOptions } from './ragdoll-options.js';
+
+const { PI } = Math;
+const { minMass, maxMass, minSize, maxSize, maxRate, maxCoordinate, maxLoad } = LIMITS;
+const { maxBones, humanBones, maxStrength } = RAGDOLL_LIMITS;
+
+const readElsewhere: Field = () => undefined;
+
+const axisField: Field = (bone, value, name) => {
+  const at = bone + BONE_DEF.axis;
+  unpack(at, name, value, 3, (to, x, y, z) => writeDirection(to, `${name}.`, x, y, z));
+  if (!(getF32(at) || getF32(at + 4) || getF32(at + 8))) throw invalid(name, 'a direction other than zero', value);
+};
+
+const pointField = (offset: number): Field => vectorField(offset, maxSize / 4);
+
+const BONE_FIELDS: ReadonlyMap<string, Field> = new Map(
+  Object.entries({
+    parent: readElsewhere,
+    from: pointField(BONE_DEF.from),
+    to: pointField(BONE_DEF.to),
+    radius: floatField(BONE_DEF.radius, minSize, maxSize),
+    pivot: pointField(BONE_DEF.pivot),
+    rotation: rotationField(BONE_DEF.rotation),
+    mass: floatField(BONE_DEF.mass, minMass, maxMass),
+    hinge: axisField,
+    min: floatField(BONE_DEF.min, -PI, PI),
+    max: floatField(BONE_DEF.max, -PI, PI),
+    swing: floatField(BONE_DEF.swing, 0, PI),
+    swingAxis: axisField,
+    twistMin: floatField(BONE_DEF.min, -PI, PI),
+    twistMax: floatField(BONE_DEF.max, -PI, PI),
+  } satisfies Fields<Bone>),
+);
+
+const FIELDS: ReadonlyMap<string, Field> = new Map(
+  Object.entries({
+    bones: readElsewhere,
+    height: floatField(RAGDOLL_DEF.height, 100 * minSize, maxSize / 4),
+    mass: floatField(RAGDOLL_DEF.mass, minMass, maxMass),
+    pose: readElsewhere,
+    position: positionField(RAGDOLL_DEF.position),
+    rotation: rotationField(RAGDOLL_DEF.rotation),
+    velocity: vectorField(RAGDOLL_DEF.velocity, maxRate),
+    angularVelocity: vectorField(RAGDOLL_DEF.angularVelocity, maxRate),
+    strength: floatField(RAGDOLL_DEF.strength, 0, maxStrength),
+    jointFriction: floatField(RAGDOLL_DEF.jointFriction, 0, maxRate),
+    friction: floatField(RAGDOLL_DEF.friction, 0, maxRate),
+    layer: integerField(RAGDOLL_DEF.layer, 0, LIMITS.layerCount - 1),
+    events: flagField(RAGDOLL_DEF.events),
+    ...partFields(),
+  } satisfies Fields<RagdollOptions>),
+);
+
+const refuse = (message: string): PhysicsError => new PhysicsError('INVALID_ARGUMENT', message);
+
+function writeBone(at: Pointer, bone: Bone, index: number): void {
+  const name = `ragdoll: bones[${index}]`;
+  if (!isRecord(bone)) throw invalid(name, 'an object', bone);
+  const hinged = bone.hinge !== undefined;
+  const range = hinged ? PI / 2 : PI / 8;
+  setF32(at + BONE_DEF.rotation + 12, 1);
+  floats(at + BONE_DEF.size).set([PI / 4, -range, range], (at + BONE_DEF.swing) / 4);
+  setU32(at + BONE_DEF.hinge, hinged ? 1 : 0);
+  writeRecord(name, at, BONE_FIELDS, bone);
+
+  for (const key of ['from', 'to', 'radius'] as const)
+    if (bone[key] === undefined) throw refuse(`${name} needs ${key}`);
+  for (const key of hinged ? (['swing', 'swingAxis', 'twistMin', 'twistMax'] as const) : (['min', 'max'] as const)) {
+    if (bone[key] !== undefined)
+      throw refuse(`${name}.${key} is only for a bone ${hinged ? 'without' : 'with'} a hinge`);
+  }
+  if (getF32(at + BONE_DEF.min) > getF32(at + BONE_DEF.max)) {
+    throw refuse(`${name}.${hinged ? 'min must be at most max' : 'twistMin must be at most twistMax'}`);
+  }
+  if (bone.pivot === undefined) floats(at + BONE_DEF.size).copyWithin((at + BONE_DEF.pivot) / 4, at / 4, at / 4 + 3);
+  if (index === 0 && bone.parent !== undefined) throw refuse(`${name} is the root, and can have no parent`);
+  setU32(at + BONE_DEF.parent, index === 0 ? -1 : checkInteger(`${name}.parent`, bone.parent, 0, index - 1));
+}
+
+/** Writes `count` cn_BonePose. `name` is what an error calls the pose. */
+export function writePose(at: Pointer, name: string, pose: unknown, count: number): void {
+  const length = POSE_LENGTH * count;
+  if (!isList(pose) || pose.length !== length) {
+    throw invalid(name, `a flat array of ${length}: x, y, z, qx, qy, qz, qw for each bone`, pose);
+  }
+  let turn = 0;
+  for (let i = 0; i < length; i++) {
+    const value = pose[i] as number;
+    const place = i % POSE_LENGTH;
+    const limit = place < 3 ? maxCoordinate : maxLoad;
+    if (!(typeof value === 'number' && Math.abs(value) <= limit)) checkNumber(`${name}[${i}]`, value, -limit, limit);
+    turn = place < 3 ? 0 : turn + Math.abs(value);
+    if (place === 6 && turn < 1 / maxLoad)
+      throw refuse(`${name}[${i - 3}] to [${i}] are a rotation, and must not all be 0`);
+    doubles(at + 8 * length)[(at >>> 3) + i] = value;
+  }
+}
+
+/** Gives the def and its whole size. */
+export function stageRagdoll(staging: Staging, world: Pointer, options: RagdollOptions): [Pointer, number] {
+  const { bones, pose, height } = isRecord(options) ? options : ({} as RagdollOptions);
+  if (bones !== undefined) {
+    if (!Array.isArray(bones) || bones.length < 1 || bones.length > maxBones) {
+      throw invalid('ragdoll: bones', `an array of 1 to ${maxBones} bones`, bones);
+    }
+    if (height !== undefined) throw refuse('ragdoll: height is only for the human; scale your own bones instead');
+  }
+  const given = bones?.length ?? 0;
+  const count = given || humanBones;
+  const poseAt = RAGDOLL_DEF.size + given * BONE_DEF.size;
+  const size = poseAt + (pose === undefined ? 0 : count * BONE_POSE.size);
+  const def = staging.structs(size);
+  wasm.cn_ragdoll_defaults(world, def);
+  writeOptions('ragdoll', def, FIELDS, options);
+  for (let i = 0; i < given; i++) writeBone(def + RAGDOLL_DEF.size + i * BONE_DEF.size, bones?.[i] as Bone, i);
+  if (pose !== undefined) writePose(def + poseAt, 'ragdoll: pose', pose, count);
+  setU32(def + RAGDOLL_DEF.boneCount, given);
+  setU32(def + RAGDOLL_DEF.hasPose, pose === undefined ? 0 : 1);
+  return [def, size];
+}

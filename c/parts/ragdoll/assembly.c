@@ -1,0 +1,161 @@
+// Makes a ragdoll's bodies and joints.
+#include "parts/ragdoll/ragdoll.h"
+#include "world/arguments.h"
+#include "world/bodies.h"
+#include "world/filters.h"
+#include "world/joint_frames.h"
+#include "world/joints.h"
+
+// Working room. Slots are of the bodies.
+typedef struct Assembly {
+    cn_BoneDef human[CN_HUMAN_BONES];
+    cn_BonePose pose[CN_MAX_BONES];
+    BodyState states[CN_MAX_BONES];
+    int32_t slots[CN_MAX_BONES];
+} Assembly;
+
+static const FloatRule DEF_RULES[] = {
+    FLOAT_RULE(cn_RagdollDef, velocity, angular_velocity, -CN_MAX_RATE, CN_MAX_RATE),
+    FLOAT_RULE(cn_RagdollDef, height, height, CN_MIN_SIZE, 2 * CN_MAX_SIZE),
+    FLOAT_RULE(cn_RagdollDef, mass, mass, 0, CN_MAX_MASS),
+    FLOAT_RULE(cn_RagdollDef, friction, joint_friction, 0, CN_MAX_RATE),
+    FLOAT_RULE(cn_RagdollDef, strength, strength, 0, CN_MAX_STRENGTH),
+};
+
+void cn_ragdoll_defaults(const cn_World* world, cn_RagdollDef* def) {
+    *def = (cn_RagdollDef){.rotation = QUAT_IDENTITY,
+                           .height = 1.8F * world->settings.length_unit,
+                           .friction = 0.6F,
+                           .joint_friction = 0.05F};
+}
+
+static float half_length(const cn_BoneDef* bone) {
+    return vec3_length(vec3_sub(bone->to, bone->from)) / 2;
+}
+
+static double mass_of(const cn_BoneDef* bone, double density) {
+    double radius = bone->radius;
+    return bone->mass > 0 ? bone->mass : density * PI * radius * radius * (2 * half_length(bone) + 4 * radius / 3);
+}
+
+// False if a mass is out of range.
+static bool share_mass(cn_BoneDef* bones, int32_t count, double total, double density) {
+    double sum = 0;
+    for (int32_t i = 0; i < count; i++) sum += mass_of(&bones[i], density);
+    for (int32_t i = 0; i < count; i++) {
+        double mass = mass_of(&bones[i], density) * (total > 0 ? total / sum : 1);
+        if (!in_range(mass, CN_MIN_MASS, CN_MAX_MASS)) return false;
+        bones[i].mass = (float)mass;
+    }
+    return true;
+}
+
+// Joints are aimed before the pose is placed, so that its place has no part in their rounding.
+static bool aim_at_start(Ragdoll* ragdoll, const cn_RagdollDef* def, cn_BonePose* pose, int32_t count) {
+    if (!pose_check(pose, count)) return false;
+    pose_aim(ragdoll, pose, count);
+    Mat3 turn = mat3_from_quat(def->rotation);
+    ragdoll->head = (cn_Ragdoll){.target = vec3d_add(def->position, mat3_mul_wide(&turn, pose->position)),
+                                 .strength = {def->strength, def->strength, def->strength}};
+    ragdoll->bones[0].target = turned_by(def->rotation, ragdoll->bones[0].target);
+    return position_is_valid(&ragdoll->head.target);
+}
+
+static cn_Result add_body(World* world, const cn_BoneDef* bone, cn_BodyDef* body, int32_t* slot) {
+    // The same about every axis, and more than a stubby capsule's own: joints cannot hold what spins too easily.
+    double half = half_length(bone);
+    float inertia = (float)min_d(max_d(bone->mass * (half * half / 3 + 1.2 * bone->radius * bone->radius), CN_MIN_MASS),
+                                 CN_MAX_MASS);
+    body->options.inertia = vec3(inertia, inertia, inertia);
+    body->options.has_inertia = true;
+    body->options.mass = bone->mass;
+    if (!body_def_check(body)) return CN_INVALID_ARGUMENT;
+    Shape* shape;
+    cn_Result result = cn_shape_capsule(half_length(bone), bone->radius, &shape);
+    if (result != CN_OK) return result;
+    *slot = body_create(world, shape, body);
+    cn_shape_release(shape);
+    return *slot == NONE ? CN_OUT_OF_MEMORY : CN_OK;
+}
+
+static bool add_joint(World* world, const cn_Bone* bone, int32_t slot, int32_t parent, float friction_share) {
+    float friction = bounded_load(friction_share * bone_weight_torque(world, bone));
+    cn_AxisDef axes[] = {
+        {.axis = CN_AXIS_ANGLE_X, .min = bone->min, .max = bone->max, .friction = bone->hinge ? friction : 0},
+        {.axis = CN_AXIS_CONE_X, .min = -INFINITY, .max = bone->swing},
+    };
+    cn_JointDef def = {.point_a = vec3_widen(bone->pivot),
+                       .point_b = vec3_widen(bone->parent_pivot),
+                       .rotation_a = bone->frame,
+                       .rotation_b = bone->parent_frame,
+                       .kind = CN_JOINT_DRIVE,
+                       .axes = axes,
+                       .options = {.target_rotation = QUAT_IDENTITY}};
+    if (parent != NONE) {
+        def.kind = bone->hinge ? CN_JOINT_HINGE : CN_JOINT_BALL;
+        def.axis_count = bone->hinge ? 1 : 2;
+        def.options.enabled = true;
+        def.options.angular.friction = bone->hinge ? 0 : friction;
+    }
+    return joint_create_framed(world, slot, parent, &def) != NONE;
+}
+
+static cn_Result assemble(World* world, GamePart* part, const cn_RagdollDef* def, const cn_BoneDef* bones,
+                          int32_t count, Assembly* room) {
+    const Ragdoll* ragdoll = part_data(world, part);
+    cn_BodyDef body;
+    cn_body_defaults(world, &body);
+    body.angular_velocity = def->angular_velocity;
+    body.options.material.friction = def->friction;
+    body.options.layer = (uint8_t)def->layer;
+    body.options.events = def->events;
+    // As the framework will, but in time for the muscles to find their joints.
+    part->head.joints = (IdRange){world->last_joint_id + 1, (uint32_t)count};
+    for (int32_t i = 0; i < count; i++) {
+        body.position = room->states[i].position;
+        body.rotation = room->states[i].rotation;
+        Vec3 lever = position_sub(body.position, ragdoll->head.target);
+        body.velocity = vec3_add(def->velocity, vec3_cross(def->angular_velocity, lever));
+        cn_Result result = add_body(world, &bones[i], &body, &room->slots[i]);
+        if (result != CN_OK) return result;
+        int32_t slot = room->slots[i];
+        int32_t parent = bones[i].parent;
+        if (!add_joint(world, &ragdoll->bones[i], slot, i == 0 ? NONE : room->slots[parent], def->joint_friction))
+            return CN_OUT_OF_MEMORY;
+        for (int32_t other = 0; other < i; other++) {
+            if (other != parent && bones_crowd(&bones[i], &bones[other]) &&
+                !bodies_set_excluded(world, slot, room->slots[other], true))
+                return CN_OUT_OF_MEMORY;
+        }
+    }
+    if (!joints_reserve(world, 0, count)) return CN_OUT_OF_MEMORY;
+    muscles_update(world, part, count);
+    return CN_OK;
+}
+
+cn_Result ragdoll_create(World* world, GamePart* part, void* bytes, uint32_t size) {
+    cn_RagdollDef* def = bytes;
+    if (size < sizeof *def || def->bone_count > CN_MAX_BONES || (def->has_pose | def->events) > 1 || def->unused != 0 ||
+        def->layer >= CN_LAYER_COUNT || !FOLLOWS_RULES(def, DEF_RULES) || !quat_normalize(&def->rotation))
+        return CN_INVALID_ARGUMENT;
+    int32_t count = def->bone_count > 0 ? (int32_t)def->bone_count : CN_HUMAN_BONES;
+    if (size !=
+        sizeof *def + def->bone_count * sizeof(cn_BoneDef) + def->has_pose * (size_t)count * sizeof(cn_BonePose))
+        return CN_INVALID_ARGUMENT;
+    Assembly* room = part_scratch(world, sizeof *room);
+    Ragdoll* ragdoll = part_allocate(world, part, (uint32_t)(sizeof *ragdoll + (size_t)count * sizeof(cn_Bone)));
+    if (room == NULL || ragdoll == NULL) return CN_OUT_OF_MEMORY;
+
+    cn_BoneDef* bones = (cn_BoneDef*)(def + 1);
+    cn_BonePose* pose = def->has_pose ? (cn_BonePose*)(bones + def->bone_count) : room->pose;
+    if (def->bone_count == 0) human_bones(def->height, bones = room->human);
+    cn_BodyDef usual;
+    cn_body_defaults(world, &usual);
+    if (!skeleton_check(bones, count) || !share_mass(bones, count, def->mass, usual.options.density))
+        return CN_INVALID_ARGUMENT;
+    skeleton_derive(bones, count, ragdoll);
+    for (int32_t i = 0; i < count; i++) room->pose[i] = bone_pose(vec3_widen(bones[i].pivot), bones[i].rotation);
+    if (!aim_at_start(ragdoll, def, pose, count) || !pose_bodies(ragdoll, count, room->states))
+        return CN_INVALID_ARGUMENT;
+    return assemble(world, part, def, bones, count, room);
+}

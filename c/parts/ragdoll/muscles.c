@@ -1,0 +1,123 @@
+// Muscles are critically damped springs of bounded torque, sized by what hangs on each joint.
+#include "parts/ragdoll/ragdoll.h"
+#include "world/arguments.h"
+#include "world/joint_arguments.h"
+#include "world/joint_frames.h"
+#include "world/joint_plans.h"
+#include "world/joints.h"
+
+// At a strength of 1, in multiples of the torque that holds a limb out level. Held so, it sags by 1 / 60 rad.
+#define STIFFNESS 60
+#define MOST_TORQUE 10
+
+// The most force on the first bone, in multiples of the whole weight.
+#define MOST_FORCE 5
+
+// The solver meets one joint at a time, and sees only its two bodies. A chain shakes once k h² nears their reduced
+// mass.
+#define STEADY_SHARE 0.5
+
+// Steps may grow and shrink by these factors before muscles are sized anew, which wakes the ragdoll.
+#define STEP_GROWTH 1.1F
+#define STEP_SHRINKAGE 1.5F
+
+// What a muscle moves: masses for one that pulls, and moments of inertia for one that turns.
+typedef struct Burden {
+    double stiffness, most; // At a strength of 1.
+    double whole;
+    double inverse_pair; // Of the joint's two bodies alone.
+} Burden;
+
+// c = 2 √(k m)
+static void size_muscle(cn_Pull* pull, const Ragdoll* ragdoll, double strength, Burden burden) {
+    double h = ragdoll->head.sub_step;
+    double k = min_d(strength * burden.stiffness, STEADY_SHARE / max_d(h * h * burden.inverse_pair, DBL_MIN));
+    pull->max_force = bounded_load(strength * burden.most);
+    pull->spring = (cn_Spring){CN_SPRING_FORCE, bounded_load(k), bounded_load(2 * sqrt(k * burden.whole))};
+    // A bound of zero would mean none.
+    if (pull->max_force == 0) pull->spring = (cn_Spring){0};
+}
+
+static Burden turning_burden(const World* world, int32_t index, const cn_Bone* bone) {
+    double torque = bone_weight_torque(world, bone);
+    Burden burden = {STIFFNESS * torque, MOST_TORQUE * torque, (double)bone->load * bone->gyration * bone->gyration, 0};
+    for (int32_t side = 0; side < 2; side++) {
+        int32_t slot = world->joints.data[index].bodies[side];
+        if (slot != NONE) burden.inverse_pair += world->dynamics.data[slot].inverse_inertia.x;
+    }
+    return burden;
+}
+
+static Burden pulling_burden(const World* world, int32_t index, const cn_Bone* root) {
+    double weight = bone_weight_torque(world, root) / root->reach;
+    return (Burden){STIFFNESS * weight / root->reach, MOST_FORCE * weight, root->load,
+                    world->dynamics.data[world->joints.data[index].bodies[0]].inverse_mass.y};
+}
+
+static void update_hinge(World* world, int32_t index, const cn_Bone* bone, cn_Pull pull) {
+    cn_AxisDef present = joint_axis_def(world, index, CN_AXIS_ANGLE_X);
+    cn_AxisDef def = present;
+    def.motor = pull.spring;
+    def.max_force = pull.max_force;
+    if (pull.max_force > 0) def.target = bone_twist(bone, bone->target);
+    if (axis_defs_differ(&def, &present)) joint_set_axis(world, index, &def);
+}
+
+void muscles_update(World* world, const GamePart* part, int32_t count) {
+    const Ragdoll* ragdoll = part_data(world, part);
+    cn_RagdollStrength all = ragdoll->head.strength;
+    for (int32_t i = 0; i < count; i++) {
+        int32_t index = part_joint(world, part, (uint32_t)i);
+        if (index == NONE) continue;
+        const cn_Bone* bone = &ragdoll->bones[i];
+        const JointSetup* setup = &world->joint_setups.data[index];
+        double strength = (double)(i == 0 ? all.upright : all.joints) * bone->share;
+        cn_JointOptions options = setup->options;
+        size_muscle(&options.angular, ragdoll, strength, turning_burden(world, index, bone));
+        if (setup->kind == CN_JOINT_HINGE) {
+            update_hinge(world, index, bone, options.angular);
+            continue;
+        }
+        if (strength > 0) options.target_rotation = bone_target_in_parent(bone);
+        if (i == 0) {
+            size_muscle(&options.linear, ragdoll, all.follow, pulling_burden(world, index, bone));
+            options.enabled = strength > 0 || all.follow > 0;
+        }
+        if (joint_options_differ(&options, &setup->options)) joint_set_options(world, index, &options);
+    }
+}
+
+// A spring that is stretched by e closes at ω e / 2. To come from a distance d without overshooting, it is stretched
+// only as far as gives the speed √(a d), where a is half of what its force allows. It also aims high enough to carry
+// the weight, so that the feet do not drag.
+static void lead_root(World* world, const Ragdoll* ragdoll, int32_t index) {
+    cn_JointOptions* options = &world->joint_setups.data[index].options;
+    double stiffness = options->linear.spring.stiffness;
+    if (stiffness == 0 || world->joints.data[index].active_index == NONE) return;
+    Position pivot = joint_point(world, index, 0);
+    Vec3d way = vec3d_sub(ragdoll->head.target, pivot);
+    double distance = vec3d_length(way);
+    double stretch = sqrt(2 * distance * options->linear.max_force / stiffness);
+    Position aim = distance > stretch ? vec3d_add_scaled(pivot, way, stretch / distance) : ragdoll->head.target;
+    double carried = min_d(1, ragdoll->head.strength.follow) * ragdoll->bones[0].load *
+                     world->dynamics.data[world->joints.data[index].bodies[0]].gravity_factor;
+    aim = vec3d_add_scaled(aim, vec3_widen(world->settings.gravity), -carried / stiffness);
+    if (position_is_valid(&aim)) options->target_position = aim;
+    joint_refit(world, index);
+}
+
+bool muscles_prepare(World* world, PartBatch batch) {
+    float h = world->dt / (float)world->settings.sub_steps;
+    for (int32_t i = 0; i < batch.count; i++) {
+        const GamePart* part = part_in(world, batch, i);
+        Ragdoll* ragdoll = part_data(world, part);
+        if (!in_range(ragdoll->head.sub_step, h / STEP_GROWTH, h * STEP_SHRINKAGE)) {
+            if (!joints_reserve(world, 0, bone_count(part))) return false;
+            ragdoll->head.sub_step = h;
+            muscles_update(world, part, bone_count(part));
+        }
+        int32_t index = ragdoll->head.strength.follow > 0 ? part_joint(world, part, 0) : NONE;
+        if (index != NONE) lead_root(world, ragdoll, index);
+    }
+    return true;
+}

@@ -1,0 +1,118 @@
+// The commands of a ragdoll, and the check of its data.
+#include "parts/ragdoll/ragdoll.h"
+
+#include "world/arguments.h"
+#include "world/bodies.h"
+#include "world/islands.h"
+#include "world/joints.h"
+
+_Static_assert(sizeof(cn_RagdollDef) == 104 && sizeof(cn_BoneDef) == 96 && sizeof(cn_BonePose) == 56 &&
+                   sizeof(cn_Ragdoll) == 40 && sizeof(cn_Bone) == 128,
+               "the stored forms are fixed, and have no padding");
+
+static const FloatRule STRENGTH_RULES[] = {FLOAT_RULE(cn_RagdollStrength, joints, follow, 0, CN_MAX_STRENGTH)};
+
+static const FloatRule BONE_RULES[] = {
+    FLOAT_RULE(cn_Bone, pivot, parent_pivot, -CN_MAX_SIZE, CN_MAX_SIZE),
+    FLOAT_RULE(cn_Bone, swing, swing, 0, (float)PI),
+    FLOAT_RULE(cn_Bone, min, max, -(float)PI, (float)PI),
+    FLOAT_RULE(cn_Bone, reach, gyration, CN_MIN_SIZE / 2, 2 * CN_MAX_SIZE),
+    FLOAT_RULE(cn_Bone, load, load, CN_MIN_MASS, CN_MAX_MASS),
+    FLOAT_RULE(cn_Bone, share, share, 0, CN_MAX_STRENGTH),
+};
+
+static bool is_unit(Quat q) {
+    return in_range(quat_dot(q, q), 0.999, 1.001);
+}
+
+static bool check(const PartHeader* head, const void* data) {
+    const Ragdoll* ragdoll = data;
+    uint32_t count = head->bodies.count;
+    if (count < 1 || count > CN_MAX_BONES || head->size != sizeof *ragdoll + count * sizeof(cn_Bone)) return false;
+    for (int32_t i = 0; i < (int32_t)count; i++) {
+        const cn_Bone* bone = &ragdoll->bones[i];
+        if (!FOLLOWS_RULES(bone, BONE_RULES) || !in_range(bone->parent, i == 0 ? NONE : 0, i - 1) ||
+            !is_unit(bone->frame) || !is_unit(bone->parent_frame) || !is_unit(bone->orientation) ||
+            !is_unit(bone->target))
+            return false;
+    }
+    return position_is_valid(&ragdoll->head.target) && in_range(ragdoll->head.sub_step, 0, CN_MAX_TIME_STEP) &&
+           FOLLOWS_RULES(&ragdoll->head.strength, STRENGTH_RULES);
+}
+
+// It is tried on a copy, since a pose at the edge of the world may put a bone beyond it.
+static cn_Result teleport(World* world, const GamePart* part, const cn_BonePose* pose) {
+    int32_t count = bone_count(part);
+    Ragdoll* copy = part_scratch(world, part->head.size + (size_t)count * sizeof(BodyState));
+    if (copy == NULL) return CN_OUT_OF_MEMORY;
+    BodyState* states = (BodyState*)&copy->bones[count];
+    pose_aim(memcpy(copy, part_data(world, part), part->head.size), pose, count);
+    if (!pose_bodies(copy, count, states)) return CN_INVALID_ARGUMENT;
+    for (int32_t i = 0; i < count; i++) {
+        int32_t slot = part_body(world, part, (uint32_t)i);
+        if (slot == NONE) continue;
+        body_teleport(world, slot, states[i].position, states[i].rotation);
+        body_set_velocities(world, slot, vec3(0, 0, 0), vec3(0, 0, 0));
+        body_calm_joints(world, slot);
+    }
+    return CN_OK;
+}
+
+static cn_Result take_pose(World* world, const GamePart* part, uint32_t which, cn_BonePose* pose, uint32_t size) {
+    Ragdoll* ragdoll = part_data(world, part);
+    int32_t count = which == CN_RAGDOLL_COMMAND_SET_TARGET_ROOT ? 1 : bone_count(part);
+    if (size != (size_t)count * sizeof *pose || !pose_check(pose, count)) return CN_INVALID_ARGUMENT;
+    cn_Result result = which == CN_RAGDOLL_COMMAND_SET_POSE ? teleport(world, part, pose) : CN_OK;
+    if (result != CN_OK) return result;
+    int32_t root = part_body(world, part, 0);
+    bool moved = vec3d_length_squared(vec3d_sub(pose->position, ragdoll->head.target)) > 0;
+    if (moved && ragdoll->head.strength.follow > 0 && root != NONE && body_is_dynamic(world, root))
+        body_wake(world, root);
+    pose_aim(ragdoll, pose, count);
+    return CN_OK;
+}
+
+static cn_Result take_strength(Ragdoll* ragdoll, uint32_t count, uint32_t which, void* arguments, uint32_t size) {
+    const cn_BoneStrength* one = arguments;
+    if (which == CN_RAGDOLL_COMMAND_SET_STRENGTH && size == sizeof(cn_RagdollStrength) &&
+        FOLLOWS_RULES(arguments, STRENGTH_RULES)) {
+        ragdoll->head.strength = *(cn_RagdollStrength*)arguments;
+    } else if (which == CN_RAGDOLL_COMMAND_SET_BONE_STRENGTH && size == sizeof *one && one->bone < count &&
+               in_range(one->share, 0, CN_MAX_STRENGTH)) {
+        ragdoll->bones[one->bone].share = one->share;
+    } else {
+        return CN_INVALID_ARGUMENT;
+    }
+    return CN_OK;
+}
+
+static cn_Result command(World* world, GamePart* part, uint32_t which, void* arguments, uint32_t size) {
+    if (!joints_reserve(world, 0, bone_count(part))) return CN_OUT_OF_MEMORY;
+    cn_Result result = which <= CN_RAGDOLL_COMMAND_SET_TARGET_ROOT
+                           ? take_pose(world, part, which, arguments, size)
+                           : take_strength(part_data(world, part), part->head.bodies.count, which, arguments, size);
+    if (result == CN_OK) muscles_update(world, part, bone_count(part));
+    return result;
+}
+
+static bool switched(World* world, GamePart* part) {
+    // All the room comes first, so that no body is switched unless all are.
+    for (int32_t pass = 0; pass < 2; pass++) {
+        for (uint32_t i = 0; i < part->head.bodies.count; i++) {
+            int32_t slot = part_body(world, part, i);
+            if (slot == NONE) continue;
+            cn_BodyOptions options = world->bodies.data[slot].options;
+            options.enabled = part->head.enabled;
+            if (pass == 0 ? !tree_reserve(&world->allocator, &world->trees[options.motion], world->body_slots.used)
+                          : !body_set_options(world, slot, &options))
+                return false;
+        }
+    }
+    return true;
+}
+
+const PartKind RAGDOLL_KIND = {.create = ragdoll_create,
+                               .command = command,
+                               .check = check,
+                               .switched = switched,
+                               .hooks = {[PARTS_BEFORE_COLLISION] = muscles_prepare}};
