@@ -37,6 +37,8 @@ export { Force } from './parts/force.js';
 export type * from './parts/force-options.js';
 export { Grab, type GrabOptions } from './parts/grab.js';
 export { Part, type PartKind, type PartOptions } from './parts/part.js';
+export { Ragdoll } from './parts/ragdoll.js';
+export type { Bone, RagdollOptions } from './parts/ragdoll-options.js';
 export { Vehicle } from './parts/vehicle.js';
 export type {
   EngineOptions,

@@ -34,6 +34,8 @@ import { Force, makeForce } from './parts/force.js';
 import type { ExplosionOptions, ForceOptions, ForceType } from './parts/force-options.js';
 import { Grab, type GrabOptions, makeGrab } from './parts/grab.js';
 import { Part } from './parts/part.js';
+import { makeRagdoll, Ragdoll } from './parts/ragdoll.js';
+import type { RagdollOptions } from './parts/ragdoll-options.js';
 import { makeVehicle, Vehicle } from './parts/vehicle.js';
 import type { VehicleOptions } from './parts/vehicle-options.js';
 import type { PreSolveFunction } from './pre-solve-contact.js';
@@ -70,6 +72,8 @@ export interface Engine {
   readonly Force: typeof Force;
   /** This build's `Grab`. */
   readonly Grab: typeof Grab;
+  /** This build's `Ragdoll`. */
+  readonly Ragdoll: typeof Ragdoll;
   /** This build's `Vehicle`. */
   readonly Vehicle: typeof Vehicle;
   /** This build's `Runner`. */
@@ -199,6 +203,7 @@ export class World {
       Part,
       Force,
       Grab,
+      Ragdoll,
       Vehicle,
       Runner,
       Replay,
@@ -306,6 +311,11 @@ export class World {
    */
   vehicle(chassis: Body, options: VehicleOptions = {}): Vehicle {
     return makeVehicle(this.#handle, chassis, options);
+  }
+
+  /** A limp human of twelve capsules, or a figure of your own bones, which can also be driven toward a pose. */
+  ragdoll(options: RagdollOptions = {}): Ragdoll {
+    return makeRagdoll(this.#handle, options);
   }
 
   /** Takes hold of a dynamic body at a point in the world, with bounded force, to drag, throw or hoist it. */

@@ -15,6 +15,7 @@
 #include "cairn/joints.h"
 #include "cairn/parts.h"
 #include "cairn/queries.h"
+#include "cairn/ragdoll.h"
 #include "cairn/recordings.h"
 #include "cairn/saved_data.h"
 #include "cairn/shapes.h"

@@ -19,7 +19,7 @@ const COLD = [
   /^c\/query\/(debug_lines|nearest|outlines)/,
   /^c\/world\/(filters|loads|review|sensors|strides)/,
   /^c\/collide\/(cone_sphere|penetration)/,
-  /^c\/parts\/(kinds|life|stepping|forces\/(explosion|field\.|field_lines|force|grab))/,
+  /^c\/parts\/(kinds|life|ragdoll|stepping|forces\/(explosion|field\.|field_lines|force|grab))/,
   /^c\/state\/(hash|stored_parts)/,
   /^c\/state\/shape_(?!tree)/,
   /^c\/record\//,
