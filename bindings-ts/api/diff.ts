@@ -4,8 +4,8 @@ import type { World } from './world.js';
 /** One way in which two worlds differ, from `world.diff`. */
 export interface Difference {
   /** What it belongs to. */
-  readonly subject: 'world' | 'body' | 'constraint';
-  /** Of the body or constraint, and 0 for the world. */
+  readonly subject: 'world' | 'body' | 'constraint' | 'part';
+  /** Of the body, constraint or part, and 0 for the world. */
   readonly id: number;
   /**
    * The name of a field or an option, such as `'vy'` or `'friction'`. `'exists'` is for what only one world has, and
@@ -52,6 +52,7 @@ export function diffWorlds(world: World, other: World): Difference[] {
     ...compare('world', 0, mine.world, theirs.world),
     ...compareAll('body', mine.bodies, theirs.bodies),
     ...compareAll('constraint', mine.constraints, theirs.constraints),
+    ...compareAll('part', mine.parts, theirs.parts),
   ];
   const [value, otherValue] = [world.hash(), other.hash()];
   if (differences.length > 0 || value === otherValue) return differences;

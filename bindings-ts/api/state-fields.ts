@@ -1,6 +1,7 @@
 // Reads the logical sections of a saved state, which docs/formats.md fixes, as named values.
 import type { Difference } from './diff.js';
 import { AXIS, JOINT_KIND } from './layout.js';
+import { PART } from './parts/part-layout.js';
 
 export type Value = Exclude<Difference['value'], null>;
 export type Values = Map<string, Value>;
@@ -9,6 +10,7 @@ export interface StateFields {
   readonly world: Values;
   readonly bodies: Map<number, Values>;
   readonly constraints: Map<number, Values>;
+  readonly parts: Map<number, Values>;
 }
 
 interface Type {
@@ -52,9 +54,9 @@ const SETTINGS: Struct = [
   ['gravity', VECTOR],
   ['lengthUnit sleepSpeed sleepTime minRestitutionSpeed penetrationSlop speculativeDistance', FLOAT],
   ['contactHertz jointHertz lastTimeStep', FLOAT],
-  ['subSteps', WORD],
+  ['subSteps solver', WORD],
   ['sleeping', FLAG],
-  ['lastBodyId lastConstraintId', WORD],
+  ['lastBodyId lastConstraintId lastPartId', WORD],
   ['layers', listOf(32, WORD)],
 ];
 
@@ -111,6 +113,14 @@ const JOINT_AXIS: Struct = [
   ['rest', FLOAT],
   ...spring('motor.spring'),
   ['motor.target motor.speed motor.maxForce', FLOAT],
+];
+
+const GAME_PART: Struct = [
+  ['id kind', WORD],
+  ['enabled', FLAG],
+  ['size', WORD],
+  ['tag', DOUBLE],
+  ['hosts bodies constraints', listOf(2, WORD)],
 ];
 
 const COUPLE: Struct = [['a b', WORD]];
@@ -182,6 +192,20 @@ function readConstraints(data: DataView, bodyIds: readonly number[]): Map<number
   );
 }
 
+function readParts(data: DataView): Map<number, Values> {
+  const words = readSection(data, 'GDAT', [['pair', listOf(2, WORD)]]).flatMap((each) => each.get('pair') as number[]);
+  let next = 0;
+  return new Map(
+    readSection(data, 'GAME', GAME_PART).map((part) => {
+      const start = next;
+      next += take(part, 'size') / 4;
+      part.set('kind', Object.keys(PART)[part.get('kind') as number] as string);
+      part.set('data', words.slice(start, next));
+      return [take(part, 'id'), part];
+    }),
+  );
+}
+
 /** Two numbers a pair, in an order that does not depend on the state's. */
 function sortedPairs(couples: readonly Values[], idOf: (stored: number) => number): number[] {
   return couples
@@ -200,5 +224,5 @@ export function readStateFields(state: Uint8Array): StateFields {
   world.set('excludedPairs', sortedPairs(readSection(data, 'EXCL', COUPLE), idAt));
   world.set('reportedPairs', sortedPairs(readSection(data, 'TUCH', COUPLE), idAt));
   world.set('endedPairs', sortedPairs(readSection(data, 'PART', COUPLE), Number));
-  return { world, bodies, constraints: readConstraints(data, bodyIds) };
+  return { world, bodies, constraints: readConstraints(data, bodyIds), parts: readParts(data) };
 }

@@ -11,7 +11,7 @@ static cn_Result find_changeable_part(const World* world, cn_PartId id, GamePart
 cn_Result cn_part_create(cn_World* world, uint32_t kind, const void* def, uint32_t size, cn_PartId* id) {
     cn_Result result = world_status(world);
     if (result != CN_OK || (result = part_create(world, kind, def, size)) != CN_OK) return result;
-    RECORD(note_part, world, CALL_PART_CREATE, world->last_part_id, kind, def, size);
+    RECORD(note_bytes, world, CALL_PART_CREATE, 0, kind, def, size);
     *id = world->last_part_id;
     return CN_OK;
 }
@@ -29,7 +29,7 @@ cn_Result cn_part_command(cn_World* world, cn_PartId id, uint32_t command, const
     GamePart* part;
     cn_Result result = find_changeable_part(world, id, &part);
     if (result != CN_OK || (result = part_command(world, part, command, arguments, size)) != CN_OK) return result;
-    RECORD(note_part, world, CALL_PART_COMMAND, id, command, arguments, size);
+    RECORD(note_bytes, world, CALL_PART_COMMAND, id, command, arguments, size);
     return CN_OK;
 }
 
@@ -55,7 +55,7 @@ cn_Result cn_part_set_tag(cn_World* world, cn_PartId id, double tag) {
 cn_Result cn_world_explode(cn_World* world, const cn_ExplosionDef* def) {
     if (world_status(world) != CN_OK) return world_status(world);
     if (!explosion_is_valid(def)) return CN_INVALID_ARGUMENT;
-    RECORD(note_bytes, world, CALL_EXPLODE, def, sizeof *def);
+    RECORD(note_bytes, world, CALL_EXPLODE, 0, 0, def, sizeof *def);
     explosion_act(world, def);
     return CN_OK;
 }

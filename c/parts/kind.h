@@ -32,7 +32,7 @@ typedef enum PartStage {
 // must have changed nothing. All but the first three functions may be null.
 typedef struct PartKind {
     // Checks the def, calls part_allocate, sets any hosts, and makes any bodies and joints. Those are noted in the
-    // header afterwards, or destroyed if it fails.
+    // header afterwards, or destroyed if it fails. Shapes that it makes must be spheres, capsules, boxes or cones.
     cn_Result (*create)(World* world, GamePart* part, void* def, uint32_t size);
 
     // It may not make or destroy anything, but may give the part's own bodies other shapes.

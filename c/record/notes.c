@@ -1,6 +1,5 @@
 #include "record/notes.h"
 
-#include "parts/kind.h"
 #include "record/recording.h"
 
 void note_ids(World* world, CallKind kind, uint32_t id, uint32_t other, uint32_t number) {
@@ -78,25 +77,13 @@ void note_joint_axis(World* world, cn_JointId id, const cn_AxisDef* def) {
         world, &(Call){.kind = CALL_JOINT_SET_AXIS, .ids = {id}, .size = sizeof stored, .bytes = stored.bytes});
 }
 
-// Playing the call makes the part's shapes again, but a key frame can only name them.
-void note_part(World* world, CallKind kind, cn_PartId id, uint32_t number, const void* bytes, uint32_t size) {
-    const GamePart* part = part_store_find(&world->parts, id);
-    for (uint32_t i = 0; i < part->head.bodies.count; i++) {
-        int32_t slot = part_body(world, part, i);
-        if (slot != NONE) recordings_add_shape(world, world->shapes.data[slot]);
-    }
-    Call call = {
-        .kind = kind, .ids = {kind == CALL_PART_CREATE ? 0 : id}, .number = number, .size = size, .bytes = bytes};
-    recordings_add_call(world, &call);
-}
-
-void note_bytes(World* world, CallKind kind, const void* bytes, uint32_t size) {
-    recordings_add_call(world, &(Call){.kind = kind, .size = size, .bytes = bytes});
+void note_bytes(World* world, CallKind kind, uint32_t id, uint32_t number, const void* bytes, uint32_t size) {
+    recordings_add_call(world, &(Call){.kind = kind, .ids = {id}, .number = number, .size = size, .bytes = bytes});
 }
 
 void note_restore(World* world, const uint8_t* state, uint32_t size) {
     recordings_add_live_shapes(world);
-    note_bytes(world, CALL_RESTORE, state, size);
+    note_bytes(world, CALL_RESTORE, 0, 0, state, size);
 }
 
 void note_step(World* world, float dt, uint32_t collision_steps) {

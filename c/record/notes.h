@@ -20,8 +20,7 @@ void note_body_shape(World* world, cn_BodyId id, const Shape* shape);
 void note_new_joint(World* world, const cn_JointDef* def);
 void note_joint_options(World* world, cn_JointId id, const cn_JointOptions* options);
 void note_joint_axis(World* world, cn_JointId id, const cn_AxisDef* def);
-void note_part(World* world, CallKind kind, cn_PartId id, uint32_t number, const void* bytes, uint32_t size);
-void note_bytes(World* world, CallKind kind, const void* bytes, uint32_t size);
+void note_bytes(World* world, CallKind kind, uint32_t id, uint32_t number, const void* bytes, uint32_t size);
 void note_restore(World* world, const uint8_t* state, uint32_t size);
 
 // These two come before the work, and the third after each of them.

@@ -1,5 +1,6 @@
 #include "state/restore.h"
 #include "state/save.h"
+#include "state/shape_table.h"
 #include "state/stored_pairs.h"
 #include "state/stored_parts.h"
 #include "world/arguments.h"
@@ -63,6 +64,7 @@ cn_Result saved_world_open(const Container* container, SavedWorld* saved) {
                  find_records(container, AXES_TAG, sizeof(StoredAxis), &saved->axes) &&
                  find_records(container, PART_HEADERS_TAG, sizeof(PartHeader), &saved->part_headers) &&
                  find_records(container, PART_DATA_TAG, sizeof(uint64_t), &saved->part_data);
+    if (container->kind == CN_DATA_STATE) saved->shapes = container_section(container, SHAPES_TAG);
     saved->cached = container->simulation_id == CN_SIMULATION_ID;
     if (found && saved->cached) {
         found = find_records(container, BODY_CACHES_TAG, sizeof(CachedBody), &saved->body_caches) &&
@@ -123,7 +125,11 @@ static cn_Result find_shape(Planning* planning, uint64_t key, Shape** shape) {
     World* world = planning->world;
     *shape = shape_set_find(&world->saved_shapes, key);
     if (*shape != NULL) return CN_OK;
-    if (!planning->shapes_kept && !world_keep_shapes(world)) return CN_OUT_OF_MEMORY;
+    if (!planning->shapes_kept) {
+        cn_Result result =
+            world_keep_shapes(world) ? parts_read_shapes(world, planning->saved->shapes) : CN_OUT_OF_MEMORY;
+        if (result != CN_OK) return result;
+    }
     planning->shapes_kept = true;
     *shape = shape_set_find(&world->saved_shapes, key);
     return *shape != NULL

@@ -274,6 +274,7 @@ cn_Result world_save(World* world, cn_DataKind kind, cn_Buffer* buffer) {
     write_settings(&saving);
     list_bodies(world);
     if (kind == CN_DATA_WORLD) write_shapes(&saving);
+    if (kind == CN_DATA_STATE) parts_write_shapes(world, &saving.writer);
     write_options(&saving);
     write_bodies(&saving);
     write_relations(&saving);

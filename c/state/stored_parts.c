@@ -1,6 +1,7 @@
 #include "state/stored_parts.h"
 
 #include "parts/kind.h"
+#include "state/shape_table.h"
 
 void parts_write(const World* world, Writer* writer) {
     const PartStore* store = &world->parts;
@@ -10,6 +11,44 @@ void parts_write(const World* world, Writer* writer) {
         writer_append(writer, &store->list.data[i].head, sizeof(PartHeader));
     writer_section(writer, PART_DATA_TAG, sizeof(uint64_t));
     writer_append(writer, store->words.data, (uint64_t)store->words.count * sizeof(uint64_t));
+}
+
+static bool is_made_from_sizes(const Shape* shape) {
+    return shape->kind <= SHAPE_CONE && shape->kind != SHAPE_HULL;
+}
+
+void parts_write_shapes(const World* world, Writer* writer) {
+    if (world->parts.list.count == 0) return;
+    Allocator allocator = {0};
+    ShapeSet written = {0};
+    writer_section(writer, SHAPES_TAG, 1);
+    for (int32_t i = 0; i < world->parts.list.count; i++) {
+        const GamePart* part = &world->parts.list.data[i];
+        for (uint32_t k = 0; k < part->head.bodies.count; k++) {
+            int32_t slot = part_body(world, part, k);
+            if (slot != NONE && is_made_from_sizes(world->shapes.data[slot]))
+                shape_write(writer, &allocator, &written, world->shapes.data[slot]);
+        }
+    }
+    shape_set_clear(&written);
+    allocator_release(&allocator);
+}
+
+// They are kept by their true hashes, so that a forged key cannot mislead a later restore.
+cn_Result parts_read_shapes(World* world, Section shapes) {
+    Allocator allocator = {0};
+    ShapeSet read = {0};
+    cn_Result result = CN_OK;
+    for (Reader reader = reader_of(shapes); result == CN_OK && reader.left > 0;) {
+        Shape* shape;
+        result = shape_read(&reader, CN_SIMULATION_ID, &allocator, &read, &shape);
+        if (result == CN_OK && is_made_from_sizes(shape) &&
+            !shape_set_add(&world->allocator, &world->saved_shapes, shape->content_hash, shape))
+            result = CN_OUT_OF_MEMORY;
+    }
+    shape_set_clear(&read);
+    allocator_release(&allocator);
+    return result;
 }
 
 static bool has_body(const SavedWorld* saved, cn_BodyId id) {

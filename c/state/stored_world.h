@@ -126,6 +126,7 @@ typedef struct CachedAxis {
 typedef struct SavedWorld {
     StoredSettings settings;
     Section options, bodies, exclusions, touches, partings, joints, axes, part_headers, part_data;
+    Section shapes;
     Section body_caches, joint_caches, axis_caches, pairs, tokens;
     bool cached;
 } SavedWorld;

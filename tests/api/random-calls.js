@@ -150,6 +150,44 @@ const JOINT_CALLS = [
   (joint, roll) => joint.kind === 'ball' && joint.set({ spring: { frequency: 2 }, targetRotation: roll.turn() }),
 ];
 
+const FORCES = [
+  (roll) => ({ type: 'directional', direction: roll.vector(1), falloff: 'linear', radius: 4 }),
+  (roll) => ({ type: 'gravity', strength: roll.between(-5, 10) }),
+  (roll) => ({ type: 'vortex', strength: roll.between(-5, 5), pull: 2, falloff: 'inverse' }),
+  (roll, body) => ({ type: 'spring', bodies: [body], stiffness: 5e3, damping: 100, length: roll.pick([0, 1]) }),
+  (roll) => ({ type: 'wind', velocity: roll.vector(30), mask: roll.pick([1, 6]) }),
+  () => ({ type: 'water', density: 1500, region: { halfExtents: [3, 1, 3] } }),
+];
+
+const PART_MAKERS = [
+  (body, roll, other) => {
+    const anchor = roll.chance(0.3) ? other : null;
+    return body.world.force({ position: roll.vector(1), anchor, ...roll.pick(FORCES)(roll, body) });
+  },
+  (body, roll) =>
+    body.motion === Motion.Dynamic &&
+    body.world.grab(body, [body.x, body.y + 0.1, body.z], { maxSpeed: roll.between(1, 9) }),
+];
+
+const PART_COMMANDS = {
+  force: [(force, roll) => force.set({ position: roll.vector(1) })],
+  grab: [(grab, roll) => grab.moveTo(...roll.place()), (grab, roll) => grab.turnTo(...roll.turn())],
+};
+
+const PART_CALLS = [
+  (part) => part.destroy(),
+  (part, roll) => part.setEnabled(!part.enabled || roll.chance(0.3)),
+  (part, roll) => Object.assign(part, { tag: roll.between(0, 9) }),
+  (part, roll) => roll.pick(PART_COMMANDS[part.kind])(part, roll),
+  (part, roll) => roll.pick(PART_COMMANDS[part.kind])(part, roll),
+  (part, roll) => part.world.explode({ position: roll.place(), radius: 2, impulse: 4, per: 'mass' }),
+];
+
+function callOnParts(world, roll, bodies) {
+  if (world.parts.length < roll.between(0, 6)) roll.pick(PART_MAKERS)(roll.pick(bodies), roll, roll.pick(bodies));
+  else roll.pick(PART_CALLS)(roll.pick(world.parts), roll);
+}
+
 function step(world, roll) {
   world.step(roll.chance(0.9) ? DT : roll.between(0.005, 0.03), roll.chance(0.9) ? 1 : 2);
 }
@@ -162,6 +200,7 @@ export function randomCall(world, seed) {
   if (bodies.length < 4 || (share < 0.15 && bodies.length < CROWD)) spawn(world, roll);
   else if (share < 0.45) roll.pick(BODY_CALLS)(roll.pick(bodies), roll, roll.pick(bodies));
   else if (share < 0.55 && world.constraints.length > 0) roll.pick(JOINT_CALLS)(roll.pick(world.constraints), roll);
+  else if (share < 0.63) callOnParts(world, roll, bodies);
   else if (share > 0.98) roll.pick(WORLD_CALLS)(world, roll);
   else if (share > 0.97) for (let i = 0; i < 40; i++) world.step(DT);
   else step(world, roll);

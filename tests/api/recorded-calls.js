@@ -23,6 +23,7 @@ export function snapshot(world) {
     tick: world.tick,
     bodies: world.bodies.map((body) => [body.id, body.tag, body.shape.volume(), ...state(body)]),
     constraints: world.constraints.map((each) => [each.id, each.kind, each.a.id, each.b?.id, each.broken]),
+    parts: world.parts.map((each) => [each.id, each.kind, each.tag, each.enabled]),
     contacts: world.contacts.map((each) => [each.kind, each.a.id, each.b.id, each.a.destroyed, each.impulse]),
     moved: world.moved.map((body) => body.id),
     broken: world.broken.map((each) => each.id),

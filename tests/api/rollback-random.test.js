@@ -21,6 +21,7 @@ function observe(world) {
     touching: world.bodies.map((body) => body.touching().map(describeContact)),
     joints: world.constraints.map((each) => [each.id, each.kind, each.a.id, each.b?.id, each.broken, each.value()]),
     loads: world.constraints.map((each) => [each.force(), each.torque(), ids(each.a.constraints)]),
+    parts: world.parts.map((each) => [each.id, each.kind, each.tag, each.enabled, each.body?.id, each.tension]),
     rays: list(5, (i) => world.rayCastAll(i - 2, 5, 2 - i, 0.5, -7, 0.3, { sensors: true }).map(describeHit)),
     sweep: describeHit(world.shapeCast(BALL, [-6, 1, 0], [0, 0, 0, 1], 12, 0, 0)),
     inBox: ids(world.overlapBounds([-2, 0.2, -2], [2, 3, 2])),

@@ -8,9 +8,6 @@
 #define JOINTS 18
 #define STEPS 40
 
-// A call that ran out of memory has changed nothing, so it is simply made again.
-#define RETRY(call) REQUIRE((call) == CN_OK || (stop_failing_allocations() && (call) == CN_OK))
-
 static void add_body(cn_World* world, cn_Shape* shape, int32_t index) {
     int32_t level = index / 4;
     cn_BodyDef def = scene_body_at(world, 1.001 * (index % 4), level - 0.5, 0);

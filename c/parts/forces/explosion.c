@@ -22,9 +22,9 @@ static Vec3d outward(const World* world, Position from, Position nearest, Positi
 }
 
 void explosion_act(World* world, const cn_ExplosionDef* def) {
-    const IndexArray* near = dynamic_bodies_near(world, def->position, def->radius);
+    const SortArray* near = dynamic_bodies_near(world, def->position, def->radius);
     for (int32_t i = 0; i < near->count; i++) {
-        int32_t slot = near->data[i];
+        int32_t slot = near->data[i].value;
         cn_Hit hit;
         if (!(world->bodies.data[slot].layers & def->mask) ||
             !body_nearest(world, slot, EVERY_LEAF, def->position, def->radius, &hit))

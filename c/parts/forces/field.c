@@ -11,15 +11,15 @@ Vec3d world_up(const World* world) {
     return vec3_is_zero(gravity) ? vec3d(0, 1, 0) : vec3d_normalize(vec3_widen(vec3_neg(gravity)));
 }
 
-const IndexArray* dynamic_bodies_near(World* world, Position point, double distance) {
+const SortArray* dynamic_bodies_near(World* world, Position point, double distance) {
     Tree* tree = &world->trees[CN_DYNAMIC];
     tree_refit(tree);
     Box box = box_placed(box_padded((Box){f4(0), f4(0)}, (float)distance), point);
     TreeWalk walk;
     tree_walk_begin(&walk, tree, &box);
-    world->body_stack.count = 0;
-    for (int32_t slot; (slot = tree_walk_next(&walk)) != NONE;) array_push(world->body_stack, slot);
-    return &world->body_stack;
+    world->keys.count = 0;
+    for (int32_t slot; (slot = tree_walk_next(&walk)) != NONE;) array_push(world->keys, (SortEntry){.value = slot});
+    return &world->keys;
 }
 
 void field_place(Field* field, const BodyState* anchor) {
@@ -108,6 +108,6 @@ void field_wake(World* world, const Field* field) {
         wake_if_reached(world, field, id_map_find(&world->body_ids, field->ids[i]));
     if (def->listed) return;
     double reach = field->bounded ? vec3d_length(vec3_widen(def->half_extents)) + def->region_radius : EVERYWHERE;
-    const IndexArray* near = dynamic_bodies_near(world, field->position, reach);
-    for (int32_t i = 0; i < near->count; i++) wake_if_reached(world, field, near->data[i]);
+    const SortArray* near = dynamic_bodies_near(world, field->position, reach);
+    for (int32_t i = 0; i < near->count; i++) wake_if_reached(world, field, near->data[i].value);
 }

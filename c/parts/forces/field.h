@@ -22,8 +22,8 @@ typedef struct Field {
 // Against gravity, or +y without any.
 Vec3d world_up(const World* world);
 
-// The enabled dynamic bodies that may be within a distance of a point, in no order. It fills the world's `body_stack`.
-const IndexArray* dynamic_bodies_near(World* world, Position point, double distance);
+// The enabled dynamic bodies that may be within a distance of a point, in no order: the values of the world's `keys`.
+const SortArray* dynamic_bodies_near(World* world, Position point, double distance);
 
 // `lead` is the seconds by which to run its anchor ahead.
 Field field_of(const World* world, const GamePart* part, double lead);

@@ -49,7 +49,6 @@ static cn_Spring critical_spring(double mass, float frequency) {
 static double hanging_mass(World* world, int32_t first, uint8_t* seen) {
     memset(seen, 0, (size_t)world->body_slots.used);
     IndexArray* stack = &world->body_stack;
-    stack->count = 0;
     array_push(*stack, first);
     seen[first] = true;
     double mass = 0;

@@ -5,6 +5,9 @@
 #include "math/trig.h"
 #include "shapes/compound.h"
 
+// Rounding by more than this share of the inner radius gets finer facets.
+#define MUCH_ROUNDING 0.2F
+
 // Sums over a solid that stands for the shape.
 typedef struct Sounding {
     Vec3d up;
@@ -50,32 +53,53 @@ static Vec3d swollen(const Shape* shape, int32_t vertex, Vec3d normal) {
     return vec3d_add_scaled(vec3_widen(hull_vertex(shape->hull, vertex)), normal, shape->radius);
 }
 
-// Where the facets over a rounded vertex meet.
-static Vec3d crown(const Shape* shape, int32_t vertex) {
-    const Hull* hull = shape->hull;
+// The normal at which the facets over a rounded vertex meet.
+static Vec3d crown_of(const Hull* hull, int32_t vertex) {
     Vec3d sum = {0, 0, 0};
     for (int32_t i = hull->vertex_start[vertex]; i < hull->vertex_start[vertex + 1]; i++)
         sum = vec3d_add(sum, vec3_widen(hull_normal(hull, hull->vertex_faces[i])));
-    return swollen(shape, vertex, vec3d_normalize(sum));
+    return vec3d_normalize(sum);
 }
 
-// Four strips from the left face to the right one, each with a triangle at either end.
+static Vec3d midway(Vec3d a, Vec3d b) {
+    return vec3d_normalize(vec3d_add(a, b));
+}
+
+static bool is_much_rounded(const Shape* shape) {
+    return shape->radius > MUCH_ROUNDING * shape->inner_radius;
+}
+
+// The patch over a vertex between three normals.
+static void add_gore(Sounding* sounding, const Shape* shape, int32_t vertex, Vec3d from, Vec3d to, Vec3d crown) {
+    Vec3d a = swollen(shape, vertex, from);
+    Vec3d b = swollen(shape, vertex, to);
+    if (is_much_rounded(shape)) {
+        Vec3d above_a = swollen(shape, vertex, midway(from, crown));
+        Vec3d above_b = swollen(shape, vertex, midway(to, crown));
+        add_triangle(sounding, a, b, above_b);
+        add_triangle(sounding, a, above_b, above_a);
+        a = above_a;
+        b = above_b;
+    }
+    add_triangle(sounding, a, b, swollen(shape, vertex, crown));
+}
+
+// Two or four strips from the left face to the right one, each with a gore at either end.
 static void add_rounded_edge(Sounding* sounding, const Shape* shape, HullEdge edge) {
     Vec3d normals[5] = {
         [0] = vec3_widen(hull_normal(shape->hull, edge.left)), [4] = vec3_widen(hull_normal(shape->hull, edge.right))};
-    normals[2] = vec3d_normalize(vec3d_add(normals[0], normals[4]));
-    for (int32_t i = 1; i < 4; i += 2) normals[i] = vec3d_normalize(vec3d_add(normals[i - 1], normals[i + 1]));
-    Vec3d head_crown = crown(shape, edge.head);
-    Vec3d tail_crown = crown(shape, edge.tail);
-    for (int32_t i = 0; i < 4; i++) {
+    normals[2] = midway(normals[0], normals[4]);
+    normals[1] = midway(normals[0], normals[2]);
+    normals[3] = midway(normals[2], normals[4]);
+    Vec3d head_crown = crown_of(shape->hull, edge.head);
+    Vec3d tail_crown = crown_of(shape->hull, edge.tail);
+    for (int32_t i = 0, stride = is_much_rounded(shape) ? 1 : 2; i < 4; i += stride) {
         Vec3d head = swollen(shape, edge.head, normals[i]);
-        Vec3d tail = swollen(shape, edge.tail, normals[i]);
-        Vec3d next_head = swollen(shape, edge.head, normals[i + 1]);
-        Vec3d next_tail = swollen(shape, edge.tail, normals[i + 1]);
-        add_triangle(sounding, head, tail, next_tail);
-        add_triangle(sounding, head, next_tail, next_head);
-        add_triangle(sounding, head, next_head, head_crown);
-        add_triangle(sounding, next_tail, tail, tail_crown);
+        Vec3d next_tail = swollen(shape, edge.tail, normals[i + stride]);
+        add_triangle(sounding, head, swollen(shape, edge.tail, normals[i]), next_tail);
+        add_triangle(sounding, head, next_tail, swollen(shape, edge.head, normals[i + stride]));
+        add_gore(sounding, shape, edge.head, normals[i], normals[i + stride], head_crown);
+        add_gore(sounding, shape, edge.tail, normals[i + stride], normals[i], tail_crown);
     }
 }
 

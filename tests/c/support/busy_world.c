@@ -2,11 +2,13 @@
 
 #include "harness.h"
 #include "random_joints.h"
+#include "random_parts.h"
 #include "scene.h"
 
 #define BODIES 16
 #define JOINTS 6
-#define MOST_IDS 64
+#define PARTS 7
+#define MOST_IDS 128
 #define MOST_LINES 64
 
 void busy_step(cn_World* world) {
@@ -75,6 +77,7 @@ cn_World* busy_world(Random* random, cn_Shape* const shapes[SET_SIZE]) {
     for (int32_t i = 0; i < BODIES; i++) add_body(random, world, shapes);
     for (cn_BodyId a = first, id; a < first + JOINTS; a++)
         REQUIRE(random_joint(random, world, a, a % 3 == 0 ? 0 : a + 1, &id) == CN_OK);
+    for (uint32_t i = 0; i < PARTS; i++) random_part(random, world, i % CN_PART_KIND_COUNT, first + i, first + i + 1);
     REQUIRE(cn_world_set_bodies_collide(world, first, first + JOINTS, false) == CN_OK);
     for (int32_t i = 0; i < 25; i++) busy_step(world);
     for (cn_BodyId id = first + BODIES - 3; id < first + BODIES; id++) {
@@ -101,7 +104,7 @@ void busy_edit(Random* random, cn_World* world, cn_Shape* const shapes[SET_SIZE]
     Vec3d place = random_in_cube(random);
     Vec3 v = vec3d_round(place);
     cn_BodyOptions options;
-    switch (cn_body_options(world, id, &options) == CN_OK ? random_below(random, 14) : 0) {
+    switch (cn_body_options(world, id, &options) == CN_OK ? random_below(random, 17) : 0) {
     case 0:
         add_body(random, world, shapes);
         break;
@@ -136,6 +139,13 @@ void busy_edit(Random* random, cn_World* world, cn_Shape* const shapes[SET_SIZE]
     case 11:
         edit_joint(random, world, id, other);
         break;
+    case 12:
+        random_part(random, world, (uint32_t)random_below(random, CN_PART_KIND_COUNT), id, other);
+        break;
+    case 13:
+    case 14:
+        random_part_change(random, world, pick(random, world, cn_world_parts));
+        break;
     default:
         vary_options(random, &options);
         if (v.x > 0) options.motion = (uint8_t)random_below(random, CN_DYNAMIC + 1);
@@ -169,6 +179,7 @@ void busy_query(Random* random, cn_World* world, cn_Shape* const shapes[SET_SIZE
     cn_joint_state(world, joint, &joint_state);
     cn_joint_measure(world, joint, id % CN_AXIS_COUNT, measures);
     float lines[2][6 * MOST_LINES];
-    cn_DebugOptions options = {.shapes = random_chance(random, 0.1), .contacts = true, .bounds = true, .joints = true};
+    cn_DebugOptions options = {
+        .shapes = random_chance(random, 0.1), .contacts = true, .bounds = true, .joints = true, .parts = true};
     cn_world_debug_lines(world, &options, lines[0], lines[1], MOST_LINES, &count);
 }

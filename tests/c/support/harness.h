@@ -40,3 +40,6 @@ bool check_true(bool condition, const char* text, const char* file, int line);
 bool check_near(double actual, double expected, double tolerance, const char* text, const char* file, int line);
 bool check_at_most(double actual, double limit, const char* text, const char* file, int line);
 _Noreturn void fail_fatally(const char* text, const char* file, int line);
+
+// A call that ran out of memory has changed nothing, so it is simply made again.
+#define RETRY(call) REQUIRE((call) == CN_OK || (stop_failing_allocations() && (call) == CN_OK))

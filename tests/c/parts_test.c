@@ -1,0 +1,113 @@
+// Game parts of every kind through the C API, with the engine's validators on.
+#include <math.h>
+
+#include "support/busy_world.h"
+#include "support/harness.h"
+#include "support/random_parts.h"
+#include "support/scene.h"
+
+static cn_BodyId add_cube(cn_World* world, double x) {
+    cn_Shape* cube = NULL;
+    REQUIRE(cn_shape_box(0.5F, 0.5F, 0.5F, 0, &cube) == CN_OK);
+    cn_BodyDef def = scene_body_at(world, x, 1, 0);
+    cn_BodyId id = 0;
+    REQUIRE(cn_body_create(world, cube, &def, &id) == CN_OK);
+    cn_shape_release(cube);
+    return id;
+}
+
+TEST(bad_defs_and_commands_change_nothing) {
+    cn_World* world = scene_world(1);
+    cn_BodyId body = add_cube(world, 0);
+    struct {
+        cn_ForceDef def;
+        cn_BodyId ids[2];
+    } force = {.ids = {body, body}};
+    cn_force_defaults(world, CN_FORCE_TYPE_WIND, &force.def);
+    cn_PartId id = 0;
+    REQUIRE(cn_part_create(world, CN_PART_FORCE, &force, sizeof force.def, &id) == CN_OK);
+    uint64_t hash = scene_hash(world);
+
+    for (uint32_t kind = 0; kind <= CN_PART_KIND_COUNT; kind++) {
+        CHECK_EQUAL(cn_part_create(world, kind, NULL, 0, &id), CN_INVALID_ARGUMENT);
+        CHECK_EQUAL(cn_part_create(world, kind, &force, 7, &id), CN_INVALID_ARGUMENT);
+    }
+    // Any word of a def, as a NaN.
+    for (size_t at = offsetof(cn_ForceDef, position) + 4; at < sizeof force.def; at += at < 20 ? 8 : 4) {
+        cn_ForceDef def = force.def;
+        memset((char*)&def + at, 0xff, 4);
+        if (at != offsetof(cn_ForceDef, mask))
+            CHECK_EQUAL(cn_part_command(world, id, CN_FORCE_COMMAND_SET, &def, sizeof def), CN_INVALID_ARGUMENT);
+    }
+    CHECK_EQUAL(cn_part_command(world, id, 1, &force, sizeof force.def), CN_INVALID_ARGUMENT);
+    CHECK_EQUAL(cn_part_command(world, id + 1, 0, NULL, 0), CN_UNKNOWN_PART);
+    CHECK_EQUAL(cn_part_set_tag(world, id, INFINITY), CN_INVALID_ARGUMENT);
+    CHECK_EQUAL(cn_part_create(world, CN_PART_FORCE, &force, sizeof force.def + 4, &id), CN_INVALID_ARGUMENT);
+    force.def.listed = true;
+    CHECK_EQUAL(cn_part_create(world, CN_PART_FORCE, &force, sizeof force, &id), CN_INVALID_ARGUMENT);
+    force.ids[1]++;
+    CHECK_EQUAL(cn_part_create(world, CN_PART_FORCE, &force, sizeof force, &id), CN_UNKNOWN_BODY);
+    CHECK(scene_hash(world) == hash);
+    CHECK_EQUAL(cn_world_parts(world, NULL, 0), 1);
+    cn_world_destroy(world);
+}
+
+// The hash after a part of each kind has been made, saved, destroyed and restored, or zero if a step failed.
+static uint64_t live_through(int32_t allowed) {
+    cn_World* world = scene_world(1);
+    scene_add_ground(world);
+    for (int32_t i = 0; i < CN_PART_KIND_COUNT; i++) add_cube(world, 4 * i);
+    fail_allocation_after(allowed);
+    for (uint32_t kind = 0; kind < CN_PART_KIND_COUNT; kind++)
+        RETRY(random_part(&(Random){kind}, world, kind, 2 + kind, 0));
+    cn_Buffer state = {0};
+    RETRY(cn_world_save(world, &state));
+    for (cn_PartId id = 1; id <= CN_PART_KIND_COUNT; id++) CHECK_EQUAL(cn_part_destroy(world, id), CN_OK);
+    CHECK_EQUAL(cn_world_bodies(world, NULL, 0) + cn_world_joints(world, NULL, 0), 1 + CN_PART_KIND_COUNT);
+    cn_world_forget_saves(world);
+    RETRY(cn_world_restore(world, state.data, state.size));
+    uint64_t hash = cn_world_step(world, 1.0F / 60, 2) == CN_OK ? scene_hash(world) : 0;
+    cn_buffer_free(&state);
+    cn_world_destroy(world);
+    return hash;
+}
+
+TEST(running_out_of_memory_leaves_no_trace) {
+    uint64_t expected = live_through(INT32_MAX);
+    for (int32_t allowed = 0;; allowed++) {
+        describe_case("allocation %d", allowed);
+        uint64_t hash = live_through(allowed);
+        if (!stop_failing_allocations()) break;
+        CHECK(hash == expected || hash == 0);
+    }
+}
+
+TEST(random_calls_on_parts_are_recorded) {
+    for (uint64_t seed = 1; seed <= 2; seed++) {
+        Random random = {seed};
+        cn_Shape* shapes[SET_SIZE];
+        shape_set_make(&random, shapes);
+        cn_World* world = busy_world(&random, shapes);
+        cn_Recording* recording = NULL;
+        REQUIRE(cn_world_record(world, 10, &recording) == CN_OK);
+        for (int32_t tick = 0; tick < 40; tick++) {
+            for (cn_PartId id = 1; id <= 10; id += 1 + (cn_PartId)random_below(&random, 5))
+                random_part_change(&random, world, id);
+            for (int32_t i = 0; i < 3; i++) busy_edit(&random, world, shapes);
+            busy_step(world);
+        }
+        cn_Buffer file = {0};
+        REQUIRE(cn_recording_finish(recording, &file) == CN_OK);
+        cn_world_destroy(world);
+
+        cn_Replay* replay = NULL;
+        int32_t mismatch = 0;
+        REQUIRE(cn_replay_open(file.data, file.size, &(cn_LoadOptions){.threads = 2}, &replay, &world) == CN_OK);
+        CHECK_EQUAL(cn_replay_verify(replay, &mismatch), CN_OK);
+        CHECK_EQUAL(mismatch, -1);
+        cn_replay_destroy(replay);
+        cn_world_destroy(world);
+        cn_buffer_free(&file);
+        for (int32_t i = 0; i < SET_SIZE; i++) cn_shape_release(shapes[i]);
+    }
+}
