@@ -51,7 +51,8 @@ import { rotate } from './maths.js';
  * @property {number} steps
  * @property {number} [leadIn] Untimed steps, after which every step is the same kind of work.
  * @property {boolean} readsPoses Whether each timed step also reads every pose into JavaScript.
- * @property {{ kind: 'drift' | 'sink' | 'fallen' | 'gap' } | { kind: 'escapes', halfWidth: number }} quality
+ * @property {{ kind: 'drift' | 'sink' | 'fallen' | 'gap' } | { kind: 'escapes' | 'overlap', halfWidth: number }} quality
+ * @property {{ friction: number, density: number }} [material] In place of the usual one.
  * @property {JointData[]} [joints]
  * @property {boolean} [intangible] Whether collisions are off.
  * @property {BodyData & { spin: number }} [paddle] A kinematic body that turns about y, in radians a second.

@@ -7,20 +7,24 @@
 #define BATCHES_PER_THREAD 4
 
 #define SHARED_BATCH 0
-#define UNDEALT UINT16_MAX
+#define COUPLED_BATCH 1
+#define UNDEALT INT32_MAX
 
 INLINE Island* island_of(const World* world, int32_t slot) {
     return &world->islands.data[world->body_islands.data[slot]];
 }
 
+static void share_island(World* world, int32_t slot) {
+    if (!island_of(world, slot)->coupled) island_of(world, slot)->batch = SHARED_BATCH;
+}
+
 // A kinematic body moves through the sub-steps, so what it acts on must be solved beside it.
 static void share_neighbors(World* world, int32_t slot) {
     for (int32_t edge = world->bodies.data[slot].first_edge; edge != NONE; edge = edge_next(world, edge)) {
-        if (world->pairs.data[pair_of_edge(edge)].contact != NONE)
-            island_of(world, edge_other(world, edge))->batch = SHARED_BATCH;
+        if (world->pairs.data[pair_of_edge(edge)].contact != NONE) share_island(world, edge_other(world, edge));
     }
     for (int32_t edge = world->joint_edges.data[slot]; edge != NONE; edge = joint_edge_next(world, edge)) {
-        if (joint_edge_moves_other(world, edge)) island_of(world, joint_edge_other(world, edge))->batch = SHARED_BATCH;
+        if (joint_edge_moves_other(world, edge)) share_island(world, joint_edge_other(world, edge));
     }
 }
 
@@ -29,34 +33,37 @@ static int32_t clamp_count(int32_t count, int32_t low, int32_t high) {
 }
 
 // Gives each awake island its batch, and returns how many batches there are.
-static int32_t deal_islands(World* world) {
+static int32_t deal_islands(World* world, bool any_coupled) {
     const IndexArray* awake = &world->awake_islands;
     int32_t threads = (int32_t)world->settings.threads;
     int32_t size = threads == 1 ? BATCH_BODIES
                                 : clamp_count(world->awake.count / (BATCHES_PER_THREAD * threads), LEAST_BATCH_BODIES,
                                               BATCH_BODIES);
-    if (world->awake.count < 2 * size) return 1;
+    if (world->awake.count < 2 * size && !any_coupled) return 1;
     int32_t small_bodies = 0;
     for (int32_t i = 0; i < awake->count; i++) {
         Island* island = &world->islands.data[awake->data[i]];
-        island->batch = island->kinematic || island->body_count > 2 * size ? SHARED_BATCH : UNDEALT;
+        island->batch = island->coupled                                      ? COUPLED_BATCH
+                        : island->kinematic || island->body_count > 2 * size ? SHARED_BATCH
+                                                                             : UNDEALT;
         if (island->batch == UNDEALT) small_bodies += island->body_count;
     }
-    if (small_bodies < 2 * size) return 1;
+    if (small_bodies < 2 * size && !any_coupled) return 1;
     for (int32_t i = 0; i < awake->count && world->trees[CN_KINEMATIC].item_count > 0; i++) {
         const Island* island = &world->islands.data[awake->data[i]];
         if (island->kinematic) share_neighbors(world, island->first_body);
     }
 
-    int32_t count = 1;
+    int32_t count = any_coupled ? COUPLED_BATCH + 1 : 1;
     for (int32_t i = 0, filled = size; i < awake->count; i++) {
         Island* island = &world->islands.data[awake->data[i]];
-        if (island->batch == SHARED_BATCH) continue;
-        if (filled >= size && count < UNDEALT) {
+        island->coupled = false;
+        if (island->batch != UNDEALT) continue;
+        if (filled >= size) {
             count++;
             filled = 0;
         }
-        island->batch = (uint16_t)(count - 1);
+        island->batch = count - 1;
         filled += island->body_count;
     }
     return count;
@@ -67,7 +74,7 @@ static int32_t deal_islands(World* world) {
 INLINE void deal_list(const World* world, const void* slots, size_t stride, int32_t count, Batch* batches,
                       int32_t batch_count, size_t field, Room* room) {
     int32_t* places = room_take(room, count, sizeof *places);
-    uint16_t* keys = room_take(room, count, sizeof *keys);
+    int32_t* keys = room_take(room, count, sizeof *keys);
     if (places == NULL || keys == NULL) return;
 #define SELECTION(batch) ((Selection*)((char*)&batches[batch] + field))
     for (int32_t i = 0; i < count; i++) {
@@ -105,12 +112,26 @@ static Batch* fill_batches(const World* world, int32_t count, Room* room) {
     return batches;
 }
 
-int32_t batches_deal(World* world, Batch** batches) {
-    int32_t count = deal_islands(world);
+static int32_t list_batches(World* world, int32_t count, Batch** batches) {
     for (;;) {
         Room room = {world->batching.data, world->batching.capacity, 0};
         *batches = fill_batches(world, count, &room);
         if (room_sufficed(&room)) return count;
         if (!array_renew(&world->allocator, world->batching, room.used)) return 0;
     }
+}
+
+int32_t batches_deal_singly(World* world, int32_t most_bodies, Batch** batches) {
+    int32_t count = 1;
+    for (int32_t i = 0; i < world->awake_islands.count; i++) {
+        Island* island = &world->islands.data[world->awake_islands.data[i]];
+        island->batch = island->kinematic || island->body_count > most_bodies ? SHARED_BATCH : count++;
+    }
+    return list_batches(world, count, batches);
+}
+
+int32_t batches_deal(World* world, bool any_coupled, Batch** batches) {
+    int32_t count = list_batches(world, deal_islands(world, any_coupled), batches);
+    if (count > 0 && any_coupled) (*batches)[COUPLED_BATCH].solved = true;
+    return count;
 }

@@ -22,5 +22,9 @@ typedef struct Batch {
     bool solved;
 } Batch;
 
-// They lie in the world's working room. Returns how many there are, or zero when memory has run out.
-int32_t batches_deal(World* world, Batch** batches);
+// Each awake island of dynamic bodies that has at most `most_bodies` gets a batch of its own, and batch 0 has the rest.
+// Batches lie in the world's working room. Returns how many there are, or zero when memory has run out.
+int32_t batches_deal_singly(World* world, int32_t most_bodies, Batch** batches);
+
+// The same for the soft solver. If `any_coupled`, the islands that are marked so go in a batch that counts as solved.
+int32_t batches_deal(World* world, bool any_coupled, Batch** batches);

@@ -122,6 +122,22 @@ static void prepare_group(const SolverBodies* bodies, int32_t group) {
     }
 }
 
+bool bodies_lay_out(SolverBodies* bodies, int32_t guests, Room* room) {
+    int32_t count = bodies->count + guests;
+    bodies->states = room_take(room, count + 1, sizeof(SolverBody));
+    bodies->forcings = room_take(room, bodies->count + 1, sizeof(Forcing));
+    bodies->responses = room_take(room, count + 1, sizeof(Response));
+    bodies->rotations = room_take(room, bodies->has_joints ? count + LANES : 0, sizeof(F4));
+    bodies->slots = room_take(room, count, sizeof(int32_t));
+    bodies->notes = room_take(room, bodies->count, 1);
+    if (bodies->states == NULL || bodies->forcings == NULL || bodies->responses == NULL || bodies->notes == NULL)
+        return false;
+    bodies->states[0] = (SolverBody){0};
+    bodies->forcings[0] = (Forcing){0};
+    bodies->responses[0] = (Response){0};
+    return true;
+}
+
 void bodies_prepare(void* context, int32_t begin, int32_t end) {
     for (int32_t group = begin; group < end; group++) prepare_group(context, group);
 }
@@ -141,10 +157,6 @@ void bodies_integrate_velocities(void* context, int32_t begin, int32_t end) {
         forcing->free_velocity = velocity;
         forcing->free_spin = spin;
     }
-}
-
-INLINE F4 capped_row(F4 velocity, float limit) {
-    return velocity * f4_limit_factor(f4(vec3_length_squared(vec3_from_row(velocity))), f4(limit));
 }
 
 // The free velocity moves by as much as the velocity, which leaves the warm start as it was. A jointed body keeps its

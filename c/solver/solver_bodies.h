@@ -2,6 +2,7 @@
 // for everything that is at rest.
 #pragma once
 
+#include "math/wide.h"
 #include "solver/batches.h"
 #include "world/stages.h"
 
@@ -49,10 +50,26 @@ typedef struct SolverBodies {
     int32_t* slots;
     Selection awake;
     int32_t count;
-    float dt, h; // The collision step and the sub-step.
+    int32_t guest_count; // Kinematic bodies of another batch. They come after the others.
+    float dt, h;         // The collision step and the sub-step.
     bool has_joints;
     bool shared; // Between the threads.
 } SolverBodies;
+
+// The solver body of a guest, or NONE.
+INLINE int32_t guest_index(const SolverBodies* bodies, int32_t slot) {
+    for (int32_t i = bodies->count; i < bodies->count + bodies->guest_count; i++) {
+        if (bodies->slots[i] == slot) return i + 1;
+    }
+    return NONE;
+}
+
+INLINE F4 capped_row(F4 velocity, float limit) {
+    return velocity * f4_limit_factor(f4(vec3_length_squared(vec3_from_row(velocity))), f4(limit));
+}
+
+// Finds room for the bodies and for at most this many guests, and sets body 0. False if the room does not suffice.
+bool bodies_lay_out(SolverBodies* bodies, int32_t guests, Room* room);
 
 // Runs one stage of a batch.
 INLINE void batch_run(const SolverBodies* bodies, Task* task, void* context, int32_t count, int32_t grain) {

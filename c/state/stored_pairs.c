@@ -29,7 +29,7 @@ typedef struct CachedGap {
 // A contact is this, then rows of four floats.
 typedef struct CachedContact {
     int32_t leaves[2], surface_material, order;
-    float total_impulse, approach_speed, separation;
+    float total_impulse, approach_speed, preload, separation;
     uint16_t kind, index_a, index_b, flags;
     uint8_t point_count, color, muted, one_way_holds, footprints[2];
     uint16_t unused;
@@ -69,6 +69,7 @@ INLINE uint8_t* write_contact(const Contact* contact, uint8_t* out) {
                           contact->order,
                           contact->total_impulse,
                           contact->approach_speed,
+                          contact->preload,
                           cache->separation,
                           cache->kind,
                           cache->index_a,
@@ -211,6 +212,7 @@ INLINE const uint8_t* read_contact(const uint8_t* in, Contact* contact) {
     contact->order = head.order;
     contact->total_impulse = f4_finite(f4(head.total_impulse))[0];
     contact->approach_speed = f4_finite(f4(head.approach_speed))[0];
+    contact->preload = f4_finite(f4(head.preload))[0];
     contact->cache = (CollideCache){head.kind, head.index_a, head.index_b, head.separation};
     contact->flags = head.flags;
     contact->point_count = head.point_count;

@@ -77,6 +77,14 @@ static void note_footprints(const Frame* frame, Vec3 normal, Footprint on_surfac
             footprint_on(input->b, mat3_transpose_mul(&input->b_in_a.rotation, vec3_neg(normal)));
 }
 
+void frame_sharpen(Frame* frame, const Contact* contact) {
+    CollideInput* input = &frame->approach.input;
+    float gap = fabsf(f4_least(contact->separation));
+    float rounding = ROUNDING_SLOP * max_f(input->a->core_radius, input->b->core_radius);
+    input->slop =
+        min_f(input->slop, max_f(EXACT_TOLERANCE_SLOPS * frame->approach.slop, rounding) + EXACT_GAP_SHARE * gap);
+}
+
 void contact_take_points(const World* world, const Frame* frame, const Meeting* meeting, Footprint on_surface,
                          Contact* contact) {
     const Manifold* manifold = &meeting->manifold;
@@ -104,9 +112,12 @@ void contact_take_points(const World* world, const Frame* frame, const Meeting* 
     contact->recorded_rotation_b = b->rotation;
     contact->recorded_offset = position_sub(b->center, a->center);
     contact->drift_limit = blows != 0 ? 0 : drift_limit(&frame->approach, meeting);
+    if (contact->flags & CONTACT_EXACT)
+        contact->drift_limit = min_f(contact->drift_limit, EXACT_DRIFT_SLOPS * contact->slop +
+                                                               EXACT_GAP_SHARE * max_f(0, manifold->separation));
 
     if (frame->approach.input.a->kind == SHAPE_CONE || frame->approach.input.b->kind == SHAPE_CONE) {
-        contact_set_drag(world, contact, rim_drag(world, frame, contact, manifold->normal));
+        contact_set_drag(world, contact, rim_drag(world, frame, contact, manifold));
     }
     F4 to_guest = row_from_vec3(manifold->normal) * (0.5F * (center[3] - meeting->closed));
     if ((host_may_rock(frame) || guest_may_rock(frame)) && meeting->closed < contact->slop)

@@ -4,6 +4,9 @@
 #include "collide/surface_contacts.h"
 #include "world/colliders.h"
 
+// Narrows the tolerance of a frame for a contact that has CONTACT_EXACT.
+void frame_sharpen(Frame* frame, const Contact* contact);
+
 // Replaces the contact's points by those of a meeting, which inherit their impulses. `on_surface` counts only if the
 // host is a surface.
 void contact_take_points(const World* world, const Frame* frame, const Meeting* meeting, Footprint on_surface,

@@ -68,6 +68,7 @@ enum {
     JOINT_BROKEN = 64,
     JOINT_STRAINED = 128, // It passes a great load on to other joints.
     JOINT_MENDING = 256,  // It may have a large error that no load put there.
+    JOINT_EXACT = 512,    // The coupled solver last solved it.
 };
 
 #define JOINT_ACTS (JOINT_A_DYNAMIC | JOINT_B_DYNAMIC)
@@ -93,6 +94,10 @@ typedef struct Joint {
     JointPlan plan;
     int32_t previous_edge[2];
 } Joint;
+
+INLINE bool joint_has_others(const Joint* joint, int32_t side) {
+    return joint->next_edge[side] != NONE || joint->previous_edge[side] != NONE;
+}
 
 // What is left of a joint.
 typedef struct JointSetup {

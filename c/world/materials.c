@@ -80,8 +80,7 @@ void contact_mix_materials(const World* world, Contact* contact) {
     bool conveys = options_a->motion == CN_KINEMATIC || options_b->motion == CN_KINEMATIC ||
                    !vec3_is_zero(a->surface_velocity) || !vec3_is_zero(b->surface_velocity);
     bool one_way = !vec3_is_zero(options_a->one_way) || !vec3_is_zero(options_b->one_way);
-    contact->flags = (contact->flags & (CONTACT_STRUCK | CONTACT_WAS_STRUCK)) |
-                     (options_a->motion == CN_DYNAMIC ? CONTACT_A_DYNAMIC : 0) |
+    contact->flags = (contact->flags & CONTACT_HISTORY) | (options_a->motion == CN_DYNAMIC ? CONTACT_A_DYNAMIC : 0) |
                      (options_b->motion == CN_DYNAMIC ? CONTACT_B_DYNAMIC : 0) |
                      (contact->restitution > 0 ? CONTACT_BOUNCES : 0) | (conveys ? CONTACT_CONVEYS : 0) |
                      (events ? CONTACT_EVENTS : 0) | (one_way ? CONTACT_ONE_WAY : 0) |

@@ -62,6 +62,7 @@ int32_t contact_collide(World* world, int32_t index) {
     Frame frame;
     Meeting meeting;
     frame_for_pair(world, &a, &b, -f4_least(contact->separation), &frame);
+    if (contact->flags & CONTACT_EXACT) frame_sharpen(&frame, contact);
     // A change of layers ends a whole pair at once, unless it has a compound. It also leaves no room to drift.
     bool filtered =
         contact->drift_limit == 0 && (a.leaf != NONE || b.leaf != NONE) && !colliders_may_collide(world, &a, &b);

@@ -155,7 +155,12 @@ enum {
     CONTACT_PRE_SOLVE = 512,
     CONTACT_STRUCK = 1024,     // Its bodies meet at speed in this step,
     CONTACT_WAS_STRUCK = 2048, // or did when its points were last found.
+    CONTACT_EXACT = 4096,      // The coupled solver last solved it,
+    CONTACT_PRELOADED = 8192,  // or did so before the soft one.
 };
+
+// Those that tell of its past, and not of its bodies.
+#define CONTACT_HISTORY (CONTACT_STRUCK | CONTACT_WAS_STRUCK | CONTACT_EXACT | CONTACT_PRELOADED)
 
 // The separation of an unused point: too far ever to close.
 #define UNUSED_SEPARATION 1e15F
@@ -211,6 +216,7 @@ typedef struct Contact {
     int32_t surface_material; // Of the triangles, if a collider has any.
     int32_t order;            // Among its pair's contacts.
     CollideCache cache;
+    float preload; // How far the soft solver takes its spring to be pressed at no overlap.
 } Contact;
 
 INLINE bool contact_links_islands(const Contact* contact) {
@@ -266,5 +272,6 @@ typedef struct Island {
     int32_t awake_index; // NONE while asleep.
     uint8_t may_split;   // It has lost a contact, a joint or a body since it was last known to be connected.
     uint8_t kinematic;
-    uint16_t batch; // Only while it is being solved.
+    uint8_t coupled; // This and its batch hold only while it is being solved.
+    int32_t batch;
 } Island;

@@ -10,7 +10,7 @@ Vec3 rocking_shift(const World* world, const Frame* frame, const Contact* contac
 // A rim that lies nearly flat curves so gently that its lowest point races round it, from triangle to triangle, and no
 // shift keeps up. This is the rolling radius whose resistance takes back what that lag can add; zero for other
 // contacts.
-float rim_drag(const World* world, const Frame* frame, const Contact* contact, Vec3 normal);
+float rim_drag(const World* world, const Frame* frame, const Contact* contact, const Manifold* manifold);
 
 // Other shapes curve about their own centroids, or more tightly.
 INLINE bool shape_may_rock(const Shape* shape, F4 centroid_from_center) {

@@ -54,10 +54,16 @@ static bool has_body(const World* world, const Island* island, bool sleepy) {
     return false;
 }
 
+// The coupled solver's cost and choice go by whole islands, so none may stay larger than it is.
+static void split_awake_islands(World* world) {
+    for (int32_t i = world->awake_islands.count - 1; i >= 0; i--) island_split(world, world->awake_islands.data[i]);
+}
+
 bool sleep_quiet_islands(World* world) {
+    bool splitting = (int64_t)world->tick % SPLIT_INTERVAL == 0;
+    if (splitting && world->settings.solver == CN_SOLVER_COUPLED) split_awake_islands(world);
     if (!world->settings.sleeping) return true;
     if (!array_renew(&world->allocator, world->slept, world->awake.count)) return false;
-    bool splitting = (int64_t)world->tick % SPLIT_INTERVAL == 0;
     // Splitting or sleeping puts another island at index i.
     for (int32_t i = 0; i < world->awake_islands.count;) {
         int32_t index = world->awake_islands.data[i];

@@ -89,6 +89,8 @@ static void collide_colliders(Renewal* renewal, const Collider* a, const Collide
     int32_t old = next_between(world, world->pairs.data[renewal->pair].contact, a, b);
     Frame frame;
     frame_for_pair(world, a, b, deepest_overlap(world, old, a, b), &frame);
+    if (old != NONE && (world->contacts.data[old].flags & CONTACT_EXACT))
+        frame_sharpen(&frame, &world->contacts.data[old]);
 
     if (!shape_is_surface(frame.approach.input.a)) {
         CollideCache cache = old == NONE ? (CollideCache){0} : world->contacts.data[old].cache;

@@ -1,5 +1,5 @@
 // What the API and physics tests share.
-import { Motion, PhysicsError, Shape, World } from 'cairn-physics';
+import { Motion, PhysicsError, Shape, Solver, World } from 'cairn-physics';
 import { expect, onTestFinished } from 'vitest';
 
 export const DT = 1 / 60;
@@ -8,9 +8,9 @@ export const UNDAMPED = { linearDamping: 0, angularDamping: 0 };
 export const CUBE = Shape.box(0.5, 0.5, 0.5);
 export const BALL = Shape.sphere(0.5);
 
-/** A world that is destroyed when the test ends. */
+/** A world that is destroyed when the test ends. One project of vitest.config.js changes its default solver. */
 export function makeWorld(options) {
-  const world = new World(options);
+  const world = new World({ solver: Solver[process.env.CAIRN_SOLVER ?? 'Soft'], ...options });
   onTestFinished(() => world.destroy());
   return world;
 }

@@ -26,6 +26,7 @@ static void run(JointSolver* solver, Task* task, BundleRange range) {
 
 void joints_lay_out(JointSolver* solver, const SolverBodies* bodies, Selection joints, Room* room) {
     solver->bodies = bodies;
+    solver->stored_flags = 0;
     solver->bundle_count = solver->color_count = solver->overflow.count = 0;
     atomic_init(&solver->overloaded, false);
     if (bodies->has_joints) joints_seat(bodies->world, joints, room, solver);

@@ -24,7 +24,8 @@ typedef struct JointSolver {
     int32_t color_count;
     Softness softness[2]; // By strain.
     float inverse_h, closing_speed, straining_speed;
-    int32_t first; // A task's range counts from this bundle.
+    uint32_t stored_flags; // Which storing gives each joint.
+    int32_t first;         // A task's range counts from this bundle.
     _Atomic bool overloaded;
 } JointSolver;
 

@@ -66,6 +66,10 @@ typedef struct WidePull {
     int32_t part;
 } WidePull;
 
+INLINE bool pull_is_linear(const WidePull* pull) {
+    return pull->part < PULL_ANGULAR_FRICTION;
+}
+
 typedef struct JointParts {
     JointPlan plan;
     int32_t lock_count, axis_count, pull_count;
@@ -122,6 +126,9 @@ void parts_store(World* world, const JointParts* parts, int32_t lane, int32_t in
 
 // Renews arms, rows and K.
 void parts_follow_bodies(const SolverBodies* bodies, JointBundle* bundle, bool started);
+
+// Works out each spring and pull as a push would.
+void parts_aim_springs(const JointSolver* solver, JointBundle* bundle);
 
 void parts_push(const JointSolver* solver, JointBundle* bundle);
 void parts_relax(const JointSolver* solver, JointBundle* bundle);

@@ -81,10 +81,6 @@ INLINE void solve_axis(const JointSolver* solver, JointBundle* bundle, WideAxis*
     push_row(progress, row, change);
 }
 
-INLINE bool pull_is_linear(const WidePull* pull) {
-    return pull->part < PULL_ANGULAR_FRICTION;
-}
-
 INLINE void push_pull(const JointParts* parts, Progress* progress, const WidePull* pull, Wide3 impulse) {
     bool linear = pull_is_linear(pull);
     Motion response = linear ? respond_to_impulse(&parts->left, impulse) : respond_to_torque(&parts->left, impulse);
@@ -122,6 +118,15 @@ static void aim_pull(const JointSolver* solver, const JointBundle* bundle, WideP
                        a.yy - 2 * n.y * z.y, a.yz - n.y * z.z - n.z * z.y, a.zz - 2 * n.z * z.z};
     }
     pull->mass = wide_sym3_invert(&a, least);
+}
+
+void parts_aim_springs(const JointSolver* solver, JointBundle* bundle) {
+    JointParts* parts = bundle->parts;
+    for (WidePull* pull = parts->pulls; pull < parts->pulls + parts->pull_count; pull++) aim_pull(solver, bundle, pull);
+    for (WideAxis* axis = parts->axes; axis < parts->axes + parts->axis_count; axis++) {
+        for (uint32_t set = axis->row.parts & ~(1U << PART_HARD_LIMIT); set != 0; set &= set - 1)
+            aim_spring(&axis->springs[__builtin_ctz(set)], &axis->row, solver->bodies->h);
+    }
 }
 
 static void solve_pull(const JointParts* parts, WidePull* pull, Progress* progress) {

@@ -14,9 +14,11 @@
 static const Joint NO_JOINT = {.bodies = {NONE, NONE}};
 
 // A side that is at rest has no arm, and its centre is taken to be at its frame.
-INLINE Position side_center(const World* world, int32_t index, int32_t side, int32_t* solver_body) {
+INLINE Position side_center(const SolverBodies* bodies, int32_t index, int32_t side, int32_t* solver_body) {
+    const World* world = bodies->world;
     int32_t slot = world->joints.data[index].bodies[side];
-    *solver_body = slot == NONE ? 0 : world->solver_indices.data[slot];
+    *solver_body = guest_index(bodies, slot);
+    if (*solver_body == NONE) *solver_body = slot == NONE ? 0 : world->solver_indices.data[slot];
     return *solver_body == 0 ? joint_point(world, index, side) : world->placements.data[slot].center;
 }
 
@@ -43,8 +45,8 @@ static void prepare_bundle(const JointSolver* solver, const JointSeats* seats, J
         offsets[lane] = f4(0);
         bundle->mending_share[lane] = lanes[lane]->flags & JOINT_MENDING ? MENDED_SHARE : 1;
         if (index == NONE) continue;
-        Position center_a = side_center(world, index, 0, &bundle->a.bodies[lane]);
-        offsets[lane] = row_from_vec3(position_sub(center_a, side_center(world, index, 1, &bundle->b.bodies[lane])));
+        Position center_a = side_center(bodies, index, 0, &bundle->a.bodies[lane]);
+        offsets[lane] = row_from_vec3(position_sub(center_a, side_center(bodies, index, 1, &bundle->b.bodies[lane])));
         bundle->dynamic[0] |= (uint32_t)((lanes[lane]->flags & JOINT_A_DYNAMIC) != 0) << lane;
         bundle->dynamic[1] |= (uint32_t)((lanes[lane]->flags & JOINT_B_DYNAMIC) != 0) << lane;
     }
@@ -95,10 +97,6 @@ INLINE uint32_t is_loaded(const JointSide* side, F4 impulse, float speed) {
                      f4(speed));
 }
 
-INLINE bool has_other_joints(const Joint* joint, int32_t side) {
-    return joint->next_edge[side] != NONE || joint->previous_edge[side] != NONE;
-}
-
 static void store_bundle(JointSolver* solver, const JointSeats* seats, const JointBundle* bundle) {
     World* world = solver->bodies->world;
     const JointParts* parts = bundle->parts;
@@ -117,10 +115,11 @@ static void store_bundle(JointSolver* solver, const JointSeats* seats, const Joi
         joint->force = vec3_from_row(forces.row[lane]);
         joint->angular_impulse = vec3_from_row(angular_impulses.row[lane]);
         joint->torque = vec3_from_row(torques.row[lane]);
-        bool strained = ((loaded[0] >> lane & 1) && has_other_joints(joint, 0)) ||
-                        ((loaded[1] >> lane & 1) && has_other_joints(joint, 1));
-        joint->flags = (joint->flags & ~(JOINT_JUMPED | JOINT_STRAINED | (bundle->mending[lane] ? 0 : JOINT_MENDING))) |
-                       (strained ? JOINT_STRAINED : 0);
+        bool strained = ((loaded[0] >> lane & 1) && joint_has_others(joint, 0)) ||
+                        ((loaded[1] >> lane & 1) && joint_has_others(joint, 1));
+        joint->flags = (joint->flags &
+                        ~(JOINT_JUMPED | JOINT_STRAINED | JOINT_EXACT | (bundle->mending[lane] ? 0 : JOINT_MENDING))) |
+                       (strained ? JOINT_STRAINED : 0) | solver->stored_flags;
         if (strained != seats->strained) world->active_joints.data[joint->active_index].strained = strained;
         if (parts != NULL) {
             joint->arms[1].length = stored_number(vec3_length(wide3_lane(&bundle->b.arm, lane)));

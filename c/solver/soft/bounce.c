@@ -1,18 +1,9 @@
 // Restitution, after the sub-steps have stopped the approach.
+#include "solver/rebound.h"
 #include "solver/soft/rows.h"
 
 // Enough for a box that lands flat to leave without spin.
 #define POINT_ITERATIONS 8
-
-// A speculative contact stops a body at the surface, but the speed known is that from the start of the step, some way
-// off. With closing acceleration a over that distance d, and a half sub-step each way because semi-implicit Euler's
-// velocities lag its positions by that much, the speed to leave at is
-//     e sqrt((approach + a h / 2)² + 2 a d) + a h / 2
-INLINE F4 rebound_speed(const SoftContacts* contacts, const BundleExtras* extras, F4 approach, F4 distance) {
-    F4 lag = 0.5F * extras->closing_gain;
-    F4 squared = (approach + lag) * (approach + lag) + 2 * extras->closing_gain * contacts->inverse_h * distance;
-    return extras->restitution * f4_sqrt(f4_max(f4(0), squared)) + lag;
-}
 
 static void bounce_bundle(const SoftContacts* contacts, Bundle* bundle, BundleExtras* extras) {
     F4 masses[MANIFOLD_MAX_POINTS];
@@ -25,7 +16,8 @@ static void bounce_bundle(const SoftContacts* contacts, Bundle* bundle, BundleEx
         Mask hit = (approach > threshold) & (extras->pressed[p] > f4(0)) & (extras->restitution > f4(0));
         masses[p] = f4_keep(hit, bundle->masses[p]);
         targets[p] =
-            f4_keep(hit, rebound_speed(contacts, extras, approach, bundle->start_separation[p] - point->separation));
+            f4_keep(hit, rebound_speed(extras->restitution, approach, bundle->start_separation[p] - point->separation,
+                                       extras->closing_gain, contacts->inverse_h));
         bouncing |= mask_bits(hit);
     }
     if (bouncing == 0) return;

@@ -1,20 +1,7 @@
 #include "solver/soft/bundling.h"
 
-#include "world/activity.h"
+#include "solver/muting.h"
 #include "world/tolerances.h"
-
-INLINE bool is_muted(ActiveContact contact) {
-    return contact.disabled | contact.ghost[0] | contact.ghost[1];
-}
-
-// Nothing holds its bodies to its points, so they must not be recycled.
-static void mute(Contact* contact) {
-    contact->drift_limit = 0;
-    contact->muted = true;
-    contact->normal_impulse = f4(0);
-    contact->friction_impulse = contact->rolling_impulse = vec3(0, 0, 0);
-    contact->twist_impulse = contact->total_impulse = 0;
-}
 
 static void strain_body(World* world, int32_t slot) {
     for (int32_t edge = world->bodies.data[slot].first_edge; edge != NONE; edge = edge_next(world, edge)) {
@@ -52,7 +39,7 @@ static void mark_strained(World* world, Selection contacts, float h) {
 static void bundle_overflow(const World* world, Selection contacts, SortEntry* order, const SoftStep* step) {
     for (int32_t i = 0, count = 0; count < step->overflow.count; i++) {
         ActiveContact active = world->active_contacts.data[selected(contacts, i)];
-        if (active.color == OVERFLOW_COLOR && !is_muted(active))
+        if (active.color == OVERFLOW_COLOR && !contact_is_muted(active))
             order[count++] = contact_sort_entry(world, active.contact);
     }
     sort_entries(order, step->overflow.count);
@@ -97,7 +84,7 @@ void bundle_contacts(World* world, Selection contacts, Room* room, SoftStep* ste
     int32_t overflowing = 0;
     for (int32_t i = 0; i < contacts.count; i++) {
         ActiveContact contact = active[selected(contacts, i)];
-        if (is_muted(contact)) continue;
+        if (contact_is_muted(contact)) continue;
         next[contact.color][contact.strained != 0][contact.form]++;
         overflowing += contact.color == OVERFLOW_COLOR;
     }
@@ -124,11 +111,11 @@ void bundle_contacts(World* world, Selection contacts, Room* room, SoftStep* ste
     int32_t* members = (int32_t*)step->contacts.members;
     for (int32_t i = 0; i < contacts.count; i++) {
         ActiveContact contact = active[selected(contacts, i)];
-        if (is_muted(contact)) {
-            mute(&world->contacts.data[contact.contact]);
+        if (contact_is_muted(contact)) {
+            contact_mute(&world->contacts.data[contact.contact]);
         } else if (contact.color != OVERFLOW_COLOR) {
             members[next[contact.color][contact.strained != 0][contact.form]++] = contact.contact;
         }
-        if (is_muted(contact) || contact.strained) contact_update_active(world, contact.contact);
+        if (contact_is_muted(contact) || contact.strained) contact_update_active(world, contact.contact);
     }
 }

@@ -1,4 +1,5 @@
 // Moves contacts into lanes.
+#include "solver/soft/preload.h"
 #include "solver/soft/rows.h"
 
 // Added to the diagonal of friction's 2 x 2 inverse mass, as a share of its trace: axis locks can make it singular.
@@ -271,6 +272,7 @@ static void prepare_bundle(const SoftContacts* contacts, int32_t index) {
     bundle->idle = true;
     if (mask_bits(loaded) != 0 || (bundle->flags & CONTACT_ROLLS)) bundle_engage(contacts, bundle);
 
+    if (bundle->flags & CONTACT_MAY_PRELOAD) preload_bundle(contacts, index);
     if (bundle->flags & (CONTACT_BOUNCES | CONTACT_EVENTS)) {
         extras->start_motion = normal_motion(bundle, gather_velocities(bodies->states, bundle->bodies_a),
                                              gather_velocities(bodies->states, bundle->bodies_b), true);

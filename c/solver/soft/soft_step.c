@@ -45,15 +45,6 @@ static void run_strained(SoftStep* step, Task* task) {
         run_ranges(step, task, step->strained);
 }
 
-static void lay_out_bodies(SolverBodies* bodies, Room* room) {
-    bodies->states = room_take(room, bodies->count + 1, sizeof(SolverBody));
-    bodies->forcings = room_take(room, bodies->count + 1, sizeof(Forcing));
-    bodies->responses = room_take(room, bodies->count + 1, sizeof(Response));
-    bodies->rotations = room_take(room, bodies->has_joints ? bodies->count + LANES : 0, sizeof(F4));
-    bodies->slots = room_take(room, bodies->count, sizeof(int32_t));
-    bodies->notes = room_take(room, bodies->count, 1);
-}
-
 bool soft_step_prepare(World* world, const Batch* batch, bool shared, Room* room, SoftStep* step) {
     float h = world->dt / (float)world->settings.sub_steps;
     float wanted = world->settings.contact_hertz;
@@ -72,16 +63,11 @@ bool soft_step_prepare(World* world, const Batch* batch, bool shared, Room* room
                                     .inverse_h = 1 / h,
                                     .push_out_speed = PUSH_OUT_SPEED * speed_unit(world),
                                     .sticking_speed = STICKING_SPEED * speed_unit(world)};
-    lay_out_bodies(&step->bodies, room);
+    bodies_lay_out(&step->bodies, 0, room);
     joints_lay_out(&step->joints, &step->bodies, batch->joints, room);
     bundle_contacts(world, batch->contacts, room, step);
-    if (!room_sufficed(room) || step->bodies.states == NULL || step->bodies.forcings == NULL ||
-        step->bodies.responses == NULL)
-        return false;
+    if (!room_sufficed(room) || room->lines == NULL) return false;
 
-    step->bodies.states[0] = (SolverBody){0};
-    step->bodies.forcings[0] = (Forcing){0};
-    step->bodies.responses[0] = (Response){0};
     run(step, bodies_prepare, &step->bodies, body_group_count(&step->bodies), BODY_GROUP_GRAIN);
     run(step, soft_prepare, &step->contacts, step->bundle_count, BUNDLE_GRAIN);
     joints_prepare(&step->joints);

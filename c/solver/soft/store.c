@@ -1,5 +1,6 @@
 // Moves impulses from lanes back to their contacts. Adding zero turns -0, whose sign can depend on the other lanes of a
 // bundle, into 0. An impulse that has overflowed is dropped, as a restore would drop it.
+#include "solver/soft/preload.h"
 #include "solver/soft/rows.h"
 #include "world/tolerances.h"
 
@@ -47,6 +48,7 @@ static void store_bundle(const SoftContacts* contacts, int32_t index) {
         if (bundle->flags & contact->flags & CONTACT_EVENTS)
             contact->approach_speed = 0.0F - extras->start_motion.x[lane];
     }
+    if (bundle->flags & CONTACT_MAY_PRELOAD) preload_store(contacts, index);
 }
 
 void soft_store(void* context, int32_t begin, int32_t end) {

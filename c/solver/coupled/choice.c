@@ -1,0 +1,64 @@
+#include "solver/coupled/choice.h"
+
+#define WORK_PER_ISLAND 20000
+#define WORK_PER_BODY 4000
+
+// A contact is stirred if its surfaces travel this many slops against each other in a step.
+#define STIRRED_SLOPS 2.0F
+
+// An island is violent with more stirred contacts than this, plus one for so many of its bodies: exactness could not be
+// seen, and would take many steps of Newton's method. To come back from the soft solver it needs half as many.
+#define FEW_STIRRED 8
+#define BODIES_PER_STIRRED 8
+
+// An island that the soft solver carries is tried again once in this many steps, or once for so many of its bodies.
+#define LEAST_INTERVAL 4
+#define BODIES_PER_INTERVAL 16
+
+int64_t island_work_allowed(const Batch* island) {
+    return WORK_PER_ISLAND + (int64_t)WORK_PER_BODY * island->bodies.count;
+}
+
+// Whether the coupled solver had most of what is not new.
+static bool was_coupled(const World* world, const Batch* island) {
+    int32_t lead = 0;
+    for (int32_t i = 0; i < island->contacts.count; i++) {
+        ActiveContact active = world->active_contacts.data[selected(island->contacts, i)];
+        lead += active.flags & CONTACT_EXACT ? 1 : world->contacts.data[active.contact].muted ? 0 : -1;
+    }
+    for (int32_t i = 0; i < island->joints.count; i++) {
+        const Joint* joint = &world->joints.data[world->active_joints.data[selected(island->joints, i)].joint];
+        lead += joint->flags & JOINT_EXACT ? 1 : vec3_is_zero(joint->force) && vec3_is_zero(joint->torque) ? 0 : -1;
+    }
+    return lead >= 0;
+}
+
+static Vec3 surface_motion(const World* world, int32_t slot, Vec3 anchor) {
+    const BodyState* state = &world->states.data[slot];
+    return vec3_add(state->velocity, vec3_cross(state->angular_velocity, anchor));
+}
+
+// The soft solver would do badly by a great ratio of masses, however it moves.
+static bool is_violent(const World* world, const Batch* island, int32_t most) {
+    for (int32_t i = 0; i < island->joints.count; i++) {
+        if (world->active_joints.data[selected(island->joints, i)].strained) return false;
+    }
+    for (int32_t i = 0; most >= 0 && most < island->contacts.count - i; i++) {
+        const Contact* contact =
+            &world->contacts.data[world->active_contacts.data[selected(island->contacts, i)].contact];
+        if ((contact->flags & CONTACT_LOPSIDED) || (contact->total_impulse == 0 && !contact->muted)) continue;
+        Vec3 motion = vec3_sub(surface_motion(world, contact->body_b, contact->anchor_b),
+                               surface_motion(world, contact->body_a, contact->anchor_a));
+        most -= vec3_length(motion) * world->dt > STIRRED_SLOPS * contact->slop;
+    }
+    return most < 0;
+}
+
+bool island_suits_coupled(const World* world, const Batch* island) {
+    if (island->contacts.count + island->joints.count == 0) return false;
+    int32_t most = FEW_STIRRED + island->bodies.count / BODIES_PER_STIRRED;
+    if (was_coupled(world, island)) return !is_violent(world, island, most);
+    int32_t interval = LEAST_INTERVAL;
+    while (interval * BODIES_PER_INTERVAL < island->bodies.count) interval *= 2;
+    return (int64_t)world->tick % interval == 0 && !is_violent(world, island, most / 2);
+}

@@ -1,0 +1,9 @@
+// Which islands the coupled solver tries, and how hard. Both follow from an island's own state, and never from a clock.
+#pragma once
+
+#include "solver/batches.h"
+
+bool island_suits_coupled(const World* world, const Batch* island);
+
+// What one step of it may take, in products of blocks.
+int64_t island_work_allowed(const Batch* island);

@@ -1,0 +1,215 @@
+#include "solver/coupled/coupled_step.h"
+
+#include "solver/coupled/choice.h"
+#include "solver/coupled/contact_terms.h"
+#include "solver/coupled/joint_terms.h"
+#include "solver/coupled/mending.h"
+#include "solver/coupled/newton.h"
+#include "solver/coupled/passes.h"
+#include "solver/muting.h"
+#include "world/tolerances.h"
+
+// Metres a second², for the scale of tolerances. Stronger gravity raises the world's unit of speed.
+#define USUAL_GRAVITY 9.81
+
+typedef struct CoupledStep {
+    SolverBodies bodies;
+    Problem problem;
+    Mending mending;
+    JointTerms joints;
+    SortEntry* order; // Of the contacts that are not muted.
+    ContactTerm* contacts;
+    int32_t contact_count;
+    Six* moves; // The x that the bodies move by, which a rebound does not change.
+} CoupledStep;
+
+// Sums of doubles depend on their order, so everything is put in the order of ids.
+static void sort_by_id(const World* world, Selection selection, bool joints, SortEntry* order) {
+    for (int32_t i = 0; i < selection.count; i++) {
+        int32_t place = selection.places[i];
+        order[i] = (SortEntry){joints ? world->joints.data[world->active_joints.data[place].joint].id
+                                      : world->histories.data[world->awake.data[place]].id,
+                               place, 0};
+    }
+    sort_entries(order, selection.count);
+    for (int32_t i = 0; i < selection.count; i++) selection.places[i] = order[i].value;
+}
+
+static bool sort_island(CoupledStep* step, const Batch* batch) {
+    const World* world = step->bodies.world;
+    step->order = room_take(step->problem.room, batch->bodies.count + batch->contacts.count + batch->joints.count,
+                            sizeof(SortEntry));
+    if (step->order == NULL) return false;
+    sort_by_id(world, batch->bodies, false, step->order);
+    sort_by_id(world, batch->joints, true, step->order);
+    step->contact_count = 0;
+    for (int32_t i = 0; i < batch->contacts.count; i++) {
+        ActiveContact active = world->active_contacts.data[batch->contacts.places[i]];
+        if (!contact_is_muted(active)) step->order[step->contact_count++] = contact_sort_entry(world, active.contact);
+    }
+    sort_entries(step->order, step->contact_count);
+    return true;
+}
+
+// A kinematic body may be joined to several islands, so each has its own copy, after its own bodies.
+static void invite_guests(SolverBodies* bodies, Selection joints) {
+    const World* world = bodies->world;
+    for (int32_t i = 0; i < 2 * joints.count; i++) {
+        const Joint* joint = &world->joints.data[world->active_joints.data[joints.places[i / 2]].joint];
+        int32_t slot = joint->bodies[i % 2];
+        if (slot == NONE || (joint->flags & JOINT_A_DYNAMIC << i % 2) || !body_is_awake(world, slot) ||
+            guest_index(bodies, slot) != NONE)
+            continue;
+        const BodyState* state = &world->states.data[slot];
+        int32_t index = bodies->count + ++bodies->guest_count;
+        bodies->slots[index - 1] = slot;
+        bodies->states[index] =
+            (SolverBody){row_from_vec3(state->velocity), row_from_vec3(state->angular_velocity), f4(0), f4(0)};
+        bodies->responses[index] = (Response){0};
+        bodies->rotations[index] = f4_load(&state->rotation);
+    }
+}
+
+static bool lay_out(CoupledStep* step, const Batch* batch) {
+    const World* world = step->bodies.world;
+    Problem* problem = &step->problem;
+    int32_t terms = 0;
+    int32_t rows = 0;
+    for (int32_t i = 0; i < batch->contacts.count; i++) {
+        uint32_t flags = world->active_contacts.data[batch->contacts.places[i]].flags;
+        terms += flags & CONTACT_ROLLS ? 2 : 1;
+        rows += CONTACT_ROWS(flags);
+    }
+    joint_terms_count(world, batch->joints, &terms, &rows);
+    bodies_lay_out(&step->bodies, batch->joints.count, problem->room);
+    joint_terms_lay_out(&step->joints, problem, batch->joints);
+    step->contacts = room_take(problem->room, step->contact_count, sizeof(ContactTerm));
+    step->moves = room_take(problem->room, batch->bodies.count + 1, sizeof(Six));
+    bool fits = problem_lay_out(problem, terms, rows);
+    mending_lay_out(&step->mending, problem, terms);
+    problem->matrix_start = problem->room->used;
+    return fits && room_sufficed(problem->room);
+}
+
+static void prepare(CoupledStep* step, const Batch* batch) {
+    World* world = step->bodies.world;
+    Problem* problem = &step->problem;
+    bodies_prepare(&step->bodies, 0, body_group_count(&step->bodies));
+    invite_guests(&step->bodies, batch->joints);
+    problem_prepare_nodes(problem);
+    for (int32_t i = 0; i < step->contact_count; i++)
+        contact_term_prepare(problem, &world->contacts.data[step->order[i].kind], &step->contacts[i]);
+    joint_terms_prepare(&step->joints);
+    newton_start(problem);
+}
+
+static double follow(void* context) {
+    CoupledStep* step = context;
+    double change = joint_terms_follow(&step->joints);
+    for (int32_t i = 0; i < step->contact_count; i++) change = max_d(change, contact_term_follow(&step->contacts[i]));
+    return change;
+}
+
+static void note_moves(CoupledStep* step) {
+    const Problem* problem = &step->problem;
+    const Problem* mended = step->mending.needed ? &step->mending.problem : NULL;
+    for (int32_t i = 1; i <= step->bodies.count; i++) {
+        step->moves[i] = problem->x[i];
+        if (mended != NULL) six_add_scaled(&step->moves[i], &mended->x[i], 1);
+    }
+    for (ContactTerm* record = step->contacts; record < step->contacts + step->contact_count; record++) {
+        contact_term_advance(problem, record, record->term);
+        if (mended != NULL) contact_term_advance(problem, record, mended->terms + (record->term - problem->terms));
+    }
+}
+
+// The bodies have been taken up to what they struck, and now get the velocities that they leave it with.
+static Convergence rebound(CoupledStep* step, Convergence before) {
+    bool struck = false;
+    for (int32_t i = 0; i < step->contact_count; i++)
+        struck |= contact_term_rebound(&step->problem, &step->contacts[i]);
+    if (!struck) return before;
+    for (int32_t i = 0; i < step->problem.term_count; i++) step->problem.terms[i].lag = 0;
+    return passes_run(&step->problem, 0, NULL, NULL) == FAILED ? FAILED : CONVERGED;
+}
+
+static bool anything_acts(const Problem* problem) {
+    for (const Term* term = problem->terms; term < problem->terms + problem->term_count; term++) {
+        if (term->row_impulses[0] != 0 || term->row_impulses[1] != 0 || term->row_impulses[2] != 0) return true;
+    }
+    return false;
+}
+
+INLINE F4 row_of(Vec3d base, Vec3d change) {
+    return row_from_vec3(vec3d_round(vec3d_add(base, change)));
+}
+
+// In n sub-steps a body falls (n + 1) / 2n as far as in one. While nothing acts on an island, it flies as it would
+// alone.
+static void move_bodies(const CoupledStep* step) {
+    const Problem* problem = &step->problem;
+    float sub_steps = (float)step->bodies.world->settings.sub_steps;
+    float unfallen = anything_acts(problem) ? 0 : (sub_steps - 1) / (2 * sub_steps);
+    for (int32_t i = 1; i <= step->bodies.count; i++) {
+        SolverBody* body = &step->bodies.states[i];
+        const Forcing* forcing = &step->bodies.forcings[i];
+        Side start = problem_side(problem, i, vec3(0, 0, 0));
+        Vec3d velocity;
+        Vec3d spin;
+        node_motion(&problem->nodes[i], &step->moves[i], &velocity, &spin);
+        F4 moving = row_of(start.velocity, velocity) - unfallen * forcing->velocity_gain;
+        F4 turning = row_of(start.spin, spin) - unfallen * forcing->spin_gain;
+        bool capped = !(step->bodies.notes[i - 1] & NOTE_JOINTED);
+        body->shift = step->bodies.dt * (capped ? capped_row(moving, forcing->factors[2]) : moving);
+        body->turn = step->bodies.dt * (capped ? capped_row(turning, forcing->factors[3]) : turning);
+        node_motion(&problem->nodes[i], &problem->x[i], &velocity, &spin);
+        body->velocity = row_of(start.velocity, velocity);
+        body->spin = row_of(start.spin, spin);
+    }
+}
+
+static void store(CoupledStep* step, const Batch* batch, bool unchanged, SolverReport* report) {
+    World* world = step->bodies.world;
+    move_bodies(step);
+    for (int32_t i = 0; i < step->contact_count; i++) contact_term_store(&step->problem, &step->contacts[i], unchanged);
+    for (int32_t i = 0; i < batch->contacts.count; i++) {
+        ActiveContact active = world->active_contacts.data[batch->contacts.places[i]];
+        if (contact_is_muted(active)) contact_mute(&world->contacts.data[active.contact]);
+        contact_update_active(world, active.contact);
+        report->has_events |= (active.flags & CONTACT_EVENTS) != 0;
+    }
+    joint_terms_store(&step->joints, unchanged);
+    report->overloaded = step->joints.solver.overloaded;
+    bodies_finalize(&step->bodies, 0, body_group_count(&step->bodies));
+}
+
+bool coupled_step_run(World* world, const Batch* batch, Room* room, SolverReport* report) {
+    if (!island_suits_coupled(world, batch)) return false;
+    CoupledStep step;
+    step.bodies = (SolverBodies){.world = world,
+                                 .awake = batch->bodies,
+                                 .count = batch->bodies.count,
+                                 .has_joints = batch->joints.count > 0,
+                                 .dt = world->dt,
+                                 .h = world->dt};
+    step.problem = (Problem){.bodies = &step.bodies,
+                             .speed_unit = speed_unit(world),
+                             .fall = USUAL_GRAVITY * speed_unit(world) * world->dt,
+                             .work = island_work_allowed(batch),
+                             .room = room};
+    if (!sort_island(&step, batch) || !lay_out(&step, batch)) return false;
+    prepare(&step, batch);
+    Convergence convergence = passes_run(&step.problem, 0, follow, &step);
+    if (convergence == FAILED) return false;
+    // Mending makes do with the work that is left, so a rebound's share is set aside.
+    int64_t set_aside = step.problem.work / 2;
+    step.problem.work -= set_aside;
+    mending_solve(&step.mending, &step.problem);
+    step.problem.work = set_aside + (step.problem.work > 0 ? step.problem.work : 0);
+    if (!room_sufficed(room)) return false;
+    note_moves(&step);
+    convergence = rebound(&step, convergence);
+    if (convergence == FAILED) return false;
+    store(&step, batch, convergence == UNCHANGED, report);
+    return true;
+}

@@ -1,0 +1,421 @@
+// A row holds to first order, so over a whole step a swinging arm would leave its joint. Locks and limits are therefore
+// aimed at the error that the step really ends with, as in Ryckaert, Ciccotti and Berendsen's SHAKE, which also keeps a
+// pendulum's energy.
+#include "solver/coupled/joint_terms.h"
+
+#include "solver/joints/parts.h"
+#include "solver/joints/point.h"
+
+// A lock is as stiff as for this many times the mass of its island. It never lets go, so that costs nothing.
+#define LOCK_LOAD_RATIO 3.0
+
+// A measure is rounded by this share of the lengths that went into it, and counts as met within a few times that.
+#define MEASURE_ROUNDING 3e-7
+#define MET_ROUNDINGS 4
+
+// An error of this share of a body's radius is mended at once.
+#define VISIBLE_SHARE 1e-4
+
+// A measure that bends by more than this share of those lengths in a step has wrapped, or is beyond following.
+#define MOST_BEND 0.5
+
+// A steadying term aims at this share of a link's own spin, plus this share of how its neighbour's differs. So ringing
+// dies away, and a swing does not.
+#define KEPT_SPIN 0.9
+#define FOLLOWED_SPIN 0.4
+
+// It is raised only when it falls short by this factor, since that calls for a new factor.
+#define STEADYING_SLACK 1.5
+
+// Aiming need not converge. After this many passes, what is left of a bend is mended instead.
+#define MOST_AIMINGS 6
+
+#define LOCK_SWEEPS 3
+
+typedef enum Role {
+    ROLE_LOCK,
+    ROLE_LIMIT,
+    ROLE_SPRING,
+    ROLE_STEADYING,
+} Role;
+
+typedef struct JointTerm {
+    JointBundle* bundle;
+    int32_t lane;
+    Role role;
+    bool linear;
+    Vec3d directions[3]; // Of its rows.
+    F4* stored;          // Where the impulse of each row is kept, or null.
+    const F4* value;     // The measure that a lock or limit follows...
+    double sign;         // ...as its row sees it.
+    double start, bend;  // That at the start, and the speed at which it leaves the row's straight line.
+    double size;         // Of the lengths in its measure. For a steadying term, its inertia for each unit of impulse.
+} JointTerm;
+
+// One joint, while its terms are made.
+typedef struct Lane {
+    JointTerms* joints;
+    JointBundle* bundle;
+    int32_t lane;
+    const Joint* joint;
+    Side sides[2];
+    double size;
+} Lane;
+
+#define STEADYING_TERMS 4
+
+void joint_terms_count(const World* world, Selection joints, int32_t* terms, int32_t* rows) {
+    for (int32_t i = 0; i < joints.count; i++) {
+        JointPlan plan = world->active_joints.data[selected(joints, i)].plan;
+        int32_t single =
+            __builtin_popcount(plan.locks) + __builtin_popcount(plan.axes) * (PART_COUNT + 1) + STEADYING_TERMS;
+        *terms += single + __builtin_popcount(plan.pulls);
+        *rows += single + 3 * __builtin_popcount(plan.pulls);
+    }
+}
+
+void joint_terms_lay_out(JointTerms* joints, Problem* problem, Selection selection) {
+    int32_t terms = 0;
+    int32_t rows = 0;
+    joint_terms_count(problem->bodies->world, selection, &terms, &rows);
+    joints->problem = problem;
+    joints->count = 0;
+    joints->followings = 0;
+    joints->records = room_take(problem->room, terms, sizeof(JointTerm));
+    joints_lay_out(&joints->solver, problem->bodies, selection, problem->room);
+}
+
+static JointTerm* record_of(const JointTerms* joints, const Term* term) {
+    return &joints->records[term - joints->first];
+}
+
+static Term* add_term(const Lane* lane, const Side sides[2], Role role, bool linear, const Vec3d* directions,
+                      int32_t rows) {
+    Problem* problem = lane->joints->problem;
+    Term* term = problem_add_term(problem, rows == 1 ? LAW_RANGE : LAW_BALL, sides, rows);
+    JointTerm* record = &lane->joints->records[lane->joints->count++];
+    *record = (JointTerm){.bundle = lane->bundle, .lane = lane->lane, .role = role, .linear = linear, .sign = 1};
+    for (int32_t row = 0; row < rows; row++) {
+        record->directions[row] = directions[row];
+        (linear ? term_set_linear_row : term_set_angular_row)(problem, term, sides, row, directions[row]);
+    }
+    if (!linear) term->reach = term_body_radius(problem, term);
+    if (rows == 1) term->range = (Range){-INFINITY, INFINITY, 0};
+    return term;
+}
+
+// Takes its impulses from the joint, and its stiffness from them.
+static void load_impulses(const Lane* lane, Term* term, F4* stored, double inverse_mass) {
+    const Problem* problem = lane->joints->problem;
+    JointTerm* record = record_of(lane->joints, term);
+    record->stored = stored;
+    double load = 0;
+    for (int32_t row = 0; row < term->row_count; row++) {
+        term->multipliers[row] = record->sign * stored[row][lane->lane] * problem->bodies->world->settings.sub_steps;
+        if (record->role == ROLE_LIMIT) term->multipliers[row] = max_d(0, term->multipliers[row]);
+        load += fabs(term->multipliers[row]);
+    }
+    term_set_stiffness(problem, term, inverse_mass, load * inverse_mass * term->reach / problem->fall);
+}
+
+// A row that keeps `sign` times a measure at or above `sign` times a bound.
+static Term* add_holding(const Lane* lane, Role role, bool linear, Vec3 direction, const F4* value, float bound,
+                         float sign) {
+    Vec3d signed_direction = vec3d_scale(vec3_widen(direction), sign);
+    Term* term = add_term(lane, lane->sides, role, linear, &signed_direction, 1);
+    JointTerm* record = record_of(lane->joints, term);
+    record->value = value;
+    record->sign = sign;
+    record->start = (*value)[lane->lane];
+    record->size = fabs(record->start) + (linear ? lane->size : 1);
+    double gap = sign * (record->start - bound);
+    double rate =
+        fabs(gap) > MET_ROUNDINGS * MEASURE_ROUNDING * record->size ? -gap / lane->joints->problem->bodies->dt : 0;
+    term->holds_place = true;
+    term->visible = VISIBLE_SHARE * term_body_radius(lane->joints->problem, term) / lane->joints->problem->bodies->dt;
+    term->targets[0] = role == ROLE_LIMIT ? min_d(0, rate) : 0;
+    term->overlaps[0] = rate - term->targets[0];
+    return term;
+}
+
+static void add_lock(const Lane* lane, bool linear, Vec3 direction, const F4* value, float target) {
+    const Problem* problem = lane->joints->problem;
+    Term* term = add_holding(lane, ROLE_LOCK, linear, direction, value, target, 1);
+    term_set_stiffness(problem, term, term_inverse_mass(term, 0), LOCK_LOAD_RATIO * term_mass_ratio(problem, term));
+}
+
+static void add_axis(const Lane* lane, WideAxis* axis) {
+    const JointRow* row = &axis->row;
+    int32_t i = lane->lane;
+    bool linear = measure_is_linear(row->measure);
+    Vec3 direction = wide3_lane(&row->direction, i);
+    if (!(row->mass[i] > 0)) return;
+    for (int32_t part = 0; part < PART_HARD_LIMIT; part++) {
+        const AxisSpring* spring = &axis->springs[part];
+        if (!(row->parts >> part & 1) || !(spring->least[i] < spring->most[i])) continue;
+        Vec3d wide = vec3_widen(direction);
+        Term* term = add_term(lane, lane->sides, ROLE_SPRING, linear, &wide, 1);
+        term->range = (Range){spring->least[i], spring->most[i], spring->compliance[i]};
+        term->targets[0] = -spring->bias[i];
+        load_impulses(lane, term, &axis->impulses[part], row->inverse_mass[i]);
+    }
+    for (int32_t end = 0; end < 2; end++) {
+        float bound = end == 0 ? axis->min[i] : axis->max[i];
+        if (!isfinite(bound)) continue;
+        Term* term = add_holding(lane, ROLE_LIMIT, linear, direction, &row->value, bound, end == 0 ? 1 : -1);
+        term->range.low = 0;
+        load_impulses(lane, term, &axis->impulses[PART_HARD_LIMIT], row->inverse_mass[i]);
+    }
+}
+
+static Vec3d across(Vec3d v, Vec3d axis) {
+    return vec3d_add_scaled(v, axis, -vec3d_dot(v, axis));
+}
+
+// R = own_share K + compliance, across the spin axis if there is one.
+static void add_pull(const Lane* lane, WidePull* pull) {
+    const JointParts* parts = lane->bundle->parts;
+    int32_t i = lane->lane;
+    if (!(pull->spring.bound[i] > 0) || !(pull->own_share[i] + pull->compliance[i] > 0)) return;
+    bool linear = pull_is_linear(pull);
+    const WideSym3* k = linear ? &parts->left.linear : &parts->left.angular;
+    Vec3d axis = linear ? vec3d(0, 0, 0) : vec3_widen(wide3_lane(&parts->spin_axis, i));
+    Mat3d rows = {across(vec3d(1, 0, 0), axis), across(vec3d(0, 1, 0), axis), across(vec3d(0, 0, 1), axis)};
+    Term* term = add_term(lane, lane->sides, ROLE_SPRING, linear, &rows.x, 3);
+
+    Mat3d r = {vec3d_scale(vec3d(k->xx[i], k->xy[i], k->xz[i]), pull->own_share[i]),
+               vec3d_scale(vec3d(k->xy[i], k->yy[i], k->yz[i]), pull->own_share[i]),
+               vec3d_scale(vec3d(k->xz[i], k->yz[i], k->zz[i]), pull->own_share[i])};
+    r.x.x += pull->compliance[i];
+    r.y.y += pull->compliance[i];
+    r.z.z += pull->compliance[i];
+    r = mat3d_product(&r, &rows);
+    term->ball = (Ball){mat3d_product(&rows, &r), pull->spring.bound[i]};
+
+    // K K⁺ leaves out what the bodies cannot do.
+    WideSym3 mass =
+        wide_sym3_invert(k, LEAST_PIVOT_SHARE * wide_sym3_trace(linear ? &parts->k.linear : &parts->k.angular));
+    Wide3 possible = wide_sym3_mul(k, wide_sym3_mul(&mass, pull->bias));
+    Vec3d target =
+        across(vec3d_scale(vec3_widen(wide3_lane(parts->hampered[i] ? &possible : &pull->bias, i)), -1), axis);
+    memcpy(term->targets, &target, sizeof target);
+    load_impulses(lane, term, &pull->impulse.x, wide_sym3_trace(k)[i] / 3);
+}
+
+// A force F swings a link by its arm r faster than a step can follow. Two rows across the arm add the inertia h² F r
+// that steadying.h explains, here from the force of each pass. A body between rods is swung by h² F / length likewise.
+static void add_steadying(const Lane* lane, const Side sides[2], const Side* neighbor, Vec3 along, double size) {
+    bool linear = neighbor == NULL;
+    Vec3 tangents[2];
+    vec3_tangents(vec3_normalize_or(along, vec3(0, 1, 0)), &tangents[0], &tangents[1]);
+    for (int32_t i = 0; i < 2 && size > 0; i++) {
+        Vec3d direction = vec3_widen(tangents[i]);
+        Term* term = add_term(lane, sides, ROLE_STEADYING, linear, &direction, 1);
+        term->targets[0] = KEPT_SPIN * term->speeds[0];
+        if (!linear) term->targets[0] += FOLLOWED_SPIN * (vec3d_dot(direction, neighbor->spin) - term->speeds[0]);
+        record_of(lane->joints, term)->size = lane->joints->problem->bodies->dt * size;
+    }
+}
+
+static void steady_links(const Lane* lane) {
+    bool linked[2];
+    for (int32_t side = 0; side < 2; side++)
+        linked[side] = lane->sides[side].node != 0 && joint_has_others(lane->joint, side);
+    Vec3 gap = wide3_lane(&lane->bundle->gap, lane->lane);
+    if (lane->joint->plan.group == CN_JOINT_DISTANCE && (linked[0] || linked[1]) && vec3_length(gap) > 0)
+        add_steadying(lane, lane->sides, NULL, gap, 1 / vec3_length(gap));
+    for (int32_t side = 0; side < 2; side++) {
+        const Side sides[2] = {lane->sides[side], {0}};
+        if (linked[side])
+            add_steadying(lane, sides, &lane->sides[1 - side], vec3d_round(sides[0].arm), vec3d_length(sides[0].arm));
+    }
+}
+
+// The sum of the impulses of one joint's terms, from `record` on. Returns the record after them.
+static const JointTerm* sum_impulses(const JointTerms* joints, const JointTerm* record, Vec3d sums[2]) {
+    sums[0] = sums[1] = vec3d(0, 0, 0);
+    const JointTerm* first = record;
+    for (; record < joints->records + joints->count && record->bundle == first->bundle && record->lane == first->lane;
+         record++) {
+        const Term* term = joints->first + (record - joints->records);
+        for (int32_t row = 0; row < term->row_count; row++)
+            sums[!record->linear] =
+                vec3d_add_scaled(sums[!record->linear], record->directions[row], term->multipliers[row]);
+    }
+    return record;
+}
+
+// A joint keeps its whole impulse, and its locks get what its other parts do not account for.
+static void share_among_locks(const Lane* lane, const JointTerm* first) {
+    JointTerms* joints = lane->joints;
+    double sub_steps = joints->problem->bodies->world->settings.sub_steps;
+    Vec3d left[2];
+    const JointTerm* end = sum_impulses(joints, first, left);
+    left[0] = vec3d_sub(vec3d_scale(vec3_widen(lane->joint->impulse), sub_steps), left[0]);
+    left[1] = vec3d_sub(vec3d_scale(vec3_widen(lane->joint->angular_impulse), sub_steps), left[1]);
+    for (int32_t sweep = 0; sweep < LOCK_SWEEPS; sweep++) {
+        for (const JointTerm* record = first; record < end && record->role == ROLE_LOCK; record++) {
+            Vec3d direction = record->directions[0];
+            double share = vec3d_dot(left[!record->linear], direction) / vec3d_length_squared(direction);
+            joints->first[record - joints->records].multipliers[0] += share;
+            left[!record->linear] = vec3d_add_scaled(left[!record->linear], direction, -share);
+        }
+    }
+    for (int32_t side = 0; side < 2; side++)
+        joints->problem->nodes[lane->sides[side].node].load += lane->joint->impulse_length * sub_steps;
+}
+
+static void add_joint(JointTerms* joints, JointBundle* bundle, int32_t i, const Joint* joint) {
+    Lane lane = {joints,
+                 bundle,
+                 i,
+                 joint,
+                 {problem_side(joints->problem, bundle->a.bodies[i], wide3_lane(&bundle->a.arm, i)),
+                  problem_side(joints->problem, bundle->b.bodies[i], wide3_lane(&bundle->b.arm, i))},
+                 vec3_length(wide3_lane(&bundle->start_offset, i))};
+    lane.size += vec3d_length(lane.sides[0].arm) + vec3d_length(lane.sides[1].arm);
+    const JointTerm* first = &joints->records[joints->count];
+    JointParts* parts = bundle->parts;
+    for (int32_t axis = 0; parts == NULL && axis < 3; axis++)
+        add_lock(&lane, true, vec3(axis == 0, axis == 1, axis == 2), &bundle->gap.x + axis, 0);
+    for (int32_t k = 0; parts != NULL && k < parts->lock_count; k++) {
+        const JointLock* lock = &parts->locks[k];
+        // One that repeats the others, or that the bodies cannot move, has no mass.
+        if (lock->row.mass[i] > 0)
+            add_lock(&lane, measure_is_linear(lock->row.measure), wide3_lane(&lock->row.direction, i), &lock->row.value,
+                     lock->target[i]);
+    }
+    for (int32_t k = 0; parts != NULL && k < parts->axis_count; k++) add_axis(&lane, &parts->axes[k]);
+    for (int32_t k = 0; parts != NULL && k < parts->pull_count; k++) add_pull(&lane, &parts->pulls[k]);
+    steady_links(&lane);
+    if (first < &joints->records[joints->count]) share_among_locks(&lane, first);
+}
+
+void joint_terms_prepare(JointTerms* joints) {
+    JointSolver* solver = &joints->solver;
+    Problem* problem = joints->problem;
+    joints_prepare(solver);
+    joints->first = problem->terms + problem->term_count;
+    for (int32_t i = 0; i < solver->bundle_count; i++) {
+        if (solver->bundles[i].parts != NULL) parts_aim_springs(solver, &solver->bundles[i]);
+        for (int32_t lane = 0; lane < LANES && solver->seats[i].members[lane] != NONE; lane++)
+            add_joint(joints, &solver->bundles[i], lane,
+                      &problem->bodies->world->joints.data[solver->seats[i].members[lane]]);
+    }
+    joint_terms_follow(joints);
+}
+
+// Measures the joints as the bodies would stand after their shifts and turns.
+static void measure_ahead(const JointTerms* joints) {
+    const SolverBodies* bodies = joints->problem->bodies;
+    for (int32_t i = 1; i <= bodies->count + bodies->guest_count; i++) {
+        Quat rotation = quat_mul(quat_from_rotation_vector(vec3_from_row(bodies->states[i].turn)),
+                                 bodies->world->states.data[bodies->slots[i - 1]].rotation);
+        bodies->rotations[i] = f4_load(&rotation);
+    }
+    for (JointBundle* bundle = joints->solver.bundles; bundle < joints->solver.bundles + joints->solver.bundle_count;
+         bundle++) {
+        if (bundle->parts == NULL) point_follow_bodies(bodies, bundle, false);
+        if (bundle->parts != NULL) parts_follow_bodies(bodies, bundle, false);
+    }
+}
+
+static double bend_of(const JointTerm* record, const Term* term, double dt) {
+    double bend = record->sign * ((*record->value)[record->lane] - record->start) - dt * term->speeds[0];
+    bool unclear = fabs(bend - dt * record->bend) < MEASURE_ROUNDING * record->size;
+    return unclear || !(fabs(bend) < MOST_BEND * record->size) ? record->bend : bend / dt;
+}
+
+static double follow_bends(const JointTerms* joints, bool aiming) {
+    const SolverBodies* bodies = joints->problem->bodies;
+    for (int32_t i = 1; i <= bodies->count + bodies->guest_count; i++) {
+        Side side = problem_solved_side(joints->problem, i);
+        bodies->states[i].shift = row_from_vec3(vec3d_round(vec3d_scale(side.velocity, bodies->dt)));
+        bodies->states[i].turn = row_from_vec3(vec3d_round(vec3d_scale(side.spin, bodies->dt)));
+    }
+    measure_ahead(joints);
+    double greatest = 0;
+    for (int32_t i = 0; i < joints->count; i++) {
+        JointTerm* record = &joints->records[i];
+        Term* term = &joints->first[i];
+        if (record->value == NULL || term->most_stiffness == 0) continue;
+        double change = bend_of(record, term, bodies->dt) - record->bend;
+        record->bend += change;
+        *(aiming ? term->targets : term->overlaps) -= change;
+        if (term->state != 0 || term->speeds[0] < term->targets[0])
+            greatest = max_d(greatest, fabs(change) * term->reach);
+    }
+    return greatest;
+}
+
+// Returns whether any term was raised.
+static bool follow_loads(JointTerms* joints) {
+    bool raised = false;
+    for (const JointTerm *record = joints->records, *end; record < joints->records + joints->count;) {
+        Vec3d sums[2];
+        for (end = sum_impulses(joints, record, sums); record < end; record++) {
+            Term* term = &joints->first[record - joints->records];
+            if (record->role != ROLE_STEADYING) continue;
+            double wanted = record->size * vec3d_length(sums[0]);
+            double own = 1 / term_inverse_mass(term, 0);
+            if (!(wanted > STEADYING_SLACK * term->stiffness + own)) continue;
+            term->stiffness = wanted;
+            raised = true;
+        }
+    }
+    return raised;
+}
+
+double joint_terms_follow(JointTerms* joints) {
+    if (joints->count == 0) return 0;
+    bool raised = follow_loads(joints);
+    if (raised) joints->problem->factored = false;
+    bool aiming = joints->followings++ <= MOST_AIMINGS;
+    double bend = follow_bends(joints, aiming);
+    return raised ? joints->problem->fall : aiming ? bend : 0;
+}
+
+static void store_impulses(const JointTerms* joints, bool unchanged) {
+    float share = 1.0F / (float)joints->problem->bodies->world->settings.sub_steps;
+    for (const JointTerm *record = joints->records, *end; record < joints->records + joints->count;) {
+        JointBundle* bundle = record->bundle;
+        int32_t lane = record->lane;
+        Vec3d sums[2];
+        end = sum_impulses(joints, record, sums);
+        wide3_set_lane(&bundle->total_impulse, lane, vec3d_round(sums[0]));
+        if (bundle->parts != NULL) wide3_set_lane(&bundle->parts->total_angular_impulse, lane, vec3d_round(sums[1]));
+        if (!unchanged) wide3_set_lane(&bundle->impulse, lane, vec3_scale(vec3d_round(sums[0]), share));
+        if (!unchanged && bundle->parts != NULL)
+            wide3_set_lane(&bundle->parts->angular_impulse, lane, vec3_scale(vec3d_round(sums[1]), share));
+        for (; record < end; record++) {
+            const Term* term = &joints->first[record - joints->records];
+            for (int32_t row = 0; !unchanged && record->stored != NULL && row < term->row_count; row++)
+                record->stored[row][lane] += (float)(record->sign * term->multipliers[row]) * share;
+        }
+    }
+}
+
+// Parts that had no term have no impulse either.
+static void clear_impulses(JointBundle* bundle) {
+    JointParts* parts = bundle->parts;
+    bundle->impulse = WIDE3_ZERO;
+    if (parts == NULL) return;
+    parts->angular_impulse = WIDE3_ZERO;
+    for (int32_t k = 0; k < parts->axis_count; k++) memset(parts->axes[k].impulses, 0, sizeof parts->axes[k].impulses);
+    for (int32_t k = 0; k < parts->pull_count; k++) parts->pulls[k].impulse = WIDE3_ZERO;
+}
+
+void joint_terms_store(JointTerms* joints, bool unchanged) {
+    JointSolver* solver = &joints->solver;
+    if (solver->bundle_count == 0) return;
+    World* world = joints->problem->bodies->world;
+    measure_ahead(joints);
+    for (int32_t i = 0; i < solver->bundle_count; i++) {
+        solver->bundles[i].mending = i4(0);
+        if (!unchanged) clear_impulses(&solver->bundles[i]);
+    }
+    store_impulses(joints, unchanged);
+    solver->straining_speed /= (float)world->settings.sub_steps;
+    solver->stored_flags = JOINT_EXACT;
+    joints_store(solver);
+}

@@ -1,0 +1,92 @@
+// One island's step, as a problem of minimising.
+//
+// A body is a *node*, and its velocities are V = V₀ + L x, where V₀ are those that it came with and L Lᵀ is its inverse
+// mass. In terms of x every mass is 1, and a locked axis needs no care. If x* is where gravity and loads alone would
+// take the bodies, one pass finds the x at which
+//     g = x - x* - Σ Jᵀ γ
+// is zero. That is the gradient of a convex function, whose Hessian is H = 1 - Σ Jᵀ (∂γ/∂u) J.
+#pragma once
+
+#include "solver/coupled/cholesky.h"
+#include "solver/coupled/terms.h"
+#include "solver/solver_bodies.h"
+
+// Node i is solver body i. Node 0 stands for all that the island cannot move, and has no place in the matrix.
+typedef struct Node {
+    Vec3d linear_scale;  // The diagonal of L,
+    Mat3d angular_scale; // and its other block, which is lower triangular.
+    double inverse_mass, radius;
+    double load; // The sum of the sizes of the impulses on it, at the start.
+} Node;
+
+typedef struct Problem {
+    const SolverBodies* bodies;
+    Node* nodes;
+    Six *x, *free_x, *gradient, *step, *direction;
+    Term* terms;
+    Six* jacobians; // The next that is free.
+    int32_t term_count;
+    double mass;        // Of all its bodies.
+    double start_speed; // The greatest of any point.
+    double speed_unit;
+    double fall;  // The speed that the usual gravity adds in a step: the scale of its tolerances.
+    int64_t work; // That is left to it, in products of blocks.
+    Cholesky matrix;
+    bool ordered, factored;
+    Room* room;
+    int64_t matrix_start; // In the room, where the matrix comes last.
+} Problem;
+
+// One of the two bodies of a term, and where on it the term acts.
+typedef struct Side {
+    int32_t node;
+    Vec3d arm, velocity, spin;
+} Side;
+
+// Finds room for the nodes, and for at most this many terms and rows.
+bool problem_lay_out(Problem* problem, int32_t terms, int32_t rows);
+
+// After the solver bodies are prepared.
+void problem_prepare_nodes(Problem* problem);
+
+Side problem_side(const Problem* problem, int32_t solver_body, Vec3 arm);
+
+// Starts a term that has no impulses and no targets, and whose rows are then to be set.
+Term* problem_add_term(Problem* problem, Law law, const Side sides[2], int32_t row_count);
+
+// A row that measures the velocity of the first side against the second along a direction, or their spin about it.
+void term_set_linear_row(const Problem* problem, Term* term, const Side sides[2], int32_t row, Vec3d direction);
+void term_set_angular_row(const Problem* problem, Term* term, const Side sides[2], int32_t row, Vec3d direction);
+
+INLINE double term_inverse_mass(const Term* term, int32_t row) {
+    const Six* first = &term->jacobians[row];
+    const Six* second = first + term->row_count;
+    return d2_sum(six_products(first, first) + six_products(second, second));
+}
+
+// The mass of the island over that of the term's lighter body.
+INLINE double term_mass_ratio(const Problem* problem, const Term* term) {
+    return max_d(1, problem->mass * max_d(problem->nodes[term->nodes[0]].inverse_mass,
+                                          problem->nodes[term->nodes[1]].inverse_mass));
+}
+
+// The radius of its larger body.
+INLINE double term_body_radius(const Problem* problem, const Term* term) {
+    return max_d(problem->nodes[term->nodes[0]].radius, problem->nodes[term->nodes[1]].radius);
+}
+
+// Makes a term as stiff as `load_ratio` times the mass that it moves calls for.
+void term_set_stiffness(const Problem* problem, Term* term, double inverse_mass, double load_ratio);
+
+// L x
+INLINE void node_motion(const Node* node, const Six* x, Vec3d* velocity, Vec3d* spin) {
+    const Vec3d* scale = &node->linear_scale;
+    *velocity = vec3d(scale->x * x->at[0], scale->y * x->at[1], scale->z * x->at[2]);
+    *spin = mat3d_mul(&node->angular_scale, vec3d(x->at[3], x->at[4], x->at[5]));
+}
+
+// V₀ + L x
+Side problem_solved_side(const Problem* problem, int32_t node);
+
+// The greatest speed of any point of any body.
+double problem_fastest(const Problem* problem);
