@@ -48,7 +48,7 @@ static float within(double value, double low, double high) {
 
 static void lay_out_four(cn_WheelDef* wheels, Vec3 middle, Vec3 half, float radius) {
     for (int32_t i = 0; i < 4; i++) {
-        Vec3 offset = {i & 1 ? -half.x : half.x, 0.25F * radius - half.y, (i & 2 ? -0.7F : 0.7F) * half.z};
+        Vec3 offset = {(i & 1 ? -0.95F : 0.95F) * half.x, 0.25F * radius - half.y, (i & 2 ? -0.7F : 0.7F) * half.z};
         wheels[i] = (cn_WheelDef){.position = vec3_add(middle, offset)};
     }
 }

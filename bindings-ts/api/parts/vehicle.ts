@@ -132,6 +132,7 @@ export class Vehicle extends Part {
   }
 
   set weather(weather: Weather) {
+    if (weather === undefined) throw invalid('weather', 'the name of a weather', weather);
     this.set({ weather });
   }
 

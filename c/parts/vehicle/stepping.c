@@ -95,7 +95,8 @@ static void work_out_rigs(void* context, int32_t begin, int32_t end) {
 
 // A chassis can be still while its vehicle is not at rest.
 static bool is_restless(const World* world, const Rig* rig) {
-    bool restless = rig->vehicle->inputs.throttle > 0;
+    const cn_Vehicle* vehicle = rig->vehicle;
+    bool restless = vehicle->inputs.throttle > 0 || vehicle->steering != vehicle->inputs.steer;
     for (const Corner* corner = rig->corners; corner < rig->corners + rig->count && !restless; corner++) {
         restless = fabsf(corner->state->spin) * corner->def->radius > world->settings.sleep_speed ||
                    (corner->ground != NONE &&
