@@ -21,6 +21,7 @@ export function formatQuality({ kind, value, sway, share, collapsed }) {
     gap: `${(value * 1000).toFixed(2)} mm`,
     escapes: value,
     fallen: value,
+    stranded: value,
     hits: `${(100 * (share ?? 0)).toFixed(1)}%, at ${value.toFixed(3)} m`,
   }[kind];
   const swayed = sway === undefined ? '' : `, sway ${sway.toFixed(3)} m`;

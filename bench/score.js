@@ -1,4 +1,5 @@
 // Judges a finished run from its poses or its rays alone, the same way for every engine.
+import { isStranded } from './scenes/cars.js';
 import { rotate } from './scenes/maths.js';
 import { anchorIn, POSE_LENGTH } from './scenes/scene.js';
 import { terrainHeight } from './scenes/terrain.js';
@@ -50,6 +51,10 @@ export function score(scene, poses) {
     case 'escapes': {
       const value = finals.filter((pose) => !isInPit(pose, quality.halfWidth)).length;
       return { kind: 'escapes', value, collapsed: value > COLLAPSE_SHARE_ESCAPED * bodies.length };
+    }
+    case 'stranded': {
+      const value = finals.filter((pose, i) => isStranded(pose, bodies[i].position)).length;
+      return { kind: 'stranded', value, collapsed: value > COLLAPSE_SHARE_ESCAPED * bodies.length };
     }
     case 'fallen': {
       const value = finals.filter((pose) => !isFinitePose(pose) || pose[1] < terrainHeight(pose[0], pose[2])).length;

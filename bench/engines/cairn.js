@@ -1,4 +1,5 @@
 import { DENSITY, FRICTION, GRAVITY, TIME_STEP } from '../scenes/scene.js';
+import { driveCars } from './cairn-cars.js';
 import { watchMemory } from './wasm-memory.js';
 
 /** @import { BodyData, ShapeData } from '../scenes/scene.js' */
@@ -69,13 +70,18 @@ export async function simulate(scene, { threads, profile }) {
   for (const data of crowd?.statics ?? []) add(data, Motion.Static);
   for (const data of crowd?.sleepers ?? []) add(data, Motion.Dynamic, true);
 
+  const drive = scene.driven ? driveCars(world, bodies) : undefined;
+
   await world.ready;
   if (world.threads !== threads) throw new Error(`Cairn runs on ${world.threads} threads, not on ${threads}`);
 
   /** @type {Uint8Array} */
   let state = new Uint8Array(0);
   return {
-    step: () => world.step(TIME_STEP),
+    step() {
+      drive?.();
+      world.step(TIME_STEP);
+    },
     readPoses: (out) => batch.readPoses(out),
     castDown: (x, y, z, reach) => reach * (world.rayCast(x, y, z, 0, -reach, 0)?.fraction ?? Infinity),
     admit() {

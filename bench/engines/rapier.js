@@ -1,6 +1,7 @@
 import RAPIER from '@dimforge/rapier3d-simd-compat';
 import { cross, matrixToPose } from '../scenes/maths.js';
 import { anchorIn, DENSITY, directionIn, FRICTION, GRAVITY, POSE_LENGTH, TIME_STEP, UPRIGHT } from '../scenes/scene.js';
+import { driveCars } from './rapier-cars.js';
 
 /** @import { BodyData, JointLimits, ShapeData } from '../scenes/scene.js' */
 
@@ -102,6 +103,8 @@ export async function simulate(scene) {
     limit(world.impulseJoints.raw, joint.handle, limits);
   }
 
+  const drive = scene.driven ? driveCars(world, bodies) : undefined;
+
   const position = { x: 0, y: 0, z: 0 };
   const rotation = { x: 0, y: 0, z: 0, w: 1 };
   const ray = new RAPIER.Ray({ x: 0, y: 0, z: 0 }, { x: 0, y: -1, z: 0 });
@@ -109,7 +112,8 @@ export async function simulate(scene) {
   let snapshot = new Uint8Array(0);
   return {
     // `world.step()` is this call and then a walk over every body in JavaScript, which only soft bodies need.
-    step: () =>
+    step() {
+      drive?.();
       world.physicsPipeline.step(
         world.gravity,
         world.integrationParameters,
@@ -122,7 +126,8 @@ export async function simulate(scene) {
         world.impulseJoints,
         world.multibodyJoints,
         world.ccdSolver,
-      ),
+      );
+    },
     readPoses(out) {
       for (let i = 0, at = 0; i < bodies.length; i++, at += POSE_LENGTH) {
         bodies[i].translation(position);

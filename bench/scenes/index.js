@@ -1,3 +1,4 @@
+import { cars } from './cars.js';
 import { churn } from './churn.js';
 import { jointGrid } from './joint-grid.js';
 import { compounds, heap, hulls, rays, sleepers, small, stirred } from './pits.js';
@@ -41,6 +42,7 @@ export const SCENES = {
   hulls: { size: 2000, build: hulls, task: 'steps' },
   terrain: { size: 1000, build: terrain, task: 'steps' },
   ragdolls: { size: 3600, build: ragdolls, task: 'steps' },
+  cars: { size: 100, build: cars, task: 'steps', without: ['jolt', 'havok'] },
   small: { size: 20, build: small, task: 'steps' },
   rays: { size: 1000, build: rays, task: 'rays' },
   rollback: { size: 1000, build: heap, task: 'rollback', without: ['havok'] },

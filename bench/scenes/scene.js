@@ -51,9 +51,10 @@ import { rotate } from './maths.js';
  * @property {number} steps
  * @property {number} [leadIn] Untimed steps, after which every step is the same kind of work.
  * @property {boolean} readsPoses Whether each timed step also reads every pose into JavaScript.
- * @property {{ kind: 'drift' | 'sink' | 'fallen' | 'gap' } | { kind: 'escapes' | 'overlap', halfWidth: number }} quality
+ * @property {{ kind: 'drift' | 'sink' | 'fallen' | 'gap' | 'stranded' } | { kind: 'escapes' | 'overlap', halfWidth: number }} quality
  * @property {{ friction: number, density: number }} [material] In place of the usual one.
  * @property {JointData[]} [joints]
+ * @property {boolean} [driven] Whether each body is the chassis of a car.
  * @property {boolean} [intangible] Whether collisions are off.
  * @property {BodyData & { spin: number }} [paddle] A kinematic body that turns about y, in radians a second.
  * @property {BodyData[]} [visitors] Dynamic bodies that come and go.

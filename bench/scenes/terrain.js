@@ -36,25 +36,31 @@ export function terrainHeight(x, z) {
 }
 
 /**
+ * A square about the origin.
+ * @param {number} width
  * @param {number} cells Along each side, with two triangles in each.
+ * @param {(x: number, z: number) => number} height
  * @returns {ShapeData}
  */
-function terrainMesh(cells) {
+export function gridMesh(width, cells, height) {
   const side = cells + 1;
   const vertices = new Float32Array(3 * side * side);
   const indices = new Uint32Array(6 * cells * cells);
   for (let row = 0; row < side; row++) {
     for (let column = 0; column < side; column++) {
-      const x = WIDTH * (column / cells - 0.5);
-      const z = WIDTH * (row / cells - 0.5);
+      const x = width * (column / cells - 0.5);
+      const z = width * (row / cells - 0.5);
       const at = row * side + column;
-      vertices.set([x, terrainHeight(x, z), z], 3 * at);
+      vertices.set([x, height(x, z), z], 3 * at);
       if (row === cells || column === cells) continue;
       indices.set([at, at + side, at + 1, at + 1, at + side, at + side + 1], 6 * (row * cells + column));
     }
   }
   return { kind: 'mesh', vertices, indices };
 }
+
+/** @param {number} cells */
+const terrainMesh = (cells) => gridMesh(WIDTH, cells, terrainHeight);
 
 /**
  * Spheres, capsules and boxes in equal numbers, dropped on 20,000 triangles.
