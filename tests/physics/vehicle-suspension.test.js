@@ -203,6 +203,44 @@ test.each([
   expect(car.chassis.y).toBeLessThan(0);
 });
 
+test('a force can stand in for gravity', () => {
+  const cars = [makeCar(), makeCar({ settings: { gravity: [0, 0, 0] } })];
+  for (const [i, car] of cars.entries()) {
+    Object.assign(car, { throttle: 0.5, steer: 1 });
+    const press = () => car.chassis.applyForce(0, -i * MASS * G, 0);
+    press();
+    drive(car, 3, press);
+  }
+  expectNear(position(cars[1].chassis), position(cars[0].chassis), 0.1);
+});
+
+test('a car holds a trailer of twice its mass on a slope, and tows it', () => {
+  const car = makeCar({ slope: 0.15, settings: { sleeping: false } });
+  const { world } = car;
+  const trailer = addCar(world, { z: -5, body: { mass: 2 * MASS }, wheels: wheelsAt(-0.3), wheel: { drive: 0 } });
+  world.ball(trailer.chassis, car.chassis, [0, 0.5, -2.3]);
+  car.brake = 1;
+  drive(car, 6);
+  const before = position(car.chassis);
+  drive(car, 3);
+  expectNear(position(car.chassis), before, 1e-4);
+  Object.assign(car, { brake: 0, throttle: 1 });
+  drive(car, 8);
+  expect(trailer.speed).toBeGreaterThan(5);
+  expectNear(trailer.chassis.x, 0, 0.05);
+});
+
+test('two wheels and an upright drive make a motorbike', () => {
+  const wheels = [0.8, -0.8].map((z) => ({ position: [0, RADIUS - HEIGHT, z] }));
+  const bike = makeCar({ wheels, body: { mass: 250 } });
+  bike.world.drive(bike.chassis, null, { upright: [0, 1, 0], linear: 'free' });
+  Object.assign(bike, { throttle: 0.6, steer: 0.5 });
+  drive(bike, 4);
+  expect(bike.speed).toBeGreaterThan(5);
+  expect(bike.chassis.wy).toBeLessThan(-0.3);
+  expect(tilt(bike)).toBeLessThan(0.3);
+});
+
 test('in the air, wheels hang, spin up to the limiter and run down', () => {
   const car = addCar(makeSpace({ sleeping: true }), {
     gearbox: { ratios: [2], finalDrive: 5 },

@@ -62,7 +62,9 @@ static void foresee_motion(Rig* rig) {
     rig->mobility = f4_keep(row_from_vec3(dynamics->inverse_mass) > f4(0), f4(1));
 
     Vec3 fall = vec3_scale(world->settings.gravity, dynamics->gravity_factor);
-    rig->weight = vec3_length(fall);
+    // Without gravity, whatever force presses it down stands in: that of a planet, say.
+    float pressing = -vec3_dot(load->force, rig->axes.y) * rig->inverse_mass;
+    rig->weight = vec3_is_zero(fall) ? max_f(0, pressing) : vec3_length(fall);
     rig->air = air_impulse(rig, state->velocity, dynamics->linear_damping);
     F4 velocity = row_from_vec3(state->velocity);
     F4 gain = row_from_vec3(vec3_add_scaled(fall, load->force, rig->inverse_mass)) * rig->dt +

@@ -171,9 +171,10 @@ bool vehicles_stamp_grounds(World* world, PartBatch batch) {
         cn_Wheel* wheels = vehicle_wheels(vehicle);
         for (uint32_t k = 0; k < vehicle->def.wheel_count; k++) {
             cn_WheelState* state = &wheels[k].state;
-            if (state->ground == 0) continue;
+            int32_t ground = ground_of(world, &wheels[k]);
+            if (ground == NONE) continue;
             bool known = k > 0 && state->ground == wheels[k - 1].state.ground;
-            state->stamp = known ? wheels[k - 1].state.stamp : stamp_of(world, chassis, ground_of(world, &wheels[k]));
+            state->stamp = known ? wheels[k - 1].state.stamp : stamp_of(world, chassis, ground);
         }
     }
     return true;
