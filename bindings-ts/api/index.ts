@@ -33,6 +33,8 @@ export { PhysicsError, type PhysicsErrorCode } from './error.js';
 export { type EulerOrder, type Exact, exact } from './exact.js';
 export type { Limits, LoadOptions } from './load-options.js';
 export { densities, type MaterialName, materials } from './materials.js';
+export { Character, GroundState } from './parts/character.js';
+export type { CharacterChanges, CharacterOptions } from './parts/character-options.js';
 export { Force } from './parts/force.js';
 export type * from './parts/force-options.js';
 export { Grab, type GrabOptions } from './parts/grab.js';

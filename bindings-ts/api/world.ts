@@ -29,6 +29,8 @@ import { LIMITS } from './layout.js';
 import { withFile } from './load-fields.js';
 import type { LoadOptions } from './load-options.js';
 import type { Pointer } from './native.js';
+import { Character, GroundState, makeCharacter } from './parts/character.js';
+import type { CharacterOptions } from './parts/character-options.js';
 import { explode } from './parts/explosion.js';
 import { Force, makeForce } from './parts/force.js';
 import type { ExplosionOptions, ForceOptions, ForceType } from './parts/force-options.js';
@@ -70,6 +72,8 @@ export interface Engine {
   readonly Part: typeof Part;
   /** This build's `Force`. */
   readonly Force: typeof Force;
+  /** This build's `Character`. */
+  readonly Character: typeof Character;
   /** This build's `Grab`. */
   readonly Grab: typeof Grab;
   /** This build's `Ragdoll`. */
@@ -82,6 +86,8 @@ export interface Engine {
   readonly Replay: typeof Replay;
   /** The class of the errors that this build throws. */
   readonly PhysicsError: typeof PhysicsError;
+  /** The `GroundState` enum. */
+  readonly GroundState: typeof GroundState;
   /** The `Motion` enum. */
   readonly Motion: typeof Motion;
   /** The `ContactKind` enum. */
@@ -202,12 +208,14 @@ export class World {
       Contact,
       Part,
       Force,
+      Character,
       Grab,
       Ragdoll,
       Vehicle,
       Runner,
       Replay,
       PhysicsError,
+      GroundState,
       Motion,
       ContactKind,
       Motor,
@@ -316,6 +324,11 @@ export class World {
   /** A limp human of twelve capsules, or a figure of your own bones, which can also be driven toward a pose. */
   ragdoll(options: RagdollOptions = {}): Ragdoll {
     return makeRagdoll(this.#handle, options);
+  }
+
+  /** A capsule that walks: a player, or one of a crowd. */
+  character(options: CharacterOptions = {}): Character {
+    return makeCharacter(this.#handle, options);
   }
 
   /** Takes hold of a dynamic body at a point in the world, with bounded force, to drag, throw or hoist it. */

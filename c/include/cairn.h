@@ -9,6 +9,7 @@
 
 #include "cairn/base.h"
 #include "cairn/bodies.h"
+#include "cairn/character.h"
 #include "cairn/events.h"
 #include "cairn/exact.h"
 #include "cairn/forces.h"

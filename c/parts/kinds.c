@@ -1,5 +1,6 @@
 #include "parts/kind.h"
 
+extern const PartKind CHARACTER_KIND;
 extern const PartKind FORCE_KIND;
 extern const PartKind GRAB_KIND;
 extern const PartKind VEHICLE_KIND;
@@ -8,6 +9,7 @@ extern const PartKind RAGDOLL_KIND;
 static const PartKind* const KINDS[CN_PART_KIND_COUNT] = {
     [CN_PART_FORCE] = &FORCE_KIND,
     [CN_PART_GRAB] = &GRAB_KIND,
+    [CN_PART_CHARACTER] = &CHARACTER_KIND,
     [CN_PART_VEHICLE] = &VEHICLE_KIND,
     [CN_PART_RAGDOLL] = &RAGDOLL_KIND,
 };

@@ -34,10 +34,10 @@ static bool solve(World* world, double* clock) {
     if (!parts_run(world, PARTS_BEFORE_SOLVE)) return false;
     seams_find_ghosts(world);
     SolverReport report;
-    if (!solver_run(world, clock, &report) || !sensors_update(world)) return false;
+    if (!solver_run(world, clock, &report)) return false;
+    if (!parts_run(world, PARTS_AFTER_SOLVE) || !sensors_update(world)) return false;
     if (report.has_events && !events_note_contacts(world)) return false;
     if (report.overloaded && !joints_break_overloaded(world)) return false;
-    if (!parts_run(world, PARTS_AFTER_SOLVE)) return false;
     world_lap(world, clock, &world->stats.finalize_ms);
     return true;
 }

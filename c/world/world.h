@@ -135,6 +135,7 @@ struct cn_World {
     ARRAY(Contact) scratch; // Contacts that are about to begin, and later in the step the solver's arrays.
     ARRAY(CacheLine) batching;
     ARRAY(CacheLine) part_scratch;
+    ARRAY(CacheLine) character_passings; // From before the solve to after it.
     ARRAY(uint64_t) part_input;
     ARRAY(KeptLoad) kept_loads;
 

@@ -21,6 +21,7 @@ const COLD = [
   /^c\/world\/(filters|loads|review|sensors|strides)/,
   /^c\/collide\/(cone_sphere|penetration)/,
   /^c\/parts\/(kinds|life|ragdoll|stepping|forces\/(explosion|field\.|field_lines|force|grab))/,
+  /^c\/parts\/character\/(character|escape)/,
   /^c\/state\/(hash|stored_parts)/,
   /^c\/state\/shape_(?!tree)/,
   /^c\/record\//,

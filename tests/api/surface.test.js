@@ -15,7 +15,7 @@ const nameOf = (value) => Object.entries(cairn).find(([, each]) => each === valu
 
 test('the package exports the public names and no others', () => {
   expect(Object.keys(cairn).sort().join(' ')).toBe(
-    'Body Constraint Contact ContactKind Force Grab Motion Motor Part PhysicsError Ragdoll Replay Runner SIMULATION_ID Shape Solver Vehicle World densities exact materials version',
+    'Body Character Constraint Contact ContactKind Force Grab GroundState Motion Motor Part PhysicsError Ragdoll Replay Runner SIMULATION_ID Shape Solver Vehicle World densities exact materials version',
   );
 });
 

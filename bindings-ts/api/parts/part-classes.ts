@@ -1,3 +1,4 @@
+import { Character } from './character.js';
 import { Force } from './force.js';
 import { Grab } from './grab.js';
 import type { Part, PartKind } from './part.js';
@@ -12,6 +13,7 @@ export function partClass(kind: PartKind): PartClass {
   const classes: Partial<Record<PartKind, PartClass>> = {
     force: Force,
     grab: Grab,
+    character: Character,
     ragdoll: Ragdoll,
     vehicle: Vehicle,
   };

@@ -1,0 +1,208 @@
+// Making a character, and the changes to it between steps.
+#include "parts/character/footing.h"
+#include "parts/character/passes.h"
+#include "parts/character/stepping.h"
+#include "query/search.h"
+#include "world/arguments.h"
+#include "world/bodies.h"
+#include "world/islands.h"
+
+_Static_assert(sizeof(cn_CharacterDef) == 64 && sizeof(cn_Character) == 120, "stored forms are fixed, with no padding");
+
+// What is stored is shortened to CN_MAX_RATE, and then rounded.
+#define MOST_STORED (2 * CN_MAX_RATE)
+
+static const FloatRule OPTION_RULES[] = {
+    FLOAT_RULE(cn_CharacterOptions, max_slope, push_force, 0, CN_MAX_RATE),
+    FLOAT_RULE(cn_CharacterOptions, max_slope, max_slope, 0, (float)(PI / 2)),
+    FLOAT_RULE(cn_CharacterOptions, air_control, air_control, 0, 1),
+};
+
+static const FloatRule STATE_RULES[] = {
+    FLOAT_RULE(cn_Character, wanted, surface_velocity, -MOST_STORED, MOST_STORED),
+    FLOAT_RULE(cn_Character, wanted.y, wanted.y, 0, 0),
+    FLOAT_RULE(cn_Character, walk.y, walk.y, 0, 0),
+    FLOAT_RULE(cn_Character, ground_normal, ground_normal, -2, 2),
+};
+
+void cn_character_defaults(const cn_World* world, cn_CharacterDef* def) {
+    float unit = world->settings.length_unit;
+    *def = (cn_CharacterDef){.options = {.max_slope = (float)(50 * PI / 180),
+                                         .step_height = 0.4F * unit,
+                                         .snap_distance = 0.4F * unit,
+                                         .acceleration = min_f(60 * unit, CN_MAX_RATE),
+                                         .air_control = 0.2F,
+                                         .push_force = min_f(500 * unit, CN_MAX_RATE)},
+                             .radius = clamp_f(0.3F * unit, CN_MIN_SIZE, 0.3F * CN_MAX_SIZE),
+                             .height = clamp_f(1.8F * unit, 6 * CN_MIN_SIZE, CN_MAX_SIZE),
+                             .mass = 70};
+}
+
+static bool size_is_possible(float radius, float height) {
+    return radius >= CN_MIN_SIZE && in_range(height, 2 * radius, CN_MAX_SIZE);
+}
+
+static bool check(const PartHeader* head, const void* data) {
+    const cn_Character* character = data;
+    return head->size == sizeof *character && head->hosts[0] != 0 && head->bodies.count == 1 &&
+           FOLLOWS_RULES(&character->options, OPTION_RULES) && FOLLOWS_RULES(character, STATE_RULES) &&
+           size_is_possible(character->radius, character->height) && character->ground != head->hosts[0] &&
+           character->ground_state <= CN_GROUND_STATE_IN_AIR && character->placed <= 1;
+}
+
+static Position middle_above(Position feet, float height) {
+    return position_add(feet, vec3(0, 0.5F * height, 0));
+}
+
+static Mover mover_between_steps(World* world, int32_t slot, const cn_Character* character) {
+    query_prepare(world, 1);
+    return mover_make(world, slot, character);
+}
+
+// It knows its ground at once, so it can jump before its first step.
+static void note_placed(World* world, int32_t slot, cn_Character* character) {
+    Mover mover = mover_between_steps(world, slot, character);
+    Vec3 landed = {0};
+    Footing footing = footing_find(&mover, &landed, 0);
+    footing_note(&mover, &footing, vec3(0, 0, 0), character);
+    character->placed = true;
+}
+
+static cn_Result create(World* world, GamePart* part, void* bytes, uint32_t size) {
+    const cn_CharacterDef* def = bytes;
+    if (size != sizeof *def || !FOLLOWS_RULES(&def->options, OPTION_RULES) ||
+        !size_is_possible(def->radius, def->height) || !(def->mass > 0) || def->events > 1)
+        return CN_INVALID_ARGUMENT;
+    cn_BodyDef body;
+    cn_body_defaults(world, &body);
+    body.position = middle_above(def->position, def->height);
+    body.options.material.friction = body.options.linear_damping = 0;
+    body.options.mass = def->mass;
+    body.options.layer = def->layer;
+    body.options.lock_rotation = 7;
+    body.options.events = def->events;
+    if (!body_def_check(&body)) return CN_INVALID_ARGUMENT;
+
+    cn_Character* character = part_allocate(world, part, sizeof *character);
+    Shape* capsule;
+    if (character == NULL || cn_shape_capsule(0.5F * def->height - def->radius, def->radius, &capsule) != CN_OK)
+        return CN_OUT_OF_MEMORY;
+    int32_t slot = body_create(world, capsule, &body);
+    cn_shape_release(capsule);
+    if (slot == NONE) return CN_OUT_OF_MEMORY;
+    part->head.hosts[0] = world->last_id;
+    *character = (cn_Character){.options = def->options, .radius = def->radius, .height = def->height};
+    note_placed(world, slot, character);
+    return CN_OK;
+}
+
+static cn_Result move(World* world, int32_t slot, cn_Character* character, Vec3 wanted) {
+    if (!vec3_within(wanted, CN_MAX_RATE)) return CN_INVALID_ARGUMENT;
+    if (!vec3_is_zero(wanted)) body_wake(world, slot);
+    character->wanted = vec3_add(wanted, vec3(0, 0, 0));
+    return CN_OK;
+}
+
+// Running uphill adds to a jump, or it might never leave the slope.
+static cn_Result jump(World* world, int32_t slot, cn_Character* character, float speed) {
+    if (!in_range(speed, 0, CN_MAX_RATE)) return CN_INVALID_ARGUMENT;
+    if (character->ground_state != CN_GROUND_STATE_ON_GROUND || speed == 0) return CN_OK;
+    BodyState state = world->states.data[slot];
+    state.velocity.y = max_f(state.velocity.y, character->ground_velocity.y) + speed;
+    body_set_velocities(world, slot, state.velocity, state.angular_velocity);
+    footing_note(NULL, &NO_FOOTING, vec3(0, 0, 0), character);
+    return CN_OK;
+}
+
+static cn_Result set_position(World* world, int32_t slot, cn_Character* character, Position feet) {
+    Position middle = middle_above(feet, character->height);
+    if (!position_is_valid(&middle)) return CN_INVALID_ARGUMENT;
+    body_teleport(world, slot, middle, world->states.data[slot].rotation);
+    note_placed(world, slot, character);
+    return CN_OK;
+}
+
+static cn_Result set_velocity(World* world, int32_t slot, cn_Character* character, Vec3 velocity) {
+    if (!vec3_within(velocity, CN_MAX_RATE)) return CN_INVALID_ARGUMENT;
+    const BodyState* state = &world->states.data[slot];
+    character->walk = walk_after_change(character->walk, vec3_sub(velocity, state->velocity));
+    body_set_velocities(world, slot, velocity, state->angular_velocity);
+    return CN_OK;
+}
+
+static cn_Result set_height(World* world, int32_t slot, cn_Character* character, float height) {
+    if (!size_is_possible(character->radius, height)) return CN_INVALID_ARGUMENT;
+    if (height == character->height) return CN_OK;
+    float growth = height - character->height;
+    if (growth > 0) {
+        Mover mover = mover_between_steps(world, slot, character);
+        Touch above = mover_sweep(&mover, vec3(0, 0, 0), growth);
+        if (above.slot != NONE && (above.gap == 0 || above.gap < growth - EXACT_RADII * mover.radius)) return CN_OK;
+    }
+    Shape* capsule;
+    if (cn_shape_capsule(0.5F * height - character->radius, character->radius, &capsule) != CN_OK)
+        return CN_OUT_OF_MEMORY;
+    bool reshaped = body_set_shape(world, slot, capsule);
+    cn_shape_release(capsule);
+    if (!reshaped) return CN_OUT_OF_MEMORY;
+
+    // Its feet have not moved, so its pose is still blended from the last.
+    double rise = 0.5 * ((double)height - character->height);
+    History history = world->histories.data[slot];
+    BodyState state = world->states.data[slot];
+    history.position.y += rise;
+    state.position.y += rise;
+    body_teleport(world, slot, state.position, state.rotation);
+    world->histories.data[slot] = history;
+    if (character->ground != 0)
+        character->ground_point.y = clamp_f(character->ground_point.y - (float)rise, -MOST_STORED, MOST_STORED);
+    character->height = height;
+    return CN_OK;
+}
+
+static cn_Result command(World* world, GamePart* part, uint32_t which, void* arguments, uint32_t size) {
+    static const uint8_t SIZES[] = {[CN_CHARACTER_COMMAND_MOVE] = 2 * sizeof(float),
+                                    [CN_CHARACTER_COMMAND_JUMP] = sizeof(float),
+                                    [CN_CHARACTER_COMMAND_SET_POSITION] = sizeof(Position),
+                                    [CN_CHARACTER_COMMAND_SET_VELOCITY] = sizeof(Vec3),
+                                    [CN_CHARACTER_COMMAND_SET_HEIGHT] = sizeof(float),
+                                    [CN_CHARACTER_COMMAND_SET_OPTIONS] = sizeof(cn_CharacterOptions)};
+    if (which >= sizeof SIZES || size != SIZES[which]) return CN_INVALID_ARGUMENT;
+    cn_Character* character = part_data(world, part);
+    int32_t slot = part_host(world, part, 0);
+    const float* numbers = arguments;
+    switch (which) {
+    case CN_CHARACTER_COMMAND_MOVE:
+        return move(world, slot, character, vec3(numbers[0], 0, numbers[1]));
+    case CN_CHARACTER_COMMAND_JUMP:
+        return jump(world, slot, character, numbers[0]);
+    case CN_CHARACTER_COMMAND_SET_POSITION:
+        return set_position(world, slot, character, *(const Position*)arguments);
+    case CN_CHARACTER_COMMAND_SET_VELOCITY:
+        return set_velocity(world, slot, character, *(const Vec3*)arguments);
+    case CN_CHARACTER_COMMAND_SET_HEIGHT:
+        return set_height(world, slot, character, numbers[0]);
+    default:
+        if (!FOLLOWS_RULES(arguments, OPTION_RULES)) return CN_INVALID_ARGUMENT;
+        if (bytes_differ(arguments, (const char*)&character->options, size)) body_wake(world, slot);
+        memcpy(&character->options, arguments, size);
+        return CN_OK;
+    }
+}
+
+static bool switched(World* world, GamePart* part) {
+    int32_t slot = part_host(world, part, 0);
+    cn_BodyOptions options = world->bodies.data[slot].options;
+    options.enabled = part->head.enabled;
+    if (!body_set_options(world, slot, &options)) return false;
+    if (options.enabled) note_placed(world, slot, part_data(world, part));
+    return true;
+}
+
+const PartKind CHARACTER_KIND = {
+    .create = create,
+    .command = command,
+    .check = check,
+    .switched = switched,
+    .hooks = {[PARTS_BEFORE_SOLVE] = characters_before_solve, [PARTS_AFTER_SOLVE] = characters_after_solve},
+};

@@ -1,0 +1,77 @@
+#include "parts/character/escape.h"
+
+#include "parts/character/slide.h"
+#include "query/body_tests.h"
+#include "shapes/compound.h"
+
+// The backs of a mesh's triangles enclose a point if they are within this many radii on opposite sides of it.
+#define ENCLOSING_RADII 12.0F
+
+// A way out is looked for in rings that are a radius apart.
+#define MOST_RINGS 24
+
+#define DIAGONAL 0.70710678F
+static const Vec3 DIRECTIONS[] = {{1, 0, 0},
+                                  {-1, 0, 0},
+                                  {0, 0, 1},
+                                  {0, 0, -1},
+                                  {0, 1, 0},
+                                  {DIAGONAL, 0, DIAGONAL},
+                                  {-DIAGONAL, 0, DIAGONAL},
+                                  {DIAGONAL, 0, -DIAGONAL},
+                                  {-DIAGONAL, 0, -DIAGONAL}};
+
+// Rays meet only the fronts of triangles, so a back is what the same ray meets on its way home.
+static bool sees_back(const Mover* mover, int32_t slot, Position from, Vec3 direction, float reach) {
+    Probe out = {.path = {from, vec3_widen(vec3_scale(direction, reach))}};
+    cn_Hit hit;
+    double share = body_cast(mover->world, slot, EVERY_LEAF, &out, 1, &hit) ? 0.99 * hit.fraction : 1;
+    Probe home = {.path = {ray_at(&out.path, share), vec3d_scale(out.path.travel, -share)}};
+    return share > 0 && body_cast(mover->world, slot, EVERY_LEAF, &home, 1, &hit);
+}
+
+// A mesh has no inside to overlap. It buries a capsule that is between its backs, or up to the chest in its floor.
+static bool is_buried_in(const Mover* mover, int32_t slot, Position center) {
+    const World* world = mover->world;
+    if (!shape_has_surface(world->shapes.data[slot]) || !mover_meets(mover, slot) ||
+        !vec3_is_zero(world->bodies.data[slot].options.one_way))
+        return false;
+    float reach = ENCLOSING_RADII * mover->radius;
+    for (int32_t i = 0; i < 4; i += 2) {
+        if (sees_back(mover, slot, center, DIRECTIONS[i], reach) &&
+            sees_back(mover, slot, center, DIRECTIONS[i + 1], reach))
+            return true;
+    }
+    return sees_back(mover, slot, center, vec3(0, 1, 0), mover->half + mover->radius);
+}
+
+static bool is_buried(const Mover* mover, Vec3 at) {
+    Position center = position_add(mover->origin, at);
+    Box box = box_padded(box_at(center), mover->half + mover->radius);
+    for (int32_t tree = CN_STATIC; tree <= CN_KINEMATIC; tree++) {
+        TreeWalk walk;
+        tree_walk_begin(&walk, &mover->world->trees[tree], &box);
+        for (int32_t slot; (slot = tree_walk_next(&walk)) != NONE;) {
+            if (is_buried_in(mover, slot, center)) return true;
+        }
+    }
+    return false;
+}
+
+// The shortest way out of a tall wall may be down, through the floor.
+static bool finds_room(const Mover* mover, Vec3 target, uint32_t flags, Slide* slide) {
+    return slide_to(mover, target, vec3(0, 0, 0), flags, slide) && slide->end.y >= target.y - mover->radius &&
+           !is_buried(mover, slide->end);
+}
+
+Vec3 escape_from(const Mover* mover, Vec3 at) {
+    Slide slide;
+    if (finds_room(mover, at, SLIDE_FAR, &slide)) return slide.end;
+    for (int32_t ring = 1; ring <= MOST_RINGS; ring++) {
+        for (size_t i = 0; i < sizeof DIRECTIONS / sizeof *DIRECTIONS; i++) {
+            if (finds_room(mover, vec3_add_scaled(at, DIRECTIONS[i], (float)ring * mover->radius), 0, &slide))
+                return slide.end;
+        }
+    }
+    return at;
+}

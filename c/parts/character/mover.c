@@ -1,0 +1,261 @@
+// Searches break bodies down to pieces. Ties go by ids, so no answer depends on a tree's shape.
+#include "parts/character/mover.h"
+
+#include "collide/gap.h"
+#include "collide/parts.h"
+#include "collide/triangle_shape.h"
+#include "math/trig.h"
+#include "parts/character/pieces.h"
+#include "world/pairs.h"
+#include "world/review.h"
+#include "world/strides.h"
+
+// Standing on a steeper floor would mean rising without bound.
+#define LEAST_FLOOR_COSINE 0.1F
+
+// Ground at just the limit is within it, however its normal was rounded.
+#define COSINE_ROUNDING 1e-4F
+
+// A capsule that starts a step this deep in a one-way body is on its way through.
+#define PASSING_RADII 0.05F
+
+// Advances converge quadratically, or by a steady share where they graze, so this only bounds the cost.
+#define MAX_ADVANCES 16
+
+typedef struct Search {
+    const Mover* mover;
+    Vec3 at;
+    float rise; // Zero in a search for overlap.
+    bool headless;
+    Touch best;
+    float best_score;
+
+    // What is being looked at.
+    Vec3 shift;  // Of its body in this step.
+    Vec3 seen;   // `at`, as the body sees it from where it is now.
+    Vec3d local; // The same in the collider's frame.
+    Touch name;
+    Piece piece;
+} Search;
+
+Mover mover_make(const World* world, int32_t slot, const cn_Character* character) {
+    float cosine = max_f((float)trig_sin_cos(character->options.max_slope).cos - COSINE_ROUNDING, LEAST_FLOOR_COSINE);
+    return (Mover){.world = world,
+                   .slot = slot,
+                   .origin = world->states.data[slot].position,
+                   .radius = character->radius,
+                   .half = 0.5F * character->height - character->radius,
+                   .floor_cosine = cosine,
+                   .floor_sine = sqrtf(1 - cosine * cosine),
+                   .step_height = min_f(character->options.step_height, character->height),
+                   .riding = NONE};
+}
+
+static Vec3d lever_to(const Mover* mover, int32_t slot, Vec3 at) {
+    return vec3d_sub(position_add(mover->origin, at), mover->world->placements.data[slot].center);
+}
+
+Vec3 mover_shift_at(const Mover* mover, int32_t slot, Vec3 at) {
+    if (!mover->strides || !body_is_awake(mover->world, slot)) return vec3(0, 0, 0);
+    Stride stride = body_stride(mover->world, slot);
+    Vec3d swing = vec3d_cross(vec3_widen(stride.turn), lever_to(mover, slot, at));
+    return vec3d_round_within(position_add(swing, stride.shift), mover_longest_travel(mover));
+}
+
+Vec3 mover_velocity_at(const Mover* mover, int32_t slot, Vec3 at) {
+    const BodyState* state = &mover->world->states.data[slot];
+    Vec3d swing = vec3d_cross(vec3_widen(state->angular_velocity), lever_to(mover, slot, at));
+    return vec3d_round_within(position_add(swing, state->velocity), CN_MAX_RATE);
+}
+
+// Whether the caller turned off all contacts with the body for this step.
+static bool is_let_through(const Mover* mover, int32_t slot) {
+    const World* world = mover->world;
+    if (!world->bodies.data[slot].options.pre_solve && !world->bodies.data[mover->slot].options.pre_solve) return false;
+    int32_t pair = mover->strides ? pair_find(world, mover->slot, slot) : NONE;
+    int32_t first = pair == NONE ? NONE : world->pairs.data[pair].contact;
+    for (int32_t i = first; i != NONE; i = world->contacts.data[i].next) {
+        if (!world->contacts.data[i].muted) return false;
+    }
+    return first != NONE;
+}
+
+bool mover_meets(const Mover* mover, int32_t slot) {
+    const cn_BodyOptions* options = &mover->world->bodies.data[slot].options;
+    if (slot == mover->slot || options->sensor) return false;
+    if (mover->squeezed && options->motion != CN_STATIC && slot != mover->riding) return false;
+    return bodies_may_collide(mover->world, mover->slot, slot) && !is_let_through(mover, slot);
+}
+
+// The solver shares an overlap with a dynamic body out by mass. What it has left is not for the mover to undo, or a
+// pebble could throw a character.
+static float tolerated_overlap(const Search* search) {
+    if (!body_is_dynamic(search->mover->world, search->name.slot)) return 0;
+    return max_f(-piece_gap(&search->piece, vec3_sub(search->mover->solved, search->seen)).gap, 0);
+}
+
+static bool is_solid(const Search* search, const PieceGap* found) {
+    const Mover* mover = search->mover;
+    if (found->behind) return false;
+    if (vec3_is_zero(mover->world->bodies.data[search->name.slot].options.one_way)) return true;
+    return body_blocks_toward(mover->world, search->name.slot, found->normal) &&
+           piece_gap(&search->piece, vec3_sub(search->shift, search->seen)).gap >= -PASSING_RADII * mover->radius;
+}
+
+static bool comes_before(const World* world, const Touch* a, const Touch* b) {
+    if (a->slot != b->slot) return world->bodies.data[a->slot].id < world->bodies.data[b->slot].id;
+    return a->leaf != b->leaf ? a->leaf < b->leaf : a->triangle < b->triangle;
+}
+
+static void offer(Search* search, const PieceGap* found, float gap, float score) {
+    if (score > search->best_score || !is_solid(search, found)) return;
+    if (score == search->best_score && search->best.slot != NONE &&
+        !comes_before(search->mover->world, &search->name, &search->best))
+        return;
+    search->best = search->name;
+    search->best.gap = gap;
+    search->best.normal = found->normal;
+    search->best.point = vec3_add(search->at, found->point);
+    search->best_score = score;
+}
+
+// Conservative advancement: the gap is convex in the distance gone, so a Newton step never passes the first touch.
+static void sweep_piece(Search* search, PieceGap found, float exact) {
+    float direction = search->rise < 0 ? -1.0F : 1.0F;
+    float gone = 0;
+    float tolerated = 0;
+    for (int32_t i = 0; i < MAX_ADVANCES; i++) {
+        float approach = -direction * found.normal.y;
+        if (approach <= WALL_SINE) return;
+        if (i == 0) tolerated = tolerated_overlap(search);
+        if (found.gap + tolerated <= exact) break;
+        gone += (found.gap + tolerated) / approach;
+        if (gone > fabsf(search->rise)) return;
+        found = piece_gap(&search->piece, vec3(0, direction * gone, 0));
+    }
+    // Of a floor and a steep slope that it meets at once, the floor counts.
+    bool floor = mover_can_stand_on(search->mover, found.normal);
+    offer(search, &found, gone, floor ? gone : gone + 10 * EXACT_RADII * search->mover->radius);
+}
+
+static void look_at_piece(Search* search) {
+    float exact = EXACT_RADII * search->mover->radius + search->piece.rounding;
+    PieceGap found = piece_gap(&search->piece, vec3(0, 0, 0));
+    if (search->rise != 0) {
+        sweep_piece(search, found, exact);
+    } else if (found.gap < -exact && !(search->headless && found.normal.y < -WALL_SINE)) {
+        float gap = found.gap + tolerated_overlap(search);
+        if (gap < -exact) offer(search, &found, gap, gap);
+    }
+}
+
+static bool look_at_triangle(void* context, const Triangle* triangle) {
+    Search* search = context;
+    Piece* piece = &search->piece;
+    piece->face = mat3_mul(&piece->rotation, triangle_normal(triangle));
+    if (vec3_is_zero(piece->face)) return true;
+    F4 reach = f4(0);
+    for (int32_t i = 0; i < 3; i++) {
+        piece->corners[i] = mat3_mul(&piece->rotation, position_sub(vec3_widen(triangle->vertices[i]), search->local));
+        reach = f4_max(reach, f4_abs(row_from_vec3(piece->corners[i])));
+    }
+    piece->rounding = 2 * FLT_EPSILON * f4_greatest(reach);
+    search->name.triangle = triangle->index;
+    search->name.material = triangle->material;
+    look_at_piece(search);
+    return true;
+}
+
+// The box around all that the search may touch, in a frame where `up` is up.
+static Box search_box(const Search* search, Position center, Vec3 up) {
+    F4 end = f4_abs(row_from_vec3(up)) * search->mover->half;
+    Box still = box_padded((Box){-end, end}, search->mover->radius);
+    return box_placed(box_swept(still, row_from_vec3(up) * search->rise), center);
+}
+
+static Vec3 up_in(const Mat3* rotation) {
+    return vec3(rotation->x.y, rotation->y.y, rotation->z.y);
+}
+
+static void look_at_collider(Search* search, const Shape* shape, const Mat3* rotation, Vec3d local) {
+    Piece* piece = &search->piece;
+    piece->rotation = *rotation;
+    if (shape_is_surface(shape)) {
+        piece->shape = NULL;
+        piece->one_sided = !surface_is_double_sided(shape);
+        search->local = local;
+        Box box = search_box(search, local, up_in(rotation));
+        surface_visit_box(shape, &box, look_at_triangle, search);
+        return;
+    }
+    piece->shape = shape;
+    // A plane is the same all along itself.
+    piece->center = shape->kind == SHAPE_PLANE ? vec3(0, (float)local.y, 0) : vec3d_round(local);
+    piece->rounding = gap_rounding(shape, &POINT_SHAPE);
+    search->name.triangle = search->name.material = NONE;
+    look_at_piece(search);
+}
+
+static void look_at_body(Search* search, int32_t slot) {
+    const Mover* mover = search->mover;
+    const World* world = mover->world;
+    if (!mover_meets(mover, slot)) return;
+    const Shape* shape = world->shapes.data[slot];
+    const BodyState* state = &world->states.data[slot];
+    search->shift = mover_shift_at(mover, slot, search->at);
+    search->seen = vec3_add_scaled(search->at, search->shift, mover->early);
+    search->name = (Touch){.slot = slot, .leaf = NONE};
+    Mat3 rotation = mat3_from_quat(state->rotation);
+    Vec3d offset = position_add(vec3d_sub(mover->origin, state->position), search->seen);
+    Vec3d local = vec3d_sub(mat3_transpose_mul_wide(&rotation, offset), vec3_widen(shape->centroid));
+    if (shape->kind != SHAPE_COMPOUND) {
+        look_at_collider(search, shape, &rotation, local);
+        return;
+    }
+
+    uint32_t mask = body_reached_layers(world, mover->slot);
+    LeafFilter filter = {mask, mask >> world->bodies.data[slot].options.layer & 1};
+    Box box = search_box(search, local, up_in(&rotation));
+    TreeWalk walk;
+    tree_walk_begin(&walk, &shape->compound->tree, &box);
+    while ((search->name.leaf = tree_walk_next(&walk)) != NONE) {
+        const Leaf* leaf = &shape->compound->leaves[search->name.leaf];
+        if (!leaf_passes(leaf, filter)) continue;
+        Mat3 turned = mat3_after(&rotation, &leaf->pose.rotation);
+        Vec3d from_leaf = vec3d_sub(local, vec3_widen(leaf->pose.origin));
+        look_at_collider(search, leaf->shape, &turned, mat3_transpose_mul_wide(&leaf->pose.rotation, from_leaf));
+    }
+}
+
+static Touch look_around(const Mover* mover, Vec3 at, float rise, bool headless) {
+    const World* world = mover->world;
+    Search search = {.mover = mover,
+                     .at = at,
+                     .rise = rise,
+                     .headless = headless,
+                     .best = {.slot = NONE},
+                     .best_score = FLT_MAX,
+                     .piece = {.radius = mover->radius, .half = mover->half}};
+    Box box = search_box(&search, position_add(mover->origin, at), vec3(0, 1, 0));
+    for (int32_t tree = 0; tree < MOTION_COUNT; tree++) {
+        TreeWalk walk;
+        tree_walk_begin(&walk, &world->trees[tree], &box);
+        for (int32_t slot; (slot = tree_walk_next(&walk)) != NONE;) look_at_body(&search, slot);
+    }
+    if (mover->early == 0) return search.best;
+    // A body's box has moved on with it, but its pairs tell what it passed.
+    for (int32_t edge = world->bodies.data[mover->slot].first_edge; edge != NONE; edge = edge_next(world, edge)) {
+        int32_t slot = edge_other(world, edge);
+        if (body_is_awake(world, slot) && !boxes_overlap(&box, &world->proxies.data[slot].box))
+            look_at_body(&search, slot);
+    }
+    return search.best;
+}
+
+Touch mover_deepest(const Mover* mover, Vec3 at, bool headless) {
+    return look_around(mover, at, 0, headless);
+}
+
+Touch mover_sweep(const Mover* mover, Vec3 at, float rise) {
+    return look_around(mover, at, rise, false);
+}

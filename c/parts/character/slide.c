@@ -1,0 +1,82 @@
+#include "parts/character/slide.h"
+
+#define MOST_ROUNDS 12
+
+// Planes whose determinant is smaller are parallel.
+#define LEAST_DETERMINANT 1e-7
+
+// In radii. A capsule that is deeper, or is taken farther, may come out on the wrong side of something thin.
+#define SAFE_RADII 0.75F
+#define SAFE_RISE_RADII 4.0F
+
+// Tries the at most three planes in `set` as those that push: x = target + Σ λⱼ pushⱼ with normalᵢ · x = leastᵢ, by
+// Cramer's rule. It holds if none pulls and no other is passed.
+static bool try_planes(Slide* slide, uint32_t set, Vec3 target, float slack) {
+    const Plane* chosen[3];
+    int32_t count = 0;
+    for (uint32_t bits = set; bits != 0; bits &= bits - 1) chosen[count++] = &slide->planes[__builtin_ctz(bits)];
+    double rows[3][4] = {{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}};
+    for (int32_t i = 0; i < count; i++) {
+        Vec3d normal = vec3_widen(chosen[i]->touch.normal);
+        for (int32_t j = 0; j < count; j++) rows[i][j] = vec3d_dot(normal, vec3_widen(chosen[j]->push));
+        rows[i][3] = chosen[i]->least - vec3d_dot(normal, vec3_widen(target));
+    }
+    Vec3d columns[4];
+    for (int32_t j = 0; j < 4; j++) columns[j] = vec3d(rows[0][j], rows[1][j], rows[2][j]);
+    double determinant = vec3d_dot(columns[0], vec3d_cross(columns[1], columns[2]));
+    if (fabs(determinant) < LEAST_DETERMINANT) return false;
+
+    Vec3d end = vec3_widen(target);
+    for (int32_t j = 0; j < count; j++) {
+        double amount = vec3d_dot(columns[3], vec3d_cross(columns[(j + 1) % 3], columns[(j + 2) % 3])) / determinant;
+        if (!(amount >= 0)) return false;
+        end = vec3d_add_scaled(end, vec3_widen(chosen[j]->push), amount);
+    }
+    for (int32_t i = 0; i < slide->count; i++) {
+        Plane* plane = &slide->planes[i];
+        plane->pushed = set >> i & 1;
+        if (!plane->pushed && vec3d_dot(vec3_widen(plane->touch.normal), end) < plane->least - slack) return false;
+    }
+    slide->end = vec3d_round(end);
+    return true;
+}
+
+bool slide_solve(Slide* slide, Vec3 target, float slack) {
+    for (int32_t size = 0; size <= 3; size++) {
+        for (uint32_t set = 0; set < 1U << slide->count; set++) {
+            if (__builtin_popcount(set) == size && try_planes(slide, set, target, slack)) return true;
+        }
+    }
+    return false;
+}
+
+static void drop_idle_planes(Slide* slide) {
+    int32_t kept = 0;
+    for (int32_t i = 0; i < slide->count; i++) {
+        if (slide->planes[i].pushed) slide->planes[kept++] = slide->planes[i];
+    }
+    slide->count = kept;
+}
+
+// A floor lifts, so that nothing slips on it. A steep slope lets a fall slide down, but never lifts.
+static Vec3 push_of(const Mover* mover, Vec3 normal, Vec3 fall) {
+    if (mover_can_stand_on(mover, normal)) return vec3(0, 1, 0);
+    return normal.y <= 0 || fall.y < normal.y * vec3_dot(normal, fall) ? normal : heading(normal);
+}
+
+bool slide_to(const Mover* mover, Vec3 target, Vec3 fall, uint32_t flags, Slide* slide) {
+    float unit = flags & SLIDE_FAR ? mover_longest_travel(mover) : mover->radius;
+    slide->end = target;
+    slide->count = 0;
+    for (int32_t round = 0; round < MOST_ROUNDS; round++) {
+        Touch touch = mover_deepest(mover, slide->end, flags & SLIDE_HEADLESS);
+        if (touch.slot == NONE || slide->count == MOST_PLANES) drop_idle_planes(slide);
+        if (touch.slot == NONE) return true;
+        slide->planes[slide->count++] =
+            (Plane){touch, push_of(mover, touch.normal, fall), vec3_dot(touch.normal, slide->end) - touch.gap, false};
+        if (touch.gap < -SAFE_RADII * unit || !slide_solve(slide, target, 0.5F * EXACT_RADII * mover->radius)) break;
+        Vec3 moved = vec3_sub(slide->end, target);
+        if (!(vec3_length(flattened(moved)) <= SAFE_RADII * unit && fabsf(moved.y) <= SAFE_RISE_RADII * unit)) break;
+    }
+    return false;
+}

@@ -1,0 +1,80 @@
+#include "parts/character/stepping.h"
+
+#include "parts/character/passes.h"
+#include "query/search.h"
+#include "world/bodies.h"
+#include "world/mass.h"
+#include "world/stages.h"
+
+#define TRAVEL_GRAIN 8
+
+static Passing* passings_of(const World* world) {
+    return (Passing*)world->character_passings.data;
+}
+
+bool characters_before_solve(World* world, PartBatch batch) {
+    uint64_t lines = (uint64_t)batch.count * sizeof(Passing) / CACHE_LINE + 1;
+    if (!array_renew(&world->allocator, world->character_passings, lines)) return false;
+    for (int32_t i = 0; i < batch.count; i++) {
+        const GamePart* part = part_in(world, batch, i);
+        int32_t slot = part_host(world, part, 0);
+        Passing* passing = &passings_of(world)[i];
+        passing->slot = NONE;
+        if (!body_is_awake(world, slot) || !character_body_walks(world, slot)) continue;
+        *passing = (Passing){.character = part_data(world, part),
+                             .slot = slot,
+                             .position = world->states.data[slot].position,
+                             .center = world->placements.data[slot].center,
+                             .quiet_time = world->histories.data[slot].quiet_time,
+                             .velocity = world->states.data[slot].velocity};
+        legs_drive(world, passing);
+    }
+    return true;
+}
+
+static void find_travels(void* context, int32_t begin, int32_t end) {
+    const World* world = context;
+    for (Passing* passing = passings_of(world) + begin; passing < passings_of(world) + end; passing++) {
+        if (passing->slot != NONE) travel_find(world, passing);
+    }
+}
+
+// However slowly it wants to walk, or a belt or a kinematic body carries it, it stays awake.
+static bool is_quiet(const World* world, const Passing* passing) {
+    const cn_Character* character = passing->character;
+    float limit = world->settings.sleep_speed;
+    bool carried = passing->ground != NONE && !body_is_dynamic(world, passing->ground) &&
+                   !vec3_is_zero(character->ground_velocity);
+    return !carried && vec3_is_zero(character->wanted) && vec3_length(passing->velocity) <= limit &&
+           vec3_length(passing->shift) <= limit * world->dt &&
+           !(world->dynamics.data[passing->slot].flags & DYNAMICS_SLEEPLESS);
+}
+
+static void overrule_solver(World* world, const Passing* passing) {
+    int32_t slot = passing->slot;
+    BodyState* state = &world->states.data[slot];
+    History* history = &world->histories.data[slot];
+    Vec3 shift = vec3_locked(passing->shift, world->bodies.data[slot].options.lock_position);
+    if (!vec3_is_zero(shift) && history->moved_tick != world->tick) {
+        body_note_move(world, slot);
+        array_push(world->moved, history->id);
+    }
+    world->placements.data[slot].center = position_add(passing->center, shift);
+    state->position = position_add(passing->position, shift);
+    world->strides.data[world->awake_indices.data[slot]].shift = shift;
+    body_set_velocities(world, slot, vec3_add(passing->velocity, vec3(0, 0, 0)), state->angular_velocity);
+    history->quiet_time = is_quiet(world, passing) ? passing->quiet_time + world->dt : 0;
+}
+
+// Each sees the others where the solver left them, and only then are any moved, so their order does not matter.
+bool characters_after_solve(World* world, PartBatch batch) {
+    int32_t awake = 0;
+    for (int32_t i = 0; i < batch.count; i++) awake += passings_of(world)[i].slot != NONE;
+    if (awake == 0) return true;
+    query_prepare(world, awake);
+    world_run(world, find_travels, world, batch.count, TRAVEL_GRAIN);
+    for (int32_t i = 0; i < batch.count; i++) {
+        if (passings_of(world)[i].slot != NONE) overrule_solver(world, &passings_of(world)[i]);
+    }
+    return true;
+}

@@ -1,0 +1,244 @@
+// The path of one step, in strides short enough that nothing can be passed through.
+#include "parts/character/escape.h"
+#include "parts/character/footing.h"
+#include "parts/character/passes.h"
+#include "world/strides.h"
+
+// A low body that takes up this share of the character's speed is pushed along, and not stepped on.
+#define YIELDING_SHARE 0.5F
+
+// Metres a second. The solver's friction lets a standing character that is leant on creep, but no faster than this.
+#define CREEPING_SPEED 0.04F
+
+typedef struct Travel {
+    Mover mover;
+    const cn_Character* character;
+    Vec3 at;
+    Vec3 path; // Of the whole step, if nothing were in the way.
+    Vec3 velocity;
+    Vec3 ground_velocity; // As it set out.
+    Footing footing;
+} Travel;
+
+Vec3 walk_after_change(Vec3 walk, Vec3 change) {
+    Vec3 direction = heading(change);
+    return vec3_add_scaled(walk, direction, clamp_f(-vec3_dot(walk, direction), 0, vec3_dot(change, direction)));
+}
+
+// How far the ground has taken the point that it stood on.
+static Vec3 carriage(const Mover* mover, const cn_Character* character, int32_t ground) {
+    const World* world = mover->world;
+    Stride stride = body_stride(world, ground);
+    Vec3 shift = vec3_add_scaled(stride.shift, character->surface_velocity, world->dt);
+    if (vec3_is_zero(stride.turn)) return shift;
+    Position point = position_add(mover->origin, vec3_add(character->ground_point, stride.shift));
+    Vec3 lever = position_sub(point, world->placements.data[ground].center);
+    return vec3_add(shift, vec3_sub(quat_rotate(quat_from_rotation_vector(stride.turn), lever), lever));
+}
+
+static void set_out_on_foot(Travel* travel, int32_t ground) {
+    Mover* mover = &travel->mover;
+    const cn_Character* character = travel->character;
+    float dt = mover->world->dt;
+    Vec3 carried = carriage(mover, character, ground);
+    Vec3 point = vec3_add(character->ground_point, carried);
+    travel->ground_velocity = vec3_add(mover_velocity_at(mover, ground, point), character->surface_velocity);
+    Vec3 walk = character->walk;
+    if (body_is_dynamic(mover->world, ground)) {
+        // A plank that is knocked away slips from under it.
+        Vec3 jerk = flattened(vec3_sub(travel->ground_velocity, character->ground_velocity));
+        walk = vec3_sub(walk, vec3_sub(jerk, shortened(jerk, character->options.acceleration * dt)));
+    }
+    travel->path = vec3_add_scaled(carried, walk, dt);
+    Vec3 creep = flattened(vec3_sub(mover->solved, travel->path));
+    if (vec3_is_zero(character->wanted) &&
+        vec3_length(creep) < CREEPING_SPEED * mover->world->settings.length_unit * dt)
+        mover->solved = vec3_sub(mover->solved, creep);
+    travel->velocity = vec3_add(travel->ground_velocity, along_ground(walk, character->ground_normal));
+    travel->footing = (Footing){.state = CN_GROUND_STATE_ON_GROUND,
+                                .touch = {.slot = ground, .point = character->ground_point},
+                                .normal = character->ground_normal};
+}
+
+static void set_out(Travel* travel, const Passing* passing) {
+    const World* world = travel->mover.world;
+    const Body* body = &world->bodies.data[passing->slot];
+    if (passing->ground != NONE) {
+        set_out_on_foot(travel, passing->ground);
+    } else {
+        // The mean of the two velocities follows a parabola exactly, so a jump is as high at any step length.
+        travel->velocity =
+            shortened(vec3_add_scaled(passing->velocity, passing->acceleration, world->dt), body->options.max_speed);
+        travel->path = vec3_scale(vec3_add(passing->velocity, travel->velocity), 0.5F * world->dt);
+    }
+    // Only the solver knows what a joint does to it.
+    if (body->joint_count > 0) {
+        travel->velocity = world->states.data[passing->slot].velocity;
+        travel->path = travel->mover.solved;
+        float leaving = vec3_dot(vec3_sub(travel->velocity, travel->ground_velocity), travel->footing.normal);
+        if (leaving > LIFT_OFF_SPEED * world->settings.length_unit) travel->footing = NO_FOOTING;
+    }
+    travel->path = shortened(travel->path, mover_longest_travel(&travel->mover));
+}
+
+// Enough for its own path, and for its path as each body that could sweep it along sees it.
+static int32_t stride_count(const Travel* travel) {
+    const Mover* mover = &travel->mover;
+    const World* world = mover->world;
+    const Body* bodies = world->bodies.data;
+    float longest = vec3_length(travel->path);
+    for (int32_t edge = bodies[mover->slot].first_edge; edge != NONE; edge = edge_next(world, edge)) {
+        int32_t other = edge_other(world, edge);
+        bool light = body_is_dynamic(world, other) && bodies[other].mass < bodies[mover->slot].mass;
+        if (light || bodies[other].options.sensor) continue;
+        longest = max_f(longest, vec3_length(vec3_sub(travel->path, mover_shift_at(mover, other, travel->at))));
+    }
+    float count = longest / (STRIDE_RADII * mover->radius);
+    return count < MOST_STRIDES ? 1 + (int32_t)count : MOST_STRIDES;
+}
+
+// Takes from the velocity what would carry it into the planes, which move with their bodies.
+static void clip_velocity(Travel* travel, Slide* slide, bool on_foot) {
+    const Mover* mover = &travel->mover;
+    const World* world = mover->world;
+    int32_t kept = 0;
+    for (int32_t i = 0; i < slide->count; i++) {
+        Plane plane = slide->planes[i];
+        Vec3 normal = plane.touch.normal;
+        // The edge of a ledge would throw it up.
+        if (!on_foot && mover_can_stand_on(mover, normal)) continue;
+        plane.least = vec3_dot(normal, mover_velocity_at(mover, plane.touch.slot, plane.touch.point));
+        // A light body gives it no more speed than it did in the solver.
+        if (body_is_dynamic(world, plane.touch.slot))
+            plane.least = min_f(plane.least, vec3_dot(normal, world->states.data[mover->slot].velocity));
+        slide->planes[kept++] = plane;
+    }
+    slide->count = kept;
+    if (kept == 0) return;
+    bool solved = slide_solve(slide, travel->velocity, EXACT_RADII * mover->radius / world->dt);
+    travel->velocity = solved ? shortened(slide->end, CN_MAX_RATE) : travel->ground_velocity;
+}
+
+// Whether it walks into something that it should try to step onto.
+static bool should_climb(const Travel* travel, const Slide* slide) {
+    const Mover* mover = &travel->mover;
+    bool blocked = false;
+    for (const Plane* plane = slide->planes; plane < slide->planes + slide->count; plane++) {
+        const Touch* touch = &plane->touch;
+        Vec3 forward = vec3_neg(heading(touch->normal));
+        float speed = vec3_dot(travel->character->walk, forward);
+        if (mover_can_stand_on(mover, touch->normal) || speed <= 0) continue;
+        if (body_is_dynamic(mover->world, touch->slot) && touch->slot != mover->riding) {
+            Vec3 yield = vec3_sub(mover_velocity_at(mover, touch->slot, touch->point), travel->ground_velocity);
+            if (vec3_dot(yield, forward) >= YIELDING_SHARE * speed) return false;
+        }
+        blocked = true;
+    }
+    return blocked && mover->step_height > 0;
+}
+
+// Where there is no room, the level holds: a moving body that would press the character into it passes through instead,
+// and eases it out on whichever side is nearer.
+static bool slide_squeezed(Travel* travel, Vec3 target, Vec3 fall, Slide* slide) {
+    Mover* mover = &travel->mover;
+    Touch deepest = mover_deepest(mover, target, false);
+    mover->squeezed = true;
+    if (deepest.slot != NONE && !mover_meets(mover, deepest.slot))
+        target = vec3_add_scaled(target, deepest.normal, min_f(-deepest.gap, STRIDE_RADII * mover->radius));
+    if (slide_to(mover, target, fall, 0, slide)) return true;
+    Mover in_level = *mover;
+    in_level.riding = NONE;
+    if (mover_deepest(&in_level, travel->at, false).gap < -NEAR_RADII * mover->radius)
+        travel->at = escape_from(&in_level, travel->at);
+    return false;
+}
+
+static void walk_on(Travel* travel, Vec3 target, Slide* slide) {
+    const Mover* mover = &travel->mover;
+    const cn_Character* character = travel->character;
+    Vec3 stride = vec3_sub(target, travel->at);
+    float level = travel->footing.touch.point.y + stride.y;
+    float descent = -along_ground(flattened(stride), travel->footing.normal).y;
+    travel->footing = NO_FOOTING;
+    if (should_climb(travel, slide))
+        travel->footing = footing_climb(mover, target, heading(character->walk), level, slide);
+    travel->at = slide->end;
+    if (travel->footing.state == CN_GROUND_STATE_ON_GROUND) return;
+    float reach = character->options.snap_distance + max_f(descent, 0) + max_f(travel->at.y - target.y, 0);
+    travel->footing = footing_find(mover, &travel->at, reach);
+}
+
+static void fly_on(Travel* travel, const Slide* slide) {
+    const Mover* mover = &travel->mover;
+    bool borne = false;
+    for (int32_t i = 0; i < slide->count; i++) borne |= slide->planes[i].touch.normal.y > WALL_SINE;
+    Vec3 landed = travel->at = slide->end;
+    travel->footing = borne ? footing_find(mover, &landed, 0) : NO_FOOTING;
+    if (travel->footing.state != CN_GROUND_STATE_ON_GROUND) return;
+
+    // A jump that brushes a stair goes on.
+    Vec3 belt;
+    Vec3 over_ground = vec3_sub(travel->velocity, footing_velocity(mover, &travel->footing, &belt));
+    if (vec3_dot(over_ground, travel->footing.normal) > LIFT_OFF_SPEED * mover->world->settings.length_unit) {
+        travel->footing = NO_FOOTING;
+        return;
+    }
+    travel->at = landed;
+    travel->path.y = mover_shift_at(mover, travel->footing.touch.slot, landed).y;
+}
+
+static void take_stride(Travel* travel, float share) {
+    Mover* mover = &travel->mover;
+    bool on_foot = travel->footing.state == CN_GROUND_STATE_ON_GROUND;
+    Vec3 stride = vec3_scale(travel->path, share);
+    Vec3 target = vec3_add(travel->at, stride);
+    Vec3 fall = on_foot ? vec3(0, 0, 0) : stride;
+    mover->squeezed = false;
+    mover->riding = on_foot ? travel->footing.touch.slot : NONE;
+    Slide slide;
+    if (!slide_to(mover, target, fall, 0, &slide) && !slide_squeezed(travel, target, fall, &slide)) {
+        travel->velocity = vec3(0, 0, 0);
+        travel->footing = footing_find(mover, &travel->at, 0);
+        return;
+    }
+    if (on_foot) {
+        walk_on(travel, target, &slide);
+    } else {
+        fly_on(travel, &slide);
+    }
+    clip_velocity(travel, &slide, on_foot && travel->footing.state == CN_GROUND_STATE_ON_GROUND);
+}
+
+void travel_find(const World* world, Passing* passing) {
+    cn_Character* character = passing->character;
+    Travel travel = {
+        .mover = mover_make(world, passing->slot, character), .character = character, .footing = NO_FOOTING};
+    Mover* mover = &travel.mover;
+    mover->solved = position_sub(mover->origin, passing->position);
+    mover->origin = passing->position;
+    mover->strides = true;
+    mover->early = 1;
+    if (character->placed) travel.at = escape_from(mover, travel.at);
+    character->placed = false;
+
+    set_out(&travel, passing);
+    Vec3 unhindered = travel.velocity;
+    int32_t count = stride_count(&travel);
+    for (int32_t left = count - 1; left >= 0; left--) {
+        mover->early = (float)left / (float)count;
+        take_stride(&travel, 1 / (float)count);
+    }
+
+    footing_note(mover, &travel.footing, travel.at, character);
+    if (travel.footing.state == CN_GROUND_STATE_ON_GROUND) {
+        // It keeps its speed over the same ground, and its speed in the world when it comes to another.
+        Vec3 under = travel.footing.touch.slot == passing->ground ? travel.ground_velocity : character->ground_velocity;
+        character->walk = flattened(vec3_sub(travel.velocity, under));
+        travel.velocity = vec3_add(character->ground_velocity, along_ground(character->walk, character->ground_normal));
+    } else {
+        character->walk = walk_after_change(character->walk, vec3_sub(travel.velocity, unhindered));
+    }
+    character->walk = shortened(character->walk, CN_MAX_RATE);
+    passing->velocity = travel.velocity;
+    passing->shift = travel.at;
+}
