@@ -151,15 +151,14 @@ static void add_cone(Quickhull* work, uint16_t apex) {
     }
 }
 
-static bool start_tetrahedron(Quickhull* work, int32_t count) {
-    CloudFrame frame = cloud_frame(work->points, count);
-    for (int32_t i = 0; i < 4; i++) work->vertices[i] = work->points[frame.corners[i]];
+static bool start_tetrahedron(Quickhull* work, const CloudFrame* frame) {
+    for (int32_t i = 0; i < 4; i++) work->vertices[i] = work->points[frame->corners[i]];
     Facet base = make_facet(work->vertices, 0, 1, 2);
     double height = scaled_height(&base, work->vertices[3]);
     if (height == 0) return false;
     if (height > 0) {
-        work->vertices[1] = work->points[frame.corners[2]];
-        work->vertices[2] = work->points[frame.corners[1]];
+        work->vertices[1] = work->points[frame->corners[2]];
+        work->vertices[2] = work->points[frame->corners[1]];
     }
     work->vertex_count = 4;
     work->facet_count = work->free_count = work->fresh_count = 0;
@@ -246,7 +245,10 @@ static void write_result(const Quickhull* work, Triangulation* result) {
 bool quickhull_run_within(Quickhull* work, GridPoint* points, int32_t count, int32_t budget, double slack,
                           Triangulation* result) {
     work->points = points;
-    if (!start_tetrahedron(work, count)) return false;
+    CloudFrame frame = cloud_frame(points, count);
+    if (!start_tetrahedron(work, &frame)) return false;
+    // Beyond the sharp rim of a flat hull, a point is much farther away than it is above any face.
+    slack *= min_d(1, 2 * (frame.high - frame.low) / frame.length);
     for (int32_t i = 0; i < count; i++) assign_point(work, i);
     while (work->vertex_count < budget) {
         int32_t best = 0;

@@ -57,7 +57,7 @@ CloudFrame cloud_frame(const GridPoint* points, int32_t count);
 // Working space for any number of runs, in a block for memory_free. Null when memory has run out.
 Quickhull* quickhull_create(void);
 
-// Adds the farthest point until none is more than `slack` above a face, or `budget` have been added. False if the
+// Adds the farthest point until none is more than about `slack` outside, or `budget` have been added. False if the
 // points are coplanar.
 bool quickhull_run_within(Quickhull* work, GridPoint* points, int32_t count, int32_t budget, double slack,
                           Triangulation* result);

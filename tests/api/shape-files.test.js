@@ -71,3 +71,13 @@ test('a released shape cannot be serialized', () => {
   shape.release();
   expectRefusal(() => shape.serialize(), 'DESTROYED');
 });
+
+test('a file over the byte limit is refused, and no other option applies', () => {
+  const file = CUBE.serialize();
+  const open = (options) => Shape.deserialize(file, options);
+  expect(open({ limits: { bytes: file.length } }).volume()).toBe(1);
+  expectRefusal(() => open({ limits: { bytes: file.length - 1 } }), 'DATA_OVER_LIMIT', 'limits.bytes');
+  expectRefusal(() => open({ limits: { bytes: 0 } }), 'INVALID_ARGUMENT', 'limits.bytes');
+  expectRefusal(() => open({ limits: { bodies: 1 } }), 'UNKNOWN_OPTION', 'bodies');
+  expectRefusal(() => open({ threads: 2 }), 'UNKNOWN_OPTION', 'threads');
+});

@@ -110,6 +110,7 @@ function shapeVerbs(Shape, shapes) {
       const surface = { doubleSided: Boolean(doubleSided), ...takeMaterials(points.length / 9) };
       shapes.push(Shape.mesh(points, undefined, surface));
     },
+    decompose: (maxHulls, ...points) => shapes.push(Shape.decompose(points, null, { maxHulls })),
     heightField(columns, holeEvery, offset, scale, ...heights) {
       const cells = (columns - 1) * (heights.length / columns - 1);
       const holes = Array.from({ length: cells }, (_, i) => i % holeEvery === 0);

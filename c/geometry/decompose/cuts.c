@@ -11,6 +11,9 @@
 // No single cut takes air out of a ring. This share of a piece's bulk favours halving it across its length.
 #define EVENNESS 0.08
 
+// Nor out of a table. This share favours a cut along a wide face, such as the underside of its top.
+#define FLUSHNESS 0.3
+
 typedef struct Cut {
     int32_t axis;
     double place, cost;
@@ -21,36 +24,43 @@ static double bulk_of(const Piece* piece) {
     return piece->volume + piece->area / 4;
 }
 
+typedef struct Plane {
+    double place;
+    double flush_area; // Of the faces that lie in it.
+    double bulk;       // Of the hulls on its two sides.
+} Plane;
+
 // In each bin, the two sides of the largest face that lies across the axis, or else the middle. In rising order.
-static int32_t list_planes(const Workshop* shop, int32_t axis, double low, double high, double* planes) {
+static int32_t list_planes(const Workshop* shop, int32_t axis, double low, double high, Plane* planes) {
     double width = (high - low) / BINS;
-    double places[BINS];
-    float areas[BINS] = {0};
+    Plane faces[BINS] = {0};
     for (const ClippedEdge* edge = shop->edges.data; edge < shop->edges.data + shop->edges.count; edge++) {
         double place = edge->tail.at[axis];
         if (edge->facing_axis != axis || place < low + 4 * HAIR || place > high - 4 * HAIR) continue;
-        int32_t bin = (int32_t)((place - low) / width);
-        if (edge->facing_area <= areas[bin]) continue;
-        areas[bin] = edge->facing_area;
-        places[bin] = place;
+        Plane* face = &faces[(int32_t)((place - low) / width)];
+        if (fabs(place - face->place) < HAIR / 2) {
+            face->flush_area += edge->facing_area;
+        } else if (edge->facing_area > face->flush_area) {
+            *face = (Plane){place, edge->facing_area, 0};
+        }
     }
     int32_t count = 0;
     for (int32_t bin = 0; bin < BINS; bin++) {
-        if (areas[bin] > 0) planes[count++] = places[bin] - HAIR;
-        planes[count++] = areas[bin] > 0 ? places[bin] + HAIR : low + (bin + 0.5) * width;
+        double area = faces[bin].flush_area;
+        if (area > 0) planes[count++] = (Plane){faces[bin].place - HAIR, area, 0};
+        planes[count++] = (Plane){area > 0 ? faces[bin].place + HAIR : low + (bin + 0.5) * width, area, 0};
     }
     return count;
 }
 
-// Adds to each plane's cost the bulk of what is below it, or above it for a negative sign. Each hull grows from the
+// Adds to each plane the bulk of what is below it, or above it for a negative sign. Each hull grows from the
 // last.
-static void add_bulks(Workshop* shop, Extent box, int32_t axis, int32_t sign, const double* planes, int32_t count,
-                      double* costs) {
+static void add_bulks(Workshop* shop, Extent box, int32_t axis, int32_t sign, Plane* planes, int32_t count) {
     Piece part;
     part.vertex_count = 0;
     double reached = -DBL_MAX;
     for (int32_t i = sign > 0 ? 0 : count - 1; i >= 0 && i < count; i += sign) {
-        double limit = sign * planes[i];
+        double limit = sign * planes[i].place;
         cloud_add_vertices(shop, part.vertices, part.vertex_count);
         for (const ClippedEdge* edge = shop->edges.data; edge < shop->edges.data + shop->edges.count; edge++) {
             double from = sign * edge->tail.at[axis];
@@ -60,26 +70,27 @@ static void add_bulks(Workshop* shop, Extent box, int32_t axis, int32_t sign, co
             Vec3d along = vec3d_sub(edge->head.v, edge->tail.v);
             cloud_add(shop, (Point){vec3d_add_scaled(edge->tail.v, along, (limit - from) / (to - from))});
         }
-        (sign > 0 ? &box.high : &box.low)->at[axis] = planes[i];
+        (sign > 0 ? &box.high : &box.low)->at[axis] = planes[i].place;
         cloud_add_corners(shop, &box, false);
         cloud_wrap(shop, ROUGH_VERTICES, ROUGH_SLACK, &part);
-        costs[i] += bulk_of(&part);
+        planes[i].bulk += bulk_of(&part);
         if (part.vertex_count > 0) reached = limit;
     }
 }
 
 static void try_planes(Workshop* shop, const Piece* piece, int32_t axis, double low, double high, Cut* best) {
-    double planes[MAX_PLANES];
-    double costs[MAX_PLANES] = {0};
+    Plane planes[MAX_PLANES];
     int32_t count = list_planes(shop, axis, low, high, planes);
-    add_bulks(shop, piece->box, axis, 1, planes, count, costs);
-    add_bulks(shop, piece->box, axis, -1, planes, count, costs);
-    Vec3d size = extent_size(&piece->extent);
-    double longest = max_d(size.x, max_d(size.y, size.z));
-    for (int32_t i = 0; i < count; i++) {
-        double thinner = min_d(planes[i] - piece->extent.low.at[axis], piece->extent.high.at[axis] - planes[i]);
-        double cost = costs[i] - EVENNESS * bulk_of(piece) * 2 * thinner / longest;
-        if (cost < best->cost) *best = (Cut){axis, planes[i], cost};
+    add_bulks(shop, piece->box, axis, 1, planes, count);
+    add_bulks(shop, piece->box, axis, -1, planes, count);
+    Point size = {extent_size(&piece->extent)};
+    double longest = max_d(size.v.x, max_d(size.v.y, size.v.z));
+    double section = (size.at[(axis + 1) % 3] + 1) * (size.at[(axis + 2) % 3] + 1);
+    for (const Plane* plane = planes; plane < planes + count; plane++) {
+        double thinner = min_d(plane->place - piece->extent.low.at[axis], piece->extent.high.at[axis] - plane->place);
+        double favor = EVENNESS * 2 * thinner / longest + FLUSHNESS * min_d(1, plane->flush_area / section);
+        double cost = plane->bulk - favor * bulk_of(piece);
+        if (cost < best->cost) *best = (Cut){axis, plane->place, cost};
     }
 }
 

@@ -20,8 +20,13 @@ void cloud_add_vertices(Workshop* shop, const GridPoint* vertices, int32_t count
 void cloud_add_corners(Workshop* shop, const Extent* box, bool exactly) {
     for (int32_t which = 0; which < 8; which++) {
         Point corner;
-        for (int32_t axis = 0; axis < 3; axis++) corner.at[axis] = (which >> axis & 1 ? box->high : box->low).at[axis];
-        if (solid_contains(&shop->solid, corner, exactly)) cloud_add(shop, corner);
+        Point inner; // Rounded down, it is a node within the box, and so not in what was cut away.
+        for (int32_t axis = 0; axis < 3; axis++) {
+            corner.at[axis] = (which >> axis & 1 ? box->high : box->low).at[axis];
+            inner.at[axis] = corner.at[axis] + (which >> axis & 1 ? 0 : 1);
+        }
+        const Solid* solid = &shop->solid;
+        if (exactly ? solid_contains(solid, corner) : solid_has_node(solid, inner)) cloud_add(shop, corner);
     }
 }
 
@@ -65,7 +70,7 @@ typedef struct Gauge {
 
 static void gauge_at(void* context, Point p) {
     Gauge* gauge = context;
-    gauge->error = max_d(gauge->error, solid_distance(gauge->solid, p));
+    gauge->error = max_d(gauge->error, solid_clearance(gauge->solid, p));
 }
 
 void cloud_finish(Workshop* shop, Piece* piece) {
@@ -110,7 +115,11 @@ static void add_polygon(Workshop* shop, const Point* corners, int32_t count, con
     shop->out_of_memory |= !array_reserve(&shop->allocator, shop->edges, (int64_t)shop->edges.count + count);
     if (count < 3 || shop->out_of_memory) return;
     ClippedEdge edge = {.new_tail = true};
-    Point normal = {vec3d_cross(vec3d_sub(corners[1].v, corners[0].v), vec3d_sub(corners[2].v, corners[0].v))};
+    Point normal = {0};
+    for (int32_t i = 2; i < count; i++) {
+        Vec3d fan = vec3d_cross(vec3d_sub(corners[i - 1].v, corners[0].v), vec3d_sub(corners[i].v, corners[0].v));
+        normal.v = vec3d_add_scaled(normal.v, fan, 0.5);
+    }
     double area = vec3d_length(normal.v);
     for (int32_t axis = 0; axis < 3; axis++) {
         if (fabs(normal.at[axis]) <= (1 - HAIR * HAIR) * area) continue;
@@ -125,6 +134,7 @@ static void add_polygon(Workshop* shop, const Point* corners, int32_t count, con
             shop->met.data[indices[i]] = true;
         }
         array_push(shop->edges, edge);
+        edge.facing_area = 0;
     }
 }
 
@@ -150,12 +160,26 @@ void clip_surface(Workshop* shop, const Extent* box) {
     }
 }
 
+// Where an edge of the box leaves the solid through a hole in the mesh, no clipped triangle marks the place.
+static void add_buried_edges(Workshop* shop, const Extent* box) {
+    for (int32_t edge = 0; edge < 12; edge++) {
+        int32_t axis = edge / 4;
+        Point p;
+        for (int32_t k = 1; k < 3; k++) p.at[(axis + k) % 3] = (edge & k ? box->high : box->low).at[(axis + k) % 3];
+        for (int32_t step = (int32_t)box->low.at[axis] + 1; step < box->high.at[axis]; step++) {
+            p.at[axis] = step;
+            if (solid_buries(&shop->solid, p)) cloud_add(shop, p);
+        }
+    }
+}
+
 void piece_from_box(Workshop* shop, Extent box, Piece* piece) {
     clip_surface(shop, &box);
     for (int32_t i = 0; i < shop->edges.count; i++) {
         if (shop->edges.data[i].new_tail) cloud_add(shop, shop->edges.data[i].tail);
     }
     cloud_add_corners(shop, &box, true);
+    add_buried_edges(shop, &box);
     cloud_finish(shop, piece);
     piece->box = box;
 }

@@ -19,7 +19,7 @@ typedef struct Piece {
 // An edge of a triangle that has been clipped to a box.
 typedef struct ClippedEdge {
     Point tail, head;
-    float facing_area; // Of its polygon if that faces along an axis, or else zero.
+    float facing_area; // Of its polygon, if that faces along an axis and this is its first edge. Otherwise zero.
     int8_t facing_axis;
     bool new_tail; // No earlier edge starts at the same vertex.
 } ClippedEdge;

@@ -11,6 +11,10 @@
 // Cells between the mesh and the first node. The fraction keeps round coordinates off the nodes.
 #define MARGIN 1.381966
 
+// Of the votes of three lines.
+#define MAJORITY 4
+#define UNANIMITY 6
+
 static void triangle_at(const Solid* solid, int32_t triangle, Point corners[3], Extent* extent) {
     *extent = EMPTY_EXTENT;
     for (int32_t k = 0; k < 3; k++) {
@@ -72,9 +76,11 @@ static void tally_add(Tally* tally, int32_t winding, bool odd) {
     tally->odd ^= odd;
 }
 
-// A line that ends wound has met a flipped triangle, and goes by parity; or a hole, and says nothing.
-static bool is_enclosed(Tally before, Tally whole) {
-    return whole.winding == 0 ? before.winding != 0 : before.odd && !whole.odd;
+// 2 for inside, and 0 for outside. A line that ends wound has met a flipped triangle, and goes by parity; or a hole,
+// and gives 1.
+static int32_t vote(Tally before, Tally whole) {
+    if (whole.odd) return 1;
+    return (whole.winding == 0 ? before.winding != 0 : before.odd) ? 2 : 0;
 }
 
 static void mark_crossings(Solid* solid, int32_t axis) {
@@ -108,7 +114,7 @@ static void vote_along(SolidNode* line, int32_t count, ptrdiff_t stride) {
     for (int32_t i = 0; i < count; i++) {
         SolidNode* node = &line[i * stride];
         tally_add(&before, node->winding, node->crossed);
-        node->votes += is_enclosed(before, whole);
+        node->votes += vote(before, whole);
         node->winding = 0;
         node->crossed = false;
     }
@@ -171,8 +177,8 @@ static void seed(void* solid, Point p) {
     }
 }
 
-// Fills each connected region of open nodes with `least` votes or more, if most of its nodes have more than that.
-static void fill_regions(Solid* solid, int32_t total, int32_t least, int32_t* queue) {
+// Fills each connected region of open nodes with `least` votes or more, if a third of its nodes have `enough`.
+static void fill_regions(Solid* solid, int32_t total, int32_t least, int32_t enough, int32_t* queue) {
     SolidNode* nodes = solid->nodes;
     for (int32_t i = 0; i < total; i++) nodes[i].seen = nodes[i].solid || nodes[i].votes < least;
     for (int32_t first = 0; first < total; first++) {
@@ -182,7 +188,7 @@ static void fill_regions(Solid* solid, int32_t total, int32_t least, int32_t* qu
         int32_t count = 1;
         int32_t sure = 0;
         for (int32_t i = 0; i < count; i++) {
-            sure += nodes[queue[i]].votes > least;
+            sure += nodes[queue[i]].votes >= enough;
             for (int32_t side = 0; side < 6; side++) {
                 // Rows may wrap around, since all of the border is one region.
                 int32_t next = queue[i] + (side < 3 ? solid->strides[side] : -solid->strides[side - 3]);
@@ -191,7 +197,7 @@ static void fill_regions(Solid* solid, int32_t total, int32_t least, int32_t* qu
                 queue[count++] = next;
             }
         }
-        for (int32_t i = 0; first > 0 && 2 * sure > count && i < count; i++) nodes[queue[i]].solid = true;
+        for (int32_t i = 0; first > 0 && 3 * sure > count && i < count; i++) nodes[queue[i]].solid = true;
     }
 }
 
@@ -222,8 +228,8 @@ bool solid_sample(Solid* solid) {
     // A mesh with small holes is enclosed along every axis nearly everywhere, and a bowl is not. The second pass fills
     // the pockets where the lines through several holes meet.
     int32_t* queue = (int32_t*)(solid->nodes + total);
-    fill_regions(solid, total, 2, queue);
-    fill_regions(solid, total, 0, queue);
+    fill_regions(solid, total, MAJORITY, UNANIMITY, queue);
+    fill_regions(solid, total, 0, MAJORITY - 1, queue);
     for (SolidNode* node = solid->nodes; node < solid->nodes + total; node++) {
         node->distance = node->solid ? 0 : sqrtf(node->distance);
     }
@@ -231,7 +237,7 @@ bool solid_sample(Solid* solid) {
 }
 
 // A distance changes no faster than the place.
-double solid_distance(const Solid* solid, Point p) {
+double solid_clearance(const Solid* solid, Point p) {
     float distance = 0;
     for (int32_t which = 0; which < 8; which++) {
         float place[3];
@@ -261,19 +267,29 @@ static int32_t votes_at(const Solid* solid, Point p) {
             if (where < p.at[axis]) tally_add(&before[axis], sign, true);
         }
     }
-    return is_enclosed(before[0], whole[0]) + is_enclosed(before[1], whole[1]) + is_enclosed(before[2], whole[2]);
+    return vote(before[0], whole[0]) + vote(before[1], whole[1]) + vote(before[2], whole[2]);
 }
 
-bool solid_contains(const Solid* solid, Point p, bool exactly) {
+bool solid_buries(const Solid* solid, Point p) {
     float place[3];
-    if (!exactly) return node_near(solid, (Point){vec3d_add(p.v, vec3d(0.5, 0.5, 0.5))}, 0, place)->solid;
-    int32_t filled = 0;
+    for (int32_t which = 0; which < 8; which++) {
+        if (!node_near(solid, p, which, place)->solid) return false;
+    }
+    return true;
+}
+
+bool solid_has_node(const Solid* solid, Point p) {
+    float place[3];
+    return node_near(solid, p, 0, place)->solid;
+}
+
+bool solid_contains(const Solid* solid, Point p) {
+    float place[3];
     for (int32_t which = 0; which < 8; which++) {
         const SolidNode* node = node_near(solid, p, which, place);
-        if (!node->solid && node->votes >= 2) return false;
-        filled += node->solid;
+        if (!node->solid && node->votes >= MAJORITY) return false;
     }
-    return filled == 8 || (solid_distance(solid, p) < SOLID_NOISE && votes_at(solid, p) >= 2);
+    return solid_buries(solid, p) || (solid_clearance(solid, p) < SOLID_NOISE && votes_at(solid, p) >= MAJORITY);
 }
 
 // In rows that run beside the shortest edge, so that a sliver costs its length.

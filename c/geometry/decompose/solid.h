@@ -30,7 +30,7 @@ typedef struct SolidNode {
     float distance; // To the solid or the surface, whichever is nearer.
     int8_t winding; // While lines are cast: the signed crossings since the node before.
     bool crossed;   // Whether those are an odd number.
-    uint8_t votes;  // The axes along which it seems enclosed.
+    uint8_t votes;  // For its being inside.
     bool solid, seen;
 } SolidNode;
 
@@ -51,10 +51,16 @@ bool solid_sample(Solid* solid);
 
 // A little less than the distance to the solid, and never more than that plus SOLID_NOISE.
 #define SOLID_NOISE 0.5
-double solid_distance(const Solid* solid, Point p);
+double solid_clearance(const Solid* solid, Point p);
 
-// Whether a point of the extent is enclosed. Unless `exactly`, the answer is that of a node nearby.
-bool solid_contains(const Solid* solid, Point p, bool exactly);
+// Whether all the nodes around a point are in the solid.
+bool solid_buries(const Solid* solid, Point p);
+
+// Whether a point of the extent is enclosed. Near the surface, this visits every triangle.
+bool solid_contains(const Solid* solid, Point p);
+
+// Whether the node that a point rounds down to is in the solid.
+bool solid_has_node(const Solid* solid, Point p);
 
 // Calls `visit` for points all over a triangle, at most `spacing` apart.
 void sample_triangle(const Point corners[3], double spacing, void (*visit)(void* context, Point p), void* context);

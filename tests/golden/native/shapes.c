@@ -33,6 +33,12 @@ static cn_Result make_mesh(Replay* replay, const Command* command) {
     return cn_shape_mesh(&def, next_shape(replay));
 }
 
+static cn_Result make_decomposition(Replay* replay, const Command* command) {
+    cn_MeshDef def = {
+        .vertices = command->rounded + 1, .vertex_count = command->count / 3, .triangle_count = command->count / 9};
+    return cn_shape_decompose(&def, (uint32_t)command->exact[0], 0, next_shape(replay));
+}
+
 static cn_Result make_height_field(Replay* replay, const Command* command) {
     const float* f = command->rounded;
     uint8_t holes[MAX_NUMBERS];
@@ -79,6 +85,7 @@ cn_Result follow_shape(Replay* replay, const Command* command) {
         return cn_shape_scaled(replay->shapes[(uint32_t)f[0]], f[1], f[2], f[3], next_shape(replay));
     if (is(command, "material")) return add_material(replay, f);
     if (is(command, "mesh")) return make_mesh(replay, command);
+    if (is(command, "decompose")) return make_decomposition(replay, command);
     if (is(command, "heightField")) return make_height_field(replay, command);
     if (is(command, "child")) return add_child(replay, f);
     if (is(command, "compound")) return make_compound(replay);
