@@ -121,15 +121,18 @@ describe.each([
   ['a cube', [0.5, 0.5, 0.5], 10, 15],
   ['a toy', [0.05, 0.02, 0.1], 0.2, 7],
 ])('%s with no options', (_, half, mass, speed) => {
-  test.each([DT, 2 * DT])('neither spins nor rolls under the keys, at a step of %f', (dt) => {
+  test.each([60, 30])('neither spins nor rolls under the keys, at %i Hz', (hertz) => {
+    const dt = 1 / hertz;
     const world = makeWorld();
     addRoad(world);
     const car = world.vehicle(world.body(Shape.box(...half), { position: [0, 1.2 * half[1], 0], mass }));
     car.throttle = 1;
     expect(drive(car, 25, () => car.speed > speed, dt)).toBeLessThan(25);
+    let [mostTilt, mostDrift] = [0, 0];
     const watch = () => {
-      expect(tilt(car)).toBeLessThan(0.25);
-      if (car.speed > 0.3 * speed) expect(drift(car)).toBeLessThan(0.35);
+      mostTilt = Math.max(mostTilt, tilt(car));
+      if (car.speed > 0.3 * speed) mostDrift = Math.max(mostDrift, drift(car));
+      return !car.chassis.awake;
     };
     for (const steer of [1, -1, 1, -1, 1]) {
       car.steer = steer;
@@ -137,8 +140,10 @@ describe.each([
       expect(car.chassis.wy * steer).toBeLessThan(0);
     }
     Object.assign(car, { throttle: 0, brake: 1 });
-    drive(car, 15, () => watch() ?? !car.chassis.awake, dt);
+    drive(car, 15, watch, dt);
     expect(car.chassis.awake).toBe(false);
+    expect(mostTilt).toBeLessThan(0.25);
+    expect(mostDrift).toBeLessThan(0.35);
   });
 });
 
