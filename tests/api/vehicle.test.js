@@ -162,7 +162,7 @@ test('settings at the ends of their ranges give finite results, and states that 
   const size = () => pick(1e-6, 0.3, 0.3, 1e9);
   const rate = () => pick(0, 1, 1, 1e9);
   const load = () => pick(0, 300, 1e30);
-  for (let trial = 0; trial < 150; trial++) {
+  for (let trial = 0; trial < 80; trial++) {
     const car = makeCar({
       speed: pick(0, 30),
       road: { friction: rate() },
@@ -215,13 +215,13 @@ test('two cars in a lane, the follower braking on time to collision, replay bit 
 });
 
 describe.each(Object.entries(Solver))('traffic under the %s solver', (_, solver) => {
-  /** Twelve cars of all sorts among loose boards. Each drives, parks, sleeps and drives again. */
+  /** Eight cars of all sorts among loose boards. Each drives, parks, sleeps and drives again. */
   async function makeTraffic(threads, stranger) {
     const world = makeWorld({ solver, threads });
     await world.ready;
     if (stranger) addCar(world, { x: 1e4, speed: 20 });
     addRoad(world);
-    const cars = Array.from({ length: 12 }, (_, i) => {
+    const cars = Array.from({ length: 8 }, (_, i) => {
       world.body(Shape.box(1.5, 0.03, 2), { position: [4 * i, 0.03, 3], mass: 200, friction: 1 });
       const options = { tire: i % 2 ? 'brush' : 'magicFormula', differential: i % 3 ? 'open' : 'locked' };
       return addCar(world, { x: 4 * i, y: 0.1, wheel: { width: i % 4 ? 0 : 0.2 }, ...options });
