@@ -220,6 +220,21 @@ async function timeBuild({ simulate, highWater }, scene, job, build) {
   return { work: `${triangles} triangles`, ms, quality, triangleBytes };
 }
 
+/**
+ * It is timed once, as a game would do it.
+ * @type {Task['time']}
+ */
+async function timeDecomposition({ simulate }, scene, job) {
+  const [mesh] = scene.shapes;
+  if (mesh.kind !== 'mesh') throw new Error(`A mesh is decomposed, not a ${mesh.kind}`);
+  const start = performance.now();
+  const simulation = await simulate(scene, job);
+  const ms = performance.now() - start;
+  const { quality } = castRays(simulation, scene);
+  simulation.destroy();
+  return { work: `${mesh.indices.length / 3} triangles`, ms, quality };
+}
+
 /** @type {Task['time']} */
 async function timeCrowd(adapter, scene, job) {
   const { crowd, ...bare } = scene;
@@ -238,12 +253,13 @@ async function timeCrowd(adapter, scene, job) {
   return { ...among, work, toAlone: among.ms / alone.ms };
 }
 
-/** @type {Record<'steps' | 'rays' | 'rollback' | 'build' | 'churn' | 'start' | 'garbage' | 'crowd', Task>} */
+/** @type {Record<'steps' | 'rays' | 'rollback' | 'build' | 'decompose' | 'churn' | 'start' | 'garbage' | 'crowd', Task>} */
 export const TASKS = {
   steps: { time: timeSteps, unit: 'a step', threaded: true },
   rays: { time: timeRays, unit: 'in all', threaded: false },
   rollback: { time: timeRollback, unit: 'in all', threaded: false },
   build: { time: timeBuild, unit: 'to build', threaded: false },
+  decompose: { time: timeDecomposition, unit: 'to build', threaded: false },
   churn: { time: timeChurn, unit: 'in all', threaded: false },
   start: { time: timeStart, unit: 'to start', threaded: false, cold: true },
   garbage: { time: timeGarbage, unit: 'a step', threaded: true },

@@ -26,7 +26,7 @@ function createShape(shape) {
     case 'compound':
       return Shape.compound(shape.parts.map((part) => ({ ...part, shape: createShape(part.shape) })));
     case 'mesh':
-      return Shape.mesh(shape.vertices, shape.indices);
+      return (shape.decomposed ? Shape.decompose : Shape.mesh)(shape.vertices, shape.indices);
   }
 }
 

@@ -140,6 +140,7 @@ function figureTable(scenes, gzippedBytes) {
   /** @param {string} name */
   const cairnOn = (name) => scenes.find(({ scene }) => scene === name)?.rows.find((row) => row.engine === 'cairn');
   const [stirred, garbage, sleepers] = ['stirred', 'garbage', 'sleepers'].map(cairnOn);
+  const decomposed = cairnOn('decompose');
   const { median, p99 } = stirred?.parts ?? {};
   const figures = [
     [
@@ -148,6 +149,7 @@ function figureTable(scenes, gzippedBytes) {
     ],
     ['JavaScript garbage', garbage && `${garbage.garbageBytes?.toFixed(1)} bytes a step`],
     ['A step of `sleepers` over one of its heap alone', sleepers && `${sleepers.toAlone?.toFixed(2)} ×`],
+    ['`Shape.decompose`', decomposed && `${roundMs(decomposed.ms)} ms for ${decomposed.work}`],
     ['The default browser entry with its wasm, gzipped', `${(gzippedBytes / 1000).toFixed(0)} kB`],
   ];
   return table(

@@ -3,6 +3,7 @@ import { churn } from './churn.js';
 import { jointGrid } from './joint-grid.js';
 import { compounds, heap, hulls, rays, sleepers, small, stirred } from './pits.js';
 import { ragdolls } from './ragdolls.js';
+import { decomposition } from './ring.js';
 import { pile, pyramid, pyramids } from './stacks.js';
 import { meshBuild, terrain } from './terrain.js';
 
@@ -47,6 +48,7 @@ export const SCENES = {
   rays: { size: 1000, build: rays, task: 'rays' },
   rollback: { size: 1000, build: heap, task: 'rollback', without: ['havok'] },
   'mesh-build': { size: 1e6, build: meshBuild, task: 'build' },
+  decompose: { size: 10000, build: decomposition, task: 'decompose', cairnOnly: true },
   churn: { size: 10000, build: churn, task: 'churn' },
   start: { size: 1, build: pyramid, task: 'start' },
   sleepers: { size: 100, build: sleepers, task: 'crowd', cairnOnly: true },

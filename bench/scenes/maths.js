@@ -47,3 +47,9 @@ function writeUnit(out, at, x, y, z, w) {
   out[at + 2] = z * scale;
   out[at + 3] = w * scale;
 }
+
+/** @type {<V extends number[]>(v: V) => V} */
+export function unit(v) {
+  const length = Math.sqrt(v.reduce((sum, x) => sum + x * x, 0));
+  return /** @type {typeof v} */ (v.map((x) => x / length));
+}

@@ -1,8 +1,9 @@
 // Figures of twelve capsules, with the proportions and limits of a human, falling on rings that lie on the terrain.
-import { cross, rotate } from './maths.js';
+import { cross, rotate, unit } from './maths.js';
 import { Random } from './random.js';
+import { RING_TUBE, ringMesh } from './ring.js';
 import { UPRIGHT } from './scene.js';
-import { terrain, terrainHeight, wave } from './terrain.js';
+import { terrain, terrainHeight } from './terrain.js';
 
 /** @import { BodyData, JointData, Quaternion, Scene, ShapeData, Vector } from './scene.js' */
 
@@ -22,16 +23,10 @@ const LOWEST = 3;
 const STOREY = 5;
 const JITTER = 0.5;
 
-const RING = { radius: 1.2, tube: 0.4, segments: 24, sides: 12 };
+const RING_SEGMENTS = 24;
 
 /** @type {(a: Vector, b: Vector, times?: number) => Vector} */
 const add = (a, b, times = 1) => [a[0] + b[0] * times, a[1] + b[1] * times, a[2] + b[2] * times];
-
-/** @type {<V extends number[]>(v: V) => V} */
-function unit(v) {
-  const length = Math.sqrt(v.reduce((sum, x) => sum + x * x, 0));
-  return /** @type {typeof v} */ (v.map((x) => x / length));
-}
 
 /** Each limb starts in the middle of its cone, and hinges start straight. */
 function figure() {
@@ -94,25 +89,6 @@ function figure() {
   return limbs;
 }
 
-/** @returns {ShapeData} */
-function ringMesh() {
-  const { radius, tube, segments, sides } = RING;
-  /** @param {number} turns */
-  const circle = (turns) => unit([wave(turns + 0.25), wave(turns)]);
-  /** @type {(i: number, j: number) => number} */
-  const at = (i, j) => (i % segments) * sides + (j % sides);
-  const vertices = new Float32Array(3 * segments * sides);
-  const indices = new Uint32Array(6 * segments * sides);
-  for (let i = 0; i < segments; i++) {
-    for (let j = 0; j < sides; j++) {
-      const [[x, z], [out, y]] = [circle(i / segments), circle(j / sides)];
-      vertices.set([x * (radius + tube * out), tube * y, z * (radius + tube * out)], 3 * at(i, j));
-      indices.set([at(i, j), at(i, j + 1), at(i + 1, j), at(i + 1, j), at(i, j + 1), at(i + 1, j + 1)], 6 * at(i, j));
-    }
-  }
-  return { kind: 'mesh', vertices, indices };
-}
-
 /**
  * About `size` bodies. The figures are stacked above each ring, so that they land one after another.
  * @param {number} size
@@ -129,7 +105,7 @@ export function ragdolls(size, seed) {
   } = terrain(0, seed);
   const rings = Array.from({ length: Math.min(count, COLUMNS ** 2) }, (_, i) => {
     const [x, z] = [i % COLUMNS, Math.floor(i / COLUMNS)].map((place) => (place - (COLUMNS - 1) / 2) * PITCH);
-    return { shape: 1, position: /** @type {Vector} */ ([x, terrainHeight(x, z) + RING.tube, z]), rotation: UPRIGHT };
+    return { shape: 1, position: /** @type {Vector} */ ([x, terrainHeight(x, z) + RING_TUBE, z]), rotation: UPRIGHT };
   });
   /** @type {ShapeData[]} */
   const capsules = limbs.map(({ from, to, radius }) => {
@@ -166,7 +142,7 @@ export function ragdolls(size, seed) {
     });
   }
   return {
-    shapes: [ground, ringMesh(), ...capsules],
+    shapes: [ground, ringMesh(RING_SEGMENTS), ...capsules],
     statics: [...statics, ...rings],
     bodies,
     joints,

@@ -7,7 +7,7 @@ import { rotate } from './maths.js';
 /**
  * @typedef {{ kind: 'box', half: Vector } | { kind: 'sphere', radius: number } | { kind: 'hull', points: number[] }
  *   | { kind: 'capsule', half: number, radius: number } | { kind: 'compound', parts: Part[] }
- *   | { kind: 'mesh', vertices: Float32Array, indices: Uint32Array }} ShapeData
+ *   | { kind: 'mesh', vertices: Float32Array, indices: Uint32Array, decomposed?: boolean }} ShapeData
  */
 
 /** @typedef {{ shape: ShapeData, position: Vector }} Part */

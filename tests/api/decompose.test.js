@@ -99,14 +99,24 @@ describe('a ring', () => {
   test('hangs from another that it is linked with', () => {
     const shape = decompose(mesh);
     const { world } = placed(shape, { rotation: turn([1, 0, 0], Math.PI / 2) });
-    const lower = world.body(shape, { position: [0, -1, 0], rotation: turn([0, 0, 1], Math.PI / 2), velocity: [1, 0, 1], linearDamping: 1 });
+    const lower = world.body(shape, {
+      position: [0, -1, 0],
+      rotation: turn([0, 0, 1], Math.PI / 2),
+      velocity: [1, 0, 1],
+      linearDamping: 1,
+    });
     run(world, 5);
     expectNear(length(position(lower)), 2 * (radius - tube), 0.08);
   });
 });
 
 test('parts that run through each other weigh once', () => {
-  const shape = decompose(together(globe(1), mapped(globe(1), (x, y, z) => [x + 1, y, z])));
+  const shape = decompose(
+    together(
+      globe(1),
+      mapped(globe(1), (x, y, z) => [x + 1, y, z]),
+    ),
+  );
   // Unit spheres a radius apart share 5 / 16 of one.
   expectNear(shape.volume() / volumeOf(globe(1)), 2 - 5 / 16, 0.03);
 });
@@ -124,7 +134,11 @@ test.each([
 
 test('separate parts stay apart, unless the budget joins the nearest', () => {
   const row = together(...[0, 2, 9].map((x) => block([x, 0, 0], [x + 1, 1, 1])));
-  expectNear([3, 2].map((maxHulls) => decompose(row, { maxHulls }).volume()), [3, 4], 0.01);
+  expectNear(
+    [3, 2].map((maxHulls) => decompose(row, { maxHulls }).volume()),
+    [3, 4],
+    0.01,
+  );
 });
 
 test('a bowl and a crate of one surface stay hollow, and do not leak', () => {

@@ -14,7 +14,11 @@ test('a ragdoll is a part, whose bodies have its options and go with it', () => 
   expect(doll).toBeInstanceOf(Ragdoll);
   expect([doll.kind, doll.tag, doll.userData, doll.strength]).toEqual(['ragdoll', 7, 'guard', 0.5]);
   expect(bodies.map((body) => body.id)).toEqual(world.bodies.map((body) => body.id));
-  expect([doll.constraint(5).kind, doll.constraint(5).a, doll.constraint(5).b]).toEqual(['hinge', bodies[5], bodies[4]]);
+  expect([doll.constraint(5).kind, doll.constraint(5).a, doll.constraint(5).b]).toEqual([
+    'hinge',
+    bodies[5],
+    bodies[4],
+  ]);
   addGround(world);
   expect(record(world, 0.2)).not.toEqual([]);
   expect([1 << 3, 1].map((mask) => world.rayCast(0, 3, 0, 0, -2, 0, mask)?.body)).toEqual([bodies[3], undefined]);
@@ -40,7 +44,11 @@ test('its pose is blended between steps', () => {
   const world = makeWorld({ gravity: [0, 0, 0] });
   const doll = world.ragdoll({ velocity: [6, 0, 0] });
   world.step(DT);
-  expectNear([0, 0.5, 1].map((alpha) => doll.readPose(new Float32Array(84), alpha)[0]), [0, 0.05, 0.1], 1e-3);
+  expectNear(
+    [0, 0.5, 1].map((alpha) => doll.readPose(new Float32Array(84), alpha)[0]),
+    [0, 0.05, 0.1],
+    1e-3,
+  );
 });
 
 test('it goes on without a limb, a joint or its root, and has them again after a restore', () => {

@@ -88,3 +88,9 @@ test('garbage is counted across collections', async () => {
   // Eight bytes an element.
   expect(bytes / 8e7).toBeCloseTo(1, 1);
 });
+
+test('rays find the decomposed ring, and pass through its hole', async () => {
+  const { quality } = await measure({ ...JOB, scene: 'decompose', size: 400 });
+  // Its radii are 0.8 and 1.6, and the rays cover the square around it.
+  expect(quality.share).toBeCloseTo((Math.PI * (1.6 ** 2 - 0.8 ** 2)) / 3.2 ** 2, 1);
+});

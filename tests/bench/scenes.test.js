@@ -148,3 +148,16 @@ describe.each([
     expect(clearance).toBeGreaterThan(0);
   });
 });
+
+test('the ragdolls are 300 figures of twelve capsules and eleven limited joints, above 101 meshes', () => {
+  const { statics, bodies, joints, shapes } = build('ragdolls');
+  const kinds = (list) => new Set(list.map(({ shape }) => shapes[shape].kind));
+  expect([statics.length, kinds(statics), bodies.length, kinds(bodies)]).toEqual([
+    101,
+    new Set(['mesh']),
+    3600,
+    new Set(['capsule']),
+  ]);
+  expect([joints.length, joints.filter(({ limits }) => limits.swing === undefined).length]).toEqual([3300, 1200]);
+  expect(Math.min(...bodies.map(({ position: [x, y, z] }) => y - terrainHeight(x, z)))).toBeGreaterThan(1.5);
+});

@@ -1,6 +1,19 @@
 import { Motion, Replay, Solver, World } from 'cairn-physics';
 import { describe, expect, onTestFinished, test } from 'vitest';
-import { addGround, DT, expectNear, G, makeSpace, makeWorld, position, run, seededRandom, settle, spin, velocity } from '../api/fixture.js';
+import {
+  addGround,
+  DT,
+  expectNear,
+  G,
+  makeSpace,
+  makeWorld,
+  position,
+  run,
+  seededRandom,
+  settle,
+  spin,
+  velocity,
+} from '../api/fixture.js';
 import { add, angleBetween, compose, cross, length, radians, rotate, scale, subtract, turn } from '../api/maths.js';
 import { gap, X, Y, Z } from './joints.js';
 import { range } from './levels.js';
@@ -8,7 +21,13 @@ import { range } from './levels.js';
 const [PELVIS, CHEST, HEAD, LEFT_ARM, RIGHT_ARM, LEFT_THIGH] = [0, 2, 3, 4, 6, 8];
 
 // From the manual, in degrees: a cone and a twist, or the ends of a hinge, which count from the rest pose.
-const [SPINE, SHOULDER, ELBOW, HIP, KNEE] = [[25, -20, 20], [95, -70, 70], [0, 0, 145], [65, -35, 35], [0, -12, 130]];
+const [SPINE, SHOULDER, ELBOW, HIP, KNEE] = [
+  [25, -20, 20],
+  [95, -70, 70],
+  [0, 0, 145],
+  [65, -35, 35],
+  [0, -12, 130],
+];
 const LIMITS = [SPINE, SPINE, [40, -60, 60], SHOULDER, ELBOW, SHOULDER, ELBOW, HIP, KNEE, HIP, KNEE];
 
 const poseOf = (doll) => doll.readPose(new Float64Array(7 * doll.bodies.length));
@@ -48,7 +67,13 @@ function expectPose(doll, target, distance, angle) {
 /** One arm out sideways, one forward with its forearm up, and a knee lifted. Only the rotations are right. */
 function striking(doll) {
   const pose = poseOf(doll);
-  const turns = [[LEFT_ARM, Z, 90], [LEFT_ARM + 1, Z, 90], [RIGHT_ARM, X, -90], [RIGHT_ARM + 1, X, -180], [LEFT_THIGH, X, -80]];
+  const turns = [
+    [LEFT_ARM, Z, 90],
+    [LEFT_ARM + 1, Z, 90],
+    [RIGHT_ARM, X, -90],
+    [RIGHT_ARM + 1, X, -180],
+    [LEFT_THIGH, X, -80],
+  ];
   for (const [bone, axis, degrees] of turns) pose.set(turn(axis, radians(degrees)), 7 * bone + 3);
   return pose;
 }
@@ -67,7 +92,11 @@ describe('the human', () => {
     const doll = makeWorld().ragdoll(options);
     const bounds = doll.bodies.map((body) => body.bounds());
     expect(bounds).toHaveLength(12);
-    expectNear([Math.min(...bounds.map(({ min }) => min[1])), Math.max(...bounds.map(({ max }) => max[1]))], [0, height], 1e-4);
+    expectNear(
+      [Math.min(...bounds.map(({ min }) => min[1])), Math.max(...bounds.map(({ max }) => max[1]))],
+      [0, height],
+      1e-4,
+    );
     expectNear(massOf(doll), mass, 0.001 * mass);
   });
 
@@ -82,10 +111,17 @@ describe('the human', () => {
   test('starts in a pose that is placed, and moves as one body', () => {
     const rotation = turn([1, 2, 3], 1);
     const given = striking(makeSpace().ragdoll());
-    const doll = makeSpace().ragdoll({ pose: given, position: [5, 6, 7], rotation, velocity: [1, 0, 2], angularVelocity: [0, 3, 0] });
+    const doll = makeSpace().ragdoll({
+      pose: given,
+      position: [5, 6, 7],
+      rotation,
+      velocity: [1, 0, 2],
+      angularVelocity: [0, 3, 0],
+    });
     const pose = poseOf(doll);
     const place = (point) => add([5, 6, 7], rotate(rotation, point));
-    for (const bone of range(12)) expect(angleBetween(turnOf(pose, bone), compose(rotation, turnOf(given, bone)))).toBeLessThan(1e-5);
+    for (const bone of range(12))
+      expect(angleBetween(turnOf(pose, bone), compose(rotation, turnOf(given, bone)))).toBeLessThan(1e-5);
     expectNear(pivot(pose, PELVIS), place([0, 0.98, 0]), 1e-5);
     expectNear(pivot(pose, LEFT_ARM + 1), place([0.54, 1.44, 0]), 1e-5);
     expect(widestGap(doll)).toBeLessThan(1e-5);
@@ -145,7 +181,8 @@ describe.each(Object.entries(Solver))('under the %s solver, a ragdoll', (_, solv
     const strides = [];
     for (let tick = 1; tick <= 120; tick++) {
       target[2] = tick * DT;
-      for (const bone of [8, 9, 10, 11]) target.set(turn(X, (bone < 10 ? 0.4 : -0.4) * Math.sin(2 * Math.PI * tick * DT)), 7 * bone + 3);
+      for (const bone of [8, 9, 10, 11])
+        target.set(turn(X, (bone < 10 ? 0.4 : -0.4) * Math.sin(2 * Math.PI * tick * DT)), 7 * bone + 3);
       doll.setTargetPose(target);
       world.step(DT);
       expectNear(position(doll.bodies[HEAD]), [0, 1.665, target[2]], 0.12);
@@ -303,7 +340,9 @@ describe('bones of your own', () => {
     expect(topSpeed(doll)).toBeLessThan(1e-4);
     doll.bodies[3].applyImpulse(-100, 0, 0);
     const touched = new Set();
-    run(world, 0.5, () => doll.bodies[3].touching().forEach((contact) => void touched.add(contact.other(doll.bodies[3]))));
+    run(world, 0.5, () =>
+      doll.bodies[3].touching().forEach((contact) => void touched.add(contact.other(doll.bodies[3]))),
+    );
     expect(touched).toContain(doll.bodies[1]);
   });
 });

@@ -3,6 +3,7 @@ import { bullets } from './bullets.js';
 import { centimetres } from './centimetres.js';
 import { handling } from './handling.js';
 import { heap } from './heap.js';
+import { hoops } from './hoops.js';
 import { islands } from './islands.js';
 import { level } from './level.js';
 import { machines } from './machines.js';
@@ -10,4 +11,16 @@ import { questions } from './questions.js';
 import { rollback } from './rollback.js';
 import { rules } from './rules.js';
 
-export const SCENES = { heap, islands, level, rules, bullets, machines, handling, centimetres, questions, rollback };
+export const SCENES = {
+  heap,
+  islands,
+  level,
+  hoops,
+  rules,
+  bullets,
+  machines,
+  handling,
+  centimetres,
+  questions,
+  rollback,
+};
