@@ -74,7 +74,7 @@ CloudFrame cloud_frame(const GridPoint* points, int32_t count) {
 
 // normal · (p - origin), whose sign is exact. In doubles the sum is within 2^46 of the truth. So either it is large
 // enough to trust, or the truth fits 64 bits, and integers that wrap around give it.
-static double scaled_height(const Facet* facet, GridPoint p) {
+INLINE double scaled_height(const Facet* facet, GridPoint p) {
     int64_t x = (int64_t)p.x - facet->origin.x;
     int64_t y = (int64_t)p.y - facet->origin.y;
     int64_t z = (int64_t)p.z - facet->origin.z;

@@ -14,7 +14,7 @@ const HOT = [
 
 // Setting up and inspecting. CN_COLD lets the compiler make calls of INLINE functions.
 const COLD = [
-  /^c\/geometry\/(decompose\/decompose|hull_|quickhull)/,
+  /^c\/geometry\/(decompose\/decompose|hull_)/,
   /^c\/shapes\/(compound|convex_mapped|decomposed|hull_moments|material|scaled|\w*triangles)/,
   /^c\/world\/(joint_arguments|joint_frames|joint_plans|joints|touching|validate)/,
   /^c\/query\/(debug_lines|nearest|outlines)/,

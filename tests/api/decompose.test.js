@@ -59,10 +59,11 @@ describe('a mug', () => {
 
 describe('a ring', () => {
   const [radius, tube] = [1, 0.25];
-  const mesh = ring(radius, tube, 32, 16);
+  const mesh = ring(radius, tube, 32, 12);
+  const whole = decompose(mesh);
   const distanceTo = ([x, y, z]) => Math.hypot(Math.hypot(x, z) - radius, y) - tube;
 
-  /** Points in the ring are in the shape, and points beyond the tolerance are not. The mesh has facets 1 cm deep. */
+  /** Points in the ring are in the shape, and points beyond the tolerance are not. The mesh has facets up to 1.5 cm deep. */
   function expectFit(shape, tolerance) {
     const { world } = placed(shape);
     const random = seededRandom(1);
@@ -79,15 +80,15 @@ describe('a ring', () => {
     ['with holes', retriangulated(mesh, (corners, i) => (i % 29 ? corners : []))],
     ['twice over', together(mesh, mesh)],
   ])('%s is solid, and fitted to within 1% of its diagonal and a cell of the grid', (_, given) => {
-    const shape = decompose(given);
+    const shape = given === mesh ? whole : decompose(given);
     expectFit(shape, 0.036 + 0.024);
     expectNear(shape.volume() / volumeOf(mesh), 1, 0.06);
   });
 
   test('takes fewer hulls for a looser tolerance', () => {
-    const [loose, tight] = [0.2, 0.05].map((tolerance) => decompose(mesh, { tolerance }));
+    const loose = decompose(mesh, { tolerance: 0.2 });
     expectFit(loose, 0.2 + 0.024);
-    expect(hullCount(loose)).toBeLessThan(0.7 * hullCount(tight));
+    expect(hullCount(loose)).toBeLessThan(0.7 * hullCount(whole));
   });
 
   test.each([1, 2, 5])('keeps to a budget of %d, and is still covered', (maxHulls) => {
@@ -97,9 +98,8 @@ describe('a ring', () => {
   });
 
   test('hangs from another that it is linked with', () => {
-    const shape = decompose(mesh);
-    const { world } = placed(shape, { rotation: turn([1, 0, 0], Math.PI / 2) });
-    const lower = world.body(shape, {
+    const { world } = placed(whole, { rotation: turn([1, 0, 0], Math.PI / 2) });
+    const lower = world.body(whole, {
       position: [0, -1, 0],
       rotation: turn([0, 0, 1], Math.PI / 2),
       velocity: [1, 0, 1],

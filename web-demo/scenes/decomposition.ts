@@ -39,15 +39,15 @@ export default {
     demo.ground();
 
     // No joints: each link hangs in the one above.
-    for (let i = 0; i < 7; i++) {
+    for (let i = 0; i < 6; i++) {
       const motion = i === 0 ? Motion.Static : Motion.Dynamic;
       const rotation = exact.quatFromAxisAngle(0, 1, 0, (i * Math.PI) / 2);
       demo.add(link, {
         motion,
-        position: [0, 4 - 0.44 * i, 0],
+        position: [0, 3.3 - 0.44 * i, 0],
         rotation,
         velocity: [0.2 * i, 0, 0],
-        color: shade(i / 6),
+        color: shade(i / 5),
       });
     }
 

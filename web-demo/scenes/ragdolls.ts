@@ -19,8 +19,8 @@ const GAIT = [
 export default {
   title: 'Ragdolls',
   group: 'Game parts',
-  about: 'Walk the driven one through the crowd, hit it with a ball, or let it go limp. Drag any of them by a limb.',
-  view: { eye: [5, 3.5, 8], target: [0, 1, 0] },
+  about: 'Walk the driven one into the others, click to hit it with a ball, or let it go limp. Drag any of them by a limb.',
+  view: { eye: [3.5, 3, 9.5], target: [0, 1, 2] },
   check: { key: 'KeyW', frames: 40 },
   build(demo) {
     demo.ground({ friction: 0.6 });
@@ -43,6 +43,7 @@ export default {
 
     // The animation is a pose for each step. The ragdoll follows it as far as the world allows.
     const hero = addFigure(shade(0), { position: [0, 0, 2], strength: 0.6 });
+    demo.follow(hero.bodies[0]);
     const pose = hero.readPose(new Float64Array(7 * 12));
     const walk = demo.state({ x: 0, z: 2, heading: 0, phase: 0, pace: 0 });
     const [stick, limp] = [demo.stick(), demo.control('Go limp', 'Space')];

@@ -70,7 +70,7 @@ typedef struct Gauge {
 
 static void gauge_at(void* context, Point p) {
     Gauge* gauge = context;
-    gauge->error = max_d(gauge->error, solid_clearance(gauge->solid, p));
+    gauge->error = solid_clearance(gauge->solid, p, gauge->error);
 }
 
 void cloud_finish(Workshop* shop, Piece* piece) {

@@ -237,8 +237,8 @@ bool solid_sample(Solid* solid) {
 }
 
 // A distance changes no faster than the place.
-double solid_clearance(const Solid* solid, Point p) {
-    float distance = 0;
+double solid_clearance(const Solid* solid, Point p, double least) {
+    float distance = (float)least;
     for (int32_t which = 0; which < 8; which++) {
         float place[3];
         float own = node_near(solid, p, which, place)->distance;
@@ -289,7 +289,7 @@ bool solid_contains(const Solid* solid, Point p) {
         const SolidNode* node = node_near(solid, p, which, place);
         if (!node->solid && node->votes >= MAJORITY) return false;
     }
-    return solid_buries(solid, p) || (solid_clearance(solid, p) < SOLID_NOISE && votes_at(solid, p) >= MAJORITY);
+    return solid_buries(solid, p) || (solid_clearance(solid, p, 0) < SOLID_NOISE && votes_at(solid, p) >= MAJORITY);
 }
 
 // In rows that run beside the shortest edge, so that a sliver costs its length.

@@ -49,9 +49,9 @@ typedef struct Solid {
 // when memory has run out.
 bool solid_sample(Solid* solid);
 
-// A little less than the distance to the solid, and never more than that plus SOLID_NOISE.
+// A little less than the distance to the solid, and never more than that plus SOLID_NOISE; but at least `least`.
 #define SOLID_NOISE 0.5
-double solid_clearance(const Solid* solid, Point p);
+double solid_clearance(const Solid* solid, Point p, double least);
 
 // Whether all the nodes around a point are in the solid.
 bool solid_buries(const Solid* solid, Point p);
