@@ -1,5 +1,6 @@
 import { DENSITY, FRICTION, GRAVITY, TIME_STEP } from '../scenes/scene.js';
 import { driveCars } from './cairn-cars.js';
+import { addCharacters } from './cairn-characters.js';
 import { watchMemory } from './wasm-memory.js';
 
 /** @import { BodyData, ShapeData } from '../scenes/scene.js' */
@@ -54,7 +55,8 @@ export async function simulate(scene, { threads, profile }) {
     });
   if (scene.intangible) world.setLayersCollide(0, 0, false);
   const statics = scene.statics.map((data) => add(data, Motion.Static));
-  const bodies = scene.bodies.map((data) => add(data, Motion.Dynamic));
+  const walkers = scene.walks && addCharacters(world, scene);
+  const bodies = walkers?.bodies ?? scene.bodies.map((data) => add(data, Motion.Dynamic));
   const batch = world.batch(bodies);
   const all = [...statics, ...bodies];
   for (const { a, b, point, limits } of scene.joints ?? []) {
@@ -70,7 +72,7 @@ export async function simulate(scene, { threads, profile }) {
   for (const data of crowd?.statics ?? []) add(data, Motion.Static);
   for (const data of crowd?.sleepers ?? []) add(data, Motion.Dynamic, true);
 
-  const drive = scene.driven ? driveCars(world, bodies) : undefined;
+  const drive = scene.driven ? driveCars(world, bodies) : walkers?.walk;
 
   await world.ready;
   if (world.threads !== threads) throw new Error(`Cairn runs on ${world.threads} threads, not on ${threads}`);

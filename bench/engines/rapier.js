@@ -2,6 +2,7 @@ import RAPIER from '@dimforge/rapier3d-simd-compat';
 import { cross, matrixToPose } from '../scenes/maths.js';
 import { anchorIn, DENSITY, directionIn, FRICTION, GRAVITY, POSE_LENGTH, TIME_STEP, UPRIGHT } from '../scenes/scene.js';
 import { driveCars } from './rapier-cars.js';
+import { addCharacters } from './rapier-characters.js';
 
 /** @import { BodyData, JointLimits, ShapeData } from '../scenes/scene.js' */
 
@@ -84,7 +85,8 @@ export async function simulate(scene) {
   }
   const statics = scene.statics.map((data) => add(data, RAPIER.RigidBodyDesc.fixed()));
   const dynamic = RAPIER.RigidBodyDesc.dynamic();
-  let bodies = scene.bodies.map((data) => add(data, dynamic));
+  const walkers = scene.walks && addCharacters(world, scene);
+  let bodies = walkers ? [] : scene.bodies.map((data) => add(data, dynamic));
   const { paddle, visitors = [] } = scene;
   if (paddle) add(paddle, RAPIER.RigidBodyDesc.kinematicVelocityBased().setAngvel({ x: 0, y: paddle.spin, z: 0 }));
   const all = [...statics, ...bodies];
@@ -103,7 +105,7 @@ export async function simulate(scene) {
     limit(world.impulseJoints.raw, joint.handle, limits);
   }
 
-  const drive = scene.driven ? driveCars(world, bodies) : undefined;
+  const drive = scene.driven ? driveCars(world, bodies) : walkers?.walk;
 
   const position = { x: 0, y: 0, z: 0 };
   const rotation = { x: 0, y: 0, z: 0, w: 1 };
@@ -129,9 +131,10 @@ export async function simulate(scene) {
       );
     },
     readPoses(out) {
-      for (let i = 0, at = 0; i < bodies.length; i++, at += POSE_LENGTH) {
-        bodies[i].translation(position);
-        bodies[i].rotation(rotation);
+      const posed = walkers?.colliders ?? bodies;
+      for (let i = 0, at = 0; i < posed.length; i++, at += POSE_LENGTH) {
+        posed[i].translation(position);
+        posed[i].rotation(rotation);
         out[at] = position.x;
         out[at + 1] = position.y;
         out[at + 2] = position.z;

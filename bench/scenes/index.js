@@ -1,4 +1,5 @@
 import { cars } from './cars.js';
+import { characters } from './characters.js';
 import { churn } from './churn.js';
 import { jointGrid } from './joint-grid.js';
 import { compounds, heap, hulls, rays, sleepers, small, stirred } from './pits.js';
@@ -43,6 +44,7 @@ export const SCENES = {
   hulls: { size: 2000, build: hulls, task: 'steps' },
   terrain: { size: 1000, build: terrain, task: 'steps' },
   ragdolls: { size: 3600, build: ragdolls, task: 'steps' },
+  characters: { size: 200, build: characters, task: 'steps', without: ['jolt', 'havok'] },
   cars: { size: 100, build: cars, task: 'steps', without: ['jolt', 'havok'] },
   small: { size: 20, build: small, task: 'steps' },
   rays: { size: 1000, build: rays, task: 'rays' },

@@ -54,6 +54,7 @@ import { rotate } from './maths.js';
  * @property {{ kind: 'drift' | 'sink' | 'fallen' | 'gap' | 'stranded' } | { kind: 'escapes' | 'overlap', halfWidth: number }} quality
  * @property {{ friction: number, density: number }} [material] In place of the usual one.
  * @property {JointData[]} [joints]
+ * @property {[number, number][][]} [walks] If given, each body is a character, which walks at these velocities in turn.
  * @property {boolean} [driven] Whether each body is the chassis of a car.
  * @property {boolean} [intangible] Whether collisions are off.
  * @property {BodyData & { spin: number }} [paddle] A kinematic body that turns about y, in radians a second.
