@@ -128,6 +128,41 @@ describe.each(Object.keys(Solver))('with the %s solver', (name) => {
     });
   });
 
+  describe('on light things', () => {
+    test('it crosses a rope bridge on its feet', () => {
+      const world = make();
+      const slat = Shape.box(0.24, 0.03, 0.7);
+      const slats = range(16).map((i) => world.body(slat, { position: [0.25 + i / 2, -0.03, 0], mass: 4 }));
+      for (const i of range(17))
+        world.hinge(slats[Math.min(i, 15)], i < 16 ? (slats[i - 1] ?? null) : null, [i / 2, -0.03, 0], [0, 0, 1]);
+      for (const x of [-4, 12]) world.body(DECK, { ...STATIC, position: [x, -0.1, 0] });
+      const walker = world.character({ position: [-1, 0, 0] });
+      walker.move(2.5, 0);
+      run(world, 4.4, () => expect(walker.groundState).toBe(OnGround));
+      expectNear(position(walker), [10, 0, 0], 0.5);
+    });
+
+    test('pebbles that shoot out from underfoot do not take it with them', () => {
+      const { world, walker } = yard();
+      for (const i of range(30)) {
+        const radius = 0.04 + 0.003 * i;
+        world.body(Shape.sphere(radius), { position: [1 + 0.25 * i, radius, 0.1 * (((7 * i) % 5) - 2)], mass: 0.3 });
+      }
+      walker.move(3, 0);
+      run(world, 3, () => expect(Math.hypot(walker.vx, walker.vz)).toBeLessThan(3.6));
+      expectNear([walker.x, walker.z], [9, 0], 0.5);
+    });
+
+    test('it rides a pallet that a platform carries off', () => {
+      const world = make();
+      const deck = world.body(DECK, { ...KINEMATIC, position: [0, -0.1, 0], friction: 1 });
+      const pallet = world.body(Shape.box(0.6, 0.05, 0.6), { position: [0, 0.05, 0], mass: 10, friction: 1 });
+      const walker = world.character({ position: [0, 0.1, 0] });
+      run(world, 2, () => deck.setVelocity(Math.min(deck.vx + 3 * DT, 4), Math.min(deck.vy + 2 * DT, 2), 0));
+      expectNear([walker.x - pallet.x, walker.y - pallet.y, walker.vx], [0, 0.05, 4], 0.02);
+    });
+  });
+
   describe('pushing', () => {
     test.each([500, 150])('with %d N speeds up a sled as that force would', (pushForce) => {
       const { world, walker } = yard({ pushForce });

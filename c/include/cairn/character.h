@@ -51,7 +51,7 @@ typedef struct cn_Character {
     cn_Vec3 walk;             ///< The part of its velocity that is its own doing. Its y is zero.
     cn_Vec3 ground_normal;    ///< On the edge of a step, that of the tread.
     cn_Vec3 ground_point;     ///< From the middle of the capsule.
-    cn_Vec3 ground_velocity;  ///< At that point,
+    cn_Vec3 ground_velocity;  ///< At that point, or as much of it as light ground has passed on,
     cn_Vec3 surface_velocity; ///< and the part of it that is the material's.
     cn_BodyId ground;         ///< It may have been destroyed since the last step.
     uint32_t ground_material; ///< The id of the triangle's material, else the child's, else the body's.

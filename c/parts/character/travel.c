@@ -10,6 +10,9 @@
 // Metres a second. The solver's friction lets a standing character that is leant on creep, but no faster than this.
 #define CREEPING_SPEED 0.04F
 
+// Metres a second²: it follows light ground that changes speed this gently, whatever the solver did.
+#define SETTLING 1.0F
+
 typedef struct Travel {
     Mover mover;
     const cn_Character* character;
@@ -36,17 +39,31 @@ static Vec3 carriage(const Mover* mover, const cn_Character* character, int32_t 
     return vec3_add(shift, vec3_sub(quat_rotate(quat_from_rotation_vector(stride.turn), lever), lever));
 }
 
-static void set_out_on_foot(Travel* travel, int32_t ground) {
+static bool is_light(const Mover* mover, int32_t slot) {
+    const Body* bodies = mover->world->bodies.data;
+    return body_is_dynamic(mover->world, slot) && bodies[slot].mass < bodies[mover->slot].mass;
+}
+
+static void set_out_on_foot(Travel* travel, const Passing* passing) {
     Mover* mover = &travel->mover;
     const cn_Character* character = travel->character;
+    int32_t ground = passing->ground;
     float dt = mover->world->dt;
     Vec3 carried = carriage(mover, character, ground);
     Vec3 point = vec3_add(character->ground_point, carried);
     travel->ground_velocity = vec3_add(mover_velocity_at(mover, ground, point), character->surface_velocity);
+    Vec3 jerk = vec3_sub(travel->ground_velocity, character->ground_velocity);
     Vec3 walk = character->walk;
-    if (body_is_dynamic(mover->world, ground)) {
-        // A plank that is knocked away slips from under it.
-        Vec3 jerk = flattened(vec3_sub(travel->ground_velocity, character->ground_velocity));
+    if (is_light(mover, ground)) {
+        // A pebble that shoots out from underfoot takes the character along only as far as it did in the solver.
+        Vec3 given = vec3_sub(mover->world->states.data[mover->slot].velocity, passing->velocity);
+        float taken = max_f(vec3_dot(given, vec3_normalize_or(jerk, jerk)), 0);
+        Vec3 slip = vec3_sub(jerk, shortened(jerk, taken + SETTLING * mover->world->settings.length_unit * dt));
+        travel->ground_velocity = vec3_sub(travel->ground_velocity, slip);
+        if (!vec3_is_zero(slip)) carried = vec3_scale(travel->ground_velocity, dt);
+    } else if (body_is_dynamic(mover->world, ground)) {
+        // A cart that is struck slips from under it.
+        jerk = flattened(jerk);
         walk = vec3_sub(walk, vec3_sub(jerk, shortened(jerk, character->options.acceleration * dt)));
     }
     travel->path = vec3_add_scaled(carried, walk, dt);
@@ -64,7 +81,7 @@ static void set_out(Travel* travel, const Passing* passing) {
     const World* world = travel->mover.world;
     const Body* body = &world->bodies.data[passing->slot];
     if (passing->ground != NONE) {
-        set_out_on_foot(travel, passing->ground);
+        set_out_on_foot(travel, passing);
     } else {
         // The mean of the two velocities follows a parabola exactly, so a jump is as high at any step length.
         travel->velocity =
@@ -89,8 +106,7 @@ static int32_t stride_count(const Travel* travel) {
     float longest = vec3_length(travel->path);
     for (int32_t edge = bodies[mover->slot].first_edge; edge != NONE; edge = edge_next(world, edge)) {
         int32_t other = edge_other(world, edge);
-        bool light = body_is_dynamic(world, other) && bodies[other].mass < bodies[mover->slot].mass;
-        if (light || bodies[other].options.sensor) continue;
+        if (is_light(mover, other) || bodies[other].options.sensor) continue;
         longest = max_f(longest, vec3_length(vec3_sub(travel->path, mover_shift_at(mover, other, travel->at))));
     }
     float count = longest / (STRIDE_RADII * mover->radius);
@@ -170,10 +186,13 @@ static void walk_on(Travel* travel, Vec3 target, Slide* slide) {
 
 static void fly_on(Travel* travel, const Slide* slide) {
     const Mover* mover = &travel->mover;
-    bool borne = false;
+    // The solver's fall is a little longer than the parabola, so ground that gave way to it may be just out of touch.
+    float lag = mover->early == 0 ? clamp_f(slide->end.y - mover->solved.y, 0, STRIDE_RADII * mover->radius) : 0;
+    bool borne = lag > 0 && mover->world->states.data[mover->slot].velocity.y - travel->velocity.y >
+                                EXACT_RADII * mover->radius / mover->world->dt;
     for (int32_t i = 0; i < slide->count; i++) borne |= slide->planes[i].touch.normal.y > WALL_SINE;
     Vec3 landed = travel->at = slide->end;
-    travel->footing = borne ? footing_find(mover, &landed, 0) : NO_FOOTING;
+    travel->footing = borne ? footing_find(mover, &landed, lag) : NO_FOOTING;
     if (travel->footing.state != CN_GROUND_STATE_ON_GROUND) return;
 
     // A jump that brushes a stair goes on.
@@ -209,6 +228,22 @@ static void take_stride(Travel* travel, float share) {
     clip_velocity(travel, &slide, on_foot && travel->footing.state == CN_GROUND_STATE_ON_GROUND);
 }
 
+// It keeps its speed over the same ground, and its speed in the world when it comes to another. Light ground must first
+// drag it up to its own speed.
+static void end_on_foot(Travel* travel, const Passing* passing) {
+    cn_Character* character = passing->character;
+    int32_t ground = travel->footing.touch.slot;
+    if (is_light(&travel->mover, ground)) {
+        Vec3 drift = vec3_sub(travel->velocity, character->walk);
+        drift.y = clamp_f(character->ground_velocity.y, min_f(drift.y, 0),
+                          max_f(travel->mover.world->states.data[passing->slot].velocity.y, 0));
+        character->ground_velocity = shortened(passing->ground != NONE ? travel->ground_velocity : drift, CN_MAX_RATE);
+    }
+    Vec3 under = ground == passing->ground ? travel->ground_velocity : character->ground_velocity;
+    character->walk = flattened(vec3_sub(travel->velocity, under));
+    travel->velocity = vec3_add(character->ground_velocity, along_ground(character->walk, character->ground_normal));
+}
+
 void travel_find(const World* world, Passing* passing) {
     cn_Character* character = passing->character;
     Travel travel = {
@@ -231,10 +266,7 @@ void travel_find(const World* world, Passing* passing) {
 
     footing_note(mover, &travel.footing, travel.at, character);
     if (travel.footing.state == CN_GROUND_STATE_ON_GROUND) {
-        // It keeps its speed over the same ground, and its speed in the world when it comes to another.
-        Vec3 under = travel.footing.touch.slot == passing->ground ? travel.ground_velocity : character->ground_velocity;
-        character->walk = flattened(vec3_sub(travel.velocity, under));
-        travel.velocity = vec3_add(character->ground_velocity, along_ground(character->walk, character->ground_normal));
+        end_on_foot(&travel, passing);
     } else {
         character->walk = walk_after_change(character->walk, vec3_sub(travel.velocity, unhindered));
     }
