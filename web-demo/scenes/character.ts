@@ -8,7 +8,7 @@ export default {
   group: 'Game parts',
   order: 1,
   about: 'Walk with the arrow keys, WASD or the stick. Try the stairs, the lift, the crates and the low tunnel.',
-  view: { eye: [0, 7.5, 13.5], target: [0, 1, 2] },
+  view: { eye: [0, 7.5, 17], target: [0, 1, 2] },
   check: { key: 'KeyW' },
   build(demo) {
     demo.ground();

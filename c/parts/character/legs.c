@@ -48,6 +48,7 @@ static Contacts most_opposed(World* world, const Mover* mover, const Passing* pa
                              bool own_ground) {
     Contacts best = {.other = NONE};
     float least = 0;
+    uint64_t best_key = 0;
     for (Contacts each = contacts_of(world, passing->slot); contacts_next(&each);) {
         const Contact* contact = each.contact;
         if (!body_is_dynamic(world, each.other) || (each.other == passing->ground) != own_ground ||
@@ -56,11 +57,10 @@ static Contacts most_opposed(World* world, const Mover* mover, const Passing* pa
             continue;
         each.normal = heading(each.normal);
         float along = vec3_dot(direction, each.normal);
-        if (along > least || (along == least && best.other == NONE)) continue;
-        // The order of a body's pairs follows slots.
-        if (along == least && sort_key(world->bodies.data[each.other].id, (uint32_t)contact->order) >
-                                  sort_key(world->bodies.data[best.other].id, (uint32_t)best.contact->order))
-            continue;
+        // The order of a body's pairs follows slots, so ties go by ids.
+        uint64_t key = sort_key(world->bodies.data[each.other].id, (uint32_t)contact->order);
+        if (!(along < least || (along == least && key < best_key))) continue;
+        best_key = key;
         best = each;
         least = along;
     }

@@ -164,7 +164,8 @@ static bool slide_squeezed(Travel* travel, Vec3 target, Vec3 fall, Slide* slide)
     if (slide_to(mover, target, fall, 0, slide)) return true;
     Mover in_level = *mover;
     in_level.riding = NONE;
-    if (mover_deepest(&in_level, travel->at, false).gap < -NEAR_RADII * mover->radius)
+    // Looking for room is slow, so it is done once a step.
+    if (mover->early == 0 && mover_deepest(&in_level, travel->at, false).gap < -NEAR_RADII * mover->radius)
         travel->at = escape_from(&in_level, travel->at);
     return false;
 }

@@ -17,7 +17,7 @@ function addTerrace(demo: Demo): void {
   ] as const) {
     const points = [-1.3, 1.3].flatMap((side) => [side, 0, 0, side, 2, 0, side, 0, run]);
     demo.add(Shape.convexHull(points), { ...FIXED, position: [x, 0, -6], color });
-    demo.label(text, [x, 2.5, -6]);
+    demo.label(text, [x, 1, -6 + run / 2]);
   }
 
   const lift = demo.add(Shape.box(1.2, 0.1, 1.2), { ...MOVING, position: [6.3, 0.1, -7.5] });
