@@ -56,6 +56,15 @@ INLINE const Leaf* body_leaf(const World* world, int32_t slot, int32_t leaf) {
     return leaf == NONE ? NULL : &world->shapes.data[slot]->compound->leaves[leaf];
 }
 
+INLINE const Shape* collider_shape(const World* world, int32_t slot, int32_t leaf) {
+    return leaf == NONE ? world->shapes.data[slot] : body_leaf(world, slot, leaf)->shape;
+}
+
+// Whether any part of a collider's shape is curved.
+INLINE bool shape_is_round(const Shape* shape) {
+    return shape_is_convex(shape) && (shape->hull == NULL || shape->radius > 0);
+}
+
 // The index that the caller knows a leaf by.
 INLINE int32_t child_of_leaf(const World* world, int32_t slot, int32_t leaf) {
     return leaf == NONE ? CN_NO_INDEX : body_leaf(world, slot, leaf)->child;

@@ -55,9 +55,7 @@ INLINE F4 spread_points(const Manifold* manifold, Vec3 t1, Vec3 t2, Contact* con
 
 static float drift_limit(const Approach* approach, const Meeting* meeting) {
     if (meeting->swept) return 0;
-    const Shape* a = approach->input.a;
-    const Shape* b = approach->input.b;
-    bool round = b->hull == NULL || b->radius > 0 || (shape_is_convex(a) && (a->hull == NULL || a->radius > 0));
+    bool round = shape_is_round(approach->input.a) || shape_is_round(approach->input.b);
     float limit = min_f((round ? ROUND_DRIFT_SLOPS : DRIFT_SLOPS) * approach->slop, approach->resting_margin);
     return min_f(limit, meeting->manifold.headroom + HEADROOM_SLOPS * approach->slop);
 }

@@ -38,10 +38,6 @@ static float rolling_radius(const Shape* a, const Shape* b) {
     return min_f(rolling->half_extents.x, rolling->half_extents.z) + rolling->radius;
 }
 
-static const Shape* collider_shape(const World* world, int32_t slot, int32_t leaf) {
-    return leaf == NONE ? world->shapes.data[slot] : body_leaf(world, slot, leaf)->shape;
-}
-
 SideMaterial collider_material(const World* world, int32_t slot, int32_t leaf, int32_t material) {
     const Leaf* part = body_leaf(world, slot, leaf);
     const Shape* shape = collider_shape(world, slot, leaf);

@@ -21,7 +21,8 @@
 #define EXACT_TOLERANCE_SLOPS 0.01F // Features change for this much...
 #define EXACT_DRIFT_SLOPS 0.01F     // ...points are recycled this far...
 #define EXACT_GAP_SHARE 0.5F        // ...each plus this share of the gap.
-#define EXACT_FLUSH_SLOPS 0.001F    // A separation of less is none.
+#define EXACT_FLUSH_SLOPS 0.006F    // A separation of less is none...
+#define MAX_EXACT_FLUSH 3e-6F       // ...up to this many metres.
 
 #define FALL_MARGIN 2.0F          // In g dt²: the margin also covers what gravity adds within a step...
 #define LONGEST_FALL 0.1F         // ...of at most this many seconds, or one long step would pair everything.
@@ -30,6 +31,8 @@
 
 #define PUSH_OUT_SPEED 3.0F  // Metres a second: overlap is undone no faster.
 #define STICKING_SPEED 0.02F // Metres a second: slower slip counts as static friction.
+
+#define USUAL_GRAVITY 9.81F // Metres a second².
 
 // Metres a second²: a body that passes on a load which alone would give it this acceleration is strained.
 #define STRAINING_ACCELERATION 100.0F
@@ -53,5 +56,5 @@ INLINE float resting_margin(const World* world, float slop) {
 
 // Units per metre for speeds. Strong gravity shows a world of small units even if its maker did not say so.
 INLINE float speed_unit(const World* world) {
-    return max_f(world->settings.length_unit, vec3_length(world->settings.gravity) / 9.81F);
+    return max_f(world->settings.length_unit, vec3_length(world->settings.gravity) / USUAL_GRAVITY);
 }

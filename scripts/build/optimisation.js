@@ -7,7 +7,7 @@ const HOT = [
   /^c\/shapes\/(mesh|surface_)/,
   /^c\/world\/(broad_phase|colliders|compound_pairs|contact_points|narrow_phase|pair_contacts|proxies|recycling)/,
   /^c\/solver\/(finalize|integrate|soft\/(passes|prepare|store))/,
-  /^c\/solver\/coupled\/(cholesky|newton|terms)/,
+  /^c\/solver\/coupled\/(cholesky|newton|rest|terms)/,
   /^c\/query\/rays/,
   /^c\/state\/stored_pairs/,
 ];

@@ -1,15 +1,19 @@
 #include "solver/coupled/choice.h"
 
 #define WORK_PER_ISLAND 20000
-#define WORK_PER_BODY 4000
+#define WORK_PER_BODY 3000
 
 // A contact is stirred if its surfaces travel this many slops against each other in a step.
 #define STIRRED_SLOPS 2.0F
 
 // An island is violent with more stirred contacts than this, plus one for so many of its bodies: exactness could not be
-// seen, and would take many steps of Newton's method. To come back from the soft solver it needs half as many.
+// seen, and would take many steps of Newton's method.
 #define FEW_STIRRED 8
 #define BODIES_PER_STIRRED 8
+
+// To come back from the soft solver, it may have only this many that travel this far.
+#define CALM_STIRRED 6
+#define CALM_SLOPS 1.0F
 
 // An island that the soft solver carries is tried again once in this many steps, or once for so many of its bodies.
 #define LEAST_INTERVAL 4
@@ -39,7 +43,7 @@ static Vec3 surface_motion(const World* world, int32_t slot, Vec3 anchor) {
 }
 
 // The soft solver would do badly by a great ratio of masses, however it moves.
-static bool is_violent(const World* world, const Batch* island, int32_t most) {
+static bool is_violent(const World* world, const Batch* island, int32_t most, float slops) {
     for (int32_t i = 0; i < island->joints.count; i++) {
         if (world->active_joints.data[selected(island->joints, i)].strained) return false;
     }
@@ -49,16 +53,16 @@ static bool is_violent(const World* world, const Batch* island, int32_t most) {
         if ((contact->flags & CONTACT_LOPSIDED) || (contact->total_impulse == 0 && !contact->muted)) continue;
         Vec3 motion = vec3_sub(surface_motion(world, contact->body_b, contact->anchor_b),
                                surface_motion(world, contact->body_a, contact->anchor_a));
-        most -= vec3_length(motion) * world->dt > STIRRED_SLOPS * contact->slop;
+        most -= vec3_length(motion) * world->dt > slops * contact->slop;
     }
     return most < 0;
 }
 
 bool island_suits_coupled(const World* world, const Batch* island) {
     if (island->contacts.count + island->joints.count == 0) return false;
-    int32_t most = FEW_STIRRED + island->bodies.count / BODIES_PER_STIRRED;
-    if (was_coupled(world, island)) return !is_violent(world, island, most);
+    if (was_coupled(world, island))
+        return !is_violent(world, island, FEW_STIRRED + island->bodies.count / BODIES_PER_STIRRED, STIRRED_SLOPS);
     int32_t interval = LEAST_INTERVAL;
     while (interval * BODIES_PER_INTERVAL < island->bodies.count) interval *= 2;
-    return (int64_t)world->tick % interval == 0 && !is_violent(world, island, most / 2);
+    return (int64_t)world->tick % interval == 0 && !is_violent(world, island, CALM_STIRRED, CALM_SLOPS);
 }

@@ -1,13 +1,15 @@
 #include "solver/coupled/contact_terms.h"
 
 #include "solver/rebound.h"
-#include "world/tolerances.h"
 
-// A separation is rounded by this share of the lengths that went into it.
-#define SEPARATION_ROUNDING 8e-7F
+#include "world/colliders.h"
+
+// That share of the step's turn in drag_on_corner, and the most of a spin that it takes in one step.
+#define CORNER_DRAG 0.06
+#define MOST_CORNER_DRAG 0.1
 
 // From the friction centre to a place with these levers.
-INLINE Vec3d offset_of(Vec3d t1, Vec3d t2, const double levers[2]) {
+INLINE Vec3d offset_of(Vec3d t1, Vec3d t2, const float levers[2]) {
     return vec3d_add_scaled(vec3d_scale(t2, levers[0]), t1, -levers[1]);
 }
 
@@ -22,38 +24,6 @@ static Side contact_side(const Problem* problem, int32_t slot, bool dynamic, Vec
     return side;
 }
 
-// A separation within this counts as none, or no rest could be exact.
-static float flush_distance(const Problem* problem, const Contact* contact, const Side sides[2]) {
-    double lengths = 0;
-    for (int32_t i = 0; i < 2; i++) {
-        lengths += sides[i].node != 0 ? problem->nodes[sides[i].node].radius
-                                      : vec3d_dot(vec3d_abs(sides[i].arm), vec3d_abs(vec3_widen(contact->normal)));
-    }
-    return max_f(EXACT_FLUSH_SLOPS * contact->slop, SEPARATION_ROUNDING * (float)lengths);
-}
-
-// Friction acts where the last step's load did, and twist at the load's mean distance from there.
-static void find_center(const Contact* contact, ContactTerm* record) {
-    record->center[0] = record->center[1] = record->radius = 0;
-    if (contact->point_count == 1) return;
-    F4 weights = contact->normal_impulse;
-    if (!(f4_sum(weights) > 0))
-        weights = f4_keep(contact->separation <= f4(f4_least(contact->separation) + contact->slop), f4(1));
-    weights /= f4(f4_sum(weights));
-    float center1 = f4_sum(weights * contact->lever1);
-    float center2 = f4_sum(weights * contact->lever2);
-    F4 along1 = contact->lever1 - center1;
-    F4 along2 = contact->lever2 - center2;
-    record->center[0] = center1;
-    record->center[1] = center2;
-    record->radius = f4_sum(weights * f4_sqrt(along1 * along1 + along2 * along2));
-}
-
-// What friction at the centre of pressure adds to the twist about the friction centre.
-INLINE double twist_of_friction(const ContactTerm* record, const double* friction) {
-    return -(record->center[0] * friction[0] + record->center[1] * friction[1]);
-}
-
 // Returns the load.
 static double load_impulses(const Problem* problem, const ContactTerm* record, Vec3d t1, Vec3d t2) {
     const Contact* contact = record->contact;
@@ -64,9 +34,11 @@ static double load_impulses(const Problem* problem, const ContactTerm* record, V
         load += impulses[FIRST_POINT + p] = contact->normal_impulse[p] * sub_steps;
     impulses[0] = vec3d_dot(vec3_widen(contact->friction_impulse), t1) * sub_steps;
     impulses[1] = vec3d_dot(vec3_widen(contact->friction_impulse), t2) * sub_steps;
-    if (record->radius > 0) {
+    if (record->spot.radius > 0) {
         double most = record->term->patch.friction * load;
-        double twist = (contact->twist_impulse * sub_steps - twist_of_friction(record, impulses)) / record->radius;
+        double twist =
+            (contact->twist_impulse * sub_steps - twist_of_friction(record->spot, impulses[0], impulses[1])) /
+            record->spot.radius;
         impulses[2] = min_d(max_d(twist, -most), most);
     }
     return load;
@@ -87,6 +59,32 @@ static void prepare_rolling(Problem* problem, const ContactTerm* record, const S
     contact_term_follow(record);
 }
 
+// Where edges cross, the contact moves as they turn, and holding it fixed for a step feeds a swing. A stone that is
+// pinched between two others would never stop. A torque of load x radius x a share of the step's turn takes that back.
+static void drag_on_corner(const Problem* problem, const Contact* contact, const Side sides[2], double load) {
+    const World* world = problem->bodies->world;
+    if (!(load > 0) || __builtin_popcount(mask_bits(contact->normal_impulse > f4(0))) > 1 ||
+        shape_is_round(collider_shape(world, contact->body_a, contact->leaf_a)) ||
+        shape_is_round(collider_shape(world, contact->body_b, contact->leaf_b)))
+        return;
+    Vec3d spin = vec3d_sub(sides[1].spin, sides[0].spin);
+    Vec3d changes[2];
+    double radius = INFINITY;
+    for (int32_t i = 0; i < 2; i++) {
+        const Node* node = &problem->nodes[sides[i].node];
+        Mat3d transposed = mat3d_transpose(&node->angular_scale);
+        changes[i] = mat3d_mul(&transposed, spin);
+        if (sides[i].node != 0) radius = min_d(radius, node->radius);
+    }
+    double response = vec3d_length_squared(changes[0]) + vec3d_length_squared(changes[1]);
+    if (!(response > 0)) return;
+    double drag =
+        min_d(CORNER_DRAG * load * radius * world->dt, MOST_CORNER_DRAG * vec3d_length_squared(spin) / response);
+    for (int32_t i = 0; i < 2; i++, drag = -drag)
+        six_add_scaled(&problem->free_x[sides[i].node],
+                       &(Six){.at = {0, 0, 0, changes[i].x, changes[i].y, changes[i].z}}, drag);
+}
+
 static Term* prepare_rows(Problem* problem, const ContactTerm* record, const Side sides[2], Vec3d t1, Vec3d t2) {
     const Contact* contact = record->contact;
     Vec3d normal = vec3_widen(contact->normal);
@@ -98,7 +96,7 @@ static Term* prepare_rows(Problem* problem, const ContactTerm* record, const Sid
     term_set_linear_row(problem, term, sides, ROW_SLIP, t1);
     term_set_linear_row(problem, term, sides, ROW_SLIP + 1, t2);
     if (contact->point_count > 1) {
-        term_set_angular_row(problem, term, sides, ROW_SLIP + 2, vec3d_scale(normal, record->radius));
+        term_set_angular_row(problem, term, sides, ROW_SLIP + 2, vec3d_scale(normal, record->spot.radius));
         term_set_angular_row(problem, term, sides, ROW_TILT, t1);
         term_set_angular_row(problem, term, sides, ROW_TILT + 1, t2);
     }
@@ -113,10 +111,10 @@ void contact_term_prepare(Problem* problem, Contact* contact, ContactTerm* recor
     const World* world = problem->bodies->world;
     record->contact = contact;
     record->separation = contact->separation;
-    find_center(contact, record);
+    record->spot = contact_spot(contact);
     Vec3d t1 = vec3_widen(contact->tangent);
     Vec3d t2 = vec3d_cross(vec3_widen(contact->normal), t1);
-    Vec3d offset = offset_of(t1, t2, record->center);
+    Vec3d offset = offset_of(t1, t2, record->spot.center);
     const Side sides[2] = {
         contact_side(problem, contact->body_b, contact->flags & CONTACT_B_DYNAMIC, contact->anchor_b, offset),
         contact_side(problem, contact->body_a, contact->flags & CONTACT_A_DYNAMIC, contact->anchor_a, offset)};
@@ -127,14 +125,13 @@ void contact_term_prepare(Problem* problem, Contact* contact, ContactTerm* recor
     bool sticks = u[ROW_SLIP] * u[ROW_SLIP] + u[ROW_SLIP + 1] * u[ROW_SLIP + 1] < sticking * sticking;
     term->patch.friction = sticks ? contact->static_friction : contact->friction;
     term->patch.lift = patch_lift(term);
-    record->approach = record->center[0] * u[ROW_TILT] + record->center[1] * u[ROW_TILT + 1] - u[ROW_NORMAL];
+    record->approach = record->spot.center[0] * u[ROW_TILT] + record->spot.center[1] * u[ROW_TILT + 1] - u[ROW_NORMAL];
 
     // A gap may close within the step.
-    F4 rates = f4_keep(f4_abs(contact->separation) > f4(flush_distance(problem, contact, sides)), contact->separation) /
-               -world->dt;
+    F4 rates = contact_clear_separations(world, contact) / -world->dt;
     for (int32_t p = 0; p < contact->point_count; p++) {
-        term->patch.levers[p][0] = contact->lever1[p] - record->center[0];
-        term->patch.levers[p][1] = contact->lever2[p] - record->center[1];
+        term->patch.levers[p][0] = (double)contact->lever1[p] - record->spot.center[0];
+        term->patch.levers[p][1] = (double)contact->lever2[p] - record->spot.center[1];
         term->targets[FIRST_POINT + p] = min_d(0, rates[p]);
         term->overlaps[p] = max_d(0, rates[p]);
         record->approaches[p] = -patch_point_speed(term, u, p);
@@ -147,6 +144,7 @@ void contact_term_prepare(Problem* problem, Contact* contact, ContactTerm* recor
     double load_ratio = load * inverse_mass / problem->fall;
     term_set_stiffness(problem, term, inverse_mass, load_ratio);
     for (int32_t side = 0; side < 2; side++) problem->nodes[sides[side].node].load += load;
+    drag_on_corner(problem, contact, sides, load);
     if (contact->flags & CONTACT_ROLLS) prepare_rolling(problem, record, sides, load_ratio);
 }
 
@@ -214,7 +212,8 @@ static void store_impulses(const Problem* problem, const ContactTerm* record) {
     Vec3d t2 = vec3d_cross(vec3_widen(contact->normal), t1);
     contact->friction_impulse =
         stored_vector(vec3d_add_scaled(vec3d_scale(t1, impulses[0] * share), t2, impulses[1] * share));
-    contact->twist_impulse = stored((impulses[2] * record->radius + twist_of_friction(record, impulses)) * share);
+    contact->twist_impulse =
+        stored((impulses[2] * record->spot.radius + twist_of_friction(record->spot, impulses[0], impulses[1])) * share);
     if (!(contact->flags & CONTACT_ROLLS)) return;
     const double* rolling = record->term[1].multipliers;
     contact->rolling_impulse = stored_vector(vec3d_scale(vec3d(rolling[0], rolling[1], rolling[2]), share));

@@ -1,15 +1,15 @@
 // Contacts as terms: a patch each, and a ball against rolling for those that resist it.
 #pragma once
 
+#include "solver/coupled/contact_spot.h"
 #include "solver/coupled/problem.h"
 
 // What a patch does not know of its contact.
 typedef struct ContactTerm {
     Contact* contact;
-    Term* term;       // The ball, if there is one, comes next.
-    double center[2]; // The levers of the centre of pressure.
-    double radius;    // Of twist.
-    double approach;  // Of the friction centre, before the solve.
+    Term* term; // The ball, if there is one, comes next.
+    Spot spot;
+    double approach; // Of the friction centre, before the solve.
     double approaches[MANIFOLD_MAX_POINTS];
     F4 separation; // As the step leaves it.
 } ContactTerm;

@@ -6,11 +6,8 @@
 #include "solver/coupled/mending.h"
 #include "solver/coupled/newton.h"
 #include "solver/coupled/passes.h"
+#include "solver/coupled/rest.h"
 #include "solver/muting.h"
-#include "world/tolerances.h"
-
-// Metres a second², for the scale of tolerances. Stronger gravity raises the world's unit of speed.
-#define USUAL_GRAVITY 9.81
 
 typedef struct CoupledStep {
     SolverBodies bodies;
@@ -81,7 +78,7 @@ static bool lay_out(CoupledStep* step, const Batch* batch) {
         rows += CONTACT_ROWS(flags);
     }
     joint_terms_count(world, batch->joints, &terms, &rows);
-    bodies_lay_out(&step->bodies, batch->joints.count, problem->room);
+
     joint_terms_lay_out(&step->joints, problem, batch->joints);
     step->contacts = room_take(problem->room, step->contact_count, sizeof(ContactTerm));
     step->moves = room_take(problem->room, batch->bodies.count + 1, sizeof(Six));
@@ -94,7 +91,7 @@ static bool lay_out(CoupledStep* step, const Batch* batch) {
 static void prepare(CoupledStep* step, const Batch* batch) {
     World* world = step->bodies.world;
     Problem* problem = &step->problem;
-    bodies_prepare(&step->bodies, 0, body_group_count(&step->bodies));
+
     invite_guests(&step->bodies, batch->joints);
     problem_prepare_nodes(problem);
     for (int32_t i = 0; i < step->contact_count; i++)
@@ -168,18 +165,39 @@ static void move_bodies(const CoupledStep* step) {
     }
 }
 
-static void store(CoupledStep* step, const Batch* batch, bool unchanged, SolverReport* report) {
-    World* world = step->bodies.world;
+// False if it cannot be solved.
+static bool solve(CoupledStep* step, const Batch* batch, SolverReport* report) {
+    Problem* problem = &step->problem;
+    if (!lay_out(step, batch)) return false;
+    prepare(step, batch);
+    Convergence convergence = passes_run(problem, 0, follow, step);
+    if (convergence == FAILED) return false;
+    // Mending makes do with the work that it is given, so a rebound's share is set aside.
+    int64_t set_aside = problem->work / 2;
+    problem->work -= set_aside;
+    mending_solve(&step->mending, problem);
+    problem->work = set_aside + (problem->work > 0 ? problem->work : 0);
+    if (!room_sufficed(problem->room)) return false;
+    note_moves(step);
+    convergence = rebound(step, convergence);
+    if (convergence == FAILED) return false;
+
     move_bodies(step);
-    for (int32_t i = 0; i < step->contact_count; i++) contact_term_store(&step->problem, &step->contacts[i], unchanged);
+    for (int32_t i = 0; i < step->contact_count; i++)
+        contact_term_store(problem, &step->contacts[i], convergence == UNCHANGED);
+    joint_terms_store(&step->joints, convergence == UNCHANGED);
+    report->overloaded = step->joints.solver.overloaded;
+    return true;
+}
+
+static void finish(CoupledStep* step, const Batch* batch, SolverReport* report) {
+    World* world = step->bodies.world;
     for (int32_t i = 0; i < batch->contacts.count; i++) {
         ActiveContact active = world->active_contacts.data[batch->contacts.places[i]];
         if (contact_is_muted(active)) contact_mute(&world->contacts.data[active.contact]);
         contact_update_active(world, active.contact);
         report->has_events |= (active.flags & CONTACT_EVENTS) != 0;
     }
-    joint_terms_store(&step->joints, unchanged);
-    report->overloaded = step->joints.solver.overloaded;
     bodies_finalize(&step->bodies, 0, body_group_count(&step->bodies));
 }
 
@@ -194,22 +212,13 @@ bool coupled_step_run(World* world, const Batch* batch, Room* room, SolverReport
                                  .h = world->dt};
     step.problem = (Problem){.bodies = &step.bodies,
                              .speed_unit = speed_unit(world),
-                             .fall = USUAL_GRAVITY * speed_unit(world) * world->dt,
+                             .fall = world_fall(world),
                              .work = island_work_allowed(batch),
                              .room = room};
-    if (!sort_island(&step, batch) || !lay_out(&step, batch)) return false;
-    prepare(&step, batch);
-    Convergence convergence = passes_run(&step.problem, 0, follow, &step);
-    if (convergence == FAILED) return false;
-    // Mending makes do with the work that is left, so a rebound's share is set aside.
-    int64_t set_aside = step.problem.work / 2;
-    step.problem.work -= set_aside;
-    mending_solve(&step.mending, &step.problem);
-    step.problem.work = set_aside + (step.problem.work > 0 ? step.problem.work : 0);
-    if (!room_sufficed(room)) return false;
-    note_moves(&step);
-    convergence = rebound(&step, convergence);
-    if (convergence == FAILED) return false;
-    store(&step, batch, convergence == UNCHANGED, report);
+    if (!sort_island(&step, batch) || !bodies_lay_out(&step.bodies, batch->joints.count, room)) return false;
+    bodies_prepare(&step.bodies, 0, body_group_count(&step.bodies));
+    if (!island_stays_at_rest(&step.bodies, step.order, step.contact_count, room) && !solve(&step, batch, report))
+        return false;
+    finish(&step, batch, report);
     return true;
 }

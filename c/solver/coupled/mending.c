@@ -7,7 +7,7 @@
 #include "world/tolerances.h"
 
 // While bodies move, overlap that cannot be seen, and is less than this share of their travel, is left for later.
-#define TRAVEL_SHARE 0.2
+#define TRAVEL_SHARE 0.5
 
 // Overlap is mended at this rate a second, but no body is moved slower than this, in metres a second.
 #define MENDING_RATE 10.0

@@ -1,10 +1,7 @@
 #include "solver/coupled/newton.h"
 
-// Stored impulses are floats, so a body's are out of balance by this share of their sum.
-#define LOAD_ROUNDING 5e-7
-
 // A line search ends once the slope is down to this share of what it was.
-#define FLAT_SHARE 0.02
+#define FLAT_SHARE 0.3
 #define MAX_LINE_STEPS 24
 
 // The work of other things, in products of blocks: for each term in a Hessian, for each term and each block of the
@@ -14,8 +11,12 @@
 #define BLOCK_WORK 1
 #define ORDERING_WORK 1
 
+// A factor may take this many products, which a heap of about 400 bodies comes to.
+#define MOST_PRODUCTS 1000
+#define MOST_PRODUCTS_PER_BODY 25
+
 // An old factor serves for as long as each step takes the square of the gradient down to this share.
-#define STALE_PROGRESS 0.25
+#define STALE_PROGRESS 0.4
 
 // Returns |g|².
 static double find_gradient(Problem* problem) {
@@ -39,20 +40,22 @@ static double find_gradient(Problem* problem) {
 }
 
 // |g| / √m is the speed that what is out of balance would give a body.
-static bool gradient_is_within(const Problem* problem, double tolerance) {
+static double imbalance(const Problem* problem) {
+    double worst = 0;
     for (int32_t i = 1; i <= problem->bodies->count; i++) {
         const Node* node = &problem->nodes[i];
-        double allowed = tolerance + LOAD_ROUNDING * node->load * node->inverse_mass;
-        if (!(six_dot(&problem->gradient[i], &problem->gradient[i]) * node->inverse_mass <= allowed * allowed))
-            return false;
+        double speed = sqrt(six_dot(&problem->gradient[i], &problem->gradient[i]) * node->inverse_mass) -
+                       LOAD_ROUNDING * node->load * node->inverse_mass;
+        if (isnan(speed)) return INFINITY;
+        worst = max_d(worst, speed);
     }
-    return true;
+    return worst;
 }
 
 bool newton_is_balanced(Problem* problem, double tolerance) {
     terms_respond(problem->terms, problem->term_count, 0);
     find_gradient(problem);
-    return gradient_is_within(problem, tolerance);
+    return imbalance(problem) <= tolerance;
 }
 
 INLINE bool links_nodes(const Term* term) {
@@ -73,7 +76,8 @@ static bool make_room_for_terms(Problem* problem) {
     for (const Term* term = problem->terms; term < problem->terms + problem->term_count; term++) {
         if (term->in_matrix) cholesky_link(matrix, term->nodes[0] - 1, term->nodes[1] - 1);
     }
-    problem->ordered = cholesky_order(matrix, problem->work, problem->room);
+    problem->ordered =
+        cholesky_order(matrix, MOST_PRODUCTS + (int64_t)MOST_PRODUCTS_PER_BODY * matrix->count, problem->room);
     if (problem->ordered) problem->work -= ORDERING_WORK * matrix->starts[matrix->count];
     return problem->ordered;
 }
@@ -187,18 +191,19 @@ void newton_start(Problem* problem) {
 }
 
 // With an old factor as its preconditioner, this is the conjugate gradient method of Polak and Ribière.
-bool newton_minimize(Problem* problem, double tolerance) {
+int32_t newton_minimize(Problem* problem, double tolerance) {
     double squared = dot(problem, problem->gradient, problem->gradient);
+
     double last_descent = 0;
-    for (;;) {
+    for (int32_t steps = 1;; steps++) {
         if (!problem->factored) last_descent = 0;
-        if (problem->work < 0 || (!problem->factored && !factor(problem))) return false;
+        if (problem->work < 0 || (!problem->factored && !factor(problem))) return 0;
         problem->work -= TERM_WORK * problem->term_count + BLOCK_WORK * problem->matrix.starts[problem->matrix.count];
 
         double overlap = last_descent > 0 ? dot(problem, problem->gradient, problem->step) : 0;
         cholesky_solve(&problem->matrix, problem->gradient + 1, problem->step + 1);
         double descent = dot(problem, problem->gradient, problem->step);
-        if (!(descent > 0)) return descent == 0;
+        if (!(descent > 0)) return descent == 0 ? steps : 0;
         double kept = last_descent > 0 ? max_d(0, (descent - overlap) / last_descent) : 0;
         for (int32_t i = 1; i <= problem->bodies->count; i++) {
             Six direction = six_scale(&problem->step[i], -1);
@@ -216,7 +221,7 @@ bool newton_minimize(Problem* problem, double tolerance) {
 
         double last_squared = squared;
         squared = find_gradient(problem);
-        if (gradient_is_within(problem, tolerance)) return true;
+        if (imbalance(problem) <= tolerance) return steps;
         problem->factored = squared < STALE_PROGRESS * last_squared;
     }
 }

@@ -9,5 +9,6 @@ void newton_start(Problem* problem);
 // Whether the impulses, at the present speeds, balance each body to within a speed of `tolerance`.
 bool newton_is_balanced(Problem* problem, double tolerance);
 
-// After that has been asked: takes steps until it is so, and at least one. False if work or room ran out first.
-bool newton_minimize(Problem* problem, double tolerance);
+// After that has been asked: takes steps until it is so, and at least one. Returns how many, or zero if work or room
+// ran out first.
+int32_t newton_minimize(Problem* problem, double tolerance);

@@ -4,15 +4,25 @@
 
 #define MAX_PASSES 12
 
-// Moving bodies are solved to this share of the greatest speed, but no worse than to this share of `fall`.
-#define MOVING_SHARE 0.01
-#define LOOSEST_SHARE 0.005
+// Moving bodies are solved to this share of the greatest speed, but no worse than to this share of the fall.
+#define MOVING_SHARE 0.05
+#define LOOSEST_SHARE 0.03
 
-// After the last pass, an error is still better than the soft solver's up to this share of `fall` and that speed.
+// After the last pass, an error is still better than the soft solver's up to this share of the fall and that speed.
 #define BEARABLE_SHARE 0.1
 
-// A pass is solved to this share of the last one's error.
-#define PASS_SHARE 0.1
+// Such an error is also left to the next step once this share of the work is spent.
+#define THRIFTY_SHARE 0.16
+
+// Bodies may be out of balance by this many times the tolerance. Passes that are solved less well lead the next astray.
+#define IMBALANCE_FACTOR 2.0
+
+// A pass of at most this many steps found little that sticks or slides anew. Only then is more stiffness cheap.
+#define EASY_STEPS 2
+
+// An island is all but still below this share of the fall, and is then firmed up by this factor.
+#define CALM_SHARE 0.01
+#define FIRMING 100.0
 
 // A term whose error falls by less than this in a pass carries more mass than it knows, and is made this much stiffer.
 #define SLOW_PROGRESS 0.3
@@ -30,7 +40,7 @@ static double patch_error(const Term* term) {
 }
 
 // λ = γ. Returns the greatest error.
-static double accept_impulses(Problem* problem, double tolerance) {
+static double accept_impulses(Problem* problem, double tolerance, bool easy) {
     double error = 0;
     for (Term* term = problem->terms; term < problem->terms + problem->term_count; term++) {
         if (term->most_stiffness == 0) continue;
@@ -40,7 +50,7 @@ static double accept_impulses(Problem* problem, double tolerance) {
             term->multipliers[i] = term->impulses[i];
         }
         double lag = change * term->reach / term->stiffness;
-        if (term->lag > 0 && lag > max_d(tolerance, SLOW_PROGRESS * term->lag) &&
+        if (easy && term->lag > 0 && lag > max_d(tolerance, SLOW_PROGRESS * term->lag) &&
             term->stiffness < term->most_stiffness) {
             term->stiffness *= STIFFENING;
             problem->factored = false;
@@ -61,20 +71,43 @@ static double moving_tolerance(const Problem* problem) {
         LOOSEST_SHARE * problem->fall);
 }
 
+static bool is_bearable(const Problem* problem, double error) {
+    return error <= BEARABLE_SHARE * (problem->fall + problem_fastest(problem));
+}
+
+// A column bends by the sum of errors that are each too small to notice. So an island that is all but still, and easily
+// solved, ends with passes that are far stiffer.
+static void firm_up(Problem* problem) {
+    for (Term* term = problem->terms; term < problem->terms + problem->term_count; term++) {
+        if (term->stiffness < term->most_stiffness)
+            term->stiffness = min_d(FIRMING * term->stiffness, term->most_stiffness);
+        term->lag = 0;
+    }
+    problem->factored = false;
+}
+
 Convergence passes_run(Problem* problem, double tolerance, Follow* follow, void* context) {
     bool given = tolerance > 0;
     double exact = EXACT_SHARE * problem->fall;
     double error = 0;
+    double thrifty = (1 - THRIFTY_SHARE) * (double)problem->work;
+    bool may_firm = !given && problem->start_speed < CALM_SHARE * problem->fall;
+    if (!given) tolerance = exact;
     for (int32_t pass = 0; pass < MAX_PASSES; pass++) {
         // However small a force is, the first pass must not overlook it.
-        double allowed = max_d(tolerance, PASS_SHARE * error);
-        bool balanced = newton_is_balanced(problem, pass == 0 ? exact : allowed);
-        if (!balanced && allowed == 0) allowed = moving_tolerance(problem);
-        if (!balanced && !newton_minimize(problem, allowed)) return FAILED;
-        if (!given) tolerance = pass == 0 && balanced ? exact : moving_tolerance(problem);
-        error = accept_impulses(problem, tolerance);
+        bool balanced = newton_is_balanced(problem, pass == 0 ? exact : tolerance);
+        if (!given && !balanced && pass == 0) tolerance = moving_tolerance(problem);
+        int32_t steps = balanced ? 0 : newton_minimize(problem, IMBALANCE_FACTOR * tolerance);
+        if (!balanced && steps == 0) return FAILED;
+        if (!given && (pass > 0 || !balanced)) tolerance = moving_tolerance(problem);
+        error = accept_impulses(problem, tolerance, steps <= EASY_STEPS);
         if (follow != NULL) error = max_d(error, follow(context));
-        if (error <= tolerance) return pass == 0 && balanced && problem->start_speed == 0 ? UNCHANGED : CONVERGED;
+        if (problem->work < thrifty && is_bearable(problem, error)) return CONVERGED;
+        if (!(error <= tolerance)) continue;
+        if (pass == 0 && balanced) return problem->start_speed == 0 ? UNCHANGED : CONVERGED;
+        if (!may_firm || steps > EASY_STEPS || pass + 2 >= MAX_PASSES) return CONVERGED;
+        may_firm = false;
+        firm_up(problem);
     }
-    return error <= BEARABLE_SHARE * (problem->fall + problem_fastest(problem)) ? CONVERGED : FAILED;
+    return is_bearable(problem, error) ? CONVERGED : FAILED;
 }

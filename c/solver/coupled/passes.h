@@ -12,8 +12,5 @@ typedef enum Convergence {
 // Called after each pass, to renew what depends on its result. Returns the greatest change that it made, as a speed.
 typedef double Follow(void* context);
 
-// Errors below this share of `fall` are rounding.
-#define EXACT_SHARE 1e-5
-
 // A tolerance of zero follows the speeds of the bodies, down to what is exact. `follow` may be null.
 Convergence passes_run(Problem* problem, double tolerance, Follow* follow, void* context);

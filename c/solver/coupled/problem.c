@@ -2,21 +2,13 @@
 
 // k over the mass that a term moves or carries. Softer terms take more passes, and stiffer ones more steps of Newton's
 // method in each.
-#define STIFFNESS 33.0
+#define STIFFNESS 25.0
 
 // No term is stiffer than this many times what the mass of the whole island calls for.
 #define MOST_STIFFENING 3000.0
 
-// A column bends by the sum of errors that are each too small to notice. Below this share of `fall` little slides, and
-// stiffness is cheap.
-#define CALM_SHARE 0.01
-#define CALM_STIFFENING 300.0
-
 // An inverse inertia below this share of its trace is the rounding error of floats.
 #define LEAST_PIVOT_SHARE 1e-7
-
-// Bodies that are all slower than this share of `fall` start from rest, which can then be exact.
-#define STILL_SHARE 1e-4
 
 bool problem_lay_out(Problem* problem, int32_t terms, int32_t rows) {
     Room* room = problem->room;
@@ -143,7 +135,7 @@ void term_set_stiffness(const Problem* problem, Term* term, double inverse_mass,
     double own = over(STIFFNESS, inverse_mass);
     double island_ratio = term_mass_ratio(problem, term);
     term->stiffness = own * min_d(max_d(1, load_ratio), 3 * island_ratio);
-    if (problem->start_speed < CALM_SHARE * problem->fall) term->stiffness *= CALM_STIFFENING;
+
     term->most_stiffness = own * island_ratio * MOST_STIFFENING;
 }
 

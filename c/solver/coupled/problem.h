@@ -7,6 +7,7 @@
 // is zero. That is the gradient of a convex function, whose Hessian is H = 1 - Σ Jᵀ (∂γ/∂u) J.
 #pragma once
 
+#include "solver/coupled/accuracy.h"
 #include "solver/coupled/cholesky.h"
 #include "solver/coupled/terms.h"
 #include "solver/solver_bodies.h"
@@ -29,7 +30,7 @@ typedef struct Problem {
     double mass;        // Of all its bodies.
     double start_speed; // The greatest of any point.
     double speed_unit;
-    double fall;  // The speed that the usual gravity adds in a step: the scale of its tolerances.
+    double fall;
     int64_t work; // That is left to it, in products of blocks.
     Cholesky matrix;
     bool ordered, factored;
