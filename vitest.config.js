@@ -33,7 +33,7 @@ export default defineConfig({
       project('pthread', ENGINE_TESTS, 'node.js'),
       project('plain', ENGINE_TESTS, 'browser.js'),
       project('golden', ['tests/golden/**/*.test.js'], 'node.js'),
-      project('scenes', ['tests/three/*.test.js', 'tests/gltf/*.test.js'], 'node.js'),
+      project('scenes', ['tests/three/*.test.js', 'tests/gltf/*.test.js', 'tests/decomposition/*.test.js'], 'node.js'),
       project('bench', ['tests/bench/**/*.test.js'], 'node.js'),
       project('docs', ['tests/docs/*.test.js'], 'node.js'),
       project('package', ['tests/package/**/*.test.js'], 'node.js'),

@@ -190,11 +190,11 @@ export class Shape {
     const call = 'Shape.decompose';
     checkOptions(call, options, DECOMPOSE_KEYS);
     const { maxHulls = 32, tolerance } = options;
-    checkInteger(`${call}: maxHulls`, maxHulls, 1, LIMITS.maxHulls);
-    if (tolerance !== undefined) checkSize(`${call}: tolerance`, tolerance);
+    const budget = checkInteger(`${call}: maxHulls`, maxHulls, 1, LIMITS.maxHulls);
+    const allowed = tolerance === undefined ? 0 : checkSize(`${call}: tolerance`, tolerance);
     return Staging.during(call, (staging) => {
       const mesh = stageMesh(staging, vertices, indices, {});
-      return Shape.#made(call, wasm.cn_shape_decompose(mesh, maxHulls, tolerance ?? 0, RETURNED), NO_AREA);
+      return Shape.#made(call, wasm.cn_shape_decompose(mesh, budget, allowed, RETURNED), NO_AREA);
     });
   }
 

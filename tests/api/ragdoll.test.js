@@ -30,7 +30,7 @@ test('a ragdoll is a part, whose bodies have its options and go with it', () => 
 
 test('a disabled one neither moves nor is hit, and can be brought back elsewhere, at rest', () => {
   const world = makeWorld();
-  const doll = world.ragdoll({ enabled: false, velocity: [5, 0, 0] });
+  const doll = world.ragdoll({ enabled: false, strength: 1, velocity: [5, 0, 0] });
   run(world, 0.2);
   expectNear(doll.readPose([]), restPose(), 0);
   expect(world.rayCast(0, 3, 0, 0, -3, 0)).toBeNull();

@@ -19,7 +19,8 @@ const GAIT = [
 export default {
   title: 'Ragdolls',
   group: 'Game parts',
-  about: 'Walk the driven one into the others, click to hit it with a ball, or let it go limp. Drag any of them by a limb.',
+  about:
+    'Walk the driven one into the others, click to hit it with a ball, or let it go limp. Drag any of them by a limb.',
   view: { eye: [3.5, 3, 9.5], target: [0, 1, 2] },
   check: { key: 'KeyW', frames: 40 },
   build(demo) {
@@ -30,19 +31,19 @@ export default {
       demo.add(Shape.box(2.2, half, 0.2), { motion: Motion.Static, position });
     }
 
-    function addFigure(color: number, options: RagdollOptions): Ragdoll {
+    function addFigure(tint: number, options: RagdollOptions): Ragdoll {
       const figure = demo.world.ragdoll({ ...options, layer: 1 });
-      for (const body of figure.bodies) demo.paint(body, { color });
+      for (const body of figure.bodies) demo.paint(body, { color: shade(tint) });
       return figure;
     }
     function shove(x: number) {
       const height = demo.random(1.3, 2);
-      addFigure(shade(demo.random(0.4, 1)), { height, position: [x, 2.25, -4.2], velocity: [0, 1, demo.random(2, 4)] });
+      addFigure(demo.random(0.4, 1), { height, position: [x, 2.25, -4.2], velocity: [0, 1, demo.random(2, 4)] });
     }
     for (const x of [-1.5, -0.5, 0.5, 1.5]) shove(x);
 
     // The animation is a pose for each step. The ragdoll follows it as far as the world allows.
-    const hero = addFigure(shade(0), { position: [0, 0, 2], strength: 0.6 });
+    const hero = addFigure(0, { position: [0, 0, 2], strength: 0.6 });
     demo.follow(hero.bodies[0]);
     const pose = hero.readPose(new Float64Array(7 * 12));
     const walk = demo.state({ x: 0, z: 2, heading: 0, phase: 0, pace: 0 });

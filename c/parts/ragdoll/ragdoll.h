@@ -40,7 +40,7 @@ bool bones_crowd(const cn_BoneDef* a, const cn_BoneDef* b);
 // The product, kept at unit length.
 Quat turned_by(Quat a, Quat b);
 
-cn_BonePose bone_pose(Position position, Quat rotation);
+cn_BonePose bone_pose(Position position, Quat q);
 
 // The angle of a joint's rotation about x, within its limits.
 float bone_twist(const cn_Bone* bone, Quat turn);

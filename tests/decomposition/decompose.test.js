@@ -1,8 +1,17 @@
 import { Motion, Shape } from 'cairn-physics';
 import { describe, expect, test } from 'vitest';
-import { block, globe, hullCount, mapped, mug, ring, table, together, volumeOf } from './concave-meshes.js';
-import { addGround, expectNear, expectRefusal, makeWorld, position, run, seededRandom, settle } from './fixture.js';
-import { length, rotate, subtract, triples, turn } from './maths.js';
+import { block, globe, hullCount, mapped, mug, ring, table, together, volumeOf } from '../api/concave-meshes.js';
+import {
+  addGround,
+  expectNear,
+  expectRefusal,
+  makeWorld,
+  position,
+  run,
+  seededRandom,
+  settle,
+} from '../api/fixture.js';
+import { length, rotate, subtract, triples, turn } from '../api/maths.js';
 
 const decompose = ({ vertices, indices }, options) => Shape.decompose(vertices, indices, options);
 const placed = (shape, options) => makeWorld().body(shape, { motion: Motion.Static, ...options });
