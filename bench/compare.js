@@ -1,4 +1,5 @@
 // Reduces one scene's measurements to medians and ratios.
+import { isPeer } from './engines/index.js';
 import { median } from './statistics.js';
 
 /** @import { Measurement } from './measure.js' */
@@ -7,7 +8,7 @@ import { median } from './statistics.js';
  * One engine at one thread count: its median round, and how that compares. Ratios below 1 are faster.
  * @typedef {Measurement & {
  *   rounds: number[], toRapier?: number, toJolt?: number, toBestPeer?: number, speedUp?: number,
- *   toTwoThreads?: number, saveToJolt?: number, restoreToJolt?: number,
+ *   toTwoThreads?: number, toSoft?: number, saveToJolt?: number, restoreToJolt?: number,
  *   growth?: { time: number, memory: number } }} Row
  */
 
@@ -49,7 +50,7 @@ function summarise(rounds) {
 /** @param {Row[]} rows */
 function findBestPeer(rows) {
   return rows
-    .filter((row) => row.engine !== 'cairn' && !row.quality.collapsed)
+    .filter((row) => isPeer(row.engine) && !row.quality.collapsed)
     .sort((a, b) => a.ms - b.ms)
     .at(0);
 }
@@ -60,7 +61,7 @@ function findBestPeer(rows) {
  * @param {Measurement[][]} contestants
  */
 export function isOutOfReach(rounds, contestants) {
-  if (rounds.length === 0 || rounds[0].engine === 'cairn') return false;
+  if (rounds.length === 0 || !isPeer(rounds[0].engine)) return false;
   const { ms, quality } = summarise(rounds);
   const best = findBestPeer(contestants.filter((others) => others.length > 0).map(summarise));
   return quality.collapsed || (best !== undefined && ms > OUT_OF_REACH * best.ms);
@@ -100,6 +101,7 @@ export function compare(contestants, ladder) {
       saveToJolt: partToJolt(row, 'save'),
       restoreToJolt: partToJolt(row, 'restore'),
       toBestPeer: best && row.ms / best.ms,
+      toSoft: oneThread && row.engine === 'coupled' ? row.ms / oneThread.ms : undefined,
       speedUp: oneThread && row.threads > 1 ? oneThread.ms / row.ms : undefined,
       toTwoThreads: twoThreads && row.threads > 2 ? row.ms / twoThreads.ms : undefined,
       growth: ladder && i > 0 ? measureGrowth(rows[i - 1], row) : undefined,

@@ -37,6 +37,10 @@ export const threadCount = integer(1, MAX_THREADS);
 const SHARED_FLAGS = {
   size: { help: "Dynamic bodies or a build's triangles, instead of the scene's own number", parse: integer(1, 1e7) },
   steps: { help: "Steps, instead of the scene's own number", parse: integer(1, 1e7) },
+  runs: {
+    help: 'Runs of a scene of steps, each with the next seed, instead of its own number',
+    parse: integer(1, 1000),
+  },
   seed: { help: 'Seed of the random scenes', parse: integer(0, 2 ** 32 - 1), fallback: String(DEFAULT_SEED) },
   profile: { help: "Also give Cairn's mean time in each stage" },
   tiered: { help: 'Let V8 optimise WebAssembly as it runs, as in an application, not all at load' },

@@ -21,14 +21,17 @@ const minus = (a, b) => [a[0] - b[0], a[1] - b[1], a[2] - b[2]];
 const dot = (a, b) => a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
 
 /** @param {Vector} v */
+const length = (v) => Math.sqrt(dot(v, v));
+
+/** @type {(v: Vector) => Vector} */
 function unit(v) {
-  const length = Math.sqrt(dot(v, v));
-  return /** @type {Vector} */ (v.map((value) => value / length));
+  const scale = 1 / length(v);
+  return [scale * v[0], scale * v[1], scale * v[2]];
 }
 
 /** @type {(directions: Vector[], direction: Vector) => void} */
 function addDirection(directions, direction) {
-  if (directions.every((other) => Math.hypot(...cross(other, direction)) > PARALLEL)) directions.push(direction);
+  if (directions.every((other) => length(cross(other, direction)) > PARALLEL)) directions.push(direction);
 }
 
 /** @param {ShapeData} shape */
@@ -43,7 +46,23 @@ export function cornersOf(shape) {
 }
 
 /**
- * A face is a plane through three points that has no point on one of its sides, and an edge lies in two faces.
+ * Whether the plane through `origin` has no point on one of its sides.
+ * @type {(points: Vector[], origin: Vector, normal: Vector) => boolean}
+ */
+function supports(points, origin, normal) {
+  const level = dot(normal, origin);
+  let side = 0;
+  for (const point of points) {
+    const height = dot(normal, point) - level;
+    if (Math.abs(height) <= FLAT) continue;
+    if (height * side < 0) return false;
+    side = height;
+  }
+  return true;
+}
+
+/**
+ * A face is a supporting plane through three points, and an edge joins two points that lie in two faces.
  * @param {ShapeData} shape
  * @returns {Solid}
  */
@@ -51,21 +70,27 @@ export function solidOf(shape) {
   const points = cornersOf(shape);
   /** @type {Solid} */
   const solid = { points, normals: [], edges: [] };
-  for (const [i, a] of points.entries()) {
-    for (const b of points.slice(0, i)) {
-      const edge = unit(minus(b, a));
-      /** @type {Vector[]} */
-      const faces = [];
-      for (const c of points) {
-        const across = cross(edge, minus(c, a));
-        if (Math.hypot(...across) <= FLAT) continue;
+  /** @type {Map<number, Vector>} */
+  const faceAlong = new Map();
+  /** @type {(i: number, j: number, normal: Vector) => void} */
+  function addSide(i, j, normal) {
+    const other = faceAlong.get(i * points.length + j);
+    if (!other) faceAlong.set(i * points.length + j, normal);
+    else if (length(cross(other, normal)) > PARALLEL) addDirection(solid.edges, unit(minus(points[i], points[j])));
+  }
+  for (let i = 0; i < points.length; i++) {
+    for (let j = 0; j < i; j++) {
+      const side = unit(minus(points[j], points[i]));
+      for (let k = 0; k < j; k++) {
+        const across = cross(side, minus(points[k], points[i]));
+        if (!(length(across) > FLAT)) continue;
         const normal = unit(across);
-        const height = dot(normal, a);
-        const bounds = (/** @type {number} */ side) => points.every((p) => side * (dot(normal, p) - height) <= FLAT);
-        if (bounds(1) || bounds(-1)) addDirection(faces, normal);
+        if (!supports(points, points[i], normal)) continue;
+        addDirection(solid.normals, normal);
+        addSide(i, j, normal);
+        addSide(i, k, normal);
+        addSide(j, k, normal);
       }
-      for (const normal of faces) addDirection(solid.normals, normal);
-      if (faces.length > 1) addDirection(solid.edges, edge);
     }
   }
   return solid;
@@ -78,17 +103,22 @@ export function placeSolid({ points, normals, edges }, pose) {
   return { points: points.map(move), normals: normals.map(turn), edges: edges.map(turn) };
 }
 
+/** @type {(solid: Solid, axis: Vector) => { low: number, high: number }} */
+function shadowOf({ points }, axis) {
+  let low = Infinity;
+  let high = -Infinity;
+  for (let i = 0; i < points.length; i++) {
+    const height = dot(points[i], axis);
+    if (height < low) low = height;
+    if (height > high) high = height;
+  }
+  return { low, high };
+}
+
 /** @type {(a: Solid, b: Solid, axis: Vector) => number} */
 function overlapAlong(a, b, axis) {
-  const [first, second] = [a, b].map(({ points }) => {
-    let [low, high] = [Infinity, -Infinity];
-    for (const point of points) {
-      const height = dot(point, axis);
-      if (height < low) low = height;
-      if (height > high) high = height;
-    }
-    return { low, high };
-  });
+  const first = shadowOf(a, axis);
+  const second = shadowOf(b, axis);
   return Math.min(first.high - second.low, second.high - first.low);
 }
 
@@ -105,7 +135,7 @@ export function overlapOf(a, b, enough) {
   const crosses = (/** @type {Vector} */ first) =>
     b.edges.some((second) => {
       const axis = cross(first, second);
-      return Math.hypot(...axis) > PARALLEL && settles(unit(axis));
+      return length(axis) > PARALLEL && settles(unit(axis));
     });
   if (!a.normals.some(settles) && !b.normals.some(settles)) a.edges.some(crosses);
   return least;

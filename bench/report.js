@@ -1,4 +1,5 @@
 // Measurements as text.
+import { median } from './statistics.js';
 
 /** @import { Row } from './compare.js' */
 /** @import { Measurement } from './measure.js' */
@@ -13,12 +14,36 @@ export function formatEngine({ engine, threads }) {
   return threads > 1 ? `${engine}, ${threads} threads` : engine;
 }
 
+/**
+ * In millimetres.
+ * @param {number} metres
+ */
+export function formatOverlap(metres) {
+  return (metres * 1000).toFixed(metres < 1e-3 ? 4 : 1);
+}
+
+/**
+ * How many runs settled, the median of their seconds, and how many Cairn's coupled solver held at the end.
+ * @param {Measurement} measurement
+ */
+export function formatSettling({ engine, settling }) {
+  if (!settling) return {};
+  const { seconds, coupledRuns } = settling;
+  const settled = seconds.filter(Number.isFinite);
+  return {
+    settled: `${settled.length} of ${seconds.length}`,
+    seconds: settled.length > 0 ? median(settled).toFixed(2) : '',
+    held: engine === 'coupled' ? `${coupledRuns} of ${seconds.length}` : '',
+  };
+}
+
 /** @param {import('./score.js').Quality} quality */
-export function formatQuality({ kind, value, sway, share, collapsed }) {
+export function formatQuality({ kind, value, sway, escapes, share, collapsed }) {
   const figure = {
     drift: `${value.toFixed(4)} m`,
     sink: `${(value * 1000).toFixed(3)} mm`,
     gap: `${(value * 1000).toFixed(2)} mm`,
+    overlap: `${formatOverlap(value)} mm, escapes ${escapes}`,
     escapes: value,
     fallen: value,
     stranded: value,
@@ -37,10 +62,17 @@ export function formatSerialShare(stages) {
  * The figures that only some scenes have, by name.
  * @param {Measurement & Partial<Row>} row
  */
-function formatExtras({ parts = {}, toAlone, garbageBytes, growth, stateBytes, saveToJolt, restoreToJolt }) {
+function formatExtras(row) {
+  const { parts = {}, toAlone, toSoft, garbageBytes, growth, stateBytes, saveToJolt, restoreToJolt, settling } = row;
+  const { settled = '', seconds = '', held = '' } = formatSettling(row);
   return {
     ...Object.fromEntries(Object.entries(parts).map(([name, ms]) => [`ms ${name}`, formatMs(ms)])),
     'p99 / median': parts.p99 ? (parts.p99 / parts.median).toFixed(2) : '',
+    '× soft': toSoft?.toFixed(2) ?? '',
+    'ms slowest': settling ? formatMs(settling.slowestMs) : '',
+    settled,
+    's to settle': seconds,
+    'end coupled': held,
     '× alone': toAlone?.toFixed(2) ?? '',
     '× jolt to save': saveToJolt?.toFixed(2) ?? '',
     '× jolt to restore': restoreToJolt?.toFixed(2) ?? '',

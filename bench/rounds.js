@@ -1,39 +1,17 @@
-// Measures the engines on one scene, in turns, each time in a fresh process or browser.
-import { spawnSync } from 'node:child_process';
-import { fileURLToPath } from 'node:url';
+// Measures the contestants of one scene, each in a fresh process or browser.
+import { fork } from 'node:child_process';
+import { once } from 'node:events';
 import { callInBrowser } from './browser/page.js';
 import { isOutOfReach } from './compare.js';
 import { formatEngine, formatMs } from './report.js';
 import { parseJson } from './results.js';
+import { conduct } from './turns.js';
 
 /** @import { Browser } from './browser/launch.js' */
 /** @import { Job, Measurement } from './measure.js' */
+/** @import { Contestant, Pause } from './turns.js' */
 
-const ONCE = fileURLToPath(new URL('once.js', import.meta.url));
-
-/**
- * @param {Job} job
- * @returns {Measurement}
- */
-function measureInNode(job) {
-  const args = Object.entries(job).flatMap(([flag, value]) => {
-    if (value === undefined || value === false) return [];
-    return value === true ? `--${flag}` : `--${flag}=${value}`;
-  });
-  const child = spawnSync(process.execPath, [...process.execArgv, ONCE, '--json', ...args], {
-    encoding: 'utf8',
-    stdio: ['ignore', 'pipe', 'inherit'],
-  });
-  if (child.status !== 0) throw new Error(`its process ended with ${child.signal ?? `status ${child.status}`}`);
-  // An engine may have printed lines of its own first.
-  return parseJson(child.stdout.trimEnd().split('\n').at(-1) ?? '');
-}
-
-/** @type {(job: Job, browser: Browser) => Promise<Measurement>} */
-async function measureInBrowser(job, browser) {
-  const call = { module: '/bench/measure.js', name: 'measure', argument: job };
-  return parseJson(JSON.stringify(await callInBrowser(browser, call, job.tiered === true)));
-}
+/** @typedef {(measurement: Measurement) => void} Keep */
 
 /** @param {string} message */
 export function fail(message) {
@@ -41,8 +19,66 @@ export function fail(message) {
   process.exitCode = 1;
 }
 
+/** @type {(job: Job, reason: string) => undefined} */
+function giveUp(job, reason) {
+  fail(`${formatEngine(job)} failed on ${job.scene}: ${reason}`);
+}
+
+/** @type {(job: Job, keep: Keep) => Contestant} */
+function inProcess(job, keep) {
+  /** @type {import('node:child_process').ChildProcess} */
+  let child;
+  /** @type {(message: { pause?: Pause, measurement?: Measurement }) => void} */
+  let hear;
+  /** @type {Promise<unknown[]>} */
+  let ended;
+
+  async function listen() {
+    const heard = new Promise((resolve) => {
+      hear = resolve;
+    });
+    const { pause, measurement } = await Promise.race([heard, ended.then(() => ({}))]);
+    if (pause) return pause;
+    if (child.connected) child.disconnect();
+    const [status, signal] = await ended;
+    if (measurement) keep(measurement);
+    else giveUp(job, `its process ended with ${signal ?? `status ${status}`}`);
+  }
+
+  return {
+    start() {
+      child = fork(new URL('contestant.js', import.meta.url), [JSON.stringify(job)], {
+        // JSON would lose an infinite score.
+        serialization: 'advanced',
+        stdio: ['ignore', 'ignore', 'inherit', 'ipc'],
+      });
+      ended = once(child, 'exit');
+      child.on('message', (message) => hear(/** @type {object} */ (message)));
+      return listen();
+    },
+    resume(until) {
+      // If the process has gone, its exit says so.
+      child.send(until, () => {});
+      return listen();
+    },
+  };
+}
+
 /**
- * Engines take turns within each round, so that a machine's changing speed touches them all alike.
+ * A browser runs its job whole.
+ * @type {(job: Job, keep: Keep, browser: Browser) => Contestant}
+ */
+function inBrowser(job, keep, browser) {
+  const call = { module: '/bench/measure.js', name: 'measure', argument: job };
+  const run = () =>
+    callInBrowser(browser, call, job.tiered === true).then(
+      (measurement) => void keep(parseJson(JSON.stringify(measurement))),
+      (error) => giveUp(job, error.message),
+    );
+  return { start: run, resume: run };
+}
+
+/**
  * @param {Job[]} jobs
  * @param {number} rounds
  * @param {Browser} [browser]
@@ -52,17 +88,17 @@ export async function measureInTurns(jobs, rounds, browser) {
   /** @type {Measurement[][]} */
   const results = jobs.map(() => []);
   for (let round = 1; round <= rounds; round++) {
-    for (const [i, job] of jobs.entries()) {
-      if (isOutOfReach(results[i], results)) continue;
-      process.stderr.write(`  round ${round}, ${formatEngine(job)}${job.profile ? ', profiled' : ''}: `);
-      try {
-        const measurement = browser ? await measureInBrowser(job, browser) : measureInNode(job);
-        console.error(`${formatMs(measurement.ms)} ms`);
+    const contestants = jobs.flatMap((job, i) => {
+      if (isOutOfReach(results[i], results)) return [];
+      /** @type {Keep} */
+      function keep(measurement) {
+        const name = `${formatEngine(job)}${job.profile ? ', profiled' : ''}`;
+        console.error(`  round ${round}, ${name}: ${formatMs(measurement.ms)} ms`);
         results[i].push(measurement);
-      } catch (error) {
-        fail(`${formatEngine(job)} failed on ${job.scene}: ${/** @type {Error} */ (error).message}`);
       }
-    }
+      return browser ? inBrowser(job, keep, browser) : inProcess(job, keep);
+    });
+    await conduct(contestants);
   }
   return results.filter((measurements) => measurements.length > 0);
 }

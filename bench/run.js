@@ -6,7 +6,7 @@ import { gzipSync } from 'node:zlib';
 import { ROOT } from '../scripts/lib/system.js';
 import { BROWSERS, describeBrowser } from './browser/launch.js';
 import { compare } from './compare.js';
-import { ENGINES } from './engines/index.js';
+import { isPeer } from './engines/index.js';
 import { engineName, integer, listOf, runCommand, sceneName, threadCount, UsageError } from './flags.js';
 import { contestants } from './measure.js';
 import { publish } from './publish/manual.js';
@@ -14,27 +14,26 @@ import { formatResults } from './report.js';
 import { loadResults, mergeResults, saveResults } from './results.js';
 import { fail, measureInTurns } from './rounds.js';
 import { SCENES } from './scenes/index.js';
-import { TASKS } from './tasks.js';
 
 /** @import { Browser } from './browser/launch.js' */
 /** @import { Job } from './measure.js' */
 /** @import { Results } from './results.js' */
 
 /**
- * @typedef {Pick<Job, 'size' | 'steps' | 'seed' | 'profile'> & {
- *   scenes?: string[], engines: string[], threads: number[], rounds: number, tiered: boolean, json: boolean,
+ * @typedef {Pick<Job, 'size' | 'steps' | 'runs' | 'seed' | 'profile'> & {
+ *   scenes?: string[], engines?: string[], threads: number[], rounds: number, tiered: boolean, json: boolean,
  *   browser: boolean, save?: string, from?: string[], report: boolean }} Options
  */
 
 const BROWSER_SCENES = ['heap', 'pile'];
-/** A start is short and noisy, so it gets this many times the rounds. */
-const COLD_ROUNDS = 3;
+/** Browsers take no turns, so they get this many times the rounds. */
+const BROWSER_ROUNDS = 3;
 
 const FLAGS = {
   scenes: { help: `Scenes, with commas (default: all, or ${BROWSER_SCENES} in browsers)`, parse: listOf(sceneName) },
-  engines: { help: 'Engines, with commas', parse: listOf(engineName), fallback: Object.keys(ENGINES).join() },
+  engines: { help: "Engines, with commas (default: the scene's own)", parse: listOf(engineName) },
   threads: { help: "Cairn's thread counts in Node, with commas", parse: listOf(threadCount), fallback: '1,2,8' },
-  rounds: { help: 'Measurements to take the median of', parse: integer(1, 100), fallback: '3' },
+  rounds: { help: "Times to repeat each scene's rounds, for their median", parse: integer(1, 100), fallback: '1' },
   browser: { help: "Measure in Chromium and Firefox instead of Node, with Cairn's plain build" },
   save: { help: 'The file to keep the results in (default: a new one in build/bench)', parse: String },
   from: { help: 'Merge these saved results, with commas, instead of measuring', parse: listOf(String) },
@@ -46,21 +45,23 @@ const FLAGS = {
  * @param {Options} options
  * @param {Browser} [browser]
  */
-async function measureScene(scene, { engines, threads, rounds, size, steps, seed, profile, tiered }, browser) {
-  const { task, ladder } = SCENES[scene];
+async function measureScene(scene, { engines, threads, rounds, size, steps, runs, seed, profile, tiered }, browser) {
+  const { task, ladder, rounds: ownRounds = browser ? BROWSER_ROUNDS : 1 } = SCENES[scene];
   const jobs = contestants(scene, engines, browser ? [1] : threads, size).map((contestant) => ({
     scene,
+    runs,
     ...contestant,
-    profile: profile && contestant.engine === 'cairn',
+    profile: profile && !isPeer(contestant.engine),
     steps,
     seed,
     tiered,
   }));
-  const results = await measureInTurns(jobs, TASKS[task].cold ? COLD_ROUNDS * rounds : rounds, browser);
+  const results = await measureInTurns(jobs, ownRounds * rounds, browser);
   if (results.length === 0) return undefined;
 
-  for (const runs of ladder ? results : [results.flat()]) {
-    const hashes = new Set(runs.flatMap((measurement) => measurement.details?.hash ?? []));
+  const bySolver = ['cairn', 'coupled'].map((name) => results.flat().filter(({ engine }) => engine === name));
+  for (const alike of ladder ? results : bySolver) {
+    const hashes = new Set(alike.flatMap((measurement) => measurement.details?.hash ?? []));
     if (hashes.size > 1) fail(`Cairn's runs of ${scene} ended in different states: ${[...hashes].join(', ')}`);
   }
 
@@ -78,7 +79,7 @@ async function measureScene(scene, { engines, threads, rounds, size, steps, seed
  */
 async function measureAll(options) {
   const { engines, threads, profile, browser, seed, tiered } = options;
-  if (profile && !engines.includes('cairn')) throw new UsageError('--profile needs cairn among --engines');
+  if (profile && engines?.every(isPeer)) throw new UsageError('--profile needs cairn among --engines');
   const asked = options.scenes ?? (browser ? BROWSER_SCENES : Object.keys(SCENES));
   const scenes = asked.filter((scene) => contestants(scene, engines, threads).length > 0);
   if (scenes.length === 0) throw new UsageError(`${asked} needs cairn among --engines`);

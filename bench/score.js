@@ -1,4 +1,5 @@
 // Judges a finished run from its poses or its rays alone, the same way for every engine.
+import { deepestOverlap, placeSolid, solidOf } from './overlap.js';
 import { isStranded } from './scenes/cars.js';
 import { rotate } from './scenes/maths.js';
 import { anchorIn, POSE_LENGTH } from './scenes/scene.js';
@@ -11,6 +12,7 @@ import { terrainHeight } from './scenes/terrain.js';
  * @property {Scene['quality']['kind'] | 'hits'} kind
  * @property {number} value Metres, or a count of bodies; lower is better. For rays, the mean distance to a hit.
  * @property {number} [share] Of the rays, those that hit.
+ * @property {number} [escapes] Beside overlap.
  * @property {number} [sway] Beside sink: the farthest sideways travel, which tells a toppled pile from a standing one.
  * @property {boolean} collapsed The scene has turned into a different one, so its time is not comparable.
  */
@@ -52,6 +54,11 @@ export function score(scene, poses) {
       const value = finals.filter((pose) => !isInPit(pose, quality.halfWidth)).length;
       return { kind: 'escapes', value, collapsed: value > COLLAPSE_SHARE_ESCAPED * bodies.length };
     }
+    case 'overlap': {
+      const value = finals.every(isFinitePose) ? overlapIn(scene, finals) : Infinity;
+      const escapes = finals.filter((pose) => !isInPit(pose, quality.halfWidth)).length;
+      return { kind: 'overlap', value, escapes, collapsed: escapes > COLLAPSE_SHARE_ESCAPED * bodies.length };
+    }
     case 'stranded': {
       const value = finals.filter((pose, i) => isStranded(pose, bodies[i].position)).length;
       return { kind: 'stranded', value, collapsed: value > COLLAPSE_SHARE_ESCAPED * bodies.length };
@@ -80,6 +87,15 @@ export function scoreRays(distances) {
 function fallDistance({ bodies }) {
   const height = bodies.reduce((most, body) => Math.max(most, body.position[1]), 0);
   return Math.max(COLLAPSE_DISTANCE, COLLAPSE_SHARE_OF_HEIGHT * height);
+}
+
+/** @type {(scene: Scene, finals: Float64Array[]) => number} */
+function overlapIn({ shapes, statics, bodies }, finals) {
+  const solids = shapes.map(solidOf);
+  return deepestOverlap(
+    statics.map(({ shape, position, rotation }) => placeSolid(solids[shape], [...position, ...rotation])),
+    bodies.map(({ shape }, i) => placeSolid(solids[shape], finals[i])),
+  );
 }
 
 /**

@@ -1,6 +1,7 @@
 import { POSE_LENGTH } from './scenes/scene.js';
 import { score } from './score.js';
-import { median, percentile } from './statistics.js';
+import { mean, median, percentile } from './statistics.js';
+import { Stillness } from './stillness.js';
 
 /** @import { Simulation } from './engines/index.js' */
 /** @import { Timing } from './measure.js' */
@@ -12,6 +13,7 @@ export class Stopwatch {
   #scene;
   #stageTimes;
   #poses;
+  #stillness;
   /** @type {number[]} */
   #times = [];
   /** @type {Record<string, number>} */
@@ -27,6 +29,7 @@ export class Stopwatch {
     this.#scene = scene;
     this.#stageTimes = profile ? simulation.stageTimes : undefined;
     this.#poses = new Float64Array(scene.bodies.length * POSE_LENGTH);
+    this.#stillness = scene.quality.kind === 'overlap' ? new Stillness(scene) : undefined;
   }
 
   /** @param {number} steps */
@@ -36,6 +39,10 @@ export class Stopwatch {
       this.#simulation.step();
       if (this.#scene.readsPoses) this.#simulation.readPoses(this.#poses);
       this.#times.push(performance.now() - start);
+      if (this.#stillness) {
+        this.#simulation.readPoses(this.#poses);
+        this.#stillness.see(this.#poses);
+      }
       if (!this.#stageTimes) continue;
       for (const [stage, ms] of Object.entries(this.#stageTimes())) {
         this.#stages[stage] = (this.#stages[stage] ?? 0) + ms;
@@ -56,10 +63,15 @@ export class Stopwatch {
     const means = Object.entries(this.#stages).map(([stage, ms]) => [stage, ms / times.length]);
     return {
       work: `${this.#scene.bodies.length} bodies, ${times.length} steps`,
-      ms: times.reduce((sum, ms) => sum + ms, 0) / times.length,
+      ms: mean(times),
       parts: this.#scene.paddle && { median: median(times), p99: percentile(times, 99) },
       quality: score(this.#scene, this.#poses),
       stages: this.#stageTimes && Object.fromEntries(means),
+      settling: this.#stillness && {
+        seconds: [this.#stillness.settledAfter],
+        slowestMs: percentile(times, 100),
+        coupledRuns: Number(details?.islands.soft === 0),
+      },
       details,
     };
   }

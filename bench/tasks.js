@@ -1,9 +1,11 @@
 // The things that are timed.
 import { countGarbage } from './garbage.js';
+import { pool } from './pool.js';
 import { POSE_LENGTH } from './scenes/scene.js';
 import { score, scoreRays } from './score.js';
 import { median } from './statistics.js';
 import { Stopwatch } from './stopwatch.js';
+import { inTurns } from './turns.js';
 
 /** @import { Adapter, Rewinder, Simulation } from './engines/index.js' */
 /** @import { Job, Timing } from './measure.js' */
@@ -11,7 +13,7 @@ import { Stopwatch } from './stopwatch.js';
 
 /**
  * @typedef {object} Task
- * @property {(adapter: Adapter, scene: Scene, job: Job, build: (size: number) => Scene) => Promise<Timing>} time
+ * @property {(adapter: Adapter, scene: Scene, job: Job, build: (size?: number, run?: number) => Scene) => Promise<Timing>} time
  * @property {string} unit What the milliseconds are of.
  * @property {boolean} threaded Whether Cairn's threads take any part.
  * @property {boolean} [cold] Whether loading the engine counts too, with V8 as an application has it.
@@ -25,8 +27,10 @@ const WARM_UP_TRIANGLES = 2000;
 const WARM_UP_BUILDS = 10;
 /** More copies of a mesh, built to see what each adds to the memory. */
 const EXTRA_BUILDS = 2;
-const CHURN_CYCLES = 5;
-const ROLLBACK_CYCLES = 100;
+const CHURN_CYCLES = 15;
+const RAY_PASSES = 4;
+const WARM_UP_ROLLBACKS = 100;
+const ROLLBACK_CYCLES = 200;
 const SAVES_COUNTED = 500;
 const GARBAGE_RUNS = 8;
 /** Twice what a resting body needs to fall asleep. */
@@ -38,9 +42,10 @@ const TURN_STEPS = 50;
 async function rehearse({ simulate }, scene, job) {
   const end = performance.now() + (job.tiered ? TIERED_WARM_UP_MS : WARM_UP_MS);
   do {
-    const watch = new Stopwatch(await simulate(scene, job), scene, job.profile);
+    const simulation = await simulate(scene, job);
+    const watch = new Stopwatch(simulation, scene, job.profile);
     for (let step = 0; step < scene.steps && performance.now() < end; step++) watch.run(1);
-    watch.finish();
+    simulation.destroy();
   } while (performance.now() < end);
 }
 
@@ -49,24 +54,58 @@ function advance(simulation, steps) {
   for (let step = 0; step < steps; step++) simulation.step();
 }
 
-/** @type {(simulation: Simulation, scene: Scene) => Pick<Timing, 'work' | 'ms' | 'quality'>} */
-function castRays({ castDown }, scene) {
-  const { origins, reach } = /** @type {Rays} */ (scene.rays);
-  const distances = new Float64Array(origins.length / 3);
-  const start = performance.now();
-  for (let i = 0; i < distances.length; i++) {
+/**
+ * After the last ray comes the first again.
+ * @type {(simulation: Simulation, rays: Rays, distances: Float64Array, from: number, until: number) => void}
+ */
+function castRange({ castDown }, { origins, reach }, distances, from, until) {
+  for (let cast = from; cast < until; cast++) {
+    const i = cast % distances.length;
     distances[i] = castDown(origins[3 * i], origins[3 * i + 1], origins[3 * i + 2], reach);
   }
-  const ms = performance.now() - start;
-  return { work: `${distances.length} rays into ${scene.bodies.length} bodies`, ms, quality: scoreRays(distances) };
+}
+
+/** @type {(simulation: Simulation, scene: Scene) => Timing['quality']} */
+function probe(simulation, scene) {
+  const rays = /** @type {Rays} */ (scene.rays);
+  const distances = new Float64Array(rays.origins.length / 3);
+  castRange(simulation, rays, distances, 0, distances.length);
+  return scoreRays(distances);
 }
 
 /** @type {Task['time']} */
 async function timeSteps(adapter, scene, job, build) {
   await rehearse(adapter, build(Math.min(scene.bodies.length, WARM_UP_BODIES)), job);
-  const simulation = await adapter.simulate(scene, job);
-  advance(simulation, scene.leadIn ?? 0);
-  return new Stopwatch(simulation, scene, job.profile).run(job.steps ?? scene.steps).finish();
+  /** @param {Scene} next */
+  async function begin(next) {
+    const simulation = await adapter.simulate(next, job);
+    advance(simulation, next.leadIn ?? 0);
+    return new Stopwatch(simulation, next, job.profile);
+  }
+  const { steps = scene.steps, runs = 1 } = job;
+  /** @type {Timing[]} */
+  const finished = [];
+  let watch = await begin(scene);
+  await inTurns(job, runs * steps, async (from, until) => {
+    for (let step = from; step < until; step++) {
+      if (step > 0 && step % steps === 0) {
+        finished.push(watch.finish());
+        watch = await begin(build(job.size, finished.length));
+      }
+      watch.run(1);
+    }
+  });
+  return pool([...finished, watch.finish()]);
+}
+
+/** @type {<T>(job: Job, count: number, cycle: () => T) => Promise<T[]>} */
+async function repeatInTurns(job, count, cycle) {
+  /** @type {ReturnType<typeof cycle>[]} */
+  const results = [];
+  await inTurns(job, count, (_, until) => {
+    while (results.length < until) results.push(cycle());
+  });
+  return results;
 }
 
 /** @type {Task['time']} */
@@ -104,14 +143,14 @@ async function timeChurn({ simulate }, scene, job) {
   function cycle() {
     const [create, dismiss] = timed(simulation.admit);
     const [stepIn] = timed(simulation.step);
-    const { quality } = castRays(simulation, scene);
+    const quality = probe(simulation, scene);
     const [destroy] = timed(dismiss);
     const [stepOut] = timed(simulation.step);
-    if (castRays(simulation, scene).quality.share !== 0) throw new Error('Rays hit bodies that were destroyed');
+    if (probe(simulation, scene).share !== 0) throw new Error('Rays hit bodies that were destroyed');
     return { quality, create, destroy, steps: stepIn + stepOut };
   }
   for (const end = performance.now() + WARM_UP_MS; performance.now() < end; ) cycle();
-  const cycles = Array.from({ length: CHURN_CYCLES }, cycle);
+  const cycles = await repeatInTurns(job, CHURN_CYCLES, cycle);
   simulation.destroy();
   const [create, destroy, steps] = /** @type {const} */ (['create', 'destroy', 'steps']).map((part) =>
     median(cycles.map((times) => times[part])),
@@ -135,11 +174,18 @@ function timed(work) {
 async function timeRays({ simulate }, scene, job) {
   const simulation = await simulate(scene, job);
   advance(simulation, job.steps ?? scene.steps);
+  const rays = /** @type {Rays} */ (scene.rays);
+  const count = rays.origins.length / 3;
+  const distances = new Float64Array(count);
   // The first pass is the warm-up.
-  castRays(simulation, scene);
-  const timing = { ...castRays(simulation, scene), details: simulation.details?.() };
+  castRange(simulation, rays, distances, 0, count);
+  let ms = 0;
+  await inTurns(job, RAY_PASSES * count, (from, until) => {
+    ms += timed(() => castRange(simulation, rays, distances, from, until))[0] / RAY_PASSES;
+  });
+  const details = simulation.details?.();
   simulation.destroy();
-  return timing;
+  return { work: `${count} rays into ${scene.bodies.length} bodies`, ms, quality: scoreRays(distances), details };
 }
 
 /**
@@ -162,7 +208,8 @@ async function timeRollback({ simulate }, scene, job) {
     simulation.step();
     return { saveMs, restoreMs };
   }
-  const cycles = Array.from({ length: 2 * ROLLBACK_CYCLES }, cycle).slice(ROLLBACK_CYCLES);
+  for (let i = 0; i < WARM_UP_ROLLBACKS; i++) cycle();
+  const cycles = await repeatInTurns(job, ROLLBACK_CYCLES, cycle);
   const parts = {
     save: median(cycles.map(({ saveMs }) => saveMs)),
     restore: median(cycles.map(({ restoreMs }) => restoreMs)),
@@ -215,7 +262,7 @@ async function timeBuild({ simulate, highWater }, scene, job, build) {
   }
   // Some engines show a body to rays only after a step.
   advance(copies[0], scene.steps);
-  const { quality } = castRays(copies[0], scene);
+  const quality = probe(copies[0], scene);
   for (const copy of copies) copy.destroy();
   return { work: `${triangles} triangles`, ms, quality, triangleBytes };
 }
@@ -230,7 +277,7 @@ async function timeDecomposition({ simulate }, scene, job) {
   const start = performance.now();
   const simulation = await simulate(scene, job);
   const ms = performance.now() - start;
-  const { quality } = castRays(simulation, scene);
+  const quality = probe(simulation, scene);
   simulation.destroy();
   return { work: `${mesh.indices.length / 3} triangles`, ms, quality };
 }
@@ -253,9 +300,10 @@ async function timeCrowd(adapter, scene, job) {
   return { ...among, work, toAlone: among.ms / alone.ms };
 }
 
-/** @type {Record<'steps' | 'rays' | 'rollback' | 'build' | 'decompose' | 'churn' | 'start' | 'garbage' | 'crowd', Task>} */
+/** @type {Record<'steps' | 'settle' | 'rays' | 'rollback' | 'build' | 'decompose' | 'churn' | 'start' | 'garbage' | 'crowd', Task>} */
 export const TASKS = {
   steps: { time: timeSteps, unit: 'a step', threaded: true },
+  settle: { time: timeSteps, unit: 'a step', threaded: false },
   rays: { time: timeRays, unit: 'in all', threaded: false },
   rollback: { time: timeRollback, unit: 'in all', threaded: false },
   build: { time: timeBuild, unit: 'to build', threaded: false },

@@ -1,4 +1,4 @@
-import { DENSITY, FRICTION, GRAVITY, TIME_STEP } from '../scenes/scene.js';
+import { GRAVITY, materialOf, TIME_STEP } from '../scenes/scene.js';
 import { driveCars } from './cairn-cars.js';
 import { addCharacters } from './cairn-characters.js';
 import { watchMemory } from './wasm-memory.js';
@@ -6,7 +6,7 @@ import { watchMemory } from './wasm-memory.js';
 /** @import { BodyData, ShapeData } from '../scenes/scene.js' */
 
 const watched = await watchMemory(() => import('cairn-physics'));
-const { Motion, Shape, World } = watched.loaded;
+const { Motion, Shape, Solver, World } = watched.loaded;
 
 export const { highWater } = watched;
 
@@ -32,9 +32,11 @@ function createShape(shape) {
 }
 
 /** @type {import('./index.js').Adapter['simulate']} */
-export async function simulate(scene, { threads, profile }) {
+export async function simulate(scene, { threads, profile, coupled }) {
   const { crowd, paddle, visitors = [] } = scene;
-  const world = new World({ gravity: [0, -GRAVITY, 0], sleeping: crowd !== undefined, threads, profile });
+  const { friction, density } = materialOf(scene);
+  const solver = coupled ? Solver.Coupled : Solver.Soft;
+  const world = new World({ gravity: [0, -GRAVITY, 0], sleeping: crowd !== undefined, solver, threads, profile });
   const shapes = scene.shapes.map(createShape);
 
   /**
@@ -48,8 +50,8 @@ export async function simulate(scene, { threads, profile }) {
       position,
       rotation,
       sleeping,
-      friction: FRICTION,
-      density: DENSITY,
+      friction,
+      density,
       linearDamping: 0,
       angularDamping: 0,
     });
@@ -107,11 +109,12 @@ export async function simulate(scene, { threads, profile }) {
           .map(([key, ms]) => [key.slice(0, -'Ms'.length), ms]),
       ),
     details() {
-      const { bytes, contacts } = world.stats();
+      const { bytes, contacts, softIslands, coupledIslands } = world.stats();
       return {
         hash: world.hash(),
         bodies: world.bodies.length - scene.statics.length,
         contacts,
+        islands: { soft: softIslands, coupled: coupledIslands },
         worldBytes: bytes,
         wasmBytes: { before: watched.initialBytes, after: watched.bytes() },
       };

@@ -1,8 +1,8 @@
 import loadHavok from '@babylonjs/havok';
 import { matrixToPose } from '../scenes/maths.js';
-import { anchorIn, DENSITY, directionIn, FRICTION, GRAVITY, POSE_LENGTH, TIME_STEP, UPRIGHT } from '../scenes/scene.js';
+import { anchorIn, directionIn, GRAVITY, materialOf, POSE_LENGTH, TIME_STEP, UPRIGHT } from '../scenes/scene.js';
 
-/** @import { BodyData, ShapeData, Vector } from '../scenes/scene.js' */
+/** @import { BodyData, Material, ShapeData, Vector } from '../scenes/scene.js' */
 
 /** Left to itself the loader fetches the module, which Node cannot do for a file. */
 async function readModule() {
@@ -32,8 +32,11 @@ function copyIn(array) {
   return address;
 }
 
-/** @param {ShapeData} shape */
-function createGeometry(shape) {
+/**
+ * @param {ShapeData} shape
+ * @param {Material} material
+ */
+function createGeometry(shape, material) {
   switch (shape.kind) {
     case 'box': {
       const [x, y, z] = shape.half;
@@ -52,7 +55,7 @@ function createGeometry(shape) {
     case 'compound': {
       const container = unwrap(havok.HP_Shape_CreateContainer());
       for (const part of shape.parts) {
-        const child = createShape(part.shape);
+        const child = createShape(part.shape, material);
         havok.HP_Shape_AddChild(container, child, [part.position, UPRIGHT, [1, 1, 1]]);
         havok.HP_Shape_Release(child);
       }
@@ -70,12 +73,15 @@ function createGeometry(shape) {
   }
 }
 
-/** @param {ShapeData} data */
-function createShape(data) {
-  const shape = createGeometry(data);
+/**
+ * @param {ShapeData} data
+ * @param {Material} material
+ */
+function createShape(data, material) {
+  const shape = createGeometry(data, material);
   const { GEOMETRIC_MEAN, MAXIMUM } = havok.MaterialCombine;
-  havok.HP_Shape_SetMaterial(shape, [FRICTION, FRICTION, 0, GEOMETRIC_MEAN, MAXIMUM]);
-  havok.HP_Shape_SetDensity(shape, DENSITY);
+  havok.HP_Shape_SetMaterial(shape, [material.friction, material.friction, 0, GEOMETRIC_MEAN, MAXIMUM]);
+  havok.HP_Shape_SetDensity(shape, material.density);
   return shape;
 }
 
@@ -101,7 +107,7 @@ export async function simulate(scene) {
   const world = unwrap(havok.HP_World_Create());
   havok.HP_World_SetGravity(world, [0, -GRAVITY, 0]);
   havok.HP_World_SetIdealStepTime(world, TIME_STEP);
-  const shapes = scene.shapes.map(createShape);
+  const shapes = scene.shapes.map((shape) => createShape(shape, materialOf(scene)));
   if (scene.intangible) for (const shape of shapes) havok.HP_Shape_SetFilterInfo(shape, [0, 0]);
   const masses = shapes.map((shape, i) =>
     scene.shapes[i].kind === 'mesh' ? undefined : unwrap(havok.HP_Shape_BuildMassProperties(shape)),

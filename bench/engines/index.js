@@ -27,13 +27,14 @@
  * @property {string} hash
  * @property {number} bodies All but the static bodies of the ground and walls.
  * @property {number} contacts
+ * @property {{ soft: number, coupled: number }} islands Those that each solver took in the last step.
  * @property {number} worldBytes
  * @property {{ before: number, after: number }} wasmBytes The module's whole memory, when it was loaded and now.
  */
 
 /**
  * @typedef {object} Adapter
- * @property {(scene: import('../scenes/scene.js').Scene, options: { threads: number, profile: boolean }) => Promise<Simulation>} simulate
+ * @property {(scene: import('../scenes/scene.js').Scene, options: { threads: number, profile: boolean, coupled?: boolean }) => Promise<Simulation>} simulate
  * @property {() => number} [highWater] The most bytes that the module has had in use.
  */
 
@@ -43,7 +44,14 @@
  */
 export const ENGINES = {
   cairn: () => import('./cairn.js'),
+  coupled: () => import('./cairn-coupled.js'),
   rapier: () => import('./rapier.js'),
   jolt: () => import('./jolt.js'),
   havok: () => import('./havok.js'),
 };
+
+/**
+ * `cairn` and `coupled` are Cairn's two solvers.
+ * @param {string} engine
+ */
+export const isPeer = (engine) => engine !== 'cairn' && engine !== 'coupled';

@@ -1,6 +1,6 @@
 // The multithread build is Jolt's only one with SIMD. It runs here without workers.
 import loadJolt from 'jolt-physics/wasm-multithread';
-import { DENSITY, FRICTION, GRAVITY, POSE_LENGTH, TIME_STEP } from '../scenes/scene.js';
+import { GRAVITY, materialOf, POSE_LENGTH, TIME_STEP } from '../scenes/scene.js';
 
 /** @import { BodyData, JointData, Part, ShapeData } from '../scenes/scene.js' */
 
@@ -97,11 +97,14 @@ function describeMeshInParts({ vertices, indices }) {
   return describeCompound(parts);
 }
 
-/** @param {Part[]} parts */
-function describeCompound(parts) {
+/**
+ * @param {Part[]} parts
+ * @param {number} [density]
+ */
+function describeCompound(parts, density) {
   const settings = new Jolt.StaticCompoundShapeSettings();
   for (const part of parts) {
-    const shape = createShape(part.shape);
+    const shape = createShape(part.shape, density);
     borrow(new Jolt.Vec3(...part.position), (at) =>
       settings.AddShapeShape(at, Jolt.Quat.prototype.sIdentity(), shape, 0),
     );
@@ -110,8 +113,11 @@ function describeCompound(parts) {
   return settings;
 }
 
-/** @param {ShapeData} shape */
-function describeShape(shape) {
+/**
+ * @param {ShapeData} shape
+ * @param {number} [density]
+ */
+function describeShape(shape, density) {
   switch (shape.kind) {
     case 'box':
       return borrow(new Jolt.Vec3(...shape.half), (half) => new Jolt.BoxShapeSettings(half));
@@ -128,16 +134,19 @@ function describeShape(shape) {
     case 'capsule':
       return new Jolt.CapsuleShapeSettings(shape.half, shape.radius);
     case 'compound':
-      return describeCompound(shape.parts);
+      return describeCompound(shape.parts, density);
     case 'mesh':
       return shape.indices.length > 3 * MAX_TRIANGLES ? describeMeshInParts(shape) : describeMesh(shape);
   }
 }
 
-/** @param {ShapeData} data */
-function createShape(data) {
-  return borrow(describeShape(data), (settings) => {
-    if ('mDensity' in settings) settings.mDensity = DENSITY;
+/**
+ * @param {ShapeData} data
+ * @param {number} [density] A mesh needs none.
+ */
+function createShape(data, density) {
+  return borrow(describeShape(data, density), (settings) => {
+    if (density && 'mDensity' in settings) settings.mDensity = density;
     const result = settings.Create();
     if (result.HasError()) throw new Error(`Jolt refused a ${data.kind}: ${result.GetError().c_str()}`);
     const shape = result.Get();
@@ -272,7 +281,8 @@ export async function simulate(scene) {
   const system = jolt.GetPhysicsSystem();
   const bodyInterface = system.GetBodyInterfaceNoLock();
   borrow(new Jolt.Vec3(0, -GRAVITY, 0), (gravity) => system.SetGravity(gravity));
-  const shapes = scene.shapes.map(createShape);
+  const { friction, density } = materialOf(scene);
+  const shapes = scene.shapes.map((shape) => createShape(shape, density));
 
   /**
    * Adds bodies in one batch, from one description. The caller frees the list of ids.
@@ -285,7 +295,7 @@ export async function simulate(scene) {
     const bodies = borrow(new Jolt.BodyCreationSettings(), (settings) => {
       settings.mMotionType = motion;
       settings.mObjectLayer = motion === Jolt.EMotionType_Static ? STATIC_LAYER : MOVING_LAYER;
-      settings.mFriction = FRICTION;
+      settings.mFriction = friction;
       settings.mLinearDamping = 0;
       settings.mAngularDamping = 0;
       settings.mAllowSleeping = false;

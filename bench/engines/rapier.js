@@ -1,6 +1,6 @@
 import RAPIER from '@dimforge/rapier3d-simd-compat';
 import { cross, matrixToPose } from '../scenes/maths.js';
-import { anchorIn, DENSITY, directionIn, FRICTION, GRAVITY, POSE_LENGTH, TIME_STEP, UPRIGHT } from '../scenes/scene.js';
+import { anchorIn, directionIn, GRAVITY, materialOf, POSE_LENGTH, TIME_STEP, UPRIGHT } from '../scenes/scene.js';
 import { driveCars } from './rapier-cars.js';
 import { addCharacters } from './rapier-characters.js';
 
@@ -70,7 +70,8 @@ function limit(joints, handle, { swing, min, max, friction }) {
 export async function simulate(scene) {
   let world = new RAPIER.World({ x: 0, y: -GRAVITY, z: 0 });
   world.timestep = TIME_STEP;
-  const colliders = scene.shapes.map((shape) => describeCollider(shape).setFriction(FRICTION).setDensity(DENSITY));
+  const { friction, density } = materialOf(scene);
+  const colliders = scene.shapes.map((shape) => describeCollider(shape).setFriction(friction).setDensity(density));
   if (scene.intangible) for (const collider of colliders) collider.setCollisionGroups(0);
 
   /**

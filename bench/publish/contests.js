@@ -30,7 +30,7 @@ export function roundMs(ms) {
  */
 export function contests({ scenes }) {
   return scenes.flatMap((result) => {
-    const rows = result.rows.filter((row) => row.threads === 1);
+    const rows = result.rows.filter((row) => row.threads === 1 && row.engine !== 'coupled');
     const cairn = rows.find((row) => row.engine === 'cairn');
     if (!cairn || rows.every((row) => row.engine === 'cairn')) return [];
     const title = isInNode(result) ? result.scene : `${result.scene}, ${result.runtime}`;

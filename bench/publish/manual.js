@@ -2,7 +2,7 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { ENGINES } from '../engines/index.js';
-import { formatQuality, formatSerialShare } from '../report.js';
+import { formatOverlap, formatQuality, formatSerialShare, formatSettling } from '../report.js';
 import { isInNode } from '../results.js';
 import { SCENES } from '../scenes/index.js';
 import { drawChart } from './chart.js';
@@ -75,6 +75,35 @@ function peerTables(results) {
 }
 
 /** @param {SceneResult[]} scenes */
+function packingTable(scenes) {
+  /** @type {Record<string, string>} */
+  const names = { cairn: 'Cairn, soft', coupled: '**Cairn, coupled**' };
+  const heading = [
+    'Scene',
+    'Engine',
+    'ms a step',
+    '× Rapier',
+    'Slowest step, ms',
+    'Seeds settled',
+    'Median s to settle',
+  ];
+  return table(
+    'Packing, over all seeds:',
+    [...heading, 'Escapes', 'Deepest overlap, mm', 'Seeds that end coupled'],
+    scenes
+      .flatMap(({ rows }) => rows)
+      .flatMap((row) => {
+        const { scene, engine, ms, toRapier, settling, quality } = row;
+        if (!settling) return [];
+        const { settled, seconds, held } = formatSettling(row);
+        const cost = [roundMs(ms), toRapier?.toFixed(2), roundMs(settling.slowestMs)];
+        const outcome = [settled, seconds, `${quality.escapes}`, formatOverlap(quality.value), held];
+        return [[scene, names[engine] ?? capitalise(engine), ...cost, ...outcome]];
+      }),
+  );
+}
+
+/** @param {SceneResult[]} scenes */
 function threadTable(scenes) {
   const stepped = scenes.filter(
     ({ scene, rows }) => SCENES[scene].task === 'steps' && rows.some((row) => row.threads > 1),
@@ -142,7 +171,12 @@ function figureTable(scenes, gzippedBytes) {
   const [stirred, garbage, sleepers] = ['stirred', 'garbage', 'sleepers'].map(cairnOn);
   const decomposed = cairnOn('decompose');
   const { median, p99 } = stirred?.parts ?? {};
+  const coupled = scenes.flatMap(({ rows }) => rows).filter((row) => row.toSoft && !row.settling);
   const figures = [
+    ...coupled.map(({ scene, ms, toSoft, details }) => [
+      `A step of \`${scene}\` in a coupled world, and over one in a soft world`,
+      `${roundMs(ms)} ms: ${toSoft?.toFixed(2)} ×, ending with ${details?.islands.coupled} islands coupled and ${details?.islands.soft} soft`,
+    ]),
     [
       'Median and 99th-percentile step of `stirred`',
       median && `${roundMs(median)} and ${roundMs(p99)} ms: ${(p99 / median).toFixed(2)} ×`,
@@ -173,6 +207,7 @@ export function publish(results, folder) {
     describeRuns(results),
     `![The time of each engine on each scene](${CHART})`,
     ...peerTables(results),
+    ...packingTable(inNode),
     ...rollbackTable(inNode),
     ...threadTable(inNode),
     ...scalingTable(inNode),

@@ -10,6 +10,7 @@ import { rotate } from './maths.js';
  *   | { kind: 'mesh', vertices: Float32Array, indices: Uint32Array, decomposed?: boolean }} ShapeData
  */
 
+/** @typedef {{ friction: number, density: number }} Material */
 /** @typedef {{ shape: ShapeData, position: Vector }} Part */
 
 /**
@@ -52,7 +53,7 @@ import { rotate } from './maths.js';
  * @property {number} [leadIn] Untimed steps, after which every step is the same kind of work.
  * @property {boolean} readsPoses Whether each timed step also reads every pose into JavaScript.
  * @property {{ kind: 'drift' | 'sink' | 'fallen' | 'gap' | 'stranded' } | { kind: 'escapes' | 'overlap', halfWidth: number }} quality
- * @property {{ friction: number, density: number }} [material] In place of the usual one.
+ * @property {Material} [material] In place of the usual one.
  * @property {JointData[]} [joints]
  * @property {[number, number][][]} [walks] If given, each body is a character, which walks at these velocities in turn.
  * @property {boolean} [driven] Whether each body is the chassis of a car.
@@ -68,6 +69,9 @@ export const TIME_STEP = 1 / 60;
 export const GRAVITY = 9.81;
 export const FRICTION = 0.6;
 export const DENSITY = 1000;
+
+/** @type {(scene: Scene) => Material} */
+export const materialOf = ({ material }) => material ?? { friction: FRICTION, density: DENSITY };
 
 /** A pose is a position, then a quaternion. */
 export const POSE_LENGTH = 7;

@@ -32,7 +32,12 @@ test.each(Object.keys(ENGINES))('%s reads back bodies in undamped free fall', as
   }
 });
 
-test.each(Object.keys(ENGINES))('%s slides a box down a slope with the common friction', async (engine) => {
+const MATERIALS = Object.keys(ENGINES).flatMap((engine) => [
+  [engine, undefined],
+  [engine, { friction: 0.3, density: 2600 }],
+]);
+
+test.each(MATERIALS)('%s slides a box down a slope with the friction of the scene', async (engine, material) => {
   const angle = Math.PI / 4;
   const rotation = [0, 0, Math.sin(angle / 2), Math.cos(angle / 2)];
   const start = [-1.25 * Math.sin(angle), 1.25 * Math.cos(angle), 0];
@@ -43,10 +48,11 @@ test.each(Object.keys(ENGINES))('%s slides a box down a slope with the common fr
     ],
     statics: [{ shape: 0, position: [0, 0, 0], rotation }],
     bodies: [{ shape: 1, position: start, rotation }],
+    material,
   };
   const [[x, y]] = await posesAfter(engine, scene, 120);
   const acceleration = (2 * Math.hypot(x - start[0], y - start[1])) / (120 * TIME_STEP) ** 2;
-  expect(Math.tan(angle) - acceleration / (GRAVITY * Math.cos(angle))).toBeCloseTo(FRICTION, 1);
+  expect(Math.tan(angle) - acceleration / (GRAVITY * Math.cos(angle))).toBeCloseTo(material?.friction ?? FRICTION, 1);
 });
 
 test.each(Object.keys(ENGINES))('%s holds bodies on the terrain', async (engine) => {
@@ -146,7 +152,8 @@ test.each(Object.keys(ENGINES))('%s keeps the stirred heap moving', async (engin
 
 describe.each(Object.keys(ENGINES))('%s, with a rod held out level by a limited joint', (engine) => {
   const [radius, half] = [0.1, 0.4];
-  const weight = GRAVITY * DENSITY * Math.PI * radius ** 2 * (2 * half + (4 / 3) * radius);
+  const material = { friction: FRICTION, density: 2.6 * DENSITY };
+  const weight = GRAVITY * material.density * Math.PI * radius ** 2 * (2 * half + (4 / 3) * radius);
 
   /** How far it has dropped, in radians. It overlaps what it hangs from, and its centre is 0.5 from the joint. */
   async function drop(limits, steps = 90) {
@@ -158,6 +165,7 @@ describe.each(Object.keys(ENGINES))('%s, with a rod held out level by a limited 
       statics: [{ shape: 0, position: [0, 0, 0], rotation: [0, 0.6, 0, 0.8] }],
       bodies: [{ shape: 1, position: [0.5, 0, 0], rotation: [0, 0, Math.SQRT1_2, Math.SQRT1_2] }],
       joints: [{ a: 1, b: 0, point: [0, 0, 0], limits: { across: [0, 1, 0], friction: 0, ...limits } }],
+      material,
     };
     const [[x, y]] = await posesAfter(engine, scene, steps);
     return Math.atan2(-y, x);

@@ -50,9 +50,9 @@ test('sleepers are timed against the same bodies alone', async () => {
   expect(formatMeasurement(measurement)).toMatch(/[\d.]+ × alone, escapes 0/);
 });
 
-test('scaling is measured at three sizes, on one thread', () => {
+test('scaling is measured at three sizes, on one thread, with the same work in all', () => {
   expect(contestants('scale-joints', ['cairn', 'jolt'], [2])).toEqual(
-    [1000, 10000, 100000].map((size) => ({ engine: 'cairn', threads: 1, size })),
+    [1000, 10000, 100000].map((size) => ({ engine: 'cairn', threads: 1, size, runs: 1e5 / size })),
   );
 });
 

@@ -77,6 +77,29 @@ test('the report replaces the results in the manual, and nothing else', () => {
   expect(readFileSync(join(folder, 'performance.svg'), 'utf8')).toBe(drawChart(run(HEAP)));
 });
 
+test("the coupled solver is set beside the soft one, and is nobody's peer", () => {
+  const folder = makeFolder();
+  const page = join(folder, 'performance.md');
+  copyFileSync(join(ROOT, 'docs/performance.md'), page);
+  const [pile, packing] = ['pile', 'packing'].map((scene) =>
+    result(scene, [
+      ['cairn', 1, 2],
+      ['coupled', 1, 3],
+      ['rapier', 1, 4],
+    ]),
+  );
+  pile.rows[1].details = { islands: { soft: 1, coupled: 0 } };
+  for (const row of packing.rows) {
+    row.quality = { kind: 'overlap', value: 2e-6, escapes: 0 };
+    row.settling = { seconds: [1, Infinity, 2], slowestMs: 9, coupledRuns: 2 };
+  }
+  publish(run(pile, packing), folder);
+  const text = readFileSync(page, 'utf8');
+  expect(text).toContain('| pile | 9 bodies | a step | 2.00 | 4.00 | **0.50** (Rapier) |');
+  expect(text).toContain('3.00 ms: 1.50 ×, ending with 0 islands coupled and 1 soft');
+  expect(text).toContain('| packing | **Cairn, coupled** | 3.00 | 0.75 | 9.00 | 2 of 3 | 1.50 | 0 | 0.0020 | 2 of 3 |');
+});
+
 test('bars are in proportion to time, and hollow for a collapse', () => {
   const bars = [...drawChart(run(HEAP)).matchAll(/<rect x.* width="(\d+)".* fill="(.+?)"/g)];
   expect(bars.map(([, width]) => width / bars[2][1])).toEqual([2, 5, 1]);
@@ -96,7 +119,7 @@ test('a saved run reads back as it was printed', () => {
   );
   expect(measured.status, measured.stderr).toBe(0);
   const [start, small] = JSON.parse(measured.stdout).scenes;
-  expect(start.rows[0].rounds).toHaveLength(3);
+  expect(start.rows[0].rounds).toHaveLength(9);
   expect(small.profile).toHaveProperty('solve');
   expect(JSON.parse(bench(`--from=${path}`, '--json').stdout).scenes).toEqual([small, start]);
 });
