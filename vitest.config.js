@@ -3,8 +3,14 @@ import { defineConfig } from 'vitest/config';
 
 const ENGINE_TESTS = ['tests/api/**/*.test.{js,ts}', 'tests/physics/**/*.test.{js,ts}', 'tests/formats/*.test.js'];
 
+/** These run again with the coupled solver as the default. Most suites of game parts choose both solvers themselves. */
+const COUPLED_TESTS = [
+  'tests/api/{events,kinematic,materials,parts,pre-solve,sleep,touching}.test.js',
+  'tests/physics/{impact,joint-axes,joint-kinds,joint-settings,locks,vehicle-suspension}.test.js',
+];
+
 /** A project whose tests get one of the built bundles when they import the package. */
-function project(name, include, bundle) {
+function project(name, include, bundle, env) {
   const built = (file) => fileURLToPath(new URL(`dist/${file}`, import.meta.url));
   const alias = [
     { find: /^cairn-physics(\/threads)?$/, replacement: built(bundle) },
@@ -15,7 +21,7 @@ function project(name, include, bundle) {
     test: {
       name,
       include,
-      env: { CAIRN_BUILD: name },
+      env: { CAIRN_BUILD: name, ...env },
       // With the optimiser on the main thread, what it compiles, and so what makes garbage, does not follow the load.
       execArgv: ['--expose-gc', '--no-concurrent-recompilation'],
       // Only against hangs: no test is about time.
@@ -32,6 +38,7 @@ export default defineConfig({
     projects: [
       project('pthread', ENGINE_TESTS, 'node.js'),
       project('plain', ENGINE_TESTS, 'browser.js'),
+      project('coupled', COUPLED_TESTS, 'node.js', { CAIRN_SOLVER: 'Coupled' }),
       project('golden', ['tests/golden/**/*.test.js'], 'node.js'),
       project('scenes', ['tests/three/*.test.js', 'tests/gltf/*.test.js', 'tests/decomposition/*.test.js'], 'node.js'),
       project('bench', ['tests/bench/**/*.test.js'], 'node.js'),

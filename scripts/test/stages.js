@@ -71,6 +71,7 @@ export const STAGES = {
   c: cTests,
   pthread: () => vitest('pthread'),
   plain: () => vitest('plain'),
+  coupled: () => vitest('coupled'),
   scenes: () => vitest('scenes'),
   bench: () => vitest('bench'),
   golden: () => vitest('golden'),

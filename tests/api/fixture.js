@@ -8,9 +8,14 @@ export const UNDAMPED = { linearDamping: 0, angularDamping: 0 };
 export const CUBE = Shape.box(0.5, 0.5, 0.5);
 export const BALL = Shape.sphere(0.5);
 
-/** A world that is destroyed when the test ends. One project of vitest.config.js changes its default solver. */
+/** One project of vitest.config.js changes it. */
+const SOLVER = Solver[process.env.CAIRN_SOLVER ?? 'Soft'];
+/** How often the speed of a body in contact or on a joint changes: only the soft solver has sub-steps. */
+export const SOLVER_STEP = SOLVER === Solver.Soft ? DT / 4 : DT;
+
+/** A world that is destroyed when the test ends. */
 export function makeWorld(options) {
-  const world = new World({ solver: Solver[process.env.CAIRN_SOLVER ?? 'Soft'], ...options });
+  const world = new World({ solver: SOLVER, ...options });
   onTestFinished(() => world.destroy());
   return world;
 }

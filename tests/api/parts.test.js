@@ -1,7 +1,19 @@
 // What every kind of part shares, and the arguments of forces, explosions and grabs.
 import { densities, Force, Grab, Motion, materials, Part, Replay, Shape, World } from 'cairn-physics';
 import { describe, expect, onTestFinished, test } from 'vitest';
-import { addGround, BALL, CUBE, DT, expectNear, expectRefusal, ids, makeWorld, run, state } from './fixture.js';
+import {
+  addGround,
+  BALL,
+  CUBE,
+  DT,
+  expectNear,
+  expectRefusal,
+  ids,
+  makeWorld,
+  run,
+  SOLVER_STEP,
+  state,
+} from './fixture.js';
 import { list } from './levels.js';
 import { triples } from './maths.js';
 import { expectNoTrace } from './no-trace.js';
@@ -263,7 +275,8 @@ test('every preset serves a body and a child, and ice slides farther than rubber
     const shape = Shape.compound([{ shape: Shape.box(1, 0.1, 1), material, density: densities[name] }]);
     const slab = world.body(shape, { position: [0, 0.1, 0], velocity: [1, 0, 0], linearDamping: 0 });
     run(world, 4);
-    expectNear(slab.x * 2 * 9.81 * material.friction, 1, 0.1);
+    // x = v² / 2 µ g - v h / 2
+    expectNear((slab.x + SOLVER_STEP / 2) * 2 * 9.81 * material.friction, 1, 0.1);
     return [name, slab.x];
   });
   const { ice, rubber } = Object.fromEntries(slides);

@@ -1,7 +1,7 @@
 // Every feature of an axis, on every axis that moves alone, against the world and against a free body.
 import { Motor } from 'cairn-physics';
 import { describe, expect, test } from 'vitest';
-import { DT, expectNear, makeSpace, position, rotation, run, spin, velocity } from '../api/fixture.js';
+import { DT, expectNear, makeSpace, position, rotation, run, SOLVER_STEP, spin, velocity } from '../api/fixture.js';
 import { add, angleBetween, compose, dot, inverse, radians, rotate, scale, subtract, turn } from '../api/maths.js';
 import { addWeight, expectRinging, expectWithin, MASS, MOMENT, TAU, trace, X, Y, Z } from './joints.js';
 
@@ -122,7 +122,8 @@ describe.each(CASES)('%s of %s joined to %s', (name, _kind, to, { angular, turns
     expectNear(value(), 0, 1e-3);
     kick(-1.5);
     run(world, 2);
-    expectWithin(value(), -(1.5 ** 2 * mass) / 4, 0.02);
+    // Each step of h moves at the speed that it ends with, which falls short by v h / 2 in all.
+    expectWithin(value(), -((1.5 ** 2 * mass) / 4 - (1.5 * SOLVER_STEP) / 2), 0.02);
     expectNear(axis.speed(), 0, 1e-4);
   });
 

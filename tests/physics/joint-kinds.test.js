@@ -10,6 +10,7 @@ import {
   position,
   rotation,
   run,
+  SOLVER_STEP,
   seededRandom,
   settle,
   spin,
@@ -471,6 +472,7 @@ describe('a sixDof', () => {
       y: { motor: { speed: 2, spring: { stiffness: 0, damping: 3, acceleration } } },
     });
     run(world, 0.5);
-    expectWithin(body.vy, 2 * (1 - Math.exp(-rate / 2)), 0.01);
+    // Implicit steps of h decay as (1 + rate h)^(-t / h), which tends to exp(-rate t).
+    expectWithin(body.vy, 2 * (1 - (1 + rate * SOLVER_STEP) ** (-0.5 / SOLVER_STEP)), 0.01);
   });
 });
