@@ -1,4 +1,4 @@
-import { ContactKind, World } from 'cairn-physics';
+import { ContactKind, Solver, World } from 'cairn-physics';
 import { expect, onTestFinished, test } from 'vitest';
 import { BALL, ids, makeWorld, seededRandom, state } from './fixture.js';
 import { list } from './levels.js';
@@ -122,7 +122,8 @@ function expectObjects(world, objects) {
 const seenInAll = new Set();
 
 test.each(list(SEEDS, (i) => i + 1))('an interrupted run matches the unbroken one, seed %i', (seed) => {
-  const options = { sleepTime: 0.1, sleepSpeed: 0.3, subSteps: 2 + (seed % 3) };
+  const solver = seed % 4 < 2 ? Solver.Soft : Solver.Coupled;
+  const options = { solver, sleepTime: 0.1, sleepSpeed: 0.3, subSteps: 2 + (seed % 3) };
   const { moments, seen } = unbrokenRun(seed, options);
   for (const each of seen) seenInAll.add(each);
 

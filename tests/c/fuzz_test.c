@@ -43,7 +43,8 @@ static void fuzz(Target target) {
         Random random = {(uint64_t)(number / CASES_PER_SCENE)};
         Scene scene = {0};
         shape_set_make(&random, scene.shapes);
-        scene.world = busy_world(&random, scene.shapes);
+        scene.world =
+            busy_world(&random, scene.shapes, number / CASES_PER_SCENE % 2 ? CN_SOLVER_COUPLED : CN_SOLVER_SOFT);
         target.write(&random, &scene);
         do {
             random.state = hash_word(HASH_SEED, (uint64_t)number);

@@ -69,9 +69,10 @@ static void check_failed_world(cn_World* world, cn_Shape* shape) {
 }
 
 // The final hash, or zero if a step failed.
-static uint64_t simulate(cn_Shape* shape) {
+static uint64_t simulate(cn_Shape* shape, cn_Solver solver) {
     cn_WorldDef def;
     cn_world_defaults(1, &def);
+    def.solver = solver;
     def.reserve_bodies = def.reserve_pairs = def.reserve_contacts = 2;
     cn_World* world = NULL;
     RETRY(cn_world_create(&def, &world));
@@ -93,16 +94,16 @@ static uint64_t simulate(cn_Shape* shape) {
     return result == CN_OK ? hash : 0;
 }
 
-TEST(a_failed_call_changes_nothing_and_a_failed_step_stops_the_world) {
+static void fail_each_allocation(cn_Solver solver) {
     cn_Shape* shape = NULL;
     REQUIRE(cn_shape_box(0.5F, 0.5F, 0.5F, 0, &shape) == CN_OK);
-    uint64_t expected = simulate(shape);
+    uint64_t expected = simulate(shape, solver);
     int32_t recovered = 0;
     int32_t stopped = 0;
     for (int32_t allowed = 0;; allowed++) {
         describe_case("allocation %d", allowed);
         fail_allocation_after(allowed);
-        uint64_t hash = simulate(shape);
+        uint64_t hash = simulate(shape, solver);
         if (!stop_failing_allocations()) break;
         CHECK(hash == expected || hash == 0);
         recovered += hash != 0;
@@ -110,4 +111,12 @@ TEST(a_failed_call_changes_nothing_and_a_failed_step_stops_the_world) {
     }
     CHECK(recovered > 0 && stopped > 0);
     cn_shape_release(shape);
+}
+
+TEST(a_failed_call_changes_nothing_and_a_failed_step_stops_the_world) {
+    fail_each_allocation(CN_SOLVER_SOFT);
+}
+
+TEST(the_same_holds_under_the_coupled_solver) {
+    fail_each_allocation(CN_SOLVER_COUPLED);
 }

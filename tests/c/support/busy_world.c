@@ -68,8 +68,8 @@ static uint32_t pick(Random* random, const cn_World* world, uint32_t (*list)(con
     return ids[random_below(random, count > 0 && count < MOST_IDS ? (int32_t)count : MOST_IDS)];
 }
 
-cn_World* busy_world(Random* random, cn_Shape* const shapes[SET_SIZE]) {
-    cn_World* world = scene_world(1);
+cn_World* busy_world(Random* random, cn_Shape* const shapes[SET_SIZE], cn_Solver solver) {
+    cn_World* world = scene_world_with(solver, 1);
     add_fixed(world, shapes[SET_SIZE - 1], 0, 0);
     add_sleeping_stack(world);
     for (int32_t i = 0; i < 2; i++) add_fixed(world, shapes[SET_SOLIDS + random_below(random, 5)], -i, 0.3);

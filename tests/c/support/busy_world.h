@@ -4,7 +4,7 @@
 #include "shape_set.h"
 
 // It is in mid-motion, with joints, sensors, sleepers, filters, pending forces and pending events.
-cn_World* busy_world(Random* random, cn_Shape* const shapes[SET_SIZE]);
+cn_World* busy_world(Random* random, cn_Shape* const shapes[SET_SIZE], cn_Solver solver);
 
 // One call that changes a world. It may be refused.
 void busy_edit(Random* random, cn_World* world, cn_Shape* const shapes[SET_SIZE]);

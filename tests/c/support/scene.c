@@ -5,8 +5,13 @@
 #include "harness.h"
 
 cn_World* scene_world(uint32_t threads) {
+    return scene_world_with(CN_SOLVER_SOFT, threads);
+}
+
+cn_World* scene_world_with(cn_Solver solver, uint32_t threads) {
     cn_WorldDef def;
     cn_world_defaults(1, &def);
+    def.solver = solver;
     def.threads = threads;
     cn_World* world = NULL;
     REQUIRE(cn_world_create(&def, &world) == CN_OK);

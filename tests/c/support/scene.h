@@ -5,6 +5,7 @@
 
 // A world with default settings, whose workers have all joined.
 cn_World* scene_world(uint32_t threads);
+cn_World* scene_world_with(cn_Solver solver, uint32_t threads);
 
 // A static slab, 40 wide, whose top is at y = 0.
 cn_BodyId scene_add_ground(cn_World* world);
