@@ -6,7 +6,7 @@ const ENGINE_TESTS = ['tests/api/**/*.test.{js,ts}', 'tests/physics/**/*.test.{j
 /** These run again with the coupled solver as the default. Most suites of game parts choose both solvers themselves. */
 const COUPLED_TESTS = [
   'tests/api/{events,kinematic,materials,parts,pre-solve,sleep,touching}.test.js',
-  'tests/physics/{impact,joint-axes,joint-kinds,joint-settings,locks,vehicle-suspension}.test.js',
+  'tests/physics/{impact,joint-axes,joint-kinds,joint-settings,locks}.test.js',
 ];
 
 /** A project whose tests get one of the built bundles when they import the package. */

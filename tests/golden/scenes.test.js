@@ -3,6 +3,7 @@ import * as engine from 'cairn-physics';
 import { expect, onTestFinished, test } from 'vitest';
 import { KINDS } from './commands.js';
 import { replay } from './replay.js';
+import { UNLIMITED } from './scenes/coupled.js';
 import { SCENES } from './scenes/index.js';
 
 const { ContactKind } = engine;
@@ -84,6 +85,21 @@ test('the machines load every kind of joint, and break, sleep, wake and drive', 
   expect(new Set(broken.map((joint) => joint.kind)).size).toBeGreaterThan(3);
   expect([awake[49], awake[50]]).toEqual([false, true]);
   for (const id of machines.wheels) expect(world.constraintById(id).value()).toBeLessThan(-2 * Math.PI);
+});
+
+test('the coupled solver takes many islands, and gives one up for as long as its motor is jammed', () => {
+  const taken = (commands) => {
+    const byTick = [];
+    watch({ commands }, (world) => {
+      byTick[world.tick] = world.stats();
+    });
+    return byTick;
+  };
+  const { commands } = SCENES.coupled;
+  const unjammed = commands.filter((command) => command[0] !== 'axis' || command.at(-1) !== UNLIMITED);
+  const [jammed, free] = [commands, unjammed].map(taken);
+  expect([20, 34, 60].map((tick) => jammed[tick].softIslands - free[tick].softIslands)).toEqual([0, 1, 0]);
+  expect(jammed[60].coupledIslands).toBeGreaterThan(10);
 });
 
 test('a nudge of a micrometre to one body changes every line', () => {

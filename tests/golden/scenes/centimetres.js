@@ -1,4 +1,4 @@
-// A world in which no setting is the default.
+// A world in which no setting but the solver is the default.
 import { body, joint, randoms, run, STATIC, scene, shape, times, WORLD } from '../commands.js';
 import { makeProps } from './props.js';
 
@@ -7,7 +7,6 @@ const SETTINGS = {
   gravity: [50, -900, 0],
   sleeping: false,
   subSteps: 7,
-  solver: 0,
   contactHertz: 40,
   jointHertz: 50,
   minRestitutionSpeed: 20,

@@ -1,6 +1,7 @@
 // The scenes whose bits must be the same everywhere.
 import { bullets } from './bullets.js';
 import { centimetres } from './centimetres.js';
+import { coupled } from './coupled.js';
 import { handling } from './handling.js';
 import { heap } from './heap.js';
 import { hoops } from './hoops.js';
@@ -23,4 +24,5 @@ export const SCENES = {
   centimetres,
   questions,
   rollback,
+  coupled,
 };

@@ -19,7 +19,7 @@ import { ground } from './props.js';
 const UP = [0, 1, 0];
 
 /** Springs are given in hertz, and 0 is none. A motor has a `maxForce`, and keeps to a speed unless it has a `servo`. */
-function axis(id, name, options) {
+export function axis(id, name, options) {
   const { min = -Infinity, max = Infinity, soft = 0, friction = 0, spring = 0, rest = 0 } = options;
   const { servo = 0, target = 0, speed = 0, maxForce = 0 } = options;
   add('axis', id, AXES.indexOf(name), min, max, soft, friction, spring, rest, servo, target, speed, maxForce);
@@ -67,7 +67,7 @@ const LINKS = [
 ];
 
 /** Six bodies under the point of `carrier`. Neighbours in a lane get different kinds. */
-function strand(piece, index, carrier) {
+export function strand(piece, index, carrier) {
   const place = (depth) => [0.7 * (index % 12), 3.4 - 0.5 * depth, 0.7 * Math.floor(index / 12)];
   let previous = carrier;
   return times(6, (i) => {
@@ -79,7 +79,7 @@ function strand(piece, index, carrier) {
   });
 }
 
-function car(z) {
+export function car(z) {
   const chassis = body(shape('box', 0.9, 0.15, 0.4), { position: [0, 0.5, z] });
   const tyre = shape('cylinder', 0.08, 0.25);
   return times(4, (i) => {
