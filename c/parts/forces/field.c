@@ -44,6 +44,8 @@ Field field_of(const World* world, const GamePart* part, double lead) {
                    .anchor = anchor,
                    .up = world_up(world),
                    .bounded = !vec3_is_zero(force->def.half_extents) || force->def.region_radius > 0};
+    field.reach =
+        field.bounded ? vec3d_length(vec3_widen(force->def.half_extents)) + force->def.region_radius : EVERYWHERE;
     field_place(&field, state);
     if (anchor == NONE) return field;
     Vec3d lever = vec3d_sub(field.position, world->placements.data[anchor].center);
@@ -107,7 +109,6 @@ void field_wake(World* world, const Field* field) {
     for (int32_t i = 0; i < field->id_count; i++)
         wake_if_reached(world, field, id_map_find(&world->body_ids, field->ids[i]));
     if (def->listed) return;
-    double reach = field->bounded ? vec3d_length(vec3_widen(def->half_extents)) + def->region_radius : EVERYWHERE;
-    const SortArray* near = dynamic_bodies_near(world, field->position, reach);
+    const SortArray* near = dynamic_bodies_near(world, field->position, field->reach);
     for (int32_t i = 0; i < near->count; i++) wake_if_reached(world, field, near->data[i].value);
 }

@@ -16,6 +16,7 @@ typedef struct Field {
     Vec3d direction, velocity;
     Vec3d up;
     double level; // Of water's surface, above `position`.
+    double reach; // Of its region, from `position`.
     bool bounded;
 } Field;
 

@@ -5,11 +5,21 @@
 #include "parts/forces/exposure.h"
 #include "parts/forces/immersion.h"
 #include "world/loads.h"
+#include "world/stages.h"
+
+// Awake bodies that a thread takes at a time.
+#define FIELD_GRAIN 128
 
 #define NO_LEVER vec3d(0, 0, 0)
 
 // A ball's waterplane is 1.5 times its mean section, and a flat cone's 3 times. Beyond this, implicit springs hold.
 #define WATERPLANE_FACTOR 2
+
+// A load holds for a whole collision step. If it is taken this many seconds ahead, stepping is the leapfrog method, and
+// an orbit or a spring keeps its energy.
+static double field_lead(const World* world) {
+    return world->dt * (0.5 - 0.5 / world->settings.sub_steps);
+}
 
 static void add_force(World* world, int32_t slot, Vec3d force, Vec3d lever) {
     body_add_load(world, slot, vec3d_round_within(force, CN_MAX_LOAD), vec3d_round_within(lever, CN_MAX_COORDINATE),
@@ -170,11 +180,10 @@ static void add_water(World* world, const Field* field, int32_t slot, Vec3d offs
     damp_spin(world, slot, field->up, rate, rate + steadying(heave.stiffness / mass, 1, world->dt));
 }
 
-void field_load_body(World* world, const Field* field, int32_t slot) {
+// `offset` is from the field to the body's centre of mass. Only a spring with an anchor changes any other body.
+static void load_body(World* world, const Field* field, int32_t slot, Vec3d offset) {
     const cn_ForceDef* def = field->def;
     double radius = world->fits.data[slot].outer_radius;
-    Vec3d offset = vec3d_add_scaled(vec3d_sub(world->placements.data[slot].center, field->position),
-                                    vec3_widen(world->states.data[slot].velocity), field_lead(world));
     if (!field_holds(field, offset, def->type == CN_FORCE_TYPE_WATER ? radius : 0)) return;
     if (def->type == CN_FORCE_TYPE_WATER) {
         add_water(world, field, slot, offset);
@@ -189,4 +198,35 @@ void field_load_body(World* world, const Field* field, int32_t slot) {
         double factor = def->type == CN_FORCE_TYPE_GRAVITY ? world->dynamics.data[slot].gravity_factor : 1;
         add_force(world, slot, vec3d_scale(push, factor * body_exposure(world, slot, def->per, push)), NO_LEVER);
     }
+}
+
+typedef struct Loading {
+    World* world;
+    Field field;
+    double lead;
+} Loading;
+
+INLINE void load_if_near(const Loading* loading, int32_t slot) {
+    World* world = loading->world;
+    const Field* field = &loading->field;
+    Vec3d offset = vec3d_add_scaled(vec3d_sub(world->placements.data[slot].center, field->position),
+                                    vec3_widen(world->states.data[slot].velocity), loading->lead);
+    double reach = field->reach + world->fits.data[slot].outer_radius;
+    if (vec3d_length_squared(offset) <= reach * reach && field_takes(world, field, slot))
+        load_body(world, field, slot, offset);
+}
+
+static void load_awake(void* context, int32_t begin, int32_t end) {
+    const Loading* loading = context;
+    for (int32_t i = begin; i < end; i++) load_if_near(loading, loading->world->awake.data[i]);
+}
+
+void field_add_loads(World* world, const GamePart* part) {
+    Loading loading = {world, field_of(world, part, field_lead(world)), field_lead(world)};
+    for (int32_t i = 0; i < loading.field.id_count; i++) {
+        int32_t slot = id_map_find(&world->body_ids, loading.field.ids[i]);
+        if (slot != NONE && body_is_awake(world, slot)) load_if_near(&loading, slot);
+    }
+    world->has_loads = true;
+    if (!loading.field.def->listed) world_run(world, load_awake, &loading, world->awake.count, FIELD_GRAIN);
 }

@@ -3,13 +3,9 @@
 #include "world/arguments.h"
 #include "world/islands.h"
 #include "world/joint_frames.h"
-#include "world/stages.h"
 
 _Static_assert(sizeof(cn_ForceDef) == 168 && sizeof(cn_Force) == 208,
                "the stored forms are fixed, and have no padding");
-
-// Awake bodies that a thread takes at a time.
-#define FIELD_GRAIN 128
 
 // An anchor wakes its force's bodies once it has gone as far as the sleep speed would take it in this many seconds, or
 // has turned by about this many radians.
@@ -177,21 +173,6 @@ static bool follow_anchors(World* world, PartBatch batch) {
     return true;
 }
 
-typedef struct Loading {
-    World* world;
-    Field field;
-} Loading;
-
-static void load_body(Loading* loading, int32_t slot) {
-    if (field_takes(loading->world, &loading->field, slot) && body_is_awake(loading->world, slot))
-        field_load_body(loading->world, &loading->field, slot);
-}
-
-static void load_awake(void* context, int32_t begin, int32_t end) {
-    Loading* loading = context;
-    for (int32_t i = begin; i < end; i++) load_body(loading, loading->world->awake.data[i]);
-}
-
 // Fields come first and drags last, since each of those allows for the loads before it.
 static int32_t turn_of(const cn_ForceDef* def) {
     return def->type < CN_FORCE_TYPE_SPRING                                        ? 0
@@ -201,15 +182,10 @@ static int32_t turn_of(const cn_ForceDef* def) {
 
 static bool add_loads(World* world, PartBatch batch) {
     if (world->awake.count == 0) return true;
-    world->has_loads = true;
     for (int32_t turn = 0; turn < 3; turn++) {
         for (int32_t i = 0; i < batch.count; i++) {
             const GamePart* part = part_in(world, batch, i);
-            if (turn_of(part_data(world, part)) != turn) continue;
-            Loading loading = {world, field_of(world, part, field_lead(world))};
-            for (int32_t k = 0; k < loading.field.id_count; k++)
-                load_body(&loading, id_map_find(&world->body_ids, loading.field.ids[k]));
-            if (!loading.field.def->listed) world_run(world, load_awake, &loading, world->awake.count, FIELD_GRAIN);
+            if (turn_of(part_data(world, part)) == turn) field_add_loads(world, part);
         }
     }
     return true;

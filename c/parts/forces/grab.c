@@ -149,18 +149,24 @@ static bool move_hand(cn_Grab* grab, float dt) {
     return distance > 0;
 }
 
-// A spring stretched by e closes at ω e / 2, and from afar its force could not stop that in time. So it is stretched
-// only as far as gives the speed √(a e), from which braking at a takes half the way. It also aims g / ω² high, which
-// carries the weight.
+// A spring stretched by e closes at e / lag, where lag = c / k. That is 2 / ω, and one step of the solver more, without
+// which it would overshoot. From afar its force could not stop such a speed in time, so it is stretched only as far as
+// gives √(a e), from which braking at a takes half the way. It also aims g / ω² high, which carries the weight.
 static void aim_drive(World* world, const cn_Grab* grab, int32_t slot, int32_t index) {
     double omega = 2 * PI * grab->frequency;
+    double lag =
+        2 / omega + (double)world->dt / (world->settings.solver == CN_SOLVER_SOFT ? world->settings.sub_steps : 1);
+    cn_JointOptions* options = &world->joint_setups.data[index].options;
+    cn_Spring* spring = &options->linear.spring;
+    if (spring->mode == CN_SPRING_FORCE) spring->damping = bounded(spring->stiffness * lag);
+
     Vec3d gravity = vec3d_scale(vec3_widen(world->settings.gravity), world->dynamics.data[slot].gravity_factor);
     double braking = max_d(grab->acceleration - vec3d_length(gravity), LEAST_BRAKING_SHARE * grab->acceleration);
     Vec3d error = vec3d_sub(grab->hand, joint_point(world, index, 0));
     double distance = vec3d_length(error);
-    double stretch = 2 * sqrt(braking * distance) / omega;
+    double stretch = lag * sqrt(braking * distance);
     Position aim = distance > stretch ? vec3d_add_scaled(grab->hand, error, stretch / distance - 1) : grab->hand;
-    world->joint_setups.data[index].options.target_position = vec3d_add_scaled(aim, gravity, -1 / (omega * omega));
+    options->target_position = vec3d_add_scaled(aim, gravity, -1 / (omega * omega));
     joint_refit(world, index);
 }
 
