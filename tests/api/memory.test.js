@@ -130,7 +130,9 @@ describe('garbage', () => {
     const joints = {
       wheel: world.wheel(wheel, null, [20.5, 9.5, 0], [0, 1, 0], [1, 0, 0]),
       drive: world.drive(held, null),
+      grab: world.grab(held, [30.5, 9.5, 0]),
     };
+    world.force({ type: 'wind', velocity: [1, 0, 0] });
     run(world, 0.1);
     // Reading into a plain array must not spoil the code that typed arrays use.
     body.readPose([]);
@@ -166,6 +168,10 @@ describe('garbage', () => {
       },
       'reading velocities': ({ body, out }) => {
         out[0] = body.vx + body.vy + body.vz + body.wx + body.wy + body.wz;
+      },
+      'reading and moving a part': ({ grab, out }) => {
+        out[0] = grab.tension;
+        grab.moveTo(30.5, 9.5, 0);
       },
       readPose: ({ body, out }) => body.readPose(out, 0.5),
       readPoses: ({ batch, out }) => batch.readPoses(out, 0.5),

@@ -22,6 +22,19 @@ import { expectNoTrace } from './no-trace.js';
 const MAKERS = {
   force: (body, options) => [body.world.force({ type: 'vortex', anchor: body, ...options }), body],
   grab: (body, options) => [body.world.grab(body, [0, 1, 0], options), body],
+  character(body, options) {
+    const character = body.world.character({ position: [3 + body.world.parts.length, 0, 0], ...options });
+    return [character, character.body];
+  },
+  vehicle(body, options) {
+    // A chassis can have only one.
+    const chassis = body.world.parts.length === 0 ? body : body.world.body(CUBE, { position: [-5, 1, 0] });
+    return [body.world.vehicle(chassis, options), chassis];
+  },
+  ragdoll: (body, options) => [
+    body.world.ragdoll({ position: [3 + 2 * body.world.parts.length, 0, 0], ...options }),
+    null,
+  ],
 };
 
 function lasting(owner) {
@@ -31,10 +44,13 @@ function lasting(owner) {
 
 const census = (world) => [world.bodies, world.constraints, world.parts].map(ids);
 
-/** Every field that is a number or an object with an id. */
+/** Every field that is a number or an object with an id, but a character's ground, which is only ever a live body. */
 function fieldsOf(part) {
   const names = [Part.prototype, Object.getPrototypeOf(part)].flatMap(Object.getOwnPropertyNames);
-  return names.map((name) => part[name]?.id ?? part[name]).filter((value) => typeof value === 'number');
+  return names
+    .filter((name) => name !== 'ground')
+    .map((name) => part[name]?.id ?? part[name])
+    .filter((value) => typeof value === 'number');
 }
 
 describe.each(Object.entries(MAKERS))('a %s', (kind, make) => {

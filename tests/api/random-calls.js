@@ -159,6 +159,13 @@ const FORCES = [
   () => ({ type: 'water', density: 1500, region: { halfExtents: [3, 1, 3] } }),
 ];
 
+const TAIL = [0, 1].map((i) => ({
+  parent: i ? 0 : undefined,
+  from: [0.5 * i, 0, 0],
+  to: [0.5 * i + 0.3, 0, 0],
+  radius: 0.1,
+}));
+
 const PART_MAKERS = [
   (body, roll, other) => {
     const anchor = roll.chance(0.3) ? other : null;
@@ -167,11 +174,27 @@ const PART_MAKERS = [
   (body, roll) =>
     body.motion === Motion.Dynamic &&
     body.world.grab(body, [body.x, body.y + 0.1, body.z], { maxSpeed: roll.between(1, 9) }),
+  ({ world }, roll) => world.character({ position: roll.place(), events: true }),
+  (body) =>
+    body.motion === Motion.Dynamic &&
+    !body.world.parts.some((part) => part.chassis === body) &&
+    body.world.vehicle(body),
+  ({ world }, roll) => world.ragdoll({ bones: TAIL, position: roll.place(), strength: roll.pick([0, 1]) }),
 ];
 
 const PART_COMMANDS = {
   force: [(force, roll) => force.set({ position: roll.vector(1) })],
   grab: [(grab, roll) => grab.moveTo(...roll.place()), (grab, roll) => grab.turnTo(...roll.turn())],
+  character: [
+    (character, roll) => character.move(...roll.vector(3).slice(1)),
+    (character, roll) => character.setHeight(roll.between(0.8, 2)),
+    (character) => character.jump(4),
+  ],
+  vehicle: [(vehicle, roll) => Object.assign(vehicle, { throttle: roll.between(0, 1), steer: roll.between(-1, 1) })],
+  ragdoll: [
+    (ragdoll, roll) => ragdoll.setStrength(roll.between(0, 2)),
+    (ragdoll, roll) => ragdoll.setTargetRoot(...roll.place(), ...roll.turn()),
+  ],
 };
 
 const PART_CALLS = [

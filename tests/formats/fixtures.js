@@ -2,7 +2,7 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { isDeepStrictEqual } from 'node:util';
 import { Shape, SIMULATION_ID, World } from 'cairn-physics';
-import { carryOn, describeWorld, makeAssortment, makeScene, TAG } from './scene.js';
+import { addParts, carryOn, describeWorld, makeAssortment, makeScene, TAG } from './scene.js';
 
 const FOLDER = new URL('v1/', import.meta.url);
 const EXPECTED = new URL('expected.json', FOLDER);
@@ -16,6 +16,13 @@ function record(world) {
   const late = world.body(Shape.sphere(0.25), { position: [-5, 1, 0], velocity: [1, 0, 0] });
   world.hinge(late, null, [-5, 2, 0], [0, 0, 1]).setLimits(-1, 1);
   carryOn(world, 4);
+  const [water, grab, character, vehicle, ragdoll] = addParts(world, Shape.box(0.3, 0.2, 0.4), -30);
+  water.set({ velocity: [0.5, 0, 0] });
+  grab.moveTo(3, 2.5, -30);
+  character.move(1, 0);
+  vehicle.throttle = 0.5;
+  ragdoll.setStrength(2);
+  world.explode({ position: [0, 1, -31], radius: 2, impulse: 50 });
   late.applyImpulseAt(5, 0, 0, -5, 1.1, 0);
   late.setShape(Shape.capsule(0.1, 0.2));
   late.set({ friction: 0.5 });

@@ -75,8 +75,8 @@ describe.each([
     const replay = lasting(new Replay(read('recording')));
     expect(describeWorld(replay.world)).toEqual(expected.world);
     replay.seek(replay.length);
-    const { bodies, constraints } = replay.world;
-    expect(1 + bodies.length + constraints.length).toBe(expected.endOfRecording.length);
+    const { bodies, constraints, parts } = replay.world;
+    expect(1 + bodies.length + constraints.length + parts.length).toBe(expected.endOfRecording.length);
     for (const [i, body] of bodies.entries()) {
       const [id, , , ...place] = expected.endOfRecording[1 + i].split(' ').map(Number);
       expect(body.id).toBe(id);
@@ -118,6 +118,17 @@ describe.each([
       tagged(world, TAG.bottom).destroy();
       run(world, 1);
       expectNear(top.y, 0.2, 0.01);
+    });
+
+    test('has a part of each kind, which goes on working', () => {
+      const world = open();
+      const [water, grab, character, vehicle, ragdoll] = world.parts;
+      run(world, 1);
+      const [floating] = world.overlapPoint(0, 1, -20);
+      expectNear([floating.y, grab.body.y, character.y], [1, 2, 0], 0.02);
+      expect([water.type, character.ground.tag]).toEqual(['water', TAG.ground]);
+      expect(vehicle.wheels.map((wheel) => wheel.load > 0)).toEqual([true, true, true, true]);
+      expect(ragdoll.bodies[0].y).toBeGreaterThan(0.8);
     });
 
     test('has joints that hold, a filter that parts, and floors that bear', () => {

@@ -30,6 +30,19 @@ function addJoints(world, shape) {
   world.constraints[0].setLimits(-0.5, 0.5);
 }
 
+/** One of each kind, at rest or nearly so, in a row at z. */
+export function addParts(world, box, z) {
+  const add = (x, y, options) => world.body(box, { position: [x, y, z], ...options });
+  add(0, 1, { density: 500 });
+  return [
+    world.force({ type: 'water', position: [0, 0.5, z], region: { halfExtents: [1, 0.5, 1] }, tag: 1 }),
+    world.grab(add(3, 2), [3, 2, z], { holdRotation: true, tag: 2 }),
+    world.character({ position: [6, 0, z], tag: 3 }),
+    world.vehicle(add(9, 0.35, { mass: 20 }), { tag: 4 }),
+    world.ragdoll({ position: [12, 0, z], strength: 1, tag: 5 }),
+  ];
+}
+
 /** The world just before it is saved: things are asleep, in mid-fall, pushed and newly gone. */
 export function makeScene() {
   const shapes = makeShapes();
@@ -46,6 +59,7 @@ export function makeScene() {
   world.setBodiesCollide(restless, add(TAG.ghost, 6.1, 0.2), false);
   const pushed = add(TAG.pushed, 9, 2, { gravityFactor: 0, linearDamping: 0, mass: PUSH.mass });
   const doomed = add(0, 12, 0.2);
+  addParts(world, box, -20);
   for (let i = 0; i < 28; i++) world.step(DT);
   top.sleep();
   doomed.destroy();
@@ -75,5 +89,6 @@ export function describeWorld(world) {
     `tick ${world.tick}`,
     ...world.bodies.map((body) => FIELDS.map((field) => body[field]).join(' ')),
     ...world.constraints.map(({ id, kind, a, b }) => `${kind} ${id} ${a.id} ${b?.id}`),
+    ...world.parts.map(({ id, kind, tag, enabled }) => `${kind} ${id} ${tag} ${enabled}`),
   ];
 }

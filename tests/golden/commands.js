@@ -15,6 +15,17 @@ export const AXES = [
   ...['distance', 'angle', 'steering', 'spin'],
 ];
 
+// As in cn_PartKind, and the enumerations that the options of parts take.
+export const PARTS = ['force', 'grab', 'character', 'vehicle', 'ragdoll'];
+export const PART_WORDS = {
+  type: ['directional', 'gravity', 'vortex', 'spring', 'drag', 'wind', 'water'],
+  falloff: ['none', 'linear', 'inverse', 'inverseSquare'],
+  per: ['body', 'mass', 'area'],
+  model: ['brush', 'magicFormula'],
+  differential: ['open', 'locked'],
+  weather: ['dry', 'wet'],
+};
+
 export const WORLD = 0;
 export const NONE = [0, 0, 0];
 
@@ -35,7 +46,7 @@ export function scene(settings, write) {
   commands = [];
   seed = 1;
   shapeCount = 0;
-  lastIds = { body: 0, joint: 0 };
+  lastIds = { body: 0, joint: 0, part: 0 };
   addOptions(settings, 'world.');
   add('world');
   return { commands, ...write() };
@@ -72,6 +83,30 @@ export function set(id, options) {
 export function joint(kind, a, b, point, direction = NONE, other = NONE) {
   add('joint', KINDS.indexOf(kind), a, b, ...point, ...direction, ...other);
   return ++lastIds.joint;
+}
+
+function commitPart(kind, options) {
+  for (const [path, value] of Object.entries(options)) {
+    addOptions({ [path]: PART_WORDS[path.split('.').pop()]?.indexOf(value) ?? value }, `${kind}.`);
+  }
+  add('commitPart');
+}
+
+/** An option inside another is named by its path, as in `'tire.model'`. */
+export function part(kind, options, host = WORLD, ...more) {
+  add('draftPart', PARTS.indexOf(kind), host, ...more);
+  commitPart(kind, options);
+  lastIds.body += { character: 1, ragdoll: 12 }[kind] ?? 0;
+  lastIds.joint += { grab: 1, ragdoll: 12 }[kind] ?? 0;
+  return ++lastIds.part;
+}
+
+export const force = (type, options, anchor, bodies = []) =>
+  part('force', options, anchor, PART_WORDS.type.indexOf(type), ...bodies);
+
+export function editForce(id, options) {
+  add('editForce', id);
+  commitPart('force', options);
 }
 
 export function save() {

@@ -1,5 +1,6 @@
 // Follows the commands of a scene through the public API, in Node or a browser. native/ does the same in C.
 import { AXES, COMBINES, KINDS } from './commands.js';
+import { partVerbs } from './part-verbs.js';
 
 const FLAGS = [
   'events',
@@ -222,6 +223,7 @@ export function replay({ World, Shape, exact }, commands, settings = {}) {
     ...shapeVerbs(Shape, shapes),
     ...bodyVerbs(run, shapes),
     ...jointVerbs(run),
+    ...partVerbs(run),
     ...questionVerbs(run, exact, shapes, digest),
   };
 

@@ -1,7 +1,7 @@
 // Equal hashes prove little unless the scenes do what they are meant to.
 import * as engine from 'cairn-physics';
 import { expect, onTestFinished, test } from 'vitest';
-import { KINDS } from './commands.js';
+import { KINDS, PARTS } from './commands.js';
 import { replay } from './replay.js';
 import { UNLIMITED } from './scenes/coupled.js';
 import { SCENES } from './scenes/index.js';
@@ -100,6 +100,19 @@ test('the coupled solver takes many islands, and gives one up for as long as its
   const [jammed, free] = [commands, unjammed].map(taken);
   expect([20, 34, 60].map((tick) => jammed[tick].softIslands - free[tick].softIslands)).toEqual([0, 1, 0]);
   expect(jammed[60].coupledIslands).toBeGreaterThan(10);
+});
+
+test('the parts are of every kind, and float, drive, walk and follow', () => {
+  const { afloat, cars, walkers, puppet } = SCENES.parts;
+  const { world } = watch(SCENES.parts);
+  const part = (id) => world.partById(id);
+  expect(new Set(world.parts.map(({ kind }) => kind))).toEqual(new Set(PARTS));
+  expect(new Set(world.parts.map(({ type }) => type)).size).toBe(1 + 7);
+  expect(afloat.filter((id) => world.bodyById(id).y > 0.8).length).toBeGreaterThan(30);
+  for (const car of cars) expect(Math.abs(part(car).chassis.qy)).toBeGreaterThan(0.01);
+  for (const walker of walkers) expect(part(walker).z).toBeGreaterThan(1);
+  expect(part(walkers[0]).height).toBe(1);
+  expect(part(puppet).bodies[0].z).toBeGreaterThan(0.2);
 });
 
 test('a nudge of a micrometre to one body changes every line', () => {

@@ -1,5 +1,9 @@
 #include "random_parts.h"
 
+#include "harness.h"
+
+#define BONES 3
+
 static Vec3 random_vector(Random* random, double size) {
     return vec3d_round(vec3d_scale(random_in_cube(random), size));
 }
@@ -47,23 +51,97 @@ static cn_Result add_grab(Random* random, cn_World* world, cn_BodyId body, cn_Pa
     return cn_part_create(world, CN_PART_GRAB, &def, sizeof def, id);
 }
 
+static cn_Result add_character(Random* random, cn_World* world, cn_BodyId body, cn_PartId* id) {
+    cn_CharacterDef def;
+    cn_character_defaults(world, &def);
+    def.position = place_near(random, world, body);
+    def.events = random_chance(random, 0.5);
+    return cn_part_create(world, CN_PART_CHARACTER, &def, sizeof def, id);
+}
+
+static cn_Result add_vehicle(Random* random, cn_World* world, cn_BodyId body, cn_PartId* id) {
+    struct {
+        cn_VehicleDef def;
+        cn_WheelDef wheels[4];
+    } vehicle = {.def.chassis = body};
+    cn_Result result = cn_vehicle_defaults(world, &vehicle.def);
+    vehicle.def.options.tire.model = (uint32_t)random_below(random, 2);
+    vehicle.def.options.differential = (uint32_t)random_below(random, 2);
+    vehicle.def.options.weather = (uint32_t)random_below(random, CN_WEATHER_FLOODED + 1);
+    vehicle.wheels[0].width = vehicle.wheels[0].radius;
+    return result == CN_OK ? cn_part_create(world, CN_PART_VEHICLE, &vehicle, sizeof vehicle, id) : result;
+}
+
+// Three bones have every kind of joint that twelve do.
+static cn_Result add_ragdoll(Random* random, cn_World* world, cn_BodyId body, cn_PartId* id) {
+    struct {
+        cn_RagdollDef def;
+        cn_BoneDef bones[BONES];
+    } ragdoll;
+    cn_ragdoll_defaults(world, &ragdoll.def);
+    ragdoll.def.position = place_near(random, world, body);
+    ragdoll.def.strength = (float)random_below(random, 2);
+    ragdoll.def.bone_count = BONES;
+    for (int32_t i = 0; i < BONES; i++) {
+        Vec3 from = {0, 0.5F * (float)i, 0};
+        ragdoll.bones[i] = (cn_BoneDef){.from = from,
+                                        .to = {0, from.y + 0.3F, 0},
+                                        .pivot = from,
+                                        .axis = {i == 2, i != 2, 0},
+                                        .rotation = QUAT_IDENTITY,
+                                        .radius = 0.1F,
+                                        .swing = 1,
+                                        .min = -0.5F,
+                                        .max = 0.5F,
+                                        .parent = i - 1,
+                                        .hinge = i == 2};
+    }
+    return cn_part_create(world, CN_PART_RAGDOLL, &ragdoll, sizeof ragdoll, id);
+}
+
 cn_Result random_part(Random* random, cn_World* world, uint32_t kind, cn_BodyId body, cn_BodyId other) {
     cn_PartId id;
     if (kind == CN_PART_GRAB) return add_grab(random, world, body, &id);
+    if (kind == CN_PART_CHARACTER) return add_character(random, world, body, &id);
+    if (kind == CN_PART_VEHICLE) return add_vehicle(random, world, body, &id);
+    if (kind == CN_PART_RAGDOLL) return add_ragdoll(random, world, body, &id);
     return add_force(random, world, body, other, &id);
 }
 
 static cn_Result command(Random* random, cn_World* world, cn_PartId id, const cn_PartInfo* info) {
+    cn_BonePose pose[BONES];
+    Quat q = random_quat(random);
     Position place = place_near(random, world, info->hosts[0]);
-    Quat rotation = random_quat(random);
-    if (info->kind == CN_PART_GRAB) {
-        return random_chance(random, 0.7)
-                   ? cn_part_command(world, id, CN_GRAB_COMMAND_MOVE_TO, &place, sizeof place)
-                   : cn_part_command(world, id, CN_GRAB_COMMAND_TURN_TO, &rotation, sizeof rotation);
-    }
-    cn_ForceDef def = ((const cn_Force*)info->data)->def;
+    for (int32_t i = 0; i < BONES; i++) pose[i] = (cn_BonePose){place, {q.x, q.y, q.z, q.w * (float)(i + 1)}};
+    const float shares[] = {fabsf(q.x), fabsf(q.y), fabsf(q.z), q.w};
+    const float height = 1 + shares[0];
+    const int32_t gear = random_below(random, 3) - 1;
+    cn_ForceDef def = {0};
+    if (info->kind == CN_PART_FORCE) def = ((const cn_Force*)info->data)->def;
     vary_force(random, &def);
-    return cn_part_command(world, id, CN_FORCE_COMMAND_SET, &def, sizeof def);
+    const struct {
+        uint32_t kind, command;
+        const void* arguments;
+        uint32_t size;
+    } commands[] = {
+        {CN_PART_FORCE, CN_FORCE_COMMAND_SET, &def, sizeof def},
+        {CN_PART_GRAB, CN_GRAB_COMMAND_MOVE_TO, &place, sizeof place},
+        {CN_PART_GRAB, CN_GRAB_COMMAND_TURN_TO, &q, sizeof q},
+        {CN_PART_CHARACTER, CN_CHARACTER_COMMAND_MOVE, &q, 2 * sizeof(float)},
+        {CN_PART_CHARACTER, CN_CHARACTER_COMMAND_JUMP, &height, sizeof height},
+        {CN_PART_CHARACTER, CN_CHARACTER_COMMAND_SET_POSITION, &place, sizeof place},
+        {CN_PART_CHARACTER, CN_CHARACTER_COMMAND_SET_HEIGHT, &height, sizeof height},
+        {CN_PART_VEHICLE, CN_VEHICLE_COMMAND_INPUTS, shares, sizeof shares},
+        {CN_PART_VEHICLE, CN_VEHICLE_COMMAND_GEAR, &gear, sizeof gear},
+        {CN_PART_RAGDOLL, CN_RAGDOLL_COMMAND_SET_POSE, pose, sizeof pose},
+        {CN_PART_RAGDOLL, CN_RAGDOLL_COMMAND_SET_TARGET_POSE, pose, sizeof pose},
+        {CN_PART_RAGDOLL, CN_RAGDOLL_COMMAND_SET_STRENGTH, shares, sizeof(cn_RagdollStrength)},
+    };
+    for (;;) {
+        int32_t i = random_below(random, COUNT_OF(commands));
+        if (commands[i].kind == info->kind)
+            return cn_part_command(world, id, commands[i].command, commands[i].arguments, commands[i].size);
+    }
 }
 
 cn_Result random_part_change(Random* random, cn_World* world, cn_PartId id) {

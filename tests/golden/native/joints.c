@@ -70,5 +70,5 @@ cn_Result follow_joint(Replay* replay, const Command* command) {
     if (is(command, "destroyJoint")) return cn_joint_destroy(world, (cn_JointId)d[0]);
     if (is(command, "pulls") || is(command, "breakAt") || is(command, "setTargetPosition") || is(command, "setEnabled"))
         return change_joint(world, command);
-    return follow_shape(replay, command);
+    return follow_part(replay, command);
 }

@@ -1,20 +1,6 @@
 // The options of the next world and the next body.
 #include "replay.h"
 
-typedef enum Type {
-    BYTE,
-    AXES,
-    WORD,
-    FLOATS,
-    DOUBLES
-} Type;
-
-typedef struct Option {
-    const char* name;
-    Type type;
-    size_t offset;
-} Option;
-
 static const Option WORLD_OPTIONS[] = {
     {"world.gravity", FLOATS, offsetof(cn_WorldDef, gravity)},
     {"world.sleepSpeed", FLOATS, offsetof(cn_WorldDef, sleep_speed)},
@@ -69,7 +55,7 @@ static const Option BODY_OPTIONS[] = {
     {0},
 };
 
-static bool write_option(const Option* option, void* def, const Command* command) {
+bool write_option(const Option* option, void* def, const Command* command) {
     while (option->name != NULL && !is(command, option->name)) option++;
     if (option->name == NULL) return false;
     const double* d = command->exact;

@@ -17,6 +17,33 @@ typedef struct Command {
     float rounded[MAX_NUMBERS];
 } Command;
 
+typedef enum Type {
+    BYTE,
+    AXES,
+    WORD,
+    FLOATS,
+    DOUBLES
+} Type;
+
+typedef struct Option {
+    const char* name;
+    Type type;
+    size_t offset;
+} Option;
+
+typedef struct PartDraft {
+    uint32_t kind, size;
+    cn_PartId edited; // Zero for a new one.
+    union {
+        uint32_t words[256]; // A def, and what follows it.
+        cn_ForceDef force;
+        cn_GrabDef grab;
+        cn_CharacterDef character;
+        cn_VehicleDef vehicle;
+        cn_RagdollDef ragdoll;
+    };
+} PartDraft;
+
 typedef struct Replay {
     cn_WorldDef next_world;
     uint32_t threads;
@@ -30,6 +57,7 @@ typedef struct Replay {
     cn_ChildDef children[MAX_PARTS];
     uint32_t child_count;
     cn_BodyDef next_body;
+    PartDraft next_part;
     cn_JointId last_joint;
     uint32_t digest;
 } Replay;
@@ -40,12 +68,16 @@ static inline bool is(const Command* command, const char* verb) {
     return strcmp(command->verb, verb) == 0;
 }
 
+// Whether the command is one of a list of options, which ends with a null name.
+bool write_option(const Option* option, void* def, const Command* command);
+
 void digest(Replay* replay, double value);
 void digest_all(Replay* replay, const double* values, size_t bytes);
 
 cn_Result follow_world(Replay* replay, const Command* command);
 cn_Result follow_question(Replay* replay, const Command* command);
 cn_Result follow_joint(Replay* replay, const Command* command);
+cn_Result follow_part(Replay* replay, const Command* command);
 cn_Result follow_shape(Replay* replay, const Command* command);
 cn_Result follow_body(Replay* replay, const Command* command);
 cn_Result follow_option(Replay* replay, const Command* command);

@@ -8,6 +8,7 @@ import { hoops } from './hoops.js';
 import { islands } from './islands.js';
 import { level } from './level.js';
 import { machines } from './machines.js';
+import { parts } from './parts.js';
 import { questions } from './questions.js';
 import { rollback } from './rollback.js';
 import { rules } from './rules.js';
@@ -25,4 +26,5 @@ export const SCENES = {
   questions,
   rollback,
   coupled,
+  parts,
 };
