@@ -24,6 +24,16 @@ export function integerField(offset: number, min: number, max: number): Field {
   return (struct, value, name) => setU32(struct + offset, checkInteger(name, value, min, max));
 }
 
+/** The number that a name stands for. */
+export function choose(name: string, value: unknown, choices: Readonly<Record<string, number>>): number {
+  if (typeof value === 'string' && Object.hasOwn(choices, value)) return choices[value] as number;
+  throw invalid(name, `one of "${Object.keys(choices).join('", "')}"`, value);
+}
+
+export function choiceField(offset: number, choices: Readonly<Record<string, number>>): Field {
+  return (struct, value, name) => setU32(struct + offset, choose(name, value, choices));
+}
+
 export function flagField(offset: number): Field {
   return (struct, value, name) => setU8(struct + offset, checkFlag(name, value));
 }

@@ -2,6 +2,7 @@
 import { invalid } from '../check.js';
 import { PhysicsError } from '../error.js';
 import {
+  choiceField,
   type Field,
   type Fields,
   floatField,
@@ -18,15 +19,6 @@ import { EXPLOSION_DEF, FALLOFF, FORCE_DEF, PER } from './force-layout.js';
 import type { ExplosionOptions, ForceSettings, ForceType, Region } from './force-options.js';
 
 const { minSize, maxSize, maxLoad, maxRate } = LIMITS;
-
-export function choose(name: string, value: unknown, choices: Readonly<Record<string, number>>): number {
-  if (typeof value === 'string' && Object.hasOwn(choices, value)) return choices[value] as number;
-  throw invalid(name, `one of ${Object.keys(choices).join(', ')}`, value);
-}
-
-function choiceField(offset: number, choices: Readonly<Record<string, number>>): Field {
-  return (def, value, name) => setU32(def + offset, choose(name, value, choices));
-}
 
 function maskField(offset: number): Field {
   return (def, value, name) => {

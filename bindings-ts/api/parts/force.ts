@@ -1,10 +1,10 @@
 import type { Body } from '../body.js';
 import { bodyId } from '../body-argument.js';
 import { invalid, isRecord } from '../check.js';
-import { type Field, writeOptions } from '../fields.js';
+import { choose, type Field, writeOptions } from '../fields.js';
 import { setU32, wasm, withBlock, words } from '../heap.js';
 import type { WorldHandle } from '../world-handle.js';
-import { choose, FORCE_FIELDS } from './force-fields.js';
+import { FORCE_FIELDS } from './force-fields.js';
 import { FORCE_COMMAND, FORCE_DEF, FORCE_TYPE } from './force-layout.js';
 import type { ForceOptions, ForceSettings, ForceType } from './force-options.js';
 import { Part } from './part.js';

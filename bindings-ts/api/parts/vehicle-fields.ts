@@ -1,7 +1,16 @@
 // How a vehicle's options become a cn_VehicleDef and its wheels.
 import { checkNumber, checkZeroOrNumber, invalid, isList, isRecord } from '../check.js';
 import { PhysicsError } from '../error.js';
-import { type Field, type Fields, flagField, floatField, vectorField, writeOptions, writeRecord } from '../fields.js';
+import {
+  choiceField,
+  type Field,
+  type Fields,
+  flagField,
+  floatField,
+  vectorField,
+  writeOptions,
+  writeRecord,
+} from '../fields.js';
 import { getF32, getU32, setF32, setU32 } from '../heap.js';
 import { LIMITS } from '../layout.js';
 import type { Pointer } from '../native.js';
@@ -34,15 +43,6 @@ const MIDDLE = 0.55;
 
 const table = <Options>(fields: Fields<Options>): ReadonlyMap<string, Field> => new Map(Object.entries(fields));
 
-function wordField(offset: number, words: Readonly<Record<string, number>>): Field {
-  const numbers = new Map<unknown, number>(Object.entries(words));
-  return (struct, value, name) => {
-    const number = numbers.get(value);
-    if (number === undefined) throw invalid(name, `one of "${Object.keys(words).join('", "')}"`, value);
-    setU32(struct + offset, number);
-  };
-}
-
 /** A count, then room for `room` floats. */
 function listField(offset: number, room: number, min: number, max: number): Field {
   return (struct, value, name) => {
@@ -55,7 +55,7 @@ function listField(offset: number, room: number, min: number, max: number): Fiel
   };
 }
 
-const MODEL = wordField(TIRE.model, TIRE_MODEL);
+const MODEL = choiceField(TIRE.model, TIRE_MODEL);
 
 const TIRE_FIELDS = table<TireOptions>({
   model: MODEL,
@@ -130,8 +130,8 @@ export const CHANGE_FIELDS: ReadonlyMap<string, Field> = table<VehicleChanges>({
     isRecord(value) ? writeRecord(name, options, TIRE_FIELDS, value) : MODEL(options, value, name),
   engine: writeEngine,
   gearbox: writeGearbox,
-  differential: wordField(VEHICLE_OPTIONS.differential, DIFFERENTIAL),
-  weather: wordField(VEHICLE_OPTIONS.weather, WEATHER),
+  differential: choiceField(VEHICLE_OPTIONS.differential, DIFFERENTIAL),
+  weather: choiceField(VEHICLE_OPTIONS.weather, WEATHER),
   drag: floatField(VEHICLE_OPTIONS.drag, 0, maxLoad),
   lift: floatField(VEHICLE_OPTIONS.lift, -maxLoad, maxLoad),
   abs: flagField(VEHICLE_OPTIONS.abs),

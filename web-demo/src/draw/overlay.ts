@@ -18,7 +18,7 @@ export class Overlay extends THREE.Group {
     for (const helper of this.#helpers) helper.dispose();
     this.#placed = placed;
     this.#helpers = placed.map(({ world, offset }) => {
-      const helper = new PhysicsHelper(world, { contacts: true, constraints: true });
+      const helper = new PhysicsHelper(world, { contacts: true, constraints: true, parts: true });
       Object.assign(helper.material, { depthTest: false, transparent: true, fog: false });
       // A helper's own position is the origin of its lines, so a holder moves them.
       const holder = new THREE.Group().add(helper);
