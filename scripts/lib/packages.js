@@ -6,17 +6,19 @@ export function readJson(path) {
   return JSON.parse(readFileSync(join(ROOT, path), 'utf8'));
 }
 
-function isInstalled([folder, { version, optional }]) {
-  const manifest = join(folder, 'package.json');
+function isInstalled(project, [folder, { version, optional }]) {
+  const manifest = join(project, folder, 'package.json');
   if (folder === '') return true;
   return existsSync(join(ROOT, manifest)) ? readJson(manifest).version === version : optional;
 }
 
-/** Makes node_modules match the lock file, unless it does already. */
-export async function installPackages() {
-  if (Object.entries(readJson('package-lock.json').packages).every(isInstalled)) return;
+/** Makes the node_modules of a folder match its lock file, unless it does already. */
+export async function installPackages(project = '.') {
+  const { packages } = readJson(join(project, 'package-lock.json'));
+  if (Object.entries(packages).every((entry) => isInstalled(project, entry))) return;
   say('installing npm packages');
   // No dependency needs its install script, and this project's `prepare` would start the build again. The last two
   // flags undo what an outer `npm install --global` or `npm pack --dry-run` passes down.
-  await run('npm', ['ci', '--ignore-scripts', '--include=dev', '--global=false', '--dry-run=false']);
+  const flags = ['--ignore-scripts', '--include=dev', '--global=false', '--dry-run=false'];
+  await run('npm', ['ci', ...flags], { cwd: join(ROOT, project) });
 }
