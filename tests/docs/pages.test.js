@@ -9,7 +9,7 @@ import { ISOLATED } from '../browser/site.js';
 import { execute } from '../support/processes.js';
 import { BLOCKS, blocksIn, PAGES } from './manual.js';
 
-const LANGUAGES = ['js', 'ts', 'c', 'sh', 'console', 'http', 'json', 'text'];
+const LANGUAGES = ['js', 'ts', 'c', 'sh', 'console', 'html', 'http', 'json', 'text'];
 const MARKS = ['setup', 'continued', 'browser'];
 
 const manifest = readJson('package.json');
@@ -55,6 +55,13 @@ test.each(blocksIn('http'))('%s has the headers that isolate the pages of the br
   expect(Object.fromEntries(code.split('\n').map((line) => line.split(': ')))).toEqual(ISOLATED);
 });
 
+// tests/package loads the import map in a browser.
+test.each(blocksIn('html'))('%s is an import map of files that exist', (_, { code }) => {
+  const { imports } = JSON.parse(code.match(/^<script type="importmap">(.*)<\/script>$/s)[1]);
+  const paths = Object.values(imports).map((url) => url.replace('/node_modules/cairn-physics', ''));
+  expect(paths.filter((path) => !existsSync(join(ROOT, path)))).toEqual([]);
+});
+
 // As GitHub makes them.
 const anchorOf = (heading) =>
   heading
@@ -69,6 +76,16 @@ function leadsSomewhere(from, href) {
   const tokens = PAGES.find((page) => page.path === path)?.tokens ?? [];
   return tokens.some(({ type, text }) => type === 'heading' && anchorOf(text) === anchor);
 }
+
+test('every page can be reached from the README', () => {
+  const reached = new Set(['README.md']);
+  for (const path of reached) {
+    for (const { href } of PAGES.find((page) => page.path === path)?.tokens ?? []) {
+      if (href) reached.add(join(dirname(path), href.split('#')[0]));
+    }
+  }
+  expect(PAGES.map(({ path }) => path).filter((path) => !reached.has(path))).toEqual([]);
+});
 
 test.each(PAGES.map((page) => [page.path, page]))('the links of %s lead somewhere', (path, { tokens }) => {
   const local = tokens.flatMap(({ href }) => (href && !/^https?:/.test(href) ? [href] : []));
