@@ -5,7 +5,8 @@ import { continueFrom } from '../golden/halfway.js';
 import { replayAll } from '../golden/runs.js';
 
 const runs = replayAll(engine);
-const call = (browser, name, argument) => callInBrowser(browser, { module: '/tests/golden/in-page.js', name, argument });
+const call = (browser, name, argument) =>
+  callInBrowser(browser, { module: '/tests/golden/in-page.js', name, argument });
 
 test.each([
   ['cairn-physics', 1],

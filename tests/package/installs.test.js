@@ -1,46 +1,17 @@
 // The package as users get it: installed in a folder outside the checkout.
-import { cpSync, existsSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { cpSync, existsSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
+import * as engine from 'cairn-physics';
 import { buildSync } from 'esbuild';
-import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { beforeAll, describe, expect, test } from 'vitest';
 import { readJson } from '../../scripts/lib/packages.js';
 import { ROOT } from '../../scripts/lib/system.js';
 import { requireProgram } from '../../scripts/test/programs.js';
 import { execute, runNode } from '../support/processes.js';
+import { env, install, pack, useScratch } from './tarball.js';
 
-const NAMES = [
-  'Body',
-  'Constraint',
-  'Contact',
-  'ContactKind',
-  'Motion',
-  'Motor',
-  'PhysicsError',
-  'Replay',
-  'Runner',
-  'SIMULATION_ID',
-  'Shape',
-  'World',
-  'exact',
-  'version',
-];
-
-const scratch = mkdtempSync(join(tmpdir(), 'cairn-package-'));
-afterAll(() => rmSync(scratch, { recursive: true }));
-
-// A user's shell has neither this project's programs nor the variables that npm and git give to scripts.
-const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !/^(npm_(?!config_)|GIT_)/.test(name)));
-env.PATH = env.PATH.replace(/[^:]*node_modules\/\.bin:/g, '');
-delete env.npm_config_local_prefix;
-
-const npm = (cwd, ...args) => execute('npm', args, { cwd, env, timeout: 550_000 });
-
-async function packTarball() {
-  const { stdout } = await npm(ROOT, 'pack', '--json', '--pack-destination', scratch);
-  return join(scratch, JSON.parse(stdout)[0].filename);
-}
+const scratch = useScratch();
 
 // A repository of the working tree, so that changes are tested before they are committed.
 async function commitWorkingTree() {
@@ -51,9 +22,14 @@ async function commitWorkingTree() {
   for (const file of stdout.split('\0')) {
     if (file && existsSync(join(ROOT, file))) cpSync(join(ROOT, file), join(repository, file));
   }
+  // The build has just compiled these, and reuses only what the repository's sources match. One is left for it to make.
+  for (const folder of ['build/wasm', 'build/stamps/build/wasm']) {
+    cpSync(join(ROOT, folder), join(repository, folder), { recursive: true });
+  }
+  rmSync(join(repository, 'build/wasm/plain/c/base/memory.o'));
   const settings = ['user.name=test', 'user.email=test@example.invalid', 'commit.gpgsign=false'];
   await git(repository, 'init');
-  await git(repository, 'add', '.');
+  await git(repository, 'add', '--force', '.');
   await git(repository, ...settings.flatMap((setting) => ['-c', setting]), 'commit', '--message=Test');
   return `git+${pathToFileURL(repository)}`;
 }
@@ -68,15 +44,14 @@ function expectExampleOutput({ stdout, stderr }) {
 }
 
 describe.each([
-  ['tarball', packTarball],
+  ['tarball', () => pack(scratch)],
   ['git', commitWorkingTree],
 ])('installed from %s', (name, makeSource) => {
   const cwd = join(scratch, `from-${name}`);
 
   beforeAll(async () => {
     cpSync(join(ROOT, 'tests/package/consumer'), cwd, { recursive: true });
-    writeFileSync(join(cwd, 'package.json'), '{ "private": true }');
-    await npm(cwd, 'install', await makeSource());
+    await install(cwd, await makeSource());
   });
 
   test('brings only its built files, and no other package', () => {
@@ -98,7 +73,7 @@ describe.each([
   test('is one instance through import and require of either entry', async () => {
     const { stdout } = await runNode(['entries.cjs'], { cwd });
     const { version } = readJson('package.json');
-    expect(JSON.parse(stdout)).toEqual({ names: Array(4).fill(NAMES), worldClasses: 1, version });
+    expect(JSON.parse(stdout)).toEqual({ names: Array(4).fill(Object.keys(engine).sort()), worldClasses: 1, version });
   });
 
   test.each([
