@@ -49,6 +49,7 @@ cn_Result step_resume(World* world) {
         world->paused = !world->paused && world->pre_solve_contacts.count > 0;
         if (world->paused) return CN_PRE_SOLVE;
         if (!solve(world, &clock)) return CN_OUT_OF_MEMORY;
+        world->step_shrank = false;
     }
     loads_clear(world);
     if (!events_publish(world) || !sleep_quiet_islands(world)) return CN_OUT_OF_MEMORY;

@@ -43,6 +43,7 @@ static void scale_joints(void* context, int32_t begin, int32_t end) {
 }
 
 void impulses_follow_time_step(World* world, float dt) {
+    world->step_shrank = world->tick > 0 && dt * MAX_RATIO < world->dt;
     if (dt == world->dt) return;
     Scaling scaling = {world, clamp_f(dt / world->dt, 1 / MAX_RATIO, MAX_RATIO)};
     world_run(world, scale_contacts, &scaling, world->active_contacts.count, GRAIN);

@@ -56,7 +56,8 @@ struct cn_World {
     cn_JointId last_joint_id;
     cn_PartId last_part_id;
     uint32_t collision_steps_left;
-    bool paused; // For the caller to see `pre_solve_contacts`.
+    bool paused;      // For the caller to see `pre_solve_contacts`.
+    bool step_shrank; // This collision step is far shorter than the last.
     bool has_loads;
     bool failed;
 

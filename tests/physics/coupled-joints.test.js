@@ -73,3 +73,12 @@ test('a chain breaks at the joint that cannot bear its load', () => {
   world.step(DT);
   expect(world.broken).toEqual([joints[5]]);
 });
+
+test('a tiny step in the middle of a swing breaks nothing', () => {
+  const world = makeCoupled();
+  const bob = world.body(Shape.sphere(0.1), { position: [1, 0, 0], mass: 1 });
+  const rod = world.distance(bob, null, [1, 0, 0], ORIGIN, { breakForce: 4 * G });
+  run(world, 0.5);
+  for (const dt of [1e-6, DT, DT]) world.step(dt);
+  expect(rod.enabled).toBe(true);
+});

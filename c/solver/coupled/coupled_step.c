@@ -9,6 +9,9 @@
 #include "solver/coupled/rest.h"
 #include "solver/muting.h"
 
+// A motor that is asked for a body's greatest speed may pass it by this factor.
+#define CAP_ALLOWANCE 1.1
+
 typedef struct CoupledStep {
     SolverBodies bodies;
     Problem problem;
@@ -141,6 +144,18 @@ INLINE F4 row_of(Vec3d base, Vec3d change) {
     return row_from_vec3(vec3d_round(vec3d_add(base, change)));
 }
 
+// Caps are no part of the problem, and a jointed body cannot simply be slowed. The soft solver knows what to do.
+static bool passes_caps(const CoupledStep* step) {
+    for (int32_t i = 1; i <= step->bodies.count; i++) {
+        Side side = problem_solved_side(&step->problem, i);
+        F4 factors = step->bodies.forcings[i].factors;
+        if ((step->bodies.notes[i - 1] & NOTE_JOINTED) && !(vec3d_length(side.velocity) <= CAP_ALLOWANCE * factors[2] &&
+                                                            vec3d_length(side.spin) <= CAP_ALLOWANCE * factors[3]))
+            return true;
+    }
+    return false;
+}
+
 // In n sub-steps a body falls (n + 1) / 2n as far as in one. While nothing acts on an island, it flies as it would
 // alone.
 static void move_bodies(const CoupledStep* step) {
@@ -171,7 +186,7 @@ static bool solve(CoupledStep* step, const Batch* batch, SolverReport* report) {
     if (!lay_out(step, batch)) return false;
     prepare(step, batch);
     Convergence convergence = passes_run(problem, 0, follow, step);
-    if (convergence == FAILED) return false;
+    if (convergence == FAILED || passes_caps(step) || joint_terms_whip(&step->joints)) return false;
     // Mending makes do with the work that it is given, so a rebound's share is set aside.
     int64_t set_aside = problem->work / 2;
     problem->work -= set_aside;
@@ -180,7 +195,7 @@ static bool solve(CoupledStep* step, const Batch* batch, SolverReport* report) {
     if (!room_sufficed(problem->room)) return false;
     note_moves(step);
     convergence = rebound(step, convergence);
-    if (convergence == FAILED) return false;
+    if (convergence == FAILED || passes_caps(step)) return false;
 
     move_bodies(step);
     for (int32_t i = 0; i < step->contact_count; i++)

@@ -19,6 +19,9 @@
 // A measure that bends by more than this share of those lengths in a step has wrapped, or is beyond following.
 #define MOST_BEND 0.5
 
+// One that bends by this share has an arm that turns by about a third of a radian in a step.
+#define WHIPPING_BEND 0.02
+
 // A steadying term aims at this share of a link's own spin, plus this share of how its neighbour's differs. So ringing
 // dies away, and a swing does not.
 #define KEPT_SPIN 0.9
@@ -375,6 +378,19 @@ double joint_terms_follow(JointTerms* joints) {
     return raised ? joints->problem->fall : aiming ? bend : 0;
 }
 
+bool joint_terms_whip(const JointTerms* joints) {
+    for (int32_t i = 0; i < joints->solver.bundle_count; i++) {
+        if (joints->solver.seats[i].strained) return false;
+    }
+    for (int32_t i = 0; i < joints->count; i++) {
+        const JointTerm* record = &joints->records[i];
+        if (joints->first[i].state != 0 &&
+            fabs(record->bend) * joints->problem->bodies->dt > WHIPPING_BEND * record->size)
+            return true;
+    }
+    return false;
+}
+
 static void store_impulses(const JointTerms* joints, bool unchanged) {
     float share = 1.0F / (float)joints->problem->bodies->world->settings.sub_steps;
     for (const JointTerm *record = joints->records, *end; record < joints->records + joints->count;) {
@@ -405,16 +421,33 @@ static void clear_impulses(JointBundle* bundle) {
     for (int32_t k = 0; k < parts->pull_count; k++) parts->pulls[k].impulse = WIDE3_ZERO;
 }
 
+static void keep_forces(const JointSolver* solver) {
+    for (int32_t i = 0; i < solver->bundle_count; i++) {
+        JointBundle* bundle = &solver->bundles[i];
+        for (int32_t lane = 0; lane < LANES && solver->seats[i].members[lane] != NONE; lane++) {
+            const Joint* joint = &solver->bodies->world->joints.data[solver->seats[i].members[lane]];
+            wide3_set_lane(&bundle->total_impulse, lane, vec3_scale(joint->force, solver->bodies->dt));
+            if (bundle->parts != NULL)
+                wide3_set_lane(&bundle->parts->total_angular_impulse, lane,
+                               vec3_scale(joint->torque, solver->bodies->dt));
+        }
+    }
+}
+
 void joint_terms_store(JointTerms* joints, bool unchanged) {
     JointSolver* solver = &joints->solver;
     if (solver->bundle_count == 0) return;
     World* world = joints->problem->bodies->world;
     measure_ahead(joints);
+    // A step leaves velocities along the chords of its swings, and the next turns them to the tangents. In one that is
+    // far shorter, that impulse would read as a great force.
+    unchanged |= world->step_shrank;
     for (int32_t i = 0; i < solver->bundle_count; i++) {
         solver->bundles[i].mending = i4(0);
         if (!unchanged) clear_impulses(&solver->bundles[i]);
     }
     store_impulses(joints, unchanged);
+    if (world->step_shrank) keep_forces(solver);
     solver->straining_speed /= (float)world->settings.sub_steps;
     solver->stored_flags = JOINT_EXACT;
     joints_store(solver);

@@ -25,5 +25,8 @@ void joint_terms_prepare(JointTerms* joints);
 // Returns the greatest change, as a speed.
 double joint_terms_follow(JointTerms* joints);
 
+// Whether an arm swings too fast for one step to follow, and no great load speaks against sub-steps.
+bool joint_terms_whip(const JointTerms* joints);
+
 // After the solver bodies have their shifts and turns.
 void joint_terms_store(JointTerms* joints, bool unchanged);

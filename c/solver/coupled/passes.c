@@ -8,6 +8,9 @@
 #define MOVING_SHARE 0.05
 #define LOOSEST_SHARE 0.03
 
+// An island of fewer bodies than this is cheap, and is solved better in proportion.
+#define COSTLY_BODIES 24
+
 // After the last pass, an error is still better than the soft solver's up to this share of the fall and that speed.
 #define BEARABLE_SHARE 0.1
 
@@ -66,9 +69,9 @@ static double accept_impulses(Problem* problem, double tolerance, bool easy) {
 
 // Speeds that only come of passes not yet done are no reason to stop, so those at the start count too.
 static double moving_tolerance(const Problem* problem) {
-    return min_d(
-        max_d(MOVING_SHARE * min_d(problem->start_speed, problem_fastest(problem)), EXACT_SHARE * problem->fall),
-        LOOSEST_SHARE * problem->fall);
+    double speed = min_d(problem->start_speed, problem_fastest(problem));
+    double size = min_d(1, (double)problem->bodies->count / COSTLY_BODIES);
+    return max_d(EXACT_SHARE * problem->fall, size * min_d(MOVING_SHARE * speed, LOOSEST_SHARE * problem->fall));
 }
 
 static bool is_bearable(const Problem* problem, double error) {
