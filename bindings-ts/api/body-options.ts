@@ -3,9 +3,9 @@ import type { Axes, Quaternion, Vector } from './types.js';
 
 /**
  * How the coefficients of two touching bodies become one. If both bodies ask, the first of average, minimum, maximum
- * and multiply wins.
+ * and multiply wins. `'weakAverage'` is an average that gives way to any of those, as in a glTF material that names none.
  */
-export type Combine = 'average' | 'minimum' | 'maximum' | 'multiply';
+export type Combine = 'average' | 'minimum' | 'maximum' | 'multiply' | 'weakAverage';
 
 /** How a surface behaves in contact. */
 export interface Material {

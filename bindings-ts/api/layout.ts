@@ -46,7 +46,7 @@ export const RESULT = {
   unknownPart: 19,
 } as const;
 
-export const COMBINE = { default: 0, multiply: 1, maximum: 2, minimum: 3, average: 4 } as const;
+export const COMBINE = { default: 0, multiply: 1, maximum: 2, minimum: 3, average: 4, weakAverage: 5 } as const;
 
 export const JOINT_KIND = {
   hinge: 0,

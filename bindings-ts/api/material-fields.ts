@@ -1,5 +1,5 @@
 // How a Material becomes a cn_Material.
-import type { Material } from './body-options.js';
+import type { Combine, Material } from './body-options.js';
 import { invalid } from './check.js';
 import {
   derivableField,
@@ -18,10 +18,10 @@ const { maxRate } = LIMITS;
 
 function combineField(offset: number): Field {
   return (struct, value, name) => {
-    if (value !== null && value !== 'average' && value !== 'minimum' && value !== 'maximum' && value !== 'multiply') {
-      throw invalid(name, '"average", "minimum", "maximum" or "multiply"', value);
+    if (value !== null && (typeof value !== 'string' || value === 'default' || !Object.hasOwn(COMBINE, value))) {
+      throw invalid(name, '"average", "minimum", "maximum", "multiply" or "weakAverage"', value);
     }
-    setU8(struct + offset, COMBINE[value ?? 'default']);
+    setU8(struct + offset, COMBINE[(value as Combine | null) ?? 'default']);
   };
 }
 

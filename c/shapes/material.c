@@ -12,8 +12,9 @@ void cn_material_defaults(cn_Material* material) {
 bool material_is_valid(const cn_Material* material) {
     return in_range(material->friction, 0, CN_MAX_RATE) && fabsf(material->static_friction) <= CN_MAX_RATE &&
            in_range(material->restitution, 0, 1) && in_range(material->rolling_resistance, 0, CN_MAX_RATE) &&
-           vec3_within(material->surface_velocity, CN_MAX_RATE) && material->friction_combine <= CN_COMBINE_AVERAGE &&
-           material->restitution_combine <= CN_COMBINE_AVERAGE;
+           vec3_within(material->surface_velocity, CN_MAX_RATE) &&
+           material->friction_combine <= CN_COMBINE_WEAK_AVERAGE &&
+           material->restitution_combine <= CN_COMBINE_WEAK_AVERAGE;
 }
 
 uint64_t material_hash(uint64_t hash, const cn_Material* material) {

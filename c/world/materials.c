@@ -6,8 +6,14 @@
 // Past this ratio of masses the solver's ordinary passes are too few.
 #define LOPSIDED_RATIO 12
 
+static uint8_t prevailing_mode(uint8_t a, uint8_t b) {
+    uint8_t later = a > b ? a : b;
+    uint8_t earlier = a > b ? b : a;
+    return later == CN_COMBINE_WEAK_AVERAGE && earlier != CN_COMBINE_DEFAULT ? earlier : later;
+}
+
 static float combine(float a, float b, uint8_t mode_a, uint8_t mode_b, float by_default) {
-    switch (mode_a > mode_b ? mode_a : mode_b) {
+    switch (prevailing_mode(mode_a, mode_b)) {
     case CN_COMBINE_MULTIPLY:
         return a * b;
     case CN_COMBINE_MAXIMUM:
@@ -15,6 +21,7 @@ static float combine(float a, float b, uint8_t mode_a, uint8_t mode_b, float by_
     case CN_COMBINE_MINIMUM:
         return min_f(a, b);
     case CN_COMBINE_AVERAGE:
+    case CN_COMBINE_WEAK_AVERAGE:
         return 0.5F * (a + b);
     default:
         return by_default;

@@ -163,8 +163,8 @@ TEST(bad_options_make_no_body_and_change_none) {
     defs[2].options.layer = CN_LAYER_COUNT;
     defs[3].options.lock_position = 8;
     defs[4].options.lock_rotation = 8;
-    defs[5].options.material.friction_combine = CN_COMBINE_AVERAGE + 1;
-    defs[6].options.material.restitution_combine = CN_COMBINE_AVERAGE + 1;
+    defs[5].options.material.friction_combine = CN_COMBINE_WEAK_AVERAGE + 1;
+    defs[6].options.material.restitution_combine = CN_COMBINE_WEAK_AVERAGE + 1;
     for (int32_t i = 0; i < COUNT_OF(defs); i++) {
         describe_case("option %d", i);
         check_options_refused(&f, &defs[i]);

@@ -8,7 +8,7 @@ export const DYNAMIC = 2;
 export const DT = 1 / 60;
 
 // As in cn_Combine, cn_JointKind and cn_Axis.
-export const COMBINES = [null, 'multiply', 'maximum', 'minimum', 'average'];
+export const COMBINES = [null, 'multiply', 'maximum', 'minimum', 'average', 'weakAverage'];
 export const KINDS = ['hinge', 'slider', 'fixed', 'ball', 'distance', 'wheel', 'sixDof', 'drive'];
 export const AXES = [
   ...['x', 'y', 'z', 'angleX', 'angleY', 'angleZ', 'radiusX', 'radiusY', 'radiusZ', 'coneX', 'coneY', 'coneZ'],

@@ -98,6 +98,9 @@ test.each([
   ['multiply', 'maximum', 0.8],
   ['minimum', 'maximum', 0.2],
   ['minimum', 'average', 0.5],
+  ['weakAverage', null, 0.5],
+  ['weakAverage', 'weakAverage', 0.5],
+  ['multiply', 'weakAverage', 0.16],
 ])('friction of 0.2 and 0.8 combined by %s and %s is %d', (first, second, expected) => {
   const options = { friction: 0.2, frictionCombine: first, velocity: [15, 0, 0] };
   expectNear(-acceleration(onGround(TILE, options, { friction: 0.8, frictionCombine: second })) / G, expected, 0.004);

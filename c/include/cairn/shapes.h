@@ -13,6 +13,7 @@ typedef enum cn_Combine {
     CN_COMBINE_MAXIMUM = 2,
     CN_COMBINE_MINIMUM = 3,
     CN_COMBINE_AVERAGE = 4,
+    CN_COMBINE_WEAK_AVERAGE = 5, ///< The average, but it wins only over the default.
 } cn_Combine;
 
 typedef struct cn_Material {
