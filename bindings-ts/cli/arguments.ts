@@ -14,10 +14,15 @@ const DEFAULTS = {
 // The most seconds that a timer can count.
 const MAX_TIMEOUT = 2_147_483;
 
+export const STEPS_A_SECOND = 60;
+
 export const USAGE = `Usage: cairn verify [options] FILE...   Play recordings, and check the hash of every tick
        cairn info [options] FILE        Describe a recording, world, state or shape
+       cairn run SCENE --seconds N      Simulate a .glb or .gltf file, and print where its bodies end
 
 Options:
+  --seconds N         How long to run a scene for, at ${STEPS_A_SECOND} steps a second
+  --record FILE       Write a recording of the run
   --json              Print the results as JSON
   --quiet             Print no progress
   --jobs N            Files to verify at once (one for each core)
@@ -25,7 +30,7 @@ Options:
   --max-bytes N       Size of a file (${DEFAULTS['max-bytes']})
   --max-bodies N      Bodies at once (${DEFAULTS['max-bodies']})
   --max-sub-steps N   Sub-steps times collision steps, in one step (${DEFAULTS['max-sub-steps']})
-  --max-ticks N       Steps in a recording (${DEFAULTS['max-ticks']})
+  --max-ticks N       Steps in a recording or a run (${DEFAULTS['max-ticks']})
   --help, --version
 
 Exit codes:
@@ -39,12 +44,15 @@ Where several apply, it is the lowest.`;
 export class UsageError extends Error {}
 
 export interface Command {
-  readonly name: 'verify' | 'info' | 'help' | 'version';
+  readonly name: 'verify' | 'info' | 'run' | 'help' | 'version';
   readonly files: readonly string[];
   readonly json: boolean;
   readonly quiet: boolean;
   readonly jobs: number;
   readonly timeout: number;
+  /** The steps of a run. */
+  readonly ticks: number;
+  readonly record: string | undefined;
   readonly limits: Required<Limits>;
 }
 
@@ -53,6 +61,8 @@ type Values = Record<string, string | boolean | undefined>;
 function split(args: string[]): { values: Values; positionals: string[] } {
   const options = {
     ...Object.fromEntries(['jobs', ...Object.keys(DEFAULTS)].map((name) => [name, { type: 'string' } as const])),
+    seconds: { type: 'string' },
+    record: { type: 'string' },
     json: { type: 'boolean' },
     quiet: { type: 'boolean' },
     help: { type: 'boolean', short: 'h' },
@@ -74,24 +84,41 @@ function count(values: Values, name: string, otherwise: number, max: number): nu
 function nameOf(values: Values, name: string | undefined, files: string[]): Command['name'] {
   if (values.help || name === 'help') return 'help';
   if (values.version) return 'version';
-  if (name === undefined) throw new UsageError('give a command: verify or info');
-  if (name !== 'verify' && name !== 'info') throw new UsageError(`the commands are verify and info, not "${name}"`);
+  if (name === undefined) throw new UsageError('give a command: verify, info or run');
+  if (name !== 'verify' && name !== 'info' && name !== 'run') {
+    throw new UsageError(`the commands are verify, info and run, not "${name}"`);
+  }
   if (files.length === 0) throw new UsageError(`${name} needs a file`);
-  if (name === 'info' && files.length > 1) throw new UsageError('info takes one file');
+  if (name !== 'verify' && files.length > 1) throw new UsageError(`${name} takes one file`);
+  if (name !== 'run' && (values.seconds ?? values.record) !== undefined) {
+    throw new UsageError('--seconds and --record are only for run');
+  }
   return name;
+}
+
+function ticksOf({ seconds }: Values, max: number): number {
+  if (seconds === undefined) throw new UsageError('run needs --seconds');
+  if (!/^(\d+\.?\d*|\.\d+)$/.test(String(seconds)))
+    throw new UsageError(`--seconds must be a number such as 2.5, not "${seconds}"`);
+  const ticks = Math.round(Number(seconds) * STEPS_A_SECOND);
+  if (ticks > max) throw new UsageError(`--seconds asks for ${ticks} steps, and --max-ticks is ${max}`);
+  return ticks;
 }
 
 export function parseCommand(args: string[]): Command {
   const { values, positionals } = split(args);
-  const [name, ...files] = positionals;
+  const [given, ...files] = positionals;
+  const name = nameOf(values, given, files);
   const limit = (flag: keyof typeof DEFAULTS): number => count(values, flag, DEFAULTS[flag], 2 ** 32 - 1);
   return {
-    name: nameOf(values, name, files),
+    name,
     files,
     json: values.json === true,
     quiet: values.quiet === true,
     jobs: count(values, 'jobs', availableParallelism(), 1024),
     timeout: count(values, 'timeout', DEFAULTS.timeout, MAX_TIMEOUT),
+    ticks: name === 'run' ? ticksOf(values, limit('max-ticks')) : 0,
+    record: values.record as string | undefined,
     limits: {
       bytes: limit('max-bytes'),
       bodies: limit('max-bodies'),

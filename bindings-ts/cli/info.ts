@@ -2,7 +2,7 @@
 import { type LoadOptions, PhysicsError, Replay, Shape, SIMULATION_ID, World } from 'cairn-physics';
 import type { Command } from './arguments.ts';
 import { readWithin } from './files.ts';
-import { EXIT, refusal } from './outcome.ts';
+import { EXIT, printRefusal } from './outcome.ts';
 
 type Facts = Record<string, unknown>;
 
@@ -56,9 +56,6 @@ export function info({ files, json, limits }: Command): number {
     console.log(json ? JSON.stringify(facts, null, 2) : lines.join('\n'));
     return EXIT.ok;
   } catch (error) {
-    const refused = refusal(error);
-    if (json) console.log(JSON.stringify({ file, ...refused }, null, 2));
-    else console.error(`${file}: ${refused.message}`);
-    return EXIT.unreadable;
+    return printRefusal(file, error, json);
   }
 }

@@ -5,19 +5,21 @@ import { version } from 'cairn-physics';
 import { parseCommand, USAGE, UsageError } from './arguments.ts';
 import { info } from './info.ts';
 import { EXIT } from './outcome.ts';
+import { run } from './run.ts';
 import { verify } from './verify.ts';
 import { serve } from './verify-worker.ts';
 
-async function run(args: string[]): Promise<number> {
+async function dispatch(args: string[]): Promise<number> {
   const command = parseCommand(args);
   if (command.name === 'verify') return verify(command, new URL(import.meta.url));
   if (command.name === 'info') return info(command);
+  if (command.name === 'run') return run(command);
   console.log(command.name === 'version' ? version() : USAGE);
   return EXIT.ok;
 }
 
 if (isMainThread) {
-  process.exitCode = await run(process.argv.slice(2)).catch((error) => {
+  process.exitCode = await dispatch(process.argv.slice(2)).catch((error) => {
     // Node's own code for an uncaught error would pass for a mismatch.
     console.error(error instanceof UsageError ? `cairn: ${error.message}\nTry cairn --help.` : error);
     return error instanceof UsageError ? EXIT.usage : EXIT.unreadable;

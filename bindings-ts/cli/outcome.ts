@@ -17,6 +17,14 @@ export type Outcome =
 export function refusal(error: unknown): Refusal {
   const { code = 'FAILED', message } = error as NodeJS.ErrnoException;
   // The name of the call that threw means nothing to someone who typed a command.
-  const cause = message.replace(/^(new Replay|\w+\.deserialize|restoreState|verify): /, '');
+  const cause = message.replace(/^(new Replay|\w+\.deserialize|restoreState|verify|loadGltf): /, '');
   return { status: code === 'NOT_EXACT' ? 'otherSimulation' : 'unreadable', code, message: cause };
+}
+
+/** For a command that takes one file. It gives the exit code. */
+export function printRefusal(file: string, error: unknown, json: boolean): number {
+  const refused = refusal(error);
+  if (json) console.log(JSON.stringify({ file, ...refused }, null, 2));
+  else console.error(`${file}: ${refused.message}`);
+  return EXIT.unreadable;
 }

@@ -25,10 +25,10 @@ export const IDENTITY: Affine = scaling(ONES);
 /** The relative error that a few single-precision matrices leave in a scale or a right angle. */
 export const ROUNDING = 1e-5;
 
-export const dot = (a: Vec3, b: Vec3): number => a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
-export const length = (a: Vec3): number => Math.sqrt(dot(a, a));
+const dot = (a: Vec3, b: Vec3): number => a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
+const length = (a: Vec3): number => Math.sqrt(dot(a, a));
 export const times = (a: Vec3, k: number): Vec3 => [a[0] * k, a[1] * k, a[2] * k];
-export const plus = (a: Vec3, b: Vec3, k = 1): Vec3 => [a[0] + k * b[0], a[1] + k * b[1], a[2] + k * b[2]];
+const plus = (a: Vec3, b: Vec3, k = 1): Vec3 => [a[0] + k * b[0], a[1] + k * b[1], a[2] + k * b[2]];
 
 function cross(a: Vec3, b: Vec3): Vec3 {
   return [a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]];
@@ -115,8 +115,8 @@ function squareAxes(axes: Affine['axes']): [Vec3, Vec3, Vec3] {
 export function split(map: Affine, scale: Vec3 = ONES): Split {
   const square = squareAxes(map.axes);
   const axes = each((i) => times(square[i], scale[i] < 0 ? -1 : 1));
-  if (dot(axes[0], cross(axes[1], axes[2])) < 0) axes[0] = times(axes[0], -1);
   const frame = { axes, origin: map.origin };
+  if (determinant(frame) < 0) axes[0] = times(axes[0], -1);
   const left = within(frame, map).axes;
   const tidy = (axis: Vec3): Vec3 => each((j) => (Math.abs(axis[j]) <= ROUNDING * length(axis) ? 0 : axis[j]));
   const stretch = { axes: each((i) => tidy(left[i])), origin: ZERO };
@@ -125,6 +125,24 @@ export function split(map: Affine, scale: Vec3 = ONES): Split {
 
 export function diagonalOf({ axes }: Affine): Vec3 {
   return each((i) => axes[i][i]);
+}
+
+export function determinant({ axes: [x, y, z] }: Affine): number {
+  return dot(x, cross(y, z));
+}
+
+/** Whether it takes everything to one point. */
+export function isCollapsed({ axes }: Affine): boolean {
+  return axes.flat().every((value) => value === 0);
+}
+
+/** What a mirror does to lengths along each axis, and to angles about it. */
+export type Signs = Readonly<Record<'linear' | 'angular', Vec3>>;
+
+/** Of the stretch of a split. */
+export function signsOf(stretch: Affine): Signs {
+  const linear = each((i) => (stretch.axes[i][i] < 0 ? -1 : 1));
+  return { linear, angular: times(linear, linear[0] * linear[1] * linear[2]) };
 }
 
 /** Of the stretch of a split. */

@@ -32,6 +32,11 @@ function tidyScale(scale: Vec3): Vec3 {
   return each((i) => (sizes[i] === 0 ? SHEET * Math.max(...sizes) : Math.sign(scale[i]) * alike(sizes[i])));
 }
 
+/** What stands for the piece that the `child` of a hit names. A lone piece may be a compound of its own. */
+export function partOf<Part>(parts: readonly Part[], child: number): Part | undefined {
+  return parts[parts.length === 1 && child > 0 ? 0 : child];
+}
+
 /** Makes the shapes of bodies from pieces, and keeps a list of all that it made, to release them together. */
 export class Assembler {
   readonly #Shape: Engine['Shape'];

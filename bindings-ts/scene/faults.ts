@@ -1,7 +1,7 @@
 // Errors for the entries that have no engine of their own, and throw the class of the world that they are given.
 import type { Engine, World } from '../api/index.js';
 
-/** A refusal from code that has no world at hand. `naming` turns it into a PhysicsError. */
+/** A refusal from code that has no world at hand. `renamed` turns it into a PhysicsError. */
 export class Fault extends Error {
   readonly code: ConstructorParameters<Engine['PhysicsError']>[0];
 
@@ -11,13 +11,18 @@ export class Fault extends Error {
   }
 }
 
-/** Runs `work`, and puts `subject` before the message of any refusal. */
+/** A refusal with `subject` before its message. Any other error stays as it is. */
+export function renamed(engine: Engine, subject: string, error: unknown): unknown {
+  if (!(error instanceof Fault || error instanceof engine.PhysicsError)) return error;
+  return new engine.PhysicsError(error.code, `${subject}: ${error.message}`);
+}
+
+/** Runs `work`, and renames what it throws. */
 export function naming<T>(engine: Engine, subject: string, work: () => T): T {
   try {
     return work();
   } catch (error) {
-    if (!(error instanceof Fault || error instanceof engine.PhysicsError)) throw error;
-    throw new engine.PhysicsError(error.code, `${subject}: ${error.message}`);
+    throw renamed(engine, subject, error);
   }
 }
 

@@ -91,6 +91,7 @@ export class GeometryShapes {
     if (primitive) return primitive;
     const indices = indicesOf(geometry);
     if (recipe.otherwise === 'surface') return { shape: Shape.mesh(vertices, indices, { doubleSided }), map: IDENTITY };
+    if (recipe.otherwise === 'pieces') return { shape: Shape.decompose(vertices, indices), map: IDENTITY };
     return { shape: Shape.convexHull(usedVertices(vertices, indices)), map: IDENTITY };
   }
 }

@@ -1,6 +1,6 @@
 // Reading the scene graph.
 import type { InstancedMesh, Mesh, Object3D } from 'three';
-import { type Affine, fromElements, isFiniteMap, product, type Split, split } from '../scene/affine.js';
+import { type Affine, fromElements, isCollapsed, isFiniteMap, product, type Split, split } from '../scene/affine.js';
 import { Fault } from '../scene/faults.js';
 
 /** A mesh, or one instance of it, and its transform within the object that it is part of. */
@@ -23,10 +23,6 @@ function checked(map: Affine): Affine {
   return map;
 }
 
-function isCollapsed({ axes }: Affine): boolean {
-  return axes.flat().every((value) => value === 0);
-}
-
 function localMap(object: Object3D): Affine {
   if (object.matrixAutoUpdate) object.updateMatrix();
   return fromElements(object.matrix.elements);
@@ -43,11 +39,12 @@ function instanceMaps(mesh: InstancedMesh, map: Affine): Affine[] {
   return Array.from({ length: mesh.count }, (_, i) => product(map, fromElements(array, 16 * i)));
 }
 
-/** Where each body of an object stands: one, or one for each instance. */
-export function placesOf(object: Object3D): Split[] {
-  const map = checked(worldMap(object));
-  if (!isInstanced(object)) return [split(map, object.scale.toArray())];
-  return instanceMaps(object, map).map((instance, i) => {
+export function placeOf(object: Object3D): Split {
+  return split(checked(worldMap(object)), object.scale.toArray());
+}
+
+export function placesOfInstances(mesh: InstancedMesh): Split[] {
+  return instanceMaps(mesh, checked(worldMap(mesh))).map((instance, i) => {
     if (isFiniteMap(instance) && !isCollapsed(instance)) return split(instance);
     throw new Fault(`the matrix of instance ${i} must be finite, with a scale that is not 0`);
   });

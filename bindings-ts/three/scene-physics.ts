@@ -1,12 +1,13 @@
 import type { InstancedMesh, Object3D } from 'three';
 import type { Batch, Body, Engine, World } from '../api/index.js';
 import type { Split } from '../scene/affine.js';
+import { partOf } from '../scene/assembler.js';
 import { engineOf, Fault, naming } from '../scene/faults.js';
 import { Fitting } from './fitting.js';
 import { GeometryShapes } from './geometry-shapes.js';
 import { InstanceWriter } from './instance-writer.js';
 import { ObjectWriter, ParentFrame } from './object-writer.js';
-import { describe, isInstanced, placesOf } from './objects.js';
+import { describe, isInstanced, placeOf, placesOfInstances } from './objects.js';
 import type { ObjectOptions } from './options.js';
 
 const POSE_LENGTH = 7;
@@ -63,7 +64,9 @@ export class ScenePhysics {
    */
   add(object: Object3D, options?: ObjectOptions): Body;
   add(object: Object3D, options: ObjectOptions | ((instance: number) => ObjectOptions) = {}): Body | Body[] {
-    return this.#linking('add', object, (places) => {
+    return this.#linking('add', object, () => {
+      const instanced = isInstanced(object);
+      const places = instanced ? placesOfInstances(object) : [placeOf(object)];
       const fitting = new Fitting(this.world, this.#geometries);
       const hasBody = (other: Object3D) => isAlive(this.#byObject.get(other));
       const bodies: Body[] = [];
@@ -76,17 +79,19 @@ export class ScenePhysics {
         fitting.release();
         throw error;
       }
-      this.#link(object, bodies, places, fitting);
-      return isInstanced(object) ? [...bodies] : (bodies[0] as Body);
+      this.#link(object, bodies, places, instanced, fitting);
+      return instanced ? [...bodies] : (bodies[0] as Body);
     });
   }
 
   /**
-   * Makes an object follow a body that you made, or the instances of an `InstancedMesh` one body each. The object keeps
-   * its scale, and takes the body's pose at the next `sync`.
+   * Makes an object follow a body that you made, or the instances of an `InstancedMesh` an array of them. The object
+   * keeps its scale, and takes the body's pose at the next `sync`.
    */
   attach(object: Object3D, body: Body | readonly Body[]): void {
-    this.#linking('attach', object, (places) => {
+    this.#linking('attach', object, () => {
+      const instanced = isInstanced(object) && Array.isArray(body);
+      const places = instanced ? placesOfInstances(object) : [placeOf(object)];
       const bodies = [body].flat();
       if (bodies.length !== places.length) throw new Fault(`it takes ${places.length} bodies, not ${bodies.length}`);
       for (const each of bodies) {
@@ -95,7 +100,7 @@ export class ScenePhysics {
         if (each.destroyed) throw new Fault('the body has been destroyed', 'DESTROYED');
         if (this.#byBody.has(each)) throw new Fault(`body ${each.id} has an object already`);
       }
-      this.#link(object, bodies, places, null);
+      this.#link(object, bodies, places, instanced, null);
     });
   }
 
@@ -116,7 +121,7 @@ export class ScenePhysics {
     this.#currentPlan();
     for (let at: Object3D | null = object; at; at = at.parent) {
       const link = this.#byObject.get(at);
-      const body = link?.bodies[isInstanced(at) ? instance : 0];
+      const body = link?.bodies[link.writer instanceof InstanceWriter ? instance : 0];
       if (body && !body.destroyed) return body;
       if (isAlive(link)) break;
     }
@@ -129,10 +134,7 @@ export class ScenePhysics {
    */
   objectOf(body: Body, child = -1): Object3D | null {
     const link = this.#byBody.get(body)?.link;
-    if (!link) return null;
-    const meshes = link.fitting?.meshes ?? [];
-    // A lone mesh may be a compound of pieces of its own.
-    return meshes[meshes.length === 1 && child > 0 ? 0 : child] ?? link.writer.object;
+    return link ? (partOf(link.fitting?.meshes ?? [], child) ?? link.writer.object) : null;
   }
 
   /** Which instance of its `InstancedMesh` a body is, or -1. */
@@ -163,23 +165,29 @@ export class ScenePhysics {
     throw new this.#engine.PhysicsError('INVALID_ARGUMENT', `${call}: object must be an Object3D`);
   }
 
-  #linking<T>(call: string, object: Object3D, work: (places: Split[]) => T): T {
+  #linking<T>(call: string, object: Object3D, work: () => T): T {
     this.#checkObject(call, object);
     return naming(this.#engine, `${call}: ${describe(object)}`, () => {
       const link = this.#byObject.get(object);
       if (isAlive(link)) throw new Fault('it has a body already; remove it first');
       if (link) this.#end(link);
-      return work(placesOf(object));
+      return work();
     });
   }
 
-  #link(object: Object3D, bodies: readonly Body[], places: readonly Split[], fitting: Fitting | null): void {
+  #link(
+    object: Object3D,
+    bodies: readonly Body[],
+    places: readonly Split[],
+    instanced: boolean,
+    fitting: Fitting | null,
+  ): void {
     const stretches = places.map(({ stretch }) => stretch);
-    const writer = isInstanced(object)
-      ? new InstanceWriter(object, this.world.batch(bodies), stretches)
+    const writer = instanced
+      ? new InstanceWriter(object as InstancedMesh, this.world.batch(bodies), stretches)
       : new ObjectWriter(object, (places[0] as Split).stretch);
     const link = { bodies, writer, fitting };
-    for (const [i, body] of bodies.entries()) this.#byBody.set(body, { link, instance: isInstanced(object) ? i : -1 });
+    for (const [i, body] of bodies.entries()) this.#byBody.set(body, { link, instance: instanced ? i : -1 });
     this.#byObject.set(object, link);
     this.#stale = true;
   }

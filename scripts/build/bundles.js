@@ -55,7 +55,7 @@ export async function bundleForNode(pthread) {
 }
 
 /** The entries that hold no engine, and reach it through the world that they are given. */
-export const ADD_ONS = ['three'];
+export const ADD_ONS = ['three', 'gltf'];
 
 export async function bundleAddOns() {
   for (const name of ADD_ONS) {
@@ -66,11 +66,14 @@ export async function bundleAddOns() {
   }
 }
 
-/** The `cairn` command, which loads the Node bundle beside it. */
+/** The `cairn` command, which loads the Node and glTF bundles beside it. */
 export async function bundleCommand() {
   const setup = ({ onResolve }) =>
-    onResolve({ filter: /^cairn-physics$/ }, () => ({ path: './node.js', external: true }));
-  const options = { platform: 'node', format: 'esm', plugins: [{ name: 'engine', setup }] };
+    onResolve({ filter: /^cairn-physics(\/gltf)?$/ }, ({ path }) => ({
+      path: `./${path.split('/')[1] ?? 'node'}.js`,
+      external: true,
+    }));
+  const options = { platform: 'node', format: 'esm', packages: 'external', plugins: [{ name: 'engine', setup }] };
   publish('dist/cairn.js', (await bundle('bindings-ts/cli/main.ts', options)).code);
   chmodSync(join(ROOT, 'dist/cairn.js'), 0o755);
 }
