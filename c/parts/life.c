@@ -96,7 +96,7 @@ void part_destroy(World* world, GamePart* part) {
 
 // NOLINTNEXTLINE(misc-no-recursion)
 void body_destroy_with_parts(World* world, cn_BodyId id) {
-    // Only parts that are no older can go with one, so none before index i moves.
+    // A part that made the body calls this again, which leaves none for the rest of the loop.
     for (int32_t i = 0; i < world->parts.list.count;) {
         GamePart* part = &world->parts.list.data[i];
         if (part->head.hosts[0] == id || part->head.hosts[1] == id) {
