@@ -112,6 +112,16 @@ test('events tell of a landing with its speed, and of a wall', () => {
   expectNear(events[0].speed, Math.sqrt(4 * G), 0.2);
 });
 
+test('running over crests ends no touch with the ground', () => {
+  const world = makeWorld();
+  world.body(
+    gridField(20, {}, (x) => (Math.abs(x) % 2) * 0.3),
+    STATIC,
+  );
+  world.character({ position: [-8, 0.1, 0.3], events: true }).move(6, 0.2);
+  expect(record(world, 2.5).map(({ kind }) => kind)).toEqual([ContactKind.Added]);
+});
+
 test.each([
   ['layers', (world) => world.setLayersCollide(0, 2, false)],
   ['setBodiesCollide', (world, walker, wall) => world.setBodiesCollide(walker.body, wall, false)],

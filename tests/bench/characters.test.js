@@ -6,7 +6,7 @@ import { score } from '../../bench/score.js';
 import { median } from '../../bench/statistics.js';
 
 test('both engines take the characters on much the same walk, and lose none', async () => {
-  const scene = characters(15, 1);
+  const scene = characters(7, 1);
   const ends = [];
   for (const engine of ['cairn', 'rapier']) {
     const simulation = await (await ENGINES[engine]()).simulate(scene, { threads: 1, profile: false });

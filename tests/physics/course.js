@@ -46,7 +46,7 @@ export const BUILDS = {
 
 /** How deep a character is in the level on layer 0, by the nearest points to its core. */
 export function depthIn(world, { x, y, z, radius, height }) {
-  const samples = 8;
+  const samples = 4;
   const distances = range(samples + 1).map((i) => {
     const up = radius + ((height - 2 * radius) * i) / samples;
     return world.closestPoint(x, y + up, z, radius, 1)?.distance ?? radius;

@@ -4,6 +4,7 @@
 #include "query/search.h"
 #include "world/bodies.h"
 #include "world/mass.h"
+#include "world/pairs.h"
 #include "world/stages.h"
 
 #define TRAVEL_GRAIN 8
@@ -50,6 +51,18 @@ static bool is_quiet(const World* world, const Passing* passing) {
            !(world->dynamics.data[passing->slot].flags & DYNAMICS_SLEEPLESS);
 }
 
+// The solver's character may have left the ground at a crest that the real one followed, which is no end of a touch.
+static void keep_in_touch(World* world, const Passing* passing) {
+    int32_t ground = id_map_find(&world->body_ids, passing->character->ground);
+    int32_t pair = ground == NONE ? NONE : pair_find(world, passing->slot, ground);
+    if (pair == NONE || passing->ground != ground) return;
+    for (int32_t i = world->pairs.data[pair].contact; i != NONE; i = world->contacts.data[i].next) {
+        Contact* contact = &world->contacts.data[i];
+        float up = contact->body_b == passing->slot ? contact->normal.y : -contact->normal.y;
+        if (up > WALL_SINE) contact->separation -= max_f(f4_least(contact->separation), 0);
+    }
+}
+
 static void overrule_solver(World* world, const Passing* passing) {
     int32_t slot = passing->slot;
     BodyState* state = &world->states.data[slot];
@@ -63,6 +76,7 @@ static void overrule_solver(World* world, const Passing* passing) {
     state->position = position_add(passing->position, shift);
     world->strides.data[world->awake_indices.data[slot]].shift = shift;
     body_set_velocities(world, slot, vec3_add(passing->velocity, vec3(0, 0, 0)), state->angular_velocity);
+    keep_in_touch(world, passing);
     history->quiet_time = is_quiet(world, passing) ? passing->quiet_time + world->dt : 0;
 }
 
