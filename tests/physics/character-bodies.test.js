@@ -153,6 +153,15 @@ describe.each(Object.keys(Solver))('with the %s solver', (name) => {
       expectNear([walker.x, walker.z], [9, 0], 0.5);
     });
 
+    test('walking into a wall does not shoot a mat from under it', () => {
+      const { world, walker } = yard({ position: [0, 0.1, 0] });
+      const mat = world.body(Shape.box(1.5, 0.05, 1.5), { position: [0, 0.05, 0], mass: 10 });
+      world.body(WALL, { ...STATIC, position: [1.6, 2, 0] });
+      walker.move(3, 0);
+      run(world, 2);
+      expectNear([walker.x, mat.x], [1.25, 0], 0.02);
+    });
+
     test('it rides a pallet that a platform carries off', () => {
       const world = make();
       const deck = world.body(DECK, { ...KINEMATIC, position: [0, -0.1, 0], friction: 1 });

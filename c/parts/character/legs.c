@@ -42,18 +42,17 @@ static bool contacts_next(Contacts* each) {
     return true;
 }
 
-// The dynamic body that stands most squarely in the way of a direction, among those that it leans on, or else the part
-// of its own ground that does. Its `other` is NONE if there is none.
-static Contacts most_opposed(World* world, const Mover* mover, const Passing* passing, Vec3 direction,
-                             bool own_ground) {
+// The contact that stands most squarely in the way of a direction: among the bodies that it can push, or else among the
+// rest, which its own ground is one of. Its `other` is NONE if there is none.
+static Contacts most_opposed(World* world, const Mover* mover, const Passing* passing, Vec3 direction, bool pushable) {
     Contacts best = {.other = NONE};
     float least = 0;
     uint64_t best_key = 0;
     for (Contacts each = contacts_of(world, passing->slot); contacts_next(&each);) {
         const Contact* contact = each.contact;
-        if (!body_is_dynamic(world, each.other) || (each.other == passing->ground) != own_ground ||
+        if ((body_is_dynamic(world, each.other) && each.other != passing->ground) != pushable ||
             fabsf(each.normal.y) >= mover->floor_cosine ||
-            !(own_ground || f4_least(contact->separation) <= LEANING_SLOPS * contact->slop))
+            (pushable && f4_least(contact->separation) > LEANING_SLOPS * contact->slop))
             continue;
         each.normal = heading(each.normal);
         float along = vec3_dot(direction, each.normal);
@@ -73,7 +72,7 @@ static Vec3 bound_push(World* world, const Mover* mover, const Passing* passing,
     double mass = world->bodies.data[passing->slot].mass;
     // The second round is for a corner.
     for (int32_t round = 0; round < 2; round++) {
-        Contacts leant = most_opposed(world, mover, passing, change, false);
+        Contacts leant = most_opposed(world, mover, passing, change, true);
         if (leant.other == NONE) break;
         float allowed = (float)min_d(character->options.push_force * (world->dt / mass), CN_MAX_RATE);
         if (world->bodies.data[leant.other].mass <= STOPPABLE_MASSES * mass)
@@ -139,10 +138,10 @@ void legs_drive(World* world, Passing* passing) {
     if (passing->ground == NONE) {
         passing->velocity = vec3_add(passing->velocity, change);
     } else {
-        // Its legs do not push the ground back, so it must not push a ship along by walking into the rail.
+        // Walking into a rail must not drive a ship along, nor walking into a wall a mat from under it.
         Vec3 walk = character->walk;
         for (int32_t round = 0; round < 2 && body_is_dynamic(world, passing->ground); round++) {
-            Vec3 normal = most_opposed(world, &mover, passing, walk, true).normal;
+            Vec3 normal = most_opposed(world, &mover, passing, walk, false).normal;
             walk = vec3_add_scaled(walk, normal, -vec3_dot(walk, normal));
         }
         over_ground = along_ground(walk, character->ground_normal);
@@ -152,7 +151,6 @@ void legs_drive(World* world, Passing* passing) {
     world->states.data[slot].velocity = vec3_locked(passing->velocity, body->options.lock_position);
 
     // Grip would add to a push.
-    bool grips =
-        passing->ground != NONE && most_opposed(world, &mover, passing, character->wanted, false).other == NONE;
+    bool grips = passing->ground != NONE && most_opposed(world, &mover, passing, character->wanted, true).other == NONE;
     set_grip(world, &mover, passing, grips, over_ground);
 }

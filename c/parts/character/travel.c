@@ -13,6 +13,9 @@
 // Metres a second²: it follows light ground that changes speed this gently, whatever the solver did.
 #define SETTLING 1.0F
 
+// Light ground that is smaller than this is a pebble.
+#define PEBBLE_RADII 1.5F
+
 typedef struct Travel {
     Mover mover;
     const cn_Character* character;
@@ -44,6 +47,19 @@ static bool is_light(const Mover* mover, int32_t slot) {
     return body_is_dynamic(mover->world, slot) && bodies[slot].mass < bodies[mover->slot].mass;
 }
 
+// Light ground passes on a change in its velocity only as far as it did in the solver. If that is less than all, this
+// cuts `jerk` down to it.
+static bool slips(const Mover* mover, const Passing* passing, Vec3* jerk) {
+    const World* world = mover->world;
+    Vec3 given = vec3_sub(world->states.data[mover->slot].velocity, passing->velocity);
+    float taken = max_f(vec3_dot(given, vec3_normalize_or(*jerk, *jerk)), 0);
+    if (vec3_length(*jerk) <= taken + SETTLING * world->settings.length_unit * world->dt) return false;
+    *jerk = shortened(*jerk, taken);
+    // Pebbles that its own weight squeezes forward would drive it ever faster.
+    if (world->fits.data[passing->ground].outer_radius < PEBBLE_RADII * mover->radius) *jerk = vec3(0, jerk->y, 0);
+    return true;
+}
+
 static void set_out_on_foot(Travel* travel, const Passing* passing) {
     Mover* mover = &travel->mover;
     const cn_Character* character = travel->character;
@@ -55,12 +71,10 @@ static void set_out_on_foot(Travel* travel, const Passing* passing) {
     Vec3 jerk = vec3_sub(travel->ground_velocity, character->ground_velocity);
     Vec3 walk = character->walk;
     if (is_light(mover, ground)) {
-        // A pebble that shoots out from underfoot takes the character along only as far as it did in the solver.
-        Vec3 given = vec3_sub(mover->world->states.data[mover->slot].velocity, passing->velocity);
-        float taken = max_f(vec3_dot(given, vec3_normalize_or(jerk, jerk)), 0);
-        Vec3 slip = vec3_sub(jerk, shortened(jerk, taken + SETTLING * mover->world->settings.length_unit * dt));
-        travel->ground_velocity = vec3_sub(travel->ground_velocity, slip);
-        if (!vec3_is_zero(slip)) carried = vec3_scale(travel->ground_velocity, dt);
+        if (slips(mover, passing, &jerk)) {
+            travel->ground_velocity = vec3_add(character->ground_velocity, jerk);
+            carried = vec3_scale(travel->ground_velocity, dt);
+        }
     } else if (body_is_dynamic(mover->world, ground)) {
         // A cart that is struck slips from under it.
         jerk = flattened(jerk);
