@@ -149,8 +149,8 @@ describe.each(Object.keys(Solver))('with the %s solver', (name) => {
         world.body(Shape.sphere(radius), { position: [1 + 0.25 * i, radius, 0.1 * (((7 * i) % 5) - 2)], mass: 0.3 });
       }
       walker.move(3, 0);
-      run(world, 3, () => expect(Math.hypot(walker.vx, walker.vz)).toBeLessThan(3.6));
-      expectNear([walker.x, walker.z], [9, 0], 0.5);
+      run(world, 3, () => expect(Math.hypot(walker.vx, walker.vz)).toBeLessThan(3.1));
+      expectNear([walker.x, walker.z], [8.95, 0], 0.1);
     });
 
     test('walking into a wall does not shoot a mat from under it', () => {
