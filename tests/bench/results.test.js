@@ -109,19 +109,20 @@ test('bars are in proportion to time, and hollow for a collapse', () => {
 test('a saved run reads back as it was printed', () => {
   const path = join(makeFolder(), 'run.json');
   const measured = bench(
-    '--scenes=start,small',
+    '--scenes=start,heap',
     '--engines=cairn',
     '--threads=1',
     '--rounds=1',
+    '--size=20',
     '--steps=5',
     `--save=${path}`,
     '--json',
   );
   expect(measured.status, measured.stderr).toBe(0);
-  const [start, small] = JSON.parse(measured.stdout).scenes;
+  const [start, heap] = JSON.parse(measured.stdout).scenes;
   expect(start.rows[0].rounds).toHaveLength(9);
-  expect(small.profile).toHaveProperty('solve');
-  expect(JSON.parse(bench(`--from=${path}`, '--json').stdout).scenes).toEqual([small, start]);
+  expect(heap.profile).toHaveProperty('solve');
+  expect(JSON.parse(bench(`--from=${path}`, '--json').stdout).scenes).toEqual([heap, start]);
 });
 
 test.each([

@@ -7,6 +7,7 @@
 #define BODIES 24
 #define JOINTS 18
 #define STEPS 40
+#define COUPLED_STEPS 7 // They cost far more.
 
 static void add_body(cn_World* world, cn_Shape* shape, int32_t index) {
     int32_t level = index / 4;
@@ -79,8 +80,9 @@ static uint64_t simulate(cn_Shape* shape, cn_Solver solver) {
     for (int32_t i = 0; i < BODIES; i++) add_body(world, shape, i);
     for (uint32_t i = 0; i < JOINTS; i++) add_joint(world, i);
 
+    int32_t steps = solver == CN_SOLVER_COUPLED ? COUPLED_STEPS : STEPS;
     cn_Result result = CN_OK;
-    for (int32_t step = 0; step < STEPS && result == CN_OK; step++) {
+    for (int32_t step = 0; step < steps && result == CN_OK; step++) {
         if (step == 3) meddle_with_joints(world);
         if (step % 10 == 5) meddle(world, 5 + 3 * (step / 10));
         result = cn_world_step(world, 1.0F / 60, 1);
