@@ -23,7 +23,7 @@ export default {
   group: 'Shapes',
   order: 4,
   about: 'Concave bodies, made of convex parts. The chain has no joints: its rings only pass through one another.',
-  view: { eye: [5, 6, 13], target: [0, 2.2, 0], aspect: 1.2 },
+  view: { eye: [4, 6.5, 14.5], target: [0.7, 2.4, 0], aspect: 1.2 },
   world: { subSteps: 8 },
   build(demo) {
     demo.ground();

@@ -11,7 +11,7 @@ export default {
   group: 'Contacts',
   order: 2,
   about: 'The belts are static boxes whose material has a surface velocity. The turntable is a kinematic body.',
-  view: { eye: [10, 11, 14], target: [0, 0.6, 0], aspect: 1.15 },
+  view: { eye: [7, 11.5, 14.5], target: [0, 0.6, 0], aspect: 1.15 },
   check: { key: 'Space' },
   build(demo) {
     demo.ground();
@@ -32,7 +32,11 @@ export default {
         friction: 0.9,
         color: COLORS.iron,
       });
-      demo.add(Shape.box(HALF_LENGTH, 0.5, 0.05), { ...fixed, position: at(-0.75, 1, 0.96), color: COLORS.teal });
+      demo.add(Shape.box(4.3, 0.55, 0.05), { ...fixed, position: at(0, 1.15, 0.96), color: COLORS.teal, finish: 'glass' });
+      for (const x of [-1, 2]) {
+        const half = (0.7 + 0.13 * x) / 2;
+        demo.add(Shape.cylinder(half, 0.3), { motion: Motion.Static, position: at(x, half, 0) });
+      }
 
       const slats = Array.from({ length: SLATS }, () => new THREE.Mesh(slat, paint));
       demo.attach(belt, new THREE.Group().add(...slats));

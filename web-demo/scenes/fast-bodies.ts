@@ -2,7 +2,7 @@ import { type Body, Motion, Shape } from 'cairn-physics';
 import { COLORS, type Scene, shade } from '../src/scene.ts';
 
 const SPEED = 200;
-const MUZZLE = { x: -5, y: 1.6, z: 0 };
+const MUZZLE = { x: -2.8, y: 1.6, z: 0 };
 const PANE_X = 4;
 
 export default {
@@ -10,8 +10,8 @@ export default {
   group: 'Bodies',
   order: 30,
   about:
-    'Shot at 200 m/s covers 3.3 m in a step, yet hits plates 2 cm thick and stops at a 4 mm pane. Pause, and step.',
-  view: { eye: [-5.5, 4.5, 12], target: [0.3, 1.5, 0], aspect: 1.4 },
+    'At 200 m/s a ball covers 3.3 m in a step, yet it hits plates 2 cm thick and stops at a 4 mm pane.',
+  view: { eye: [-7.5, 4.5, 11.5], target: [0, 1.5, 0], aspect: 1.4 },
   check: { button: 'Volley' },
   build(demo) {
     const { world } = demo;
@@ -38,7 +38,7 @@ export default {
     const shot = Shape.sphere(0.05);
     const tally = demo.state({ fired: 0, passed: 0, flying: [] as Body[] });
     function fire() {
-      const velocity = [SPEED, SPEED * demo.random(-0.14, 0.17), SPEED * demo.random(-0.24, 0.24)];
+      const velocity = [SPEED, SPEED * demo.random(-0.17, 0.22), SPEED * demo.random(-0.36, 0.36)];
       // `continuous` adds the sweep against bodies that move.
       const options = { velocity, mass: 0.04, continuous: true, friction: 0.6, rollingResistance: 0.3 };
       tally.flying = [...tally.flying, demo.add(shot, { ...options, position: MUZZLE, color: COLORS.iron })];
@@ -57,7 +57,7 @@ export default {
       }
     });
     demo.onFrame(() => {
-      for (const body of tally.flying) if (body.vx > SPEED / 2) demo.line(MUZZLE, body, COLORS.red);
+      for (const { x, y, z, vx } of tally.flying) if (vx > 0.99 * SPEED) demo.line(MUZZLE, [x, y, z], COLORS.red);
     });
     demo.button('Volley', () => Array.from({ length: 20 }, fire), 'Space');
     demo.readout('Fired', () => tally.fired);

@@ -16,12 +16,17 @@ export default {
   group: 'Contacts',
   order: 4,
   about: 'Each tray stops only the balls of its own layer. The shelves are solid only from above.',
-  view: { eye: [4, 9, 17], target: [0, 3.2, 0], aspect: 1.15 },
+  view: { eye: [4, 9, 16], target: [0, 2.9, 0], aspect: 1.15 },
   check: { button: 'Jump' },
   build(demo) {
     const { world } = demo;
     const fixed = { motion: Motion.Static, finish: 'glass' } as const;
     demo.ground();
+
+    const post = Shape.cylinder(2.7, 0.05);
+    for (const [x, z] of [[-4.6, -1.8], [-1, -1.8], [-4.6, 1.8], [-1, 1.8], [1.35, 0], [4.65, 0]]) {
+      demo.add(post, { motion: Motion.Static, position: [x, 2.7, z], color: COLORS.iron });
+    }
 
     // Balls have layers 1 to 3, and their trays 4 to 6.
     for (const [i, color] of KINDS.entries()) {

@@ -8,7 +8,7 @@ export default {
   group: 'Joints',
   order: 1,
   about: 'Limits, springs and motors on each kind. Drag them about, and pull hard on the red block to break its weld.',
-  view: { eye: [3, 5, 19], target: [0, 2.5, 0], aspect: 1.6 },
+  view: { eye: [3, 6, 18], target: [0, 2.6, 0], aspect: 1.45 },
   world: { subSteps: 8 },
   build(demo) {
     const { world } = demo;
@@ -45,6 +45,7 @@ export default {
       wheel(x) {
         const tyre = add(Shape.cylinder(0.15, 0.6, 0.1), x, 2.8, COLORS.iron, [0, -3, 0]);
         tyre.setRotation(1, 0, 0, 1);
+        demo.onFrame(() => demo.line(tyre, [x, TOP, 0], COLORS.iron));
         const suspension = { spring: { frequency: 1, damping: 0.05 } };
         world.wheel(tyre, beam, tyre, [0, 1, 0], [0, 0, 1], {
           suspension,

@@ -9,7 +9,7 @@ export default {
   group: 'Joints',
   order: 2,
   about: 'A car on wheel joints, a rope bridge, a wrecking ball, a big wheel and a pump. Take the wheel, or drag them.',
-  view: { eye: [-12, 13, 24], target: [0, 1.6, 0], aspect: 1.35 },
+  view: { eye: [-11, 13, 24], target: [-0.5, 2.2, -1], aspect: 1.25 },
   world: { subSteps: 8 },
   check: { key: 'ArrowDown' },
   build(demo) {

@@ -12,7 +12,7 @@ export default {
   group: 'Contacts',
   order: 1,
   about: 'The same bodies with four values each of friction, restitution and rolling resistance.',
-  view: { eye: [0, 10, 18], target: [0, 0.8, 0], aspect: 1.45 },
+  view: { eye: [0, 11, 14], target: [0, 0.8, -1], aspect: 1.45 },
   check: { button: 'Again' },
   build(demo) {
     // With 'minimum' on a rough floor, each body's own friction is the one that counts.
@@ -22,7 +22,7 @@ export default {
 
     const starts = new Map<Body, BodyOptions>();
     function row(key: keyof BodyOptions, values: number[], shape: Shape, [x, y, z]: number[], more: BodyOptions) {
-      demo.label(key, [x, 3.9, -5]);
+      demo.label(`${key}\n${values.join('  ')}`, [x, 3.7, -5]);
       for (const [i, value] of values.entries()) {
         const start = {
           position: [x + 0.9 * (i - 1.5), y, z],
@@ -32,13 +32,12 @@ export default {
         };
         const body = demo.add(shape, { ...start, [key]: value, color: shade([0, 0.17, 0.75, 1][i]), finish: 'glossy' });
         starts.set(body, start);
-        demo.label(String(value), [body.x, 3.1, -5]);
       }
     }
     const ball = Shape.sphere(0.33);
     row('friction', [0.2, 0.3, 0.4, 0.5], Shape.box(0.3, 0.2, 0.3), [-4.8, 2.2, -4.4], { rotation: TILT });
-    row('restitution', [0.2, 0.6, 0.8, 0.95], ball, [0, 4, -2], {});
-    row('rollingResistance', [0.18, 0.25, 0.32, 0.4], ball, [4.8, 2.35, -4.4], { friction: 1 });
+    row('restitution', [0.3, 0.6, 0.8, 0.9], ball, [0, 4, -2], {});
+    row('rollingResistance', [0.1, 0.2, 0.3, 0.4], ball, [4.8, 2.35, -4.4], { friction: 1 });
 
     function again() {
       for (const [body, start] of starts) body.set(start);

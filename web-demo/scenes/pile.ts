@@ -22,10 +22,10 @@ export default {
   group: 'Bodies',
   order: 1,
   about: 'Thousands of boxes, balls, capsules and rocks. Click or tap to throw a ball, and drag anything that moves.',
-  view: { eye: [0, 17, 37], target: [0, 3, 0], aspect: 1.1 },
+  view: { eye: [0, 16, 35], target: [0, 2.5, 0], aspect: 1.1 },
   check: { tap: true, frames: 70 },
   build(demo) {
-    const count = queryNumber('bodies', 50_000, 3000);
+    const count = queryNumber('bodies', 50_000, 2000);
     const radius = Math.max(4, 0.92 * Math.cbrt(count));
     demo.ground(ROUGH);
 

@@ -2,7 +2,7 @@ import { Motion, Shape } from 'cairn-physics';
 import * as THREE from 'three';
 import { COLORS, type Scene } from '../src/scene.ts';
 
-const RAYS = 360;
+const RAYS = 240;
 const RANGE = 8;
 const UNTURNED = [0, 0, 0, 1];
 

@@ -13,7 +13,7 @@ export default {
   order: 1,
   about:
     'Cylinders and cones are truly round, and edges can be rounded. Drag one, and let go while it moves to throw it.',
-  view: { eye: [0, 7, 14], target: [0, 1.3, 0], aspect: 1.35 },
+  view: { eye: [0, 7.5, 14], target: [0, 1.3, 0], aspect: 1.35 },
   build(demo) {
     demo.ground();
     const shapes = Object.entries({

@@ -2,8 +2,8 @@ import { Motion, Shape } from 'cairn-physics';
 import * as THREE from 'three';
 import { COLORS, type Scene, shade, toGeometry } from '../src/scene.ts';
 
-const N = 97;
-const CELL = 0.5;
+const N = 65;
+const CELL = 0.75;
 const HALF = ((N - 1) * CELL) / 2;
 
 /** A peak with gullies and foothills, which meets the floor at its edge. */
@@ -19,8 +19,8 @@ export default {
   title: 'Terrain',
   group: 'Shapes',
   order: 2,
-  about: 'A height field of 18,432 triangles, whose seams catch nothing. Click or tap it to drop more there.',
-  view: { eye: [14, 21, 43], target: [0, 3, 0] },
+  about: 'A height field of 8,192 triangles, whose seams catch nothing. Click or tap it to drop more there.',
+  view: { eye: [16, 25, 50], target: [0, 3, 0] },
   check: { tap: true },
   build(demo) {
     const heights = Float32Array.from({ length: N * N }, (_, k) =>
@@ -33,15 +33,15 @@ export default {
     // The same triangles, coloured by height.
     const geometry = toGeometry(terrain);
     const { position, color } = geometry.attributes;
-    const bands = [0xd8d2c8, 0x8fbf8a, 0x4f9a7d, 0x7d8a80, 0x9a9590, 0xffffff].map((hex) => new THREE.Color(hex));
+    const bands = [0xdedbd5, 0x8fbf8a, 0x4f9a7d, 0x7d8a80, 0x9a9590, 0xffffff].map((hex) => new THREE.Color(hex));
     for (let i = 0; i < position.count; i++) {
       const level = Math.min(4.99, 1.65 * Math.sqrt(Math.max(0, position.getY(i))));
       const { r, g, b } = bands[Math.floor(level)].clone().lerp(bands[Math.floor(level) + 1], level % 1);
       color.setXYZ(i, r, g, b);
     }
-    demo.attach(land, new THREE.Mesh(geometry, new THREE.MeshLambertMaterial({ vertexColors: true })));
+    demo.attach(land, new THREE.Mesh(geometry, new THREE.MeshLambertMaterial({ vertexColors: true, flatShading: true })));
 
-    const shapes = [Shape.sphere(0.4), Shape.cylinder(0.4, 0.33), Shape.box(0.33, 0.33, 0.33, 0.1)];
+    const shapes = [Shape.sphere(0.45), Shape.capsule(0.15, 0.3), Shape.box(0.3, 0.3, 0.3)];
     function drop(count: number, x: number, y: number, z: number) {
       for (let i = 0; i < count; i++) {
         demo.add(shapes[i % 3], {
@@ -52,7 +52,7 @@ export default {
         });
       }
     }
-    drop(320, 0, 13.5, 0);
+    drop(240, 0, 13.5, 0);
     demo.onTap(({ origin, direction }) => {
       const hit = demo.world.rayCast(...origin.toArray(), ...direction.multiplyScalar(200).toArray());
       if (hit) drop(32, hit.x, hit.y + 5, hit.z);

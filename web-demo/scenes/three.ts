@@ -30,7 +30,7 @@ export default {
       [3.9, 0],
     ].map(([x, y]) => new THREE.Vector2(x, y));
     const dish = mesh(new THREE.LatheGeometry(profile.reverse(), 48), COLORS.cream, 0, 0, 0);
-    const knot = mesh(new THREE.TorusKnotGeometry(1, 0.3, 96, 12), COLORS.red, 0, 3.2, 0);
+    const knot = mesh(new THREE.TorusKnotGeometry(1, 0.3, 96, 12), COLORS.yellow, 0, 3.4, 0);
     scene.add(dish, knot);
     physics.add(dish, { motion: Motion.Static, friction: 0.5 });
     const knotBody = physics.add(knot, { motion: Motion.Kinematic, angularVelocity: [0, 0.7, 0], events: true });
@@ -45,7 +45,7 @@ export default {
     for (const object of [
       snowman,
       mesh(new THREE.BoxGeometry(1, 1, 1), COLORS.orange, -2.5, 2, 1),
-      mesh(new THREE.ConeGeometry(0.6, 1.3), COLORS.yellow, -0.8, 2, 2.7),
+      mesh(new THREE.ConeGeometry(0.6, 1.3), COLORS.mint, -0.8, 2, 2.7),
       mesh(new THREE.DodecahedronGeometry(0.65), COLORS.blue, 1.2, 2, 2.6),
     ]) {
       scene.add(object);

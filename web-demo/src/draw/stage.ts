@@ -16,7 +16,7 @@ export interface View {
   fixed?: boolean;
 }
 
-const DAY = { haze: 0xe9e6df, sky: 1.55, sun: 2.7 };
+const DAY = { haze: 0xf1eee8, sky: 1.85, sun: 2.55 };
 const NIGHT = { haze: 0x111c28, sky: 0, sun: 2.2 };
 const FIELD_OF_VIEW = 36;
 const SHADOW_PIXELS = 2048;
@@ -32,11 +32,11 @@ export class Stage {
   readonly canvas: HTMLCanvasElement;
   /** Stands for a plane at y = 0. */
   readonly floor = createFloor();
-  /** How far from what the camera looks at there must be shadows, however close it is. */
+  /** How far from what the camera looks at there must be shadows and no haze, however close it is. */
   leastReach = 0;
   readonly #renderer: THREE.WebGLRenderer;
-  readonly #sky = new THREE.HemisphereLight(0xdfeaff, 0x9a8672);
-  readonly #sun = new THREE.DirectionalLight(0xfff0dc);
+  readonly #sky = new THREE.HemisphereLight(0xe4efff, 0xb3a290);
+  readonly #sun = new THREE.DirectionalLight(0xfff3e2);
   readonly #fog = new THREE.Fog(0);
   #room: THREE.Texture | undefined;
   #aspect = 1;
@@ -83,7 +83,7 @@ export class Stage {
     this.camera.updateMatrixWorld();
     const { target } = this.orbit;
     const distance = this.orbit.getDistance();
-    Object.assign(this.#fog, { near: 1.4 * distance + 8, far: 5 * distance + 40 });
+    Object.assign(this.#fog, { near: 1.2 * distance + this.leastReach, far: 3.6 * distance + 5 * this.leastReach });
     this.floor.position.set(TILE * Math.round(target.x / TILE), 0, TILE * Math.round(target.z / TILE));
 
     const reach = Math.max(0.8 * distance, this.leastReach);
@@ -139,7 +139,7 @@ function createFloor(): THREE.Mesh {
   const [tiles, pixels] = [600, 128];
   const data = new Uint8Array(4 * pixels * pixels).fill(255);
   for (let i = 0; i < pixels * pixels; i++) {
-    if (i % pixels < pixels / 2 !== i < (pixels * pixels) / 2) data.fill(243, 4 * i, 4 * i + 3);
+    if (i % pixels < pixels / 2 !== i < (pixels * pixels) / 2) data.fill(245, 4 * i, 4 * i + 3);
   }
   const map = Object.assign(new THREE.DataTexture(data, pixels, pixels), {
     wrapS: THREE.RepeatWrapping,
@@ -152,6 +152,6 @@ function createFloor(): THREE.Mesh {
   });
   map.repeat.setScalar(tiles);
   const geometry = new THREE.PlaneGeometry(tiles * TILE, tiles * TILE, 30, 30).rotateX(-Math.PI / 2);
-  const floor = new THREE.Mesh(geometry, new THREE.MeshLambertMaterial({ color: 0xd8d2c8, map }));
+  const floor = new THREE.Mesh(geometry, new THREE.MeshLambertMaterial({ color: 0xdedbd5, map }));
   return Object.assign(floor, { receiveShadow: true, visible: false });
 }

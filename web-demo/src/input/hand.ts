@@ -1,9 +1,7 @@
-import { type Constraint, type Hit, Motion, type World } from 'cairn-physics';
+import { type Grab, type Hit, Motion, type World } from 'cairn-physics';
 import * as THREE from 'three';
 
 const REACH = 1000;
-/** The most that it accelerates what it holds, in m/s². */
-const STRENGTH = 120;
 
 /** A world, and where its origin is drawn. */
 export interface Placed {
@@ -13,7 +11,7 @@ export interface Placed {
 
 /** Drags a body in the plane that faces the ray that picked it. Let go while it moves, the body flies on. */
 export class Hand {
-  readonly #drive: Constraint;
+  readonly #grab: Grab;
   readonly #plane: THREE.Plane;
   readonly #offset: THREE.Vector3;
 
@@ -29,13 +27,7 @@ export class Hand {
 
   constructor({ world, offset, hit }: Placed & { hit: Hit }, facing: THREE.Vector3) {
     const point = new THREE.Vector3().copy(hit);
-    const mass = hit.body.mass();
-    this.#drive = world.drive(hit.body, null, {
-      point,
-      maxForce: STRENGTH * mass,
-      angular: 'velocity',
-      maxTorque: mass,
-    });
+    this.#grab = world.grab(hit.body, point);
     this.#plane = new THREE.Plane().setFromNormalAndCoplanarPoint(facing, point.add(offset));
     this.#offset = offset;
   }
@@ -43,10 +35,10 @@ export class Hand {
   follow(ray: THREE.Ray): void {
     const target = ray.intersectPlane(this.#plane, new THREE.Vector3())?.sub(this.#offset);
     // The scene may have destroyed the body.
-    if (target && !this.#drive.destroyed) this.#drive.setTargetPosition(target.x, target.y, target.z);
+    if (target && !this.#grab.destroyed) this.#grab.moveTo(target.x, target.y, target.z);
   }
 
   release(): void {
-    this.#drive.destroy();
+    this.#grab.release();
   }
 }
