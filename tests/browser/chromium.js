@@ -5,11 +5,14 @@ import { requireProgram } from '../../scripts/test/programs.js';
 // The second lets WebGL run without a graphics card.
 const FLAGS = ['--disable-quic', '--enable-unsafe-swiftshader'];
 
+export const launchChromium = async () =>
+  chromium.launch({ executablePath: await requireProgram('chromium'), args: FLAGS });
+
 /** Keeps a browser for the tests of a file, and returns a function that opens a page for one of them. */
 export function useChromium() {
   let browser;
   beforeAll(async () => {
-    browser = await chromium.launch({ executablePath: await requireProgram('chromium'), args: FLAGS });
+    browser = await launchChromium();
   });
   afterAll(() => browser?.close());
 

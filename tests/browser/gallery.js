@@ -46,10 +46,46 @@ export function holdTime() {
 export const play = (page, count, draw = false) =>
   page.evaluate((args) => globalThis.playFrames(...args), [count, draw]);
 
-/** Waits until a scene has been built and not yet stepped, or has failed. */
+/** Waits until the page has opened what it was asked to, which if it has a `name` is that. */
 export async function opened(page, name) {
-  const ready = (wanted) =>
-    (globalThis.gallery?.entry?.name === wanted && globalThis.gallery.player?.place.tick === 0) ||
-    !document.getElementById('error').hidden;
-  await page.waitForFunction(ready, name, { polling: 20 });
+  const asked = (wanted) => globalThis.gallery && (!wanted || globalThis.gallery.entry?.name === wanted);
+  await page.waitForFunction(asked, name, { polling: 20 });
+  await page.evaluate(() => globalThis.gallery.ready);
 }
+
+export const press = (page, name) => page.getByRole('button', { name, exact: true }).click();
+
+/** The state of the worlds on show. */
+export const now = (page) =>
+  page.evaluate(() => {
+    const { worlds } = globalThis.gallery;
+    return { tick: worlds[0].tick, hashes: worlds.map((world) => world.hash()), bodies: worlds[0].bodies.length };
+  });
+
+/** A pixel at which a press takes hold of a body, and that body's id. */
+export const findHandle = (page) =>
+  page.evaluate(() => {
+    const { stage, player } = globalThis.gallery;
+    const { left, top, width, height } = stage.canvas.getBoundingClientRect();
+    for (const { world, offset } of player.placed) {
+      for (const body of world.bodies.toReversed()) {
+        const seen = offset.clone().add(body).project(stage.camera);
+        const [x, y] = [left + (width * (1 + seen.x)) / 2, top + (height * (1 - seen.y)) / 2].map(Math.round);
+        if (body.motion !== 2 || document.elementFromPoint(x, y) !== stage.canvas) continue;
+        const { origin, direction } = stage.rayThrough(x, y);
+        const hit = world.rayCast(...origin.clone().sub(offset), ...direction.multiplyScalar(1000));
+        if (hit?.body === body) return { x, y, id: body.id };
+      }
+    }
+    throw new Error('No dynamic body is in view.');
+  });
+
+/** Draws a frame, and gives how many colours it has. */
+export const countColors = (page) =>
+  page.evaluate(() => {
+    globalThis.playFrames(1, true);
+    const pen = new OffscreenCanvas(64, 64).getContext('2d', { willReadFrequently: true });
+    pen.drawImage(globalThis.gallery.stage.canvas, 0, 0, 64, 64);
+    const pixels = new Uint32Array(pen.getImageData(0, 0, 64, 64).data.buffer);
+    return new Set(pixels).size;
+  });

@@ -32,7 +32,12 @@ export default {
         friction: 0.9,
         color: COLORS.iron,
       });
-      demo.add(Shape.box(4.3, 0.55, 0.05), { ...fixed, position: at(0, 1.15, 0.96), color: COLORS.teal, finish: 'glass' });
+      demo.add(Shape.box(4.3, 0.55, 0.05), {
+        ...fixed,
+        position: at(0, 1.15, 0.96),
+        color: COLORS.teal,
+        finish: 'glass',
+      });
       for (const x of [-1, 2]) {
         const half = (0.7 + 0.13 * x) / 2;
         demo.add(Shape.cylinder(half, 0.3), { motion: Motion.Static, position: at(x, half, 0) });

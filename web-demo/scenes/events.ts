@@ -54,7 +54,12 @@ export default {
 
     const ball = Shape.sphere(0.14);
     const balls = Array.from({ length: 90 }, () =>
-      demo.add(ball, { enabled: false, linearDamping: 2, lockPosition: [false, false, true], color: shade(demo.random(0.85, 1)) }),
+      demo.add(ball, {
+        enabled: false,
+        linearDamping: 2,
+        lockPosition: [false, false, true],
+        color: shade(demo.random(0.85, 1)),
+      }),
     );
     function drop(x: number) {
       balls[tally.dropped++ % balls.length].set({ enabled: true, position: [x, TOP, 0], velocity: [0, 0, 0] });

@@ -9,8 +9,7 @@ export default {
   title: 'Fast bodies',
   group: 'Bodies',
   order: 30,
-  about:
-    'At 200 m/s a ball covers 3.3 m in a step, yet it hits plates 2 cm thick and stops at a 4 mm pane.',
+  about: 'At 200 m/s a ball covers 3.3 m in a step, yet it hits plates 2 cm thick and stops at a 4 mm pane.',
   view: { eye: [-7.5, 4.5, 11.5], target: [0, 1.5, 0], aspect: 1.4 },
   check: { button: 'Volley' },
   build(demo) {

@@ -24,7 +24,14 @@ export default {
     demo.ground();
 
     const post = Shape.cylinder(2.7, 0.05);
-    for (const [x, z] of [[-4.6, -1.8], [-1, -1.8], [-4.6, 1.8], [-1, 1.8], [1.35, 0], [4.65, 0]]) {
+    for (const [x, z] of [
+      [-4.6, -1.8],
+      [-1, -1.8],
+      [-4.6, 1.8],
+      [-1, 1.8],
+      [1.35, 0],
+      [4.65, 0],
+    ]) {
       demo.add(post, { motion: Motion.Static, position: [x, 2.7, z], color: COLORS.iron });
     }
 

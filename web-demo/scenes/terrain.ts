@@ -39,7 +39,10 @@ export default {
       const { r, g, b } = bands[Math.floor(level)].clone().lerp(bands[Math.floor(level) + 1], level % 1);
       color.setXYZ(i, r, g, b);
     }
-    demo.attach(land, new THREE.Mesh(geometry, new THREE.MeshLambertMaterial({ vertexColors: true, flatShading: true })));
+    demo.attach(
+      land,
+      new THREE.Mesh(geometry, new THREE.MeshLambertMaterial({ vertexColors: true, flatShading: true })),
+    );
 
     const shapes = [Shape.sphere(0.45), Shape.capsule(0.15, 0.3), Shape.box(0.3, 0.3, 0.3)];
     function drop(count: number, x: number, y: number, z: number) {

@@ -29,14 +29,14 @@ export class Gallery {
   entry: Entry | undefined;
   /** None while a scene is being built, or after a failure. */
   player: Player | undefined;
+  /** Settles when all that was asked for is open. Scenes are built one after another, since they share the page. */
+  ready = Promise.resolve();
   readonly #menu = new Menu(CATALOGUE);
   readonly #settings = new Settings(() => this.#reset());
   readonly #profile = new Profile();
   readonly #bar = new Bar((action) => this.#act(action));
   readonly #overlay = new Overlay();
-  /** Scenes are built one after another, since they share the page. */
-  #opening = Promise.resolve();
-  #previous: number | undefined;
+  #previous = 0;
   #refreshed = -Infinity;
 
   constructor() {
@@ -57,7 +57,7 @@ export class Gallery {
   }
 
   #queue(work: () => Promise<void>): void {
-    this.#opening = this.#opening.then(work).catch(reportError);
+    this.ready = this.ready.then(work).catch(reportError);
   }
 
   #reset(): void {
@@ -123,7 +123,7 @@ export class Gallery {
 
   #frame(now: number): void {
     requestAnimationFrame((next) => this.#frame(next));
-    const seconds = (now - (this.#previous ?? now)) / 1000;
+    const seconds = (now - this.#previous) / 1000;
     this.#previous = now;
     this.#act((player) => {
       player.update(seconds);
