@@ -1,6 +1,8 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { Replay } from 'cairn-physics';
+import { NodeIO } from '@gltf-transform/core';
+import { Replay, World } from 'cairn-physics';
+import { loadGltf } from 'cairn-physics/gltf';
 import { afterAll, afterEach, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { ROOT } from '../../scripts/lib/system.js';
 import { launchChromium } from './chromium.js';
@@ -19,7 +21,7 @@ const complaints = [];
 
 async function newPage(url, options) {
   const made = await browser.newPage(options);
-  made.setDefaultTimeout(120_000);
+  made.setDefaultTimeout(60_000);
   made.on('pageerror', (error) => complaints.push(error.message));
   made.on('console', (message) => {
     // Software WebGL warns of its own slowness.
@@ -289,6 +291,61 @@ describe('the time bar', () => {
     const shown = await page.getByRole('alert').textContent();
     expect(shown).toMatch(/Replay/);
     expect(() => new Replay(bytes)).toThrow(shown);
+    await play(page, 3);
+    expect([await page.textContent('#title'), (await now(page)).tick]).toEqual(['Every joint', 3]);
+  });
+});
+
+describe('a glTF file', () => {
+  const LEVEL = readFileSync(join(SCENES, 'level/level.glb'));
+
+  /** A square floor at y = 2, with no physics, whose vertices are in a file of their own. */
+  const FLOOR = {
+    'floor.gltf': JSON.stringify({
+      asset: { version: '2.0' },
+      scenes: [{ nodes: [0] }],
+      nodes: [{ mesh: 0, translation: [0, 2, 0] }],
+      meshes: [{ primitives: [{ attributes: { POSITION: 0 } }] }],
+      accessors: [{ bufferView: 0, componentType: 5126, count: 6, type: 'VEC3', min: [-1, 0, -1], max: [1, 0, 1] }],
+      bufferViews: [{ buffer: 0, byteLength: 72 }],
+      buffers: [{ uri: 'floor.bin', byteLength: 72 }],
+    }),
+    'floor.bin': new Float32Array([-1, 0, -1, -1, 0, 1, 1, 0, -1, 1, 0, -1, -1, 0, 1, 1, 0, 1]).buffer,
+  };
+
+  async function drop(files) {
+    const contents = Object.entries(files).map(([name, content]) => [name, Buffer.from(content).toString('base64')]);
+    await page.evaluate((entries) => {
+      const dataTransfer = new DataTransfer();
+      for (const [name, text] of entries) {
+        dataTransfer.items.add(new File([Uint8Array.from(atob(text), (char) => char.charCodeAt(0))], name));
+      }
+      document.getElementById('view').dispatchEvent(new DragEvent('drop', { dataTransfer, bubbles: true }));
+    }, contents);
+    await opened(page);
+  }
+
+  test('that is dropped on the page is simulated as it is in Node', async () => {
+    await drop({ 'mine.glb': LEVEL });
+    await play(page, 30);
+    const world = new World();
+    onTestFinished(() => world.destroy());
+    await loadGltf(world, new NodeIO(), LEVEL);
+    while (world.tick < 30) world.step(1 / 60);
+    expect([await page.textContent('#title'), (await now(page)).hashes]).toEqual(['mine.glb', [world.hash()]]);
+  });
+
+  test('with no physics is a level, on which balls come to rest', async () => {
+    await drop(FLOOR);
+    await play(page, 90);
+    const [, ...balls] = Object.values(await positions());
+    expect(balls.filter(([, y]) => y > 2 && y < 2.1).length).toBeGreaterThan(40);
+  });
+
+  test('that lacks its buffer says so, and the scene goes on', async () => {
+    await visit('joints');
+    await drop({ 'floor.gltf': FLOOR['floor.gltf'] });
+    expect(await page.getByRole('alert').textContent()).toMatch('floor.gltf needs floor.bin');
     await play(page, 3);
     expect([await page.textContent('#title'), (await now(page)).tick]).toEqual(['Every joint', 3]);
   });

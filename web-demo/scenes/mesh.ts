@@ -40,14 +40,17 @@ export default {
     }
 
     const shape = Shape.sphere(0.24);
-    const marbles = Array.from({ length: 70 }, (_, i) =>
-      demo.add(shape, { enabled: false, angularDamping: 0.5, color: shade((i % 14) / 13), finish: 'glossy' }),
-    );
+    const marbles = Array.from({ length: 70 }, (_, i) => {
+      const along = 1 - (i + 0.5) / 70;
+      const angle = 2 * Math.PI * TURNS * along;
+      const position = [RADIUS * Math.sin(angle), TOP + (FOOT - TOP) * along, RADIUS * Math.cos(angle)];
+      return demo.add(shape, { position, angularDamping: 0.5, color: shade((i % 14) / 13), finish: 'glossy' });
+    });
     // The same marbles go round again and again.
     demo.beforeStep(() => {
-      if (world.tick % 15 !== 0) return;
-      const marble = marbles[(world.tick / 15) % marbles.length];
-      marble.set({ enabled: true, position: [0.4, TOP, RADIUS], velocity: [3, 0, 0], angularVelocity: [0, 0, -12] });
+      if (world.tick % 15 !== 14) return;
+      const marble = marbles[Math.floor(world.tick / 15) % marbles.length];
+      marble.set({ position: [0.4, TOP, RADIUS], velocity: [3, 0, 0], angularVelocity: [0, 0, -12] });
     });
   },
 } satisfies Scene;

@@ -8,7 +8,7 @@ export default {
   group: 'Contacts',
   order: 20,
   about: 'At true scale and 240 steps a second. Hold to launch, and tap a side to flip.',
-  view: { eye: [0.02, 1.85, 1.15], target: [0.02, 0, 0.03], aspect: 0.5, night: true, fixed: true },
+  view: { eye: [0.02, 1.85, 1.15], target: [0.02, 0, 0.03], aspect: 0.5, night: true, reflections: true, fixed: true },
   world: WORLD,
   timeStep: TIME_STEP,
   draggable: false,

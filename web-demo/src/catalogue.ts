@@ -1,5 +1,5 @@
 /// <reference types="vite/client" />
-import { GROUPS, type Scene } from './scene.ts';
+import { GROUPS, type Scene, type Setup } from './scene.ts';
 
 interface Named {
   /** The name of its file, and so of its link and its recordings. */
@@ -12,7 +12,7 @@ interface Named {
 export type SceneEntry = Named & { scene: Scene };
 
 /** Something that the gallery can show. */
-export type Entry = SceneEntry | (Named & { recording: Uint8Array });
+export type Entry = Named & ({ scene: Setup } | { recording: Uint8Array });
 
 const SCENES = import.meta.glob<Scene>('../scenes/*.ts', { eager: true, import: 'default' });
 const SOURCES = import.meta.glob<string>('../scenes/*.ts', { query: '?raw', import: 'default' });

@@ -11,7 +11,7 @@ import { Profile } from './page/profile.ts';
 import { Settings } from './page/settings.ts';
 import { showSource } from './page/source.ts';
 import { Run } from './run.ts';
-import type { Scene } from './scene.ts';
+import type { Setup } from './scene.ts';
 import { Bar } from './time/bar.ts';
 import type { Player } from './time/player.ts';
 import { Screening } from './time/screening.ts';
@@ -91,7 +91,7 @@ export class Gallery {
     this.#refreshed = -Infinity;
   }
 
-  async #build(scene: Scene, again: boolean, afterStep: () => void): Promise<Player> {
+  async #build(scene: Setup, again: boolean, afterStep: () => void): Promise<Player> {
     const options = { ...scene.world, ...this.#settings.forScene(scene.world?.solver), profile: true };
     const run = new Run(this.stage, scene, options);
     try {

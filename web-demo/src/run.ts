@@ -8,7 +8,7 @@ import { Controls } from './input/controls.ts';
 import type { Placed } from './input/hand.ts';
 import { Pointer } from './input/pointer.ts';
 import { Captions } from './page/captions.ts';
-import type { Scene } from './scene.ts';
+import type { Setup } from './scene.ts';
 import type { Memory } from './time/history.ts';
 
 /** A frame that takes longer than this many seconds slows the scene, rather than pile up steps. */
@@ -39,7 +39,7 @@ export class Run {
   readonly #options: WorldOptions;
   readonly #portraits = new Map<World, Portrait>();
 
-  constructor(stage: Stage, { view, timeStep = 1 / 60, draggable = true }: Scene, options: WorldOptions) {
+  constructor(stage: Stage, { view, timeStep = 1 / 60, draggable = true }: Setup, options: WorldOptions) {
     this.view = view;
     this.stage = stage;
     this.timeStep = timeStep;

@@ -30,14 +30,8 @@ export interface Check {
   distance?: number;
 }
 
-/** The default export of a file in scenes/, whose name is the scene's link. */
-export interface Scene {
-  title: string;
-  group: (typeof GROUPS)[number];
-  /** Lower comes first in its group. Default 10, and then by title. */
-  order?: number;
-  /** A sentence or two: what it shows, and what to try. */
-  about: string;
+/** What the page needs to run a world. */
+export interface Setup {
   view: View;
   /** The page chooses the threads, and the solver unless this does. */
   world?: WorldOptions;
@@ -45,7 +39,17 @@ export interface Scene {
   timeStep?: number;
   /** Whether a pointer can take hold of its bodies. Default true. */
   draggable?: boolean;
-  check?: Check;
   /** Called on opening and at each reset. It must build the same world each time, so use `demo.random`. */
   build(demo: Demo): void | Promise<void>;
+}
+
+/** The default export of a file in scenes/, whose name is the scene's link. */
+export interface Scene extends Setup {
+  title: string;
+  group: (typeof GROUPS)[number];
+  /** Lower comes first in its group. Default 10, and then by title. */
+  order?: number;
+  /** A sentence or two: what it shows, and what to try. */
+  about: string;
+  check?: Check;
 }

@@ -10,8 +10,10 @@ export interface View {
   target: Triple;
   /** The least width over height that shows it all. A narrower window zooms out. Default 1.25. */
   aspect?: number;
-  /** A dark room with reflections, in place of daylight. */
+  /** A dark room, in place of daylight. */
   night?: boolean;
+  /** Whether there is a room for metals to reflect, which costs time to draw. */
+  reflections?: boolean;
   /** Keeps the camera from being turned. */
   fixed?: boolean;
 }
@@ -58,12 +60,12 @@ export class Stage {
     new ResizeObserver(() => this.#resize()).observe(canvas);
   }
 
-  frame({ eye, target, aspect = 1.25, night = false, fixed = false }: View): void {
+  frame({ eye, target, aspect = 1.25, night = false, reflections = false, fixed = false }: View): void {
     const light = night ? NIGHT : DAY;
     this.#fog.color.set(light.haze);
-    this.#sky.intensity = light.sky;
+    this.#sky.intensity = reflections ? light.sky / 2 : light.sky;
     this.#sun.intensity = light.sun;
-    this.scene.environment = night ? this.#reflections() : null;
+    this.scene.environment = reflections ? this.#reflections() : null;
     this.scene.environmentIntensity = 0.45;
 
     this.camera.position.set(...eye);

@@ -4,6 +4,8 @@ import type { View } from './stage.ts';
 
 /** A static body this many times larger than all that moves is a backdrop, and need not fit. */
 const BACKDROP = 6;
+/** One this large is a plane, or as good as one. */
+const ENDLESS = 1e6;
 /** From the middle of what matters to the eye, in lengths of its diagonal. */
 const EYE = new THREE.Vector3(0.35, 0.7, 1.15);
 
@@ -19,6 +21,7 @@ const sizeOf = (box: THREE.Box3) => box.getSize(new THREE.Vector3()).length();
 export function survey(world: World): { frame: THREE.Box3; roofs: Body[] } {
   const fixed = world.bodies.filter((body) => body.motion === Motion.Static);
   const action = union(world.bodies.filter((body) => body.motion !== Motion.Static).map(boxOf));
+  if (action.isEmpty()) action.copy(union(fixed.map(boxOf).filter((box) => sizeOf(box) < ENDLESS)));
   if (action.isEmpty()) action.setFromCenterAndSize(new THREE.Vector3(), new THREE.Vector3().setScalar(10));
   const frame = union([action, ...fixed.map(boxOf).filter((box) => sizeOf(box) < BACKDROP * sizeOf(action))]);
   const roofs = fixed.filter((body) => boxOf(body).min.y > action.max.y && sizeOf(boxOf(body)) > sizeOf(frame) / 2);

@@ -136,7 +136,7 @@ export class Controls {
 
   #addPad(): THREE.Vector2 {
     const tilt = new THREE.Vector2();
-    const knob = create('div');
+    const knob = create('div', { className: 'knob' });
     const pad = create('div', { className: 'stick', title: 'Drag, or use the arrow keys or W A S D' }, knob);
     const lean = (x: number, y: number) => {
       tilt.set(x, y).clampLength(0, 1);

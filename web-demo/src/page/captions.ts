@@ -29,7 +29,7 @@ export class Captions {
     const seen = new THREE.Vector3();
     for (const [label, point] of this.#labels) {
       seen.copy(point).project(camera);
-      label.hidden = Math.abs(seen.z) > 1;
+      label.hidden = Math.abs(seen.z) > 1 || label.textContent === '';
       label.style.left = `${50 + 50 * seen.x}%`;
       label.style.top = `${50 - 50 * seen.y}%`;
     }

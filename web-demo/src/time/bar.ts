@@ -9,12 +9,17 @@ export class Bar {
 
   /** `act` runs an action on the present player, if there is one. */
   constructor(act: (action: (player: Player) => void) => void) {
+    const work = (action: (player: Player) => void) =>
+      act((player) => {
+        action(player);
+        this.show(player);
+      });
     for (const id of ['toggle', 'step'] as const) {
-      element(id).addEventListener('click', () => act((player) => player[id]()));
+      element(id).addEventListener('click', () => work((player) => player[id]()));
     }
     // A press pauses at once, or the end would run away under the pointer.
     for (const type of ['pointerdown', 'input']) {
-      this.#slider.addEventListener(type, () => act((player) => player.seek(this.#slider.valueAsNumber)));
+      this.#slider.addEventListener(type, () => work((player) => player.seek(this.#slider.valueAsNumber)));
     }
   }
 
