@@ -42,6 +42,7 @@ export class Stage {
   readonly #fog = new THREE.Fog(0);
   #room: THREE.Texture | undefined;
   #aspect = 1;
+  #haze = DAY.haze;
 
   constructor(canvas: HTMLCanvasElement) {
     this.canvas = canvas;
@@ -62,7 +63,7 @@ export class Stage {
 
   frame({ eye, target, aspect = 1.25, night = false, reflections = false, fixed = false }: View): void {
     const light = night ? NIGHT : DAY;
-    this.#fog.color.set(light.haze);
+    this.#haze = light.haze;
     this.#sky.intensity = reflections ? light.sky / 2 : light.sky;
     this.#sun.intensity = light.sun;
     this.scene.environment = reflections ? this.#reflections() : null;
@@ -103,7 +104,8 @@ export class Stage {
 
   /** Dimmed, the scene lets lines that are drawn over it stand out. */
   render(dimmed = false): void {
-    this.#renderer.toneMappingExposure = dimmed ? 0.25 : 1;
+    this.#renderer.toneMappingExposure = dimmed ? 0.1 : 1;
+    this.#fog.color.set(dimmed ? NIGHT.haze : this.#haze);
     this.#renderer.render(this.scene, this.camera);
   }
 
