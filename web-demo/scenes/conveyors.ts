@@ -32,9 +32,9 @@ export default {
         friction: 0.9,
         color: COLORS.iron,
       });
-      demo.add(Shape.box(4.3, 0.55, 0.05), {
+      demo.add(Shape.box(4.3, 0.8, 0.05), {
         ...fixed,
-        position: at(0, 1.15, 0.96),
+        position: at(0, 1.35, 0.96),
         color: COLORS.teal,
         finish: 'glass',
       });

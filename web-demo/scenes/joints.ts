@@ -8,7 +8,7 @@ export default {
   group: 'Joints',
   order: 1,
   about: 'Limits, springs and motors on each kind. Drag them about, and pull hard on the red block to break its weld.',
-  view: { eye: [3, 6, 18], target: [0, 2.6, 0], aspect: 1.45 },
+  view: { eye: [3, 6, 18], target: [0, 2.6, 0], aspect: 1.5 },
   world: { subSteps: 8 },
   build(demo) {
     const { world } = demo;
@@ -82,7 +82,7 @@ export default {
     for (const [i, [name, build]] of Object.entries(stations).entries()) {
       const x = 1.8 * (i - 3.5);
       build(x);
-      demo.label(name, [x, TOP + 0.6 + 0.5 * (i % 2), 0]);
+      demo.label(name, [x, TOP + 0.6 + 0.75 * (i % 2), 0]);
     }
     drawRopes(demo);
   },
