@@ -9,7 +9,7 @@ export default {
   group: 'three.js and glTF',
   order: 2,
   about: 'Every body, joint, motor and trigger here comes from one .glb file. Drop one of your own on the page.',
-  view: { eye: [9, 11, 20], target: [0, 1.8, 0], aspect: 1.2 },
+  view: { eye: [9.5, 12, 22], target: [0, 2, 0], aspect: 1.2 },
   async build(demo) {
     const physics = new ScenePhysics(demo.world);
     const gltf = await new GLTFLoader().register(gltfPlugin(physics)).loadAsync(url);

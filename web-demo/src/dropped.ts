@@ -7,9 +7,12 @@ import { DRACOLoader } from 'three/addons/loaders/DRACOLoader.js';
 import { type GLTF, GLTFLoader } from 'three/addons/loaders/GLTFLoader.js';
 import type { Entry } from './catalogue.ts';
 import type { Demo } from './demo.ts';
+import type { View } from './draw/stage.ts';
 import { survey, viewOf } from './draw/survey.ts';
 import { LIMITS } from './time/screening.ts';
 
+/** Exporters' default white shows best against the dark. The camera is placed once the file has loaded. */
+const STUDIO: View = { eye: [0, 0, 1], target: [0, 0, 0], night: true, reflections: true };
 const BALLS = 60;
 /** Of a ball, against the diagonal of the level. */
 const BALL_RADIUS = 0.012;
@@ -24,7 +27,7 @@ export async function entryOf(files: File[]): Promise<Entry> {
     return {
       ...named,
       about,
-      scene: { view: viewOf(new THREE.Box3()), build: (demo) => simulate(demo, model, files) },
+      scene: { view: STUDIO, build: (demo) => simulate(demo, model, files) },
     };
   }
   // A byte past the limit is enough to have it refused.
@@ -66,7 +69,7 @@ async function simulate(demo: Demo, model: File, files: File[]): Promise<void> {
   if (meshes.length > 0) demo.hideBodies();
 
   const { frame } = survey(world);
-  demo.setView({ ...viewOf(frame), reflections: true });
+  demo.setView({ ...STUDIO, ...viewOf(frame) });
 
   const [middle, size] = [frame.getCenter(new THREE.Vector3()), frame.getSize(new THREE.Vector3())];
   const radius = BALL_RADIUS * size.length();

@@ -90,12 +90,12 @@ const slide = node(scene, 'Slide', [-4.4, 1.85, 1]).setRotation(turn(0, 0, -0.42
 solid(slide, 'box', WOOD, [0, 0, 0], [6.4, 0.15, 1.6]);
 for (const z of [-0.85, 0.85]) solid(slide, 'box', BRIGHT[4], [0, 0.15, z], [6.4, 0.45, 0.1]);
 solid(scene, 'box', STONE, [-6.6, 1.55, 1], [0.6, 2.1, 1.4]);
-for (let i = 0; i < 3; i++) solid(scene, 'ball', IRON, [-6.6, 4 + 4 * i, 1], [1, 1, 1], { mass: 40 });
+for (let i = 0; i < 3; i++) solid(scene, 'ball', IRON, [-6.6, 4 + 4 * i, 1], [1, 1, 1], { mass: 300 });
 
 for (let row = 0; row < 5; row++) {
   for (let i = 0; i < 5 - row; i++) {
     solid(scene, 'box', BRIGHT[4 - row], [1.5, 0.8 + 0.6 * row, 1 + 0.62 * (i - 2 + row / 2)], [0.6, 0.6, 0.6], {
-      mass: 3,
+      mass: 1,
     });
   }
 }

@@ -31,5 +31,5 @@ export function survey(world: World): { frame: THREE.Box3; roofs: Body[] } {
 /** A view of all of a box. */
 export function viewOf(box: THREE.Box3): View {
   const target = box.getCenter(new THREE.Vector3());
-  return { eye: target.clone().addScaledVector(EYE, sizeOf(box)).toArray(), target: target.toArray(), aspect: 1 };
+  return { eye: target.clone().addScaledVector(EYE, sizeOf(box)).toArray(), target: target.toArray(), aspect: 1.4 };
 }
