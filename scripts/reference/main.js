@@ -18,6 +18,8 @@ const OPTIONS = {
   excludePrivate: true,
   logLevel: 'Warn',
   skipErrorChecking: true,
+  // It refuses links to folders. tests/docs checks every link.
+  validation: { invalidPath: false },
 };
 
 /** TypeDoc names entries and pages after their files. */
