@@ -249,6 +249,18 @@ Box approach_box(const Approach* approach) {
                  box.high + f4_max(f4_max(travel, f4(0)), f4_max(own, other))};
 }
 
+static bool stays_clear(void* context, const TriangleGroup* group) {
+    Sifted sifted;
+    return sieve_test(context, group, &sifted) == 0;
+}
+
+bool surface_is_clear(const Approach* approach) {
+    Sieve sieve;
+    sieve_begin(&sieve, approach);
+    Box box = approach_box(approach);
+    return surface_visit_groups(approach->input.a, &box, stays_clear, &sieve);
+}
+
 int32_t surface_find_patches(const Approach* approach, SurfacePatch patches[MAX_PATCHES]) {
     Gathering gathering;
     gathering.approach = approach;

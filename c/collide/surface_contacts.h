@@ -42,3 +42,6 @@ INLINE bool may_be_hidden(float separation, float face_separation, float cosine,
 INLINE float hidden_depth(float face_separation, Vec3 face_normal, Vec3 travel, float slop) {
     return max_f(-face_separation, 0) + max_f(-vec3_dot(face_normal, travel), 0) + slop;
 }
+
+// Whether B surely comes within the margin of no triangle.
+bool surface_is_clear(const Approach* approach);

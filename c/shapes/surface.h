@@ -31,8 +31,9 @@ typedef struct TriangleGroup {
 // Returns whether to go on.
 typedef bool GroupVisitor(void* context, const TriangleGroup* group);
 
-// The same search, for a caller that can pass over most triangles before it fetches them.
-void surface_visit_groups(const Shape* shape, const Box* box, GroupVisitor* visit, void* context);
+// The same search, for a caller that can pass over most triangles before it fetches them. False if it
+// stopped the search.
+bool surface_visit_groups(const Shape* shape, const Box* box, GroupVisitor* visit, void* context);
 
 // One triangle of such a group. False for a hole or a sliver.
 bool surface_fetch(const Shape* shape, const TriangleGroup* group, int32_t lane, Triangle* triangle);

@@ -57,7 +57,7 @@ bool surface_fetch(const Shape* shape, const TriangleGroup* group, int32_t lane,
     return true;
 }
 
-void surface_visit_groups(const Shape* shape, const Box* box, GroupVisitor* visit, void* context) {
+bool surface_visit_groups(const Shape* shape, const Box* box, GroupVisitor* visit, void* context) {
     const Surface* surface = shape->surface;
     Box stored = box_in_data(surface, box);
     PackedWalk walk;
@@ -71,9 +71,10 @@ void surface_visit_groups(const Shape* shape, const Box* box, GroupVisitor* visi
             group.lanes &= packed_walk_test(&walk, &boxes[0], &boxes[1]);
             if (group.lanes == 0) continue;
             place_group(surface, &group);
-            if (!visit(context, &group)) return;
+            if (!visit(context, &group)) return false;
         }
     }
+    return true;
 }
 
 typedef struct Visit {

@@ -135,8 +135,8 @@ static void restore_bodies(World* world, const SavedWorld* saved) {
         int32_t slot = planned[i].slot;
         world->sensor_count += options.enabled && options.sensor;
         if (options.enabled && options.motion != CN_STATIC) {
-            island_restore(world, slot, planned[cached.island].slot, planned[i].awake || !saved->cached,
-                           cached.flags & CACHED_MAY_SPLIT);
+            island_restore(world, slot, planned[cached.island].slot,
+                           (planned[i].traits & PLANNED_AWAKE) || !saved->cached, cached.flags & CACHED_MAY_SPLIT);
         }
         restore_motion(world, slot, &stored);
         if (saved->cached) restore_body_cache(world, slot, &cached, in_tree);
@@ -256,7 +256,7 @@ static bool rebuild_pairs(World* world, Section touches) {
     for (int32_t i = 0; i < world->awake_islands.count; i++)
         world->islands.data[world->awake_islands.data[i]].batch = true;
     for (int32_t i = 0; i < world->restore.bodies.count; i++) {
-        if (bodies[i].awake && body_is_awake(world, bodies[i].slot))
+        if ((bodies[i].traits & PLANNED_AWAKE) && body_is_awake(world, bodies[i].slot))
             world->islands.data[world->body_islands.data[bodies[i].slot]].batch = false;
     }
     for (int32_t i = world->awake_islands.count - 1; i >= 0; i--) {

@@ -144,8 +144,8 @@ static bool plan_cache(const Planning* planning, uint32_t place) {
     if (!cached_body_is_valid(&cached) || cached.island > place) return false;
     const PlannedBody* bodies = planning->world->restore.bodies.data;
     const PlannedBody* first = &bodies[cached.island];
-    return cached.island == place ||
-           (first->moves_freely && bodies[place].moves_freely && first->awake == bodies[place].awake);
+    return cached.island == place || ((first->traits & bodies[place].traits & PLANNED_DYNAMIC) &&
+                                      !((first->traits ^ bodies[place].traits) & PLANNED_AWAKE));
 }
 
 static cn_Result plan_body(Planning* planning, uint32_t place, const StoredBody* stored,
@@ -165,9 +165,10 @@ static cn_Result plan_body(Planning* planning, uint32_t place, const StoredBody*
     const cn_BodyOptions* present = slot == NONE ? NULL : &world->bodies.data[slot].options;
     planning->insertions[options->motion] +=
         options->enabled && (present == NULL || !present->enabled || present->motion != options->motion);
-    array_push(plan->bodies,
-               (PlannedBody){shape, token, slot, NONE, options->sensor,
-                             options->enabled && options->motion == CN_DYNAMIC, stored->flags & STORED_AWAKE});
+    uint32_t traits = (stored->flags & STORED_AWAKE ? PLANNED_AWAKE : 0) |
+                      (options->enabled && options->motion == CN_DYNAMIC ? PLANNED_DYNAMIC : 0) |
+                      (options->sensor ? PLANNED_SENSOR : 0) | (shape_is_complex(shape) ? PLANNED_COMPLEX : 0);
+    array_push(plan->bodies, (PlannedBody){shape, token, slot, NONE, traits});
     if (!shape_suits_motion(shape, options->motion))
         return data_corrupt("a body's shape does not suit its motion type");
     return !planning->saved->cached || plan_cache(planning, place)

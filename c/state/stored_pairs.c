@@ -10,8 +10,9 @@ enum {
     PAIR_REPORTED = 1,
     PAIR_OVERLAPPING = 2,
     PAIR_WATCHED = 4,
-    PAIR_HAS_GAP = 8, // A CachedGap follows.
-    PAIR_FLAG_BITS = 4,
+    PAIR_HAS_GAP = 8,    // A CachedGap follows,
+    PAIR_HAS_CACHE = 16, // and then a CachedFeatures.
+    PAIR_FLAG_BITS = 5,
 };
 
 typedef struct CachedPair {
@@ -19,21 +20,34 @@ typedef struct CachedPair {
     uint32_t flags; // Above them, the count of the contacts that follow.
 } CachedPair;
 
-typedef struct CachedGap {
+typedef struct __attribute__((packed)) CachedGap {
     double clearance;
     Vec3 axis;
-    float separation;
-    uint16_t kind, index_a, index_b, unused;
 } CachedGap;
 
-// A contact is this, then rows of four floats.
+typedef struct CachedFeatures {
+    float separation;
+    uint16_t kind, index_a, index_b, unused;
+} CachedFeatures;
+
+// A contact is this, then rows of four floats, then its extras if it has any.
 typedef struct CachedContact {
-    int32_t leaves[2], surface_material, order;
-    float total_impulse, approach_speed, preload, separation;
-    uint16_t kind, index_a, index_b, flags;
+    float total_impulse;
+    uint16_t flags;
     uint8_t point_count, color, muted, one_way_holds, footprints[2];
-    uint16_t unused;
 } CachedContact;
+
+#define CONTACT_HAS_EXTRAS 0x8000
+
+// What most contacts have none of.
+typedef struct CachedExtras {
+    int32_t leaves[2], surface_material, order;
+    Vec3 rolling_impulse;
+    float rolling_radius, approach_speed, preload;
+    CachedFeatures features;
+} CachedExtras;
+
+static const CachedExtras NO_EXTRAS = {.leaves = {NONE, NONE}, .surface_material = NONE};
 
 #define ROW(field) offsetof(Contact, field)
 static const uint16_t COMMON_ROWS[] = {ROW(normal),
@@ -43,8 +57,7 @@ static const uint16_t COMMON_ROWS[] = {ROW(normal),
                                        ROW(friction_impulse),
                                        ROW(recorded_rotation_a),
                                        ROW(recorded_rotation_b),
-                                       ROW(recorded_offset),
-                                       ROW(rolling_impulse)};
+                                       ROW(recorded_offset)};
 #define COMMON_ROW_COUNT (sizeof COMMON_ROWS / sizeof *COMMON_ROWS)
 
 // The first four have a lane for each point. With one point, their first lanes make one row, and there are no levers.
@@ -57,31 +70,49 @@ static const uint16_t POINT_ROWS[POINT_ROW_COUNT] = {
 
 #define UNROLLED_ROWS _Pragma("GCC unroll 9")
 
-INLINE uint32_t contact_size(uint32_t point_count) {
-    return (uint32_t)(sizeof(CachedContact) +
-                      (COMMON_ROW_COUNT + (point_count == 1 ? 1 : POINT_ROW_COUNT)) * sizeof(F4));
+INLINE uint32_t rows_size(uint32_t point_count) {
+    return (uint32_t)((COMMON_ROW_COUNT + (point_count == 1 ? 1 : POINT_ROW_COUNT)) * sizeof(F4));
+}
+
+INLINE uint32_t contact_size(const CachedContact* head) {
+    return (uint32_t)(sizeof *head + rows_size(head->point_count) +
+                      (head->flags & CONTACT_HAS_EXTRAS ? sizeof(CachedExtras) : 0));
+}
+
+INLINE CachedFeatures features_of(const CollideCache* cache) {
+    return (CachedFeatures){cache->separation, cache->kind, cache->index_a, cache->index_b, 0};
+}
+
+INLINE CollideCache cache_of(const CachedFeatures* features) {
+    return (CollideCache){features->kind, features->index_a, features->index_b, features->separation};
+}
+
+INLINE bool has_extras(const Contact* contact) {
+    return ((contact->leaf_a & contact->leaf_b & contact->surface_material) != NONE) | (contact->order != 0) |
+           (contact->cache.kind != AXIS_NONE) | (contact->rolling_radius != 0) | (contact->approach_speed != 0) |
+           (contact->preload != 0);
 }
 
 INLINE uint8_t* write_contact(const Contact* contact, uint8_t* out) {
-    const CollideCache* cache = &contact->cache;
-    CachedContact head = {{contact->leaf_a, contact->leaf_b},
-                          contact->surface_material,
-                          contact->order,
-                          contact->total_impulse,
-                          contact->approach_speed,
-                          contact->preload,
-                          cache->separation,
-                          cache->kind,
-                          cache->index_a,
-                          cache->index_b,
-                          contact->flags,
+    CachedContact head = {contact->total_impulse,
+                          (uint16_t)(contact->flags | (has_extras(contact) ? CONTACT_HAS_EXTRAS : 0)),
                           contact->point_count,
                           contact->color,
                           contact->muted,
                           contact->one_way_holds,
-                          {contact->footprints[0], contact->footprints[1]},
-                          0};
+                          {contact->footprints[0], contact->footprints[1]}};
     memcpy(out, &head, sizeof head);
+    if (head.flags & CONTACT_HAS_EXTRAS) {
+        CachedExtras extras = {{contact->leaf_a, contact->leaf_b},
+                               contact->surface_material,
+                               contact->order,
+                               contact->rolling_impulse,
+                               contact->rolling_radius,
+                               contact->approach_speed,
+                               contact->preload,
+                               features_of(&contact->cache)};
+        memcpy(out + sizeof head + rows_size(head.point_count), &extras, sizeof extras);
+    }
     uint8_t* rows = out + sizeof head;
     UNROLLED_ROWS
     for (size_t i = 0; i < COMMON_ROW_COUNT; i++)
@@ -96,7 +127,7 @@ INLINE uint8_t* write_contact(const Contact* contact, uint8_t* out) {
         for (size_t i = 0; i < POINT_ROW_COUNT; i++)
             f4_store(rows + i * sizeof(F4), f4_load((const char*)contact + POINT_ROWS[i]));
     }
-    return out + contact_size(contact->point_count);
+    return out + contact_size(&head);
 }
 
 INLINE uint8_t* write_pair(const World* world, const Pair* pair, const int32_t* places, uint8_t* out) {
@@ -107,10 +138,14 @@ INLINE uint8_t* write_pair(const World* world, const Pair* pair, const int32_t* 
     uint8_t* next = out + sizeof head;
     if (has_gap) {
         Watch watch = pair->watch != NONE ? world->watches[pair->kind].data[pair->watch] : (Watch){0};
-        CachedGap gap = {watch.clearance,     watch.axis, pair->cache.separation, pair->cache.kind, pair->cache.index_a,
-                         pair->cache.index_b, 0};
-        memcpy(next, &gap, sizeof gap);
-        next += sizeof gap;
+        memcpy(next, &(CachedGap){watch.clearance, watch.axis}, sizeof(CachedGap));
+        next += sizeof(CachedGap);
+    }
+    if (has_gap && pair->cache.kind != AXIS_NONE) {
+        CachedFeatures features = features_of(&pair->cache);
+        memcpy(next, &features, sizeof features);
+        next += sizeof features;
+        head.flags |= PAIR_HAS_CACHE;
     }
     for (int32_t i = pair->contact; i != NONE; i = world->contacts.data[i].next) {
         next = write_contact(&world->contacts.data[i], next);
@@ -121,8 +156,10 @@ INLINE uint8_t* write_pair(const World* world, const Pair* pair, const int32_t* 
 }
 
 void pairs_write(const World* world, const SortArray* order, const int32_t* places, Writer* writer) {
-    uint64_t most = (uint64_t)slots_live(&world->pair_slots) * (sizeof(CachedPair) + sizeof(CachedGap)) +
-                    (uint64_t)slots_live(&world->contact_slots) * contact_size(MANIFOLD_MAX_POINTS);
+    uint64_t most =
+        (uint64_t)slots_live(&world->pair_slots) * (sizeof(CachedPair) + sizeof(CachedGap) + sizeof(CachedFeatures)) +
+        (uint64_t)slots_live(&world->contact_slots) *
+            contact_size(&(CachedContact){.flags = CONTACT_HAS_EXTRAS, .point_count = MANIFOLD_MAX_POINTS});
     uint8_t* const start = writer_take(writer, most);
     if (start == NULL) return;
     uint8_t* out = start;
@@ -141,14 +178,39 @@ static bool collider_is_valid(const Shape* shape, int32_t leaf, int32_t material
     return material == NONE || !shape_is_surface(shape) || (material >= 0 && material < surface_material_count(shape));
 }
 
-INLINE bool skip_valid_contact(Reader* reader, const PlannedBody* a, const PlannedBody* b) {
+INLINE CachedExtras extras_of(const CachedContact* head, const uint8_t* contact) {
+    CachedExtras extras = NO_EXTRAS;
+    if (head->flags & CONTACT_HAS_EXTRAS) memcpy(&extras, contact + contact_size(head) - sizeof extras, sizeof extras);
+    return extras;
+}
+
+// The bytes after a contact, or null if it is cut short or impossible.
+INLINE const uint8_t* skip_valid_contact(const uint8_t* in, const uint8_t* end, const PlannedBody* a,
+                                         const PlannedBody* b) {
     CachedContact head;
-    reader_copy(reader, &head, sizeof head);
-    return head.point_count >= 1 && head.point_count <= MANIFOLD_MAX_POINTS && head.color < COLOR_COUNT &&
-           head.order >= 0 && head.order < INT32_MAX / 2 &&
-           reader_take(reader, contact_size(head.point_count) - sizeof head) != NULL &&
-           collider_is_valid(a->shape, head.leaves[0], head.surface_material) &&
-           collider_is_valid(b->shape, head.leaves[1], head.surface_material);
+    if ((size_t)(end - in) < sizeof head) return NULL;
+    memcpy(&head, in, sizeof head);
+    if (head.point_count < 1 || head.point_count > MANIFOLD_MAX_POINTS || head.color >= COLOR_COUNT ||
+        (size_t)(end - in) < contact_size(&head))
+        return NULL;
+    if ((head.flags & CONTACT_HAS_EXTRAS) || ((a->traits | b->traits) & PLANNED_COMPLEX)) {
+        CachedExtras extras = extras_of(&head, in);
+        if (extras.order < 0 || extras.order >= INT32_MAX / 2 ||
+            !collider_is_valid(a->shape, extras.leaves[0], extras.surface_material) ||
+            !collider_is_valid(b->shape, extras.leaves[1], extras.surface_material))
+            return NULL;
+    }
+    return in + contact_size(&head);
+}
+
+INLINE PairKind planned_pair_kind(const PlannedBody* a, const PlannedBody* b) {
+    uint32_t traits = a->traits | b->traits;
+    return traits & PLANNED_SENSOR ? PAIR_SENSOR : traits & PLANNED_COMPLEX ? PAIR_COMPLEX : PAIR_CONVEX;
+}
+
+INLINE uint32_t pair_size(const CachedPair* head) {
+    return (uint32_t)(sizeof *head + (head->flags & PAIR_HAS_GAP ? sizeof(CachedGap) : 0) +
+                      (head->flags & PAIR_HAS_CACHE ? sizeof(CachedFeatures) : 0));
 }
 
 cn_Result pairs_plan(World* world, Section section) {
@@ -157,9 +219,10 @@ cn_Result pairs_plan(World* world, Section section) {
     int32_t contacts = 0;
     int32_t reported = 0;
     uint32_t last = 0;
-    for (Reader reader = reader_of(section); reader.left > 0;) {
-        CachedPair head;
-        reader_copy(&reader, &head, sizeof head);
+    const uint8_t* end = section.size == 0 ? section.bytes : section.bytes + section.size;
+    for (const uint8_t* in = section.bytes; in != end;) {
+        CachedPair head = {0};
+        if ((size_t)(end - in) >= sizeof head) memcpy(&head, in, sizeof head);
         if (head.bodies[0] < last || head.bodies[0] >= head.bodies[1] ||
             head.bodies[1] >= (uint32_t)world->restore.bodies.count)
             return data_corrupt("a pair's bodies are out of range or out of order");
@@ -167,12 +230,12 @@ cn_Result pairs_plan(World* world, Section section) {
         PlannedBody* b = &bodies[head.bodies[1]];
         if (b->paired_with == (int32_t)last) return data_corrupt("two bodies have two pairs");
         b->paired_with = (int32_t)last;
-        PairKind kind = pair_kind_of(a->sensor || b->sensor, a->shape, b->shape);
+        PairKind kind = planned_pair_kind(a, b);
         uint32_t count = head.flags >> PAIR_FLAG_BITS;
-        if (head.flags & PAIR_HAS_GAP) reader_take(&reader, sizeof(CachedGap));
-        bool valid = kind == PAIR_COMPLEX || count <= (kind == PAIR_CONVEX);
-        for (uint32_t i = 0; valid && i < count; i++, contacts++) valid = skip_valid_contact(&reader, a, b);
-        if (!valid || reader.overrun) return data_corrupt("a pair's contacts do not fit its shapes");
+        bool fits = (kind == PAIR_COMPLEX || count <= (kind == PAIR_CONVEX)) && (size_t)(end - in) >= pair_size(&head);
+        in = fits ? in + pair_size(&head) : NULL;
+        for (uint32_t i = 0; in != NULL && i < count; i++, contacts++) in = skip_valid_contact(in, end, a, b);
+        if (in == NULL) return data_corrupt("a pair's contacts do not fit its shapes");
         counts[kind]++;
         reported += (int32_t)(head.flags & PAIR_REPORTED);
     }
@@ -206,14 +269,18 @@ INLINE const uint8_t* read_contact(const uint8_t* in, Contact* contact) {
             f4_store((char*)contact + POINT_ROWS[i], i == FEATURES_ROW ? row : f4_finite(row));
         }
     }
-    contact->leaf_a = head.leaves[0];
-    contact->leaf_b = head.leaves[1];
-    contact->surface_material = head.surface_material;
-    contact->order = head.order;
-    contact->total_impulse = f4_finite(f4(head.total_impulse))[0];
-    contact->approach_speed = f4_finite(f4(head.approach_speed))[0];
-    contact->preload = f4_finite(f4(head.preload))[0];
-    contact->cache = (CollideCache){head.kind, head.index_a, head.index_b, head.separation};
+    CachedExtras extras = extras_of(&head, in);
+    contact->leaf_a = extras.leaves[0];
+    contact->leaf_b = extras.leaves[1];
+    contact->surface_material = extras.surface_material;
+    contact->order = extras.order;
+    contact->cache = cache_of(&extras.features);
+    f4_store((char*)contact + ROW(rolling_impulse), f4_finite((F4){extras.rolling_impulse.x, extras.rolling_impulse.y,
+                                                                   extras.rolling_impulse.z, extras.rolling_radius}));
+    F4 numbers = f4_finite((F4){head.total_impulse, extras.approach_speed, extras.preload, 0});
+    contact->total_impulse = numbers[0];
+    contact->approach_speed = numbers[1];
+    contact->preload = numbers[2];
     contact->flags = head.flags;
     contact->point_count = head.point_count;
     contact->color = head.color;
@@ -221,70 +288,104 @@ INLINE const uint8_t* read_contact(const uint8_t* in, Contact* contact) {
     contact->one_way_holds = head.one_way_holds;
     memcpy(contact->footprints, head.footprints, sizeof contact->footprints);
     contact->surface_velocity = vec3(0, 0, 0);
-    return in + contact_size(head.point_count);
+    return in + contact_size(&head);
 }
 
 // Returns the bytes after the pair's contacts.
-INLINE const uint8_t* restore_contacts(World* world, int32_t index, uint32_t count, const uint8_t* in) {
-    Pair* pair = &world->pairs.data[index];
-    int32_t a = pair->bodies[0];
-    int32_t b = pair->bodies[1];
-    uint32_t flags = (body_is_dynamic(world, a) ? CONTACT_A_DYNAMIC : 0) |
-                     (body_is_dynamic(world, b) ? CONTACT_B_DYNAMIC : 0) |
-                     (bodies_have_surface(world, a, b) ? CONTACT_ON_SURFACE : 0);
-    if ((flags & CONTACT_A_DYNAMIC) && (flags & CONTACT_B_DYNAMIC)) islands_join(world, a, b);
-    int32_t* link = &pair->contact;
+INLINE const uint8_t* restore_contacts(World* world, int32_t index, const PlannedBody* first, const PlannedBody* second,
+                                       uint32_t count, const uint8_t* in) {
+    int32_t a = first->slot;
+    int32_t b = second->slot;
+    uint32_t flags = (first->traits & PLANNED_DYNAMIC ? CONTACT_A_DYNAMIC : 0) |
+                     (second->traits & PLANNED_DYNAMIC ? CONTACT_B_DYNAMIC : 0);
+    if (flags == (CONTACT_A_DYNAMIC | CONTACT_B_DYNAMIC) && world->body_islands.data[a] != world->body_islands.data[b])
+        islands_join(world, a, b);
+    bool active =
+        flags & ((body_is_awake(world, a) ? CONTACT_A_DYNAMIC : 0) | (body_is_awake(world, b) ? CONTACT_B_DYNAMIC : 0));
+    if (((first->traits | second->traits) & PLANNED_COMPLEX) && bodies_have_surface(world, a, b))
+        flags |= CONTACT_ON_SURFACE;
+    int32_t* link = &world->pairs.data[index].contact;
     for (uint32_t i = 0; i < count; i++) {
         Contact* contact = &world->contacts.data[*link = slots_take(&world->contact_slots)];
         in = read_contact(in, contact);
-        contact->flags =
-            (uint16_t)((contact->flags & ~(CONTACT_A_DYNAMIC | CONTACT_B_DYNAMIC | CONTACT_ON_SURFACE)) | flags);
+        contact->flags = (uint16_t)((contact->flags & ~(CONTACT_A_DYNAMIC | CONTACT_B_DYNAMIC | CONTACT_ON_SURFACE |
+                                                        CONTACT_HAS_EXTRAS)) |
+                                    flags);
         contact->body_a = a;
         contact->body_b = b;
         contact->pair = index;
-        contact->active_index = contact->next = NONE;
+        contact->next = NONE;
         contact_take_color(world, contact, contact->color);
+        contact->active_index = active ? world->active_contacts.count++ : NONE;
+        contact_update_active(world, *link);
         link = &contact->next;
     }
     return in;
 }
 
+// Most bodies collide with whatever is dynamic, and their pairs need no more thought.
+static void mark_unfiltered(World* world) {
+    uint32_t used = 0;
+    for (int32_t i = 0; i < world->restore.bodies.count; i++)
+        used |= world->bodies.data[world->restore.bodies.data[i].slot].layers;
+    for (int32_t i = 0; i < world->restore.bodies.count; i++) {
+        PlannedBody* planned = &world->restore.bodies.data[i];
+        const Body* body = &world->bodies.data[planned->slot];
+        if (body->options.enabled && !body->options.sensor && body->exclusion_count + body->joint_count == 0 &&
+            (used & ~body_reached_layers(world, planned->slot)) == 0)
+            planned->traits |= PLANNED_UNFILTERED;
+    }
+}
+
+static const uint8_t* skip_contacts(const uint8_t* in, uint32_t count) {
+    for (CachedContact head; count > 0; count--, in += contact_size(&head)) memcpy(&head, in, sizeof head);
+    return in;
+}
+
 void pairs_restore(World* world, Section section) {
+    mark_unfiltered(world);
     const PlannedBody* bodies = world->restore.bodies.data;
     for (const uint8_t* in = section.bytes; in != NULL && in < section.bytes + section.size;) {
         CachedPair head;
-        CachedGap gap = {.clearance = -DBL_MAX};
         memcpy(&head, in, sizeof head);
-        in += sizeof head;
-        if (head.flags & PAIR_HAS_GAP) memcpy(&gap, in, sizeof gap);
-        in += head.flags & PAIR_HAS_GAP ? sizeof gap : 0;
+        const uint8_t* gap_bytes = in + sizeof head;
+        in += pair_size(&head);
         const PlannedBody* first = &bodies[head.bodies[0]];
         const PlannedBody* second = &bodies[head.bodies[1]];
         int32_t a = first->slot;
         int32_t b = second->slot;
         uint32_t count = head.flags >> PAIR_FLAG_BITS;
         // Only forged bytes have a pair that may not be.
-        if (!bodies_may_collide(world, a, b)) {
-            for (; count > 0; count--) in += contact_size(in[offsetof(CachedContact, point_count)]);
+        bool plain = (first->traits & second->traits & PLANNED_UNFILTERED) &&
+                     ((first->traits | second->traits) & PLANNED_DYNAMIC);
+        if (!plain && !bodies_may_collide(world, a, b)) {
+            in = skip_contacts(in, count);
             continue;
         }
 
-        int32_t index =
-            pair_link(world, a, b, pair_kind_of(first->sensor || second->sensor, first->shape, second->shape));
+        PairKind kind = planned_pair_kind(first, second);
+        int32_t index = pair_link(world, a, b, kind);
         Pair* pair = &world->pairs.data[index];
-        pair->cache = (CollideCache){gap.kind, gap.index_a, gap.index_b, gap.separation};
-        pair->reported = (head.flags & PAIR_REPORTED) != 0;
-        pair->overlapping = pair->kind == PAIR_SENSOR && (head.flags & (PAIR_OVERLAPPING | PAIR_REPORTED));
-        world->reported_pairs += pair->reported;
-        if (count > 0) in = restore_contacts(world, index, count, in);
-        bool awake = body_is_awake(world, a) || body_is_awake(world, b);
-        Watch watch = {a, b, gap.axis, index, pair->reported && count == 0 ? -DBL_MAX : gap.clearance};
-        if (count == 0 && awake) {
-            pair->watch = world->watches[pair->kind].count;
-            array_push(world->watches[pair->kind], watch);
-        } else if (awake || (head.flags & PAIR_WATCHED)) {
-            pair_update_activity(world, index);
-            if (pair->watch != NONE) world->watches[pair->kind].data[pair->watch] = watch;
+        if (head.flags & PAIR_HAS_CACHE) {
+            CachedFeatures features;
+            memcpy(&features, in - sizeof features, sizeof features);
+            pair->cache = cache_of(&features);
         }
+        if (head.flags & (PAIR_REPORTED | PAIR_OVERLAPPING)) {
+            world->reported_pairs += pair->reported = (head.flags & PAIR_REPORTED) != 0;
+            pair->overlapping = kind == PAIR_SENSOR;
+        }
+        if (count > 0) in = restore_contacts(world, index, first, second, count, in);
+        if (count > 0 && kind == PAIR_CONVEX) {
+            // Joining islands of forged bytes wakes bodies, and watches this pair before it has its contact.
+            if (pair->watch != NONE) pair_deactivate(world, index);
+            continue;
+        }
+        bool awake = body_is_awake(world, a) || body_is_awake(world, b);
+        if (pair->watch != NONE || !(awake || (kind == PAIR_SENSOR && (head.flags & PAIR_WATCHED)))) continue;
+        CachedGap gap = {.clearance = -DBL_MAX};
+        if ((head.flags & PAIR_HAS_GAP) && !(pair->reported && count == 0)) memcpy(&gap, gap_bytes, sizeof gap);
+        pair->watch = world->watches[kind].count;
+        array_push(world->watches[kind], (Watch){a, b, gap.axis, index, gap.clearance});
     }
 }

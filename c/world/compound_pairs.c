@@ -122,8 +122,6 @@ int32_t compound_pair_search(World* world, Watch* watch, FreshCount* fresh) {
                      .link = &search.first};
     if (!are_clear(&search, &whole_a, &whole_b)) search_colliders(&search, &whole_a, &whole_b);
     if (search.overflowed) return CHANGE_DEFERRED;
-    watch->axis = vec3_from_row(search.offset);
-    // Far from a plane's origin, the offset is too coarse to show small moves.
-    watch->clearance = search.room + (a->swung + b->swung) - 4 * FLT_EPSILON * vec3_length(watch->axis);
+    watch_set_room(watch, a, b, search.room);
     return search.first != NONE || (pair->reported && pair->contact == NONE) ? search.first : CHANGE_NONE;
 }

@@ -12,6 +12,12 @@ INLINE float step_reach(const Placement* a, const Placement* b) {
     return vec3_length(a->travel) + vec3_length(b->travel) + a->swing + b->swing;
 }
 
+INLINE void watch_set_room(Watch* watch, const Placement* a, const Placement* b, float room) {
+    watch->axis = position_sub(b->center, a->center);
+    // Far from a plane's origin, the offset is too coarse to show small moves.
+    watch->clearance = room + (a->swung + b->swung) - 4 * FLT_EPSILON * vec3_length(watch->axis);
+}
+
 INLINE bool room_holds(const Watch* watch, const Placement* a, const Placement* b) {
     float moved = vec3_length(vec3_sub(position_sub(b->center, a->center), watch->axis));
     return watch->clearance - (a->swung + b->swung) > moved + step_reach(a, b);

@@ -92,9 +92,7 @@ void contact_take_points(const World* world, const Frame* frame, const Meeting* 
     contact->slop = frame->approach.slop;
 
     float closing = vec3_dot(manifold->normal, vec3_sub(frame->approach.travel_a, frame->approach.travel_b));
-    uint32_t blows = (closing > STRIKING_SLOPS * contact->slop ? CONTACT_STRUCK : 0) |
-                     (contact->flags & CONTACT_STRUCK ? CONTACT_WAS_STRUCK : 0);
-    contact->flags = (contact->flags & ~(CONTACT_STRUCK | CONTACT_WAS_STRUCK)) | blows;
+    contact_note_blow(contact, closing > STRIKING_SLOPS * contact->slop);
     note_footprints(frame, manifold->normal, on_surface, contact);
 
     Vec3 normal = frame->host_is_b ? vec3_neg(manifold->normal) : manifold->normal;
@@ -109,7 +107,8 @@ void contact_take_points(const World* world, const Frame* frame, const Meeting* 
     contact->recorded_rotation_a = a->rotation;
     contact->recorded_rotation_b = b->rotation;
     contact->recorded_offset = position_sub(b->center, a->center);
-    contact->drift_limit = blows != 0 ? 0 : drift_limit(&frame->approach, meeting);
+    contact->drift_limit =
+        contact->flags & (CONTACT_STRUCK | CONTACT_WAS_STRUCK) ? 0 : drift_limit(&frame->approach, meeting);
     if (contact->flags & CONTACT_EXACT)
         contact->drift_limit = min_f(contact->drift_limit, EXACT_DRIFT_SLOPS * contact->slop +
                                                                EXACT_GAP_SHARE * max_f(0, manifold->separation));

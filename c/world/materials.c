@@ -1,6 +1,7 @@
 #include "world/materials.h"
 
 #include "shapes/surface.h"
+#include "world/ball_contacts.h"
 #include "world/colliders.h"
 
 // Past this ratio of masses the solver's ordinary passes are too few.
@@ -89,6 +90,9 @@ void contact_mix_materials(const World* world, Contact* contact) {
                      (events ? CONTACT_EVENTS : 0) | (one_way ? CONTACT_ONE_WAY : 0) |
                      (options_a->pre_solve || options_b->pre_solve ? CONTACT_PRE_SOLVE : 0) |
                      (bodies_have_surface(world, contact->body_a, contact->body_b) ? CONTACT_ON_SURFACE : 0);
+    if (contact_links_islands(contact) &&
+        shapes_make_ball_contact(world->shapes.data[contact->body_a], world->shapes.data[contact->body_b]))
+        contact->flags |= CONTACT_OF_BALL;
     contact_set_drag(world, contact, 0);
     double ratio = world->bodies.data[contact->body_a].mass / world->bodies.data[contact->body_b].mass;
     if (contact_links_islands(contact) && !in_range(ratio, 1.0 / LOPSIDED_RATIO, LOPSIDED_RATIO))

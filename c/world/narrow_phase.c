@@ -3,6 +3,7 @@
 #include "world/narrow_phase.h"
 
 #include "world/activity.h"
+#include "world/ball_contacts.h"
 #include "world/colliders.h"
 #include "world/compound_pairs.h"
 #include "world/events.h"
@@ -59,9 +60,8 @@ static void examine_watches(void* context, int32_t begin, int32_t end) {
 
 static int32_t collide_complex_pair(Round* round, Watch* watch) {
     World* world = round->world;
-    return bodies_have_surface(world, watch->body_a, watch->body_b)
-               ? surface_pair_collide(world, watch->pair, &round->fresh)
-               : compound_pair_search(world, watch, &round->fresh);
+    return bodies_have_surface(world, watch->body_a, watch->body_b) ? surface_pair_collide(world, watch, &round->fresh)
+                                                                    : compound_pair_search(world, watch, &round->fresh);
 }
 
 static void examine_complex_pairs(void* context, int32_t begin, int32_t end) {
@@ -78,23 +78,39 @@ static void examine_complex_pairs(void* context, int32_t begin, int32_t end) {
     }
 }
 
+// Contacts wait here until there are four of a sort.
+typedef struct Queue {
+    Contact* lanes[LANES];
+    int32_t count;
+} Queue;
+
+static void examine_queue(Round* round, Queue* queue, bool balls) {
+    World* world = round->world;
+    for (int32_t lane = queue->count; lane < LANES; lane++) queue->lanes[lane] = queue->lanes[0];
+    uint32_t stale =
+        balls ? ball_contacts_renew(world, queue->lanes, queue->count) : contacts_recycle(world, queue->lanes);
+    for (stale &= (1U << queue->count) - 1; stale != 0; stale &= stale - 1) {
+        const Contact* contact = queue->lanes[__builtin_ctz(stale)];
+        note_change(round, contact->pair, contact_collide(world, (int32_t)(contact - world->contacts.data)));
+    }
+    queue->count = 0;
+}
+
 static void examine_contacts(void* context, int32_t begin, int32_t end) {
     Round* round = context;
     World* world = round->world;
     const ActiveContact* active = world->active_contacts.data + round->first_contact;
-    for (int32_t next = begin; next < end;) {
-        Contact* lanes[LANES];
-        int32_t count = 0;
-        for (; next < end && count < LANES; next++) {
-            if (!(active[next].flags & CONTACT_ON_SURFACE))
-                lanes[count++] = &world->contacts.data[active[next].contact];
-        }
-        if (count == 0) return;
-        for (int32_t lane = count; lane < LANES; lane++) lanes[lane] = lanes[0];
-        for (uint32_t stale = contacts_recycle(world, lanes) & ((1U << count) - 1); stale != 0; stale &= stale - 1) {
-            const Contact* contact = lanes[__builtin_ctz(stale)];
-            note_change(round, contact->pair, contact_collide(world, (int32_t)(contact - world->contacts.data)));
-        }
+    Queue queues[2];
+    queues[0].count = queues[1].count = 0;
+    for (int32_t i = begin; i < end; i++) {
+        if (active[i].flags & CONTACT_ON_SURFACE) continue;
+        bool balls = active[i].flags & CONTACT_OF_BALL;
+        Queue* queue = &queues[balls];
+        queue->lanes[queue->count++] = &world->contacts.data[active[i].contact];
+        if (queue->count == LANES) examine_queue(round, queue, balls);
+    }
+    for (int32_t balls = 0; balls < 2; balls++) {
+        if (queues[balls].count > 0) examine_queue(round, &queues[balls], balls);
     }
 }
 

@@ -16,8 +16,9 @@ int32_t pair_find(const World* world, int32_t slot_a, int32_t slot_b) {
 }
 
 PairKind pair_kind_for(const World* world, int32_t slot_a, int32_t slot_b) {
-    return pair_kind_of((world->dynamics.data[slot_a].flags | world->dynamics.data[slot_b].flags) & DYNAMICS_SENSOR,
-                        world->shapes.data[slot_a], world->shapes.data[slot_b]);
+    if ((world->dynamics.data[slot_a].flags | world->dynamics.data[slot_b].flags) & DYNAMICS_SENSOR) return PAIR_SENSOR;
+    return shape_is_complex(world->shapes.data[slot_a]) || shape_is_complex(world->shapes.data[slot_b]) ? PAIR_COMPLEX
+                                                                                                        : PAIR_CONVEX;
 }
 
 bool pairs_reserve(World* world, PairKind kind, int32_t extra) {

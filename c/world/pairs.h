@@ -6,8 +6,9 @@
 // The pair of two bodies, or NONE.
 int32_t pair_find(const World* world, int32_t slot_a, int32_t slot_b);
 
-INLINE PairKind pair_kind_of(bool has_sensor, const Shape* a, const Shape* b) {
-    return has_sensor ? PAIR_SENSOR : a->kind > SHAPE_PLANE || b->kind > SHAPE_PLANE ? PAIR_COMPLEX : PAIR_CONVEX;
+// Whether its pairs may have several contacts.
+INLINE bool shape_is_complex(const Shape* shape) {
+    return shape->kind > SHAPE_PLANE;
 }
 
 PairKind pair_kind_for(const World* world, int32_t slot_a, int32_t slot_b);

@@ -157,7 +157,10 @@ enum {
     CONTACT_WAS_STRUCK = 2048, // or did when its points were last found.
     CONTACT_EXACT = 4096,      // The coupled solver last solved it,
     CONTACT_PRELOADED = 8192,  // or did so before the soft one.
+    CONTACT_OF_BALL = 16384,   // See ball_contacts.h.
 };
+
+// The highest bit is kept for saved states.
 
 // Those that tell of its past, and not of its bodies.
 #define CONTACT_HISTORY (CONTACT_STRUCK | CONTACT_WAS_STRUCK | CONTACT_EXACT | CONTACT_PRELOADED)
@@ -218,6 +221,12 @@ typedef struct Contact {
     CollideCache cache;
     float preload; // How far the soft solver takes its spring to be pressed at no overlap.
 } Contact;
+
+// For new points.
+INLINE void contact_note_blow(Contact* contact, bool struck) {
+    contact->flags = (contact->flags & ~(CONTACT_STRUCK | CONTACT_WAS_STRUCK)) | (struck ? CONTACT_STRUCK : 0) |
+                     (contact->flags & CONTACT_STRUCK ? CONTACT_WAS_STRUCK : 0);
+}
 
 INLINE bool contact_links_islands(const Contact* contact) {
     return (contact->flags & CONTACT_A_DYNAMIC) && (contact->flags & CONTACT_B_DYNAMIC);

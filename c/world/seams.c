@@ -7,8 +7,8 @@
 #include "world/contact_points.h"
 #include "world/stages.h"
 
-// Faces are taken this many at a time.
-#define MAX_FACES 32
+// Footings are taken this many at a time.
+#define MAX_FOOTINGS 32
 
 #define BODY_GRAIN 64
 #define PAIR_GRAIN 256
@@ -103,21 +103,31 @@ static bool next_footing(const World* world, FootingWalk* walk, Footing* footing
     return false;
 }
 
-static void mark_ghosts(World* world, FootingWalk start) {
+static int32_t take_footings(const World* world, FootingWalk* walk, Footing footings[MAX_FOOTINGS]) {
+    int32_t count = 0;
+    while (count < MAX_FOOTINGS && next_footing(world, walk, &footings[count])) count++;
+    return count;
+}
+
+static void hide_behind(World* world, const Footing* faces, int32_t face_count, const Footing* others, int32_t count) {
     ActiveContact* active = world->active_contacts.data;
-    Footing faces[MAX_FACES];
-    Footing footing;
-    for (FootingWalk rest = start; rest.edge != NONE;) {
-        int32_t face_count = 0;
-        while (face_count < MAX_FACES && next_footing(world, &rest, &footing)) {
-            if (footing.footprint != ON_EDGE && !active[footing.contact->active_index].disabled)
-                faces[face_count++] = footing;
+    for (const Footing* face = faces; face < faces + face_count; face++) {
+        if (face->footprint == ON_EDGE || active[face->contact->active_index].disabled) continue;
+        for (const Footing* other = others; other < others + count; other++) {
+            if (hides(world, face, other)) active[other->contact->active_index].ghost[other->side] = true;
         }
-        for (FootingWalk walk = start; face_count > 0 && next_footing(world, &walk, &footing);) {
-            for (int32_t i = 0; i < face_count; i++) {
-                if (hides(world, &faces[i], &footing)) active[footing.contact->active_index].ghost[footing.side] = true;
-            }
-        }
+    }
+}
+
+static void mark_ghosts(World* world, FootingWalk start) {
+    Footing faces[MAX_FOOTINGS];
+    Footing others[MAX_FOOTINGS];
+    FootingWalk rest = start;
+    int32_t count = take_footings(world, &rest, faces);
+    if (count < MAX_FOOTINGS) hide_behind(world, faces, count, faces, count);
+    for (bool many = count == MAX_FOOTINGS; many && count > 0; count = take_footings(world, &rest, faces)) {
+        for (FootingWalk walk = start; walk.edge != NONE;)
+            hide_behind(world, faces, count, others, take_footings(world, &walk, others));
     }
 }
 

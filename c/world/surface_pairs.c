@@ -2,6 +2,7 @@
 
 #include "collide/surface_contacts.h"
 #include "world/activity.h"
+#include "world/compound_pairs.h"
 #include "world/contact_points.h"
 #include "world/materials.h"
 #include "world/recycling.h"
@@ -9,6 +10,10 @@
 
 // A patch on a surface is the same one as before if its normal has turned by less than about 18 degrees.
 #define SAME_PATCH_COSINE 0.95F
+
+// Room is sought for this many steps at the present speed, and where there was none, on one tick in this many.
+#define ROOM_STEPS 3.0F
+#define ROOM_INTERVAL 4
 
 // A pair's contacts are all found anew in the scratch, and take the places of the old ones only if all fitted.
 // Until then, one's `active_index` is the old contact that it continues.
@@ -177,12 +182,31 @@ static bool recycle_all(World* world, int32_t index) {
     return true;
 }
 
-int32_t surface_pair_collide(World* world, int32_t index, FreshCount* fresh) {
+// Looks for a mesh's triangles farther than this step needs to. If there are none, later steps need not look at all.
+static bool find_room(const World* world, const Collider* a, const Collider* b, Watch* watch) {
+    if (a->shape->kind == SHAPE_COMPOUND || b->shape->kind == SHAPE_COMPOUND) return false;
+    const Placement* first = &world->placements.data[a->slot];
+    const Placement* second = &world->placements.data[b->slot];
+    Frame frame;
+    frame_for_pair(world, a, b, 0, &frame);
+    float room = frame.approach.resting_margin + ROOM_STEPS * step_reach(first, second);
+    frame.approach.input.margin += room;
+    if (!surface_is_clear(&frame.approach)) return false;
+    watch_set_room(watch, first, second, room);
+    return true;
+}
+
+int32_t surface_pair_collide(World* world, Watch* watch, FreshCount* fresh) {
+    int32_t index = watch->pair;
     const Pair* pair = &world->pairs.data[index];
     if (pair->contact != NONE && recycle_all(world, pair->contact)) return CHANGE_NONE;
 
     Collider a = body_collider(world, pair->bodies[0]);
     Collider b = body_collider(world, pair->bodies[1]);
+    // One that is near has no room, and would pay for two searches in every step.
+    bool looks = watch->clearance > -DBL_MAX || (int64_t)world->tick % ROOM_INTERVAL == 0;
+    if (looks && pair->contact == NONE && !pair->reported && find_room(world, &a, &b, watch)) return CHANGE_NONE;
+    watch->clearance = -DBL_MAX;
     Renewal renewal = {world,          index, fresh, DRIFT_SLOPS * pair_slop(world, a.shape, b.shape), NONE, 0,
                        &renewal.first, false, false};
     if (a.shape->kind == SHAPE_COMPOUND) {

@@ -4,4 +4,4 @@
 #include "world/pair_contacts.h"
 
 // Returns the change.
-int32_t surface_pair_collide(World* world, int32_t index, FreshCount* fresh);
+int32_t surface_pair_collide(World* world, Watch* watch, FreshCount* fresh);

@@ -17,13 +17,21 @@ typedef ARRAY(cn_ContactEvent) EventArray;
 typedef ARRAY(cn_BodyId) IdArray;
 typedef ARRAY(Watch) WatchArray;
 
+enum {
+    PLANNED_AWAKE = 1,
+    PLANNED_DYNAMIC = 2, // And enabled.
+    PLANNED_SENSOR = 4,
+    PLANNED_COMPLEX = 8,     // A compound, mesh or height field.
+    PLANNED_UNFILTERED = 16, // Only while its pairs are restored.
+};
+
 // A body of a state that is about to be restored.
 typedef struct PlannedBody {
     Shape* shape;
     double token;        // Zero for a new one.
     int32_t slot;        // NONE until it has one.
     int32_t paired_with; // The place of the last body that was seen to have a pair with it.
-    bool sensor, moves_freely, awake;
+    uint32_t traits;
 } PlannedBody;
 
 typedef enum RestoreList {

@@ -5,11 +5,11 @@ const HOT = [
   /^c\/geometry\/(gjk|simplex|tree)/,
   /^c\/collide\/(box|clip|collide|hull_axes|hulls|meeting|reduce|surface|triangle)/,
   /^c\/shapes\/(mesh|surface_)/,
-  /^c\/world\/(broad_phase|colliders|compound_pairs|contact_points|narrow_phase|pair_contacts|proxies|recycling)/,
+  /^c\/world\/(ball_contacts|broad_phase|colliders|compound_pairs|contact_points|narrow_phase|pair_contacts|proxies|recycling)/,
   /^c\/solver\/(finalize|integrate|soft\/(passes|prepare|store))/,
   /^c\/solver\/coupled\/(cholesky|newton|rest|terms)/,
   /^c\/query\/rays/,
-  /^c\/state\/stored_pairs/,
+  /^c\/state\/(restore|stored_pairs)/,
 ];
 
 // Setting up and inspecting. CN_COLD lets the compiler make calls of INLINE functions.

@@ -77,7 +77,7 @@ void parts_follow_bodies(const SolverBodies* bodies, JointBundle* bundle, bool s
     JointPose pose;
     joint_pose_set(&pose, frame_a, wide_quat_mul(body_b, parts->frame_b), bundle->gap);
     if (parts->plan.locks & MEASURES_TILT) joint_pose_tilt(&pose, parts->free_axis);
-    if (parts->plan.pulls >> PULL_ANGULAR_FRICTION) renew_aim(parts, frame_a, body_b);
+    if (parts->plan.pulls >> PULL_ANGULAR_SPRING || mask_bits(parts->upright) != 0) renew_aim(parts, frame_a, body_b);
     for (JointLock* lock = parts->locks; lock < parts->locks + parts->lock_count; lock++) {
         renew_row(parts, &pose, (int32_t)(lock - parts->locks), lock->used, &lock->row);
         eliminate(&parts->left, &lock->row);
