@@ -32,6 +32,10 @@ static double height_over(const cn_Shape* shape, Vec3 point) {
     return least;
 }
 
+static bool has_area(const Vec3 p[3]) {
+    return vec3d_length(vec3d_cross(vec3_widen(vec3_sub(p[1], p[0])), vec3_widen(vec3_sub(p[2], p[0])))) > 0;
+}
+
 // On a coarse lattice, triangles share planes, edges and corners, and some have no area.
 static Soup random_soup(Random* random, Vec3 stretch, bool on_lattice) {
     Soup soup = {.count = 2 + (uint32_t)random_below(random, MOST_TRIANGLES - 1)};
@@ -54,12 +58,14 @@ TEST(any_soup_is_covered_within_the_budget_and_its_own_box) {
         Soup soup = random_soup(&random, stretch, random_chance(&random, 0.5));
         int32_t budget = 1 + random_below(&random, 4);
         cn_Shape* shape = NULL;
-        if (!CHECK_EQUAL(decompose_soup(&soup, (uint32_t)budget, 0, &shape), CN_OK)) continue;
+        bool solid = false;
+        for (size_t i = 0; i < soup.count; i++) solid |= has_area(&soup.corners[3 * i]);
+        CHECK_EQUAL(decompose_soup(&soup, (uint32_t)budget, 0, &shape), solid ? CN_OK : CN_DEGENERATE_SHAPE);
+        if (shape == NULL) continue;
         CHECK_AT_MOST(shape->compound->leaf_count, budget);
         double size = 2 * vec3_length(stretch);
         for (const Vec3* p = soup.corners; p < soup.corners + 3 * (size_t)soup.count; p += 3) {
-            Vec3d normal = vec3d_cross(vec3_widen(vec3_sub(p[1], p[0])), vec3_widen(vec3_sub(p[2], p[0])));
-            if (vec3d_length(normal) == 0) continue;
+            if (!has_area(p)) continue;
             CHECK_AT_MOST(height_over(shape, p[0]), 0.004 * size);
             CHECK_AT_MOST(height_over(shape, vec3_scale(vec3_add(vec3_add(p[0], p[1]), p[2]), 1.0F / 3)), 0.004 * size);
         }

@@ -167,6 +167,13 @@ describe.each(Object.entries(Solver))('under the %s solver, a ragdoll', (_, solv
     },
   );
 
+  test('that lands sitting, slumped against the limits of its back and hips, stops bobbing', () => {
+    const { world } = stage({ position: [0, 1, 0], velocity: [0, 0, 2] });
+    for (const i of range(8))
+      world.ragdoll({ position: [3 + 3 * i, 0.3 + 0.1 * i, 0], velocity: [0, 0, 1 + 0.25 * i] });
+    settle(world, 6);
+  });
+
   test('holds a pose, and sleeps though it is given the same target at every step', () => {
     const { world, doll } = stage({ strength: 1 });
     const target = striking(doll);
@@ -304,7 +311,7 @@ describe('bones of your own', () => {
     ];
     const doll = world.ragdoll({ bones, ...options });
     doll.bodies[0].setMotion(Motion.Static);
-    run(world, 3);
+    run(world, 5);
     return { doll, drop: Math.atan2(-doll.bodies[1].y, doll.bodies[1].x) };
   }
 

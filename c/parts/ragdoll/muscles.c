@@ -17,6 +17,11 @@
 // mass.
 #define STEADY_SHARE 0.5
 
+// Friction does not act on the give of a limit, so a trunk that slumps on its limits would bob for ever. Ball joints
+// are therefore viscous too, with up to this multiple of their friction, which they reach at the limb's own rate of
+// swing.
+#define VISCOSITY 10.0
+
 // Steps may grow and shrink by these factors before muscles are sized anew, which wakes the ragdoll.
 #define STEP_GROWTH 1.1F
 #define STEP_SHRINKAGE 1.5F
@@ -26,21 +31,25 @@ typedef struct Burden {
     double stiffness, most; // At a strength of 1.
     double whole;
     double inverse_pair; // Of the joint's two bodies alone.
+    double swing_time;   // √(reach / g)
 } Burden;
 
 // c = 2 √(k m)
 static void size_muscle(cn_Pull* pull, const Ragdoll* ragdoll, double strength, Burden burden) {
     double h = ragdoll->head.sub_step;
     double k = min_d(strength * burden.stiffness, STEADY_SHARE / max_d(h * h * burden.inverse_pair, DBL_MIN));
-    pull->max_force = bounded_load(strength * burden.most);
-    pull->spring = (cn_Spring){CN_SPRING_FORCE, bounded_load(k), bounded_load(2 * sqrt(k * burden.whole))};
+    double viscous = VISCOSITY * pull->friction;
+    double c = max_d(2 * sqrt(k * burden.whole), viscous * burden.swing_time);
+    pull->max_force = bounded_load(strength * burden.most + viscous);
+    pull->spring = (cn_Spring){CN_SPRING_FORCE, bounded_load(k), bounded_load(c)};
     // A bound of zero would mean none.
     if (pull->max_force == 0) pull->spring = (cn_Spring){0};
 }
 
 static Burden turning_burden(const World* world, int32_t index, const cn_Bone* bone) {
     double torque = bone_weight_torque(world, bone);
-    Burden burden = {STIFFNESS * torque, MOST_TORQUE * torque, (double)bone->load * bone->gyration * bone->gyration, 0};
+    Burden burden = {STIFFNESS * torque, MOST_TORQUE * torque, (double)bone->load * bone->gyration * bone->gyration, 0,
+                     sqrt((double)bone->load * bone->reach * bone->reach / torque)};
     for (int32_t side = 0; side < 2; side++) {
         int32_t slot = world->joints.data[index].bodies[side];
         if (slot != NONE) burden.inverse_pair += world->dynamics.data[slot].inverse_inertia.x;
@@ -51,7 +60,7 @@ static Burden turning_burden(const World* world, int32_t index, const cn_Bone* b
 static Burden pulling_burden(const World* world, int32_t index, const cn_Bone* root) {
     double weight = bone_weight_torque(world, root) / root->reach;
     return (Burden){STIFFNESS * weight / root->reach, MOST_FORCE * weight, root->load,
-                    world->dynamics.data[world->joints.data[index].bodies[0]].inverse_mass.y};
+                    world->dynamics.data[world->joints.data[index].bodies[0]].inverse_mass.y, 0};
 }
 
 static void update_hinge(World* world, int32_t index, const cn_Bone* bone, cn_Pull pull) {
