@@ -203,7 +203,11 @@ describe('on a phone', () => {
 });
 
 describe('the time bar', () => {
-  const seek = (tick) => page.getByRole('slider').fill(String(tick));
+  /** It gives up the focus as a click does, or the arrow keys would be the slider's. */
+  async function seek(tick) {
+    await page.getByRole('slider').fill(String(tick));
+    await page.getByRole('slider').blur();
+  }
 
   async function choose(name, buffer) {
     await page.tap('#show-menu');
