@@ -22,7 +22,7 @@ export default {
   title: 'Compounds',
   group: 'Shapes',
   order: 4,
-  about: 'Concave bodies, made of convex parts. The chain has no joints: its rings only pass through one another.',
+  about: 'Concave bodies, made of convex parts. The chain has no joints: contact alone holds its rings together.',
   view: { eye: [4, 6.5, 14.5], target: [0.7, 2.4, 0], aspect: 1.2 },
   world: { subSteps: 8 },
   build(demo) {
