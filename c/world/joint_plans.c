@@ -89,6 +89,7 @@ JointNeeds joint_needs(const World* world, int32_t index) {
     if (counted != NONE) axes |= BIT(counted);
 
     bool only_point = at_zero == MEASURES_POINT && (elsewhere | axes | pulls) == 0;
+    if ((at_zero & MEASURES_POINT) == MEASURES_POINT) at_zero ^= MEASURES_POINT | MEASURES_WHOLE_POINT;
     JointPlan plan = {at_zero | elsewhere, (uint16_t)axes, (uint8_t)pulls,
                       (uint8_t)(only_point ? GROUP_POINT : setup->kind)};
     return (JointNeeds){plan, counted, driven};

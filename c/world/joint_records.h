@@ -9,11 +9,13 @@ enum {
     MEASURE_TILT_X = CN_AXIS_COUNT, // The rotation vector between the frames, less any twist about the free axis.
     MEASURE_TILT_Y,
     MEASURE_TILT_Z,
-    MEASURE_CAMBER, // Of a wheel's axle, toward y of frame b.
+    MEASURE_CAMBER,      // Of a wheel's axle, toward y of frame b.
+    MEASURE_WHOLE_POINT, // X, Y and Z at once, at zero. It has no row of its own.
 };
 
 // Sets of measures.
 #define MEASURES_POINT (7U << CN_AXIS_X)
+#define MEASURES_WHOLE_POINT (1U << MEASURE_WHOLE_POINT)
 #define MEASURES_TWIST (7U << CN_AXIS_ANGLE_X)
 #define MEASURES_TILT (7U << MEASURE_TILT_X)
 #define MEASURES_LINEAR (MEASURES_POINT | 7U << CN_AXIS_RADIUS_X | 1U << CN_AXIS_DISTANCE)

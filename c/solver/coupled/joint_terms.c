@@ -70,8 +70,8 @@ typedef struct Lane {
 void joint_terms_count(const World* world, Selection joints, int32_t* terms, int32_t* rows) {
     for (int32_t i = 0; i < joints.count; i++) {
         JointPlan plan = world->active_joints.data[selected(joints, i)].plan;
-        int32_t single =
-            __builtin_popcount(plan.locks) + __builtin_popcount(plan.axes) * (PART_COUNT + 1) + STEADYING_TERMS;
+        int32_t single = __builtin_popcount(plan.locks) + 2 * (plan.locks >> MEASURE_WHOLE_POINT) +
+                         __builtin_popcount(plan.axes) * (PART_COUNT + 1) + STEADYING_TERMS;
         *terms += single + __builtin_popcount(plan.pulls);
         *rows += single + 3 * __builtin_popcount(plan.pulls);
     }
@@ -279,7 +279,7 @@ static void add_joint(JointTerms* joints, JointBundle* bundle, int32_t i, const 
     lane.size += vec3d_length(lane.sides[0].arm) + vec3d_length(lane.sides[1].arm);
     const JointTerm* first = &joints->records[joints->count];
     JointParts* parts = bundle->parts;
-    for (int32_t axis = 0; parts == NULL && axis < 3; axis++)
+    for (int32_t axis = 0; (joint->plan.locks & MEASURES_WHOLE_POINT) && axis < 3; axis++)
         add_lock(&lane, true, vec3(axis == 0, axis == 1, axis == 2), &bundle->gap.x + axis, 0);
     for (int32_t k = 0; parts != NULL && k < parts->lock_count; k++) {
         const JointLock* lock = &parts->locks[k];

@@ -39,7 +39,7 @@ typedef struct JointBundle {
     Mask mending;
     JointSide a, b;
     Wide3 gap;     // From B's frame to A's.
-    WideSym3 mass; // K⁻¹, if there are no parts.
+    WideSym3 mass; // K⁻¹ at the point, in lanes that hold one.
     Wide3 impulse;
     Wide3 total_impulse;
     Wide3 start_offset; // From B's centre of mass to A's.
@@ -150,6 +150,11 @@ INLINE void joint_take_back(SolverBody* bodies, JointBundle* bundle, Wide3* angu
 //     (1 - a) u₀ - a β C
 INLINE F4 sprung_speed(const JointBundle* bundle, F4 free_speed, F4 error) {
     return (1 - bundle->push_scale) * free_speed - bundle->push_scale * bundle->push_rate * error;
+}
+
+INLINE Wide3 sprung_velocity(const JointBundle* bundle, Wide3 free) {
+    return (Wide3){sprung_speed(bundle, free.x, bundle->gap.x), sprung_speed(bundle, free.y, bundle->gap.y),
+                   sprung_speed(bundle, free.z, bundle->gap.z)};
 }
 
 INLINE F4 fastest_closing(F4 error, float usual) {

@@ -4,7 +4,7 @@
 // about its middle. So they are eliminated instead. A lock with direction g takes its share out of K,
 //     K' = K - (K g)(K g)ᵀ / (g · K g)
 // and what is left is the inverse mass of the mechanism, on which the bounded parts act. Going back through the locks
-// then gives their impulses.
+// then gives their impulses. The three locks of a point go first, as one block.
 //
 // A bundle has every part that any lane needs. In the other lanes that part only adds zeros.
 #pragma once
@@ -78,7 +78,7 @@ typedef struct JointParts {
     WidePull* pulls;
 
     WideQuat frame_a, frame_b; // Local.
-    Mask at_both_frames;
+    Mask holds_point, at_both_frames;
     Mask hampered;   // Neither body is free to move in every way, so some rows may repeat others.
     Wide3 free_axis; // Of the tilt locks.
     I4 counted_axis;
@@ -115,6 +115,13 @@ INLINE void add_along(Motion* impulse, const JointRow* row, F4 amount) {
 INLINE F4 undoing_share(const JointRow* lock, const Motion* impulse) {
     return lock->mass *
            (wide3_dot(lock->response.linear, impulse->linear) + wide3_dot(lock->response.angular, impulse->angular));
+}
+
+// The same for the point, whose K⁻¹ is the bundle's mass.
+INLINE Wide3 undoing_at_point(const JointBundle* bundle, const Motion* impulse) {
+    const InverseMass* k = &bundle->parts->k;
+    return wide_sym3_mul(&bundle->mass, wide3_add(wide_sym3_mul(&k->linear, impulse->linear),
+                                                  wide_mat3_transpose_mul(&k->coupling, impulse->angular)));
 }
 
 // Returns how many cache lines a bundle's parts take and, unless `block` is null, lays them out there.

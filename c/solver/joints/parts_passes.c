@@ -145,10 +145,28 @@ static void solve_pull(const JointParts* parts, WidePull* pull, Progress* progre
     pull->impulse = next;
 }
 
+// The same as closing_speed, for the three axes of a point.
+INLINE Wide3 closing_velocity(const JointSolver* solver, JointBundle* bundle, Wide3 free) {
+    F4 distance = wide3_length(bundle->gap);
+    bundle->mending |= (bundle->push_rate * distance > solver->closing_speed * bundle->mending_share) &
+                       (wide_sym3_trace(&bundle->mass) > f4(0));
+    Wide3 speed = sprung_velocity(bundle, free);
+    return wide3_scale(speed,
+                       f4_limit_factor(wide3_dot(speed, speed), fastest_closing(distance, solver->closing_speed)));
+}
+
 // Returns the impulse that takes u to where the parts want it.
 INLINE Motion solve_parts(const JointSolver* solver, JointBundle* bundle, Motion u, bool pushing) {
     JointParts* parts = bundle->parts;
-    Progress progress = {.motion = u};
+    Progress progress = {u, {WIDE3_ZERO, WIDE3_ZERO}};
+    bool holds_point = parts->plan.locks & MEASURES_WHOLE_POINT;
+    Wide3 point_share = WIDE3_ZERO;
+    if (holds_point) {
+        Wide3 wanted = pushing ? closing_velocity(solver, bundle, u.linear) : WIDE3_ZERO;
+        point_share = wide3_keep(parts->holds_point, wide_sym3_mul(&bundle->mass, wide3_sub(wanted, u.linear)));
+        Motion response = respond_to_impulse(&parts->k, point_share);
+        add_response(&progress.motion, &response, f4(1));
+    }
     F4 shares[MAX_LOCKS];
     for (int32_t i = 0; i < parts->lock_count; i++) {
         const JointRow* row = &parts->locks[i].row;
@@ -182,6 +200,9 @@ INLINE Motion solve_parts(const JointSolver* solver, JointBundle* bundle, Motion
         const JointRow* row = &parts->locks[i].row;
         add_along(&progress.impulse, row, shares[i] - undoing_share(row, &progress.impulse));
     }
+    if (holds_point)
+        progress.impulse.linear =
+            wide3_add(progress.impulse.linear, wide3_sub(point_share, undoing_at_point(bundle, &progress.impulse)));
     return progress.impulse;
 }
 

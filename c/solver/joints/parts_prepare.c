@@ -12,7 +12,7 @@ static const cn_Spring RIGID = {.mode = CN_SPRING_RIGID};
 int64_t parts_lay_out(CacheLine* block, JointPlan plan) {
     Room room = {block, INT64_MAX, 0};
     JointParts layout = {.plan = plan,
-                         .lock_count = __builtin_popcount(plan.locks),
+                         .lock_count = __builtin_popcount(plan.locks & ~MEASURES_WHOLE_POINT),
                          .axis_count = __builtin_popcount(plan.axes),
                          .pull_count = __builtin_popcount(plan.pulls)};
     JointParts* parts = room_take(&room, 1, sizeof *parts);
@@ -193,6 +193,7 @@ static void prepare_lane(const SolverBodies* bodies, JointParts* parts, int32_t 
     set_quat_lane(&parts->frame_b, lane, frame_for_solver(world, joint->bodies[1], setup->rotations[1]));
     if (joint->plan.pulls != 0) set_quat_lane(&parts->aim, lane, frame_for_solver(world, joint->bodies[1], setup->aim));
     wide3_set_lane(&parts->angular_impulse, lane, joint->angular_impulse);
+    parts->holds_point[lane] = joint->plan.locks & MEASURES_WHOLE_POINT ? -1 : 0;
     parts->at_both_frames[lane] = plan_acts_at_both_frames(joint->plan) ? -1 : 0;
     parts->hampered[lane] =
         moves_every_way(world, joint->bodies[0]) || moves_every_way(world, joint->bodies[1]) ? 0 : -1;
@@ -220,7 +221,7 @@ void parts_prepare(const SolverBodies* bodies, const JointSeats* seats, JointPar
     parts->frame_a.w = parts->frame_b.w = parts->aim.w = f4(1);
     parts->counted_axis = i4(NONE);
     JointLock* lock = parts->locks;
-    for (uint32_t set = parts->plan.locks; set != 0; set &= set - 1, lock++) {
+    for (uint32_t set = parts->plan.locks & ~MEASURES_WHOLE_POINT; set != 0; set &= set - 1, lock++) {
         lock->row.measure = __builtin_ctz(set);
         lock->used = i4(0);
         lock->row.middle = lock->target = f4(0);

@@ -12,16 +12,19 @@ INLINE InverseMass inverse_mass_of(const JointBundle* bundle) {
 
 // The rounding error in a row's inverse mass, x · K x, where x is the whole impulse that it stands for once the first
 // `locks` have answered it. After a small pivot x is large.
-static F4 rounding_of(const JointParts* parts, int32_t locks, const JointRow* row) {
+static F4 rounding_of(const JointBundle* bundle, int32_t locks, const JointRow* row) {
+    const JointParts* parts = bundle->parts;
     Motion x = {WIDE3_ZERO, WIDE3_ZERO};
     add_along(&x, row, f4(1));
     for (int32_t i = locks - 1; i >= 0; i--)
         add_along(&x, &parts->locks[i].row, -undoing_share(&parts->locks[i].row, &x));
+    if (parts->plan.locks & MEASURES_WHOLE_POINT) x.linear = wide3_sub(x.linear, undoing_at_point(bundle, &x));
     return LEAST_PIVOT_SHARE * (wide_sym3_trace(&parts->k.linear) * wide3_dot(x.linear, x.linear) +
                                 wide_sym3_trace(&parts->k.angular) * wide3_dot(x.angular, x.angular));
 }
 
-static void renew_row(JointParts* parts, const JointPose* pose, int32_t locks, Mask used, JointRow* row) {
+static void renew_row(const JointBundle* bundle, const JointPose* pose, int32_t locks, Mask used, JointRow* row) {
+    JointParts* parts = bundle->parts;
     Measure measure;
     joint_measure(pose, row->measure, &measure);
     if (MEASURES_PERIODIC >> row->measure & 1) {
@@ -36,7 +39,7 @@ static void renew_row(JointParts* parts, const JointPose* pose, int32_t locks, M
                            : respond_to_torque(&parts->left, measure.direction);
     row->inverse_mass = wide3_dot(measure.direction, linear ? row->response.linear : row->response.angular);
     F4 least = LEAST_PIVOT_SHARE * wide_sym3_trace(linear ? &parts->k.linear : &parts->k.angular);
-    if (mask_bits(parts->hampered) != 0) least = f4_select(parts->hampered, rounding_of(parts, locks, row), least);
+    if (mask_bits(parts->hampered) != 0) least = f4_select(parts->hampered, rounding_of(bundle, locks, row), least);
     row->mass = f4_keep(used, f4_invert_above(row->inverse_mass, least));
 }
 
@@ -49,6 +52,31 @@ INLINE void eliminate(InverseMass* k, const JointRow* row) {
     k->coupling = (WideMat3){wide3_add_scaled(k->coupling.x, angular, linear.x),
                              wide3_add_scaled(k->coupling.y, angular, linear.y),
                              wide3_add_scaled(k->coupling.z, angular, linear.z)};
+}
+
+INLINE WideSym3 sym3_keep(Mask mask, const WideSym3* m) {
+    return (WideSym3){f4_keep(mask, m->xx), f4_keep(mask, m->xy), f4_keep(mask, m->xz),
+                      f4_keep(mask, m->yy), f4_keep(mask, m->yz), f4_keep(mask, m->zz)};
+}
+
+// With the point held, nothing is left of the linear block or of the coupling C, and the angular one loses C K⁻¹ Cᵀ.
+INLINE void eliminate_point(JointBundle* bundle) {
+    JointParts* parts = bundle->parts;
+    const InverseMass* k = &parts->k;
+    WideSym3 mass = wide_sym3_invert(&k->linear, LEAST_PIVOT_SHARE * wide_sym3_trace(&k->linear));
+    bundle->mass = mass = sym3_keep(parts->holds_point, &mass);
+    const WideMat3* c = &k->coupling;
+    Wide3 rows[3] = {{c->x.x, c->y.x, c->z.x}, {c->x.y, c->y.y, c->z.y}, {c->x.z, c->y.z, c->z.z}};
+    Wide3 x = wide_sym3_mul(&mass, rows[0]);
+    Wide3 y = wide_sym3_mul(&mass, rows[1]);
+    const WideSym3* a = &k->angular;
+    Mask others = ~parts->holds_point;
+    parts->left.angular =
+        (WideSym3){a->xx - wide3_dot(rows[0], x), a->xy - wide3_dot(rows[1], x),
+                   a->xz - wide3_dot(rows[2], x), a->yy - wide3_dot(rows[1], y),
+                   a->yz - wide3_dot(rows[2], y), a->zz - wide3_dot(rows[2], wide_sym3_mul(&mass, rows[2]))};
+    parts->left.linear = sym3_keep(others, &k->linear);
+    parts->left.coupling = (WideMat3){wide3_keep(others, c->x), wide3_keep(others, c->y), wide3_keep(others, c->z)};
 }
 
 INLINE Wide3 x_axis_of(WideQuat q) {
@@ -71,7 +99,12 @@ void parts_follow_bodies(const SolverBodies* bodies, JointBundle* bundle, bool s
     Wide3 arm_b = wide_quat_rotate(body_b, bundle->b.local_arm);
     bundle->gap = wide3_add(center_offset(bodies, bundle), wide3_sub(arm_a, arm_b));
     joint_move_arms(bodies, bundle, arm_a, wide3_add(arm_b, wide3_keep(~parts->at_both_frames, bundle->gap)), started);
-    parts->left = parts->k = inverse_mass_of(bundle);
+    parts->k = inverse_mass_of(bundle);
+    if (parts->plan.locks & MEASURES_WHOLE_POINT) {
+        eliminate_point(bundle);
+    } else {
+        parts->left = parts->k;
+    }
 
     WideQuat frame_a = wide_quat_mul(body_a, parts->frame_a);
     JointPose pose;
@@ -79,9 +112,9 @@ void parts_follow_bodies(const SolverBodies* bodies, JointBundle* bundle, bool s
     if (parts->plan.locks & MEASURES_TILT) joint_pose_tilt(&pose, parts->free_axis);
     if (parts->plan.pulls >> PULL_ANGULAR_SPRING || mask_bits(parts->upright) != 0) renew_aim(parts, frame_a, body_b);
     for (JointLock* lock = parts->locks; lock < parts->locks + parts->lock_count; lock++) {
-        renew_row(parts, &pose, (int32_t)(lock - parts->locks), lock->used, &lock->row);
+        renew_row(bundle, &pose, (int32_t)(lock - parts->locks), lock->used, &lock->row);
         eliminate(&parts->left, &lock->row);
     }
     for (WideAxis* axis = parts->axes; axis < parts->axes + parts->axis_count; axis++)
-        renew_row(parts, &pose, parts->lock_count, i4(-1), &axis->row);
+        renew_row(bundle, &pose, parts->lock_count, i4(-1), &axis->row);
 }

@@ -24,8 +24,7 @@ __attribute__((noinline, unused)) static void point_slow_closing(const JointSolv
     WideSym3 k = point_response(bundle);
     Wide3 free = wide3_sub(*u, wide_sym3_mul(&k, bundle->impulse));
     Wide3 gap = bundle->gap;
-    Wide3 speed = {sprung_speed(bundle, free.x, gap.x), sprung_speed(bundle, free.y, gap.y),
-                   sprung_speed(bundle, free.z, gap.z)};
+    Wide3 speed = sprung_velocity(bundle, free);
     F4 factor =
         f4_limit_factor(wide3_dot(speed, speed), fastest_closing(f4_sqrt(wide3_dot(gap, gap)), solver->closing_speed));
     *change = wide3_add(*change, wide3_keep(far, wide_sym3_mul(&bundle->mass, wide3_scale(speed, factor - 1))));
