@@ -87,9 +87,13 @@ INLINE CollideCache cache_of(const CachedFeatures* features) {
     return (CollideCache){features->kind, features->index_a, features->index_b, features->separation};
 }
 
+INLINE bool has_features(const CollideCache* cache) {
+    return (cache->kind | cache->index_a | cache->index_b) != 0;
+}
+
 INLINE bool has_extras(const Contact* contact) {
     return ((contact->leaf_a & contact->leaf_b & contact->surface_material) != NONE) | (contact->order != 0) |
-           (contact->cache.kind != AXIS_NONE) | (contact->rolling_radius != 0) | (contact->approach_speed != 0) |
+           has_features(&contact->cache) | (contact->rolling_radius != 0) | (contact->approach_speed != 0) |
            (contact->preload != 0);
 }
 
@@ -141,7 +145,7 @@ INLINE uint8_t* write_pair(const World* world, const Pair* pair, const int32_t* 
         memcpy(next, &(CachedGap){watch.clearance, watch.axis}, sizeof(CachedGap));
         next += sizeof(CachedGap);
     }
-    if (has_gap && pair->cache.kind != AXIS_NONE) {
+    if (has_gap && has_features(&pair->cache)) {
         CachedFeatures features = features_of(&pair->cache);
         memcpy(next, &features, sizeof features);
         next += sizeof features;

@@ -28,9 +28,8 @@ function deepestOverlap(world: World): number {
 export default {
   title: 'Two solvers',
   group: 'Contacts',
-  about:
-    'A column, two tonnes on four kilograms, and pebbles. Soft contacts give under load; coupled ones do not.',
-  view: { eye: [0, 4.5, 10.5], target: [0, 2.1, 0], aspect: 1.45 },
+  about: 'A column, two tonnes on four kilograms, and pebbles. Soft contacts give under load; coupled ones do not.',
+  view: { eye: [0, 5, 12], target: [0, 2.7, 0] },
   world: { solver: Solver.Soft, sleeping: false },
   check: { button: 'Pour' },
   build(demo) {
