@@ -28,9 +28,7 @@ cn_Result cn_body_velocity_at(const cn_World* world, cn_BodyId id, const cn_Posi
     int32_t slot = id_map_find(&world->body_ids, id);
     if (slot == NONE) return CN_UNKNOWN_BODY;
     if (!position_is_valid(point)) return CN_INVALID_ARGUMENT;
-    const BodyState* state = &world->states.data[slot];
-    Vec3 lever = position_sub(*point, world->placements.data[slot].center);
-    *velocity = vec3_add(state->velocity, vec3_cross(state->angular_velocity, lever));
+    *velocity = body_velocity_at(world, slot, position_sub(*point, world->placements.data[slot].center));
     return CN_OK;
 }
 

@@ -92,10 +92,8 @@ double joint_expected_angle(const World* world, int32_t index) {
 }
 
 static Vec3 velocity_at(const World* world, int32_t slot, Position point) {
-    const BodyState* state = body_or_world_state(world, slot);
-    if (slot == NONE) return state->velocity;
-    return vec3_add(state->velocity,
-                    vec3_cross(state->angular_velocity, position_sub(point, world->placements.data[slot].center)));
+    if (slot == NONE) return vec3(0, 0, 0);
+    return body_velocity_at(world, slot, position_sub(point, world->placements.data[slot].center));
 }
 
 AxisReading joint_read_axis(const World* world, int32_t index, int32_t axis) {

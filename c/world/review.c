@@ -33,15 +33,10 @@ static void keep_awake_on_slow_belt(World* world, const Contact* contact) {
     world->histories.data[contact->flags & CONTACT_A_DYNAMIC ? contact->body_a : contact->body_b].quiet_time = 0;
 }
 
-static Vec3 velocity_at(const World* world, int32_t slot, Vec3 anchor) {
-    const BodyState* state = &world->states.data[slot];
-    return vec3_add(state->velocity, vec3_cross(state->angular_velocity, anchor));
-}
-
 static cn_PreSolveContact describe(const World* world, const Contact* contact) {
     cn_ContactEvent event = contact_describe(world, contact);
-    Vec3 closing = vec3_sub(velocity_at(world, contact->body_a, contact->anchor_a),
-                            velocity_at(world, contact->body_b, contact->anchor_b));
+    Vec3 closing = vec3_sub(body_velocity_at(world, contact->body_a, contact->anchor_a),
+                            body_velocity_at(world, contact->body_b, contact->anchor_b));
     return (cn_PreSolveContact){
         .point = event.point,
         .normal = event.normal,

@@ -176,6 +176,12 @@ INLINE bool body_is_dynamic(const World* world, int32_t slot) {
     return world->bodies.data[slot].options.motion == CN_DYNAMIC;
 }
 
+// `arm` is from the centre of mass.
+INLINE Vec3 body_velocity_at(const World* world, int32_t slot, Vec3 arm) {
+    const BodyState* state = &world->states.data[slot];
+    return vec3_add(state->velocity, vec3_cross(state->angular_velocity, arm));
+}
+
 INLINE void body_clear_load(World* world, int32_t slot) {
     world->loads.data[slot] = (Load){0};
     world->dynamics.data[slot].flags &= ~DYNAMICS_LOADED;

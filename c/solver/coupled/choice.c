@@ -37,11 +37,6 @@ static bool was_coupled(const World* world, const Batch* island) {
     return lead >= 0;
 }
 
-static Vec3 surface_motion(const World* world, int32_t slot, Vec3 anchor) {
-    const BodyState* state = &world->states.data[slot];
-    return vec3_add(state->velocity, vec3_cross(state->angular_velocity, anchor));
-}
-
 // The soft solver would do badly by a great ratio of masses, however it moves.
 static bool is_violent(const World* world, const Batch* island, int32_t most, float slops) {
     for (int32_t i = 0; i < island->joints.count; i++) {
@@ -51,8 +46,8 @@ static bool is_violent(const World* world, const Batch* island, int32_t most, fl
         const Contact* contact =
             &world->contacts.data[world->active_contacts.data[selected(island->contacts, i)].contact];
         if ((contact->flags & CONTACT_LOPSIDED) || (contact->total_impulse == 0 && !contact->muted)) continue;
-        Vec3 motion = vec3_sub(surface_motion(world, contact->body_b, contact->anchor_b),
-                               surface_motion(world, contact->body_a, contact->anchor_a));
+        Vec3 motion = vec3_sub(body_velocity_at(world, contact->body_b, contact->anchor_b),
+                               body_velocity_at(world, contact->body_a, contact->anchor_a));
         most -= vec3_length(motion) * world->dt > slops * contact->slop;
     }
     return most < 0;

@@ -15,12 +15,18 @@ static void strain_body(World* world, int32_t slot) {
 // Marks the contacts that need more passes. An impulse crosses a light body under a heavy one at only the ratio of
 // their masses per pass. And a body that lands across several tiles, or on several feet, is tipped by the first that is
 // solved.
-static void mark_strained(World* world, Selection contacts, float h) {
+// Returns a bit for each colour in use, and gathers the flags of all.
+static uint32_t mark_strained(World* world, Selection contacts, float h, uint32_t* all_flags) {
+    uint32_t colors = 0;
+    uint32_t flags = 0;
     const ActiveContact* active = world->active_contacts.data;
     double threshold = STRAINING_ACCELERATION * speed_unit(world) * h;
     for (int32_t k = 0; k < contacts.count; k++) {
         int32_t i = selected(contacts, k);
-        if (!(active[i].flags & CONTACT_MAY_STRAIN)) continue;
+        flags |= active[i].flags;
+        colors |= 1U << active[i].color;
+        bool on_footing = ~active[i].flags & (CONTACT_A_DYNAMIC | CONTACT_B_DYNAMIC);
+        if (!(active[i].flags & (on_footing ? CONTACT_MAY_STRAIN : CONTACT_LOPSIDED))) continue;
         const Contact* contact = &world->contacts.data[active[i].contact];
         const int32_t slots[2] = {contact->body_a, contact->body_b};
         int32_t light = slots[world->bodies.data[slots[1]].mass < world->bodies.data[slots[0]].mass];
@@ -33,6 +39,8 @@ static void mark_strained(World* world, Selection contacts, float h) {
                 strain_body(world, slots[side]);
         }
     }
+    *all_flags = flags;
+    return colors;
 }
 
 // Contacts without a colour may share bodies, so each has a bundle to itself, and their order matters.
@@ -69,14 +77,7 @@ static void empty_last_bundle(const SoftStep* step, int32_t end) {
 // A counting sort by colour, strain and form.
 void bundle_contacts(World* world, Selection contacts, Room* room, SoftStep* step) {
     const ActiveContact* active = world->active_contacts.data;
-    uint32_t flags = 0;
-    uint32_t used_colors = 0;
-    for (int32_t i = 0; i < contacts.count; i++) {
-        flags |= active[selected(contacts, i)].flags;
-        used_colors |= 1U << active[selected(contacts, i)].color;
-    }
-    step->contact_flags = flags;
-    if (flags & CONTACT_MAY_STRAIN) mark_strained(world, contacts, step->bodies.h);
+    uint32_t used_colors = mark_strained(world, contacts, step->bodies.h, &step->contact_flags);
 
     int32_t next[COLOR_COUNT][2][FORM_COUNT];
     for (uint32_t colors = used_colors; colors != 0; colors &= colors - 1)

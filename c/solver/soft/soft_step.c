@@ -4,7 +4,7 @@
 #include "world/tolerances.h"
 
 // The least work that is worth a block of its own, which is a microsecond or two.
-#define BUNDLE_GRAIN 16
+#define BUNDLE_GRAIN 6
 #define BODY_GROUP_GRAIN 16
 #define INTEGRATION_GRAIN 256
 
