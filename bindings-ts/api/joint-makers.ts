@@ -82,7 +82,6 @@ export function makeJoint(
 ): Constraint {
   const { kind: usual, places, refusal } = MAKERS[call];
   const kind = usual === BALL && (options as BallOptions | null)?.axis !== undefined ? BALL_WITH_AXIS : usual;
-  owner.pointer();
   const first = bodyId(owner, `${call}: a`, a);
   const second = b === null ? 0 : bodyId(owner, `${call}: b`, b, 'a Body, or null for the world');
   if (a === b) throw new PhysicsError('INVALID_ARGUMENT', `${call}: a and b must be different bodies`);

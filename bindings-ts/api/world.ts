@@ -241,38 +241,37 @@ export class World {
 
   /** Adds a body, dynamic unless `options` say otherwise. */
   body(shape: Shape, options: BodyOptions = {}): Body {
-    return this.#handle.createBody(shape, options);
+    return this.#live().createBody(shape, options);
   }
 
   /** The live body with this id, or null. */
   bodyById(id: number): Body | null {
-    this.#handle.pointer();
-    return this.#handle.bodies.find(checkFinite('bodyById: id', id))?.body ?? null;
+    return this.#live().bodies.find(checkFinite('bodyById: id', id))?.body ?? null;
   }
 
   /** Lets `a` only turn about an axis through a point. Its angle starts at 0, and counts whole turns. */
   hinge(a: Body, b: Body | null, point: Vector, axis: Vector, options: HingeOptions = {}): Constraint {
-    return makeJoint(this.#handle, 'hinge', a, b, options, point, axis);
+    return makeJoint(this.#live(), 'hinge', a, b, options, point, axis);
   }
 
   /** Lets `a` only move along an axis through a point. Its travel starts at 0. */
   slider(a: Body, b: Body | null, point: Vector, axis: Vector, options: SliderOptions = {}): Constraint {
-    return makeJoint(this.#handle, 'slider', a, b, options, point, axis);
+    return makeJoint(this.#live(), 'slider', a, b, options, point, axis);
   }
 
   /** Holds `a` as it stands against `b`, rigidly or on springs. */
   fixed(a: Body, b: Body | null, options: FixedOptions = {}): Constraint {
-    return makeJoint(this.#handle, 'fixed', a, b, options);
+    return makeJoint(this.#live(), 'fixed', a, b, options);
   }
 
   /** Lets `a` only turn about a point. */
   ball(a: Body, b: Body | null, point: Vector, options: BallOptions = {}): Constraint {
-    return makeJoint(this.#handle, 'ball', a, b, options, point);
+    return makeJoint(this.#live(), 'ball', a, b, options, point);
   }
 
   /** Joins a point of `a` to a point of `b` with a rod, a rope or a spring. */
   distance(a: Body, b: Body | null, pointA: Vector, pointB: Vector, options: DistanceOptions = {}): Constraint {
-    return makeJoint(this.#handle, 'distance', a, b, options, pointA, pointB);
+    return makeJoint(this.#live(), 'distance', a, b, options, pointA, pointB);
   }
 
   /** Mounts the wheel `a` on the chassis `b`. It rides along and steers about `suspensionAxis`, which points up. */
@@ -284,33 +283,32 @@ export class World {
     spinAxis: Vector,
     options: WheelOptions = {},
   ): Constraint {
-    return makeJoint(this.#handle, 'wheel', a, b, options, point, suspensionAxis, spinAxis);
+    return makeJoint(this.#live(), 'wheel', a, b, options, point, suspensionAxis, spinAxis);
   }
 
   /** Joins two frames, each local to its body, on whichever axes `options` lock, limit or drive. */
   sixDof(a: Body, b: Body | null, frameA: Frame, frameB: Frame, options: SixDofOptions = {}): Constraint {
-    return makeJoint(this.#handle, 'sixDof', a, b, options, frameA, frameB);
+    return makeJoint(this.#live(), 'sixDof', a, b, options, frameA, frameB);
   }
 
   /** Pulls `a` toward a pose or a velocity that is local to `b`: by default, the pose that it has. */
   drive(a: Body, b: Body | null, options: DriveOptions = {}): Constraint {
-    return makeJoint(this.#handle, 'drive', a, b, options);
+    return makeJoint(this.#live(), 'drive', a, b, options);
   }
 
   /** The live constraint with this id, or null. */
   constraintById(id: number): Constraint | null {
-    this.#handle.pointer();
-    return this.#handle.joints.registry.find(checkFinite('constraintById: id', id))?.constraint ?? null;
+    return this.#live().joints.registry.find(checkFinite('constraintById: id', id))?.constraint ?? null;
   }
 
   /** Adds a standing force on dynamic bodies: on all, or on those of a list, some layers or a region. */
   force<Type extends ForceType>(options: ForceOptions<Type> & { readonly type: Type }): Force<Type> {
-    return makeForce(this.#handle, options as ForceOptions) as Force<Type>;
+    return makeForce(this.#live(), options as ForceOptions) as Force<Type>;
   }
 
   /** Gives each dynamic body within `radius` an outward impulse, once. */
   explode(options: ExplosionOptions): void {
-    explode(this.#handle, options);
+    explode(this.#live(), options);
   }
 
   /**
@@ -318,34 +316,32 @@ export class World {
    * body's size and mass. Its grip is the ground's `friction`, which for a road is about 1.
    */
   vehicle(chassis: Body, options: VehicleOptions = {}): Vehicle {
-    return makeVehicle(this.#handle, chassis, options);
+    return makeVehicle(this.#live(), chassis, options);
   }
 
   /** A limp human of twelve capsules, or a figure of your own bones, which can also be driven toward a pose. */
   ragdoll(options: RagdollOptions = {}): Ragdoll {
-    return makeRagdoll(this.#handle, options);
+    return makeRagdoll(this.#live(), options);
   }
 
   /** A capsule that walks: a player, or one of a crowd. */
   character(options: CharacterOptions = {}): Character {
-    return makeCharacter(this.#handle, options);
+    return makeCharacter(this.#live(), options);
   }
 
   /** Takes hold of a dynamic body at a point in the world, with bounded force, to drag, throw or hoist it. */
   grab(body: Body, point: Vector, options: GrabOptions = {}): Grab {
-    return makeGrab(this.#handle, body, point, options);
+    return makeGrab(this.#live(), body, point, options);
   }
 
   /** The live part with this id, or null. */
   partById(id: number): Part | null {
-    this.#handle.pointer();
-    return this.#handle.parts.registry.find(checkFinite('partById: id', id))?.part ?? null;
+    return this.#live().parts.registry.find(checkFinite('partById: id', id))?.part ?? null;
   }
 
   /** Fixes a list of this world's bodies, to read all their poses in one call. */
   batch(bodies: Iterable<Body>): Batch {
-    this.#handle.pointer();
-    return new BodyBatch(this.#handle, bodies);
+    return new BodyBatch(this.#live(), bodies);
   }
 
   /** Changes gravity, and wakes every body if it differs. */
@@ -460,7 +456,7 @@ export class World {
 
   /** Lines that draw the bodies, coloured by motion, sleep and `sensor`, and whatever else `options` ask for. */
   debugLines(options: DebugOptions = {}): DebugLines {
-    return debugLines(this.#handle, options);
+    return debugLines(this.#live(), options);
   }
 
   /** Rebuilds the bounding trees, which can speed up steps after many bodies were added. It never changes results. */
@@ -516,7 +512,7 @@ export class World {
 
   /** Starts to record every call that changes the world, and its hash after each step, for a `Replay`. */
   record(options: RecordOptions = {}): Recording {
-    return startRecording(this.#handle, options);
+    return startRecording(this.#live(), options);
   }
 
   /** Counts, memory and, with the `profile` option, the time of each stage of the last step. */
@@ -528,6 +524,12 @@ export class World {
   /** Frees the world and all that is in it. Its fields can still be read, and methods throw. Twice is harmless. */
   destroy(): void {
     this.#handle.destroy();
+  }
+
+  /** For a maker, which says that the world is destroyed before it looks at its arguments. */
+  #live(): WorldHandle {
+    this.#handle.pointer();
+    return this.#handle;
   }
 }
 

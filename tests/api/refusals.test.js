@@ -237,7 +237,7 @@ describe('a destroyed object', () => {
     closestPoint: [0, 0, 0],
   };
 
-  /** Calls every method of the class but `destroy`, with good arguments. */
+  /** Calls every method of the class but `destroy`, with good arguments, or none where none are listed. */
   function refuseEveryMethod(object, Class, methods, others) {
     const members = Object.entries(Object.getOwnPropertyDescriptors(Class.prototype));
     const names = members.filter(([name, { value }]) => value && name !== 'constructor' && name !== 'destroy');
@@ -272,11 +272,7 @@ describe('a destroyed object', () => {
     const runner = new Runner(world);
     world.destroy();
     expectNoTrace(() => {
-      refuseEveryMethod(world, World, WORLD_METHODS, {
-        body: [BALL],
-        batch: [[]],
-        setBodiesCollide: [body, body, false],
-      });
+      refuseEveryMethod(world, World, WORLD_METHODS, { setBodiesCollide: [body, body, false] });
       refuseBody(body);
       body.destroy();
       const calls = [() => batch.readPoses([]), () => batch.readMatrices([]), () => new Runner(world)];
