@@ -24,7 +24,10 @@ async function makeIO(limit: number): Promise<GltfIO> {
     }
   }
   // Physics needs no images, so they may be missing.
-  return new LocalIO().setStrictResources(false).setLogger(new Logger(Logger.Verbosity.SILENT));
+  const io = new LocalIO().setStrictResources(false).setLogger(new Logger(Logger.Verbosity.SILENT));
+  // NodeIO's own readURI would have waited for this.
+  await io.init();
+  return io;
 }
 
 function movingBodies(level: GltfLevel) {

@@ -1,6 +1,6 @@
 // Which bodies and joints a file has. It reads only the JSON, and adds nothing to the world.
 import type { BodyOptions, Engine, SixDofOptions } from '../api/index.js';
-import { IDENTITY, isCollapsed, type Split, signsOf } from '../scene/affine.js';
+import { determinant, isCollapsed, type Split, signsOf, split } from '../scene/affine.js';
 import { isRecord } from '../scene/faults.js';
 import { type Collider, readCollider, readScenery, type Source } from './colliders.js';
 import { corrupt, Entry, RIGID_BODIES } from './entry.js';
@@ -95,13 +95,18 @@ class Planner {
   joint(node: SceneNode): JointPlan {
     const { file, nodes } = this.#source;
     const joint = node.physics.child('joint');
-    const own = this.#anchor(node);
-    const connected = this.#anchor(nodes[joint.index('connectedNode', file, 'nodes')] as SceneNode);
-    const [signs, others] = [signsOf(own.place.stretch), signsOf(connected.place.stretch)];
-    const mirrored = `${signs.linear}` === `${others.linear}` ? signs : signsOf(IDENTITY);
+    const other = nodes[joint.index('connectedNode', file, 'nodes')] as SceneNode;
+    // Two nodes with the same axes must get the same frame, whichever of their ancestors holds a mirror.
+    const alike = determinant(node.world) < 0 === determinant(other.world) < 0;
+    const anchorAt = (end: SceneNode): Anchor => ({
+      body: this.#ownerOf(end),
+      place: alike ? split(end.world) : end.place(),
+    });
+    const [own, connected] = [anchorAt(node), anchorAt(other)];
+    const signs = signsOf(own.place.stretch);
     const collide = joint.flag('enableCollision');
     const described = joint.follow('joint', file.extension(RIGID_BODIES), 'physicsJoints');
-    const constraints = readJoint(described, mirrored, this.#lengthUnit).map((axes) => ({ ...axes, collide }));
+    const constraints = readJoint(described, signs, this.#lengthUnit).map((axes) => ({ ...axes, collide }));
     return { node, own, connected, constraints };
   }
 
@@ -113,9 +118,8 @@ class Planner {
     return this.#owners.get(node.nearest(({ physics }) => physics.has('motion')) as SceneNode);
   }
 
-  #anchor(node: SceneNode): Anchor {
-    const body = this.#owners.get(node.nearest((each) => this.#owners.has(each)) as SceneNode) ?? null;
-    return { body, place: node.place() };
+  #ownerOf(node: SceneNode): BodyPlan | null {
+    return this.#owners.get(node.nearest((each) => this.#owners.has(each)) as SceneNode) ?? null;
   }
 
   /** The nodes that a compound trigger lists. */
