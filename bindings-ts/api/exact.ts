@@ -1,7 +1,7 @@
-import { checkFinite, checkOutput, invalid } from './check.js';
-import { PhysicsError } from './error.js';
-import { wasm } from './heap.js';
-import type { Output } from './types.js';
+import { checkFinite, checkOutput, invalid } from './arguments/check.js';
+import { PhysicsError } from './base/error.js';
+import type { Output } from './base/types.js';
+import { wasm } from './module/heap.js';
 
 /** As in three.js: `'XYZ'` turns about the body's x, then its new y, then its new z. */
 export type EulerOrder = 'XYZ' | 'XZY' | 'YXZ' | 'YZX' | 'ZXY' | 'ZYX';

@@ -1,3 +1,9 @@
+export { ContactKind, Motion, Motor, Solver } from './base/enums.js';
+export { PhysicsError, type PhysicsErrorCode } from './base/error.js';
+export type { Axes, Bounds, Output, Quaternion, Vector } from './base/types.js';
+export type { Batch } from './bodies/batch.js';
+export { Body } from './bodies/body.js';
+export type { BodyOptions } from './bodies/body-options.js';
 export type {
   AxisName,
   AxisOptions,
@@ -6,12 +12,9 @@ export type {
   MotorOptions,
   Spring,
   StiffnessSpring,
-} from './axis-options.js';
-export type { Batch } from './batch.js';
-export { Body } from './body.js';
-export type { BodyOptions, Combine, Material } from './body-options.js';
-export { Constraint, type ConstraintKind } from './constraint.js';
-export type { ConstraintAxis } from './constraint-axis.js';
+} from './constraints/axis-options.js';
+export { Constraint, type ConstraintKind } from './constraints/constraint.js';
+export type { ConstraintAxis } from './constraints/constraint-axis.js';
 export type {
   BallOptions,
   ConstraintChanges,
@@ -25,14 +28,13 @@ export type {
   SixDofOptions,
   SliderOptions,
   WheelOptions,
-} from './constraint-options.js';
-export { Contact, type ContactPoint, type TouchingContact } from './contact.js';
-export type { Difference } from './diff.js';
-export { ContactKind, Motion, Motor, Solver } from './enums.js';
-export { PhysicsError, type PhysicsErrorCode } from './error.js';
+} from './constraints/constraint-options.js';
+export { Contact, type ContactPoint, type TouchingContact } from './contacts/contact.js';
+export type { PreSolveContact, PreSolveFunction } from './contacts/pre-solve-contact.js';
 export { type EulerOrder, type Exact, exact } from './exact.js';
-export type { Limits, LoadOptions } from './load-options.js';
-export { densities, type MaterialName, materials } from './materials.js';
+export type { LoadLimits, LoadOptions } from './files/load-options.js';
+export type { Combine, Material } from './materials/material.js';
+export { densities, type MaterialName, materials } from './materials/presets.js';
 export { Character, GroundState } from './parts/character.js';
 export type { CharacterChanges, CharacterOptions } from './parts/character-options.js';
 export { Force } from './parts/force.js';
@@ -43,18 +45,17 @@ export { Ragdoll } from './parts/ragdoll.js';
 export type { Bone, RagdollOptions } from './parts/ragdoll-options.js';
 export { Vehicle } from './parts/vehicle.js';
 export type {
-  EngineOptions,
   GearboxOptions,
   PlacedWheelOptions,
   TireModel,
   TireOptions,
   VehicleChanges,
+  VehicleEngineOptions,
   VehicleOptions,
   VehicleWheelOptions,
   Weather,
 } from './parts/vehicle-options.js';
 export type { VehicleWheel } from './parts/vehicle-wheel.js';
-export type { PreSolveContact, PreSolveFunction } from './pre-solve-contact.js';
 export type {
   BodyPoint,
   ClosestPoint,
@@ -63,20 +64,21 @@ export type {
   Hit,
   QueryFilter,
   QueryOptions,
-} from './query-types.js';
-export type { Recording, RecordOptions } from './recording.js';
-export { Replay } from './replay.js';
-export { Runner, type RunnerOptions, type RunnerState } from './runner.js';
-export { Shape, type Triangles } from './shape.js';
+} from './queries/query-types.js';
+export { Shape, type Triangles } from './shapes/shape.js';
 export type {
   CompoundChild,
   DecomposeOptions,
   HeightFieldOptions,
   MeshOptions,
   ShapeLoadOptions,
-} from './shape-options.js';
-export type { Stats } from './stats.js';
-export type { Axes, Bounds, Output, Quaternion, Vector } from './types.js';
+} from './shapes/shape-options.js';
+export type { Difference } from './state/diff.js';
+export type { Recording, RecordOptions } from './state/recording.js';
 export { SIMULATION_ID, version } from './version.js';
-export { type Engine, World } from './world.js';
-export type { WorldOptions } from './world-options.js';
+export type { Engine } from './world/engine.js';
+export { Replay } from './world/replay.js';
+export { Runner, type RunnerOptions, type RunnerState } from './world/runner.js';
+export type { Stats } from './world/stats.js';
+export { World } from './world/world.js';
+export type { WorldOptions } from './world/world-options.js';

@@ -1,7 +1,7 @@
 // The command line.
 import { availableParallelism } from 'node:os';
 import { parseArgs } from 'node:util';
-import type { Limits } from 'cairn-physics';
+import type { LoadLimits } from 'cairn-physics';
 
 const DEFAULTS = {
   'max-bytes': 268_435_456,
@@ -53,7 +53,7 @@ export interface Command {
   /** The steps of a run. */
   readonly ticks: number;
   readonly record: string | undefined;
-  readonly limits: Required<Limits>;
+  readonly limits: Required<LoadLimits>;
 }
 
 type Values = Record<string, string | boolean | undefined>;

@@ -1,7 +1,7 @@
 // '#native' for both entries in Node: the pthread module, on worker threads.
 import { availableParallelism } from 'node:os';
 import { Worker } from 'node:worker_threads';
-import type { Native } from '../api/native.ts';
+import type { Native } from '../api/module/native.ts';
 import { compile } from '../loader/compile.ts';
 import { GIB } from '../loader/memory.ts';
 import type { ThreadStart } from '../loader/pthread.ts';

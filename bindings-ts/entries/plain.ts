@@ -1,5 +1,5 @@
 // '#native' for `cairn-physics` in a browser: the plain module, on one thread.
-import type { Native } from '../api/native.ts';
+import type { Native } from '../api/module/native.ts';
 import { compile } from '../loader/compile.ts';
 import { unpackModule } from '../loader/embedded.ts';
 import { instantiate } from '../loader/instance.ts';

@@ -1,5 +1,5 @@
 // '#native' for `cairn-physics/threads` in a browser: the pthread module, on web workers.
-import type { Native } from '../api/native.ts';
+import type { Native } from '../api/module/native.ts';
 import { compile } from '../loader/compile.ts';
 import { unpackModule } from '../loader/embedded.ts';
 import { GIB } from '../loader/memory.ts';

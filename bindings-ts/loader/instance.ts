@@ -1,5 +1,5 @@
 // Instantiates a module. This folder stands in for Emscripten's JavaScript runtime, of which the engine needs little.
-import type { CairnExports } from '../api/native.ts';
+import type { CairnExports } from '../api/module/native.ts';
 import { growMemory } from './memory.ts';
 
 export interface ModuleExports extends CairnExports {

@@ -1,5 +1,5 @@
 // Gives an instance of the pthread module a thread's identity. The names and offsets are those of Emscripten 4.0.9.
-import type { Flag, Pointer } from '../api/native.ts';
+import type { Flag, Pointer } from '../api/module/native.ts';
 import { instantiate, type ModuleExports } from './instance.ts';
 
 export interface PthreadExports extends ModuleExports {

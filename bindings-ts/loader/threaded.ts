@@ -1,5 +1,5 @@
 // Loads the pthread module on the thread that imports the package, and keeps count of its workers.
-import type { Native, Pointer } from '../api/native.ts';
+import type { Native, Pointer } from '../api/module/native.ts';
 import { instantiate } from './instance.ts';
 import { createMemory } from './memory.ts';
 import { becomeMainThread, type PthreadExports, type ThreadStart } from './pthread.ts';

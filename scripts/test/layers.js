@@ -1,9 +1,10 @@
-// A folder under c/ may include only from itself and from those before it here.
-import { sep } from 'node:path';
+// Within each of these trees, a folder may depend only on itself and on those before it.
+import { readFileSync } from 'node:fs';
+import { dirname, join, relative, sep } from 'node:path';
 import { includesOf } from '../lib/includes.js';
-import { Failure, listFiles } from '../lib/system.js';
+import { Failure, listFiles, ROOT } from '../lib/system.js';
 
-const LAYERS = [
+const C_LAYERS = [
   'include',
   'base',
   'math',
@@ -20,16 +21,53 @@ const LAYERS = [
   'api',
 ];
 
-const layerOf = (file) => LAYERS.indexOf(file.split(sep)[1]);
+const API_LAYERS = [
+  'base',
+  'module',
+  'arguments',
+  'files',
+  'materials',
+  'shapes',
+  'queries',
+  'contacts',
+  'bodies',
+  'constraints',
+  'parts',
+  'state',
+  'world',
+  'exact.ts',
+  'version.ts',
+  'index.ts',
+];
 
-function faultsOf(file) {
-  if (layerOf(file) < 0) return [`${file} is in none of the layers that scripts/test/layers.js lists`];
-  return includesOf(file)
-    .filter((included) => layerOf(included) < 0 || layerOf(included) > layerOf(file))
-    .map((included) => `${file} includes ${included}, which is not in its own layer or an earlier one`);
+/** Each folder of bindings-ts, and the others that it may run. The add-ons must bundle no engine of their own. */
+const BINDINGS = { api: [], loader: [], entries: ['loader'], scene: [], three: ['scene'], gltf: ['scene'], cli: [] };
+
+/** The project's files that a TypeScript file runs. Types leave nothing in a bundle, so they may come from anywhere. */
+function importsOf(file) {
+  const lines = readFileSync(join(ROOT, file), 'utf8').matchAll(/^(?:import|export) (?!type )[^;=]*?'(\.[^']*)'/gm);
+  return [...lines].map(([, name]) => join(dirname(file), name.replace(/\.js$/, '.ts')));
 }
 
+/** `allowed` gives the folders that one may depend on besides itself, or undefined if it is not listed. */
+function faultsIn(tree, dependenciesOf, allowed) {
+  const folderOf = (file) => relative(tree, file).split(sep)[0];
+  return listFiles(tree, /\.([ch]|ts)$/).flatMap((file) => {
+    const own = folderOf(file);
+    if (!allowed(own)) return [`${file} is in none of the layers that scripts/test/layers.js lists`];
+    return dependenciesOf(file)
+      .filter((other) => ![own, ...allowed(own)].includes(folderOf(other)))
+      .map((other) => `${file} depends on ${other}, which is not in its own layer or an earlier one`);
+  });
+}
+
+const earlierIn = (layers) => (layer) => (layers.includes(layer) ? layers.slice(0, layers.indexOf(layer)) : undefined);
+
 export function checkLayers() {
-  const faults = listFiles('c', /\.[ch]$/).flatMap(faultsOf);
+  const faults = [
+    ...faultsIn('c', includesOf, earlierIn(C_LAYERS)),
+    ...faultsIn('bindings-ts', importsOf, (folder) => BINDINGS[folder]),
+    ...faultsIn('bindings-ts/api', importsOf, earlierIn(API_LAYERS)),
+  ];
   if (faults.length > 0) throw new Failure(faults.join('\n'));
 }

@@ -3,7 +3,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { ContactKind, Motion, Solver } from 'cairn-physics';
 import { expect, test } from 'vitest';
-import * as layout from '../../bindings-ts/api/layout.ts';
+import * as layout from '../../bindings-ts/api/module/layout.ts';
 import { publicHeaders } from '../../scripts/lib/includes.js';
 
 const header = publicHeaders();
@@ -76,7 +76,7 @@ test('limits match the header', () => {
 });
 
 test('the declared exports are the functions of the header, each with as many arguments', () => {
-  const declarations = ['native.ts', ...partFiles.map((file) => `parts/${file}`)]
+  const declarations = ['module/native.ts', ...partFiles.map((file) => `parts/${file}`)]
     .map((file) => readFileSync(new URL(file, api), 'utf8'))
     .join('');
   const signatures = (text) =>

@@ -167,7 +167,7 @@ describe('a bad argument', () => {
         expectRefusal(() => world.body(shape), 'INVALID_ARGUMENT', 'shape');
         expectRefusal(() => box.setShape(shape), 'INVALID_ARGUMENT', 'setShape: shape');
       }
-      for (const body of [undefined, null, 2, {}, CUBE]) {
+      for (const body of [undefined, null, 2, {}, CUBE, Object.create(Body.prototype)]) {
         expectRefusal(() => world.setBodiesCollide(body, box, false), 'INVALID_ARGUMENT', 'setBodiesCollide: a');
         expectRefusal(() => world.setBodiesCollide(box, body, false), 'INVALID_ARGUMENT', 'setBodiesCollide: b');
       }
@@ -292,6 +292,17 @@ describe('a destroyed object', () => {
     expectRefusal(() => body.set(destroying(body)), 'DESTROYED', 'body');
     expectRefusal(() => world.body(BALL, destroying(world)), 'DESTROYED', 'world');
   });
+});
+
+test('an id that a script has overwritten leads to no other object', () => {
+  const world = makeWorld();
+  const [first, second] = [world.body(BALL), world.body(BALL, { position: [5, 0, 0] })];
+  const [kept, renamed] = [world.force({ type: 'drag' }), world.force({ type: 'drag' })];
+  second.id = first.id;
+  renamed.id = kept.id;
+  renamed.setEnabled(false);
+  expect([kept.enabled, renamed.enabled]).toEqual([true, false]);
+  expect(world.grab(second, [5, 0, 0]).body).toBe(second);
 });
 
 test('a reservation beyond memory is refused, and other worlds go on', () => {

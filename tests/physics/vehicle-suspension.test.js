@@ -110,7 +110,7 @@ test("grip and the material's id come from the triangle under each wheel", () =>
   car.brake = 1;
   drive(car, 0.5);
   const [left, right] = car.wheels;
-  expect([left.ground, left.material, right.material]).toEqual([road, 7, 8]);
+  expect([left.ground, left.groundMaterial, right.groundMaterial]).toEqual([road, 7, 8]);
   expectNear([-left.traction / left.load, -right.traction / right.load], [0.2, 0.8], 0.01);
 });
 

@@ -41,7 +41,7 @@ export const CHARACTER_COMMAND = {
   setOptions: 5,
 } as const;
 
-declare module '../native.js' {
+declare module '../module/native.js' {
   interface CairnExports {
     cn_character_defaults(world: Pointer, def: Pointer): void;
   }

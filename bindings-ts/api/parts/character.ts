@@ -1,19 +1,14 @@
-import type { Body } from '../body.js';
-import { checkNumber, checkXyz } from '../check.js';
-import { writeOptions } from '../fields.js';
-import { floats, setF32, setU32, wasm, withBlock } from '../heap.js';
-import { LIMITS } from '../layout.js';
-import type { Output } from '../types.js';
-import { stagePosition, writeVector } from '../vectors.js';
-import type { WorldHandle } from '../world-handle.js';
+import { checkNumber, checkXyz } from '../arguments/check.js';
+import { writeOptions } from '../arguments/fields.js';
+import { stagePosition, writeVector } from '../arguments/vectors.js';
+import type { Output } from '../base/types.js';
+import type { Body } from '../bodies/body.js';
+import { floats, setF32, setU32, wasm, withBlock } from '../module/heap.js';
+import { LIMITS } from '../module/layout.js';
+import type { WorldHandle } from '../world/world-handle.js';
+import { CHANGE_FIELDS, checkHeight, writeCharacterDef } from './character-fields.js';
 import { CHARACTER, CHARACTER_COMMAND, CHARACTER_DEF, CHARACTER_OPTIONS } from './character-layout.js';
-import {
-  CHANGE_FIELDS,
-  type CharacterChanges,
-  type CharacterOptions,
-  checkHeight,
-  writeCharacterDef,
-} from './character-options.js';
+import type { CharacterChanges, CharacterOptions } from './character-options.js';
 import { Part } from './part.js';
 import { ARGUMENTS, type PartHandle } from './part-handle.js';
 
@@ -54,7 +49,7 @@ export class Character extends Part {
   /** The dynamic body that stands for it in contacts, hits and filters. Its position is the middle of the capsule. */
   get body(): Body {
     // A restore may have brought the character back with another object for its body.
-    if (this.#body.destroyed) this.#body = this.#handle.body(this.#body.id);
+    if (this.#body.destroyed) this.#body = this.#handle.body(this.#handle.hostIds[0] as number);
     return this.#body;
   }
 
@@ -162,7 +157,7 @@ export class Character extends Part {
     const before = this.height;
     setF32(ARGUMENTS, checkHeight('setHeight: height', height, this.radius));
     this.#handle.command('setHeight', CHARACTER_COMMAND.setHeight, ARGUMENTS, 4);
-    if (this.height !== before) this.#handle.owner.parts.follow(this.id);
+    if (this.height !== before) this.#handle.owner.parts.follow(this.#handle.id);
     return this.height === Math.fround(height);
   }
 

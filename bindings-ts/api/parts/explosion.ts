@@ -1,7 +1,7 @@
-import { writeOptions } from '../fields.js';
-import { setU32, wasm, withBlock } from '../heap.js';
-import { succeed } from '../result.js';
-import type { WorldHandle } from '../world-handle.js';
+import { writeOptions } from '../arguments/fields.js';
+import { setU32, wasm, withBlock } from '../module/heap.js';
+import { succeed } from '../module/result.js';
+import type { WorldHandle } from '../world/world-handle.js';
 import { EXPLOSION_FIELDS } from './force-fields.js';
 import { EXPLOSION_DEF, FALLOFF, PER } from './force-layout.js';
 import type { ExplosionOptions } from './force-options.js';

@@ -1,6 +1,5 @@
 // Checks the options of forces and explosions, and writes them into their defs.
-import { invalid } from '../check.js';
-import { PhysicsError } from '../error.js';
+import { invalid, isMask } from '../arguments/check.js';
 import {
   choiceField,
   type Field,
@@ -10,11 +9,11 @@ import {
   rotationField,
   vectorField,
   writeRecord,
-} from '../fields.js';
-import { floats, getF32, setU32 } from '../heap.js';
-import { LIMITS } from '../layout.js';
-import { isMask } from '../query-filter.js';
-import { unpack, writeDirection } from '../vectors.js';
+} from '../arguments/fields.js';
+import { unpack, writeDirection } from '../arguments/vectors.js';
+import { PhysicsError } from '../base/error.js';
+import { floats, getF32, setU32 } from '../module/heap.js';
+import { LIMITS } from '../module/layout.js';
 import { EXPLOSION_DEF, FALLOFF, FORCE_DEF, PER } from './force-layout.js';
 import type { ExplosionOptions, ForceSettings, ForceType, Region } from './force-options.js';
 

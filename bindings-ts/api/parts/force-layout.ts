@@ -66,7 +66,7 @@ export const GRAB = { size: 72, tension: 48 } as const;
 
 export const GRAB_COMMAND = { moveTo: 0, turnTo: 1 } as const;
 
-declare module '../native.js' {
+declare module '../module/native.js' {
   interface CairnExports {
     cn_force_defaults(world: Pointer, type: number, def: Pointer): void;
     cn_world_explode(world: Pointer, def: Pointer): Result;

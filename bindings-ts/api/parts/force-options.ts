@@ -1,5 +1,5 @@
-import type { Body } from '../body.js';
-import type { Quaternion, Vector } from '../types.js';
+import type { Quaternion, Vector } from '../base/types.js';
+import type { Body } from '../bodies/body.js';
 import type { PartOptions } from './part.js';
 
 /** What a strength is multiplied by: nothing, each body's mass, or its silhouette as seen along the force. */
@@ -14,117 +14,117 @@ export type Falloff = 'none' | 'linear' | 'inverse' | 'inverseSquare';
 /** A box or a ball about a force's `position`. With both, it is the box swollen by the radius. */
 export interface Region {
   /** Of the box. */
-  readonly halfExtents?: Vector | undefined;
+  halfExtents?: Vector | undefined;
   /** Of the ball. */
-  readonly radius?: number | undefined;
+  radius?: number | undefined;
 }
 
 /** Where a force is, and which layers it acts on. */
 export interface ForcePlace {
   /** The middle of its field and of its region. Default [0, 0, 0]. */
-  readonly position?: Vector | undefined;
+  position?: Vector | undefined;
   /** It acts only on bodies whose centres are in here. Default null: everywhere. */
-  readonly region?: Region | null | undefined;
+  region?: Region | null | undefined;
   /** Of the region. */
-  readonly rotation?: Quaternion | undefined;
+  rotation?: Quaternion | undefined;
   /** A bit for each layer that it acts on. Default: all. */
-  readonly mask?: number | undefined;
+  mask?: number | undefined;
 }
 
 /** How strongly a field acts on each body. */
 export interface FieldSettings extends ForcePlace {
   /** Default `'area'` for wind and drag, and `'mass'` for the others, whose strengths are then accelerations. */
-  readonly per?: Per | undefined;
+  per?: Per | undefined;
   /** With the distance from `position`, or from a vortex's axis. Default `'inverseSquare'` for gravity, else `'none'`. */
-  readonly falloff?: Falloff | undefined;
+  falloff?: Falloff | undefined;
   /** Of the falloff. Default 1 m. */
-  readonly radius?: number | undefined;
+  radius?: number | undefined;
 }
 
 /** A pull toward `position`, which each body's `gravityFactor` scales. */
 export interface GravitySettings extends FieldSettings {
   /** Default 9.81 m/s². Negative repels. */
-  readonly strength?: number | undefined;
+  strength?: number | undefined;
 }
 
 /** A push one way. */
 export interface DirectionalSettings extends FieldSettings {
   /** Default 9.81 m/s². */
-  readonly strength?: number | undefined;
+  strength?: number | undefined;
   /** Default [0, 1, 0]. */
-  readonly direction?: Vector | undefined;
+  direction?: Vector | undefined;
 }
 
 /** A push around an axis through `position`. */
 export interface VortexSettings extends FieldSettings {
   /** Counter-clockwise, as seen from the tip of the axis. Default 9.81 m/s². */
-  readonly strength?: number | undefined;
+  strength?: number | undefined;
   /** Default [0, 1, 0]. */
-  readonly axis?: Vector | undefined;
+  axis?: Vector | undefined;
   /** Toward the axis. Default 0. */
-  readonly pull?: number | undefined;
+  pull?: number | undefined;
   /** Along the axis. Default 0. */
-  readonly lift?: number | undefined;
+  lift?: number | undefined;
 }
 
 /** A force of -(linear + quadratic |v|) v. */
 export interface DragSettings extends FieldSettings {
   /** Default 0. */
-  readonly linear?: number | undefined;
+  linear?: number | undefined;
   /** Default 0.6 kg/m³, which is air on a blunt body. */
-  readonly quadratic?: number | undefined;
+  quadratic?: number | undefined;
 }
 
 /** Drag against moving air. */
 export interface WindSettings extends DragSettings {
   /** Of the air. Default [0, 0, 0]. */
-  readonly velocity?: Vector | undefined;
+  velocity?: Vector | undefined;
 }
 
 /** A spring from `position` to each body. */
 export interface SpringSettings extends ForcePlace {
   /** Where it holds each body, in that body's own frame. Default [0, 0, 0]. */
-  readonly point?: Vector | undefined;
+  point?: Vector | undefined;
   /** At rest. Default 0. */
-  readonly length?: number | undefined;
+  length?: number | undefined;
   /** Force over stretch. Default 100. */
-  readonly stiffness?: number | undefined;
+  stiffness?: number | undefined;
   /** Force over speed. Default 0. */
-  readonly damping?: number | undefined;
+  damping?: number | undefined;
   /** Default `'body'`. */
-  readonly per?: Per | undefined;
+  per?: Per | undefined;
 }
 
 /** Water that fills its region, or without one all that is below `position`. */
 export interface WaterSettings extends ForcePlace {
   /** Default 1000 kg/m³, as for a body. */
-  readonly density?: number | undefined;
+  density?: number | undefined;
   /** Of the current. Default [0, 0, 0]. */
-  readonly velocity?: Vector | undefined;
+  velocity?: Vector | undefined;
   /** The coefficient of quadratic drag. Default 1. */
-  readonly drag?: number | undefined;
+  drag?: number | undefined;
   /** How fast a floating body's motion dies away, per second. Default 2. */
-  readonly damping?: number | undefined;
+  damping?: number | undefined;
   /** The same for its spin. Default 2. */
-  readonly angularDamping?: number | undefined;
+  angularDamping?: number | undefined;
 }
 
 /** The settings of each type of force. */
 export interface ForceSettings {
   /** A push one way. */
-  readonly directional: DirectionalSettings;
+  directional: DirectionalSettings;
   /** A pull toward a point. */
-  readonly gravity: GravitySettings;
+  gravity: GravitySettings;
   /** A push around an axis. */
-  readonly vortex: VortexSettings;
+  vortex: VortexSettings;
   /** A spring to a point. */
-  readonly spring: SpringSettings;
+  spring: SpringSettings;
   /** Still air. */
-  readonly drag: DragSettings;
+  drag: DragSettings;
   /** Moving air. */
-  readonly wind: WindSettings;
+  wind: WindSettings;
   /** Buoyancy and drag. */
-  readonly water: WaterSettings;
+  water: WaterSettings;
 }
 
 /** What a force does. */
@@ -133,14 +133,14 @@ export type ForceType = keyof ForceSettings;
 /** What is chosen once, when a force is made. */
 export interface ForceChoices<Type extends ForceType> extends PartOptions {
   /** What it does. */
-  readonly type: Type;
+  type: Type;
   /** The only bodies that it acts on. Default: every dynamic body. */
-  readonly bodies?: Iterable<Body> | undefined;
+  bodies?: Iterable<Body> | undefined;
   /**
    * A body that carries it, and takes it along when destroyed. Its position, rotation and directions are then in that
    * body's frame. The anchor feels only a spring, which then needs `bodies`.
    */
-  readonly anchor?: Body | null | undefined;
+  anchor?: Body | null | undefined;
 }
 
 /** The options of `world.force`. */
@@ -151,15 +151,15 @@ export type ForceOptions<Type extends ForceType = ForceType> = Type extends Forc
 /** The options of `world.explode`. */
 export interface ExplosionOptions {
   /** Its centre. */
-  readonly position: Vector;
+  position: Vector;
   /** It reaches the bodies whose nearest points are within this. */
-  readonly radius: number;
+  radius: number;
   /** At its centre. Negative draws bodies in. */
-  readonly impulse: number;
+  impulse: number;
   /** Default `'linear'`: to nothing at `radius`. */
-  readonly falloff?: 'none' | 'linear' | undefined;
+  falloff?: 'none' | 'linear' | undefined;
   /** Default `'body'`. With `'mass'`, `impulse` is a speed. */
-  readonly per?: Per | undefined;
+  per?: Per | undefined;
   /** A bit for each layer that it acts on. Default: all. */
-  readonly mask?: number | undefined;
+  mask?: number | undefined;
 }

@@ -1,9 +1,8 @@
-import type { Body } from '../body.js';
-import { bodyId } from '../body-argument.js';
-import { invalid, isRecord } from '../check.js';
-import { choose, type Field, writeOptions } from '../fields.js';
-import { setU32, wasm, withBlock, words } from '../heap.js';
-import type { WorldHandle } from '../world-handle.js';
+import { invalid, isRecord } from '../arguments/check.js';
+import { choose, type Field, writeOptions } from '../arguments/fields.js';
+import type { Body } from '../bodies/body.js';
+import { setU32, wasm, withBlock, words } from '../module/heap.js';
+import type { WorldHandle } from '../world/world-handle.js';
 import { FORCE_FIELDS } from './force-fields.js';
 import { FORCE_COMMAND, FORCE_DEF, FORCE_TYPE } from './force-layout.js';
 import type { ForceOptions, ForceSettings, ForceType } from './force-options.js';
@@ -26,7 +25,7 @@ function idsOf(owner: WorldHandle, bodies: Iterable<Body>): number[] {
   if (typeof bodies !== 'object' || bodies === null || !(Symbol.iterator in bodies)) {
     throw invalid('force: bodies', 'an array of bodies', bodies);
   }
-  const ids = Array.from(bodies, (body, index) => bodyId(owner, `force: bodies[${index}]`, body));
+  const ids = Array.from(bodies, (body, index) => owner.bodyId(`force: bodies[${index}]`, body));
   return [...new Set(ids)].sort((first, second) => first - second);
 }
 
@@ -40,7 +39,7 @@ export function makeForce(owner: WorldHandle, options: ForceOptions): Force {
   return withBlock('force', size, (def) => {
     wasm.cn_force_defaults(owner.pointer(), type, def);
     writeOptions('force', def, OPTIONS[type] as ReadonlyMap<string, Field>, options);
-    if (anchor !== null) setU32(def + FORCE_DEF.anchor, bodyId(owner, 'force: anchor', anchor, 'a Body or null'));
+    if (anchor !== null) setU32(def + FORCE_DEF.anchor, owner.bodyId('force: anchor', anchor, 'a Body or null'));
     setU32(def + FORCE_DEF.listed, Number(bodies !== undefined));
     words(def + size).set(ids, (def + FORCE_DEF.size) >>> 2);
     return owner.parts.create('force', def, size, options, 'a spring with an anchor needs a list of bodies') as Force;

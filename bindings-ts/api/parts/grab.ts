@@ -1,11 +1,10 @@
-import type { Body } from '../body.js';
-import { bodyId } from '../body-argument.js';
-import { type Field, type Fields, flagField, floatField, positionField, writeOptions } from '../fields.js';
-import { setU32, wasm, withBlock } from '../heap.js';
-import { LIMITS, RESULT } from '../layout.js';
-import type { Vector } from '../types.js';
-import { stagePosition, stageRotation } from '../vectors.js';
-import type { WorldHandle } from '../world-handle.js';
+import { type Field, type Fields, flagField, floatField, positionField, writeOptions } from '../arguments/fields.js';
+import { stagePosition, stageRotation } from '../arguments/vectors.js';
+import type { Vector } from '../base/types.js';
+import type { Body } from '../bodies/body.js';
+import { setU32, wasm, withBlock } from '../module/heap.js';
+import { LIMITS, RESULT } from '../module/layout.js';
+import type { WorldHandle } from '../world/world-handle.js';
 import { FORCE_LIMITS, GRAB, GRAB_COMMAND, GRAB_DEF } from './force-layout.js';
 import { Part, type PartOptions } from './part.js';
 import { partFields } from './part-fields.js';
@@ -14,17 +13,17 @@ import type { PartHandle } from './part-handle.js';
 /** The options of `world.grab`. */
 export interface GrabOptions extends PartOptions {
   /** The most force that it pulls with. Default: 25 times the Earth weight of the body and all that is jointed to it. */
-  readonly maxForce?: number | undefined;
+  maxForce?: number | undefined;
   /** The most torque that it turns the body with. Default: `maxForce` times the body's radius. */
-  readonly maxTorque?: number | undefined;
+  maxTorque?: number | undefined;
   /** The speed at which it goes to a new target, as a crane would. Default: as fast as it can. */
-  readonly maxSpeed?: number | undefined;
+  maxSpeed?: number | undefined;
   /** How stiffly it follows, in hertz. It is critically damped. Default 8. */
-  readonly frequency?: number | undefined;
+  frequency?: number | undefined;
   /** Whether the body keeps its rotation, rather than hang from the point. Default false. */
-  readonly holdRotation?: boolean | undefined;
+  holdRotation?: boolean | undefined;
   /** How fast a hanging body's spin dies away, per second. Default 8. */
-  readonly angularDamping?: number | undefined;
+  angularDamping?: number | undefined;
 }
 
 const { minMass, minSize, maxLoad, maxRate } = LIMITS;
@@ -51,7 +50,7 @@ export function makeGrab(owner: WorldHandle, body: Body, point: Vector, options:
     wasm.cn_grab_defaults(def);
     POINT(def, point, 'grab: point');
     writeOptions('grab', def, FIELDS, options);
-    setU32(def + GRAB_DEF.body, bodyId(owner, 'grab: body', body));
+    setU32(def + GRAB_DEF.body, owner.bodyId('grab: body', body));
     return owner.parts.create('grab', def, GRAB_DEF.size, options, REASONS) as Grab;
   });
 }

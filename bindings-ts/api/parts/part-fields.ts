@@ -1,4 +1,4 @@
-import type { Fields } from '../fields.js';
+import type { Fields } from '../arguments/fields.js';
 import type { PartOptions } from './part.js';
 
 /** For a kind's table of fields. `Parts.create` reads these options itself. */

@@ -1,11 +1,11 @@
 import { native } from '#native';
-import type { Body } from '../body.js';
-import { BodyHandle } from '../body-handle.js';
-import { PhysicsError } from '../error.js';
-import { getF64, getU8, getU32, reserve, wasm } from '../heap.js';
-import type { Pointer } from '../native.js';
-import { type Reasons, succeed } from '../result.js';
-import type { WorldHandle } from '../world-handle.js';
+import { PhysicsError } from '../base/error.js';
+import type { Body } from '../bodies/body.js';
+import { BodyHandle } from '../bodies/body-handle.js';
+import { getF64, getU8, getU32, reserve, wasm } from '../module/heap.js';
+import type { Pointer } from '../module/native.js';
+import { type Reasons, succeed } from '../module/result.js';
+import type { WorldHandle } from '../world/world-handle.js';
 import type { Part, PartKind } from './part.js';
 import { PART, PART_INFO } from './part-layout.js';
 

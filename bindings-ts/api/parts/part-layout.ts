@@ -17,7 +17,7 @@ export const PART_INFO = {
   enabled: 52,
 } as const;
 
-declare module '../native.js' {
+declare module '../module/native.js' {
   interface CairnExports {
     cn_part_create(world: Pointer, kind: number, def: Pointer, size: number, id: Pointer): Result;
     cn_part_destroy(world: Pointer, id: number): Result;

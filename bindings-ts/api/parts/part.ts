@@ -1,8 +1,8 @@
-import { checkFinite, checkFlag } from '../check.js';
-import { PhysicsError } from '../error.js';
-import { wasm } from '../heap.js';
-import { succeed } from '../result.js';
-import type { World } from '../world.js';
+import { checkFinite, checkFlag } from '../arguments/check.js';
+import { PhysicsError } from '../base/error.js';
+import { wasm } from '../module/heap.js';
+import { succeed } from '../module/result.js';
+import type { World } from '../world/world.js';
 import { PartHandle } from './part-handle.js';
 
 /** The name of the method of `World` that made a part. */
@@ -11,11 +11,11 @@ export type PartKind = 'character' | 'vehicle' | 'ragdoll' | 'force' | 'grab';
 /** The options that every part has. */
 export interface PartOptions {
   /** Your own number, which is saved with the state. Default 0. */
-  readonly tag?: number | undefined;
+  tag?: number | undefined;
   /** Whether it starts enabled. Default true. */
-  readonly enabled?: boolean | undefined;
+  enabled?: boolean | undefined;
   /** Your own value, which is never saved. */
-  readonly userData?: unknown;
+  userData?: unknown;
 }
 
 /**
@@ -31,8 +31,7 @@ export class Part {
 
   readonly #handle: PartHandle;
 
-  /** @internal */
-  constructor(handle: PartHandle) {
+  protected constructor(handle: unknown) {
     if (!(handle instanceof PartHandle)) {
       throw new PhysicsError('INVALID_ARGUMENT', 'make a Part with world.character or another maker, not new');
     }
@@ -56,7 +55,7 @@ export class Part {
   }
 
   set tag(tag: number) {
-    succeed('tag', wasm.cn_part_set_tag(this.#handle.world(), this.id, checkFinite('tag', tag)));
+    succeed('tag', wasm.cn_part_set_tag(this.#handle.world(), this.#handle.id, checkFinite('tag', tag)));
   }
 
   /** Whether it acts. */
@@ -71,7 +70,10 @@ export class Part {
 
   /** A disabled part keeps its state, and does nothing. */
   setEnabled(on: boolean): void {
-    succeed('setEnabled', wasm.cn_part_set_enabled(this.#handle.world(), this.id, checkFlag('setEnabled: on', on)));
+    succeed(
+      'setEnabled',
+      wasm.cn_part_set_enabled(this.#handle.world(), this.#handle.id, checkFlag('setEnabled: on', on)),
+    );
   }
 
   /** Removes it, with the bodies and constraints that it made. Twice is harmless. */

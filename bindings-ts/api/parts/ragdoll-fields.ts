@@ -1,6 +1,5 @@
 // How RagdollOptions become a cn_RagdollDef and what follows it.
-import { checkInteger, checkNumber, invalid, isList, isRecord } from '../check.js';
-import { PhysicsError } from '../error.js';
+import { checkInteger, checkNumber, invalid, isList, isRecord } from '../arguments/check.js';
 import {
   type Field,
   type Fields,
@@ -12,13 +11,14 @@ import {
   vectorField,
   writeOptions,
   writeRecord,
-} from '../fields.js';
-import { doubles, floats, getF32, setF32, setU32, wasm } from '../heap.js';
-import { LIMITS } from '../layout.js';
-import type { Pointer } from '../native.js';
-import { POSE_LENGTH } from '../poses.js';
-import type { Staging } from '../staging.js';
-import { unpack, writeDirection } from '../vectors.js';
+} from '../arguments/fields.js';
+import type { Staging } from '../arguments/staging.js';
+import { unpack, writeDirection } from '../arguments/vectors.js';
+import { PhysicsError } from '../base/error.js';
+import { POSE_LENGTH } from '../bodies/poses.js';
+import { doubles, floats, getF32, setF32, setU32, wasm } from '../module/heap.js';
+import { LIMITS } from '../module/layout.js';
+import type { Pointer } from '../module/native.js';
 import { partFields } from './part-fields.js';
 import { BONE_DEF, BONE_POSE, RAGDOLL_DEF, RAGDOLL_LIMITS } from './ragdoll-layout.js';
 import type { Bone, RagdollOptions } from './ragdoll-options.js';

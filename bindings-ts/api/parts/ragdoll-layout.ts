@@ -47,7 +47,7 @@ export const RAGDOLL_COMMAND = {
   setBoneStrength: 4,
 } as const;
 
-declare module '../native.js' {
+declare module '../module/native.js' {
   interface CairnExports {
     cn_ragdoll_defaults(world: Pointer, def: Pointer): void;
     cn_ragdoll_read_pose(world: Pointer, id: number, alpha: number, pose: Pointer): Result;

@@ -1,64 +1,64 @@
-import type { Quaternion, Vector } from '../types.js';
+import type { Quaternion, Vector } from '../base/types.js';
 import type { PartOptions } from './part.js';
 
 /** A capsule of a ragdoll and its joint to its parent, as they are in the rest pose. Angles count from that pose. */
 export interface Bone {
   /** The index of an earlier bone. Only the first has none. */
-  readonly parent?: number | undefined;
+  parent?: number | undefined;
   /** The centre of the cap at its joint. */
-  readonly from: Vector;
+  from: Vector;
   /** The centre of its other cap. */
-  readonly to: Vector;
+  to: Vector;
   /** Of the capsule. */
-  readonly radius: number;
+  radius: number;
   /** Where its joint is, and its position in poses. Default `from`. */
-  readonly pivot?: Vector | undefined;
+  pivot?: Vector | undefined;
   /** Its rotation in poses while at rest, such as that of a rig's bone. Default [0, 0, 0, 1]. */
-  readonly rotation?: Quaternion | undefined;
+  rotation?: Quaternion | undefined;
   /** By default it is as dense as water. */
-  readonly mass?: number | undefined;
+  mass?: number | undefined;
   /** The axis of a hinge. With none, it has a ball joint. */
-  readonly hinge?: Vector | undefined;
+  hinge?: Vector | undefined;
   /** The least angle of a hinge, from -π. Default -π / 2. */
-  readonly min?: number | undefined;
+  min?: number | undefined;
   /** The greatest angle of a hinge, up to π. Default π / 2. */
-  readonly max?: number | undefined;
+  max?: number | undefined;
   /** The half angle of the cone that holds the bone's direction, from its pivot to its centre. Default π / 4. */
-  readonly swing?: number | undefined;
+  swing?: number | undefined;
   /** The middle of that cone. By default the bone's direction. */
-  readonly swingAxis?: Vector | undefined;
+  swingAxis?: Vector | undefined;
   /** The least twist about its direction, from -π. Default -π / 8. */
-  readonly twistMin?: number | undefined;
+  twistMin?: number | undefined;
   /** The greatest twist, up to π. Default π / 8. */
-  readonly twistMax?: number | undefined;
+  twistMax?: number | undefined;
 }
 
 /** The options of `world.ragdoll`. */
 export interface RagdollOptions extends PartOptions {
   /** Up to 256, parents first. By default a human of twelve, who stands on the origin and faces +z. */
-  readonly bones?: readonly Bone[] | undefined;
+  bones?: readonly Bone[] | undefined;
   /** Of the human. Default 1.8. */
-  readonly height?: number | undefined;
+  height?: number | undefined;
   /** Of all the bones, which keep their shares of it. By default their sum: 76 for a human of 1.8. */
-  readonly mass?: number | undefined;
+  mass?: number | undefined;
   /** The pose to start in, as for `setPose`. By default the rest pose. */
-  readonly pose?: ArrayLike<number> | undefined;
+  pose?: ArrayLike<number> | undefined;
   /** Where the origin of that pose is put. Default [0, 0, 0]. */
-  readonly position?: Vector | undefined;
+  position?: Vector | undefined;
   /** Turns the pose about its origin. Default [0, 0, 0, 1]. */
-  readonly rotation?: Quaternion | undefined;
+  rotation?: Quaternion | undefined;
   /** Of the whole. Default [0, 0, 0]. */
-  readonly velocity?: Vector | undefined;
+  velocity?: Vector | undefined;
   /** Of the whole, about the first bone's pivot. Default [0, 0, 0]. */
-  readonly angularVelocity?: Vector | undefined;
+  angularVelocity?: Vector | undefined;
   /** As for `setStrength`, with the starting pose for a target. Default 0: limp. */
-  readonly strength?: number | undefined;
+  strength?: number | undefined;
   /** What resists each joint's turning, as a share of the torque that would hold its limb out level. Default 0.05. */
-  readonly jointFriction?: number | undefined;
+  jointFriction?: number | undefined;
   /** Of its bodies. Default 0.6. */
-  readonly friction?: number | undefined;
+  friction?: number | undefined;
   /** Of its bodies. Default 0. */
-  readonly layer?: number | undefined;
+  layer?: number | undefined;
   /** Whether its bodies report contacts. Default false. */
-  readonly events?: boolean | undefined;
+  events?: boolean | undefined;
 }

@@ -1,14 +1,14 @@
-import type { Body } from '../body.js';
-import { checkInteger, checkNumber, checkOutput } from '../check.js';
-import type { Constraint } from '../constraint.js';
-import { doubles, getF32, reserve, setF32, setF64, setU32, wasm } from '../heap.js';
-import { RESULT } from '../layout.js';
-import type { Pointer } from '../native.js';
-import { copyRecords, markRecords, POSE_LENGTH } from '../poses.js';
-import { Staging } from '../staging.js';
-import type { Output } from '../types.js';
-import { stageRotation, writePosition } from '../vectors.js';
-import type { WorldHandle } from '../world-handle.js';
+import { checkInteger, checkNumber, checkOutput } from '../arguments/check.js';
+import { Staging } from '../arguments/staging.js';
+import { stageRotation, writePosition } from '../arguments/vectors.js';
+import type { Output } from '../base/types.js';
+import type { Body } from '../bodies/body.js';
+import { copyRecords, markRecords, POSE_LENGTH } from '../bodies/poses.js';
+import type { Constraint } from '../constraints/constraint.js';
+import { doubles, getF32, reserve, setF32, setF64, setU32, wasm } from '../module/heap.js';
+import { RESULT } from '../module/layout.js';
+import type { Pointer } from '../module/native.js';
+import type { WorldHandle } from '../world/world-handle.js';
 import { Part } from './part.js';
 import { ARGUMENTS, type PartHandle } from './part-handle.js';
 import { stageRagdoll, writePose } from './ragdoll-fields.js';
@@ -73,7 +73,7 @@ export class Ragdoll extends Part {
     checkNumber('readPose: alpha', alpha, 0, 1);
     const memory = doubles(POSE + count * BONE_POSE.size);
     markRecords(memory, count, POSE_LENGTH, POSE);
-    wasm.cn_ragdoll_read_pose(this.#handle.world(), this.id, alpha, POSE);
+    wasm.cn_ragdoll_read_pose(this.#handle.world(), this.#handle.id, alpha, POSE);
     copyRecords(memory, count, POSE_LENGTH, out, 0, POSE);
     return out;
   }

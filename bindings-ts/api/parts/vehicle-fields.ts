@@ -1,6 +1,5 @@
 // How a vehicle's options become a cn_VehicleDef and its wheels.
-import { checkNumber, checkZeroOrNumber, invalid, isList, isRecord } from '../check.js';
-import { PhysicsError } from '../error.js';
+import { checkNumber, checkZeroOrNumber, invalid, isList, isRecord } from '../arguments/check.js';
 import {
   choiceField,
   type Field,
@@ -10,10 +9,11 @@ import {
   vectorField,
   writeOptions,
   writeRecord,
-} from '../fields.js';
-import { getF32, getU32, setF32, setU32 } from '../heap.js';
-import { LIMITS } from '../layout.js';
-import type { Pointer } from '../native.js';
+} from '../arguments/fields.js';
+import { PhysicsError } from '../base/error.js';
+import { getF32, getU32, setF32, setU32 } from '../module/heap.js';
+import { LIMITS } from '../module/layout.js';
+import type { Pointer } from '../module/native.js';
 import { partFields } from './part-fields.js';
 import {
   DIFFERENTIAL,
@@ -28,10 +28,10 @@ import {
   WHEEL_DEF,
 } from './vehicle-layout.js';
 import type {
-  EngineOptions,
   GearboxOptions,
   TireOptions,
   VehicleChanges,
+  VehicleEngineOptions,
   VehicleWheelOptions,
 } from './vehicle-options.js';
 
@@ -68,7 +68,7 @@ const TIRE_FIELDS = table<TireOptions>({
   aquaplaningSpeed: floatField(TIRE.aquaplaningSpeed, minSize, maxRate),
 });
 
-const ENGINE_FIELDS = table<EngineOptions>({
+const ENGINE_FIELDS = table<VehicleEngineOptions>({
   torque: floatField(ENGINE.torque, 0, maxLoad),
   curve: listField(ENGINE.curveCount, VEHICLE_LIMITS.maxCurvePoints, 0, 1),
   idleRpm: floatField(ENGINE.idleRpm, 0, maxRate),

@@ -88,7 +88,7 @@ export const WHEEL = { size: 168, def: 104 } as const;
 
 export const VEHICLE = { size: 288, inputs: 240, gear: 256, rpm: 260, groundSpeed: 264 } as const;
 
-declare module '../native.js' {
+declare module '../module/native.js' {
   interface CairnExports {
     cn_vehicle_defaults(world: Pointer, def: Pointer): Result;
     cn_vehicle_wheel_pose(world: Pointer, id: number, wheel: number, alpha: number, pose: Pointer): Result;

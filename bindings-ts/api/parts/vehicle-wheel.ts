@@ -1,7 +1,7 @@
-import type { Body } from '../body.js';
-import { checkNumber, checkOutput } from '../check.js';
-import { doubles, RETURNED, wasm } from '../heap.js';
-import type { Output } from '../types.js';
+import { checkNumber, checkOutput } from '../arguments/check.js';
+import type { Output } from '../base/types.js';
+import type { Body } from '../bodies/body.js';
+import { doubles, RETURNED, wasm } from '../module/heap.js';
 import type { PartHandle } from './part-handle.js';
 import { VEHICLE, WHEEL, WHEEL_DEF, WHEEL_STATE } from './vehicle-layout.js';
 
@@ -29,7 +29,7 @@ export class VehicleWheel {
   }
 
   /** The id of the ground's material. */
-  get material(): number {
+  get groundMaterial(): number {
     return this.#handle.word(this.#at + WHEEL_STATE.material);
   }
 

@@ -1,11 +1,10 @@
-import type { Body } from '../body.js';
-import { bodyId } from '../body-argument.js';
-import { checkInteger, checkNumber, checkOptions, invalid } from '../check.js';
-import { setF32, setU32, wasm, words } from '../heap.js';
-import { RESULT } from '../layout.js';
-import { succeed } from '../result.js';
-import { Staging } from '../staging.js';
-import type { WorldHandle } from '../world-handle.js';
+import { checkInteger, checkNumber, checkOptions, invalid } from '../arguments/check.js';
+import { Staging } from '../arguments/staging.js';
+import type { Body } from '../bodies/body.js';
+import { setF32, setU32, wasm, words } from '../module/heap.js';
+import { RESULT } from '../module/layout.js';
+import { succeed } from '../module/result.js';
+import type { WorldHandle } from '../world/world-handle.js';
 import { Part } from './part.js';
 import { ARGUMENTS, type PartHandle } from './part-handle.js';
 import { CHANGE_FIELDS, defSize, OPTION_FIELDS, WHEEL_POSITION, writeVehicle, writeWheels } from './vehicle-fields.js';
@@ -44,7 +43,7 @@ export function makeVehicle(owner: WorldHandle, chassis: Body, options: VehicleO
   return Staging.during('vehicle', (staging) => {
     const def = staging.structs(defSize(count));
     const fillDefaults = (): void => succeed('vehicle', wasm.cn_vehicle_defaults(owner.pointer(), def), REASONS);
-    setU32(def + VEHICLE_DEF.chassis, bodyId(owner, 'vehicle: chassis', chassis));
+    setU32(def + VEHICLE_DEF.chassis, owner.bodyId('vehicle: chassis', chassis));
     if (wheels === undefined) {
       fillDefaults();
     } else {

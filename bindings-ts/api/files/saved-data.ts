@@ -1,0 +1,77 @@
+// Moves saved data between the caller's arrays and the module's memory.
+import { invalid, typedArrayName } from '../arguments/check.js';
+import { bytes, getU32, reserve, wasm, withBlock } from '../module/heap.js';
+import { BUFFER } from '../module/layout.js';
+import type { Pointer, Result } from '../module/native.js';
+import { succeed } from '../module/result.js';
+
+// The `size` member of cn_Buffer, whose name the layout table uses for the size of the struct.
+const USED = 4;
+
+// The most room that stays reserved when no world is being saved.
+const IDLE_CAPACITY = 2 ** 20;
+
+/** The cn_Buffer that the engine writes saved data to. Take the data at once. */
+export const OUTPUT: Pointer = reserve('import', BUFFER.size);
+bytes(OUTPUT + BUFFER.size).fill(0, OUTPUT, OUTPUT + BUFFER.size);
+
+// A view of just the right length would be garbage, so OUTPUT is copied through lasting views of equal parts.
+const PART = 4096;
+const parts: Uint8Array[] = [];
+
+export function outputSize(): number {
+  return getU32(OUTPUT + USED);
+}
+
+/** Copies OUTPUT to the start of `into`, without garbage. */
+export function copyOutput(into: Uint8Array): void {
+  const start = getU32(OUTPUT + BUFFER.data);
+  const size = outputSize();
+  const memory = bytes(start + size);
+  // The block may have moved, or growth may have emptied the views.
+  if (parts.length > 0 && (parts[0] as Uint8Array).byteOffset !== start) parts.length = 0;
+  let done = 0;
+  for (let part = 0; done + PART <= size; part++, done += PART) {
+    if (part === parts.length) parts.push(memory.subarray(start + done, start + done + PART));
+    into.set(parts[part] as Uint8Array, done);
+  }
+  for (; done < size; done++) into[done] = memory[start + done] as number;
+}
+
+/** Gives back the room of OUTPUT, if it is large. */
+export function trimOutput(): void {
+  if (getU32(OUTPUT + BUFFER.capacity) <= IDLE_CAPACITY) return;
+  wasm.cn_buffer_free(OUTPUT);
+  parts.length = 0;
+}
+
+/** A copy of the file that a call has just written to OUTPUT. It throws if the call failed. */
+export function takeFile(call: string, result: Result): Uint8Array<ArrayBuffer> {
+  try {
+    succeed(call, result);
+    const start = getU32(OUTPUT + BUFFER.data);
+    const end = start + outputSize();
+    return bytes(end).slice(start, end);
+  } finally {
+    trimOutput();
+  }
+}
+
+export function checkBytes(name: string, value: unknown): Uint8Array {
+  if (typedArrayName(value) === 'Uint8Array') return value as Uint8Array;
+  if (value instanceof ArrayBuffer) return value.byteLength === 0 ? new Uint8Array(0) : new Uint8Array(value);
+  throw invalid(name, 'a Uint8Array or an ArrayBuffer', value);
+}
+
+/** Lends `use` a copy of `data` in the module's memory. It may lie in OUTPUT, so `use` must not write there. */
+export function withData<T>(call: string, data: Uint8Array, use: (start: Pointer, size: number) => T): T {
+  const size = data.length;
+  const fillAndUse = (start: Pointer): T => {
+    // An array whose buffer was transferred is empty, and cannot be copied.
+    if (size > 0) bytes(start + size).set(data, start);
+    return use(start, size);
+  };
+  // Room that is already there lets a world be restored when memory has run out.
+  if (size < getU32(OUTPUT + BUFFER.capacity)) return fillAndUse(getU32(OUTPUT + BUFFER.data));
+  return withBlock(call, size, fillAndUse);
+}

@@ -1,0 +1,57 @@
+import type { Quaternion, Vector } from '../base/types.js';
+import type { LoadLimits } from '../files/load-options.js';
+import type { Material } from '../materials/material.js';
+import type { Shape } from './shape.js';
+
+/** What `Shape.mesh` takes. An option that is `undefined` counts as left out. */
+export interface MeshOptions {
+  /** Whether triangles are solid from behind too. Otherwise bodies and casts pass through from there. Default false. */
+  doubleSided?: boolean | undefined;
+  /** Materials that replace the body's own. What one leaves out has its default, not the body's value. */
+  materials?: readonly Material[] | undefined;
+  /** For each triangle, its index in `materials`. Needed when there is more than one. */
+  materialIndices?: ArrayLike<number> | undefined;
+}
+
+/** What `Shape.heightField` takes. Cell (i, j) has the index `j * (n - 1) + i`. */
+export interface HeightFieldOptions {
+  /** For each cell, a truthy value if it is a hole. Default none. */
+  holes?: ArrayLike<boolean | number> | undefined;
+  /** Materials that replace the body's own. What one leaves out has its default, not the body's value. */
+  materials?: readonly Material[] | undefined;
+  /** For each cell, its index in `materials`. Needed when there is more than one. */
+  materialIndices?: ArrayLike<number> | undefined;
+}
+
+/** One part of a `Shape.compound`. */
+export interface CompoundChild {
+  /** The compound keeps it, even if it is released. */
+  shape: Shape;
+  /** Of its origin, in the compound's frame. Default [0, 0, 0]. */
+  position?: Vector | undefined;
+  /** Default [0, 0, 0, 1]. */
+  rotation?: Quaternion | undefined;
+  /** By default the body's. What it leaves out has its default, not the body's value. */
+  material?: Material | undefined;
+  /** The collision layer, from 0 to 31. By default the body's. */
+  layer?: number | undefined;
+  /** By default the body's. */
+  density?: number | undefined;
+}
+
+/** What `Shape.decompose` takes. An option that is `undefined` counts as left out. */
+export interface DecomposeOptions {
+  /** The most hulls to use, from 1 to 256. Default 32. */
+  maxHulls?: number | undefined;
+  /**
+   * How far hulls may stand out from the mesh, where they bridge a hollow. No more hulls are used than that takes.
+   * Default 1% of the diagonal of the mesh's box; under about 0.5% makes no difference.
+   */
+  tolerance?: number | undefined;
+}
+
+/** What `Shape.deserialize` takes. */
+export interface ShapeLoadOptions {
+  /** A file of more `bytes` than this is refused. By default there is no limit. */
+  limits?: Pick<LoadLimits, 'bytes'> | undefined;
+}

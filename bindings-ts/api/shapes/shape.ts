@@ -1,0 +1,268 @@
+import {
+  checkFactor,
+  checkInteger,
+  checkNumber,
+  checkOptions,
+  checkZeroOrNumber,
+  invalid,
+} from '../arguments/check.js';
+import { countTriples, Staging } from '../arguments/staging.js';
+import { PhysicsError } from '../base/error.js';
+import type { Bounds, Vector } from '../base/types.js';
+import { SHAPE_LOAD_FIELDS, withFile } from '../files/load-fields.js';
+import { OUTPUT, takeFile } from '../files/saved-data.js';
+import { floats, getBounds, getU32, RETURNED, wasm, withBlock, words } from '../module/heap.js';
+import { LIMITS, RESULT } from '../module/layout.js';
+import type { Pointer, Result } from '../module/native.js';
+import { type Reasons, succeed } from '../module/result.js';
+import { stageChildren } from './child-defs.js';
+import { ShapeHandle } from './shape-handle.js';
+import type {
+  CompoundChild,
+  DecomposeOptions,
+  HeightFieldOptions,
+  MeshOptions,
+  ShapeLoadOptions,
+} from './shape-options.js';
+import { stageHeightField, stageMesh } from './surface-defs.js';
+
+const { minSize, maxSize, maxReserve, maxChildren } = LIMITS;
+
+const DECOMPOSE_KEYS: ReadonlySet<keyof DecomposeOptions> = new Set(['maxHulls', 'tolerance']);
+
+const NO_AREA: Reasons = { [RESULT.degenerateShape]: 'no triangle has an area; check vertices and indices' };
+
+/** A mesh to draw a shape with. */
+export interface Triangles {
+  /** Three numbers a vertex, in the shape's own frame. */
+  vertices: Float32Array;
+  /** Three vertex indices a triangle, counter-clockwise from outside. */
+  indices: Uint32Array;
+}
+
+function checkSize(name: string, value: unknown): number {
+  return checkNumber(name, value, minSize, maxSize);
+}
+
+/** @internal */
+export let shapeHandle: (name: string, shape: unknown) => ShapeHandle;
+
+/** @internal */
+export let wrapShape: (handle: ShapeHandle) => Shape;
+
+/** Geometry. A shape never changes, and any number of bodies and worlds may share it. */
+export class Shape {
+  readonly #handle: ShapeHandle;
+
+  static {
+    wrapShape = (handle) => new Shape(handle);
+    shapeHandle = (name, shape) => {
+      if (typeof shape === 'object' && shape !== null && #handle in shape) return shape.#handle;
+      throw invalid(name, 'a Shape from the same entry point as the world', shape);
+    };
+  }
+
+  private constructor(handle: ShapeHandle) {
+    if (!(handle instanceof ShapeHandle)) {
+      throw new PhysicsError('INVALID_ARGUMENT', 'make a Shape with Shape.box, Shape.sphere and the like, not new');
+    }
+    this.#handle = handle;
+  }
+
+  /** Wraps the shape that a maker has just returned. */
+  static #made(call: string, result: Result, reasons?: Reasons): Shape {
+    succeed(call, result, reasons);
+    return new Shape(new ShapeHandle(getU32(RETURNED)));
+  }
+
+  /** A ball centred on the origin. */
+  static sphere(radius: number): Shape {
+    return Shape.#made('Shape.sphere', wasm.cn_shape_sphere(checkSize('Shape.sphere: radius', radius), RETURNED));
+  }
+
+  /**
+   * A box centred on the origin, from half its size along each axis. `round` is the radius of its edges, within the
+   * same outer size, and at most the smallest of the three.
+   */
+  static box(hx: number, hy: number, hz: number, round = 0): Shape {
+    checkSize('Shape.box: hx', hx);
+    checkSize('Shape.box: hy', hy);
+    checkSize('Shape.box: hz', hz);
+    checkNumber('Shape.box: round', round, 0, Math.min(hx, hy, hz));
+    return Shape.#made('Shape.box', wasm.cn_shape_box(hx, hy, hz, round, RETURNED));
+  }
+
+  /** A capsule along y, whose caps are centred at `half` above and below the origin. `half` may be 0. */
+  static capsule(half: number, radius: number): Shape {
+    checkNumber('Shape.capsule: half', half, 0, maxSize);
+    checkSize('Shape.capsule: radius', radius);
+    return Shape.#made('Shape.capsule', wasm.cn_shape_capsule(half, radius, RETURNED));
+  }
+
+  /**
+   * A truly round cylinder along y, from `-half` to `half`. `round` is the radius of its rims, within the same outer
+   * size, and at most the smaller of the two.
+   */
+  static cylinder(half: number, radius: number, round = 0): Shape {
+    checkSize('Shape.cylinder: half', half);
+    checkSize('Shape.cylinder: radius', radius);
+    checkNumber('Shape.cylinder: round', round, 0, Math.min(half, radius));
+    return Shape.#made('Shape.cylinder', wasm.cn_shape_cylinder(half, radius, round, RETURNED));
+  }
+
+  /** A cone along y, with `radius` at `-half` and `topRadius` at `half`. One of the two may be 0. */
+  static cone(half: number, radius: number, topRadius = 0): Shape {
+    checkSize('Shape.cone: half', half);
+    checkZeroOrNumber('Shape.cone: topRadius', topRadius, minSize, maxSize);
+    (topRadius === 0 ? checkNumber : checkZeroOrNumber)('Shape.cone: radius', radius, minSize, maxSize);
+    return Shape.#made('Shape.cone', wasm.cn_shape_cone(half, radius, topRadius, RETURNED));
+  }
+
+  /**
+   * The convex hull of points given as x, y, z, x, y, z and so on. Repeated, interior and nearly coplanar points are
+   * fine. A hull of more than 256 vertices is simplified, and a flat cloud becomes a thin sheet. `round` is the radius
+   * of its edges, within the same outer size, and is reduced if there is no room for it.
+   */
+  static convexHull(points: ArrayLike<number>, round = 0): Shape {
+    const count = countTriples('Shape.convexHull: points', points, 3, maxReserve, 'points');
+    checkNumber('Shape.convexHull: round', round, 0, maxSize);
+    return Staging.during('Shape.convexHull', (staging) => {
+      const result = wasm.cn_shape_hull(staging.coordinates('points', points, 3 * count), count, round, RETURNED);
+      return Shape.#made(staging.call, result, 'points must span a width of at least 1e-6');
+    });
+  }
+
+  /** The half-space y <= 0, for static bodies. */
+  static plane(): Shape {
+    return Shape.#made('Shape.plane', wasm.cn_shape_plane(RETURNED));
+  }
+
+  /**
+   * A triangle mesh, for static and kinematic bodies. `vertices` are x, y, z, x, y, z and so on. Each three `indices`,
+   * or without them each three vertices, make a triangle, counter-clockwise from the front. Repeated vertices are
+   * welded, and triangles without area are dropped. The arrays are copied.
+   */
+  static mesh(vertices: ArrayLike<number>, indices: ArrayLike<number> | null = null, options: MeshOptions = {}): Shape {
+    return Staging.during('Shape.mesh', (staging) =>
+      Shape.#made(staging.call, wasm.cn_shape_mesh(stageMesh(staging, vertices, indices, options), RETURNED), NO_AREA),
+    );
+  }
+
+  /**
+   * Terrain, solid from above, for static and kinematic bodies. `heights` holds rows of `n` samples. Sample (i, j) is
+   * `heights[j * n + i]`, and lies at `offset + scale * (i, height, j)`. The arrays are copied.
+   */
+  static heightField(
+    heights: ArrayLike<number>,
+    n: number,
+    offset: Vector,
+    scale: Vector,
+    options: HeightFieldOptions = {},
+  ): Shape {
+    return Staging.during('Shape.heightField', (staging) => {
+      const def = stageHeightField(staging, heights, n, offset, scale, options);
+      return Shape.#made(staging.call, wasm.cn_shape_height_field(def, RETURNED), {
+        [RESULT.invalidArgument]: 'offset and scale must keep samples within 1e9, and apart in single precision',
+        [RESULT.degenerateShape]: 'holes must leave at least one cell',
+      });
+    });
+  }
+
+  /**
+   * Several shapes as one. A child may itself be a compound. One with a mesh or height field in it is for static and
+   * kinematic bodies, and one with a plane for static bodies.
+   */
+  static compound(children: readonly CompoundChild[]): Shape {
+    const count = Array.isArray(children) ? children.length : 0;
+    if (count < 1 || count > maxChildren) {
+      throw invalid('Shape.compound: children', `an array of 1 to ${maxChildren} objects with a shape`, children);
+    }
+    return Staging.during('Shape.compound', (staging) =>
+      Shape.#made(staging.call, wasm.cn_shape_compound(stageChildren(staging, children, count), count, RETURNED), {
+        [RESULT.invalidArgument]: `children must lie within 1e9 of the origin, and hold at most ${maxChildren} in all`,
+      }),
+    );
+  }
+
+  /**
+   * A compound of hulls that approximates a concave mesh, for dynamic bodies. The arrays are as for `Shape.mesh`, but
+   * the mesh may be open, cross itself and face either way. This takes up to about a second for 10,000 triangles, so
+   * keep the shape, or `serialize` it ahead of time.
+   */
+  static decompose(
+    vertices: ArrayLike<number>,
+    indices: ArrayLike<number> | null = null,
+    options: DecomposeOptions = {},
+  ): Shape {
+    const call = 'Shape.decompose';
+    checkOptions(call, options, DECOMPOSE_KEYS);
+    const { maxHulls = 32, tolerance } = options;
+    const budget = checkInteger(`${call}: maxHulls`, maxHulls, 1, LIMITS.maxHulls);
+    const allowed = tolerance === undefined ? 0 : checkSize(`${call}: tolerance`, tolerance);
+    return Staging.during(call, (staging) => {
+      const mesh = stageMesh(staging, vertices, indices, {});
+      return Shape.#made(call, wasm.cn_shape_decompose(mesh, budget, allowed, RETURNED), NO_AREA);
+    });
+  }
+
+  /** A shape stretched along its axes, about its origin. A negative factor mirrors. A mesh shares its geometry. */
+  static scaled(shape: Shape, sx: number, sy: number, sz: number): Shape {
+    const source = shapeHandle('Shape.scaled: shape', shape).forNewUse('Shape.scaled: shape');
+    checkFactor('Shape.scaled: sx', sx);
+    checkFactor('Shape.scaled: sy', sy);
+    checkFactor('Shape.scaled: sz', sz);
+    const result = wasm.cn_shape_scaled(source, sx, sy, sz, RETURNED);
+    return Shape.#made('Shape.scaled', result, 'sx, sy and sz must keep the sizes of the shape from 1e-6 to 1e9');
+  }
+
+  /**
+   * The shape that `serialize` wrote, in this release or an earlier one. The bytes need not be trusted. For a large
+   * mesh, this is several times quicker than `Shape.mesh`.
+   */
+  static deserialize(bytes: Uint8Array | ArrayBuffer, options: ShapeLoadOptions = {}): Shape {
+    const call = 'Shape.deserialize';
+    const open = (start: Pointer, size: number) => Shape.#made(call, wasm.cn_shape_deserialize(start, size, RETURNED));
+    return withFile(call, bytes, options, open, SHAPE_LOAD_FIELDS);
+  }
+
+  /** The shape as a file, with its parts and materials. `Shape.deserialize` makes one that behaves just the same. */
+  serialize(): Uint8Array<ArrayBuffer> {
+    return takeFile('serialize', wasm.cn_shape_serialize(this.#handle.forReading(), OUTPUT));
+  }
+
+  /** The volume that the shape encloses: 0 for a mesh, a height field or a plane. */
+  volume(): number {
+    return wasm.cn_shape_volume(this.#handle.forReading());
+  }
+
+  /** The tight box around the shape, in its own frame. */
+  bounds(): Bounds {
+    wasm.cn_shape_bounds(this.#handle.forReading(), RETURNED);
+    return getBounds(RETURNED);
+  }
+
+  /** A new mesh to draw the shape with. It is exact for flat faces, and approximates curved surfaces. */
+  triangles(): Triangles {
+    const shape = this.#handle.forReading();
+    wasm.cn_shape_triangle_counts(shape, RETURNED, RETURNED + 4);
+    const vertexBytes = 12 * getU32(RETURNED);
+    const indexBytes = 12 * getU32(RETURNED + 4);
+    return withBlock('triangles', vertexBytes + indexBytes, (vertices) => {
+      const indices = vertices + vertexBytes;
+      const end = indices + indexBytes;
+      wasm.cn_shape_triangles(shape, vertices, indices);
+      return {
+        vertices: floats(end).slice(vertices / 4, indices / 4),
+        indices: words(end).slice(indices / 4, end / 4),
+      };
+    });
+  }
+
+  /**
+   * Frees the shape as soon as no body uses it, without waiting for the garbage collector. It can make no new bodies
+   * or shapes afterwards. Calling this is optional, and calling it twice is harmless.
+   */
+  release(): void {
+    this.#handle.release();
+  }
+}

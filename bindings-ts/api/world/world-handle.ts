@@ -1,0 +1,238 @@
+import { invalid } from '../arguments/check.js';
+import { PhysicsError } from '../base/error.js';
+import { NONE, Registry } from '../base/registry.js';
+import { type Body, findBodyHandle } from '../bodies/body.js';
+import { writeBodyDef } from '../bodies/body-fields.js';
+import { BodyHandle, type LastValues } from '../bodies/body-handle.js';
+import type { BodyOptions } from '../bodies/body-options.js';
+import { LastStates, States } from '../bodies/body-states.js';
+import { Joints } from '../constraints/joints.js';
+import type { PreSolveFunction } from '../contacts/pre-solve-contact.js';
+import { PreSolveCursor } from '../contacts/pre-solve-cursor.js';
+import { getU32, RETURNED, reserve, wasm, withBlock } from '../module/heap.js';
+import { BODY_DEF, RESULT, WORLD_DEF } from '../module/layout.js';
+import type { Pointer, Result } from '../module/native.js';
+import { failure, succeed } from '../module/result.js';
+import { Parts } from '../parts/parts.js';
+import { type Shape, shapeHandle } from '../shapes/shape.js';
+import { Roster } from '../state/roster.js';
+import { Saves } from '../state/saves.js';
+import { Reports } from './reports.js';
+import type { World } from './world.js';
+import { writeWorldDef } from './world-fields.js';
+import type { WorldOptions } from './world-options.js';
+
+const BODY_DRAFT: Pointer = reserve('import', BODY_DEF.size);
+let drafting = false;
+
+function removeBody(handle: BodyHandle): void {
+  succeed('destroy', wasm.cn_body_destroy(handle.world(), handle.id));
+}
+
+const HANDLES = new WeakMap<object, WorldHandle>();
+
+export function worldHandle(name: string, world: unknown): WorldHandle {
+  const handle = HANDLES.get(world as object);
+  if (handle === undefined) throw invalid(name, 'a World of the same entry point', world);
+  return handle;
+}
+
+/** A cn_World that has just been made, and how to free it. */
+export class NewWorld {
+  readonly pointer: Pointer;
+  readonly free: (world: Pointer) => void;
+
+  constructor(pointer: Pointer, free: (world: Pointer) => void = wasm.cn_world_destroy) {
+    this.pointer = pointer;
+    this.free = free;
+  }
+}
+
+export function createWorld(options: WorldOptions): NewWorld {
+  return withBlock('new World', WORLD_DEF.size, (def) => {
+    writeWorldDef(def, options);
+    const result = wasm.cn_world_create(def, RETURNED);
+    succeed('new World', result, 'lengthUnit scales a default beyond its limit; choose a unit nearer to the metre');
+    return new NewWorld(getU32(RETURNED));
+  });
+}
+
+/** Owns a cn_World, and keeps the objects that stand for its contents in step with it. */
+export class WorldHandle {
+  readonly world: World;
+  readonly threads: number;
+  readonly states = new States();
+  readonly lastStates = new LastStates();
+  readonly bodies = new Registry<BodyHandle>();
+  readonly joints = new Joints(this);
+  readonly parts = new Parts(this);
+  readonly reports = new Reports(this);
+  readonly roster = new Roster(this);
+  readonly saves = new Saves(this);
+  onPreSolve: PreSolveFunction | null = null;
+  /** Counts the calls that may have moved the parts' data. */
+  moves = 0;
+  readonly #preSolve = new PreSolveCursor(this);
+  #paused = false;
+  #pointer: Pointer;
+  #lastTick = 0;
+  #liveBodies: readonly Body[] = NONE;
+  #liveBodiesAt = 0;
+  readonly #free: NewWorld['free'];
+
+  constructor(world: World, { pointer, free }: NewWorld) {
+    this.#pointer = pointer;
+    this.#free = free;
+    this.world = world;
+    wasm.cn_world_settings(pointer, RETURNED);
+    this.threads = Math.min(getU32(RETURNED + WORLD_DEF.threads), 1 + wasm.cn_workers_started());
+    HANDLES.set(world, this);
+  }
+
+  get destroyed(): boolean {
+    return this.#pointer === 0;
+  }
+
+  /** The cn_World. Ask for it after reading the caller's objects, whose getters could destroy it. */
+  pointer(): Pointer {
+    if (this.#pointer === 0) throw new PhysicsError('DESTROYED', 'the world has been destroyed');
+    return this.#pointer;
+  }
+
+  /** The same, for a change that must be refused in a paused step before it reaches the engine. */
+  unlocked(call: string): Pointer {
+    if (this.#paused) throw failure(call, RESULT.worldLocked);
+    return this.pointer();
+  }
+
+  tick(): number {
+    return this.destroyed ? this.#lastTick : wasm.cn_world_tick(this.#pointer);
+  }
+
+  step(dt: number, collisionSteps: number): void {
+    const result = wasm.cn_world_step(this.unlocked('step'), dt, collisionSteps);
+    if (result === RESULT.preSolve) this.#finishPausedStep();
+    else if (dt > 0) this.endStep(result);
+    else succeed('step', result);
+  }
+
+  /** Once the function has thrown, the rest of the step goes on without it. */
+  #finishPausedStep(): void {
+    const visit = this.onPreSolve;
+    let thrown: { error: unknown } | null = null;
+    let result: Result;
+    this.reports.blank();
+    this.#paused = true;
+    do {
+      try {
+        if (visit !== null && thrown === null) this.#preSolve.visitAll(visit);
+      } catch (error) {
+        thrown = { error };
+      }
+      result = wasm.cn_world_resume(this.#pointer);
+    } while (result === RESULT.preSolve);
+    this.#paused = false;
+    this.endStep(result);
+    if (thrown !== null) throw thrown.error;
+  }
+
+  endStep(result: Result): void {
+    if (result === RESULT.ok || result === RESULT.outOfMemory) {
+      this.reports.forget();
+      this.bodies.noteStep();
+      this.joints.registry.noteStep();
+      this.parts.registry.noteStep();
+    }
+    succeed('step', result);
+  }
+
+  /** The id of an argument that must be a live body of this world. */
+  bodyId(name: string, body: unknown, expected = 'a Body'): number {
+    const handle = findBodyHandle(body);
+    if (handle === undefined) throw invalid(name, expected, body);
+    if (handle.owner !== this) throw new PhysicsError('WRONG_WORLD', `${name} belongs to another world`);
+    if (handle.destroyed) throw new PhysicsError('DESTROYED', `${name} has been destroyed`);
+    return handle.id;
+  }
+
+  /** The body that the engine has named in a report, which may have been destroyed before a restore. */
+  reportedBody(id: number): Body {
+    return (this.bodies.get(id) ?? this.roster.departedBody(id)).body;
+  }
+
+  liveBodies(): readonly Body[] {
+    const { bodies } = this;
+    if (this.#liveBodiesAt !== bodies.changes) this.#liveBodies = bodies.live().map((handle) => handle.body);
+    this.#liveBodiesAt = bodies.changes;
+    return this.#liveBodies;
+  }
+
+  /** For after a call that may have moved the bodies' states or the parts' data. */
+  followStates(): void {
+    this.moves++;
+    this.states.follow(wasm.cn_world_states(this.#pointer) >>> 0);
+  }
+
+  createBody(shape: Shape, options: BodyOptions): Body {
+    // A getter on the options may make a body too.
+    if (drafting) return withBlock('body', BODY_DEF.size, this.#createBodyIn.bind(this, shape, options));
+    drafting = true;
+    try {
+      return this.#createBodyIn(shape, options, BODY_DRAFT);
+    } finally {
+      drafting = false;
+    }
+  }
+
+  #createBodyIn(shape: Shape, options: BodyOptions, def: Pointer): Body {
+    const geometry = shapeHandle('body: shape', shape);
+    wasm.cn_body_defaults(this.pointer(), def);
+    writeBodyDef('body', def, options);
+    const { userData } = options;
+
+    const result = wasm.cn_body_create(this.pointer(), geometry.forNewUse('body: shape'), def, RETURNED);
+    this.followStates();
+    succeed('body', result);
+
+    const handle = new BodyHandle(this, getU32(RETURNED), shape).tie(shape, this.roster.saves);
+    handle.body.userData = userData;
+    this.bodies.add(handle);
+    return handle.body;
+  }
+
+  destroyBody(handle: BodyHandle): void {
+    if (handle.destroyed) return;
+    if (this.parts.hasGuests(handle)) this.parts.destroyAll(NONE, [handle], removeBody.bind(null, handle));
+    else this.#destroyPlainBody(handle);
+  }
+
+  #destroyPlainBody(handle: BodyHandle): void {
+    const last = handle.lastValues();
+    const joints = this.joints.of(handle);
+    if (joints.length === 0) removeBody(handle);
+    else this.joints.retire(joints, removeBody.bind(null, handle));
+    this.retireBody(handle, last);
+  }
+
+  /** Cuts the tie to a body that the engine has lost, or is about to. */
+  retireBody(handle: BodyHandle, last: LastValues): void {
+    handle.retire(last);
+    this.bodies.noteDestroyed(handle);
+    if (last.token !== 0) this.roster.buryBody(handle, last.token);
+  }
+
+  destroy(): void {
+    if (this.destroyed) return;
+    this.#lastTick = wasm.cn_world_tick(this.unlocked('destroy'));
+    this.reports.keep();
+    // No state can bring anything back to this world.
+    this.roster.saves = 0;
+    this.saves.forget();
+    this.parts.clear();
+    this.joints.clear();
+    for (const handle of this.bodies.live()) handle.retire(handle.lastValues());
+    this.bodies.clear();
+    this.#free(this.#pointer);
+    this.#pointer = 0;
+  }
+}

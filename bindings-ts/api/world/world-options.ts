@@ -1,0 +1,44 @@
+import type { Solver } from '../base/enums.js';
+import type { Vector } from '../base/types.js';
+
+/** What `new World` takes. An option that is `undefined` counts as left out. */
+export interface WorldOptions {
+  /** Default [0, -9.81, 0] metres a second squared. */
+  gravity?: Vector | undefined;
+  /** Your units in a metre. It scales every default that has a length in it, and no value that you give. Default 1. */
+  lengthUnit?: number | undefined;
+  /** Whether quiet bodies fall asleep. Default true. */
+  sleeping?: boolean | undefined;
+  /** A body is quiet while its farthest point is slower than this. Default 0.03 metres a second. */
+  sleepSpeed?: number | undefined;
+  /** The seconds for which a body and all that it touches must be quiet before they sleep. Default 0.5. */
+  sleepTime?: number | undefined;
+  /** Slower impacts do not bounce. Default 1 metre a second. */
+  minRestitutionSpeed?: number | undefined;
+  /** The collision tolerance. By default it follows the size of the shapes. */
+  penetrationSlop?: number | undefined;
+  /** The gap below which resting shapes get a contact. By default it follows the size of the shapes. */
+  speculativeDistance?: number | undefined;
+  /** Default `Solver.Soft`. */
+  solver?: Solver | undefined;
+  /** Soft solver passes in each collision step, from 1 to 256. More make stacks stiffer, at a cost. Default 4. */
+  subSteps?: number | undefined;
+  /** The stiffness of contacts, as a frequency, held to a sixth of the rate of sub-steps. Default 9 a sub-step. */
+  contactHertz?: number | undefined;
+  /** The same for the locks and hard limits of constraints, held to 3/8 of that rate. Default 22.5 a sub-step. */
+  jointHertz?: number | undefined;
+  /** Threads to step on, the caller's included, up to 32; 0 is one per core. Results never depend on it. Default 1. */
+  threads?: number | undefined;
+  /** Whether `stats()` gives the time of each stage. Default false. */
+  profile?: boolean | undefined;
+  /** Reserves room for bodies. It is no limit: the world grows. */
+  maxBodies?: number | undefined;
+  /** Reserves room for pairs of nearby bodies. It is no limit. */
+  maxBodyPairs?: number | undefined;
+  /** Reserves room for contacts. It is no limit. */
+  maxContacts?: number | undefined;
+  /** Accepted for zinc programs, and has no effect: see `subSteps`. */
+  velocitySteps?: number | undefined;
+  /** Accepted for zinc programs, and has no effect: see `subSteps`. */
+  positionSteps?: number | undefined;
+}
