@@ -18,7 +18,9 @@ export function refusal(error: unknown): Refusal {
   const { code = 'FAILED', message } = error as NodeJS.ErrnoException;
   // The name of the call that threw means nothing to someone who typed a command.
   const cause = message.replace(/^(new Replay|\w+\.deserialize|restoreState|verify|loadGltf): /, '');
-  return { status: code === 'NOT_EXACT' ? 'otherSimulation' : 'unreadable', code, message: cause };
+  // A parser may quote the file, whose line ends and escapes must not reach the terminal.
+  const line = cause.replace(/[\s\p{Cc}]+/gu, ' ');
+  return { status: code === 'NOT_EXACT' ? 'otherSimulation' : 'unreadable', code, message: line };
 }
 
 /** For a command that takes one file. It gives the exit code. */

@@ -305,6 +305,18 @@ test('an id that a script has overwritten leads to no other object', () => {
   expect(world.grab(second, [5, 0, 0]).body).toBe(second);
 });
 
+test('a huge argument of the wrong kind is refused before it is copied', () => {
+  const huge = new Uint8Array(2 ** 31);
+  expectNoTrace((world) => {
+    for (const list of [huge, new Array(2 ** 32 - 1)]) {
+      expectRefusal(() => world.batch(list), 'INVALID_ARGUMENT', 'bodies[0]');
+    }
+    for (const open of [World.deserialize, Shape.deserialize, (bytes) => world.restoreState(bytes)]) {
+      expectRefusal(() => open(huge), 'DATA_OVER_LIMIT', '2 GiB');
+    }
+  });
+});
+
 test('a reservation beyond memory is refused, and other worlds go on', () => {
   const most = 2 ** 24;
   expectNoTrace(() => {

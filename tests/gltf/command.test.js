@@ -22,6 +22,8 @@ const files = {
   'level.glb': toGlb(level),
   'level.gltf': JSON.stringify({ ...level.json, images: [{ uri: 'missing.png' }] }),
   'remote.gltf': withBuffer('https://example.invalid/data.bin'),
+  'fenced.gltf': '```\n\u001b[2J{}',
+  'lone.gltf': withBuffer('gone.bin'),
   ...level.resources,
 };
 for (const [name, bytes] of Object.entries(files)) writeFileSync(join(cwd, name), bytes);
@@ -43,7 +45,13 @@ test('it prints where bodies ended and the hash that the loaders reach, and reco
 test.each([
   [['level.glb', '--seconds', 'soon'], 2, '--seconds must be'],
   [['remote.gltf', '--seconds', '1'], 3, 'only local files'],
+  [['lone.gltf', '--seconds', '1'], 3, 'gone.bin'],
 ])('it refuses %j', async (args, code, cause) => {
   const error = await run(...args);
   expect([error.cause.code, error.stderr]).toEqual([code, expect.stringContaining(cause)]);
+});
+
+test('a fault that quotes the file is one plain line', async () => {
+  const { stderr } = await run('fenced.gltf', '--seconds', '1');
+  expect(stderr).toMatch(/^fenced\.gltf: it cannot be read as glTF: [ -~]*JSON\n$/);
 });

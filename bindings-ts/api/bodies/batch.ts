@@ -73,9 +73,15 @@ export class BodyBatch implements Batch {
 
   constructor(owner: WorldHandle, bodies: Iterable<Body>) {
     if (typeof bodies?.[Symbol.iterator] !== 'function') throw invalid('batch: bodies', 'an array of bodies', bodies);
-    this.bodies = Object.freeze([...bodies]);
+    const ids: number[] = [];
+    // Each is checked as it comes, so that a huge list of something else is refused at once.
+    const checked = Array.from(bodies, (body, index) => {
+      ids.push(owner.bodyId(`batch: bodies[${index}]`, body));
+      return body;
+    });
+    this.bodies = Object.freeze(checked);
     this.#owner = owner;
-    this.#ids = Uint32Array.from(this.bodies, (body, index) => owner.bodyId(`batch: bodies[${index}]`, body));
+    this.#ids = Uint32Array.from(ids);
     this.#reuses = owner.bodies.reuses;
   }
 

@@ -1,5 +1,6 @@
 // Moves saved data between the caller's arrays and the module's memory.
 import { invalid, typedArrayName } from '../arguments/check.js';
+import { PhysicsError } from '../base/error.js';
 import { bytes, getU32, reserve, wasm, withBlock } from '../module/heap.js';
 import { BUFFER } from '../module/layout.js';
 import type { Pointer, Result } from '../module/native.js';
@@ -66,6 +67,8 @@ export function checkBytes(name: string, value: unknown): Uint8Array {
 /** Lends `use` a copy of `data` in the module's memory. It may lie in OUTPUT, so `use` must not write there. */
 export function withData<T>(call: string, data: Uint8Array, use: (start: Pointer, size: number) => T): T {
   const size = data.length;
+  // Before the copy, since the module never gives memory back.
+  if (size >= 2 ** 31) throw new PhysicsError('DATA_OVER_LIMIT', `${call}: the data must be under 2 GiB long`);
   const fillAndUse = (start: Pointer): T => {
     // An array whose buffer was transferred is empty, and cannot be copied.
     if (size > 0) bytes(start + size).set(data, start);

@@ -47,9 +47,9 @@ typedef enum cn_Result {
     CN_OUT_OF_MEMORY = 2,
     CN_UNKNOWN_BODY = 3,     ///< The id names no live body of this world.
     CN_DEGENERATE_SHAPE = 4, ///< A hull's points lie on one line, or a mesh has no triangle with an area.
-    CN_WORLD_FAILED = 5,     ///< An earlier step ran out of memory: the world can only be read or destroyed.
+    CN_WORLD_FAILED = 5,     ///< A step ran out of memory: the world can only be read, restored or destroyed.
     CN_WRONG_MOTION = 6,     ///< The call does not apply to a body of this motion type.
-    CN_IDS_EXHAUSTED = 7,    ///< The world has made 2^32 - 1 bodies, joints or parts, and ids are never reused.
+    CN_IDS_EXHAUSTED = 7,    ///< The world has made 2^32 - 1 bodies, joints or parts.
     CN_WRONG_SHAPE = 8,  ///< The shape cannot be used there: a mesh on a dynamic body, say, or as the shape of a cast.
     CN_WORLD_LOCKED = 9, ///< The world is in the middle of a step, and can only be read.
     CN_PRE_SOLVE = 10,   ///< Not a failure: the step has paused. See cn_world_pre_solve_contacts.

@@ -38,10 +38,9 @@ typedef struct cn_BodyOptions {
     bool sleeping;         ///< Whether it may fall asleep.
     bool events;           ///< Report CN_CONTACT_ADDED and CN_CONTACT_REMOVED.
     bool persisted_events; ///< Report CN_CONTACT_PERSISTED as well. Implies `events`.
-    bool
-        sensor; ///< It has no contacts, and sees the dynamic and kinematic bodies that overlap it, but no other sensor.
-    bool continuous; ///< Sweep it with rotation, and against kinematic and dynamic bodies as well as static ones.
-    bool pre_solve;  ///< Its contacts pause the step; see cn_world_pre_solve_contacts.
+    bool sensor;           ///< It pushes nothing, and sees dynamic and kinematic bodies that are not sensors.
+    bool continuous;       ///< Sweep it with rotation, and against kinematic and dynamic bodies as well as static ones.
+    bool pre_solve;        ///< Its contacts pause the step; see cn_world_pre_solve_contacts.
 } cn_BodyOptions;
 
 typedef struct cn_BodyDef {

@@ -9,8 +9,8 @@ CN_BEGIN
 typedef enum cn_ForceType {
     CN_FORCE_TYPE_DIRECTIONAL = 0, ///< `strength` along `direction`.
     CN_FORCE_TYPE_GRAVITY = 1,     ///< `strength` toward `position`, times each body's gravity factor.
-    CN_FORCE_TYPE_VORTEX =
-        2, ///< `strength` about `direction` through `position`, `pull` toward that axis, `lift` along it.
+    /// `strength` about `direction` through `position`, `pull` toward that axis, and `lift` along it.
+    CN_FORCE_TYPE_VORTEX = 2,
     CN_FORCE_TYPE_SPRING = 3, ///< From `position` to each body's `point`: `stiffness`, `damping` and `length`.
     CN_FORCE_TYPE_DRAG = 4,   ///< -(`linear` + `quadratic` |u|) u, where u is the body's velocity less `velocity`.
     CN_FORCE_TYPE_WIND = 5,   ///< The same.

@@ -8,7 +8,7 @@
 
 CN_BEGIN
 
-/// A joint's creation serial: 1 for a world's first joint, and never reused.
+/// A joint's creation serial: 1 for a world's first joint. Only a restore makes one come again.
 typedef uint32_t cn_JointId;
 
 /// Frames have x along the def's `axis`. The axes listed are the ones that a kind lets the caller set.

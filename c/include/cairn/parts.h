@@ -9,7 +9,7 @@
 
 CN_BEGIN
 
-/// A part's creation serial: 1 for a world's first part, and never reused.
+/// A part's creation serial: 1 for a world's first part. Only a restore makes one come again.
 typedef uint32_t cn_PartId;
 
 /// In each stage of a step, the kinds act in this order.

@@ -52,6 +52,7 @@ CN_API cn_Shape* cn_body_shape(const cn_World* world, cn_BodyId id);
 CN_API uint32_t cn_world_bodies(const cn_World* world, cn_BodyId* ids, uint32_t capacity);
 CN_API uint32_t cn_world_joints(const cn_World* world, cn_JointId* ids, uint32_t capacity);
 
+/// Writes the world's present settings.
 CN_API void cn_world_settings(const cn_World* world, cn_WorldDef* def);
 
 typedef struct cn_IdList {

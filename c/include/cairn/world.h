@@ -8,7 +8,7 @@ CN_BEGIN
 
 typedef struct cn_World cn_World;
 
-/// A body's creation serial: 1 for a world's first body, and never reused.
+/// A body's creation serial: 1 for a world's first body. Only a restore makes one come again.
 typedef uint32_t cn_BodyId;
 
 typedef enum cn_Solver {
@@ -42,7 +42,7 @@ CN_API void cn_world_defaults(float length_unit, cn_WorldDef* def);
 /// Makes a world, and starts whatever workers the shared pool lacks for it. It can step before they have joined.
 CN_API cn_Result cn_world_create(const cn_WorldDef* def, cn_World** world);
 
-/// Frees the world and its bodies.
+/// Frees the world and all that is in it.
 CN_API void cn_world_destroy(cn_World* world);
 
 /// Advances by `dt` seconds, in `collision_steps` equal parts that each collide and solve. A `dt` of 0 does nothing.
