@@ -1,9 +1,12 @@
 // Reads a module from the text that scripts/build/embedding.js made of it.
 
 export interface EmbeddedModule {
+  length: number;
   code: string;
-  /** The byte after each local.get, local.set or local.tee in `code`. */
-  locals: string;
+  /** The age of the local after each local.get in `code`, */
+  reads: string;
+  /** and after each local.set or local.tee. */
+  writes: string;
 }
 
 // A character below this is the first of two.
@@ -12,30 +15,34 @@ const FIRST_DIGIT = 37;
 const LOCAL_GET = 0x20;
 const LOCAL_TEE = 0x22;
 
-/** A text begins with its spellings of the bytes 0 to 255. This gives what each means, and where they end. */
-function readKey(text: string): [Uint8Array, number] {
+/** A text begins with its spellings of the bytes 0 to 255. */
+function readBytes(text: string): Uint8Array {
   const meanings = new Uint8Array(FIRST_DIGIT << 7);
-  let i = 0;
-  for (let byte = 0; byte < 256; byte++) {
+  const bytes = new Uint8Array(text.length);
+  for (let i = 0, count = -256; i < text.length; count++) {
     const first = text.charCodeAt(i++);
-    meanings[first < FIRST_DIGIT ? (first << 7) | text.charCodeAt(i++) : first] = byte;
+    const spelling = first < FIRST_DIGIT ? (first << 7) | text.charCodeAt(i++) : first;
+    if (count < 0) meanings[spelling] = count + 256;
+    else bytes[count] = meanings[spelling] as number;
   }
-  return [meanings, i];
+  return bytes;
 }
 
-export function unpackModule({ code, locals }: EmbeddedModule): Uint8Array<ArrayBuffer> {
-  const bytes = new Uint8Array(code.length + locals.length);
-  let [codeMeanings, i] = readKey(code);
-  let [localMeanings, j] = readKey(locals);
-  let count = 0;
+export function unpackModule(module: EmbeddedModule): Uint8Array<ArrayBuffer> {
+  const code = readBytes(module.code);
+  const reads = readBytes(module.reads);
+  const writes = readBytes(module.writes);
+  const recent = Uint8Array.from({ length: 256 }, (_, local) => local);
+  const bytes = new Uint8Array(module.length);
   // One loop without calls, since much of it runs before it is optimised.
-  while (i < code.length) {
-    let first = code.charCodeAt(i++);
-    const byte = codeMeanings[first < FIRST_DIGIT ? (first << 7) | code.charCodeAt(i++) : first] as number;
+  for (let count = 0, i = 0, read = 0, written = 0; count < bytes.length; ) {
+    const byte = code[i++] as number;
     bytes[count++] = byte;
-    if (byte < LOCAL_GET || byte > LOCAL_TEE || j === locals.length) continue;
-    first = locals.charCodeAt(j++);
-    bytes[count++] = localMeanings[first < FIRST_DIGIT ? (first << 7) | locals.charCodeAt(j++) : first] as number;
+    if (byte < LOCAL_GET || byte > LOCAL_TEE) continue;
+    let age = (byte === LOCAL_GET ? reads[read++] : writes[written++]) as number;
+    const local = recent[age] as number;
+    for (; age > 0; age--) recent[age] = recent[age - 1] as number;
+    recent[0] = bytes[count++] = local;
   }
-  return bytes.subarray(0, count);
+  return bytes;
 }

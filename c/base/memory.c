@@ -1,7 +1,13 @@
 #include "base/memory.h"
 
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
+
+#define MAX_SPARE_BYTES ((size_t)1 << 19)
+
+// Working room that no owner is using. It begins with its size in bytes.
+static _Atomic(size_t*) spare;
 
 void* memory_allocate(size_t bytes) {
     if (bytes > SIZE_MAX / 2) return NULL;
@@ -22,21 +28,49 @@ void allocator_release(Allocator* allocator) {
     for (int32_t i = 0; i < allocator->array_count; i++) memory_free(block_of(allocator->arrays[i]));
 }
 
+static bool enlist(Allocator* allocator, void* data) {
+    for (int32_t i = 0; i < allocator->array_count; i++) {
+        if (allocator->arrays[i] == data) return true;
+    }
+    if (allocator->array_count == ALLOCATOR_MAX_ARRAYS) return false;
+    allocator->arrays[allocator->array_count++] = data;
+    return true;
+}
+
 bool array_grow(Allocator* allocator, void* data, int32_t* capacity, int32_t keep, int64_t needed, size_t item_size) {
     // Steady growth is geometric; one large request gets little slack, since it is seldom followed by another.
     int64_t geometric = (int64_t)*capacity + *capacity / 4 + 8;
     int64_t room = geometric >= needed ? geometric : needed + needed / 16;
     if (room > INT32_MAX || (uint64_t)room > SIZE_MAX / item_size) return false;
     void* old = block_of(data);
-    if (old == NULL && allocator->array_count == ALLOCATOR_MAX_ARRAYS) return false;
+    if (old == NULL && !enlist(allocator, data)) return false;
     void* block = memory_allocate((size_t)room * item_size);
     if (block == NULL) return false;
 
-    if (old == NULL) allocator->arrays[allocator->array_count++] = data;
     if (old != NULL) memcpy(block, old, (size_t)keep * item_size);
     memory_free(old);
     memcpy(data, &block, sizeof block);
     allocator->bytes += (size_t)(room - *capacity) * item_size;
     *capacity = (int32_t)room;
     return true;
+}
+
+void spare_borrow(Allocator* allocator, void* data, int32_t* capacity, size_t item_size) {
+    if (block_of(data) != NULL || !enlist(allocator, data)) return;
+    size_t* block = atomic_exchange(&spare, NULL);
+    if (block == NULL) return;
+    memcpy(data, &block, sizeof block);
+    *capacity = (int32_t)(*block / item_size);
+    allocator->bytes += (size_t)*capacity * item_size;
+}
+
+void spare_return(Allocator* allocator, void* data, int32_t* capacity, size_t item_size) {
+    size_t* block = block_of(data);
+    size_t bytes = (size_t)*capacity * item_size;
+    if (block == NULL || bytes > MAX_SPARE_BYTES) return;
+    *block = bytes;
+    memory_free(atomic_exchange(&spare, block));
+    memset(data, 0, sizeof block);
+    *capacity = 0;
+    allocator->bytes -= bytes;
 }

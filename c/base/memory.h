@@ -53,6 +53,11 @@ bool array_grow(Allocator* allocator, void* data, int32_t* capacity, int32_t kee
 // The same for an array whose contents are no longer wanted: it is emptied.
 #define array_renew(allocator, array, needed) ((array).count = 0, array_reserve(allocator, array, needed))
 
+// Owners of a small array that holds nothing between uses take turns with one block, so that many cost no more than
+// one. An array that has no block borrows it if it is free, and an array that is small gives its own up.
+void spare_borrow(Allocator* allocator, void* data, int32_t* capacity, size_t item_size);
+void spare_return(Allocator* allocator, void* data, int32_t* capacity, size_t item_size);
+
 // Appends to an array that has room.
 #define array_push(array, ...) ((array).data[(array).count++] = (__VA_ARGS__))
 

@@ -7,11 +7,8 @@ extern const PartKind VEHICLE_KIND;
 extern const PartKind RAGDOLL_KIND;
 
 static const PartKind* const KINDS[CN_PART_KIND_COUNT] = {
-    [CN_PART_FORCE] = &FORCE_KIND,
-    [CN_PART_GRAB] = &GRAB_KIND,
-    [CN_PART_CHARACTER] = &CHARACTER_KIND,
-    [CN_PART_VEHICLE] = &VEHICLE_KIND,
-    [CN_PART_RAGDOLL] = &RAGDOLL_KIND,
+    [CN_PART_FORCE] = &FORCE_KIND,     [CN_PART_GRAB] = &GRAB_KIND,       [CN_PART_CHARACTER] = &CHARACTER_KIND,
+    [CN_PART_VEHICLE] = &VEHICLE_KIND, [CN_PART_RAGDOLL] = &RAGDOLL_KIND,
 };
 
 const PartKind* part_kind(uint32_t kind) {

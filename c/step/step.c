@@ -6,6 +6,7 @@
 #include "solver/joints/joint_solver.h"
 #include "solver/solver.h"
 #include "world/broad_phase.h"
+#include "world/clumps.h"
 #include "world/events.h"
 #include "world/impulses.h"
 #include "world/loads.h"
@@ -21,6 +22,7 @@ static bool collide(World* world, double* clock) {
     if (!parts_run(world, PARTS_BEFORE_COLLISION)) return false;
     sleep_stir_around_kinematic_bodies(world);
     if (!broad_phase_find_pairs(world)) return false;
+    clumps_scatter(world);
     world_lap(world, clock, &world->stats.pairs_ms);
 
     if (!narrow_phase_collide(world) || !review_contacts(world)) return false;
@@ -54,12 +56,14 @@ cn_Result step_resume(World* world) {
     loads_clear(world);
     if (!events_publish(world) || !sleep_quiet_islands(world)) return CN_OUT_OF_MEMORY;
     world_lap(world, &clock, &world->stats.sleep_ms);
+    spare_return(&world->allocator, &world->scratch.data, &world->scratch.capacity, sizeof(Contact));
     validate_step(world);
     return CN_OK;
 }
 
 cn_Result step_begin(World* world, float dt, uint32_t collision_steps) {
     impulses_follow_time_step(world, dt / (float)collision_steps);
+    spare_borrow(&world->allocator, &world->scratch.data, &world->scratch.capacity, sizeof(Contact));
     world->stats = (cn_Stats){0};
     world->broken.count = 0;
     world->tick++;

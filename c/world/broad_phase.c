@@ -2,6 +2,7 @@
 // already, so no table of pairs is needed. The shape of a tree affects only the order of finds, and these are sorted.
 #include "world/broad_phase.h"
 
+#include "world/clumps.h"
 #include "world/pairs.h"
 #include "world/stages.h"
 
@@ -17,6 +18,7 @@
 typedef struct Search {
     World* world;
     _Atomic int64_t found; // May pass the capacity of the world's keys; then the search is run again with more room.
+    _Atomic bool clumped;
 } Search;
 
 // Finds are handed in a batch at a time, so that threads seldom meet at the counter.
@@ -35,20 +37,29 @@ static void hand_in(Search* search, Batch* batch) {
     batch->count = 0;
 }
 
-static void search_tree(Search* search, const Tree* tree, int32_t slot, Batch* batch) {
+// Returns the body's clumping, and stops once that is found.
+static int32_t search_tree(Search* search, int32_t motion, int32_t slot, Batch* batch) {
     const World* world = search->world;
     const Proxy* proxies = world->proxies.data;
+    F4 middle = 0.5F * (proxies[slot].box.low + proxies[slot].box.high);
+    int32_t covering = 0;
     TreeWalk walk;
-    tree_walk_begin(&walk, tree, &proxies[slot].box);
+    tree_walk_begin(&walk, &world->trees[motion], &proxies[slot].box);
     for (int32_t other = tree_walk_next(&walk); other != NONE; other = tree_walk_next(&walk)) {
+        if ((other == slot) | boxes_overlap(&proxies[slot].paired, &proxies[other].paired)) continue;
+        if (box_contains(&proxies[other].box, &(Box){middle, middle}) && ++covering == CLUMP && motion == CN_DYNAMIC &&
+            body_is_dynamic(world, slot)) {
+            int32_t clumping = body_clumping(world, slot);
+            if (clumping != UNCLUMPED) return clumping;
+        }
         // Two changed bodies find each other; the one in the lower slot keeps the find.
-        bool theirs = world->box_changed.data[other] & (other <= slot);
-        if (theirs | boxes_overlap(&proxies[slot].paired, &proxies[other].paired)) continue;
+        if (world->box_changed.data[other] & (other < slot)) continue;
         if (!bodies_may_collide(world, slot, other) || pair_find(world, slot, other) != NONE) continue;
         batch->finds[batch->count++] =
             (SortEntry){sort_key((uint32_t)slot, (uint32_t)other), 0, pair_kind_for(world, slot, other)};
         if (batch->count == BATCH_SIZE) hand_in(search, batch);
     }
+    return UNCLUMPED;
 }
 
 // Only a sensor can have a pair with no dynamic body, and its other body is kinematic.
@@ -65,10 +76,11 @@ static void search_trees(void* context, int32_t begin, int32_t end) {
     batch.count = 0;
     for (int32_t i = begin; i < end; i++) {
         int32_t slot = world->shifted.data[i];
-        if (body_reached_layers(world, slot) == 0) continue;
-        int32_t first_tree = first_tree_for(world, slot);
-        for (int32_t tree = first_tree; tree < MOTION_COUNT; tree++)
-            search_tree(search, &world->trees[tree], slot, &batch);
+        int32_t clumping = UNCLUMPED;
+        int32_t first_tree = body_reached_layers(world, slot) == 0 ? MOTION_COUNT : first_tree_for(world, slot);
+        for (int32_t tree = first_tree; tree < MOTION_COUNT; tree++) clumping = search_tree(search, tree, slot, &batch);
+        world->clumping.data[i] = clumping;
+        if (clumping != UNCLUMPED) search->clumped = true;
     }
     hand_in(search, &batch);
 }
@@ -82,8 +94,22 @@ static void update_trees(World* world) {
     if (rebuilding) world->inserted = 0;
 }
 
+static void drop_clumped_finds(World* world) {
+    SortArray* finds = &world->keys;
+    int32_t kept = 0;
+    for (int32_t i = 0; i < finds->count; i++) {
+        int32_t a = (int32_t)(finds->data[i].key >> 32);
+        int32_t b = (int32_t)(finds->data[i].key & UINT32_MAX);
+        bool clumped = body_is_clumped(world, a) || body_is_clumped(world, b);
+        if (!clumped || !body_is_dynamic(world, a) || !body_is_dynamic(world, b)) finds->data[kept++] = finds->data[i];
+    }
+    finds->count = kept;
+}
+
 bool broad_phase_find_pairs(World* world) {
     update_trees(world);
+    if (!array_renew(&world->allocator, world->clumping, world->shifted.count)) return false;
+    world->clumping.count = world->shifted.count;
     Search search = {.world = world};
     SortArray* keys = &world->keys;
     for (bool fitted = false; !fitted;) {
@@ -93,6 +119,7 @@ bool broad_phase_find_pairs(World* world) {
         if (!array_renew(&world->allocator, *keys, search.found)) return false;
     }
     keys->count = (int32_t)search.found;
+    if (search.clumped) drop_clumped_finds(world);
     sort_entries(keys->data, keys->count);
     int32_t counts[PAIR_KIND_COUNT] = {0};
     for (int32_t i = 0; i < keys->count; i++) counts[keys->data[i].kind]++;
@@ -106,7 +133,7 @@ bool broad_phase_find_pairs(World* world) {
     }
     for (int32_t i = 0; i < world->shifted.count; i++) {
         Proxy* proxy = &world->proxies.data[world->shifted.data[i]];
-        proxy->paired = proxy->box;
+        proxy->paired = world->clumping.data[i] == UNCLUMPED ? proxy->box : EMPTY_BOX;
     }
     return true;
 }

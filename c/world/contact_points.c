@@ -83,16 +83,42 @@ void frame_sharpen(Frame* frame, const Contact* contact) {
         min_f(input->slop, max_f(EXACT_TOLERANCE_SLOPS * frame->approach.slop, rounding) + EXACT_GAP_SHARE * gap);
 }
 
+// A body that closes many times its size in a step may spin its corners clear, within the solve, and so hover at full
+// speed. If a first blow has not stopped it, the next is a single point under its centre of mass.
+__attribute__((noinline)) static const Meeting* centered_if_outpaced(const World* world, const Frame* frame,
+                                                                     const Contact* contact, float closing,
+                                                                     const Meeting* meeting, Meeting* centered) {
+    float host_radius = world->fits.data[frame->host_is_b ? contact->body_b : contact->body_a].outer_radius;
+    float guest_radius = world->fits.data[frame->host_is_b ? contact->body_a : contact->body_b].outer_radius;
+    bool on_guest = guest_radius <= host_radius || !shape_is_convex(frame->approach.input.a);
+    if (!(closing > OUTPACING_RADII * (on_guest ? guest_radius : host_radius))) return meeting;
+    Pose back = pose_turned_back(&frame->pose);
+    Vec3 center = vec3_from_row(on_guest ? frame->guest_center + row_from_vec3(meeting->ahead)
+                                         : -pose_rotate(&back, frame->pose.origin));
+    *centered = *meeting;
+    Manifold* manifold = &centered->manifold;
+    for (int32_t i = 1; i < manifold->count; i++) {
+        if (manifold->points[i].separation < manifold->points[0].separation) manifold->points[0] = manifold->points[i];
+    }
+    manifold->count = 1;
+    float height = vec3_dot(vec3_sub(manifold->points[0].position, center), manifold->normal);
+    manifold->points[0].position = vec3_add_scaled(center, manifold->normal, height);
+    return centered;
+}
+
 void contact_take_points(const World* world, const Frame* frame, const Meeting* meeting, Footprint on_surface,
                          Contact* contact) {
-    const Manifold* manifold = &meeting->manifold;
     const Pose* axes = &frame->pose;
     const Placement* a = &world->placements.data[contact->body_a];
     const Placement* b = &world->placements.data[contact->body_b];
     contact->slop = frame->approach.slop;
 
-    float closing = vec3_dot(manifold->normal, vec3_sub(frame->approach.travel_a, frame->approach.travel_b));
+    float closing = vec3_dot(meeting->manifold.normal, vec3_sub(frame->approach.travel_a, frame->approach.travel_b));
     contact_note_blow(contact, closing > STRIKING_SLOPS * contact->slop);
+    Meeting centered;
+    if (closing > OUTPACING_RADII * frame->approach.size && (contact->flags & CONTACT_WAS_STRUCK))
+        meeting = centered_if_outpaced(world, frame, contact, closing, meeting, &centered);
+    const Manifold* manifold = &meeting->manifold;
     note_footprints(frame, manifold->normal, on_surface, contact);
 
     Vec3 normal = frame->host_is_b ? vec3_neg(manifold->normal) : manifold->normal;

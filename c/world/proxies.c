@@ -1,5 +1,6 @@
 #include "world/proxies.h"
 
+#include "world/clumps.h"
 #include "world/tolerances.h"
 
 // A new box lasts this many steps at the present velocity.
@@ -107,6 +108,11 @@ void proxies_set_time_step(World* world, float dt) {
 }
 
 void proxies_clear_shifted(World* world) {
-    for (int32_t i = 0; i < world->shifted.count; i++) world->box_changed.data[world->shifted.data[i]] = false;
+    int32_t count = world->shifted.count;
     world->shifted.count = 0;
+    for (int32_t i = 0; i < count; i++) {
+        int32_t slot = world->shifted.data[i];
+        world->box_changed.data[slot] = false;
+        if (world->clumping.data[i] != UNCLUMPED) enqueue(world, slot);
+    }
 }

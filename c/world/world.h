@@ -136,6 +136,7 @@ struct cn_World {
     // Working room, which holds nothing between steps.
     SortArray keys;
     IndexArray body_stack;
+    IndexArray clumping;   // By place in `shifted`: see clumps.h.
     ARRAY(Stride) strides; // By awake index.
     ARRAY(uint8_t) notes;  // The same.
     ARRAY(Hold) holds;

@@ -20,15 +20,21 @@ function spell(bytes) {
 }
 
 /**
- * Code repeats far more once the numbers of its locals are taken out, so they get a text of their own. Nothing is
- * parsed: a byte that only looks like local.get, local.set or local.tee costs a little room, and does no harm.
+ * Code repeats far more once the numbers of its locals are taken out, so those that are read and those that are written
+ * each get a text, in which a number is told by how many others have been used since it last was. Nothing is parsed: a
+ * byte that only looks like local.get, local.set or local.tee costs a little room, and does no harm.
  */
 export function embed(module) {
-  const code = [];
-  const locals = [];
+  const [code, reads, writes] = [[], [], []];
+  const recent = [...Array(256).keys()];
   for (let i = 0; i < module.length; i++) {
-    code.push(module[i]);
-    if (module[i] >= LOCAL_GET && module[i] <= LOCAL_TEE && i + 1 < module.length) locals.push(module[++i]);
+    const byte = module[i];
+    code.push(byte);
+    if (byte < LOCAL_GET || byte > LOCAL_TEE) continue;
+    // One that ends the module is given a local, which its length leaves out.
+    const age = recent.indexOf(module[++i] ?? 0);
+    recent.unshift(...recent.splice(age, 1));
+    (byte === LOCAL_GET ? reads : writes).push(age);
   }
-  return { code: spell(code), locals: spell(locals) };
+  return { length: module.length, code: spell(code), reads: spell(reads), writes: spell(writes) };
 }

@@ -1,7 +1,6 @@
 #include "solver/coupled/contact_terms.h"
 
 #include "solver/rebound.h"
-
 #include "world/colliders.h"
 
 // That share of the step's turn in drag_on_corner, and the most of a spin that it takes in one step.
@@ -148,7 +147,8 @@ void contact_term_prepare(Problem* problem, Contact* contact, ContactTerm* recor
     if (contact->flags & CONTACT_ROLLS) prepare_rolling(problem, record, sides, load_ratio);
 }
 
-INLINE double patch_load(const Term* term) {
+double contact_term_load(const ContactTerm* record) {
+    const Term* term = record->term;
     double load = 0;
     for (int32_t i = FIRST_POINT; i < term->impulse_count; i++) load += term->multipliers[i];
     return load;
@@ -157,7 +157,7 @@ INLINE double patch_load(const Term* term) {
 double contact_term_follow(const ContactTerm* record) {
     if (!(record->contact->flags & CONTACT_ROLLS)) return 0;
     Term* rolling = record->term + 1;
-    double radius = record->contact->rolling_radius * patch_load(record->term);
+    double radius = record->contact->rolling_radius * contact_term_load(record);
     double change = rolling->state == 1 ? 0 : fabs(radius - rolling->ball.radius);
     rolling->ball.radius = radius;
     return change * term_inverse_mass(rolling, 0) * rolling->reach;
@@ -222,7 +222,7 @@ static void store_impulses(const Problem* problem, const ContactTerm* record) {
 void contact_term_store(const Problem* problem, const ContactTerm* record, bool unchanged) {
     Contact* contact = record->contact;
     if (!unchanged) store_impulses(problem, record);
-    contact->total_impulse = stored(patch_load(record->term));
+    contact->total_impulse = stored(contact_term_load(record));
     contact->separation = f4_finite(record->separation) + 0.0F;
     if (contact->flags & CONTACT_EVENTS) contact->approach_speed = stored(record->approach);
     // Its points were found to the soft solver's tolerances.

@@ -29,3 +29,6 @@ bool contact_term_rebound(const Problem* problem, const ContactTerm* record);
 
 // With `unchanged`, the contact keeps the very bits of its impulses.
 void contact_term_store(const Problem* problem, const ContactTerm* record, bool unchanged);
+
+// The sum of its normal impulses.
+double contact_term_load(const ContactTerm* record);

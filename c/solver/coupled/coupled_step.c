@@ -12,6 +12,9 @@
 // A motor that is asked for a body's greatest speed may pass it by this factor.
 #define CAP_ALLOWANCE 1.1
 
+// No lever or wedge that matters makes a load this many times the momentum of its whole island.
+#define CRUSHING_FACTOR 100.0
+
 typedef struct CoupledStep {
     SolverBodies bodies;
     Problem problem;
@@ -156,6 +159,22 @@ static bool passes_caps(const CoupledStep* step) {
     return false;
 }
 
+// A kinematic body can squeeze without limit. Exact impulses then wind up, and fire the bodies off when anything gives.
+static bool is_crushed(const CoupledStep* step) {
+    const Problem* problem = &step->problem;
+    const World* world = step->bodies.world;
+    for (const ContactTerm* record = step->contacts; record < step->contacts + step->contact_count; record++) {
+        const Contact* contact = record->contact;
+        if (contact_links_islands(contact)) continue;
+        bool is_a = contact->flags & CONTACT_B_DYNAMIC;
+        double speed = vec3_length(body_velocity_at(world, is_a ? contact->body_a : contact->body_b,
+                                                    is_a ? contact->anchor_a : contact->anchor_b));
+        double momentum = problem->mass * (speed + problem->start_speed + problem->fall);
+        if (speed > 0 && contact_term_load(record) > CRUSHING_FACTOR * momentum) return true;
+    }
+    return false;
+}
+
 // In n sub-steps a body falls (n + 1) / 2n as far as in one. While nothing acts on an island, it flies as it would
 // alone.
 static void move_bodies(const CoupledStep* step) {
@@ -186,7 +205,7 @@ static bool solve(CoupledStep* step, const Batch* batch, SolverReport* report) {
     if (!lay_out(step, batch)) return false;
     prepare(step, batch);
     Convergence convergence = passes_run(problem, 0, follow, step);
-    if (convergence == FAILED || passes_caps(step) || joint_terms_whip(&step->joints)) return false;
+    if (convergence == FAILED || passes_caps(step) || is_crushed(step) || joint_terms_whip(&step->joints)) return false;
     // Mending makes do with the work that it is given, so a rebound's share is set aside.
     int64_t set_aside = problem->work / 2;
     problem->work -= set_aside;

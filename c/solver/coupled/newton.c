@@ -156,7 +156,7 @@ static double search_line(Problem* problem, double start_slope) {
         if (!(fabs(slope) > -FLAT_SHARE * start_slope) || i == MAX_LINE_STEPS) return step;
         int32_t end = slope > 0;
         double rise = (slope - slopes[end]) / (step - steps[end]);
-        if (end == last) slopes[1 - end] *= 0.5;
+        if (end == last) slopes[!end] *= 0.5;
         steps[end] = step;
         slopes[end] = slope;
         last = end;
