@@ -5,9 +5,8 @@ import type { Body } from '../bodies/body.js';
 import type { Constraint } from '../constraints/constraint.js';
 import type { Contact } from '../contacts/contact.js';
 import { LIMITS } from '../module/layout.js';
-import type { Roster } from '../state/roster.js';
 import type { World } from './world.js';
-import { worldHandle } from './world-handle.js';
+import { type WorldHandle, worldHandle } from './world-handle.js';
 
 /** What `new Runner` takes. An option that is `undefined` counts as left out. */
 export interface RunnerOptions {
@@ -37,7 +36,7 @@ function checkCallback(name: string, callback: RunnerOptions['beforeStep']): Run
 /** Turns the uneven time of frames into steps of one length. It starts out playing. */
 export class Runner {
   readonly #world: World;
-  readonly #roster: Roster;
+  readonly #handle: WorldHandle;
   /** How many of the world's restores it has seen. */
   #restores: number;
   readonly #timeStep: number;
@@ -55,8 +54,8 @@ export class Runner {
 
   /** Makes a runner for a world. It steps only within `update` and `stepOnce`, and has no timer. */
   constructor(world: World, options: RunnerOptions = {}) {
-    this.#roster = worldHandle('new Runner: world', world).roster;
-    this.#restores = this.#roster.restores;
+    this.#handle = worldHandle('new Runner: world', world);
+    this.#restores = this.#handle.roster.restores;
     if (world.destroyed) throw new PhysicsError('DESTROYED', 'new Runner: the world has been destroyed');
     checkOptions('new Runner', options, OPTION_KEYS);
     const { timeStep = 1 / 60, maxSteps = 5, beforeStep, afterStep }: RunnerOptions = options;
@@ -96,7 +95,7 @@ export class Runner {
   /** Lets `seconds` pass, takes the steps that fall due, and returns how many. Unless playing, it takes none. */
   update(seconds: number): number {
     checkNumber('update: seconds', seconds, 0, LIMITS.maxRate);
-    this.#beginUpdate();
+    this.#beginUpdate('update');
     if (this.#state !== 'playing') return 0;
 
     const owed = this.#owed + seconds / this.#timeStep;
@@ -122,7 +121,7 @@ export class Runner {
 
   /** Pauses, and takes exactly one step as an update of its own. `alpha` becomes 1, to show the result. */
   stepOnce(): void {
-    this.#beginUpdate();
+    this.#beginUpdate('stepOnce');
     this.#halt('paused');
     this.#step();
   }
@@ -138,8 +137,9 @@ export class Runner {
     this.#alpha = 1;
   }
 
-  #beginUpdate(): void {
+  #beginUpdate(call: string): void {
     if (this.#world.destroyed) throw new PhysicsError('DESTROYED', "the runner's world has been destroyed");
+    this.#handle.unlocked(call);
     this.#contacts = NONE;
     this.#broken = NONE;
     this.#moved.length = 0;
@@ -148,8 +148,8 @@ export class Runner {
 
   /** A body that a restore put elsewhere may be asleep there, so that no step lists it. */
   #gatherRestore(): void {
-    if (this.#restores === this.#roster.restores) return;
-    this.#restores = this.#roster.restores;
+    if (this.#restores === this.#handle.roster.restores) return;
+    this.#restores = this.#handle.roster.restores;
     this.#moved.push(this.#world.moved);
   }
 
