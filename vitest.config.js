@@ -36,7 +36,7 @@ function project(name, include, bundle, env) {
 export default defineConfig({
   test: {
     projects: [
-      project('pthread', ENGINE_TESTS, 'node.js'),
+      project('pthread', [...ENGINE_TESTS, 'tests/model/*.test.js'], 'node.js'),
       project('plain', ENGINE_TESTS, 'browser.js'),
       project('coupled', COUPLED_TESTS, 'node.js', { CAIRN_SOLVER: 'Coupled' }),
       project('golden', ['tests/golden/**/*.test.js'], 'node.js'),

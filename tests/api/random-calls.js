@@ -49,7 +49,7 @@ export function preSolve(contact) {
   else contact.friction = 0.05;
 }
 
-function dice(seed) {
+export function dice(seed) {
   const next = seededRandom(seed);
   next();
   const between = (low, high) => low + (high - low) * next();
@@ -64,7 +64,7 @@ function dice(seed) {
   };
 }
 
-function someOptions({ between, chance, pick, vector }) {
+export function someOptions({ between, chance, pick, vector }) {
   const options = {
     motion: pick([Motion.Kinematic, Motion.Static, Motion.Dynamic, Motion.Dynamic]),
     layer: pick([0, 1, 2]),
@@ -150,7 +150,7 @@ const JOINT_CALLS = [
   (joint, roll) => joint.kind === 'ball' && joint.set({ spring: { frequency: 2 }, targetRotation: roll.turn() }),
 ];
 
-const FORCES = [
+export const FORCES = [
   (roll) => ({ type: 'directional', direction: roll.vector(1), falloff: 'linear', radius: 4 }),
   (roll) => ({ type: 'gravity', strength: roll.between(-5, 10) }),
   (roll) => ({ type: 'vortex', strength: roll.between(-5, 5), pull: 2, falloff: 'inverse' }),
@@ -159,7 +159,7 @@ const FORCES = [
   () => ({ type: 'water', density: 1500, region: { halfExtents: [3, 1, 3] } }),
 ];
 
-const TAIL = [0, 1].map((i) => ({
+export const TAIL = [0, 1].map((i) => ({
   parent: i ? 0 : undefined,
   from: [0.5 * i, 0, 0],
   to: [0.5 * i + 0.3, 0, 0],

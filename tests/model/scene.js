@@ -1,0 +1,43 @@
+import { Subject } from './subject.js';
+
+const PART_CLASSES = { character: 'Character', vehicle: 'Vehicle', ragdoll: 'Ragdoll', force: 'Force', grab: 'Grab' };
+
+/** Every object that one run has made, destroyed ones included, by the name of its class. */
+export class Scene {
+  #pools = new Map();
+  /** What the next call of an `onPreSolve` is to do. */
+  interruptions = [];
+  callsMade = 0;
+
+  /** In a `wild` scene some numbers are at their limits. `tally` gathers how calls ended. */
+  constructor(wild, tally) {
+    this.wild = wild;
+    this.tally = tally;
+  }
+
+  all(pool) {
+    if (!this.#pools.has(pool)) this.#pools.set(pool, []);
+    return this.#pools.get(pool);
+  }
+
+  live(pool) {
+    return this.all(pool).filter((each) => !each.destroyed);
+  }
+
+  admit(pool, subject) {
+    this.all(pool).push(subject);
+    if (pool === 'Part') this.admit(PART_CLASSES[subject.facts.kind], subject);
+    if (pool === 'Vehicle') for (const wheel of subject.real.wheels) this.add('VehicleWheel', wheel, subject);
+    return subject;
+  }
+
+  add(pool, real, owner, facts) {
+    return this.admit(pool, new Subject(real, owner, facts));
+  }
+
+  /** Mostly a live one, of `world` if that is given. */
+  pick(roll, pool, world) {
+    const usual = this.live(pool).filter((each) => world === undefined || each.world === world);
+    return roll.pick(usual.length > 0 && roll.chance(roll.careless ? 0.6 : 0.95) ? usual : this.all(pool));
+  }
+}
