@@ -1,0 +1,196 @@
+// For each row of docs/limits.md, calls `at` the limit, which must work, and just `past` it, which must be refused.
+// Limits of millions have only the second kind. Their arrays are never touched, and so take no memory unless copied.
+import assert from 'node:assert/strict';
+import { Replay, Runner, Shape, World } from 'cairn-physics';
+import { grid, list } from '../api/levels.js';
+import { reseal } from '../api/saved-bytes.js';
+
+const BALL = Shape.sphere(0.5);
+const HAIR = 1 + 1e-6;
+const MEGA = 2 ** 20;
+
+/** Each call gets a world that has bodies and a hinge, and a value. */
+const bounded = (good, bad, ...calls) => ({
+  at: calls.flatMap((call) => good.map((value) => (world) => call(world, value))),
+  past: calls.flatMap((call) => bad.map((value) => (world) => call(world, value))),
+});
+
+const count = (most, ...calls) => bounded([most], [most + 1], ...calls);
+const hugeCount = (most, ...calls) => bounded([], [most + 1], ...calls);
+const range = (least, most, ...calls) => bounded([least, most], [least / HAIR, most * HAIR], ...calls);
+const signed = (most, ...calls) => bounded([-most, most], [-most * HAIR, most * HAIR], ...calls);
+
+const option = (key) => (_, value) => new World({ [key]: value }).destroy();
+const ballOf = (world) => world.bodies.at(-1);
+
+/** Brings a world to one short of its last id, by changing the count in a state. */
+function lastId(make) {
+  const MARK = 777;
+  const prepare = (world) => {
+    for (let id = 0; id < MARK; ) {
+      const made = make(world);
+      id = made.id;
+      made.destroy();
+    }
+    const state = world.saveState();
+    const words = new Uint32Array(state.buffer);
+    words[words.indexOf(MARK)] = 2 ** 32 - 2;
+    world.restoreState(reseal(state));
+    assert.equal(make(world).id, 2 ** 32 - 1);
+  };
+  return { prepare, past: [make] };
+}
+
+const row = (length, shape) => Shape.compound(list(length, (i) => ({ shape, position: [i, 0, 0] })));
+const flatField = (columns) => Shape.heightField(new Float32Array(2 * columns), columns, [0, 0, 0], [1, 1, 1]);
+const TRIANGLE = [0, 0, 0, 1, 0, 0, 0, 0, 1];
+const HUGE_FILE = new Uint8Array(2 ** 31);
+
+function recordingOf(world) {
+  const copy = World.deserialize(world.serialize());
+  const recording = copy.record();
+  for (let i = 0; i < 3; i++) copy.step(0.01);
+  return recording.finish();
+}
+
+export const LIMIT_CASES = {
+  'Bodies that a world ever makes': lastId((world) => world.body(BALL, { position: [0, 9, 0] })),
+  'Constraints that a world ever makes': lastId((world) => world.fixed(ballOf(world), null)),
+  'Parts that a world ever makes': lastId((world) => world.force({ type: 'drag' })),
+  'Memory, for all worlds and shapes': bounded([], [16 * MEGA], option('maxBodies'), option('maxContacts')),
+  '`maxBodies`, `maxBodyPairs`, `maxContacts`': hugeCount(
+    16 * MEGA,
+    ...['maxBodies', 'maxBodyPairs', 'maxContacts'].map(option),
+  ),
+  '`threads`': hugeCount(32, option('threads'), (world, threads) => World.deserialize(world.serialize(), { threads })),
+  Layers: count(
+    32,
+    (world, layers) => ballOf(world).setLayer(layers - 1),
+    (world, layers) => world.setLayersCollide(0, layers - 1, false),
+  ),
+  '`dt` other than 0': range(1e-9, 3600, (world, dt) => world.step(dt)),
+  '`subSteps`, `collisionSteps`': bounded([1, 256], [0, 257], option('subSteps'), (world, parts) =>
+    world.step(0.01, parts),
+  ),
+  'World positions, and the paths of queries': signed(
+    1e12,
+    (world, x) => world.body(BALL, { position: [x, 0, 0] }),
+    (world, y) => ballOf(world).setPosition(0, y, 0),
+    (world, z) => world.rayCast(0, 0, 0, 0, 0, z),
+  ),
+  'Local coordinates': signed(
+    1e9,
+    (_, x) => Shape.compound([{ shape: BALL, position: [x, 0, 0] }]),
+    (_, x) => Shape.mesh([0, 0, 0, x, 0, 0, 0, 0, 1e8]),
+    (world, x) => ballOf(world).set({ centerOfMass: [x, 0, 0] }),
+  ),
+  'Radii, half extents, the width of a hull, `lengthUnit`': range(
+    1e-6,
+    1e9,
+    (_, radius) => Shape.sphere(radius),
+    (_, half) => Shape.box(1, half, 1),
+    (_, radius) => Shape.scaled(Shape.sphere(radius < 1 ? 0.5 : 2), ...list(3, () => radius * (radius < 1 ? 2 : 0.5))),
+  ),
+  'Scale factors': range(1e-6, 1e9, (_, factor) => Shape.scaled(Shape.box(1, 1, 1), -factor, 1, 1)),
+  'Mass, density, a moment of inertia other than 0': range(
+    1e-18,
+    1e30,
+    (world, mass) => ballOf(world).set({ mass }),
+    (world, density) => world.body(BALL, { density }),
+    (world, moment) => ballOf(world).set({ inertia: [1, moment, 1] }),
+  ),
+  'Velocities, gravity, times, frequencies and coefficients': bounded(
+    [1e9],
+    [1e9 * HAIR],
+    (world, speed) => ballOf(world).setVelocity(speed, 0, 0),
+    (world, gravity) => world.setGravity(0, -gravity, 0),
+    (world, friction) => ballOf(world).setMaterial(friction, 0),
+    ...['sleepTime', 'contactHertz'].map(option),
+  ),
+  'Forces, torques and impulses': signed(
+    1e30,
+    ...['applyForce', 'applyTorque', 'applyImpulse'].map((call) => (world, load) => ballOf(world)[call](load, 0, 0)),
+  ),
+  "Targets and finite limits of a constraint's axis": signed(
+    1e9,
+    (world, angle) => world.constraints[0].setLimits(angle, angle),
+    (world, target) => world.constraints[0].set({ motor: { target } }),
+  ),
+  'Points given for a hull': hugeCount(16 * MEGA, (_, points) => Shape.convexHull(new Float32Array(3 * points))),
+  'Hulls of a decomposition': count(256, (_, maxHulls) => Shape.decompose(TRIANGLE, null, { maxHulls })),
+  'Triangles of a mesh or height field; vertices of a mesh': hugeCount(
+    32 * MEGA,
+    (_, triangles) => Shape.mesh(TRIANGLE, new Uint32Array(3 * triangles)),
+    (_, triangles) => flatField(Math.ceil(triangles / 2) + 1),
+    (_, vertices) => Shape.mesh(new Float32Array(3 * vertices), [0, 1, 2]),
+  ),
+  'Materials of a mesh or height field': count(65535, (_, length) =>
+    Shape.mesh(TRIANGLE, null, { materials: new Array(length).fill({}), materialIndices: [0] }),
+  ),
+  'Children of a compound, with those of nested ones': hugeCount(
+    MEGA,
+    (_, length) => Shape.compound(new Array(length).fill({ shape: BALL })),
+    () => Shape.compound([{ shape: BALL }, ...new Array(1024).fill({ shape: row(1024, BALL) })]),
+  ),
+  'Rays in one `rayCastMany`': hugeCount(16 * MEGA, (world, rays) => world.rayCastMany(new Float32Array(6 * rays), [])),
+  'Wheels of a vehicle': count(1024, (world, length) =>
+    world.vehicle(ballOf(world), { wheels: list(length, (i) => ({ position: [i % 2, 0, i / 100] })) }),
+  ),
+  'Forward gears; points of a torque curve': count(
+    16,
+    (world, length) => world.vehicle(ballOf(world), { gearbox: { ratios: list(length, (i) => 20 - i) } }),
+    (world, length) => world.vehicle(ballOf(world), { engine: { curve: list(length, () => 1) } }),
+  ),
+  'Bones of a ragdoll': count(256, (world, length) => {
+    const bone = (i) => ({ parent: i > 0 ? i - 1 : undefined, from: [i, 9, 0], to: [i + 0.5, 9, 0], radius: 0.1 });
+    world.ragdoll({ bones: list(length, bone) });
+  }),
+  'Steps in one update of a `Runner`': { at: [(world) => assert.equal(new Runner(world).update(1e9), 5)] },
+  'Vertices that a hull keeps': {
+    at: [
+      () => {
+        const onBall = (i) => [Math.sin(i) * Math.cos(i * i), Math.cos(i), Math.sin(i) * Math.sin(i * i)];
+        const { vertices } = Shape.convexHull(list(5000, onBall).flat()).triangles();
+        const distinct = new Set(list(vertices.length / 3, (i) => vertices.subarray(3 * i, 3 * i + 3).join()));
+        assert.ok(distinct.size > 128 && distinct.size <= 256);
+      },
+    ],
+  },
+  'Depth of nested compounds and scaled shapes': {
+    at: [BALL, Shape.mesh(grid(1, 1).vertices, grid(1, 1).indices)].map((leaf) => () => {
+      let shape = Shape.compound([{ shape: leaf }]);
+      for (let depth = 0; depth < 10_000; depth++) {
+        const scaled = Shape.scaled(shape, depth % 2 ? 0.5 : 2, 1, 1);
+        shape.release();
+        shape = Shape.compound([{ shape: scaled }]);
+        scaled.release();
+      }
+      assert.deepEqual(Shape.deserialize(shape.serialize()).bounds(), leaf.bounds());
+    }),
+  },
+  'A state, file or recording that is read': {
+    past: [
+      (world) => world.restoreState(HUGE_FILE),
+      () => World.deserialize(HUGE_FILE),
+      () => Shape.deserialize(HUGE_FILE),
+      () => new Replay(HUGE_FILE),
+    ],
+  },
+  'Bytes, bodies, sub-steps and ticks of a file': bounded(
+    [0],
+    [1],
+    (world, over) => World.deserialize(world.serialize(), { limits: { bytes: world.serialize().length - over } }),
+    (world, over) => World.deserialize(world.serialize(), { limits: { bodies: world.bodies.length - over } }),
+    (world, over) => World.deserialize(world.serialize(), { limits: { subSteps: 4 - over } }),
+    (world, over) => new Replay(recordingOf(world), { limits: { ticks: 3 - over } }),
+  ),
+};
+
+/** Lists that are long and hold nothing of use. They have no limit, and must be refused at their first item. */
+export const LONG_LISTS = [
+  (world) => world.batch(new Array(2 ** 32 - 1)),
+  (world) => world.batch(HUGE_FILE),
+  (world) => world.force({ type: 'drag', bodies: new Array(2 ** 32 - 1) }),
+  (world) => world.rayCast(0, 0, 0, 1, 0, 0, { ignore: new Array(2 ** 32 - 1) }),
+  () => Shape.convexHull(new Array(48 * MEGA)),
+];
