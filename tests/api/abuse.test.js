@@ -2,7 +2,7 @@
 // far away keeps the bits that it has in a world of its own.
 import { Motion, Shape, Solver, World } from 'cairn-physics';
 import { describe, expect, test } from 'vitest';
-import { addGround, BALL, CUBE, DT, G, makeWorld, run, state, velocity } from './fixture.js';
+import { addGround, BALL, CUBE, DT, G, ids, makeWorld, position, rotation, run, state, velocity } from './fixture.js';
 import { cubeMesh, dumbbell, list } from './levels.js';
 
 /** Overlap is undone at 3 m/s. Several bodies in a row can add up to a few times that. */
@@ -41,9 +41,9 @@ const deepestOverlap = (bodies) =>
   -Math.min(0, ...bodies.flatMap((body) => body.touching().flatMap(({ points }) => points.map((p) => p.separation))));
 
 describe('bodies made at one point', () => {
-  const atOnePoint = (count, shape, rotation) => (world) => {
+  const atOnePoint = (count, shape, turn) => (world) => {
     addGround(world);
-    return list(count, (i) => world.body(shape, { position: [0, 2, 0], rotation: rotation?.(i) }));
+    return list(count, (i) => world.body(shape, { position: [0, 2, 0], rotation: turn?.(i) }));
   };
 
   test('take room in proportion to their number, and spread out gently', () => {
@@ -54,18 +54,20 @@ describe('bodies made at one point', () => {
   });
 
   test.each([
-    ['cubes', CUBE, SHOVE],
-    ['planks', Shape.box(1, 0.05, 0.2), SHOVE, tumbled],
-    // Concave bodies that are caught in each other wedge, and spring apart faster.
-    ['compounds', dumbbell(1), 2 * SHOVE, tumbled],
-  ])('end up apart and on the ground: %s', (_name, shape, shove, rotation) => {
-    const { world, peak, bodies } = survive({}, atOnePoint(60, shape, rotation), 420);
-    expect(peak.speed).toBeLessThan(shove);
+    ['cubes', CUBE, true],
+    ['planks', Shape.box(1, 0.05, 0.2), true, tumbled],
+    ['compounds', dumbbell(1), false, tumbled],
+  ])('end up on the ground, with every pair that they should have: %s', (_name, shape, convex, turn) => {
+    const { world, peak, bodies } = survive({}, atOnePoint(60, shape, turn), 420);
+    // Concave bodies can be caught in each other. They then stay so, or wedge and spring apart faster.
+    expect(peak.speed).toBeLessThan(convex ? SHOVE : 2 * SHOVE);
+    if (convex) expect(deepestOverlap(bodies)).toBeLessThan(0.02);
     expect(Math.min(...bodies.map((body) => body.y))).toBeGreaterThan(0);
-    // No body has been left out of a pair that it should have.
-    const others = (body) => world.overlapPoint(body.x, body.y, body.z).filter((other) => other !== body);
-    expect(bodies.flatMap(others)).toEqual([]);
-    expect(deepestOverlap(bodies)).toBeLessThan(0.02);
+    const missed = (body) => {
+      const known = [body, ...body.touching().map((contact) => contact.other(body))];
+      return world.overlapShape(shape, position(body), rotation(body)).filter((other) => !known.includes(other));
+    };
+    expect(ids(bodies.flatMap(missed))).toEqual([]);
   });
 
   test('keep to the axes that they may move along', () => {

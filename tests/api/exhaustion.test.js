@@ -19,6 +19,13 @@ function fillMemory(least) {
   return ballast;
 }
 
+/** Bodies that all touch each other. `preSolve` keeps them from being scattered instead. */
+function addCrowd(world) {
+  return Array.from({ length: 400 }, (_, i) =>
+    world.body(BALL, { position: [i / 1000, 9, 0], events: true, preSolve: true }),
+  );
+}
+
 function smallScene() {
   const world = makeWorld();
   addGround(world);
@@ -61,7 +68,7 @@ test('a body that does not fit is refused, and its world goes on', () => {
 test('a step that runs out leaves its world readable, and others unharmed', () => {
   const expected = smallScene();
   const world = new World();
-  const crowd = Array.from({ length: 400 }, (_, i) => world.body(BALL, { position: [i / 1000, 0, 0], events: true }));
+  const crowd = addCrowd(world);
   const ballast = fillMemory(2 ** 8);
   expectRefusal(() => world.step(DT), 'OUT_OF_MEMORY');
   for (const each of ballast) each.destroy();
@@ -82,7 +89,7 @@ test('a restore mends a world whose step ran out', () => {
     run(each, 0.1);
   }
   const saved = world.saveState();
-  const crowd = Array.from({ length: 400 }, (_, i) => world.body(BALL, { position: [i / 1000, 9, 0], events: true }));
+  const crowd = addCrowd(world);
   const ballast = fillMemory(2 ** 8);
   expectRefusal(() => world.step(DT), 'OUT_OF_MEMORY');
   expectRefusal(() => world.saveState(), 'WORLD_FAILED');
@@ -112,7 +119,7 @@ test('a state or a file that does not fit is refused, and the world goes on', ()
 test('a restore that runs out while it finds contacts anew leaves every object readable', () => {
   const world = makeWorld();
   const empty = world.saveState();
-  const crowd = Array.from({ length: 400 }, (_, i) => world.body(BALL, { position: [i / 1000, 0, 0] }));
+  const crowd = addCrowd(world);
   const saved = ofAnotherSimulation(world.saveState());
   crowd[399].destroy();
   world.restoreState(world.saveState());
