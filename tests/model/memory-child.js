@@ -1,0 +1,102 @@
+// Runs one use of the engine, and prints the memory that it had after warming up and at the end.
+import { setImmediate as nextTask } from 'node:timers/promises';
+
+// The package shows neither its memory nor its allocator, so they are caught as it loads.
+const caught = {};
+for (const name of ['Memory', 'Instance']) {
+  WebAssembly[name] = new Proxy(WebAssembly[name], {
+    construct(Class, args) {
+      caught[name] = new Class(...args);
+      return caught[name];
+    },
+  });
+}
+const { Motion, Shape, Solver, World } = await import('cairn-physics');
+
+const DT = 1 / 60;
+const CUBE = Shape.box(0.5, 0.5, 0.5);
+const GROUND = Shape.box(50, 0.5, 50);
+const solverOf = (index) => (index % 2 ? Solver.Coupled : Solver.Soft);
+
+async function measure(worlds) {
+  // Weak references are cleared, and finalizers run, only between tasks.
+  for (let round = 0; round < 2; round++) {
+    await nextTask();
+    globalThis.gc();
+  }
+  // The module grows by megabytes. A block that fits no gap lies above all that is in use, which shows far less.
+  const { malloc, free } = caught.Instance.exports;
+  const top = malloc(2 ** 22);
+  free(top);
+  const { heapUsed, arrayBuffers } = process.memoryUsage();
+  const largestWorld = Math.max(0, ...worlds.map((world) => world.stats().bytes));
+  return { module: caught.Memory.buffer.byteLength, top, script: heapUsed + arrayBuffers, largestWorld };
+}
+
+function groundedWorld(solver) {
+  const world = new World({ solver });
+  world.body(GROUND, { motion: Motion.Static, position: [0, -0.5, 0] });
+  return world;
+}
+
+/** Twenty cubes with events, in columns of four, after a few steps. */
+function smallWorld(solver) {
+  const world = groundedWorld(solver);
+  for (let i = 0; i < 20; i++) world.body(CUBE, { position: [2 * (i % 5), 0.5 + (i % 4), 0], events: true });
+  for (let i = 0; i < 2; i++) world.step(DT);
+  return world;
+}
+
+const ATTACHMENTS = [
+  (world, body) => world.fixed(body, world.bodies.at(-2)),
+  (world, body) => world.hinge(body, null, [body.x, 1, 0], [0, 0, 1], { min: -1, max: 1 }),
+  (world, body) => world.grab(body, [body.x, 1, 0]),
+  (world, body) => world.force({ type: 'drag', anchor: body }),
+  (world, body) => world.vehicle(body),
+  (world, body) => world.setBodiesCollide(body, world.bodies[0], false),
+];
+
+/** Adds a body with a shape of its own, and often something that goes with it, and destroys the oldest. */
+function spawn(world, turn) {
+  const shape = turn % 2 ? Shape.sphere(0.5) : Shape.compound([{ shape: CUBE }]);
+  const body = world.body(shape, { position: [0.99 * (turn % 8), 0.49, 0], persistedEvents: true, userData: [turn] });
+  shape.release();
+  ATTACHMENTS[turn % 16]?.(world, body);
+  if (world.bodies.length > 7) world.bodies[1].destroy();
+}
+
+/** The live ones. */
+const worlds = [];
+
+/** One turn of each use. The solvers take turns. */
+const USES = {
+  steps(index) {
+    worlds[index % 2] ??= groundedWorld(solverOf(index));
+    const world = worlds[index % 2];
+    spawn(world, index >> 1);
+    world.step(DT);
+    for (const contact of world.contacts) contact.other(contact.a);
+  },
+  worlds(index) {
+    const world = groundedWorld(solverOf(index));
+    const recording = world.record();
+    for (let i = 0; i < 6; i++) spawn(world, i);
+    world.step(DT);
+    world.restoreState(world.saveState());
+    if (index % 4 < 2) recording.finish();
+    world.destroy();
+  },
+  smallWorlds: (index) => worlds.push(smallWorld(solverOf(index))),
+};
+
+const [use, warmUp, turns] = JSON.parse(process.argv[2]);
+const samples = [];
+let index = 0;
+for (const end of [warmUp, warmUp + turns]) {
+  for (; index < end; index++) {
+    USES[use](index);
+    if (index % 1000 === 999) await nextTask();
+  }
+  samples.push(await measure(worlds));
+}
+console.log(JSON.stringify(samples));
