@@ -236,8 +236,9 @@ cn_Result pairs_plan(World* world, Section section) {
         b->paired_with = (int32_t)last;
         PairKind kind = planned_pair_kind(a, b);
         uint32_t count = head.flags >> PAIR_FLAG_BITS;
-        bool fits = (kind == PAIR_COMPLEX || count <= (kind == PAIR_CONVEX)) && (size_t)(end - in) >= pair_size(&head);
-        in = fits ? in + pair_size(&head) : NULL;
+        if ((kind != PAIR_COMPLEX && count > (kind == PAIR_CONVEX)) || (size_t)(end - in) < pair_size(&head))
+            return data_corrupt("a pair is cut short, or has more contacts than its shapes can");
+        in += pair_size(&head);
         for (uint32_t i = 0; in != NULL && i < count; i++, contacts++) in = skip_valid_contact(in, end, a, b);
         if (in == NULL) return data_corrupt("a pair's contacts do not fit its shapes");
         counts[kind]++;

@@ -16,32 +16,49 @@
 // force sets is at most this many times the body's greatest moment.
 #define MOST_STEADYING 1e4F
 
+typedef struct JointLoads {
+    float swinging, longest; // Σ impulse x arm, and the longest arm.
+    uint32_t flags;
+    int32_t count;
+} JointLoads;
+
+// Returns the next edge.
+INLINE int32_t add_joint_load(const World* world, int32_t edge, JointLoads* loads) {
+    const Joint* joint = &world->joints.data[joint_of_edge(edge)];
+    if (joint->flags & JOINT_A_DYNAMIC << side_of_edge(edge)) {
+        loads->swinging += joint->impulse_length * joint->arms[side_of_edge(edge)].length;
+        loads->longest = max_f(loads->longest, joint->arms[side_of_edge(edge)].length);
+        loads->flags |= joint->flags;
+        loads->count++;
+    }
+    return joint_edge_next(world, edge);
+}
+
 // Returns the group's inverse moments, and notes what their joints ask of the bodies.
 INLINE Wide3 steady_jointed_bodies(const SolverBodies* bodies, int32_t group, Wide3 inverse_mass,
                                    Wide3 inverse_moments) {
     const World* world = bodies->world;
-    F4 swinging = f4(0);
-    F4 longest = f4(0);
-    for (int32_t lane = 0; lane < LANES; lane++) {
-        int32_t index = body_in_group(bodies, group, lane);
-        float sum = 0;
-        float most = 0;
-        uint32_t flags = 0;
-        int32_t count = 0;
-        for (int32_t edge = world->joint_edges.data[bodies->slots[index]]; edge != NONE;
-             edge = joint_edge_next(world, edge)) {
-            const Joint* joint = &world->joints.data[joint_of_edge(edge)];
-            if (!(joint->flags & JOINT_A_DYNAMIC << side_of_edge(edge))) continue;
-            sum += joint->impulse_length * joint->arms[side_of_edge(edge)].length;
-            most = max_f(most, joint->arms[side_of_edge(edge)].length);
-            flags |= joint->flags;
-            count++;
+    int32_t edges[LANES];
+    JointLoads loads[LANES] = {0};
+    UNROLLED
+    for (int32_t lane = 0; lane < LANES; lane++)
+        edges[lane] = world->joint_edges.data[bodies->slots[body_in_group(bodies, group, lane)]];
+    // The four lists are walked side by side, so that their waits for memory overlap.
+    while ((edges[0] & edges[1] & edges[2] & edges[3]) != NONE) {
+        UNROLLED
+        for (int32_t lane = 0; lane < LANES; lane++) {
+            if (edges[lane] != NONE) edges[lane] = add_joint_load(world, edges[lane], &loads[lane]);
         }
-        swinging[lane] = sum;
-        longest[lane] = most;
-        bodies->notes[index] = (flags != 0 ? NOTE_JOINTED : 0) | (flags & JOINT_DRIVEN ? NOTE_DRIVEN : 0) |
-                               (flags & JOINT_STRAINED ? NOTE_STRAINED : 0) |
-                               (count > MOST_UNCROWDED_JOINTS ? NOTE_HUB : 0);
+    }
+    F4 swinging;
+    F4 longest;
+    for (int32_t lane = 0; lane < LANES; lane++) {
+        uint32_t flags = loads[lane].flags;
+        swinging[lane] = loads[lane].swinging;
+        longest[lane] = loads[lane].longest;
+        bodies->notes[body_in_group(bodies, group, lane)] =
+            (flags != 0 ? NOTE_JOINTED : 0) | (flags & JOINT_DRIVEN ? NOTE_DRIVEN : 0) |
+            (flags & JOINT_STRAINED ? NOTE_STRAINED : 0) | (loads[lane].count > MOST_UNCROWDED_JOINTS ? NOTE_HUB : 0);
     }
     F4 mass = f4_invert_positive(f4_max(inverse_mass.x, f4_max(inverse_mass.y, inverse_mass.z)));
     F4 greatest_moment = 1 / f4_min(inverse_moments.x, f4_min(inverse_moments.y, inverse_moments.z));
