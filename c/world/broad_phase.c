@@ -27,7 +27,49 @@ typedef struct Batch {
     SortEntry finds[BATCH_SIZE]; // The key is the two slots, and the kind the pair's.
 } Batch;
 
+typedef struct Lookup {
+    int32_t edge, wanted, find;
+} Lookup;
+
+INLINE int32_t first_slot(SortEntry find) {
+    return (int32_t)(find.key >> 32);
+}
+
+INLINE int32_t second_slot(SortEntry find) {
+    return (int32_t)(find.key & UINT32_MAX);
+}
+
+// A pair can outlast the overlap of its boxes, so each find is looked for among the pairs of its sparser body. All
+// advance a pair at a time, which lets their waits for memory overlap, and leaves no branch to mispredict.
+static void drop_known_finds(const World* world, Batch* batch) {
+    Lookup lookups[BATCH_SIZE];
+    bool known[BATCH_SIZE] = {false};
+    int32_t count = 0;
+    for (int32_t i = 0; i < batch->count; i++) {
+        int32_t a = first_slot(batch->finds[i]);
+        int32_t b = second_slot(batch->finds[i]);
+        int32_t sparser = sparser_body(world, a, b);
+        lookups[count] = (Lookup){world->bodies.data[sparser].first_edge, a + b - sparser, i};
+        count += lookups[count].edge != NONE;
+    }
+    for (int32_t left = 0; count > 0; count = left, left = 0) {
+        for (int32_t i = 0; i < count; i++) {
+            Lookup lookup = lookups[i];
+            if (edge_other(world, lookup.edge) == lookup.wanted) known[lookup.find] = true;
+            lookup.edge = edge_next(world, lookup.edge);
+            lookups[left] = lookup;
+            left += lookup.edge != NONE;
+        }
+    }
+    for (int32_t i = 0; i < batch->count; i++) {
+        batch->finds[count] = batch->finds[i];
+        count += !known[i];
+    }
+    batch->count = count;
+}
+
 static void hand_in(Search* search, Batch* batch) {
+    drop_known_finds(search->world, batch);
     if (batch->count == 0) return;
     SortArray* keys = &search->world->keys;
     int64_t first = atomic_fetch_add(&search->found, batch->count);
@@ -54,7 +96,7 @@ static int32_t search_tree(Search* search, int32_t motion, int32_t slot, Batch* 
         }
         // Two changed bodies find each other; the one in the lower slot keeps the find.
         if (world->box_changed.data[other] & (other < slot)) continue;
-        if (!bodies_may_collide(world, slot, other) || pair_find(world, slot, other) != NONE) continue;
+        if (!bodies_may_collide(world, slot, other)) continue;
         batch->finds[batch->count++] =
             (SortEntry){sort_key((uint32_t)slot, (uint32_t)other), 0, pair_kind_for(world, slot, other)};
         if (batch->count == BATCH_SIZE) hand_in(search, batch);
@@ -98,8 +140,8 @@ static void drop_clumped_finds(World* world) {
     SortArray* finds = &world->keys;
     int32_t kept = 0;
     for (int32_t i = 0; i < finds->count; i++) {
-        int32_t a = (int32_t)(finds->data[i].key >> 32);
-        int32_t b = (int32_t)(finds->data[i].key & UINT32_MAX);
+        int32_t a = first_slot(finds->data[i]);
+        int32_t b = second_slot(finds->data[i]);
         bool clumped = body_is_clumped(world, a) || body_is_clumped(world, b);
         if (!clumped || !body_is_dynamic(world, a) || !body_is_dynamic(world, b)) finds->data[kept++] = finds->data[i];
     }
@@ -128,9 +170,7 @@ bool broad_phase_find_pairs(World* world) {
     }
     if (!pair_slots_reserve(world, keys->count)) return false;
 
-    for (int32_t i = 0; i < keys->count; i++) {
-        pair_create(world, (int32_t)(keys->data[i].key >> 32), (int32_t)(keys->data[i].key & UINT32_MAX));
-    }
+    for (int32_t i = 0; i < keys->count; i++) pair_create(world, first_slot(keys->data[i]), second_slot(keys->data[i]));
     for (int32_t i = 0; i < world->shifted.count; i++) {
         Proxy* proxy = &world->proxies.data[world->shifted.data[i]];
         proxy->paired = world->clumping.data[i] == UNCLUMPED ? proxy->box : EMPTY_BOX;

@@ -7,9 +7,8 @@
 #define DYNAMIC_COLORS (ORDINARY_COLORS >> 3)
 
 int32_t pair_find(const World* world, int32_t slot_a, int32_t slot_b) {
-    const Body* bodies = world->bodies.data;
-    int32_t sparser = bodies[slot_a].pair_count <= bodies[slot_b].pair_count ? slot_a : slot_b;
-    for (int32_t edge = bodies[sparser].first_edge; edge != NONE; edge = edge_next(world, edge)) {
+    int32_t sparser = sparser_body(world, slot_a, slot_b);
+    for (int32_t edge = world->bodies.data[sparser].first_edge; edge != NONE; edge = edge_next(world, edge)) {
         if (edge_other(world, edge) == slot_a + slot_b - sparser) return pair_of_edge(edge);
     }
     return NONE;

@@ -3,6 +3,11 @@
 
 #include "world/filters.h"
 
+// The one with fewer pairs.
+INLINE int32_t sparser_body(const World* world, int32_t slot_a, int32_t slot_b) {
+    return world->bodies.data[slot_a].pair_count <= world->bodies.data[slot_b].pair_count ? slot_a : slot_b;
+}
+
 // The pair of two bodies, or NONE.
 int32_t pair_find(const World* world, int32_t slot_a, int32_t slot_b);
 
