@@ -1,6 +1,12 @@
 // After Barber, Dobkin and Huhdanpaa, "The Quickhull Algorithm for Convex Hulls" (1996).
 #include "geometry/quickhull.h"
 
+#include "math/matrix_double.h"
+
+// Beyond the sharp rim of a flat hull, a point is much farther away than it is above any face. So when not all points
+// can be kept, heights are taken as if the cloud were stretched to at least this share of its length each way.
+#define LEAST_GIRTH (1.0 / 16)
+
 typedef struct Facet {
     HullTriangle triangle;
     int64_t exact_normal[3];
@@ -17,6 +23,8 @@ typedef struct HorizonEdge {
 
 struct Quickhull {
     GridPoint* points;
+    bool stretched;
+    Mat3d normal_map; // What that stretch does to normals.
     int32_t vertex_count, facet_count, free_count, horizon_count, fresh_count;
     GridPoint vertices[QUICKHULL_MAX_VERTICES];
     Facet facets[QUICKHULL_MAX_TRIANGLES];
@@ -104,6 +112,10 @@ static Facet make_facet(const GridPoint* vertices, uint16_t a, uint16_t b, uint1
 static uint16_t add_facet(Quickhull* work, uint16_t a, uint16_t b, uint16_t c) {
     uint16_t index = work->free_count > 0 ? work->free[--work->free_count] : (uint16_t)work->facet_count++;
     work->facets[index] = make_facet(work->vertices, a, b, c);
+    if (work->stretched) {
+        Facet* facet = &work->facets[index];
+        facet->inverse_length = 1 / vec3d_length(mat3d_mul(&work->normal_map, facet->triangle.normal));
+    }
     work->reach[index] = 0;
     work->fresh[work->fresh_count++] = index;
     return index;
@@ -242,12 +254,24 @@ static void write_result(const Quickhull* work, Triangulation* result) {
     }
 }
 
+static void stretch_if_thin(Quickhull* work, const CloudFrame* frame) {
+    double girth = LEAST_GIRTH * frame->length;
+    double thickness = frame->high - frame->low;
+    work->stretched = thickness > 0 && thickness < girth;
+    if (!work->stretched) return;
+    Mat3d rows = {frame->along, vec3d_scale(frame->across, min_d(frame->width / girth, 1)),
+                  vec3d_scale(frame->normal, thickness / girth)};
+    work->normal_map = mat3d_transpose(&rows);
+}
+
 bool quickhull_run_within(Quickhull* work, GridPoint* points, int32_t count, int32_t budget, double slack,
                           Triangulation* result) {
     work->points = points;
     CloudFrame frame = cloud_frame(points, count);
+    work->stretched = false;
+    if (count > budget && slack == 0) stretch_if_thin(work, &frame);
     if (!start_tetrahedron(work, &frame)) return false;
-    // Beyond the sharp rim of a flat hull, a point is much farther away than it is above any face.
+    // A slack is a true distance, so it shrinks instead.
     slack *= min_d(1, 2 * (frame.high - frame.low) / frame.length);
     for (int32_t i = 0; i < count; i++) assign_point(work, i);
     while (work->vertex_count < budget) {

@@ -1,4 +1,6 @@
 // Finds the programs that the tests need, and installs those that are missing where there is apt.
+import { spawnSync } from 'node:child_process';
+import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { withLock } from '../lib/lock.js';
 import { attempt, Failure, findProgram, isExecutable, ROOT, say } from '../lib/system.js';
@@ -18,17 +20,25 @@ function findFirefox() {
   return process.env.CAIRN_FIREFOX || findProgram('firefox-esr', 'firefox') || [MAC_FIREFOX].find(isExecutable);
 }
 
+function findLibFuzzer() {
+  const folder = spawnSync('clang', ['--print-runtime-dir'], { encoding: 'utf8' }).stdout?.trim();
+  return folder && existsSync(folder) && readdirSync(folder).find((name) => name.startsWith('libclang_rt.fuzzer'));
+}
+
 const SETTINGS = { chromium: 'CAIRN_CHROMIUM', 'firefox-esr': 'CAIRN_FIREFOX' };
 
 // By the name of its Debian package.
 const FINDERS = {
   'build-essential': () => findProgram('make') && findProgram('cc'),
   chromium: findChromium,
+  clang: () => findProgram('clang'),
   'clang-format': () => findProgram('clang-format'),
   'clang-tidy': () => findProgram('clang-tidy'),
   cmake: () => findProgram('cmake'),
   'firefox-esr': findFirefox,
   git: () => findProgram('git'),
+  'libclang-rt-dev': findLibFuzzer,
+  llvm: () => findProgram('llvm-symbolizer'),
 };
 
 function aptGet(...args) {

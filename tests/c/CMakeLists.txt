@@ -5,6 +5,10 @@ add_library(cairn_checked OBJECT ${cairn_sources})
 target_include_directories(cairn_checked PUBLIC ${PROJECT_SOURCE_DIR}/c)
 target_compile_definitions(cairn_checked PUBLIC CN_VALIDATE)
 target_link_libraries(cairn_checked PUBLIC Threads::Threads m)
+if(CAIRN_LIBFUZZER)
+    # Only the engine's coverage guides the search. Inputs are choices, not values, so comparisons would tell it nothing.
+    target_compile_options(cairn_checked PRIVATE -fsanitize=fuzzer-no-link -fno-sanitize-coverage=trace-cmp)
+endif()
 # Linters see each source once: this copy, which has the validators.
 set_target_properties(cairn PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
 if(CAIRN_SANITIZE)

@@ -107,7 +107,7 @@ static void solve_in_blocks(const System* system, Six* x) {
 }
 
 TEST(random_coupled_systems_agree_with_a_dense_solve) {
-    Random random = {7};
+    Random random = {.state = 7};
     for (int32_t n = 0; n < SYSTEMS; n++) {
         describe_case("system %d", n);
         make_system(&random, &system_at_hand);

@@ -294,7 +294,7 @@ static CollideCache warm_cache(Random* random, const Pair* pair) {
 static bool check_pair(Arrangement arrangement, int32_t index) {
     static const char* const names[] = {"sphere", "capsule", "box", "hull", "cone", "stretched"};
     static Pair pair;
-    Random random = {hash_word(arrangement, index)};
+    Random random = {.state = hash_word(arrangement, index)};
     int32_t kinds_a = index < PLAIN_PAIRS ? PLAIN_KINDS : KINDS + 1;
     make_shapes(&random, &pair, index % kinds_a, index / kinds_a % (index < PLAIN_PAIRS ? PLAIN_KINDS : KINDS));
     arrange(&random, &pair, arrangement);
@@ -361,7 +361,7 @@ TEST(shapes_on_a_plane_agree_with_the_oracle) {
     REQUIRE(cn_shape_plane(&plane) == CN_OK);
     for (int32_t index = 0; index < 100 * KINDS; index++) {
         describe_case("pair %d", index);
-        Random random = {hash_word(0, index)};
+        Random random = {.state = hash_word(0, index)};
         make_shapes(&random, &pair, SHAPE_SPHERE, index % KINDS);
         cn_shape_release(pair.a);
         pair.a = plane;

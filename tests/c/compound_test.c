@@ -41,7 +41,7 @@ static double spread_along(const Shape* shape, Vec3 v) {
 }
 
 TEST(eight_octants_weigh_as_their_box_at_any_turn) {
-    Random random = {1};
+    Random random = {.state = 1};
     for (int32_t trial = 0; trial < 50; trial++) {
         Vec3 half = trial % 2 ? vec3(1, 1, 1) : vec3(0.5F, 1, 2);
         cn_ChildDef octants[8];
@@ -221,7 +221,7 @@ static double drawn_volume(const Shape* shape) {
 TEST(a_scaled_compound_is_the_image_of_its_source) {
     for (int32_t scene = 0; scene < 40; scene++) {
         describe_case("scene %d", scene);
-        Random random = {(uint64_t)scene};
+        Random random = {.state = (uint64_t)scene};
         Shape* source = random_compound(&random, scene % 4 == 0);
         check_bounds(source, &random);
         for (int32_t round = 0; round < 2; round++) {
@@ -249,7 +249,7 @@ TEST(a_scaled_compound_is_the_image_of_its_source) {
 }
 
 TEST(a_plane_stays_a_half_space_under_any_scale) {
-    Random random = {9};
+    Random random = {.state = 9};
     for (int32_t trial = 0; trial < 40; trial++) {
         Shape* source = NULL;
         REQUIRE(cn_shape_plane(&source) == CN_OK);
@@ -274,7 +274,7 @@ TEST(a_plane_stays_a_half_space_under_any_scale) {
 }
 
 TEST(deep_nesting_stays_rigid_and_is_freed_without_recursion) {
-    Random random = {2};
+    Random random = {.state = 2};
     Shape* shape = box(1, 2, 3);
     for (int32_t depth = 0; depth < 20000; depth++) {
         cn_ChildDef child = child_at(shape, 0, 0, 0);

@@ -50,7 +50,7 @@ static Basis lying(Random* random) {
 }
 
 TEST(a_lying_cylinder_has_the_ends_of_its_lowest_line_and_the_normal_of_the_floor) {
-    Random random = {1};
+    Random random = {.state = 1};
     Shape* cylinder = make_cylinder();
     for (int32_t i = 0; i < 300; i++) {
         double top;
@@ -67,7 +67,7 @@ TEST(a_lying_cylinder_has_the_ends_of_its_lowest_line_and_the_normal_of_the_floo
 }
 
 TEST(a_standing_cylinder_keeps_its_four_points_and_has_the_deepest_when_tilted) {
-    Random random = {2};
+    Random random = {.state = 2};
     Shape* cylinder = make_cylinder();
     for (int32_t i = 0; i < 300; i++) {
         double top;
@@ -110,7 +110,7 @@ TEST(caps_that_overlap_in_part_are_held_where_their_rims_cross) {
 }
 
 TEST(cylinders_side_by_side_meet_on_the_line_between_their_axes) {
-    Random random = {3};
+    Random random = {.state = 3};
     Shape* cylinder = make_cylinder();
     for (int32_t i = 0; i < 100; i++) {
         Vec3d way = lying(&random).y;
@@ -128,7 +128,7 @@ TEST(cylinders_side_by_side_meet_on_the_line_between_their_axes) {
 TEST(the_distance_between_cores_is_a_gap_that_two_of_their_points_span) {
     static Solid solid_a;
     static Solid solid_b;
-    Random random = {4};
+    Random random = {.state = 4};
     int32_t apart = 0;
     for (int32_t i = 0; i < 720; i++) {
         describe_case("pair %d", i);
@@ -171,7 +171,7 @@ static Shape* extreme_shape(Random* random) {
 }
 
 TEST(extreme_sizes_and_proportions_give_finite_contacts) {
-    Random random = {5};
+    Random random = {.state = 5};
     for (int32_t i = 0; i < 4000; i++) {
         describe_case("pair %d", i);
         Shape* shapes[2];

@@ -3,21 +3,10 @@
 #include "support/clouds.h"
 #include "support/harness.h"
 #include "support/hull_check.h"
-#include "support/oracle.h"
 #include "support/saved_shapes.h"
 
-// Faces are flat, and clouds are held, to within this many roundings of the largest coordinate.
-#define ROUNDINGS 16
-
-// A simplified hull loses at most this share of the cloud's radius, and a simplified outline far less.
-#define SIMPLIFIED_LOSS 0.03
+// A simplified outline loses at most this share of the cloud's radius.
 #define OUTLINE_LOSS 0.002
-
-// Next to a very sharp edge, floats cannot tell faces apart, and this share of the radius may be lost.
-#define SHARP_EDGE_LOSS 0.01
-
-// Only about so many points of a large cloud are measured against every triangle. All are against every plane.
-#define MEASURED_POINTS 100
 
 typedef struct Outcome {
     int32_t vertices, faces;
@@ -26,21 +15,6 @@ typedef struct Outcome {
 
 static double rounding_of(const Placement* placement) {
     return ROUNDINGS * FLT_EPSILON * (vec3d_length(placement->scale) + vec3d_length(placement->offset));
-}
-
-static void check_holds_cloud(const Shape* shape, const float* points, int32_t count, double loss) {
-    static Solid solid;
-    solid_place(&solid, shape, &BASIS_IDENTITY, vec3_widen(shape->centroid));
-    double worst = 0;
-    for (int32_t i = 0; i < count; i += 1 + count / MEASURED_POINTS) {
-        worst = max_d(worst, solid_distance(&solid, cloud_point(points, i)));
-    }
-    for (int32_t face = 0; face < shape->hull->face_count; face++) {
-        Vec3d normal = vec3_widen(hull_normal(shape->hull, face));
-        double offset = hull_offset(shape->hull, face) + vec3d_dot(normal, vec3_widen(shape->centroid));
-        for (int32_t i = 0; i < count; i++) worst = max_d(worst, vec3d_dot(normal, cloud_point(points, i)) - offset);
-    }
-    CHECK_AT_MOST(worst, loss);
 }
 
 static void check_vertices_are_from_cloud(const Shape* shape, const float* points, int32_t count, double tolerance) {
@@ -92,7 +66,7 @@ static int32_t random_count(Random* random, int32_t most) {
 }
 
 TEST(four_points_make_a_tetrahedron) {
-    Random random = {1};
+    Random random = {.state = 1};
     for (int32_t i = 0; i < 200; i++) {
         Placement placement = place(&random, random_proportions(&random, 1), 1);
         Outcome outcome = try_cloud(&random, i % 2 ? CLOUD_CONE : CLOUD_LATTICE, 4, &placement, 0, 0);
@@ -102,7 +76,7 @@ TEST(four_points_make_a_tetrahedron) {
 }
 
 TEST(small_clouds_of_every_kind_and_size_are_held_to_rounding) {
-    Random random = {2};
+    Random random = {.state = 2};
     for (int32_t i = 0; i < 700; i++) {
         double size = random_scale(&random, 4e-6, 3e8);
         Placement placement = place(&random, random_proportions(&random, size), size);
@@ -111,7 +85,7 @@ TEST(small_clouds_of_every_kind_and_size_are_held_to_rounding) {
 }
 
 TEST(large_clouds_are_simplified_with_little_loss) {
-    Random random = {3};
+    Random random = {.state = 3};
     for (int32_t count = 1000; count <= 100000; count *= 10) {
         for (CloudKind kind = 0; kind < CLOUD_KIND_COUNT; kind++) {
             Placement placement = place(&random, vec3d(1, 1, 1), 1);
@@ -124,7 +98,7 @@ TEST(large_clouds_are_simplified_with_little_loss) {
 }
 
 TEST(a_rounded_box_has_six_faces_whatever_lies_on_them) {
-    Random random = {4};
+    Random random = {.state = 4};
     for (int32_t i = 0; i < 300; i++) {
         Vec3d half = random_proportions(&random, random_scale(&random, 1e-3, 1e3));
         Placement placement = place(&random, half, half.x * random_scale(&random, 0.01, 300));
@@ -136,7 +110,7 @@ TEST(a_rounded_box_has_six_faces_whatever_lies_on_them) {
 }
 
 TEST(rounded_prisms_and_cones_have_one_face_for_each_side_and_cap) {
-    Random random = {5};
+    Random random = {.state = 5};
     for (int32_t sides = 3; sides <= HULL_MAX_VERTICES / 2; sides++) {
         Placement placement = place(&random, vec3d(1, random_scale(&random, 0.05, 10), 1), 10);
         Outcome prism = try_cloud(&random, CLOUD_PRISM, 2 * sides, &placement, 0, 0);
@@ -147,7 +121,7 @@ TEST(rounded_prisms_and_cones_have_one_face_for_each_side_and_cap) {
 }
 
 TEST(clouds_far_from_the_origin_are_as_sound) {
-    Random random = {6};
+    Random random = {.state = 6};
     for (int32_t i = 0; i < 350; i++) {
         Vec3d half = random_proportions(&random, 1);
         Placement placement = place(&random, half, random_scale(&random, 100, 1e6));
@@ -156,7 +130,7 @@ TEST(clouds_far_from_the_origin_are_as_sound) {
 }
 
 TEST(a_cube_one_float_wide_is_still_a_cube) {
-    Random random = {7};
+    Random random = {.state = 7};
     Placement placement = {{0.5, 0.5, 0.5}, BASIS_IDENTITY, {1e7 + 0.5, 1e7 + 0.5, -1e7 + 0.5}};
     Outcome outcome = try_cloud(&random, CLOUD_BOX_SKIN, 8, &placement, 0, 0);
     CHECK_EQUAL(outcome.faces, 6);
@@ -164,7 +138,7 @@ TEST(a_cube_one_float_wide_is_still_a_cube) {
 }
 
 TEST(nearly_flat_clouds_keep_their_outline) {
-    Random random = {8};
+    Random random = {.state = 8};
     for (int32_t i = 0; i < 700; i++) {
         Placement placement = place(&random, vec3d(1, random_scale(&random, 1e-9, 1e-2), 1), 1);
         int32_t count = i < CLOUD_KIND_COUNT ? 100000 : random_count(&random, HULL_MAX_VERTICES);
@@ -173,8 +147,16 @@ TEST(nearly_flat_clouds_keep_their_outline) {
     }
 }
 
+TEST(a_simplified_coin_keeps_its_rim) {
+    Random random = {.state = 12};
+    for (int32_t i = 0; i < 12; i++) {
+        Placement placement = place(&random, vec3d(1, 3e-5 + 2e-6 * i, 1), 1);
+        try_cloud(&random, CLOUD_PRISM, 1000, &placement, OUTLINE_LOSS, 0.002);
+    }
+}
+
 TEST(a_flat_cloud_becomes_a_thin_prism) {
-    Random random = {9};
+    Random random = {.state = 9};
     for (int32_t i = 0; i < 100; i++) {
         Placement placement = place(&random, vec3d(1, 0, 1), random_scale(&random, 0.01, 100));
         int32_t sides = 3 + i % 30;
@@ -189,7 +171,7 @@ TEST(a_flat_cloud_becomes_a_thin_prism) {
 }
 
 TEST(needles_and_ribbons_are_sound) {
-    Random random = {10};
+    Random random = {.state = 10};
     for (int32_t i = 0; i < 700; i++) {
         double width = random_scale(&random, 3e-5, 1e-2);
         Placement placement =
@@ -199,7 +181,7 @@ TEST(needles_and_ribbons_are_sound) {
 }
 
 TEST(points_and_lines_are_degenerate) {
-    Random random = {11};
+    Random random = {.state = 11};
     for (int32_t i = 0; i < 300; i++) {
         Placement placement = place(&random, vec3d(i % 3 != 0, 0, 0), random_scale(&random, 0.01, 1000));
         int32_t count = i < 6 ? i : random_count(&random, 1000);
@@ -210,30 +192,4 @@ TEST(points_and_lines_are_degenerate) {
         CHECK(shape == NULL);
         free(points);
     }
-}
-
-// Coordinates are drawn from a few magnitudes and their neighbouring floats, which makes every sort of coincidence.
-TEST(any_finite_cloud_gives_a_sound_hull_or_a_refusal) {
-    Random random = {12};
-    int32_t built = 0;
-    for (int32_t i = 0; i < 4000; i++) {
-        describe_case("cloud %d", i);
-        double values[4] = {0};
-        double largest = random_scale(&random, 1e-5, 9e8);
-        for (int32_t k = 1; k < 4; k++) values[k] = k == 1 ? largest : -largest * random_scale(&random, 1e-8, 1);
-        float points[3 * 40];
-        int32_t count = 3 + random_below(&random, 38);
-        double jitter = random_scale(&random, 1e-8, 1e-3);
-        for (int32_t k = 0; k < 3 * count; k++) {
-            double value = values[random_below(&random, 4)];
-            points[k] = (float)(value + largest * jitter * random_below(&random, 3));
-        }
-        Shape* shape = NULL;
-        if (cn_shape_hull(points, count, 0, &shape) != CN_OK) continue;
-        built++;
-        check_hull(shape->hull, ROUNDINGS * FLT_EPSILON * largest);
-        check_holds_cloud(shape, points, count, SHARP_EDGE_LOSS * largest);
-        cn_shape_release(shape);
-    }
-    CHECK(built > 3800);
 }

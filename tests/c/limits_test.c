@@ -94,7 +94,7 @@ static bool is_finite(const cn_World* world) {
 
 TEST(values_at_the_limits_never_make_the_state_infinite) {
     for (int32_t seed = 0; seed < WORLDS; seed++) {
-        Random random = {seed};
+        Random random = {.state = seed};
         cn_World* world = make_world(&random);
         Position center = vec3d_scale(random_in_cube(&random), seed % 8 == 0 ? 0.9 * CN_MAX_COORDINATE : 1);
         for (int32_t i = 0; i < BODIES; i++) add_body(&random, world, center);

@@ -3,7 +3,7 @@
 #include "support/random.h"
 
 TEST(sine_and_cosine_agree_with_the_c_library) {
-    Random random = {1};
+    Random random = {.state = 1};
     for (int32_t i = 0; i < 20000; i++) {
         double angle = i < 100 ? i * PI / 4 : random_scale(&random, 1e-10, 1e9);
         if (i % 3 == 0) angle = -angle;
@@ -23,7 +23,7 @@ TEST(an_angle_without_digits_counts_as_zero) {
 }
 
 TEST(the_arc_tangent_agrees_with_the_c_library_in_every_quadrant) {
-    Random random = {2};
+    Random random = {.state = 2};
     for (int32_t i = 0; i < 20000; i++) {
         double y = random_between(&random, -1, 1);
         double x = random_scale(&random, 1e-9, 1e9) * (i % 2 ? 1 : -1);
@@ -35,7 +35,7 @@ TEST(the_arc_tangent_agrees_with_the_c_library_in_every_quadrant) {
 }
 
 TEST(a_quaternion_its_matrix_and_its_rotation_vector_turn_alike) {
-    Random random = {3};
+    Random random = {.state = 3};
     for (int32_t i = 0; i < 1000; i++) {
         Quat q = random_quat(&random);
         Vec3d turn = vec3_widen(quat_to_rotation_vector(q));

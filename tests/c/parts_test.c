@@ -59,7 +59,7 @@ static uint64_t live_through(int32_t allowed) {
     for (int32_t i = 0; i < CN_PART_KIND_COUNT; i++) add_cube(world, 4 * i);
     fail_allocation_after(allowed);
     for (uint32_t kind = 0; kind < CN_PART_KIND_COUNT; kind++)
-        RETRY(random_part(&(Random){kind}, world, kind, 2 + kind, 0));
+        RETRY(random_part(&(Random){.state = kind}, world, kind, 2 + kind, 0));
     cn_Buffer state = {0};
     RETRY(cn_world_save(world, &state));
     for (cn_PartId id = 1; id <= CN_PART_KIND_COUNT; id++) CHECK_EQUAL(cn_part_destroy(world, id), CN_OK);
@@ -84,7 +84,7 @@ TEST(running_out_of_memory_leaves_no_trace) {
 
 TEST(random_calls_on_parts_are_recorded) {
     for (uint64_t seed = 1; seed <= 2; seed++) {
-        Random random = {seed};
+        Random random = {.state = seed};
         cn_Shape* shapes[SET_SIZE];
         shape_set_make(&random, shapes);
         cn_World* world = busy_world(&random, shapes, seed % 2 ? CN_SOLVER_COUPLED : CN_SOLVER_SOFT);

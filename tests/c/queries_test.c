@@ -39,7 +39,7 @@ static double least_gap(const ShapeCast* cast, double high) {
 }
 
 TEST(casts_end_at_touching_at_any_scale) {
-    Random random = {1};
+    Random random = {.state = 1};
     int32_t hits = 0;
     for (int32_t i = 0; i < 1500; i++) {
         double size = random_scale(&random, 1e-3, 1e5);
@@ -74,7 +74,7 @@ TEST(casts_end_at_touching_at_any_scale) {
 }
 
 TEST(rays_end_on_the_surface_at_any_scale) {
-    Random random = {2};
+    Random random = {.state = 2};
     const Shape point = {.kind = SHAPE_SPHERE};
     int32_t hits = 0;
     for (int32_t i = 0; i < 1500; i++) {
@@ -181,7 +181,7 @@ static bool hit_is_finite(const cn_Hit* hit) {
 }
 
 TEST(extreme_sizes_and_lengths_give_finite_answers) {
-    Random random = {3};
+    Random random = {.state = 3};
     const float triangle[] = {-1, 0, -1, 0, 0, 1, 1, 0, -1};
     cn_Shape* flats[2];
     REQUIRE(cn_shape_plane(&flats[0]) == CN_OK);

@@ -48,7 +48,7 @@ TEST(a_damaged_def_or_command_is_refused_whole_or_else_is_safe_to_step) {
     int32_t made = 0;
     for (int32_t seed = 0; seed < 600; seed++) {
         describe_case("seed %d", seed);
-        Random random = {(uint64_t)seed};
+        Random random = {.state = (uint64_t)seed};
         cn_World* world = scene_world(1);
         scene_add_ground(world);
         uint64_t before = scene_hash(world);

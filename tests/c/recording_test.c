@@ -144,7 +144,7 @@ TEST(changed_calls_are_refused_or_played) {
     stop_failing_allocations();
     REQUIRE(file.data != NULL);
     cn_Buffer copy = {test_allocate(file.size, 1), file.size, file.size};
-    Random random = {1};
+    Random random = {.state = 1};
     int32_t refused = 0;
     int32_t noticed = 0;
     for (int32_t round = 0; round < 1000; round++) {

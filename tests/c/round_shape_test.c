@@ -72,7 +72,7 @@ TEST(cylinders_and_cones_weigh_what_their_slices_add_up_to) {
 }
 
 TEST(a_rounded_box_weighs_as_the_rounded_hull_of_its_corners) {
-    Random random = {1};
+    Random random = {.state = 1};
     for (int32_t i = 0; i < 30; i++) {
         Vec3 half = vec3d_round(vec3d_add(random_in_cube(&random), vec3d(1.5, 1.5, 1.5)));
         float round = (float)random_between(&random, 0, 0.49);
@@ -128,7 +128,7 @@ TEST(rounding_keeps_the_outer_size_down_to_no_core_at_all) {
 }
 
 TEST(a_rounded_hull_stays_within_the_sharp_one_whatever_is_asked) {
-    Random random = {2};
+    Random random = {.state = 2};
     for (int32_t i = 0; i < 10 * CLOUD_KIND_COUNT; i++) {
         describe_case("cloud %d", i);
         Placement placement = {{1, random_scale(&random, 1e-5, 1), 0.5}, random_basis(&random), {1, 0, 0}};
@@ -181,7 +181,7 @@ static Mat3 any_map(Random* random) {
 }
 
 TEST(a_mapped_shape_reaches_and_weighs_as_the_map_demands) {
-    Random random = {3};
+    Random random = {.state = 3};
     for (int32_t i = 0; i < 900; i++) {
         describe_case("shape %d", i);
         Shape* source = any_shape(&random, i);
@@ -277,7 +277,7 @@ TEST(bad_radii_rounding_and_maps_are_refused) {
     CHECK_EQUAL(cn_shape_cylinder(2, 1, 1.1F, &shape), CN_INVALID_ARGUMENT);
     const float factors[] = {NAN, INFINITY, 0, 1e30F};
     for (int32_t i = 0; i < COUNT_OF(factors) * SHAPE_PLANE; i++) {
-        Shape* source = any_shape(&(Random){i}, i);
+        Shape* source = any_shape(&(Random){.state = i}, i);
         Mat3 map = {{factors[i / SHAPE_PLANE], 0, 0}, {0, 1, 0}, {0, 0, 1}};
         CHECK_EQUAL(convex_mapped(source, &map, NULL, &shape), CN_INVALID_ARGUMENT);
         cn_shape_release(source);
@@ -287,7 +287,7 @@ TEST(bad_radii_rounding_and_maps_are_refused) {
 
 // The leak checker sees whatever a failure leaves behind.
 TEST(a_map_that_runs_out_of_memory_says_so) {
-    Random random = {4};
+    Random random = {.state = 4};
     for (int32_t i = 0; i < 10 * SHAPE_PLANE; i++) {
         Shape* source = any_shape(&random, i);
         Mat3 map = any_map(&random);

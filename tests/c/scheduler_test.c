@@ -45,7 +45,7 @@ static int32_t count_faults(Random* random, uint32_t threads, int32_t stages) {
 
 TEST(every_item_is_visited_once_at_any_thread_count) {
     const uint32_t threads[] = {1, 2, 3, WORKERS + 1, CN_MAX_THREADS};
-    Random random = {1};
+    Random random = {.state = 1};
     start_workers();
     for (int32_t i = 0; i < COUNT_OF(threads); i++) {
         describe_case("%u threads", threads[i]);
@@ -54,7 +54,7 @@ TEST(every_item_is_visited_once_at_any_thread_count) {
 }
 
 static void* run_stages(void* faults) {
-    *(int32_t*)faults = count_faults(&(Random){2}, 3, 300);
+    *(int32_t*)faults = count_faults(&(Random){.state = 2}, 3, 300);
     return NULL;
 }
 

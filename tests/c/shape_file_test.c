@@ -21,7 +21,7 @@ static void check_and_release(Shape* shape) {
 }
 
 TEST(every_kind_comes_back_with_every_bit) {
-    Random random = {1};
+    Random random = {.state = 1};
     for (int32_t round = 0; round < 10; round++) {
         Shape* shapes[SET_SIZE];
         shape_set_make(&random, shapes);
@@ -37,7 +37,7 @@ TEST(every_kind_comes_back_with_every_bit) {
 }
 
 TEST(rounded_hulls_of_any_proportions_come_back) {
-    Random random = {2};
+    Random random = {.state = 2};
     for (int32_t i = 0; i < 300; i++) {
         describe_case("hull %d", i);
         double size = random_scale(&random, 1e-2, 1e5);
@@ -54,7 +54,7 @@ TEST(rounded_hulls_of_any_proportions_come_back) {
 }
 
 TEST(welded_meshes_and_mirrored_fields_come_back) {
-    Random random = {3};
+    Random random = {.state = 3};
     for (int32_t i = 0; i < 6; i++) {
         soup_torus(&soup, &random, 3 + 6 * i, 3 + 3 * i, vec3d(0, 10 * i, 0), 1e-7);
         soup.corners[i][1] = soup.corners[i][2];
@@ -113,7 +113,7 @@ TEST(a_hull_must_be_closed_and_convex) {
 }
 
 TEST(a_mesh_must_have_each_triangle_once_in_a_tree) {
-    soup_torus(&soup, &(Random){4}, 8, 8, vec3d(0, 0, 0), 0);
+    soup_torus(&soup, &(Random){.state = 4}, 8, 8, vec3d(0, 0, 0), 0);
     cn_Buffer file = file_of(soup_mesh(&soup, false));
     uint32_t triangles = DEFINITION + 16 + 12 * word_at(&file, DEFINITION);
     uint32_t links = DEFINITION + word_at(&file, RECORD + 12) + 2 * (uint32_t)soup.count;
@@ -131,7 +131,7 @@ TEST(a_mesh_must_have_each_triangle_once_in_a_tree) {
 
 // Each node has one triangle and the next node.
 TEST(a_tree_may_be_no_deeper_than_a_walk_can_hold) {
-    soup_torus(&soup, &(Random){5}, 8, 8, vec3d(0, 0, 0), 0);
+    soup_torus(&soup, &(Random){.state = 5}, 8, 8, vec3d(0, 0, 0), 0);
     for (int32_t depth = PACKED_MAX_HEIGHT + 1; depth >= PACKED_MAX_HEIGHT; depth--) {
         soup.count = depth;
         Shape* mesh = soup_mesh(&soup, false);
@@ -165,7 +165,7 @@ TEST(keys_that_crowd_the_table_are_refused) {
 TEST(lack_of_memory_is_reported_and_leaks_nothing) {
     Shape* shapes[SET_SIZE];
     cn_ChildDef children[SET_SIZE] = {0};
-    shape_set_make(&(Random){6}, shapes);
+    shape_set_make(&(Random){.state = 6}, shapes);
     for (int32_t i = 0; i < SET_SIZE; i++) children[i] = (cn_ChildDef){.shape = shapes[i], .rotation = QUAT_IDENTITY};
     Shape* all = NULL;
     REQUIRE(cn_shape_compound(children, SET_SIZE, &all) == CN_OK);

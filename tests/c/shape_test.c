@@ -97,7 +97,7 @@ TEST(a_box_has_its_closed_form_and_its_hull_in_the_stated_order) {
 }
 
 TEST(the_hull_of_a_turned_box_weighs_as_the_box) {
-    Random random = {1};
+    Random random = {.state = 1};
     for (int32_t i = 0; i < 200; i++) {
         double size = random_scale(&random, 1e-5, 1e8);
         Vec3d h = vec3d_scale(vec3d_add(random_in_cube(&random), vec3d(1.2, 1.2, 1.2)), size);
@@ -112,7 +112,7 @@ TEST(the_hull_of_a_turned_box_weighs_as_the_box) {
 }
 
 TEST(a_square_pyramid_balances_a_quarter_of_the_way_up) {
-    Random random = {2};
+    Random random = {.state = 2};
     Placement placement = turned_and_moved(&random, vec3d(1, 1.5, 1));
     Shape* shape = cloud_hull(&random, CLOUD_CONE, 5, &placement);
     // With side a = √2 and height h = 3: V = a²h/3, and the moments are a²/10 about the axis and a²/20 + 3h²/80 across.
@@ -122,7 +122,7 @@ TEST(a_square_pyramid_balances_a_quarter_of_the_way_up) {
 }
 
 TEST(symmetry_makes_moments_equal_to_the_bit) {
-    Random random = {3};
+    Random random = {.state = 3};
     for (int32_t i = 0; i < 100; i++) {
         Placement placement = turned_and_moved(&random, vec3d(1, 1, 1));
         Shape* cube = cloud_hull(&random, CLOUD_BOX_SKIN, 8, &placement);
@@ -144,7 +144,7 @@ static Shape* nth_shape(Random* random, int32_t index, double size) {
 
 TEST(extents_and_bounds_are_tight) {
     static Solid solid;
-    Random random = {4};
+    Random random = {.state = 4};
     for (int32_t i = 0; i < 400; i++) {
         Shape* shape = nth_shape(&random, i, 1);
         Basis rotation = i < 10 * KINDS ? BASIS_IDENTITY : random_basis(&random);
@@ -214,7 +214,7 @@ static void check_mesh(const Shape* shape) {
 }
 
 TEST(meshes_are_closed_face_outward_and_lie_on_the_shape) {
-    Random random = {5};
+    Random random = {.state = 5};
     for (int32_t i = 0; i < 40; i++) {
         Shape* shape = NULL;
         if (i == 0) REQUIRE(cn_shape_capsule(0, 1, &shape) == CN_OK);
@@ -228,8 +228,8 @@ TEST(meshes_are_closed_face_outward_and_lie_on_the_shape) {
 TEST(the_hash_follows_kind_and_geometry) {
     uint64_t hashes[40];
     for (int32_t i = 0; i < COUNT_OF(hashes); i++) {
-        Shape* first = nth_shape(&(Random){i}, i, 1 + i);
-        Shape* second = nth_shape(&(Random){i}, i, 1 + i);
+        Shape* first = nth_shape(&(Random){.state = i}, i, 1 + i);
+        Shape* second = nth_shape(&(Random){.state = i}, i, 1 + i);
         hashes[i] = first->content_hash;
         CHECK(second->content_hash == hashes[i]);
         for (int32_t j = 0; j < i; j++) CHECK(hashes[j] != hashes[i]);

@@ -110,7 +110,7 @@ static void check_edge(int32_t triangle, int32_t edge) {
 TEST(edges_follow_the_angles_of_scaled_and_mirrored_meshes_and_fields) {
     for (int32_t scene = 0; scene < 24; scene++) {
         describe_case("scene %d", scene);
-        Random random = {(uint64_t)scene};
+        Random random = {.state = (uint64_t)scene};
         if (scene % 2) soup_torus(&soup, &random, 16, 9, vec3d(0, 0, 0), 0);
         Shape* shape = scene % 2 ? soup_mesh(&soup, false) : soup_field(&soup, &random, 0.15);
         for (int32_t i = 0; i < scene % 3; i++) soup_scale(&soup, &shape, random_factors(&random));
@@ -133,7 +133,7 @@ static void add_tile(const Basis* basis, double x, double from, double to) {
 }
 
 TEST(a_t_junction_is_no_edge_where_it_is_covered_throughout) {
-    Random random = {3};
+    Random random = {.state = 3};
     for (int32_t trial = 0; trial < 200; trial++) {
         describe_case("trial %d", trial);
         Basis basis = trial < 4 ? BASIS_IDENTITY : random_basis(&random);
@@ -155,7 +155,7 @@ TEST(a_t_junction_is_no_edge_where_it_is_covered_throughout) {
 }
 
 TEST(vertices_that_differ_by_rounding_are_welded) {
-    Random random = {5};
+    Random random = {.state = 5};
     for (int32_t trial = 0; trial < 100; trial++) {
         describe_case("trial %d", trial);
         double distance = trial % 2 ? random_scale(&random, 1, 1000) : 0;

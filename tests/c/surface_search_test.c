@@ -22,7 +22,7 @@ static Shape* random_cloud(Random* random, bool double_sided) {
 // Clouds, tori and fields in turn, each plain and scaled.
 static Shape* make_scene(int32_t scene, Random* random) {
     describe_case("scene %d", scene);
-    *random = (Random){(uint64_t)scene};
+    *random = (Random){.state = (uint64_t)scene};
     if (scene % 3 == 1) soup_torus(&soup, random, 5 + scene / 2, 4 + scene / 4, vec3d(1, -2, scene), 0);
     Shape* shape = scene % 3 == 0   ? random_cloud(random, scene % 4 < 2)
                    : scene % 3 == 1 ? soup_mesh(&soup, scene % 4 < 2)
@@ -219,7 +219,7 @@ static Vec3 edge_point(int32_t corner, double share) {
 TEST(no_ray_leaves_a_closed_mesh_by_an_edge_or_a_vertex) {
     for (int32_t scene = 0; scene < 16; scene++) {
         describe_case("scene %d", scene);
-        Random random = {(uint64_t)scene};
+        Random random = {.state = (uint64_t)scene};
         Vec3d center = vec3d_scale(random_in_cube(&random), scene % 4 < 2 ? 0 : 3000);
         soup_torus(&soup, &random, 24, 12, center, 0);
         Shape* shape = soup_mesh(&soup, true);
@@ -241,7 +241,7 @@ TEST(no_ray_slips_through_a_grid_from_near_or_far) {
     enum {
         SIDE = 9
     };
-    Random random = {7};
+    Random random = {.state = 7};
     float heights[SIDE * SIDE];
     for (int32_t i = 0; i < SIDE * SIDE; i++) heights[i] = (float)random_below(&random, 2);
     cn_HeightFieldDef def = {.heights = heights, .columns = SIDE, .rows = SIDE, .scale = {4, 2, 4}};

@@ -85,7 +85,7 @@ static void check_tree(Random* random) {
 }
 
 TEST(walks_match_brute_force_through_random_changes) {
-    Random random = {1};
+    Random random = {.state = 1};
     for (int32_t items = 2; items <= MAX_ITEMS; items *= 10) {
         for (int32_t round = 0; round < 200; round++) {
             describe_case("%d items, round %d", items, round);
@@ -121,7 +121,7 @@ static Box awkward_box(int32_t pattern, int32_t item) {
 }
 
 TEST(sorted_coincident_exponential_and_nested_boxes_keep_the_tree_shallow) {
-    Random random = {2};
+    Random random = {.state = 2};
     for (int32_t pattern = 0; pattern < 4; pattern++) {
         for (int32_t rebuild_every = 1; rebuild_every <= 10000; rebuild_every *= 100) {
             describe_case("pattern %d, rebuilt every %d", pattern, rebuild_every);

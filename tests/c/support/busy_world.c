@@ -30,14 +30,14 @@ static void vary_options(Random* random, cn_BodyOptions* options) {
     options->material.surface_velocity.x = random_chance(random, 0.1);
 }
 
-static void add_body(Random* random, cn_World* world, cn_Shape* const shapes[SET_SIZE]) {
+static cn_Result add_body(Random* random, cn_World* world, cn_Shape* const shapes[SET_SIZE]) {
     Vec3d place = random_in_cube(random);
     cn_BodyDef def = scene_body_at(world, 1.5 * place.x, 1.2 + place.y, 1.5 * place.z);
     def.rotation = random_quat(random);
     if (random_chance(random, 0.1)) def.options.motion = CN_KINEMATIC;
     vary_options(random, &def.options);
     cn_BodyId id;
-    cn_body_create(world, shapes[random_below(random, SET_SOLIDS)], &def, &id);
+    return cn_body_create(world, shapes[random_below(random, SET_SOLIDS)], &def, &id);
 }
 
 static void add_fixed(cn_World* world, cn_Shape* shape, double x, double y) {
@@ -61,8 +61,7 @@ static void add_sleeping_stack(cn_World* world) {
     REQUIRE(cn_body_sleep(world, id) == CN_OK);
 }
 
-// Zero if there is none.
-static uint32_t pick(Random* random, const cn_World* world, uint32_t (*list)(const cn_World*, uint32_t*, uint32_t)) {
+uint32_t busy_pick(Random* random, const cn_World* world, IdLister* list) {
     uint32_t ids[MOST_IDS] = {0};
     uint32_t count = list(world, ids, MOST_IDS);
     return ids[random_below(random, count > 0 && count < MOST_IDS ? (int32_t)count : MOST_IDS)];
@@ -87,74 +86,56 @@ cn_World* busy_world(Random* random, cn_Shape* const shapes[SET_SIZE], cn_Solver
     return world;
 }
 
-static void edit_joint(Random* random, cn_World* world, cn_BodyId a, cn_BodyId b) {
-    cn_JointId id = pick(random, world, cn_world_joints);
-    if (id == 0 || random_chance(random, 0.3)) {
-        if (a != b) random_joint(random, world, a, b, &id);
-    } else if (random_chance(random, 0.7)) {
-        random_joint_change(random, world, id);
-    } else {
-        cn_joint_destroy(world, id);
-    }
+static cn_Result edit_joint(Random* random, cn_World* world, cn_BodyId a, cn_BodyId b) {
+    cn_JointId id = busy_pick(random, world, cn_world_joints);
+    if (id == 0 || random_chance(random, 0.3)) return a != b ? random_joint(random, world, a, b, &id) : CN_OK;
+    return random_chance(random, 0.7) ? random_joint_change(random, world, id) : cn_joint_destroy(world, id);
 }
 
-void busy_edit(Random* random, cn_World* world, cn_Shape* const shapes[SET_SIZE]) {
-    cn_BodyId id = pick(random, world, cn_world_bodies);
-    cn_BodyId other = pick(random, world, cn_world_bodies);
+cn_Result busy_edit(Random* random, cn_World* world, cn_Shape* const shapes[SET_SIZE]) {
+    cn_BodyId id = busy_pick(random, world, cn_world_bodies);
+    cn_BodyId other = busy_pick(random, world, cn_world_bodies);
     Vec3d place = random_in_cube(random);
     Vec3 v = vec3d_round(place);
     cn_BodyOptions options;
     switch (cn_body_options(world, id, &options) == CN_OK ? random_below(random, 17) : 0) {
     case 0:
-        add_body(random, world, shapes);
-        break;
+        return add_body(random, world, shapes);
     case 1:
-        cn_body_destroy(world, id);
-        break;
+        return cn_body_destroy(world, id);
     case 2:
-        cn_body_set_transform(world, id, &place, NULL);
-        break;
+        return cn_body_set_transform(world, id, &place, NULL);
     case 3:
-        cn_body_apply_impulse(world, id, v.x, v.y, v.z, &place);
-        break;
+        return cn_body_apply_impulse(world, id, v.x, v.y, v.z, &place);
     case 4:
-        cn_body_set_shape(world, id, shapes[random_below(random, SET_SIZE)]);
-        break;
+        return cn_body_set_shape(world, id, shapes[random_below(random, SET_SIZE)]);
     case 5:
-        cn_body_sleep(world, id);
-        break;
+        return cn_body_sleep(world, id);
     case 6:
-        cn_world_set_bodies_collide(world, id, other, v.x > 0);
-        break;
+        return cn_world_set_bodies_collide(world, id, other, v.x > 0);
     case 7:
-        cn_world_set_layers_collide(world, 0, id % SET_LAYERS, v.x > 0);
-        break;
+        return cn_world_set_layers_collide(world, 0, id % SET_LAYERS, v.x > 0);
     case 8:
-        cn_body_move_to(world, id, &place, &QUAT_IDENTITY, 1);
-        break;
+        return cn_body_move_to(world, id, &place, &QUAT_IDENTITY, 1);
     case 9:
-        cn_world_set_gravity(world, v.x, -10, v.z);
-        break;
+        return cn_world_set_gravity(world, v.x, -10, v.z);
     case 10:
     case 11:
-        edit_joint(random, world, id, other);
-        break;
+        return edit_joint(random, world, id, other);
     case 12:
-        random_part(random, world, (uint32_t)random_below(random, CN_PART_KIND_COUNT), id, other);
-        break;
+        return random_part(random, world, (uint32_t)random_below(random, CN_PART_KIND_COUNT), id, other);
     case 13:
     case 14:
-        random_part_change(random, world, pick(random, world, cn_world_parts));
-        break;
+        return random_part_change(random, world, busy_pick(random, world, cn_world_parts));
     default:
         vary_options(random, &options);
         if (v.x > 0) options.motion = (uint8_t)random_below(random, CN_DYNAMIC + 1);
-        cn_body_set_options(world, id, &options);
+        return cn_body_set_options(world, id, &options);
     }
 }
 
 void busy_query(Random* random, cn_World* world, cn_Shape* const shapes[SET_SIZE]) {
-    cn_BodyId id = pick(random, world, cn_world_bodies);
+    cn_BodyId id = busy_pick(random, world, cn_world_bodies);
     const cn_BodyState* state = cn_body_state(world, id);
     if (state == NULL) return;
     Vec3d travel = vec3d_scale(random_direction(random), 6);
@@ -173,7 +154,7 @@ void busy_query(Random* random, cn_World* world, cn_Shape* const shapes[SET_SIZE
     CHECK_EQUAL(cn_body_touching(world, id, &touches, &count), CN_OK);
     float matrix[16];
     cn_bodies_read_matrices(world, &id, 1, 0.5F, &path.origin, matrix);
-    cn_JointId joint = pick(random, world, cn_world_joints);
+    cn_JointId joint = busy_pick(random, world, cn_world_joints);
     cn_JointState joint_state;
     double measures[2];
     cn_joint_state(world, joint, &joint_state);

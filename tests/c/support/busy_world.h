@@ -6,8 +6,14 @@
 // It is in mid-motion, with joints, sensors, sleepers, filters, pending forces and pending events.
 cn_World* busy_world(Random* random, cn_Shape* const shapes[SET_SIZE], cn_Solver solver);
 
+// cn_world_bodies, cn_world_joints or cn_world_parts.
+typedef uint32_t IdLister(const cn_World* world, uint32_t* ids, uint32_t capacity);
+
+// One of those, or zero if there is none.
+uint32_t busy_pick(Random* random, const cn_World* world, IdLister* list);
+
 // One call that changes a world. It may be refused.
-void busy_edit(Random* random, cn_World* world, cn_Shape* const shapes[SET_SIZE]);
+cn_Result busy_edit(Random* random, cn_World* world, cn_Shape* const shapes[SET_SIZE]);
 
 // Every kind of query and read, near one of the bodies.
 void busy_query(Random* random, cn_World* world, cn_Shape* const shapes[SET_SIZE]);

@@ -20,6 +20,11 @@ static char current_case[256];
 static int32_t allocations_left = -1;
 static bool allocation_failed;
 
+// A program may end in an abort.
+__attribute__((constructor)) static void print_at_once(void) {
+    setvbuf(stdout, NULL, _IONBF, 0);
+}
+
 void register_test(const char* name, void (*run)(void)) {
     REQUIRE(test_count < MAX_TESTS);
     tests[test_count].name = name;
@@ -88,8 +93,12 @@ void* fallible_aligned_alloc(size_t alignment, size_t size) {
     return NULL;
 }
 
-int main(int argc, char** argv) {
-    setvbuf(stdout, NULL, _IONBF, 0);
+bool checks_have_failed(void) {
+    return failures > 0;
+}
+
+// Weak, because libFuzzer brings its own.
+__attribute__((weak)) int main(int argc, char** argv) {
     int32_t ran = 0;
     int32_t passed = 0;
     for (int32_t i = 0; i < test_count; i++) {

@@ -35,6 +35,9 @@ void fail_allocation_after(int32_t count);
 // Cancels that, and says whether the failure happened.
 bool stop_failing_allocations(void);
 
+// Whether any check of the running test has.
+bool checks_have_failed(void);
+
 void register_test(const char* name, void (*run)(void));
 bool check_true(bool condition, const char* text, const char* file, int line);
 bool check_near(double actual, double expected, double tolerance, const char* text, const char* file, int line);

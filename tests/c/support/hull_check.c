@@ -1,7 +1,11 @@
 #include "hull_check.h"
 
+#include "clouds.h"
 #include "harness.h"
-#include "math/vector_double.h"
+#include "oracle.h"
+
+// Only about so many points of a large cloud are measured against every triangle. All are against every plane.
+#define MEASURED_POINTS 100
 
 static Vec3d vertex(const Hull* hull, int32_t index) {
     return vec3_widen(hull_vertex(hull, index));
@@ -94,4 +98,19 @@ void check_hull(const Hull* hull, double tolerance) {
     for (int32_t edge = 0; edge < hull->edge_count; edge++) check_edge(hull, edge);
     for (int32_t v = 0; v < hull->vertex_count; v++) check_vertex(hull, v);
     check_padding(hull);
+}
+
+void check_holds_cloud(const Shape* shape, const float* points, int32_t count, double loss) {
+    static Solid solid;
+    solid_place(&solid, shape, &BASIS_IDENTITY, vec3_widen(shape->centroid));
+    double worst = 0;
+    for (int32_t i = 0; i < count; i += 1 + count / MEASURED_POINTS) {
+        worst = max_d(worst, solid_distance(&solid, cloud_point(points, i)));
+    }
+    for (int32_t face = 0; face < shape->hull->face_count; face++) {
+        Vec3d normal = vec3_widen(hull_normal(shape->hull, face));
+        double offset = hull_offset(shape->hull, face) + vec3d_dot(normal, vec3_widen(shape->centroid));
+        for (int32_t i = 0; i < count; i++) worst = max_d(worst, vec3d_dot(normal, cloud_point(points, i)) - offset);
+    }
+    CHECK_AT_MOST(worst, loss);
 }

@@ -189,7 +189,7 @@ static Gap wider(Gap a, Gap b) {
 }
 
 static Gap search_directions(const Solid* a, const Solid* b, Vec3d hint, int32_t samples) {
-    Random random = {1};
+    Random random = {.state = 1};
     Gap best = {-DBL_MAX, -DBL_MAX, {0, 1, 0}};
     for (int32_t i = 0; i < samples; i++) {
         Vec3d axis = random_direction(&random);

@@ -2,7 +2,12 @@
 
 double random_between(Random* random, double low, double high) {
     random->state = hash_word(HASH_SEED, random->state);
-    return low + (high - low) * (double)(random->state >> 11) * 0x1p-53;
+    uint64_t bits = random->state;
+    if (random->choice_count > 0) {
+        bits = (uint64_t)*random->choices++ << 56 | bits >> 8;
+        random->choice_count--;
+    }
+    return low + (high - low) * (double)(bits >> 11) * 0x1p-53;
 }
 
 double random_scale(Random* random, double low, double high) {

@@ -7,6 +7,9 @@
 
 typedef struct Random {
     uint64_t state;
+    // A fuzzer's input. While it lasts, each byte gives the leading bits of one draw.
+    const uint8_t* choices;
+    size_t choice_count;
 } Random;
 
 // Any rotation, in doubles: where it takes the three axes.

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "include/cairn/saved_data.h"
-#include "random.h"
+#include "support/random.h"
 
 typedef struct Mutant {
     uint8_t* bytes; // For free(). The block is no longer than the data, so that the sanitizer sees any read past it.

@@ -4,9 +4,10 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "harness.h"
-#include "saved_shapes.h"
+#include "awkward.h"
 #include "state/container.h"
+#include "support/harness.h"
+#include "support/saved_shapes.h"
 
 #define HEADER_SIZE 32
 #define SECTION_HEADER_SIZE 16
@@ -36,21 +37,6 @@ static Span pick_section(Random* random, const Mutant* mutant) {
     }
     REQUIRE(count > 0);
     return spans[random_chance(random, 0.5) ? holder : random_below(random, count)];
-}
-
-static double odd_number(Random* random, double old) {
-    static const double NUMBERS[] = {0,    1,    0.5,  1e-45, 1e-38, 1e-18, 1e-9,    1e-6,  1e3,      1e9,
-                                     1e12, 1e15, 1e19, 1e29,  1e30,  1e37,  FLT_MAX, 1e300, INFINITY, NAN};
-    double sign = random_chance(random, 0.3) ? -1 : 1;
-    if (random_chance(random, 0.4)) return sign * old * random_scale(random, 0.1, 10);
-    return sign * NUMBERS[random_below(random, COUNT_OF(NUMBERS))];
-}
-
-static uint32_t odd_word(Random* random, uint32_t old) {
-    static const uint32_t WORDS[] = {31, 32, 255, 256, 65535, 65536, INT32_MAX, 1U << 31, UINT32_MAX - 1, UINT32_MAX};
-    if (random_chance(random, 0.3)) return WORDS[random_below(random, COUNT_OF(WORDS))];
-    return random_chance(random, 0.5) ? old + (uint32_t)random_below(random, 5) - 2
-                                      : (uint32_t)random_below(random, 40);
 }
 
 // Makes a section of records one shorter or longer, and any other a few words.
@@ -109,10 +95,9 @@ static void change(Random* random, Mutant* mutant) {
     } else if (kind < 5) {
         ((uint8_t*)&word)[random_below(random, 4)] = (uint8_t)(kind == 3 ? random->state % 4 : random->state);
     } else if (kind < 9) {
-        word = odd_word(random, word);
+        word = awkward_word(random, word);
     } else if (kind < 14) {
-        wide = odd_number(random, number);
-        number = fabs(wide) > FLT_MAX ? INFINITY : (float)wide;
+        number = awkward_float(random, number);
         memcpy(&word, &number, sizeof word);
     }
     memcpy(section + offset, &word, sizeof word);
@@ -127,7 +112,7 @@ static void change(Random* random, Mutant* mutant) {
         copy_within(random, section, span, offset);
     } else if (kind >= 14 && offset + sizeof wide <= span.size) {
         memcpy(&wide, section + offset, sizeof wide);
-        wide = odd_number(random, wide);
+        wide = awkward_number(random, wide);
         memcpy(section + offset, &wide, sizeof wide);
     }
 }
@@ -143,6 +128,23 @@ static void seal_inner_states(const Mutant* mutant, bool foreign) {
     }
 }
 
+// Changes a word of a header, or cuts the data short. Sections cannot be found after this.
+static void break_frame(Random* random, Mutant* mutant) {
+    Span span = pick_section(random, mutant);
+    uint32_t at = random_chance(random, 0.3) ? 4 * (uint32_t)random_below(random, HEADER_SIZE / 4)
+                                             : span.start - 4 * (1 + (uint32_t)random_below(random, 4));
+    uint32_t word;
+    memcpy(&word, mutant->bytes + at, sizeof word);
+    word = awkward_word(random, word);
+    if (random_chance(random, 0.2)) {
+        at = HEADER_SIZE - sizeof word;
+        word = mutant->size = span.start + (uint32_t)random_below(random, (int32_t)span.size);
+        mutant->bytes = realloc(mutant->bytes, mutant->size);
+        REQUIRE(mutant->bytes != NULL);
+    }
+    memcpy(mutant->bytes + at, &word, sizeof word);
+}
+
 Mutant mutant_of(Random* random, const cn_Buffer* original) {
     Mutant mutant = {.bytes = test_allocate(original->size, 1), .size = original->size};
     memcpy(mutant.bytes, original->data, original->size);
@@ -151,6 +153,7 @@ Mutant mutant_of(Random* random, const cn_Buffer* original) {
     do {
         change(random, &mutant);
     } while (random_chance(random, 0.6));
+    if (random_chance(random, 0.05)) break_frame(random, &mutant);
     seal_inner_states(&mutant, foreign);
     (foreign ? data_make_foreign : container_seal)(mutant.bytes, mutant.size);
     return mutant;

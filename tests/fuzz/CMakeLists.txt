@@ -1,0 +1,12 @@
+# One program holds every target. Its driver is libFuzzer, or else a few seeds, which makes it an ordinary test.
+file(GLOB fuzz_sources CONFIGURE_DEPENDS *.c)
+add_executable(fuzz ${fuzz_sources})
+target_include_directories(fuzz PRIVATE . ${PROJECT_SOURCE_DIR}/tests/c)
+target_link_libraries(fuzz PRIVATE cairn_test_support cairn_checked)
+if(CAIRN_LIBFUZZER)
+    target_sources(fuzz PRIVATE drivers/libfuzzer.c)
+    target_link_options(fuzz PRIVATE -fsanitize=fuzzer)
+else()
+    target_sources(fuzz PRIVATE drivers/seeded.c)
+    add_test(NAME fuzz COMMAND fuzz)
+endif()

@@ -1,0 +1,244 @@
+#include "awkward.h"
+#include "support/harness.h"
+#include "wild_arguments.h"
+#include "wild_calls.h"
+
+#define MOST_WHEELS 6
+
+typedef struct Edit {
+    Random* random;
+    cn_World* world;
+    cn_Shape* shape;
+    cn_BodyId body, other;
+    Position place;
+} Edit;
+
+// Only the numbers are spoiled: a bool that is neither 0 nor 1 is the caller's undefined behaviour.
+static void vary_body(Random* random, cn_BodyOptions* options) {
+    options->has_center_of_mass ^= random_chance(random, 0.2);
+    options->has_inertia ^= random_chance(random, 0.2);
+    options->continuous ^= random_chance(random, 0.3);
+    options->sleeping ^= random_chance(random, 0.1);
+    if (random_chance(random, 0.3)) options->mass = (float)random_scale(random, 1e-6, 1e9);
+    if (random_chance(random, 0.1)) options->max_speed = options->max_angular_speed = CN_MAX_RATE;
+    if (random_chance(random, 0.2)) options->motion = (uint8_t)random_below(random, CN_DYNAMIC + 2);
+    spoil(random, options, offsetof(cn_BodyOptions, has_center_of_mass));
+}
+
+static cn_Result create_body(const Edit* edit) {
+    cn_BodyDef def;
+    cn_body_defaults(edit->world, &def);
+    def.position = edit->place;
+    def.rotation = wild_rotation(edit->random);
+    def.velocity = wild_vector(edit->random, 10);
+    def.angular_velocity = wild_vector(edit->random, 3);
+    vary_body(edit->random, &def.options);
+    return cn_body_create(edit->world, edit->shape, &def, &(cn_BodyId){0});
+}
+
+static cn_Result change_body(const Edit* edit) {
+    cn_World* world = edit->world;
+    cn_BodyId id = edit->body;
+    Vec3 v = wild_vector(edit->random, 10);
+    Quat q = wild_rotation(edit->random);
+    bool either = random_chance(edit->random, 0.5);
+    cn_BodyOptions options = {0};
+    switch (random_below(edit->random, 9)) {
+    case 0:
+        return cn_body_set_transform(world, id, either ? &edit->place : NULL, &q);
+    case 1:
+        return (either ? cn_body_set_velocity : cn_body_set_angular_velocity)(world, id, v.x, v.y, v.z);
+    case 2:
+        return (either ? cn_body_apply_impulse : cn_body_apply_force)(world, id, v.x, v.y, v.z,
+                                                                      v.x > 0 ? &edit->place : NULL);
+    case 3:
+        return (either ? cn_body_apply_angular_impulse : cn_body_apply_torque)(world, id, v.x, v.y, v.z);
+    case 4:
+        return cn_body_move_to(world, id, &edit->place, &q, wild_float(edit->random, 0.1F));
+    case 5:
+        return (v.x > 3 ? cn_body_destroy : either ? cn_body_wake : cn_body_sleep)(world, id);
+    case 6:
+        return cn_body_set_shape(world, id, edit->shape);
+    default:
+        cn_body_options(world, id, &options);
+        vary_body(edit->random, &options);
+        return cn_body_set_options(world, id, &options);
+    }
+}
+
+static cn_Result change_world(const Edit* edit) {
+    Vec3 v = wild_vector(edit->random, 10);
+    cn_ExplosionDef explosion = {edit->place, 3, v.x, CN_FALLOFF_LINEAR, edit->body % 3, UINT32_MAX, 0};
+    switch (random_below(edit->random, 4)) {
+    case 0:
+        return cn_world_set_gravity(edit->world, v.x, v.y, v.z);
+    case 1:
+        return cn_world_set_layers_collide(edit->world, edit->body, edit->other % SET_LAYERS, v.x > 0);
+    case 2:
+        return cn_world_set_bodies_collide(edit->world, edit->body, edit->other, v.x > 0);
+    default:
+        spoil(edit->random, &explosion, sizeof explosion);
+        return cn_world_explode(edit->world, &explosion);
+    }
+}
+
+static cn_Result create_joint(const Edit* edit) {
+    cn_JointDef def;
+    uint32_t kind = (uint32_t)random_below(edit->random, CN_JOINT_DRIVE + 2);
+    cn_Result result =
+        cn_joint_defaults(edit->world, kind, edit->body, random_chance(edit->random, 0.3) ? 0 : edit->other, &def);
+    if (result != CN_OK) return result;
+    if (random_chance(edit->random, 0.5)) def.point_a = edit->place;
+    spoil(edit->random, &def, offsetof(cn_JointDef, axis_count));
+    spoil(edit->random, &def.options, offsetof(cn_JointOptions, enabled));
+    return cn_joint_create(edit->world, &def, &(cn_JointId){0});
+}
+
+static cn_Result change_joint(const Edit* edit) {
+    cn_JointId id = wild_id(edit->random, edit->world, cn_world_joints);
+    if (random_chance(edit->random, 0.1)) return cn_joint_destroy(edit->world, id);
+    cn_AxisDef axis;
+    for (int32_t tries = 0; tries < 8; tries++) {
+        if (cn_joint_axis(edit->world, id, (uint32_t)random_below(edit->random, CN_AXIS_COUNT), &axis) != CN_OK)
+            continue;
+        if (random_chance(edit->random, 0.5)) axis.motor = (cn_Spring){1 + edit->body % CN_SPRING_RIGID, 10, 1};
+        spoil(edit->random, &axis, sizeof axis);
+        return cn_joint_set_axis(edit->world, id, &axis);
+    }
+    cn_JointOptions options = {0};
+    cn_joint_options(edit->world, id, &options);
+    spoil(edit->random, &options, offsetof(cn_JointOptions, enabled));
+    return cn_joint_set_options(edit->world, id, &options);
+}
+
+// What any part or command takes.
+typedef union PartBytes {
+    cn_ForceDef force;
+    cn_GrabDef grab;
+    cn_CharacterDef character;
+    cn_CharacterOptions character_options;
+    cn_RagdollDef ragdoll;
+    struct {
+        cn_VehicleDef def;
+        cn_WheelDef wheels[MOST_WHEELS];
+    } vehicle;
+    cn_BonePose pose[CN_HUMAN_BONES];
+    cn_Position position;
+    cn_BoneStrength bone;
+    int32_t gear;
+    float numbers[4];
+} PartBytes;
+
+static uint32_t vehicle_def(const Edit* edit, cn_BodyId chassis, uint32_t wheels, PartBytes* bytes) {
+    bytes->vehicle.def = (cn_VehicleDef){.chassis = chassis, .wheel_count = wheels};
+    for (uint32_t i = 0; i < wheels; i++) bytes->vehicle.wheels[i].position = wild_vector(edit->random, 0.7);
+    cn_vehicle_defaults(edit->world, &bytes->vehicle.def);
+    return sizeof(cn_VehicleDef) + bytes->vehicle.def.wheel_count * sizeof(cn_WheelDef);
+}
+
+// Returns its size.
+static uint32_t part_def(const Edit* edit, uint32_t kind, PartBytes* bytes) {
+    switch (kind) {
+    case CN_PART_FORCE:
+        cn_force_defaults(edit->world, (uint32_t)random_below(edit->random, CN_FORCE_TYPE_WATER + 2), &bytes->force);
+        bytes->force.position = edit->place;
+        return sizeof bytes->force;
+    case CN_PART_GRAB:
+        cn_grab_defaults(&bytes->grab);
+        bytes->grab.body = edit->body;
+        bytes->grab.point = edit->place;
+        return sizeof bytes->grab;
+    case CN_PART_CHARACTER:
+        cn_character_defaults(edit->world, &bytes->character);
+        bytes->character.position = edit->place;
+        return sizeof bytes->character;
+    case CN_PART_VEHICLE:
+        return vehicle_def(edit, edit->body, (uint32_t)random_below(edit->random, MOST_WHEELS + 1), bytes);
+    default:
+        cn_ragdoll_defaults(edit->world, &bytes->ragdoll);
+        bytes->ragdoll.position = edit->place;
+        return sizeof bytes->ragdoll;
+    }
+}
+
+// Rarely, the size is wrong too.
+static uint32_t spoil_bytes(Random* random, PartBytes* bytes, uint32_t size) {
+    spoil(random, bytes, size);
+    return random_chance(random, 0.05) ? (uint32_t)random_below(random, sizeof *bytes) : size;
+}
+
+static cn_Result create_part(const Edit* edit) {
+    PartBytes bytes;
+    memset(&bytes, 0, sizeof bytes);
+    uint32_t kind = (uint32_t)random_below(edit->random, CN_PART_KIND_COUNT + 1);
+    uint32_t size = spoil_bytes(edit->random, &bytes, part_def(edit, kind, &bytes));
+    return cn_part_create(edit->world, kind, &bytes, size, &(cn_PartId){0});
+}
+
+static uint32_t ragdoll_arguments(const Edit* edit, cn_PartId id, const cn_PartInfo* info, uint32_t command,
+                                  PartBytes* bytes) {
+    if (command == CN_RAGDOLL_COMMAND_SET_STRENGTH) return sizeof(cn_RagdollStrength);
+    if (command == CN_RAGDOLL_COMMAND_SET_BONE_STRENGTH) {
+        bytes->bone.bone = edit->body % CN_HUMAN_BONES;
+        return sizeof bytes->bone;
+    }
+    REQUIRE(info->body_count <= CN_HUMAN_BONES);
+    CHECK_EQUAL(cn_ragdoll_read_pose(edit->world, id, 1, bytes->pose), CN_OK);
+    bytes->pose->position = edit->place;
+    return (command == CN_RAGDOLL_COMMAND_SET_TARGET_ROOT ? 1 : info->body_count) * sizeof *bytes->pose;
+}
+
+// `bytes` starts as four numbers from 0 to 1, which suit many commands. Returns the size.
+static uint32_t command_arguments(const Edit* edit, cn_PartId id, const cn_PartInfo* info, uint32_t command,
+                                  PartBytes* bytes) {
+    static const uint32_t CHARACTER_SIZES[] = {8, 4, sizeof(cn_Position), 12, 4, sizeof(cn_CharacterOptions)};
+    switch (info->kind) {
+    case CN_PART_FORCE:
+        bytes->force = ((const cn_Force*)info->data)->def;
+        return sizeof bytes->force;
+    case CN_PART_GRAB:
+        if (command == CN_GRAB_COMMAND_TURN_TO) return sizeof(cn_Quat);
+        bytes->position = edit->place;
+        return sizeof bytes->position;
+    case CN_PART_CHARACTER:
+        if (command == CN_CHARACTER_COMMAND_SET_POSITION) bytes->position = edit->place;
+        if (command == CN_CHARACTER_COMMAND_SET_OPTIONS)
+            bytes->character_options = ((const cn_Character*)info->data)->options;
+        return CHARACTER_SIZES[command % COUNT_OF(CHARACTER_SIZES)];
+    case CN_PART_VEHICLE:
+        if (command == CN_VEHICLE_COMMAND_SET)
+            return vehicle_def(edit, info->hosts[0], ((const cn_Vehicle*)info->data)->def.wheel_count, bytes);
+        if (command != CN_VEHICLE_COMMAND_GEAR) return sizeof(cn_VehicleInputs);
+        bytes->gear = (int32_t)(edit->body % 8) - 1;
+        return sizeof bytes->gear;
+    default:
+        return ragdoll_arguments(edit, id, info, command, bytes);
+    }
+}
+
+static cn_Result command_part(const Edit* edit) {
+    static const int32_t COMMAND_COUNTS[CN_PART_KIND_COUNT] = {1, 2, 6, 3, 5};
+    cn_PartId id = wild_id(edit->random, edit->world, cn_world_parts);
+    cn_PartInfo info;
+    if (cn_part_info(edit->world, id, &info) != CN_OK) return cn_part_command(edit->world, id, 0, NULL, 0);
+    if (random_chance(edit->random, 0.05)) return cn_part_set_tag(edit->world, id, awkward_number(edit->random, 1));
+    uint32_t command = (uint32_t)random_below(edit->random, COMMAND_COUNTS[info.kind]);
+    if (random_chance(edit->random, 0.05)) command = awkward_word(edit->random, command);
+    PartBytes bytes;
+    memset(&bytes, 0, sizeof bytes);
+    for (int32_t i = 0; i < COUNT_OF(bytes.numbers); i++) bytes.numbers[i] = (float)random_between(edit->random, 0, 1);
+    uint32_t size = spoil_bytes(edit->random, &bytes, command_arguments(edit, id, &info, command, &bytes));
+    return cn_part_command(edit->world, id, command, &bytes, size);
+}
+
+cn_Result wild_edit(Random* random, cn_World* world, cn_Shape* const shapes[SET_SIZE]) {
+    static cn_Result (*const EDITS[])(const Edit*) = {create_body, create_body,  change_body,  change_body,
+                                                      change_body, change_world, create_joint, change_joint,
+                                                      create_part, command_part, command_part};
+    int32_t kind = random_below(random, COUNT_OF(EDITS));
+    Edit edit = {.random = random, .world = world, .shape = shapes[random_below(random, SET_SIZE)]};
+    edit.body = wild_id(random, world, cn_world_bodies);
+    edit.other = wild_id(random, world, cn_world_bodies);
+    edit.place = wild_position(random, world);
+    return EDITS[kind](&edit);
+}
