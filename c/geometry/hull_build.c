@@ -28,6 +28,7 @@ typedef struct Builder {
     GridPoint kept[QUICKHULL_MAX_VERTICES];
     double prominences[HULL_MAX_VERTICES];
     Vec3 vertices[HULL_MAX_VERTICES];
+    Vec3 centroid;
 } Builder;
 
 static GridPoint snap(Vec3d p) {
@@ -127,12 +128,41 @@ static bool triangulate_sheet(Builder* builder, const CloudFrame* frame) {
     return triangulate(builder, builder->kept, count, HULL_MAX_VERTICES, least_tolerance(frame));
 }
 
+// The mean of the centroids of the tetrahedra from one vertex to every triangle, weighted by their volumes.
+static Vec3d find_centroid(const Triangulation* mesh) {
+    Vec3d apex = grid_position(mesh->vertices[0]);
+    Vec3d moment = vec3d(0, 0, 0);
+    double total = 0;
+    for (int32_t i = 0; i < mesh->triangle_count; i++) {
+        const HullTriangle* triangle = &mesh->triangles[i];
+        Vec3d sum = apex;
+        for (int32_t k = 0; k < 3; k++) sum = vec3d_add(sum, grid_position(mesh->vertices[triangle->vertices[k]]));
+        double weight =
+            vec3d_dot(triangle->normal, vec3d_sub(grid_position(mesh->vertices[triangle->vertices[0]]), apex));
+        moment = vec3d_add_scaled(moment, sum, weight / 4);
+        total += weight;
+    }
+    // Snapped, so that a symmetric cloud has its centroid exactly in the middle.
+    return grid_position(snap(vec3d_scale(moment, 1 / total)));
+}
+
+// Rounds the vertices to floats about the centroid, as the hull will have them.
+static void place_vertices(Builder* builder) {
+    Vec3d middle = find_centroid(&builder->mesh);
+    for (int32_t v = 0; v < builder->mesh.vertex_count; v++) {
+        Vec3d offset = vec3d_sub(grid_position(builder->mesh.vertices[v]), middle);
+        builder->vertices[v] = vec3d_round(vec3d_scale(offset, builder->cell));
+    }
+    builder->centroid = vec3d_round(vec3d_add_scaled(builder->center, middle, builder->cell));
+}
+
 // Where faces could not merge and yet meet at no angle, the lesser end of their edge has to go.
 static bool merge(Builder* builder, double tolerance) {
     for (;;) {
         int32_t ends[2];
         hull_merge(&builder->mesh, tolerance, &builder->faces);
-        if (!hull_find_flat_edge(&builder->mesh, &builder->faces, ends)) return true;
+        place_vertices(builder);
+        if (!hull_find_flat_edge(&builder->mesh, &builder->faces, builder->vertices, ends)) return true;
         hull_prominences(&builder->mesh, DBL_MAX, builder->prominences);
         int32_t lesser = ends[builder->prominences[ends[1]] < builder->prominences[ends[0]]];
         if (!rebuild(builder, HULL_MAX_VERTICES, lesser, tolerance)) return false;
@@ -155,35 +185,12 @@ static bool find_faces(Builder* builder) {
            merge(builder, tolerance);
 }
 
-// The mean of the centroids of the tetrahedra from one vertex to every triangle, weighted by their volumes.
-static Vec3d find_centroid(const Triangulation* mesh) {
-    Vec3d apex = grid_position(mesh->vertices[0]);
-    Vec3d moment = vec3d(0, 0, 0);
-    double total = 0;
-    for (int32_t i = 0; i < mesh->triangle_count; i++) {
-        const HullTriangle* triangle = &mesh->triangles[i];
-        Vec3d sum = apex;
-        for (int32_t k = 0; k < 3; k++) sum = vec3d_add(sum, grid_position(mesh->vertices[triangle->vertices[k]]));
-        double weight =
-            vec3d_dot(triangle->normal, vec3d_sub(grid_position(mesh->vertices[triangle->vertices[0]]), apex));
-        moment = vec3d_add_scaled(moment, sum, weight / 4);
-        total += weight;
-    }
-    // Snapped, so that a symmetric cloud has its centroid exactly in the middle.
-    return grid_position(snap(vec3d_scale(moment, 1 / total)));
-}
-
 static cn_Result build(Builder* builder, const float* points, Hull** hull, Vec3* centroid) {
     cn_Result result = snap_cloud(builder, points);
     if (result != CN_OK) return result;
     if (!find_faces(builder)) return CN_DEGENERATE_SHAPE;
 
-    Vec3d middle = find_centroid(&builder->mesh);
-    for (int32_t v = 0; v < builder->mesh.vertex_count; v++) {
-        Vec3d offset = vec3d_sub(grid_position(builder->mesh.vertices[v]), middle);
-        builder->vertices[v] = vec3d_round(vec3d_scale(offset, builder->cell));
-    }
-    *centroid = vec3d_round(vec3d_add_scaled(builder->center, middle, builder->cell));
+    *centroid = builder->centroid;
     const MergedFaces* faces = &builder->faces;
     *hull = hull_create(&(HullFaces){builder->mesh.vertex_count, faces->count, builder->vertices, faces->normals,
                                      faces->start, faces->vertices});

@@ -114,7 +114,7 @@ void hull_merge(const Triangulation* mesh, double tolerance, MergedFaces* faces)
     }
 }
 
-bool hull_find_flat_edge(const Triangulation* mesh, const MergedFaces* faces, int32_t ends[2]) {
+bool hull_find_flat_edge(const Triangulation* mesh, const MergedFaces* faces, const Vec3* vertices, int32_t ends[2]) {
     for (int32_t i = 0; i < mesh->triangle_count; i++) {
         const HullTriangle* triangle = &mesh->triangles[i];
         for (int32_t k = 0; k < 3; k++) {
@@ -123,7 +123,7 @@ bool hull_find_flat_edge(const Triangulation* mesh, const MergedFaces* faces, in
             if (left >= right) continue;
             ends[0] = triangle->vertices[k];
             ends[1] = triangle->vertices[next_corner(k)];
-            Vec3d edge = vec3d_sub(grid_position(mesh->vertices[ends[1]]), grid_position(mesh->vertices[ends[0]]));
+            Vec3d edge = vec3d_sub(vec3_widen(vertices[ends[1]]), vec3_widen(vertices[ends[0]]));
             Vec3d bend = vec3d_cross(vec3_widen(faces->normals[left]), vec3_widen(faces->normals[right]));
             if (vec3d_dot(bend, edge) <= FLT_EPSILON * vec3d_length(edge)) return true;
         }

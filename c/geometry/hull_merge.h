@@ -15,5 +15,6 @@ typedef struct MergedFaces {
 // HULL_MAX_VERTICES.
 void hull_merge(const Triangulation* mesh, double tolerance, MergedFaces* faces);
 
-// Finds an edge that is not convex by its faces' rounded normals, if there is one, and writes its two ends.
-bool hull_find_flat_edge(const Triangulation* mesh, const MergedFaces* faces, int32_t ends[2]);
+// Finds an edge that is not convex by its faces' rounded normals and the rounded `vertices`, if there is one, and
+// writes its two ends.
+bool hull_find_flat_edge(const Triangulation* mesh, const MergedFaces* faces, const Vec3* vertices, int32_t ends[2]);

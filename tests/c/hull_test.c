@@ -193,3 +193,15 @@ TEST(points_and_lines_are_degenerate) {
         free(points);
     }
 }
+
+// Rounding its corners turns the short edges of this ribbon.
+TEST(edges_are_still_convex_when_their_ends_are_floats) {
+    const Vec3 points[] = {{518.365173F, 2240.42603F, 2692.95557F},    {-920.276794F, -1218.33923F, -198.75528F},
+                           {-1120.87146F, -1700.56909F, -601.984924F}, {-1120.8689F, -1700.57031F, -601.984741F},
+                           {304.283478F, 1725.46667F, 2262.55298F},    {493.813965F, 2181.10376F, 2643.62671F},
+                           {-920.274231F, -1218.34045F, -198.755112F}};
+    Shape* shape = NULL;
+    REQUIRE(cn_shape_hull(&points->x, COUNT_OF(points), 0, &shape) == CN_OK);
+    check_hull(shape->hull, ROUNDINGS * FLT_EPSILON * points->z);
+    cn_shape_release(shape);
+}
