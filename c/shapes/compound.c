@@ -2,6 +2,7 @@
 #include "shapes/assemblies.h"
 #include "shapes/kinds.h"
 #include "shapes/material.h"
+#include "shapes/surface_data.h"
 
 // NOLINTNEXTLINE(misc-no-recursion): a leaf is never a compound
 void compound_destroy(Compound* compound) {
@@ -94,11 +95,22 @@ static void measure(Shape* shape) {
     shape_weigh_compound(shape);
 }
 
+// Leaves share their meshes, so a small compound could otherwise take any time and memory to scale, bound or draw.
+static bool triangles_are_within_limit(const Compound* compound) {
+    int64_t total = 0;
+    for (int32_t i = 0; i < compound->leaf_count; i++) {
+        const Surface* surface = compound->leaves[i].shape->surface;
+        if (surface != NULL) total += surface->data.slot_count;
+    }
+    return total <= CN_MAX_TRIANGLES;
+}
+
 cn_Result compound_finish_placed(CompoundDraft* draft, cn_Result so_far, Vec3 centroid, Shape** shape) {
     Shape outline = {
         .kind = SHAPE_COMPOUND, .inner_radius = FLT_MAX, .centroid = centroid, .compound = draft->compound};
     cn_Result result = so_far;
     memory_free(draft->centroids);
+    if (result == CN_OK && !triangles_are_within_limit(draft->compound)) result = CN_INVALID_ARGUMENT;
     if (result == CN_OK && !build_tree(&outline)) result = CN_OUT_OF_MEMORY;
     if (result == CN_OK) {
         measure(&outline);

@@ -113,6 +113,22 @@ TEST(bad_children_are_refused) {
     }
 }
 
+TEST(a_shared_surface_counts_toward_the_triangles_of_a_compound_each_time) {
+    enum {
+        SIDE = 129,
+        MOST = CN_MAX_TRIANGLES / (2 * (SIDE - 1) * (SIDE - 1))
+    };
+    static float heights[SIDE * SIDE];
+    static cn_ChildDef children[MOST + 1];
+    Shape* shapes[2] = {NULL};
+    cn_HeightFieldDef def = {.heights = heights, .columns = SIDE, .rows = SIDE, .scale = {1, 1, 1}};
+    REQUIRE(cn_shape_height_field(&def, &shapes[0]) == CN_OK);
+    for (int32_t i = 0; i <= MOST; i++) children[i] = (cn_ChildDef){.shape = shapes[0], .rotation = QUAT_IDENTITY};
+    CHECK_EQUAL(cn_shape_compound(children, MOST + 1, &shapes[1]), CN_INVALID_ARGUMENT);
+    REQUIRE(cn_shape_compound(children, MOST, &shapes[1]) == CN_OK);
+    for (int32_t i = 0; i < 2; i++) cn_shape_release(shapes[i]);
+}
+
 TEST(bad_factors_are_refused_for_every_kind) {
     Maker* makers[] = {mesh, field, compound};
     Vec3 factors[] = {{0, 1, 1},       {1, NAN, 1},    {1, 1, -INFINITY}, {2e9F, 1, 1}, {1e-7F, 1e-7F, 1e-7F},

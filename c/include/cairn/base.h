@@ -36,7 +36,7 @@
 #define CN_MAX_SUB_STEPS 256      ///< Sub-steps in a collision step, and collision steps in a step.
 #define CN_MAX_THREADS 32         ///< Threads of one world, the caller's included.
 #define CN_MAX_RESERVE 16777216   ///< Each reservation of cn_WorldDef, and the points of a hull's cloud.
-#define CN_MAX_TRIANGLES 33554432 ///< Of a mesh or height field, and the vertices of a mesh.
+#define CN_MAX_TRIANGLES 33554432 ///< Of a mesh, a height field or all those in a compound; vertices of a mesh.
 #define CN_MAX_CHILDREN 1048576   ///< Of a compound, counting those of the compounds in it.
 #define CN_MAX_MATERIALS 65535    ///< Of one mesh or height field.
 #define CN_LAYER_COUNT 32         ///< Collision layers.
