@@ -81,6 +81,10 @@ void fail_allocation_after(int32_t count) {
     allocation_failed = false;
 }
 
+int32_t allocations_before_failure(void) {
+    return allocations_left;
+}
+
 bool stop_failing_allocations(void) {
     allocations_left = -1;
     return allocation_failed;

@@ -32,6 +32,9 @@ void* test_allocate(size_t count, size_t size);
 // Lets `count` more of the engine's allocations succeed, and fails the next.
 void fail_allocation_after(int32_t count);
 
+// How many more will succeed.
+int32_t allocations_before_failure(void);
+
 // Cancels that, and says whether the failure happened.
 bool stop_failing_allocations(void);
 

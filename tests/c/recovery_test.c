@@ -1,0 +1,174 @@
+// Fails each allocation of one call on a busy world in turn. The call reports it, another world goes on as if nothing
+// had happened, and the world is as it was, or else a restore makes it so. The leak checker sees whatever is left
+// behind.
+#include "support/busy_world.h"
+#include "support/harness.h"
+#include "support/saved_shapes.h"
+#include "support/scene.h"
+
+#define NEWCOMERS 12
+#define EDITS 60
+
+static const cn_LoadOptions LOAD = {.threads = 1};
+static const cn_QueryFilter EVERYTHING = {.mask = UINT32_MAX, .sensors = true};
+
+static cn_Shape* shapes[SET_SIZE];
+static cn_Buffer file, foreign_file, state; // Of the busy world.
+static cn_Buffer later, foreign_later;      // Its state with more bodies.
+
+typedef cn_Result Call(cn_World* world, int32_t variant);
+
+// It has no room to spare, so every array has to grow.
+static cn_World* open_world(void) {
+    cn_World* world = NULL;
+    REQUIRE(cn_world_deserialize(file.data, file.size, &LOAD, &world) == CN_OK);
+    return world;
+}
+
+static void add_newcomers(cn_World* world, cn_Shape* shape) {
+    for (int32_t i = 0; i < NEWCOMERS; i++) {
+        cn_BodyDef def = scene_body_at(world, 0.3 * i - 2, 0.4, 0);
+        def.options.events = true;
+        def.options.sensor = i % 6 == 0;
+        def.options.pre_solve = i % 6 == 1;
+        REQUIRE(cn_body_create(world, shape, &def, &(cn_BodyId){0}) == CN_OK);
+    }
+}
+
+static void begin(cn_Solver solver) {
+    Random random = {.state = 1};
+    shape_set_make(&random, shapes);
+    cn_World* world = busy_world(&random, shapes, solver);
+    REQUIRE(cn_world_serialize(world, &file) == CN_OK && cn_world_serialize(world, &foreign_file) == CN_OK);
+    REQUIRE(cn_world_save(world, &state) == CN_OK);
+    add_newcomers(world, cn_body_shape(world, 2));
+    busy_step(world);
+    REQUIRE(cn_world_save(world, &later) == CN_OK && cn_world_save(world, &foreign_later) == CN_OK);
+    data_make_foreign(foreign_file.data, foreign_file.size);
+    data_make_foreign(foreign_later.data, foreign_later.size);
+    cn_world_destroy(world);
+}
+
+static void end(void) {
+    cn_Buffer* buffers[] = {&file, &foreign_file, &state, &later, &foreign_later};
+    for (int32_t i = 0; i < COUNT_OF(buffers); i++) cn_buffer_free(buffers[i]);
+    for (int32_t i = 0; i < SET_SIZE; i++) cn_shape_release(shapes[i]);
+}
+
+// The hash of a small world with one of the same shapes, after a step.
+static uint64_t run_bystander(cn_World* world, const cn_Buffer* start) {
+    REQUIRE(cn_world_restore(world, start->data, start->size) == CN_OK);
+    busy_step(world);
+    return scene_hash(world);
+}
+
+static void recover(cn_World* world, uint64_t hash) {
+    if (cn_world_step(world, 0, 1) == CN_WORLD_FAILED)
+        CHECK_EQUAL(cn_world_restore(world, state.data, state.size), CN_OK);
+    CHECK(scene_hash(world) == hash);
+}
+
+// Returns how many allocations the call makes.
+static int32_t fail_each_allocation(Call* call, int32_t variant) {
+    cn_World* bystander = scene_world(1);
+    cn_BodyDef def = scene_body_at(bystander, 0, 0, 0);
+    cn_Buffer start = {0};
+    scene_add_ground(bystander);
+    REQUIRE(cn_body_create(bystander, shapes[0], &def, &(cn_BodyId){0}) == CN_OK &&
+            cn_world_save(bystander, &start) == CN_OK);
+    uint64_t undisturbed = run_bystander(bystander, &start);
+
+    cn_World* world = open_world();
+    uint64_t before = scene_hash(world);
+    fail_allocation_after(INT32_MAX);
+    cn_Result expected = call(world, variant);
+    int32_t count = INT32_MAX - allocations_before_failure();
+    stop_failing_allocations();
+    uint64_t after = scene_hash(world);
+    cn_world_destroy(world);
+    for (int32_t allowed = 0; allowed < count; allowed++) {
+        describe_case("variant %d, allocation %d", variant, allowed);
+        world = open_world();
+        fail_allocation_after(allowed);
+        cn_Result result = call(world, variant);
+        CHECK(stop_failing_allocations() && result == CN_OUT_OF_MEMORY);
+        CHECK(run_bystander(bystander, &start) == undisturbed);
+        recover(world, before);
+        CHECK(call(world, variant) == expected && scene_hash(world) == after);
+        cn_world_destroy(world);
+    }
+    cn_buffer_free(&start);
+    cn_world_destroy(bystander);
+    return count;
+}
+
+// The second collision step has what the first made.
+static cn_Result step(cn_World* world, int32_t collision_steps) {
+    cn_Result result = cn_world_step(world, 1.0F / 30, (uint32_t)collision_steps);
+    while (result == CN_PRE_SOLVE) result = cn_world_resume(world);
+    return result;
+}
+
+TEST(a_restore_mends_a_world_whose_step_failed) {
+    for (cn_Solver solver = CN_SOLVER_SOFT; solver <= CN_SOLVER_COUPLED; solver++) {
+        begin(solver);
+        CHECK(fail_each_allocation(step, 2) > 0);
+        end();
+    }
+}
+
+static cn_Result write_data(cn_World* world, int32_t whole) {
+    cn_Buffer buffer = {0};
+    cn_Result result = (whole ? cn_world_serialize : cn_world_save)(world, &buffer);
+    cn_buffer_free(&buffer);
+    return result;
+}
+
+static cn_Result read_file(cn_World* world, int32_t foreign) {
+    const cn_Buffer* data = foreign ? &foreign_file : &file;
+    world = NULL;
+    cn_Result result = cn_world_deserialize(data->data, data->size, &LOAD, &world);
+    CHECK_EQUAL(world != NULL, result == CN_OK);
+    if (world != NULL) cn_world_destroy(world);
+    return result;
+}
+
+static cn_Result restore(cn_World* world, int32_t foreign) {
+    const cn_Buffer* data = foreign ? &foreign_later : &later;
+    return cn_world_restore(world, data->data, data->size);
+}
+
+TEST(saving_and_reading_can_be_done_again) {
+    begin(CN_SOLVER_SOFT);
+    for (int32_t variant = 0; variant < 2; variant++) {
+        CHECK(fail_each_allocation(write_data, variant) > 0);
+        CHECK(fail_each_allocation(read_file, variant) > 0);
+        CHECK(fail_each_allocation(restore, variant) > 0);
+    }
+    end();
+}
+
+static cn_Result ask(cn_World* world, int32_t question) {
+    const cn_Ray path = {{-3, 0.5, 0}, {12, 0, 0}};
+    const cn_Position middle = {0, 0.5, 0};
+    const cn_Hit* hits;
+    const cn_BodyId* ids;
+    const cn_Touch* touches;
+    uint32_t count;
+    if (question == 0) return cn_world_cast_all(world, &path, shapes[0], &QUAT_IDENTITY, &EVERYTHING, &hits, &count);
+    if (question == 1) return cn_world_overlap(world, &middle, shapes[0], &QUAT_IDENTITY, &EVERYTHING, &ids, &count);
+    return cn_body_touching(world, 1, &touches, &count);
+}
+
+static cn_Result edit(cn_World* world, int32_t seed) {
+    return busy_edit(&(Random){.state = (uint64_t)seed}, world, shapes);
+}
+
+TEST(queries_and_edits_can_be_made_again) {
+    begin(CN_SOLVER_SOFT);
+    for (int32_t question = 0; question < 3; question++) CHECK(fail_each_allocation(ask, question) > 0);
+    int32_t allocations = 0;
+    for (int32_t seed = 0; seed < EDITS; seed++) allocations += fail_each_allocation(edit, seed);
+    CHECK(allocations > 0);
+    end();
+}
