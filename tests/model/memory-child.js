@@ -39,10 +39,10 @@ function groundedWorld(solver) {
   return world;
 }
 
-/** Twenty cubes with events, in columns of four, after a few steps. */
+/** A wall of twenty cubes with events, which have sixty contacts. */
 function smallWorld(solver) {
   const world = groundedWorld(solver);
-  for (let i = 0; i < 20; i++) world.body(CUBE, { position: [2 * (i % 5), 0.5 + (i % 4), 0], events: true });
+  for (let i = 0; i < 20; i++) world.body(CUBE, { position: [i % 5, 0.5 + (i % 4), 0], events: true });
   for (let i = 0; i < 2; i++) world.step(DT);
   return world;
 }
@@ -90,6 +90,8 @@ const USES = {
 };
 
 const [use, warmUp, turns] = JSON.parse(process.argv[2]);
+// What loading has left takes several collections to go, and would hide a leak of its size.
+await measure(worlds);
 const samples = [];
 let index = 0;
 for (const end of [warmUp, warmUp + turns]) {

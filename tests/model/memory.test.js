@@ -5,13 +5,16 @@ import { runNode } from '../support/processes.js';
 
 const FULL = process.env.CAIRN_MEMORY === 'full';
 
-// What V8 compiles after the warm-up is on its heap too.
-const COMPILED_CODE = 300e3;
+// Code is on the heap too, so V8 must neither compile more of it nor drop any.
+const FLAGS = ['--expose-gc', '--no-opt', '--no-maglev', '--no-sparkplug', '--no-flush-bytecode'];
+
+// For V8's own tables, and for what measuring leaves.
+const SLACK = 100e3;
 
 async function memoryOf(use, warmUp, turns) {
   const child = fileURLToPath(new URL('memory-child.js', import.meta.url));
   const { stdout } = await runNode(
-    ['--expose-gc', child, JSON.stringify([use, warmUp, turns])],
+    [...FLAGS, child, JSON.stringify([use, warmUp, turns])],
     FULL ? { timeout: 0 } : {},
   );
   if (FULL) console.log(use, stdout);
@@ -24,7 +27,7 @@ test.each([
 ])('memory is flat over %s', { timeout: FULL ? 0 : undefined }, async (_, ...use) => {
   const [{ script: scriptBefore, ...before }, { script, ...after }] = await memoryOf(...use);
   expect(after).toEqual(before);
-  expect(script - scriptBefore).toBeLessThan(COMPILED_CODE);
+  expect(script - scriptBefore).toBeLessThan(SLACK);
 });
 
 test('1,000 small worlds live at once, each in under 100 kB', async () => {

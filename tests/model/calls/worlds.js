@@ -119,6 +119,8 @@ export const WORLD_CALLS = {
         assert.ok(!threw, 'a step throws what its onPreSolve did');
       } catch (error) {
         if (error !== THROWN) throw error;
+      } finally {
+        scene.interruptions = [];
       }
     },
     after: ({ it }, _, dt) => dt > 0 && it.noteStep(dt),
