@@ -8,21 +8,7 @@
 #define ZERO vec3(0, 0, 0)
 
 void cn_body_defaults(const cn_World* world, cn_BodyDef* def) {
-    double unit = world->settings.length_unit;
-    *def = (cn_BodyDef){
-        .rotation = QUAT_IDENTITY,
-        .options = {.linear_damping = 0.05F,
-                    .angular_damping = 0.05F,
-                    .gravity_factor = 1,
-                    .max_speed = min_f((float)(500 * unit), CN_MAX_RATE),
-                    .max_angular_speed = 47,
-                    .density = max_f((float)(1000 / (unit * unit * unit)), CN_MIN_MASS),
-                    .inertia_rotation = QUAT_IDENTITY,
-                    .motion = CN_DYNAMIC,
-                    .enabled = true,
-                    .sleeping = true},
-    };
-    cn_material_defaults(&def->options.material);
+    body_defaults(world, def);
 }
 
 cn_Result cn_body_create(cn_World* world, cn_Shape* shape, const cn_BodyDef* def, cn_BodyId* id) {
@@ -70,7 +56,8 @@ cn_Result cn_body_set_shape(cn_World* world, cn_BodyId id, cn_Shape* shape) {
     cn_Result result = find_changeable(world, id, &slot);
     if (result != CN_OK) return result;
     if (!shape_suits_motion(shape, world->bodies.data[slot].options.motion)) return CN_WRONG_SHAPE;
-    if (shape->content_hash == world->shapes.data[slot]->content_hash) {
+    if (shape->content_hash == world->shapes.data[slot]->content_hash &&
+        shape->kind == world->shapes.data[slot]->kind) {
         // Saved data cannot tell equal shapes apart, so the simulation must not.
         cn_shape_retain(shape);
         cn_shape_release(world->shapes.data[slot]);

@@ -1,6 +1,6 @@
+#include "contacts/touching.h"
 #include "state/hash.h"
 #include "world/arguments.h"
-#include "world/touching.h"
 
 const cn_BodyState* cn_body_state(const cn_World* world, cn_BodyId id) {
     int32_t slot = id_map_find(&world->body_ids, id);
@@ -63,22 +63,22 @@ cn_Result cn_body_touching(cn_World* world, cn_BodyId id, const cn_Touch** touch
     return CN_OK;
 }
 
-typedef struct Pose {
+typedef struct BlendedPose {
     Position position;
     Quat rotation;
-} Pose;
+} BlendedPose;
 
 // Rotations are blended along the chord, which over one step's turn is all but the arc.
-INLINE Pose blended_pose(const World* world, int32_t slot, float alpha) {
+INLINE BlendedPose blended_pose(const World* world, int32_t slot, float alpha) {
     const BodyState* now = &world->states.data[slot];
     const History* before = &world->histories.data[slot];
-    if (!(alpha < 1) || before->moved_tick != world->tick) return (Pose){now->position, now->rotation};
-    if (alpha <= 0) return (Pose){before->position, before->rotation};
+    if (!(alpha < 1) || before->moved_tick != world->tick) return (BlendedPose){now->position, now->rotation};
+    if (alpha <= 0) return (BlendedPose){before->position, before->rotation};
 
     Position from = before->position;
     Position to = now->position;
-    Pose pose = {.position = {from.x + (to.x - from.x) * alpha, from.y + (to.y - from.y) * alpha,
-                              from.z + (to.z - from.z) * alpha}};
+    BlendedPose pose = {.position = {from.x + (to.x - from.x) * alpha, from.y + (to.y - from.y) * alpha,
+                                     from.z + (to.z - from.z) * alpha}};
     float weight = quat_dot(before->rotation, now->rotation) < 0 ? alpha - 1 : 1 - alpha;
     F4 q = f4_load(&before->rotation) * weight + f4_load(&now->rotation) * alpha;
     f4_store(&pose.rotation, q / sqrtf(f4_sum(q * q)));
@@ -89,7 +89,7 @@ void cn_bodies_read_poses(const cn_World* world, const cn_BodyId* ids, uint32_t 
     for (size_t i = 0; i < count; i++) {
         int32_t slot = id_map_find(&world->body_ids, ids[i]);
         if (slot == NONE) continue;
-        Pose pose = blended_pose(world, slot, alpha);
+        BlendedPose pose = blended_pose(world, slot, alpha);
         const double numbers[7] = {pose.position.x, pose.position.y, pose.position.z, pose.rotation.x,
                                    pose.rotation.y, pose.rotation.z, pose.rotation.w};
         memcpy(poses + 7 * i, numbers, sizeof numbers);
@@ -101,7 +101,7 @@ void cn_bodies_read_matrices(const cn_World* world, const cn_BodyId* ids, uint32
     for (size_t i = 0; i < count; i++) {
         int32_t slot = id_map_find(&world->body_ids, ids[i]);
         if (slot == NONE) continue;
-        Pose pose = blended_pose(world, slot, alpha);
+        BlendedPose pose = blended_pose(world, slot, alpha);
         Mat3 m = mat3_from_quat(pose.rotation);
         Vec3 at = position_sub(pose.position, *origin);
         const F4 columns[4] = {row_from_vec3(m.x), row_from_vec3(m.y), row_from_vec3(m.z), {at.x, at.y, at.z, 1}};

@@ -1,10 +1,10 @@
-#include "world/joints.h"
+#include "world/joints/joints.h"
 
 #include "record/notes.h"
 #include "world/arguments.h"
-#include "world/joint_arguments.h"
-#include "world/joint_frames.h"
-#include "world/joint_plans.h"
+#include "world/joints/arguments.h"
+#include "world/joints/frames.h"
+#include "world/joints/plans.h"
 
 // `b` may be zero, whose slot is NONE.
 static cn_Result find_bodies(const World* world, uint32_t kind, cn_BodyId a, cn_BodyId b, int32_t slots[2]) {
@@ -19,30 +19,11 @@ static cn_Result find_changeable_joint(const World* world, cn_JointId id, int32_
     return world_status(world) == CN_OK && *index == NONE ? CN_UNKNOWN_JOINT : world_status(world);
 }
 
-static Position default_point(const World* world, uint32_t kind, const int32_t slots[2]) {
-    if (kind == CN_JOINT_SIX_DOF) return (Position){0, 0, 0};
-    if (kind == CN_JOINT_DRIVE) return world->states.data[slots[0]].position;
-    bool only_b_moves = !body_is_dynamic(world, slots[0]) && slots[1] != NONE && body_is_dynamic(world, slots[1]);
-    return world->placements.data[slots[only_b_moves]].center;
-}
-
 cn_Result cn_joint_defaults(const cn_World* world, uint32_t kind, cn_BodyId a, cn_BodyId b, cn_JointDef* def) {
     int32_t slots[2];
     cn_Result result = find_bodies(world, kind, a, b, slots);
     if (result != CN_OK) return result;
-    Position point = default_point(world, kind, slots);
-    Quat rotation =
-        quat_mul(quat_conjugate(body_or_world_state(world, slots[1])->rotation), world->states.data[slots[0]].rotation);
-    *def = (cn_JointDef){.point_a = point,
-                         .point_b = point,
-                         .rotation_a = QUAT_IDENTITY,
-                         .rotation_b = QUAT_IDENTITY,
-                         .axis = {1, 0, 0},
-                         .suspension_axis = {0, 1, 0},
-                         .kind = kind,
-                         .a = a,
-                         .b = b,
-                         .options = {.target_rotation = rotation, .enabled = true}};
+    joint_defaults(world, kind, slots, def);
     return CN_OK;
 }
 

@@ -1,6 +1,6 @@
 // Breaks a cast down to pairs of convex shapes.
 #include "collide/gap.h"
-#include "collide/parts.h"
+#include "collide/leaves.h"
 #include "collide/triangle_shape.h"
 #include "geometry/tree_search.h"
 #include "shapes/convex.h"
@@ -71,7 +71,7 @@ static bool cast_at_surface(const ShapeCast* cast, float doubt, ShapeHit* hit) {
     ShapeHit none = {.fraction = FLT_MAX};
     SurfaceCast search = {*cast, doubt, speed, grace, surface_is_double_sided(cast->target), none, none};
     search.cast.limit += grace;
-    Box box = part_box(cast->moving, &cast->start);
+    Box box = shape_box_at(cast->moving, &cast->start);
     surface_visit_swept(cast->target, &box, cast->travel, search.cast.limit, cast_at_triangle, &search);
     if (search.nearest.fraction > cast->limit) return false;
     *hit = search.nearest_face.fraction <= search.nearest.fraction + grace ? search.nearest_face : search.nearest;
@@ -87,7 +87,7 @@ static bool cast_at_leaf(const ShapeCast* cast, float doubt, ShapeHit* hit) {
 
 static bool cast_at_compound(const ShapeCast* cast, float doubt, ShapeHit* hit) {
     const Compound* compound = cast->target->compound;
-    Box box = part_box(cast->moving, &cast->start);
+    Box box = shape_box_at(cast->moving, &cast->start);
     TreeSweep sweep;
     tree_sweep_aim(&sweep, &box, cast->travel);
     search_begin(&sweep.stack, &compound->tree);
@@ -113,8 +113,8 @@ bool shape_cast(const ShapeCast* cast, ShapeHit* hit) {
     float doubt = 4 * FLT_EPSILON * vec3_length(cast->start.origin);
     ShapeCast part = *cast;
     bool found = false;
-    for (int32_t i = 0; i < part_count(cast->moving); i++) {
-        part.moving = part_placed(cast->moving, i, &cast->start, &part.start);
+    for (int32_t i = 0; i < leaf_count_of(cast->moving); i++) {
+        part.moving = leaf_placed(cast->moving, i, &cast->start, &part.start);
         ShapeHit next;
         if (!(cast->target->kind == SHAPE_COMPOUND ? cast_at_compound(&part, doubt, &next)
                                                    : cast_at_leaf(&part, doubt, &next))) {

@@ -10,7 +10,7 @@
 #define MAX_POINTS (4 * HULL_MAX_VERTICES)
 
 // The reference face counts as this many slops wider, so that rounding does not cut an outline that lies flush with it.
-#define FLUSH_SLOPS 0.05F
+#define WIDENING_SLOPS 0.05F
 
 // A disc is level if it rises less than this many slops over its radius, or by what rounding could account for.
 #define LEVEL_SLOPS 0.02F
@@ -293,7 +293,7 @@ void clip_outlines(const CollideInput* input, const Axis* axis, Manifold* manifo
     patch.input = input;
     patch.normal = axis->normal;
     patch.count = 0;
-    Region face = region_of(&reference, flipped, axis->normal, FLUSH_SLOPS * input->slop);
+    Region face = region_of(&reference, flipped, axis->normal, WIDENING_SLOPS * input->slop);
     add_overlap(&patch, &incident, &face);
     if (other.shape->kind == SHAPE_HULL) add_other_vertices(&patch, other, &incident, &face);
     manifold->normal = axis->normal;

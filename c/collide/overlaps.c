@@ -1,6 +1,6 @@
 // Breaks an overlap test down to pairs of convex shapes.
 #include "collide/gap.h"
-#include "collide/parts.h"
+#include "collide/leaves.h"
 #include "collide/triangle_shape.h"
 
 typedef struct Overlap {
@@ -38,13 +38,13 @@ static bool try_triangle(void* context, const Triangle* triangle) {
 
 static bool overlaps_leaf(const Shape* target, Overlap* test) {
     if (!shape_is_surface(target)) return overlaps_convex(target, test, &test->pose);
-    Box box = part_box(test->other, &test->pose);
+    Box box = shape_box_at(test->other, &test->pose);
     surface_visit_box(target, &box, try_triangle, test);
     return test->found;
 }
 
 static bool overlaps_compound(const Compound* compound, LeafFilter filter, const Overlap* test) {
-    Box box = part_box(test->other, &test->pose);
+    Box box = shape_box_at(test->other, &test->pose);
     TreeWalk walk;
     tree_walk_begin(&walk, &compound->tree, &box);
     for (int32_t i = tree_walk_next(&walk); i != NONE; i = tree_walk_next(&walk)) {
@@ -59,9 +59,9 @@ static bool overlaps_compound(const Compound* compound, LeafFilter filter, const
 }
 
 bool shapes_overlap(const Shape* target, LeafFilter filter, const Shape* other, const Transform* pose, ShapeHit* hit) {
-    for (int32_t i = 0; i < part_count(other); i++) {
+    for (int32_t i = 0; i < leaf_count_of(other); i++) {
         Overlap test = {.hit = hit};
-        test.other = part_placed(other, i, pose, &test.pose);
+        test.other = leaf_placed(other, i, pose, &test.pose);
         if (target->kind == SHAPE_COMPOUND ? overlaps_compound(target->compound, filter, &test)
                                            : overlaps_leaf(target, &test)) {
             return true;

@@ -13,6 +13,10 @@ INLINE double max_d(double a, double b) {
     return a < b ? b : a;
 }
 
+INLINE double clamp_d(double x, double low, double high) {
+    return min_d(max_d(x, low), high);
+}
+
 INLINE Vec3d vec3d(double x, double y, double z) {
     return (Vec3d){x, y, z};
 }

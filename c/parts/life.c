@@ -1,7 +1,7 @@
 #include "parts/life.h"
 
 #include "world/bodies.h"
-#include "world/joints.h"
+#include "world/joints/joints.h"
 
 void* part_allocate(World* world, GamePart* part, uint32_t size) {
     if (!array_reserve(&world->allocator, world->parts.words, (int64_t)part->start + size / 8)) return NULL;

@@ -1,6 +1,6 @@
 #include "query/body_tests.h"
 
-#include "collide/parts.h"
+#include "collide/leaves.h"
 #include "query/nearest.h"
 #include "shapes/surface.h"
 

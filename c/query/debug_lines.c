@@ -2,7 +2,7 @@
 
 #include "math/vector_double.h"
 #include "shapes/compound.h"
-#include "world/joint_frames.h"
+#include "world/joints/frames.h"
 
 static const Vec3 MOTION_COLORS[MOTION_COUNT] = {{0.5F, 0.5F, 0.5F}, {0.2F, 0.5F, 1}, {1, 0.6F, 0.1F}};
 static const Vec3 SLEEPING_COLOR = {0.5F, 0.3F, 0.7F};

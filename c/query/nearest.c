@@ -1,7 +1,7 @@
 #include "query/nearest.h"
 
 #include "collide/gap.h"
-#include "collide/parts.h"
+#include "collide/leaves.h"
 #include "collide/triangle_shape.h"
 #include "geometry/tree_search.h"
 #include "math/vector_double.h"

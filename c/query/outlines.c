@@ -1,6 +1,6 @@
 #include "query/outlines.h"
 
-#include "collide/parts.h"
+#include "collide/leaves.h"
 #include "math/trig.h"
 #include "math/vector_double.h"
 #include "shapes/surface.h"
@@ -112,7 +112,7 @@ static void draw_leaf(Pen* pen, const Shape* shape, float unit) {
     if (shape->kind == SHAPE_PLANE) {
         draw_plane(pen, unit);
     } else if (shape_is_surface(shape)) {
-        Box all = part_box(shape, &(Transform){.rotation = mat3_from_quat(QUAT_IDENTITY)});
+        Box all = shape_box_at(shape, &(Transform){.rotation = mat3_from_quat(QUAT_IDENTITY)});
         surface_visit_box(shape, &all, draw_triangle, pen);
     } else if (shape->kind == SHAPE_BOX || shape->kind == SHAPE_HULL) {
         draw_hull(pen, shape);
@@ -124,9 +124,9 @@ static void draw_leaf(Pen* pen, const Shape* shape, float unit) {
 void outline_shape(Pen* pen, const Shape* shape, float unit) {
     Transform turn = {.rotation = pen->rotation};
     Position origin = pen->origin;
-    for (int32_t i = 0; i < part_count(shape); i++) {
+    for (int32_t i = 0; i < leaf_count_of(shape); i++) {
         Transform placed;
-        const Shape* part = part_placed(shape, i, &turn, &placed);
+        const Shape* part = leaf_placed(shape, i, &turn, &placed);
         pen->rotation = placed.rotation;
         pen->origin = position_add(origin, placed.origin);
         draw_leaf(pen, part, unit);

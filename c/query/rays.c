@@ -1,7 +1,7 @@
 #include "query/rays.h"
 
 #include "collide/gap.h"
-#include "collide/parts.h"
+#include "collide/leaves.h"
 #include "geometry/support.h"
 #include "geometry/tree_search.h"
 #include "shapes/convex.h"

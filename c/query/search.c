@@ -3,9 +3,6 @@
 #include "geometry/tree_search.h"
 #include "shapes/compound.h"
 
-// A tree that grew by this many insertions is slow to search.
-#define MANY_INSERTIONS 32
-
 // A patched tree is rebuilt whole once it has had this many searches an item, which is about what that costs to win
 // back, unless it is so large that the pause would be felt.
 #define SEARCHES_PER_ITEM 4

@@ -1,5 +1,5 @@
 // What the functions of c/api tell a world's recordings. Arguments are noted as the caller gave them, since normalising
-// one twice could change its bits. c/record/perform.c makes the same calls again.
+// one twice could change its bits. c/replay/perform.c makes the same calls again.
 #pragma once
 
 #include "record/calls.h"

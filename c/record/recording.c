@@ -1,6 +1,7 @@
 #include "record/recording.h"
 
 #include "state/hash.h"
+#include "state/save.h"
 #include "state/shape_table.h"
 #include "world/arguments.h"
 
@@ -46,7 +47,7 @@ void recordings_fail(World* world) {
 
 static void add_key_frame(cn_Recording* recording) {
     cn_Buffer state = {0};
-    recording->call_writer.failed |= cn_world_save(recording->world, &state) != CN_OK;
+    recording->call_writer.failed |= world_save(recording->world, CN_DATA_STATE, &state) != CN_OK;
     call_write(&recording->call_writer, &(Call){.kind = CALL_KEY_FRAME, .size = state.size, .bytes = state.data});
     cn_buffer_free(&state);
     recording->key_frames++;

@@ -96,3 +96,11 @@ void convex_extent(const Shape* shape, const Mat3* rotation, Vec3* low, Vec3* hi
     *low = vec3_sub(*low, radius);
     *high = vec3_add(*high, radius);
 }
+
+Vec3d hull_crown(const Hull* hull, int32_t vertex) {
+    Vec3d sum = {0, 0, 0};
+    for (int32_t i = hull->vertex_start[vertex]; i < hull->vertex_start[vertex + 1]; i++) {
+        sum = vec3d_add(sum, vec3_widen(hull_normal(hull, hull->vertex_faces[i])));
+    }
+    return vec3d_normalize(sum);
+}

@@ -30,3 +30,6 @@ INLINE Vec3d convex_mapped_normal(const Mat3* map, Vec3d normal) {
 // box, capsule or cone off its axes needs a rotation besides: the result is `turn` applied to `*result`. With `turn`
 // null the map must be diagonal.
 cn_Result convex_mapped(Shape* source, const Mat3* map, Quat* turn, Shape** result);
+
+// The mean of the normals at a vertex, where the facets over it meet when it is rounded.
+Vec3d hull_crown(const Hull* hull, int32_t vertex);

@@ -1,5 +1,6 @@
 // Meshes to draw convex shapes with, which are closed, and the plane.
 #include "math/trig.h"
+#include "shapes/convex.h"
 #include "shapes/kinds.h"
 
 // A shape of revolution is two poles with rings between them. A round end has CAP_RINGS, its equator included.
@@ -89,15 +90,6 @@ static uint32_t face_corner(const Shape* shape, int32_t vertex, int32_t face) {
     return (uint32_t)shape->hull->vertex_count + column * CORNER_ROWS;
 }
 
-// The mean of the normals at a vertex.
-static Vec3d crown_of(const Hull* hull, int32_t vertex) {
-    Vec3d sum = {0, 0, 0};
-    for (int32_t i = hull->vertex_start[vertex]; i < hull->vertex_start[vertex + 1]; i++) {
-        sum = vec3d_add(sum, vec3_widen(hull_normal(hull, hull->vertex_faces[i])));
-    }
-    return vec3d_normalize(sum);
-}
-
 static float* write_swollen(float* out, const Shape* shape, int32_t vertex, Vec3d direction) {
     Vec3 at = vec3_add_scaled(hull_vertex(shape->hull, vertex), vec3d_round(vec3d_normalize(direction)), shape->radius);
     return write_vertex(out, vec3_add(at, shape->centroid));
@@ -121,7 +113,7 @@ static uint32_t write_column(const Shape* shape, int32_t edge_index, uint32_t li
         SinCos turn = trig_sin_cos(arc.angle * ((double)line / EDGE_STRIPS - 0.5));
         normal = vec3d_add_scaled(vec3d_scale(arc.middle, turn.cos), arc.across, turn.sin);
     }
-    Vec3d to_crown = vec3d_sub(crown_of(hull, vertex), normal);
+    Vec3d to_crown = vec3d_sub(hull_crown(hull, vertex), normal);
     float* out = &vertices[(size_t)3 * start];
     for (int32_t row = 0; row < CORNER_ROWS; row++) {
         out = write_swollen(out, shape, vertex, vec3d_add_scaled(normal, to_crown, (double)row / CORNER_ROWS));
@@ -138,7 +130,7 @@ static uint32_t* write_gore(uint32_t* indices, uint32_t from, uint32_t to, uint3
 static void write_polyhedron(const Shape* shape, float* vertices, uint32_t* indices) {
     const Hull* hull = shape->hull;
     for (int32_t i = 0; i < hull->vertex_count; i++)
-        write_swollen(&vertices[(size_t)3 * i], shape, i, crown_of(hull, i));
+        write_swollen(&vertices[(size_t)3 * i], shape, i, hull_crown(hull, i));
     const uint16_t* corners = hull->face_vertices;
     for (int32_t face = 0; face < hull->face_count; face++) {
         uint32_t first = face_corner(shape, corners[hull->face_start[face]], face);

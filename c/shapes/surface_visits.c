@@ -5,8 +5,8 @@
 #define FAR_OUT 1e30
 
 static F4 round_within_reach(Vec3d v) {
-    return (F4){(float)max_d(min_d(v.x, FAR_OUT), -FAR_OUT), (float)max_d(min_d(v.y, FAR_OUT), -FAR_OUT),
-                (float)max_d(min_d(v.z, FAR_OUT), -FAR_OUT), 0};
+    return (F4){(float)clamp_d(v.x, -FAR_OUT, FAR_OUT), (float)clamp_d(v.y, -FAR_OUT, FAR_OUT),
+                (float)clamp_d(v.z, -FAR_OUT, FAR_OUT), 0};
 }
 
 static Box box_in_data(const Surface* surface, const Box* given) {

@@ -1,7 +1,7 @@
 // Turns the solver's results into new poses, velocities, quiet times and boxes.
 #include "math/wide_trig.h"
 #include "solver/solver_bodies.h"
-#include "world/joints.h"
+#include "world/joints/joints.h"
 #include "world/proxies.h"
 
 // A velocity that decays would end as a denormal, which is slow and cannot be flushed in WebAssembly.
@@ -144,7 +144,7 @@ void bodies_commit(World* world) {
     world->moved.count = 0;
     for (int32_t i = 0; i < world->awake.count; i++) {
         if (world->notes.data[i] & NOTE_ESCAPED) proxy_commit(world, world->awake.data[i]);
-        if (world->notes.data[i] & NOTE_WILD) body_calm_joints(world, world->awake.data[i]);
+        if (world->notes.data[i] & NOTE_WILD) body_forget_joint_impulses(world, world->awake.data[i]);
         world->moved.data[world->moved.count] = world->moved.data[i];
         world->moved.count += world->moved.data[i] != 0;
     }

@@ -1,10 +1,10 @@
 #include "solver/guard.h"
 
+#include "contacts/contact_rules.h"
+#include "contacts/strides.h"
 #include "solver/solver_bodies.h"
 #include "world/pairs.h"
 #include "world/proxies.h"
-#include "world/review.h"
-#include "world/strides.h"
 
 // The ball is this share of the inner radius, so a body that slides along a surface never stalls on it. Smaller ones
 // serve where the first overlaps from the start.

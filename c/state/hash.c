@@ -1,7 +1,7 @@
 #include "state/hash.h"
 
 #include "base/hash.h"
-#include "world/joint_plans.h"
+#include "world/joints/plans.h"
 
 static uint64_t hash_floats(uint64_t hash, const void* floats, size_t bytes) {
     for (size_t offset = 0; offset < bytes; offset += sizeof(float)) {

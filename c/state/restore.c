@@ -2,17 +2,16 @@
 // links them is made anew.
 #include "state/restore.h"
 
+#include "contacts/broad_phase.h"
+#include "contacts/narrow_phase.h"
 #include "state/stored_pairs.h"
 #include "state/stored_parts.h"
 #include "world/activity.h"
 #include "world/arguments.h"
 #include "world/bodies.h"
-#include "world/broad_phase.h"
 #include "world/islands.h"
-
-#include "world/joints.h"
+#include "world/joints/joints.h"
 #include "world/mass.h"
-#include "world/narrow_phase.h"
 #include "world/pairs.h"
 #include "world/proxies.h"
 
@@ -247,20 +246,19 @@ static bool rebuild_pairs(World* world, Section touches) {
         pair_update_activity(world, index);
     }
     if (!broad_phase_find_pairs(world) || !narrow_phase_collide(world)) return false;
-    proxies_clear_shifted(world);
+    broad_phase_finish(world);
     for (int32_t i = 0; i < world->active_contacts.count; i++)
         world->contacts.data[world->active_contacts.data[i].contact].muted = false;
 
-    // Only islands with no body that was awake keep this mark.
     const PlannedBody* bodies = world->restore.bodies.data;
-    for (int32_t i = 0; i < world->awake_islands.count; i++)
-        world->islands.data[world->awake_islands.data[i]].batch = true;
+    Island* islands = world->islands.data;
+    for (int32_t i = 0; i < world->awake_islands.count; i++) islands[world->awake_islands.data[i]].was_awake = false;
     for (int32_t i = 0; i < world->restore.bodies.count; i++) {
         if ((bodies[i].traits & PLANNED_AWAKE) && body_is_awake(world, bodies[i].slot))
-            world->islands.data[world->body_islands.data[bodies[i].slot]].batch = false;
+            islands[world->body_islands.data[bodies[i].slot]].was_awake = true;
     }
     for (int32_t i = world->awake_islands.count - 1; i >= 0; i--) {
-        if (world->islands.data[world->awake_islands.data[i]].batch) island_sleep(world, world->awake_islands.data[i]);
+        if (!islands[world->awake_islands.data[i]].was_awake) island_sleep(world, world->awake_islands.data[i]);
     }
     return true;
 }

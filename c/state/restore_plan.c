@@ -5,12 +5,11 @@
 #include "state/stored_parts.h"
 #include "world/arguments.h"
 #include "world/bodies.h"
-#include "world/joint_arguments.h"
-#include "world/joints.h"
+#include "world/joints/arguments.h"
+#include "world/joints/joints.h"
 #include "world/pairs.h"
 
 // A world can go beyond the limits on arguments, by falling for long enough, say. These keep its arithmetic finite.
-#define MOST_COORDINATE 1e30
 #define MOST_SPEED 1e16F
 #define MOST_TICK 9e15
 

@@ -72,7 +72,7 @@ static void write_options(Saving* saving) {
             count++;
         }
         last = options;
-        world->keys.data[i].kind = count - 1;
+        world->keys.data[i].payload = count - 1;
     }
 }
 
@@ -99,7 +99,7 @@ static void write_bodies(Saving* saving) {
                              world->loads.data[slot].force,
                              world->loads.data[slot].torque,
                              history->quiet_time,
-                             (uint32_t)world->keys.data[i].kind};
+                             (uint32_t)world->keys.data[i].payload};
         WRITE_RECORD(records, i, &stored);
     }
 }

@@ -1,22 +1,22 @@
-// The order of one step.
+// The order of one step. docs/architecture.md describes each stage.
 #include "step/step.h"
 
 #include "base/clock.h"
+#include "contacts/broad_phase.h"
+#include "contacts/clumps.h"
+#include "contacts/contact_rules.h"
+#include "contacts/narrow_phase.h"
+#include "contacts/seams.h"
+#include "contacts/sensors.h"
 #include "parts/stepping.h"
 #include "solver/joints/joint_solver.h"
 #include "solver/solver.h"
-#include "world/broad_phase.h"
-#include "world/clumps.h"
 #include "world/events.h"
-#include "world/impulses.h"
 #include "world/loads.h"
-#include "world/narrow_phase.h"
 #include "world/proxies.h"
-#include "world/review.h"
-#include "world/seams.h"
-#include "world/sensors.h"
 #include "world/sleep.h"
 #include "world/validate.h"
+#include "world/warm_starts.h"
 
 static bool collide(World* world, double* clock) {
     if (!parts_run(world, PARTS_BEFORE_COLLISION)) return false;
@@ -25,14 +25,14 @@ static bool collide(World* world, double* clock) {
     clumps_scatter(world);
     world_lap(world, clock, &world->stats.pairs_ms);
 
-    if (!narrow_phase_collide(world) || !review_contacts(world)) return false;
-    proxies_clear_shifted(world);
+    if (!narrow_phase_collide(world) || !contact_rules_apply(world)) return false;
+    broad_phase_finish(world);
     world_lap(world, clock, &world->stats.collide_ms);
     return true;
 }
 
 static bool solve(World* world, double* clock) {
-    review_apply_pre_solve(world);
+    contact_rules_take_pre_solve(world);
     if (!parts_run(world, PARTS_BEFORE_SOLVE)) return false;
     seams_find_ghosts(world);
     SolverReport report;
@@ -62,7 +62,7 @@ cn_Result step_resume(World* world) {
 }
 
 cn_Result step_begin(World* world, float dt, uint32_t collision_steps) {
-    impulses_follow_time_step(world, dt / (float)collision_steps);
+    warm_starts_follow_time_step(world, dt / (float)collision_steps);
     spare_borrow(&world->allocator, &world->scratch.data, &world->scratch.capacity, sizeof(Contact));
     world->stats = (cn_Stats){0};
     world->broken.count = 0;

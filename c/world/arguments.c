@@ -69,3 +69,9 @@ bool body_options_differ(const cn_BodyOptions* a, const cn_BodyOptions* b) {
 bool body_options_match(const cn_BodyOptions* a, const cn_BodyOptions* b) {
     return !SPAN_DIFFERS(cn_BodyOptions, a, b, tag, tag) && !body_options_differ(a, b);
 }
+
+Position position_limited(Position position) {
+    return (Position){clamp_d(position.x, -CN_MAX_COORDINATE, CN_MAX_COORDINATE),
+                      clamp_d(position.y, -CN_MAX_COORDINATE, CN_MAX_COORDINATE),
+                      clamp_d(position.z, -CN_MAX_COORDINATE, CN_MAX_COORDINATE)};
+}

@@ -6,6 +6,9 @@
 bool world_def_is_valid(const cn_WorldDef* def);
 bool position_is_valid(const Position* position);
 
+// The nearest that is valid, for what the engine works out and a caller may pass back.
+Position position_limited(Position position);
+
 // These also normalise quaternions and directions.
 bool direction_check(Vec3* direction); // Zero stays zero, and one of unit length keeps its bits.
 bool body_options_check(cn_BodyOptions* options);

@@ -3,7 +3,7 @@
 #include "math/vector_double.h"
 #include "world/activity.h"
 #include "world/islands.h"
-#include "world/joints.h"
+#include "world/joints/joints.h"
 #include "world/mass.h"
 #include "world/materials.h"
 #include "world/pairs.h"
@@ -233,4 +233,22 @@ void body_teleport(World* world, int32_t slot, Position position, Quat rotation)
     world->histories.data[slot].moved_tick = NEVER;
     body_refit_joints(world, slot, true);
     disturb(world, slot);
+}
+
+void body_defaults(const World* world, cn_BodyDef* def) {
+    double unit = world->settings.length_unit;
+    *def = (cn_BodyDef){
+        .rotation = QUAT_IDENTITY,
+        .options = {.linear_damping = 0.05F,
+                    .angular_damping = 0.05F,
+                    .gravity_factor = 1,
+                    .max_speed = min_f((float)(500 * unit), CN_MAX_RATE),
+                    .max_angular_speed = 47,
+                    .density = max_f((float)(1000 / (unit * unit * unit)), CN_MIN_MASS),
+                    .inertia_rotation = QUAT_IDENTITY,
+                    .motion = CN_DYNAMIC,
+                    .enabled = true,
+                    .sleeping = true},
+    };
+    cn_material_defaults(&def->options.material);
 }

@@ -1,5 +1,5 @@
-// Islands persist from step to step and serve only sleep. Contacts and joints merge them at once; they are split
-// lazily, when that might let a part sleep. Nothing here allocates.
+// Islands persist from step to step, and are what sleeps, is dealt into batches and is given to a solver. Contacts and
+// joints merge them at once; they are split lazily, when that might let a part sleep. Nothing here allocates.
 #pragma once
 
 #include "world/world.h"

@@ -1,7 +1,6 @@
 #include "world/materials.h"
 
 #include "shapes/surface.h"
-#include "world/ball_contacts.h"
 #include "world/colliders.h"
 
 // Past this ratio of masses the solver's ordinary passes are too few.
@@ -64,6 +63,11 @@ void contact_set_drag(const World* world, Contact* contact, float drag) {
     contact->rolling_radius = max_f(a->rolling_resistance, b->rolling_resistance) * radius + drag;
     contact->flags = (contact->flags & ~CONTACT_ROLLS) | (contact->rolling_radius > 0 ? CONTACT_ROLLS : 0);
     if (contact->rolling_radius == 0) contact->rolling_impulse = vec3(0, 0, 0);
+}
+
+// A ball with a ball, a capsule or a box: see contacts/ball_contacts.h.
+INLINE bool shapes_make_ball_contact(const Shape* a, const Shape* b) {
+    return a->kind <= SHAPE_BOX && b->kind <= SHAPE_BOX && (a->kind == SHAPE_SPHERE || b->kind == SHAPE_SPHERE);
 }
 
 void contact_mix_materials(const World* world, Contact* contact) {

@@ -1,6 +1,5 @@
 #include "world/proxies.h"
 
-#include "world/clumps.h"
 #include "world/tolerances.h"
 
 // A new box lasts this many steps at the present velocity.
@@ -105,14 +104,4 @@ void proxies_set_time_step(World* world, float dt) {
     world->dt = dt;
     world->fall_margin = fall_margin;
     for (int32_t i = 0; i < world->awake.count; i++) proxy_update(world, world->awake.data[i]);
-}
-
-void proxies_clear_shifted(World* world) {
-    int32_t count = world->shifted.count;
-    world->shifted.count = 0;
-    for (int32_t i = 0; i < count; i++) {
-        int32_t slot = world->shifted.data[i];
-        world->box_changed.data[slot] = false;
-        if (world->clumping.data[i] != UNCLUMPED) enqueue(world, slot);
-    }
 }

@@ -20,8 +20,5 @@ void proxy_forget_pairs(World* world, int32_t slot);
 // Refits awake bodies for a new step length or gravity.
 void proxies_set_time_step(World* world, float dt);
 
-// Once the step has seen which boxes changed. Clumped bodies stay, to search again.
-void proxies_clear_shifted(World* world);
-
 // Gives a body its saved boxes. `in_tree` says whether it is in the right tree already.
 void proxy_restore(World* world, int32_t slot, const Proxy* proxy, bool in_tree, bool shifted);

@@ -4,7 +4,7 @@
 
 #include "collide/collide.h"
 #include "geometry/box.h"
-#include "world/joint_records.h"
+#include "world/joints/records.h"
 
 typedef cn_BodyState BodyState;
 
@@ -157,10 +157,8 @@ enum {
     CONTACT_WAS_STRUCK = 2048, // or did when its points were last found.
     CONTACT_EXACT = 4096,      // The coupled solver last solved it,
     CONTACT_PRELOADED = 8192,  // or did so before the soft one.
-    CONTACT_OF_BALL = 16384,   // See ball_contacts.h.
+    CONTACT_OF_BALL = 16384,   // See ball_contacts.h. The bit above it is kept for saved states.
 };
-
-// The highest bit is kept for saved states.
 
 // Those that tell of its past, and not of its bodies.
 #define CONTACT_HISTORY (CONTACT_STRUCK | CONTACT_WAS_STRUCK | CONTACT_EXACT | CONTACT_PRELOADED)
@@ -281,6 +279,7 @@ typedef struct Island {
     int32_t awake_index; // NONE while asleep.
     uint8_t may_split;   // It has lost a contact, a joint or a body since it was last known to be connected.
     uint8_t kinematic;
-    uint8_t coupled; // This and its batch hold only while it is being solved.
+    uint8_t was_awake; // Only while a restore finds contacts anew.
+    uint8_t coupled;   // This and its batch hold only while it is being solved.
     int32_t batch;
 } Island;

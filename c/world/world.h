@@ -13,6 +13,12 @@
 
 #define MOTION_COUNT 3
 
+// Trees that grew by this many insertions are slow to search, and are rebuilt at once.
+#define MANY_INSERTIONS 32
+
+// No position that stepping can reach is greater, so saved data that has one is refused.
+#define MOST_COORDINATE 1e30
+
 typedef ARRAY(cn_ContactEvent) EventArray;
 typedef ARRAY(cn_BodyId) IdArray;
 typedef ARRAY(Watch) WatchArray;
@@ -134,7 +140,7 @@ struct cn_World {
     ARRAY(cn_Touch) touches; // For the caller.
 
     // Working room, which holds nothing between steps.
-    SortArray keys;
+    SortArray keys; // It always has room for every body.
     IndexArray body_stack;
     IndexArray clumping;   // By place in `shifted`: see clumps.h.
     ARRAY(Stride) strides; // By awake index.
@@ -142,7 +148,7 @@ struct cn_World {
     ARRAY(Hold) holds;
     ARRAY(cn_PreSolveContact) pre_solve_contacts;
     SortArray pre_solve_order;
-    ARRAY(Contact) scratch; // Contacts that are about to begin, and later in the step the solver's arrays.
+    ARRAY(Contact) scratch; // Contacts that are about to begin; later the solver's arrays, then sensors' reports.
     ARRAY(CacheLine) batching;
     ARRAY(CacheLine) part_scratch;
     ARRAY(CacheLine) character_passings; // From before the solve to after it.
@@ -221,7 +227,7 @@ INLINE uint64_t body_pair_key(const World* world, int32_t a, int32_t b) {
     return sort_key(world->bodies.data[a].id, world->bodies.data[b].id);
 }
 
-// The same order for contacts. The entry's kind is the contact.
+// The same order for contacts. The entry's payload is the contact.
 INLINE SortEntry contact_sort_entry(const World* world, int32_t index) {
     const Contact* contact = &world->contacts.data[index];
     return (SortEntry){body_pair_key(world, contact->body_a, contact->body_b), contact->order, index};

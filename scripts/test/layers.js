@@ -12,6 +12,7 @@ const C_LAYERS = [
   'shapes',
   'collide',
   'world',
+  'contacts',
   'solver',
   'query',
   'parts',
@@ -19,6 +20,7 @@ const C_LAYERS = [
   'step',
   'record',
   'api',
+  'replay',
 ];
 
 const API_LAYERS = [
@@ -49,6 +51,20 @@ function importsOf(file) {
   return [...lines].map(([, name]) => join(dirname(file), name.replace(/\.js$/, '.ts')));
 }
 
+const cFiles = () => listFiles('c', /\.c$/).map((file) => [file, readFileSync(join(ROOT, file), 'utf8')]);
+
+/** Every layer sees the public header, so its includes do not show which of those functions a file calls. */
+function publicCallees() {
+  const definitions = cFiles().flatMap(([file, text]) =>
+    [...text.matchAll(/^\w[^(\n]*?\b(cn_\w+)\(/gm)].map(([, name]) => [name, file]),
+  );
+  const homes = new Map(definitions);
+  const callees = (text) => [
+    ...new Set([...text.matchAll(/\bcn_\w+(?=\()/g)].flatMap(([name]) => homes.get(name) ?? [])),
+  ];
+  return new Map(cFiles().map(([file, text]) => [file, callees(text)]));
+}
+
 /** `allowed` gives the folders that one may depend on besides itself, or undefined if it is not listed. */
 function faultsIn(tree, dependenciesOf, allowed) {
   const folderOf = (file) => relative(tree, file).split(sep)[0];
@@ -64,8 +80,9 @@ function faultsIn(tree, dependenciesOf, allowed) {
 const earlierIn = (layers) => (layer) => (layers.includes(layer) ? layers.slice(0, layers.indexOf(layer)) : undefined);
 
 export function checkLayers() {
+  const callees = publicCallees();
   const faults = [
-    ...faultsIn('c', includesOf, earlierIn(C_LAYERS)),
+    ...faultsIn('c', (file) => [...includesOf(file), ...(callees.get(file) ?? [])], earlierIn(C_LAYERS)),
     ...faultsIn('bindings-ts', importsOf, (folder) => BINDINGS[folder]),
     ...faultsIn('bindings-ts/api', importsOf, earlierIn(API_LAYERS)),
   ];

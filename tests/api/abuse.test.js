@@ -90,6 +90,22 @@ describe('bodies made at one point', () => {
     expect(fastest(bodies)).toBe(0);
   });
 
+  test('are solid if no kick could part them: locked, pinned, or welded to one hub', () => {
+    const world = makeWorld({ gravity: [0, 0, 0] });
+    const fixings = [
+      (body) => body.set({ lockPosition: [true, true, true], lockRotation: [true, true, true] }),
+      (body) => world.fixed(body, null),
+      (body, hub) => body !== hub && world.fixed(body, hub),
+    ];
+    const balls = fixings.map((fix, i) => {
+      const layers = list(6, () => world.body(CUBE, { position: [0, 0, 10 * i] }));
+      for (const body of layers) fix(body, layers[0]);
+      return world.body(BALL, { position: [-3, 0, 10 * i], velocity: [5, 0, 0] });
+    });
+    run(world, 1);
+    expect(balls.filter((ball) => ball.vx > 1)).toEqual([]);
+  });
+
   test('give the same bits with threads, after a restore, and whatever else is made among them', () => {
     function history(options, between, afterStep) {
       const world = makeWorld(options);

@@ -196,7 +196,7 @@ static int32_t write_points(Decomposer* work, const Piece* piece, double thickne
         double shift = copies == 1 ? 0 : (i % 2 - 0.5) * thickness;
         Point p = {vec3d_add_scaled(cloud_point(piece->vertices[i / copies]).v, frame.normal, shift)};
         for (int32_t axis = 0; axis < 3; axis++) {
-            p.at[axis] = min_d(max_d(p.at[axis], solid->extent.low.at[axis]), solid->extent.high.at[axis]);
+            p.at[axis] = clamp_d(p.at[axis], solid->extent.low.at[axis], solid->extent.high.at[axis]);
         }
         Vec3d turned = mat3d_mul(&work->axes, vec3d_add_scaled(solid->origin, p.v, solid->cell));
         work->output[i] = vec3d_round(vec3d_add(work->center, turned));

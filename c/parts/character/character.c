@@ -74,7 +74,7 @@ static cn_Result create(World* world, GamePart* part, void* bytes, uint32_t size
         !size_is_possible(def->radius, def->height) || !(def->mass > 0) || def->events > 1)
         return CN_INVALID_ARGUMENT;
     cn_BodyDef body;
-    cn_body_defaults(world, &body);
+    body_defaults(world, &body);
     body.position = middle_above(def->position, def->height);
     body.options.material.friction = body.options.linear_damping = 0;
     body.options.mass = def->mass;

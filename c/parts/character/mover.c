@@ -2,13 +2,13 @@
 #include "parts/character/mover.h"
 
 #include "collide/gap.h"
-#include "collide/parts.h"
+#include "collide/leaves.h"
 #include "collide/triangle_shape.h"
+#include "contacts/contact_rules.h"
+#include "contacts/strides.h"
 #include "math/trig.h"
 #include "parts/character/pieces.h"
 #include "world/pairs.h"
-#include "world/review.h"
-#include "world/strides.h"
 
 // Standing on a steeper floor would mean rising without bound.
 #define LEAST_FLOOR_COSINE 0.1F

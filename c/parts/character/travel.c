@@ -1,8 +1,8 @@
 // The path of one step, in strides short enough that nothing can be passed through.
+#include "contacts/strides.h"
 #include "parts/character/escape.h"
 #include "parts/character/footing.h"
 #include "parts/character/passes.h"
-#include "world/strides.h"
 
 // A low body that takes up this share of the character's speed is pushed along, and not stepped on.
 #define YIELDING_SHARE 0.5F

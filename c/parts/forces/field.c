@@ -1,7 +1,7 @@
 #include "parts/forces/field.h"
 
 #include "world/islands.h"
-#include "world/joint_frames.h"
+#include "world/joints/frames.h"
 
 // Beyond any body, and short of the bounds that mark an empty place in a tree.
 #define EVERYWHERE 1e36

@@ -2,7 +2,7 @@
 #include "parts/forces/field_loads.h"
 #include "world/arguments.h"
 #include "world/islands.h"
-#include "world/joint_frames.h"
+#include "world/joints/frames.h"
 
 _Static_assert(sizeof(cn_ForceDef) == 168 && sizeof(cn_Force) == 208,
                "the stored forms are fixed, and have no padding");
@@ -11,9 +11,6 @@ _Static_assert(sizeof(cn_ForceDef) == 168 && sizeof(cn_Force) == 208,
 // has turned by about this many radians.
 #define ANCHOR_DRIFT_TIME 0.05
 #define ANCHOR_TURN 2e-3F
-
-// As far as a saved body may be.
-#define MOST_COORDINATE 1e30
 
 static const FloatRule RULES[] = {
     FLOAT_RULE(cn_ForceDef, half_extents, region_radius, 0, CN_MAX_SIZE),

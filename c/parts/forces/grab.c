@@ -5,9 +5,9 @@
 #include "query/debug_lines.h"
 #include "world/arguments.h"
 #include "world/islands.h"
-#include "world/joint_arguments.h"
-#include "world/joint_frames.h"
-#include "world/joints.h"
+#include "world/joints/arguments.h"
+#include "world/joints/frames.h"
+#include "world/joints/joints.h"
 
 _Static_assert(sizeof(cn_GrabDef) == 56 && sizeof(cn_Grab) == 72, "the stored forms are fixed, and have no padding");
 
@@ -35,7 +35,7 @@ void cn_grab_defaults(cn_GrabDef* def) {
 }
 
 static float bounded(double load) {
-    return (float)min_d(max_d(load, FLT_MIN), CN_MAX_LOAD);
+    return (float)clamp_d(load, FLT_MIN, CN_MAX_LOAD);
 }
 
 // k = m ω², c = 2 m ω
@@ -90,7 +90,7 @@ static cn_Result create(World* world, GamePart* part, void* bytes, uint32_t size
     part->head.hosts[0] = def->body;
 
     cn_JointDef joint;
-    cn_joint_defaults(world, CN_JOINT_DRIVE, def->body, 0, &joint);
+    joint_defaults(world, CN_JOINT_DRIVE, (int32_t[]){slot, NONE}, &joint);
     joint.point_a = joint.point_b = def->point;
     joint.options.linear = (cn_Pull){.spring = critical_spring(mass, def->frequency), .max_force = force};
     joint.options.angular =
@@ -166,7 +166,7 @@ static void aim_drive(World* world, const cn_Grab* grab, int32_t slot, int32_t i
     double distance = vec3d_length(error);
     double stretch = lag * sqrt(braking * distance);
     Position aim = distance > stretch ? vec3d_add_scaled(grab->hand, error, stretch / distance - 1) : grab->hand;
-    options->target_position = vec3d_add_scaled(aim, gravity, -1 / (omega * omega));
+    options->target_position = position_limited(vec3d_add_scaled(aim, gravity, -1 / (omega * omega)));
     joint_refit(world, index);
 }
 

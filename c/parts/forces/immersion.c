@@ -4,6 +4,7 @@
 
 #include "math/trig.h"
 #include "shapes/compound.h"
+#include "shapes/convex.h"
 
 // Rounding by more than this share of the inner radius gets finer facets.
 #define MUCH_ROUNDING 0.2F
@@ -18,7 +19,7 @@ typedef struct Sounding {
 
 // A cap of height h has the volume π h² (r - h / 3), and the moment π h² (r - h / 2)² about the centre.
 static Immersion sphere_immersion(double radius, Vec3d up, double level) {
-    double h = min_d(max_d(level + radius, 0), 2 * radius);
+    double h = clamp_d(level + radius, 0, 2 * radius);
     return (Immersion){PI * h * h * (radius - h / 3),
                        vec3d_scale(up, -PI * h * h * (radius - h / 2) * (radius - h / 2))};
 }
@@ -53,14 +54,6 @@ static Vec3d swollen(const Shape* shape, int32_t vertex, Vec3d normal) {
     return vec3d_add_scaled(vec3_widen(hull_vertex(shape->hull, vertex)), normal, shape->radius);
 }
 
-// The normal at which the facets over a rounded vertex meet.
-static Vec3d crown_of(const Hull* hull, int32_t vertex) {
-    Vec3d sum = {0, 0, 0};
-    for (int32_t i = hull->vertex_start[vertex]; i < hull->vertex_start[vertex + 1]; i++)
-        sum = vec3d_add(sum, vec3_widen(hull_normal(hull, hull->vertex_faces[i])));
-    return vec3d_normalize(sum);
-}
-
 static Vec3d midway(Vec3d a, Vec3d b) {
     return vec3d_normalize(vec3d_add(a, b));
 }
@@ -91,8 +84,8 @@ static void add_rounded_edge(Sounding* sounding, const Shape* shape, HullEdge ed
     normals[2] = midway(normals[0], normals[4]);
     normals[1] = midway(normals[0], normals[2]);
     normals[3] = midway(normals[2], normals[4]);
-    Vec3d head_crown = crown_of(shape->hull, edge.head);
-    Vec3d tail_crown = crown_of(shape->hull, edge.tail);
+    Vec3d head_crown = hull_crown(shape->hull, edge.head);
+    Vec3d tail_crown = hull_crown(shape->hull, edge.tail);
     for (int32_t i = 0, stride = is_much_rounded(shape) ? 1 : 2; i < 4; i += stride) {
         Vec3d head = swollen(shape, edge.head, normals[i]);
         Vec3d next_tail = swollen(shape, edge.tail, normals[i + stride]);

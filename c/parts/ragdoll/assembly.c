@@ -3,8 +3,8 @@
 #include "world/arguments.h"
 #include "world/bodies.h"
 #include "world/filters.h"
-#include "world/joint_frames.h"
-#include "world/joints.h"
+#include "world/joints/frames.h"
+#include "world/joints/joints.h"
 
 // Working room. Slots are of the bodies.
 typedef struct Assembly {
@@ -64,8 +64,8 @@ static bool aim_at_start(Ragdoll* ragdoll, const cn_RagdollDef* def, cn_BonePose
 static cn_Result add_body(World* world, const cn_BoneDef* bone, cn_BodyDef* body, int32_t* slot) {
     // The same about every axis, and more than a stubby capsule's own: joints cannot hold what spins too easily.
     double half = half_length(bone);
-    float inertia = (float)min_d(max_d(bone->mass * (half * half / 3 + 1.2 * bone->radius * bone->radius), CN_MIN_MASS),
-                                 CN_MAX_MASS);
+    float inertia =
+        (float)clamp_d(bone->mass * (half * half / 3 + 1.2 * bone->radius * bone->radius), CN_MIN_MASS, CN_MAX_MASS);
     body->options.inertia = vec3(inertia, inertia, inertia);
     body->options.has_inertia = true;
     body->options.mass = bone->mass;
@@ -104,7 +104,7 @@ static cn_Result assemble(World* world, GamePart* part, const cn_RagdollDef* def
                           int32_t count, Assembly* room) {
     const Ragdoll* ragdoll = part_data(world, part);
     cn_BodyDef body;
-    cn_body_defaults(world, &body);
+    body_defaults(world, &body);
     body.angular_velocity = def->angular_velocity;
     body.options.material.friction = def->friction;
     body.options.layer = (uint8_t)def->layer;
@@ -150,7 +150,7 @@ cn_Result ragdoll_create(World* world, GamePart* part, void* bytes, uint32_t siz
     cn_BonePose* pose = def->has_pose ? (cn_BonePose*)(bones + def->bone_count) : room->pose;
     if (def->bone_count == 0) human_bones(def->height, bones = room->human);
     cn_BodyDef usual;
-    cn_body_defaults(world, &usual);
+    body_defaults(world, &usual);
     if (!skeleton_check(bones, count) || !share_mass(bones, count, def->mass, usual.options.density))
         return CN_INVALID_ARGUMENT;
     skeleton_derive(bones, count, ragdoll);

@@ -1,10 +1,10 @@
 // Muscles are critically damped springs of bounded torque, sized by what hangs on each joint.
 #include "parts/ragdoll/ragdoll.h"
 #include "world/arguments.h"
-#include "world/joint_arguments.h"
-#include "world/joint_frames.h"
-#include "world/joint_plans.h"
-#include "world/joints.h"
+#include "world/joints/arguments.h"
+#include "world/joints/frames.h"
+#include "world/joints/joints.h"
+#include "world/joints/plans.h"
 
 // At a strength of 1, in multiples of the torque that holds a limb out level. Held so, it sags by 1 / 60 rad.
 #define STIFFNESS 60
@@ -111,7 +111,7 @@ static void lead_root(World* world, const Ragdoll* ragdoll, int32_t index) {
     double carried = min_d(1, ragdoll->head.strength.follow) * ragdoll->bones[0].load *
                      world->dynamics.data[world->joints.data[index].bodies[0]].gravity_factor;
     aim = vec3d_add_scaled(aim, vec3_widen(world->settings.gravity), -carried / stiffness);
-    if (position_is_valid(&aim)) options->target_position = aim;
+    options->target_position = position_limited(aim);
     joint_refit(world, index);
 }
 

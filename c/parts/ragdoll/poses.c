@@ -3,7 +3,7 @@
 #include "parts/ragdoll/ragdoll.h"
 #include "world/arguments.h"
 
-static Quat rotation_of(const cn_BonePose* pose) {
+Quat bone_pose_rotation(const cn_BonePose* pose) {
     const double* q = pose->rotation;
     return (Quat){(float)q[0], (float)q[1], (float)q[2], (float)q[3]};
 }
@@ -17,7 +17,7 @@ bool pose_check(cn_BonePose* pose, int32_t count) {
         for (int32_t k = 0; k < 4; k++) {
             if (!in_range(pose[i].rotation[k], -CN_MAX_LOAD, CN_MAX_LOAD)) return false;
         }
-        Quat rotation = rotation_of(&pose[i]);
+        Quat rotation = bone_pose_rotation(&pose[i]);
         if (!quat_normalize(&rotation)) return false;
         pose[i] = bone_pose(pose[i].position, rotation);
     }
@@ -41,12 +41,12 @@ static Quat within_limits(const cn_Bone* bone, Quat turn) {
 }
 
 static Quat body_rotation(const Ragdoll* ragdoll, const cn_BonePose* pose, int32_t index) {
-    return turned_by(rotation_of(&pose[index]), quat_conjugate(ragdoll->bones[index].orientation));
+    return turned_by(bone_pose_rotation(&pose[index]), quat_conjugate(ragdoll->bones[index].orientation));
 }
 
 void pose_aim(Ragdoll* ragdoll, const cn_BonePose* pose, int32_t count) {
     ragdoll->head.target = pose->position;
-    ragdoll->bones[0].target = rotation_of(pose);
+    ragdoll->bones[0].target = bone_pose_rotation(pose);
     for (int32_t i = 1; i < count; i++) {
         cn_Bone* bone = &ragdoll->bones[i];
         Quat own = turned_by(body_rotation(ragdoll, pose, i), bone->frame);
@@ -70,23 +70,4 @@ bool pose_bodies(const Ragdoll* ragdoll, int32_t count, BodyState* states) {
         if (!position_is_valid(&states[i].position)) return false;
     }
     return true;
-}
-
-cn_Result cn_ragdoll_read_pose(const cn_World* world, cn_PartId id, float alpha, cn_BonePose* pose) {
-    cn_PartInfo info;
-    cn_Result result = cn_part_info(world, id, &info);
-    if (result != CN_OK) return result;
-    if (info.kind != CN_PART_RAGDOLL) return CN_INVALID_ARGUMENT;
-    const Ragdoll* ragdoll = info.data;
-    for (uint32_t i = 0; i < info.body_count; i++) {
-        cn_BodyId body = info.first_body + i;
-        if (cn_body_state(world, body) == NULL) continue;
-        double numbers[7];
-        cn_bodies_read_poses(world, &body, 1, alpha, numbers);
-        memcpy(&pose[i], numbers, sizeof numbers);
-        Quat rotation = rotation_of(&pose[i]);
-        pose[i] = bone_pose(position_add(pose[i].position, quat_rotate(rotation, ragdoll->bones[i].pivot)),
-                            turned_by(rotation, ragdoll->bones[i].orientation));
-    }
-    return CN_OK;
 }

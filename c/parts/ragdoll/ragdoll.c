@@ -4,7 +4,7 @@
 #include "world/arguments.h"
 #include "world/bodies.h"
 #include "world/islands.h"
-#include "world/joints.h"
+#include "world/joints/joints.h"
 
 _Static_assert(sizeof(cn_RagdollDef) == 104 && sizeof(cn_BoneDef) == 96 && sizeof(cn_BonePose) == 56 &&
                    sizeof(cn_Ragdoll) == 40 && sizeof(cn_Bone) == 128,
@@ -53,7 +53,7 @@ static cn_Result teleport(World* world, const GamePart* part, const cn_BonePose*
         if (slot == NONE) continue;
         body_teleport(world, slot, states[i].position, states[i].rotation);
         body_set_velocities(world, slot, vec3(0, 0, 0), vec3(0, 0, 0));
-        body_calm_joints(world, slot);
+        body_forget_joint_impulses(world, slot);
     }
     return CN_OK;
 }

@@ -41,6 +41,7 @@ bool bones_crowd(const cn_BoneDef* a, const cn_BoneDef* b);
 Quat turned_by(Quat a, Quat b);
 
 cn_BonePose bone_pose(Position position, Quat q);
+Quat bone_pose_rotation(const cn_BonePose* pose);
 
 // The angle of a joint's rotation about x, within its limits.
 float bone_twist(const cn_Bone* bone, Quat turn);

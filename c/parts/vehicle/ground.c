@@ -1,9 +1,9 @@
 // Finds what each wheel stands on. One search of the trees serves all of a vehicle's wheels.
+#include "contacts/contact_rules.h"
 #include "parts/vehicle/rig.h"
 #include "query/body_tests.h"
 #include "world/filters.h"
 #include "world/materials.h"
-#include "world/review.h"
 
 // Ground that is steeper than this against the suspension is a wall, which is for the chassis to meet.
 #define LEAST_COSINE 0.25F

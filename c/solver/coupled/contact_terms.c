@@ -38,7 +38,7 @@ static double load_impulses(const Problem* problem, const ContactTerm* record, V
         double twist =
             (contact->twist_impulse * sub_steps - twist_of_friction(record->spot, impulses[0], impulses[1])) /
             record->spot.radius;
-        impulses[2] = min_d(max_d(twist, -most), most);
+        impulses[2] = clamp_d(twist, -most, most);
     }
     return load;
 }

@@ -101,7 +101,7 @@ static void prepare(CoupledStep* step, const Batch* batch) {
     invite_guests(&step->bodies, batch->joints);
     problem_prepare_nodes(problem);
     for (int32_t i = 0; i < step->contact_count; i++)
-        contact_term_prepare(problem, &world->contacts.data[step->order[i].kind], &step->contacts[i]);
+        contact_term_prepare(problem, &world->contacts.data[step->order[i].payload], &step->contacts[i]);
     joint_terms_prepare(&step->joints);
     newton_start(problem);
 }

@@ -71,7 +71,7 @@ void joint_terms_count(const World* world, Selection joints, int32_t* terms, int
     for (int32_t i = 0; i < joints.count; i++) {
         JointPlan plan = world->active_joints.data[selected(joints, i)].plan;
         int32_t single = __builtin_popcount(plan.locks) + 2 * (plan.locks >> MEASURE_WHOLE_POINT) +
-                         __builtin_popcount(plan.axes) * (PART_COUNT + 1) + STEADYING_TERMS;
+                         __builtin_popcount(plan.axes) * (AXIS_PART_COUNT + 1) + STEADYING_TERMS;
         *terms += single + __builtin_popcount(plan.pulls);
         *rows += single + 3 * __builtin_popcount(plan.pulls);
     }

@@ -43,7 +43,7 @@ static double mending_speed(const Problem* problem, const Term* term, double spe
     double error = speed * problem->bodies->dt;
     double most = PUSH_OUT_SPEED * problem->speed_unit;
     if (term->law != LAW_PATCH) return max_d(most, LEAST_CLOSING_RATE * error);
-    return min_d(max_d(MENDING_RATE * error, GENTLE_SPEED * problem->speed_unit), most);
+    return clamp_d(MENDING_RATE * error, GENTLE_SPEED * problem->speed_unit, most);
 }
 
 // Returns the greatest shortfall that is worth mending now, as a length a second, and sets the speed to do so at.

@@ -93,7 +93,7 @@ bool island_stays_at_rest(const SolverBodies* bodies, const SortEntry* contacts,
     if (sums == NULL) return false;
     memset(sums, 0, (size_t)(bodies->count + 1) * sizeof *sums);
     for (int32_t i = 0; i < count; i++) {
-        if (!add_contact(world, &world->contacts.data[contacts[i].kind], sums)) return false;
+        if (!add_contact(world, &world->contacts.data[contacts[i].payload], sums)) return false;
     }
     float exact = EXACT_SHARE * world_fall(world);
     for (int32_t i = 1; i <= bodies->count; i++) {
@@ -102,7 +102,7 @@ bool island_stays_at_rest(const SolverBodies* bodies, const SortEntry* contacts,
 
     for (int32_t i = 1; i <= bodies->count; i++) bodies->states[i] = (SolverBody){0};
     for (int32_t i = 0; i < count; i++) {
-        Contact* contact = &world->contacts.data[contacts[i].kind];
+        Contact* contact = &world->contacts.data[contacts[i].payload];
         contact->total_impulse = f4_sum(contact->normal_impulse) * (float)world->settings.sub_steps;
         contact->approach_speed = 0;
     }

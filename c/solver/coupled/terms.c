@@ -119,7 +119,7 @@ INLINE void range_respond(Term* term, double u) {
     double trial =
         (term->multipliers[0] - term->stiffness * (u - term->targets[0])) / (1 + term->stiffness * range->compliance);
     term->state = trial >= range->low && trial < range->high;
-    term->row_impulses[0] = term->impulses[0] = min_d(max_d(trial, range->low), range->high);
+    term->row_impulses[0] = term->impulses[0] = clamp_d(trial, range->low, range->high);
 }
 
 // (1 + ν + k R)⁻¹

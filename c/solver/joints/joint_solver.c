@@ -4,7 +4,7 @@
 #include "solver/joints/point.h"
 #include "solver/joints/seating.h"
 #include "solver/joints/transfer.h"
-#include "world/joints.h"
+#include "world/joints/joints.h"
 #include "world/tolerances.h"
 
 #define BUNDLE_GRAIN 16

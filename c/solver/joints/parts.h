@@ -10,7 +10,7 @@
 #pragma once
 
 #include "solver/joints/joint_bundle.h"
-#include "world/joint_measures.h"
+#include "world/joints/measures.h"
 
 // K, in blocks.
 typedef struct InverseMass {
@@ -51,7 +51,7 @@ typedef struct AxisSpring {
 
 typedef struct WideAxis {
     JointRow row;
-    F4 impulses[PART_COUNT];
+    F4 impulses[AXIS_PART_COUNT];
     F4 min, max; // The hard limits.
     AxisSpring springs[PART_HARD_LIMIT];
 } WideAxis;

@@ -5,7 +5,7 @@
 // is solved for the same error in both. Friction changes only in relaxing: if it fought the speed that closes errors,
 // stiff joints would shiver.
 #include "solver/joints/springs.h"
-#include "world/joint_measures.h"
+#include "world/joints/measures.h"
 
 #define MAX_LOCKS (MEASURE_CAMBER + 1)
 
@@ -184,7 +184,7 @@ INLINE Motion solve_parts(const JointSolver* solver, JointBundle* bundle, Motion
     }
     for (WideAxis* axis = parts->axes; pushing && axis < axes_end; axis++) {
         F4 sum = f4(0);
-        for (int32_t part = 0; part < PART_COUNT; part++) sum += axis->impulses[part];
+        for (int32_t part = 0; part < AXIS_PART_COUNT; part++) sum += axis->impulses[part];
         if (axis->row.parts != 0) push_row(&progress, &axis->row, sum);
     }
     for (WidePull* pull = parts->pulls; pull < pulls_end; pull++) {
@@ -227,7 +227,7 @@ static void take_back(SolverBody* bodies, JointBundle* bundle) {
     for (WidePull* pull = parts->pulls; pull < parts->pulls + parts->pull_count; pull++)
         pull->impulse = wide3_keep(~bundle->mending, pull->impulse);
     for (WideAxis* axis = parts->axes; axis < parts->axes + parts->axis_count; axis++) {
-        for (int32_t part = 0; part < PART_COUNT; part++)
+        for (int32_t part = 0; part < AXIS_PART_COUNT; part++)
             axis->impulses[part] = f4_keep(~bundle->mending, axis->impulses[part]);
     }
 }

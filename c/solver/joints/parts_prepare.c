@@ -1,8 +1,8 @@
 // Moves the parts of joints into lanes, and their impulses back.
 #include "solver/joints/parts.h"
-#include "world/joint_frames.h"
-#include "world/joint_measures.h"
-#include "world/joint_plans.h"
+#include "world/joints/frames.h"
+#include "world/joints/measures.h"
+#include "world/joints/plans.h"
 
 // A damping that leaves no slip.
 #define RIGID_DAMPING 1e30F
@@ -122,7 +122,7 @@ static void prepare_axis(const SolverBodies* bodies, const JointParts* parts, Wi
         springs[__builtin_ctz(fresh)] = (AxisSpring){0};
     }
     axis->row.parts |= used;
-    for (int32_t part = 0; part < PART_COUNT; part++)
+    for (int32_t part = 0; part < AXIS_PART_COUNT; part++)
         axis->impulses[part][lane] = used >> part & 1 ? record->impulses[part] : 0;
     // With no limits, an angle goes the shorter way to its target.
     bool limited = isfinite(def->min) || isfinite(def->max);
@@ -247,7 +247,7 @@ void parts_store(World* world, const JointParts* parts, int32_t lane, int32_t in
     if (setup->counted_axis != NONE) setup->angle = parts->whole_turns[lane] + stored_number(parts->angle[lane]);
     for (const WideAxis* axis = parts->axes; axis < parts->axes + parts->axis_count; axis++) {
         int32_t found = plan.axes >> axis->row.measure & 1 ? joint_find_axis(world, index, axis->row.measure) : NONE;
-        for (int32_t part = 0; found != NONE && part < PART_COUNT; part++)
+        for (int32_t part = 0; found != NONE && part < AXIS_PART_COUNT; part++)
             world->joint_axes.data[found].impulses[part] = stored_number(axis->impulses[part][lane]);
     }
     for (const WidePull* pull = parts->pulls; pull < parts->pulls + parts->pull_count; pull++) {

@@ -1,6 +1,6 @@
 // Works out the rows of a bundle's parts for the present poses, and eliminates its locks.
 #include "solver/joints/parts.h"
-#include "world/joint_measures.h"
+#include "world/joints/measures.h"
 
 INLINE InverseMass inverse_mass_of(const JointBundle* bundle) {
     InverseMass k = {.angular = wide_sym3_add(side_split_inertia(&bundle->a), side_split_inertia(&bundle->b))};

@@ -2,7 +2,7 @@
 
 #include "solver/joints/parts.h"
 #include "solver/joints/point.h"
-#include "world/joint_frames.h"
+#include "world/joints/frames.h"
 
 // A joint stays strained down to this share of the load that made it so.
 #define STAYING_STRAINED_SHARE 0.5F

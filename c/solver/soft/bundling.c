@@ -53,7 +53,7 @@ static void bundle_overflow(const World* world, Selection contacts, SortEntry* o
     sort_entries(order, step->overflow.count);
     for (int32_t i = 0; i < step->overflow.count; i++) {
         int32_t* members = step->contacts.members[step->overflow.first + i];
-        for (int32_t lane = 0; lane < LANES; lane++) members[lane] = lane == 0 ? order[i].kind : NONE;
+        for (int32_t lane = 0; lane < LANES; lane++) members[lane] = lane == 0 ? order[i].payload : NONE;
     }
 }
 

@@ -130,7 +130,6 @@ export const CONSTRAINT_CALLS = {
   'Constraint#set': {
     weight: 6,
     changes: true,
-    doubts: mayPassLimit,
     args: ({ roll, it }) => [{ ...commonOptions(roll), ...OWN_OPTIONS[it.facts.kind](roll) }],
     after({ it }, _, options) {
       it.facts.options = { ...it.facts.options, ...commonOf(options) };
@@ -141,7 +140,6 @@ export const CONSTRAINT_CALLS = {
   'Constraint#setEnabled': {
     weight: 4,
     changes: true,
-    doubts: mayPassLimit,
     args: ({ roll }) => [roll.chance(0.6)],
     after: ({ it }, _, on) => setEnabled(it, on),
   },

@@ -1,0 +1,46 @@
+// What casts, overlap tests and rays share in opening compounds.
+#pragma once
+
+#include "collide/casts.h"
+#include "shapes/compound.h"
+
+// A shape that is not a compound is its own one part.
+INLINE int32_t leaf_count_of(const Shape* shape) {
+    return shape->kind == SHAPE_COMPOUND ? shape->compound->leaf_count : 1;
+}
+
+// A part of a shape that is at `pose`, and where that puts the part.
+INLINE const Shape* leaf_placed(const Shape* shape, int32_t index, const Transform* pose, Transform* placed) {
+    *placed = *pose;
+    if (shape->kind != SHAPE_COMPOUND) return shape;
+    const Leaf* leaf = &shape->compound->leaves[index];
+    *placed = transform_mul(pose, &leaf->pose);
+    return leaf->shape;
+}
+
+INLINE bool leaf_passes(const Leaf* leaf, LeafFilter filter) {
+    return leaf->layer == NONE ? filter.own : (filter.mask >> leaf->layer & 1) != 0;
+}
+
+// A pose in a compound's frame, as a leaf sees it.
+INLINE Transform leaf_view(const Leaf* leaf, const Transform* pose) {
+    return (Transform){mat3_transpose_after(&leaf->pose.rotation, &pose->rotation),
+                       transform_point_back(&leaf->pose, pose->origin)};
+}
+
+// Brings a hit on a leaf into its compound's frame.
+INLINE void leaf_hand_up(const Compound* compound, int32_t index, ShapeHit* hit) {
+    const Transform* pose = &compound->leaves[index].pose;
+    hit->point = transform_point(pose, hit->point);
+    hit->normal = mat3_mul(&pose->rotation, hit->normal);
+    hit->leaf = index;
+}
+
+// The box around a shape at a pose, with room for rounding.
+INLINE Box shape_box_at(const Shape* shape, const Transform* pose) {
+    Vec3 low;
+    Vec3 high;
+    shape_extent(shape, &pose->rotation, &low, &high);
+    Position origin = {pose->origin.x, pose->origin.y, pose->origin.z};
+    return box_placed((Box){row_from_vec3(low), row_from_vec3(high)}, origin);
+}

@@ -1,0 +1,127 @@
+#include "contacts/compound_pairs.h"
+
+#include "contacts/contact_points.h"
+#include "world/tolerances.h"
+
+// With more leaves than this, a compound's tree is quicker than trying each.
+#define FEW_LEAVES 8
+
+// A search of a tree looks this many margins farther than it has to, which is the most room that it can find.
+#define LOOK_AHEAD_MARGINS 2.0F
+
+typedef struct Search {
+    World* world;
+    int32_t pair;
+    FreshCount* fresh;
+    F4 offset;    // From A's centre of mass to B's.
+    float margin; // No two of their colliders have a larger one.
+    float reach;
+    float room;
+    int32_t first, order;
+    int32_t* link; // Where the index of the next goes.
+    bool has_plane, overflowed;
+} Search;
+
+// The gaps along the axes of one box, given the other's pose in its frame.
+INLINE F4 gaps_along_axes(F4 half, const Pose* other, F4 other_half) {
+    Pose sizes = {f4_abs(other->x), f4_abs(other->y), f4_abs(other->z), half};
+    return f4_abs(other->origin) - pose_point(&sizes, other_half);
+}
+
+// Whether two colliders, which may be compounds, are clear of each other for this step by the boxes around them.
+INLINE bool are_clear(Search* search, const Collider* a, const Collider* b) {
+    if (search->has_plane && (shape_has_plane(a->shape) || shape_has_plane(b->shape))) return false;
+    Pose back = pose_turned_back(&a->pose);
+    Pose from_a = b->pose;
+    from_a.origin = search->offset + (pose_point(&b->pose, f4_load(&b->shape->box_center)) -
+                                      pose_point(&a->pose, f4_load(&a->shape->box_center)));
+    Pose b_in_a = pose_mul(&back, &from_a);
+    Pose a_in_b = pose_turned_back(&b_in_a);
+    a_in_b.origin = pose_rotate(&a_in_b, b_in_a.origin);
+    F4 half_a = row_load(&a->shape->half_extents);
+    F4 half_b = row_load(&b->shape->half_extents);
+    F4 gaps = f4_max(gaps_along_axes(half_a, &b_in_a, half_b), gaps_along_axes(half_b, &a_in_b, half_a));
+    float room = f4_greatest(gaps) - (a->shape->radius + b->shape->radius) - search->margin;
+    if (!(room > search->reach)) return false;
+    search->room = min_f(search->room, room);
+    return true;
+}
+
+static void try_colliders(Search* search, const Collider* a, const Collider* b) {
+    World* world = search->world;
+    if (!colliders_may_collide(world, a, b)) return;
+    for (int32_t i = world->pairs.data[search->pair].contact; i != NONE; i = world->contacts.data[i].next) {
+        const Contact* old = &world->contacts.data[i];
+        if (old->leaf_a == a->leaf && old->leaf_b == b->leaf) return;
+        if (old->order >= search->order) search->order = old->order + 1;
+    }
+    Frame frame;
+    Meeting meeting;
+    CollideCache cache = {0};
+    frame_for_pair(world, a, b, 0, &frame);
+    if (!meeting_find(&frame.approach, &cache, &meeting)) {
+        search->room = min_f(search->room, meeting.gap - frame.approach.resting_margin);
+        return;
+    }
+    Contact* contact = claim_fresh(world, search->fresh, search->link);
+    search->overflowed |= contact == NULL;
+    if (contact == NULL) return;
+    *contact = new_contact(world, search->pair, a->leaf, b->leaf, NONE);
+    contact->cache = cache;
+    contact->order = search->order++;
+    contact_take_points(world, &frame, &meeting, ON_EDGE, contact);
+    search->link = &contact->next;
+}
+
+// NOLINTNEXTLINE(misc-no-recursion): a leaf is never a compound
+static void search_colliders(Search* search, const Collider* a, const Collider* b) {
+    bool opens_a = a->shape->kind == SHAPE_COMPOUND;
+    const Collider* opened = opens_a ? a : b;
+    if (opened->shape->kind != SHAPE_COMPOUND) {
+        try_colliders(search, a, b);
+        return;
+    }
+    int32_t count = opened->shape->compound->leaf_count;
+    TreeWalk walk;
+    if (count > FEW_LEAVES) {
+        search->room = min_f(search->room, LOOK_AHEAD_MARGINS * search->margin);
+        collider_walk_near(search->world, opened, opens_a ? b : a, (1 + LOOK_AHEAD_MARGINS) * search->margin, &walk);
+    }
+    for (int32_t i = 0; i < count; i++) {
+        int32_t leaf = count > FEW_LEAVES ? tree_walk_next(&walk) : i;
+        if (leaf == NONE) break;
+        Collider part = leaf_collider(opened, leaf);
+        const Collider* first = opens_a ? &part : a;
+        const Collider* second = opens_a ? b : &part;
+        if (!are_clear(search, first, second)) search_colliders(search, first, second);
+    }
+}
+
+static float largest_margin(const World* world, const Shape* a, const Shape* b) {
+    float outer_a = a->core_radius + a->radius;
+    float outer_b = b->core_radius + b->radius;
+    float smaller = min_f(shape_has_plane(a) ? FLT_MAX : outer_a, shape_has_plane(b) ? FLT_MAX : outer_b);
+    return resting_margin(world, slop_for_radii(world, smaller, max_f(outer_a, outer_b)));
+}
+
+int32_t compound_pair_search(World* world, Watch* watch, FreshCount* fresh) {
+    const Pair* pair = &world->pairs.data[watch->pair];
+    const Placement* a = &world->placements.data[watch->body_a];
+    const Placement* b = &world->placements.data[watch->body_b];
+    Collider whole_a = body_collider(world, watch->body_a);
+    Collider whole_b = body_collider(world, watch->body_b);
+    Search search = {.world = world,
+                     .pair = watch->pair,
+                     .fresh = fresh,
+                     .offset = row_from_vec3(position_sub(b->center, a->center)),
+                     .has_plane = shape_has_plane(whole_a.shape) || shape_has_plane(whole_b.shape),
+                     .margin = largest_margin(world, whole_a.shape, whole_b.shape),
+                     .reach = step_reach(a, b),
+                     .room = FLT_MAX,
+                     .first = NONE,
+                     .link = &search.first};
+    if (!are_clear(&search, &whole_a, &whole_b)) search_colliders(&search, &whole_a, &whole_b);
+    if (search.overflowed) return CHANGE_DEFERRED;
+    watch_set_room(watch, a, b, search.room);
+    return search.first != NONE || (pair->reported && pair->contact == NONE) ? search.first : CHANGE_NONE;
+}

@@ -1,0 +1,153 @@
+#include "contacts/contact_points.h"
+
+#include "contacts/rocking.h"
+#include "shapes/convex.h"
+#include "world/materials.h"
+#include "world/tolerances.h"
+
+// A point takes the impulse of the old one with its feature. The others share what is left over, so that the load
+// carries on through a change of features.
+INLINE void inherit_impulses(I4 features, Mask used, Mask bearing, Contact* contact) {
+    I4 old_features = (I4)f4_load(contact->features) | ((I4){0, 1, 2, 3} >= i4(contact->point_count));
+    F4 old = contact->normal_impulse;
+    F4 inherited = f4(0);
+    Mask matched = i4(0);
+    UNROLLED
+    for (int32_t i = 0; i < MANIFOLD_MAX_POINTS; i++) {
+        Mask same = used & (features == i4(old_features[i]));
+        inherited = f4_max(inherited, f4_keep(same, f4(old[i])));
+        matched |= same;
+    }
+    Mask heirs = used & bearing & ~matched;
+    float left = max_f(0, f4_sum(old) - f4_sum(inherited));
+    contact->normal_impulse = inherited + f4_keep(heirs, f4(left / max_f(1, f4_sum(f4_keep(heirs, f4(1))))));
+    f4_store(contact->features, (F4)(features & used));
+}
+
+// Sets the impulses, levers and separations, and returns the friction centre followed by the separation there. The
+// centre is the mean of the points that are about to touch; counting those still far off would make a spinning top
+// drift.
+INLINE F4 spread_points(const Manifold* manifold, Vec3 t1, Vec3 t2, Contact* contact) {
+    const ManifoldPoint* points[LANES];
+    UNROLLED
+    for (int32_t i = 0; i < LANES; i++) points[i] = &manifold->points[i < manifold->count ? i : 0];
+    Mask used = (I4){0, 1, 2, 3} < i4(manifold->count);
+    F4 separation = f4_pick(points, separation);
+    I4 features = {(int32_t)points[0]->feature, (int32_t)points[1]->feature, (int32_t)points[2]->feature,
+                   (int32_t)points[3]->feature};
+    inherit_impulses(features, used, separation < f4(manifold->separation + contact->slop), contact);
+    contact->separation = contact->recorded_separation = f4_select(used, separation, f4(UNUSED_SEPARATION));
+    if (manifold->count == 1) {
+        contact->lever1 = contact->lever2 = f4(0);
+        contact->twist_impulse = 0;
+        return (F4){points[0]->position.x, points[0]->position.y, points[0]->position.z, points[0]->separation};
+    }
+    F4 weights = f4_keep(used, f4_max(f4_min(2 - (separation - manifold->separation) / contact->slop, f4(1)), f4(0)));
+    Wide3 at = wide3_from(f4_gather(points, position));
+    F4x4 terms = f4_transpose(at.x * weights, at.y * weights, at.z * weights, separation * weights);
+    F4 center = ((terms.row[0] + terms.row[2]) + (terms.row[1] + terms.row[3])) / f4_sum(weights);
+    // (w x d) · n = w · (d x n), and d x n = (d · t2) t1 - (d · t1) t2.
+    Wide3 offsets = wide3_keep(used, wide3_sub(at, wide3(vec3_from_row(center))));
+    contact->lever1 = wide3_dot(offsets, wide3(t2));
+    contact->lever2 = -wide3_dot(offsets, wide3(t1));
+    return center;
+}
+
+static float drift_limit(const Approach* approach, const Meeting* meeting) {
+    if (meeting->swept) return 0;
+    bool round = shape_is_round(approach->input.a) || shape_is_round(approach->input.b);
+    float limit = min_f((round ? ROUND_DRIFT_SLOPS : DRIFT_SLOPS) * approach->slop, approach->resting_margin);
+    return min_f(limit, meeting->manifold.headroom + HEADROOM_SLOPS * approach->slop);
+}
+
+static Footprint footprint_on(const Shape* shape, Vec3 normal) {
+    return convex_has_face(shape, normal) ? ON_FACE : ON_EDGE;
+}
+
+static void note_footprints(const Frame* frame, Vec3 normal, Footprint on_surface, Contact* contact) {
+    const CollideInput* input = &frame->approach.input;
+    int32_t host = frame->host_is_b;
+    contact->footprints[0] = contact->footprints[1] = ON_EDGE;
+    if (contact_may_have_seams(contact, host))
+        contact->footprints[host] = shape_is_surface(input->a) ? on_surface : footprint_on(input->a, normal);
+    if (contact_may_have_seams(contact, 1 - host))
+        contact->footprints[1 - host] =
+            footprint_on(input->b, mat3_transpose_mul(&input->b_in_a.rotation, vec3_neg(normal)));
+}
+
+void frame_sharpen(Frame* frame, const Contact* contact) {
+    CollideInput* input = &frame->approach.input;
+    float gap = fabsf(f4_least(contact->separation));
+    float rounding = ROUNDING_SLOP * max_f(input->a->core_radius, input->b->core_radius);
+    input->slop =
+        min_f(input->slop, max_f(EXACT_TOLERANCE_SLOPS * frame->approach.slop, rounding) + EXACT_GAP_SHARE * gap);
+}
+
+// A body that closes many times its size in a step may spin its corners clear, within the solve, and so hover at full
+// speed. If a first blow has not stopped it, the next is a single point under its centre of mass.
+__attribute__((noinline)) static const Meeting* centered_if_outpaced(const World* world, const Frame* frame,
+                                                                     const Contact* contact, float closing,
+                                                                     const Meeting* meeting, Meeting* centered) {
+    float host_radius = world->fits.data[frame->host_is_b ? contact->body_b : contact->body_a].outer_radius;
+    float guest_radius = world->fits.data[frame->host_is_b ? contact->body_a : contact->body_b].outer_radius;
+    bool on_guest = guest_radius <= host_radius || !shape_is_convex(frame->approach.input.a);
+    if (!(closing > OUTPACING_RADII * (on_guest ? guest_radius : host_radius))) return meeting;
+    Pose back = pose_turned_back(&frame->pose);
+    Vec3 center = vec3_from_row(on_guest ? frame->guest_center + row_from_vec3(meeting->ahead)
+                                         : -pose_rotate(&back, frame->pose.origin));
+    *centered = *meeting;
+    Manifold* manifold = &centered->manifold;
+    for (int32_t i = 1; i < manifold->count; i++) {
+        if (manifold->points[i].separation < manifold->points[0].separation) manifold->points[0] = manifold->points[i];
+    }
+    manifold->count = 1;
+    float height = vec3_dot(vec3_sub(manifold->points[0].position, center), manifold->normal);
+    manifold->points[0].position = vec3_add_scaled(center, manifold->normal, height);
+    return centered;
+}
+
+void contact_take_points(const World* world, const Frame* frame, const Meeting* meeting, Footprint on_surface,
+                         Contact* contact) {
+    const Pose* axes = &frame->pose;
+    const Placement* a = &world->placements.data[contact->body_a];
+    const Placement* b = &world->placements.data[contact->body_b];
+    contact->slop = frame->approach.slop;
+
+    float closing = vec3_dot(meeting->manifold.normal, vec3_sub(frame->approach.travel_a, frame->approach.travel_b));
+    contact_note_blow(contact, closing > STRIKING_SLOPS * contact->slop);
+    Meeting centered;
+    if (closing > OUTPACING_RADII * frame->approach.size && (contact->flags & CONTACT_WAS_STRUCK))
+        meeting = centered_if_outpaced(world, frame, contact, closing, meeting, &centered);
+    const Manifold* manifold = &meeting->manifold;
+    note_footprints(frame, manifold->normal, on_surface, contact);
+
+    Vec3 normal = frame->host_is_b ? vec3_neg(manifold->normal) : manifold->normal;
+    Vec3 t1;
+    Vec3 t2;
+    vec3_tangents(normal, &t1, &t2);
+    F4 center = spread_points(manifold, t1, t2, contact);
+    contact->point_count = (uint8_t)manifold->count;
+    contact->normal = pose_rotate_vec3(axes, normal);
+    contact->tangent = pose_rotate_vec3(axes, t1);
+
+    contact->recorded_rotation_a = a->rotation;
+    contact->recorded_rotation_b = b->rotation;
+    contact->recorded_offset = position_sub(b->center, a->center);
+    contact->drift_limit =
+        contact->flags & (CONTACT_STRUCK | CONTACT_WAS_STRUCK) ? 0 : drift_limit(&frame->approach, meeting);
+    if (contact->flags & CONTACT_EXACT)
+        contact->drift_limit = min_f(contact->drift_limit, EXACT_DRIFT_SLOPS * contact->slop +
+                                                               EXACT_GAP_SHARE * max_f(0, manifold->separation));
+
+    if (frame->approach.input.a->kind == SHAPE_CONE || frame->approach.input.b->kind == SHAPE_CONE) {
+        contact_set_drag(world, contact, rim_drag(world, frame, contact, manifold));
+    }
+    F4 to_guest = row_from_vec3(manifold->normal) * (0.5F * (center[3] - meeting->closed));
+    if ((host_may_rock(frame) || guest_may_rock(frame)) && meeting->closed < contact->slop)
+        center += row_from_vec3(rocking_shift(world, frame, contact, vec3_from_row(center), manifold->normal));
+    Vec3 host_anchor = vec3_from_row(pose_point(axes, center - to_guest));
+    Vec3 guest_anchor =
+        vec3_from_row(pose_rotate(axes, center + to_guest - row_from_vec3(meeting->ahead) - frame->guest_center));
+    *(frame->host_is_b ? &contact->anchor_b : &contact->anchor_a) = host_anchor;
+    *(frame->host_is_b ? &contact->anchor_a : &contact->anchor_b) = guest_anchor;
+}

@@ -1,0 +1,106 @@
+#include "contacts/contact_rules.h"
+
+#include "contacts/contact_points.h"
+#include "world/activity.h"
+#include "world/events.h"
+#include "world/materials.h"
+
+// A one-way body is solid where it pushes within about 70 degrees of its direction.
+#define ONE_WAY_COSINE 0.35F
+
+// Something that first touches a one-way body deeper than this many slops is on its way through.
+#define PASSING_SLOPS 2.0F
+
+bool body_blocks_toward(const World* world, int32_t slot, Vec3 normal) {
+    Vec3 direction = world->bodies.data[slot].options.one_way;
+    return vec3_is_zero(direction) ||
+           vec3_dot(quat_rotate(world->states.data[slot].rotation, direction), normal) > ONE_WAY_COSINE;
+}
+
+// Halfway through, the way out becomes the solid side. What came in from behind goes on passing until it is out.
+static bool passes(const World* world, Contact* contact) {
+    bool blocked = body_blocks_toward(world, contact->body_a, contact->normal) &&
+                   body_blocks_toward(world, contact->body_b, vec3_neg(contact->normal));
+    bool deep = f4_least(contact->separation) < -PASSING_SLOPS * contact->slop;
+    contact->one_way_holds = blocked && (contact->one_way_holds || !deep);
+    return !contact->one_way_holds;
+}
+
+// Its load would pass for quiet, fall asleep and stop.
+static void keep_awake_on_slow_belt(World* world, const Contact* contact) {
+    float speed = vec3_length(contact->surface_velocity);
+    if (speed == 0 || speed > 2 * world->settings.sleep_speed) return;
+    world->histories.data[contact->flags & CONTACT_A_DYNAMIC ? contact->body_a : contact->body_b].quiet_time = 0;
+}
+
+static cn_PreSolveContact describe(const World* world, const Contact* contact) {
+    cn_ContactEvent event = contact_describe(world, contact);
+    Vec3 closing = vec3_sub(body_velocity_at(world, contact->body_a, contact->anchor_a),
+                            body_velocity_at(world, contact->body_b, contact->anchor_b));
+    return (cn_PreSolveContact){
+        .point = event.point,
+        .normal = event.normal,
+        .separation = f4_least(contact->separation),
+        .speed = max_f(0, vec3_dot(closing, contact->normal)),
+        .a = event.a,
+        .b = event.b,
+        .child_a = event.child_a,
+        .child_b = event.child_b,
+        .material_a = event.material_a,
+        .material_b = event.material_b,
+        .surface_velocity = contact->surface_velocity,
+        .friction = contact->friction,
+        .static_friction = contact->static_friction,
+        .restitution = contact->restitution,
+        .enabled = true,
+    };
+}
+
+bool contact_rules_apply(World* world) {
+    SortArray* listed = &world->pre_solve_order;
+    listed->count = 0;
+    for (int32_t i = 0; i < world->active_contacts.count; i++) {
+        ActiveContact* active = &world->active_contacts.data[i];
+        if (!(active->flags & (CONTACT_CONVEYS | CONTACT_ONE_WAY | CONTACT_PRE_SOLVE))) continue;
+        Contact* contact = &world->contacts.data[active->contact];
+        // The caller's last changes were for one step.
+        if (contact->flags & CONTACT_PRE_SOLVE) {
+            contact_mix_materials(world, contact);
+            contact_update_active(world, active->contact);
+        }
+        contact->surface_velocity = contact_surface_velocity(world, contact);
+        keep_awake_on_slow_belt(world, contact);
+        active->disabled = (contact->flags & CONTACT_ONE_WAY) && passes(world, contact);
+        if (!(contact->flags & CONTACT_PRE_SOLVE) || active->disabled) continue;
+        if (!array_reserve(&world->allocator, *listed, listed->count + 1)) return false;
+        array_push(*listed, contact_sort_entry(world, active->contact));
+    }
+    sort_entries(listed->data, listed->count);
+    if (!array_renew(&world->allocator, world->pre_solve_contacts, listed->count)) return false;
+    for (int32_t i = 0; i < listed->count; i++) {
+        array_push(world->pre_solve_contacts, describe(world, &world->contacts.data[listed->data[i].payload]));
+    }
+    return true;
+}
+
+// A NaN becomes `low`.
+static float held(float value, float low, float high) {
+    return min_f(high, max_f(low, value));
+}
+
+void contact_rules_take_pre_solve(World* world) {
+    for (int32_t i = 0; i < world->pre_solve_contacts.count; i++) {
+        const cn_PreSolveContact* wanted = &world->pre_solve_contacts.data[i];
+        int32_t index = world->pre_solve_order.data[i].payload;
+        Contact* contact = &world->contacts.data[index];
+        contact->friction = held(wanted->friction, 0, CN_MAX_RATE);
+        contact->static_friction = held(wanted->static_friction, 0, CN_MAX_RATE);
+        contact->restitution = held(wanted->restitution, 0, 1);
+        contact->surface_velocity =
+            vec3_within(wanted->surface_velocity, CN_MAX_RATE) ? wanted->surface_velocity : vec3(0, 0, 0);
+        contact->flags |= CONTACT_BOUNCES | CONTACT_CONVEYS;
+        contact_update_active(world, index);
+        world->active_contacts.data[contact->active_index].disabled = !wanted->enabled;
+    }
+    world->pre_solve_contacts.count = 0;
+}

@@ -1,0 +1,159 @@
+// While a face holds a collider above its plane, nothing that lies flush with that plane can be in its way. Yet the
+// edge of the next tile is near, and gives a contact that leans against the motion. Such a contact is a ghost.
+#include "contacts/seams.h"
+
+#include "collide/surface_contacts.h"
+#include "contacts/contact_points.h"
+#include "shapes/convex.h"
+#include "world/stages.h"
+
+// Footings are taken this many at a time.
+#define MAX_FOOTINGS 32
+
+#define BODY_GRAIN 64
+#define PAIR_GRAIN 256
+
+// A contact as one of its bodies, the guest, sees it.
+typedef struct Footing {
+    const Contact* contact;
+    int32_t side, leaf; // The guest's.
+    Vec3 normal;        // Toward the guest.
+    Vec3 center;        // On the other's surface, from the guest's centre of mass.
+    float separation;
+    Footprint footprint;
+} Footing;
+
+static Footing footing_of(const World* world, const Contact* contact, int32_t side) {
+    Vec3 a_to_b =
+        position_sub(world->placements.data[contact->body_b].center, world->placements.data[contact->body_a].center);
+    float separation = f4_least(contact->separation);
+    if (side == 0) {
+        return (Footing){contact,
+                         0,
+                         contact->leaf_a,
+                         vec3_neg(contact->normal),
+                         vec3_add(contact->anchor_b, a_to_b),
+                         separation,
+                         contact->footprints[1]};
+    }
+    return (Footing){contact,
+                     1,
+                     contact->leaf_b,
+                     contact->normal,
+                     vec3_sub(contact->anchor_a, a_to_b),
+                     separation,
+                     contact->footprints[0]};
+}
+
+// Whether a steep face goes on above the plane, and so is a wall, even if it is touched only at its foot.
+static bool is_wall(const World* world, const Footing* face, const Footing* steep) {
+    const Contact* contact = steep->contact;
+    int32_t host = steep->side == 0 ? contact->body_b : contact->body_a;
+    int32_t leaf = steep->side == 0 ? contact->leaf_b : contact->leaf_a;
+    Collider collider = collider_of(world, host, leaf);
+    if (!shape_is_convex(collider.shape)) return steep->footprint == ON_FACE;
+    // Of the host's corners on that face, this direction picks the highest.
+    Pose back = pose_turned_back(&collider.pose);
+    Vec3 direction = pose_rotate_vec3(&back, vec3_add_scaled(steep->normal, face->normal, 0.1F));
+    Vec3 top = vec3_from_row(pose_point(&collider.pose, row_from_vec3(convex_support(collider.shape, direction))));
+    Vec3 anchor = steep->side == 0 ? contact->anchor_b : contact->anchor_a;
+    Vec3 from_plane = vec3_add(vec3_sub(top, anchor), vec3_sub(steep->center, face->center));
+    return vec3_dot(face->normal, from_plane) > FLUSH_SLOPS * contact->slop;
+}
+
+// A face that opposes this one is never hidden, or the floor and the underside of a wall would hide each other.
+static bool hides(const World* world, const Footing* face, const Footing* other) {
+    float cosine = vec3_dot(face->normal, other->normal);
+    float slop = other->contact->slop;
+    if (face->leaf != other->leaf || cosine > SAME_NORMAL_COSINE ||
+        (other->footprint != ON_EDGE && fabsf(cosine) > SLOPE_COSINE))
+        return false;
+    if (!may_be_hidden(other->separation, face->separation, cosine, slop)) return false;
+    Vec3 b_from_a = vec3_sub(world->placements.data[face->contact->body_b].travel,
+                             world->placements.data[face->contact->body_a].travel);
+    float depth = hidden_depth(face->separation, face->contact->normal, b_from_a, slop);
+    for (int32_t i = 0; i < other->contact->point_count; i++) {
+        Vec3 point = vec3_add(other->center, contact_point_offset(other->contact, i));
+        float height = vec3_dot(face->normal, vec3_sub(point, face->center));
+        if (!in_range(height, -depth, FLUSH_SLOPS * slop)) return false;
+    }
+    return other->footprint == ON_EDGE || !is_wall(world, face, other);
+}
+
+// Steps through the contacts of a body with its footings, or else through those of one pair.
+typedef struct FootingWalk {
+    int32_t edge, contact;
+    bool one_pair;
+} FootingWalk;
+
+static bool next_footing(const World* world, FootingWalk* walk, Footing* footing) {
+    while (walk->edge != NONE) {
+        int32_t side = side_of_edge(walk->edge);
+        const Contact* contacts = world->contacts.data;
+        const Pair* pair = &world->pairs.data[pair_of_edge(walk->edge)];
+        walk->contact = walk->contact == NONE ? pair->contact : contacts[walk->contact].next;
+        if (walk->contact == NONE || (!walk->one_pair && body_is_dynamic(world, pair->bodies[1 - side]))) {
+            walk->contact = NONE;
+            walk->edge = walk->one_pair ? NONE : edge_next(world, walk->edge);
+        } else {
+            *footing = footing_of(world, &contacts[walk->contact], side);
+            return true;
+        }
+    }
+    return false;
+}
+
+static int32_t take_footings(const World* world, FootingWalk* walk, Footing footings[MAX_FOOTINGS]) {
+    int32_t count = 0;
+    while (count < MAX_FOOTINGS && next_footing(world, walk, &footings[count])) count++;
+    return count;
+}
+
+static void hide_behind(World* world, const Footing* faces, int32_t face_count, const Footing* others, int32_t count) {
+    ActiveContact* active = world->active_contacts.data;
+    for (const Footing* face = faces; face < faces + face_count; face++) {
+        if (face->footprint == ON_EDGE || active[face->contact->active_index].disabled) continue;
+        for (const Footing* other = others; other < others + count; other++) {
+            if (hides(world, face, other)) active[other->contact->active_index].ghost[other->side] = true;
+        }
+    }
+}
+
+static void mark_ghosts(World* world, FootingWalk start) {
+    Footing faces[MAX_FOOTINGS];
+    Footing others[MAX_FOOTINGS];
+    FootingWalk rest = start;
+    int32_t count = take_footings(world, &rest, faces);
+    if (count < MAX_FOOTINGS) hide_behind(world, faces, count, faces, count);
+    for (bool many = count == MAX_FOOTINGS; many && count > 0; count = take_footings(world, &rest, faces)) {
+        for (FootingWalk walk = start; walk.edge != NONE;)
+            hide_behind(world, faces, count, others, take_footings(world, &walk, others));
+    }
+}
+
+// Between the children of a dynamic compound.
+static void find_pair_ghosts(void* context, int32_t begin, int32_t end) {
+    World* world = context;
+    for (int32_t i = begin; i < end; i++) {
+        int32_t pair = world->watches[PAIR_COMPLEX].data[i].pair;
+        if (world->pairs.data[pair].contact == NONE) continue;
+        const Contact* first = &world->contacts.data[world->pairs.data[pair].contact];
+        for (int32_t side = 0; side < 2 && first->next != NONE && contact_links_islands(first); side++) {
+            if (contact_may_have_seams(first, 1 - side)) mark_ghosts(world, (FootingWalk){2 * pair + side, NONE, true});
+        }
+    }
+}
+
+static void find_ghosts(void* context, int32_t begin, int32_t end) {
+    World* world = context;
+    for (int32_t i = begin; i < end; i++) {
+        int32_t slot = world->awake.data[i];
+        if (world->footing_counts.data[slot] > 1)
+            mark_ghosts(world, (FootingWalk){world->bodies.data[slot].first_edge, NONE, false});
+    }
+}
+
+void seams_find_ghosts(World* world) {
+    if (world->bodies_near_seams > 0) world_run(world, find_ghosts, world, world->awake.count, BODY_GRAIN);
+    world_run(world, find_pair_ghosts, world, world->watches[PAIR_COMPLEX].count, PAIR_GRAIN);
+}

@@ -1,0 +1,224 @@
+#include "contacts/surface_pairs.h"
+
+#include "collide/surface_contacts.h"
+#include "contacts/compound_pairs.h"
+#include "contacts/contact_points.h"
+#include "contacts/recycling.h"
+#include "world/activity.h"
+#include "world/materials.h"
+#include "world/tolerances.h"
+
+// A patch on a surface is the same one as before if its normal has turned by less than about 18 degrees.
+#define SAME_PATCH_COSINE 0.95F
+
+// Room is sought for this many steps at the present speed, and where there was none, on one tick in this many.
+#define ROOM_STEPS 3.0F
+#define ROOM_INTERVAL 4
+
+// A pair's contacts are all found anew in the scratch, and take the places of the old ones only if all fitted.
+// Until then, one's `active_index` is the old contact that it continues.
+typedef struct Renewal {
+    World* world;
+    int32_t pair;
+    FreshCount* fresh;
+    float drift_limit; // Of the whole pair: colliders that have no contact must not be reached unseen.
+    int32_t first, count;
+    int32_t* link; // Where the index of the next goes.
+    bool overflowed;
+    bool in_place; // The old contacts were all continued, and needed no scratch.
+} Renewal;
+
+// The first old contact of two colliders from `index` on.
+static int32_t next_between(const World* world, int32_t index, const Collider* a, const Collider* b) {
+    const Contact* contacts = world->contacts.data;
+    while (index != NONE && (contacts[index].leaf_a != a->leaf || contacts[index].leaf_b != b->leaf))
+        index = contacts[index].next;
+    return index;
+}
+
+static float deepest_overlap(const World* world, int32_t first_old, const Collider* a, const Collider* b) {
+    float overlap = 0;
+    for (int32_t old = first_old; old != NONE; old = next_between(world, world->contacts.data[old].next, a, b)) {
+        overlap = max_f(overlap, -f4_least(world->contacts.data[old].separation));
+    }
+    return overlap;
+}
+
+static void continue_contact(Renewal* renewal, Contact* contact, int32_t material) {
+    if (contact->surface_material != material) {
+        contact->surface_material = material;
+        contact_mix_materials(renewal->world, contact);
+    }
+    contact->order = renewal->count++;
+}
+
+static Contact* renew(Renewal* renewal, int32_t old, const Collider* a, const Collider* b, int32_t material) {
+    World* world = renewal->world;
+    int32_t index;
+    Contact* contact = claim_fresh(world, renewal->fresh, &index);
+    renewal->overflowed |= contact == NULL;
+    if (contact == NULL) return NULL;
+    *contact = old != NONE ? world->contacts.data[old] : new_contact(world, renewal->pair, a->leaf, b->leaf, material);
+    continue_contact(renewal, contact, material);
+    contact->active_index = old;
+    contact->next = NONE;
+    *renewal->link = index;
+    renewal->link = &contact->next;
+    return contact;
+}
+
+// The old contact that is most like a patch, of those that no earlier patch has taken.
+static int32_t match_patch(const World* world, int32_t first_old, const Collider* a, const Collider* b, Vec3 normal,
+                           const int32_t* taken, int32_t taken_count) {
+    int32_t best = NONE;
+    float best_cosine = SAME_PATCH_COSINE;
+    for (int32_t old = first_old; old != NONE; old = next_between(world, world->contacts.data[old].next, a, b)) {
+        float cosine = vec3_dot(world->contacts.data[old].normal, normal);
+        for (int32_t i = 0; i < taken_count; i++) cosine = taken[i] == old ? -1 : cosine;
+        if (cosine <= best_cosine) continue;
+        best = old;
+        best_cosine = cosine;
+    }
+    return best;
+}
+
+static int32_t count_contacts(const World* world, int32_t index) {
+    int32_t count = 0;
+    for (; index != NONE; index = world->contacts.data[index].next) count++;
+    return count;
+}
+
+static void collide_colliders(Renewal* renewal, const Collider* a, const Collider* b) {
+    World* world = renewal->world;
+    if (!colliders_may_collide(world, a, b)) return;
+    int32_t old = next_between(world, world->pairs.data[renewal->pair].contact, a, b);
+    Frame frame;
+    frame_for_pair(world, a, b, deepest_overlap(world, old, a, b), &frame);
+    if (old != NONE && (world->contacts.data[old].flags & CONTACT_EXACT))
+        frame_sharpen(&frame, &world->contacts.data[old]);
+
+    if (!shape_is_surface(frame.approach.input.a)) {
+        CollideCache cache = old == NONE ? (CollideCache){0} : world->contacts.data[old].cache;
+        Meeting meeting;
+        Contact* contact = meeting_find(&frame.approach, &cache, &meeting) ? renew(renewal, old, a, b, NONE) : NULL;
+        if (contact == NULL) return;
+        contact->cache = cache;
+        contact_take_points(world, &frame, &meeting, ON_EDGE, contact);
+        return;
+    }
+    SurfacePatch patches[MAX_PATCHES];
+    int32_t matches[MAX_PATCHES];
+    int32_t count = surface_find_patches(&frame.approach, patches);
+    bool same = a->leaf == NONE && b->leaf == NONE && count > 0 && count == count_contacts(world, old);
+    for (int32_t i = 0; i < count; i++) {
+        Vec3 normal = pose_rotate_vec3(&frame.pose, patches[i].meeting.manifold.normal);
+        matches[i] = match_patch(world, old, a, b, frame.host_is_b ? vec3_neg(normal) : normal, matches, i);
+        same &= matches[i] != NONE;
+    }
+    renewal->in_place = same;
+    for (int32_t i = 0; i < count; i++) {
+        Contact* contact =
+            same ? &world->contacts.data[matches[i]] : renew(renewal, matches[i], a, b, patches[i].material);
+        if (contact == NULL) continue;
+        if (same) continue_contact(renewal, contact, patches[i].material);
+        contact_take_points(world, &frame, &patches[i].meeting, patches[i].footprint, contact);
+        if (same) contact_update_active(world, matches[i]);
+    }
+}
+
+static void collide_with_body(Renewal* renewal, const Collider* a, const Collider* whole_b) {
+    if (whole_b->shape->kind != SHAPE_COMPOUND) {
+        collide_colliders(renewal, a, whole_b);
+        return;
+    }
+    TreeWalk walk;
+    collider_walk_near(renewal->world, whole_b, a, 0, &walk);
+    for (int32_t leaf = tree_walk_next(&walk); leaf != NONE; leaf = tree_walk_next(&walk)) {
+        Collider b = leaf_collider(whole_b, leaf);
+        collide_colliders(renewal, a, &b);
+    }
+}
+
+// Puts renewed contacts in the places of their old ones, and leaves only those that are new in the list.
+static int32_t commit(Renewal* renewal) {
+    World* world = renewal->world;
+    Contact* contacts = world->contacts.data;
+    const Pair* pair = &world->pairs.data[renewal->pair];
+    int32_t unmatched = 0;
+    for (int32_t old = pair->contact; old != NONE; old = contacts[old].next, unmatched++) contacts[old].point_count = 0;
+
+    for (int32_t* link = &renewal->first; *link != NONE;) {
+        Contact* contact = &world->scratch.data[*link];
+        int32_t old = contact->active_index;
+        contact->drift_limit = min_f(contact->drift_limit, renewal->drift_limit);
+        if (old == NONE) {
+            link = &contact->next;
+            continue;
+        }
+        *link = contact->next;
+        contact->next = contacts[old].next;
+        contact->active_index = contacts[old].active_index;
+        contacts[old] = *contact;
+        contact_update_active(world, old);
+        unmatched--;
+    }
+    bool ended = unmatched > 0 || (pair->contact == NONE && pair->reported);
+    return renewal->first != NONE || ended ? renewal->first : CHANGE_NONE;
+}
+
+static bool recycle_all(World* world, int32_t index) {
+    while (index != NONE) {
+        Contact* lanes[LANES];
+        for (int32_t lane = 0; lane < LANES; lane++) {
+            lanes[lane] = index == NONE ? lanes[0] : &world->contacts.data[index];
+            if (index != NONE) index = lanes[lane]->next;
+        }
+        // A round shape that rolls has mostly used up its limit by travel alone.
+        Vec3 travel =
+            vec3_sub(world->placements.data[lanes[0]->body_b].travel, world->placements.data[lanes[0]->body_a].travel);
+        float limit = lanes[0]->drift_limit;
+        if (vec3_length_squared(travel) >= limit * limit || contacts_recycle(world, lanes) != 0) return false;
+    }
+    return true;
+}
+
+// Looks for a mesh's triangles farther than this step needs to. If there are none, later steps need not look at all.
+static bool find_room(const World* world, const Collider* a, const Collider* b, Watch* watch) {
+    if (a->shape->kind == SHAPE_COMPOUND || b->shape->kind == SHAPE_COMPOUND) return false;
+    const Placement* first = &world->placements.data[a->slot];
+    const Placement* second = &world->placements.data[b->slot];
+    Frame frame;
+    frame_for_pair(world, a, b, 0, &frame);
+    float room = frame.approach.resting_margin + ROOM_STEPS * step_reach(first, second);
+    frame.approach.input.margin += room;
+    if (!surface_is_clear(&frame.approach)) return false;
+    watch_set_room(watch, first, second, room);
+    return true;
+}
+
+int32_t surface_pair_collide(World* world, Watch* watch, FreshCount* fresh) {
+    int32_t index = watch->pair;
+    const Pair* pair = &world->pairs.data[index];
+    if (pair->contact != NONE && recycle_all(world, pair->contact)) return CHANGE_NONE;
+
+    Collider a = body_collider(world, pair->bodies[0]);
+    Collider b = body_collider(world, pair->bodies[1]);
+    // One that is near has no room, and would pay for two searches in every step.
+    bool looks = watch->clearance > -DBL_MAX || (int64_t)world->tick % ROOM_INTERVAL == 0;
+    if (looks && pair->contact == NONE && !pair->reported && find_room(world, &a, &b, watch)) return CHANGE_NONE;
+    watch->clearance = -DBL_MAX;
+    Renewal renewal = {world,          index, fresh, DRIFT_SLOPS * pair_slop(world, a.shape, b.shape), NONE, 0,
+                       &renewal.first, false, false};
+    if (a.shape->kind == SHAPE_COMPOUND) {
+        TreeWalk walk;
+        collider_walk_near(world, &a, &b, 0, &walk);
+        for (int32_t leaf = tree_walk_next(&walk); leaf != NONE; leaf = tree_walk_next(&walk)) {
+            Collider part = leaf_collider(&a, leaf);
+            collide_with_body(&renewal, &part, &b);
+        }
+    } else {
+        collide_with_body(&renewal, &a, &b);
+    }
+    if (renewal.in_place) return CHANGE_NONE;
+    return renewal.overflowed ? CHANGE_DEFERRED : commit(&renewal);
+}

@@ -1,0 +1,139 @@
+// The defaults of a vehicle.
+#include "parts/vehicle/rig.h"
+
+#include "math/trig.h"
+
+// A default vehicle is an ordinary car, scaled to the chassis. Speeds scale with sqrt(g x length), so that a toy and a
+// lorry lean and slide alike.
+#define RADIUS_PER_SIZE 0.25F // Of the geometric mean of the half width and the half length.
+#define TRAVEL_PER_RADIUS 0.8F
+#define SAG_PER_TRAVEL 0.4F    // Under the chassis's weight, which gives the springs' frequency.
+#define WHEEL_MASS_SHARE 0.05F // Of what the wheel carries.
+#define FULL_LOCK 0.6F
+#define REAR_SIDE_GRIP 1.15F // So that the front lets go first.
+#define TOP_SPEED 55.0F      // Metres a second, for a wheel of CAR_RADIUS or more.
+#define CAR_RADIUS 0.33F
+
+// Forces, over the chassis's weight.
+#define FIRST_GEAR_PULL 0.75F
+#define TOP_SPEED_DRAG 0.13F
+#define FRONT_BRAKING 1.5F // If all the wheels were front ones,
+#define REAR_BRAKING 1.0F  // or rear ones.
+#define HANDBRAKING 3.0F
+
+// With brakes that are far stronger than the grip, a wheel locks at once.
+#define BRAKE_RESERVE 1.6F
+
+static const cn_VehicleOptions CAR = {
+    .tire = {.grip = 1, .peak = 1.25F, .peak_slip = 0.12F, .peak_angle = 0.14F, .rolling_resistance = 0.015F},
+    .engine = {.idle_rpm = 900,
+               .max_rpm = 6500,
+               .braking = 0.25F,
+               .curve_count = 7,
+               .curve = {0.5F, 0.75F, 0.92F, 1, 1, 0.95F, 0.8F}},
+    .gearbox = {.reverse = 3.4F,
+                .ratio_count = 5,
+                .ratios = {3.6F, 2.2F, 1.5F, 1.13F, 0.9F},
+                .shift_time = 0.15F,
+                .automatic = 1},
+    .abs = 1,
+    .traction_control = 1,
+    .steering_assist = 1,
+    .anti_tip = 1,
+};
+
+static float within(double value, double low, double high) {
+    return (float)(value < low ? low : value < high ? value : high);
+}
+
+static void lay_out_four(cn_WheelDef* wheels, Vec3 middle, Vec3 half, float radius) {
+    for (int32_t i = 0; i < 4; i++) {
+        Vec3 offset = {(i & 1 ? -0.95F : 0.95F) * half.x, 0.25F * radius - half.y, (i & 2 ? -0.7F : 0.7F) * half.z};
+        wheels[i] = (cn_WheelDef){.position = vec3_add(middle, offset)};
+    }
+}
+
+// Wheels ahead of the middle steer, each by as much as suits its distance from the others. Those have the handbrake.
+static void fit_wheels(cn_WheelDef* wheels, uint32_t count, double mass, double gravity) {
+    float front = -FLT_MAX;
+    float back = FLT_MAX;
+    for (uint32_t i = 0; i < count; i++) {
+        front = max_f(front, wheels[i].position.z);
+        back = min_f(back, wheels[i].position.z);
+    }
+    double middle = back + 0.55 * ((double)front - back);
+    double pivot = 0;
+    double rear_count = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        if (wheels[i].position.z > middle) continue;
+        pivot += wheels[i].position.z;
+        rear_count++;
+    }
+    pivot /= rear_count;
+
+    SinCos lock = trig_sin_cos(FULL_LOCK);
+    for (cn_WheelDef* wheel = wheels; wheel < wheels + count; wheel++) {
+        bool steers = wheel->position.z > middle;
+        double radius = wheel->radius;
+        double torque = mass * gravity * radius / count;
+        wheel->travel = within(TRAVEL_PER_RADIUS * radius, CN_MIN_SIZE, CN_MAX_SIZE);
+        wheel->width = 0;
+        wheel->inertia = within(0.5 * WHEEL_MASS_SHARE * mass / count * radius * radius, CN_MIN_MASS, CN_MAX_MASS);
+        wheel->frequency = (float)(sqrt(gravity / (SAG_PER_TRAVEL * wheel->travel)) / (2 * PI));
+        wheel->damping = 0.5F;
+        wheel->anti_roll = 0.5F;
+        wheel->drive = 1;
+        wheel->max_steer =
+            steers ? (float)trig_atan2(lock.sin * (wheel->position.z - pivot), lock.cos * (front - pivot)) : 0;
+        wheel->side_grip = steers ? 1 : REAR_SIDE_GRIP;
+        wheel->brake_torque = within(BRAKE_RESERVE * (steers ? FRONT_BRAKING : REAR_BRAKING) * torque, 0, CN_MAX_LOAD);
+        wheel->handbrake_torque = steers ? 0 : within(HANDBRAKING * torque, 0, CN_MAX_LOAD);
+    }
+}
+
+static cn_VehicleOptions fit_options(const World* world, double mass, double radius) {
+    cn_VehicleOptions options = CAR;
+    double unit = speed_unit(world);
+    double weight = mass * standard_gravity(world);
+    double top_speed = TOP_SPEED * sqrt(unit * within(radius / CAR_RADIUS, 0, unit));
+    const float* ratios = options.gearbox.ratios;
+    double top_ratio = options.engine.max_rpm / RPM_PER_SPIN * radius / top_speed;
+    options.gearbox.final_drive = within(top_ratio / ratios[options.gearbox.ratio_count - 1], 0.001F, 1000);
+    options.engine.torque =
+        within(FIRST_GEAR_PULL * weight * radius / (ratios[0] * options.gearbox.final_drive), 0, CN_MAX_LOAD);
+    options.drag = within(TOP_SPEED_DRAG * weight / (top_speed * top_speed), 0, CN_MAX_LOAD);
+    options.tire.aquaplaning_speed = within(25 * unit, CN_MIN_SIZE, CN_MAX_RATE);
+    return options;
+}
+
+cn_Result cn_vehicle_defaults(const cn_World* world, cn_VehicleDef* def) {
+    int32_t chassis = id_map_find(&world->body_ids, def->chassis);
+    if (chassis == NONE) return CN_UNKNOWN_BODY;
+    if (!body_is_dynamic(world, chassis)) return CN_WRONG_MOTION;
+    if (def->wheel_count > CN_MAX_WHEELS) return CN_INVALID_ARGUMENT;
+    cn_WheelDef* wheels = (cn_WheelDef*)(def + 1);
+    for (uint32_t i = 0; i < def->wheel_count; i++) {
+        if (!vec3_within(wheels[i].position, CN_MAX_SIZE) || !in_range(wheels[i].radius, 0, CN_MAX_SIZE))
+            return CN_INVALID_ARGUMENT;
+    }
+
+    const Shape* shape = world->shapes.data[chassis];
+    Vec3 low;
+    Vec3 high;
+    shape_extent(shape, &TRANSFORM_IDENTITY.rotation, &low, &high);
+    Vec3 half = vec3_scale(vec3_sub(high, low), 0.5F);
+    float radius = max_f(RADIUS_PER_SIZE * sqrtf(min_f(half.x, half.z) * half.z), CN_MIN_SIZE);
+    if (def->wheel_count == 0) {
+        def->wheel_count = 4;
+        lay_out_four(wheels, vec3_add(shape->centroid, vec3_add(low, half)), half, radius);
+    }
+    double mean_radius = 0;
+    for (uint32_t i = 0; i < def->wheel_count; i++) {
+        if (wheels[i].radius == 0) wheels[i].radius = radius;
+        mean_radius += (double)wheels[i].radius / def->wheel_count;
+    }
+    double mass = world->bodies.data[chassis].mass;
+    fit_wheels(wheels, def->wheel_count, mass, standard_gravity(world));
+    def->options = fit_options(world, mass, mean_radius);
+    return CN_OK;
+}

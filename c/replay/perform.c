@@ -1,0 +1,141 @@
+#include "replay/perform.h"
+
+#include "base/sort.h"
+#include "include/cairn/forces.h"
+
+// Results are matched by their bodies, since under another simulation id the contacts may be others.
+static cn_Result resume(cn_World* world, const Call* call) {
+    uint32_t count;
+    cn_PreSolveContact* contacts = cn_world_pre_solve_contacts(world, &count);
+    if (count == 0) return CN_OK;
+    Reader results = {call->bytes, call->size, false};
+    for (uint32_t i = 0; results.left >= sizeof(StoredPreSolve);) {
+        StoredPreSolve stored;
+        reader_copy(&results, &stored, sizeof stored);
+        while (i < count && sort_key(contacts[i].a, contacts[i].b) < sort_key(stored.a, stored.b)) i++;
+        if (i == count || contacts[i].a != stored.a || contacts[i].b != stored.b) continue;
+        cn_PreSolveContact* contact = &contacts[i++];
+        contact->surface_velocity = stored.surface_velocity;
+        contact->friction = stored.friction;
+        contact->static_friction = stored.static_friction;
+        contact->restitution = stored.restitution;
+        contact->enabled = stored.enabled != 0;
+    }
+    return cn_world_resume(world);
+}
+
+static cn_Result change_body(cn_World* world, const Call* call, const ShapeSet* shapes) {
+    cn_BodyDef def = {.position = call->positions[0],
+                      .rotation = call->rotations[0],
+                      .velocity = call->vectors[0],
+                      .angular_velocity = call->vectors[1]};
+    body_options_load(&call->body_options, &def.options);
+    if (call->kind == CALL_BODY_SET_OPTIONS) return cn_body_set_options(world, call->ids[0], &def.options);
+    Shape* shape = shape_set_find(shapes, call->hash);
+    if (shape == NULL) return CN_MISSING_SHAPE;
+    if (call->kind == CALL_BODY_SET_SHAPE) return cn_body_set_shape(world, call->ids[0], shape);
+    return cn_body_create(world, shape, &def, &(cn_BodyId){0});
+}
+
+static cn_Result change_joint(cn_World* world, const Call* call) {
+    cn_JointDef def = {.point_a = call->positions[0],
+                       .point_b = call->positions[1],
+                       .rotation_a = call->rotations[0],
+                       .rotation_b = call->rotations[1],
+                       .axis = call->vectors[0],
+                       .suspension_axis = call->vectors[1],
+                       .kind = call->number,
+                       .a = call->ids[0],
+                       .b = call->ids[1],
+                       .axis_count = call->size / sizeof(StoredAxis),
+                       .has_target_position = call->flags & CALL_HAS_POSITION};
+    joint_options_load(&call->joint_options, &def.options);
+    if (call->kind == CALL_JOINT_SET_OPTIONS) return cn_joint_set_options(world, call->ids[0], &def.options);
+    if (call->kind == CALL_JOINT_SET_AXIS && def.axis_count != 1) return CN_INVALID_ARGUMENT;
+
+    cn_AxisDef* axes = memory_allocate((def.axis_count + 1) * sizeof *axes);
+    if (axes == NULL) return CN_OUT_OF_MEMORY;
+    for (uint32_t i = 0; i < def.axis_count; i++) axis_load((const StoredAxis*)call->bytes + i, &axes[i]);
+    def.axes = axes;
+    cn_Result result = call->kind == CALL_JOINT_SET_AXIS ? cn_joint_set_axis(world, call->ids[0], axes)
+                                                         : cn_joint_create(world, &def, &(cn_JointId){0});
+    memory_free(axes);
+    return result;
+}
+
+static cn_Result explode(cn_World* world, const Call* call) {
+    cn_ExplosionDef def;
+    if (call->size != sizeof def) return CN_INVALID_ARGUMENT;
+    memcpy(&def, call->bytes, sizeof def);
+    return cn_world_explode(world, &def);
+}
+
+cn_Result call_perform(cn_World* world, const Call* call, const ShapeSet* shapes) {
+    uint32_t id = call->ids[0];
+    cn_Vec3 v = call->vectors[0];
+    const cn_Position* position = call->flags & CALL_HAS_POSITION ? call->positions : NULL;
+    const cn_Quat* rotation = call->flags & CALL_HAS_ROTATION ? call->rotations : NULL;
+    switch ((CallKind)call->kind) {
+    case CALL_STEP:
+        return cn_world_step(world, call->dt, call->number);
+    case CALL_RESUME:
+        return resume(world, call);
+    case CALL_RESTORE:
+        return cn_world_restore(world, call->bytes, call->size);
+    case CALL_SET_GRAVITY:
+        return cn_world_set_gravity(world, v.x, v.y, v.z);
+    case CALL_SET_LAYERS_COLLIDE:
+        return cn_world_set_layers_collide(world, id, call->ids[1], call->number != 0);
+    case CALL_SET_BODIES_COLLIDE:
+        return cn_world_set_bodies_collide(world, id, call->ids[1], call->number != 0);
+    case CALL_BODY_CREATE:
+    case CALL_BODY_SET_OPTIONS:
+    case CALL_BODY_SET_SHAPE:
+        return change_body(world, call, shapes);
+    case CALL_BODY_DESTROY:
+        return cn_body_destroy(world, id);
+    case CALL_BODY_SET_TRANSFORM:
+        return cn_body_set_transform(world, id, position, rotation);
+    case CALL_BODY_SET_VELOCITY:
+        return cn_body_set_velocity(world, id, v.x, v.y, v.z);
+    case CALL_BODY_SET_ANGULAR_VELOCITY:
+        return cn_body_set_angular_velocity(world, id, v.x, v.y, v.z);
+    case CALL_BODY_MOVE_TO:
+        return cn_body_move_to(world, id, call->positions, call->rotations, call->dt);
+    case CALL_BODY_APPLY_IMPULSE:
+        return cn_body_apply_impulse(world, id, v.x, v.y, v.z, position);
+    case CALL_BODY_APPLY_ANGULAR_IMPULSE:
+        return cn_body_apply_angular_impulse(world, id, v.x, v.y, v.z);
+    case CALL_BODY_APPLY_FORCE:
+        return cn_body_apply_force(world, id, v.x, v.y, v.z, position);
+    case CALL_BODY_APPLY_TORQUE:
+        return cn_body_apply_torque(world, id, v.x, v.y, v.z);
+    case CALL_BODY_WAKE:
+        return cn_body_wake(world, id);
+    case CALL_BODY_SLEEP:
+        return cn_body_sleep(world, id);
+    case CALL_JOINT_CREATE:
+    case CALL_JOINT_SET_OPTIONS:
+    case CALL_JOINT_SET_AXIS:
+        return change_joint(world, call);
+    case CALL_JOINT_DESTROY:
+        return cn_joint_destroy(world, id);
+    case CALL_PART_CREATE:
+        return cn_part_create(world, call->number, call->bytes, call->size, &(cn_PartId){0});
+    case CALL_PART_DESTROY:
+        return cn_part_destroy(world, id);
+    case CALL_PART_COMMAND:
+        return cn_part_command(world, id, call->number, call->bytes, call->size);
+    case CALL_PART_SET_ENABLED:
+        return cn_part_set_enabled(world, id, call->number != 0);
+    case CALL_PART_SET_TAG:
+        return cn_part_set_tag(world, id, call->positions[0].x);
+    case CALL_EXPLODE:
+        return explode(world, call);
+    case CALL_KEY_FRAME:
+    case CALL_HASH:
+    case CALL_KIND_COUNT:
+        break;
+    }
+    return CN_OK;
+}

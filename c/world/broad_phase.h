@@ -1,6 +1,0 @@
-#pragma once
-
-#include "world/world.h"
-
-// Makes a pair for every two bodies whose boxes have come to overlap. False when memory has run out.
-bool broad_phase_find_pairs(World* world);

@@ -1,0 +1,28 @@
+// Where a joint's frames are, between steps.
+#pragma once
+
+#include "world/world.h"
+
+// A body's pose and velocities. NONE is the world, at rest at the origin.
+const BodyState* body_or_world_state(const World* world, int32_t slot);
+
+Position joint_point(const World* world, int32_t index, int32_t side);
+
+// Puts the frames where the def asks: from its points and axes in the world, or from its `local` points and rotations.
+void joint_place_frames(World* world, int32_t index, const cn_JointDef* def, bool local);
+
+// Follows a change in the target, in a centre of mass, or in where the bodies are.
+void joint_refit(World* world, int32_t index);
+
+// The angle near which to take the axis that counts turns.
+double joint_expected_angle(const World* world, int32_t index);
+
+typedef struct AxisReading {
+    double value, speed;
+    Vec3 direction; // In the world.
+} AxisReading;
+
+AxisReading joint_read_axis(const World* world, int32_t index, int32_t axis);
+
+// The second slot is NONE for the world.
+void joint_defaults(const World* world, uint32_t kind, const int32_t slots[2], cn_JointDef* def);

@@ -1,0 +1,271 @@
+#include "world/joints/joints.h"
+
+#include "world/activity.h"
+#include "world/islands.h"
+#include "world/joints/frames.h"
+#include "world/joints/plans.h"
+#include "world/pairs.h"
+#include "world/proxies.h"
+
+bool joints_reserve(World* world, int32_t extra, int32_t extra_axes) {
+    Allocator* allocator = &world->allocator;
+    int64_t live = (int64_t)slots_live(&world->joint_slots) + extra;
+    return live <= INT32_MAX / 2 && slots_reserve(allocator, world->joint_slots, world->joints, extra) &&
+           slots_reserve(allocator, world->joint_slots, world->joint_setups, extra) &&
+           slots_reserve(allocator, world->axis_slots, world->joint_axes, extra_axes) &&
+           array_reserve(allocator, world->active_joints, live) && array_reserve(allocator, world->broken, live) &&
+           id_map_reserve(allocator, &world->joint_ids, (int32_t)live);
+}
+
+static void link_edge(World* world, int32_t edge) {
+    Joint* joint = &world->joints.data[joint_of_edge(edge)];
+    int32_t slot = joint->bodies[side_of_edge(edge)];
+    if (slot == NONE) return;
+    int32_t next = joint->next_edge[side_of_edge(edge)] = world->joint_edges.data[slot];
+    if (next != NONE) world->joints.data[joint_of_edge(next)].previous_edge[side_of_edge(next)] = edge;
+    world->joint_edges.data[slot] = edge;
+    world->bodies.data[slot].joint_count++;
+}
+
+static void unlink_edge(World* world, int32_t edge) {
+    Joint* joints = world->joints.data;
+    int32_t slot = joints[joint_of_edge(edge)].bodies[side_of_edge(edge)];
+    if (slot == NONE) return;
+    int32_t next = joint_edge_next(world, edge);
+    int32_t previous = joints[joint_of_edge(edge)].previous_edge[side_of_edge(edge)];
+    if (next != NONE) joints[joint_of_edge(next)].previous_edge[side_of_edge(next)] = previous;
+    if (previous != NONE) joints[joint_of_edge(previous)].next_edge[side_of_edge(previous)] = next;
+    if (previous == NONE) world->joint_edges.data[slot] = next;
+    world->bodies.data[slot].joint_count--;
+}
+
+static void wake_bodies(World* world, const Joint* joint) {
+    for (int32_t side = 0; side < 2; side++) {
+        if (joint->bodies[side] != NONE && body_is_dynamic(world, joint->bodies[side]))
+            body_wake(world, joint->bodies[side]);
+    }
+}
+
+// Takes or gives back the joint's colour.
+static void toggle_color(World* world, const Joint* joint) {
+    uint32_t bit = (1U << joint->color) & ORDINARY_COLORS;
+    if (joint->flags & JOINT_A_DYNAMIC) world->bodies.data[joint->bodies[0]].joint_colors ^= bit;
+    if (joint->flags & JOINT_B_DYNAMIC) world->bodies.data[joint->bodies[1]].joint_colors ^= bit;
+}
+
+// Lets a joint act if it can, in the wanted colour if that is one and is free.
+static bool begin_acting(World* world, int32_t index, uint32_t wanted) {
+    Joint* joint = &world->joints.data[index];
+    if ((joint->flags & JOINT_ACTS) || !world->joint_setups.data[index].options.enabled) return false;
+    uint32_t dynamic = 0;
+    uint32_t taken = 0;
+    for (int32_t side = 0; side < 2 && joint->bodies[side] != NONE; side++) {
+        const Body* body = &world->bodies.data[joint->bodies[side]];
+        if (!body->options.enabled) return false;
+        if (body->options.motion == CN_DYNAMIC) dynamic |= JOINT_A_DYNAMIC << side;
+        taken |= body->joint_colors;
+    }
+    if (dynamic == 0) return false;
+    if (dynamic == JOINT_ACTS) islands_join(world, joint->bodies[0], joint->bodies[1]);
+    joint->flags |= dynamic;
+    joint->color =
+        (uint16_t)(wanted < COLOR_COUNT && !(taken >> wanted & 1) ? wanted : (uint32_t)__builtin_ctz(~taken));
+    toggle_color(world, joint);
+    joint_update_activity(world, index);
+    return true;
+}
+
+static void resume(World* world, int32_t index) {
+    if (!begin_acting(world, index, COLOR_COUNT)) return;
+    world->joints.data[index].flags |= JOINT_MENDING;
+    wake_bodies(world, &world->joints.data[index]);
+}
+
+static void forget_impulses(World* world, int32_t index) {
+    Joint* joint = &world->joints.data[index];
+    joint->impulse = joint->angular_impulse = vec3(0, 0, 0);
+    joint->impulse_length = 0;
+    JointSetup* setup = &world->joint_setups.data[index];
+    memset(setup->pull_impulses, 0, sizeof setup->pull_impulses);
+    for (int32_t i = setup->first_axis; i != NONE; i = world->joint_axes.data[i].next) {
+        memset(world->joint_axes.data[i].impulses, 0, sizeof world->joint_axes.data[i].impulses);
+    }
+}
+
+static void suspend(World* world, int32_t index) {
+    Joint* joint = &world->joints.data[index];
+    if (!(joint->flags & JOINT_ACTS)) return;
+    wake_bodies(world, joint);
+    toggle_color(world, joint);
+    if ((joint->flags & JOINT_ACTS) == JOINT_ACTS)
+        world->islands.data[world->body_islands.data[joint->bodies[0]]].may_split = true;
+    joint->flags = (joint->flags & ~(JOINT_ACTS | JOINT_STRAINED)) | JOINT_JUMPED;
+    forget_impulses(world, index);
+    if (!(joint->flags & JOINT_BROKEN)) joint->force = joint->torque = vec3(0, 0, 0);
+    joint_update_activity(world, index);
+}
+
+static void set_flag(Joint* joint, uint32_t flag, bool on) {
+    joint->flags = (uint16_t)(on ? joint->flags | flag : joint->flags & ~flag);
+}
+
+static void set_parting(World* world, Joint* joint, bool parting) {
+    if (joint->bodies[1] == NONE || parting == ((joint->flags & JOINT_PARTS_BODIES) != 0)) return;
+    set_flag(joint, JOINT_PARTS_BODIES, parting);
+    int32_t a = joint->bodies[0];
+    int32_t b = joint->bodies[1];
+    int32_t pair = pair_find(world, a, b);
+    if (pair != NONE) pair_destroy(world, pair);
+    if (bodies_may_collide(world, a, b))
+        proxy_forget_pairs(world, world->bodies.data[a].options.motion == CN_STATIC ? b : a);
+}
+
+// Returns the axis that is to count turns.
+static int32_t make_plan(World* world, int32_t index) {
+    Joint* joint = &world->joints.data[index];
+    const cn_JointOptions* options = &world->joint_setups.data[index].options;
+    JointNeeds needs = joint_needs(world, index);
+    joint->plan = needs.plan;
+    joint_refit(world, index);
+    set_flag(joint, JOINT_DRIVEN, needs.driven);
+    set_flag(joint, JOINT_BREAKABLE, options->break_force > 0 || options->break_torque > 0);
+    return needs.counted_axis;
+}
+
+// Brings all that follows from the joint's settings up to date.
+static void apply_settings(World* world, int32_t index) {
+    Joint* joint = &world->joints.data[index];
+    JointSetup* setup = &world->joint_setups.data[index];
+    const cn_JointOptions* options = &setup->options;
+    int32_t counted_axis = make_plan(world, index);
+    if (counted_axis != setup->counted_axis) {
+        setup->angle = 0;
+        setup->counted_axis = counted_axis;
+        set_flag(joint, JOINT_JUMPED, false);
+    }
+    set_flag(joint, JOINT_MENDING, true);
+    set_parting(world, joint, options->enabled && !options->collide);
+    if (options->enabled) {
+        set_flag(joint, JOINT_BROKEN, false);
+        resume(world, index);
+    } else {
+        suspend(world, index);
+    }
+    joint_update_activity(world, index);
+}
+
+JointAxis* joint_store_axis(World* world, int32_t index, const cn_AxisDef* def) {
+    int32_t found = joint_find_axis(world, index, (int32_t)def->axis);
+    if (found == NONE) {
+        found = slots_take(&world->axis_slots);
+        world->joint_axes.data[found] = (JointAxis){.next = world->joint_setups.data[index].first_axis};
+        world->joint_setups.data[index].first_axis = found;
+    }
+    world->joint_axes.data[found].def = *def;
+    return &world->joint_axes.data[found];
+}
+
+int32_t joint_add(World* world, cn_JointId id, int32_t slot_a, int32_t slot_b, uint32_t kind,
+                  const cn_JointOptions* options) {
+    int32_t index = slots_take(&world->joint_slots);
+    id_map_add(&world->joint_ids, id, index);
+    world->joints.data[index] = (Joint){.bodies = {slot_a, slot_b},
+                                        .next_edge = {NONE, NONE},
+                                        .previous_edge = {NONE, NONE},
+                                        .id = id,
+                                        .active_index = NONE};
+    world->joint_setups.data[index] = (JointSetup){
+        .token = ++world->last_token, .options = *options, .first_axis = NONE, .counted_axis = NONE, .kind = kind};
+    link_edge(world, 2 * index);
+    link_edge(world, 2 * index + 1);
+    return index;
+}
+
+void joint_restore(World* world, int32_t index, uint32_t flags, uint32_t color) {
+    Joint* joint = &world->joints.data[index];
+    JointSetup* setup = &world->joint_setups.data[index];
+    joint->flags = (uint16_t)flags;
+    setup->counted_axis = make_plan(world, index);
+    set_flag(joint, JOINT_PARTS_BODIES, joint->bodies[1] != NONE && setup->options.enabled && !setup->options.collide);
+    begin_acting(world, index, color);
+}
+
+static int32_t create(World* world, int32_t slot_a, int32_t slot_b, const cn_JointDef* def, bool local) {
+    // Besides those of its def, it may have one axis that starts locked.
+    if (!joints_reserve(world, 1, 1 + (def->axis_count < CN_AXIS_COUNT ? (int32_t)def->axis_count : CN_AXIS_COUNT)))
+        return NONE;
+    int32_t index = joint_add(world, ++world->last_joint_id, slot_a, slot_b, def->kind, &def->options);
+    joint_place_frames(world, index, def, local);
+
+    if (def->kind == CN_JOINT_WHEEL) joint_store_axis(world, index, &(cn_AxisDef){.axis = CN_AXIS_STEER});
+    if (def->kind == CN_JOINT_DISTANCE) {
+        float length = vec3_length(position_sub(def->point_a, def->point_b));
+        joint_store_axis(world, index, &(cn_AxisDef){.axis = CN_AXIS_DISTANCE, .min = length, .max = length});
+    }
+    for (uint32_t i = 0; i < def->axis_count; i++) joint_store_axis(world, index, &def->axes[i]);
+    apply_settings(world, index);
+    return index;
+}
+
+int32_t joint_create(World* world, int32_t slot_a, int32_t slot_b, const cn_JointDef* def) {
+    return create(world, slot_a, slot_b, def, def->kind == CN_JOINT_SIX_DOF);
+}
+
+int32_t joint_create_framed(World* world, int32_t slot_a, int32_t slot_b, const cn_JointDef* def) {
+    return create(world, slot_a, slot_b, def, true);
+}
+
+void joint_destroy(World* world, int32_t index) {
+    Joint* joint = &world->joints.data[index];
+    suspend(world, index);
+    set_parting(world, joint, false);
+    unlink_edge(world, 2 * index);
+    unlink_edge(world, 2 * index + 1);
+    for (int32_t i = world->joint_setups.data[index].first_axis; i != NONE; i = world->joint_axes.data[i].next)
+        slots_free(&world->axis_slots, i);
+    id_map_remove(&world->joint_ids, joint->id);
+    joint->id = 0;
+    slots_free(&world->joint_slots, index);
+}
+
+void joint_set_options(World* world, int32_t index, const cn_JointOptions* options) {
+    world->joint_setups.data[index].options = *options;
+    apply_settings(world, index);
+    if (options->enabled) wake_bodies(world, &world->joints.data[index]);
+}
+
+bool joint_set_axis(World* world, int32_t index, const cn_AxisDef* def) {
+    if (!slots_reserve(&world->allocator, world->axis_slots, world->joint_axes, 1)) return false;
+    joint_store_axis(world, index, def);
+    joint_set_options(world, index, &world->joint_setups.data[index].options);
+    return true;
+}
+
+void joint_break(World* world, int32_t index) {
+    world->joints.data[index].flags |= JOINT_BROKEN;
+    world->joint_setups.data[index].options.enabled = false;
+    apply_settings(world, index);
+    array_push(world->broken, world->joints.data[index].id);
+}
+
+void body_suspend_joints(World* world, int32_t slot) {
+    for (int32_t edge = world->joint_edges.data[slot]; edge != NONE; edge = joint_edge_next(world, edge))
+        suspend(world, joint_of_edge(edge));
+}
+
+void body_resume_joints(World* world, int32_t slot) {
+    for (int32_t edge = world->joint_edges.data[slot]; edge != NONE; edge = joint_edge_next(world, edge))
+        resume(world, joint_of_edge(edge));
+}
+
+void body_refit_joints(World* world, int32_t slot, bool teleported) {
+    for (int32_t edge = world->joint_edges.data[slot]; edge != NONE; edge = joint_edge_next(world, edge)) {
+        joint_refit(world, joint_of_edge(edge));
+        if (teleported) world->joints.data[joint_of_edge(edge)].flags |= JOINT_JUMPED | JOINT_MENDING;
+    }
+}
+
+void body_forget_joint_impulses(World* world, int32_t slot) {
+    for (int32_t edge = world->joint_edges.data[slot]; edge != NONE; edge = joint_edge_next(world, edge))
+        forget_impulses(world, joint_of_edge(edge));
+}

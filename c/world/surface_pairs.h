@@ -1,7 +1,0 @@
-// Pairs with a mesh or a height field, alone or in a compound.
-#pragma once
-
-#include "world/pair_contacts.h"
-
-// Returns the change.
-int32_t surface_pair_collide(World* world, Watch* watch, FreshCount* fresh);

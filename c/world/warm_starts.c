@@ -1,0 +1,51 @@
+#include "world/warm_starts.h"
+
+#include "world/stages.h"
+
+// What a very short step leaves is mostly corrections, which must not be magnified.
+#define MAX_RATIO 4.0F
+
+#define GRAIN 512
+
+typedef struct Scaling {
+    World* world;
+    float ratio;
+} Scaling;
+
+static void scale_contacts(void* context, int32_t begin, int32_t end) {
+    const Scaling* scaling = context;
+    for (int32_t i = begin; i < end; i++) {
+        Contact* contact = &scaling->world->contacts.data[scaling->world->active_contacts.data[i].contact];
+        contact->normal_impulse *= scaling->ratio;
+        contact->friction_impulse = vec3_scale(contact->friction_impulse, scaling->ratio);
+        contact->twist_impulse *= scaling->ratio;
+        contact->rolling_impulse = vec3_scale(contact->rolling_impulse, scaling->ratio);
+    }
+}
+
+static void scale_joints(void* context, int32_t begin, int32_t end) {
+    World* world = ((const Scaling*)context)->world;
+    float ratio = ((const Scaling*)context)->ratio;
+    for (int32_t i = begin; i < end; i++) {
+        ActiveJoint active = world->active_joints.data[i];
+        Joint* joint = &world->joints.data[active.joint];
+        joint->impulse = vec3_scale(joint->impulse, ratio);
+        joint->impulse_length *= ratio;
+        if (active.plan.group == GROUP_POINT) continue;
+        joint->angular_impulse = vec3_scale(joint->angular_impulse, ratio);
+        JointSetup* setup = &world->joint_setups.data[active.joint];
+        for (int32_t part = 0; part < PULL_COUNT; part++)
+            setup->pull_impulses[part] = vec3_scale(setup->pull_impulses[part], ratio);
+        for (int32_t axis = setup->first_axis; axis != NONE; axis = world->joint_axes.data[axis].next) {
+            for (int32_t part = 0; part < AXIS_PART_COUNT; part++) world->joint_axes.data[axis].impulses[part] *= ratio;
+        }
+    }
+}
+
+void warm_starts_follow_time_step(World* world, float dt) {
+    world->step_shrank = world->tick > 0 && dt * MAX_RATIO < world->dt;
+    if (dt == world->dt) return;
+    Scaling scaling = {world, clamp_f(dt / world->dt, 1 / MAX_RATIO, MAX_RATIO)};
+    world_run(world, scale_contacts, &scaling, world->active_contacts.count, GRAIN);
+    world_run(world, scale_joints, &scaling, world->active_joints.count, GRAIN);
+}
