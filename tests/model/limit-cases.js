@@ -132,6 +132,9 @@ export const LIMIT_CASES = {
     (_, length) => Shape.compound(new Array(length).fill({ shape: BALL })),
     () => Shape.compound([{ shape: BALL }, ...new Array(1024).fill({ shape: row(1024, BALL) })]),
   ),
+  'Triangles of the meshes and height fields in a compound, each time that they appear': count(1024, (_, copies) =>
+    row(copies, flatField(16 * 1024 + 1)),
+  ),
   'Rays in one `rayCastMany`': hugeCount(16 * MEGA, (world, rays) => world.rayCastMany(new Float32Array(6 * rays), [])),
   'Wheels of a vehicle': count(1024, (world, length) =>
     world.vehicle(ballOf(world), { wheels: list(length, (i) => ({ position: [i % 2, 0, i / 100] })) }),
