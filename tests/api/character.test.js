@@ -358,3 +358,13 @@ describe('bad input', () => {
     }
   });
 });
+
+test("a character that another world's state takes away has no pose, though its body lives on", () => {
+  const [world, other] = [makeWorld(), makeWorld()];
+  const walker = world.character();
+  world.body(CUBE);
+  other.body(CUBE);
+  world.restoreState(other.saveState());
+  expect([walker.destroyed, walker.body.destroyed]).toEqual([true, false]);
+  expectRefusal(() => walker.readPose([]), 'DESTROYED', 'character');
+});

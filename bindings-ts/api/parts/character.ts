@@ -173,6 +173,8 @@ export class Character extends Part {
 
   /** As `body.readPose`, but for its feet. It does not turn: which way it faces is for the game to say. */
   readPose<Out extends Output>(out: Out, alpha = 1): Out {
+    // Its body can outlive it, as another world's body of the same id.
+    this.#handle.world();
     this.body.readPose(out, alpha);
     out[1] = (out[1] as number) - this.height / 2;
     return out;

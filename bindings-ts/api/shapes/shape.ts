@@ -179,7 +179,9 @@ export class Shape {
     }
     return Staging.during('Shape.compound', (staging) =>
       Shape.#made(staging.call, wasm.cn_shape_compound(stageChildren(staging, children, count), count, RETURNED), {
-        [RESULT.invalidArgument]: `children must lie within 1e9 of the origin, and hold at most ${maxChildren} in all`,
+        [RESULT.invalidArgument]:
+          `children must lie within 1e9 of the origin, and hold at most ${maxChildren} in all, ` +
+          `with at most ${LIMITS.maxTriangles} triangles of meshes and height fields`,
       }),
     );
   }
