@@ -24,7 +24,7 @@ const COLD = [
   /^c\/collide\/(cone_sphere|penetration)/,
   /^c\/parts\/(kinds|life|ragdoll|stepping|forces\/(explosion|field\.|field_lines|force|grab))/,
   /^c\/parts\/(character\/(character|escape|legs|pieces)|forces\/(exposure|immersion))/,
-  /^c\/solver\/coupled\/(choice|joint_terms|mending)/,
+  /^c\/solver\/coupled\/(choice|joint_|mending)/,
   /^c\/state\/(hash|stored_parts)/,
   /^c\/state\/shape_(?!tree)/,
   /^c\/(record|replay)\//,

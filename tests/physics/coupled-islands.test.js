@@ -169,3 +169,21 @@ describe('the same bits', () => {
     expect(history(soft, 0.5)).toEqual(history(coupled, 0.5));
   });
 });
+
+const pyramidOf = (rows) =>
+  range(rows).flatMap((row) => range(rows - row).map((i) => [1.02 * (i + row / 2), row + 0.5, 0]));
+
+test.each([
+  ['a pyramid of 20 rows', pyramidOf(20)],
+  ['a flush block of 64 cubes', range(64).map((i) => [i % 4, (i >> 4) + 0.5, (i >> 2) % 4])],
+])('%s is taken while it is still, though too densely linked to be followed in motion', (_name, places) => {
+  const { world } = makeGrounded();
+  const cubes = places.map((position) => world.body(CUBE, { position }));
+  run(world, 1);
+  expect(islandsTaken(world)).toEqual([0, 1]);
+  expectNear(
+    cubes.map((cube) => cube.y),
+    places.map(([, y]) => y),
+    1e-4,
+  );
+});

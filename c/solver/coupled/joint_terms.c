@@ -1,59 +1,20 @@
-// A row holds to first order, so over a whole step a swinging arm would leave its joint. Locks and limits are therefore
-// aimed at the error that the step really ends with, as in Ryckaert, Ciccotti and Berendsen's SHAKE, which also keeps a
-// pendulum's energy.
-#include "solver/coupled/joint_terms.h"
-
+// Makes the terms of each joint.
+#include "solver/coupled/joint_records.h"
 #include "solver/joints/parts.h"
 #include "solver/joints/point.h"
 
 // A lock is as stiff as for this many times the mass of its island. It never lets go, so that costs nothing.
 #define LOCK_LOAD_RATIO 3.0
 
-// A measure is rounded by this share of the lengths that went into it, and counts as met within a few times that.
-#define MEASURE_ROUNDING 3e-7
-#define MET_ROUNDINGS 4
-
 // An error of this share of a body's radius is mended at once.
 #define VISIBLE_SHARE 1e-4
-
-// A measure that bends by more than this share of those lengths in a step has wrapped, or is beyond following.
-#define MOST_BEND 0.5
-
-// One that bends by this share has an arm that turns by about a third of a radian in a step.
-#define WHIPPING_BEND 0.02
 
 // A steadying term aims at this share of a link's own spin, plus this share of how its neighbour's differs. So ringing
 // dies away, and a swing does not.
 #define KEPT_SPIN 0.9
 #define FOLLOWED_SPIN 0.4
 
-// It is raised only when it falls short by this factor, since that calls for a new factor.
-#define STEADYING_SLACK 1.5
-
-// Aiming need not converge. After this many passes, what is left of a bend is mended instead.
-#define MOST_AIMINGS 6
-
 #define LOCK_SWEEPS 3
-
-typedef enum Role {
-    ROLE_LOCK,
-    ROLE_LIMIT,
-    ROLE_SPRING,
-    ROLE_STEADYING,
-} Role;
-
-typedef struct JointTerm {
-    JointBundle* bundle;
-    int32_t lane;
-    Role role;
-    bool linear;
-    Vec3d directions[3]; // Of its rows.
-    F4* stored;          // Where the impulse of each row is kept, or null.
-    const F4* value;     // The measure that a lock or limit follows...
-    double sign;         // ...as its row sees it.
-    double start, bend;  // That at the start, and the speed at which it leaves the row's straight line.
-    double size;         // Of the lengths in its measure. For a steadying term, its inertia for each unit of impulse.
-} JointTerm;
 
 // One joint, while its terms are made.
 typedef struct Lane {
@@ -234,26 +195,12 @@ static void steady_links(const Lane* lane) {
     }
 }
 
-// The sum of the impulses of one joint's terms, from `record` on. Returns the record after them.
-static const JointTerm* sum_impulses(const JointTerms* joints, const JointTerm* record, Vec3d sums[2]) {
-    sums[0] = sums[1] = vec3d(0, 0, 0);
-    const JointTerm* first = record;
-    for (; record < joints->records + joints->count && record->bundle == first->bundle && record->lane == first->lane;
-         record++) {
-        const Term* term = joints->first + (record - joints->records);
-        for (int32_t row = 0; row < term->row_count; row++)
-            sums[!record->linear] =
-                vec3d_add_scaled(sums[!record->linear], record->directions[row], term->multipliers[row]);
-    }
-    return record;
-}
-
 // A joint keeps its whole impulse, and its locks get what its other parts do not account for.
 static void share_among_locks(const Lane* lane, const JointTerm* first) {
     JointTerms* joints = lane->joints;
     double sub_steps = joints->problem->bodies->world->settings.sub_steps;
     Vec3d left[2];
-    const JointTerm* end = sum_impulses(joints, first, left);
+    const JointTerm* end = joint_terms_sum(joints, first, left);
     left[0] = vec3d_sub(vec3d_scale(vec3_widen(lane->joint->impulse), sub_steps), left[0]);
     left[1] = vec3d_sub(vec3d_scale(vec3_widen(lane->joint->angular_impulse), sub_steps), left[1]);
     for (int32_t sweep = 0; sweep < LOCK_SWEEPS; sweep++) {
@@ -306,149 +253,4 @@ void joint_terms_prepare(JointTerms* joints) {
                       &problem->bodies->world->joints.data[solver->seats[i].members[lane]]);
     }
     joint_terms_follow(joints);
-}
-
-// Measures the joints as the bodies would stand after their shifts and turns.
-static void measure_ahead(const JointTerms* joints) {
-    const SolverBodies* bodies = joints->problem->bodies;
-    for (int32_t i = 1; i <= bodies->count + bodies->guest_count; i++) {
-        Quat rotation = quat_mul(quat_from_rotation_vector(vec3_from_row(bodies->states[i].turn)),
-                                 bodies->world->states.data[bodies->slots[i - 1]].rotation);
-        bodies->rotations[i] = f4_load(&rotation);
-    }
-    for (JointBundle* bundle = joints->solver.bundles; bundle < joints->solver.bundles + joints->solver.bundle_count;
-         bundle++) {
-        if (bundle->parts == NULL) point_follow_bodies(bodies, bundle, false);
-        if (bundle->parts != NULL) parts_follow_bodies(bodies, bundle, false);
-    }
-}
-
-static double bend_of(const JointTerm* record, const Term* term, double dt) {
-    double bend = record->sign * ((*record->value)[record->lane] - record->start) - dt * term->speeds[0];
-    bool unclear = fabs(bend - dt * record->bend) < MEASURE_ROUNDING * record->size;
-    return unclear || !(fabs(bend) < MOST_BEND * record->size) ? record->bend : bend / dt;
-}
-
-static double follow_bends(const JointTerms* joints, bool aiming) {
-    const SolverBodies* bodies = joints->problem->bodies;
-    for (int32_t i = 1; i <= bodies->count + bodies->guest_count; i++) {
-        Side side = problem_solved_side(joints->problem, i);
-        bodies->states[i].shift = row_from_vec3(vec3d_round(vec3d_scale(side.velocity, bodies->dt)));
-        bodies->states[i].turn = row_from_vec3(vec3d_round(vec3d_scale(side.spin, bodies->dt)));
-    }
-    measure_ahead(joints);
-    double greatest = 0;
-    for (int32_t i = 0; i < joints->count; i++) {
-        JointTerm* record = &joints->records[i];
-        Term* term = &joints->first[i];
-        if (record->value == NULL || term->most_stiffness == 0) continue;
-        double change = bend_of(record, term, bodies->dt) - record->bend;
-        record->bend += change;
-        *(aiming ? term->targets : term->overlaps) -= change;
-        if (term->state != 0 || term->speeds[0] < term->targets[0])
-            greatest = max_d(greatest, fabs(change) * term->reach);
-    }
-    return greatest;
-}
-
-// Returns whether any term was raised.
-static bool follow_loads(JointTerms* joints) {
-    bool raised = false;
-    for (const JointTerm *record = joints->records, *end; record < joints->records + joints->count;) {
-        Vec3d sums[2];
-        for (end = sum_impulses(joints, record, sums); record < end; record++) {
-            Term* term = &joints->first[record - joints->records];
-            if (record->role != ROLE_STEADYING) continue;
-            double wanted = record->size * vec3d_length(sums[0]);
-            double own = 1 / term_inverse_mass(term, 0);
-            if (!(wanted > STEADYING_SLACK * term->stiffness + own)) continue;
-            term->stiffness = wanted;
-            raised = true;
-        }
-    }
-    return raised;
-}
-
-double joint_terms_follow(JointTerms* joints) {
-    if (joints->count == 0) return 0;
-    bool raised = follow_loads(joints);
-    if (raised) joints->problem->factored = false;
-    bool aiming = joints->followings++ <= MOST_AIMINGS;
-    double bend = follow_bends(joints, aiming);
-    return raised ? joints->problem->fall : aiming ? bend : 0;
-}
-
-bool joint_terms_whip(const JointTerms* joints) {
-    for (int32_t i = 0; i < joints->solver.bundle_count; i++) {
-        if (joints->solver.seats[i].strained) return false;
-    }
-    for (int32_t i = 0; i < joints->count; i++) {
-        const JointTerm* record = &joints->records[i];
-        if (joints->first[i].state != 0 &&
-            fabs(record->bend) * joints->problem->bodies->dt > WHIPPING_BEND * record->size)
-            return true;
-    }
-    return false;
-}
-
-static void store_impulses(const JointTerms* joints, bool unchanged) {
-    float share = 1.0F / (float)joints->problem->bodies->world->settings.sub_steps;
-    for (const JointTerm *record = joints->records, *end; record < joints->records + joints->count;) {
-        JointBundle* bundle = record->bundle;
-        int32_t lane = record->lane;
-        Vec3d sums[2];
-        end = sum_impulses(joints, record, sums);
-        wide3_set_lane(&bundle->total_impulse, lane, vec3d_round(sums[0]));
-        if (bundle->parts != NULL) wide3_set_lane(&bundle->parts->total_angular_impulse, lane, vec3d_round(sums[1]));
-        if (!unchanged) wide3_set_lane(&bundle->impulse, lane, vec3_scale(vec3d_round(sums[0]), share));
-        if (!unchanged && bundle->parts != NULL)
-            wide3_set_lane(&bundle->parts->angular_impulse, lane, vec3_scale(vec3d_round(sums[1]), share));
-        for (; record < end; record++) {
-            const Term* term = &joints->first[record - joints->records];
-            for (int32_t row = 0; !unchanged && record->stored != NULL && row < term->row_count; row++)
-                record->stored[row][lane] += (float)(record->sign * term->multipliers[row]) * share;
-        }
-    }
-}
-
-// Parts that had no term have no impulse either.
-static void clear_impulses(JointBundle* bundle) {
-    JointParts* parts = bundle->parts;
-    bundle->impulse = WIDE3_ZERO;
-    if (parts == NULL) return;
-    parts->angular_impulse = WIDE3_ZERO;
-    for (int32_t k = 0; k < parts->axis_count; k++) memset(parts->axes[k].impulses, 0, sizeof parts->axes[k].impulses);
-    for (int32_t k = 0; k < parts->pull_count; k++) parts->pulls[k].impulse = WIDE3_ZERO;
-}
-
-static void keep_forces(const JointSolver* solver) {
-    for (int32_t i = 0; i < solver->bundle_count; i++) {
-        JointBundle* bundle = &solver->bundles[i];
-        for (int32_t lane = 0; lane < LANES && solver->seats[i].members[lane] != NONE; lane++) {
-            const Joint* joint = &solver->bodies->world->joints.data[solver->seats[i].members[lane]];
-            wide3_set_lane(&bundle->total_impulse, lane, vec3_scale(joint->force, solver->bodies->dt));
-            if (bundle->parts != NULL)
-                wide3_set_lane(&bundle->parts->total_angular_impulse, lane,
-                               vec3_scale(joint->torque, solver->bodies->dt));
-        }
-    }
-}
-
-void joint_terms_store(JointTerms* joints, bool unchanged) {
-    JointSolver* solver = &joints->solver;
-    if (solver->bundle_count == 0) return;
-    World* world = joints->problem->bodies->world;
-    measure_ahead(joints);
-    // A step leaves velocities along the chords of its swings, and the next turns them to the tangents. In one that is
-    // far shorter, that impulse would read as a great force.
-    unchanged |= world->step_shrank;
-    for (int32_t i = 0; i < solver->bundle_count; i++) {
-        solver->bundles[i].mending = i4(0);
-        if (!unchanged) clear_impulses(&solver->bundles[i]);
-    }
-    store_impulses(joints, unchanged);
-    if (world->step_shrank) keep_forces(solver);
-    solver->straining_speed /= (float)world->settings.sub_steps;
-    solver->stored_flags = JOINT_EXACT;
-    joints_store(solver);
 }

@@ -15,6 +15,11 @@
 #define MOST_PRODUCTS 1000
 #define MOST_PRODUCTS_PER_BODY 25
 
+// An island that is slower than this share of the fall needs few factors to come to rest, and then none. So these may
+// take more.
+#define SETTLED_SHARE 0.1
+#define MOST_SETTLED_PRODUCTS 16000
+
 // An old factor serves for as long as each step takes the square of the gradient down to this share.
 #define STALE_PROGRESS 0.4
 
@@ -76,8 +81,8 @@ static bool make_room_for_terms(Problem* problem) {
     for (const Term* term = problem->terms; term < problem->terms + problem->term_count; term++) {
         if (term->in_matrix) cholesky_link(matrix, term->nodes[0] - 1, term->nodes[1] - 1);
     }
-    problem->ordered =
-        cholesky_order(matrix, MOST_PRODUCTS + (int64_t)MOST_PRODUCTS_PER_BODY * matrix->count, problem->room);
+    int64_t most = problem->start_speed < SETTLED_SHARE * problem->fall ? MOST_SETTLED_PRODUCTS : MOST_PRODUCTS;
+    problem->ordered = cholesky_order(matrix, most + (int64_t)MOST_PRODUCTS_PER_BODY * matrix->count, problem->room);
     if (problem->ordered) problem->work -= ORDERING_WORK * matrix->starts[matrix->count];
     return problem->ordered;
 }
@@ -193,7 +198,6 @@ void newton_start(Problem* problem) {
 // With an old factor as its preconditioner, this is the conjugate gradient method of Polak and Ribière.
 int32_t newton_minimize(Problem* problem, double tolerance) {
     double squared = dot(problem, problem->gradient, problem->gradient);
-
     double last_descent = 0;
     for (int32_t steps = 1;; steps++) {
         if (!problem->factored) last_descent = 0;

@@ -1,0 +1,100 @@
+// A row holds to first order, so over a whole step a swinging arm would leave its joint. Locks and limits are therefore
+// aimed at the error that the step really ends with, as in Ryckaert, Ciccotti and Berendsen's SHAKE, which also keeps a
+// pendulum's energy.
+#include "solver/coupled/joint_records.h"
+#include "solver/joints/parts.h"
+#include "solver/joints/point.h"
+
+// A measure that bends by more than this share of those lengths in a step has wrapped, or is beyond following.
+#define MOST_BEND 0.5
+
+// One that bends by this share has an arm that turns by about a third of a radian in a step.
+#define WHIPPING_BEND 0.02
+
+// A steadying term is raised only when it falls short by this factor, since that calls for a new factor.
+#define STEADYING_SLACK 1.5
+
+// Aiming need not converge. After this many passes, what is left of a bend is mended instead.
+#define MOST_AIMINGS 6
+
+void joint_terms_measure_ahead(const JointTerms* joints) {
+    const SolverBodies* bodies = joints->problem->bodies;
+    for (int32_t i = 1; i <= bodies->count + bodies->guest_count; i++) {
+        Quat rotation = quat_mul(quat_from_rotation_vector(vec3_from_row(bodies->states[i].turn)),
+                                 bodies->world->states.data[bodies->slots[i - 1]].rotation);
+        bodies->rotations[i] = f4_load(&rotation);
+    }
+    for (JointBundle* bundle = joints->solver.bundles; bundle < joints->solver.bundles + joints->solver.bundle_count;
+         bundle++) {
+        if (bundle->parts == NULL) point_follow_bodies(bodies, bundle, false);
+        if (bundle->parts != NULL) parts_follow_bodies(bodies, bundle, false);
+    }
+}
+
+static double bend_of(const JointTerm* record, const Term* term, double dt) {
+    double bend = record->sign * ((*record->value)[record->lane] - record->start) - dt * term->speeds[0];
+    bool unclear = fabs(bend - dt * record->bend) < MEASURE_ROUNDING * record->size;
+    return unclear || !(fabs(bend) < MOST_BEND * record->size) ? record->bend : bend / dt;
+}
+
+static double follow_bends(const JointTerms* joints, bool aiming) {
+    const SolverBodies* bodies = joints->problem->bodies;
+    for (int32_t i = 1; i <= bodies->count + bodies->guest_count; i++) {
+        Side side = problem_solved_side(joints->problem, i);
+        bodies->states[i].shift = row_from_vec3(vec3d_round(vec3d_scale(side.velocity, bodies->dt)));
+        bodies->states[i].turn = row_from_vec3(vec3d_round(vec3d_scale(side.spin, bodies->dt)));
+    }
+    joint_terms_measure_ahead(joints);
+    double greatest = 0;
+    for (int32_t i = 0; i < joints->count; i++) {
+        JointTerm* record = &joints->records[i];
+        Term* term = &joints->first[i];
+        if (record->value == NULL || term->most_stiffness == 0) continue;
+        double change = bend_of(record, term, bodies->dt) - record->bend;
+        record->bend += change;
+        *(aiming ? term->targets : term->overlaps) -= change;
+        if (term->state != 0 || term->speeds[0] < term->targets[0])
+            greatest = max_d(greatest, fabs(change) * term->reach);
+    }
+    return greatest;
+}
+
+// Returns whether any term was raised.
+static bool follow_loads(JointTerms* joints) {
+    bool raised = false;
+    for (const JointTerm *record = joints->records, *end; record < joints->records + joints->count;) {
+        Vec3d sums[2];
+        for (end = joint_terms_sum(joints, record, sums); record < end; record++) {
+            Term* term = &joints->first[record - joints->records];
+            if (record->role != ROLE_STEADYING) continue;
+            double wanted = record->size * vec3d_length(sums[0]);
+            double own = 1 / term_inverse_mass(term, 0);
+            if (!(wanted > STEADYING_SLACK * term->stiffness + own)) continue;
+            term->stiffness = wanted;
+            raised = true;
+        }
+    }
+    return raised;
+}
+
+double joint_terms_follow(JointTerms* joints) {
+    if (joints->count == 0) return 0;
+    bool raised = follow_loads(joints);
+    if (raised) joints->problem->factored = false;
+    bool aiming = joints->followings++ <= MOST_AIMINGS;
+    double bend = follow_bends(joints, aiming);
+    return raised ? joints->problem->fall : aiming ? bend : 0;
+}
+
+bool joint_terms_whip(const JointTerms* joints) {
+    for (int32_t i = 0; i < joints->solver.bundle_count; i++) {
+        if (joints->solver.seats[i].strained) return false;
+    }
+    for (int32_t i = 0; i < joints->count; i++) {
+        const JointTerm* record = &joints->records[i];
+        if (joints->first[i].state != 0 &&
+            fabs(record->bend) * joints->problem->bodies->dt > WHIPPING_BEND * record->size)
+            return true;
+    }
+    return false;
+}
