@@ -1,6 +1,6 @@
 // Small hulls of eight kinds, poured into an open box. The scene is that of Joshuah Rainstar's Wrench Transport.
+import { openBox } from './open-box.js';
 import { Random } from './random.js';
-import { UPRIGHT } from './scene.js';
 
 /** @import { BodyData, Quaternion, Scene, ShapeData, Vector } from './scene.js' */
 
@@ -80,19 +80,8 @@ export function packing(size, seed) {
 
   const halfWidth = (side * WIDTH_PER_COLUMN) / 2;
   const halfHeight = (side * PITCH) / 2;
-  const wall = halfWidth + WALL_HALF_THICKNESS;
-  const outer = wall + WALL_HALF_THICKNESS;
-  /** @type {{ half: Vector, position: Vector }[]} */
-  const slabs = [{ half: [outer, WALL_HALF_THICKNESS, outer], position: [0, -WALL_HALF_THICKNESS, 0] }];
-  for (const offset of [-wall, wall]) {
-    slabs.push(
-      { half: [WALL_HALF_THICKNESS, halfHeight, outer], position: [offset, halfHeight, 0] },
-      { half: [outer, halfHeight, WALL_HALF_THICKNESS], position: [0, halfHeight, offset] },
-    );
-  }
   return {
-    shapes: [...shapes, ...slabs.map(({ half }) => /** @type {ShapeData} */ ({ kind: 'box', half }))],
-    statics: slabs.map(({ position }, i) => ({ shape: size + i, position, rotation: UPRIGHT })),
+    ...openBox(shapes, halfWidth, halfHeight, WALL_HALF_THICKNESS),
     bodies,
     steps: 480,
     readsPoses: false,

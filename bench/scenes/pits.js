@@ -1,5 +1,6 @@
 // Tumbled bodies dropped into a square pit.
 import { COMPOUND_RADIUS, COMPOUNDS } from './compounds.js';
+import { openBox } from './open-box.js';
 import { Random } from './random.js';
 import { raysDown } from './rays.js';
 import { UPRIGHT } from './scene.js';
@@ -183,19 +184,8 @@ function fillPit(shapes, radius, count, width, random) {
   }));
 
   const halfHeight = (Math.ceil(count / side ** 2) * cell) / 2 + 1;
-  const wall = halfWidth + WALL_HALF_THICKNESS;
-  const outer = wall + WALL_HALF_THICKNESS;
-  /** @type {{ half: Vector, position: Vector }[]} */
-  const slabs = [{ half: [outer, WALL_HALF_THICKNESS, outer], position: [0, -WALL_HALF_THICKNESS, 0] }];
-  for (const offset of [-wall, wall]) {
-    slabs.push(
-      { half: [WALL_HALF_THICKNESS, halfHeight, outer], position: [offset, halfHeight, 0] },
-      { half: [outer, halfHeight, WALL_HALF_THICKNESS], position: [0, halfHeight, offset] },
-    );
-  }
   return {
-    shapes: [...shapes, ...slabs.map(({ half }) => /** @type {ShapeData} */ ({ kind: 'box', half }))],
-    statics: slabs.map(({ position }, i) => ({ shape: shapes.length + i, position, rotation: UPRIGHT })),
+    ...openBox(shapes, halfWidth, halfHeight, WALL_HALF_THICKNESS),
     bodies,
     quality: { kind: 'escapes', halfWidth },
   };
