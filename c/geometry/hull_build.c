@@ -156,8 +156,9 @@ static void place_vertices(Builder* builder) {
     builder->centroid = vec3d_round(vec3d_add_scaled(builder->center, middle, builder->cell));
 }
 
-// Where faces could not merge and yet meet at no angle, the lesser end of their edge has to go.
-static bool merge(Builder* builder, double tolerance) {
+// Where faces could not merge and yet meet at no angle, the lesser end of their edge has to go. False if that
+// stands out by more than `most_loss`.
+static bool merge(Builder* builder, double tolerance, double most_loss) {
     for (;;) {
         int32_t ends[2];
         hull_merge(&builder->mesh, tolerance, &builder->faces);
@@ -165,7 +166,8 @@ static bool merge(Builder* builder, double tolerance) {
         if (!hull_find_flat_edge(&builder->mesh, &builder->faces, builder->vertices, ends)) return true;
         hull_prominences(&builder->mesh, DBL_MAX, builder->prominences);
         int32_t lesser = ends[builder->prominences[ends[1]] < builder->prominences[ends[0]]];
-        if (!rebuild(builder, HULL_MAX_VERTICES, lesser, tolerance)) return false;
+        if (builder->prominences[lesser] > most_loss || !rebuild(builder, HULL_MAX_VERTICES, lesser, tolerance))
+            return false;
     }
 }
 
@@ -177,12 +179,15 @@ static bool find_faces(Builder* builder) {
         return false;
     }
     double flat = max_d(FLATNESS * frame.width, MIN_SLENDERNESS * frame.length);
-    if (thickness < max_d(flat, rounding_spread(builder, frame.normal, frame.width))) {
-        return triangulate_sheet(builder, &frame) && merge(builder, least_tolerance(&frame));
+    if (thickness >= max_d(flat, rounding_spread(builder, frame.normal, frame.width))) {
+        // A cloud that would fit in a sheet becomes one, rather than lose more than that adds.
+        double sheet = SHEET_THICKNESS * frame.width;
+        double tolerance = tolerance_for(builder, &frame, thickness);
+        bool solid = triangulate(builder, builder->points, builder->count, HULL_MAX_VERTICES, tolerance) &&
+                     merge(builder, tolerance, thickness < sheet ? sheet : DBL_MAX);
+        if (solid || thickness >= sheet) return solid;
     }
-    double tolerance = tolerance_for(builder, &frame, thickness);
-    return triangulate(builder, builder->points, builder->count, HULL_MAX_VERTICES, tolerance) &&
-           merge(builder, tolerance);
+    return triangulate_sheet(builder, &frame) && merge(builder, least_tolerance(&frame), DBL_MAX);
 }
 
 static cn_Result build(Builder* builder, const float* points, Hull** hull, Vec3* centroid) {

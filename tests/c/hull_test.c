@@ -205,3 +205,19 @@ TEST(edges_are_still_convex_when_their_ends_are_floats) {
     check_hull(shape->hull, ROUNDINGS * FLT_EPSILON * points->z);
     cn_shape_release(shape);
 }
+
+// Floats cannot tell the faces of so low a cone apart.
+TEST(a_disc_with_one_point_barely_above_it_keeps_its_rim) {
+    Random random = {.state = 13};
+    for (int32_t i = 0; i < 10; i++) {
+        describe_case("disc %d", i);
+        Placement placement = place(&random, vec3d(1, 0, 1), 0);
+        float* points = cloud_make(&random, CLOUD_PRISM, 500, &placement);
+        *(Vec3*)points = vec3d_round(vec3d_add_scaled(cloud_point(points, 0), placement.rotation.y, 2e-4));
+        Shape* shape = NULL;
+        REQUIRE(cn_shape_hull(points, 500, 0, &shape) == CN_OK);
+        check_holds_cloud(shape, points, 500, SHARP_EDGE_LOSS);
+        cn_shape_release(shape);
+        free(points);
+    }
+}
