@@ -22,6 +22,18 @@
 void* memory_allocate(size_t bytes);
 void memory_free(void* block);
 
+// Starts a record on its way into the cache. WebAssembly has no prefetch, but a run of loads that nothing waits for
+// does the same: their misses overlap, where those of a long kernel would come one at a time.
+INLINE void memory_fetch(const void* record, size_t size) {
+    _Pragma("GCC unroll 8") for (size_t offset = 0; offset < size; offset += CACHE_LINE) {
+#ifdef __EMSCRIPTEN__
+        (void)((const volatile char*)record)[offset];
+#else
+        __builtin_prefetch((const char*)record + offset);
+#endif
+    }
+}
+
 #define ALLOCATOR_MAX_ARRAYS 128
 
 // Knows the arrays of one owner, which must stay where they are once they have grown.

@@ -103,6 +103,8 @@ static void examine_contacts(void* context, int32_t begin, int32_t end) {
     Queue queues[2];
     queues[0].count = queues[1].count = 0;
     for (int32_t i = begin; i < end; i++) {
+        for (int32_t k = i; (i - begin) % CONTACT_GRAIN == 0 && k < i + CONTACT_GRAIN && k < end; k++)
+            memory_fetch(&world->contacts.data[active[k].contact], sizeof(Contact));
         if (active[i].flags & CONTACT_ON_SURFACE) continue;
         bool balls = active[i].flags & CONTACT_OF_BALL;
         Queue* queue = &queues[balls];

@@ -2,6 +2,9 @@
 #include "solver/soft/preload.h"
 #include "solver/soft/rows.h"
 
+// Their contacts fit the nearest cache.
+#define FETCHED_BUNDLES 16
+
 // Added to the diagonal of friction's 2 x 2 inverse mass, as a share of its trace: axis locks can make it singular.
 #define SLIP_REGULARIZATION 1e-4F
 
@@ -283,6 +286,16 @@ static void prepare_bundle(const SoftContacts* contacts, int32_t index) {
     if (mask_bits(tangent.row[3] != bundle->friction) != 0) choose_friction(contacts, bundle, extras, tangent.row[3]);
 }
 
+static void fetch_contacts(const SoftContacts* contacts, int32_t begin, int32_t end) {
+    const Contact* all = contacts->bodies->world->contacts.data;
+    const int32_t* members = contacts->members[begin];
+    for (int32_t i = 0, count = LANES * (end - begin < FETCHED_BUNDLES ? end - begin : FETCHED_BUNDLES); i < count; i++)
+        memory_fetch(&all[members[i] + (members[i] == NONE)], sizeof *all);
+}
+
 void soft_prepare(void* context, int32_t begin, int32_t end) {
-    for (int32_t i = begin; i < end; i++) prepare_bundle(context, i);
+    for (int32_t i = begin; i < end; i++) {
+        if ((i - begin) % FETCHED_BUNDLES == 0) fetch_contacts(context, i, end);
+        prepare_bundle(context, i);
+    }
 }
