@@ -79,7 +79,8 @@ function begin(scene, { seed: first, kind }) {
   for (const maker of [...SHAPES, ...FLOORS]) make(`Shape.${maker}`);
   make('new World');
   make('World#record');
-  make('World#record');
+  // Verifying restores the state at each key frame, so this one shows whatever a state leaves out.
+  make('World#record', { ...CALLS['World#record'], args: () => [{ keyFrameInterval: 1 }] });
   make('new Runner');
   const floor = ({ roll }) => [
     roll.pick(scene.all('Shape').slice(-FLOORS.length)),

@@ -4,7 +4,7 @@ import { Motion } from 'cairn-physics';
 import { expectNear, position, rotation, spin, state, velocity } from '../../api/fixture.js';
 import { list } from '../../api/levels.js';
 import { someOptions } from '../../api/random-calls.js';
-import { assertSameObjects } from '../agreement.js';
+import { assertFinite, assertSameObjects } from '../agreement.js';
 import { mayPassLimit } from '../arguments.js';
 import { misfit } from './shapes.js';
 
@@ -162,6 +162,7 @@ export const BODY_CALLS = {
     weight: 6,
     after({ it, world }, contacts) {
       for (const contact of contacts) {
+        assertFinite({ ...contact });
         const other = contact.other(it.real);
         assert.ok(world.members.Body.get(other.id).real === other && other.enabled && it.real.enabled);
       }
