@@ -13,10 +13,7 @@ const SLACK = 100e3;
 
 async function memoryOf(use, warmUp, turns) {
   const child = fileURLToPath(new URL('memory-child.js', import.meta.url));
-  const { stdout } = await runNode(
-    [...FLAGS, child, JSON.stringify([use, warmUp, turns])],
-    FULL ? { timeout: 0 } : {},
-  );
+  const { stdout } = await runNode([...FLAGS, child, JSON.stringify([use, warmUp, turns])], FULL ? { timeout: 0 } : {});
   if (FULL) console.log(use, stdout);
   return JSON.parse(stdout);
 }
