@@ -108,6 +108,9 @@ test.each([0, 4])(
         pick(...bodies)[pick('applyImpulseAt', 'applyForceAt')](...vector(pick(1, 1e30)), ...vector(pick(1, 1e12)));
         if (i % 4 === 3) pick(...bodies).set(bodyOptions());
         world.step(pick(1 / 60, 1 / 60, 1e-9, 3600));
+        // A restore would mend one, and so change the next step.
+        const points = bodies.flatMap((body) => body.touching()).flatMap((contact) => contact.points);
+        if (!points.every((point) => Number.isFinite(point.separation))) broken.push(seed);
       }
       const readings = joints.flatMap((joint) => [joint.value(), joint.speed(), ...joint.force(), ...joint.torque()]);
       if (![...bodies.flatMap(state), ...readings].every(Number.isFinite)) broken.push(seed);

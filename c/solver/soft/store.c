@@ -32,7 +32,7 @@ static void store_bundle(const SoftContacts* contacts, int32_t index) {
         // Speeds near overflow can close even the gap of an unused point, which a state does not hold.
         Mask used = (I4){0, 1, 2, 3} < i4(contact->point_count);
         contact->normal_impulse = f4_keep(used, f4_finite(normals.row[lane])) + 0.0F;
-        contact->separation = separations.row[lane] + 0.0F;
+        contact->separation = f4_select(used, f4_finite(separations.row[lane]), f4(UNUSED_SEPARATION)) + 0.0F;
         bool changes_form = (contact->total_impulse == 0) != (totals[lane] == 0);
         contact->total_impulse = totals[lane];
         if (changes_form)
