@@ -251,3 +251,29 @@ TEST(an_unknown_joint_is_refused_by_every_call) {
     CHECK_EQUAL(cn_body_joints(f.world, BALL, NULL, 0), 1);
     finish(&f);
 }
+
+// A rod between two links needs more terms of the coupled solver than any other joint with one lock.
+TEST(a_long_chain_of_rods_with_arms_holds_under_the_coupled_solver) {
+    cn_World* world = scene_world_with(CN_SOLVER_COUPLED, 1);
+    cn_Shape* ball = NULL;
+    REQUIRE(cn_shape_sphere(0.25F, &ball) == CN_OK);
+    cn_BodyId last = 0;
+    for (int32_t i = 1; i <= 12; i++) {
+        cn_BodyDef body = scene_body_at(world, 0, -i, 0);
+        cn_BodyId id = 0;
+        cn_JointDef rod;
+        REQUIRE(cn_body_create(world, ball, &body, &id) == CN_OK);
+        REQUIRE(cn_joint_defaults(world, CN_JOINT_DISTANCE, id, last, &rod) == CN_OK);
+        rod.point_a = (cn_Position){0, 0.25 - i, 0};
+        rod.point_b = (cn_Position){0, 0.75 - i, 0};
+        REQUIRE(cn_joint_create(world, &rod, &(cn_JointId){0}) == CN_OK);
+        last = id;
+    }
+    for (int32_t i = 0; i < 10; i++) CHECK_EQUAL(cn_world_step(world, 1.0F / 60, 1), CN_OK);
+    cn_Stats stats;
+    cn_world_stats(world, &stats);
+    CHECK_EQUAL(stats.coupled_islands, 1);
+    CHECK_NEAR(cn_body_state(world, last)->position.y, -12, 1e-3);
+    cn_shape_release(ball);
+    cn_world_destroy(world);
+}

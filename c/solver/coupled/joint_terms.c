@@ -26,13 +26,14 @@ typedef struct Lane {
     double size;
 } Lane;
 
-#define STEADYING_TERMS 4
+// Two across each arm, and two more across a rod.
+#define STEADYING_TERMS(plan) ((plan).group == CN_JOINT_DISTANCE ? 6 : 4)
 
 void joint_terms_count(const World* world, Selection joints, int32_t* terms, int32_t* rows) {
     for (int32_t i = 0; i < joints.count; i++) {
         JointPlan plan = world->active_joints.data[selected(joints, i)].plan;
         int32_t single = __builtin_popcount(plan.locks) + 2 * (plan.locks >> MEASURE_WHOLE_POINT) +
-                         __builtin_popcount(plan.axes) * (AXIS_PART_COUNT + 1) + STEADYING_TERMS;
+                         __builtin_popcount(plan.axes) * (AXIS_PART_COUNT + 1) + STEADYING_TERMS(plan);
         *terms += single + __builtin_popcount(plan.pulls);
         *rows += single + 3 * __builtin_popcount(plan.pulls);
     }
