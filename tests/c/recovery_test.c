@@ -8,6 +8,7 @@
 
 #define NEWCOMERS 12
 #define EDITS 60
+#define CROWD 40
 
 static const cn_LoadOptions LOAD = {.threads = 1};
 static const cn_QueryFilter EVERYTHING = {.mask = UINT32_MAX, .sensors = true};
@@ -50,8 +51,11 @@ static void begin(cn_Solver solver) {
 }
 
 static void end(void) {
-    cn_Buffer* buffers[] = {&file, &foreign_file, &state, &later, &foreign_later};
-    for (int32_t i = 0; i < COUNT_OF(buffers); i++) cn_buffer_free(buffers[i]);
+    cn_buffer_free(&file);
+    cn_buffer_free(&foreign_file);
+    cn_buffer_free(&state);
+    cn_buffer_free(&later);
+    cn_buffer_free(&foreign_later);
     for (int32_t i = 0; i < SET_SIZE; i++) cn_shape_release(shapes[i]);
 }
 
@@ -170,5 +174,59 @@ TEST(queries_and_edits_can_be_made_again) {
     int32_t allocations = 0;
     for (int32_t seed = 0; seed < EDITS; seed++) allocations += fail_each_allocation(edit, seed);
     CHECK(allocations > 0);
+    end();
+}
+
+static void add_crowd_of_joints(cn_World* world) {
+    cn_JointDef def;
+    REQUIRE(cn_joint_defaults(world, CN_JOINT_BALL, 2, 0, &def) == CN_OK);
+    for (int32_t i = 0; i < CROWD; i++) REQUIRE(cn_joint_create(world, &def, &(cn_JointId){0}) == CN_OK);
+}
+
+static void add_crowd_of_exclusions(cn_World* world) {
+    add_newcomers(world, shapes[0]);
+    for (cn_BodyId a = 1; a <= NEWCOMERS; a++) {
+        for (cn_BodyId b = 1; b < a; b++) REQUIRE(cn_world_set_bodies_collide(world, a, b, false) == CN_OK);
+    }
+}
+
+static void add_crowd_of_contacts(cn_World* world) {
+    cn_ChildDef children[CROWD];
+    for (int32_t i = 0; i < CROWD; i++)
+        children[i] =
+            (cn_ChildDef){.shape = shapes[0], .position.x = 0.1F * (float)i, .rotation = QUAT_IDENTITY, .layer = NONE};
+    cn_Shape* compound = NULL;
+    REQUIRE(cn_shape_compound(children, CROWD, &compound) == CN_OK && cn_body_set_shape(world, 2, compound) == CN_OK);
+    cn_shape_release(compound);
+}
+
+static void add_crowd_of_sensors(cn_World* world) {
+    cn_BodyDef def = scene_body_at(world, 0, 0, 0);
+    def.options.motion = CN_KINEMATIC;
+    def.velocity.x = 1;
+    for (int32_t i = 0; i < CROWD / 2; i++) {
+        def.options.sensor = i % 2;
+        REQUIRE(cn_body_create(world, shapes[0], &def, &(cn_BodyId){0}) == CN_OK);
+    }
+}
+
+// Some working arrays start with room for every body, so only these make them grow.
+TEST(so_can_calls_on_worlds_in_which_other_things_outnumber_the_bodies) {
+    void (*const crowds[])(cn_World*) = {add_crowd_of_joints, add_crowd_of_exclusions, add_crowd_of_contacts,
+                                         add_crowd_of_sensors};
+    shape_set_make(&(Random){.state = 1}, shapes);
+    for (int32_t i = 0; i < COUNT_OF(crowds); i++) {
+        cn_World* world = scene_world(1);
+        scene_add_ground(world);
+        cn_BodyDef def = scene_body_at(world, 0, 0.5, 0);
+        REQUIRE(cn_body_create(world, shapes[0], &def, &(cn_BodyId){0}) == CN_OK);
+        crowds[i](world);
+        busy_step(world);
+        REQUIRE(cn_world_serialize(world, &file) == CN_OK && cn_world_save(world, &state) == CN_OK);
+        cn_world_destroy(world);
+        CHECK(fail_each_allocation(step, 1) > 0 && fail_each_allocation(write_data, 0) > 0 &&
+              fail_each_allocation(read_file, 0) > 0);
+        fail_each_allocation(ask, 2);
+    }
     end();
 }

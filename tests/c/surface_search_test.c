@@ -287,3 +287,18 @@ TEST(a_mesh_that_splits_badly_is_searched_whole) {
     }
     cn_shape_release(shape);
 }
+
+// Sizes in geometric progression need more nodes than a tree starts with. The leak checker sees what a failure leaves.
+TEST(a_tree_that_runs_out_of_memory_as_it_grows_says_so) {
+    soup.count = 0;
+    for (float x = 1e9F; soup.count < 100; x *= 0.75F)
+        soup_add(&soup, vec3(x, 0, 0), vec3(0.99F * x, 0, 0), vec3(x, 0, 0.01F * x));
+    cn_MeshDef def = {.vertices = &soup.corners[0][0].x, .vertex_count = 3 * soup.count, .triangle_count = soup.count};
+    Shape* shape = NULL;
+    for (int32_t allowed = 0; shape == NULL; allowed++) {
+        fail_allocation_after(allowed);
+        cn_Result result = cn_shape_mesh(&def, &shape);
+        CHECK_EQUAL(result, stop_failing_allocations() ? CN_OUT_OF_MEMORY : CN_OK);
+    }
+    cn_shape_release(shape);
+}

@@ -81,23 +81,33 @@ static void query(Run* run) {
     (random_chance(run->random, 0.8) ? wild_query : busy_query)(run->random, run->world, run->shapes);
 }
 
+// For a world that is locked, and so can only be read.
+static void edit_in_vain(Run* run) {
+    uint64_t hash = scene_hash(run->world);
+    edit(run);
+    query(run);
+    CHECK(scene_hash(run->world) == hash);
+}
+
 static void save(Run* run) {
+    if (random_chance(run->random, 0.3)) cn_world_forget_saves(run->world);
     REQUIRE(cn_world_save(run->world, &run->state) == CN_OK);
     run->saved_hash = scene_hash(run->world);
 }
 
 static void restore(Run* run) {
-    cn_Result result = cn_world_restore(run->world, run->state.data, run->state.size);
-    if (!check_true(result == CN_OK, cn_data_fault(), __FILE__, __LINE__)) REQUIRE(result == CN_OK);
+    cn_RestorePlan plan;
+    uint32_t bodies = cn_world_bodies(run->world, NULL, 0);
+    cn_Result result = cn_world_plan_restore(run->world, run->state.data, run->state.size, &plan);
+    if (!check_true(result == CN_OK, cn_data_fault(), __FILE__, __LINE__)) return;
+    if (random_chance(run->random, 0.2)) edit_in_vain(run);
+    CHECK_EQUAL(cn_world_finish_restore(run->world, run->state.data, run->state.size), CN_OK);
+    CHECK_EQUAL(cn_world_bodies(run->world, NULL, 0), bodies - plan.leaving_bodies.count + plan.arriving_bodies.count);
     CHECK(scene_hash(run->world) == run->saved_hash);
 }
 
-// The world can be read and its contacts changed, but nothing else.
 static void meddle_in_pause(Run* run) {
-    uint64_t hash = scene_hash(run->world);
-    edit(run);
-    query(run);
-    CHECK(scene_hash(run->world) == hash);
+    edit_in_vain(run);
     uint32_t count;
     cn_PreSolveContact* contacts = cn_world_pre_solve_contacts(run->world, &count);
     cn_PreSolveContact* contact = &contacts[random_below(run->random, (int32_t)count)];
@@ -117,11 +127,14 @@ static void step(Run* run) {
     for (; result == CN_PRE_SOLVE; result = cn_world_resume(run->world)) meddle_in_pause(run);
     if (result == CN_OUT_OF_MEMORY) {
         CHECK_EQUAL(cn_world_step(run->world, 1, 1), CN_WORLD_FAILED);
-        restore(run);
+        wild_query(run->random, run->world, run->shapes);
+        CHECK_EQUAL(cn_world_restore(run->world, run->state.data, run->state.size), CN_OK);
+        CHECK(scene_hash(run->world) == run->saved_hash);
     } else if (result != CN_OK) {
         CHECK(result == CN_INVALID_ARGUMENT && scene_hash(run->world) == hash);
     }
     check_bodies_are_finite(run->world);
+    check_step_reports(run->world);
 }
 
 // Goes on in a world that is read from a file, to see that it keeps step with this one.

@@ -55,8 +55,8 @@ static void check_listed(const Shape* shape) {
             CHECK_AT_MOST(least, expected.slack);
         }
         if (expected.materials.count == 0) continue;
-        CHECK_EQUAL(surface_material(shape, listed[i].material)->id,
-                    expected.materials.indices[i / expected.per_material_index]);
+        uint32_t id = expected.materials.indices[i / expected.per_material_index];
+        CHECK_EQUAL(surface_material(shape, listed[i].material)->id, id);
     }
     CHECK_EQUAL(listed[expected.count].index, NONE);
 }

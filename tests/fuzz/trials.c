@@ -23,6 +23,28 @@ void check_bodies_are_finite(const cn_World* world) {
     free(ids);
 }
 
+void check_step_reports(cn_World* world) {
+    uint32_t count;
+    const cn_ContactEvent* events = cn_world_contact_events(world, &count);
+    for (uint32_t i = 0; i < count; i++) {
+        CHECK(events[i].a < events[i].b && (i == 0 || events[i - 1].a <= events[i].a));
+        CHECK(isfinite(vec3d_length(events[i].point)) && vec3_within(events[i].normal, 1.001F));
+        CHECK(!isnan(events[i].speed) && !isnan(events[i].impulse));
+    }
+    for (int32_t list = 0; list < 2; list++) {
+        const cn_BodyId* ids = (list == 0 ? cn_world_moved : cn_world_slept)(world, &count);
+        for (uint32_t i = 1; i < count; i++) CHECK(ids[i - 1] < ids[i]);
+    }
+    const cn_JointId* broken = cn_world_broken(world, &count);
+    cn_JointState state;
+    for (uint32_t i = 0; i < count; i++) {
+        if (cn_joint_state(world, broken[i], &state) == CN_OK) CHECK(!isnan(state.force.x) && !isnan(state.torque.x));
+    }
+    cn_Stats stats;
+    cn_world_stats(world, &stats);
+    CHECK(stats.bodies == cn_world_bodies(world, NULL, 0) && stats.awake_bodies == cn_world_active_count(world));
+}
+
 static void check_step_repeats(cn_World* world) {
     cn_Buffer state = {0};
     uint64_t hash = scene_hash(world);

@@ -9,5 +9,8 @@ void try_shape(Random* random, cn_Shape* shape);
 // Queries, edits and steps it, and has it go back to its own state and on again in the same way.
 void try_world(Random* random, cn_World* world, cn_Shape* const shapes[SET_SIZE]);
 
+// What a world tells of its last step is finite and in order.
+void check_step_reports(cn_World* world);
+
 // Every pose and velocity is finite, and every rotation is of unit length.
 void check_bodies_are_finite(const cn_World* world);

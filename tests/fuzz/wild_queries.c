@@ -1,3 +1,4 @@
+#include "awkward.h"
 #include "support/harness.h"
 #include "wild_arguments.h"
 #include "wild_calls.h"
@@ -75,6 +76,7 @@ static void read_one_of_each(Random* random, cn_World* world, const Position* pl
     CHECK_EQUAL(cn_body_hash(world, body, hash), live ? CN_OK : CN_UNKNOWN_BODY);
     CHECK((cn_body_token(world, body) != 0) == live && (cn_body_shape(world, body) != NULL) == live);
     CHECK(in_range(cn_body_mass(world, body), 0, live ? DBL_MAX : 0));
+    CHECK(live || (!cn_body_awake(world, body) && cn_body_joints(world, body, NULL, 0) == 0));
     Vec3 velocity;
     if (cn_body_velocity_at(world, body, place, &velocity) == CN_OK) CHECK(!isnan(vec3d_length(vec3_widen(velocity))));
     double pose[7] = {0};
@@ -89,6 +91,20 @@ static void read_one_of_each(Random* random, cn_World* world, const Position* pl
     double measures[2] = {0};
     cn_joint_measure(world, joint, (uint32_t)random_below(random, CN_AXIS_COUNT + 1), measures);
     CHECK(!isnan(measures[0]) && !isnan(measures[1]));
+}
+
+// They are NaN just where the C library's are.
+static void call_exact_functions(Random* random) {
+    double x = awkward_number(random, 1);
+    double y = awkward_number(random, 1);
+    const double answers[][2] = {{cn_exact_sin(x), sin(x)},
+                                 {cn_exact_cos(x), cos(x)},
+                                 {cn_exact_atan2(y, x), atan2(y, x)},
+                                 {cn_exact_exp(x), exp(x)},
+                                 {cn_exact_log(x), log(x)}};
+    for (int32_t i = 0; i < COUNT_OF(answers); i++) CHECK(!isnan(answers[i][0]) == !isnan(answers[i][1]));
+    if (!isfinite(x) || !isfinite(y)) return;
+    CHECK(!isnan(cn_exact_pow(x, y)) == !isnan(pow(x, y)) && in_range(cn_exact_random(x, y), 0, 1));
 }
 
 void wild_query(Random* random, cn_World* world, cn_Shape* const shapes[SET_SIZE]) {
@@ -109,5 +125,6 @@ void wild_query(Random* random, cn_World* world, cn_Shape* const shapes[SET_SIZE
         for (uint32_t i = 1; i < count; i++) CHECK(ids[i - 1] < ids[i]);
     } else {
         read_one_of_each(random, world, &place);
+        call_exact_functions(random);
     }
 }
