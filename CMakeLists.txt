@@ -36,6 +36,9 @@ if(CAIRN_SANITIZE)
     # With every kernel inlined and instrumented, the build takes nine times as long.
     add_compile_options(-O1 -g1 -DCN_COLD)
     add_link_options(-fsanitize=${sanitizers})
+    if(sanitizers MATCHES "address")
+        add_compile_definitions(CN_FENCES)
+    endif()
 endif()
 
 file(GLOB_RECURSE cairn_sources CONFIGURE_DEPENDS c/*.c)

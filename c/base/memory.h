@@ -88,11 +88,26 @@ INLINE bool room_sufficed(const Room* room) {
     return room->used <= room->capacity;
 }
 
+// With CN_FENCES, AddressSanitizer sees an array overrun into the next, since a line that it forbids follows each.
+#ifdef CN_FENCES
+#include <sanitizer/asan_interface.h>
+#define FENCE_LINES 1
+#define FORBID_BYTES(start, size) ASAN_POISON_MEMORY_REGION(start, size)
+#define ALLOW_BYTES(start, size) ASAN_UNPOISON_MEMORY_REGION(start, size)
+#else
+#define FENCE_LINES 0
+#define FORBID_BYTES(start, size) ((void)0)
+#define ALLOW_BYTES(start, size) ((void)0)
+#endif
+
 // An array, or null once the room has run out.
 INLINE void* room_take(Room* room, int64_t count, size_t item_size) {
     int64_t start = room->used;
-    room->used += (count * (int64_t)item_size + CACHE_LINE - 1) / CACHE_LINE;
-    return room_sufficed(room) && room->lines != NULL ? room->lines + start : NULL;
+    room->used += (count * (int64_t)item_size + CACHE_LINE - 1) / CACHE_LINE + FENCE_LINES;
+    if (!room_sufficed(room) || room->lines == NULL) return NULL;
+    FORBID_BYTES(room->lines + start, (size_t)(room->used - start) * CACHE_LINE);
+    ALLOW_BYTES(room->lines + start, (size_t)count * item_size);
+    return room->lines + start;
 }
 
 // Hands out the indices of a sparse array, reusing freed ones first.

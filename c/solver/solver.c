@@ -132,8 +132,9 @@ bool solver_run(World* world, double* clock, SolverReport* report) {
         return false;
     Crew crew = {.world = world};
     world->stats.coupled_islands = 0;
-    if (world->settings.solver == CN_SOLVER_COUPLED && !run_coupled(&crew, clock)) return false;
-    if (!run_soft(&crew, clock)) return false;
+    bool solved = (world->settings.solver != CN_SOLVER_COUPLED || run_coupled(&crew, clock)) && run_soft(&crew, clock);
+    ALLOW_BYTES(world->scratch.data, (size_t)world->scratch.capacity * sizeof(Contact));
+    if (!solved) return false;
     world->stats.colors = crew.colors == 0 ? 0 : 32 - (uint32_t)__builtin_clz(crew.colors);
     *report = (SolverReport){crew.has_events, crew.overloaded};
     if (!guard_fast_bodies(world)) return false;
