@@ -282,6 +282,8 @@ INLINE const uint8_t* read_contact(const uint8_t* in, Contact* contact) {
     contact->cache = cache_of(&extras.features);
     f4_store((char*)contact + ROW(rolling_impulse), f4_finite((F4){extras.rolling_impulse.x, extras.rolling_impulse.y,
                                                                    extras.rolling_impulse.z, extras.rolling_radius}));
+    // Only forged bytes have an impulse without a radius, and the next save might leave it out.
+    if (contact->rolling_radius == 0) contact->rolling_impulse = vec3(0, 0, 0);
     F4 numbers = f4_finite((F4){head.total_impulse, extras.approach_speed, extras.preload, 0});
     contact->total_impulse = numbers[0];
     contact->approach_speed = numbers[1];
