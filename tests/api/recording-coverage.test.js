@@ -48,7 +48,7 @@ test('the header is read rightly', () => {
 
 test('every function that changes a world is recorded, played and documented', () => {
   expect(changing.filter((name) => !records(name))).toEqual([]);
-  for (const file of ['c/record/perform.c', 'docs/format-recordings.md']) {
+  for (const file of ['c/replay/perform.c', 'docs/format-recordings.md']) {
     const named = read(file).match(/cn_\w+/g);
     expect(changing.filter((name) => !named.includes(name))).toEqual(['cn_world_finish_restore']);
   }
