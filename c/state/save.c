@@ -59,7 +59,7 @@ static void list_bodies(World* world) {
     for (int32_t i = 0; i < world->keys.count; i++) world->body_places.data[world->keys.data[i].value] = i;
 }
 
-// Each key's kind becomes the place of its body's options.
+// Each key's payload becomes the place of its body's options.
 static void write_options(Saving* saving) {
     World* world = saving->world;
     writer_section(&saving->writer, OPTIONS_TAG, sizeof(StoredBodyOptions));

@@ -159,6 +159,29 @@ INLINE uint8_t* write_pair(const World* world, const Pair* pair, const int32_t* 
     return next;
 }
 
+#define GATHERED_PAIRS 32
+
+typedef struct PairList {
+    const Pair* pairs[GATHERED_PAIRS];
+    int32_t count;
+} PairList;
+
+// Goes along a body's edges for the pairs in which it is the older. Those with contacts are kept apart from the rest,
+// so that neither this nor a restore has to guess what comes next.
+INLINE void gather_own_pairs(const World* world, int32_t* edge, PairList* touching, PairList* apart) {
+    int32_t counts[2] = {0, 0};
+    for (; *edge != NONE && counts[0] + counts[1] < GATHERED_PAIRS; *edge = edge_next(world, *edge)) {
+        const Pair* pair = &world->pairs.data[pair_of_edge(*edge)];
+        touching->pairs[counts[0]] = apart->pairs[counts[1]] = pair;
+        counts[0] += (side_of_edge(*edge) == 0) & (pair->contact != NONE);
+        counts[1] += (side_of_edge(*edge) == 0) & (pair->contact == NONE);
+    }
+    touching->count = counts[0];
+    apart->count = counts[1];
+    for (int32_t i = 0; i < counts[0]; i++)
+        memory_fetch(&world->contacts.data[touching->pairs[i]->contact], sizeof(Contact));
+}
+
 void pairs_write(const World* world, const SortArray* order, const int32_t* places, Writer* writer) {
     uint64_t most =
         (uint64_t)slots_live(&world->pair_slots) * (sizeof(CachedPair) + sizeof(CachedGap) + sizeof(CachedFeatures)) +
@@ -167,10 +190,17 @@ void pairs_write(const World* world, const SortArray* order, const int32_t* plac
     uint8_t* const start = writer_take(writer, most);
     if (start == NULL) return;
     uint8_t* out = start;
+    // The lists lead all over these arrays, which are far quicker to fetch in order.
+    const WatchArray* watches = &world->watches[PAIR_CONVEX];
+    memory_fetch(watches->data, (size_t)watches->count * sizeof(Watch));
+    memory_fetch(world->pairs.data, (size_t)world->pair_slots.used * sizeof(Pair));
     for (int32_t i = 0; i < order->count; i++) {
-        for (int32_t edge = world->bodies.data[order->data[i].value].first_edge; edge != NONE;
-             edge = edge_next(world, edge)) {
-            if (side_of_edge(edge) == 0) out = write_pair(world, &world->pairs.data[pair_of_edge(edge)], places, out);
+        for (int32_t edge = world->bodies.data[order->data[i].value].first_edge; edge != NONE;) {
+            PairList lists[2];
+            gather_own_pairs(world, &edge, &lists[0], &lists[1]);
+            for (const PairList* list = lists; list < lists + 2; list++) {
+                for (int32_t k = 0; k < list->count; k++) out = write_pair(world, list->pairs[k], places, out);
+            }
         }
     }
     writer_give_back(writer, (uint32_t)(most - (uint64_t)(out - start)));

@@ -42,8 +42,10 @@ INLINE int32_t pair_link(World* world, int32_t older, int32_t younger, PairKind 
     for (int32_t side = 0; side < 2; side++) {
         bodies[side]->first_edge = 2 * index + side;
         bodies[side]->pair_count++;
-        if (next[side] != NONE)
-            pairs[pair_of_edge(next[side])].previous_edge[side_of_edge(next[side])] = 2 * index + side;
+        // An empty list has this pair's own link written again, which saves a branch that restores would mispredict.
+        int32_t empty = -(int32_t)(next[side] == NONE);
+        int32_t follower = next[side] + ((2 * index + side + 1) & empty);
+        pairs[pair_of_edge(follower)].previous_edge[side_of_edge(follower)] = (2 * index + side) | empty;
     }
     return index;
 }
