@@ -4,6 +4,7 @@
 #include "world/bodies.h"
 #include "world/islands.h"
 #include "world/loads.h"
+#include "world/status.h"
 
 #define ZERO vec3(0, 0, 0)
 

@@ -1,3 +1,4 @@
+#include "base/hash.h"
 #include "contacts/touching.h"
 #include "state/hash.h"
 #include "world/arguments.h"
@@ -49,7 +50,7 @@ cn_Result cn_body_bounds(const cn_World* world, cn_BodyId id, cn_Bounds* bounds)
 cn_Result cn_body_hash(const cn_World* world, cn_BodyId id, uint32_t hash[2]) {
     int32_t slot = id_map_find(&world->body_ids, id);
     if (slot == NONE) return CN_UNKNOWN_BODY;
-    write_hash(hash_body_motion(world, slot), hash);
+    hash_split(hash_body_motion(world, slot), hash);
     return CN_OK;
 }
 

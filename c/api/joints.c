@@ -1,10 +1,10 @@
 #include "world/joints/joints.h"
 
 #include "record/notes.h"
-#include "world/arguments.h"
 #include "world/joints/arguments.h"
 #include "world/joints/frames.h"
 #include "world/joints/plans.h"
+#include "world/status.h"
 
 // `b` may be zero, whose slot is NONE.
 static cn_Result find_bodies(const World* world, uint32_t kind, cn_BodyId a, cn_BodyId b, int32_t slots[2]) {

@@ -1,7 +1,7 @@
 #include "parts/forces/explosion.h"
 #include "parts/life.h"
 #include "record/notes.h"
-#include "world/arguments.h"
+#include "world/status.h"
 
 static cn_Result find_changeable_part(const World* world, cn_PartId id, GamePart** part) {
     *part = part_store_find(&world->parts, id);

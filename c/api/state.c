@@ -2,7 +2,7 @@
 #include "state/restore.h"
 #include "state/save.h"
 #include "state/shape_table.h"
-#include "world/arguments.h"
+#include "world/status.h"
 #include "world/validate.h"
 
 cn_Result cn_world_save(cn_World* world, cn_Buffer* state) {

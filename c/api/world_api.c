@@ -1,3 +1,4 @@
+#include "base/hash.h"
 #include "base/scheduler.h"
 #include "record/notes.h"
 #include "record/recording.h"
@@ -9,6 +10,7 @@
 #include "world/pairs.h"
 #include "world/proxies.h"
 #include "world/sleep.h"
+#include "world/status.h"
 
 // Boxes are fitted for this step length until the first step tells the real one.
 #define USUAL_TIME_STEP (1.0F / 60)
@@ -149,7 +151,7 @@ uint32_t cn_world_active_count(const cn_World* world) {
 }
 
 void cn_world_hash(const cn_World* world, uint32_t hash[2]) {
-    write_hash(hash_world(world), hash);
+    hash_split(hash_world(world), hash);
 }
 
 void cn_world_stats(const cn_World* world, cn_Stats* stats) {

@@ -32,3 +32,9 @@ INLINE uint64_t hash_words(uint64_t hash, const void* words, size_t count) {
     }
     return hash;
 }
+
+// As the API gives it: the high word first.
+INLINE void hash_split(uint64_t hash, uint32_t words[2]) {
+    words[0] = (uint32_t)(hash >> 32);
+    words[1] = (uint32_t)hash;
+}

@@ -16,13 +16,13 @@
 #define REFERENCE_FEATURE (2 * HULL_MAX_VERTICES)
 
 // The corners that are within the margin of the reference face. Positions and gaps are those of the cores.
-typedef struct Patch {
+typedef struct ClippedFace {
     ManifoldPoint points[MAX_CORNERS];
     int32_t count;
-} Patch;
+} ClippedFace;
 
 // Every lane is written and only the wanted ones are kept, which leaves no branch to mispredict.
-INLINE void patch_add(Patch* patch, Mask wanted, Wide3 at, F4 gaps, I4 features) {
+INLINE void patch_add(ClippedFace* patch, Mask wanted, Wide3 at, F4 gaps, I4 features) {
     F4x4 rows = f4_transpose(at.x, at.y, at.z, gaps);
     uint32_t bits = mask_bits(wanted);
     int32_t count = patch->count;
@@ -103,7 +103,7 @@ typedef struct Facing {
 } Facing;
 
 // The part of each edge that lies over the reference face, by Liang and Barsky's method. True if any was cut.
-INLINE bool clip_edges(const Facing* facing, const Polygon* reference, const EdgeGroup* edges, Patch* patch) {
+INLINE bool clip_edges(const Facing* facing, const Polygon* reference, const EdgeGroup* edges, ClippedFace* patch) {
     F4 enter = f4(0);
     F4 leave = f4(1);
     Mask over = edges->used;
@@ -130,7 +130,8 @@ INLINE bool clip_edges(const Facing* facing, const Polygon* reference, const Edg
 
 // The corners of the reference face that lie under the opposed one, lifted to its plane. Seen along the reference
 // normal, that one runs clockwise, so its `across` points inward.
-INLINE void add_covered_corners(const Facing* facing, const Polygon* opposed, const EdgeGroup* corners, Patch* patch) {
+INLINE void add_covered_corners(const Facing* facing, const Polygon* opposed, const EdgeGroup* corners,
+                                ClippedFace* patch) {
     Mask under = corners->used;
     for (int32_t edge = 0; edge < opposed->count; edge++) under &= beyond_line(opposed, edge, corners->tail) >= f4(0);
     Vec3 normal = mat3_mul(&facing->incident_pose.rotation, hull_normal(facing->incident, facing->opposed));
@@ -140,7 +141,7 @@ INLINE void add_covered_corners(const Facing* facing, const Polygon* opposed, co
               gaps, corners->vertices + REFERENCE_FEATURE);
 }
 
-static void clip_opposed_face(const Facing* facing, float slop, Patch* patch) {
+static void clip_opposed_face(const Facing* facing, float slop, ClippedFace* patch) {
     Polygon reference;
     Polygon opposed;
     polygon_of(facing->reference, facing->face, NULL, facing->normal, WIDENING_SLOPS * slop, &reference);
@@ -169,7 +170,7 @@ static bool is_over_face(const Facing* facing, Vec3 point) {
 
 // A hull may stand on vertices of several faces that are nearly flat to each other. With those of one face alone it
 // would sink at the others, be pushed out, and rock for ever. Returns the least gap of a vertex that is not added.
-static float add_other_vertices(const Facing* facing, const CollideInput* input, Patch* patch) {
+static float add_other_vertices(const Facing* facing, const CollideInput* input, ClippedFace* patch) {
     const Hull* hull = facing->incident;
     Wide3 opposed_normal = wide3(hull_normal(hull, facing->opposed));
     F4 below_opposed = f4(hull_offset(hull, facing->opposed) - 0.01F * input->slop);
@@ -215,7 +216,7 @@ static Facing facing_for(const CollideInput* input, const Axis* axis) {
 void clip_faces(const CollideInput* input, const Axis* axis, Manifold* manifold) {
     bool flipped = axis->kind == AXIS_FACE_B;
     Facing facing = facing_for(input, axis);
-    Patch patch;
+    ClippedFace patch;
     clip_opposed_face(&facing, input->slop, &patch);
     manifold_begin(manifold, axis->normal);
     int32_t clipped = patch.count;

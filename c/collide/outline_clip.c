@@ -32,12 +32,12 @@ enum {
     FEATURE_SHARED_RIM = 5 << 11,
 };
 
-typedef struct Patch {
+typedef struct ClippedOutline {
     const CollideInput* input;
     Vec3 normal;
     int32_t count;
     ManifoldPoint points[MAX_POINTS];
-} Patch;
+} ClippedOutline;
 
 // An outline as something to lie within, seen along the normal.
 typedef struct Region {
@@ -127,12 +127,12 @@ static bool is_within(const Region* region, Vec3 point) {
 }
 
 // The gap between the cores, along the normal, from a point of one to the other's region.
-static float gap_to(const Patch* patch, const Region* region, Vec3 point) {
+static float gap_to(const ClippedOutline* patch, const Region* region, Vec3 point) {
     Flat flat = region->outline->flat;
     return (vec3_dot(flat.normal, point) - flat.offset) / fabsf(vec3_dot(flat.normal, patch->normal));
 }
 
-static void add_point(Patch* patch, const Region* region, Vec3 point, uint32_t feature) {
+static void add_point(ClippedOutline* patch, const Region* region, Vec3 point, uint32_t feature) {
     const CollideInput* input = patch->input;
     float gap = gap_to(patch, region, point);
     float separation = gap - pair_radius(input);
@@ -142,17 +142,17 @@ static void add_point(Patch* patch, const Region* region, Vec3 point, uint32_t f
                                                     feature | (region->is_b ? 0 : FEATURE_OF_B)};
 }
 
-static void add_if_within(Patch* patch, const Region* region, Vec3 point, uint32_t feature) {
+static void add_if_within(ClippedOutline* patch, const Region* region, Vec3 point, uint32_t feature) {
     if (gap_to(patch, region, point) < core_margin(patch->input) && is_within(region, point))
         add_point(patch, region, point, feature);
 }
 
-static void add_corners(Patch* patch, const Outline* outline, const Region* region) {
+static void add_corners(ClippedOutline* patch, const Outline* outline, const Region* region) {
     for (int32_t i = 0; i < outline->count; i++) add_if_within(patch, region, outline->corners[i], outline->ids[i]);
 }
 
 // The corners that are within a region, and the places where edges cross its border.
-static void add_edges(Patch* patch, const Outline* outline, const Region* region) {
+static void add_edges(ClippedOutline* patch, const Outline* outline, const Region* region) {
     bool is_line = outline->count == 2;
     for (int32_t i = 0; i < outline->count - is_line; i++) {
         Segment edge = {outline->corners[i], outline->corners[i + 1 < outline->count ? i + 1 : 0]};
@@ -178,7 +178,7 @@ static Planar downhill(const Outline* disc, const Region* region) {
 
 // Four points a quarter turn apart: the deepest first, or on the disc's own axes if it is level. Until it is clearly
 // tilted they are named for where they are on the disc, and then for where they are from the deepest.
-static void add_rim(Patch* patch, const Outline* disc, const Region* region) {
+static void add_rim(ClippedOutline* patch, const Outline* disc, const Region* region) {
     Planar down = downhill(disc, region);
     float rise = sqrtf(planar_squared(down));
     float slop = patch->input->slop;
@@ -206,7 +206,7 @@ static Vec3 rim_crossing(const Outline* disc, const Region* region, Planar insid
 
 // Where two rims cross, which has no closed form for ellipses, and the point of each that is nearest the other's
 // centre.
-static bool add_lens(Patch* patch, const Region* own, const Region* other) {
+static bool add_lens(ClippedOutline* patch, const Region* own, const Region* other) {
     const Outline* disc = own->outline;
     Planar way = planar_unit(disc_place(own, other->outline->center));
     Vec3 nearest = rim_point(disc, way);
@@ -229,14 +229,14 @@ static bool add_lens(Patch* patch, const Region* own, const Region* other) {
 }
 
 // The points of a lens stay put as the discs sway, so they are joined by the deepest only when that is well below them.
-static void add_deepest(Patch* patch, const Outline* disc, const Region* region) {
+static void add_deepest(ClippedOutline* patch, const Outline* disc, const Region* region) {
     Planar down = downhill(disc, region);
     if (sqrtf(planar_squared(down)) < 0.5F * patch->input->slop) return;
     add_if_within(patch, region, rim_point(disc, planar_unit(down)), FEATURE_TILTED_RIM);
 }
 
 // A hull may stand on vertices of several faces that are nearly flat to each other.
-static void add_other_vertices(Patch* patch, Posed posed, const Outline* face, const Region* region) {
+static void add_other_vertices(ClippedOutline* patch, Posed posed, const Outline* face, const Region* region) {
     const Hull* hull = posed.shape->hull;
     bool on_face[HULL_MAX_VERTICES] = {false};
     for (int32_t i = 0; i < face->count; i++) on_face[face->ids[i]] = true;
@@ -245,7 +245,7 @@ static void add_other_vertices(Patch* patch, Posed posed, const Outline* face, c
     }
 }
 
-static void add_own_points(Patch* patch, const Outline* outline, const Region* region) {
+static void add_own_points(ClippedOutline* patch, const Outline* outline, const Region* region) {
     if (outline->kind == OUTLINE_DISC) {
         add_rim(patch, outline, region);
     } else {
@@ -253,7 +253,7 @@ static void add_own_points(Patch* patch, const Outline* outline, const Region* r
     }
 }
 
-static void add_overlap(Patch* patch, const Outline* incident, const Region* face) {
+static void add_overlap(ClippedOutline* patch, const Outline* incident, const Region* face) {
     const Outline* reference = face->outline;
     if (reference->kind == OUTLINE_PLANE || fabsf(vec3_dot(incident->flat.normal, patch->normal)) < STEEP_COSINE) {
         add_own_points(patch, incident, face);
@@ -289,7 +289,7 @@ void clip_outlines(const CollideInput* input, const Axis* axis, Manifold* manifo
     Outline incident;
     outline_toward(other, flipped ? axis->normal : vec3_neg(axis->normal), &incident);
 
-    Patch patch;
+    ClippedOutline patch;
     patch.input = input;
     patch.normal = axis->normal;
     patch.count = 0;

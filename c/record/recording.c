@@ -3,7 +3,7 @@
 #include "state/hash.h"
 #include "state/save.h"
 #include "state/shape_table.h"
-#include "world/arguments.h"
+#include "world/status.h"
 
 // A key frame is as large as thousands of steps, so automatic ones are only made where they save a wait: the nth comes
 // n times this many steps, and steps of awake bodies, after the last. Their number grows as the root of the length.

@@ -3,7 +3,7 @@
 
 #include "replay/perform.h"
 #include "state/hash.h"
-#include "world/arguments.h"
+#include "world/status.h"
 
 // A state only names its shapes.
 static bool lend_shapes(const cn_Replay* replay, World* world) {

@@ -80,7 +80,7 @@ static uint64_t hash_pull(uint64_t hash, const cn_Pull* pull) {
 static uint64_t hash_axis(const JointAxis* axis) {
     const cn_AxisDef* def = &axis->def;
     // One that is free is as if it had never been set.
-    if (axis_parts(def) == 0 && def->max == INFINITY) return 0;
+    if (axis_elements(def) == 0 && def->max == INFINITY) return 0;
     const float numbers[] = {(float)def->axis, def->min,    def->max,          def->friction,
                              def->rest,        def->target, def->target_speed, def->max_force};
     uint64_t hash = hash_spring(hash_spring(hash_spring(HASH_SEED, &def->limit_spring), &def->spring), &def->motor);

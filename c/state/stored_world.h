@@ -119,7 +119,7 @@ typedef struct CachedJoint {
 } CachedJoint;
 
 typedef struct CachedAxis {
-    float impulses[AXIS_PART_COUNT];
+    float impulses[AXIS_ELEMENT_COUNT];
 } CachedAxis;
 
 // A state whose sections have been found.

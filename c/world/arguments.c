@@ -3,6 +3,7 @@
 #include "math/vector_double.h"
 #include "shapes/compound.h"
 #include "shapes/material.h"
+#include "world/differences.h"
 
 static bool is_rate(float x) {
     return in_range(x, 0, CN_MAX_RATE);

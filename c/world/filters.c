@@ -56,7 +56,7 @@ bool bodies_are_joined(const World* world, int32_t slot_a, int32_t slot_b) {
         world->bodies.data[slot_a].joint_count <= world->bodies.data[slot_b].joint_count ? slot_a : slot_b;
     for (int32_t edge = world->joint_edges.data[sparser]; edge != NONE; edge = joint_edge_next(world, edge)) {
         if (joint_edge_other(world, edge) == slot_a + slot_b - sparser &&
-            (world->joints.data[joint_of_edge(edge)].flags & JOINT_PARTS_BODIES))
+            (world->joints.data[joint_of_edge(edge)].flags & JOINT_EXCLUDES_BODIES))
             return true;
     }
     return false;

@@ -37,7 +37,8 @@ static void scale_joints(void* context, int32_t begin, int32_t end) {
         for (int32_t part = 0; part < PULL_COUNT; part++)
             setup->pull_impulses[part] = vec3_scale(setup->pull_impulses[part], ratio);
         for (int32_t axis = setup->first_axis; axis != NONE; axis = world->joint_axes.data[axis].next) {
-            for (int32_t part = 0; part < AXIS_PART_COUNT; part++) world->joint_axes.data[axis].impulses[part] *= ratio;
+            for (int32_t element = 0; element < AXIS_ELEMENT_COUNT; element++)
+                world->joint_axes.data[axis].impulses[element] *= ratio;
         }
     }
 }

@@ -8,7 +8,7 @@ const HOT = [
   /^c\/world\/(colliders|proxies)/,
   /^c\/contacts\/(ball_contacts|broad_phase|compound_pairs|contact_points|narrow_phase|pair_contacts|recycling)/,
   /^c\/solver\/(finalize|integrate|soft\/(passes|prepare|store))/,
-  /^c\/(solver\/joints\/parts_(passes|rows)|world\/joints\/measures)/,
+  /^c\/(solver\/joints\/element_(passes|rows)|world\/joints\/measures)/,
   /^c\/solver\/coupled\/(cholesky|newton|rest|terms)/,
   /^c\/query\/rays/,
   /^c\/state\/(restore|stored_pairs)/,

@@ -5,6 +5,7 @@
 #include "query/search.h"
 #include "world/arguments.h"
 #include "world/bodies.h"
+#include "world/differences.h"
 #include "world/islands.h"
 
 _Static_assert(sizeof(cn_CharacterDef) == 64 && sizeof(cn_Character) == 120, "stored forms are fixed, with no padding");

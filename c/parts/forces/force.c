@@ -1,6 +1,7 @@
 // The life of a force, and its place in the step.
 #include "parts/forces/field_loads.h"
 #include "world/arguments.h"
+#include "world/differences.h"
 #include "world/islands.h"
 #include "world/joints/frames.h"
 

@@ -27,11 +27,11 @@ typedef struct Candidate {
     int32_t slot;
 } Candidate;
 
-typedef struct Footing {
+typedef struct Touchdown {
     Vec3 point, facing;
     float drop;
     int32_t leaf, material;
-} Footing;
+} Touchdown;
 
 // How far below `top` the wheel's centre is looked for: its travel, and what the chassis may fall in this step.
 static float reach_of(const Rig* rig, const Corner* corner) {
@@ -53,7 +53,7 @@ static Ray path_of(const Rig* rig, const Corner* corner, const Candidate* body, 
                  vec3_widen(mat3_transpose_mul(&body->rotation, vec3_scale(rig->axes.y, -length)))};
 }
 
-static bool feel_by_ray(const Rig* rig, const Corner* corner, const Candidate* body, Footing* found) {
+static bool feel_by_ray(const Rig* rig, const Corner* corner, const Candidate* body, Touchdown* found) {
     float radius = corner->def->radius;
     float length = corner->reach + MOST_STANDOFF * radius;
     Ray ray = path_of(rig, corner, body, 0, length);
@@ -65,13 +65,13 @@ static bool feel_by_ray(const Rig* rig, const Corner* corner, const Candidate* b
     float camber = vec3_dot(facing, corner->axle);
     float standoff = min_f(sqrtf(max_f(0, 1 - camber * camber)) / cosine, MOST_STANDOFF);
     float distance = (float)hit.fraction * length;
-    *found = (Footing){vec3_add_scaled(corner->top, rig->axes.y, -distance), facing, distance - standoff * radius,
-                       hit.leaf, hit.material};
+    *found = (Touchdown){vec3_add_scaled(corner->top, rig->axes.y, -distance), facing, distance - standoff * radius,
+                         hit.leaf, hit.material};
     return true;
 }
 
 // It fails if the wheel starts in the body or meets a wall of it, and then a ray must do.
-static bool feel_by_sweep(const Rig* rig, const Corner* corner, const Candidate* body, Footing* found) {
+static bool feel_by_sweep(const Rig* rig, const Corner* corner, const Candidate* body, Touchdown* found) {
     const cn_WheelDef* def = corner->def;
     float half = 0.5F * def->width;
     float round = ROUNDED_SHARE * min_f(half, def->radius);
@@ -97,14 +97,14 @@ static bool feel_by_sweep(const Rig* rig, const Corner* corner, const Candidate*
     ShapeHit hit;
     if (!shape_cast(&cast, &hit) || hit.fraction == 0) return false;
     Vec3 offset = mat3_mul(&body->rotation, vec3_sub(hit.point, cast.start.origin));
-    *found = (Footing){vec3_add_scaled(vec3_add(corner->top, offset), rig->axes.y, lift),
-                       mat3_mul(&body->rotation, hit.normal), hit.fraction * (corner->reach + lift) - lift, hit.leaf,
-                       hit.material};
+    *found = (Touchdown){vec3_add_scaled(vec3_add(corner->top, offset), rig->axes.y, lift),
+                         mat3_mul(&body->rotation, hit.normal), hit.fraction * (corner->reach + lift) - lift, hit.leaf,
+                         hit.material};
     return vec3_dot(found->facing, rig->axes.y) >= LEAST_COSINE;
 }
 
-// The highest footing wins, and of two that are level, the one on the older body.
-static void offer(const Rig* rig, Corner* corner, const Candidate* body, const Footing* found) {
+// The highest touchdown wins, and of two that are level, the one on the older body.
+static void offer(const Rig* rig, Corner* corner, const Candidate* body, const Touchdown* found) {
     const World* world = rig->world;
     if (found->drop > corner->drop || !body_blocks_toward(world, body->slot, found->facing)) return;
     if (found->drop == corner->drop && corner->ground != NONE &&
@@ -133,7 +133,7 @@ static void try_body(const Rig* rig, int32_t slot, uint32_t layers) {
                             position_add(state->position, mat3_mul(&body.rotation, body.shape->centroid)));
     for (Corner* corner = rig->corners; corner < rig->corners + rig->count; corner++) {
         if (!boxes_overlap(&corner->box, &world->proxies.data[slot].box)) continue;
-        Footing found;
+        Touchdown found;
         if ((corner->def->width > 0 && feel_by_sweep(rig, corner, &body, &found)) ||
             feel_by_ray(rig, corner, &body, &found))
             offer(rig, corner, &body, &found);

@@ -11,10 +11,10 @@
 #define ELLIPSE_STEPS 3
 
 // A tyre, with the scale across it chosen to make its ellipse a circle. Its slip is `slip + response x impulse`.
-typedef struct Patch {
+typedef struct TyrePatch {
     float slip[2], response[2];
     float limit;
-} Patch;
+} TyrePatch;
 
 // Gives the size of the change.
 INLINE float set_impulse(Rig* rig, Push* push, float impulse) {
@@ -48,7 +48,7 @@ static float solve_spring(Rig* rig, Corner* corner) {
 
 // The impulse that leaves no slip, or else the one on the circle that opposes what is left. That is
 // -slip / (response + γ), and γ comes from Newton's method on 1 / |impulse|, which is almost linear in it.
-static void solve_patch(const Patch* patch, float slip, float response, float impulse[2]) {
+static void solve_patch(const TyrePatch* patch, float slip, float response, float impulse[2]) {
     float gamma = 0;
     for (int32_t i = 0;; i++) {
         float along = 1 / (response + gamma);
@@ -67,13 +67,13 @@ static void solve_patch(const Patch* patch, float slip, float response, float im
 }
 
 // With the resistance at a bound. `spin` is the shaft's without that or this tyre.
-static void solve_turning(const Patch* patch, Shaft* shaft, float spin, float radius, float impulse[2]) {
+static void solve_turning(const TyrePatch* patch, Shaft* shaft, float spin, float radius, float impulse[2]) {
     spin += shaft->resistance / shaft->inertia;
     solve_patch(patch, patch->slip[0] - spin * radius, patch->response[0] + radius * radius / shaft->inertia, impulse);
     shaft->spin = spin - impulse[0] * radius / shaft->inertia;
 }
 
-static void solve_with_shaft(const Patch* patch, Shaft* shaft, float spin, float radius, float impulse[2]) {
+static void solve_with_shaft(const TyrePatch* patch, Shaft* shaft, float spin, float radius, float impulse[2]) {
     // Mostly it is on the same side of its target as it was.
     float side = shaft->spin - shaft->target;
     if (side != 0) {
@@ -104,7 +104,7 @@ static float solve_tire(Rig* rig, Corner* corner) {
     float impulse[2] = {0, 0};
     if (limit > 0) {
         float aspect = tread->aspect;
-        Patch patch = {
+        TyrePatch patch = {
             {free_speed(rig, &corner->along) + tread->bias[0],
              aspect * (free_speed(rig, &corner->across) + tread->bias[1])},
             {corner->along.response + corner->along.give + tread->compliance[0] / load,

@@ -2,7 +2,7 @@
 // aimed at the error that the step really ends with, as in Ryckaert, Ciccotti and Berendsen's SHAKE, which also keeps a
 // pendulum's energy.
 #include "solver/coupled/joint_records.h"
-#include "solver/joints/parts.h"
+#include "solver/joints/elements.h"
 #include "solver/joints/point.h"
 
 // A measure that bends by more than this share of those lengths in a step has wrapped, or is beyond following.
@@ -26,8 +26,8 @@ void joint_terms_measure_ahead(const JointTerms* joints) {
     }
     for (JointBundle* bundle = joints->solver.bundles; bundle < joints->solver.bundles + joints->solver.bundle_count;
          bundle++) {
-        if (bundle->parts == NULL) point_follow_bodies(bodies, bundle, false);
-        if (bundle->parts != NULL) parts_follow_bodies(bodies, bundle, false);
+        if (bundle->elements == NULL) point_follow_bodies(bodies, bundle, false);
+        if (bundle->elements != NULL) elements_follow_bodies(bodies, bundle, false);
     }
 }
 

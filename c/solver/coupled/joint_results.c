@@ -1,6 +1,6 @@
 // Hands the impulses of terms back to their joints.
 #include "solver/coupled/joint_records.h"
-#include "solver/joints/parts.h"
+#include "solver/joints/elements.h"
 
 const JointTerm* joint_terms_sum(const JointTerms* joints, const JointTerm* record, Vec3d sums[2]) {
     sums[0] = sums[1] = vec3d(0, 0, 0);
@@ -23,10 +23,11 @@ static void store_impulses(const JointTerms* joints, bool unchanged) {
         Vec3d sums[2];
         end = joint_terms_sum(joints, record, sums);
         wide3_set_lane(&bundle->total_impulse, lane, vec3d_round(sums[0]));
-        if (bundle->parts != NULL) wide3_set_lane(&bundle->parts->total_angular_impulse, lane, vec3d_round(sums[1]));
+        if (bundle->elements != NULL)
+            wide3_set_lane(&bundle->elements->total_angular_impulse, lane, vec3d_round(sums[1]));
         if (!unchanged) wide3_set_lane(&bundle->impulse, lane, vec3_scale(vec3d_round(sums[0]), share));
-        if (!unchanged && bundle->parts != NULL)
-            wide3_set_lane(&bundle->parts->angular_impulse, lane, vec3_scale(vec3d_round(sums[1]), share));
+        if (!unchanged && bundle->elements != NULL)
+            wide3_set_lane(&bundle->elements->angular_impulse, lane, vec3_scale(vec3d_round(sums[1]), share));
         for (; record < end; record++) {
             const Term* term = &joints->first[record - joints->records];
             for (int32_t row = 0; !unchanged && record->stored != NULL && row < term->row_count; row++)
@@ -35,14 +36,15 @@ static void store_impulses(const JointTerms* joints, bool unchanged) {
     }
 }
 
-// Parts that had no term have no impulse either.
+// Elements that had no term have no impulse either.
 static void clear_impulses(JointBundle* bundle) {
-    JointParts* parts = bundle->parts;
+    JointElements* elements = bundle->elements;
     bundle->impulse = WIDE3_ZERO;
-    if (parts == NULL) return;
-    parts->angular_impulse = WIDE3_ZERO;
-    for (int32_t k = 0; k < parts->axis_count; k++) memset(parts->axes[k].impulses, 0, sizeof parts->axes[k].impulses);
-    for (int32_t k = 0; k < parts->pull_count; k++) parts->pulls[k].impulse = WIDE3_ZERO;
+    if (elements == NULL) return;
+    elements->angular_impulse = WIDE3_ZERO;
+    for (int32_t k = 0; k < elements->axis_count; k++)
+        memset(elements->axes[k].impulses, 0, sizeof elements->axes[k].impulses);
+    for (int32_t k = 0; k < elements->pull_count; k++) elements->pulls[k].impulse = WIDE3_ZERO;
 }
 
 static void keep_forces(const JointSolver* solver) {
@@ -51,8 +53,8 @@ static void keep_forces(const JointSolver* solver) {
         for (int32_t lane = 0; lane < LANES && solver->seats[i].members[lane] != NONE; lane++) {
             const Joint* joint = &solver->bodies->world->joints.data[solver->seats[i].members[lane]];
             wide3_set_lane(&bundle->total_impulse, lane, vec3_scale(joint->force, solver->bodies->dt));
-            if (bundle->parts != NULL)
-                wide3_set_lane(&bundle->parts->total_angular_impulse, lane,
+            if (bundle->elements != NULL)
+                wide3_set_lane(&bundle->elements->total_angular_impulse, lane,
                                vec3_scale(joint->torque, solver->bodies->dt));
         }
     }

@@ -1,6 +1,6 @@
 // Makes the terms of each joint.
 #include "solver/coupled/joint_records.h"
-#include "solver/joints/parts.h"
+#include "solver/joints/elements.h"
 #include "solver/joints/point.h"
 
 // A lock is as stiff as for this many times the mass of its island. It never lets go, so that costs nothing.
@@ -33,7 +33,7 @@ void joint_terms_count(const World* world, Selection joints, int32_t* terms, int
     for (int32_t i = 0; i < joints.count; i++) {
         JointPlan plan = world->active_joints.data[selected(joints, i)].plan;
         int32_t single = __builtin_popcount(plan.locks) + 2 * (plan.locks >> MEASURE_WHOLE_POINT) +
-                         __builtin_popcount(plan.axes) * (AXIS_PART_COUNT + 1) + STEADYING_TERMS(plan);
+                         __builtin_popcount(plan.axes) * (AXIS_ELEMENT_COUNT + 1) + STEADYING_TERMS(plan);
         *terms += single + __builtin_popcount(plan.pulls);
         *rows += single + 3 * __builtin_popcount(plan.pulls);
     }
@@ -115,21 +115,21 @@ static void add_axis(const Lane* lane, WideAxis* axis) {
     bool linear = measure_is_linear(row->measure);
     Vec3 direction = wide3_lane(&row->direction, i);
     if (!(row->mass[i] > 0)) return;
-    for (int32_t part = 0; part < PART_HARD_LIMIT; part++) {
-        const AxisSpring* spring = &axis->springs[part];
-        if (!(row->parts >> part & 1) || !(spring->least[i] < spring->most[i])) continue;
+    for (int32_t element = 0; element < ELEMENT_HARD_LIMIT; element++) {
+        const AxisSpring* spring = &axis->springs[element];
+        if (!(row->elements >> element & 1) || !(spring->least[i] < spring->most[i])) continue;
         Vec3d wide = vec3_widen(direction);
         Term* term = add_term(lane, lane->sides, ROLE_SPRING, linear, &wide, 1);
         term->range = (Range){spring->least[i], spring->most[i], spring->compliance[i]};
         term->targets[0] = -spring->bias[i];
-        load_impulses(lane, term, &axis->impulses[part], row->inverse_mass[i]);
+        load_impulses(lane, term, &axis->impulses[element], row->inverse_mass[i]);
     }
     for (int32_t end = 0; end < 2; end++) {
         float bound = end == 0 ? axis->min[i] : axis->max[i];
         if (!isfinite(bound)) continue;
         Term* term = add_holding(lane, ROLE_LIMIT, linear, direction, &row->value, bound, end == 0 ? 1 : -1);
         term->range.low = 0;
-        load_impulses(lane, term, &axis->impulses[PART_HARD_LIMIT], row->inverse_mass[i]);
+        load_impulses(lane, term, &axis->impulses[ELEMENT_HARD_LIMIT], row->inverse_mass[i]);
     }
 }
 
@@ -139,12 +139,12 @@ static Vec3d across(Vec3d v, Vec3d axis) {
 
 // R = own_share K + compliance, across the spin axis if there is one.
 static void add_pull(const Lane* lane, WidePull* pull) {
-    const JointParts* parts = lane->bundle->parts;
+    const JointElements* elements = lane->bundle->elements;
     int32_t i = lane->lane;
     if (!(pull->spring.bound[i] > 0) || !(pull->own_share[i] + pull->compliance[i] > 0)) return;
     bool linear = pull_is_linear(pull);
-    const WideSym3* k = linear ? &parts->left.linear : &parts->left.angular;
-    Vec3d axis = linear ? vec3d(0, 0, 0) : vec3_widen(wide3_lane(&parts->spin_axis, i));
+    const WideSym3* k = linear ? &elements->left.linear : &elements->left.angular;
+    Vec3d axis = linear ? vec3d(0, 0, 0) : vec3_widen(wide3_lane(&elements->spin_axis, i));
     Mat3d rows = {across(vec3d(1, 0, 0), axis), across(vec3d(0, 1, 0), axis), across(vec3d(0, 0, 1), axis)};
     Term* term = add_term(lane, lane->sides, ROLE_SPRING, linear, &rows.x, 3);
 
@@ -159,10 +159,10 @@ static void add_pull(const Lane* lane, WidePull* pull) {
 
     // K K⁺ leaves out what the bodies cannot do.
     WideSym3 mass =
-        wide_sym3_invert(k, LEAST_PIVOT_SHARE * wide_sym3_trace(linear ? &parts->k.linear : &parts->k.angular));
+        wide_sym3_invert(k, LEAST_PIVOT_SHARE * wide_sym3_trace(linear ? &elements->k.linear : &elements->k.angular));
     Wide3 possible = wide_sym3_mul(k, wide_sym3_mul(&mass, pull->bias));
     Vec3d target =
-        across(vec3d_scale(vec3_widen(wide3_lane(parts->hampered[i] ? &possible : &pull->bias, i)), -1), axis);
+        across(vec3d_scale(vec3_widen(wide3_lane(elements->hampered[i] ? &possible : &pull->bias, i)), -1), axis);
     memcpy(term->targets, &target, sizeof target);
     load_impulses(lane, term, &pull->impulse.x, wide_sym3_trace(k)[i] / 3);
 }
@@ -196,7 +196,7 @@ static void steady_links(const Lane* lane) {
     }
 }
 
-// A joint keeps its whole impulse, and its locks get what its other parts do not account for.
+// A joint keeps its whole impulse, and its locks get what its other elements do not account for.
 static void share_among_locks(const Lane* lane, const JointTerm* first) {
     JointTerms* joints = lane->joints;
     double sub_steps = joints->problem->bodies->world->settings.sub_steps;
@@ -226,18 +226,18 @@ static void add_joint(JointTerms* joints, JointBundle* bundle, int32_t i, const 
                  vec3_length(wide3_lane(&bundle->start_offset, i))};
     lane.size += vec3d_length(lane.sides[0].arm) + vec3d_length(lane.sides[1].arm);
     const JointTerm* first = &joints->records[joints->count];
-    JointParts* parts = bundle->parts;
+    JointElements* elements = bundle->elements;
     for (int32_t axis = 0; (joint->plan.locks & MEASURES_WHOLE_POINT) && axis < 3; axis++)
         add_lock(&lane, true, vec3(axis == 0, axis == 1, axis == 2), &bundle->gap.x + axis, 0);
-    for (int32_t k = 0; parts != NULL && k < parts->lock_count; k++) {
-        const JointLock* lock = &parts->locks[k];
+    for (int32_t k = 0; elements != NULL && k < elements->lock_count; k++) {
+        const JointLock* lock = &elements->locks[k];
         // One that repeats the others, or that the bodies cannot move, has no mass.
         if (lock->row.mass[i] > 0)
             add_lock(&lane, measure_is_linear(lock->row.measure), wide3_lane(&lock->row.direction, i), &lock->row.value,
                      lock->target[i]);
     }
-    for (int32_t k = 0; parts != NULL && k < parts->axis_count; k++) add_axis(&lane, &parts->axes[k]);
-    for (int32_t k = 0; parts != NULL && k < parts->pull_count; k++) add_pull(&lane, &parts->pulls[k]);
+    for (int32_t k = 0; elements != NULL && k < elements->axis_count; k++) add_axis(&lane, &elements->axes[k]);
+    for (int32_t k = 0; elements != NULL && k < elements->pull_count; k++) add_pull(&lane, &elements->pulls[k]);
     steady_links(&lane);
     if (first < &joints->records[joints->count]) share_among_locks(&lane, first);
 }
@@ -248,7 +248,7 @@ void joint_terms_prepare(JointTerms* joints) {
     joints_prepare(solver);
     joints->first = problem->terms + problem->term_count;
     for (int32_t i = 0; i < solver->bundle_count; i++) {
-        if (solver->bundles[i].parts != NULL) parts_aim_springs(solver, &solver->bundles[i]);
+        if (solver->bundles[i].elements != NULL) elements_aim_springs(solver, &solver->bundles[i]);
         for (int32_t lane = 0; lane < LANES && solver->seats[i].members[lane] != NONE; lane++)
             add_joint(joints, &solver->bundles[i], lane,
                       &problem->bodies->world->joints.data[solver->seats[i].members[lane]]);

@@ -1,5 +1,5 @@
-// A term is what a contact, or one part of a joint, does to two bodies: a few rows, and a law that turns their speeds u
-// into impulses γ. With target speeds û, a stiffness k and the impulses λ of the last pass,
+// A term is what a contact, or one element of a joint, does to two bodies: a few rows, and a law that turns their
+// speeds u into impulses γ. With target speeds û, a stiffness k and the impulses λ of the last pass,
 //     γ = P(λ - k (u - û))
 // where P projects onto the impulses that the term can give. Once γ = λ, the stiffness has no effect.
 #pragma once

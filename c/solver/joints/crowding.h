@@ -15,11 +15,11 @@
 // How quickly splitting sets in beyond that.
 #define CROWDING_ONSET 3.0F
 
-INLINE float largest_part(Vec3 v) {
+INLINE float largest_element(Vec3 v) {
     return max_f(v.x, max_f(v.y, v.z));
 }
 
-INLINE float middle_part(Vec3 v) {
+INLINE float middle_element(Vec3 v) {
     return max_f(min_f(v.x, v.y), min_f(max_f(v.x, v.y), v.z));
 }
 
@@ -32,9 +32,9 @@ INLINE float body_contention(const World* world, int32_t slot) {
         int32_t side = side_of_edge(edge);
         if (!(joint->flags & JOINT_A_DYNAMIC << side)) continue;
         float arm = joint->arms[side].length;
-        float give = largest_part(own->inverse_mass) + arm * arm * middle_part(own->inverse_inertia);
+        float give = largest_element(own->inverse_mass) + arm * arm * middle_element(own->inverse_inertia);
         float other = joint->flags & JOINT_B_DYNAMIC >> side
-                          ? largest_part(world->dynamics.data[joint->bodies[1 - side]].inverse_mass)
+                          ? largest_element(world->dynamics.data[joint->bodies[1 - side]].inverse_mass)
                           : 0;
         if (give > 0) sum += 1 / (1 + other / give);
     }

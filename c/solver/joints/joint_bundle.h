@@ -31,9 +31,9 @@ typedef struct JointSide {
 } JointSide;
 
 typedef struct JointBundle {
-    uint32_t dynamic[2];      // A bit for each lane.
-    float push_scale;         // This and `push_rate` are its Softness.
-    struct JointParts* parts; // Null if its joints only hold a point.
+    uint32_t dynamic[2];            // A bit for each lane.
+    float push_scale;               // This and `push_rate` are its Softness.
+    struct JointElements* elements; // Null if its joints only hold a point.
     F4 push_rate;
     F4 mending_share; // Of the usual closing speed: an error that calls for more is mended.
     Mask mending;

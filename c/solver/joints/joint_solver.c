@@ -1,6 +1,6 @@
 #include "solver/joints/joint_solver.h"
 
-#include "solver/joints/parts.h"
+#include "solver/joints/elements.h"
 #include "solver/joints/point.h"
 #include "solver/joints/seating.h"
 #include "solver/joints/transfer.h"
@@ -68,7 +68,7 @@ void joints_warm_start(void* context, int32_t begin, int32_t end) {
     const JointBundle* bundles = solver->bundles + solver->first;
     for (const JointBundle* bundle = bundles + begin; bundle < bundles + end; bundle++) {
         joint_apply(solver->bodies->states, bundle, bundle->impulse,
-                    bundle->parts == NULL ? NULL : &bundle->parts->angular_impulse);
+                    bundle->elements == NULL ? NULL : &bundle->elements->angular_impulse);
     }
 }
 
@@ -76,10 +76,10 @@ void joints_push(void* context, int32_t begin, int32_t end) {
     const JointSolver* solver = context;
     JointBundle* bundles = solver->bundles + solver->first;
     for (JointBundle* bundle = bundles + begin; bundle < bundles + end; bundle++) {
-        if (bundle->parts == NULL) {
+        if (bundle->elements == NULL) {
             point_push(solver, solver->bodies->states, bundle);
         } else {
-            parts_push(solver, bundle);
+            elements_push(solver, bundle);
         }
     }
 }
@@ -88,10 +88,10 @@ void joints_relax(void* context, int32_t begin, int32_t end) {
     const JointSolver* solver = context;
     JointBundle* bundles = solver->bundles + solver->first;
     for (JointBundle* bundle = bundles + begin; bundle < bundles + end; bundle++) {
-        if (bundle->parts == NULL) {
+        if (bundle->elements == NULL) {
             point_relax(solver, solver->bodies->states, bundle);
         } else {
-            parts_relax(solver, bundle);
+            elements_relax(solver, bundle);
         }
         bundle->total_impulse = wide3_add(bundle->total_impulse, bundle->impulse);
     }

@@ -5,11 +5,11 @@
 
 #include "solver/body_lanes.h"
 
-// The joints of a bundle, and where its parts lie.
+// The joints of a bundle, and where its elements lie.
 typedef struct JointSeats {
     int32_t members[LANES]; // NONE in an empty lane.
     JointPlan plan;         // All that any of them needs.
-    CacheLine* parts;       // A bundle of GROUP_POINT has none.
+    CacheLine* elements;    // A bundle of GROUP_POINT has none.
     int32_t strained;
 } JointSeats;
 

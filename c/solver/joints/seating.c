@@ -1,6 +1,6 @@
 #include "solver/joints/seating.h"
 
-#include "solver/joints/parts.h"
+#include "solver/joints/elements.h"
 
 static void seat(JointSolver* solver, int32_t place, ActiveJoint active) {
     JointSeats* seats = &solver->seats[place / LANES];
@@ -74,6 +74,6 @@ void joints_seat(const World* world, Selection joints, Room* room, JointSolver* 
     seat_overflow(world, joints, order, solver);
     for (JointSeats* seats = solver->seats; seats < end; seats++) {
         if (seats->plan.group != GROUP_POINT)
-            seats->parts = room_take(room, parts_lay_out(NULL, seats->plan), CACHE_LINE);
+            seats->elements = room_take(room, elements_lay_out(NULL, seats->plan), CACHE_LINE);
     }
 }

@@ -5,7 +5,7 @@
 // + R λ = 0, with R = 1 / (h c'), times d if it is per mass.
 #pragma once
 
-#include "solver/joints/parts.h"
+#include "solver/joints/elements.h"
 
 // The least θ, which keeps R and the bias within a float's range.
 #define LEAST_IMPLICIT_SHARE 1e-6F

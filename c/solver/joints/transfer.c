@@ -1,6 +1,6 @@
 #include "solver/joints/transfer.h"
 
-#include "solver/joints/parts.h"
+#include "solver/joints/elements.h"
 #include "solver/joints/point.h"
 #include "world/joints/frames.h"
 
@@ -58,13 +58,13 @@ static void prepare_bundle(const JointSolver* solver, const JointSeats* seats, J
     bundle->total_impulse = WIDE3_ZERO;
     joint_set_softness(bundle, solver->softness[seats->strained]);
     if (seats->plan.group == GROUP_POINT) {
-        bundle->parts = NULL;
+        bundle->elements = NULL;
         point_follow_bodies(bodies, bundle, false);
     } else {
-        parts_lay_out(seats->parts, seats->plan);
-        bundle->parts = (JointParts*)seats->parts;
-        parts_prepare(bodies, seats, bundle->parts);
-        parts_follow_bodies(bodies, bundle, false);
+        elements_lay_out(seats->elements, seats->plan);
+        bundle->elements = (JointElements*)seats->elements;
+        elements_prepare(bodies, seats, bundle->elements);
+        elements_follow_bodies(bodies, bundle, false);
     }
 }
 
@@ -99,15 +99,15 @@ INLINE uint32_t is_loaded(const JointSide* side, F4 impulse, float speed) {
 
 static void store_bundle(JointSolver* solver, const JointSeats* seats, const JointBundle* bundle) {
     World* world = solver->bodies->world;
-    const JointParts* parts = bundle->parts;
+    const JointElements* elements = bundle->elements;
     float per_second = 1 / solver->bodies->dt;
     F4x4 impulses = stored_rows(bundle->impulse, 1);
     F4 load = {impulses.row[0][3], impulses.row[1][3], impulses.row[2][3], impulses.row[3][3]};
     float straining = solver->straining_speed * (seats->strained ? STAYING_STRAINED_SHARE : 1);
     const uint32_t loaded[2] = {is_loaded(&bundle->a, load, straining), is_loaded(&bundle->b, load, straining)};
     F4x4 forces = stored_rows(bundle->total_impulse, per_second);
-    F4x4 angular_impulses = parts == NULL ? (F4x4){0} : stored_rows(parts->angular_impulse, 1);
-    F4x4 torques = parts == NULL ? (F4x4){0} : stored_rows(parts->total_angular_impulse, per_second);
+    F4x4 angular_impulses = elements == NULL ? (F4x4){0} : stored_rows(elements->angular_impulse, 1);
+    F4x4 torques = elements == NULL ? (F4x4){0} : stored_rows(elements->total_angular_impulse, per_second);
     for (int32_t lane = 0; lane < LANES && seats->members[lane] != NONE; lane++) {
         int32_t index = seats->members[lane];
         Joint* joint = &world->joints.data[index];
@@ -121,9 +121,9 @@ static void store_bundle(JointSolver* solver, const JointSeats* seats, const Joi
                         ~(JOINT_JUMPED | JOINT_STRAINED | JOINT_EXACT | (bundle->mending[lane] ? 0 : JOINT_MENDING))) |
                        (strained ? JOINT_STRAINED : 0) | solver->stored_flags;
         if (strained != seats->strained) world->active_joints.data[joint->active_index].strained = strained;
-        if (parts != NULL) {
+        if (elements != NULL) {
             joint->arms[1].length = stored_number(vec3_length(wide3_lane(&bundle->b.arm, lane)));
-            parts_store(world, parts, lane, index);
+            elements_store(world, elements, lane, index);
         }
         const cn_JointOptions* options = &world->joint_setups.data[index].options;
         if ((joint->flags & JOINT_BREAKABLE) &&

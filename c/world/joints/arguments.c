@@ -1,6 +1,7 @@
 #include "world/joints/arguments.h"
 
 #include "world/arguments.h"
+#include "world/differences.h"
 #include "world/joints/plans.h"
 
 // The sine of the least angle between a wheel's two axes.

@@ -109,9 +109,9 @@ static void set_flag(Joint* joint, uint32_t flag, bool on) {
     joint->flags = (uint16_t)(on ? joint->flags | flag : joint->flags & ~flag);
 }
 
-static void set_parting(World* world, Joint* joint, bool parting) {
-    if (joint->bodies[1] == NONE || parting == ((joint->flags & JOINT_PARTS_BODIES) != 0)) return;
-    set_flag(joint, JOINT_PARTS_BODIES, parting);
+static void set_excluding(World* world, Joint* joint, bool excluding) {
+    if (joint->bodies[1] == NONE || excluding == ((joint->flags & JOINT_EXCLUDES_BODIES) != 0)) return;
+    set_flag(joint, JOINT_EXCLUDES_BODIES, excluding);
     int32_t a = joint->bodies[0];
     int32_t b = joint->bodies[1];
     int32_t pair = pair_find(world, a, b);
@@ -144,7 +144,7 @@ static void apply_settings(World* world, int32_t index) {
         set_flag(joint, JOINT_JUMPED, false);
     }
     set_flag(joint, JOINT_MENDING, true);
-    set_parting(world, joint, options->enabled && !options->collide);
+    set_excluding(world, joint, options->enabled && !options->collide);
     if (options->enabled) {
         set_flag(joint, JOINT_BROKEN, false);
         resume(world, index);
@@ -186,7 +186,8 @@ void joint_restore(World* world, int32_t index, uint32_t flags, uint32_t color) 
     JointSetup* setup = &world->joint_setups.data[index];
     joint->flags = (uint16_t)flags;
     setup->counted_axis = make_plan(world, index);
-    set_flag(joint, JOINT_PARTS_BODIES, joint->bodies[1] != NONE && setup->options.enabled && !setup->options.collide);
+    set_flag(joint, JOINT_EXCLUDES_BODIES,
+             joint->bodies[1] != NONE && setup->options.enabled && !setup->options.collide);
     begin_acting(world, index, color);
 }
 
@@ -218,7 +219,7 @@ int32_t joint_create_framed(World* world, int32_t slot_a, int32_t slot_b, const 
 void joint_destroy(World* world, int32_t index) {
     Joint* joint = &world->joints.data[index];
     suspend(world, index);
-    set_parting(world, joint, false);
+    set_excluding(world, joint, false);
     unlink_edge(world, 2 * index);
     unlink_edge(world, 2 * index + 1);
     for (int32_t i = world->joint_setups.data[index].first_axis; i != NONE; i = world->joint_axes.data[i].next)

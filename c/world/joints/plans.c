@@ -37,11 +37,12 @@ static bool is_locked(const cn_AxisDef* def) {
     return def->limit_spring.mode == CN_SPRING_NONE && (def->min == def->max || held_at_zero);
 }
 
-uint32_t axis_parts(const cn_AxisDef* def) {
+uint32_t axis_elements(const cn_AxisDef* def) {
     if (is_locked(def)) return 0;
-    uint32_t limit = def->limit_spring.mode == CN_SPRING_NONE ? BIT(PART_HARD_LIMIT) : BIT(PART_SOFT_LIMIT);
-    return (def->friction > 0 ? BIT(PART_FRICTION) : 0) | (def->spring.mode != CN_SPRING_NONE ? BIT(PART_SPRING) : 0) |
-           (def->motor.mode != CN_SPRING_NONE ? BIT(PART_MOTOR) : 0) |
+    uint32_t limit = def->limit_spring.mode == CN_SPRING_NONE ? BIT(ELEMENT_HARD_LIMIT) : BIT(ELEMENT_SOFT_LIMIT);
+    return (def->friction > 0 ? BIT(ELEMENT_FRICTION) : 0) |
+           (def->spring.mode != CN_SPRING_NONE ? BIT(ELEMENT_SPRING) : 0) |
+           (def->motor.mode != CN_SPRING_NONE ? BIT(ELEMENT_MOTOR) : 0) |
            (isfinite(def->min) || isfinite(def->max) ? limit : 0);
 }
 
@@ -54,7 +55,7 @@ static uint32_t locks_at_zero(uint32_t axis) {
                                     : MEASURES_TWIST ^ BIT(CN_AXIS_ANGLE_X + axis - CN_AXIS_CONE_X);
 }
 
-static uint32_t pull_parts(const cn_Pull* pull) {
+static uint32_t pull_elements(const cn_Pull* pull) {
     return (pull->friction > 0 ? BIT(PULL_LINEAR_FRICTION) : 0) |
            (pull->spring.mode != CN_SPRING_NONE ? BIT(PULL_LINEAR_SPRING) : 0);
 }
@@ -63,7 +64,7 @@ JointNeeds joint_needs(const World* world, int32_t index) {
     const JointSetup* setup = &world->joint_setups.data[index];
     const cn_JointOptions* options = &setup->options;
     uint32_t pulls = KINDS[setup->kind].pulls &
-                     (pull_parts(&options->linear) | pull_parts(&options->angular) << PULL_ANGULAR_FRICTION);
+                     (pull_elements(&options->linear) | pull_elements(&options->angular) << PULL_ANGULAR_FRICTION);
     bool driven = ((pulls & BIT(PULL_LINEAR_SPRING)) && !vec3_is_zero(options->linear.velocity)) ||
                   ((pulls & BIT(PULL_ANGULAR_SPRING)) && !vec3_is_zero(options->angular.velocity));
     uint32_t at_zero = KINDS[setup->kind].locks;
@@ -74,11 +75,11 @@ JointNeeds joint_needs(const World* world, int32_t index) {
     uint32_t axes = 0;
     for (int32_t i = setup->first_axis; i != NONE; i = world->joint_axes.data[i].next) {
         const cn_AxisDef* def = &world->joint_axes.data[i].def;
-        uint32_t parts = axis_parts(def);
+        uint32_t elements = axis_elements(def);
         if (is_locked(def) && def->max == 0) at_zero |= locks_at_zero(def->axis);
         if (is_locked(def) && def->max != 0) elsewhere |= BIT(def->axis);
-        if (parts != 0) axes |= BIT(def->axis);
-        driven |= (parts & BIT(PART_MOTOR)) && def->target_speed != 0;
+        if (elements != 0) axes |= BIT(def->axis);
+        driven |= (elements & BIT(ELEMENT_MOTOR)) && def->target_speed != 0;
     }
 
     // Twist is undefined once another axis has turned by a half turn, so two or three are locked as tilt.

@@ -17,8 +17,8 @@ INLINE int32_t joint_find_axis(const World* world, int32_t index, int32_t axis) 
 // One that has never been set is free.
 cn_AxisDef joint_axis_def(const World* world, int32_t index, int32_t axis);
 
-// A bit for each AxisPart that the def calls for. A locked axis has none.
-uint32_t axis_parts(const cn_AxisDef* def);
+// A bit for each AxisElement that the def calls for. A locked axis has none.
+uint32_t axis_elements(const cn_AxisDef* def);
 
 // The angle near which to take a periodic axis that does not count turns.
 INLINE float axis_middle(const cn_AxisDef* def) {

@@ -22,29 +22,29 @@ enum {
 #define MEASURES_UNSIGNED (7U << CN_AXIS_RADIUS_X | 7U << CN_AXIS_CONE_X | 1U << CN_AXIS_DISTANCE | 1U << CN_AXIS_ANGLE)
 #define MEASURES_PERIODIC (MEASURES_TWIST | 1U << CN_AXIS_STEER | 1U << CN_AXIS_SPIN)
 
-// The parts that can act on an axis, in the order in which they are solved.
-typedef enum AxisPart {
-    PART_FRICTION,
-    PART_SPRING,
-    PART_MOTOR,
-    PART_SOFT_LIMIT,
-    PART_HARD_LIMIT,
-    AXIS_PART_COUNT,
-} AxisPart;
+// The elements that can act on an axis, in the order in which they are solved.
+typedef enum AxisElement {
+    ELEMENT_FRICTION,
+    ELEMENT_SPRING,
+    ELEMENT_MOTOR,
+    ELEMENT_SOFT_LIMIT,
+    ELEMENT_HARD_LIMIT,
+    AXIS_ELEMENT_COUNT,
+} AxisElement;
 
 // And on three axes as one.
-typedef enum PullPart {
+typedef enum PullElement {
     PULL_LINEAR_FRICTION,
     PULL_LINEAR_SPRING,
     PULL_ANGULAR_FRICTION,
     PULL_ANGULAR_SPRING,
     PULL_COUNT,
-} PullPart;
+} PullElement;
 
 // An axis that has been set.
 typedef struct JointAxis {
     cn_AxisDef def;
-    float impulses[AXIS_PART_COUNT];
+    float impulses[AXIS_ELEMENT_COUNT];
     int32_t next; // Of its joint's axes.
 } JointAxis;
 
@@ -55,7 +55,7 @@ typedef struct JointAxis {
 // What the solver has to do for a joint, as sets.
 typedef struct JointPlan {
     uint32_t locks; // Measures that are held at one value.
-    uint16_t axes;  // Those that have parts, or count turns.
+    uint16_t axes;  // Those that have elements, or count turns.
     uint8_t pulls;
     uint8_t group;
 } JointPlan;
@@ -63,8 +63,8 @@ typedef struct JointPlan {
 enum {
     JOINT_A_DYNAMIC = 1, // These two are clear unless the joint acts, and then it has a colour.
     JOINT_B_DYNAMIC = 2,
-    JOINT_PARTS_BODIES = 4, // They do not collide.
-    JOINT_DRIVEN = 8,       // It has a target speed.
+    JOINT_EXCLUDES_BODIES = 4, // They do not collide.
+    JOINT_DRIVEN = 8,          // It has a target speed.
     JOINT_BREAKABLE = 16,
     JOINT_JUMPED = 32, // Its bodies may have moved by any amount since it was last solved.
     JOINT_BROKEN = 64,

@@ -1,5 +1,5 @@
-// Moves the parts of joints into lanes, and their impulses back.
-#include "solver/joints/parts.h"
+// Moves the elements of joints into lanes, and their impulses back.
+#include "solver/joints/elements.h"
 #include "world/joints/frames.h"
 #include "world/joints/measures.h"
 #include "world/joints/plans.h"
@@ -9,17 +9,17 @@
 
 static const cn_Spring RIGID = {.mode = CN_SPRING_RIGID};
 
-int64_t parts_lay_out(CacheLine* block, JointPlan plan) {
+int64_t elements_lay_out(CacheLine* block, JointPlan plan) {
     Room room = {block, INT64_MAX, 0};
-    JointParts layout = {.plan = plan,
-                         .lock_count = __builtin_popcount(plan.locks & ~MEASURES_WHOLE_POINT),
-                         .axis_count = __builtin_popcount(plan.axes),
-                         .pull_count = __builtin_popcount(plan.pulls)};
-    JointParts* parts = room_take(&room, 1, sizeof *parts);
+    JointElements layout = {.plan = plan,
+                            .lock_count = __builtin_popcount(plan.locks & ~MEASURES_WHOLE_POINT),
+                            .axis_count = __builtin_popcount(plan.axes),
+                            .pull_count = __builtin_popcount(plan.pulls)};
+    JointElements* elements = room_take(&room, 1, sizeof *elements);
     layout.locks = room_take(&room, layout.lock_count, sizeof(JointLock));
     layout.axes = room_take(&room, layout.axis_count, sizeof(WideAxis));
     layout.pulls = room_take(&room, layout.pull_count, sizeof(WidePull));
-    if (parts != NULL) *parts = layout;
+    if (elements != NULL) *elements = layout;
     return room.used;
 }
 
@@ -100,77 +100,79 @@ static void set_range(AxisSpring* spring, int32_t lane, double low, double high,
     spring->high[lane] = (float)(high - origin);
 }
 
-static double origin_of(const JointParts* parts, int32_t lane, int32_t measure) {
-    return parts->counted_axis[lane] == measure ? parts->whole_turns[lane] : 0;
+static double origin_of(const JointElements* elements, int32_t lane, int32_t measure) {
+    return elements->counted_axis[lane] == measure ? elements->whole_turns[lane] : 0;
 }
 
-static void prepare_axis(const SolverBodies* bodies, const JointParts* parts, WideAxis* axis, int32_t lane,
+static void prepare_axis(const SolverBodies* bodies, const JointElements* elements, WideAxis* axis, int32_t lane,
                          int32_t index) {
     int32_t measure = axis->row.measure;
     int32_t found = joint_find_axis(bodies->world, index, measure);
     if (found == NONE) return;
     const JointAxis* record = &bodies->world->joint_axes.data[found];
     const cn_AxisDef* def = &record->def;
-    uint32_t used = axis_parts(def);
-    double origin = origin_of(parts, lane, measure);
+    uint32_t used = axis_elements(def);
+    double origin = origin_of(elements, lane, measure);
     float mass = measure == CN_AXIS_Y ? sprung_mass(bodies->world, index) : 0;
     // A measure that is never negative needs no help to stay so.
     float min = (MEASURES_UNSIGNED >> def->axis & 1) && def->min <= 0 ? -INFINITY : def->min;
     AxisSpring* springs = axis->springs;
 
-    for (uint32_t fresh = used & ~axis->row.parts & ~(1U << PART_HARD_LIMIT); fresh != 0; fresh &= fresh - 1) {
+    for (uint32_t fresh = used & ~axis->row.elements & ~(1U << ELEMENT_HARD_LIMIT); fresh != 0; fresh &= fresh - 1) {
         springs[__builtin_ctz(fresh)] = (AxisSpring){0};
     }
-    axis->row.parts |= used;
-    for (int32_t part = 0; part < AXIS_PART_COUNT; part++)
-        axis->impulses[part][lane] = used >> part & 1 ? record->impulses[part] : 0;
+    axis->row.elements |= used;
+    for (int32_t element = 0; element < AXIS_ELEMENT_COUNT; element++)
+        axis->impulses[element][lane] = used >> element & 1 ? record->impulses[element] : 0;
     // With no limits, an angle goes the shorter way to its target.
     bool limited = isfinite(def->min) || isfinite(def->max);
-    axis->row.middle[lane] = limited ? axis_middle(def) : used >> PART_MOTOR & 1 ? def->target : def->rest;
-    if (used >> PART_FRICTION & 1)
-        set_spring(&springs[PART_FRICTION].spring, lane, RIGID, 0, def->friction * bodies->h);
-    if (used >> PART_SPRING & 1) {
-        set_spring(&springs[PART_SPRING].spring, lane, def->spring, mass, FLT_MAX);
-        set_range(&springs[PART_SPRING], lane, def->rest, def->rest, origin);
+    axis->row.middle[lane] = limited ? axis_middle(def) : used >> ELEMENT_MOTOR & 1 ? def->target : def->rest;
+    if (used >> ELEMENT_FRICTION & 1)
+        set_spring(&springs[ELEMENT_FRICTION].spring, lane, RIGID, 0, def->friction * bodies->h);
+    if (used >> ELEMENT_SPRING & 1) {
+        set_spring(&springs[ELEMENT_SPRING].spring, lane, def->spring, mass, FLT_MAX);
+        set_range(&springs[ELEMENT_SPRING], lane, def->rest, def->rest, origin);
     }
-    if (used >> PART_MOTOR & 1) {
-        set_spring(&springs[PART_MOTOR].spring, lane, def->motor, mass, impulse_bound(def->max_force, bodies->h));
-        set_range(&springs[PART_MOTOR], lane, def->target, def->target, origin);
-        springs[PART_MOTOR].speed[lane] = motor_speed(bodies->world, index, def);
+    if (used >> ELEMENT_MOTOR & 1) {
+        set_spring(&springs[ELEMENT_MOTOR].spring, lane, def->motor, mass, impulse_bound(def->max_force, bodies->h));
+        set_range(&springs[ELEMENT_MOTOR], lane, def->target, def->target, origin);
+        springs[ELEMENT_MOTOR].speed[lane] = motor_speed(bodies->world, index, def);
     }
-    if (used >> PART_SOFT_LIMIT & 1) {
-        set_spring(&springs[PART_SOFT_LIMIT].spring, lane, def->limit_spring, mass, FLT_MAX);
-        set_range(&springs[PART_SOFT_LIMIT], lane, min, def->max, origin);
+    if (used >> ELEMENT_SOFT_LIMIT & 1) {
+        set_spring(&springs[ELEMENT_SOFT_LIMIT].spring, lane, def->limit_spring, mass, FLT_MAX);
+        set_range(&springs[ELEMENT_SOFT_LIMIT], lane, min, def->max, origin);
     }
-    if (used >> PART_HARD_LIMIT & 1) {
+    if (used >> ELEMENT_HARD_LIMIT & 1) {
         axis->min[lane] = (float)(min - origin);
         axis->max[lane] = (float)(def->max - origin);
     }
 }
 
-static void prepare_lock(const World* world, const JointParts* parts, JointLock* lock, int32_t lane, int32_t index) {
+static void prepare_lock(const World* world, const JointElements* elements, JointLock* lock, int32_t lane,
+                         int32_t index) {
     int32_t measure = lock->row.measure;
     lock->used[lane] = -1;
     int32_t found = measure < CN_AXIS_COUNT ? joint_find_axis(world, index, measure) : NONE;
     const cn_AxisDef* def = found == NONE ? NULL : &world->joint_axes.data[found].def;
     if (def == NULL || def->min != def->max) return;
-    lock->row.middle[lane] = lock->target[lane] = (float)(def->max - origin_of(parts, lane, measure));
+    lock->row.middle[lane] = lock->target[lane] = (float)(def->max - origin_of(elements, lane, measure));
 }
 
 static void prepare_pull(const SolverBodies* bodies, WidePull* pull, int32_t lane, int32_t index) {
     const World* world = bodies->world;
     const JointSetup* setup = &world->joint_setups.data[index];
     float h = bodies->h;
-    const cn_Pull* def = pull->part < PULL_ANGULAR_FRICTION ? &setup->options.linear : &setup->options.angular;
-    if (pull->part == PULL_LINEAR_SPRING || pull->part == PULL_ANGULAR_SPRING) {
+    const cn_Pull* def = pull->element < PULL_ANGULAR_FRICTION ? &setup->options.linear : &setup->options.angular;
+    if (pull->element == PULL_LINEAR_SPRING || pull->element == PULL_ANGULAR_SPRING) {
         set_spring(&pull->spring, lane, def->spring, 0, impulse_bound(def->max_force, h));
         wide3_set_lane(&pull->local_velocity, lane,
-                       pull->part == PULL_LINEAR_SPRING ? def->velocity
-                                                        : pull_spin(world, &world->joints.data[index], def->velocity));
+                       pull->element == PULL_LINEAR_SPRING
+                           ? def->velocity
+                           : pull_spin(world, &world->joints.data[index], def->velocity));
     } else {
         set_spring(&pull->spring, lane, RIGID, 0, def->friction * h);
     }
-    wide3_set_lane(&pull->impulse, lane, setup->pull_impulses[pull->part]);
+    wide3_set_lane(&pull->impulse, lane, setup->pull_impulses[pull->element]);
 }
 
 // A body at rest is solver body 0, which is not turned, so its rotation goes into the frame.
@@ -185,75 +187,77 @@ static bool moves_every_way(const World* world, int32_t slot) {
     return least.x > 0 && least.y > 0 && least.z > 0 && !(dynamics->flags & DYNAMICS_LOCKED_ROTATION);
 }
 
-static void prepare_lane(const SolverBodies* bodies, JointParts* parts, int32_t lane, int32_t index) {
+static void prepare_lane(const SolverBodies* bodies, JointElements* elements, int32_t lane, int32_t index) {
     const World* world = bodies->world;
     const Joint* joint = &world->joints.data[index];
     const JointSetup* setup = &world->joint_setups.data[index];
-    set_quat_lane(&parts->frame_a, lane, frame_for_solver(world, joint->bodies[0], setup->rotations[0]));
-    set_quat_lane(&parts->frame_b, lane, frame_for_solver(world, joint->bodies[1], setup->rotations[1]));
-    if (joint->plan.pulls != 0) set_quat_lane(&parts->aim, lane, frame_for_solver(world, joint->bodies[1], setup->aim));
-    wide3_set_lane(&parts->angular_impulse, lane, joint->angular_impulse);
-    parts->holds_point[lane] = joint->plan.locks & MEASURES_WHOLE_POINT ? -1 : 0;
-    parts->at_both_frames[lane] = plan_acts_at_both_frames(joint->plan) ? -1 : 0;
-    parts->hampered[lane] =
+    set_quat_lane(&elements->frame_a, lane, frame_for_solver(world, joint->bodies[0], setup->rotations[0]));
+    set_quat_lane(&elements->frame_b, lane, frame_for_solver(world, joint->bodies[1], setup->rotations[1]));
+    if (joint->plan.pulls != 0)
+        set_quat_lane(&elements->aim, lane, frame_for_solver(world, joint->bodies[1], setup->aim));
+    wide3_set_lane(&elements->angular_impulse, lane, joint->angular_impulse);
+    elements->holds_point[lane] = joint->plan.locks & MEASURES_WHOLE_POINT ? -1 : 0;
+    elements->at_both_frames[lane] = plan_acts_at_both_frames(joint->plan) ? -1 : 0;
+    elements->hampered[lane] =
         moves_every_way(world, joint->bodies[0]) || moves_every_way(world, joint->bodies[1]) ? 0 : -1;
-    parts->upright[lane] = setup->kind == CN_JOINT_DRIVE && setup->options.upright ? -1 : 0;
-    int32_t counted = parts->counted_axis[lane] = setup->counted_axis;
+    elements->upright[lane] = setup->kind == CN_JOINT_DRIVE && setup->options.upright ? -1 : 0;
+    int32_t counted = elements->counted_axis[lane] = setup->counted_axis;
     if (counted != NONE) {
         double angle = joint_expected_angle(world, index);
-        parts->whole_turns[lane] = 2 * PI * floor(angle / (2 * PI) + 0.5);
-        parts->angle[lane] = (float)(angle - parts->whole_turns[lane]);
-        wide3_set_lane(&parts->free_axis, lane,
+        elements->whole_turns[lane] = 2 * PI * floor(angle / (2 * PI) + 0.5);
+        elements->angle[lane] = (float)(angle - elements->whole_turns[lane]);
+        wide3_set_lane(&elements->free_axis, lane,
                        vec3(counted == CN_AXIS_ANGLE_X, counted == CN_AXIS_ANGLE_Y, counted == CN_AXIS_ANGLE_Z));
     }
-    for (JointLock* lock = parts->locks; lock < parts->locks + parts->lock_count; lock++) {
-        if (joint->plan.locks >> lock->row.measure & 1) prepare_lock(world, parts, lock, lane, index);
+    for (JointLock* lock = elements->locks; lock < elements->locks + elements->lock_count; lock++) {
+        if (joint->plan.locks >> lock->row.measure & 1) prepare_lock(world, elements, lock, lane, index);
     }
-    for (WideAxis* axis = parts->axes; axis < parts->axes + parts->axis_count; axis++) {
-        if (joint->plan.axes >> axis->row.measure & 1) prepare_axis(bodies, parts, axis, lane, index);
+    for (WideAxis* axis = elements->axes; axis < elements->axes + elements->axis_count; axis++) {
+        if (joint->plan.axes >> axis->row.measure & 1) prepare_axis(bodies, elements, axis, lane, index);
     }
-    for (WidePull* pull = parts->pulls; pull < parts->pulls + parts->pull_count; pull++) {
-        if (joint->plan.pulls >> pull->part & 1) prepare_pull(bodies, pull, lane, index);
+    for (WidePull* pull = elements->pulls; pull < elements->pulls + elements->pull_count; pull++) {
+        if (joint->plan.pulls >> pull->element & 1) prepare_pull(bodies, pull, lane, index);
     }
 }
 
-void parts_prepare(const SolverBodies* bodies, const JointSeats* seats, JointParts* parts) {
-    parts->frame_a.w = parts->frame_b.w = parts->aim.w = f4(1);
-    parts->counted_axis = i4(NONE);
-    JointLock* lock = parts->locks;
-    for (uint32_t set = parts->plan.locks & ~MEASURES_WHOLE_POINT; set != 0; set &= set - 1, lock++) {
+void elements_prepare(const SolverBodies* bodies, const JointSeats* seats, JointElements* elements) {
+    elements->frame_a.w = elements->frame_b.w = elements->aim.w = f4(1);
+    elements->counted_axis = i4(NONE);
+    JointLock* lock = elements->locks;
+    for (uint32_t set = elements->plan.locks & ~MEASURES_WHOLE_POINT; set != 0; set &= set - 1, lock++) {
         lock->row.measure = __builtin_ctz(set);
         lock->used = i4(0);
         lock->row.middle = lock->target = f4(0);
     }
-    WideAxis* axis = parts->axes;
-    for (uint32_t set = parts->plan.axes; set != 0; set &= set - 1, axis++) {
+    WideAxis* axis = elements->axes;
+    for (uint32_t set = elements->plan.axes; set != 0; set &= set - 1, axis++) {
         axis->row.measure = __builtin_ctz(set);
-        axis->row.parts = 0;
+        axis->row.elements = 0;
         axis->row.middle = f4(0);
         axis->min = f4(-INFINITY);
         axis->max = f4(INFINITY);
         memset(axis->impulses, 0, sizeof axis->impulses);
     }
-    WidePull* pull = parts->pulls;
-    for (uint32_t set = parts->plan.pulls; set != 0; set &= set - 1) *pull++ = (WidePull){.part = __builtin_ctz(set)};
+    WidePull* pull = elements->pulls;
+    for (uint32_t set = elements->plan.pulls; set != 0; set &= set - 1)
+        *pull++ = (WidePull){.element = __builtin_ctz(set)};
     for (int32_t lane = 0; lane < LANES && seats->members[lane] != NONE; lane++)
-        prepare_lane(bodies, parts, lane, seats->members[lane]);
+        prepare_lane(bodies, elements, lane, seats->members[lane]);
 }
 
-void parts_store(World* world, const JointParts* parts, int32_t lane, int32_t index) {
+void elements_store(World* world, const JointElements* elements, int32_t lane, int32_t index) {
     JointPlan plan = world->joints.data[index].plan;
     JointSetup* setup = &world->joint_setups.data[index];
-    if (setup->counted_axis != NONE) setup->angle = parts->whole_turns[lane] + stored_number(parts->angle[lane]);
-    for (const WideAxis* axis = parts->axes; axis < parts->axes + parts->axis_count; axis++) {
+    if (setup->counted_axis != NONE) setup->angle = elements->whole_turns[lane] + stored_number(elements->angle[lane]);
+    for (const WideAxis* axis = elements->axes; axis < elements->axes + elements->axis_count; axis++) {
         int32_t found = plan.axes >> axis->row.measure & 1 ? joint_find_axis(world, index, axis->row.measure) : NONE;
-        for (int32_t part = 0; found != NONE && part < AXIS_PART_COUNT; part++)
-            world->joint_axes.data[found].impulses[part] = stored_number(axis->impulses[part][lane]);
+        for (int32_t element = 0; found != NONE && element < AXIS_ELEMENT_COUNT; element++)
+            world->joint_axes.data[found].impulses[element] = stored_number(axis->impulses[element][lane]);
     }
-    for (const WidePull* pull = parts->pulls; pull < parts->pulls + parts->pull_count; pull++) {
-        if (!(plan.pulls >> pull->part & 1)) continue;
+    for (const WidePull* pull = elements->pulls; pull < elements->pulls + elements->pull_count; pull++) {
+        if (!(plan.pulls >> pull->element & 1)) continue;
         Vec3 impulse = wide3_lane(&pull->impulse, lane);
-        setup->pull_impulses[pull->part] =
+        setup->pull_impulses[pull->element] =
             vec3(stored_number(impulse.x), stored_number(impulse.y), stored_number(impulse.z));
     }
 }

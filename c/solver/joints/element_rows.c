@@ -1,5 +1,5 @@
-// Works out the rows of a bundle's parts for the present poses, and eliminates its locks.
-#include "solver/joints/parts.h"
+// Works out the rows of a bundle's elements for the present poses, and eliminates its locks.
+#include "solver/joints/elements.h"
 #include "world/joints/measures.h"
 
 INLINE InverseMass inverse_mass_of(const JointBundle* bundle) {
@@ -13,33 +13,34 @@ INLINE InverseMass inverse_mass_of(const JointBundle* bundle) {
 // The rounding error in a row's inverse mass, x · K x, where x is the whole impulse that it stands for once the first
 // `locks` have answered it. After a small pivot x is large.
 static F4 rounding_of(const JointBundle* bundle, int32_t locks, const JointRow* row) {
-    const JointParts* parts = bundle->parts;
+    const JointElements* elements = bundle->elements;
     Motion x = {WIDE3_ZERO, WIDE3_ZERO};
     add_along(&x, row, f4(1));
     for (int32_t i = locks - 1; i >= 0; i--)
-        add_along(&x, &parts->locks[i].row, -undoing_share(&parts->locks[i].row, &x));
-    if (parts->plan.locks & MEASURES_WHOLE_POINT) x.linear = wide3_sub(x.linear, undoing_at_point(bundle, &x));
-    return LEAST_PIVOT_SHARE * (wide_sym3_trace(&parts->k.linear) * wide3_dot(x.linear, x.linear) +
-                                wide_sym3_trace(&parts->k.angular) * wide3_dot(x.angular, x.angular));
+        add_along(&x, &elements->locks[i].row, -undoing_share(&elements->locks[i].row, &x));
+    if (elements->plan.locks & MEASURES_WHOLE_POINT) x.linear = wide3_sub(x.linear, undoing_at_point(bundle, &x));
+    return LEAST_PIVOT_SHARE * (wide_sym3_trace(&elements->k.linear) * wide3_dot(x.linear, x.linear) +
+                                wide_sym3_trace(&elements->k.angular) * wide3_dot(x.angular, x.angular));
 }
 
 static void renew_row(const JointBundle* bundle, const JointPose* pose, int32_t locks, Mask used, JointRow* row) {
-    JointParts* parts = bundle->parts;
+    JointElements* elements = bundle->elements;
     Measure measure;
     joint_measure(pose, row->measure, &measure);
     if (MEASURES_PERIODIC >> row->measure & 1) {
-        Mask counted = parts->counted_axis == row->measure;
-        measure.value = f4_angle_near(measure.value, f4_select(counted, parts->angle, row->middle));
-        parts->angle = f4_select(counted, measure.value, parts->angle);
+        Mask counted = elements->counted_axis == row->measure;
+        measure.value = f4_angle_near(measure.value, f4_select(counted, elements->angle, row->middle));
+        elements->angle = f4_select(counted, measure.value, elements->angle);
     }
     row->direction = measure.direction;
     row->value = measure.value;
     bool linear = measure_is_linear(row->measure);
-    row->response = linear ? respond_to_impulse(&parts->left, measure.direction)
-                           : respond_to_torque(&parts->left, measure.direction);
+    row->response = linear ? respond_to_impulse(&elements->left, measure.direction)
+                           : respond_to_torque(&elements->left, measure.direction);
     row->inverse_mass = wide3_dot(measure.direction, linear ? row->response.linear : row->response.angular);
-    F4 least = LEAST_PIVOT_SHARE * wide_sym3_trace(linear ? &parts->k.linear : &parts->k.angular);
-    if (mask_bits(parts->hampered) != 0) least = f4_select(parts->hampered, rounding_of(bundle, locks, row), least);
+    F4 least = LEAST_PIVOT_SHARE * wide_sym3_trace(linear ? &elements->k.linear : &elements->k.angular);
+    if (mask_bits(elements->hampered) != 0)
+        least = f4_select(elements->hampered, rounding_of(bundle, locks, row), least);
     row->mass = f4_keep(used, f4_invert_above(row->inverse_mass, least));
 }
 
@@ -61,22 +62,22 @@ INLINE WideSym3 sym3_keep(Mask mask, const WideSym3* m) {
 
 // With the point held, nothing is left of the linear block or of the coupling C, and the angular one loses C K⁻¹ Cᵀ.
 INLINE void eliminate_point(JointBundle* bundle) {
-    JointParts* parts = bundle->parts;
-    const InverseMass* k = &parts->k;
+    JointElements* elements = bundle->elements;
+    const InverseMass* k = &elements->k;
     WideSym3 mass = wide_sym3_invert(&k->linear, LEAST_PIVOT_SHARE * wide_sym3_trace(&k->linear));
-    bundle->mass = mass = sym3_keep(parts->holds_point, &mass);
+    bundle->mass = mass = sym3_keep(elements->holds_point, &mass);
     const WideMat3* c = &k->coupling;
     Wide3 rows[3] = {{c->x.x, c->y.x, c->z.x}, {c->x.y, c->y.y, c->z.y}, {c->x.z, c->y.z, c->z.z}};
     Wide3 x = wide_sym3_mul(&mass, rows[0]);
     Wide3 y = wide_sym3_mul(&mass, rows[1]);
     const WideSym3* a = &k->angular;
-    Mask others = ~parts->holds_point;
-    parts->left.angular =
+    Mask others = ~elements->holds_point;
+    elements->left.angular =
         (WideSym3){a->xx - wide3_dot(rows[0], x), a->xy - wide3_dot(rows[1], x),
                    a->xz - wide3_dot(rows[2], x), a->yy - wide3_dot(rows[1], y),
                    a->yz - wide3_dot(rows[2], y), a->zz - wide3_dot(rows[2], wide_sym3_mul(&mass, rows[2]))};
-    parts->left.linear = sym3_keep(others, &k->linear);
-    parts->left.coupling = (WideMat3){wide3_keep(others, c->x), wide3_keep(others, c->y), wide3_keep(others, c->z)};
+    elements->left.linear = sym3_keep(others, &k->linear);
+    elements->left.coupling = (WideMat3){wide3_keep(others, c->x), wide3_keep(others, c->y), wide3_keep(others, c->z)};
 }
 
 INLINE Wide3 x_axis_of(WideQuat q) {
@@ -84,37 +85,40 @@ INLINE Wide3 x_axis_of(WideQuat q) {
 }
 
 // The rotation from the aim to frame A; when upright, only the part of it that swings x.
-static void renew_aim(JointParts* parts, WideQuat frame_a, WideQuat body_b) {
-    WideQuat aim = wide_quat_mul(body_b, parts->aim);
+static void renew_aim(JointElements* elements, WideQuat frame_a, WideQuat body_b) {
+    WideQuat aim = wide_quat_mul(body_b, elements->aim);
     WideQuat error = wide_quat_mul(frame_a, wide_quat_conjugate(aim));
-    parts->aim_error = wide_quat_to_rotation_vector(wide_quat_swing(error, wide3_keep(parts->upright, x_axis_of(aim))));
-    parts->spin_axis = wide3_keep(parts->upright, x_axis_of(frame_a));
+    elements->aim_error =
+        wide_quat_to_rotation_vector(wide_quat_swing(error, wide3_keep(elements->upright, x_axis_of(aim))));
+    elements->spin_axis = wide3_keep(elements->upright, x_axis_of(frame_a));
 }
 
-void parts_follow_bodies(const SolverBodies* bodies, JointBundle* bundle, bool started) {
-    JointParts* parts = bundle->parts;
+void elements_follow_bodies(const SolverBodies* bodies, JointBundle* bundle, bool started) {
+    JointElements* elements = bundle->elements;
     WideQuat body_a = side_rotation(bodies, &bundle->a);
     WideQuat body_b = side_rotation(bodies, &bundle->b);
     Wide3 arm_a = wide_quat_rotate(body_a, bundle->a.local_arm);
     Wide3 arm_b = wide_quat_rotate(body_b, bundle->b.local_arm);
     bundle->gap = wide3_add(center_offset(bodies, bundle), wide3_sub(arm_a, arm_b));
-    joint_move_arms(bodies, bundle, arm_a, wide3_add(arm_b, wide3_keep(~parts->at_both_frames, bundle->gap)), started);
-    parts->k = inverse_mass_of(bundle);
-    if (parts->plan.locks & MEASURES_WHOLE_POINT) {
+    joint_move_arms(bodies, bundle, arm_a, wide3_add(arm_b, wide3_keep(~elements->at_both_frames, bundle->gap)),
+                    started);
+    elements->k = inverse_mass_of(bundle);
+    if (elements->plan.locks & MEASURES_WHOLE_POINT) {
         eliminate_point(bundle);
     } else {
-        parts->left = parts->k;
+        elements->left = elements->k;
     }
 
-    WideQuat frame_a = wide_quat_mul(body_a, parts->frame_a);
+    WideQuat frame_a = wide_quat_mul(body_a, elements->frame_a);
     JointPose pose;
-    joint_pose_set(&pose, frame_a, wide_quat_mul(body_b, parts->frame_b), bundle->gap);
-    if (parts->plan.locks & MEASURES_TILT) joint_pose_tilt(&pose, parts->free_axis);
-    if (parts->plan.pulls >> PULL_ANGULAR_SPRING || mask_bits(parts->upright) != 0) renew_aim(parts, frame_a, body_b);
-    for (JointLock* lock = parts->locks; lock < parts->locks + parts->lock_count; lock++) {
-        renew_row(bundle, &pose, (int32_t)(lock - parts->locks), lock->used, &lock->row);
-        eliminate(&parts->left, &lock->row);
+    joint_pose_set(&pose, frame_a, wide_quat_mul(body_b, elements->frame_b), bundle->gap);
+    if (elements->plan.locks & MEASURES_TILT) joint_pose_tilt(&pose, elements->free_axis);
+    if (elements->plan.pulls >> PULL_ANGULAR_SPRING || mask_bits(elements->upright) != 0)
+        renew_aim(elements, frame_a, body_b);
+    for (JointLock* lock = elements->locks; lock < elements->locks + elements->lock_count; lock++) {
+        renew_row(bundle, &pose, (int32_t)(lock - elements->locks), lock->used, &lock->row);
+        eliminate(&elements->left, &lock->row);
     }
-    for (WideAxis* axis = parts->axes; axis < parts->axes + parts->axis_count; axis++)
-        renew_row(bundle, &pose, parts->lock_count, i4(-1), &axis->row);
+    for (WideAxis* axis = elements->axes; axis < elements->axes + elements->axis_count; axis++)
+        renew_row(bundle, &pose, elements->lock_count, i4(-1), &axis->row);
 }

@@ -1,4 +1,4 @@
-// The passes over a bundle's parts.
+// The passes over a bundle's elements.
 //
 // A push starts from u₀ = u - K W, as if the joint had done nothing, and finds the whole impulse anew; so none is left
 // along a direction that the joint no longer holds. Relaxing only adds to it, which keeps a pendulum's energy. A spring
@@ -14,7 +14,7 @@ typedef struct Progress {
     Motion impulse; // What this pass has applied.
 } Progress;
 
-INLINE F4 row_part(const JointRow* row, const Motion* motion) {
+INLINE F4 row_element(const JointRow* row, const Motion* motion) {
     return wide3_dot(row->direction, measure_is_linear(row->measure) ? motion->linear : motion->angular);
 }
 
@@ -42,35 +42,35 @@ INLINE F4 limit_speed(const JointSolver* solver, JointBundle* bundle, const Join
     return f4_select(excess < f4(0), -excess * solver->inverse_h, beyond);
 }
 
-INLINE void aim_spring(AxisSpring* part, const JointRow* row, float h) {
-    SpringGains gains = spring_gains(&part->spring, row->inverse_mass, h);
-    F4 error = row->value - f4_clamp(row->value, part->low, part->high);
-    part->bias = gains.of_error * error - gains.of_speed * part->speed;
-    part->compliance = gains.compliance * f4_select(part->spring.per_mass, row->inverse_mass, f4(1));
-    F4 bound = f4_keep((row->mass > f4(0)) & (gains.compliance > f4(0)), part->spring.bound);
-    Mask both_ways = part->low == part->high;
-    part->least = f4_keep(both_ways | (error > f4(0)), -bound);
-    part->most = f4_keep(both_ways | (error < f4(0)), bound);
+INLINE void aim_spring(AxisSpring* element, const JointRow* row, float h) {
+    SpringGains gains = spring_gains(&element->spring, row->inverse_mass, h);
+    F4 error = row->value - f4_clamp(row->value, element->low, element->high);
+    element->bias = gains.of_error * error - gains.of_speed * element->speed;
+    element->compliance = gains.compliance * f4_select(element->spring.per_mass, row->inverse_mass, f4(1));
+    F4 bound = f4_keep((row->mass > f4(0)) & (gains.compliance > f4(0)), element->spring.bound);
+    Mask both_ways = element->low == element->high;
+    element->least = f4_keep(both_ways | (error > f4(0)), -bound);
+    element->most = f4_keep(both_ways | (error < f4(0)), bound);
 }
 
 INLINE void solve_axis(const JointSolver* solver, JointBundle* bundle, WideAxis* axis, Progress* progress,
                        bool pushing) {
     const JointRow* row = &axis->row;
-    F4 start = row_part(row, &progress->motion);
+    F4 start = row_element(row, &progress->motion);
     F4 change = f4(0);
-    for (uint32_t set = row->parts & ~(1U << PART_HARD_LIMIT); set != 0; set &= set - 1) {
-        AxisSpring* part = &axis->springs[__builtin_ctz(set)];
+    for (uint32_t set = row->elements & ~(1U << ELEMENT_HARD_LIMIT); set != 0; set &= set - 1) {
+        AxisSpring* element = &axis->springs[__builtin_ctz(set)];
         F4* impulse = &axis->impulses[__builtin_ctz(set)];
-        if (pushing) aim_spring(part, row, solver->bodies->h);
-        if (pushing && __builtin_ctz(set) == PART_FRICTION) continue;
-        F4 residual = start + row->inverse_mass * change + part->bias + part->compliance * *impulse;
-        F4 mass = f4_keep(row->mass > f4(0), 1 / (row->inverse_mass + part->compliance));
-        F4 next = f4_clamp(*impulse - mass * residual, part->least, part->most);
+        if (pushing) aim_spring(element, row, solver->bodies->h);
+        if (pushing && __builtin_ctz(set) == ELEMENT_FRICTION) continue;
+        F4 residual = start + row->inverse_mass * change + element->bias + element->compliance * *impulse;
+        F4 mass = f4_keep(row->mass > f4(0), 1 / (row->inverse_mass + element->compliance));
+        F4 next = f4_clamp(*impulse - mass * residual, element->least, element->most);
         change += next - *impulse;
         *impulse = next;
     }
-    if (row->parts >> PART_HARD_LIMIT & 1) {
-        F4* impulse = &axis->impulses[PART_HARD_LIMIT];
+    if (row->elements >> ELEMENT_HARD_LIMIT & 1) {
+        F4* impulse = &axis->impulses[ELEMENT_HARD_LIMIT];
         F4 free_speed = start + row->inverse_mass * (change - *impulse);
         F4 highest = limit_speed(solver, bundle, row, free_speed, row->value - axis->max, pushing);
         F4 lowest = -limit_speed(solver, bundle, row, -free_speed, axis->min - row->value, pushing);
@@ -81,9 +81,10 @@ INLINE void solve_axis(const JointSolver* solver, JointBundle* bundle, WideAxis*
     push_row(progress, row, change);
 }
 
-INLINE void push_pull(const JointParts* parts, Progress* progress, const WidePull* pull, Wide3 impulse) {
+INLINE void push_pull(const JointElements* elements, Progress* progress, const WidePull* pull, Wide3 impulse) {
     bool linear = pull_is_linear(pull);
-    Motion response = linear ? respond_to_impulse(&parts->left, impulse) : respond_to_torque(&parts->left, impulse);
+    Motion response =
+        linear ? respond_to_impulse(&elements->left, impulse) : respond_to_torque(&elements->left, impulse);
     add_response(&progress->motion, &response, f4(1));
     Wide3* sum = linear ? &progress->impulse.linear : &progress->impulse.angular;
     *sum = wide3_add(*sum, impulse);
@@ -96,12 +97,12 @@ INLINE Wide3 without(Wide3 v, Wide3 axis) {
 // The row of springs.h for three axes at once, where R = own_share K + compliance. Across a spin axis n, the matrix is
 // P A P with P = 1 - n nᵀ, plus t n nᵀ to keep it regular: A - n zᵀ - z nᵀ for z = A n - ½ (n · A n + t) n.
 static void aim_pull(const JointSolver* solver, const JointBundle* bundle, WidePull* pull) {
-    const JointParts* parts = bundle->parts;
+    const JointElements* elements = bundle->elements;
     bool linear = pull_is_linear(pull);
-    const WideSym3* k = linear ? &parts->left.linear : &parts->left.angular;
+    const WideSym3* k = linear ? &elements->left.linear : &elements->left.angular;
     SpringGains gains = spring_gains(&pull->spring, wide_sym3_trace(k), solver->bodies->h);
     Wide3 velocity = wide_quat_rotate(side_rotation(solver->bodies, &bundle->b), pull->local_velocity);
-    pull->bias = wide3_add_scaled(wide3_scale(linear ? bundle->gap : parts->aim_error, gains.of_error), velocity,
+    pull->bias = wide3_add_scaled(wide3_scale(linear ? bundle->gap : elements->aim_error, gains.of_error), velocity,
                                   -gains.of_speed);
     pull->own_share = f4_keep(pull->spring.per_mass, gains.compliance);
     pull->compliance = f4_keep(~pull->spring.per_mass, gains.compliance);
@@ -109,9 +110,9 @@ static void aim_pull(const JointSolver* solver, const JointBundle* bundle, WideP
     F4 s = f4_keep(gains.compliance > f4(0), 1 + pull->own_share);
     F4 r = pull->compliance;
     WideSym3 a = {s * k->xx + r, s * k->xy, s * k->xz, s * k->yy + r, s * k->yz, s * k->zz + r};
-    F4 least = LEAST_PIVOT_SHARE * (s * wide_sym3_trace(linear ? &parts->k.linear : &parts->k.angular) + r);
-    if (!linear && mask_bits(parts->upright) != 0) {
-        Wide3 n = parts->spin_axis;
+    F4 least = LEAST_PIVOT_SHARE * (s * wide_sym3_trace(linear ? &elements->k.linear : &elements->k.angular) + r);
+    if (!linear && mask_bits(elements->upright) != 0) {
+        Wide3 n = elements->spin_axis;
         Wide3 z = wide_sym3_mul(&a, n);
         z = wide3_add_scaled(z, n, -0.5F * (wide3_dot(n, z) + wide_sym3_trace(&a)));
         a = (WideSym3){a.xx - 2 * n.x * z.x, a.xy - n.x * z.y - n.y * z.x, a.xz - n.x * z.z - n.z * z.x,
@@ -120,28 +121,30 @@ static void aim_pull(const JointSolver* solver, const JointBundle* bundle, WideP
     pull->mass = wide_sym3_invert(&a, least);
 }
 
-void parts_aim_springs(const JointSolver* solver, JointBundle* bundle) {
-    JointParts* parts = bundle->parts;
-    for (WidePull* pull = parts->pulls; pull < parts->pulls + parts->pull_count; pull++) aim_pull(solver, bundle, pull);
-    for (WideAxis* axis = parts->axes; axis < parts->axes + parts->axis_count; axis++) {
-        for (uint32_t set = axis->row.parts & ~(1U << PART_HARD_LIMIT); set != 0; set &= set - 1)
+void elements_aim_springs(const JointSolver* solver, JointBundle* bundle) {
+    JointElements* elements = bundle->elements;
+    for (WidePull* pull = elements->pulls; pull < elements->pulls + elements->pull_count; pull++)
+        aim_pull(solver, bundle, pull);
+    for (WideAxis* axis = elements->axes; axis < elements->axes + elements->axis_count; axis++) {
+        for (uint32_t set = axis->row.elements & ~(1U << ELEMENT_HARD_LIMIT); set != 0; set &= set - 1)
             aim_spring(&axis->springs[__builtin_ctz(set)], &axis->row, solver->bodies->h);
     }
 }
 
-static void solve_pull(const JointParts* parts, WidePull* pull, Progress* progress) {
+static void solve_pull(const JointElements* elements, WidePull* pull, Progress* progress) {
     bool linear = pull_is_linear(pull);
     Wide3 residual = wide3_add(linear ? progress->motion.linear : progress->motion.angular, pull->bias);
-    residual = wide3_add_scaled(
-        residual, wide_sym3_mul(linear ? &parts->left.linear : &parts->left.angular, pull->impulse), pull->own_share);
+    residual = wide3_add_scaled(residual,
+                                wide_sym3_mul(linear ? &elements->left.linear : &elements->left.angular, pull->impulse),
+                                pull->own_share);
     residual = wide3_add_scaled(residual, pull->impulse, pull->compliance);
-    if (!linear) residual = without(residual, parts->spin_axis);
+    if (!linear) residual = without(residual, elements->spin_axis);
     Wide3 next = wide3_sub(pull->impulse, wide_sym3_mul(&pull->mass, residual));
-    if (!linear) next = without(next, parts->spin_axis);
+    if (!linear) next = without(next, elements->spin_axis);
     // Measured against its bound, its square stays within a float's range whatever the masses.
     Wide3 share = wide3_scale(next, f4_invert_positive(pull->spring.bound));
     next = wide3_keep(pull->spring.bound > f4(0), wide3_scale(next, f4_limit_factor(wide3_dot(share, share), f4(1))));
-    push_pull(parts, progress, pull, wide3_sub(next, pull->impulse));
+    push_pull(elements, progress, pull, wide3_sub(next, pull->impulse));
     pull->impulse = next;
 }
 
@@ -155,49 +158,50 @@ INLINE Wide3 closing_velocity(const JointSolver* solver, JointBundle* bundle, Wi
                        f4_limit_factor(wide3_dot(speed, speed), fastest_closing(distance, solver->closing_speed)));
 }
 
-// Returns the impulse that takes u to where the parts want it.
-INLINE Motion solve_parts(const JointSolver* solver, JointBundle* bundle, Motion u, bool pushing) {
-    JointParts* parts = bundle->parts;
+// Returns the impulse that takes u to where the elements want it.
+INLINE Motion solve_elements(const JointSolver* solver, JointBundle* bundle, Motion u, bool pushing) {
+    JointElements* elements = bundle->elements;
     Progress progress = {u, {WIDE3_ZERO, WIDE3_ZERO}};
-    bool holds_point = parts->plan.locks & MEASURES_WHOLE_POINT;
+    bool holds_point = elements->plan.locks & MEASURES_WHOLE_POINT;
     Wide3 point_share = WIDE3_ZERO;
     if (holds_point) {
         Wide3 wanted = pushing ? closing_velocity(solver, bundle, u.linear) : WIDE3_ZERO;
-        point_share = wide3_keep(parts->holds_point, wide_sym3_mul(&bundle->mass, wide3_sub(wanted, u.linear)));
-        Motion response = respond_to_impulse(&parts->k, point_share);
+        point_share = wide3_keep(elements->holds_point, wide_sym3_mul(&bundle->mass, wide3_sub(wanted, u.linear)));
+        Motion response = respond_to_impulse(&elements->k, point_share);
         add_response(&progress.motion, &response, f4(1));
     }
     F4 shares[MAX_LOCKS];
-    for (int32_t i = 0; i < parts->lock_count; i++) {
-        const JointRow* row = &parts->locks[i].row;
-        F4 wanted = pushing ? closing_speed(solver, bundle, row, row_part(row, &u), row->value - parts->locks[i].target)
-                            : f4(0);
-        shares[i] = row->mass * (wanted - row_part(row, &progress.motion));
+    for (int32_t i = 0; i < elements->lock_count; i++) {
+        const JointRow* row = &elements->locks[i].row;
+        F4 wanted =
+            pushing ? closing_speed(solver, bundle, row, row_element(row, &u), row->value - elements->locks[i].target)
+                    : f4(0);
+        shares[i] = row->mass * (wanted - row_element(row, &progress.motion));
         add_response(&progress.motion, &row->response, shares[i]);
     }
 
-    WidePull* const pulls_end = parts->pulls + parts->pull_count;
-    WideAxis* const axes_end = parts->axes + parts->axis_count;
-    for (WidePull* pull = parts->pulls; pushing && pull < pulls_end; pull++) {
+    WidePull* const pulls_end = elements->pulls + elements->pull_count;
+    WideAxis* const axes_end = elements->axes + elements->axis_count;
+    for (WidePull* pull = elements->pulls; pushing && pull < pulls_end; pull++) {
         aim_pull(solver, bundle, pull);
-        push_pull(parts, &progress, pull, pull->impulse);
+        push_pull(elements, &progress, pull, pull->impulse);
     }
-    for (WideAxis* axis = parts->axes; pushing && axis < axes_end; axis++) {
+    for (WideAxis* axis = elements->axes; pushing && axis < axes_end; axis++) {
         F4 sum = f4(0);
-        for (int32_t part = 0; part < AXIS_PART_COUNT; part++) sum += axis->impulses[part];
-        if (axis->row.parts != 0) push_row(&progress, &axis->row, sum);
+        for (int32_t element = 0; element < AXIS_ELEMENT_COUNT; element++) sum += axis->impulses[element];
+        if (axis->row.elements != 0) push_row(&progress, &axis->row, sum);
     }
-    for (WidePull* pull = parts->pulls; pull < pulls_end; pull++) {
-        if (!pushing || pull->part == PULL_LINEAR_SPRING || pull->part == PULL_ANGULAR_SPRING)
-            solve_pull(parts, pull, &progress);
+    for (WidePull* pull = elements->pulls; pull < pulls_end; pull++) {
+        if (!pushing || pull->element == PULL_LINEAR_SPRING || pull->element == PULL_ANGULAR_SPRING)
+            solve_pull(elements, pull, &progress);
     }
-    for (WideAxis* axis = parts->axes; axis < axes_end; axis++) {
-        if (axis->row.parts != 0) solve_axis(solver, bundle, axis, &progress, pushing);
+    for (WideAxis* axis = elements->axes; axis < axes_end; axis++) {
+        if (axis->row.elements != 0) solve_axis(solver, bundle, axis, &progress, pushing);
     }
 
     // Each lock also undoes what all that came after it would do to it.
-    for (int32_t i = parts->lock_count - 1; i >= 0; i--) {
-        const JointRow* row = &parts->locks[i].row;
+    for (int32_t i = elements->lock_count - 1; i >= 0; i--) {
+        const JointRow* row = &elements->locks[i].row;
         add_along(&progress.impulse, row, shares[i] - undoing_share(row, &progress.impulse));
     }
     if (holds_point)
@@ -206,39 +210,39 @@ INLINE Motion solve_parts(const JointSolver* solver, JointBundle* bundle, Motion
     return progress.impulse;
 }
 
-void parts_push(const JointSolver* solver, JointBundle* bundle) {
-    JointParts* parts = bundle->parts;
+void elements_push(const JointSolver* solver, JointBundle* bundle) {
+    JointElements* elements = bundle->elements;
     Motion u = joint_motion(solver->bodies->states, bundle);
-    Motion from_impulse = respond_to_impulse(&parts->k, bundle->impulse);
-    Motion from_torque = respond_to_torque(&parts->k, parts->angular_impulse);
+    Motion from_impulse = respond_to_impulse(&elements->k, bundle->impulse);
+    Motion from_torque = respond_to_torque(&elements->k, elements->angular_impulse);
     add_response(&u, &from_impulse, f4(-1));
     add_response(&u, &from_torque, f4(-1));
     bundle->mending = i4(0);
-    Motion whole = solve_parts(solver, bundle, u, true);
-    Wide3 torque = wide3_sub(whole.angular, parts->angular_impulse);
+    Motion whole = solve_elements(solver, bundle, u, true);
+    Wide3 torque = wide3_sub(whole.angular, elements->angular_impulse);
     joint_apply(solver->bodies->states, bundle, wide3_sub(whole.linear, bundle->impulse), &torque);
     bundle->impulse = whole.linear;
-    parts->angular_impulse = whole.angular;
+    elements->angular_impulse = whole.angular;
 }
 
 static void take_back(SolverBody* bodies, JointBundle* bundle) {
-    JointParts* parts = bundle->parts;
-    joint_take_back(bodies, bundle, &parts->angular_impulse);
-    for (WidePull* pull = parts->pulls; pull < parts->pulls + parts->pull_count; pull++)
+    JointElements* elements = bundle->elements;
+    joint_take_back(bodies, bundle, &elements->angular_impulse);
+    for (WidePull* pull = elements->pulls; pull < elements->pulls + elements->pull_count; pull++)
         pull->impulse = wide3_keep(~bundle->mending, pull->impulse);
-    for (WideAxis* axis = parts->axes; axis < parts->axes + parts->axis_count; axis++) {
-        for (int32_t part = 0; part < AXIS_PART_COUNT; part++)
-            axis->impulses[part] = f4_keep(~bundle->mending, axis->impulses[part]);
+    for (WideAxis* axis = elements->axes; axis < elements->axes + elements->axis_count; axis++) {
+        for (int32_t element = 0; element < AXIS_ELEMENT_COUNT; element++)
+            axis->impulses[element] = f4_keep(~bundle->mending, axis->impulses[element]);
     }
 }
 
-void parts_relax(const JointSolver* solver, JointBundle* bundle) {
-    JointParts* parts = bundle->parts;
+void elements_relax(const JointSolver* solver, JointBundle* bundle) {
+    JointElements* elements = bundle->elements;
     if (mask_bits(bundle->mending) != 0) take_back(solver->bodies->states, bundle);
-    parts_follow_bodies(solver->bodies, bundle, true);
-    Motion change = solve_parts(solver, bundle, joint_motion(solver->bodies->states, bundle), false);
+    elements_follow_bodies(solver->bodies, bundle, true);
+    Motion change = solve_elements(solver, bundle, joint_motion(solver->bodies->states, bundle), false);
     joint_apply(solver->bodies->states, bundle, change.linear, &change.angular);
     bundle->impulse = wide3_add(bundle->impulse, change.linear);
-    parts->angular_impulse = wide3_add(parts->angular_impulse, change.angular);
-    parts->total_angular_impulse = wide3_add(parts->total_angular_impulse, parts->angular_impulse);
+    elements->angular_impulse = wide3_add(elements->angular_impulse, change.angular);
+    elements->total_angular_impulse = wide3_add(elements->total_angular_impulse, elements->angular_impulse);
 }

@@ -1,12 +1,12 @@
-// Every other joint is composed of parts: locks, axes and pulls.
+// Every other joint is composed of elements: locks, axes and pulls.
 //
 // Solved one after another, the locks of a door would fight over its inertia, and a motor would see a door that turns
 // about its middle. So they are eliminated instead. A lock with direction g takes its share out of K,
 //     K' = K - (K g)(K g)ᵀ / (g · K g)
-// and what is left is the inverse mass of the mechanism, on which the bounded parts act. Going back through the locks
-// then gives their impulses. The three locks of a point go first, as one block.
+// and what is left is the inverse mass of the mechanism, on which the bounded elements act. Going back through the
+// locks then gives their impulses. The three locks of a point go first, as one block.
 //
-// A bundle has every part that any lane needs. In the other lanes that part only adds zeros.
+// A bundle has every element that any lane needs. In the other lanes that element only adds zeros.
 #pragma once
 
 #include "solver/joints/joint_bundle.h"
@@ -18,7 +18,7 @@ typedef struct InverseMass {
     WideMat3 coupling; // The spin from an impulse.
 } InverseMass;
 
-// A measure, as the parts before it leave it to move.
+// A measure, as the elements before it leave it to move.
 typedef struct JointRow {
     Wide3 direction;
     Motion response; // K g
@@ -26,7 +26,7 @@ typedef struct JointRow {
     F4 value;
     F4 middle; // A periodic value is taken near this.
     int32_t measure;
-    uint32_t parts; // Of an axis: a bit for each AxisPart.
+    uint32_t elements; // Of an axis: a bit for each AxisElement.
 } JointRow;
 
 typedef struct JointLock {
@@ -51,9 +51,9 @@ typedef struct AxisSpring {
 
 typedef struct WideAxis {
     JointRow row;
-    F4 impulses[AXIS_PART_COUNT];
+    F4 impulses[AXIS_ELEMENT_COUNT];
     F4 min, max; // The hard limits.
-    AxisSpring springs[PART_HARD_LIMIT];
+    AxisSpring springs[ELEMENT_HARD_LIMIT];
 } WideAxis;
 
 typedef struct WidePull {
@@ -63,14 +63,14 @@ typedef struct WidePull {
     Wide3 bias; // This and the rest are as the push worked them out.
     F4 compliance, own_share;
     WideSym3 mass;
-    int32_t part;
+    int32_t element;
 } WidePull;
 
 INLINE bool pull_is_linear(const WidePull* pull) {
-    return pull->part < PULL_ANGULAR_FRICTION;
+    return pull->element < PULL_ANGULAR_FRICTION;
 }
 
-typedef struct JointParts {
+typedef struct JointElements {
     JointPlan plan;
     int32_t lock_count, axis_count, pull_count;
     JointLock* locks;
@@ -93,7 +93,7 @@ typedef struct JointParts {
     Mask upright;
     Wide3 aim_error;
     Wide3 spin_axis; // Which the angular pull leaves alone, or zero.
-} JointParts;
+} JointElements;
 
 INLINE Motion respond_to_impulse(const InverseMass* k, Wide3 impulse) {
     return (Motion){wide_sym3_mul(&k->linear, impulse), wide_mat3_mul(&k->coupling, impulse)};
@@ -119,23 +119,23 @@ INLINE F4 undoing_share(const JointRow* lock, const Motion* impulse) {
 
 // The same for the point, whose K⁻¹ is the bundle's mass.
 INLINE Wide3 undoing_at_point(const JointBundle* bundle, const Motion* impulse) {
-    const InverseMass* k = &bundle->parts->k;
+    const InverseMass* k = &bundle->elements->k;
     return wide_sym3_mul(&bundle->mass, wide3_add(wide_sym3_mul(&k->linear, impulse->linear),
                                                   wide_mat3_transpose_mul(&k->coupling, impulse->angular)));
 }
 
-// Returns how many cache lines a bundle's parts take and, unless `block` is null, lays them out there.
-int64_t parts_lay_out(CacheLine* block, JointPlan plan);
+// Returns how many cache lines a bundle's elements take and, unless `block` is null, lays them out there.
+int64_t elements_lay_out(CacheLine* block, JointPlan plan);
 
-// Moves the joints' parts into lanes, and back.
-void parts_prepare(const SolverBodies* bodies, const JointSeats* seats, JointParts* parts);
-void parts_store(World* world, const JointParts* parts, int32_t lane, int32_t index);
+// Moves the joints' elements into lanes, and back.
+void elements_prepare(const SolverBodies* bodies, const JointSeats* seats, JointElements* elements);
+void elements_store(World* world, const JointElements* elements, int32_t lane, int32_t index);
 
 // Renews arms, rows and K.
-void parts_follow_bodies(const SolverBodies* bodies, JointBundle* bundle, bool started);
+void elements_follow_bodies(const SolverBodies* bodies, JointBundle* bundle, bool started);
 
 // Works out each spring and pull as a push would.
-void parts_aim_springs(const JointSolver* solver, JointBundle* bundle);
+void elements_aim_springs(const JointSolver* solver, JointBundle* bundle);
 
-void parts_push(const JointSolver* solver, JointBundle* bundle);
-void parts_relax(const JointSolver* solver, JointBundle* bundle);
+void elements_push(const JointSolver* solver, JointBundle* bundle);
+void elements_relax(const JointSolver* solver, JointBundle* bundle);
