@@ -20,8 +20,7 @@ async function clangTidy() {
   await configureNative();
   const files = new Set(readJson(relative(ROOT, join(NATIVE, 'compile_commands.json'))).map(({ file }) => file));
   const command = ['-n', '19', program, '--quiet', '--warnings-as-errors=*', '-p', NATIVE];
-  // With huge pages, where glibc has them, the analyzer takes a twentieth less time.
-  const tidy = (file) => attempt('nice', [...command, file], { env: { GLIBC_TUNABLES: 'glibc.malloc.hugetlb=1' } });
+  const tidy = (file) => attempt('nice', [...command, file]);
   const faults = (await mapOnCores([...files], tidy)).filter(({ ok }) => !ok);
   if (faults.length > 0) throw new Failure(faults.map(({ output }) => output).join(''));
 }
