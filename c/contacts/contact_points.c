@@ -53,11 +53,16 @@ INLINE F4 spread_points(const Manifold* manifold, Vec3 t1, Vec3 t2, Contact* con
     return center;
 }
 
-static float drift_limit(const Approach* approach, const Meeting* meeting) {
+static float drift_limit(const World* world, const Approach* approach, const Meeting* meeting) {
     if (meeting->swept) return 0;
-    bool round = shape_is_round(approach->input.a) || shape_is_round(approach->input.b);
-    float limit = min_f((round ? ROUND_DRIFT_SLOPS : DRIFT_SLOPS) * approach->slop, approach->resting_margin);
-    return min_f(limit, meeting->manifold.headroom + HEADROOM_SLOPS * approach->slop);
+    if (shape_is_round(approach->input.a) || shape_is_round(approach->input.b))
+        return ROUND_DRIFT_SLOPS * approach->slop;
+    float limit = min_f(DRIFT_SLOPS * approach->slop, meeting->manifold.headroom + HEADROOM_SLOPS * approach->slop);
+    // Overlap counts only up to the slop that large shapes have. Any deeper is a crush, which needs fresh points.
+    float most = min_f(0.5F * approach->size, MAX_SLOP * world->settings.length_unit - approach->slop);
+    float overlap = max_f(0, min_f(-meeting->manifold.separation, most));
+    // A point beyond the margin may then sink unseen, but no deeper than those that are seen.
+    return min_f(limit + DRIFT_PER_OVERLAP * overlap, approach->resting_margin + overlap);
 }
 
 static Footprint footprint_on(const Shape* shape, Vec3 normal) {
@@ -134,7 +139,7 @@ void contact_take_points(const World* world, const Frame* frame, const Meeting* 
     contact->recorded_rotation_b = b->rotation;
     contact->recorded_offset = position_sub(b->center, a->center);
     contact->drift_limit =
-        contact->flags & (CONTACT_STRUCK | CONTACT_WAS_STRUCK) ? 0 : drift_limit(&frame->approach, meeting);
+        contact->flags & (CONTACT_STRUCK | CONTACT_WAS_STRUCK) ? 0 : drift_limit(world, &frame->approach, meeting);
     if (contact->flags & CONTACT_EXACT)
         contact->drift_limit = min_f(contact->drift_limit, EXACT_DRIFT_SLOPS * contact->slop +
                                                                EXACT_GAP_SHARE * max_f(0, manifold->separation));

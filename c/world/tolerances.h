@@ -7,8 +7,10 @@
 #define MAX_SLOP 0.005F       // Metres.
 #define ROUNDING_SLOP 2e-6F   // Of the larger shape's radius: the least slop that is clear of its rounding error.
 
-// Under load small shapes sink by many slops. If features changed within that depth, each change would be a kick.
+// Under load small shapes sink by many slops. If features or points changed within that depth, each change would be a
+// kick, and the bottom of a pile would never be still.
 #define TOLERANCE_PER_OVERLAP 1.0F
+#define DRIFT_PER_OVERLAP 2.0F
 
 #define MARGIN_SLOPS 4.0F      // Contacts exist this far ahead of touching, so that they do not flicker.
 #define DRIFT_SLOPS 3.0F       // Recycled points last this far: less than the margin, so no unseen point can touch.

@@ -30,6 +30,19 @@ function randomHull(random, size) {
   return Shape.convexHull(Array.from({ length: 3 * count }, (_, i) => half[i % 3] * (2 * random() - 1)));
 }
 
+function pourPebbles(world, random, count, makeShape) {
+  addGround(world, { friction: 0.6 });
+  // The walls go into the ground: some pebbles are flakes, thin enough to be pressed under a wall that stands on it.
+  for (const side of [-0.25, 0.25]) {
+    world.body(Shape.box(0.1, 1, 0.4), { motion: Motion.Static, position: [side, 0.8, 0] });
+    world.body(Shape.box(0.4, 1, 0.1), { motion: Motion.Static, position: [0, 0.8, side] });
+  }
+  return Array.from({ length: count }, (_, i) => {
+    const start = [0.1 * ((i % 3) - 1), 0.06 + 0.1 * Math.floor(i / 9), 0.1 * ((Math.floor(i / 3) % 3) - 1)];
+    return world.body(makeShape(random), { position: start, rotation: randomRotation(random), friction: 0.6 });
+  });
+}
+
 describe.each([
   ['box', Shape.box(20, 0.5, 20), 0.5],
   ['hull', Shape.convexHull(corners(20, 0.5, 20)), 0.5],
@@ -123,18 +136,8 @@ test.each([
 
 describe.each([4, 8])('small things, with %d sub-steps', (subSteps) => {
   test('5 cm pebbles heap up in a bin, keep out of its floor, and sleep', () => {
-    const random = seededRandom(5);
     const world = makeWorld({ subSteps });
-    addGround(world, { friction: 0.6 });
-    // The walls go into the ground: some pebbles are flakes, thin enough to be pressed under a wall that stands on it.
-    for (const side of [-0.25, 0.25]) {
-      world.body(Shape.box(0.1, 1, 0.4), { motion: Motion.Static, position: [side, 0.8, 0] });
-      world.body(Shape.box(0.4, 1, 0.1), { motion: Motion.Static, position: [0, 0.8, side] });
-    }
-    const pebbles = Array.from({ length: 108 }, (_, i) => {
-      const start = [0.1 * ((i % 3) - 1), 0.06 + 0.1 * Math.floor(i / 9), 0.1 * ((Math.floor(i / 3) % 3) - 1)];
-      return world.body(randomHull(random, 0.05), { position: start, rotation: randomRotation(random), friction: 0.6 });
-    });
+    const pebbles = pourPebbles(world, seededRandom(5), 108, (random) => randomHull(random, 0.05));
     settle(world, 20);
     // Each sinks by its load over its mass, and the loads add up to the heap's weight. At worst a pebble bears its load
     // on one corner, where a cube has four.
@@ -170,6 +173,33 @@ describe.each([4, 8])('small things, with %d sub-steps', (subSteps) => {
     settle(world);
     expectNear(body.y, 0.008, 0.001);
   });
+});
+
+test('small blocks that sink into each other under their own load come to rest, with sleep off', () => {
+  const block = (random) => Shape.box(...[0, 0, 0].map(() => 0.005 + 0.025 * random()));
+  const restless = [1, 2, 3, 4, 5, 6].flatMap((seed) => {
+    const world = makeWorld({ sleeping: false });
+    const blocks = pourPebbles(world, seededRandom(seed), 162, block);
+    run(world, 5);
+    return blocks.filter(({ vx, vy, vz }) => Math.hypot(vx, vy, vz) > 0.001);
+  });
+  expect(restless.length).toBe(0);
+});
+
+test('a pebble that starts deep in the ground comes to rest on its real corners', () => {
+  const random = seededRandom(2);
+  const world = makeWorld();
+  addGround(world, { friction: 0.5 });
+  const pebbles = Array.from({ length: 64 }, (_, i) => {
+    const start = [0.2 * (i % 8), 0.005, 0.2 * Math.floor(i / 8)];
+    return world.body(randomHull(random, 0.02), { position: start, rotation: randomRotation(random), friction: 0.5 });
+  });
+  settle(world);
+  for (const pebble of pebbles) {
+    const separations = pebble.touching().flatMap(({ points }) => points.map(({ separation }) => separation));
+    // Within a slop, which is 2% of the radius.
+    expectNear(Math.min(...heights(pebble)), Math.min(...separations), 0.02 * 0.01);
+  }
 });
 
 test('discs dropped on uneven ground stop rocking, and sleep', () => {
