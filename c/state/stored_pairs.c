@@ -335,8 +335,11 @@ INLINE const uint8_t* restore_contacts(World* world, int32_t index, const Planne
     int32_t b = second->slot;
     uint32_t flags = (first->traits & PLANNED_DYNAMIC ? CONTACT_A_DYNAMIC : 0) |
                      (second->traits & PLANNED_DYNAMIC ? CONTACT_B_DYNAMIC : 0);
-    if (flags == (CONTACT_A_DYNAMIC | CONTACT_B_DYNAMIC) && world->body_islands.data[a] != world->body_islands.data[b])
-        islands_join(world, a, b);
+    bool both_dynamic = flags == (CONTACT_A_DYNAMIC | CONTACT_B_DYNAMIC);
+    if (both_dynamic && world->body_islands.data[a] != world->body_islands.data[b]) islands_join(world, a, b);
+    // The flags that lead to other records follow from the bodies, whatever the bytes say.
+    uint32_t ignored = CONTACT_A_DYNAMIC | CONTACT_B_DYNAMIC | CONTACT_ON_SURFACE | CONTACT_HAS_EXTRAS |
+                       (both_dynamic ? 0 : CONTACT_LOPSIDED | CONTACT_OF_BALL);
     bool active =
         flags & ((body_is_awake(world, a) ? CONTACT_A_DYNAMIC : 0) | (body_is_awake(world, b) ? CONTACT_B_DYNAMIC : 0));
     if (((first->traits | second->traits) & PLANNED_COMPLEX) && bodies_have_surface(world, a, b))
@@ -345,9 +348,7 @@ INLINE const uint8_t* restore_contacts(World* world, int32_t index, const Planne
     for (uint32_t i = 0; i < count; i++) {
         Contact* contact = &world->contacts.data[*link = slots_take(&world->contact_slots)];
         in = read_contact(in, contact);
-        contact->flags = (uint16_t)((contact->flags & ~(CONTACT_A_DYNAMIC | CONTACT_B_DYNAMIC | CONTACT_ON_SURFACE |
-                                                        CONTACT_HAS_EXTRAS)) |
-                                    flags);
+        contact->flags = (uint16_t)((contact->flags & ~ignored) | flags);
         contact->body_a = a;
         contact->body_b = b;
         contact->pair = index;

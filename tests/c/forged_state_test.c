@@ -1,4 +1,5 @@
 // States that no world would write, which load all the same.
+#include "support/busy_world.h"
 #include "support/harness.h"
 #include "support/scene.h"
 #include "world/world.h"
@@ -24,4 +25,38 @@ TEST(a_rolling_impulse_without_rolling_resistance_does_not_make_later_saves_diff
     save_and_restore(world);
     CHECK(scene_hash(world) == hash);
     cn_world_destroy(world);
+}
+
+static void flip_contact_flags(cn_World* world, uint32_t flags) {
+    for (int32_t i = 0; i < world->contact_slots.used; i++) world->contacts.data[i].flags ^= flags;
+}
+
+// The steps also validate the world.
+static void check_flipped_flags(cn_World* world, uint32_t flags) {
+    cn_Buffer file = {0};
+    flip_contact_flags(world, flags);
+    REQUIRE(cn_world_serialize(world, &file) == CN_OK);
+    flip_contact_flags(world, flags);
+    cn_World* forged = NULL;
+    REQUIRE(cn_world_deserialize(file.data, file.size, &(cn_LoadOptions){.threads = 1}, &forged) == CN_OK);
+    for (int32_t i = 0; i < 3; i++) busy_step(forged);
+    uint64_t hash = scene_hash(forged);
+    save_and_restore(forged);
+    CHECK(scene_hash(forged) == hash);
+    cn_world_destroy(forged);
+    cn_buffer_free(&file);
+}
+
+TEST(contacts_with_any_one_or_two_wrong_flags_are_safe_to_step) {
+    for (uint32_t seed = 0; seed < 2; seed++) {
+        Random random = {.state = seed};
+        cn_Shape* shapes[SET_SIZE];
+        shape_set_make(&random, shapes);
+        cn_World* world = busy_world(&random, shapes, seed % 2 ? CN_SOLVER_COUPLED : CN_SOLVER_SOFT);
+        for (uint32_t first = 1; first <= CONTACT_OF_BALL; first *= 2) {
+            for (uint32_t second = 1; second <= first; second *= 2) check_flipped_flags(world, first | second);
+        }
+        cn_world_destroy(world);
+        for (int32_t i = 0; i < SET_SIZE; i++) cn_shape_release(shapes[i]);
+    }
 }
