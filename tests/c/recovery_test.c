@@ -1,6 +1,7 @@
 // Fails each allocation of one call on a busy world in turn. The call reports it, another world goes on as if nothing
 // had happened, and the world is as it was, or else a restore makes it so. The leak checker sees whatever is left
 // behind.
+#include "base/memory.h"
 #include "support/busy_world.h"
 #include "support/harness.h"
 #include "support/saved_shapes.h"
@@ -19,8 +20,17 @@ static cn_Buffer later, foreign_later;      // Its state with more bodies.
 
 typedef cn_Result Call(cn_World* world, int32_t variant);
 
+// The working room that one world leaves for the next.
+static void free_spare_room(void) {
+    Allocator allocator = {0};
+    IndexArray room = {0};
+    spare_borrow(&allocator, &room.data, &room.capacity, sizeof *room.data);
+    allocator_release(&allocator);
+}
+
 // It has no room to spare, so every array has to grow.
 static cn_World* open_world(void) {
+    free_spare_room();
     cn_World* world = NULL;
     REQUIRE(cn_world_deserialize(file.data, file.size, &LOAD, &world) == CN_OK);
     return world;
@@ -152,16 +162,20 @@ TEST(saving_and_reading_can_be_done_again) {
     end();
 }
 
+static cn_Result list_touches(cn_World* world, int32_t body) {
+    const cn_Touch* touches;
+    return cn_body_touching(world, (cn_BodyId)body, &touches, &(uint32_t){0});
+}
+
 static cn_Result ask(cn_World* world, int32_t question) {
     const cn_Ray path = {{-3, 0.5, 0}, {12, 0, 0}};
     const cn_Position middle = {0, 0.5, 0};
     const cn_Hit* hits;
     const cn_BodyId* ids;
-    const cn_Touch* touches;
     uint32_t count;
     if (question == 0) return cn_world_cast_all(world, &path, shapes[0], &QUAT_IDENTITY, &EVERYTHING, &hits, &count);
     if (question == 1) return cn_world_overlap(world, &middle, shapes[0], &QUAT_IDENTITY, &EVERYTHING, &ids, &count);
-    return cn_body_touching(world, 1, &touches, &count);
+    return list_touches(world, 1);
 }
 
 static cn_Result edit(cn_World* world, int32_t seed) {
@@ -177,10 +191,15 @@ TEST(queries_and_edits_can_be_made_again) {
     end();
 }
 
-static void add_crowd_of_joints(cn_World* world) {
+static void add_joints(cn_World* world, float break_force) {
     cn_JointDef def;
     REQUIRE(cn_joint_defaults(world, CN_JOINT_BALL, 2, 0, &def) == CN_OK);
+    def.options.break_force = break_force;
     for (int32_t i = 0; i < CROWD; i++) REQUIRE(cn_joint_create(world, &def, &(cn_JointId){0}) == CN_OK);
+}
+
+static void add_crowd_of_joints(cn_World* world) {
+    add_joints(world, 0);
 }
 
 static void add_crowd_of_exclusions(cn_World* world) {
@@ -210,23 +229,66 @@ static void add_crowd_of_sensors(cn_World* world) {
     }
 }
 
+// Body 2, on the ground.
+static cn_World* small_world(bool persisted_events) {
+    cn_World* world = scene_world(1);
+    scene_add_ground(world);
+    cn_BodyDef def = scene_body_at(world, 0, 0.5, 0);
+    def.options.persisted_events = persisted_events;
+    REQUIRE(cn_body_create(world, shapes[0], &def, &(cn_BodyId){0}) == CN_OK);
+    return world;
+}
+
+// Makes it the world that open_world gives.
+static void put_away(cn_World* world) {
+    REQUIRE(cn_world_serialize(world, &file) == CN_OK && cn_world_save(world, &state) == CN_OK);
+    cn_world_destroy(world);
+}
+
 // Some working arrays start with room for every body, so only these make them grow.
 TEST(so_can_calls_on_worlds_in_which_other_things_outnumber_the_bodies) {
     void (*const crowds[])(cn_World*) = {add_crowd_of_joints, add_crowd_of_exclusions, add_crowd_of_contacts,
                                          add_crowd_of_sensors};
     shape_set_make(&(Random){.state = 1}, shapes);
     for (int32_t i = 0; i < COUNT_OF(crowds); i++) {
-        cn_World* world = scene_world(1);
-        scene_add_ground(world);
-        cn_BodyDef def = scene_body_at(world, 0, 0.5, 0);
-        REQUIRE(cn_body_create(world, shapes[0], &def, &(cn_BodyId){0}) == CN_OK);
+        cn_World* world = small_world(false);
         crowds[i](world);
         busy_step(world);
-        REQUIRE(cn_world_serialize(world, &file) == CN_OK && cn_world_save(world, &state) == CN_OK);
-        cn_world_destroy(world);
+        put_away(world);
         CHECK(fail_each_allocation(step, 1) > 0 && fail_each_allocation(write_data, 0) > 0 &&
               fail_each_allocation(read_file, 0) > 0);
-        fail_each_allocation(ask, 2);
+        fail_each_allocation(list_touches, 1);
     }
+    end();
+}
+
+TEST(so_can_steps_that_end_in_many_events_or_broken_joints) {
+    shape_set_make(&(Random){.state = 1}, shapes);
+    put_away(small_world(true));
+    CHECK(fail_each_allocation(step, CROWD) > 0);
+
+    cn_World* world = small_world(false);
+    add_joints(world, 1e-3F);
+    put_away(world);
+    CHECK(fail_each_allocation(step, 1) > 0);
+    end();
+}
+
+// The newest pairs are listed first, so it is the sensors that find the list full.
+TEST(so_can_listing_many_contacts_and_then_many_sensors) {
+    shape_set_make(&(Random){.state = 1}, shapes);
+    cn_World* world = small_world(false);
+    add_crowd_of_contacts(world);
+    cn_BodyDef def = scene_body_at(world, 0, 0, 5);
+    def.options.motion = CN_STATIC;
+    def.options.sensor = true;
+    cn_BodyId id;
+    for (int32_t i = 0; i < CROWD; i++) REQUIRE(cn_body_create(world, shapes[0], &def, &id) == CN_OK);
+    scene_add_ground(world);
+    def = scene_body_at(world, 0, 0.3, 5);
+    REQUIRE(cn_body_create(world, cn_body_shape(world, 2), &def, &id) == CN_OK);
+    busy_step(world);
+    put_away(world);
+    CHECK(fail_each_allocation(list_touches, (int32_t)id) > 0);
     end();
 }
