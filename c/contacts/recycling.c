@@ -42,7 +42,7 @@ uint32_t contacts_recycle(const World* world, Contact* const contacts[LANES]) {
     Wide3 normal = wide3_from(f4_gather(contacts, normal));
     Wide3 tangent = wide3_from(f4_gather(contacts, tangent));
     F4 opened = wide3_dot(normal, slide);
-    // The room that overlap gave goes with the overlap.
+    // The drift limit was raised for overlap, so take back the share for any that has been undone.
     F4x4 gaps = f4_gather(contacts, recorded_separation);
     F4 overlap = -f4_min(f4_min(gaps.row[0], gaps.row[1]), f4_min(gaps.row[2], gaps.row[3]));
     kept &= mask_bits(room > DRIFT_PER_OVERLAP * f4_min(opened, overlap));
