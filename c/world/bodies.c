@@ -243,7 +243,7 @@ void body_defaults(const World* world, cn_BodyDef* def) {
                     .angular_damping = 0.05F,
                     .gravity_factor = 1,
                     .max_speed = min_f((float)(500 * unit), CN_MAX_RATE),
-                    .max_angular_speed = 47,
+                    .max_angular_speed = CN_MAX_RATE,
                     .density = max_f((float)(1000 / (unit * unit * unit)), CN_MIN_MASS),
                     .inertia_rotation = QUAT_IDENTITY,
                     .motion = CN_DYNAMIC,

@@ -42,7 +42,7 @@ describe('a new body', () => {
   test('has the documented defaults, for which undefined stands too', () => {
     const defaults = { motion: Motion.Dynamic, layer: 0, friction: 0.2, restitution: 0, linearDamping: 0.05 };
     Object.assign(defaults, { angularDamping: 0.05, gravityFactor: 1, density: 1000, maxSpeed: 500, tag: 0 });
-    Object.assign(defaults, { maxAngularSpeed: 47, enabled: true, sleeping: true, rollingResistance: 0 });
+    Object.assign(defaults, { maxAngularSpeed: 1e9, enabled: true, sleeping: true, rollingResistance: 0 });
     const slide = (options) => {
       const world = makeWorld();
       addGround(world, { friction: 1 });

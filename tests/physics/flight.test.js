@@ -72,12 +72,19 @@ describe('damping', () => {
 });
 
 describe('speed caps', () => {
-  test('are 500 and 47 by default, and keep the direction', () => {
+  test('hold speed to 500 by default and spin only if asked, and keep the direction', () => {
     const world = makeSpace();
-    const body = world.body(BALL, { ...UNDAMPED, velocity: [600, 800, 0], angularVelocity: [0, 60, 80] });
+    const body = world.body(BALL, { ...UNDAMPED, velocity: [600, 800, 0], angularVelocity: [0, 6000, 8000] });
+    const capped = world.body(BALL, {
+      ...UNDAMPED,
+      position: [0, 0, 9],
+      angularVelocity: [0, 60, 80],
+      maxAngularSpeed: 47,
+    });
     world.step(DT);
     expectNear(velocity(body), [300, 400, 0], 0.01);
-    expectNear(spin(body), [0, 0.6 * 47, 0.8 * 47], 0.01);
+    expectNear(spin(body), [0, 6000, 8000], 0.01);
+    expectNear(spin(capped), [0, 0.6 * 47, 0.8 * 47], 0.01);
   });
 
   test('hold against gravity and torque', () => {
@@ -91,7 +98,7 @@ describe('speed caps', () => {
 
   test('keep the largest impulse on the lightest body finite', () => {
     const world = makeSpace();
-    const body = world.body(CUBE, { mass: 1e-18 });
+    const body = world.body(CUBE, { mass: 1e-18, maxAngularSpeed: 47 });
     body.applyImpulseAt(1e30, 0, 0, 0, 1e12, 0);
     run(world, 0.1, () => body.applyForceAt(0, 1e30, 0, 1e12, 0, 0));
     expect(length(velocity(body))).toBeLessThanOrEqual(500.01);

@@ -24,7 +24,7 @@ export interface BodyOptions extends Material {
   gravityFactor?: number | undefined;
   /** Caps the speed of a dynamic body. Default 500 metres a second. */
   maxSpeed?: number | undefined;
-  /** Caps the angular speed of a dynamic body. Default 47 radians a second. */
+  /** Caps the angular speed of a dynamic body, in radians a second. Default 1e9, which is no cap. */
   maxAngularSpeed?: number | undefined;
   /** Gives the mass unless `mass` does. Default 1000 kilograms a cubic metre. */
   density?: number | undefined;
