@@ -147,6 +147,14 @@ INLINE int32_t slot_at(const World* world, uint32_t place) {
     return place == STORED_WORLD_BODY ? NONE : world->restore.bodies.data[place].slot;
 }
 
+static void restore_trends(World* world, Section trends) {
+    for (uint32_t i = 0; i < trends.count; i++) {
+        CachedTrend cached;
+        READ_RECORD(trends, i, &cached);
+        world->trends.data[slot_at(world, cached.body)] = cached.trend;
+    }
+}
+
 static void restore_exclusions(World* world, Section exclusions) {
     world->keys.count = 0;
     for (uint32_t i = 0; i < 2 * exclusions.count; i++) {
@@ -273,6 +281,7 @@ bool restore_finish(World* world, const SavedWorld* saved) {
         body_remove(world, slot);
     }
     restore_bodies(world, saved);
+    restore_trends(world, saved->trends);
     restore_exclusions(world, saved->exclusions);
     restore_joints(world, saved);
     restore_partings(world, saved->partings);

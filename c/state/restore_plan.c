@@ -68,6 +68,7 @@ cn_Result saved_world_open(const Container* container, SavedWorld* saved) {
     if (found && saved->cached) {
         found = find_records(container, BODY_CACHES_TAG, sizeof(CachedBody), &saved->body_caches) &&
                 saved->body_caches.count == saved->bodies.count &&
+                find_records(container, TRENDS_TAG, sizeof(CachedTrend), &saved->trends) &&
                 find_records(container, JOINT_CACHES_TAG, sizeof(CachedJoint), &saved->joint_caches) &&
                 saved->joint_caches.count == saved->joints.count &&
                 find_records(container, AXIS_CACHES_TAG, sizeof(CachedAxis), &saved->axis_caches) &&
@@ -290,6 +291,19 @@ static bool partings_are_valid(const SavedWorld* saved) {
     return true;
 }
 
+static bool trends_are_valid(const SavedWorld* saved) {
+    for (uint32_t i = 0; i < saved->trends.count; i++) {
+        CachedTrend cached;
+        READ_RECORD(saved->trends, i, &cached);
+        const Trend* trend = &cached.trend;
+        if (cached.body >= saved->bodies.count || !in_range(trend->samples, 1, TREND_SAMPLES) ||
+            !in_range(trend->sampled_at, 0, FLT_MAX) || !vec3_within(trend->motion, MOST_SPEED) ||
+            !vec3_within(trend->acceleration, FLT_MAX))
+            return false;
+    }
+    return true;
+}
+
 static bool reserve_plan(World* world, const SavedWorld* saved) {
     Allocator* allocator = &world->allocator;
     RestorePlan* plan = &world->restore;
@@ -340,6 +354,7 @@ cn_Result restore_plan(World* world, const SavedWorld* saved) {
     if (!couples_are_valid(saved, saved->exclusions) || !couples_are_valid(saved, saved->touches) ||
         !partings_are_valid(saved))
         return data_corrupt("a filter, a touch or an event names bodies that cannot be");
+    if (!trends_are_valid(saved)) return data_corrupt("a quiet body's motion is out of range");
     if (!reserve_plan(world, saved)) return CN_OUT_OF_MEMORY;
     world->restore.touches = (int32_t)saved->touches.count;
     cn_Result result = plan_bodies(&planning);

@@ -136,6 +136,16 @@ static void write_body_caches(Saving* saving) {
     }
 }
 
+static void write_trends(Saving* saving) {
+    const World* world = saving->world;
+    writer_section(&saving->writer, TRENDS_TAG, sizeof(CachedTrend));
+    for (int32_t i = 0; i < world->keys.count; i++) {
+        int32_t slot = world->keys.data[i].value;
+        if (body_has_trend(world, slot))
+            writer_append(&saving->writer, &(CachedTrend){(uint32_t)i, world->trends.data[slot]}, sizeof(CachedTrend));
+    }
+}
+
 static void write_couple(Saving* saving, int32_t slot_a, int32_t slot_b) {
     const int32_t* places = saving->world->body_places.data;
     writer_append(&saving->writer, &(StoredCouple){{(uint32_t)places[slot_a], (uint32_t)places[slot_b]}},
@@ -279,6 +289,7 @@ cn_Result world_save(World* world, cn_DataKind kind, cn_Buffer* buffer) {
     write_bodies(&saving);
     write_relations(&saving);
     write_body_caches(&saving);
+    write_trends(&saving);
     writer_section(&saving.writer, PAIRS_TAG, 1);
     pairs_write(world, &world->keys, world->body_places.data, &saving.writer);
     list_joints(world);

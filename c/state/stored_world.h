@@ -87,6 +87,7 @@ _Static_assert(sizeof(StoredSettings) == 208 && sizeof(StoredBody) == 152 && siz
 // Caches. They are read only under the same CN_SIMULATION_ID, which must change when they do.
 
 #define BODY_CACHES_TAG TAG('b', 'o', 'd', 'y')
+#define TRENDS_TAG TAG('t', 'r', 'n', 'd')
 #define JOINT_CACHES_TAG TAG('j', 'o', 'i', 'n')
 #define AXIS_CACHES_TAG TAG('a', 'x', 'e', 's')
 #define PAIRS_TAG TAG('p', 'a', 'i', 'r')
@@ -109,6 +110,12 @@ typedef struct CachedBody {
     uint32_t flags;
 } CachedBody;
 
+// Only for the bodies that have one.
+typedef struct CachedTrend {
+    uint32_t body;
+    Trend trend;
+} CachedTrend;
+
 typedef struct CachedJoint {
     float arm_lengths[2];
     Vec3 impulse;
@@ -127,7 +134,7 @@ typedef struct SavedWorld {
     StoredSettings settings;
     Section options, bodies, exclusions, touches, partings, joints, axes, part_headers, part_data;
     Section shapes;
-    Section body_caches, joint_caches, axis_caches, pairs, tokens;
+    Section body_caches, trends, joint_caches, axis_caches, pairs, tokens;
     bool cached;
 } SavedWorld;
 

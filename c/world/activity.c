@@ -51,6 +51,7 @@ void pair_update_activity(World* world, int32_t index) {
 void awake_list_add(World* world, int32_t slot) {
     world->awake_indices.data[slot] = world->awake.count;
     world->histories.data[slot].quiet_time = 0;
+    world->trends.data[slot] = (Trend){0};
     array_push(world->awake, slot);
 }
 

@@ -17,9 +17,9 @@ bool bodies_reserve(World* world, int32_t extra) {
 #define RESERVE_LIST(array) array_reserve(allocator, world->array, live)
     return RESERVE_BY_SLOT(bodies) && RESERVE_BY_SLOT(states) && RESERVE_BY_SLOT(placements) && RESERVE_BY_SLOT(fits) &&
            RESERVE_BY_SLOT(dynamics) && RESERVE_BY_SLOT(loads) && RESERVE_BY_SLOT(histories) &&
-           RESERVE_BY_SLOT(proxies) && RESERVE_BY_SLOT(box_changed) && RESERVE_BY_SLOT(awake_indices) &&
-           RESERVE_BY_SLOT(footing_counts) && RESERVE_BY_SLOT(joint_edges) && RESERVE_BY_SLOT(body_islands) &&
-           RESERVE_BY_SLOT(solver_indices) &&
+           RESERVE_BY_SLOT(trends) && RESERVE_BY_SLOT(proxies) && RESERVE_BY_SLOT(box_changed) &&
+           RESERVE_BY_SLOT(awake_indices) && RESERVE_BY_SLOT(footing_counts) && RESERVE_BY_SLOT(joint_edges) &&
+           RESERVE_BY_SLOT(body_islands) && RESERVE_BY_SLOT(solver_indices) &&
            RESERVE_BY_SLOT(shapes) && // NOLINT(bugprone-sizeof-expression): its items are pointers
            RESERVE_LIST(awake) && RESERVE_LIST(shifted) && RESERVE_LIST(body_stack) && RESERVE_LIST(keys) &&
            id_map_reserve(allocator, &world->body_ids, live) &&

@@ -66,6 +66,18 @@ typedef struct History {
     cn_BodyId id;
 } History;
 
+// How the motion of a quiet body has been changing. It means nothing while the body sleeps.
+typedef struct Trend {
+    Vec3 motion;       // At the last sample.
+    Vec3 acceleration; // Between the last two.
+    float sampled_at;  // The quiet time then.
+    uint16_t samples;  // Up to TREND_SAMPLES. With none, the rest is zero.
+    uint16_t gaining;  // It was found to be heading past the sleep speed, and has sped up ever since.
+} Trend;
+
+// As many as it takes to see an acceleration change.
+#define TREND_SAMPLES 3
+
 // A body in the broad phase.
 typedef struct Proxy {
     Box box;    // Padded, so that it seldom changes.

@@ -5,6 +5,9 @@
 // An island that is only partly quiet is split on one tick in this many: a pile in motion loses contacts at every step.
 #define SPLIT_INTERVAL 8
 
+// The share of a velocity by which rounding alone can change it between two samples.
+#define MOTION_ROUNDING 1e-6F
+
 void body_wake_neighbors(World* world, int32_t slot) {
     for (int32_t edge = world->bodies.data[slot].first_edge; edge != NONE; edge = edge_next(world, edge)) {
         int32_t other = edge_other(world, edge);
@@ -45,11 +48,50 @@ void sleep_stir_around_kinematic_bodies(World* world) {
     }
 }
 
+// The speed that a body is heading for. Its acceleration is taken to last for as long as it would take to change by its
+// own size. That is Aitken's extrapolation, which is exact for a velocity that decays toward a limit. It adds little to
+// jitter, is at least the greatest speed of a swing, and has no bound under a steady force.
+static float foreseen_speed(Vec3 motion, Vec3 acceleration, Vec3 earlier, float interval) {
+    float size = vec3_length(acceleration);
+    float change = vec3_length(vec3_sub(acceleration, earlier)) + MOTION_ROUNDING * vec3_length(motion) / interval;
+    Vec3 gain = vec3_scale(acceleration, change > 0 ? interval * size / change : 0);
+    // An acceleration that is growing will do more than bring the body to a stop.
+    return size > vec3_length(earlier) ? vec3_length(motion) + vec3_length(gain) : vec3_length(vec3_add(motion, gain));
+}
+
+// Starts the quiet time anew for a body that is slow, but is not going to stay so.
+static void follow_trend(World* world, int32_t slot) {
+    float* quiet_time = &world->histories.data[slot].quiet_time;
+    Trend* trend = &world->trends.data[slot];
+    if (*quiet_time <= trend->sampled_at) *trend = (Trend){0};
+    float interval = *quiet_time - trend->sampled_at;
+    float sleep_time = world->settings.sleep_time;
+    bool ripe = trend->sampled_at < sleep_time && *quiet_time >= sleep_time;
+    if (interval == 0 || (interval < sleep_time / TREND_SAMPLES && !ripe)) return;
+
+    // One vector serves for both velocities, since a body that rolls or swings spins at right angles to its path.
+    const BodyState* state = &world->states.data[slot];
+    Vec3 motion = vec3_add_scaled(state->velocity, state->angular_velocity, world->fits.data[slot].outer_radius);
+    Vec3 acceleration = vec3_scale(vec3_sub(motion, trend->motion), 1 / interval);
+    trend->samples += trend->samples < TREND_SAMPLES;
+    bool leaving = trend->samples == TREND_SAMPLES &&
+                   foreseen_speed(motion, acceleration, trend->acceleration, interval) > world->settings.sleep_speed;
+    if (leaving) *quiet_time = 0;
+    // New contact points jolt a body that topples slowly, which can hide its trend for a few samples.
+    bool gaining = leaving || (trend->gaining && vec3_length_squared(motion) > vec3_length_squared(trend->motion));
+    *trend = (Trend){motion, acceleration, *quiet_time, trend->samples, gaining};
+}
+
+static bool is_sleepy(const World* world, int32_t slot) {
+    float time = world->histories.data[slot].quiet_time;
+    const Trend* trend = &world->trends.data[slot];
+    return time > 0 && time >= world->settings.sleep_time && trend->samples == TREND_SAMPLES && !trend->gaining;
+}
+
 // Whether any body of the island has, or has not, been quiet for long enough.
 static bool has_body(const World* world, const Island* island, bool sleepy) {
     for (int32_t i = island->first_body; i != NONE; i = world->bodies.data[i].next_in_island) {
-        float time = world->histories.data[i].quiet_time;
-        if ((time > 0 && time >= world->settings.sleep_time) == sleepy) return true;
+        if (is_sleepy(world, i) == sleepy) return true;
     }
     return false;
 }
@@ -64,6 +106,7 @@ bool sleep_quiet_islands(World* world) {
     if (splitting && world->settings.solver == CN_SOLVER_COUPLED) split_awake_islands(world);
     if (!world->settings.sleeping) return true;
     if (!array_renew(&world->allocator, world->slept, world->awake.count)) return false;
+    for (int32_t i = 0; i < world->awake.count; i++) follow_trend(world, world->awake.data[i]);
     // Splitting or sleeping puts another island at index i.
     for (int32_t i = 0; i < world->awake_islands.count;) {
         int32_t index = world->awake_islands.data[i];

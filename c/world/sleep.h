@@ -6,7 +6,8 @@
 // Wakes, and keeps awake, whatever a moving kinematic body has a contact or a joint with.
 void sleep_stir_around_kinematic_bodies(World* world);
 
-// Puts quiet islands to sleep, and lists their bodies in `slept`. False when memory has run out.
+// Puts islands to sleep that are quiet and will stay so, and lists their bodies in `slept`. False when memory has run
+// out.
 bool sleep_quiet_islands(World* world);
 
 // Wakes whatever has a contact or a joint with the body.

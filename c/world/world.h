@@ -85,6 +85,7 @@ struct cn_World {
     ARRAY(Dynamics) dynamics;
     ARRAY(Load) loads;
     ARRAY(History) histories;
+    ARRAY(Trend) trends;
     ARRAY(Proxy) proxies;
     ARRAY(uint8_t) box_changed; // Whether it is in `shifted`.
     IndexArray awake_indices;   // Its place in `awake`, or NONE.
@@ -177,6 +178,10 @@ typedef struct cn_World World;
 
 INLINE bool body_is_awake(const World* world, int32_t slot) {
     return world->awake_indices.data[slot] != NONE;
+}
+
+INLINE bool body_has_trend(const World* world, int32_t slot) {
+    return body_is_awake(world, slot) && world->trends.data[slot].samples > 0;
 }
 
 INLINE bool body_is_dynamic(const World* world, int32_t slot) {

@@ -9,7 +9,7 @@ export interface WorldOptions {
   lengthUnit?: number | undefined;
   /** Whether quiet bodies fall asleep. Default true. */
   sleeping?: boolean | undefined;
-  /** A body is quiet while its farthest point is slower than this. Default 0.03 metres a second. */
+  /** A body is quiet while its farthest point is slower than this, and will stay so. Default 0.03 metres a second. */
   sleepSpeed?: number | undefined;
   /** The seconds for which a body and all that it touches must be quiet before they sleep. Default 0.5. */
   sleepTime?: number | undefined;

@@ -19,7 +19,7 @@ typedef enum cn_Solver {
 typedef struct cn_WorldDef {
     cn_Vec3 gravity;
     float length_unit;           ///< Units per metre. Scales the engine's own lengths, and no field of this struct.
-    float sleep_speed;           ///< A body is quiet while its farthest point is slower than this.
+    float sleep_speed;           ///< A body is quiet while its farthest point is slower than this, and will stay so.
     float sleep_time;            ///< Seconds for which a whole island must be quiet before it sleeps.
     float min_restitution_speed; ///< Slower impacts do not bounce.
     float penetration_slop;      ///< The collision tolerance. Negative: follow the size of the shapes.
