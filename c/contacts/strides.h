@@ -13,6 +13,9 @@ typedef struct Passage {
 // Between steps there are no strides: without `moving`, it starts where it ends.
 Passage passage_of(const World* world, const Collider* target, const Collider* collider, bool moving);
 
+// The collider's pose in the target's frame, this share of the step before its end.
+Transform passage_pose(const World* world, const Collider* target, const Collider* collider, float share);
+
 // Whether the layers let any of the target collide.
 INLINE bool passage_collides(const Collider* target, const Passage* passage) {
     return target->shape->kind == SHAPE_COMPOUND || passage->filter.own;

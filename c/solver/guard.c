@@ -2,9 +2,9 @@
 
 #include "contacts/contact_rules.h"
 #include "contacts/strides.h"
+#include "solver/rewind.h"
 #include "solver/solver_bodies.h"
 #include "world/pairs.h"
-#include "world/proxies.h"
 
 // The ball is this share of the inner radius, so a body that slides along a surface never stalls on it. Smaller ones
 // serve where the first overlaps from the start.
@@ -12,6 +12,9 @@ static const float BALL_SHARES[] = {0.5F, 0.1F, 0.01F};
 
 // A body is held this share of its inner radius short, so that its ball is clear at the start of the next sweep.
 #define CLEARANCE_SHARE 0.02F
+
+// A curved path is swept in at most this many straight pieces.
+#define MAX_PIECES 64
 
 #define GUARD_GRAIN 8
 
@@ -30,31 +33,71 @@ static bool was_let_through(const World* world, int32_t slot, int32_t other) {
     return index != NONE;
 }
 
+// Turning bends the path as the target sees it, and a chord of an arc of radius r strays from it by r θ² / 8. Zero for
+// a target that turns too fast to follow, since the chords would cut through one that the body only touches.
+static int32_t count_pieces(const Sweep* sweep, int32_t other) {
+    const World* world = sweep->world;
+    Stride own = body_stride(world, sweep->part.slot);
+    Stride target = body_stride(world, other);
+    Vec3 lever = vec3_from_row(sweep->part.pose.origin);
+    Vec3 arm = position_sub(world->placements.data[sweep->part.slot].center, world->placements.data[other].center);
+    float angle = vec3_length(target.turn);
+    float by_target =
+        angle * (angle * (vec3_length(arm) + vec3_length(lever)) + 2 * vec3_length(vec3_sub(own.shift, target.shift)));
+    float by_itself = vec3_length(own.turn) * vec3_length(vec3_cross(own.turn, lever));
+    float allowed = 8 * GUARDED_SHARE * sweep->part.shape->inner_radius;
+    if (!(by_target < MAX_PIECES * MAX_PIECES * allowed)) return 0;
+    float pieces = 1 + sqrtf((by_target + by_itself) / allowed);
+    return pieces < MAX_PIECES ? (int32_t)pieces : MAX_PIECES;
+}
+
+// On a hit, `center` is where the ball then is in the target's frame.
+static bool cast_ball(const Sweep* sweep, const Collider* target, const Passage* passage, ShapeHit* hit, Vec3* center) {
+    int32_t pieces = count_pieces(sweep, target->slot);
+    float inner_radius = sweep->part.shape->inner_radius;
+    Transform from = passage->start;
+    for (int32_t piece = 1; piece <= pieces; piece++) {
+        Transform to = piece == pieces
+                           ? passage->end
+                           : passage_pose(sweep->world, target, &sweep->part, 1 - (float)piece / (float)pieces);
+        Vec3 travel = vec3_sub(to.origin, from.origin);
+        if (pieces == 1 && vec3_length(travel) <= (sweep->hold->crushed ? 0 : GUARDED_SHARE * inner_radius)) break;
+        for (size_t i = 0; i < sizeof BALL_SHARES / sizeof *BALL_SHARES; i++) {
+            float radius = BALL_SHARES[i] * inner_radius;
+            Shape ball = {.kind = SHAPE_SPHERE, .radius = radius, .inner_radius = radius};
+            if (!shape_cast(&(ShapeCast){target->shape, passage->filter, &ball, from, travel, 1, true}, hit)) continue;
+            *center = vec3_add_scaled(from.origin, travel, hit->fraction);
+            hit->fraction = ((float)(piece - 1) + hit->fraction) / (float)pieces;
+            return true;
+        }
+        from = to;
+    }
+    return false;
+}
+
+// What takes a collider from where it was at the hit to the same place on the target, as that is now.
+static Vec3 carry_by(const Sweep* sweep, const Passage* passage, Vec3 center, float undone) {
+    Stride own = body_stride(sweep->world, sweep->part.slot);
+    Vec3 lever = vec3_from_row(sweep->part.pose.origin);
+    Vec3 swung = vec3_sub(lever, quat_rotate(quat_from_rotation_vector(vec3_scale(own.turn, -undone)), lever));
+    Vec3 back = mat3_mul(&passage->frame.rotation, vec3_sub(center, passage->end.origin));
+    return vec3_add(back, vec3_add_scaled(swung, own.shift, undone));
+}
+
 static void sweep_against(const Sweep* sweep, int32_t other) {
     const World* world = sweep->world;
     int32_t slot = sweep->part.slot;
     if (other == slot || world->bodies.data[other].options.sensor || !bodies_may_collide(world, slot, other)) return;
     Collider target = body_collider(world, other);
     Passage passage = passage_of(world, &target, &sweep->part, true);
-    Vec3 travel = vec3_sub(passage.end.origin, passage.start.origin);
-    float inner_radius = sweep->part.shape->inner_radius;
-    if (!passage_collides(&target, &passage) ||
-        vec3_length(travel) <= (sweep->hold->crushed ? 0 : GUARDED_SHARE * inner_radius))
-        return;
-
     ShapeHit hit;
-    bool found = false;
-    for (size_t i = 0; i < sizeof BALL_SHARES / sizeof *BALL_SHARES && !found; i++) {
-        Shape ball = {.kind = SHAPE_SPHERE,
-                      .radius = BALL_SHARES[i] * inner_radius,
-                      .inner_radius = BALL_SHARES[i] * inner_radius};
-        found = shape_cast(&(ShapeCast){target.shape, passage.filter, &ball, passage.start, travel, 1, true}, &hit);
-    }
+    Vec3 center;
+    if (!passage_collides(&target, &passage) || !cast_ball(sweep, &target, &passage, &hit, &center)) return;
+
     // Ties go to the older body, whatever the order of the tree.
+    Hold* hold = sweep->hold;
     uint32_t id = world->bodies.data[other].id;
-    if (!found || hit.fraction > sweep->hold->fraction ||
-        (hit.fraction == sweep->hold->fraction && id > sweep->hold->obstacle))
-        return;
+    if (hit.fraction > hold->fraction || (hit.fraction == hold->fraction && id > hold->obstacle)) return;
     Vec3 normal = mat3_mul(&passage.frame.rotation, hit.normal);
     if (!body_blocks_toward(world, other, normal) || !body_blocks_toward(world, slot, vec3_neg(normal)) ||
         was_let_through(world, slot, other))
@@ -62,18 +105,17 @@ static void sweep_against(const Sweep* sweep, int32_t other) {
 
     // Two bodies that both hold back go back along their own paths. Otherwise this one stays where it met the other.
     bool mutual = body_is_dynamic(world, other) && world->bodies.data[other].options.continuous;
-    Vec3 path = mutual ? body_stride(world, slot).shift : mat3_mul(&passage.frame.rotation, travel);
-    sweep->hold->fraction = hit.fraction;
-    sweep->hold->obstacle = id;
-    sweep->hold->correction =
-        vec3_add_scaled(vec3_scale(path, hit.fraction - 1), normal, CLEARANCE_SHARE * inner_radius);
+    hold->fraction = hit.fraction;
+    hold->obstacle = id;
+    hold->obstacle_moves = !mutual && body_is_awake(world, other);
+    hold->carry = vec3_add_scaled(mutual ? vec3(0, 0, 0) : carry_by(sweep, &passage, center, 1 - hit.fraction), normal,
+                                  CLEARANCE_SHARE * sweep->part.shape->inner_radius);
 }
 
 static void sweep_body(const World* world, Hold* hold) {
     int32_t slot = world->awake.data[hold->index];
     Collider whole = body_collider(world, slot);
     Stride stride = world->strides.data[hold->index];
-    int32_t tree_count = world->bodies.data[slot].options.continuous ? MOTION_COUNT : 1;
     for (int32_t i = 0; i < collider_count(&whole); i++) {
         Sweep sweep = {world, collider_at(&whole, i), hold};
         F4 center = sweep.part.pose.origin;
@@ -81,7 +123,7 @@ static void sweep_body(const World* world, Hold* hold) {
             sweep.part.shape->inner_radius + min_f(vec3_length(stride.turn), 2) * vec3_length(vec3_from_row(center));
         Box box = box_placed(box_swept(box_padded((Box){center, center}, reach), -row_from_vec3(stride.shift)),
                              world->placements.data[slot].center);
-        for (int32_t tree = CN_STATIC; tree < tree_count; tree++) {
+        for (int32_t tree = CN_STATIC; tree < hold->tree_count; tree++) {
             TreeWalk walk;
             tree_walk_begin(&walk, &world->trees[tree], &box);
             for (int32_t other = tree_walk_next(&walk); other != NONE; other = tree_walk_next(&walk))
@@ -95,25 +137,34 @@ static void sweep_bodies(void* context, int32_t begin, int32_t end) {
     for (int32_t i = begin; i < end; i++) sweep_body(world, &world->holds.data[i]);
 }
 
+static bool add_hold(World* world, int32_t index, bool crushed, int32_t tree_count) {
+    if (!array_reserve(&world->allocator, world->holds, world->holds.count + 1)) return false;
+    array_push(world->holds, (Hold){.index = index, .fraction = 1, .crushed = crushed, .tree_count = tree_count});
+    return true;
+}
+
+// All are swept against where the others were left, and only then moved.
+static bool hold_back(World* world) {
+    world_run(world, sweep_bodies, world, world->holds.count, GUARD_GRAIN);
+    bool done = rewind_held_bodies(world);
+    world->holds.count = 0;
+    return done;
+}
+
 bool guard_fast_bodies(World* world) {
     world->holds.count = 0;
     for (int32_t i = 0; i < world->awake.count; i++) {
         if (!(world->notes.data[i] & (NOTE_STRAYED | NOTE_CRUSHED))) continue;
-        if (!array_reserve(&world->allocator, world->holds, world->holds.count + 1)) return false;
-        array_push(world->holds, (Hold){.index = i, .fraction = 1, .crushed = world->notes.data[i] & NOTE_CRUSHED});
+        bool continuous = world->dynamics.data[world->awake.data[i]].flags & DYNAMICS_CONTINUOUS;
+        if (!add_hold(world, i, world->notes.data[i] & NOTE_CRUSHED, continuous ? MOTION_COUNT : CN_KINEMATIC + 1))
+            return false;
     }
-    // All are swept against where the solver left the others, and only then moved.
-    world_run(world, sweep_bodies, world, world->holds.count, GUARD_GRAIN);
-    for (int32_t i = 0; i < world->holds.count; i++) {
-        Hold hold = world->holds.data[i];
-        if (hold.obstacle == 0) continue;
-        int32_t slot = world->awake.data[hold.index];
-        body_note_move(world, slot);
-        world->moved.data[hold.index] = world->bodies.data[slot].id;
-        world->placements.data[slot].center = position_add(world->placements.data[slot].center, hold.correction);
-        world->states.data[slot].position = position_add(world->states.data[slot].position, hold.correction);
-        world->strides.data[hold.index].shift = vec3_add(world->strides.data[hold.index].shift, hold.correction);
-        if (proxy_fit(world, slot)) world->notes.data[hold.index] |= NOTE_ESCAPED;
+    if (!hold_back(world)) return false;
+
+    // What moves must not carry a body through what stands still.
+    for (int32_t i = 0; i < world->rewinds.count; i++) {
+        bool sensor = world->dynamics.data[world->awake.data[i]].flags & DYNAMICS_SENSOR;
+        if (world->rewinds.data[i].carried && !sensor && !add_hold(world, i, true, CN_STATIC + 1)) return false;
     }
-    return true;
+    return hold_back(world);
 }

@@ -112,9 +112,19 @@ typedef struct Hold {
     int32_t index;      // Among the awake.
     float fraction;     // Of its stride.
     cn_BodyId obstacle; // Zero if there is none.
-    Vec3 correction;
-    bool crushed; // However little it moved, it must be swept.
+    Vec3 carry;         // How far the obstacle takes it in the rest of the step, and a little clearance.
+    bool obstacle_moves;
+    bool crushed;       // However little it moved, it must be swept.
+    int32_t tree_count; // It is swept against this many motion types, from static on.
 } Hold;
+
+// A body that goes back with a held one.
+typedef struct Rewind {
+    Vec3 offset;  // From its own path, which keeps its joints closed.
+    int32_t next; // Of its jointed set.
+    uint8_t stage;
+    bool carried; // An obstacle took it along a path that has not been swept.
+} Rewind;
 
 typedef enum PairKind {
     PAIR_CONVEX,  // Convex shapes or a plane: at most one contact.

@@ -146,6 +146,7 @@ struct cn_World {
     IndexArray clumping;   // By place in `shifted`: see clumps.h.
     ARRAY(Stride) strides; // By awake index.
     ARRAY(uint8_t) notes;  // The same.
+    ARRAY(Rewind) rewinds; // The same.
     ARRAY(Hold) holds;
     ARRAY(cn_PreSolveContact) pre_solve_contacts;
     SortArray pre_solve_order;

@@ -22,6 +22,7 @@ const COLD = [
   /^c\/query\/(debug_lines|nearest|outlines)/,
   /^c\/contacts\/(contact_rules|sensors|strides|touching)/,
   /^c\/collide\/(cone_sphere|penetration)/,
+  /^c\/solver\/rewind/,
   /^c\/parts\/(kinds|life|ragdoll|stepping|forces\/(explosion|field\.|field_lines|force|grab))/,
   /^c\/parts\/(character\/(character|escape|legs|pieces)|forces\/(exposure|immersion))/,
   /^c\/solver\/coupled\/(choice|joint_|mending)/,
