@@ -112,7 +112,11 @@ static void disturb(World* world, int32_t slot) {
     proxy_update(world, slot);
     body_wake(world, slot);
     body_wake_neighbors(world, slot);
-    if (options->enabled && options->motion == CN_STATIC) body_wake_nearby(world, slot);
+    if (options->enabled && options->motion == CN_STATIC) {
+        body_wake_nearby(world, slot);
+        // Parked vehicles look for it among the bodies whose boxes changed, and a plane's box never does.
+        proxy_forget_pairs(world, slot);
+    }
     for (int32_t edge = world->bodies.data[slot].first_edge; edge != NONE; edge = edge_next(world, edge)) {
         pair_update_activity(world, pair_of_edge(edge));
         pair_forget_gap(world, pair_of_edge(edge));

@@ -155,3 +155,21 @@ void rig_find_ground(Rig* rig) {
         for (int32_t slot; (slot = tree_walk_next(&walk)) != NONE;) try_body(rig, slot, layers);
     }
 }
+
+bool vehicle_has_stir_nearby(const World* world, int32_t chassis, cn_Vehicle* vehicle) {
+    float reach = 0;
+    for (uint32_t i = 0; i < vehicle->def.wheel_count; i++) {
+        const cn_WheelDef* def = &vehicle_wheels(vehicle)[i].def;
+        Vec3 place = vec3_sub(def->position, world->fits.data[chassis].local_center);
+        reach = max_f(reach, vec3_length(place) + 0.5F * (def->travel + def->width) + MOST_STANDOFF * def->radius);
+    }
+    Box box = box_placed(box_padded((Box){f4(0), f4(0)}, reach), world->placements.data[chassis].center);
+    for (int32_t tree = world->shifted.count > 0 ? CN_STATIC : CN_KINEMATIC; tree < MOTION_COUNT; tree++) {
+        TreeWalk walk;
+        tree_walk_begin(&walk, &world->trees[tree], &box);
+        for (int32_t slot; (slot = tree_walk_next(&walk)) != NONE;) {
+            if (body_stirs(world, slot)) return true;
+        }
+    }
+    return false;
+}

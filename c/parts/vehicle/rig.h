@@ -139,6 +139,14 @@ INLINE float corner_next_compression(const Rig* rig, const Corner* corner) {
     return 0.5F * corner->def->travel - corner->drop - rig->dt * rise;
 }
 
+// Whether the body may have moved or changed since the last step.
+INLINE bool body_stirs(const World* world, int32_t slot) {
+    return body_is_awake(world, slot) || world->box_changed.data[slot];
+}
+
+// Whether such a body may be within reach of the wheels of a vehicle at rest. The trees must be ready for queries.
+bool vehicle_has_stir_nearby(const World* world, int32_t chassis, cn_Vehicle* vehicle);
+
 // The stages, in order. They change nothing but the rig and its vehicle, so vehicles can take them in parallel.
 void rig_place(Rig* rig);
 void rig_steer(Rig* rig);

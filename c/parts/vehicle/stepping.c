@@ -1,6 +1,7 @@
 #include "parts/vehicle/stepping.h"
 
 #include "base/hash.h"
+#include "math/trig.h"
 #include "math/vector_double.h"
 #include "parts/vehicle/rig.h"
 #include "query/search.h"
@@ -13,6 +14,14 @@
 
 static bool is_driven(const World* world, int32_t chassis) {
     return body_is_awake(world, chassis) && body_is_dynamic(world, chassis);
+}
+
+static void rig_begin(Rig* rig, const World* world, int32_t chassis, cn_Vehicle* vehicle, Corner* corners) {
+    rig->world = world;
+    rig->vehicle = vehicle;
+    rig->corners = corners;
+    rig->count = (int32_t)vehicle->def.wheel_count;
+    rig->chassis = chassis;
 }
 
 static int32_t ground_of(const World* world, const cn_Wheel* wheel) {
@@ -54,6 +63,41 @@ static bool ground_has_stirred(const World* world, int32_t chassis, cn_Vehicle* 
     return false;
 }
 
+// Whether a body that stirs has come between a wheel and what it stood on. A vehicle that was put to sleep before it
+// ever stood has no ground to compare with, so the level that was made along with it does not count.
+static bool has_new_ground(Rig* rig) {
+    const World* world = rig->world;
+    rig_place(rig);
+    bool stands = false;
+    for (Corner* corner = rig->corners; corner < rig->corners + rig->count; corner++) {
+        SinCos turn = trig_sin_cos(corner->state->steer_angle);
+        corner->axle = mat3_mul(&rig->axes, vec3((float)turn.cos, 0, (float)turn.sin));
+        stands |= corner->state->ground != 0;
+    }
+    rig_find_ground(rig);
+    for (const Corner* corner = rig->corners; corner < rig->corners + rig->count; corner++) {
+        if (corner_touches(corner) && world->bodies.data[corner->ground].id != corner->state->ground &&
+            (stands ? body_stirs(world, corner->ground) : body_is_awake(world, corner->ground)))
+            return true;
+    }
+    return false;
+}
+
+// False when memory has run out.
+static bool wake_if_disturbed(World* world, int32_t chassis, cn_Vehicle* vehicle) {
+    bool disturbed = ground_has_stirred(world, chassis, vehicle);
+    if (!disturbed && world->awake.count + world->shifted.count > 0) {
+        query_prepare(world, 1);
+        if (!vehicle_has_stir_nearby(world, chassis, vehicle)) return true;
+        Rig* rig = part_scratch(world, sizeof(Rig) + vehicle->def.wheel_count * sizeof(Corner));
+        if (rig == NULL) return false;
+        rig_begin(rig, world, chassis, vehicle, (Corner*)(rig + 1));
+        disturbed = has_new_ground(rig);
+    }
+    if (disturbed) body_wake(world, chassis);
+    return true;
+}
+
 static void share_quiet_time(World* world, int32_t chassis, cn_Vehicle* vehicle) {
     float* own = &world->histories.data[chassis].quiet_time;
     for (uint32_t i = 0; i < vehicle->def.wheel_count; i++) {
@@ -74,7 +118,7 @@ bool vehicles_link_sleep(World* world, PartBatch batch) {
             vehicle_release_grounds(world, vehicle);
             continue;
         }
-        if (!body_is_awake(world, chassis) && ground_has_stirred(world, chassis, vehicle)) body_wake(world, chassis);
+        if (!body_is_awake(world, chassis) && !wake_if_disturbed(world, chassis, vehicle)) return false;
         if (body_is_awake(world, chassis)) share_quiet_time(world, chassis, vehicle);
     }
     return true;
@@ -149,11 +193,7 @@ bool vehicles_push(World* world, PartBatch batch) {
         int32_t chassis = part_host(world, part, 0);
         if (!is_driven(world, chassis)) continue;
         Rig* rig = &rigs[count++];
-        rig->world = world;
-        rig->vehicle = part_data(world, part);
-        rig->corners = corners;
-        rig->count = (int32_t)rig->vehicle->def.wheel_count;
-        rig->chassis = chassis;
+        rig_begin(rig, world, chassis, part_data(world, part), corners);
         corners += rig->count;
     }
     query_prepare(world, count);
