@@ -78,8 +78,14 @@ static bool build_tree(Shape* shape) {
     return true;
 }
 
+static uint64_t hash_place(uint64_t hash, const Leaf* leaf) {
+    hash = hash_words(hash, &leaf->pose, sizeof leaf->pose / sizeof(float));
+    return hash_number(hash_word(hash_word(hash, (uint32_t)leaf->child), (uint32_t)leaf->layer), leaf->density);
+}
+
 static void measure(Shape* shape) {
-    uint64_t hash = hash_words(HASH_SEED, &shape->centroid, 3);
+    uint64_t seed = hash_words(HASH_SEED, &shape->centroid, 3);
+    uint64_t hashes[HASH_KIND_COUNT] = {seed, seed};
     for (int32_t i = 0; i < shape->compound->leaf_count; i++) {
         const Leaf* leaf = &shape->compound->leaves[i];
         const Shape* part = leaf->shape;
@@ -87,11 +93,12 @@ static void measure(Shape* shape) {
         double reach = vec3d_length(vec3_widen(leaf->pose.origin)) + part->core_radius + part->radius;
         shape->core_radius = max_f(shape->core_radius, (float)reach);
 
-        hash = hash_words(hash_word(hash, part->content_hash), &leaf->pose, sizeof leaf->pose / sizeof(float));
-        hash = hash_number(hash_word(hash_word(hash, (uint32_t)leaf->child), (uint32_t)leaf->layer), leaf->density);
-        if (leaf->has_material) hash = material_hash(hash, &leaf->material);
+        hashes[CONTENT_HASH] = hash_place(hash_word(hashes[CONTENT_HASH], part->content_hash), leaf);
+        hashes[FORMER_HASH] = hash_place(hash_word(hashes[FORMER_HASH], part->former_hash), leaf);
+        if (leaf->has_material) material_hash(&leaf->material, hashes);
     }
-    shape->content_hash = hash;
+    shape->content_hash = hashes[CONTENT_HASH];
+    shape->former_hash = hashes[FORMER_HASH];
     shape_weigh_compound(shape);
 }
 

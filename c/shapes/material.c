@@ -5,7 +5,7 @@
 
 void cn_material_defaults(cn_Material* material) {
     memset(material, 0, sizeof *material);
-    material->friction = 0.2F;
+    material->friction = CN_DEFAULT_FRICTION;
     material->static_friction = -1;
 }
 
@@ -17,9 +17,9 @@ bool material_is_valid(const cn_Material* material) {
            material->restitution_combine <= CN_COMBINE_WEAK_AVERAGE;
 }
 
-uint64_t material_hash(uint64_t hash, const cn_Material* material) {
+static uint64_t hash_with_friction(uint64_t hash, const cn_Material* material, float friction) {
     Vec3 velocity = material->surface_velocity;
-    float numbers[] = {material->friction,
+    float numbers[] = {friction,
                        material->static_friction,
                        material->restitution,
                        material->rolling_resistance,
@@ -28,6 +28,11 @@ uint64_t material_hash(uint64_t hash, const cn_Material* material) {
                        velocity.z};
     hash = hash_words(hash, numbers, sizeof numbers / sizeof *numbers);
     return hash_word(hash_word(hash, material->id), material->friction_combine << 8 | material->restitution_combine);
+}
+
+void material_hash(const cn_Material* material, uint64_t hashes[HASH_KIND_COUNT]) {
+    hashes[CONTENT_HASH] = hash_with_friction(hashes[CONTENT_HASH], material, material->friction);
+    hashes[FORMER_HASH] = hash_with_friction(hashes[FORMER_HASH], material, material_friction(material));
 }
 
 void material_redirect(cn_Material* material, const Mat3* map) {

@@ -6,9 +6,10 @@ static uint64_t hash_vector(uint64_t hash, Vec3 v) {
     return hash_number(hash_number(hash_number(hash, v.x), v.y), v.z);
 }
 
-static uint64_t hash_content(const Shape* shape) {
+// The maker of an assembly has hashed its parts.
+static uint64_t hash_content(const Shape* shape, uint64_t parts) {
     uint64_t hash = hash_word(HASH_SEED, shape->kind);
-    if (shape_is_assembly(shape)) return hash_word(hash, shape->content_hash); // Its maker has hashed its parts.
+    if (shape_is_assembly(shape)) return hash_word(hash, parts);
     if (shape->kind == SHAPE_STRETCHED) {
         hash = hash_word(hash, shape->source->content_hash);
         return hash_vector(hash_vector(hash_vector(hash, shape->map.x), shape->map.y), shape->map.z);
@@ -27,7 +28,8 @@ cn_Result shape_publish(const Shape* draft, Shape** shape) {
         return CN_OUT_OF_MEMORY;
     }
     memcpy(made, draft, sizeof *made);
-    made->content_hash = hash_content(made);
+    made->content_hash = hash_content(made, made->content_hash);
+    made->former_hash = shape_is_assembly(made) ? hash_content(made, made->former_hash) : made->content_hash;
     atomic_init(&made->references, 1);
     *shape = made;
     return CN_OK;

@@ -47,6 +47,9 @@ struct cn_Shape {
     Quat inertia_rotation; // Turns the principal axes into the shape's.
     double volume;
     uint64_t content_hash; // Of everything that defines it, and nothing that was built for it. Saved data holds it.
+    // The same with 0.2 for each friction that was not given. States name it so if they are older than that
+    // distinction.
+    uint64_t former_hash;
     _Atomic int32_t references;
 
     float cap_radii[2]; // Of a cone's core, at the bottom and the top.

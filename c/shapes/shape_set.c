@@ -17,6 +17,14 @@ static bool grow(Allocator* allocator, ShapeSet* set) {
     return true;
 }
 
+Shape* shape_set_find_former(const ShapeSet* set, uint64_t hash) {
+    for (int32_t i = 0; i < set->entries.count; i++) {
+        Shape* shape = set->entries.data[i].shape;
+        if (shape != NULL && shape->former_hash == hash) return shape;
+    }
+    return NULL;
+}
+
 bool shape_set_add(Allocator* allocator, ShapeSet* set, uint64_t key, const Shape* shape) {
     if (shape_set_find(set, key) != NULL) return true;
     if (2 * set->count >= set->entries.count && !grow(allocator, set)) return false;

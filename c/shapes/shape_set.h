@@ -26,6 +26,9 @@ INLINE Shape* shape_set_find(const ShapeSet* set, uint64_t key) {
     return set->entries.count == 0 ? NULL : shape_set_place(set, key)->shape;
 }
 
+// A shape whose `former_hash` this is, or null. It looks at them all.
+Shape* shape_set_find_former(const ShapeSet* set, uint64_t hash);
+
 // Does nothing if the key is there. False when memory has run out.
 bool shape_set_add(Allocator* allocator, ShapeSet* set, uint64_t key, const Shape* shape);
 

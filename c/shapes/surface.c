@@ -79,14 +79,16 @@ static void* copy_of(const void* from, size_t bytes) {
 }
 
 // Frees the draft's arrays unless it succeeds, which it does not try unless `ready`.
-static cn_Result publish(Surface* draft, bool ready, float radius, uint64_t hash, Shape** shape) {
+static cn_Result publish(Surface* draft, bool ready, float radius, const uint64_t hashes[HASH_KIND_COUNT],
+                         Shape** shape) {
     Surface* surface = ready ? copy_of(draft, sizeof *draft) : NULL;
     Shape outline = {
         .kind = draft->data.triangles != NULL ? SHAPE_MESH : SHAPE_HEIGHT_FIELD,
         .inner_radius = FLT_MAX,
         .core_radius = radius,
         .inertia_rotation = QUAT_IDENTITY,
-        .content_hash = hash,
+        .content_hash = hashes[CONTENT_HASH],
+        .former_hash = hashes[FORMER_HASH],
         .surface = surface,
     };
     shape_set_box(&outline, &draft->bounds);
@@ -118,15 +120,18 @@ cn_Result surface_publish(Surface* draft, const cn_SurfaceMaterials* materials, 
     draft->materials = copy_of(materials->materials, materials->count * sizeof(cn_Material));
     bool ready = draft->materials != NULL;
     hash = hash_word(hash, draft->data.double_sided);
-    for (uint32_t i = 0; i < materials->count; i++) hash = material_hash(hash, &materials->materials[i]);
+    uint64_t hashes[HASH_KIND_COUNT] = {hash, hash};
+    for (uint32_t i = 0; i < materials->count; i++) material_hash(&materials->materials[i], hashes);
     if (materials->count > 1) {
         draft->data.material_indices = copy_of(materials->indices, count * sizeof(uint16_t));
         ready &= draft->data.material_indices != NULL;
-        for (uint32_t i = 0; i < count; i++) hash = hash_word(hash, materials->indices[i]);
+        for (uint32_t i = 0; i < count; i++) {
+            for (int32_t k = 0; k < HASH_KIND_COUNT; k++) hashes[k] = hash_word(hashes[k], materials->indices[i]);
+        }
     }
     float radius;
     draft->bounds = measure(draft, NULL, &radius);
-    return publish(draft, ready && set_sharp_edges(draft, sharp), radius, hash, shape);
+    return publish(draft, ready && set_sharp_edges(draft, sharp), radius, hashes, shape);
 }
 
 static bool stretch_is_valid(const Mat3d* map) {
@@ -186,7 +191,9 @@ cn_Result surface_view(Shape* original, const Mat3d* map, const uint8_t* sharp, 
         draft.flags = copy_of(draft.flags, (size_t)draft.data.slot_count * sizeof *draft.flags);
         ready = draft.flags != NULL && set_sharp_edges(&draft, sharp);
     }
-    return publish(&draft, ready, radius, hash_words(original->content_hash, &draft.map, 9), result);
+    const uint64_t hashes[HASH_KIND_COUNT] = {hash_words(original->content_hash, &draft.map, 9),
+                                              hash_words(original->former_hash, &draft.map, 9)};
+    return publish(&draft, ready, radius, hashes, result);
 }
 
 cn_Result surface_mapped(Shape* source, const Mat3* map, Shape** result) {

@@ -132,6 +132,7 @@ static cn_Result find_shape(Planning* planning, uint64_t key, Shape** shape) {
     }
     planning->shapes_kept = true;
     *shape = shape_set_find(&world->saved_shapes, key);
+    if (*shape == NULL && !planning->saved->cached) *shape = shape_set_find_former(&world->saved_shapes, key);
     return *shape != NULL
                ? CN_OK
                : data_refuse(CN_MISSING_SHAPE, "it has a shape that no body of this world has, or had at a save");

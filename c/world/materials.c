@@ -1,5 +1,6 @@
 #include "world/materials.h"
 
+#include "shapes/material.h"
 #include "shapes/surface.h"
 #include "world/colliders.h"
 
@@ -33,7 +34,7 @@ static float combine_friction(float friction_a, float friction_b, const cn_Mater
 }
 
 static float static_friction(const cn_Material* material) {
-    return material->static_friction < 0 ? material->friction : material->static_friction;
+    return material->static_friction < 0 ? material_friction(material) : material->static_friction;
 }
 
 // The radius of whichever shape would do the rolling: the round one, or else the smaller.
@@ -77,7 +78,7 @@ void contact_mix_materials(const World* world, Contact* contact) {
         collider_material(world, contact->body_a, contact->leaf_a, contact->surface_material).material;
     const cn_Material* b =
         collider_material(world, contact->body_b, contact->leaf_b, contact->surface_material).material;
-    contact->friction = combine_friction(a->friction, b->friction, a, b);
+    contact->friction = combine_friction(material_friction(a), material_friction(b), a, b);
     contact->static_friction = combine_friction(static_friction(a), static_friction(b), a, b);
     contact->restitution = combine(a->restitution, b->restitution, a->restitution_combine, b->restitution_combine,
                                    max_f(a->restitution, b->restitution));

@@ -8,7 +8,7 @@ export type Combine = 'average' | 'minimum' | 'maximum' | 'multiply' | 'weakAver
 
 /** How a surface behaves in contact. */
 export interface Material {
-  /** The friction coefficient while sliding. Default 0.2. */
+  /** The friction coefficient while sliding. By default it is 0.2 to bodies, and a dry road to tyres. */
   friction?: number | undefined;
   /** The friction coefficient while sticking. By default, or with null, the same as `friction`. */
   staticFriction?: number | null | undefined;

@@ -254,7 +254,7 @@ export class World {
 
   /**
    * Puts wheels under a dynamic body, whose +z is forward. With no options it is a four-wheel car that is fitted to the
-   * body's size and mass. Its grip is the ground's `friction`, which for a road is about 1.
+   * body's size and mass. Its grip is the ground's `friction`, or that of a dry road if none was given.
    */
   vehicle(chassis: Body, options: VehicleOptions = {}): Vehicle {
     return makeVehicle(this.#live(), chassis, options);

@@ -16,6 +16,10 @@ typedef enum cn_Combine {
     CN_COMBINE_WEAK_AVERAGE = 5, ///< The average, but it wins only over the default.
 } cn_Combine;
 
+/// The friction of a material that was given none. Contacts take it as 0.2, and tyres as a dry road. It is the next
+/// float after 0.2, so that any friction which a caller assigns, 0.2 too, counts as given.
+#define CN_DEFAULT_FRICTION (0.2F + 1.5e-8F)
+
 typedef struct cn_Material {
     float friction;           ///< While sliding. Not negative.
     float static_friction;    ///< While sticking. Negative: the same as `friction`.

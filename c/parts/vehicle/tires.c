@@ -4,6 +4,7 @@
 // The brush model and the Magic Formula are as in Pacejka, "Tire and Vehicle Dynamics".
 #include "math/wide_trig.h"
 #include "parts/vehicle/rig.h"
+#include "shapes/material.h"
 
 // Slip is a ratio to a speed, and that speed is at least what friction takes off in this many steps. Below it a tyre is
 // a stiff spring and damper.
@@ -30,6 +31,8 @@
 #define LEAST_CORNERING_SLIP 0.5F
 
 #define FLOATING_GRIP 0.1F // Of a wet road's.
+
+#define ROAD_FRICTION 1.0F
 
 static const float WEATHER_GRIP[] = {1, 0.7F, 0.3F, 0.1F, 0.7F};
 
@@ -79,6 +82,12 @@ static float weather_grip(const cn_VehicleOptions* options, float speed) {
     return grip * (1 - (1 - FLOATING_GRIP) * share * share * share);
 }
 
+// Ground that was given no friction is a dry road, unless the tyre's grip already makes one of the usual friction.
+static float ground_friction(const cn_Material* material, const cn_Tire* tire) {
+    bool given = material->friction != CN_DEFAULT_FRICTION || material->static_friction >= 0;
+    return given || tire->grip * USUAL_FRICTION >= ROAD_FRICTION ? material_friction(material) : ROAD_FRICTION;
+}
+
 // The most friction along the tyres, and across them before `side_grip` multiplies it.
 typedef struct FrictionCaps {
     float along, across;
@@ -122,10 +131,11 @@ static float prepare_tire(const Rig* rig, Corner* corner, const MagicFormula* fo
     float speed = sqrtf(tread->speed * tread->speed + slip[1] * slip[1]);
 
     float grip = tire->grip * weather_grip(options, speed);
-    float holding = grip * (material->static_friction < 0 ? material->friction : material->static_friction);
+    float friction = ground_friction(material, tire);
+    float holding = grip * (material->static_friction < 0 ? friction : material->static_friction);
     tread->least_speed = STANDING_STEPS * max_f(holding, LEAST_STANDING_FRICTION) * rig->gravity * rig->dt;
     float standing = max_f(0, 1 - fabsf(rim) / tread->least_speed);
-    float peak = max_f(holding * (tire->peak - standing * (tire->peak - 1)), grip * material->friction);
+    float peak = max_f(holding * (tire->peak - standing * (tire->peak - 1)), grip * friction);
     tread->aspect = corner->def->side_grip;
     if (peak > 0) tread->aspect *= min_f(peak, caps.across) / min_f(peak, caps.along);
     peak = min_f(peak, caps.along);
@@ -147,7 +157,7 @@ static float prepare_tire(const Rig* rig, Corner* corner, const MagicFormula* fo
     float across = slip[1] / tire->peak_angle;
     float x = sqrtf(along * along + across * across);
     float whole = min_f(sqrtf(slip[0] * slip[0] + slip[1] * slip[1]), 0.9999F);
-    float sliding = min_f(grip * material->friction, peak);
+    float sliding = min_f(grip * friction, peak);
     tread->friction = x <= 1 ? peak : sliding + (peak - sliding) * peak_left_at(formula, (x - whole) / (1 - whole));
     float softness = peak > 0 ? reference * secant_at(formula, x) / peak : 0;
     tread->compliance[0] = softness * tire->peak_slip;
