@@ -35,7 +35,7 @@ function createShape(shape) {
 export async function simulate(scene, { threads, profile, coupled }) {
   const { crowd, paddle, visitors = [] } = scene;
   const { friction, density } = materialOf(scene);
-  const solver = coupled ? Solver.Coupled : Solver.Soft;
+  const solver = coupled ? Solver.Coupled : undefined;
   const world = new World({ gravity: [0, -GRAVITY, 0], sleeping: crowd !== undefined, solver, threads, profile });
   const shapes = scene.shapes.map(createShape);
 

@@ -3,11 +3,19 @@
 #include "contacts/contact_points.h"
 #include "world/activity.h"
 #include "world/materials.h"
-#include "world/tolerances.h"
+#include "world/sag.h"
 
 Contact* claim_fresh(World* world, FreshCount* fresh, int32_t* index) {
     *index = atomic_fetch_add(fresh, 1);
     return *index < world->scratch.capacity ? &world->scratch.data[*index] : NULL;
+}
+
+// Whether the weight of one of its bodies is enough. One step as a spring would take a coin through the next.
+static bool will_sag(const World* world, const Contact* contact) {
+    double mass = max_d(world->bodies.data[contact->body_a].mass, world->bodies.data[contact->body_b].mass);
+    return mass * vec3_length(world->settings.gravity) * contact_compliance(world, contact) >
+           pair_slop(world, collider_shape(world, contact->body_a, contact->leaf_a),
+                     collider_shape(world, contact->body_b, contact->leaf_b));
 }
 
 Contact new_contact(const World* world, int32_t pair, int32_t leaf_a, int32_t leaf_b, int32_t material) {
@@ -22,6 +30,8 @@ Contact new_contact(const World* world, int32_t pair, int32_t leaf_a, int32_t le
                        .surface_material = material,
                        .muted = true};
     contact_mix_materials(world, &contact);
+    if (contact_links_islands(&contact) && world_heeds_sag(world) && will_sag(world, &contact))
+        contact.flags |= CONTACT_SAGS;
     return contact;
 }
 

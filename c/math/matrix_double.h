@@ -47,3 +47,25 @@ INLINE Mat3d mat3d_inverse(const Mat3d* m) {
                   vec3d_scale(vec3d_cross(m->x, m->y), factor)};
     return mat3d_transpose(&rows);
 }
+
+INLINE Vec3d mat3d_column(const Mat3d* m, int32_t index) {
+    return index == 0 ? m->x : index == 1 ? m->y : m->z;
+}
+
+INLINE void mat3d_add(Mat3d* sum, const Mat3d* m) {
+    *sum = (Mat3d){vec3d_add(sum->x, m->x), vec3d_add(sum->y, m->y), vec3d_add(sum->z, m->z)};
+}
+
+// sum += s v vᵀ
+INLINE void mat3d_add_outer(Mat3d* sum, Vec3d v, double s) {
+    Vec3d u = vec3d_scale(v, s);
+    mat3d_add(sum, &(Mat3d){{u.x * v.x, u.x * v.y, u.x * v.z}, {u.x * v.y, u.y * v.y, u.y * v.z}, {u.x * v.z, u.y * v.z, u.z * v.z}});
+}
+
+INLINE Mat3d mat3d_scale(const Mat3d* m, double s) {
+    return (Mat3d){vec3d_scale(m->x, s), vec3d_scale(m->y, s), vec3d_scale(m->z, s)};
+}
+
+INLINE double mat3d_trace(const Mat3d* m) {
+    return m->x.x + m->y.y + m->z.z;
+}

@@ -67,6 +67,10 @@ INLINE Wide3 wide3_mul(Wide3 a, Wide3 b) {
     return (Wide3){a.x * b.x, a.y * b.y, a.z * b.z};
 }
 
+INLINE Wide3 wide3_div(Wide3 a, Wide3 b) {
+    return (Wide3){a.x / b.x, a.y / b.y, a.z / b.z};
+}
+
 INLINE Wide3 wide3_scale(Wide3 a, F4 s) {
     return (Wide3){a.x * s, a.y * s, a.z * s};
 }

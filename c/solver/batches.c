@@ -121,11 +121,12 @@ static int32_t list_batches(World* world, int32_t count, Batch** batches) {
     }
 }
 
-int32_t batches_deal_singly(World* world, int32_t most_bodies, Batch** batches) {
+int32_t batches_deal_singly(World* world, Batch** batches) {
     int32_t count = 1;
     for (int32_t i = 0; i < world->awake_islands.count; i++) {
         Island* island = &world->islands.data[world->awake_islands.data[i]];
-        island->batch = island->kinematic || island->body_count > most_bodies ? SHARED_BATCH : count++;
+        island->batch = island->coupled ? count++ : SHARED_BATCH;
+        island->coupled = false;
     }
     return list_batches(world, count, batches);
 }

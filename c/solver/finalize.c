@@ -1,5 +1,6 @@
 // Turns the solver's results into new poses, velocities, quiet times and boxes.
 #include "math/wide_trig.h"
+#include "solver/gyroscopic.h"
 #include "solver/solver_bodies.h"
 #include "world/joints/joints.h"
 #include "world/proxies.h"
@@ -23,10 +24,37 @@ typedef struct Outcome {
     uint32_t moved, quiet, wild; // A bit for each lane.
 } Outcome;
 
+// A solver holds a body's inertia still for the step. This lets the body turn as it really would with the momentum that
+// it was left with, and by what else the solver turned it.
+static void tumble(const BodyState* const states[LANES], const Dynamics* const dynamics[LANES], Mask tumbling, Mask steadied, WideQuat old, Wide3 turn, float dt,
+                   WideQuat* change, Wide3* spin) {
+    WideQuat principal = wide_quat_mul(old, wide_quat_from(f4_gather(dynamics, inertia_rotation)));
+    WideQuat back = wide_quat_conjugate(principal);
+    Wide3 local = wide_quat_rotate(back, wide3_keep(tumbling, *spin));
+    Wide3 own = wide3_from(f4_gather(dynamics, inverse_inertia));
+    Wide3 used = own;
+    Wide3 start = {0};
+    if (mask_bits(steadied) != 0) {
+        start = wide_quat_rotate(back, bodies_gather_spins(states));
+        used = wide3_select(steadied, gyroscopic_steadied(start, own, dt), own);
+    }
+    Tumble tumble = gyroscopic_tumble(local, used,
+                                      wide_quat_rotate(back, wide3_add_scaled(turn, *spin, f4(-dt))), dt);
+    if (mask_bits(steadied) != 0) tumble.spin = wide3_select(steadied, gyroscopic_unsteadied(tumble.spin, start, own, used), tumble.spin);
+    Wide3 next = wide_quat_rotate(principal, wide_quat_rotate(tumble.rotation, tumble.spin));
+    // Rotations that are not quite of unit length would scale it a little in every step.
+    next = wide3_scale(next, f4_sqrt(wide3_dot(tumble.spin, tumble.spin) / wide3_dot(next, next) * (wide3_dot(*spin, *spin) / wide3_dot(local, local))));
+    tumbling &= wide3_dot(next, next) + tumble.rotation.w < f4(FLT_MAX);
+    *spin = wide3_select(tumbling, next, *spin);
+    *change = (WideQuat){wide3_select(tumbling, wide_quat_rotate(principal, tumble.rotation.v), change->v),
+                         f4_select(tumbling, tumble.rotation.w, change->w)};
+}
+
 static void work_out_group(const SolverBodies* bodies, int32_t group, Outcome* outcome) {
     const World* world = bodies->world;
     const SolverBody* solved[LANES];
     const Placement* placements[LANES];
+    const BodyState* states[LANES];
     const Fit* fits[LANES];
     const Dynamics* dynamics[LANES];
     I4 notes;
@@ -34,8 +62,13 @@ static void work_out_group(const SolverBodies* bodies, int32_t group, Outcome* o
         int32_t index = body_in_group(bodies, group, lane);
         int32_t slot = bodies->slots[index];
         solved[lane] = &bodies->states[index + 1];
+        if (world->dynamics.data[slot].flags & DYNAMICS_LED) {
+            bodies->states[index + 1].turn += row_from_vec3(world->strides.data[selected(bodies->awake, index)].turn);
+            world->dynamics.data[slot].flags ^= DYNAMICS_LED;
+        }
         notes[lane] = bodies->notes[index];
         placements[lane] = &world->placements.data[slot];
+        states[lane] = &world->states.data[slot];
         fits[lane] = &world->fits.data[slot];
         dynamics[lane] = &world->dynamics.data[slot];
     }
@@ -46,8 +79,7 @@ static void work_out_group(const SolverBodies* bodies, int32_t group, Outcome* o
     F4 spin_speed = wide3_length(spin);
     outcome->velocity =
         wide3_rows(cleaned(wide3_scale(velocity, f4_min(f4(1), limits.row[2] / speed)), speed, LEAST_SPEED));
-    outcome->spin =
-        wide3_rows(cleaned(wide3_scale(spin, f4_min(f4(1), limits.row[3] / spin_speed)), spin_speed, LEAST_SPEED));
+    spin = cleaned(wide3_scale(spin, f4_min(f4(1), limits.row[3] / spin_speed)), spin_speed, LEAST_SPEED);
 
     Wide3 shift = wide3_from(f4_gather(solved, shift));
     Wide3 turn = wide3_from(f4_gather(solved, turn));
@@ -62,8 +94,19 @@ static void work_out_group(const SolverBodies* bodies, int32_t group, Outcome* o
 
     // A body that did not turn keeps the very bits of its rotation.
     WideQuat old = wide_quat_from(f4_gather(placements, rotation));
-    WideQuat q = wide_quat_mul(wide_quat_from_rotation_vector(turn), old);
+    Mask turned = wide3_dot(turn, turn) > f4(0);
     Mask jointed = (notes & NOTE_JOINTED) != 0;
+    I4 flags = {(int32_t)dynamics[0]->flags, (int32_t)dynamics[1]->flags, (int32_t)dynamics[2]->flags,
+                (int32_t)dynamics[3]->flags};
+    Mask tumbling = ((flags & DYNAMICS_GYROSCOPIC) != 0) & ~jointed & turned;
+    WideQuat q = wide_quat_from_rotation_vector(turn);
+    if (mask_bits(tumbling) != 0) {
+        tumble(states, dynamics, tumbling, tumbling & ((notes & NOTE_STEADIED) != 0), old, turn, bodies->dt, &q, &spin);
+        F4 tumbled = wide3_length(spin);
+        spin = wide3_select(tumbling, cleaned(wide3_scale(spin, f4_min(f4(1), limits.row[3] / tumbled)), tumbled, LEAST_SPEED), spin);
+    }
+    outcome->spin = wide3_rows(spin);
+    q = wide_quat_mul(q, old);
     outcome->wild = mask_bits(
         jointed & ~((speed <= WILD_SPEED_FACTOR * limits.row[2]) & (spin_speed <= WILD_SPEED_FACTOR * limits.row[3])));
     if (mask_bits(jointed) != 0) {
@@ -71,7 +114,7 @@ static void work_out_group(const SolverBodies* bodies, int32_t group, Outcome* o
         q = (WideQuat){wide3_select(jointed, own.v, q.v), f4_select(jointed, own.w, q.w)};
     }
     F4 scale = 1 / f4_sqrt(wide3_dot(q.v, q.v) + q.w * q.w);
-    Mask turned = wide3_dot(turn, turn) > f4(0);
+    turned &= (scale > f4(0)) & (scale < f4(FLT_MAX));
     q = (WideQuat){wide3_select(turned, wide3_scale(q.v, scale), old.v), f4_select(turned, q.w * scale, old.w)};
     outcome->rotation = f4_transpose(q.v.x, q.v.y, q.v.z, q.w);
     outcome->center_offset = wide3_rows(wide_quat_rotate(q, wide3_from(f4_gather(fits, local_center))));
@@ -81,8 +124,6 @@ static void work_out_group(const SolverBodies* bodies, int32_t group, Outcome* o
     // velocity, however small, so it is only quiet at a standstill.
     F4 radius = f4_pick(fits, outer_radius);
     F4 motion = f4_max(speed + spin_speed * radius, (distance + angle * radius) * (0.5F / bodies->dt));
-    I4 flags = {(int32_t)dynamics[0]->flags, (int32_t)dynamics[1]->flags, (int32_t)dynamics[2]->flags,
-                (int32_t)dynamics[3]->flags};
     F4 threshold = f4_keep((flags & DYNAMICS_KINEMATIC) == 0, f4(world->settings.sleep_speed));
     outcome->quiet =
         mask_bits((motion <= threshold) & ((flags & DYNAMICS_SLEEPLESS) == 0) & ((notes & NOTE_DRIVEN) == 0));

@@ -104,7 +104,7 @@ static void sweep_against(const Sweep* sweep, int32_t other) {
         return;
 
     // Two bodies that both hold back go back along their own paths. Otherwise this one stays where it met the other.
-    bool mutual = body_is_dynamic(world, other) && world->bodies.data[other].options.continuous;
+    bool mutual = body_is_dynamic(world, other) && (world->bodies.data[other].options.continuous || (body_is_awake(world, other) && (world->notes.data[world->awake_indices.data[other]] & NOTE_DEFLECTED)));
     hold->fraction = hit.fraction;
     hold->obstacle = id;
     hold->obstacle_moves = !mutual && body_is_awake(world, other);
@@ -155,7 +155,7 @@ bool guard_fast_bodies(World* world) {
     world->holds.count = 0;
     for (int32_t i = 0; i < world->awake.count; i++) {
         if (!(world->notes.data[i] & (NOTE_STRAYED | NOTE_CRUSHED))) continue;
-        bool continuous = world->dynamics.data[world->awake.data[i]].flags & DYNAMICS_CONTINUOUS;
+        bool continuous = (world->dynamics.data[world->awake.data[i]].flags & DYNAMICS_CONTINUOUS) || (world->notes.data[i] & NOTE_DEFLECTED);
         if (!add_hold(world, i, world->notes.data[i] & NOTE_CRUSHED, continuous ? MOTION_COUNT : CN_KINEMATIC + 1))
             return false;
     }

@@ -1,48 +1,9 @@
 // Prepares bodies, and integrates them through the sub-steps.
 #include "math/wide_trig.h"
-#include "solver/joints/crowding.h"
+#include "solver/gyroscopic.h"
 #include "solver/joints/steadying.h"
 #include "world/mass.h"
-
-// With one, a bar that tumbles at 35 rad/s loses most of its energy in half a minute.
-#define GYROSCOPIC_ITERATIONS 3
-
-// A whipping chain has to turn its links faster than their cap within a step, or it comes apart.
-#define STRAINED_SPIN_ALLOWANCE 4.0F
-
-// The change in spin over a step from Euler's equations, by the implicit midpoint rule, which keeps both energy and the
-// size of the angular momentum. In principal axes, with k₁ = (I₃ - I₂) / I₁ and so on in turn, and m = w + Δ / 2:
-//     Δ₁ + dt k₁ m₂ m₃ = 0
-// Newton's method is run from Δ = 0 with the Jacobian there, and the result is scaled so that the energy cannot grow.
-static Wide3 gyroscopic_change(Wide3 w, Wide3 inverse_moments, float dt) {
-    F4 least = f4_min(inverse_moments.x, f4_min(inverse_moments.y, inverse_moments.z));
-    Wide3 moments = {least / inverse_moments.x, least / inverse_moments.y, least / inverse_moments.z};
-    Wide3 k = {(moments.z - moments.y) / moments.x, (moments.x - moments.z) / moments.y,
-               (moments.y - moments.x) / moments.z};
-    Wide3 c = wide3_scale(k, f4(0.5F * dt));
-    Wide3 row_x = {f4(1), c.x * w.z, c.x * w.y};
-    Wide3 row_y = {c.y * w.z, f4(1), c.y * w.x};
-    Wide3 row_z = {c.z * w.y, c.z * w.x, f4(1)};
-
-    // Cramer's rule. The determinant only nears zero at about a half turn per step, where no answer is a good one.
-    Wide3 yz = wide3_cross(row_y, row_z);
-    Wide3 zx = wide3_cross(row_z, row_x);
-    Wide3 xy = wide3_cross(row_x, row_y);
-    F4 determinant = wide3_dot(row_x, yz);
-    F4 inverse = -1 / determinant;
-    Wide3 m = w;
-    for (int32_t i = 0; i < GYROSCOPIC_ITERATIONS; i++) {
-        Wide3 error = wide3_add(wide3_sub(m, w), (Wide3){c.x * m.y * m.z, c.y * m.z * m.x, c.z * m.x * m.y});
-        m = wide3_add_scaled(m, wide3_add_scaled(wide3_add_scaled(wide3_scale(yz, error.x), zx, error.y), xy, error.z),
-                             inverse);
-    }
-    Wide3 next = wide3_sub(wide3_add(m, m), w);
-
-    F4 energy = wide3_dot(wide3_mul(moments, w), w);
-    F4 next_energy = wide3_dot(wide3_mul(moments, next), next);
-    Wide3 change = wide3_sub(wide3_scale(next, f4_min(f4(1), f4_sqrt(energy / next_energy))), w);
-    return wide3_keep((determinant > f4(0.1F)) & (next_energy < f4(FLT_MAX)), change);
-}
+#include "world/pairs.h"
 
 // The gains in velocity and spin over a sub-step. A load too great for the body is held to what its caps would allow.
 static void apply_loads(const SolverBodies* bodies, const int32_t slots[LANES], Wide3 inverse_mass,
@@ -57,6 +18,31 @@ static void apply_loads(const SolverBodies* bodies, const int32_t slots[LANES], 
     *velocity_gain =
         wide3_add(*velocity_gain, wide3_clamp(wide3_mul(inverse_mass, wide3_scale(force, h)), CN_MAX_RATE));
     *spin_gain = wide3_clamp(wide_sym3_mul(inverse_inertia, wide3_scale(torque, h)), CN_MAX_RATE);
+}
+
+INLINE void set_responses(const SolverBodies* bodies, int32_t group, const Dynamics* const dynamics[LANES],
+                          const WideSym3* inertia, Response* responses) {
+    F4x4 diagonals = wide3_rows((Wide3){inertia->xx, inertia->yy, inertia->zz});
+    F4x4 products = wide3_rows((Wide3){inertia->xy, inertia->xz, inertia->yz});
+    UNROLLED
+    for (int32_t lane = 0; lane < LANES; lane++) {
+        int32_t index = body_in_group(bodies, group, lane);
+        F4 masses = f4_load(&dynamics[lane]->inverse_mass);
+        masses[3] = bodies->world->fits.data[bodies->slots[index]].outer_radius;
+        responses[index + 1] = (Response){masses, diagonals.row[lane], products.row[lane]};
+    }
+}
+
+static void steady_tops(const SolverBodies* bodies, int32_t group, Mask tops, WideQuat principal, Wide3* inverse_moments, Wide3* spin) {
+    for (int32_t lane = 0; lane < LANES; lane++) {
+        int32_t index = body_in_group(bodies, group, lane);
+        if (tops[lane] && ((bodies->notes[index] & NOTE_JOINTED) || !body_is_held(bodies->world, bodies->slots[index]))) tops[lane] = 0;
+        if (tops[lane]) bodies->notes[index] |= NOTE_STEADIED;
+    }
+    Wide3 w = wide_quat_rotate(wide_quat_conjugate(principal), *spin);
+    Wide3 steadied = gyroscopic_steadied(w, *inverse_moments, bodies->dt);
+    *spin = wide3_select(tops, wide_quat_rotate(principal, wide3_mul(w, wide3_div(steadied, *inverse_moments))), *spin);
+    *inverse_moments = wide3_select(tops, steadied, *inverse_moments);
 }
 
 static void prepare_group(const SolverBodies* bodies, int32_t group) {
@@ -78,13 +64,22 @@ static void prepare_group(const SolverBodies* bodies, int32_t group) {
     WideQuat principal = wide_quat_mul(wide_quat_from(f4_gather(states, rotation)),
                                        wide_quat_from(f4_gather(dynamics, inertia_rotation)));
     Wide3 inverse_moments = wide3_from(angular);
-    if (bodies->has_joints) inverse_moments = steady_jointed_bodies(bodies, group, wide3_from(linear), inverse_moments);
+    // A body without joints tumbles when it is finalised.
+    Mask gyroscopic = i4(0);
+    if (bodies->has_joints) {
+        Wide3 steadied = steady_jointed_bodies(bodies, group, wide3_from(linear), inverse_moments);
+        WideSym3 inertia = world_inverse_inertia(principal, steadied, flags);
+        set_responses(bodies, group, dynamics, &inertia, bodies->steadied);
+        Mask by_passes = bodies_by_passes(bodies, group);
+        for (int32_t lane = 0; lane < LANES; lane++)
+            gyroscopic[lane] = -(bodies->notes[body_in_group(bodies, group, lane)] & NOTE_JOINTED ? 1 : 0);
+        gyroscopic &= ((flags & DYNAMICS_GYROSCOPIC) != 0) & (bodies->methods == NULL ? i4(-1) : by_passes);
+        inverse_moments = wide3_select(by_passes, steadied, inverse_moments);
+    }
+    Wide3 spin = bodies_gather_spins(states);
+    Mask nodding = gyroscopic_may_nod(spin, bodies->dt) & ((flags & DYNAMICS_GYROSCOPIC) != 0);
+    if (mask_bits(nodding) != 0) steady_tops(bodies, group, nodding, principal, &inverse_moments, &spin);
     WideSym3 inertia = world_inverse_inertia(principal, inverse_moments, flags);
-
-    // The spin ends its record, so the row that holds it starts a float early.
-    F4x4 last_fields = f4_gather(states, velocity.z);
-    Wide3 spin = {last_fields.row[1], last_fields.row[2], last_fields.row[3]};
-    Mask gyroscopic = (flags & DYNAMICS_GYROSCOPIC) != 0;
     if (mask_bits(gyroscopic) != 0) {
         Wide3 change =
             gyroscopic_change(wide_quat_rotate(wide_quat_conjugate(principal), spin), inverse_moments, bodies->dt);
@@ -103,22 +98,17 @@ static void prepare_group(const SolverBodies* bodies, int32_t group) {
     F4x4 spins = wide3_rows(spin);
     F4x4 velocity_gains = wide3_rows(velocity_gain);
     F4x4 spin_gains = wide3_rows(spin_gain);
-    F4x4 diagonals = wide3_rows((Wide3){inertia.xx, inertia.yy, inertia.zz});
-    F4x4 products = wide3_rows((Wide3){inertia.xy, inertia.xz, inertia.yz});
+    set_responses(bodies, group, dynamics, &inertia, bodies->responses);
     for (int32_t lane = 0; lane < LANES; lane++) {
         int32_t index = body_in_group(bodies, group, lane) + 1;
         F4 velocity = f4_load(&states[lane]->velocity);
         // Damping multiplies by 1 / (1 + h d).
         F4 limits = f4_load(&dynamics[lane]->linear_damping);
         F4 factors = __builtin_shufflevector(1 / (1 + bodies->h * limits), limits, 0, 1, 6, 7);
-        if (bodies->notes[index - 1] & NOTE_STRAINED) factors[3] *= STRAINED_SPIN_ALLOWANCE;
         if (bodies->has_joints) bodies->rotations[group * LANES + lane + 1] = f4_load(&states[lane]->rotation);
         bodies->states[index] = (SolverBody){velocity, spins.row[lane], f4(0), f4(0)};
         bodies->forcings[index] =
             (Forcing){velocity_gains.row[lane], spin_gains.row[lane], velocity, spins.row[lane], factors};
-        F4 masses = f4_load(&dynamics[lane]->inverse_mass);
-        masses[3] = bodies->notes[index - 1] & NOTE_HUB ? body_crowding(world, slots[lane]) : 0;
-        bodies->responses[index] = (Response){masses, diagonals.row[lane], products.row[lane]};
     }
 }
 
@@ -128,6 +118,7 @@ bool bodies_lay_out(SolverBodies* bodies, int32_t guests, Room* room) {
     bodies->forcings = room_take(room, bodies->count + 1, sizeof(Forcing));
     bodies->responses = room_take(room, count + 1, sizeof(Response));
     bodies->rotations = room_take(room, bodies->has_joints ? count + LANES : 0, sizeof(F4));
+    bodies->steadied = room_take(room, bodies->has_joints ? count + 1 : 0, sizeof(Response));
     bodies->slots = room_take(room, count, sizeof(int32_t));
     bodies->notes = room_take(room, bodies->count, 1);
     if (bodies->states == NULL || bodies->forcings == NULL || bodies->responses == NULL || bodies->notes == NULL)
@@ -135,6 +126,7 @@ bool bodies_lay_out(SolverBodies* bodies, int32_t guests, Room* room) {
     bodies->states[0] = (SolverBody){0};
     bodies->forcings[0] = (Forcing){0};
     bodies->responses[0] = (Response){0};
+    if (bodies->has_joints) bodies->steadied[0] = (Response){0};
     return true;
 }
 
@@ -191,6 +183,46 @@ void bodies_integrate_positions(void* context, int32_t begin, int32_t end) {
         }
         body->shift += h * body->velocity;
         body->turn += h * body->spin;
+    }
+}
+
+// The change is worked out for the spin that a body has half-way through what its joints and loads last added. Then a
+// rotor whose bearings cancel it loses nothing. That is not exactly neutral in energy, so no more counts than could
+// cancel the change, and less where a sub-step turns the body by over half a radian.
+void bodies_precess(void* context, int32_t begin, int32_t end) {
+    const SolverBodies* bodies = context;
+    for (int32_t group = begin; group < end; group++) {
+        const Dynamics* dynamics[LANES];
+        F4 spins[LANES];
+        F4 added[LANES];
+        Mask wanted;
+        UNROLLED
+        for (int32_t lane = 0; lane < LANES; lane++) {
+            int32_t index = body_in_group(bodies, group, lane);
+            const Forcing* forcing = &bodies->forcings[index + 1];
+            F4 spin = bodies->states[index + 1].spin;
+            spins[lane] = spin;
+            added[lane] = spin - forcing->free_spin + forcing->spin_gain;
+            dynamics[lane] = &bodies->world->dynamics.data[bodies->slots[index]];
+            wanted[lane] = -(int32_t)(bodies->methods[index] == JOINTS_DIRECTLY && (dynamics[lane]->flags & DYNAMICS_GYROSCOPIC));
+        }
+        if (mask_bits(wanted) == 0) continue;
+        WideQuat principal =
+            wide_quat_mul(bodies_group_rotations(bodies, group), wide_quat_from(f4_gather(dynamics, inertia_rotation)));
+        Wide3 spin = wide3_from(f4_transpose(spins[0], spins[1], spins[2], spins[3]));
+        Wide3 lead = wide3_from(f4_transpose(added[0], added[1], added[2], added[3]));
+        F4 squared = wide3_dot(spin, spin);
+        F4 turn = 4 * bodies->h * bodies->h * squared;
+        F4 most = bodies->h * squared / (1 + turn * turn);
+        spin = wide3_add_scaled(spin, lead, 0.5F * f4_limit_factor(wide3_dot(lead, lead), most));
+        Wide3 change = gyroscopic_change(wide_quat_rotate(wide_quat_conjugate(principal), spin),
+                                         wide3_from(f4_gather(dynamics, inverse_inertia)), bodies->h);
+        F4x4 changes = wide3_rows(wide_quat_rotate(principal, change));
+        for (int32_t lane = 0, i = group * LANES + 1; lane < LANES && i <= bodies->count; lane++, i++) {
+            if (!wanted[lane]) continue;
+            bodies->states[i].spin += changes.row[lane];
+            bodies->forcings[i].free_spin += changes.row[lane];
+        }
     }
 }
 

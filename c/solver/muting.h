@@ -11,6 +11,7 @@ INLINE bool contact_is_muted(ActiveContact contact) {
 INLINE void contact_mute(Contact* contact) {
     contact->drift_limit = 0;
     contact->muted = true;
+    contact->flags &= ~CONTACT_SAGS;
     contact->normal_impulse = f4(0);
     contact->friction_impulse = contact->rolling_impulse = vec3(0, 0, 0);
     contact->twist_impulse = contact->total_impulse = 0;

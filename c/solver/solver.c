@@ -1,7 +1,10 @@
 #include "solver/solver.h"
 
+#include "solver/coupled/choice.h"
 #include "solver/coupled/coupled_step.h"
 #include "solver/guard.h"
+#include "solver/impacts/impacts.h"
+#include "solver/scratch.h"
 #include "solver/soft/soft_step.h"
 
 // The small batches. The world's scratch is cut into a room for each thread, which then serves batch after batch.
@@ -16,15 +19,6 @@ typedef struct Crew {
     _Atomic uint32_t colors;      // Bit n is set if a batch had n + 1.
     _Atomic bool has_events, overloaded;
 } Crew;
-
-static Room scratch_room(const World* world, int32_t index, int32_t count) {
-    int64_t lines = (int64_t)world->scratch.capacity * (int64_t)sizeof(Contact) / CACHE_LINE / count;
-    return (Room){lines == 0 ? NULL : (CacheLine*)world->scratch.data + index * lines, lines, 0};
-}
-
-static bool grow_scratch(World* world, int64_t lines) {
-    return array_renew(&world->allocator, world->scratch, lines * CACHE_LINE / (int64_t)sizeof(Contact) + 1);
-}
 
 static void note_solved(Crew* crew, const SoftStep* step) {
     int32_t colors = step->color_count + (step->overflow.count > 0);
@@ -78,7 +72,7 @@ static bool solve_small_batches(Crew* crew, Batch* batches, int32_t count, doubl
         crew->lines_wanted = 0;
         world_run(world, solve_in_own_room, crew, crew->count, 1);
         done = crew->lines_wanted == 0;
-        if (!done && !grow_scratch(world, crew->lines_wanted * crew->room_count)) return false;
+        if (!done && !scratch_grow(world, crew->lines_wanted * crew->room_count)) return false;
         world_lap(world, clock, &world->stats.solve_ms);
     }
     return true;
@@ -90,7 +84,7 @@ static bool solve_shared_batch(Crew* crew, const Batch* batch, double* clock) {
     for (;;) {
         Room room = scratch_room(world, 0, 1);
         if (soft_step_prepare(world, batch, true, &room, &step)) break;
-        if (!grow_scratch(world, room.used)) return false;
+        if (!scratch_grow(world, room.used)) return false;
     }
     world_lap(world, clock, &world->stats.prepare_ms);
     soft_step_solve(&step);
@@ -104,8 +98,9 @@ static bool solve_shared_batch(Crew* crew, const Batch* batch, double* clock) {
 // Marks the islands that it takes, and counts them.
 static bool run_coupled(Crew* crew, double* clock) {
     World* world = crew->world;
+    if (!islands_mark_candidates(world)) return true;
     Batch* batches;
-    int32_t count = batches_deal_singly(world, MOST_COUPLED_BODIES, &batches);
+    int32_t count = batches_deal_singly(world, &batches);
     world_lap(world, clock, &world->stats.prepare_ms);
     crew->coupled = true;
     if (count == 0 || !solve_small_batches(crew, batches, count, clock)) return false;
@@ -128,15 +123,16 @@ static bool run_soft(Crew* crew, double* clock) {
 bool solver_run(World* world, double* clock, SolverReport* report) {
     if (!array_renew(&world->allocator, world->moved, world->awake.count) ||
         !array_renew(&world->allocator, world->strides, world->awake.count) ||
-        !array_renew(&world->allocator, world->notes, world->awake.count))
+        !array_renew(&world->allocator, world->notes, world->awake.count) || !impacts_resolve(world))
         return false;
     Crew crew = {.world = world};
     world->stats.coupled_islands = 0;
-    bool solved = (world->settings.solver != CN_SOLVER_COUPLED || run_coupled(&crew, clock)) && run_soft(&crew, clock);
-    ALLOW_BYTES(world->scratch.data, (size_t)world->scratch.capacity * sizeof(Contact));
+    bool solved = run_coupled(&crew, clock) && run_soft(&crew, clock);
+    scratch_release(world);
     if (!solved) return false;
     world->stats.colors = crew.colors == 0 ? 0 : 32 - (uint32_t)__builtin_clz(crew.colors);
     *report = (SolverReport){crew.has_events, crew.overloaded};
+    impacts_report(world, report);
     if (!guard_fast_bodies(world)) return false;
     bodies_commit(world);
     return true;

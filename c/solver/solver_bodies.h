@@ -2,6 +2,7 @@
 // for everything that is at rest.
 #pragma once
 
+#include "math/vector_double.h"
 #include "math/wide.h"
 #include "solver/batches.h"
 #include "world/stages.h"
@@ -21,7 +22,7 @@ typedef struct Forcing {
 
 // What constraints need to be prepared.
 typedef struct Response {
-    F4 inverse_mass;                       // Ends with the body's crowding.
+    F4 inverse_mass;                       // Ends with the body's outer radius.
     F4 inertia_diagonal, inertia_products; // Of the inverse inertia in world axes: xx, yy, zz, then xy, xz, yz.
 } Response;
 
@@ -32,20 +33,30 @@ enum {
     NOTE_CRUSHED = 4,   // It is deep in a body that cannot give way.
     NOTE_JOINTED = 8,   // Its rotation is the one in `rotations`.
     NOTE_DRIVEN = 16,   // By a joint with a target speed.
-    NOTE_STRAINED = 32, // It has a strained joint.
-    NOTE_WILD = 64,     // It is jointed, and the solver left it far beyond its speed caps.
-    NOTE_HUB = 128,     // It has so many joints that it may be crowded.
+    NOTE_WILD = 32,     // It is jointed, and the solver left it far beyond its speed caps.
+    NOTE_STEADIED = 64, // Its joints, or else its spin, would swing it faster than the solver can follow.
+    NOTE_DEFLECTED = 128, // A blow sent it along a path that has no contacts.
 };
 
 // A body that strays by less than this share of its inner radius from where it was expected needs no guard.
 #define GUARDED_SHARE 0.25F
+
+// How the soft solver takes a set of joined bodies.
+typedef enum JointMethod {
+    JOINTS_BY_PASSES,      // As springs, one joint after another.
+    JOINTS_BY_MORE_PASSES, // The same for a net.
+    JOINTS_DIRECTLY,       // Exactly and at once, as a mechanism.
+} JointMethod;
 
 typedef struct SolverBodies {
     World* world;
     SolverBody* states;
     Forcing* forcings;
     Response* responses;
-    F4* rotations; // Quaternions, since joints follow turning exactly. Only with `has_joints`.
+    // These three are there only with `has_joints`.
+    Response* steadied; // As joint bundles see them: see steadying.h.
+    F4* rotations;      // Quaternions, since joints follow turning exactly.
+    uint8_t* methods;   // A JointMethod for each. Null unless the soft solver has the batch.
     uint8_t* notes;
     int32_t* slots;
     Selection awake;
@@ -62,6 +73,10 @@ INLINE int32_t guest_index(const SolverBodies* bodies, int32_t slot) {
         if (bodies->slots[i] == slot) return i + 1;
     }
     return NONE;
+}
+
+INLINE Vec3d row_widen(F4 row) {
+    return vec3d(row[0], row[1], row[2]);
 }
 
 INLINE F4 capped_row(F4 velocity, float limit) {
@@ -97,8 +112,15 @@ INLINE WideQuat bodies_group_rotations(const SolverBodies* bodies, int32_t group
     return wide_quat_from(f4_transpose(rows[0], rows[1], rows[2], rows[3]));
 }
 
+// The spin ends its record, so the row that holds it starts a float early.
+INLINE Wide3 bodies_gather_spins(const BodyState* const states[LANES]) {
+    F4x4 last_fields = f4_gather(states, velocity.z);
+    return (Wide3){last_fields.row[1], last_fields.row[2], last_fields.row[3]};
+}
+
 // Tasks whose context is a SolverBodies: over groups,
 void bodies_prepare(void* context, int32_t begin, int32_t end);
+void bodies_precess(void* context, int32_t begin, int32_t end); // Those of mechanisms, in each sub-step.
 void bodies_integrate_rotations(void* context, int32_t begin, int32_t end);
 void bodies_finalize(void* context, int32_t begin, int32_t end);
 

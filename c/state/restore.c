@@ -187,13 +187,16 @@ static void restore_joint_cache(World* world, int32_t index, const CachedJoint* 
     copy_finite(&joint->impulse, &cached->impulse, sizeof joint->impulse);
     joint->impulse_length = max_f(0, cached->impulse_length);
     copy_finite(&joint->angular_impulse, &cached->angular_impulse, sizeof joint->angular_impulse);
-    copy_finite(world->joint_setups.data[index].pull_impulses, cached->pull_impulses, sizeof cached->pull_impulses);
+    JointSetup* setup = &world->joint_setups.data[index];
+    copy_finite(setup->pull_impulses, cached->pull_impulses, sizeof cached->pull_impulses);
+    copy_finite(&setup->tension, &cached->tension, sizeof cached->tension);
+    copy_finite(&setup->credit, &cached->credit, sizeof cached->credit);
 }
 
 static void restore_joints(World* world, const SavedWorld* saved) {
     StoredJoint stored = {0};
     for (uint32_t i = 0, first_axis = 0; i < saved->joints.count; i++, first_axis += stored.axis_count) {
-        CachedJoint cached = {.flags = JOINT_MENDING, .color = COLOR_COUNT};
+        CachedJoint cached = {.color = COLOR_COUNT};
         READ_RECORD(saved->joints, i, &stored);
         if (saved->cached) READ_RECORD(saved->joint_caches, i, &cached);
         cn_JointOptions options;
@@ -216,7 +219,7 @@ static void restore_joints(World* world, const SavedWorld* saved) {
             if (saved->cached)
                 copy_finite(axis->impulses, saved->axis_caches.bytes + k * sizeof(CachedAxis), sizeof(CachedAxis));
         }
-        uint32_t flags = (cached.flags & (JOINT_STRAINED | JOINT_MENDING | JOINT_EXACT)) |
+        uint32_t flags = (cached.flags & JOINT_HISTORY) |
                          (stored.flags & STORED_JUMPED ? JOINT_JUMPED : 0) |
                          ((stored.flags & STORED_BROKEN) && !options.enabled ? JOINT_BROKEN : 0);
         joint_restore(world, index, flags, cached.color);

@@ -209,14 +209,15 @@ static void write_joints(Saving* saving) {
     records = begin_records(saving, JOINT_CACHES_TAG, sizeof(CachedJoint), world->keys.count);
     for (int32_t i = 0; records != NULL && i < world->keys.count; i++) {
         const Joint* joint = &world->joints.data[world->keys.data[i].value];
+        const JointSetup* setup = &world->joint_setups.data[world->keys.data[i].value];
         CachedJoint cached = {{joint->arms[0].length, joint->arms[1].length},
                               joint->impulse,
                               joint->impulse_length,
                               joint->angular_impulse,
-                              {{0, 0, 0}},
+                              {{0, 0, 0}}, setup->tension, setup->credit,
                               joint->flags,
                               joint->color};
-        memcpy(cached.pull_impulses, world->joint_setups.data[world->keys.data[i].value].pull_impulses,
+        memcpy(cached.pull_impulses, setup->pull_impulses,
                sizeof cached.pull_impulses);
         WRITE_RECORD(records, i, &cached);
     }

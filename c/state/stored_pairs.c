@@ -33,11 +33,16 @@ typedef struct CachedFeatures {
 // A contact is this, then rows of four floats, then its extras if it has any.
 typedef struct CachedContact {
     float total_impulse;
-    uint16_t flags;
-    uint8_t point_count, color, muted, one_way_holds, footprints[2];
+    uint32_t flags;
+    uint8_t point_count, color, footprints[2];
 } CachedContact;
 
-#define CONTACT_HAS_EXTRAS 0x8000
+// These come above the contact's own flags.
+enum {
+    CONTACT_HAS_EXTRAS = 1 << 16,
+    CONTACT_IS_MUTED = 1 << 17,
+    CONTACT_ONE_WAY_HOLDS = 1 << 18,
+};
 
 // What most contacts have none of.
 typedef struct CachedExtras {
@@ -99,11 +104,9 @@ INLINE bool has_extras(const Contact* contact) {
 
 INLINE uint8_t* write_contact(const Contact* contact, uint8_t* out) {
     CachedContact head = {contact->total_impulse,
-                          (uint16_t)(contact->flags | (has_extras(contact) ? CONTACT_HAS_EXTRAS : 0)),
+                          contact->flags | (has_extras(contact) ? CONTACT_HAS_EXTRAS : 0) | (contact->muted ? CONTACT_IS_MUTED : 0) | (contact->one_way_holds ? CONTACT_ONE_WAY_HOLDS : 0),
                           contact->point_count,
                           contact->color,
-                          contact->muted,
-                          contact->one_way_holds,
                           {contact->footprints[0], contact->footprints[1]}};
     memcpy(out, &head, sizeof head);
     if (head.flags & CONTACT_HAS_EXTRAS) {
@@ -318,11 +321,11 @@ INLINE const uint8_t* read_contact(const uint8_t* in, Contact* contact) {
     contact->total_impulse = numbers[0];
     contact->approach_speed = numbers[1];
     contact->preload = numbers[2];
-    contact->flags = head.flags;
+    contact->flags = (uint16_t)head.flags;
     contact->point_count = head.point_count;
     contact->color = head.color;
-    contact->muted = head.muted;
-    contact->one_way_holds = head.one_way_holds;
+    contact->muted = (head.flags & CONTACT_IS_MUTED) != 0;
+    contact->one_way_holds = (head.flags & CONTACT_ONE_WAY_HOLDS) != 0;
     memcpy(contact->footprints, head.footprints, sizeof contact->footprints);
     contact->surface_velocity = vec3(0, 0, 0);
     return in + contact_size(&head);
@@ -338,7 +341,7 @@ INLINE const uint8_t* restore_contacts(World* world, int32_t index, const Planne
     bool both_dynamic = flags == (CONTACT_A_DYNAMIC | CONTACT_B_DYNAMIC);
     if (both_dynamic && world->body_islands.data[a] != world->body_islands.data[b]) islands_join(world, a, b);
     // The flags that lead to other records follow from the bodies, whatever the bytes say.
-    uint32_t ignored = CONTACT_A_DYNAMIC | CONTACT_B_DYNAMIC | CONTACT_ON_SURFACE | CONTACT_HAS_EXTRAS |
+    uint32_t ignored = CONTACT_A_DYNAMIC | CONTACT_B_DYNAMIC | CONTACT_ON_SURFACE |
                        (both_dynamic ? 0 : CONTACT_LOPSIDED | CONTACT_OF_BALL);
     bool active =
         flags & ((body_is_awake(world, a) ? CONTACT_A_DYNAMIC : 0) | (body_is_awake(world, b) ? CONTACT_B_DYNAMIC : 0));

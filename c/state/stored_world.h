@@ -122,6 +122,8 @@ typedef struct CachedJoint {
     float impulse_length;
     Vec3 angular_impulse;
     Vec3 pull_impulses[PULL_COUNT];
+    Vec3 tension;
+    float credit;
     uint16_t flags, color;
 } CachedJoint;
 

@@ -19,11 +19,11 @@ static bool is_mass_or_zero(float x) {
 
 bool world_def_is_valid(const cn_WorldDef* def) {
     return vec3_within(def->gravity, CN_MAX_RATE) && in_range(def->length_unit, CN_MIN_SIZE, CN_MAX_SIZE) &&
-           is_rate(def->sleep_speed) && is_rate(def->sleep_time) && is_rate(def->min_restitution_speed) &&
+           is_rate(def->sleep_speed) && is_rate(def->sleep_time) && fabsf(def->min_restitution_speed) <= CN_MAX_RATE &&
            fabsf(def->penetration_slop) <= CN_MAX_SIZE && fabsf(def->speculative_distance) <= CN_MAX_SIZE &&
            fabsf(def->contact_hertz) <= CN_MAX_RATE && def->contact_hertz != 0 &&
            fabsf(def->joint_hertz) <= CN_MAX_RATE && def->joint_hertz != 0 &&
-           in_range(def->sub_steps, 1, CN_MAX_SUB_STEPS) && def->solver <= CN_SOLVER_COUPLED &&
+           in_range(def->sub_steps, 1, CN_MAX_SUB_STEPS) && def->solver <= CN_SOLVER_AUTO &&
            in_range(def->threads, 1, CN_MAX_THREADS) && def->reserve_bodies <= CN_MAX_RESERVE &&
            def->reserve_pairs <= CN_MAX_RESERVE && def->reserve_contacts <= CN_MAX_RESERVE;
 }

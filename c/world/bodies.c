@@ -56,6 +56,7 @@ static void store_velocities(World* world, int32_t slot, Vec3 velocity, Vec3 ang
 
 void body_set_velocities(World* world, int32_t slot, Vec3 velocity, Vec3 angular_velocity) {
     store_velocities(world, slot, velocity, angular_velocity);
+    body_jerk_joints(world, slot);
     const BodyState* state = &world->states.data[slot];
     if (!vec3_is_zero(state->velocity) || !vec3_is_zero(state->angular_velocity)) body_wake(world, slot);
     proxy_update(world, slot);

@@ -3,6 +3,8 @@
 #include "world/activity.h"
 #include "world/events.h"
 
+#define MANY_PAIRS 64
+
 // Two dynamic bodies leave the last few colours to contacts with the ground.
 #define DYNAMIC_COLORS (ORDINARY_COLORS >> 3)
 
@@ -136,4 +138,15 @@ void pair_end_contacts(World* world, int32_t index, bool all) {
     if (pair->contact != NONE) return;
     if (linked) world->islands.data[world->body_islands.data[pair->bodies[0]]].may_split = true;
     pair_update_activity(world, index);
+}
+
+bool body_is_held(const World* world, int32_t slot) {
+    const Body* body = &world->bodies.data[slot];
+    if (body->joint_colors != 0 || body->pair_count > MANY_PAIRS) return true;
+    for (int32_t edge = body->first_edge; edge != NONE; edge = edge_next(world, edge)) {
+        for (int32_t i = world->pairs.data[pair_of_edge(edge)].contact; i != NONE; i = world->contacts.data[i].next) {
+            if (f4_sum(world->contacts.data[i].normal_impulse) > 0) return true;
+        }
+    }
+    return false;
 }

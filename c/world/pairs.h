@@ -64,3 +64,6 @@ void contact_take_color(World* world, Contact* contact, uint32_t wanted);
 
 // Takes away all of a pair's contacts, or only those that have no points, with no event.
 void pair_end_contacts(World* world, int32_t index, bool all);
+
+// Whether it has a joint that acts or a contact that bears a load, or too many pairs to tell quickly.
+bool body_is_held(const World* world, int32_t slot);

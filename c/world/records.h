@@ -33,6 +33,7 @@ enum {
     DYNAMICS_SLEEPLESS = 64,
     DYNAMICS_CONTINUOUS = 128,
     DYNAMICS_SENSOR = 256,
+    DYNAMICS_LED = 512, // Only during a solve: its stride already has a turn, which it is to add.
 };
 
 // How a body responds, in rows of four for the solver. For a body that is not dynamic nothing here has any effect.
@@ -107,6 +108,21 @@ typedef struct Stride {
     Vec3 shift, turn;
 } Stride;
 
+// How far blows moved the start of a body's stride.
+typedef struct Lead {
+    Stride stride;
+    int32_t slot;
+    bool strays; // Far from the path that its contacts were found for.
+} Lead;
+
+// What one blow gave a contact or a joint.
+typedef struct Hit {
+    Position point;
+    Vec3 impulse, moment;
+    float speed;
+    int32_t contact, joint; // One is NONE.
+} Hit;
+
 // A fast body that is held back from passing through something.
 typedef struct Hold {
     int32_t index;      // Among the awake.
@@ -179,11 +195,12 @@ enum {
     CONTACT_WAS_STRUCK = 2048, // or did when its points were last found.
     CONTACT_EXACT = 4096,      // The coupled solver last solved it,
     CONTACT_PRELOADED = 8192,  // or did so before the soft one.
-    CONTACT_OF_BALL = 16384,   // See ball_contacts.h. The bit above it is kept for saved states.
+    CONTACT_OF_BALL = 16384,   // See ball_contacts.h.
+    CONTACT_SAGS = 32768,      // As a spring it gives too far, and asks for the coupled solver.
 };
 
 // Those that tell of its past, and not of its bodies.
-#define CONTACT_HISTORY (CONTACT_STRUCK | CONTACT_WAS_STRUCK | CONTACT_EXACT | CONTACT_PRELOADED)
+#define CONTACT_HISTORY (CONTACT_STRUCK | CONTACT_WAS_STRUCK | CONTACT_EXACT | CONTACT_PRELOADED | CONTACT_SAGS)
 
 // The separation of an unused point: too far ever to close.
 #define UNUSED_SEPARATION 1e15F

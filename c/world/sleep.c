@@ -103,7 +103,7 @@ static void split_awake_islands(World* world) {
 
 bool sleep_quiet_islands(World* world) {
     bool splitting = (int64_t)world->tick % SPLIT_INTERVAL == 0;
-    if (splitting && world->settings.solver == CN_SOLVER_COUPLED) split_awake_islands(world);
+    if (splitting && world->settings.solver != CN_SOLVER_SOFT) split_awake_islands(world);
     if (!world->settings.sleeping) return true;
     if (!array_renew(&world->allocator, world->slept, world->awake.count)) return false;
     for (int32_t i = 0; i < world->awake.count; i++) follow_trend(world, world->awake.data[i]);

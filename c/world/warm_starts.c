@@ -31,9 +31,10 @@ static void scale_joints(void* context, int32_t begin, int32_t end) {
         Joint* joint = &world->joints.data[active.joint];
         joint->impulse = vec3_scale(joint->impulse, ratio);
         joint->impulse_length *= ratio;
+        JointSetup* setup = &world->joint_setups.data[active.joint];
+        if (joint->flags & JOINT_IN_MECHANISM) setup->tension = vec3_scale(setup->tension, ratio);
         if (active.plan.group == GROUP_POINT) continue;
         joint->angular_impulse = vec3_scale(joint->angular_impulse, ratio);
-        JointSetup* setup = &world->joint_setups.data[active.joint];
         for (int32_t part = 0; part < PULL_COUNT; part++)
             setup->pull_impulses[part] = vec3_scale(setup->pull_impulses[part], ratio);
         for (int32_t axis = setup->first_axis; axis != NONE; axis = world->joint_axes.data[axis].next) {

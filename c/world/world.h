@@ -148,6 +148,9 @@ struct cn_World {
     ARRAY(uint8_t) notes;  // The same.
     ARRAY(Rewind) rewinds; // The same.
     ARRAY(Hold) holds;
+    SortArray blow_queue;
+    ARRAY(Hit) hits;
+    ARRAY(Lead) leads;
     ARRAY(cn_PreSolveContact) pre_solve_contacts;
     SortArray pre_solve_order;
     ARRAY(Contact) scratch; // Contacts that are about to begin; later the solver's arrays, then sensors' reports.

@@ -7,9 +7,10 @@ const HOT = [
   /^c\/shapes\/(mesh|surface_)/,
   /^c\/world\/(colliders|proxies)/,
   /^c\/contacts\/(ball_contacts|broad_phase|compound_pairs|contact_points|narrow_phase|pair_contacts|recycling)/,
-  /^c\/solver\/(finalize|integrate|soft\/(passes|prepare|store))/,
+  /^c\/solver\/(finalize|gyroscopic|integrate|soft\/(passes|prepare|store))/,
   /^c\/(solver\/joints\/element_(passes|rows)|world\/joints\/measures)/,
-  /^c\/solver\/coupled\/(cholesky|newton|rest|terms)/,
+  /^c\/solver\/(coupled\/(newton|rest|terms)|sparse\/cholesky)/,
+  /^c\/solver\/mechanisms\/(aiming|bounds|energy|mechanisms|system)/,
   /^c\/query\/rays/,
   /^c\/state\/(restore|stored_pairs)/,
 ];

@@ -49,10 +49,10 @@ describe('a new body', () => {
       world.body(CUBE, { position: [0, 1, 0], ...MOVING, ...options });
       world.body(BALL, { position: [0, 50, 0], velocity: [900, 0, 0], angularVelocity: [90, 0, 0], ...options });
       run(world, 3);
-      return world.hash();
+      return world.bodies.map(state);
     };
-    expect(slide(defaults)).toBe(slide({}));
-    expect(slide(Object.fromEntries(Object.keys(defaults).map((key) => [key, undefined])))).toBe(slide({}));
+    expect(slide(defaults)).toEqual(slide({}));
+    expect(slide(Object.fromEntries(Object.keys(defaults).map((key) => [key, undefined])))).toEqual(slide({}));
   });
 
   test.each([

@@ -9,9 +9,9 @@ export const CUBE = Shape.box(0.5, 0.5, 0.5);
 export const BALL = Shape.sphere(0.5);
 
 /** One project of vitest.config.js changes it. */
-const SOLVER = Solver[process.env.CAIRN_SOLVER ?? 'Soft'];
+const SOLVER = Solver[process.env.CAIRN_SOLVER ?? 'Auto'];
 /** How often the speed of a body in contact or on a joint changes: only the soft solver has sub-steps. */
-export const SOLVER_STEP = SOLVER === Solver.Soft ? DT / 4 : DT;
+export const SOLVER_STEP = SOLVER === Solver.Coupled ? DT : DT / 4;
 
 /** A world that is destroyed when the test ends. */
 export function makeWorld(options) {

@@ -93,7 +93,7 @@ describe('options', () => {
   });
 
   test.each([
-    ['stated defaults', { sleeping: true, sleepSpeed: 0.03, sleepTime: 0.5, minRestitutionSpeed: 1, subSteps: 4 }],
+    ['stated defaults', { sleeping: true, sleepSpeed: 0.03, sleepTime: 0.5, solver: 2, subSteps: 4 }],
     ['36 Hz contacts', { contactHertz: 36 }],
     ['undefined values', { gravity: undefined, lengthUnit: undefined, threads: undefined, sleeping: undefined }],
     ['reservations too small', { maxBodies: 1, maxBodyPairs: 1, maxContacts: 1 }],

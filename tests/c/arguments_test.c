@@ -75,7 +75,7 @@ TEST(bad_settings_make_no_world) {
     const BadValue fields[] = {
         BAD(cn_WorldDef, gravity.x, 2e9F),        BAD(cn_WorldDef, gravity.z, -2e9F),
         BAD(cn_WorldDef, length_unit, 0),         BAD(cn_WorldDef, sleep_speed, -1),
-        BAD(cn_WorldDef, sleep_time, -1),         BAD(cn_WorldDef, min_restitution_speed, -1),
+        BAD(cn_WorldDef, sleep_time, -1),         BAD(cn_WorldDef, min_restitution_speed, NAN),
         BAD(cn_WorldDef, penetration_slop, 2e9F), BAD(cn_WorldDef, speculative_distance, 2e9F),
         BAD(cn_WorldDef, contact_hertz, 0),       BAD(cn_WorldDef, joint_hertz, 0),
     };

@@ -1,7 +1,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "solver/coupled/cholesky.h"
+#include "solver/sparse/cholesky.h"
 #include "support/harness.h"
 #include "support/random.h"
 

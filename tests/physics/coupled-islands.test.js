@@ -31,13 +31,15 @@ const EVERY_SHAPE = [
   Shape.compound([-0.025, 0.025].map((x) => ({ shape: Shape.box(0.025, 0.02, 0.03), position: [x, x / 2, 0] }))),
 ];
 
-test('the soft solver is the default, and takes every island', () => {
-  const world = makeWorld();
+test('the soft solver takes every island, and by default those that do not sag', () => {
+  for (const solver of [Solver.Soft, undefined]) {
+  const world = makeWorld({ solver });
   addGround(world);
   addColumn(world, 3);
   world.step(DT);
   expect(islandsTaken(world)).toEqual([1, 0]);
-  expectRefusal(() => makeWorld({ solver: 2 }), 'INVALID_ARGUMENT', 'solver');
+  }
+  expectRefusal(() => makeWorld({ solver: 3 }), 'INVALID_ARGUMENT', 'solver');
 });
 
 test('a world is at rest only while every body is quiet', () => {

@@ -63,9 +63,13 @@ describe('rebound', () => {
 
   test('is none without restitution, or below minRestitutionSpeed', () => {
     expectNear(bounce(5, {}), 0, 0.01);
-    expectNear(bounce(0.9, { restitution: 1 }), 0, 0.01);
-    expectNear(bounce(1.1, { restitution: 1 }), 1, 0.01);
+    expectNear(bounce(0.9, { restitution: 1 }, {}, { minRestitutionSpeed: 1 }), 0, 0.01);
+    expectNear(bounce(1.1, { restitution: 1 }, {}, { minRestitutionSpeed: 1 }), 1, 0.01);
     expectNear(bounce(0.9, { restitution: 1 }, {}, { minRestitutionSpeed: 0.5 }), 1, 0.01);
+  });
+
+  test.each([0.3, 0.9])('is whole at %d m/s by default, if no load presses the contact shut', (speed) => {
+    expectNear(bounce(speed, { restitution: 1 }), 1, 0.01);
   });
 
   test('dies away, and the ball sleeps', () => {

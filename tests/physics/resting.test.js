@@ -1,4 +1,4 @@
-import { Motion, Shape } from 'cairn-physics';
+import { Motion, Shape, Solver } from 'cairn-physics';
 import { describe, expect, test } from 'vitest';
 import {
   addGround,
@@ -152,7 +152,7 @@ describe.each([4, 8])('small things, with %d sub-steps', (subSteps) => {
   });
 
   test('8 mm sheets dropped on each other keep their order, and sink no more than their springs allow', () => {
-    const world = makeWorld({ subSteps });
+    const world = makeWorld({ subSteps, solver: Solver.Soft });
     addGround(world);
     const sheet = Shape.box(0.035, 0.004, 0.0225);
     const sheets = Array.from({ length: 8 }, (_, i) =>

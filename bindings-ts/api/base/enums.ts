@@ -33,9 +33,11 @@ export type Motor = (typeof Motor)[keyof typeof Motor];
 
 /** How a world solves its contacts and constraints. */
 export const Solver = Object.freeze({
-  /** As stiff springs, in sub-steps. It is the faster. */
+  /** Contacts are stiff springs, solved in sub-steps. Its cost is the least, and even from step to step. */
   Soft: 0,
   /** Rigidly, a whole island at once, so that piles rest exactly. Soft still carries large or violent islands. */
   Coupled: 1,
+  /** Soft, and Coupled for an island that springs would let sag by over 1% of a body. It is the default. */
+  Auto: 2,
 } as const);
 export type Solver = (typeof Solver)[keyof typeof Solver];

@@ -2,7 +2,7 @@
 // entry against the header.
 
 export const LIMITS = {
-  simulationId: 1,
+  simulationId: 2,
   formatVersion: 1,
   minSize: 1e-6,
   maxSize: 1e9,

@@ -32,7 +32,7 @@ const FIELDS: Fields<WorldOptions> = {
   minRestitutionSpeed: floatField(WORLD_DEF.minRestitutionSpeed, 0, maxRate),
   penetrationSlop: floatField(WORLD_DEF.penetrationSlop, 0, maxSize),
   speculativeDistance: floatField(WORLD_DEF.speculativeDistance, 0, maxSize),
-  solver: integerField(WORLD_DEF.solver, Solver.Soft, Solver.Coupled),
+  solver: integerField(WORLD_DEF.solver, Solver.Soft, Solver.Auto),
   subSteps: integerField(WORLD_DEF.subSteps, 1, LIMITS.maxSubSteps),
   contactHertz: floatField(WORLD_DEF.contactHertz, 1 / maxRate, maxRate),
   jointHertz: floatField(WORLD_DEF.jointHertz, 1 / maxRate, maxRate),

@@ -13,19 +13,22 @@ export interface WorldOptions {
   sleepSpeed?: number | undefined;
   /** The seconds for which a body and all that it touches must be quiet before they sleep. Default 0.5. */
   sleepTime?: number | undefined;
-  /** Slower impacts do not bounce. Default 1 metre a second. */
+  /** Slower impacts do not bounce. By default only those that gravity or another load presses shut do not. */
   minRestitutionSpeed?: number | undefined;
   /** The collision tolerance. By default it follows the size of the shapes. */
   penetrationSlop?: number | undefined;
   /** The gap below which resting shapes get a contact. By default it follows the size of the shapes. */
   speculativeDistance?: number | undefined;
-  /** Default `Solver.Soft`. */
+  /** Default `Solver.Auto`. */
   solver?: Solver | undefined;
   /** Soft solver passes in each collision step, from 1 to 256. More make stacks stiffer, at a cost. Default 4. */
   subSteps?: number | undefined;
-  /** The stiffness of contacts, as a frequency, held to a sixth of the rate of sub-steps. Default 9 a sub-step. */
+  /**
+   * The stiffness of soft contacts, as a frequency, held to a sixth of the rate of sub-steps. Default 9 a sub-step. If it
+   * is given, `Solver.Auto` leaves all contacts soft.
+   */
   contactHertz?: number | undefined;
-  /** The same for the locks and hard limits of constraints, held to 3/8 of that rate. Default 22.5 a sub-step. */
+  /** Makes the locks and hard limits of constraints springs, if under 3/8 of that rate. By default they are rigid. */
   jointHertz?: number | undefined;
   /** Threads to step on, the caller's included, up to 32; 0 is one per core. Results never depend on it. Default 1. */
   threads?: number | undefined;

@@ -17,7 +17,7 @@
 #endif
 
 /// Builds with the same id compute the same bits, and go on from each other's saved data bit for bit.
-#define CN_SIMULATION_ID 1
+#define CN_SIMULATION_ID 2
 
 /// Of the saved data that this release writes. It reads every version up to this.
 #define CN_FORMAT_VERSION 1

@@ -12,8 +12,9 @@ typedef struct cn_World cn_World;
 typedef uint32_t cn_BodyId;
 
 typedef enum cn_Solver {
-    CN_SOLVER_SOFT = 0,    ///< Contacts and joints are stiff springs, solved in sub-steps.
+    CN_SOLVER_SOFT = 0,    ///< Contacts are stiff springs, solved in sub-steps.
     CN_SOLVER_COUPLED = 1, ///< An island that is small and calm enough is solved whole, and rigidly.
+    CN_SOLVER_AUTO = 2,    ///< Soft, and coupled for an island that springs would let sag.
 } cn_Solver;
 
 typedef struct cn_WorldDef {
@@ -21,11 +22,11 @@ typedef struct cn_WorldDef {
     float length_unit;           ///< Units per metre. Scales the engine's own lengths, and no field of this struct.
     float sleep_speed;           ///< A body is quiet while its farthest point is slower than this, and will stay so.
     float sleep_time;            ///< Seconds for which a whole island must be quiet before it sleeps.
-    float min_restitution_speed; ///< Slower impacts do not bounce.
+    float min_restitution_speed; ///< Slower impacts do not bounce. Negative: only those that a load presses shut.
     float penetration_slop;      ///< The collision tolerance. Negative: follow the size of the shapes.
     float speculative_distance;  ///< The gap below which resting shapes get a contact. Negative: follow their size.
     float contact_hertz;         ///< Stiffness, held to a sixth of the sub-step rate. Not 0. Negative: 9 a sub-step.
-    float joint_hertz;           ///< The same for joints, held to 3/8 of the rate. Negative: 22.5 a sub-step.
+    float joint_hertz;           ///< Makes joints springs, if under 3/8 of that rate. Not 0. Negative: they are rigid.
     uint32_t sub_steps;          ///< Solver sub-steps in each collision step, at least 1.
     uint32_t solver;             ///< A cn_Solver.
     uint32_t threads;            ///< At least 1. Results never depend on it.

@@ -1,5 +1,10 @@
 #include "solver/coupled/choice.h"
 
+#include "solver/coupled/need.h"
+#include "world/sag.h"
+
+#define MOST_COUPLED_BODIES 1024
+
 #define WORK_PER_ISLAND 20000
 #define WORK_PER_BODY 3000
 
@@ -14,10 +19,39 @@
 // To come back from the soft solver, it may have only this many that travel this far.
 #define CALM_STIRRED 6
 #define CALM_SLOPS 1.0F
+#define ASKING_STIRRED 2 // If the coupled solver was not chosen by name.
 
 // An island that the soft solver carries is tried again once in this many steps, or once for so many of its bodies.
 #define LEAST_INTERVAL 4
 #define BODIES_PER_INTERVAL 16
+
+// One that sags is tried at once if it has at most this many bodies. Twice as many wait four times as long.
+#define PROMPT_BODIES 128
+
+static bool mark(World* world, int32_t slot, bool is_exact) {
+    Island* island = &world->islands.data[world->body_islands.data[slot]];
+    if (island->kinematic || island->body_count > MOST_COUPLED_BODIES) return false;
+    int64_t interval = 1;
+    for (int32_t bodies = PROMPT_BODIES; !is_exact && bodies < island->body_count; bodies *= 2) interval *= 4;
+    island->coupled |= ((int64_t)world->tick & (interval - 1)) == 0;
+    return island->coupled;
+}
+
+bool islands_mark_candidates(World* world) {
+    bool any = false;
+    for (int32_t i = 0; i < world->awake_islands.count && world->settings.solver == CN_SOLVER_COUPLED; i++)
+        any |= mark(world, world->islands.data[world->awake_islands.data[i]].first_body, true);
+    if (!world_heeds_sag(world)) return any;
+    for (int32_t i = 0; i < world->active_contacts.count; i++) {
+        const ActiveContact* active = &world->active_contacts.data[i];
+        if (active->flags & (CONTACT_SAGS | CONTACT_EXACT)) any |= mark(world, active->body, active->flags & CONTACT_EXACT);
+    }
+    for (int32_t i = 0; i < world->active_joints.count; i++) {
+        const ActiveJoint* active = &world->active_joints.data[i];
+        if (active->flags & JOINT_SAGS) any |= mark(world, active->body, active->flags & JOINT_EXACT);
+    }
+    return any;
+}
 
 int64_t island_work_allowed(const Batch* island) {
     return WORK_PER_ISLAND + (int64_t)WORK_PER_BODY * island->bodies.count;
@@ -39,12 +73,8 @@ static bool was_coupled(const World* world, const Batch* island) {
 
 // The soft solver would do badly by a great ratio of masses, however it moves.
 static bool is_violent(const World* world, const Batch* island, int32_t most, float slops) {
-    for (int32_t i = 0; i < island->joints.count; i++) {
-        if (world->active_joints.data[selected(island->joints, i)].strained) return false;
-    }
     for (int32_t i = 0; most >= 0 && most < island->contacts.count - i; i++) {
-        const Contact* contact =
-            &world->contacts.data[world->active_contacts.data[selected(island->contacts, i)].contact];
+        const Contact* contact = batch_contact(world, island, i);
         if ((contact->flags & CONTACT_LOPSIDED) || (contact->total_impulse == 0 && !contact->muted)) continue;
         Vec3 motion = vec3_sub(body_velocity_at(world, contact->body_b, contact->anchor_b),
                                body_velocity_at(world, contact->body_a, contact->anchor_a));
@@ -53,10 +83,25 @@ static bool is_violent(const World* world, const Batch* island, int32_t most, fl
     return most < 0;
 }
 
+static bool needs_coupled(const World* world, const Batch* island, int32_t few) {
+    switch (island_need(world, island)) {
+    case NEED_URGENT:
+        return true;
+    case NEED_WHEN_CALM:
+        if (!was_coupled(world, island)) return !is_violent(world, island, ASKING_STIRRED, CALM_SLOPS);
+        return !is_violent(world, island, few, STIRRED_SLOPS);
+    case NEED_TO_KEEP:
+        return was_coupled(world, island) && !is_violent(world, island, few, STIRRED_SLOPS);
+    default:
+        return false;
+    }
+}
+
 bool island_suits_coupled(const World* world, const Batch* island) {
     if (island->contacts.count + island->joints.count == 0) return false;
-    if (was_coupled(world, island))
-        return !is_violent(world, island, FEW_STIRRED + island->bodies.count / BODIES_PER_STIRRED, STIRRED_SLOPS);
+    int32_t few = FEW_STIRRED + island->bodies.count / BODIES_PER_STIRRED;
+    if (world->settings.solver == CN_SOLVER_AUTO) return needs_coupled(world, island, few);
+    if (was_coupled(world, island)) return !is_violent(world, island, few, STIRRED_SLOPS);
     int32_t interval = LEAST_INTERVAL;
     while (interval * BODIES_PER_INTERVAL < island->bodies.count) interval *= 2;
     return (int64_t)world->tick % interval == 0 && !is_violent(world, island, CALM_STIRRED, CALM_SLOPS);

@@ -3,6 +3,9 @@
 
 #include "solver/batches.h"
 
+// Marks `coupled` on those that are worth a closer look. False if there are none.
+bool islands_mark_candidates(World* world);
+
 bool island_suits_coupled(const World* world, const Batch* island);
 
 // What one step of it may take, in products of blocks.

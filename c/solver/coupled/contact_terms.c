@@ -1,11 +1,13 @@
 #include "solver/coupled/contact_terms.h"
 
-#include "solver/rebound.h"
 #include "world/colliders.h"
 
 // That share of the step's turn in drag_on_corner, and the most of a spin that it takes in one step.
 #define CORNER_DRAG 0.06
 #define MOST_CORNER_DRAG 0.1
+
+// Metres a second: a point that arrives more slowly is left for the next step to stop.
+#define STOPPING_SPEED 0.5
 
 // From the friction centre to a place with these levers.
 INLINE Vec3d offset_of(Vec3d t1, Vec3d t2, const float levers[2]) {
@@ -133,7 +135,6 @@ void contact_term_prepare(Problem* problem, Contact* contact, ContactTerm* recor
         term->patch.levers[p][1] = (double)contact->lever2[p] - record->spot.center[1];
         term->targets[FIRST_POINT + p] = min_d(0, rates[p]);
         term->overlaps[p] = max_d(0, rates[p]);
-        record->approaches[p] = -patch_point_speed(term, u, p);
     }
 
     double load = load_impulses(problem, record, t1, t2);
@@ -168,28 +169,13 @@ void contact_term_advance(const Problem* problem, ContactTerm* record, const Ter
         record->separation[p] += (float)(problem->bodies->dt * term_speed(term, FIRST_POINT + p));
 }
 
-INLINE Vec3 velocity_gain(const Problem* problem, int32_t node) {
-    return vec3_from_row(problem->bodies->forcings[node].velocity_gain);
-}
-
-bool contact_term_rebound(const Problem* problem, const ContactTerm* record) {
-    const cn_WorldDef* settings = &problem->bodies->world->settings;
-    const Contact* contact = record->contact;
+bool contact_term_stop(const Problem* problem, const ContactTerm* record) {
     Term* term = record->term;
     bool struck = false;
-    for (int32_t p = 0; p < contact->point_count; p++) {
-        double* target = &term->targets[FIRST_POINT + p];
-        if (!(record->approaches[p] > settings->min_restitution_speed && term->multipliers[FIRST_POINT + p] > 0) ||
-            (*target == 0 && contact->restitution == 0))
-            continue;
+    for (int32_t i = FIRST_POINT; i < term->impulse_count; i++) {
+        if (!(term->targets[i] < -STOPPING_SPEED * problem->speed_unit && term->multipliers[i] > 0)) continue;
+        term->targets[i] = 0;
         struck = true;
-        // It flies on as the soft solver would have it, in sub-steps.
-        float sub_steps = (float)settings->sub_steps;
-        Vec3 gain = vec3_sub(velocity_gain(problem, term->nodes[1]), velocity_gain(problem, term->nodes[0]));
-        F4 speed = rebound_speed(f4(contact->restitution), f4((float)record->approaches[p]),
-                                 f4(max_f(0, contact->separation[p])), f4(vec3_dot(gain, contact->normal) / sub_steps),
-                                 sub_steps / problem->bodies->dt);
-        *target = contact->restitution > 0 ? speed[0] : 0;
     }
     return struck;
 }
@@ -227,7 +213,7 @@ void contact_term_store(const Problem* problem, const ContactTerm* record, bool 
     if (contact->flags & CONTACT_EVENTS) contact->approach_speed = stored(record->approach);
     // Its points were found to the soft solver's tolerances.
     if (!(contact->flags & CONTACT_EXACT)) contact->drift_limit = 0;
-    contact->flags |= CONTACT_EXACT;
+    contact->flags = (contact->flags & ~CONTACT_SAGS) | CONTACT_EXACT;
     contact->preload = 0;
     contact->muted = false;
     if (!contact_links_islands(contact) && f4_least(contact->separation) < -CRUSHED_SLOPS * contact->slop)

@@ -10,7 +10,6 @@ typedef struct ContactTerm {
     Term* term; // The ball, if there is one, comes next.
     Spot spot;
     double approach; // Of the friction centre, before the solve.
-    double approaches[MANIFOLD_MAX_POINTS];
     F4 separation; // As the step leaves it.
 } ContactTerm;
 
@@ -24,8 +23,8 @@ double contact_term_follow(const ContactTerm* record);
 // Moves the separations by the speeds of a term: its own, or a copy.
 void contact_term_advance(const Problem* problem, ContactTerm* record, const Term* term);
 
-// Asks the points that were struck to stop or rebound. False if there are none.
-bool contact_term_rebound(const Problem* problem, const ContactTerm* record);
+// Asks the points that were struck to stop. False if there are none.
+bool contact_term_stop(const Problem* problem, const ContactTerm* record);
 
 // With `unchanged`, the contact keeps the very bits of its impulses.
 void contact_term_store(const Problem* problem, const ContactTerm* record, bool unchanged);

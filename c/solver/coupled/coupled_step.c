@@ -23,7 +23,7 @@ typedef struct CoupledStep {
     SortEntry* order; // Of the contacts that are not muted.
     ContactTerm* contacts;
     int32_t contact_count;
-    Six* moves; // The x that the bodies move by, which a rebound does not change.
+    Six* moves; // The x that the bodies move by, which stopping does not change.
 } CoupledStep;
 
 // Sums of doubles depend on their order, so everything is put in the order of ids.
@@ -68,7 +68,7 @@ static void invite_guests(SolverBodies* bodies, Selection joints) {
         bodies->slots[index - 1] = slot;
         bodies->states[index] =
             (SolverBody){row_from_vec3(state->velocity), row_from_vec3(state->angular_velocity), f4(0), f4(0)};
-        bodies->responses[index] = (Response){0};
+        bodies->responses[index] = bodies->steadied[index] = (Response){0};
         bodies->rotations[index] = f4_load(&state->rotation);
     }
 }
@@ -126,11 +126,11 @@ static void note_moves(CoupledStep* step) {
     }
 }
 
-// The bodies have been taken up to what they struck, and now get the velocities that they leave it with.
-static Convergence rebound(CoupledStep* step, Convergence before) {
+// The bodies have been taken up to what they struck, and now lose the speed that took them there.
+static Convergence stop(CoupledStep* step, Convergence before) {
     bool struck = false;
     for (int32_t i = 0; i < step->contact_count; i++)
-        struck |= contact_term_rebound(&step->problem, &step->contacts[i]);
+        struck |= contact_term_stop(&step->problem, &step->contacts[i]);
     if (!struck) return before;
     for (int32_t i = 0; i < step->problem.term_count; i++) step->problem.terms[i].lag = 0;
     return passes_run(&step->problem, 0, NULL, NULL) == FAILED ? FAILED : CONVERGED;
@@ -206,14 +206,14 @@ static bool solve(CoupledStep* step, const Batch* batch, SolverReport* report) {
     prepare(step, batch);
     Convergence convergence = passes_run(problem, 0, follow, step);
     if (convergence == FAILED || passes_caps(step) || is_crushed(step) || joint_terms_whip(&step->joints)) return false;
-    // Mending makes do with the work that it is given, so a rebound's share is set aside.
+    // Mending makes do with the work that it is given, so a share for stopping is set aside.
     int64_t set_aside = problem->work / 2;
     problem->work -= set_aside;
     mending_solve(&step->mending, problem);
     problem->work = set_aside + (problem->work > 0 ? problem->work : 0);
     if (!room_sufficed(problem->room)) return false;
     note_moves(step);
-    convergence = rebound(step, convergence);
+    convergence = stop(step, convergence);
     if (convergence == FAILED || passes_caps(step)) return false;
 
     move_bodies(step);

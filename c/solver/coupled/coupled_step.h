@@ -5,9 +5,6 @@
 #include "solver/batches.h"
 #include "solver/solver.h"
 
-// It takes no larger island.
-#define MOST_COUPLED_BODIES 1024
-
 // Solves a batch that is one island, and moves its bodies. False, with nothing changed, if the soft solver is to carry
 // the island, or if the room does not suffice.
 bool coupled_step_run(World* world, const Batch* batch, Room* room, SolverReport* report);

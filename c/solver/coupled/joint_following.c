@@ -26,8 +26,8 @@ void joint_terms_measure_ahead(const JointTerms* joints) {
     }
     for (JointBundle* bundle = joints->solver.bundles; bundle < joints->solver.bundles + joints->solver.bundle_count;
          bundle++) {
-        if (bundle->elements == NULL) point_follow_bodies(bodies, bundle, false);
-        if (bundle->elements != NULL) elements_follow_bodies(bodies, bundle, false);
+        if (bundle->elements == NULL) point_measure(bodies, bundle, false);
+        if (bundle->elements != NULL) elements_follow_bodies(bodies, bundle, FOLLOW_MEASURES);
     }
 }
 
@@ -87,9 +87,6 @@ double joint_terms_follow(JointTerms* joints) {
 }
 
 bool joint_terms_whip(const JointTerms* joints) {
-    for (int32_t i = 0; i < joints->solver.bundle_count; i++) {
-        if (joints->solver.seats[i].strained) return false;
-    }
     for (int32_t i = 0; i < joints->count; i++) {
         const JointTerm* record = &joints->records[i];
         if (joints->first[i].state != 0 &&

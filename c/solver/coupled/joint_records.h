@@ -4,10 +4,6 @@
 #include "solver/coupled/joint_terms.h"
 #include "solver/joints/joint_bundle.h"
 
-// A measure is rounded by this share of the lengths that went into it, and counts as met within a few times that.
-#define MEASURE_ROUNDING 3e-7
-#define MET_ROUNDINGS 4
-
 typedef enum Role {
     ROLE_LOCK,
     ROLE_LIMIT,

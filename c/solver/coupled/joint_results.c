@@ -68,13 +68,9 @@ void joint_terms_store(JointTerms* joints, bool unchanged) {
     // A step leaves velocities along the chords of its swings, and the next turns them to the tangents. In one that is
     // far shorter, that impulse would read as a great force.
     unchanged |= world->step_shrank;
-    for (int32_t i = 0; i < solver->bundle_count; i++) {
-        solver->bundles[i].mending = i4(0);
-        if (!unchanged) clear_impulses(&solver->bundles[i]);
-    }
+    for (int32_t i = 0; i < solver->bundle_count && !unchanged; i++) clear_impulses(&solver->bundles[i]);
     store_impulses(joints, unchanged);
     if (world->step_shrank) keep_forces(solver);
-    solver->straining_speed /= (float)world->settings.sub_steps;
     solver->stored_flags = JOINT_EXACT;
     joints_store(solver);
 }

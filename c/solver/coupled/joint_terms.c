@@ -148,21 +148,11 @@ static void add_pull(const Lane* lane, WidePull* pull) {
     Mat3d rows = {across(vec3d(1, 0, 0), axis), across(vec3d(0, 1, 0), axis), across(vec3d(0, 0, 1), axis)};
     Term* term = add_term(lane, lane->sides, ROLE_SPRING, linear, &rows.x, 3);
 
-    Mat3d r = {vec3d_scale(vec3d(k->xx[i], k->xy[i], k->xz[i]), pull->own_share[i]),
-               vec3d_scale(vec3d(k->xy[i], k->yy[i], k->yz[i]), pull->own_share[i]),
-               vec3d_scale(vec3d(k->xz[i], k->yz[i], k->zz[i]), pull->own_share[i])};
-    r.x.x += pull->compliance[i];
-    r.y.y += pull->compliance[i];
-    r.z.z += pull->compliance[i];
+    Mat3d r = pull_compliance(elements, pull, i);
     r = mat3d_product(&r, &rows);
     term->ball = (Ball){mat3d_product(&rows, &r), pull->spring.bound[i]};
 
-    // K K⁺ leaves out what the bodies cannot do.
-    WideSym3 mass =
-        wide_sym3_invert(k, LEAST_PIVOT_SHARE * wide_sym3_trace(linear ? &elements->k.linear : &elements->k.angular));
-    Wide3 possible = wide_sym3_mul(k, wide_sym3_mul(&mass, pull->bias));
-    Vec3d target =
-        across(vec3d_scale(vec3_widen(wide3_lane(elements->hampered[i] ? &possible : &pull->bias, i)), -1), axis);
+    Vec3d target = across(vec3d_scale(vec3_widen(wide3_lane(&pull->bias, i)), -1), axis);
     memcpy(term->targets, &target, sizeof target);
     load_impulses(lane, term, &pull->impulse.x, wide_sym3_trace(k)[i] / 3);
 }
@@ -248,7 +238,6 @@ void joint_terms_prepare(JointTerms* joints) {
     joints_prepare(solver);
     joints->first = problem->terms + problem->term_count;
     for (int32_t i = 0; i < solver->bundle_count; i++) {
-        if (solver->bundles[i].elements != NULL) elements_aim_springs(solver, &solver->bundles[i]);
         for (int32_t lane = 0; lane < LANES && solver->seats[i].members[lane] != NONE; lane++)
             add_joint(joints, &solver->bundles[i], lane,
                       &problem->bodies->world->joints.data[solver->seats[i].members[lane]]);

@@ -77,12 +77,16 @@ static bool make_room_for_terms(Problem* problem) {
     if (problem->ordered) return true;
     Cholesky* matrix = &problem->matrix;
     problem->room->used = problem->matrix_start;
-    if (!cholesky_begin(matrix, problem->bodies->count, problem->room)) return false;
+    Link* links = room_take(problem->room, problem->term_count, sizeof *links);
+    if (links == NULL) return false;
+    int32_t count = 0;
     for (const Term* term = problem->terms; term < problem->terms + problem->term_count; term++) {
-        if (term->in_matrix) cholesky_link(matrix, term->nodes[0] - 1, term->nodes[1] - 1);
+        if (term->in_matrix) links[count++] = (Link){{term->nodes[0] - 1, term->nodes[1] - 1}};
     }
+    int32_t nodes = problem->bodies->count;
     int64_t most = problem->start_speed < SETTLED_SHARE * problem->fall ? MOST_SETTLED_PRODUCTS : MOST_PRODUCTS;
-    problem->ordered = cholesky_order(matrix, most + (int64_t)MOST_PRODUCTS_PER_BODY * matrix->count, problem->room);
+    problem->ordered =
+        cholesky_lay_out(matrix, nodes, links, count, most + (int64_t)MOST_PRODUCTS_PER_BODY * nodes, problem->room);
     if (problem->ordered) problem->work -= ORDERING_WORK * matrix->starts[matrix->count];
     return problem->ordered;
 }
@@ -127,7 +131,7 @@ static bool factor(Problem* problem) {
         }
     }
     problem->work -= matrix->products;
-    cholesky_factor(matrix);
+    cholesky_factor(matrix, 1);
     problem->factored = true;
     return true;
 }

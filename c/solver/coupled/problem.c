@@ -46,10 +46,6 @@ INLINE Mat3d inertia_root(const Response* response) {
     return root;
 }
 
-INLINE Vec3d row_widen(F4 row) {
-    return vec3d(row[0], row[1], row[2]);
-}
-
 // L⁻¹ (V* - V₀)
 INLINE Six free_change(const Node* node, const SolverBody* body, const Forcing* forcing) {
     Vec3d v = vec3d_add_scaled(row_widen(forcing->velocity_gain), row_widen(body->velocity), forcing->factors[0] - 1.0);

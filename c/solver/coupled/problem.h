@@ -8,7 +8,7 @@
 #pragma once
 
 #include "solver/coupled/accuracy.h"
-#include "solver/coupled/cholesky.h"
+#include "solver/sparse/cholesky.h"
 #include "solver/coupled/terms.h"
 #include "solver/solver_bodies.h"
 

@@ -6,7 +6,7 @@
 
 #include "collide/collide.h"
 #include "math/matrix_double.h"
-#include "solver/coupled/blocks.h"
+#include "solver/sparse/blocks.h"
 
 typedef enum Law {
     LAW_PATCH, // Points that push, and their friction.

@@ -4,7 +4,7 @@
 // along a direction that the joint no longer holds. Relaxing only adds to it, which keeps a pendulum's energy. A spring
 // is solved for the same error in both. Friction changes only in relaxing: if it fought the speed that closes errors,
 // stiff joints would shiver.
-#include "solver/joints/springs.h"
+#include "solver/joints/elements.h"
 #include "world/joints/measures.h"
 
 #define MAX_LOCKS (MEASURE_CAMBER + 1)
@@ -30,7 +30,6 @@ INLINE void push_row(Progress* progress, const JointRow* row, F4 impulse) {
 
 INLINE F4 closing_speed(const JointSolver* solver, JointBundle* bundle, const JointRow* row, F4 free_speed, F4 error) {
     float usual = measure_is_linear(row->measure) ? solver->closing_speed : CLOSING_SPIN;
-    bundle->mending |= (bundle->push_rate * f4_abs(error) > usual * bundle->mending_share) & (row->mass > f4(0));
     F4 fastest = fastest_closing(error, usual);
     return f4_clamp(sprung_speed(bundle, free_speed, error), -fastest, fastest);
 }
@@ -42,17 +41,6 @@ INLINE F4 limit_speed(const JointSolver* solver, JointBundle* bundle, const Join
     return f4_select(excess < f4(0), -excess * solver->inverse_h, beyond);
 }
 
-INLINE void aim_spring(AxisSpring* element, const JointRow* row, float h) {
-    SpringGains gains = spring_gains(&element->spring, row->inverse_mass, h);
-    F4 error = row->value - f4_clamp(row->value, element->low, element->high);
-    element->bias = gains.of_error * error - gains.of_speed * element->speed;
-    element->compliance = gains.compliance * f4_select(element->spring.per_mass, row->inverse_mass, f4(1));
-    F4 bound = f4_keep((row->mass > f4(0)) & (gains.compliance > f4(0)), element->spring.bound);
-    Mask both_ways = element->low == element->high;
-    element->least = f4_keep(both_ways | (error > f4(0)), -bound);
-    element->most = f4_keep(both_ways | (error < f4(0)), bound);
-}
-
 INLINE void solve_axis(const JointSolver* solver, JointBundle* bundle, WideAxis* axis, Progress* progress,
                        bool pushing) {
     const JointRow* row = &axis->row;
@@ -61,7 +49,6 @@ INLINE void solve_axis(const JointSolver* solver, JointBundle* bundle, WideAxis*
     for (uint32_t set = row->elements & ~(1U << ELEMENT_HARD_LIMIT); set != 0; set &= set - 1) {
         AxisSpring* element = &axis->springs[__builtin_ctz(set)];
         F4* impulse = &axis->impulses[__builtin_ctz(set)];
-        if (pushing) aim_spring(element, row, solver->bodies->h);
         if (pushing && __builtin_ctz(set) == ELEMENT_FRICTION) continue;
         F4 residual = start + row->inverse_mass * change + element->bias + element->compliance * *impulse;
         F4 mass = f4_keep(row->mass > f4(0), 1 / (row->inverse_mass + element->compliance));
@@ -96,18 +83,10 @@ INLINE Wide3 without(Wide3 v, Wide3 axis) {
 
 // The row of springs.h for three axes at once, where R = own_share K + compliance. Across a spin axis n, the matrix is
 // P A P with P = 1 - n nᵀ, plus t n nᵀ to keep it regular: A - n zᵀ - z nᵀ for z = A n - ½ (n · A n + t) n.
-static void aim_pull(const JointSolver* solver, const JointBundle* bundle, WidePull* pull) {
-    const JointElements* elements = bundle->elements;
+static void weigh_pull(const JointElements* elements, WidePull* pull) {
     bool linear = pull_is_linear(pull);
     const WideSym3* k = linear ? &elements->left.linear : &elements->left.angular;
-    SpringGains gains = spring_gains(&pull->spring, wide_sym3_trace(k), solver->bodies->h);
-    Wide3 velocity = wide_quat_rotate(side_rotation(solver->bodies, &bundle->b), pull->local_velocity);
-    pull->bias = wide3_add_scaled(wide3_scale(linear ? bundle->gap : elements->aim_error, gains.of_error), velocity,
-                                  -gains.of_speed);
-    pull->own_share = f4_keep(pull->spring.per_mass, gains.compliance);
-    pull->compliance = f4_keep(~pull->spring.per_mass, gains.compliance);
-
-    F4 s = f4_keep(gains.compliance > f4(0), 1 + pull->own_share);
+    F4 s = f4_keep(pull->own_share + pull->compliance > f4(0), 1 + pull->own_share);
     F4 r = pull->compliance;
     WideSym3 a = {s * k->xx + r, s * k->xy, s * k->xz, s * k->yy + r, s * k->yz, s * k->zz + r};
     F4 least = LEAST_PIVOT_SHARE * (s * wide_sym3_trace(linear ? &elements->k.linear : &elements->k.angular) + r);
@@ -119,16 +98,6 @@ static void aim_pull(const JointSolver* solver, const JointBundle* bundle, WideP
                        a.yy - 2 * n.y * z.y, a.yz - n.y * z.z - n.z * z.y, a.zz - 2 * n.z * z.z};
     }
     pull->mass = wide_sym3_invert(&a, least);
-}
-
-void elements_aim_springs(const JointSolver* solver, JointBundle* bundle) {
-    JointElements* elements = bundle->elements;
-    for (WidePull* pull = elements->pulls; pull < elements->pulls + elements->pull_count; pull++)
-        aim_pull(solver, bundle, pull);
-    for (WideAxis* axis = elements->axes; axis < elements->axes + elements->axis_count; axis++) {
-        for (uint32_t set = axis->row.elements & ~(1U << ELEMENT_HARD_LIMIT); set != 0; set &= set - 1)
-            aim_spring(&axis->springs[__builtin_ctz(set)], &axis->row, solver->bodies->h);
-    }
 }
 
 static void solve_pull(const JointElements* elements, WidePull* pull, Progress* progress) {
@@ -151,8 +120,6 @@ static void solve_pull(const JointElements* elements, WidePull* pull, Progress* 
 // The same as closing_speed, for the three axes of a point.
 INLINE Wide3 closing_velocity(const JointSolver* solver, JointBundle* bundle, Wide3 free) {
     F4 distance = wide3_length(bundle->gap);
-    bundle->mending |= (bundle->push_rate * distance > solver->closing_speed * bundle->mending_share) &
-                       (wide_sym3_trace(&bundle->mass) > f4(0));
     Wide3 speed = sprung_velocity(bundle, free);
     return wide3_scale(speed,
                        f4_limit_factor(wide3_dot(speed, speed), fastest_closing(distance, solver->closing_speed)));
@@ -183,7 +150,7 @@ INLINE Motion solve_elements(const JointSolver* solver, JointBundle* bundle, Mot
     WidePull* const pulls_end = elements->pulls + elements->pull_count;
     WideAxis* const axes_end = elements->axes + elements->axis_count;
     for (WidePull* pull = elements->pulls; pushing && pull < pulls_end; pull++) {
-        aim_pull(solver, bundle, pull);
+        weigh_pull(elements, pull);
         push_pull(elements, &progress, pull, pull->impulse);
     }
     for (WideAxis* axis = elements->axes; pushing && axis < axes_end; axis++) {
@@ -217,7 +184,7 @@ void elements_push(const JointSolver* solver, JointBundle* bundle) {
     Motion from_torque = respond_to_torque(&elements->k, elements->angular_impulse);
     add_response(&u, &from_impulse, f4(-1));
     add_response(&u, &from_torque, f4(-1));
-    bundle->mending = i4(0);
+    elements_aim_springs(solver->bodies, bundle, false);
     Motion whole = solve_elements(solver, bundle, u, true);
     Wide3 torque = wide3_sub(whole.angular, elements->angular_impulse);
     joint_apply(solver->bodies->states, bundle, wide3_sub(whole.linear, bundle->impulse), &torque);
@@ -225,21 +192,9 @@ void elements_push(const JointSolver* solver, JointBundle* bundle) {
     elements->angular_impulse = whole.angular;
 }
 
-static void take_back(SolverBody* bodies, JointBundle* bundle) {
-    JointElements* elements = bundle->elements;
-    joint_take_back(bodies, bundle, &elements->angular_impulse);
-    for (WidePull* pull = elements->pulls; pull < elements->pulls + elements->pull_count; pull++)
-        pull->impulse = wide3_keep(~bundle->mending, pull->impulse);
-    for (WideAxis* axis = elements->axes; axis < elements->axes + elements->axis_count; axis++) {
-        for (int32_t element = 0; element < AXIS_ELEMENT_COUNT; element++)
-            axis->impulses[element] = f4_keep(~bundle->mending, axis->impulses[element]);
-    }
-}
-
 void elements_relax(const JointSolver* solver, JointBundle* bundle) {
     JointElements* elements = bundle->elements;
-    if (mask_bits(bundle->mending) != 0) take_back(solver->bodies->states, bundle);
-    elements_follow_bodies(solver->bodies, bundle, true);
+    elements_follow_bodies(solver->bodies, bundle, FOLLOW_NET);
     Motion change = solve_elements(solver, bundle, joint_motion(solver->bodies->states, bundle), false);
     joint_apply(solver->bodies->states, bundle, change.linear, &change.angular);
     bundle->impulse = wide3_add(bundle->impulse, change.linear);

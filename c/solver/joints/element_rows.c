@@ -3,7 +3,7 @@
 #include "world/joints/measures.h"
 
 INLINE InverseMass inverse_mass_of(const JointBundle* bundle) {
-    InverseMass k = {.angular = wide_sym3_add(side_split_inertia(&bundle->a), side_split_inertia(&bundle->b))};
+    InverseMass k = {.angular = wide_sym3_add(bundle->a.inverse_inertia, bundle->b.inverse_inertia)};
     WideMat3 a = side_add_response(&bundle->a, &k.linear);
     WideMat3 b = side_add_response(&bundle->b, &k.linear);
     k.coupling = (WideMat3){wide3_add(a.x, b.x), wide3_add(a.y, b.y), wide3_add(a.z, b.z)};
@@ -23,8 +23,7 @@ static F4 rounding_of(const JointBundle* bundle, int32_t locks, const JointRow* 
                                 wide_sym3_trace(&elements->k.angular) * wide3_dot(x.angular, x.angular));
 }
 
-static void renew_row(const JointBundle* bundle, const JointPose* pose, int32_t locks, Mask used, JointRow* row) {
-    JointElements* elements = bundle->elements;
+static void measure_row(JointElements* elements, const JointPose* pose, JointRow* row) {
     Measure measure;
     joint_measure(pose, row->measure, &measure);
     if (MEASURES_PERIODIC >> row->measure & 1) {
@@ -34,10 +33,14 @@ static void renew_row(const JointBundle* bundle, const JointPose* pose, int32_t 
     }
     row->direction = measure.direction;
     row->value = measure.value;
+}
+
+static void weigh_row(const JointBundle* bundle, int32_t locks, Mask used, JointRow* row) {
+    const JointElements* elements = bundle->elements;
     bool linear = measure_is_linear(row->measure);
-    row->response = linear ? respond_to_impulse(&elements->left, measure.direction)
-                           : respond_to_torque(&elements->left, measure.direction);
-    row->inverse_mass = wide3_dot(measure.direction, linear ? row->response.linear : row->response.angular);
+    row->response = linear ? respond_to_impulse(&elements->left, row->direction)
+                           : respond_to_torque(&elements->left, row->direction);
+    row->inverse_mass = wide3_dot(row->direction, linear ? row->response.linear : row->response.angular);
     F4 least = LEAST_PIVOT_SHARE * wide_sym3_trace(linear ? &elements->k.linear : &elements->k.angular);
     if (mask_bits(elements->hampered) != 0)
         least = f4_select(elements->hampered, rounding_of(bundle, locks, row), least);
@@ -93,7 +96,23 @@ static void renew_aim(JointElements* elements, WideQuat frame_a, WideQuat body_b
     elements->spin_axis = wide3_keep(elements->upright, x_axis_of(frame_a));
 }
 
-void elements_follow_bodies(const SolverBodies* bodies, JointBundle* bundle, bool started) {
+static void weigh_rows(JointBundle* bundle) {
+    JointElements* elements = bundle->elements;
+    elements->k = inverse_mass_of(bundle);
+    if (elements->plan.locks & MEASURES_WHOLE_POINT) {
+        eliminate_point(bundle);
+    } else {
+        elements->left = elements->k;
+    }
+    for (JointLock* lock = elements->locks; lock < elements->locks + elements->lock_count; lock++) {
+        weigh_row(bundle, (int32_t)(lock - elements->locks), lock->used, &lock->row);
+        eliminate(&elements->left, &lock->row);
+    }
+    for (WideAxis* axis = elements->axes; axis < elements->axes + elements->axis_count; axis++)
+        weigh_row(bundle, elements->lock_count, i4(-1), &axis->row);
+}
+
+void elements_follow_bodies(const SolverBodies* bodies, JointBundle* bundle, Following following) {
     JointElements* elements = bundle->elements;
     WideQuat body_a = side_rotation(bodies, &bundle->a);
     WideQuat body_b = side_rotation(bodies, &bundle->b);
@@ -101,13 +120,7 @@ void elements_follow_bodies(const SolverBodies* bodies, JointBundle* bundle, boo
     Wide3 arm_b = wide_quat_rotate(body_b, bundle->b.local_arm);
     bundle->gap = wide3_add(center_offset(bodies, bundle), wide3_sub(arm_a, arm_b));
     joint_move_arms(bodies, bundle, arm_a, wide3_add(arm_b, wide3_keep(~elements->at_both_frames, bundle->gap)),
-                    started);
-    elements->k = inverse_mass_of(bundle);
-    if (elements->plan.locks & MEASURES_WHOLE_POINT) {
-        eliminate_point(bundle);
-    } else {
-        elements->left = elements->k;
-    }
+following == FOLLOW_NET);
 
     WideQuat frame_a = wide_quat_mul(body_a, elements->frame_a);
     JointPose pose;
@@ -115,10 +128,7 @@ void elements_follow_bodies(const SolverBodies* bodies, JointBundle* bundle, boo
     if (elements->plan.locks & MEASURES_TILT) joint_pose_tilt(&pose, elements->free_axis);
     if (elements->plan.pulls >> PULL_ANGULAR_SPRING || mask_bits(elements->upright) != 0)
         renew_aim(elements, frame_a, body_b);
-    for (JointLock* lock = elements->locks; lock < elements->locks + elements->lock_count; lock++) {
-        renew_row(bundle, &pose, (int32_t)(lock - elements->locks), lock->used, &lock->row);
-        eliminate(&elements->left, &lock->row);
-    }
-    for (WideAxis* axis = elements->axes; axis < elements->axes + elements->axis_count; axis++)
-        renew_row(bundle, &pose, elements->lock_count, i4(-1), &axis->row);
+    for (int32_t i = 0; i < elements->lock_count; i++) measure_row(elements, &pose, &elements->locks[i].row);
+    for (int32_t i = 0; i < elements->axis_count; i++) measure_row(elements, &pose, &elements->axes[i].row);
+    if (following != FOLLOW_MEASURES) weigh_rows(bundle);
 }

@@ -9,6 +9,7 @@
 // A bundle has every element that any lane needs. In the other lanes that element only adds zeros.
 #pragma once
 
+#include "math/matrix_double.h"
 #include "solver/joints/joint_bundle.h"
 #include "world/joints/measures.h"
 
@@ -95,6 +96,10 @@ typedef struct JointElements {
     Wide3 spin_axis; // Which the angular pull leaves alone, or zero.
 } JointElements;
 
+INLINE Mat3d sym3_lane(const WideSym3* m, int32_t lane) {
+    return (Mat3d){{m->xx[lane], m->xy[lane], m->xz[lane]}, {m->xy[lane], m->yy[lane], m->yz[lane]}, {m->xz[lane], m->yz[lane], m->zz[lane]}};
+}
+
 INLINE Motion respond_to_impulse(const InverseMass* k, Wide3 impulse) {
     return (Motion){wide_sym3_mul(&k->linear, impulse), wide_mat3_mul(&k->coupling, impulse)};
 }
@@ -131,11 +136,20 @@ int64_t elements_lay_out(CacheLine* block, JointPlan plan);
 void elements_prepare(const SolverBodies* bodies, const JointSeats* seats, JointElements* elements);
 void elements_store(World* world, const JointElements* elements, int32_t lane, int32_t index);
 
-// Renews arms, rows and K.
-void elements_follow_bodies(const SolverBodies* bodies, JointBundle* bundle, bool started);
+typedef enum Following {
+    FOLLOW_MEASURES, // Arms, directions and values.
+    FOLLOW_MASSES,   // K and the rows' masses too.
+    FOLLOW_NET,      // And the bodies' warm starts, for the change of arms.
+} Following;
 
-// Works out each spring and pull as a push would.
-void elements_aim_springs(const JointSolver* solver, JointBundle* bundle);
+void elements_follow_bodies(const SolverBodies* bodies, JointBundle* bundle, Following following);
+
+// Works out each spring's and pull's row for the coming sub-step. `again` leaves out friction, whose row follows only
+// from the masses.
+void elements_aim_springs(const SolverBodies* bodies, JointBundle* bundle, bool again);
+
+// R of a pull that has been aimed.
+Mat3d pull_compliance(const JointElements* elements, const WidePull* pull, int32_t lane);
 
 void elements_push(const JointSolver* solver, JointBundle* bundle);
 void elements_relax(const JointSolver* solver, JointBundle* bundle);

@@ -15,28 +15,22 @@
 // ...unless that would take longer than a second divided by this.
 #define LEAST_CLOSING_RATE 4.0F
 
-// A split joint takes longer to find its impulse, so it closes errors more slowly, by up to this factor.
-#define MOST_SPLIT_SLOWING 8.0F
-
-// One that is split by more than this never mends: without its warm start it could not bear its load again.
-#define MOST_MENDING_SPLIT 2.0F
+// A measure is rounded by this share of the lengths that went into it, and counts as met within a few times that.
+#define MEASURE_ROUNDING 3e-7
+#define MET_ROUNDINGS 4
 
 typedef struct JointSide {
     int32_t bodies[LANES];
     Wide3 inverse_mass;
     WideSym3 inverse_inertia;
-    F4 split;  // K takes those two to be this many times greater: see crowding.h.
     Wide3 arm; // From the centre of mass to where the impulse acts.
     Wide3 local_arm;
 } JointSide;
 
 typedef struct JointBundle {
     uint32_t dynamic[2];            // A bit for each lane.
-    float push_scale;               // This and `push_rate` are its Softness.
+    Softness softness;
     struct JointElements* elements; // Null if its joints only hold a point.
-    F4 push_rate;
-    F4 mending_share; // Of the usual closing speed: an error that calls for more is mended.
-    Mask mending;
     JointSide a, b;
     Wide3 gap;     // From B's frame to A's.
     WideSym3 mass; // K⁻¹ at the point, in lanes that hold one.
@@ -44,14 +38,6 @@ typedef struct JointBundle {
     Wide3 total_impulse;
     Wide3 start_offset; // From B's centre of mass to A's.
 } JointBundle;
-
-// After the sides and `mending_share` are prepared.
-INLINE void joint_set_softness(JointBundle* bundle, Softness softness) {
-    bundle->push_scale = softness.scale;
-    F4 split = f4_max(bundle->a.split, bundle->b.split);
-    bundle->push_rate = softness.push_rate / f4_min(f4(MOST_SPLIT_SLOWING), split);
-    bundle->mending_share = f4_select(split > f4(MOST_MENDING_SPLIT), f4(INFINITY), bundle->mending_share);
-}
 
 INLINE WideQuat side_rotation(const SolverBodies* bodies, const JointSide* side) {
     const F4* rows = bodies->rotations;
@@ -87,21 +73,14 @@ INLINE void joint_move_arms(const SolverBodies* bodies, JointBundle* bundle, Wid
                   wide3_sub(WIDE3_ZERO, bundle->impulse));
 }
 
-INLINE WideSym3 side_split_inertia(const JointSide* side) {
-    const WideSym3* i = &side->inverse_inertia;
-    F4 s = side->split;
-    return (WideSym3){s * i->xx, s * i->xy, s * i->xz, s * i->yy, s * i->yz, s * i->zz};
-}
-
 // Adds a side's share of K: to the velocity of its frame, and to its spin, for a unit impulse along each world axis.
 INLINE WideMat3 side_add_response(const JointSide* side, WideSym3* linear) {
     const WideSym3* i = &side->inverse_inertia;
-    Wide3 inverse_mass = wide3_scale(side->inverse_mass, side->split);
-    Wide3 r = wide3_scale(side->arm, side->split);
+    Wide3 inverse_mass = side->inverse_mass;
+    Wide3 r = side->arm;
     Wide3 x = {i->xy * r.z - i->xz * r.y, i->yy * r.z - i->yz * r.y, i->yz * r.z - i->zz * r.y};
     Wide3 y = {i->xz * r.x - i->xx * r.z, i->yz * r.x - i->xy * r.z, i->zz * r.x - i->xz * r.z};
     Wide3 z = {i->xx * r.y - i->xy * r.x, i->xy * r.y - i->yy * r.x, i->xz * r.y - i->yz * r.x};
-    r = side->arm;
     linear->xx += inverse_mass.x + (x.y * r.z - x.z * r.y);
     linear->xy += x.z * r.x - x.x * r.z;
     linear->xz += x.x * r.y - x.y * r.x;
@@ -136,20 +115,10 @@ INLINE void joint_apply(SolverBody* bodies, const JointBundle* bundle, Wide3 imp
         scatter_change(bodies, bundle->b.bodies, bundle->dynamic[1], side_change(&bundle->b, impulse, torque), true);
 }
 
-// Closing a large error turns the bodies, and relaxing at their new poses would leave them tumbling. So a joint that is
-// mending first takes its whole impulse back. That costs a little energy, which is why others do not.
-INLINE void joint_take_back(SolverBody* bodies, JointBundle* bundle, Wide3* angular_impulse) {
-    Wide3 torque =
-        angular_impulse == NULL ? WIDE3_ZERO : wide3_keep(bundle->mending, wide3_sub(WIDE3_ZERO, *angular_impulse));
-    joint_apply(bodies, bundle, wide3_keep(bundle->mending, wide3_sub(WIDE3_ZERO, bundle->impulse)), &torque);
-    bundle->impulse = wide3_keep(~bundle->mending, bundle->impulse);
-    if (angular_impulse != NULL) *angular_impulse = wide3_keep(~bundle->mending, *angular_impulse);
-}
-
 // The speed at which a damped spring leaves an error C, where u₀ would be its speed with no impulse at all:
 //     (1 - a) u₀ - a β C
 INLINE F4 sprung_speed(const JointBundle* bundle, F4 free_speed, F4 error) {
-    return (1 - bundle->push_scale) * free_speed - bundle->push_scale * bundle->push_rate * error;
+    return (1 - bundle->softness.scale) * free_speed - bundle->softness.scale * bundle->softness.push_rate * error;
 }
 
 INLINE Wide3 sprung_velocity(const JointBundle* bundle, Wide3 free) {

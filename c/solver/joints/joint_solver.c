@@ -9,15 +9,19 @@
 
 #define BUNDLE_GRAIN 16
 
-// Locks and limits are damped springs, like contacts.
-#define HERTZ_PER_SUB_STEP 22.5F
-#define MAX_HERTZ_PER_SUB_STEP_RATE 0.376F
-#define DAMPING_RATIO 5.0F
+// In passes, locks and limits are damped springs, like contacts. A load travels one joint a pass, so over a long way the
+// impulses lag, and closing errors sooner than they arrive would feed a swing. With n pushes and one relaxing pass no
+// mode can grow if (h ω)² <= n + 1. By default the springs are that stiff at 60 steps a second.
+#define NET_PUSHES 4
+#define USUAL_STEP_RATE 60.0F
+#define NET_DAMPING_RATIO 20.0F
 
-// A load travels one joint a pass. Where it has far to go, closing errors sooner than it arrives feeds a bounce, and a
-// chain never comes to rest. So strained joints close them slowly, at the same stiffness, and get more passes.
-#define STRAINED_DAMPING_RATIO 20.0F
-#define STRAINED_PUSHES 3
+static Softness passes_softness(const SolverBodies* bodies, int32_t pushes, float damping_ratio) {
+    const cn_WorldDef* settings = &bodies->world->settings;
+    float most = sqrtf((float)pushes + 1) / (float)(2 * PI);
+    float hertz = settings->joint_hertz < 0 ? most * USUAL_STEP_RATE * (float)settings->sub_steps : settings->joint_hertz;
+    return softness(min_f(hertz, most / bodies->h), damping_ratio, bodies->h);
+}
 
 static void run(JointSolver* solver, Task* task, BundleRange range) {
     solver->first = range.first;
@@ -27,7 +31,7 @@ static void run(JointSolver* solver, Task* task, BundleRange range) {
 void joints_lay_out(JointSolver* solver, const SolverBodies* bodies, Selection joints, Room* room) {
     solver->bodies = bodies;
     solver->stored_flags = 0;
-    solver->bundle_count = solver->color_count = solver->overflow.count = 0;
+    solver->bundle_count = solver->color_count = solver->overflow.count = solver->of_mechanisms.count = 0;
     atomic_init(&solver->overloaded, false);
     if (bodies->has_joints) joints_seat(bodies->world, joints, room, solver);
 }
@@ -36,34 +40,16 @@ void joints_prepare(JointSolver* solver) {
     const SolverBodies* bodies = solver->bodies;
     const World* world = bodies->world;
     if (!bodies->has_joints) return;
-    float wanted = world->settings.joint_hertz;
-    if (wanted < 0) wanted = HERTZ_PER_SUB_STEP * (float)world->settings.sub_steps;
-    float hertz = min_f(wanted, MAX_HERTZ_PER_SUB_STEP_RATE / bodies->h);
-    solver->softness[false] = softness(hertz, DAMPING_RATIO, bodies->h);
-    solver->softness[true] = softness(hertz, STRAINED_DAMPING_RATIO, bodies->h);
+    solver->softness[JOINTS_BY_PASSES] = passes_softness(bodies, 1, JOINT_DAMPING_RATIO);
+    solver->softness[JOINTS_BY_MORE_PASSES] = passes_softness(bodies, NET_PUSHES, NET_DAMPING_RATIO);
     solver->inverse_h = 1 / bodies->h;
     solver->closing_speed = PUSH_OUT_SPEED * speed_unit(world);
-    solver->straining_speed = STRAINING_ACCELERATION * speed_unit(world) * bodies->h;
 
     bodies->rotations[0] = (F4){0, 0, 0, 1};
     run(solver, joint_bundles_prepare, (BundleRange){0, solver->bundle_count});
 }
 
-void joints_run(JointSolver* solver, Task* pass) {
-    if (solver->overflow.count > 0) {
-        solver->first = solver->overflow.first;
-        pass(solver, 0, solver->overflow.count);
-    }
-    for (int32_t i = 0; i < solver->color_count; i++) run(solver, pass, solver->colors[i]);
-}
-
-void joints_push_strained(JointSolver* solver) {
-    for (int32_t pass = 0; pass < STRAINED_PUSHES; pass++) {
-        for (int32_t i = 0; i < solver->color_count; i++) run(solver, joints_push, solver->strained[i]);
-    }
-}
-
-void joints_warm_start(void* context, int32_t begin, int32_t end) {
+static void warm_start(void* context, int32_t begin, int32_t end) {
     const JointSolver* solver = context;
     const JointBundle* bundles = solver->bundles + solver->first;
     for (const JointBundle* bundle = bundles + begin; bundle < bundles + end; bundle++) {
@@ -72,7 +58,7 @@ void joints_warm_start(void* context, int32_t begin, int32_t end) {
     }
 }
 
-void joints_push(void* context, int32_t begin, int32_t end) {
+static void push(void* context, int32_t begin, int32_t end) {
     const JointSolver* solver = context;
     JointBundle* bundles = solver->bundles + solver->first;
     for (JointBundle* bundle = bundles + begin; bundle < bundles + end; bundle++) {
@@ -84,7 +70,7 @@ void joints_push(void* context, int32_t begin, int32_t end) {
     }
 }
 
-void joints_relax(void* context, int32_t begin, int32_t end) {
+static void relax(void* context, int32_t begin, int32_t end) {
     const JointSolver* solver = context;
     JointBundle* bundles = solver->bundles + solver->first;
     for (JointBundle* bundle = bundles + begin; bundle < bundles + end; bundle++) {
@@ -95,6 +81,47 @@ void joints_relax(void* context, int32_t begin, int32_t end) {
         }
         bundle->total_impulse = wide3_add(bundle->total_impulse, bundle->impulse);
     }
+}
+
+static void measure(void* context, int32_t begin, int32_t end) {
+    const JointSolver* solver = context;
+    JointBundle* bundles = solver->bundles + solver->first;
+    for (JointBundle* bundle = bundles + begin; bundle < bundles + end; bundle++) {
+        if (bundle->elements == NULL) {
+            point_measure(solver->bodies, bundle, false);
+        } else {
+            elements_follow_bodies(solver->bodies, bundle, FOLLOW_MEASURES);
+            elements_aim_springs(solver->bodies, bundle, true);
+        }
+    }
+}
+
+// Joints without a colour go one at a time.
+static void run_by_color(JointSolver* solver, Task* pass, bool only_nets, bool backward) {
+    int32_t count = solver->overflow.count + solver->color_count;
+    for (int32_t turn = 0; turn < count; turn++) {
+        int32_t i = backward ? count - 1 - turn : turn;
+        if (i >= solver->overflow.count) {
+            run(solver, pass, (only_nets ? solver->of_nets : solver->colors)[i - solver->overflow.count]);
+        } else if (!only_nets || solver->seats[solver->overflow.first + i].method == JOINTS_BY_MORE_PASSES) {
+            solver->first = solver->overflow.first;
+            pass(solver, i, i + 1);
+        }
+    }
+}
+
+void joints_warm_start(JointSolver* solver) {
+    run_by_color(solver, warm_start, false, false);
+}
+
+// Passes that all went one way would hand an error round each loop, and it would grow.
+void joints_push(JointSolver* solver) {
+    for (int32_t pass = 0; pass < NET_PUSHES; pass++) run_by_color(solver, push, pass > 0, pass % 2 == 1);
+}
+
+void joints_relax(JointSolver* solver) {
+    run_by_color(solver, relax, false, false);
+    if (solver->of_mechanisms.count > 0) run(solver, measure, solver->of_mechanisms);
 }
 
 void joints_store(JointSolver* solver) {

@@ -10,10 +10,14 @@ INLINE WideSym3 point_response(const JointBundle* bundle) {
     return k;
 }
 
-INLINE void point_follow_bodies(const SolverBodies* bodies, JointBundle* bundle, bool started) {
+INLINE void point_measure(const SolverBodies* bodies, JointBundle* bundle, bool started) {
     joint_move_arms(bodies, bundle, wide_quat_rotate(side_rotation(bodies, &bundle->a), bundle->a.local_arm),
                     wide_quat_rotate(side_rotation(bodies, &bundle->b), bundle->b.local_arm), started);
     bundle->gap = wide3_add(center_offset(bodies, bundle), wide3_sub(bundle->a.arm, bundle->b.arm));
+}
+
+INLINE void point_follow_bodies(const SolverBodies* bodies, JointBundle* bundle, bool started) {
+    point_measure(bodies, bundle, started);
     WideSym3 k = point_response(bundle);
     bundle->mass = wide_sym3_invert(&k, LEAST_PIVOT_SHARE * wide_sym3_trace(&k));
 }
@@ -33,12 +37,10 @@ __attribute__((noinline, unused)) static void point_slow_closing(const JointSolv
 // Reaching the sprung speed takes Δλ = -a K⁻¹ (u + β C) - (1 - a) λ.
 INLINE void point_push(const JointSolver* solver, SolverBody* bodies, JointBundle* bundle) {
     Wide3 u = joint_motion(bodies, bundle).linear;
-    Wide3 bias = wide3_scale(bundle->gap, bundle->push_rate);
-    Wide3 change = wide3_add_scaled(wide3_scale(bundle->impulse, f4(bundle->push_scale - 1)),
-                                    wide_sym3_mul(&bundle->mass, wide3_add(u, bias)), f4(-bundle->push_scale));
-    F4 urgency = wide3_dot(bias, bias) * (1 / (solver->closing_speed * solver->closing_speed));
-    bundle->mending = urgency > bundle->mending_share * bundle->mending_share;
-    Mask far = urgency > f4(1);
+    Wide3 bias = wide3_scale(bundle->gap, f4(bundle->softness.push_rate));
+    Wide3 change = wide3_add_scaled(wide3_scale(bundle->impulse, f4(bundle->softness.scale - 1)),
+                                    wide_sym3_mul(&bundle->mass, wide3_add(u, bias)), f4(-bundle->softness.scale));
+    Mask far = wide3_dot(bias, bias) > f4(solver->closing_speed * solver->closing_speed);
     if (mask_bits(far) != 0) point_slow_closing(solver, bundle, far, &u, &change);
     bundle->impulse = wide3_add(bundle->impulse, change);
     joint_apply(bodies, bundle, change, NULL);
@@ -46,7 +48,6 @@ INLINE void point_push(const JointSolver* solver, SolverBody* bodies, JointBundl
 
 // Δλ = -K⁻¹ u
 INLINE void point_relax(const JointSolver* solver, SolverBody* bodies, JointBundle* bundle) {
-    if (mask_bits(bundle->mending) != 0) joint_take_back(bodies, bundle, NULL);
     point_follow_bodies(solver->bodies, bundle, true);
     Wide3 change = wide3_sub(WIDE3_ZERO, wide_sym3_mul(&bundle->mass, joint_motion(bodies, bundle).linear));
     bundle->impulse = wide3_add(bundle->impulse, change);

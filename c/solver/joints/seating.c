@@ -2,9 +2,21 @@
 
 #include "solver/joints/elements.h"
 
+// The joints of mechanisms need no colours, and are sorted as if they had one more.
+#define MECHANISM_COLOR COLOR_COUNT
+
+INLINE int32_t method_of(const JointSolver* solver, const ActiveJoint* active) {
+    const SolverBodies* bodies = solver->bodies;
+    return bodies->methods == NULL ? JOINTS_BY_PASSES : bodies->methods[bodies->world->solver_indices.data[active->body] - 1];
+}
+
+INLINE int32_t color_of(const ActiveJoint* active, int32_t method) {
+    return method == JOINTS_DIRECTLY ? MECHANISM_COLOR : active->color;
+}
+
 static void seat(JointSolver* solver, int32_t place, ActiveJoint active) {
     JointSeats* seats = &solver->seats[place / LANES];
-    seats->strained = active.strained;
+    seats->method = method_of(solver, &active);
     seats->plan.group = active.plan.group;
     seats->members[place % LANES] = active.joint;
     seats->plan.locks |= active.plan.locks;
@@ -17,8 +29,8 @@ static void seat_overflow(const World* world, Selection joints, SortEntry* order
     const ActiveJoint* active = world->active_joints.data;
     for (int32_t i = 0, count = 0; count < solver->overflow.count; i++) {
         int32_t place = selected(joints, i);
-        if (active[place].color == OVERFLOW_COLOR)
-            order[count++] = (SortEntry){world->joints.data[active[place].joint].id, place, 0};
+        if (color_of(&active[place], method_of(solver, &active[place])) == OVERFLOW_COLOR)
+            order[count++] = (SortEntry){active[place].id, place, 0};
     }
     sort_entries(order, solver->overflow.count);
     for (int32_t i = 0; i < solver->overflow.count; i++)
@@ -39,25 +51,28 @@ static BundleRange allot_bundles(JointSolver* solver, int32_t groups[GROUP_COUNT
     return (BundleRange){first, solver->bundle_count - first};
 }
 
-// A counting sort by colour, strain and group.
+// A counting sort by colour, method and group.
 void joints_seat(const World* world, Selection joints, Room* room, JointSolver* solver) {
-    int32_t next[COLOR_COUNT][2][GROUP_COUNT] = {{{0}}};
-    uint32_t used_colors = 0;
+    int32_t next[MECHANISM_COLOR + 1][2][GROUP_COUNT] = {{{0}}};
+    uint64_t used_colors = 0;
     int32_t overflowing = 0;
     for (int32_t i = 0; i < joints.count; i++) {
-        ActiveJoint active = world->active_joints.data[selected(joints, i)];
-        next[active.color][active.strained][active.plan.group]++;
-        used_colors |= 1U << active.color;
-        overflowing += active.color == OVERFLOW_COLOR;
+        const ActiveJoint* active = &world->active_joints.data[selected(joints, i)];
+        int32_t method = method_of(solver, active);
+        int32_t color = color_of(active, method);
+        next[color][method == JOINTS_BY_MORE_PASSES][active->plan.group]++;
+        used_colors |= 1ULL << color;
+        overflowing += color == OVERFLOW_COLOR;
     }
     for (used_colors &= ORDINARY_COLORS; used_colors != 0; used_colors &= used_colors - 1) {
-        BundleRange plain = allot_bundles(solver, next[__builtin_ctz(used_colors)][false]);
-        BundleRange strained = allot_bundles(solver, next[__builtin_ctz(used_colors)][true]);
-        solver->strained[solver->color_count] = strained;
-        solver->colors[solver->color_count++] = (BundleRange){plain.first, plain.count + strained.count};
+        BundleRange plain = allot_bundles(solver, next[__builtin_ctzll(used_colors)][false]);
+        BundleRange nets = solver->of_nets[solver->color_count] = allot_bundles(solver, next[__builtin_ctzll(used_colors)][true]);
+        solver->colors[solver->color_count++] = (BundleRange){plain.first, plain.count + nets.count};
     }
     solver->overflow = (BundleRange){solver->bundle_count, overflowing};
     solver->bundle_count += overflowing;
+    solver->of_mechanisms = allot_bundles(solver, next[MECHANISM_COLOR][false]);
+    solver->mechanism_seats = room_take(room, solver->of_mechanisms.count > 0 ? joints.count : 0, sizeof(int32_t));
 
     solver->bundles = room_take(room, solver->bundle_count, sizeof(JointBundle));
     solver->seats = room_take(room, solver->bundle_count, sizeof(JointSeats));
@@ -68,8 +83,11 @@ void joints_seat(const World* world, Selection joints, Room* room, JointSolver* 
         *seats = (JointSeats){.members = {NONE, NONE, NONE, NONE}};
     for (int32_t i = 0; i < joints.count; i++) {
         ActiveJoint active = world->active_joints.data[selected(joints, i)];
-        if (active.color != OVERFLOW_COLOR)
-            seat(solver, next[active.color][active.strained][active.plan.group]++, active);
+        int32_t method = method_of(solver, &active);
+        int32_t color = color_of(&active, method);
+        int32_t* place = &next[color][method == JOINTS_BY_MORE_PASSES][active.plan.group];
+        if (color == MECHANISM_COLOR) solver->mechanism_seats[i] = *place;
+        if (color != OVERFLOW_COLOR) seat(solver, (*place)++, active);
     }
     seat_overflow(world, joints, order, solver);
     for (JointSeats* seats = solver->seats; seats < end; seats++) {

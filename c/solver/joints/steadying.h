@@ -1,12 +1,11 @@
-// Raises the inertia of jointed bodies where a step could not otherwise follow them.
+// Raises the inertia of jointed bodies as their joints' bundles see it.
 //
-// A force F on an arm r swings a body like a pendulum, with ω² = F r / I. In a loaded chain that is faster than the
+// A force F on an arm r swings a body like a pendulum, with ω² = F r / I. In a loaded net that is faster than the
 // sub-steps, and the links shake for ever. Andrews, Teichmann and Kry add inertia against it in "Geometric Stiffness
 // for Real-time Constrained Multibody Dynamics" (2017); here it is a floor, I >= h² Σ F r, which leaves most bodies as
-// they are.
+// they are. Only bodies whose joints are solved by passes move by this inertia: elsewhere it serves to size springs.
 #pragma once
 
-#include "solver/joints/crowding.h"
 #include "solver/solver_bodies.h"
 
 // I >= this m r². With less, a joint's inverse mass about its free axes is lost in rounding.
@@ -19,7 +18,6 @@
 typedef struct JointLoads {
     float swinging, longest; // Σ impulse x arm, and the longest arm.
     uint32_t flags;
-    int32_t count;
 } JointLoads;
 
 // Returns the next edge.
@@ -29,9 +27,16 @@ INLINE int32_t add_joint_load(const World* world, int32_t edge, JointLoads* load
         loads->swinging += joint->impulse_length * joint->arms[side_of_edge(edge)].length;
         loads->longest = max_f(loads->longest, joint->arms[side_of_edge(edge)].length);
         loads->flags |= joint->flags;
-        loads->count++;
     }
     return joint_edge_next(world, edge);
+}
+
+// The lanes of a group whose joints, if they have any, are solved by passes.
+INLINE Mask bodies_by_passes(const SolverBodies* bodies, int32_t group) {
+    Mask mask = i4(0);
+    for (int32_t lane = 0; lane < LANES && bodies->methods != NULL; lane++)
+        mask[lane] = -(int32_t)(bodies->methods[body_in_group(bodies, group, lane)] != JOINTS_DIRECTLY);
+    return mask;
 }
 
 // Returns the group's inverse moments, and notes what their joints ask of the bodies.
@@ -50,19 +55,18 @@ INLINE Wide3 steady_jointed_bodies(const SolverBodies* bodies, int32_t group, Wi
             if (edges[lane] != NONE) edges[lane] = add_joint_load(world, edges[lane], &loads[lane]);
         }
     }
-    F4 swinging;
-    F4 longest;
-    for (int32_t lane = 0; lane < LANES; lane++) {
-        uint32_t flags = loads[lane].flags;
-        swinging[lane] = loads[lane].swinging;
-        longest[lane] = loads[lane].longest;
-        bodies->notes[body_in_group(bodies, group, lane)] =
-            (flags != 0 ? NOTE_JOINTED : 0) | (flags & JOINT_DRIVEN ? NOTE_DRIVEN : 0) |
-            (flags & JOINT_STRAINED ? NOTE_STRAINED : 0) | (loads[lane].count > MOST_UNCROWDED_JOINTS ? NOTE_HUB : 0);
-    }
+    F4 swinging = {loads[0].swinging, loads[1].swinging, loads[2].swinging, loads[3].swinging};
+    F4 longest = {loads[0].longest, loads[1].longest, loads[2].longest, loads[3].longest};
     F4 mass = f4_invert_positive(f4_max(inverse_mass.x, f4_max(inverse_mass.y, inverse_mass.z)));
     F4 greatest_moment = 1 / f4_min(inverse_moments.x, f4_min(inverse_moments.y, inverse_moments.z));
+    F4 rounding = LEAST_INERTIA_SHARE * mass * longest * longest;
     swinging = f4_min(bodies->h * swinging, MOST_STEADYING * greatest_moment);
-    F4 most = f4_max(f4(1e-30F), 1 / (swinging + LEAST_INERTIA_SHARE * mass * longest * longest));
+    Mask raised = (swinging + rounding) * f4_max(inverse_moments.x, f4_max(inverse_moments.y, inverse_moments.z)) > f4(1);
+    for (int32_t lane = 0; lane < LANES; lane++) {
+        uint32_t flags = loads[lane].flags;
+        bodies->notes[body_in_group(bodies, group, lane)] = (flags != 0 ? NOTE_JOINTED : 0) |
+            (flags & JOINT_DRIVEN ? NOTE_DRIVEN : 0) | (raised[lane] & NOTE_STEADIED);
+    }
+    F4 most = f4_max(f4(1e-30F), 1 / (f4_keep(bodies_by_passes(bodies, group), swinging) + rounding));
     return (Wide3){f4_min(inverse_moments.x, most), f4_min(inverse_moments.y, most), f4_min(inverse_moments.z, most)};
 }

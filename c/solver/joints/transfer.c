@@ -2,13 +2,8 @@
 
 #include "solver/joints/elements.h"
 #include "solver/joints/point.h"
+#include "solver/joints/slack.h"
 #include "world/joints/frames.h"
-
-// A joint stays strained down to this share of the load that made it so.
-#define STAYING_STRAINED_SHARE 0.5F
-
-// A joint that has been changed or teleported mends until its errors close at this share of the usual speed.
-#define MENDED_SHARE 0.1F
 
 // Fills an empty lane: it joins nothing to nothing.
 static const Joint NO_JOINT = {.bodies = {NONE, NONE}};
@@ -27,9 +22,7 @@ INLINE void prepare_side(const SolverBodies* bodies, F4x4 arms, JointSide* side)
     memcpy(&indices, side->bodies, sizeof indices);
     side->local_arm = wide3_keep(indices != 0, wide3_from(arms));
 
-    gather_responses(bodies->responses, side->bodies, &side->inverse_mass, &side->inverse_inertia);
-    const Response* responses[LANES] = LANE_RECORDS(bodies->responses, side->bodies);
-    side->split = 1 + f4_gather(responses, inverse_mass).row[3];
+    gather_responses(bodies->steadied, side->bodies, &side->inverse_mass, &side->inverse_inertia);
 }
 
 static void prepare_bundle(const JointSolver* solver, const JointSeats* seats, JointBundle* bundle) {
@@ -43,7 +36,6 @@ static void prepare_bundle(const JointSolver* solver, const JointSeats* seats, J
         lanes[lane] = index == NONE ? &NO_JOINT : &world->joints.data[index];
         bundle->a.bodies[lane] = bundle->b.bodies[lane] = 0;
         offsets[lane] = f4(0);
-        bundle->mending_share[lane] = lanes[lane]->flags & JOINT_MENDING ? MENDED_SHARE : 1;
         if (index == NONE) continue;
         Position center_a = side_center(bodies, index, 0, &bundle->a.bodies[lane]);
         offsets[lane] = row_from_vec3(position_sub(center_a, side_center(bodies, index, 1, &bundle->b.bodies[lane])));
@@ -56,7 +48,7 @@ static void prepare_bundle(const JointSolver* solver, const JointSeats* seats, J
 
     bundle->impulse = wide3_from(f4_gather(lanes, impulse));
     bundle->total_impulse = WIDE3_ZERO;
-    joint_set_softness(bundle, solver->softness[seats->strained]);
+    bundle->softness = solver->softness[seats->method == JOINTS_BY_MORE_PASSES];
     if (seats->plan.group == GROUP_POINT) {
         bundle->elements = NULL;
         point_follow_bodies(bodies, bundle, false);
@@ -64,7 +56,8 @@ static void prepare_bundle(const JointSolver* solver, const JointSeats* seats, J
         elements_lay_out(seats->elements, seats->plan);
         bundle->elements = (JointElements*)seats->elements;
         elements_prepare(bodies, seats, bundle->elements);
-        elements_follow_bodies(bodies, bundle, false);
+        elements_follow_bodies(bodies, bundle, FOLLOW_MASSES);
+        elements_aim_springs(bodies, bundle, false);
     }
 }
 
@@ -91,20 +84,14 @@ INLINE bool exceeds(F4 row, float limit) {
     return limit > 0 && row[3] > limit;
 }
 
-// A bit for each lane in which the impulse, were it alone, would change the side's speed by more than `speed`.
-INLINE uint32_t is_loaded(const JointSide* side, F4 impulse, float speed) {
-    return mask_bits(impulse * f4_max(side->inverse_mass.x, f4_max(side->inverse_mass.y, side->inverse_mass.z)) >
-                     f4(speed));
-}
-
 static void store_bundle(JointSolver* solver, const JointSeats* seats, const JointBundle* bundle) {
     World* world = solver->bodies->world;
     const JointElements* elements = bundle->elements;
     float per_second = 1 / solver->bodies->dt;
     F4x4 impulses = stored_rows(bundle->impulse, 1);
-    F4 load = {impulses.row[0][3], impulses.row[1][3], impulses.row[2][3], impulses.row[3][3]};
-    float straining = solver->straining_speed * (seats->strained ? STAYING_STRAINED_SHARE : 1);
-    const uint32_t loaded[2] = {is_loaded(&bundle->a, load, straining), is_loaded(&bundle->b, load, straining)};
+    uint32_t flags = seats->method == JOINTS_DIRECTLY ? JOINT_IN_MECHANISM : solver->stored_flags;
+    uint32_t slack = solver->bodies->methods == NULL || seats->method == JOINTS_BY_MORE_PASSES ? 0 : slack_lanes(solver, seats, bundle);
+    uint32_t sagging = seats->method == JOINTS_BY_MORE_PASSES ? sagging_joint_lanes(solver, bundle) : 0;
     F4x4 forces = stored_rows(bundle->total_impulse, per_second);
     F4x4 angular_impulses = elements == NULL ? (F4x4){0} : stored_rows(elements->angular_impulse, 1);
     F4x4 torques = elements == NULL ? (F4x4){0} : stored_rows(elements->total_angular_impulse, per_second);
@@ -115,12 +102,11 @@ static void store_bundle(JointSolver* solver, const JointSeats* seats, const Joi
         joint->force = vec3_from_row(forces.row[lane]);
         joint->angular_impulse = vec3_from_row(angular_impulses.row[lane]);
         joint->torque = vec3_from_row(torques.row[lane]);
-        bool strained = ((loaded[0] >> lane & 1) && joint_has_others(joint, 0)) ||
-                        ((loaded[1] >> lane & 1) && joint_has_others(joint, 1));
-        joint->flags = (joint->flags &
-                        ~(JOINT_JUMPED | JOINT_STRAINED | JOINT_EXACT | (bundle->mending[lane] ? 0 : JOINT_MENDING))) |
-                       (strained ? JOINT_STRAINED : 0) | solver->stored_flags;
-        if (strained != seats->strained) world->active_joints.data[joint->active_index].strained = strained;
+        uint32_t history = flags | (slack >> lane & 1 ? JOINT_SLACK : 0) | (sagging >> lane & 1 ? JOINT_SAGS : 0) |
+                           (flags & JOINT_EXACT ? joint->flags & JOINT_SAGS : 0);
+        if (history != (joint->flags & JOINT_HISTORY))
+            world->active_joints.data[joint->active_index].flags = (uint16_t)history;
+        joint->flags = (joint->flags & ~(JOINT_JUMPED | JOINT_HISTORY)) | history;
         if (elements != NULL) {
             joint->arms[1].length = stored_number(vec3_length(wide3_lane(&bundle->b.arm, lane)));
             elements_store(world, elements, lane, index);

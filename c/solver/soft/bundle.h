@@ -66,10 +66,7 @@ typedef struct Bundle {
 
 // What only some bundles need, by their flags.
 typedef struct BundleExtras {
-    Wide3 start_motion; // u before the solve, for bounces and events.
-    F4 restitution;
-    F4 closing_gain; // What gravity and loads add to the approach speed in a sub-step.
-    F4 pressed[MANIFOLD_MAX_POINTS], bounce_impulse[MANIFOLD_MAX_POINTS];
+    Wide3 start_motion; // u before the solve, for events.
     F4 surface_slip1, surface_slip2;
     F4 rolling_radius, rolling_mass;
     Wide3 rolling_impulse;
@@ -97,4 +94,3 @@ void soft_warm_start(void* context, int32_t begin, int32_t end);
 void soft_push(void* context, int32_t begin, int32_t end);
 void soft_relax(void* context, int32_t begin, int32_t end);
 void soft_relax_normals(void* context, int32_t begin, int32_t end);
-void soft_bounce(void* context, int32_t begin, int32_t end);

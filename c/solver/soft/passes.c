@@ -179,9 +179,6 @@ void soft_relax(void* context, int32_t begin, int32_t end) {
         BundleExtras* extras = &contacts->extras[i];
         if (bundle->flags & CONTACT_ROLLS) resist_rolling(bodies, bundle, extras);
         WITH_POINT_COUNT(bundle, relax_bundle, contacts, bodies, bundle, extras);
-        for (uint32_t p = 0; (bundle->flags & CONTACT_BOUNCES) && p < bundle->point_count; p++) {
-            extras->pressed[p] += bundle->points[p].impulse;
-        }
     }
 }
 

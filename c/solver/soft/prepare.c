@@ -172,24 +172,6 @@ static void prepare_rolling(const Bundle* bundle, const Contact* const lanes[LAN
     extras->rolling_mass = f4_keep(extras->rolling_radius > f4(0), f4_invert_positive(bound));
 }
 
-// Most contacts that could bounce are at rest, and these lose the flag.
-static void prepare_bounce(const SoftContacts* contacts, Bundle* bundle, F4 restitution, BundleExtras* extras) {
-    F4 fastest = f4(0);
-    for (uint32_t p = 0; p < bundle->point_count; p++) {
-        fastest = f4_max(fastest, -at_point(&bundle->points[p], extras->start_motion, true));
-        extras->pressed[p] = extras->bounce_impulse[p] = f4(0);
-    }
-    if (mask_bits(fastest > f4(contacts->bodies->world->settings.min_restitution_speed)) == 0) {
-        bundle->flags &= ~CONTACT_BOUNCES;
-        return;
-    }
-    const Forcing* a[LANES] = LANE_RECORDS(contacts->bodies->forcings, bundle->bodies_a);
-    const Forcing* b[LANES] = LANE_RECORDS(contacts->bodies->forcings, bundle->bodies_b);
-    Wide3 gain = wide3_sub(wide3_from(f4_gather(a, velocity_gain)), wide3_from(f4_gather(b, velocity_gain)));
-    extras->closing_gain = wide3_dot(gain, bundle->normal);
-    extras->restitution = restitution;
-}
-
 static void prepare_conveying(const Bundle* bundle, const Contact* const lanes[LANES], BundleExtras* extras) {
     Wide3 surface = wide3(vec3(0, 0, 0));
     for (int32_t lane = 0; lane < LANES; lane++) {
@@ -276,11 +258,10 @@ static void prepare_bundle(const SoftContacts* contacts, int32_t index) {
     if (mask_bits(loaded) != 0 || (bundle->flags & CONTACT_ROLLS)) bundle_engage(contacts, bundle);
 
     if (bundle->flags & CONTACT_MAY_PRELOAD) preload_bundle(contacts, index);
-    if (bundle->flags & (CONTACT_BOUNCES | CONTACT_EVENTS)) {
+    if (bundle->flags & CONTACT_EVENTS) {
         extras->start_motion = normal_motion(bundle, gather_velocities(bodies->states, bundle->bodies_a),
                                              gather_velocities(bodies->states, bundle->bodies_b), true);
     }
-    if (bundle->flags & CONTACT_BOUNCES) prepare_bounce(contacts, bundle, anchor_a.row[3], extras);
     if (bundle->flags & CONTACT_ROLLS) prepare_rolling(bundle, lanes, extras);
     if (bundle->flags & CONTACT_CONVEYS) prepare_conveying(bundle, lanes, extras);
     if (mask_bits(tangent.row[3] != bundle->friction) != 0) choose_friction(contacts, bundle, extras, tangent.row[3]);

@@ -1,7 +1,7 @@
 // The Soft Step solver (Erin Catto, Box2D and Box3D): collide once, then take several cheap sub-steps.
 #pragma once
 
-#include "solver/joints/joint_solver.h"
+#include "solver/mechanisms/mechanisms.h"
 #include "solver/soft/bundle.h"
 
 #define CONTACT_MAY_STRAIN (CONTACT_LOPSIDED | CONTACT_STRUCK | CONTACT_WAS_STRUCK)
@@ -11,6 +11,7 @@ typedef struct SoftStep {
     SolverBodies bodies;
     SoftContacts contacts;
     JointSolver joints;
+    Mechanisms mechanisms;
     int32_t bundle_count;
     BundleRange overflow;
     BundleRange colors[OVERFLOW_COLOR];   // Those in use, in order.
@@ -23,7 +24,7 @@ typedef struct SoftStep {
 // suffice; then it can be called again with more.
 bool soft_step_prepare(World* world, const Batch* batch, bool shared, Room* room, SoftStep* step);
 
-// Runs the sub-steps and bounces, and stores the impulses.
+// Runs the sub-steps, and stores the impulses.
 void soft_step_solve(SoftStep* step);
 
 // Moves the bodies.

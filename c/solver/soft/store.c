@@ -1,8 +1,8 @@
 // Moves impulses from lanes back to their contacts. Adding zero turns -0, whose sign can depend on the other lanes of a
 // bundle, into 0. An impulse that has overflowed is dropped, as a restore would drop it.
+#include "world/sag.h"
 #include "solver/soft/preload.h"
 #include "solver/soft/rows.h"
-#include "world/tolerances.h"
 
 // One field of the points, as a row for each contact.
 #define POINT_ROWS(bundle, field, unused)                                                                              \
@@ -16,6 +16,20 @@ static void note_crushed(const SolverBodies* bodies, const Bundle* bundle, int32
     __atomic_fetch_or(&bodies->notes[body - 1], NOTE_CRUSHED, __ATOMIC_RELAXED);
 }
 
+// A bit for each lane that asks for the coupled solver. Its separations count any preload as overlap.
+INLINE uint32_t sagging_lanes(const World* world, const Bundle* bundle) {
+    if (bundle->idle || !world_heeds_sag(world)) return 0;
+    F4 start = bundle->start_separation[0];
+    F4 end = bundle->points[0].separation;
+    for (uint32_t p = 1; p < bundle->point_count; p++) {
+        start = f4_min(start, bundle->start_separation[p]);
+        end = f4_min(end, bundle->points[p].separation);
+    }
+    Mask sinks = (start >= -bundle->slop) | (start - end > SINKING_SLOPS * bundle->slop);
+    return mask_bits((end < -bundle->slop) & (bundle->total_impulse > f4(0))) &
+           (asking_is_due(world) ? ALL_LANES : mask_bits(sinks));
+}
+
 static void store_bundle(const SoftContacts* contacts, int32_t index) {
     const Bundle* bundle = &contacts->bundles[index];
     const BundleExtras* extras = &contacts->extras[index];
@@ -25,6 +39,7 @@ static void store_bundle(const SoftContacts* contacts, int32_t index) {
         wide3_add_scaled(wide3_scale(bundle->tangent1, bundle->slip_impulse1), bundle->tangent2, bundle->slip_impulse2);
     F4x4 frictions = f4_transpose(slip.x, slip.y, slip.z, bundle->twist_impulse);
     F4 totals = f4_finite(bundle->total_impulse) + 0.0F;
+    uint32_t sagging = sagging_lanes(contacts->bodies->world, bundle);
     UNROLLED
     for (int32_t lane = 0; lane < LANES; lane++) {
         if (contacts->members[index][lane] == NONE) break;
@@ -37,6 +52,8 @@ static void store_bundle(const SoftContacts* contacts, int32_t index) {
         contact->total_impulse = totals[lane];
         if (changes_form)
             contacts->bodies->world->active_contacts.data[contact->active_index].form = contact_form(contact);
+        if ((sagging >> lane & 1) != ((contact->flags & CONTACT_SAGS) != 0))
+            contacts->bodies->world->active_contacts.data[contact->active_index].flags = contact->flags ^= CONTACT_SAGS;
         contact->muted = false;
         if (!contact_links_islands(contact) && f4_least(contact->separation) < -CRUSHED_SLOPS * contact->slop)
             note_crushed(contacts->bodies, bundle, lane);

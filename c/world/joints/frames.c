@@ -2,7 +2,6 @@
 
 #include "math/vector_double.h"
 #include "world/arguments.h"
-#include "world/joints/measures.h"
 #include "world/joints/plans.h"
 
 const BodyState* body_or_world_state(const World* world, int32_t slot) {
@@ -97,6 +96,14 @@ static Vec3 velocity_at(const World* world, int32_t slot, Position point) {
     return body_velocity_at(world, slot, position_sub(point, world->placements.data[slot].center));
 }
 
+void joint_read_pose(const World* world, int32_t index, JointPose* pose) {
+    const int32_t* slots = world->joints.data[index].bodies;
+    const Quat* rotations = world->joint_setups.data[index].rotations;
+    joint_pose_set(pose, wide_quat(quat_mul(body_or_world_state(world, slots[0])->rotation, rotations[0])),
+                   wide_quat(quat_mul(body_or_world_state(world, slots[1])->rotation, rotations[1])),
+                   wide3(position_sub(joint_point(world, index, 0), joint_point(world, index, 1))));
+}
+
 AxisReading joint_read_axis(const World* world, int32_t index, int32_t axis) {
     const int32_t* slots = world->joints.data[index].bodies;
     const JointSetup* setup = &world->joint_setups.data[index];
@@ -104,9 +111,7 @@ AxisReading joint_read_axis(const World* world, int32_t index, int32_t axis) {
     const BodyState* b = body_or_world_state(world, slots[1]);
     Position point = joint_point(world, index, 0);
     JointPose pose;
-    joint_pose_set(&pose, wide_quat(quat_mul(a->rotation, setup->rotations[0])),
-                   wide_quat(quat_mul(b->rotation, setup->rotations[1])),
-                   wide3(position_sub(point, joint_point(world, index, 1))));
+    joint_read_pose(world, index, &pose);
     Measure measure;
     joint_measure(&pose, axis, &measure);
 

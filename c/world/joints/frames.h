@@ -1,6 +1,7 @@
 // Where a joint's frames are, between steps.
 #pragma once
 
+#include "world/joints/measures.h"
 #include "world/world.h"
 
 // A body's pose and velocities. NONE is the world, at rest at the origin.
@@ -16,6 +17,8 @@ void joint_refit(World* world, int32_t index);
 
 // The angle near which to take the axis that counts turns.
 double joint_expected_angle(const World* world, int32_t index);
+
+void joint_read_pose(const World* world, int32_t index, JointPose* pose);
 
 typedef struct AxisReading {
     double value, speed;

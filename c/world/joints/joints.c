@@ -76,15 +76,15 @@ static bool begin_acting(World* world, int32_t index, uint32_t wanted) {
 }
 
 static void resume(World* world, int32_t index) {
-    if (!begin_acting(world, index, COLOR_COUNT)) return;
-    world->joints.data[index].flags |= JOINT_MENDING;
-    wake_bodies(world, &world->joints.data[index]);
+    if (begin_acting(world, index, COLOR_COUNT)) wake_bodies(world, &world->joints.data[index]);
 }
 
 static void forget_impulses(World* world, int32_t index) {
     Joint* joint = &world->joints.data[index];
     joint->impulse = joint->angular_impulse = vec3(0, 0, 0);
     joint->impulse_length = 0;
+    joint->flags &= ~(JOINT_IN_MECHANISM | JOINT_SLACK);
+    joint_update_activity(world, index);
     JointSetup* setup = &world->joint_setups.data[index];
     memset(setup->pull_impulses, 0, sizeof setup->pull_impulses);
     for (int32_t i = setup->first_axis; i != NONE; i = world->joint_axes.data[i].next) {
@@ -99,10 +99,9 @@ static void suspend(World* world, int32_t index) {
     toggle_color(world, joint);
     if ((joint->flags & JOINT_ACTS) == JOINT_ACTS)
         world->islands.data[world->body_islands.data[joint->bodies[0]]].may_split = true;
-    joint->flags = (joint->flags & ~(JOINT_ACTS | JOINT_STRAINED)) | JOINT_JUMPED;
+    joint->flags = (joint->flags & ~JOINT_ACTS) | JOINT_JUMPED;
     forget_impulses(world, index);
     if (!(joint->flags & JOINT_BROKEN)) joint->force = joint->torque = vec3(0, 0, 0);
-    joint_update_activity(world, index);
 }
 
 static void set_flag(Joint* joint, uint32_t flag, bool on) {
@@ -126,6 +125,7 @@ static int32_t make_plan(World* world, int32_t index) {
     const cn_JointOptions* options = &world->joint_setups.data[index].options;
     JointNeeds needs = joint_needs(world, index);
     joint->plan = needs.plan;
+    world->joint_setups.data[index].row_count = needs.row_count;
     joint_refit(world, index);
     set_flag(joint, JOINT_DRIVEN, needs.driven);
     set_flag(joint, JOINT_BREAKABLE, options->break_force > 0 || options->break_torque > 0);
@@ -143,7 +143,7 @@ static void apply_settings(World* world, int32_t index) {
         setup->counted_axis = counted_axis;
         set_flag(joint, JOINT_JUMPED, false);
     }
-    set_flag(joint, JOINT_MENDING, true);
+    set_flag(joint, JOINT_SLACK, false);
     set_excluding(world, joint, options->enabled && !options->collide);
     if (options->enabled) {
         set_flag(joint, JOINT_BROKEN, false);
@@ -262,7 +262,16 @@ void body_resume_joints(World* world, int32_t slot) {
 void body_refit_joints(World* world, int32_t slot, bool teleported) {
     for (int32_t edge = world->joint_edges.data[slot]; edge != NONE; edge = joint_edge_next(world, edge)) {
         joint_refit(world, joint_of_edge(edge));
-        if (teleported) world->joints.data[joint_of_edge(edge)].flags |= JOINT_JUMPED | JOINT_MENDING;
+        if (teleported) world->joints.data[joint_of_edge(edge)].flags |= JOINT_JUMPED;
+    }
+    body_jerk_joints(world, slot);
+}
+
+void body_jerk_joints(World* world, int32_t slot) {
+    for (int32_t edge = world->joint_edges.data[slot]; edge != NONE; edge = joint_edge_next(world, edge)) {
+        Joint* joint = &world->joints.data[joint_of_edge(edge)];
+        set_flag(joint, JOINT_SLACK, false);
+        if (joint->active_index != NONE) world->active_joints.data[joint->active_index].flags = joint->flags;
     }
 }
 

@@ -35,3 +35,6 @@ void body_refit_joints(World* world, int32_t slot, bool teleported);
 
 // Has the body's joints start the next step with no impulses.
 void body_forget_joint_impulses(World* world, int32_t slot);
+
+// After a sudden change in a body's motion, so that its joints are not taken to be slack.
+void body_jerk_joints(World* world, int32_t slot);

@@ -73,12 +73,14 @@ JointNeeds joint_needs(const World* world, int32_t index) {
 
     uint32_t elsewhere = 0;
     uint32_t axes = 0;
+    uint32_t rows = 0;
     for (int32_t i = setup->first_axis; i != NONE; i = world->joint_axes.data[i].next) {
         const cn_AxisDef* def = &world->joint_axes.data[i].def;
         uint32_t elements = axis_elements(def);
         if (is_locked(def) && def->max == 0) at_zero |= locks_at_zero(def->axis);
         if (is_locked(def) && def->max != 0) elsewhere |= BIT(def->axis);
         if (elements != 0) axes |= BIT(def->axis);
+        rows += (uint32_t)__builtin_popcount(elements) + (elements >> ELEMENT_HARD_LIMIT);
         driven |= (elements & BIT(ELEMENT_MOTOR)) && def->target_speed != 0;
     }
 
@@ -93,5 +95,5 @@ JointNeeds joint_needs(const World* world, int32_t index) {
     if ((at_zero & MEASURES_POINT) == MEASURES_POINT) at_zero ^= MEASURES_POINT | MEASURES_WHOLE_POINT;
     JointPlan plan = {at_zero | elsewhere, (uint16_t)axes, (uint8_t)pulls,
                       (uint8_t)(only_point ? GROUP_POINT : setup->kind)};
-    return (JointNeeds){plan, counted, driven};
+    return (JointNeeds){plan, counted, rows, driven};
 }

@@ -28,6 +28,7 @@ INLINE float axis_middle(const cn_AxisDef* def) {
 typedef struct JointNeeds {
     JointPlan plan;
     int32_t counted_axis;
+    uint32_t row_count;
     bool driven;
 } JointNeeds;
 

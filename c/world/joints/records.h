@@ -68,11 +68,13 @@ enum {
     JOINT_BREAKABLE = 16,
     JOINT_JUMPED = 32, // Its bodies may have moved by any amount since it was last solved.
     JOINT_BROKEN = 64,
-    JOINT_STRAINED = 128, // It passes a great load on to other joints.
-    JOINT_MENDING = 256,  // It may have a large error that no load put there.
-    JOINT_EXACT = 512,    // The coupled solver last solved it.
+    JOINT_IN_MECHANISM = 128, // It was last solved as part of one,
+    JOINT_EXACT = 256,        // or by the coupled solver.
+    JOINT_SLACK = 512,        // It bears so little that as a spring it would not be seen to give, and nothing has jerked it.
+    JOINT_SAGS = 1024,        // It is in a net that stays open, and asks for the coupled solver.
 };
 
+#define JOINT_HISTORY (JOINT_IN_MECHANISM | JOINT_EXACT | JOINT_SLACK | JOINT_SAGS)
 #define JOINT_ACTS (JOINT_A_DYNAMIC | JOINT_B_DYNAMIC)
 
 typedef struct JointArm {
@@ -110,16 +112,21 @@ typedef struct JointSetup {
     double token;
     cn_JointOptions options;
     Vec3 pull_impulses[PULL_COUNT];
+    Vec3 tension; // This and its share of the credit hold only with JOINT_IN_MECHANISM: see mechanism.h.
+    float credit;
     int32_t first_axis;
     int32_t counted_axis; // Or NONE.
     uint32_t kind;
-    uint32_t unused;
+    uint32_t row_count; // Of the elements of its axes, with two for a hard limit.
 } JointSetup;
 
 // A joint that is awake, with enough to sort it without reading it.
 typedef struct ActiveJoint {
     int32_t joint;
-    int32_t body; // A dynamic one.
-    uint16_t color, strained;
+    cn_JointId id;
+    int32_t body;      // A dynamic one.
+    int32_t bodies[2]; // NONE for one that is not.
+    uint16_t flags, row_count; // Of its flags, only those of its history are kept up.
+    uint8_t color;
     JointPlan plan;
 } ActiveJoint;

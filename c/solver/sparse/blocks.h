@@ -2,6 +2,7 @@
 #pragma once
 
 #include "math/lanes.h"
+#include "math/vector_double.h"
 
 #define FREEDOMS 6
 #define PAIRS 3
@@ -13,6 +14,7 @@ typedef double D2 __attribute__((vector_size(16)));
 // Linear, then angular.
 typedef union Six {
     D2 pairs[PAIRS];
+    Vec3d parts[2];
     double at[FREEDOMS];
 } Six;
 

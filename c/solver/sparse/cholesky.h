@@ -1,12 +1,11 @@
-// Solves H x = b by sparse Cholesky factors. H is the identity plus a positive semi-definite matrix, with a block for
-// each node of a graph and for each link between two.
+// Solves H x = b by sparse Cholesky factors. H is positive definite, with a block for each node of a graph and for each
+// link between two.
 #pragma once
 
-#include "solver/coupled/blocks.h"
+#include "solver/sparse/blocks.h"
 
 typedef struct Cholesky {
-    int32_t count, words;
-    uint64_t* links; // For each node, a bit for each other.
+    int32_t count;
     int32_t* places; // Of each node, in the order of elimination. The rest is by place.
     int32_t* starts; // Of each column of blocks, which begins at the diagonal.
     int32_t* rows;   // Of each block.
@@ -15,17 +14,15 @@ typedef struct Cholesky {
     int64_t products; // Of blocks, that factoring takes.
 } Cholesky;
 
-// Starts a graph with no links. False if the room does not suffice.
-bool cholesky_begin(Cholesky* matrix, int32_t count, Room* room);
-
-INLINE void cholesky_link(Cholesky* matrix, int32_t a, int32_t b) {
-    matrix->links[a * matrix->words + b / 64] |= 1ULL << b % 64;
-    matrix->links[b * matrix->words + a / 64] |= 1ULL << a % 64;
-}
+// Two different nodes. A link may be given more than once.
+typedef struct Link {
+    int32_t nodes[2];
+} Link;
 
 // Orders the nodes by minimum degree, and finds room for the blocks. False if factoring would take more than
 // `most_products`, or the room does not suffice.
-bool cholesky_order(Cholesky* matrix, int64_t most_products, Room* room);
+bool cholesky_lay_out(Cholesky* matrix, int32_t count, const Link* links, int32_t link_count, int64_t most_products,
+                      Room* room);
 
 // Sets H to the identity.
 void cholesky_clear(Cholesky* matrix);
@@ -41,7 +38,8 @@ INLINE Block* cholesky_block(const Cholesky* matrix, int32_t row, int32_t column
     return &matrix->blocks[index];
 }
 
-void cholesky_factor(Cholesky* matrix);
+// `least` is a bound below the eigenvalues of H. Only rounding can make a pivot less, and it is raised to that.
+void cholesky_factor(Cholesky* matrix, double least);
 
 // Both are by node.
 void cholesky_solve(const Cholesky* matrix, const Six* b, Six* x);

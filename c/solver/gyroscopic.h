@@ -1,0 +1,29 @@
+// How a body whose moments differ turns when nothing acts on it.
+#pragma once
+
+#include "math/wide.h"
+
+// The change in spin over a time from Euler's equations. Both are in principal axes.
+Wide3 gyroscopic_change(Wide3 w, Wide3 inverse_moments, float dt);
+
+// In principal axes: how a body turns in a time, and the spin that it is left with.
+typedef struct Tumble {
+    WideQuat rotation;
+    Wide3 spin;
+} Tumble;
+
+// It keeps its angular momentum and its energy. `extra` is a small turn that a solver gave it besides.
+Tumble gyroscopic_tumble(Wide3 w, Wide3 inverse_moments, Wide3 extra, float dt);
+
+// A fast top nods faster than steps can follow, and its contacts would feed that. So while they bear it, it is given more
+// inertia across its axis. Its angular momentum, and so its precession, stay as they are. Returns its inverse moments.
+Wide3 gyroscopic_steadied(Wide3 w, Wide3 inverse_moments, float dt);
+
+// The true spin for one that was found with the inverse moments `used`. It began the step with the true spin `start`.
+Wide3 gyroscopic_unsteadied(Wide3 w, Wide3 start, Wide3 inverse_moments, Wide3 used);
+
+// Lanes that are too slow for that are quick to tell.
+#define MOST_NOD 1.5F // Radians in a step.
+INLINE Mask gyroscopic_may_nod(Wide3 spin, float dt) {
+    return wide3_dot(spin, spin) * (4 * dt * dt) > f4(MOST_NOD * MOST_NOD);
+}

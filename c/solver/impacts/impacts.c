@@ -1,0 +1,168 @@
+// Takes the blows of a step in the order of their moments.
+#include "solver/impacts/impacts.h"
+
+#include "solver/impacts/outcome.h"
+#include "solver/muting.h"
+#include "solver/scratch.h"
+
+// So many passes over a blow's rows, or pairs of one of its bodies, count as one more effort.
+#define PASSES_PER_EFFORT 16
+#define PAIRS_PER_EFFORT 8
+
+// Blows that are within this share of a step come at one time.
+#define TIME_ROUNDING 1e-4F
+
+// A moment is a time, and a count of the rounds of blows that came at that time. The bits of a float keep its order.
+INLINE uint64_t moment_of(float time, uint32_t round) {
+    uint32_t bits;
+    time += 0.0F;
+    memcpy(&bits, &time, sizeof bits);
+    return sort_key(bits, round);
+}
+
+INLINE float time_of(uint64_t moment) {
+    uint32_t bits = (uint32_t)(moment >> 32);
+    float time;
+    memcpy(&time, &bits, sizeof time);
+    return time;
+}
+
+// The queue is a binary heap of entries whose key is a moment, whose value has the bits of a speed, and whose payload is
+// a contact. The fastest of a moment comes first.
+static bool comes_before(const World* world, SortEntry a, SortEntry b) {
+    if (a.key != b.key) return a.key < b.key;
+    if (a.value != b.value) return a.value > b.value;
+    a = contact_sort_entry(world, a.payload);
+    b = contact_sort_entry(world, b.payload);
+    return a.key != b.key ? a.key < b.key : a.value < b.value;
+}
+
+static bool queue_add(World* world, SortEntry entry) {
+    SortArray* queue = &world->blow_queue;
+    if (!array_reserve(&world->allocator, *queue, queue->count + 1)) return false;
+    int32_t place = queue->count++;
+    for (; place > 0 && comes_before(world, entry, queue->data[(place - 1) / 2]); place = (place - 1) / 2)
+        queue->data[place] = queue->data[(place - 1) / 2];
+    queue->data[place] = entry;
+    return true;
+}
+
+static SortEntry queue_take(World* world) {
+    SortEntry* entries = world->blow_queue.data;
+    SortEntry first = entries[0];
+    int32_t count = --world->blow_queue.count;
+    int32_t place = 0;
+    for (int32_t child = 1; child < count; place = child, child = 2 * place + 1) {
+        child += child + 1 < count && comes_before(world, entries[child + 1], entries[child]);
+        if (!comes_before(world, entries[child], entries[count])) break;
+        entries[place] = entries[child];
+    }
+    entries[place] = entries[count];
+    return first;
+}
+
+INLINE bool is_spent(const Path* path) {
+    return !path->dynamic || path->effort >= MOST_EFFORT;
+}
+
+// A contact's next blow, from `now` on. Its key is zero if there is none.
+static SortEntry next_blow(Paths* paths, int32_t index, uint64_t now) {
+    const World* world = paths->world;
+    const Contact* contact = &world->contacts.data[index];
+    Closure closure = closure_at(paths, contact, time_of(now));
+    float time;
+    float speed;
+    if ((is_spent(closure.sides[0]) && is_spent(closure.sides[1])) ||
+        !closure_foresee(paths, contact, &closure, time_of(now), &time, &speed) ||
+        !(contact_bounces(world, contact, &closure, speed) || contact_thuds(world, contact, &closure, speed)))
+        return (SortEntry){0};
+    bool waits = closure.sides[0]->struck_at == now || closure.sides[1]->struck_at == now;
+    SortEntry entry = {time > time_of(now) + TIME_ROUNDING * world->dt ? moment_of(time, 1) : now + waits, 0, index};
+    memcpy(&entry.value, &speed, sizeof speed);
+    return entry;
+}
+
+static bool queue_contact(Paths* paths, int32_t index, uint64_t now) {
+    SortEntry entry = next_blow(paths, index, now);
+    return entry.key == 0 || queue_add(paths->world, entry);
+}
+
+static bool queue_contacts_of(Paths* paths, const Path* path, uint64_t now) {
+    const World* world = paths->world;
+    for (int32_t edge = world->bodies.data[path->slot].first_edge; edge != NONE; edge = edge_next(world, edge)) {
+        for (int32_t i = world->pairs.data[pair_of_edge(edge)].contact; i != NONE; i = world->contacts.data[i].next) {
+            if (!contact_is_muted(world->active_contacts.data[world->contacts.data[i].active_index]) &&
+                !queue_contact(paths, i, now))
+                return false;
+        }
+    }
+    return true;
+}
+
+static bool strike(Blow* blow, int32_t contact) {
+    Paths* paths = blow->paths;
+    if (!blow_gather(blow, contact)) return false;
+    int32_t passes = blow_solve(blow);
+    if (passes > 0 && !blow_note_impulses(blow)) return false;
+    for (int32_t i = 0; i < blow->body_count; i++) {
+        Path* path = blow->bodies[i];
+        path->effort += 1 + passes / PASSES_PER_EFFORT + paths->world->bodies.data[path->slot].pair_count / PAIRS_PER_EFFORT;
+        if (passes == 0) continue;
+        path->struck_at = blow->moment;
+        path_deflect(paths, path, blow->time);
+    }
+    for (int32_t i = 0; i < blow->body_count && passes > 0; i++) {
+        if (!is_spent(blow->bodies[i]) && !queue_contacts_of(paths, blow->bodies[i], blow->moment)) return false;
+    }
+    return true;
+}
+
+// Other blows may have changed a contact's since it was queued.
+static bool run_queue(Blow* blow) {
+    Paths* paths = blow->paths;
+    World* world = paths->world;
+    while (world->blow_queue.count > 0) {
+        SortEntry entry = queue_take(world);
+        SortEntry next = next_blow(paths, entry.payload, entry.key);
+        blow->moment = entry.key;
+        blow->time = time_of(entry.key);
+        if (next.key != 0 && !(next.key == entry.key ? strike(blow, entry.payload) : queue_add(world, next))) return false;
+    }
+    return true;
+}
+
+static bool lay_out(Blow* blow) {
+    World* world = blow->paths->world;
+    for (;;) {
+        Room room = scratch_room(world, 0, 1);
+        blow->paths->items = room_take(&room, world->awake.count + 1, sizeof(Path));
+        blow->rows = room_take(&room, MOST_BLOW_ROWS, sizeof(BlowRow));
+        blow->links = room_take(&room, MOST_BLOW_ROWS, sizeof(BlowLink));
+        if (blow->links != NULL) break;
+        if (!scratch_grow(world, room.used)) return false;
+    }
+    blow->paths->items[0] = (Path){.slot = NONE};
+    blow->paths->count = 1;
+    return true;
+}
+
+INLINE bool may_be_blow(const World* world, ActiveContact active) {
+    if (!(active.flags & (CONTACT_BOUNCES | CONTACT_STRUCK)) || contact_is_muted(active)) return false;
+    if (active.flags & CONTACT_BOUNCES) return true;
+    int32_t bodies = world->islands.data[world->body_islands.data[active.body]].body_count;
+    return bodies > 1 && bodies <= MOST_BLOW_BODIES && contact_may_thud(world, &world->contacts.data[active.contact]);
+}
+
+bool impacts_resolve(World* world) {
+    world->hits.count = world->leads.count = world->blow_queue.count = 0;
+    Paths paths = {.world = world, .h = world->dt / (float)world->settings.sub_steps};
+    Blow blow = {.paths = &paths};
+    for (int32_t i = 0; i < world->active_contacts.count; i++) {
+        ActiveContact active = world->active_contacts.data[i];
+        if (!may_be_blow(world, active)) continue;
+        if ((paths.count == 0 && !lay_out(&blow)) || !queue_contact(&paths, active.contact, moment_of(0, 1))) return false;
+    }
+    bool done = paths.count == 0 || (run_queue(&blow) && paths_commit(&paths));
+    scratch_release(world);
+    return done;
+}

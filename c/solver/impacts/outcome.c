@@ -1,0 +1,151 @@
+// Hands what blows did to the world.
+#include "solver/impacts/outcome.h"
+
+#include "solver/impacts/impacts.h"
+#include "solver/solver_bodies.h"
+#include "world/activity.h"
+
+static Hit hit_of(const Blow* blow, const BlowLink* link) {
+    const World* world = blow->paths->world;
+    Hit hit = {.contact = link->contact, .joint = link->joint, .speed = link->speed};
+    F4 sums[2] = {f4(0), f4(0)};
+    for (const BlowRow* row = blow->rows + link->first_row; row < blow->rows + link->first_row + link->row_count; row++) {
+        bool turns = mask_bits(row->linear != f4(0)) == 0;
+        if (row->kind == BLOW_BOUNDED) sums[turns] += (turns ? row->angular[0] : row->linear) * row->impulse;
+    }
+    hit.impulse = vec3_from_row(sums[0]);
+    hit.moment = vec3_from_row(sums[1]);
+    if (link->contact == NONE) return hit;
+    const Contact* contact = &world->contacts.data[link->contact];
+    // The shorter arm is the finer.
+    bool from_b = vec3_length_squared(contact->anchor_b) < vec3_length_squared(contact->anchor_a);
+    Vec3 shift = vec3_from_row(path_shift(blow->paths, blow->rows[link->first_row].paths[!from_b], blow->time));
+    hit.point = position_add(world->placements.data[from_b ? contact->body_b : contact->body_a].center,
+                             vec3_add(vec3_add(from_b ? contact->anchor_b : contact->anchor_a, link->offset), shift));
+    return hit;
+}
+
+bool blow_note_impulses(const Blow* blow) {
+    World* world = blow->paths->world;
+    if (!array_reserve(&world->allocator, world->hits, world->hits.count + blow->link_count)) return false;
+    for (int32_t i = 0; i < blow->link_count; i++) {
+        Hit hit = hit_of(blow, &blow->links[i]);
+        if (!vec3_is_zero(hit.impulse) || !vec3_is_zero(hit.moment)) array_push(world->hits, hit);
+    }
+    return true;
+}
+
+// A point that is leaving would seem to start in overlap, which a solver would push out. So it starts at the surface.
+static void move_contact(World* world, Contact* contact, const Path* a, const Path* b, const Paths* paths) {
+    F4 moved = contact->separation + contact_opening(contact, a->lead, a->turn_lead, b->lead, b->turn_lead);
+    F4 speeds = contact_opening(contact, path_velocity(paths, a, world->dt), a->spin, path_velocity(paths, b, world->dt), b->spin);
+    moved = f4_select(speeds > f4(0), f4_max(moved, f4_min(f4(0), contact->separation)), moved);
+    Mask used = (I4){0, 1, 2, 3} < i4(contact->point_count);
+    contact->separation = f4_select(used, f4_finite(moved), contact->separation);
+    contact->drift_limit = 0;
+}
+
+static void move_contacts(Paths* paths, const Path* path) {
+    World* world = paths->world;
+    for (int32_t edge = world->bodies.data[path->slot].first_edge; edge != NONE; edge = edge_next(world, edge)) {
+        int32_t index = world->pairs.data[pair_of_edge(edge)].contact;
+        if (index == NONE) continue;
+        const Path* other = path_of(paths, edge_other(world, edge));
+        if (other->struck && side_of_edge(edge) == 1) continue;
+        for (; index != NONE; index = world->contacts.data[index].next) {
+            Contact* contact = &world->contacts.data[index];
+            bool is_a = contact->body_a == path->slot;
+            move_contact(world, contact, is_a ? path : other, is_a ? other : path, paths);
+        }
+    }
+}
+
+static void move_body(World* world, const Path* path) {
+    int32_t slot = path->slot;
+    BodyState* state = &world->states.data[slot];
+    Placement* placement = &world->placements.data[slot];
+    const Fit* fit = &world->fits.data[slot];
+    Stride lead = {vec3_from_row(path->lead), vec3_from_row(path->turn_lead)};
+    float stray = vec3_length(vec3_sub(vec3_from_row(path->velocity), state->velocity)) * world->dt;
+    // Turning such a body now would change the spin that goes with its momentum, and so the speeds of its points.
+    Dynamics* dynamics = &world->dynamics.data[slot];
+    if ((dynamics->flags & DYNAMICS_GYROSCOPIC) && world->bodies.data[slot].joint_colors == 0) {
+        dynamics->flags |= DYNAMICS_LED;
+        world->strides.data[world->awake_indices.data[slot]].turn = lead.turn;
+        lead.turn = vec3(0, 0, 0);
+    }
+    array_push(world->leads, (Lead){lead, slot, stray > GUARDED_SHARE * world->shapes.data[slot]->inner_radius});
+
+    body_note_move(world, slot);
+    state->velocity = vec3_from_row(path->velocity);
+    state->angular_velocity = vec3_from_row(path->spin);
+    if (!vec3_is_zero(lead.turn)) {
+        Quat turn = quat_from_rotation_vector(lead.turn);
+        if (dynamics->flags & DYNAMICS_GYROSCOPIC)
+            state->angular_velocity = quat_rotate(turn, state->angular_velocity);
+        state->rotation = quat_mul(turn, state->rotation);
+        quat_normalize(&state->rotation);
+        placement->rotation = state->rotation;
+        placement->swung += min_f(2, vec3_length(lead.turn)) * fit->swing_radius;
+    }
+    placement->center = position_add(placement->center, lead.shift);
+    state->position = position_add(placement->center, vec3_neg(quat_rotate(state->rotation, fit->local_center)));
+}
+
+bool paths_commit(Paths* paths) {
+    World* world = paths->world;
+    if (!array_renew(&world->allocator, world->leads, paths->count)) return false;
+    for (int32_t i = 1; i < paths->count; i++) {
+        if (paths->items[i].struck) move_contacts(paths, &paths->items[i]);
+    }
+    for (int32_t i = 1; i < paths->count; i++) {
+        if (paths->items[i].struck) move_body(world, &paths->items[i]);
+    }
+    return true;
+}
+
+INLINE Vec3 finite_sum(Vec3 a, Vec3 b, float scale) {
+    return vec3_from_row(f4_finite(row_from_vec3(vec3_add_scaled(a, b, scale))) + 0.0F);
+}
+
+// The bodies have left the place since, so the anchors of the hardest blow are made to point at it.
+static void report_contact(World* world, const Hit* hit) {
+    Contact* contact = &world->contacts.data[hit->contact];
+    float impulse = max_f(0, vec3_dot(hit->impulse, contact->normal));
+    if (impulse > contact->total_impulse) {
+        contact->anchor_a = position_sub(hit->point, world->placements.data[contact->body_a].center);
+        contact->anchor_b = vec3_add_scaled(position_sub(hit->point, world->placements.data[contact->body_b].center),
+                                            contact->normal, f4_least(contact->separation));
+    }
+    contact->total_impulse = f4_finite(f4(contact->total_impulse + impulse))[0];
+    if (contact->flags & CONTACT_EVENTS) contact->approach_speed = max_f(contact->approach_speed, hit->speed);
+    contact_update_active(world, hit->contact);
+}
+
+INLINE bool exceeds(Vec3 load, float limit) {
+    return limit > 0 && vec3d_length(vec3_widen(load)) > limit;
+}
+
+void impacts_report(World* world, SolverReport* report) {
+    for (int32_t i = 0; i < world->leads.count; i++) {
+        const Lead* lead = &world->leads.data[i];
+        int32_t place = world->awake_indices.data[lead->slot];
+        Stride* stride = &world->strides.data[place];
+        *stride = (Stride){vec3_add(stride->shift, lead->stride.shift), vec3_add(stride->turn, lead->stride.turn)};
+        if (lead->strays) world->notes.data[place] |= NOTE_STRAYED | NOTE_DEFLECTED;
+    }
+    for (int32_t i = 0; i < world->hits.count; i++) {
+        const Hit* hit = &world->hits.data[i];
+        if (hit->contact != NONE) {
+            report_contact(world, hit);
+            continue;
+        }
+        Joint* joint = &world->joints.data[hit->joint];
+        joint->force = finite_sum(joint->force, hit->impulse, 1 / world->dt);
+        joint->torque = finite_sum(joint->torque, hit->moment, 1 / world->dt);
+        const cn_JointOptions* options = &world->joint_setups.data[hit->joint].options;
+        if (!exceeds(joint->force, options->break_force) && !exceeds(joint->torque, options->break_torque)) continue;
+        joint->flags |= JOINT_BROKEN;
+        report->overloaded = true;
+    }
+}

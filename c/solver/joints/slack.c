@@ -1,0 +1,71 @@
+#include "solver/joints/slack.h"
+
+#include "solver/joints/elements.h"
+#include "world/sag.h"
+
+// A slack joint gives by less than this many radians, and than this share of the radius of its smaller body. The
+// greatest slop bounds that too.
+#define MOST_GIVE 0.04F
+
+// One of a mechanism must be within this share of that, or it would go back and forth between the methods.
+#define MARGIN 0.8F
+
+// A net's joints bend in rows, so each may bend by only this many radians.
+#define MOST_NET_BEND 0.002F
+
+// Zero for a body that cannot move in every direction, which anchors its joints as the world does.
+INLINE F4 side_radius(const SolverBodies* bodies, const JointSide* side) {
+    const Response* responses[LANES] = LANE_RECORDS(bodies->steadied, side->bodies);
+    Wide3 free = side->inverse_mass;
+    return f4_keep(f4_min(free.x, f4_min(free.y, free.z)) > f4(0), f4_pick(responses, inverse_mass[3]));
+}
+
+// Raises the linear and the angular error to those of the bundle's locks and hard limits.
+static void add_errors(const JointElements* elements, F4 errors[2]) {
+    for (const JointLock* lock = elements->locks; lock < elements->locks + elements->lock_count; lock++) {
+        F4* error = &errors[!measure_is_linear(lock->row.measure)];
+        *error = f4_max(*error, f4_keep(lock->used, f4_abs(lock->row.value - lock->target)));
+    }
+    for (const WideAxis* axis = elements->axes; axis < elements->axes + elements->axis_count; axis++) {
+        F4* error = &errors[!measure_is_linear(axis->row.measure)];
+        *error = f4_max(*error, f4_max(axis->row.value - axis->max, axis->min - axis->row.value));
+    }
+}
+
+// As a spring of frequency ω, a joint gives by K W / (h ω²).
+uint32_t slack_lanes(const JointSolver* solver, const JointSeats* seats, const JointBundle* bundle) {
+    const SolverBodies* bodies = solver->bodies;
+    const JointElements* elements = bundle->elements;
+    Wide3 torque = elements == NULL ? WIDE3_ZERO : elements->angular_impulse;
+    Motion a = side_change(&bundle->a, bundle->impulse, &torque);
+    Motion b = side_change(&bundle->b, bundle->impulse, &torque);
+    Wide3 linear = wide3_add(wide3_add(a.linear, wide3_cross(a.angular, bundle->a.arm)),
+                             wide3_add(b.linear, wide3_cross(b.angular, bundle->b.arm)));
+    Softness spring = solver->softness[JOINTS_BY_PASSES];
+    float give = (1 - spring.scale) / (spring.scale * spring.push_rate);
+    F4 errors[2] = {give * wide3_dot(linear, wide3_normalize(bundle->impulse)),
+                    give * wide3_dot(wide3_add(a.angular, b.angular), wide3_normalize(torque))};
+    errors[0] = f4_max(errors[0], f4_keep(elements == NULL ? i4(-1) : elements->holds_point, wide3_length(bundle->gap)));
+    if (elements != NULL) add_errors(elements, errors);
+
+    float margin = seats->method == JOINTS_DIRECTLY ? MARGIN : 1;
+    F4 length = f4_min(MOST_GIVE * f4_min(side_radius(bodies, &bundle->a), side_radius(bodies, &bundle->b)),
+                       f4(MAX_SLOP * bodies->world->settings.length_unit));
+    uint32_t slack = mask_bits((errors[0] < margin * length) & (errors[1] < f4(margin * MOST_GIVE))) & bundle->dynamic[0] & bundle->dynamic[1];
+    for (int32_t lane = 0; lane < LANES; lane++) {
+        if ((slack >> lane & 1) &&
+            ((bodies->notes[bundle->a.bodies[lane] - 1] | bodies->notes[bundle->b.bodies[lane] - 1]) & NOTE_STEADIED))
+            slack ^= 1U << lane;
+    }
+    return slack;
+}
+
+uint32_t sagging_joint_lanes(const JointSolver* solver, const JointBundle* bundle) {
+    const World* world = solver->bodies->world;
+    if (!world_heeds_sag(world) || !asking_is_due(world) || world->settings.joint_hertz > 0) return 0;
+    const JointElements* elements = bundle->elements;
+    F4 errors[2] = {f4_keep(elements == NULL ? i4(-1) : elements->holds_point, wide3_length(bundle->gap)), f4(0)};
+    if (elements != NULL) add_errors(elements, errors);
+    F4 radius = f4_max(side_radius(solver->bodies, &bundle->a), side_radius(solver->bodies, &bundle->b));
+    return mask_bits((errors[0] > SLOP_PER_RADIUS * radius) | (errors[1] > f4(MOST_NET_BEND)));
+}

@@ -1,0 +1,10 @@
+// How far joints give as springs. Each of these returns a bit for each lane, after the last sub-step.
+#pragma once
+
+#include "solver/joints/joint_bundle.h"
+
+// Those that bear so little, and are so nearly met, that it could not be seen.
+uint32_t slack_lanes(const JointSolver* solver, const JointSeats* seats, const JointBundle* bundle);
+
+// Those of a net that ask for the coupled solver.
+uint32_t sagging_joint_lanes(const JointSolver* solver, const JointBundle* bundle);

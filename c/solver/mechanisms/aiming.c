@@ -1,0 +1,247 @@
+#include "solver/mechanisms/aiming.h"
+
+#include "solver/mechanisms/bounds.h"
+
+// Where K outweighs a body's own inertia, it lets go of this share of the spin in each sub-step. So ringing that is too
+// fast to follow dies away, and a swing does not.
+#define RINGING_DECAY 0.1
+
+// Without this share in damp_bending, the ripples of a rope bridge would keep it awake for minutes.
+#define BENDING_DECAY 2.0
+
+// A gap of less than this share of a joint's reach is left to the next step.
+#define VISIBLE_GAP_SHARE 0.01
+
+// What turning by φ does to an arm, beyond φ x r. The two fractions follow sin φ / φ - 1 and (1 - cos φ) / φ² within a
+// few percent up to a radian, and stay bounded after that.
+INLINE Vec3d arm_bend(Vec3d turn, Vec3d arm) {
+    double squared = vec3d_length_squared(turn);
+    double first = 6 + squared;
+    double second = 2 + squared * (1.0 / 6 + squared * (1.0 / 120));
+    double inverse = 1 / (first * second);
+    Vec3d along = vec3d_cross(turn, arm);
+    return vec3d_add_scaled(vec3d_scale(along, -squared * second * inverse), vec3d_cross(turn, along), first * inverse);
+}
+
+// An error as the speed that closes it. One that is rounding is none, and a great one takes several sub-steps.
+INLINE double closing_share(double error, double rounding, double usual, double rate) {
+    if (!(error > rounding)) return 0;
+    return min_d((error - rounding) * rate, max_d(usual, LEAST_CLOSING_RATE * error)) / error;
+}
+
+// How one joint's errors will grow within a sub-step, and how they are closed.
+typedef struct Aim {
+    Six bend; // The speed at which the measures leave the straight line of their rows.
+    double rounding[2], usual[2];
+    double closing_rate, inverse_h;
+} Aim;
+
+INLINE double closing_speed(const Aim* aim, int32_t part, double error) {
+    return -error * closing_share(fabs(error), aim->rounding[part], aim->usual[part], aim->closing_rate);
+}
+
+// With turns φ of each side over the sub-step, and the bends δ of their arms, a row that is fixed in B has
+//     linear: δa - δb - φb x h u        angular: ½ φ x φb - φ x (φ x φb) / 12, for φ = φa - φb
+// A rod's row turns with the rod instead, and lengthens by the square of the motion across it.
+static void find_bend(const MechanismJoint* joint, const Vec3d turns[2], Vec3d gap, double h, Aim* aim) {
+    Vec3d travel = vec3d_scale(joint->last.parts[LINEAR], h);
+    Vec3d linear = vec3d_sub(arm_bend(turns[0], joint->arms[0]), arm_bend(turns[1], joint->arms[1]));
+    double length = vec3d_length_squared(gap);
+    if (joint->is_rod && length > 0) {
+        double across = vec3d_length_squared(vec3d_cross(travel, gap)) / (length * length);
+        linear = vec3d_add_scaled(linear, gap, sqrt(1 + min_d(across, 1)) - 1);
+    } else if (!(joint->locks & MEASURES_WHOLE_POINT)) {
+        linear = vec3d_sub(linear, vec3d_cross(turns[1], travel));
+    }
+    aim->bend.parts[LINEAR] = vec3d_scale(linear, aim->inverse_h);
+    Vec3d relative = vec3d_sub(turns[0], turns[1]);
+    Vec3d once = vec3d_cross(relative, turns[1]);
+    aim->bend.parts[ANGULAR] =
+        vec3d_scale(vec3d_add_scaled(once, vec3d_cross(relative, once), -1.0 / 6), 0.5 * aim->inverse_h);
+}
+
+// `turn` is that of A against B. It carries an angular error round with it, so what closes that must lead by half.
+static void aim_locks(const Aim* aim, Vec3d gap, Vec3d turn, MechanismJoint* joint) {
+    const JointElements* elements = joint->bundle->elements;
+    Six wanted = SIX_ZERO;
+    joint->held[LINEAR] = joint->held[ANGULAR] = (Mat3d){0};
+    if (joint->locks & MEASURES_WHOLE_POINT) {
+        joint->held[LINEAR].x.x = joint->held[LINEAR].y.y = joint->held[LINEAR].z.z = joint->stiffness[LINEAR];
+        double share = closing_share(vec3d_length(gap), aim->rounding[LINEAR], aim->usual[LINEAR], aim->closing_rate);
+        wanted.parts[LINEAR] = vec3d_scale(gap, -share);
+    }
+    for (int32_t i = 0; joint->locks != MEASURES_WHOLE_POINT && i < elements->lock_count; i++) {
+        const JointLock* lock = &elements->locks[i];
+        if (!lock->used[joint->lane]) continue;
+        int32_t part = measure_is_linear(lock->row.measure) ? LINEAR : ANGULAR;
+        Vec3d direction = vec3_widen(wide3_lane(&lock->row.direction, joint->lane));
+        mat3d_add_outer(&joint->held[part], direction, joint->stiffness[part]);
+        double speed = closing_speed(aim, part, lock->row.value[joint->lane] - lock->target[joint->lane]);
+        wanted.parts[part] = vec3d_add_scaled(wanted.parts[part], direction, speed);
+    }
+    wanted.parts[ANGULAR] = vec3d_add_scaled(wanted.parts[ANGULAR], vec3d_cross(turn, wanted.parts[ANGULAR]), 0.5);
+    for (int32_t part = LINEAR; part <= ANGULAR; part++)
+        joint->closing.parts[part] = mat3d_mul(&joint->held[part], vec3d_sub(wanted.parts[part], aim->bend.parts[part]));
+}
+
+static void aim_row(const Aim* aim, const MechanismJoint* joint, BoundedRow* row) {
+    int32_t lane = joint->lane;
+    row->direction = vec3d_scale(vec3_widen(wide3_lane(&row->axis->direction, lane)), row->sign);
+    if (row->spring != NULL) {
+        row->target = -row->spring->bias[lane];
+        row->bias = 0;
+        row->low = max_d(row->spring->least[lane], -row->most);
+        row->high = min_d(row->spring->most[lane], row->most);
+        return;
+    }
+    // Room may be used up within the sub-step, and no more.
+    double room = row->sign * (row->axis->value[lane] - row->limit);
+    double speed = room > 0 ? -room * aim->inverse_h : closing_speed(aim, row->part, room);
+    if (row->part == LINEAR) speed -= vec3d_dot(row->direction, aim->bend.parts[LINEAR]);
+    row->target = min_d(0, speed);
+    row->bias = max_d(0, speed);
+    if (vec3d_dot(row->direction, joint->last.parts[row->part]) < row->target) row->grip = GRIP_HOLDS;
+}
+
+// The stiffness is R⁻¹ for R = own_share K + compliance + 1 / k. Across a spin axis n it is P (P R P + t n nᵀ)⁻¹ P,
+// with P = 1 - n nᵀ.
+static void aim_pull(const MechanismJoint* joint, BoundedPull* pull) {
+    const JointElements* elements = joint->bundle->elements;
+    const WidePull* source = pull->source;
+    int32_t lane = joint->lane;
+    double rigid = joint->rigidity[pull->part];
+    pull->target = vec3d_scale(vec3_widen(wide3_lane(&source->bias, lane)), -1);
+    pull->stiffness = (Mat3d){{rigid, 0, 0}, {0, rigid, 0}, {0, 0, rigid}};
+    Mat3d compliance = {0};
+    if (!pull->rigid) {
+        compliance = pull_compliance(elements, source, lane);
+        double least = 1 / rigid + LEAST_PIVOT_SHARE * source->own_share[lane] * mat3d_trace(&pull->inverse_mass);
+        compliance.x.x += least;
+        compliance.y.y += least;
+        compliance.z.z += least;
+        pull->stiffness = mat3d_inverse(&compliance);
+    }
+    if (pull->part == ANGULAR && elements->upright[lane]) {
+        Vec3d axis = vec3_widen(wide3_lane(&elements->spin_axis, lane));
+        Vec3d along = mat3d_mul(&pull->stiffness, axis);
+        mat3d_add_outer(&pull->stiffness, along, -1 / vec3d_dot(along, axis));
+    }
+    if (pull->grip != GRIP_HOLDS) pull_linearize(pull, pull->impulse, joint->last.parts[pull->part]);
+}
+
+// A force along a rod swings its ends about each other, so K has h² F / length across it.
+static void steady_rod(Vec3d gap, double h, MechanismJoint* joint) {
+    double length = vec3d_length(gap);
+    if (!(length > 0)) return;
+    double added = min_d(h * vec3d_length(joint->tension) / length, joint->stiffness[LINEAR]);
+    Mat3d across = {{added, 0, 0}, {0, added, 0}, {0, 0, added}};
+    mat3d_add_outer(&across, gap, -added / (length * length));
+    mat3d_add(&joint->held[LINEAR], &across);
+    joint->closing.parts[LINEAR] =
+        vec3d_add_scaled(joint->closing.parts[LINEAR], mat3d_mul(&across, joint->last.parts[LINEAR]),
+                         1 - RINGING_DECAY * added / (added + joint->mass));
+}
+
+// Between two links, a share of K also acts as a damper. It leaves alone a chain that swings or whirls as one, and the
+// spin about the shorter arm.
+static void damp_bending(double h, MechanismJoint* joint) {
+    Vec3d arm = joint->arms[vec3d_length_squared(joint->arms[1]) < vec3d_length_squared(joint->arms[0])];
+    double squared = vec3d_length_squared(arm);
+    double damping = min_d(BENDING_DECAY * h * fabs(vec3d_dot(joint->tension, arm)), joint->stiffness[ANGULAR]);
+    if (!(damping > 0)) return;
+    mat3d_add(&joint->held[ANGULAR], &(Mat3d){{damping, 0, 0}, {0, damping, 0}, {0, 0, damping}});
+    mat3d_add_outer(&joint->held[ANGULAR], arm, -damping / squared);
+}
+
+static void aim_joint(const JointSolver* solver, const Mechanism* mechanism, bool relaxing, MechanismJoint* joint) {
+    const JointBundle* bundle = joint->bundle;
+    double h = solver->bodies->h;
+    Vec3d turns[2];
+    joint->anchor = joint->last = SIX_ZERO;
+    UNROLLED
+    for (int32_t side = 0; side < 2; side++) {
+        const JointSide* lanes = side == 0 ? &bundle->a : &bundle->b;
+        Vec3d arm = joint->arms[side] = vec3_widen(wide3_lane(&lanes->arm, joint->lane));
+        if (joint->nodes[side] == NONE) {
+            const SolverBody* state = &solver->bodies->states[lanes->bodies[joint->lane]];
+            Six motion = six_from_rows(state->velocity, state->spin);
+            add_side_motion(&joint->anchor, joint, side, &motion);
+            add_side_motion(&joint->last, joint, side, &motion);
+            turns[side] = vec3d_scale(motion.parts[ANGULAR], h);
+            continue;
+        }
+        MechanismBody* body = &mechanism->bodies[joint->nodes[side]];
+        add_side_motion(&joint->last, joint, side, &body->last);
+        turns[side] = vec3d_scale(body->last.parts[ANGULAR], h);
+        Vec3d force = vec3d_scale(joint->tension, side == 0 ? h : -h);
+        body->stiffness.x = vec3d_add_scaled(body->stiffness.x, force, arm.x);
+        body->stiffness.y = vec3d_add_scaled(body->stiffness.y, force, arm.y);
+        body->stiffness.z = vec3d_add_scaled(body->stiffness.z, force, arm.z);
+    }
+
+    Vec3d gap = vec3_widen(wide3_lane(&bundle->gap, joint->lane));
+    Aim aim = {.rounding = {MET_ROUNDINGS * MEASURE_ROUNDING * joint->size, MET_ROUNDINGS * MEASURE_ROUNDING},
+.closing_rate = mechanism->closing_rate, .inverse_h = solver->inverse_h};
+    if (relaxing) {
+        aim.rounding[LINEAR] = aim.rounding[ANGULAR] = INFINITY;
+    } else {
+        find_bend(joint, turns, gap, h, &aim);
+    }
+    // An error that the last sub-step's turning left is closed at once, however fast that was.
+    double turning = vec3d_length_squared(turns[0]) + vec3d_length_squared(turns[1]);
+    aim.usual[LINEAR] = joint->closing_speed = solver->closing_speed + turning * joint->size * aim.inverse_h;
+    aim.usual[ANGULAR] = CLOSING_SPIN + turning * aim.inverse_h;
+    aim_locks(&aim, gap, vec3d_sub(turns[0], turns[1]), joint);
+    if (!relaxing && joint->nodes[0] != NONE && joint->nodes[1] != NONE) damp_bending(h, joint);
+    if (joint->is_rod) steady_rod(gap, h, joint);
+    for (int32_t i = 0; i < joint->row_count; i++) aim_row(&aim, joint, &joint->rows[i]);
+    for (int32_t i = 0; i < joint->pull_count; i++) aim_pull(joint, &joint->pulls[i]);
+}
+
+// The joints have left G = h Σ impulse armᵀ in the place of K. Then K = |G| - Gᵀ G / |G|, which for one joint is h² F r
+// across its arm and nothing about it. Forces that cancel along a line, as two hinges' do, leave that line free too.
+static void aim_body(const SolverBodies* bodies, MechanismBody* body) {
+    const Mat3d g = body->stiffness;
+    double xx = vec3d_dot(g.x, g.x);
+    double yy = vec3d_dot(g.y, g.y);
+    double zz = vec3d_dot(g.z, g.z);
+    double size = sqrt(xx + yy + zz);
+    double scale = size > 0 ? 1 / size : 0;
+    double xy = -scale * vec3d_dot(g.x, g.y);
+    double xz = -scale * vec3d_dot(g.x, g.z);
+    double yz = -scale * vec3d_dot(g.y, g.z);
+    body->inertia = body->stiffness =
+        (Mat3d){{scale * (yy + zz), xy, xz}, {xy, scale * (xx + zz), yz}, {xz, yz, scale * (xx + yy)}};
+    double damping = bodies->forcings[body->body].factors[1];
+    body->kept_spin = damping * (1 - RINGING_DECAY * size / (size + body->swing_moment));
+
+    Quat rotation;
+    f4_store(&rotation, bodies->rotations[body->body]);
+    Mat3 axes = mat3_from_quat(quat_mul(rotation, body->inertia_rotation));
+    mat3d_add_outer(&body->inertia, vec3_widen(axes.x), body->moments.x);
+    mat3d_add_outer(&body->inertia, vec3_widen(axes.y), body->moments.y);
+    mat3d_add_outer(&body->inertia, vec3_widen(axes.z), body->moments.z);
+}
+
+void mechanism_aim(const JointSolver* solver, Mechanism* mechanism, bool relaxing) {
+    for (int32_t i = 0; i < mechanism->body_count; i++) mechanism->bodies[i].stiffness = (Mat3d){0};
+    for (int32_t i = 0; i < mechanism->joint_count; i++) aim_joint(solver, mechanism, relaxing, &mechanism->joints[i]);
+    for (int32_t i = 0; i < mechanism->body_count; i++) aim_body(solver->bodies, &mechanism->bodies[i]);
+    mechanism->factored = false;
+}
+
+bool mechanism_aim_at_errors(const JointSolver* solver, const Mechanism* mechanism) {
+    bool seen = false;
+    if (mechanism->closing_rate < solver->inverse_h) return false;
+    for (MechanismJoint* joint = mechanism->joints; joint < mechanism->joints + mechanism->joint_count; joint++) {
+        joint->bias = SIX_ZERO;
+        if (!(joint->locks & MEASURES_WHOLE_POINT)) continue;
+        Vec3d gap = vec3_widen(wide3_lane(&joint->bundle->gap, joint->lane));
+        double length = vec3d_length(gap);
+        seen |= length > VISIBLE_GAP_SHARE * joint->reach;
+        double share = closing_share(length, 0, joint->closing_speed, solver->inverse_h);
+        joint->bias.parts[LINEAR] = vec3d_scale(gap, -share * joint->stiffness[LINEAR]);
+    }
+    for (int32_t i = 0; i < mechanism->body_count; i++) mechanism->bodies[i].kept_spin = 0;
+    return seen;
+}

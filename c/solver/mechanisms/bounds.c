@@ -1,0 +1,113 @@
+#include "solver/mechanisms/bounds.h"
+
+// The impulse is bound x n, where n is the direction of y = k (û - u). Its slope is (bound / |y|) (k - k n nᵀ k / nᵀ k n).
+static void linearize_spring(BoundedPull* pull, Vec3d u) {
+    Vec3d trial = mat3d_mul(&pull->stiffness, vec3d_sub(pull->target, u));
+    double share = pull->bound / vec3d_length(trial);
+    Vec3d along = mat3d_mul(&pull->stiffness, trial);
+    pull->grip = share < 1 ? GRIP_AT_HIGH : GRIP_HOLDS;
+    pull->slope = mat3d_scale(&pull->stiffness, share);
+    mat3d_add_outer(&pull->slope, along, -share / vec3d_dot(along, trial));
+    pull->offset = vec3d_add_scaled(mat3d_mul(&pull->slope, u), trial, share);
+}
+
+// A rigid pull that has just begun to slip has no speed to tell its direction by. So that comes from y = impulse + m (û
+// - u), for the mass m that it moves, and the slope is that of the semismooth Newton method: bound m (1 - n nᵀ) / (|y| -
+// bound).
+static void linearize_rigid(BoundedPull* pull, Vec3d impulse, Vec3d u) {
+    double mass = 1 / mat3d_trace(&pull->inverse_mass);
+    Vec3d trial = vec3d_add_scaled(impulse, vec3d_sub(pull->target, u), mass);
+    double length = vec3d_length(trial);
+    double across = min_d(pull->bound * mass / (length - pull->bound), mat3d_trace(&pull->stiffness));
+    pull->grip = length > pull->bound && vec3d_dot(trial, impulse) > 0 ? GRIP_AT_HIGH : GRIP_HOLDS;
+    pull->slope = (Mat3d){{across, 0, 0}, {0, across, 0}, {0, 0, across}};
+    mat3d_add_outer(&pull->slope, trial, -across / (length * length));
+    pull->offset = vec3d_add_scaled(mat3d_mul(&pull->slope, pull->target), trial, pull->bound / length);
+}
+
+void pull_linearize(BoundedPull* pull, Vec3d impulse, Vec3d u) {
+    if (pull->rigid) {
+        linearize_rigid(pull, impulse, u);
+    } else {
+        linearize_spring(pull, u);
+    }
+}
+
+INLINE void add_to(Six* sum, int32_t part, Vec3d direction, double amount) {
+    sum->parts[part] = vec3d_add_scaled(sum->parts[part], direction, amount);
+}
+
+void joint_sum_rows(MechanismJoint* joint, bool relaxing) {
+    joint->slopes[LINEAR] = joint->held[LINEAR];
+    joint->slopes[ANGULAR] = joint->held[ANGULAR];
+    joint->push = SIX_ZERO;
+    joint->bias = joint->closing;
+    for (const BoundedRow* row = joint->rows; row < joint->rows + joint->row_count; row++) {
+        if (row->grip == GRIP_HOLDS && (row->rigid || !relaxing)) {
+            mat3d_add_outer(&joint->slopes[row->part], row->direction, row->stiffness);
+            add_to(&joint->push, row->part, row->direction, row->stiffness * row->target);
+            add_to(&joint->bias, row->part, row->direction, row->stiffness * row->bias);
+        } else if (row->spring != NULL && !relaxing) {
+            add_to(&joint->push, row->part, row->direction, row->grip == GRIP_AT_LOW ? row->low : row->high);
+        }
+    }
+    for (const BoundedPull* pull = joint->pulls; pull < joint->pulls + joint->pull_count; pull++) {
+        bool holds = pull->grip == GRIP_HOLDS;
+        if (relaxing && !(holds && pull->rigid)) continue;
+        mat3d_add(&joint->slopes[pull->part], holds ? &pull->stiffness : &pull->slope);
+        add_to(&joint->push, pull->part, holds ? mat3d_mul(&pull->stiffness, pull->target) : pull->offset, 1);
+    }
+}
+
+// Holding is the safe way for a row that only resists motion, and its bound for one that drives.
+INLINE bool may_change(bool settling, bool resists, uint8_t grip) {
+    return !settling || resists != (grip == GRIP_HOLDS);
+}
+
+static double judge_row(MechanismJoint* joint, BoundedRow* row, bool settling) {
+    double shortfall = row->target + row->bias - vec3d_dot(row->direction, joint->speed.parts[row->part]);
+    double trial = row->stiffness * shortfall;
+    double given = row->grip == GRIP_HOLDS ? trial : row->grip == GRIP_AT_LOW ? row->low : row->high;
+    double wanted = clamp_d(trial, row->low, row->high);
+    row->impulse = row->grip == GRIP_HOLDS ? wanted : given;
+    if (row->spring != NULL) add_to(&joint->driving, row->part, row->direction, given);
+    if (wanted == given) return 0;
+
+    double inverse_mass = row->axis->inverse_mass[joint->lane];
+    double miss = fabs(wanted - given);
+    if (row->grip != GRIP_HOLDS) miss = min_d(miss, fabs(shortfall - given / row->stiffness) / inverse_mass);
+    if (!may_change(settling, row->spring == NULL || row->target == 0, row->grip)) return 0;
+    row->grip = row->grip != GRIP_HOLDS ? GRIP_HOLDS : trial < row->low ? GRIP_AT_LOW : GRIP_AT_HIGH;
+    return miss * miss * inverse_mass;
+}
+
+static double judge_pull(MechanismJoint* joint, BoundedPull* pull, bool settling) {
+    Vec3d u = joint->speed.parts[pull->part];
+    Vec3d shortfall = vec3d_sub(pull->target, u);
+    Vec3d trial = mat3d_mul(&pull->stiffness, shortfall);
+    bool holds = pull->grip == GRIP_HOLDS;
+    Vec3d given = holds ? trial : vec3d_sub(pull->offset, mat3d_mul(&pull->slope, u));
+    add_to(&joint->driving, pull->part, given, 1);
+    double length = vec3d_length(trial);
+    pull->impulse = length > pull->bound ? vec3d_scale(trial, pull->bound / length) : trial;
+    if (holds && !(length > pull->bound)) return 0;
+
+    // The speeds of a rigid pull near rest say little of its direction, and then it is no farther off than they are.
+    Vec3d miss = vec3d_sub(pull->impulse, given);
+    double error = vec3d_dot(miss, mat3d_mul(&pull->inverse_mass, miss));
+    if (!holds) error = min_d(error, vec3d_length(miss) * vec3d_length(shortfall));
+    if (!holds && pull->rigid) pull->impulse = vec3d_scale(given, pull->bound / vec3d_length(given));
+    bool resists = vec3d_length_squared(pull->target) == 0;
+    if (holds && !may_change(settling, resists, GRIP_HOLDS)) return 0;
+    pull_linearize(pull, holds ? given : pull->impulse, u);
+    if (!holds && ((settling && resists) || vec3d_dot(given, trial) < 0)) pull->grip = GRIP_HOLDS;
+    return error;
+}
+
+double joint_judge_rows(MechanismJoint* joint, bool settling) {
+    double error = 0;
+    joint->driving = SIX_ZERO;
+    for (int32_t i = 0; i < joint->row_count; i++) error = max_d(error, judge_row(joint, &joint->rows[i], settling));
+    for (int32_t i = 0; i < joint->pull_count; i++) error = max_d(error, judge_pull(joint, &joint->pulls[i], settling));
+    return error / joint->mass;
+}

@@ -1,0 +1,103 @@
+// An impulse P that takes a speed from u to u' does the work P · (u + u') / 2. For locks, hard limits and K that should
+// be nothing; what springs, motors and friction do is meant.
+#include "solver/mechanisms/energy.h"
+
+#include "solver/mechanisms/system.h"
+
+// Credit and debt are kept up to this share of the kinetic energy. A swing borrows less than that, and gives it back;
+// more would let what a blow took come back as jitter.
+#define MOST_CREDIT 0.005
+
+// The work of a speed that is this share of what gravity adds in a sub-step is rounding.
+#define ROUNDING_SHARE 1e-3
+
+static double joint_work(const MechanismJoint* joint, const Six* impulse, const Six* speed) {
+    Six rigid = *impulse;
+    Six sum = *speed;
+    six_add_scaled(&rigid, &joint->driving, -1);
+    six_add_scaled(&sum, &joint->last, 1);
+    return 0.5 * six_dot(&rigid, &sum);
+}
+
+static double stiffness_work(const MechanismBody* body, Vec3d spin, double kept) {
+    Vec3d last = body->last.parts[ANGULAR];
+    return 0.5 * vec3d_dot(mat3d_mul(&body->stiffness, vec3d_sub(vec3d_scale(last, kept), spin)), vec3d_add(last, spin));
+}
+
+INLINE Vec3d solved_spin(const Mechanism* mechanism, int32_t node) {
+    return vec3d_add(mechanism->bodies[node].free.parts[ANGULAR], mechanism->change[node].parts[ANGULAR]);
+}
+
+// Takes a share of the bias out of a joint's speeds and impulse.
+INLINE void withhold(const Mechanism* mechanism, const MechanismJoint* joint, double share, Six* impulse, Six* speed) {
+    Six change = joint_speed_change(joint, mechanism->bias_change);
+    Six resistance = joint_resistance(joint, &change);
+    six_add_scaled(speed, &change, -share);
+    six_add_scaled(impulse, &joint->bias, -share);
+    six_add_scaled(impulse, &resistance, share);
+}
+
+double energy_of_lift(const SolverBodies* bodies, const Mechanism* mechanism) {
+    double work = 0;
+    for (int32_t node = 0; node < mechanism->body_count; node++) {
+        const MechanismBody* body = &mechanism->bodies[node];
+        work -= body->mass * vec3d_dot(row_widen(bodies->forcings[body->body].velocity_gain),
+                                       mechanism->bias_change[node].parts[LINEAR]);
+    }
+    return work;
+}
+
+// With none of the bias in the velocities. Moving by it may still lift the bodies.
+static double work_without_bias(const SolverBodies* bodies, const Mechanism* mechanism, bool moving) {
+    double work = moving ? energy_of_lift(bodies, mechanism) : 0;
+    for (const MechanismJoint* joint = mechanism->joints; joint < mechanism->joints + mechanism->joint_count; joint++) {
+        Six impulse = joint->impulse;
+        Six speed = joint->speed;
+        withhold(mechanism, joint, 1, &impulse, &speed);
+        work += joint_work(joint, &impulse, &speed);
+    }
+    for (int32_t node = 0; node < mechanism->body_count; node++) {
+        const MechanismBody* body = &mechanism->bodies[node];
+        const Six* bias = &mechanism->bias_change[node];
+        work += stiffness_work(body, vec3d_sub(solved_spin(mechanism, node), bias->parts[ANGULAR]), 0);
+    }
+    return work;
+}
+
+double energy_settle(const SolverBodies* bodies, Mechanism* mechanism, bool moving) {
+    MechanismJoint* const end = mechanism->joints + mechanism->joint_count;
+    double work = 0;
+    for (MechanismJoint* joint = mechanism->joints; joint < end; joint++) {
+        joint->impulse = joint_impulse_at(joint, &joint->speed);
+        if (moving) joint->tension = joint->impulse.parts[LINEAR];
+        work += joint_work(joint, &joint->impulse, &joint->speed);
+    }
+    for (int32_t node = 0; node < mechanism->body_count; node++)
+        work += stiffness_work(&mechanism->bodies[node], solved_spin(mechanism, node), mechanism->bodies[node].kept_spin);
+    double rounding = ROUNDING_SHARE * mechanism->fall;
+    double withheld = 0;
+    if (work > mechanism->credit + mechanism->mass * rounding * rounding) {
+        // The work is convex in the share, so it is no more than this line says.
+        system_solve_bias(mechanism);
+        double saved = work - work_without_bias(bodies, mechanism, moving);
+        withheld = saved > 0 ? min_d(1, (work - mechanism->credit) / saved) : 0;
+        work -= withheld * saved;
+        for (MechanismJoint* joint = mechanism->joints; joint < end; joint++)
+            withhold(mechanism, joint, withheld, &joint->impulse, &joint->speed);
+        for (int32_t node = 0; node < mechanism->body_count; node++)
+            six_add_scaled(&mechanism->change[node], &mechanism->bias_change[node], -withheld);
+    }
+    mechanism->credit -= work;
+    return withheld;
+}
+
+void energy_limit_credit(const SolverBodies* bodies, Mechanism* mechanism) {
+    double twice = 0;
+    for (const MechanismBody* body = mechanism->bodies; body < mechanism->bodies + mechanism->body_count; body++) {
+        double radius = bodies->world->fits.data[bodies->slots[body->body - 1]].outer_radius;
+        double moment = min_d(body->mass * radius * radius, body->swing_moment);
+        twice += body->mass * vec3d_length_squared(body->last.parts[LINEAR]) +
+                 moment * vec3d_length_squared(body->last.parts[ANGULAR]);
+    }
+    mechanism->credit = clamp_d(mechanism->credit, -0.5 * MOST_CREDIT * twice, 0.5 * MOST_CREDIT * twice);
+}

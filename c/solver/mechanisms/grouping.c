@@ -1,0 +1,199 @@
+// Sorts a batch's joints into mechanisms and nets.
+#include "solver/mechanisms/mechanism.h"
+#include "solver/mechanisms/mechanisms.h"
+
+// A factor may take this many products of blocks: enough for any tree, ring or ladder, or for a sheet of 12 x 12.
+#define MOST_PRODUCTS 3000
+#define MOST_PRODUCTS_PER_BODY 8
+
+// With more loops than this, and than one for two bodies, a factor is too dear to be worth ordering.
+#define FEW_LOOPS 256
+
+// A blow that closes by this share of a body's radius in a step would open its joints faster than passes close them.
+#define JERKING_SHARE 0.5F
+
+// Mechanisms of this many joints in all are worth a block of work.
+#define JOINT_GRAIN 8
+
+// A solver body, and if it is a root, the set of those that joints connect to it.
+typedef struct Member {
+    int32_t parent;
+    int32_t body_count, joint_count, link_count;
+    int32_t first; // Of its joints in the sorted list, or NONE for a net.
+    int32_t node;
+    bool taut; // Passes would not hold it.
+} Member;
+
+static int32_t root_of(Member* members, int32_t body) {
+    while (members[body].parent != body) body = members[body].parent = members[members[body].parent].parent;
+    return body;
+}
+
+INLINE const ActiveJoint* active_at(const World* world, Selection joints, int32_t place) {
+    return &world->active_joints.data[selected(joints, place)];
+}
+
+// The solver body of a side, or 0 if the joint cannot move it.
+INLINE int32_t moved_body(const World* world, const ActiveJoint* joint, int32_t side) {
+    return joint->bodies[side] == NONE ? 0 : world->solver_indices.data[joint->bodies[side]];
+}
+
+static void connect(const SolverBodies* bodies, Selection joints, Member* members) {
+    const World* world = bodies->world;
+    for (int32_t i = 1; i <= bodies->count; i++) {
+        world->solver_indices.data[world->awake.data[selected(bodies->awake, i - 1)]] = i;
+        members[i] = (Member){.parent = i, .body_count = 1, .node = NONE};
+    }
+    for (int32_t i = 0; i < joints.count; i++) {
+        const ActiveJoint* joint = active_at(world, joints, i);
+        Member* set = &members[root_of(members, world->solver_indices.data[joint->body])];
+        set->joint_count++;
+        set->taut |= !(joint->flags & JOINT_SLACK) || joint->plan.group == CN_JOINT_FIXED;
+        if (joint->bodies[0] == NONE || joint->bodies[1] == NONE) continue;
+        set->link_count++;
+        Member* other = &members[root_of(members, moved_body(world, joint, 1))];
+        if (other == set) continue;
+        Member* kept = other->body_count > set->body_count ? other : set;
+        Member* joined = kept == set ? other : set;
+        kept->body_count += joined->body_count;
+        kept->joint_count += joined->joint_count;
+        kept->link_count += joined->link_count;
+        kept->taut |= joined->taut;
+        *joined = (Member){.parent = kept->parent, .node = NONE};
+    }
+}
+
+static void note_blows(const World* world, Selection contacts, Member* members) {
+    for (int32_t i = 0; i < contacts.count; i++) {
+        ActiveContact active = world->active_contacts.data[selected(contacts, i)];
+        if (!(active.flags & CONTACT_STRUCK)) continue;
+        const Contact* contact = &world->contacts.data[active.contact];
+        float closing = vec3_dot(contact->normal, vec3_sub(world->placements.data[contact->body_a].travel,
+                                                           world->placements.data[contact->body_b].travel));
+        for (int32_t side = 0; side < 2; side++) {
+            int32_t slot = side == 0 ? contact->body_a : contact->body_b;
+            if (!contact_is_footing(contact, side) && closing > JERKING_SHARE * world->fits.data[slot].outer_radius)
+                members[root_of(members, world->solver_indices.data[slot])].taut = true;
+        }
+    }
+}
+
+// Lists the joints of each set that may be a mechanism, and returns how many such sets there are.
+static int32_t list_joints(const SolverBodies* bodies, Selection joints, Member* members, SortEntry* sorted) {
+    const World* world = bodies->world;
+    int32_t count = 0;
+    int32_t end = 0;
+    for (Member* set = members + 1; set <= members + bodies->count; set++) {
+        set->taut = set->joint_count > 0 && (set->taut || set->joint_count >= set->body_count);
+        bool sparse = set->taut && set->link_count - set->body_count < FEW_LOOPS + set->body_count / 2;
+        set->first = sparse ? end += set->joint_count : NONE;
+        count += sparse;
+    }
+    for (int32_t i = joints.count - 1; i >= 0 && count > 0; i--) {
+        const ActiveJoint* joint = active_at(world, joints, i);
+        Member* set = &members[root_of(members, world->solver_indices.data[joint->body])];
+        if (set->first != NONE) sorted[--set->first] = (SortEntry){joint->id, i, 0};
+    }
+    return count;
+}
+
+typedef struct Grouping {
+    const World* world;
+    Selection joints;
+    Member* members;
+    SortEntry* sorted;
+    Link* links;
+    Room* room;
+} Grouping;
+
+// Sums of doubles depend on their order, so joints go by id, and bodies by the first joint that they have.
+static bool order_mechanism(const Grouping* grouping, const Member* set, Mechanism* mechanism) {
+    SortEntry* sorted = grouping->sorted + set->first;
+    sort_entries(sorted, set->joint_count);
+    for (int32_t i = 0, nodes = 0, links = 0; i < set->joint_count; i++) {
+        const ActiveJoint* joint = active_at(grouping->world, grouping->joints, sorted[i].value);
+        for (int32_t side = 0; side < 2; side++) {
+            if (joint->bodies[side] == NONE) continue;
+            Member* member = &grouping->members[moved_body(grouping->world, joint, side)];
+            if (member->node == NONE) member->node = nodes++;
+            grouping->links[links].nodes[side] = member->node;
+        }
+        links += joint->bodies[0] != NONE && joint->bodies[1] != NONE;
+    }
+    *mechanism = (Mechanism){.body_count = set->body_count,
+                             .joint_count = set->joint_count,
+                             .redundant = set->joint_count > set->body_count || set->link_count >= set->body_count};
+    return cholesky_lay_out(&mechanism->matrix, set->body_count, grouping->links, set->link_count,
+                            MOST_PRODUCTS + (int64_t)MOST_PRODUCTS_PER_BODY * set->body_count, grouping->room);
+}
+
+static void fill_mechanism(const Grouping* grouping, const SortEntry* sorted, Mechanism* mechanism) {
+    int32_t row_count = 0;
+    int32_t pull_count = 0;
+    for (int32_t i = 0; i < mechanism->joint_count; i++) {
+        const ActiveJoint* joint = active_at(grouping->world, grouping->joints, sorted[i].value);
+        row_count += joint->row_count;
+        pull_count += __builtin_popcount(joint->plan.pulls);
+    }
+    Room* room = grouping->room;
+    mechanism->bodies = room_take(room, mechanism->body_count, sizeof(MechanismBody));
+    mechanism->joints = room_take(room, mechanism->joint_count, sizeof(MechanismJoint));
+    BoundedRow* rows = room_take(room, row_count, sizeof *rows);
+    BoundedPull* pulls = room_take(room, pull_count, sizeof *pulls);
+    mechanism->change = room_take(room, mechanism->body_count, sizeof(Six));
+    mechanism->bias_change = room_take(room, mechanism->body_count, sizeof(Six));
+    for (int32_t i = 0; i < mechanism->joint_count && mechanism->bias_change != NULL; i++) {
+        MechanismJoint* joint = &mechanism->joints[i];
+        const ActiveJoint* active = active_at(grouping->world, grouping->joints, sorted[i].value);
+        joint->place = sorted[i].value;
+        joint->rows = rows;
+        joint->pulls = pulls;
+        rows += active->row_count;
+        pulls += __builtin_popcount(active->plan.pulls);
+        for (int32_t side = 0; side < 2; side++) {
+            int32_t body = moved_body(grouping->world, active, side);
+            joint->nodes[side] = body == 0 ? NONE : grouping->members[body].node;
+            if (body != 0) mechanism->bodies[joint->nodes[side]].body = body;
+        }
+    }
+}
+
+static void find_mechanisms(Mechanisms* mechanisms, SolverBodies* bodies, const Grouping* grouping, Selection contacts) {
+    Room* room = grouping->room;
+    Member* members = grouping->members;
+    connect(bodies, grouping->joints, members);
+    note_blows(bodies->world, contacts, members);
+    mechanisms->items =
+        room_take(room, list_joints(bodies, grouping->joints, members, grouping->sorted), sizeof(Mechanism));
+    int32_t joint_count = 0;
+    for (Member* set = members + 1; set <= members + bodies->count && room_sufficed(room); set++) {
+        if (set->first == NONE) continue;
+        int64_t start = room->used;
+        Mechanism* mechanism = &mechanisms->items[mechanisms->count];
+        if (order_mechanism(grouping, set, mechanism)) {
+            fill_mechanism(grouping, grouping->sorted + set->first, mechanism);
+            mechanisms->count++;
+            joint_count += set->joint_count;
+        } else if (room_sufficed(room)) {
+            room->used = start;
+            set->first = NONE;
+        }
+    }
+    mechanisms->grain = 1 + (int32_t)((int64_t)JOINT_GRAIN * mechanisms->count / (joint_count + 1));
+    for (int32_t i = 1; i <= bodies->count; i++) {
+        const Member* set = &members[root_of(members, i)];
+        bodies->methods[i - 1] = set->first != NONE ? JOINTS_DIRECTLY : set->taut ? JOINTS_BY_MORE_PASSES : JOINTS_BY_PASSES;
+    }
+}
+
+void mechanisms_lay_out(Mechanisms* mechanisms, JointSolver* joints, SolverBodies* bodies, const Batch* batch,
+                        Room* room) {
+    *mechanisms = (Mechanisms){.joints = joints};
+    if (!bodies->has_joints) return;
+    Grouping grouping = {.world = bodies->world, .joints = batch->joints, .room = room};
+    grouping.members = room_take(room, bodies->count + 1, sizeof(Member));
+    grouping.sorted = room_take(room, batch->joints.count, sizeof(SortEntry));
+    grouping.links = room_take(room, batch->joints.count, sizeof(Link));
+    bodies->methods = room_take(room, bodies->count, 1);
+    if (bodies->methods != NULL) find_mechanisms(mechanisms, bodies, &grouping, batch->contacts);
+}

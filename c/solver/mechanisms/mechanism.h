@@ -1,0 +1,145 @@
+// A mechanism is a set of dynamic bodies that joints connect. In each sub-step all its joints are solved at once, so
+// they hold whatever the count of links or the ratio of masses.
+//
+// A joint acts on u = J v: the velocity of A's frame against B, and their relative spin. Each row that holds gives the
+// impulse k (û - u), and each that is at a bound gives that bound, so a joint's whole impulse is p - S u. With v* the
+// velocities that the bodies would have without their joints, the change x solves
+//     (M + K + Jᵀ S J) x = Jᵀ (p - S J v*) - K v*
+// by a sparse factor, in doubles. That takes linear time for a tree (Baraff, "Linear-Time Dynamics using Lagrange
+// Multipliers", 1996), and loops only add blocks. A rigid row has a k so great that it acts as a lock, and a finite k
+// lets rows repeat each other. No impulse is carried from one solve to the next, so none can wind up.
+//
+// K is the geometric stiffness: a force F on an arm r swings a body like a pendulum, which in a loaded chain is faster
+// than the sub-steps. It is taken implicitly, as an inertia of h² F r across the arm (Tournier, Nesme, Gilles and
+// Faure, "Stable Constrained Dynamics", 2015).
+//
+// Solved like that, a mechanism can only lose energy. A *bias* gives back what it should not have lost: it aims each
+// lock at no error when the sub-step ends, as in SHAKE (Ryckaert, Ciccotti and Berendsen, 1977), and lets K keep the
+// spin that there was. Bodies always move by the whole bias, but their velocities keep only as much of it as the energy
+// lost so far pays for. So closing an error of any size adds no energy.
+#pragma once
+
+#include "math/matrix_double.h"
+#include "solver/joints/elements.h"
+#include "solver/sparse/cholesky.h"
+
+// The two parts of a motion or an impulse.
+enum {
+    LINEAR,
+    ANGULAR
+};
+
+typedef struct MechanismBody {
+    Six free;           // v*
+    Six last;           // Its velocities after the last solve.
+    F4 shares[2];       // What its joints added to them.
+    Mat3d inertia;      // With K.
+    Mat3d stiffness;    // K
+    double kept_spin;   // The share of the last spin that the bias lets K keep.
+    double mass;        // The rest holds for the whole step.
+    Vec3d moments;      // Principal.
+    double swing_moment; // About its farthest joint.
+    Quat inertia_rotation;
+    int32_t body;   // The solver's.
+    uint32_t locks; // A bit for each freedom.
+} MechanismBody;
+
+typedef enum Grip {
+    GRIP_AT_LOW,
+    GRIP_HOLDS,
+    GRIP_AT_HIGH,
+} Grip;
+
+// Friction, a spring, a motor or one end of a limit, on one axis.
+typedef struct BoundedRow {
+    Vec3d direction;
+    double stiffness, target, bias; // k, and û in two parts.
+    double low, high, impulse;
+    double most; // No bound of a spring is greater.
+    const JointRow* axis;
+    const AxisSpring* spring; // Null for a hard limit,
+    float limit, sign;        // which keeps sign x (value - limit) from falling below zero.
+    float* stored;
+    uint8_t part, grip;
+    bool rigid;
+} BoundedRow;
+
+// A pull: three rows, whose impulse has a greatest length. At that length it is linearised about the last u.
+typedef struct BoundedPull {
+    Mat3d stiffness;
+    Vec3d target, impulse;
+    Mat3d slope; // At the bound the impulse is offset - slope u.
+    Vec3d offset;
+    Mat3d inverse_mass; // Of its joint alone.
+    double bound;
+    WidePull* source;
+    uint8_t part, grip;
+    bool rigid;
+} BoundedPull;
+
+typedef struct MechanismJoint {
+    JointBundle* bundle;
+    int32_t lane;
+    int32_t place;    // In the batch's selection of joints.
+    int32_t nodes[2]; // NONE for a side that it cannot move.
+    Block* block;     // Of the two, if there are two.
+    BoundedRow* rows;
+    BoundedPull* pulls;
+    int32_t row_count, pull_count;
+    uint32_t locks;
+    bool is_rod;
+    double rigidity[2];  // The greatest k of a row,
+    double stiffness[2]; // and that of its locks and hard limits.
+    double size;         // Of the lengths that its measures are made from.
+    double mass;         // Of its lighter body.
+    double reach;        // Turns an angle into a length.
+
+    // For one sub-step.
+    Vec3d arms[2];
+    Mat3d held[2]; // What its locks give to S,
+    Six closing;   // and to the bias.
+    double closing_speed; // The greatest at which it closes a gap that is not large.
+    Six anchor;    // What sides that it cannot move give to u.
+    Six last;      // u of the last solve's velocities.
+
+    // For one solve.
+    Mat3d slopes[2]; // S
+    Six push, bias;  // p, in two parts.
+    Six start, speed; // u before and after.
+    Six driving;      // The impulse of all but its locks and hard limits.
+
+    Six impulse, total;
+    Vec3d tension; // The force that K comes from, as an impulse.
+} MechanismJoint;
+
+typedef struct Mechanism {
+    MechanismBody* bodies;
+    MechanismJoint* joints;
+    Six *change, *bias_change; // x, and the part of it that the bias gave.
+    Cholesky matrix;
+    int32_t body_count, joint_count;
+    double mass, least_inertia;
+    double closing_rate; // Of its errors, a second.
+    double fall; // What the usual gravity adds in a sub-step.
+    double credit;  // Energy that its joints have taken, and that the bias may give back.
+    bool redundant; // Some of its rows may repeat others.
+    bool touches;   // It has contacts.
+    bool aimed, factored;
+} Mechanism;
+
+// x + ω x r
+INLINE Vec3d velocity_at_arm(const Six* motion, Vec3d arm) {
+    return vec3d_add(motion->parts[LINEAR], vec3d_cross(motion->parts[ANGULAR], arm));
+}
+
+// Adds what one side's motion gives to u.
+INLINE void add_side_motion(Six* u, const MechanismJoint* joint, int32_t side, const Six* motion) {
+    Vec3d linear = velocity_at_arm(motion, joint->arms[side]);
+    Vec3d angular = motion->parts[ANGULAR];
+    u->parts[LINEAR] = side == 0 ? vec3d_add(u->parts[LINEAR], linear) : vec3d_sub(u->parts[LINEAR], linear);
+    u->parts[ANGULAR] = side == 0 ? vec3d_add(u->parts[ANGULAR], angular) : vec3d_sub(u->parts[ANGULAR], angular);
+}
+
+INLINE Six six_from_rows(F4 linear, F4 angular) {
+    return (Six){.parts = {row_widen(linear), row_widen(angular)}};
+}

@@ -1,0 +1,172 @@
+#include "solver/mechanisms/mechanisms.h"
+
+#include "solver/mechanisms/aiming.h"
+#include "solver/mechanisms/bounds.h"
+#include "solver/mechanisms/energy.h"
+#include "solver/mechanisms/system.h"
+#include "solver/mechanisms/transfer.h"
+#include "world/tolerances.h"
+
+// A guess of which rows hold stands if its error is under this share of the joints' greatest speed, plus this share of
+// what gravity adds in a sub-step. The rows still change over, so such an error lasts for one sub-step.
+#define SPEED_TOLERANCE 0.05
+#define FALL_TOLERANCE 0.05
+
+// Guesses can go round in a circle. After this many each row changes only one way, and after that many the last stands.
+#define FREE_GUESSES 5
+#define MOST_GUESSES 10
+
+// Rows hold only for small turns, so errors are closed by no more than this many radians in a sub-step.
+#define MOST_CLOSING_TURN 0.5
+
+// Takes the velocities that the bodies would have without their joints.
+static void gather(const SolverBodies* bodies, const Mechanism* mechanism) {
+    for (MechanismBody* body = mechanism->bodies; body < mechanism->bodies + mechanism->body_count; body++) {
+        const SolverBody* state = &bodies->states[body->body];
+        body->free = six_from_rows(state->velocity - body->shares[LINEAR], state->spin - body->shares[ANGULAR]);
+    }
+    for (MechanismJoint* joint = mechanism->joints; joint < mechanism->joints + mechanism->joint_count; joint++) {
+        Six u = joint->anchor;
+        if (joint->nodes[0] != NONE) add_side_motion(&u, joint, 0, &mechanism->bodies[joint->nodes[0]].free);
+        if (joint->nodes[1] != NONE) add_side_motion(&u, joint, 1, &mechanism->bodies[joint->nodes[1]].free);
+        joint->start = u;
+    }
+}
+
+// Zero along a locked axis, and where a result has overflowed.
+INLINE F4 free_row(const MechanismBody* body, const Six* motion, int32_t part) {
+    Mask free = (i4((int32_t)(body->locks >> 3 * part)) & (I4){1, 2, 4, 0}) == 0;
+    return f4_keep(free, f4_finite(row_from_vec3(vec3d_round(motion->parts[part]))));
+}
+
+static void scatter(const SolverBodies* bodies, const Mechanism* mechanism, bool final) {
+    for (int32_t node = 0; node < mechanism->body_count; node++) {
+        MechanismBody* body = &mechanism->bodies[node];
+        SolverBody* state = &bodies->states[body->body];
+        Six solved = body->free;
+        six_add_scaled(&solved, &mechanism->change[node], 1);
+        state->velocity = free_row(body, &solved, LINEAR);
+        state->spin = free_row(body, &solved, ANGULAR);
+        body->shares[LINEAR] = free_row(body, &mechanism->change[node], LINEAR);
+        body->shares[ANGULAR] = free_row(body, &mechanism->change[node], ANGULAR);
+        if (final) body->last = six_from_rows(state->velocity, state->spin);
+    }
+}
+
+// Returns whether the guess stands.
+static bool try_guess(Mechanism* mechanism, bool settling) {
+    MechanismJoint* const end = mechanism->joints + mechanism->joint_count;
+    for (MechanismJoint* joint = mechanism->joints; joint < end && !mechanism->factored; joint++)
+        joint_sum_rows(joint, false);
+    system_solve(mechanism);
+    double error = 0;
+    double squared = 0;
+    for (MechanismJoint* joint = mechanism->joints; joint < end; joint++) {
+        error = max_d(error, joint_judge_rows(joint, settling));
+        squared = max_d(squared, vec3d_length_squared(joint->speed.parts[LINEAR]) +
+                                     vec3d_length_squared(joint->speed.parts[ANGULAR]) * joint->reach * joint->reach);
+    }
+    mechanism->factored = error == 0;
+    return !(sqrt(error) > SPEED_TOLERANCE * sqrt(squared) + FALL_TOLERANCE * mechanism->fall);
+}
+
+// Moves the bodies by the bias's change for a time, and leaves their velocities. They are still to turn by their spin
+// for `ahead` seconds, and the two turns add as vectors.
+static void move_by_bias(const SolverBodies* bodies, const Mechanism* mechanism, double time, float ahead) {
+    double squared = 0;
+    for (int32_t node = 0; node < mechanism->body_count; node++)
+        squared = max_d(squared, vec3d_length_squared(mechanism->bias_change[node].parts[ANGULAR]));
+    time = min_d(time, MOST_CLOSING_TURN / sqrt(squared));
+    for (int32_t node = 0; node < mechanism->body_count; node++) {
+        const MechanismBody* body = &mechanism->bodies[node];
+        SolverBody* state = &bodies->states[body->body];
+        F4 turn = (float)time * free_row(body, &mechanism->bias_change[node], ANGULAR);
+        state->shift += (float)time * free_row(body, &mechanism->bias_change[node], LINEAR);
+        state->turn += turn;
+        F4 own = ahead * state->spin;
+        F4* rotation = &bodies->rotations[body->body];
+        // Two rotations in lanes: by both turns, and back by its own.
+        F4x4 turns = f4_transpose(own + turn, -own, f4(0), f4(0));
+        WideQuat wide = wide_quat_from_rotation_vector(wide3_from(turns));
+        F4x4 rows = f4_transpose(wide.v.x, wide.v.y, wide.v.z, wide.w);
+        Quat quats[3];
+        memcpy(quats, (F4[]){rows.row[1], rows.row[0], *rotation}, sizeof quats);
+        Quat turned = quat_mul(quats[0], quat_mul(quats[1], quats[2]));
+        *rotation = f4_load(&turned);
+    }
+}
+
+// An error that a sub-step did not foresee would be seen until the next step.
+static void close_errors(const JointSolver* solver, Mechanism* mechanism) {
+    if (!mechanism_aim_at_errors(solver, mechanism)) return;
+    system_solve_bias(mechanism);
+    move_by_bias(solver->bodies, mechanism, solver->bodies->h, 0);
+    mechanism->credit -= energy_of_lift(solver->bodies, mechanism);
+}
+
+static void add_up_impulses(const Mechanism* mechanism) {
+    if (mechanism->redundant) system_cancel_self_stress(mechanism);
+    for (MechanismJoint* joint = mechanism->joints; joint < mechanism->joints + mechanism->joint_count; joint++)
+        six_add_scaled(&joint->total, &joint->impulse, 1);
+}
+
+void mechanisms_prepare(void* context, int32_t begin, int32_t end) {
+    const Mechanisms* mechanisms = context;
+    const SolverBodies* bodies = mechanisms->joints->bodies;
+    for (Mechanism* mechanism = mechanisms->items + begin; mechanism < mechanisms->items + end; mechanism++) {
+        mechanism->fall = USUAL_GRAVITY * speed_unit(bodies->world) * bodies->h;
+        mechanism_prepare(mechanisms->joints, mechanism);
+    }
+}
+
+void mechanisms_warm_start(void* context, int32_t begin, int32_t end) {
+    const Mechanisms* mechanisms = context;
+    for (Mechanism* mechanism = mechanisms->items + begin; mechanism < mechanisms->items + end; mechanism++) {
+        if (!mechanism->touches) continue;
+        mechanism_aim(mechanisms->joints, mechanism, false);
+        mechanism->aimed = true;
+        gather(mechanisms->joints->bodies, mechanism);
+        for (int32_t i = 0; i < mechanism->joint_count; i++) joint_sum_rows(&mechanism->joints[i], false);
+        system_solve(mechanism);
+        scatter(mechanisms->joints->bodies, mechanism, false);
+    }
+}
+
+void mechanisms_push(void* context, int32_t begin, int32_t end) {
+    const Mechanisms* mechanisms = context;
+    const SolverBodies* bodies = mechanisms->joints->bodies;
+    for (Mechanism* mechanism = mechanisms->items + begin; mechanism < mechanisms->items + end; mechanism++) {
+        if (!mechanism->aimed) mechanism_aim(mechanisms->joints, mechanism, false);
+        mechanism->aimed = false;
+        gather(bodies, mechanism);
+        for (int32_t guess = 1; !try_guess(mechanism, guess >= FREE_GUESSES) && guess < MOST_GUESSES;) guess++;
+        double withheld = energy_settle(bodies, mechanism, true);
+        scatter(bodies, mechanism, true);
+        if (withheld > 0) move_by_bias(bodies, mechanism, withheld * bodies->h, bodies->h);
+        add_up_impulses(mechanism);
+    }
+}
+
+// A sub-step leaves velocities along the chords of its swings. This turns them to the tangents.
+void mechanisms_relax(void* context, int32_t begin, int32_t end) {
+    const Mechanisms* mechanisms = context;
+    const SolverBodies* bodies = mechanisms->joints->bodies;
+    for (Mechanism* mechanism = mechanisms->items + begin; mechanism < mechanisms->items + end; mechanism++) {
+        energy_limit_credit(bodies, mechanism);
+        mechanism_store_impulses(mechanism);
+        for (MechanismBody* body = mechanism->bodies; body < mechanism->bodies + mechanism->body_count; body++)
+            body->shares[LINEAR] = body->shares[ANGULAR] = f4(0);
+        mechanism_aim(mechanisms->joints, mechanism, true);
+        gather(bodies, mechanism);
+        for (MechanismJoint* joint = mechanism->joints; joint < mechanism->joints + mechanism->joint_count; joint++) {
+            joint_sum_rows(joint, true);
+            joint->driving = SIX_ZERO;
+        }
+        system_solve(mechanism);
+        energy_settle(bodies, mechanism, false);
+        scatter(bodies, mechanism, true);
+        add_up_impulses(mechanism);
+        close_errors(mechanisms->joints, mechanism);
+        mechanism_store_totals(mechanisms->joints, mechanism);
+    }
+}

@@ -1,0 +1,128 @@
+#include "solver/mechanisms/system.h"
+
+// A locked freedom has this many times the inertia that the joints give it.
+#define LOCKED_FACTOR 1e6
+
+// Column j is S (e_j x r): the impulse that a unit spin about axis j meets at the arm.
+INLINE Mat3d spin_resistance(const Mat3d* s, Vec3d r) {
+    return (Mat3d){vec3d_add_scaled(vec3d_scale(s->z, r.y), s->y, -r.z),
+                   vec3d_add_scaled(vec3d_scale(s->x, r.z), s->z, -r.x),
+                   vec3d_add_scaled(vec3d_scale(s->y, r.x), s->x, -r.y)};
+}
+
+INLINE void add_part(Six* column, int32_t part, Vec3d amount, bool subtract) {
+    column->parts[part] = subtract ? vec3d_sub(column->parts[part], amount) : vec3d_add(column->parts[part], amount);
+}
+
+// Jᵀ S J for the row's side and the column's. A block on the diagonal needs only its lower half.
+INLINE void add_block(Block* block, const MechanismJoint* joint, Vec3d row_arm, const Mat3d* of_row,
+                      const Mat3d* of_column, bool between) {
+    const Mat3d transposed = mat3d_transpose(of_row);
+    UNROLLED
+    for (int32_t j = 0; j < 3; j++) {
+        Vec3d impulse = mat3d_column(of_column, j);
+        add_part(&block->columns[j], LINEAR, mat3d_column(&joint->slopes[LINEAR], j), between);
+        add_part(&block->columns[j], ANGULAR, mat3d_column(&transposed, j), between);
+        if (between) add_part(&block->columns[3 + j], LINEAR, impulse, between);
+        add_part(&block->columns[3 + j], ANGULAR,
+                 vec3d_add(vec3d_cross(row_arm, impulse), mat3d_column(&joint->slopes[ANGULAR], j)), between);
+    }
+}
+
+INLINE Block* diagonal_block(const Cholesky* matrix, int32_t node) {
+    return &matrix->blocks[matrix->starts[matrix->places[node]]];
+}
+
+static void factor(Mechanism* mechanism) {
+    Cholesky* matrix = &mechanism->matrix;
+    memset(matrix->blocks, 0, (size_t)matrix->starts[matrix->count] * sizeof(Block));
+    for (int32_t node = 0; node < mechanism->body_count; node++) {
+        const MechanismBody* body = &mechanism->bodies[node];
+        Six* columns = diagonal_block(matrix, node)->columns;
+        UNROLLED
+        for (int32_t j = 0; j < 3; j++) {
+            columns[j].at[j] = body->mass;
+            columns[3 + j].parts[ANGULAR] = mat3d_column(&body->inertia, j);
+        }
+    }
+    for (const MechanismJoint* joint = mechanism->joints; joint < mechanism->joints + mechanism->joint_count; joint++) {
+        Mat3d resistances[2];
+        for (int32_t side = 0; side < 2; side++) {
+            if (joint->nodes[side] == NONE) continue;
+            resistances[side] = spin_resistance(&joint->slopes[LINEAR], joint->arms[side]);
+            add_block(diagonal_block(matrix, joint->nodes[side]), joint, joint->arms[side], &resistances[side],
+                      &resistances[side], false);
+        }
+        if (joint->nodes[0] == NONE || joint->nodes[1] == NONE) continue;
+        int32_t row = !cholesky_keeps(matrix, joint->nodes[0], joint->nodes[1]);
+        add_block(joint->block, joint, joint->arms[row], &resistances[row], &resistances[!row], true);
+    }
+    for (int32_t node = 0; node < mechanism->body_count && mechanism->redundant; node++) {
+        for (uint32_t locks = mechanism->bodies[node].locks; locks != 0; locks &= locks - 1)
+            diagonal_block(matrix, node)->columns[__builtin_ctz(locks)].at[__builtin_ctz(locks)] *= LOCKED_FACTOR;
+    }
+    cholesky_factor(matrix, mechanism->least_inertia);
+    mechanism->factored = true;
+}
+
+// b += Jᵀ impulse
+INLINE void add_impulse(Six* b, const MechanismJoint* joint, const Six* impulse) {
+    UNROLLED
+    for (int32_t side = 0; side < 2; side++) {
+        if (joint->nodes[side] == NONE) continue;
+        Vec3d moment = vec3d_add(vec3d_cross(joint->arms[side], impulse->parts[LINEAR]), impulse->parts[ANGULAR]);
+        add_part(&b[joint->nodes[side]], LINEAR, impulse->parts[LINEAR], side == 1);
+        add_part(&b[joint->nodes[side]], ANGULAR, moment, side == 1);
+    }
+}
+
+void system_solve(Mechanism* mechanism) {
+    if (!mechanism->factored) factor(mechanism);
+    Six* x = mechanism->change;
+    for (int32_t node = 0; node < mechanism->body_count; node++) {
+        const MechanismBody* body = &mechanism->bodies[node];
+        Vec3d lag = vec3d_sub(vec3d_scale(body->last.parts[ANGULAR], body->kept_spin), body->free.parts[ANGULAR]);
+        x[node] = (Six){.parts = {{0, 0, 0}, mat3d_mul(&body->stiffness, lag)}};
+    }
+    MechanismJoint* const end = mechanism->joints + mechanism->joint_count;
+    for (const MechanismJoint* joint = mechanism->joints; joint < end; joint++) {
+        Six impulse = joint_impulse_at(joint, &joint->start);
+        add_impulse(x, joint, &impulse);
+    }
+    cholesky_solve(&mechanism->matrix, x, x);
+    for (MechanismJoint* joint = mechanism->joints; joint < end; joint++) {
+        Six u = joint->start;
+        if (joint->nodes[0] != NONE) add_side_motion(&u, joint, 0, &x[joint->nodes[0]]);
+        if (joint->nodes[1] != NONE) add_side_motion(&u, joint, 1, &x[joint->nodes[1]]);
+        joint->speed = u;
+    }
+}
+
+void system_solve_bias(const Mechanism* mechanism) {
+    Six* x = mechanism->bias_change;
+    for (int32_t node = 0; node < mechanism->body_count; node++) {
+        const MechanismBody* body = &mechanism->bodies[node];
+        Vec3d kept = vec3d_scale(body->last.parts[ANGULAR], body->kept_spin);
+        x[node] = (Six){.parts = {{0, 0, 0}, mat3d_mul(&body->stiffness, kept)}};
+    }
+    for (int32_t i = 0; i < mechanism->joint_count; i++) add_impulse(x, &mechanism->joints[i], &mechanism->joints[i].bias);
+    cholesky_solve(&mechanism->matrix, x, x);
+}
+
+// They are S J y, where y solves the system for Jᵀ impulse: S is so great that M y is all but nothing.
+void system_cancel_self_stress(const Mechanism* mechanism) {
+    Six* y = mechanism->bias_change;
+    MechanismJoint* const end = mechanism->joints + mechanism->joint_count;
+    memset(y, 0, (size_t)mechanism->body_count * sizeof *y);
+    for (const MechanismJoint* joint = mechanism->joints; joint < end; joint++) {
+        Six rigid = joint->impulse;
+        six_add_scaled(&rigid, &joint->driving, -1);
+        add_impulse(y, joint, &rigid);
+    }
+    cholesky_solve(&mechanism->matrix, y, y);
+    for (MechanismJoint* joint = mechanism->joints; joint < end; joint++) {
+        Six u = joint_speed_change(joint, y);
+        joint->impulse = joint_resistance(joint, &u);
+        six_add_scaled(&joint->impulse, &joint->driving, 1);
+    }
+}

@@ -1,0 +1,35 @@
+// The linear system of a mechanism, once its joints have summed their rows.
+#pragma once
+
+#include "solver/mechanisms/mechanism.h"
+
+// Finds the whole change of velocities, and each joint's speeds after it. It factors the matrix unless that is done.
+void system_solve(Mechanism* mechanism);
+
+// Finds the part of that change which the bias gave.
+void system_solve_bias(const Mechanism* mechanism);
+
+// Rows that repeat each other can push against each other at no cost, and rounding makes them. This gives the joints
+// the least impulses that do the same to the bodies. It overwrites the bias's change.
+void system_cancel_self_stress(const Mechanism* mechanism);
+
+// J x, for a change of the bodies' velocities.
+INLINE Six joint_speed_change(const MechanismJoint* joint, const Six* changes) {
+    Six u = SIX_ZERO;
+    if (joint->nodes[0] != NONE) add_side_motion(&u, joint, 0, &changes[joint->nodes[0]]);
+    if (joint->nodes[1] != NONE) add_side_motion(&u, joint, 1, &changes[joint->nodes[1]]);
+    return u;
+}
+
+// S u
+INLINE Six joint_resistance(const MechanismJoint* joint, const Six* u) {
+    return (Six){.parts = {mat3d_mul(&joint->slopes[LINEAR], u->parts[LINEAR]),
+                           mat3d_mul(&joint->slopes[ANGULAR], u->parts[ANGULAR])}};
+}
+
+// p - S u, with the whole bias.
+INLINE Six joint_impulse_at(const MechanismJoint* joint, const Six* u) {
+    Six impulse = joint_resistance(joint, u);
+    for (int32_t i = 0; i < PAIRS; i++) impulse.pairs[i] = joint->push.pairs[i] + joint->bias.pairs[i] - impulse.pairs[i];
+    return impulse;
+}

@@ -1,0 +1,150 @@
+// Eliminating a node links all its neighbours to each other. Taking the node with the fewest each time (Tinney and
+// Walker's minimum degree) keeps the new links few, and a tree gets none, so its factor takes linear time.
+#include "solver/sparse/cholesky.h"
+
+typedef struct Edge {
+    int32_t node, next;
+} Edge;
+
+typedef struct Vertex {
+    int32_t first_edge; // Its list may still name nodes that have been eliminated.
+    int32_t degree;
+    int32_t next, previous; // Among those of its degree.
+    int32_t mark;
+} Vertex;
+
+typedef struct Graph {
+    Vertex* vertices;
+    Edge* edges;
+    int32_t* first_of_degree;
+    const int32_t* places;
+    int32_t edge_count, mark;
+} Graph;
+
+INLINE void add_edge(Graph* graph, int32_t from, int32_t to) {
+    graph->edges[graph->edge_count] = (Edge){to, graph->vertices[from].first_edge};
+    graph->vertices[from].first_edge = graph->edge_count++;
+    graph->vertices[from].degree++;
+}
+
+INLINE void enlist(const Graph* graph, int32_t node) {
+    Vertex* vertex = &graph->vertices[node];
+    vertex->previous = NONE;
+    vertex->next = graph->first_of_degree[vertex->degree];
+    if (vertex->next != NONE) graph->vertices[vertex->next].previous = node;
+    graph->first_of_degree[vertex->degree] = node;
+}
+
+INLINE void unlist(const Graph* graph, int32_t node) {
+    const Vertex* vertex = &graph->vertices[node];
+    if (vertex->next != NONE) graph->vertices[vertex->next].previous = vertex->previous;
+    *(vertex->previous == NONE ? &graph->first_of_degree[vertex->degree] : &graph->vertices[vertex->previous].next) =
+        vertex->next;
+}
+
+// Gives a node's neighbours a new mark, drops repeated and eliminated ones from its list, and returns how many stay.
+static int32_t mark_neighbors(Graph* graph, int32_t node, int32_t* list) {
+    int32_t count = 0;
+    graph->mark++;
+    for (int32_t* link = &graph->vertices[node].first_edge; *link != NONE;) {
+        Edge* edge = &graph->edges[*link];
+        if (graph->places[edge->node] != NONE || graph->vertices[edge->node].mark == graph->mark) {
+            *link = edge->next;
+            continue;
+        }
+        graph->vertices[edge->node].mark = graph->mark;
+        if (list != NULL) list[count] = edge->node;
+        count++;
+        link = &edge->next;
+    }
+    return count;
+}
+
+// The neighbour with the longest list goes last, where that is never walked: it may be a hub with thousands of links.
+static void link_neighbors(Graph* graph, int32_t* nodes, int32_t count) {
+    for (int32_t i = 0; i < count; i++) {
+        unlist(graph, nodes[i]);
+        graph->vertices[nodes[i]].degree--;
+        if (i == 0 || graph->vertices[nodes[i - 1]].degree <= graph->vertices[nodes[i]].degree) continue;
+        int32_t larger = nodes[i - 1];
+        nodes[i - 1] = nodes[i];
+        nodes[i] = larger;
+    }
+    for (int32_t i = 0; i + 1 < count; i++) {
+        mark_neighbors(graph, nodes[i], NULL);
+        for (int32_t k = i + 1; k < count; k++) {
+            if (graph->vertices[nodes[k]].mark == graph->mark) continue;
+            add_edge(graph, nodes[i], nodes[k]);
+            add_edge(graph, nodes[k], nodes[i]);
+        }
+    }
+    for (int32_t i = 0; i < count; i++) enlist(graph, nodes[i]);
+}
+
+// Leaves the nodes of each column in `rows`.
+static bool eliminate_all(Cholesky* matrix, Graph* graph, int64_t most_products) {
+    matrix->starts[0] = 0;
+    for (int32_t place = 0, degree = 0; place < matrix->count; place++, degree -= degree > 0) {
+        while (graph->first_of_degree[degree] == NONE) degree++;
+        int32_t pivot = graph->first_of_degree[degree];
+        matrix->products += (int64_t)(degree + 1) * (degree + 2) / 2;
+        if (matrix->products > most_products) return false;
+        int32_t* column = &matrix->rows[matrix->starts[place]];
+        unlist(graph, pivot);
+        column[0] = pivot;
+        matrix->places[pivot] = place;
+        matrix->starts[place + 1] = matrix->starts[place] + degree + 1;
+        mark_neighbors(graph, pivot, column + 1);
+        link_neighbors(graph, column + 1, degree);
+    }
+    return true;
+}
+
+static void sort_rows(const Cholesky* matrix) {
+    for (int32_t place = 0; place < matrix->count; place++) {
+        for (int32_t i = matrix->starts[place]; i < matrix->starts[place + 1]; i++) {
+            int32_t row = matrix->places[matrix->rows[i]];
+            int32_t at = i;
+            for (; at > matrix->starts[place] && matrix->rows[at - 1] > row; at--)
+                matrix->rows[at] = matrix->rows[at - 1];
+            matrix->rows[at] = row;
+        }
+    }
+}
+
+bool cholesky_lay_out(Cholesky* matrix, int32_t count, const Link* links, int32_t link_count, int64_t most_products,
+                      Room* room) {
+    // Each new link takes a product, and joins two nodes that had none.
+    int64_t pairs = (int64_t)count * (count - 1) / 2;
+    int64_t most_links = link_count + (pairs < most_products ? pairs : most_products);
+    *matrix = (Cholesky){.count = count};
+    matrix->places = room_take(room, count, sizeof(int32_t));
+    matrix->starts = room_take(room, count + 1, sizeof(int32_t));
+    matrix->rows = room_take(room, count + most_links, sizeof(int32_t));
+    int64_t graph_start = room->used;
+    Graph graph = {.places = matrix->places};
+    graph.vertices = room_take(room, count, sizeof(Vertex));
+    graph.first_of_degree = room_take(room, count, sizeof(int32_t));
+    graph.edges = room_take(room, 2 * most_links, sizeof(Edge));
+    if (graph.edges == NULL) return false;
+
+    for (int32_t node = 0; node < count; node++) {
+        matrix->places[node] = graph.first_of_degree[node] = NONE;
+        graph.vertices[node] = (Vertex){.first_edge = NONE};
+    }
+    for (const Link* link = links; link < links + link_count; link++) {
+        add_edge(&graph, link->nodes[0], link->nodes[1]);
+        add_edge(&graph, link->nodes[1], link->nodes[0]);
+    }
+    for (int32_t node = count - 1; node >= 0; node--) {
+        graph.vertices[node].degree = mark_neighbors(&graph, node, NULL);
+        enlist(&graph, node);
+    }
+    bool cheap = eliminate_all(matrix, &graph, most_products);
+    room->used = graph_start;
+    if (!cheap) return false;
+    sort_rows(matrix);
+    matrix->blocks = room_take(room, matrix->starts[count], sizeof(Block));
+    matrix->work = room_take(room, count, sizeof(Six));
+    return matrix->work != NULL;
+}
