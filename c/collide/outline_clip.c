@@ -2,6 +2,7 @@
 // within the other, and the places where they cross. Every one is a true point of both, on a rim too.
 #include "collide/outline_clip.h"
 
+#include "collide/gap.h"
 #include "collide/outline.h"
 #include "collide/pairings.h"
 #include "collide/reduce.h"
@@ -273,31 +274,51 @@ static void add_overlap(ClippedOutline* patch, const Outline* incident, const Re
     }
 }
 
+// `flipped` says that the reference is of B.
+static void clip_to_outline(const CollideInput* input, const Outline* reference, bool flipped, Vec3 normal,
+                            Manifold* manifold) {
+    Posed other = flipped ? (Posed){input->a, &TRANSFORM_IDENTITY} : (Posed){input->b, &input->b_in_a};
+    Outline incident;
+    outline_toward(other, flipped ? normal : vec3_neg(normal), &incident);
+
+    ClippedOutline patch;
+    patch.input = input;
+    patch.normal = normal;
+    patch.count = 0;
+    Region face = region_of(reference, flipped, normal, WIDENING_SLOPS * input->slop);
+    add_overlap(&patch, &incident, &face);
+    if (other.shape->kind == SHAPE_HULL) add_other_vertices(&patch, other, &incident, &face);
+    manifold->normal = normal;
+    // On a curved surface the points move as soon as the shapes do.
+    manifold->headroom = 0;
+    manifold_reduce(patch.points, patch.count, input->slop, manifold);
+}
+
 void clip_outlines(const CollideInput* input, const Axis* axis, Manifold* manifold) {
     bool flipped = axis->kind == AXIS_FACE_B;
-    Posed a = {input->a, &TRANSFORM_IDENTITY};
-    Posed b = {input->b, &input->b_in_a};
     Outline reference;
     if (input->a->kind == SHAPE_PLANE) {
         reference.kind = OUTLINE_PLANE;
         reference.flat = (Flat){axis->normal, 0};
         reference.count = 0;
+    } else if (flipped) {
+        outline_of_face((Posed){input->b, &input->b_in_a}, axis->index_b, &reference);
     } else {
-        outline_of_face(flipped ? b : a, flipped ? axis->index_b : axis->index_a, &reference);
+        outline_of_face((Posed){input->a, &TRANSFORM_IDENTITY}, axis->index_a, &reference);
     }
-    Posed other = flipped ? a : b;
-    Outline incident;
-    outline_toward(other, flipped ? axis->normal : vec3_neg(axis->normal), &incident);
+    clip_to_outline(input, &reference, flipped, axis->normal, manifold);
+}
 
-    ClippedOutline patch;
-    patch.input = input;
-    patch.normal = axis->normal;
-    patch.count = 0;
-    Region face = region_of(&reference, flipped, axis->normal, WIDENING_SLOPS * input->slop);
-    add_overlap(&patch, &incident, &face);
-    if (other.shape->kind == SHAPE_HULL) add_other_vertices(&patch, other, &incident, &face);
-    manifold->normal = axis->normal;
-    // On a curved surface the points move as soon as the shapes do.
-    manifold->headroom = 0;
-    manifold_reduce(patch.points, patch.count, input->slop, manifold);
+void clip_to_quad(const Shape* shape, const Vec3 corners[4], Vec3 normal, float margin, float slop,
+                  Manifold* manifold) {
+    Outline quad;
+    quad.kind = OUTLINE_CORNERS;
+    quad.flat = (Flat){normal, vec3_dot(normal, corners[0])};
+    quad.count = 4;
+    for (int32_t i = 0; i < quad.count; i++) {
+        quad.corners[i] = corners[i];
+        quad.ids[i] = (uint16_t)i;
+    }
+    clip_to_outline(&(CollideInput){&POINT_SHAPE, shape, TRANSFORM_IDENTITY, margin, slop}, &quad, false, normal,
+                    manifold);
 }

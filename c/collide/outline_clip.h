@@ -5,3 +5,6 @@
 
 // As clip_faces, for any convex kinds, with faces numbered as in outline.h. A may be a plane.
 void clip_outlines(const CollideInput* input, const Axis* axis, Manifold* manifold);
+
+// The same on a flat quadrilateral, as A, that is given in the shape's own frame and faces it.
+void clip_to_quad(const Shape* shape, const Vec3 corners[4], Vec3 normal, float margin, float slop, Manifold* manifold);

@@ -1,9 +1,13 @@
 #include "contacts/contact_points.h"
 
+#include "collide/flattening.h"
 #include "contacts/rocking.h"
 #include "shapes/convex.h"
 #include "world/materials.h"
 #include "world/tolerances.h"
+
+// A flat spot covers this many steps' tilt. Half of one makes up for the lag of its points, and the rest damps rocking.
+#define TILTING_STEPS 2.0F
 
 // A point takes the impulse of the old one with its feature. The others share what is left over, so that the load
 // carries on through a change of features.
@@ -88,6 +92,25 @@ void frame_sharpen(Frame* frame, const Contact* contact) {
         min_f(input->slop, max_f(EXACT_TOLERANCE_SLOPS * frame->approach.slop, rounding) + EXACT_GAP_SHARE * gap);
 }
 
+// Gives the meeting itself, or a copy on a flat spot if a small dynamic body meets a large round shape.
+__attribute__((noinline)) static const Meeting*
+flattened(const World* world, const Frame* frame, const Contact* contact, const Meeting* meeting, Meeting* copy) {
+    const CollideInput* input = &frame->approach.input;
+    bool round_is_guest = shape_may_flatten(input->b, input->a);
+    bool rests_b = round_is_guest == frame->host_is_b;
+    float reach = world->fits.data[rests_b ? contact->body_b : contact->body_a].outer_radius;
+    if (contact_is_footing(contact, rests_b) || frame->approach.turning) return meeting;
+    // A round shape that rolls over a body at rest does not tilt it, and nor does one that carries it round.
+    Vec3 normal = pose_rotate_vec3(&frame->pose, meeting->manifold.normal);
+    Vec3 spin_a = vec3_cross(world->states.data[contact->body_a].angular_velocity, normal);
+    Vec3 spin_b = vec3_cross(world->states.data[contact->body_b].angular_velocity, normal);
+    float rate = min_f(vec3_length(rests_b ? spin_b : spin_a), vec3_length(vec3_sub(spin_b, spin_a)));
+    *copy = *meeting;
+    meeting_flatten(&frame->approach, round_is_guest, contact->slop / reach + TILTING_STEPS * world->dt * rate, reach,
+                    copy);
+    return copy;
+}
+
 // A body that closes many times its size in a step may spin its corners clear, within the solve, and so hover at full
 // speed. If a first blow has not stopped it, the next is a single point under its centre of mass.
 __attribute__((noinline)) static const Meeting* centered_if_outpaced(const World* world, const Frame* frame,
@@ -120,9 +143,13 @@ void contact_take_points(const World* world, const Frame* frame, const Meeting* 
 
     float closing = vec3_dot(meeting->manifold.normal, vec3_sub(frame->approach.travel_a, frame->approach.travel_b));
     contact_note_blow(contact, closing > STRIKING_SLOPS * contact->slop);
-    Meeting centered;
-    if (closing > OUTPACING_RADII * frame->approach.size && (contact->flags & CONTACT_WAS_STRUCK))
-        meeting = centered_if_outpaced(world, frame, contact, closing, meeting, &centered);
+    Meeting copy;
+    const CollideInput* input = &frame->approach.input;
+    if (closing > OUTPACING_RADII * frame->approach.size && (contact->flags & CONTACT_WAS_STRUCK)) {
+        meeting = centered_if_outpaced(world, frame, contact, closing, meeting, &copy);
+    } else if (shape_may_flatten(input->a, input->b) || shape_may_flatten(input->b, input->a)) {
+        meeting = flattened(world, frame, contact, meeting, &copy);
+    }
     const Manifold* manifold = &meeting->manifold;
     note_footprints(frame, manifold->normal, on_surface, contact);
 

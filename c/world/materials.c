@@ -1,5 +1,6 @@
 #include "world/materials.h"
 
+#include "collide/flattening.h"
 #include "shapes/material.h"
 #include "shapes/surface.h"
 #include "world/colliders.h"
@@ -66,9 +67,10 @@ void contact_set_drag(const World* world, Contact* contact, float drag) {
     if (contact->rolling_radius == 0) contact->rolling_impulse = vec3(0, 0, 0);
 }
 
-// A ball with a ball, a capsule or a box: see contacts/ball_contacts.h.
+// A ball with a ball, a capsule or a box, that meet at one point: see contacts/ball_contacts.h.
 INLINE bool shapes_make_ball_contact(const Shape* a, const Shape* b) {
-    return a->kind <= SHAPE_BOX && b->kind <= SHAPE_BOX && (a->kind == SHAPE_SPHERE || b->kind == SHAPE_SPHERE);
+    return a->kind <= SHAPE_BOX && b->kind <= SHAPE_BOX && (a->kind == SHAPE_SPHERE || b->kind == SHAPE_SPHERE) &&
+           !shape_may_flatten(a, b) && !shape_may_flatten(b, a);
 }
 
 void contact_mix_materials(const World* world, Contact* contact) {
