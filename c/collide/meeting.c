@@ -3,7 +3,11 @@
 // In a straight line a sweep converges as Newton's method does, and seldom takes more than two. With turning it only
 // has a bound on the closing speed, and converges linearly.
 #define MAX_SWEEP_ITERATIONS 12
+#define MAX_PASSING_ITERATIONS 4
 #define MAX_TURNING_ITERATIONS 32
+
+// The solver slows a point that ends the step within a slop, so a sweep goes on to see whether that would hit.
+#define SWEPT_STEPS 2.0F
 
 // With turning, a gap of this many slops is left to the solver.
 #define MEETING_SLOPS 4.0F
@@ -16,23 +20,64 @@ void meeting_look_back(Meeting* meeting, Vec3 ahead) {
     for (int32_t i = 0; i < manifold->count; i++) manifold->points[i].separation += meeting->closed;
 }
 
-static void sweep(const Approach* approach, Vec3 travel, CollideCache* cache, Meeting* meeting) {
+INLINE bool is_curved(const CollideInput* input) {
+    return input->b->hull == NULL || (input->a->hull == NULL && input->a->kind != SHAPE_PLANE);
+}
+
+// The gap that counts as a hit. Over a travel d, a surface of radius r falls away from its plane by d² / 2r.
+INLINE float hit_gap_of(const Approach* approach, Vec3 travel, float closing) {
+    float grazing = GRAZING_SLOPS * approach->slop;
+    bool passes = vec3_length_squared(travel) - closing * closing > 2 * approach->size * grazing;
+    return passes && is_curved(&approach->input) ? grazing : IMPACT_SLOPS * approach->slop;
+}
+
+// How fast the shapes close at one time of a sweep.
+typedef struct Closing {
+    float time, rate;
+} Closing;
+
+// Shapes that miss each other get the plane of their nearest approach, which lies along their path. It lets them pass,
+// and holds if anything turns them toward each other. Returns its time, which lies between the two that are given.
+static float find_passing(const Approach* approach, Vec3 travel, Closing early, Closing late, CollideCache* cache,
+                          Manifold* manifold) {
+    CollideInput input = approach->input;
+    for (int32_t i = 0; i < MAX_PASSING_ITERATIONS; i++) {
+        float time = early.time + (late.time - early.time) * early.rate / (early.rate - late.rate);
+        input.b_in_a.origin = vec3_add_scaled(approach->input.b_in_a.origin, travel, time);
+        collide_shapes(&input, cache, manifold);
+        Closing found = {time, -vec3_dot(manifold->normal, travel)};
+        if (SWEPT_STEPS * fabsf(found.rate) <= manifold->separation) return time;
+        *(found.rate > 0 ? &early : &late) = found;
+    }
+    manifold->count = 0;
+    return 0;
+}
+
+static void sweep(const Approach* approach, Vec3 travel, float hit_gap, CollideCache* cache, Meeting* meeting) {
     Manifold* manifold = &meeting->manifold;
     CollideInput input = approach->input;
-    float hit_gap = IMPACT_SLOPS * approach->slop;
+    Closing last = {0, 0};
     float time = 0;
-    for (int32_t i = 0; i < MAX_SWEEP_ITERATIONS && manifold->separation > hit_gap && time < 1; i++) {
+    for (int32_t i = 0; i < MAX_SWEEP_ITERATIONS && manifold->separation > hit_gap && time < SWEPT_STEPS; i++) {
         float closing = -vec3_dot(manifold->normal, travel);
         // The solver acts on a point that comes within a slop.
         if (closing <= hit_gap || closing * (1 - time) <= manifold->separation - approach->slop) break;
-        time = min_f(time + (manifold->separation - 0.5F * hit_gap) / closing, 1);
+        last = (Closing){time, closing};
+        time = min_f(time + (manifold->separation - 0.5F * hit_gap) / closing, SWEPT_STEPS);
         input.b_in_a.origin = vec3_add_scaled(approach->input.b_in_a.origin, travel, time);
-        input.margin = approach->input.margin + closing * (1 - time);
+        input.margin = approach->input.margin + closing * max_f(1 - time, 0);
         collide_shapes(&input, cache, manifold);
     }
-    meeting_look_back(meeting, vec3_scale(travel, time));
     // A plane that is found only after passing has the bodies on its wrong side now.
-    if (meeting->closed < -hit_gap) manifold->count = 0;
+    Closing now = {time, -vec3_dot(manifold->normal, travel)};
+    if (now.rate * time < -hit_gap) {
+        if (manifold->count > 0 && is_curved(&input)) {
+            time = find_passing(approach, travel, last, now, cache, manifold);
+        } else {
+            manifold->count = 0;
+        }
+    }
+    meeting_look_back(meeting, vec3_scale(travel, time));
 }
 
 // Where a body has gone by `time`.
@@ -106,11 +151,13 @@ bool meeting_find(const Approach* approach, CollideCache* cache, Meeting* meetin
 
     Vec3 travel = vec3_sub(approach->travel_b, approach->travel_a);
     float closing = -vec3_dot(manifold->normal, travel);
-    meeting->swept = approach->turning || closing > max_f(meeting->gap - approach->slop, IMPACT_SLOPS * approach->slop);
+    meeting->swept =
+        approach->turning || (closing > max_f(meeting->gap - approach->slop, GRAZING_SLOPS * approach->slop) &&
+                              closing > hit_gap_of(approach, travel, closing));
     if (approach->turning) {
         if (!sweep_turning(approach, travel, cache, meeting)) manifold->count = 0;
     } else if (meeting->swept) {
-        sweep(approach, travel, cache, meeting);
+        sweep(approach, travel, hit_gap_of(approach, travel, closing), cache, meeting);
     } else if (manifold->count == 0) {
         // Their size bounds this, or a fast swarm would pair everything.
         float following =

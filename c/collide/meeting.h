@@ -53,5 +53,8 @@ INLINE Vec3 meeting_point_on_a(const Meeting* meeting, const ManifoldPoint* poin
 // A sweep counts a gap of this many slops as a hit.
 #define IMPACT_SLOPS 0.5F
 
+// A curved shape that passes fast must come this near. From farther, its plane would turn aside one that just misses.
+#define GRAZING_SLOPS 0.04F
+
 // Normals at a greater cosine than this are the same but for rounding.
 #define SAME_NORMAL_COSINE 0.999999F

@@ -60,7 +60,10 @@ uint32_t ball_contacts_renew(World* world, Contact* const contacts[LANES], int32
     F4 slop = f4_pick(contacts, slop);
     F4 closing = wide3_dot(normal, wide3_from(travel));
     F4 swing = travel.row[3];
-    Mask swept = (separation > IMPACT_SLOPS * slop) & (closing > f4_max(separation - slop, IMPACT_SLOPS * slop));
+    F4 passing = wide3_dot(wide3_from(travel), wide3_from(travel)) - closing * closing;
+    F4 hit_gap =
+        slop * f4_select(passing > 2 * GRAZING_SLOPS * slop * core.row[3], f4(GRAZING_SLOPS), f4(IMPACT_SLOPS));
+    Mask swept = (separation > hit_gap) & (closing > f4_max(separation - slop, hit_gap));
     uint32_t renewed = plain & ((1U << count) - 1) &
                        mask_bits((distance > slop) & (left > f4(LEAST_TANGENT)) & (separation < margins + swing) &
                                  ~swept & (swing <= MARGIN_SLOPS * slop));

@@ -4,6 +4,7 @@
 
 #include "collide/surface_contacts.h"
 #include "contacts/contact_points.h"
+#include "contacts/deflection.h"
 #include "shapes/convex.h"
 #include "world/stages.h"
 
@@ -148,8 +149,9 @@ static void find_ghosts(void* context, int32_t begin, int32_t end) {
     World* world = context;
     for (int32_t i = begin; i < end; i++) {
         int32_t slot = world->awake.data[i];
-        if (world->footing_counts.data[slot] > 1)
-            mark_ghosts(world, (FootingWalk){world->bodies.data[slot].first_edge, NONE, false});
+        if (world->footing_counts.data[slot] < 2) continue;
+        if (world->shapes.data[slot]->kind == SHAPE_SPHERE) deflect_ball(world, slot);
+        mark_ghosts(world, (FootingWalk){world->bodies.data[slot].first_edge, NONE, false});
     }
 }
 

@@ -1,0 +1,158 @@
+#include "contacts/deflection.h"
+
+#include "collide/outline.h"
+#include "collide/pairings.h"
+#include "contacts/contact_points.h"
+
+// Only the earliest are followed, and the ball is taken not to reach the others.
+#define MAX_HITS 64
+
+// A contact that the straight path closes.
+typedef struct Hit {
+    float time;
+    SortEntry order;
+} Hit;
+
+// Where the ball has got to.
+typedef struct Course {
+    int32_t slot;
+    float time;
+    Vec3 shift;
+    Vec3 travel; // For a whole step.
+    float lift;  // How deep it began in a face. The course starts on that face, above the ends of its neighbours.
+} Course;
+
+static int32_t footing_slot(const Contact* contact, int32_t ball) {
+    return contact->body_a == ball ? contact->body_b : contact->body_a;
+}
+
+static Vec3 normal_toward(const Contact* contact, int32_t ball) {
+    return contact->body_a == ball ? vec3_neg(contact->normal) : contact->normal;
+}
+
+static float closing_on(const World* world, const Contact* contact, const Course* course) {
+    Vec3 footing = world->placements.data[footing_slot(contact, course->slot)].travel;
+    return vec3_dot(normal_toward(contact, course->slot), vec3_sub(footing, course->travel));
+}
+
+static bool is_on_face(const Contact* contact, int32_t ball) {
+    return contact->footprints[contact->body_a == ball] != ON_EDGE;
+}
+
+static void make_ghost(World* world, const Contact* contact, int32_t ball) {
+    world->active_contacts.data[contact->active_index].ghost[contact->body_b == ball] = true;
+}
+
+static bool comes_before(const Hit* a, const Hit* b) {
+    if (a->time != b->time) return a->time < b->time;
+    return a->order.key != b->order.key ? a->order.key < b->order.key : a->order.value < b->order.value;
+}
+
+// Returns how many there are. `hits` has room for one more. `deepest` has a separation for a time.
+static int32_t list_hits(World* world, const Course* course, Hit* hits, Hit* deepest) {
+    int32_t count = 0;
+    for (int32_t edge = world->bodies.data[course->slot].first_edge; edge != NONE; edge = edge_next(world, edge)) {
+        int32_t index = world->pairs.data[pair_of_edge(edge)].contact;
+        if (index == NONE || body_is_dynamic(world, edge_other(world, edge))) continue;
+        for (; index != NONE; index = world->contacts.data[index].next) {
+            const Contact* contact = &world->contacts.data[index];
+            if (world->active_contacts.data[contact->active_index].disabled) continue;
+            Hit hit = {contact->separation[0], contact_sort_entry(world, index)};
+            if (is_on_face(contact, course->slot) && comes_before(&hit, deepest)) *deepest = hit;
+            float gap = max_f(contact->separation[0], 0);
+            float closing = closing_on(world, contact, course);
+            if (!(closing > gap + contact->slop)) continue;
+            hit.time = gap / closing;
+            int32_t place = count;
+            for (; place > 0 && comes_before(&hit, &hits[place - 1]); place--) hits[place] = hits[place - 1];
+            hits[place] = hit;
+            if (count == MAX_HITS) make_ghost(world, &world->contacts.data[hits[count].order.payload], course->slot);
+            count += count < MAX_HITS;
+        }
+    }
+    return count;
+}
+
+// At a slight bend the ball meets the next face within rounding of its edge, where it would pass for a ghost. The face
+// stands in for the edge, unless the ball is now more than `depth` behind it.
+static void prefer_face(const CollideInput* now, float depth, Meeting* meeting) {
+    int32_t face = flat_toward(now->a, meeting->manifold.normal);
+    if (face == NONE) return;
+    Flat flat = flat_of(now->a, face);
+    float gap = vec3_dot(flat.normal, now->b_in_a.origin) - flat.offset - pair_radius(now);
+    if (vec3_dot(flat.normal, meeting->manifold.normal) < FACE_COSINE || gap < -depth) return;
+    manifold_begin(&meeting->manifold, flat.normal);
+    manifold_offer_core(&meeting->manifold, vec3_add(now->b_in_a.origin, meeting->ahead), now->b->radius,
+                        gap + vec3_dot(flat.normal, meeting->ahead) + now->b->radius, FLT_MAX, 0);
+    meeting_look_back(meeting, meeting->ahead);
+}
+
+// False if the rest of the course leaves the contact's collider behind.
+static bool meet_again(const World* world, const Course* course, Contact* contact) {
+    bool ball_is_a = contact->body_a == course->slot;
+    Collider ball = body_collider(world, course->slot);
+    Collider footing =
+        collider_of(world, footing_slot(contact, course->slot), ball_is_a ? contact->leaf_b : contact->leaf_a);
+    Frame frame;
+    frame_make(world, &footing, &ball, 0, &frame);
+    frame.host_is_b = ball_is_a;
+    // Triangles smooth their own seams, and a plane has none.
+    if (!shape_is_convex(footing.shape) || frame.approach.turning) return true;
+
+    Pose back = pose_turned_back(&frame.pose);
+    Approach rest = frame.approach;
+    Vec3 start = vec3_add_scaled(pose_rotate_vec3(&back, course->shift), rest.travel_a, -course->time);
+    rest.input.b_in_a.origin = vec3_add(rest.input.b_in_a.origin, start);
+    rest.travel_a = vec3_scale(rest.travel_a, 1 - course->time);
+    rest.travel_b = vec3_scale(pose_rotate_vec3(&back, course->travel), 1 - course->time);
+    // Friction or a bounce may yet bring the ball here, so a miss keeps its plane too.
+    rest.input.margin += vec3_length(frame.approach.travel_b) + vec3_length(frame.approach.travel_a);
+    Meeting meeting;
+    if (!meeting_find(&rest, &(CollideCache){0}, &meeting)) return false;
+    Vec3 ahead = vec3_add(start, meeting.ahead);
+    float closed = meeting.closed;
+    meeting_look_back(&meeting, start);
+    meeting.ahead = ahead;
+    meeting.closed += closed;
+    meeting.swept = true;
+    prefer_face(&frame.approach.input, course->lift + GRAZING_SLOPS * contact->slop, &meeting);
+    if (meeting.manifold.separation < min_f(contact->separation[0], -course->lift) - contact->slop) return false;
+
+    uint16_t flags = contact->flags;
+    contact_take_points(world, &frame, &meeting, ON_EDGE, contact);
+    contact->flags = flags;
+    return true;
+}
+
+// Goes on to the contact's plane, and from there along it.
+static void slide_onto(const World* world, const Contact* contact, Course* course) {
+    Vec3 normal = normal_toward(contact, course->slot);
+    Vec3 footing = world->placements.data[footing_slot(contact, course->slot)].travel;
+    float gap =
+        max_f(contact->separation[0] + vec3_dot(normal, vec3_add_scaled(course->shift, footing, -course->time)), 0);
+    float closing = closing_on(world, contact, course);
+    if (!(closing * (1 - course->time) > gap)) return;
+    course->time += gap / closing;
+    course->shift = vec3_add_scaled(course->shift, course->travel, gap / closing);
+    course->travel = vec3_add_scaled(course->travel, normal, closing);
+}
+
+void deflect_ball(World* world, int32_t slot) {
+    Course course = {.slot = slot, .travel = world->placements.data[slot].travel};
+    Hit hits[MAX_HITS + 1];
+    Hit deepest = {0};
+    int32_t count = list_hits(world, &course, hits, &deepest);
+    if (deepest.time < 0) {
+        course.lift = -deepest.time;
+        course.shift = vec3_scale(normal_toward(&world->contacts.data[deepest.order.payload], slot), course.lift);
+    }
+    for (int32_t i = 0; i < count; i++) {
+        Contact* contact = &world->contacts.data[hits[i].order.payload];
+        bool stands = (i == 0 || hits[i].time == 0) && is_on_face(contact, slot);
+        if (stands || meet_again(world, &course, contact)) {
+            slide_onto(world, contact, &course);
+        } else {
+            make_ghost(world, contact, slot);
+        }
+    }
+}

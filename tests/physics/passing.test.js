@@ -1,0 +1,92 @@
+// Balls that only just miss things, and balls that follow guides.
+import { Shape, Solver } from 'cairn-physics';
+import { describe, expect, test } from 'vitest';
+import { expectNear, expectNone, makeSpace, seededRandom, UNDAMPED, velocity } from '../api/fixture.js';
+import { length, subtract, turn } from '../api/maths.js';
+import { range, STATIC } from './levels.js';
+
+const Z = [0, 0, 1];
+const ON_EDGE = { position: [0, -Math.SQRT2, 0], rotation: turn(Z, Math.PI / 4) };
+const RIDGE = Shape.mesh(
+  [-1, -1, -1, -1, -1, 1, 0, 0, -1, 0, 0, 1, 1, -1, -1, 1, -1, 1],
+  [0, 1, 2, 2, 1, 3, 2, 3, 4, 4, 3, 5],
+);
+
+// The top of each is at the origin.
+const OBSTACLES = [
+  ['the edge of a box', Shape.box(1, 1, 1), { ...STATIC, ...ON_EDGE }],
+  ['the edge of a dynamic box', Shape.box(1, 1, 1), ON_EDGE],
+  ['the face of a box', Shape.box(1, 1, 1), { ...STATIC, position: [0, -1, 0] }],
+  ['the corner of a hull', Shape.convexHull([0, 0, 0, 1, -1, 0, -1, -1, 1, -1, -1, -1]), STATIC],
+  ['the rim of a cylinder', Shape.cylinder(1, 1), { ...STATIC, ...ON_EDGE }],
+  ['the ridge of a mesh', RIDGE, STATIC],
+  ['another ball', Shape.sphere(0.4), { position: [0, -0.4, 0] }],
+];
+
+/** Half a turn of a guide about the origin, from its lowest point. */
+function guidePieces(radius, count, halfThickness) {
+  const shape = Shape.box(radius * Math.tan(Math.PI / count / 2), halfThickness, radius / 4);
+  return range(count + 1).map((i) => {
+    const [angle, middle] = [(i * Math.PI) / count, radius + halfThickness];
+    return { shape, position: [middle * Math.sin(angle), -middle * Math.cos(angle), 0], rotation: turn(Z, angle) };
+  });
+}
+
+describe.each(['Soft', 'Coupled'])('with Solver.%s', (name) => {
+  const solver = Solver[name];
+
+  test.each(OBSTACLES)('a ball that misses %s by a millimetre flies straight', (_name, shape, options) => {
+    const random = seededRandom(3);
+    const faults = [];
+    for (const radius of [0.005, 0.03, 0.2, 0.5, 5]) {
+      for (const i of range(30)) {
+        const [speed, hertz] = [0.5 * 800 ** random(), [30, 60, 240][i % 3]];
+        const world = makeSpace({ solver });
+        world.body(shape, options);
+        const start = 1.2 + Math.sqrt(radius) + (speed / hertz) * (1 + random());
+        const ball = world.body(Shape.sphere(radius), {
+          ...UNDAMPED,
+          position: [-start - radius, radius + 0.001, 0],
+          velocity: [speed, 0, 0],
+          restitution: i % 2 ? 0.8 : 0,
+        });
+        while (ball.x < start && world.tick < 5000) world.step(1 / hertz);
+        if (length(subtract(velocity(ball), [speed, 0, 0])) > 1e-4 * speed)
+          faults.push(`radius ${radius}, ${speed} m/s, ${hertz} Hz: [${velocity(ball)}]`);
+      }
+    }
+    expectNone(faults);
+  });
+
+  describe.each(['static bodies', 'the children of a compound'])('a guide of %s', (kind) => {
+    test.each([
+      [0.5, 0.0135, 32, 0.005],
+      [0.5, 0.0135, 64, 0.05],
+      [3, 0.1, 32, 0.1],
+      [3, 0.3, 90, 0.05],
+    ])('of radius %d turns a ball of radius %d round its %d boxes', (radius, ballRadius, count, halfThickness) => {
+      const pieces = guidePieces(radius, count, halfThickness);
+      for (const hertz of [60, 240]) {
+        for (const anglePerStep of [0.02, 0.07, 0.17, 0.33]) {
+          const world = makeSpace({ solver });
+          if (kind === 'static bodies') {
+            for (const { shape, ...pose } of pieces) world.body(shape, { ...STATIC, ...pose });
+          } else {
+            world.body(Shape.compound(pieces), STATIC);
+          }
+          const speed = anglePerStep * hertz * radius;
+          const options = { ...UNDAMPED, position: [0, ballRadius - radius, 0], velocity: [speed, 0, 0], friction: 0 };
+          const ball = world.body(Shape.sphere(ballRadius), options);
+          while ((ball.x >= 0 || ball.y < 0) && world.tick < (1.5 * Math.PI) / anglePerStep) world.step(1 / hertz);
+
+          // A bend of θ leaves cos θ of the speed, and the bends that are solved together act as one.
+          const bend = Math.PI / count + anglePerStep * (name === 'Soft' ? 0.25 : 1.5);
+          expect(ball.x).toBeLessThan(0);
+          expect(-ball.vx / speed).toBeGreaterThan(Math.cos(bend) ** (Math.PI / bend));
+          expect(-ball.vx / speed).toBeLessThan(1);
+          expectNear(ball.y, radius - ballRadius, 0.1 * radius);
+        }
+      }
+    });
+  });
+});
