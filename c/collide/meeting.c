@@ -1,5 +1,7 @@
 #include "collide/meeting.h"
 
+#include "shapes/convex.h"
+
 // In a straight line a sweep converges as Newton's method does, and seldom takes more than two. With turning it only
 // has a bound on the closing speed, and converges linearly.
 #define MAX_SWEEP_ITERATIONS 12
@@ -87,6 +89,21 @@ static Transform moved(const Turning* turning, Vec3 travel, float time) {
     return motion;
 }
 
+// The most that a shape's turning can bring it forward along a direction: in a step, and ever.
+typedef struct Advance {
+    float rate, most;
+} Advance;
+
+// The shape and the pivot are in one frame, and `direction` is in it too.
+static Advance advance_of(const Turning* turning, const Shape* shape, const Transform* pose, Vec3 pivot,
+                          Vec3 direction) {
+    float rate = min_f(vec3_length(vec3_cross(turning->turn, direction)) * turning->radius, turning->pace);
+    if (rate == 0 || !shape_is_convex(shape)) return (Advance){rate, rate};
+    Vec3 farthest = transform_point(pose, convex_support(shape, mat3_transpose_mul(&pose->rotation, direction)));
+    float to_ball = turning->radius - vec3_dot(vec3_sub(farthest, pivot), direction);
+    return (Advance){rate, clamp_f(to_ball, 0, 2 * rate / vec3_length(turning->turn))};
+}
+
 // False if they do not meet.
 static bool sweep_turning(const Approach* approach, Vec3 travel, CollideCache* cache, Meeting* meeting) {
     const Turning* a = &approach->turning_a;
@@ -94,17 +111,27 @@ static bool sweep_turning(const Approach* approach, Vec3 travel, CollideCache* c
     CollideInput input = approach->input;
     Manifold manifold = meeting->manifold;
     Transform motion_a = moved(a, vec3(0, 0, 0), 0);
+    Transform moved_b = input.b_in_a;
     float time = 0;
-    for (int32_t i = 0; i < MAX_TURNING_ITERATIONS && manifold.separation > MEETING_SLOPS * approach->slop; i++) {
+    for (int32_t i = 0; manifold.separation > MEETING_SLOPS * approach->slop; i++) {
         Vec3 n = manifold.normal;
-        float closing = vec3_length(vec3_cross(a->turn, n)) * a->radius +
-                        vec3_length(vec3_cross(b->turn, n)) * b->radius - vec3_dot(n, travel);
-        if (closing * (1 - time) <= manifold.separation - approach->slop) return false;
-        time += (manifold.separation - approach->slop) / closing;
+        float gap = manifold.separation - approach->slop;
+        float falling = -vec3_dot(n, travel);
+        // Shapes that keep just missing each other get a contact only if they would meet without turning.
+        if (i == MAX_TURNING_ITERATIONS) {
+            if (falling * (1 - time) <= gap) return false;
+            break;
+        }
+        Advance by_a = advance_of(a, input.a, &motion_a, a->pivot, n);
+        Advance by_b = advance_of(b, input.b, &moved_b, vec3_add_scaled(b->pivot, travel, time), vec3_neg(n));
+        float closing = by_a.rate + by_b.rate + falling;
+        float clear = gap - (by_a.most + by_b.most);
+        if (closing * (1 - time) <= gap || max_f(falling, 0) * (1 - time) < clear) return false;
+        time += max_f(gap / closing, clear > 0 ? clear / falling : 0);
         motion_a = moved(a, vec3(0, 0, 0), time);
         Transform motion_b = moved(b, travel, time);
         Transform undo_a = transform_inverse(&motion_a);
-        Transform moved_b = transform_mul(&motion_b, &approach->input.b_in_a);
+        moved_b = transform_mul(&motion_b, &approach->input.b_in_a);
         input.b_in_a = transform_mul(&undo_a, &moved_b);
         input.margin = approach->input.margin + max_f(-vec3_dot(n, travel), 0) * (1 - time);
         collide_shapes(&input, cache, &manifold);

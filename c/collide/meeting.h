@@ -10,6 +10,7 @@
 typedef struct Turning {
     Vec3 turn, pivot;
     float radius; // No point that matters is farther from the pivot.
+    float pace;   // No part of the shape's surface moves farther by turning, at its greatest rate, in a whole step.
 } Turning;
 
 typedef struct Approach {

@@ -54,9 +54,11 @@ static bool prepare_facet(Facet* facet, const Triangle* triangle, Vec3 normal) {
     facet->gap = height + vec3_dot(normal, lowest) - input->b->radius;
     if (facet->gap - closing_travel(normal, approach->travel_a, approach->travel_b) > input->margin) return false;
 
-    // What is on its way out at the front, and was never in contact, came from behind.
+    // What is on its way out at the front, and was never in contact, came from behind. But one that rises
+    // may also have turned a corner down into it.
     bool leaving = vec3_dot(normal, vec3_sub(approach->travel_b, approach->travel_a)) > IMPACT_SLOPS * approach->slop;
-    if (leaving && !approach->overlapped && facet->gap < 0 && !surface_is_double_sided(input->a)) return false;
+    float passed = approach->resting_margin - input->margin;
+    if (leaving && !approach->overlapped && facet->gap < passed && !surface_is_double_sided(input->a)) return false;
 
     triangle_shape_set(triangle, normal, &facet->made);
     Vec3 center = facet->made.center;

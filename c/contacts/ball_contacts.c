@@ -37,7 +37,7 @@ uint32_t ball_contacts_renew(World* world, Contact* const contacts[LANES], int32
         margins[lane] = resting_margin(world, contact->slop);
         Mask off_center =
             (f4_load(&world->fits.data[host].offset) != f4(0)) | (f4_load(&world->fits.data[ball].offset) != f4(0));
-        plain |= (uint32_t)((mask_bits(off_center) & 7) == 0) << lane;
+        plain |= (uint32_t)(((mask_bits(off_center) & 7) == 0) & (contact->point_count == 1)) << lane;
     }
     F4x4 offset = f4_transpose(offsets[0], offsets[1], offsets[2], offsets[3]);
     F4x4 travel = f4_transpose(travels[0], travels[1], travels[2], travels[3]);

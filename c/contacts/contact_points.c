@@ -9,6 +9,8 @@
 // A flat spot covers this many steps' tilt. Half of one makes up for the lag of its points, and the rest damps rocking.
 #define TILTING_STEPS 2.0F
 
+#define PROP_FEATURE (1U << 30)
+
 // A point takes the impulse of the old one with its feature. The others share what is left over, so that the load
 // carries on through a change of features.
 INLINE void inherit_impulses(I4 features, Mask used, Mask bearing, Contact* contact) {
@@ -111,27 +113,40 @@ flattened(const World* world, const Frame* frame, const Contact* contact, const 
     return copy;
 }
 
-// A body that closes many times its size in a step may spin its corners clear, within the solve, and so hover at full
-// speed. If a first blow has not stopped it, the next is a single point under its centre of mass.
-__attribute__((noinline)) static const Meeting* centered_if_outpaced(const World* world, const Frame* frame,
-                                                                     const Contact* contact, float closing,
-                                                                     const Meeting* meeting, Meeting* centered) {
+// Whether the bodies came less than half as much nearer in the last step as their speed says: the guard held one back.
+INLINE bool was_held_back(const World* world, const Frame* frame, const Contact* contact, float closing) {
+    if (!(contact->flags & CONTACT_WAS_STRUCK) || !(contact->flags & CONTACT_STRUCK) ||
+        !(frame->approach.turning || closing > frame->approach.size))
+        return false;
+    Vec3 offset =
+        position_sub(world->placements.data[contact->body_b].center, world->placements.data[contact->body_a].center);
+    return vec3_dot(contact->normal, vec3_sub(contact->recorded_offset, offset)) < 0.5F * closing;
+}
+
+// A body that spins or closes fast can take many blows on its corners in a step, of which the solver sees one. It would
+// hover at full speed while it took the others. A point under its centre of mass stands for them.
+__attribute__((noinline)) static const Meeting* propped(const World* world, const Frame* frame, const Contact* contact,
+                                                        const Meeting* meeting, Meeting* copy) {
+    const CollideInput* input = &frame->approach.input;
     float host_radius = world->fits.data[frame->host_is_b ? contact->body_b : contact->body_a].outer_radius;
     float guest_radius = world->fits.data[frame->host_is_b ? contact->body_a : contact->body_b].outer_radius;
-    bool on_guest = guest_radius <= host_radius || !shape_is_convex(frame->approach.input.a);
-    if (!(closing > OUTPACING_RADII * (on_guest ? guest_radius : host_radius))) return meeting;
+    bool on_guest = guest_radius <= host_radius || !shape_is_convex(input->a);
+    if (on_guest && input->b->core_radius == 0 && guest_radius == input->b->radius) return meeting;
     Pose back = pose_turned_back(&frame->pose);
     Vec3 center = vec3_from_row(on_guest ? frame->guest_center + row_from_vec3(meeting->ahead)
                                          : -pose_rotate(&back, frame->pose.origin));
-    *centered = *meeting;
-    Manifold* manifold = &centered->manifold;
+    *copy = *meeting;
+    Manifold* manifold = &copy->manifold;
+    int32_t nearest = 0;
+    int32_t farthest = 0;
     for (int32_t i = 1; i < manifold->count; i++) {
-        if (manifold->points[i].separation < manifold->points[0].separation) manifold->points[0] = manifold->points[i];
+        if (manifold->points[i].separation < manifold->points[nearest].separation) nearest = i;
+        if (manifold->points[i].separation >= manifold->points[farthest].separation) farthest = i;
     }
-    manifold->count = 1;
-    float height = vec3_dot(vec3_sub(manifold->points[0].position, center), manifold->normal);
-    manifold->points[0].position = vec3_add_scaled(center, manifold->normal, height);
-    return centered;
+    float height = vec3_dot(vec3_sub(manifold->points[nearest].position, center), manifold->normal);
+    manifold->points[manifold->count < MANIFOLD_MAX_POINTS ? manifold->count++ : farthest] =
+        (ManifoldPoint){vec3_add_scaled(center, manifold->normal, height), manifold->separation, PROP_FEATURE};
+    return copy;
 }
 
 void contact_take_points(const World* world, const Frame* frame, const Meeting* meeting, Footprint on_surface,
@@ -145,8 +160,8 @@ void contact_take_points(const World* world, const Frame* frame, const Meeting* 
     contact_note_blow(contact, closing > STRIKING_SLOPS * contact->slop);
     Meeting copy;
     const CollideInput* input = &frame->approach.input;
-    if (closing > OUTPACING_RADII * frame->approach.size && (contact->flags & CONTACT_WAS_STRUCK)) {
-        meeting = centered_if_outpaced(world, frame, contact, closing, meeting, &copy);
+    if (was_held_back(world, frame, contact, closing)) {
+        meeting = propped(world, frame, contact, meeting, &copy);
     } else if (shape_may_flatten(input->a, input->b) || shape_may_flatten(input->b, input->a)) {
         meeting = flattened(world, frame, contact, meeting, &copy);
     }
@@ -171,8 +186,10 @@ void contact_take_points(const World* world, const Frame* frame, const Meeting* 
         contact->drift_limit = min_f(contact->drift_limit, EXACT_DRIFT_SLOPS * contact->slop +
                                                                EXACT_GAP_SHARE * max_f(0, manifold->separation));
 
-    if (frame->approach.input.a->kind == SHAPE_CONE || frame->approach.input.b->kind == SHAPE_CONE) {
-        contact_set_drag(world, contact, rim_drag(world, frame, contact, manifold));
+    if (input->a->kind == SHAPE_CONE || input->b->kind == SHAPE_CONE) {
+        // Points that were found ahead are where the blow will land, so they do not lag.
+        bool lags = meeting->closed < contact->slop;
+        contact_set_drag(world, contact, lags ? rim_drag(world, frame, contact, manifold) : 0);
     }
     F4 to_guest = row_from_vec3(manifold->normal) * (0.5F * (center[3] - meeting->closed));
     if ((host_may_rock(frame) || guest_may_rock(frame)) && meeting->closed < contact->slop)

@@ -1,7 +1,7 @@
 // Turns the solver's results into new poses, velocities, quiet times and boxes.
 #include "math/wide_trig.h"
+#include "solver/dipping.h"
 #include "solver/gyroscopic.h"
-#include "solver/solver_bodies.h"
 #include "world/joints/joints.h"
 #include "world/proxies.h"
 
@@ -140,7 +140,8 @@ INLINE bool needs_guard(const World* world, int32_t slot, F4 shift) {
     // The expected path is known to be clear only if it gave no contact.
     Vec3 stray = vec3_from_row(shift);
     if (world->footing_counts.data[slot] == 0) stray = vec3_sub(stray, world->placements.data[slot].travel);
-    return (flags & DYNAMICS_CONTINUOUS) || vec3_length_squared(stray) >= allowed * allowed;
+    return (flags & DYNAMICS_CONTINUOUS) || body_may_dip(world, slot, shift[3]) ||
+           vec3_length_squared(stray) >= allowed * allowed;
 }
 
 static void apply_outcome(const SolverBodies* bodies, int32_t index, const Outcome* outcome, int32_t lane) {

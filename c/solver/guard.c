@@ -2,6 +2,7 @@
 
 #include "contacts/contact_rules.h"
 #include "contacts/strides.h"
+#include "solver/dipping.h"
 #include "solver/rewind.h"
 #include "solver/solver_bodies.h"
 #include "world/pairs.h"
@@ -16,12 +17,17 @@ static const float BALL_SHARES[] = {0.5F, 0.1F, 0.01F};
 // A curved path is swept in at most this many straight pieces.
 #define MAX_PIECES 64
 
+#define MAX_DIP_SEARCHES 4
+
+#define QUARTER_TURN ((float)PI / 2)
+
 #define GUARD_GRAIN 8
 
 typedef struct Sweep {
     const World* world;
     Collider part;
     Hold* hold;
+    float end; // The share of the step at which to look for dips.
 } Sweep;
 
 // Whether the caller turned off a contact between two bodies for this step.
@@ -84,57 +90,125 @@ static Vec3 carry_by(const Sweep* sweep, const Passage* passage, Vec3 center, fl
     return vec3_add(back, vec3_add_scaled(swung, own.shift, undone));
 }
 
-static void sweep_against(const Sweep* sweep, int32_t other) {
-    const World* world = sweep->world;
-    int32_t slot = sweep->part.slot;
-    if (other == slot || world->bodies.data[other].options.sensor || !bodies_may_collide(world, slot, other)) return;
-    Collider target = body_collider(world, other);
-    Passage passage = passage_of(world, &target, &sweep->part, true);
-    ShapeHit hit;
-    Vec3 center;
-    if (!passage_collides(&target, &passage) || !cast_ball(sweep, &target, &passage, &hit, &center)) return;
-
-    // Ties go to the older body, whatever the order of the tree.
-    Hold* hold = sweep->hold;
-    uint32_t id = world->bodies.data[other].id;
-    if (hit.fraction > hold->fraction || (hit.fraction == hold->fraction && id > hold->obstacle)) return;
-    Vec3 normal = mat3_mul(&passage.frame.rotation, hit.normal);
-    if (!body_blocks_toward(world, other, normal) || !body_blocks_toward(world, slot, vec3_neg(normal)) ||
-        was_let_through(world, slot, other))
-        return;
-
-    // Two bodies that both hold back go back along their own paths. Otherwise this one stays where it met the other.
-    bool mutual = body_is_dynamic(world, other) && (world->bodies.data[other].options.continuous || (body_is_awake(world, other) && (world->notes.data[world->awake_indices.data[other]] & NOTE_DEFLECTED)));
-    hold->fraction = hit.fraction;
-    hold->obstacle = id;
-    hold->obstacle_moves = !mutual && body_is_awake(world, other);
-    hold->carry = vec3_add_scaled(mutual ? vec3(0, 0, 0) : carry_by(sweep, &passage, center, 1 - hit.fraction), normal,
-                                  CLEARANCE_SHARE * sweep->part.shape->inner_radius);
+static float angle_turned(const World* world, int32_t slot) {
+    return vec3_length(body_stride(world, slot).turn);
 }
 
-static void sweep_body(const World* world, Hold* hold) {
+// A contact is with the first corner to come near. If others follow in the same step, it cannot keep the body out.
+static bool is_guarded_against_all(const World* world, int32_t slot) {
+    float angle = angle_turned(world, slot);
+    return (world->dynamics.data[slot].flags & DYNAMICS_CONTINUOUS) ||
+           (body_is_awake(world, slot) && (world->notes.data[world->awake_indices.data[slot]] & NOTE_DEFLECTED)) ||
+           (angle > QUARTER_TURN && body_may_dip(world, slot, angle) && world->joint_edges.data[slot] == NONE);
+}
+
+// Takes the hit if it is the earliest, and solid. Ties go to the older body, whatever the order of the tree.
+static bool offer_hit(const Sweep* sweep, int32_t other, float fraction, Vec3 normal) {
+    const World* world = sweep->world;
+    int32_t slot = sweep->part.slot;
+    Hold* hold = sweep->hold;
+    uint32_t id = world->bodies.data[other].id;
+    if (fraction > hold->fraction || (fraction == hold->fraction && id > hold->obstacle) ||
+        !body_blocks_toward(world, other, normal) || !body_blocks_toward(world, slot, vec3_neg(normal)) ||
+        was_let_through(world, slot, other))
+        return false;
+    // Two bodies that both hold back go back along their own paths. Otherwise this one stays where it met the other.
+    bool mutual = body_is_dynamic(world, other) && is_guarded_against_all(world, other);
+    hold->fraction = fraction;
+    hold->obstacle = id;
+    hold->obstacle_moves = !mutual && body_is_awake(world, other);
+    hold->carry = vec3(0, 0, 0);
+    return true;
+}
+
+static void look_for_dip(const Sweep* sweep, const Collider* target) {
+    float fraction = sweep->end;
+    Vec3 normal;
+    if (!colliders_may_collide(sweep->world, target, &sweep->part) ||
+        !find_dip(sweep->world, target, &sweep->part, &fraction, &normal) ||
+        !offer_hit(sweep, target->slot, fraction, normal) || !sweep->hold->obstacle_moves)
+        return;
+    Passage passage = passage_of(sweep->world, target, &sweep->part, false);
+    Vec3 center = passage_pose(sweep->world, target, &sweep->part, 1 - fraction).origin;
+    sweep->hold->carry = carry_by(sweep, &passage, center, 1 - fraction);
+}
+
+static void look_for_dips(const Sweep* sweep, const Collider* target) {
+    if (target->shape->kind != SHAPE_COMPOUND) {
+        look_for_dip(sweep, target);
+        return;
+    }
+    F4 center = row_from_vec3(passage_pose(sweep->world, target, &sweep->part, 1 - sweep->end).origin);
+    Box box = box_padded((Box){center, center}, sweep->part.shape->core_radius + sweep->part.shape->radius);
+    TreeWalk walk;
+    tree_walk_begin(&walk, &target->shape->compound->tree, &box);
+    for (int32_t leaf = tree_walk_next(&walk); leaf != NONE; leaf = tree_walk_next(&walk)) {
+        Collider piece = leaf_collider(target, leaf);
+        look_for_dip(sweep, &piece);
+    }
+}
+
+static void look_for_passage(const Sweep* sweep, const Collider* target) {
+    Passage passage = passage_of(sweep->world, target, &sweep->part, true);
+    ShapeHit hit;
+    Vec3 center;
+    if (!passage_collides(target, &passage) || !cast_ball(sweep, target, &passage, &hit, &center)) return;
+    Vec3 normal = mat3_mul(&passage.frame.rotation, hit.normal);
+    if (!offer_hit(sweep, target->slot, hit.fraction, normal)) return;
+    Vec3 carry = sweep->hold->obstacle_moves ? carry_by(sweep, &passage, center, 1 - hit.fraction) : vec3(0, 0, 0);
+    sweep->hold->carry = vec3_add_scaled(carry, normal, CLEARANCE_SHARE * sweep->part.shape->inner_radius);
+}
+
+static bool may_dip(const Collider* part, Vec3 turn) {
+    return min_f(0.5F * vec3_length(turn), 1) * collider_pace(part, turn) > GUARDED_SHARE * part->shape->inner_radius;
+}
+
+static void sweep_body(const World* world, Hold* hold, bool dips) {
     int32_t slot = world->awake.data[hold->index];
     Collider whole = body_collider(world, slot);
     Stride stride = world->strides.data[hold->index];
+    float end = hold->fraction;
+    bool held = hold->obstacle != 0;
     for (int32_t i = 0; i < collider_count(&whole); i++) {
-        Sweep sweep = {world, collider_at(&whole, i), hold};
+        Sweep sweep = {world, collider_at(&whole, i), hold, end};
+        if (dips && !held && !may_dip(&sweep.part, stride.turn)) continue;
+        const Shape* shape = sweep.part.shape;
         F4 center = sweep.part.pose.origin;
-        float reach =
-            sweep.part.shape->inner_radius + min_f(vec3_length(stride.turn), 2) * vec3_length(vec3_from_row(center));
+        float reach = (dips ? shape->core_radius + shape->radius : shape->inner_radius) +
+                      min_f(vec3_length(stride.turn), 2) * vec3_length(vec3_from_row(center));
         Box box = box_placed(box_swept(box_padded((Box){center, center}, reach), -row_from_vec3(stride.shift)),
                              world->placements.data[slot].center);
-        for (int32_t tree = CN_STATIC; tree < hold->tree_count; tree++) {
+        for (int32_t tree = CN_STATIC; tree < hold->tree_count && !(dips && tree == CN_DYNAMIC); tree++) {
             TreeWalk walk;
             tree_walk_begin(&walk, &world->trees[tree], &box);
-            for (int32_t other = tree_walk_next(&walk); other != NONE; other = tree_walk_next(&walk))
-                sweep_against(&sweep, other);
+            for (int32_t other = tree_walk_next(&walk); other != NONE; other = tree_walk_next(&walk)) {
+                if (other == slot || world->bodies.data[other].options.sensor ||
+                    !bodies_may_collide(world, slot, other))
+                    continue;
+                Collider target = body_collider(world, other);
+                (dips ? look_for_dips : look_for_passage)(&sweep, &target);
+            }
         }
+    }
+}
+
+static void guard_body(const World* world, Hold* hold) {
+    sweep_body(world, hold, false);
+    // A joint may drag a limb into a surface against its contact. Holding it back for that would stall the whole set.
+    int32_t slot = world->awake.data[hold->index];
+    if (world->joint_edges.data[slot] != NONE) return;
+    if (hold->obstacle == 0 && !body_may_dip(world, slot, angle_turned(world, slot))) return;
+    // Where one part of it went in, another may be deep in something else.
+    float end = FLT_MAX;
+    for (int32_t i = 0; i < MAX_DIP_SEARCHES && hold->fraction < end; i++) {
+        end = hold->fraction;
+        sweep_body(world, hold, true);
     }
 }
 
 static void sweep_bodies(void* context, int32_t begin, int32_t end) {
     const World* world = context;
-    for (int32_t i = begin; i < end; i++) sweep_body(world, &world->holds.data[i]);
+    for (int32_t i = begin; i < end; i++) guard_body(world, &world->holds.data[i]);
 }
 
 static bool add_hold(World* world, int32_t index, bool crushed, int32_t tree_count) {
@@ -155,9 +229,8 @@ bool guard_fast_bodies(World* world) {
     world->holds.count = 0;
     for (int32_t i = 0; i < world->awake.count; i++) {
         if (!(world->notes.data[i] & (NOTE_STRAYED | NOTE_CRUSHED))) continue;
-        bool continuous = (world->dynamics.data[world->awake.data[i]].flags & DYNAMICS_CONTINUOUS) || (world->notes.data[i] & NOTE_DEFLECTED);
-        if (!add_hold(world, i, world->notes.data[i] & NOTE_CRUSHED, continuous ? MOTION_COUNT : CN_KINEMATIC + 1))
-            return false;
+        int32_t tree_count = is_guarded_against_all(world, world->awake.data[i]) ? MOTION_COUNT : CN_KINEMATIC + 1;
+        if (!add_hold(world, i, world->notes.data[i] & NOTE_CRUSHED, tree_count)) return false;
     }
     if (!hold_back(world)) return false;
 

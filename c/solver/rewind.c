@@ -141,6 +141,7 @@ static void move_body(const JointedSet* set, int32_t slot, Vec3 carry) {
     placement->rotation = quat_mul(turn, placement->rotation);
     quat_normalize(&placement->rotation);
     BodyState* state = &world->states.data[slot];
+    body_keep_spin_energy(world, slot, placement->rotation);
     state->rotation = placement->rotation;
     state->position = position_add(placement->center, vec3_neg(quat_rotate(state->rotation, fit->local_center)));
     if (proxy_fit(world, slot)) world->notes.data[index] |= NOTE_ESCAPED;

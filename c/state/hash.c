@@ -103,7 +103,8 @@ static uint64_t hash_joint(const World* world, int32_t index) {
                              options->collide,     options->upright,      joint->flags};
     hash = hash_pull(hash_pull(hash_number(hash, setup->angle + 0.0), &options->linear), &options->angular);
     hash = HASH_FLOATS(HASH_FLOATS(HASH_FLOATS(hash, numbers), setup->rotations), setup->aim);
-    if (joint->flags & JOINT_IN_MECHANISM) hash = HASH_FLOATS(HASH_FLOATS(hash, setup->tension), setup->credit);
+    if (joint->flags & JOINT_IN_MECHANISM) hash = HASH_FLOATS(hash, setup->tension);
+    if (joint->flags & (JOINT_IN_MECHANISM | JOINT_EXACT)) hash = HASH_FLOATS(hash, setup->credit);
     return HASH_FLOATS(HASH_FLOATS(HASH_FLOATS(hash, joint->impulse), joint->angular_impulse), setup->pull_impulses);
 }
 

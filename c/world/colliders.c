@@ -3,9 +3,54 @@
 #include "collide/surface_contacts.h"
 #include "world/tolerances.h"
 
-static Turning turning_of(const World* world, int32_t slot, const Pose* back, F4 pivot, float radius) {
-    return (Turning){pose_rotate_vec3(back, vec3_scale(world->states.data[slot].angular_velocity, world->dt)),
-                     vec3_from_row(pivot), radius};
+float collider_pace(const Collider* collider, Vec3 turn) {
+    const Shape* shape = collider->shape;
+    Vec3 origin = vec3_from_row(collider->pose.origin);
+    float orbit = vec3_length(vec3_cross(turn, origin));
+    // A shape that is round about its axis stays where it is when it turns about that.
+    if (shape->hull == NULL && shape->kind <= SHAPE_CONE)
+        return orbit + vec3_length(vec3_cross(turn, vec3_from_row(collider->pose.y))) * shape->core_radius;
+    // The corners of its box go four at a time.
+    const Pose* pose = &collider->pose;
+    Vec3 half = shape->half_extents;
+    Wide3 middles = wide3(vec3_from_row(pose_point(pose, row_from_vec3(shape->box_center))));
+    middles = wide3_add_scaled(middles, wide3(vec3_from_row(pose->x)), (F4){1, -1, 1, -1} * half.x);
+    middles = wide3_add_scaled(middles, wide3(vec3_from_row(pose->y)), (F4){1, 1, -1, -1} * half.y);
+    Wide3 moves = wide3_cross(wide3(turn), middles);
+    Wide3 ends = wide3(vec3_cross(turn, vec3_from_row(pose->z * half.z)));
+    float pace = -f4_least(-(wide3_dot(moves, moves) + 2 * f4_abs(wide3_dot(moves, ends)) + wide3_dot(ends, ends)));
+    return min_f(sqrtf(pace), orbit + vec3_length(turn) * shape->core_radius);
+}
+
+// `radius` bounds the part of the collider that matters.
+static Turning turning_of(const World* world, const Collider* collider, const Pose* back, F4 pivot, float radius) {
+    Vec3 turn = vec3_scale(world->states.data[collider->slot].angular_velocity, world->dt);
+    radius = min_f(radius, vec3_length(vec3_from_row(collider->pose.origin)) + collider->shape->core_radius);
+    return (Turning){pose_rotate_vec3(back, turn), vec3_from_row(pivot), radius,
+                     min_f(collider_pace(collider, turn), vec3_length(turn) * radius)};
+}
+
+// The solver takes a point that turns by θ to go straight on, which is off by θ / 2 of the way.
+static float straying_of(const Turning* turning) {
+    return turning->pace * min_f(0.5F * vec3_length(turning->turn), 1);
+}
+
+// As much as the margin allows for already: its slops, and what gravity adds in a step.
+INLINE float straying_allowed(const World* world, const Approach* approach) {
+    return MARGIN_SLOPS * approach->slop + world->fall_margin;
+}
+
+// Sweeps follow turning if the solver's straight lines would be off by more than the margin. For a continuous body they
+// do if it can close that much at all.
+__attribute__((noinline)) static void note_turning(const World* world, const Collider* host, const Collider* guest,
+                                                   float radius_a, bool continuous, Frame* frame) {
+    Approach* approach = &frame->approach;
+    Pose back = pose_turned_back(&frame->pose);
+    Turning a = approach->turning_a = turning_of(world, host, &back, -pose_rotate(&back, frame->pose.origin), radius_a);
+    Turning b = approach->turning_b = turning_of(world, guest, &back, frame->guest_center, FLT_MAX);
+    approach->input.margin = min_f(approach->input.margin, approach->resting_margin + a.pace + b.pace);
+    approach->turning = continuous ? a.pace + b.pace > MARGIN_SLOPS * approach->slop
+                                   : straying_of(&a) + straying_of(&b) > straying_allowed(world, approach);
 }
 
 void frame_make(const World* world, const Collider* host, const Collider* guest, float overlap, Frame* frame) {
@@ -41,13 +86,14 @@ void frame_make(const World* world, const Collider* host, const Collider* guest,
     approach->input.margin = approach->resting_margin + swing_a + b->swing;
     approach->input.slop = approach->slop + TOLERANCE_PER_OVERLAP * clamp_f(overlap, 0, 0.5F * approach->size);
 
-    approach->turning =
-        swing_a + b->swing > MARGIN_SLOPS * approach->slop &&
-        ((world->dynamics.data[host->slot].flags | world->dynamics.data[guest->slot].flags) & DYNAMICS_CONTINUOUS);
-    if (!approach->turning) return;
-    approach->turning_a = turning_of(world, host->slot, &back, -pose_rotate(&back, host_pose.origin), radius_a);
-    approach->turning_b =
-        turning_of(world, guest->slot, &back, frame->guest_center, world->fits.data[guest->slot].swing_radius);
+    approach->turning = false;
+    if (swing_a + b->swing <= MARGIN_SLOPS * approach->slop) return;
+    bool continuous =
+        (world->dynamics.data[host->slot].flags | world->dynamics.data[guest->slot].flags) & DYNAMICS_CONTINUOUS;
+    float straying = (swing_a > 0 ? swing_a * swing_a / radius_a : 0) +
+                     (b->swing > 0 ? b->swing * b->swing / world->fits.data[guest->slot].swing_radius : 0);
+    if (continuous || 0.5F * straying > straying_allowed(world, approach))
+        note_turning(world, host, guest, radius_a, continuous, frame);
 }
 
 void collider_walk_near(const World* world, const Collider* compound, const Collider* other, float padding,

@@ -83,6 +83,9 @@ INLINE bool colliders_may_collide(const World* world, const Collider* a, const C
 void collider_walk_near(const World* world, const Collider* compound, const Collider* other, float padding,
                         TreeWalk* walk);
 
+// How far a turn of its body takes a collider's surface, at the most, along the arcs that its points follow.
+float collider_pace(const Collider* collider, Vec3 turn);
+
 // `overlap` is the depth of their last contact.
 void frame_make(const World* world, const Collider* host, const Collider* guest, float overlap, Frame* frame);
 

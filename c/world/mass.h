@@ -9,6 +9,10 @@
 // Works out a body's mass, fit and dynamics from its shape and options.
 void body_update_mass(World* world, int32_t slot);
 
+// For a body that is about to take a new rotation: slows its spin if that would have more energy there. Jointed bodies
+// are left alone, since their spins must agree with each other.
+void body_keep_spin_energy(World* world, int32_t slot, Quat rotation);
+
 // Zero along the axes whose bits are set.
 INLINE Vec3 vec3_locked(Vec3 v, uint32_t locks) {
     return vec3(locks & 1 ? 0 : v.x, locks & 2 ? 0 : v.y, locks & 4 ? 0 : v.z);

@@ -31,8 +31,6 @@
 #define PADDING_PER_RADIUS 0.125F // A box's slack, so that a slow body seldom touches the tree...
 #define MAX_PADDING_SLOPS 10.0F   // ...yet a large one does not gather needless pairs.
 
-#define OUTPACING_RADII 8.0F // A body that closes this far in a step may not be stopped by its corners.
-
 #define PUSH_OUT_SPEED 3.0F  // Metres a second: overlap is undone no faster.
 #define STICKING_SPEED 0.02F // Metres a second: slower slip counts as static friction.
 

@@ -46,29 +46,32 @@ describe.each(['Soft', 'Coupled'])('with Solver.%s', (name) => {
     }
   });
 
-  test.each([2, 10, 20])('balls stay in a cage that spins at up to %d rad/s', (rate) => {
-    const world = makeWorld({ solver });
-    const bar = Shape.box(0.01, 0.055, 0.3);
-    const bars = range(60).map((i) => {
-      const angle = (i * Math.PI) / 30;
-      return { shape: bar, position: [Math.cos(angle), Math.sin(angle), 0], rotation: turn(Z, angle) };
-    });
-    const ends = [-0.3, 0.3].map((z) => ({ shape: Shape.box(1.1, 1.1, 0.01), position: [0, 0, z] }));
-    const paddle = { shape: Shape.box(0.2, 0.01, 0.3), position: [0.8, 0, 0] };
-    const cage = world.body(Shape.compound([...bars, ...ends, paddle]), KINEMATIC);
-    const balls = range(12).map((i) =>
-      world.body(Shape.sphere(0.02 + 0.005 * i), {
-        position: [0.2 * (i % 4) - 0.3, 0.2 * Math.floor(i / 4) - 0.5, 0.01 * i - 0.1],
-        restitution: i / 15,
-      }),
-    );
-    for (let step = 0; step < 400; step++) {
-      cage.setAngularVelocity(0, 0, rate * Math.sin(step / 60));
-      world.step(1 / 60);
-    }
-    const escaped = balls.filter((ball) => Math.hypot(ball.x, ball.y) > 1 || Math.abs(ball.z) > 0.3);
-    expectNone(escaped.map((ball) => `${position(ball)}`));
-  });
+  test.each([60, 120].flatMap((count) => [2, 10, 20].map((rate) => [count, rate])))(
+    'balls stay in a cage of %d bars that spins at up to %d rad/s',
+    (count, rate) => {
+      const world = makeWorld({ solver });
+      const bar = Shape.box(0.01, 3.3 / count, 0.3);
+      const bars = range(count).map((i) => {
+        const angle = (2 * Math.PI * i) / count;
+        return { shape: bar, position: [Math.cos(angle), Math.sin(angle), 0], rotation: turn(Z, angle) };
+      });
+      const ends = [-0.3, 0.3].map((z) => ({ shape: Shape.box(1.1, 1.1, 0.01), position: [0, 0, z] }));
+      const paddle = { shape: Shape.box(0.2, 0.01, 0.3), position: [0.8, 0, 0] };
+      const cage = world.body(Shape.compound([...bars, ...ends, paddle]), KINEMATIC);
+      const balls = range(12).map((i) =>
+        world.body(Shape.sphere(0.02 + 0.005 * i), {
+          position: [0.2 * (i % 4) - 0.3, 0.2 * Math.floor(i / 4) - 0.5, 0.01 * i - 0.1],
+          restitution: i / 15,
+        }),
+      );
+      for (let step = 0; step < 400; step++) {
+        cage.setAngularVelocity(0, 0, rate * Math.sin(step / 60));
+        world.step(1 / 60);
+      }
+      const escaped = balls.filter((ball) => Math.hypot(ball.x, ball.y) > 1 || Math.abs(ball.z) > 0.3);
+      expectNone(escaped.map((ball) => `${position(ball)}`));
+    },
+  );
 
   test.each([2, 5, 30])('a row of %d jointed balls is held back as one when a post stops one of them', (count) => {
     for (const obstacle of [STATIC, { ...KINEMATIC, velocity: [-1, 0, 0] }]) {

@@ -2,7 +2,7 @@
 
 #include "solver/coupled/choice.h"
 #include "solver/coupled/contact_terms.h"
-#include "solver/coupled/joint_terms.h"
+#include "solver/coupled/joint_energy.h"
 #include "solver/coupled/mending.h"
 #include "solver/coupled/newton.h"
 #include "solver/coupled/passes.h"
@@ -214,7 +214,9 @@ static bool solve(CoupledStep* step, const Batch* batch, SolverReport* report) {
     if (!room_sufficed(problem->room)) return false;
     note_moves(step);
     convergence = stop(step, convergence);
-    if (convergence == FAILED || passes_caps(step)) return false;
+    if (convergence == FAILED || passes_caps(step) ||
+        !joint_terms_settle_energy(&step->joints, step->mending.needed ? step->mending.problem.x : NULL))
+        return false;
 
     move_bodies(step);
     for (int32_t i = 0; i < step->contact_count; i++)

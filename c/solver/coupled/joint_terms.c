@@ -64,6 +64,7 @@ static Term* add_term(const Lane* lane, const Side sides[2], Role role, bool lin
         record->directions[row] = directions[row];
         (linear ? term_set_linear_row : term_set_angular_row)(problem, term, sides, row, directions[row]);
     }
+    record->start_speed = term->speeds[0];
     if (!linear) term->reach = term_body_radius(problem, term);
     if (rows == 1) term->range = (Range){-INFINITY, INFINITY, 0};
     return term;

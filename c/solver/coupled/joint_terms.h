@@ -11,6 +11,7 @@ typedef struct JointTerms {
     Term* first;
     int32_t count;
     int32_t followings;
+    double credit; // See joint_energy.h.
 } JointTerms;
 
 // Adds the most terms and rows that the joints can have.
@@ -25,7 +26,7 @@ void joint_terms_prepare(JointTerms* joints);
 // Returns the greatest change, as a speed.
 double joint_terms_follow(JointTerms* joints);
 
-// Whether an arm swings too fast for one step to follow, and no great load speaks against sub-steps.
+// Whether an arm swings too fast for one step to follow.
 bool joint_terms_whip(const JointTerms* joints);
 
 // After the solver bodies have their shifts and turns.

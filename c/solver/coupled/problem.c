@@ -46,16 +46,19 @@ INLINE Mat3d inertia_root(const Response* response) {
     return root;
 }
 
-// L⁻¹ (V* - V₀)
-INLINE Six free_change(const Node* node, const SolverBody* body, const Forcing* forcing) {
-    Vec3d v = vec3d_add_scaled(row_widen(forcing->velocity_gain), row_widen(body->velocity), forcing->factors[0] - 1.0);
-    Vec3d w = vec3d_add_scaled(row_widen(forcing->spin_gain), row_widen(body->spin), forcing->factors[1] - 1.0);
+Six node_change_for(const Node* node, Vec3d v, Vec3d w) {
     const Vec3d* scale = &node->linear_scale;
     const Mat3d* root = &node->angular_scale;
     double first = over(w.x, root->x.x);
     double second = over(w.y - root->x.y * first, root->y.y);
     double third = over(w.z - root->x.z * first - root->y.z * second, root->z.z);
     return (Six){.at = {over(v.x, scale->x), over(v.y, scale->y), over(v.z, scale->z), first, second, third}};
+}
+
+// L⁻¹ (V* - V₀)
+INLINE Six free_change(const Node* node, const SolverBody* body, const Forcing* forcing) {
+    return node_change_for(node, vec3d_add_scaled(row_widen(forcing->velocity_gain), row_widen(body->velocity), forcing->factors[0] - 1.0),
+                           vec3d_add_scaled(row_widen(forcing->spin_gain), row_widen(body->spin), forcing->factors[1] - 1.0));
 }
 
 void problem_prepare_nodes(Problem* problem) {

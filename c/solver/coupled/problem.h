@@ -86,6 +86,9 @@ INLINE void node_motion(const Node* node, const Six* x, Vec3d* velocity, Vec3d* 
     *spin = mat3d_mul(&node->angular_scale, vec3d(x->at[3], x->at[4], x->at[5]));
 }
 
+// L⁻¹ (v, w)
+Six node_change_for(const Node* node, Vec3d v, Vec3d w);
+
 // V₀ + L x
 Side problem_solved_side(const Problem* problem, int32_t node);
 

@@ -112,8 +112,8 @@ typedef struct JointSetup {
     double token;
     cn_JointOptions options;
     Vec3 pull_impulses[PULL_COUNT];
-    Vec3 tension; // This and its share of the credit hold only with JOINT_IN_MECHANISM: see mechanism.h.
-    float credit;
+    Vec3 tension; // Only with JOINT_IN_MECHANISM: see mechanism.h.
+    float credit; // Then, its share of its mechanism's. With JOINT_EXACT, that of its island.
     int32_t first_axis;
     int32_t counted_axis; // Or NONE.
     uint32_t kind;
