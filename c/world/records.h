@@ -116,12 +116,12 @@ typedef struct Lead {
 } Lead;
 
 // What one blow gave a contact or a joint.
-typedef struct Hit {
+typedef struct Knock {
     Position point;
     Vec3 impulse, moment;
     float speed;
     int32_t contact, joint; // One is NONE.
-} Hit;
+} Knock;
 
 // A fast body that is held back from passing through something.
 typedef struct Hold {

@@ -149,7 +149,7 @@ struct cn_World {
     ARRAY(Rewind) rewinds; // The same.
     ARRAY(Hold) holds;
     SortArray blow_queue;
-    ARRAY(Hit) hits;
+    ARRAY(Knock) knocks;
     ARRAY(Lead) leads;
     ARRAY(cn_PreSolveContact) pre_solve_contacts;
     SortArray pre_solve_order;

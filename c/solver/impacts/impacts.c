@@ -154,7 +154,7 @@ INLINE bool may_be_blow(const World* world, ActiveContact active) {
 }
 
 bool impacts_resolve(World* world) {
-    world->hits.count = world->leads.count = world->blow_queue.count = 0;
+    world->knocks.count = world->leads.count = world->blow_queue.count = 0;
     Paths paths = {.world = world, .h = world->dt / (float)world->settings.sub_steps};
     Blow blow = {.paths = &paths};
     for (int32_t i = 0; i < world->active_contacts.count; i++) {

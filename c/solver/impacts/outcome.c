@@ -5,32 +5,32 @@
 #include "solver/solver_bodies.h"
 #include "world/activity.h"
 
-static Hit hit_of(const Blow* blow, const BlowLink* link) {
+static Knock knock_of(const Blow* blow, const BlowLink* link) {
     const World* world = blow->paths->world;
-    Hit hit = {.contact = link->contact, .joint = link->joint, .speed = link->speed};
+    Knock knock = {.contact = link->contact, .joint = link->joint, .speed = link->speed};
     F4 sums[2] = {f4(0), f4(0)};
     for (const BlowRow* row = blow->rows + link->first_row; row < blow->rows + link->first_row + link->row_count; row++) {
         bool turns = mask_bits(row->linear != f4(0)) == 0;
         if (row->kind == BLOW_BOUNDED) sums[turns] += (turns ? row->angular[0] : row->linear) * row->impulse;
     }
-    hit.impulse = vec3_from_row(sums[0]);
-    hit.moment = vec3_from_row(sums[1]);
-    if (link->contact == NONE) return hit;
+    knock.impulse = vec3_from_row(sums[0]);
+    knock.moment = vec3_from_row(sums[1]);
+    if (link->contact == NONE) return knock;
     const Contact* contact = &world->contacts.data[link->contact];
     // The shorter arm is the finer.
     bool from_b = vec3_length_squared(contact->anchor_b) < vec3_length_squared(contact->anchor_a);
     Vec3 shift = vec3_from_row(path_shift(blow->paths, blow->rows[link->first_row].paths[!from_b], blow->time));
-    hit.point = position_add(world->placements.data[from_b ? contact->body_b : contact->body_a].center,
+    knock.point = position_add(world->placements.data[from_b ? contact->body_b : contact->body_a].center,
                              vec3_add(vec3_add(from_b ? contact->anchor_b : contact->anchor_a, link->offset), shift));
-    return hit;
+    return knock;
 }
 
 bool blow_note_impulses(const Blow* blow) {
     World* world = blow->paths->world;
-    if (!array_reserve(&world->allocator, world->hits, world->hits.count + blow->link_count)) return false;
+    if (!array_reserve(&world->allocator, world->knocks, world->knocks.count + blow->link_count)) return false;
     for (int32_t i = 0; i < blow->link_count; i++) {
-        Hit hit = hit_of(blow, &blow->links[i]);
-        if (!vec3_is_zero(hit.impulse) || !vec3_is_zero(hit.moment)) array_push(world->hits, hit);
+        Knock knock = knock_of(blow, &blow->links[i]);
+        if (!vec3_is_zero(knock.impulse) || !vec3_is_zero(knock.moment)) array_push(world->knocks, knock);
     }
     return true;
 }
@@ -109,17 +109,17 @@ INLINE Vec3 finite_sum(Vec3 a, Vec3 b, float scale) {
 }
 
 // The bodies have left the place since, so the anchors of the hardest blow are made to point at it.
-static void report_contact(World* world, const Hit* hit) {
-    Contact* contact = &world->contacts.data[hit->contact];
-    float impulse = max_f(0, vec3_dot(hit->impulse, contact->normal));
+static void report_contact(World* world, const Knock* knock) {
+    Contact* contact = &world->contacts.data[knock->contact];
+    float impulse = max_f(0, vec3_dot(knock->impulse, contact->normal));
     if (impulse > contact->total_impulse) {
-        contact->anchor_a = position_sub(hit->point, world->placements.data[contact->body_a].center);
-        contact->anchor_b = vec3_add_scaled(position_sub(hit->point, world->placements.data[contact->body_b].center),
+        contact->anchor_a = position_sub(knock->point, world->placements.data[contact->body_a].center);
+        contact->anchor_b = vec3_add_scaled(position_sub(knock->point, world->placements.data[contact->body_b].center),
                                             contact->normal, f4_least(contact->separation));
     }
     contact->total_impulse = f4_finite(f4(contact->total_impulse + impulse))[0];
-    if (contact->flags & CONTACT_EVENTS) contact->approach_speed = max_f(contact->approach_speed, hit->speed);
-    contact_update_active(world, hit->contact);
+    if (contact->flags & CONTACT_EVENTS) contact->approach_speed = max_f(contact->approach_speed, knock->speed);
+    contact_update_active(world, knock->contact);
 }
 
 INLINE bool exceeds(Vec3 load, float limit) {
@@ -134,16 +134,16 @@ void impacts_report(World* world, SolverReport* report) {
         *stride = (Stride){vec3_add(stride->shift, lead->stride.shift), vec3_add(stride->turn, lead->stride.turn)};
         if (lead->strays) world->notes.data[place] |= NOTE_STRAYED | NOTE_DEFLECTED;
     }
-    for (int32_t i = 0; i < world->hits.count; i++) {
-        const Hit* hit = &world->hits.data[i];
-        if (hit->contact != NONE) {
-            report_contact(world, hit);
+    for (int32_t i = 0; i < world->knocks.count; i++) {
+        const Knock* knock = &world->knocks.data[i];
+        if (knock->contact != NONE) {
+            report_contact(world, knock);
             continue;
         }
-        Joint* joint = &world->joints.data[hit->joint];
-        joint->force = finite_sum(joint->force, hit->impulse, 1 / world->dt);
-        joint->torque = finite_sum(joint->torque, hit->moment, 1 / world->dt);
-        const cn_JointOptions* options = &world->joint_setups.data[hit->joint].options;
+        Joint* joint = &world->joints.data[knock->joint];
+        joint->force = finite_sum(joint->force, knock->impulse, 1 / world->dt);
+        joint->torque = finite_sum(joint->torque, knock->moment, 1 / world->dt);
+        const cn_JointOptions* options = &world->joint_setups.data[knock->joint].options;
         if (!exceeds(joint->force, options->break_force) && !exceeds(joint->torque, options->break_torque)) continue;
         joint->flags |= JOINT_BROKEN;
         report->overloaded = true;

@@ -84,7 +84,7 @@ static void aim_locks(const Aim* aim, Vec3d gap, Vec3d turn, MechanismJoint* joi
         joint->closing.parts[part] = mat3d_mul(&joint->held[part], vec3d_sub(wanted.parts[part], aim->bend.parts[part]));
 }
 
-static void aim_row(const Aim* aim, const MechanismJoint* joint, BoundedRow* row) {
+static void aim_row(const Aim* aim, const MechanismJoint* joint, bool relaxing, BoundedRow* row) {
     int32_t lane = joint->lane;
     row->direction = vec3d_scale(vec3_widen(wide3_lane(&row->axis->direction, lane)), row->sign);
     if (row->spring != NULL) {
@@ -94,13 +94,15 @@ static void aim_row(const Aim* aim, const MechanismJoint* joint, BoundedRow* row
         row->high = min_d(row->spring->most[lane], row->most);
         return;
     }
-    // Room may be used up within the sub-step, and no more.
+    // Room may be used up within the sub-step, and no more. That is a bias, so that without it a limit only stops.
     double room = row->sign * (row->axis->value[lane] - row->limit);
     double speed = room > 0 ? -room * aim->inverse_h : closing_speed(aim, row->part, room);
     if (row->part == LINEAR) speed -= vec3d_dot(row->direction, aim->bend.parts[LINEAR]);
-    row->target = min_d(0, speed);
-    row->bias = max_d(0, speed);
-    if (vec3d_dot(row->direction, joint->last.parts[row->part]) < row->target) row->grip = GRIP_HOLDS;
+    double last = vec3d_dot(row->direction, joint->last.parts[row->part]);
+    if (last < min_d(0, speed)) row->grip = GRIP_HOLDS;
+    // Relaxing makes no second guess, so a limit must not be left to pull its joint through the room.
+    row->target = 0;
+    row->bias = relaxing ? clamp_d(last, min_d(0, speed), 0) : speed;
 }
 
 // The stiffness is R⁻¹ for R = own_share K + compliance + 1 / k. Across a spin axis n it is P (P R P + t n nᵀ)⁻¹ P,
@@ -194,7 +196,7 @@ static void aim_joint(const JointSolver* solver, const Mechanism* mechanism, boo
     aim_locks(&aim, gap, vec3d_sub(turns[0], turns[1]), joint);
     if (!relaxing && joint->nodes[0] != NONE && joint->nodes[1] != NONE) damp_bending(h, joint);
     if (joint->is_rod) steady_rod(gap, h, joint);
-    for (int32_t i = 0; i < joint->row_count; i++) aim_row(&aim, joint, &joint->rows[i]);
+    for (int32_t i = 0; i < joint->row_count; i++) aim_row(&aim, joint, relaxing, &joint->rows[i]);
     for (int32_t i = 0; i < joint->pull_count; i++) aim_pull(joint, &joint->pulls[i]);
 }
 

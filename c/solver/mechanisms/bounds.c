@@ -76,6 +76,11 @@ static double judge_row(MechanismJoint* joint, BoundedRow* row, bool settling) {
     double inverse_mass = row->axis->inverse_mass[joint->lane];
     double miss = fabs(wanted - given);
     if (row->grip != GRIP_HOLDS) miss = min_d(miss, fabs(shortfall - given / row->stiffness) / inverse_mass);
+    // A limit that must go on holding stops its joint where it is. To pull it through the room that is left takes energy.
+    if (settling && row->spring == NULL && row->grip == GRIP_HOLDS && row->bias < 0) {
+        row->bias = 0;
+        return miss * miss * inverse_mass;
+    }
     if (!may_change(settling, row->spring == NULL || row->target == 0, row->grip)) return 0;
     row->grip = row->grip != GRIP_HOLDS ? GRIP_HOLDS : trial < row->low ? GRIP_AT_LOW : GRIP_AT_HIGH;
     return miss * miss * inverse_mass;
