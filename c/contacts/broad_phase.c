@@ -77,9 +77,19 @@ static void hand_in(Search* search, Finds* batch) {
     batch->count = 0;
 }
 
-// Returns the body's clumping, and stops once that is found.
-static int32_t search_tree(Search* search, int32_t motion, int32_t slot, Finds* batch) {
+INLINE void note_find(Search* search, int32_t slot, int32_t other, Finds* batch) {
+    if (!bodies_may_collide(search->world, slot, other)) return;
+    batch->finds[batch->count++] =
+        (SortEntry){sort_key((uint32_t)slot, (uint32_t)other), 0, pair_kind_for(search->world, slot, other)};
+    if (batch->count == BATCH_SIZE) hand_in(search, batch);
+}
+
+// Stops, and returns true, if the body turns out to be in a clump.
+static bool search_tree(Search* search, int32_t motion, int32_t slot, Finds* batch) {
     const World* world = search->world;
+    bool both_dynamic = motion == CN_DYNAMIC && body_is_dynamic(world, slot);
+    bool passing_clumps = both_dynamic && world->has_drifts;
+    if (passing_clumps && body_drifts(world, slot)) return false;
     const Proxy* proxies = world->proxies.data;
     F4 middle = 0.5F * (proxies[slot].box.low + proxies[slot].box.high);
     int32_t covering = 0;
@@ -87,19 +97,33 @@ static int32_t search_tree(Search* search, int32_t motion, int32_t slot, Finds* 
     tree_walk_begin(&walk, &world->trees[motion], &proxies[slot].box);
     for (int32_t other = tree_walk_next(&walk); other != NONE; other = tree_walk_next(&walk)) {
         if ((other == slot) | boxes_overlap(&proxies[slot].paired, &proxies[other].paired)) continue;
-        if (box_contains(&proxies[other].box, &(Box){middle, middle}) && ++covering == CLUMP && motion == CN_DYNAMIC &&
-            body_is_dynamic(world, slot)) {
-            int32_t clumping = body_clumping(world, slot);
-            if (clumping != UNCLUMPED) return clumping;
-        }
+        if (box_contains(&proxies[other].box, &(Box){middle, middle}) && ++covering == CLUMP && both_dynamic &&
+            body_is_in_clump(world, slot))
+            return true;
         // Two changed bodies find each other; the one in the lower slot keeps the find.
         if (world->box_changed.data[other] & (other < slot)) continue;
-        if (!bodies_may_collide(world, slot, other)) continue;
-        batch->finds[batch->count++] =
-            (SortEntry){sort_key((uint32_t)slot, (uint32_t)other), 0, pair_kind_for(world, slot, other)};
-        if (batch->count == BATCH_SIZE) hand_in(search, batch);
+        if (!passing_clumps || !body_drifts(world, other)) note_find(search, slot, other, batch);
     }
-    return UNCLUMPED;
+    return false;
+}
+
+// A clumped body would have to walk past all of its clump, so its dynamic neighbours look for it instead.
+static void search_for_clumps(void* context, int32_t begin, int32_t end) {
+    Search* search = context;
+    const World* world = search->world;
+    const Proxy* proxies = world->proxies.data;
+    Finds batch;
+    batch.count = 0;
+    for (int32_t i = begin; i < end; i++) {
+        int32_t slot = world->body_stack.data[i];
+        TreeWalk walk;
+        tree_walk_begin(&walk, &world->trees[CN_DYNAMIC], &proxies[slot].box);
+        for (int32_t other = tree_walk_next(&walk); other != NONE; other = tree_walk_next(&walk)) {
+            if (body_drifts(world, other) && !boxes_overlap(&proxies[slot].paired, &proxies[other].paired))
+                note_find(search, slot, other, &batch);
+        }
+    }
+    hand_in(search, &batch);
 }
 
 // Only a sensor can have a pair with no dynamic body, and its other body is kinematic.
@@ -116,11 +140,11 @@ static void search_trees(void* context, int32_t begin, int32_t end) {
     batch.count = 0;
     for (int32_t i = begin; i < end; i++) {
         int32_t slot = world->shifted.data[i];
-        int32_t clumping = UNCLUMPED;
+        bool clumped = false;
         int32_t first_tree = body_reached_layers(world, slot) == 0 ? MOTION_COUNT : first_tree_for(world, slot);
-        for (int32_t tree = first_tree; tree < MOTION_COUNT; tree++) clumping = search_tree(search, tree, slot, &batch);
-        world->clumping.data[i] = clumping;
-        if (clumping != UNCLUMPED) search->clumped = true;
+        for (int32_t tree = first_tree; tree < MOTION_COUNT; tree++) clumped = search_tree(search, tree, slot, &batch);
+        world->clumping.data[i] = clumped;
+        if (clumped) search->clumped = true;
     }
     hand_in(search, &batch);
 }
@@ -134,32 +158,33 @@ static void update_trees(World* world) {
     if (rebuilding) world->inserted = 0;
 }
 
-static void drop_clumped_finds(World* world) {
-    SortArray* finds = &world->keys;
-    int32_t kept = 0;
-    for (int32_t i = 0; i < finds->count; i++) {
-        int32_t a = first_slot(finds->data[i]);
-        int32_t b = second_slot(finds->data[i]);
-        bool clumped = body_is_clumped(world, a) || body_is_clumped(world, b);
-        if (!clumped || !body_is_dynamic(world, a) || !body_is_dynamic(world, b)) finds->data[kept++] = finds->data[i];
+// Leaves the finds in the world's keys. The search is run again when it has run out of room or found a new clump.
+static bool find_all(World* world) {
+    if (!array_renew(&world->allocator, world->clumping, world->shifted.count)) return false;
+    for (;;) {
+        Search search = {.world = world};
+        world_run(world, search_trees, &search, world->shifted.count, SEARCH_GRAIN);
+        if (search.clumped) {
+            clumps_begin(world);
+            continue;
+        }
+        if (world->has_drifts) {
+            clumps_list_neighbors(world);
+            world_run(world, search_for_clumps, &search, world->body_stack.count, SEARCH_GRAIN);
+            world->body_stack.count = 0;
+        }
+        bool fitted = search.found <= world->keys.capacity;
+        if (!array_renew(&world->allocator, world->keys, search.found)) return false;
+        if (!fitted) continue;
+        world->keys.count = (int32_t)search.found;
+        return true;
     }
-    finds->count = kept;
 }
 
 bool broad_phase_find_pairs(World* world) {
     update_trees(world);
-    if (!array_renew(&world->allocator, world->clumping, world->shifted.count)) return false;
-    world->clumping.count = world->shifted.count;
-    Search search = {.world = world};
+    if (!find_all(world)) return false;
     SortArray* keys = &world->keys;
-    for (bool fitted = false; !fitted;) {
-        search.found = 0;
-        world_run(world, search_trees, &search, world->shifted.count, SEARCH_GRAIN);
-        fitted = search.found <= keys->capacity;
-        if (!array_renew(&world->allocator, *keys, search.found)) return false;
-    }
-    keys->count = (int32_t)search.found;
-    if (search.clumped) drop_clumped_finds(world);
     sort_entries(keys->data, keys->count);
     int32_t counts[PAIR_KIND_COUNT] = {0};
     for (int32_t i = 0; i < keys->count; i++) counts[keys->data[i].payload]++;
@@ -177,11 +202,6 @@ bool broad_phase_find_pairs(World* world) {
 }
 
 void broad_phase_finish(World* world) {
-    int32_t count = world->shifted.count;
+    for (int32_t i = 0; i < world->shifted.count; i++) world->box_changed.data[world->shifted.data[i]] = false;
     world->shifted.count = 0;
-    for (int32_t i = 0; i < count; i++) {
-        int32_t slot = world->shifted.data[i];
-        world->box_changed.data[slot] = false;
-        if (world->clumping.data[i] != UNCLUMPED) proxy_forget_pairs(world, slot);
-    }
 }

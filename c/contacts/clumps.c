@@ -2,16 +2,30 @@
 
 #include "base/hash.h"
 #include "collide/casts.h"
+#include "math/vector_double.h"
 #include "world/bodies.h"
 #include "world/colliders.h"
 #include "world/filters.h"
+#include "world/islands.h"
+#include "world/mass.h"
+#include "world/proxies.h"
 #include "world/tolerances.h"
 
-// A body that moves against its clump at this share of the kick is on its way out already.
-#define LEAVING_SHARE 0.5F
+// Metres a second. Drifts are spread evenly up to this speed, so a clump swells at an even density.
+#define DRIFT_SPEED 6.0F
 
-// Choosing a kick means counting the whole clump, so that is done on one tick in this many.
-#define KICK_INTERVAL 4
+// Of its inner radius, in one step: a body that drifts no farther into an obstacle is pushed back out on the same side.
+#define LONGEST_DRIFT 0.5F
+
+// A drift passes along an obstacle if no more than this share of it leads inward.
+#define GRAZING_SHARE 0.1F
+
+// A body is not clumped by those with less than this share of its mass. Their contacts hardly move it.
+#define LEAST_MASS_SHARE 0.5
+
+// A body drifts on while it is in the boxes of this many other drifting ones. One contact parts two bodies without
+// leaving them any speed, and twins that drift nearly alike would go a long way together.
+#define CROWD 2
 
 // The most leaves of a compound that are tried. With fewer, hollow ones would be left in too dense a clump.
 #define MAX_PROBES 8
@@ -29,10 +43,13 @@ static bool is_always_solid(const World* world, int32_t slot) {
     return !options->sensor && !options->pre_solve && vec3_is_zero(options->one_way);
 }
 
-// Kicks would never part these, so they get their pairs.
+// Drifting would never part these, so they get their pairs.
 static bool is_pinned(const World* world, int32_t slot) {
     for (int32_t edge = world->joint_edges.data[slot]; edge != NONE; edge = joint_edge_next(world, edge)) {
-        if (!joint_edge_moves_other(world, edge)) return true;
+        int32_t joint = joint_of_edge(edge);
+        bool acts = world->joints.data[joint].flags & (JOINT_A_DYNAMIC | JOINT_B_DYNAMIC);
+        if (acts && !joint_edge_moves_other(world, edge) && world->joint_setups.data[joint].kind != CN_JOINT_DRIVE)
+            return true;
     }
     return vec3_is_zero(world->dynamics.data[slot].inverse_mass);
 }
@@ -72,52 +89,231 @@ static bool contains_any(const World* world, int32_t slot, const Probes* probes)
     return false;
 }
 
-static float kick_speed(const World* world) {
-    return PUSH_OUT_SPEED * speed_unit(world);
+// Zero without gravity.
+static Vec3 upward(const World* world) {
+    return vec3_normalize_or(vec3_neg(world->settings.gravity), vec3(0, 0, 0));
 }
 
-// Twins must get different kicks, and only the order of ids may affect results, so a kick follows the body's rank.
-int32_t body_clumping(const World* world, int32_t slot) {
-    if (!is_always_solid(world, slot) || is_pinned(world, slot)) return UNCLUMPED;
+bool body_is_in_clump(const World* world, int32_t slot) {
+    if (!is_always_solid(world, slot) || is_pinned(world, slot)) return false;
     Probes probes;
     place_probes(world, slot, &probes);
-    bool may_kick = (int64_t)world->tick % KICK_INTERVAL == 1;
-    float leaving = LEAVING_SHARE * kick_speed(world);
-    int32_t rank = 0;
+    double least_mass = LEAST_MASS_SHARE * world->bodies.data[slot].mass;
     int32_t around = 0;
-    int32_t lingering = 0;
     TreeWalk walk;
     tree_walk_begin(&walk, &world->trees[CN_DYNAMIC], &probes.box);
-    for (int32_t other = tree_walk_next(&walk); other != NONE; other = tree_walk_next(&walk)) {
-        rank += world->histories.data[other].id < world->histories.data[slot].id;
-        if (lingering == CLUMP || other == slot) continue;
-        bool lingers =
-            vec3_length(vec3_sub(world->states.data[other].velocity, world->states.data[slot].velocity)) < leaving;
-        if ((around >= CLUMP && !lingers) ||
-            boxes_overlap(&world->proxies.data[slot].paired, &world->proxies.data[other].paired) ||
-            !is_always_solid(world, other) || !bodies_may_collide(world, slot, other) ||
-            share_a_hub(world, slot, other) || !contains_any(world, other, &probes))
-            continue;
-        if (++around == CLUMP && !may_kick) return CLUMPED;
-        lingering += lingers;
+    for (int32_t other; around < CLUMP && (other = tree_walk_next(&walk)) != NONE;) {
+        around += other != slot &&
+                  !boxes_overlap(&world->proxies.data[slot].paired, &world->proxies.data[other].paired) &&
+                  world->bodies.data[other].mass >= least_mass && is_always_solid(world, other) &&
+                  bodies_may_collide(world, slot, other) && !share_a_hub(world, slot, other) &&
+                  contains_any(world, other, &probes);
     }
-    return lingering == CLUMP ? CLUMPED + 1 + rank : around >= CLUMP ? CLUMPED : UNCLUMPED;
+    return around == CLUMP;
 }
 
-// From -1 to 1, or 0 along an axis that is locked.
-static float kick_share(uint64_t bits, float inverse_mass) {
-    return inverse_mass > 0 ? (float)(int16_t)bits * 0x1p-15F : 0;
+// Gives a seed to a body and to all that joints connect it with, and lists those that had another in `body_stack`.
+static void seed_assembly(World* world, int32_t slot, uint64_t seed) {
+    IndexArray* members = &world->body_stack;
+    members->count = 0;
+    world->drifts.data[slot] = (Drift){.seed = seed};
+    array_push(*members, slot);
+    for (int32_t i = 0; i < members->count; i++) {
+        for (int32_t edge = world->joint_edges.data[members->data[i]]; edge != NONE;
+             edge = joint_edge_next(world, edge)) {
+            int32_t other = joint_edge_other(world, edge);
+            if (!joint_edge_moves_other(world, edge) || world->drifts.data[other].seed == seed) continue;
+            world->drifts.data[other] = (Drift){.seed = seed};
+            array_push(*members, other);
+        }
+    }
 }
 
-void clumps_scatter(World* world) {
-    for (int32_t i = 0; i < world->clumping.count; i++) {
-        if (world->clumping.data[i] <= CLUMPED) continue;
+// From -1 to 1.
+static float share_from(uint64_t bits) {
+    return (float)(int16_t)bits * 0x1p-15F;
+}
+
+// A point of the unit ball, or of what is left of that without the locked axes and `barred`, a unit vector or zero.
+static Vec3 random_heading(uint64_t bits, uint32_t locks, Vec3 barred) {
+    for (;; bits = hash_word(HASH_SEED, bits)) {
+        Vec3 heading = {share_from(bits), share_from(bits >> 16), share_from(bits >> 32)};
+        heading = vec3_locked(vec3_add_scaled(heading, barred, -vec3_dot(heading, barred)), locks);
+        if (vec3_length_squared(heading) <= 1) return heading;
+    }
+}
+
+// Joined bodies drift as one. To lift them would give them energy, so they keep level unless they are hemmed in.
+static void aim_assembly(World* world, uint64_t bits, bool reversed, bool hemmed) {
+    const IndexArray* members = &world->body_stack;
+    Vec3 up = upward(world);
+    float speed = min_f(DRIFT_SPEED * speed_unit(world), CN_MAX_RATE);
+    uint32_t locks = 0;
+    for (int32_t i = 0; i < members->count; i++) {
+        int32_t slot = members->data[i];
+        if (is_pinned(world, slot)) speed = 0;
+        speed = min_f(speed, LONGEST_DRIFT * world->shapes.data[slot]->inner_radius / world->dt);
+        locks |= world->bodies.data[slot].options.lock_position;
+    }
+    Vec3 heading = random_heading(bits, locks, hemmed ? vec3(0, 0, 0) : up);
+    if (vec3_is_zero(heading)) {
+        hemmed = true;
+        heading = random_heading(bits, locks, vec3(0, 0, 0));
+    }
+    bool rising = hemmed && vec3_dot(heading, up) != 0;
+    if (rising) {
+        // What lies on a slow one would press it back as fast as it rose.
+        heading = vec3_normalize_or(heading, up);
+        reversed = vec3_dot(heading, up) < 0;
+    }
+    for (int32_t i = 0; i < members->count; i++) {
+        world->drifts.data[members->data[i]].velocity = vec3_scale(heading, reversed ? -speed : speed);
+        world->drifts.data[members->data[i]].rising = rising;
+    }
+}
+
+static uint64_t place_hash(const World* world, int32_t slot) {
+    Position at = world->placements.data[slot].center;
+    return hash_number(hash_number(hash_number(hash_number(HASH_SEED, world->tick), at.x), at.y), at.z);
+}
+
+// Only the order of ids may affect results, so a drift follows from a body's place, and its rank among its twins there.
+// Twins go opposite ways two by two, which keeps their centre where it is.
+void clumps_begin(World* world) {
+    SortArray* order = &world->keys;
+    order->count = 0;
+    for (int32_t i = 0; i < world->shifted.count; i++) {
+        if (!world->clumping.data[i]) continue;
         int32_t slot = world->shifted.data[i];
-        uint64_t bits = hash_word(hash_number(HASH_SEED, world->tick), (uint64_t)world->clumping.data[i]);
-        Vec3 free = world->dynamics.data[slot].inverse_mass;
-        Vec3 kick = {kick_share(bits, free.x), kick_share(bits >> 16, free.y), kick_share(bits >> 32, free.z)};
-        const BodyState* state = &world->states.data[slot];
-        body_set_velocities(world, slot, vec3_add_scaled(state->velocity, kick, kick_speed(world)),
-                            state->angular_velocity);
+        array_push(*order,
+                   (SortEntry){sort_key((uint32_t)place_hash(world, slot), world->bodies.data[slot].id), slot, 0});
+    }
+    sort_entries(order->data, order->count);
+    world->has_drifts = true;
+    uint64_t last_place = 0;
+    uint64_t rank = 0;
+    for (int32_t i = 0; i < order->count; i++) {
+        int32_t slot = order->data[i].value;
+        if (body_drifts(world, slot)) continue;
+        uint64_t place = place_hash(world, slot);
+        if (place != last_place) rank = 0;
+        last_place = place;
+        seed_assembly(world, slot, hash_word(place, ~rank) | 1);
+        aim_assembly(world, hash_word(place, rank / 2), rank % 2 == 1, false);
+        rank++;
+    }
+    world->body_stack.count = 0;
+}
+
+// Only its middle counts, or long bodies would drift until they lay a length apart. One that rises wants no room around
+// it, since it will fall back.
+static bool is_crowded(const World* world, int32_t slot) {
+    float room = world->drifts.data[slot].rising ? 0 : world->shapes.data[slot]->inner_radius;
+    Box middle = box_padded(box_at(world->placements.data[slot].center), room);
+    int32_t around = 0;
+    TreeWalk walk;
+    tree_walk_begin(&walk, &world->trees[CN_DYNAMIC], &middle);
+    for (int32_t other; around < CROWD && (other = tree_walk_next(&walk)) != NONE;)
+        around += body_drifts(world, other) && world->drifts.data[other].seed != world->drifts.data[slot].seed;
+    return around == CROWD;
+}
+
+// The step may have grown longer since the drift began, and the body may have been locked.
+static Vec3 drift_shift(const World* world, int32_t slot) {
+    Vec3 velocity = vec3_locked(world->drifts.data[slot].velocity, world->bodies.data[slot].options.lock_position);
+    return vec3d_round_within(vec3d_scale(vec3_widen(velocity), world->dt),
+                              LONGEST_DRIFT * world->shapes.data[slot]->inner_radius);
+}
+
+static bool is_blocked(const World* world, int32_t slot) {
+    Vec3 shift = drift_shift(world, slot);
+    const Drift* drift = &world->drifts.data[slot];
+    float deepest = LONGEST_DRIFT * world->shapes.data[slot]->inner_radius;
+    for (int32_t edge = world->bodies.data[slot].first_edge; edge != NONE; edge = edge_next(world, edge)) {
+        int32_t other = edge_other(world, edge);
+        // One that rises shoulders its like aside, or the first to stop would be a lid on the rest.
+        bool yields = drift->rising && body_is_dynamic(world, other) && !is_pinned(world, other) &&
+                      LEAST_MASS_SHARE * world->bodies.data[other].mass <= world->bodies.data[slot].mass;
+        if (yields || world->drifts.data[other].seed == drift->seed) continue;
+        for (int32_t i = world->pairs.data[pair_of_edge(edge)].contact; i != NONE; i = world->contacts.data[i].next) {
+            const Contact* contact = &world->contacts.data[i];
+            float closing = vec3_dot(shift, contact->normal) * (side_of_edge(edge) == 0 ? 1.0F : -1.0F);
+            float gap = f4_least(contact->separation);
+            // It cannot have drifted this deep, so the other is one that it was made in.
+            bool inside = contact_links_islands(contact) && gap < -deepest - contact->slop;
+            float grazing = min_f(contact->slop, GRAZING_SHARE * vec3_length(shift));
+            if (!contact->muted && !inside && closing > max_f(0, gap) + grazing) return true;
+        }
+    }
+    return false;
+}
+
+static void drift_on(World* world, int32_t slot) {
+    Vec3 shift = drift_shift(world, slot);
+    body_wake(world, slot);
+    body_note_move(world, slot);
+    world->placements.data[slot].center = position_add(world->placements.data[slot].center, shift);
+    world->states.data[slot].position = position_add(world->states.data[slot].position, shift);
+    // One that rises is borne up, or it would soon fall as fast as it drifts.
+    const BodyState* state = &world->states.data[slot];
+    float borne = world->drifts.data[slot].rising ? world->dynamics.data[slot].gravity_factor * world->dt : 0;
+    body_set_velocities(world, slot, vec3_add_scaled(state->velocity, world->settings.gravity, -borne),
+                        state->angular_velocity);
+}
+
+enum {
+    CROWDED = 1,
+    BLOCKED = 2
+};
+
+// An assembly that is blocked tries another way. One whose drift ends looks for its pairs anew.
+static void drift_assembly(World* world, const SortEntry* members, int32_t count) {
+    int32_t found = 0;
+    for (int32_t i = 0; i < count; i++) found |= members[i].payload;
+    world->body_stack.count = 0;
+    for (int32_t i = 0; i < count; i++) {
+        int32_t slot = members[i].value;
+        if (found == CROWDED) {
+            drift_on(world, slot);
+        } else if (found & CROWDED) {
+            body_wake(world, slot);
+            array_push(world->body_stack, slot);
+        } else {
+            world->drifts.data[slot] = (Drift){0};
+            proxy_forget_pairs(world, slot);
+        }
+    }
+    if (world->body_stack.count > 0) aim_assembly(world, hash_number(members->key, world->tick), false, true);
+    world->body_stack.count = 0;
+}
+
+void clumps_drift(World* world) {
+    if (!world->has_drifts) return;
+    tree_refit(&world->trees[CN_DYNAMIC]);
+    SortArray* order = &world->keys;
+    order->count = 0;
+    for (int32_t slot = 0; slot < world->body_slots.used; slot++) {
+        if (!body_drifts(world, slot)) continue;
+        bool crowded = !vec3_is_zero(drift_shift(world, slot)) && is_crowded(world, slot);
+        array_push(*order, (SortEntry){world->drifts.data[slot].seed, slot,
+                                       (crowded ? CROWDED : 0) | (is_blocked(world, slot) ? BLOCKED : 0)});
+    }
+    sort_entries(order->data, order->count);
+    world->has_drifts = order->count > 0;
+    for (int32_t first = 0, end = 0; first < order->count; first = end) {
+        while (end < order->count && order->data[end].key == order->data[first].key) end++;
+        drift_assembly(world, order->data + first, end - first);
+    }
+}
+
+void clumps_list_neighbors(World* world) {
+    Box all = EMPTY_BOX;
+    for (int32_t slot = 0; slot < world->body_slots.used; slot++) {
+        if (body_drifts(world, slot)) all = box_union(all, world->proxies.data[slot].box);
+    }
+    TreeWalk walk;
+    tree_walk_begin(&walk, &world->trees[CN_DYNAMIC], &all);
+    for (int32_t slot; (slot = tree_walk_next(&walk)) != NONE;) {
+        if (!body_drifts(world, slot)) array_push(world->body_stack, slot);
     }
 }

@@ -56,6 +56,7 @@ static uint64_t hash_body(const World* world, int32_t slot) {
     hash = HASH_FLOATS(hash, dynamics->inertia_rotation);
     hash = HASH_FLOATS(hash, world->fits.data[slot].local_center);
     if (body_has_trend(world, slot)) hash = hash_words(hash, &world->trends.data[slot], sizeof(Trend) / 4);
+    if (body_drifts(world, slot)) hash = hash_words(hash, &world->drifts.data[slot], sizeof(Drift) / 4);
     return HASH_FLOATS(hash, world->loads.data[slot]);
 }
 

@@ -155,6 +155,17 @@ static void restore_trends(World* world, Section trends) {
     }
 }
 
+static void restore_drifts(World* world, Section drifts) {
+    for (int32_t slot = 0; world->has_drifts && slot < world->body_slots.used; slot++)
+        world->drifts.data[slot] = (Drift){0};
+    world->has_drifts = drifts.count > 0;
+    for (uint32_t i = 0; i < drifts.count; i++) {
+        CachedDrift cached;
+        READ_RECORD(drifts, i, &cached);
+        world->drifts.data[slot_at(world, (uint32_t)cached.body)] = cached.drift;
+    }
+}
+
 static void restore_exclusions(World* world, Section exclusions) {
     world->keys.count = 0;
     for (uint32_t i = 0; i < 2 * exclusions.count; i++) {
@@ -285,6 +296,7 @@ bool restore_finish(World* world, const SavedWorld* saved) {
     }
     restore_bodies(world, saved);
     restore_trends(world, saved->trends);
+    restore_drifts(world, saved->drifts);
     restore_exclusions(world, saved->exclusions);
     restore_joints(world, saved);
     restore_partings(world, saved->partings);

@@ -69,6 +69,7 @@ cn_Result saved_world_open(const Container* container, SavedWorld* saved) {
         found = find_records(container, BODY_CACHES_TAG, sizeof(CachedBody), &saved->body_caches) &&
                 saved->body_caches.count == saved->bodies.count &&
                 find_records(container, TRENDS_TAG, sizeof(CachedTrend), &saved->trends) &&
+                find_records(container, DRIFTS_TAG, sizeof(CachedDrift), &saved->drifts) &&
                 find_records(container, JOINT_CACHES_TAG, sizeof(CachedJoint), &saved->joint_caches) &&
                 saved->joint_caches.count == saved->joints.count &&
                 find_records(container, AXIS_CACHES_TAG, sizeof(CachedAxis), &saved->axis_caches) &&
@@ -305,6 +306,18 @@ static bool trends_are_valid(const SavedWorld* saved) {
     return true;
 }
 
+// Only an enabled dynamic body can have one.
+static cn_Result plan_drifts(const World* world, const SavedWorld* saved) {
+    for (uint32_t i = 0; i < saved->drifts.count; i++) {
+        CachedDrift cached;
+        READ_RECORD(saved->drifts, i, &cached);
+        if (cached.body >= saved->bodies.count || !(world->restore.bodies.data[cached.body].traits & PLANNED_DYNAMIC) ||
+            !vec3_within(cached.drift.velocity, MOST_SPEED))
+            return data_corrupt("a body's way out of a clump is impossible");
+    }
+    return CN_OK;
+}
+
 static bool reserve_plan(World* world, const SavedWorld* saved) {
     Allocator* allocator = &world->allocator;
     RestorePlan* plan = &world->restore;
@@ -359,6 +372,7 @@ cn_Result restore_plan(World* world, const SavedWorld* saved) {
     if (!reserve_plan(world, saved)) return CN_OUT_OF_MEMORY;
     world->restore.touches = (int32_t)saved->touches.count;
     cn_Result result = plan_bodies(&planning);
+    if (result == CN_OK) result = plan_drifts(world, saved);
     if (result == CN_OK) result = plan_joints(&planning);
     if (result == CN_OK) result = parts_plan(world, saved, planning.own);
     if (result == CN_OK && saved->cached) result = pairs_plan(world, saved->pairs);

@@ -146,6 +146,15 @@ static void write_trends(Saving* saving) {
     }
 }
 
+static void write_drifts(Saving* saving) {
+    const World* world = saving->world;
+    writer_section(&saving->writer, DRIFTS_TAG, sizeof(CachedDrift));
+    for (int32_t i = 0; world->has_drifts && i < world->keys.count; i++) {
+        const Drift* drift = &world->drifts.data[world->keys.data[i].value];
+        if (drift->seed != 0) writer_append(&saving->writer, &(CachedDrift){(uint64_t)i, *drift}, sizeof(CachedDrift));
+    }
+}
+
 static void write_couple(Saving* saving, int32_t slot_a, int32_t slot_b) {
     const int32_t* places = saving->world->body_places.data;
     writer_append(&saving->writer, &(StoredCouple){{(uint32_t)places[slot_a], (uint32_t)places[slot_b]}},
@@ -291,6 +300,7 @@ cn_Result world_save(World* world, cn_DataKind kind, cn_Buffer* buffer) {
     write_relations(&saving);
     write_body_caches(&saving);
     write_trends(&saving);
+    write_drifts(&saving);
     writer_section(&saving.writer, PAIRS_TAG, 1);
     pairs_write(world, &world->keys, world->body_places.data, &saving.writer);
     list_joints(world);

@@ -21,8 +21,8 @@
 static bool collide(World* world, double* clock) {
     if (!parts_run(world, PARTS_BEFORE_COLLISION)) return false;
     sleep_stir_around_kinematic_bodies(world);
+    clumps_drift(world);
     if (!broad_phase_find_pairs(world)) return false;
-    clumps_scatter(world);
     world_lap(world, clock, &world->stats.pairs_ms);
 
     if (!narrow_phase_collide(world) || !contact_rules_apply(world)) return false;

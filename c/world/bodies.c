@@ -17,9 +17,9 @@ bool bodies_reserve(World* world, int32_t extra) {
 #define RESERVE_LIST(array) array_reserve(allocator, world->array, live)
     return RESERVE_BY_SLOT(bodies) && RESERVE_BY_SLOT(states) && RESERVE_BY_SLOT(placements) && RESERVE_BY_SLOT(fits) &&
            RESERVE_BY_SLOT(dynamics) && RESERVE_BY_SLOT(loads) && RESERVE_BY_SLOT(histories) &&
-           RESERVE_BY_SLOT(trends) && RESERVE_BY_SLOT(proxies) && RESERVE_BY_SLOT(box_changed) &&
-           RESERVE_BY_SLOT(awake_indices) && RESERVE_BY_SLOT(footing_counts) && RESERVE_BY_SLOT(joint_edges) &&
-           RESERVE_BY_SLOT(body_islands) && RESERVE_BY_SLOT(solver_indices) &&
+           RESERVE_BY_SLOT(trends) && RESERVE_BY_SLOT(drifts) && RESERVE_BY_SLOT(proxies) &&
+           RESERVE_BY_SLOT(box_changed) && RESERVE_BY_SLOT(awake_indices) && RESERVE_BY_SLOT(footing_counts) &&
+           RESERVE_BY_SLOT(joint_edges) && RESERVE_BY_SLOT(body_islands) && RESERVE_BY_SLOT(solver_indices) &&
            RESERVE_BY_SLOT(shapes) && // NOLINT(bugprone-sizeof-expression): its items are pointers
            RESERVE_LIST(awake) && RESERVE_LIST(shifted) && RESERVE_LIST(body_stack) && RESERVE_LIST(keys) &&
            id_map_reserve(allocator, &world->body_ids, live) &&
@@ -91,6 +91,7 @@ static void leave_simulation(World* world, int32_t slot) {
     world->sensor_count -= world->bodies.data[slot].options.sensor;
     island_leave(world, slot);
     proxy_destroy(world, slot);
+    world->drifts.data[slot] = (Drift){0};
 }
 
 // A pair is made anew when it gains or loses a sensor, since that is another kind of touch.
@@ -155,6 +156,7 @@ int32_t body_add(World* world, cn_BodyId id, Shape* shape, const cn_BodyOptions*
     world->dynamics.data[slot] = (Dynamics){0};
     world->loads.data[slot] = (Load){0};
     world->histories.data[slot] = (History){.moved_tick = NEVER, .id = id};
+    world->drifts.data[slot] = (Drift){0};
     body_clear_links(world, slot);
     world->bodies.data[slot].layers = body_layers(world, slot);
     body_update_mass(world, slot);

@@ -79,6 +79,13 @@ typedef struct Trend {
 // As many as it takes to see an acceleration change.
 #define TREND_SAMPLES 3
 
+// How a body is leaving a clump: see contacts/clumps.h. It is all zero for any other.
+typedef struct Drift {
+    uint64_t seed; // Bodies that are joined share one.
+    Vec3 velocity;
+    uint32_t rising; // It is hemmed in, and so leaves upward.
+} Drift;
+
 // A body in the broad phase.
 typedef struct Proxy {
     Box box;    // Padded, so that it seldom changes.

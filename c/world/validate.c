@@ -75,7 +75,7 @@ static int32_t validate_edges(const World* world, int32_t slot) {
     return reported;
 }
 
-// Every neighbour that has been considered has a pair, and just one.
+// Every neighbour that has been considered has a pair, and just one. Two that are leaving a clump need none.
 static void validate_neighbors(const World* world, int32_t slot) {
     const Proxy* proxies = world->proxies.data;
     for (int32_t other = 0; other < slot; other++) {
@@ -85,7 +85,7 @@ static void validate_neighbors(const World* world, int32_t slot) {
         for (int32_t edge = world->bodies.data[slot].first_edge; edge != NONE; edge = edge_next(world, edge)) {
             pairs += edge_other(world, edge) == other;
         }
-        REQUIRE(pairs == 1);
+        REQUIRE(pairs == 1 || (pairs == 0 && body_drifts(world, slot) && body_drifts(world, other)));
     }
 }
 

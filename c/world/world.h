@@ -73,6 +73,7 @@ struct cn_World {
     bool paused;      // For the caller to see `pre_solve_contacts`.
     bool step_shrank; // This collision step is far shorter than the last.
     bool has_loads;
+    bool has_drifts; // False only if no body has one.
     bool failed;
 
     // Bodies, by slot.
@@ -86,6 +87,7 @@ struct cn_World {
     ARRAY(Load) loads;
     ARRAY(History) histories;
     ARRAY(Trend) trends;
+    ARRAY(Drift) drifts;
     ARRAY(Proxy) proxies;
     ARRAY(uint8_t) box_changed; // Whether it is in `shifted`.
     IndexArray awake_indices;   // Its place in `awake`, or NONE.
@@ -143,10 +145,10 @@ struct cn_World {
     // Working room, which holds nothing between steps.
     SortArray keys; // It always has room for every body.
     IndexArray body_stack;
-    IndexArray clumping;   // By place in `shifted`: see clumps.h.
-    ARRAY(Stride) strides; // By awake index.
-    ARRAY(uint8_t) notes;  // The same.
-    ARRAY(Rewind) rewinds; // The same.
+    ARRAY(uint8_t) clumping; // By place in `shifted`: whether it has just been found in a clump.
+    ARRAY(Stride) strides;   // By awake index.
+    ARRAY(uint8_t) notes;    // The same.
+    ARRAY(Rewind) rewinds;   // The same.
     ARRAY(Hold) holds;
     SortArray blow_queue;
     ARRAY(Knock) knocks;
@@ -186,6 +188,10 @@ INLINE bool body_is_awake(const World* world, int32_t slot) {
 
 INLINE bool body_has_trend(const World* world, int32_t slot) {
     return body_is_awake(world, slot) && world->trends.data[slot].samples > 0;
+}
+
+INLINE bool body_drifts(const World* world, int32_t slot) {
+    return world->drifts.data[slot].seed != 0;
 }
 
 INLINE bool body_is_dynamic(const World* world, int32_t slot) {

@@ -90,7 +90,7 @@ describe('bodies made at one point', () => {
     expect(fastest(bodies)).toBe(0);
   });
 
-  test('are solid if no kick could part them: locked, pinned, or welded to one hub', () => {
+  test('are solid if no drift could part them: locked, pinned, or welded to one hub', () => {
     const world = makeWorld({ gravity: [0, 0, 0] });
     const fixings = [
       (body) => body.set({ lockPosition: [true, true, true], lockRotation: [true, true, true] }),
@@ -240,7 +240,8 @@ describe.each(Object.entries(Solver))('under the %s solver', (_name, solver) => 
     ['one step in fifty', (i) => (i % 50 === 49 ? 1 : DT)],
   ])('a second for %s gives no body more speed than its fall could', (_name, dt) => {
     const make = (world) => {
-      addGround(world);
+      // In so long a time a ball could roll off the usual ground.
+      world.body(Shape.box(1000, 0.5, 1000), { motion: Motion.Static, position: [0, -0.5, 0] });
       const place = (i) => [1.1 * (i % 3), 0.6 + 1.1 * Math.floor(i / 9), 1.1 * (Math.floor(i / 3) % 3)];
       const heap = list(72, (i) => world.body(i % 2 ? CUBE : BALL, { position: place(i) }));
       const chain = list(6, (i) => world.body(BALL, { position: [20.6 + 1.2 * i, 9, 0] }));

@@ -19,7 +19,7 @@ function fillMemory(least) {
   return ballast;
 }
 
-/** Bodies that all touch each other. `preSolve` keeps them from being scattered instead. */
+/** Bodies that all touch each other. `preSolve` keeps them from drifting apart instead. */
 function addCrowd(world) {
   return Array.from({ length: 400 }, (_, i) =>
     world.body(BALL, { position: [i / 1000, 9, 0], events: true, preSolve: true }),

@@ -95,7 +95,7 @@ test.each([
 test('a file that takes too long is stopped', async () => {
   const world = new World({ sleeping: false, subSteps: 256 });
   const recording = world.record({ keyFrameInterval: 0 });
-  // Without `preSolve` they would be scattered, and have no contacts.
+  // Without `preSolve` they would drift apart, and have no contacts.
   for (let i = 0; i < 100; i++) world.body(BALL, { position: [i / 1000, 0, 0], preSolve: true });
   world.step(1e-6);
   // The step becomes 65,536 sub-steps of 5,000 contacts.
