@@ -1,4 +1,5 @@
 // Turns the solver's results into new poses, velocities, quiet times and boxes.
+#include "contacts/squeezes.h"
 #include "math/wide_trig.h"
 #include "solver/dipping.h"
 #include "solver/gyroscopic.h"
@@ -151,6 +152,7 @@ static void apply_outcome(const SolverBodies* bodies, int32_t index, const Outco
     BodyState* state = &world->states.data[slot];
     Placement* placement = &world->placements.data[slot];
     History* history = &world->histories.data[slot];
+    squeezes_note_outset(world, place, state, vec3_from_row(outcome->velocity.row[lane]));
     state->velocity = vec3_from_row(outcome->velocity.row[lane]);
     state->angular_velocity = vec3_from_row(outcome->spin.row[lane]);
     history->quiet_time = outcome->quiet >> lane & 1 ? history->quiet_time + bodies->dt : 0;

@@ -8,6 +8,7 @@
 #include "contacts/narrow_phase.h"
 #include "contacts/seams.h"
 #include "contacts/sensors.h"
+#include "contacts/squeezes.h"
 #include "parts/stepping.h"
 #include "solver/joints/joint_solver.h"
 #include "solver/solver.h"
@@ -36,7 +37,8 @@ static bool solve(World* world, double* clock) {
     if (!parts_run(world, PARTS_BEFORE_SOLVE)) return false;
     seams_find_ghosts(world);
     SolverReport report;
-    if (!solver_run(world, clock, &report)) return false;
+    if (!squeezes_make_room(world) || !solver_run(world, clock, &report)) return false;
+    squeezes_hold_back(world);
     if (!parts_run(world, PARTS_AFTER_SOLVE) || !sensors_update(world)) return false;
     if (report.has_events && !events_note_contacts(world)) return false;
     if (report.overloaded && !joints_break_overloaded(world)) return false;

@@ -115,11 +115,16 @@ typedef struct Stride {
     Vec3 shift, turn;
 } Stride;
 
+typedef struct Velocities {
+    Vec3 linear, angular;
+} Velocities;
+
 // How far blows moved the start of a body's stride.
 typedef struct Lead {
     Stride stride;
     int32_t slot;
     bool strays; // Far from the path that its contacts were found for.
+    Velocities before;
 } Lead;
 
 // What one blow gave a contact or a joint.
@@ -129,6 +134,13 @@ typedef struct Knock {
     float speed;
     int32_t contact, joint; // One is NONE.
 } Knock;
+
+// How an awake body went into the solve: see contacts/squeezes.h.
+typedef struct Outset {
+    Velocities velocities;
+    bool unchecked; // Its velocity has changed since it was last compared with these.
+    bool flicked;   // It bears on a body that has been held back, and so may have some of what that was denied.
+} Outset;
 
 // A fast body that is held back from passing through something.
 typedef struct Hold {

@@ -149,6 +149,7 @@ struct cn_World {
     ARRAY(Stride) strides;   // By awake index.
     ARRAY(uint8_t) notes;    // The same.
     ARRAY(Rewind) rewinds;   // The same.
+    ARRAY(Outset) outsets;   // The same.
     ARRAY(Hold) holds;
     SortArray blow_queue;
     ARRAY(Knock) knocks;
@@ -240,6 +241,17 @@ INLINE bool joint_edge_moves_other(const World* world, int32_t edge) {
 // far away change what happens here.
 INLINE uint64_t body_pair_key(const World* world, int32_t a, int32_t b) {
     return sort_key(world->bodies.data[a].id, world->bodies.data[b].id);
+}
+
+// Whether it pushed in the last solve.
+INLINE bool contact_bears(const Contact* contact) {
+    return contact->total_impulse > 0;
+}
+
+INLINE bool edge_bears(const World* world, int32_t edge) {
+    int32_t index = world->pairs.data[pair_of_edge(edge)].contact;
+    while (index != NONE && !contact_bears(&world->contacts.data[index])) index = world->contacts.data[index].next;
+    return index != NONE;
 }
 
 // The same order for contacts. The entry's payload is the contact.

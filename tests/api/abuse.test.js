@@ -59,8 +59,8 @@ describe('bodies made at one point', () => {
     ['compounds', dumbbell(1), false, tumbled],
   ])('end up on the ground, with every pair that they should have: %s', (_name, shape, convex, turn) => {
     const { world, peak, bodies } = survive({}, atOnePoint(60, shape, turn), 420);
-    // Concave bodies can be caught in each other. They then stay so, or wedge and spring apart faster.
-    expect(peak.speed).toBeLessThan(convex ? SHOVE : 2 * SHOVE);
+    expect(peak.speed).toBeLessThan(SHOVE);
+    // Concave bodies can be caught in each other, and then stay so.
     if (convex) expect(deepestOverlap(bodies)).toBeLessThan(0.02);
     expect(Math.min(...bodies.map((body) => body.y))).toBeGreaterThan(0);
     const missed = (body) => {

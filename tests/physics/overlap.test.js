@@ -1,11 +1,13 @@
-// Bodies that are made inside each other.
+// Bodies that are made inside each other, crushed or caught in each other.
 import { Motion, Shape, Solver } from 'cairn-physics';
 import { describe, expect, test } from 'vitest';
 import {
   addGround,
   BALL,
+  CUBE,
   DT,
   expectNear,
+  G,
   makeSpace,
   makeWorld,
   position,
@@ -14,12 +16,13 @@ import {
   UNDAMPED,
   velocity,
 } from '../api/fixture.js';
-import { list } from '../api/levels.js';
+import { dumbbell, list } from '../api/levels.js';
 
 const PUSH_OUT_SPEED = 3;
 const STATIC = { motion: Motion.Static };
 
 const speed = (body) => Math.hypot(...velocity(body));
+const anyTurn = (random) => list(4, () => random() - 0.5);
 
 function peakSpeed(world, bodies, seconds, measure = speed) {
   let peak = 0;
@@ -92,7 +95,7 @@ describe.each(Object.entries(Solver))('under the %s solver', (_, solver) => {
         world.body(Shape.box(3, 30, 0.02), { ...STATIC, position: [0, 0, side] });
       }
       const balls = list(count, () => world.body(BALL, { position: [0, 1, 0] }));
-      run(world, 10);
+      expect(peakSpeed(world, balls, 10)).toBeLessThan(12);
       expect(Math.max(...balls.flatMap((ball) => [ball.x, ball.z].map(Math.abs)))).toBeLessThan(1.53);
       expect(leastDistance(balls)).toBeGreaterThan(0.9);
     });
@@ -110,6 +113,82 @@ describe.each(Object.entries(Solver))('under the %s solver', (_, solver) => {
       ).toBeLessThan(8);
       expect(leastDistance(dolls.map((doll) => doll.bodies[0]))).toBeGreaterThan(0.15);
     });
+  });
+
+  describe('nothing shoots out', () => {
+    const wedge = (taper) =>
+      Shape.convexHull(
+        list(8, (i) => [(i & 1 ? 1 : -1) * (i & 2 ? 0.5 - taper : 0.5), i & 2 ? 0.5 : -0.5, i & 4 ? 0.5 : -0.5]).flat(),
+      );
+
+    test.each([0.3, 1, 4])('from between kinematic walls that close at %d m/s', (closing) => {
+      const random = seededRandom(7);
+      for (const shape of [wedge(0.05), wedge(0.2), wedge(0.45), Shape.cone(0.5, 0.5), CUBE]) {
+        for (const friction of [0, 0.2, 0.8]) {
+          const world = makeSpace({ solver });
+          for (const side of [-1, 1]) {
+            const wall = { motion: Motion.Kinematic, position: [1.4 * side, 0, 0], velocity: [-closing * side, 0, 0] };
+            world.body(Shape.box(0.5, 9, 9), { ...wall, friction });
+          }
+          const body = world.body(shape, { friction, rotation: friction === 0.2 ? anyTurn(random) : [0, 0, 0, 1] });
+          expect(peakSpeed(world, [body], 0.9 / closing + 0.3)).toBeLessThan(closing + PUSH_OUT_SPEED + 1);
+        }
+      }
+    });
+
+    const RING = Shape.compound(
+      list(8, (i) => ({
+        shape: Shape.box(0.08, 0.25, 0.08),
+        position: [0.5 * Math.cos((i * Math.PI) / 4), 0.5 * Math.sin((i * Math.PI) / 4), 0],
+        rotation: [0, 0, Math.sin((i * Math.PI) / 8), Math.cos((i * Math.PI) / 8)],
+      })),
+    );
+
+    test.each([2, 4, 8, 30])('of %d concave bodies that are caught in each other', (count) => {
+      for (const shape of [RING, dumbbell(1)]) {
+        for (let seed = 1; seed <= 3; seed++) {
+          const random = seededRandom(seed);
+          const world = makeSpace({ solver });
+          const bodies = list(count, () =>
+            world.body(shape, { position: list(3, () => 0.4 * random()), rotation: anyTurn(random) }),
+          );
+          expect(peakSpeed(world, bodies, 1.5)).toBeLessThan(3 * PUSH_OUT_SPEED);
+        }
+      }
+    });
+
+    test.each([0.05, 0.5, 5])('from under a character that drops on a ball of %d kg', (mass) => {
+      for (const radius of [0.11, 0.25]) {
+        for (const x of [0.001, 0.02, 0.1, 0.2]) {
+          const world = makeWorld({ solver });
+          addGround(world);
+          const ball = world.body(Shape.sphere(radius), { position: [x, radius, 0], mass });
+          world.character({ position: [0, 1.5, 0] });
+          expect(peakSpeed(world, [ball], 1.5)).toBeLessThan(Math.sqrt(2 * G * 1.5));
+        }
+      }
+    });
+  });
+
+  test.each([0.1, 1, 10])('an elastic ball hands on its blow to one of %d times its mass', (ratio) => {
+    for (const speed of [5, 20, 80]) {
+      const world = makeWorld({ solver });
+      addGround(world, { friction: 0, restitutionCombine: 'minimum' });
+      const elastic = { restitution: 1, friction: 0, ...UNDAMPED };
+      world.body(BALL, { ...elastic, position: [-3, 0.5, 0], mass: 1, velocity: [speed, 0, 0] });
+      const struck = world.body(BALL, { ...elastic, position: [0, 0.5, 0], mass: ratio });
+      run(world, 0.6);
+      expectNear(struck.vx / speed, 2 / (1 + ratio), 0.02);
+    }
+  });
+
+  test('a bat still drives a ball along a floor at twice its speed', () => {
+    const world = makeWorld({ solver });
+    addGround(world, { friction: 0 });
+    world.body(CUBE, { motion: Motion.Kinematic, position: [-2, 0.5, 0], velocity: [10, 0, 0], friction: 0 });
+    const ball = world.body(BALL, { position: [0, 0.5, 0], restitution: 1, ...UNDAMPED });
+    run(world, 0.5);
+    expectNear(ball.vx, 20, 0.2);
   });
 });
 

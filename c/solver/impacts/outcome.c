@@ -74,7 +74,8 @@ static void move_body(World* world, const Path* path) {
         world->strides.data[world->awake_indices.data[slot]].turn = lead.turn;
         lead.turn = vec3(0, 0, 0);
     }
-    array_push(world->leads, (Lead){lead, slot, stray > GUARDED_SHARE * world->shapes.data[slot]->inner_radius});
+    array_push(world->leads, (Lead){lead, slot, stray > GUARDED_SHARE * world->shapes.data[slot]->inner_radius,
+                                    {state->velocity, state->angular_velocity}});
 
     body_note_move(world, slot);
     state->velocity = vec3_from_row(path->velocity);

@@ -1,0 +1,201 @@
+#include "contacts/squeezes.h"
+
+#include "math/vector_double.h"
+#include "world/bodies.h"
+#include "world/loads.h"
+#include "world/tolerances.h"
+
+// Two contacts oppose each other if their normals are further apart than this. At a lesser angle, about 105 degrees, a
+// wedge hardly adds to the speed of its sides.
+#define OPPOSING_COSINE (-0.25F)
+
+// The neighbours of a body that is held back are looked at again, up to this many times.
+#define MOST_ROUNDS 8
+
+// What the contacts that bore on a body in this step come to. None of it depends on their order.
+typedef struct Pressure {
+    float speed;  // The most that a blow from any of them gives a body at rest.
+    float spin;   // Of the fastest that does not give way.
+    float bounce; // The greatest restitution.
+    double mass;  // Of the heaviest of the other bodies.
+    Vec3 normal;  // Of the hardest contact with a body that does not give way, toward that.
+    float impulse;
+    SortEntry order;
+    bool deep;
+    bool grounded; // One of the others is static or kinematic, or touches one that is.
+} Pressure;
+
+static Outset* outset_of(const World* world, int32_t slot) {
+    return &world->outsets.data[world->awake_indices.data[slot]];
+}
+
+static double mass_of(const World* world, int32_t slot) {
+    return body_is_dynamic(world, slot) ? world->bodies.data[slot].mass : INFINITY;
+}
+
+// Joints may bring any mass or motor to bear.
+static bool overbears(const World* world, int32_t other, int32_t slot) {
+    return mass_of(world, other) > mass_of(world, slot) || world->bodies.data[other].joint_count > 0;
+}
+
+// Where it touches, or where it would carry the centre of a body that it holds.
+static float driving_speed(Velocities driver, Vec3 anchor, Vec3 held_anchor) {
+    Vec3 surface = vec3_add(driver.linear, vec3_cross(driver.angular, anchor));
+    return max_f(vec3_length(surface), vec3_length(vec3_sub(surface, vec3_cross(driver.angular, held_anchor))));
+}
+
+static void add_contact(const World* world, int32_t slot, int32_t index, Pressure* pressure) {
+    const Contact* contact = &world->contacts.data[index];
+    bool is_a = contact->body_a == slot;
+    int32_t other = is_a ? contact->body_b : contact->body_a;
+    Velocities start = {0};
+    if (body_is_awake(world, other)) start = outset_of(world, other)->velocities;
+    float speed = vec3_length(start.linear);
+    if (overbears(world, other, slot)) {
+        Velocities end = {world->states.data[other].velocity, world->states.data[other].angular_velocity};
+        Vec3 anchor = is_a ? contact->anchor_b : contact->anchor_a;
+        Vec3 own_anchor = is_a ? contact->anchor_a : contact->anchor_b;
+        speed = max_f(driving_speed(start, anchor, own_anchor), driving_speed(end, anchor, own_anchor));
+        pressure->spin = max_f(pressure->spin, vec3_length(end.angular));
+        SortEntry order = contact_sort_entry(world, index);
+        bool earlier =
+            order.key != pressure->order.key ? order.key < pressure->order.key : order.value < pressure->order.value;
+        if (contact->total_impulse > pressure->impulse || (contact->total_impulse == pressure->impulse && earlier)) {
+            pressure->normal = is_a ? contact->normal : vec3_neg(contact->normal);
+            pressure->impulse = contact->total_impulse;
+            pressure->order = order;
+        }
+    }
+    if (contact->flags & CONTACT_CONVEYS) speed += vec3_length(contact->surface_velocity);
+    pressure->speed = max_f(pressure->speed, (1 + contact->restitution) * speed);
+    pressure->bounce = max_f(pressure->bounce, contact->restitution);
+    pressure->deep |= f4_least(contact->recorded_separation) < -CRUSHED_SLOPS * contact->slop ||
+                      f4_least(contact->separation) < -CRUSHED_SLOPS * contact->slop;
+    pressure->grounded |= !body_is_dynamic(world, other) || world->footing_counts.data[other] > 0;
+    pressure->mass = max_d(pressure->mass, mass_of(world, other));
+}
+
+static Pressure pressure_on(const World* world, int32_t slot) {
+    Pressure pressure = {0};
+    for (int32_t edge = world->bodies.data[slot].first_edge; edge != NONE; edge = edge_next(world, edge)) {
+        for (int32_t i = world->pairs.data[pair_of_edge(edge)].contact; i != NONE; i = world->contacts.data[i].next) {
+            if (contact_bears(&world->contacts.data[i])) add_contact(world, slot, i, &pressure);
+        }
+    }
+    return pressure;
+}
+
+static bool is_opposed(const World* world, int32_t slot, Vec3 normal) {
+    for (int32_t edge = world->bodies.data[slot].first_edge; edge != NONE; edge = edge_next(world, edge)) {
+        if (!overbears(world, edge_other(world, edge), slot)) continue;
+        for (int32_t i = world->pairs.data[pair_of_edge(edge)].contact; i != NONE; i = world->contacts.data[i].next) {
+            const Contact* contact = &world->contacts.data[i];
+            float cosine = vec3_dot(contact->normal, normal) * (side_of_edge(edge) == 0 ? 1.0F : -1.0F);
+            if (contact_bears(contact) && cosine < OPPOSING_COSINE) return true;
+        }
+    }
+    return false;
+}
+
+// The speed and spin that a body would have had without its contacts.
+static void free_speeds(const World* world, int32_t slot, float* speed, float* spin) {
+    Velocities start = outset_of(world, slot)->velocities;
+    const Dynamics* dynamics = &world->dynamics.data[slot];
+    Vec3d velocity = vec3d_add_scaled(vec3_widen(start.linear), vec3_widen(world->settings.gravity),
+                                      (double)dynamics->gravity_factor * world->dt);
+    Vec3d angular = vec3_widen(start.angular);
+    if (dynamics->flags & DYNAMICS_LOADED) {
+        const Load* load = &world->loads.data[slot];
+        velocity = vec3d_add_scaled(velocity, vec3_widen(load->force), world->dt / world->bodies.data[slot].mass);
+        angular = vec3d_add_scaled(angular, body_spin_from(world, slot, vec3_widen(load->torque)), world->dt);
+    }
+    *speed = (float)min_d(vec3d_length(velocity), FLT_MAX);
+    *spin = (float)min_d(vec3d_length(angular), FLT_MAX);
+}
+
+static void add_velocity(World* world, int32_t slot, Vec3 change) {
+    const BodyState* state = &world->states.data[slot];
+    body_set_velocities(world, slot, vec3_add(state->velocity, change), state->angular_velocity);
+}
+
+// Away from the ground, this keeps the momentum that a body loses, as if it had stuck to all that bears on it. Masses
+// are summed as whole numbers, because the order of pairs must not show.
+static void share_out(World* world, int32_t slot, Vec3 excess, double greatest_mass) {
+    double scale = 0x1p32 / greatest_mass;
+    int64_t total = (int64_t)(mass_of(world, slot) * scale);
+    for (int32_t edge = world->bodies.data[slot].first_edge; edge != NONE; edge = edge_next(world, edge)) {
+        if (edge_bears(world, edge)) total += (int64_t)(mass_of(world, edge_other(world, edge)) * scale);
+    }
+    Vec3 change = vec3_scale(excess, (float)(mass_of(world, slot) * scale / (double)total));
+    add_velocity(world, slot, change);
+    for (int32_t edge = world->bodies.data[slot].first_edge; edge != NONE; edge = edge_next(world, edge)) {
+        if (edge_bears(world, edge)) add_velocity(world, edge_other(world, edge), change);
+    }
+}
+
+static void suspect_neighbors(World* world, int32_t slot) {
+    outset_of(world, slot)->unchecked = true;
+    for (int32_t edge = world->bodies.data[slot].first_edge; edge != NONE; edge = edge_next(world, edge)) {
+        if (!edge_bears(world, edge) || !body_is_dynamic(world, edge_other(world, edge))) continue;
+        Outset* outset = outset_of(world, edge_other(world, edge));
+        outset->unchecked = outset->flicked = true;
+    }
+}
+
+// False if it was within bounds.
+static bool hold_back(World* world, int32_t slot, float least) {
+    Pressure pressure = pressure_on(world, slot);
+    if (!pressure.deep && !outset_of(world, slot)->flicked && !is_opposed(world, slot, pressure.normal)) return false;
+    float speed;
+    float spin;
+    free_speeds(world, slot, &speed, &spin);
+    float blow = max_f(least, pressure.speed + pressure.bounce * speed * (pressure.speed > 0));
+    speed = max_f(speed, blow);
+    spin = max_f(max_f(spin, pressure.spin), speed / world->shapes.data[slot]->inner_radius);
+
+    BodyState* state = &world->states.data[slot];
+    Vec3 velocity = vec3d_round_within(vec3_widen(state->velocity), speed);
+    Vec3 excess = vec3_sub(state->velocity, velocity);
+    Vec3 angular = vec3d_round_within(vec3_widen(state->angular_velocity), spin);
+    if (vec3_is_zero(excess) && vec3_is_zero(vec3_sub(state->angular_velocity, angular))) return false;
+    Stride* stride = &world->strides.data[world->awake_indices.data[slot]];
+    Vec3 back = vec3_sub(vec3d_round_within(vec3_widen(stride->shift), (double)speed * world->dt), stride->shift);
+    stride->shift = vec3_add(stride->shift, back);
+    state->position = position_add(state->position, back);
+    world->placements.data[slot].center = position_add(world->placements.data[slot].center, back);
+    body_set_velocities(world, slot, velocity, angular);
+    if (!pressure.grounded) share_out(world, slot, excess, max_d(pressure.mass, mass_of(world, slot)));
+    suspect_neighbors(world, slot);
+    return true;
+}
+
+static void list_suspects(World* world, float least) {
+    SortArray* order = &world->keys;
+    order->count = 0;
+    for (int32_t i = 0; i < world->awake.count; i++) {
+        Outset* outset = &world->outsets.data[i];
+        if (!outset->unchecked) continue;
+        outset->unchecked = false;
+        int32_t slot = world->awake.data[i];
+        if (vec3_length_squared(world->states.data[slot].velocity) <= least * least) continue;
+        const Body* body = &world->bodies.data[slot];
+        if (body->pair_count > 0 && body->joint_count == 0 && body_is_dynamic(world, slot))
+            array_push(*order, (SortEntry){body->id, slot, 0});
+    }
+    sort_entries(order->data, order->count);
+}
+
+void squeezes_hold_back(World* world) {
+    float least = PUSH_OUT_SPEED * speed_unit(world);
+    // The solvers saw a body that was struck only as it left.
+    for (int32_t i = 0; i < world->leads.count; i++) {
+        const Lead* lead = &world->leads.data[i];
+        *outset_of(world, lead->slot) = (Outset){.velocities = lead->before, .unchecked = true};
+    }
+    bool held = true;
+    for (int32_t round = 0; round < MOST_ROUNDS && held; round++) {
+        list_suspects(world, least);
+        held = false;
+        for (int32_t i = 0; i < world->keys.count; i++) held |= hold_back(world, world->keys.data[i].value, least);
+    }
+}
