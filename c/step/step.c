@@ -5,6 +5,7 @@
 #include "contacts/broad_phase.h"
 #include "contacts/clumps.h"
 #include "contacts/contact_rules.h"
+#include "contacts/grips.h"
 #include "contacts/narrow_phase.h"
 #include "contacts/seams.h"
 #include "contacts/sensors.h"
@@ -37,8 +38,9 @@ static bool solve(World* world, double* clock) {
     if (!parts_run(world, PARTS_BEFORE_SOLVE)) return false;
     seams_find_ghosts(world);
     SolverReport report;
-    if (!squeezes_make_room(world) || !solver_run(world, clock, &report)) return false;
+    if (!grips_find(world) || !squeezes_make_room(world) || !solver_run(world, clock, &report)) return false;
     squeezes_hold_back(world);
+    grips_undo_creep(world);
     if (!parts_run(world, PARTS_AFTER_SOLVE) || !sensors_update(world)) return false;
     if (report.has_events && !events_note_contacts(world)) return false;
     if (report.overloaded && !joints_break_overloaded(world)) return false;

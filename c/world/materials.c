@@ -106,21 +106,30 @@ void contact_mix_materials(const World* world, Contact* contact) {
         contact->flags |= CONTACT_LOPSIDED;
 }
 
+// The anchor is fixed for a step, so a rider would leave along the tangent. Adding dt / 2 w x (w x r) gives the chord.
+static Vec3 chord_velocity(const World* world, int32_t slot, Vec3 anchor) {
+    if (world->bodies.data[slot].options.motion != CN_KINEMATIC) return vec3(0, 0, 0);
+    Vec3 spin = world->states.data[slot].angular_velocity;
+    Vec3 half_turn = vec3d_round_within(vec3d_scale(vec3_widen(spin), 0.5 * world->dt), 1);
+    return vec3_cross(half_turn, vec3_cross(spin, anchor));
+}
+
 static Vec3 surface_velocity(const World* world, int32_t slot, int32_t leaf, int32_t material, Vec3 anchor) {
     SideMaterial side = collider_material(world, slot, leaf, material);
     Vec3 velocity = side.material->surface_velocity;
     if (side.frame != NULL) velocity = mat3_mul(&side.frame->pose.rotation, velocity);
-    velocity = quat_rotate(world->states.data[slot].rotation, velocity);
-    if (world->bodies.data[slot].options.motion != CN_KINEMATIC) return velocity;
-    // The anchor is fixed for a step, so a rider would leave along the tangent. Adding dt / 2 w x (w x r) gives the
-    // chord.
-    Vec3 spin = world->states.data[slot].angular_velocity;
-    Vec3 half_turn = vec3d_round_within(vec3d_scale(vec3_widen(spin), 0.5 * world->dt), 1);
-    return vec3_add(velocity, vec3_cross(half_turn, vec3_cross(spin, anchor)));
+    return vec3_add(quat_rotate(world->states.data[slot].rotation, velocity), chord_velocity(world, slot, anchor));
 }
 
 Vec3 contact_surface_velocity(const World* world, const Contact* contact) {
     return vec3_sub(
         surface_velocity(world, contact->body_b, contact->leaf_b, contact->surface_material, contact->anchor_b),
         surface_velocity(world, contact->body_a, contact->leaf_a, contact->surface_material, contact->anchor_a));
+}
+
+bool contact_has_belt(const World* world, const Contact* contact) {
+    if (!(contact->flags & CONTACT_CONVEYS)) return false;
+    Vec3 chords = vec3_sub(chord_velocity(world, contact->body_b, contact->anchor_b),
+                           chord_velocity(world, contact->body_a, contact->anchor_a));
+    return !vec3_is_zero(vec3_sub(contact->surface_velocity, chords));
 }

@@ -19,3 +19,6 @@ void contact_set_drag(const World* world, Contact* contact, float drag);
 
 // The velocity of B's surface less that of A's, over and above the bodies' own.
 Vec3 contact_surface_velocity(const World* world, const Contact* contact);
+
+// Before the solve: whether a material, a part or the caller makes its surfaces run against each other.
+bool contact_has_belt(const World* world, const Contact* contact);

@@ -142,6 +142,13 @@ typedef struct Outset {
     bool flicked;   // It bears on a body that has been held back, and so may have some of what that was denied.
 } Outset;
 
+// A contact that grips a body, and the body's pose before the solve, in the frame of the other: see contacts/grips.h.
+typedef struct GripContact {
+    int32_t contact, slot, holder;
+    Vec3 offset;
+    Quat rotation;
+} GripContact;
+
 // A fast body that is held back from passing through something.
 typedef struct Hold {
     int32_t index;      // Among the awake.

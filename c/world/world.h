@@ -150,6 +150,7 @@ struct cn_World {
     ARRAY(uint8_t) notes;    // The same.
     ARRAY(Rewind) rewinds;   // The same.
     ARRAY(Outset) outsets;   // The same.
+    ARRAY(GripContact) grips;
     ARRAY(Hold) holds;
     SortArray blow_queue;
     ARRAY(Knock) knocks;

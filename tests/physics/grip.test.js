@@ -1,0 +1,111 @@
+// Bodies that friction holds between fingers.
+import { Motion, Shape, Solver } from 'cairn-physics';
+import { describe, expect, test } from 'vitest';
+import { DT, G, makeWorld, position, rotation, run, seededRandom, state } from '../api/fixture.js';
+import { list } from '../api/levels.js';
+
+const multiply = ([a, b, c, d], [e, f, g, h]) => [
+  d * e + a * h + b * g - c * f,
+  d * f + b * h + c * e - a * g,
+  d * g + c * h + a * f - b * e,
+  d * h - a * e - b * f - c * g,
+];
+const inverse = ([x, y, z, w]) => [-x, -y, -z, w];
+const turned = (q, v) => multiply(multiply(q, [...v, 0]), inverse(q)).slice(0, 3);
+const about = (axis, angle) => [
+  ...axis.map((x) => (x / Math.hypot(...axis)) * Math.sin(angle / 2)),
+  Math.cos(angle / 2),
+];
+
+const MOTIONS = {
+  turns: (time) => 2 * (time < 1 ? (time * time) / 2 : time - 0.5),
+  waves: (time) => 0.6 * (1 - Math.cos(Math.PI * time)),
+};
+
+/** A cube of half size `half` at `center`, between fingers that `aim` turns about the origin. */
+function addGripper(world, { kinematic, half, center, weights = 20 }) {
+  const solid = { friction: 1, mass: 800 * half ** 2 };
+  const cube = world.body(Shape.box(half, half, half), { ...solid, position: center });
+  const palm = world.body(Shape.sphere(half), { motion: Motion.Kinematic, sensor: true });
+  const reach = 1.5 * half - (kinematic ? 0.0005 : 0);
+  const places = [-reach, reach].map((x) => [center[0] + x, center[1], center[2]]);
+  const motion = kinematic ? Motion.Kinematic : Motion.Dynamic;
+  const pad = Shape.box(half / 2, 1.6 * half, 1.6 * half);
+  const fingers = places.map((place) => world.body(pad, { ...solid, motion, position: place }));
+  if (!kinematic) {
+    world.fixed(fingers[0], palm);
+    const motor = { speed: -0.1, maxForce: weights * G * solid.mass };
+    world.slider(fingers[1], palm, places[1], [1, 0, 0], { motor });
+  }
+  function aim(q) {
+    palm.moveTo(0, 0, 0, ...q, DT);
+    if (kinematic) for (const [i, finger] of fingers.entries()) finger.moveTo(...turned(q, places[i]), ...q, DT);
+  }
+  function pose() {
+    const back = inverse(rotation(fingers[0]));
+    const offset = position(cube).map((x, i) => x - position(fingers[0])[i]);
+    return { offset: turned(back, offset), turn: multiply(back, rotation(cube)) };
+  }
+  return { cube, aim, pose };
+}
+
+function swing(world, gripper, axis, angleAt, seconds, afterStep) {
+  for (let i = 1; i <= seconds / DT; i++) {
+    gripper.aim(about(axis, angleAt(i * DT)));
+    world.step(DT);
+    afterStep?.();
+  }
+}
+
+function expectNoCreep(solver, kinematic, angleAt) {
+  for (let seed = 1; seed <= 6; seed++) {
+    const random = seededRandom(seed);
+    const world = makeWorld({ solver });
+    const half = 0.02 + 0.08 * random();
+    const gripper = addGripper(world, { kinematic, half, center: list(3, () => 0.5 * (random() - 0.5)) });
+    const axis = seed <= 3 ? list(3, (i) => Number(i === seed - 1)) : list(3, () => random() - 0.5);
+    run(world, 0.5);
+    const before = gripper.pose();
+    swing(world, gripper, axis, angleAt, 20);
+    const { offset, turn } = gripper.pose();
+    expect(Math.hypot(offset[1] - before.offset[1], offset[2] - before.offset[2])).toBeLessThan(0.02 * half);
+    expect(2 * Math.hypot(...multiply(turn, inverse(before.turn)).slice(0, 3))).toBeLessThan(0.02);
+  }
+}
+
+// Under the coupled solver overlap gives no force, so fingers that only overlap a cube do not squeeze it.
+test.each(Object.entries(MOTIONS))('a cube stays put between kinematic fingers while the hand %s', (_, angleAt) => {
+  expectNoCreep(Solver.Soft, true, angleAt);
+});
+
+describe.each(Object.entries(Solver))('under the %s solver', (_, solver) => {
+  const HAND = { half: 0.05, center: [0, 0.1, 0.2] };
+
+  test.each(Object.entries(MOTIONS))('a cube stays put between driven fingers while the hand %s', (_name, angleAt) => {
+    expectNoCreep(solver, false, angleAt);
+  });
+
+  test.each([0.3, 0.45, 0.49])(
+    'a cube that is squeezed by only %d of its weight slides as friction says',
+    (weights) => {
+      const world = makeWorld({ solver });
+      const { cube } = addGripper(world, { ...HAND, weights });
+      run(world, 0.05);
+      const [height, speed] = [cube.y, -cube.vy];
+      run(world, 0.1);
+      expect(height - cube.y).toBeGreaterThan(0.9 * (0.1 * speed + 0.005 * G * (1 - 2 * weights)));
+    },
+  );
+
+  test('a grip gives the same bits with threads and after a restore', () => {
+    function history(options, afterStep) {
+      const world = makeWorld({ solver, ...options });
+      const gripper = addGripper(world, HAND);
+      swing(world, gripper, [1, 2, 3], MOTIONS.turns, 2, () => afterStep?.(world));
+      return state(gripper.cube);
+    }
+    const expected = history({});
+    expect(history({ threads: 3 })).toEqual(expected);
+    expect(history({}, (world) => world.restoreState(world.saveState()))).toEqual(expected);
+  });
+});
