@@ -8,7 +8,7 @@ import { median } from './statistics.js';
  * One engine at one thread count: its median round, and how that compares. Ratios below 1 are faster.
  * @typedef {Measurement & {
  *   rounds: number[], toRapier?: number, toJolt?: number, toBestPeer?: number, speedUp?: number,
- *   toTwoThreads?: number, toSoft?: number, saveToJolt?: number, restoreToJolt?: number,
+ *   toTwoThreads?: number, toDefault?: number, saveToJolt?: number, restoreToJolt?: number,
  *   growth?: { time: number, memory: number } }} Row
  */
 
@@ -101,7 +101,7 @@ export function compare(contestants, ladder) {
       saveToJolt: partToJolt(row, 'save'),
       restoreToJolt: partToJolt(row, 'restore'),
       toBestPeer: best && row.ms / best.ms,
-      toSoft: oneThread && row.engine === 'coupled' ? row.ms / oneThread.ms : undefined,
+      toDefault: oneThread && row.engine === 'coupled' ? row.ms / oneThread.ms : undefined,
       speedUp: oneThread && row.threads > 1 ? oneThread.ms / row.ms : undefined,
       toTwoThreads: twoThreads && row.threads > 2 ? row.ms / twoThreads.ms : undefined,
       growth: ladder && i > 0 ? measureGrowth(rows[i - 1], row) : undefined,

@@ -63,12 +63,12 @@ export function formatSerialShare(stages) {
  * @param {Measurement & Partial<Row>} row
  */
 function formatExtras(row) {
-  const { parts = {}, toAlone, toSoft, garbageBytes, growth, stateBytes, saveToJolt, restoreToJolt, settling } = row;
+  const { parts = {}, toAlone, toDefault, garbageBytes, growth, stateBytes, saveToJolt, restoreToJolt, settling } = row;
   const { settled = '', seconds = '', held = '' } = formatSettling(row);
   return {
     ...Object.fromEntries(Object.entries(parts).map(([name, ms]) => [`ms ${name}`, formatMs(ms)])),
     'p99 / median': parts.p99 ? (parts.p99 / parts.median).toFixed(2) : '',
-    '× soft': toSoft?.toFixed(2) ?? '',
+    '× default': toDefault?.toFixed(2) ?? '',
     'ms slowest': settling ? formatMs(settling.slowestMs) : '',
     settled,
     's to settle': seconds,

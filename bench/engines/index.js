@@ -51,7 +51,7 @@ export const ENGINES = {
 };
 
 /**
- * `cairn` and `coupled` are Cairn's two solvers.
+ * `cairn` is Cairn at its defaults, and `coupled` with `Solver.Coupled`.
  * @param {string} engine
  */
 export const isPeer = (engine) => engine !== 'cairn' && engine !== 'coupled';

@@ -77,7 +77,7 @@ function peerTables(results) {
 /** @param {SceneResult[]} scenes */
 function packingTable(scenes) {
   /** @type {Record<string, string>} */
-  const names = { cairn: 'Cairn, soft', coupled: '**Cairn, coupled**' };
+  const names = { cairn: 'Cairn', coupled: '**Cairn, coupled**' };
   const heading = [
     'Scene',
     'Engine',
@@ -171,11 +171,11 @@ function figureTable(scenes, gzippedBytes) {
   const [stirred, garbage, sleepers] = ['stirred', 'garbage', 'sleepers'].map(cairnOn);
   const decomposed = cairnOn('decompose');
   const { median, p99 } = stirred?.parts ?? {};
-  const coupled = scenes.flatMap(({ rows }) => rows).filter((row) => row.toSoft && !row.settling);
+  const coupled = scenes.flatMap(({ rows }) => rows).filter((row) => row.toDefault && !row.settling);
   const figures = [
-    ...coupled.map(({ scene, ms, toSoft, details }) => [
-      `A step of \`${scene}\` in a coupled world, and over one in a soft world`,
-      `${roundMs(ms)} ms: ${toSoft?.toFixed(2)} ×, ending with ${details?.islands.coupled} islands coupled and ${details?.islands.soft} soft`,
+    ...coupled.map(({ scene, ms, toDefault, details }) => [
+      `A step of \`${scene}\` in a coupled world, and over one at the defaults`,
+      `${roundMs(ms)} ms: ${toDefault?.toFixed(2)} ×, ending with ${details?.islands.coupled} islands coupled and ${details?.islands.soft} soft`,
     ]),
     [
       'Median and 99th-percentile step of `stirred`',

@@ -26,7 +26,7 @@ const COLD = [
   /^c\/solver\/rewind/,
   /^c\/parts\/(kinds|life|ragdoll|stepping|forces\/(explosion|field\.|field_lines|force|grab))/,
   /^c\/parts\/(character\/(character|escape|legs|pieces)|forces\/(exposure|immersion))/,
-  /^c\/solver\/coupled\/(choice|joint_|mending)/,
+  /^c\/solver\/coupled\/(choice|joint_|mending|pinch)/,
   /^c\/state\/(hash|stored_parts)/,
   /^c\/state\/shape_(?!tree)/,
   /^c\/(record|replay)\//,

@@ -10,17 +10,18 @@
 #define MOST_SIZE (FREEDOMS * MOST_NODES)
 #define MOST_LINKS (4 * MOST_NODES)
 #define ROOM_LINES 4096
+#define STAR_NODES 200
 
 // Rows that couple two nodes, as those of a contact do.
-typedef struct Link {
+typedef struct Coupling {
     int32_t nodes[2];
     int32_t rank;
     Six rows[2][FREEDOMS];
-} Link;
+} Coupling;
 
 typedef struct System {
     int32_t count, link_count;
-    Link links[MOST_LINKS];
+    Coupling links[MOST_LINKS];
     Six b[MOST_NODES];
 } System;
 
@@ -37,7 +38,7 @@ static void make_system(Random* random, System* system) {
     system->count = 2 + random_below(random, MOST_NODES - 1);
     system->link_count = random_below(random, 4 * system->count + 1);
     for (int32_t i = 0; i < system->count; i++) system->b[i] = random_six(random, 1);
-    for (Link* link = system->links; link < system->links + system->link_count; link++) {
+    for (Coupling* link = system->links; link < system->links + system->link_count; link++) {
         link->nodes[0] = random_below(random, system->count);
         link->nodes[1] = (link->nodes[0] + 1 + random_below(random, system->count - 1)) % system->count;
         link->rank = 1 + random_below(random, FREEDOMS);
@@ -55,7 +56,7 @@ static void solve_densely(const System* system, double* x) {
         m[i][i] = 1;
         m[i][size] = system->b[i / FREEDOMS].at[i % FREEDOMS];
     }
-    for (const Link* link = system->links; link < system->links + system->link_count; link++) {
+    for (const Coupling* link = system->links; link < system->links + system->link_count; link++) {
         for (int32_t i = 0; i < 2 * FREEDOMS; i++) {
             for (int32_t j = 0; j < 2 * FREEDOMS; j++) {
                 for (int32_t r = 0; r < link->rank; r++)
@@ -87,12 +88,11 @@ static void solve_densely(const System* system, double* x) {
 static void solve_in_blocks(const System* system, Six* x) {
     Room room = {lines, ROOM_LINES, 0};
     Cholesky matrix;
-    REQUIRE(cholesky_begin(&matrix, system->count, &room));
-    for (int32_t i = 0; i < system->link_count; i++)
-        cholesky_link(&matrix, system->links[i].nodes[0], system->links[i].nodes[1]);
-    REQUIRE(cholesky_order(&matrix, INT64_MAX, &room));
+    Link links[MOST_LINKS];
+    for (int32_t i = 0; i < system->link_count; i++) links[i] = (Link){{system->links[i].nodes[0], system->links[i].nodes[1]}};
+    REQUIRE(cholesky_lay_out(&matrix, system->count, links, system->link_count, INT64_MAX, &room));
     cholesky_clear(&matrix);
-    for (const Link* link = system->links; link < system->links + system->link_count; link++) {
+    for (const Coupling* link = system->links; link < system->links + system->link_count; link++) {
         for (int32_t i = 0; i < 4; i++) {
             int32_t row = link->nodes[i / 2];
             int32_t column = link->nodes[i % 2];
@@ -102,7 +102,7 @@ static void solve_in_blocks(const System* system, Six* x) {
                 block_subtract_product(cholesky_block(&matrix, row, column), link->rows[i / 2], negated, link->rank);
         }
     }
-    cholesky_factor(&matrix);
+    cholesky_factor(&matrix, 1);
     cholesky_solve(&matrix, system->b, x);
 }
 
@@ -127,24 +127,24 @@ TEST(random_coupled_systems_agree_with_a_dense_solve) {
 }
 
 // Node 0 is the hub. Taken first, it would link all the others.
-static bool order_star(int32_t count, int64_t most_products, Room* room, Cholesky* matrix) {
-    if (!cholesky_begin(matrix, count, room)) return false;
-    for (int32_t i = 1; i < count; i++) cholesky_link(matrix, 0, i);
-    return cholesky_order(matrix, most_products, room);
+static bool order_star(int64_t most_products, Room* room, Cholesky* matrix) {
+    Link links[STAR_NODES - 1];
+    for (int32_t i = 1; i < STAR_NODES; i++) links[i - 1] = (Link){{0, i}};
+    return cholesky_lay_out(matrix, STAR_NODES, links, STAR_NODES - 1, most_products, room);
 }
 
 TEST(a_star_is_ordered_without_fill) {
     Cholesky matrix;
-    REQUIRE(order_star(200, INT64_MAX, &(Room){lines, ROOM_LINES, 0}, &matrix));
-    CHECK_EQUAL(matrix.starts[matrix.count], 2 * 200 - 1);
+    REQUIRE(order_star(INT64_MAX, &(Room){lines, ROOM_LINES, 0}, &matrix));
+    CHECK_EQUAL(matrix.starts[matrix.count], 2 * STAR_NODES - 1);
 }
 
 TEST(ordering_stops_at_its_bounds_on_work_and_room) {
     Cholesky matrix;
     Room room = {lines, ROOM_LINES, 0};
-    CHECK(!order_star(200, 100, &room, &matrix));
+    CHECK(!order_star(100, &room, &matrix));
     CHECK(room_sufficed(&room));
     room = (Room){lines, 500, 0};
-    CHECK(!order_star(200, INT64_MAX, &room, &matrix));
+    CHECK(!order_star(INT64_MAX, &room, &matrix));
     CHECK(!room_sufficed(&room));
 }

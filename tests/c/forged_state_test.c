@@ -52,7 +52,7 @@ TEST(contacts_with_any_one_or_two_wrong_flags_are_safe_to_step) {
         Random random = {.state = seed};
         cn_Shape* shapes[SET_SIZE];
         shape_set_make(&random, shapes);
-        cn_World* world = busy_world(&random, shapes, seed % 2 ? CN_SOLVER_COUPLED : CN_SOLVER_SOFT);
+        cn_World* world = busy_world(&random, shapes, scene_solver(seed));
         for (uint32_t first = 1; first <= CONTACT_OF_BALL; first *= 2) {
             for (uint32_t second = 1; second <= first; second *= 2) check_flipped_flags(world, first | second);
         }

@@ -116,7 +116,7 @@ static void fail_each_allocation(cn_Solver solver) {
 }
 
 TEST(a_failed_call_changes_nothing_and_a_failed_step_stops_the_world) {
-    fail_each_allocation(CN_SOLVER_SOFT);
+    fail_each_allocation(CN_SOLVER_AUTO);
 }
 
 TEST(the_same_holds_under_the_coupled_solver) {

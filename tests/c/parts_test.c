@@ -87,7 +87,7 @@ TEST(random_calls_on_parts_are_recorded) {
         Random random = {.state = seed};
         cn_Shape* shapes[SET_SIZE];
         shape_set_make(&random, shapes);
-        cn_World* world = busy_world(&random, shapes, seed % 2 ? CN_SOLVER_COUPLED : CN_SOLVER_SOFT);
+        cn_World* world = busy_world(&random, shapes, scene_solver(seed));
         cn_Recording* recording = NULL;
         REQUIRE(cn_world_record(world, 10, &recording) == CN_OK);
         for (int32_t tick = 0; tick < 40; tick++) {

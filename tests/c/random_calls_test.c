@@ -357,7 +357,7 @@ static void step(Run* run) {
 static uint64_t play(uint64_t seed, uint32_t threads, bool optimizing) {
     Run* run = test_allocate(1, sizeof *run);
     run->random.state = seed;
-    run->world = scene_world_with(seed == 2 || seed == 5 ? CN_SOLVER_COUPLED : CN_SOLVER_SOFT, threads);
+    run->world = scene_world_with(scene_solver(seed), threads);
     run->last_id = scene_add_ground(run->world);
     shape_set_make(&run->random, run->shapes);
     // Crowded worlds give the threads work; sparse ones fall asleep.

@@ -124,7 +124,7 @@ static cn_Result step(cn_World* world, int32_t collision_steps) {
 }
 
 TEST(a_restore_mends_a_world_whose_step_failed) {
-    for (cn_Solver solver = CN_SOLVER_SOFT; solver <= CN_SOLVER_COUPLED; solver++) {
+    for (cn_Solver solver = CN_SOLVER_SOFT; solver <= CN_SOLVER_AUTO; solver++) {
         begin(solver);
         CHECK(fail_each_allocation(step, 2) > 0);
         end();
@@ -153,7 +153,7 @@ static cn_Result restore(cn_World* world, int32_t foreign) {
 }
 
 TEST(saving_and_reading_can_be_done_again) {
-    begin(CN_SOLVER_SOFT);
+    begin(CN_SOLVER_AUTO);
     for (int32_t variant = 0; variant < 2; variant++) {
         CHECK(fail_each_allocation(write_data, variant) > 0);
         CHECK(fail_each_allocation(read_file, variant) > 0);
@@ -183,7 +183,7 @@ static cn_Result edit(cn_World* world, int32_t seed) {
 }
 
 TEST(queries_and_edits_can_be_made_again) {
-    begin(CN_SOLVER_SOFT);
+    begin(CN_SOLVER_AUTO);
     for (int32_t question = 0; question < 3; question++) CHECK(fail_each_allocation(ask, question) > 0);
     int32_t allocations = 0;
     for (int32_t seed = 0; seed < EDITS; seed++) allocations += fail_each_allocation(edit, seed);

@@ -35,7 +35,7 @@ static const Start* start_at(int32_t number) {
     if (start->busy_file.size > 0) return start;
     Random random = {.state = (uint64_t)number};
     shape_set_make(&random, start->shapes);
-    cn_World* world = busy_world(&random, start->shapes, number % 2 ? CN_SOLVER_COUPLED : CN_SOLVER_SOFT);
+    cn_World* world = busy_world(&random, start->shapes, scene_solver((uint64_t)number));
     REQUIRE(cn_world_serialize(world, &start->busy_file) == CN_OK);
     cn_world_destroy(world);
     return start;
@@ -47,7 +47,7 @@ static cn_World* first_world(Random* random, const Start* start) {
     cn_WorldDef def;
     if (random_chance(random, 0.75)) {
         cn_world_defaults(random_chance(random, 0.2) ? (float)random_scale(random, 1e-3, 1e3) : 1, &def);
-        def.solver = (uint32_t)random_below(random, 2);
+        def.solver = (uint32_t)random_below(random, CN_SOLVER_AUTO + 1);
         def.sub_steps = (uint32_t)random_below(random, MOST_SUB_STEPS + 1);
         spoil(random, &def, offsetof(cn_WorldDef, sub_steps));
         if (cn_world_create(&def, &world) == CN_OK) scene_add_ground(world);

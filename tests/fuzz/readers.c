@@ -137,7 +137,7 @@ static const Scene* scene_for(int32_t reader, int32_t number) {
     if (scene->data.size > 0) return scene;
     Random random = {.state = (uint64_t)(reader * SCENES + number)};
     shape_set_make(&random, scene->shapes);
-    cn_World* world = busy_world(&random, scene->shapes, number % 2 ? CN_SOLVER_COUPLED : CN_SOLVER_SOFT);
+    cn_World* world = busy_world(&random, scene->shapes, scene_solver((uint64_t)number));
     READERS[reader].write(&random, world, scene);
     cn_world_destroy(world);
     return scene;

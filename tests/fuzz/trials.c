@@ -106,7 +106,7 @@ static void send_visitor(Random* random, cn_World* world, cn_Shape* shape, Vec3d
 static void meet_visitors(Random* random, cn_Shape* shape) {
     Vec3 corners[VISITORS];
     draw(random, shape, corners);
-    cn_World* world = scene_world_with(random_chance(random, 0.3) ? CN_SOLVER_COUPLED : CN_SOLVER_SOFT, 1);
+    cn_World* world = scene_world_with(random_chance(random, 0.3) ? CN_SOLVER_COUPLED : CN_SOLVER_AUTO, 1);
     cn_BodyDef def = scene_body_at(world, 0, 0, 0);
     if (!shape_is_solid(shape)) def.options.motion = CN_STATIC;
     cn_BodyId id;

@@ -16,7 +16,7 @@ const { Motion, Shape, Solver, World } = await import('cairn-physics');
 const DT = 1 / 60;
 const CUBE = Shape.box(0.5, 0.5, 0.5);
 const GROUND = Shape.box(50, 0.5, 50);
-const solverOf = (index) => (index % 2 ? Solver.Coupled : Solver.Soft);
+const solverOf = (index) => (index % 2 ? Solver.Coupled : Solver.Auto);
 
 async function measure(worlds) {
   // Weak references are cleared, and finalizers run, only between tasks.

@@ -73,16 +73,15 @@ function expectNoCreep(solver, kinematic, angleAt) {
   }
 }
 
-// Under the coupled solver overlap gives no force, so fingers that only overlap a cube do not squeeze it.
-test.each(Object.entries(MOTIONS))('a cube stays put between kinematic fingers while the hand %s', (_, angleAt) => {
-  expectNoCreep(Solver.Soft, true, angleAt);
-});
-
 describe.each(Object.entries(Solver))('under the %s solver', (_, solver) => {
   const HAND = { half: 0.05, center: [0, 0.1, 0.2] };
 
   test.each(Object.entries(MOTIONS))('a cube stays put between driven fingers while the hand %s', (_name, angleAt) => {
     expectNoCreep(solver, false, angleAt);
+  });
+
+  test.each(Object.entries(MOTIONS))('a cube stays put between kinematic fingers while the hand %s', (_name, angleAt) => {
+    expectNoCreep(solver, true, angleAt);
   });
 
   test.each([0.3, 0.45, 0.49])(

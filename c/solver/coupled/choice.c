@@ -1,6 +1,7 @@
 #include "solver/coupled/choice.h"
 
 #include "solver/coupled/need.h"
+#include "solver/coupled/pinch.h"
 #include "world/sag.h"
 
 #define MOST_COUPLED_BODIES 1024
@@ -97,12 +98,15 @@ static bool needs_coupled(const World* world, const Batch* island, int32_t few) 
     }
 }
 
-bool island_suits_coupled(const World* world, const Batch* island) {
-    if (island->contacts.count + island->joints.count == 0) return false;
+static bool wants_coupled(const World* world, const Batch* island) {
     int32_t few = FEW_STIRRED + island->bodies.count / BODIES_PER_STIRRED;
     if (world->settings.solver == CN_SOLVER_AUTO) return needs_coupled(world, island, few);
     if (was_coupled(world, island)) return !is_violent(world, island, few, STIRRED_SLOPS);
     int32_t interval = LEAST_INTERVAL;
     while (interval * BODIES_PER_INTERVAL < island->bodies.count) interval *= 2;
     return (int64_t)world->tick % interval == 0 && !is_violent(world, island, CALM_STIRRED, CALM_SLOPS);
+}
+
+bool island_suits_coupled(const World* world, const Batch* island) {
+    return island->contacts.count + island->joints.count > 0 && wants_coupled(world, island) && !island_is_pinched(world, island);
 }

@@ -79,5 +79,6 @@ bool joint_terms_settle_energy(JointTerms* joints, const Six* mending) {
         credit = 0;
     }
     joints->credit = credit;
-    return credit >= -(KEPT_SHARE * kinetic + rounding);
+    // A kinematic body does work through its joints.
+    return problem->bodies->guest_count > 0 || credit >= -(KEPT_SHARE * kinetic + rounding);
 }

@@ -55,8 +55,12 @@ static void check_same_surface(const Surface* a, const Surface* b) {
     CHECK_SAME(bounds);
     CHECK_SAME_ARRAY(flags, a->data.slot_count);
     REQUIRE(a->material_count == b->material_count);
-    for (int32_t i = 0; i < a->material_count; i++)
-        CHECK(material_hash(0, &a->materials[i]) == material_hash(0, &b->materials[i]));
+    uint64_t hashes[2][HASH_KIND_COUNT] = {0};
+    for (int32_t i = 0; i < a->material_count; i++) {
+        material_hash(&a->materials[i], hashes[0]);
+        material_hash(&b->materials[i], hashes[1]);
+    }
+    CHECK(hashes[0][CONTENT_HASH] == hashes[1][CONTENT_HASH]);
     for (int32_t slot = 0; slot < a->data.slot_count; slot++) CHECK(slot_material(a, slot) == slot_material(b, slot));
 }
 

@@ -5,7 +5,11 @@
 #include "harness.h"
 
 cn_World* scene_world(uint32_t threads) {
-    return scene_world_with(CN_SOLVER_SOFT, threads);
+    return scene_world_with(CN_SOLVER_AUTO, threads);
+}
+
+cn_Solver scene_solver(uint64_t turn) {
+    return (cn_Solver)(turn % (CN_SOLVER_AUTO + 1));
 }
 
 cn_World* scene_world_with(cn_Solver solver, uint32_t threads) {

@@ -5,6 +5,9 @@
 
 // A world with default settings, whose workers have all joined.
 cn_World* scene_world(uint32_t threads);
+// Each of the solvers in turn.
+cn_Solver scene_solver(uint64_t turn);
+
 cn_World* scene_world_with(cn_Solver solver, uint32_t threads);
 
 // A static slab, 40 wide, whose top is at y = 0.

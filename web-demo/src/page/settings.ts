@@ -3,6 +3,12 @@ import { create, element } from './dom.ts';
 
 const MAX_THREADS = 32;
 const USUAL_THREADS = 4;
+/** By the names that the panel and the address use. */
+const SOLVERS = new Map<string | null, Solver>([
+  ['auto', Solver.Auto],
+  ['soft', Solver.Soft],
+  ['coupled', Solver.Coupled],
+]);
 
 /** A whole number from the page's query, such as `?bodies=5000`. */
 export function queryNumber(name: string, max: number, fallback: number): number {
@@ -16,7 +22,7 @@ export function queryNumber(name: string, max: number, fallback: number): number
 export class Settings {
   readonly #solver = element<HTMLSelectElement>('solver');
   readonly #threads = element<HTMLSelectElement>('threads');
-  #chosenSolver = new URLSearchParams(location.search).get('solver') === 'coupled' ? Solver.Coupled : Solver.Soft;
+  #chosenSolver = SOLVERS.get(new URLSearchParams(location.search).get('solver')) ?? Solver.Auto;
 
   constructor(onChange: () => void) {
     const cores = Math.min(MAX_THREADS, navigator.hardwareConcurrency);
@@ -30,7 +36,7 @@ export class Settings {
 
     for (const select of [this.#solver, this.#threads]) {
       select.addEventListener('change', () => {
-        if (select === this.#solver) this.#chosenSolver = select.value === 'coupled' ? Solver.Coupled : Solver.Soft;
+        if (select === this.#solver) this.#chosenSolver = SOLVERS.get(select.value) ?? Solver.Auto;
         const address = new URL(location.href);
         address.searchParams.set(select.id, select.value);
         history.replaceState(null, '', address);
@@ -43,7 +49,7 @@ export class Settings {
   /** The options of a scene's worlds. A scene that names its solver keeps it. */
   forScene(ownSolver: Solver | undefined): { solver: Solver; threads: number } {
     const solver = ownSolver ?? this.#chosenSolver;
-    this.#solver.value = solver === Solver.Coupled ? 'coupled' : 'soft';
+    this.#solver.value = [...SOLVERS].find(([, value]) => value === solver)?.[0] ?? '';
     this.#solver.disabled = ownSolver !== undefined;
     return { solver, threads: Number(this.#threads.value) };
   }
