@@ -5,6 +5,9 @@
 // A rim that is tilted by less than 30 degrees lies nearly flat.
 #define FLAT_RIM_SINE 0.5F
 
+// Spin about the lever turns a shift round with it, so that it averages out. Half is left at this many radians.
+#define BLURRING_TURN 0.05F
+
 // Turning by φ changes the lever r at outward normal m by φ x r - K (φ x m), where K holds the radii of curvature. Only
 // where K outweighs r does that right the body. Elsewhere the lag takes energy away, and does no harm.
 static Vec3 righting_shift(const Shape* shape, const Mat3* axes, Vec3 lever, Vec3 outward, Vec3 turn) {
@@ -13,6 +16,8 @@ static Vec3 righting_shift(const Shape* shape, const Mat3* axes, Vec3 lever, Vec
     Vec3 shift = vec3_sub(vec3_cross(turn, lever), mat3_mul(axes, slide));
     if (!(vec3_dot(shift, rolling) < 0)) return vec3(0, 0, 0);
     shift = vec3_add_scaled(shift, outward, -vec3_dot(shift, outward));
+    float blur = vec3_dot(turn, vec3_normalize_or(lever, outward)) / BLURRING_TURN;
+    shift = vec3_scale(shift, 1 / (1 + (blur * blur) * (blur * blur)));
     return vec3d_round_within(vec3_widen(shift), 0.25 * (shape->core_radius + shape->radius));
 }
 

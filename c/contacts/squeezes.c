@@ -150,7 +150,8 @@ static bool hold_back(World* world, int32_t slot, float least) {
     float spin;
     free_speeds(world, slot, &speed, &spin);
     float blow = max_f(least, pressure.speed + pressure.bounce * speed * (pressure.speed > 0));
-    speed = max_f(speed, blow);
+    // A rebound can also turn its own spin into speed.
+    speed = max_f(speed, blow) + pressure.bounce * spin * world->fits.data[slot].swing_radius;
     spin = max_f(max_f(spin, pressure.spin), speed / world->shapes.data[slot]->inner_radius);
 
     BodyState* state = &world->states.data[slot];

@@ -1,8 +1,13 @@
 #include "contacts/strides.h"
 
+Quat stride_undo_turn(const Stride* stride, float share) {
+    Quat back = quat_from_rotation_vector(vec3_scale(stride->turn, -share));
+    return vec3_is_zero(stride->sway) ? back : quat_mul(back, quat_from_rotation_vector(vec3_scale(stride->sway, -share)));
+}
+
 static Pose pose_before(const Collider* collider, Stride stride, float share) {
     if (vec3_is_zero(stride.turn)) return collider->pose;
-    Quat back = quat_from_rotation_vector(vec3_scale(stride.turn, -share));
+    Quat back = stride_undo_turn(&stride, share);
     Pose undo = pose_from_quat(f4_load(&back));
     return pose_mul(&undo, &collider->pose);
 }

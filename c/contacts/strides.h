@@ -13,6 +13,9 @@ typedef struct Passage {
 // Between steps there are no strides: without `moving`, it starts where it ends.
 Passage passage_of(const World* world, const Collider* target, const Collider* collider, bool moving);
 
+// The rotation that takes a body back by this share of its stride.
+Quat stride_undo_turn(const Stride* stride, float share);
+
 // The collider's pose in the target's frame, this share of the step before its end.
 Transform passage_pose(const World* world, const Collider* target, const Collider* collider, float share);
 

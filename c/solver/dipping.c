@@ -41,7 +41,8 @@ bool find_dip(const World* world, const Collider* target, const Collider* part, 
     float slop = pair_slop(world, target->shape, part->shape);
     float allowed = max_f(GUARDED_SHARE * part->shape->inner_radius, MARGIN_SLOPS * slop);
     float end = *fraction;
-    float angle = end * vec3_length(body_stride(world, part->slot).turn);
+    Stride stride = body_stride(world, part->slot);
+    float angle = end * (vec3_length(stride.turn) + vec3_length(stride.sway));
     int32_t samples = angle < MAX_SAMPLES * SAMPLED_ANGLE ? 1 + (int32_t)(angle / SAMPLED_ANGLE) : MAX_SAMPLES;
     float before = -1;
     float early = 0;

@@ -4,6 +4,7 @@
 #include "solver/dipping.h"
 #include "solver/gyroscopic.h"
 #include "world/joints/joints.h"
+#include "world/mass.h"
 #include "world/proxies.h"
 
 // A velocity that decays would end as a denormal, which is slow and cannot be flushed in WebAssembly.
@@ -13,6 +14,9 @@
 // the next step, their impulses would grow without end.
 #define WILD_SPEED_FACTOR 16.0F
 
+// A tumble of fewer radians is all but about one axis.
+#define SWAYING_TURN 0.25F
+
 // Zero for a vector that is all but zero or no longer finite. Adding zero turns -0, whose sign can depend on the other
 // lanes of a bundle, into 0.
 INLINE Wide3 cleaned(Wide3 v, F4 length, float least) {
@@ -21,13 +25,13 @@ INLINE Wide3 cleaned(Wide3 v, F4 length, float least) {
 
 // The results for four bodies, as rows.
 typedef struct Outcome {
-    F4x4 velocity, spin, shift, turn, rotation, center_offset;
+    F4x4 velocity, spin, shift, turn, sway, rotation, center_offset;
     uint32_t moved, quiet, wild; // A bit for each lane.
 } Outcome;
 
 // A solver holds a body's inertia still for the step. This lets the body turn as it really would with the momentum that
 // it was left with, and by what else the solver turned it.
-static void tumble(const BodyState* const states[LANES], const Dynamics* const dynamics[LANES], Mask tumbling, Mask steadied, WideQuat old, Wide3 turn, float dt,
+static void tumble(const BodyState* const states[LANES], const Dynamics* const dynamics[LANES], Mask tumbling, I4 notes, WideQuat old, Wide3 turn, float dt,
                    WideQuat* change, Wide3* spin) {
     WideQuat principal = wide_quat_mul(old, wide_quat_from(f4_gather(dynamics, inertia_rotation)));
     WideQuat back = wide_quat_conjugate(principal);
@@ -35,6 +39,7 @@ static void tumble(const BodyState* const states[LANES], const Dynamics* const d
     Wide3 own = wide3_from(f4_gather(dynamics, inverse_inertia));
     Wide3 used = own;
     Wide3 start = {0};
+    Mask steadied = tumbling & ((notes & NOTE_STEADIED) != 0);
     if (mask_bits(steadied) != 0) {
         start = wide_quat_rotate(back, bodies_gather_spins(states));
         used = wide3_select(steadied, gyroscopic_steadied(start, own, dt), own);
@@ -91,22 +96,26 @@ static void work_out_group(const SolverBodies* bodies, int32_t group, Outcome* o
     turn = cleaned(turn, angle, least_move);
     outcome->shift = f4_transpose(shift.x, shift.y, shift.z, f4_min(f4(2), angle));
 
-    outcome->turn = wide3_rows(turn);
-
     // A body that did not turn keeps the very bits of its rotation.
     WideQuat old = wide_quat_from(f4_gather(placements, rotation));
     Mask turned = wide3_dot(turn, turn) > f4(0);
     Mask jointed = (notes & NOTE_JOINTED) != 0;
     I4 flags = {(int32_t)dynamics[0]->flags, (int32_t)dynamics[1]->flags, (int32_t)dynamics[2]->flags,
                 (int32_t)dynamics[3]->flags};
-    Mask tumbling = ((flags & DYNAMICS_GYROSCOPIC) != 0) & ~jointed & turned;
-    WideQuat q = wide_quat_from_rotation_vector(turn);
+    Mask tumbling = ((notes & NOTE_TUMBLES) != 0) & turned;
+    WideQuat steady = wide_quat_from_rotation_vector(turn);
+    WideQuat q = steady;
+    outcome->sway = (F4x4){0};
     if (mask_bits(tumbling) != 0) {
-        tumble(states, dynamics, tumbling, tumbling & ((notes & NOTE_STEADIED) != 0), old, turn, bodies->dt, &q, &spin);
+        tumble(states, dynamics, tumbling, notes, old, turn, bodies->dt, &q, &spin);
+        Mask swaying = tumbling & (angle > f4(SWAYING_TURN));
+        if (mask_bits(swaying) != 0)
+            outcome->sway = wide3_rows(wide3_keep(swaying, wide_quat_to_rotation_vector(wide_quat_mul(q, wide_quat_conjugate(steady)))));
         F4 tumbled = wide3_length(spin);
         spin = wide3_select(tumbling, cleaned(wide3_scale(spin, f4_min(f4(1), limits.row[3] / tumbled)), tumbled, LEAST_SPEED), spin);
     }
     outcome->spin = wide3_rows(spin);
+    outcome->turn = wide3_rows(turn);
     q = wide_quat_mul(q, old);
     outcome->wild = mask_bits(
         jointed & ~((speed <= WILD_SPEED_FACTOR * limits.row[2]) & (spin_speed <= WILD_SPEED_FACTOR * limits.row[3])));
@@ -158,13 +167,16 @@ static void apply_outcome(const SolverBodies* bodies, int32_t index, const Outco
     history->quiet_time = outcome->quiet >> lane & 1 ? history->quiet_time + bodies->dt : 0;
 
     F4 shift = outcome->shift.row[lane];
-    world->strides.data[place] = (Stride){vec3_from_row(shift), vec3_from_row(outcome->turn.row[lane])};
+    world->strides.data[place] = (Stride){vec3_from_row(shift), vec3_from_row(outcome->turn.row[lane]), vec3_from_row(outcome->sway.row[lane])};
     bool guarded = needs_guard(world, slot, shift);
     if (outcome->moved >> lane & 1) {
         body_note_move(world, slot);
         placement->center = position_add(placement->center, vec3_from_row(shift));
         placement->swung += shift[3] * world->fits.data[slot].swing_radius;
         f4_store(&placement->rotation, outcome->rotation.row[lane]);
+        // The solver gave it its spin with the inertia that it had before it turned.
+        if (guarded && !(bodies->notes[index] & NOTE_TUMBLES) && body_may_dip(world, slot, shift[3]))
+            body_keep_spin_energy(world, slot, placement->rotation);
         state->rotation = placement->rotation;
         state->position = position_add(placement->center, vec3_from_row(-outcome->center_offset.row[lane]));
     }

@@ -85,7 +85,7 @@ static bool cast_ball(const Sweep* sweep, const Collider* target, const Passage*
 static Vec3 carry_by(const Sweep* sweep, const Passage* passage, Vec3 center, float undone) {
     Stride own = body_stride(sweep->world, sweep->part.slot);
     Vec3 lever = vec3_from_row(sweep->part.pose.origin);
-    Vec3 swung = vec3_sub(lever, quat_rotate(quat_from_rotation_vector(vec3_scale(own.turn, -undone)), lever));
+    Vec3 swung = vec3_sub(lever, quat_rotate(stride_undo_turn(&own, undone), lever));
     Vec3 back = mat3_mul(&passage->frame.rotation, vec3_sub(center, passage->end.origin));
     return vec3_add(back, vec3_add_scaled(swung, own.shift, undone));
 }
@@ -159,8 +159,8 @@ static void look_for_passage(const Sweep* sweep, const Collider* target) {
     sweep->hold->carry = vec3_add_scaled(carry, normal, CLEARANCE_SHARE * sweep->part.shape->inner_radius);
 }
 
-static bool may_dip(const Collider* part, Vec3 turn) {
-    return min_f(0.5F * vec3_length(turn), 1) * collider_pace(part, turn) > GUARDED_SHARE * part->shape->inner_radius;
+static bool may_dip(const Collider* part, const Stride* stride) {
+    return min_f(0.5F * vec3_length(stride->turn), 1) * collider_pace(part, stride->turn) + collider_pace(part, stride->sway) > GUARDED_SHARE * part->shape->inner_radius;
 }
 
 static void sweep_body(const World* world, Hold* hold, bool dips) {
@@ -171,11 +171,11 @@ static void sweep_body(const World* world, Hold* hold, bool dips) {
     bool held = hold->obstacle != 0;
     for (int32_t i = 0; i < collider_count(&whole); i++) {
         Sweep sweep = {world, collider_at(&whole, i), hold, end};
-        if (dips && !held && !may_dip(&sweep.part, stride.turn)) continue;
+        if (dips && !held && !may_dip(&sweep.part, &stride)) continue;
         const Shape* shape = sweep.part.shape;
         F4 center = sweep.part.pose.origin;
         float reach = (dips ? shape->core_radius + shape->radius : shape->inner_radius) +
-                      min_f(vec3_length(stride.turn), 2) * vec3_length(vec3_from_row(center));
+                      min_f(vec3_length(stride.turn) + vec3_length(stride.sway), 2) * vec3_length(vec3_from_row(center));
         Box box = box_placed(box_swept(box_padded((Box){center, center}, reach), -row_from_vec3(stride.shift)),
                              world->placements.data[slot].center);
         for (int32_t tree = CN_STATIC; tree < hold->tree_count && !(dips && tree == CN_DYNAMIC); tree++) {

@@ -14,6 +14,9 @@
 #define AXIAL_SHARE 0.8F
 #define MOST_UNEVENNESS 2.0F
 
+// A top is kept from nodding by more than this many radians in a step.
+#define MOST_NOD 1.5F
+
 // A top that turns by this many radians in a step tips by half.
 #define TIPPING_TURN 0.1F
 
@@ -64,9 +67,8 @@ INLINE void find_top_axes(Wide3 momentum, Wide3 k, Mask axes[3]) {
 INLINE Wide3 without_tipping(Wide3 extra, Wide3 momentum, Wide3 k, float dt) {
     Mask axes[3];
     find_top_axes(momentum, k, axes);
-    F4 rate = dt * dt / (TIPPING_TURN * TIPPING_TURN) * f4(1);
-    F4 squared = wide3_dot(momentum, momentum);
-    F4 share = f4_keep(axes[0] | axes[1] | axes[2], rate / (1 + rate * squared));
+    float rate = dt * dt / (TIPPING_TURN * TIPPING_TURN);
+    F4 share = f4_keep(axes[0] | axes[1] | axes[2], rate / (1 + rate * wide3_dot(momentum, momentum)));
     return wide3_add_scaled(extra, wide3_cross(momentum, wide3_cross(momentum, extra)), share);
 }
 
@@ -114,12 +116,12 @@ Wide3 gyroscopic_steadied(Wide3 w, Wide3 k, float dt) {
                    f4_select(axes[0] | axes[1], f4_min(k.z, most), k.z)};
 }
 
-// The same momentum has more energy in the true body. That excess must not grow.
+// The same momentum has more energy in the true body. The spin makes up for any change in that excess.
 Wide3 gyroscopic_unsteadied(Wide3 w, Wide3 start, Wide3 k, Wide3 used) {
     w = wide3_mul(w, wide3_div(k, used));
     F4 scale = f4_min(k.x, f4_min(k.y, k.z));
     Wide3 moments = {scale / k.x, scale / k.y, scale / k.z};
     Wide3 excess = wide3_mul(moments, wide3_div(wide3_sub(k, used), k));
     F4 growth = wide3_dot(excess, wide3_sub(wide3_mul(w, w), wide3_mul(start, start)));
-    return wide3_scale(w, f4_sqrt(f4_clamp(1 - growth / wide3_dot(moments, wide3_mul(w, w)), f4(0), f4(1))));
+    return wide3_scale(w, f4_sqrt(f4_max(1 - growth / wide3_dot(moments, wide3_mul(w, w)), f4(0))));
 }

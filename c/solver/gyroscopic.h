@@ -21,9 +21,3 @@ Wide3 gyroscopic_steadied(Wide3 w, Wide3 inverse_moments, float dt);
 
 // The true spin for one that was found with the inverse moments `used`. It began the step with the true spin `start`.
 Wide3 gyroscopic_unsteadied(Wide3 w, Wide3 start, Wide3 inverse_moments, Wide3 used);
-
-// Lanes that are too slow for that are quick to tell.
-#define MOST_NOD 1.5F // Radians in a step.
-INLINE Mask gyroscopic_may_nod(Wide3 spin, float dt) {
-    return wide3_dot(spin, spin) * (4 * dt * dt) > f4(MOST_NOD * MOST_NOD);
-}

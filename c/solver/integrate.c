@@ -2,8 +2,8 @@
 #include "math/wide_trig.h"
 #include "solver/gyroscopic.h"
 #include "solver/joints/steadying.h"
+#include "solver/tumbling.h"
 #include "world/mass.h"
-#include "world/pairs.h"
 
 // The gains in velocity and spin over a sub-step. A load too great for the body is held to what its caps would allow.
 static void apply_loads(const SolverBodies* bodies, const int32_t slots[LANES], Wide3 inverse_mass,
@@ -33,18 +33,6 @@ INLINE void set_responses(const SolverBodies* bodies, int32_t group, const Dynam
     }
 }
 
-static void steady_tops(const SolverBodies* bodies, int32_t group, Mask tops, WideQuat principal, Wide3* inverse_moments, Wide3* spin) {
-    for (int32_t lane = 0; lane < LANES; lane++) {
-        int32_t index = body_in_group(bodies, group, lane);
-        if (tops[lane] && ((bodies->notes[index] & NOTE_JOINTED) || !body_is_held(bodies->world, bodies->slots[index]))) tops[lane] = 0;
-        if (tops[lane]) bodies->notes[index] |= NOTE_STEADIED;
-    }
-    Wide3 w = wide_quat_rotate(wide_quat_conjugate(principal), *spin);
-    Wide3 steadied = gyroscopic_steadied(w, *inverse_moments, bodies->dt);
-    *spin = wide3_select(tops, wide_quat_rotate(principal, wide3_mul(w, wide3_div(steadied, *inverse_moments))), *spin);
-    *inverse_moments = wide3_select(tops, steadied, *inverse_moments);
-}
-
 static void prepare_group(const SolverBodies* bodies, int32_t group) {
     const World* world = bodies->world;
     int32_t slots[LANES];
@@ -64,21 +52,18 @@ static void prepare_group(const SolverBodies* bodies, int32_t group) {
     WideQuat principal = wide_quat_mul(wide_quat_from(f4_gather(states, rotation)),
                                        wide_quat_from(f4_gather(dynamics, inertia_rotation)));
     Wide3 inverse_moments = wide3_from(angular);
-    // A body without joints tumbles when it is finalised.
-    Mask gyroscopic = i4(0);
+    Mask gyroscopic = (flags & DYNAMICS_GYROSCOPIC) != 0;
     if (bodies->has_joints) {
         Wide3 steadied = steady_jointed_bodies(bodies, group, wide3_from(linear), inverse_moments);
         WideSym3 inertia = world_inverse_inertia(principal, steadied, flags);
         set_responses(bodies, group, dynamics, &inertia, bodies->steadied);
         Mask by_passes = bodies_by_passes(bodies, group);
-        for (int32_t lane = 0; lane < LANES; lane++)
-            gyroscopic[lane] = -(bodies->notes[body_in_group(bodies, group, lane)] & NOTE_JOINTED ? 1 : 0);
-        gyroscopic &= ((flags & DYNAMICS_GYROSCOPIC) != 0) & (bodies->methods == NULL ? i4(-1) : by_passes);
+        // Mechanisms take the term in each sub-step.
+        if (bodies->methods != NULL) gyroscopic &= by_passes;
         inverse_moments = wide3_select(by_passes, steadied, inverse_moments);
     }
     Wide3 spin = bodies_gather_spins(states);
-    Mask nodding = gyroscopic_may_nod(spin, bodies->dt) & ((flags & DYNAMICS_GYROSCOPIC) != 0);
-    if (mask_bits(nodding) != 0) steady_tops(bodies, group, nodding, principal, &inverse_moments, &spin);
+    if (mask_bits(gyroscopic) != 0) gyroscopic &= ~tumbling_choose(bodies, group, gyroscopic, principal, &inverse_moments, &spin);
     WideSym3 inertia = world_inverse_inertia(principal, inverse_moments, flags);
     if (mask_bits(gyroscopic) != 0) {
         Wide3 change =
@@ -120,7 +105,7 @@ bool bodies_lay_out(SolverBodies* bodies, int32_t guests, Room* room) {
     bodies->rotations = room_take(room, bodies->has_joints ? count + LANES : 0, sizeof(F4));
     bodies->steadied = room_take(room, bodies->has_joints ? count + 1 : 0, sizeof(Response));
     bodies->slots = room_take(room, count, sizeof(int32_t));
-    bodies->notes = room_take(room, bodies->count, 1);
+    bodies->notes = room_take(room, bodies->count, sizeof *bodies->notes);
     if (bodies->states == NULL || bodies->forcings == NULL || bodies->responses == NULL || bodies->notes == NULL)
         return false;
     bodies->states[0] = (SolverBody){0};

@@ -120,7 +120,8 @@ static void move_body(const JointedSet* set, int32_t slot, Vec3 carry) {
     Placement* placement = &world->placements.data[slot];
     Stride* stride = &world->strides.data[index];
     Vec3 shift = vec3_add_scaled(vec3_add(rewind_of(world, slot)->offset, carry), stride->shift, -set->undone);
-    Quat turn = share_of_turn(*stride, -set->undone);
+    Quat turn = stride_undo_turn(stride, set->undone);
+    stride->sway = vec3_scale(quat_rotate(share_of_turn(*stride, -set->undone), stride->sway), 1 - set->undone);
     if (set->carrier != NONE) {
         Stride ride = body_stride(world, set->carrier);
         Vec3 arm = position_sub(placement->center, world->placements.data[set->carrier].center);

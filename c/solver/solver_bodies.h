@@ -36,6 +36,7 @@ enum {
     NOTE_WILD = 32,     // It is jointed, and the solver left it far beyond its speed caps.
     NOTE_STEADIED = 64, // Its joints, or else its spin, would swing it faster than the solver can follow.
     NOTE_DEFLECTED = 128, // A blow sent it along a path that has no contacts.
+    NOTE_TUMBLES = 256, // See tumbling.h.
 };
 
 // A body that strays by less than this share of its inner radius from where it was expected needs no guard.
@@ -57,7 +58,7 @@ typedef struct SolverBodies {
     Response* steadied; // As joint bundles see them: see steadying.h.
     F4* rotations;      // Quaternions, since joints follow turning exactly.
     uint8_t* methods;   // A JointMethod for each. Null unless the soft solver has the batch.
-    uint8_t* notes;
+    uint16_t* notes;
     int32_t* slots;
     Selection awake;
     int32_t count;

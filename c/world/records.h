@@ -113,6 +113,7 @@ typedef struct Body {
 // How an awake body moved in the last collision step.
 typedef struct Stride {
     Vec3 shift, turn;
+    Vec3 sway; // A tumbling body also turned by this, after `turn`.
 } Stride;
 
 typedef struct Velocities {

@@ -147,7 +147,7 @@ struct cn_World {
     IndexArray body_stack;
     ARRAY(uint8_t) clumping; // By place in `shifted`: whether it has just been found in a clump.
     ARRAY(Stride) strides;   // By awake index.
-    ARRAY(uint8_t) notes;    // The same.
+    ARRAY(uint16_t) notes;   // The same.
     ARRAY(Rewind) rewinds;   // The same.
     ARRAY(Outset) outsets;   // The same.
     ARRAY(GripContact) grips;

@@ -72,6 +72,8 @@ static void drag_on_corner(const Problem* problem, const Contact* contact, const
     Vec3d changes[2];
     double radius = INFINITY;
     for (int32_t i = 0; i < 2; i++) {
+        // A top's tip does not move as it spins.
+        if (sides[i].node != 0 && (problem->bodies->notes[sides[i].node - 1] & NOTE_TUMBLES)) return;
         const Node* node = &problem->nodes[sides[i].node];
         Mat3d transposed = mat3d_transpose(&node->angular_scale);
         changes[i] = mat3d_mul(&transposed, spin);

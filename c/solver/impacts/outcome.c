@@ -65,7 +65,7 @@ static void move_body(World* world, const Path* path) {
     BodyState* state = &world->states.data[slot];
     Placement* placement = &world->placements.data[slot];
     const Fit* fit = &world->fits.data[slot];
-    Stride lead = {vec3_from_row(path->lead), vec3_from_row(path->turn_lead)};
+    Stride lead = {.shift = vec3_from_row(path->lead), .turn = vec3_from_row(path->turn_lead)};
     float stray = vec3_length(vec3_sub(vec3_from_row(path->velocity), state->velocity)) * world->dt;
     // Turning such a body now would change the spin that goes with its momentum, and so the speeds of its points.
     Dynamics* dynamics = &world->dynamics.data[slot];
@@ -132,7 +132,8 @@ void impacts_report(World* world, SolverReport* report) {
         const Lead* lead = &world->leads.data[i];
         int32_t place = world->awake_indices.data[lead->slot];
         Stride* stride = &world->strides.data[place];
-        *stride = (Stride){vec3_add(stride->shift, lead->stride.shift), vec3_add(stride->turn, lead->stride.turn)};
+        stride->shift = vec3_add(stride->shift, lead->stride.shift);
+        stride->turn = vec3_add(stride->turn, lead->stride.turn);
         if (lead->strays) world->notes.data[place] |= NOTE_STRAYED | NOTE_DEFLECTED;
     }
     for (int32_t i = 0; i < world->knocks.count; i++) {

@@ -1,0 +1,60 @@
+#include "solver/tumbling.h"
+
+#include "contacts/contact_points.h"
+#include "solver/gyroscopic.h"
+
+// Under this many radians in a step the two ways agree, and no contact is looked at.
+#define LEAST_TUMBLE 0.03F
+
+typedef enum Stance {
+    STANCE_FLYING,
+    STANCE_ON_TIP,
+    STANCE_BRACED,
+} Stance;
+
+// The tip is the points that lie within 45° of the axis, as seen from the centre of mass, and all at one end.
+static Stance stance_of(const World* world, int32_t slot) {
+    Vec3 axis = vec3_normalize_or(world->states.data[slot].angular_velocity, vec3(0, 0, 0));
+    uint32_t ends = 0;
+    bool loaded = false;
+    for (int32_t edge = world->bodies.data[slot].first_edge; edge != NONE; edge = edge_next(world, edge)) {
+        for (int32_t i = world->pairs.data[pair_of_edge(edge)].contact; i != NONE; i = world->contacts.data[i].next) {
+            const Contact* contact = &world->contacts.data[i];
+            Mask touching = (contact->separation < f4(contact->slop)) | (contact->normal_impulse > f4(0));
+            loaded |= f4_sum(contact->normal_impulse) > 0;
+            for (uint32_t set = mask_bits(touching); set != 0; set &= set - 1) {
+                Vec3 arm = vec3_add(contact->body_a == slot ? contact->anchor_a : contact->anchor_b,
+                                    contact_point_offset(contact, __builtin_ctz(set)));
+                float along = vec3_dot(arm, axis);
+                ends |= along > 0 ? 1 : 2;
+                if (ends == 3 || 2 * along * along < vec3_length_squared(arm)) return STANCE_BRACED;
+            }
+        }
+    }
+    return loaded ? STANCE_ON_TIP : STANCE_FLYING;
+}
+
+Mask tumbling_choose(const SolverBodies* bodies, int32_t group, Mask candidates, WideQuat principal, Wide3* inverse_moments, Wide3* spin) {
+    const World* world = bodies->world;
+    Mask fast = wide3_dot(*spin, *spin) * (bodies->dt * bodies->dt) > f4(LEAST_TUMBLE * LEAST_TUMBLE);
+    Mask tumbling = i4(0);
+    Mask standing = i4(0);
+    for (uint32_t set = mask_bits(candidates); set != 0; set &= set - 1) {
+        int32_t lane = __builtin_ctz(set);
+        int32_t index = body_in_group(bodies, group, lane);
+        int32_t slot = bodies->slots[index];
+        if (bodies->notes[index] & NOTE_JOINTED) continue;
+        // The solver must see the spin that a blow has left.
+        Stance stance = world->dynamics.data[slot].flags & DYNAMICS_LED ? STANCE_FLYING : fast[lane] ? stance_of(world, slot) : STANCE_BRACED;
+        if (stance == STANCE_BRACED) continue;
+        bodies->notes[index] |= NOTE_TUMBLES | (stance == STANCE_ON_TIP ? NOTE_STEADIED : 0);
+        tumbling[lane] = -1;
+        standing[lane] = stance == STANCE_ON_TIP ? -1 : 0;
+    }
+    if (mask_bits(standing) == 0) return tumbling;
+    Wide3 w = wide_quat_rotate(wide_quat_conjugate(principal), *spin);
+    Wide3 steadied = gyroscopic_steadied(w, *inverse_moments, bodies->dt);
+    *spin = wide3_select(standing, wide_quat_rotate(principal, wide3_mul(w, wide3_div(steadied, *inverse_moments))), *spin);
+    *inverse_moments = wide3_select(standing, steadied, *inverse_moments);
+    return tumbling;
+}
