@@ -1,8 +1,10 @@
 #include "contacts/squeezes.h"
 
+#include "contacts/strides.h"
 #include "math/vector_double.h"
 #include "world/bodies.h"
 #include "world/loads.h"
+#include "world/mass.h"
 #include "world/tolerances.h"
 
 // Two contacts oppose each other if their normals are further apart than this. At a lesser angle, about 105 degrees, a
@@ -113,6 +115,16 @@ static void free_speeds(const World* world, int32_t slot, float* speed, float* s
     *spin = (float)min_d(vec3d_length(angular), FLT_MAX);
 }
 
+// A body that strikes with a corner turns its own spin into speed.
+static float speed_with_spent_spin(const World* world, int32_t slot, float speed) {
+    const BodyState* state = &world->states.data[slot];
+    Stride stride = body_stride(world, slot);
+    Quat before = quat_mul(stride_undo_turn(&stride, 1), state->rotation);
+    double spent = body_spin_energy(world, slot, before, outset_of(world, slot)->velocities.angular) -
+                   body_spin_energy(world, slot, state->rotation, state->angular_velocity);
+    return spent > 0 ? (float)min_d(sqrt((double)speed * speed + 2 * spent / world->bodies.data[slot].mass), FLT_MAX) : speed;
+}
+
 static void add_velocity(World* world, int32_t slot, Vec3 change) {
     const BodyState* state = &world->states.data[slot];
     body_set_velocities(world, slot, vec3_add(state->velocity, change), state->angular_velocity);
@@ -150,9 +162,9 @@ static bool hold_back(World* world, int32_t slot, float least) {
     float spin;
     free_speeds(world, slot, &speed, &spin);
     float blow = max_f(least, pressure.speed + pressure.bounce * speed * (pressure.speed > 0));
-    // A rebound can also turn its own spin into speed.
-    speed = max_f(speed, blow) + pressure.bounce * spin * world->fits.data[slot].swing_radius;
+    speed = max_f(speed, blow);
     spin = max_f(max_f(spin, pressure.spin), speed / world->shapes.data[slot]->inner_radius);
+    speed = speed_with_spent_spin(world, slot, speed);
 
     BodyState* state = &world->states.data[slot];
     Vec3 velocity = vec3d_round_within(vec3_widen(state->velocity), speed);

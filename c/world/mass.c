@@ -68,17 +68,18 @@ void body_update_mass(World* world, int32_t slot) {
                        (options->sensor ? DYNAMICS_SENSOR : 0);
 }
 
-static double spin_energy(const Dynamics* dynamics, Quat rotation, Vec3 spin) {
+double body_spin_energy(const World* world, int32_t slot, Quat rotation, Vec3 spin) {
+    const Dynamics* dynamics = &world->dynamics.data[slot];
     Vec3d w = vec3_widen(quat_unrotate(quat_mul(rotation, dynamics->inertia_rotation), spin));
     Vec3 inverse = dynamics->inverse_inertia;
-    return w.x * w.x / inverse.x + w.y * w.y / inverse.y + w.z * w.z / inverse.z;
+    return 0.5 * (w.x * w.x / inverse.x + w.y * w.y / inverse.y + w.z * w.z / inverse.z);
 }
 
 void body_keep_spin_energy(World* world, int32_t slot, Quat rotation) {
     const Dynamics* dynamics = &world->dynamics.data[slot];
     BodyState* state = &world->states.data[slot];
     if (!(dynamics->flags & DYNAMICS_GYROSCOPIC) || world->joint_edges.data[slot] != NONE) return;
-    double before = spin_energy(dynamics, state->rotation, state->angular_velocity);
-    double after = spin_energy(dynamics, rotation, state->angular_velocity);
+    double before = body_spin_energy(world, slot, state->rotation, state->angular_velocity);
+    double after = body_spin_energy(world, slot, rotation, state->angular_velocity);
     if (after > before) state->angular_velocity = vec3_scale(state->angular_velocity, (float)sqrt(before / after));
 }

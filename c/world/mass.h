@@ -47,3 +47,6 @@ INLINE WideSym3 world_inverse_inertia(WideQuat principal, Wide3 inverse_moments,
     return (WideSym3){f4_keep(~x, m.xx), f4_keep(~(x | y), m.xy), f4_keep(~(x | z), m.xz),
                       f4_keep(~y, m.yy), f4_keep(~(y | z), m.yz), f4_keep(~z, m.zz)};
 }
+
+// With this rotation and spin. It is not a number for a body that cannot turn.
+double body_spin_energy(const World* world, int32_t slot, Quat rotation, Vec3 spin);

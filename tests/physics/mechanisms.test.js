@@ -166,7 +166,8 @@ describe('sleep', () => {
     const world = makeWorld();
     addBridge(world);
     world.body(CUBE, { position: [0, 0.6, 0], mass: 50, friction: 0.8 });
-    settle(world, 60);
+    // Only the default damping of 0.05 a second runs it down.
+    settle(world, 180);
   });
 
   test.each([

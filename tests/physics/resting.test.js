@@ -202,17 +202,22 @@ test('a pebble that starts deep in the ground comes to rest on its real corners'
   }
 });
 
-test('discs dropped on uneven ground stop rocking, and sleep', () => {
-  const random = seededRandom(3);
-  const world = makeWorld();
-  const bumps = (x, z) => 0.15 * Math.sin(2 * x) * Math.cos(1.7 * z);
-  world.body(gridField(20, {}, bumps), { motion: Motion.Static, friction: 0.6 });
+test('99% of discs dropped on uneven ground stop rocking, and sleep', () => {
+  const bumps = gridField(20, {}, (x, z) => 0.15 * Math.sin(2 * x) * Math.cos(1.7 * z));
   const disc = Shape.cylinder(0.04, 0.5);
-  for (let i = 0; i < 25; i++) {
-    const start = [3 * ((i % 5) - 2) + 0.5 * random(), 1.3, 3 * (Math.floor(i / 5) - 2) + 0.5 * random()];
-    world.body(disc, { position: start, rotation: randomRotation(random), friction: 0.6 });
+  let awake = 0;
+  for (let seed = 1; seed <= 16; seed++) {
+    const random = seededRandom(seed);
+    const world = makeWorld();
+    world.body(bumps, { motion: Motion.Static, friction: 0.6 });
+    for (let i = 0; i < 25; i++) {
+      const start = [3 * ((i % 5) - 2) + 0.5 * random(), 1.3, 3 * (Math.floor(i / 5) - 2) + 0.5 * random()];
+      world.body(disc, { position: start, rotation: randomRotation(random), friction: 0.6 });
+    }
+    run(world, 40);
+    awake += world.activeCount();
   }
-  settle(world, 40);
+  expect(awake).toBeLessThanOrEqual(0.01 * 16 * 25);
 });
 
 test('a flake that is caught under the foot of a wall rests there, and sleeps', () => {

@@ -9,6 +9,9 @@
 // The work of a speed that is this share of the fall is rounding.
 #define ROUNDING_SHARE 1e-2
 
+// So is that of a joint's force over this share of its arms.
+#define ARM_ROUNDING (8 * FLT_EPSILON)
+
 // An impulse P that takes a speed from u to u' does the work P (u + u') / 2.
 static double rigid_work(const JointTerms* joints) {
     double work = 0;
@@ -30,16 +33,23 @@ static bool hangs_idly(const JointTerms* joints) {
     return anchored && bodies->guest_count == 0;
 }
 
-static double stored_credit(const JointSolver* solver) {
+typedef struct Account {
+    double credit;
+    double rounding; // A debt of this much is none.
+} Account;
+
+static Account stored_account(const JointSolver* solver) {
     const World* world = solver->bodies->world;
-    double least = INFINITY;
+    Account account = {0};
     for (int32_t i = 0; i < solver->bundle_count; i++) {
         for (int32_t lane = 0; lane < LANES && solver->seats[i].members[lane] != NONE; lane++) {
             int32_t index = solver->seats[i].members[lane];
-            least = min_d(least, world->joints.data[index].flags & JOINT_EXACT ? world->joint_setups.data[index].credit : 0);
+            const Joint* joint = &world->joints.data[index];
+            if (joint->flags & JOINT_EXACT) account.credit += world->joint_setups.data[index].credit;
+            account.rounding += ARM_ROUNDING * vec3d_length(vec3_widen(joint->force)) * (joint->arms[0].length + joint->arms[1].length);
         }
     }
-    return least;
+    return account;
 }
 
 INLINE Six start_motion(const Problem* problem, int32_t node) {
@@ -47,8 +57,35 @@ INLINE Six start_motion(const Problem* problem, int32_t node) {
     return node_change_for(&problem->nodes[node], row_widen(body->velocity), row_widen(body->spin));
 }
 
+static double kinetic_energy(const Problem* problem, int32_t node) {
+    if (node == 0 || node > problem->bodies->count) return 0;
+    Six motion = start_motion(problem, node);
+    six_add_scaled(&motion, &problem->x[node], 1);
+    return 0.5 * six_dot(&motion, &motion);
+}
+
+static double lane_energy(const Problem* problem, const JointBundle* bundle, int32_t lane) {
+    return kinetic_energy(problem, bundle->a.bodies[lane]) + kinetic_energy(problem, bundle->b.bodies[lane]) + FLT_MIN;
+}
+
+// Credit goes with the motion, since an island may split: in a Newton's cradle the ball that leaves needs it all.
+void joint_terms_store_credit(const JointTerms* joints) {
+    const JointSolver* solver = &joints->solver;
+    double total = 0;
+    for (int32_t i = 0; i < solver->bundle_count; i++) {
+        for (int32_t lane = 0; lane < LANES && solver->seats[i].members[lane] != NONE; lane++)
+            total += lane_energy(joints->problem, &solver->bundles[i], lane);
+    }
+    for (int32_t i = 0; i < solver->bundle_count; i++) {
+        for (int32_t lane = 0; lane < LANES && solver->seats[i].members[lane] != NONE; lane++) {
+            double share = lane_energy(joints->problem, &solver->bundles[i], lane) / total;
+            solver->bodies->world->joint_setups.data[solver->seats[i].members[lane]].credit = stored_number((float)(share * joints->credit));
+        }
+    }
+}
+
 // A force whose impulse is F also changes the energy that is seen at the ends of steps, by -F · Δv / 2. A swing gets
-// that back, so the credit may reach F · v.
+// that back, so it is always credited, and the credit may reach |F| |v|.
 bool joint_terms_settle_energy(JointTerms* joints, const Six* mending) {
     Problem* problem = joints->problem;
     joints->credit = 0;
@@ -57,28 +94,31 @@ bool joint_terms_settle_energy(JointTerms* joints, const Six* mending) {
     double work = rigid_work(joints);
     double kinetic = 0;
     double power = 0;
+    double lag = 0;
     for (int32_t i = 1; i <= problem->bodies->count; i++) {
         const Forcing* forcing = &problem->bodies->forcings[i];
         Six force = node_change_for(&problem->nodes[i], row_widen(forcing->velocity_gain), vec3d(0, 0, 0));
-        Six motion = start_motion(problem, i);
-        six_add_scaled(&motion, &problem->x[i], 1);
-        kinetic += 0.5 * six_dot(&motion, &motion);
-        power += fabs(six_dot(&force, &motion));
-        if (idle) work -= 0.5 * six_dot(&force, &problem->x[i]) + (mending == NULL ? 0 : six_dot(&force, &mending[i]));
+        double energy = kinetic_energy(problem, i);
+        kinetic += energy;
+        power += sqrt(2 * energy * six_dot(&force, &force));
+        if (!idle) continue;
+        lag += 0.5 * six_dot(&force, &problem->x[i]);
+        if (mending != NULL) work -= six_dot(&force, &mending[i]);
     }
-    double before = stored_credit(&joints->solver);
-    double credit = min_d(before - work, max_d(before, KEPT_SHARE * kinetic + power));
+    Account before = stored_account(&joints->solver);
+    double credit = min_d(before.credit - work, max_d(before.credit, KEPT_SHARE * kinetic + power)) + lag;
     double rounding = problem->mass * ROUNDING_SHARE * problem->fall * ROUNDING_SHARE * problem->fall;
-    if (idle && credit < 0 && -credit < MOST_PAID_SHARE * kinetic) {
-        double slowing = sqrt(1 + credit / kinetic);
+    double debt = -credit - before.rounding;
+    if (idle && debt > 0 && debt < MOST_PAID_SHARE * kinetic) {
+        double slowing = sqrt(1 - debt / kinetic);
         for (int32_t i = 1; i <= problem->bodies->count; i++) {
             Six start = start_motion(problem, i);
             problem->x[i] = six_scale(&problem->x[i], slowing);
             six_add_scaled(&problem->x[i], &start, slowing - 1);
         }
-        credit = 0;
+        credit += debt;
     }
     joints->credit = credit;
     // A kinematic body does work through its joints.
-    return problem->bodies->guest_count > 0 || credit >= -(KEPT_SHARE * kinetic + rounding);
+    return problem->bodies->guest_count > 0 || credit >= -(KEPT_SHARE * kinetic + rounding + before.rounding);
 }

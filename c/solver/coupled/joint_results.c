@@ -1,4 +1,5 @@
 // Hands the impulses of terms back to their joints.
+#include "solver/coupled/joint_energy.h"
 #include "solver/coupled/joint_records.h"
 #include "solver/joints/elements.h"
 
@@ -71,10 +72,7 @@ void joint_terms_store(JointTerms* joints, bool unchanged) {
     for (int32_t i = 0; i < solver->bundle_count && !unchanged; i++) clear_impulses(&solver->bundles[i]);
     store_impulses(joints, unchanged);
     if (world->step_shrank) keep_forces(solver);
-    for (int32_t i = 0; i < solver->bundle_count; i++) {
-        for (int32_t lane = 0; lane < LANES && solver->seats[i].members[lane] != NONE; lane++)
-            world->joint_setups.data[solver->seats[i].members[lane]].credit = stored_number((float)joints->credit);
-    }
+    joint_terms_store_credit(joints);
     solver->stored_flags = JOINT_EXACT;
     joints_store(solver);
 }

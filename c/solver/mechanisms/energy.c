@@ -37,14 +37,18 @@ INLINE void withhold(const Mechanism* mechanism, const MechanismJoint* joint, do
     six_add_scaled(impulse, &resistance, share);
 }
 
-double energy_of_lift(const SolverBodies* bodies, const Mechanism* mechanism) {
+// F · x, with the impulse F of gravity and loads in a sub-step.
+static double work_of_loads(const SolverBodies* bodies, const Mechanism* mechanism, const Six* changes) {
     double work = 0;
     for (int32_t node = 0; node < mechanism->body_count; node++) {
         const MechanismBody* body = &mechanism->bodies[node];
-        work -= body->mass * vec3d_dot(row_widen(bodies->forcings[body->body].velocity_gain),
-                                       mechanism->bias_change[node].parts[LINEAR]);
+        work += body->mass * vec3d_dot(row_widen(bodies->forcings[body->body].velocity_gain), changes[node].parts[LINEAR]);
     }
     return work;
+}
+
+double energy_of_lift(const SolverBodies* bodies, const Mechanism* mechanism) {
+    return -work_of_loads(bodies, mechanism, mechanism->bias_change);
 }
 
 // With none of the bias in the velocities. Moving by it may still lift the bodies.
@@ -74,6 +78,8 @@ double energy_settle(const SolverBodies* bodies, Mechanism* mechanism, bool movi
     }
     for (int32_t node = 0; node < mechanism->body_count; node++)
         work += stiffness_work(&mechanism->bodies[node], solved_spin(mechanism, node), mechanism->bodies[node].kept_spin);
+    // What sub-steps keep is the energy plus F · v / 2, so a change of velocities between them counts through that too.
+    if (!moving) mechanism->credit -= 0.5 * work_of_loads(bodies, mechanism, mechanism->change);
     double rounding = ROUNDING_SHARE * mechanism->fall;
     double withheld = 0;
     if (work > mechanism->credit + mechanism->mass * rounding * rounding) {

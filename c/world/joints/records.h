@@ -113,7 +113,7 @@ typedef struct JointSetup {
     cn_JointOptions options;
     Vec3 pull_impulses[PULL_COUNT];
     Vec3 tension; // Only with JOINT_IN_MECHANISM: see mechanism.h.
-    float credit; // Then, its share of its mechanism's. With JOINT_EXACT, that of its island.
+    float credit; // Then, its share of its mechanism's. With JOINT_EXACT, of its island's.
     int32_t first_axis;
     int32_t counted_axis; // Or NONE.
     uint32_t kind;
