@@ -36,6 +36,10 @@ Vec3 rocking_shift(const World* world, const Frame* frame, const Contact* contac
     Vec3 shift = {0, 0, 0};
     Pose back = pose_turned_back(&frame->pose);
     Vec3 turn = half_turn_of(world, frame, contact);
+    // A slow body keeps its points for many steps, so they lag by more than half of one.
+    float reach = min_f(world->fits.data[contact->body_a].outer_radius, world->fits.data[contact->body_b].outer_radius);
+    if (vec3_length(turn) * reach < contact->drift_limit)
+        turn = vec3_scale(vec3_normalize_or(turn, turn), contact->drift_limit / reach);
     if (guest_rocks && (contact->flags & (frame->host_is_b ? CONTACT_A_DYNAMIC : CONTACT_B_DYNAMIC))) {
         shift = righting_shift(input->b, &input->b_in_a.rotation, vec3_sub(point, vec3_from_row(frame->guest_center)),
                                vec3_neg(normal), turn);

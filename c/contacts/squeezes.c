@@ -122,7 +122,8 @@ static float speed_with_spent_spin(const World* world, int32_t slot, float speed
     Quat before = quat_mul(stride_undo_turn(&stride, 1), state->rotation);
     double spent = body_spin_energy(world, slot, before, outset_of(world, slot)->velocities.angular) -
                    body_spin_energy(world, slot, state->rotation, state->angular_velocity);
-    return spent > 0 ? (float)min_d(sqrt((double)speed * speed + 2 * spent / world->bodies.data[slot].mass), FLT_MAX) : speed;
+    return spent > 0 ? (float)min_d(sqrt((double)speed * speed + 2 * spent / world->bodies.data[slot].mass), FLT_MAX)
+                     : speed;
 }
 
 static void add_velocity(World* world, int32_t slot, Vec3 change) {

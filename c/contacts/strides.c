@@ -2,7 +2,8 @@
 
 Quat stride_undo_turn(const Stride* stride, float share) {
     Quat back = quat_from_rotation_vector(vec3_scale(stride->turn, -share));
-    return vec3_is_zero(stride->sway) ? back : quat_mul(back, quat_from_rotation_vector(vec3_scale(stride->sway, -share)));
+    return vec3_is_zero(stride->sway) ? back
+                                      : quat_mul(back, quat_from_rotation_vector(vec3_scale(stride->sway, -share)));
 }
 
 static Pose pose_before(const Collider* collider, Stride stride, float share) {

@@ -59,7 +59,9 @@ INLINE void mat3d_add(Mat3d* sum, const Mat3d* m) {
 // sum += s v vᵀ
 INLINE void mat3d_add_outer(Mat3d* sum, Vec3d v, double s) {
     Vec3d u = vec3d_scale(v, s);
-    mat3d_add(sum, &(Mat3d){{u.x * v.x, u.x * v.y, u.x * v.z}, {u.x * v.y, u.y * v.y, u.y * v.z}, {u.x * v.z, u.y * v.z, u.z * v.z}});
+    mat3d_add(sum, &(Mat3d){{u.x * v.x, u.x * v.y, u.x * v.z},
+                            {u.x * v.y, u.y * v.y, u.y * v.z},
+                            {u.x * v.z, u.y * v.z, u.z * v.z}});
 }
 
 INLINE Mat3d mat3d_scale(const Mat3d* m, double s) {

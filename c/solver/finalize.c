@@ -31,8 +31,8 @@ typedef struct Outcome {
 
 // A solver holds a body's inertia still for the step. This lets the body turn as it really would with the momentum that
 // it was left with, and by what else the solver turned it.
-static void tumble(const BodyState* const states[LANES], const Dynamics* const dynamics[LANES], Mask tumbling, I4 notes, WideQuat old, Wide3 turn, float dt,
-                   WideQuat* change, Wide3* spin) {
+static void tumble(const BodyState* const states[LANES], const Dynamics* const dynamics[LANES], Mask tumbling, I4 notes,
+                   WideQuat old, Wide3 turn, float dt, WideQuat* change, Wide3* spin) {
     WideQuat principal = wide_quat_mul(old, wide_quat_from(f4_gather(dynamics, inertia_rotation)));
     WideQuat back = wide_quat_conjugate(principal);
     Wide3 local = wide_quat_rotate(back, wide3_keep(tumbling, *spin));
@@ -44,12 +44,13 @@ static void tumble(const BodyState* const states[LANES], const Dynamics* const d
         start = wide_quat_rotate(back, bodies_gather_spins(states));
         used = wide3_select(steadied, gyroscopic_steadied(start, own, dt), own);
     }
-    Tumble tumble = gyroscopic_tumble(local, used,
-                                      wide_quat_rotate(back, wide3_add_scaled(turn, *spin, f4(-dt))), dt);
-    if (mask_bits(steadied) != 0) tumble.spin = wide3_select(steadied, gyroscopic_unsteadied(tumble.spin, start, own, used), tumble.spin);
+    Tumble tumble = gyroscopic_tumble(local, used, wide_quat_rotate(back, wide3_add_scaled(turn, *spin, f4(-dt))), dt);
+    if (mask_bits(steadied) != 0)
+        tumble.spin = wide3_select(steadied, gyroscopic_unsteadied(tumble.spin, start, own, used), tumble.spin);
     Wide3 next = wide_quat_rotate(principal, wide_quat_rotate(tumble.rotation, tumble.spin));
     // Rotations that are not quite of unit length would scale it a little in every step.
-    next = wide3_scale(next, f4_sqrt(wide3_dot(tumble.spin, tumble.spin) / wide3_dot(next, next) * (wide3_dot(*spin, *spin) / wide3_dot(local, local))));
+    next = wide3_scale(next, f4_sqrt(wide3_dot(tumble.spin, tumble.spin) / wide3_dot(next, next) *
+                                     (wide3_dot(*spin, *spin) / wide3_dot(local, local))));
     tumbling &= wide3_dot(next, next) + tumble.rotation.w < f4(FLT_MAX);
     *spin = wide3_select(tumbling, next, *spin);
     *change = (WideQuat){wide3_select(tumbling, wide_quat_rotate(principal, tumble.rotation.v), change->v),
@@ -110,9 +111,11 @@ static void work_out_group(const SolverBodies* bodies, int32_t group, Outcome* o
         tumble(states, dynamics, tumbling, notes, old, turn, bodies->dt, &q, &spin);
         Mask swaying = tumbling & (angle > f4(SWAYING_TURN));
         if (mask_bits(swaying) != 0)
-            outcome->sway = wide3_rows(wide3_keep(swaying, wide_quat_to_rotation_vector(wide_quat_mul(q, wide_quat_conjugate(steady)))));
+            outcome->sway = wide3_rows(
+                wide3_keep(swaying, wide_quat_to_rotation_vector(wide_quat_mul(q, wide_quat_conjugate(steady)))));
         F4 tumbled = wide3_length(spin);
-        spin = wide3_select(tumbling, cleaned(wide3_scale(spin, f4_min(f4(1), limits.row[3] / tumbled)), tumbled, LEAST_SPEED), spin);
+        spin = wide3_select(
+            tumbling, cleaned(wide3_scale(spin, f4_min(f4(1), limits.row[3] / tumbled)), tumbled, LEAST_SPEED), spin);
     }
     outcome->spin = wide3_rows(spin);
     outcome->turn = wide3_rows(turn);
@@ -163,11 +166,19 @@ static void apply_outcome(const SolverBodies* bodies, int32_t index, const Outco
     History* history = &world->histories.data[slot];
     squeezes_note_outset(world, place, state, vec3_from_row(outcome->velocity.row[lane]));
     state->velocity = vec3_from_row(outcome->velocity.row[lane]);
-    state->angular_velocity = vec3_from_row(outcome->spin.row[lane]);
+    Vec3 spin = vec3_from_row(outcome->spin.row[lane]);
+    if (world->dynamics.data[slot].flags & DYNAMICS_PARTLY_FIXED) {
+        Quat rotation;
+        f4_store(&rotation, outcome->rotation.row[lane]);
+        spin = vec3d_round_within(vec3_widen(body_spin_keeping_fixed_axes(world, slot, rotation, spin)),
+                                  world->dynamics.data[slot].max_angular_speed);
+    }
+    state->angular_velocity = spin;
     history->quiet_time = outcome->quiet >> lane & 1 ? history->quiet_time + bodies->dt : 0;
 
     F4 shift = outcome->shift.row[lane];
-    world->strides.data[place] = (Stride){vec3_from_row(shift), vec3_from_row(outcome->turn.row[lane]), vec3_from_row(outcome->sway.row[lane])};
+    world->strides.data[place] =
+        (Stride){vec3_from_row(shift), vec3_from_row(outcome->turn.row[lane]), vec3_from_row(outcome->sway.row[lane])};
     bool guarded = needs_guard(world, slot, shift);
     if (outcome->moved >> lane & 1) {
         body_note_move(world, slot);

@@ -160,7 +160,9 @@ static void look_for_passage(const Sweep* sweep, const Collider* target) {
 }
 
 static bool may_dip(const Collider* part, const Stride* stride) {
-    return min_f(0.5F * vec3_length(stride->turn), 1) * collider_pace(part, stride->turn) + collider_pace(part, stride->sway) > GUARDED_SHARE * part->shape->inner_radius;
+    return min_f(0.5F * vec3_length(stride->turn), 1) * collider_pace(part, stride->turn) +
+               collider_pace(part, stride->sway) >
+           GUARDED_SHARE * part->shape->inner_radius;
 }
 
 static void sweep_body(const World* world, Hold* hold, bool dips) {
@@ -174,8 +176,9 @@ static void sweep_body(const World* world, Hold* hold, bool dips) {
         if (dips && !held && !may_dip(&sweep.part, &stride)) continue;
         const Shape* shape = sweep.part.shape;
         F4 center = sweep.part.pose.origin;
-        float reach = (dips ? shape->core_radius + shape->radius : shape->inner_radius) +
-                      min_f(vec3_length(stride.turn) + vec3_length(stride.sway), 2) * vec3_length(vec3_from_row(center));
+        float reach =
+            (dips ? shape->core_radius + shape->radius : shape->inner_radius) +
+            min_f(vec3_length(stride.turn) + vec3_length(stride.sway), 2) * vec3_length(vec3_from_row(center));
         Box box = box_placed(box_swept(box_padded((Box){center, center}, reach), -row_from_vec3(stride.shift)),
                              world->placements.data[slot].center);
         for (int32_t tree = CN_STATIC; tree < hold->tree_count && !(dips && tree == CN_DYNAMIC); tree++) {

@@ -20,7 +20,8 @@
 // A top that turns by this many radians in a step tips by half.
 #define TIPPING_TURN 0.1F
 
-// This is the implicit midpoint rule, which keeps both energy and the size of the angular momentum. In principal axes, with k₁ = (I₃ - I₂) / I₁ and so on in turn, and m = w + Δ / 2:
+// This is the implicit midpoint rule, which keeps both energy and the size of the angular momentum. In principal axes,
+// with k₁ = (I₃ - I₂) / I₁ and so on in turn, and m = w + Δ / 2:
 //     Δ₁ + dt k₁ m₂ m₃ = 0
 // Newton's method is run from Δ = 0 with the Jacobian there, and the result is scaled so that the energy cannot grow.
 Wide3 gyroscopic_change(Wide3 w, Wide3 inverse_moments, float dt) {
@@ -100,7 +101,8 @@ Tumble gyroscopic_tumble(Wide3 w, Wide3 inverse_moments, Wide3 extra, float dt) 
     // that, so no axis answers more readily than the middle one.
     rotation = wide_quat_mul(wide_quat_from_rotation_vector(without_tipping(extra, start, k, dt)), rotation);
     Wide3 lost = wide3_sub(wide_quat_rotate(wide_quat_conjugate(rotation), start), m);
-    Wide3 spin = wide3_add(wide3_mul(k, m), wide3_mul((Wide3){f4_min(k.x, f4(1)), f4_min(k.y, f4(1)), f4_min(k.z, f4(1))}, lost));
+    Wide3 spin = wide3_add(wide3_mul(k, m),
+                           wide3_mul((Wide3){f4_min(k.x, f4(1)), f4_min(k.y, f4(1)), f4_min(k.z, f4(1))}, lost));
     F4 energy = wide3_dot(spin, wide3_div(spin, k));
     return (Tumble){rotation, wide3_scale(spin, f4_finite(f4_sqrt(wide3_dot(w, start) / energy)))};
 }
@@ -112,7 +114,8 @@ Wide3 gyroscopic_steadied(Wide3 w, Wide3 k, float dt) {
     F4 most = scale * (MOST_NOD / dt) / wide3_length(m);
     Mask axes[3];
     find_top_axes(m, k, axes);
-    return (Wide3){f4_select(axes[1] | axes[2], f4_min(k.x, most), k.x), f4_select(axes[2] | axes[0], f4_min(k.y, most), k.y),
+    return (Wide3){f4_select(axes[1] | axes[2], f4_min(k.x, most), k.x),
+                   f4_select(axes[2] | axes[0], f4_min(k.y, most), k.y),
                    f4_select(axes[0] | axes[1], f4_min(k.z, most), k.z)};
 }
 

@@ -15,8 +15,9 @@ typedef struct Tumble {
 // It keeps its angular momentum and its energy. `extra` is a small turn that a solver gave it besides.
 Tumble gyroscopic_tumble(Wide3 w, Wide3 inverse_moments, Wide3 extra, float dt);
 
-// A fast top nods faster than steps can follow, and its contacts would feed that. So while they bear it, it is given more
-// inertia across its axis. Its angular momentum, and so its precession, stay as they are. Returns its inverse moments.
+// A fast top nods faster than steps can follow, and its contacts would feed that. So while they bear it, it is given
+// more inertia across its axis. Its angular momentum, and so its precession, stay as they are. Returns its inverse
+// moments.
 Wide3 gyroscopic_steadied(Wide3 w, Wide3 inverse_moments, float dt);
 
 // The true spin for one that was found with the inverse moments `used`. It began the step with the true spin `start`.

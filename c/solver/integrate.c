@@ -63,7 +63,8 @@ static void prepare_group(const SolverBodies* bodies, int32_t group) {
         inverse_moments = wide3_select(by_passes, steadied, inverse_moments);
     }
     Wide3 spin = bodies_gather_spins(states);
-    if (mask_bits(gyroscopic) != 0) gyroscopic &= ~tumbling_choose(bodies, group, gyroscopic, principal, &inverse_moments, &spin);
+    if (mask_bits(gyroscopic) != 0)
+        gyroscopic &= ~tumbling_choose(bodies, group, gyroscopic, principal, &inverse_moments, &spin);
     WideSym3 inertia = world_inverse_inertia(principal, inverse_moments, flags);
     if (mask_bits(gyroscopic) != 0) {
         Wide3 change =
@@ -189,7 +190,8 @@ void bodies_precess(void* context, int32_t begin, int32_t end) {
             spins[lane] = spin;
             added[lane] = spin - forcing->free_spin + forcing->spin_gain;
             dynamics[lane] = &bodies->world->dynamics.data[bodies->slots[index]];
-            wanted[lane] = -(int32_t)(bodies->methods[index] == JOINTS_DIRECTLY && (dynamics[lane]->flags & DYNAMICS_GYROSCOPIC));
+            wanted[lane] =
+                -(int32_t)(bodies->methods[index] == JOINTS_DIRECTLY && (dynamics[lane]->flags & DYNAMICS_GYROSCOPIC));
         }
         if (mask_bits(wanted) == 0) continue;
         WideQuat principal =

@@ -28,15 +28,15 @@ typedef struct Response {
 
 // What solving and finalising found.
 enum {
-    NOTE_ESCAPED = 1,   // Its box was renewed.
-    NOTE_STRAYED = 2,   // It is continuous, or did not go where it was expected to.
-    NOTE_CRUSHED = 4,   // It is deep in a body that cannot give way.
-    NOTE_JOINTED = 8,   // Its rotation is the one in `rotations`.
-    NOTE_DRIVEN = 16,   // By a joint with a target speed.
-    NOTE_WILD = 32,     // It is jointed, and the solver left it far beyond its speed caps.
-    NOTE_STEADIED = 64, // Its joints, or else its spin, would swing it faster than the solver can follow.
+    NOTE_ESCAPED = 1,     // Its box was renewed.
+    NOTE_STRAYED = 2,     // It is continuous, or did not go where it was expected to.
+    NOTE_CRUSHED = 4,     // It is deep in a body that cannot give way.
+    NOTE_JOINTED = 8,     // Its rotation is the one in `rotations`.
+    NOTE_DRIVEN = 16,     // By a joint with a target speed.
+    NOTE_WILD = 32,       // It is jointed, and the solver left it far beyond its speed caps.
+    NOTE_STEADIED = 64,   // Its joints, or else its spin, would swing it faster than the solver can follow.
     NOTE_DEFLECTED = 128, // A blow sent it along a path that has no contacts.
-    NOTE_TUMBLES = 256, // See tumbling.h.
+    NOTE_TUMBLES = 256,   // See tumbling.h.
 };
 
 // A body that strays by less than this share of its inner radius from where it was expected needs no guard.

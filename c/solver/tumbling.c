@@ -34,7 +34,8 @@ static Stance stance_of(const World* world, int32_t slot) {
     return loaded ? STANCE_ON_TIP : STANCE_FLYING;
 }
 
-Mask tumbling_choose(const SolverBodies* bodies, int32_t group, Mask candidates, WideQuat principal, Wide3* inverse_moments, Wide3* spin) {
+Mask tumbling_choose(const SolverBodies* bodies, int32_t group, Mask candidates, WideQuat principal,
+                     Wide3* inverse_moments, Wide3* spin) {
     const World* world = bodies->world;
     Mask fast = wide3_dot(*spin, *spin) * (bodies->dt * bodies->dt) > f4(LEAST_TUMBLE * LEAST_TUMBLE);
     Mask tumbling = i4(0);
@@ -45,7 +46,9 @@ Mask tumbling_choose(const SolverBodies* bodies, int32_t group, Mask candidates,
         int32_t slot = bodies->slots[index];
         if (bodies->notes[index] & NOTE_JOINTED) continue;
         // The solver must see the spin that a blow has left.
-        Stance stance = world->dynamics.data[slot].flags & DYNAMICS_LED ? STANCE_FLYING : fast[lane] ? stance_of(world, slot) : STANCE_BRACED;
+        Stance stance = world->dynamics.data[slot].flags & DYNAMICS_LED ? STANCE_FLYING
+                        : fast[lane]                                    ? stance_of(world, slot)
+                                                                        : STANCE_BRACED;
         if (stance == STANCE_BRACED) continue;
         bodies->notes[index] |= NOTE_TUMBLES | (stance == STANCE_ON_TIP ? NOTE_STEADIED : 0);
         tumbling[lane] = -1;
@@ -54,7 +57,8 @@ Mask tumbling_choose(const SolverBodies* bodies, int32_t group, Mask candidates,
     if (mask_bits(standing) == 0) return tumbling;
     Wide3 w = wide_quat_rotate(wide_quat_conjugate(principal), *spin);
     Wide3 steadied = gyroscopic_steadied(w, *inverse_moments, bodies->dt);
-    *spin = wide3_select(standing, wide_quat_rotate(principal, wide3_mul(w, wide3_div(steadied, *inverse_moments))), *spin);
+    *spin =
+        wide3_select(standing, wide_quat_rotate(principal, wide3_mul(w, wide3_div(steadied, *inverse_moments))), *spin);
     *inverse_moments = wide3_select(standing, steadied, *inverse_moments);
     return tumbling;
 }

@@ -230,8 +230,7 @@ static void restore_joints(World* world, const SavedWorld* saved) {
             if (saved->cached)
                 copy_finite(axis->impulses, saved->axis_caches.bytes + k * sizeof(CachedAxis), sizeof(CachedAxis));
         }
-        uint32_t flags = (cached.flags & JOINT_HISTORY) |
-                         (stored.flags & STORED_JUMPED ? JOINT_JUMPED : 0) |
+        uint32_t flags = (cached.flags & JOINT_HISTORY) | (stored.flags & STORED_JUMPED ? JOINT_JUMPED : 0) |
                          ((stored.flags & STORED_BROKEN) && !options.enabled ? JOINT_BROKEN : 0);
         joint_restore(world, index, flags, cached.color);
         if (saved->cached) restore_joint_cache(world, index, &cached);

@@ -223,11 +223,12 @@ static void write_joints(Saving* saving) {
                               joint->impulse,
                               joint->impulse_length,
                               joint->angular_impulse,
-                              {{0, 0, 0}}, setup->tension, setup->credit,
+                              {{0, 0, 0}},
+                              setup->tension,
+                              setup->credit,
                               joint->flags,
                               joint->color};
-        memcpy(cached.pull_impulses, setup->pull_impulses,
-               sizeof cached.pull_impulses);
+        memcpy(cached.pull_impulses, setup->pull_impulses, sizeof cached.pull_impulses);
         WRITE_RECORD(records, i, &cached);
     }
 }

@@ -104,7 +104,9 @@ INLINE bool has_extras(const Contact* contact) {
 
 INLINE uint8_t* write_contact(const Contact* contact, uint8_t* out) {
     CachedContact head = {contact->total_impulse,
-                          contact->flags | (has_extras(contact) ? CONTACT_HAS_EXTRAS : 0) | (contact->muted ? CONTACT_IS_MUTED : 0) | (contact->one_way_holds ? CONTACT_ONE_WAY_HOLDS : 0),
+                          contact->flags | (has_extras(contact) ? CONTACT_HAS_EXTRAS : 0) |
+                              (contact->muted ? CONTACT_IS_MUTED : 0) |
+                              (contact->one_way_holds ? CONTACT_ONE_WAY_HOLDS : 0),
                           contact->point_count,
                           contact->color,
                           {contact->footprints[0], contact->footprints[1]}};

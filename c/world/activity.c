@@ -72,9 +72,15 @@ void joint_update_activity(World* world, int32_t index) {
     if (active) {
         if (joint->active_index == NONE) joint->active_index = world->active_joints.count++;
         world->active_joints.data[joint->active_index] =
-            (ActiveJoint){index, joint->id, joint->bodies[!(joint->flags & JOINT_A_DYNAMIC)],
-                          {joint->flags & JOINT_A_DYNAMIC ? joint->bodies[0] : NONE, joint->flags & JOINT_B_DYNAMIC ? joint->bodies[1] : NONE},
-                          joint->flags, (uint16_t)world->joint_setups.data[index].row_count, (uint8_t)joint->color, joint->plan};
+            (ActiveJoint){index,
+                          joint->id,
+                          joint->bodies[!(joint->flags & JOINT_A_DYNAMIC)],
+                          {joint->flags & JOINT_A_DYNAMIC ? joint->bodies[0] : NONE,
+                           joint->flags & JOINT_B_DYNAMIC ? joint->bodies[1] : NONE},
+                          joint->flags,
+                          (uint16_t)world->joint_setups.data[index].row_count,
+                          (uint8_t)joint->color,
+                          joint->plan};
     } else if (joint->active_index != NONE) {
         ActiveJoint last = world->active_joints.data[--world->active_joints.count];
         world->active_joints.data[joint->active_index] = last;

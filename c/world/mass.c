@@ -29,12 +29,13 @@ static Dynamics dynamics_of(const cn_BodyOptions* options, const MassProperties*
     double scale = options->has_inertia ? 1 : mass;
     Vec3 inverse = {invert(moments.x * scale), invert(moments.y * scale), invert(moments.z * scale)};
     bool uneven = inverse.x != inverse.y || inverse.y != inverse.z;
-    bool turns_freely = options->lock_rotation == 0 && inverse.x > 0 && inverse.y > 0 && inverse.z > 0;
+    bool finite = inverse.x > 0 && inverse.y > 0 && inverse.z > 0;
+    uint32_t turning = finite ? DYNAMICS_GYROSCOPIC : DYNAMICS_PARTLY_FIXED;
     return (Dynamics){
         .inverse_mass = vec3_locked(vec3(invert(mass), invert(mass), invert(mass)), options->lock_position),
         .gravity_factor = options->gravity_factor,
         .inverse_inertia = inverse,
-        .flags = options->lock_rotation | (uneven && turns_freely ? DYNAMICS_GYROSCOPIC : 0),
+        .flags = options->lock_rotation | (uneven && options->lock_rotation == 0 ? turning : 0),
         .inertia_rotation = options->has_inertia ? options->inertia_rotation : properties->inertia_rotation,
         .linear_damping = options->linear_damping,
         .angular_damping = options->angular_damping,
@@ -82,4 +83,14 @@ void body_keep_spin_energy(World* world, int32_t slot, Quat rotation) {
     double before = body_spin_energy(world, slot, state->rotation, state->angular_velocity);
     double after = body_spin_energy(world, slot, rotation, state->angular_velocity);
     if (after > before) state->angular_velocity = vec3_scale(state->angular_velocity, (float)sqrt(before / after));
+}
+
+Vec3 body_spin_keeping_fixed_axes(const World* world, int32_t slot, Quat rotation, Vec3 spin) {
+    const Dynamics* dynamics = &world->dynamics.data[slot];
+    const BodyState* state = &world->states.data[slot];
+    Quat principal = quat_mul(rotation, dynamics->inertia_rotation);
+    Vec3 before = quat_unrotate(quat_mul(state->rotation, dynamics->inertia_rotation), state->angular_velocity);
+    F4 error = row_from_vec3(vec3_sub(quat_unrotate(principal, spin), before));
+    Mask fixed = row_from_vec3(dynamics->inverse_inertia) == f4(0);
+    return vec3_sub(spin, quat_rotate(principal, vec3_from_row(f4_keep(fixed, error))));
 }

@@ -13,6 +13,10 @@ void body_update_mass(World* world, int32_t slot);
 // are left alone, since their spins must agree with each other.
 void body_keep_spin_energy(World* world, int32_t slot, Quat rotation);
 
+// For a body that is about to take a new rotation and spin: that spin, with what it has now about each axis of infinite
+// moment. A step that turns the body lets some leak there, and nothing could take it out again.
+Vec3 body_spin_keeping_fixed_axes(const World* world, int32_t slot, Quat rotation, Vec3 spin);
+
 // Zero along the axes whose bits are set.
 INLINE Vec3 vec3_locked(Vec3 v, uint32_t locks) {
     return vec3(locks & 1 ? 0 : v.x, locks & 2 ? 0 : v.y, locks & 4 ? 0 : v.z);

@@ -89,7 +89,8 @@ static void solve_in_blocks(const System* system, Six* x) {
     Room room = {lines, ROOM_LINES, 0};
     Cholesky matrix;
     Link links[MOST_LINKS];
-    for (int32_t i = 0; i < system->link_count; i++) links[i] = (Link){{system->links[i].nodes[0], system->links[i].nodes[1]}};
+    for (int32_t i = 0; i < system->link_count; i++)
+        links[i] = (Link){{system->links[i].nodes[0], system->links[i].nodes[1]}};
     REQUIRE(cholesky_lay_out(&matrix, system->count, links, system->link_count, INT64_MAX, &room));
     cholesky_clear(&matrix);
     for (const Coupling* link = system->links; link < system->links + system->link_count; link++) {
@@ -135,7 +136,7 @@ static bool order_star(int64_t most_products, Room* room, Cholesky* matrix) {
 
 TEST(a_star_is_ordered_without_fill) {
     Cholesky matrix;
-    REQUIRE(order_star(INT64_MAX, &(Room){lines, ROOM_LINES, 0}, &matrix));
+    REQUIRE(order_star(3 * STAR_NODES, &(Room){lines, ROOM_LINES, 0}, &matrix));
     CHECK_EQUAL(matrix.starts[matrix.count], 2 * STAR_NODES - 1);
 }
 
@@ -145,6 +146,6 @@ TEST(ordering_stops_at_its_bounds_on_work_and_room) {
     CHECK(!order_star(100, &room, &matrix));
     CHECK(room_sufficed(&room));
     room = (Room){lines, 500, 0};
-    CHECK(!order_star(INT64_MAX, &room, &matrix));
+    CHECK(!order_star(3 * STAR_NODES, &room, &matrix));
     CHECK(!room_sufficed(&room));
 }

@@ -100,6 +100,8 @@ static void create_body(Run* run) {
     int32_t shape = pick_shape(&run->random);
     if (shape >= SET_SOLIDS) def.options.motion = (uint8_t)random_below(&run->random, CN_DYNAMIC);
     change_options(&run->random, &def.options);
+    // Stiff springs between far frames hold the energy to reach any speed, so only the caps bound it.
+    def.options.max_angular_speed = 100;
     cn_BodyId id = 0;
     if (!accepted(cn_body_create(run->world, run->shapes[shape], &def, &id), shape, def.options.motion)) return;
     REQUIRE(id == run->last_id + 1);

@@ -44,12 +44,20 @@ describe.each(Object.entries(Solver))('under the %s solver', (_, solver) => {
       const random = seededRandom(seed);
       const pick = (list) => list[Math.floor(random() * list.length)];
       const jitter = (size) => range(3, () => size * (2 * random() - 1));
-      const [size, count, ratio, hertz] = [[0.03, 0.2, 1], [2, 3, 6], [1, 10, 1000], [30, 60, 240]].map(pick);
+      const [size, count, ratio, hertz] = [
+        [0.03, 0.2, 1],
+        [2, 3, 6],
+        [1, 10, 1000],
+        [30, 60, 240],
+      ].map(pick);
       const material = seed % 2 ? ELASTIC : { restitution: pick([0, 0.3, 0.7, 1]), friction: pick([0, 0.5, 2]) };
       const world = makeSpace({ solver, subSteps: pick([1, 4, 4, 16]) });
       const pace = pick([1, 4, 10]);
       const tumblers = range(count, (i) => {
-        const position = add(range(3, (axis) => (axis === i >> 1 ? (i % 2 ? 4 : -4) * size : 0)), jitter(0.4 * size));
+        const position = add(
+          range(3, (axis) => (axis === i >> 1 ? (i % 2 ? 4 : -4) * size : 0)),
+          jitter(0.4 * size),
+        );
         const motion = { position, velocity: scale(position, -pace), angularVelocity: jitter(pace) };
         return addTumbler(world, random, size, { ...material, ...motion, mass: ratio ** random() });
       });
@@ -95,7 +103,13 @@ describe.each(Object.entries(Solver))('under the %s solver', (_, solver) => {
 
   test('nothing hops without restitution, at any ratio of masses', () => {
     const faults = [];
-    for (const [side, count] of [[1, 1], [1, 2], [1, 5], [0.1, 1], [0.1, 3]])
+    for (const [side, count] of [
+      [1, 1],
+      [1, 2],
+      [1, 5],
+      [0.1, 1],
+      [0.1, 3],
+    ])
       for (const mass of [0.1, 0.5, 1, 2, 5, 11.9, 30, 1000])
         for (const drop of [0.3, 3, 10]) {
           const world = makeWorld({ solver });
@@ -116,16 +130,29 @@ describe.each(Object.entries(Solver))('under the %s solver', (_, solver) => {
   });
 
   test.each([2, 3, 5, 12])('a row of %d balls passes on as many balls as strike it', (count) => {
-    for (const [radius, gap, speed] of [[0.1, 0, 3], [0.1, 0.001, 3], [0.01, 0.0001, 0.5], [0.5, 0.02, 0.05], [0.1, 0.03, 5]])
+    for (const [radius, gap, speed] of [
+      [0.1, 0, 3],
+      [0.1, 0.001, 3],
+      [0.01, 0.0001, 0.5],
+      [0.5, 0.02, 0.05],
+      [0.1, 0.03, 5],
+    ])
       for (const strikers of [1, 2]) {
         const world = makeSpace({ solver });
         const pitch = 2 * radius + gap;
         const balls = range(strikers + count, (i) => {
-          const motion = i < strikers ? { position: [i * pitch - 0.1 * speed, 0, 0], velocity: [speed, 0, 0] } : { position: [i * pitch, 0, 0] };
+          const motion =
+            i < strikers
+              ? { position: [i * pitch - 0.1 * speed, 0, 0], velocity: [speed, 0, 0] }
+              : { position: [i * pitch, 0, 0] };
           return world.body(Shape.sphere(radius), { ...ELASTIC, ...motion });
         });
         run(world, 0.5 + ((count + 1) * gap) / speed);
-        expectNear(balls.map((ball) => ball.vx / speed), range(balls.length, (i) => (i < count ? 0 : 1)), 0.001);
+        expectNear(
+          balls.map((ball) => ball.vx / speed),
+          range(balls.length, (i) => (i < count ? 0 : 1)),
+          0.001,
+        );
       }
   });
 
@@ -149,12 +176,24 @@ describe.each(Object.entries(Solver))('under the %s solver', (_, solver) => {
     for (const speed of [1, 4, 10]) {
       const world = makeSpace({ solver });
       const radius = 0.0286;
-      const add = (x, z, vx) => world.body(Shape.sphere(radius), { ...ELASTIC, position: [x, 0, z], velocity: [vx, 0, 0] });
-      const rack = range(rows, (row) => range(row + 1, (j) => add(row * radius * Math.sqrt(3), radius * (2 * j - row), 0)));
+      const add = (x, z, vx) =>
+        world.body(Shape.sphere(radius), { ...ELASTIC, position: [x, 0, z], velocity: [vx, 0, 0] });
+      const rack = range(rows, (row) =>
+        range(row + 1, (j) => add(row * radius * Math.sqrt(3), radius * (2 * j - row), 0)),
+      );
       const cue = add(-0.3, 0, speed);
       run(world, 0.5);
-      expectNear([cue, ...rack.flat()].reduce((sum, ball) => sum + (length(velocity(ball)) / speed) ** 2, 0), 1, 0.01);
-      for (const row of rack) expectNear(row.map((ball) => ball.vz), row.map((ball) => -ball.vz).reverse(), 0.01 * speed);
+      expectNear(
+        [cue, ...rack.flat()].reduce((sum, ball) => sum + (length(velocity(ball)) / speed) ** 2, 0),
+        1,
+        0.01,
+      );
+      for (const row of rack)
+        expectNear(
+          row.map((ball) => ball.vz),
+          row.map((ball) => -ball.vz).reverse(),
+          0.01 * speed,
+        );
     }
   });
 
@@ -172,7 +211,13 @@ describe.each(Object.entries(Solver))('under the %s solver', (_, solver) => {
     for (const friction of [0.1, 0.3, 2]) {
       const world = makeSpace({ solver });
       addGround(world, { friction });
-      const ball = world.body(Shape.sphere(0.5), { ...UNDAMPED, position: [0, 1, 0], velocity: [20, -4, 0], friction, restitution });
+      const ball = world.body(Shape.sphere(0.5), {
+        ...UNDAMPED,
+        position: [0, 1, 0],
+        velocity: [20, -4, 0],
+        friction,
+        restitution,
+      });
       run(world, 0.5);
       // It slides throughout, or until it rolls at 5/7 of its speed.
       const lost = Math.min(friction * (1 + restitution) * 4, (2 / 7) * 20);
@@ -183,7 +228,12 @@ describe.each(Object.entries(Solver))('under the %s solver', (_, solver) => {
   test('elastic balls in a box keep their energy for half a minute', () => {
     const random = seededRandom(3);
     const world = makeSpace({ solver });
-    for (const [x, z] of [[1, 0], [-1, 0], [0, 1], [0, -1]])
+    for (const [x, z] of [
+      [1, 0],
+      [-1, 0],
+      [0, 1],
+      [0, -1],
+    ])
       world.body(Shape.box(x ? 0.5 : 6, 1, z ? 0.5 : 6), { motion: Motion.Static, position: [5.5 * x, 0, 5.5 * z] });
     const balls = range(25, (i) =>
       world.body(Shape.sphere(0.4), {
@@ -202,7 +252,12 @@ describe.each(Object.entries(Solver))('under the %s solver', (_, solver) => {
     const random = seededRandom(5);
     const world = makeWorld({ solver });
     addGround(world);
-    for (const [x, z] of [[1, 0], [-1, 0], [0, 1], [0, -1]])
+    for (const [x, z] of [
+      [1, 0],
+      [-1, 0],
+      [0, 1],
+      [0, -1],
+    ])
       world.body(Shape.box(x ? 0.5 : 3, 20, z ? 0.5 : 3), { motion: Motion.Static, position: [2 * x, 20, 2 * z] });
     for (let i = 0; i < 60; i++) {
       const position = [(i % 3) - 1, 1 + Math.floor(i / 9), (Math.floor(i / 3) % 3) - 1];
@@ -229,7 +284,13 @@ describe.each(Object.entries(Solver))('under the %s solver', (_, solver) => {
   test('a bounce is told with its speed, its whole impulse and its place', () => {
     for (const height of [0.7, 0.75, 0.8, 0.85]) {
       const world = makeSpace({ solver });
-      const ball = world.body(Shape.sphere(0.5), { ...ELASTIC, position: [0, height, 0], velocity: [6, -12, 0], mass: 2, events: true });
+      const ball = world.body(Shape.sphere(0.5), {
+        ...ELASTIC,
+        position: [0, height, 0],
+        velocity: [6, -12, 0],
+        mass: 2,
+        events: true,
+      });
       addGround(world);
       const [event] = record(world, 0.2).map(({ speed, impulse, x, y }) => [speed, impulse, x, y]);
       expectNear(event, [12, 48, (height - 0.5) / 2, 0], 0.01);

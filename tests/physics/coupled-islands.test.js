@@ -33,11 +33,11 @@ const EVERY_SHAPE = [
 
 test('the soft solver takes every island, and by default those that do not sag', () => {
   for (const solver of [Solver.Soft, undefined]) {
-  const world = makeWorld({ solver });
-  addGround(world);
-  addColumn(world, 3);
-  world.step(DT);
-  expect(islandsTaken(world)).toEqual([1, 0]);
+    const world = makeWorld({ solver });
+    addGround(world);
+    addColumn(world, 3);
+    world.step(DT);
+    expect(islandsTaken(world)).toEqual([1, 0]);
   }
   expectRefusal(() => makeWorld({ solver: 3 }), 'INVALID_ARGUMENT', 'solver');
 });

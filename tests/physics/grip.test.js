@@ -80,9 +80,12 @@ describe.each(Object.entries(Solver))('under the %s solver', (_, solver) => {
     expectNoCreep(solver, false, angleAt);
   });
 
-  test.each(Object.entries(MOTIONS))('a cube stays put between kinematic fingers while the hand %s', (_name, angleAt) => {
-    expectNoCreep(solver, true, angleAt);
-  });
+  test.each(Object.entries(MOTIONS))(
+    'a cube stays put between kinematic fingers while the hand %s',
+    (_name, angleAt) => {
+      expectNoCreep(solver, true, angleAt);
+    },
+  );
 
   test.each([0.3, 0.45, 0.49])(
     'a cube that is squeezed by only %d of its weight slides as friction says',

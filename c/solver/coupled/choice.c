@@ -45,7 +45,8 @@ bool islands_mark_candidates(World* world) {
     if (!world_heeds_sag(world)) return any;
     for (int32_t i = 0; i < world->active_contacts.count; i++) {
         const ActiveContact* active = &world->active_contacts.data[i];
-        if (active->flags & (CONTACT_SAGS | CONTACT_EXACT)) any |= mark(world, active->body, active->flags & CONTACT_EXACT);
+        if (active->flags & (CONTACT_SAGS | CONTACT_EXACT))
+            any |= mark(world, active->body, active->flags & CONTACT_EXACT);
     }
     for (int32_t i = 0; i < world->active_joints.count; i++) {
         const ActiveJoint* active = &world->active_joints.data[i];
@@ -108,5 +109,6 @@ static bool wants_coupled(const World* world, const Batch* island) {
 }
 
 bool island_suits_coupled(const World* world, const Batch* island) {
-    return island->contacts.count + island->joints.count > 0 && wants_coupled(world, island) && !island_is_pinched(world, island);
+    return island->contacts.count + island->joints.count > 0 && wants_coupled(world, island) &&
+           !island_is_pinched(world, island);
 }

@@ -10,7 +10,7 @@ typedef struct ContactTerm {
     Term* term; // The ball, if there is one, comes next.
     Spot spot;
     double approach; // Of the friction centre, before the solve.
-    F4 separation; // As the step leaves it.
+    F4 separation;   // As the step leaves it.
 } ContactTerm;
 
 #define CONTACT_ROWS(flags) (PATCH_ROWS + ((flags)&CONTACT_ROLLS ? 3 : 0))

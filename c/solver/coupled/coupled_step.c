@@ -129,8 +129,7 @@ static void note_moves(CoupledStep* step) {
 // The bodies have been taken up to what they struck, and now lose the speed that took them there.
 static Convergence stop(CoupledStep* step, Convergence before) {
     bool struck = false;
-    for (int32_t i = 0; i < step->contact_count; i++)
-        struck |= contact_term_stop(&step->problem, &step->contacts[i]);
+    for (int32_t i = 0; i < step->contact_count; i++) struck |= contact_term_stop(&step->problem, &step->contacts[i]);
     if (!struck) return before;
     for (int32_t i = 0; i < step->problem.term_count; i++) step->problem.terms[i].lag = 0;
     return passes_run(&step->problem, 0, NULL, NULL) == FAILED ? FAILED : CONVERGED;

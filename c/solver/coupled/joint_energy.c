@@ -28,7 +28,8 @@ static bool hangs_idly(const JointTerms* joints) {
     const SolverBodies* bodies = joints->problem->bodies;
     bool anchored = false;
     for (int32_t i = 0; i < joints->count; i++)
-        anchored |= joints->records[i].role != ROLE_STEADYING && (joints->first[i].nodes[0] == 0 || joints->first[i].nodes[1] == 0);
+        anchored |= joints->records[i].role != ROLE_STEADYING &&
+                    (joints->first[i].nodes[0] == 0 || joints->first[i].nodes[1] == 0);
     for (int32_t i = 0; i < bodies->count; i++) anchored &= !(bodies->notes[i] & NOTE_DRIVEN);
     return anchored && bodies->guest_count == 0;
 }
@@ -46,7 +47,8 @@ static Account stored_account(const JointSolver* solver) {
             int32_t index = solver->seats[i].members[lane];
             const Joint* joint = &world->joints.data[index];
             if (joint->flags & JOINT_EXACT) account.credit += world->joint_setups.data[index].credit;
-            account.rounding += ARM_ROUNDING * vec3d_length(vec3_widen(joint->force)) * (joint->arms[0].length + joint->arms[1].length);
+            account.rounding +=
+                ARM_ROUNDING * vec3d_length(vec3_widen(joint->force)) * (joint->arms[0].length + joint->arms[1].length);
         }
     }
     return account;
@@ -79,7 +81,8 @@ void joint_terms_store_credit(const JointTerms* joints) {
     for (int32_t i = 0; i < solver->bundle_count; i++) {
         for (int32_t lane = 0; lane < LANES && solver->seats[i].members[lane] != NONE; lane++) {
             double share = lane_energy(joints->problem, &solver->bundles[i], lane) / total;
-            solver->bodies->world->joint_setups.data[solver->seats[i].members[lane]].credit = stored_number((float)(share * joints->credit));
+            solver->bodies->world->joint_setups.data[solver->seats[i].members[lane]].credit =
+                stored_number((float)(share * joints->credit));
         }
     }
 }

@@ -1,5 +1,5 @@
-// Keeps an island's joints from adding energy. One long step follows a swing only roughly, so what its locks, limits and
-// steadying terms do is charged to a credit, as in a mechanism.
+// Keeps an island's joints from adding energy. One long step follows a swing only roughly, so what its locks, limits
+// and steadying terms do is charged to a credit, as in a mechanism.
 #pragma once
 
 #include "solver/coupled/joint_terms.h"

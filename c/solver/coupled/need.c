@@ -40,7 +40,8 @@ static Masses island_masses(const World* world, const Batch* island) {
     double most = 0;
     for (int32_t i = 0; i < island->bodies.count; i++) most = max_d(most, mass_at(world, island, i));
     int64_t shares = 0;
-    for (int32_t i = 0; i < island->bodies.count; i++) shares += (int64_t)(mass_at(world, island, i) / most * MASS_SHARES);
+    for (int32_t i = 0; i < island->bodies.count; i++)
+        shares += (int64_t)(mass_at(world, island, i) / most * MASS_SHARES);
     return (Masses){most, most * (double)shares / MASS_SHARES};
 }
 

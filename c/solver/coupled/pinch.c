@@ -29,7 +29,8 @@ bool island_is_pinched(const World* world, const Batch* island) {
         if (!overlaps_footing(contact)) continue;
         int32_t footing = contact_is_footing(contact, 0) ? contact->body_a : contact->body_b;
         int32_t held = contact_is_footing(contact, 0) ? contact->body_b : contact->body_a;
-        if (world->bodies.data[footing].options.motion == CN_KINEMATIC && is_backed(world, held, push_of_footing(contact)))
+        if (world->bodies.data[footing].options.motion == CN_KINEMATIC &&
+            is_backed(world, held, push_of_footing(contact)))
             return true;
     }
     return false;

@@ -57,8 +57,9 @@ Six node_change_for(const Node* node, Vec3d v, Vec3d w) {
 
 // L⁻¹ (V* - V₀)
 INLINE Six free_change(const Node* node, const SolverBody* body, const Forcing* forcing) {
-    return node_change_for(node, vec3d_add_scaled(row_widen(forcing->velocity_gain), row_widen(body->velocity), forcing->factors[0] - 1.0),
-                           vec3d_add_scaled(row_widen(forcing->spin_gain), row_widen(body->spin), forcing->factors[1] - 1.0));
+    return node_change_for(
+        node, vec3d_add_scaled(row_widen(forcing->velocity_gain), row_widen(body->velocity), forcing->factors[0] - 1.0),
+        vec3d_add_scaled(row_widen(forcing->spin_gain), row_widen(body->spin), forcing->factors[1] - 1.0));
 }
 
 void problem_prepare_nodes(Problem* problem) {

@@ -8,9 +8,9 @@
 #pragma once
 
 #include "solver/coupled/accuracy.h"
-#include "solver/sparse/cholesky.h"
 #include "solver/coupled/terms.h"
 #include "solver/solver_bodies.h"
+#include "solver/sparse/cholesky.h"
 
 // Node i is solver body i. Node 0 stands for all that the island cannot move, and has no place in the matrix.
 typedef struct Node {

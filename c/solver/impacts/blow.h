@@ -36,7 +36,7 @@ typedef struct BlowLink {
     int32_t contact, joint; // One is NONE.
     int32_t first_row, row_count;
     float speed; // Of approach.
-    Vec3 offset;    // From a contact's friction centre to where it was struck.
+    Vec3 offset; // From a contact's friction centre to where it was struck.
 } BlowLink;
 
 typedef struct Blow {
@@ -69,5 +69,6 @@ INLINE float row_speed(const BlowRow* row) {
     const Path* first = row->paths[0];
     const Path* second = row->paths[1];
     return f4_sum(row->linear * (first->blow_velocity - second->blow_velocity) +
-                  (row->angular[0] * first->blow_spin - row->angular[1] * second->blow_spin)) + row->bias;
+                  (row->angular[0] * first->blow_spin - row->angular[1] * second->blow_spin)) +
+           row->bias;
 }

@@ -4,8 +4,8 @@
 #include "solver/muting.h"
 #include "world/tolerances.h"
 
-// A contact that closes at less than this share of a blow's speed is no part of it, but is struck in turn. Otherwise the
-// least drift in a Newton's cradle would make two of its balls leave as one.
+// A contact that closes at less than this share of a blow's speed is no part of it, but is struck in turn. Otherwise
+// the least drift in a Newton's cradle would make two of its balls leave as one.
 #define SHARING_SPEED 0.2F
 
 // Points, twist and two of slip.
@@ -13,7 +13,8 @@
 
 BlowRow* blow_add_row(Blow* blow, Path* const paths[2], Vec3 direction, const Vec3* arms) {
     BlowRow* row = &blow->rows[blow->row_count++];
-    *row = (BlowRow){.linear = arms == NULL ? f4(0) : row_from_vec3(direction), .paths = {paths[0], paths[1]}, .high = FLT_MAX};
+    *row = (BlowRow){
+        .linear = arms == NULL ? f4(0) : row_from_vec3(direction), .paths = {paths[0], paths[1]}, .high = FLT_MAX};
     F4 inverse_mass = f4(0);
     for (int32_t side = 0; side < 2; side++) {
         Vec3 moment = arms == NULL ? direction : vec3_cross(arms[side], direction);
@@ -41,7 +42,8 @@ static bool admit(Blow* blow, Path* const paths[2], int32_t rows) {
     return true;
 }
 
-static void add_friction(Blow* blow, const Contact* contact, Path* const paths[2], Vec3 center, float radius, int32_t first) {
+static void add_friction(Blow* blow, const Contact* contact, Path* const paths[2], Vec3 center, float radius,
+                         int32_t first) {
     int32_t points = blow->row_count - first;
     const Vec3 arms[2] = {vec3_add(contact->anchor_b, center), vec3_add(contact->anchor_a, center)};
     const Vec3 tangents[2] = {contact->tangent, vec3_cross(contact->normal, contact->tangent)};
@@ -58,7 +60,8 @@ static void add_friction(Blow* blow, const Contact* contact, Path* const paths[2
     if (radius > 0) blow_add_row(blow, paths, contact->normal, NULL)->kind = BLOW_TWIST;
 
     float slip = vec3_length(vec3(row_speed(&slips[0]), row_speed(&slips[1]), 0));
-    float friction = slip < STICKING_SPEED * speed_unit(blow->paths->world) ? contact->static_friction : contact->friction;
+    float friction =
+        slip < STICKING_SPEED * speed_unit(blow->paths->world) ? contact->static_friction : contact->friction;
     for (BlowRow* row = slips; row < blow->rows + blow->row_count; row++) {
         row->restitution = row->kind == BLOW_TWIST ? friction * radius : friction;
         row->point_count = (uint8_t)points;
@@ -88,7 +91,8 @@ static void add_contact(Blow* blow, int32_t index, const Closure* closure, float
     float radius = 0;
     for (uint32_t set = touching; set != 0; set &= set - 1)
         radius += share * vec3_length(vec3_sub(contact_point_offset(contact, __builtin_ctz(set)), center));
-    if (max_f(contact->friction, contact->static_friction) > 0) add_friction(blow, contact, paths, center, radius, first);
+    if (max_f(contact->friction, contact->static_friction) > 0)
+        add_friction(blow, contact, paths, center, radius, first);
     blow->links[blow->link_count++] = (BlowLink){index, NONE, first, blow->row_count - first, speed, center};
     blow->speed = max_f(blow->speed, speed);
 }
@@ -105,7 +109,8 @@ static void consider_contact(Blow* blow, int32_t index) {
     if (!(f4_least(closure.gaps) <= closure.touching)) return;
     float speed = approach_of(&closure);
     if (contact_bounces(world, contact, &closure, speed)) {
-        if (speed > SHARING_SPEED * blow->speed && closure.sides[0]->struck_at != blow->moment && closure.sides[1]->struck_at != blow->moment)
+        if (speed > SHARING_SPEED * blow->speed && closure.sides[0]->struck_at != blow->moment &&
+            closure.sides[1]->struck_at != blow->moment)
             add_contact(blow, index, &closure, speed, contact->restitution);
     } else if ((blow->deep || !contact_links_islands(contact)) && contact_supports(world, contact, &closure)) {
         add_contact(blow, index, &closure, speed, 0);
@@ -141,7 +146,8 @@ static bool list_links(const Blow* blow, int32_t slot, int32_t first_contact, So
         int32_t index = world->pairs.data[pair_of_edge(edge)].contact;
         if (index == NONE || has_spread(blow, edge_other(world, edge))) continue;
         for (; index != NONE; index = world->contacts.data[index].next) {
-            if (index == first_contact || contact_is_muted(world->active_contacts.data[world->contacts.data[index].active_index]))
+            if (index == first_contact ||
+                contact_is_muted(world->active_contacts.data[world->contacts.data[index].active_index]))
                 continue;
             if (!array_reserve(&world->allocator, *links, links->count + 1)) return false;
             array_push(*links, contact_sort_entry(world, index));
@@ -160,7 +166,8 @@ bool blow_gather(Blow* blow, int32_t index) {
     blow->deep = blow_goes_deep(world, contact);
     Closure closure = closure_at(blow->paths, contact, blow->time);
     float speed = approach_of(&closure);
-    add_contact(blow, index, &closure, speed, contact_bounces(world, contact, &closure, speed) ? contact->restitution : 0);
+    add_contact(blow, index, &closure, speed,
+                contact_bounces(world, contact, &closure, speed) ? contact->restitution : 0);
     for (int32_t i = 0; i < blow->body_count; i++) {
         Path* path = blow->bodies[i];
         if (path->effort >= MOST_EFFORT) continue;

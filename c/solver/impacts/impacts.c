@@ -27,8 +27,8 @@ INLINE float time_of(uint64_t moment) {
     return time;
 }
 
-// The queue is a binary heap of entries whose key is a moment, whose value has the bits of a speed, and whose payload is
-// a contact. The fastest of a moment comes first.
+// The queue is a binary heap of entries whose key is a moment, whose value has the bits of a speed, and whose payload
+// is a contact. The fastest of a moment comes first.
 static bool comes_before(const World* world, SortEntry a, SortEntry b) {
     if (a.key != b.key) return a.key < b.key;
     if (a.value != b.value) return a.value > b.value;
@@ -106,7 +106,8 @@ static bool strike(Blow* blow, int32_t contact) {
     if (passes > 0 && !blow_note_impulses(blow)) return false;
     for (int32_t i = 0; i < blow->body_count; i++) {
         Path* path = blow->bodies[i];
-        path->effort += 1 + passes / PASSES_PER_EFFORT + paths->world->bodies.data[path->slot].pair_count / PAIRS_PER_EFFORT;
+        path->effort +=
+            1 + passes / PASSES_PER_EFFORT + paths->world->bodies.data[path->slot].pair_count / PAIRS_PER_EFFORT;
         if (passes == 0) continue;
         path->struck_at = blow->moment;
         path_deflect(paths, path, blow->time);
@@ -126,7 +127,8 @@ static bool run_queue(Blow* blow) {
         SortEntry next = next_blow(paths, entry.payload, entry.key);
         blow->moment = entry.key;
         blow->time = time_of(entry.key);
-        if (next.key != 0 && !(next.key == entry.key ? strike(blow, entry.payload) : queue_add(world, next))) return false;
+        if (next.key != 0 && !(next.key == entry.key ? strike(blow, entry.payload) : queue_add(world, next)))
+            return false;
     }
     return true;
 }
@@ -160,7 +162,8 @@ bool impacts_resolve(World* world) {
     for (int32_t i = 0; i < world->active_contacts.count; i++) {
         ActiveContact active = world->active_contacts.data[i];
         if (!may_be_blow(world, active)) continue;
-        if ((paths.count == 0 && !lay_out(&blow)) || !queue_contact(&paths, active.contact, moment_of(0, 1))) return false;
+        if ((paths.count == 0 && !lay_out(&blow)) || !queue_contact(&paths, active.contact, moment_of(0, 1)))
+            return false;
     }
     bool done = paths.count == 0 || (run_queue(&blow) && paths_commit(&paths));
     scratch_release(world);

@@ -22,9 +22,11 @@ static void add_axis(Blow* blow, int32_t index, Path* const paths[2], const Vec3
     AxisReading reading = joint_read_axis(world, index, (int32_t)def->axis);
     bool linear = measure_is_linear((int32_t)def->axis);
     if (!linear) arms = NULL;
-    if (held) add_holding(blow, paths, reading.direction, arms, def->max_force > 0 ? def->max_force * world->dt : FLT_MAX);
+    if (held)
+        add_holding(blow, paths, reading.direction, arms, def->max_force > 0 ? def->max_force * world->dt : FLT_MAX);
     if (!(elements >> ELEMENT_HARD_LIMIT & 1)) return;
-    float tolerance = LIMIT_TOLERANCE * (linear ? world->fits.data[world->joints.data[index].bodies[0]].outer_radius : 1);
+    float tolerance =
+        LIMIT_TOLERANCE * (linear ? world->fits.data[world->joints.data[index].bodies[0]].outer_radius : 1);
     bool at_min = reading.value < def->min + tolerance && !((MEASURES_UNSIGNED >> def->axis & 1) && def->min <= 0);
     if (!at_min && !(reading.value > def->max - tolerance)) return;
     BlowRow* row = blow_add_row(blow, paths, at_min ? reading.direction : vec3_neg(reading.direction), arms);
@@ -47,7 +49,8 @@ void blow_add_joint_rows(Blow* blow, int32_t index, Path* const paths[2]) {
     for (uint32_t locks = joint->plan.locks & ~MEASURES_WHOLE_POINT; locks != 0; locks &= locks - 1) {
         Measure measure;
         joint_measure(&pose, __builtin_ctz(locks), &measure);
-        add_holding(blow, paths, wide3_lane(&measure.direction, 0), measure_is_linear(__builtin_ctz(locks)) ? arms : NULL, FLT_MAX);
+        add_holding(blow, paths, wide3_lane(&measure.direction, 0),
+                    measure_is_linear(__builtin_ctz(locks)) ? arms : NULL, FLT_MAX);
     }
     for (uint32_t axes = joint->plan.axes; axes != 0; axes &= axes - 1) {
         cn_AxisDef def = joint_axis_def(world, index, __builtin_ctz(axes));

@@ -9,7 +9,8 @@ static Knock knock_of(const Blow* blow, const BlowLink* link) {
     const World* world = blow->paths->world;
     Knock knock = {.contact = link->contact, .joint = link->joint, .speed = link->speed};
     F4 sums[2] = {f4(0), f4(0)};
-    for (const BlowRow* row = blow->rows + link->first_row; row < blow->rows + link->first_row + link->row_count; row++) {
+    for (const BlowRow* row = blow->rows + link->first_row; row < blow->rows + link->first_row + link->row_count;
+         row++) {
         bool turns = mask_bits(row->linear != f4(0)) == 0;
         if (row->kind == BLOW_BOUNDED) sums[turns] += (turns ? row->angular[0] : row->linear) * row->impulse;
     }
@@ -21,7 +22,7 @@ static Knock knock_of(const Blow* blow, const BlowLink* link) {
     bool from_b = vec3_length_squared(contact->anchor_b) < vec3_length_squared(contact->anchor_a);
     Vec3 shift = vec3_from_row(path_shift(blow->paths, blow->rows[link->first_row].paths[!from_b], blow->time));
     knock.point = position_add(world->placements.data[from_b ? contact->body_b : contact->body_a].center,
-                             vec3_add(vec3_add(from_b ? contact->anchor_b : contact->anchor_a, link->offset), shift));
+                               vec3_add(vec3_add(from_b ? contact->anchor_b : contact->anchor_a, link->offset), shift));
     return knock;
 }
 
@@ -38,7 +39,8 @@ bool blow_note_impulses(const Blow* blow) {
 // A point that is leaving would seem to start in overlap, which a solver would push out. So it starts at the surface.
 static void move_contact(World* world, Contact* contact, const Path* a, const Path* b, const Paths* paths) {
     F4 moved = contact->separation + contact_opening(contact, a->lead, a->turn_lead, b->lead, b->turn_lead);
-    F4 speeds = contact_opening(contact, path_velocity(paths, a, world->dt), a->spin, path_velocity(paths, b, world->dt), b->spin);
+    F4 speeds = contact_opening(contact, path_velocity(paths, a, world->dt), a->spin,
+                                path_velocity(paths, b, world->dt), b->spin);
     moved = f4_select(speeds > f4(0), f4_max(moved, f4_min(f4(0), contact->separation)), moved);
     Mask used = (I4){0, 1, 2, 3} < i4(contact->point_count);
     contact->separation = f4_select(used, f4_finite(moved), contact->separation);
@@ -74,7 +76,9 @@ static void move_body(World* world, const Path* path) {
         world->strides.data[world->awake_indices.data[slot]].turn = lead.turn;
         lead.turn = vec3(0, 0, 0);
     }
-    array_push(world->leads, (Lead){lead, slot, stray > GUARDED_SHARE * world->shapes.data[slot]->inner_radius,
+    array_push(world->leads, (Lead){lead,
+                                    slot,
+                                    stray > GUARDED_SHARE * world->shapes.data[slot]->inner_radius,
                                     {state->velocity, state->angular_velocity}});
 
     body_note_move(world, slot);
@@ -82,8 +86,7 @@ static void move_body(World* world, const Path* path) {
     state->angular_velocity = vec3_from_row(path->spin);
     if (!vec3_is_zero(lead.turn)) {
         Quat turn = quat_from_rotation_vector(lead.turn);
-        if (dynamics->flags & DYNAMICS_GYROSCOPIC)
-            state->angular_velocity = quat_rotate(turn, state->angular_velocity);
+        if (dynamics->flags & DYNAMICS_GYROSCOPIC) state->angular_velocity = quat_rotate(turn, state->angular_velocity);
         state->rotation = quat_mul(turn, state->rotation);
         quat_normalize(&state->rotation);
         placement->rotation = state->rotation;

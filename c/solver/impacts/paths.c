@@ -9,7 +9,8 @@
 static void set_response(const World* world, Path* path) {
     const Dynamics* dynamics = &world->dynamics.data[path->slot];
     Quat principal = quat_mul(world->states.data[path->slot].rotation, dynamics->inertia_rotation);
-    WideSym3 m = world_inverse_inertia(wide_quat(principal), wide3(dynamics->inverse_inertia), i4((int32_t)dynamics->flags));
+    WideSym3 m =
+        world_inverse_inertia(wide_quat(principal), wide3(dynamics->inverse_inertia), i4((int32_t)dynamics->flags));
     path->inverse_inertia[0] = (F4){m.xx[0], m.xy[0], m.xz[0], 0};
     path->inverse_inertia[1] = (F4){m.xy[0], m.yy[0], m.yz[0], 0};
     path->inverse_inertia[2] = (F4){m.xz[0], m.yz[0], m.zz[0], 0};
@@ -54,8 +55,9 @@ void path_deflect(const Paths* paths, Path* path, float time) {
 F4 contact_opening(const Contact* contact, F4 linear_a, F4 angular_a, F4 linear_b, F4 angular_b) {
     Vec3 n = contact->normal;
     F4 turning = angular_b - angular_a;
-    float along = f4_sum(row_from_vec3(n) * (linear_b - linear_a) + (row_from_vec3(vec3_cross(contact->anchor_b, n)) * angular_b -
-                         row_from_vec3(vec3_cross(contact->anchor_a, n)) * angular_a));
+    float along = f4_sum(row_from_vec3(n) * (linear_b - linear_a) +
+                         (row_from_vec3(vec3_cross(contact->anchor_b, n)) * angular_b -
+                          row_from_vec3(vec3_cross(contact->anchor_a, n)) * angular_a));
     return along + contact->lever1 * f4_sum(turning * row_from_vec3(contact->tangent)) +
            contact->lever2 * f4_sum(turning * row_from_vec3(vec3_cross(n, contact->tangent)));
 }
@@ -69,16 +71,19 @@ Closure closure_at(Paths* paths, const Contact* contact, float time) {
     const World* world = paths->world;
     float radius = min_f(collider_shape(world, contact->body_a, contact->leaf_a)->inner_radius,
                          collider_shape(world, contact->body_b, contact->leaf_b)->inner_radius);
-    return (Closure){{a, b}, max_f(contact->slop, min_f(SLOP_PER_RADIUS * radius, MAX_SLOP * speed_unit(world))),
+    return (Closure){{a, b},
+                     max_f(contact->slop, min_f(SLOP_PER_RADIUS * radius, MAX_SLOP * speed_unit(world))),
                      f4_select(used, contact->separation + opened, f4(UNUSED_SEPARATION)),
-                     f4_keep(used, contact_opening(contact, path_velocity(paths, a, time), a->spin, path_velocity(paths, b, time), b->spin))};
+                     f4_keep(used, contact_opening(contact, path_velocity(paths, a, time), a->spin,
+                                                   path_velocity(paths, b, time), b->spin))};
 }
 
 // A gap s that opens at u and gains a closes at the speed w = sqrt(u² - 2 a s), after 2 s / (w - u).
 bool closure_foresee(const Paths* paths, const Contact* contact, const Closure* closure, float now, float* time,
                      float* speed) {
     float dt = paths->world->dt;
-    float a = f4_sum(row_from_vec3(contact->normal) * (closure->sides[1]->acceleration - closure->sides[0]->acceleration));
+    float a =
+        f4_sum(row_from_vec3(contact->normal) * (closure->sides[1]->acceleration - closure->sides[0]->acceleration));
     F4 s = closure->gaps;
     F4 u = closure->speeds;
     Mask apart = s > f4(0);

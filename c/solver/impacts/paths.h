@@ -3,13 +3,13 @@
 
 #include "world/world.h"
 
-// In sub-steps of h, a body that starts with v and gains a is at t (v + a (t + h) / 2), with a speed of v + a (t + h / 2).
-// A blow that adds Δ at time t adds Δ to v, and -Δ t to the lead. Path 0 stands for everything that is at rest.
+// In sub-steps of h, a body that starts with v and gains a is at t (v + a (t + h) / 2), with a speed of v + a (t + h /
+// 2). A blow that adds Δ at time t adds Δ to v, and -Δ t to the lead. Path 0 stands for everything that is at rest.
 typedef struct Path {
     F4 velocity, spin;
     F4 lead, turn_lead;
-    F4 acceleration;    // Zero while something holds it up,
-    F4 pull;            // and what it would be otherwise.
+    F4 acceleration; // Zero while something holds it up,
+    F4 pull;         // and what it would be otherwise.
     F4 inverse_mass, inverse_inertia[3];
     F4 blow_velocity, blow_spin; // While a blow is solved.
     uint64_t struck_at;          // The moment of its last blow.
@@ -45,7 +45,8 @@ INLINE F4 path_shift(const Paths* paths, const Path* path, float time) {
 }
 
 INLINE F4 path_spin_from(const Path* path, Vec3 moment) {
-    return path->inverse_inertia[0] * moment.x + path->inverse_inertia[1] * moment.y + path->inverse_inertia[2] * moment.z;
+    return path->inverse_inertia[0] * moment.x + path->inverse_inertia[1] * moment.y +
+           path->inverse_inertia[2] * moment.z;
 }
 
 // Gives a path the velocities that a blow has left it with.

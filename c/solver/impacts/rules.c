@@ -31,7 +31,8 @@ static float closing_speed(const World* world, const Contact* contact, const Clo
     F4 normal = row_from_vec3(contact->normal);
     const Path* a = closure->sides[0];
     const Path* b = closure->sides[1];
-    float acceleration = max_f(f4_sum(normal * (a->acceleration - b->acceleration)), f4_sum(normal * (a->pull - b->pull)));
+    float acceleration =
+        max_f(f4_sum(normal * (a->acceleration - b->acceleration)), f4_sum(normal * (a->pull - b->pull)));
     return max_f(0, acceleration) * world->dt + pressed_speed(world, contact, closure);
 }
 
@@ -43,7 +44,8 @@ bool contact_bounces(const World* world, const Contact* contact, const Closure* 
 }
 
 INLINE const Island* island_of(const World* world, const Contact* contact) {
-    return &world->islands.data[world->body_islands.data[contact_is_footing(contact, 0) ? contact->body_b : contact->body_a]];
+    return &world->islands
+                .data[world->body_islands.data[contact_is_footing(contact, 0) ? contact->body_b : contact->body_a]];
 }
 
 bool contact_may_thud(const World* world, const Contact* contact) {
@@ -60,7 +62,8 @@ bool contact_thuds(const World* world, const Contact* contact, const Closure* cl
 
 bool blow_goes_deep(const World* world, const Contact* contact) {
     const Island* island = island_of(world, contact);
-    if (island->body_count <= DEEP_BODIES || island->body_count > MOST_BLOW_BODIES) return island->body_count <= DEEP_BODIES;
+    if (island->body_count <= DEEP_BODIES || island->body_count > MOST_BLOW_BODIES)
+        return island->body_count <= DEEP_BODIES;
     const Body* bodies = world->bodies.data;
     double striker = max_d(contact_is_footing(contact, 0) ? 0 : bodies[contact->body_a].mass,
                            contact_is_footing(contact, 1) ? 0 : bodies[contact->body_b].mass);

@@ -97,7 +97,9 @@ typedef struct JointElements {
 } JointElements;
 
 INLINE Mat3d sym3_lane(const WideSym3* m, int32_t lane) {
-    return (Mat3d){{m->xx[lane], m->xy[lane], m->xz[lane]}, {m->xy[lane], m->yy[lane], m->yz[lane]}, {m->xz[lane], m->yz[lane], m->zz[lane]}};
+    return (Mat3d){{m->xx[lane], m->xy[lane], m->xz[lane]},
+                   {m->xy[lane], m->yy[lane], m->yz[lane]},
+                   {m->xz[lane], m->yz[lane], m->zz[lane]}};
 }
 
 INLINE Motion respond_to_impulse(const InverseMass* k, Wide3 impulse) {

@@ -28,7 +28,7 @@ typedef struct JointSide {
 } JointSide;
 
 typedef struct JointBundle {
-    uint32_t dynamic[2];            // A bit for each lane.
+    uint32_t dynamic[2]; // A bit for each lane.
     Softness softness;
     struct JointElements* elements; // Null if its joints only hold a point.
     JointSide a, b;

@@ -9,9 +9,9 @@
 
 #define BUNDLE_GRAIN 16
 
-// In passes, locks and limits are damped springs, like contacts. A load travels one joint a pass, so over a long way the
-// impulses lag, and closing errors sooner than they arrive would feed a swing. With n pushes and one relaxing pass no
-// mode can grow if (h ω)² <= n + 1. By default the springs are that stiff at 60 steps a second.
+// In passes, locks and limits are damped springs, like contacts. A load travels one joint a pass, so over a long way
+// the impulses lag, and closing errors sooner than they arrive would feed a swing. With n pushes and one relaxing pass
+// no mode can grow if (h ω)² <= n + 1. By default the springs are that stiff at 60 steps a second.
 #define NET_PUSHES 4
 #define USUAL_STEP_RATE 60.0F
 #define NET_DAMPING_RATIO 20.0F
@@ -19,7 +19,8 @@
 static Softness passes_softness(const SolverBodies* bodies, int32_t pushes, float damping_ratio) {
     const cn_WorldDef* settings = &bodies->world->settings;
     float most = sqrtf((float)pushes + 1) / (float)(2 * PI);
-    float hertz = settings->joint_hertz < 0 ? most * USUAL_STEP_RATE * (float)settings->sub_steps : settings->joint_hertz;
+    float hertz =
+        settings->joint_hertz < 0 ? most * USUAL_STEP_RATE * (float)settings->sub_steps : settings->joint_hertz;
     return softness(min_f(hertz, most / bodies->h), damping_ratio, bodies->h);
 }
 

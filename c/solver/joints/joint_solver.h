@@ -1,5 +1,5 @@
-// The joints of one batch, four to a bundle. For mechanisms and for the coupled solver, bundles only measure the joints.
-// The others have colours of their own, and are solved here by passes.
+// The joints of one batch, four to a bundle. For mechanisms and for the coupled solver, bundles only measure the
+// joints. The others have colours of their own, and are solved here by passes.
 #pragma once
 
 #include <stdatomic.h>
@@ -23,7 +23,7 @@ typedef struct JointSolver {
     struct JointBundle* bundles;
     int32_t* mechanism_seats; // By place in the batch, for a joint of a mechanism: LANES x bundle + lane.
     int32_t bundle_count;
-    BundleRange colors[OVERFLOW_COLOR]; // Those in use, in order.
+    BundleRange colors[OVERFLOW_COLOR];  // Those in use, in order.
     BundleRange of_nets[OVERFLOW_COLOR]; // The part of each that gets more pushes.
     BundleRange overflow, of_mechanisms;
     int32_t color_count;

@@ -7,7 +7,8 @@
 
 INLINE int32_t method_of(const JointSolver* solver, const ActiveJoint* active) {
     const SolverBodies* bodies = solver->bodies;
-    return bodies->methods == NULL ? JOINTS_BY_PASSES : bodies->methods[bodies->world->solver_indices.data[active->body] - 1];
+    return bodies->methods == NULL ? JOINTS_BY_PASSES
+                                   : bodies->methods[bodies->world->solver_indices.data[active->body] - 1];
 }
 
 INLINE int32_t color_of(const ActiveJoint* active, int32_t method) {
@@ -66,7 +67,8 @@ void joints_seat(const World* world, Selection joints, Room* room, JointSolver* 
     }
     for (used_colors &= ORDINARY_COLORS; used_colors != 0; used_colors &= used_colors - 1) {
         BundleRange plain = allot_bundles(solver, next[__builtin_ctzll(used_colors)][false]);
-        BundleRange nets = solver->of_nets[solver->color_count] = allot_bundles(solver, next[__builtin_ctzll(used_colors)][true]);
+        BundleRange nets = solver->of_nets[solver->color_count] =
+            allot_bundles(solver, next[__builtin_ctzll(used_colors)][true]);
         solver->colors[solver->color_count++] = (BundleRange){plain.first, plain.count + nets.count};
     }
     solver->overflow = (BundleRange){solver->bundle_count, overflowing};

@@ -5,7 +5,7 @@
 
 // A slack joint gives by less than this many radians, and than this share of the radius of its smaller body. The
 // greatest slop bounds that too.
-#define MOST_GIVE 0.04F
+#define MOST_GIVE 0.06F
 
 // One of a mechanism must be within this share of that, or it would go back and forth between the methods.
 #define MARGIN 0.8F
@@ -45,13 +45,15 @@ uint32_t slack_lanes(const JointSolver* solver, const JointSeats* seats, const J
     float give = (1 - spring.scale) / (spring.scale * spring.push_rate);
     F4 errors[2] = {give * wide3_dot(linear, wide3_normalize(bundle->impulse)),
                     give * wide3_dot(wide3_add(a.angular, b.angular), wide3_normalize(torque))};
-    errors[0] = f4_max(errors[0], f4_keep(elements == NULL ? i4(-1) : elements->holds_point, wide3_length(bundle->gap)));
+    errors[0] =
+        f4_max(errors[0], f4_keep(elements == NULL ? i4(-1) : elements->holds_point, wide3_length(bundle->gap)));
     if (elements != NULL) add_errors(elements, errors);
 
     float margin = seats->method == JOINTS_DIRECTLY ? MARGIN : 1;
     F4 length = f4_min(MOST_GIVE * f4_min(side_radius(bodies, &bundle->a), side_radius(bodies, &bundle->b)),
                        f4(MAX_SLOP * bodies->world->settings.length_unit));
-    uint32_t slack = mask_bits((errors[0] < margin * length) & (errors[1] < f4(margin * MOST_GIVE))) & bundle->dynamic[0] & bundle->dynamic[1];
+    uint32_t slack = mask_bits((errors[0] < margin * length) & (errors[1] < f4(margin * MOST_GIVE))) &
+                     bundle->dynamic[0] & bundle->dynamic[1];
     for (int32_t lane = 0; lane < LANES; lane++) {
         if ((slack >> lane & 1) &&
             ((bodies->notes[bundle->a.bodies[lane] - 1] | bodies->notes[bundle->b.bodies[lane] - 1]) & NOTE_STEADIED))

@@ -90,7 +90,9 @@ static void store_bundle(JointSolver* solver, const JointSeats* seats, const Joi
     float per_second = 1 / solver->bodies->dt;
     F4x4 impulses = stored_rows(bundle->impulse, 1);
     uint32_t flags = seats->method == JOINTS_DIRECTLY ? JOINT_IN_MECHANISM : solver->stored_flags;
-    uint32_t slack = solver->bodies->methods == NULL || seats->method == JOINTS_BY_MORE_PASSES ? 0 : slack_lanes(solver, seats, bundle);
+    uint32_t slack = solver->bodies->methods == NULL || seats->method == JOINTS_BY_MORE_PASSES
+                         ? 0
+                         : slack_lanes(solver, seats, bundle);
     uint32_t sagging = seats->method == JOINTS_BY_MORE_PASSES ? sagging_joint_lanes(solver, bundle) : 0;
     F4x4 forces = stored_rows(bundle->total_impulse, per_second);
     F4x4 angular_impulses = elements == NULL ? (F4x4){0} : stored_rows(elements->angular_impulse, 1);

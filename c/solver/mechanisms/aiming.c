@@ -81,7 +81,8 @@ static void aim_locks(const Aim* aim, Vec3d gap, Vec3d turn, MechanismJoint* joi
     }
     wanted.parts[ANGULAR] = vec3d_add_scaled(wanted.parts[ANGULAR], vec3d_cross(turn, wanted.parts[ANGULAR]), 0.5);
     for (int32_t part = LINEAR; part <= ANGULAR; part++)
-        joint->closing.parts[part] = mat3d_mul(&joint->held[part], vec3d_sub(wanted.parts[part], aim->bend.parts[part]));
+        joint->closing.parts[part] =
+            mat3d_mul(&joint->held[part], vec3d_sub(wanted.parts[part], aim->bend.parts[part]));
 }
 
 static void aim_row(const Aim* aim, const MechanismJoint* joint, bool relaxing, BoundedRow* row) {
@@ -183,7 +184,8 @@ static void aim_joint(const JointSolver* solver, const Mechanism* mechanism, boo
 
     Vec3d gap = vec3_widen(wide3_lane(&bundle->gap, joint->lane));
     Aim aim = {.rounding = {MET_ROUNDINGS * MEASURE_ROUNDING * joint->size, MET_ROUNDINGS * MEASURE_ROUNDING},
-.closing_rate = mechanism->closing_rate, .inverse_h = solver->inverse_h};
+               .closing_rate = mechanism->closing_rate,
+               .inverse_h = solver->inverse_h};
     if (relaxing) {
         aim.rounding[LINEAR] = aim.rounding[ANGULAR] = INFINITY;
     } else {

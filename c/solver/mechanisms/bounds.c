@@ -1,6 +1,7 @@
 #include "solver/mechanisms/bounds.h"
 
-// The impulse is bound x n, where n is the direction of y = k (û - u). Its slope is (bound / |y|) (k - k n nᵀ k / nᵀ k n).
+// The impulse is bound x n, where n is the direction of y = k (û - u). Its slope is (bound / |y|) (k - k n nᵀ k / nᵀ k
+// n).
 static void linearize_spring(BoundedPull* pull, Vec3d u) {
     Vec3d trial = mat3d_mul(&pull->stiffness, vec3d_sub(pull->target, u));
     double share = pull->bound / vec3d_length(trial);
@@ -12,8 +13,8 @@ static void linearize_spring(BoundedPull* pull, Vec3d u) {
 }
 
 // A rigid pull that has just begun to slip has no speed to tell its direction by. So that comes from y = impulse + m (û
-// - u), for the mass m that it moves, and the slope is that of the semismooth Newton method: bound m (1 - n nᵀ) / (|y| -
-// bound).
+// - u), for the mass m that it moves, and the slope is that of the semismooth Newton method: bound m (1 - n nᵀ) / (|y|
+// - bound).
 static void linearize_rigid(BoundedPull* pull, Vec3d impulse, Vec3d u) {
     double mass = 1 / mat3d_trace(&pull->inverse_mass);
     Vec3d trial = vec3d_add_scaled(impulse, vec3d_sub(pull->target, u), mass);
@@ -59,9 +60,9 @@ void joint_sum_rows(MechanismJoint* joint, bool relaxing) {
     }
 }
 
-// Holding is the safe way for a row that only resists motion, and its bound for one that drives.
-INLINE bool may_change(bool settling, bool resists, uint8_t grip) {
-    return !settling || resists != (grip == GRIP_HOLDS);
+// Its bound is the safe way for a row that drives with a limited force. Holding is for any other.
+INLINE bool may_change(bool settling, bool holding_is_safe, uint8_t grip) {
+    return !settling || holding_is_safe != (grip == GRIP_HOLDS);
 }
 
 static double judge_row(MechanismJoint* joint, BoundedRow* row, bool settling) {
@@ -76,12 +77,14 @@ static double judge_row(MechanismJoint* joint, BoundedRow* row, bool settling) {
     double inverse_mass = row->axis->inverse_mass[joint->lane];
     double miss = fabs(wanted - given);
     if (row->grip != GRIP_HOLDS) miss = min_d(miss, fabs(shortfall - given / row->stiffness) / inverse_mass);
-    // A limit that must go on holding stops its joint where it is. To pull it through the room that is left takes energy.
+    // A limit that must go on holding stops its joint where it is. To pull it through the room that is left takes
+    // energy.
     if (settling && row->spring == NULL && row->grip == GRIP_HOLDS && row->bias < 0) {
         row->bias = 0;
         return miss * miss * inverse_mass;
     }
-    if (!may_change(settling, row->spring == NULL || row->target == 0, row->grip)) return 0;
+    bool limited = row->spring != NULL && fabs(row->grip == GRIP_HOLDS ? wanted : given) < row->most;
+    if (!may_change(settling, !limited || row->target == 0, row->grip)) return 0;
     row->grip = row->grip != GRIP_HOLDS ? GRIP_HOLDS : trial < row->low ? GRIP_AT_LOW : GRIP_AT_HIGH;
     return miss * miss * inverse_mass;
 }
@@ -101,11 +104,12 @@ static double judge_pull(MechanismJoint* joint, BoundedPull* pull, bool settling
     Vec3d miss = vec3d_sub(pull->impulse, given);
     double error = vec3d_dot(miss, mat3d_mul(&pull->inverse_mass, miss));
     if (!holds) error = min_d(error, vec3d_length(miss) * vec3d_length(shortfall));
-    if (!holds && pull->rigid) pull->impulse = vec3d_scale(given, pull->bound / vec3d_length(given));
-    bool resists = vec3d_length_squared(pull->target) == 0;
-    if (holds && !may_change(settling, resists, GRIP_HOLDS)) return 0;
+    if (!holds && pull->rigid && vec3d_length(given) > 0)
+        pull->impulse = vec3d_scale(given, pull->bound / vec3d_length(given));
+    bool holding_is_safe = !pull->limited || vec3d_length_squared(pull->target) == 0;
+    if (holds && !may_change(settling, holding_is_safe, GRIP_HOLDS)) return 0;
     pull_linearize(pull, holds ? given : pull->impulse, u);
-    if (!holds && ((settling && resists) || vec3d_dot(given, trial) < 0)) pull->grip = GRIP_HOLDS;
+    if (!holds && ((settling && holding_is_safe) || vec3d_dot(given, trial) < 0)) pull->grip = GRIP_HOLDS;
     return error;
 }
 

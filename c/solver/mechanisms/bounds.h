@@ -1,5 +1,5 @@
-// Which rows hold, and which are at a bound. A guess is solved, each row that it does not suit changes over, and that is
-// solved again: the primal-dual active set method. The guess of the last sub-step is mostly right.
+// Which rows hold, and which are at a bound. A guess is solved, each row that it does not suit changes over, and that
+// is solved again: the primal-dual active set method. The guess of the last sub-step is mostly right.
 #pragma once
 
 #include "solver/mechanisms/mechanism.h"
@@ -17,5 +17,6 @@ void pull_linearize(BoundedPull* pull, Vec3d impulse, Vec3d u);
 void joint_sum_rows(MechanismJoint* joint, bool relaxing);
 
 // After a solve: finds the impulses of a joint's rows, and changes the grips that do not suit. Returns the greatest
-// error, as the square of the speed at which its lighter body would have as much energy. With `settling` each row may change only one way, so that the changes come to an end.
+// error, as the square of the speed at which its lighter body would have as much energy. With `settling` each row may
+// change only one way, so that the changes come to an end.
 double joint_judge_rows(MechanismJoint* joint, bool settling);

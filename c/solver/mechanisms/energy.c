@@ -21,7 +21,8 @@ static double joint_work(const MechanismJoint* joint, const Six* impulse, const 
 
 static double stiffness_work(const MechanismBody* body, Vec3d spin, double kept) {
     Vec3d last = body->last.parts[ANGULAR];
-    return 0.5 * vec3d_dot(mat3d_mul(&body->stiffness, vec3d_sub(vec3d_scale(last, kept), spin)), vec3d_add(last, spin));
+    return 0.5 *
+           vec3d_dot(mat3d_mul(&body->stiffness, vec3d_sub(vec3d_scale(last, kept), spin)), vec3d_add(last, spin));
 }
 
 INLINE Vec3d solved_spin(const Mechanism* mechanism, int32_t node) {
@@ -42,7 +43,8 @@ static double work_of_loads(const SolverBodies* bodies, const Mechanism* mechani
     double work = 0;
     for (int32_t node = 0; node < mechanism->body_count; node++) {
         const MechanismBody* body = &mechanism->bodies[node];
-        work += body->mass * vec3d_dot(row_widen(bodies->forcings[body->body].velocity_gain), changes[node].parts[LINEAR]);
+        work +=
+            body->mass * vec3d_dot(row_widen(bodies->forcings[body->body].velocity_gain), changes[node].parts[LINEAR]);
     }
     return work;
 }
@@ -77,7 +79,8 @@ double energy_settle(const SolverBodies* bodies, Mechanism* mechanism, bool movi
         work += joint_work(joint, &joint->impulse, &joint->speed);
     }
     for (int32_t node = 0; node < mechanism->body_count; node++)
-        work += stiffness_work(&mechanism->bodies[node], solved_spin(mechanism, node), mechanism->bodies[node].kept_spin);
+        work +=
+            stiffness_work(&mechanism->bodies[node], solved_spin(mechanism, node), mechanism->bodies[node].kept_spin);
     // What sub-steps keep is the energy plus F · v / 2, so a change of velocities between them counts through that too.
     if (!moving) mechanism->credit -= 0.5 * work_of_loads(bodies, mechanism, mechanism->change);
     double rounding = ROUNDING_SHARE * mechanism->fall;

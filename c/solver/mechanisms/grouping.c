@@ -158,7 +158,8 @@ static void fill_mechanism(const Grouping* grouping, const SortEntry* sorted, Me
     }
 }
 
-static void find_mechanisms(Mechanisms* mechanisms, SolverBodies* bodies, const Grouping* grouping, Selection contacts) {
+static void find_mechanisms(Mechanisms* mechanisms, SolverBodies* bodies, const Grouping* grouping,
+                            Selection contacts) {
     Room* room = grouping->room;
     Member* members = grouping->members;
     connect(bodies, grouping->joints, members);
@@ -182,7 +183,9 @@ static void find_mechanisms(Mechanisms* mechanisms, SolverBodies* bodies, const 
     mechanisms->grain = 1 + (int32_t)((int64_t)JOINT_GRAIN * mechanisms->count / (joint_count + 1));
     for (int32_t i = 1; i <= bodies->count; i++) {
         const Member* set = &members[root_of(members, i)];
-        bodies->methods[i - 1] = set->first != NONE ? JOINTS_DIRECTLY : set->taut ? JOINTS_BY_MORE_PASSES : JOINTS_BY_PASSES;
+        bodies->methods[i - 1] = set->first != NONE ? JOINTS_DIRECTLY
+                                 : set->taut        ? JOINTS_BY_MORE_PASSES
+                                                    : JOINTS_BY_PASSES;
     }
 }
 

@@ -30,14 +30,14 @@ enum {
 };
 
 typedef struct MechanismBody {
-    Six free;           // v*
-    Six last;           // Its velocities after the last solve.
-    F4 shares[2];       // What its joints added to them.
-    Mat3d inertia;      // With K.
-    Mat3d stiffness;    // K
-    double kept_spin;   // The share of the last spin that the bias lets K keep.
-    double mass;        // The rest holds for the whole step.
-    Vec3d moments;      // Principal.
+    Six free;            // v*
+    Six last;            // Its velocities after the last solve.
+    F4 shares[2];        // What its joints added to them.
+    Mat3d inertia;       // With K.
+    Mat3d stiffness;     // K
+    double kept_spin;    // The share of the last spin that the bias lets K keep.
+    double mass;         // The rest holds for the whole step.
+    Vec3d moments;       // Principal.
     double swing_moment; // About its farthest joint.
     Quat inertia_rotation;
     int32_t body;   // The solver's.
@@ -75,6 +75,7 @@ typedef struct BoundedPull {
     WidePull* source;
     uint8_t part, grip;
     bool rigid;
+    bool limited; // Its bound is its own, and not the greatest that any may have.
 } BoundedPull;
 
 typedef struct MechanismJoint {
@@ -96,15 +97,15 @@ typedef struct MechanismJoint {
 
     // For one sub-step.
     Vec3d arms[2];
-    Mat3d held[2]; // What its locks give to S,
-    Six closing;   // and to the bias.
+    Mat3d held[2];        // What its locks give to S,
+    Six closing;          // and to the bias.
     double closing_speed; // The greatest at which it closes a gap that is not large.
-    Six anchor;    // What sides that it cannot move give to u.
-    Six last;      // u of the last solve's velocities.
+    Six anchor;           // What sides that it cannot move give to u.
+    Six last;             // u of the last solve's velocities.
 
     // For one solve.
-    Mat3d slopes[2]; // S
-    Six push, bias;  // p, in two parts.
+    Mat3d slopes[2];  // S
+    Six push, bias;   // p, in two parts.
     Six start, speed; // u before and after.
     Six driving;      // The impulse of all but its locks and hard limits.
 
@@ -120,10 +121,10 @@ typedef struct Mechanism {
     int32_t body_count, joint_count;
     double mass, least_inertia;
     double closing_rate; // Of its errors, a second.
-    double fall; // What the usual gravity adds in a sub-step.
-    double credit;  // Energy that its joints have taken, and that the bias may give back.
-    bool redundant; // Some of its rows may repeat others.
-    bool touches;   // It has contacts.
+    double fall;         // What the usual gravity adds in a sub-step.
+    double credit;       // Energy that its joints have taken, and that the bias may give back.
+    bool redundant;      // Some of its rows may repeat others.
+    bool touches;        // It has contacts.
     bool aimed, factored;
 } Mechanism;
 

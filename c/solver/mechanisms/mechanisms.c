@@ -12,6 +12,9 @@
 #define SPEED_TOLERANCE 0.05
 #define FALL_TOLERANCE 0.05
 
+// Contacts are solved by passes, which leave errors this many times as great, so a mechanism that has any may too.
+#define TOUCHING_FACTOR 4
+
 // Guesses can go round in a circle. After this many each row changes only one way, and after that many the last stands.
 #define FREE_GUESSES 5
 #define MOST_GUESSES 16
@@ -53,21 +56,26 @@ static void scatter(const SolverBodies* bodies, const Mechanism* mechanism, bool
     }
 }
 
-// Returns whether the guess stands.
+INLINE double squared_speed(const MechanismJoint* joint, const Six* u) {
+    return vec3d_length_squared(u->parts[LINEAR]) + vec3d_length_squared(u->parts[ANGULAR]) * joint->reach * joint->reach;
+}
+
+// Returns whether the guess stands. The speeds that a wrong one gives must not excuse it, so those from before count
+// where they are less.
 static bool try_guess(Mechanism* mechanism, bool settling) {
     MechanismJoint* const end = mechanism->joints + mechanism->joint_count;
     for (MechanismJoint* joint = mechanism->joints; joint < end && !mechanism->factored; joint++)
         joint_sum_rows(joint, false);
-    system_solve(mechanism);
+    system_solve(mechanism, true);
     double error = 0;
     double squared = 0;
     for (MechanismJoint* joint = mechanism->joints; joint < end; joint++) {
         error = max_d(error, joint_judge_rows(joint, settling));
-        squared = max_d(squared, vec3d_length_squared(joint->speed.parts[LINEAR]) +
-                                     vec3d_length_squared(joint->speed.parts[ANGULAR]) * joint->reach * joint->reach);
+        squared = max_d(squared, min_d(squared_speed(joint, &joint->speed), squared_speed(joint, &joint->start)));
     }
     mechanism->factored = error == 0;
-    return !(sqrt(error) > SPEED_TOLERANCE * sqrt(squared) + FALL_TOLERANCE * mechanism->fall);
+    double tolerance = SPEED_TOLERANCE * sqrt(squared) + FALL_TOLERANCE * mechanism->fall;
+    return !(sqrt(error) > (mechanism->touches ? TOUCHING_FACTOR : 1) * tolerance);
 }
 
 // Moves the bodies by the bias's change for a time, and leaves their velocities. They are still to turn by their spin
@@ -127,7 +135,8 @@ void mechanisms_warm_start(void* context, int32_t begin, int32_t end) {
         mechanism->aimed = true;
         gather(mechanisms->joints->bodies, mechanism);
         for (int32_t i = 0; i < mechanism->joint_count; i++) joint_sum_rows(&mechanism->joints[i], false);
-        system_solve(mechanism);
+        // Contacts would pass on the energy of a bias, which nothing has paid for yet.
+        system_solve(mechanism, false);
         scatter(mechanisms->joints->bodies, mechanism, false);
     }
 }
@@ -162,7 +171,7 @@ void mechanisms_relax(void* context, int32_t begin, int32_t end) {
             joint_sum_rows(joint, true);
             joint->driving = SIX_ZERO;
         }
-        system_solve(mechanism);
+        system_solve(mechanism, true);
         energy_settle(bodies, mechanism, false);
         scatter(bodies, mechanism, true);
         add_up_impulses(mechanism);

@@ -76,7 +76,7 @@ INLINE void add_impulse(Six* b, const MechanismJoint* joint, const Six* impulse)
     }
 }
 
-void system_solve(Mechanism* mechanism) {
+void system_solve(Mechanism* mechanism, bool with_bias) {
     if (!mechanism->factored) factor(mechanism);
     Six* x = mechanism->change;
     for (int32_t node = 0; node < mechanism->body_count; node++) {
@@ -87,6 +87,7 @@ void system_solve(Mechanism* mechanism) {
     MechanismJoint* const end = mechanism->joints + mechanism->joint_count;
     for (const MechanismJoint* joint = mechanism->joints; joint < end; joint++) {
         Six impulse = joint_impulse_at(joint, &joint->start);
+        if (!with_bias) six_add_scaled(&impulse, &joint->bias, -1);
         add_impulse(x, joint, &impulse);
     }
     cholesky_solve(&mechanism->matrix, x, x);
@@ -105,7 +106,8 @@ void system_solve_bias(const Mechanism* mechanism) {
         Vec3d kept = vec3d_scale(body->last.parts[ANGULAR], body->kept_spin);
         x[node] = (Six){.parts = {{0, 0, 0}, mat3d_mul(&body->stiffness, kept)}};
     }
-    for (int32_t i = 0; i < mechanism->joint_count; i++) add_impulse(x, &mechanism->joints[i], &mechanism->joints[i].bias);
+    for (int32_t i = 0; i < mechanism->joint_count; i++)
+        add_impulse(x, &mechanism->joints[i], &mechanism->joints[i].bias);
     cholesky_solve(&mechanism->matrix, x, x);
 }
 

@@ -4,7 +4,7 @@
 #include "solver/mechanisms/mechanism.h"
 
 // Finds the whole change of velocities, and each joint's speeds after it. It factors the matrix unless that is done.
-void system_solve(Mechanism* mechanism);
+void system_solve(Mechanism* mechanism, bool with_bias);
 
 // Finds the part of that change which the bias gave.
 void system_solve_bias(const Mechanism* mechanism);
@@ -30,6 +30,7 @@ INLINE Six joint_resistance(const MechanismJoint* joint, const Six* u) {
 // p - S u, with the whole bias.
 INLINE Six joint_impulse_at(const MechanismJoint* joint, const Six* u) {
     Six impulse = joint_resistance(joint, u);
-    for (int32_t i = 0; i < PAIRS; i++) impulse.pairs[i] = joint->push.pairs[i] + joint->bias.pairs[i] - impulse.pairs[i];
+    for (int32_t i = 0; i < PAIRS; i++)
+        impulse.pairs[i] = joint->push.pairs[i] + joint->bias.pairs[i] - impulse.pairs[i];
     return impulse;
 }

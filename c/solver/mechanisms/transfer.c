@@ -104,7 +104,8 @@ static void set_stiffness(double softening, MechanismJoint* joint) {
     if (softening == 0) return;
     WideSym3 k[2] = {point_response(bundle), wide_sym3_add(bundle->a.inverse_inertia, bundle->b.inverse_inertia)};
     for (int32_t part = LINEAR; part <= ANGULAR; part++)
-        joint->stiffness[part] = 1 / (1 / joint->rigidity[part] + softening * wide_sym3_trace(&k[part])[joint->lane] / 3);
+        joint->stiffness[part] =
+            1 / (1 / joint->rigidity[part] + softening * wide_sym3_trace(&k[part])[joint->lane] / 3);
 }
 
 INLINE double greatest_impulse(const MechanismJoint* joint, int32_t part, double inverse_h) {
@@ -152,15 +153,19 @@ static void add_rows(const JointSolver* solver, MechanismJoint* joint, WideAxis*
 static void add_pull(const JointSolver* solver, MechanismJoint* joint, WidePull* source) {
     const JointElements* elements = joint->bundle->elements;
     int32_t lane = joint->lane;
+    Mat3d left = sym3_lane(pull_is_linear(source) ? &elements->left.linear : &elements->left.angular, lane);
+    // Locks may leave it nothing to move.
+    if (!(source->spring.bound[lane] > 0 && mat3d_trace(&left) > 0)) return;
     BoundedPull* pull = &joint->pulls[joint->pull_count++];
     pull->source = source;
     pull->part = pull_is_linear(source) ? LINEAR : ANGULAR;
     pull->bound = min_d(source->spring.bound[lane], greatest_impulse(joint, pull->part, solver->inverse_h));
     pull->impulse = vec3_widen(wide3_lane(&source->impulse, lane));
-    const WideSym3* left = pull->part == LINEAR ? &elements->left.linear : &elements->left.angular;
-    pull->inverse_mass = sym3_lane(left, lane);
-    pull->rigid =
-        (source->own_share[lane] * mat3d_trace(&pull->inverse_mass) + source->compliance[lane]) * joint->rigidity[pull->part] < 1;
+    pull->limited = pull->bound == source->spring.bound[lane];
+    pull->inverse_mass = left;
+    pull->rigid = (source->own_share[lane] * mat3d_trace(&pull->inverse_mass) + source->compliance[lane]) *
+                      joint->rigidity[pull->part] <
+                  1;
     pull->grip = grip_within(vec3d_length(pull->impulse), -1, pull->bound);
 }
 
@@ -187,9 +192,7 @@ static void prepare_joint(const JointSolver* solver, Mechanism* mechanism, doubl
         // An axis that the bodies cannot move along has no mass.
         if (elements->axes[i].row.mass[joint->lane] > 0) add_rows(solver, joint, &elements->axes[i]);
     }
-    for (int32_t i = 0; elements != NULL && i < elements->pull_count; i++) {
-        if (elements->pulls[i].spring.bound[joint->lane] > 0) add_pull(solver, joint, &elements->pulls[i]);
-    }
+    for (int32_t i = 0; elements != NULL && i < elements->pull_count; i++) add_pull(solver, joint, &elements->pulls[i]);
 }
 
 void mechanism_prepare(const JointSolver* solver, Mechanism* mechanism) {
@@ -205,7 +208,8 @@ void mechanism_prepare(const JointSolver* solver, Mechanism* mechanism) {
     Position center = bodies->world->placements.data[bodies->slots[mechanism->bodies->body - 1]].center;
     double moment =
         prepare_bodies(bodies, mechanism, position_add(center, wide3_lane(&side->arm, mechanism->joints->lane)));
-    for (MechanismJoint* joint = mechanism->joints; joint < end; joint++) prepare_joint(solver, mechanism, moment, joint);
+    for (MechanismJoint* joint = mechanism->joints; joint < end; joint++)
+        prepare_joint(solver, mechanism, moment, joint);
 }
 
 void mechanism_store_totals(const JointSolver* solver, const Mechanism* mechanism) {
@@ -217,7 +221,8 @@ void mechanism_store_totals(const JointSolver* solver, const Mechanism* mechanis
         setup->tension = vec3_from_row(f4_stored(row_from_vec3(vec3d_round(joint->tension))));
         wide3_set_lane(&bundle->total_impulse, joint->lane, vec3d_round(joint->total.parts[LINEAR]));
         if (bundle->elements != NULL)
-            wide3_set_lane(&bundle->elements->total_angular_impulse, joint->lane, vec3d_round(joint->total.parts[ANGULAR]));
+            wide3_set_lane(&bundle->elements->total_angular_impulse, joint->lane,
+                           vec3d_round(joint->total.parts[ANGULAR]));
     }
 }
 

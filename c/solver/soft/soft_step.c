@@ -1,7 +1,7 @@
 #include "solver/soft/soft_step.h"
 
-#include "world/sag.h"
 #include "solver/soft/bundling.h"
+#include "world/sag.h"
 
 // The least work that is worth a block of its own, which is a microsecond or two.
 #define BUNDLE_GRAIN 6
@@ -51,12 +51,13 @@ bool soft_step_prepare(World* world, const Batch* batch, bool shared, Room* room
                                   .shared = shared,
                                   .dt = world->dt,
                                   .h = h};
-    step->contacts = (SoftContacts){.bodies = &step->bodies,
-                                    .between_dynamic = softness(hertz, DAMPING_RATIO, h),
-                                    .against_fixed = softness(FIXED_STIFFENING * hertz, DAMPING_RATIO / FIXED_STIFFENING, h),
-                                    .inverse_h = 1 / h,
-                                    .push_out_speed = PUSH_OUT_SPEED * speed_unit(world),
-                                    .sticking_speed = STICKING_SPEED * speed_unit(world)};
+    step->contacts =
+        (SoftContacts){.bodies = &step->bodies,
+                       .between_dynamic = softness(hertz, DAMPING_RATIO, h),
+                       .against_fixed = softness(FIXED_STIFFENING * hertz, DAMPING_RATIO / FIXED_STIFFENING, h),
+                       .inverse_h = 1 / h,
+                       .push_out_speed = PUSH_OUT_SPEED * speed_unit(world),
+                       .sticking_speed = STICKING_SPEED * speed_unit(world)};
     bodies_lay_out(&step->bodies, 0, room);
     mechanisms_lay_out(&step->mechanisms, &step->joints, &step->bodies, batch, room);
     joints_lay_out(&step->joints, &step->bodies, batch->joints, room);

@@ -1,8 +1,8 @@
 // Moves impulses from lanes back to their contacts. Adding zero turns -0, whose sign can depend on the other lanes of a
 // bundle, into 0. An impulse that has overflowed is dropped, as a restore would drop it.
-#include "world/sag.h"
 #include "solver/soft/preload.h"
 #include "solver/soft/rows.h"
+#include "world/sag.h"
 
 // One field of the points, as a row for each contact.
 #define POINT_ROWS(bundle, field, unused)                                                                              \

@@ -84,7 +84,7 @@ static void link_neighbors(Graph* graph, int32_t* nodes, int32_t count) {
 // Leaves the nodes of each column in `rows`.
 static bool eliminate_all(Cholesky* matrix, Graph* graph, int64_t most_products) {
     matrix->starts[0] = 0;
-    for (int32_t place = 0, degree = 0; place < matrix->count; place++, degree -= degree > 0) {
+    for (int32_t place = 0, degree = 0; place<matrix->count; place++, degree -= degree> 0) {
         while (graph->first_of_degree[degree] == NONE) degree++;
         int32_t pivot = graph->first_of_degree[degree];
         matrix->products += (int64_t)(degree + 1) * (degree + 2) / 2;

@@ -70,8 +70,8 @@ enum {
     JOINT_BROKEN = 64,
     JOINT_IN_MECHANISM = 128, // It was last solved as part of one,
     JOINT_EXACT = 256,        // or by the coupled solver.
-    JOINT_SLACK = 512,        // It bears so little that as a spring it would not be seen to give, and nothing has jerked it.
-    JOINT_SAGS = 1024,        // It is in a net that stays open, and asks for the coupled solver.
+    JOINT_SLACK = 512, // It bears so little that as a spring it would not be seen to give, and nothing has jerked it.
+    JOINT_SAGS = 1024, // It is in a net that stays open, and asks for the coupled solver.
 };
 
 #define JOINT_HISTORY (JOINT_IN_MECHANISM | JOINT_EXACT | JOINT_SLACK | JOINT_SAGS)
@@ -124,8 +124,8 @@ typedef struct JointSetup {
 typedef struct ActiveJoint {
     int32_t joint;
     cn_JointId id;
-    int32_t body;      // A dynamic one.
-    int32_t bodies[2]; // NONE for one that is not.
+    int32_t body;              // A dynamic one.
+    int32_t bodies[2];         // NONE for one that is not.
     uint16_t flags, row_count; // Of its flags, only those of its history are kept up.
     uint8_t color;
     JointPlan plan;
