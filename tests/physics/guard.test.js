@@ -9,7 +9,7 @@ const KINEMATIC = { motion: Motion.Kinematic };
 const Z = [0, 0, 1];
 const widestGap = (joints) => Math.max(...joints.map((joint) => length(subtract(joint.anchorA(), joint.anchorB()))));
 
-describe.each(['Soft', 'Coupled'])('with Solver.%s', (name) => {
+describe.each(Object.keys(Solver))('with Solver.%s', (name) => {
   const solver = Solver[name];
 
   test.each([30, 60, 240])('a ball that strays stays before a kinematic wall, at %d Hz', (hertz) => {

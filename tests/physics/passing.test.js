@@ -32,7 +32,7 @@ function guidePieces(radius, count, halfThickness) {
   });
 }
 
-describe.each(['Soft', 'Coupled'])('with Solver.%s', (name) => {
+describe.each(Object.keys(Solver))('with Solver.%s', (name) => {
   const solver = Solver[name];
 
   test.each(OBSTACLES)('a ball that misses %s by a millimetre flies straight', (_name, shape, options) => {

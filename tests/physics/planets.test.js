@@ -14,7 +14,7 @@ const PLANETS = [
 ];
 const BOXES = [Shape.box(0.5, 0.5, 0.5), Shape.box(1, 0.1, 0.5), Shape.box(0.1, 0.1, 0.1)];
 
-describe.each(['Soft', 'Coupled'])('with Solver.%s', (name) => {
+describe.each(Object.keys(Solver))('with Solver.%s', (name) => {
   const solver = Solver[name];
 
   describe.each(PLANETS)('on a %s', (_name, make, polar, options = STATIC) => {

@@ -48,7 +48,7 @@ const SPINNERS = [
   ['dumbbell', DUMBBELL, [0.0242, 0.0017, 0.0242], 0.2122],
 ];
 
-describe.each(['Soft', 'Coupled'])('with Solver.%s', (name) => {
+describe.each(Object.keys(Solver))('with Solver.%s', (name) => {
   const solver = Solver[name];
 
   test.each(ROLLERS)('a %s rolls at its radius times its spin', (_name, make) => {

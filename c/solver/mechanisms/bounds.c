@@ -65,8 +65,12 @@ INLINE bool may_change(bool settling, bool holding_is_safe, uint8_t grip) {
     return !settling || holding_is_safe != (grip == GRIP_HOLDS);
 }
 
+INLINE double shortfall_of(const MechanismJoint* joint, const BoundedRow* row) {
+    return row->target + row->bias - vec3d_dot(row->direction, joint->speed.parts[row->part]);
+}
+
 static double judge_row(MechanismJoint* joint, BoundedRow* row, bool settling) {
-    double shortfall = row->target + row->bias - vec3d_dot(row->direction, joint->speed.parts[row->part]);
+    double shortfall = shortfall_of(joint, row);
     double trial = row->stiffness * shortfall;
     double given = row->grip == GRIP_HOLDS ? trial : row->grip == GRIP_AT_LOW ? row->low : row->high;
     double wanted = clamp_d(trial, row->low, row->high);
@@ -116,7 +120,23 @@ static double judge_pull(MechanismJoint* joint, BoundedPull* pull, bool settling
 double joint_judge_rows(MechanismJoint* joint, bool settling) {
     double error = 0;
     joint->driving = SIX_ZERO;
-    for (int32_t i = 0; i < joint->row_count; i++) error = max_d(error, judge_row(joint, &joint->rows[i], settling));
+    BoundedRow* caught = NULL;
+    uint8_t caught_from = GRIP_HOLDS;
+    for (BoundedRow* row = joint->rows; row < joint->rows + joint->row_count; row++) {
+        uint8_t grip = row->grip;
+        error = max_d(error, judge_row(joint, row, settling));
+        if (!row->rigid || grip == GRIP_HOLDS || row->grip != GRIP_HOLDS) continue;
+        // Two rigid rows cannot both set the speed of one axis. The one that it passed first takes hold.
+        if (caught != NULL && caught->axis == row->axis) {
+            if (fabs(shortfall_of(joint, row)) <= fabs(shortfall_of(joint, caught))) {
+                row->grip = grip;
+                continue;
+            }
+            caught->grip = caught_from;
+        }
+        caught = row;
+        caught_from = grip;
+    }
     for (int32_t i = 0; i < joint->pull_count; i++) error = max_d(error, judge_pull(joint, &joint->pulls[i], settling));
     return error / joint->mass;
 }

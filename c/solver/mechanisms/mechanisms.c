@@ -16,8 +16,8 @@
 #define TOUCHING_FACTOR 4
 
 // Guesses can go round in a circle. After this many each row changes only one way, and after that many the last stands.
-#define FREE_GUESSES 5
-#define MOST_GUESSES 16
+#define FREE_GUESSES 8
+#define MOST_GUESSES 20
 
 // Rows hold only for small turns, so errors are closed by no more than this many radians in a sub-step.
 #define MOST_CLOSING_TURN 0.5
