@@ -33,7 +33,7 @@ enum {
     DYNAMICS_SLEEPLESS = 64,
     DYNAMICS_CONTINUOUS = 128,
     DYNAMICS_SENSOR = 256,
-    DYNAMICS_LED = 512, // Only during a solve: its stride already has a turn, which it is to add.
+    DYNAMICS_LED = 512,           // Only during a solve: its stride already has a turn, which it is to add.
     DYNAMICS_PARTLY_FIXED = 1024, // Some of its moments are infinite, and some are not.
 };
 

@@ -200,7 +200,7 @@ test('options may be the getters of a class', () => {
   expect(outcome('wheel', { spin: new Stop() })).toEqual(outcome('wheel', { spin: { max: 0.1 } }));
 });
 
-test('jointHertz is 22.5 for each sub-step unless it is given, and a lower one sags more', () => {
+test('a jointHertz of 22.5 for each sub-step is as rigid as none, and a lower one sags', () => {
   const sag = (options) => -outcome('fixed', {}, null, options)[1];
   expect(sag({ jointHertz: 90 })).toBe(sag({}));
   expect(sag({ jointHertz: 5 })).toBeGreaterThan(10 * Math.abs(sag({})));

@@ -184,7 +184,8 @@ describe.each(Object.keys(ENGINES))('%s, with a rod held out level by a limited 
   });
 
   test.each(kinds)('holds with enough friction in %o, and only then', async (limits) => {
-    expect(await drop({ ...limits, friction: 0.6 * weight }, 30)).toBeLessThan(0.1);
+    // Rapier's friction creeps.
+    expect(await drop({ ...limits, friction: 0.6 * weight }, 30)).toBeLessThan(engine === 'rapier' ? 0.1 : 0.05);
     expect(await drop({ ...limits, friction: 0.4 * weight }, 30)).toBeGreaterThan(0.2);
   });
 });

@@ -8,7 +8,11 @@
 
 #define MOST_BYTES (1 << 20)
 
-static Container read_fixture(const char* path) {
+static const char* const SETS[] = {"v1", "v1-id2"};
+
+static Container read_fixture(const char* set, const char* kind) {
+    char path[FILENAME_MAX];
+    REQUIRE(snprintf(path, sizeof path, "%s/%s/%s.cairn", FORMATS_FOLDER, set, kind) > 0);
     static uint8_t bytes[MOST_BYTES];
     FILE* file = fopen(path, "rb");
     REQUIRE(file != NULL);
@@ -19,8 +23,8 @@ static Container read_fixture(const char* path) {
     return container;
 }
 
-TEST(the_shape_file_is_written_back_with_the_same_bytes) {
-    Container fixture = read_fixture(FORMATS_FOLDER "/v1/shape.cairn");
+static void check_shape(const char* set) {
+    Container fixture = read_fixture(set, "shape");
     cn_Shape* shape = NULL;
     cn_Buffer again = {0};
     REQUIRE(cn_shape_deserialize(fixture.bytes, fixture.size, &shape) == CN_OK);
@@ -32,8 +36,12 @@ TEST(the_shape_file_is_written_back_with_the_same_bytes) {
     cn_shape_release(shape);
 }
 
-TEST(the_recording_plays_and_under_its_own_id_has_every_hash) {
-    Container fixture = read_fixture(FORMATS_FOLDER "/v1/recording.cairn");
+TEST(the_shape_file_is_written_back_with_the_same_bytes) {
+    for (int32_t i = 0; i < COUNT_OF(SETS); i++) check_shape(SETS[i]);
+}
+
+static void check_recording(const char* set) {
+    Container fixture = read_fixture(set, "recording");
     cn_Replay* replay = NULL;
     cn_World* world = NULL;
     REQUIRE(cn_replay_open(fixture.bytes, fixture.size, &(cn_LoadOptions){.threads = 1}, &replay, &world) == CN_OK);
@@ -45,4 +53,8 @@ TEST(the_recording_plays_and_under_its_own_id_has_every_hash) {
     if (status.exact) CHECK_EQUAL(mismatch, -1);
     cn_replay_destroy(replay);
     cn_world_destroy(world);
+}
+
+TEST(the_recording_plays_and_under_its_own_id_has_every_hash) {
+    for (int32_t i = 0; i < COUNT_OF(SETS); i++) check_recording(SETS[i]);
 }

@@ -1,14 +1,15 @@
 // Makes and reads the fixtures: a file of each kind, and what was in them.
-import { readFileSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { isDeepStrictEqual } from 'node:util';
 import { Shape, SIMULATION_ID, World } from 'cairn-physics';
 import { addParts, carryOn, describeWorld, makeAssortment, makeScene, TAG } from './scene.js';
 
-const FOLDER = new URL('v1/', import.meta.url);
-const EXPECTED = new URL('expected.json', FOLDER);
+const fileIn = (set, name) => new URL(`${set}/${name}`, import.meta.url);
 
-export const readFixture = (kind) => new Uint8Array(readFileSync(new URL(`${kind}.cairn`, FOLDER)));
-export const readExpected = () => JSON.parse(readFileSync(EXPECTED, 'utf8'));
+/** The folders, one for each simulation id. */
+export const listSets = () => readdirSync(new URL('.', import.meta.url)).filter((name) => /^v\d/.test(name));
+export const readFixture = (set, kind) => new Uint8Array(readFileSync(fileIn(set, `${kind}.cairn`)));
+export const readExpected = (set) => JSON.parse(readFileSync(fileIn(set, 'expected.json'), 'utf8'));
 
 function record(world) {
   const recording = world.record({ keyFrameInterval: 8 });
@@ -48,14 +49,15 @@ function makeFixtures() {
   return { files, expected };
 }
 
-/** Writes them again if they have changed. Those of an earlier simulation id are kept for ever. */
+/** Writes those of the present simulation id, if they have changed. Those of earlier ones are kept for ever. */
 export function renewFixtures() {
-  const old = readExpected();
-  if (old.simulationId !== SIMULATION_ID) return;
+  const set = `v1-id${SIMULATION_ID}`;
   const { files, expected } = makeFixtures();
   // A state holds a random number, which stands for its world.
-  const isSame = (kind) => kind === 'state' || isDeepStrictEqual(files[kind], readFixture(kind));
-  if (isDeepStrictEqual(expected, old) && Object.keys(files).every(isSame)) return;
-  for (const [kind, bytes] of Object.entries(files)) writeFileSync(new URL(`${kind}.cairn`, FOLDER), bytes);
-  writeFileSync(EXPECTED, `${JSON.stringify(expected, null, 2)}\n`);
+  const isSame = (kind) => kind === 'state' || isDeepStrictEqual(files[kind], readFixture(set, kind));
+  if (listSets().includes(set) && isDeepStrictEqual(expected, readExpected(set)) && Object.keys(files).every(isSame))
+    return;
+  mkdirSync(fileIn(set, ''), { recursive: true });
+  for (const [kind, bytes] of Object.entries(files)) writeFileSync(fileIn(set, `${kind}.cairn`), bytes);
+  writeFileSync(fileIn(set, 'expected.json'), `${JSON.stringify(expected, null, 2)}\n`);
 }

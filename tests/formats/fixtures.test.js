@@ -4,14 +4,14 @@ import { describe, expect, onTestFinished, test } from 'vitest';
 import { expectNear, expectRefusal, makeWorld, position, record, run } from '../api/fixture.js';
 import { foreignRecording } from '../api/recording-bytes.js';
 import { reseal } from '../api/saved-bytes.js';
-import { readExpected, readFixture } from './fixtures.js';
+import { listSets, readExpected, readFixture } from './fixtures.js';
 import { carryOn, DT, describeWorld, makeAssortment, PUSH, TAG } from './scene.js';
 import { makeShapes } from './shapes.js';
 
-const expected = readExpected();
+const SETS = listSets().map((set) => ({ set, expected: readExpected(set) }));
 
-function foreign(kind) {
-  const bytes = readFixture(kind);
+function foreign(set, kind) {
+  const bytes = readFixture(set, kind);
   if (kind === 'recording') return foreignRecording(bytes);
   bytes[27] = 0x7f;
   return reseal(bytes);
@@ -36,38 +36,40 @@ const OPENERS = {
 
 const tagged = (world, tag) => world.bodies.find((body) => body.tag === tag);
 
-// Once the id has moved on, the fixtures as they are take the other path.
-if (expected.simulationId === SIMULATION_ID) {
-  describe('under the id that wrote them (after a change to results, see `npm run golden`)', () => {
-    test.each(Object.keys(OPENERS))('the %s goes on bit for bit', (kind) => {
-      expect(carryOn(OPENERS[kind](readFixture), expected.steps.length)).toEqual(expected.steps);
-    });
+describe('under the id that wrote them (after a change to results, see `npm run golden`)', () => {
+  const { set, expected } = SETS.find(({ expected }) => expected.simulationId === SIMULATION_ID);
+  const read = (kind) => readFixture(set, kind);
 
-    test('the recording verifies, and ends as it did', () => {
-      const replay = lasting(new Replay(readFixture('recording'), { exact: true }));
-      expect(replay.verify()).toBe(-1);
-      replay.seek(replay.length);
-      expect(describeWorld(replay.world)).toEqual(expected.endOfRecording);
-    });
-
-    test('the shape is written with the same bytes', () => {
-      expect(makeAssortment().serialize()).toEqual(readFixture('shape'));
-    });
+  test.each(Object.keys(OPENERS))('the %s goes on bit for bit', (kind) => {
+    expect(carryOn(OPENERS[kind](read), expected.steps.length)).toEqual(expected.steps);
   });
-}
+
+  test('the recording verifies, and ends as it did', () => {
+    const replay = lasting(new Replay(read('recording'), { exact: true }));
+    expect(replay.verify()).toBe(-1);
+    replay.seek(replay.length);
+    expect(describeWorld(replay.world)).toEqual(expected.endOfRecording);
+  });
+
+  test('the shape is written with the same bytes', () => {
+    expect(makeAssortment().serialize()).toEqual(read('shape'));
+  });
+});
 
 /** These props bounce off a surface with friction, which did not act on rebounds under simulation id 1. */
 const REBOUNDING = [15, 17];
 
-test('under another id, none claims to be exact', () => {
-  expectRefusal(() => World.deserialize(foreign('world'), { exact: true }), 'NOT_EXACT');
-  expectRefusal(() => new Replay(foreign('recording'), { exact: true }), 'NOT_EXACT');
+test.each(listSets())('under another id, none of %s claims to be exact', (set) => {
+  expectRefusal(() => World.deserialize(foreign(set, 'world'), { exact: true }), 'NOT_EXACT');
+  expectRefusal(() => new Replay(foreign(set, 'recording'), { exact: true }), 'NOT_EXACT');
 });
 
-describe.each([
-  ['as they are', readFixture],
-  ['under another id', foreign],
-])('%s', (_, read) => {
+describe.each(
+  SETS.flatMap(({ set, expected }) => [
+    [`${set} as it is`, (kind) => readFixture(set, kind), expected],
+    [`${set} under another id`, (kind) => foreign(set, kind), expected],
+  ]),
+)('%s', (_, read, expected) => {
   test('the shape is what the same calls make now', () => {
     const [shape, made] = [Shape.deserialize(read('shape')), makeAssortment()];
     expect(shape.triangles()).toEqual(made.triangles());
@@ -83,7 +85,11 @@ describe.each([
     for (const [i, body] of bodies.entries()) {
       const [id, , , ...place] = expected.endOfRecording[1 + i].split(' ').map(Number);
       expect(body.id).toBe(id);
-      expectNear(position(body), place.slice(0, 3), REBOUNDING.includes(id) ? 0.3 : 0.05);
+      expectNear(
+        position(body),
+        place.slice(0, 3),
+        expected.simulationId === 1 && REBOUNDING.includes(id) ? 0.3 : 0.05,
+      );
     }
   });
 

@@ -11,6 +11,6 @@ if (fault) {
   process.exitCode = 1;
 } else {
   writeLedger(present);
-  if (unreleased) renewFixtures();
+  renewFixtures();
   console.log(present);
 }

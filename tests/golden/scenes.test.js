@@ -102,6 +102,15 @@ test('the coupled solver takes many islands, and gives one up for as long as its
   expect(jammed[60].coupledIslands).toBeGreaterThan(10);
 });
 
+test('the default solver takes the tower and the load exactly, and lets the tower go as it falls', () => {
+  const taken = [];
+  watch(SCENES.trials, (world) => {
+    taken[world.tick] = world.stats().coupledIslands;
+  });
+  expect(taken[20]).toBe(2);
+  expect(Math.min(...taken.slice(30))).toBeLessThan(2);
+});
+
 test('the parts are of every kind, and float, drive, walk and follow', () => {
   const { afloat, cars, walkers, puppet } = SCENES.parts;
   const { world } = watch(SCENES.parts);

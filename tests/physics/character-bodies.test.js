@@ -285,7 +285,7 @@ describe.each(Object.keys(Solver))('with the %s solver', (name) => {
       run(world, 1);
       const shoved = walker.x;
       run(world, 3);
-      expect(shoved).toBeLessThan(0.15);
+      expect(shoved).toBeLessThan(0.1);
       expectNear(walker.x, shoved, 1e-3);
     });
 

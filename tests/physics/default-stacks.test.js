@@ -17,24 +17,30 @@ function addStack(world, shape, thickness, count, untidiness = 0) {
   const random = seededRandom(count);
   const off = () => untidiness * (2 * random() - 1);
   return range(count).map((i) =>
-    world.body(shape, { position: [off(), thickness * (i + 0.5), off()], rotation: turn(Y, untidiness && 0.2 * random()) }),
+    world.body(shape, {
+      position: [off(), thickness * (i + 0.5), off()],
+      rotation: turn(Y, untidiness && 0.2 * random()),
+    }),
   );
 }
 
 const pairs = (first, second) => first.flatMap((a) => second.map((b) => [a, b].flat()));
 
-test.each(pairs([0.02, 0.035, 0.06, 0.1], [8, 11, 15, 20]))('a tower of %d m cubes, %d high, stands a tap', (side, count) => {
-  const world = makeFloor();
-  const tower = addStack(world, Shape.box(side / 2, side / 2, side / 2), side, count);
-  run(world, 1);
-  // It would take several times this to tip the tower over.
-  tower.at(-1).setVelocity(0.1 * Math.sqrt(side), 0, 0.05 * Math.sqrt(side));
-  run(world, 8);
-  const top = tower.at(-1);
-  expect((top.y + side / 2) / (count * side)).toBeGreaterThan(0.98);
-  expect(Math.hypot(top.x, top.z)).toBeLessThan(0.25 * side);
-  expect(length(velocity(top))).toBeLessThan(0.01);
-});
+test.each(pairs([0.02, 0.035, 0.06, 0.1], [8, 11, 15, 20]))(
+  'a tower of %d m cubes, %d high, stands a tap',
+  (side, count) => {
+    const world = makeFloor();
+    const tower = addStack(world, Shape.box(side / 2, side / 2, side / 2), side, count);
+    run(world, 1);
+    // It would take several times this to tip the tower over.
+    tower.at(-1).setVelocity(0.1 * Math.sqrt(side), 0, 0.05 * Math.sqrt(side));
+    run(world, 8);
+    const top = tower.at(-1);
+    expect((top.y + side / 2) / (count * side)).toBeGreaterThan(0.98);
+    expect(Math.hypot(top.x, top.z)).toBeLessThan(0.25 * side);
+    expect(length(velocity(top))).toBeLessThan(0.01);
+  },
+);
 
 const THIN = [
   ['coins', () => Shape.cylinder(0.001, 0.012), 0.002, 0.001],
@@ -42,25 +48,31 @@ const THIN = [
   ['books', () => Shape.box(0.11, 0.015, 0.075), 0.03, 0.01],
 ];
 
-test.each(pairs(THIN, [5, 12, 30]))('%s keep their height within a fiftieth (%#)', (_name, make, thickness, untidiness, count) => {
-  const world = makeFloor();
-  const top = addStack(world, make(), thickness, count, untidiness).at(-1);
-  const heights = trace(world, 5, () => (top.y + thickness / 2) / (count * thickness));
-  expect(Math.min(...heights)).toBeGreaterThan(0.98);
-  expect(Math.max(...heights)).toBeLessThan(1.01);
-});
-
-test.each([0.05, 0.3, 1, 3])('cubes of %d m keep their height within a fiftieth under loads up to 1,000 times theirs', (side) => {
-  const faults = pairs([1, 2, 5], [3, 12, 100, 1000]).flatMap(([count, load]) => {
+test.each(pairs(THIN, [5, 12, 30]))(
+  '%s keep their height within a fiftieth (%#)',
+  (_name, make, thickness, untidiness, count) => {
     const world = makeFloor();
-    const cube = Shape.box(side / 2, side / 2, side / 2);
-    addStack(world, cube, side, count);
-    const top = world.body(cube, { position: [0, side * (count + 0.5), 0], density: 1000 * load });
-    const least = Math.min(...trace(world, 4, () => (top.y - side / 2) / (count * side)));
-    return least > 0.98 ? [] : `${count} under ${load}: ${least}`;
-  });
-  expectNone(faults);
-});
+    const top = addStack(world, make(), thickness, count, untidiness).at(-1);
+    const heights = trace(world, 5, () => (top.y + thickness / 2) / (count * thickness));
+    expect(Math.min(...heights)).toBeGreaterThan(0.98);
+    expect(Math.max(...heights)).toBeLessThan(1.01);
+  },
+);
+
+test.each([0.05, 0.3, 1, 3])(
+  'cubes of %d m keep their height within a fiftieth under loads up to 1,000 times theirs',
+  (side) => {
+    const faults = pairs([1, 2, 5], [3, 12, 100, 1000]).flatMap(([count, load]) => {
+      const world = makeFloor();
+      const cube = Shape.box(side / 2, side / 2, side / 2);
+      addStack(world, cube, side, count);
+      const top = world.body(cube, { position: [0, side * (count + 0.5), 0], density: 1000 * load });
+      const least = Math.min(...trace(world, 4, () => (top.y - side / 2) / (count * side)));
+      return least > 0.98 ? [] : `${count} under ${load}: ${least}`;
+    });
+    expectNone(faults);
+  },
+);
 
 function addJenga(world, layers, unit) {
   const block = Shape.box(2.5 * unit, 0.5 * unit, 0.82 * unit);
@@ -71,13 +83,16 @@ function addJenga(world, layers, unit) {
   });
 }
 
-test.each(pairs([6, 18, 30], [0.015, 0.1]))('%d layers of crossed blocks %d m thick stand, and sleep', (layers, unit) => {
-  const world = makeFloor({ sleeping: true });
-  const top = addJenga(world, layers, unit).at(-1);
-  run(world, 3);
-  expect((top.y + unit / 2) / (layers * unit)).toBeGreaterThan(0.98);
-  expect(world.activeCount()).toBe(0);
-});
+test.each(pairs([6, 18, 30], [0.015, 0.1]))(
+  '%d layers of crossed blocks %d m thick stand, and sleep',
+  (layers, unit) => {
+    const world = makeFloor({ sleeping: true });
+    const top = addJenga(world, layers, unit).at(-1);
+    run(world, 3);
+    expect((top.y + unit / 2) / (layers * unit)).toBeGreaterThan(0.98);
+    expect(world.activeCount()).toBe(0);
+  },
+);
 
 test('the choice is made for each island, and leaves the others the bits of the soft solver', () => {
   const [auto, soft] = [undefined, Solver.Soft].map((solver) => {

@@ -97,8 +97,7 @@ describe.each(KINDS)('a %s', (kind, join) => {
     expect([paused.world.hash(), paused.joint.force()]).toEqual([plain.world.hash(), plain.joint.force()]);
     for (let i = 0; i < 100; i++) {
       paused.world.step([1e-9, DT, 1e-4, 1 / 30][i % 4]);
-      // Steps of 1/30 s alone stretch the rod by over a centimetre.
-      expect(stretch(paused.joint)).toBeLessThan(0.02);
+      expect(stretch(paused.joint)).toBeLessThan(5e-3);
       expect(length(velocity(paused.a))).toBeLessThan(6);
       expect(length(paused.joint.force())).toBeLessThan(Infinity);
     }
@@ -152,7 +151,7 @@ describe.each(KINDS)('a %s', (kind, join) => {
       return { tip: position(links[3]), worst: Math.max(...joints.map(stretch)) };
     };
     const [free, locked] = [play({}), play(FLAT)];
-    expectNear(locked.tip, free.tip, 0.05);
+    expectNear(locked.tip, free.tip, 0.005);
     expect(locked.tip[2]).toBe(0);
     expect(locked.worst).toBeLessThan(5e-3);
   });

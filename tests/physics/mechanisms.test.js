@@ -56,10 +56,9 @@ describe('for a minute', () => {
       expect(energy()).toBeLessThan(1);
       return widestGap(joints);
     });
-    // The tip cracks like a whip at first, at 50 m/s, and its joint opens for a few steps.
-    expect(Math.max(...gaps)).toBeLessThan(0.5 * LINK_LENGTH);
-    expect(Math.max(...gaps.slice(-100))).toBeLessThan(0.04 * LINK_LENGTH);
-    expect(joints.reduce((sum, joint) => sum + gap(joint), 0)).toBeLessThan(0.02 * 100 * LINK_LENGTH);
+    // The tip cracks like a whip at first, at 50 m/s.
+    expect(Math.max(...gaps)).toBeLessThan(0.02 * LINK_LENGTH);
+    expect(joints.reduce((sum, joint) => sum + gap(joint), 0)).toBeLessThan(1e-3 * 100 * LINK_LENGTH);
   });
 
   test('a rope bridge bears crates of ten times a plank, and its ends report the whole weight', () => {
@@ -70,8 +69,8 @@ describe('for a minute', () => {
       run(world, 0.1);
       return widestGap(joints);
     });
-    expect(Math.max(...gaps)).toBeLessThan(0.03);
-    expect(gaps.at(-1)).toBeLessThan(0.01);
+    expect(Math.max(...gaps)).toBeLessThan(0.005);
+    expect(gaps.at(-1)).toBeLessThan(1e-3);
     for (const crate of crates) expect(crate.y).toBeGreaterThan(planks[10].y + 0.4);
     const ends = [0, 1, 40, 41].map((i) => joints[i].force()).reduce(add);
     expectWithin(ends, [0, 500 * G, 0], 0.02);
@@ -139,14 +138,14 @@ test('a chain of ten links holds a ball of a hundred times a link', () => {
     mass: 100,
   });
   joints.push(world.ball(ball, links[9], end));
-  expect(Math.max(...trace(world, 20, () => widestGap(joints)))).toBeLessThan(0.1 * LINK_LENGTH);
+  expect(Math.max(...trace(world, 20, () => widestGap(joints)))).toBeLessThan(0.002 * LINK_LENGTH);
 });
 
 describe('sleep', () => {
   test.each([5, 30, 100])('comes to a hanging chain of %d links', (count) => {
     const world = makeWorld();
     addChain(world, count);
-    settle(world, 10);
+    settle(world, 1);
   });
 
   test.each(['ball', 'hinge'])('comes to a swinging chain on %s joints as its damping runs it down', (kind) => {

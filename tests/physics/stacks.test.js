@@ -64,14 +64,14 @@ test.each([4, 8])('a column sags as its contact springs should, with %d sub-step
 });
 
 describe.each([0, 0.05])('100 kg dropped %d m off the centre of 1 kg', (offset) => {
-  test.each([0, 0.1, 0.5, 1, 2, 3])('from %d m rests within 4 cm of true height, with nothing squeezed out', (drop) => {
+  test.each([0, 0.1, 0.5, 1, 2, 3])('from %d m rests within 1 cm of true height, with nothing squeezed out', (drop) => {
     const world = makeWorld();
     addGround(world);
     const light = world.body(CUBE, { position: [0, 0.5, 0], mass: 1 });
     const heavy = world.body(CUBE, { position: [offset, 1.5 + drop, 0], mass: 100 });
     settle(world, 10);
-    expectNear([...position(light), heavy.y], [0, 0.5, 0, 1.5], 0.04);
-    if (offset === 0) expectNear([heavy.x, heavy.z], [0, 0], 0.04);
+    expectNear([...position(light), heavy.y], [0, 0.5, 0, 1.5], 0.01);
+    if (offset === 0) expectNear([heavy.x, heavy.z], [0, 0], 0.01);
   });
 });
 

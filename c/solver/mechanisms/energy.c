@@ -100,6 +100,26 @@ double energy_settle(const SolverBodies* bodies, Mechanism* mechanism, bool movi
     return withheld;
 }
 
+// Whether it is tied to something that stands still, and nothing else acts on it. Slowing it then harms no law.
+static bool hangs_idly(const SolverBodies* bodies, const Mechanism* mechanism) {
+    bool anchored = false;
+    for (const MechanismJoint* joint = mechanism->joints; joint < mechanism->joints + mechanism->joint_count; joint++) {
+        if (six_dot(&joint->anchor, &joint->anchor) > 0) return false;
+        anchored |= joint->nodes[0] == NONE || joint->nodes[1] == NONE;
+    }
+    for (int32_t node = 0; node < mechanism->body_count; node++)
+        anchored &= !(bodies->notes[mechanism->bodies[node].body - 1] & NOTE_DRIVEN);
+    return anchored && !mechanism->touches;
+}
+
+static void slow_down(const SolverBodies* bodies, const Mechanism* mechanism, float share) {
+    for (MechanismBody* body = mechanism->bodies; body < mechanism->bodies + mechanism->body_count; body++) {
+        bodies->states[body->body].velocity *= share;
+        bodies->states[body->body].spin *= share;
+        body->last = six_scale(&body->last, share);
+    }
+}
+
 void energy_limit_credit(const SolverBodies* bodies, Mechanism* mechanism) {
     double twice = 0;
     for (const MechanismBody* body = mechanism->bodies; body < mechanism->bodies + mechanism->body_count; body++) {
@@ -108,5 +128,9 @@ void energy_limit_credit(const SolverBodies* bodies, Mechanism* mechanism) {
         twice += body->mass * vec3d_length_squared(body->last.parts[LINEAR]) +
                  moment * vec3d_length_squared(body->last.parts[ANGULAR]);
     }
-    mechanism->credit = clamp_d(mechanism->credit, -0.5 * MOST_CREDIT * twice, 0.5 * MOST_CREDIT * twice);
+    double most = 0.5 * MOST_CREDIT * twice;
+    double unpaid = -most - mechanism->credit;
+    if (unpaid > 0 && hangs_idly(bodies, mechanism))
+        slow_down(bodies, mechanism, (float)sqrt(max_d(0, 1 - 2 * unpaid / twice)));
+    mechanism->credit = clamp_d(mechanism->credit, -most, most);
 }

@@ -8,7 +8,7 @@
 // lost that share, and the bias's own change has been found.
 double energy_settle(const SolverBodies* bodies, Mechanism* mechanism, bool moving);
 
-// Lets go of old credit and debt, once a step.
+// Once a step: lets go of old credit. Debt is paid by slowing down where that is harmless, and otherwise let go too.
 void energy_limit_credit(const SolverBodies* bodies, Mechanism* mechanism);
 
 // What moving by the bias's change for a sub-step does against gravity and loads.

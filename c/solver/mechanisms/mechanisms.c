@@ -57,7 +57,8 @@ static void scatter(const SolverBodies* bodies, const Mechanism* mechanism, bool
 }
 
 INLINE double squared_speed(const MechanismJoint* joint, const Six* u) {
-    return vec3d_length_squared(u->parts[LINEAR]) + vec3d_length_squared(u->parts[ANGULAR]) * joint->reach * joint->reach;
+    return vec3d_length_squared(u->parts[LINEAR]) +
+           vec3d_length_squared(u->parts[ANGULAR]) * joint->reach * joint->reach;
 }
 
 // Returns whether the guess stands. The speeds that a wrong one gives must not excuse it, so those from before count

@@ -12,6 +12,7 @@ import { parts } from './parts.js';
 import { questions } from './questions.js';
 import { rollback } from './rollback.js';
 import { rules } from './rules.js';
+import { trials } from './trials.js';
 
 export const SCENES = {
   heap,
@@ -27,4 +28,5 @@ export const SCENES = {
   rollback,
   coupled,
   parts,
+  trials,
 };
