@@ -48,7 +48,7 @@ static bool find_spot(Resting* resting, const Meeting* meeting, float slop, floa
     }
     // The normal may be that of a face which is tilted against the line that it lies on.
     if (manifold->count > 1) along = vec3_normalize_or(span, along);
-    resting->normal = vec3_cross(along, across);
+    resting->normal = vec3_normalize_or(vec3_cross(along, across), resting->normal);
 
     Vec3 lowest = vec3_add_scaled(convex_support(resting->shape, vec3_neg(resting->normal)), resting->normal,
                                   meeting->closed - manifold->separation - resting->shape->radius);

@@ -129,7 +129,10 @@ bool solver_run(World* world, double* clock, SolverReport* report) {
     world->stats.coupled_islands = 0;
     bool solved = run_coupled(&crew, clock) && run_soft(&crew, clock);
     scratch_release(world);
-    if (!solved) return false;
+    if (!solved) {
+        impacts_abandon(world);
+        return false;
+    }
     world->stats.colors = crew.colors == 0 ? 0 : 32 - (uint32_t)__builtin_clz(crew.colors);
     *report = (SolverReport){crew.has_events, crew.overloaded};
     impacts_report(world, report);

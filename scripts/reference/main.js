@@ -11,7 +11,7 @@ const OPTIONS = {
   tsconfig: join(ROOT, HERE, 'tsconfig.json'),
   entryPoints: [join(ROOT, 'dist/types/*/index.d.ts')],
   readme: join(ROOT, 'README.md'),
-  projectDocuments: [join(ROOT, 'docs/*.md')],
+  projectDocuments: [join(ROOT, 'docs/*.md'), join(ROOT, 'CHANGELOG.md')],
   highlightLanguages: ['c', 'console', 'html', 'http', 'js', 'json', 'sh', 'ts'],
   disableSources: true,
   excludeExternals: true,

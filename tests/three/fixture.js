@@ -1,5 +1,5 @@
 import { ScenePhysics } from 'cairn-physics/three';
-import { BoxGeometry, Mesh, Raycaster, Vector3 } from 'three';
+import { BoxGeometry, Mesh, Raycaster, Sphere, Vector3 } from 'three';
 import { expect } from 'vitest';
 import { expectNear, makeWorld, seededRandom } from '../api/fixture.js';
 
@@ -19,6 +19,10 @@ export const cube = (transform) => place(new Mesh(new BoxGeometry()), transform)
 /** Expects rays at a body to hit it just where three.js finds them to hit what it draws. */
 export function expectDrawnAsSolid(object, body, tolerance = 1e-3) {
   object.updateWorldMatrix(true, true);
+  // Under shear the ball by which three.js sifts rays is too small, and it would miss corners.
+  object.traverse(({ geometry }) => {
+    if (geometry) geometry.boundingSphere = new Sphere(new Vector3(), 1e6);
+  });
   const random = seededRandom(body.id);
   const { min, max } = body.bounds();
   let hits = 0;

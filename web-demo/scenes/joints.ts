@@ -9,7 +9,6 @@ export default {
   order: 1,
   about: 'Limits, springs and motors on each kind. Drag them about, and pull hard on the red block to break its weld.',
   view: { eye: [3, 6, 18], target: [0, 2.6, 0], aspect: 1.5 },
-  world: { subSteps: 8 },
   build(demo) {
     const { world } = demo;
     const frame = { motion: Motion.Static, color: COLORS.iron };

@@ -10,7 +10,6 @@ export default {
   order: 2,
   about: 'A car on wheel joints, a rope bridge, a wrecking ball, a big wheel and a pump. Take the wheel, or drag them.',
   view: { eye: [-11, 13, 24], target: [-0.5, 2.2, -1], aspect: 1.25 },
-  world: { subSteps: 8 },
   check: { key: 'ArrowDown' },
   build(demo) {
     const { world } = demo;

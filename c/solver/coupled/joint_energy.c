@@ -23,13 +23,15 @@ static double rigid_work(const JointTerms* joints) {
     return work;
 }
 
-// Whether it is tied to something that stands still, and to nothing that drives it.
+// Whether it is tied to something that stands still, and to nothing that drives it or stores its energy.
 static bool hangs_idly(const JointTerms* joints) {
     const SolverBodies* bodies = joints->problem->bodies;
     bool anchored = false;
-    for (int32_t i = 0; i < joints->count; i++)
+    for (int32_t i = 0; i < joints->count; i++) {
+        if (joints->records[i].role == ROLE_SPRING) return false;
         anchored |= joints->records[i].role != ROLE_STEADYING &&
                     (joints->first[i].nodes[0] == 0 || joints->first[i].nodes[1] == 0);
+    }
     for (int32_t i = 0; i < bodies->count; i++) anchored &= !(bodies->notes[i] & NOTE_DRIVEN);
     return anchored && bodies->guest_count == 0;
 }

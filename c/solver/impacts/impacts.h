@@ -14,3 +14,6 @@ bool impacts_resolve(World* world);
 
 // After it: makes strides, contacts and joints tell of the blows too.
 void impacts_report(World* world, SolverReport* report);
+
+// In place of that, when the solve has run out of memory: leaves no mark on the bodies that a restore would keep.
+void impacts_abandon(World* world);

@@ -154,3 +154,8 @@ void impacts_report(World* world, SolverReport* report) {
         report->overloaded = true;
     }
 }
+
+void impacts_abandon(World* world) {
+    for (int32_t i = 0; i < world->leads.count; i++)
+        world->dynamics.data[world->leads.data[i].slot].flags &= ~DYNAMICS_LED;
+}

@@ -129,7 +129,11 @@ void energy_limit_credit(const SolverBodies* bodies, Mechanism* mechanism) {
                  moment * vec3d_length_squared(body->last.parts[ANGULAR]);
     }
     double most = 0.5 * MOST_CREDIT * twice;
-    double unpaid = -most - mechanism->credit;
+    // Closing an error that is only rounding works against the joint's force too.
+    double rounding = 0;
+    for (const MechanismJoint* joint = mechanism->joints; joint < mechanism->joints + mechanism->joint_count; joint++)
+        rounding += MET_ROUNDINGS * MEASURE_ROUNDING * joint->size * vec3d_length(joint->tension) / bodies->h;
+    double unpaid = -most - rounding - mechanism->credit;
     if (unpaid > 0 && hangs_idly(bodies, mechanism))
         slow_down(bodies, mechanism, (float)sqrt(max_d(0, 1 - 2 * unpaid / twice)));
     mechanism->credit = clamp_d(mechanism->credit, -most, most);

@@ -126,7 +126,7 @@ bool cholesky_lay_out(Cholesky* matrix, int32_t count, const Link* links, int32_
     graph.vertices = room_take(room, count, sizeof(Vertex));
     graph.first_of_degree = room_take(room, count, sizeof(int32_t));
     graph.edges = room_take(room, 2 * most_links, sizeof(Edge));
-    if (graph.edges == NULL) return false;
+    if (matrix->places == NULL || graph.edges == NULL) return false;
 
     for (int32_t node = 0; node < count; node++) {
         matrix->places[node] = graph.first_of_degree[node] = NONE;

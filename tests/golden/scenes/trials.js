@@ -23,7 +23,8 @@ export const trials = scene({}, () => {
   body(blocks[0], { position: [-3, 0.5, 2], angularVelocity: [150, 20, 300] });
 
   const links = times(6, (i) => body(ball, { position: [0.1 * (i + 1), 2, -3], mass: i < 5 ? 0.1 : 100 }));
-  for (const [i, link] of links.entries()) joint('ball', link, links[i - 1] ?? WORLD, [0.1 * i + 0.05, 2, -3], [1, 0, 0]);
+  for (const [i, link] of links.entries())
+    joint('ball', link, links[i - 1] ?? WORLD, [0.1 * i + 0.05, 2, -3], [1, 0, 0]);
   run(25);
   save();
   run(20);

@@ -55,8 +55,6 @@ const BALL: BodyOptions = {
   friction: 0.2,
   continuous: true,
   events: true,
-  // At 5 m/s a ball of this size rolls at 370 rad/s, far above the default limit.
-  maxAngularSpeed: 1000,
 };
 
 /** In rad/s: a coil throws a flipper up, and a spring brings it back. */
@@ -70,10 +68,9 @@ const BUMPER_KICK = 1.2;
 const SLINGSHOT_KICK = 1.1;
 const SLINGSHOT_TRIGGER = 0.15;
 
-/** The table lies flat and gravity leans. Bounces matter here at far less than the default 1 m/s. */
+/** The table lies flat and gravity leans. */
 export const WORLD: WorldOptions = {
   gravity: [0, -GRAVITY * Math.cos(plan.SLOPE), GRAVITY * Math.sin(plan.SLOPE)],
-  minRestitutionSpeed: 0.1,
   sleeping: false,
 };
 
