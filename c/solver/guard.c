@@ -228,6 +228,17 @@ static bool hold_back(World* world) {
     return done;
 }
 
+// Sweeps the new paths of the bodies that have just been held back.
+static bool guard_again(World* world, int32_t tree_count) {
+    for (int32_t i = 0; i < world->rewinds.count; i++) {
+        const Rewind* rewind = &world->rewinds.data[i];
+        bool sensor = world->dynamics.data[world->awake.data[i]].flags & DYNAMICS_SENSOR;
+        bool passable = rewind->stage != 0 && tree_count > CN_KINEMATIC && world->trees[CN_KINEMATIC].item_count > 0;
+        if ((rewind->carried || passable) && !sensor && !add_hold(world, i, rewind->carried, tree_count)) return false;
+    }
+    return hold_back(world);
+}
+
 bool guard_fast_bodies(World* world) {
     world->holds.count = 0;
     for (int32_t i = 0; i < world->awake.count; i++) {
@@ -235,12 +246,6 @@ bool guard_fast_bodies(World* world) {
         int32_t tree_count = is_guarded_against_all(world, world->awake.data[i]) ? MOTION_COUNT : CN_KINEMATIC + 1;
         if (!add_hold(world, i, world->notes.data[i] & NOTE_CRUSHED, tree_count)) return false;
     }
-    if (!hold_back(world)) return false;
-
-    // What moves must not carry a body through what stands still.
-    for (int32_t i = 0; i < world->rewinds.count; i++) {
-        bool sensor = world->dynamics.data[world->awake.data[i]].flags & DYNAMICS_SENSOR;
-        if (world->rewinds.data[i].carried && !sensor && !add_hold(world, i, true, CN_STATIC + 1)) return false;
-    }
-    return hold_back(world);
+    // A kinematic body must not pass over one that was held back, nor carry it through what stands still.
+    return hold_back(world) && guard_again(world, CN_KINEMATIC + 1) && guard_again(world, CN_STATIC + 1);
 }

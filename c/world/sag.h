@@ -6,7 +6,7 @@
 #include "world/tolerances.h"
 
 // Contacts are heavily damped springs, which push overlap out without bouncing. Against a body that cannot give way
-// they are twice as stiff. Stacks ring for longer as the frequency nears a quarter of the sub-step rate, and then never
+// they have twice the frequency, unless the other has joints. Stacks ring for longer as the frequency nears a quarter of the sub-step rate, and then never
 // settle.
 #define MAX_HERTZ_PER_SUB_STEP_RATE 0.167F
 #define HERTZ_PER_SUB_STEP 9.0F // By default, so that more sub-steps make contacts stiffer.
@@ -36,6 +36,8 @@ INLINE bool asking_is_due(const World* world) {
 INLINE double contact_compliance(const World* world, const Contact* contact) {
     double inverse_mass = (contact->flags & CONTACT_A_DYNAMIC ? 1 / world->bodies.data[contact->body_a].mass : 0) +
                           (contact->flags & CONTACT_B_DYNAMIC ? 1 / world->bodies.data[contact->body_b].mass : 0);
-    double rate = 2 * PI * contact_hertz(world) * (contact_links_islands(contact) ? 1 : FIXED_STIFFENING);
+    int32_t held = contact->flags & CONTACT_A_DYNAMIC ? contact->body_a : contact->body_b;
+    bool gentle = contact_links_islands(contact) || world->bodies.data[held].joint_colors != 0;
+    double rate = 2 * PI * contact_hertz(world) * (gentle ? 1 : FIXED_STIFFENING);
     return inverse_mass / (rate * rate);
 }

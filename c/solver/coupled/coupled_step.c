@@ -218,6 +218,7 @@ static bool solve(CoupledStep* step, const Batch* batch, SolverReport* report) {
         return false;
 
     move_bodies(step);
+    if (joint_terms_come_apart(&step->joints)) return false;
     for (int32_t i = 0; i < step->contact_count; i++)
         contact_term_store(problem, &step->contacts[i], convergence == UNCHANGED);
     joint_terms_store(&step->joints, convergence == UNCHANGED);

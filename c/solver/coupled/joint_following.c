@@ -11,6 +11,9 @@
 // One that bends by this share has an arm that turns by about a third of a radian in a step.
 #define WHIPPING_BEND 0.02
 
+// A step may open a joint by this many radians, or this share of its body's radius.
+#define MOST_OPENING 0.005
+
 // A steadying term is raised only when it falls short by this factor, since that calls for a new factor.
 #define STEADYING_SLACK 1.5
 
@@ -92,6 +95,25 @@ bool joint_terms_whip(const JointTerms* joints) {
         if (joints->first[i].state != 0 &&
             fabs(record->bend) * joints->problem->bodies->dt > WHIPPING_BEND * record->size)
             return true;
+    }
+    return false;
+}
+
+INLINE double error_at(const JointTerm* record, double value) {
+    double room = record->sign * (value - record->bound);
+    return record->role == ROLE_LOCK ? fabs(room) : -room;
+}
+
+bool joint_terms_come_apart(const JointTerms* joints) {
+    if (joints->count == 0) return false;
+    joint_terms_measure_ahead(joints);
+    for (int32_t i = 0; i < joints->count; i++) {
+        const JointTerm* record = &joints->records[i];
+        const Term* term = &joints->first[i];
+        if (record->value == NULL || term->most_stiffness == 0) continue;
+        double allowed = MOST_OPENING * (record->linear ? term_body_radius(joints->problem, term) : 1);
+        double before = error_at(record, record->start) + MET_ROUNDINGS * MEASURE_ROUNDING * record->size;
+        if (error_at(record, (*record->value)[record->lane]) > max_d(allowed, before)) return true;
     }
     return false;
 }

@@ -21,6 +21,7 @@ typedef struct JointTerm {
     const F4* value;     // The measure that a lock or limit follows...
     double sign;         // ...as its row sees it.
     double start, bend;  // That at the start, and the speed at which it leaves the row's straight line.
+    float bound;
     double start_speed;  // Of its first row.
     double size;         // Of the lengths in its measure. For a steadying term, its inertia for each unit of impulse.
 } JointTerm;

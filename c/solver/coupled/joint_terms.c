@@ -93,6 +93,7 @@ static Term* add_holding(const Lane* lane, Role role, bool linear, Vec3 directio
     record->value = value;
     record->sign = sign;
     record->start = (*value)[lane->lane];
+    record->bound = bound;
     record->size = fabs(record->start) + (linear ? lane->size : 1);
     double gap = sign * (record->start - bound);
     double rate =

@@ -31,3 +31,6 @@ bool joint_terms_whip(const JointTerms* joints);
 
 // After the solver bodies have their shifts and turns.
 void joint_terms_store(JointTerms* joints, bool unchanged);
+
+// Once the bodies have been moved: whether that leaves a joint visibly open, and wider than it was.
+bool joint_terms_come_apart(const JointTerms* joints);

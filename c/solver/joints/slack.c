@@ -10,6 +10,9 @@
 // One of a mechanism must be within this share of that, or it would go back and forth between the methods.
 #define MARGIN 0.8F
 
+// A body that turns by more radians in a step would wobble on springs, since it takes its gyroscopic term only once.
+#define MOST_TURN 0.5F
+
 // A net's joints bend in rows, so each may bend by only this many radians.
 #define MOST_NET_BEND 0.002F
 
@@ -30,6 +33,22 @@ static void add_errors(const JointElements* elements, F4 errors[2]) {
         F4* error = &errors[!measure_is_linear(axis->row.measure)];
         *error = f4_max(*error, f4_max(axis->row.value - axis->max, axis->min - axis->row.value));
     }
+}
+
+// Whether it swings or spins faster than passes can follow.
+INLINE bool is_restless(const SolverBodies* bodies, int32_t body) {
+    F4 turn = bodies->states[body].spin * bodies->dt;
+    return (bodies->notes[body - 1] & NOTE_STEADIED) || f4_sum(turn * turn) > MOST_TURN * MOST_TURN;
+}
+
+// A motor and a limit that push against each other leave no impulse on the joint, yet the limit would give.
+static Mask motor_may_meet_limit(const JointElements* elements) {
+    Mask lanes = i4(0);
+    for (const WideAxis* axis = elements->axes; axis < elements->axes + elements->axis_count; axis++) {
+        if (!(axis->row.elements >> ELEMENT_MOTOR & 1)) continue;
+        lanes |= (axis->springs[ELEMENT_MOTOR].spring.bound > f4(0)) & ((axis->max < f4(INFINITY)) | (axis->min > f4(-INFINITY)));
+    }
+    return lanes;
 }
 
 // As a spring of frequency ω, a joint gives by K W / (h ω²).
@@ -54,9 +73,10 @@ uint32_t slack_lanes(const JointSolver* solver, const JointSeats* seats, const J
                        f4(MAX_SLOP * bodies->world->settings.length_unit));
     uint32_t slack = mask_bits((errors[0] < margin * length) & (errors[1] < f4(margin * MOST_GIVE))) &
                      bundle->dynamic[0] & bundle->dynamic[1];
-    for (int32_t lane = 0; lane < LANES; lane++) {
-        if ((slack >> lane & 1) &&
-            ((bodies->notes[bundle->a.bodies[lane] - 1] | bodies->notes[bundle->b.bodies[lane] - 1]) & NOTE_STEADIED))
+    if (elements != NULL) slack &= ~mask_bits(motor_may_meet_limit(elements));
+    for (uint32_t set = slack; set != 0; set &= set - 1) {
+        int32_t lane = __builtin_ctz(set);
+        if (is_restless(bodies, bundle->a.bodies[lane]) || is_restless(bodies, bundle->b.bodies[lane]))
             slack ^= 1U << lane;
     }
     return slack;

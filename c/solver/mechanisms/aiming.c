@@ -3,7 +3,7 @@
 #include "solver/mechanisms/bounds.h"
 
 // Where K outweighs a body's own inertia, it lets go of this share of the spin in each sub-step. So ringing that is too
-// fast to follow dies away, and a swing does not.
+// fast to follow dies away, and a swing does not. A body with one joint can only swing.
 #define RINGING_DECAY 0.1
 
 // Without this share in damp_bending, the ripples of a rope bridge would keep it awake for minutes.
@@ -217,7 +217,7 @@ static void aim_body(const SolverBodies* bodies, MechanismBody* body) {
     body->inertia = body->stiffness =
         (Mat3d){{scale * (yy + zz), xy, xz}, {xy, scale * (xx + zz), yz}, {xz, yz, scale * (xx + yy)}};
     double damping = bodies->forcings[body->body].factors[1];
-    body->kept_spin = damping * (1 - RINGING_DECAY * size / (size + body->swing_moment));
+    body->kept_spin = damping * (1 - (body->joint_count > 1 ? RINGING_DECAY * size / (size + body->swing_moment) : 0));
 
     Quat rotation;
     f4_store(&rotation, bodies->rotations[body->body]);

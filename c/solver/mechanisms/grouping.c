@@ -6,8 +6,14 @@
 #define MOST_PRODUCTS 3000
 #define MOST_PRODUCTS_PER_BODY 8
 
+// As springs, joints that hold angles would make a wall bend like rubber. This is enough for one of 40 x 40.
+#define MOST_PRODUCTS_PER_STIFF_BODY 300
+
 // With more loops than this, and than one for two bodies, a factor is too dear to be worth ordering.
 #define FEW_LOOPS 256
+
+// In a longer chain the give of its joints would add up, and a load would take many steps to travel along it.
+#define MOST_SLACK_JOINTS 16
 
 // A blow that closes by this share of a body's radius in a step would open its joints faster than passes close them.
 #define JERKING_SHARE 0.5F
@@ -21,7 +27,8 @@ typedef struct Member {
     int32_t body_count, joint_count, link_count;
     int32_t first; // Of its joints in the sorted list, or NONE for a net.
     int32_t node;
-    bool taut; // Passes would not hold it.
+    bool taut;  // Passes would not hold it.
+    bool stiff; // A joint of it holds an angle.
 } Member;
 
 static int32_t root_of(Member* members, int32_t body) {
@@ -48,9 +55,10 @@ static void connect(const SolverBodies* bodies, Selection joints, Member* member
         const ActiveJoint* joint = active_at(world, joints, i);
         Member* set = &members[root_of(members, world->solver_indices.data[joint->body])];
         set->joint_count++;
-        set->taut |= !(joint->flags & JOINT_SLACK) || joint->plan.group == CN_JOINT_FIXED;
+        set->taut |= !(joint->flags & JOINT_SLACK) || joint->plan.group == CN_JOINT_FIXED || joint->plan.group == CN_JOINT_WHEEL;
         if (joint->bodies[0] == NONE || joint->bodies[1] == NONE) continue;
         set->link_count++;
+        set->stiff |= (joint->plan.locks & (MEASURES_TWIST | MEASURES_TILT)) != 0;
         Member* other = &members[root_of(members, moved_body(world, joint, 1))];
         if (other == set) continue;
         Member* kept = other->body_count > set->body_count ? other : set;
@@ -59,6 +67,7 @@ static void connect(const SolverBodies* bodies, Selection joints, Member* member
         kept->joint_count += joined->joint_count;
         kept->link_count += joined->link_count;
         kept->taut |= joined->taut;
+        kept->stiff |= joined->stiff;
         *joined = (Member){.parent = kept->parent, .node = NONE};
     }
 }
@@ -84,8 +93,8 @@ static int32_t list_joints(const SolverBodies* bodies, Selection joints, Member*
     int32_t count = 0;
     int32_t end = 0;
     for (Member* set = members + 1; set <= members + bodies->count; set++) {
-        set->taut = set->joint_count > 0 && (set->taut || set->joint_count >= set->body_count);
-        bool sparse = set->taut && set->link_count - set->body_count < FEW_LOOPS + set->body_count / 2;
+        set->taut = set->joint_count > 0 && (set->taut || set->joint_count >= set->body_count || set->joint_count > MOST_SLACK_JOINTS);
+        bool sparse = set->taut && (set->stiff || set->link_count - set->body_count < FEW_LOOPS + set->body_count / 2);
         set->first = sparse ? end += set->joint_count : NONE;
         count += sparse;
     }
@@ -123,8 +132,9 @@ static bool order_mechanism(const Grouping* grouping, const Member* set, Mechani
     *mechanism = (Mechanism){.body_count = set->body_count,
                              .joint_count = set->joint_count,
                              .redundant = set->joint_count > set->body_count || set->link_count >= set->body_count};
+    int64_t each = set->stiff ? MOST_PRODUCTS_PER_STIFF_BODY : MOST_PRODUCTS_PER_BODY;
     return cholesky_lay_out(&mechanism->matrix, set->body_count, grouping->links, set->link_count,
-                            MOST_PRODUCTS + (int64_t)MOST_PRODUCTS_PER_BODY * set->body_count, grouping->room);
+                            MOST_PRODUCTS + each * set->body_count, grouping->room);
 }
 
 static void fill_mechanism(const Grouping* grouping, const SortEntry* sorted, Mechanism* mechanism) {

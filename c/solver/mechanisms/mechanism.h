@@ -42,6 +42,7 @@ typedef struct MechanismBody {
     Quat inertia_rotation;
     int32_t body;   // The solver's.
     uint32_t locks; // A bit for each freedom.
+    int32_t joint_count;
 } MechanismBody;
 
 typedef enum Grip {

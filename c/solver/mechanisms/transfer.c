@@ -43,6 +43,7 @@ static double prepare_bodies(const SolverBodies* bodies, Mechanism* mechanism, P
         body->mass = world->bodies.data[slot].mass;
         body->moments = vec3d(moment_from(turning.x), moment_from(turning.y), moment_from(turning.z));
         body->swing_moment = 0;
+        body->joint_count = 0;
         body->inertia_rotation = dynamics->inertia_rotation;
         body->locks = (uint32_t)(free.x == 0) | (uint32_t)(free.y == 0) << 1 | (uint32_t)(free.z == 0) << 2 |
                       (vec3_is_zero(turning) ? DYNAMICS_LOCKED_ROTATION : dynamics->flags & DYNAMICS_LOCKED_ROTATION)
@@ -77,6 +78,7 @@ static void set_rigidity(const SolverBodies* bodies, Mechanism* mechanism, doubl
         double arm = vec3_length_squared(wide3_lane(&lanes->arm, joint->lane));
         joint->mass = min_d(joint->mass, body->mass);
         joint->size += sqrt(arm);
+        body->joint_count++;
         double least = min_d(body->moments.x, min_d(body->moments.y, body->moments.z));
         joint->rigidity[LINEAR] = min_d(joint->rigidity[LINEAR], MOST_RIGIDITY * min_d(body->mass, least / arm));
         joint->rigidity[ANGULAR] = min_d(joint->rigidity[ANGULAR], MOST_RIGIDITY * least);

@@ -220,6 +220,18 @@ INLINE void prepare_header(const World* world, const int32_t members[LANES], con
     bundle->flags = flags;
 }
 
+// A contact sees only the mass of its own bodies, so its impulse lags behind a greater one that joints put there. With
+// two passes that lag feeds a bounce unless (h ω)² < 2, so a jointed body does not get the stiffer spring.
+INLINE uint32_t gentle_lanes(const SolverBodies* bodies, const Bundle* bundle) {
+    uint32_t lanes = bundle->dynamic_a & bundle->dynamic_b;
+    for (uint32_t set = bodies->has_joints ? bundle->dynamic_a ^ bundle->dynamic_b : 0; set != 0; set &= set - 1) {
+        int32_t lane = __builtin_ctz(set);
+        int32_t body = bundle->dynamic_a >> lane & 1 ? bundle->bodies_a[lane] : bundle->bodies_b[lane];
+        lanes |= (uint32_t)((bodies->notes[body - 1] & NOTE_JOINTED) != 0) << lane;
+    }
+    return lanes;
+}
+
 static void prepare_bundle(const SoftContacts* contacts, int32_t index) {
     const SolverBodies* bodies = contacts->bodies;
     Bundle* bundle = &contacts->bundles[index];
@@ -247,10 +259,9 @@ static void prepare_bundle(const SoftContacts* contacts, int32_t index) {
     bundle->slop = anchor_b.row[3];
     bundle->b.arm = wide3_cross(bundle->anchor_b, bundle->normal);
 
-    Mask both_dynamic = (i4((int32_t)(bundle->dynamic_a & bundle->dynamic_b)) & (I4){1, 2, 4, 8}) != 0;
-    bundle->softness = f4_select(both_dynamic, f4(contacts->between_dynamic.scale), f4(contacts->against_fixed.scale));
-    bundle->push_rate =
-        f4_select(both_dynamic, f4(contacts->between_dynamic.push_rate), f4(contacts->against_fixed.push_rate));
+    Mask gentle = (i4((int32_t)gentle_lanes(bodies, bundle)) & (I4){1, 2, 4, 8}) != 0;
+    bundle->softness = f4_select(gentle, f4(contacts->between_dynamic.scale), f4(contacts->against_fixed.scale));
+    bundle->push_rate = f4_select(gentle, f4(contacts->between_dynamic.push_rate), f4(contacts->against_fixed.push_rate));
     Mask loaded =
         prepare_points(bundle, lanes) |
         (f4_abs(bundle->slip_impulse1) + f4_abs(bundle->slip_impulse2) + f4_abs(bundle->twist_impulse) != f4(0));
