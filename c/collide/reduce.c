@@ -10,9 +10,12 @@ INLINE void challenge(Extreme* best, int32_t index, float value) {
     if (value > CHALLENGE * best->value) *best = (Extreme){index, value};
 }
 
+// Among points that are all clear, the far ones must count too: a body that rocks back lands on those.
+#define LEAST_WEIGHT 0.25F
+
 // A point counts for less the higher it is, or those that bear the load would lose to those that do not.
 INLINE float weight(const ManifoldPoint* point, float bearing, float slop) {
-    return point->separation > bearing ? slop / (slop + 30 * (point->separation - bearing)) : 1;
+    return point->separation > bearing ? max_f(LEAST_WEIGHT, slop / (slop + 30 * (point->separation - bearing))) : 1;
 }
 
 // The deepest point, the farthest from it, the one that makes the largest triangle, and the one that adds most to that.

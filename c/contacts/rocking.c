@@ -51,13 +51,15 @@ Vec3 rocking_shift(const World* world, const Frame* frame, const Contact* contac
     return shift;
 }
 
-// Whether a point lies within 45 degrees of the way down from a disc's centre. One that hangs over an edge has none.
-static bool touches_downhill(const Manifold* manifold, Vec3 center, Vec3 axis, Vec3 down) {
+// How far from the axis a point is that lies within 45 degrees of the way down from a disc's centre. One that hangs
+// over an edge has none, and a cone's tip is on the axis.
+static float downhill_radius(const Manifold* manifold, Vec3 center, Vec3 axis, Vec3 down) {
     for (int32_t i = 0; i < manifold->count; i++) {
         Vec3 offset = vec3_sub(manifold->points[i].position, center);
-        if (vec3_dot(offset, down) >= fabsf(vec3_dot(offset, vec3_cross(axis, down)))) return true;
+        if (vec3_dot(offset, down) >= fabsf(vec3_dot(offset, vec3_cross(axis, down))))
+            return vec3_length(vec3_cross(axis, offset));
     }
-    return false;
+    return 0;
 }
 
 // A rim of radius R, tilted by θ, has a radius of curvature of R / sin θ. `tipping` is the way down that half a step's
@@ -68,8 +70,8 @@ static float rim_lag(const Shape* shape, const Transform* pose, const Manifold* 
     float sine = vec3_length(down);
     if (shape->kind != SHAPE_CONE || sine > FLAT_RIM_SINE) return 0;
     float half_turn = vec3_length(tipping);
-    if (!touches_downhill(manifold, pose->origin, axis, sine > half_turn ? down : tipping)) return 0;
-    return shape->half_extents.x * half_turn / max_f(sine, max_f(4 * half_turn, FLT_EPSILON));
+    float radius = downhill_radius(manifold, pose->origin, axis, sine > half_turn ? down : tipping);
+    return radius * half_turn / max_f(sine, max_f(4 * half_turn, FLT_EPSILON));
 }
 
 float rim_drag(const World* world, const Frame* frame, const Contact* contact, const Manifold* manifold) {

@@ -233,7 +233,7 @@ static bool guard_again(World* world, int32_t tree_count) {
     for (int32_t i = 0; i < world->rewinds.count; i++) {
         const Rewind* rewind = &world->rewinds.data[i];
         bool sensor = world->dynamics.data[world->awake.data[i]].flags & DYNAMICS_SENSOR;
-        bool passable = rewind->stage != 0 && tree_count > CN_KINEMATIC && world->trees[CN_KINEMATIC].item_count > 0;
+        bool passable = rewind->moved && tree_count > CN_KINEMATIC && world->trees[CN_KINEMATIC].item_count > 0;
         if ((rewind->carried || passable) && !sensor && !add_hold(world, i, rewind->carried, tree_count)) return false;
     }
     return hold_back(world);

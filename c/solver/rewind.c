@@ -83,7 +83,8 @@ static Vec3 frame_error(const JointedSet* set, const Joint* joint, int32_t side)
 
 static void place(JointedSet* set, int32_t slot, Vec3 offset) {
     Rewind* rewind = rewind_of(set->world, slot);
-    *rewind = (Rewind){vec3_locked(offset, set->world->bodies.data[slot].options.lock_position), NONE, PLACED, false};
+    *rewind =
+        (Rewind){vec3_locked(offset, set->world->bodies.data[slot].options.lock_position), NONE, PLACED, true, false};
     *set->link = slot;
     set->link = &rewind->next;
 }
@@ -142,7 +143,9 @@ static void move_body(const JointedSet* set, int32_t slot, Vec3 carry) {
     placement->rotation = quat_mul(turn, placement->rotation);
     quat_normalize(&placement->rotation);
     BodyState* state = &world->states.data[slot];
-    body_keep_spin_energy(world, slot, placement->rotation);
+    // Its spin turns back with it, and so keeps its energy. Those of jointed bodies must agree with each other.
+    if ((world->dynamics.data[slot].flags & DYNAMICS_GYROSCOPIC) && world->joint_edges.data[slot] == NONE)
+        state->angular_velocity = quat_rotate(turn, state->angular_velocity);
     state->rotation = placement->rotation;
     state->position = position_add(placement->center, vec3_neg(quat_rotate(state->rotation, fit->local_center)));
     if (proxy_fit(world, slot)) world->notes.data[index] |= NOTE_ESCAPED;

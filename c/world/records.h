@@ -167,6 +167,7 @@ typedef struct Rewind {
     Vec3 offset;  // From its own path, which keeps its joints closed.
     int32_t next; // Of its jointed set.
     uint8_t stage;
+    bool moved;   // It has been taken back.
     bool carried; // An obstacle took it along a path that has not been swept.
 } Rewind;
 

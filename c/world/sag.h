@@ -6,8 +6,8 @@
 #include "world/tolerances.h"
 
 // Contacts are heavily damped springs, which push overlap out without bouncing. Against a body that cannot give way
-// they have twice the frequency, unless the other has joints. Stacks ring for longer as the frequency nears a quarter of the sub-step rate, and then never
-// settle.
+// they have twice the frequency, unless the other has joints. Stacks ring for longer as the frequency nears a quarter
+// of the sub-step rate, and then never settle.
 #define MAX_HERTZ_PER_SUB_STEP_RATE 0.167F
 #define HERTZ_PER_SUB_STEP 9.0F // By default, so that more sub-steps make contacts stiffer.
 #define FIXED_STIFFENING 2.0F

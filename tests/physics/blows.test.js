@@ -156,6 +156,41 @@ describe.each(Object.entries(Solver))('under the %s solver', (_, solver) => {
       }
   });
 
+  test.each([0.5, 0.75, 0.9, 1, 1.1, 1.5, 2])('a row with gaps of %d collision tolerances loses no blow', (slops) => {
+    const faults = range(20, (i) => 0.3 + 0.11 * i).flatMap((speed) => {
+      const world = makeWorld({ solver, sleeping: false });
+      const balls = range(5, (i) => {
+        const position = [i === 0 ? -0.04 : (0.1 + 0.001 * slops) * i, 0, 0];
+        const ball = world.body(Shape.sphere(0.05), { ...ELASTIC, position });
+        world.distance(ball, null, position, add(position, [0, 20, 0]));
+        return ball;
+      });
+      balls[0].setVelocity(speed, 0, 0);
+      run(world, 0.25);
+      const last = balls[4].vx;
+      world.destroy();
+      return last > 0.95 * speed ? [] : `${speed} m/s leaves as ${last}`;
+    });
+    expectNone(faults);
+  });
+
+  test.each([4, 10, 25])('an elastic rod that strikes a plane at %d m/s keeps 95%% of its energy', (speed) => {
+    const random = seededRandom(speed);
+    const halves = [0.03, 0.35, 0.025];
+    const faults = range(40, () => range(4, () => random() - 0.5)).flatMap((rotation) => {
+      const world = makeSpace({ solver });
+      world.body(Shape.plane(), { motion: Motion.Static, friction: 0 });
+      const motion = { position: [0, 0.6 + 0.4 * random(), 0], rotation, velocity: [0, -speed, 0] };
+      const rod = world.body(Shape.box(...halves), { ...ELASTIC, ...motion, mass: 1 });
+      run(world, 1);
+      const kept =
+        (dot(velocity(rod), velocity(rod)) + 2 * rotationalEnergy(rod, boxMoments(1, ...halves))) / speed ** 2;
+      world.destroy();
+      return kept > 0.95 && kept < 1.01 ? [] : `[${rotation}] keeps ${kept}`;
+    });
+    expectNone(faults);
+  });
+
   test("Newton's cradle swings on its strings", () => {
     const world = makeWorld({ solver, sleeping: false });
     const balls = range(5, (i) => {

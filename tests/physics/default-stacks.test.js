@@ -1,10 +1,10 @@
 // Stacks by the family, with no solver chosen.
 import { Shape, Solver, World } from 'cairn-physics';
 import { expect, onTestFinished, test } from 'vitest';
-import { addGround, DT, expectNone, makeWorld, run, seededRandom, velocity } from '../api/fixture.js';
+import { addGround, DT, expectNone, makeWorld, run, seededRandom, settle, velocity } from '../api/fixture.js';
 import { length, turn } from '../api/maths.js';
 import { trace, Y } from './joints.js';
-import { range } from './levels.js';
+import { range, STATIC } from './levels.js';
 
 function makeFloor(options) {
   const world = makeWorld({ solver: undefined, sleeping: false, ...options });
@@ -39,6 +39,45 @@ test.each(pairs([0.02, 0.035, 0.06, 0.1], [8, 11, 15, 20]))(
     expect((top.y + side / 2) / (count * side)).toBeGreaterThan(0.98);
     expect(Math.hypot(top.x, top.z)).toBeLessThan(0.25 * side);
     expect(length(velocity(top))).toBeLessThan(0.01);
+  },
+);
+
+test.each(pairs([0.02, 0.03, 0.05], [30, 60]))(
+  'untidy towers of 20 cubes of %d m stand a tap at %d Hz',
+  (side, hertz) => {
+    const faults = range(8).flatMap((seed) => {
+      const random = seededRandom(seed + 1);
+      const world = makeFloor();
+      const off = () => 0.1 * side * (random() - 0.5);
+      const top = range(20)
+        .map((i) => ({ position: [off(), side * (i + 0.5), off()], rotation: turn(Y, random()), friction: 0.5 }))
+        .map((options) => world.body(Shape.box(side / 2, side / 2, side / 2), options))
+        .at(-1);
+      let least = 1;
+      for (let step = 0; step < 4 * hertz; step++) {
+        if (step === hertz) top.setVelocity(0.5 * Math.sqrt(side), 0, 0);
+        world.step(1 / hertz);
+        least = Math.min(least, (top.y + side / 2) / (20 * side));
+      }
+      return least > 0.98 ? [] : `seed ${seed + 1}: ${least}`;
+    });
+    expectNone(faults);
+  },
+);
+
+test.each([25, 40, 55])(
+  '%d cubes that are made at one point in a narrow bin do not stay jammed in each other',
+  (count) => {
+    const world = makeFloor({ sleeping: true });
+    for (const side of [-0.8, 0.8]) {
+      world.body(Shape.box(0.2, 10, 1), { ...STATIC, position: [side, 10, 0] });
+      world.body(Shape.box(1, 10, 0.2), { ...STATIC, position: [0, 10, side] });
+    }
+    const cube = Shape.box(0.25, 0.25, 0.25);
+    const cubes = range(count).map(() => world.body(cube, { position: [0, 0.3, 0] }));
+    settle(world, 20);
+    const points = cubes.flatMap((body) => body.touching().flatMap((contact) => contact.points));
+    expect(Math.min(...points.map(({ separation }) => separation))).toBeGreaterThan(-0.02);
   },
 );
 

@@ -73,6 +73,24 @@ describe.each(Object.keys(Solver))('with Solver.%s', (name) => {
     },
   );
 
+  test.each([10, 20, 35].flatMap((rate) => [0, 0.8].map((restitution) => [rate, restitution])))(
+    'balls that hold each other back stay in a box that spins at %d rad/s, with a restitution of %d',
+    (rate, restitution) => {
+      const world = makeWorld({ solver });
+      const walls = range(6).map((i) => ({
+        shape: Shape.box(...range(3).map((axis) => (axis === i % 3 ? 0.02 : 0.54))),
+        position: range(3).map((axis) => (axis !== i % 3 ? 0 : i < 3 ? 0.52 : -0.52)),
+      }));
+      world.body(Shape.compound(walls), { ...KINEMATIC, angularVelocity: [0.3 * rate, 0.1 * rate, rate] });
+      const balls = range(24).map((i) => {
+        const position = [i % 3, Math.floor(i / 3) % 3, Math.floor(i / 9)].map((cell) => 0.21 * (cell - 1));
+        return world.body(Shape.sphere(0.05), { position, restitution });
+      });
+      for (let step = 0; step < 300; step++) world.step(1 / 60);
+      expectNone(balls.filter((ball) => length(position(ball)) > 0.87).map((ball) => `${position(ball)}`));
+    },
+  );
+
   test.each([2, 5, 30])('a row of %d jointed balls is held back as one when a post stops one of them', (count) => {
     for (const obstacle of [STATIC, { ...KINEMATIC, velocity: [-1, 0, 0] }]) {
       const world = makeSpace({ solver });

@@ -1,8 +1,8 @@
 // Spinning tops, against the closed form for steady precession.
 import { Shape, Solver } from 'cairn-physics';
 import { describe, expect, test } from 'vitest';
-import { addGround, G, makeWorld, rotation, run, UNDAMPED } from '../api/fixture.js';
-import { add, radians, rotate, scale, turn } from '../api/maths.js';
+import { addGround, G, makeWorld, rotation, run, spin, UNDAMPED } from '../api/fixture.js';
+import { add, dot, radians, rotate, scale, turn } from '../api/maths.js';
 import { expectWithin, Y, Z } from './joints.js';
 
 const TILT = radians(20);
@@ -46,4 +46,17 @@ describe.each(Object.entries(Solver))('under the %s solver', (_, solver) => {
     });
     expectWithin(swept / SECONDS, precession, 0.03);
   });
+
+  test.each([0.03, 0.3].flatMap((size) => [150, 400, 1500].map((rate) => [size, rate])))(
+    'a cone of radius %d m on ice keeps %d rad/s',
+    (size, rate) => {
+      const world = makeWorld({ solver, sleeping: false });
+      addGround(world, { friction: 0 });
+      const axis = rotate(turn(Z, TILT), Y);
+      const pose = { position: scale(axis, size / 2), rotation: turn(Z, TILT), angularVelocity: scale(axis, rate) };
+      const top = world.body(Shape.cone(size / 2, 0, size), { ...UNDAMPED, ...pose, friction: 0 });
+      run(world, 5);
+      expectWithin(dot(spin(top), rotate(rotation(top), Y)), rate, 0.025);
+    },
+  );
 });

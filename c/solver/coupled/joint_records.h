@@ -22,8 +22,8 @@ typedef struct JointTerm {
     double sign;         // ...as its row sees it.
     double start, bend;  // That at the start, and the speed at which it leaves the row's straight line.
     float bound;
-    double start_speed;  // Of its first row.
-    double size;         // Of the lengths in its measure. For a steadying term, its inertia for each unit of impulse.
+    double start_speed; // Of its first row.
+    double size;        // Of the lengths in its measure. For a steadying term, its inertia for each unit of impulse.
 } JointTerm;
 
 // The sum of the impulses of one joint's terms, from `record` on. Returns the record after them.

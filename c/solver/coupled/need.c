@@ -6,7 +6,7 @@
 // Sag is in hundredths of the thickness of the thinner collider. These are the least for each need.
 #define KEEPING_SAG 0.3
 #define VISIBLE_SAG 1.0
-#define URGENT_SAG 16.0
+#define URGENT_SAG 8.0
 
 // A load that is more than the island weighs is mostly a blow, which passes. Its sag counts for this share.
 #define PASSING_SHARE 0.25
@@ -22,6 +22,9 @@
 
 // A jumble with more leaning contacts than this takes a second to settle, in steps that cost thirty times a soft one.
 #define MOST_LEANING 16
+
+// Bodies that are this deep in each other have been jammed by the friction of their own springs. Mending has none.
+#define JAMMED_SHARE 0.3F
 
 #define CRUSHING_SHARE 0.8
 
@@ -74,6 +77,18 @@ static int32_t leaning_excess(const World* world, const Batch* island) {
     return excess;
 }
 
+// Of the outer radius of the smaller body.
+static float deepest_share(const World* world, const Batch* island) {
+    float share = 0;
+    for (int32_t i = 0; i < island->contacts.count; i++) {
+        const Contact* contact = batch_contact(world, island, i);
+        float radius =
+            min_f(world->fits.data[contact->body_a].outer_radius, world->fits.data[contact->body_b].outer_radius);
+        share = max_f(share, -f4_least(contact->separation) / radius);
+    }
+    return share;
+}
+
 Need island_need(const World* world, const Batch* island) {
     if (island->joints.count > 0 && world->settings.joint_hertz > 0) return NEED_NONE;
     for (int32_t i = 0; i < island->joints.count; i++) {
@@ -90,6 +105,9 @@ Need island_need(const World* world, const Batch* island) {
     if (!(sag > KEEPING_SAG)) return NEED_NONE;
     // Under one load that outweighs all the rest, springs would be crushed flat however the bodies lie.
     int32_t excess = masses.greatest > CRUSHING_SHARE * masses.total ? 0 : leaning_excess(world, island);
-    if (excess > MOST_LEANING) return NEED_NONE;
+    if (excess > MOST_LEANING) {
+        float depth = deepest_share(world, island);
+        return depth > JAMMED_SHARE ? NEED_WHEN_CALM : depth > SLOP_PER_RADIUS ? NEED_TO_KEEP : NEED_NONE;
+    }
     return sag >= URGENT_SAG && excess <= 0 ? NEED_URGENT : sag > VISIBLE_SAG ? NEED_WHEN_CALM : NEED_TO_KEEP;
 }

@@ -11,6 +11,9 @@
 // An island of fewer bodies than this is cheap, and is solved better in proportion.
 #define COSTLY_BODIES 24
 
+// With no more terms than bodies, nothing braces an island. Its errors add up along it, and would buckle it.
+#define COLUMN_SHARE 0.04
+
 // After the last pass, an error is still better than the soft solver's up to this share of the fall and that speed.
 #define BEARABLE_SHARE 0.1
 
@@ -70,7 +73,10 @@ static double accept_impulses(Problem* problem, double tolerance, bool easy) {
 // Speeds that only come of passes not yet done are no reason to stop, so those at the start count too.
 static double moving_tolerance(const Problem* problem) {
     double speed = min_d(problem->start_speed, problem_fastest(problem));
-    double size = min_d(1, (double)problem->bodies->count / COSTLY_BODIES);
+    int32_t acting = 0;
+    for (int32_t i = 0; i < problem->term_count; i++) acting += problem->terms[i].state != 0;
+    double size =
+        min_d(1, (double)problem->bodies->count / COSTLY_BODIES) * (acting > problem->bodies->count ? 1 : COLUMN_SHARE);
     return max_d(EXACT_SHARE * problem->fall, size * min_d(MOVING_SHARE * speed, LOOSEST_SHARE * problem->fall));
 }
 

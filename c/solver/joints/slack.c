@@ -46,7 +46,8 @@ static Mask motor_may_meet_limit(const JointElements* elements) {
     Mask lanes = i4(0);
     for (const WideAxis* axis = elements->axes; axis < elements->axes + elements->axis_count; axis++) {
         if (!(axis->row.elements >> ELEMENT_MOTOR & 1)) continue;
-        lanes |= (axis->springs[ELEMENT_MOTOR].spring.bound > f4(0)) & ((axis->max < f4(INFINITY)) | (axis->min > f4(-INFINITY)));
+        lanes |= (axis->springs[ELEMENT_MOTOR].spring.bound > f4(0)) &
+                 ((axis->max < f4(INFINITY)) | (axis->min > f4(-INFINITY)));
     }
     return lanes;
 }

@@ -55,7 +55,8 @@ static void connect(const SolverBodies* bodies, Selection joints, Member* member
         const ActiveJoint* joint = active_at(world, joints, i);
         Member* set = &members[root_of(members, world->solver_indices.data[joint->body])];
         set->joint_count++;
-        set->taut |= !(joint->flags & JOINT_SLACK) || joint->plan.group == CN_JOINT_FIXED || joint->plan.group == CN_JOINT_WHEEL;
+        set->taut |=
+            !(joint->flags & JOINT_SLACK) || joint->plan.group == CN_JOINT_FIXED || joint->plan.group == CN_JOINT_WHEEL;
         if (joint->bodies[0] == NONE || joint->bodies[1] == NONE) continue;
         set->link_count++;
         set->stiff |= (joint->plan.locks & (MEASURES_TWIST | MEASURES_TILT)) != 0;
@@ -93,7 +94,8 @@ static int32_t list_joints(const SolverBodies* bodies, Selection joints, Member*
     int32_t count = 0;
     int32_t end = 0;
     for (Member* set = members + 1; set <= members + bodies->count; set++) {
-        set->taut = set->joint_count > 0 && (set->taut || set->joint_count >= set->body_count || set->joint_count > MOST_SLACK_JOINTS);
+        set->taut = set->joint_count > 0 &&
+                    (set->taut || set->joint_count >= set->body_count || set->joint_count > MOST_SLACK_JOINTS);
         bool sparse = set->taut && (set->stiff || set->link_count - set->body_count < FEW_LOOPS + set->body_count / 2);
         set->first = sparse ? end += set->joint_count : NONE;
         count += sparse;

@@ -5,6 +5,9 @@
 // push. To slow it now would be to bounce it before it arrives.
 #define DISTANT_LOOK_AHEAD (1.0F / 1024)
 
+// Blows take a point that they foresee within one slop. They only foresee it, so the solver keeps clear of that.
+#define DISTANT_SLOPS 0.75F
+
 // Calls the form of a kernel that suits a bundle. Its last argument is the number of points.
 #define WITH_POINT_COUNT(bundle, kernel, ...)                                                                          \
     ((bundle)->point_count == 1   ? kernel(__VA_ARGS__, 1)                                                             \
@@ -121,7 +124,8 @@ INLINE Demands relaxed_demands(const SoftContacts* contacts, const SolverBody* b
         F4 s = bundle->points[p].separation =
             bundle->start_separation[p] + at_point(&bundle->points[p], opened, spread);
         F4 closing = f4_max(f4(0), s * contacts->inverse_h);
-        demands.bias[p] = f4_max(closing, f4_keep(s > bundle->slop, closing * (1 / DISTANT_LOOK_AHEAD)));
+        demands.bias[p] =
+            f4_max(closing, f4_keep(s > DISTANT_SLOPS * bundle->slop, closing * (1 / DISTANT_LOOK_AHEAD)));
     }
     return demands;
 }

@@ -261,7 +261,8 @@ static void prepare_bundle(const SoftContacts* contacts, int32_t index) {
 
     Mask gentle = (i4((int32_t)gentle_lanes(bodies, bundle)) & (I4){1, 2, 4, 8}) != 0;
     bundle->softness = f4_select(gentle, f4(contacts->between_dynamic.scale), f4(contacts->against_fixed.scale));
-    bundle->push_rate = f4_select(gentle, f4(contacts->between_dynamic.push_rate), f4(contacts->against_fixed.push_rate));
+    bundle->push_rate =
+        f4_select(gentle, f4(contacts->between_dynamic.push_rate), f4(contacts->against_fixed.push_rate));
     Mask loaded =
         prepare_points(bundle, lanes) |
         (f4_abs(bundle->slip_impulse1) + f4_abs(bundle->slip_impulse2) + f4_abs(bundle->twist_impulse) != f4(0));
