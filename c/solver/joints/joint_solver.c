@@ -11,14 +11,18 @@
 
 // In passes, locks and limits are damped springs, like contacts. A load travels one joint a pass, so over a long way
 // the impulses lag, and closing errors sooner than they arrive would feed a swing. With n pushes and one relaxing pass
-// no mode can grow if (h ω)² <= n + 1. By default the springs are that stiff at 60 steps a second.
+// no mode can grow if (h ω)² <= n + 1. By default the springs are that stiff at 60 steps a second. A net has modes slow
+// enough to find the very edge of that, so it keeps clear.
 #define NET_PUSHES 4
+#define TREE_STIFFNESS 2.0F
+#define NET_STIFFNESS (0.88F * (NET_PUSHES + 1))
 #define USUAL_STEP_RATE 60.0F
-#define NET_DAMPING_RATIO 20.0F
+#define NET_DAMPING_RATIO 40.0F
 
-static Softness passes_softness(const SolverBodies* bodies, int32_t pushes, float damping_ratio) {
+// `stiffness` is the greatest (h ω)².
+static Softness passes_softness(const SolverBodies* bodies, float stiffness, float damping_ratio) {
     const cn_WorldDef* settings = &bodies->world->settings;
-    float most = sqrtf((float)pushes + 1) / (float)(2 * PI);
+    float most = sqrtf(stiffness) / (float)(2 * PI);
     float hertz =
         settings->joint_hertz < 0 ? most * USUAL_STEP_RATE * (float)settings->sub_steps : settings->joint_hertz;
     return softness(min_f(hertz, most / bodies->h), damping_ratio, bodies->h);
@@ -41,8 +45,8 @@ void joints_prepare(JointSolver* solver) {
     const SolverBodies* bodies = solver->bodies;
     const World* world = bodies->world;
     if (!bodies->has_joints) return;
-    solver->softness[JOINTS_BY_PASSES] = passes_softness(bodies, 1, JOINT_DAMPING_RATIO);
-    solver->softness[JOINTS_BY_MORE_PASSES] = passes_softness(bodies, NET_PUSHES, NET_DAMPING_RATIO);
+    solver->softness[JOINTS_BY_PASSES] = passes_softness(bodies, TREE_STIFFNESS, JOINT_DAMPING_RATIO);
+    solver->softness[JOINTS_BY_MORE_PASSES] = passes_softness(bodies, NET_STIFFNESS, NET_DAMPING_RATIO);
     solver->inverse_h = 1 / bodies->h;
     solver->closing_speed = PUSH_OUT_SPEED * speed_unit(world);
 
@@ -97,31 +101,43 @@ static void measure(void* context, int32_t begin, int32_t end) {
     }
 }
 
-// Joints without a colour go one at a time.
-static void run_by_color(JointSolver* solver, Task* pass, bool only_nets, bool backward) {
-    int32_t count = solver->overflow.count + solver->color_count;
+typedef enum Sweep {
+    SWEEP_NETS = 1,     // Only the joints of nets.
+    SWEEP_BACKWARD = 2, // From the last colour to the first.
+    SWEEP_RETURNING =
+        4 // The nets' joints of colour 0 were the last to be pushed, so pushing them would change nothing.
+} Sweep;
+
+// Joints without a colour come after the others, one at a time.
+static void run_by_color(JointSolver* solver, Task* pass, uint32_t sweep) {
+    int32_t count = solver->color_count + solver->overflow.count;
     for (int32_t turn = 0; turn < count; turn++) {
-        int32_t i = backward ? count - 1 - turn : turn;
-        if (i >= solver->overflow.count) {
-            run(solver, pass, (only_nets ? solver->of_nets : solver->colors)[i - solver->overflow.count]);
-        } else if (!only_nets || solver->seats[solver->overflow.first + i].method == JOINTS_BY_MORE_PASSES) {
-            solver->first = solver->overflow.first;
-            pass(solver, i, i + 1);
+        int32_t i = sweep & SWEEP_BACKWARD ? count - 1 - turn : turn;
+        if (i < solver->color_count) {
+            BundleRange range = (sweep & SWEEP_NETS ? solver->of_nets : solver->colors)[i];
+            if (i == 0 && (sweep & SWEEP_RETURNING) && solver->has_color_zero) range.count -= solver->of_nets[0].count;
+            if (range.count > 0) run(solver, pass, range);
+            continue;
         }
+        solver->first = solver->overflow.first + i - solver->color_count;
+        if (!(sweep & SWEEP_NETS) || solver->seats[solver->first].method == JOINTS_BY_MORE_PASSES) pass(solver, 0, 1);
     }
 }
 
 void joints_warm_start(JointSolver* solver) {
-    run_by_color(solver, warm_start, false, false);
+    run_by_color(solver, warm_start, 0);
 }
 
 // Passes that all went one way would hand an error round each loop, and it would grow.
 void joints_push(JointSolver* solver) {
-    for (int32_t pass = 0; pass < NET_PUSHES; pass++) run_by_color(solver, push, pass > 0, pass % 2 == 1);
+    for (int32_t left = NET_PUSHES; left > 0; left -= 2) {
+        run_by_color(solver, push, SWEEP_NETS | SWEEP_BACKWARD);
+        run_by_color(solver, push, SWEEP_RETURNING | (left > 2 ? SWEEP_NETS : 0));
+    }
 }
 
 void joints_relax(JointSolver* solver) {
-    run_by_color(solver, relax, false, false);
+    run_by_color(solver, relax, SWEEP_BACKWARD);
     if (solver->of_mechanisms.count > 0) run(solver, measure, solver->of_mechanisms);
 }
 

@@ -27,6 +27,7 @@ typedef struct JointSolver {
     BundleRange of_nets[OVERFLOW_COLOR]; // The part of each that gets more pushes.
     BundleRange overflow, of_mechanisms;
     int32_t color_count;
+    bool has_color_zero;
     Softness softness[JOINTS_DIRECTLY]; // By method.
     float inverse_h, closing_speed;
     uint32_t stored_flags; // Which storing gives each joint.

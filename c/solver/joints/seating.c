@@ -65,6 +65,7 @@ void joints_seat(const World* world, Selection joints, Room* room, JointSolver* 
         used_colors |= 1ULL << color;
         overflowing += color == OVERFLOW_COLOR;
     }
+    solver->has_color_zero = used_colors & 1;
     for (used_colors &= ORDINARY_COLORS; used_colors != 0; used_colors &= used_colors - 1) {
         BundleRange plain = allot_bundles(solver, next[__builtin_ctzll(used_colors)][false]);
         BundleRange nets = solver->of_nets[solver->color_count] =
