@@ -10,12 +10,16 @@ INLINE void challenge(Extreme* best, int32_t index, float value) {
     if (value > CHALLENGE * best->value) *best = (Extreme){index, value};
 }
 
-// Among points that are all clear, the far ones must count too: a body that rocks back lands on those.
-#define LEAST_WEIGHT 0.25F
+// A face that is tilted by less than this many radians may rock back within a step, and land on its far points.
+#define ROCKING_TILT 0.02F
+#define ROCKING_WEIGHT 0.25F
 
 // A point counts for less the higher it is, or those that bear the load would lose to those that do not.
-INLINE float weight(const ManifoldPoint* point, float bearing, float slop) {
-    return point->separation > bearing ? max_f(LEAST_WEIGHT, slop / (slop + 30 * (point->separation - bearing))) : 1;
+INLINE float weight(const ManifoldPoint* point, Vec3 deepest, float bearing, float slop) {
+    float height = point->separation - bearing;
+    if (!(height > 0)) return 1;
+    float rocked = ROCKING_TILT * ROCKING_TILT * vec3_length_squared(vec3_sub(point->position, deepest));
+    return max_f(slop / (slop + 30 * height), rocked > 0 ? ROCKING_WEIGHT * rocked / (rocked + height * height) : 0);
 }
 
 // The deepest point, the farthest from it, the one that makes the largest triangle, and the one that adds most to that.
@@ -35,7 +39,7 @@ int32_t manifold_choose(const ManifoldPoint* points, int32_t count, Vec3 normal,
     Vec3 a = points[chosen[0]].position;
     Extreme second = {NONE, 0};
     for (int32_t i = 0; i < count; i++) {
-        float w = weight(&points[i], bearing, slop);
+        float w = weight(&points[i], a, bearing, slop);
         challenge(&second, i, w * w * vec3_length_squared(vec3_sub(points[i].position, a)));
     }
     if (second.index == NONE) return 1;
@@ -44,7 +48,8 @@ int32_t manifold_choose(const ManifoldPoint* points, int32_t count, Vec3 normal,
     Vec3 b = points[second.index].position;
     Extreme third = {NONE, 0};
     for (int32_t i = 0; i < count; i++) {
-        challenge(&third, i, weight(&points[i], bearing, slop) * fabsf(signed_area(a, b, points[i].position, normal)));
+        challenge(&third, i,
+                  weight(&points[i], a, bearing, slop) * fabsf(signed_area(a, b, points[i].position, normal)));
     }
     if (third.index == NONE) return 2;
     chosen[2] = third.index;
@@ -55,7 +60,7 @@ int32_t manifold_choose(const ManifoldPoint* points, int32_t count, Vec3 normal,
     for (int32_t i = 0; i < count; i++) {
         Vec3 p = points[i].position;
         float added = max_f(signed_area(a, b, p, inside_out), signed_area(b, c, p, inside_out));
-        challenge(&fourth, i, weight(&points[i], bearing, slop) * max_f(added, signed_area(c, a, p, inside_out)));
+        challenge(&fourth, i, weight(&points[i], a, bearing, slop) * max_f(added, signed_area(c, a, p, inside_out)));
     }
     if (fourth.index == NONE) return 3;
     chosen[3] = fourth.index;

@@ -13,7 +13,7 @@ Contact* claim_fresh(World* world, FreshCount* fresh, int32_t* index) {
 // Whether the weight of one of its bodies is enough. One step as a spring would take a coin through the next.
 static bool will_sag(const World* world, const Contact* contact) {
     double mass = max_d(world->bodies.data[contact->body_a].mass, world->bodies.data[contact->body_b].mass);
-    return mass * vec3_length(world->settings.gravity) * contact_compliance(world, contact) >
+    return mass * vec3_length(world->settings.gravity) * contact_compliance(world, contact, mass) >
            pair_slop(world, collider_shape(world, contact->body_a, contact->leaf_a),
                      collider_shape(world, contact->body_b, contact->leaf_b));
 }

@@ -54,10 +54,11 @@ typedef struct SolverBodies {
     SolverBody* states;
     Forcing* forcings;
     Response* responses;
-    // These three are there only with `has_joints`.
+    // These four are there only with `has_joints`.
     Response* steadied; // As joint bundles see them: see steadying.h.
     F4* rotations;      // Quaternions, since joints follow turning exactly.
     uint8_t* methods;   // A JointMethod for each. Null unless the soft solver has the batch.
+    bool* outweighed;   // Likewise, and null without contacts. sag.h says what it means.
     uint16_t* notes;
     int32_t* slots;
     Selection awake;

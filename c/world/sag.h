@@ -6,11 +6,16 @@
 #include "world/tolerances.h"
 
 // Contacts are heavily damped springs, which push overlap out without bouncing. Against a body that cannot give way
-// they have twice the frequency, unless the other has joints. Stacks ring for longer as the frequency nears a quarter
+// they have twice the frequency. Stacks ring for longer as the frequency nears a quarter
 // of the sub-step rate, and then never settle.
 #define MAX_HERTZ_PER_SUB_STEP_RATE 0.167F
 #define HERTZ_PER_SUB_STEP 9.0F // By default, so that more sub-steps make contacts stiffer.
 #define FIXED_STIFFENING 2.0F
+
+// A contact sees only the mass of its own bodies, so its impulse lags behind a greater one that joints put there. With
+// two passes that lag feeds a bounce unless (h ω)² < 2. So a body is not stiffened if it is *outweighed*: joints
+// connect it to one of this many times its mass.
+#define OUTWEIGHING_RATIO 20.0F
 
 // One that sags asks for as long as it sinks by this many slops in a step. After that it asks only once in so many
 // steps, since it has been refused.
@@ -32,12 +37,14 @@ INLINE bool asking_is_due(const World* world) {
     return ((int64_t)world->tick + 1) % ASKING_INTERVAL == 0;
 }
 
-// A spring of frequency ω gives by the acceleration of its load over ω². This is that for a unit of force.
-INLINE double contact_compliance(const World* world, const Contact* contact) {
+// A spring of frequency ω gives by the acceleration of its load over ω². This is that for a unit of force, in an
+// island whose heaviest body has `greatest_mass`.
+INLINE double contact_compliance(const World* world, const Contact* contact, double greatest_mass) {
     double inverse_mass = (contact->flags & CONTACT_A_DYNAMIC ? 1 / world->bodies.data[contact->body_a].mass : 0) +
                           (contact->flags & CONTACT_B_DYNAMIC ? 1 / world->bodies.data[contact->body_b].mass : 0);
-    int32_t held = contact->flags & CONTACT_A_DYNAMIC ? contact->body_a : contact->body_b;
-    bool gentle = contact_links_islands(contact) || world->bodies.data[held].joint_colors != 0;
+    const Body* held = &world->bodies.data[contact->flags & CONTACT_A_DYNAMIC ? contact->body_a : contact->body_b];
+    bool gentle =
+        contact_links_islands(contact) || (held->joint_colors != 0 && greatest_mass > OUTWEIGHING_RATIO * held->mass);
     double rate = 2 * PI * contact_hertz(world) * (gentle ? 1 : FIXED_STIFFENING);
     return inverse_mass / (rate * rate);
 }

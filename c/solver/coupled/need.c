@@ -23,8 +23,9 @@
 // A jumble with more leaning contacts than this takes a second to settle, in steps that cost thirty times a soft one.
 #define MOST_LEANING 16
 
-// Bodies that are this deep in each other have been jammed by the friction of their own springs. Mending has none.
-#define JAMMED_SHARE 0.3F
+// Bodies that overlap by this share of the smaller radius are jammed by the friction of their springs. Mending has
+// none.
+#define JAMMED_SHARE 0.15F
 
 #define CRUSHING_SHARE 0.8
 
@@ -53,13 +54,14 @@ INLINE float highest_separation(const Contact* contact) {
 }
 
 // A new contact may come to bear the whole weight.
-static double sag_of(const World* world, const Contact* contact, double weight) {
+static double sag_of(const World* world, const Contact* contact, Masses masses) {
+    double weight = masses.total * vec3_length(world->settings.gravity);
     double load = contact->muted ? weight : contact->total_impulse / world->dt;
     load = max_d(min_d(load, weight), PASSING_SHARE * load);
     double lean = max_f(0, min_f(0, highest_separation(contact)) - f4_least(contact->separation));
     float radius = min_f(collider_shape(world, contact->body_a, contact->leaf_a)->inner_radius,
                          collider_shape(world, contact->body_b, contact->leaf_b)->inner_radius);
-    double sag = load * contact_compliance(world, contact);
+    double sag = load * contact_compliance(world, contact, masses.greatest);
     return (sag + min_d(sag, LEAN_WEIGHT * lean)) / max_f(contact->slop, SLOP_PER_RADIUS * radius);
 }
 
@@ -77,16 +79,21 @@ static int32_t leaning_excess(const World* world, const Batch* island) {
     return excess;
 }
 
-// Of the outer radius of the smaller body.
-static float deepest_share(const World* world, const Batch* island) {
-    float share = 0;
+// Only overlap that the island's whole weight could not cause shows a jam. One that is being mended is seen through.
+static Need jumble_need(const World* world, const Batch* island, Masses masses) {
+    double weight = masses.total * vec3_length(world->settings.gravity);
+    Need need = NEED_NONE;
     for (int32_t i = 0; i < island->contacts.count; i++) {
         const Contact* contact = batch_contact(world, island, i);
+        float depth = -f4_least(contact->separation);
         float radius =
             min_f(world->fits.data[contact->body_a].outer_radius, world->fits.data[contact->body_b].outer_radius);
-        share = max_f(share, -f4_least(contact->separation) / radius);
+        if (!(depth > SLOP_PER_RADIUS * radius)) continue;
+        if (depth > JAMMED_SHARE * radius + weight * contact_compliance(world, contact, masses.greatest))
+            return NEED_WHEN_CALM;
+        need = NEED_TO_KEEP;
     }
-    return share;
+    return need;
 }
 
 Need island_need(const World* world, const Batch* island) {
@@ -95,19 +102,17 @@ Need island_need(const World* world, const Batch* island) {
         if (world->active_joints.data[selected(island->joints, i)].flags & JOINT_SAGS) return NEED_WHEN_CALM;
     }
     Masses masses = island_masses(world, island);
-    double weight = masses.total * vec3_length(world->settings.gravity);
     double share = island->joints.count > 0 ? JOINTED_SHARE : 1;
     double sag = 0;
     for (int32_t i = 0; i < island->contacts.count && sag < URGENT_SAG; i++) {
         if (world->active_contacts.data[selected(island->contacts, i)].flags & (CONTACT_SAGS | CONTACT_EXACT))
-            sag = max_d(sag, share * sag_of(world, batch_contact(world, island, i), weight));
+            sag = max_d(sag, share * sag_of(world, batch_contact(world, island, i), masses));
     }
     if (!(sag > KEEPING_SAG)) return NEED_NONE;
     // Under one load that outweighs all the rest, springs would be crushed flat however the bodies lie.
     int32_t excess = masses.greatest > CRUSHING_SHARE * masses.total ? 0 : leaning_excess(world, island);
-    if (excess > MOST_LEANING) {
-        float depth = deepest_share(world, island);
-        return depth > JAMMED_SHARE ? NEED_WHEN_CALM : depth > SLOP_PER_RADIUS ? NEED_TO_KEEP : NEED_NONE;
-    }
-    return sag >= URGENT_SAG && excess <= 0 ? NEED_URGENT : sag > VISIBLE_SAG ? NEED_WHEN_CALM : NEED_TO_KEEP;
+    if (excess > MOST_LEANING) return jumble_need(world, island, masses);
+    return sag >= URGENT_SAG && excess <= 0 && island->joints.count == 0 ? NEED_URGENT
+           : sag > VISIBLE_SAG                                           ? NEED_WHEN_CALM
+                                                                         : NEED_TO_KEEP;
 }

@@ -3,12 +3,12 @@
 #include "solver/joints/elements.h"
 #include "world/sag.h"
 
-// A slack joint gives by less than this many radians, and than this share of the radius of its smaller body. The
-// greatest slop bounds that too.
+// A slack joint gives by less than this many radians, this share of the radius of its smaller body, and so many metres.
 #define MOST_GIVE 0.06F
+#define MOST_GAP 0.007F
 
 // One of a mechanism must be within this share of that, or it would go back and forth between the methods.
-#define MARGIN 0.8F
+#define MARGIN 0.9F
 
 // A body that turns by more radians in a step would wobble on springs, since it takes its gyroscopic term only once.
 #define MOST_TURN 0.5F
@@ -71,7 +71,7 @@ uint32_t slack_lanes(const JointSolver* solver, const JointSeats* seats, const J
 
     float margin = seats->method == JOINTS_DIRECTLY ? MARGIN : 1;
     F4 length = f4_min(MOST_GIVE * f4_min(side_radius(bodies, &bundle->a), side_radius(bodies, &bundle->b)),
-                       f4(MAX_SLOP * bodies->world->settings.length_unit));
+                       f4(MOST_GAP * bodies->world->settings.length_unit));
     uint32_t slack = mask_bits((errors[0] < margin * length) & (errors[1] < f4(margin * MOST_GIVE))) &
                      bundle->dynamic[0] & bundle->dynamic[1];
     if (elements != NULL) slack &= ~mask_bits(motor_may_meet_limit(elements));

@@ -1,6 +1,7 @@
 // Sorts a batch's joints into mechanisms and nets.
 #include "solver/mechanisms/mechanism.h"
 #include "solver/mechanisms/mechanisms.h"
+#include "world/sag.h"
 
 // A factor may take this many products of blocks: enough for any tree, ring or ladder, or for a sheet of 12 x 12.
 #define MOST_PRODUCTS 3000
@@ -27,6 +28,7 @@ typedef struct Member {
     int32_t body_count, joint_count, link_count;
     int32_t first; // Of its joints in the sorted list, or NONE for a net.
     int32_t node;
+    float heaviest;
     bool taut;  // Passes would not hold it.
     bool stiff; // A joint of it holds an angle.
 } Member;
@@ -85,6 +87,23 @@ static void note_blows(const World* world, Selection contacts, Member* members) 
             if (!contact_is_footing(contact, side) && closing > JERKING_SHARE * world->fits.data[slot].outer_radius)
                 members[root_of(members, world->solver_indices.data[slot])].taut = true;
         }
+    }
+}
+
+INLINE float mass_of(const SolverBodies* bodies, int32_t body) {
+    const World* world = bodies->world;
+    Vec3 inverse = world->dynamics.data[world->awake.data[selected(bodies->awake, body - 1)]].inverse_mass;
+    return f4_invert_positive(f4(f4_greatest(row_from_vec3(inverse))))[0];
+}
+
+static void note_outweighed(const SolverBodies* bodies, Member* members) {
+    for (int32_t i = 1; i <= bodies->count; i++) {
+        Member* set = &members[root_of(members, i)];
+        if (set->body_count > 1) set->heaviest = max_f(set->heaviest, mass_of(bodies, i));
+    }
+    for (int32_t i = 1; i <= bodies->count; i++) {
+        const Member* set = &members[root_of(members, i)];
+        bodies->outweighed[i - 1] = set->body_count > 1 && set->heaviest > OUTWEIGHING_RATIO * mass_of(bodies, i);
     }
 }
 
@@ -176,6 +195,7 @@ static void find_mechanisms(Mechanisms* mechanisms, SolverBodies* bodies, const 
     Member* members = grouping->members;
     connect(bodies, grouping->joints, members);
     note_blows(bodies->world, contacts, members);
+    if (bodies->outweighed != NULL) note_outweighed(bodies, members);
     mechanisms->items =
         room_take(room, list_joints(bodies, grouping->joints, members, grouping->sorted), sizeof(Mechanism));
     int32_t joint_count = 0;
@@ -209,6 +229,7 @@ void mechanisms_lay_out(Mechanisms* mechanisms, JointSolver* joints, SolverBodie
     grouping.members = room_take(room, bodies->count + 1, sizeof(Member));
     grouping.sorted = room_take(room, batch->joints.count, sizeof(SortEntry));
     grouping.links = room_take(room, batch->joints.count, sizeof(Link));
+    if (batch->contacts.count > 0) bodies->outweighed = room_take(room, bodies->count, sizeof(bool));
     bodies->methods = room_take(room, bodies->count, 1);
     if (bodies->methods != NULL) find_mechanisms(mechanisms, bodies, &grouping, batch->contacts);
 }

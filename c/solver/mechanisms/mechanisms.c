@@ -79,13 +79,17 @@ static bool try_guess(Mechanism* mechanism, bool settling) {
     return !(sqrt(error) > (mechanism->touches ? TOUCHING_FACTOR : 1) * tolerance);
 }
 
-// Moves the bodies by the bias's change for a time, and leaves their velocities. They are still to turn by their spin
-// for `ahead` seconds, and the two turns add as vectors.
+// Moves the bodies by the bias's change for a time, within their greatest speeds, and leaves their velocities. They are
+// still to turn by their spin for `ahead` seconds, and the two turns add as vectors.
 static void move_by_bias(const SolverBodies* bodies, const Mechanism* mechanism, double time, float ahead) {
-    double squared = 0;
-    for (int32_t node = 0; node < mechanism->body_count; node++)
-        squared = max_d(squared, vec3d_length_squared(mechanism->bias_change[node].parts[ANGULAR]));
-    time = min_d(time, MOST_CLOSING_TURN / sqrt(squared));
+    for (int32_t node = 0; node < mechanism->body_count; node++) {
+        const Six* change = &mechanism->bias_change[node];
+        double farthest = bodies->forcings[mechanism->bodies[node].body].factors[2] * (double)bodies->h;
+        double turning = vec3d_length(change->parts[ANGULAR]);
+        double speed = vec3d_length(change->parts[LINEAR]);
+        if (turning * time > MOST_CLOSING_TURN) time = MOST_CLOSING_TURN / turning;
+        if (speed * time > farthest) time = farthest / speed;
+    }
     for (int32_t node = 0; node < mechanism->body_count; node++) {
         const MechanismBody* body = &mechanism->bodies[node];
         SolverBody* state = &bodies->states[body->body];

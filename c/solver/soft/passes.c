@@ -6,7 +6,7 @@
 #define DISTANT_LOOK_AHEAD (1.0F / 1024)
 
 // Blows take a point that they foresee within one slop. They only foresee it, so the solver keeps clear of that.
-#define DISTANT_SLOPS 0.75F
+#define DISTANT_SLOPS 0.65F
 
 // Calls the form of a kernel that suits a bundle. Its last argument is the number of points.
 #define WITH_POINT_COUNT(bundle, kernel, ...)                                                                          \

@@ -220,14 +220,14 @@ INLINE void prepare_header(const World* world, const int32_t members[LANES], con
     bundle->flags = flags;
 }
 
-// A contact sees only the mass of its own bodies, so its impulse lags behind a greater one that joints put there. With
-// two passes that lag feeds a bounce unless (h ω)² < 2, so a jointed body does not get the stiffer spring.
+// Those that do not get the stiffer spring.
 INLINE uint32_t gentle_lanes(const SolverBodies* bodies, const Bundle* bundle) {
     uint32_t lanes = bundle->dynamic_a & bundle->dynamic_b;
-    for (uint32_t set = bodies->has_joints ? bundle->dynamic_a ^ bundle->dynamic_b : 0; set != 0; set &= set - 1) {
+    for (uint32_t set = bodies->outweighed != NULL ? bundle->dynamic_a ^ bundle->dynamic_b : 0; set != 0;
+         set &= set - 1) {
         int32_t lane = __builtin_ctz(set);
         int32_t body = bundle->dynamic_a >> lane & 1 ? bundle->bodies_a[lane] : bundle->bodies_b[lane];
-        lanes |= (uint32_t)((bodies->notes[body - 1] & NOTE_JOINTED) != 0) << lane;
+        lanes |= (uint32_t)bodies->outweighed[body - 1] << lane;
     }
     return lanes;
 }

@@ -148,7 +148,8 @@ export class Table {
         if (!onFace || contact.speed < SLINGSHOT_TRIGGER) continue;
         this.#kick(contact, SLINGSHOT_KICK);
       }
-      if (part.kind === 'bumper') this.#kick(contact, BUMPER_KICK);
+      // Kicks that were all alike could hold the ball in one orbit for ever.
+      if (part.kind === 'bumper') this.#kick(contact, BUMPER_KICK * (0.7 + 0.6 * ((0.618 * this.world.tick) % 1)));
       struck.push(part);
     }
     return struck;
