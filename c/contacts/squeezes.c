@@ -7,10 +7,6 @@
 #include "world/mass.h"
 #include "world/tolerances.h"
 
-// Two contacts oppose each other if their normals are further apart than this. At a lesser angle, about 105 degrees, a
-// wedge hardly adds to the speed of its sides.
-#define OPPOSING_COSINE (-0.25F)
-
 // The neighbours of a body that is held back are looked at again, up to this many times.
 #define MOST_ROUNDS 8
 

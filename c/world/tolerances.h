@@ -34,6 +34,10 @@
 #define PUSH_OUT_SPEED 3.0F  // Metres a second: overlap is undone no faster.
 #define STICKING_SPEED 0.02F // Metres a second: slower slip counts as static friction.
 
+// Two contacts oppose each other if their normals are further apart than this. At a lesser angle, about 105 degrees, a
+// wedge hardly adds to the speed of its sides.
+#define OPPOSING_COSINE (-0.25F)
+
 #define USUAL_GRAVITY 9.81F // Metres a second².
 
 // Metres a second²: a body that passes on a load which alone would give it this acceleration is strained.

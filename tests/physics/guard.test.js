@@ -2,12 +2,11 @@
 import { Motion, Shape, Solver } from 'cairn-physics';
 import { describe, expect, test } from 'vitest';
 import { expectNone, makeSpace, makeWorld, position, seededRandom, UNDAMPED } from '../api/fixture.js';
-import { length, subtract, turn } from '../api/maths.js';
+import { length, turn } from '../api/maths.js';
+import { widestGap, Z } from './joints.js';
 import { range, STATIC } from './levels.js';
 
 const KINEMATIC = { motion: Motion.Kinematic };
-const Z = [0, 0, 1];
-const widestGap = (joints) => Math.max(...joints.map((joint) => length(subtract(joint.anchorA(), joint.anchorB()))));
 
 describe.each(Object.keys(Solver))('with Solver.%s', (name) => {
   const solver = Solver[name];

@@ -2,9 +2,6 @@
 
 #include "world/tolerances.h"
 
-// Two pushes oppose each other if the cosine of the angle between them is under this.
-#define OPPOSING_COSINE (-0.25F)
-
 INLINE bool overlaps_footing(const Contact* contact) {
     return !contact_links_islands(contact) && f4_least(contact->separation) < -EXACT_TOLERANCE_SLOPS * contact->slop;
 }

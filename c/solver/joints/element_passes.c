@@ -194,7 +194,7 @@ void elements_push(const JointSolver* solver, JointBundle* bundle) {
 
 void elements_relax(const JointSolver* solver, JointBundle* bundle) {
     JointElements* elements = bundle->elements;
-    elements_follow_bodies(solver->bodies, bundle, FOLLOW_NET);
+    elements_follow_bodies(solver->bodies, bundle, FOLLOW_WARM_STARTS);
     Motion change = solve_elements(solver, bundle, joint_motion(solver->bodies->states, bundle), false);
     joint_apply(solver->bodies->states, bundle, change.linear, &change.angular);
     bundle->impulse = wide3_add(bundle->impulse, change.linear);

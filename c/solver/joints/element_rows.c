@@ -120,7 +120,7 @@ void elements_follow_bodies(const SolverBodies* bodies, JointBundle* bundle, Fol
     Wide3 arm_b = wide_quat_rotate(body_b, bundle->b.local_arm);
     bundle->gap = wide3_add(center_offset(bodies, bundle), wide3_sub(arm_a, arm_b));
     joint_move_arms(bodies, bundle, arm_a, wide3_add(arm_b, wide3_keep(~elements->at_both_frames, bundle->gap)),
-                    following == FOLLOW_NET);
+                    following == FOLLOW_WARM_STARTS);
 
     WideQuat frame_a = wide_quat_mul(body_a, elements->frame_a);
     JointPose pose;

@@ -139,9 +139,9 @@ void elements_prepare(const SolverBodies* bodies, const JointSeats* seats, Joint
 void elements_store(World* world, const JointElements* elements, int32_t lane, int32_t index);
 
 typedef enum Following {
-    FOLLOW_MEASURES, // Arms, directions and values.
-    FOLLOW_MASSES,   // K and the rows' masses too.
-    FOLLOW_NET,      // And the bodies' warm starts, for the change of arms.
+    FOLLOW_MEASURES,    // Arms, directions and values.
+    FOLLOW_MASSES,      // K and the rows' masses too.
+    FOLLOW_WARM_STARTS, // And the bodies' warm starts, for the change of arms.
 } Following;
 
 void elements_follow_bodies(const SolverBodies* bodies, JointBundle* bundle, Following following);

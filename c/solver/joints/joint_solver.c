@@ -101,26 +101,26 @@ static void measure(void* context, int32_t begin, int32_t end) {
     }
 }
 
-typedef enum Sweep {
-    SWEEP_NETS = 1,     // Only the joints of nets.
-    SWEEP_BACKWARD = 2, // From the last colour to the first.
-    SWEEP_RETURNING =
-        4 // The nets' joints of colour 0 were the last to be pushed, so pushing them would change nothing.
-} Sweep;
+// How a pass goes over the colours.
+enum {
+    PASS_NETS = 1,      // Only the joints of nets.
+    PASS_BACKWARD = 2,  // From the last colour to the first.
+    PASS_RETURNING = 4, // It leaves out the nets' joints of colour 0, which were the last to be pushed.
+};
 
 // Joints without a colour come after the others, one at a time.
-static void run_by_color(JointSolver* solver, Task* pass, uint32_t sweep) {
+static void run_by_color(JointSolver* solver, Task* pass, uint32_t manner) {
     int32_t count = solver->color_count + solver->overflow.count;
     for (int32_t turn = 0; turn < count; turn++) {
-        int32_t i = sweep & SWEEP_BACKWARD ? count - 1 - turn : turn;
+        int32_t i = manner & PASS_BACKWARD ? count - 1 - turn : turn;
         if (i < solver->color_count) {
-            BundleRange range = (sweep & SWEEP_NETS ? solver->of_nets : solver->colors)[i];
-            if (i == 0 && (sweep & SWEEP_RETURNING) && solver->has_color_zero) range.count -= solver->of_nets[0].count;
+            BundleRange range = (manner & PASS_NETS ? solver->of_nets : solver->colors)[i];
+            if (i == 0 && (manner & PASS_RETURNING) && solver->has_color_zero) range.count -= solver->of_nets[0].count;
             if (range.count > 0) run(solver, pass, range);
             continue;
         }
         solver->first = solver->overflow.first + i - solver->color_count;
-        if (!(sweep & SWEEP_NETS) || solver->seats[solver->first].method == JOINTS_BY_MORE_PASSES) pass(solver, 0, 1);
+        if (!(manner & PASS_NETS) || solver->seats[solver->first].method == JOINTS_BY_MORE_PASSES) pass(solver, 0, 1);
     }
 }
 
@@ -131,13 +131,13 @@ void joints_warm_start(JointSolver* solver) {
 // Passes that all went one way would hand an error round each loop, and it would grow.
 void joints_push(JointSolver* solver) {
     for (int32_t left = NET_PUSHES; left > 0; left -= 2) {
-        run_by_color(solver, push, SWEEP_NETS | SWEEP_BACKWARD);
-        run_by_color(solver, push, SWEEP_RETURNING | (left > 2 ? SWEEP_NETS : 0));
+        run_by_color(solver, push, PASS_NETS | PASS_BACKWARD);
+        run_by_color(solver, push, PASS_RETURNING | (left > 2 ? PASS_NETS : 0));
     }
 }
 
 void joints_relax(JointSolver* solver) {
-    run_by_color(solver, relax, SWEEP_BACKWARD);
+    run_by_color(solver, relax, PASS_BACKWARD);
     if (solver->of_mechanisms.count > 0) run(solver, measure, solver->of_mechanisms);
 }
 

@@ -24,7 +24,11 @@ INLINE F4 side_radius(const SolverBodies* bodies, const JointSide* side) {
 }
 
 // Raises the linear and the angular error to those of the bundle's locks and hard limits.
-static void add_errors(const JointElements* elements, F4 errors[2]) {
+static void add_errors(const JointBundle* bundle, F4 errors[2]) {
+    const JointElements* elements = bundle->elements;
+    errors[0] =
+        f4_max(errors[0], f4_keep(elements == NULL ? i4(-1) : elements->holds_point, wide3_length(bundle->gap)));
+    if (elements == NULL) return;
     for (const JointLock* lock = elements->locks; lock < elements->locks + elements->lock_count; lock++) {
         F4* error = &errors[!measure_is_linear(lock->row.measure)];
         *error = f4_max(*error, f4_keep(lock->used, f4_abs(lock->row.value - lock->target)));
@@ -65,9 +69,7 @@ uint32_t slack_lanes(const JointSolver* solver, const JointSeats* seats, const J
     float give = (1 - spring.scale) / (spring.scale * spring.push_rate);
     F4 errors[2] = {give * wide3_dot(linear, wide3_normalize(bundle->impulse)),
                     give * wide3_dot(wide3_add(a.angular, b.angular), wide3_normalize(torque))};
-    errors[0] =
-        f4_max(errors[0], f4_keep(elements == NULL ? i4(-1) : elements->holds_point, wide3_length(bundle->gap)));
-    if (elements != NULL) add_errors(elements, errors);
+    add_errors(bundle, errors);
 
     float margin = seats->method == JOINTS_DIRECTLY ? MARGIN : 1;
     F4 length = f4_min(MOST_GIVE * f4_min(side_radius(bodies, &bundle->a), side_radius(bodies, &bundle->b)),
@@ -86,9 +88,8 @@ uint32_t slack_lanes(const JointSolver* solver, const JointSeats* seats, const J
 uint32_t sagging_joint_lanes(const JointSolver* solver, const JointBundle* bundle) {
     const World* world = solver->bodies->world;
     if (!world_heeds_sag(world) || !asking_is_due(world) || world->settings.joint_hertz > 0) return 0;
-    const JointElements* elements = bundle->elements;
-    F4 errors[2] = {f4_keep(elements == NULL ? i4(-1) : elements->holds_point, wide3_length(bundle->gap)), f4(0)};
-    if (elements != NULL) add_errors(elements, errors);
+    F4 errors[2] = {f4(0), f4(0)};
+    add_errors(bundle, errors);
     F4 radius = f4_max(side_radius(solver->bodies, &bundle->a), side_radius(solver->bodies, &bundle->b));
     return mask_bits((errors[0] > SLOP_PER_RADIUS * radius) | (errors[1] > f4(MOST_NET_BEND)));
 }

@@ -40,15 +40,10 @@ INLINE double closing_speed(const Aim* aim, int32_t part, double error) {
     return -error * closing_share(fabs(error), aim->rounding[part], aim->usual[part], aim->closing_rate);
 }
 
-// The series below grow without bound in large turns, which no true bend does.
-INLINE Vec3d within(Vec3d v, double most) {
-    double squared = vec3d_length_squared(v);
-    return squared > most * most ? vec3d_scale(v, most / sqrt(squared)) : v;
-}
-
 // With turns φ of each side over the sub-step, and the bends δ of their arms, a row that is fixed in B has
 //     linear: δa - δb - φb x h u        angular: ½ φ x φb - φ x (φ x φb) / 12, for φ = φa - φb
 // A rod's row turns with the rod instead, and lengthens by the square of the motion across it.
+// The series grow without bound in large turns, which no true bend does, so they are capped.
 static void find_bend(const MechanismJoint* joint, const Vec3d turns[2], Vec3d gap, double h, Aim* aim) {
     Vec3d travel = vec3d_scale(joint->last.parts[LINEAR], h);
     Vec3d linear = vec3d_sub(arm_bend(turns[0], joint->arms[0]), arm_bend(turns[1], joint->arms[1]));
@@ -59,11 +54,11 @@ static void find_bend(const MechanismJoint* joint, const Vec3d turns[2], Vec3d g
     } else if (!(joint->locks & MEASURES_WHOLE_POINT)) {
         linear = vec3d_sub(linear, vec3d_cross(turns[1], travel));
     }
-    aim->bend.parts[LINEAR] = vec3d_scale(within(linear, 2 * (joint->size + vec3d_length(gap))), aim->inverse_h);
+    aim->bend.parts[LINEAR] = vec3d_scale(vec3d_capped(linear, 2 * (joint->size + vec3d_length(gap))), aim->inverse_h);
     Vec3d relative = vec3d_sub(turns[0], turns[1]);
     Vec3d once = vec3d_cross(relative, turns[1]);
-    aim->bend.parts[ANGULAR] =
-        vec3d_scale(within(vec3d_add_scaled(once, vec3d_cross(relative, once), -1.0 / 6), 2), 0.5 * aim->inverse_h);
+    aim->bend.parts[ANGULAR] = vec3d_scale(
+        vec3d_capped(vec3d_add_scaled(once, vec3d_cross(relative, once), -1.0 / 6), 2), 0.5 * aim->inverse_h);
 }
 
 // `turn` is that of A against B. It carries an angular error round with it, so what closes that must lead by half.
