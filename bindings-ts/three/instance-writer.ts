@@ -10,9 +10,17 @@ const [unturn, matrix, stretch] = [new Matrix4(), new Matrix4(), new Matrix4()];
 const [origin, point] = [new Vector3(), new Vector3()];
 const box = new Box3();
 
+function reachOf({ geometry }: InstancedMesh): number {
+  geometry.computeBoundingSphere();
+  const { center, radius } = geometry.boundingSphere ?? new Sphere();
+  return center.length() + radius;
+}
+
 /** Puts every instance of a mesh where its body is. */
 export class InstanceWriter {
   readonly object: InstancedMesh;
+  /** The meshes that share its `instanceMatrix`. */
+  readonly twins: readonly InstancedMesh[];
   readonly #batch: Batch;
   /** A matrix for each instance, or null if none is scaled. */
   readonly #stretches: Float32Array | null;
@@ -22,21 +30,20 @@ export class InstanceWriter {
   readonly #hidden: readonly number[];
   #rigid: Float32Array | undefined;
 
-  constructor(mesh: InstancedMesh, batch: Batch, places: readonly Place[]) {
+  constructor(mesh: InstancedMesh, twins: readonly InstancedMesh[], batch: Batch, places: readonly Place[]) {
     this.object = mesh;
+    this.twins = twins;
     this.#batch = batch;
     this.#hidden = places.flatMap(({ hidden }, i) => (hidden ? [i] : []));
     const elements = Float32Array.from(places.flatMap((place) => toElements(place.stretch)));
     const scaled = elements.some((value, i) => Math.abs(value - (UNCHANGED[i % 16] as number)) > ROUNDING);
     this.#stretches = scaled ? elements : null;
 
-    mesh.geometry.computeBoundingSphere();
-    const { center, radius } = mesh.geometry.boundingSphere ?? new Sphere();
     const scale = places.reduce(
       (most, _, i) => Math.max(most, stretch.fromArray(elements, 16 * i).getMaxScaleOnAxis()),
       0,
     );
-    this.#reach = scale * (center.length() + radius);
+    this.#reach = scale * Math.max(...[mesh, ...twins].map(reachOf));
     mesh.instanceMatrix.setUsage(DynamicDrawUsage);
   }
 
@@ -77,5 +84,10 @@ export class InstanceWriter {
     mesh.boundingSphere = box.getBoundingSphere(mesh.boundingSphere ?? new Sphere());
     mesh.boundingSphere.radius += this.#reach * unturn.getMaxScaleOnAxis();
     mesh.boundingBox = null;
+    for (let i = 0; i < this.twins.length; i++) {
+      const twin = this.twins[i] as InstancedMesh;
+      twin.boundingSphere = (twin.boundingSphere ?? new Sphere()).copy(mesh.boundingSphere);
+      twin.boundingBox = null;
+    }
   }
 }

@@ -6,11 +6,13 @@ import {
   isCollapsed,
   isFiniteMap,
   product,
+  ROUNDING,
   type Split,
   split,
   within,
 } from '../scene/affine.js';
 import { Fault } from '../scene/faults.js';
+import { spansOf } from './drawing.js';
 import { renewWorldMatrix } from './world-matrix.js';
 
 /** A mesh, or one instance of it, and its transform within the frame of its body. */
@@ -72,11 +74,33 @@ export function placesOfInstances(mesh: InstancedMesh): Place[] {
 }
 
 /** An instance with morphs of its own has the form of a mesh that stands in for it. */
-export function partOfInstance(mesh: InstancedMesh, instance: number, map: Affine): Part {
+function partOfInstance(mesh: InstancedMesh, instance: number, map: Affine): Part {
   if (!mesh.morphTexture) return { mesh, form: mesh, map };
   const form = new Mesh(mesh.geometry, mesh.material);
   mesh.getMorphAt(instance, form);
   return { mesh, form, map };
+}
+
+/** The instanced meshes below one that share its `instanceMatrix`, as outlines do, and so move with its instances. */
+export function twinsOf(mesh: InstancedMesh, taken: (object: Object3D) => Taken): InstancedMesh[] {
+  const below = (object: Object3D): Object3D[] =>
+    childrenOf(object).flatMap((child) => (taken(child) === 'branch' ? [] : [child, ...below(child)]));
+  return below(mesh)
+    .filter(isInstanced)
+    .filter((other) => other.instanceMatrix === mesh.instanceMatrix && !taken(other));
+}
+
+/** What one instance draws. A twin that is placed otherwise would not stay rigid with it. */
+export function partsOfInstance(mesh: InstancedMesh, twins: readonly InstancedMesh[], i: number, map: Affine): Part[] {
+  for (const twin of twins) {
+    const { elements } = renewWorldMatrix(twin);
+    const apart = mesh.matrixWorld.elements.some((value, at) => Math.abs(value - (elements[at] as number)) > ROUNDING);
+    if (apart || twin.count !== mesh.count) {
+      const subject = `${describe(twin)} shares its instanceMatrix, but not its place and count`;
+      throw new Fault(`${subject}; give a Shape as the option shape`);
+    }
+  }
+  return [mesh, ...twins].map((each) => partOfInstance(each, i, map));
 }
 
 function ownParts(object: Object3D, map: Affine): Part[] {
@@ -107,4 +131,11 @@ export function partsOf(root: Object3D, { frame, stretch }: Split, taken: (objec
     return [...own.filter((part) => !isCollapsed(part.map)), ...below];
   };
   return visit(root, stretch);
+}
+
+/** Whether `add` would find a triangle in it that has no body. Of an `InstancedMesh`, only the instances count. */
+export function lacksBodies(object: Object3D, taken: (object: Object3D) => Taken): boolean {
+  if (taken(object) || isCollapsed(worldMap(object))) return false;
+  if (isInstanced(object)) return object.count > 0 && spansOf(object).length > 0;
+  return partsOf(object, placeOf(object), taken).some(({ mesh }) => spansOf(mesh).length > 0);
 }

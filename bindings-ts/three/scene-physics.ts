@@ -9,16 +9,20 @@ import { ObjectWriter, ParentFrame } from './object-writer.js';
 import {
   describe,
   isInstanced,
+  lacksBodies,
   type Place,
-  partOfInstance,
   partsOf,
+  partsOfInstance,
   placeOf,
   placesOfInstances,
   type Taken,
+  twinsOf,
 } from './objects.js';
 import type { ObjectOptions } from './options.js';
 
 const POSE_LENGTH = 7;
+
+type Options = ObjectOptions | ((instance: number) => ObjectOptions);
 
 /** An object and its bodies. */
 interface Link {
@@ -56,6 +60,7 @@ export class ScenePhysics {
   readonly #engine: Engine;
   readonly #geometries: GeometryShapes;
   readonly #parent = new ParentFrame();
+  readonly #taken = (object: Object3D) => takenBy(this.#byObject.get(object));
   // Weak, since a destroyed body may come back with a restore, and only the world knows whether it still can.
   #byBody = new WeakMap<Body, { readonly link: Link; readonly instance: number }>();
   #byObject = new WeakMap<Object3D, Link>();
@@ -69,34 +74,25 @@ export class ScenePhysics {
     this.#geometries = new GeometryShapes(this.#engine);
   }
 
-  /** Makes a body for each of the `count` instances. A function gives each its own options. */
+  /**
+   * Makes a body for each of the `count` instances, and returns those. A function gives each its own options. Children
+   * that draw triangles are added too, with the options of instance 0, but for a `Shape`.
+   */
   add(mesh: InstancedMesh, options?: ObjectOptions | ((instance: number) => ObjectOptions)): Body[];
   /**
    * Makes one body of the meshes at and below `object`, where they stand and at their size in the world. It is dynamic
    * unless `options` say otherwise. Descendants that have bodies already are left out.
    */
   add(object: Object3D, options?: ObjectOptions): Body;
-  add(object: Object3D, options: ObjectOptions | ((instance: number) => ObjectOptions) = {}): Body | Body[] {
-    return this.#linking('add', object, () => {
-      const instanced = isInstanced(object);
-      const places = instanced ? placesOfInstances(object) : [placeOf(object)];
-      const fitting = new Fitting(this.world, this.#geometries);
-      const taken = (other: Object3D) => takenBy(this.#byObject.get(other));
-      const bodies: Body[] = [];
-      try {
-        for (const [i, place] of places.entries()) {
-          const findParts = () =>
-            instanced ? [partOfInstance(object, i, place.stretch)] : partsOf(object, place, taken);
-          bodies.push(fitting.body(place, typeof options === 'function' ? options(i) : options, findParts));
-        }
-      } catch (error) {
-        for (const body of bodies) body.destroy();
-        fitting.release();
-        throw error;
-      }
-      this.#link(object, bodies, places, instanced, fitting);
-      return instanced ? [...bodies] : (bodies[0] as Body);
-    });
+  add(object: Object3D, options: Options = {}): Body | Body[] {
+    const made: Link[] = [];
+    try {
+      const bodies = this.#add(object, options, made);
+      return isInstanced(object) ? [...bodies] : (bodies[0] as Body);
+    } catch (error) {
+      for (const link of made) this.#end(link);
+      throw error;
+    }
   }
 
   /**
@@ -115,7 +111,7 @@ export class ScenePhysics {
         if (each.destroyed) throw new Fault('the body has been destroyed', 'DESTROYED');
         if (this.#byBody.has(each)) throw new Fault(`body ${each.id} has an object already`);
       }
-      this.#link(object, bodies, places, instanced, null);
+      this.#link(object, bodies, places, instanced ? twinsOf(object, this.#taken) : null, null);
     });
   }
 
@@ -177,6 +173,55 @@ export class ScenePhysics {
     this.#plan = null;
   }
 
+  /** Notes each link in `made`, so that a refusal further down can undo them all. */
+  #add(object: Object3D, options: Options, made: Link[]): readonly Body[] {
+    const optionsOf = (i: number) => (typeof options === 'function' ? options(i) : options);
+    let first: ObjectOptions | undefined;
+    const link = this.#linking('add', object, () =>
+      this.#fit(object, (i) => {
+        const own = optionsOf(i);
+        first ??= own;
+        return own;
+      }),
+    );
+    made.push(link);
+    if (isInstanced(object) && object.children.length > 0) {
+      const { shape, ...rest } = first ?? { ...optionsOf(0) };
+      // A Shape stands for an instance, and would fit nothing else.
+      this.#addChildren(object, typeof shape === 'string' ? { ...rest, shape } : rest, made);
+    }
+    return link.bodies;
+  }
+
+  /** three.js draws a child of an `InstancedMesh` once, and it follows no instance, so it needs a body of its own. */
+  #addChildren(mesh: InstancedMesh, options: ObjectOptions, made: Link[]): void {
+    for (const child of mesh.children) {
+      const lacking = naming(this.#engine, `add: ${describe(child)}`, () => lacksBodies(child, this.#taken));
+      if (lacking) this.#add(child, options, made);
+      else if (isInstanced(child) && this.#taken(child) !== 'branch') this.#addChildren(child, options, made);
+    }
+  }
+
+  #fit(object: Object3D, optionsOf: (instance: number) => ObjectOptions): Link {
+    const instanced = isInstanced(object);
+    const places = instanced ? placesOfInstances(object) : [placeOf(object)];
+    const twins = instanced ? twinsOf(object, this.#taken) : [];
+    const fitting = new Fitting(this.world, this.#geometries);
+    const bodies: Body[] = [];
+    try {
+      for (const [i, place] of places.entries()) {
+        const findParts = () =>
+          instanced ? partsOfInstance(object, twins, i, place.stretch) : partsOf(object, place, this.#taken);
+        bodies.push(fitting.body(place, optionsOf(i), findParts));
+      }
+    } catch (error) {
+      for (const body of bodies) body.destroy();
+      fitting.release();
+      throw error;
+    }
+    return this.#link(object, bodies, places, instanced ? twins : null, fitting);
+  }
+
   #checkObject(call: string, object: Object3D): void {
     if (object?.isObject3D) return;
     throw new this.#engine.PhysicsError('INVALID_ARGUMENT', `${call}: object must be an Object3D`);
@@ -192,20 +237,28 @@ export class ScenePhysics {
     });
   }
 
+  /** `twins` is null unless the bodies are those of instances. */
   #link(
     object: Object3D,
     bodies: readonly Body[],
     places: readonly Place[],
-    instanced: boolean,
+    twins: readonly InstancedMesh[] | null,
     fitting: Fitting | null,
-  ): void {
-    const writer = instanced
-      ? new InstanceWriter(object as InstancedMesh, this.world.batch(bodies), places)
+  ): Link {
+    const writer = twins
+      ? new InstanceWriter(object as InstancedMesh, twins, this.world.batch(bodies), places)
       : new ObjectWriter(object, (places[0] as Place).stretch);
     const link = { bodies, writer, fitting };
-    for (const [i, body] of bodies.entries()) this.#byBody.set(body, { link, instance: instanced ? i : -1 });
-    this.#byObject.set(object, link);
+    for (const [i, body] of bodies.entries()) this.#byBody.set(body, { link, instance: twins ? i : -1 });
+    this.#claimObjects(link);
     this.#stale = true;
+    return link;
+  }
+
+  #claimObjects(link: Link): void {
+    const { writer } = link;
+    this.#byObject.set(writer.object, link);
+    if (writer instanceof InstanceWriter) for (const twin of writer.twins) this.#byObject.set(twin, link);
   }
 
   #end({ bodies, writer, fitting }: Link): void {
@@ -237,7 +290,7 @@ export class ScenePhysics {
     const instanced: InstanceWriter[] = [];
     for (const link of links) {
       const { writer } = link;
-      this.#byObject.set(writer.object, link);
+      this.#claimObjects(link);
       if (writer instanceof InstanceWriter) instanced.push(writer);
       else singles.push({ writer, body: link.bodies[0] as Body, depth: depthOf(writer.object) });
     }

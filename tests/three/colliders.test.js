@@ -4,7 +4,7 @@ import * as THREE from 'three';
 import { mergeGeometries } from 'three/addons/utils/BufferGeometryUtils.js';
 import { expect, test } from 'vitest';
 import { expectNear, expectRefusal, run, seededRandom } from '../api/fixture.js';
-import { cube, makePhysics, place } from './fixture.js';
+import { makePhysics, place } from './fixture.js';
 
 const { BoxGeometry, Group, InstancedMesh, Matrix4, Mesh } = THREE;
 const STATIC = { motion: Motion.Static };
@@ -86,19 +86,6 @@ test('one call reads a geometry as often for many meshes as for two', () => {
     return reads;
   };
   expect(readsFor(300)).toBe(readsFor(2));
-});
-
-test('the children of an InstancedMesh belong to no instance, and may have bodies of their own or of a group', () => {
-  const physics = makePhysics();
-  const [own, grouped] = [3, 6].map((x) => cube({ position: [x, 0, 0] }));
-  const mesh = new InstancedMesh(new BoxGeometry(), undefined, 1).add(own, grouped);
-  const [instance] = physics.add(mesh, STATIC);
-  expect([physics.bodyOf(own), physics.bodyOf(grouped)]).toEqual([null, null]);
-  const bodies = [instance, physics.add(own, STATIC), physics.add(new Group().add(mesh), STATIC)];
-  for (const [i, object] of [mesh, own, grouped].entries()) {
-    expect(physics.bodyOf(object)).toBe(bodies[i]);
-    expect(physics.world.rayCastAll(3 * i, 5, 0, 0, -9, 0).map(({ body }) => body.id)).toEqual([bodies[i].id]);
-  }
 });
 
 test.each([1, 2])('an instance of scale 0 is disabled, and hidden until it is enabled, under a scale of %i', (size) => {
