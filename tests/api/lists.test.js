@@ -1,6 +1,6 @@
 // The lists of a world, and its tables of parts and exclusions, while things come and go by the hundred.
 import { inspect } from 'node:util';
-import { expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { BALL, CUBE, DT, ids, makeSpace, seededRandom } from './fixture.js';
 import { list } from './levels.js';
 
@@ -55,6 +55,85 @@ test.each(Object.keys(MAKERS).flatMap((name) => [1, 2, 3].map((seed) => [name, s
     }
   },
 );
+
+/** Ways to edit an array in place. */
+const EDITS = {
+  reverse: (array) => array.reverse()[0],
+  sort: (array) => array.sort((first, second) => second.id - first.id)[0],
+  pop: (array) => array.pop(),
+  shift: (array) => array.shift(),
+  'shift, pop and read': (array) => [array.shift(), array.pop(), array[0], array.at(-1), array[array.length]],
+  splice: (array) => array.splice(1, 2, null, null),
+  push: (array) => array.push(null),
+  unshift: (array) => array.unshift(null),
+  fill: (array) => array.fill(null)[0],
+  copyWithin: (array) => array.copyWithin(0, 1)[0],
+  'a new length': (array) => Reflect.set(array, 'length', 1),
+};
+
+/** Each leaves a list in another of its inner forms. */
+const HISTORIES = {
+  'after a step': (world) => world.step(DT),
+  'after a loop that changed it': () => {},
+  'after that loop and a walk': (world, name) => [...world[name]],
+  'after a step and many reads': (world, name) => [world.step(DT), list(100, () => world[name])],
+};
+
+const idsIn = (value) => [value].flat().map((each) => each?.id ?? each);
+
+describe.each(Object.keys(MAKERS))('world.%s is whole and in order', (name) => {
+  function makeList(history) {
+    const world = makeSpace();
+    if (name === 'constraints') far(world);
+    const made = [];
+    while (world[name].length < 12) made.push(MAKERS[name](world));
+    HISTORIES[history](world, name);
+    return { world, made };
+  }
+
+  test.each(Object.keys(HISTORIES))('though its array is edited in place %s', (history) => {
+    for (const [how, edit] of Object.entries(EDITS)) {
+      const { world, made } = makeList(history);
+      for (let round = 0; round < 7; round++) {
+        const [array, plain] = [world[name], [...made]];
+        expect(idsIn(edit(array)), how).toEqual(idsIn(edit(plain)));
+        expect([world[name].length, world[name][0].id, world[name].at(-1).id], how).toEqual([
+          12,
+          made[0].id,
+          made[11].id,
+        ]);
+        expect(idsIn(array), how).toEqual(idsIn(plain));
+      }
+      expect(ids(world[name]), how).toEqual(ids(made));
+    }
+  });
+
+  test.each(Object.keys(HISTORIES))('by the next step, though two of its items are swapped %s', (history) => {
+    const { world, made } = makeList(history);
+    const array = world[name];
+    [array[3], array[4]] = [array[4], array[3]];
+    if (history.includes('many reads')) world.step(DT);
+    expect(ids(world[name])).toEqual(ids(made));
+  });
+
+  test.each(['pop', 'shift'])('while a loop destroys what %s takes from it', (end) => {
+    const { world, made } = makeList('after a step');
+    const taken = [];
+    for (let item = world[name][end](); item; item = world[name][end]()) {
+      taken.push(item);
+      item.destroy();
+    }
+    expect(ids(end === 'pop' ? taken.reverse() : taken)).toEqual(ids(made));
+  });
+});
+
+test('a list that is only read is the same array from step to step', () => {
+  const world = makeSpace();
+  far(world);
+  const array = world.bodies;
+  world.step(DT);
+  expect(list(20, () => world.bodies).every((each) => each === array)).toBe(true);
+});
 
 test('a list prints its items after a loop that changed it', () => {
   const world = makeSpace();
