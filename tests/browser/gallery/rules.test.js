@@ -1,84 +1,107 @@
-// What each scene promises, played without a page.
-
+// What each scene promises. A body is put in place by script only where a player could not be sure to get it there.
 import { Motion } from 'cairn-physics';
 import * as THREE from 'three';
 import { describe, expect, test } from 'vitest';
-import { press } from '../../../web-demo/src/input/inputs.ts';
-import { advance, NAMES, readoutsOf, start, work } from './runs.js';
+import { page, play, press, readouts, reset, useGallery, visit } from './page.js';
 
-const movers = ({ world }) => world.bodies.filter(({ motion, enabled }) => enabled && motion === Motion.Dynamic);
-const speedOf = ({ vx, vy, vz }) => Math.hypot(vx, vy, vz);
+useGallery();
 
-test.each(NAMES)('%s names the keys of its stick, if it has one', async (name) => {
-  const { controls, setup } = await start(name);
-  expect(setup.about.includes('arrow keys, WASD')).toBe(controls.hasStick);
-});
+const advance = (seconds) => play(page, Math.round(60 * seconds));
+const labels = () => page.locator('#labels span').allTextContents();
+
+/** The source of a call of `work` with the world and its enabled dynamic bodies, and with `argument`. */
+const callOf = (work, argument) => `(${work})(
+  {
+    world: gallery.worlds[0],
+    movers: gallery.worlds[0].bodies.filter(({ motion, enabled }) => enabled && motion === ${Motion.Dynamic}),
+  },
+  ${JSON.stringify(argument)},
+)`;
+
+const inWorld = (work, argument) => page.evaluate(callOf(work, argument));
+
+/** Plays, and gives what `look` returns after each frame. It comes as text, which Playwright passes far faster. */
+async function watch(seconds, look, argument) {
+  const frames = `Array.from({ length: ${60 * seconds} }, () => (playFrames(1), ${callOf(look, argument)}))`;
+  return JSON.parse(await page.evaluate(`JSON.stringify(${frames})`));
+}
+
+async function holding(key, during) {
+  await page.keyboard.down(key);
+  try {
+    return await during();
+  } finally {
+    await page.keyboard.up(key);
+  }
+}
 
 describe('left running', () => {
   test('the conveyors keep their parcels, and take back one that was thrown off', async () => {
-    const run = await start('conveyors');
-    movers(run)[0].setPosition(8, 1, 8);
-    advance(run, 120);
-    expect(movers(run).filter(({ x, y, z }) => y < 0.35 || Math.max(Math.abs(x), Math.abs(z)) > 4.4)).toEqual([]);
-    expect(movers(run).filter((parcel) => speedOf(parcel) > 0.5).length).toBeGreaterThan(24);
+    await visit('conveyors');
+    await inWorld(({ movers }) => void movers[0].setPosition(8, 1, 8));
+    await advance(120);
+    const parcels = await inWorld(({ movers }) =>
+      movers.map(({ x, y, z, vx, vy, vz }) => ({ x, y, z, speed: Math.hypot(vx, vy, vz) })),
+    );
+    expect(parcels.filter(({ x, y, z }) => y < 0.35 || Math.max(Math.abs(x), Math.abs(z)) > 4.4)).toEqual([]);
+    expect(parcels.filter(({ speed }) => speed > 0.5).length).toBeGreaterThan(24);
   });
 
   test('marbles go back to the top only from the floor, and the chute stays full', async () => {
-    const run = await start('mesh');
-    const marbles = movers(run);
-    let heights = marbles.map(({ y }) => y);
-    const takenFrom = [];
-    advance(run, 45, () => {
-      takenFrom.push(...heights.filter((y, i) => Math.abs(marbles[i].y - y) > 0.5));
-      heights = marbles.map(({ y }) => y);
-    });
+    await visit('mesh');
+    const heights = await watch(45, ({ movers }) => movers.map(({ y }) => y));
+    const takenFrom = heights
+      .slice(1)
+      .flatMap((now, step) => heights[step].filter((y, i) => Math.abs(now[i] - y) > 0.5));
     expect(takenFrom.length).toBeGreaterThan(70);
     expect(Math.max(...takenFrom)).toBeLessThan(0.3);
-    expect(heights.filter((y) => y > 0.5).length).toBeGreaterThan(50);
+    expect(heights.at(-1).filter((y) => y > 0.5).length).toBeGreaterThan(50);
   });
 
   test('no fast ball is ever behind the pane, and one that is put there is counted', async () => {
-    const run = await start('fast-bodies');
+    await visit('fast-bodies');
     let farthest = 0;
-    advance(run, 30, () => {
-      if (run.world.tick % 300 === 0) run.give(press('Volley'));
-      farthest = Math.max(farthest, ...movers(run).map(({ x }) => x));
-    });
+    for (let volley = 0; volley < 6; volley++) {
+      await press(page, 'Volley');
+      farthest = Math.max(farthest, ...(await watch(5, ({ movers }) => Math.max(...movers.map(({ x }) => x)))));
+    }
     expect(farthest).toBeGreaterThan(3.9);
     expect(farthest).toBeLessThan(4);
-    movers(run)
-      .at(-1)
-      .set({ position: [5, 1, 0], velocity: [0, 0, 0] });
-    advance(run, 0.1);
-    expect(readoutsOf(run)['Behind the pane']).toBe('1');
+    expect(await readouts()).toMatchObject({ 'Behind the pane': '0' });
+    await inWorld(({ movers }) => void movers.at(-1).set({ position: [5, 1, 0], velocity: [0, 0, 0] }));
+    expect(await readouts()).toMatchObject({ 'Behind the pane': '1' });
   });
 
   test('each bin counts the balls that are in it', async () => {
-    const run = await start('events');
-    advance(run, 40);
-    const bins = run.world.bodies.filter(({ motion, y }) => motion === Motion.Static && y === 1.1);
-    const counts = bins.map((bin) => bin.touching().length);
+    await visit('events');
+    await advance(40);
+    await press(page, 'Pause');
+    await readouts();
+    const counts = await inWorld(
+      ({ world }, fixed) =>
+        world.bodies.filter(({ y, motion }) => y === 1.1 && motion === fixed).map((bin) => bin.touching().length),
+      Motion.Static,
+    );
     expect(Math.max(...counts)).toBeGreaterThan(5);
-    expect(run.labels.map(({ read }) => Number(read()))).toEqual(counts);
+    expect((await labels()).map(Number)).toEqual(counts);
   });
 });
 
 test("the level's goal counts a ball, and not its own flap", async () => {
-  const run = await start('level');
-  const goal = run.world.bodies.find(({ x }) => Math.abs(x - 6.3) < 1e-3);
-  const flap = movers(run).find(({ x, z }) => x === 5 && z === 1);
-  flap.setAngularVelocity(0, 0, 5);
-  let touched = false;
-  advance(run, 1, () => {
-    touched ||= goal.touching().length > 0;
-    expect(readoutsOf(run)['In the goal']).toBe('0');
+  const look = ({ world }) => ({
+    touched: world.bodies.find(({ x }) => Math.abs(x - 6.3) < 1e-3).touching().length > 0,
+    shown: document.querySelector('#readouts dd').textContent,
   });
-  expect(touched).toBe(true);
-  movers(run)
-    .find((body) => body.mass() > 250)
-    .set({ position: [6.4, 1, 2], velocity: [0, 0, 0] });
-  advance(run, 0.1);
-  expect(readoutsOf(run)['In the goal']).toBe('1');
+  await visit('level');
+  await inWorld(({ movers }) => void movers.find(({ x, z }) => x === 5 && z === 1).setAngularVelocity(0, 0, 5));
+  const frames = await watch(5, look);
+  // The text is renewed every 13 frames at most, so a shorter touch might never show.
+  expect(frames.map(({ touched }) => Number(touched)).join('')).toContain('1'.repeat(13));
+  expect(frames.filter(({ shown }) => shown !== '0')).toEqual([]);
+  await inWorld(({ movers }) => {
+    movers.find((body) => body.mass() > 250).set({ position: [6.4, 1, 2], velocity: [0, 0, 0] });
+  });
+  expect(await readouts()).toMatchObject({ 'In the goal': '1' });
 });
 
 test.each([
@@ -87,88 +110,109 @@ test.each([
   ['right side', 0, -Math.PI / 2],
   ['nose', 1.3, 0.4],
 ])('Upright, from its %s, keeps the heading of the car', async (_, pitch, roll) => {
-  const run = await start('vehicle');
-  const { chassis } = run.world.parts[0];
+  const turn = (...angles) => new THREE.Quaternion().setFromEuler(new THREE.Euler(...angles, 'YXZ'));
+  await visit('vehicle');
   for (const heading of [0, 1, 2.5, -2]) {
-    chassis.setRotation(...new THREE.Quaternion().setFromEuler(new THREE.Euler(pitch, heading, roll, 'YXZ')));
-    run.give(press('Upright'));
-    const { qx, qy, qz, qw } = chassis;
-    const level = new THREE.Quaternion().setFromEuler(new THREE.Euler(0, heading, 0));
-    expect(level.angleTo(new THREE.Quaternion(qx, qy, qz, qw).normalize())).toBeLessThan(1e-3);
+    await inWorld(
+      ({ world }, rotation) => void world.parts[0].chassis.setRotation(...rotation),
+      [...turn(pitch, heading, roll)],
+    );
+    await press(page, 'Upright');
+    const rotation = await inWorld(({ world }) => {
+      const { qx, qy, qz, qw } = world.parts[0].chassis;
+      return [qx, qy, qz, qw];
+    });
+    expect(turn(0, heading, 0).angleTo(new THREE.Quaternion(...rotation).normalize())).toBeLessThan(1e-3);
   }
 });
 
 describe('the lift', () => {
-  async function atLift(seconds, y) {
-    const run = await start('character');
-    const [player] = run.world.parts;
-    advance(run, seconds);
-    player.setPosition(6.3, y, -7.5);
-    return { run, player };
+  async function putAtLift(seconds, y) {
+    await visit('character');
+    await advance(seconds);
+    await inWorld(({ world }, height) => void world.parts[0].setPosition(6.3, height, -7.5), y);
+  }
+
+  function whereabouts({ world }) {
+    const [player] = world.parts;
+    const lift = world.bodies.find(({ x, z }) => Math.abs(x - 6.3) + Math.abs(z + 7.5) < 1e-3);
+    return { x: lift.x - player.x, z: lift.z - player.z, onTop: player.y > lift.bounds().max[1] - 0.05 };
   }
 
   test('pushes aside a character that is put under it, and lets none walk back', async () => {
-    const { run, player } = await atLift(2.5, 0);
-    const lift = run.world.bodies.find(({ x, z }) => Math.abs(x - 6.3) + Math.abs(z + 7.5) < 1e-3);
-    advance(run, 4, () => {
-      const [x, z] = [lift.x - player.x, lift.z - player.z];
-      expect(Math.max(Math.abs(x), Math.abs(z)) > 1.2 || player.y > lift.bounds().max[1] - 0.05).toBe(true);
-      work(run, { ground: { x, z } });
-    });
+    await putAtLift(2.5, 0);
+    const frames = await watch(0.25, whereabouts);
+    for (let turn = 0; turn < 15; turn++) {
+      const { x, z } = frames.at(-1);
+      // The camera looks along -z.
+      const key = Math.abs(x) > Math.abs(z) ? (x > 0 ? 'KeyD' : 'KeyA') : z > 0 ? 'KeyS' : 'KeyW';
+      frames.push(...(await holding(key, () => watch(0.25, whereabouts))));
+    }
+    expect(frames.filter(({ x, z, onTop }) => Math.max(Math.abs(x), Math.abs(z)) <= 1.2 && !onTop)).toEqual([]);
+    // Or the keys led away from it.
+    expect(Math.max(...frames.map(({ x, z }) => Math.hypot(x, z)))).toBeLessThan(2.5);
   });
 
   test('carries a character up to the terrace', async () => {
-    const { run, player } = await atLift(0, 0.2);
-    advance(run, 3);
-    expect(player.y).toBeCloseTo(2, 1);
+    await putAtLift(0, 0.2);
+    await advance(3);
+    expect(await inWorld(({ world }) => world.parts[0].y)).toBeCloseTo(2, 1);
   });
 });
 
 describe('pinball', () => {
-  const ballOf = ({ world }) => world.bodies.at(-1);
+  const putBall = (options) => inWorld(({ world }, values) => void world.bodies.at(-1).set(values), options);
+  const launch = (seconds) => holding('Space', () => advance(seconds));
+
+  /** A frame has four steps, and a touch may last for one, so each step is looked at. */
+  function meetsFlipper({ world }, kinematic) {
+    const ball = world.bodies.at(-1);
+    const flippers = world.bodies.filter(({ motion }) => motion === kinematic).slice(0, 2);
+    const step = world.step.bind(world);
+    let met = false;
+    world.step = (...args) => {
+      step(...args);
+      met ||= ball.touching().some((contact) => flippers.includes(contact.other(ball)));
+    };
+    globalThis.playFrames(8 * 60);
+    return met;
+  }
 
   test('a full pull sends each ball its own way, and none is lost before it has met a flipper', async () => {
+    await visit('pinball');
     const scores = new Set();
     for (let game = 0; game < 12; game++) {
-      const run = await start('pinball');
-      const ball = ballOf(run);
-      const flippers = run.world.bodies.filter(({ motion }) => motion === Motion.Kinematic).slice(0, 2);
-      work(run, { held: ['Launch'] });
-      advance(run, 1 + game / 60);
-      work(run);
-      let met = false;
-      advance(run, 8, () => {
-        met ||= ball.touching().some((contact) => flippers.includes(contact.other(ball)));
-      });
-      if (!met) expect(readoutsOf(run).Ball).toBe('1 of 3');
-      scores.add(readoutsOf(run).Score);
+      if (game > 0) await reset();
+      await launch(1 + game / 60);
+      const met = await inWorld(meetsFlipper, Motion.Kinematic);
+      await press(page, 'Pause');
+      const { Ball, Score } = await readouts();
+      if (!met) expect(Ball).toBe('1 of 3');
+      scores.add(Score);
     }
     expect(scores.size).toBeGreaterThan(8);
   });
 
   test('a launched ball that goes straight down the middle is given back', async () => {
-    const run = await start('pinball');
-    work(run, { held: ['Launch'] });
-    advance(run, 1);
-    work(run);
-    advance(run, 0.1);
-    ballOf(run).set({ position: [0, 0.0135, 0.3], velocity: [0, 0, 1], angularVelocity: [0, 0, 0] });
-    advance(run, 1);
-    expect([readoutsOf(run).Ball, run.labels[0].read()]).toEqual(['1 of 3', 'Ball saved\nLaunch again']);
+    await visit('pinball');
+    await launch(1);
+    await advance(0.1);
+    await putBall({ position: [0, 0.0135, 0.3], velocity: [0, 0, 1], angularVelocity: [0, 0, 0] });
+    await advance(1);
+    expect([(await readouts()).Ball, await labels()]).toEqual(['1 of 3', ['Ball saved\nLaunch again']]);
   });
 
-  test('the final score stays while Launch is held from before the end', async () => {
-    const run = await start('pinball');
-    work(run, { held: ['Launch'] });
-    for (let ball = 0; ball < 3; ball++) {
-      ballOf(run).set({ position: [-0.221, 0.0135, 0.24], velocity: [0, 0, 0] });
-      advance(run, 1.5);
-    }
-    expect(readoutsOf(run)).toMatchObject({ Score: '750', Ball: '–' });
-    for (const held of [[], ['Launch']]) {
-      work(run, { held });
-      advance(run, 0.1);
-    }
-    expect(readoutsOf(run)).toMatchObject({ Score: '0', Ball: '1 of 3' });
+  test('the final score stays while Space is held from before the end', async () => {
+    await visit('pinball');
+    await holding('Space', async () => {
+      for (let ball = 0; ball < 3; ball++) {
+        await putBall({ position: [-0.221, 0.0135, 0.24], velocity: [0, 0, 0] });
+        await advance(1.5);
+      }
+      expect(await readouts()).toMatchObject({ Score: '750', Ball: '–' });
+    });
+    await advance(0.1);
+    await launch(0.1);
+    expect(await readouts()).toMatchObject({ Score: '0', Ball: '1 of 3' });
   });
 });

@@ -23,9 +23,10 @@ useGallery();
 const LEAD_IN = 10;
 
 test.each(NAMES)(
-  'the scene %s opens at its link, is drawn, plays the same each time, and answers input',
+  'the scene %s opens at its link, names the keys of any stick, is drawn, plays the same each time, and answers input',
   async (name) => {
     await visit(name);
+    expect((await page.textContent('#about')).includes('arrow keys, WASD')).toBe(await page.isVisible('.stick'));
     const check = await page.evaluate(() => globalThis.gallery.entry.scene.check ?? {});
     const { frames = 30, distance = 0.2 } = check;
     await play(page, LEAD_IN + frames);
