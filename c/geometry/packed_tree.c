@@ -79,11 +79,12 @@ static int32_t cheapest_cut(const Bin* bins, float* least) {
 static int32_t partition(PackedItem* items, int32_t count, int32_t axis, float plane) {
     int32_t below = 0;
     for (int32_t i = 0; i < count; i++) {
-        PackedItem item = items[i];
-        bool is_below = item_center(&items[i], axis) < plane;
-        items[i] = items[below];
-        items[below] = item;
-        below += is_below;
+        F4 low = f4_load(items[i].low);
+        F4 high = f4_load(items[i].high);
+        COPY_STRUCT(&items[i], &items[below]);
+        f4_store(items[below].low, low);
+        f4_store(items[below].high, high);
+        below += (int32_t)(mask_bits(low + f4_keep((Mask){-1, -1, -1, 0}, high) < f4(plane)) >> axis & 1);
     }
     return below;
 }
@@ -120,17 +121,25 @@ static int32_t split_short(PackedItem* items, int32_t count) {
     Box centers = center_bounds(items, count, 1);
     int32_t axis = f4_greatest_lane(centers.high - centers.low);
     PackedItem unsorted[SHORT_RUN];
-    float keys[SHORT_RUN];
+    float keys[SHORT_RUN] = {0};
+    I4 ranks[LANES] = {0};
     for (int32_t i = 0; i < count; i++) {
-        unsorted[i] = items[i];
+        COPY_STRUCT(&unsorted[i], &items[i]);
         keys[i] = item_center(&items[i], axis);
     }
-    // Counting ranks leaves no branch to mispredict.
+    // Counting ranks leaves no branch to mispredict. A mask that is set counts as -1.
     for (int32_t i = 0; i < count; i++) {
-        int32_t rank = 0;
-        for (int32_t j = 0; j < count; j++) rank += (keys[j] < keys[i]) | ((keys[j] == keys[i]) & (j < i));
-        items[rank] = unsorted[i];
+        F4 key = f4(keys[i]);
+        UNROLLED
+        for (int32_t row = 0; row < LANES; row++) {
+            Mask later = (I4){0, 1, 2, 3} + LANES * row > i4(i);
+            F4 others = f4_load(keys + LANES * row);
+            ranks[row] -= (key < others) | ((key == others) & later);
+        }
     }
+    int32_t places[SHORT_RUN];
+    memcpy(places, ranks, sizeof places);
+    for (int32_t i = 0; i < count; i++) COPY_STRUCT(&items[places[i]], &unsorted[i]);
     return count > 3 * LANES ? 2 * LANES : LANES;
 }
 

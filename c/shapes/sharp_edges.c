@@ -53,11 +53,31 @@ typedef struct Edge {
     uint32_t tail, head, apex;
 } Edge;
 
-INLINE Edge edge_of(const SurfaceData* data, int32_t number) {
+// The constants list the next corner and the one after it, in two bits for each k. That leaves no branch to mispredict.
+INLINE Edge edge_among(const uint32_t corners[3], int32_t k) {
+    return (Edge){corners[k], corners[0x09 >> 2 * k & 3], corners[0x12 >> 2 * k & 3]};
+}
+
+INLINE Edge mesh_edge(const SurfaceData* data, int32_t number) {
+    return edge_among(data->triangles[number / 3].corners, number % 3);
+}
+
+INLINE Edge field_edge(const SurfaceData* data, int32_t number) {
     uint32_t corners[3];
     slot_corners(data, number / 3, corners);
-    int32_t k = number % 3;
-    return (Edge){corners[k], corners[k == 2 ? 0 : k + 1], corners[k == 0 ? 2 : k - 1]};
+    return edge_among(corners, number % 3);
+}
+
+// Both triangles see the same angle. So if they run along the edge in opposite ways, as usual, this serves the other
+// too.
+static uint32_t edge_covered_sides(const Surface* surface, Edge edge, uint32_t other_apex) {
+    return covered_sides(surface, surface_vertex(surface, edge.tail), surface_vertex(surface, edge.head),
+                         surface_vertex(surface, edge.apex), surface_vertex(surface, other_apex));
+}
+
+INLINE uint32_t opposite_sides(uint32_t sides) {
+    uint32_t fronts = FRONT | FRONT << CREST_SHIFT;
+    return (sides & fronts) * BEHIND | (sides / BEHIND & fronts);
 }
 
 INLINE void blunt(Surface* surface, int32_t number, uint32_t sides) {
@@ -66,12 +86,8 @@ INLINE void blunt(Surface* surface, int32_t number, uint32_t sides) {
 
 static void join_field_edges(Surface* surface, int32_t first, int32_t second) {
     if ((surface->flags[first / 3] | surface->flags[second / 3]) & FLAG_HOLE) return;
-    Edge edge = edge_of(&surface->data, first);
-    Vec3 a = surface_vertex(surface, edge.tail);
-    Vec3 b = surface_vertex(surface, edge.head);
-    Vec3 c = surface_vertex(surface, edge.apex);
-    Vec3 d = surface_vertex(surface, edge_of(&surface->data, second).apex);
-    uint32_t sides = covered_sides(surface, a, b, c, d);
+    uint32_t sides =
+        edge_covered_sides(surface, field_edge(&surface->data, first), field_edge(&surface->data, second).apex);
     blunt(surface, first, sides);
     blunt(surface, second, sides);
 }
@@ -100,7 +116,7 @@ typedef struct Seam {
 static double follow_slot(const Seam* seam, int32_t slot, double at, uint32_t* sides) {
     const SurfaceData* data = &seam->surface->data;
     for (int32_t k = 0; k < 3; k++) {
-        Edge edge = edge_of(data, 3 * slot + k);
+        Edge edge = mesh_edge(data, 3 * slot + k);
         Vec3d p = vec3d_sub(vec3_widen(data->vertices[edge.tail]), seam->tail);
         Vec3d q = vec3d_sub(vec3_widen(data->vertices[edge.head]), seam->tail);
         double from = vec3d_dot(p, seam->along);
@@ -149,7 +165,7 @@ static uint32_t follow_seam(Seam* seam, double* at) {
 // At a T-junction an edge shares its line with others, but not its ends. It is covered if all of its length is.
 static void join_seam(Seam* seam, int32_t number) {
     Surface* surface = seam->surface;
-    Edge edge = edge_of(&surface->data, number);
+    Edge edge = mesh_edge(&surface->data, number);
     Vec3 tail = surface->data.vertices[edge.tail];
     Vec3 head = surface->data.vertices[edge.head];
     Vec3d span = vec3d_sub(vec3_widen(head), vec3_widen(tail));
@@ -172,24 +188,28 @@ static void join_seam(Seam* seam, int32_t number) {
 static void join_fan(Seam* seam, const int32_t* numbers, int32_t count) {
     Surface* surface = seam->surface;
     Edge edges[MAX_FAN];
-    for (int32_t i = 0; i < count; i++) edges[i] = edge_of(&surface->data, numbers[i]);
+    for (int32_t i = 0; i < count; i++) edges[i] = mesh_edge(&surface->data, numbers[i]);
+    uint32_t sides[MAX_FAN];
     for (int32_t i = 0; i < count; i++) {
-        Vec3 a = surface_vertex(surface, edges[i].tail);
-        Vec3 b = surface_vertex(surface, edges[i].head);
-        Vec3 c = surface_vertex(surface, edges[i].apex);
-        uint32_t sides = 0;
-        for (int32_t j = 0; j < count; j++) {
-            if (j == i || (edges[j].tail == edges[i].tail && !surface->data.double_sided)) continue;
-            sides |= covered_sides(surface, a, b, c, surface_vertex(surface, edges[j].apex));
+        sides[i] = 0;
+        for (int32_t j = 0; j < i; j++) {
+            bool alike = edges[j].tail == edges[i].tail;
+            if (alike && !surface->data.double_sided) continue;
+            uint32_t covered = edge_covered_sides(surface, edges[i], edges[j].apex);
+            sides[i] |= covered;
+            sides[j] |= alike ? opposite_sides(covered) : covered;
         }
-        blunt(surface, numbers[i], sides);
-        if (sides == 0 && seam->budget > 0) join_seam(seam, numbers[i]);
+    }
+    for (int32_t i = 0; i < count; i++) {
+        blunt(surface, numbers[i], sides[i]);
+        if (sides[i] == 0 && seam->budget > 0) join_seam(seam, numbers[i]);
     }
 }
 
-INLINE uint32_t higher_end(const SurfaceData* data, int32_t number) {
-    Edge edge = edge_of(data, number);
-    return edge.tail > edge.head ? edge.tail : edge.head;
+// The end of an edge that is not `vertex`.
+INLINE uint32_t other_end(const SurfaceData* data, int32_t number, uint32_t vertex) {
+    Edge edge = mesh_edge(data, number);
+    return edge.tail ^ edge.head ^ vertex;
 }
 
 // Edges are chained by their lower end, and then each chain by the higher, which takes linear time at any valence.
@@ -202,18 +222,22 @@ static bool join_mesh(Surface* surface) {
     int32_t* ends = by_higher + vertices; // The higher ends that the chain at hand has.
     int32_t* next = ends + vertices;
     memset(by_lower, 0xff, 2 * vertices * sizeof *by_lower);
-    for (int32_t number = 0; number < 3 * data->slot_count; number++) {
-        if (surface->flags[number / 3] & FLAG_SLIVER) continue;
-        Edge edge = edge_of(data, number);
-        int32_t* chain = &by_lower[edge.tail < edge.head ? edge.tail : edge.head];
-        next[number] = *chain;
-        *chain = number;
+    for (int32_t slot = 0; slot < data->slot_count; slot++) {
+        if (surface->flags[slot] & FLAG_SLIVER) continue;
+        I4 tails = (I4)f4_load(&data->triangles[slot]);
+        I4 heads = __builtin_shufflevector(tails, tails, 1, 2, 0, 3);
+        I4 lower = i4_select(tails < heads, tails, heads);
+        UNROLLED
+        for (int32_t k = 0; k < 3; k++) {
+            next[3 * slot + k] = by_lower[lower[k]];
+            by_lower[lower[k]] = 3 * slot + k;
+        }
     }
     Seam seam = {.surface = surface, .budget = SEAM_BUDGET + (int64_t)SEAM_BUDGET_EACH * data->slot_count};
     for (size_t vertex = 0; vertex < vertices; vertex++) {
         int32_t end_count = 0;
         for (int32_t number = by_lower[vertex], following; number != NONE; number = following) {
-            uint32_t end = higher_end(data, number);
+            uint32_t end = other_end(data, number, (uint32_t)vertex);
             if (by_higher[end] == NONE) ends[end_count++] = (int32_t)end;
             following = next[number];
             next[number] = by_higher[end];

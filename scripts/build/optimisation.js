@@ -2,9 +2,9 @@
 
 // The inner loops of a usual step or ray. They gain under 2% more from -O3: they are inlined and unrolled by hand.
 const HOT = [
-  /^c\/geometry\/(gjk|simplex|tree)/,
+  /^c\/geometry\/(gjk|packed_tree|simplex|tree)/,
   /^c\/collide\/(box|clip|collide|hull_axes|hulls|meeting|reduce|surface|triangle)/,
-  /^c\/shapes\/(mesh|surface_)/,
+  /^c\/shapes\/(mesh|sharp_edges|surface_)/,
   /^c\/world\/(colliders|proxies)/,
   /^c\/contacts\/(ball_contacts|broad_phase|compound_pairs|contact_points|narrow_phase|pair_contacts|recycling)/,
   /^c\/solver\/(finalize|gyroscopic|integrate|soft\/(passes|prepare|store))/,
