@@ -3,6 +3,7 @@
 #include "collide/surface_contacts.h"
 
 #include "collide/reduce.h"
+#include "collide/summit.h"
 #include "collide/triangle_cone.h"
 #include "collide/triangle_contact.h"
 #include "collide/triangle_sieve.h"
@@ -152,7 +153,7 @@ static void take(Gathering* gathering, const SurfacePatch* found) {
 
 // A face, or a nearer edge, holds B above its plane, so B cannot reach an edge that lies in that plane or just under
 // it. A ball cannot reach one that is any distance under it; a longer shape may overhang.
-static bool is_covered(const Gathering* gathering, const SurfacePatch* edge) {
+static bool lies_under_patch(const Gathering* gathering, const SurfacePatch* edge) {
     const Approach* approach = gathering->approach;
     const Manifold* manifold = &edge->meeting.manifold;
     Vec3 travel = vec3_sub(approach->travel_b, approach->travel_a);
@@ -179,6 +180,18 @@ static bool is_covered(const Gathering* gathering, const SurfacePatch* edge) {
         if (covered) return true;
     }
     return false;
+}
+
+// A long shape may rest on a ridge far from the patch in whose plane that ridge happens to lie.
+static bool is_ridge(const Approach* approach, const TriangleContact* edge) {
+    const Meeting* meeting = &edge->patch.meeting;
+    return edge->is_sharp && approach->input.b->kind != SHAPE_SPHERE &&
+           surface_has_summit(approach->input.a, meeting_point_on_a(meeting, &meeting->manifold.points[0]),
+                              meeting->manifold.normal, approach->slop);
+}
+
+static bool is_covered(const Gathering* gathering, const TriangleContact* edge) {
+    return lies_under_patch(gathering, &edge->patch) && !is_ridge(gathering->approach, edge);
 }
 
 // In a bowl, a straight sweep dives through the face that B is on and meets the edges ahead from below. Whether an edge
@@ -211,10 +224,12 @@ static void wait_in_line(Gathering* gathering, TriangleContact* found) {
 static void visit_triangle(Gathering* gathering, const Triangle* triangle, Vec3 normal) {
     if (gathering->facet.whole == NULL) facet_begin(&gathering->facet, gathering->approach);
     TriangleContact* found = gathering->waiting[gathering->waiting_count];
-    if (!triangle_find_contact(&gathering->facet, triangle, normal, found)) return;
+    bool met = triangle_find_contact(&gathering->facet, triangle, normal, found);
+    if (found->face.meeting.manifold.count > 0) take(gathering, &found->face);
+    if (!met) return;
     if (found->patch.footprint != ON_EDGE) {
         take(gathering, &found->patch);
-    } else if (!is_covered(gathering, &found->patch)) {
+    } else if (!is_covered(gathering, found)) {
         wait_in_line(gathering, found);
     }
 }
@@ -278,9 +293,13 @@ int32_t surface_find_patches(const Approach* approach, SurfacePatch patches[MAX_
     surface_visit_groups(approach->input.a, &box, visit_group, &gathering);
     for (int32_t i = 0; i < gathering.waiting_count; i++) {
         const TriangleContact* edge = gathering.waiting[i];
-        if (is_covered(&gathering, &edge->patch)) continue;
-        bool rising = rises_from_face(&gathering, edge);
-        take(&gathering, rising ? &(SurfacePatch){edge->plane, edge->patch.material, ON_FACE} : &edge->patch);
+        if (is_covered(&gathering, edge)) continue;
+        if (!rises_from_face(&gathering, edge)) {
+            take(&gathering, &edge->patch);
+        } else if (approach->input.b->kind == SHAPE_SPHERE) {
+            // A longer shape's lowest point may be far from the triangle, and it has its points on the face already.
+            take(&gathering, &(SurfacePatch){edge->plane, edge->patch.material, ON_FACE});
+        }
     }
     for (int32_t i = 0; i < gathering.patch_count; i++) thin_out(&gathering, i);
     return gathering.patch_count;

@@ -14,7 +14,6 @@
 #define SHARED_NORMAL_COSINE 0.99999F
 
 #define EDGE_FEATURE 4U
-#define RIM_FEATURE 8U
 
 // A cone's core, cut through its axis.
 typedef struct Profile {
@@ -178,35 +177,4 @@ bool meet_cone_at_edges(const Approach* approach, Meeting* meeting) {
     meeting->swept = false;
     meeting_look_back(meeting, vec3(0, 0, 0));
     return true;
-}
-
-bool meet_cone_at_rims(const CollideInput* input, Meeting* meeting) {
-    const Profile cone = profile_of(input->b);
-    const Hull* triangle = input->a->hull;
-    Vec3 normal = hull_normal(triangle, 0);
-    Vec3 axis = input->b_in_a.rotation.y;
-    Vec3 up = vec3_normalize_or(vec3_add_scaled(normal, axis, -vec3_dot(axis, normal)), input->b_in_a.rotation.x);
-    const F4 tops = {0, 1, 0, 1};
-    Wide3 points = wide3_add_scaled(wide3(input->b_in_a.origin), wide3(axis), cone.bottom + cone.height * tops);
-    F4 radii = cone.radius + cone.widening * tops;
-    points = wide3_add_scaled(points, wide3(up), radii * (F4){-1, -1, 1, 1});
-    F4 gaps = wide3_dot(points, wide3(normal)) - hull_offset(triangle, 0);
-    Mask wanted = (gaps < f4(core_margin(input))) & ((radii > f4(0)) | (I4){-1, -1, 0, 0});
-    WideSegment sides = triangle_sides(triangle);
-    Wide3 outward = wide3_cross(sides.span, wide3(normal));
-    F4 offsets = wide3_dot(outward, sides.start);
-    for (int32_t side = 0; side < 3; side++)
-        wanted &= wide3_dot(wide3(wide3_lane(&outward, side)), points) <= f4(offsets[side]);
-    if (mask_bits(wanted) == 0) return false;
-
-    manifold_begin(&meeting->manifold, normal);
-    for (uint32_t set = mask_bits(wanted); set != 0; set &= set - 1) {
-        int32_t lane = __builtin_ctz(set);
-        manifold_offer_cores(&meeting->manifold, input, wide3_lane(&points, lane), gaps[lane],
-                             RIM_FEATURE | (uint32_t)lane);
-    }
-    meeting->manifold.headroom = 0;
-    meeting->swept = false;
-    meeting_look_back(meeting, vec3(0, 0, 0));
-    return meeting->manifold.count > 0;
 }

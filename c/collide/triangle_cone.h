@@ -9,7 +9,3 @@ uint32_t cone_may_reach(const Approach* approach, const TriangleGroup* group);
 // What meeting_find makes of a triangle as A and a cylinder or cone as B, where an edge or a vertex of the triangle is
 // nearest: on fine ground, nearly always. False if it cannot tell, and true with no points if they stay apart.
 bool meet_cone_at_edges(const Approach* approach, Meeting* meeting);
-
-// Points along the triangle's normal, for the lowest and the highest of each rim that are over it and within the
-// margin. False if there are none.
-bool meet_cone_at_rims(const CollideInput* input, Meeting* meeting);

@@ -1,13 +1,19 @@
 #include "collide/triangle_contact.h"
 
 #include "collide/clip.h"
+#include "collide/outline.h"
+#include "collide/outline_clip.h"
 #include "collide/pairings.h"
 #include "collide/triangle_box.h"
 #include "collide/triangle_cone.h"
+#include "collide/triangle_line.h"
 #include "shapes/convex.h"
 
 // A normal that opposes the triangle's by more than this would push an overlapping shape on through it.
 #define OPPOSING_COSINE (-0.25F)
+
+// A point within this many slops of a shape's lowest is as good as that one.
+#define LOWEST_SLOPS 0.002F
 
 INLINE uint32_t edges_from_behind(uint32_t edges) {
     return (edges >> 5 & 1) | (edges >> 3 & 2) | (edges >> 1 & 4);
@@ -92,6 +98,26 @@ static void meet_plane(const Facet* facet, Meeting* meeting) {
     meeting_look_back(meeting, ahead);
 }
 
+// False if no part of B is over the triangle. One that is may have no points, where it only spans a valley.
+static bool clip_to_triangle(const Facet* facet, const CollideInput* input, Manifold* manifold) {
+    const Axis axis = {.kind = AXIS_FACE_A, .normal = facet->normal};
+    uint32_t crests = facet->gap > facet->shallow ? facet->crests : 7;
+    const Shape* shape = input->b;
+    if (shape->kind == SHAPE_CAPSULE) return clip_line_to_triangle(input, core_of_b(input), crests, manifold);
+    if (shape->kind == SHAPE_BOX && shape->radius == 0) {
+        clip_box_to_triangle(input, crests, manifold);
+    } else if (shape->hull != NULL) {
+        clip_faces(input, &axis, manifold);
+    } else {
+        Outline outline;
+        outline_toward((Posed){shape, &input->b_in_a}, vec3_neg(facet->normal), &outline);
+        if (outline.count == 2)
+            return clip_line_to_triangle(input, (Segment){outline.corners[0], outline.corners[1]}, crests, manifold);
+        clip_outlines(input, &axis, manifold);
+    }
+    return manifold->count > 0;
+}
+
 // Makes the points that B has over the triangle, along its normal, when B reaches its plane or else at the step's end.
 static bool meet_face(const Facet* facet, Meeting* meeting) {
     const Approach* approach = &facet->approach;
@@ -99,19 +125,16 @@ static bool meet_face(const Facet* facet, Meeting* meeting) {
     Vec3 travel = vec3_sub(approach->travel_b, approach->travel_a);
     float closing = -vec3_dot(facet->normal, travel);
     float time = time_to_plane(facet, closing, meeting);
+    bool over;
     for (;;) {
         input.b_in_a.origin = vec3_add_scaled(approach->input.b_in_a.origin, travel, time);
         input.margin = approach->input.margin + max_f(closing, 0) * (1 - time);
-        if (input.b->kind == SHAPE_BOX) {
-            clip_box_to_triangle(&input, facet->gap > facet->shallow ? facet->crests : 7, &meeting->manifold);
-        } else {
-            clip_faces(&input, &(Axis){.kind = AXIS_FACE_A, .normal = facet->normal}, &meeting->manifold);
-        }
+        over = clip_to_triangle(facet, &input, &meeting->manifold);
         if (meeting->manifold.count > 0 || !meeting->swept || time == 1) break;
         time = 1;
     }
     meeting_look_back(meeting, vec3_scale(travel, time));
-    return meeting->manifold.count > 0;
+    return over;
 }
 
 // For a shape that has sunk through the triangle: the points stay, and push it out at the front.
@@ -120,17 +143,21 @@ static void lift_out(const Facet* facet, Meeting* meeting) {
     meeting->manifold.headroom = 0;
 }
 
-static bool touches_sharp_edge(const Facet* facet, const Meeting* meeting) {
+static bool is_on_sharp_edge(const Facet* facet, Vec3 point) {
     const Hull* hull = &facet->made.hull;
     float tolerance = facet->approach.input.slop;
     for (uint32_t edges = facet->sharp_edges; edges != 0; edges &= edges - 1) {
         int32_t edge = __builtin_ctz(edges);
         Segment line = {hull_vertex(hull, edge), hull_vertex(hull, (edge + 1) % 3)};
-        for (int32_t i = 0; i < meeting->manifold.count; i++) {
-            Vec3 point = meeting_point_on_a(meeting, &meeting->manifold.points[i]);
-            Vec3 offset = vec3_sub(point, segment_at(line, segment_fraction_near(line, point)));
-            if (vec3_length_squared(offset) < tolerance * tolerance) return true;
-        }
+        Vec3 offset = vec3_sub(point, segment_at(line, segment_fraction_near(line, point)));
+        if (vec3_length_squared(offset) < tolerance * tolerance) return true;
+    }
+    return false;
+}
+
+static bool touches_sharp_edge(const Facet* facet, const Meeting* meeting) {
+    for (int32_t i = 0; facet->sharp_edges != 0 && i < meeting->manifold.count; i++) {
+        if (is_on_sharp_edge(facet, meeting_point_on_a(meeting, &meeting->manifold.points[i]))) return true;
     }
     return false;
 }
@@ -181,27 +208,20 @@ static void move_under_axis(const Facet* facet, Meeting* meeting) {
     }
 }
 
-// Whether a sphere or capsule is held by other triangles before it can touch this one. Across a valley its height over
-// the surface is concave, and so is least at an end of its core or at a crest.
+// Whether a sphere stays clear of a triangle that has only valleys near it, since other triangles hold it first.
 static bool spans_triangle(const Facet* facet) {
     const Approach* approach = &facet->approach;
     const CollideInput* input = &approach->input;
-    if (facet->crests != 0 || input->b->kind > SHAPE_CAPSULE || approach->turning || facet->gap < facet->shallow)
-        return false;
+    if (facet->crests != 0 || approach->turning || facet->gap < facet->shallow) return false;
     WideSegment sides = triangle_sides(&facet->made.hull);
     Wide3 outward = wide3_cross(sides.span, wide3(facet->normal));
     Vec3 travel = vec3_sub(approach->travel_b, approach->travel_a);
     float swing = input->margin - approach->resting_margin;
     F4 allowance = (swing + input->slop) * wide3_length(outward) - f4_min(wide3_dot(outward, wide3(travel)), f4(0));
     float highest = core_margin(input) - min_f(vec3_dot(facet->normal, travel), 0);
-    Segment core = core_of_b(input);
-    Vec3 ends[] = {core.start, core.end};
-    bool spans = true;
-    for (int32_t i = 0; i < 2; i++) {
-        spans &= (mask_bits(wide3_dot(outward, wide3_sub(wide3(ends[i]), sides.start)) > allowance) != 0) ||
-                 (vec3_dot(facet->normal, ends[i]) > highest);
-    }
-    return spans;
+    Vec3 center = input->b_in_a.origin;
+    return mask_bits(wide3_dot(outward, wide3_sub(wide3(center), sides.start)) > allowance) != 0 ||
+           vec3_dot(facet->normal, center) > highest;
 }
 
 // A curved shape has a true normal at any edge of one triangle. But past an edge that is not sharp the surface goes on,
@@ -211,9 +231,7 @@ static bool meet_curved(const Facet* facet, TriangleContact* found) {
     const Approach* approach = &facet->approach;
     bool at_edges =
         approach->input.b->kind == SHAPE_CONE && !approach->turning && meet_cone_at_edges(approach, meeting);
-    if (at_edges ? meeting->manifold.count == 0
-                 : spans_triangle(facet) || !meeting_find(approach, &(CollideCache){0}, meeting))
-        return false;
+    if (at_edges ? meeting->manifold.count == 0 : !meeting_find(approach, &(CollideCache){0}, meeting)) return false;
     const Manifold* manifold = &meeting->manifold;
     float cosine = vec3_dot(manifold->normal, facet->normal);
     bool sunk = manifold->separation < facet->shallow;
@@ -228,21 +246,42 @@ static bool meet_curved(const Facet* facet, TriangleContact* found) {
     }
     // In shallow overlap the shortest way out of one triangle may be sideways, into the next.
     if (manifold->separation < 0 && cosine < SLOPE_COSINE) return false;
-    if (facet->gap > facet->shallow) meet_plane(facet, &found->plane);
+    if (facet->gap > facet->shallow && (meeting->swept || approach->input.b->kind == SHAPE_SPHERE))
+        meet_plane(facet, &found->plane);
     return true;
 }
 
-// A cone that tips may bring a rim down on a triangle whose edge is nearer now. If another holds it, that edge is
-// covered, and nothing would meet the rim.
-static bool meet_cone(const Facet* facet, TriangleContact* found) {
-    const Approach* approach = &facet->approach;
-    Meeting* meeting = &found->patch.meeting;
-    bool met = meet_curved(facet, found);
-    if (approach->turning || approach->input.margin - approach->resting_margin < approach->slop) return met;
-    if (met &&
-        (vec3_dot(meeting->manifold.normal, facet->normal) > SAME_NORMAL_COSINE || touches_sharp_edge(facet, meeting)))
-        return true;
-    return meet_cone_at_rims(&approach->input, meeting) || met;
+static void drop_points_on_sharp_edges(const Facet* facet, Meeting* meeting) {
+    Manifold* manifold = &meeting->manifold;
+    int32_t count = manifold->count;
+    manifold->count = 0;
+    manifold->separation = FLT_MAX;
+    for (int32_t i = 0; i < count; i++) {
+        if (is_on_sharp_edge(facet, meeting_point_on_a(meeting, &manifold->points[i]))) continue;
+        manifold->separation = min_f(manifold->separation, manifold->points[i].separation);
+        manifold->points[manifold->count++] = manifold->points[i];
+    }
+}
+
+// A curved shape with straight lines or flat faces may tip onto any part of the triangle, so it gets the points that a
+// polyhedron would. Its nearest point is wanted as well where those do not stand for it: at a sharp edge, whose push is
+// not along the normal, and in the wedge above a crest, which is over neither triangle.
+static bool meet_long_curved(const Facet* facet, TriangleContact* found) {
+    if (facet->approach.turning) return meet_curved(facet, found);
+    Meeting* face = &found->face.meeting;
+    bool over = meet_face(facet, face);
+    if (face->manifold.count > 0 && !(face->manifold.separation > facet->shallow)) {
+        face->manifold.count = 0;
+        return meet_curved(facet, found);
+    }
+    if (facet->sharp_edges == 0) {
+        bool is_nearest = over ? !face->swept || facet->crests == 0 : facet->crests == 0 && facet->gap > facet->shallow;
+        return !is_nearest && meet_curved(facet, found);
+    }
+    if (over && !face->swept && face->manifold.separation < facet->gap + LOWEST_SLOPS * facet->approach.slop)
+        return false;
+    drop_points_on_sharp_edges(facet, face);
+    return meet_curved(facet, found);
 }
 
 static void leave_facet(const Facet* facet, int32_t triangle, Manifold* manifold) {
@@ -252,21 +291,25 @@ static void leave_facet(const Facet* facet, int32_t triangle, Manifold* manifold
     }
 }
 
-bool triangle_find_contact(Facet* facet, const Triangle* triangle, Vec3 normal, TriangleContact* found) {
-    SurfacePatch* patch = &found->patch;
+static void finish_patch(const Facet* facet, const Triangle* triangle, SurfacePatch* patch) {
     Meeting* meeting = &patch->meeting;
-    if (!prepare_facet(facet, triangle, normal)) return false;
-    const Shape* shape = facet->approach.input.b;
-    found->plane.manifold.count = 0;
-    bool met = shape->hull != NULL && shape->radius == 0 ? meet_polyhedron(facet, meeting)
-               : shape->kind == SHAPE_CONE               ? meet_cone(facet, found)
-                                                         : meet_curved(facet, found);
-    if (!met) return false;
-
     patch->material = triangle->material;
     bool on_face = vec3_dot(meeting->manifold.normal, facet->normal) > SAME_NORMAL_COSINE;
     patch->footprint = !on_face ? ON_EDGE : touches_sharp_edge(facet, meeting) ? ON_FACE_AT_RIM : ON_FACE;
     leave_facet(facet, triangle->index, &meeting->manifold);
+}
+
+bool triangle_find_contact(Facet* facet, const Triangle* triangle, Vec3 normal, TriangleContact* found) {
+    found->plane.manifold.count = found->face.meeting.manifold.count = 0;
+    if (!prepare_facet(facet, triangle, normal)) return false;
+    const Shape* shape = facet->approach.input.b;
+    bool met = shape->hull != NULL && shape->radius == 0 ? meet_polyhedron(facet, &found->patch.meeting)
+               : shape->kind == SHAPE_SPHERE             ? !spans_triangle(facet) && meet_curved(facet, found)
+                                                         : meet_long_curved(facet, found);
+    if (found->face.meeting.manifold.count > 0) finish_patch(facet, triangle, &found->face);
+    if (!met) return false;
+    found->is_sharp = touches_sharp_edge(facet, &found->patch.meeting);
+    finish_patch(facet, triangle, &found->patch);
     leave_facet(facet, triangle->index, &found->plane.manifold);
     return true;
 }

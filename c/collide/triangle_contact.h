@@ -6,8 +6,11 @@
 
 typedef struct TriangleContact {
     SurfacePatch patch;
-    // Where a curved shape meets an edge that is not sharp, how it meets the triangle's whole plane.
-    // Otherwise it has no points.
+    bool is_sharp; // It is at a sharp edge.
+    // The points that a long curved shape has over the triangle, whether or not there is a patch besides.
+    SurfacePatch face;
+    // Where a curved shape meets an edge that is not sharp, how it meets the triangle's whole plane. Otherwise, and if
+    // a long one is slow, it has no points.
     Meeting plane;
 } TriangleContact;
 
@@ -25,5 +28,5 @@ typedef struct Facet {
 
 void facet_begin(Facet* facet, const Approach* approach);
 
-// The normal is that of the triangle's front. False if there are no points.
+// The normal is that of the triangle's front. False if `patch` has no points; `face` is always set.
 bool triangle_find_contact(Facet* facet, const Triangle* triangle, Vec3 normal, TriangleContact* found);

@@ -186,7 +186,7 @@ void contact_take_points(const World* world, const Frame* frame, const Meeting* 
         contact->drift_limit = min_f(contact->drift_limit, EXACT_DRIFT_SLOPS * contact->slop +
                                                                EXACT_GAP_SHARE * max_f(0, manifold->separation));
 
-    if (input->a->kind == SHAPE_CONE || input->b->kind == SHAPE_CONE) {
+    if (shape_has_rims(input->a) || shape_has_rims(input->b)) {
         // Points that were found ahead are where the blow will land, so they do not lag.
         bool lags = meeting->closed < contact->slop;
         contact_set_drag(world, contact, lags ? rim_drag(world, frame, contact, manifold) : 0);

@@ -1,5 +1,6 @@
 #include "contacts/rocking.h"
 
+#include "collide/outline.h"
 #include "shapes/convex.h"
 
 // A rim that is tilted by less than 30 degrees lies nearly flat.
@@ -65,10 +66,12 @@ static float downhill_radius(const Manifold* manifold, Vec3 center, Vec3 axis, V
 // A rim of radius R, tilted by θ, has a radius of curvature of R / sin θ. `tipping` is the way down that half a step's
 // turn adds.
 static float rim_lag(const Shape* shape, const Transform* pose, const Manifold* manifold, Vec3 outward, Vec3 tipping) {
-    Vec3 axis = pose->rotation.y;
+    int32_t cap = shape_has_rims(shape) ? flat_toward(shape, mat3_transpose_mul(&pose->rotation, outward)) : NONE;
+    if (cap == NONE) return 0;
+    Vec3 axis = mat3_mul(&pose->rotation, flat_of(shape, cap).normal);
     Vec3 down = vec3_add_scaled(outward, axis, -vec3_dot(outward, axis));
     float sine = vec3_length(down);
-    if (shape->kind != SHAPE_CONE || sine > FLAT_RIM_SINE) return 0;
+    if (sine > FLAT_RIM_SINE) return 0;
     float half_turn = vec3_length(tipping);
     float radius = downhill_radius(manifold, pose->origin, axis, sine > half_turn ? down : tipping);
     return radius * half_turn / max_f(sine, max_f(4 * half_turn, FLT_EPSILON));

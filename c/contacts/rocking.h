@@ -12,6 +12,10 @@ Vec3 rocking_shift(const World* world, const Frame* frame, const Contact* contac
 // contacts.
 float rim_drag(const World* world, const Frame* frame, const Contact* contact, const Manifold* manifold);
 
+INLINE bool shape_has_rims(const Shape* shape) {
+    return (shape->kind == SHAPE_STRETCHED ? shape->source : shape)->kind == SHAPE_CONE;
+}
+
 // Other shapes curve about their own centroids, or more tightly.
 INLINE bool shape_may_rock(const Shape* shape, F4 centroid_from_center) {
     bool off_center = mask_bits(centroid_from_center != f4(0)) != 0;

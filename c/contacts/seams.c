@@ -67,6 +67,11 @@ static bool is_wall(const World* world, const Footing* face, const Footing* stee
     return vec3_dot(face->normal, from_plane) > FLUSH_SLOPS * contact->slop;
 }
 
+// Only a mesh or height field has several contacts with one collider, and it has judged its own edges.
+static bool contacts_share_colliders(const Contact* a, const Contact* b) {
+    return a->pair == b->pair && a->leaf_a == b->leaf_a && a->leaf_b == b->leaf_b;
+}
+
 // A face that opposes this one is never hidden, or the floor and the underside of a wall would hide each other.
 static bool hides(const World* world, const Footing* face, const Footing* other) {
     float cosine = vec3_dot(face->normal, other->normal);
@@ -74,6 +79,7 @@ static bool hides(const World* world, const Footing* face, const Footing* other)
     if (face->leaf != other->leaf || cosine > SAME_NORMAL_COSINE ||
         (other->footprint != ON_EDGE && fabsf(cosine) > SLOPE_COSINE))
         return false;
+    if (other->footprint == ON_EDGE && contacts_share_colliders(face->contact, other->contact)) return false;
     if (!may_be_hidden(other->separation, face->separation, cosine, slop)) return false;
     Vec3 b_from_a = vec3_sub(world->placements.data[face->contact->body_b].travel,
                              world->placements.data[face->contact->body_a].travel);

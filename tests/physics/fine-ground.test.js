@@ -1,7 +1,17 @@
 // Bodies that lie on hundreds of triangles or children at once.
 import { Motion, Shape, Solver } from 'cairn-physics';
 import { describe, expect, test } from 'vitest';
-import { addGround, expectNear, G, makeWorld, run, seededRandom, settle, UNDAMPED } from '../api/fixture.js';
+import {
+  addGround,
+  expectNear,
+  expectNone,
+  G,
+  makeWorld,
+  run,
+  seededRandom,
+  settle,
+  UNDAMPED,
+} from '../api/fixture.js';
 import { gridField, gridMesh, gridTiles, list } from '../api/levels.js';
 import { turn } from '../api/maths.js';
 
@@ -51,7 +61,7 @@ describe.each([0.04, 0.1, 0.25])('on cells of %d m', (cell) => {
     expectNear([body.y, body.qx, body.qz], [0.215, 0, 0], 0.002);
   });
 
-  test('cones that tumble onto it sink by no more than a tenth of their width', () => {
+  test('cones that tumble onto it sink by no more than 15 mm', () => {
     const random = seededRandom(3);
     const about = (count, most) => list(count, () => most * (2 * random() - 1));
     const [ground, cone] = [fieldOf(cell, () => 0), Shape.cone(0.2, 0.15)];
@@ -60,7 +70,7 @@ describe.each([0.04, 0.1, 0.25])('on cells of %d m', (cell) => {
       world.body(ground, { ...STATIC, friction: 0.6 });
       const thrown = { position: [random(), 1, random()], rotation: about(4, 1), angularVelocity: about(3, 5) };
       const body = world.body(cone, { ...thrown, friction: 0.6 });
-      run(world, 1, () => expect(body.bounds().min[1]).toBeGreaterThan(-0.03));
+      run(world, 1, () => expect(body.bounds().min[1]).toBeGreaterThan(-0.015));
     }
   });
 
@@ -79,6 +89,60 @@ describe.each([0.04, 0.1, 0.25])('on cells of %d m', (cell) => {
       farthest = Math.min(farthest, drum.z);
     });
     expect(-farthest / place.position[2]).toBeGreaterThan(0.9);
+  });
+});
+
+describe('on uneven ground', () => {
+  const GROUNDS = {
+    hills: (x, z) => 0.15 * Math.sin(0.9 * x + 0.5) * Math.cos(0.7 * z),
+    waves: (x, z) => 0.05 * Math.sin(3.1 * x) * Math.cos(2.7 * z),
+    gravel: (x, z) => 0.01 * Math.sin(37 * x) * Math.cos(41 * z),
+  };
+  const rolls = { rotation: ON_ITS_SIDE, angularDamping: 3 };
+  const THINGS = {
+    barrel: [Shape.cylinder(0.45, 0.3), 0.45],
+    drum: [Shape.cylinder(0.5, 0.5), 0.5],
+    'rounded drum': [Shape.cylinder(0.5, 0.5, 0.04), 0.5],
+    oval: [Shape.scaled(Shape.cylinder(0.5, 0.5), 1, 1, 0.7), 0.5],
+    cone: [Shape.cone(0.5, 0.5), 0.5],
+    'rounded crate': [Shape.box(0.5, 0.5, 0.5, 0.04), 0.5],
+    log: [Shape.cylinder(0.8, 0.2), 0.2, rolls],
+    capsule: [Shape.capsule(0.6, 0.2), 0.2, rolls],
+  };
+
+  // A contact that is missed for one step lets a body fall at g dt, which is 0.16 m/s.
+  test.each(Object.keys(THINGS))('a %s that has settled never falls or is kicked, and nine in ten sleep', (name) => {
+    const [shape, height, options] = THINGS[name];
+    const faults = [];
+    let [drops, awake] = [0, 0];
+    for (const [kind, heightAt] of Object.entries(GROUNDS)) {
+      // These would roll down a hill.
+      if (options === rolls && kind === 'hills') continue;
+      for (const cell of [1, 0.4, 0.2, 0.08]) {
+        const ground = fieldOf(cell, heightAt);
+        for (let place = 0; place < 5; place++, drops++) {
+          const [x, z] = [0.5 * Math.sin(2 * place), 0.5 * Math.sin(5 * place)];
+          const world = makeWorld();
+          world.body(ground, { ...STATIC, friction: 0.6 });
+          const body = world.body(shape, {
+            position: [x, heightAt(x, z) + height + 0.08, z],
+            friction: 0.6,
+            ...options,
+          });
+          run(world, 8);
+          let [last, jolt] = [body.vy, 0];
+          run(world, 2, () => {
+            jolt = Math.max(jolt, Math.abs(body.vy - last));
+            last = body.vy;
+          });
+          if (jolt > 0.04) faults.push(`${kind} of ${cell} m, place ${place}: ${jolt} m/s`);
+          awake += world.activeCount();
+          world.destroy();
+        }
+      }
+    }
+    expectNone(faults);
+    if (options !== rolls) expect(awake / drops).toBeLessThan(0.1);
   });
 });
 
