@@ -2,7 +2,7 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { parseArgs } from 'node:util';
 import { Shape, World } from 'cairn-physics';
-import { JOBS, tumbling } from './growth/jobs.js';
+import { JOBS, rolling, sliding, standing, tumbling } from './growth/jobs.js';
 import { median } from './statistics.js';
 
 /** @import { Job } from './growth/jobs.js' */
@@ -39,7 +39,13 @@ function compare(name, first, second) {
 }
 
 const { values } = parseArgs({ options: { report: { type: 'boolean' } } });
-const [box, cylinder] = [Shape.box(0.5, 0.5, 0.5), Shape.cylinder(0.5, 0.5)].map(tumbling);
+const [BOX, CYLINDER] = [Shape.box(0.5, 0.5, 0.5), Shape.cylinder(0.5, 0.5)];
+/** @type {Record<string, [Job, Job]>} */
+const ON_FINE_GROUND = {
+  Tumbling: [tumbling(BOX), tumbling(CYLINDER)],
+  'Sliding or rolling': [sliding(BOX), rolling(CYLINDER)],
+  Standing: [standing(BOX), standing(CYLINDER)],
+};
 const tables = [
   '| Job | ms for 1,000 | ms for 10,000 | × |\n|---|---|---|---|',
   ...Object.entries(JOBS).map(([name, job]) =>
@@ -50,11 +56,13 @@ const tables = [
     ),
   ),
   '\n| Two seconds of 16 bodies of 1 m on a rough height field | ms for boxes | ms for cylinders | × |\n|---|---|---|---|',
-  ...CELLS_A_METRE.map((cells) =>
-    compare(
-      `Cells of ${100 / cells} cm`,
-      () => meanMs(box, cells),
-      () => meanMs(cylinder, cells),
+  ...Object.entries(ON_FINE_GROUND).flatMap(([name, [box, cylinder]]) =>
+    CELLS_A_METRE.map((cells) =>
+      compare(
+        `${name}, on cells of ${100 / cells} cm`,
+        () => meanMs(box, cells),
+        () => meanMs(cylinder, cells),
+      ),
     ),
   ),
 ].join('\n');

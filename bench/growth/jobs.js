@@ -2,7 +2,7 @@
 import { Motion, Shape } from 'cairn-physics';
 import { TIME_STEP } from '../scenes/scene.js';
 
-/** @import { Body, World } from 'cairn-physics' */
+/** @import { BodyOptions, Body, World } from 'cairn-physics' */
 
 /** @typedef {(world: World, size: number) => () => void} Job Sets a world up, and gives the work that is timed. */
 
@@ -74,28 +74,48 @@ export const JOBS = {
 
 const SAMPLES = 257;
 
+/** @type {(world: World, cells: number) => void} */
+function addRoughGround(world, cells) {
+  const heights = list(SAMPLES ** 2, (k) => {
+    const [i, j] = [k % SAMPLES, Math.floor(k / SAMPLES)];
+    return (
+      (0.4 * Math.sin((2.1 * i) / cells) * Math.cos((1.7 * j) / cells) + 0.04 * Math.sin(1.3 * i + 2.9 * j)) / cells
+    );
+  });
+  const corner = -(SAMPLES - 1) / 2 / cells;
+  const ground = Shape.heightField(heights, SAMPLES, [corner, 0, corner], [1 / cells, 1, 1 / cells]);
+  world.body(ground, STATIC);
+  ground.release();
+}
+
 /**
- * Sixteen bodies of 1 m that tumble onto rough ground.
+ * Sixteen bodies of 1 m on rough ground.
  * @param {Shape} shape
+ * @param {number} height
+ * @param {(index: number) => BodyOptions} optionsOf
  * @returns {Job} Its size is the cells in a metre.
  */
-export function tumbling(shape) {
+function onRoughGround(shape, height, optionsOf) {
   return (world, cells) => {
-    const heights = list(SAMPLES ** 2, (k) => {
-      const [i, j] = [k % SAMPLES, Math.floor(k / SAMPLES)];
-      return (
-        (0.4 * Math.sin((2.1 * i) / cells) * Math.cos((1.7 * j) / cells) + 0.04 * Math.sin(1.3 * i + 2.9 * j)) / cells
-      );
-    });
-    const corner = -(SAMPLES - 1) / 2 / cells;
-    const ground = Shape.heightField(heights, SAMPLES, [corner, 0, corner], [1 / cells, 1, 1 / cells]);
-    world.body(ground, STATIC);
-    ground.release();
+    addRoughGround(world, cells);
     for (let i = 0; i < 16; i++) {
       const [x, , z] = onGrid(i, 16, 2);
-      const rotation = [Math.sin(i), Math.cos(3 * i), 0.3, 0.5];
-      world.body(shape, { position: [x - 3, 1, z - 3], rotation, velocity: [0, 0, 0.7] });
+      world.body(shape, { position: [x - 3, height, z - 3], ...optionsOf(i) });
     }
     return stepping(world, 120);
   };
 }
+
+/** @type {(shape: Shape) => Job} */
+export const tumbling = (shape) =>
+  onRoughGround(shape, 1, (i) => ({ rotation: [Math.sin(i), Math.cos(3 * i), 0.3, 0.5], velocity: [0, 0, 0.7] }));
+
+/** @type {(shape: Shape) => Job} */
+export const standing = (shape) => onRoughGround(shape, 0.6, () => ({}));
+
+/** @type {(shape: Shape) => Job} */
+export const sliding = (shape) => onRoughGround(shape, 0.6, () => ({ velocity: [0, 0, 1], friction: 0 }));
+
+/** @type {(shape: Shape) => Job} */
+export const rolling = (shape) =>
+  onRoughGround(shape, 0.6, () => ({ rotation: [0, 0, 1, 1], velocity: [0, 0, 1], angularVelocity: [2, 0, 0] }));

@@ -8,9 +8,6 @@
 #define MAX_CORNERS (4 * HULL_MAX_VERTICES + LANES)
 #define MAX_GROUPS (HULL_MAX_VERTICES / LANES + 1)
 
-// The reference face counts as this many slops wider, so that a face that lies flush with it keeps its own corners.
-#define WIDENING_SLOPS 0.05F
-
 // A corner is named by a vertex, plus one of these if it is not that vertex or where its edge enters.
 #define LEAVING_FEATURE HULL_MAX_VERTICES
 #define REFERENCE_FEATURE (2 * HULL_MAX_VERTICES)

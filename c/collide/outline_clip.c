@@ -10,9 +10,6 @@
 // Two points for each edge of one polygon, the corners of the other, and the other vertices of a hull.
 #define MAX_POINTS (4 * HULL_MAX_VERTICES)
 
-// The reference face counts as this many slops wider, so that rounding does not cut an outline that lies flush with it.
-#define WIDENING_SLOPS 0.05F
-
 // A disc is level if it rises less than this many slops over its radius, or by what rounding could account for.
 #define LEVEL_SLOPS 0.02F
 #define LEVEL_SINE 2e-6F
@@ -177,20 +174,22 @@ static Planar downhill(const Outline* disc, const Region* region) {
     return (Planar){-vec3_dot(up, disc->u), -vec3_dot(up, disc->v)};
 }
 
-// Four points a quarter turn apart: the deepest first, or on the disc's own axes if it is level. Until it is clearly
-// tilted they are named for where they are on the disc, and then for where they are from the deepest.
+RimPoints rim_points(float fall_u, float fall_v, float radius, float slop) {
+    Planar down = {fall_u, fall_v};
+    float rise = sqrtf(planar_squared(down));
+    Planar way = rise > max_f(LEVEL_SLOPS * slop, LEVEL_SINE * radius) ? planar_unit(down) : (Planar){1, 0};
+    int32_t quarter = fabsf(way.u) >= fabsf(way.v) ? (way.u > 0 ? 0 : 2) : (way.v > 0 ? 1 : 3);
+    const I4 turns = {0, 1, 2, 3};
+    return (RimPoints){{way.u, -way.v, -way.u, way.v},
+                       {way.v, way.u, -way.v, -way.u},
+                       rise > 0.25F * slop ? turns | FEATURE_TILTED_RIM : ((turns + quarter) & 3) | FEATURE_LEVEL_RIM};
+}
+
 static void add_rim(ClippedOutline* patch, const Outline* disc, const Region* region) {
     Planar down = downhill(disc, region);
-    float rise = sqrtf(planar_squared(down));
-    float slop = patch->input->slop;
-    Planar way =
-        rise > max_f(LEVEL_SLOPS * slop, LEVEL_SINE * vec3_length(disc->u)) ? planar_unit(down) : (Planar){1, 0};
-    uint32_t quarter = fabsf(way.u) >= fabsf(way.v) ? (way.u > 0 ? 0 : 2) : (way.v > 0 ? 1 : 3);
-    for (uint32_t i = 0; i < 4; i++) {
-        uint32_t feature = rise > 0.25F * slop ? FEATURE_TILTED_RIM | i : FEATURE_LEVEL_RIM | (quarter + i) % 4;
-        add_if_within(patch, region, rim_point(disc, way), feature);
-        way = (Planar){-way.v, way.u};
-    }
+    RimPoints rim = rim_points(down.u, down.v, vec3_length(disc->u), patch->input->slop);
+    for (int32_t i = 0; i < LANES; i++)
+        add_if_within(patch, region, rim_point(disc, (Planar){rim.u[i], rim.v[i]}), (uint32_t)rim.features[i]);
 }
 
 static Planar planar_between(Planar a, Planar b) {

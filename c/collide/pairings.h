@@ -10,6 +10,10 @@
 // Segments within about 3 degrees of parallel get a point at each end of their overlap, or one would rock on the other.
 #define PARALLEL_SINE 0.05F
 
+// A face that clips another counts as this many slops wider, so that rounding does not cut what lies flush with its
+// side.
+#define WIDENING_SLOPS 0.05F
+
 // Spheres and capsules against each other.
 void collide_rounds(const CollideInput* input, Manifold* manifold);
 

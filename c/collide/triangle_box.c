@@ -2,20 +2,13 @@
 // they are cut to the triangle, and the triangle's own vertices. Each sort is found in lanes.
 #include "collide/triangle_box.h"
 
-#include "collide/pairings.h"
-#include "collide/reduce.h"
-#include "collide/triangle_shape.h"
+#include "collide/triangle_corners.h"
 
 // The points of a face are center + u along + v across, for u and v from -1 to 1.
 typedef struct BoxFace {
     Wide3 center, along, across;
     uint32_t index;
 } BoxFace;
-
-typedef struct Corners {
-    ManifoldPoint points[3 * LANES];
-    int32_t count;
-} Corners;
 
 INLINE BoxFace lowest_face(const CollideInput* input, Vec3 normal) {
     const Mat3* axes = &input->b_in_a.rotation;
@@ -30,22 +23,6 @@ INLINE BoxFace lowest_face(const CollideInput* input, Vec3 normal) {
 
 INLINE Wide3 face_at(const BoxFace* face, F4 u, F4 v) {
     return wide3_add_scaled(wide3_add_scaled(face->center, face->along, u), face->across, v);
-}
-
-// Adds those of four points of the box that are wanted, and within the margin.
-INLINE void add_corners(Corners* corners, const CollideInput* input, Wide3 at, Mask wanted, I4 features) {
-    const Hull* triangle = input->a->hull;
-    Wide3 normal = wide3(hull_normal(triangle, 0));
-    F4 gaps = wide3_dot(normal, at) - hull_offset(triangle, 0);
-    uint32_t bits = mask_bits(wanted & (gaps < f4(input->margin)));
-    Wide3 midway = wide3_add_scaled(at, normal, -0.5F * gaps);
-    F4x4 rows = f4_transpose(midway.x, midway.y, midway.z, gaps);
-    UNROLLED for (int32_t lane = 0; lane < LANES; lane++) {
-        ManifoldPoint* point = &corners->points[corners->count];
-        f4_store(point, rows.row[lane]);
-        point->feature = (uint32_t)features[lane];
-        corners->count += (int32_t)(bits >> lane & 1);
-    }
 }
 
 INLINE F4 next_lanes(F4 x) {
@@ -77,10 +54,10 @@ void clip_box_to_triangle(const CollideInput* input, uint32_t crests, Manifold* 
     corners.count = 0;
     Mask over = cut.enter <= cut.leave;
     I4 features = (I4){0, 1, 2, 3} + (int32_t)(16 * face.index);
-    add_corners(&corners, input, wide3_add_scaled(tails, spans, cut.enter), over & (cut.enter == by_crests.enter),
+    corners_add(&corners, input, wide3_add_scaled(tails, spans, cut.enter), over & (cut.enter == by_crests.enter),
                 features);
     if (crests != 0) {
-        add_corners(&corners, input, wide3_add_scaled(tails, spans, cut.leave),
+        corners_add(&corners, input, wide3_add_scaled(tails, spans, cut.leave),
                     over & (cut.leave == by_crests.leave) & (cut.leave < f4(1)), features + 4);
 
         // Cramer's rule gives the point of the face above each vertex.
@@ -90,9 +67,8 @@ void clip_box_to_triangle(const CollideInput* input, uint32_t crests, Manifold* 
         F4 u = wide3_dot(vertices, to_u) / area;
         F4 v = wide3_dot(vertices, wide3_cross(up, face.along)) / area;
         Mask under = (f4_abs(u) <= f4(1)) & (f4_abs(v) <= f4(1)) & ((i4((int32_t)crests) & (I4){5, 3, 6, 0}) != i4(0));
-        add_corners(&corners, input, face_at(&face, u, v), under, features + 8);
+        corners_add(&corners, input, face_at(&face, u, v), under, features + 8);
     }
 
-    manifold_begin(manifold, normal);
-    manifold_reduce(corners.points, corners.count, input->slop, manifold);
+    corners_reduce(&corners, input, manifold);
 }

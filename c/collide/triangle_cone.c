@@ -3,6 +3,8 @@
 #include "collide/triangle_cone.h"
 
 #include "collide/pairings.h"
+#include "collide/triangle_disc.h"
+#include "collide/triangle_line.h"
 #include "collide/triangle_shape.h"
 
 #define HALVINGS 5
@@ -177,4 +179,24 @@ bool meet_cone_at_edges(const Approach* approach, Meeting* meeting) {
     meeting->swept = false;
     meeting_look_back(meeting, vec3(0, 0, 0));
     return true;
+}
+
+bool clip_cone_to_triangle(const CollideInput* input, uint32_t crests, Manifold* manifold) {
+    const Profile cone = profile_of(input->b);
+    Vec3 normal = hull_normal(input->a->hull, 0);
+    Vec3 axis = input->b_in_a.rotation.y;
+    float cosine = vec3_dot(axis, normal);
+    Vec3 aside = vec3_add_scaled(normal, axis, -cosine);
+    Vec3 bottom = vec3_add_scaled(input->b_in_a.origin, axis, cone.bottom);
+    Vec3 top = vec3_add_scaled(bottom, axis, cone.height);
+    const float* radii = input->b->cap_radii;
+    if (radii[cosine < 0] > 0 && fabsf(cosine) > cone.outward * vec3_length(aside) - cone.upward * cosine) {
+        clip_disc_to_triangle(input, cosine < 0 ? top : bottom, radii[cosine < 0], manifold);
+        return manifold->count > 0;
+    }
+    Vec3 up = vec3_normalize_or(aside, input->b_in_a.rotation.x);
+    Segment line = {vec3_add_scaled(bottom, up, -radii[0]), vec3_add_scaled(top, up, -radii[1])};
+    bool over = clip_line_to_triangle(input, line, crests, manifold);
+    manifold->headroom = 0;
+    return over;
 }

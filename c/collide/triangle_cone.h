@@ -9,3 +9,7 @@ uint32_t cone_may_reach(const Approach* approach, const TriangleGroup* group);
 // What meeting_find makes of a triangle as A and a cylinder or cone as B, where an edge or a vertex of the triangle is
 // nearest: on fine ground, nearly always. False if it cannot tell, and true with no points if they stay apart.
 bool meet_cone_at_edges(const Approach* approach, Meeting* meeting);
+
+// Points along the triangle's normal, for the cap or the line of the side that faces it more. `crests` and the result
+// are those of clip_line_to_triangle.
+bool clip_cone_to_triangle(const CollideInput* input, uint32_t crests, Manifold* manifold);

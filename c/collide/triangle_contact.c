@@ -1,7 +1,6 @@
 #include "collide/triangle_contact.h"
 
 #include "collide/clip.h"
-#include "collide/outline.h"
 #include "collide/outline_clip.h"
 #include "collide/pairings.h"
 #include "collide/triangle_box.h"
@@ -104,15 +103,12 @@ static bool clip_to_triangle(const Facet* facet, const CollideInput* input, Mani
     uint32_t crests = facet->gap > facet->shallow ? facet->crests : 7;
     const Shape* shape = input->b;
     if (shape->kind == SHAPE_CAPSULE) return clip_line_to_triangle(input, core_of_b(input), crests, manifold);
-    if (shape->kind == SHAPE_BOX && shape->radius == 0) {
+    if (shape->kind == SHAPE_CONE) return clip_cone_to_triangle(input, crests, manifold);
+    if (shape->kind == SHAPE_BOX) {
         clip_box_to_triangle(input, crests, manifold);
     } else if (shape->hull != NULL) {
         clip_faces(input, &axis, manifold);
     } else {
-        Outline outline;
-        outline_toward((Posed){shape, &input->b_in_a}, vec3_neg(facet->normal), &outline);
-        if (outline.count == 2)
-            return clip_line_to_triangle(input, (Segment){outline.corners[0], outline.corners[1]}, crests, manifold);
         clip_outlines(input, &axis, manifold);
     }
     return manifold->count > 0;

@@ -3,9 +3,6 @@
 #include "collide/pairings.h"
 #include "collide/triangle_shape.h"
 
-// The triangle counts as this many slops wider, so that rounding does not cut a line that lies along a side.
-#define WIDENING_SLOPS 0.05F
-
 bool clip_line_to_triangle(const CollideInput* input, Segment line, uint32_t crests, Manifold* manifold) {
     const Hull* triangle = input->a->hull;
     Vec3 normal = hull_normal(triangle, 0);

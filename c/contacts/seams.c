@@ -151,10 +151,9 @@ static void mark_repeats(const World* world, FootingWalk walk) {
         links[contact].guest = (uint8_t)face.side;
         links[contact].repeats = true;
         if (face.footprint == ON_EDGE || world->active_contacts.data[face.contact->active_index].disabled) continue;
-        // The first of a key keeps the firmest as its last.
-        int32_t* first = index_link(world, &root, plane_key(&face));
-        if (*first == NONE) index_add(world, &root, plane_key(&face), contact);
-        int32_t* firmest = &links[*first].last;
+        int32_t first = index_add(world, &root, plane_key(&face), contact);
+        int32_t* firmest = &links[first].firmest;
+        if (first == contact) *firmest = contact;
         if (*firmest != contact && !is_firmer(world, contact, *firmest)) continue;
         links[*firmest].repeats = true;
         links[*firmest = contact].repeats = false;

@@ -346,7 +346,8 @@ typedef struct IndexLink {
     uint64_t key;
     int32_t sides[2];
     int32_t alike, last; // The next contact of the same key, and for the first of them, the last.
-    uint8_t guest;       // For seams.c: that side of the contact,
+    int32_t firmest;     // For seams.c: of the faces in one plane, in the link of the first of them,
+    uint8_t guest;       // that side of the contact,
     bool repeats;        // and whether another face stands for it.
 } IndexLink;
 

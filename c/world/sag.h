@@ -15,7 +15,7 @@
 // A contact sees only the mass of its own bodies, so its impulse lags behind a greater one that joints put there. With
 // two passes that lag feeds a bounce unless (h ω)² < 2. So a body is not stiffened if it is *outweighed*: joints
 // connect it to one of this many times its mass.
-#define OUTWEIGHING_RATIO 20.0F
+#define OUTWEIGHING_RATIO 5.0F
 
 // One that sags asks for as long as it sinks by this many slops in a step. After that it asks only once in so many
 // steps, since it has been refused.

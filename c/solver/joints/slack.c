@@ -3,7 +3,10 @@
 #include "solver/joints/elements.h"
 #include "world/sag.h"
 
-// One of a mechanism must be within this share of that, or it would go back and forth between the methods.
+// However large its bodies, a slack joint opens by less than this many metres.
+#define MOST_GAP 0.007F
+
+// One of a mechanism must be within this share of those limits, or it would go back and forth between the methods.
 #define MARGIN 0.9F
 
 // A body that turns by more radians in a step would wobble on springs, since it takes its gyroscopic term only once.

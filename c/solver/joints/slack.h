@@ -3,9 +3,8 @@
 
 #include "solver/joints/joint_bundle.h"
 
-// A slack joint gives by less than this many radians, this share of the radius of its smaller body, and so many metres.
+// A slack joint gives by less than this many radians, and this share of the radius of its smaller body.
 #define MOST_GIVE 0.06F
-#define MOST_GAP 0.007F
 
 // Those that bear so little, and are so nearly met, that it could not be seen.
 uint32_t slack_lanes(const JointSolver* solver, const JointSeats* seats, const JointBundle* bundle);

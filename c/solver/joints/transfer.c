@@ -64,20 +64,27 @@ static void prepare_bundle(const JointSolver* solver, const JointSeats* seats, J
     }
 }
 
-// Loads that do not wait for each other overlap their misses of the cache.
+// How many lanes have a setup that preparing them reads.
+INLINE int32_t lanes_with_setups(const JointSeats* bundle) {
+    int32_t count = 0;
+    while (count < LANES && bundle->members[count] != NONE && bundle->plan.group != GROUP_POINT) count++;
+    return count;
+}
+
+// Loads that do not wait for each other overlap their misses of the cache. Axes are found through setups, so they come
+// second.
 static void fetch_setups(const World* world, const JointSeats* seats, int32_t count) {
-    for (int32_t pass = 0; pass < 2; pass++) {
-        for (const JointSeats* bundle = seats; bundle < seats + count; bundle++) {
-            for (int32_t lane = 0; lane < LANES && bundle->members[lane] != NONE && bundle->plan.group != GROUP_POINT;
-                 lane++) {
-                const JointSetup* setup = &world->joint_setups.data[bundle->members[lane]];
-                if (pass == 0) {
-                    memory_fetch(&world->joints.data[bundle->members[lane]], sizeof(Joint));
-                    memory_fetch(setup, sizeof *setup);
-                }
-                for (int32_t i = pass == 0 ? NONE : setup->first_axis; i != NONE; i = world->joint_axes.data[i].next)
-                    memory_fetch(&world->joint_axes.data[i], sizeof(JointAxis));
-            }
+    for (const JointSeats* bundle = seats; bundle < seats + count; bundle++) {
+        for (int32_t lane = 0, lanes = lanes_with_setups(bundle); lane < lanes; lane++) {
+            memory_fetch(&world->joints.data[bundle->members[lane]], sizeof(Joint));
+            memory_fetch(&world->joint_setups.data[bundle->members[lane]], sizeof(JointSetup));
+        }
+    }
+    for (const JointSeats* bundle = seats; bundle < seats + count; bundle++) {
+        for (int32_t lane = 0, lanes = lanes_with_setups(bundle); lane < lanes; lane++) {
+            int32_t axis = world->joint_setups.data[bundle->members[lane]].first_axis;
+            for (; axis != NONE; axis = world->joint_axes.data[axis].next)
+                memory_fetch(&world->joint_axes.data[axis], sizeof(JointAxis));
         }
     }
 }

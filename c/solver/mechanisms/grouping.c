@@ -17,9 +17,6 @@
 // In a longer chain the give of its joints would add up, and a load would take many steps to travel along it.
 #define MOST_SLACK_JOINTS 16
 
-// In a mechanism, where it gets props, a body counts as outweighed by this many times its mass.
-#define PROPPING_RATIO 5.0F
-
 // Passes let a blow open joints by over half as much as it closes in a step, so that may be this share of a radius.
 #define STRUCK_GIVE (2 * MOST_GIVE)
 
@@ -107,8 +104,7 @@ static void note_outweighed(const SolverBodies* bodies, Member* members) {
     }
     for (int32_t i = 1; i <= bodies->count; i++) {
         const Member* set = &members[root_of(members, i)];
-        float ratio = set->first != NONE ? PROPPING_RATIO : OUTWEIGHING_RATIO;
-        bodies->outweighed[i - 1] = set->body_count > 1 && set->heaviest > ratio * mass_of(bodies, i);
+        bodies->outweighed[i - 1] = set->body_count > 1 && set->heaviest > OUTWEIGHING_RATIO * mass_of(bodies, i);
     }
 }
 
