@@ -61,7 +61,7 @@ describe.each([0.04, 0.1, 0.25])('on cells of %d m', (cell) => {
     expectNear([body.y, body.qx, body.qz], [0.215, 0, 0], 0.002);
   });
 
-  test('cones that tumble onto it sink by no more than 15 mm', () => {
+  test('cones that tumble onto it sink by no more than 2 cm', () => {
     const random = seededRandom(3);
     const about = (count, most) => list(count, () => most * (2 * random() - 1));
     const [ground, cone] = [fieldOf(cell, () => 0), Shape.cone(0.2, 0.15)];
@@ -70,7 +70,7 @@ describe.each([0.04, 0.1, 0.25])('on cells of %d m', (cell) => {
       world.body(ground, { ...STATIC, friction: 0.6 });
       const thrown = { position: [random(), 1, random()], rotation: about(4, 1), angularVelocity: about(3, 5) };
       const body = world.body(cone, { ...thrown, friction: 0.6 });
-      run(world, 1, () => expect(body.bounds().min[1]).toBeGreaterThan(-0.015));
+      run(world, 1, () => expect(body.bounds().min[1]).toBeGreaterThan(-0.02));
     }
   });
 

@@ -28,6 +28,12 @@ const STEADIED_SEEDS = [306, 741, 1245, 1254];
 // Loops of many sliders, in which small errors of angle add up.
 const SLIDING_SEEDS = [116, 615, 946, 1386];
 
+// Fast swings that a debt of energy could feed, arches that stand on their limits, and one that passes between solvers.
+const RESTLESS_SEEDS = [55, 352, 469, 628, 676, 910];
+
+// Loops that are made all but taut, and so have less than 1% of a link to fall.
+const TAUT_SEEDS = [480, 683, 979, 1636];
+
 function drawn(seed) {
   const random = seededRandom(seed);
   // The first numbers of neighbouring seeds are alike.
@@ -57,15 +63,32 @@ describe.each(Object.entries(Solver))('under the %s solver', (_, solver) => {
     expectNone(faults);
   });
 
+  // Velocities are half a sub-step behind positions, so the energy that they show ripples by F · v h / 2.
+  test.each(TAUT_SEEDS)('the energy of taut loop %d only ripples, by under 1% of its weight times a link', (seed) => {
+    const { random, plan } = drawn(seed);
+    const world = makeWorld({ solver, subSteps: plan.subSteps, sleeping: false });
+    const { potential, kinetic, linkEnergy } = buildLinkage(world, plan, random, UNDAMPED);
+    const start = potential();
+    const [early, late] = [10, 20].map((seconds) => {
+      const rises = range(seconds * plan.hertz).map(() => {
+        world.step(1 / plan.hertz);
+        return (potential() + kinetic() - start) / linkEnergy;
+      });
+      return Math.max(0, ...rises);
+    });
+    expect(early).toBeLessThan(0.01);
+    expect(late).toBeLessThanOrEqual(early);
+  });
+
   test('generated mechanisms sleep if they are damped', () => {
-    const faults = range(SEEDS / 2).flatMap((seed) => {
-      const { random, plan } = drawn(seed + 1);
+    const faults = [...range(SEEDS / 2).map((i) => i + 1), ...RESTLESS_SEEDS].flatMap((seed) => {
+      const { random, plan } = drawn(seed);
       const world = makeWorld({ solver, subSteps: plan.subSteps });
       buildLinkage(world, plan, random, { linearDamping: 1, angularDamping: 1 });
       for (let i = 0; i < 60 * plan.hertz && world.activeCount() > 0; i++) world.step(1 / plan.hertz);
       const awake = world.activeCount();
       world.destroy();
-      return awake === 0 ? [] : `${seed + 1}: ${JSON.stringify(plan)}`;
+      return awake === 0 ? [] : `${seed}: ${JSON.stringify(plan)}`;
     });
     expectNone(faults);
   });

@@ -99,13 +99,23 @@ static bool needs_coupled(const World* world, const Batch* island, int32_t few) 
     }
 }
 
+// The soft solver is exact for a mechanism that touches nothing, so handing one back could only set it ringing.
+static bool is_lone_mechanism(const World* world, const Batch* island) {
+    for (int32_t i = 0; i < island->joints.count && island->contacts.count == 0; i++) {
+        const Joint* joint = &world->joints.data[world->active_joints.data[selected(island->joints, i)].joint];
+        if (!(joint->flags & JOINT_IN_MECHANISM)) return false;
+    }
+    return island->contacts.count == 0;
+}
+
 static bool wants_coupled(const World* world, const Batch* island) {
     int32_t few = FEW_STIRRED + island->bodies.count / BODIES_PER_STIRRED;
     if (world->settings.solver == CN_SOLVER_AUTO) return needs_coupled(world, island, few);
     if (was_coupled(world, island)) return !is_violent(world, island, few, STIRRED_SLOPS);
     int32_t interval = LEAST_INTERVAL;
     while (interval * BODIES_PER_INTERVAL < island->bodies.count) interval *= 2;
-    return (int64_t)world->tick % interval == 0 && !is_violent(world, island, CALM_STIRRED, CALM_SLOPS);
+    return (int64_t)world->tick % interval == 0 && !is_lone_mechanism(world, island) &&
+           !is_violent(world, island, CALM_STIRRED, CALM_SLOPS);
 }
 
 bool island_suits_coupled(const World* world, const Batch* island) {

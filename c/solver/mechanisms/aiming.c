@@ -10,6 +10,9 @@
 // Without this share in damp_bending, the ripples of a rope bridge would keep it awake for minutes.
 #define BENDING_DECAY 2.0
 
+// A narrower cone, in radians, is all but a lock, and no stiffer for that.
+#define LEAST_CONE 0.05
+
 // A gap of less than this share of a joint's reach is left to the next step.
 #define VISIBLE_GAP_SHARE 0.01
 
@@ -134,17 +137,31 @@ static void aim_pull(const MechanismJoint* joint, BoundedPull* pull) {
     if (pull->grip != GRIP_HOLDS) pull_linearize(pull, pull->impulse, joint->last.parts[pull->part]);
 }
 
+// Adds inertia between the two sides, across a unit direction, beside `own` that the lighter has.
+static void steady_across(MechanismJoint* joint, int32_t part, Vec3d direction, double wanted, double own) {
+    double added = min_d(wanted, joint->stiffness[part]);
+    Mat3d across = {{added, 0, 0}, {0, added, 0}, {0, 0, added}};
+    mat3d_add_outer(&across, direction, -added);
+    mat3d_add(&joint->held[part], &across);
+    joint->closing.parts[part] =
+        vec3d_add_scaled(joint->closing.parts[part], mat3d_mul(&across, joint->last.parts[part]),
+                         1 - RINGING_DECAY * added / (added + own));
+}
+
 // A force along a rod swings its ends about each other, so K has h² F / length across it.
 static void steady_rod(Vec3d gap, double h, MechanismJoint* joint) {
     double length = vec3d_length(gap);
     if (!(length > 0)) return;
-    double added = min_d(h * vec3d_length(joint->tension) / length, joint->stiffness[LINEAR]);
-    Mat3d across = {{added, 0, 0}, {0, added, 0}, {0, 0, added}};
-    mat3d_add_outer(&across, gap, -added / (length * length));
-    mat3d_add(&joint->held[LINEAR], &across);
-    joint->closing.parts[LINEAR] =
-        vec3d_add_scaled(joint->closing.parts[LINEAR], mat3d_mul(&across, joint->last.parts[LINEAR]),
-                         1 - RINGING_DECAY * added / (added + joint->mass));
+    steady_across(joint, LINEAR, vec3d_scale(gap, 1 / length), h * vec3d_length(joint->tension) / length, joint->mass);
+}
+
+// A limit's torque turns with the joint. On a cone of half angle θ it swings round by 1 / sin θ times as much as the
+// joint does, so K has h² τ / sin θ across it.
+static void steady_limit(double h, const BoundedRow* row, MechanismJoint* joint) {
+    if (row->part != ANGULAR || row->spring != NULL || !(row->impulse > 0)) return;
+    double narrowness = MEASURES_CONE >> row->axis->measure & 1 ? 1 / clamp_d(row->limit, LEAST_CONE, 1) : 1;
+    steady_across(joint, ANGULAR, vec3d_normalize(row->direction), h * row->impulse * narrowness,
+                  joint->mass * joint->reach * joint->reach);
 }
 
 // Between two links, a share of K also acts as a damper. It leaves alone a chain that swings or whirls as one, and the
@@ -184,7 +201,7 @@ static void aim_joint(const JointSolver* solver, const Mechanism* mechanism, boo
         body->stiffness.z = vec3d_add_scaled(body->stiffness.z, force, arm.z);
     }
 
-    Vec3d gap = vec3_widen(wide3_lane(&bundle->gap, joint->lane));
+    Vec3d gap = joint->gap = vec3_widen(wide3_lane(&bundle->gap, joint->lane));
     Aim aim = {.rounding = {MET_ROUNDINGS * MEASURE_ROUNDING * joint->size, MET_ROUNDINGS * MEASURE_ROUNDING},
                .closing_rate = mechanism->closing_rate,
                .inverse_h = solver->inverse_h};
@@ -200,7 +217,10 @@ static void aim_joint(const JointSolver* solver, const Mechanism* mechanism, boo
     aim_locks(&aim, gap, vec3d_sub(turns[0], turns[1]), joint);
     if (!relaxing && joint->nodes[0] != NONE && joint->nodes[1] != NONE) damp_bending(h, joint);
     if (joint->is_rod) steady_rod(gap, h, joint);
-    for (int32_t i = 0; i < joint->row_count; i++) aim_row(&aim, joint, relaxing, &joint->rows[i]);
+    for (int32_t i = 0; i < joint->row_count; i++) {
+        aim_row(&aim, joint, relaxing, &joint->rows[i]);
+        steady_limit(h, &joint->rows[i], joint);
+    }
     for (int32_t i = 0; i < joint->pull_count; i++) aim_pull(joint, &joint->pulls[i]);
 }
 
@@ -264,12 +284,25 @@ bool mechanism_aim_at_errors(const JointSolver* solver, const Mechanism* mechani
     for (MechanismJoint* joint = mechanism->joints; joint < mechanism->joints + mechanism->joint_count; joint++) {
         joint->bias = SIX_ZERO;
         if (!(joint->locks & MEASURES_WHOLE_POINT)) continue;
-        Vec3d gap = vec3_widen(wide3_lane(&joint->bundle->gap, joint->lane));
-        double length = vec3d_length(gap);
+        double length = vec3d_length(joint->gap);
         seen |= length > VISIBLE_GAP_SHARE * joint->reach;
         double share = closing_share(length, 0, joint->closing_speed, solver->inverse_h);
-        joint->bias.parts[LINEAR] = vec3d_scale(gap, -share * joint->stiffness[LINEAR]);
+        joint->bias.parts[LINEAR] = vec3d_scale(joint->gap, -share * joint->stiffness[LINEAR]);
     }
     for (int32_t i = 0; i < mechanism->body_count; i++) mechanism->bodies[i].kept_spin = 0;
     return seen;
+}
+
+void mechanism_follow_closing(Mechanism* mechanism, double time) {
+    for (MechanismJoint* joint = mechanism->joints; joint < mechanism->joints + mechanism->joint_count; joint++) {
+        for (int32_t side = 0; side < 2; side++) {
+            if (joint->nodes[side] == NONE) continue;
+            Six move = six_scale(&mechanism->bias_change[joint->nodes[side]], time);
+            Vec3d* arm = &joint->arms[side];
+            Vec3d swing = vec3d_add(vec3d_cross(move.parts[ANGULAR], *arm), arm_bend(move.parts[ANGULAR], *arm));
+            *arm = vec3d_add(*arm, swing);
+            joint->gap = vec3d_add_scaled(joint->gap, vec3d_add(move.parts[LINEAR], swing), side == 0 ? 1 : -1);
+        }
+    }
+    mechanism->factored = false;
 }

@@ -11,3 +11,6 @@ bool mechanism_aim_at_errors(const JointSolver* solver, const Mechanism* mechani
 
 // After a solve. If it pulled far harder than K foresaw, this takes its tensions and returns true: aim and solve again.
 bool mechanism_take_up_jerk(const Mechanism* mechanism, double h);
+
+// Brings arms and gaps up to date, after the bodies have moved by `bias_change` for a time.
+void mechanism_follow_closing(Mechanism* mechanism, double time);

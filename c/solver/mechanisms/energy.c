@@ -120,13 +120,24 @@ static void slow_down(const SolverBodies* bodies, const Mechanism* mechanism, fl
     }
 }
 
+// At a share s of their velocities, the energy that sub-steps keep is s² T + s F · v / 2. That is least before the
+// bodies stop if they are rising, and to slow them further would feed a fast swing.
+static double paying_share(double twice_kinetic, double power, double debt) {
+    double least = -0.5 * power / twice_kinetic;
+    double squared = (1 - least) * (1 - least) - 2 * debt / twice_kinetic;
+    return clamp_d(least + sqrt(max_d(0, squared)), 0, 1);
+}
+
 void energy_limit_credit(const SolverBodies* bodies, Mechanism* mechanism) {
     double twice = 0;
+    double power = 0;
     for (const MechanismBody* body = mechanism->bodies; body < mechanism->bodies + mechanism->body_count; body++) {
         double radius = bodies->world->fits.data[bodies->slots[body->body - 1]].outer_radius;
         double moment = min_d(body->mass * radius * radius, body->swing_moment);
         twice += body->mass * vec3d_length_squared(body->last.parts[LINEAR]) +
                  moment * vec3d_length_squared(body->last.parts[ANGULAR]);
+        power +=
+            body->mass * vec3d_dot(row_widen(bodies->forcings[body->body].velocity_gain), body->last.parts[LINEAR]);
     }
     double most = 0.5 * MOST_CREDIT * twice;
     // Closing an error that is only rounding works against the joint's force too.
@@ -134,7 +145,7 @@ void energy_limit_credit(const SolverBodies* bodies, Mechanism* mechanism) {
     for (const MechanismJoint* joint = mechanism->joints; joint < mechanism->joints + mechanism->joint_count; joint++)
         rounding += MET_ROUNDINGS * MEASURE_ROUNDING * joint->size * vec3d_length(joint->tension) / bodies->h;
     double unpaid = -most - rounding - mechanism->credit;
-    if (unpaid > 0 && hangs_idly(bodies, mechanism))
-        slow_down(bodies, mechanism, (float)sqrt(max_d(0, 1 - 2 * unpaid / twice)));
+    if (unpaid > 0 && twice > 0 && hangs_idly(bodies, mechanism))
+        slow_down(bodies, mechanism, (float)paying_share(twice, power, unpaid));
     mechanism->credit = clamp_d(mechanism->credit, -most, most);
 }

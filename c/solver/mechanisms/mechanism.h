@@ -98,7 +98,7 @@ typedef struct MechanismJoint {
     double reach;        // Turns an angle into a length.
 
     // For one sub-step.
-    Vec3d arms[2];
+    Vec3d arms[2], gap;
     Mat3d held[2];        // What its locks give to S,
     Six closing;          // and to the bias.
     double closing_speed; // The greatest at which it closes a gap that is not large.

@@ -23,6 +23,9 @@
 // Rows hold only for small turns, so errors are closed by no more than this many radians in a sub-step.
 #define MOST_CLOSING_TURN 0.5
 
+// The turns that close the gaps of a whipping chain open smaller ones, so they are closed up to this many times.
+#define MOST_CLOSINGS 3
+
 // Takes the velocities that the bodies would have without their joints.
 static void gather(const SolverBodies* bodies, const Mechanism* mechanism) {
     for (MechanismBody* body = mechanism->bodies; body < mechanism->bodies + mechanism->body_count; body++) {
@@ -85,8 +88,8 @@ static void solve_by_guesses(Mechanism* mechanism) {
 }
 
 // Moves the bodies by the bias's change for a time, within their greatest speeds, and leaves their velocities. They are
-// still to turn by their spin for `ahead` seconds, and the two turns add as vectors.
-static void move_by_bias(const SolverBodies* bodies, const Mechanism* mechanism, double time, float ahead) {
+// still to turn by their spin for `ahead` seconds, and the two turns add as vectors. Returns the time taken.
+static double move_by_bias(const SolverBodies* bodies, const Mechanism* mechanism, double time, float ahead) {
     for (int32_t node = 0; node < mechanism->body_count; node++) {
         const Six* change = &mechanism->bias_change[node];
         double farthest = bodies->forcings[mechanism->bodies[node].body].factors[2] * (double)bodies->h;
@@ -112,14 +115,17 @@ static void move_by_bias(const SolverBodies* bodies, const Mechanism* mechanism,
         Quat turned = quat_mul(quats[0], quat_mul(quats[1], quats[2]));
         *rotation = f4_load(&turned);
     }
+    return time;
 }
 
 // An error that a sub-step did not foresee would be seen until the next step.
 static void close_errors(const JointSolver* solver, Mechanism* mechanism) {
-    if (!mechanism_aim_at_errors(solver, mechanism)) return;
-    system_solve_bias(mechanism);
-    move_by_bias(solver->bodies, mechanism, solver->bodies->h, 0);
-    mechanism->credit -= energy_of_lift(solver->bodies, mechanism);
+    for (int32_t i = 0; i < MOST_CLOSINGS && mechanism_aim_at_errors(solver, mechanism); i++) {
+        system_solve_bias(mechanism);
+        double time = move_by_bias(solver->bodies, mechanism, solver->bodies->h, 0);
+        mechanism->credit -= time * solver->inverse_h * energy_of_lift(solver->bodies, mechanism);
+        mechanism_follow_closing(mechanism, time);
+    }
 }
 
 static void add_up_impulses(const Mechanism* mechanism) {

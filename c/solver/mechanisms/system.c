@@ -103,7 +103,8 @@ void system_solve(Mechanism* mechanism, bool with_bias) {
     }
 }
 
-void system_solve_bias(const Mechanism* mechanism) {
+void system_solve_bias(Mechanism* mechanism) {
+    if (!mechanism->factored) factor(mechanism);
     Six* x = mechanism->bias_change;
     for (int32_t node = 0; node < mechanism->body_count; node++) {
         const MechanismBody* body = &mechanism->bodies[node];

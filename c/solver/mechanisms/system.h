@@ -7,7 +7,7 @@
 void system_solve(Mechanism* mechanism, bool with_bias);
 
 // Finds the part of that change which the bias gave.
-void system_solve_bias(const Mechanism* mechanism);
+void system_solve_bias(Mechanism* mechanism);
 
 // Rows that repeat each other can push against each other at no cost, and rounding makes them. This gives the joints
 // the least impulses that do the same to the bodies. It overwrites the bias's change.
