@@ -1,6 +1,12 @@
 # The native build: the engine as a shared library for C users, and its unit tests. build.sh makes the WebAssembly.
 cmake_minimum_required(VERSION 3.21)
-project(cairn LANGUAGES C)
+
+foreach(name VERSION_MAJOR VERSION_MINOR VERSION_PATCH ABI_VERSION)
+    file(STRINGS c/include/cairn/base.h line REGEX "^#define CN_${name} ")
+    string(REGEX MATCH "[0-9]+" cairn_${name} "${line}")
+endforeach()
+project(cairn VERSION ${cairn_VERSION_MAJOR}.${cairn_VERSION_MINOR}.${cairn_VERSION_PATCH} LANGUAGES C)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS c/include/cairn/base.h)
 
 option(CAIRN_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 set(CAIRN_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined or thread")
@@ -49,6 +55,7 @@ if(CAIRN_TESTS AND CAIRN_SANITIZE)
 else()
     add_library(cairn SHARED ${cairn_sources})
 endif()
+set_target_properties(cairn PROPERTIES SOVERSION ${cairn_ABI_VERSION} VERSION ${cairn_ABI_VERSION}.${PROJECT_VERSION})
 target_include_directories(cairn PRIVATE c INTERFACE c/include)
 target_link_libraries(cairn PRIVATE Threads::Threads m)
 # Workers live as long as the process, so their code must never be unloaded.

@@ -13,22 +13,9 @@ export type {
   Spring,
   StiffnessSpring,
 } from './constraints/axis-options.js';
-export { Constraint, type ConstraintKind } from './constraints/constraint.js';
+export { Constraint } from './constraints/constraint.js';
 export type { ConstraintAxis } from './constraints/constraint-axis.js';
-export type {
-  BallOptions,
-  ConstraintChanges,
-  ConstraintOptions,
-  DistanceOptions,
-  DriveOptions,
-  FixedOptions,
-  Frame,
-  HingeOptions,
-  Pull,
-  SixDofOptions,
-  SliderOptions,
-  WheelOptions,
-} from './constraints/constraint-options.js';
+export type * from './constraints/constraint-options.js';
 export { Contact, type ContactPoint, type TouchingContact } from './contacts/contact.js';
 export type { PreSolveContact, PreSolveFunction } from './contacts/pre-solve-contact.js';
 export { type EulerOrder, type Exact, exact } from './exact.js';
@@ -65,7 +52,7 @@ export type {
   QueryFilter,
   QueryOptions,
 } from './queries/query-types.js';
-export { Shape, type Triangles } from './shapes/shape.js';
+export { Shape, type ShapeKind, type Triangles } from './shapes/shape.js';
 export type {
   CompoundChild,
   DecomposeOptions,

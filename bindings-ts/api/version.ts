@@ -1,5 +1,5 @@
 import { native } from '#native';
-import { LIMITS } from './module/layout.js';
+import { LIMITS } from './module/layout.generated.js';
 
 /** The version of the package, such as `'0.1.0'`. */
 export function version(): string {

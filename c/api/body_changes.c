@@ -9,7 +9,7 @@
 #define ZERO vec3(0, 0, 0)
 
 void cn_body_defaults(const cn_World* world, cn_BodyDef* def) {
-    body_defaults(world, def);
+    body_def_defaults(world->settings.length_unit, def);
 }
 
 cn_Result cn_body_create(cn_World* world, cn_Shape* shape, const cn_BodyDef* def, cn_BodyId* id) {
@@ -20,7 +20,7 @@ cn_Result cn_body_create(cn_World* world, cn_Shape* shape, const cn_BodyDef* def
     if (!shape_suits_motion(shape, checked.options.motion)) return CN_WRONG_SHAPE;
     if (world->last_id == UINT32_MAX) return CN_IDS_EXHAUSTED;
     if (body_create(world, shape, &checked) == NONE) return CN_OUT_OF_MEMORY;
-    RECORD(note_new_body, world, shape, def);
+    RECORD(note_new_body, world, shape, &checked);
     *id = world->last_id;
     return CN_OK;
 }
@@ -49,7 +49,7 @@ cn_Result cn_body_set_options(cn_World* world, cn_BodyId id, const cn_BodyOption
     cn_BodyOptions* own = &world->bodies.data[slot].options;
     if (body_options_differ(own, &checked) && !body_set_options(world, slot, &checked)) return CN_OUT_OF_MEMORY;
     own->tag = checked.tag;
-    RECORD(note_body_options, world, id, options);
+    RECORD(note_body_options, world, id, &checked);
     return CN_OK;
 }
 
@@ -74,8 +74,8 @@ cn_Result cn_body_set_shape(cn_World* world, cn_BodyId id, cn_Shape* shape) {
 cn_Result cn_body_set_transform(cn_World* world, cn_BodyId id, const cn_Position* position, const cn_Quat* rotation) {
     Quat unit = rotation != NULL ? *rotation : QUAT_IDENTITY;
     int32_t slot;
-    cn_Result result =
-        admit(world, id, (position == NULL || position_is_valid(position)) && quat_normalize(&unit), &slot);
+    cn_Result result = admit(
+        world, id, (position == NULL || arg_position("position", position)) && arg_rotation("rotation", &unit), &slot);
     if (result != CN_OK) return result;
     RECORD(note_motion, world, CALL_BODY_SET_TRANSFORM, id, ZERO, position, rotation, 0);
     const BodyState* state = &world->states.data[slot];
@@ -86,7 +86,7 @@ cn_Result cn_body_set_transform(cn_World* world, cn_BodyId id, const cn_Position
 
 cn_Result cn_body_set_velocity(cn_World* world, cn_BodyId id, float x, float y, float z) {
     int32_t slot;
-    cn_Result result = admit(world, id, vec3_within(vec3(x, y, z), CN_MAX_RATE), &slot);
+    cn_Result result = admit(world, id, arg_vector("", vec3(x, y, z), CN_MAX_RATE), &slot);
     if (result != CN_OK) return result;
     RECORD(note_motion, world, CALL_BODY_SET_VELOCITY, id, vec3(x, y, z), NULL, NULL, 0);
     body_set_velocities(world, slot, vec3(x, y, z), world->states.data[slot].angular_velocity);
@@ -95,7 +95,7 @@ cn_Result cn_body_set_velocity(cn_World* world, cn_BodyId id, float x, float y, 
 
 cn_Result cn_body_set_angular_velocity(cn_World* world, cn_BodyId id, float x, float y, float z) {
     int32_t slot;
-    cn_Result result = admit(world, id, vec3_within(vec3(x, y, z), CN_MAX_RATE), &slot);
+    cn_Result result = admit(world, id, arg_vector("", vec3(x, y, z), CN_MAX_RATE), &slot);
     if (result != CN_OK) return result;
     RECORD(note_motion, world, CALL_BODY_SET_ANGULAR_VELOCITY, id, vec3(x, y, z), NULL, NULL, 0);
     body_set_velocities(world, slot, world->states.data[slot].velocity, vec3(x, y, z));
@@ -105,8 +105,8 @@ cn_Result cn_body_set_angular_velocity(cn_World* world, cn_BodyId id, float x, f
 cn_Result cn_body_move_to(cn_World* world, cn_BodyId id, const cn_Position* position, const cn_Quat* rotation,
                           float dt) {
     Quat unit = *rotation;
-    bool valid =
-        position_is_valid(position) && quat_normalize(&unit) && in_range(dt, CN_MIN_TIME_STEP, CN_MAX_TIME_STEP);
+    bool valid = arg_position("position", position) && arg_rotation("rotation", &unit) &&
+                 arg_in_range("dt", dt, CN_MIN_TIME_STEP, CN_MAX_TIME_STEP);
     int32_t slot;
     cn_Result result = admit(world, id, valid, &slot);
     if (result != CN_OK) return result;
@@ -119,7 +119,9 @@ cn_Result cn_body_move_to(cn_World* world, cn_BodyId id, const cn_Position* posi
     if (vec3_length(turn) < 4 * FLT_EPSILON) turn = ZERO;
     Vec3 velocity = vec3_scale(position_sub(center, placement->center), 1 / dt);
     Vec3 angular_velocity = vec3_scale(turn, 1 / dt);
-    if (!vec3_within(velocity, CN_MAX_RATE) || !vec3_within(angular_velocity, CN_MAX_RATE)) return CN_INVALID_ARGUMENT;
+    bool reachable = vec3_within(velocity, CN_MAX_RATE) && vec3_within(angular_velocity, CN_MAX_RATE);
+    if (!arg_holds(reachable, "dt", "is too short: the body would have to move faster than 1e9"))
+        return CN_INVALID_ARGUMENT;
     RECORD(note_motion, world, CALL_BODY_MOVE_TO, id, ZERO, position, rotation, dt);
     body_set_velocities(world, slot, velocity, angular_velocity);
     return CN_OK;
@@ -128,7 +130,7 @@ cn_Result cn_body_move_to(cn_World* world, cn_BodyId id, const cn_Position* posi
 typedef void Apply(World* world, int32_t slot, Vec3 linear, Vec3 lever, Vec3 angular);
 
 static cn_Result apply(CallKind kind, Apply* how, World* world, cn_BodyId id, Vec3 load, const Position* point) {
-    bool valid = vec3_within(load, CN_MAX_LOAD) && (point == NULL || position_is_valid(point));
+    bool valid = arg_vector("", load, CN_MAX_LOAD) && (point == NULL || arg_position("point", point));
     int32_t slot;
     cn_Result result = admit(world, id, valid, &slot);
     if (result != CN_OK) return result;

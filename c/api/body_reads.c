@@ -28,7 +28,7 @@ double cn_body_mass(const cn_World* world, cn_BodyId id) {
 cn_Result cn_body_velocity_at(const cn_World* world, cn_BodyId id, const cn_Position* point, cn_Vec3* velocity) {
     int32_t slot = id_map_find(&world->body_ids, id);
     if (slot == NONE) return CN_UNKNOWN_BODY;
-    if (!position_is_valid(point)) return CN_INVALID_ARGUMENT;
+    if (!arg_position("point", point)) return CN_INVALID_ARGUMENT;
     *velocity = body_velocity_at(world, slot, position_sub(*point, world->placements.data[slot].center));
     return CN_OK;
 }

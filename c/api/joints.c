@@ -1,5 +1,6 @@
 #include "world/joints/joints.h"
 
+#include "base/errors.h"
 #include "record/notes.h"
 #include "world/joints/arguments.h"
 #include "world/joints/frames.h"
@@ -11,7 +12,9 @@ static cn_Result find_bodies(const World* world, uint32_t kind, cn_BodyId a, cn_
     slots[0] = id_map_find(&world->body_ids, a);
     slots[1] = id_map_find(&world->body_ids, b);
     if (slots[0] == NONE || (slots[1] == NONE && b != 0)) return CN_UNKNOWN_BODY;
-    return a == b || kind > CN_JOINT_DRIVE ? CN_INVALID_ARGUMENT : CN_OK;
+    bool good = arg_holds(a != b, "a", "and b must be different bodies") &&
+                arg_in_range("kind", kind, 0, CN_JOINT_KIND_COUNT - 1);
+    return good ? CN_OK : CN_INVALID_ARGUMENT;
 }
 
 static cn_Result find_changeable_joint(const World* world, cn_JointId id, int32_t* index) {
@@ -36,7 +39,7 @@ cn_Result cn_joint_create(cn_World* world, const cn_JointDef* def, cn_JointId* i
     if (!joint_def_check(&checked)) return CN_INVALID_ARGUMENT;
     if (world->last_joint_id == UINT32_MAX) return CN_IDS_EXHAUSTED;
     if (joint_create(world, slots[0], slots[1], &checked) == NONE) return CN_OUT_OF_MEMORY;
-    RECORD(note_new_joint, world, def);
+    RECORD(note_new_joint, world, &checked);
     *id = world->last_joint_id;
     return CN_OK;
 }
@@ -64,7 +67,7 @@ cn_Result cn_joint_set_options(cn_World* world, cn_JointId id, const cn_JointOpt
     cn_JointOptions checked = *options;
     if (!joint_options_check(&checked)) return CN_INVALID_ARGUMENT;
     if (!joint_options_differ(&checked, &world->joint_setups.data[index].options)) return CN_OK;
-    RECORD(note_joint_options, world, id, options);
+    RECORD(note_joint_options, world, id, &checked);
     joint_set_options(world, index, &checked);
     return CN_OK;
 }
@@ -72,7 +75,7 @@ cn_Result cn_joint_set_options(cn_World* world, cn_JointId id, const cn_JointOpt
 cn_Result cn_joint_axis(const cn_World* world, cn_JointId id, uint32_t axis, cn_AxisDef* def) {
     int32_t index = id_map_find(&world->joint_ids, id);
     if (index == NONE) return CN_UNKNOWN_JOINT;
-    if (!joint_kind_has_axis(world->joint_setups.data[index].kind, axis)) return CN_INVALID_ARGUMENT;
+    if (!joint_axis_check(world->joint_setups.data[index].kind, axis)) return CN_INVALID_ARGUMENT;
     *def = joint_axis_def(world, index, (int32_t)axis);
     return CN_OK;
 }
@@ -92,7 +95,7 @@ cn_Result cn_joint_set_axis(cn_World* world, cn_JointId id, const cn_AxisDef* de
 cn_Result cn_joint_measure(const cn_World* world, cn_JointId id, uint32_t axis, double value_and_speed[2]) {
     int32_t index = id_map_find(&world->joint_ids, id);
     if (index == NONE) return CN_UNKNOWN_JOINT;
-    if (axis >= CN_AXIS_COUNT) return CN_INVALID_ARGUMENT;
+    if (!arg_in_range("axis", axis, 0, CN_AXIS_COUNT - 1)) return CN_INVALID_ARGUMENT;
     AxisReading reading = joint_read_axis(world, index, (int32_t)axis);
     value_and_speed[0] = reading.value;
     value_and_speed[1] = reading.speed;

@@ -6,7 +6,7 @@ cn_Result cn_ragdoll_read_pose(const cn_World* world, cn_PartId id, float alpha,
     cn_PartInfo info;
     cn_Result result = cn_part_info(world, id, &info);
     if (result != CN_OK) return result;
-    if (info.kind != CN_PART_RAGDOLL) return CN_INVALID_ARGUMENT;
+    if (!arg_holds(info.kind == CN_PART_RAGDOLL, "id", "must name a ragdoll")) return CN_INVALID_ARGUMENT;
     const Ragdoll* ragdoll = info.data;
     for (uint32_t i = 0; i < info.body_count; i++) {
         cn_BodyId body = info.first_body + i;
@@ -25,7 +25,8 @@ cn_Result cn_vehicle_wheel_pose(const cn_World* world, cn_PartId id, uint32_t wh
     const GamePart* part = part_store_find(&world->parts, id);
     if (part == NULL || part->head.kind != CN_PART_VEHICLE) return CN_UNKNOWN_PART;
     cn_Vehicle* vehicle = part_data(world, part);
-    if (wheel >= vehicle->def.wheel_count || !in_range(alpha, 0, 1)) return CN_INVALID_ARGUMENT;
+    if (!arg_in_range("wheel", wheel, 0, vehicle->def.wheel_count - 1) || !arg_in_range("alpha", alpha, 0, 1))
+        return CN_INVALID_ARGUMENT;
     const cn_Wheel* own = &vehicle_wheels(vehicle)[wheel];
     const cn_WheelState* state = &own->state;
     float back = part->head.enabled && body_is_awake(world, part_host(world, part, 0)) ? 1 - alpha : 0;

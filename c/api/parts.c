@@ -46,7 +46,7 @@ cn_Result cn_part_set_tag(cn_World* world, cn_PartId id, double tag) {
     GamePart* part;
     cn_Result result = find_changeable_part(world, id, &part);
     if (result != CN_OK) return result;
-    if (!in_range(tag, -DBL_MAX, DBL_MAX)) return CN_INVALID_ARGUMENT;
+    if (!arg_in_range("tag", tag, -DBL_MAX, DBL_MAX)) return CN_INVALID_ARGUMENT;
     RECORD(note_motion, world, CALL_PART_SET_TAG, id, vec3(0, 0, 0), &(Position){.x = tag}, NULL, 0);
     part->head.tag = tag;
     return CN_OK;
@@ -54,7 +54,8 @@ cn_Result cn_part_set_tag(cn_World* world, cn_PartId id, double tag) {
 
 cn_Result cn_world_explode(cn_World* world, const cn_ExplosionDef* def) {
     if (world_status(world) != CN_OK) return world_status(world);
-    if (!explosion_is_valid(def)) return CN_INVALID_ARGUMENT;
+    cn_ExplosionDef checked = *def;
+    if (!schema_check(&EXPLOSION_DEF_SCHEMA, &checked)) return CN_INVALID_ARGUMENT;
     RECORD(note_bytes, world, CALL_EXPLODE, 0, 0, def, sizeof *def);
     explosion_act(world, def);
     return CN_OK;
@@ -76,6 +77,10 @@ cn_Result cn_part_info(const cn_World* world, cn_PartId id, cn_PartInfo* info) {
                           .data = part_data(world, part),
                           .enabled = head->enabled};
     return CN_OK;
+}
+
+uint32_t cn_part_read(const cn_World* world, cn_PartId id, void* data, uint32_t capacity) {
+    return cn_part_read_sized(cn_sizes(), world, id, data, capacity);
 }
 
 uint32_t cn_world_parts(const cn_World* world, cn_PartId* ids, uint32_t capacity) {

@@ -1,10 +1,10 @@
-#include "base/scheduler.h"
 #include "parts/stepping.h"
 #include "query/debug_lines.h"
 #include "query/nearest.h"
 #include "query/search.h"
 #include "shapes/compound.h"
 #include "world/arguments.h"
+#include "world/stages.h"
 
 // Rays that a thread takes at a time.
 #define RAY_GRAIN 64
@@ -15,7 +15,7 @@ static const cn_QueryFilter* or_default(const cn_QueryFilter* filter) {
 }
 
 static bool ray_is_valid(const cn_Ray* ray) {
-    return position_is_valid(&ray->origin) && position_is_valid(&ray->travel);
+    return arg_position("origin", &ray->origin) && arg_position("travel", &ray->travel);
 }
 
 static cn_Result make_probe(const Shape* shape, const cn_Ray* path, const Quat* rotation, Probe* probe) {
@@ -24,7 +24,7 @@ static cn_Result make_probe(const Shape* shape, const cn_Ray* path, const Quat* 
     probe->shape = NULL;
     if (shape == NULL) return CN_OK;
     Quat unit = *rotation;
-    if (!quat_normalize(&unit)) return CN_INVALID_ARGUMENT;
+    if (!arg_rotation("rotation", &unit)) return CN_INVALID_ARGUMENT;
     if (!shape_is_solid(shape)) return CN_WRONG_SHAPE;
     *probe = probe_make(shape, path, unit);
     return CN_OK;
@@ -80,13 +80,15 @@ static void cast_rays(void* context, int32_t begin, int32_t end) {
 
 cn_Result cn_world_cast_rays(cn_World* world, const cn_Ray* rays, uint32_t count, const cn_QueryFilter* filter,
                              cn_Hit* hits) {
-    if (count > CN_MAX_RESERVE) return CN_INVALID_ARGUMENT;
+    if (!arg_in_range("count", count, 0, CN_MAX_RESERVE)) return CN_INVALID_ARGUMENT;
     for (uint32_t i = 0; i < count; i++) {
-        if (!ray_is_valid(&rays[i])) return CN_INVALID_ARGUMENT;
+        if (position_is_valid(&rays[i].origin) && position_is_valid(&rays[i].travel)) continue;
+        arg_inside(ray_is_valid(&rays[i]), "rays", (int32_t)i);
+        return CN_INVALID_ARGUMENT;
     }
     query_prepare(world, (int32_t)count);
     RayBatch batch = {world, rays, or_default(filter), hits};
-    scheduler_run(world->settings.threads, cast_rays, &batch, (int32_t)count, RAY_GRAIN);
+    world_share(world, cast_rays, &batch, (int32_t)count, RAY_GRAIN);
     return CN_OK;
 }
 
@@ -101,6 +103,7 @@ static cn_Result list_overlaps(World* world, const Probe* probe, const cn_Bounds
 
 cn_Result cn_world_overlap(cn_World* world, const cn_Position* position, const cn_Shape* shape, const cn_Quat* rotation,
                            const cn_QueryFilter* filter, const cn_BodyId** bodies, uint32_t* count) {
+    if (!arg_position("position", position)) return CN_INVALID_ARGUMENT;
     Probe probe;
     cn_Result result = make_probe(shape, &(cn_Ray){.origin = *position}, rotation, &probe);
     return result == CN_OK ? list_overlaps(world, &probe, NULL, filter, bodies, count) : result;
@@ -108,8 +111,9 @@ cn_Result cn_world_overlap(cn_World* world, const cn_Position* position, const c
 
 cn_Result cn_world_overlap_bounds(cn_World* world, const cn_Bounds* bounds, const cn_QueryFilter* filter,
                                   const cn_BodyId** bodies, uint32_t* count) {
-    if (!position_is_valid(&bounds->min) || !position_is_valid(&bounds->max) || bounds->min.x > bounds->max.x ||
-        bounds->min.y > bounds->max.y || bounds->min.z > bounds->max.z) {
+    if (!arg_position("min", &bounds->min) || !arg_position("max", &bounds->max) ||
+        !arg_holds(bounds->min.x <= bounds->max.x && bounds->min.y <= bounds->max.y && bounds->min.z <= bounds->max.z,
+                   "min", "must be at most max")) {
         return CN_INVALID_ARGUMENT;
     }
     return list_overlaps(world, NULL, bounds, filter, bodies, count);
@@ -117,7 +121,8 @@ cn_Result cn_world_overlap_bounds(cn_World* world, const cn_Bounds* bounds, cons
 
 cn_Result cn_world_closest_point(cn_World* world, const cn_Position* point, double max_distance,
                                  const cn_QueryFilter* filter, cn_Hit* hit) {
-    if (!position_is_valid(point) || !(max_distance >= 0)) return CN_INVALID_ARGUMENT;
+    if (!arg_position("point", point) || !arg_in_range("max_distance", max_distance, 0, INFINITY))
+        return CN_INVALID_ARGUMENT;
     query_prepare(world, 1);
     query_nearest(world, *point, (float)min_d(max_distance, ANY_DISTANCE), or_default(filter), hit);
     return CN_OK;
@@ -125,7 +130,7 @@ cn_Result cn_world_closest_point(cn_World* world, const cn_Position* point, doub
 
 cn_Result cn_world_debug_lines(const cn_World* world, const cn_DebugOptions* options, float* vertices, float* colors,
                                uint32_t capacity, uint32_t* count) {
-    if (!position_is_valid(&options->origin)) return CN_INVALID_ARGUMENT;
+    if (!arg_position("origin", &options->origin)) return CN_INVALID_ARGUMENT;
     Pen pen = {.capacity = capacity};
     pen.vertices = vertices;
     pen.colors = colors;

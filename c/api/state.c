@@ -44,7 +44,8 @@ static cn_Result finish(World* world, const SavedWorld* saved) {
 }
 
 cn_Result cn_world_finish_restore(cn_World* world, const uint8_t* state, uint32_t size) {
-    if (state == NULL || state != world->restore.bytes) return CN_INVALID_ARGUMENT;
+    if (!arg_holds(state != NULL && state == world->restore.bytes, "state", "is not the one that was planned"))
+        return CN_INVALID_ARGUMENT;
     Container container = container_reopen(state, size);
     SavedWorld saved;
     cn_Result result = saved_world_open(&container, &saved);
@@ -74,7 +75,8 @@ static cn_Result load(World* world, const Container* container, const SavedWorld
     cn_Result result = CN_OK;
     for (Reader reader = reader_of(container_section(container, SHAPES_TAG)); result == CN_OK && reader.left > 0;) {
         Shape* shape;
-        result = shape_read(&reader, container->simulation_id, &world->allocator, &world->saved_shapes, &shape);
+        result = shape_read(&reader, container->simulation_id, &container->sizes, &world->allocator,
+                            &world->saved_shapes, &shape);
     }
     if (result == CN_OK) result = restore_plan(world, saved);
     if (result == CN_OK) result = finish(world, saved);

@@ -16,29 +16,17 @@
 #define USUAL_TIME_STEP (1.0F / 60)
 
 void cn_world_defaults(float length_unit, cn_WorldDef* def) {
-    *def = (cn_WorldDef){
-        .gravity = {0, max_f((float)(-9.81 * length_unit), -CN_MAX_RATE), 0},
-        .length_unit = length_unit,
-        .sleep_speed = 0.03F * length_unit,
-        .sleep_time = 0.5F,
-        .min_restitution_speed = -1,
-        .penetration_slop = -1,
-        .speculative_distance = -1,
-        .contact_hertz = -1,
-        .joint_hertz = -1,
-        .sub_steps = 4,
-        .solver = CN_SOLVER_AUTO,
-        .threads = 1,
-        .sleeping = true,
-    };
+    schema_defaults(&WORLD_DEF_SCHEMA, length_unit, def);
+    def->length_unit = length_unit;
 }
 
 cn_Result cn_world_create(const cn_WorldDef* def, cn_World** result) {
-    if (!world_def_is_valid(def)) return CN_INVALID_ARGUMENT;
+    cn_WorldDef checked = *def;
+    if (!schema_check(&WORLD_DEF_SCHEMA, &checked)) return CN_INVALID_ARGUMENT;
     World* world = memory_allocate(sizeof *world);
     if (world == NULL) return CN_OUT_OF_MEMORY;
     memset(world, 0, sizeof *world);
-    world->settings = *def;
+    world->settings = checked;
     memset(world->layer_masks, 0xff, sizeof world->layer_masks);
     proxies_set_time_step(world, USUAL_TIME_STEP);
     if (!bodies_reserve(world, (int32_t)def->reserve_bodies) ||
@@ -74,8 +62,8 @@ static cn_Result note_outcome(World* world, cn_Result result) {
 
 cn_Result cn_world_step(cn_World* world, float dt, uint32_t collision_steps) {
     if (world_status(world) != CN_OK) return world_status(world);
-    if (!(dt == 0 || in_range(dt, CN_MIN_TIME_STEP, CN_MAX_TIME_STEP)) ||
-        !in_range(collision_steps, 1, CN_MAX_SUB_STEPS)) {
+    if (!(dt == 0 || arg_in_range("dt", dt, CN_MIN_TIME_STEP, CN_MAX_TIME_STEP)) ||
+        !arg_in_range("collision_steps", collision_steps, 1, CN_MAX_SUB_STEPS)) {
         return CN_INVALID_ARGUMENT;
     }
     if (dt == 0) return CN_OK;
@@ -90,7 +78,7 @@ cn_PreSolveContact* cn_world_pre_solve_contacts(cn_World* world, uint32_t* count
 
 cn_Result cn_world_resume(cn_World* world) {
     if (world->failed) return CN_WORLD_FAILED;
-    if (!world->paused) return CN_INVALID_ARGUMENT;
+    if (!arg_holds(world->paused, "world", "has no paused step")) return CN_INVALID_ARGUMENT;
     RECORD(note_resume, world, world->pre_solve_contacts.data, world->pre_solve_contacts.count);
     return note_outcome(world, step_resume(world));
 }
@@ -101,7 +89,7 @@ double cn_world_tick(const cn_World* world) {
 
 cn_Result cn_world_set_gravity(cn_World* world, float x, float y, float z) {
     if (world_status(world) != CN_OK) return world_status(world);
-    if (!vec3_within(vec3(x, y, z), CN_MAX_RATE)) return CN_INVALID_ARGUMENT;
+    if (!arg_vector("", vec3(x, y, z), CN_MAX_RATE)) return CN_INVALID_ARGUMENT;
     if (vec3_is_zero(vec3_sub(vec3(x, y, z), world->settings.gravity))) return CN_OK;
     RECORD(note_motion, world, CALL_SET_GRAVITY, 0, vec3(x, y, z), NULL, NULL, 0);
     world->settings.gravity = vec3(x, y, z);
@@ -114,7 +102,8 @@ cn_Result cn_world_set_gravity(cn_World* world, float x, float y, float z) {
 
 cn_Result cn_world_set_layers_collide(cn_World* world, uint32_t a, uint32_t b, bool collide) {
     if (world_status(world) != CN_OK) return world_status(world);
-    if (a >= CN_LAYER_COUNT || b >= CN_LAYER_COUNT) return CN_INVALID_ARGUMENT;
+    if (!arg_in_range("a", a, 0, CN_LAYER_COUNT - 1) || !arg_in_range("b", b, 0, CN_LAYER_COUNT - 1))
+        return CN_INVALID_ARGUMENT;
     if ((world->layer_masks[a] >> b & 1) == collide) return CN_OK;
     RECORD(note_ids, world, CALL_SET_LAYERS_COLLIDE, a, b, collide);
     world->layer_masks[a] ^= 1U << b;
@@ -133,7 +122,7 @@ cn_Result cn_world_set_bodies_collide(cn_World* world, cn_BodyId a, cn_BodyId b,
     int32_t slot_b;
     cn_Result result = find_changeable(world, a, &slot_a);
     if (result != CN_OK || (result = find_changeable(world, b, &slot_b)) != CN_OK) return result;
-    if (a == b) return CN_INVALID_ARGUMENT;
+    if (!arg_holds(a != b, "a", "and b must be different bodies")) return CN_INVALID_ARGUMENT;
     if (bodies_are_excluded(world, slot_a, slot_b) != collide) return CN_OK;
     if (!bodies_set_excluded(world, slot_a, slot_b, !collide)) return CN_OUT_OF_MEMORY;
     RECORD(note_ids, world, CALL_SET_BODIES_COLLIDE, a, b, collide);

@@ -4,18 +4,47 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/errors.h"
+#include "include/cairn/host.h"
+
 #define MAX_SPARE_BYTES ((size_t)1 << 19)
 
 // Working room that no owner is using. It begins with its size in bytes.
 static _Atomic(size_t*) spare;
 
+// The host's, or all zeros.
+static cn_Allocator lent;
+
+// A block must go back to the allocator that it came from, so that can change only while there is none.
+static atomic_size_t live_blocks;
+
 void* memory_allocate(size_t bytes) {
     if (bytes > SIZE_MAX / 2) return NULL;
-    return aligned_alloc(CACHE_LINE, (bytes / CACHE_LINE + 1) * CACHE_LINE);
+    bytes = (bytes / CACHE_LINE + 1) * CACHE_LINE;
+    void* block =
+        lent.allocate != NULL ? lent.allocate(lent.context, bytes, CACHE_LINE) : aligned_alloc(CACHE_LINE, bytes);
+    if (block != NULL) atomic_fetch_add_explicit(&live_blocks, 1, memory_order_relaxed);
+    return block;
 }
 
 void memory_free(void* block) {
-    free(block);
+    if (block == NULL) return;
+    atomic_fetch_sub_explicit(&live_blocks, 1, memory_order_relaxed);
+    if (lent.release != NULL) {
+        lent.release(lent.context, block);
+    } else {
+        free(block);
+    }
+}
+
+cn_Result cn_set_allocator(const cn_Allocator* allocator) {
+    bool whole = allocator == NULL || (allocator->allocate != NULL && allocator->release != NULL);
+    if (!arg_holds(whole, "allocator", "must have both of its functions")) return CN_INVALID_ARGUMENT;
+    memory_free(atomic_exchange(&spare, NULL));
+    if (!arg_holds(live_blocks == 0, "allocator", "cannot change while a world, shape, replay or buffer exists"))
+        return CN_INVALID_ARGUMENT;
+    lent = allocator != NULL ? *allocator : (cn_Allocator){0};
+    return CN_OK;
 }
 
 static void* block_of(const void* data) {

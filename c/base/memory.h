@@ -18,6 +18,9 @@
 #define INLINE static inline __attribute__((always_inline, unused))
 #endif
 
+// For a rare path that the linker would otherwise copy into each of its hot callers.
+#define NOT_INLINED __attribute__((noinline))
+
 // Sixteen bytes anywhere.
 typedef char __attribute__((vector_size(16), aligned(1), may_alias)) MemoryRow;
 

@@ -1,7 +1,32 @@
 #include "base/scheduler.h"
 
 #include "base/memory.h"
-#include "include/cairn/world.h"
+
+// More blocks than threads even out the work.
+#define BLOCKS_PER_THREAD 4
+
+typedef struct LentStage {
+    Task* task;
+    void* context;
+    int64_t count, blocks;
+} LentStage;
+
+static void run_lent_block(void* data, uint32_t block) {
+    const LentStage* stage = data;
+    stage->task(stage->context, (int32_t)(stage->count * block / stage->blocks),
+                (int32_t)(stage->count * (block + 1) / stage->blocks));
+}
+
+void scheduler_run_lent(const cn_JobSystem* jobs, Task* task, void* context, int32_t count, int32_t grain) {
+    if (count <= 0) return;
+    uint32_t blocks = (uint32_t)(count / grain);
+    if (blocks <= 1 || jobs->threads == 1) {
+        task(context, 0, count);
+        return;
+    }
+    if (blocks > jobs->threads * BLOCKS_PER_THREAD) blocks = jobs->threads * BLOCKS_PER_THREAD;
+    jobs->run(jobs->context, run_lent_block, &(LentStage){task, context, count, blocks}, blocks);
+}
 
 #if defined(__EMSCRIPTEN__) && !defined(__EMSCRIPTEN_PTHREADS__)
 
@@ -35,7 +60,6 @@ uint32_t cn_workers_joined(void) {
 
 #include "base/parking.h"
 
-#define BLOCKS_PER_THREAD 4
 #define MAX_BLOCKS (BLOCKS_PER_THREAD * CN_MAX_THREADS)
 
 // Long enough to bridge the serial parts of a step (about 0.2 ms), short enough to sleep between frames.

@@ -3,16 +3,18 @@
 // Y is up, angles are radians, and vectors are in world axes unless they are called local. Quaternions are normalised
 // on entry. A call that returns anything but CN_OK has changed nothing, apart from a step that runs out of memory.
 // Use a world from one thread at a time. Shapes are immutable and may be shared by any worlds on any threads.
-// Pointer arguments must not be null unless a function says so.
+// Pointer arguments must not be null unless a function says so. Include this file, and not its parts.
 #ifndef CAIRN_H
 #define CAIRN_H
 
+#include "cairn/abi.h"
 #include "cairn/base.h"
 #include "cairn/bodies.h"
 #include "cairn/character.h"
 #include "cairn/events.h"
 #include "cairn/exact.h"
 #include "cairn/forces.h"
+#include "cairn/host.h"
 #include "cairn/joints.h"
 #include "cairn/parts.h"
 #include "cairn/queries.h"
@@ -20,6 +22,7 @@
 #include "cairn/recordings.h"
 #include "cairn/saved_data.h"
 #include "cairn/shapes.h"
+#include "cairn/sized_calls.h"
 #include "cairn/vehicle.h"
 #include "cairn/world.h"
 

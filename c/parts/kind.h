@@ -6,6 +6,7 @@
 #pragma once
 
 #include "query/outlines.h"
+#include "schema/tables.h"
 #include "world/world.h"
 
 // Bounds the work of destroying a part that a file describes.
@@ -51,6 +52,11 @@ typedef struct PartKind {
     void (*draw)(Pen* pen, const World* world, const GamePart* part, Position origin);
 
     PartHook* hooks[PART_STAGE_COUNT];
+
+    // Which structs its bytes are, so that those of an earlier release can be converted before the kind sees them.
+    // `settings` are the arguments of `set_command`. Those of other commands never grow.
+    Layout def, data, settings;
+    uint32_t set_command;
 } PartKind;
 
 // Null for a number that is no kind.
@@ -83,7 +89,11 @@ void* part_allocate(World* world, GamePart* part, uint32_t size);
 // Working room, which holds until it is next asked for. Null when memory has run out.
 void* part_scratch(World* world, uint64_t bytes);
 
-// Bounds on `count` floats in a row.
+// Each is false for a number of bytes or a command that the kind does not take, and notes that.
+bool part_size_is(uint32_t size, uint64_t expected);
+bool part_command_is_below(uint32_t command, uint32_t count);
+
+// Bounds on `count` floats in a row, for the numbers that a kind works out itself. Options have theirs in c/schema.
 typedef struct FloatRule {
     uint16_t offset, count;
     float min, max;

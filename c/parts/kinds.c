@@ -15,6 +15,14 @@ const PartKind* part_kind(uint32_t kind) {
     return kind < CN_PART_KIND_COUNT ? KINDS[kind] : NULL;
 }
 
+bool part_size_is(uint32_t size, uint64_t expected) {
+    return arg_in_range("size", size, (double)expected, (double)expected);
+}
+
+bool part_command_is_below(uint32_t command, uint32_t count) {
+    return arg_in_range("command", command, 0, count - 1);
+}
+
 bool floats_follow(const void* data, const FloatRule* rules, size_t count) {
     for (const FloatRule* rule = rules; rule < rules + count; rule++) {
         for (size_t i = 0; i < rule->count; i++) {

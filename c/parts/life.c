@@ -34,7 +34,7 @@ static IdRange ids_since(uint32_t before, uint32_t now) {
 }
 
 cn_Result part_create(World* world, uint32_t kind, const void* def, uint32_t size) {
-    if (part_kind(kind) == NULL) return CN_INVALID_ARGUMENT;
+    if (!arg_in_range("kind", kind, 0, CN_PART_KIND_COUNT - 1)) return CN_INVALID_ARGUMENT;
     cn_BodyId last_body = world->last_id;
     cn_JointId last_joint = world->last_joint_id;
     if (world->last_part_id == UINT32_MAX || last_body > UINT32_MAX - PART_MOST_MEMBERS ||

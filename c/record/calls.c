@@ -41,12 +41,17 @@ void call_write(Writer* writer, const Call* call) {
     writer_append(writer, call->bytes, call->size);
 }
 
-bool call_read(Reader* reader, Call* call) {
+bool call_read(Reader* reader, const Sizes* sizes, Call* call) {
     uint32_t head;
     reader_copy(reader, &head, sizeof head);
     *call = (Call){.kind = head >> (KIND_BITS + ARGUMENT_COUNT) != 0 ? CALL_KIND_COUNT : (uint8_t)head};
     for (uint32_t i = 0; i < ARGUMENT_COUNT; i++) {
-        if (head >> (KIND_BITS + i) & 1) reader_copy(reader, (uint8_t*)call + ARGUMENTS[i].offset, ARGUMENTS[i].size);
+        if (!(head >> (KIND_BITS + i) & 1)) continue;
+        size_t offset = ARGUMENTS[i].offset;
+        size_t size = offset == offsetof(Call, body_options)    ? sizes->of[STRUCT_cn_BodyOptions]
+                      : offset == offsetof(Call, joint_options) ? sizes->of[STRUCT_cn_JointOptions]
+                                                                : ARGUMENTS[i].size;
+        reader_copy(reader, (uint8_t*)call + offset, size);
     }
     call->bytes = reader_take(reader, call->size);
     return !reader->overrun;

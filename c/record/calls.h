@@ -3,7 +3,6 @@
 #pragma once
 
 #include "state/container.h"
-#include "state/stored_options.h"
 
 #define CALLS_TAG TAG('C', 'A', 'L', 'L')
 
@@ -59,10 +58,11 @@ typedef struct Call {
     cn_Position positions[2];
     cn_Quat rotations[2];
     uint64_t hash; // The world's, or a shape's key.
-    StoredBodyOptions body_options;
-    StoredJointOptions joint_options;
+    // In a call that has been read, these two are as the recording's release laid them out.
+    uint8_t body_options[sizeof(cn_BodyOptions)];
+    uint8_t joint_options[sizeof(cn_JointOptions)];
     uint32_t size;
-    const uint8_t* bytes; // A state, StoredAxis or StoredPreSolve records, or what a part or an explosion was given.
+    const uint8_t* bytes; // A state, cn_AxisDef or StoredPreSolve records, or what a part or an explosion was given.
 } Call;
 
 typedef struct StoredPreSolve {
@@ -75,4 +75,4 @@ typedef struct StoredPreSolve {
 void call_write(Writer* writer, const Call* call);
 
 // False if it runs past the end. Any bytes give a call that is safe to read.
-bool call_read(Reader* reader, Call* call);
+bool call_read(Reader* reader, const Sizes* sizes, Call* call);

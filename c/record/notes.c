@@ -21,29 +21,20 @@ void note_new_body(World* world, const Shape* shape, const cn_BodyDef* def) {
                  .positions = {def->position},
                  .rotations = {def->rotation},
                  .hash = shape->content_hash};
-    body_options_store(&def->options, &call.body_options);
+    memcpy(call.body_options, &def->options, sizeof call.body_options);
     recordings_add_shape(world, shape);
     recordings_add_call(world, &call);
 }
 
 void note_body_options(World* world, cn_BodyId id, const cn_BodyOptions* options) {
     Call call = {.kind = CALL_BODY_SET_OPTIONS, .ids = {id}};
-    body_options_store(options, &call.body_options);
+    memcpy(call.body_options, options, sizeof call.body_options);
     recordings_add_call(world, &call);
 }
 
 void note_body_shape(World* world, cn_BodyId id, const Shape* shape) {
     recordings_add_shape(world, shape);
     recordings_add_call(world, &(Call){.kind = CALL_BODY_SET_SHAPE, .ids = {id}, .hash = shape->content_hash});
-}
-
-// Adds a call with the records that were written for it, and frees those.
-static void add_with_records(World* world, Call* call, const Writer* records) {
-    call->bytes = records->buffer->data;
-    call->size = records->buffer->size;
-    if (records->failed) recordings_fail(world);
-    recordings_add_call(world, call);
-    cn_buffer_free(records->buffer);
 }
 
 void note_new_joint(World* world, const cn_JointDef* def) {
@@ -54,27 +45,20 @@ void note_new_joint(World* world, const cn_JointDef* def) {
                  .vectors = {def->axis, def->suspension_axis},
                  .positions = {def->point_a, def->point_b},
                  .rotations = {def->rotation_a, def->rotation_b}};
-    joint_options_store(&def->options, &call.joint_options);
-    Writer axes = {.buffer = &(cn_Buffer){0}};
-    for (uint32_t i = 0; i < def->axis_count; i++) {
-        StoredAxis stored;
-        axis_store(&def->axes[i], &stored);
-        writer_append(&axes, &stored, sizeof stored);
-    }
-    add_with_records(world, &call, &axes);
+    memcpy(call.joint_options, &def->options, sizeof call.joint_options);
+    call.bytes = (const uint8_t*)def->axes;
+    call.size = def->axis_count * sizeof *def->axes;
+    recordings_add_call(world, &call);
 }
 
 void note_joint_options(World* world, cn_JointId id, const cn_JointOptions* options) {
     Call call = {.kind = CALL_JOINT_SET_OPTIONS, .ids = {id}};
-    joint_options_store(options, &call.joint_options);
+    memcpy(call.joint_options, options, sizeof call.joint_options);
     recordings_add_call(world, &call);
 }
 
 void note_joint_axis(World* world, cn_JointId id, const cn_AxisDef* def) {
-    StoredAxis stored;
-    axis_store(def, &stored);
-    recordings_add_call(
-        world, &(Call){.kind = CALL_JOINT_SET_AXIS, .ids = {id}, .size = sizeof stored, .bytes = stored.bytes});
+    note_bytes(world, CALL_JOINT_SET_AXIS, id, 0, def, sizeof *def);
 }
 
 void note_bytes(World* world, CallKind kind, uint32_t id, uint32_t number, const void* bytes, uint32_t size) {
@@ -97,7 +81,9 @@ void note_resume(World* world, const cn_PreSolveContact* contacts, int32_t count
                                  c->restitution, c->enabled};
         writer_append(&results, &stored, sizeof stored);
     }
-    add_with_records(world, &(Call){.kind = CALL_RESUME}, &results);
+    if (results.failed) recordings_fail(world);
+    note_bytes(world, CALL_RESUME, 0, 0, results.buffer->data, results.buffer->size);
+    cn_buffer_free(results.buffer);
 }
 
 void note_step_result(World* world, cn_Result result) {

@@ -1,7 +1,7 @@
 #include "replay/perform.h"
 
 #include "base/sort.h"
-#include "include/cairn/forces.h"
+#include "world/world.h"
 
 // Results are matched by their bodies, since under another simulation id the contacts may be others.
 static cn_Result resume(cn_World* world, const Call* call) {
@@ -24,12 +24,12 @@ static cn_Result resume(cn_World* world, const Call* call) {
     return cn_world_resume(world);
 }
 
-static cn_Result change_body(cn_World* world, const Call* call, const ShapeSet* shapes) {
+static cn_Result change_body(cn_World* world, const Call* call, const Sizes* sizes, const ShapeSet* shapes) {
     cn_BodyDef def = {.position = call->positions[0],
                       .rotation = call->rotations[0],
                       .velocity = call->vectors[0],
                       .angular_velocity = call->vectors[1]};
-    body_options_load(&call->body_options, &def.options);
+    schema_widen(&BODY_OPTIONS_SCHEMA, sizes, world->settings.length_unit, call->body_options, &def.options);
     if (call->kind == CALL_BODY_SET_OPTIONS) return cn_body_set_options(world, call->ids[0], &def.options);
     Shape* shape = shape_set_find(shapes, call->hash);
     if (shape == NULL) return CN_MISSING_SHAPE;
@@ -37,7 +37,9 @@ static cn_Result change_body(cn_World* world, const Call* call, const ShapeSet* 
     return cn_body_create(world, shape, &def, &(cn_BodyId){0});
 }
 
-static cn_Result change_joint(cn_World* world, const Call* call) {
+static cn_Result change_joint(cn_World* world, const Call* call, const Sizes* sizes) {
+    float unit = world->settings.length_unit;
+    size_t stride = schema_size(&AXIS_DEF_SCHEMA, sizes);
     cn_JointDef def = {.point_a = call->positions[0],
                        .point_b = call->positions[1],
                        .rotation_a = call->rotations[0],
@@ -47,15 +49,17 @@ static cn_Result change_joint(cn_World* world, const Call* call) {
                        .kind = call->number,
                        .a = call->ids[0],
                        .b = call->ids[1],
-                       .axis_count = call->size / sizeof(StoredAxis),
+                       .axis_count = call->size / stride,
                        .has_target_position = call->flags & CALL_HAS_POSITION};
-    joint_options_load(&call->joint_options, &def.options);
+    schema_widen(&JOINT_OPTIONS_SCHEMA, sizes, unit, call->joint_options, &def.options);
     if (call->kind == CALL_JOINT_SET_OPTIONS) return cn_joint_set_options(world, call->ids[0], &def.options);
     if (call->kind == CALL_JOINT_SET_AXIS && def.axis_count != 1) return CN_INVALID_ARGUMENT;
+    if (def.axis_count > CN_MAX_RESERVE) return CN_INVALID_ARGUMENT;
 
     cn_AxisDef* axes = memory_allocate((def.axis_count + 1) * sizeof *axes);
     if (axes == NULL) return CN_OUT_OF_MEMORY;
-    for (uint32_t i = 0; i < def.axis_count; i++) axis_load((const StoredAxis*)call->bytes + i, &axes[i]);
+    for (uint32_t i = 0; i < def.axis_count; i++)
+        schema_widen(&AXIS_DEF_SCHEMA, sizes, unit, call->bytes + i * stride, &axes[i]);
     def.axes = axes;
     cn_Result result = call->kind == CALL_JOINT_SET_AXIS ? cn_joint_set_axis(world, call->ids[0], axes)
                                                          : cn_joint_create(world, &def, &(cn_JointId){0});
@@ -63,14 +67,14 @@ static cn_Result change_joint(cn_World* world, const Call* call) {
     return result;
 }
 
-static cn_Result explode(cn_World* world, const Call* call) {
+static cn_Result explode(cn_World* world, const Call* call, const Sizes* sizes) {
     cn_ExplosionDef def;
-    if (call->size != sizeof def) return CN_INVALID_ARGUMENT;
-    memcpy(&def, call->bytes, sizeof def);
+    if (call->size != schema_size(&EXPLOSION_DEF_SCHEMA, sizes)) return CN_INVALID_ARGUMENT;
+    schema_widen(&EXPLOSION_DEF_SCHEMA, sizes, world->settings.length_unit, call->bytes, &def);
     return cn_world_explode(world, &def);
 }
 
-cn_Result call_perform(cn_World* world, const Call* call, const ShapeSet* shapes) {
+cn_Result call_perform(cn_World* world, const Call* call, const Sizes* sizes, const ShapeSet* shapes) {
     uint32_t id = call->ids[0];
     cn_Vec3 v = call->vectors[0];
     const cn_Position* position = call->flags & CALL_HAS_POSITION ? call->positions : NULL;
@@ -91,7 +95,7 @@ cn_Result call_perform(cn_World* world, const Call* call, const ShapeSet* shapes
     case CALL_BODY_CREATE:
     case CALL_BODY_SET_OPTIONS:
     case CALL_BODY_SET_SHAPE:
-        return change_body(world, call, shapes);
+        return change_body(world, call, sizes, shapes);
     case CALL_BODY_DESTROY:
         return cn_body_destroy(world, id);
     case CALL_BODY_SET_TRANSFORM:
@@ -117,21 +121,21 @@ cn_Result call_perform(cn_World* world, const Call* call, const ShapeSet* shapes
     case CALL_JOINT_CREATE:
     case CALL_JOINT_SET_OPTIONS:
     case CALL_JOINT_SET_AXIS:
-        return change_joint(world, call);
+        return change_joint(world, call, sizes);
     case CALL_JOINT_DESTROY:
         return cn_joint_destroy(world, id);
     case CALL_PART_CREATE:
-        return cn_part_create(world, call->number, call->bytes, call->size, &(cn_PartId){0});
+        return cn_part_create_sized(sizes->of, world, call->number, call->bytes, call->size, &(cn_PartId){0});
     case CALL_PART_DESTROY:
         return cn_part_destroy(world, id);
     case CALL_PART_COMMAND:
-        return cn_part_command(world, id, call->number, call->bytes, call->size);
+        return cn_part_command_sized(sizes->of, world, id, call->number, call->bytes, call->size);
     case CALL_PART_SET_ENABLED:
         return cn_part_set_enabled(world, id, call->number != 0);
     case CALL_PART_SET_TAG:
         return cn_part_set_tag(world, id, call->positions[0].x);
     case CALL_EXPLODE:
-        return explode(world, call);
+        return explode(world, call, sizes);
     case CALL_KEY_FRAME:
     case CALL_HASH:
     case CALL_KIND_COUNT:

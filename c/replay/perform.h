@@ -5,4 +5,4 @@
 #include "shapes/shape_set.h"
 
 // Key frames and hashes are no calls, and do nothing.
-cn_Result call_perform(cn_World* world, const Call* call, const ShapeSet* shapes);
+cn_Result call_perform(cn_World* world, const Call* call, const Sizes* sizes, const ShapeSet* shapes);

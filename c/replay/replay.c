@@ -31,7 +31,7 @@ static void note_mismatch(Player* player) {
 // Reads the next call, and readies the world for it.
 static cn_Result take_call(const cn_Replay* replay, Player* player, Call* call) {
     World* world = player->world;
-    call_read(&player->calls, call);
+    call_read(&player->calls, &replay->sizes, call);
     // A run that has gone another way may pause more often than the recorded one did.
     while (world->paused && call->kind != CALL_RESUME) {
         cn_Result result = cn_world_resume(world);
@@ -43,7 +43,7 @@ static cn_Result take_call(const cn_Replay* replay, Player* player, Call* call) 
 
 static cn_Result play_call(const cn_Replay* replay, Player* player, const Call* call) {
     if (call->kind == CALL_HASH && hash_world(player->world) != call->hash) note_mismatch(player);
-    cn_Result result = call_perform(player->world, call, &replay->shapes);
+    cn_Result result = call_perform(player->world, call, &replay->sizes, &replay->shapes);
     if (call->kind == CALL_STEP) {
         player->tick++;
         player->time += call->dt;
@@ -56,11 +56,11 @@ static cn_Result play_call(const cn_Replay* replay, Player* player, const Call* 
 }
 
 // Puts the player just after a key frame, and gives the call that restores that.
-static void go_to_key_frame(Player* player, const KeyFrame* frame, Call* restore) {
+static void go_to_key_frame(const cn_Replay* replay, Player* player, const KeyFrame* frame, Call* restore) {
     player->calls = frame->calls;
     player->tick = frame->tick;
     player->time = frame->time;
-    call_read(&player->calls, restore);
+    call_read(&player->calls, &replay->sizes, restore);
     restore->kind = CALL_RESTORE;
     if (frame->own.size == 0) return;
     restore->bytes = frame->own.data;
@@ -76,7 +76,7 @@ cn_Result player_start(const cn_Replay* replay, Player* player) {
     cn_Result result = cn_world_create(&def, &player->world);
     if (result != CN_OK) return result;
     Call restore;
-    go_to_key_frame(player, replay->key_frames.data, &restore);
+    go_to_key_frame(replay, player, replay->key_frames.data, &restore);
     result = lend_shapes(replay, player->world) ? play_call(replay, player, &restore) : CN_OUT_OF_MEMORY;
     if (result != CN_OK) cn_world_destroy(player->world);
     return result;
@@ -85,7 +85,7 @@ cn_Result player_start(const cn_Replay* replay, Player* player) {
 cn_Result cn_replay_aim(cn_Replay* replay, uint32_t tick) {
     const Player* player = &replay->player;
     if (world_status(player->world) == CN_WORLD_LOCKED) return CN_WORLD_LOCKED;
-    if (tick > (uint32_t)replay->length) return CN_INVALID_ARGUMENT;
+    if (!arg_in_range("tick", tick, 0, replay->length)) return CN_INVALID_ARGUMENT;
     replay->astray |= replay->playing || replay->changes != player->world->changes;
     replay->target = (int32_t)tick;
     // The last step is always played, for the sake of its events.
@@ -124,7 +124,7 @@ static bool report(const World* world, const Call* call, bool ends_step, cn_Repl
 }
 
 static cn_Result take_start(cn_Replay* replay, Call* restore) {
-    go_to_key_frame(&replay->player, replay->start, restore);
+    go_to_key_frame(replay, &replay->player, replay->start, restore);
     replay->unverified = replay->start->tick > 0 && replay->start->own.size == 0;
     replay->astray = replay->stepped = false;
     replay->start = NULL;

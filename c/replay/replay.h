@@ -34,6 +34,7 @@ struct cn_Replay {
     uint32_t changes; // The world's, when it reached the last target.
 
     cn_LoadOptions options;
+    Sizes sizes; // Of the structs in its calls.
     ARRAY(uint8_t) calls;
     ARRAY(KeyFrame) key_frames;
     ShapeSet shapes;

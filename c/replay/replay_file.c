@@ -19,7 +19,7 @@ static cn_Result index_calls(cn_Replay* replay) {
     do {
         Reader from = reader;
         Call call;
-        if (!call_read(&reader, &call)) return data_corrupt("a recorded call is cut short");
+        if (!call_read(&reader, &replay->sizes, &call)) return data_corrupt("a recorded call is cut short");
         if (call.kind >= CALL_KIND_COUNT) return data_corrupt("a recorded call is of no known kind");
         bool is_first = replay->key_frames.count == 0;
         if (!may_follow(last, &call, reader.left == 0) || (is_first && call.kind != CALL_KEY_FRAME))
@@ -49,7 +49,8 @@ static cn_Result read_sections(cn_Replay* replay, const Container* container) {
     replay->calls.count = (int32_t)calls.size;
     cn_Result result = index_calls(replay);
     for (Reader shapes = reader_of(container_section(container, SHAPES_TAG)); result == CN_OK && shapes.left > 0;)
-        result = shape_read(&shapes, container->simulation_id, &replay->allocator, &replay->shapes, &(Shape*){NULL});
+        result = shape_read(&shapes, container->simulation_id, &replay->sizes, &replay->allocator, &replay->shapes,
+                            &(Shape*){NULL});
     return result;
 }
 
@@ -65,7 +66,7 @@ cn_Result cn_replay_open(const uint8_t* file, uint32_t size, const cn_LoadOption
 
     cn_Replay* replay = memory_allocate(sizeof *replay);
     if (replay == NULL) return CN_OUT_OF_MEMORY;
-    *replay = (cn_Replay){.playing = true, .exact = exact, .options = *options};
+    *replay = (cn_Replay){.playing = true, .exact = exact, .options = *options, .sizes = container.sizes};
     result = read_sections(replay, &container);
     if (result == CN_OK) result = player_start(replay, &replay->player);
     if (result == CN_OK && (result = cn_replay_play(replay, NULL)) != CN_OK) cn_world_destroy(replay->player.world);

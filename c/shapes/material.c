@@ -2,19 +2,15 @@
 
 #include "base/hash.h"
 #include "math/vector_double.h"
+#include "schema/tables.h"
 
 void cn_material_defaults(cn_Material* material) {
-    memset(material, 0, sizeof *material);
-    material->friction = CN_DEFAULT_FRICTION;
-    material->static_friction = -1;
+    schema_defaults(&MATERIAL_SCHEMA, 1, material);
 }
 
 bool material_is_valid(const cn_Material* material) {
-    return in_range(material->friction, 0, CN_MAX_RATE) && fabsf(material->static_friction) <= CN_MAX_RATE &&
-           in_range(material->restitution, 0, 1) && in_range(material->rolling_resistance, 0, CN_MAX_RATE) &&
-           vec3_within(material->surface_velocity, CN_MAX_RATE) &&
-           material->friction_combine <= CN_COMBINE_WEAK_AVERAGE &&
-           material->restitution_combine <= CN_COMBINE_WEAK_AVERAGE;
+    cn_Material copy = *material;
+    return schema_check(&MATERIAL_SCHEMA, &copy);
 }
 
 static uint64_t hash_with_friction(uint64_t hash, const cn_Material* material, float friction) {
@@ -26,7 +22,8 @@ static uint64_t hash_with_friction(uint64_t hash, const cn_Material* material, f
                        velocity.x,
                        velocity.y,
                        velocity.z};
-    hash = hash_words(hash, numbers, sizeof numbers / sizeof *numbers);
+    hash = hash_words(schema_hash_additions(hash, &MATERIAL_SCHEMA, 1, material), numbers,
+                      sizeof numbers / sizeof *numbers);
     return hash_word(hash_word(hash, material->id), material->friction_combine << 8 | material->restitution_combine);
 }
 

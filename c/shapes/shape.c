@@ -1,6 +1,7 @@
 #include "base/hash.h"
 #include "shapes/assemblies.h"
 #include "shapes/kinds.h"
+#include "shapes/stored_kinds.h"
 
 static uint64_t hash_vector(uint64_t hash, Vec3 v) {
     return hash_number(hash_number(hash_number(hash, v.x), v.y), v.z);
@@ -8,7 +9,7 @@ static uint64_t hash_vector(uint64_t hash, Vec3 v) {
 
 // The maker of an assembly has hashed its parts.
 static uint64_t hash_content(const Shape* shape, uint64_t parts) {
-    uint64_t hash = hash_word(HASH_SEED, shape->kind);
+    uint64_t hash = hash_word(HASH_SEED, stored_kind(shape->kind));
     if (shape_is_assembly(shape)) return hash_word(hash, parts);
     if (shape->kind == SHAPE_STRETCHED) {
         hash = hash_word(hash, shape->source->content_hash);

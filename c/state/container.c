@@ -18,6 +18,9 @@ typedef struct SectionHeader {
     uint32_t tag, stride, size, unused;
 } SectionHeader;
 
+const Sizes FIRST_SIZES = {
+    {36, 72, 144, 68, 120, 168, 208, 48, 56, 72, 24, 64, 120, 32, 84, 84, 232, 60, 168, 288, 96, 104, 128, 40}};
+
 #define CHECKED_FROM offsetof(Header, version)
 
 // Only the thread that calls into a module reads data there, and the plain module has no thread-local storage.
@@ -97,9 +100,16 @@ void writer_append(Writer* writer, const void* bytes, uint64_t size) {
 Writer writer_begin(cn_Buffer* buffer, cn_DataKind kind) {
     Writer writer = {.buffer = buffer};
     buffer->size = 0;
-    Header header = {.version = CN_FORMAT_VERSION, .kind = kind, .simulation_id = CN_SIMULATION_ID};
+    // A shape holds only materials, which are first in the list. Data that version 1 can hold is written as that.
+    size_t listed = (kind == CN_DATA_SHAPE ? 1 : STRUCT_COUNT) * sizeof(uint16_t);
+    bool grown = memcmp(cn_sizes(), FIRST_SIZES.of, listed) != 0;
+    Header header = {.version = grown ? CN_FORMAT_VERSION : 1, .kind = kind, .simulation_id = CN_SIMULATION_ID};
     memcpy(header.magic, MAGIC, sizeof header.magic);
     writer_append(&writer, &header, sizeof header);
+    if (grown) {
+        writer_section(&writer, SIZES_TAG, sizeof(uint16_t));
+        writer_append(&writer, cn_sizes(), STRUCT_COUNT * sizeof(uint16_t));
+    }
     return writer;
 }
 
@@ -132,10 +142,26 @@ cn_Result writer_finish(Writer* writer) {
     return CN_OK;
 }
 
-Container container_reopen(const uint8_t* bytes, uint32_t size) {
+static cn_Result read_head(const uint8_t* bytes, uint32_t size, Container* container) {
     Header header;
     memcpy(&header, bytes, sizeof header);
-    return (Container){bytes, size, header.version, header.kind, header.simulation_id};
+    *container = (Container){bytes, size, header.version, header.kind, header.simulation_id, FIRST_SIZES};
+    Section list = container_section(container, SIZES_TAG);
+    if (list.bytes == NULL) return CN_OK;
+    if (!sizes_read(list.bytes, list.size / sizeof(uint16_t), &container->sizes))
+        return data_refuse(CN_DATA_TOO_NEW, "it has options from a later release");
+    for (int32_t i = 0; i < STRUCT_COUNT; i++) {
+        uint32_t stored = container->sizes.of[i];
+        if (stored == 0 ? FIRST_SIZES.of[i] != 0 : (cn_sizes()[i] - stored) % GROWTH_STEP != 0)
+            return data_corrupt("the size of a struct is impossible");
+    }
+    return CN_OK;
+}
+
+Container container_reopen(const uint8_t* bytes, uint32_t size) {
+    Container container;
+    read_head(bytes, size, &container);
+    return container;
 }
 
 // False at the end, or if what is left is no section.
@@ -171,18 +197,18 @@ cn_Result container_open(const uint8_t* bytes, uint32_t size, uint32_t kinds, Co
     uint32_t kind = header.kind <= CN_DATA_RECORDING ? header.kind : 0;
     if (!(kinds >> kind & 1)) return data_refuse(CN_NOT_SAVED_DATA, OTHER_KINDS[kind]);
 
-    *container = container_reopen(bytes, size);
+    cn_Result result = read_head(bytes, size, container);
     Reader reader = sections_of(container);
     SectionHeader section;
     while (next_section(&reader, &section, &bytes)) continue;
-    return reader.overrun ? data_corrupt("a section's length is wrong") : CN_OK;
+    return reader.overrun ? data_corrupt("a section's length is wrong") : result;
 }
 
 Section container_section(const Container* container, uint32_t tag) {
     Reader reader = sections_of(container);
     SectionHeader header;
     for (const uint8_t* bytes; next_section(&reader, &header, &bytes);) {
-        if (header.tag == tag) return (Section){bytes, header.size, header.stride, header.size / header.stride};
+        if (header.tag == tag) return (Section){bytes, header.size, header.stride, header.size / header.stride, 0};
     }
     return (Section){0};
 }

@@ -6,8 +6,14 @@
 
 #include "base/memory.h"
 #include "include/cairn/saved_data.h"
+#include "schema/tables.h"
 
 #define TAG(a, b, c, d) ((uint32_t)(a) | (uint32_t)(b) << 8 | (uint32_t)(c) << 16 | (uint32_t)(d) << 24)
+
+#define SIZES_TAG TAG('S', 'I', 'Z', 'E')
+
+// What data without that section has: the sizes of format version 1.
+extern const Sizes FIRST_SIZES;
 
 typedef struct Writer {
     cn_Buffer* buffer;
@@ -15,7 +21,7 @@ typedef struct Writer {
     bool failed;      // Memory ran out, or the data would pass 2 GB. Later calls do nothing.
 } Writer;
 
-// Empties the buffer.
+// Empties the buffer, and writes the header and the sizes of structs.
 Writer writer_begin(cn_Buffer* buffer, cn_DataKind kind);
 
 // Ends any open section, and starts one of records that each take `stride` bytes: 1 for a plain run of bytes.
@@ -39,6 +45,7 @@ typedef struct Container {
     const uint8_t* bytes;
     uint32_t size;
     uint32_t version, kind, simulation_id;
+    Sizes sizes; // Of the structs of cairn.h that it holds.
 } Container;
 
 // `kinds` has bit k set for each cn_DataKind k that will do.
@@ -53,6 +60,7 @@ void container_seal(uint8_t* bytes, uint32_t size);
 typedef struct Section {
     const uint8_t* bytes; // Null if there is no such section.
     uint32_t size, stride, count;
+    uint32_t tail; // How many of the last bytes of each record are those of a struct of cairn.h.
 } Section;
 
 // The first with this tag.

@@ -1,6 +1,9 @@
+// The options of the first release are hashed by name, so that its recordings still verify. Later ones need no line
+// here.
 #include "state/hash.h"
 
 #include "base/hash.h"
+#include "schema/tables.h"
 #include "world/joints/plans.h"
 
 static uint64_t hash_floats(uint64_t hash, const void* floats, size_t bytes) {
@@ -42,19 +45,21 @@ uint64_t hash_body_motion(const World* world, int32_t slot) {
     return HASH_FLOATS(hash, state->angular_velocity);
 }
 
-static uint64_t hash_options(uint64_t hash, const cn_BodyOptions* options) {
+static uint64_t hash_options(uint64_t hash, const cn_BodyOptions* options, float unit) {
     const cn_Material* material = &options->material;
     hash = hash_floats(hash_number(hash, options->tag + 0.0), SPAN(material, friction, surface_velocity));
     hash = hash_bytes(hash, SPAN(material, id, restitution_combine));
     hash = hash_floats(hash, SPAN(options, linear_damping, one_way));
-    return hash_bytes(hash, SPAN(options, motion, pre_solve));
+    hash = schema_hash_additions(hash_bytes(hash, SPAN(options, motion, pre_solve)), &MATERIAL_SCHEMA, unit, material);
+    return schema_hash_additions(hash, &BODY_OPTIONS_SCHEMA, unit, options);
 }
 
 static uint64_t hash_body(const World* world, int32_t slot) {
     const Body* body = &world->bodies.data[slot];
     const Dynamics* dynamics = &world->dynamics.data[slot];
     uint64_t hash = hash_word(hash_body_motion(world, slot), world->shapes.data[slot]->content_hash);
-    hash = hash_word(hash_options(hash, &body->options), sort_key(body->id, dynamics->flags));
+    hash =
+        hash_word(hash_options(hash, &body->options, world->settings.length_unit), sort_key(body->id, dynamics->flags));
     hash = hash_number(hash_word(hash, body_is_awake(world, slot)), world->histories.data[slot].quiet_time + 0.0F);
     hash = HASH_FLOATS(hash, dynamics->inverse_mass);
     hash = HASH_FLOATS(hash, dynamics->inverse_inertia);
@@ -84,13 +89,14 @@ static uint64_t hash_pull(uint64_t hash, const cn_Pull* pull) {
     return HASH_FLOATS(hash_spring(hash, &pull->spring), numbers);
 }
 
-static uint64_t hash_axis(const JointAxis* axis) {
+static uint64_t hash_axis(const JointAxis* axis, float unit) {
     const cn_AxisDef* def = &axis->def;
     // One that is free is as if it had never been set.
     if (axis_elements(def) == 0 && def->max == INFINITY) return 0;
     const float numbers[] = {(float)def->axis, def->min,    def->max,          def->friction,
                              def->rest,        def->target, def->target_speed, def->max_force};
     uint64_t hash = hash_spring(hash_spring(hash_spring(HASH_SEED, &def->limit_spring), &def->spring), &def->motor);
+    hash = schema_hash_additions(hash, &AXIS_DEF_SCHEMA, unit, def);
     return HASH_FLOATS(HASH_FLOATS(hash, numbers), axis->impulses);
 }
 
@@ -104,7 +110,8 @@ static uint64_t hash_joint(const World* world, int32_t index) {
         hash = hash_position(hash, setup->points[side]);
     }
     for (int32_t i = setup->first_axis; i != NONE; i = world->joint_axes.data[i].next)
-        hash += hash_axis(&world->joint_axes.data[i]);
+        hash += hash_axis(&world->joint_axes.data[i], world->settings.length_unit);
+    hash = schema_hash_additions(hash, &JOINT_OPTIONS_SCHEMA, world->settings.length_unit, options);
     const float numbers[] = {options->break_force, options->break_torque, options->enabled,
                              options->collide,     options->upright,      joint->flags};
     hash = hash_pull(hash_pull(hash_number(hash, setup->angle + 0.0), &options->linear), &options->angular);
@@ -128,6 +135,7 @@ static uint64_t hash_settings(uint64_t hash, const World* world) {
                               world->last_id, world->last_joint_id, world->last_part_id};
     hash = hash_floats(hash_number(hash, world->tick), SPAN(def, gravity, joint_hertz));
     hash = hash_words(HASH_FLOATS(hash, world->dt), words, sizeof words / sizeof *words);
+    hash = schema_hash_additions(hash, &WORLD_DEF_SCHEMA, def->length_unit, def);
     return hash_words(hash, world->layer_masks, CN_LAYER_COUNT);
 }
 

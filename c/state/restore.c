@@ -39,6 +39,7 @@ static void drop_links(World* world) {
 
 static void restore_settings(World* world, const SavedWorld* saved) {
     world->settings = saved_world_settings(saved, &world->settings);
+    schema_check(&WORLD_DEF_SCHEMA, &world->settings);
     memcpy(world->layer_masks, saved->settings.layer_masks, sizeof world->layer_masks);
     world->tick = saved->settings.tick;
     world->last_id = saved->settings.last_body_id;
@@ -125,9 +126,9 @@ static void restore_bodies(World* world, const SavedWorld* saved) {
         StoredBody stored;
         CachedBody cached = {.island = i};
         READ_RECORD(saved->bodies, i, &stored);
-        if (saved->cached) READ_RECORD(saved->body_caches, i, &cached);
+        if (saved->cached) READ_CACHE(saved->body_caches, i, &cached);
         if (stored.options != loaded) {
-            body_options_load((const StoredBodyOptions*)saved->options.bytes + (loaded = stored.options), &options);
+            saved_body_options(saved, loaded = stored.options, &options);
             body_options_check(&options);
         }
         if (planned[i].slot == NONE || is_elsewhere(&world->states.data[planned[i].slot], &stored))
@@ -152,7 +153,7 @@ INLINE int32_t slot_at(const World* world, uint32_t place) {
 static void restore_trends(World* world, Section trends) {
     for (uint32_t i = 0; i < trends.count; i++) {
         CachedTrend cached;
-        READ_RECORD(trends, i, &cached);
+        READ_CACHE(trends, i, &cached);
         world->trends.data[slot_at(world, cached.body)] = cached.trend;
     }
 }
@@ -163,7 +164,7 @@ static void restore_drifts(World* world, Section drifts) {
     world->has_drifts = drifts.count > 0;
     for (uint32_t i = 0; i < drifts.count; i++) {
         CachedDrift cached;
-        READ_RECORD(drifts, i, &cached);
+        READ_CACHE(drifts, i, &cached);
         world->drifts.data[slot_at(world, (uint32_t)cached.body)] = cached.drift;
     }
 }
@@ -204,10 +205,9 @@ static void restore_joints(World* world, const SavedWorld* saved) {
     for (uint32_t i = 0, first_axis = 0; i < saved->joints.count; i++, first_axis += stored.axis_count) {
         CachedJoint cached = {.color = COLOR_COUNT};
         READ_RECORD(saved->joints, i, &stored);
-        if (saved->cached) READ_RECORD(saved->joint_caches, i, &cached);
+        if (saved->cached) READ_CACHE(saved->joint_caches, i, &cached);
         cn_JointOptions options;
-        joint_options_load(&stored.options, &options);
-        quat_normalize(&options.target_rotation);
+        saved_joint_options(saved, i, &options);
         int32_t index = joint_add(world, stored.id, slot_at(world, stored.bodies[0]), slot_at(world, stored.bodies[1]),
                                   stored.kind, &options);
         JointSetup* setup = &world->joint_setups.data[index];
@@ -220,7 +220,7 @@ static void restore_joints(World* world, const SavedWorld* saved) {
         // Each goes to the front of the joint's list.
         for (uint32_t k = first_axis + stored.axis_count; k-- > first_axis;) {
             cn_AxisDef def;
-            axis_load((const StoredAxis*)saved->axes.bytes + k, &def);
+            saved_struct(saved, &saved->axes, k, &AXIS_DEF_SCHEMA, &def);
             JointAxis* axis = joint_store_axis(world, index, &def);
             if (saved->cached)
                 copy_finite(axis->impulses, saved->axis_caches.bytes + k * sizeof(CachedAxis), sizeof(CachedAxis));

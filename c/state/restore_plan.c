@@ -1,6 +1,5 @@
 #include "state/restore.h"
 #include "state/save.h"
-#include "state/shape_table.h"
 #include "state/stored_pairs.h"
 #include "state/stored_parts.h"
 #include "world/arguments.h"
@@ -10,81 +9,8 @@
 #include "world/joints/joints.h"
 #include "world/pairs.h"
 
-// A world can go beyond the limits on arguments, by falling for long enough, say. These keep its arithmetic finite.
+// A world can go beyond the limits on arguments, by falling for long enough, say. This keeps its arithmetic finite.
 #define MOST_SPEED 1e16F
-#define MOST_TICK 9e15
-
-// A section that is missing has no records.
-static bool find_records(const Container* container, uint32_t tag, size_t stride, Section* section) {
-    *section = container_section(container, tag);
-    return section->bytes == NULL || section->stride == stride;
-}
-
-cn_WorldDef saved_world_settings(const SavedWorld* saved, const cn_WorldDef* own) {
-    const StoredSettings* s = &saved->settings;
-    return (cn_WorldDef){.gravity = s->gravity,
-                         .length_unit = s->length_unit,
-                         .sleep_speed = s->sleep_speed,
-                         .sleep_time = s->sleep_time,
-                         .min_restitution_speed = s->min_restitution_speed,
-                         .penetration_slop = s->penetration_slop,
-                         .speculative_distance = s->speculative_distance,
-                         .contact_hertz = s->contact_hertz,
-                         .joint_hertz = s->joint_hertz,
-                         .sub_steps = s->sub_steps,
-                         .solver = s->solver,
-                         .sleeping = s->sleeping != 0,
-                         .threads = own->threads,
-                         .profile = own->profile};
-}
-
-static bool settings_are_valid(const SavedWorld* saved) {
-    const StoredSettings* settings = &saved->settings;
-    for (uint32_t a = 0; a < CN_LAYER_COUNT; a++) {
-        for (uint32_t parted = ~settings->layer_masks[a]; parted != 0; parted &= parted - 1) {
-            if (settings->layer_masks[__builtin_ctz(parted)] >> a & 1) return false;
-        }
-    }
-    cn_WorldDef def = saved_world_settings(saved, &(cn_WorldDef){.threads = 1});
-    return world_def_is_valid(&def) && in_range(settings->tick, 0, MOST_TICK) &&
-           settings->tick == floor(settings->tick) &&
-           in_range(settings->dt, CN_MIN_TIME_STEP / CN_MAX_SUB_STEPS, CN_MAX_TIME_STEP);
-}
-
-cn_Result saved_world_open(const Container* container, SavedWorld* saved) {
-    *saved = (SavedWorld){0};
-    Section settings;
-    bool found = find_records(container, SETTINGS_TAG, sizeof(StoredSettings), &settings) && settings.count == 1 &&
-                 find_records(container, OPTIONS_TAG, sizeof(StoredBodyOptions), &saved->options) &&
-                 find_records(container, BODIES_TAG, sizeof(StoredBody), &saved->bodies) &&
-                 find_records(container, EXCLUSIONS_TAG, sizeof(StoredCouple), &saved->exclusions) &&
-                 find_records(container, TOUCHES_TAG, sizeof(StoredCouple), &saved->touches) &&
-                 find_records(container, PARTINGS_TAG, sizeof(StoredParting), &saved->partings) &&
-                 find_records(container, JOINTS_TAG, sizeof(StoredJoint), &saved->joints) &&
-                 find_records(container, AXES_TAG, sizeof(StoredAxis), &saved->axes) &&
-                 find_records(container, PART_HEADERS_TAG, sizeof(PartHeader), &saved->part_headers) &&
-                 find_records(container, PART_DATA_TAG, sizeof(uint64_t), &saved->part_data);
-    if (container->kind == CN_DATA_STATE) saved->shapes = container_section(container, SHAPES_TAG);
-    saved->cached = container->simulation_id == CN_SIMULATION_ID;
-    if (found && saved->cached) {
-        found = find_records(container, BODY_CACHES_TAG, sizeof(CachedBody), &saved->body_caches) &&
-                saved->body_caches.count == saved->bodies.count &&
-                find_records(container, TRENDS_TAG, sizeof(CachedTrend), &saved->trends) &&
-                find_records(container, DRIFTS_TAG, sizeof(CachedDrift), &saved->drifts) &&
-                find_records(container, JOINT_CACHES_TAG, sizeof(CachedJoint), &saved->joint_caches) &&
-                saved->joint_caches.count == saved->joints.count &&
-                find_records(container, AXIS_CACHES_TAG, sizeof(CachedAxis), &saved->axis_caches) &&
-                saved->axis_caches.count == saved->axes.count && find_records(container, PAIRS_TAG, 1, &saved->pairs) &&
-                find_records(container, TOKENS_TAG, sizeof(double), &saved->tokens);
-    }
-    if (!found) return data_corrupt("a section is missing, or its records have the wrong size or number");
-    READ_RECORD(settings, 0, &saved->settings);
-    return settings_are_valid(saved) ? CN_OK : data_corrupt("a setting of the world is out of range");
-}
-
-INLINE bool position_is_sane(Position p) {
-    return fabs(p.x) + fabs(p.y) + fabs(p.z) <= MOST_COORDINATE;
-}
 
 INLINE bool rotation_is_unit(Quat q) {
     return fabsf(quat_dot(q, q) - 1) < 5e-6F;
@@ -119,7 +45,7 @@ typedef struct Planning {
 static double token_for(const Planning* planning, uint32_t place, double present) {
     if (!planning->own) return present;
     double token;
-    READ_RECORD(planning->saved->tokens, 1 + place, &token);
+    READ_CACHE(planning->saved->tokens, 1 + place, &token);
     return in_range(token, 1, planning->world->last_token) ? token : 0;
 }
 
@@ -128,8 +54,7 @@ static cn_Result find_shape(Planning* planning, uint64_t key, Shape** shape) {
     *shape = shape_set_find(&world->saved_shapes, key);
     if (*shape != NULL) return CN_OK;
     if (!planning->shapes_kept) {
-        cn_Result result =
-            world_keep_shapes(world) ? parts_read_shapes(world, planning->saved->shapes) : CN_OUT_OF_MEMORY;
+        cn_Result result = world_keep_shapes(world) ? parts_read_shapes(world, planning->saved) : CN_OUT_OF_MEMORY;
         if (result != CN_OK) return result;
     }
     planning->shapes_kept = true;
@@ -143,7 +68,7 @@ static cn_Result find_shape(Planning* planning, uint64_t key, Shape** shape) {
 // An island is awake or asleep as a whole, and has only dynamic bodies or else just one.
 static bool plan_cache(const Planning* planning, uint32_t place) {
     CachedBody cached;
-    READ_RECORD(planning->saved->body_caches, place, &cached);
+    READ_CACHE(planning->saved->body_caches, place, &cached);
     if (!cached_body_is_valid(&cached) || cached.island > place) return false;
     const PlannedBody* bodies = planning->world->restore.bodies.data;
     const PlannedBody* first = &bodies[cached.island];
@@ -194,7 +119,7 @@ static cn_Result plan_bodies(Planning* planning) {
         if (!stored_body_is_valid(&stored)) return data_corrupt("a body's pose, velocity or force is out of range");
         if (i == 0 || stored.options != last_options) {
             if (stored.options >= saved->options.count) return data_corrupt("a body's options are missing");
-            body_options_load((const StoredBodyOptions*)saved->options.bytes + stored.options, &options);
+            saved_body_options(saved, stored.options, &options);
             if (!body_options_check(&options)) return data_corrupt("an option of a body is out of range");
         }
         cn_Result result = plan_body(planning, i, &stored, &options);
@@ -207,23 +132,20 @@ static cn_Result plan_bodies(Planning* planning) {
     return CN_OK;
 }
 
-static bool stored_joint_is_valid(const SavedWorld* saved, const StoredJoint* joint, uint32_t first_axis) {
+static bool stored_joint_is_valid(const SavedWorld* saved, uint32_t place, const StoredJoint* joint,
+                                  uint32_t first_axis) {
     cn_JointOptions options;
-    joint_options_load(&joint->options, &options);
-    // A drive's default target is wherever its body is.
-    bool valid = position_is_sane(options.target_position);
-    options.target_position = (Position){0, 0, 0};
-    valid = valid && joint_options_check(&options) && joint->kind <= CN_JOINT_DRIVE &&
-            joint->bodies[0] < saved->bodies.count &&
-            (joint->bodies[1] < saved->bodies.count || joint->bodies[1] == STORED_WORLD_BODY) &&
-            joint->bodies[0] != joint->bodies[1] && position_is_sane(joint->points[0]) &&
-            position_is_sane(joint->points[1]) && rotation_is_unit(joint->rotations[0]) &&
-            rotation_is_unit(joint->rotations[1]) && fabs(joint->angle) <= MOST_COORDINATE &&
-            vec3_within(joint->force, FLT_MAX) && vec3_within(joint->torque, FLT_MAX) &&
-            joint->axis_count <= saved->axes.count - first_axis;
+    bool valid = saved_joint_options(saved, place, &options) && joint->kind < CN_JOINT_KIND_COUNT &&
+                 joint->bodies[0] < saved->bodies.count &&
+                 (joint->bodies[1] < saved->bodies.count || joint->bodies[1] == STORED_WORLD_BODY) &&
+                 joint->bodies[0] != joint->bodies[1] && position_is_sane(joint->points[0]) &&
+                 position_is_sane(joint->points[1]) && rotation_is_unit(joint->rotations[0]) &&
+                 rotation_is_unit(joint->rotations[1]) && fabs(joint->angle) <= MOST_COORDINATE &&
+                 vec3_within(joint->force, FLT_MAX) && vec3_within(joint->torque, FLT_MAX) &&
+                 joint->axis_count <= saved->axes.count - first_axis;
     for (uint32_t i = 0; valid && i < joint->axis_count; i++) {
         cn_AxisDef def;
-        axis_load((const StoredAxis*)saved->axes.bytes + first_axis + i, &def);
+        saved_struct(saved, &saved->axes, first_axis + i, &AXIS_DEF_SCHEMA, &def);
         valid = axis_def_is_valid(joint->kind, &def);
     }
     return valid;
@@ -256,7 +178,7 @@ static cn_Result plan_joints(const Planning* planning) {
         READ_RECORD(saved->joints, i, &stored);
         if (stored.id <= last_id || stored.id > saved->settings.last_joint_id)
             return data_corrupt("the joints' ids are out of order");
-        if (!stored_joint_is_valid(saved, &stored, first_axis))
+        if (!stored_joint_is_valid(saved, i, &stored, first_axis))
             return data_corrupt("a joint's bodies, frames or settings are out of range");
         int32_t index = id_map_find(&world->joint_ids, stored.id);
         double present =
@@ -297,7 +219,7 @@ static bool partings_are_valid(const SavedWorld* saved) {
 static bool trends_are_valid(const SavedWorld* saved) {
     for (uint32_t i = 0; i < saved->trends.count; i++) {
         CachedTrend cached;
-        READ_RECORD(saved->trends, i, &cached);
+        READ_CACHE(saved->trends, i, &cached);
         const Trend* trend = &cached.trend;
         if (cached.body >= saved->bodies.count || !in_range(trend->samples, 1, TREND_SAMPLES) ||
             !in_range(trend->sampled_at, 0, FLT_MAX) || !vec3_within(trend->motion, MOST_SPEED) ||
@@ -311,7 +233,7 @@ static bool trends_are_valid(const SavedWorld* saved) {
 static cn_Result plan_drifts(const World* world, const SavedWorld* saved) {
     for (uint32_t i = 0; i < saved->drifts.count; i++) {
         CachedDrift cached;
-        READ_RECORD(saved->drifts, i, &cached);
+        READ_CACHE(saved->drifts, i, &cached);
         if (cached.body >= saved->bodies.count || !(world->restore.bodies.data[cached.body].traits & PLANNED_DYNAMIC) ||
             !vec3_within(cached.drift.velocity, MOST_SPEED))
             return data_corrupt("a body's way out of a clump is impossible");

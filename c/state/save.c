@@ -42,8 +42,10 @@ static void write_settings(Saving* saving) {
                              world->last_part_id,
                              {0}};
     memcpy(stored.layer_masks, world->layer_masks, sizeof stored.layer_masks);
-    writer_section(&saving->writer, SETTINGS_TAG, sizeof stored);
+    size_t first = FIRST_SIZES.of[STRUCT_cn_WorldDef];
+    writer_section(&saving->writer, SETTINGS_TAG, sizeof stored + sizeof *def - first);
     writer_append(&saving->writer, &stored, sizeof stored);
+    writer_append(&saving->writer, (const char*)def + first, sizeof *def - first);
 }
 
 static void list_bodies(World* world) {
@@ -62,13 +64,13 @@ static void list_bodies(World* world) {
 // Each key's payload becomes the place of its body's options.
 static void write_options(Saving* saving) {
     World* world = saving->world;
-    writer_section(&saving->writer, OPTIONS_TAG, sizeof(StoredBodyOptions));
+    writer_section(&saving->writer, OPTIONS_TAG, sizeof(cn_BodyOptions));
     const cn_BodyOptions* last = NULL;
     for (int32_t i = 0, count = 0; i < world->keys.count; i++) {
         const cn_BodyOptions* options = &world->bodies.data[world->keys.data[i].value].options;
         if (last == NULL || !body_options_match(last, options)) {
-            StoredBodyOptions* stored = (StoredBodyOptions*)writer_take(&saving->writer, sizeof *stored);
-            if (stored != NULL) body_options_store(options, stored);
+            uint8_t* stored = writer_take(&saving->writer, sizeof *options);
+            if (stored != NULL) memory_fill(stored, options, sizeof *options);
             count++;
         }
         last = options;
@@ -204,7 +206,8 @@ static void list_joints(World* world) {
 
 static void write_joints(Saving* saving) {
     const World* world = saving->world;
-    uint8_t* records = begin_records(saving, JOINTS_TAG, sizeof(StoredJoint), world->keys.count);
+    size_t stride = sizeof(StoredJoint) + sizeof(cn_JointOptions);
+    uint8_t* records = begin_records(saving, JOINTS_TAG, stride, world->keys.count);
     for (int32_t i = 0; records != NULL && i < world->keys.count; i++) {
         const Joint* joint = &world->joints.data[world->keys.data[i].value];
         const JointSetup* setup = &world->joint_setups.data[world->keys.data[i].value];
@@ -223,8 +226,8 @@ static void write_joints(Saving* saving) {
         }
         for (int32_t axis = setup->first_axis; axis != NONE; axis = world->joint_axes.data[axis].next)
             stored.axis_count++;
-        joint_options_store(&setup->options, &stored.options);
-        WRITE_RECORD(records, i, &stored);
+        memcpy(records + i * stride, &stored, sizeof stored);
+        memcpy(records + i * stride + sizeof stored, &setup->options, sizeof setup->options);
     }
     records = begin_records(saving, JOINT_CACHES_TAG, sizeof(CachedJoint), world->keys.count);
     for (int32_t i = 0; records != NULL && i < world->keys.count; i++) {
@@ -246,14 +249,15 @@ static void write_joints(Saving* saving) {
 
 static void write_axes(Saving* saving, bool caches) {
     const World* world = saving->world;
-    size_t stride = caches ? sizeof(CachedAxis) : sizeof(StoredAxis);
+    size_t stride = caches ? sizeof(CachedAxis) : sizeof(cn_AxisDef);
     uint8_t* record =
         begin_records(saving, caches ? AXIS_CACHES_TAG : AXES_TAG, stride, slots_live(&world->axis_slots));
     for (int32_t i = 0; record != NULL && i < world->keys.count; i++) {
         for (int32_t axis = world->joint_setups.data[world->keys.data[i].value].first_axis; axis != NONE;
              axis = world->joint_axes.data[axis].next, record += stride) {
-            if (caches) memcpy(record, world->joint_axes.data[axis].impulses, stride);
-            if (!caches) axis_store(&world->joint_axes.data[axis].def, (StoredAxis*)record);
+            const JointAxis* own = &world->joint_axes.data[axis];
+            if (caches) memcpy(record, own->impulses, sizeof(CachedAxis));
+            if (!caches) memcpy(record, &own->def, sizeof own->def);
         }
     }
 }

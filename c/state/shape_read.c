@@ -3,7 +3,6 @@
 #include "shapes/kinds.h"
 #include "shapes/material.h"
 #include "state/shape_records.h"
-#include "state/stored_options.h"
 
 // A centroid is within the limit on sizes, or little more, and so is what is placed from it.
 #define MAX_OFFSET (4 * CN_MAX_SIZE)
@@ -27,10 +26,10 @@ bool record_floats(Reader* reader, void* to, size_t count, float limit) {
     return within;
 }
 
-bool record_material(Reader* reader, cn_Material* material) {
-    StoredMaterial stored;
-    reader_copy(reader, &stored, sizeof stored);
-    material_load(&stored, material);
+bool record_material(ShapeRecord* record, cn_Material* material) {
+    uint8_t stored[sizeof *material];
+    reader_copy(&record->definition, stored, schema_size(&MATERIAL_SCHEMA, record->sizes));
+    schema_widen(&MATERIAL_SCHEMA, record->sizes, 1, stored, material);
     // Turning a surface velocity can take a component past the limit on arguments.
     cn_Material slower = *material;
     slower.surface_velocity = vec3_scale(slower.surface_velocity, 0.5F);
@@ -46,10 +45,10 @@ Shape* record_part(ShapeRecord* record) {
 static cn_Result read_primitive(Reader* reader, uint32_t kind, Shape** shape) {
     float s[4];
     reader_copy(reader, s, sizeof s);
-    if (kind == SHAPE_PLANE) return cn_shape_plane(shape);
-    if (kind == SHAPE_SPHERE) return cn_shape_sphere(s[0], shape);
-    if (kind == SHAPE_CAPSULE) return cn_shape_capsule(s[0], s[1], shape);
-    if (kind == SHAPE_BOX) return cn_shape_box(s[0], s[1], s[2], s[3], shape);
+    if (kind == STORED_PLANE) return cn_shape_plane(shape);
+    if (kind == STORED_SPHERE) return cn_shape_sphere(s[0], shape);
+    if (kind == STORED_CAPSULE) return cn_shape_capsule(s[0], s[1], shape);
+    if (kind == STORED_BOX) return cn_shape_box(s[0], s[1], s[2], s[3], shape);
     return s[1] == s[2] ? cn_shape_cylinder(s[0], s[1], s[3], shape) : cn_shape_cone(s[0], s[1], s[2], shape);
 }
 
@@ -122,7 +121,7 @@ static cn_Result read_leaf(ShapeRecord* record, CompoundDraft* draft) {
     leaf.has_material = record_word(reader) != 0;
     if (leaf.child < 0 || leaf.child > draft->compound->leaf_count || leaf.layer < NONE ||
         leaf.layer >= CN_LAYER_COUNT || (leaf.density != 0 && !in_range(leaf.density, CN_MIN_MASS, CN_MAX_MASS)) ||
-        (leaf.has_material && !record_material(reader, &leaf.material))) {
+        (leaf.has_material && !record_material(record, &leaf.material))) {
         return data_corrupt("a compound's part has an impossible index, layer, density or material");
     }
     compound_add_placed(draft, &leaf);
@@ -143,13 +142,13 @@ static cn_Result read_compound(ShapeRecord* record, Shape** shape) {
 }
 
 static cn_Result read_definition(ShapeRecord* record, uint32_t kind, Shape** shape) {
-    if (kind == SHAPE_HULL) return read_hull(&record->definition, shape);
-    if (kind == SHAPE_STRETCHED) return read_stretched(record, shape);
-    if (kind <= SHAPE_PLANE) return read_primitive(&record->definition, kind, shape);
-    if (kind == SHAPE_MESH) return record_read_mesh(record, shape);
-    if (kind == SHAPE_HEIGHT_FIELD) return record_read_field(record, shape);
-    if (kind == SHAPE_COMPOUND) return read_compound(record, shape);
-    return kind == RECORD_VIEW ? record_read_view(record, shape) : data_corrupt("a shape is of no known kind");
+    if (kind == STORED_HULL) return read_hull(&record->definition, shape);
+    if (kind == STORED_STRETCHED) return read_stretched(record, shape);
+    if (kind <= STORED_PLANE) return read_primitive(&record->definition, kind, shape);
+    if (kind == STORED_MESH) return record_read_mesh(record, shape);
+    if (kind == STORED_HEIGHT_FIELD) return record_read_field(record, shape);
+    if (kind == STORED_COMPOUND) return read_compound(record, shape);
+    return kind == STORED_VIEW ? record_read_view(record, shape) : data_corrupt("a shape is of no known kind");
 }
 
 static bool is_crowded(const ShapeSet* set, uint64_t key) {
@@ -160,11 +159,12 @@ static bool is_crowded(const ShapeSet* set, uint64_t key) {
     return crowd == MAX_CROWD;
 }
 
-cn_Result shape_read(Reader* reader, uint32_t simulation_id, Allocator* allocator, ShapeSet* known, Shape** shape) {
+cn_Result shape_read(Reader* reader, uint32_t simulation_id, const Sizes* sizes, Allocator* allocator, ShapeSet* known,
+                     Shape** shape) {
     uint64_t key;
     reader_copy(reader, &key, sizeof key);
     uint32_t kind = record_word(reader);
-    ShapeRecord record = {.same_simulation = simulation_id == CN_SIMULATION_ID, .known = known};
+    ShapeRecord record = {.same_simulation = simulation_id == CN_SIMULATION_ID, .known = known, .sizes = sizes};
     record.definition.left = record_word(reader);
     record.built.left = record_word(reader);
     record.definition.next = reader_take(reader, record.definition.left);
@@ -201,7 +201,7 @@ cn_Result cn_shape_deserialize(const uint8_t* file, uint32_t size, cn_Shape** sh
     ShapeSet known = {0};
     Shape* last = NULL;
     while (result == CN_OK && reader.left > 0)
-        result = shape_read(&reader, container.simulation_id, &allocator, &known, &last);
+        result = shape_read(&reader, container.simulation_id, &container.sizes, &allocator, &known, &last);
     if (result == CN_OK) {
         cn_shape_retain(last);
         *shape = last;

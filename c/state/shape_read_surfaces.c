@@ -1,22 +1,22 @@
 // Reads the records of meshes and height fields. Each count is held against the bytes left before room is made for it.
 #include "shapes/assemblies.h"
 #include "state/shape_records.h"
-#include "state/stored_options.h"
 
 // Rounding can bring two lines of a field closer than the least scale, but not this close.
 #define LEAST_SPACING (CN_MIN_SIZE / 4)
 
 // `indexed` is the number of triangles or cells. The caller frees `materials->materials`, whatever the result.
-static cn_Result read_materials(Reader* reader, uint32_t indexed, cn_SurfaceMaterials* materials) {
+static cn_Result read_materials(ShapeRecord* record, uint32_t indexed, cn_SurfaceMaterials* materials) {
+    Reader* reader = &record->definition;
     uint32_t count = record_word(reader);
     size_t index_bytes = count > 1 ? indexed * sizeof(uint16_t) : 0;
-    if (count > CN_MAX_MATERIALS || count * sizeof(StoredMaterial) + index_bytes > reader->left)
+    if (count > CN_MAX_MATERIALS || count * schema_size(&MATERIAL_SCHEMA, record->sizes) + index_bytes > reader->left)
         return data_corrupt("a shape has an impossible number of materials");
     cn_Material* list = memory_allocate(count * sizeof *list + index_bytes);
     if (list == NULL) return CN_OUT_OF_MEMORY;
     uint16_t* indices = (uint16_t*)(list + count);
     *materials = (cn_SurfaceMaterials){.materials = list, .count = count, .indices = count > 1 ? indices : NULL};
-    for (uint32_t i = 0; i < count; i++) record_material(reader, &list[i]);
+    for (uint32_t i = 0; i < count; i++) record_material(record, &list[i]);
     reader_copy(reader, indices, index_bytes);
     return surface_materials_are_valid(materials, indexed) ? CN_OK : data_corrupt("a shape's material is impossible");
 }
@@ -92,7 +92,7 @@ cn_Result record_read_mesh(ShapeRecord* record, Shape** shape) {
     cn_SurfaceMaterials materials = {0};
     cn_Result result = read_triangles(&record->definition, data);
     if (result == CN_OK)
-        result = read_materials(&record->definition, (uint32_t)(data->slot_count + data->dropped_count), &materials);
+        result = read_materials(record, (uint32_t)(data->slot_count + data->dropped_count), &materials);
     const uint8_t* sharp = read_sharp_edges(record, data);
     if (result == CN_OK)
         result = sharp != NULL ? mesh_tree_read(&record->built, data) : rebuild_mesh(data, &materials, shape);
@@ -128,7 +128,7 @@ cn_Result record_read_field(ShapeRecord* record, Shape** shape) {
                  lines_are_in_order(data->zs, data->rows);
     const uint8_t* holes = reader_take(reader, cells);
     cn_SurfaceMaterials materials = {0};
-    cn_Result result = valid ? read_materials(reader, (uint32_t)cells, &materials) : CN_INVALID_ARGUMENT;
+    cn_Result result = valid ? read_materials(record, (uint32_t)cells, &materials) : CN_INVALID_ARGUMENT;
     if (result == CN_OK) {
         result = field_publish(&draft, holes, &materials, read_sharp_edges(record, data), shape);
     } else {
@@ -149,7 +149,7 @@ cn_Result record_read_view(ShapeRecord* record, Shape** shape) {
     Mat3 map;
     if (!record_floats(reader, &map, 9, FLT_MAX)) return CN_INVALID_ARGUMENT;
     uint32_t material_count = record_word(reader);
-    reader_take(reader, (uint64_t)material_count * sizeof(StoredMaterial));
+    reader_take(reader, (uint64_t)material_count * schema_size(&MATERIAL_SCHEMA, record->sizes));
     if (reader->overrun || material_count != (uint32_t)surface->material_count ||
         (!map_keeps_angles(&map) && record->built.left < (uint32_t)surface->data.slot_count)) {
         return data_corrupt("a shape's length is wrong");

@@ -1,14 +1,11 @@
 // What the writer and the readers of shapes share. docs/format-shapes.md describes the records.
 #pragma once
 
+#include "shapes/stored_kinds.h"
 #include "shapes/surface_data.h"
 #include "state/shape_table.h"
 
-// A record's kind is a ShapeKind, or this: a mesh or height field under a map.
-#define RECORD_VIEW 10
-
-_Static_assert(SHAPE_STRETCHED == 5 && SHAPE_COMPOUND == 9 && sizeof(MeshTriangle) == 16 && sizeof(Mat3) == 36,
-               "the stored form is fixed");
+_Static_assert(sizeof(MeshTriangle) == 16 && sizeof(Mat3) == 36, "the stored form is fixed");
 
 // The bytes of a leaf that has no material.
 #define LEAST_LEAF_BYTES 72
@@ -22,6 +19,7 @@ typedef struct ShapeRecord {
     Reader built;
     bool same_simulation; // Whether `built` can be used.
     const ShapeSet* known;
+    const Sizes* sizes;
 } ShapeRecord;
 
 uint32_t record_word(Reader* reader);
@@ -30,7 +28,7 @@ uint32_t record_word(Reader* reader);
 bool record_floats(Reader* reader, void* to, size_t count, float limit);
 
 // False for a material that no shape can have.
-bool record_material(Reader* reader, cn_Material* material);
+bool record_material(ShapeRecord* record, cn_Material* material);
 
 // The shape whose key comes next, or null.
 Shape* record_part(ShapeRecord* record);

@@ -14,4 +14,5 @@ void shape_write(Writer* writer, Allocator* allocator, ShapeSet* written, const 
 // Reads one definition, whose parts are in `known`, and adds the shape to that under its key. What was built for it is
 // used only if `simulation_id` is this build's, and is otherwise built anew. The reference is the set's. If the key is
 // there already, the definition is passed over for that shape. A key need not be the shape's content hash.
-cn_Result shape_read(Reader* reader, uint32_t simulation_id, Allocator* allocator, ShapeSet* known, Shape** shape);
+cn_Result shape_read(Reader* reader, uint32_t simulation_id, const Sizes* sizes, Allocator* allocator, ShapeSet* known,
+                     Shape** shape);

@@ -1,6 +1,5 @@
 #include "shapes/compound.h"
 #include "state/shape_records.h"
-#include "state/stored_options.h"
 
 static void put_word(Writer* writer, uint32_t word) {
     writer_append(writer, &word, sizeof word);
@@ -15,8 +14,11 @@ static void put_key(Writer* writer, const Shape* shape) {
 }
 
 static void put_material(Writer* writer, const cn_Material* material) {
-    StoredMaterial stored;
-    material_store(material, &stored);
+    // Checking makes its padding zero. A surface velocity that has been turned could stop the check short.
+    cn_Material stored = *material;
+    stored.surface_velocity = vec3(0, 0, 0);
+    schema_check(&MATERIAL_SCHEMA, &stored);
+    stored.surface_velocity = material->surface_velocity;
     writer_append(writer, &stored, sizeof stored);
 }
 
@@ -108,7 +110,7 @@ static void put_record(Writer* writer, Allocator* allocator, ShapeSet* written, 
     if (shape == NULL || shape_set_find(written, shape->content_hash) != NULL) return;
     writer->failed |= !shape_set_add(allocator, written, shape->content_hash, shape);
     put_key(writer, shape);
-    put_word(writer, shape->surface != NULL && base_of(shape) != NULL ? RECORD_VIEW : shape->kind);
+    put_word(writer, shape->surface != NULL && base_of(shape) != NULL ? STORED_VIEW : stored_kind(shape->kind));
     uint32_t sizes[2];
     writer_take(writer, sizeof sizes);
     uint32_t start = writer->buffer->size;

@@ -16,7 +16,8 @@ void parts_write(const World* world, Writer* writer) {
 }
 
 static bool is_made_from_sizes(const Shape* shape) {
-    return shape->kind <= SHAPE_CONE && shape->kind != SHAPE_HULL;
+    return shape->kind == SHAPE_SPHERE || shape->kind == SHAPE_CAPSULE || shape->kind == SHAPE_BOX ||
+           shape->kind == SHAPE_CONE;
 }
 
 void parts_write_shapes(const World* world, Writer* writer) {
@@ -36,13 +37,13 @@ void parts_write_shapes(const World* world, Writer* writer) {
 }
 
 // They are kept by their true hashes, so that a forged key cannot mislead a later restore.
-cn_Result parts_read_shapes(World* world, Section shapes) {
+cn_Result parts_read_shapes(World* world, const SavedWorld* saved) {
     Allocator allocator = {0};
     ShapeSet read = {0};
     cn_Result result = CN_OK;
-    for (Reader reader = reader_of(shapes); result == CN_OK && reader.left > 0;) {
+    for (Reader reader = reader_of(saved->shapes); result == CN_OK && reader.left > 0;) {
         Shape* shape;
-        result = shape_read(&reader, CN_SIMULATION_ID, &allocator, &read, &shape);
+        result = shape_read(&reader, CN_SIMULATION_ID, &saved->sizes, &allocator, &read, &shape);
         if (result == CN_OK && is_made_from_sizes(shape) &&
             !shape_set_add(&world->allocator, &world->saved_shapes, shape->content_hash, shape))
             result = CN_OUT_OF_MEMORY;
@@ -56,7 +57,7 @@ static bool has_body(const SavedWorld* saved, cn_BodyId id) {
     for (uint32_t low = 0, high = saved->bodies.count; low < high;) {
         uint32_t middle = low + (high - low) / 2;
         cn_BodyId found;
-        memcpy(&found, saved->bodies.bytes + (size_t)middle * sizeof(StoredBody), sizeof found);
+        memcpy(&found, saved->bodies.bytes + (size_t)middle * saved->bodies.stride, sizeof found);
         if (found == id) return true;
         if (found < id) low = middle + 1;
         if (found > id) high = middle;
@@ -98,13 +99,30 @@ static bool reserve_store(World* world, PartStore* store, const SavedWorld* save
            array_reserve(&world->allocator, store->words, saved->part_data.count);
 }
 
+// Puts the part's data into the plan, as this release lays it out, and checks it.
+static cn_Result take_data(World* world, const SavedWorld* saved, Reader* data, GamePart* part) {
+    const PartKind* kind = part_kind(part->head.kind);
+    const uint8_t* bytes = reader_take(data, part->head.size);
+    if (bytes == NULL) return CN_DATA_CORRUPT;
+    float unit = saved->settings.length_unit;
+    uint64_t size = layout_widen(&kind->data, &saved->sizes, unit, bytes, part->head.size, NULL);
+    if (size > INT32_MAX || size % 8 != 0) return CN_DATA_CORRUPT;
+    PartStore* next = &world->restore.parts;
+    int64_t words = part->start + (int64_t)size / 8;
+    if (!array_reserve(&world->allocator, next->words, words) ||
+        !array_reserve(&world->allocator, world->parts.words, words))
+        return CN_OUT_OF_MEMORY;
+    layout_widen(&kind->data, &saved->sizes, unit, bytes, part->head.size, part_store_data(next, part));
+    part->head.size = (uint32_t)size;
+    return kind->check(&part->head, part_store_data(next, part)) ? CN_OK : CN_DATA_CORRUPT;
+}
+
 cn_Result parts_plan(World* world, const SavedWorld* saved, bool own) {
     RestorePlan* plan = &world->restore;
     PartStore* next = &plan->parts;
     next->list.count = next->words.count = 0;
     if (!reserve_store(world, next, saved) || !reserve_store(world, &world->parts, saved)) return CN_OUT_OF_MEMORY;
-    if (saved->part_data.count > 0)
-        memcpy(next->words.data, saved->part_data.bytes, saved->part_data.count * sizeof(uint64_t));
+    Reader data = reader_of(saved->part_data);
     uint32_t taken[2] = {0, 0};
     for (uint32_t i = 0, last_id = 0; i < saved->part_headers.count; i++) {
         GamePart part = {.start = next->words.count};
@@ -112,12 +130,13 @@ cn_Result parts_plan(World* world, const SavedWorld* saved, bool own) {
         READ_RECORD(saved->part_headers, i, &part.head);
         if (head->id <= last_id || head->id > saved->settings.last_part_id)
             return data_corrupt("the parts' ids are out of order");
-        if (!header_is_valid(saved, head, taken) || head->size / 8 > saved->part_data.count - (uint32_t)part.start ||
-            !part_kind(head->kind)->check(head, part_store_data(next, &part)))
-            return data_corrupt("a part's bodies, settings or state are out of range");
+        cn_Result result =
+            header_is_valid(saved, head, taken) ? take_data(world, saved, &data, &part) : CN_DATA_CORRUPT;
+        if (result == CN_DATA_CORRUPT) return data_corrupt("a part's bodies, settings or state are out of range");
+        if (result != CN_OK) return result;
         last_id = head->id;
         double present = part.token = present_token(world, head);
-        if (own) READ_RECORD(saved->tokens, 1 + saved->bodies.count + saved->joints.count + i, &part.token);
+        if (own) READ_CACHE(saved->tokens, 1 + saved->bodies.count + saved->joints.count + i, &part.token);
         if (!in_range(part.token, 1, world->last_token)) part.token = 0;
         if (present == 0 || part.token != present) array_push(plan->lists[ARRIVING_PARTS], head->id);
         array_push(next->list, part);

@@ -9,7 +9,7 @@ void parts_write(const World* world, Writer* writer);
 void parts_write_shapes(const World* world, Writer* writer);
 
 // Adds them to the world's `saved_shapes`.
-cn_Result parts_read_shapes(World* world, Section shapes);
+cn_Result parts_read_shapes(World* world, const SavedWorld* saved);
 
 // Checks them, copies them to the world's `restore`, and reserves room. `own`: the state's tokens are this world's.
 cn_Result parts_plan(World* world, const SavedWorld* saved, bool own);

@@ -3,10 +3,10 @@
 #pragma once
 
 #include "state/container.h"
-#include "state/stored_options.h"
 #include "world/world.h"
 
-// Logical sections. Every later release reads them, so they never change within a format version.
+// Logical sections. Every later release reads them, so a record only gains members at its end, and
+// those that a shorter one lacks are zero.
 
 #define SETTINGS_TAG TAG('W', 'R', 'L', 'D')
 #define OPTIONS_TAG TAG('O', 'P', 'T', 'S')
@@ -19,6 +19,7 @@
 #define PART_HEADERS_TAG TAG('G', 'A', 'M', 'E')
 #define PART_DATA_TAG TAG('G', 'D', 'A', 'T')
 
+// It is followed by the members that cn_WorldDef has gained since format version 1.
 typedef struct StoredSettings {
     double tick;
     Vec3 gravity;
@@ -68,7 +69,7 @@ enum {
 
 #define STORED_WORLD_BODY UINT32_MAX
 
-// In the order of their ids. Each takes the next `axis_count` axes.
+// In the order of their ids. Each is followed by its cn_JointOptions, and takes the next `axis_count` axes.
 typedef struct StoredJoint {
     cn_JointId id;
     uint32_t kind;
@@ -78,11 +79,10 @@ typedef struct StoredJoint {
     double angle;
     Vec3 force, torque;
     uint32_t flags, axis_count;
-    StoredJointOptions options;
 } StoredJoint;
 
-_Static_assert(sizeof(StoredSettings) == 208 && sizeof(StoredBody) == 152 && sizeof(StoredJoint) == 256,
-               "the stored forms are fixed, and have no padding");
+_Static_assert(sizeof(StoredSettings) == 208 && sizeof(StoredBody) == 152 && sizeof(StoredJoint) == 136,
+               "the stored forms have no padding");
 
 // Caches. They are read only under the same CN_SIMULATION_ID, which must change when they do.
 
@@ -141,11 +141,45 @@ typedef struct CachedAxis {
 // A state whose sections have been found.
 typedef struct SavedWorld {
     StoredSettings settings;
-    Section options, bodies, exclusions, touches, partings, joints, axes, part_headers, part_data;
+    Sizes sizes;
+    Section settings_record, options, bodies, exclusions, touches, partings, joints, axes, part_headers, part_data;
     Section shapes;
     Section body_caches, trends, drifts, joint_caches, axis_caches, pairs, tokens;
     bool cached;
 } SavedWorld;
 
-#define READ_RECORD(section, index, record)                                                                            \
+// Of the longest record.
+#define MOST_RECORD_BYTES 256
+
+// The bytes that a shorter record has, and then zeros.
+const uint8_t* record_padded(const Section* section, const uint8_t* record, uint8_t room[MOST_RECORD_BYTES]);
+
+INLINE void record_read(const Section* section, size_t index, void* record, size_t size) {
+    uint8_t room[MOST_RECORD_BYTES];
+    const uint8_t* bytes = section->bytes + index * section->stride;
+    memcpy(record, section->stride - section->tail == size ? bytes : record_padded(section, bytes, room), size);
+}
+
+#define READ_RECORD(section, index, record) record_read(&(section), index, record, sizeof *(record))
+
+// A cache always has this release's records.
+#define READ_CACHE(section, index, record)                                                                             \
     memcpy(record, (section).bytes + (size_t)(index) * sizeof *(record), sizeof *(record))
+
+// Reads the struct of cairn.h that a record ends with. It is for the caller to check it, as it would an argument.
+void saved_struct(const SavedWorld* saved, const Section* section, size_t index, const Schema* schema, void* to);
+
+INLINE void saved_body_options(const SavedWorld* saved, size_t index, cn_BodyOptions* options) {
+    if (saved->options.stride == sizeof *options) {
+        COPY_STRUCT(options, saved->options.bytes + index * sizeof *options);
+    } else {
+        saved_struct(saved, &saved->options, index, &BODY_OPTIONS_SCHEMA, options);
+    }
+}
+
+// This one also checks them.
+bool saved_joint_options(const SavedWorld* saved, size_t index, cn_JointOptions* options);
+
+INLINE bool position_is_sane(Position p) {
+    return fabs(p.x) + fabs(p.y) + fabs(p.z) <= MOST_COORDINATE;
+}

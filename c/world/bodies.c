@@ -248,20 +248,3 @@ void body_teleport(World* world, int32_t slot, Position position, Quat rotation)
     body_refit_joints(world, slot, true);
     disturb(world, slot);
 }
-
-void body_defaults(const World* world, cn_BodyDef* def) {
-    double unit = world->settings.length_unit;
-    static const cn_BodyDef usual = {.rotation = {0, 0, 0, 1},
-                                     .options = {.linear_damping = 0.05F,
-                                                 .angular_damping = 0.05F,
-                                                 .gravity_factor = 1,
-                                                 .max_angular_speed = CN_MAX_RATE,
-                                                 .inertia_rotation = {0, 0, 0, 1},
-                                                 .motion = CN_DYNAMIC,
-                                                 .enabled = true,
-                                                 .sleeping = true}};
-    COPY_STRUCT(def, &usual);
-    def->options.max_speed = min_f((float)(500 * unit), CN_MAX_RATE);
-    def->options.density = max_f((float)(1000 / (unit * unit * unit)), CN_MIN_MASS);
-    cn_material_defaults(&def->options.material);
-}

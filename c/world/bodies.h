@@ -6,8 +6,6 @@
 // Room for `extra` more bodies in everything that has a place for each.
 bool bodies_reserve(World* world, int32_t extra);
 
-void body_defaults(const World* world, cn_BodyDef* def);
-
 // Returns the new body's slot, or NONE when memory has run out.
 int32_t body_create(World* world, Shape* shape, const cn_BodyDef* def);
 

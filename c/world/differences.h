@@ -15,3 +15,6 @@ INLINE bool bytes_differ(const char* a, const char* b, size_t size) {
 #define SPAN_DIFFERS(Type, a, b, first, last)                                                                          \
     bytes_differ((const char*)(a) + offsetof(Type, first), (const char*)(b) + offsetof(Type, first),                   \
                  offsetof(Type, last) + sizeof((a)->last) - offsetof(Type, first))
+
+// For structs whose padding is all members, which a check has made zero.
+#define STRUCTS_DIFFER(a, b) bytes_differ((const char*)(a), (const char*)(b), sizeof *(a))

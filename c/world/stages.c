@@ -2,10 +2,20 @@
 
 #include "base/clock.h"
 
+void world_share(const World* world, Task* task, void* context, int32_t count, int32_t grain) {
+#ifndef __EMSCRIPTEN__
+    if (world->jobs.run != NULL) {
+        scheduler_run_lent(&world->jobs, task, context, count, grain);
+        return;
+    }
+#endif
+    scheduler_run(world->settings.threads, task, context, count, grain);
+}
+
 void world_run(World* world, Task* task, void* context, int32_t count, int32_t grain) {
     bool timed = world->settings.profile && count >= 2 * grain;
     double start = timed ? clock_milliseconds() : 0;
-    scheduler_run(world->settings.threads, task, context, count, grain);
+    world_share(world, task, context, count, grain);
     if (timed) world->stats.serial_ms -= clock_milliseconds() - start;
 }
 

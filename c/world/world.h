@@ -5,6 +5,7 @@
 #include "base/sort.h"
 #include "geometry/tree.h"
 #include "include/cairn/events.h"
+#include "include/cairn/host.h"
 #include "include/cairn/queries.h"
 #include "include/cairn/recordings.h"
 #include "shapes/shape_set.h"
@@ -181,6 +182,7 @@ struct cn_World {
     cn_Recording* recordings; // The first of those that are being made.
     uint32_t changes;         // Counts the calls that have changed it.
 
+    cn_JobSystem jobs; // The host's, or all zeros.
     Allocator allocator;
 };
 

@@ -4,6 +4,7 @@ import { withLock } from '../lib/lock.js';
 import { installPackages } from '../lib/packages.js';
 import { settle } from '../lib/parallel.js';
 import { Failure, main, ROOT } from '../lib/system.js';
+import { writeBoundary } from './boundary.js';
 import { bundleAddOns, bundleCommand, bundleForBrowsers, bundleForNode } from './bundles.js';
 import { writeDeclarations } from './declarations.js';
 import { compileModule, linkModule } from './wasm.js';
@@ -13,6 +14,7 @@ const options = { keepNames: Boolean(names) && names !== '0', extraFlags: cflags
 
 async function build() {
   await installPackages();
+  await writeBoundary();
   const variants = only ? ['pthread'] : ['pthread', 'plain'];
   for (const variant of variants) await compileModule(variant, options);
   const [pthread, plain] = await settle(variants.map((variant) => linkModule(variant, options)));

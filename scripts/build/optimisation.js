@@ -30,6 +30,7 @@ const COLD = [
   /^c\/state\/(hash|stored_parts)/,
   /^c\/state\/shape_(?!tree)/,
   /^c\/(record|replay)\//,
+  /^c\/(base\/errors|schema\/(records|sizes)|api\/sized_calls|state\/saved_world)/,
   /^c\/parts\/vehicle\/(checks|defaults|vehicle)/,
   /^c\/api\/(body_changes|joints|part|state|world_api)/,
 ];

@@ -8,6 +8,7 @@ const C_LAYERS = [
   'include',
   'base',
   'math',
+  'schema',
   'geometry',
   'shapes',
   'collide',

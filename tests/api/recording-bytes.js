@@ -1,5 +1,5 @@
 // Takes recordings apart as docs/format-recordings.md describes them, to tamper with them.
-import { reseal } from './saved-bytes.js';
+import { reseal, sizesOf } from './saved-bytes.js';
 
 export const CALL = { keyFrame: 0, hash: 1, step: 2, bodyCreate: 8, applyImpulse: 16 };
 
@@ -16,14 +16,15 @@ const ARGUMENTS = Object.entries({
   rotation: 16,
   secondRotation: 16,
   hash: 8,
-  bodyOptions: 144,
-  jointOptions: 120,
+  bodyOptions: 'BodyOptions',
+  jointOptions: 'JointOptions',
   length: 4,
 });
 
 /** Each call, with the `tick` that it leads to, and a Buffer over its `head`, its `data` and each argument it has. */
 export function callsOf(bytes) {
   const file = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
+  const sizes = sizesOf(bytes);
   let at = 32;
   while (file.toString('latin1', at, at + 4) !== 'CALL') at += 16 + 16 * Math.ceil(file.readUInt32LE(at + 8) / 16);
   const end = at + 16 + file.readUInt32LE(at + 8);
@@ -37,7 +38,7 @@ export function callsOf(bytes) {
     const head = take(4);
     const call = { head, kind: head[0], tick };
     for (const [n, [name, size]] of ARGUMENTS.entries())
-      if ((head.readUInt32LE() >> (8 + n)) & 1) call[name] = take(size);
+      if ((head.readUInt32LE() >> (8 + n)) & 1) call[name] = take(sizes[size] ?? size);
     call.data = take(call.length?.readUInt32LE() ?? 0);
     calls.push(call);
     if (call.kind === CALL.hash) tick++;

@@ -29,10 +29,12 @@ const HARMLESS = [
   'cn_world_plan_restore',
   'cn_world_serialize',
   'cn_world_record',
+  'cn_world_set_job_system',
 ];
 
 const takingWorlds = [...publicHeaders().matchAll(/(cn_\w+)\((?:[^)]*,\s+)?cn_World\* /g)].map(([, name]) => name);
-const changing = takingWorlds.filter((name) => !HARMLESS.includes(name));
+// A sized call only converts its arguments for its plain namesake.
+const changing = takingWorlds.filter((name) => !HARMLESS.includes(name) && !name.endsWith('_sized'));
 const api = readdirSync(new URL('c/api', root)).map((file) => read(`c/api/${file}`));
 
 function records(name) {
@@ -50,7 +52,7 @@ test('the header is read rightly', () => {
 test('every function that changes a world is recorded, played and documented', () => {
   expect(changing.filter((name) => !records(name))).toEqual([]);
   for (const file of ['c/replay/perform.c', 'docs/format-recordings.md']) {
-    const named = read(file).match(/cn_\w+/g);
+    const named = read(file).match(/cn_\w+?(?=_sized|\b)/g);
     expect(changing.filter((name) => !named.includes(name))).toEqual(['cn_world_finish_restore']);
   }
 });

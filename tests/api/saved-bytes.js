@@ -35,3 +35,70 @@ export function ofAnotherSimulation(bytes) {
   copy[SIMULATION_ID_AT + 3] = 0x7f;
   return reseal(copy);
 }
+
+const HEADER_SIZE = 32;
+const SIZE_AT = 28;
+
+/** The sizes of structs in data that lists none, in the order of docs/formats.md. */
+const FIRST_SIZES = {
+  Material: 36,
+  WorldDef: 72,
+  BodyOptions: 144,
+  AxisDef: 68,
+  JointOptions: 120,
+  ForceDef: 168,
+  Force: 208,
+  ExplosionDef: 48,
+  GrabDef: 56,
+  Grab: 72,
+  CharacterOptions: 24,
+  CharacterDef: 64,
+  Character: 120,
+  Tire: 32,
+  Engine: 84,
+  Gearbox: 84,
+  VehicleOptions: 232,
+  WheelDef: 60,
+  Wheel: 168,
+  Vehicle: 288,
+  BoneDef: 96,
+  RagdollDef: 104,
+  Bone: 128,
+  Ragdoll: 40,
+};
+
+/** The `stride` and a Buffer over the `data` of each section, by its tag. */
+export function sectionsOf(bytes) {
+  const file = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
+  const sections = {};
+  for (
+    let at = HEADER_SIZE;
+    at < file.readUInt32LE(SIZE_AT);
+    at += 16 + 16 * Math.ceil(file.readUInt32LE(at + 8) / 16)
+  ) {
+    const data = file.subarray(at + 16, at + 16 + file.readUInt32LE(at + 8));
+    sections[file.toString('latin1', at, at + 4)] = { stride: file.readUInt32LE(at + 4), data };
+  }
+  return sections;
+}
+
+export function sizesOf(bytes) {
+  const list = sectionsOf(bytes).SIZE?.data;
+  return Object.fromEntries(
+    Object.entries(FIRST_SIZES).map(([name, size], i) => [name, list?.readUInt16LE(2 * i) ?? size]),
+  );
+}
+
+/** Data with the header of `bytes`, and these sections and sizes. */
+export function rebuilt(bytes, sections, sizes) {
+  const SIZE = { stride: 2, data: Buffer.from(Uint16Array.from(Object.values(sizes)).buffer) };
+  const pieces = Object.entries({ ...sections, SIZE }).flatMap(([tag, { stride, data }]) => [
+    Buffer.from(tag, 'latin1'),
+    Buffer.from(Uint32Array.of(stride, data.length, 0).buffer),
+    data,
+    Buffer.alloc(-data.length & 15),
+  ]);
+  const file = Buffer.concat([bytes.subarray(0, HEADER_SIZE), ...pieces]);
+  file.writeUInt32LE(file.length, SIZE_AT);
+  return reseal(new Uint8Array(file));
+}

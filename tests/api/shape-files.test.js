@@ -1,5 +1,6 @@
 import { Motion, Shape } from 'cairn-physics';
 import { describe, expect, test } from 'vitest';
+import { LIMITS } from '../../bindings-ts/api/module/layout.generated.ts';
 import { makeShapes } from '../formats/shapes.js';
 import { BALL, CUBE, DT, expectRefusal, makeWorld } from './fixture.js';
 
@@ -59,7 +60,7 @@ test('what is not a whole shape file is refused, with the cause', () => {
   const changedAt = (index) => file.map((byte, i) => (i === index ? byte + 1 : byte));
   expectRefusal(() => Shape.deserialize([...file]), 'INVALID_ARGUMENT', 'bytes');
   expectRefusal(() => Shape.deserialize(changedAt(0)), 'NOT_SAVED_DATA');
-  expectRefusal(() => Shape.deserialize(changedAt(16)), 'DATA_TOO_NEW');
+  expectRefusal(() => Shape.deserialize(file.with(16, LIMITS.formatVersion + 1)), 'DATA_TOO_NEW');
   expectRefusal(() => Shape.deserialize(changedAt(100)), 'DATA_CORRUPT', 'checksum');
   for (const size of [0, 20, file.length - 1]) {
     expectRefusal(() => Shape.deserialize(file.subarray(0, size)), 'DATA_CUT_SHORT');

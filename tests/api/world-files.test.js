@@ -1,5 +1,6 @@
 import { ContactKind, Motion, World } from 'cairn-physics';
 import { describe, expect, onTestFinished, test } from 'vitest';
+import { LIMITS } from '../../bindings-ts/api/module/layout.generated.ts';
 import {
   addColumn,
   addGround,
@@ -139,7 +140,7 @@ const DAMAGE = [
   ['half a header', (bytes) => bytes.subarray(0, 16), 'DATA_CUT_SHORT', 'header'],
   ['all but a byte', (bytes) => bytes.subarray(0, -1), 'DATA_CUT_SHORT', 'shorter'],
   ['a wrong bit', (bytes) => changed(bytes, 300, (byte) => byte ^ 4), 'DATA_CORRUPT', 'checksum'],
-  ['a later version', (bytes) => changed(bytes, VERSION_AT, (byte) => byte + 1), 'DATA_TOO_NEW', 'version'],
+  ['a later version', (bytes) => changed(bytes, VERSION_AT, () => LIMITS.formatVersion + 1), 'DATA_TOO_NEW', 'version'],
   ['text', () => new TextEncoder().encode('<html>'.repeat(20)), 'NOT_SAVED_DATA', 'Cairn'],
   ['a shape', () => CUBE.serialize(), 'NOT_SAVED_DATA', 'shape'],
   ['a plain array', (bytes) => [...bytes], 'INVALID_ARGUMENT', 'Uint8Array'],

@@ -129,7 +129,8 @@ static void change_a_call(cn_Buffer* file, Random* random) {
     const uint8_t* start;
     Call call;
     do {
-        for (reader = reader_of(calls); start = reader.next, call_read(&reader, &call) && random_chance(random, 0.97);)
+        for (reader = reader_of(calls);
+             start = reader.next, call_read(&reader, &container.sizes, &call) && random_chance(random, 0.97);)
             continue;
     } while (reader.overrun);
     bool has_state = call.kind == CALL_KEY_FRAME || call.kind == CALL_RESTORE;

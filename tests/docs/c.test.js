@@ -1,5 +1,5 @@
 // Every block of C, against the shared library, under the sanitizers.
-import { mkdirSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, expect, test } from 'vitest';
 import { ROOT } from '../../scripts/lib/system.js';
@@ -27,6 +27,15 @@ const inMain = (statements) => `
   }`;
 
 beforeAll(() => buildNative('cairn'));
+
+test('the shared library is named by the ABI version that it reports', async () => {
+  const program = join(FOLDER, 'version');
+  mkdirSync(FOLDER, { recursive: true });
+  writeFileSync(`${program}.c`, inMain('printf("%u", cn_version().abi);'));
+  await execute('cc', [...FLAGS, `${program}.c`, ...LIBRARY, '-o', program]);
+  const { stdout } = await execute(program, []);
+  expect(readFileSync(program, 'latin1')).toMatch(new RegExp(`libcairn\\.(so\\.${stdout}\\0|${stdout}\\.dylib)`));
+});
 
 test.each(blocksIn('c'))('%s', async (place, block) => {
   const code = `${withEarlier(block)

@@ -46,13 +46,13 @@ test.each([
   [
     'World',
     () => methodsOf(World.prototype),
-    `activeCount batch debugLines stats forgetSaves record diff
+    `activeCount batch debugLines stats forgetSaves record diff get
      rayCastAll rayCastMany shapeCastAll overlapBounds overlapPoint`,
   ],
   [
     'Body',
     () => methodsOf(Body.prototype),
-    `bounds hash mass rayCast readPose refresh shapeCast touching velocityAt
+    `bounds get hash mass rayCast readPose refresh shapeCast touching velocityAt
      setEnabled setGravityFactor setLayer setMaterial setMotion`,
   ],
   [

@@ -26,7 +26,7 @@ export function objection(recorded, present) {
   if (changed.length === 0) return undefined;
   return (
     `The hashes of ${changed.join(', ')} have changed, and the simulation id is still ${present.simulationId}. ` +
-    'If that is intended, raise CN_SIMULATION_ID in cairn/base.h and layout.ts, and run `npm run golden`. ' +
+    'If that is intended, raise CN_SIMULATION_ID in cairn/base.h, and run `npm run golden`. ' +
     'If no release has had this id, run `npm run golden -- --unreleased`.'
   );
 }

@@ -1,13 +1,8 @@
 // Argument checks. Each `name` is a constant and messages are built only on failure, so passing makes no garbage.
 import { PhysicsError } from '../base/error.js';
+import { formatNumber, formatRange } from '../base/numbers.js';
 import type { Output } from '../base/types.js';
-import { LIMITS } from '../module/layout.js';
-
-function formatNumber(value: number): string {
-  const plain = String(value);
-  const short = value.toExponential().replace('e+', 'e');
-  return short.length + 3 < plain.length ? short : plain;
-}
+import { LIMITS } from '../module/layout.generated.js';
 
 function describe(value: unknown): string {
   if (typeof value === 'number') return formatNumber(value);
@@ -23,30 +18,31 @@ export function invalid(name: string, expected: string, value: unknown): Physics
   return new PhysicsError('INVALID_ARGUMENT', `${name} must be ${expected}, not ${describe(value)}`);
 }
 
-function range(min: number, max: number): string {
-  return `from ${formatNumber(min)} to ${formatNumber(max)}`;
-}
-
 function within(value: unknown, min: number, max: number): value is number {
   return typeof value === 'number' && value >= min && value <= max;
 }
 
 export function checkNumber(name: string, value: unknown, min: number, max: number): number {
   if (within(value, min, max)) return value;
-  throw invalid(name, `a number ${range(min, max)}`, value);
+  throw invalid(name, `a number ${formatRange(min, max)}`, value);
 }
 
-/** For a quantity where zero has a meaning of its own, which a tiny value must not be rounded into. */
+/** For a quantity where one value outside the range has a meaning of its own. */
+export function checkNumberOr(name: string, value: unknown, min: number, max: number, special: number): number {
+  if (value === special || within(value, min, max)) return value as number;
+  throw invalid(name, `${special} or a number ${formatRange(min, max)}`, value);
+}
+
+/** For a quantity where that value is zero, which a tiny one must not be rounded into. */
 export function checkZeroOrNumber(name: string, value: unknown, min: number, max: number): number {
-  if (value === 0 || within(value, min, max)) return value;
-  throw invalid(name, `0 or a number ${range(min, max)}`, value);
+  return checkNumberOr(name, value, min, max, 0);
 }
 
 /** For a scale, which may mirror and must not flatten. */
 export function checkFactor(name: string, value: unknown): number {
   const { minSize, maxSize } = LIMITS;
   if (within(value, minSize, maxSize) || within(value, -maxSize, -minSize)) return value;
-  throw invalid(name, `a number ${range(minSize, maxSize)}, or the negative of one`, value);
+  throw invalid(name, `a number ${formatRange(minSize, maxSize)}, or the negative of one`, value);
 }
 
 export function checkFinite(name: string, value: unknown): number {
@@ -56,7 +52,7 @@ export function checkFinite(name: string, value: unknown): number {
 
 export function checkInteger(name: string, value: unknown, min: number, max: number): number {
   if (within(value, min, max) && Number.isInteger(value)) return value;
-  throw invalid(name, `an integer ${range(min, max)}`, value);
+  throw invalid(name, `an integer ${formatRange(min, max)}`, value);
 }
 
 export function checkLayer(name: string, value: unknown): number {

@@ -1,7 +1,7 @@
 // Checks the caller's large arrays and copies them into the module's memory, for the length of one call.
 
 import { floats, reserve, setF32, setU8, setU32, wasm, words } from '../module/heap.js';
-import { LIMITS } from '../module/layout.js';
+import { LIMITS } from '../module/layout.generated.js';
 import type { Pointer } from '../module/native.js';
 import { checkInteger, checkNumber, invalid, isList, typedArrayName } from './check.js';
 

@@ -2,7 +2,7 @@
 
 import { PhysicsError } from '../base/error.js';
 import { doubles, floats, reserve, setF32 } from '../module/heap.js';
-import { LIMITS } from '../module/layout.js';
+import { LIMITS } from '../module/layout.generated.js';
 import type { Pointer } from '../module/native.js';
 import { checkFinite, checkXyz, invalid, isList } from './check.js';
 

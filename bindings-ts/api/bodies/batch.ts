@@ -2,7 +2,7 @@ import { checkNumber, checkOutput, invalid, isList } from '../arguments/check.js
 import { unpack, writePosition } from '../arguments/vectors.js';
 import type { Output, Vector } from '../base/types.js';
 import { doubles, reserve } from '../module/heap.js';
-import { LIMITS } from '../module/layout.js';
+import { LIMITS } from '../module/layout.generated.js';
 import type { Pointer } from '../module/native.js';
 import type { WorldHandle } from '../world/world-handle.js';
 import { type Body, findBodyHandle } from './body.js';

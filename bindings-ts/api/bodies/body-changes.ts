@@ -1,11 +1,11 @@
 // Changes to a body's options: read them, overwrite some, and hand them back.
 
 import type { Field } from '../arguments/fields.js';
-import { getF32, reserve, wasm, withBlock } from '../module/heap.js';
-import { BODY_DEF } from '../module/layout.js';
+import { getF32, getU32, reserve, wasm, withBlock, words } from '../module/heap.js';
+import { BODY_DEF, BODY_STATE } from '../module/layout.generated.js';
 import type { CairnExports, Pointer } from '../module/native.js';
 import { succeed } from '../module/result.js';
-import { writeBodyDef } from './body-fields.js';
+import { readBodyDef, writeBodyDef } from './body-fields.js';
 import type { BodyHandle } from './body-handle.js';
 import type { BodyOptions } from './body-options.js';
 
@@ -31,6 +31,21 @@ function commitVelocity(handle: BodyHandle, set: CairnExports['cn_body_set_veloc
   succeed('set', set(handle.world(), handle.id, getF32(at), getF32(at + 4), getF32(at + 8)));
 }
 
+// A cn_BodyDef begins as a cn_BodyState does.
+
+export function readBody(handle: BodyHandle): BodyOptions {
+  const def = draftOptions(handle);
+  const state = wasm.cn_body_state(handle.world(), handle.id) >>> 0;
+  words(Math.max(def, state) + BODY_STATE.size).copyWithin(def >>> 2, state >>> 2, (state + BODY_STATE.size) >>> 2);
+  return { ...readBodyDef(def), userData: handle.body.userData };
+}
+
+function hasPresentState(handle: BodyHandle, def: Pointer): boolean {
+  const state = wasm.cn_body_state(handle.world(), handle.id) >>> 0;
+  for (let at = 0; at < BODY_STATE.size; at += 4) if (getU32(def + at) !== getU32(state + at)) return false;
+  return true;
+}
+
 export function changeBody(handle: BodyHandle, options: BodyOptions): void {
   withBlock('set', BODY_DEF.size, (def) => {
     writeBodyDef('set', draftOptions(handle, def), options);
@@ -38,6 +53,9 @@ export function changeBody(handle: BodyHandle, options: BodyOptions): void {
 
     // Options go first: the engine may still refuse them, and a new motion decides whether velocities apply.
     commitOptions('set', handle, def);
+    if (userData !== undefined) handle.body.userData = userData;
+    // Giving back what `get` gave must not wake it, as a teleport would.
+    if (position && rotation && velocity && angularVelocity && hasPresentState(handle, def)) return;
     if (position !== undefined || rotation !== undefined) {
       const newPosition = position === undefined ? 0 : def + BODY_DEF.position;
       const newRotation = rotation === undefined ? 0 : def + BODY_DEF.rotation;
@@ -47,6 +65,5 @@ export function changeBody(handle: BodyHandle, options: BodyOptions): void {
     if (angularVelocity !== undefined) {
       commitVelocity(handle, wasm.cn_body_set_angular_velocity, def + BODY_DEF.angularVelocity);
     }
-    if (userData !== undefined) handle.body.userData = userData;
   });
 }

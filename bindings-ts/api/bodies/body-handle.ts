@@ -1,7 +1,7 @@
 import { Motion } from '../base/enums.js';
 import { PhysicsError } from '../base/error.js';
 import { getF64, getU8, RETURNED, wasm } from '../module/heap.js';
-import { BODY_OPTIONS, BODY_STATE } from '../module/layout.js';
+import { BODY_OPTIONS, BODY_STATE } from '../module/layout.generated.js';
 import type { Pointer } from '../module/native.js';
 import { succeed } from '../module/result.js';
 import { Shape, shapeHandle } from '../shapes/shape.js';

@@ -1,5 +1,5 @@
 import { native } from '#native';
-import { BODY_STATE } from '../module/layout.js';
+import { BODY_STATE } from '../module/layout.generated.js';
 import type { Pointer } from '../module/native.js';
 
 /**
@@ -55,7 +55,8 @@ export class LastStates {
     if (source.doubles.length === 0) source.renew();
     const start = this.#end;
     const { doubles, floats } = this.states;
-    const { rotation, size } = BODY_STATE;
+    const rotation: number = BODY_STATE.rotation;
+    const size: number = BODY_STATE.size;
     for (let at = 0; at < rotation; at += 8)
       doubles[(start + at) >>> 3] = source.doubles[(offset + at) >>> 3] as number;
     for (let at = rotation; at < size; at += 4)

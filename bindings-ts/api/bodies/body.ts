@@ -7,14 +7,14 @@ import type { Constraint } from '../constraints/constraint.js';
 import type { TouchingContact } from '../contacts/contact.js';
 import { readTouching } from '../contacts/touching.js';
 import { floats, getBounds, getHash, RETURNED, wasm } from '../module/heap.js';
-import { BODY_STATE, LIMITS } from '../module/layout.js';
+import { BODY_STATE, LIMITS } from '../module/layout.generated.js';
 import { succeed } from '../module/result.js';
 import { castAtBody } from '../queries/queries.js';
 import { PlacedShape, stagePath } from '../queries/query-arguments.js';
 import type { Hit } from '../queries/query-types.js';
 import type { Shape } from '../shapes/shape.js';
 import type { World } from '../world/world.js';
-import { changeBody, changeOption, commitOptions, draftOptions } from './body-changes.js';
+import { changeBody, changeOption, commitOptions, draftOptions, readBody } from './body-changes.js';
 import { BODY_FIELDS } from './body-fields.js';
 import type { BodyHandle } from './body-handle.js';
 import type { BodyOptions } from './body-options.js';
@@ -216,7 +216,7 @@ export class Body {
     const rotation = stageRotation('moveTo: q', qx, qy, qz, qw);
     checkNumber('moveTo: dt', dt, LIMITS.minTimeStep, LIMITS.maxTimeStep);
     const result = wasm.cn_body_move_to(handle.world(), handle.id, position, rotation, dt);
-    succeed('moveTo', result, 'dt is too short: the speed to the pose must be at most 1e9');
+    succeed('moveTo', result);
   }
 
   /** Changes the momentum of a dynamic body at once, through its centre of mass. */
@@ -294,6 +294,11 @@ export class Body {
   /** Gives it another shape, and the mass that follows. Its origin stays put. This wakes it and what it touched. */
   setShape(shape: Shape): void {
     this.#handle.setShape(shape);
+  }
+
+  /** A new object of all its options, with its present pose and velocities. Giving that to `set` changes nothing. */
+  get(): BodyOptions {
+    return readBody(this.#handle);
   }
 
   /** Changes the options that are given, pose and velocities included, and keeps the rest. One bad value stops all. */

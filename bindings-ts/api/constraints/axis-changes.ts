@@ -4,7 +4,7 @@ import { checkNumber, checkZeroOrNumber, invalid } from '../arguments/check.js';
 import { Motor } from '../base/enums.js';
 import { PhysicsError } from '../base/error.js';
 import { RETURNED, wasm, withBlock } from '../module/heap.js';
-import { AXIS, AXIS_DEF, LIMITS, SPRING_MODE } from '../module/layout.js';
+import { AXIS, AXIS_DEF, LIMITS, SPRING_MODE } from '../module/layout.generated.js';
 import type { Pointer } from '../module/native.js';
 import { succeed } from '../module/result.js';
 import {
@@ -17,30 +17,17 @@ import {
   settingField,
 } from './axis-fields.js';
 import type { AxisSetting } from './axis-options.js';
-import type { ConstraintKind } from './constraint.js';
 import type { JointHandle } from './joint-handle.js';
 import { MIN_FREQUENCY, setSpring } from './spring-fields.js';
 
 const { maxRate, maxSize } = LIMITS;
 
-/** What to do instead. */
-const ADVICE: Readonly<Record<ConstraintKind, string>> = {
-  hinge: 'it has only "angleX"',
-  slider: 'it has only "x"',
-  fixed: 'use a sixDof for limits and motors',
-  ball: 'it has "swing" and "twist", if it is made with the axis option',
-  distance: 'it has only "distance"',
-  wheel: 'it has "suspension", "steering" and "spin"',
-  sixDof: 'choose one from "x" to "angle" with axis(name)',
-  drive: 'use its targets, or a sixDof',
-};
-
 function draftAxis(call: string, handle: JointHandle, axis: number | undefined, def: Pointer = RETURNED): Pointer {
   const world = handle.world();
-  const { name, axes } = handle.kind;
+  const { name, axes, advice } = handle.kind;
   if (axis === undefined || !axes.includes(axis)) {
     const fault = axis === undefined ? 'has no main axis' : 'cannot set that axis';
-    throw new PhysicsError('WRONG_CONSTRAINT', `${call}: this ${name} constraint ${fault}; ${ADVICE[name]}`);
+    throw new PhysicsError('WRONG_CONSTRAINT', `${call}: this ${name} constraint ${fault}; ${advice}`);
   }
   wasm.cn_joint_axis(world, handle.id, axis, def);
   return def;

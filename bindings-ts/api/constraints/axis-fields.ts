@@ -1,36 +1,18 @@
 // How AxisOptions become a cn_AxisDef.
 
-import { checkNumber, invalid, isRecord } from '../arguments/check.js';
-import { type Field, type Fields, floatField, writeRecord } from '../arguments/fields.js';
+import { invalid, isRecord } from '../arguments/check.js';
+import { axisDefFields } from '../arguments/fields.generated.js';
+import { type Field, readable, readOptions, tableOf, writeRecord } from '../arguments/fields.js';
 import { PhysicsError } from '../base/error.js';
 import { floats, getU32, setF32, setU32, words } from '../module/heap.js';
-import { AXIS, AXIS_DEF, LIMITS, SPRING_MODE } from '../module/layout.js';
+import { AXIS, AXIS_DEF, SPRING_MODE } from '../module/layout.generated.js';
 import type { Pointer } from '../module/native.js';
 import type { AxisOptions, MotorOptions } from './axis-options.js';
 import { setSpring, springField, springMode } from './spring-fields.js';
 
-const { maxSize, maxRate, maxLoad } = LIMITS;
-
 export const MOTOR_FREQUENCY = 2;
 
-/** A force for which zero means no bound, so a tiny one must not be rounded into that. */
-export function boundField(offset: number): Field {
-  return (struct, value, name) => {
-    const bound = checkNumber(name, value, 0, maxLoad);
-    const at = struct + offset;
-    floats(at + 4)[at >>> 2] = bound === 0 ? 0 : Math.max(bound, 1 / maxLoad);
-  };
-}
-
-function limitField(offset: number, open: number): Field {
-  const expected = `${open} or a number from -1e9 to 1e9`;
-  return (def, value, name) => {
-    if (typeof value !== 'number' || !(value === open || Math.abs(value) <= maxSize)) {
-      throw invalid(name, expected, value);
-    }
-    setF32(def + offset, value);
-  };
-}
+const { axis: _, target, targetSpeed, maxForce, ...OWN } = axisDefFields(0);
 
 export function setLimits(def: Pointer, min: number, max: number): void {
   setF32(def + AXIS_DEF.min, min);
@@ -44,7 +26,7 @@ export function freeAxis(def: Pointer, axis: number = getU32(def + AXIS_DEF.axis
 }
 
 export function clearMotor(def: Pointer): void {
-  words(def + AXIS_DEF.size).fill(0, (def + AXIS_DEF.motor) >>> 2, (def + AXIS_DEF.size) >>> 2);
+  words(def + AXIS_DEF.size).fill(0, (def + AXIS_DEF.motor) >>> 2, ((def + AXIS_DEF.maxForce) >>> 2) + 1);
 }
 
 /** Checks the two limits together, once both are written. `minName` and `maxName` are what an error calls them. */
@@ -61,16 +43,11 @@ export function checkLimits(def: Pointer, minName: string, maxName: string): voi
     throw invalid(minName, `at most the upper limit, ${Number(max.toPrecision(7))}`, Number(min.toPrecision(7)));
 }
 
-export const MOTOR_FIELDS: Fields<MotorOptions> = {
-  target: floatField(AXIS_DEF.target, -maxSize, maxSize),
-  speed: floatField(AXIS_DEF.targetSpeed, -maxRate, maxRate),
-  maxForce: boundField(AXIS_DEF.maxForce),
-  spring: springField(AXIS_DEF.motor),
-};
+export const MOTOR_FIELDS = { target, speed: targetSpeed, maxForce, spring: springField(AXIS_DEF.motor) };
 
-const MOTOR_FIELDS_BY_KEY: ReadonlyMap<string, Field> = new Map(Object.entries(MOTOR_FIELDS));
+const MOTOR_FIELDS_BY_KEY = tableOf<MotorOptions>()(MOTOR_FIELDS);
 
-const motorField: Field = (def, motor, name) => {
+const writeMotor: Field = (def, motor, name) => {
   clearMotor(def);
   if (motor === null) return;
   writeRecord(name, def, MOTOR_FIELDS_BY_KEY, motor);
@@ -79,20 +56,25 @@ const motorField: Field = (def, motor, name) => {
   else setSpring(def + AXIS_DEF.motor, SPRING_MODE.frequency, MOTOR_FREQUENCY, 1);
 };
 
-export const AXIS_FIELDS: Fields<AxisOptions> = {
-  min: limitField(AXIS_DEF.min, -Infinity),
-  max: limitField(AXIS_DEF.max, Infinity),
+function readMotor(def: Pointer): MotorOptions | null {
+  const mode = springMode(def + AXIS_DEF.motor);
+  if (mode === SPRING_MODE.none) return null;
+  const motor = readOptions<MotorOptions>(def, MOTOR_FIELDS_BY_KEY);
+  // A target would ask for a spring.
+  if (mode === SPRING_MODE.rigid) delete motor.target;
+  return motor;
+}
+
+export const AXIS_FIELDS = {
+  ...OWN,
   limitSpring: springField(AXIS_DEF.limitSpring, [null, SPRING_MODE.none]),
-  friction: floatField(AXIS_DEF.friction, 0, maxLoad),
   spring: springField(AXIS_DEF.spring, [null, SPRING_MODE.none]),
-  rest: floatField(AXIS_DEF.rest, -maxSize, maxSize),
-  motor: motorField,
+  motor: readable(writeMotor, readMotor),
 };
 
-const AXIS_FIELDS_BY_KEY: ReadonlyMap<string, Field> = new Map(Object.entries(AXIS_FIELDS));
+const AXIS_FIELDS_BY_KEY = tableOf<AxisOptions>()(AXIS_FIELDS);
 
-/** Takes an AxisSetting. */
-export const settingField: Field = (def, setting, name) => {
+const writeSetting: Field = (def, setting, name) => {
   if (setting === 'free' || setting === 'locked') {
     freeAxis(def);
     if (setting === 'locked') setLimits(def, 0, 0);
@@ -103,3 +85,6 @@ export const settingField: Field = (def, setting, name) => {
     throw invalid(name, '"free", "locked" or an object of axis options', setting);
   }
 };
+
+/** Takes an AxisSetting. */
+export const settingField: Field = readable(writeSetting, (def) => readOptions(def, AXIS_FIELDS_BY_KEY));

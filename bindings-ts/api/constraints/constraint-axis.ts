@@ -1,7 +1,7 @@
 import { invalid } from '../arguments/check.js';
 import type { Motor } from '../base/enums.js';
 import { getF64, RETURNED, wasm } from '../module/heap.js';
-import { AXIS } from '../module/layout.js';
+import { AXIS } from '../module/layout.generated.js';
 import type { Pointer } from '../module/native.js';
 import { changeAxis, changeLimits, changeMotor } from './axis-changes.js';
 import { MOTOR_FREQUENCY } from './axis-fields.js';

@@ -1,6 +1,9 @@
 import type { Quaternion, Vector } from '../base/types.js';
 import type { AxisOptions, AxisSetting, Spring } from './axis-options.js';
 
+/** The name of the method of `World` that made a constraint. */
+export type ConstraintKind = 'hinge' | 'slider' | 'fixed' | 'ball' | 'distance' | 'wheel' | 'sixDof' | 'drive';
+
 /** What every kind of constraint takes. An option that is `undefined` counts as left out. */
 export interface ConstraintOptions {
   /** Whether its two bodies collide with each other. Default false. */

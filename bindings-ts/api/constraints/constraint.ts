@@ -5,18 +5,15 @@ import { PhysicsError } from '../base/error.js';
 import type { Output } from '../base/types.js';
 import type { Body } from '../bodies/body.js';
 import { doubles, floats, getF64, setU8 } from '../module/heap.js';
-import { JOINT_OPTIONS, JOINT_STATE, LIMITS, PULL } from '../module/layout.js';
+import { JOINT_OPTIONS, JOINT_STATE, LIMITS, PULL } from '../module/layout.generated.js';
 import type { World } from '../world/world.js';
 import { changeLimits, changeMotor, changeSteering } from './axis-changes.js';
 import { MOTOR_FREQUENCY } from './axis-fields.js';
 import type { AxisName } from './axis-options.js';
 import { type ConstraintAxis, JointAxis, measure } from './constraint-axis.js';
-import type { ConstraintChanges } from './constraint-options.js';
-import { changeJoint, commitJointOptions, draftTargets } from './joint-changes.js';
+import type { ConstraintChanges, ConstraintKind } from './constraint-options.js';
+import { changeJoint, commitJointOptions, draftTargets, readJoint } from './joint-changes.js';
 import type { JointHandle } from './joint-handle.js';
-
-/** The name of the method of `World` that made a constraint. */
-export type ConstraintKind = 'hinge' | 'slider' | 'fixed' | 'ball' | 'distance' | 'wheel' | 'sixDof' | 'drive';
 
 const PERMIT: unique symbol = Symbol();
 
@@ -179,6 +176,11 @@ export class Constraint {
   anchorB<Out extends Output>(out: Out): Out;
   anchorB(out: Output = []): Output {
     return this.#readPoint('anchorB: out', JOINT_STATE.pointB, out);
+  }
+
+  /** A new object of all the options that `set` takes for its kind. Giving that to `set` changes nothing. */
+  get(): ConstraintChanges {
+    return readJoint(this.#handle);
   }
 
   /** Changes the options that are given, any of its maker's but those that place it. One bad value stops all. */

@@ -1,8 +1,8 @@
 // The kinds of constraint whose options are those of their axes.
 
-import { type Field, type Fields, floatField } from '../arguments/fields.js';
+import { type Field, type Fields, floatField, nameOf, writeOnly } from '../arguments/fields.js';
 import { getF32, getF64, setF32 } from '../module/heap.js';
-import { AXIS, AXIS_DEF, JOINT_DEF, LIMITS, SPRING_MODE } from '../module/layout.js';
+import { AXIS, AXIS_DEF, JOINT_DEF, LIMITS, SPRING_MODE } from '../module/layout.generated.js';
 import type { Pointer } from '../module/native.js';
 import { AXIS_FIELDS, checkLimits, setLimits, settingField } from './axis-fields.js';
 import type { AxisOptions } from './axis-options.js';
@@ -21,6 +21,7 @@ function oneAxisKind(name: 'hinge' | 'slider', axis: number): JointKind<HingeOpt
   return new JointKind<HingeOptions>({
     name,
     axes: [axis],
+    advice: `it has only "${nameOf(axis, AXIS)}"`,
     fields: MAIN_FIELDS,
     finish: (draft) => checkLimits(draft + MAIN, 'min', 'max'),
   });
@@ -40,9 +41,10 @@ function presentLength(draft: Pointer): number {
 export const DISTANCE = new JointKind<DistanceOptions>({
   name: 'distance',
   axes: [AXIS.distance],
+  advice: 'it has only "distance"',
   fields: {
     ...MAIN_FIELDS,
-    length: floatField(MAIN + AXIS_DEF.rest, 0, LIMITS.maxSize),
+    length: writeOnly(floatField(MAIN + AXIS_DEF.rest, 0, LIMITS.maxSize)),
     frequency: frequencyField(MAIN + AXIS_DEF.spring),
     damping: ratioField(MAIN + AXIS_DEF.spring),
   },
@@ -66,6 +68,7 @@ export const DISTANCE = new JointKind<DistanceOptions>({
 export const WHEEL = new JointKind<WheelOptions>({
   name: 'wheel',
   axes: [AXIS.spin, AXIS.y, AXIS.steer],
+  advice: 'it has "suspension", "steering" and "spin"',
   fields: { spin: onAxis(0, settingField), suspension: onAxis(1, settingField), steering: onAxis(2, settingField) },
   start(draft, { steering }) {
     setSpring(draft + axisOffset(1) + AXIS_DEF.spring, SPRING_MODE.frequency, 2, 0.7);
@@ -78,6 +81,7 @@ const SIX_DOF_AXES = Object.entries(AXIS).filter(([, axis]) => axis <= AXIS.angl
 export const SIX_DOF = new JointKind<SixDofOptions>({
   name: 'sixDof',
   axes: SIX_DOF_AXES.map(([, axis]) => axis),
+  advice: 'choose one from "x" to "angle" with axis(name)',
   measure: AXIS.distance,
   fields: Object.fromEntries<Field>(
     SIX_DOF_AXES.map(([key], place) => [key, onAxis(place, settingField)]),

@@ -2,7 +2,7 @@
 
 import { PhysicsError } from '../base/error.js';
 import { wasm, withBlock } from '../module/heap.js';
-import { JOINT_DEF } from '../module/layout.js';
+import { JOINT_DEF } from '../module/layout.generated.js';
 import type { Pointer } from '../module/native.js';
 import { succeed } from '../module/result.js';
 import type { ConstraintChanges } from './constraint-options.js';
@@ -25,13 +25,25 @@ export function commitJointOptions(call: string, handle: JointHandle, options: P
   succeed(call, wasm.cn_joint_set_options(handle.world(), handle.id, options));
 }
 
+function draftJoint(handle: JointHandle, draft: Pointer): Pointer {
+  wasm.cn_joint_options(handle.world(), handle.id, draft + JOINT_DEF.options);
+  for (const [place, axis] of handle.kind.axes.entries())
+    wasm.cn_joint_axis(handle.world(), handle.id, axis, draft + axisOffset(place));
+  return draft;
+}
+
+export function readJoint(handle: JointHandle): ConstraintChanges {
+  const { kind, constraint } = handle;
+  return withBlock('get', axisOffset(kind.axes.length), (draft) => ({
+    ...kind.read<ConstraintChanges>(draftJoint(handle, draft)),
+    userData: constraint.userData,
+  }));
+}
+
 export function changeJoint(handle: JointHandle, options: ConstraintChanges): void {
   const { id, kind } = handle;
   withBlock('set', axisOffset(kind.axes.length), (draft) => {
-    wasm.cn_joint_options(handle.world(), id, draft + JOINT_DEF.options);
-    for (const [place, axis] of kind.axes.entries())
-      wasm.cn_joint_axis(handle.world(), id, axis, draft + axisOffset(place));
-    kind.writeChanges(draft, options);
+    kind.writeChanges(draftJoint(handle, draft), options);
     const { userData } = options;
 
     commitJointOptions('set', handle, draft + JOINT_DEF.options);

@@ -1,7 +1,7 @@
 import { PhysicsError } from '../base/error.js';
 import type { Body } from '../bodies/body.js';
 import { getU8, RETURNED, wasm } from '../module/heap.js';
-import { JOINT_OPTIONS, JOINT_STATE } from '../module/layout.js';
+import { JOINT_OPTIONS, JOINT_STATE } from '../module/layout.generated.js';
 import type { Pointer } from '../module/native.js';
 import type { WorldHandle } from '../world/world-handle.js';
 import { type Constraint, wrapJoint } from './constraint.js';

@@ -1,14 +1,15 @@
 import { checkOptions } from '../arguments/check.js';
-import type { Field, Fields } from '../arguments/fields.js';
+import { type Field, type Fields, readOptions } from '../arguments/fields.js';
 import type { Pointer } from '../module/native.js';
-import type { ConstraintKind } from './constraint.js';
-import type { ConstraintOptions } from './constraint-options.js';
+import type { ConstraintKind, ConstraintOptions } from './constraint-options.js';
 import { COMMON_FIELDS } from './joint-fields.js';
 
 interface Description<Options> {
   readonly name: ConstraintKind;
   /** The cn_Axis values that it can set, in a draft's order. Without `measure`, the first is its main axis. */
   readonly axes: readonly number[];
+  /** What to do instead of setting any other axis. */
+  readonly advice: string;
   /** What `value()` reads on a kind with no main axis. */
   readonly measure?: number;
   /** Options are written in this order, so a later one overrides an earlier. */
@@ -25,6 +26,7 @@ interface Description<Options> {
 export class JointKind<Options = never> {
   readonly name: ConstraintKind;
   readonly axes: readonly number[];
+  readonly advice: string;
   readonly main: number | undefined;
   readonly measure: number;
   readonly #description: Pick<Description<unknown>, 'start' | 'finish'>;
@@ -33,9 +35,10 @@ export class JointKind<Options = never> {
 
   constructor(description: Description<Options>) {
     const { name, axes, measure, fields, placing } = description;
-    const entries = Object.entries<Field>({ ...fields, ...COMMON_FIELDS });
+    const entries = [...Object.entries<Field>(fields), ...COMMON_FIELDS];
     this.name = name;
     this.axes = axes;
+    this.advice = description.advice;
     this.main = measure === undefined ? axes[0] : undefined;
     this.measure = measure ?? (axes[0] as number);
     this.#description = description;
@@ -52,6 +55,10 @@ export class JointKind<Options = never> {
   writeChanges(draft: Pointer, options: unknown): void {
     checkOptions('set', options, this.#changeFields);
     this.#write(draft, this.#changeFields, options);
+  }
+
+  read<Changes>(draft: Pointer): Changes {
+    return readOptions(draft, this.#changeFields);
   }
 
   #write(draft: Pointer, fields: ReadonlyMap<string, Field>, options: Record<string, unknown>): void {

@@ -1,17 +1,17 @@
 // How the arguments of a world's makers become a cn_JointDef.
 
-import { type Field, positionField, rotationField, writeRecord } from '../arguments/fields.js';
+import { directionField, type Field, nameOf, positionField, rotationField, writeRecord } from '../arguments/fields.js';
 import { PhysicsError } from '../base/error.js';
 import type { Body } from '../bodies/body.js';
 import { getU8, getU32, RETURNED, setU32, wasm, withBlock } from '../module/heap.js';
-import { JOINT_DEF, JOINT_KIND, JOINT_STATE } from '../module/layout.js';
+import { JOINT_DEF, JOINT_KIND, JOINT_STATE } from '../module/layout.generated.js';
 import { succeed } from '../module/result.js';
 import type { WorldHandle } from '../world/world-handle.js';
 import { freeAxis } from './axis-fields.js';
-import type { Constraint, ConstraintKind } from './constraint.js';
-import type { BallOptions, ConstraintOptions } from './constraint-options.js';
+import type { Constraint } from './constraint.js';
+import type { BallOptions, ConstraintKind, ConstraintOptions } from './constraint-options.js';
 import { DISTANCE, HINGE, SIX_DOF, SLIDER, WHEEL } from './joint-axial-kinds.js';
-import { axisField, axisOffset } from './joint-fields.js';
+import { axisOffset } from './joint-fields.js';
 import { JointHandle } from './joint-handle.js';
 import type { JointKind } from './joint-kind.js';
 import { BALL, BALL_WITH_AXIS, DRIVE, FIXED } from './joint-pulling-kinds.js';
@@ -20,7 +20,7 @@ interface Maker {
   readonly kind: JointKind<unknown>;
   /** Its arguments between the bodies and the options. */
   readonly places: Readonly<Record<string, Field>>;
-  /** Why the engine refuses arguments that are each in range. */
+  /** For an engine's refusal that names arguments otherwise than this maker does. */
   readonly refusal?: string;
 }
 
@@ -33,7 +33,7 @@ function frameField(position: number, rotation: number): Field {
 }
 
 const point = positionField(JOINT_DEF.pointA);
-const axis = axisField(JOINT_DEF.axis);
+const axis = directionField(JOINT_DEF.axis);
 
 const MAKERS: Readonly<Record<ConstraintKind, Maker>> = {
   hinge: { kind: HINGE, places: { point, axis } },
@@ -43,11 +43,10 @@ const MAKERS: Readonly<Record<ConstraintKind, Maker>> = {
   distance: {
     kind: DISTANCE,
     places: { pointA: point, pointB: positionField(JOINT_DEF.pointB) },
-    refusal: 'pointA and pointB must lie within 1e9 of each other',
   },
   wheel: {
     kind: WHEEL,
-    places: { point, suspensionAxis: axisField(JOINT_DEF.suspensionAxis), spinAxis: axis },
+    places: { point, suspensionAxis: directionField(JOINT_DEF.suspensionAxis), spinAxis: axis },
     refusal: 'suspensionAxis and spinAxis must not be parallel',
   },
   sixDof: {
@@ -60,12 +59,10 @@ const MAKERS: Readonly<Record<ConstraintKind, Maker>> = {
   drive: { kind: DRIVE, places: {} },
 };
 
-const KIND_NAMES = Object.keys(JOINT_KIND) as ConstraintKind[];
-
 /** A handle for a joint that the engine has and no call of a maker gave it. Its bodies must have theirs. */
 export function describeJoint(owner: WorldHandle, id: number): JointHandle {
   wasm.cn_joint_state(owner.pointer(), id, RETURNED);
-  const { kind } = MAKERS[KIND_NAMES[getU32(RETURNED + JOINT_STATE.kind)] as ConstraintKind];
+  const { kind } = MAKERS[nameOf(getU32(RETURNED + JOINT_STATE.kind), JOINT_KIND)];
   const hasAxis = kind === BALL && getU8(RETURNED + JOINT_STATE.hasAxes) !== 0;
   const a = owner.bodies.named(getU32(RETURNED + JOINT_STATE.a)).body;
   const b = owner.bodies.find(getU32(RETURNED + JOINT_STATE.b))?.body ?? null;

@@ -1,16 +1,16 @@
 // The kinds of constraint that act on all of position, or all of rotation, as one.
 
-import { type Field, floatField, positionField } from '../arguments/fields.js';
+import { directionField, type Field, positionField } from '../arguments/fields.js';
 import { PhysicsError } from '../base/error.js';
 import { setU8 } from '../module/heap.js';
-import { AXIS, JOINT_DEF, LIMITS, PULL, SPRING_MODE } from '../module/layout.js';
+import { AXIS, JOINT_DEF, PULL, SPRING_MODE } from '../module/layout.generated.js';
 import type { Pointer } from '../module/native.js';
 import { AXIS_FIELDS, checkLimits } from './axis-fields.js';
 import type { BallOptions, DriveOptions, FixedOptions } from './constraint-options.js';
 import {
   ANGULAR,
   ANGULAR_FIELDS,
-  axisField,
+  ANGULAR_FRICTION,
   axisOffset,
   LINEAR,
   LINEAR_FIELDS,
@@ -24,7 +24,7 @@ import { frequencyField, ratioField, setSpring, springField } from './spring-fie
 
 const PULL_FREQUENCY = 5;
 
-const directionField = axisField(JOINT_DEF.axis);
+const axisField = directionField(JOINT_DEF.axis);
 
 function flexField(offset: number): Field {
   return springField(offset, ['locked', SPRING_MODE.none]);
@@ -41,6 +41,7 @@ function startPull(pull: Pointer, targetPose: unknown, targetVelocity: unknown):
 
 export const FIXED = new JointKind<FixedOptions>({
   name: 'fixed',
+  advice: 'use a sixDof for limits and motors',
   axes: [],
   measure: AXIS.distance,
   placing: ['point'],
@@ -59,12 +60,14 @@ const needsAxis: Field = (_draft, _value, name) => {
   throw new PhysicsError('INVALID_ARGUMENT', `${name} is measured from an axis, so make the ball with the axis option`);
 };
 
+const BALL_ADVICE = 'it has "swing" and "twist", if it is made with the axis option';
+
 const BALL_FIELDS = {
-  axis: directionField,
+  axis: axisField,
   swing: needsAxis,
   twistMin: needsAxis,
   twistMax: needsAxis,
-  friction: floatField(ANGULAR + PULL.friction, 0, LIMITS.maxLoad),
+  friction: ANGULAR_FRICTION,
   ...ANGULAR_FIELDS,
   spring: pullField(ANGULAR + PULL.spring),
 } as const;
@@ -76,6 +79,7 @@ function startBall(draft: Pointer, { targetRotation, targetAngularVelocity }: Ba
 
 export const BALL = new JointKind<BallOptions>({
   name: 'ball',
+  advice: BALL_ADVICE,
   axes: [],
   measure: AXIS.angle,
   placing: ['axis'],
@@ -85,6 +89,7 @@ export const BALL = new JointKind<BallOptions>({
 
 export const BALL_WITH_AXIS = new JointKind<BallOptions>({
   name: 'ball',
+  advice: BALL_ADVICE,
   axes: [AXIS.angleX, AXIS.coneX],
   placing: ['axis'],
   fields: {
@@ -102,6 +107,7 @@ export const BALL_WITH_AXIS = new JointKind<BallOptions>({
 
 export const DRIVE = new JointKind<DriveOptions>({
   name: 'drive',
+  advice: 'use its targets, or a sixDof',
   axes: [],
   measure: AXIS.distance,
   placing: ['point', 'upright'],
@@ -113,7 +119,7 @@ export const DRIVE = new JointKind<DriveOptions>({
     linear: pullField(LINEAR + PULL.spring),
     angular: pullField(ANGULAR + PULL.spring),
     upright: (draft, value, name) => {
-      directionField(draft, value, name);
+      axisField(draft, value, name);
       setU8(draft + UPRIGHT, 1);
     },
   },

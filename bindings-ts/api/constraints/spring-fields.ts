@@ -1,10 +1,11 @@
 // How springs become a cn_Spring.
 import { checkFlag, checkNumber, checkOptions, invalid, isRecord } from '../arguments/check.js';
-import type { Field } from '../arguments/fields.js';
+import { type Field, readable } from '../arguments/fields.js';
 import { PhysicsError } from '../base/error.js';
-import { getF32, getU32, setF32, setU32 } from '../module/heap.js';
-import { LIMITS, SPRING, SPRING_MODE } from '../module/layout.js';
+import { getDecimal, getF32, getU32, setF32, setU32 } from '../module/heap.js';
+import { LIMITS, SPRING, SPRING_MODE } from '../module/layout.generated.js';
 import type { Pointer } from '../module/native.js';
+import type { Spring } from './axis-options.js';
 
 const { maxRate, maxLoad } = LIMITS;
 
@@ -41,16 +42,32 @@ function writeSpring(at: Pointer, name: string, spring: object): void {
   }
 }
 
+/** Undefined for a mode that has no numbers. */
+function readSpring(at: Pointer): Spring | undefined {
+  const [mode, stiffness, damping] = [
+    springMode(at),
+    getDecimal(at + SPRING.stiffness),
+    getDecimal(at + SPRING.damping),
+  ];
+  if (mode === SPRING_MODE.none || mode === SPRING_MODE.rigid) return undefined;
+  if (mode === SPRING_MODE.frequency) return { frequency: stiffness, damping };
+  return { stiffness, damping, acceleration: mode === SPRING_MODE.acceleration };
+}
+
 /** `words` are the other values that it takes, each with the mode that it stands for. */
 export function springField(offset: number, ...words: readonly (readonly [string | null, number])[]): Field {
   const modes = new Map<unknown, number>(words);
   const expected = [...words.map(([word]) => JSON.stringify(word)), FORMS].join(', ');
-  return (struct, value, name) => {
+  const read = (struct: Pointer): unknown => {
+    const word = words.find(([, mode]) => mode === springMode(struct + offset));
+    return word === undefined ? readSpring(struct + offset) : word[0];
+  };
+  return readable((struct, value, name) => {
     const mode = modes.get(value);
     if (mode !== undefined) setSpring(struct + offset, mode);
     else if (isRecord(value)) writeSpring(struct + offset, name, value);
     else throw invalid(name, expected, value);
-  };
+  }, read);
 }
 
 /** The `frequency` of a spring that is written without an object. It keeps a damping ratio that is there. */

@@ -3,7 +3,7 @@ import type { ContactKind } from '../base/enums.js';
 import { PhysicsError } from '../base/error.js';
 import type { Body } from '../bodies/body.js';
 import { getF32, getF64, getI32, getU32 } from '../module/heap.js';
-import { CONTACT_EVENT } from '../module/layout.js';
+import { CONTACT_EVENT } from '../module/layout.generated.js';
 import type { Pointer } from '../module/native.js';
 import type { WorldHandle } from '../world/world-handle.js';
 

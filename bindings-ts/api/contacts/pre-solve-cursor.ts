@@ -4,7 +4,7 @@ import { PhysicsError } from '../base/error.js';
 import type { Vector } from '../base/types.js';
 import type { Body } from '../bodies/body.js';
 import { getF32, getF64, getI32, getU8, getU32, RETURNED, setF32, setU8, wasm } from '../module/heap.js';
-import { LIMITS, PRE_SOLVE_CONTACT as RECORD } from '../module/layout.js';
+import { LIMITS, PRE_SOLVE_CONTACT as RECORD } from '../module/layout.generated.js';
 import type { Pointer } from '../module/native.js';
 import type { WorldHandle } from '../world/world-handle.js';
 import { otherBody } from './contact.js';

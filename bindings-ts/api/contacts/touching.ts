@@ -1,6 +1,6 @@
 import type { BodyHandle } from '../bodies/body-handle.js';
 import { getF32, getF64, getU32, RETURNED, wasm } from '../module/heap.js';
-import { TOUCH, TOUCH_POINT } from '../module/layout.js';
+import { TOUCH, TOUCH_POINT } from '../module/layout.generated.js';
 import type { Pointer } from '../module/native.js';
 import { succeed } from '../module/result.js';
 import { type ContactPoint, contactAt, type TouchingContact } from './contact.js';

@@ -2,7 +2,7 @@
 import { type Field, type Fields, flagField, integerField, writeOptions, writeRecord } from '../arguments/fields.js';
 import { Staging } from '../arguments/staging.js';
 import { getU32, setU32 } from '../module/heap.js';
-import { LIMITS, LOAD_OPTIONS, RESULT } from '../module/layout.js';
+import { LIMITS, LOAD_OPTIONS, RESULT } from '../module/layout.generated.js';
 import type { Pointer } from '../module/native.js';
 import { failure } from '../module/result.js';
 import { settleThreads } from '../module/threads.js';

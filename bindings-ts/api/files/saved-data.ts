@@ -2,12 +2,9 @@
 import { invalid, isArrayBuffer, typedArrayName } from '../arguments/check.js';
 import { PhysicsError } from '../base/error.js';
 import { bytes, getU32, reserve, wasm, withBlock } from '../module/heap.js';
-import { BUFFER } from '../module/layout.js';
+import { BUFFER } from '../module/layout.generated.js';
 import type { Pointer, Result } from '../module/native.js';
 import { succeed } from '../module/result.js';
-
-// The `size` member of cn_Buffer, whose name the layout table uses for the size of the struct.
-const USED = 4;
 
 // The most room that stays reserved when no world is being saved.
 const IDLE_CAPACITY = 2 ** 20;
@@ -21,7 +18,7 @@ const PART = 4096;
 const parts: Uint8Array[] = [];
 
 export function outputSize(): number {
-  return getU32(OUTPUT + USED);
+  return getU32(OUTPUT + BUFFER.sizeMember);
 }
 
 /** Copies OUTPUT to the start of `into`, without garbage. */

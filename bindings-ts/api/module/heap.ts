@@ -1,7 +1,8 @@
 // The module's memory, by byte address.
 import { native } from '#native';
+import { shortestDecimal } from '../base/numbers.js';
 import type { Bounds } from '../base/types.js';
-import { BODY_OPTIONS, BOUNDS, JOINT_OPTIONS, RESULT, STATS } from './layout.js';
+import { AXIS_DEF, BODY_OPTIONS, BOUNDS, JOINT_OPTIONS, RESULT, STATS, WORLD_DEF } from './layout.generated.js';
 import type { CairnExports, Pointer } from './native.js';
 import { failure } from './result.js';
 
@@ -59,6 +60,11 @@ export function getF32(at: Pointer): number {
   return floats(at + 4)[at >>> 2] as number;
 }
 
+/** A float as the caller would have written it. Storing that gives the same bits. */
+export function getDecimal(at: Pointer): number {
+  return shortestDecimal(getF32(at));
+}
+
 export function getF64(at: Pointer): number {
   return doubles(at + 8)[at >>> 3] as number;
 }
@@ -114,5 +120,5 @@ export function withBlock<T>(call: string, size: number, use: (block: Pointer) =
 /** Where the engine writes a result that is read at once. */
 export const RETURNED: Pointer = reserve(
   'import',
-  Math.max(BODY_OPTIONS.size, BOUNDS.size, JOINT_OPTIONS.size, STATS.size),
+  Math.max(BODY_OPTIONS.size, BOUNDS.size, JOINT_OPTIONS.size, STATS.size, WORLD_DEF.size, AXIS_DEF.size),
 );

@@ -1,10 +1,11 @@
 import { native } from '#native';
 import { PhysicsError, type PhysicsErrorCode } from '../base/error.js';
-import { RESULT } from './layout.js';
-import type { Result } from './native.js';
+import { formatNumber, formatRange, shortestDecimal } from '../base/numbers.js';
+import { ERROR, RESULT } from './layout.generated.js';
+import type { Pointer, Result } from './native.js';
 
 const FAILURES: Record<Result, readonly [PhysicsErrorCode, string]> = {
-  [RESULT.invalidArgument]: ['INVALID_ARGUMENT', 'the arguments together pass a limit of the engine'],
+  [RESULT.invalidArgument]: ['INVALID_ARGUMENT', ''],
   [RESULT.outOfMemory]: ['OUT_OF_MEMORY', 'out of memory; destroy worlds that are no longer needed, or reserve less'],
   [RESULT.unknownBody]: ['DESTROYED', 'the body has been destroyed'],
   [RESULT.degenerateShape]: ['DEGENERATE_SHAPE', 'the points lie on one line; they must span at least a triangle'],
@@ -31,10 +32,30 @@ const FAILURES: Record<Result, readonly [PhysicsErrorCode, string]> = {
   [RESULT.notExact]: ['NOT_EXACT', 'the data cannot go on bit for bit'],
 };
 
-/** The engine's own words for why it has just refused saved data. They are ASCII. */
-function dataFault(): string {
-  const text = new Uint8Array(native.memory.buffer, native.exports.cn_data_fault() >>> 0);
+/** The engine's texts are ASCII. */
+function textAt(start: Pointer): string {
+  const text = new Uint8Array(native.memory.buffer, start >>> 0);
   return String.fromCharCode(...text.subarray(0, text.indexOf(0)));
+}
+
+/** The argument that the engine has just refused and why, with its names as JavaScript has them. */
+function argumentFault(): string {
+  const start = native.exports.cn_last_error() >>> 0;
+  const error = new DataView(native.memory.buffer, start);
+  const numberAt = (at: number): number => shortestDecimal(error.getFloat64(at, true));
+  const [value, min, max] = [numberAt(ERROR.value), numberAt(ERROR.min), numberAt(ERROR.max)];
+  const reason =
+    value === 0 && min === 0 && max === 0
+      ? textAt(error.getUint32(ERROR.reason, true))
+      : `must be a number ${formatRange(min, max)}, not ${formatNumber(value)}`;
+  const field = textAt(start + ERROR.field).replace(/^options\./, '') || 'the arguments together';
+  return `${field} ${reason}`.replace(/_(.)/g, (_, letter: string) => letter.toUpperCase());
+}
+
+function explain(result: Result, reason: string): string {
+  if (result === RESULT.invalidArgument) return argumentFault();
+  const ofData = result >= RESULT.notSavedData && result <= RESULT.notExact;
+  return ofData ? `${reason}: ${textAt(native.exports.cn_data_fault())}` : reason;
 }
 
 /** A call's own words for results that only the engine can find. A lone string is for an invalid argument. */
@@ -44,8 +65,7 @@ export function failure(call: string, result: Result, reasons?: Reasons): Physic
   const [code, reason] = FAILURES[result] as (typeof FAILURES)[Result];
   const own: Exclude<Reasons, string> | undefined =
     typeof reasons === 'string' ? { [RESULT.invalidArgument]: reasons } : reasons;
-  const ofData = result >= RESULT.notSavedData && result <= RESULT.notExact;
-  return new PhysicsError(code, `${call}: ${own?.[result] ?? (ofData ? `${reason}: ${dataFault()}` : reason)}`);
+  return new PhysicsError(code, `${call}: ${own?.[result] ?? explain(result, reason)}`);
 }
 
 /** Throws unless the engine accepted a call. */

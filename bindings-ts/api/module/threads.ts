@@ -1,6 +1,6 @@
 import { native } from '#native';
 import { getU32, setU32, wasm } from './heap.js';
-import { LIMITS } from './layout.js';
+import { LIMITS } from './layout.generated.js';
 import type { Pointer } from './native.js';
 
 /** Turns the count of threads that was asked for into one that can run. */

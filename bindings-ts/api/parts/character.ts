@@ -1,13 +1,12 @@
 import { checkNumber, checkXyz } from '../arguments/check.js';
-import { writeOptions } from '../arguments/fields.js';
+import { readOptions, writeOptions } from '../arguments/fields.js';
 import { stagePosition, writeVector } from '../arguments/vectors.js';
 import type { Output } from '../base/types.js';
 import type { Body } from '../bodies/body.js';
-import { floats, setF32, setU32, wasm, withBlock } from '../module/heap.js';
-import { LIMITS } from '../module/layout.js';
+import { floats, setF32, wasm, withBlock } from '../module/heap.js';
+import { CHARACTER, CHARACTER_COMMAND, CHARACTER_DEF, CHARACTER_OPTIONS, LIMITS } from '../module/layout.generated.js';
 import type { WorldHandle } from '../world/world-handle.js';
 import { CHANGE_FIELDS, checkHeight, writeCharacterDef } from './character-fields.js';
-import { CHARACTER, CHARACTER_COMMAND, CHARACTER_DEF, CHARACTER_OPTIONS } from './character-layout.js';
 import type { CharacterChanges, CharacterOptions } from './character-options.js';
 import { Part } from './part.js';
 import { ARGUMENTS, type PartHandle } from './part-handle.js';
@@ -161,11 +160,18 @@ export class Character extends Part {
     return this.height === Math.fround(height);
   }
 
+  /** A new object of all the options that `set` takes. */
+  override get(): CharacterChanges {
+    return withBlock('get', CHARACTER_OPTIONS.size, (block) =>
+      readOptions(this.#handle.copyData(CHARACTER.options, CHARACTER_OPTIONS.size, block), CHANGE_FIELDS),
+    );
+  }
+
   /** Changes the options that are given. */
   set(options: CharacterChanges): void {
     const handle = this.#handle;
     withBlock('set', CHARACTER_OPTIONS.size, (block) => {
-      for (let at = 0; at < CHARACTER_OPTIONS.size; at += 4) setU32(block + at, handle.word(CHARACTER.options + at));
+      handle.copyData(CHARACTER.options, CHARACTER_OPTIONS.size, block);
       writeOptions('set', block, CHANGE_FIELDS, options);
       handle.command('set', CHARACTER_COMMAND.setOptions, block, CHARACTER_OPTIONS.size);
     });

@@ -1,114 +1,63 @@
-// Checks the options of forces and explosions, and writes them into their defs.
+// Which options each type of force has, and those of explosions.
 import { invalid, isMask } from '../arguments/check.js';
+import { explosionDefFields, forceDefFields } from '../arguments/fields.generated.js';
 import {
-  choiceField,
   type Field,
   type Fields,
-  floatField,
-  positionField,
-  rotationField,
-  vectorField,
+  getDecimals,
+  readable,
+  readOptions,
+  tableOf,
   writeRecord,
 } from '../arguments/fields.js';
-import { unpack, writeDirection } from '../arguments/vectors.js';
 import { PhysicsError } from '../base/error.js';
-import { floats, getF32, setU32 } from '../module/heap.js';
-import { LIMITS } from '../module/layout.js';
-import { EXPLOSION_DEF, FALLOFF, FORCE_DEF, PER } from './force-layout.js';
-import type { ExplosionOptions, ForceSettings, ForceType, Region } from './force-options.js';
+import { floats } from '../module/heap.js';
+import { FORCE_DEF } from '../module/layout.generated.js';
+import type { ForceSettings, ForceType, Region } from './force-options.js';
 
-const { minSize, maxSize, maxLoad, maxRate } = LIMITS;
-
-function maskField(offset: number): Field {
-  return (def, value, name) => {
+/** JavaScript's bit operators give signed results, so it takes those too. */
+function maskField(unsigned: Field): Field {
+  return readable((def, value, name) => {
     if (!isMask(value)) throw invalid(name, 'a 32-bit integer', value);
-    setU32(def + offset, value);
-  };
+    unsigned(def, value >>> 0, name);
+  }, unsigned.read);
 }
 
-function partsAt(at: number, count: number): number[] {
-  return Array.from({ length: count }, (_, i) => getF32(at + 4 * i));
-}
+const OWN = forceDefFields(0);
+const { position, rotation, per, falloff, radius, strength, direction, velocity, damping } = OWN;
 
-const direction: Field = (def, value, name) => {
-  unpack(def + FORCE_DEF.direction, name, value, 3, (at, x, y, z) => writeDirection(at, `${name}.`, x, y, z));
-  if (!partsAt(def + FORCE_DEF.direction, 3).some(Boolean)) {
-    throw new PhysicsError('INVALID_ARGUMENT', `${name} must not be 0, 0, 0`);
-  }
-};
+const REGION_FIELDS = tableOf<Region>()({ halfExtents: OWN.halfExtents, radius: OWN.regionRadius });
 
-const REGION_FIELDS: ReadonlyMap<string, Field> = new Map(
-  Object.entries({
-    halfExtents: vectorField(FORCE_DEF.halfExtents, maxSize),
-    radius: floatField(FORCE_DEF.regionRadius, 0, maxSize),
-  } satisfies Fields<Region>),
+/** The half extents, and then the radius. */
+const regionSizes = (def: number): number[] => getDecimals(def + FORCE_DEF.halfExtents, 4);
+
+const region = readable(
+  (def, value, name) => {
+    const start = def + FORCE_DEF.halfExtents;
+    floats(start + 16).fill(0, start >>> 2, (start + 16) >>> 2);
+    if (value === null) return;
+    writeRecord(name, def, REGION_FIELDS, value);
+    const sizes = regionSizes(def);
+    if (Math.min(...sizes.slice(0, 3)) + (sizes[3] as number) > 0) return;
+    throw new PhysicsError('INVALID_ARGUMENT', `${name} must have a radius or three halfExtents above 0`);
+  },
+  (def) => (regionSizes(def).some(Boolean) ? readOptions(def, REGION_FIELDS) : null),
 );
 
-const region: Field = (def, value, name) => {
-  const start = def + FORCE_DEF.halfExtents;
-  floats(start + 16).fill(0, start >>> 2, (start + 16) >>> 2);
-  if (value === null) return;
-  writeRecord(name, def, REGION_FIELDS, value);
-  const sizes = partsAt(start, 4);
-  const thinnest = Math.min(...sizes.slice(0, 3));
-  if (thinnest < 0 || thinnest + (sizes[3] as number) === 0) {
-    throw new PhysicsError(
-      'INVALID_ARGUMENT',
-      `${name} must have a radius or three halfExtents above 0, and none below`,
-    );
-  }
-};
-
-const signed = (offset: number): Field => floatField(offset, -maxLoad, maxLoad);
-const unsigned = (offset: number): Field => floatField(offset, 0, maxLoad);
-
-const per = choiceField(FORCE_DEF.per, PER);
-const velocity = vectorField(FORCE_DEF.velocity, maxRate);
-const damping = unsigned(FORCE_DEF.damping);
-const place = {
-  position: positionField(FORCE_DEF.position),
-  region,
-  rotation: rotationField(FORCE_DEF.rotation),
-  mask: maskField(FORCE_DEF.mask),
-};
-const field = {
-  ...place,
-  per,
-  falloff: choiceField(FORCE_DEF.falloff, FALLOFF),
-  radius: floatField(FORCE_DEF.radius, minSize, maxSize),
-};
-const gravity = { ...field, strength: signed(FORCE_DEF.strength) };
-const drag = { ...field, linear: unsigned(FORCE_DEF.linear), quadratic: unsigned(FORCE_DEF.quadratic) };
+const place = { position, region, rotation, mask: maskField(OWN.mask) };
+const field = { ...place, per, falloff, radius };
+const drag = { ...field, linear: OWN.linear, quadratic: OWN.quadratic };
 
 export const FORCE_FIELDS: { readonly [Type in ForceType]: Fields<ForceSettings[Type]> } = {
-  directional: { ...gravity, direction },
-  gravity,
-  vortex: { ...gravity, axis: direction, pull: signed(FORCE_DEF.pull), lift: signed(FORCE_DEF.lift) },
-  spring: {
-    ...place,
-    per,
-    damping,
-    point: vectorField(FORCE_DEF.point, maxSize),
-    length: floatField(FORCE_DEF.length, 0, maxSize),
-    stiffness: unsigned(FORCE_DEF.stiffness),
-  },
+  directional: { ...field, strength, direction },
+  gravity: { ...field, strength },
+  vortex: { ...field, strength, axis: direction, pull: OWN.pull, lift: OWN.lift },
+  spring: { ...place, per, damping, point: OWN.point, length: OWN.length, stiffness: OWN.stiffness },
   drag,
   wind: { ...drag, velocity },
-  water: {
-    ...place,
-    velocity,
-    damping,
-    density: unsigned(FORCE_DEF.density),
-    drag: unsigned(FORCE_DEF.drag),
-    angularDamping: unsigned(FORCE_DEF.angularDamping),
-  },
+  water: { ...place, velocity, damping, density: OWN.density, drag: OWN.drag, angularDamping: OWN.angularDamping },
 };
 
-export const EXPLOSION_FIELDS: Fields<ExplosionOptions> = {
-  position: positionField(EXPLOSION_DEF.position),
-  radius: floatField(EXPLOSION_DEF.radius, minSize, maxSize),
-  impulse: signed(EXPLOSION_DEF.impulse),
-  falloff: choiceField(EXPLOSION_DEF.falloff, { none: FALLOFF.none, linear: FALLOFF.linear }),
-  per: choiceField(EXPLOSION_DEF.per, PER),
-  mask: maskField(EXPLOSION_DEF.mask),
-};
+const EXPLOSION = explosionDefFields(0);
+
+export const EXPLOSION_FIELDS = { ...EXPLOSION, mask: maskField(EXPLOSION.mask) };

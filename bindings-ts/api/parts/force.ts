@@ -1,10 +1,10 @@
 import { invalid, isRecord } from '../arguments/check.js';
-import { choose, type Field, writeOptions } from '../arguments/fields.js';
+import { choose, type Field, readOptions, type Table, writeOptions } from '../arguments/fields.js';
 import type { Body } from '../bodies/body.js';
 import { setU32, wasm, withBlock, words } from '../module/heap.js';
+import { FORCE_COMMAND, FORCE_DEF, FORCE_TYPE } from '../module/layout.generated.js';
 import type { WorldHandle } from '../world/world-handle.js';
 import { FORCE_FIELDS } from './force-fields.js';
-import { FORCE_COMMAND, FORCE_DEF, FORCE_TYPE } from './force-layout.js';
 import type { ForceOptions, ForceSettings, ForceType } from './force-options.js';
 import { Part } from './part.js';
 import { partFields } from './part-fields.js';
@@ -12,7 +12,7 @@ import type { PartHandle } from './part-handle.js';
 
 const TYPES = Object.keys(FORCE_TYPE) as ForceType[];
 
-function tables(more: Record<string, Field>): ReadonlyMap<string, Field>[] {
+function tables(more: Record<string, Field>): Table[] {
   return TYPES.map((type) => new Map<string, Field>(Object.entries({ ...more, ...FORCE_FIELDS[type] })));
 }
 
@@ -38,11 +38,11 @@ export function makeForce(owner: WorldHandle, options: ForceOptions): Force {
   const size = FORCE_DEF.size + 4 * ids.length;
   return withBlock('force', size, (def) => {
     wasm.cn_force_defaults(owner.pointer(), type, def);
-    writeOptions('force', def, OPTIONS[type] as ReadonlyMap<string, Field>, options);
+    writeOptions('force', def, OPTIONS[type] as Table, options);
     if (anchor !== null) setU32(def + FORCE_DEF.anchor, owner.bodyId('force: anchor', anchor, 'a Body or null'));
     setU32(def + FORCE_DEF.listed, Number(bodies !== undefined));
     words(def + size).set(ids, (def + FORCE_DEF.size) >>> 2);
-    return owner.parts.create('force', def, size, options, 'a spring with an anchor needs a list of bodies') as Force;
+    return owner.parts.create('force', def, size, options) as Force;
   });
 }
 
@@ -67,13 +67,23 @@ export class Force<Type extends ForceType = ForceType> extends Part {
     return id === 0 ? null : this.#handle.body(id);
   }
 
+  /** A new object of all the settings that `set` takes for its type. */
+  override get(): ForceSettings[Type] {
+    return withBlock('get', FORCE_DEF.size, (def) =>
+      readOptions(this.#handle.copyData(0, FORCE_DEF.size, def), this.#settings()),
+    );
+  }
+
   /** Changes the settings that are given. If any differs, it wakes the bodies that it acts on. */
   set(settings: ForceSettings[Type]): void {
     const handle = this.#handle;
     withBlock('set', FORCE_DEF.size, (def) => {
-      words(def + FORCE_DEF.size).set(handle.data().subarray(0, FORCE_DEF.size / 4), def >>> 2);
-      writeOptions('set', def, SETTINGS[handle.word(FORCE_DEF.type)] as ReadonlyMap<string, Field>, settings);
+      writeOptions('set', handle.copyData(0, FORCE_DEF.size, def), this.#settings(), settings);
       handle.command('set', FORCE_COMMAND.set, def, FORCE_DEF.size);
     });
+  }
+
+  #settings(): Table {
+    return SETTINGS[this.#handle.word(FORCE_DEF.type)] as Table;
   }
 }

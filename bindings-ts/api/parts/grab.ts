@@ -1,23 +1,32 @@
-import { type Field, type Fields, flagField, floatField, positionField, writeOptions } from '../arguments/fields.js';
+import { grabDefFields } from '../arguments/fields.generated.js';
+import { readOptions, tableOf, writeOptions } from '../arguments/fields.js';
 import { stagePosition, stageRotation } from '../arguments/vectors.js';
 import type { Vector } from '../base/types.js';
 import type { Body } from '../bodies/body.js';
-import { setU32, wasm, withBlock } from '../module/heap.js';
-import { LIMITS, RESULT } from '../module/layout.js';
+import { getU32, RETURNED, setU32, wasm, withBlock } from '../module/heap.js';
+import {
+  GRAB,
+  GRAB_COMMAND,
+  GRAB_DEF,
+  JOINT_OPTIONS,
+  PULL,
+  RESULT,
+  SPRING,
+  SPRING_MODE,
+} from '../module/layout.generated.js';
 import type { WorldHandle } from '../world/world-handle.js';
-import { FORCE_LIMITS, GRAB, GRAB_COMMAND, GRAB_DEF } from './force-layout.js';
 import { Part, type PartOptions } from './part.js';
 import { partFields } from './part-fields.js';
 import type { PartHandle } from './part-handle.js';
 
-/** The options of `world.grab`. */
+/** The options of `world.grab`. Where null is allowed, it stands for the default. */
 export interface GrabOptions extends PartOptions {
   /** The most force that it pulls with. Default: 25 times the Earth weight of the body and all that is jointed to it. */
-  maxForce?: number | undefined;
+  maxForce?: number | null | undefined;
   /** The most torque that it turns the body with. Default: `maxForce` times the body's radius. */
-  maxTorque?: number | undefined;
+  maxTorque?: number | null | undefined;
   /** The speed at which it goes to a new target, as a crane would. Default: as fast as it can. */
-  maxSpeed?: number | undefined;
+  maxSpeed?: number | null | undefined;
   /** How stiffly it follows, in hertz. It is critically damped. Default 8. */
   frequency?: number | undefined;
   /** Whether the body keeps its rotation, rather than hang from the point. Default false. */
@@ -26,21 +35,9 @@ export interface GrabOptions extends PartOptions {
   angularDamping?: number | undefined;
 }
 
-const { minMass, minSize, maxLoad, maxRate } = LIMITS;
+const { point: POINT, body: _, ...OWN } = grabDefFields(0);
 
-const POINT = positionField(GRAB_DEF.point);
-
-const FIELDS: ReadonlyMap<string, Field> = new Map(
-  Object.entries({
-    maxForce: floatField(GRAB_DEF.maxForce, minMass, maxLoad),
-    maxTorque: floatField(GRAB_DEF.maxTorque, minMass, maxLoad),
-    maxSpeed: floatField(GRAB_DEF.maxSpeed, minSize, maxRate),
-    frequency: floatField(GRAB_DEF.frequency, FORCE_LIMITS.minGrabFrequency, maxRate),
-    holdRotation: flagField(GRAB_DEF.holdRotation),
-    angularDamping: floatField(GRAB_DEF.angularDamping, 0, maxRate),
-    ...partFields(),
-  } satisfies Fields<GrabOptions>),
-);
+const FIELDS = tableOf<GrabOptions>()({ ...OWN, ...partFields() });
 
 const REASONS = { [RESULT.wrongMotion]: 'the body must be dynamic' };
 
@@ -73,6 +70,25 @@ export class Grab extends Part {
   /** The size of the force that it pulled with in the last step. */
   get tension(): number {
     return this.#handle.float(GRAB.tension);
+  }
+
+  /** A new object of the options of `world.grab`, with the force and torque that it came to. */
+  override get(): GrabOptions {
+    const handle = this.#handle;
+    return withBlock('get', GRAB_DEF.size, (def) => {
+      wasm.cn_grab_defaults(def);
+      setU32(def + GRAB_DEF.maxSpeed, handle.word(GRAB.maxSpeed));
+      setU32(def + GRAB_DEF.frequency, handle.word(GRAB.frequency));
+      // The rest are those of its drive, unless that has been destroyed.
+      if (wasm.cn_joint_options(handle.world(), handle.jointIds[0] ?? 0, RETURNED) === RESULT.ok) {
+        const angular = RETURNED + JOINT_OPTIONS.angular;
+        setU32(def + GRAB_DEF.maxForce, getU32(RETURNED + JOINT_OPTIONS.linear + PULL.maxForce));
+        setU32(def + GRAB_DEF.maxTorque, getU32(angular + PULL.maxForce));
+        if (getU32(angular + PULL.spring + SPRING.mode) === SPRING_MODE.force) setU32(def + GRAB_DEF.holdRotation, 1);
+        else setU32(def + GRAB_DEF.angularDamping, getU32(angular + PULL.spring + SPRING.damping));
+      }
+      return { ...readOptions<GrabOptions>(def, FIELDS), ...super.get() };
+    });
   }
 
   /** Sets where the held point is to go, in the world. */

@@ -1,13 +1,14 @@
 import { native } from '#native';
+import { nameOf } from '../arguments/fields.js';
 import { PhysicsError } from '../base/error.js';
 import type { Body } from '../bodies/body.js';
 import { BodyHandle } from '../bodies/body-handle.js';
-import { getF64, getU8, getU32, reserve, wasm } from '../module/heap.js';
+import { getF64, getU8, getU32, reserve, wasm, words } from '../module/heap.js';
+import { PART_INFO, PART_KIND } from '../module/layout.generated.js';
 import type { Pointer } from '../module/native.js';
 import { type Reasons, succeed } from '../module/result.js';
 import type { WorldHandle } from '../world/world-handle.js';
 import type { Part, PartKind } from './part.js';
-import { PART, PART_INFO } from './part-layout.js';
 
 export interface LastPartValues {
   readonly tag: number;
@@ -55,7 +56,7 @@ export class PartHandle {
     const info = partInfo(owner.pointer(), id);
     this.owner = owner;
     this.id = id;
-    this.kind = Object.keys(PART)[getU32(info + PART_INFO.kind)] as PartKind;
+    this.kind = nameOf(getU32(info + PART_INFO.kind), PART_KIND);
     this.hostIds = [getU32(info + PART_INFO.hosts), getU32(info + PART_INFO.hosts + 4)];
     this.bodyIds = idsFrom(info + PART_INFO.firstBody, info + PART_INFO.bodyCount);
     this.jointIds = idsFrom(info + PART_INFO.firstJoint, info + PART_INFO.jointCount);
@@ -107,6 +108,13 @@ export class PartHandle {
   data(): Uint32Array {
     this.locate();
     return this.words;
+  }
+
+  /** Copies bytes of its data into the module's memory, and gives `to`. It throws if the part is gone. */
+  copyData(from: number, size: number, to: Pointer): Pointer {
+    this.world();
+    words(to + size).set(this.data().subarray(from / 4, (from + size) / 4), to / 4);
+    return to;
   }
 
   /** The object for a host or for a body that it made, which may be destroyed. It is kept for as long as the part. */

@@ -68,6 +68,15 @@ export class Part {
     return this.#handle.destroyed;
   }
 
+  /**
+   * A new object of its options: all that `set` takes for a kind that has `set`, to which giving it changes nothing, and
+   * otherwise those of its maker.
+   */
+  get(): object {
+    this.#handle.world();
+    return { tag: this.tag, enabled: this.enabled, userData: this.userData } satisfies PartOptions;
+  }
+
   /** A disabled part keeps its state, and does nothing. */
   setEnabled(on: boolean): void {
     succeed(

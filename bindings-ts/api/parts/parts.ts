@@ -5,13 +5,13 @@ import { NONE, Registry } from '../base/registry.js';
 import type { BodyHandle } from '../bodies/body-handle.js';
 import type { JointHandle } from '../constraints/joint-handle.js';
 import { getF64, getU32, RETURNED, wasm } from '../module/heap.js';
+import { PART_INFO, PART_KIND } from '../module/layout.generated.js';
 import type { Pointer } from '../module/native.js';
 import { type Reasons, succeed } from '../module/result.js';
 import type { WorldHandle } from '../world/world-handle.js';
 import type { Part, PartKind, PartOptions } from './part.js';
 import { partClass } from './part-classes.js';
 import { PartHandle, partInfo } from './part-handle.js';
-import { PART, PART_INFO } from './part-layout.js';
 
 /** Keeps a world's Part objects in step with its parts. */
 export class Parts {
@@ -31,7 +31,7 @@ export class Parts {
     const { tag = 0, enabled = true, userData } = options;
     checkFinite('tag', tag);
     checkFlag('enabled', enabled);
-    const result = wasm.cn_part_create(this.#owner.pointer(), PART[kind], def, size, RETURNED);
+    const result = wasm.cn_part_create(this.#owner.pointer(), PART_KIND[kind], def, size, RETURNED);
     const id = getU32(RETURNED);
     this.#owner.followStates();
     succeed(kind, result, reasons);

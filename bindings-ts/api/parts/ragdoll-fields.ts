@@ -1,79 +1,36 @@
 // How RagdollOptions become a cn_RagdollDef and what follows it.
 import { checkInteger, checkNumber, invalid, isList, isRecord } from '../arguments/check.js';
-import {
-  type Field,
-  type Fields,
-  flagField,
-  floatField,
-  integerField,
-  positionField,
-  rotationField,
-  vectorField,
-  writeOptions,
-  writeRecord,
-} from '../arguments/fields.js';
+import { boneDefFields, ragdollDefFields } from '../arguments/fields.generated.js';
+import { directionField, type Field, tableOf, writeOptions, writeRecord } from '../arguments/fields.js';
 import type { Staging } from '../arguments/staging.js';
-import { unpack, writeDirection } from '../arguments/vectors.js';
 import { PhysicsError } from '../base/error.js';
 import { POSE_LENGTH } from '../bodies/poses.js';
 import { doubles, floats, getF32, setF32, setU32, wasm } from '../module/heap.js';
-import { LIMITS } from '../module/layout.js';
+import { BONE_DEF, BONE_POSE, LIMITS, RAGDOLL_DEF } from '../module/layout.generated.js';
 import type { Pointer } from '../module/native.js';
 import { partFields } from './part-fields.js';
-import { BONE_DEF, BONE_POSE, RAGDOLL_DEF, RAGDOLL_LIMITS } from './ragdoll-layout.js';
 import type { Bone, RagdollOptions } from './ragdoll-options.js';
 
 const { PI } = Math;
-const { minMass, maxMass, minSize, maxSize, maxRate, maxCoordinate, maxLoad } = LIMITS;
-const { maxBones, humanBones, maxStrength } = RAGDOLL_LIMITS;
+const { maxCoordinate, maxLoad, maxBones, humanBones } = LIMITS;
 
 const readElsewhere: Field = () => undefined;
 
-const axisField: Field = (bone, value, name) => {
-  const at = bone + BONE_DEF.axis;
-  unpack(at, name, value, 3, (to, x, y, z) => writeDirection(to, `${name}.`, x, y, z));
-  if (!(getF32(at) || getF32(at + 4) || getF32(at + 8))) throw invalid(name, 'a direction other than zero', value);
-};
+const { axis: _, ...BONE } = boneDefFields(0);
+const axisField = directionField(BONE_DEF.axis);
 
-const pointField = (offset: number): Field => vectorField(offset, maxSize / 4);
+const BONE_FIELDS = tableOf<Bone>()({
+  ...BONE,
+  parent: readElsewhere,
+  hinge: axisField,
+  swingAxis: axisField,
+  twistMin: BONE.min,
+  twistMax: BONE.max,
+});
 
-const BONE_FIELDS: ReadonlyMap<string, Field> = new Map(
-  Object.entries({
-    parent: readElsewhere,
-    from: pointField(BONE_DEF.from),
-    to: pointField(BONE_DEF.to),
-    radius: floatField(BONE_DEF.radius, minSize, maxSize),
-    pivot: pointField(BONE_DEF.pivot),
-    rotation: rotationField(BONE_DEF.rotation),
-    mass: floatField(BONE_DEF.mass, minMass, maxMass),
-    hinge: axisField,
-    min: floatField(BONE_DEF.min, -PI, PI),
-    max: floatField(BONE_DEF.max, -PI, PI),
-    swing: floatField(BONE_DEF.swing, 0, PI),
-    swingAxis: axisField,
-    twistMin: floatField(BONE_DEF.min, -PI, PI),
-    twistMax: floatField(BONE_DEF.max, -PI, PI),
-  } satisfies Fields<Bone>),
-);
+const { boneCount, hasPose, ...OWN } = ragdollDefFields(0);
 
-const FIELDS: ReadonlyMap<string, Field> = new Map(
-  Object.entries({
-    bones: readElsewhere,
-    height: floatField(RAGDOLL_DEF.height, 100 * minSize, maxSize / 4),
-    mass: floatField(RAGDOLL_DEF.mass, minMass, maxMass),
-    pose: readElsewhere,
-    position: positionField(RAGDOLL_DEF.position),
-    rotation: rotationField(RAGDOLL_DEF.rotation),
-    velocity: vectorField(RAGDOLL_DEF.velocity, maxRate),
-    angularVelocity: vectorField(RAGDOLL_DEF.angularVelocity, maxRate),
-    strength: floatField(RAGDOLL_DEF.strength, 0, maxStrength),
-    jointFriction: floatField(RAGDOLL_DEF.jointFriction, 0, maxRate),
-    friction: floatField(RAGDOLL_DEF.friction, 0, maxRate),
-    layer: integerField(RAGDOLL_DEF.layer, 0, LIMITS.layerCount - 1),
-    events: flagField(RAGDOLL_DEF.events),
-    ...partFields(),
-  } satisfies Fields<RagdollOptions>),
-);
+const FIELDS = tableOf<RagdollOptions>()({ ...OWN, bones: readElsewhere, pose: readElsewhere, ...partFields() });
 
 const refuse = (message: string): PhysicsError => new PhysicsError('INVALID_ARGUMENT', message);
 

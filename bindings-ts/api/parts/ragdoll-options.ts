@@ -15,8 +15,8 @@ export interface Bone {
   pivot?: Vector | undefined;
   /** Its rotation in poses while at rest, such as that of a rig's bone. Default [0, 0, 0, 1]. */
   rotation?: Quaternion | undefined;
-  /** By default it is as dense as water. */
-  mass?: number | undefined;
+  /** By default, or with null, it is as dense as water. */
+  mass?: number | null | undefined;
   /** The axis of a hinge. With none, it has a ball joint. */
   hinge?: Vector | undefined;
   /** The least angle of a hinge, from -π. Default -π / 2. */
@@ -39,8 +39,8 @@ export interface RagdollOptions extends PartOptions {
   bones?: readonly Bone[] | undefined;
   /** Of the human. Default 1.8. */
   height?: number | undefined;
-  /** Of all the bones, which keep their shares of it. By default their sum: 76 for a human of 1.8. */
-  mass?: number | undefined;
+  /** Of all the bones, which keep their shares of it. By default, or with null, their sum: 76 for a human of 1.8. */
+  mass?: number | null | undefined;
   /** The pose to start in, as for `setPose`. By default the rest pose. */
   pose?: ArrayLike<number> | undefined;
   /** Where the origin of that pose is put. Default [0, 0, 0]. */

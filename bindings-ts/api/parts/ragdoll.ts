@@ -1,31 +1,29 @@
 import { checkInteger, checkNumber, checkOutput } from '../arguments/check.js';
 import { Staging } from '../arguments/staging.js';
 import { stageRotation, writePosition } from '../arguments/vectors.js';
+import { shortestDecimal } from '../base/numbers.js';
 import type { Output } from '../base/types.js';
 import type { Body } from '../bodies/body.js';
 import { copyRecords, markRecords, POSE_LENGTH } from '../bodies/poses.js';
 import type { Constraint } from '../constraints/constraint.js';
 import { doubles, getF32, reserve, setF32, setF64, setU32, wasm } from '../module/heap.js';
-import { RESULT } from '../module/layout.js';
+import { BONE_POSE, LIMITS, RAGDOLL, RAGDOLL_COMMAND } from '../module/layout.generated.js';
 import type { Pointer } from '../module/native.js';
 import type { WorldHandle } from '../world/world-handle.js';
 import { Part } from './part.js';
 import { ARGUMENTS, type PartHandle } from './part-handle.js';
 import { stageRagdoll, writePose } from './ragdoll-fields.js';
-import { BONE_POSE, RAGDOLL, RAGDOLL_COMMAND, RAGDOLL_LIMITS } from './ragdoll-layout.js';
 import type { RagdollOptions } from './ragdoll-options.js';
 
-const { maxBones, maxStrength } = RAGDOLL_LIMITS;
+const { maxBones, maxStrength } = LIMITS;
 
 const POSE: Pointer = reserve('import', maxBones * BONE_POSE.size);
-
-const REASONS = { [RESULT.invalidArgument]: "each bone's mass, position and velocity must be in range" };
 
 /** @internal */
 export function makeRagdoll(owner: WorldHandle, options: RagdollOptions): Ragdoll {
   return Staging.during('ragdoll', (staging) => {
     const [def, size] = stageRagdoll(staging, owner.pointer(), options);
-    return owner.parts.create('ragdoll', def, size, options, REASONS) as Ragdoll;
+    return owner.parts.create('ragdoll', def, size, options) as Ragdoll;
   });
 }
 
@@ -56,6 +54,18 @@ export class Ragdoll extends Part {
   /** The strength of its joints: 0 when it is limp. */
   get strength(): number {
     return this.#handle.float(RAGDOLL.strength);
+  }
+
+  /**
+   * A new object of the options of `world.ragdoll` that it still has, with the `friction`, `layer` and `events` of its
+   * first bone. It keeps neither its rest pose nor its `jointFriction`; `readPose` gives its pose.
+   */
+  override get(): RagdollOptions {
+    const own = super.get();
+    const bodies = this.bodies.filter((body) => !body.destroyed);
+    const { friction, layer, events } = bodies[0]?.get() ?? {};
+    const mass = shortestDecimal(Math.fround(bodies.reduce((sum, body) => sum + body.mass(), 0))) || null;
+    return { mass, strength: shortestDecimal(this.strength), friction, layer, events, ...own };
   }
 
   /** What joins a bone to its parent, or null once that is destroyed. The first bone's is a drive to the world. */
@@ -120,6 +130,6 @@ export class Ragdoll extends Part {
   #givePose(call: string, name: string, command: number, pose: unknown): void {
     const count = this.#handle.bodyIds.length;
     writePose(POSE, name, pose, count);
-    this.#handle.command(call, command, POSE, count * BONE_POSE.size, REASONS);
+    this.#handle.command(call, command, POSE, count * BONE_POSE.size);
   }
 }

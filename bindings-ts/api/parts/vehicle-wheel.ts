@@ -2,8 +2,8 @@ import { checkNumber, checkOutput } from '../arguments/check.js';
 import type { Output } from '../base/types.js';
 import type { Body } from '../bodies/body.js';
 import { doubles, RETURNED, wasm } from '../module/heap.js';
+import { VEHICLE, WHEEL, WHEEL_DEF, WHEEL_STATE } from '../module/layout.generated.js';
 import type { PartHandle } from './part-handle.js';
-import { VEHICLE, WHEEL, WHEEL_DEF, WHEEL_STATE } from './vehicle-layout.js';
 
 /** One wheel of a vehicle, as the last step left it. In the air, all that concerns the ground is 0. */
 export class VehicleWheel {

@@ -1,34 +1,39 @@
 import { checkFinite, checkInteger, checkOptions, invalid } from '../arguments/check.js';
+import { nameOf } from '../arguments/fields.js';
 import { Staging } from '../arguments/staging.js';
 import type { Body } from '../bodies/body.js';
-import { setF32, setU32, wasm, words } from '../module/heap.js';
-import { RESULT } from '../module/layout.js';
-import { succeed } from '../module/result.js';
-import type { WorldHandle } from '../world/world-handle.js';
-import { Part } from './part.js';
-import { ARGUMENTS, type PartHandle } from './part-handle.js';
-import { CHANGE_FIELDS, defSize, OPTION_FIELDS, WHEEL_POSITION, writeVehicle, writeWheels } from './vehicle-fields.js';
+import { setF32, setU32, wasm } from '../module/heap.js';
 import {
   GEARBOX,
+  LIMITS,
+  RESULT,
   VEHICLE,
   VEHICLE_COMMAND,
   VEHICLE_DEF,
   VEHICLE_INPUTS,
-  VEHICLE_LIMITS,
   VEHICLE_OPTIONS,
   WEATHER,
   WHEEL,
   WHEEL_DEF,
-} from './vehicle-layout.js';
+} from '../module/layout.generated.js';
+import type { Pointer } from '../module/native.js';
+import { succeed } from '../module/result.js';
+import type { WorldHandle } from '../world/world-handle.js';
+import { Part } from './part.js';
+import { ARGUMENTS, type PartHandle } from './part-handle.js';
+import {
+  CHANGE_FIELDS,
+  defSize,
+  OPTION_FIELDS,
+  readVehicle,
+  WHEEL_POSITION,
+  writeVehicle,
+  writeWheels,
+} from './vehicle-fields.js';
 import type { VehicleChanges, VehicleOptions, Weather } from './vehicle-options.js';
 import { VehicleWheel } from './vehicle-wheel.js';
 
-const DEFAULT_WHEELS = 4;
-
-const REASONS = {
-  [RESULT.wrongMotion]: 'the chassis must be dynamic',
-  [RESULT.invalidArgument]: 'the chassis has a vehicle already, or is too large for one',
-};
+const REASONS = { [RESULT.wrongMotion]: 'the chassis must be dynamic' };
 
 function countWheels(wheels: unknown, min: number, max: number): number {
   if (Array.isArray(wheels) && wheels.length >= min && wheels.length <= max) return wheels.length;
@@ -39,7 +44,7 @@ function countWheels(wheels: unknown, min: number, max: number): number {
 export function makeVehicle(owner: WorldHandle, chassis: Body, options: VehicleOptions): Vehicle {
   checkOptions('vehicle', options as unknown, OPTION_FIELDS);
   const { wheels } = options;
-  const count = wheels === undefined ? DEFAULT_WHEELS : countWheels(wheels, 1, VEHICLE_LIMITS.maxWheels);
+  const count = wheels === undefined ? LIMITS.usualWheels : countWheels(wheels, 1, LIMITS.maxWheels);
   return Staging.during('vehicle', (staging) => {
     const def = staging.structs(defSize(count));
     const fillDefaults = (): void => succeed('vehicle', wasm.cn_vehicle_defaults(owner.pointer(), def), REASONS);
@@ -87,7 +92,7 @@ export class Vehicle extends Part {
   }
 
   set throttle(value: number) {
-    this.#setInput('throttle', value, 0);
+    this.#setInput('throttle', VEHICLE_INPUTS.throttle, value, 0);
   }
 
   /** From 0 to 1. */
@@ -96,7 +101,7 @@ export class Vehicle extends Part {
   }
 
   set brake(value: number) {
-    this.#setInput('brake', value, 0);
+    this.#setInput('brake', VEHICLE_INPUTS.brake, value, 0);
   }
 
   /** From 0 to 1. ABS does not ease it. */
@@ -105,7 +110,7 @@ export class Vehicle extends Part {
   }
 
   set handbrake(value: number) {
-    this.#setInput('handbrake', value, 0);
+    this.#setInput('handbrake', VEHICLE_INPUTS.handbrake, value, 0);
   }
 
   /** From -1, to the left, to 1, to the right. Facing +z, right is -x. */
@@ -114,7 +119,7 @@ export class Vehicle extends Part {
   }
 
   set steer(value: number) {
-    this.#setInput('steer', value, -1);
+    this.#setInput('steer', VEHICLE_INPUTS.steer, value, -1);
   }
 
   /** -1 is reverse, 0 neutral and 1 first. An automatic gearbox takes any forward gear to mean forward. */
@@ -130,7 +135,7 @@ export class Vehicle extends Part {
 
   /** The state of the road under it. */
   get weather(): Weather {
-    return Object.keys(WEATHER)[this.#handle.word(VEHICLE_DEF.options + VEHICLE_OPTIONS.weather)] as Weather;
+    return nameOf(this.#handle.word(VEHICLE_DEF.options + VEHICLE_OPTIONS.weather), WEATHER);
   }
 
   set weather(weather: Weather) {
@@ -150,31 +155,37 @@ export class Vehicle extends Part {
     return this.#handle.float(VEHICLE.rpm);
   }
 
+  /** A new object of all the options that `set` takes, with each wheel's in `wheels`. */
+  override get(): VehicleChanges {
+    return Staging.during('get', (staging) => readVehicle(this.#draft(staging), this.wheels.length));
+  }
+
   /** Changes the options that are given, and keeps the rest. */
   set(changes: VehicleChanges): void {
     const count = this.wheels.length;
     checkOptions('set', changes as unknown, CHANGE_FIELDS);
     if (changes.wheels !== undefined) countWheels(changes.wheels, count, count);
     Staging.during('set', (staging) => {
-      const def = staging.structs(defSize(count));
-      const data = this.#handle.data();
-      const copy = (from: number, to: number, size: number): void =>
-        words(def + to + size).set(data.subarray(from / 4, (from + size) / 4), (def + to) / 4);
-      copy(0, 0, VEHICLE_DEF.size);
-      for (let i = 0; i < count; i++) {
-        copy(VEHICLE.size + i * WHEEL.size + WHEEL.def, defSize(i), WHEEL_DEF.size);
-      }
+      const def = this.#draft(staging);
       writeVehicle('set', def, count, CHANGE_FIELDS, changes);
       this.#handle.command('set', VEHICLE_COMMAND.set, def, defSize(count));
     });
   }
 
-  #setInput(name: Exclude<keyof typeof VEHICLE_INPUTS, 'size'>, value: number, least: number): void {
+  /** Its present def and wheels. */
+  #draft(staging: Staging): Pointer {
+    const def = this.#handle.copyData(0, VEHICLE_DEF.size, staging.structs(defSize(this.wheels.length)));
+    for (const i of this.wheels.keys())
+      this.#handle.copyData(VEHICLE.size + i * WHEEL.size + WHEEL.def, WHEEL_DEF.size, def + defSize(i));
+    return def;
+  }
+
+  #setInput(name: string, offset: number, value: number, least: number): void {
     // Sticks and triggers overshoot, and a frame loop must not throw for that.
     const clamped = Math.min(Math.max(checkFinite(name, value), least), 1);
     const handle = this.#handle;
     for (let at = 0; at < VEHICLE_INPUTS.size; at += 4) setU32(ARGUMENTS + at, handle.word(VEHICLE.inputs + at));
-    setF32(ARGUMENTS + VEHICLE_INPUTS[name], clamped + 0);
+    setF32(ARGUMENTS + offset, clamped + 0);
     handle.command(name, VEHICLE_COMMAND.inputs, ARGUMENTS, VEHICLE_INPUTS.size);
   }
 }

@@ -1,6 +1,6 @@
 import { type Field, type Fields, flagField, positionField, writeOptions } from '../arguments/fields.js';
 import { floats, getU32, RETURNED, setU8, wasm, withBlock, words } from '../module/heap.js';
-import { DEBUG_OPTIONS } from '../module/layout.js';
+import { DEBUG_OPTIONS } from '../module/layout.generated.js';
 import type { Pointer } from '../module/native.js';
 import { succeed } from '../module/result.js';
 import type { WorldHandle } from '../world/world-handle.js';

@@ -5,7 +5,7 @@ import { stagePosition, writePosition } from '../arguments/vectors.js';
 import type { Body } from '../bodies/body.js';
 import type { BodyHandle } from '../bodies/body-handle.js';
 import { doubles, floats, getU32, RETURNED, reserve, wasm, words } from '../module/heap.js';
-import { BOUNDS, HIT, RESULT } from '../module/layout.js';
+import { BOUNDS, HIT, RESULT } from '../module/layout.generated.js';
 import type { Pointer, Result } from '../module/native.js';
 import { succeed } from '../module/result.js';
 import type { WorldHandle } from '../world/world-handle.js';

@@ -2,7 +2,7 @@
 import { checkXyz } from '../arguments/check.js';
 import { stageRotation, unpack } from '../arguments/vectors.js';
 import { doubles, reserve } from '../module/heap.js';
-import { LIMITS, RAY } from '../module/layout.js';
+import { LIMITS, RAY } from '../module/layout.generated.js';
 import type { Pointer } from '../module/native.js';
 import { shapeHandle } from '../shapes/shape.js';
 import type { ShapeHandle } from '../shapes/shape-handle.js';

@@ -1,7 +1,7 @@
 // Checks a query's filter and writes it into the module's memory.
 import { checkFlag, checkOptions, invalid, isMask, isRecord } from '../arguments/check.js';
 import { reserve, setU8, setU32, wasm, words } from '../module/heap.js';
-import { QUERY_FILTER } from '../module/layout.js';
+import { QUERY_FILTER } from '../module/layout.generated.js';
 import type { Pointer } from '../module/native.js';
 import type { WorldHandle } from '../world/world-handle.js';
 

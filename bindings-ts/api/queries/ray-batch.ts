@@ -2,7 +2,7 @@
 import { checkNumber, checkOutput, invalid, isList } from '../arguments/check.js';
 import type { Output } from '../base/types.js';
 import { doubles, floats, wasm, withBlock, words } from '../module/heap.js';
-import { HIT, LIMITS, RAY } from '../module/layout.js';
+import { HIT, LIMITS, RAY } from '../module/layout.generated.js';
 import type { Pointer } from '../module/native.js';
 import { succeed } from '../module/result.js';
 import type { WorldHandle } from '../world/world-handle.js';

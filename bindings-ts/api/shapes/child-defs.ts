@@ -4,7 +4,7 @@ import { type Field, type Fields, floatField, rotationField, vectorField, writeR
 import type { Staging } from '../arguments/staging.js';
 import { writeMaterial } from '../materials/material-fields.js';
 import { setF32, setU8, setU32 } from '../module/heap.js';
-import { CHILD_DEF, LIMITS } from '../module/layout.js';
+import { CHILD_DEF, LIMITS } from '../module/layout.generated.js';
 import type { Pointer } from '../module/native.js';
 import { shapeHandle } from './shape.js';
 import type { CompoundChild } from './shape-options.js';

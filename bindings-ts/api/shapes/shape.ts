@@ -6,15 +6,16 @@ import {
   checkZeroOrNumber,
   invalid,
 } from '../arguments/check.js';
+import { nameOf } from '../arguments/fields.js';
 import { countTriples, Staging } from '../arguments/staging.js';
 import { PhysicsError } from '../base/error.js';
 import type { Bounds, Vector } from '../base/types.js';
 import { SHAPE_LOAD_FIELDS, withFile } from '../files/load-fields.js';
 import { OUTPUT, takeFile } from '../files/saved-data.js';
 import { floats, getBounds, getU32, RETURNED, wasm, withBlock, words } from '../module/heap.js';
-import { LIMITS, RESULT } from '../module/layout.js';
+import { LIMITS, RESULT, SHAPE_KIND } from '../module/layout.generated.js';
 import type { Pointer, Result } from '../module/native.js';
-import { type Reasons, succeed } from '../module/result.js';
+import { failure, type Reasons } from '../module/result.js';
 import { stageChildren } from './child-defs.js';
 import { ShapeHandle } from './shape-handle.js';
 import type {
@@ -31,6 +32,24 @@ const { minSize, maxSize, maxReserve, maxChildren } = LIMITS;
 const DECOMPOSE_KEYS: ReadonlySet<keyof DecomposeOptions> = new Set(['maxHulls', 'tolerance']);
 
 const NO_AREA: Reasons = { [RESULT.degenerateShape]: 'no triangle has an area; check vertices and indices' };
+
+/** The engine's makers of shapes do not say which argument they refuse. */
+const TOO_LARGE = 'the arguments together pass a limit of the engine';
+
+/** The name of the function of `Shape` that made a shape. */
+export type ShapeKind =
+  | 'sphere'
+  | 'box'
+  | 'capsule'
+  | 'cylinder'
+  | 'cone'
+  | 'convexHull'
+  | 'plane'
+  | 'mesh'
+  | 'heightField'
+  | 'compound'
+  | 'decompose'
+  | 'scaled';
 
 /** A mesh to draw a shape with. */
 export interface Triangles {
@@ -53,6 +72,7 @@ export let wrapShape: (handle: ShapeHandle) => Shape;
 /** Geometry. A shape never changes, and any number of bodies and worlds may share it. */
 export class Shape {
   readonly #handle: ShapeHandle;
+  readonly #kind: ShapeKind;
 
   static {
     wrapShape = (handle) => new Shape(handle);
@@ -62,17 +82,26 @@ export class Shape {
     };
   }
 
-  private constructor(handle: ShapeHandle) {
+  private constructor(handle: ShapeHandle, call?: string) {
     if (!(handle instanceof ShapeHandle)) {
       throw new PhysicsError('INVALID_ARGUMENT', 'make a Shape with Shape.box, Shape.sphere and the like, not new');
     }
     this.#handle = handle;
+    const maker = call?.slice('Shape.'.length) ?? 'deserialize';
+    this.#kind =
+      maker === 'deserialize' ? nameOf(wasm.cn_shape_kind(handle.pointer), SHAPE_KIND) : (maker as ShapeKind);
   }
 
   /** Wraps the shape that a maker has just returned. */
-  static #made(call: string, result: Result, reasons?: Reasons): Shape {
-    succeed(call, result, reasons);
-    return new Shape(new ShapeHandle(getU32(RETURNED)));
+  static #made(call: string, result: Result, reasons: Reasons = TOO_LARGE): Shape {
+    if (result !== RESULT.ok) {
+      throw failure(
+        call,
+        result,
+        typeof reasons === 'string' ? reasons : { [RESULT.invalidArgument]: TOO_LARGE, ...reasons },
+      );
+    }
+    return new Shape(new ShapeHandle(getU32(RETURNED)), call);
   }
 
   /** A ball centred on the origin. */
@@ -230,6 +259,14 @@ export class Shape {
   /** The shape as a file, with its parts and materials. `Shape.deserialize` makes one that behaves just the same. */
   serialize(): Uint8Array<ArrayBuffer> {
     return takeFile('serialize', wasm.cn_shape_serialize(this.#handle.forReading(), OUTPUT));
+  }
+
+  /**
+   * The name of its maker. A shape from saved data has that of the simplest maker that gives its geometry: a scaled box
+   * is then a `'box'`, and a decomposition a `'compound'`.
+   */
+  get kind(): ShapeKind {
+    return this.#kind;
   }
 
   /** The volume that the shape encloses: 0 for a mesh, a height field or a plane. */

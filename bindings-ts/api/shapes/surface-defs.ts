@@ -15,7 +15,7 @@ import { PhysicsError } from '../base/error.js';
 import type { Vector } from '../base/types.js';
 import { writeMaterial } from '../materials/material-fields.js';
 import { setF32, setU8, setU32 } from '../module/heap.js';
-import { HEIGHT_FIELD_DEF, LIMITS, MATERIAL, MESH_DEF, SURFACE_MATERIALS } from '../module/layout.js';
+import { HEIGHT_FIELD_DEF, LIMITS, MATERIAL, MESH_DEF, SURFACE_MATERIALS } from '../module/layout.generated.js';
 import type { Pointer } from '../module/native.js';
 import type { HeightFieldOptions, MeshOptions } from './shape-options.js';
 

@@ -1,5 +1,6 @@
 import type { WorldHandle } from '../world/world-handle.js';
-import { readStateFields, type Value, type Values } from './state-values.js';
+import type { Value, Values } from './state-records.js';
+import { readStateFields } from './state-values.js';
 
 /** One way in which two worlds differ, from `world.diff`. */
 export interface Difference {

@@ -1,6 +1,6 @@
 // Keeps a world's objects in step with the replay that plays in it.
 import { getU32, RETURNED, wasm } from '../module/heap.js';
-import { REPLAY_CHANGE, REPLAY_KIND, RESULT } from '../module/layout.js';
+import { REPLAY_CHANGE, REPLAY_CHANGE_KIND, RESULT } from '../module/layout.generated.js';
 import type { Pointer } from '../module/native.js';
 import { succeed } from '../module/result.js';
 import type { WorldHandle } from '../world/world-handle.js';
@@ -11,13 +11,14 @@ export function keepShapes(world: WorldHandle): void {
 }
 
 function follow(call: string, world: WorldHandle, kind: number, id: number): void {
-  if (kind === REPLAY_KIND.stepped) world.endStep(RESULT.ok);
-  else if (kind === REPLAY_KIND.bodyMade || kind === REPLAY_KIND.bodyReshaped) world.roster.followBody(id);
-  else if (kind === REPLAY_KIND.jointMade) world.roster.admitJoint(id);
-  else if (kind === REPLAY_KIND.destroyBody) world.destroyBody(world.bodies.named(id));
-  else if (kind === REPLAY_KIND.destroyJoint) world.joints.destroy(world.joints.registry.named(id));
-  else if (kind === REPLAY_KIND.destroyPart) world.parts.destroy(world.parts.registry.named(id));
-  else if (kind === REPLAY_KIND.partChanged) world.parts.follow(id);
+  if (kind === REPLAY_CHANGE_KIND.stepped) world.endStep(RESULT.ok);
+  else if (kind === REPLAY_CHANGE_KIND.bodyMade || kind === REPLAY_CHANGE_KIND.bodyReshaped)
+    world.roster.followBody(id);
+  else if (kind === REPLAY_CHANGE_KIND.jointMade) world.roster.admitJoint(id);
+  else if (kind === REPLAY_CHANGE_KIND.destroyBody) world.destroyBody(world.bodies.named(id));
+  else if (kind === REPLAY_CHANGE_KIND.destroyJoint) world.joints.destroy(world.joints.registry.named(id));
+  else if (kind === REPLAY_CHANGE_KIND.destroyPart) world.parts.destroy(world.parts.registry.named(id));
+  else if (kind === REPLAY_CHANGE_KIND.partChanged) world.parts.follow(id);
   else {
     world.saves.restoreFrom(call, getU32(RETURNED + REPLAY_CHANGE.state), getU32(RETURNED + REPLAY_CHANGE.stateSize));
     keepShapes(world);
@@ -31,7 +32,7 @@ export function followReplay(call: string, replay: Pointer, world: WorldHandle):
     world.followStates();
     succeed(call, result);
     const kind = getU32(RETURNED + REPLAY_CHANGE.kind);
-    if (kind === REPLAY_KIND.done) return;
+    if (kind === REPLAY_CHANGE_KIND.done) return;
     follow(call, world, kind, getU32(RETURNED + REPLAY_CHANGE.id));
   }
 }

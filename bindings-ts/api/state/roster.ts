@@ -6,7 +6,7 @@ import { BodyHandle } from '../bodies/body-handle.js';
 import type { JointHandle } from '../constraints/joint-handle.js';
 import { describeJoint } from '../constraints/joint-makers.js';
 import { getU32, wasm, withBlock, words } from '../module/heap.js';
-import { ID_LIST, RESTORE_PLAN } from '../module/layout.js';
+import { ID_LIST, RESTORE_PLAN } from '../module/layout.generated.js';
 import type { Pointer, Result } from '../module/native.js';
 import { type Shape, shapeHandle } from '../shapes/shape.js';
 import type { WorldHandle } from '../world/world-handle.js';

@@ -3,7 +3,7 @@ import { blankFrom } from '../base/registry.js';
 import type { BodyHandle } from '../bodies/body-handle.js';
 import { checkBytes, copyOutput, OUTPUT, outputSize, takeFile, trimOutput, withData } from '../files/saved-data.js';
 import { reserve, wasm } from '../module/heap.js';
-import { RESTORE_PLAN, RESULT } from '../module/layout.js';
+import { RESTORE_PLAN, RESULT } from '../module/layout.generated.js';
 import type { Pointer } from '../module/native.js';
 import { succeed } from '../module/result.js';
 import { shapeHandle } from '../shapes/shape.js';

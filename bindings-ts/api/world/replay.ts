@@ -4,7 +4,7 @@ import { disposeByDestroying } from '../base/dispose.js';
 import { withFile } from '../files/load-fields.js';
 import type { LoadOptions } from '../files/load-options.js';
 import { getF64, getI32, getU8, getU32, RETURNED, wasm } from '../module/heap.js';
-import { REPLAY_STATUS } from '../module/layout.js';
+import { REPLAY_STATUS } from '../module/layout.generated.js';
 import type { Pointer } from '../module/native.js';
 import { succeed } from '../module/result.js';
 import { followReplay, keepShapes } from '../state/replay-changes.js';

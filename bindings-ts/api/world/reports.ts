@@ -3,7 +3,7 @@ import type { Body } from '../bodies/body.js';
 import type { Constraint } from '../constraints/constraint.js';
 import { type Contact, contactAt } from '../contacts/contact.js';
 import { getU32, RETURNED, wasm } from '../module/heap.js';
-import { CONTACT_EVENT } from '../module/layout.js';
+import { CONTACT_EVENT } from '../module/layout.generated.js';
 import type { Pointer } from '../module/native.js';
 import type { WorldHandle } from './world-handle.js';
 

@@ -4,7 +4,7 @@ import { NONE } from '../base/registry.js';
 import type { Body } from '../bodies/body.js';
 import type { Constraint } from '../constraints/constraint.js';
 import type { Contact } from '../contacts/contact.js';
-import { LIMITS } from '../module/layout.js';
+import { LIMITS } from '../module/layout.generated.js';
 import type { World } from './world.js';
 import { type WorldHandle, worldHandle } from './world-handle.js';
 

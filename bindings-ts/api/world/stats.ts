@@ -1,5 +1,5 @@
 import { getF64, getU8, getU32 } from '../module/heap.js';
-import { STATS } from '../module/layout.js';
+import { STATS } from '../module/layout.generated.js';
 import type { Pointer } from '../module/native.js';
 import type { ShapeCount } from '../state/shape-holds.js';
 

@@ -11,7 +11,7 @@ import { Joints } from '../constraints/joints.js';
 import type { PreSolveFunction } from '../contacts/pre-solve-contact.js';
 import { PreSolveCursor } from '../contacts/pre-solve-cursor.js';
 import { getU32, RETURNED, reserve, wasm, withBlock } from '../module/heap.js';
-import { BODY_DEF, RESULT, WORLD_DEF } from '../module/layout.js';
+import { BODY_DEF, RESULT, WORLD_DEF } from '../module/layout.generated.js';
 import type { Pointer, Result } from '../module/native.js';
 import { failure, succeed } from '../module/result.js';
 import { Parts } from '../parts/parts.js';
@@ -52,8 +52,7 @@ export class NewWorld {
 export function createWorld(options: WorldOptions): NewWorld {
   return withBlock('new World', WORLD_DEF.size, (def) => {
     writeWorldDef(def, options);
-    const result = wasm.cn_world_create(def, RETURNED);
-    succeed('new World', result, 'lengthUnit scales a default beyond its limit; choose a unit nearer to the metre');
+    succeed('new World', wasm.cn_world_create(def, RETURNED));
     return new NewWorld(getU32(RETURNED));
   });
 }

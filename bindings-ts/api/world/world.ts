@@ -32,7 +32,7 @@ import type { PreSolveFunction } from '../contacts/pre-solve-contact.js';
 import { withFile } from '../files/load-fields.js';
 import type { LoadOptions } from '../files/load-options.js';
 import { getHash, getU32, RETURNED, wasm } from '../module/heap.js';
-import { LIMITS } from '../module/layout.js';
+import { LIMITS } from '../module/layout.generated.js';
 import type { Pointer } from '../module/native.js';
 import { succeed } from '../module/result.js';
 import { type Character, makeCharacter } from '../parts/character.js';
@@ -57,6 +57,7 @@ import { type Difference, diffWorlds } from '../state/diff.js';
 import { type Recording, type RecordOptions, startRecording } from '../state/recording.js';
 import { type Engine, thisEngine } from './engine.js';
 import { readStats, type Stats } from './stats.js';
+import { readWorldDef } from './world-fields.js';
 import { createWorld, NewWorld, WorldHandle, worldHandle } from './world-handle.js';
 import type { WorldOptions } from './world-options.js';
 
@@ -311,7 +312,7 @@ export class World {
     const second = handle.bodyId('setBodiesCollide: b', b);
     const flag = checkFlag('setBodiesCollide: collide', collide);
     const result = wasm.cn_world_set_bodies_collide(handle.pointer(), first, second, flag);
-    succeed('setBodiesCollide', result, 'a and b must be different bodies');
+    succeed('setBodiesCollide', result);
   }
 
   /** The nearest hit of the ray from o to o + d, or null. Sensors are passed over unless `filter` asks for them. */
@@ -460,6 +461,12 @@ export class World {
   /** Starts to record every call that changes the world, and its hash after each step, for a `Replay`. */
   record(options: RecordOptions = {}): Recording {
     return startRecording(this.#live(), options);
+  }
+
+  /** A new object of all its options as they are now, as `new World` takes them. */
+  get(): WorldOptions {
+    wasm.cn_world_settings(this.#handle.pointer(), RETURNED);
+    return readWorldDef(RETURNED);
   }
 
   /** Counts, memory and, with the `profile` option, the time of each stage of the last step. */

@@ -8,6 +8,9 @@
 
 #define CN_API __attribute__((visibility("default")))
 
+/// For the functions that the WebAssembly module has no use for, and does not export.
+#define CN_NATIVE_API CN_API
+
 #ifdef __cplusplus
 #define CN_BEGIN extern "C" {
 #define CN_END }
@@ -16,11 +19,19 @@
 #define CN_END
 #endif
 
+/// The release that these headers belong to. cn_version gives the library's.
+#define CN_VERSION_MAJOR 0
+#define CN_VERSION_MINOR 1
+#define CN_VERSION_PATCH 0
+
+/// In the name of the shared library. A program runs with any later library of the same number.
+#define CN_ABI_VERSION 1
+
 /// Builds with the same id compute the same bits, and go on from each other's saved data bit for bit.
 #define CN_SIMULATION_ID 2
 
-/// Of the saved data that this release writes. It reads every version up to this.
-#define CN_FORMAT_VERSION 1
+/// The latest format of saved data. A release reads every version up to its own.
+#define CN_FORMAT_VERSION 2
 
 // Limits. A value beyond one gets CN_INVALID_ARGUMENT, as does every NaN and infinity.
 
@@ -43,7 +54,7 @@
 
 typedef enum cn_Result {
     CN_OK = 0,
-    CN_INVALID_ARGUMENT = 1, ///< A value is not finite or is out of range.
+    CN_INVALID_ARGUMENT = 1, ///< A value is not finite or is out of range. See cn_last_error.
     CN_OUT_OF_MEMORY = 2,
     CN_UNKNOWN_BODY = 3,     ///< The id names no live body of this world.
     CN_DEGENERATE_SHAPE = 4, ///< A hull's points lie on one line, or a mesh has no triangle with an area.
@@ -63,6 +74,20 @@ typedef enum cn_Result {
     CN_NOT_EXACT = 18,       ///< It was asked to go on bit for bit, and comes from another CN_SIMULATION_ID.
     CN_UNKNOWN_PART = 19,    ///< The id names no live part of this world.
 } cn_Result;
+
+/// An argument that was refused. `field` and `reason` read as a sentence.
+typedef struct cn_Error {
+    double value, min, max; ///< For a number that is out of range. Otherwise all zeros.
+    const char* reason;     ///< A constant, such as "is out of range".
+    char field[64];         ///< A parameter or a member, such as "options.material.friction" or "axes[1].max".
+} cn_Error;
+
+CN_BEGIN
+
+/// Why the last call on this thread that returned CN_INVALID_ARGUMENT did so. The makers of shapes do not set it.
+CN_API const cn_Error* cn_last_error(void);
+
+CN_END
 
 /// The index of a child or a triangle where there is none.
 #define CN_NO_INDEX (-1)

@@ -41,6 +41,7 @@ typedef struct cn_BodyOptions {
     bool sensor;           ///< It pushes nothing, and sees dynamic and kinematic bodies that are not sensors.
     bool continuous;       ///< Sweep it with rotation, and against kinematic and dynamic bodies as well as static ones.
     bool pre_solve;        ///< Its contacts pause the step; see cn_world_pre_solve_contacts.
+    uint8_t padding[7];
 } cn_BodyOptions;
 
 typedef struct cn_BodyDef {

@@ -21,6 +21,7 @@ typedef enum cn_JointKind {
     CN_JOINT_WHEEL = 5,    ///< Y, SPIN and STEER, which starts locked. `a` is the wheel, and `b` what it carries.
     CN_JOINT_SIX_DOF = 6,  ///< All but SPIN and STEER. All start free.
     CN_JOINT_DRIVE = 7,    ///< None. It has both pulls.
+    CN_JOINT_KIND_COUNT = 8,
 } cn_JointKind;
 
 typedef enum cn_Axis {
@@ -88,6 +89,7 @@ typedef struct cn_JointOptions {
     bool enabled; ///< Breaking clears it. Bodies that a disabled joint joins collide as any do.
     bool collide; ///< Whether its bodies collide with each other.
     bool upright; ///< Of a drive: the angular pull aligns `axis` only, and lets `a` turn about it.
+    uint8_t padding[5];
 } cn_JointOptions;
 
 /// Points and axes are in the world, as the bodies stand now; but the frames of CN_JOINT_SIX_DOF are local.

@@ -54,6 +54,10 @@ CN_API cn_Result cn_part_set_tag(cn_World* world, cn_PartId id, double tag);
 
 CN_API cn_Result cn_part_info(const cn_World* world, cn_PartId id, cn_PartInfo* info);
 
+/// Copies a part's data if it fits in `capacity` bytes, and returns its size, or zero for an unknown id. The copy is
+/// laid out as the caller's headers have it, whereas the `data` of cn_PartInfo is as the library's have it.
+CN_NATIVE_API uint32_t cn_part_read(const cn_World* world, cn_PartId id, void* data, uint32_t capacity);
+
 /// Writes the ids of at most `capacity` live parts, oldest first, and returns how many there are.
 CN_API uint32_t cn_world_parts(const cn_World* world, cn_PartId* ids, uint32_t capacity);
 

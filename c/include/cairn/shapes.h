@@ -42,6 +42,7 @@ typedef struct cn_Material {
     uint8_t friction_combine; ///< A cn_Combine.
     uint8_t restitution_combine;
     uint8_t inherited; ///< Bits of cn_Inherit. None by default, and a body's own material ignores them.
+    uint8_t padding;
 } cn_Material;
 
 /// Fills in a body's default material.
@@ -49,6 +50,23 @@ CN_API void cn_material_defaults(cn_Material* material);
 
 /// Immutable, reference-counted geometry. Makers hand over one reference, and each body holds another.
 typedef struct cn_Shape cn_Shape;
+
+typedef enum cn_ShapeKind {
+    CN_SHAPE_SPHERE = 0,
+    CN_SHAPE_CAPSULE = 1,
+    CN_SHAPE_BOX = 2,
+    CN_SHAPE_CYLINDER = 3,
+    CN_SHAPE_CONE = 4,
+    CN_SHAPE_CONVEX_HULL = 5,
+    CN_SHAPE_PLANE = 6,
+    CN_SHAPE_MESH = 7,
+    CN_SHAPE_HEIGHT_FIELD = 8,
+    CN_SHAPE_COMPOUND = 9,
+    CN_SHAPE_SCALED = 10,
+} cn_ShapeKind;
+
+/// The simplest maker that gives this geometry: a scaled box is a box, and a decomposition is a compound.
+CN_API cn_ShapeKind cn_shape_kind(const cn_Shape* shape);
 
 CN_API cn_Result cn_shape_sphere(float radius, cn_Shape** shape);
 

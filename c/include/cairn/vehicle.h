@@ -8,6 +8,7 @@
 CN_BEGIN
 
 #define CN_MAX_WHEELS 1024
+#define CN_USUAL_WHEELS 4      ///< What cn_vehicle_defaults lays out.
 #define CN_MAX_GEARS 16        ///< Forward ones.
 #define CN_MAX_CURVE_POINTS 16 ///< Of a torque curve.
 

@@ -25,8 +25,8 @@ typedef struct cn_WorldDef {
     float min_restitution_speed; ///< Slower impacts do not bounce. Negative: only those that a load presses shut.
     float penetration_slop;      ///< The collision tolerance. Negative: follow the size of the shapes.
     float speculative_distance;  ///< The gap below which resting shapes get a contact. Negative: follow their size.
-    float contact_hertz;         ///< Stiffness, held to a sixth of the sub-step rate. Not 0. Negative: 9 a sub-step.
-    float joint_hertz;           ///< Makes joints springs, if under 3/8 of that rate. Not 0. Negative: they are rigid.
+    float contact_hertz;         ///< Stiffness, held to a sixth of the sub-step rate. Negative: 9 a sub-step.
+    float joint_hertz;           ///< Makes joints springs, if under 3/8 of that rate. Negative: they are rigid.
     uint32_t sub_steps;          ///< Solver sub-steps in each collision step, at least 1.
     uint32_t solver;             ///< A cn_Solver.
     uint32_t threads;            ///< At least 1. Results never depend on it.
@@ -35,6 +35,7 @@ typedef struct cn_WorldDef {
     uint32_t reserve_contacts;
     bool sleeping; ///< Whether islands fall asleep by themselves.
     bool profile;  ///< Whether cn_Stats gets times.
+    uint8_t padding[2];
 } cn_WorldDef;
 
 /// Fills in the defaults for a world with `length_unit` units to the metre.

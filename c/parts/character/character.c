@@ -8,16 +8,8 @@
 #include "world/differences.h"
 #include "world/islands.h"
 
-_Static_assert(sizeof(cn_CharacterDef) == 64 && sizeof(cn_Character) == 120, "stored forms are fixed, with no padding");
-
 // What is stored is shortened to CN_MAX_RATE, and then rounded.
 #define MOST_STORED (2 * CN_MAX_RATE)
-
-static const FloatRule OPTION_RULES[] = {
-    FLOAT_RULE(cn_CharacterOptions, max_slope, push_force, 0, CN_MAX_RATE),
-    FLOAT_RULE(cn_CharacterOptions, max_slope, max_slope, 0, (float)(PI / 2)),
-    FLOAT_RULE(cn_CharacterOptions, air_control, air_control, 0, 1),
-};
 
 static const FloatRule STATE_RULES[] = {
     FLOAT_RULE(cn_Character, wanted, surface_velocity, -MOST_STORED, MOST_STORED),
@@ -27,27 +19,22 @@ static const FloatRule STATE_RULES[] = {
 };
 
 void cn_character_defaults(const cn_World* world, cn_CharacterDef* def) {
-    float unit = world->settings.length_unit;
-    *def = (cn_CharacterDef){.options = {.max_slope = (float)(50 * PI / 180),
-                                         .step_height = 0.4F * unit,
-                                         .snap_distance = 0.4F * unit,
-                                         .acceleration = min_f(60 * unit, CN_MAX_RATE),
-                                         .air_control = 0.2F,
-                                         .push_force = min_f(500 * unit, CN_MAX_RATE)},
-                             .radius = clamp_f(0.3F * unit, CN_MIN_SIZE, 0.3F * CN_MAX_SIZE),
-                             .height = clamp_f(1.8F * unit, 6 * CN_MIN_SIZE, CN_MAX_SIZE),
-                             .mass = 70};
+    schema_defaults(&CHARACTER_DEF_SCHEMA, world->settings.length_unit, def);
+    // At the least unit, the radius has been raised to the least size.
+    def->height = max_f(def->height, 6 * CN_MIN_SIZE);
 }
 
-static bool size_is_possible(float radius, float height) {
-    return radius >= CN_MIN_SIZE && in_range(height, 2 * radius, CN_MAX_SIZE);
+static bool height_is_possible(float radius, float height) {
+    return arg_in_range("height", height, 2 * radius, CN_MAX_SIZE);
 }
 
 static bool check(const PartHeader* head, const void* data) {
     const cn_Character* character = data;
-    return head->size == sizeof *character && head->hosts[0] != 0 && head->bodies.count == 1 &&
-           FOLLOWS_RULES(&character->options, OPTION_RULES) && FOLLOWS_RULES(character, STATE_RULES) &&
-           size_is_possible(character->radius, character->height) && character->ground != head->hosts[0] &&
+    if (head->size != sizeof *character) return false;
+    cn_CharacterOptions options = character->options;
+    return head->hosts[0] != 0 && head->bodies.count == 1 && schema_check(&CHARACTER_OPTIONS_SCHEMA, &options) &&
+           character->radius >= CN_MIN_SIZE && FOLLOWS_RULES(character, STATE_RULES) &&
+           height_is_possible(character->radius, character->height) && character->ground != head->hosts[0] &&
            character->ground_state <= CN_GROUND_STATE_IN_AIR && character->placed <= 1;
 }
 
@@ -70,12 +57,12 @@ static void note_placed(World* world, int32_t slot, cn_Character* character) {
 }
 
 static cn_Result create(World* world, GamePart* part, void* bytes, uint32_t size) {
-    const cn_CharacterDef* def = bytes;
-    if (size != sizeof *def || !FOLLOWS_RULES(&def->options, OPTION_RULES) ||
-        !size_is_possible(def->radius, def->height) || !(def->mass > 0) || def->events > 1)
+    cn_CharacterDef* def = bytes;
+    if (!part_size_is(size, sizeof *def) || !schema_check(&CHARACTER_DEF_SCHEMA, def) ||
+        !height_is_possible(def->radius, def->height))
         return CN_INVALID_ARGUMENT;
     cn_BodyDef body;
-    body_defaults(world, &body);
+    body_def_defaults(world->settings.length_unit, &body);
     body.position = middle_above(def->position, def->height);
     body.options.material.friction = body.options.linear_damping = 0;
     body.options.mass = def->mass;
@@ -98,7 +85,7 @@ static cn_Result create(World* world, GamePart* part, void* bytes, uint32_t size
 }
 
 static cn_Result move(World* world, int32_t slot, cn_Character* character, Vec3 wanted) {
-    if (!vec3_within(wanted, CN_MAX_RATE)) return CN_INVALID_ARGUMENT;
+    if (!arg_vector("", wanted, CN_MAX_RATE)) return CN_INVALID_ARGUMENT;
     if (!vec3_is_zero(wanted)) body_wake(world, slot);
     character->wanted = vec3_add(wanted, vec3(0, 0, 0));
     return CN_OK;
@@ -106,7 +93,7 @@ static cn_Result move(World* world, int32_t slot, cn_Character* character, Vec3 
 
 // Running uphill adds to a jump, or it might never leave the slope.
 static cn_Result jump(World* world, int32_t slot, cn_Character* character, float speed) {
-    if (!in_range(speed, 0, CN_MAX_RATE)) return CN_INVALID_ARGUMENT;
+    if (!arg_in_range("speed", speed, 0, CN_MAX_RATE)) return CN_INVALID_ARGUMENT;
     if (character->ground_state != CN_GROUND_STATE_ON_GROUND || speed == 0) return CN_OK;
     BodyState state = world->states.data[slot];
     state.velocity.y = max_f(state.velocity.y, character->ground_velocity.y) + speed;
@@ -117,14 +104,14 @@ static cn_Result jump(World* world, int32_t slot, cn_Character* character, float
 
 static cn_Result set_position(World* world, int32_t slot, cn_Character* character, Position feet) {
     Position middle = middle_above(feet, character->height);
-    if (!position_is_valid(&middle)) return CN_INVALID_ARGUMENT;
+    if (!arg_position("position", &middle)) return CN_INVALID_ARGUMENT;
     body_teleport(world, slot, middle, world->states.data[slot].rotation);
     note_placed(world, slot, character);
     return CN_OK;
 }
 
 static cn_Result set_velocity(World* world, int32_t slot, cn_Character* character, Vec3 velocity) {
-    if (!vec3_within(velocity, CN_MAX_RATE)) return CN_INVALID_ARGUMENT;
+    if (!arg_vector("", velocity, CN_MAX_RATE)) return CN_INVALID_ARGUMENT;
     const BodyState* state = &world->states.data[slot];
     character->walk = walk_after_change(character->walk, vec3_sub(velocity, state->velocity));
     body_set_velocities(world, slot, velocity, state->angular_velocity);
@@ -132,7 +119,7 @@ static cn_Result set_velocity(World* world, int32_t slot, cn_Character* characte
 }
 
 static cn_Result set_height(World* world, int32_t slot, cn_Character* character, float height) {
-    if (!size_is_possible(character->radius, height)) return CN_INVALID_ARGUMENT;
+    if (!height_is_possible(character->radius, height)) return CN_INVALID_ARGUMENT;
     if (height == character->height) return CN_OK;
     float growth = height - character->height;
     if (growth > 0) {
@@ -168,7 +155,7 @@ static cn_Result command(World* world, GamePart* part, uint32_t which, void* arg
                                     [CN_CHARACTER_COMMAND_SET_VELOCITY] = sizeof(Vec3),
                                     [CN_CHARACTER_COMMAND_SET_HEIGHT] = sizeof(float),
                                     [CN_CHARACTER_COMMAND_SET_OPTIONS] = sizeof(cn_CharacterOptions)};
-    if (which >= sizeof SIZES || size != SIZES[which]) return CN_INVALID_ARGUMENT;
+    if (!part_command_is_below(which, sizeof SIZES) || !part_size_is(size, SIZES[which])) return CN_INVALID_ARGUMENT;
     cn_Character* character = part_data(world, part);
     int32_t slot = part_host(world, part, 0);
     const float* numbers = arguments;
@@ -184,7 +171,7 @@ static cn_Result command(World* world, GamePart* part, uint32_t which, void* arg
     case CN_CHARACTER_COMMAND_SET_HEIGHT:
         return set_height(world, slot, character, numbers[0]);
     default:
-        if (!FOLLOWS_RULES(arguments, OPTION_RULES)) return CN_INVALID_ARGUMENT;
+        if (!schema_check(&CHARACTER_OPTIONS_SCHEMA, arguments)) return CN_INVALID_ARGUMENT;
         if (bytes_differ(arguments, (const char*)&character->options, size)) body_wake(world, slot);
         memcpy(&character->options, arguments, size);
         return CN_OK;
@@ -206,4 +193,8 @@ const PartKind CHARACTER_KIND = {
     .check = check,
     .switched = switched,
     .hooks = {[PARTS_BEFORE_SOLVE] = characters_before_solve, [PARTS_AFTER_SOLVE] = characters_after_solve},
+    .def = {.head = &CHARACTER_DEF_SCHEMA},
+    .data = {.head = &CHARACTER_SCHEMA},
+    .settings = {.head = &CHARACTER_OPTIONS_SCHEMA},
+    .set_command = CN_CHARACTER_COMMAND_SET_OPTIONS,
 };

@@ -3,16 +3,7 @@
 #include "parts/forces/exposure.h"
 #include "parts/forces/field.h"
 #include "query/body_tests.h"
-#include "world/arguments.h"
 #include "world/loads.h"
-
-_Static_assert(sizeof(cn_ExplosionDef) == 48, "the stored form is fixed, and has no padding");
-
-bool explosion_is_valid(const cn_ExplosionDef* def) {
-    return position_is_valid(&def->position) && in_range(def->radius, CN_MIN_SIZE, CN_MAX_SIZE) &&
-           fabsf(def->impulse) <= CN_MAX_LOAD && def->falloff <= CN_FALLOFF_LINEAR && def->per <= CN_PER_AREA &&
-           def->unused == 0;
-}
 
 // Toward its nearest point alone, a crate would only slide from a blast on the floor; toward its centre alone, a plank
 // would fly lengthwise. One that is centred on the blast goes up.

@@ -5,9 +5,6 @@
 #include "world/islands.h"
 #include "world/joints/frames.h"
 
-_Static_assert(sizeof(cn_ForceDef) == 168 && sizeof(cn_Force) == 208,
-               "the stored forms are fixed, and have no padding");
-
 // An anchor wakes its force's bodies once it has gone as far as the sleep speed would take it in this many seconds, or
 // has turned by about this many radians.
 #define ANCHOR_DRIFT_TIME 0.05
@@ -16,35 +13,13 @@ _Static_assert(sizeof(cn_ForceDef) == 168 && sizeof(cn_Force) == 208,
 // A tree of the awake bodies costs about as much as this many regions looking at each. It changes no result.
 #define FEW_REGIONS 48
 
-static const FloatRule RULES[] = {
-    FLOAT_RULE(cn_ForceDef, half_extents, region_radius, 0, CN_MAX_SIZE),
-    FLOAT_RULE(cn_ForceDef, velocity, velocity, -CN_MAX_RATE, CN_MAX_RATE),
-    FLOAT_RULE(cn_ForceDef, point, point, -CN_MAX_SIZE, CN_MAX_SIZE),
-    FLOAT_RULE(cn_ForceDef, strength, lift, -CN_MAX_LOAD, CN_MAX_LOAD),
-    FLOAT_RULE(cn_ForceDef, radius, radius, CN_MIN_SIZE, CN_MAX_SIZE),
-    FLOAT_RULE(cn_ForceDef, linear, length, 0, CN_MAX_LOAD),
-};
-
-// Air is 1.2 kg/m³, and the drag coefficient of a blunt body about 1.
 void cn_force_defaults(const cn_World* world, uint32_t type, cn_ForceDef* def) {
-    double unit = world->settings.length_unit;
-    bool flows = type == CN_FORCE_TYPE_DRAG || type == CN_FORCE_TYPE_WIND;
-    *def = (cn_ForceDef){.rotation = QUAT_IDENTITY,
-                         .direction = {0, 1, 0},
-                         .strength = (float)(9.81 * unit),
-                         .radius = (float)unit,
-                         .quadratic = (float)(0.6 / (unit * unit * unit)),
-                         .density = (float)(1000 / (unit * unit * unit)),
-                         .drag = 1,
-                         .damping = type == CN_FORCE_TYPE_WATER ? 2 : 0,
-                         .angular_damping = 2,
-                         .stiffness = 100,
-                         .falloff = type == CN_FORCE_TYPE_GRAVITY ? CN_FALLOFF_INVERSE_SQUARE : CN_FALLOFF_NONE,
-                         .per = flows                         ? CN_PER_AREA
-                                : type < CN_FORCE_TYPE_SPRING ? CN_PER_MASS
-                                                              : CN_PER_BODY,
-                         .mask = UINT32_MAX,
-                         .type = type};
+    schema_defaults(&FORCE_DEF_SCHEMA, world->settings.length_unit, def);
+    def->type = type;
+    if (type == CN_FORCE_TYPE_WATER) def->damping = 2;
+    if (type == CN_FORCE_TYPE_GRAVITY) def->falloff = CN_FALLOFF_INVERSE_SQUARE;
+    if (type == CN_FORCE_TYPE_DRAG || type == CN_FORCE_TYPE_WIND) def->per = CN_PER_AREA;
+    if (type < CN_FORCE_TYPE_SPRING) def->per = CN_PER_MASS;
 }
 
 // It also normalises the rotation and the direction.
@@ -52,10 +27,9 @@ static bool def_check(cn_ForceDef* def) {
     bool spring = def->type == CN_FORCE_TYPE_SPRING;
     if (spring) def->velocity = vec3(0, 0, 0);
     if (spring || def->type == CN_FORCE_TYPE_WATER) def->falloff = CN_FALLOFF_NONE;
-    return position_is_valid(&def->position) && quat_normalize(&def->rotation) && direction_check(&def->direction) &&
-           !vec3_is_zero(def->direction) && FOLLOWS_RULES(def, RULES) && def->falloff <= CN_FALLOFF_INVERSE_SQUARE &&
-           def->per <= CN_PER_AREA && def->type <= CN_FORCE_TYPE_WATER && def->listed <= 1 && def->unused == 0 &&
-           (!spring || def->anchor == 0 || def->listed);
+    return schema_check(&FORCE_DEF_SCHEMA, def) &&
+           arg_holds(!spring || def->anchor == 0 || def->listed, "anchor",
+                     "is given, and a spring with an anchor needs a list of bodies");
 }
 
 static bool ids_rise(const cn_BodyId* ids, uint32_t count) {
@@ -75,11 +49,14 @@ static void wake(World* world, GamePart* part) {
 
 static cn_Result create(World* world, GamePart* part, void* bytes, uint32_t size) {
     cn_ForceDef* def = bytes;
-    if (size < sizeof *def || size > INT32_MAX || size % sizeof(cn_BodyId) != 0 || !def_check(def))
+    if (!arg_in_range("size", size, sizeof *def, INT32_MAX) || !part_size_is(size, size - size % sizeof(cn_BodyId)) ||
+        !def_check(def))
         return CN_INVALID_ARGUMENT;
     const cn_BodyId* ids = (const cn_BodyId*)(def + 1);
     uint32_t count = (size - sizeof *def) / sizeof *ids;
-    if ((count > 0 && !def->listed) || !ids_rise(ids, count)) return CN_INVALID_ARGUMENT;
+    if (!arg_holds(count == 0 || def->listed, "listed", "must be 1 if ids follow") ||
+        !arg_holds(ids_rise(ids, count), "def", "must be followed by ids in rising order"))
+        return CN_INVALID_ARGUMENT;
     for (uint32_t i = 0; i < count; i++) {
         if (id_map_find(&world->body_ids, ids[i]) == NONE) return CN_UNKNOWN_BODY;
     }
@@ -96,10 +73,12 @@ static cn_Result create(World* world, GamePart* part, void* bytes, uint32_t size
 static cn_Result command(World* world, GamePart* part, uint32_t which, void* arguments, uint32_t size) {
     cn_ForceDef* own = part_data(world, part);
     cn_ForceDef* def = arguments;
-    if (which != CN_FORCE_COMMAND_SET || size != sizeof *def || !def_check(def) ||
-        SPAN_DIFFERS(cn_ForceDef, own, def, type, listed))
+    if (!part_command_is_below(which, CN_FORCE_COMMAND_SET + 1) || !part_size_is(size, sizeof *def) ||
+        !def_check(def) ||
+        !arg_holds(!SPAN_DIFFERS(cn_ForceDef, own, def, type, listed), "type",
+                   "cannot change, nor can anchor or listed"))
         return CN_INVALID_ARGUMENT;
-    if (!SPAN_DIFFERS(cn_ForceDef, own, def, position, mask)) return CN_OK;
+    if (!STRUCTS_DIFFER(own, def)) return CN_OK;
     // Both what it leaves and what it comes to.
     if (part->head.enabled) wake(world, part);
     *own = *def;
@@ -113,8 +92,7 @@ static bool check(const PartHeader* head, const void* data) {
     const cn_BodyId* ids = (const cn_BodyId*)(force + 1);
     uint32_t count = (head->size - sizeof *force) / sizeof *ids;
     cn_ForceDef def = force->def;
-    return def_check(&def) && !SPAN_DIFFERS(cn_ForceDef, &def, &force->def, position, mask) &&
-           vec3d_length(force->woke_at) <= MOST_COORDINATE &&
+    return def_check(&def) && !STRUCTS_DIFFER(&def, &force->def) && vec3d_length(force->woke_at) <= MOST_COORDINATE &&
            fabsf(quat_dot(force->woke_turned, force->woke_turned) - 1) < 1e-3F && head->hosts[0] == def.anchor &&
            (count == 0 || (def.listed && ids_rise(ids, count - (ids[count - 1] == 0))));
 }
@@ -206,4 +184,8 @@ const PartKind FORCE_KIND = {.create = create,
                              .switched = switched,
                              .destroy = destroy,
                              .draw = field_draw,
-                             .hooks = {[PARTS_BEFORE_COLLISION] = follow_anchors, [PARTS_BEFORE_SOLVE] = add_loads}};
+                             .hooks = {[PARTS_BEFORE_COLLISION] = follow_anchors, [PARTS_BEFORE_SOLVE] = add_loads},
+                             .def = {.head = &FORCE_DEF_SCHEMA},
+                             .data = {.head = &FORCE_SCHEMA},
+                             .settings = {.head = &FORCE_DEF_SCHEMA},
+                             .set_command = CN_FORCE_COMMAND_SET};

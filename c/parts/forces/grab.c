@@ -9,8 +9,6 @@
 #include "world/joints/frames.h"
 #include "world/joints/joints.h"
 
-_Static_assert(sizeof(cn_GrabDef) == 56 && sizeof(cn_Grab) == 72, "the stored forms are fixed, and have no padding");
-
 // In metres per second squared: 25 times the Earth's gravity.
 #define USUAL_ACCELERATION 245.25
 
@@ -19,19 +17,13 @@ _Static_assert(sizeof(cn_GrabDef) == 56 && sizeof(cn_Grab) == 72, "the stored fo
 
 static const Vec3 GRAB_COLOR = {1, 1, 1};
 
-static const FloatRule DEF_RULES[] = {
-    FLOAT_RULE(cn_GrabDef, max_force, max_torque, 0, CN_MAX_LOAD),
-    FLOAT_RULE(cn_GrabDef, max_speed, angular_damping, 0, CN_MAX_RATE),
-    FLOAT_RULE(cn_GrabDef, frequency, frequency, CN_MIN_GRAB_FREQUENCY, CN_MAX_RATE),
-};
-
 static const FloatRule DATA_RULES[] = {
     FLOAT_RULE(cn_Grab, tension, inertia, 0, CN_MAX_LOAD),
     FLOAT_RULE(cn_Grab, frequency, frequency, CN_MIN_GRAB_FREQUENCY, CN_MAX_RATE),
 };
 
 void cn_grab_defaults(cn_GrabDef* def) {
-    *def = (cn_GrabDef){.frequency = 8, .angular_damping = 8};
+    schema_defaults(&GRAB_DEF_SCHEMA, 1, def);
 }
 
 static float bounded(double load) {
@@ -66,10 +58,8 @@ static double hanging_mass(World* world, int32_t first, uint8_t* seen) {
 }
 
 static cn_Result create(World* world, GamePart* part, void* bytes, uint32_t size) {
-    const cn_GrabDef* def = bytes;
-    if (size != sizeof *def || !position_is_valid(&def->point) || !FOLLOWS_RULES(def, DEF_RULES) ||
-        def->hold_rotation > 1 || def->unused != 0)
-        return CN_INVALID_ARGUMENT;
+    cn_GrabDef* def = bytes;
+    if (!part_size_is(size, sizeof *def) || !schema_check(&GRAB_DEF_SCHEMA, def)) return CN_INVALID_ARGUMENT;
     int32_t slot = id_map_find(&world->body_ids, def->body);
     if (slot == NONE) return CN_UNKNOWN_BODY;
     if (!body_is_dynamic(world, slot)) return CN_WRONG_MOTION;
@@ -107,12 +97,13 @@ static int32_t drive_of(const World* world, const GamePart* part) {
 
 static cn_Result command(World* world, GamePart* part, uint32_t which, void* arguments, uint32_t size) {
     cn_Grab* grab = part_data(world, part);
-    if (which == CN_GRAB_COMMAND_MOVE_TO && size == sizeof(Position) && position_is_valid(arguments)) {
+    if (!part_command_is_below(which, CN_GRAB_COMMAND_TURN_TO + 1)) return CN_INVALID_ARGUMENT;
+    if (which == CN_GRAB_COMMAND_MOVE_TO) {
+        if (!part_size_is(size, sizeof(Position)) || !arg_position("target", arguments)) return CN_INVALID_ARGUMENT;
         grab->target = *(Position*)arguments;
         return CN_OK;
     }
-    if (which != CN_GRAB_COMMAND_TURN_TO || size != sizeof(Quat) || !quat_normalize(arguments))
-        return CN_INVALID_ARGUMENT;
+    if (!part_size_is(size, sizeof(Quat)) || !arg_rotation("rotation", arguments)) return CN_INVALID_ARGUMENT;
     int32_t index = drive_of(world, part);
     if (index == NONE) return CN_OK;
     const cn_JointOptions* present = &world->joint_setups.data[index].options;
@@ -205,4 +196,6 @@ const PartKind GRAB_KIND = {.create = create,
                             .check = check,
                             .switched = switched,
                             .draw = draw,
-                            .hooks = {[PARTS_BEFORE_COLLISION] = steer, [PARTS_AFTER_SOLVE] = measure}};
+                            .hooks = {[PARTS_BEFORE_COLLISION] = steer, [PARTS_AFTER_SOLVE] = measure},
+                            .def = {.head = &GRAB_DEF_SCHEMA},
+                            .data = {.head = &GRAB_SCHEMA}};

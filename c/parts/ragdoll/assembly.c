@@ -14,19 +14,8 @@ typedef struct Assembly {
     int32_t slots[CN_MAX_BONES];
 } Assembly;
 
-static const FloatRule DEF_RULES[] = {
-    FLOAT_RULE(cn_RagdollDef, velocity, angular_velocity, -CN_MAX_RATE, CN_MAX_RATE),
-    FLOAT_RULE(cn_RagdollDef, height, height, CN_MIN_SIZE, 2 * CN_MAX_SIZE),
-    FLOAT_RULE(cn_RagdollDef, mass, mass, 0, CN_MAX_MASS),
-    FLOAT_RULE(cn_RagdollDef, friction, joint_friction, 0, CN_MAX_RATE),
-    FLOAT_RULE(cn_RagdollDef, strength, strength, 0, CN_MAX_STRENGTH),
-};
-
 void cn_ragdoll_defaults(const cn_World* world, cn_RagdollDef* def) {
-    *def = (cn_RagdollDef){.rotation = QUAT_IDENTITY,
-                           .height = 1.8F * world->settings.length_unit,
-                           .friction = 0.6F,
-                           .joint_friction = 0.05F};
+    schema_defaults(&RAGDOLL_DEF_SCHEMA, world->settings.length_unit, def);
 }
 
 static float half_length(const cn_BoneDef* bone) {
@@ -44,7 +33,7 @@ static bool share_mass(cn_BoneDef* bones, int32_t count, double total, double de
     for (int32_t i = 0; i < count; i++) sum += mass_of(&bones[i], density);
     for (int32_t i = 0; i < count; i++) {
         double mass = mass_of(&bones[i], density) * (total > 0 ? total / sum : 1);
-        if (!in_range(mass, CN_MIN_MASS, CN_MAX_MASS)) return false;
+        if (!arg_in_range("mass", mass, CN_MIN_MASS, CN_MAX_MASS)) return arg_inside(false, "bones", i);
         bones[i].mass = (float)mass;
     }
     return true;
@@ -58,7 +47,7 @@ static bool aim_at_start(Ragdoll* ragdoll, const cn_RagdollDef* def, cn_BonePose
     ragdoll->head = (cn_Ragdoll){.target = vec3d_add(def->position, mat3_mul_wide(&turn, pose->position)),
                                  .strength = {def->strength, def->strength, def->strength}};
     ragdoll->bones[0].target = turned_by(def->rotation, ragdoll->bones[0].target);
-    return position_is_valid(&ragdoll->head.target);
+    return arg_position("position", &ragdoll->head.target);
 }
 
 static cn_Result add_body(World* world, const cn_BoneDef* bone, cn_BodyDef* body, int32_t* slot) {
@@ -69,7 +58,8 @@ static cn_Result add_body(World* world, const cn_BoneDef* bone, cn_BodyDef* body
     body->options.inertia = vec3(inertia, inertia, inertia);
     body->options.has_inertia = true;
     body->options.mass = bone->mass;
-    if (!body_def_check(body)) return CN_INVALID_ARGUMENT;
+    if (!arg_holds(body_def_check(body), "position", "and velocity must be in range for each bone"))
+        return CN_INVALID_ARGUMENT;
     Shape* shape;
     cn_Result result = cn_shape_capsule(half_length(bone), bone->radius, &shape);
     if (result != CN_OK) return result;
@@ -89,12 +79,12 @@ static bool add_joint(World* world, const cn_Bone* bone, int32_t slot, int32_t p
                        .rotation_a = bone->frame,
                        .rotation_b = bone->parent_frame,
                        .kind = CN_JOINT_DRIVE,
-                       .axes = axes,
-                       .options = {.target_rotation = QUAT_IDENTITY}};
+                       .axes = axes};
+    schema_defaults(&JOINT_OPTIONS_SCHEMA, world->settings.length_unit, &def.options);
+    def.options.enabled = parent != NONE;
     if (parent != NONE) {
         def.kind = bone->hinge ? CN_JOINT_HINGE : CN_JOINT_BALL;
         def.axis_count = bone->hinge ? 1 : 2;
-        def.options.enabled = true;
         def.options.angular.friction = bone->hinge ? 0 : friction;
     }
     return joint_create_framed(world, slot, parent, &def) != NONE;
@@ -104,7 +94,7 @@ static cn_Result assemble(World* world, GamePart* part, const cn_RagdollDef* def
                           int32_t count, Assembly* room) {
     const Ragdoll* ragdoll = part_data(world, part);
     cn_BodyDef body;
-    body_defaults(world, &body);
+    body_def_defaults(world->settings.length_unit, &body);
     body.angular_velocity = def->angular_velocity;
     body.options.material.friction = def->friction;
     body.options.layer = (uint8_t)def->layer;
@@ -135,12 +125,11 @@ static cn_Result assemble(World* world, GamePart* part, const cn_RagdollDef* def
 
 cn_Result ragdoll_create(World* world, GamePart* part, void* bytes, uint32_t size) {
     cn_RagdollDef* def = bytes;
-    if (size < sizeof *def || def->bone_count > CN_MAX_BONES || (def->has_pose | def->events) > 1 || def->unused != 0 ||
-        def->layer >= CN_LAYER_COUNT || !FOLLOWS_RULES(def, DEF_RULES) || !quat_normalize(&def->rotation))
+    if (!arg_in_range("size", size, sizeof *def, INT32_MAX) || !schema_check(&RAGDOLL_DEF_SCHEMA, def))
         return CN_INVALID_ARGUMENT;
     int32_t count = def->bone_count > 0 ? (int32_t)def->bone_count : CN_HUMAN_BONES;
-    if (size !=
-        sizeof *def + def->bone_count * sizeof(cn_BoneDef) + def->has_pose * (size_t)count * sizeof(cn_BonePose))
+    if (!part_size_is(size, sizeof *def + def->bone_count * sizeof(cn_BoneDef) +
+                                def->has_pose * (size_t)count * sizeof(cn_BonePose)))
         return CN_INVALID_ARGUMENT;
     Assembly* room = part_scratch(world, sizeof *room);
     Ragdoll* ragdoll = part_allocate(world, part, (uint32_t)(sizeof *ragdoll + (size_t)count * sizeof(cn_Bone)));
@@ -150,12 +139,13 @@ cn_Result ragdoll_create(World* world, GamePart* part, void* bytes, uint32_t siz
     cn_BonePose* pose = def->has_pose ? (cn_BonePose*)(bones + def->bone_count) : room->pose;
     if (def->bone_count == 0) human_bones(def->height, bones = room->human);
     cn_BodyDef usual;
-    body_defaults(world, &usual);
+    body_def_defaults(world->settings.length_unit, &usual);
     if (!skeleton_check(bones, count) || !share_mass(bones, count, def->mass, usual.options.density))
         return CN_INVALID_ARGUMENT;
     skeleton_derive(bones, count, ragdoll);
     for (int32_t i = 0; i < count; i++) room->pose[i] = bone_pose(vec3_widen(bones[i].pivot), bones[i].rotation);
-    if (!aim_at_start(ragdoll, def, pose, count) || !pose_bodies(ragdoll, count, room->states))
+    if (!aim_at_start(ragdoll, def, pose, count) ||
+        !arg_holds(pose_bodies(ragdoll, count, room->states), "position", "takes the position of a bone out of range"))
         return CN_INVALID_ARGUMENT;
     return assemble(world, part, def, bones, count, room);
 }

@@ -15,13 +15,14 @@ cn_BonePose bone_pose(Position position, Quat q) {
 bool pose_check(cn_BonePose* pose, int32_t count) {
     for (int32_t i = 0; i < count; i++) {
         for (int32_t k = 0; k < 4; k++) {
-            if (!in_range(pose[i].rotation[k], -CN_MAX_LOAD, CN_MAX_LOAD)) return false;
+            if (!arg_in_range("rotation", pose[i].rotation[k], -CN_MAX_LOAD, CN_MAX_LOAD))
+                return arg_inside(false, "pose", i);
         }
         Quat rotation = bone_pose_rotation(&pose[i]);
-        if (!quat_normalize(&rotation)) return false;
+        if (!arg_rotation("rotation", &rotation)) return arg_inside(false, "pose", i);
         pose[i] = bone_pose(pose[i].position, rotation);
     }
-    return position_is_valid(&pose->position);
+    return arg_position("pose[0].position", &pose->position);
 }
 
 float bone_twist(const cn_Bone* bone, Quat turn) {

@@ -6,12 +6,6 @@
 #include "world/islands.h"
 #include "world/joints/joints.h"
 
-_Static_assert(sizeof(cn_RagdollDef) == 104 && sizeof(cn_BoneDef) == 96 && sizeof(cn_BonePose) == 56 &&
-                   sizeof(cn_Ragdoll) == 40 && sizeof(cn_Bone) == 128,
-               "the stored forms are fixed, and have no padding");
-
-static const FloatRule STRENGTH_RULES[] = {FLOAT_RULE(cn_RagdollStrength, joints, follow, 0, CN_MAX_STRENGTH)};
-
 static const FloatRule BONE_RULES[] = {
     FLOAT_RULE(cn_Bone, pivot, parent_pivot, -CN_MAX_SIZE, CN_MAX_SIZE),
     FLOAT_RULE(cn_Bone, swing, swing, 0, (float)PI),
@@ -36,8 +30,9 @@ static bool check(const PartHeader* head, const void* data) {
             !is_unit(bone->target))
             return false;
     }
+    cn_RagdollStrength strength = ragdoll->head.strength;
     return position_is_valid(&ragdoll->head.target) && in_range(ragdoll->head.sub_step, 0, CN_MAX_TIME_STEP) &&
-           FOLLOWS_RULES(&ragdoll->head.strength, STRENGTH_RULES);
+           schema_check(&RAGDOLL_STRENGTH_SCHEMA, &strength);
 }
 
 // It is tried on a copy, since a pose at the edge of the world may put a bone beyond it.
@@ -47,7 +42,8 @@ static cn_Result teleport(World* world, const GamePart* part, const cn_BonePose*
     if (copy == NULL) return CN_OUT_OF_MEMORY;
     BodyState* states = (BodyState*)&copy->bones[count];
     pose_aim(memcpy(copy, part_data(world, part), part->head.size), pose, count);
-    if (!pose_bodies(copy, count, states)) return CN_INVALID_ARGUMENT;
+    if (!arg_holds(pose_bodies(copy, count, states), "pose", "takes the position of a bone out of range"))
+        return CN_INVALID_ARGUMENT;
     for (int32_t i = 0; i < count; i++) {
         int32_t slot = part_body(world, part, (uint32_t)i);
         if (slot == NONE) continue;
@@ -61,7 +57,7 @@ static cn_Result teleport(World* world, const GamePart* part, const cn_BonePose*
 static cn_Result take_pose(World* world, const GamePart* part, uint32_t which, cn_BonePose* pose, uint32_t size) {
     Ragdoll* ragdoll = part_data(world, part);
     int32_t count = which == CN_RAGDOLL_COMMAND_SET_TARGET_ROOT ? 1 : bone_count(part);
-    if (size != (size_t)count * sizeof *pose || !pose_check(pose, count)) return CN_INVALID_ARGUMENT;
+    if (!part_size_is(size, (size_t)count * sizeof *pose) || !pose_check(pose, count)) return CN_INVALID_ARGUMENT;
     cn_Result result = which == CN_RAGDOLL_COMMAND_SET_POSE ? teleport(world, part, pose) : CN_OK;
     if (result != CN_OK) return result;
     int32_t root = part_body(world, part, 0);
@@ -74,11 +70,11 @@ static cn_Result take_pose(World* world, const GamePart* part, uint32_t which, c
 
 static cn_Result take_strength(Ragdoll* ragdoll, uint32_t count, uint32_t which, void* arguments, uint32_t size) {
     const cn_BoneStrength* one = arguments;
-    if (which == CN_RAGDOLL_COMMAND_SET_STRENGTH && size == sizeof(cn_RagdollStrength) &&
-        FOLLOWS_RULES(arguments, STRENGTH_RULES)) {
+    if (which == CN_RAGDOLL_COMMAND_SET_STRENGTH && part_size_is(size, sizeof(cn_RagdollStrength)) &&
+        schema_check(&RAGDOLL_STRENGTH_SCHEMA, arguments)) {
         ragdoll->head.strength = *(cn_RagdollStrength*)arguments;
-    } else if (which == CN_RAGDOLL_COMMAND_SET_BONE_STRENGTH && size == sizeof *one && one->bone < count &&
-               in_range(one->share, 0, CN_MAX_STRENGTH)) {
+    } else if (which == CN_RAGDOLL_COMMAND_SET_BONE_STRENGTH && part_size_is(size, sizeof *one) &&
+               arg_in_range("bone", one->bone, 0, count - 1) && arg_in_range("share", one->share, 0, CN_MAX_STRENGTH)) {
         ragdoll->bones[one->bone].share = one->share;
     } else {
         return CN_INVALID_ARGUMENT;
@@ -87,6 +83,7 @@ static cn_Result take_strength(Ragdoll* ragdoll, uint32_t count, uint32_t which,
 }
 
 static cn_Result command(World* world, GamePart* part, uint32_t which, void* arguments, uint32_t size) {
+    if (!part_command_is_below(which, CN_RAGDOLL_COMMAND_SET_BONE_STRENGTH + 1)) return CN_INVALID_ARGUMENT;
     if (!joints_reserve(world, 0, bone_count(part))) return CN_OUT_OF_MEMORY;
     cn_Result result = which <= CN_RAGDOLL_COMMAND_SET_TARGET_ROOT
                            ? take_pose(world, part, which, arguments, size)
@@ -115,4 +112,6 @@ const PartKind RAGDOLL_KIND = {.create = ragdoll_create,
                                .command = command,
                                .check = check,
                                .switched = switched,
-                               .hooks = {[PARTS_BEFORE_COLLISION] = muscles_prepare}};
+                               .hooks = {[PARTS_BEFORE_COLLISION] = muscles_prepare},
+                               .def = {&RAGDOLL_DEF_SCHEMA, &BONE_DEF_SCHEMA, offsetof(cn_RagdollDef, bone_count)},
+                               .data = {.head = &RAGDOLL_SCHEMA, .item = &BONE_SCHEMA}};

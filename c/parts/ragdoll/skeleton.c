@@ -1,7 +1,6 @@
 // From bones as callers describe them to the frames and loads of their joints.
 #include "geometry/segment.h"
 #include "parts/ragdoll/ragdoll.h"
-#include "world/arguments.h"
 
 // Bones that are nearer than this share of their radii would rub for ever.
 #define CROWDING_SHARE 0.05F
@@ -25,13 +24,6 @@ static const HumanBone HUMAN[] = {
     {{250, 1150, 0}, {250, 800, 0}, {250, 1150, 0}, {-100, 0, 0}, 40, 0, 0, 145, 4},     // Forearm
     {{95, 920, 0}, {95, 500, 50}, {95, 920, 0}, {20, -80, 55}, 70, 65, -35, 35, 0},      // Thigh
     {{95, 500, 50}, {95, 55, 0}, {95, 500, 50}, {100, 0, 0}, 55, 0, -12, 130, 6},        // Shin
-};
-
-static const FloatRule BONE_RULES[] = {
-    FLOAT_RULE(cn_BoneDef, from, pivot, -CN_MAX_SIZE / 4, CN_MAX_SIZE / 4),
-    FLOAT_RULE(cn_BoneDef, radius, radius, CN_MIN_SIZE, CN_MAX_SIZE),
-    FLOAT_RULE(cn_BoneDef, swing, swing, 0, HALF_TURN),
-    FLOAT_RULE(cn_BoneDef, min, max, -HALF_TURN, HALF_TURN),
 };
 
 static Vec3 read_triple(const int16_t triple[3], float scale, float side) {
@@ -63,11 +55,10 @@ void human_bones(float height, cn_BoneDef bones[CN_HUMAN_BONES]) {
 bool skeleton_check(cn_BoneDef* defs, int32_t count) {
     for (int32_t i = 0; i < count; i++) {
         cn_BoneDef* def = &defs[i];
-        if (!FOLLOWS_RULES(def, BONE_RULES) || def->min > def->max || def->hinge > 1 || def->unused != 0 ||
-            !in_range(def->parent, i == 0 ? NONE : 0, i - 1) || !quat_normalize(&def->rotation) ||
-            !(def->mass == 0 || in_range(def->mass, CN_MIN_MASS, CN_MAX_MASS)) || !direction_check(&def->axis) ||
-            (def->hinge && vec3_is_zero(def->axis)))
-            return false;
+        if (!schema_check(&BONE_DEF_SCHEMA, def) || !arg_holds(def->min <= def->max, "min", "must be at most max") ||
+            !arg_in_range("parent", def->parent, i == 0 ? NONE : 0, i - 1) ||
+            (def->hinge && !arg_holds(!vec3_is_zero(def->axis), "axis", "of a hinge must not be zero")))
+            return arg_inside(false, "bones", i);
     }
     return true;
 }

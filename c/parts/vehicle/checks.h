@@ -1,4 +1,4 @@
-// Checks of a vehicle's def and data, against the ranges in its header.
+// Checks of a vehicle's def and data, beyond what the tables of c/schema can say.
 #pragma once
 
 #include "include/cairn/vehicle.h"

@@ -24,30 +24,12 @@
 // With brakes that are far stronger than the grip, a wheel locks at once.
 #define BRAKE_RESERVE 1.6F
 
-static const cn_VehicleOptions CAR = {
-    .tire = {.grip = 1, .peak = 1.25F, .peak_slip = 0.12F, .peak_angle = 0.14F, .rolling_resistance = 0.015F},
-    .engine = {.idle_rpm = 900,
-               .max_rpm = 6500,
-               .braking = 0.25F,
-               .curve_count = 7,
-               .curve = {0.5F, 0.75F, 0.92F, 1, 1, 0.95F, 0.8F}},
-    .gearbox = {.reverse = 3.4F,
-                .ratio_count = 5,
-                .ratios = {3.6F, 2.2F, 1.5F, 1.13F, 0.9F},
-                .shift_time = 0.15F,
-                .automatic = 1},
-    .abs = 1,
-    .traction_control = 1,
-    .steering_assist = 1,
-    .anti_tip = 1,
-};
-
 static float within(double value, double low, double high) {
     return (float)(value < low ? low : value < high ? value : high);
 }
 
 static void lay_out_four(cn_WheelDef* wheels, Vec3 middle, Vec3 half, float radius) {
-    for (int32_t i = 0; i < 4; i++) {
+    for (int32_t i = 0; i < CN_USUAL_WHEELS; i++) {
         Vec3 offset = {(i & 1 ? -0.95F : 0.95F) * half.x, 0.25F * radius - half.y, (i & 2 ? -0.7F : 0.7F) * half.z};
         wheels[i] = (cn_WheelDef){.position = vec3_add(middle, offset)};
     }
@@ -77,12 +59,8 @@ static void fit_wheels(cn_WheelDef* wheels, uint32_t count, double mass, double 
         double radius = wheel->radius;
         double torque = mass * gravity * radius / count;
         wheel->travel = within(TRAVEL_PER_RADIUS * radius, CN_MIN_SIZE, CN_MAX_SIZE);
-        wheel->width = 0;
         wheel->inertia = within(0.5 * WHEEL_MASS_SHARE * mass / count * radius * radius, CN_MIN_MASS, CN_MAX_MASS);
         wheel->frequency = (float)(sqrt(gravity / (SAG_PER_TRAVEL * wheel->travel)) / (2 * PI));
-        wheel->damping = 0.5F;
-        wheel->anti_roll = 0.5F;
-        wheel->drive = 1;
         wheel->max_steer =
             steers ? (float)trig_atan2(lock.sin * (wheel->position.z - pivot), lock.cos * (front - pivot)) : 0;
         wheel->side_grip = steers ? 1 : REAR_SIDE_GRIP;
@@ -92,7 +70,8 @@ static void fit_wheels(cn_WheelDef* wheels, uint32_t count, double mass, double 
 }
 
 static cn_VehicleOptions fit_options(const World* world, double mass, double radius) {
-    cn_VehicleOptions options = CAR;
+    cn_VehicleOptions options;
+    schema_defaults(&VEHICLE_OPTIONS_SCHEMA, world->settings.length_unit, &options);
     double unit = speed_unit(world);
     double weight = mass * standard_gravity(world);
     double top_speed = TOP_SPEED * sqrt(unit * within(radius / CAR_RADIUS, 0, unit));
@@ -110,10 +89,12 @@ cn_Result cn_vehicle_defaults(const cn_World* world, cn_VehicleDef* def) {
     int32_t chassis = id_map_find(&world->body_ids, def->chassis);
     if (chassis == NONE) return CN_UNKNOWN_BODY;
     if (!body_is_dynamic(world, chassis)) return CN_WRONG_MOTION;
-    if (def->wheel_count > CN_MAX_WHEELS) return CN_INVALID_ARGUMENT;
+    if (!arg_in_range("wheel_count", def->wheel_count, 0, CN_MAX_WHEELS)) return CN_INVALID_ARGUMENT;
     cn_WheelDef* wheels = (cn_WheelDef*)(def + 1);
     for (uint32_t i = 0; i < def->wheel_count; i++) {
-        if (!vec3_within(wheels[i].position, CN_MAX_SIZE) || !in_range(wheels[i].radius, 0, CN_MAX_SIZE))
+        if (!arg_inside(arg_vector("position", wheels[i].position, CN_MAX_SIZE) &&
+                            arg_in_range("radius", wheels[i].radius, 0, CN_MAX_SIZE),
+                        "wheels", (int32_t)i))
             return CN_INVALID_ARGUMENT;
     }
 
@@ -124,12 +105,15 @@ cn_Result cn_vehicle_defaults(const cn_World* world, cn_VehicleDef* def) {
     Vec3 half = vec3_scale(vec3_sub(high, low), 0.5F);
     float radius = max_f(RADIUS_PER_SIZE * sqrtf(min_f(half.x, half.z) * half.z), CN_MIN_SIZE);
     if (def->wheel_count == 0) {
-        def->wheel_count = 4;
+        def->wheel_count = CN_USUAL_WHEELS;
         lay_out_four(wheels, vec3_add(shape->centroid, vec3_add(low, half)), half, radius);
     }
     double mean_radius = 0;
     for (uint32_t i = 0; i < def->wheel_count; i++) {
-        if (wheels[i].radius == 0) wheels[i].radius = radius;
+        cn_WheelDef given = wheels[i];
+        schema_defaults(&WHEEL_DEF_SCHEMA, world->settings.length_unit, &wheels[i]);
+        wheels[i].position = given.position;
+        wheels[i].radius = given.radius == 0 ? radius : given.radius;
         mean_radius += (double)wheels[i].radius / def->wheel_count;
     }
     double mass = world->bodies.data[chassis].mass;

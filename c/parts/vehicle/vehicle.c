@@ -56,7 +56,8 @@ static cn_Result create(World* world, GamePart* part, void* bytes, uint32_t size
     if (chassis == NONE) return CN_UNKNOWN_BODY;
     if (!body_is_dynamic(world, chassis)) return CN_WRONG_MOTION;
     for (const GamePart* guest = NULL; (guest = body_next_guest(world, chassis, guest)) != NULL;) {
-        if (guest->head.kind == CN_PART_VEHICLE) return CN_INVALID_ARGUMENT;
+        if (!arg_holds(guest->head.kind != CN_PART_VEHICLE, "chassis", "has a vehicle already"))
+            return CN_INVALID_ARGUMENT;
     }
     cn_Vehicle* vehicle = part_allocate(world, part, sizeof(cn_Vehicle) + def->wheel_count * sizeof(cn_Wheel));
     if (vehicle == NULL) return CN_OUT_OF_MEMORY;
@@ -86,14 +87,17 @@ static cn_Result command(World* world, GamePart* part, uint32_t which, void* arg
     cn_Vehicle* vehicle = part_data(world, part);
     const cn_VehicleDef* def = arguments;
     const int32_t* gear = arguments;
+    if (!part_command_is_below(which, CN_VEHICLE_COMMAND_SET + 1)) return CN_INVALID_ARGUMENT;
     bool changed;
-    if (which == CN_VEHICLE_COMMAND_INPUTS && size == sizeof vehicle->inputs && vehicle_inputs_are_valid(arguments)) {
+    if (which == CN_VEHICLE_COMMAND_INPUTS && part_size_is(size, sizeof vehicle->inputs) &&
+        vehicle_inputs_are_valid(arguments)) {
         changed = replace(&vehicle->inputs, arguments, size);
-    } else if (which == CN_VEHICLE_COMMAND_GEAR && size == sizeof *gear &&
-               in_range(*gear, -1, vehicle->def.options.gearbox.ratio_count)) {
+    } else if (which == CN_VEHICLE_COMMAND_GEAR && part_size_is(size, sizeof *gear) &&
+               arg_in_range("gear", *gear, -1, vehicle->def.options.gearbox.ratio_count)) {
         changed = select_gear(vehicle, *gear);
     } else if (which == CN_VEHICLE_COMMAND_SET && vehicle_def_is_valid(def, size) &&
-               def->chassis == vehicle->def.chassis && def->wheel_count == vehicle->def.wheel_count) {
+               arg_holds(def->chassis == vehicle->def.chassis && def->wheel_count == vehicle->def.wheel_count,
+                         "chassis", "cannot change, nor can wheel_count")) {
         changed = adopt(vehicle, def);
     } else {
         return CN_INVALID_ARGUMENT;
@@ -150,4 +154,8 @@ const PartKind VEHICLE_KIND = {
     .hooks = {[PARTS_BEFORE_COLLISION] = vehicles_link_sleep,
               [PARTS_BEFORE_SOLVE] = vehicles_push,
               [PARTS_AFTER_SOLVE] = vehicles_stamp_grounds},
+    .def = {.head = &VEHICLE_DEF_SCHEMA, .item = &WHEEL_DEF_SCHEMA},
+    .data = {.head = &VEHICLE_SCHEMA, .item = &WHEEL_SCHEMA},
+    .settings = {.head = &VEHICLE_DEF_SCHEMA, .item = &WHEEL_DEF_SCHEMA},
+    .set_command = CN_VEHICLE_COMMAND_SET,
 };

@@ -1,9 +1,9 @@
-// Checks of what callers pass for joints. Each is false for a NaN.
+// Checks of what callers pass for joints. Each is false for a NaN, and notes what it refuses.
 #pragma once
 
 #include "world/world.h"
 
-bool joint_kind_has_axis(uint32_t kind, uint32_t axis);
+bool joint_axis_check(uint32_t kind, uint32_t axis);
 bool axis_def_is_valid(uint32_t kind, const cn_AxisDef* def);
 
 // These also normalise quaternions and directions. The def's kind and bodies have been checked.

@@ -1,6 +1,7 @@
 #include "world/joints/frames.h"
 
 #include "math/vector_double.h"
+#include "schema/tables.h"
 #include "world/arguments.h"
 #include "world/joints/plans.h"
 
@@ -147,6 +148,7 @@ void joint_defaults(const World* world, uint32_t kind, const int32_t slots[2], c
                          .suspension_axis = {0, 1, 0},
                          .kind = kind,
                          .a = world->bodies.data[slots[0]].id,
-                         .b = slots[1] == NONE ? 0 : world->bodies.data[slots[1]].id,
-                         .options = {.target_rotation = rotation, .enabled = true}};
+                         .b = slots[1] == NONE ? 0 : world->bodies.data[slots[1]].id};
+    schema_defaults(&JOINT_OPTIONS_SCHEMA, world->settings.length_unit, &def->options);
+    def->options.target_rotation = rotation;
 }

@@ -1,5 +1,7 @@
 #include "world/joints/plans.h"
 
+#include "schema/tables.h"
+
 #define BIT(index) (1U << (index))
 
 typedef struct JointKind {
@@ -10,7 +12,7 @@ typedef struct JointKind {
 #define PULLS_LINEAR (BIT(PULL_LINEAR_FRICTION) | BIT(PULL_LINEAR_SPRING))
 #define PULLS_ANGULAR (BIT(PULL_ANGULAR_FRICTION) | BIT(PULL_ANGULAR_SPRING))
 
-static const JointKind KINDS[] = {
+static const JointKind KINDS[CN_JOINT_KIND_COUNT] = {
     [CN_JOINT_HINGE] = {MEASURES_POINT | BIT(CN_AXIS_ANGLE_Y) | BIT(CN_AXIS_ANGLE_Z), BIT(CN_AXIS_ANGLE_X), 0},
     [CN_JOINT_SLIDER] = {BIT(CN_AXIS_Y) | BIT(CN_AXIS_Z) | MEASURES_TWIST, BIT(CN_AXIS_X), 0},
     [CN_JOINT_FIXED] = {MEASURES_POINT | MEASURES_TWIST, 0, PULLS_LINEAR | PULLS_ANGULAR},
@@ -28,8 +30,11 @@ uint32_t joint_kind_axes(uint32_t kind) {
 
 cn_AxisDef joint_axis_def(const World* world, int32_t index, int32_t axis) {
     int32_t found = joint_find_axis(world, index, axis);
-    return found != NONE ? world->joint_axes.data[found].def
-                         : (cn_AxisDef){.axis = (uint32_t)axis, .min = -INFINITY, .max = INFINITY};
+    if (found != NONE) return world->joint_axes.data[found].def;
+    cn_AxisDef def;
+    schema_defaults(&AXIS_DEF_SCHEMA, world->settings.length_unit, &def);
+    def.axis = (uint32_t)axis;
+    return def;
 }
 
 static bool is_locked(const cn_AxisDef* def) {

@@ -50,7 +50,7 @@ typedef struct JointAxis {
 } JointAxis;
 
 // Joints that are alike share bundles: a group for each kind, and this one, for those that only hold a point.
-#define GROUP_POINT (CN_JOINT_DRIVE + 1)
+#define GROUP_POINT CN_JOINT_KIND_COUNT
 #define GROUP_COUNT (GROUP_POINT + 1)
 
 // What the solver has to do for a joint, as sets.

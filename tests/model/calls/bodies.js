@@ -31,6 +31,9 @@ function settingsOf({ position, rotation, velocity, angularVelocity, userData, .
   return settings;
 }
 
+const inSingles = (value) =>
+  Array.isArray(value) ? value.map(inSingles) : typeof value === 'number' ? Math.fround(value) : value;
+
 export function change(body, options) {
   body.facts.options = { ...body.facts.options, ...settingsOf(options) };
   body.userData = options.userData ?? body.userData;
@@ -82,6 +85,15 @@ export const BODY_CALLS = {
     args: ({ roll }) => [drawOptions(roll)],
     refusals: ({ it }, { motion }) => misfit(it.facts.shape, motion),
     after: ({ it }, _, options) => change(it, options),
+  },
+  'Body#get': {
+    weight: 4,
+    after({ it }, options) {
+      for (const [key, given] of Object.entries(it.facts.options)) {
+        if (given !== undefined) assert.deepEqual(inSingles(options[key]), inSingles(given), key);
+      }
+      assert.equal(options.userData, it.userData);
+    },
   },
   'Body#setShape': {
     weight: 8,

@@ -137,6 +137,10 @@ export const CONSTRAINT_CALLS = {
       if (options.enabled !== undefined) setEnabled(it, options.enabled);
     },
   },
+  'Constraint#get': {
+    unbounded: true,
+    after: ({ it }, { enabled, userData }) => assert.deepEqual([enabled, userData], [it.real.enabled, it.userData]),
+  },
   'Constraint#setEnabled': {
     weight: 4,
     changes: true,

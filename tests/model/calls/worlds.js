@@ -151,6 +151,7 @@ export const WORLD_CALLS = {
     refusals: (_, a, b) => a === b && 'INVALID_ARGUMENT',
     after: ({ it }, _, a, b, collide) => setParted(it.facts.partedBodies, a.id, b.id, collide),
   },
+  'World#get': { after: ({ it }, { threads }) => assert.ok(threads >= it.real.threads) },
   'World#optimize': { locks: true },
   'World#hash': { after: (_, hash) => assert.match(hash, /^[0-9a-f]{16}$/) },
   'World#activeCount': {

@@ -1,0 +1,133 @@
+// Finds the sections of a state or a world file, and reads records that may be shorter than this release's.
+#include "state/restore.h"
+#include "state/shape_table.h"
+#include "world/joints/arguments.h"
+
+// Ticks are counted in a double.
+#define MOST_TICK 9e15
+
+_Static_assert(sizeof(StoredSettings) <= MOST_RECORD_BYTES && sizeof(StoredBody) <= MOST_RECORD_BYTES &&
+                   sizeof(StoredJoint) <= MOST_RECORD_BYTES,
+               "a shorter record is padded in that much room");
+
+NOT_INLINED const uint8_t* record_padded(const Section* section, const uint8_t* record,
+                                         uint8_t room[MOST_RECORD_BYTES]) {
+    memset(room, 0, MOST_RECORD_BYTES);
+    return memcpy(room, record, section->stride - section->tail);
+}
+
+NOT_INLINED void saved_struct(const SavedWorld* saved, const Section* section, size_t index, const Schema* schema,
+                              void* to) {
+    const uint8_t* end = section->bytes + (index + 1) * section->stride;
+    schema_widen(schema, &saved->sizes, saved->settings.length_unit, end - section->tail, to);
+}
+
+// A section that is missing has no records.
+static bool find_records(const Container* container, uint32_t tag, size_t stride, Section* section) {
+    *section = container_section(container, tag);
+    return section->bytes == NULL || section->stride == stride;
+}
+
+NOT_INLINED cn_WorldDef saved_world_settings(const SavedWorld* saved, const cn_WorldDef* own) {
+    const StoredSettings* s = &saved->settings;
+    const Section* record = &saved->settings_record;
+    cn_WorldDef def;
+    schema_defaults(&WORLD_DEF_SCHEMA, s->length_unit, &def);
+    def.length_unit = s->length_unit;
+    memcpy((char*)&def + FIRST_SIZES.of[STRUCT_cn_WorldDef], record->bytes + record->stride - record->tail,
+           record->tail);
+    def.gravity = s->gravity;
+    def.sleep_speed = s->sleep_speed;
+    def.sleep_time = s->sleep_time;
+    def.min_restitution_speed = s->min_restitution_speed;
+    def.penetration_slop = s->penetration_slop;
+    def.speculative_distance = s->speculative_distance;
+    def.contact_hertz = s->contact_hertz;
+    def.joint_hertz = s->joint_hertz;
+    def.sub_steps = s->sub_steps;
+    def.solver = s->solver;
+    def.sleeping = s->sleeping != 0;
+    def.threads = own->threads;
+    def.profile = own->profile;
+    def.reserve_bodies = own->reserve_bodies;
+    def.reserve_pairs = own->reserve_pairs;
+    def.reserve_contacts = own->reserve_contacts;
+    return def;
+}
+
+static bool settings_are_valid(const SavedWorld* saved) {
+    const StoredSettings* settings = &saved->settings;
+    for (uint32_t a = 0; a < CN_LAYER_COUNT; a++) {
+        for (uint32_t parted = ~settings->layer_masks[a]; parted != 0; parted &= parted - 1) {
+            if (settings->layer_masks[__builtin_ctz(parted)] >> a & 1) return false;
+        }
+    }
+    cn_WorldDef def = saved_world_settings(saved, &(cn_WorldDef){.threads = 1});
+    return schema_check(&WORLD_DEF_SCHEMA, &def) && in_range(settings->tick, 0, MOST_TICK) &&
+           settings->tick == floor(settings->tick) &&
+           in_range(settings->dt, CN_MIN_TIME_STEP / CN_MAX_SUB_STEPS, CN_MAX_TIME_STEP);
+}
+
+// A logical section, whose records are at most `size` bytes and then `tail` more. The first word is never missing.
+static void find_logical(const Container* container, uint32_t tag, size_t size, uint32_t tail, Section* section,
+                         cn_Result* result) {
+    *section = container_section(container, tag);
+    section->tail = tail;
+    if (section->bytes == NULL || *result != CN_OK) return;
+    if (section->stride < tail + (size > 0 ? sizeof(uint32_t) : 0) || (size == 0 && section->stride != tail)) {
+        *result = data_corrupt("a section's records have the wrong size");
+    } else if (section->stride > size + tail) {
+        *result = data_refuse(CN_DATA_TOO_NEW, "its records are longer than this release's");
+    }
+}
+
+static cn_Result find_logical_sections(const Container* container, SavedWorld* saved) {
+    const uint16_t* sizes = container->sizes.of;
+    uint32_t first = FIRST_SIZES.of[STRUCT_cn_WorldDef];
+    uint32_t gained = sizes[STRUCT_cn_WorldDef] > first ? sizes[STRUCT_cn_WorldDef] - first : 0;
+    cn_Result result = CN_OK;
+    find_logical(container, SETTINGS_TAG, sizeof(StoredSettings), gained, &saved->settings_record, &result);
+    find_logical(container, OPTIONS_TAG, 0, sizes[STRUCT_cn_BodyOptions], &saved->options, &result);
+    find_logical(container, BODIES_TAG, sizeof(StoredBody), 0, &saved->bodies, &result);
+    find_logical(container, EXCLUSIONS_TAG, sizeof(StoredCouple), 0, &saved->exclusions, &result);
+    find_logical(container, TOUCHES_TAG, sizeof(StoredCouple), 0, &saved->touches, &result);
+    find_logical(container, PARTINGS_TAG, sizeof(StoredParting), 0, &saved->partings, &result);
+    find_logical(container, JOINTS_TAG, sizeof(StoredJoint), sizes[STRUCT_cn_JointOptions], &saved->joints, &result);
+    find_logical(container, AXES_TAG, 0, sizes[STRUCT_cn_AxisDef], &saved->axes, &result);
+    find_logical(container, PART_HEADERS_TAG, sizeof(PartHeader), 0, &saved->part_headers, &result);
+    return result;
+}
+
+cn_Result saved_world_open(const Container* container, SavedWorld* saved) {
+    *saved = (SavedWorld){.sizes = container->sizes};
+    cn_Result result = find_logical_sections(container, saved);
+    if (result != CN_OK) return result;
+    bool found = saved->settings_record.count == 1 &&
+                 find_records(container, PART_DATA_TAG, sizeof(uint64_t), &saved->part_data);
+    if (container->kind == CN_DATA_STATE) saved->shapes = container_section(container, SHAPES_TAG);
+    saved->cached = container->simulation_id == CN_SIMULATION_ID;
+    if (found && saved->cached) {
+        found = find_records(container, BODY_CACHES_TAG, sizeof(CachedBody), &saved->body_caches) &&
+                saved->body_caches.count == saved->bodies.count &&
+                find_records(container, TRENDS_TAG, sizeof(CachedTrend), &saved->trends) &&
+                find_records(container, DRIFTS_TAG, sizeof(CachedDrift), &saved->drifts) &&
+                find_records(container, JOINT_CACHES_TAG, sizeof(CachedJoint), &saved->joint_caches) &&
+                saved->joint_caches.count == saved->joints.count &&
+                find_records(container, AXIS_CACHES_TAG, sizeof(CachedAxis), &saved->axis_caches) &&
+                saved->axis_caches.count == saved->axes.count && find_records(container, PAIRS_TAG, 1, &saved->pairs) &&
+                find_records(container, TOKENS_TAG, sizeof(double), &saved->tokens);
+    }
+    if (!found) return data_corrupt("a section is missing, or its records have the wrong size or number");
+    READ_RECORD(saved->settings_record, 0, &saved->settings);
+    return settings_are_valid(saved) ? CN_OK : data_corrupt("a setting of the world is out of range");
+}
+
+NOT_INLINED bool saved_joint_options(const SavedWorld* saved, size_t index, cn_JointOptions* options) {
+    saved_struct(saved, &saved->joints, index, &JOINT_OPTIONS_SCHEMA, options);
+    // A drive's default target is wherever its body is, which may be beyond the limit on arguments.
+    Position target = options->target_position;
+    options->target_position = (Position){0, 0, 0};
+    bool valid = joint_options_check(options) && position_is_sane(target);
+    options->target_position = target;
+    return valid;
+}

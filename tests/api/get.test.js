@@ -1,0 +1,410 @@
+// `get` gives back what was given, and giving that to `set` changes nothing.
+import { readFileSync } from 'node:fs';
+import { Motion, Motor, Shape, Solver, World } from 'cairn-physics';
+import { describe, expect, onTestFinished, test } from 'vitest';
+import { makeShapes } from '../formats/shapes.js';
+import { addGround, BALL, CUBE, expectRefusal, makeWorld, run } from './fixture.js';
+import { join, KINDS } from './joint-kinds.js';
+import { dice, someOptions } from './random-calls.js';
+
+/** The state holds more than the hash does, such as what a teleport leaves behind. */
+function expectSetChangesNothing(world, things) {
+  const before = world.saveState();
+  for (const thing of things) thing.set(thing.get());
+  expect(Buffer.from(world.saveState()).equals(before)).toBe(true);
+}
+
+/** A refusal lists the options that there are. */
+function optionsOf(call) {
+  try {
+    call({ unheardOf: 1 });
+  } catch (error) {
+    return error.message.split('the options are ')[1].split(', ');
+  }
+}
+
+function expectAllOptions(got, call, leftOut = '') {
+  expect([...Object.keys(got), ...leftOut.split(' ').filter(Boolean)].sort()).toEqual(optionsOf(call).sort());
+}
+
+describe('a world', () => {
+  const GIVEN = {
+    gravity: [1, -3.7, 0.1],
+    lengthUnit: 100,
+    sleeping: false,
+    sleepSpeed: 0.7,
+    sleepTime: 1.1,
+    minRestitutionSpeed: 0,
+    penetrationSlop: 0.002,
+    speculativeDistance: 1e9,
+    solver: Solver.Coupled,
+    subSteps: 7,
+    contactHertz: 1e-9,
+    jointHertz: 55.5,
+    threads: 1,
+    profile: true,
+    maxBodies: 10,
+    maxBodyPairs: 20,
+    maxContacts: 30,
+  };
+
+  test('gives all that it was made with, even after a restore', () => {
+    const world = makeWorld(GIVEN);
+    world.restoreState(world.saveState());
+    expect(world.get()).toEqual(GIVEN);
+    expectAllOptions(GIVEN, makeWorld, 'velocitySteps positionSteps');
+  });
+
+  test.each([1e-6, 1, 39.37, 1e9])('with a unit of %d makes its twin, with gravity as it is now', (lengthUnit) => {
+    const world = makeWorld({ lengthUnit });
+    world.setGravity(1, 2, 3);
+    expect(makeWorld(world.get()).hash()).toBe(world.hash());
+    expect(world.get()).toMatchObject({ gravity: [1, 2, 3], contactHertz: null, penetrationSlop: null });
+  });
+});
+
+describe('a body', () => {
+  const GIVEN = {
+    position: [1e12, 0.1, -3],
+    rotation: [0, 0.6, 0, 0.8],
+    velocity: [0, 0.3, 0],
+    angularVelocity: [0.7, 0, -0],
+    friction: 0.2,
+    staticFriction: 0,
+    restitution: 0.35,
+    rollingResistance: 0.01,
+    surfaceVelocity: [1e9, 0, -1e9],
+    id: 2 ** 32 - 1,
+    frictionCombine: 'weakAverage',
+    restitutionCombine: 'multiply',
+    tag: -1e300,
+    linearDamping: 0.15,
+    angularDamping: 0.45,
+    gravityFactor: -0.1,
+    maxSpeed: 33.3,
+    maxAngularSpeed: 44.4,
+    density: 1e-18,
+    mass: 1e30,
+    centerOfMass: [0.1, 0.2, 0.3],
+    inertia: [1.1, 0, 3.3],
+    inertiaRotation: [0.8, 0, 0, 0.6],
+    oneWay: [0.6, 0, -0.8],
+    motion: Motion.Kinematic,
+    layer: 31,
+    lockPosition: [true, false, true],
+    lockRotation: [false, true, false],
+    enabled: false,
+    sleeping: false,
+    events: true,
+    persistedEvents: true,
+    sensor: true,
+    continuous: true,
+    preSolve: true,
+    userData: { own: 1 },
+  };
+
+  test('gives all that it was made with, in a new object', () => {
+    const world = makeWorld();
+    const body = world.body(CUBE, GIVEN);
+    body.get().position[0] = 0;
+    expect(body.get()).toEqual(GIVEN);
+    expectAllOptions(GIVEN, (options) => body.set(options), 'smoothEdges');
+  });
+
+  test.each(Object.keys(GIVEN).filter((key) => key !== 'userData'))('has its %s in the hash and in a diff', (key) => {
+    const [usual, other] = [makeWorld(), makeWorld()];
+    const inertia = [1, 2, 3];
+    usual.body(CUBE, { inertia });
+    other.body(CUBE, { inertia, [key]: GIVEN[key] });
+    expect(other.hash()).not.toBe(usual.hash());
+    expect(other.diff(usual)[0].subject).toBe('body');
+  });
+
+  test('gives null for what it works out itself', () => {
+    const derived = 'mass centerOfMass inertia oneWay staticFriction frictionCombine restitutionCombine'.split(' ');
+    const got = makeWorld().body(CUBE).get();
+    expect(derived.map((key) => got[key])).toEqual(derived.map(() => null));
+  });
+
+  test.each([1, 2, 3, 4])('of any options, moving or asleep, is left alone and can be copied: seed %i', (seed) => {
+    const [world, twin, roll] = [makeWorld(), makeWorld(), dice(seed)];
+    addGround(world);
+    for (let i = 0; i < 40; i++) {
+      const options = { position: [2 * i, 0.6, 0], rotation: roll.turn(), ...someOptions(roll), ...someOptions(roll) };
+      world.body(i % 2 ? CUBE : BALL, options);
+    }
+    for (const seconds of [0.1, 3]) {
+      run(world, seconds);
+      expectSetChangesNothing(world, world.bodies);
+    }
+    expect(new Set(world.bodies.slice(1).map((body) => body.awake)).size).toBe(2);
+    const settingsOf = (body) => ({ ...body.get(), rotation: 0, velocity: 0, angularVelocity: 0 });
+    for (const body of world.bodies) expect(settingsOf(twin.body(body.shape, body.get()))).toEqual(settingsOf(body));
+  });
+
+  test('is still moved by a set that differs from it in any part of its motion', () => {
+    for (const key of ['position', 'rotation', 'velocity', 'angularVelocity']) {
+      const body = makeWorld().body(CUBE);
+      body.sleep();
+      body.set({ ...body.get(), [key]: GIVEN[key] });
+      expect([body.get()[key], body.awake]).toEqual([GIVEN[key], true]);
+    }
+  });
+});
+
+const AXIS = {
+  min: -0.1,
+  max: Infinity,
+  limitSpring: { frequency: 3.3, damping: 0.7 },
+  friction: 0.9,
+  spring: { stiffness: 1e30, damping: 0.1, acceleration: false },
+  rest: 0.3,
+  motor: { target: 0.2, speed: -0.4, maxForce: 1e-30, spring: { stiffness: 5, damping: 0, acceleration: true } },
+};
+const RIGID = {
+  ...AXIS,
+  min: -Infinity,
+  max: 0.5,
+  limitSpring: null,
+  spring: null,
+  motor: { speed: 1.5, maxForce: 0 },
+};
+const COMMON = { breakForce: 1e9, breakTorque: 2e9, enabled: true, collide: true, userData: 'mine' };
+const TURNING = { targetRotation: [0, 0.6, 0, 0.8], targetAngularVelocity: [0.1, 0, 0], maxTorque: 7.7 };
+const SIX_AXES = 'x y z angleX angleY angleZ radiusX radiusY radiusZ coneX coneY coneZ distance angle'.split(' ');
+
+/** For each kind: all of its options, and those that are only other ways to say them or that it cannot take. */
+const CONSTRAINTS = {
+  hinge: [AXIS],
+  slider: [RIGID],
+  fixed: [{ linear: 'locked', angular: AXIS.limitSpring }, 'spring frequency damping'],
+  ball: [{ friction: 0.3, ...TURNING, spring: 'velocity' }, 'swing twistMin twistMax'],
+  distance: [AXIS, 'length frequency damping'],
+  wheel: [{ spin: RIGID, suspension: AXIS, steering: { ...AXIS, motor: null } }],
+  sixDof: [Object.fromEntries(SIX_AXES.map((name, i) => [name, i % 2 ? AXIS : RIGID]))],
+  drive: [
+    {
+      targetPosition: [0.1, 2, 3],
+      targetVelocity: [0, 0.2, 0],
+      maxForce: 9.9,
+      ...TURNING,
+      linear: 'free',
+      angular: AXIS.spring,
+    },
+    'spring',
+  ],
+};
+
+describe.each(KINDS)('a %s constraint', (kind) => {
+  const [own, leftOut] = CONSTRAINTS[kind];
+
+  test('gives all that it was made with, or given later', () => {
+    const world = makeWorld();
+    const given = { ...own, ...COMMON };
+    const [made, changed] = [join(kind, world.body(CUBE), null, given), join(kind, world.body(CUBE), null)];
+    changed.set(given);
+    expect([made.get(), changed.get()]).toEqual([given, given]);
+    expectAllOptions(given, (options) => made.set(options), leftOut);
+  });
+
+  test('is left alone by its own options, at work, asleep or broken', () => {
+    const world = makeWorld();
+    const all = [{}, own, { breakForce: 1e-3 }].map((options, i) =>
+      join(kind, world.body(CUBE, { position: [5 * i, 0, 0] }), null, options),
+    );
+    for (const seconds of [0.1, 3]) {
+      run(world, seconds);
+      expectSetChangesNothing(world, all);
+    }
+  });
+});
+
+test('a constraint gives what its other methods have set', () => {
+  const world = makeWorld();
+  const hinge = join('hinge', world.body(CUBE), null);
+  hinge.setLimits(-1, 2);
+  hinge.motor(Motor.Position, 0.5, 10, 4, 0.5);
+  const motor = { target: 0.5, speed: 0, maxForce: 10, spring: { frequency: 4, damping: 0.5 } };
+  expect(hinge.get()).toMatchObject({ min: -1, max: 2, motor });
+  const limits = { swing: 0.5, twistMin: -0.1, twistMax: Infinity };
+  expect(join('ball', world.body(CUBE), null, { axis: [0, 1, 0], ...limits }).get()).toMatchObject(limits);
+});
+
+const PLACE = {
+  position: [0.1, 2, 3],
+  region: { halfExtents: [1, 2, 0], radius: 0.1 },
+  rotation: [0.6, 0, 0, 0.8],
+  mask: 2 ** 31,
+};
+const FIELD = { ...PLACE, per: 'area', falloff: 'inverse', radius: 2.2 };
+const DRAG = { ...FIELD, linear: 0.1, quadratic: 0.2 };
+const FORCES = {
+  directional: { ...FIELD, strength: -1e30, direction: [0.6, 0.8, 0] },
+  gravity: { ...FIELD, strength: 0.3, region: null },
+  vortex: { ...FIELD, strength: 1, axis: [0, 0, 1], pull: 0.1, lift: -0.1 },
+  spring: { ...PLACE, per: 'mass', damping: 0.1, point: [0, 0.1, 0], length: 1.1, stiffness: 9 },
+  drag: DRAG,
+  wind: { ...DRAG, velocity: [0.1, 0, 0] },
+  water: { ...PLACE, velocity: [0, 0, 0.1], damping: 0.3, density: 1025, drag: 0.9, angularDamping: 0.7 },
+};
+const WHEEL = {
+  radius: 0.3,
+  travel: 0.2,
+  width: 0.1,
+  inertia: 1.1,
+  frequency: 1.3,
+  damping: 0.6,
+  antiRoll: 0.1,
+  drive: 2,
+  maxSteer: -1.5,
+  sideGrip: 0.01,
+  brakeTorque: 3,
+  handbrakeTorque: 4,
+};
+const VEHICLE = {
+  wheels: [-0.4, 0.4].map((z) => ({ position: [0, -0.5, z], ...WHEEL })),
+  tire: {
+    model: 'magicFormula',
+    grip: 1.1,
+    peak: 2,
+    peakSlip: 0.01,
+    peakAngle: 0.5,
+    curvature: 0.95,
+    rollingResistance: 0.1,
+    aquaplaningSpeed: 9,
+  },
+  engine: { torque: 90, idleRpm: 1, maxRpm: 2, braking: 0.1, curve: [0.1, 1] },
+  gearbox: { finalDrive: 0.001, reverse: 1000, ratios: [2.2, 0.001], shiftTime: 0.1, automatic: false },
+  differential: 'locked',
+  weather: 'snow',
+  drag: 0.3,
+  lift: -0.3,
+  abs: false,
+  tractionControl: false,
+  steeringAssist: false,
+  antiTip: false,
+};
+const CHARACTER = { maxSlope: 0.7, stepHeight: 0.1, snapDistance: 0.2, acceleration: 9, airControl: 1, pushForce: 0 };
+
+describe.each([
+  ...Object.entries(FORCES).map(([type, given]) => [
+    type,
+    given,
+    (world, options) => world.force({ type, ...options }),
+  ]),
+  ['character', CHARACTER, (world, options) => world.character(options)],
+  [
+    'vehicle',
+    VEHICLE,
+    (world, options) => world.vehicle(world.body(CUBE, { position: [3, 1, 0] }), options),
+    'wheel front rear',
+  ],
+])('a part: %s', (_, given, make, leftOut) => {
+  test('gives all that `set` takes, and is left alone by that', () => {
+    const world = makeWorld();
+    addGround(world);
+    world.body(BALL, { position: [0, 0.5, 9] }).sleep();
+    const parts = [make(world, given), make(world, {})];
+    expect(parts[0].get()).toEqual(given);
+    expectAllOptions(given, (options) => parts[0].set(options), leftOut);
+    for (const body of world.bodies) body.sleep();
+    expectSetChangesNothing(world, parts);
+  });
+});
+
+test.each([true, false])('a grab gives the options of its maker, with holdRotation %s', (holdRotation) => {
+  const world = makeWorld();
+  const grab = (options) => world.grab(world.body(CUBE), [0, 0, 0], options);
+  const own = { maxForce: 0.7, maxTorque: 0.3, maxSpeed: 1.1, frequency: 2.2, angularDamping: holdRotation ? 8 : 0.1 };
+  const given = { ...own, holdRotation, tag: 4, enabled: false, userData: 5 };
+  expect(grab(given).get()).toEqual(given);
+  expectAllOptions(given, grab);
+  expect(grab().get()).toMatchObject({ maxForce: 245250, maxSpeed: null });
+});
+
+test('a ragdoll gives the options that it keeps, and the joints that it made are left alone by theirs', () => {
+  const world = makeWorld();
+  const given = { mass: 50, strength: 0.7, friction: 0.3, layer: 2, events: true, tag: 4, enabled: true, userData: 5 };
+  const ragdoll = world.ragdoll(given);
+  expect(ragdoll.get()).toEqual({ ...given, mass: expect.closeTo(50, 4) });
+  run(world, 0.1);
+  expectSetChangesNothing(world, [...world.bodies, ...world.constraints]);
+});
+
+test('whatever is destroyed refuses', () => {
+  const world = makeWorld();
+  const body = world.body(CUBE);
+  const parts = [world.force({ type: 'drag' }), world.character(), world.vehicle(body), world.ragdoll()];
+  const things = [world, body, world.drive(body, null), world.grab(body, [0, 0, 0]), ...parts];
+  world.destroy();
+  for (const thing of things) expectRefusal(() => thing.get(), 'DESTROYED');
+});
+
+test("the defaults in editors' documentation are the engine's", () => {
+  const world = new World();
+  onTestFinished(() => world.destroy());
+  const body = world.body(CUBE, { inertia: [1, 1, 1] });
+  const { tire, engine, gearbox, wheels, ...vehicle } = world.vehicle(world.body(CUBE)).get();
+  const defaults = {
+    'world/world-options WorldOptions': world.get(),
+    'bodies/body-options BodyOptions': body.get(),
+    'materials/material Material': body.get(),
+    'constraints/constraint-options ConstraintOptions': join('hinge', body, null).get(),
+    'constraints/axis-options AxisOptions': join('hinge', body, null).get(),
+    'parts/character-options CharacterChanges': world.character().get(),
+    'parts/grab GrabOptions': world.grab(body, [0, 0, 0]).get(),
+    'parts/force-options WaterSettings': world.force({ type: 'water' }).get(),
+    'parts/force-options SpringSettings': world.force({ type: 'spring' }).get(),
+    'parts/vehicle-options TireOptions': tire,
+    'parts/vehicle-options VehicleEngineOptions': engine,
+    'parts/vehicle-options GearboxOptions': gearbox,
+    'parts/vehicle-options VehicleWheelOptions': wheels[0],
+    'parts/vehicle-options VehicleChanges': vehicle,
+  };
+  const claims = Object.entries(defaults).flatMap(([place, got]) => {
+    const [file, name] = place.split(' ');
+    const source = readFileSync(new URL(`../../bindings-ts/api/${file}.ts`, import.meta.url), 'utf8');
+    const members = source.match(new RegExp(`interface ${name} .*?^}`, 'ms'))[0];
+    // A figure that is followed by "a" or "radii" is a rate of something else.
+    const pattern = /Default (true|false|[\d.e]*\d|\[[^\]]*\])(?=[.,] | (?!a |radii))[^/]*?\*\/\s*(\w+)\?/g;
+    return [...members.matchAll(pattern)].map(([, text, key]) => ({ key, said: JSON.parse(text), is: got[key] }));
+  });
+  expect(claims.length).toBeGreaterThan(60);
+  expect(claims.filter(({ said, is }) => JSON.stringify(said) !== JSON.stringify(is))).toEqual([]);
+});
+
+describe('the kind of a shape', () => {
+  const { solids, surfaces } = makeShapes();
+  const { vertices, indices } = CUBE.triangles();
+  const shapes = {
+    ...solids,
+    ...surfaces,
+    pieces: Shape.decompose(vertices, indices),
+    slab: Shape.scaled(CUBE, 2, 1, 2),
+  };
+
+  test.each([
+    ['sphere', 'sphere'],
+    ['capsule', 'capsule'],
+    ['roundBox', 'box'],
+    ['roundCylinder', 'cylinder'],
+    ['cone', 'cone'],
+    ['hull', 'convexHull'],
+    ['plane', 'plane'],
+    ['mesh', 'mesh'],
+    ['field', 'heightField'],
+    ['compound', 'compound'],
+    ['egg', 'scaled'],
+    ['mirroredMesh', 'scaled'],
+    ['slab', 'scaled', 'box'],
+    ['pieces', 'decompose', 'compound'],
+  ])('%s is %s, and from a file the simplest that makes it', (name, kind, simplest = kind) => {
+    const copy = Shape.deserialize(shapes[name].serialize());
+    copy.release();
+    expect([shapes[name].kind, copy.kind]).toEqual([kind, simplest]);
+  });
+
+  test('is known for one that the engine made', () => {
+    expect(makeWorld().character().body.shape.kind).toBe('capsule');
+  });
+});
