@@ -32,7 +32,8 @@ NOT_INLINED bool arg_holds(bool good, const char* field, const char* reason) {
 }
 
 NOT_INLINED bool arg_in_range(const char* field, double value, double min, double max) {
-    if (arg_holds(value >= min && value <= max, field, "is out of range")) return true;
+    if (value >= min && value <= max) return true;
+    arg_holds(false, field, "is out of range");
     last_error.value = value;
     last_error.min = min;
     last_error.max = max;

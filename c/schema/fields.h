@@ -1,5 +1,4 @@
-// What one row of a table does to a struct. With a constant table, an unrolled loop over these compiles to the code
-// that one would write by hand.
+// What one row of a table does to a struct.
 #pragma once
 
 #include <string.h>

@@ -1,6 +1,5 @@
 #include "schema/records.h"
 
-#include "base/hash.h"
 #include "schema/fields.h"
 
 #define NOT_A_TURN "must be finite, and not all zeros"
@@ -27,20 +26,6 @@ NOT_INLINED bool field_refuse(const Field* field, const void* record) {
     return arg_inside(false, field->name, count == 1 || count == 3 ? NONE : (int32_t)i);
 }
 
-uint64_t schema_hash_additions(uint64_t hash, const Schema* schema, float unit, const void* record) {
-    // Their rows are the last. Each is named by its place among them, which no other struct's growth changes.
-    for (uint32_t row = schema->field_count; row > 0 && schema->fields[row - 1].offset >= schema->additions; row--) {
-        const Field* field = &schema->fields[row - 1];
-        for (uint32_t i = 0; field->rule < RULE_PADDING && i < field_count(field); i++) {
-            double value = field_get(field, record, i);
-            double usual = field_default(field, i, unit);
-            if (value != (field->type == TYPE_F32 ? (float)usual : usual))
-                hash = hash_number(hash_word(hash, field->offset - schema->additions + i), value + 0.0);
-        }
-    }
-    return hash;
-}
-
 bool direction_normalize(Vec3* direction) {
     if (!vec3_within(*direction, FLT_MAX)) return false;
     Vec3d wide = vec3_widen(*direction);
@@ -48,19 +33,10 @@ bool direction_normalize(Vec3* direction) {
     return true;
 }
 
-NOT_INLINED static bool components_within(const char* field, Vec3d v, double limit) {
-    if (fabs(v.x) <= limit && fabs(v.y) <= limit && fabs(v.z) <= limit) return true;
+NOT_INLINED bool refuse_components(const char* field, Position v, double limit) {
     const double components[] = {v.x, v.y, v.z};
     for (int32_t i = 0; i < 3 && arg_in_range(COMPONENTS[i], components[i], -limit, limit); i++) continue;
     return arg_inside(false, field, NONE);
-}
-
-bool arg_vector(const char* field, Vec3 vector, float limit) {
-    return components_within(field, vec3_widen(vector), limit);
-}
-
-bool arg_position(const char* field, const Position* position) {
-    return components_within(field, *position, CN_MAX_COORDINATE);
 }
 
 NOT_INLINED bool arg_rotation(const char* field, Quat* rotation) {

@@ -13,16 +13,23 @@ void schema_defaults(const Schema* schema, float unit, void* record);
 // It also normalises rotations, directions and bools, and zeroes padding, so equal options are equal bytes.
 bool schema_check(const Schema* schema, void* record);
 
-// Adds the members that the first release lacked, unless they have their defaults. So a new option changes the hash of
-// no world that does not use it.
-uint64_t schema_hash_additions(uint64_t hash, const Schema* schema, float unit, const void* record);
-
 // Zero stays zero, and one of unit length keeps its bits. This notes nothing.
 bool direction_normalize(Vec3* direction);
 
+// This notes nothing either, so any thread may ask.
+bool position_is_valid(const Position* position);
+
+// Notes the first that is beyond the limit, and is false.
+bool refuse_components(const char* field, Position v, double limit);
+
 // `field` is empty for loose parameters x, y and z.
-bool arg_vector(const char* field, Vec3 vector, float limit);
-bool arg_position(const char* field, const Position* position);
+INLINE bool arg_vector(const char* field, Vec3 v, float limit) {
+    return vec3_within(v, limit) || refuse_components(field, (Position){v.x, v.y, v.z}, limit);
+}
+
+INLINE bool arg_position(const char* field, const Position* position) {
+    return position_is_valid(position) || refuse_components(field, *position, CN_MAX_COORDINATE);
+}
 
 // These two also normalise, and refuse zero.
 bool arg_rotation(const char* field, Quat* rotation);

@@ -16,3 +16,13 @@ extern const Schema BONE_DEF_SCHEMA, RAGDOLL_DEF_SCHEMA, RAGDOLL_STRENGTH_SCHEMA
 void body_def_defaults(float unit, cn_BodyDef* def);
 bool body_options_check(cn_BodyOptions* options);
 bool body_def_check(cn_BodyDef* def);
+bool axis_def_follows_table(cn_AxisDef* def);
+bool joint_options_follow_table(cn_JointOptions* options);
+
+// These add the members that the first release lacked, unless they have their defaults. So a new option changes the
+// hash of no world that does not use it.
+uint64_t material_hash_additions(uint64_t hash, const cn_Material* material);
+uint64_t body_options_hash_additions(uint64_t hash, float unit, const cn_BodyOptions* options);
+uint64_t axis_def_hash_additions(uint64_t hash, float unit, const cn_AxisDef* def);
+uint64_t joint_options_hash_additions(uint64_t hash, float unit, const cn_JointOptions* options);
+uint64_t world_def_hash_additions(uint64_t hash, const cn_WorldDef* def);

@@ -22,8 +22,7 @@ static uint64_t hash_with_friction(uint64_t hash, const cn_Material* material, f
                        velocity.x,
                        velocity.y,
                        velocity.z};
-    hash = hash_words(schema_hash_additions(hash, &MATERIAL_SCHEMA, 1, material), numbers,
-                      sizeof numbers / sizeof *numbers);
+    hash = hash_words(material_hash_additions(hash, material), numbers, sizeof numbers / sizeof *numbers);
     return hash_word(hash_word(hash, material->id), material->friction_combine << 8 | material->restitution_combine);
 }
 

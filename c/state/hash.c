@@ -50,8 +50,7 @@ static uint64_t hash_options(uint64_t hash, const cn_BodyOptions* options, float
     hash = hash_floats(hash_number(hash, options->tag + 0.0), SPAN(material, friction, surface_velocity));
     hash = hash_bytes(hash, SPAN(material, id, restitution_combine));
     hash = hash_floats(hash, SPAN(options, linear_damping, one_way));
-    hash = schema_hash_additions(hash_bytes(hash, SPAN(options, motion, pre_solve)), &MATERIAL_SCHEMA, unit, material);
-    return schema_hash_additions(hash, &BODY_OPTIONS_SCHEMA, unit, options);
+    return body_options_hash_additions(hash_bytes(hash, SPAN(options, motion, pre_solve)), unit, options);
 }
 
 static uint64_t hash_body(const World* world, int32_t slot) {
@@ -96,7 +95,7 @@ static uint64_t hash_axis(const JointAxis* axis, float unit) {
     const float numbers[] = {(float)def->axis, def->min,    def->max,          def->friction,
                              def->rest,        def->target, def->target_speed, def->max_force};
     uint64_t hash = hash_spring(hash_spring(hash_spring(HASH_SEED, &def->limit_spring), &def->spring), &def->motor);
-    hash = schema_hash_additions(hash, &AXIS_DEF_SCHEMA, unit, def);
+    hash = axis_def_hash_additions(hash, unit, def);
     return HASH_FLOATS(HASH_FLOATS(hash, numbers), axis->impulses);
 }
 
@@ -111,7 +110,7 @@ static uint64_t hash_joint(const World* world, int32_t index) {
     }
     for (int32_t i = setup->first_axis; i != NONE; i = world->joint_axes.data[i].next)
         hash += hash_axis(&world->joint_axes.data[i], world->settings.length_unit);
-    hash = schema_hash_additions(hash, &JOINT_OPTIONS_SCHEMA, world->settings.length_unit, options);
+    hash = joint_options_hash_additions(hash, world->settings.length_unit, options);
     const float numbers[] = {options->break_force, options->break_torque, options->enabled,
                              options->collide,     options->upright,      joint->flags};
     hash = hash_pull(hash_pull(hash_number(hash, setup->angle + 0.0), &options->linear), &options->angular);
@@ -135,7 +134,7 @@ static uint64_t hash_settings(uint64_t hash, const World* world) {
                               world->last_id, world->last_joint_id, world->last_part_id};
     hash = hash_floats(hash_number(hash, world->tick), SPAN(def, gravity, joint_hertz));
     hash = hash_words(HASH_FLOATS(hash, world->dt), words, sizeof words / sizeof *words);
-    hash = schema_hash_additions(hash, &WORLD_DEF_SCHEMA, def->length_unit, def);
+    hash = world_def_hash_additions(hash, def);
     return hash_words(hash, world->layer_masks, CN_LAYER_COUNT);
 }
 

@@ -128,7 +128,8 @@ static void restore_bodies(World* world, const SavedWorld* saved) {
         READ_RECORD(saved->bodies, i, &stored);
         if (saved->cached) READ_CACHE(saved->body_caches, i, &cached);
         if (stored.options != loaded) {
-            saved_body_options(saved, loaded = stored.options, &options);
+            loaded = stored.options;
+            READ_STRUCT(saved, options, loaded, BODY_OPTIONS_SCHEMA, &options);
             body_options_check(&options);
         }
         if (planned[i].slot == NONE || is_elsewhere(&world->states.data[planned[i].slot], &stored))
@@ -207,7 +208,8 @@ static void restore_joints(World* world, const SavedWorld* saved) {
         READ_RECORD(saved->joints, i, &stored);
         if (saved->cached) READ_CACHE(saved->joint_caches, i, &cached);
         cn_JointOptions options;
-        saved_joint_options(saved, i, &options);
+        READ_STRUCT(saved, joints, i, JOINT_OPTIONS_SCHEMA, &options);
+        joint_options_follow_table(&options); // Only to normalise them: the plan has checked them.
         int32_t index = joint_add(world, stored.id, slot_at(world, stored.bodies[0]), slot_at(world, stored.bodies[1]),
                                   stored.kind, &options);
         JointSetup* setup = &world->joint_setups.data[index];
@@ -220,7 +222,7 @@ static void restore_joints(World* world, const SavedWorld* saved) {
         // Each goes to the front of the joint's list.
         for (uint32_t k = first_axis + stored.axis_count; k-- > first_axis;) {
             cn_AxisDef def;
-            saved_struct(saved, &saved->axes, k, &AXIS_DEF_SCHEMA, &def);
+            READ_STRUCT(saved, axes, k, AXIS_DEF_SCHEMA, &def);
             JointAxis* axis = joint_store_axis(world, index, &def);
             if (saved->cached)
                 copy_finite(axis->impulses, saved->axis_caches.bytes + k * sizeof(CachedAxis), sizeof(CachedAxis));

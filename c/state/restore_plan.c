@@ -12,6 +12,10 @@
 // A world can go beyond the limits on arguments, by falling for long enough, say. This keeps its arithmetic finite.
 #define MOST_SPEED 1e16F
 
+INLINE bool position_is_sane(Position p) {
+    return fabs(p.x) + fabs(p.y) + fabs(p.z) <= MOST_COORDINATE;
+}
+
 INLINE bool rotation_is_unit(Quat q) {
     return fabsf(quat_dot(q, q) - 1) < 5e-6F;
 }
@@ -119,7 +123,7 @@ static cn_Result plan_bodies(Planning* planning) {
         if (!stored_body_is_valid(&stored)) return data_corrupt("a body's pose, velocity or force is out of range");
         if (i == 0 || stored.options != last_options) {
             if (stored.options >= saved->options.count) return data_corrupt("a body's options are missing");
-            saved_body_options(saved, stored.options, &options);
+            READ_STRUCT(saved, options, stored.options, BODY_OPTIONS_SCHEMA, &options);
             if (!body_options_check(&options)) return data_corrupt("an option of a body is out of range");
         }
         cn_Result result = plan_body(planning, i, &stored, &options);
@@ -135,17 +139,21 @@ static cn_Result plan_bodies(Planning* planning) {
 static bool stored_joint_is_valid(const SavedWorld* saved, uint32_t place, const StoredJoint* joint,
                                   uint32_t first_axis) {
     cn_JointOptions options;
-    bool valid = saved_joint_options(saved, place, &options) && joint->kind < CN_JOINT_KIND_COUNT &&
-                 joint->bodies[0] < saved->bodies.count &&
-                 (joint->bodies[1] < saved->bodies.count || joint->bodies[1] == STORED_WORLD_BODY) &&
-                 joint->bodies[0] != joint->bodies[1] && position_is_sane(joint->points[0]) &&
-                 position_is_sane(joint->points[1]) && rotation_is_unit(joint->rotations[0]) &&
-                 rotation_is_unit(joint->rotations[1]) && fabs(joint->angle) <= MOST_COORDINATE &&
-                 vec3_within(joint->force, FLT_MAX) && vec3_within(joint->torque, FLT_MAX) &&
-                 joint->axis_count <= saved->axes.count - first_axis;
+    READ_STRUCT(saved, joints, place, JOINT_OPTIONS_SCHEMA, &options);
+    // A drive's default target is wherever its body is.
+    bool valid = position_is_sane(options.target_position);
+    options.target_position = (Position){0, 0, 0};
+    valid = valid && joint_options_check(&options) && joint->kind < CN_JOINT_KIND_COUNT &&
+            joint->bodies[0] < saved->bodies.count &&
+            (joint->bodies[1] < saved->bodies.count || joint->bodies[1] == STORED_WORLD_BODY) &&
+            joint->bodies[0] != joint->bodies[1] && position_is_sane(joint->points[0]) &&
+            position_is_sane(joint->points[1]) && rotation_is_unit(joint->rotations[0]) &&
+            rotation_is_unit(joint->rotations[1]) && fabs(joint->angle) <= MOST_COORDINATE &&
+            vec3_within(joint->force, FLT_MAX) && vec3_within(joint->torque, FLT_MAX) &&
+            joint->axis_count <= saved->axes.count - first_axis;
     for (uint32_t i = 0; valid && i < joint->axis_count; i++) {
         cn_AxisDef def;
-        saved_struct(saved, &saved->axes, first_axis + i, &AXIS_DEF_SCHEMA, &def);
+        READ_STRUCT(saved, axes, first_axis + i, AXIS_DEF_SCHEMA, &def);
         valid = axis_def_is_valid(joint->kind, &def);
     }
     return valid;

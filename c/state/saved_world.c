@@ -1,7 +1,6 @@
 // Finds the sections of a state or a world file, and reads records that may be shorter than this release's.
 #include "state/restore.h"
 #include "state/shape_table.h"
-#include "world/joints/arguments.h"
 
 // Ticks are counted in a double.
 #define MOST_TICK 9e15
@@ -16,10 +15,8 @@ NOT_INLINED const uint8_t* record_padded(const Section* section, const uint8_t* 
     return memcpy(room, record, section->stride - section->tail);
 }
 
-NOT_INLINED void saved_struct(const SavedWorld* saved, const Section* section, size_t index, const Schema* schema,
-                              void* to) {
-    const uint8_t* end = section->bytes + (index + 1) * section->stride;
-    schema_widen(schema, &saved->sizes, saved->settings.length_unit, end - section->tail, to);
+NOT_INLINED void saved_struct_widen(const SavedWorld* saved, const uint8_t* bytes, const Schema* schema, void* to) {
+    schema_widen(schema, &saved->sizes, saved->settings.length_unit, bytes, to);
 }
 
 // A section that is missing has no records.
@@ -120,14 +117,4 @@ cn_Result saved_world_open(const Container* container, SavedWorld* saved) {
     if (!found) return data_corrupt("a section is missing, or its records have the wrong size or number");
     READ_RECORD(saved->settings_record, 0, &saved->settings);
     return settings_are_valid(saved) ? CN_OK : data_corrupt("a setting of the world is out of range");
-}
-
-NOT_INLINED bool saved_joint_options(const SavedWorld* saved, size_t index, cn_JointOptions* options) {
-    saved_struct(saved, &saved->joints, index, &JOINT_OPTIONS_SCHEMA, options);
-    // A drive's default target is wherever its body is, which may be beyond the limit on arguments.
-    Position target = options->target_position;
-    options->target_position = (Position){0, 0, 0};
-    bool valid = joint_options_check(options) && position_is_sane(target);
-    options->target_position = target;
-    return valid;
 }

@@ -166,20 +166,18 @@ INLINE void record_read(const Section* section, size_t index, void* record, size
 #define READ_CACHE(section, index, record)                                                                             \
     memcpy(record, (section).bytes + (size_t)(index) * sizeof *(record), sizeof *(record))
 
-// Reads the struct of cairn.h that a record ends with. It is for the caller to check it, as it would an argument.
-void saved_struct(const SavedWorld* saved, const Section* section, size_t index, const Schema* schema, void* to);
+void saved_struct_widen(const SavedWorld* saved, const uint8_t* bytes, const Schema* schema, void* to);
 
-INLINE void saved_body_options(const SavedWorld* saved, size_t index, cn_BodyOptions* options) {
-    if (saved->options.stride == sizeof *options) {
-        COPY_STRUCT(options, saved->options.bytes + index * sizeof *options);
+INLINE void saved_struct_read(const SavedWorld* saved, const Section* section, size_t index, const Schema* schema,
+                              void* to, size_t size) {
+    const uint8_t* bytes = section->bytes + (index + 1) * section->stride - section->tail;
+    if (section->tail == size) {
+        memory_fill(to, bytes, size);
     } else {
-        saved_struct(saved, &saved->options, index, &BODY_OPTIONS_SCHEMA, options);
+        saved_struct_widen(saved, bytes, schema, to);
     }
 }
 
-// This one also checks them.
-bool saved_joint_options(const SavedWorld* saved, size_t index, cn_JointOptions* options);
-
-INLINE bool position_is_sane(Position p) {
-    return fabs(p.x) + fabs(p.y) + fabs(p.z) <= MOST_COORDINATE;
-}
+// Reads the struct of cairn.h that a record ends with. It is for the caller to check it, as it would an argument.
+#define READ_STRUCT(saved, section, index, schema, to)                                                                 \
+    saved_struct_read(saved, &(saved)->section, index, &(schema), to, sizeof *(to))

@@ -4,11 +4,6 @@
 #include "shapes/compound.h"
 #include "world/differences.h"
 
-bool position_is_valid(const Position* position) {
-    return fabs(position->x) <= CN_MAX_COORDINATE && fabs(position->y) <= CN_MAX_COORDINATE &&
-           fabs(position->z) <= CN_MAX_COORDINATE;
-}
-
 bool shape_suits_motion(const Shape* shape, uint8_t motion) {
     return motion == CN_STATIC || (!shape_has_plane(shape) && (motion == CN_KINEMATIC || !shape_has_surface(shape)));
 }

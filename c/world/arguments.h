@@ -4,9 +4,6 @@
 #include "schema/tables.h"
 #include "world/world.h"
 
-// False for a NaN. Unlike arg_position it notes nothing, so any thread may ask.
-bool position_is_valid(const Position* position);
-
 // The nearest that is valid, for what the engine works out and a caller may pass back.
 Position position_limited(Position position);
 

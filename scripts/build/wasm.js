@@ -26,7 +26,8 @@ const LINK_FLAGS = [
   '-Wno-pthreads-mem-growth',
   // Binaryen would inline every function with one caller, `noinline` or not, and a worker's endless loop must stay
   // small: a JavaScript engine never optimises a call that is still running.
-  '-sBINARYEN_EXTRA_PASSES=--one-caller-inline-max-function-size=0',
+  // It would also cut the tables of c/schema into hundreds of segments at their zeros, which gzips worse.
+  '-sBINARYEN_EXTRA_PASSES=--one-caller-inline-max-function-size=0,--skip-pass=memory-packing',
   '-sALLOW_MEMORY_GROWTH',
   '-sMAXIMUM_MEMORY=4GB',
   '-sIMPORTED_MEMORY',

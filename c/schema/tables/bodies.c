@@ -1,5 +1,5 @@
-#include "schema/fields.h"
 #include "schema/tables.h"
+#include "schema/unrolled.h"
 
 static const Field MATERIAL_FIELDS[] = {
     FIELD(cn_Material, friction, RANGE(0, CN_MAX_RATE), .initial = CN_DEFAULT_FRICTION),
@@ -62,34 +62,29 @@ static const Field CHILD_DEF_FIELDS[] = {
 };
 const Schema CHILD_DEF_SCHEMA = {ROWS(CHILD_DEF_FIELDS), FIXED(cn_ChildDef)};
 
-// Bodies are made and restored by the thousand, so for them the loops over the tables are unrolled. A check that fails
-// is made again in the usual way, which names the member.
-
-INLINE void rows_write_defaults(const Field* rows, uint32_t count, float unit, void* record) {
-    _Pragma("GCC unroll 64") for (uint32_t i = 0; i < count; i++) field_write_default(&rows[i], record, unit);
-}
-
-INLINE bool rows_check(const Field* rows, uint32_t count, void* record) {
-    bool good = true;
-    _Pragma("GCC unroll 64") for (uint32_t i = 0; i < count; i++) good &= field_check(&rows[i], record);
-    return good;
-}
-
 void body_def_defaults(float unit, cn_BodyDef* def) {
     CLEAR_STRUCT(def);
-    rows_write_defaults(BODY_DEF_FIELDS, FIELD_COUNT(BODY_DEF_FIELDS), unit, def);
-    rows_write_defaults(BODY_OPTIONS_FIELDS, FIELD_COUNT(BODY_OPTIONS_FIELDS), unit, &def->options);
-    rows_write_defaults(MATERIAL_FIELDS, FIELD_COUNT(MATERIAL_FIELDS), unit, &def->options.material);
+    unrolled_defaults(&BODY_DEF_SCHEMA, unit, def);
+    unrolled_defaults(&BODY_OPTIONS_SCHEMA, unit, &def->options);
+    unrolled_defaults(&MATERIAL_SCHEMA, unit, &def->options.material);
 }
 
 bool body_options_check(cn_BodyOptions* options) {
     options->material.inherited = 0;
-    return (rows_check(MATERIAL_FIELDS, FIELD_COUNT(MATERIAL_FIELDS), &options->material) &&
-            rows_check(BODY_OPTIONS_FIELDS, FIELD_COUNT(BODY_OPTIONS_FIELDS), options)) ||
+    return (unrolled_check(&MATERIAL_SCHEMA, &options->material) && unrolled_check(&BODY_OPTIONS_SCHEMA, options)) ||
            schema_check(&BODY_OPTIONS_SCHEMA, options);
 }
 
 bool body_def_check(cn_BodyDef* def) {
-    return (rows_check(BODY_DEF_FIELDS, FIELD_COUNT(BODY_DEF_FIELDS), def) && body_options_check(&def->options)) ||
+    return (unrolled_check(&BODY_DEF_SCHEMA, def) && body_options_check(&def->options)) ||
            schema_check(&BODY_DEF_SCHEMA, def);
+}
+
+uint64_t material_hash_additions(uint64_t hash, const cn_Material* material) {
+    return unrolled_hash_additions(hash, &MATERIAL_SCHEMA, 1, material);
+}
+
+uint64_t body_options_hash_additions(uint64_t hash, float unit, const cn_BodyOptions* options) {
+    return unrolled_hash_additions(material_hash_additions(hash, &options->material), &BODY_OPTIONS_SCHEMA, unit,
+                                   options);
 }

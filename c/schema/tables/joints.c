@@ -1,5 +1,5 @@
-#include "schema/schema.h"
 #include "schema/tables.h"
+#include "schema/unrolled.h"
 
 // What depends on a mode or a kind is checked in world/joints/arguments.c.
 static const Field SPRING_FIELDS[] = {
@@ -52,3 +52,31 @@ static const Field JOINT_DEF_FIELDS[] = {
     FIELD(cn_JointDef, options, NESTED(JOINT_OPTIONS_SCHEMA)),
 };
 const Schema JOINT_DEF_SCHEMA = {ROWS(JOINT_DEF_FIELDS), FIXED(cn_JointDef)};
+
+static bool spring_is_good(cn_Spring* spring) {
+    return unrolled_check(&SPRING_SCHEMA, spring);
+}
+
+static bool pull_is_good(cn_Pull* pull) {
+    return spring_is_good(&pull->spring) && unrolled_check(&PULL_SCHEMA, pull);
+}
+
+bool axis_def_follows_table(cn_AxisDef* def) {
+    return (spring_is_good(&def->limit_spring) && spring_is_good(&def->spring) && spring_is_good(&def->motor) &&
+            unrolled_check(&AXIS_DEF_SCHEMA, def)) ||
+           schema_check(&AXIS_DEF_SCHEMA, def);
+}
+
+NOT_INLINED bool joint_options_follow_table(cn_JointOptions* options) {
+    return (pull_is_good(&options->linear) && pull_is_good(&options->angular) &&
+            unrolled_check(&JOINT_OPTIONS_SCHEMA, options)) ||
+           schema_check(&JOINT_OPTIONS_SCHEMA, options);
+}
+
+uint64_t axis_def_hash_additions(uint64_t hash, float unit, const cn_AxisDef* def) {
+    return unrolled_hash_additions(hash, &AXIS_DEF_SCHEMA, unit, def);
+}
+
+uint64_t joint_options_hash_additions(uint64_t hash, float unit, const cn_JointOptions* options) {
+    return unrolled_hash_additions(hash, &JOINT_OPTIONS_SCHEMA, unit, options);
+}

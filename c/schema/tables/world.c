@@ -1,5 +1,5 @@
-#include "schema/schema.h"
 #include "schema/tables.h"
+#include "schema/unrolled.h"
 
 static const Field WORLD_DEF_FIELDS[] = {
     // It comes first because a bad one spoils the defaults of others.
@@ -23,3 +23,7 @@ static const Field WORLD_DEF_FIELDS[] = {
     FIELD(cn_WorldDef, padding, PADDING),
 };
 const Schema WORLD_DEF_SCHEMA = {ROWS(WORLD_DEF_FIELDS), GROWING(cn_WorldDef), ADDITIONS_AFTER(cn_WorldDef, padding)};
+
+uint64_t world_def_hash_additions(uint64_t hash, const cn_WorldDef* def) {
+    return unrolled_hash_additions(hash, &WORLD_DEF_SCHEMA, def->length_unit, def);
+}

@@ -8,11 +8,12 @@
 #define LEAST_AXLE_SINE 1e-3F
 
 static bool spring_suits(const char* field, const cn_Spring* spring, cn_SpringMode last_mode) {
-    return arg_inside(
-        arg_in_range("mode", spring->mode, CN_SPRING_NONE, last_mode) &&
-            (spring->mode == CN_SPRING_FORCE || (arg_in_range("stiffness", spring->stiffness, 0, CN_MAX_RATE) &&
-                                                 arg_in_range("damping", spring->damping, 0, CN_MAX_RATE))),
-        field, NONE);
+    bool slow_enough = spring->mode == CN_SPRING_FORCE || max_f(spring->stiffness, spring->damping) <= CN_MAX_RATE;
+    return (spring->mode <= last_mode && slow_enough) ||
+           arg_inside(arg_in_range("mode", spring->mode, CN_SPRING_NONE, last_mode) &&
+                          arg_in_range("stiffness", spring->stiffness, 0, CN_MAX_RATE) &&
+                          arg_in_range("damping", spring->damping, 0, CN_MAX_RATE),
+                      field, NONE);
 }
 
 bool joint_axis_check(uint32_t kind, uint32_t axis) {
@@ -21,8 +22,9 @@ bool joint_axis_check(uint32_t kind, uint32_t axis) {
 }
 
 NOT_INLINED bool axis_def_is_valid(uint32_t kind, const cn_AxisDef* def) {
-    cn_AxisDef copy = *def;
-    return joint_axis_check(kind, def->axis) && schema_check(&AXIS_DEF_SCHEMA, &copy) &&
+    cn_AxisDef copy;
+    COPY_STRUCT(&copy, def);
+    return joint_axis_check(kind, def->axis) && axis_def_follows_table(&copy) &&
            arg_holds(def->min <= def->max, "min", "must be at most max") &&
            arg_holds(def->max >= 0 || !(MEASURES_UNSIGNED >> def->axis & 1), "max",
                      "must be at least 0, as this axis is never negative") &&
@@ -31,8 +33,8 @@ NOT_INLINED bool axis_def_is_valid(uint32_t kind, const cn_AxisDef* def) {
            spring_suits("motor", &def->motor, CN_SPRING_RIGID);
 }
 
-bool joint_options_check(cn_JointOptions* options) {
-    return schema_check(&JOINT_OPTIONS_SCHEMA, options) &&
+NOT_INLINED bool joint_options_check(cn_JointOptions* options) {
+    return joint_options_follow_table(options) &&
            spring_suits("linear.spring", &options->linear.spring, CN_SPRING_RIGID) &&
            spring_suits("angular.spring", &options->angular.spring, CN_SPRING_RIGID);
 }
