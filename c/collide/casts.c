@@ -1,9 +1,9 @@
 // Breaks a cast down to pairs of convex shapes.
 #include "collide/gap.h"
 #include "collide/leaves.h"
-#include "collide/triangle_shape.h"
 #include "geometry/tree_search.h"
 #include "shapes/convex.h"
+#include "shapes/triangle_shape.h"
 
 // Of the speed: a cast that leaves a triangle's plane more slowly runs along it.
 #define PARALLEL 1e-6F

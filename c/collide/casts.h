@@ -11,15 +11,6 @@ typedef struct LeafFilter {
 
 #define EVERY_LEAF ((LeafFilter){UINT32_MAX, true})
 
-typedef struct ShapeHit {
-    float fraction;
-    Vec3 point;       // On the target.
-    Vec3 normal;      // Out of the target.
-    int32_t leaf;     // Of the target, or NONE.
-    int32_t triangle; // Or NONE.
-    int32_t material; // Of that triangle, or NONE.
-} ShapeHit;
-
 typedef struct ShapeCast {
     const Shape* target;
     LeafFilter filter;

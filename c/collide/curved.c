@@ -161,7 +161,7 @@ static const Shape* spine_of(const Shape* shape, Shape* spine) {
 static bool touch_on_side(const CollideInput* input, Vec3d start, Touch* touch) {
     const Shape* a = input->a;
     const Shape* b = input->b;
-    if ((a->kind >= SHAPE_CONE && !is_cylinder(a)) || (b->kind >= SHAPE_CONE && !is_cylinder(b))) return false;
+    if (!(core_is_polytope(a) || is_cylinder(a)) || !(core_is_polytope(b) || is_cylinder(b))) return false;
     float widths = a->cap_radii[0] + b->cap_radii[0];
     if (widths == 0) return false;
     Shape spines[2];

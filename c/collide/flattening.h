@@ -13,7 +13,7 @@ void meeting_flatten(const Approach* approach, bool round_is_b, float tilt, floa
 INLINE bool shape_may_flatten(const Shape* shape, const Shape* other) {
     float girth = max_f(shape->half_extents.x, shape->half_extents.z) + shape->radius;
     // In a mixed heap, a branch on any one of these would be a guess.
-    bool may = (shape->hull == NULL) & (shape->kind < SHAPE_PLANE) & (other->core_radius > 0) &
+    bool may = (shape->hull == NULL) & shape_is_convex(shape) & (other->core_radius > 0) &
                (girth > other->core_radius + other->radius);
     return may && shape_is_convex(other);
 }

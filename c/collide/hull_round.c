@@ -1,8 +1,8 @@
 // Boxes and hulls against spheres and capsules: GJK on the core while it is outside, separating axes once it is in.
 #include "collide/pairings.h"
-#include "collide/triangle_shape.h"
 #include "geometry/gjk.h"
 #include "geometry/support.h"
+#include "shapes/triangle_shape.h"
 
 void collide_box_sphere(const CollideInput* input, Manifold* manifold) {
     Vec3 half = input->a->half_extents;

@@ -35,12 +35,3 @@ INLINE void leaf_hand_up(const Compound* compound, int32_t index, ShapeHit* hit)
     hit->normal = mat3_mul(&pose->rotation, hit->normal);
     hit->leaf = index;
 }
-
-// The box around a shape at a pose, with room for rounding.
-INLINE Box shape_box_at(const Shape* shape, const Transform* pose) {
-    Vec3 low;
-    Vec3 high;
-    shape_extent(shape, &pose->rotation, &low, &high);
-    Position origin = {pose->origin.x, pose->origin.y, pose->origin.z};
-    return box_placed((Box){row_from_vec3(low), row_from_vec3(high)}, origin);
-}

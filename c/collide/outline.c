@@ -3,10 +3,6 @@
 #include "geometry/support.h"
 #include "shapes/convex.h"
 
-static const Shape* unstretched(const Shape* shape) {
-    return shape->kind == SHAPE_STRETCHED ? shape->source : shape;
-}
-
 static Vec3 stretched_normal(const Shape* shape, Vec3 normal) {
     return shape->kind == SHAPE_STRETCHED ? vec3d_round(convex_mapped_normal(&shape->map, vec3_widen(normal))) : normal;
 }
@@ -98,9 +94,13 @@ static Vec3 sideways_of(Vec3 direction) {
     return vec3_normalize_or(vec3(direction.x, 0, direction.z), vec3(1, 0, 0));
 }
 
-// Of a cone. A capsule or a sphere is one whose core has no width.
+// Of a cone. A capsule or a sphere is one whose core has no width. Any other curved core has only its farthest point.
 static Segment side_line(const View* view) {
     const Shape* cone = view->plain;
+    if (!shape_has(cone, TRAIT_REVOLVED)) {
+        Vec3 farthest = transform_point(&view->map, convex_support(cone, view->direction));
+        return (Segment){farthest, farthest};
+    }
     Vec3 out = sideways_of(view->direction);
     Vec3 bottom = vec3_add_scaled(vec3(0, cap_height(cone, 0), 0), out, cone->cap_radii[0]);
     Vec3 top = vec3_add_scaled(vec3(0, cap_height(cone, 1), 0), out, cone->cap_radii[1]);
@@ -126,7 +126,7 @@ void outline_toward(Posed posed, Vec3 direction, Outline* outline) {
     Segment line = side_line(&view);
     outline->kind = OUTLINE_CORNERS;
     outline->flat = (Flat){{0, 0, 0}, 0};
-    outline->count = view.plain->half_extents.y > 0 ? 2 : 1;
+    outline->count = shape_has(view.plain, TRAIT_REVOLVED) && view.plain->half_extents.y > 0 ? 2 : 1;
     outline->corners[0] = line.start;
     outline->corners[1] = line.end;
     outline->ids[0] = 0;

@@ -1,7 +1,7 @@
 // Breaks an overlap test down to pairs of convex shapes.
 #include "collide/gap.h"
 #include "collide/leaves.h"
-#include "collide/triangle_shape.h"
+#include "shapes/triangle_shape.h"
 
 typedef struct Overlap {
     const Shape* other; // Convex.

@@ -30,7 +30,7 @@ void collide_plane(const CollideInput* input, Manifold* manifold) {
     manifold_begin(manifold, up);
     if (shape->hull != NULL) {
         stand_on_vertices(input, manifold);
-    } else if (shape->kind <= SHAPE_CAPSULE) {
+    } else if (core_is_segment(shape)) {
         Segment core = core_of_b(input);
         manifold_offer_cores(manifold, input, core.start, core.start.y, 0);
         if (shape->core_radius > 0) manifold_offer_cores(manifold, input, core.end, core.end.y, 1);

@@ -1,6 +1,6 @@
 #include "collide/summit.h"
 
-#include "collide/triangle_shape.h"
+#include "shapes/triangle_shape.h"
 
 // A triangle is at the point if it comes within this many slops. It may rise by as much, and by this slope, since the
 // normal of a curved shape is found by a search.

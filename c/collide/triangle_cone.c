@@ -5,7 +5,7 @@
 #include "collide/pairings.h"
 #include "collide/triangle_disc.h"
 #include "collide/triangle_line.h"
-#include "collide/triangle_shape.h"
+#include "shapes/triangle_shape.h"
 
 #define HALVINGS 5
 

@@ -35,9 +35,8 @@ void facet_begin(Facet* facet, const Approach* approach) {
     facet->approach.input.a = &facet->made.shape;
 }
 
-// The core of a sphere, a capsule or a box is its own box.
 INLINE Vec3 core_support(const Shape* shape, Vec3 direction) {
-    if (shape->kind > SHAPE_BOX) return convex_support(shape, direction);
+    if (!core_is_own_box(shape)) return convex_support(shape, direction);
     return vec3_from_row(f4_flip_sign(row_from_vec3(shape->half_extents), row_from_vec3(direction)));
 }
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "collide/surface_contacts.h"
-#include "collide/triangle_shape.h"
+#include "shapes/triangle_shape.h"
 
 typedef struct TriangleContact {
     SurfacePatch patch;

@@ -3,7 +3,7 @@
 
 #include "collide/pairings.h"
 #include "collide/reduce.h"
-#include "collide/triangle_shape.h"
+#include "shapes/triangle_shape.h"
 
 typedef struct Corners {
     ManifoldPoint points[3 * LANES];

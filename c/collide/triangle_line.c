@@ -1,7 +1,7 @@
 #include "collide/triangle_line.h"
 
 #include "collide/pairings.h"
-#include "collide/triangle_shape.h"
+#include "shapes/triangle_shape.h"
 
 bool clip_line_to_triangle(const CollideInput* input, Segment line, uint32_t crests, Manifold* manifold) {
     const Hull* triangle = input->a->hull;

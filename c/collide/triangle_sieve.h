@@ -2,7 +2,7 @@
 #pragma once
 
 #include "collide/meeting.h"
-#include "collide/triangle_shape.h"
+#include "shapes/triangle_shape.h"
 
 typedef struct Sieve {
     WideMat3 axes;

@@ -13,13 +13,13 @@ Vec3 rocking_shift(const World* world, const Frame* frame, const Contact* contac
 float rim_drag(const World* world, const Frame* frame, const Contact* contact, const Manifold* manifold);
 
 INLINE bool shape_has_rims(const Shape* shape) {
-    return (shape->kind == SHAPE_STRETCHED ? shape->source : shape)->kind == SHAPE_CONE;
+    return unstretched(shape)->kind == SHAPE_CONE;
 }
 
 // Other shapes curve about their own centroids, or more tightly.
 INLINE bool shape_may_rock(const Shape* shape, F4 centroid_from_center) {
     bool off_center = mask_bits(centroid_from_center != f4(0)) != 0;
-    return (shape->kind == SHAPE_STRETCHED) | (((shape->radius > 0) | (shape->kind == SHAPE_CONE)) & off_center);
+    return shape_has(shape, TRAIT_ROCKS) | (((shape->radius > 0) | (shape->kind == SHAPE_CONE)) & off_center);
 }
 
 INLINE bool host_may_rock(const Frame* frame) {

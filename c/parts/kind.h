@@ -5,8 +5,8 @@
 // or, in a forged file, be of another kind than the part made.
 #pragma once
 
-#include "query/outlines.h"
 #include "schema/tables.h"
+#include "shapes/wireframes.h"
 #include "world/world.h"
 
 // Bounds the work of destroying a part that a file describes.

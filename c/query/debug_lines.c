@@ -43,7 +43,7 @@ static void draw_body(Pen* pen, const World* world, int32_t slot, const cn_Debug
     Position centroid = position_add(vec3d_sub(state->position, options->origin), mat3_mul(&rotation, shape->centroid));
     if (options->shapes) {
         pen_set(pen, centroid, state->rotation, color_of(world, slot));
-        outline_shape(pen, shape, world->settings.length_unit);
+        shape_draw(pen, shape, world->settings.length_unit);
     }
     if (options->bounds && !shape_has_plane(shape)) {
         Vec3 low;

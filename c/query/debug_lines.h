@@ -1,6 +1,6 @@
 #pragma once
 
-#include "query/outlines.h"
+#include "shapes/wireframes.h"
 #include "world/world.h"
 
 void pen_set(Pen* pen, Position origin, Quat rotation, Vec3 color);

@@ -2,10 +2,8 @@
 
 #include "collide/gap.h"
 #include "collide/leaves.h"
-#include "geometry/support.h"
 #include "geometry/tree_search.h"
 #include "shapes/convex.h"
-#include "shapes/surface.h"
 
 // A ray that enters the endless cylinder beyond a cap meets that cap's ball first, or nothing.
 static bool hit_capsule(const Shape* shape, const Ray* ray, RayHit* hit) {
@@ -17,19 +15,6 @@ static bool hit_capsule(const Shape* shape, const Ray* ray, RayHit* hit) {
     Vec3d p = ray_at(ray, max_d(span.enter, 0));
     if (fabs(p.y) <= half) return enters(span.enter, vec3d_round(vec3d_normalize(vec3d(p.x, 0, p.z))), hit);
     return hit_ball(vec3d(o.x, p.y > 0 ? o.y - half : o.y + half, o.z), d, shape->radius, hit);
-}
-
-// Narrows a span to where one coordinate is from `low` to `high`. If that moves its start, so does the normal.
-INLINE void clip_slab(double origin, double travel, double low, double high, Vec3 axis, Span* span, Vec3* normal) {
-    if (travel == 0) {
-        if (origin < low || origin > high) span->leave = -1;
-        return;
-    }
-    double enter = ((travel > 0 ? low : high) - origin) / travel;
-    span->leave = min_d(span->leave, ((travel > 0 ? high : low) - origin) / travel);
-    if (enter <= span->enter) return;
-    span->enter = enter;
-    *normal = travel > 0 ? vec3_sub(vec3(0, 0, 0), axis) : axis;
 }
 
 // The fractions at which a ray passes the two faces across one axis. With no travel they are infinite, or NaN on a
@@ -58,93 +43,15 @@ INLINE bool hit_box(const Shape* shape, const Ray* ray, RayHit* hit) {
     return enters(enter[axis], vec3(normal[0], normal[1], normal[2]), hit);
 }
 
-static bool hit_plane(const Ray* ray, RayHit* hit) {
-    Span span = {-1, 1};
-    Vec3 normal = {0};
-    clip_slab(ray->origin.y, ray->travel.y, -DBL_MAX, 0, vec3(0, 1, 0), &span, &normal);
-    return max_d(span.enter, 0) <= span.leave && enters(span.enter, normal, hit);
-}
-
-// Between the caps, where the radius is r + k y, the side is x² + z² - radius² = a s² + 2 b s + c = 0. From outside,
-// c > 0, and the first root is c / (sqrt(b² - a c) - b) whatever the sign of a.
-static bool hit_cone(const Shape* shape, const Ray* ray, Span bounds, RayHit* hit) {
-    double bottom = (double)shape->box_center.y - shape->half_extents.y;
-    double top = (double)shape->box_center.y + shape->half_extents.y;
-    Span span = {-1, 1};
-    Vec3 normal = {0};
-    Vec3d d = ray->travel;
-    clip_slab(ray->origin.y, d.y, bottom, top, vec3(0, 1, 0), &span, &normal);
-    double from = max_d(span.enter, bounds.enter);
-    if (from > span.leave) return false;
-
-    Vec3d p = ray_at(ray, from);
-    double slope = ((double)shape->cap_radii[1] - shape->cap_radii[0]) / (top - bottom);
-    double radius = shape->cap_radii[0] + slope * (p.y - bottom);
-    double c = p.x * p.x + p.z * p.z - radius * radius;
-    if (c <= 0) return enters(span.enter, normal, hit);
-    double a = d.x * d.x + d.z * d.z - slope * d.y * slope * d.y;
-    double b = p.x * d.x + p.z * d.z - radius * slope * d.y;
-    if (b * b < a * c || sqrt(b * b - a * c) <= b) return false;
-    double fraction = from + c / (sqrt(b * b - a * c) - b);
-    if (fraction > span.leave) return false;
-    p = ray_at(ray, fraction);
-    Vec3d out = vec3d_normalize(vec3d(p.x, 0, p.z));
-    return enters(fraction, vec3d_round(vec3d_normalize(vec3d(out.x, -slope, out.z))), hit);
-}
-
-// The ray enters at the last plane that it passes inwards, unless it has passed one outwards by then.
-static bool hit_hull(const Hull* hull, Vec3 origin, Vec3 travel, RayHit* hit) {
-    Wide3 o = wide3(origin);
-    Wide3 d = wide3(travel);
-    ExtremeLanes enter = {f4(-1), i4(0)};
-    F4 leave = f4(1);
-    for (int32_t g = 0; g * LANES < hull->face_count; g++) {
-        const PlaneGroup* planes = &hull->planes[g];
-        F4 height = plane_group_heights(planes, o);
-        F4 rate = wide3_dot((Wide3){f4_load(planes->x), f4_load(planes->y), f4_load(planes->z)}, d);
-        if (mask_bits((height > f4(0)) & (rate >= f4(0))) != 0) return false;
-        F4 crossing = -height / rate;
-        extreme_offer(&enter, f4_select(rate < f4(0), crossing, f4(-1)), g);
-        leave = f4_min(leave, f4_select(rate > f4(0), crossing, leave));
-    }
-    Extreme last = extreme_finish(enter, hull->face_count);
-    return last.value <= f4_least(leave) && enters(last.value, hull_normal(hull, last.index), hit);
-}
-
 // Where there is no closed form, a point is cast.
-static bool hit_convex(const Shape* shape, Vec3 origin, Vec3 travel, RayHit* hit) {
-    ShapeCast cast = {shape, EVERY_LEAF, &POINT_SHAPE, {mat3_from_quat(QUAT_IDENTITY), origin}, travel, 1, true};
+static bool hit_convex(const Shape* shape, const Ray* ray, double limit, RayHit* hit) {
+    NearRay near;
+    if (!ray_approach(shape, ray, limit, &near)) return false;
+    ShapeCast cast = {shape,       EVERY_LEAF, &POINT_SHAPE, {mat3_from_quat(QUAT_IDENTITY), near.origin},
+                      near.travel, 1,          true};
     ShapeHit found;
-    if (gap_close(&cast, 0, &found)) return enters(found.fraction, found.normal, hit);
-    return gap_measure(shape, &POINT_SHAPE, &cast.start).distance <= 0 && enters(-1, vec3(0, 0, 0), hit);
-}
-
-static bool hit_surface(const Shape* shape, Vec3 origin, Vec3 travel, float limit, RayHit* hit) {
-    SurfaceHit found;
-    if (vec3_is_zero(travel) || !surface_ray_cast(shape, origin, travel, limit, &found)) return false;
-    hit->triangle = found.triangle;
-    hit->material = found.material;
-    return enters(found.fraction, found.normal, hit);
-}
-
-static bool hit_within_bounds(const Shape* shape, const Ray* ray, double limit, RayHit* hit) {
-    Span span;
-    if (!ray_clip(ray, (double)shape->core_radius + shape->radius, &span) || span.enter > limit) return false;
-    if (shape->kind == SHAPE_CONE && shape->radius == 0) return hit_cone(shape, ray, span, hit);
-    double share = span.leave - span.enter;
-    Vec3 origin = vec3d_round(ray_at(ray, span.enter));
-    Vec3 travel = vec3d_round(vec3d_scale(ray->travel, share));
-    bool found;
-    if (shape_is_surface(shape)) {
-        float inner_limit = limit < span.leave ? min_f(search_limit((limit - span.enter) / share), 1) : 1;
-        found = hit_surface(shape, origin, travel, inner_limit, hit);
-    } else if (shape->kind == SHAPE_HULL && shape->radius == 0) {
-        found = hit_hull(shape->hull, origin, travel, hit);
-    } else {
-        found = hit_convex(shape, origin, travel, hit);
-    }
-    if (found) hit->fraction = span.enter + share * hit->fraction;
-    return found;
+    if (gap_close(&cast, 0, &found)) return enters_near(&near, found.fraction, found.normal, hit);
+    return gap_measure(shape, &POINT_SHAPE, &cast.start).distance <= 0 && enters_near(&near, -1, vec3(0, 0, 0), hit);
 }
 
 INLINE bool hit_plain(const Shape* shape, const Ray* ray, double limit, RayHit* hit) {
@@ -156,10 +63,10 @@ INLINE bool hit_plain(const Shape* shape, const Ray* ray, double limit, RayHit* 
         found = hit_ball(ray->origin, ray->travel, shape->radius, hit);
     } else if (shape->kind == SHAPE_CAPSULE) {
         found = hit_capsule(shape, ray, hit);
-    } else if (shape->kind == SHAPE_PLANE) {
-        found = hit_plane(ray, hit);
+    } else if (shape->radius == 0 && shape_class(shape)->ray != NULL) {
+        found = shape_class(shape)->ray(shape, ray, limit, hit);
     } else {
-        found = hit_within_bounds(shape, ray, limit, hit);
+        found = hit_convex(shape, ray, limit, hit);
     }
     return found && hit->fraction <= limit;
 }

@@ -5,15 +5,8 @@
 #include "math/matrix_double.h"
 #include "shapes/compound.h"
 
-INLINE bool shape_is_assembly(const Shape* shape) {
-    return shape->kind > SHAPE_PLANE;
-}
-
-// These answer for the functions of the same names that every shape has.
-void assembly_extent(const Shape* shape, const Mat3* rotation, Vec3* low, Vec3* high);
+// The least box around it.
 void assembly_bounds(const Shape* shape, cn_Bounds* bounds);
-void assembly_triangle_counts(const Shape* shape, uint32_t* vertex_count, uint32_t* triangle_count);
-void assembly_triangles(const Shape* shape, float* vertices, uint32_t* indices);
 
 // Sets the half extents and the box's centre.
 void shape_set_box(Shape* shape, const Box* box);
@@ -22,15 +15,13 @@ void shape_set_box(Shape* shape, const Box* box);
 Box leaf_box(const Leaf* leaf, const Mat3* rotation);
 
 // The surface under an invertible linear map about its origin. It shares the triangles and their tree.
-cn_Result surface_mapped(Shape* source, const Mat3* map, Shape** result);
+cn_Result surface_mapped(Shape* source, const Mat3* map, Quat* turn, Shape** result);
 
 // The same for a surface that owns its data. `sharp` is as for surface_publish.
 cn_Result surface_view(Shape* original, const Mat3d* map, const uint8_t* sharp, Shape** result);
 
 // The least box around a surface. With a rotation, which may be null, it reads every triangle.
 Box surface_tight_box(const Shape* shape, const Mat3* rotation);
-
-void surface_destroy(Surface* surface);
 
 // A compound in the making.
 typedef struct CompoundDraft {
@@ -53,5 +44,3 @@ cn_Result compound_finish_placed(CompoundDraft* draft, cn_Result so_far, Vec3 ce
 
 // Sets the volume, the moments and the principal axes from the leaves.
 void shape_weigh_compound(Shape* shape);
-
-void compound_destroy(Compound* compound);

@@ -1,4 +1,5 @@
 #include "shapes/assemblies.h"
+#include "shapes/methods.h"
 
 // A compound of more leaves is bounded by its own box, which is looser but takes no longer however many there are.
 #define FEW_LEAVES 8
@@ -17,7 +18,6 @@ static Box turned_box(const Shape* shape, const Mat3* rotation) {
     return (Box){center - half, center + half};
 }
 
-// NOLINTNEXTLINE(misc-no-recursion): a leaf is never a compound
 Box leaf_box(const Leaf* leaf, const Mat3* rotation) {
     const Mat3* own = &leaf->pose.rotation;
     Mat3 turn = mat3_after(rotation, own);
@@ -28,7 +28,6 @@ Box leaf_box(const Leaf* leaf, const Mat3* rotation) {
     return (Box){center + row_from_vec3(low), center + row_from_vec3(high)};
 }
 
-// NOLINTNEXTLINE(misc-no-recursion): a leaf is never a compound
 void assembly_extent(const Shape* shape, const Mat3* rotation, Vec3* low, Vec3* high) {
     const Compound* compound = shape->compound;
     Box box = EMPTY_BOX;

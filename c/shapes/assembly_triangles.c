@@ -1,19 +1,19 @@
 // Meshes to draw surfaces and compounds with.
 #include "geometry/weld.h"
 #include "shapes/assemblies.h"
+#include "shapes/methods.h"
 #include "shapes/surface_data.h"
 
 static uint32_t add_saturating(uint32_t a, uint32_t b) {
     return b > UINT32_MAX - a ? UINT32_MAX : a + b;
 }
 
-// NOLINTNEXTLINE(misc-no-recursion): a leaf is never a compound
-void assembly_triangle_counts(const Shape* shape, uint32_t* vertex_count, uint32_t* triangle_count) {
-    if (shape_is_surface(shape)) {
-        *vertex_count = (uint32_t)shape->surface->data.vertex_count;
-        *triangle_count = (uint32_t)shape->surface->data.triangle_count;
-        return;
-    }
+void surface_triangle_counts(const Shape* shape, uint32_t* vertex_count, uint32_t* triangle_count) {
+    *vertex_count = (uint32_t)shape->surface->data.vertex_count;
+    *triangle_count = (uint32_t)shape->surface->data.triangle_count;
+}
+
+void compound_triangle_counts(const Shape* shape, uint32_t* vertex_count, uint32_t* triangle_count) {
     *vertex_count = *triangle_count = 0;
     for (int32_t i = 0; i < shape->compound->leaf_count; i++) {
         uint32_t vertices;
@@ -38,7 +38,8 @@ static int32_t dropped_before(const SurfaceData* data, int32_t index) {
 }
 
 // In the caller's order, without the holes and what was dropped.
-static void write_surface(const Surface* surface, float* vertices, uint32_t* indices) {
+void surface_triangles(const Shape* shape, float* vertices, uint32_t* indices) {
+    const Surface* surface = shape->surface;
     const SurfaceData* data = &surface->data;
     for (uint32_t i = 0; i < (uint32_t)data->vertex_count; i++) {
         Vec3 p = surface_vertex(surface, i);
@@ -60,15 +61,10 @@ static void write_surface(const Surface* surface, float* vertices, uint32_t* ind
     }
 }
 
-// NOLINTNEXTLINE(misc-no-recursion): a leaf is never a compound
-void assembly_triangles(const Shape* shape, float* vertices, uint32_t* indices) {
-    if (shape_is_surface(shape)) {
-        write_surface(shape->surface, vertices, indices);
-        return;
-    }
+void compound_triangles(const Shape* shape, float* vertices, uint32_t* indices) {
     uint32_t vertex_count;
     uint32_t triangle_count;
-    assembly_triangle_counts(shape, &vertex_count, &triangle_count);
+    compound_triangle_counts(shape, &vertex_count, &triangle_count);
     if (vertex_count == UINT32_MAX || triangle_count == UINT32_MAX) return;
     uint32_t first = 0;
     for (int32_t i = 0; i < shape->compound->leaf_count; i++) {

@@ -1,3 +1,4 @@
+#include "shapes/convex.h"
 #include "shapes/kinds.h"
 
 // A core keeps this share of the least half extent, so that its faces have sides to clip against.
@@ -55,3 +56,24 @@ cn_Result cn_shape_box(float hx, float hy, float hz, float round, cn_Shape** sha
     };
     return draft.hull != NULL ? shape_publish(&draft, shape) : CN_OUT_OF_MEMORY;
 }
+
+static cn_Result box_from_sizes(const float sizes[4], Shape** shape) {
+    return cn_shape_box(sizes[0], sizes[1], sizes[2], sizes[3], shape);
+}
+
+const ShapeClass BOX_CLASS = {
+    .stored_number = 2,
+    .maker = CN_SHAPE_BOX,
+    .traits = TRAIT_CONVEX,
+    .from_sizes = box_from_sizes,
+    .bytes = polyhedron_bytes,
+    .destroy = polyhedron_destroy,
+    .mapped = convex_mapped,
+    .extent = convex_extent,
+    .nearest = convex_nearest,
+    .silhouette = box_silhouette,
+    .immersion = polyhedron_immersion,
+    .triangle_counts = polyhedron_triangle_counts,
+    .triangles = polyhedron_triangles,
+    .draw = polyhedron_draw,
+};

@@ -1,3 +1,4 @@
+#include "shapes/convex.h"
 #include "shapes/kinds.h"
 
 cn_Result cn_shape_capsule(float half, float radius, cn_Shape** shape) {
@@ -26,3 +27,22 @@ cn_Result cn_shape_capsule(float half, float radius, cn_Shape** shape) {
     };
     return shape_publish(&draft, shape);
 }
+
+static cn_Result capsule_from_sizes(const float sizes[4], Shape** shape) {
+    return cn_shape_capsule(sizes[0], sizes[1], shape);
+}
+
+const ShapeClass CAPSULE_CLASS = {
+    .stored_number = 1,
+    .maker = CN_SHAPE_CAPSULE,
+    .traits = TRAIT_CONVEX | TRAIT_REVOLVED,
+    .from_sizes = capsule_from_sizes,
+    .mapped = convex_mapped,
+    .extent = convex_extent,
+    .nearest = convex_nearest,
+    .silhouette = revolved_silhouette,
+    .immersion = revolved_immersion,
+    .triangle_counts = revolved_triangle_counts,
+    .triangles = revolved_triangles,
+    .draw = revolved_draw,
+};

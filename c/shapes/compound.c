@@ -5,7 +5,7 @@
 #include "shapes/surface_data.h"
 
 // NOLINTNEXTLINE(misc-no-recursion): a leaf is never a compound
-void compound_destroy(Compound* compound) {
+static void compound_free(Compound* compound) {
     for (int32_t i = 0; i < compound->leaf_count; i++) cn_shape_release(compound->leaves[i].shape);
     allocator_release(&compound->allocator);
     memory_free(compound);
@@ -123,7 +123,7 @@ cn_Result compound_finish_placed(CompoundDraft* draft, cn_Result so_far, Vec3 ce
         measure(&outline);
         result = shape_publish(&outline, shape);
     }
-    if (result != CN_OK) compound_destroy(draft->compound);
+    if (result != CN_OK) compound_free(draft->compound);
     return result;
 }
 
@@ -189,3 +189,26 @@ cn_Result cn_shape_compound(const cn_ChildDef* children, uint32_t count, cn_Shap
     for (uint32_t i = 0; i < count; i++) add_child(&draft, &children[i], (int32_t)i);
     return compound_finish(&draft, CN_OK, shape);
 }
+
+static size_t compound_bytes(const Shape* shape) {
+    const Compound* compound = shape->compound;
+    return sizeof *compound + (size_t)compound->leaf_count * sizeof(Leaf) + compound->allocator.bytes;
+}
+
+static void compound_destroy(Shape* shape) {
+    compound_free(shape->compound);
+}
+
+const ShapeClass COMPOUND_CLASS = {
+    .stored_number = 9,
+    .maker = CN_SHAPE_COMPOUND,
+    .traits = TRAIT_ASSEMBLY,
+    .bytes = compound_bytes,
+    .destroy = compound_destroy,
+    .extent = assembly_extent,
+    .silhouette = compound_silhouette,
+    .immersion = compound_immersion,
+    .triangle_counts = compound_triangle_counts,
+    .triangles = compound_triangles,
+    .draw = compound_draw,
+};

@@ -1,5 +1,9 @@
 // Cylinders, cones and what lies between.
+#include "shapes/convex.h"
 #include "shapes/kinds.h"
+
+// A cone that is tilted by less than this stands on its cap, rather than rolls on its rim.
+#define FLAT_CAP_SLOPE 0.5
 
 // A slice at t beyond the core has radius a + s, with s = sqrt(r² - t²). It weighs π (a + s)², and its integral of x²
 // is π (a + s)⁴ / 4. Both are expanded and integrated over t by terms.
@@ -68,3 +72,40 @@ cn_Result cn_shape_cone(float half, float radius, float top_radius, cn_Shape** s
     };
     return shape_publish(&draft, shape);
 }
+
+static cn_Result cone_from_sizes(const float sizes[4], Shape** shape) {
+    return sizes[1] == sizes[2] ? cn_shape_cylinder(sizes[0], sizes[1], sizes[3], shape)
+                                : cn_shape_cone(sizes[0], sizes[1], sizes[2], shape);
+}
+
+static Vec3d cone_support(const Shape* shape, Vec3d d) {
+    double half = shape->half_extents.y;
+    double sideways = sqrt(d.x * d.x + d.z * d.z);
+    bool top = 2 * half * d.y + ((double)shape->cap_radii[1] - shape->cap_radii[0]) * sideways >= 0;
+    double scale = sideways > 0 ? shape->cap_radii[top] / sideways : 0;
+    return vec3d(d.x * scale, shape->box_center.y + (top ? half : -half), d.z * scale);
+}
+
+static Vec3d cone_support_change(const Shape* shape, Vec3d direction, Vec3d change) {
+    Vec3d sideways = {direction.x, 0, direction.z};
+    if (!(vec3d_length(sideways) > FLAT_CAP_SLOPE * fabs(direction.y))) return vec3d(0, 0, 0);
+    return ball_support_change(sideways, vec3d(change.x, 0, change.z), (shape->cap_radii[0] + shape->cap_radii[1]) / 2);
+}
+
+const ShapeClass CONE_CLASS = {
+    .stored_number = 4,
+    .maker = CN_SHAPE_CONE,
+    .traits = TRAIT_CONVEX | TRAIT_REVOLVED,
+    .from_sizes = cone_from_sizes,
+    .mapped = convex_mapped,
+    .extent = convex_extent,
+    .nearest = convex_nearest,
+    .ray = cone_ray,
+    .support = cone_support,
+    .support_change = cone_support_change,
+    .silhouette = revolved_silhouette,
+    .immersion = revolved_immersion,
+    .triangle_counts = revolved_triangle_counts,
+    .triangles = revolved_triangles,
+    .draw = revolved_draw,
+};

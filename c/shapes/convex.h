@@ -10,8 +10,19 @@ Vec3 convex_support(const Shape* shape, Vec3 direction);
 // The same in doubles, for searches that close in on a curved surface.
 Vec3d convex_support_wide(const Shape* shape, Vec3d direction);
 
-// How the farthest point of the whole shape slides over its curved parts for a small change of a unit direction.
-Vec3 convex_support_change(const Shape* shape, Vec3 direction, Vec3 change);
+// How the farthest point of the whole shape slides over its curved parts for a small change of a direction. A kind's
+// table answers for its core alone.
+Vec3d convex_support_change_wide(const Shape* shape, Vec3d direction, Vec3d change);
+
+INLINE Vec3 convex_support_change(const Shape* shape, Vec3 direction, Vec3 change) {
+    return vec3d_round(convex_support_change_wide(shape, vec3_widen(direction), vec3_widen(change)));
+}
+
+// The change in r v / |v| is r / |v| times the part of the change in v that is square to it.
+INLINE Vec3d ball_support_change(Vec3d v, Vec3d change, double radius) {
+    double squared = vec3d_length_squared(v);
+    return vec3d_scale(vec3d_add_scaled(change, v, -vec3d_dot(change, v) / squared), radius / sqrt(squared));
+}
 
 // Whether a unit direction is the outward normal of a flat face, to within rounding. Planes answer too.
 bool convex_has_face(const Shape* shape, Vec3 normal);

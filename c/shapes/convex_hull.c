@@ -1,5 +1,6 @@
 #include "geometry/hull_inset.h"
 #include "geometry/support.h"
+#include "shapes/convex.h"
 #include "shapes/kinds.h"
 
 void hull_extent(const Hull* hull, const Mat3* rotation, Vec3* low, Vec3* high) {
@@ -82,3 +83,32 @@ cn_Result cn_shape_hull(const float* points, uint32_t count, float round, cn_Sha
     memory_free(hull);
     return result == CN_OK ? shape_from_core(core, vec3_add(center, core_center), radius, shape) : result;
 }
+
+static uint64_t hull_hash(const Shape* shape, uint64_t hash) {
+    const Hull* hull = shape->hull;
+    for (int32_t i = 0; i < hull->vertex_count; i++) hash = hash_vector(hash, hull_vertex(hull, i));
+    for (int32_t i = 0; i < hull->face_count; i++) hash = hash_vector(hash, hull_normal(hull, i));
+    return hash_number(hash_vector(hash, shape->centroid), shape->radius);
+}
+
+void polyhedron_destroy(Shape* shape) {
+    memory_free(shape->hull);
+}
+
+const ShapeClass HULL_CLASS = {
+    .stored_number = 3,
+    .maker = CN_SHAPE_CONVEX_HULL,
+    .traits = TRAIT_CONVEX,
+    .hash = hull_hash,
+    .bytes = polyhedron_bytes,
+    .destroy = polyhedron_destroy,
+    .mapped = convex_mapped,
+    .extent = convex_extent,
+    .nearest = convex_nearest,
+    .ray = polyhedron_ray,
+    .silhouette = polyhedron_silhouette,
+    .immersion = polyhedron_immersion,
+    .triangle_counts = polyhedron_triangle_counts,
+    .triangles = polyhedron_triangles,
+    .draw = polyhedron_draw,
+};

@@ -13,10 +13,6 @@ static bool are_square(Vec3 a, Vec3 b) {
     return fabs(vec3d_dot(vec3d_normalize(vec3_widen(a)), vec3d_normalize(vec3_widen(b)))) <= ROUNDING;
 }
 
-static bool is_diagonal(const Mat3* m) {
-    return m->x.y == 0 && m->x.z == 0 && m->y.x == 0 && m->y.z == 0 && m->z.x == 0 && m->z.y == 0;
-}
-
 static float length_of(Vec3 v) {
     return (float)vec3d_length(vec3_widen(v));
 }
@@ -70,49 +66,6 @@ static cn_Result map_hull(const Shape* source, const Mat3* map, Shape** result) 
     return built == CN_OK ? shape_from_core(hull, vec3_add(origin, center), radius, result) : built;
 }
 
-// The second moments C become |det M| M C Mᵀ. Along a principal axis, C is half the other two moments of inertia less
-// its own.
-static Moments mapped_moments(const Shape* source, const Mat3* map) {
-    Moments moments = {.volume = source->volume * fabs(mat3_volume(map))};
-    Mat3 axes = mat3_from_quat(source->inertia_rotation);
-    Vec3 columns[] = {axes.x, axes.y, axes.z};
-    double inertia[] = {source->unit_inertia.x, source->unit_inertia.y, source->unit_inertia.z};
-    for (int32_t i = 0; i < 3; i++) {
-        double spread = (inertia[(i + 1) % 3] + inertia[(i + 2) % 3] - inertia[i]) / 2;
-        // Rounding can take all of a very thin shape's spread. None has less than the ball inside it.
-        spread = max_d(spread, (double)source->inner_radius * source->inner_radius / 5);
-        Vec3d axis = mat3_mul_wide(map, vec3_widen(columns[i]));
-        moments_add_product(&moments, axis, axis, spread * moments.volume);
-    }
-    return moments;
-}
-
-cn_Result shape_stretched(Shape* source, const Mat3* map, Shape** result) {
-    Shape draft = {.kind = SHAPE_STRETCHED, .centroid = mat3_mul(map, source->centroid), .source = source, .map = *map};
-    Mat3 identity = mat3_from_quat(QUAT_IDENTITY);
-    Vec3 low;
-    Vec3 high;
-    convex_extent(&draft, &identity, &low, &high);
-    Vec3 half = vec3_scale(vec3_sub(high, low), 0.5F);
-    if (!size_is_valid(half.x) || !size_is_valid(half.y) || !size_is_valid(half.z) ||
-        !vec3_within(draft.centroid, CN_MAX_SIZE)) {
-        return CN_INVALID_ARGUMENT;
-    }
-    double least;
-    double greatest;
-    map_stretches(map, &least, &greatest);
-    if (!(least > 0)) return CN_INVALID_ARGUMENT;
-    draft.half_extents = half;
-    draft.box_center = vec3_scale(vec3_add(high, low), 0.5F);
-    draft.inner_radius = (float)(least * source->inner_radius);
-    draft.core_radius =
-        min_f((float)(greatest * (source->core_radius + source->radius)), length_of(vec3_max(vec3_neg(low), high)));
-    shape_weigh(&draft, mapped_moments(source, map));
-    cn_Result published = shape_publish(&draft, result);
-    if (published == CN_OK) cn_shape_retain(source);
-    return published;
-}
-
 cn_Result convex_mapped(Shape* source, const Mat3* map, Quat* turn, Shape** result) {
     Mat3 m = *map;
     if (source->kind == SHAPE_STRETCHED) {
@@ -128,7 +81,7 @@ cn_Result convex_mapped(Shape* source, const Mat3* map, Quat* turn, Shape** resu
     if (source->radius > 0 && !uniform) return shape_stretched(source, &m, result);
 
     bool keeps_kind = source->kind == SHAPE_CONE ? circular : square && source->kind != SHAPE_HULL;
-    if (keeps_kind && (is_diagonal(&m) || source->kind == SHAPE_SPHERE))
+    if (keeps_kind && (mat3_is_diagonal(&m) || source->kind == SHAPE_SPHERE))
         return scale_primitive(source, scale, m.y.y < 0, result);
     if (keeps_kind && turn != NULL) {
         *turn = turn_of(&m);

@@ -48,20 +48,16 @@ static uint32_t column_count(const Hull* hull) {
     return 2 * (uint32_t)hull->edge_count * EDGE_STRIPS;
 }
 
-void convex_triangle_counts(const Shape* shape, uint32_t* vertex_count, uint32_t* triangle_count) {
-    if (shape->kind == SHAPE_STRETCHED) shape = shape->source;
-    if (shape->kind == SHAPE_PLANE) {
-        *vertex_count = 4;
-        *triangle_count = 2;
-        return;
-    }
-    if (shape->hull == NULL) {
-        *vertex_count = profile_of(shape).count * RING_VERTICES + 2;
-    } else {
-        *vertex_count =
-            (uint32_t)shape->hull->vertex_count + (shape->radius > 0 ? column_count(shape->hull) * CORNER_ROWS : 0);
-    }
-    *triangle_count = 2 * *vertex_count - 4; // Euler's formula.
+// Euler's formula gives the triangles of a closed mesh.
+void revolved_triangle_counts(const Shape* shape, uint32_t* vertex_count, uint32_t* triangle_count) {
+    *vertex_count = profile_of(shape).count * RING_VERTICES + 2;
+    *triangle_count = 2 * *vertex_count - 4;
+}
+
+void polyhedron_triangle_counts(const Shape* shape, uint32_t* vertex_count, uint32_t* triangle_count) {
+    *vertex_count =
+        (uint32_t)shape->hull->vertex_count + (shape->radius > 0 ? column_count(shape->hull) * CORNER_ROWS : 0);
+    *triangle_count = 2 * *vertex_count - 4;
 }
 
 static float* write_vertex(float* out, Vec3 p) {
@@ -127,7 +123,7 @@ static uint32_t* write_gore(uint32_t* indices, uint32_t from, uint32_t to, uint3
     return write_triangle(indices, from, to, crown);
 }
 
-static void write_polyhedron(const Shape* shape, float* vertices, uint32_t* indices) {
+void polyhedron_triangles(const Shape* shape, float* vertices, uint32_t* indices) {
     const Hull* hull = shape->hull;
     for (int32_t i = 0; i < hull->vertex_count; i++)
         write_swollen(&vertices[(size_t)3 * i], shape, i, hull_crown(hull, i));
@@ -155,7 +151,7 @@ static void write_polyhedron(const Shape* shape, float* vertices, uint32_t* indi
 }
 
 // The rings, then the top pole and the bottom one.
-static void write_revolved(const Shape* shape, float* vertices, uint32_t* indices) {
+void revolved_triangles(const Shape* shape, float* vertices, uint32_t* indices) {
     Profile profile = profile_of(shape);
     for (uint32_t r = 0; r < profile.count; r++) {
         Ring ring = profile.rings[r];
@@ -181,27 +177,19 @@ static void write_revolved(const Shape* shape, float* vertices, uint32_t* indice
     }
 }
 
-static void write_plane(float* vertices, uint32_t* indices) {
+void plane_triangles(const Shape* shape, float* vertices, uint32_t* indices) {
+    (void)shape;
     for (int32_t i = 0; i < 4; i++) {
         vertices = write_vertex(vertices, vec3_scale(vec3(i & 1 ? 1 : -1, 0, i & 2 ? 1 : -1), PLANE_DRAWN_HALF));
     }
     write_quad(indices, 0, 2, 3, 1);
 }
 
-void convex_triangles(const Shape* shape, float* vertices, uint32_t* indices) {
-    const Shape* plain = shape->kind == SHAPE_STRETCHED ? shape->source : shape;
-    if (plain->kind == SHAPE_PLANE) {
-        write_plane(vertices, indices);
-    } else if (plain->hull != NULL) {
-        write_polyhedron(plain, vertices, indices);
-    } else {
-        write_revolved(plain, vertices, indices);
-    }
-    if (plain == shape) return;
-
+void stretched_triangles(const Shape* shape, float* vertices, uint32_t* indices) {
     uint32_t vertex_count;
     uint32_t triangle_count;
-    convex_triangle_counts(plain, &vertex_count, &triangle_count);
+    cn_shape_triangle_counts(shape->source, &vertex_count, &triangle_count);
+    cn_shape_triangles(shape->source, vertices, indices);
     for (uint32_t i = 0; i < vertex_count; i++) {
         vertices = write_vertex(vertices, mat3_mul(&shape->map, vec3(vertices[0], vertices[1], vertices[2])));
     }

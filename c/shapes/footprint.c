@@ -1,9 +1,11 @@
 // How much memory shapes take.
 #include "shapes/compound.h"
+#include "shapes/methods.h"
 #include "shapes/shape_set.h"
 #include "shapes/surface_data.h"
 
-static size_t hull_bytes(const Hull* hull) {
+size_t polyhedron_bytes(const Shape* shape) {
+    const Hull* hull = shape->hull;
     return (size_t)((const char*)(hull->vertex_faces + hull->vertex_start[hull->vertex_count]) - (const char*)hull);
 }
 
@@ -17,7 +19,8 @@ static size_t tree_bytes(const PackedNode* nodes) {
     return ((size_t)last + 1) * sizeof *nodes;
 }
 
-static size_t surface_bytes(const Surface* surface) {
+size_t surface_bytes(const Shape* shape) {
+    const Surface* surface = shape->surface;
     const SurfaceData* data = &surface->data;
     size_t slots = (size_t)data->slot_count;
     size_t vertices = (size_t)data->vertex_count;
@@ -35,19 +38,11 @@ static size_t surface_bytes(const Surface* surface) {
 static bool add_shape(Allocator* allocator, ShapeSet* seen, const Shape* shape, double* bytes) {
     if (shape_set_find(seen, (uintptr_t)shape) != NULL) return true;
     bool added = shape_set_add(allocator, seen, (uintptr_t)shape, shape);
-    size_t own = sizeof *shape + (shape->hull != NULL ? hull_bytes(shape->hull) : 0);
-    if (shape->kind == SHAPE_STRETCHED) added &= add_shape(allocator, seen, shape->source, bytes);
-    if (shape->surface != NULL) {
-        own += surface_bytes(shape->surface);
-        if (shape->surface->original != NULL) added &= add_shape(allocator, seen, shape->surface->original, bytes);
-    }
-    const Compound* compound = shape->compound;
-    if (compound != NULL) {
-        own += sizeof *compound + (size_t)compound->leaf_count * sizeof(Leaf) + compound->allocator.bytes;
-        for (int32_t i = 0; added && i < compound->leaf_count; i++)
-            added = add_shape(allocator, seen, compound->leaves[i].shape, bytes);
-    }
-    *bytes += (double)own;
+    const Shape* base = shape->surface != NULL ? shape->surface->original : shape->source;
+    if (base != NULL) added &= add_shape(allocator, seen, base, bytes);
+    for (int32_t i = 0; added && shape->compound != NULL && i < shape->compound->leaf_count; i++)
+        added = add_shape(allocator, seen, shape->compound->leaves[i].shape, bytes);
+    *bytes += (double)(sizeof *shape + (shape_class(shape)->bytes != NULL ? shape_class(shape)->bytes(shape) : 0));
     return added;
 }
 

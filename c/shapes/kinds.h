@@ -1,8 +1,8 @@
 // What the files of this folder share.
 #pragma once
 
-#include "math/vector_double.h"
-#include "shapes/shape.h"
+#include "base/hash.h"
+#include "shapes/methods.h"
 
 INLINE bool size_is_valid(float size) {
     return in_range(size, CN_MIN_SIZE, CN_MAX_SIZE);
@@ -30,6 +30,10 @@ Moments hull_moments(const Hull* hull, double radius);
 // Sets the volume, the moments of inertia and the principal axes, from moments about the centroid.
 void shape_weigh(Shape* shape, Moments moments);
 
+INLINE bool mat3_is_diagonal(const Mat3* m) {
+    return m->x.y == 0 && m->x.z == 0 && m->y.x == 0 && m->y.z == 0 && m->z.x == 0 && m->z.y == 0;
+}
+
 // The least and the greatest factor by which a map changes a length.
 void map_stretches(const Mat3* map, double* least, double* greatest);
 
@@ -51,10 +55,8 @@ typedef struct EdgeArc {
 
 EdgeArc hull_edge_arc(const Hull* hull, HullEdge edge);
 
-// The meshes of convex shapes and the plane.
-void convex_triangle_counts(const Shape* shape, uint32_t* vertex_count, uint32_t* triangle_count);
-void convex_triangles(const Shape* shape, float* vertices, uint32_t* indices);
-
 void hull_extent(const Hull* hull, const Mat3* rotation, Vec3* low, Vec3* high);
-void convex_extent(const Shape* shape, const Mat3* rotation, Vec3* low, Vec3* high);
-void plane_extent(const Mat3* rotation, Vec3* low, Vec3* high);
+
+INLINE uint64_t hash_vector(uint64_t hash, Vec3 v) {
+    return hash_number(hash_number(hash_number(hash, v.x), v.y), v.z);
+}

@@ -1,5 +1,4 @@
 #include "shapes/assemblies.h"
-#include "shapes/convex.h"
 #include "shapes/material.h"
 
 // The scale S as a leaf that is turned by R sees it: Rᵀ S R. Written as s I + Rᵀ (S - s I) R, where s is the factor
@@ -48,8 +47,7 @@ static cn_Result map_shape(Shape* source, const Mat3* map, MappedLeaf* last) {
     }
     if (last->shape != NULL) cn_shape_release(last->shape);
     *last = (MappedLeaf){source, *map, NULL, QUAT_IDENTITY};
-    return shape_is_surface(source) ? surface_mapped(source, map, &last->shape)
-                                    : convex_mapped(source, map, &last->turn, &last->shape);
+    return shape_class(source)->mapped(source, map, &last->turn, &last->shape);
 }
 
 // Each leaf is mapped about its own origin, and that origin goes where the scale takes it.
@@ -95,8 +93,7 @@ cn_Result cn_shape_scaled(cn_Shape* source, float sx, float sy, float sz, cn_Sha
         return CN_OK;
     }
     Mat3 scale = {{sx, 0, 0}, {0, sy, 0}, {0, 0, sz}};
-    if (shape_is_convex(source)) return convex_mapped(source, &scale, NULL, shape);
-    if (shape_is_surface(source)) return surface_mapped(source, &scale, shape);
+    if (shape_class(source)->mapped != NULL) return shape_class(source)->mapped(source, &scale, NULL, shape);
     if (source->kind == SHAPE_COMPOUND) {
         return scale_leaves(source->compound->leaves, source->compound->leaf_count, source->centroid, &scale, shape);
     }

@@ -1,25 +1,13 @@
 #include "base/hash.h"
 #include "shapes/assemblies.h"
 #include "shapes/kinds.h"
-#include "shapes/stored_kinds.h"
+#include "shapes/surface_data.h"
 
-static uint64_t hash_vector(uint64_t hash, Vec3 v) {
-    return hash_number(hash_number(hash_number(hash, v.x), v.y), v.z);
-}
-
-// The maker of an assembly has hashed its parts.
 static uint64_t hash_content(const Shape* shape, uint64_t parts) {
-    uint64_t hash = hash_word(HASH_SEED, stored_kind(shape->kind));
-    if (shape_is_assembly(shape)) return hash_word(hash, parts);
-    if (shape->kind == SHAPE_STRETCHED) {
-        hash = hash_word(hash, shape->source->content_hash);
-        return hash_vector(hash_vector(hash_vector(hash, shape->map.x), shape->map.y), shape->map.z);
-    }
-    if (shape->kind != SHAPE_HULL) return hash_words(hash, shape->sizes, 4);
-    const Hull* hull = shape->hull;
-    for (int32_t i = 0; i < hull->vertex_count; i++) hash = hash_vector(hash, hull_vertex(hull, i));
-    for (int32_t i = 0; i < hull->face_count; i++) hash = hash_vector(hash, hull_normal(hull, i));
-    return hash_number(hash_vector(hash, shape->centroid), shape->radius);
+    const ShapeClass* class = shape_class(shape);
+    uint64_t hash = hash_word(HASH_SEED, class->stored_number);
+    if (class->traits & TRAIT_ASSEMBLY) return hash_word(hash, parts);
+    return class->hash != NULL ? class->hash(shape, hash) : hash_words(hash, shape->sizes, 4);
 }
 
 cn_Result shape_publish(const Shape* draft, Shape** shape) {
@@ -30,7 +18,7 @@ cn_Result shape_publish(const Shape* draft, Shape** shape) {
     }
     memcpy(made, draft, sizeof *made);
     made->content_hash = hash_content(made, made->content_hash);
-    made->former_hash = shape_is_assembly(made) ? hash_content(made, made->former_hash) : made->content_hash;
+    made->former_hash = shape_has(made, TRAIT_ASSEMBLY) ? hash_content(made, made->former_hash) : made->content_hash;
     atomic_init(&made->references, 1);
     *shape = made;
     return CN_OK;
@@ -40,14 +28,16 @@ void cn_shape_retain(Shape* shape) {
     atomic_fetch_add_explicit(&shape->references, 1, memory_order_relaxed);
 }
 
-// NOLINTNEXTLINE(misc-no-recursion): a shape holds only leaves and originals, so this goes three deep at most
 void cn_shape_release(cn_Shape* shape) {
     if (atomic_fetch_sub_explicit(&shape->references, 1, memory_order_acq_rel) != 1) return;
-    if (shape->kind == SHAPE_STRETCHED) cn_shape_release(shape->source);
-    if (shape->surface != NULL) surface_destroy(shape->surface);
-    if (shape->compound != NULL) compound_destroy(shape->compound);
-    memory_free(shape->hull);
+    if (shape_class(shape)->destroy != NULL) shape_class(shape)->destroy(shape);
     memory_free(shape);
+}
+
+// Cylinders are a case of cones, and a scaled surface is a view of its original.
+cn_ShapeKind cn_shape_kind(const cn_Shape* shape) {
+    if (shape->kind == SHAPE_CONE && shape->sizes[1] == shape->sizes[2]) return CN_SHAPE_CYLINDER;
+    return shape->surface != NULL && shape->surface->original != NULL ? CN_SHAPE_SCALED : shape_class(shape)->maker;
 }
 
 double cn_shape_volume(const cn_Shape* shape) {
@@ -59,18 +49,8 @@ void cn_shape_hash(const cn_Shape* shape, uint32_t hash[2]) {
     hash[1] = (uint32_t)shape->content_hash;
 }
 
-void shape_extent(const Shape* shape, const Mat3* rotation, Vec3* low, Vec3* high) {
-    if (shape->kind == SHAPE_PLANE) {
-        plane_extent(rotation, low, high);
-    } else if (shape_is_assembly(shape)) {
-        assembly_extent(shape, rotation, low, high);
-    } else {
-        convex_extent(shape, rotation, low, high);
-    }
-}
-
 void cn_shape_bounds(const cn_Shape* shape, cn_Bounds* bounds) {
-    if (shape_is_assembly(shape)) {
+    if (shape_has(shape, TRAIT_ASSEMBLY)) {
         assembly_bounds(shape, bounds);
         return;
     }
@@ -80,4 +60,12 @@ void cn_shape_bounds(const cn_Shape* shape, cn_Bounds* bounds) {
     shape_extent(shape, &identity, &low, &high);
     bounds->min = position_add(vec3_widen(shape->centroid), low);
     bounds->max = position_add(vec3_widen(shape->centroid), high);
+}
+
+void cn_shape_triangle_counts(const cn_Shape* shape, uint32_t* vertex_count, uint32_t* triangle_count) {
+    shape_class(shape)->triangle_counts(shape, vertex_count, triangle_count);
+}
+
+void cn_shape_triangles(const cn_Shape* shape, float* vertices, uint32_t* indices) {
+    shape_class(shape)->triangles(shape, vertices, indices);
 }

@@ -7,24 +7,11 @@
 
 #include <stdatomic.h>
 
+#include "geometry/box.h"
 #include "geometry/hull.h"
-#include "include/cairn/shapes.h"
 #include "math/rotation.h"
+#include "shapes/shape_class.h"
 
-typedef enum ShapeKind {
-    SHAPE_SPHERE,
-    SHAPE_CAPSULE,
-    SHAPE_BOX,
-    SHAPE_HULL,
-    SHAPE_CONE,      // A cylinder, a cone or anything between.
-    SHAPE_STRETCHED, // Another convex shape under a linear map that no other kind can stand for.
-    SHAPE_PLANE,
-    SHAPE_MESH,
-    SHAPE_HEIGHT_FIELD,
-    SHAPE_COMPOUND,
-} ShapeKind;
-
-typedef struct cn_Shape Shape;
 typedef struct Surface Surface;
 typedef struct Compound Compound;
 
@@ -60,16 +47,41 @@ struct cn_Shape {
     Surface* surface;   // Meshes and height fields; see surface.h.
     Compound* compound; // See compound.h.
 
-    float sizes[4]; // What a sphere, capsule, box or cone was made from, which rounding has blurred in the rest.
+    float sizes[4]; // What a kind with `from_sizes` was made from, which rounding has blurred in the rest.
 };
 
-// Planes are not: they have no bounds and no support.
+INLINE const ShapeClass* shape_class(const Shape* shape) {
+    return SHAPE_CLASSES[shape->kind];
+}
+
+INLINE bool shape_has(const Shape* shape, ShapeTrait trait) {
+    return (shape_class(shape)->traits & trait) != 0;
+}
+
 INLINE bool shape_is_convex(const Shape* shape) {
-    return shape->kind < SHAPE_PLANE;
+    return shape_has(shape, TRAIT_CONVEX);
 }
 
 INLINE bool shape_is_surface(const Shape* shape) {
-    return shape->kind == SHAPE_MESH || shape->kind == SHAPE_HEIGHT_FIELD;
+    return shape_has(shape, TRAIT_TRIANGLES);
+}
+
+// The kinds that have paths of their own are told without a look at the table.
+INLINE bool core_is_segment(const Shape* shape) {
+    return (shape->kind == SHAPE_SPHERE) | (shape->kind == SHAPE_CAPSULE);
+}
+
+INLINE bool core_is_own_box(const Shape* shape) {
+    return core_is_segment(shape) | (shape->kind == SHAPE_BOX);
+}
+
+INLINE bool core_is_polytope(const Shape* shape) {
+    return core_is_own_box(shape) | (shape->kind == SHAPE_HULL);
+}
+
+// The source of a stretched shape, or any other itself.
+INLINE const Shape* unstretched(const Shape* shape) {
+    return shape->kind == SHAPE_STRETCHED ? shape->source : shape;
 }
 
 // Of a ball about the centroid that fits inside a convex shape's core.
@@ -79,4 +91,15 @@ INLINE float core_inner_radius(const Shape* shape) {
 
 // A box around the rotated shape, from its centroid: tight for a convex one. A plane reaches PLANE_EXTENT.
 #define PLANE_EXTENT 4e12F
-void shape_extent(const Shape* shape, const Mat3* rotation, Vec3* low, Vec3* high);
+INLINE void shape_extent(const Shape* shape, const Mat3* rotation, Vec3* low, Vec3* high) {
+    shape_class(shape)->extent(shape, rotation, low, high);
+}
+
+// The box around a shape at a pose, with room for rounding.
+INLINE Box shape_box_at(const Shape* shape, const Transform* pose) {
+    Vec3 low;
+    Vec3 high;
+    shape_extent(shape, &pose->rotation, &low, &high);
+    Position origin = {pose->origin.x, pose->origin.y, pose->origin.z};
+    return box_placed((Box){row_from_vec3(low), row_from_vec3(high)}, origin);
+}

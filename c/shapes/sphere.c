@@ -1,3 +1,4 @@
+#include "shapes/convex.h"
 #include "shapes/kinds.h"
 
 cn_Result cn_shape_sphere(float radius, cn_Shape** shape) {
@@ -14,3 +15,22 @@ cn_Result cn_shape_sphere(float radius, cn_Shape** shape) {
     };
     return shape_publish(&draft, shape);
 }
+
+static cn_Result sphere_from_sizes(const float sizes[4], Shape** shape) {
+    return cn_shape_sphere(sizes[0], shape);
+}
+
+const ShapeClass SPHERE_CLASS = {
+    .stored_number = 0,
+    .maker = CN_SHAPE_SPHERE,
+    .traits = TRAIT_CONVEX | TRAIT_REVOLVED,
+    .from_sizes = sphere_from_sizes,
+    .mapped = convex_mapped,
+    .extent = convex_extent,
+    .nearest = convex_nearest,
+    .silhouette = revolved_silhouette,
+    .immersion = sphere_immersion,
+    .triangle_counts = revolved_triangle_counts,
+    .triangles = revolved_triangles,
+    .draw = revolved_draw,
+};

@@ -42,7 +42,8 @@ void surface_free_arrays(Surface* surface) {
     for (size_t i = 0; i < sizeof blocks / sizeof *blocks; i++) memory_free(blocks[i]);
 }
 
-void surface_destroy(Surface* surface) {
+static void surface_destroy(Shape* shape) {
+    Surface* surface = shape->surface;
     surface_free_arrays(surface);
     if (surface->original != NULL) cn_shape_release(surface->original);
     memory_free(surface);
@@ -196,10 +197,41 @@ cn_Result surface_view(Shape* original, const Mat3d* map, const uint8_t* sharp, 
     return publish(&draft, ready, radius, hashes, result);
 }
 
-cn_Result surface_mapped(Shape* source, const Mat3* map, Shape** result) {
+cn_Result surface_mapped(Shape* source, const Mat3* map, Quat* turn, Shape** result) {
+    if (turn != NULL) *turn = QUAT_IDENTITY;
     const Surface* from = source->surface;
     Mat3d outer = mat3_widen(map);
     Mat3d inner = mat3_widen(&from->map);
     Mat3d whole = mat3d_product(&outer, &inner);
     return surface_view(from->original != NULL ? from->original : source, &whole, NULL, result);
 }
+
+const ShapeClass MESH_CLASS = {
+    .stored_number = 7,
+    .maker = CN_SHAPE_MESH,
+    .traits = TRAIT_TRIANGLES | TRAIT_ASSEMBLY,
+    .bytes = surface_bytes,
+    .destroy = surface_destroy,
+    .mapped = surface_mapped,
+    .extent = assembly_extent,
+    .nearest = surface_nearest,
+    .ray = surface_ray,
+    .triangle_counts = surface_triangle_counts,
+    .triangles = surface_triangles,
+    .draw = surface_draw,
+};
+
+const ShapeClass HEIGHT_FIELD_CLASS = {
+    .stored_number = 8,
+    .maker = CN_SHAPE_HEIGHT_FIELD,
+    .traits = TRAIT_TRIANGLES | TRAIT_ASSEMBLY,
+    .bytes = surface_bytes,
+    .destroy = surface_destroy,
+    .mapped = surface_mapped,
+    .extent = assembly_extent,
+    .nearest = surface_nearest,
+    .ray = surface_ray,
+    .triangle_counts = surface_triangle_counts,
+    .triangles = surface_triangles,
+    .draw = surface_draw,
+};

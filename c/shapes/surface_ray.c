@@ -10,14 +10,14 @@
 #define EDGE_ON 1e-22
 
 // In the frame of the data.
-typedef struct Ray {
+typedef struct RaySearch {
     Vec3d origin, travel;
     Wide3 rough_origin, direction; // The direction's components sum to 1 in size.
     float origin_size;             // Zero if the rough origin is exact.
     double fraction;               // Of the nearest hit so far.
     int32_t slot;
     Vec3d normal; // Facing the ray.
-} Ray;
+} RaySearch;
 
 INLINE F4 wide3_size(Wide3 v) {
     return f4_abs(v.x) + f4_abs(v.y) + f4_abs(v.z);
@@ -28,7 +28,7 @@ INLINE double vec3d_size(Vec3d v) {
 }
 
 // A bit for each triangle that the line may pass through.
-INLINE uint32_t sieve(const Ray* ray, const TriangleGroup* group) {
+INLINE uint32_t sieve(const RaySearch* ray, const TriangleGroup* group) {
     Wide3 ab = wide3_sub(group->b, group->a);
     Wide3 ca = wide3_sub(group->a, group->c);
     Wide3 a = wide3_sub(group->a, ray->rough_origin);
@@ -41,7 +41,7 @@ INLINE uint32_t sieve(const Ray* ray, const TriangleGroup* group) {
     return group->lanes & ~mask_bits((f4_min(u, f4_min(v, w)) < -error) & (f4_max(u, f4_max(v, w)) > error));
 }
 
-INLINE void judge(const Surface* surface, const TriangleGroup* group, int32_t lane, Ray* ray) {
+INLINE void judge(const Surface* surface, const TriangleGroup* group, int32_t lane, RaySearch* ray) {
     int32_t slot = group->slots[lane];
     if (surface->flags[slot] & FLAG_HOLE) return;
     Vec3d corner = vec3_widen(wide3_lane(&group->a, lane));
@@ -76,7 +76,7 @@ bool surface_ray_cast(const Shape* shape, Vec3 origin, Vec3 travel, float limit,
     if (vec3_is_zero(travel)) return false;
     const Surface* surface = shape->surface;
     bool mapped = surface->original != NULL;
-    Ray ray = {.origin = vec3_widen(origin), .travel = vec3_widen(travel), .fraction = limit, .slot = NONE};
+    RaySearch ray = {.origin = vec3_widen(origin), .travel = vec3_widen(travel), .fraction = limit, .slot = NONE};
     F4 rounding = f4(0);
     if (mapped) {
         ray.origin = mat3d_mul(&surface->inverse, ray.origin);

@@ -42,16 +42,6 @@ Shape* record_part(ShapeRecord* record) {
     return shape_set_find(record->known, key);
 }
 
-static cn_Result read_primitive(Reader* reader, uint32_t kind, Shape** shape) {
-    float s[4];
-    reader_copy(reader, s, sizeof s);
-    if (kind == STORED_PLANE) return cn_shape_plane(shape);
-    if (kind == STORED_SPHERE) return cn_shape_sphere(s[0], shape);
-    if (kind == STORED_CAPSULE) return cn_shape_capsule(s[0], s[1], shape);
-    if (kind == STORED_BOX) return cn_shape_box(s[0], s[1], s[2], s[3], shape);
-    return s[1] == s[2] ? cn_shape_cylinder(s[0], s[1], s[3], shape) : cn_shape_cone(s[0], s[1], s[2], shape);
-}
-
 static cn_Result read_hull(Reader* reader, Shape** shape) {
     uint32_t vertex_count = record_word(reader);
     uint32_t face_count = record_word(reader);
@@ -142,13 +132,17 @@ static cn_Result read_compound(ShapeRecord* record, Shape** shape) {
 }
 
 static cn_Result read_definition(ShapeRecord* record, uint32_t kind, Shape** shape) {
-    if (kind == STORED_HULL) return read_hull(&record->definition, shape);
-    if (kind == STORED_STRETCHED) return read_stretched(record, shape);
-    if (kind <= STORED_PLANE) return read_primitive(&record->definition, kind, shape);
-    if (kind == STORED_MESH) return record_read_mesh(record, shape);
-    if (kind == STORED_HEIGHT_FIELD) return record_read_field(record, shape);
-    if (kind == STORED_COMPOUND) return read_compound(record, shape);
-    return kind == STORED_VIEW ? record_read_view(record, shape) : data_corrupt("a shape is of no known kind");
+    if (kind == STORED_VIEW) return record_read_view(record, shape);
+    const ShapeClass* class = shape_class_stored_as(kind);
+    if (class == &HULL_CLASS) return read_hull(&record->definition, shape);
+    if (class == &STRETCHED_CLASS) return read_stretched(record, shape);
+    if (class == &MESH_CLASS) return record_read_mesh(record, shape);
+    if (class == &HEIGHT_FIELD_CLASS) return record_read_field(record, shape);
+    if (class == &COMPOUND_CLASS) return read_compound(record, shape);
+    if (class == NULL) return data_corrupt("a shape is of no known kind");
+    float sizes[4];
+    reader_copy(&record->definition, sizes, sizeof sizes);
+    return class->from_sizes(sizes, shape);
 }
 
 static bool is_crowded(const ShapeSet* set, uint64_t key) {

@@ -1,11 +1,13 @@
 // What the writer and the readers of shapes share. docs/format-shapes.md describes the records.
 #pragma once
 
-#include "shapes/stored_kinds.h"
 #include "shapes/surface_data.h"
 #include "state/shape_table.h"
 
 _Static_assert(sizeof(MeshTriangle) == 16 && sizeof(Mat3) == 36, "the stored form is fixed");
+
+// In place of the number of its kind, for a mesh or height field under a map.
+#define STORED_VIEW 10
 
 // The bytes of a leaf that has no material.
 #define LEAST_LEAF_BYTES 72

@@ -110,7 +110,8 @@ static void put_record(Writer* writer, Allocator* allocator, ShapeSet* written, 
     if (shape == NULL || shape_set_find(written, shape->content_hash) != NULL) return;
     writer->failed |= !shape_set_add(allocator, written, shape->content_hash, shape);
     put_key(writer, shape);
-    put_word(writer, shape->surface != NULL && base_of(shape) != NULL ? STORED_VIEW : stored_kind(shape->kind));
+    put_word(writer,
+             shape->surface != NULL && base_of(shape) != NULL ? STORED_VIEW : shape_class(shape)->stored_number);
     uint32_t sizes[2];
     writer_take(writer, sizeof sizes);
     uint32_t start = writer->buffer->size;

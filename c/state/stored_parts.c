@@ -16,8 +16,7 @@ void parts_write(const World* world, Writer* writer) {
 }
 
 static bool is_made_from_sizes(const Shape* shape) {
-    return shape->kind == SHAPE_SPHERE || shape->kind == SHAPE_CAPSULE || shape->kind == SHAPE_BOX ||
-           shape->kind == SHAPE_CONE;
+    return shape_is_convex(shape) && shape_class(shape)->from_sizes != NULL;
 }
 
 void parts_write_shapes(const World* world, Writer* writer) {

@@ -8,7 +8,7 @@ float collider_pace(const Collider* collider, Vec3 turn) {
     Vec3 origin = vec3_from_row(collider->pose.origin);
     float orbit = vec3_length(vec3_cross(turn, origin));
     // A shape that is round about its axis stays where it is when it turns about that.
-    if (shape->hull == NULL && shape->kind <= SHAPE_CONE)
+    if (shape_has(shape, TRAIT_REVOLVED))
         return orbit + vec3_length(vec3_cross(turn, vec3_from_row(collider->pose.y))) * shape->core_radius;
     // The corners of its box go four at a time.
     const Pose* pose = &collider->pose;

@@ -92,7 +92,7 @@ void frame_make(const World* world, const Collider* host, const Collider* guest,
 // The same for the two sides of a pair, choosing the host.
 INLINE void frame_for_pair(const World* world, const Collider* a, const Collider* b, float overlap, Frame* frame) {
     // A round shape is collided in the frame of any other, so that saves turning the answer round.
-    bool host_is_b = !shape_is_convex(b->shape) || (a->shape->kind < SHAPE_BOX && b->shape->kind >= SHAPE_BOX);
+    bool host_is_b = !shape_is_convex(b->shape) || (core_is_segment(a->shape) && !core_is_segment(b->shape));
     frame_make(world, host_is_b ? b : a, host_is_b ? a : b, overlap, frame);
     frame->host_is_b = host_is_b;
 }

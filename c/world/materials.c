@@ -78,7 +78,7 @@ void contact_set_drag(const World* world, Contact* contact, float drag) {
 
 // A ball with a ball, a capsule or a box, that meet at one point: see contacts/ball_contacts.h.
 INLINE bool shapes_make_ball_contact(const Shape* a, const Shape* b) {
-    return a->kind <= SHAPE_BOX && b->kind <= SHAPE_BOX && (a->kind == SHAPE_SPHERE || b->kind == SHAPE_SPHERE) &&
+    return core_is_own_box(a) && core_is_own_box(b) && (a->kind == SHAPE_SPHERE || b->kind == SHAPE_SPHERE) &&
            !shape_may_flatten(a, b) && !shape_may_flatten(b, a);
 }
 

@@ -13,7 +13,7 @@ int32_t pair_find(const World* world, int32_t slot_a, int32_t slot_b);
 
 // Whether its pairs may have several contacts.
 INLINE bool shape_is_complex(const Shape* shape) {
-    return shape->kind > SHAPE_PLANE;
+    return shape_has(shape, TRAIT_ASSEMBLY);
 }
 
 PairKind pair_kind_for(const World* world, int32_t slot_a, int32_t slot_b);

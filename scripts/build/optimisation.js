@@ -4,7 +4,7 @@
 const HOT = [
   /^c\/geometry\/(gjk|packed_tree|simplex|tree)/,
   /^c\/collide\/(box|clip|collide|hull_axes|hulls|meeting|reduce|surface|triangle)/,
-  /^c\/shapes\/(mesh|sharp_edges|surface_)/,
+  /^c\/shapes\/(mesh|rays|sharp_edges|surface_)/,
   /^c\/world\/(colliders|proxies)/,
   /^c\/contacts\/(ball_contacts|broad_phase|compound_pairs|contact_points|narrow_phase|pair_contacts|recycling)/,
   /^c\/solver\/(finalize|gyroscopic|integrate|soft\/(passes|prepare|store))/,
@@ -18,7 +18,7 @@ const HOT = [
 // Setting up and inspecting. CN_COLD lets the compiler make calls of INLINE functions.
 const COLD = [
   /^c\/geometry\/(decompose\/(decompose|repeats)|hull_)/,
-  /^c\/shapes\/(compound|convex_mapped|decomposed|footprint|hull_moments|material|scaled|\w*triangles)/,
+  /^c\/shapes\/(compound|convex_mapped|decomposed|footprint|hull_moments|immersion|material|nearest_points|scaled|silhouettes|wireframes|\w*triangles)/,
   /^c\/world\/(joints\/(arguments|frames|plans|joints)|exclusions|filters|loads|part_store|validate)/,
   /^c\/query\/(debug_lines|nearest|outlines)/,
   /^c\/contacts\/(clumps|contact_rules|sensors|strides|touching)/,

@@ -1,6 +1,6 @@
 // What rolling and resting need of contacts beyond being near the truth, and the distance between cores.
 #include "collide/collide.h"
-#include "collide/convex_distance.h"
+#include "shapes/convex_distance.h"
 #include "support/clouds.h"
 #include "support/harness.h"
 #include "support/oracle.h"

@@ -1,6 +1,6 @@
 // What the tests of the JavaScript API cannot reach: every scale, failed allocations, and the C API's own checks.
-#include "collide/convex_distance.h"
 #include "query/rays.h"
+#include "shapes/convex_distance.h"
 #include "support/clouds.h"
 #include "support/harness.h"
 #include "support/scene.h"

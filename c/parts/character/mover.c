@@ -3,11 +3,11 @@
 
 #include "collide/gap.h"
 #include "collide/leaves.h"
-#include "collide/triangle_shape.h"
 #include "contacts/contact_rules.h"
 #include "contacts/strides.h"
 #include "math/trig.h"
 #include "parts/character/pieces.h"
+#include "shapes/triangle_shape.h"
 #include "world/pairs.h"
 
 // Standing on a steeper floor would mean rising without bound.

@@ -49,7 +49,7 @@ static PieceGap gap_to_convex(const Piece* piece, Vec3 shift) {
     Gap gap = {0};
     // Of a core beside a ball, or an upright box or capsule, no point is nearer than the one most level with its
     // middle.
-    if (shape->kind == SHAPE_SPHERE || (shape->kind <= SHAPE_BOX && up.x == 0 && up.z == 0)) {
+    if (shape->kind == SHAPE_SPHERE || (core_is_own_box(shape) && up.x == 0 && up.z == 0)) {
         float along = clamp_f(-vec3_dot(pose.origin, up), -piece->half, piece->half);
         gap = gap_measure(shape, &own, &(Transform){pose.rotation, vec3_add_scaled(pose.origin, up, along)});
     }

@@ -21,7 +21,7 @@ static void draw_region(Pen* pen, const cn_ForceDef* def) {
         if (bits & flat) continue;
         Vec3 corner = vec3_mul(half, vec3(bits & 1 ? 1 : -1, bits & 2 ? 1 : -1, bits & 4 ? 1 : -1));
         pen->origin = position_add(center, mat3_mul(&pen->rotation, corner));
-        outline_shape(pen, &(Shape){.kind = SHAPE_SPHERE, .radius = def->region_radius}, 0);
+        shape_draw(pen, &(Shape){.kind = SHAPE_SPHERE, .radius = def->region_radius}, 0);
     }
 }
 

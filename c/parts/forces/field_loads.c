@@ -3,7 +3,7 @@
 #include "parts/forces/field_loads.h"
 
 #include "parts/forces/exposure.h"
-#include "parts/forces/immersion.h"
+#include "shapes/immersion.h"
 #include "world/loads.h"
 #include "world/stages.h"
 

@@ -4,11 +4,6 @@
 #include "math/vector_double.h"
 #include "shapes/shape.h"
 
-typedef struct Immersion {
-    double volume;
-    Vec3d moment; // The volume times its centroid.
-} Immersion;
-
 // The part of a convex shape, or a compound of them, where up · p < level. `up` is of unit length, and points are in
 // the shape's axes, from its centroid.
 Immersion shape_immersion(const Shape* shape, Vec3d up, double level);

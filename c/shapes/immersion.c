@@ -1,10 +1,11 @@
 // Spheres, boxes and hulls are exact. Curved sides are integrated and rounded edges are faceted; the result is then
 // taken as a share of the true volume, which leaves an error of a few thousandths of that.
-#include "parts/forces/immersion.h"
+#include "shapes/immersion.h"
 
 #include "math/trig.h"
 #include "shapes/compound.h"
 #include "shapes/convex.h"
+#include "shapes/methods.h"
 
 // Rounding by more than this share of the inner radius gets finer facets.
 #define MUCH_ROUNDING 0.2F
@@ -18,7 +19,8 @@ typedef struct Sounding {
 } Sounding;
 
 // A cap of height h has the volume π h² (r - h / 3), and the moment π h² (r - h / 2)² about the centre.
-static Immersion sphere_immersion(double radius, Vec3d up, double level) {
+Immersion sphere_immersion(const Shape* shape, Vec3d up, double level) {
+    double radius = shape->radius;
     double h = clamp_d(level + radius, 0, 2 * radius);
     return (Immersion){PI * h * h * (radius - h / 3),
                        vec3d_scale(up, -PI * h * h * (radius - h / 2) * (radius - h / 2))};
@@ -174,15 +176,14 @@ static void sound_turned(Sounding* sounding, const Shape* shape) {
 }
 
 // The same for the shape under a linear map that multiplies volumes by `growth`: up · M p = Mᵀ up · p.
-// NOLINTNEXTLINE(misc-no-recursion): a leaf is never a compound, and a source never stretched
 static Immersion mapped_immersion(const Shape* shape, const Mat3* map, double growth, Vec3d up, double level) {
     Vec3d normal = mat3_transpose_mul_wide(map, up);
     Immersion part = shape_immersion(shape, vec3d_normalize(normal), level / vec3d_length(normal));
     return (Immersion){part.volume * growth, vec3d_scale(mat3_mul_wide(map, part.moment), growth)};
 }
 
-// NOLINTNEXTLINE(misc-no-recursion)
-static Immersion compound_immersion(const Compound* compound, Vec3d up, double level) {
+Immersion compound_immersion(const Shape* shape, Vec3d up, double level) {
+    const Compound* compound = shape->compound;
     Immersion sum = {0};
     for (const Leaf* leaf = compound->leaves; leaf < compound->leaves + compound->leaf_count; leaf++) {
         Vec3d origin = vec3_widen(leaf->pose.origin);
@@ -193,18 +194,30 @@ static Immersion compound_immersion(const Compound* compound, Vec3d up, double l
     return sum;
 }
 
-// NOLINTNEXTLINE(misc-no-recursion)
+Immersion stretched_immersion(const Shape* shape, Vec3d up, double level) {
+    return mapped_immersion(shape->source, &shape->map, fabs(mat3_volume(&shape->map)), up, level);
+}
+
+static Immersion share_of_volume(const Sounding* sounding, const Shape* shape) {
+    if (!(sounding->whole > 0 && sounding->under.volume > 0)) return (Immersion){0};
+    double scale = shape->volume / sounding->whole;
+    return (Immersion){sounding->under.volume * scale, vec3d_scale(sounding->under.moment, scale)};
+}
+
+Immersion polyhedron_immersion(const Shape* shape, Vec3d up, double level) {
+    Sounding sounding = {.up = up, .level = level};
+    sound_hull(&sounding, shape);
+    return share_of_volume(&sounding, shape);
+}
+
+Immersion revolved_immersion(const Shape* shape, Vec3d up, double level) {
+    Sounding sounding = {.up = up, .level = level};
+    sound_turned(&sounding, shape);
+    return share_of_volume(&sounding, shape);
+}
+
 Immersion shape_immersion(const Shape* shape, Vec3d up, double level) {
     if (!(fabs(level) < shape->core_radius + shape->radius))
         return (Immersion){.volume = level > 0 ? shape->volume : 0};
-    if (shape->kind == SHAPE_SPHERE) return sphere_immersion(shape->radius, up, level);
-    if (shape->kind == SHAPE_COMPOUND) return compound_immersion(shape->compound, up, level);
-    if (shape->kind == SHAPE_STRETCHED)
-        return mapped_immersion(shape->source, &shape->map, fabs(mat3_volume(&shape->map)), up, level);
-    Sounding sounding = {.up = up, .level = level};
-    if (shape->hull != NULL) sound_hull(&sounding, shape);
-    if (shape->hull == NULL) sound_turned(&sounding, shape);
-    if (!(sounding.whole > 0 && sounding.under.volume > 0)) return (Immersion){0};
-    double scale = shape->volume / sounding.whole;
-    return (Immersion){sounding.under.volume * scale, vec3d_scale(sounding.under.moment, scale)};
+    return shape_class(shape)->immersion(shape, up, level);
 }

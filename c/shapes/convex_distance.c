@@ -1,4 +1,4 @@
-#include "collide/convex_distance.h"
+#include "shapes/convex_distance.h"
 
 #include "shapes/convex.h"
 

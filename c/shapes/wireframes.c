@@ -1,8 +1,9 @@
-#include "query/outlines.h"
+#include "shapes/wireframes.h"
 
-#include "collide/leaves.h"
 #include "math/trig.h"
 #include "math/vector_double.h"
+#include "shapes/compound.h"
+#include "shapes/methods.h"
 #include "shapes/surface.h"
 
 #define CIRCLE_LINES 24
@@ -48,7 +49,8 @@ static void draw_ring(Pen* pen, float y, float radius) {
 }
 
 // Spheres, capsules and cones: rings, and lines from the bottom to the top. Only a cylinder is ever rounded.
-static void draw_turned(Pen* pen, const Shape* shape) {
+void revolved_draw(Pen* pen, const Shape* shape, float unit) {
+    (void)unit;
     float r = shape->radius;
     float heights[2] = {shape->box_center.y - shape->half_extents.y, shape->box_center.y + shape->half_extents.y};
     const float* caps = shape->cap_radii;
@@ -67,7 +69,8 @@ static void draw_turned(Pen* pen, const Shape* shape) {
 }
 
 // A rounded edge is drawn once on each of its faces, with a line across each end.
-static void draw_hull(Pen* pen, const Shape* shape) {
+void polyhedron_draw(Pen* pen, const Shape* shape, float unit) {
+    (void)unit;
     const Hull* hull = shape->hull;
     for (int32_t i = 0; i < hull->edge_count; i++) {
         HullEdge edge = hull->edges[i];
@@ -83,7 +86,8 @@ static void draw_hull(Pen* pen, const Shape* shape) {
     }
 }
 
-static void draw_plane(Pen* pen, float unit) {
+void plane_draw(Pen* pen, const Shape* shape, float unit) {
+    (void)shape;
     float reach = GRID_SQUARES * unit;
     for (int32_t i = -GRID_SQUARES; i <= GRID_SQUARES; i++) {
         float at = (float)i * unit;
@@ -104,31 +108,25 @@ static bool draw_triangle(void* pen, const Triangle* triangle) {
     return true;
 }
 
-static void draw_leaf(Pen* pen, const Shape* shape, float unit) {
-    if (shape->kind == SHAPE_STRETCHED) {
-        pen->rotation = mat3_after(&pen->rotation, &shape->map);
-        shape = shape->source;
-    }
-    if (shape->kind == SHAPE_PLANE) {
-        draw_plane(pen, unit);
-    } else if (shape_is_surface(shape)) {
-        Box all = shape_box_at(shape, &(Transform){.rotation = mat3_from_quat(QUAT_IDENTITY)});
-        surface_visit_box(shape, &all, draw_triangle, pen);
-    } else if (shape->kind == SHAPE_BOX || shape->kind == SHAPE_HULL) {
-        draw_hull(pen, shape);
-    } else {
-        draw_turned(pen, shape);
-    }
+void surface_draw(Pen* pen, const Shape* shape, float unit) {
+    (void)unit;
+    Box all = shape_box_at(shape, &TRANSFORM_IDENTITY);
+    surface_visit_box(shape, &all, draw_triangle, pen);
 }
 
-void outline_shape(Pen* pen, const Shape* shape, float unit) {
+void stretched_draw(Pen* pen, const Shape* shape, float unit) {
+    pen->rotation = mat3_after(&pen->rotation, &shape->map);
+    shape_draw(pen, shape->source, unit);
+}
+
+void compound_draw(Pen* pen, const Shape* shape, float unit) {
     Transform turn = {.rotation = pen->rotation};
     Position origin = pen->origin;
-    for (int32_t i = 0; i < leaf_count_of(shape); i++) {
-        Transform placed;
-        const Shape* part = leaf_placed(shape, i, &turn, &placed);
+    for (const Leaf* leaf = shape->compound->leaves; leaf < shape->compound->leaves + shape->compound->leaf_count;
+         leaf++) {
+        Transform placed = transform_mul(&turn, &leaf->pose);
         pen->rotation = placed.rotation;
         pen->origin = position_add(origin, placed.origin);
-        draw_leaf(pen, part, unit);
+        shape_draw(pen, leaf->shape, unit);
     }
 }
