@@ -1,5 +1,7 @@
 #include "solver/batches.h"
 
+#include "world/links.h"
+
 // A batch is filled to this many bodies, whose contacts take about half a megabyte...
 #define BATCH_BODIES 320
 // ...or fewer, down to this, if that gives each thread this many batches.
@@ -14,18 +16,8 @@ INLINE Island* island_of(const World* world, int32_t slot) {
     return &world->islands.data[world->body_islands.data[slot]];
 }
 
-static void share_island(World* world, int32_t slot) {
+static void share_island(void* world, int32_t slot) {
     if (!island_of(world, slot)->coupled) island_of(world, slot)->batch = SHARED_BATCH;
-}
-
-// A kinematic body moves through the sub-steps, so what it acts on must be solved beside it.
-static void share_neighbors(World* world, int32_t slot) {
-    for (int32_t edge = world->bodies.data[slot].first_edge; edge != NONE; edge = edge_next(world, edge)) {
-        if (world->pairs.data[pair_of_edge(edge)].contact != NONE) share_island(world, edge_other(world, edge));
-    }
-    for (int32_t edge = world->joint_edges.data[slot]; edge != NONE; edge = joint_edge_next(world, edge)) {
-        if (joint_edge_moves_other(world, edge)) share_island(world, joint_edge_other(world, edge));
-    }
 }
 
 static int32_t clamp_count(int32_t count, int32_t low, int32_t high) {
@@ -51,7 +43,8 @@ static int32_t deal_islands(World* world, bool any_coupled) {
     if (small_bodies < 2 * size && !any_coupled) return 1;
     for (int32_t i = 0; i < awake->count && world->trees[CN_KINEMATIC].item_count > 0; i++) {
         const Island* island = &world->islands.data[awake->data[i]];
-        if (island->kinematic) share_neighbors(world, island->first_body);
+        // A kinematic body moves through the sub-steps, so what it acts on must be solved beside it.
+        if (island->kinematic) body_visit_links(world, island->first_body, share_island, world);
     }
 
     int32_t count = any_coupled ? COUPLED_BATCH + 1 : 1;

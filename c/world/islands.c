@@ -1,6 +1,7 @@
 #include "world/islands.h"
 
 #include "world/activity.h"
+#include "world/links.h"
 
 static void list_awake(World* world, int32_t island) {
     world->islands.data[island].awake_index = world->awake_islands.count;
@@ -102,33 +103,32 @@ void islands_join(World* world, int32_t slot_a, int32_t slot_b) {
     islands_merge(world, slot_a, slot_b);
 }
 
-static void reach(World* world, int32_t slot, int32_t old, int32_t part) {
-    if (world->body_islands.data[slot] != old) return;
+// Bodies are moving from one island to a new one.
+typedef struct Flood {
+    World* world;
+    int32_t old, part;
+} Flood;
+
+INLINE void reach(void* context, int32_t slot) {
+    const Flood* flood = context;
+    World* world = flood->world;
+    if (world->body_islands.data[slot] != flood->old) return;
     unlink_body(world, slot);
-    link_body(world, part, slot);
+    link_body(world, flood->part, slot);
     array_push(world->body_stack, slot);
 }
 
-// Moves every body that contacts and joints connect to `seed` from its island to a new one.
-static void flood(World* world, int32_t seed) {
-    int32_t old = world->body_islands.data[seed];
-    int32_t part = new_island(world);
+// Moves every body that links connect to `seed` from its island to a new one.
+static void flood_from(World* world, int32_t seed) {
+    Flood flood = {world, world->body_islands.data[seed], new_island(world)};
     IndexArray* stack = &world->body_stack;
-    reach(world, seed, old, part);
-    while (stack->count > 0) {
-        int32_t slot = stack->data[--stack->count];
-        for (int32_t edge = world->bodies.data[slot].first_edge; edge != NONE; edge = edge_next(world, edge)) {
-            if (world->pairs.data[pair_of_edge(edge)].contact != NONE) reach(world, edge_other(world, edge), old, part);
-        }
-        for (int32_t edge = world->joint_edges.data[slot]; edge != NONE; edge = joint_edge_next(world, edge)) {
-            if (joint_edge_moves_other(world, edge)) reach(world, joint_edge_other(world, edge), old, part);
-        }
-    }
+    reach(&flood, seed);
+    while (stack->count > 0) body_visit_links(world, stack->data[--stack->count], reach, &flood);
 }
 
 void island_split(World* world, int32_t island) {
     if (!world->islands.data[island].may_split) return;
-    while (world->islands.data[island].body_count > 0) flood(world, world->islands.data[island].first_body);
+    while (world->islands.data[island].body_count > 0) flood_from(world, world->islands.data[island].first_body);
     free_island(world, island);
 }
 
