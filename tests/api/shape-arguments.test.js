@@ -29,6 +29,7 @@ test('sizes are checked', () => {
   refuseEachArgument(Shape, 'box', { hx: size, hy: size, hz: size });
   refuseEachArgument(Shape, 'capsule', { half: [1, [-1, 2e9]], radius: size });
   refuseEachArgument(Shape, 'cylinder', { half: size, radius: size });
+  refuseEachArgument(Shape, 'ellipsoid', { rx: size, ry: size, rz: size });
   refuseEachArgument(Shape, 'cone', { half: size, radius: size });
   refuseAll([...NOT_NUMBERS, null, -1, 1e-7, 2e9], (top) => Shape.cone(1, 1, top), 'topRadius');
 });

@@ -124,7 +124,8 @@ const CONVEX = {
   roundedCylinder: convex(Shape.cylinder(0.6, 0.7, 0.2), rounded(cone(0.4, 0.5, 0.5), 0.2)),
   cone: convex(Shape.cone(0.8, 0.8), cone(0.8, 0.8, 0)),
   funnel: convex(Shape.cone(0.5, 0.3, 0.9), cone(0.5, 0.3, 0.9)),
-  ellipsoid: convex(Shape.scaled(Shape.sphere(0.5), 2, -1, 1.5), ellipsoid([1, 0.5, 0.75])),
+  ellipsoid: convex(Shape.ellipsoid(0.4, 0.9, 0.6), ellipsoid([0.4, 0.9, 0.6])),
+  stretchedBall: convex(Shape.scaled(Shape.sphere(0.5), 2, -1, 1.5), ellipsoid([1, 0.5, 0.75])),
 };
 
 /** The solids that can be cast. */

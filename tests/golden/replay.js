@@ -104,6 +104,7 @@ function shapeVerbs(Shape, shapes) {
     box: (hx, hy, hz, round) => shapes.push(Shape.box(hx, hy, hz, round)),
     cylinder: (half, radius, round) => shapes.push(Shape.cylinder(half, radius, round)),
     cone: (half, radius, topRadius) => shapes.push(Shape.cone(half, radius, topRadius)),
+    ellipsoid: (rx, ry, rz) => shapes.push(Shape.ellipsoid(rx, ry, rz)),
     hull: (round, ...points) => shapes.push(Shape.convexHull(points, round)),
     plane: () => shapes.push(Shape.plane()),
     scaled: (shape, sx, sy, sz) => shapes.push(Shape.scaled(shapes[shape], sx, sy, sz)),

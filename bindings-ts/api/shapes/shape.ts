@@ -43,6 +43,7 @@ export type ShapeKind =
   | 'capsule'
   | 'cylinder'
   | 'cone'
+  | 'ellipsoid'
   | 'convexHull'
   | 'plane'
   | 'mesh'
@@ -145,6 +146,14 @@ export class Shape {
     checkZeroOrNumber('Shape.cone: topRadius', topRadius, minSize, maxSize);
     (topRadius === 0 ? checkNumber : checkZeroOrNumber)('Shape.cone: radius', radius, minSize, maxSize);
     return Shape.#made('Shape.cone', wasm.cn_shape_cone(half, radius, topRadius, RETURNED));
+  }
+
+  /** An ellipsoid centred on the origin, from its radius along each axis. */
+  static ellipsoid(rx: number, ry: number, rz: number): Shape {
+    checkSize('Shape.ellipsoid: rx', rx);
+    checkSize('Shape.ellipsoid: ry', ry);
+    checkSize('Shape.ellipsoid: rz', rz);
+    return Shape.#made('Shape.ellipsoid', wasm.cn_shape_ellipsoid(rx, ry, rz, RETURNED));
   }
 
   /**

@@ -63,6 +63,7 @@ typedef enum cn_ShapeKind {
     CN_SHAPE_HEIGHT_FIELD = 8,
     CN_SHAPE_COMPOUND = 9,
     CN_SHAPE_SCALED = 10,
+    CN_SHAPE_ELLIPSOID = 11,
 } cn_ShapeKind;
 
 /// The simplest maker that gives this geometry: a scaled box is a box, and a decomposition is a compound.
@@ -82,6 +83,9 @@ CN_API cn_Result cn_shape_cylinder(float half, float radius, float round, cn_Sha
 
 /// A cone along y, with `radius` at y = -half and `top_radius` at y = half. One of the two may be zero.
 CN_API cn_Result cn_shape_cone(float half, float radius, float top_radius, cn_Shape** shape);
+
+/// An ellipsoid from its radii along the axes.
+CN_API cn_Result cn_shape_ellipsoid(float rx, float ry, float rz, cn_Shape** shape);
 
 /// The convex hull of `count` points, given as x, y, z. A hull of more than 256 vertices is simplified, and a flat
 /// cloud becomes a thin sheet. A `round` that the hull has no room for is reduced.

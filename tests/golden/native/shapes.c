@@ -79,6 +79,7 @@ cn_Result follow_shape(Replay* replay, const Command* command) {
     if (is(command, "box")) return cn_shape_box(f[0], f[1], f[2], f[3], next_shape(replay));
     if (is(command, "cylinder")) return cn_shape_cylinder(f[0], f[1], f[2], next_shape(replay));
     if (is(command, "cone")) return cn_shape_cone(f[0], f[1], f[2], next_shape(replay));
+    if (is(command, "ellipsoid")) return cn_shape_ellipsoid(f[0], f[1], f[2], next_shape(replay));
     if (is(command, "hull")) return cn_shape_hull(f + 1, command->count / 3, f[0], next_shape(replay));
     if (is(command, "plane")) return cn_shape_plane(next_shape(replay));
     if (is(command, "scaled"))

@@ -9,6 +9,7 @@ import { islands } from './islands.js';
 import { level } from './level.js';
 import { machines } from './machines.js';
 import { parts } from './parts.js';
+import { pebbles } from './pebbles.js';
 import { questions } from './questions.js';
 import { rollback } from './rollback.js';
 import { rules } from './rules.js';
@@ -29,4 +30,5 @@ export const SCENES = {
   coupled,
   parts,
   trials,
+  pebbles,
 };

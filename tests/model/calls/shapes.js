@@ -42,6 +42,7 @@ export const SHAPE_CALLS = {
   'Shape.capsule': solid(({ roll }) => [roll.chance(0.1) ? 0 : roll.size(), roll.size()]),
   'Shape.cylinder': solid(({ roll }) => rounded(roll, roll.size(), roll.size())),
   'Shape.cone': solid(({ roll }) => [roll.size(), roll.size(), roll.chance(0.5) ? 0 : roll.size()]),
+  'Shape.ellipsoid': solid(({ roll }) => [roll.size(), roll.size(), roll.size()]),
   'Shape.convexHull': solid(
     ({ roll }) => {
       const point = roll.careless ? (i) => [i, 0, 0] : () => roll.vector(0.6);

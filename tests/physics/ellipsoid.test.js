@@ -1,0 +1,85 @@
+// An ellipsoid against closed forms, and against a stretched ball, which takes other paths through the engine.
+import { Motion, Shape, Solver, World } from 'cairn-physics';
+import { describe, expect, test } from 'vitest';
+import { addGround, DT, expectNear, makeSpace, makeWorld, run, settle, UNDAMPED } from '../api/fixture.js';
+import { gridMesh } from '../api/levels.js';
+import { turn } from '../api/maths.js';
+
+const RADII = [
+  [0.3, 0.2, 0.5],
+  [0.04, 0.02, 0.03],
+  [2, 1.2, 1.5],
+  [0.5, 0.1, 0.5],
+];
+
+describe.each(RADII)('of radii %d, %d and %d', (a, b, c) => {
+  const shape = Shape.ellipsoid(a, b, c);
+  const stretched = Shape.scaled(Shape.sphere(1), a, b, c);
+
+  test('it has its volume and its moments', () => {
+    expectNear(shape.volume() / ((4 / 3) * Math.PI * a * b * c), 1, 1e-6);
+    const body = makeSpace().body(shape, { mass: 5 });
+    body.applyAngularImpulse(b * b + c * c, c * c + a * a, a * a + b * b);
+    expectNear([body.wx, body.wy, body.wz], [1, 1, 1], 1e-5);
+  });
+
+  const GROUNDS = {
+    box: (world) => addGround(world),
+    plane: (world) => world.body(Shape.plane(), { motion: Motion.Static }),
+    mesh: (world) => world.body(gridMesh(40, 20), { motion: Motion.Static }),
+  };
+  test.each(Object.keys(GROUNDS).flatMap((ground) => Object.keys(Solver).map((solver) => [ground, solver])))(
+    'it comes to lie on a %s with its least radius upright, under the %s solver',
+    (ground, solver) => {
+      const world = makeWorld({ solver: Solver[solver] });
+      GROUNDS[ground](world);
+      const dropped = { position: [0.1, 2 * c, 0.2], rotation: turn([1, 2, 3], 1), angularDamping: 2, friction: 0.6 };
+      const body = world.body(shape, dropped);
+      settle(world, 30);
+      expectNear(body.y / b, 1, 0.03);
+    },
+  );
+
+  test.each([
+    ['water', { density: 1000 }],
+    ['wind', { velocity: [3, 1, 2] }],
+  ])('%s moves it as it moves a stretched ball', (type, settings) => {
+    const [own, other] = [shape, stretched].map((each) => {
+      const world = makeWorld();
+      world.force({ type, ...settings });
+      const body = world.body(each, {
+        ...UNDAMPED,
+        position: [0, -0.3 * b, 0],
+        rotation: turn([1, 2, 3], 1),
+        density: 300,
+      });
+      run(world, 3 * DT);
+      return [body.vx, body.vy, body.vz, b * body.wx, b * body.wy, b * body.wz];
+    });
+    expect(Math.abs(own[1] + 3 * DT * 9.81)).toBeGreaterThan(1e-5);
+    expectNear(own, other, 1e-4);
+  });
+
+  test('it is drawn as a stretched ball is', () => {
+    expect(shape.triangles()).toEqual(stretched.triangles());
+  });
+
+  test('it is saved and scaled as an ellipsoid', () => {
+    const copy = Shape.deserialize(shape.serialize());
+    expect([copy.kind, copy.serialize()]).toEqual(['ellipsoid', shape.serialize()]);
+    expect(Shape.scaled(shape, 2, -4, 1).serialize()).toEqual(Shape.ellipsoid(2 * a, 4 * b, c).serialize());
+  });
+
+  test('a compound that shears it has the sheared volume, and goes on the same after being saved', () => {
+    const sheared = Shape.scaled(Shape.compound([{ shape, rotation: turn([1, 2, 3], 1) }]), 2, 1, 0.75);
+    expectNear(sheared.volume() / shape.volume(), 1.5, 1e-5);
+    const world = makeWorld();
+    addGround(world);
+    for (const [i, each] of [sheared, shape].entries()) world.body(each, { position: [0, 3 * c * (1 + i), 0] });
+    run(world, 0.5);
+    const copy = World.deserialize(world.serialize());
+    for (const each of [world, copy]) run(each, 1);
+    expect(copy.hash()).toBe(world.hash());
+    copy.destroy();
+  });
+});
