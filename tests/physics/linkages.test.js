@@ -214,6 +214,36 @@ describe.each(Object.entries(Solver))('under the %s solver', (_, solver) => {
     expectNone(faults);
   });
 
+  test.each([10, 20].flatMap((rate) => [0.3, 1].map((cone) => [rate, cone])))(
+    'a bob that circles at %d rad/s on the limit of a cone of %d keeps its speed',
+    (rate, cone) => {
+      const world = makeSpace({ solver });
+      const bob = world.body(Shape.sphere(0.05), { ...UNDAMPED, position: [0, -0.5, 0] });
+      world.ball(bob, null, ORIGIN, { axis: [0, -1, 0], swing: cone });
+      bob.setTransform(0.5 * Math.sin(cone), -0.5 * Math.cos(cone), 0, ...turn(Z, cone));
+      const speed = 0.5 * rate * Math.sin(cone);
+      bob.setVelocity(0, 0, -speed);
+      bob.setAngularVelocity(0, rate, 0);
+      run(world, 5);
+      expectWithin(length(velocity(bob)), speed, 0.02);
+    },
+  );
+
+  test.each([8, 20].flatMap((count) => [0.02, 0.1].flatMap((limit) => [0.1, 0.5].map((size) => [count, limit, size]))))(
+    'a boom of %d ball joints with limits of %d, and links of %d m, does not climb as it buckles',
+    (count, limit, size) => {
+      const world = makeWorld({ solver });
+      const link = Shape.box(size / 2, size / 10, size / 5);
+      const links = range(count).map((i) =>
+        world.body(link, { position: [(i + 0.5) * size, 0, 0], velocity: [0, 0, 0.05] }),
+      );
+      const limits = { axis: X, swing: limit, twistMin: -limit, twistMax: limit };
+      for (const [i, body] of links.entries()) world.ball(body, links[i - 1] ?? null, [i * size, 0, 0], limits);
+      const height = () => links.reduce((sum, body) => sum + body.y + length(velocity(body)) ** 2 / (2 * G), 0) / count;
+      expect(Math.max(...trace(world, 6, height))).toBeLessThan(0.01 * size);
+    },
+  );
+
   test('friction does nothing in a ball joint whose body cannot turn', () => {
     const world = makeWorld({ solver, sleeping: false });
     const body = world.body(Shape.sphere(0.2), { position: X, mass: 1, lockRotation: [true, true, true] });

@@ -1,6 +1,7 @@
 #include "solver/mechanisms/aiming.h"
 
 #include "solver/mechanisms/bounds.h"
+#include "solver/mechanisms/cones.h"
 #include "solver/mechanisms/system.h"
 
 // Where K outweighs a body's own inertia, it lets go of this share of the spin in each sub-step. So ringing that is too
@@ -11,21 +12,10 @@
 #define BENDING_DECAY 2.0
 
 // A narrower cone, in radians, is all but a lock, and no stiffer for that.
-#define LEAST_CONE 0.05
+#define LEAST_CONE 0.01
 
 // A gap of less than this share of a joint's reach is left to the next step.
 #define VISIBLE_GAP_SHARE 0.01
-
-// What turning by φ does to an arm, beyond φ x r. The two fractions follow sin φ / φ - 1 and (1 - cos φ) / φ² within a
-// few percent up to a radian, and stay bounded after that.
-INLINE Vec3d arm_bend(Vec3d turn, Vec3d arm) {
-    double squared = vec3d_length_squared(turn);
-    double first = 6 + squared;
-    double second = 2 + squared * (1.0 / 6 + squared * (1.0 / 120));
-    double inverse = 1 / (first * second);
-    Vec3d along = vec3d_cross(turn, arm);
-    return vec3d_add_scaled(vec3d_scale(along, -squared * second * inverse), vec3d_cross(turn, along), first * inverse);
-}
 
 // An error as the speed that closes it. One that is rounding is none, and a great one takes several sub-steps.
 INLINE double closing_share(double error, double rounding, double usual, double rate) {
@@ -157,11 +147,17 @@ static void steady_rod(Vec3d gap, double h, MechanismJoint* joint) {
 
 // A limit's torque turns with the joint. On a cone of half angle θ it swings round by 1 / sin θ times as much as the
 // joint does, so K has h² τ / sin θ across it.
-static void steady_limit(double h, const BoundedRow* row, MechanismJoint* joint) {
-    if (row->part != ANGULAR || row->spring != NULL || !(row->impulse > 0)) return;
-    double narrowness = MEASURES_CONE >> row->axis->measure & 1 ? 1 / clamp_d(row->limit, LEAST_CONE, 1) : 1;
-    steady_across(joint, ANGULAR, vec3d_normalize(row->direction), h * row->impulse * narrowness,
-                  joint->mass * joint->reach * joint->reach);
+static double limit_stiffness(const BoundedRow* row, double h) {
+    if (row->part != ANGULAR || row->spring != NULL) return 0;
+    return h * row->impulse / (row_is_cone(row) ? clamp_d(row->limit, LEAST_CONE, 1) : 1);
+}
+
+static void steady_limit(double h, BoundedRow* row, MechanismJoint* joint) {
+    row->geometric_stiffness = limit_stiffness(row, h);
+    if (row->geometric_stiffness > 0) {
+        steady_across(joint, ANGULAR, vec3d_normalize(row->direction), row->geometric_stiffness,
+                      row->axis->mass[joint->lane]);
+    }
 }
 
 // Between two links, a share of K also acts as a damper. It leaves alone a chain that swings or whirls as one, and the
@@ -219,6 +215,7 @@ static void aim_joint(const JointSolver* solver, const Mechanism* mechanism, boo
     if (joint->is_rod) steady_rod(gap, h, joint);
     for (int32_t i = 0; i < joint->row_count; i++) {
         aim_row(&aim, joint, relaxing, &joint->rows[i]);
+        if (!relaxing && row_is_cone(&joint->rows[i])) cone_aim(solver->bodies, joint, &joint->rows[i]);
         steady_limit(h, &joint->rows[i], joint);
     }
     for (int32_t i = 0; i < joint->pull_count; i++) aim_pull(joint, &joint->pulls[i]);
@@ -264,6 +261,9 @@ static bool outruns_stiffness(const Mechanism* mechanism, const MechanismJoint* 
         if (joint->nodes[side] != NONE &&
             missed * vec3d_length(joint->arms[side]) > mechanism->bodies[joint->nodes[side]].swing_moment)
             return true;
+    }
+    for (const BoundedRow* row = joint->rows; row < joint->rows + joint->row_count; row++) {
+        if (limit_stiffness(row, h) - 2 * row->geometric_stiffness > row->axis->mass[joint->lane]) return true;
     }
     return false;
 }

@@ -1,5 +1,7 @@
 #include "solver/mechanisms/bounds.h"
 
+#include "solver/mechanisms/cones.h"
+
 // The impulse is bound x n, where n is the direction of y = k (û - u). Its slope is (bound / |y|) (k - k n nᵀ k / nᵀ k
 // n).
 static void linearize_spring(BoundedPull* pull, Vec3d u) {
@@ -125,6 +127,8 @@ double joint_judge_rows(MechanismJoint* joint, bool settling) {
     for (BoundedRow* row = joint->rows; row < joint->rows + joint->row_count; row++) {
         uint8_t grip = row->grip;
         error = max_d(error, judge_row(joint, row, settling));
+        double off = !settling && row_is_cone(row) ? cone_correct(joint, row) : 0;
+        error = max_d(error, off * off / row->axis->inverse_mass[joint->lane]);
         if (!row->rigid || grip == GRIP_HOLDS || row->grip != GRIP_HOLDS) continue;
         // Two rigid rows cannot both set the speed of one axis. The one that it passed first takes hold.
         if (caught != NULL && caught->axis == row->axis) {

@@ -52,15 +52,23 @@ typedef enum Grip {
     GRIP_AT_HIGH,
 } Grip;
 
+// See cones.h.
+typedef struct ConeLimit {
+    Vec3d axis_a, axis_b;
+    double straight_bias, h;
+} ConeLimit;
+
 // Friction, a spring, a motor or one end of a limit, on one axis.
 typedef struct BoundedRow {
     Vec3d direction;
     double stiffness, target, bias; // k, and û in two parts.
     double low, high, impulse;
-    double most; // No bound of a spring is greater.
+    double geometric_stiffness; // What a limit last added to K.
+    double most;                // No bound of a spring is greater.
     const JointRow* axis;
     const AxisSpring* spring; // Null for a hard limit,
     float limit, sign;        // which keeps sign x (value - limit) from falling below zero.
+    ConeLimit cone;           // Only for the limit of a cone.
     float* stored;
     uint8_t part, grip;
     bool rigid;
@@ -129,6 +137,17 @@ typedef struct Mechanism {
     bool touches;        // It has contacts.
     bool aimed, factored;
 } Mechanism;
+
+// What turning by φ does to an arm, beyond φ x r. The two fractions follow sin φ / φ - 1 and (1 - cos φ) / φ² within a
+// few percent up to a radian, and stay bounded after that.
+INLINE Vec3d arm_bend(Vec3d turn, Vec3d arm) {
+    double squared = vec3d_length_squared(turn);
+    double first = 6 + squared;
+    double second = 2 + squared * (1.0 / 6 + squared * (1.0 / 120));
+    double inverse = 1 / (first * second);
+    Vec3d along = vec3d_cross(turn, arm);
+    return vec3d_add_scaled(vec3d_scale(along, -squared * second * inverse), vec3d_cross(turn, along), first * inverse);
+}
 
 // x + ω x r
 INLINE Vec3d velocity_at_arm(const Six* motion, Vec3d arm) {

@@ -1,0 +1,61 @@
+#include "solver/mechanisms/cones.h"
+
+#include "math/trig.h"
+
+// A push along the normal that the limit has now keeps energy, as in SHAKE. It serves until the axis would meet the
+// limit further round the cone than this, which is about 45 degrees.
+#define SAME_SIDE_COSINE 0.7
+
+// Radians. An axis that would pass its limit by less is left to the next sub-step.
+#define TOLERANCE 0.005
+
+typedef struct ConeAim {
+    Vec3d direction;
+    double bias;
+} ConeAim;
+
+// With the turn φ, the angle θ becomes θ'. A row along d misses θ' - θ - d · φ of that, which its bias makes up.
+static ConeAim aim_for(const MechanismJoint* joint, const BoundedRow* row, Vec3d spin) {
+    const ConeLimit* cone = &row->cone;
+    Vec3d normal = vec3_widen(wide3_lane(&row->axis->direction, joint->lane));
+    double angle = row->axis->value[joint->lane];
+    Vec3d turn = vec3d_scale(spin, cone->h);
+    if (angle + vec3d_length(turn) <= row->limit) return (ConeAim){vec3d_scale(normal, -1), cone->straight_bias};
+    Vec3d axis = vec3d_add(cone->axis_a, vec3d_add(vec3d_cross(turn, cone->axis_a), arm_bend(turn, cone->axis_a)));
+    Vec3d across = vec3d_cross(cone->axis_b, axis);
+    double sine = vec3d_length(across);
+    if (vec3d_dot(across, normal) < SAME_SIDE_COSINE * sine) normal = vec3d_scale(across, 1 / sine);
+    double start =
+        trig_atan2(vec3d_length(vec3d_cross(cone->axis_b, cone->axis_a)), vec3d_dot(cone->axis_b, cone->axis_a));
+    double missed = trig_atan2(sine, vec3d_dot(cone->axis_b, axis)) - start - vec3d_dot(normal, turn);
+    return (ConeAim){vec3d_scale(normal, -1), cone->straight_bias + missed / cone->h};
+}
+
+static Vec3d frame_axis(const SolverBodies* bodies, const MechanismJoint* joint, int32_t side, int32_t measure) {
+    const JointElements* elements = joint->bundle->elements;
+    WideQuat frame = wide_quat_mul(side_rotation(bodies, side == 0 ? &joint->bundle->a : &joint->bundle->b),
+                                   side == 0 ? elements->frame_a : elements->frame_b);
+    Vec3 local = {measure == CN_AXIS_CONE_X, measure == CN_AXIS_CONE_Y, measure == CN_AXIS_CONE_Z};
+    Wide3 axis = wide_quat_rotate(frame, wide3(local));
+    return vec3_widen(wide3_lane(&axis, joint->lane));
+}
+
+void cone_aim(const SolverBodies* bodies, const MechanismJoint* joint, BoundedRow* row) {
+    row->cone = (ConeLimit){frame_axis(bodies, joint, 0, row->axis->measure),
+                            frame_axis(bodies, joint, 1, row->axis->measure), row->bias, bodies->h};
+    ConeAim aim = aim_for(joint, row, joint->last.parts[ANGULAR]);
+    row->direction = aim.direction;
+    row->bias = aim.bias;
+    if (vec3d_dot(aim.direction, joint->last.parts[ANGULAR]) < min_d(0, aim.bias)) row->grip = GRIP_HOLDS;
+}
+
+double cone_correct(const MechanismJoint* joint, BoundedRow* row) {
+    ConeAim aim = aim_for(joint, row, joint->speed.parts[ANGULAR]);
+    double shortfall = aim.bias - vec3d_dot(aim.direction, joint->speed.parts[ANGULAR]);
+    double known = max_d(0, row->bias - vec3d_dot(row->direction, joint->speed.parts[ANGULAR]));
+    if (!((shortfall - known) * row->cone.h > TOLERANCE)) return 0;
+    row->direction = aim.direction;
+    row->bias = aim.bias;
+    row->grip = GRIP_HOLDS;
+    return shortfall;
+}
