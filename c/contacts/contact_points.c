@@ -186,14 +186,20 @@ void contact_take_points(const World* world, const Frame* frame, const Meeting* 
         contact->drift_limit = min_f(contact->drift_limit, EXACT_DRIFT_SLOPS * contact->slop +
                                                                EXACT_GAP_SHARE * max_f(0, manifold->separation));
 
-    if (shape_has_rims(input->a) || shape_has_rims(input->b)) {
+    F4 to_guest = row_from_vec3(manifold->normal) * (0.5F * (center[3] - meeting->closed));
+    bool has_rims = shape_has_rims(input->a) || shape_has_rims(input->b);
+    bool rocks = host_may_rock(frame) || guest_may_rock(frame);
+    if (has_rims || rocks) {
         // Points that were found ahead are where the blow will land, so they do not lag.
         bool lags = meeting->closed < contact->slop;
-        contact_set_drag(world, contact, lags ? rim_drag(world, frame, contact, manifold) : 0);
+        float drag = lags && has_rims ? rim_drag(world, frame, contact, manifold) : 0;
+        if (lags && rocks) {
+            Vec3 shift = rocking_shift(world, frame, contact, vec3_from_row(center), manifold->normal);
+            center += row_from_vec3(shift);
+            drag += rocking_drag(world, contact, shift);
+        }
+        contact_set_drag(world, contact, drag);
     }
-    F4 to_guest = row_from_vec3(manifold->normal) * (0.5F * (center[3] - meeting->closed));
-    if ((host_may_rock(frame) || guest_may_rock(frame)) && meeting->closed < contact->slop)
-        center += row_from_vec3(rocking_shift(world, frame, contact, vec3_from_row(center), manifold->normal));
     Vec3 host_anchor = vec3_from_row(pose_point(axes, center - to_guest));
     Vec3 guest_anchor =
         vec3_from_row(pose_rotate(axes, center + to_guest - row_from_vec3(meeting->ahead) - frame->guest_center));

@@ -6,20 +6,36 @@
 // A rim that is tilted by less than 30 degrees lies nearly flat.
 #define FLAT_RIM_SINE 0.5F
 
-// Spin about the lever turns a shift round with it, so that it averages out. Half is left at this many radians.
-#define BLURRING_TURN 0.05F
+// Of the shift of the lever.
+#define MOST_DRAG 4.0F
 
-// Turning by φ changes the lever r at outward normal m by φ x r - K (φ x m), where K holds the radii of curvature. Only
-// where K outweighs r does that right the body. Elsewhere the lag takes energy away, and does no harm.
-static Vec3 righting_shift(const Shape* shape, const Mat3* axes, Vec3 lever, Vec3 outward, Vec3 turn) {
-    Vec3 rolling = vec3_cross(turn, outward);
-    Vec3 slide = convex_support_change(shape, mat3_transpose_mul(axes, outward), mat3_transpose_mul(axes, rolling));
-    Vec3 shift = vec3_sub(vec3_cross(turn, lever), mat3_mul(axes, slide));
-    if (!(vec3_dot(shift, rolling) < 0)) return vec3(0, 0, 0);
+// The step is followed in this many parts, since the curvature under a flat oval changes quickly.
+#define PARTS 6
+
+// Turning moves the lever r at outward normal m with the body, and slides it over the surface by -K (φ x m), where K
+// holds the radii of curvature. This gives how far its mean over the step is from its start. Only where K outweighs r
+// does that right the body. Elsewhere the lag takes energy away, and does no harm.
+static Vec3 righting_shift(const Shape* shape, const Mat3* axes, Vec3 lever, Vec3 outward, Vec3 half_turn) {
+    Vec3 local_turn = mat3_transpose_mul(axes, half_turn);
+    Quat half_part = quat_from_rotation_vector(vec3_scale(local_turn, 1.0F / PARTS));
+    Quat turned = QUAT_IDENTITY;
+    Vec3 start = mat3_transpose_mul(axes, lever);
+    Vec3 normal = mat3_transpose_mul(axes, outward);
+    Vec3 point = start;
+    Vec3 sum = {0, 0, 0};
+    for (int32_t i = 0; i < PARTS; i++) {
+        Quat middle = quat_mul(half_part, turned);
+        turned = quat_mul(half_part, middle);
+        Vec3 direction = quat_rotate(quat_conjugate(middle), normal);
+        Vec3 slide =
+            convex_support_change(shape, direction, vec3_scale(vec3_cross(direction, local_turn), 2.0F / PARTS));
+        sum = vec3_add(sum, vec3_sub(quat_rotate(middle, vec3_add_scaled(point, slide, 0.5F)), start));
+        point = vec3_add(point, slide);
+    }
+    Vec3 shift = mat3_mul(axes, vec3_scale(sum, 1.0F / PARTS));
+    if (!(vec3_dot(shift, vec3_cross(half_turn, outward)) < 0)) return vec3(0, 0, 0);
     shift = vec3_add_scaled(shift, outward, -vec3_dot(shift, outward));
-    float blur = vec3_dot(turn, vec3_normalize_or(lever, outward)) / BLURRING_TURN;
-    shift = vec3_scale(shift, 1 / (1 + (blur * blur) * (blur * blur)));
-    return vec3d_round_within(vec3_widen(shift), 0.25 * (shape->core_radius + shape->radius));
+    return vec3d_round_within(vec3_widen(shift), shape->core_radius + shape->radius);
 }
 
 // Of the guest, against the host, in half a step and in the host's frame.
@@ -38,7 +54,9 @@ Vec3 rocking_shift(const World* world, const Frame* frame, const Contact* contac
     Pose back = pose_turned_back(&frame->pose);
     Vec3 turn = half_turn_of(world, frame, contact);
     // A slow body keeps its points for many steps, so they lag by more than half of one.
-    float reach = min_f(world->fits.data[contact->body_a].outer_radius, world->fits.data[contact->body_b].outer_radius);
+    float reach = world->fits.data[frame->host_is_b ? contact->body_a : contact->body_b].outer_radius;
+    if (input->a->kind != SHAPE_PLANE)
+        reach = min_f(reach, world->fits.data[frame->host_is_b ? contact->body_b : contact->body_a].outer_radius);
     if (vec3_length(turn) * reach < contact->drift_limit)
         turn = vec3_scale(vec3_normalize_or(turn, turn), contact->drift_limit / reach);
     if (guest_rocks && (contact->flags & (frame->host_is_b ? CONTACT_A_DYNAMIC : CONTACT_B_DYNAMIC))) {
@@ -50,6 +68,19 @@ Vec3 rocking_shift(const World* world, const Frame* frame, const Contact* contac
         shift = vec3_add(shift, righting_shift(input->a, &TRANSFORM_IDENTITY.rotation, lever, normal, vec3_neg(turn)));
     }
     return shift;
+}
+
+// A load N on a lever that runs R for each radian rocks a body of inertia I at ω² = N R / I.
+float rocking_drag(const World* world, const Contact* contact, Vec3 shift) {
+    Vec3 spin = vec3_sub(world->states.data[contact->body_b].angular_velocity,
+                         world->states.data[contact->body_a].angular_velocity);
+    float run = vec3_length(shift);
+    float half_turn = 0.5F * world->dt * vec3_length(vec3_cross(spin, contact->normal));
+    if (!(run > 0 && half_turn > 0)) return 0;
+    Vec3 inverse = vec3_add(world->dynamics.data[contact->body_a].inverse_inertia,
+                            world->dynamics.data[contact->body_b].inverse_inertia);
+    float squared = contact->total_impulse * world->dt * (run / half_turn) * f4_greatest(row_from_vec3(inverse));
+    return run * min_f(squared, MOST_DRAG);
 }
 
 // How far from the axis a point is that lies within 45 degrees of the way down from a disc's centre. One that hangs

@@ -86,10 +86,11 @@ static Vec3d cone_support(const Shape* shape, Vec3d d) {
     return vec3d(d.x * scale, shape->box_center.y + (top ? half : -half), d.z * scale);
 }
 
+// The wider end bears most of the load.
 static Vec3d cone_support_change(const Shape* shape, Vec3d direction, Vec3d change) {
     Vec3d sideways = {direction.x, 0, direction.z};
     if (!(vec3d_length(sideways) > FLAT_CAP_SLOPE * fabs(direction.y))) return vec3d(0, 0, 0);
-    return ball_support_change(sideways, vec3d(change.x, 0, change.z), (shape->cap_radii[0] + shape->cap_radii[1]) / 2);
+    return ball_support_change(sideways, vec3d(change.x, 0, change.z), max_f(shape->cap_radii[0], shape->cap_radii[1]));
 }
 
 const ShapeClass CONE_CLASS = {

@@ -1,7 +1,17 @@
 // An ellipsoid against closed forms, and against a stretched ball, which takes other paths through the engine.
 import { Motion, Shape, Solver, World } from 'cairn-physics';
 import { describe, expect, test } from 'vitest';
-import { addGround, DT, expectNear, makeSpace, makeWorld, run, settle, UNDAMPED } from '../api/fixture.js';
+import {
+  addGround,
+  DT,
+  expectNear,
+  makeSpace,
+  makeWorld,
+  run,
+  seededRandom,
+  settle,
+  UNDAMPED,
+} from '../api/fixture.js';
 import { gridMesh } from '../api/levels.js';
 import { turn } from '../api/maths.js';
 
@@ -81,5 +91,53 @@ describe.each(RADII)('of radii %d, %d and %d', (a, b, c) => {
     for (const each of [world, copy]) run(each, 1);
     expect(copy.hash()).toBe(world.hash());
     copy.destroy();
+  });
+});
+
+describe('an oval that rocks', () => {
+  const PLANE = { motion: Motion.Static, friction: 0.6 };
+  const anyTurn = (random) => [0, 0, 0, 0].map(() => random() - 0.5);
+
+  test.each([0.015, 0.04, 0.1, 0.3].flatMap((size) => [0.2, 0.4, 0.7].map((squash) => [size, squash])))(
+    'comes to rest on a plane, at a size of %d m and squashed to %d',
+    (size, squash) => {
+      const random = seededRandom(11);
+      const shapes = [
+        Shape.ellipsoid(size, squash * size, 0.8 * size),
+        Shape.scaled(Shape.cone(size, size), 1, 1, squash),
+      ];
+      for (const shape of [...shapes, ...shapes]) {
+        const world = makeWorld();
+        world.body(Shape.plane(), PLANE);
+        world.body(shape, {
+          position: [0, 3 * size, 0],
+          rotation: anyTurn(random),
+          friction: 0.6,
+          angularDamping: 0.5,
+        });
+        settle(world, 60);
+      }
+    },
+  );
+
+  test.each([0.03, 0.1])('in a level groove, an egg of %d m never climbs again', (size) => {
+    const random = seededRandom(12);
+    for (let drop = 0; drop < 6; drop++) {
+      const world = makeWorld();
+      for (const side of [-1, 1])
+        world.body(Shape.plane(), { ...PLANE, rotation: turn([0, 0, 1], side * Math.atan(3)) });
+      const dropped = { position: [0, 5 * size, 0], rotation: anyTurn(random), friction: 0.6 };
+      const egg = world.body(Shape.ellipsoid(0.6 * size, size, 0.6 * size), dropped);
+      const highest = (seconds) => {
+        let top = 0;
+        run(world, seconds, () => {
+          top = Math.max(top, egg.y);
+        });
+        return top;
+      };
+      run(world, 2);
+      const early = highest(5);
+      expect(highest(25)).toBeLessThan(early + 0.1 * size);
+    }
   });
 });
