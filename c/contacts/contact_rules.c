@@ -29,8 +29,9 @@ static bool passes(const World* world, Contact* contact) {
 // Its load would pass for quiet, fall asleep and stop.
 static void keep_awake_on_slow_belt(World* world, const Contact* contact) {
     float speed = vec3_length(contact->surface_velocity);
-    if (speed == 0 || speed > 2 * world->settings.sleep_speed) return;
-    world->histories.data[contact->flags & CONTACT_A_DYNAMIC ? contact->body_a : contact->body_b].quiet_time = 0;
+    int32_t slot = contact->flags & CONTACT_A_DYNAMIC ? contact->body_a : contact->body_b;
+    if (speed == 0 || speed > 2 * body_sleep_speed(world, slot)) return;
+    world->histories.data[slot].quiet_time = 0;
 }
 
 static cn_PreSolveContact describe(const World* world, const Contact* contact) {

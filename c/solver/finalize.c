@@ -137,7 +137,12 @@ static void work_out_group(const SolverBodies* bodies, int32_t group, Outcome* o
     // velocity, however small, so it is only quiet at a standstill.
     F4 radius = f4_pick(fits, outer_radius);
     F4 motion = f4_max(speed + spin_speed * radius, (distance + angle * radius) * (0.5F / bodies->dt));
-    F4 threshold = f4_keep((flags & DYNAMICS_KINEMATIC) == 0, f4(world->settings.sleep_speed));
+    F4 threshold = f4(world->settings.sleep_speed);
+    if (mask_bits((flags & DYNAMICS_OWN_SLEEP_SPEED) != 0) != 0) {
+        for (int32_t lane = 0; lane < LANES; lane++)
+            threshold[lane] = body_sleep_speed(world, bodies->slots[body_in_group(bodies, group, lane)]);
+    }
+    threshold = f4_keep((flags & DYNAMICS_KINEMATIC) == 0, threshold);
     outcome->quiet =
         mask_bits((motion <= threshold) & ((flags & DYNAMICS_SLEEPLESS) == 0) & ((notes & NOTE_DRIVEN) == 0));
 }

@@ -66,7 +66,8 @@ void body_update_mass(World* world, int32_t slot) {
                                .max_angular_speed = KINEMATIC_MAX_SPEED};
     }
     dynamics->flags |= (options->sleeping ? 0 : DYNAMICS_SLEEPLESS) | (options->continuous ? DYNAMICS_CONTINUOUS : 0) |
-                       (options->sensor ? DYNAMICS_SENSOR : 0);
+                       (options->sensor ? DYNAMICS_SENSOR : 0) |
+                       (options->sleep_speed >= 0 ? DYNAMICS_OWN_SLEEP_SPEED : 0);
 }
 
 double body_spin_energy(const World* world, int32_t slot, Quat rotation, Vec3 spin) {

@@ -35,6 +35,7 @@ enum {
     DYNAMICS_SENSOR = 256,
     DYNAMICS_LED = 512,           // Only during a solve: its stride already has a turn, which it is to add.
     DYNAMICS_PARTLY_FIXED = 1024, // Some of its moments are infinite, and some are not.
+    DYNAMICS_OWN_SLEEP_SPEED = 2048,
 };
 
 // How a body responds, in rows of four for the solver. For a body that is not dynamic nothing here has any effect.

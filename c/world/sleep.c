@@ -79,7 +79,7 @@ static void follow_trend(World* world, int32_t slot) {
     Vec3 acceleration = vec3_scale(vec3_sub(motion, trend->motion), 1 / interval);
     trend->samples += trend->samples < TREND_SAMPLES;
     bool leaving = trend->samples == TREND_SAMPLES &&
-                   foreseen_speed(motion, acceleration, trend->acceleration, interval) > world->settings.sleep_speed;
+                   foreseen_speed(motion, acceleration, trend->acceleration, interval) > body_sleep_speed(world, slot);
     if (leaving) *quiet_time = 0;
     // New contact points jolt a body that topples slowly, which can hide its trend for a few samples.
     bool gaining = leaving || (trend->gaining && vec3_length_squared(motion) > vec3_length_squared(trend->motion));
@@ -142,7 +142,7 @@ bool world_is_at_rest(const World* world) {
         const BodyState* state = &world->states.data[slot];
         float speed =
             vec3_length(state->velocity) + vec3_length(state->angular_velocity) * world->fits.data[slot].outer_radius;
-        if (!(world->dynamics.data[slot].flags & DYNAMICS_SLEEPLESS) || speed > world->settings.sleep_speed)
+        if (!(world->dynamics.data[slot].flags & DYNAMICS_SLEEPLESS) || speed > body_sleep_speed(world, slot))
             return false;
     }
     return true;

@@ -204,6 +204,12 @@ INLINE bool body_is_dynamic(const World* world, int32_t slot) {
     return world->bodies.data[slot].options.motion == CN_DYNAMIC;
 }
 
+// The flag spares a step from reading the options of bodies that have no speed of their own.
+INLINE float body_sleep_speed(const World* world, int32_t slot) {
+    return world->dynamics.data[slot].flags & DYNAMICS_OWN_SLEEP_SPEED ? world->bodies.data[slot].options.sleep_speed
+                                                                       : world->settings.sleep_speed;
+}
+
 // `arm` is from the centre of mass.
 INLINE Vec3 body_velocity_at(const World* world, int32_t slot, Vec3 arm) {
     const BodyState* state = &world->states.data[slot];

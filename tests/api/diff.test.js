@@ -60,6 +60,7 @@ test.each(
     layer: 9,
     enabled: false,
     sleeping: false,
+    sleepSpeed: 0.5,
     sensor: true,
     continuous: true,
     preSolve: true,

@@ -95,6 +95,7 @@ describe('a body', () => {
     lockRotation: [false, true, false],
     enabled: false,
     sleeping: false,
+    sleepSpeed: 0.07,
     events: true,
     persistedEvents: true,
     sensor: true,
@@ -121,7 +122,8 @@ describe('a body', () => {
   });
 
   test('gives null for what it works out itself', () => {
-    const derived = 'mass centerOfMass inertia oneWay staticFriction frictionCombine restitutionCombine'.split(' ');
+    const derived =
+      'mass sleepSpeed centerOfMass inertia oneWay staticFriction frictionCombine restitutionCombine'.split(' ');
     const got = makeWorld().body(CUBE).get();
     expect(derived.map((key) => got[key])).toEqual(derived.map(() => null));
   });

@@ -83,6 +83,7 @@ export function someOptions({ between, chance, pick, vector }) {
     lockPosition: [chance(0.3), false, chance(0.3)],
     lockRotation: [chance(0.5), chance(0.5), chance(0.5)],
     sleeping: chance(0.5),
+    sleepSpeed: pick([0, 0.25, 2, null]),
     events: chance(0.5),
     persistedEvents: chance(0.7),
     sensor: chance(0.7),

@@ -47,6 +47,7 @@ describe('a bad option', () => {
       lockRotation: [7, { x: true }],
       enabled: NOT_FLAGS,
       sleeping: NOT_FLAGS,
+      sleepSpeed: NOT_RATES,
       events: NOT_FLAGS,
       persistedEvents: NOT_FLAGS,
       sensor: NOT_FLAGS,

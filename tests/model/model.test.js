@@ -8,7 +8,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { addGround, BALL, DT, makeWorld } from '../api/fixture.js';
 import { CALLS } from './calls/index.js';
-import { play, runs, tour } from './runs.js';
+import { exchange, play, runs, tour } from './runs.js';
 
 const { CAIRN_MODEL_SEED = 1, CAIRN_MODEL_RUNS = 16, CAIRN_MODEL_CALLS = 600, CAIRN_MODEL_RECORDINGS } = process.env;
 
@@ -26,7 +26,9 @@ test(`the engine agrees with its model, from seed ${CAIRN_MODEL_SEED}`, { timeou
       writeFileSync(join(CAIRN_MODEL_RECORDINGS, `${CAIRN_MODEL_SEED}-${tally.calls}.cairn`), file);
   };
   const property = fc.property(runs(Number(CAIRN_MODEL_CALLS)), (run) => play(run, tally, keep));
-  for (let first = 1; first <= TOURS; first++) play(tour(1000 * first), tally, keep);
+  for (let first = 1; first <= TOURS; first++) {
+    for (const run of [tour, exchange]) play(run(1000 * first), tally, keep);
+  }
   fc.assert(property, { seed: Number(CAIRN_MODEL_SEED), numRuns: Number(CAIRN_MODEL_RUNS), unbiased: true });
   if (process.env.CAIRN_MODEL_RUNS) console.log(`${tally.calls} calls`);
 

@@ -69,6 +69,15 @@ export function tour(first) {
   return { seed: first, kind: 'usual', commands };
 }
 
+/** Worlds take each other's states, which a random run seldom does while one lacks a shape of the other. */
+export function exchange(first) {
+  const commands = [
+    ...list(2, (i) => new Command({ name: 'new World', seed: first + i, careless: false })),
+    ...list(12, (i) => new Command({ name: 'World#restoreState', seed: first + 2 + i, careless: true })),
+  ];
+  return { seed: first, kind: 'usual', commands };
+}
+
 const SHAPES = ['sphere', 'box', 'capsule', 'cylinder', 'cone', 'convexHull', 'compound', 'scaled'];
 const FLOORS = ['plane', 'mesh', 'heightField'];
 const FIRST_MAKERS = ['wheel', 'drive', 'character', 'vehicle', 'ragdoll', 'force', 'grab', 'saveState'];

@@ -44,6 +44,8 @@ export interface BodyOptions extends Material {
   enabled?: boolean | undefined;
   /** Whether it may fall asleep. Default true. */
   sleeping?: boolean | undefined;
+  /** It is quiet while its farthest point is slower than this. By default, or with null, the world's. */
+  sleepSpeed?: number | null | undefined;
   /** Report when its contacts begin and end, in `world.contacts`. Default false. */
   events?: boolean | undefined;
   /** Also report, at each step, the contacts that go on. Implies `events`. Default false. */

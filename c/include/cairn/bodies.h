@@ -42,6 +42,8 @@ typedef struct cn_BodyOptions {
     bool continuous;       ///< Sweep it with rotation, and against kinematic and dynamic bodies as well as static ones.
     bool pre_solve;        ///< Its contacts pause the step; see cn_world_pre_solve_contacts.
     uint8_t padding[7];
+    float sleep_speed; ///< Takes the place of the world's. Negative: it is the world's.
+    uint8_t padding_2[4];
 } cn_BodyOptions;
 
 typedef struct cn_BodyDef {

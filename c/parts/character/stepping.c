@@ -43,7 +43,7 @@ static void find_travels(void* context, int32_t begin, int32_t end) {
 // However slowly it wants to walk, or a belt or a kinematic body carries it, it stays awake.
 static bool is_quiet(const World* world, const Passing* passing) {
     const cn_Character* character = passing->character;
-    float limit = world->settings.sleep_speed;
+    float limit = body_sleep_speed(world, passing->slot);
     bool carried = passing->ground != NONE && !body_is_dynamic(world, passing->ground) &&
                    !vec3_is_zero(character->ground_velocity);
     return !carried && vec3_is_zero(character->wanted) && vec3_length(passing->velocity) <= limit &&

@@ -130,7 +130,7 @@ static bool pulls_on_anchor(const World* world, const GamePart* part) {
         if (!field_takes(world, &field, slot) || !body_is_awake(world, slot)) continue;
         const BodyState* state = &world->states.data[slot];
         if (vec3_length(state->velocity) + vec3_length(state->angular_velocity) * vec3_length(field.def->point) >
-            world->settings.sleep_speed)
+            body_sleep_speed(world, slot))
             return true;
     }
     return false;

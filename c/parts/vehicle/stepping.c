@@ -142,7 +142,7 @@ static bool is_restless(const World* world, const Rig* rig) {
     const cn_Vehicle* vehicle = rig->vehicle;
     bool restless = vehicle->inputs.throttle > 0 || vehicle->steering != vehicle->inputs.steer;
     for (const Corner* corner = rig->corners; corner < rig->corners + rig->count && !restless; corner++) {
-        restless = fabsf(corner->state->spin) * corner->def->radius > world->settings.sleep_speed ||
+        restless = fabsf(corner->state->spin) * corner->def->radius > body_sleep_speed(world, rig->chassis) ||
                    (corner->ground != NONE &&
                     (!vec3_is_zero(corner->belt) ||
                      (!body_is_dynamic(world, corner->ground) && is_moving(&world->states.data[corner->ground]))));

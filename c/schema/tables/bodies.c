@@ -43,6 +43,8 @@ static const Field BODY_OPTIONS_FIELDS[] = {
     FIELD(cn_BodyOptions, continuous, FLAG),
     FIELD(cn_BodyOptions, pre_solve, FLAG),
     FIELD(cn_BodyOptions, padding, PADDING),
+    FIELD(cn_BodyOptions, sleep_speed, OPTIONAL(0, CN_MAX_RATE), .initial = -1),
+    FIELD(cn_BodyOptions, padding_2, PADDING),
 };
 const Schema BODY_OPTIONS_SCHEMA = {ROWS(BODY_OPTIONS_FIELDS), GROWING(cn_BodyOptions),
                                     ADDITIONS_AFTER(cn_BodyOptions, padding)};

@@ -23,6 +23,7 @@ static void vary_options(Random* random, cn_BodyOptions* options) {
     options->sensor = random_chance(random, 0.1);
     options->pre_solve = random_chance(random, 0.1);
     options->enabled = random_chance(random, 0.95);
+    options->sleep_speed = options->events ? -1 : 0.5F;
     options->one_way.y = random_chance(random, 0.1);
     options->lock_rotation = random_chance(random, 0.1);
     options->material.restitution = random_chance(random, 0.2) ? 0.5F : 0;

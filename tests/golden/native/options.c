@@ -47,6 +47,7 @@ static const Option BODY_OPTIONS[] = {
     {"layer", BYTE, offsetof(cn_BodyDef, options.layer)},
     {"enabled", BYTE, offsetof(cn_BodyDef, options.enabled)},
     {"sleeping", BYTE, offsetof(cn_BodyDef, options.sleeping)},
+    {"sleepSpeed", FLOATS, offsetof(cn_BodyDef, options.sleep_speed)},
     {"events", BYTE, offsetof(cn_BodyDef, options.events)},
     {"persistedEvents", BYTE, offsetof(cn_BodyDef, options.persisted_events)},
     {"sensor", BYTE, offsetof(cn_BodyDef, options.sensor)},

@@ -2,6 +2,7 @@
 import { bullets } from './bullets.js';
 import { centimetres } from './centimetres.js';
 import { coupled } from './coupled.js';
+import { drowsy } from './drowsy.js';
 import { handling } from './handling.js';
 import { heap } from './heap.js';
 import { hoops } from './hoops.js';
@@ -31,4 +32,5 @@ export const SCENES = {
   parts,
   trials,
   pebbles,
+  drowsy,
 };
