@@ -20,7 +20,7 @@ function reachOf({ geometry }: InstancedMesh): number {
 export class InstanceWriter {
   readonly object: InstancedMesh;
   /** The meshes that share its `instanceMatrix`. */
-  readonly twins: readonly InstancedMesh[];
+  readonly #twins: readonly InstancedMesh[];
   readonly #batch: Batch;
   /** A matrix for each instance, or null if none is scaled. */
   readonly #stretches: Float32Array | null;
@@ -32,7 +32,7 @@ export class InstanceWriter {
 
   constructor(mesh: InstancedMesh, twins: readonly InstancedMesh[], batch: Batch, places: readonly Place[]) {
     this.object = mesh;
-    this.twins = twins;
+    this.#twins = twins;
     this.#batch = batch;
     this.#hidden = places.flatMap(({ hidden }, i) => (hidden ? [i] : []));
     const elements = Float32Array.from(places.flatMap((place) => toElements(place.stretch)));
@@ -84,8 +84,8 @@ export class InstanceWriter {
     mesh.boundingSphere = box.getBoundingSphere(mesh.boundingSphere ?? new Sphere());
     mesh.boundingSphere.radius += this.#reach * unturn.getMaxScaleOnAxis();
     mesh.boundingBox = null;
-    for (let i = 0; i < this.twins.length; i++) {
-      const twin = this.twins[i] as InstancedMesh;
+    for (let i = 0; i < this.#twins.length; i++) {
+      const twin = this.#twins[i] as InstancedMesh;
       twin.boundingSphere = (twin.boundingSphere ?? new Sphere()).copy(mesh.boundingSphere);
       twin.boundingBox = null;
     }

@@ -39,16 +39,74 @@ export class ParentFrame {
   }
 }
 
-/** Puts one object where its body is. */
-export class ObjectWriter {
+/** Places an object by its `matrix`, which it takes over from three.js until it lets go. */
+class MatrixWriter {
   readonly object: Object3D;
+  #tookMatrix = false;
+
+  constructor(object: Object3D) {
+    this.object = object;
+  }
+
+  /** Works out the `matrix` that leads from the parent to the object's `matrixWorld`. */
+  protected keepWorldMatrix(parent: ParentFrame): void {
+    const { object } = this;
+    this.#tookMatrix ||= object.matrixAutoUpdate;
+    object.matrixAutoUpdate = false;
+    object.matrix.multiplyMatrices(parent.inverse, object.matrixWorld);
+    object.matrix.decompose(object.position, object.quaternion, object.scale);
+    object.matrixWorldNeedsUpdate = true;
+  }
+
+  letGo(): void {
+    if (this.#tookMatrix) this.object.matrixAutoUpdate = true;
+    this.#tookMatrix = false;
+  }
+}
+
+/** Holds a twin in its place by the mesh whose matrices it shares, since a body between them would move it twice. */
+export class TwinWriter extends MatrixWriter {
+  /** A hold outlasts the body between them, which may leave the twin in need of a shear. */
+  static readonly #held = new WeakSet<Object3D>();
+  readonly #mesh: Object3D;
+  readonly #offset: Matrix4;
+
+  constructor(twin: Object3D, mesh: Object3D) {
+    super(twin);
+    this.#mesh = mesh;
+    this.#offset = renewWorldMatrix(mesh).clone().invert().multiply(renewWorldMatrix(twin));
+  }
+
+  static holds(object: Object3D): boolean {
+    return TwinWriter.#held.has(object);
+  }
+
+  /** `isPlaced` tells whether `sync` moves an object relative to its parent. */
+  write(parent: ParentFrame, isPlaced: (object: Object3D) => boolean): void {
+    const { object } = this;
+    let above = object.parent;
+    for (; above && above !== this.#mesh; above = above.parent) if (isPlaced(above)) TwinWriter.#held.add(object);
+    if (!above) this.letGo();
+    if (!TwinWriter.holds(object)) return;
+    parent.enter(object.parent);
+    object.matrixWorld.multiplyMatrices(renewWorldMatrix(this.#mesh), this.#offset);
+    this.keepWorldMatrix(parent);
+  }
+
+  override letGo(): void {
+    super.letGo();
+    TwinWriter.#held.delete(this.object);
+  }
+}
+
+/** Puts one object where its body is. */
+export class ObjectWriter extends MatrixWriter {
   readonly #stretch: Matrix4;
   /** Whether the object's own scale is all that lies between its rotation and its vertices. */
   readonly #plain: boolean;
-  #tookMatrix = false;
 
   constructor(object: Object3D, stretch: Affine) {
-    this.object = object;
+    super(object);
     this.#stretch = new Matrix4().fromArray(toElements(stretch));
     const sameSigns = diagonalOf(stretch).every((factor, i) => factor < 0 === object.scale.getComponent(i) < 0);
     this.#plain = object.matrixAutoUpdate && !object.pivot && sameSigns && !isSheared(stretch);
@@ -66,16 +124,7 @@ export class ObjectWriter {
       return;
     }
     // What turns under an uneven scale stays rigid only by a shear, which position, quaternion and scale cannot hold.
-    this.#tookMatrix ||= object.matrixAutoUpdate;
-    object.matrixAutoUpdate = false;
     object.matrixWorld.compose(position, rotation, UNIT).multiply(this.#stretch);
-    object.matrix.multiplyMatrices(parent.inverse, object.matrixWorld);
-    object.matrix.decompose(object.position, object.quaternion, object.scale);
-    object.matrixWorldNeedsUpdate = true;
-  }
-
-  letGo(): void {
-    if (this.#tookMatrix) this.object.matrixAutoUpdate = true;
-    this.#tookMatrix = false;
+    this.keepWorldMatrix(parent);
   }
 }

@@ -82,12 +82,21 @@ function partOfInstance(mesh: InstancedMesh, instance: number, map: Affine): Par
 }
 
 /** The instanced meshes below one that share its `instanceMatrix`, as outlines do, and so move with its instances. */
-export function twinsOf(mesh: InstancedMesh, taken: (object: Object3D) => Taken): InstancedMesh[] {
-  const below = (object: Object3D): Object3D[] =>
-    childrenOf(object).flatMap((child) => (taken(child) === 'branch' ? [] : [child, ...below(child)]));
+export function twinsOf(mesh: InstancedMesh): InstancedMesh[] {
+  const below = (object: Object3D): Object3D[] => object.children.flatMap((child) => [child, ...below(child)]);
   return below(mesh)
     .filter(isInstanced)
-    .filter((other) => other.instanceMatrix === mesh.instanceMatrix && !taken(other));
+    .filter((other) => other.instanceMatrix === mesh.instanceMatrix);
+}
+
+/** The nearest comes first. */
+export function ancestorsOf({ parent }: Object3D): Object3D[] {
+  return parent ? [parent, ...ancestorsOf(parent)] : [];
+}
+
+/** The descendants that may have colliders, parents first. */
+export function descendantsOf(object: Object3D): Object3D[] {
+  return childrenOf(object).flatMap((child) => [child, ...descendantsOf(child)]);
 }
 
 /** What one instance draws. A twin that is placed otherwise would not stay rigid with it. */

@@ -5,8 +5,10 @@ import { engineOf, Fault, naming } from '../scene/faults.js';
 import { Fitting } from './fitting.js';
 import { GeometryShapes } from './geometry-shapes.js';
 import { InstanceWriter } from './instance-writer.js';
-import { ObjectWriter, ParentFrame } from './object-writer.js';
+import { ObjectWriter, ParentFrame, TwinWriter } from './object-writer.js';
 import {
+  ancestorsOf,
+  descendantsOf,
   describe,
   isInstanced,
   lacksBodies,
@@ -28,8 +30,17 @@ type Options = ObjectOptions | ((instance: number) => ObjectOptions);
 interface Link {
   readonly bodies: readonly Body[];
   readonly writer: ObjectWriter | InstanceWriter;
+  readonly twins: readonly TwinWriter[];
   /** Null if the bodies were made elsewhere. */
   readonly fitting: Fitting | null;
+}
+
+/** An object that `sync` places. `at` is where the pose of its body starts, unless it is a twin. */
+interface Placing {
+  readonly writer: ObjectWriter | TwinWriter;
+  readonly at: number;
+  readonly parent: Object3D | null;
+  readonly depth: number;
 }
 
 /** What `sync` writes, for one list of the world's bodies. */
@@ -37,8 +48,7 @@ interface Plan {
   readonly bodies: readonly Body[];
   readonly links: ReadonlySet<Link>;
   /** Parents come before their children. */
-  readonly objects: readonly ObjectWriter[];
-  readonly parents: readonly (Object3D | null)[];
+  readonly objects: readonly Placing[];
   readonly batch: Batch;
   readonly poses: Float64Array;
   readonly instanced: readonly InstanceWriter[];
@@ -52,6 +62,12 @@ function takenBy(link: Link | undefined): Taken {
   return link?.writer instanceof InstanceWriter ? 'instances' : 'branch';
 }
 
+/** The options for descendants. A `Shape` stands for the object or an instance, and would fit nothing else. */
+function inherit(options: ObjectOptions | undefined): ObjectOptions {
+  const { shape, ...rest } = options ?? {};
+  return typeof shape === 'string' ? { ...rest, shape } : rest;
+}
+
 /** Gives three.js objects bodies in a world, and moves the objects with them. It never steps the world. */
 export class ScenePhysics {
   /** The world that the bodies are in. */
@@ -61,6 +77,8 @@ export class ScenePhysics {
   readonly #geometries: GeometryShapes;
   readonly #parent = new ParentFrame();
   readonly #taken = (object: Object3D) => takenBy(this.#byObject.get(object));
+  readonly #hasBody = (object: Object3D) => this.#taken(object) === 'branch';
+  readonly #isPlaced = (object: Object3D) => this.#hasBody(object) || TwinWriter.holds(object);
   // Weak, since a destroyed body may come back with a restore, and only the world knows whether it still can.
   #byBody = new WeakMap<Body, { readonly link: Link; readonly instance: number }>();
   #byObject = new WeakMap<Object3D, Link>();
@@ -76,7 +94,7 @@ export class ScenePhysics {
 
   /**
    * Makes a body for each of the `count` instances, and returns those. A function gives each its own options. Children
-   * that draw triangles are added too, with the options of instance 0, but for a `Shape`.
+   * that draw triangles are added too, with the options of instance 0, if any, but for a `Shape`.
    */
   add(mesh: InstancedMesh, options?: ObjectOptions | ((instance: number) => ObjectOptions)): Body[];
   /**
@@ -111,7 +129,7 @@ export class ScenePhysics {
         if (each.destroyed) throw new Fault('the body has been destroyed', 'DESTROYED');
         if (this.#byBody.has(each)) throw new Fault(`body ${each.id} has an object already`);
       }
-      this.#link(object, bodies, places, instanced ? twinsOf(object, this.#taken) : null, null);
+      this.#link(object, bodies, places, instanced ? this.#freeTwinsOf(object) : null, null);
     });
   }
 
@@ -122,7 +140,11 @@ export class ScenePhysics {
   sync(alpha = 1): void {
     const { objects, batch, poses, instanced } = this.#currentPlan();
     batch.readPoses(poses, alpha);
-    for (let i = 0; i < objects.length; i++) objects[i]?.write(poses, POSE_LENGTH * i, this.#parent);
+    for (let i = 0; i < objects.length; i++) {
+      const { writer, at } = objects[i] as Placing;
+      if (writer instanceof ObjectWriter) writer.write(poses, at, this.#parent);
+      else writer.write(this.#parent, this.#isPlaced);
+    }
     this.#parent.forget();
     for (let i = 0; i < instanced.length; i++) instanced[i]?.write(alpha);
   }
@@ -160,7 +182,8 @@ export class ScenePhysics {
     this.#checkObject('remove', object);
     object.traverse((each) => {
       const link = this.#byObject.get(each);
-      if (link) this.#end(link);
+      // A twin only borrows the bodies of the mesh above it.
+      if (link?.writer.object === each) this.#end(link);
     });
   }
 
@@ -176,42 +199,85 @@ export class ScenePhysics {
   /** Notes each link in `made`, so that a refusal further down can undo them all. */
   #add(object: Object3D, options: Options, made: Link[]): readonly Body[] {
     const optionsOf = (i: number) => (typeof options === 'function' ? options(i) : options);
-    let first: ObjectOptions | undefined;
-    const link = this.#linking('add', object, () =>
-      this.#fit(object, (i) => {
+    let first = typeof options === 'function' ? undefined : options;
+    const link = this.#linking('add', object, () => {
+      if (!isInstanced(object)) this.#addTangled(object, inherit(first), made);
+      return this.#fit(object, (i) => {
         const own = optionsOf(i);
-        first ??= own;
+        if (i === 0) first = own;
         return own;
-      }),
-    );
+      });
+    });
     made.push(link);
-    if (isInstanced(object) && object.children.length > 0) {
-      const { shape, ...rest } = first ?? { ...optionsOf(0) };
-      // A Shape stands for an instance, and would fit nothing else.
-      this.#addChildren(object, typeof shape === 'string' ? { ...rest, shape } : rest, made);
+    const inherited = inherit(first);
+    if (isInstanced(object)) {
+      this.#addTangled(object, inherited, made);
+      this.#addChildren(object, inherited, made);
+    }
+    for (const each of descendantsOf(object)) {
+      if (this.#staysBehind(each, object)) this.#addChildren(each, inherited, made);
     }
     return link.bodies;
   }
 
   /** three.js draws a child of an `InstancedMesh` once, and it follows no instance, so it needs a body of its own. */
-  #addChildren(mesh: InstancedMesh, options: ObjectOptions, made: Link[]): void {
+  #addChildren(mesh: Object3D, options: ObjectOptions, made: Link[]): void {
     for (const child of mesh.children) {
-      const lacking = naming(this.#engine, `add: ${describe(child)}`, () => lacksBodies(child, this.#taken));
+      const taken = this.#takenFrom(child);
+      const lacking = naming(this.#engine, `add: ${describe(child)}`, () => lacksBodies(child, taken));
       if (lacking) this.#add(child, options, made);
-      else if (isInstanced(child) && this.#taken(child) !== 'branch') this.#addChildren(child, options, made);
+      else if (isInstanced(child) && taken(child) !== 'branch') this.#addChildren(child, options, made);
     }
+  }
+
+  /** An instanced mesh with twins cannot be a rigid part of a body that leaves some of its descendants behind. */
+  #addTangled(root: Object3D, options: ObjectOptions, made: Link[]): void {
+    for (const mesh of descendantsOf(root).filter(isInstanced)) {
+      const tangled = twinsOf(mesh).length > 0 && descendantsOf(mesh).some((each) => this.#staysBehind(each, root));
+      if (tangled && lacksBodies(mesh, this.#taken)) this.#add(mesh, options, made);
+    }
+  }
+
+  /** Whether `object` is a twin of `root` or of a mesh above it, so that no body of `root` carries its children. */
+  #staysBehind(object: Object3D, root: Object3D): boolean {
+    const link = this.#byObject.get(object);
+    if (!link || link.writer.object === object || !isAlive(link)) return false;
+    return !ancestorsOf(link.writer.object).includes(root);
+  }
+
+  /** What a body of `root` leaves out. */
+  #takenFrom(root: Object3D): (object: Object3D) => Taken {
+    return (object) => (this.#staysBehind(object, root) ? 'branch' : this.#taken(object));
+  }
+
+  /** Refuses a twin that is in another body, which it would leave when the instances move. */
+  #freeTwinsOf(mesh: InstancedMesh): InstancedMesh[] {
+    const twins = twinsOf(mesh);
+    for (const twin of twins) {
+      const above = ancestorsOf(twin);
+      const holds = (each: Object3D) => this.#hasBody(each) && this.#byObject.get(each)?.fitting?.meshes.includes(twin);
+      const holder = this.#taken(twin)
+        ? this.#byObject.get(twin)?.writer.object
+        : above.slice(0, above.indexOf(mesh)).find(holds);
+      if (!holder) continue;
+      const subject = `${describe(twin)} shares its instanceMatrix, but has a body already`;
+      throw new Fault(`${subject}; remove ${describe(holder)} first`);
+    }
+    return twins;
   }
 
   #fit(object: Object3D, optionsOf: (instance: number) => ObjectOptions): Link {
     const instanced = isInstanced(object);
     const places = instanced ? placesOfInstances(object) : [placeOf(object)];
-    const twins = instanced ? twinsOf(object, this.#taken) : [];
+    const twins = instanced ? this.#freeTwinsOf(object) : [];
+    const solidTwins = twins.filter((twin) => descendantsOf(object).includes(twin));
+    const taken = this.#takenFrom(object);
     const fitting = new Fitting(this.world, this.#geometries);
     const bodies: Body[] = [];
     try {
       for (const [i, place] of places.entries()) {
         const findParts = () =>
-          instanced ? partsOfInstance(object, twins, i, place.stretch) : partsOf(object, place, this.#taken);
+          instanced ? partsOfInstance(object, solidTwins, i, place.stretch) : partsOf(object, place, taken);
         bodies.push(fitting.body(place, optionsOf(i), findParts));
       }
     } catch (error) {
@@ -231,8 +297,12 @@ export class ScenePhysics {
     this.#checkObject(call, object);
     return naming(this.#engine, `${call}: ${describe(object)}`, () => {
       const link = this.#byObject.get(object);
-      if (isAlive(link)) throw new Fault('it has a body already; remove it first');
-      if (link) this.#end(link);
+      if (link?.writer.object === object) {
+        if (isAlive(link)) throw new Fault('it has a body already; remove it first');
+        this.#end(link);
+      } else if (link && isAlive(link)) {
+        throw new Fault(`it follows the instances of ${describe(link.writer.object)}; remove that first`);
+      }
       return work();
     });
   }
@@ -248,7 +318,7 @@ export class ScenePhysics {
     const writer = twins
       ? new InstanceWriter(object as InstancedMesh, twins, this.world.batch(bodies), places)
       : new ObjectWriter(object, (places[0] as Place).stretch);
-    const link = { bodies, writer, fitting };
+    const link = { bodies, writer, twins: (twins ?? []).map((twin) => new TwinWriter(twin, object)), fitting };
     for (const [i, body] of bodies.entries()) this.#byBody.set(body, { link, instance: twins ? i : -1 });
     this.#claimObjects(link);
     this.#stale = true;
@@ -256,14 +326,14 @@ export class ScenePhysics {
   }
 
   #claimObjects(link: Link): void {
-    const { writer } = link;
-    this.#byObject.set(writer.object, link);
-    if (writer instanceof InstanceWriter) for (const twin of writer.twins) this.#byObject.set(twin, link);
+    this.#byObject.set(link.writer.object, link);
+    for (const twin of link.twins) this.#byObject.set(twin.object, link);
   }
 
-  #end({ bodies, writer, fitting }: Link): void {
+  #end({ bodies, writer, twins, fitting }: Link): void {
     for (const body of bodies) body.destroy();
     if (writer instanceof ObjectWriter) writer.letGo();
+    for (const twin of twins) twin.letGo();
     fitting?.release();
   }
 
@@ -272,7 +342,8 @@ export class ScenePhysics {
     const plan = this.#plan;
     let current = plan !== null && !this.#stale && plan.bodies === this.world.bodies;
     for (let i = 0; plan && current && i < plan.objects.length; i++) {
-      current = plan.objects[i]?.object.parent === plan.parents[i];
+      const { writer, parent } = plan.objects[i] as Placing;
+      current = writer.object.parent === parent;
     }
     return current ? (plan as Plan) : this.#replan();
   }
@@ -286,21 +357,25 @@ export class ScenePhysics {
     }
     for (const link of this.#plan?.links ?? []) if (!links.has(link)) this.#end(link);
 
-    const singles: { writer: ObjectWriter; body: Body; depth: number }[] = [];
+    const singles: Body[] = [];
+    const objects: Placing[] = [];
     const instanced: InstanceWriter[] = [];
     for (const link of links) {
       const { writer } = link;
       this.#claimObjects(link);
+      const at = POSE_LENGTH * singles.length;
+      for (const each of writer instanceof InstanceWriter ? link.twins : [writer]) {
+        objects.push({ writer: each, at, parent: each.object.parent, depth: depthOf(each.object) });
+      }
       if (writer instanceof InstanceWriter) instanced.push(writer);
-      else singles.push({ writer, body: link.bodies[0] as Body, depth: depthOf(writer.object) });
+      else singles.push(link.bodies[0] as Body);
     }
-    singles.sort((first, second) => first.depth - second.depth);
+    objects.sort((first, second) => first.depth - second.depth);
     this.#plan = {
       bodies,
       links,
-      objects: singles.map(({ writer }) => writer),
-      parents: singles.map(({ writer }) => writer.object.parent),
-      batch: this.world.batch(singles.map(({ body }) => body)),
+      objects,
+      batch: this.world.batch(singles),
       poses: new Float64Array(POSE_LENGTH * singles.length),
       instanced,
     };
