@@ -40,7 +40,7 @@ if(CAIRN_SANITIZE)
     endif()
     add_compile_options(-fsanitize=${sanitizers} -fno-sanitize-recover=all -fno-omit-frame-pointer)
     # With every kernel inlined and instrumented, the build takes nine times as long.
-    add_compile_options(-O1 -g1 -DCN_COLD)
+    add_compile_options(-O1 -g1 -DCN_OPTIMIZE_FOR_SIZE=)
     add_link_options(-fsanitize=${sanitizers})
     if(sanitizers MATCHES "address")
         add_compile_definitions(CN_FENCES)

@@ -1,3 +1,5 @@
+#define CN_OPTIMIZE_FOR_SIZE
+
 #include "parts/life.h"
 #include "record/notes.h"
 #include "world/arguments.h"

@@ -1,4 +1,6 @@
 // The blended poses of bones and wheels.
+#define CN_OPTIMIZE_FOR_SIZE
+
 #include "parts/ragdoll/ragdoll.h"
 #include "parts/vehicle/rig.h"
 

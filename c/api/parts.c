@@ -1,3 +1,5 @@
+#define CN_OPTIMIZE_FOR_SIZE
+
 #include "parts/forces/explosion.h"
 #include "parts/life.h"
 #include "record/notes.h"

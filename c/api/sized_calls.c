@@ -1,4 +1,6 @@
 // The calls of cairn/abi.h: each converts its caller's structs, and makes the plain call.
+#define CN_OPTIMIZE_FOR_SIZE
+
 #include "parts/kind.h"
 
 static bool take_sizes(const uint16_t* list, Sizes* sizes) {

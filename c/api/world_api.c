@@ -1,3 +1,5 @@
+#define CN_OPTIMIZE_FOR_SIZE
+
 #include "base/hash.h"
 #include "base/scheduler.h"
 #include "record/notes.h"

@@ -10,9 +10,9 @@
 // The index that stands for none.
 #define NONE (-1)
 
-// For the small functions that kernels are made of: a call would pass every vector through memory. The build
-// defines CN_COLD for sources in which size matters more.
-#ifdef CN_COLD
+// For the small functions that kernels are made of: a call would pass every vector through memory. A source in
+// which size matters more defines CN_OPTIMIZE_FOR_SIZE, which leaves the choice to the compiler.
+#ifdef CN_OPTIMIZE_FOR_SIZE
 #define INLINE static inline __attribute__((unused))
 #else
 #define INLINE static inline __attribute__((always_inline, unused))

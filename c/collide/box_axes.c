@@ -1,4 +1,6 @@
 // The fifteen axes of two boxes, three at a time. Lane i of a row belongs to axis i of box A.
+#define CN_OPTIMIZE_FOR_SPEED
+
 #include "collide/axes.h"
 #include "math/pose.h"
 

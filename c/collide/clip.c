@@ -1,3 +1,5 @@
+#define CN_OPTIMIZE_FOR_SPEED
+
 #include "collide/clip.h"
 
 #include "collide/pairings.h"

@@ -1,4 +1,6 @@
 // In the plane through the axis and the sphere's centre, a cone is a trapezium. There x is outward and z is unused.
+#define CN_OPTIMIZE_FOR_SIZE
+
 #include "collide/pairings.h"
 
 void collide_cone_sphere(const CollideInput* input, Manifold* manifold) {

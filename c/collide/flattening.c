@@ -1,3 +1,5 @@
+#define CN_OPTIMIZE_FOR_SIZE
+
 #include "collide/flattening.h"
 
 #include "collide/outline.h"

@@ -2,6 +2,8 @@
 //
 // A hull holds its inscribed ball, so along any axis it is no farther from a feature of the other hull than that ball
 // is. Features that cannot beat the best axis so far on this bound, as Box3D has it, are never measured.
+#define CN_OPTIMIZE_FOR_SPEED
+
 #include "collide/axes.h"
 #include "geometry/support.h"
 

@@ -1,4 +1,6 @@
 // Boxes and hulls against each other: from the best separating axis to contact points.
+#define CN_OPTIMIZE_FOR_SPEED
+
 #include "collide/clip.h"
 #include "collide/pairings.h"
 #include "geometry/gjk.h"

@@ -1,3 +1,5 @@
+#define CN_OPTIMIZE_FOR_SPEED
+
 #include "collide/meeting.h"
 
 #include "shapes/convex.h"

@@ -1,3 +1,5 @@
+#define CN_OPTIMIZE_FOR_SIZE
+
 #include "collide/penetration.h"
 
 // Only shapes that are nearly concentric and nearly round need this many, and any way out suits those.

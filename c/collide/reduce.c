@@ -1,3 +1,5 @@
+#define CN_OPTIMIZE_FOR_SPEED
+
 #include "collide/reduce.h"
 
 #include "geometry/segment.h"

@@ -1,5 +1,7 @@
 // Triangles' points are gathered into patches by their normals. Those on faces are taken as they come. Those on edges
 // and vertices wait, and are taken nearest first unless a patch already covers them: that is what makes seams smooth.
+#define CN_OPTIMIZE_FOR_SPEED
+
 #include "collide/surface_contacts.h"
 
 #include "collide/reduce.h"

@@ -1,5 +1,7 @@
 // The part of a box's lowest face that lies over a triangle has two sorts of corner: the ends of the face's edges, once
 // they are cut to the triangle, and the triangle's own vertices. Each sort is found in lanes.
+#define CN_OPTIMIZE_FOR_SPEED
+
 #include "collide/triangle_box.h"
 
 #include "collide/triangle_corners.h"

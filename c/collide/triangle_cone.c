@@ -1,5 +1,7 @@
 // The distance from a cone has a closed form, and is convex along any line. So the nearest point of each side of a
 // triangle is found by halving, a side to a lane, in the cone's frame.
+#define CN_OPTIMIZE_FOR_SPEED
+
 #include "collide/triangle_cone.h"
 
 #include "collide/pairings.h"

@@ -1,4 +1,6 @@
 // The part of a disc that lies over a triangle is bounded by pieces of the triangle's sides, and by arcs of the rim.
+#define CN_OPTIMIZE_FOR_SPEED
+
 #include "collide/triangle_disc.h"
 
 #include "collide/outline_clip.h"

@@ -1,3 +1,5 @@
+#define CN_OPTIMIZE_FOR_SPEED
+
 #include "collide/triangle_line.h"
 
 #include "collide/pairings.h"

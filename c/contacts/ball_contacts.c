@@ -1,3 +1,5 @@
+#define CN_OPTIMIZE_FOR_SPEED
+
 #include "contacts/ball_contacts.h"
 
 #include "collide/meeting.h"

@@ -1,5 +1,7 @@
 // Each body whose box changed searches the trees. Two bodies whose boxes overlapped before have been considered
 // already, so no table of pairs is needed. The shape of a tree affects only the order of finds, and these are sorted.
+#define CN_OPTIMIZE_FOR_SPEED
+
 #include "contacts/broad_phase.h"
 
 #include "contacts/clumps.h"

@@ -1,3 +1,5 @@
+#define CN_OPTIMIZE_FOR_SIZE
+
 #include "contacts/clumps.h"
 
 #include "base/hash.h"

@@ -1,3 +1,5 @@
+#define CN_OPTIMIZE_FOR_SPEED
+
 #include "contacts/compound_pairs.h"
 
 #include "contacts/contact_index.h"

@@ -1,3 +1,5 @@
+#define CN_OPTIMIZE_FOR_SPEED
+
 #include "contacts/contact_points.h"
 
 #include "collide/flattening.h"

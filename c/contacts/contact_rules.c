@@ -1,3 +1,5 @@
+#define CN_OPTIMIZE_FOR_SIZE
+
 #include "contacts/contact_rules.h"
 
 #include "contacts/contact_points.h"

@@ -1,5 +1,7 @@
 // Pairs and contacts are examined in parallel, each writing only to itself. Whatever would change the world's structure
 // is noted, sorted by body ids, and then applied by the calling thread.
+#define CN_OPTIMIZE_FOR_SPEED
+
 #include "contacts/narrow_phase.h"
 
 #include "contacts/ball_contacts.h"

@@ -1,3 +1,5 @@
+#define CN_OPTIMIZE_FOR_SPEED
+
 #include "contacts/pair_contacts.h"
 
 #include "contacts/contact_points.h"

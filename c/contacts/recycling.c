@@ -1,3 +1,5 @@
+#define CN_OPTIMIZE_FOR_SPEED
+
 #include "contacts/recycling.h"
 
 #include "world/tolerances.h"

@@ -1,3 +1,5 @@
+#define CN_OPTIMIZE_FOR_SIZE
+
 #include "contacts/sensors.h"
 
 #include "contacts/strides.h"

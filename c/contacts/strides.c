@@ -1,3 +1,5 @@
+#define CN_OPTIMIZE_FOR_SIZE
+
 #include "contacts/strides.h"
 
 Quat stride_undo_turn(const Stride* stride, float share) {

@@ -1,3 +1,5 @@
+#define CN_OPTIMIZE_FOR_SIZE
+
 #include "contacts/touching.h"
 
 #include "contacts/contact_points.h"

@@ -1,3 +1,5 @@
+#define CN_OPTIMIZE_FOR_SPEED
+
 #include "geometry/gjk.h"
 
 #include "geometry/simplex.h"

@@ -1,5 +1,7 @@
 // From a cloud to a hull: snap the points to a grid, triangulate exactly, drop the vertices that only rounding made,
 // and merge triangles into faces. Tolerances come in only after the topology is sound, and lengths are in grid cells.
+#define CN_OPTIMIZE_FOR_SIZE
+
 #include "geometry/hull_merge.h"
 #include "geometry/hull_prune.h"
 

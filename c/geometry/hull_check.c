@@ -1,4 +1,6 @@
 // Checks on hulls that the engine did not build.
+#define CN_OPTIMIZE_FOR_SIZE
+
 #include "geometry/hull.h"
 #include "math/vector_double.h"
 

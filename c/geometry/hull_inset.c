@@ -1,3 +1,5 @@
+#define CN_OPTIMIZE_FOR_SIZE
+
 #include "geometry/hull_inset.h"
 
 #include "math/vector_double.h"

@@ -1,3 +1,5 @@
+#define CN_OPTIMIZE_FOR_SIZE
+
 #include "geometry/hull_merge.h"
 
 #include <string.h>

@@ -1,3 +1,5 @@
+#define CN_OPTIMIZE_FOR_SIZE
+
 #include "geometry/hull_prune.h"
 
 // Far more steps than a search takes. One that is cut short only overstates a distance, and so keeps a vertex.

@@ -1,4 +1,6 @@
 // Binned splits, after Wald, "On fast Construction of SAH-based Bounding Volume Hierarchies" (2007).
+#define CN_OPTIMIZE_FOR_SPEED
+
 #include "geometry/packed_tree.h"
 
 #define BINS 12

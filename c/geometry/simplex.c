@@ -1,3 +1,5 @@
+#define CN_OPTIMIZE_FOR_SPEED
+
 #include "geometry/simplex.h"
 
 static void keep_nearer(Blend* best, const Blend* other) {

@@ -1,3 +1,5 @@
+#define CN_OPTIMIZE_FOR_SPEED
+
 #include "geometry/tree.h"
 
 #define ROOT 0

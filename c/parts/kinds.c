@@ -1,3 +1,5 @@
+#define CN_OPTIMIZE_FOR_SIZE
+
 #include "parts/kind.h"
 
 extern const PartKind CHARACTER_KIND;

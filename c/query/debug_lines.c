@@ -1,3 +1,5 @@
+#define CN_OPTIMIZE_FOR_SIZE
+
 #include "query/debug_lines.h"
 
 #include "math/vector_double.h"

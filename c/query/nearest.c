@@ -1,3 +1,5 @@
+#define CN_OPTIMIZE_FOR_SIZE
+
 #include "query/nearest.h"
 
 #include "collide/leaves.h"

@@ -1,3 +1,5 @@
+#define CN_OPTIMIZE_FOR_SPEED
+
 #include "query/rays.h"
 
 #include "collide/gap.h"

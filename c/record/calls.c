@@ -1,3 +1,5 @@
+#define CN_OPTIMIZE_FOR_SIZE
+
 #include "record/calls.h"
 
 typedef struct Argument {

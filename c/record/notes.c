@@ -1,3 +1,5 @@
+#define CN_OPTIMIZE_FOR_SIZE
+
 #include "record/notes.h"
 
 #include "record/recording.h"

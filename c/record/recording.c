@@ -1,3 +1,5 @@
+#define CN_OPTIMIZE_FOR_SIZE
+
 #include "record/recording.h"
 
 #include "state/hash.h"

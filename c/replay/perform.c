@@ -1,3 +1,5 @@
+#define CN_OPTIMIZE_FOR_SIZE
+
 #include "replay/perform.h"
 
 #include "base/sort.h"

@@ -1,4 +1,6 @@
 // Plays, seeks and verifies.
+#define CN_OPTIMIZE_FOR_SIZE
+
 #include "replay/replay.h"
 
 #include "replay/perform.h"

@@ -1,4 +1,6 @@
 // Opens a recording: checks the order of its calls, and finds its key frames. Arguments are checked as they are played.
+#define CN_OPTIMIZE_FOR_SIZE
+
 #include "replay/replay.h"
 #include "state/shape_table.h"
 

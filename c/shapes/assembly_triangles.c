@@ -1,4 +1,6 @@
 // Meshes to draw surfaces and compounds with.
+#define CN_OPTIMIZE_FOR_SIZE
+
 #include "geometry/weld.h"
 #include "shapes/assemblies.h"
 #include "shapes/methods.h"

@@ -1,3 +1,5 @@
+#define CN_OPTIMIZE_FOR_SIZE
+
 #include "base/hash.h"
 #include "shapes/assemblies.h"
 #include "shapes/kinds.h"

@@ -1,4 +1,6 @@
 // Convex shapes under linear maps.
+#define CN_OPTIMIZE_FOR_SIZE
+
 #include "shapes/convex.h"
 #include "shapes/kinds.h"
 

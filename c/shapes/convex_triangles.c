@@ -1,4 +1,6 @@
 // Meshes to draw convex shapes with, which are closed, and the plane.
+#define CN_OPTIMIZE_FOR_SIZE
+
 #include "math/trig.h"
 #include "shapes/convex.h"
 #include "shapes/kinds.h"

@@ -1,3 +1,5 @@
+#define CN_OPTIMIZE_FOR_SIZE
+
 #include "geometry/decompose/decompose.h"
 #include "shapes/surface_data.h"
 

@@ -1,4 +1,6 @@
 // How much memory shapes take.
+#define CN_OPTIMIZE_FOR_SIZE
+
 #include "shapes/compound.h"
 #include "shapes/methods.h"
 #include "shapes/shape_set.h"

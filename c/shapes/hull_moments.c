@@ -1,5 +1,7 @@
 // A swollen hull is its core, a slab on each face, a wedge of a cylinder on each edge and a sector of a ball at each
 // vertex (Steiner's decomposition). Each has its moments in closed form.
+#define CN_OPTIMIZE_FOR_SIZE
+
 #include "math/trig.h"
 #include "shapes/kinds.h"
 

@@ -1,5 +1,7 @@
 // Spheres, boxes and hulls are exact. Curved sides are integrated and rounded edges are faceted; the result is then
 // taken as a share of the true volume, which leaves an error of a few thousandths of that.
+#define CN_OPTIMIZE_FOR_SIZE
+
 #include "shapes/immersion.h"
 
 #include "math/trig.h"

@@ -1,3 +1,5 @@
+#define CN_OPTIMIZE_FOR_SIZE
+
 #include "shapes/material.h"
 
 #include "base/hash.h"

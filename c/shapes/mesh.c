@@ -1,3 +1,5 @@
+#define CN_OPTIMIZE_FOR_SPEED
+
 #include "base/hash.h"
 #include "geometry/weld.h"
 #include "shapes/surface_data.h"

@@ -1,4 +1,6 @@
 // The point of a shape that is nearest to a given one. A point in a solid is its own nearest, and has no normal.
+#define CN_OPTIMIZE_FOR_SIZE
+
 #include "geometry/tree_search.h"
 #include "shapes/distance.h"
 #include "shapes/methods.h"

@@ -1,4 +1,6 @@
 // Rays against the kinds that have a closed form, and no path of their own in query/rays.c.
+#define CN_OPTIMIZE_FOR_SPEED
+
 #include "geometry/support.h"
 #include "shapes/methods.h"
 #include "shapes/ray.h"

@@ -1,4 +1,6 @@
 // An edge is sharp from one side unless some other triangle carries on from it, level or rising towards that side.
+#define CN_OPTIMIZE_FOR_SPEED
+
 #include "shapes/surface_data.h"
 
 // tan² 5°: a triangle that falls away by less is level.

@@ -1,4 +1,6 @@
 // The areas of shapes as they are seen along a direction. Rounding, and the slant of a cone, are taken roughly.
+#define CN_OPTIMIZE_FOR_SIZE
+
 #include "shapes/compound.h"
 #include "shapes/methods.h"
 

@@ -1,6 +1,8 @@
 // A line passes through a triangle if it goes the same way round all three edges: if d · (a × e) has one sign, where e
 // is an edge from a, and a is taken from the line's origin. In exact arithmetic that leaves no gap at a shared edge or
 // vertex. Both tests here, a sieve in lanes and a verdict in doubles, allow for all of their rounding, and so do not.
+#define CN_OPTIMIZE_FOR_SPEED
+
 #include "shapes/surface_data.h"
 
 // Triangles count as larger by this share, which closes the cracks that rounding leaves at most T-junctions.

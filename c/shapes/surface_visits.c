@@ -1,4 +1,6 @@
 // Finding the triangles in a box, or in its way. The search is made in the frame of the data.
+#define CN_OPTIMIZE_FOR_SPEED
+
 #include "shapes/surface_data.h"
 
 // Beyond every shape, and short of an empty box.

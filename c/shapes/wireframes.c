@@ -1,3 +1,5 @@
+#define CN_OPTIMIZE_FOR_SIZE
+
 #include "shapes/wireframes.h"
 
 #include "math/trig.h"

@@ -1,4 +1,6 @@
 // Turns the solver's results into new poses, velocities, quiet times and boxes.
+#define CN_OPTIMIZE_FOR_SPEED
+
 #include "contacts/squeezes.h"
 #include "math/wide_trig.h"
 #include "solver/dipping.h"

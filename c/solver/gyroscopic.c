@@ -1,3 +1,5 @@
+#define CN_OPTIMIZE_FOR_SPEED
+
 #include "solver/gyroscopic.h"
 
 #include "math/wide_trig.h"

@@ -1,4 +1,6 @@
 // Prepares bodies, and integrates them through the sub-steps.
+#define CN_OPTIMIZE_FOR_SPEED
+
 #include "math/wide_trig.h"
 #include "solver/gyroscopic.h"
 #include "solver/joints/steadying.h"

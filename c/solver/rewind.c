@@ -1,5 +1,7 @@
 // A jointed set goes back in time as one, so each of its bodies stays on the path that it took. Paths are known only as
 // a shift and a turn, which would open the joints in between, so these are closed again outward from the anchors.
+#define CN_OPTIMIZE_FOR_SIZE
+
 #include "solver/rewind.h"
 
 #include "contacts/strides.h"

@@ -1,5 +1,7 @@
 // The options of the first release are hashed by name, so that its recordings still verify. Later ones need no line
 // here.
+#define CN_OPTIMIZE_FOR_SIZE
+
 #include "state/hash.h"
 
 #include "base/hash.h"

@@ -1,5 +1,7 @@
 // Bodies that stay keep their slots and their places in the trees, neither of which has a part in any result. All that
 // links them is made anew.
+#define CN_OPTIMIZE_FOR_SPEED
+
 #include "state/restore.h"
 
 #include "contacts/broad_phase.h"

@@ -1,3 +1,5 @@
+#define CN_OPTIMIZE_FOR_SPEED
+
 #include "state/restore.h"
 #include "state/save.h"
 #include "state/stored_pairs.h"

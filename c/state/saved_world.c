@@ -1,4 +1,6 @@
 // Finds the sections of a state or a world file, and reads records that may be shorter than this release's.
+#define CN_OPTIMIZE_FOR_SIZE
+
 #include "state/restore.h"
 #include "state/shape_table.h"
 

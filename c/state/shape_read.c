@@ -1,4 +1,6 @@
 // Reads the records of shapes. Those of meshes and height fields are left to shape_read_surfaces.c.
+#define CN_OPTIMIZE_FOR_SIZE
+
 #include "shapes/assemblies.h"
 #include "shapes/kinds.h"
 #include "shapes/material.h"

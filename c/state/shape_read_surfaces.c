@@ -1,4 +1,6 @@
 // Reads the records of meshes and height fields. Each count is held against the bytes left before room is made for it.
+#define CN_OPTIMIZE_FOR_SIZE
+
 #include "shapes/assemblies.h"
 #include "state/shape_records.h"
 

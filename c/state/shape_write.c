@@ -1,3 +1,5 @@
+#define CN_OPTIMIZE_FOR_SIZE
+
 #include "shapes/compound.h"
 #include "state/shape_records.h"
 

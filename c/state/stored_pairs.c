@@ -1,3 +1,5 @@
+#define CN_OPTIMIZE_FOR_SPEED
+
 #include "state/stored_pairs.h"
 
 #include "shapes/surface.h"

@@ -1,3 +1,5 @@
+#define CN_OPTIMIZE_FOR_SIZE
+
 #include "state/stored_parts.h"
 
 #include "parts/kind.h"

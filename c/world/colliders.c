@@ -1,3 +1,5 @@
+#define CN_OPTIMIZE_FOR_SPEED
+
 #include "world/colliders.h"
 
 #include "collide/surface_contacts.h"

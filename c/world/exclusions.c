@@ -1,4 +1,6 @@
 // The table is open-addressed, and at most half full.
+#define CN_OPTIMIZE_FOR_SIZE
+
 #include "world/exclusions.h"
 
 #include "base/hash.h"

@@ -1,3 +1,5 @@
+#define CN_OPTIMIZE_FOR_SIZE
+
 #include "world/filters.h"
 
 bool bodies_are_joined(const World* world, int32_t slot_a, int32_t slot_b) {

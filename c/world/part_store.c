@@ -1,3 +1,5 @@
+#define CN_OPTIMIZE_FOR_SIZE
+
 #include "world/part_store.h"
 
 // A part that has one body as both hosts is in its list once.

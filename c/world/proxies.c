@@ -1,3 +1,5 @@
+#define CN_OPTIMIZE_FOR_SPEED
+
 #include "world/proxies.h"
 
 #include "world/tolerances.h"

@@ -52,7 +52,7 @@ export async function compileModule(variant, { extraFlags }) {
   let compiled = 0;
   await mapOnCores(sources(), (source) => {
     const object = objectOf(variant, source);
-    const flags = [...optimisationOf(source), ...COMPILE_FLAGS, ...extraFlags];
+    const flags = [optimisationOf(source), ...COMPILE_FLAGS, ...extraFlags];
     const settings = [EMSCRIPTEN_VERSION, VARIANT_FLAGS[variant], flags];
     return whenStale(object, { files: withIncludes(source), settings }, () => {
       if (compiled++ === 0) say(`compiling the ${variant} module`);

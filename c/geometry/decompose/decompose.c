@@ -1,5 +1,7 @@
 // Cuts the worst piece in two until there are more than enough, and then joins the pairs that lose least by it, as
 // Mamou's V-HACD does. But the grid only judges: hulls are made of the clipped triangles, so they lie on the surface.
+#define CN_OPTIMIZE_FOR_SIZE
+
 #include "geometry/decompose/decompose.h"
 
 #include <string.h>

@@ -1,5 +1,7 @@
 // Two triangles back to back cancel along a line. That is right for a fin, or a wall between two solids, and opens a
 // hole anywhere else. The edges tell which it is: in a closed surface, each is run as often one way as the other.
+#define CN_OPTIMIZE_FOR_SIZE
+
 #include "geometry/decompose/repeats.h"
 
 #include "base/sort.h"

@@ -1,4 +1,6 @@
 // Making a character, and the changes to it between steps.
+#define CN_OPTIMIZE_FOR_SIZE
+
 #include "parts/character/footing.h"
 #include "parts/character/passes.h"
 #include "parts/character/stepping.h"

@@ -1,3 +1,5 @@
+#define CN_OPTIMIZE_FOR_SIZE
+
 #include "parts/character/escape.h"
 
 #include "parts/character/slide.h"

@@ -1,3 +1,5 @@
+#define CN_OPTIMIZE_FOR_SIZE
+
 #include "parts/character/pieces.h"
 
 #include "collide/gap.h"

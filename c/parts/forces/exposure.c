@@ -1,3 +1,5 @@
+#define CN_OPTIMIZE_FOR_SIZE
+
 #include "parts/forces/exposure.h"
 
 double body_exposure(const World* world, int32_t slot, uint32_t per, Vec3d direction) {

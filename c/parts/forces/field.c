@@ -1,3 +1,5 @@
+#define CN_OPTIMIZE_FOR_SIZE
+
 #include "parts/forces/field.h"
 
 #include "world/islands.h"

@@ -1,4 +1,6 @@
 // Draws a force: its region, and arrows, a surface or springs.
+#define CN_OPTIMIZE_FOR_SIZE
+
 #include "parts/forces/field.h"
 #include "query/debug_lines.h"
 

@@ -1,4 +1,6 @@
 // The life of a force, and its place in the step.
+#define CN_OPTIMIZE_FOR_SIZE
+
 #include "parts/forces/field_loads.h"
 #include "world/arguments.h"
 #include "world/differences.h"

@@ -1,4 +1,6 @@
 // A grab is a drive to the world, whose target is moved in each collision step.
+#define CN_OPTIMIZE_FOR_SIZE
+
 #include "include/cairn/forces.h"
 #include "math/vector_double.h"
 #include "parts/kind.h"

@@ -1,3 +1,5 @@
+#define CN_OPTIMIZE_FOR_SIZE
+
 #include "parts/forces/neighbors.h"
 
 #include "math/vector_double.h"

@@ -1,4 +1,6 @@
 // Makes a ragdoll's bodies and joints.
+#define CN_OPTIMIZE_FOR_SIZE
+
 #include "parts/ragdoll/ragdoll.h"
 #include "world/arguments.h"
 #include "world/bodies.h"

@@ -1,4 +1,6 @@
 // Muscles are critically damped springs of bounded torque, sized by what hangs on each joint.
+#define CN_OPTIMIZE_FOR_SIZE
+
 #include "parts/ragdoll/ragdoll.h"
 #include "world/arguments.h"
 #include "world/joints/arguments.h"

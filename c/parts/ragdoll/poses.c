@@ -1,4 +1,6 @@
 // Between poses in the world and the rotations of joints.
+#define CN_OPTIMIZE_FOR_SIZE
+
 #include "math/trig.h"
 #include "parts/ragdoll/ragdoll.h"
 #include "world/arguments.h"

@@ -1,4 +1,6 @@
 // The commands of a ragdoll, and the check of its data.
+#define CN_OPTIMIZE_FOR_SIZE
+
 #include "parts/ragdoll/ragdoll.h"
 
 #include "world/arguments.h"

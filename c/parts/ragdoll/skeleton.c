@@ -1,4 +1,6 @@
 // From bones as callers describe them to the frames and loads of their joints.
+#define CN_OPTIMIZE_FOR_SIZE
+
 #include "geometry/segment.h"
 #include "parts/ragdoll/ragdoll.h"
 

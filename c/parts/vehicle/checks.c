@@ -1,3 +1,5 @@
+#define CN_OPTIMIZE_FOR_SIZE
+
 #include "parts/vehicle/checks.h"
 
 #include <string.h>

@@ -1,4 +1,6 @@
 // The defaults of a vehicle.
+#define CN_OPTIMIZE_FOR_SIZE
+
 #include "parts/vehicle/rig.h"
 
 #include "math/trig.h"

@@ -1,4 +1,6 @@
 // The life of a vehicle, and changes to it between steps.
+#define CN_OPTIMIZE_FOR_SIZE
+
 #include "parts/vehicle/checks.h"
 #include "parts/vehicle/rig.h"
 #include "parts/vehicle/stepping.h"

@@ -1,3 +1,5 @@
+#define CN_OPTIMIZE_FOR_SIZE
+
 #include "solver/coupled/choice.h"
 
 #include "solver/coupled/need.h"

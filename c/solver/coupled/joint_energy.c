@@ -1,3 +1,5 @@
+#define CN_OPTIMIZE_FOR_SIZE
+
 #include "solver/coupled/joint_energy.h"
 
 #include "solver/coupled/joint_records.h"

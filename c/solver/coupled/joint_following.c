@@ -1,6 +1,8 @@
 // A row holds to first order, so over a whole step a swinging arm would leave its joint. Locks and limits are therefore
 // aimed at the error that the step really ends with, as in Ryckaert, Ciccotti and Berendsen's SHAKE, which also keeps a
 // pendulum's energy.
+#define CN_OPTIMIZE_FOR_SIZE
+
 #include "solver/coupled/joint_records.h"
 #include "solver/joints/elements.h"
 #include "solver/joints/point.h"

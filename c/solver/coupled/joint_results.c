@@ -1,4 +1,6 @@
 // Hands the impulses of terms back to their joints.
+#define CN_OPTIMIZE_FOR_SIZE
+
 #include "solver/coupled/joint_energy.h"
 #include "solver/coupled/joint_records.h"
 #include "solver/joints/elements.h"

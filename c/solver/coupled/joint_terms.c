@@ -1,4 +1,6 @@
 // Makes the terms of each joint.
+#define CN_OPTIMIZE_FOR_SIZE
+
 #include "solver/coupled/joint_records.h"
 #include "solver/joints/elements.h"
 #include "solver/joints/point.h"

@@ -1,5 +1,7 @@
 // It is the same problem again, with no forces, friction or springs: the least move that leaves nothing overlapping.
 // Within the step's own solve, pushing overlap out would add energy, and a wedged body's impulses would grow for ever.
+#define CN_OPTIMIZE_FOR_SIZE
+
 #include "solver/coupled/mending.h"
 
 #include "solver/coupled/passes.h"

@@ -1,3 +1,5 @@
+#define CN_OPTIMIZE_FOR_SPEED
+
 #include "solver/coupled/newton.h"
 
 // A line search ends once the slope is down to this share of what it was.

@@ -1,3 +1,5 @@
+#define CN_OPTIMIZE_FOR_SPEED
+
 #include "solver/coupled/rest.h"
 
 #include "solver/coupled/accuracy.h"

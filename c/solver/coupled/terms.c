@@ -1,3 +1,5 @@
+#define CN_OPTIMIZE_FOR_SPEED
+
 #include "solver/coupled/terms.h"
 
 // The state of a patch has a bit for each point that pushes, and this. A ball's is one or both of the lowest two.

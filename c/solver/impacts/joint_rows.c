@@ -1,3 +1,5 @@
+#define CN_OPTIMIZE_FOR_SIZE
+
 #include "solver/impacts/joint_rows.h"
 
 #include "world/joints/frames.h"

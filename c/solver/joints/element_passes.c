@@ -4,6 +4,8 @@
 // along a direction that the joint no longer holds. Relaxing only adds to it, which keeps a pendulum's energy. A spring
 // is solved for the same error in both. Friction changes only in relaxing: if it fought the speed that closes errors,
 // stiff joints would shiver.
+#define CN_OPTIMIZE_FOR_SPEED
+
 #include "solver/joints/elements.h"
 #include "world/joints/measures.h"
 

@@ -1,4 +1,6 @@
 // Works out the rows of a bundle's elements for the present poses, and eliminates its locks.
+#define CN_OPTIMIZE_FOR_SPEED
+
 #include "solver/joints/elements.h"
 #include "world/joints/measures.h"
 

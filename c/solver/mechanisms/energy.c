@@ -1,5 +1,7 @@
 // An impulse P that takes a speed from u to u' does the work P · (u + u') / 2. For locks, hard limits and K that should
 // be nothing; what springs, motors and friction do is meant.
+#define CN_OPTIMIZE_FOR_SPEED
+
 #include "solver/mechanisms/energy.h"
 
 #include "solver/mechanisms/system.h"

@@ -1,3 +1,5 @@
+#define CN_OPTIMIZE_FOR_SPEED
+
 #include "solver/mechanisms/mechanisms.h"
 
 #include "solver/mechanisms/aiming.h"

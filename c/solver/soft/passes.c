@@ -1,4 +1,6 @@
 // The passes of a sub-step. Each compiles to a form for one, two and four points.
+#define CN_OPTIMIZE_FOR_SPEED
+
 #include "solver/soft/normals.h"
 
 // Relaxing looks only this share of a sub-step ahead for a point that is clearly apart, which leaves it to the next

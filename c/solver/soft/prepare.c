@@ -1,4 +1,6 @@
 // Moves contacts into lanes.
+#define CN_OPTIMIZE_FOR_SPEED
+
 #include "solver/soft/preload.h"
 #include "solver/soft/propping.h"
 #include "solver/soft/rows.h"

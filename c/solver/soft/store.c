@@ -1,5 +1,7 @@
 // Moves impulses from lanes back to their contacts. Adding zero turns -0, whose sign can depend on the other lanes of a
 // bundle, into 0. An impulse that has overflowed is dropped, as a restore would drop it.
+#define CN_OPTIMIZE_FOR_SPEED
+
 #include "solver/soft/preload.h"
 #include "solver/soft/rows.h"
 #include "world/sag.h"

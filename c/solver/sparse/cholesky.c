@@ -1,3 +1,5 @@
+#define CN_OPTIMIZE_FOR_SPEED
+
 #include "solver/sparse/cholesky.h"
 
 #include <math.h>

@@ -1,3 +1,5 @@
+#define CN_OPTIMIZE_FOR_SIZE
+
 #include "world/joints/arguments.h"
 
 #include "world/arguments.h"

@@ -1,3 +1,5 @@
+#define CN_OPTIMIZE_FOR_SIZE
+
 #include "world/joints/frames.h"
 
 #include "math/vector_double.h"

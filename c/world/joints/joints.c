@@ -1,3 +1,5 @@
+#define CN_OPTIMIZE_FOR_SIZE
+
 #include "world/joints/joints.h"
 
 #include "world/activity.h"

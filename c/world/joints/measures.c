@@ -1,3 +1,5 @@
+#define CN_OPTIMIZE_FOR_SPEED
+
 #include "world/joints/measures.h"
 
 // The direction of twist grows without bound as its axis is swung by a half turn. This holds it to about 30.
