@@ -2,10 +2,10 @@
 
 #include "parts/life.h"
 #include "record/notes.h"
-#include "world/arguments.h"
-#include "world/bodies.h"
-#include "world/islands.h"
-#include "world/loads.h"
+#include "world/bodies/arguments.h"
+#include "world/bodies/bodies.h"
+#include "world/bodies/loads.h"
+#include "world/islands/islands.h"
 #include "world/status.h"
 
 #define ZERO vec3(0, 0, 0)
@@ -20,10 +20,10 @@ cn_Result cn_body_create(cn_World* world, cn_Shape* shape, const cn_BodyDef* def
     if (world_status(world) != CN_OK) return world_status(world);
     if (!body_def_check(&checked)) return CN_INVALID_ARGUMENT;
     if (!shape_suits_motion(shape, checked.options.motion)) return CN_WRONG_SHAPE;
-    if (world->last_id == UINT32_MAX) return CN_IDS_EXHAUSTED;
+    if (world->bodies.last_id == UINT32_MAX) return CN_IDS_EXHAUSTED;
     if (body_create(world, shape, &checked) == NONE) return CN_OUT_OF_MEMORY;
     RECORD(note_new_body, world, shape, &checked);
-    *id = world->last_id;
+    *id = world->bodies.last_id;
     return CN_OK;
 }
 
@@ -47,8 +47,8 @@ cn_Result cn_body_set_options(cn_World* world, cn_BodyId id, const cn_BodyOption
     int32_t slot;
     cn_Result result = admit(world, id, body_options_check(&checked), &slot);
     if (result != CN_OK) return result;
-    if (!shape_suits_motion(world->shapes.data[slot], checked.motion)) return CN_WRONG_SHAPE;
-    cn_BodyOptions* own = &world->bodies.data[slot].options;
+    if (!shape_suits_motion(world->bodies.shapes.data[slot], checked.motion)) return CN_WRONG_SHAPE;
+    cn_BodyOptions* own = &world->bodies.records.data[slot].options;
     if (body_options_differ(own, &checked) && !body_set_options(world, slot, &checked)) return CN_OUT_OF_MEMORY;
     own->tag = checked.tag;
     RECORD(note_body_options, world, id, &checked);
@@ -59,13 +59,13 @@ cn_Result cn_body_set_shape(cn_World* world, cn_BodyId id, cn_Shape* shape) {
     int32_t slot;
     cn_Result result = find_changeable(world, id, &slot);
     if (result != CN_OK) return result;
-    if (!shape_suits_motion(shape, world->bodies.data[slot].options.motion)) return CN_WRONG_SHAPE;
-    if (shape->content_hash == world->shapes.data[slot]->content_hash &&
-        shape->kind == world->shapes.data[slot]->kind) {
+    if (!shape_suits_motion(shape, world->bodies.records.data[slot].options.motion)) return CN_WRONG_SHAPE;
+    if (shape->content_hash == world->bodies.shapes.data[slot]->content_hash &&
+        shape->kind == world->bodies.shapes.data[slot]->kind) {
         // Saved data cannot tell equal shapes apart, so the simulation must not.
         cn_shape_retain(shape);
-        cn_shape_release(world->shapes.data[slot]);
-        world->shapes.data[slot] = shape;
+        cn_shape_release(world->bodies.shapes.data[slot]);
+        world->bodies.shapes.data[slot] = shape;
         return CN_OK;
     }
     if (!body_set_shape(world, slot, shape)) return CN_OUT_OF_MEMORY;
@@ -80,7 +80,7 @@ cn_Result cn_body_set_transform(cn_World* world, cn_BodyId id, const cn_Position
         world, id, (position == NULL || arg_position("position", position)) && arg_rotation("rotation", &unit), &slot);
     if (result != CN_OK) return result;
     RECORD(note_motion, world, CALL_BODY_SET_TRANSFORM, id, ZERO, position, rotation, 0);
-    const BodyState* state = &world->states.data[slot];
+    const BodyState* state = &world->bodies.states.data[slot];
     body_teleport(world, slot, position != NULL ? *position : state->position,
                   rotation != NULL ? unit : state->rotation);
     return CN_OK;
@@ -91,7 +91,7 @@ cn_Result cn_body_set_velocity(cn_World* world, cn_BodyId id, float x, float y, 
     cn_Result result = admit(world, id, arg_vector("", vec3(x, y, z), CN_MAX_RATE), &slot);
     if (result != CN_OK) return result;
     RECORD(note_motion, world, CALL_BODY_SET_VELOCITY, id, vec3(x, y, z), NULL, NULL, 0);
-    body_set_velocities(world, slot, vec3(x, y, z), world->states.data[slot].angular_velocity);
+    body_set_velocities(world, slot, vec3(x, y, z), world->bodies.states.data[slot].angular_velocity);
     return CN_OK;
 }
 
@@ -100,7 +100,7 @@ cn_Result cn_body_set_angular_velocity(cn_World* world, cn_BodyId id, float x, f
     cn_Result result = admit(world, id, arg_vector("", vec3(x, y, z), CN_MAX_RATE), &slot);
     if (result != CN_OK) return result;
     RECORD(note_motion, world, CALL_BODY_SET_ANGULAR_VELOCITY, id, vec3(x, y, z), NULL, NULL, 0);
-    body_set_velocities(world, slot, world->states.data[slot].velocity, vec3(x, y, z));
+    body_set_velocities(world, slot, world->bodies.states.data[slot].velocity, vec3(x, y, z));
     return CN_OK;
 }
 
@@ -112,10 +112,10 @@ cn_Result cn_body_move_to(cn_World* world, cn_BodyId id, const cn_Position* posi
     int32_t slot;
     cn_Result result = admit(world, id, valid, &slot);
     if (result != CN_OK) return result;
-    if (world->bodies.data[slot].options.motion == CN_STATIC) return CN_WRONG_MOTION;
+    if (world->bodies.records.data[slot].options.motion == CN_STATIC) return CN_WRONG_MOTION;
 
-    const Placement* placement = &world->placements.data[slot];
-    Position center = position_add(*position, quat_rotate(unit, world->fits.data[slot].local_center));
+    const Placement* placement = &world->bodies.placements.data[slot];
+    Position center = position_add(*position, quat_rotate(unit, world->bodies.fits.data[slot].local_center));
     Vec3 turn = quat_to_rotation_vector(quat_mul(unit, quat_conjugate(placement->rotation)));
     // Chasing a difference that is only rounding would keep the body, and all that it carries, awake.
     if (vec3_length(turn) < 4 * FLT_EPSILON) turn = ZERO;
@@ -138,7 +138,7 @@ static cn_Result apply(CallKind kind, Apply* how, World* world, cn_BodyId id, Ve
     if (result != CN_OK) return result;
     RECORD(note_motion, world, kind, id, load, point, NULL, 0);
     bool turns = kind == CALL_BODY_APPLY_ANGULAR_IMPULSE || kind == CALL_BODY_APPLY_TORQUE;
-    Vec3 lever = point == NULL ? ZERO : position_sub(*point, world->placements.data[slot].center);
+    Vec3 lever = point == NULL ? ZERO : position_sub(*point, world->bodies.placements.data[slot].center);
     how(world, slot, turns ? ZERO : load, lever, turns ? load : ZERO);
     return CN_OK;
 }
@@ -173,7 +173,7 @@ cn_Result cn_body_sleep(cn_World* world, cn_BodyId id) {
     cn_Result result = find_changeable(world, id, &slot);
     if (result != CN_OK || !body_is_awake(world, slot)) return result;
     RECORD(note_ids, world, CALL_BODY_SLEEP, id, 0, 0);
-    island_split(world, world->body_islands.data[slot]);
-    island_sleep(world, world->body_islands.data[slot]);
+    island_split(world, world->islands.of_body.data[slot]);
+    island_sleep(world, world->islands.of_body.data[slot]);
     return CN_OK;
 }

@@ -1,43 +1,45 @@
 #include "base/hash.h"
 #include "contacts/touching.h"
 #include "state/hash.h"
-#include "world/arguments.h"
+#include "world/bodies/arguments.h"
 
 const cn_BodyState* cn_body_state(const cn_World* world, cn_BodyId id) {
-    int32_t slot = id_map_find(&world->body_ids, id);
-    return slot == NONE ? NULL : &world->states.data[slot];
+    int32_t slot = id_map_find(&world->bodies.ids, id);
+    return slot == NONE ? NULL : &world->bodies.states.data[slot];
 }
 
 cn_Result cn_body_options(const cn_World* world, cn_BodyId id, cn_BodyOptions* options) {
-    int32_t slot = id_map_find(&world->body_ids, id);
+    int32_t slot = id_map_find(&world->bodies.ids, id);
     if (slot == NONE) return CN_UNKNOWN_BODY;
-    COPY_STRUCT(options, &world->bodies.data[slot].options);
+    COPY_STRUCT(options, &world->bodies.records.data[slot].options);
     return CN_OK;
 }
 
 bool cn_body_awake(const cn_World* world, cn_BodyId id) {
-    int32_t slot = id_map_find(&world->body_ids, id);
+    int32_t slot = id_map_find(&world->bodies.ids, id);
     return slot != NONE && body_is_awake(world, slot);
 }
 
 double cn_body_mass(const cn_World* world, cn_BodyId id) {
-    int32_t slot = id_map_find(&world->body_ids, id);
-    return slot == NONE || world->bodies.data[slot].options.motion == CN_STATIC ? 0 : world->bodies.data[slot].mass;
+    int32_t slot = id_map_find(&world->bodies.ids, id);
+    return slot == NONE || world->bodies.records.data[slot].options.motion == CN_STATIC
+               ? 0
+               : world->bodies.records.data[slot].mass;
 }
 
 cn_Result cn_body_velocity_at(const cn_World* world, cn_BodyId id, const cn_Position* point, cn_Vec3* velocity) {
-    int32_t slot = id_map_find(&world->body_ids, id);
+    int32_t slot = id_map_find(&world->bodies.ids, id);
     if (slot == NONE) return CN_UNKNOWN_BODY;
     if (!arg_position("point", point)) return CN_INVALID_ARGUMENT;
-    *velocity = body_velocity_at(world, slot, position_sub(*point, world->placements.data[slot].center));
+    *velocity = body_velocity_at(world, slot, position_sub(*point, world->bodies.placements.data[slot].center));
     return CN_OK;
 }
 
 cn_Result cn_body_bounds(const cn_World* world, cn_BodyId id, cn_Bounds* bounds) {
-    int32_t slot = id_map_find(&world->body_ids, id);
+    int32_t slot = id_map_find(&world->bodies.ids, id);
     if (slot == NONE) return CN_UNKNOWN_BODY;
-    const BodyState* state = &world->states.data[slot];
-    const Shape* shape = world->shapes.data[slot];
+    const BodyState* state = &world->bodies.states.data[slot];
+    const Shape* shape = world->bodies.shapes.data[slot];
     Mat3 rotation = mat3_from_quat(state->rotation);
     Position centroid = position_add(state->position, mat3_mul(&rotation, shape->centroid));
     Vec3 low;
@@ -48,19 +50,19 @@ cn_Result cn_body_bounds(const cn_World* world, cn_BodyId id, cn_Bounds* bounds)
 }
 
 cn_Result cn_body_hash(const cn_World* world, cn_BodyId id, uint32_t hash[2]) {
-    int32_t slot = id_map_find(&world->body_ids, id);
+    int32_t slot = id_map_find(&world->bodies.ids, id);
     if (slot == NONE) return CN_UNKNOWN_BODY;
     hash_split(hash_body_motion(world, slot), hash);
     return CN_OK;
 }
 
 cn_Result cn_body_touching(cn_World* world, cn_BodyId id, const cn_Touch** touches, uint32_t* count) {
-    int32_t slot = id_map_find(&world->body_ids, id);
+    int32_t slot = id_map_find(&world->bodies.ids, id);
     if (slot == NONE) return CN_UNKNOWN_BODY;
     if (world->failed) return CN_WORLD_FAILED;
     if (!body_list_touches(world, slot)) return CN_OUT_OF_MEMORY;
-    *touches = world->touches.data;
-    *count = (uint32_t)world->touches.count;
+    *touches = world->found.touches.data;
+    *count = (uint32_t)world->found.touches.count;
     return CN_OK;
 }
 
@@ -71,8 +73,8 @@ typedef struct BlendedPose {
 
 // Rotations are blended along the chord, which over one step's turn is all but the arc.
 INLINE BlendedPose blended_pose(const World* world, int32_t slot, float alpha) {
-    const BodyState* now = &world->states.data[slot];
-    const History* before = &world->histories.data[slot];
+    const BodyState* now = &world->bodies.states.data[slot];
+    const History* before = &world->bodies.histories.data[slot];
     if (!(alpha < 1) || before->moved_tick != world->tick) return (BlendedPose){now->position, now->rotation};
     if (alpha <= 0) return (BlendedPose){before->position, before->rotation};
 
@@ -88,7 +90,7 @@ INLINE BlendedPose blended_pose(const World* world, int32_t slot, float alpha) {
 
 void cn_bodies_read_poses(const cn_World* world, const cn_BodyId* ids, uint32_t count, float alpha, double* poses) {
     for (size_t i = 0; i < count; i++) {
-        int32_t slot = id_map_find(&world->body_ids, ids[i]);
+        int32_t slot = id_map_find(&world->bodies.ids, ids[i]);
         if (slot == NONE) continue;
         BlendedPose pose = blended_pose(world, slot, alpha);
         const double numbers[7] = {pose.position.x, pose.position.y, pose.position.z, pose.rotation.x,
@@ -100,7 +102,7 @@ void cn_bodies_read_poses(const cn_World* world, const cn_BodyId* ids, uint32_t 
 void cn_bodies_read_matrices(const cn_World* world, const cn_BodyId* ids, uint32_t count, float alpha,
                              const cn_Position* origin, float* matrices) {
     for (size_t i = 0; i < count; i++) {
-        int32_t slot = id_map_find(&world->body_ids, ids[i]);
+        int32_t slot = id_map_find(&world->bodies.ids, ids[i]);
         if (slot == NONE) continue;
         BlendedPose pose = blended_pose(world, slot, alpha);
         Mat3 m = mat3_from_quat(pose.rotation);

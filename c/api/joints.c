@@ -11,8 +11,8 @@
 
 // `b` may be zero, whose slot is NONE.
 static cn_Result find_bodies(const World* world, uint32_t kind, cn_BodyId a, cn_BodyId b, int32_t slots[2]) {
-    slots[0] = id_map_find(&world->body_ids, a);
-    slots[1] = id_map_find(&world->body_ids, b);
+    slots[0] = id_map_find(&world->bodies.ids, a);
+    slots[1] = id_map_find(&world->bodies.ids, b);
     if (slots[0] == NONE || (slots[1] == NONE && b != 0)) return CN_UNKNOWN_BODY;
     bool good = arg_holds(a != b, "a", "and b must be different bodies") &&
                 arg_in_range("kind", kind, 0, CN_JOINT_KIND_COUNT - 1);
@@ -20,7 +20,7 @@ static cn_Result find_bodies(const World* world, uint32_t kind, cn_BodyId a, cn_
 }
 
 static cn_Result find_changeable_joint(const World* world, cn_JointId id, int32_t* index) {
-    *index = id_map_find(&world->joint_ids, id);
+    *index = id_map_find(&world->joints.ids, id);
     return world_status(world) == CN_OK && *index == NONE ? CN_UNKNOWN_JOINT : world_status(world);
 }
 
@@ -39,10 +39,10 @@ cn_Result cn_joint_create(cn_World* world, const cn_JointDef* def, cn_JointId* i
     if (result != CN_OK) return result;
     cn_JointDef checked = *def;
     if (!joint_def_check(&checked)) return CN_INVALID_ARGUMENT;
-    if (world->last_joint_id == UINT32_MAX) return CN_IDS_EXHAUSTED;
+    if (world->joints.last_id == UINT32_MAX) return CN_IDS_EXHAUSTED;
     if (joint_create(world, slots[0], slots[1], &checked) == NONE) return CN_OUT_OF_MEMORY;
     RECORD(note_new_joint, world, &checked);
-    *id = world->last_joint_id;
+    *id = world->joints.last_id;
     return CN_OK;
 }
 
@@ -56,9 +56,9 @@ cn_Result cn_joint_destroy(cn_World* world, cn_JointId id) {
 }
 
 cn_Result cn_joint_options(const cn_World* world, cn_JointId id, cn_JointOptions* options) {
-    int32_t index = id_map_find(&world->joint_ids, id);
+    int32_t index = id_map_find(&world->joints.ids, id);
     if (index == NONE) return CN_UNKNOWN_JOINT;
-    *options = world->joint_setups.data[index].options;
+    *options = world->joints.setups.data[index].options;
     return CN_OK;
 }
 
@@ -68,16 +68,16 @@ cn_Result cn_joint_set_options(cn_World* world, cn_JointId id, const cn_JointOpt
     if (result != CN_OK) return result;
     cn_JointOptions checked = *options;
     if (!joint_options_check(&checked)) return CN_INVALID_ARGUMENT;
-    if (!joint_options_differ(&checked, &world->joint_setups.data[index].options)) return CN_OK;
+    if (!joint_options_differ(&checked, &world->joints.setups.data[index].options)) return CN_OK;
     RECORD(note_joint_options, world, id, &checked);
     joint_set_options(world, index, &checked);
     return CN_OK;
 }
 
 cn_Result cn_joint_axis(const cn_World* world, cn_JointId id, uint32_t axis, cn_AxisDef* def) {
-    int32_t index = id_map_find(&world->joint_ids, id);
+    int32_t index = id_map_find(&world->joints.ids, id);
     if (index == NONE) return CN_UNKNOWN_JOINT;
-    if (!joint_axis_check(world->joint_setups.data[index].kind, axis)) return CN_INVALID_ARGUMENT;
+    if (!joint_axis_check(world->joints.setups.data[index].kind, axis)) return CN_INVALID_ARGUMENT;
     *def = joint_axis_def(world, index, (int32_t)axis);
     return CN_OK;
 }
@@ -86,7 +86,7 @@ cn_Result cn_joint_set_axis(cn_World* world, cn_JointId id, const cn_AxisDef* de
     int32_t index;
     cn_Result result = find_changeable_joint(world, id, &index);
     if (result != CN_OK) return result;
-    if (!axis_def_is_valid(world->joint_setups.data[index].kind, def)) return CN_INVALID_ARGUMENT;
+    if (!axis_def_is_valid(world->joints.setups.data[index].kind, def)) return CN_INVALID_ARGUMENT;
     cn_AxisDef present = joint_axis_def(world, index, (int32_t)def->axis);
     if (!axis_defs_differ(&present, def)) return CN_OK;
     if (!joint_set_axis(world, index, def)) return CN_OUT_OF_MEMORY;
@@ -95,7 +95,7 @@ cn_Result cn_joint_set_axis(cn_World* world, cn_JointId id, const cn_AxisDef* de
 }
 
 cn_Result cn_joint_measure(const cn_World* world, cn_JointId id, uint32_t axis, double value_and_speed[2]) {
-    int32_t index = id_map_find(&world->joint_ids, id);
+    int32_t index = id_map_find(&world->joints.ids, id);
     if (index == NONE) return CN_UNKNOWN_JOINT;
     if (!arg_in_range("axis", axis, 0, CN_AXIS_COUNT - 1)) return CN_INVALID_ARGUMENT;
     AxisReading reading = joint_read_axis(world, index, (int32_t)axis);
@@ -105,31 +105,31 @@ cn_Result cn_joint_measure(const cn_World* world, cn_JointId id, uint32_t axis, 
 }
 
 cn_Result cn_joint_state(const cn_World* world, cn_JointId id, cn_JointState* state) {
-    int32_t index = id_map_find(&world->joint_ids, id);
+    int32_t index = id_map_find(&world->joints.ids, id);
     if (index == NONE) return CN_UNKNOWN_JOINT;
-    const Joint* joint = &world->joints.data[index];
+    const Joint* joint = &world->joints.records.data[index];
     *state = (cn_JointState){.point_a = joint_point(world, index, 0),
                              .point_b = joint_point(world, index, 1),
                              .force = joint->force,
                              .torque = joint->torque,
-                             .kind = world->joint_setups.data[index].kind,
-                             .a = world->bodies.data[joint->bodies[0]].id,
-                             .b = joint->bodies[1] == NONE ? 0 : world->bodies.data[joint->bodies[1]].id,
+                             .kind = world->joints.setups.data[index].kind,
+                             .a = world->bodies.records.data[joint->bodies[0]].id,
+                             .b = joint->bodies[1] == NONE ? 0 : world->bodies.records.data[joint->bodies[1]].id,
                              .broken = joint->flags & JOINT_BROKEN,
-                             .has_axes = world->joint_setups.data[index].first_axis != NONE};
+                             .has_axes = world->joints.setups.data[index].first_axis != NONE};
     return CN_OK;
 }
 
 uint32_t cn_body_joints(const cn_World* world, cn_BodyId id, cn_JointId* joints, uint32_t capacity) {
-    int32_t slot = id_map_find(&world->body_ids, id);
+    int32_t slot = id_map_find(&world->bodies.ids, id);
     if (slot == NONE) return 0;
-    int32_t edge = world->joint_edges.data[slot];
+    int32_t edge = world->joints.first_edges.data[slot];
     for (uint32_t i = 0; i < capacity && edge != NONE; i++, edge = joint_edge_next(world, edge))
-        joints[i] = world->joints.data[joint_of_edge(edge)].id;
-    return (uint32_t)world->bodies.data[slot].joint_count;
+        joints[i] = world->joints.records.data[joint_of_edge(edge)].id;
+    return (uint32_t)world->bodies.records.data[slot].joint_count;
 }
 
 const cn_JointId* cn_world_broken(const cn_World* world, uint32_t* count) {
-    *count = (uint32_t)world->broken.count;
-    return world->broken.data;
+    *count = (uint32_t)world->events.broken.count;
+    return world->events.broken.data;
 }

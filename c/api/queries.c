@@ -3,7 +3,7 @@
 #include "query/nearest.h"
 #include "query/search.h"
 #include "shapes/compound.h"
-#include "world/arguments.h"
+#include "world/bodies/arguments.h"
 #include "world/stages.h"
 
 // Rays that a thread takes at a time.
@@ -47,14 +47,14 @@ cn_Result cn_world_cast_all(cn_World* world, const cn_Ray* path, const cn_Shape*
     if (result != CN_OK) return result;
     query_prepare(world, 1);
     if (!query_all(world, &probe, or_default(filter))) return CN_OUT_OF_MEMORY;
-    *hits = world->query_hits.data;
-    *count = (uint32_t)world->query_hits.count;
+    *hits = world->found.hits.data;
+    *count = (uint32_t)world->found.hits.count;
     return CN_OK;
 }
 
 cn_Result cn_body_cast(const cn_World* world, cn_BodyId id, const cn_Ray* path, const cn_Shape* shape,
                        const cn_Quat* rotation, cn_Hit* hit) {
-    int32_t slot = id_map_find(&world->body_ids, id);
+    int32_t slot = id_map_find(&world->bodies.ids, id);
     if (slot == NONE) return CN_UNKNOWN_BODY;
     Probe probe;
     cn_Result result = make_probe(shape, path, rotation, &probe);
@@ -96,8 +96,8 @@ static cn_Result list_overlaps(World* world, const Probe* probe, const cn_Bounds
                                const cn_BodyId** bodies, uint32_t* count) {
     query_prepare(world, 1);
     if (!query_overlaps(world, probe, bounds, or_default(filter))) return CN_OUT_OF_MEMORY;
-    *bodies = world->query_bodies.data;
-    *count = (uint32_t)world->query_bodies.count;
+    *bodies = world->found.bodies.data;
+    *count = (uint32_t)world->found.bodies.count;
     return CN_OK;
 }
 

@@ -17,19 +17,19 @@ cn_Result cn_world_serialize(cn_World* world, cn_Buffer* file) {
 }
 
 static cn_IdList list_of(const World* world, RestoreList list) {
-    return (cn_IdList){world->restore.lists[list].data, (uint32_t)world->restore.lists[list].count};
+    return (cn_IdList){world->saving.restore.lists[list].data, (uint32_t)world->saving.restore.lists[list].count};
 }
 
 cn_Result cn_world_plan_restore(cn_World* world, const uint8_t* state, uint32_t size, cn_RestorePlan* plan) {
     if (world->paused && !world->failed) return CN_WORLD_LOCKED;
-    world->restore.bytes = NULL;
+    world->saving.restore.bytes = NULL;
     Container container;
     SavedWorld saved;
     cn_Result result = container_open(state, size, 1U << CN_DATA_STATE, &container);
     if (result == CN_OK) result = saved_world_open(&container, &saved);
     if (result == CN_OK) result = restore_plan(world, &saved);
     if (result != CN_OK) return result;
-    world->restore.bytes = state;
+    world->saving.restore.bytes = state;
     *plan = (cn_RestorePlan){list_of(world, LEAVING_BODIES),  list_of(world, ARRIVING_BODIES),
                              list_of(world, RESHAPED_BODIES), list_of(world, LEAVING_JOINTS),
                              list_of(world, ARRIVING_JOINTS), list_of(world, LEAVING_PARTS),
@@ -38,7 +38,7 @@ cn_Result cn_world_plan_restore(cn_World* world, const uint8_t* state, uint32_t 
 }
 
 static cn_Result finish(World* world, const SavedWorld* saved) {
-    world->restore.bytes = NULL;
+    world->saving.restore.bytes = NULL;
     world->failed = !restore_finish(world, saved);
     if (world->failed) return CN_OUT_OF_MEMORY;
     validate_world(world);
@@ -46,7 +46,7 @@ static cn_Result finish(World* world, const SavedWorld* saved) {
 }
 
 cn_Result cn_world_finish_restore(cn_World* world, const uint8_t* state, uint32_t size) {
-    if (!arg_holds(state != NULL && state == world->restore.bytes, "state", "is not the one that was planned"))
+    if (!arg_holds(state != NULL && state == world->saving.restore.bytes, "state", "is not the one that was planned"))
         return CN_INVALID_ARGUMENT;
     Container container = container_reopen(state, size);
     SavedWorld saved;
@@ -78,12 +78,12 @@ static cn_Result load(World* world, const Container* container, const SavedWorld
     for (Reader reader = reader_of(container_section(container, SHAPES_TAG)); result == CN_OK && reader.left > 0;) {
         Shape* shape;
         result = shape_read(&reader, container->simulation_id, &container->sizes, &world->allocator,
-                            &world->saved_shapes, &shape);
+                            &world->saving.shapes, &shape);
     }
     if (result == CN_OK) result = restore_plan(world, saved);
     if (result == CN_OK) result = finish(world, saved);
-    shape_set_clear(&world->saved_shapes);
-    world->moved.count = 0;
+    shape_set_clear(&world->saving.shapes);
+    world->events.moved.count = 0;
     return result == CN_MISSING_SHAPE ? data_corrupt("a body's shape is missing") : result;
 }
 
@@ -110,45 +110,45 @@ cn_Result cn_world_deserialize(const uint8_t* file, uint32_t size, const cn_Load
 }
 
 cn_Result cn_world_keep_shape(cn_World* world, const cn_Shape* shape) {
-    return shape_set_add(&world->allocator, &world->saved_shapes, shape->content_hash, shape) ? CN_OK
-                                                                                              : CN_OUT_OF_MEMORY;
+    return shape_set_add(&world->allocator, &world->saving.shapes, shape->content_hash, shape) ? CN_OK
+                                                                                               : CN_OUT_OF_MEMORY;
 }
 
 void cn_world_forget_saves(cn_World* world) {
-    if (world->restore.bytes == NULL) shape_set_clear(&world->saved_shapes);
+    if (world->saving.restore.bytes == NULL) shape_set_clear(&world->saving.shapes);
 }
 
 void cn_world_set_identity(cn_World* world, uint32_t high, uint32_t low) {
-    world->identity = sort_key(high, low);
+    world->saving.identity = sort_key(high, low);
 }
 
 double cn_body_token(const cn_World* world, cn_BodyId id) {
-    int32_t slot = id_map_find(&world->body_ids, id);
-    return slot == NONE ? 0 : world->bodies.data[slot].token;
+    int32_t slot = id_map_find(&world->bodies.ids, id);
+    return slot == NONE ? 0 : world->bodies.records.data[slot].token;
 }
 
 double cn_joint_token(const cn_World* world, cn_JointId id) {
-    int32_t index = id_map_find(&world->joint_ids, id);
-    return index == NONE ? 0 : world->joint_setups.data[index].token;
+    int32_t index = id_map_find(&world->joints.ids, id);
+    return index == NONE ? 0 : world->joints.setups.data[index].token;
 }
 
 cn_Shape* cn_body_shape(const cn_World* world, cn_BodyId id) {
-    int32_t slot = id_map_find(&world->body_ids, id);
-    return slot == NONE ? NULL : world->shapes.data[slot];
+    int32_t slot = id_map_find(&world->bodies.ids, id);
+    return slot == NONE ? NULL : world->bodies.shapes.data[slot];
 }
 
 uint32_t cn_world_bodies(const cn_World* world, cn_BodyId* ids, uint32_t capacity) {
-    for (uint32_t slot = 0, count = 0; slot < (uint32_t)world->body_slots.used && count < capacity; slot++) {
-        if (world->bodies.data[slot].id != 0) ids[count++] = world->bodies.data[slot].id;
+    for (uint32_t slot = 0, count = 0; slot < (uint32_t)world->bodies.slots.used && count < capacity; slot++) {
+        if (world->bodies.records.data[slot].id != 0) ids[count++] = world->bodies.records.data[slot].id;
     }
-    return (uint32_t)slots_live(&world->body_slots);
+    return (uint32_t)slots_live(&world->bodies.slots);
 }
 
 uint32_t cn_world_joints(const cn_World* world, cn_JointId* ids, uint32_t capacity) {
-    for (uint32_t i = 0, count = 0; i < (uint32_t)world->joint_slots.used && count < capacity; i++) {
-        if (world->joints.data[i].id != 0) ids[count++] = world->joints.data[i].id;
+    for (uint32_t i = 0, count = 0; i < (uint32_t)world->joints.slots.used && count < capacity; i++) {
+        if (world->joints.records.data[i].id != 0) ids[count++] = world->joints.records.data[i].id;
     }
-    return (uint32_t)slots_live(&world->joint_slots);
+    return (uint32_t)slots_live(&world->joints.slots);
 }
 
 void cn_world_settings(const cn_World* world, cn_WorldDef* def) {

@@ -6,12 +6,12 @@
 #include "record/recording.h"
 #include "state/hash.h"
 #include "step/step.h"
-#include "world/arguments.h"
-#include "world/bodies.h"
-#include "world/islands.h"
-#include "world/pairs.h"
-#include "world/proxies.h"
-#include "world/sleep.h"
+#include "world/bodies/arguments.h"
+#include "world/bodies/bodies.h"
+#include "world/broad_phase/proxies.h"
+#include "world/graph/pairs.h"
+#include "world/islands/islands.h"
+#include "world/islands/sleep.h"
 #include "world/status.h"
 
 // Boxes are fitted for this step length until the first step tells the real one.
@@ -45,10 +45,10 @@ cn_Result cn_world_create(const cn_WorldDef* def, cn_World** result) {
 
 void cn_world_destroy(cn_World* world) {
     recordings_discard(world);
-    for (int32_t slot = 0; slot < world->body_slots.used; slot++) {
-        if (world->bodies.data[slot].id != 0) cn_shape_release(world->shapes.data[slot]);
+    for (int32_t slot = 0; slot < world->bodies.slots.used; slot++) {
+        if (world->bodies.records.data[slot].id != 0) cn_shape_release(world->bodies.shapes.data[slot]);
     }
-    shape_set_clear(&world->saved_shapes);
+    shape_set_clear(&world->saving.shapes);
     allocator_release(&world->allocator);
     memory_free(world);
 }
@@ -57,8 +57,8 @@ static cn_Result note_outcome(World* world, cn_Result result) {
     RECORD(note_step_result, world, result);
     if (result != CN_OUT_OF_MEMORY) return result;
     world->failed = true;
-    world->events.count = world->moved.count = world->slept.count = world->broken.count =
-        world->pre_solve_contacts.count = 0;
+    world->events.published.count = world->events.moved.count = world->events.slept.count = world->events.broken.count =
+        world->work.pre_solve_contacts.count = 0;
     return result;
 }
 
@@ -74,14 +74,14 @@ cn_Result cn_world_step(cn_World* world, float dt, uint32_t collision_steps) {
 }
 
 cn_PreSolveContact* cn_world_pre_solve_contacts(cn_World* world, uint32_t* count) {
-    *count = (uint32_t)world->pre_solve_contacts.count;
-    return world->pre_solve_contacts.data;
+    *count = (uint32_t)world->work.pre_solve_contacts.count;
+    return world->work.pre_solve_contacts.data;
 }
 
 cn_Result cn_world_resume(cn_World* world) {
     if (world->failed) return CN_WORLD_FAILED;
     if (!arg_holds(world->paused, "world", "has no paused step")) return CN_INVALID_ARGUMENT;
-    RECORD(note_resume, world, world->pre_solve_contacts.data, world->pre_solve_contacts.count);
+    RECORD(note_resume, world, world->work.pre_solve_contacts.data, world->work.pre_solve_contacts.count);
     return note_outcome(world, step_resume(world));
 }
 
@@ -95,8 +95,8 @@ cn_Result cn_world_set_gravity(cn_World* world, float x, float y, float z) {
     if (vec3_is_zero(vec3_sub(vec3(x, y, z), world->settings.gravity))) return CN_OK;
     RECORD(note_motion, world, CALL_SET_GRAVITY, 0, vec3(x, y, z), NULL, NULL, 0);
     world->settings.gravity = vec3(x, y, z);
-    for (int32_t slot = 0; slot < world->body_slots.used; slot++) {
-        if (world->bodies.data[slot].id != 0 && body_is_dynamic(world, slot)) body_wake(world, slot);
+    for (int32_t slot = 0; slot < world->bodies.slots.used; slot++) {
+        if (world->bodies.records.data[slot].id != 0 && body_is_dynamic(world, slot)) body_wake(world, slot);
     }
     proxies_set_time_step(world, world->dt);
     return CN_OK;
@@ -111,8 +111,8 @@ cn_Result cn_world_set_layers_collide(cn_World* world, uint32_t a, uint32_t b, b
     world->layer_masks[a] ^= 1U << b;
     if (a != b) world->layer_masks[b] ^= 1U << a;
     // Every pair has a body that is not static.
-    for (int32_t slot = 0; slot < world->body_slots.used; slot++) {
-        const Body* body = &world->bodies.data[slot];
+    for (int32_t slot = 0; slot < world->bodies.slots.used; slot++) {
+        const Body* body = &world->bodies.records.data[slot];
         if (body->id != 0 && body->options.motion != CN_STATIC && (body->layers & (1U << a | 1U << b)))
             body_refilter(world, slot);
     }
@@ -129,22 +129,22 @@ cn_Result cn_world_set_bodies_collide(cn_World* world, cn_BodyId a, cn_BodyId b,
     if (!bodies_set_excluded(world, slot_a, slot_b, !collide)) return CN_OUT_OF_MEMORY;
     RECORD(note_ids, world, CALL_SET_BODIES_COLLIDE, a, b, collide);
     // Refiltering either is enough, and for the ground or a platform it would wake all that stands on it.
-    const Body* first = &world->bodies.data[slot_a];
-    const Body* second = &world->bodies.data[slot_b];
+    const Body* first = &world->bodies.records.data[slot_a];
+    const Body* second = &world->bodies.records.data[slot_b];
     bool of_second = first->options.motion != second->options.motion ? second->options.motion > first->options.motion
                                                                      : second->pair_count < first->pair_count;
-    if (world->bodies.data[of_second ? slot_b : slot_a].options.motion == CN_STATIC) return CN_OK;
+    if (world->bodies.records.data[of_second ? slot_b : slot_a].options.motion == CN_STATIC) return CN_OK;
     body_refilter(world, of_second ? slot_b : slot_a);
     if (body_is_dynamic(world, of_second ? slot_a : slot_b)) body_wake(world, of_second ? slot_a : slot_b);
     return CN_OK;
 }
 
 void cn_world_optimize(cn_World* world) {
-    for (int32_t i = 0; i < MOTION_COUNT; i++) tree_rebuild(&world->trees[i], true);
+    for (int32_t i = 0; i < MOTION_COUNT; i++) tree_rebuild(&world->broad_phase.trees[i], true);
 }
 
 uint32_t cn_world_active_count(const cn_World* world) {
-    return (uint32_t)world->awake.count;
+    return (uint32_t)world->awake.bodies.count;
 }
 
 void cn_world_hash(const cn_World* world, uint32_t hash[2]) {
@@ -153,23 +153,23 @@ void cn_world_hash(const cn_World* world, uint32_t hash[2]) {
 
 void cn_world_stats(const cn_World* world, cn_Stats* stats) {
     *stats = world->stats;
-    stats->bodies = (uint32_t)slots_live(&world->body_slots);
-    stats->awake_bodies = (uint32_t)world->awake.count;
-    stats->pairs = (uint32_t)slots_live(&world->pair_slots);
-    stats->contacts = (uint32_t)slots_live(&world->contact_slots);
-    stats->islands = (uint32_t)slots_live(&world->island_slots);
-    stats->joints = (uint32_t)slots_live(&world->joint_slots);
+    stats->bodies = (uint32_t)slots_live(&world->bodies.slots);
+    stats->awake_bodies = (uint32_t)world->awake.bodies.count;
+    stats->pairs = (uint32_t)slots_live(&world->graph.pair_slots);
+    stats->contacts = (uint32_t)slots_live(&world->graph.contact_slots);
+    stats->islands = (uint32_t)slots_live(&world->islands.slots);
+    stats->joints = (uint32_t)slots_live(&world->joints.slots);
     stats->at_rest = world_is_at_rest(world);
     stats->bytes = (double)(sizeof *world + world->allocator.bytes);
 }
 
 const cn_BodyState* cn_world_states(const cn_World* world) {
-    return world->states.data;
+    return world->bodies.states.data;
 }
 
 const cn_ContactEvent* cn_world_contact_events(const cn_World* world, uint32_t* count) {
-    *count = (uint32_t)world->events.count;
-    return world->events.data;
+    *count = (uint32_t)world->events.published.count;
+    return world->events.published.data;
 }
 
 // The order of the awake list depends on slots, and a restore does not keep it. The keys have room for any list of
@@ -179,16 +179,16 @@ static const cn_BodyId* in_order(World* world, IdArray* list, uint32_t* count) {
     int32_t sorted = 1;
     while (sorted < list->count && list->data[sorted - 1] < list->data[sorted]) sorted++;
     if (sorted >= list->count) return list->data;
-    for (int32_t i = 0; i < list->count; i++) world->keys.data[i] = (SortEntry){list->data[i], 0, 0};
-    sort_entries(world->keys.data, list->count);
-    for (int32_t i = 0; i < list->count; i++) list->data[i] = (cn_BodyId)world->keys.data[i].key;
+    for (int32_t i = 0; i < list->count; i++) world->work.keys.data[i] = (SortEntry){list->data[i], 0, 0};
+    sort_entries(world->work.keys.data, list->count);
+    for (int32_t i = 0; i < list->count; i++) list->data[i] = (cn_BodyId)world->work.keys.data[i].key;
     return list->data;
 }
 
 const cn_BodyId* cn_world_moved(cn_World* world, uint32_t* count) {
-    return in_order(world, &world->moved, count);
+    return in_order(world, &world->events.moved, count);
 }
 
 const cn_BodyId* cn_world_slept(cn_World* world, uint32_t* count) {
-    return in_order(world, &world->slept, count);
+    return in_order(world, &world->events.slept, count);
 }

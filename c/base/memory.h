@@ -5,6 +5,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "base/assertions.h"
+
 #define CACHE_LINE 64
 
 // The index that stands for none.
@@ -89,45 +91,9 @@ bool array_grow(Allocator* allocator, void* data, int32_t* capacity, int32_t kee
 void spare_borrow(Allocator* allocator, void* data, int32_t* capacity, size_t item_size);
 void spare_return(Allocator* allocator, void* data, int32_t* capacity, size_t item_size);
 
-// Appends to an array that has room.
-#define array_push(array, ...) ((array).data[(array).count++] = (__VA_ARGS__))
-
-// Working room that is cut into arrays of any type.
-typedef struct CacheLine {
-    _Alignas(CACHE_LINE) uint8_t bytes[CACHE_LINE];
-} CacheLine;
-
-// Such room, handed out in order. It goes on counting past its end, to tell how much was wanted.
-typedef struct Room {
-    CacheLine* lines;
-    int64_t capacity, used;
-} Room;
-
-INLINE bool room_sufficed(const Room* room) {
-    return room->used <= room->capacity;
-}
-
-// With CN_FENCES, AddressSanitizer sees an array overrun into the next, since a line that it forbids follows each.
-#ifdef CN_FENCES
-#include <sanitizer/asan_interface.h>
-#define FENCE_LINES 1
-#define FORBID_BYTES(start, size) ASAN_POISON_MEMORY_REGION(start, size)
-#define ALLOW_BYTES(start, size) ASAN_UNPOISON_MEMORY_REGION(start, size)
-#else
-#define FENCE_LINES 0
-#define FORBID_BYTES(start, size) ((void)0)
-#define ALLOW_BYTES(start, size) ((void)0)
-#endif
-
-// An array, or null once the room has run out.
-INLINE void* room_take(Room* room, int64_t count, size_t item_size) {
-    int64_t start = room->used;
-    room->used += (count * (int64_t)item_size + CACHE_LINE - 1) / CACHE_LINE + FENCE_LINES;
-    if (!room_sufficed(room) || room->lines == NULL) return NULL;
-    FORBID_BYTES(room->lines + start, (size_t)(room->used - start) * CACHE_LINE);
-    ALLOW_BYTES(room->lines + start, (size_t)count * item_size);
-    return room->lines + start;
-}
+// Both lengthen an array that has room. The first gives the index of the new item, which the caller then fills in.
+#define array_append(array) (CN_ASSERT((array).count < (array).capacity), (array).count++)
+#define array_push(array, ...) ((array).data[array_append(array)] = (__VA_ARGS__))
 
 // Hands out the indices of a sparse array, reusing freed ones first.
 typedef struct SlotPool {
@@ -154,5 +120,6 @@ INLINE int32_t slots_take(SlotPool* pool) {
 }
 
 INLINE void slots_free(SlotPool* pool, int32_t slot) {
+    CN_ASSERT(slot >= 0 && slot < pool->used);
     array_push(pool->free, slot);
 }

@@ -24,8 +24,8 @@ static float run_of(const Resting* resting, Vec3 direction) {
 }
 
 // False if the spot is too narrow to matter.
-static bool find_spot(Resting* resting, const Meeting* meeting, float slop, float reach, Vec3 corners[4]) {
-    const Manifold* manifold = &meeting->manifold;
+static bool find_spot(Resting* resting, const ToiManifold* toi, float slop, float reach, Vec3 corners[4]) {
+    const Manifold* manifold = &toi->manifold;
     Ridge ridge = ridge_toward(resting->round, resting->normal);
     Vec3 span = segment_span(ridge.line);
     Vec3 along;
@@ -53,7 +53,7 @@ static bool find_spot(Resting* resting, const Meeting* meeting, float slop, floa
     resting->normal = vec3_normalize_or(vec3_cross(along, across), resting->normal);
 
     Vec3 lowest = vec3_add_scaled(convex_support(resting->shape, vec3_neg(resting->normal)), resting->normal,
-                                  meeting->closed - manifold->separation - resting->shape->radius);
+                                  toi->closed - manifold->separation - resting->shape->radius);
     center = vec3_add_scaled(center, resting->normal, vec3_dot(vec3_sub(lowest, center), resting->normal));
     for (int32_t i = 0; i < 4; i++) {
         Vec3 side = vec3_add_scaled(center, across, i < 2 ? -width : width);
@@ -62,10 +62,10 @@ static bool find_spot(Resting* resting, const Meeting* meeting, float slop, floa
     return true;
 }
 
-void meeting_flatten(const Approach* approach, bool round_is_b, float tilt, float reach, Meeting* meeting) {
+void toi_flatten(const Approach* approach, bool round_is_b, float tilt, float reach, ToiManifold* toi) {
     const CollideInput* input = &approach->input;
-    Manifold* manifold = &meeting->manifold;
-    Transform b_in_a = {input->b_in_a.rotation, vec3_add(input->b_in_a.origin, meeting->ahead)};
+    Manifold* manifold = &toi->manifold;
+    Transform b_in_a = {input->b_in_a.rotation, vec3_add(input->b_in_a.origin, toi->ahead)};
     Transform round_pose = round_is_b ? b_in_a : transform_inverse(&b_in_a);
     Resting resting = {round_is_b ? input->a : input->b,
                        round_is_b ? TRANSFORM_IDENTITY : b_in_a,
@@ -75,10 +75,10 @@ void meeting_flatten(const Approach* approach, bool round_is_b, float tilt, floa
     float sign = round_is_b ? -1.0F : 1.0F;
     resting.normal = mat3_transpose_mul(&resting.to_a.rotation, vec3_scale(manifold->normal, sign));
     Vec3 corners[4];
-    if (!find_spot(&resting, meeting, approach->slop, reach, corners)) return;
+    if (!find_spot(&resting, toi, approach->slop, reach, corners)) return;
 
     Manifold spread;
-    float gap = manifold->separation - meeting->closed;
+    float gap = manifold->separation - toi->closed;
     clip_to_quad(resting.shape, corners, resting.normal, max_f(gap, 0) + input->margin, input->slop, &spread);
     if (spread.count < manifold->count) return;
     spread.normal = mat3_mul(&resting.to_a.rotation, vec3_scale(resting.normal, sign));

@@ -3,11 +3,11 @@
 // the point can run in a step.
 #pragma once
 
-#include "collide/meeting.h"
+#include "collide/toi.h"
 
 // Spreads a meeting's points over that flat spot, unless it is no wider than a slop. The other body may tilt by `tilt`,
 // and `reach` is its radius.
-void meeting_flatten(const Approach* approach, bool round_is_b, float tilt, float reach, Meeting* meeting);
+void toi_flatten(const Approach* approach, bool round_is_b, float tilt, float reach, ToiManifold* toi);
 
 // Whether a shape may curve gently enough for that under another. A ball has no face for the point to run across.
 INLINE bool shape_may_flatten(const Shape* shape, const Shape* other) {

@@ -36,7 +36,7 @@ typedef struct Gathering {
 } Gathering;
 
 static float separation_of(const TriangleContact* contact) {
-    return contact->patch.meeting.manifold.separation;
+    return contact->patch.toi.manifold.separation;
 }
 
 // The patch that another should join, or NONE if it should have one of its own.
@@ -46,7 +46,7 @@ static int32_t patch_to_join(const Gathering* gathering, const SurfacePatch* fou
     float best_cosine = full ? -FLT_MAX : shape->hull != NULL ? FLAT_PATCH_COSINE : CURVED_PATCH_COSINE;
     int32_t best = NONE;
     for (int32_t i = 0; i < gathering->patch_count; i++) {
-        float cosine = vec3_dot(gathering->patches[i].meeting.manifold.normal, found->meeting.manifold.normal);
+        float cosine = vec3_dot(gathering->patches[i].toi.manifold.normal, found->toi.manifold.normal);
         if (cosine <= best_cosine || (gathering->patches[i].material != found->material && !full)) continue;
         best = i;
         best_cosine = cosine;
@@ -87,7 +87,7 @@ static int32_t keep_ends_of_line(ManifoldPoint* points, int32_t count, float slo
 }
 
 static void thin_out(Gathering* gathering, int32_t index) {
-    Manifold* manifold = &gathering->patches[index].meeting.manifold;
+    Manifold* manifold = &gathering->patches[index].toi.manifold;
     float headroom = manifold->headroom;
     int32_t count =
         keep_ends_of_line(gathering->points[index], gathering->point_counts[index], gathering->approach->slop);
@@ -98,7 +98,7 @@ static void thin_out(Gathering* gathering, int32_t index) {
 // Neighbouring triangles give the same point at the edge that they share, and it should not be twice as stiff.
 static void add_point(Gathering* gathering, int32_t index, ManifoldPoint point) {
     ManifoldPoint* points = gathering->points[index];
-    Vec3 normal = gathering->patches[index].meeting.manifold.normal;
+    Vec3 normal = gathering->patches[index].toi.manifold.normal;
     float slop = gathering->approach->slop;
     for (int32_t i = 0; i < gathering->point_counts[index]; i++) {
         bool same = vec3_length_squared(vec3_cross(vec3_sub(points[i].position, point.position), normal)) < slop * slop;
@@ -108,7 +108,7 @@ static void add_point(Gathering* gathering, int32_t index, ManifoldPoint point) 
     }
     if (gathering->point_counts[index] == GATHERED_POINTS) {
         thin_out(gathering, index);
-        const Manifold* kept = &gathering->patches[index].meeting.manifold;
+        const Manifold* kept = &gathering->patches[index].toi.manifold;
         memcpy(points, kept->points, sizeof kept->points);
         gathering->point_counts[index] = kept->count;
     }
@@ -117,12 +117,12 @@ static void add_point(Gathering* gathering, int32_t index, ManifoldPoint point) 
 
 // It starts with no points, and WebAssembly would copy the room for them by a slow call.
 static void begin_patch(SurfacePatch* patch, const SurfacePatch* found) {
-    Meeting* meeting = &patch->meeting;
-    meeting->manifold.normal = found->meeting.manifold.normal;
-    meeting->manifold.separation = meeting->manifold.headroom = FLT_MAX;
-    meeting->ahead = found->meeting.ahead;
-    meeting->closed = found->meeting.closed;
-    meeting->swept = false;
+    ToiManifold* toi = &patch->toi;
+    toi->manifold.normal = found->toi.manifold.normal;
+    toi->manifold.separation = toi->manifold.headroom = FLT_MAX;
+    toi->ahead = found->toi.ahead;
+    toi->closed = found->toi.closed;
+    toi->swept = false;
     patch->material = found->material;
     patch->footprint = found->footprint;
 }
@@ -134,33 +134,33 @@ static void take(Gathering* gathering, const SurfacePatch* found) {
         begin_patch(&gathering->patches[index], found);
         gathering->point_counts[index] = 0;
     }
-    Meeting* meeting = &gathering->patches[index].meeting;
-    const Manifold* manifold = &found->meeting.manifold;
+    ToiManifold* toi = &gathering->patches[index].toi;
+    const Manifold* manifold = &found->toi.manifold;
     // Each triangle is met at a time of its own. Its points are moved to where they are on B at the patch's time.
-    Vec3 shift = vec3_add_scaled(vec3_sub(meeting->ahead, found->meeting.ahead), manifold->normal,
-                                 0.5F * (meeting->closed - found->meeting.closed));
+    Vec3 shift = vec3_add_scaled(vec3_sub(toi->ahead, found->toi.ahead), manifold->normal,
+                                 0.5F * (toi->closed - found->toi.closed));
     for (int32_t i = 0; i < manifold->count; i++) {
         ManifoldPoint point = manifold->points[i];
         point.position = vec3_add(point.position, shift);
         add_point(gathering, index, point);
     }
-    if (manifold->separation < meeting->manifold.separation) {
-        meeting->manifold.normal = manifold->normal;
-        meeting->manifold.separation = manifold->separation;
+    if (manifold->separation < toi->manifold.separation) {
+        toi->manifold.normal = manifold->normal;
+        toi->manifold.separation = manifold->separation;
     }
-    meeting->manifold.headroom = min_f(meeting->manifold.headroom, manifold->headroom);
+    toi->manifold.headroom = min_f(toi->manifold.headroom, manifold->headroom);
     if (found->footprint == ON_FACE) gathering->patches[index].footprint = ON_FACE;
-    meeting->swept |= found->meeting.swept;
+    toi->swept |= found->toi.swept;
 }
 
 // A face, or a nearer edge, holds B above its plane, so B cannot reach an edge that lies in that plane or just under
 // it. A ball cannot reach one that is any distance under it; a longer shape may overhang.
 static bool lies_under_patch(const Gathering* gathering, const SurfacePatch* edge) {
     const Approach* approach = gathering->approach;
-    const Manifold* manifold = &edge->meeting.manifold;
+    const Manifold* manifold = &edge->toi.manifold;
     Vec3 travel = vec3_sub(approach->travel_b, approach->travel_a);
     for (int32_t i = 0; i < gathering->patch_count; i++) {
-        const Meeting* cover = &gathering->patches[i].meeting;
+        const ToiManifold* cover = &gathering->patches[i].toi;
         float cosine = vec3_dot(cover->manifold.normal, manifold->normal);
         if (cosine > SAME_NORMAL_COSINE ||
             !may_be_hidden(manifold->separation, cover->manifold.separation, cosine, approach->slop))
@@ -170,13 +170,13 @@ static bool lies_under_patch(const Gathering* gathering, const SurfacePatch* edg
             manifold->separation < max_f(cover->manifold.separation, 0) + 0.02F * approach->slop)
             continue;
 
-        Vec3 on_plane = meeting_point_on_a(cover, &gathering->points[i][0]);
+        Vec3 on_plane = toi_point_on_a(cover, &gathering->points[i][0]);
         float lowest = approach->input.b->kind == SHAPE_SPHERE
                            ? -FLT_MAX
                            : -hidden_depth(cover->manifold.separation, cover->manifold.normal, travel, approach->slop);
         bool covered = true;
         for (int32_t p = 0; p < manifold->count && covered; p++) {
-            Vec3 offset = vec3_sub(meeting_point_on_a(&edge->meeting, &manifold->points[p]), on_plane);
+            Vec3 offset = vec3_sub(toi_point_on_a(&edge->toi, &manifold->points[p]), on_plane);
             covered = in_range(vec3_dot(cover->manifold.normal, offset), lowest, FLUSH_SLOPS * approach->slop);
         }
         if (covered) return true;
@@ -186,10 +186,10 @@ static bool lies_under_patch(const Gathering* gathering, const SurfacePatch* edg
 
 // A long shape may rest on a ridge far from the patch in whose plane that ridge happens to lie.
 static bool is_ridge(const Approach* approach, const TriangleContact* edge) {
-    const Meeting* meeting = &edge->patch.meeting;
+    const ToiManifold* toi = &edge->patch.toi;
     return edge->is_sharp && approach->input.b->kind != SHAPE_SPHERE &&
-           surface_has_summit(approach->input.a, meeting_point_on_a(meeting, &meeting->manifold.points[0]),
-                              meeting->manifold.normal, approach->slop);
+           surface_has_summit(approach->input.a, toi_point_on_a(toi, &toi->manifold.points[0]), toi->manifold.normal,
+                              approach->slop);
 }
 
 static bool is_covered(const Gathering* gathering, const TriangleContact* edge) {
@@ -200,13 +200,13 @@ static bool is_covered(const Gathering* gathering, const TriangleContact* edge) 
 // is such a one: it is on or above the plane of a face that leans the same way as its triangle.
 static bool rises_from_face(const Gathering* gathering, const TriangleContact* edge) {
     if (edge->plane.manifold.count == 0) return false;
-    Vec3 met = meeting_point_on_a(&edge->patch.meeting, &edge->patch.meeting.manifold.points[0]);
+    Vec3 met = toi_point_on_a(&edge->patch.toi, &edge->patch.toi.manifold.points[0]);
     for (int32_t i = 0; i < gathering->patch_count; i++) {
-        const Meeting* face = &gathering->patches[i].meeting;
+        const ToiManifold* face = &gathering->patches[i].toi;
         if (gathering->patches[i].footprint == ON_EDGE ||
             vec3_dot(face->manifold.normal, edge->plane.manifold.normal) < SLOPE_COSINE)
             continue;
-        Vec3 offset = vec3_sub(met, meeting_point_on_a(face, &gathering->points[i][0]));
+        Vec3 offset = vec3_sub(met, toi_point_on_a(face, &gathering->points[i][0]));
         if (vec3_dot(face->manifold.normal, offset) > 0) return true;
     }
     return false;
@@ -227,7 +227,7 @@ static void visit_triangle(Gathering* gathering, const Triangle* triangle, Vec3 
     if (gathering->facet.whole == NULL) facet_begin(&gathering->facet, gathering->approach);
     TriangleContact* found = gathering->waiting[gathering->waiting_count];
     bool met = triangle_find_contact(&gathering->facet, triangle, normal, found);
-    if (found->face.meeting.manifold.count > 0) take(gathering, &found->face);
+    if (found->face.toi.manifold.count > 0) take(gathering, &found->face);
     if (!met) return;
     if (found->patch.footprint != ON_EDGE) {
         take(gathering, &found->patch);

@@ -1,7 +1,7 @@
 // Where a convex shape meets a mesh or height field: one patch for each direction in which it is held.
 #pragma once
 
-#include "collide/meeting.h"
+#include "collide/toi.h"
 #include "geometry/box.h"
 
 // A shape that is held in more directions than this has the rest joined to the nearest.
@@ -15,7 +15,7 @@ typedef enum Footprint {
 } Footprint;
 
 typedef struct SurfacePatch {
-    Meeting meeting;
+    ToiManifold toi;
     int32_t material; // Of its triangles.
     Footprint footprint;
 } SurfacePatch;

@@ -142,7 +142,7 @@ INLINE void offer_points(const CollideInput* input, const Dips* points, Vec3 awa
     }
 }
 
-bool meet_cone_at_edges(const Approach* approach, Meeting* meeting) {
+bool meet_cone_at_edges(const Approach* approach, ToiManifold* toi) {
     CollideInput input = approach->input;
     const Profile cone = profile_of(input.b);
     Wide3 vertices = in_cone_frame(&input.b_in_a, vertex_group(input.a->hull->vertices));
@@ -154,7 +154,7 @@ bool meet_cone_at_edges(const Approach* approach, Meeting* meeting) {
     float distance = min_f(dips.distance[side], at.distance[corner]);
     Vec3 away = dips.distance[side] == distance ? wide3_lane(&dips.normal, side) : wide3_lane(&at.normal, corner);
     F4 gap = gap_along(&cone, f4(f4_least(wide3_dot(vertices, wide3(away)))), wide3(away));
-    meeting->manifold.count = 0;
+    toi->manifold.count = 0;
     if (is_out_of_reach(approach, gap, wide3(away))[0]) return true;
     // The two differ if the inside of the triangle is nearer, or the search was too coarse.
     if (!(fabsf(distance - gap[0]) < AGREEING_SLOPS * input.slop)) return false;
@@ -174,12 +174,12 @@ bool meet_cone_at_edges(const Approach* approach, Meeting* meeting) {
         return false;
 
     input.margin += closing_travel(normal, approach->travel_a, approach->travel_b);
-    manifold_begin(&meeting->manifold, normal);
-    offer_points(&input, &dips, away, EDGE_FEATURE, &meeting->manifold);
-    offer_points(&input, &corners, away, 0, &meeting->manifold);
-    meeting->manifold.headroom = 0;
-    meeting->swept = false;
-    meeting_look_back(meeting, vec3(0, 0, 0));
+    manifold_begin(&toi->manifold, normal);
+    offer_points(&input, &dips, away, EDGE_FEATURE, &toi->manifold);
+    offer_points(&input, &corners, away, 0, &toi->manifold);
+    toi->manifold.headroom = 0;
+    toi->swept = false;
+    toi_look_back(toi, vec3(0, 0, 0));
     return true;
 }
 

@@ -82,20 +82,20 @@ static bool prepare_facet(Facet* facet, const Triangle* triangle, Vec3 normal) {
 }
 
 // Notes whether B closes fast on the triangle's plane, and returns the time at which it gets there.
-static float time_to_plane(const Facet* facet, float closing, Meeting* meeting) {
+static float time_to_plane(const Facet* facet, float closing, ToiManifold* toi) {
     const Approach* approach = &facet->approach;
-    meeting->swept = approach->turning || closing > max_f(facet->gap - approach->slop, IMPACT_SLOPS * approach->slop);
-    return meeting->swept && closing > 0 ? clamp_f(facet->gap / closing, 0, 1) : 0;
+    toi->swept = approach->turning || closing > max_f(facet->gap - approach->slop, IMPACT_SLOPS * approach->slop);
+    return toi->swept && closing > 0 ? clamp_f(facet->gap / closing, 0, 1) : 0;
 }
 
 // Makes one point against the triangle's whole plane.
-static void meet_plane(const Facet* facet, Meeting* meeting) {
+static void meet_plane(const Facet* facet, ToiManifold* toi) {
     Vec3 travel = vec3_sub(facet->approach.travel_b, facet->approach.travel_a);
-    Vec3 ahead = vec3_scale(travel, time_to_plane(facet, -vec3_dot(facet->normal, travel), meeting));
+    Vec3 ahead = vec3_scale(travel, time_to_plane(facet, -vec3_dot(facet->normal, travel), toi));
     float gap = facet->gap + vec3_dot(facet->normal, ahead);
     Vec3 midway = vec3_add_scaled(vec3_add(facet->lowest, ahead), facet->normal, -0.5F * gap);
-    meeting->manifold = (Manifold){facet->normal, gap, 0, 1, {{midway, gap, 0}}};
-    meeting_look_back(meeting, ahead);
+    toi->manifold = (Manifold){facet->normal, gap, 0, 1, {{midway, gap, 0}}};
+    toi_look_back(toi, ahead);
 }
 
 // False if no part of B is over the triangle. One that is may have no points, where it only spans a valley.
@@ -116,28 +116,28 @@ static bool clip_to_triangle(const Facet* facet, const CollideInput* input, Mani
 }
 
 // Makes the points that B has over the triangle, along its normal, when B reaches its plane or else at the step's end.
-static bool meet_face(const Facet* facet, Meeting* meeting) {
+static bool meet_face(const Facet* facet, ToiManifold* toi) {
     const Approach* approach = &facet->approach;
     CollideInput input = approach->input;
     Vec3 travel = vec3_sub(approach->travel_b, approach->travel_a);
     float closing = -vec3_dot(facet->normal, travel);
-    float time = time_to_plane(facet, closing, meeting);
+    float time = time_to_plane(facet, closing, toi);
     bool over;
     for (;;) {
         input.b_in_a.origin = vec3_add_scaled(approach->input.b_in_a.origin, travel, time);
         input.margin = approach->input.margin + max_f(closing, 0) * (1 - time);
-        over = clip_to_triangle(facet, &input, &meeting->manifold);
-        if (meeting->manifold.count > 0 || !meeting->swept || time == 1) break;
+        over = clip_to_triangle(facet, &input, &toi->manifold);
+        if (toi->manifold.count > 0 || !toi->swept || time == 1) break;
         time = 1;
     }
-    meeting_look_back(meeting, vec3_scale(travel, time));
+    toi_look_back(toi, vec3_scale(travel, time));
     return over;
 }
 
 // For a shape that has sunk through the triangle: the points stay, and push it out at the front.
-static void lift_out(const Facet* facet, Meeting* meeting) {
-    meeting->manifold.normal = facet->normal;
-    meeting->manifold.headroom = 0;
+static void lift_out(const Facet* facet, ToiManifold* toi) {
+    toi->manifold.normal = facet->normal;
+    toi->manifold.headroom = 0;
 }
 
 static bool is_on_sharp_edge(const Facet* facet, Vec3 point) {
@@ -152,55 +152,54 @@ static bool is_on_sharp_edge(const Facet* facet, Vec3 point) {
     return false;
 }
 
-static bool touches_sharp_edge(const Facet* facet, const Meeting* meeting) {
-    for (int32_t i = 0; facet->sharp_edges != 0 && i < meeting->manifold.count; i++) {
-        if (is_on_sharp_edge(facet, meeting_point_on_a(meeting, &meeting->manifold.points[i]))) return true;
+static bool touches_sharp_edge(const Facet* facet, const ToiManifold* toi) {
+    for (int32_t i = 0; facet->sharp_edges != 0 && i < toi->manifold.count; i++) {
+        if (is_on_sharp_edge(facet, toi_point_on_a(toi, &toi->manifold.points[i]))) return true;
     }
     return false;
 }
 
 // A polyhedron may be pushed along its own face or an edge pair only by an edge that is sharp. At any other, the
 // surface goes on, and the push is along the triangle's normal.
-static bool meet_polyhedron(const Facet* facet, Meeting* meeting) {
+static bool meet_polyhedron(const Facet* facet, ToiManifold* toi) {
     float shallow = facet->shallow;
     float tolerance = 0.5F * facet->approach.slop;
     if (facet->sharp_edges == 0 && !facet->approach.turning) {
         // What reaches far behind the plane may pierce the triangle with no corner over it.
-        bool over = meet_face(facet, meeting);
-        if (over ? meeting->manifold.separation > shallow : facet->gap > shallow) return over;
+        bool over = meet_face(facet, toi);
+        if (over ? toi->manifold.separation > shallow : facet->gap > shallow) return over;
     } else if (!facet->approach.turning && facet->gap > -tolerance) {
         // No axis parts them better than the normal if B's lowest point is over the triangle.
-        if (meet_face(facet, meeting) && !meeting->swept &&
-            meeting->manifold.separation < facet->gap + 0.1F * tolerance)
+        if (meet_face(facet, toi) && !toi->swept && toi->manifold.separation < facet->gap + 0.1F * tolerance)
             return true;
     }
-    if (!meeting_find(&facet->approach, &(CollideCache){0}, meeting)) return false;
-    float cosine = vec3_dot(meeting->manifold.normal, facet->normal);
-    float depth = meeting->manifold.separation;
+    if (!toi_find(&facet->approach, &(CollideCache){0}, toi)) return false;
+    float cosine = vec3_dot(toi->manifold.normal, facet->normal);
+    float depth = toi->manifold.separation;
     if (cosine > SAME_NORMAL_COSINE || (facet->approach.turning && depth > 0)) return true;
-    if ((cosine > OPPOSING_COSINE || depth > shallow) && touches_sharp_edge(facet, meeting)) return true;
+    if ((cosine > OPPOSING_COSINE || depth > shallow) && touches_sharp_edge(facet, toi)) return true;
     // A shape that only grazes the triangle's rim may still reach far behind its plane, as one on a ledge does.
-    Meeting over_face;
+    ToiManifold over_face;
     if (meet_face(facet, &over_face) &&
         (over_face.manifold.separation > 4 * min_f(depth, 0) + shallow || cosine <= OPPOSING_COSINE)) {
-        *meeting = over_face;
+        *toi = over_face;
         return true;
     }
-    lift_out(facet, meeting);
+    lift_out(facet, toi);
     return depth < shallow;
 }
 
 // A capsule or cylinder that lies across an edge may get points on that edge, a little beside its lowest line. There
 // they would brake its rolling, so they are moved under its axis.
-static void move_under_axis(const Facet* facet, Meeting* meeting) {
+static void move_under_axis(const Facet* facet, ToiManifold* toi) {
     const CollideInput* input = &facet->approach.input;
     Vec3 across = vec3_cross(input->b_in_a.rotation.y, facet->normal);
     float squared = vec3_length_squared(across);
     bool rolls = input->b->kind == SHAPE_CAPSULE || input->b->kind == SHAPE_CONE;
-    if (!rolls || squared < 0.9F || touches_sharp_edge(facet, meeting)) return;
-    Vec3 center = vec3_add(input->b_in_a.origin, meeting->ahead);
-    for (int32_t i = 0; i < meeting->manifold.count; i++) {
-        Vec3* position = &meeting->manifold.points[i].position;
+    if (!rolls || squared < 0.9F || touches_sharp_edge(facet, toi)) return;
+    Vec3 center = vec3_add(input->b_in_a.origin, toi->ahead);
+    for (int32_t i = 0; i < toi->manifold.count; i++) {
+        Vec3* position = &toi->manifold.points[i].position;
         *position = vec3_add_scaled(*position, across, vec3_dot(across, vec3_sub(center, *position)) / squared);
     }
 }
@@ -224,37 +223,36 @@ static bool spans_triangle(const Facet* facet) {
 // A curved shape has a true normal at any edge of one triangle. But past an edge that is not sharp the surface goes on,
 // so a shape that meets such an edge from the side may have come through that surface.
 static bool meet_curved(const Facet* facet, TriangleContact* found) {
-    Meeting* meeting = &found->patch.meeting;
+    ToiManifold* toi = &found->patch.toi;
     const Approach* approach = &facet->approach;
-    bool at_edges =
-        approach->input.b->kind == SHAPE_CONE && !approach->turning && meet_cone_at_edges(approach, meeting);
-    if (at_edges ? meeting->manifold.count == 0 : !meeting_find(approach, &(CollideCache){0}, meeting)) return false;
-    const Manifold* manifold = &meeting->manifold;
+    bool at_edges = approach->input.b->kind == SHAPE_CONE && !approach->turning && meet_cone_at_edges(approach, toi);
+    if (at_edges ? toi->manifold.count == 0 : !toi_find(approach, &(CollideCache){0}, toi)) return false;
+    const Manifold* manifold = &toi->manifold;
     float cosine = vec3_dot(manifold->normal, facet->normal);
     bool sunk = manifold->separation < facet->shallow;
     if (cosine > SAME_NORMAL_COSINE) {
-        move_under_axis(facet, meeting);
+        move_under_axis(facet, toi);
         return true;
     }
-    if ((cosine > OPPOSING_COSINE || !sunk) && touches_sharp_edge(facet, meeting)) return true;
+    if ((cosine > OPPOSING_COSINE || !sunk) && touches_sharp_edge(facet, toi)) return true;
     if (sunk) {
-        lift_out(facet, meeting);
+        lift_out(facet, toi);
         return true;
     }
     // In shallow overlap the shortest way out of one triangle may be sideways, into the next.
     if (manifold->separation < 0 && cosine < SLOPE_COSINE) return false;
-    if (facet->gap > facet->shallow && (meeting->swept || approach->input.b->kind == SHAPE_SPHERE))
+    if (facet->gap > facet->shallow && (toi->swept || approach->input.b->kind == SHAPE_SPHERE))
         meet_plane(facet, &found->plane);
     return true;
 }
 
-static void drop_points_on_sharp_edges(const Facet* facet, Meeting* meeting) {
-    Manifold* manifold = &meeting->manifold;
+static void drop_points_on_sharp_edges(const Facet* facet, ToiManifold* toi) {
+    Manifold* manifold = &toi->manifold;
     int32_t count = manifold->count;
     manifold->count = 0;
     manifold->separation = FLT_MAX;
     for (int32_t i = 0; i < count; i++) {
-        if (is_on_sharp_edge(facet, meeting_point_on_a(meeting, &manifold->points[i]))) continue;
+        if (is_on_sharp_edge(facet, toi_point_on_a(toi, &manifold->points[i]))) continue;
         manifold->separation = min_f(manifold->separation, manifold->points[i].separation);
         manifold->points[manifold->count++] = manifold->points[i];
     }
@@ -265,7 +263,7 @@ static void drop_points_on_sharp_edges(const Facet* facet, Meeting* meeting) {
 // not along the normal, and in the wedge above a crest, which is over neither triangle.
 static bool meet_long_curved(const Facet* facet, TriangleContact* found) {
     if (facet->approach.turning) return meet_curved(facet, found);
-    Meeting* face = &found->face.meeting;
+    ToiManifold* face = &found->face.toi;
     bool over = meet_face(facet, face);
     if (face->manifold.count > 0 && !(face->manifold.separation > facet->shallow)) {
         face->manifold.count = 0;
@@ -289,23 +287,23 @@ static void leave_facet(const Facet* facet, int32_t triangle, Manifold* manifold
 }
 
 static void finish_patch(const Facet* facet, const Triangle* triangle, SurfacePatch* patch) {
-    Meeting* meeting = &patch->meeting;
+    ToiManifold* toi = &patch->toi;
     patch->material = triangle->material;
-    bool on_face = vec3_dot(meeting->manifold.normal, facet->normal) > SAME_NORMAL_COSINE;
-    patch->footprint = !on_face ? ON_EDGE : touches_sharp_edge(facet, meeting) ? ON_FACE_AT_RIM : ON_FACE;
-    leave_facet(facet, triangle->index, &meeting->manifold);
+    bool on_face = vec3_dot(toi->manifold.normal, facet->normal) > SAME_NORMAL_COSINE;
+    patch->footprint = !on_face ? ON_EDGE : touches_sharp_edge(facet, toi) ? ON_FACE_AT_RIM : ON_FACE;
+    leave_facet(facet, triangle->index, &toi->manifold);
 }
 
 bool triangle_find_contact(Facet* facet, const Triangle* triangle, Vec3 normal, TriangleContact* found) {
-    found->plane.manifold.count = found->face.meeting.manifold.count = 0;
+    found->plane.manifold.count = found->face.toi.manifold.count = 0;
     if (!prepare_facet(facet, triangle, normal)) return false;
     const Shape* shape = facet->approach.input.b;
-    bool met = shape->hull != NULL && shape->radius == 0 ? meet_polyhedron(facet, &found->patch.meeting)
+    bool met = shape->hull != NULL && shape->radius == 0 ? meet_polyhedron(facet, &found->patch.toi)
                : shape->kind == SHAPE_SPHERE             ? !spans_triangle(facet) && meet_curved(facet, found)
                                                          : meet_long_curved(facet, found);
-    if (found->face.meeting.manifold.count > 0) finish_patch(facet, triangle, &found->face);
+    if (found->face.toi.manifold.count > 0) finish_patch(facet, triangle, &found->face);
     if (!met) return false;
-    found->is_sharp = touches_sharp_edge(facet, &found->patch.meeting);
+    found->is_sharp = touches_sharp_edge(facet, &found->patch.toi);
     finish_patch(facet, triangle, &found->patch);
     leave_facet(facet, triangle->index, &found->plane.manifold);
     return true;

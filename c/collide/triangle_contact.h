@@ -11,7 +11,7 @@ typedef struct TriangleContact {
     SurfacePatch face;
     // Where a curved shape meets an edge that is not sharp, how it meets the triangle's whole plane. Otherwise, and if
     // a long one is slow, it has no points.
-    Meeting plane;
+    ToiManifold plane;
 } TriangleContact;
 
 // One triangle after another, facing B and about its own centroid.

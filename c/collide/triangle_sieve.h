@@ -1,7 +1,7 @@
 // Passes over the triangles that shape B cannot reach in the step, four at a time, going by the box around its core.
 #pragma once
 
-#include "collide/meeting.h"
+#include "collide/toi.h"
 #include "shapes/triangle_shape.h"
 
 typedef struct Sieve {

@@ -2,9 +2,11 @@
 
 #include "contacts/ball_contacts.h"
 
-#include "collide/meeting.h"
-#include "world/activity.h"
+#include "collide/toi.h"
+#include "world/islands/activity.h"
 #include "world/tolerances.h"
+
+ASSERT_LANE(Placement, travel, 3, swing);
 
 // A normal that has turned so far that less than this is left of the old tangent needs a new one.
 #define LEAST_TANGENT 0.5F
@@ -15,8 +17,8 @@ INLINE void store_vector(Vec3* field, F4 row) {
 }
 
 uint32_t ball_contacts_renew(World* world, Contact* const contacts[LANES], int32_t count) {
-    const Placement* hosts[LANES];
-    F4 offsets[LANES]; // Each ends with the host's radius,
+    const Placement* primaries[LANES];
+    F4 offsets[LANES]; // Each ends with the primary's radius,
     F4 travels[LANES]; // with its swing,
     F4 cores[LANES];   // and with the ball's radius.
     F4 signs;
@@ -25,26 +27,26 @@ uint32_t ball_contacts_renew(World* world, Contact* const contacts[LANES], int32
     UNROLLED
     for (int32_t lane = 0; lane < LANES; lane++) {
         const Contact* contact = contacts[lane];
-        int32_t swap = -(int32_t)(world->shapes.data[contact->body_b]->kind != SHAPE_SPHERE);
-        int32_t host = contact->body_a ^ ((contact->body_a ^ contact->body_b) & swap);
-        int32_t ball = contact->body_a ^ contact->body_b ^ host;
-        const Placement* guest = &world->placements.data[ball];
-        hosts[lane] = &world->placements.data[host];
-        offsets[lane] = row_from_vec3(position_sub(guest->center, hosts[lane]->center));
-        offsets[lane][3] = world->shapes.data[host]->radius;
-        travels[lane] = f4_load(&hosts[lane]->travel) - f4_load(&guest->travel);
-        cores[lane] = f4_load(&world->shapes.data[host]->half_extents);
-        cores[lane][3] = world->shapes.data[ball]->radius;
+        int32_t swap = -(int32_t)(world->bodies.shapes.data[contact->body_b]->kind != SHAPE_SPHERE);
+        int32_t primary = contact->body_a ^ ((contact->body_a ^ contact->body_b) & swap);
+        int32_t ball = contact->body_a ^ contact->body_b ^ primary;
+        const Placement* secondary = &world->bodies.placements.data[ball];
+        primaries[lane] = &world->bodies.placements.data[primary];
+        offsets[lane] = row_from_vec3(position_sub(secondary->center, primaries[lane]->center));
+        offsets[lane][3] = world->bodies.shapes.data[primary]->radius;
+        travels[lane] = f4_load(&primaries[lane]->travel) - f4_load(&secondary->travel);
+        cores[lane] = f4_load(&world->bodies.shapes.data[primary]->half_extents);
+        cores[lane][3] = world->bodies.shapes.data[ball]->radius;
         signs[lane] = (float)(1 + 2 * swap);
         margins[lane] = resting_margin(world, contact->slop);
-        Mask off_center =
-            (f4_load(&world->fits.data[host].offset) != f4(0)) | (f4_load(&world->fits.data[ball].offset) != f4(0));
+        Mask off_center = (f4_load(&world->bodies.fits.data[primary].offset) != f4(0)) |
+                          (f4_load(&world->bodies.fits.data[ball].offset) != f4(0));
         plain |= (uint32_t)(((mask_bits(off_center) & 7) == 0) & (contact->point_count == 1)) << lane;
     }
     F4x4 offset = f4_transpose(offsets[0], offsets[1], offsets[2], offsets[3]);
     F4x4 travel = f4_transpose(travels[0], travels[1], travels[2], travels[3]);
     F4x4 core = f4_transpose(cores[0], cores[1], cores[2], cores[3]);
-    WideQuat rotation = wide_quat_from(f4_gather(hosts, rotation));
+    WideQuat rotation = wide_quat_from(f4_gather(primaries, rotation));
 
     Wide3 center = wide_quat_rotate(wide_quat_conjugate(rotation), wide3_from(offset));
     Wide3 outside = {center.x - f4_clamp(center.x, -core.row[0], core.row[0]),
@@ -58,7 +60,7 @@ uint32_t ball_contacts_renew(World* world, Contact* const contacts[LANES], int32
     tangent = wide3_add_scaled(tangent, normal, -wide3_dot(tangent, normal));
     F4 left = wide3_length(tangent);
 
-    // What meeting_find would sweep, follow through its turn or part is left to it.
+    // What toi_find would sweep, follow through its turn or part is left to it.
     F4 slop = f4_pick(contacts, slop);
     F4 closing = wide3_dot(normal, wide3_from(travel));
     F4 swing = travel.row[3];
@@ -70,10 +72,10 @@ uint32_t ball_contacts_renew(World* world, Contact* const contacts[LANES], int32
                        mask_bits((distance > slop) & (left > f4(LEAST_TANGENT)) & (separation < margins + swing) &
                                  ~swept & (swing <= MARGIN_SLOPS * slop));
 
-    Wide3 host_anchor = wide3_add_scaled(wide3_from(offset), normal, -(core.row[3] + separation));
+    Wide3 primary_anchor = wide3_add_scaled(wide3_from(offset), normal, -(core.row[3] + separation));
     Wide3 ball_anchor = wide3_scale(normal, -core.row[3]);
-    F4x4 anchors_a = wide3_rows(wide3_select(signs > f4(0), host_anchor, ball_anchor));
-    F4x4 anchors_b = wide3_rows(wide3_select(signs > f4(0), ball_anchor, host_anchor));
+    F4x4 anchors_a = wide3_rows(wide3_select(signs > f4(0), primary_anchor, ball_anchor));
+    F4x4 anchors_b = wide3_rows(wide3_select(signs > f4(0), ball_anchor, primary_anchor));
     F4x4 normals = wide3_rows(wide3_scale(normal, signs));
     F4x4 tangents = wide3_rows(wide3_scale(tangent, 1 / left));
     uint32_t struck = mask_bits(closing > STRIKING_SLOPS * slop);
@@ -86,8 +88,8 @@ uint32_t ball_contacts_renew(World* world, Contact* const contacts[LANES], int32
         store_vector(&contact->anchor_a, anchors_a.row[lane]);
         store_vector(&contact->anchor_b, anchors_b.row[lane]);
         contact->separation = __builtin_shufflevector(f4(separation[lane]), f4(UNUSED_SEPARATION), 0, 5, 6, 7);
-        contact_note_blow(contact, struck >> lane & 1);
-        world->active_contacts.data[contact->active_index].flags = contact->flags;
+        contact_note_impact(contact, struck >> lane & 1);
+        world->graph.active_contacts.data[contact->active_index].flags = contact->flags;
     }
     return renewed ^ ALL_LANES;
 }

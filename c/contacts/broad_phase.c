@@ -5,8 +5,8 @@
 #include "contacts/broad_phase.h"
 
 #include "contacts/clumps.h"
-#include "world/pairs.h"
-#include "world/proxies.h"
+#include "world/broad_phase/proxies.h"
+#include "world/graph/pairs.h"
 #include "world/stages.h"
 
 // Refitting keeps a tree right; rebuilding it on one tick in this many keeps it good.
@@ -49,7 +49,7 @@ static void drop_known_finds(const World* world, Finds* batch) {
         int32_t a = first_slot(batch->finds[i]);
         int32_t b = second_slot(batch->finds[i]);
         int32_t sparser = sparser_body(world, a, b);
-        lookups[count] = (Lookup){world->bodies.data[sparser].first_edge, a + b - sparser, i};
+        lookups[count] = (Lookup){world->bodies.records.data[sparser].first_edge, a + b - sparser, i};
         count += lookups[count].edge != NONE;
     }
     for (int32_t left = 0; count > 0; count = left, left = 0) {
@@ -71,7 +71,7 @@ static void drop_known_finds(const World* world, Finds* batch) {
 static void hand_in(Search* search, Finds* batch) {
     drop_known_finds(search->world, batch);
     if (batch->count == 0) return;
-    SortArray* keys = &search->world->keys;
+    SortArray* keys = &search->world->work.keys;
     int64_t first = atomic_fetch_add(&search->found, batch->count);
     if (first + batch->count <= keys->capacity) {
         for (int32_t i = 0; i < batch->count; i++) keys->data[first + i] = batch->finds[i];
@@ -90,21 +90,21 @@ INLINE void note_find(Search* search, int32_t slot, int32_t other, Finds* batch)
 static bool search_tree(Search* search, int32_t motion, int32_t slot, Finds* batch) {
     const World* world = search->world;
     bool both_dynamic = motion == CN_DYNAMIC && body_is_dynamic(world, slot);
-    bool passing_clumps = both_dynamic && world->has_drifts;
-    if (passing_clumps && body_drifts(world, slot)) return false;
-    const Proxy* proxies = world->proxies.data;
+    bool passing_clumps = both_dynamic && world->bodies.has_depenetrations;
+    if (passing_clumps && body_depenetrates(world, slot)) return false;
+    const Proxy* proxies = world->broad_phase.proxies.data;
     F4 middle = 0.5F * (proxies[slot].box.low + proxies[slot].box.high);
     int32_t covering = 0;
     TreeWalk walk;
-    tree_walk_begin(&walk, &world->trees[motion], &proxies[slot].box);
+    tree_walk_begin(&walk, &world->broad_phase.trees[motion], &proxies[slot].box);
     for (int32_t other = tree_walk_next(&walk); other != NONE; other = tree_walk_next(&walk)) {
         if ((other == slot) | boxes_overlap(&proxies[slot].paired, &proxies[other].paired)) continue;
         if (box_contains(&proxies[other].box, &(Box){middle, middle}) && ++covering == CLUMP && both_dynamic &&
             body_is_in_clump(world, slot))
             return true;
         // Two changed bodies find each other; the one in the lower slot keeps the find.
-        if (world->box_changed.data[other] & (other < slot)) continue;
-        if (!passing_clumps || !body_drifts(world, other)) note_find(search, slot, other, batch);
+        if (world->broad_phase.box_changed.data[other] & (other < slot)) continue;
+        if (!passing_clumps || !body_depenetrates(world, other)) note_find(search, slot, other, batch);
     }
     return false;
 }
@@ -113,15 +113,15 @@ static bool search_tree(Search* search, int32_t motion, int32_t slot, Finds* bat
 static void search_for_clumps(void* context, int32_t begin, int32_t end) {
     Search* search = context;
     const World* world = search->world;
-    const Proxy* proxies = world->proxies.data;
+    const Proxy* proxies = world->broad_phase.proxies.data;
     Finds batch;
     batch.count = 0;
     for (int32_t i = begin; i < end; i++) {
-        int32_t slot = world->body_stack.data[i];
+        int32_t slot = world->work.body_stack.data[i];
         TreeWalk walk;
-        tree_walk_begin(&walk, &world->trees[CN_DYNAMIC], &proxies[slot].box);
+        tree_walk_begin(&walk, &world->broad_phase.trees[CN_DYNAMIC], &proxies[slot].box);
         for (int32_t other = tree_walk_next(&walk); other != NONE; other = tree_walk_next(&walk)) {
-            if (body_drifts(world, other) && !boxes_overlap(&proxies[slot].paired, &proxies[other].paired))
+            if (body_depenetrates(world, other) && !boxes_overlap(&proxies[slot].paired, &proxies[other].paired))
                 note_find(search, slot, other, &batch);
         }
     }
@@ -130,9 +130,9 @@ static void search_for_clumps(void* context, int32_t begin, int32_t end) {
 
 // Only a sensor can have a pair with no dynamic body, and its other body is kinematic.
 static int32_t first_tree_for(const World* world, int32_t slot) {
-    const cn_BodyOptions* options = &world->bodies.data[slot].options;
+    const cn_BodyOptions* options = &world->bodies.records.data[slot].options;
     if (options->motion == CN_STATIC) return options->sensor ? CN_KINEMATIC : CN_DYNAMIC;
-    return options->motion == CN_DYNAMIC || world->sensor_count > 0 ? CN_STATIC : CN_DYNAMIC;
+    return options->motion == CN_DYNAMIC || world->bodies.sensor_count > 0 ? CN_STATIC : CN_DYNAMIC;
 }
 
 static void search_trees(void* context, int32_t begin, int32_t end) {
@@ -141,44 +141,44 @@ static void search_trees(void* context, int32_t begin, int32_t end) {
     Finds batch;
     batch.count = 0;
     for (int32_t i = begin; i < end; i++) {
-        int32_t slot = world->shifted.data[i];
+        int32_t slot = world->broad_phase.move_buffer.data[i];
         bool clumped = false;
         int32_t first_tree = body_reached_layers(world, slot) == 0 ? MOTION_COUNT : first_tree_for(world, slot);
         for (int32_t tree = first_tree; tree < MOTION_COUNT; tree++) clumped = search_tree(search, tree, slot, &batch);
-        world->clumping.data[i] = clumped;
+        world->work.clumping.data[i] = clumped;
         if (clumped) search->clumped = true;
     }
     hand_in(search, &batch);
 }
 
 static void update_trees(World* world) {
-    bool rebuilding = world->inserted >= MANY_INSERTIONS || (int64_t)world->tick % REBUILD_INTERVAL == 0;
+    bool rebuilding = world->broad_phase.inserted >= MANY_INSERTIONS || (int64_t)world->tick % REBUILD_INTERVAL == 0;
     for (int32_t i = 0; i < MOTION_COUNT; i++) {
-        if (rebuilding) tree_rebuild(&world->trees[i], false);
-        tree_refit(&world->trees[i]);
+        if (rebuilding) tree_rebuild(&world->broad_phase.trees[i], false);
+        tree_refit(&world->broad_phase.trees[i]);
     }
-    if (rebuilding) world->inserted = 0;
+    if (rebuilding) world->broad_phase.inserted = 0;
 }
 
 // Leaves the finds in the world's keys. The search is run again when it has run out of room or found a new clump.
 static bool find_all(World* world) {
-    if (!array_renew(&world->allocator, world->clumping, world->shifted.count)) return false;
+    if (!array_renew(&world->allocator, world->work.clumping, world->broad_phase.move_buffer.count)) return false;
     for (;;) {
         Search search = {.world = world};
-        world_run(world, search_trees, &search, world->shifted.count, SEARCH_GRAIN);
+        world_run(world, search_trees, &search, world->broad_phase.move_buffer.count, SEARCH_GRAIN);
         if (search.clumped) {
             clumps_begin(world);
             continue;
         }
-        if (world->has_drifts) {
+        if (world->bodies.has_depenetrations) {
             clumps_list_neighbors(world);
-            world_run(world, search_for_clumps, &search, world->body_stack.count, SEARCH_GRAIN);
-            world->body_stack.count = 0;
+            world_run(world, search_for_clumps, &search, world->work.body_stack.count, SEARCH_GRAIN);
+            world->work.body_stack.count = 0;
         }
-        bool fitted = search.found <= world->keys.capacity;
-        if (!array_renew(&world->allocator, world->keys, search.found)) return false;
+        bool fitted = search.found <= world->work.keys.capacity;
+        if (!array_renew(&world->allocator, world->work.keys, search.found)) return false;
         if (!fitted) continue;
-        world->keys.count = (int32_t)search.found;
+        world->work.keys.count = (int32_t)search.found;
         return true;
     }
 }
@@ -186,7 +186,7 @@ static bool find_all(World* world) {
 bool broad_phase_find_pairs(World* world) {
     update_trees(world);
     if (!find_all(world)) return false;
-    SortArray* keys = &world->keys;
+    SortArray* keys = &world->work.keys;
     sort_entries(keys->data, keys->count);
     int32_t counts[PAIR_KIND_COUNT] = {0};
     for (int32_t i = 0; i < keys->count; i++) counts[keys->data[i].payload]++;
@@ -196,14 +196,15 @@ bool broad_phase_find_pairs(World* world) {
     if (!pair_slots_reserve(world, keys->count)) return false;
 
     for (int32_t i = 0; i < keys->count; i++) pair_create(world, first_slot(keys->data[i]), second_slot(keys->data[i]));
-    for (int32_t i = 0; i < world->shifted.count; i++) {
-        Proxy* proxy = &world->proxies.data[world->shifted.data[i]];
+    for (int32_t i = 0; i < world->broad_phase.move_buffer.count; i++) {
+        Proxy* proxy = &world->broad_phase.proxies.data[world->broad_phase.move_buffer.data[i]];
         proxy->paired = proxy->box;
     }
     return true;
 }
 
 void broad_phase_finish(World* world) {
-    for (int32_t i = 0; i < world->shifted.count; i++) world->box_changed.data[world->shifted.data[i]] = false;
-    world->shifted.count = 0;
+    for (int32_t i = 0; i < world->broad_phase.move_buffer.count; i++)
+        world->broad_phase.box_changed.data[world->broad_phase.move_buffer.data[i]] = false;
+    world->broad_phase.move_buffer.count = 0;
 }

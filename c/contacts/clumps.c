@@ -5,16 +5,16 @@
 #include "base/hash.h"
 #include "collide/casts.h"
 #include "math/vector_double.h"
-#include "world/bodies.h"
-#include "world/colliders.h"
-#include "world/filters.h"
-#include "world/islands.h"
-#include "world/mass.h"
-#include "world/proxies.h"
+#include "world/bodies/bodies.h"
+#include "world/bodies/mass.h"
+#include "world/broad_phase/filters.h"
+#include "world/broad_phase/proxies.h"
+#include "world/graph/colliders.h"
+#include "world/islands/islands.h"
 #include "world/tolerances.h"
 
 // Metres a second. Drifts are spread evenly up to this speed, so a clump swells at an even density.
-#define DRIFT_SPEED 6.0F
+#define DEPENETRATION_SPEED 6.0F
 
 // Of its inner radius, in one step: a body that drifts no farther into an obstacle is pushed back out on the same side.
 #define LONGEST_DRIFT 0.5F
@@ -41,26 +41,26 @@ typedef struct Probes {
 
 // Some bodies are meant to be inside others.
 static bool is_always_solid(const World* world, int32_t slot) {
-    const cn_BodyOptions* options = &world->bodies.data[slot].options;
+    const cn_BodyOptions* options = &world->bodies.records.data[slot].options;
     return !options->sensor && !options->pre_solve && vec3_is_zero(options->one_way);
 }
 
 // Drifting would never part these, so they get their pairs.
 static bool is_pinned(const World* world, int32_t slot) {
-    for (int32_t edge = world->joint_edges.data[slot]; edge != NONE; edge = joint_edge_next(world, edge)) {
+    for (int32_t edge = world->joints.first_edges.data[slot]; edge != NONE; edge = joint_edge_next(world, edge)) {
         int32_t joint = joint_of_edge(edge);
-        bool acts = world->joints.data[joint].flags & (JOINT_A_DYNAMIC | JOINT_B_DYNAMIC);
-        if (acts && !joint_edge_moves_other(world, edge) && world->joint_setups.data[joint].kind != CN_JOINT_DRIVE)
+        bool acts = world->joints.records.data[joint].flags & (JOINT_A_DYNAMIC | JOINT_B_DYNAMIC);
+        if (acts && !joint_edge_moves_other(world, edge) && world->joints.setups.data[joint].kind != CN_JOINT_DRIVE)
             return true;
     }
-    return vec3_is_zero(world->dynamics.data[slot].inverse_mass);
+    return vec3_is_zero(world->bodies.dynamics.data[slot].inverse_mass);
 }
 
 static bool share_a_hub(const World* world, int32_t slot, int32_t other) {
-    for (int32_t edge = world->joint_edges.data[slot]; edge != NONE; edge = joint_edge_next(world, edge)) {
+    for (int32_t edge = world->joints.first_edges.data[slot]; edge != NONE; edge = joint_edge_next(world, edge)) {
         int32_t hub = joint_edge_other(world, edge);
         if (hub == other) return true;
-        for (int32_t own = world->joint_edges.data[other]; own != NONE; own = joint_edge_next(world, own)) {
+        for (int32_t own = world->joints.first_edges.data[other]; own != NONE; own = joint_edge_next(world, own)) {
             if (joint_edge_other(world, own) == hub) return true;
         }
     }
@@ -74,7 +74,7 @@ static void place_probes(const World* world, int32_t slot, Probes* probes) {
     probes->box = EMPTY_BOX;
     for (int32_t i = 0; i < probes->count; i++) {
         F4 offset = collider_at(&whole, i * leaves / probes->count).pose.origin;
-        probes->points[i] = position_add(world->placements.data[slot].center, vec3_from_row(offset));
+        probes->points[i] = position_add(world->bodies.placements.data[slot].center, vec3_from_row(offset));
         probes->box = box_union(probes->box, box_at(probes->points[i]));
     }
 }
@@ -84,7 +84,7 @@ static bool contains_any(const World* world, int32_t slot, const Probes* probes)
     Pose back = pose_turned_back(&whole.pose);
     Transform pose = TRANSFORM_IDENTITY;
     for (int32_t i = 0; i < probes->count; i++) {
-        F4 offset = row_from_vec3(position_sub(probes->points[i], world->placements.data[slot].center));
+        F4 offset = row_from_vec3(position_sub(probes->points[i], world->bodies.placements.data[slot].center));
         pose.origin = vec3_from_row(pose_rotate(&back, offset - whole.pose.origin));
         if (shapes_overlap(whole.shape, EVERY_LEAF, &(Shape){.kind = SHAPE_SPHERE}, &pose, NULL)) return true;
     }
@@ -100,14 +100,15 @@ bool body_is_in_clump(const World* world, int32_t slot) {
     if (!is_always_solid(world, slot) || is_pinned(world, slot)) return false;
     Probes probes;
     place_probes(world, slot, &probes);
-    double least_mass = LEAST_MASS_SHARE * world->bodies.data[slot].mass;
+    double least_mass = LEAST_MASS_SHARE * world->bodies.records.data[slot].mass;
     int32_t around = 0;
     TreeWalk walk;
-    tree_walk_begin(&walk, &world->trees[CN_DYNAMIC], &probes.box);
+    tree_walk_begin(&walk, &world->broad_phase.trees[CN_DYNAMIC], &probes.box);
     for (int32_t other; around < CLUMP && (other = tree_walk_next(&walk)) != NONE;) {
         around += other != slot &&
-                  !boxes_overlap(&world->proxies.data[slot].paired, &world->proxies.data[other].paired) &&
-                  world->bodies.data[other].mass >= least_mass && is_always_solid(world, other) &&
+                  !boxes_overlap(&world->broad_phase.proxies.data[slot].paired,
+                                 &world->broad_phase.proxies.data[other].paired) &&
+                  world->bodies.records.data[other].mass >= least_mass && is_always_solid(world, other) &&
                   bodies_may_collide(world, slot, other) && !share_a_hub(world, slot, other) &&
                   contains_any(world, other, &probes);
     }
@@ -116,16 +117,16 @@ bool body_is_in_clump(const World* world, int32_t slot) {
 
 // Gives a seed to a body and to all that joints connect it with, and lists those that had another in `body_stack`.
 static void seed_assembly(World* world, int32_t slot, uint64_t seed) {
-    IndexArray* members = &world->body_stack;
+    IndexArray* members = &world->work.body_stack;
     members->count = 0;
-    world->drifts.data[slot] = (Drift){.seed = seed};
+    world->bodies.depenetrations.data[slot] = (Depenetration){.seed = seed};
     array_push(*members, slot);
     for (int32_t i = 0; i < members->count; i++) {
-        for (int32_t edge = world->joint_edges.data[members->data[i]]; edge != NONE;
+        for (int32_t edge = world->joints.first_edges.data[members->data[i]]; edge != NONE;
              edge = joint_edge_next(world, edge)) {
             int32_t other = joint_edge_other(world, edge);
-            if (!joint_edge_moves_other(world, edge) || world->drifts.data[other].seed == seed) continue;
-            world->drifts.data[other] = (Drift){.seed = seed};
+            if (!joint_edge_moves_other(world, edge) || world->bodies.depenetrations.data[other].seed == seed) continue;
+            world->bodies.depenetrations.data[other] = (Depenetration){.seed = seed};
             array_push(*members, other);
         }
     }
@@ -147,15 +148,15 @@ static Vec3 random_heading(uint64_t bits, uint32_t locks, Vec3 barred) {
 
 // Joined bodies drift as one. To lift them would give them energy, so they keep level unless they are hemmed in.
 static void aim_assembly(World* world, uint64_t bits, bool reversed, bool hemmed) {
-    const IndexArray* members = &world->body_stack;
+    const IndexArray* members = &world->work.body_stack;
     Vec3 up = upward(world);
-    float speed = min_f(DRIFT_SPEED * speed_unit(world), CN_MAX_RATE);
+    float speed = min_f(DEPENETRATION_SPEED * speed_unit(world), CN_MAX_RATE);
     uint32_t locks = 0;
     for (int32_t i = 0; i < members->count; i++) {
         int32_t slot = members->data[i];
         if (is_pinned(world, slot)) speed = 0;
-        speed = min_f(speed, LONGEST_DRIFT * world->shapes.data[slot]->inner_radius / world->dt);
-        locks |= world->bodies.data[slot].options.lock_position;
+        speed = min_f(speed, LONGEST_DRIFT * world->bodies.shapes.data[slot]->inner_radius / world->dt);
+        locks |= world->bodies.records.data[slot].options.lock_position;
     }
     Vec3 heading = random_heading(bits, locks, hemmed ? vec3(0, 0, 0) : up);
     if (vec3_is_zero(heading)) {
@@ -169,34 +170,34 @@ static void aim_assembly(World* world, uint64_t bits, bool reversed, bool hemmed
         reversed = vec3_dot(heading, up) < 0;
     }
     for (int32_t i = 0; i < members->count; i++) {
-        world->drifts.data[members->data[i]].velocity = vec3_scale(heading, reversed ? -speed : speed);
-        world->drifts.data[members->data[i]].rising = rising;
+        world->bodies.depenetrations.data[members->data[i]].velocity = vec3_scale(heading, reversed ? -speed : speed);
+        world->bodies.depenetrations.data[members->data[i]].rising = rising;
     }
 }
 
 static uint64_t place_hash(const World* world, int32_t slot) {
-    Position at = world->placements.data[slot].center;
+    Position at = world->bodies.placements.data[slot].center;
     return hash_number(hash_number(hash_number(hash_number(HASH_SEED, world->tick), at.x), at.y), at.z);
 }
 
 // Only the order of ids may affect results, so a drift follows from a body's place, and its rank among its twins there.
 // Twins go opposite ways two by two, which keeps their centre where it is.
 void clumps_begin(World* world) {
-    SortArray* order = &world->keys;
+    SortArray* order = &world->work.keys;
     order->count = 0;
-    for (int32_t i = 0; i < world->shifted.count; i++) {
-        if (!world->clumping.data[i]) continue;
-        int32_t slot = world->shifted.data[i];
-        array_push(*order,
-                   (SortEntry){sort_key((uint32_t)place_hash(world, slot), world->bodies.data[slot].id), slot, 0});
+    for (int32_t i = 0; i < world->broad_phase.move_buffer.count; i++) {
+        if (!world->work.clumping.data[i]) continue;
+        int32_t slot = world->broad_phase.move_buffer.data[i];
+        array_push(*order, (SortEntry){sort_key((uint32_t)place_hash(world, slot), world->bodies.records.data[slot].id),
+                                       slot, 0});
     }
     sort_entries(order->data, order->count);
-    world->has_drifts = true;
+    world->bodies.has_depenetrations = true;
     uint64_t last_place = 0;
     uint64_t rank = 0;
     for (int32_t i = 0; i < order->count; i++) {
         int32_t slot = order->data[i].value;
-        if (body_drifts(world, slot)) continue;
+        if (body_depenetrates(world, slot)) continue;
         uint64_t place = place_hash(world, slot);
         if (place != last_place) rank = 0;
         last_place = place;
@@ -204,43 +205,47 @@ void clumps_begin(World* world) {
         aim_assembly(world, hash_word(place, rank / 2), rank % 2 == 1, false);
         rank++;
     }
-    world->body_stack.count = 0;
+    world->work.body_stack.count = 0;
 }
 
 // Only its middle counts, or long bodies would drift until they lay a length apart. One that rises wants no room around
 // it, since it will fall back.
 static bool is_crowded(const World* world, int32_t slot) {
-    float room = world->drifts.data[slot].rising ? 0 : world->shapes.data[slot]->inner_radius;
-    Box middle = box_padded(box_at(world->placements.data[slot].center), room);
+    float room = world->bodies.depenetrations.data[slot].rising ? 0 : world->bodies.shapes.data[slot]->inner_radius;
+    Box middle = box_padded(box_at(world->bodies.placements.data[slot].center), room);
     int32_t around = 0;
     TreeWalk walk;
-    tree_walk_begin(&walk, &world->trees[CN_DYNAMIC], &middle);
+    tree_walk_begin(&walk, &world->broad_phase.trees[CN_DYNAMIC], &middle);
     // Two sets of joined bodies would be caught in each other.
-    int32_t crowd = world->joint_edges.data[slot] != NONE ? 1 : CROWD;
+    int32_t crowd = world->joints.first_edges.data[slot] != NONE ? 1 : CROWD;
     for (int32_t other; around < crowd && (other = tree_walk_next(&walk)) != NONE;)
-        around += body_drifts(world, other) && world->drifts.data[other].seed != world->drifts.data[slot].seed;
+        around += body_depenetrates(world, other) &&
+                  world->bodies.depenetrations.data[other].seed != world->bodies.depenetrations.data[slot].seed;
     return around == crowd;
 }
 
 // The step may have grown longer since the drift began, and the body may have been locked.
 static Vec3 drift_shift(const World* world, int32_t slot) {
-    Vec3 velocity = vec3_locked(world->drifts.data[slot].velocity, world->bodies.data[slot].options.lock_position);
+    Vec3 velocity = vec3_locked(world->bodies.depenetrations.data[slot].velocity,
+                                world->bodies.records.data[slot].options.lock_position);
     return vec3d_round_within(vec3d_scale(vec3_widen(velocity), world->dt),
-                              LONGEST_DRIFT * world->shapes.data[slot]->inner_radius);
+                              LONGEST_DRIFT * world->bodies.shapes.data[slot]->inner_radius);
 }
 
 static bool is_blocked(const World* world, int32_t slot) {
     Vec3 shift = drift_shift(world, slot);
-    const Drift* drift = &world->drifts.data[slot];
-    float deepest = LONGEST_DRIFT * world->shapes.data[slot]->inner_radius;
-    for (int32_t edge = world->bodies.data[slot].first_edge; edge != NONE; edge = edge_next(world, edge)) {
+    const Depenetration* depenetration = &world->bodies.depenetrations.data[slot];
+    float deepest = LONGEST_DRIFT * world->bodies.shapes.data[slot]->inner_radius;
+    for (int32_t edge = world->bodies.records.data[slot].first_edge; edge != NONE; edge = edge_next(world, edge)) {
         int32_t other = edge_other(world, edge);
         // One that rises shoulders its like aside, or the first to stop would be a lid on the rest.
-        bool yields = drift->rising && body_is_dynamic(world, other) && !is_pinned(world, other) &&
-                      LEAST_MASS_SHARE * world->bodies.data[other].mass <= world->bodies.data[slot].mass;
-        if (yields || world->drifts.data[other].seed == drift->seed) continue;
-        for (int32_t i = world->pairs.data[pair_of_edge(edge)].contact; i != NONE; i = world->contacts.data[i].next) {
-            const Contact* contact = &world->contacts.data[i];
+        bool yields =
+            depenetration->rising && body_is_dynamic(world, other) && !is_pinned(world, other) &&
+            LEAST_MASS_SHARE * world->bodies.records.data[other].mass <= world->bodies.records.data[slot].mass;
+        if (yields || world->bodies.depenetrations.data[other].seed == depenetration->seed) continue;
+        for (int32_t i = world->graph.pairs.data[pair_of_edge(edge)].contact; i != NONE;
+             i = world->graph.contacts.data[i].next) {
+            const Contact* contact = &world->graph.contacts.data[i];
             float closing = vec3_dot(shift, contact->normal) * (side_of_edge(edge) == 0 ? 1.0F : -1.0F);
             float gap = f4_least(contact->separation);
             // It cannot have drifted this deep, so the other is one that it was made in.
@@ -256,11 +261,13 @@ static void drift_on(World* world, int32_t slot) {
     Vec3 shift = drift_shift(world, slot);
     body_wake(world, slot);
     body_note_move(world, slot);
-    world->placements.data[slot].center = position_add(world->placements.data[slot].center, shift);
-    world->states.data[slot].position = position_add(world->states.data[slot].position, shift);
+    world->bodies.placements.data[slot].center = position_add(world->bodies.placements.data[slot].center, shift);
+    world->bodies.states.data[slot].position = position_add(world->bodies.states.data[slot].position, shift);
     // One that rises is borne up, or it would soon fall as fast as it drifts.
-    const BodyState* state = &world->states.data[slot];
-    float borne = world->drifts.data[slot].rising ? world->dynamics.data[slot].gravity_factor * world->dt : 0;
+    const BodyState* state = &world->bodies.states.data[slot];
+    float borne = world->bodies.depenetrations.data[slot].rising
+                      ? world->bodies.dynamics.data[slot].gravity_factor * world->dt
+                      : 0;
     body_set_velocities(world, slot, vec3_add_scaled(state->velocity, world->settings.gravity, -borne),
                         state->angular_velocity);
 }
@@ -274,36 +281,36 @@ enum {
 static void drift_assembly(World* world, const SortEntry* members, int32_t count) {
     int32_t found = 0;
     for (int32_t i = 0; i < count; i++) found |= members[i].payload;
-    world->body_stack.count = 0;
+    world->work.body_stack.count = 0;
     for (int32_t i = 0; i < count; i++) {
         int32_t slot = members[i].value;
         if (found == CROWDED) {
             drift_on(world, slot);
         } else if (found & CROWDED) {
             body_wake(world, slot);
-            array_push(world->body_stack, slot);
+            array_push(world->work.body_stack, slot);
         } else {
-            world->drifts.data[slot] = (Drift){0};
+            world->bodies.depenetrations.data[slot] = (Depenetration){0};
             proxy_forget_pairs(world, slot);
         }
     }
-    if (world->body_stack.count > 0) aim_assembly(world, hash_number(members->key, world->tick), false, true);
-    world->body_stack.count = 0;
+    if (world->work.body_stack.count > 0) aim_assembly(world, hash_number(members->key, world->tick), false, true);
+    world->work.body_stack.count = 0;
 }
 
-void clumps_drift(World* world) {
-    if (!world->has_drifts) return;
-    tree_refit(&world->trees[CN_DYNAMIC]);
-    SortArray* order = &world->keys;
+void clumps_depenetrate(World* world) {
+    if (!world->bodies.has_depenetrations) return;
+    tree_refit(&world->broad_phase.trees[CN_DYNAMIC]);
+    SortArray* order = &world->work.keys;
     order->count = 0;
-    for (int32_t slot = 0; slot < world->body_slots.used; slot++) {
-        if (!body_drifts(world, slot)) continue;
+    for (int32_t slot = 0; slot < world->bodies.slots.used; slot++) {
+        if (!body_depenetrates(world, slot)) continue;
         bool crowded = !vec3_is_zero(drift_shift(world, slot)) && is_crowded(world, slot);
-        array_push(*order, (SortEntry){world->drifts.data[slot].seed, slot,
+        array_push(*order, (SortEntry){world->bodies.depenetrations.data[slot].seed, slot,
                                        (crowded ? CROWDED : 0) | (is_blocked(world, slot) ? BLOCKED : 0)});
     }
     sort_entries(order->data, order->count);
-    world->has_drifts = order->count > 0;
+    world->bodies.has_depenetrations = order->count > 0;
     for (int32_t first = 0, end = 0; first < order->count; first = end) {
         while (end < order->count && order->data[end].key == order->data[first].key) end++;
         drift_assembly(world, order->data + first, end - first);
@@ -312,12 +319,12 @@ void clumps_drift(World* world) {
 
 void clumps_list_neighbors(World* world) {
     Box all = EMPTY_BOX;
-    for (int32_t slot = 0; slot < world->body_slots.used; slot++) {
-        if (body_drifts(world, slot)) all = box_union(all, world->proxies.data[slot].box);
+    for (int32_t slot = 0; slot < world->bodies.slots.used; slot++) {
+        if (body_depenetrates(world, slot)) all = box_union(all, world->broad_phase.proxies.data[slot].box);
     }
     TreeWalk walk;
-    tree_walk_begin(&walk, &world->trees[CN_DYNAMIC], &all);
+    tree_walk_begin(&walk, &world->broad_phase.trees[CN_DYNAMIC], &all);
     for (int32_t slot; (slot = tree_walk_next(&walk)) != NONE;) {
-        if (!body_drifts(world, slot)) array_push(world->body_stack, slot);
+        if (!body_depenetrates(world, slot)) array_push(world->work.body_stack, slot);
     }
 }

@@ -16,7 +16,7 @@ bool body_is_in_clump(const World* world, int32_t slot);
 void clumps_begin(World* world);
 
 // Before the broad phase: moves each clumped body, or ends its drift.
-void clumps_drift(World* world);
+void clumps_depenetrate(World* world);
 
 // Lists in `body_stack` the dynamic bodies that are not clumped, and may be near one that is.
 void clumps_list_neighbors(World* world);

@@ -15,7 +15,7 @@
 typedef struct Search {
     World* world;
     int32_t pair;
-    FreshCount* fresh;
+    FreshContacts* fresh;
     F4 offset;    // From A's centre of mass to B's.
     float margin; // No two of their colliders have a larger one.
     float reach;
@@ -55,20 +55,20 @@ static void try_colliders(Search* search, const Collider* a, const Collider* b) 
     World* world = search->world;
     if (!colliders_may_collide(world, a, b) || leaf_index_find(world, search->old, a->leaf, b->leaf) != NONE) return;
     Frame frame;
-    Meeting meeting;
+    ToiManifold toi;
     CollideCache cache = {0};
     frame_for_pair(world, a, b, 0, &frame);
-    if (!meeting_find(&frame.approach, &cache, &meeting)) {
-        search->room = min_f(search->room, meeting.gap - frame.approach.resting_margin);
+    if (!toi_find(&frame.approach, &cache, &toi)) {
+        search->room = min_f(search->room, toi.gap - frame.approach.resting_margin);
         return;
     }
-    Contact* contact = claim_fresh(world, search->fresh, search->link);
+    Contact* contact = claim_fresh(search->fresh, search->link);
     search->overflowed |= contact == NULL;
     if (contact == NULL) return;
     *contact = new_contact(world, search->pair, a->leaf, b->leaf, NONE);
     contact->cache = cache;
     contact->order = search->old.next_order++;
-    contact_take_points(world, &frame, &meeting, ON_EDGE, contact);
+    contact_take_points(world, &frame, &toi, ON_EDGE, contact);
     search->link = &contact->next;
 }
 
@@ -103,25 +103,25 @@ static float largest_margin(const World* world, const Shape* a, const Shape* b) 
     return resting_margin(world, slop_for_radii(world, smaller, max_f(outer_a, outer_b)));
 }
 
-int32_t compound_pair_search(World* world, Watch* watch, FreshCount* fresh) {
-    const Pair* pair = &world->pairs.data[watch->pair];
-    const Placement* a = &world->placements.data[watch->body_a];
-    const Placement* b = &world->placements.data[watch->body_b];
-    Collider whole_a = body_collider(world, watch->body_a);
-    Collider whole_b = body_collider(world, watch->body_b);
+int32_t compound_pair_search(World* world, ActivePair* active_pair, FreshContacts* fresh) {
+    const Pair* pair = &world->graph.pairs.data[active_pair->pair];
+    const Placement* a = &world->bodies.placements.data[active_pair->body_a];
+    const Placement* b = &world->bodies.placements.data[active_pair->body_b];
+    Collider whole_a = body_collider(world, active_pair->body_a);
+    Collider whole_b = body_collider(world, active_pair->body_b);
     Search search = {.world = world,
-                     .pair = watch->pair,
+                     .pair = active_pair->pair,
                      .fresh = fresh,
                      .offset = row_from_vec3(position_sub(b->center, a->center)),
                      .has_plane = shape_has_plane(whole_a.shape) || shape_has_plane(whole_b.shape),
                      .margin = largest_margin(world, whole_a.shape, whole_b.shape),
                      .reach = step_reach(a, b),
                      .room = FLT_MAX,
-                     .old = leaf_index_build(world, watch->pair),
+                     .old = leaf_index_build(world, active_pair->pair),
                      .first = NONE,
                      .link = &search.first};
     if (!are_clear(&search, &whole_a, &whole_b)) search_colliders(&search, &whole_a, &whole_b);
     if (search.overflowed) return CHANGE_DEFERRED;
-    watch_set_room(watch, a, b, search.room);
+    active_pair_set_clearance(active_pair, a, b, search.room);
     return search.first != NONE || (pair->reported && pair->contact == NONE) ? search.first : CHANGE_NONE;
 }

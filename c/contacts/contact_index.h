@@ -7,7 +7,7 @@
 // The link that leads to the first contact of a key, or to where it would go. A root is such a link, and NONE at first.
 // Multiplying by an odd number mixes the key and loses nothing of it, so no path is longer than its 64 bits.
 INLINE int32_t* index_link(const World* world, int32_t* root, uint64_t key) {
-    IndexLink* links = world->index_links.data;
+    IndexLink* links = world->work.index_links.data;
     int32_t* link = root;
     for (uint64_t path = key * 0x9e3779b97f4a7c15ULL; *link != NONE && links[*link].key != key; path <<= 1)
         link = &links[*link].sides[path >> 63];

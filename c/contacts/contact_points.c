@@ -5,7 +5,7 @@
 #include "collide/flattening.h"
 #include "contacts/rocking.h"
 #include "shapes/convex.h"
-#include "world/materials.h"
+#include "world/graph/materials.h"
 #include "world/tolerances.h"
 
 // A flat spot covers this many steps' tilt. Half of one makes up for the lag of its points, and the rest damps rocking.
@@ -61,14 +61,14 @@ INLINE F4 spread_points(const Manifold* manifold, Vec3 t1, Vec3 t2, Contact* con
     return center;
 }
 
-static float drift_limit(const World* world, const Approach* approach, const Meeting* meeting) {
-    if (meeting->swept) return 0;
+static float drift_limit(const World* world, const Approach* approach, const ToiManifold* toi) {
+    if (toi->swept) return 0;
     if (shape_is_round(approach->input.a) || shape_is_round(approach->input.b))
         return ROUND_DRIFT_SLOPS * approach->slop;
-    float limit = min_f(DRIFT_SLOPS * approach->slop, meeting->manifold.headroom + HEADROOM_SLOPS * approach->slop);
+    float limit = min_f(DRIFT_SLOPS * approach->slop, toi->manifold.headroom + HEADROOM_SLOPS * approach->slop);
     // Overlap counts only up to the slop that large shapes have. Any deeper is a crush, which needs fresh points.
     float most = min_f(0.5F * approach->size, MAX_SLOP * world->settings.length_unit - approach->slop);
-    float overlap = max_f(0, min_f(-meeting->manifold.separation, most));
+    float overlap = max_f(0, min_f(-toi->manifold.separation, most));
     // A point beyond the margin may then sink unseen, but no deeper than those that are seen.
     return min_f(limit + DRIFT_PER_OVERLAP * overlap, approach->resting_margin + overlap);
 }
@@ -79,12 +79,12 @@ static Footprint footprint_on(const Shape* shape, Vec3 normal) {
 
 static void note_footprints(const Frame* frame, Vec3 normal, Footprint on_surface, Contact* contact) {
     const CollideInput* input = &frame->approach.input;
-    int32_t host = frame->host_is_b;
+    int32_t primary = frame->primary_is_b;
     contact->footprints[0] = contact->footprints[1] = ON_EDGE;
-    if (contact_may_have_seams(contact, host))
-        contact->footprints[host] = shape_is_surface(input->a) ? on_surface : footprint_on(input->a, normal);
-    if (contact_may_have_seams(contact, 1 - host))
-        contact->footprints[1 - host] =
+    if (contact_may_have_seams(contact, primary))
+        contact->footprints[primary] = shape_is_surface(input->a) ? on_surface : footprint_on(input->a, normal);
+    if (contact_may_have_seams(contact, 1 - primary))
+        contact->footprints[1 - primary] =
             footprint_on(input->b, mat3_transpose_mul(&input->b_in_a.rotation, vec3_neg(normal)));
 }
 
@@ -97,21 +97,21 @@ void frame_sharpen(Frame* frame, const Contact* contact) {
 }
 
 // Gives the meeting itself, or a copy on a flat spot if a small dynamic body meets a large round shape.
-__attribute__((noinline)) static const Meeting*
-flattened(const World* world, const Frame* frame, const Contact* contact, const Meeting* meeting, Meeting* copy) {
+__attribute__((noinline)) static const ToiManifold*
+flattened(const World* world, const Frame* frame, const Contact* contact, const ToiManifold* toi, ToiManifold* copy) {
     const CollideInput* input = &frame->approach.input;
-    bool round_is_guest = shape_may_flatten(input->b, input->a);
-    bool rests_b = round_is_guest == frame->host_is_b;
-    float reach = world->fits.data[rests_b ? contact->body_b : contact->body_a].outer_radius;
-    if (contact_is_footing(contact, rests_b) || frame->approach.turning) return meeting;
+    bool round_is_secondary = shape_may_flatten(input->b, input->a);
+    bool rests_b = round_is_secondary == frame->primary_is_b;
+    float reach = world->bodies.fits.data[rests_b ? contact->body_b : contact->body_a].outer_radius;
+    if (contact_is_ground(contact, rests_b) || frame->approach.turning) return toi;
     // A round shape that rolls over a body at rest does not tilt it, and nor does one that carries it round.
-    Vec3 normal = pose_rotate_vec3(&frame->pose, meeting->manifold.normal);
-    Vec3 spin_a = vec3_cross(world->states.data[contact->body_a].angular_velocity, normal);
-    Vec3 spin_b = vec3_cross(world->states.data[contact->body_b].angular_velocity, normal);
+    Vec3 normal = pose_rotate_vec3(&frame->pose, toi->manifold.normal);
+    Vec3 spin_a = vec3_cross(world->bodies.states.data[contact->body_a].angular_velocity, normal);
+    Vec3 spin_b = vec3_cross(world->bodies.states.data[contact->body_b].angular_velocity, normal);
     float rate = min_f(vec3_length(rests_b ? spin_b : spin_a), vec3_length(vec3_sub(spin_b, spin_a)));
-    *copy = *meeting;
-    meeting_flatten(&frame->approach, round_is_guest, contact->slop / reach + TILTING_STEPS * world->dt * rate, reach,
-                    copy);
+    *copy = *toi;
+    toi_flatten(&frame->approach, round_is_secondary, contact->slop / reach + TILTING_STEPS * world->dt * rate, reach,
+                copy);
     return copy;
 }
 
@@ -120,24 +120,26 @@ INLINE bool was_held_back(const World* world, const Frame* frame, const Contact*
     if (!(contact->flags & CONTACT_WAS_STRUCK) || !(contact->flags & CONTACT_STRUCK) ||
         !(frame->approach.turning || closing > frame->approach.size))
         return false;
-    Vec3 offset =
-        position_sub(world->placements.data[contact->body_b].center, world->placements.data[contact->body_a].center);
+    Vec3 offset = position_sub(world->bodies.placements.data[contact->body_b].center,
+                               world->bodies.placements.data[contact->body_a].center);
     return vec3_dot(contact->normal, vec3_sub(contact->recorded_offset, offset)) < 0.5F * closing;
 }
 
-// A body that spins or closes fast can take many blows on its corners in a step, of which the solver sees one. It would
-// hover at full speed while it took the others. A point under its centre of mass stands for them.
-__attribute__((noinline)) static const Meeting* propped(const World* world, const Frame* frame, const Contact* contact,
-                                                        const Meeting* meeting, Meeting* copy) {
+// A body that spins or closes fast can take many impacts on its corners in a step, of which the solver sees one. It
+// would hover at full speed while it took the others. A point under its centre of mass stands for them.
+__attribute__((noinline)) static const ToiManifold*
+propped(const World* world, const Frame* frame, const Contact* contact, const ToiManifold* toi, ToiManifold* copy) {
     const CollideInput* input = &frame->approach.input;
-    float host_radius = world->fits.data[frame->host_is_b ? contact->body_b : contact->body_a].outer_radius;
-    float guest_radius = world->fits.data[frame->host_is_b ? contact->body_a : contact->body_b].outer_radius;
-    bool on_guest = guest_radius <= host_radius || !shape_is_convex(input->a);
-    if (on_guest && input->b->core_radius == 0 && guest_radius == input->b->radius) return meeting;
+    float primary_radius =
+        world->bodies.fits.data[frame->primary_is_b ? contact->body_b : contact->body_a].outer_radius;
+    float secondary_radius =
+        world->bodies.fits.data[frame->primary_is_b ? contact->body_a : contact->body_b].outer_radius;
+    bool on_secondary = secondary_radius <= primary_radius || !shape_is_convex(input->a);
+    if (on_secondary && input->b->core_radius == 0 && secondary_radius == input->b->radius) return toi;
     Pose back = pose_turned_back(&frame->pose);
-    Vec3 center = vec3_from_row(on_guest ? frame->guest_center + row_from_vec3(meeting->ahead)
-                                         : -pose_rotate(&back, frame->pose.origin));
-    *copy = *meeting;
+    Vec3 center = vec3_from_row(on_secondary ? frame->secondary_center + row_from_vec3(toi->ahead)
+                                             : -pose_rotate(&back, frame->pose.origin));
+    *copy = *toi;
     Manifold* manifold = &copy->manifold;
     int32_t nearest = 0;
     int32_t farthest = 0;
@@ -151,26 +153,26 @@ __attribute__((noinline)) static const Meeting* propped(const World* world, cons
     return copy;
 }
 
-void contact_take_points(const World* world, const Frame* frame, const Meeting* meeting, Footprint on_surface,
+void contact_take_points(const World* world, const Frame* frame, const ToiManifold* toi, Footprint on_surface,
                          Contact* contact) {
     const Pose* axes = &frame->pose;
-    const Placement* a = &world->placements.data[contact->body_a];
-    const Placement* b = &world->placements.data[contact->body_b];
+    const Placement* a = &world->bodies.placements.data[contact->body_a];
+    const Placement* b = &world->bodies.placements.data[contact->body_b];
     contact->slop = frame->approach.slop;
 
-    float closing = vec3_dot(meeting->manifold.normal, vec3_sub(frame->approach.travel_a, frame->approach.travel_b));
-    contact_note_blow(contact, closing > STRIKING_SLOPS * contact->slop);
-    Meeting copy;
+    float closing = vec3_dot(toi->manifold.normal, vec3_sub(frame->approach.travel_a, frame->approach.travel_b));
+    contact_note_impact(contact, closing > STRIKING_SLOPS * contact->slop);
+    ToiManifold copy;
     const CollideInput* input = &frame->approach.input;
     if (was_held_back(world, frame, contact, closing)) {
-        meeting = propped(world, frame, contact, meeting, &copy);
+        toi = propped(world, frame, contact, toi, &copy);
     } else if (shape_may_flatten(input->a, input->b) || shape_may_flatten(input->b, input->a)) {
-        meeting = flattened(world, frame, contact, meeting, &copy);
+        toi = flattened(world, frame, contact, toi, &copy);
     }
-    const Manifold* manifold = &meeting->manifold;
+    const Manifold* manifold = &toi->manifold;
     note_footprints(frame, manifold->normal, on_surface, contact);
 
-    Vec3 normal = frame->host_is_b ? vec3_neg(manifold->normal) : manifold->normal;
+    Vec3 normal = frame->primary_is_b ? vec3_neg(manifold->normal) : manifold->normal;
     Vec3 t1;
     Vec3 t2;
     vec3_tangents(normal, &t1, &t2);
@@ -183,17 +185,17 @@ void contact_take_points(const World* world, const Frame* frame, const Meeting* 
     contact->recorded_rotation_b = b->rotation;
     contact->recorded_offset = position_sub(b->center, a->center);
     contact->drift_limit =
-        contact->flags & (CONTACT_STRUCK | CONTACT_WAS_STRUCK) ? 0 : drift_limit(world, &frame->approach, meeting);
+        contact->flags & (CONTACT_STRUCK | CONTACT_WAS_STRUCK) ? 0 : drift_limit(world, &frame->approach, toi);
     if (contact->flags & CONTACT_EXACT)
         contact->drift_limit = min_f(contact->drift_limit, EXACT_DRIFT_SLOPS * contact->slop +
                                                                EXACT_GAP_SHARE * max_f(0, manifold->separation));
 
-    F4 to_guest = row_from_vec3(manifold->normal) * (0.5F * (center[3] - meeting->closed));
+    F4 to_secondary = row_from_vec3(manifold->normal) * (0.5F * (center[3] - toi->closed));
     bool has_rims = shape_has_rims(input->a) || shape_has_rims(input->b);
-    bool rocks = host_may_rock(frame) || guest_may_rock(frame);
+    bool rocks = primary_may_rock(frame) || secondary_may_rock(frame);
     if (has_rims || rocks) {
-        // Points that were found ahead are where the blow will land, so they do not lag.
-        bool lags = meeting->closed < contact->slop;
+        // Points that were found ahead are where the impact will land, so they do not lag.
+        bool lags = toi->closed < contact->slop;
         float drag = lags && has_rims ? rim_drag(world, frame, contact, manifold) : 0;
         if (lags && rocks) {
             Vec3 shift = rocking_shift(world, frame, contact, vec3_from_row(center), manifold->normal);
@@ -202,9 +204,9 @@ void contact_take_points(const World* world, const Frame* frame, const Meeting* 
         }
         contact_set_drag(world, contact, drag);
     }
-    Vec3 host_anchor = vec3_from_row(pose_point(axes, center - to_guest));
-    Vec3 guest_anchor =
-        vec3_from_row(pose_rotate(axes, center + to_guest - row_from_vec3(meeting->ahead) - frame->guest_center));
-    *(frame->host_is_b ? &contact->anchor_b : &contact->anchor_a) = host_anchor;
-    *(frame->host_is_b ? &contact->anchor_a : &contact->anchor_b) = guest_anchor;
+    Vec3 primary_anchor = vec3_from_row(pose_point(axes, center - to_secondary));
+    Vec3 secondary_anchor =
+        vec3_from_row(pose_rotate(axes, center + to_secondary - row_from_vec3(toi->ahead) - frame->secondary_center));
+    *(frame->primary_is_b ? &contact->anchor_b : &contact->anchor_a) = primary_anchor;
+    *(frame->primary_is_b ? &contact->anchor_a : &contact->anchor_b) = secondary_anchor;
 }

@@ -2,14 +2,14 @@
 #pragma once
 
 #include "collide/surface_contacts.h"
-#include "world/colliders.h"
+#include "world/graph/colliders.h"
 
 // Narrows the tolerance of a frame for a contact that has CONTACT_EXACT.
 void frame_sharpen(Frame* frame, const Contact* contact);
 
 // Replaces the contact's points by those of a meeting, which inherit their impulses. `on_surface` counts only if the
-// host is a surface.
-void contact_take_points(const World* world, const Frame* frame, const Meeting* meeting, Footprint on_surface,
+// primary is a surface.
+void contact_take_points(const World* world, const Frame* frame, const ToiManifold* toi, Footprint on_surface,
                          Contact* contact);
 
 // From the friction centre to a point, in the contact's plane.

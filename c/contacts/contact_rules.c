@@ -3,9 +3,9 @@
 #include "contacts/contact_rules.h"
 
 #include "contacts/contact_points.h"
-#include "world/activity.h"
-#include "world/events.h"
-#include "world/materials.h"
+#include "world/events/events.h"
+#include "world/graph/materials.h"
+#include "world/islands/activity.h"
 
 // A one-way body is solid where it pushes within about 70 degrees of its direction.
 #define ONE_WAY_COSINE 0.35F
@@ -14,9 +14,9 @@
 #define PASSING_SLOPS 2.0F
 
 bool body_blocks_toward(const World* world, int32_t slot, Vec3 normal) {
-    Vec3 direction = world->bodies.data[slot].options.one_way;
+    Vec3 direction = world->bodies.records.data[slot].options.one_way;
     return vec3_is_zero(direction) ||
-           vec3_dot(quat_rotate(world->states.data[slot].rotation, direction), normal) > ONE_WAY_COSINE;
+           vec3_dot(quat_rotate(world->bodies.states.data[slot].rotation, direction), normal) > ONE_WAY_COSINE;
 }
 
 // Halfway through, the way out becomes the solid side. What came in from behind goes on passing until it is out.
@@ -33,7 +33,7 @@ static void keep_awake_on_slow_belt(World* world, const Contact* contact) {
     float speed = vec3_length(contact->surface_velocity);
     int32_t slot = contact->flags & CONTACT_A_DYNAMIC ? contact->body_a : contact->body_b;
     if (speed == 0 || speed > 2 * body_sleep_speed(world, slot)) return;
-    world->histories.data[slot].quiet_time = 0;
+    world->bodies.histories.data[slot].quiet_time = 0;
 }
 
 static cn_PreSolveContact describe(const World* world, const Contact* contact) {
@@ -60,12 +60,12 @@ static cn_PreSolveContact describe(const World* world, const Contact* contact) {
 }
 
 bool contact_rules_apply(World* world) {
-    SortArray* listed = &world->pre_solve_order;
+    SortArray* listed = &world->work.pre_solve_order;
     listed->count = 0;
-    for (int32_t i = 0; i < world->active_contacts.count; i++) {
-        ActiveContact* active = &world->active_contacts.data[i];
+    for (int32_t i = 0; i < world->graph.active_contacts.count; i++) {
+        ActiveContact* active = &world->graph.active_contacts.data[i];
         if (!(active->flags & (CONTACT_CONVEYS | CONTACT_ONE_WAY | CONTACT_PRE_SOLVE))) continue;
-        Contact* contact = &world->contacts.data[active->contact];
+        Contact* contact = &world->graph.contacts.data[active->contact];
         // The caller's last changes were for one step.
         if (contact->flags & CONTACT_PRE_SOLVE) {
             contact_mix_materials(world, contact);
@@ -79,9 +79,10 @@ bool contact_rules_apply(World* world) {
         array_push(*listed, contact_sort_entry(world, active->contact));
     }
     sort_entries(listed->data, listed->count);
-    if (!array_renew(&world->allocator, world->pre_solve_contacts, listed->count)) return false;
+    if (!array_renew(&world->allocator, world->work.pre_solve_contacts, listed->count)) return false;
     for (int32_t i = 0; i < listed->count; i++) {
-        array_push(world->pre_solve_contacts, describe(world, &world->contacts.data[listed->data[i].payload]));
+        array_push(world->work.pre_solve_contacts,
+                   describe(world, &world->graph.contacts.data[listed->data[i].payload]));
     }
     return true;
 }
@@ -92,10 +93,10 @@ static float held(float value, float low, float high) {
 }
 
 void contact_rules_take_pre_solve(World* world) {
-    for (int32_t i = 0; i < world->pre_solve_contacts.count; i++) {
-        const cn_PreSolveContact* wanted = &world->pre_solve_contacts.data[i];
-        int32_t index = world->pre_solve_order.data[i].payload;
-        Contact* contact = &world->contacts.data[index];
+    for (int32_t i = 0; i < world->work.pre_solve_contacts.count; i++) {
+        const cn_PreSolveContact* wanted = &world->work.pre_solve_contacts.data[i];
+        int32_t index = world->work.pre_solve_order.data[i].payload;
+        Contact* contact = &world->graph.contacts.data[index];
         contact->friction = held(wanted->friction, 0, CN_MAX_RATE);
         contact->static_friction = held(wanted->static_friction, 0, CN_MAX_RATE);
         contact->restitution = held(wanted->restitution, 0, 1);
@@ -103,7 +104,7 @@ void contact_rules_take_pre_solve(World* world) {
             vec3_within(wanted->surface_velocity, CN_MAX_RATE) ? wanted->surface_velocity : vec3(0, 0, 0);
         contact->flags |= CONTACT_BOUNCES | CONTACT_CONVEYS;
         contact_update_active(world, index);
-        world->active_contacts.data[contact->active_index].disabled = !wanted->enabled;
+        world->graph.active_contacts.data[contact->active_index].disabled = !wanted->enabled;
     }
-    world->pre_solve_contacts.count = 0;
+    world->work.pre_solve_contacts.count = 0;
 }

@@ -22,7 +22,7 @@ typedef struct Course {
     float lift;  // How deep it began in a face. The course starts on that face, above the ends of its neighbours.
 } Course;
 
-static int32_t footing_slot(const Contact* contact, int32_t ball) {
+static int32_t ground_slot(const Contact* contact, int32_t ball) {
     return contact->body_a == ball ? contact->body_b : contact->body_a;
 }
 
@@ -31,8 +31,8 @@ static Vec3 normal_toward(const Contact* contact, int32_t ball) {
 }
 
 static float closing_on(const World* world, const Contact* contact, const Course* course) {
-    Vec3 footing = world->placements.data[footing_slot(contact, course->slot)].travel;
-    return vec3_dot(normal_toward(contact, course->slot), vec3_sub(footing, course->travel));
+    Vec3 ground = world->bodies.placements.data[ground_slot(contact, course->slot)].travel;
+    return vec3_dot(normal_toward(contact, course->slot), vec3_sub(ground, course->travel));
 }
 
 static bool is_on_face(const Contact* contact, int32_t ball) {
@@ -40,7 +40,7 @@ static bool is_on_face(const Contact* contact, int32_t ball) {
 }
 
 static void make_ghost(World* world, const Contact* contact, int32_t ball) {
-    world->active_contacts.data[contact->active_index].ghost[contact->body_b == ball] = true;
+    world->graph.active_contacts.data[contact->active_index].ghost[contact->body_b == ball] = true;
 }
 
 static bool comes_before(const Hit* a, const Hit* b) {
@@ -51,12 +51,13 @@ static bool comes_before(const Hit* a, const Hit* b) {
 // Returns how many there are. `hits` has room for one more. `deepest` has a separation for a time.
 static int32_t list_hits(World* world, const Course* course, Hit* hits, Hit* deepest) {
     int32_t count = 0;
-    for (int32_t edge = world->bodies.data[course->slot].first_edge; edge != NONE; edge = edge_next(world, edge)) {
-        int32_t index = world->pairs.data[pair_of_edge(edge)].contact;
+    for (int32_t edge = world->bodies.records.data[course->slot].first_edge; edge != NONE;
+         edge = edge_next(world, edge)) {
+        int32_t index = world->graph.pairs.data[pair_of_edge(edge)].contact;
         if (index == NONE || body_is_dynamic(world, edge_other(world, edge))) continue;
-        for (; index != NONE; index = world->contacts.data[index].next) {
-            const Contact* contact = &world->contacts.data[index];
-            if (world->active_contacts.data[contact->active_index].disabled) continue;
+        for (; index != NONE; index = world->graph.contacts.data[index].next) {
+            const Contact* contact = &world->graph.contacts.data[index];
+            if (world->graph.active_contacts.data[contact->active_index].disabled) continue;
             Hit hit = {contact->separation[0], contact_sort_entry(world, index)};
             if (is_on_face(contact, course->slot) && comes_before(&hit, deepest)) *deepest = hit;
             float gap = max_f(contact->separation[0], 0);
@@ -66,7 +67,8 @@ static int32_t list_hits(World* world, const Course* course, Hit* hits, Hit* dee
             int32_t place = count;
             for (; place > 0 && comes_before(&hit, &hits[place - 1]); place--) hits[place] = hits[place - 1];
             hits[place] = hit;
-            if (count == MAX_HITS) make_ghost(world, &world->contacts.data[hits[count].order.payload], course->slot);
+            if (count == MAX_HITS)
+                make_ghost(world, &world->graph.contacts.data[hits[count].order.payload], course->slot);
             count += count < MAX_HITS;
         }
     }
@@ -75,29 +77,29 @@ static int32_t list_hits(World* world, const Course* course, Hit* hits, Hit* dee
 
 // At a slight bend the ball meets the next face within rounding of its edge, where it would pass for a ghost. The face
 // stands in for the edge, unless the ball is now more than `depth` behind it.
-static void prefer_face(const CollideInput* now, float depth, Meeting* meeting) {
-    int32_t face = flat_toward(now->a, meeting->manifold.normal);
+static void prefer_face(const CollideInput* now, float depth, ToiManifold* toi) {
+    int32_t face = flat_toward(now->a, toi->manifold.normal);
     if (face == NONE) return;
     Flat flat = flat_of(now->a, face);
     float gap = vec3_dot(flat.normal, now->b_in_a.origin) - flat.offset - pair_radius(now);
-    if (vec3_dot(flat.normal, meeting->manifold.normal) < FACE_COSINE || gap < -depth) return;
-    manifold_begin(&meeting->manifold, flat.normal);
-    manifold_offer_core(&meeting->manifold, vec3_add(now->b_in_a.origin, meeting->ahead), now->b->radius,
-                        gap + vec3_dot(flat.normal, meeting->ahead) + now->b->radius, FLT_MAX, 0);
-    meeting_look_back(meeting, meeting->ahead);
+    if (vec3_dot(flat.normal, toi->manifold.normal) < FACE_COSINE || gap < -depth) return;
+    manifold_begin(&toi->manifold, flat.normal);
+    manifold_offer_core(&toi->manifold, vec3_add(now->b_in_a.origin, toi->ahead), now->b->radius,
+                        gap + vec3_dot(flat.normal, toi->ahead) + now->b->radius, FLT_MAX, 0);
+    toi_look_back(toi, toi->ahead);
 }
 
 // False if the rest of the course leaves the contact's collider behind.
 static bool meet_again(const World* world, const Course* course, Contact* contact) {
     bool ball_is_a = contact->body_a == course->slot;
     Collider ball = body_collider(world, course->slot);
-    Collider footing =
-        collider_of(world, footing_slot(contact, course->slot), ball_is_a ? contact->leaf_b : contact->leaf_a);
+    Collider ground =
+        collider_of(world, ground_slot(contact, course->slot), ball_is_a ? contact->leaf_b : contact->leaf_a);
     Frame frame;
-    frame_make(world, &footing, &ball, 0, &frame);
-    frame.host_is_b = ball_is_a;
+    frame_make(world, &ground, &ball, 0, &frame);
+    frame.primary_is_b = ball_is_a;
     // Triangles smooth their own seams, and a plane has none.
-    if (!shape_is_convex(footing.shape) || frame.approach.turning) return true;
+    if (!shape_is_convex(ground.shape) || frame.approach.turning) return true;
 
     Pose back = pose_turned_back(&frame.pose);
     Approach rest = frame.approach;
@@ -107,19 +109,19 @@ static bool meet_again(const World* world, const Course* course, Contact* contac
     rest.travel_b = vec3_scale(pose_rotate_vec3(&back, course->travel), 1 - course->time);
     // Friction or a bounce may yet bring the ball here, so a miss keeps its plane too.
     rest.input.margin += vec3_length(frame.approach.travel_b) + vec3_length(frame.approach.travel_a);
-    Meeting meeting;
-    if (!meeting_find(&rest, &(CollideCache){0}, &meeting)) return false;
-    Vec3 ahead = vec3_add(start, meeting.ahead);
-    float closed = meeting.closed;
-    meeting_look_back(&meeting, start);
-    meeting.ahead = ahead;
-    meeting.closed += closed;
-    meeting.swept = true;
-    prefer_face(&frame.approach.input, course->lift + GRAZING_SLOPS * contact->slop, &meeting);
-    if (meeting.manifold.separation < min_f(contact->separation[0], -course->lift) - contact->slop) return false;
+    ToiManifold toi;
+    if (!toi_find(&rest, &(CollideCache){0}, &toi)) return false;
+    Vec3 ahead = vec3_add(start, toi.ahead);
+    float closed = toi.closed;
+    toi_look_back(&toi, start);
+    toi.ahead = ahead;
+    toi.closed += closed;
+    toi.swept = true;
+    prefer_face(&frame.approach.input, course->lift + GRAZING_SLOPS * contact->slop, &toi);
+    if (toi.manifold.separation < min_f(contact->separation[0], -course->lift) - contact->slop) return false;
 
     uint16_t flags = contact->flags;
-    contact_take_points(world, &frame, &meeting, ON_EDGE, contact);
+    contact_take_points(world, &frame, &toi, ON_EDGE, contact);
     contact->flags = flags;
     return true;
 }
@@ -127,9 +129,9 @@ static bool meet_again(const World* world, const Course* course, Contact* contac
 // Goes on to the contact's plane, and from there along it.
 static void slide_onto(const World* world, const Contact* contact, Course* course) {
     Vec3 normal = normal_toward(contact, course->slot);
-    Vec3 footing = world->placements.data[footing_slot(contact, course->slot)].travel;
+    Vec3 ground = world->bodies.placements.data[ground_slot(contact, course->slot)].travel;
     float gap =
-        max_f(contact->separation[0] + vec3_dot(normal, vec3_add_scaled(course->shift, footing, -course->time)), 0);
+        max_f(contact->separation[0] + vec3_dot(normal, vec3_add_scaled(course->shift, ground, -course->time)), 0);
     float closing = closing_on(world, contact, course);
     if (!(closing * (1 - course->time) > gap)) return;
     course->time += gap / closing;
@@ -138,16 +140,16 @@ static void slide_onto(const World* world, const Contact* contact, Course* cours
 }
 
 void deflect_ball(World* world, int32_t slot) {
-    Course course = {.slot = slot, .travel = world->placements.data[slot].travel};
+    Course course = {.slot = slot, .travel = world->bodies.placements.data[slot].travel};
     Hit hits[MAX_HITS + 1];
     Hit deepest = {0};
     int32_t count = list_hits(world, &course, hits, &deepest);
     if (deepest.time < 0) {
         course.lift = -deepest.time;
-        course.shift = vec3_scale(normal_toward(&world->contacts.data[deepest.order.payload], slot), course.lift);
+        course.shift = vec3_scale(normal_toward(&world->graph.contacts.data[deepest.order.payload], slot), course.lift);
     }
     for (int32_t i = 0; i < count; i++) {
-        Contact* contact = &world->contacts.data[hits[i].order.payload];
+        Contact* contact = &world->graph.contacts.data[hits[i].order.payload];
         bool stands = (i == 0 || hits[i].time == 0) && is_on_face(contact, slot);
         if (stands || meet_again(world, &course, contact)) {
             slide_onto(world, contact, &course);

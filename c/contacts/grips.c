@@ -1,9 +1,9 @@
 #include "contacts/grips.h"
 
-#include "contacts/strides.h"
-#include "world/mass.h"
-#include "world/materials.h"
-#include "world/proxies.h"
+#include "contacts/sweeps.h"
+#include "world/bodies/mass.h"
+#include "world/broad_phase/proxies.h"
+#include "world/graph/materials.h"
 #include "world/tolerances.h"
 
 // Friction that is nearer its limit than this share of it may be sliding, since a solver stops short of exact.
@@ -22,7 +22,7 @@ typedef struct Creep {
 } Creep;
 
 static bool may_be_gripped(const World* world, int32_t slot) {
-    return world->joint_edges.data[slot] == NONE && body_is_dynamic(world, slot);
+    return world->joints.first_edges.data[slot] == NONE && body_is_dynamic(world, slot);
 }
 
 static bool may_grip(const World* world, int32_t slot) {
@@ -52,9 +52,10 @@ static bool is_sliding(const World* world, const Contact* contact) {
 // The number of contacts that grip a body, which is zero if any other bears on it.
 static int32_t count_grips(const World* world, int32_t slot) {
     int32_t count = 0;
-    for (int32_t edge = world->bodies.data[slot].first_edge; edge != NONE; edge = edge_next(world, edge)) {
-        for (int32_t i = world->pairs.data[pair_of_edge(edge)].contact; i != NONE; i = world->contacts.data[i].next) {
-            const Contact* contact = &world->contacts.data[i];
+    for (int32_t edge = world->bodies.records.data[slot].first_edge; edge != NONE; edge = edge_next(world, edge)) {
+        for (int32_t i = world->graph.pairs.data[pair_of_edge(edge)].contact; i != NONE;
+             i = world->graph.contacts.data[i].next) {
+            const Contact* contact = &world->graph.contacts.data[i];
             if (!contact_bears(contact)) continue;
             if (!may_grip(world, edge_other(world, edge)) || is_sliding(world, contact) ||
                 contact_has_belt(world, contact))
@@ -66,15 +67,15 @@ static int32_t count_grips(const World* world, int32_t slot) {
 }
 
 static int32_t first_bearing_edge(const World* world, int32_t slot) {
-    int32_t edge = world->bodies.data[slot].first_edge;
+    int32_t edge = world->bodies.records.data[slot].first_edge;
     while (edge != NONE && !edge_bears(world, edge)) edge = edge_next(world, edge);
     return edge;
 }
 
 // The pose of a gripped body in the frame of the other.
 static void pose_in_grip(const World* world, const GripContact* grip, Vec3* offset, Quat* rotation) {
-    const Placement* own = &world->placements.data[grip->slot];
-    const Placement* other = &world->placements.data[grip->holder];
+    const Placement* own = &world->bodies.placements.data[grip->slot];
+    const Placement* other = &world->bodies.placements.data[grip->holder];
     *offset = quat_unrotate(other->rotation, position_sub(own->center, other->center));
     *rotation = quat_mul(quat_conjugate(other->rotation), own->rotation);
 }
@@ -82,7 +83,7 @@ static void pose_in_grip(const World* world, const GripContact* grip, Vec3* offs
 // Anchors lie on each surface. Bodies that turn as one would seem to slip by their spin times the overlap between
 // those.
 static void join_anchors(const World* world, Contact* contact, int32_t slot) {
-    const Placement* placements = world->placements.data;
+    const Placement* placements = world->bodies.placements.data;
     Vec3 offset = position_sub(placements[contact->body_b].center, placements[contact->body_a].center);
     if (contact->body_a == slot) {
         contact->anchor_b = vec3_sub(contact->anchor_a, offset);
@@ -93,18 +94,19 @@ static void join_anchors(const World* world, Contact* contact, int32_t slot) {
 
 static bool add_grips(World* world, int32_t slot) {
     // One that is at rest keeps its very bits.
-    const BodyState* state = &world->states.data[slot];
+    const BodyState* state = &world->bodies.states.data[slot];
     int32_t count =
         vec3_is_zero(state->velocity) && vec3_is_zero(state->angular_velocity) ? 0 : count_grips(world, slot);
     if (count == 0) return true;
-    if (!array_reserve(&world->allocator, world->grips, world->grips.count + count)) return false;
-    for (int32_t edge = world->bodies.data[slot].first_edge; edge != NONE; edge = edge_next(world, edge)) {
-        for (int32_t i = world->pairs.data[pair_of_edge(edge)].contact; i != NONE; i = world->contacts.data[i].next) {
-            Contact* contact = &world->contacts.data[i];
+    if (!array_reserve(&world->allocator, world->work.grips, world->work.grips.count + count)) return false;
+    for (int32_t edge = world->bodies.records.data[slot].first_edge; edge != NONE; edge = edge_next(world, edge)) {
+        for (int32_t i = world->graph.pairs.data[pair_of_edge(edge)].contact; i != NONE;
+             i = world->graph.contacts.data[i].next) {
+            Contact* contact = &world->graph.contacts.data[i];
             if (!contact_bears(contact)) continue;
             GripContact grip = {.contact = i, .slot = slot, .holder = edge_other(world, edge)};
             pose_in_grip(world, &grip, &grip.offset, &grip.rotation);
-            array_push(world->grips, grip);
+            array_push(world->work.grips, grip);
             join_anchors(world, contact, slot);
             if (count == 1) continue;
             contact->friction_impulse = vec3_scale(contact->friction_impulse, KEPT_FRICTION);
@@ -116,7 +118,7 @@ static bool add_grips(World* world, int32_t slot) {
 
 // A body is taken from the first of its holders, and so only once.
 static bool search_from(World* world, int32_t holder) {
-    for (int32_t edge = world->bodies.data[holder].first_edge; edge != NONE; edge = edge_next(world, edge)) {
+    for (int32_t edge = world->bodies.records.data[holder].first_edge; edge != NONE; edge = edge_next(world, edge)) {
         int32_t slot = edge_other(world, edge);
         if (!edge_bears(world, edge) || !body_is_awake(world, slot) || !may_be_gripped(world, slot)) continue;
         if (first_bearing_edge(world, slot) == (edge ^ 1) && !add_grips(world, slot)) return false;
@@ -126,11 +128,11 @@ static bool search_from(World* world, int32_t holder) {
 
 // The same grips are found from the holders as from the other bodies, so the search starts from whichever are fewer.
 bool grips_find(World* world) {
-    world->grips.count = 0;
-    if (world->trees[CN_KINEMATIC].item_count == 0 && world->active_joints.count == 0) return true;
-    bool from_holders = 2 * (int64_t)world->active_joints.count < world->awake.count;
-    for (int32_t i = 0; i < world->awake.count; i++) {
-        int32_t slot = world->awake.data[i];
+    world->work.grips.count = 0;
+    if (world->broad_phase.trees[CN_KINEMATIC].item_count == 0 && world->joints.active.count == 0) return true;
+    bool from_holders = 2 * (int64_t)world->joints.active.count < world->awake.bodies.count;
+    for (int32_t i = 0; i < world->awake.bodies.count; i++) {
+        int32_t slot = world->awake.bodies.data[i];
         if (may_be_gripped(world, slot) == from_holders) continue;
         if (!(from_holders ? search_from(world, slot) : add_grips(world, slot))) return false;
     }
@@ -150,18 +152,18 @@ static Vec3 from_units(const int64_t sum[3], float scale) {
 // Only what friction resists counts. False if the body has begun to slide, or has moved by more than `limit`, and so
 // has rolled or been struck.
 static bool add_creep(const World* world, const GripContact* grip, float limit, Creep* creep) {
-    const Contact* contact = &world->contacts.data[grip->contact];
+    const Contact* contact = &world->graph.contacts.data[grip->contact];
     if (!contact_bears(contact)) return true;
     Vec3 offset;
     Quat rotation;
     pose_in_grip(world, grip, &offset, &rotation);
-    Quat frame = world->placements.data[grip->holder].rotation;
+    Quat frame = world->bodies.placements.data[grip->holder].rotation;
     Quat change = quat_mul(rotation, quat_conjugate(grip->rotation));
     Vec3 turn = quat_rotate(frame, vec3_scale(quat_vector(change), change.w < 0 ? -2 : 2));
     Vec3 shift = quat_rotate(frame, vec3_sub(offset, grip->offset));
-    float radius = world->fits.data[grip->slot].outer_radius;
+    float radius = world->bodies.fits.data[grip->slot].outer_radius;
     // Friction can reach its limit just because steps are chords, which stray from an arc by less than radius x angle².
-    float chord_error = radius * vec3_length_squared(body_stride(world, grip->holder).turn);
+    float chord_error = radius * vec3_length_squared(body_displacement(world, grip->holder).turn);
     float allowed = is_stuck(contact) ? limit : min_f(limit, chord_error);
     if (!(vec3_length(shift) + vec3_length(turn) * radius < allowed)) return false;
 
@@ -177,34 +179,34 @@ static bool add_creep(const World* world, const GripContact* grip, float limit, 
 
 static void put_back(World* world, const GripContact* grips, int32_t count) {
     int32_t slot = grips->slot;
-    if (world->histories.data[slot].moved_tick != world->tick) return;
-    float limit = DRIFT_SLOPS * pair_slop(world, world->shapes.data[slot], world->shapes.data[slot]);
+    if (world->bodies.histories.data[slot].moved_tick != world->tick) return;
+    float limit = DRIFT_SLOPS * pair_slop(world, world->bodies.shapes.data[slot], world->bodies.shapes.data[slot]);
     Creep creep = {0};
     for (int32_t i = 0; i < count; i++) {
         if (!add_creep(world, &grips[i], limit, &creep)) return;
     }
     if (creep.count == 0) return;
-    const Fit* fit = &world->fits.data[slot];
-    const cn_BodyOptions* options = &world->bodies.data[slot].options;
+    const Fit* fit = &world->bodies.fits.data[slot];
+    const cn_BodyOptions* options = &world->bodies.records.data[slot].options;
     float back = -limit / (CREEP_UNITS * (float)creep.count);
     Vec3 shift = vec3_locked(from_units(creep.shift, back), options->lock_position);
     Vec3 turn = vec3_locked(from_units(creep.turn, back / fit->outer_radius), options->lock_rotation);
 
-    Placement* placement = &world->placements.data[slot];
+    Placement* placement = &world->bodies.placements.data[slot];
     placement->center = position_add(placement->center, shift);
     placement->swung += vec3_length(turn) * fit->swing_radius;
     placement->rotation = quat_mul(quat_from_rotation_vector(turn), placement->rotation);
     quat_normalize(&placement->rotation);
-    BodyState* state = &world->states.data[slot];
+    BodyState* state = &world->bodies.states.data[slot];
     state->rotation = placement->rotation;
     state->position = position_add(placement->center, vec3_neg(quat_rotate(state->rotation, fit->local_center)));
     proxy_update(world, slot);
 }
 
 void grips_undo_creep(World* world) {
-    const GripContact* grips = world->grips.data;
-    for (int32_t first = 0, end = 0; first < world->grips.count; first = end) {
-        while (end < world->grips.count && grips[end].slot == grips[first].slot) end++;
+    const GripContact* grips = world->work.grips.data;
+    for (int32_t first = 0, end = 0; first < world->work.grips.count; first = end) {
+        while (end < world->work.grips.count && grips[end].slot == grips[first].slot) end++;
         put_back(world, grips + first, end - first);
     }
 }

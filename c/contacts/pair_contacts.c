@@ -3,25 +3,26 @@
 #include "contacts/pair_contacts.h"
 
 #include "contacts/contact_points.h"
-#include "world/activity.h"
-#include "world/materials.h"
-#include "world/sag.h"
+#include "world/graph/materials.h"
+#include "world/graph/sag.h"
+#include "world/islands/activity.h"
 
-Contact* claim_fresh(World* world, FreshCount* fresh, int32_t* index) {
-    *index = atomic_fetch_add(fresh, 1);
-    return *index < world->scratch.capacity ? &world->scratch.data[*index] : NULL;
+Contact* claim_fresh(FreshContacts* fresh, int32_t* index) {
+    *index = atomic_fetch_add(&fresh->count, 1);
+    return *index < fresh->capacity ? &fresh->items[*index] : NULL;
 }
 
 // Whether the weight of one of its bodies is enough. One step as a spring would take a coin through the next.
 static bool will_sag(const World* world, const Contact* contact) {
-    double mass = max_d(world->bodies.data[contact->body_a].mass, world->bodies.data[contact->body_b].mass);
+    double mass =
+        max_d(world->bodies.records.data[contact->body_a].mass, world->bodies.records.data[contact->body_b].mass);
     return mass * vec3_length(world->settings.gravity) * contact_compliance(world, contact, mass) >
            pair_slop(world, collider_shape(world, contact->body_a, contact->leaf_a),
                      collider_shape(world, contact->body_b, contact->leaf_b));
 }
 
 Contact new_contact(const World* world, int32_t pair, int32_t leaf_a, int32_t leaf_b, int32_t material) {
-    const int32_t* bodies = world->pairs.data[pair].bodies;
+    const int32_t* bodies = world->graph.pairs.data[pair].bodies;
     Contact contact = {.body_a = bodies[0],
                        .body_b = bodies[1],
                        .pair = pair,
@@ -37,52 +38,52 @@ Contact new_contact(const World* world, int32_t pair, int32_t leaf_a, int32_t le
     return contact;
 }
 
-int32_t watch_collide(World* world, Watch* watch, FreshCount* fresh) {
-    Pair* pair = &world->pairs.data[watch->pair];
-    Collider whole_a = body_collider(world, watch->body_a);
-    Collider whole_b = body_collider(world, watch->body_b);
+int32_t active_pair_collide(World* world, ActivePair* active_pair, FreshContacts* fresh) {
+    Pair* pair = &world->graph.pairs.data[active_pair->pair];
+    Collider whole_a = body_collider(world, active_pair->body_a);
+    Collider whole_b = body_collider(world, active_pair->body_b);
     // The pair is seldom in the processor's cache, so it is read only where it matters.
     bool cached = whole_a.shape->kind == SHAPE_HULL || whole_b.shape->kind == SHAPE_HULL;
     CollideCache cache = {0};
     if (cached) cache = pair->cache;
     Frame frame;
-    Meeting meeting;
+    ToiManifold toi;
     frame_for_pair(world, &whole_a, &whole_b, 0, &frame);
-    if (!meeting_find(&frame.approach, &cache, &meeting)) {
-        const Placement* a = &world->placements.data[watch->body_a];
-        const Placement* b = &world->placements.data[watch->body_b];
+    if (!toi_find(&frame.approach, &cache, &toi)) {
+        const Placement* a = &world->bodies.placements.data[active_pair->body_a];
+        const Placement* b = &world->bodies.placements.data[active_pair->body_b];
         if (cached) pair->cache = cache;
-        watch->axis = pose_rotate_vec3(&frame.pose, frame.host_is_b ? vec3_neg(meeting.gap_axis) : meeting.gap_axis);
-        watch->clearance =
-            (meeting.gap - frame.approach.resting_margin) - distance_along(watch->axis, a, b) + (a->swung + b->swung);
-        return world->reported_pairs > 0 && pair->reported ? CHANGE_ENDED : CHANGE_NONE;
+        active_pair->axis = pose_rotate_vec3(&frame.pose, frame.primary_is_b ? vec3_neg(toi.gap_axis) : toi.gap_axis);
+        active_pair->clearance =
+            (toi.gap - frame.approach.resting_margin) - distance_along(active_pair->axis, a, b) + (a->swung + b->swung);
+        return world->events.reported_pairs > 0 && pair->reported ? CHANGE_ENDED : CHANGE_NONE;
     }
     int32_t index;
-    Contact* contact = claim_fresh(world, fresh, &index);
+    Contact* contact = claim_fresh(fresh, &index);
     if (contact == NULL) return CHANGE_DEFERRED;
-    *contact = new_contact(world, watch->pair, NONE, NONE, NONE);
+    *contact = new_contact(world, active_pair->pair, NONE, NONE, NONE);
     contact->cache = cache;
     if (cached) pair->cache = (CollideCache){0};
-    contact_take_points(world, &frame, &meeting, ON_EDGE, contact);
+    contact_take_points(world, &frame, &toi, ON_EDGE, contact);
     return index;
 }
 
 int32_t contact_collide(World* world, int32_t index) {
-    Contact* contact = &world->contacts.data[index];
+    Contact* contact = &world->graph.contacts.data[index];
     Collider a = collider_of(world, contact->body_a, contact->leaf_a);
     Collider b = collider_of(world, contact->body_b, contact->leaf_b);
     Frame frame;
-    Meeting meeting;
+    ToiManifold toi;
     frame_for_pair(world, &a, &b, -f4_least(contact->separation), &frame);
     if (contact->flags & CONTACT_EXACT) frame_sharpen(&frame, contact);
     // A change of layers ends a whole pair at once, unless it has a compound. It also leaves no room to drift.
     bool filtered =
         contact->drift_limit == 0 && (a.leaf != NONE || b.leaf != NONE) && !colliders_may_collide(world, &a, &b);
-    if (filtered || !meeting_find(&frame.approach, &contact->cache, &meeting)) {
+    if (filtered || !toi_find(&frame.approach, &contact->cache, &toi)) {
         contact->point_count = 0;
         return CHANGE_ENDED;
     }
-    contact_take_points(world, &frame, &meeting, ON_EDGE, contact);
+    contact_take_points(world, &frame, &toi, ON_EDGE, contact);
     contact_update_active(world, index);
     return CHANGE_NONE;
 }

@@ -4,6 +4,9 @@
 
 #include "world/tolerances.h"
 
+ASSERT_LANE(Placement, travel, 3, swing);
+ASSERT_LANE(Contact, recorded_offset, 3, drift_limit);
+
 // A small rotation's vector is twice that of its quaternion.
 INLINE Wide3 turn_since(F4x4 rotation, F4x4 recorded) {
     Wide3 half = wide_quat_mul(wide_quat_from(rotation), wide_quat_conjugate(wide_quat_from(recorded))).v;
@@ -19,12 +22,12 @@ uint32_t contacts_recycle(const World* world, Contact* const contacts[LANES]) {
     F4 radius_b;
     UNROLLED
     for (int32_t lane = 0; lane < LANES; lane++) {
-        a[lane] = &world->placements.data[contacts[lane]->body_a];
-        b[lane] = &world->placements.data[contacts[lane]->body_b];
+        a[lane] = &world->bodies.placements.data[contacts[lane]->body_a];
+        b[lane] = &world->bodies.placements.data[contacts[lane]->body_b];
         offsets[lane] = row_from_vec3(position_sub(b[lane]->center, a[lane]->center));
         travels[lane] = f4_load(&b[lane]->travel) + f4_load(&a[lane]->travel) * (F4){-1, -1, -1, 1};
-        radius_a[lane] = world->fits.data[contacts[lane]->body_a].swing_radius;
-        radius_b[lane] = world->fits.data[contacts[lane]->body_b].swing_radius;
+        radius_a[lane] = world->bodies.fits.data[contacts[lane]->body_a].swing_radius;
+        radius_b[lane] = world->bodies.fits.data[contacts[lane]->body_b].swing_radius;
     }
     F4x4 recorded = f4_gather(contacts, recorded_offset);
     Wide3 shift =

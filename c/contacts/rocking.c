@@ -38,32 +38,33 @@ static Vec3 righting_shift(const Shape* shape, const Mat3* axes, Vec3 lever, Vec
     return vec3d_round_within(vec3_widen(shift), shape->core_radius + shape->radius);
 }
 
-// Of the guest, against the host, in half a step and in the host's frame.
+// Of the secondary, against the primary, in half a step and in the primary's frame.
 static Vec3 half_turn_of(const World* world, const Frame* frame, const Contact* contact) {
     Pose back = pose_turned_back(&frame->pose);
-    Vec3 spin = vec3_sub(world->states.data[contact->body_b].angular_velocity,
-                         world->states.data[contact->body_a].angular_velocity);
-    return pose_rotate_vec3(&back, vec3_scale(spin, (frame->host_is_b ? -0.5F : 0.5F) * world->dt));
+    Vec3 spin = vec3_sub(world->bodies.states.data[contact->body_b].angular_velocity,
+                         world->bodies.states.data[contact->body_a].angular_velocity);
+    return pose_rotate_vec3(&back, vec3_scale(spin, (frame->primary_is_b ? -0.5F : 0.5F) * world->dt));
 }
 
 Vec3 rocking_shift(const World* world, const Frame* frame, const Contact* contact, Vec3 point, Vec3 normal) {
     const CollideInput* input = &frame->approach.input;
-    bool host_rocks = host_may_rock(frame);
-    bool guest_rocks = guest_may_rock(frame);
+    bool primary_rocks = primary_may_rock(frame);
+    bool secondary_rocks = secondary_may_rock(frame);
     Vec3 shift = {0, 0, 0};
     Pose back = pose_turned_back(&frame->pose);
     Vec3 turn = half_turn_of(world, frame, contact);
     // A slow body keeps its points for many steps, so they lag by more than half of one.
-    float reach = world->fits.data[frame->host_is_b ? contact->body_a : contact->body_b].outer_radius;
+    float reach = world->bodies.fits.data[frame->primary_is_b ? contact->body_a : contact->body_b].outer_radius;
     if (input->a->kind != SHAPE_PLANE)
-        reach = min_f(reach, world->fits.data[frame->host_is_b ? contact->body_b : contact->body_a].outer_radius);
+        reach =
+            min_f(reach, world->bodies.fits.data[frame->primary_is_b ? contact->body_b : contact->body_a].outer_radius);
     if (vec3_length(turn) * reach < contact->drift_limit)
         turn = vec3_scale(vec3_normalize_or(turn, turn), contact->drift_limit / reach);
-    if (guest_rocks && (contact->flags & (frame->host_is_b ? CONTACT_A_DYNAMIC : CONTACT_B_DYNAMIC))) {
-        shift = righting_shift(input->b, &input->b_in_a.rotation, vec3_sub(point, vec3_from_row(frame->guest_center)),
-                               vec3_neg(normal), turn);
+    if (secondary_rocks && (contact->flags & (frame->primary_is_b ? CONTACT_A_DYNAMIC : CONTACT_B_DYNAMIC))) {
+        shift = righting_shift(input->b, &input->b_in_a.rotation,
+                               vec3_sub(point, vec3_from_row(frame->secondary_center)), vec3_neg(normal), turn);
     }
-    if (host_rocks && (contact->flags & (frame->host_is_b ? CONTACT_B_DYNAMIC : CONTACT_A_DYNAMIC))) {
+    if (primary_rocks && (contact->flags & (frame->primary_is_b ? CONTACT_B_DYNAMIC : CONTACT_A_DYNAMIC))) {
         Vec3 lever = vec3_add(point, pose_rotate_vec3(&back, vec3_from_row(frame->pose.origin)));
         shift = vec3_add(shift, righting_shift(input->a, &TRANSFORM_IDENTITY.rotation, lever, normal, vec3_neg(turn)));
     }
@@ -72,13 +73,13 @@ Vec3 rocking_shift(const World* world, const Frame* frame, const Contact* contac
 
 // A load N on a lever that runs R for each radian rocks a body of inertia I at ω² = N R / I.
 float rocking_drag(const World* world, const Contact* contact, Vec3 shift) {
-    Vec3 spin = vec3_sub(world->states.data[contact->body_b].angular_velocity,
-                         world->states.data[contact->body_a].angular_velocity);
+    Vec3 spin = vec3_sub(world->bodies.states.data[contact->body_b].angular_velocity,
+                         world->bodies.states.data[contact->body_a].angular_velocity);
     float run = vec3_length(shift);
     float half_turn = 0.5F * world->dt * vec3_length(vec3_cross(spin, contact->normal));
     if (!(run > 0 && half_turn > 0)) return 0;
-    Vec3 inverse = vec3_add(world->dynamics.data[contact->body_a].inverse_inertia,
-                            world->dynamics.data[contact->body_b].inverse_inertia);
+    Vec3 inverse = vec3_add(world->bodies.dynamics.data[contact->body_a].inverse_inertia,
+                            world->bodies.dynamics.data[contact->body_b].inverse_inertia);
     float squared = contact->total_impulse * world->dt * (run / half_turn) * f4_greatest(row_from_vec3(inverse));
     return run * min_f(squared, MOST_DRAG);
 }

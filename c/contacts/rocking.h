@@ -2,9 +2,10 @@
 // solver holds levers fixed for a step, and with those of the step's start the rocking would grow for ever.
 #pragma once
 
-#include "world/colliders.h"
+#include "world/graph/colliders.h"
 
-// How far the levers of a contact move by the middle of the step, in the host's frame, where that rights either body.
+// How far the levers of a contact move by the middle of the step, in the primary's frame, where that rights either
+// body.
 Vec3 rocking_shift(const World* world, const Frame* frame, const Contact* contact, Vec3 point, Vec3 normal);
 
 // A body that rocks faster than steps can follow would gain energy whatever the shift. This is the rolling radius whose
@@ -26,11 +27,11 @@ INLINE bool shape_may_rock(const Shape* shape, F4 centroid_from_center) {
     return shape_has(shape, TRAIT_ROCKS) | (((shape->radius > 0) | (shape->kind == SHAPE_CONE)) & off_center);
 }
 
-INLINE bool host_may_rock(const Frame* frame) {
+INLINE bool primary_may_rock(const Frame* frame) {
     return shape_may_rock(frame->approach.input.a, frame->pose.origin);
 }
 
-INLINE bool guest_may_rock(const Frame* frame) {
+INLINE bool secondary_may_rock(const Frame* frame) {
     return shape_may_rock(frame->approach.input.b,
-                          row_from_vec3(frame->approach.input.b_in_a.origin) - frame->guest_center);
+                          row_from_vec3(frame->approach.input.b_in_a.origin) - frame->secondary_center);
 }

@@ -10,8 +10,8 @@
 #include "shapes/convex.h"
 #include "world/stages.h"
 
-// With fewer footings than this, each is tried against each.
-#define MAX_FOOTINGS 32
+// With fewer grounds than this, each is tried against each.
+#define MAX_GROUNDS 32
 
 // Among more, faces lie in one plane if their normals round to the same multiples of one part in this many.
 #define NORMAL_PARTS 256.0F
@@ -19,46 +19,46 @@
 #define BODY_GRAIN 64
 #define PAIR_GRAIN 256
 
-// A contact as one of its bodies, the guest, sees it.
-typedef struct Footing {
+// A contact as one of its bodies, the secondary, sees it.
+typedef struct SupportFace {
     const Contact* contact;
-    int32_t side, leaf; // The guest's.
-    Vec3 normal;        // Toward the guest.
-    Vec3 center;        // On the other's surface, from the guest's centre of mass.
+    int32_t side, leaf; // The secondary's.
+    Vec3 normal;        // Toward the secondary.
+    Vec3 center;        // On the other's surface, from the secondary's centre of mass.
     float separation;
     Footprint footprint;
-} Footing;
+} SupportFace;
 
-static Footing footing_of(const World* world, const Contact* contact, int32_t side) {
-    Vec3 a_to_b =
-        position_sub(world->placements.data[contact->body_b].center, world->placements.data[contact->body_a].center);
+static SupportFace ground_of(const World* world, const Contact* contact, int32_t side) {
+    Vec3 a_to_b = position_sub(world->bodies.placements.data[contact->body_b].center,
+                               world->bodies.placements.data[contact->body_a].center);
     float separation = f4_least(contact->separation);
     if (side == 0) {
-        return (Footing){contact,
-                         0,
-                         contact->leaf_a,
-                         vec3_neg(contact->normal),
-                         vec3_add(contact->anchor_b, a_to_b),
-                         separation,
-                         contact->footprints[1]};
+        return (SupportFace){contact,
+                             0,
+                             contact->leaf_a,
+                             vec3_neg(contact->normal),
+                             vec3_add(contact->anchor_b, a_to_b),
+                             separation,
+                             contact->footprints[1]};
     }
-    return (Footing){contact,
-                     1,
-                     contact->leaf_b,
-                     contact->normal,
-                     vec3_sub(contact->anchor_a, a_to_b),
-                     separation,
-                     contact->footprints[0]};
+    return (SupportFace){contact,
+                         1,
+                         contact->leaf_b,
+                         contact->normal,
+                         vec3_sub(contact->anchor_a, a_to_b),
+                         separation,
+                         contact->footprints[0]};
 }
 
 // Whether a steep face goes on above the plane, and so is a wall, even if it is touched only at its foot.
-static bool is_wall(const World* world, const Footing* face, const Footing* steep) {
+static bool is_wall(const World* world, const SupportFace* face, const SupportFace* steep) {
     const Contact* contact = steep->contact;
-    int32_t host = steep->side == 0 ? contact->body_b : contact->body_a;
+    int32_t primary = steep->side == 0 ? contact->body_b : contact->body_a;
     int32_t leaf = steep->side == 0 ? contact->leaf_b : contact->leaf_a;
-    Collider collider = collider_of(world, host, leaf);
+    Collider collider = collider_of(world, primary, leaf);
     if (!shape_is_convex(collider.shape)) return steep->footprint == ON_FACE;
-    // Of the host's corners on that face, this direction picks the highest.
+    // Of the primary's corners on that face, this direction picks the highest.
     Pose back = pose_turned_back(&collider.pose);
     Vec3 direction = pose_rotate_vec3(&back, vec3_add_scaled(steep->normal, face->normal, 0.1F));
     Vec3 top = vec3_from_row(pose_point(&collider.pose, row_from_vec3(convex_support(collider.shape, direction))));
@@ -73,7 +73,7 @@ static bool contacts_share_colliders(const Contact* a, const Contact* b) {
 }
 
 // A face that opposes this one is never hidden, or the floor and the underside of a wall would hide each other.
-static bool hides(const World* world, const Footing* face, const Footing* other) {
+static bool hides(const World* world, const SupportFace* face, const SupportFace* other) {
     float cosine = vec3_dot(face->normal, other->normal);
     float slop = other->contact->slop;
     if (face->leaf != other->leaf || cosine > SAME_NORMAL_COSINE ||
@@ -81,8 +81,8 @@ static bool hides(const World* world, const Footing* face, const Footing* other)
         return false;
     if (other->footprint == ON_EDGE && contacts_share_colliders(face->contact, other->contact)) return false;
     if (!may_be_hidden(other->separation, face->separation, cosine, slop)) return false;
-    Vec3 b_from_a = vec3_sub(world->placements.data[face->contact->body_b].travel,
-                             world->placements.data[face->contact->body_a].travel);
+    Vec3 b_from_a = vec3_sub(world->bodies.placements.data[face->contact->body_b].travel,
+                             world->bodies.placements.data[face->contact->body_a].travel);
     float depth = hidden_depth(face->separation, face->contact->normal, b_from_a, slop);
     for (int32_t i = 0; i < other->contact->point_count; i++) {
         Vec3 point = vec3_add(other->center, contact_point_offset(other->contact, i));
@@ -92,40 +92,41 @@ static bool hides(const World* world, const Footing* face, const Footing* other)
     return other->footprint == ON_EDGE || !is_wall(world, face, other);
 }
 
-// Steps through the contacts of a body with its footings, or else through those of one pair.
-typedef struct FootingWalk {
+// Steps through the contacts of a body with its grounds, or else through those of one pair.
+typedef struct GroundWalk {
     int32_t edge, contact;
     bool one_pair;
-} FootingWalk;
+} GroundWalk;
 
-static bool next_footing(const World* world, FootingWalk* walk, Footing* footing) {
+static bool next_ground(const World* world, GroundWalk* walk, SupportFace* ground) {
     while (walk->edge != NONE) {
         int32_t side = side_of_edge(walk->edge);
-        const Contact* contacts = world->contacts.data;
-        const Pair* pair = &world->pairs.data[pair_of_edge(walk->edge)];
+        const Contact* contacts = world->graph.contacts.data;
+        const Pair* pair = &world->graph.pairs.data[pair_of_edge(walk->edge)];
         walk->contact = walk->contact == NONE ? pair->contact : contacts[walk->contact].next;
         if (walk->contact == NONE || (!walk->one_pair && body_is_dynamic(world, pair->bodies[1 - side]))) {
             walk->contact = NONE;
             walk->edge = walk->one_pair ? NONE : edge_next(world, walk->edge);
         } else {
-            *footing = footing_of(world, &contacts[walk->contact], side);
+            *ground = ground_of(world, &contacts[walk->contact], side);
             return true;
         }
     }
     return false;
 }
 
-static void hide_behind(World* world, const Footing* faces, int32_t face_count, const Footing* others, int32_t count) {
-    ActiveContact* active = world->active_contacts.data;
-    for (const Footing* face = faces; face < faces + face_count; face++) {
+static void hide_behind(World* world, const SupportFace* faces, int32_t face_count, const SupportFace* others,
+                        int32_t count) {
+    ActiveContact* active = world->graph.active_contacts.data;
+    for (const SupportFace* face = faces; face < faces + face_count; face++) {
         if (face->footprint == ON_EDGE || active[face->contact->active_index].disabled) continue;
-        for (const Footing* other = others; other < others + count; other++) {
+        for (const SupportFace* other = others; other < others + count; other++) {
             if (hides(world, face, other)) active[other->contact->active_index].ghost[other->side] = true;
         }
     }
 }
 
-static uint64_t plane_key(const Footing* face) {
+static uint64_t plane_key(const SupportFace* face) {
     Vec3 parts = vec3_scale(face->normal, NORMAL_PARTS);
     float height = vec3_dot(face->normal, face->center) / face->contact->slop;
     float rounded[] = {rintf(parts.x) + 0.0F, rintf(parts.y) + 0.0F, rintf(parts.z) + 0.0F, rintf(height) + 0.0F};
@@ -133,8 +134,8 @@ static uint64_t plane_key(const Footing* face) {
 }
 
 static bool is_firmer(const World* world, int32_t contact, int32_t other) {
-    float separations[] = {f4_least(world->contacts.data[contact].separation),
-                           f4_least(world->contacts.data[other].separation)};
+    float separations[] = {f4_least(world->graph.contacts.data[contact].separation),
+                           f4_least(world->graph.contacts.data[other].separation)};
     SortEntry a = contact_sort_entry(world, contact);
     SortEntry b = contact_sort_entry(world, other);
     return separations[0] != separations[1] ? separations[0] < separations[1]
@@ -143,14 +144,15 @@ static bool is_firmer(const World* world, int32_t contact, int32_t other) {
 }
 
 // Of the faces in one plane under one leaf, the firmest stands for all.
-static void mark_repeats(const World* world, FootingWalk walk) {
-    IndexLink* links = world->index_links.data;
+static void mark_repeats(const World* world, GroundWalk walk) {
+    IndexLink* links = world->work.index_links.data;
     int32_t root = NONE;
-    for (Footing face; next_footing(world, &walk, &face);) {
+    for (SupportFace face; next_ground(world, &walk, &face);) {
         int32_t contact = walk.contact;
-        links[contact].guest = (uint8_t)face.side;
+        links[contact].secondary = (uint8_t)face.side;
         links[contact].repeats = true;
-        if (face.footprint == ON_EDGE || world->active_contacts.data[face.contact->active_index].disabled) continue;
+        if (face.footprint == ON_EDGE || world->graph.active_contacts.data[face.contact->active_index].disabled)
+            continue;
         int32_t first = index_add(world, &root, plane_key(&face), contact);
         int32_t* firmest = &links[first].firmest;
         if (first == contact) *firmest = contact;
@@ -160,30 +162,30 @@ static void mark_repeats(const World* world, FootingWalk walk) {
     }
 }
 
-// Only the footings of one leaf hide each other.
-static void mark_many_ghosts(World* world, FootingWalk start) {
-    const IndexLink* links = world->index_links.data;
+// Only the grounds of one leaf hide each other.
+static void mark_many_ghosts(World* world, GroundWalk start) {
+    const IndexLink* links = world->work.index_links.data;
     mark_repeats(world, start);
     int32_t root = NONE;
-    Footing face;
-    for (FootingWalk walk = start; next_footing(world, &walk, &face);)
+    SupportFace face;
+    for (GroundWalk walk = start; next_ground(world, &walk, &face);)
         index_add(world, &root, (uint32_t)face.leaf, walk.contact);
-    for (FootingWalk walk = start; next_footing(world, &walk, &face);) {
+    for (GroundWalk walk = start; next_ground(world, &walk, &face);) {
         if (links[walk.contact].repeats) continue;
         for (int32_t i = *index_link(world, &root, (uint32_t)face.leaf); i != NONE; i = links[i].alike) {
-            Footing other = footing_of(world, &world->contacts.data[i], links[i].guest);
+            SupportFace other = ground_of(world, &world->graph.contacts.data[i], links[i].secondary);
             hide_behind(world, &face, 1, &other, 1);
         }
     }
 }
 
-static void mark_ghosts(World* world, FootingWalk start) {
-    Footing footings[MAX_FOOTINGS];
-    FootingWalk walk = start;
+static void mark_ghosts(World* world, GroundWalk start) {
+    SupportFace grounds[MAX_GROUNDS];
+    GroundWalk walk = start;
     int32_t count = 0;
-    while (count < MAX_FOOTINGS && next_footing(world, &walk, &footings[count])) count++;
-    if (count < MAX_FOOTINGS)
-        hide_behind(world, footings, count, footings, count);
+    while (count < MAX_GROUNDS && next_ground(world, &walk, &grounds[count])) count++;
+    if (count < MAX_GROUNDS)
+        hide_behind(world, grounds, count, grounds, count);
     else
         mark_many_ghosts(world, start);
 }
@@ -192,11 +194,11 @@ static void mark_ghosts(World* world, FootingWalk start) {
 static void find_pair_ghosts(void* context, int32_t begin, int32_t end) {
     World* world = context;
     for (int32_t i = begin; i < end; i++) {
-        int32_t pair = world->watches[PAIR_COMPLEX].data[i].pair;
-        if (world->pairs.data[pair].contact == NONE) continue;
-        const Contact* first = &world->contacts.data[world->pairs.data[pair].contact];
+        int32_t pair = world->graph.active_pairs[PAIR_COMPLEX].data[i].pair;
+        if (world->graph.pairs.data[pair].contact == NONE) continue;
+        const Contact* first = &world->graph.contacts.data[world->graph.pairs.data[pair].contact];
         for (int32_t side = 0; side < 2 && first->next != NONE && contact_links_islands(first); side++) {
-            if (contact_may_have_seams(first, 1 - side)) mark_ghosts(world, (FootingWalk){2 * pair + side, NONE, true});
+            if (contact_may_have_seams(first, 1 - side)) mark_ghosts(world, (GroundWalk){2 * pair + side, NONE, true});
         }
     }
 }
@@ -204,17 +206,17 @@ static void find_pair_ghosts(void* context, int32_t begin, int32_t end) {
 static void find_ghosts(void* context, int32_t begin, int32_t end) {
     World* world = context;
     for (int32_t i = begin; i < end; i++) {
-        int32_t slot = world->awake.data[i];
-        if (world->footing_counts.data[slot] < 2) continue;
-        if (world->shapes.data[slot]->kind == SHAPE_SPHERE) deflect_ball(world, slot);
-        mark_ghosts(world, (FootingWalk){world->bodies.data[slot].first_edge, NONE, false});
+        int32_t slot = world->awake.bodies.data[i];
+        if (world->graph.ground_counts.data[slot] < 2) continue;
+        if (world->bodies.shapes.data[slot]->kind == SHAPE_SPHERE) deflect_ball(world, slot);
+        mark_ghosts(world, (GroundWalk){world->bodies.records.data[slot].first_edge, NONE, false});
     }
 }
 
 bool seams_find_ghosts(World* world) {
-    if (world->bodies_near_seams + world->watches[PAIR_COMPLEX].count == 0) return true;
-    if (!array_renew(&world->allocator, world->index_links, world->contact_slots.used)) return false;
-    if (world->bodies_near_seams > 0) world_run(world, find_ghosts, world, world->awake.count, BODY_GRAIN);
-    world_run(world, find_pair_ghosts, world, world->watches[PAIR_COMPLEX].count, PAIR_GRAIN);
+    if (world->graph.bodies_near_seams + world->graph.active_pairs[PAIR_COMPLEX].count == 0) return true;
+    if (!array_renew(&world->allocator, world->work.index_links, world->graph.contact_slots.used)) return false;
+    if (world->graph.bodies_near_seams > 0) world_run(world, find_ghosts, world, world->awake.bodies.count, BODY_GRAIN);
+    world_run(world, find_pair_ghosts, world, world->graph.active_pairs[PAIR_COMPLEX].count, PAIR_GRAIN);
     return true;
 }

@@ -1,10 +1,10 @@
 #include "contacts/squeezes.h"
 
-#include "contacts/strides.h"
+#include "contacts/sweeps.h"
 #include "math/vector_double.h"
-#include "world/bodies.h"
-#include "world/loads.h"
-#include "world/mass.h"
+#include "world/bodies/bodies.h"
+#include "world/bodies/loads.h"
+#include "world/bodies/mass.h"
 #include "world/tolerances.h"
 
 // The neighbours of a body that is held back are looked at again, up to this many times.
@@ -12,7 +12,7 @@
 
 // What the contacts that bore on a body in this step come to. None of it depends on their order.
 typedef struct Pressure {
-    float speed;  // The most that a blow from any of them gives a body at rest.
+    float speed;  // The most that an impact from any of them gives a body at rest.
     float spin;   // Of the fastest that does not give way.
     float bounce; // The greatest restitution.
     double mass;  // Of the heaviest of the other bodies.
@@ -23,17 +23,17 @@ typedef struct Pressure {
     bool grounded; // One of the others is static or kinematic, or touches one that is.
 } Pressure;
 
-static Outset* outset_of(const World* world, int32_t slot) {
-    return &world->outsets.data[world->awake_indices.data[slot]];
+static InitialVelocities* initial_velocities_of(const World* world, int32_t slot) {
+    return &world->work.initial_velocities.data[world->awake.indices.data[slot]];
 }
 
 static double mass_of(const World* world, int32_t slot) {
-    return body_is_dynamic(world, slot) ? world->bodies.data[slot].mass : INFINITY;
+    return body_is_dynamic(world, slot) ? world->bodies.records.data[slot].mass : INFINITY;
 }
 
 // Joints may bring any mass or motor to bear.
 static bool overbears(const World* world, int32_t other, int32_t slot) {
-    return mass_of(world, other) > mass_of(world, slot) || world->bodies.data[other].joint_count > 0;
+    return mass_of(world, other) > mass_of(world, slot) || world->bodies.records.data[other].joint_count > 0;
 }
 
 // Where it touches, or where it would carry the centre of a body that it holds.
@@ -43,14 +43,14 @@ static float driving_speed(Velocities driver, Vec3 anchor, Vec3 held_anchor) {
 }
 
 static void add_contact(const World* world, int32_t slot, int32_t index, Pressure* pressure) {
-    const Contact* contact = &world->contacts.data[index];
+    const Contact* contact = &world->graph.contacts.data[index];
     bool is_a = contact->body_a == slot;
     int32_t other = is_a ? contact->body_b : contact->body_a;
     Velocities start = {0};
-    if (body_is_awake(world, other)) start = outset_of(world, other)->velocities;
+    if (body_is_awake(world, other)) start = initial_velocities_of(world, other)->velocities;
     float speed = vec3_length(start.linear);
     if (overbears(world, other, slot)) {
-        Velocities end = {world->states.data[other].velocity, world->states.data[other].angular_velocity};
+        Velocities end = {world->bodies.states.data[other].velocity, world->bodies.states.data[other].angular_velocity};
         Vec3 anchor = is_a ? contact->anchor_b : contact->anchor_a;
         Vec3 own_anchor = is_a ? contact->anchor_a : contact->anchor_b;
         speed = max_f(driving_speed(start, anchor, own_anchor), driving_speed(end, anchor, own_anchor));
@@ -69,25 +69,27 @@ static void add_contact(const World* world, int32_t slot, int32_t index, Pressur
     pressure->bounce = max_f(pressure->bounce, contact->restitution);
     pressure->deep |= f4_least(contact->recorded_separation) < -CRUSHED_SLOPS * contact->slop ||
                       f4_least(contact->separation) < -CRUSHED_SLOPS * contact->slop;
-    pressure->grounded |= !body_is_dynamic(world, other) || world->footing_counts.data[other] > 0;
+    pressure->grounded |= !body_is_dynamic(world, other) || world->graph.ground_counts.data[other] > 0;
     pressure->mass = max_d(pressure->mass, mass_of(world, other));
 }
 
 static Pressure pressure_on(const World* world, int32_t slot) {
     Pressure pressure = {0};
-    for (int32_t edge = world->bodies.data[slot].first_edge; edge != NONE; edge = edge_next(world, edge)) {
-        for (int32_t i = world->pairs.data[pair_of_edge(edge)].contact; i != NONE; i = world->contacts.data[i].next) {
-            if (contact_bears(&world->contacts.data[i])) add_contact(world, slot, i, &pressure);
+    for (int32_t edge = world->bodies.records.data[slot].first_edge; edge != NONE; edge = edge_next(world, edge)) {
+        for (int32_t i = world->graph.pairs.data[pair_of_edge(edge)].contact; i != NONE;
+             i = world->graph.contacts.data[i].next) {
+            if (contact_bears(&world->graph.contacts.data[i])) add_contact(world, slot, i, &pressure);
         }
     }
     return pressure;
 }
 
 static bool is_opposed(const World* world, int32_t slot, Vec3 normal) {
-    for (int32_t edge = world->bodies.data[slot].first_edge; edge != NONE; edge = edge_next(world, edge)) {
+    for (int32_t edge = world->bodies.records.data[slot].first_edge; edge != NONE; edge = edge_next(world, edge)) {
         if (!overbears(world, edge_other(world, edge), slot)) continue;
-        for (int32_t i = world->pairs.data[pair_of_edge(edge)].contact; i != NONE; i = world->contacts.data[i].next) {
-            const Contact* contact = &world->contacts.data[i];
+        for (int32_t i = world->graph.pairs.data[pair_of_edge(edge)].contact; i != NONE;
+             i = world->graph.contacts.data[i].next) {
+            const Contact* contact = &world->graph.contacts.data[i];
             float cosine = vec3_dot(contact->normal, normal) * (side_of_edge(edge) == 0 ? 1.0F : -1.0F);
             if (contact_bears(contact) && cosine < OPPOSING_COSINE) return true;
         }
@@ -97,14 +99,15 @@ static bool is_opposed(const World* world, int32_t slot, Vec3 normal) {
 
 // The speed and spin that a body would have had without its contacts.
 static void free_speeds(const World* world, int32_t slot, float* speed, float* spin) {
-    Velocities start = outset_of(world, slot)->velocities;
-    const Dynamics* dynamics = &world->dynamics.data[slot];
+    Velocities start = initial_velocities_of(world, slot)->velocities;
+    const Dynamics* dynamics = &world->bodies.dynamics.data[slot];
     Vec3d velocity = vec3d_add_scaled(vec3_widen(start.linear), vec3_widen(world->settings.gravity),
                                       (double)dynamics->gravity_factor * world->dt);
     Vec3d angular = vec3_widen(start.angular);
     if (dynamics->flags & DYNAMICS_LOADED) {
-        const Load* load = &world->loads.data[slot];
-        velocity = vec3d_add_scaled(velocity, vec3_widen(load->force), world->dt / world->bodies.data[slot].mass);
+        const Load* load = &world->bodies.loads.data[slot];
+        velocity =
+            vec3d_add_scaled(velocity, vec3_widen(load->force), world->dt / world->bodies.records.data[slot].mass);
         angular = vec3d_add_scaled(angular, body_spin_from(world, slot, vec3_widen(load->torque)), world->dt);
     }
     *speed = (float)min_d(vec3d_length(velocity), FLT_MAX);
@@ -113,17 +116,18 @@ static void free_speeds(const World* world, int32_t slot, float* speed, float* s
 
 // A body that strikes with a corner turns its own spin into speed.
 static float speed_with_spent_spin(const World* world, int32_t slot, float speed) {
-    const BodyState* state = &world->states.data[slot];
-    Stride stride = body_stride(world, slot);
-    Quat before = quat_mul(stride_undo_turn(&stride, 1), state->rotation);
-    double spent = body_spin_energy(world, slot, before, outset_of(world, slot)->velocities.angular) -
+    const BodyState* state = &world->bodies.states.data[slot];
+    Displacement displacement = body_displacement(world, slot);
+    Quat before = quat_mul(displacement_undo_turn(&displacement, 1), state->rotation);
+    double spent = body_spin_energy(world, slot, before, initial_velocities_of(world, slot)->velocities.angular) -
                    body_spin_energy(world, slot, state->rotation, state->angular_velocity);
-    return spent > 0 ? (float)min_d(sqrt((double)speed * speed + 2 * spent / world->bodies.data[slot].mass), FLT_MAX)
-                     : speed;
+    return spent > 0
+               ? (float)min_d(sqrt((double)speed * speed + 2 * spent / world->bodies.records.data[slot].mass), FLT_MAX)
+               : speed;
 }
 
 static void add_velocity(World* world, int32_t slot, Vec3 change) {
-    const BodyState* state = &world->states.data[slot];
+    const BodyState* state = &world->bodies.states.data[slot];
     body_set_velocities(world, slot, vec3_add(state->velocity, change), state->angular_velocity);
 }
 
@@ -132,47 +136,49 @@ static void add_velocity(World* world, int32_t slot, Vec3 change) {
 static void share_out(World* world, int32_t slot, Vec3 excess, double greatest_mass) {
     double scale = 0x1p32 / greatest_mass;
     int64_t total = (int64_t)(mass_of(world, slot) * scale);
-    for (int32_t edge = world->bodies.data[slot].first_edge; edge != NONE; edge = edge_next(world, edge)) {
+    for (int32_t edge = world->bodies.records.data[slot].first_edge; edge != NONE; edge = edge_next(world, edge)) {
         if (edge_bears(world, edge)) total += (int64_t)(mass_of(world, edge_other(world, edge)) * scale);
     }
     Vec3 change = vec3_scale(excess, (float)(mass_of(world, slot) * scale / (double)total));
     add_velocity(world, slot, change);
-    for (int32_t edge = world->bodies.data[slot].first_edge; edge != NONE; edge = edge_next(world, edge)) {
+    for (int32_t edge = world->bodies.records.data[slot].first_edge; edge != NONE; edge = edge_next(world, edge)) {
         if (edge_bears(world, edge)) add_velocity(world, edge_other(world, edge), change);
     }
 }
 
 static void suspect_neighbors(World* world, int32_t slot) {
-    outset_of(world, slot)->unchecked = true;
-    for (int32_t edge = world->bodies.data[slot].first_edge; edge != NONE; edge = edge_next(world, edge)) {
+    initial_velocities_of(world, slot)->unchecked = true;
+    for (int32_t edge = world->bodies.records.data[slot].first_edge; edge != NONE; edge = edge_next(world, edge)) {
         if (!edge_bears(world, edge) || !body_is_dynamic(world, edge_other(world, edge))) continue;
-        Outset* outset = outset_of(world, edge_other(world, edge));
-        outset->unchecked = outset->flicked = true;
+        InitialVelocities* initial = initial_velocities_of(world, edge_other(world, edge));
+        initial->unchecked = initial->flicked = true;
     }
 }
 
 // False if it was within bounds.
 static bool hold_back(World* world, int32_t slot, float least) {
     Pressure pressure = pressure_on(world, slot);
-    if (!pressure.deep && !outset_of(world, slot)->flicked && !is_opposed(world, slot, pressure.normal)) return false;
+    if (!pressure.deep && !initial_velocities_of(world, slot)->flicked && !is_opposed(world, slot, pressure.normal))
+        return false;
     float speed;
     float spin;
     free_speeds(world, slot, &speed, &spin);
-    float blow = max_f(least, pressure.speed + pressure.bounce * speed * (pressure.speed > 0));
-    speed = max_f(speed, blow);
-    spin = max_f(max_f(spin, pressure.spin), speed / world->shapes.data[slot]->inner_radius);
+    float impact = max_f(least, pressure.speed + pressure.bounce * speed * (pressure.speed > 0));
+    speed = max_f(speed, impact);
+    spin = max_f(max_f(spin, pressure.spin), speed / world->bodies.shapes.data[slot]->inner_radius);
     speed = speed_with_spent_spin(world, slot, speed);
 
-    BodyState* state = &world->states.data[slot];
+    BodyState* state = &world->bodies.states.data[slot];
     Vec3 velocity = vec3d_round_within(vec3_widen(state->velocity), speed);
     Vec3 excess = vec3_sub(state->velocity, velocity);
     Vec3 angular = vec3d_round_within(vec3_widen(state->angular_velocity), spin);
     if (vec3_is_zero(excess) && vec3_is_zero(vec3_sub(state->angular_velocity, angular))) return false;
-    Stride* stride = &world->strides.data[world->awake_indices.data[slot]];
-    Vec3 back = vec3_sub(vec3d_round_within(vec3_widen(stride->shift), (double)speed * world->dt), stride->shift);
-    stride->shift = vec3_add(stride->shift, back);
+    Displacement* displacement = &world->work.displacements.data[world->awake.indices.data[slot]];
+    Vec3 back =
+        vec3_sub(vec3d_round_within(vec3_widen(displacement->shift), (double)speed * world->dt), displacement->shift);
+    displacement->shift = vec3_add(displacement->shift, back);
     state->position = position_add(state->position, back);
-    world->placements.data[slot].center = position_add(world->placements.data[slot].center, back);
+    world->bodies.placements.data[slot].center = position_add(world->bodies.placements.data[slot].center, back);
     body_set_velocities(world, slot, velocity, angular);
     if (!pressure.grounded) share_out(world, slot, excess, max_d(pressure.mass, mass_of(world, slot)));
     suspect_neighbors(world, slot);
@@ -180,15 +186,15 @@ static bool hold_back(World* world, int32_t slot, float least) {
 }
 
 static void list_suspects(World* world, float least) {
-    SortArray* order = &world->keys;
+    SortArray* order = &world->work.keys;
     order->count = 0;
-    for (int32_t i = 0; i < world->awake.count; i++) {
-        Outset* outset = &world->outsets.data[i];
-        if (!outset->unchecked) continue;
-        outset->unchecked = false;
-        int32_t slot = world->awake.data[i];
-        if (vec3_length_squared(world->states.data[slot].velocity) <= least * least) continue;
-        const Body* body = &world->bodies.data[slot];
+    for (int32_t i = 0; i < world->awake.bodies.count; i++) {
+        InitialVelocities* initial = &world->work.initial_velocities.data[i];
+        if (!initial->unchecked) continue;
+        initial->unchecked = false;
+        int32_t slot = world->awake.bodies.data[i];
+        if (vec3_length_squared(world->bodies.states.data[slot].velocity) <= least * least) continue;
+        const Body* body = &world->bodies.records.data[slot];
         if (body->pair_count > 0 && body->joint_count == 0 && body_is_dynamic(world, slot))
             array_push(*order, (SortEntry){body->id, slot, 0});
     }
@@ -198,14 +204,15 @@ static void list_suspects(World* world, float least) {
 void squeezes_hold_back(World* world) {
     float least = PUSH_OUT_SPEED * speed_unit(world);
     // The solvers saw a body that was struck only as it left.
-    for (int32_t i = 0; i < world->leads.count; i++) {
-        const Lead* lead = &world->leads.data[i];
-        *outset_of(world, lead->slot) = (Outset){.velocities = lead->before, .unchecked = true};
+    for (int32_t i = 0; i < world->work.impact_shifts.count; i++) {
+        const ImpactShift* lead = &world->work.impact_shifts.data[i];
+        *initial_velocities_of(world, lead->slot) = (InitialVelocities){.velocities = lead->before, .unchecked = true};
     }
     bool held = true;
     for (int32_t round = 0; round < MOST_ROUNDS && held; round++) {
         list_suspects(world, least);
         held = false;
-        for (int32_t i = 0; i < world->keys.count; i++) held |= hold_back(world, world->keys.data[i].value, least);
+        for (int32_t i = 0; i < world->work.keys.count; i++)
+            held |= hold_back(world, world->work.keys.data[i].value, least);
     }
 }

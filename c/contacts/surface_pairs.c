@@ -5,8 +5,8 @@
 #include "contacts/contact_index.h"
 #include "contacts/contact_points.h"
 #include "contacts/recycling.h"
-#include "world/activity.h"
-#include "world/materials.h"
+#include "world/graph/materials.h"
+#include "world/islands/activity.h"
 #include "world/tolerances.h"
 
 // A patch on a surface is the same one as before if its normal has turned by less than about 18 degrees.
@@ -21,7 +21,7 @@
 typedef struct Renewal {
     World* world;
     int32_t pair;
-    FreshCount* fresh;
+    FreshContacts* fresh;
     float drift_limit; // Of the whole pair: colliders that have no contact must not be reached unseen.
     LeafIndex old;
     int32_t first, count;
@@ -32,8 +32,8 @@ typedef struct Renewal {
 
 static float deepest_overlap(const World* world, int32_t first_old) {
     float overlap = 0;
-    for (int32_t old = first_old; old != NONE; old = world->index_links.data[old].alike) {
-        overlap = max_f(overlap, -f4_least(world->contacts.data[old].separation));
+    for (int32_t old = first_old; old != NONE; old = world->work.index_links.data[old].alike) {
+        overlap = max_f(overlap, -f4_least(world->graph.contacts.data[old].separation));
     }
     return overlap;
 }
@@ -49,10 +49,11 @@ static void continue_contact(Renewal* renewal, Contact* contact, int32_t materia
 static Contact* renew(Renewal* renewal, int32_t old, const Collider* a, const Collider* b, int32_t material) {
     World* world = renewal->world;
     int32_t index;
-    Contact* contact = claim_fresh(world, renewal->fresh, &index);
+    Contact* contact = claim_fresh(renewal->fresh, &index);
     renewal->overflowed |= contact == NULL;
     if (contact == NULL) return NULL;
-    *contact = old != NONE ? world->contacts.data[old] : new_contact(world, renewal->pair, a->leaf, b->leaf, material);
+    *contact =
+        old != NONE ? world->graph.contacts.data[old] : new_contact(world, renewal->pair, a->leaf, b->leaf, material);
     continue_contact(renewal, contact, material);
     contact->active_index = old;
     contact->next = NONE;
@@ -66,8 +67,8 @@ static int32_t match_patch(const World* world, int32_t first_old, Vec3 normal, c
                            int32_t taken_count) {
     int32_t best = NONE;
     float best_cosine = SAME_PATCH_COSINE;
-    for (int32_t old = first_old; old != NONE; old = world->index_links.data[old].alike) {
-        float cosine = vec3_dot(world->contacts.data[old].normal, normal);
+    for (int32_t old = first_old; old != NONE; old = world->work.index_links.data[old].alike) {
+        float cosine = vec3_dot(world->graph.contacts.data[old].normal, normal);
         for (int32_t i = 0; i < taken_count; i++) cosine = taken[i] == old ? -1 : cosine;
         if (cosine <= best_cosine) continue;
         best = old;
@@ -78,7 +79,7 @@ static int32_t match_patch(const World* world, int32_t first_old, Vec3 normal, c
 
 static int32_t count_contacts(const World* world, int32_t index) {
     int32_t count = 0;
-    for (; index != NONE; index = world->contacts.data[index].next) count++;
+    for (; index != NONE; index = world->graph.contacts.data[index].next) count++;
     return count;
 }
 
@@ -88,16 +89,16 @@ static void collide_colliders(Renewal* renewal, const Collider* a, const Collide
     int32_t old = leaf_index_find(world, renewal->old, a->leaf, b->leaf);
     Frame frame;
     frame_for_pair(world, a, b, deepest_overlap(world, old), &frame);
-    if (old != NONE && (world->contacts.data[old].flags & CONTACT_EXACT))
-        frame_sharpen(&frame, &world->contacts.data[old]);
+    if (old != NONE && (world->graph.contacts.data[old].flags & CONTACT_EXACT))
+        frame_sharpen(&frame, &world->graph.contacts.data[old]);
 
     if (!shape_is_surface(frame.approach.input.a)) {
-        CollideCache cache = old == NONE ? (CollideCache){0} : world->contacts.data[old].cache;
-        Meeting meeting;
-        Contact* contact = meeting_find(&frame.approach, &cache, &meeting) ? renew(renewal, old, a, b, NONE) : NULL;
+        CollideCache cache = old == NONE ? (CollideCache){0} : world->graph.contacts.data[old].cache;
+        ToiManifold toi;
+        Contact* contact = toi_find(&frame.approach, &cache, &toi) ? renew(renewal, old, a, b, NONE) : NULL;
         if (contact == NULL) return;
         contact->cache = cache;
-        contact_take_points(world, &frame, &meeting, ON_EDGE, contact);
+        contact_take_points(world, &frame, &toi, ON_EDGE, contact);
         return;
     }
     SurfacePatch patches[MAX_PATCHES];
@@ -105,17 +106,17 @@ static void collide_colliders(Renewal* renewal, const Collider* a, const Collide
     int32_t count = surface_find_patches(&frame.approach, patches);
     bool same = a->leaf == NONE && b->leaf == NONE && count > 0 && count == count_contacts(world, old);
     for (int32_t i = 0; i < count; i++) {
-        Vec3 normal = pose_rotate_vec3(&frame.pose, patches[i].meeting.manifold.normal);
-        matches[i] = match_patch(world, old, frame.host_is_b ? vec3_neg(normal) : normal, matches, i);
+        Vec3 normal = pose_rotate_vec3(&frame.pose, patches[i].toi.manifold.normal);
+        matches[i] = match_patch(world, old, frame.primary_is_b ? vec3_neg(normal) : normal, matches, i);
         same &= matches[i] != NONE;
     }
     renewal->in_place = same;
     for (int32_t i = 0; i < count; i++) {
         Contact* contact =
-            same ? &world->contacts.data[matches[i]] : renew(renewal, matches[i], a, b, patches[i].material);
+            same ? &world->graph.contacts.data[matches[i]] : renew(renewal, matches[i], a, b, patches[i].material);
         if (contact == NULL) continue;
         if (same) continue_contact(renewal, contact, patches[i].material);
-        contact_take_points(world, &frame, &patches[i].meeting, patches[i].footprint, contact);
+        contact_take_points(world, &frame, &patches[i].toi, patches[i].footprint, contact);
         if (same) contact_update_active(world, matches[i]);
     }
 }
@@ -136,13 +137,13 @@ static void collide_with_body(Renewal* renewal, const Collider* a, const Collide
 // Puts renewed contacts in the places of their old ones, and leaves only those that are new in the list.
 static int32_t commit(Renewal* renewal) {
     World* world = renewal->world;
-    Contact* contacts = world->contacts.data;
-    const Pair* pair = &world->pairs.data[renewal->pair];
+    Contact* contacts = world->graph.contacts.data;
+    const Pair* pair = &world->graph.pairs.data[renewal->pair];
     int32_t unmatched = 0;
     for (int32_t old = pair->contact; old != NONE; old = contacts[old].next, unmatched++) contacts[old].point_count = 0;
 
     for (int32_t* link = &renewal->first; *link != NONE;) {
-        Contact* contact = &world->scratch.data[*link];
+        Contact* contact = &renewal->fresh->items[*link];
         int32_t old = contact->active_index;
         contact->drift_limit = min_f(contact->drift_limit, renewal->drift_limit);
         if (old == NONE) {
@@ -164,12 +165,12 @@ static bool recycle_all(World* world, int32_t index) {
     while (index != NONE) {
         Contact* lanes[LANES];
         for (int32_t lane = 0; lane < LANES; lane++) {
-            lanes[lane] = index == NONE ? lanes[0] : &world->contacts.data[index];
+            lanes[lane] = index == NONE ? lanes[0] : &world->graph.contacts.data[index];
             if (index != NONE) index = lanes[lane]->next;
         }
         // A round shape that rolls has mostly used up its limit by travel alone.
-        Vec3 travel =
-            vec3_sub(world->placements.data[lanes[0]->body_b].travel, world->placements.data[lanes[0]->body_a].travel);
+        Vec3 travel = vec3_sub(world->bodies.placements.data[lanes[0]->body_b].travel,
+                               world->bodies.placements.data[lanes[0]->body_a].travel);
         float limit = lanes[0]->drift_limit;
         if (vec3_length_squared(travel) >= limit * limit || contacts_recycle(world, lanes) != 0) return false;
     }
@@ -177,30 +178,30 @@ static bool recycle_all(World* world, int32_t index) {
 }
 
 // Looks for a mesh's triangles farther than this step needs to. If there are none, later steps need not look at all.
-static bool find_room(const World* world, const Collider* a, const Collider* b, Watch* watch) {
+static bool find_room(const World* world, const Collider* a, const Collider* b, ActivePair* active_pair) {
     if (a->shape->kind == SHAPE_COMPOUND || b->shape->kind == SHAPE_COMPOUND) return false;
-    const Placement* first = &world->placements.data[a->slot];
-    const Placement* second = &world->placements.data[b->slot];
+    const Placement* first = &world->bodies.placements.data[a->slot];
+    const Placement* second = &world->bodies.placements.data[b->slot];
     Frame frame;
     frame_for_pair(world, a, b, 0, &frame);
-    float room = frame.approach.resting_margin + ROOM_STEPS * step_reach(first, second);
-    frame.approach.input.margin += room;
+    float arena = frame.approach.resting_margin + ROOM_STEPS * step_reach(first, second);
+    frame.approach.input.margin += arena;
     if (!surface_is_clear(&frame.approach)) return false;
-    watch_set_room(watch, first, second, room);
+    active_pair_set_clearance(active_pair, first, second, arena);
     return true;
 }
 
-int32_t surface_pair_collide(World* world, Watch* watch, FreshCount* fresh) {
-    int32_t index = watch->pair;
-    const Pair* pair = &world->pairs.data[index];
+int32_t surface_pair_collide(World* world, ActivePair* active_pair, FreshContacts* fresh) {
+    int32_t index = active_pair->pair;
+    const Pair* pair = &world->graph.pairs.data[index];
     if (pair->contact != NONE && recycle_all(world, pair->contact)) return CHANGE_NONE;
 
     Collider a = body_collider(world, pair->bodies[0]);
     Collider b = body_collider(world, pair->bodies[1]);
     // One that is near has no room, and would pay for two searches in every step.
-    bool looks = watch->clearance > -DBL_MAX || (int64_t)world->tick % ROOM_INTERVAL == 0;
-    if (looks && pair->contact == NONE && !pair->reported && find_room(world, &a, &b, watch)) return CHANGE_NONE;
-    watch->clearance = -DBL_MAX;
+    bool looks = active_pair->clearance > -DBL_MAX || (int64_t)world->tick % ROOM_INTERVAL == 0;
+    if (looks && pair->contact == NONE && !pair->reported && find_room(world, &a, &b, active_pair)) return CHANGE_NONE;
+    active_pair->clearance = -DBL_MAX;
     Renewal renewal = {.world = world,
                        .pair = index,
                        .fresh = fresh,

@@ -4,4 +4,4 @@
 #include "contacts/pair_contacts.h"
 
 // Returns the change.
-int32_t surface_pair_collide(World* world, Watch* watch, FreshCount* fresh);
+int32_t surface_pair_collide(World* world, ActivePair* active_pair, FreshContacts* fresh);

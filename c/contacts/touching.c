@@ -4,10 +4,10 @@
 
 #include "contacts/contact_points.h"
 #include "contacts/sensors.h"
-#include "world/events.h"
+#include "world/events/events.h"
 
 static void describe_points(const Contact* contact, cn_Touch* touch) {
-    // The step's impulse is shared as that of its last sub-step was, or evenly after a blow that had ended by then.
+    // The step's impulse is shared as that of its last sub-step was, or evenly after an impact that had ended by then.
     float load = f4_sum(contact->normal_impulse);
     for (int32_t i = 0; i < contact->point_count; i++) {
         float share = load > 0 ? contact->normal_impulse[i] / load : 1.0F / (float)contact->point_count;
@@ -23,34 +23,34 @@ static void describe_points(const Contact* contact, cn_Touch* touch) {
 }
 
 bool body_list_touches(World* world, int32_t slot) {
-    SortArray* order = &world->keys;
-    order->count = world->touches.count = 0;
-    for (int32_t edge = world->bodies.data[slot].first_edge; edge != NONE; edge = edge_next(world, edge)) {
-        const Pair* pair = &world->pairs.data[pair_of_edge(edge)];
+    SortArray* order = &world->work.keys;
+    order->count = world->found.touches.count = 0;
+    for (int32_t edge = world->bodies.records.data[slot].first_edge; edge != NONE; edge = edge_next(world, edge)) {
+        const Pair* pair = &world->graph.pairs.data[pair_of_edge(edge)];
         // A sensor pair's entry has the pair in place of a contact, and an order of NONE.
         if (!array_reserve(&world->allocator, *order, order->count + 1)) return false;
         if (pair->overlapping)
             array_push(*order,
                        (SortEntry){body_pair_key(world, pair->bodies[0], pair->bodies[1]), NONE, pair_of_edge(edge)});
-        for (int32_t index = pair->contact; index != NONE; index = world->contacts.data[index].next) {
+        for (int32_t index = pair->contact; index != NONE; index = world->graph.contacts.data[index].next) {
             if (!array_reserve(&world->allocator, *order, order->count + 1)) return false;
-            if (contact_is_touching(&world->contacts.data[index], true))
+            if (contact_is_touching(&world->graph.contacts.data[index], true))
                 array_push(*order, contact_sort_entry(world, index));
         }
     }
     sort_entries(order->data, order->count);
-    if (!array_renew(&world->allocator, world->touches, order->count)) return false;
+    if (!array_renew(&world->allocator, world->found.touches, order->count)) return false;
     for (int32_t i = 0; i < order->count; i++) {
         cn_Touch touch = {0};
         if (order->data[i].value != NONE) {
-            const Contact* contact = &world->contacts.data[order->data[i].payload];
+            const Contact* contact = &world->graph.contacts.data[order->data[i].payload];
             touch.contact = contact_describe(world, contact);
             describe_points(contact, &touch);
         } else if (!sensor_describe(world, order->data[i].payload, &touch.contact)) {
             continue;
         }
         touch.contact.kind = CN_CONTACT_PERSISTED;
-        array_push(world->touches, touch);
+        array_push(world->found.touches, touch);
     }
     return true;
 }

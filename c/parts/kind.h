@@ -16,6 +16,7 @@
 typedef struct PartBatch {
     const int32_t* indices;
     int32_t count;
+    void** kept; // See part_keep.
 } PartBatch;
 
 // Runs in each collision step of `world->dt`, unless the batch is empty. It may not make or destroy anything, nor
@@ -71,23 +72,26 @@ INLINE void* part_data(const World* world, const GamePart* part) {
 }
 
 INLINE int32_t part_host(const World* world, const GamePart* part, int32_t side) {
-    return id_map_find(&world->body_ids, part->head.hosts[side]);
+    return id_map_find(&world->bodies.ids, part->head.hosts[side]);
 }
 
 // The slot of the i-th body or joint that the part made, or NONE if that is gone.
 INLINE int32_t part_body(const World* world, const GamePart* part, uint32_t i) {
-    return i < part->head.bodies.count ? id_map_find(&world->body_ids, part->head.bodies.first + i) : NONE;
+    return i < part->head.bodies.count ? id_map_find(&world->bodies.ids, part->head.bodies.first + i) : NONE;
 }
 
 INLINE int32_t part_joint(const World* world, const GamePart* part, uint32_t i) {
-    return i < part->head.joints.count ? id_map_find(&world->joint_ids, part->head.joints.first + i) : NONE;
+    return i < part->head.joints.count ? id_map_find(&world->joints.ids, part->head.joints.first + i) : NONE;
 }
 
 // Gives a part that is being made its data: `size` zeros, a multiple of 8. Null when memory has run out.
 void* part_allocate(World* world, GamePart* part, uint32_t size);
 
-// Working room, which holds until it is next asked for. Null when memory has run out.
+// Working memory, which lasts until it is next asked for or the hook or call ends. Null when memory has run out.
 void* part_scratch(World* world, uint64_t bytes);
+
+// The same for a hook before the solve, but it lasts until the hook after the solve, which finds it in `*batch.kept`.
+void* part_keep(World* world, PartBatch batch, uint64_t bytes);
 
 // Each is false for a number of bytes or a command that the kind does not take, and notes that.
 bool part_size_is(uint32_t size, uint64_t expected);

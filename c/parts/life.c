@@ -2,9 +2,9 @@
 
 #include "parts/life.h"
 
-#include "world/bodies.h"
+#include "world/bodies/bodies.h"
 #include "world/joints/joints.h"
-#include "world/part_store.h"
+#include "world/parts/part_store.h"
 
 void* part_allocate(World* world, GamePart* part, uint32_t size) {
     if (!array_reserve(&world->allocator, world->parts.words, (int64_t)part->start + size / 8)) return NULL;
@@ -13,13 +13,20 @@ void* part_allocate(World* world, GamePart* part, uint32_t size) {
 }
 
 void* part_scratch(World* world, uint64_t bytes) {
-    return array_renew(&world->allocator, world->part_scratch, bytes / CACHE_LINE + 1) ? world->part_scratch.data
-                                                                                       : NULL;
+    Arena arena = scratch_arena_for(&world->allocator, &world->scratch, (int64_t)bytes, 1);
+    return arena_take(&arena, (int64_t)bytes, 1);
+}
+
+void* part_keep(World* world, PartBatch batch, uint64_t bytes) {
+    Arena arena = scratch_arena_for(&world->allocator, &world->scratch, (int64_t)bytes, 1);
+    *batch.kept = arena_take(&arena, (int64_t)bytes, 1);
+    if (*batch.kept != NULL) scratch_keep(&world->scratch, &arena);
+    return *batch.kept;
 }
 
 static void* aligned_copy(World* world, const void* bytes, uint32_t size) {
-    if (!array_renew(&world->allocator, world->part_input, size / 8 + 1)) return NULL;
-    return size == 0 ? world->part_input.data : memcpy(world->part_input.data, bytes, size);
+    if (!array_renew(&world->allocator, world->work.part_input, size / 8 + 1)) return NULL;
+    return size == 0 ? world->work.part_input.data : memcpy(world->work.part_input.data, bytes, size);
 }
 
 // NOLINTNEXTLINE(misc-no-recursion): a part that made bodies has no other hosts, so it goes two deep
@@ -37,8 +44,8 @@ static IdRange ids_since(uint32_t before, uint32_t now) {
 
 cn_Result part_create(World* world, uint32_t kind, const void* def, uint32_t size) {
     if (!arg_in_range("kind", kind, 0, CN_PART_KIND_COUNT - 1)) return CN_INVALID_ARGUMENT;
-    cn_BodyId last_body = world->last_id;
-    cn_JointId last_joint = world->last_joint_id;
+    cn_BodyId last_body = world->bodies.last_id;
+    cn_JointId last_joint = world->joints.last_id;
     if (world->last_part_id == UINT32_MAX || last_body > UINT32_MAX - PART_MOST_MEMBERS ||
         last_joint > UINT32_MAX - PART_MOST_MEMBERS)
         return CN_IDS_EXHAUSTED;
@@ -49,18 +56,18 @@ cn_Result part_create(World* world, uint32_t kind, const void* def, uint32_t siz
     GamePart part = {.head = {.id = world->last_part_id + 1, .kind = kind, .enabled = true},
                      .start = store->words.count};
     cn_Result result = part_kind(kind)->create(world, &part, copy, size);
-    part.head.bodies = ids_since(last_body, world->last_id);
-    part.head.joints = ids_since(last_joint, world->last_joint_id);
+    part.head.bodies = ids_since(last_body, world->bodies.last_id);
+    part.head.joints = ids_since(last_joint, world->joints.last_id);
     if (result != CN_OK) {
         destroy_members(world, &part);
-        world->last_id = last_body;
-        world->last_joint_id = last_joint;
+        world->bodies.last_id = last_body;
+        world->joints.last_id = last_joint;
         return result;
     }
-    part.token = ++world->last_token;
+    part.token = ++world->saving.last_token;
     part_store_add(world, &part);
     world->last_part_id++;
-    world->parts_batched = false;
+    world->part_batches.current = false;
     return CN_OK;
 }
 
@@ -72,7 +79,7 @@ cn_Result part_command(World* world, GamePart* part, uint32_t command, const voi
 bool part_set_enabled(World* world, GamePart* part, bool enabled) {
     const PartKind* kind = part_kind(part->head.kind);
     part->head.enabled = enabled;
-    world->parts_batched = false;
+    world->part_batches.current = false;
     if (kind->switched == NULL || kind->switched(world, part)) return true;
     part->head.enabled = !enabled;
     return false;
@@ -84,14 +91,14 @@ void part_destroy(World* world, GamePart* part) {
     if (kind->destroy != NULL) kind->destroy(world, part);
     GamePart gone = *part;
     part_store_remove(world, part);
-    world->parts_batched = false;
+    world->part_batches.current = false;
     destroy_members(world, &gone);
 }
 
 // NOLINTNEXTLINE(misc-no-recursion)
 void body_destroy_with_parts(World* world, cn_BodyId id) {
     // A part that made the body calls this again, and then the body is gone.
-    for (int32_t slot; (slot = id_map_find(&world->body_ids, id)) != NONE;) {
+    for (int32_t slot; (slot = id_map_find(&world->bodies.ids, id)) != NONE;) {
         GamePart* guest = body_next_guest(world, slot, NULL);
         if (guest == NULL) {
             body_destroy(world, slot);

@@ -4,18 +4,18 @@
 
 #include <stdlib.h>
 
-#include "world/loads.h"
+#include "world/bodies/loads.h"
 
 static bool make_batches(World* world) {
-    if (!array_renew(&world->allocator, world->part_batches, world->parts.list.count)) return false;
+    if (!array_renew(&world->allocator, world->part_batches.indices, world->parts.list.count)) return false;
     for (uint32_t kind = 0; kind < CN_PART_KIND_COUNT; kind++) {
         for (const GamePart* part = NULL; (part = part_store_next(&world->parts, part)) != NULL;) {
             if (part->head.kind == kind && part->head.enabled)
-                array_push(world->part_batches, (int32_t)(part - world->parts.list.data));
+                array_push(world->part_batches.indices, (int32_t)(part - world->parts.list.data));
         }
-        world->part_batch_ends[kind] = world->part_batches.count;
+        world->part_batches.ends[kind] = world->part_batches.indices.count;
     }
-    world->parts_batched = true;
+    world->part_batches.current = true;
     return true;
 }
 
@@ -35,9 +35,10 @@ bool parts_run_stage(World* world, PartStage stage) {
     if (stage == PARTS_BEFORE_COLLISION && more_steps && !loads_keep(world)) return false;
     if (stage == PARTS_AFTER_SOLVE && more_steps) loads_put_back(world);
 
-    if (!world->parts_batched && !make_batches(world)) return false;
-    for (int32_t kind = 0, start = 0; kind < CN_PART_KIND_COUNT; start = world->part_batch_ends[kind++]) {
-        PartBatch batch = {world->part_batches.data + start, world->part_batch_ends[kind] - start};
+    if (!world->part_batches.current && !make_batches(world)) return false;
+    for (int32_t kind = 0, start = 0; kind < CN_PART_KIND_COUNT; start = world->part_batches.ends[kind++]) {
+        PartBatch batch = {world->part_batches.indices.data + start, world->part_batches.ends[kind] - start,
+                           &world->part_batches.kept[kind]};
         PartHook* hook = batch.count == 0 ? NULL : part_kind((uint32_t)kind)->hooks[stage];
         if (hook != NULL && !hook(world, batch)) return false;
     }

@@ -12,8 +12,8 @@ typedef struct Target {
 } Target;
 
 INLINE Target target_of(const World* world, int32_t slot) {
-    const BodyState* state = &world->states.data[slot];
-    const Shape* shape = world->shapes.data[slot];
+    const BodyState* state = &world->bodies.states.data[slot];
+    const Shape* shape = world->bodies.shapes.data[slot];
     Mat3 rotation = mat3_from_quat(state->rotation);
     if (vec3_is_zero(shape->centroid)) return (Target){shape, rotation, state->position};
     return (Target){shape, rotation, position_add(state->position, mat3_mul(&rotation, shape->centroid))};
@@ -28,8 +28,8 @@ static Vec3 round_near(Target* target, Vec3d point) {
 }
 
 INLINE void name_part(const World* world, int32_t slot, int32_t leaf_index, int32_t material, cn_Hit* hit) {
-    const Body* body = &world->bodies.data[slot];
-    const Shape* shape = world->shapes.data[slot];
+    const Body* body = &world->bodies.records.data[slot];
+    const Shape* shape = world->bodies.shapes.data[slot];
     hit->body = body->id;
     hit->child = CN_NO_INDEX;
     hit->material = body->options.material.id;
@@ -65,11 +65,12 @@ Box probe_box(const Probe* probe) {
 
 // Gives the normal in the world's axes.
 INLINE bool hit_body(const World* world, int32_t slot, LeafFilter filter, const Ray* ray, double limit, RayHit* found) {
-    const Shape* shape = world->shapes.data[slot];
+    const Shape* shape = world->bodies.shapes.data[slot];
     // A ball looks the same however it is turned.
     if (shape->kind == SHAPE_SPHERE && vec3_is_zero(shape->centroid)) {
         found->leaf = found->triangle = found->material = NONE;
-        return hit_ball(vec3d_sub(ray->origin, world->states.data[slot].position), ray->travel, shape->radius, found) &&
+        return hit_ball(vec3d_sub(ray->origin, world->bodies.states.data[slot].position), ray->travel, shape->radius,
+                        found) &&
                found->fraction <= limit;
     }
     Target target = target_of(world, slot);

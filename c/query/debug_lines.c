@@ -14,7 +14,7 @@ static const Vec3 JOINT_COLOR = {0.1F, 0.9F, 0.9F};
 static const Vec3 BOUNDS_COLOR = {0.9F, 0.9F, 0.3F};
 
 static Vec3 color_of(const World* world, int32_t slot) {
-    const cn_BodyOptions* options = &world->bodies.data[slot].options;
+    const cn_BodyOptions* options = &world->bodies.records.data[slot].options;
     if (options->sensor) return SENSOR_COLOR;
     return body_is_dynamic(world, slot) && !body_is_awake(world, slot) ? SLEEPING_COLOR
                                                                        : MOTION_COLORS[options->motion];
@@ -39,8 +39,8 @@ void pen_set(Pen* pen, Position origin, Quat rotation, Vec3 color) {
 }
 
 static void draw_body(Pen* pen, const World* world, int32_t slot, const cn_DebugOptions* options) {
-    const BodyState* state = &world->states.data[slot];
-    const Shape* shape = world->shapes.data[slot];
+    const BodyState* state = &world->bodies.states.data[slot];
+    const Shape* shape = world->bodies.shapes.data[slot];
     Mat3 rotation = mat3_from_quat(state->rotation);
     Position centroid = position_add(vec3d_sub(state->position, options->origin), mat3_mul(&rotation, shape->centroid));
     if (options->shapes) {
@@ -58,40 +58,42 @@ static void draw_body(Pen* pen, const World* world, int32_t slot, const cn_Debug
 
 // Its normal, as long as the smaller shape is thick from its middle.
 static void draw_contact(Pen* pen, const World* world, const Contact* contact, Position origin) {
-    Shape* const* shapes = world->shapes.data;
+    Shape* const* shapes = world->bodies.shapes.data;
     float length = min_f(shapes[contact->body_a]->inner_radius, shapes[contact->body_b]->inner_radius);
-    pen_set(pen, vec3d_sub(world->placements.data[contact->body_a].center, origin), QUAT_IDENTITY, CONTACT_COLOR);
+    pen_set(pen, vec3d_sub(world->bodies.placements.data[contact->body_a].center, origin), QUAT_IDENTITY,
+            CONTACT_COLOR);
     pen_line(pen, contact->anchor_a, vec3_add_scaled(contact->anchor_a, contact->normal, length));
 }
 
 // From each dynamic body's centre of mass to its frame, from one frame to the other, and the axes of A's frame.
 static void draw_joint(Pen* pen, const World* world, int32_t index, Position origin) {
-    const int32_t* slots = world->joints.data[index].bodies;
+    const int32_t* slots = world->joints.records.data[index].bodies;
     Position point = joint_point(world, index, 0);
     pen_set(pen, vec3d_sub(point, origin), QUAT_IDENTITY, JOINT_COLOR);
     const Vec3 frames[2] = {{0, 0, 0}, position_sub(joint_point(world, index, 1), point)};
     pen_line(pen, frames[0], frames[1]);
     for (int32_t side = 0; side < 2 && slots[side] != NONE; side++) {
         if (body_is_dynamic(world, slots[side]))
-            pen_line(pen, frames[side], position_sub(world->placements.data[slots[side]].center, point));
+            pen_line(pen, frames[side], position_sub(world->bodies.placements.data[slots[side]].center, point));
     }
-    Mat3 axes =
-        mat3_from_quat(quat_mul(world->states.data[slots[0]].rotation, world->joint_setups.data[index].rotations[0]));
-    float length = min_f(world->fits.data[slots[0]].outer_radius, 0.5F * world->settings.length_unit);
+    Mat3 axes = mat3_from_quat(
+        quat_mul(world->bodies.states.data[slots[0]].rotation, world->joints.setups.data[index].rotations[0]));
+    float length = min_f(world->bodies.fits.data[slots[0]].outer_radius, 0.5F * world->settings.length_unit);
     pen_line(pen, frames[0], vec3_scale(axes.x, length));
     pen_line(pen, frames[0], vec3_scale(axes.y, 0.5F * length));
 }
 
 void debug_lines_draw(Pen* pen, const World* world, const cn_DebugOptions* options) {
-    for (int32_t slot = 0; slot < world->body_slots.used; slot++) {
-        const Body* body = &world->bodies.data[slot];
+    for (int32_t slot = 0; slot < world->bodies.slots.used; slot++) {
+        const Body* body = &world->bodies.records.data[slot];
         if (body->id != 0 && body->options.enabled) draw_body(pen, world, slot, options);
     }
-    for (int32_t i = 0; options->contacts && i < world->active_contacts.count; i++) {
-        draw_contact(pen, world, &world->contacts.data[world->active_contacts.data[i].contact], options->origin);
+    for (int32_t i = 0; options->contacts && i < world->graph.active_contacts.count; i++) {
+        draw_contact(pen, world, &world->graph.contacts.data[world->graph.active_contacts.data[i].contact],
+                     options->origin);
     }
-    for (int32_t i = 0; options->joints && i < world->joint_slots.used; i++) {
-        if (world->joints.data[i].id != 0 && world->joint_setups.data[i].options.enabled)
+    for (int32_t i = 0; options->joints && i < world->joints.slots.used; i++) {
+        if (world->joints.records.data[i].id != 0 && world->joints.setups.data[i].options.enabled)
             draw_joint(pen, world, i, options->origin);
     }
 }

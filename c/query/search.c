@@ -9,26 +9,26 @@
 #define MAX_REBUILT_ITEMS 8192
 
 void query_prepare(World* world, int32_t searches) {
-    bool rebuilding = world->inserted >= MANY_INSERTIONS;
+    bool rebuilding = world->broad_phase.inserted >= MANY_INSERTIONS;
     for (int32_t i = 0; i < MOTION_COUNT; i++) {
-        Tree* tree = &world->trees[i];
+        Tree* tree = &world->broad_phase.trees[i];
         if (rebuilding) tree_rebuild(tree, false);
         tree_refit(tree);
         if (!tree->patched || tree->item_count > MAX_REBUILT_ITEMS) continue;
-        world->searches[i] += searches;
-        if (world->searches[i] < SEARCHES_PER_ITEM * tree->item_count) continue;
+        world->broad_phase.searches[i] += searches;
+        if (world->broad_phase.searches[i] < SEARCHES_PER_ITEM * tree->item_count) continue;
         tree_rebuild(tree, true);
-        world->searches[i] = 0;
+        world->broad_phase.searches[i] = 0;
     }
-    if (rebuilding) world->inserted = 0;
+    if (rebuilding) world->broad_phase.inserted = 0;
 }
 
 // Whether any of a body counts, and if so which of its leaves.
 INLINE bool admits(const World* world, int32_t slot, const cn_QueryFilter* filter, LeafFilter* leaves) {
     *leaves = EVERY_LEAF;
-    if (filter->mask == UINT32_MAX && filter->ignore_count == 0 && world->sensor_count == 0) return true;
-    const Body* body = &world->bodies.data[slot];
-    const Shape* shape = world->shapes.data[slot];
+    if (filter->mask == UINT32_MAX && filter->ignore_count == 0 && world->bodies.sensor_count == 0) return true;
+    const Body* body = &world->bodies.records.data[slot];
+    const Shape* shape = world->bodies.shapes.data[slot];
     if (body->options.sensor && !filter->sensors) return false;
     *leaves = (LeafFilter){filter->mask, (filter->mask >> body->options.layer & 1) != 0};
     const Compound* compound = shape->kind == SHAPE_COMPOUND ? shape->compound : NULL;
@@ -54,8 +54,8 @@ void query_first(const World* world, const Probe* probe, const cn_QueryFilter* f
     aim(&sweep, probe);
     // Moving bodies mostly lie in front of the level, and a hit on one spares its meshes.
     for (int32_t tree = MOTION_COUNT - 1; tree >= 0; tree--) {
-        if (world->trees[tree].item_count == 0) continue;
-        search_begin(&sweep.stack, &world->trees[tree]);
+        if (world->broad_phase.trees[tree].item_count == 0) continue;
+        search_begin(&sweep.stack, &world->broad_phase.trees[tree]);
         for (int32_t slot; (slot = tree_sweep_next(&sweep, search_limit(hit->fraction))) != NONE;) {
             LeafFilter leaves;
             cn_Hit next;
@@ -72,7 +72,7 @@ void query_nearest(const World* world, Position point, float limit, const cn_Que
     Box box = box_at(point);
     SearchStack stack;
     for (int32_t tree = MOTION_COUNT - 1; tree >= 0; tree--) {
-        search_begin(&stack, &world->trees[tree]);
+        search_begin(&stack, &world->broad_phase.trees[tree]);
         for (int32_t slot; (slot = tree_near_next(&stack, &box, (float)hit->fraction)) != NONE;) {
             LeafFilter leaves;
             cn_Hit next;
@@ -109,20 +109,20 @@ static void sort_hits(cn_Hit* hits, int32_t count) {
 }
 
 bool query_all(World* world, const Probe* probe, const cn_QueryFilter* filter) {
-    world->query_hits.count = 0;
+    world->found.hits.count = 0;
     TreeSweep sweep;
     aim(&sweep, probe);
     for (int32_t tree = 0; tree < MOTION_COUNT; tree++) {
-        search_begin(&sweep.stack, &world->trees[tree]);
+        search_begin(&sweep.stack, &world->broad_phase.trees[tree]);
         for (int32_t slot; (slot = tree_sweep_next(&sweep, search_limit(1))) != NONE;) {
             LeafFilter leaves;
             cn_Hit hit;
             if (!admits(world, slot, filter, &leaves) || !body_cast(world, slot, leaves, probe, 1, &hit)) continue;
-            if (!array_reserve(&world->allocator, world->query_hits, world->query_hits.count + 1)) return false;
-            array_push(world->query_hits, hit);
+            if (!array_reserve(&world->allocator, world->found.hits, world->found.hits.count + 1)) return false;
+            array_push(world->found.hits, hit);
         }
     }
-    sort_hits(world->query_hits.data, world->query_hits.count);
+    sort_hits(world->found.hits.data, world->found.hits.count);
     return true;
 }
 
@@ -131,12 +131,12 @@ static Box box_around(const cn_Bounds* bounds) {
 }
 
 bool query_overlaps(World* world, const Probe* probe, const cn_Bounds* bounds, const cn_QueryFilter* filter) {
-    SortArray* keys = &world->query_keys;
+    SortArray* keys = &world->found.keys;
     keys->count = 0;
     Box box = probe != NULL ? probe_box(probe) : box_around(bounds);
     for (int32_t tree = 0; tree < MOTION_COUNT; tree++) {
         TreeWalk walk;
-        tree_walk_begin(&walk, &world->trees[tree], &box);
+        tree_walk_begin(&walk, &world->broad_phase.trees[tree], &box);
         for (int32_t slot = tree_walk_next(&walk); slot != NONE; slot = tree_walk_next(&walk)) {
             LeafFilter leaves;
             if (!admits(world, slot, filter, &leaves) || !(probe != NULL ? body_overlaps(world, slot, leaves, probe)
@@ -144,11 +144,11 @@ bool query_overlaps(World* world, const Probe* probe, const cn_Bounds* bounds, c
                 continue;
             }
             if (!array_reserve(&world->allocator, *keys, keys->count + 1)) return false;
-            array_push(*keys, (SortEntry){world->bodies.data[slot].id, 0, 0});
+            array_push(*keys, (SortEntry){world->bodies.records.data[slot].id, 0, 0});
         }
     }
     sort_entries(keys->data, keys->count);
-    if (!array_renew(&world->allocator, world->query_bodies, keys->count)) return false;
-    for (int32_t i = 0; i < keys->count; i++) array_push(world->query_bodies, (cn_BodyId)keys->data[i].key);
+    if (!array_renew(&world->allocator, world->found.bodies, keys->count)) return false;
+    for (int32_t i = 0; i < keys->count; i++) array_push(world->found.bodies, (cn_BodyId)keys->data[i].key);
     return true;
 }

@@ -38,8 +38,8 @@ void recordings_add_shape(World* world, const Shape* shape) {
 }
 
 void recordings_add_live_shapes(World* world) {
-    for (int32_t slot = 0; slot < world->body_slots.used; slot++) {
-        if (world->bodies.data[slot].id != 0) recordings_add_shape(world, world->shapes.data[slot]);
+    for (int32_t slot = 0; slot < world->bodies.slots.used; slot++) {
+        if (world->bodies.records.data[slot].id != 0) recordings_add_shape(world, world->bodies.shapes.data[slot]);
     }
 }
 
@@ -71,7 +71,7 @@ void recordings_end_step(World* world) {
         if (recording->call_writer.failed) continue;
         recording->steps++;
         // A body that sleeps still has to be hashed.
-        recording->work += 1 + world->awake.count + slots_live(&world->body_slots) / 4;
+        recording->work += 1 + world->awake.bodies.count + slots_live(&world->bodies.slots) / 4;
         if (key_frame_is_due(recording)) add_key_frame(recording);
         add_hash(recording);
     }

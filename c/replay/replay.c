@@ -11,7 +11,7 @@
 static bool lend_shapes(const cn_Replay* replay, World* world) {
     for (int32_t i = 0; i < replay->shapes.entries.count; i++) {
         const ShapeEntry* entry = &replay->shapes.entries.data[i];
-        if (entry->shape != NULL && !shape_set_add(&world->allocator, &world->saved_shapes, entry->key, entry->shape))
+        if (entry->shape != NULL && !shape_set_add(&world->allocator, &world->saving.shapes, entry->key, entry->shape))
             return false;
     }
     return true;
@@ -19,7 +19,7 @@ static bool lend_shapes(const cn_Replay* replay, World* world) {
 
 static cn_Result check_limits(const cn_Replay* replay, const World* world, uint32_t collision_steps) {
     const cn_Limits* limits = &replay->options.limits;
-    if (limits->bodies != 0 && (uint32_t)slots_live(&world->body_slots) > limits->bodies)
+    if (limits->bodies != 0 && (uint32_t)slots_live(&world->bodies.slots) > limits->bodies)
         return data_refuse(CN_DATA_OVER_LIMIT, "it has more bodies than the limit");
     if (limits->sub_steps != 0 && (uint64_t)world->settings.sub_steps * collision_steps > limits->sub_steps)
         return data_refuse(CN_DATA_OVER_LIMIT, "it has more sub-steps in a step than the limit");
@@ -104,9 +104,9 @@ static bool hand_over(const World* world, const Call* call, cn_ReplayChange* cha
     uint32_t id = call->ids[0];
     *change = (cn_ReplayChange){CN_REPLAY_DONE, id, call->bytes, call->size};
     if (call->kind == CALL_RESTORE) change->kind = CN_REPLAY_RESTORE;
-    if (call->kind == CALL_BODY_DESTROY && id_map_find(&world->body_ids, id) != NONE)
+    if (call->kind == CALL_BODY_DESTROY && id_map_find(&world->bodies.ids, id) != NONE)
         change->kind = CN_REPLAY_DESTROY_BODY;
-    if (call->kind == CALL_JOINT_DESTROY && id_map_find(&world->joint_ids, id) != NONE)
+    if (call->kind == CALL_JOINT_DESTROY && id_map_find(&world->joints.ids, id) != NONE)
         change->kind = CN_REPLAY_DESTROY_JOINT;
     if (call->kind == CALL_PART_DESTROY && part_store_find(&world->parts, id) != NULL)
         change->kind = CN_REPLAY_DESTROY_PART;
@@ -117,9 +117,10 @@ static bool hand_over(const World* world, const Call* call, cn_ReplayChange* cha
 static bool report(const World* world, const Call* call, bool ends_step, cn_ReplayChange* change) {
     if (ends_step) change->kind = CN_REPLAY_STEPPED;
     if (call->kind == CALL_BODY_SET_SHAPE) change->kind = CN_REPLAY_BODY_RESHAPED;
-    if (call->kind == CALL_BODY_CREATE) *change = (cn_ReplayChange){CN_REPLAY_BODY_MADE, world->last_id, NULL, 0};
+    if (call->kind == CALL_BODY_CREATE)
+        *change = (cn_ReplayChange){CN_REPLAY_BODY_MADE, world->bodies.last_id, NULL, 0};
     if (call->kind == CALL_JOINT_CREATE)
-        *change = (cn_ReplayChange){CN_REPLAY_JOINT_MADE, world->last_joint_id, NULL, 0};
+        *change = (cn_ReplayChange){CN_REPLAY_JOINT_MADE, world->joints.last_id, NULL, 0};
     if (call->kind == CALL_PART_CREATE) change->id = world->last_part_id;
     if (call->kind == CALL_PART_CREATE || call->kind == CALL_PART_COMMAND) change->kind = CN_REPLAY_PART_CHANGED;
     return change->kind != CN_REPLAY_DONE;

@@ -1,6 +1,6 @@
 #include "solver/batches.h"
 
-#include "world/links.h"
+#include "world/islands/links.h"
 
 // A batch is filled to this many bodies, whose contacts take about half a megabyte...
 #define BATCH_BODIES 320
@@ -13,7 +13,7 @@
 #define UNDEALT INT32_MAX
 
 INLINE Island* island_of(const World* world, int32_t slot) {
-    return &world->islands.data[world->body_islands.data[slot]];
+    return &world->islands.records.data[world->islands.of_body.data[slot]];
 }
 
 static void share_island(void* world, int32_t slot) {
@@ -26,30 +26,30 @@ static int32_t clamp_count(int32_t count, int32_t low, int32_t high) {
 
 // Gives each awake island its batch, and returns how many batches there are.
 static int32_t deal_islands(World* world, bool any_coupled) {
-    const IndexArray* awake = &world->awake_islands;
+    const IndexArray* awake = &world->awake.islands;
     int32_t threads = (int32_t)world->settings.threads;
     int32_t size = threads == 1 ? BATCH_BODIES
-                                : clamp_count(world->awake.count / (BATCHES_PER_THREAD * threads), LEAST_BATCH_BODIES,
-                                              BATCH_BODIES);
-    if (world->awake.count < 2 * size && !any_coupled) return 1;
+                                : clamp_count(world->awake.bodies.count / (BATCHES_PER_THREAD * threads),
+                                              LEAST_BATCH_BODIES, BATCH_BODIES);
+    if (world->awake.bodies.count < 2 * size && !any_coupled) return 1;
     int32_t small_bodies = 0;
     for (int32_t i = 0; i < awake->count; i++) {
-        Island* island = &world->islands.data[awake->data[i]];
+        Island* island = &world->islands.records.data[awake->data[i]];
         island->batch = island->coupled                                      ? COUPLED_BATCH
                         : island->kinematic || island->body_count > 2 * size ? SHARED_BATCH
                                                                              : UNDEALT;
         if (island->batch == UNDEALT) small_bodies += island->body_count;
     }
     if (small_bodies < 2 * size && !any_coupled) return 1;
-    for (int32_t i = 0; i < awake->count && world->trees[CN_KINEMATIC].item_count > 0; i++) {
-        const Island* island = &world->islands.data[awake->data[i]];
+    for (int32_t i = 0; i < awake->count && world->broad_phase.trees[CN_KINEMATIC].item_count > 0; i++) {
+        const Island* island = &world->islands.records.data[awake->data[i]];
         // A kinematic body moves through the sub-steps, so what it acts on must be solved beside it.
         if (island->kinematic) body_visit_links(world, island->first_body, share_island, world);
     }
 
     int32_t count = any_coupled ? COUPLED_BATCH + 1 : 1;
     for (int32_t i = 0, filled = size; i < awake->count; i++) {
-        Island* island = &world->islands.data[awake->data[i]];
+        Island* island = &world->islands.records.data[awake->data[i]];
         island->coupled = false;
         if (island->batch != UNDEALT) continue;
         if (filled >= size) {
@@ -65,9 +65,9 @@ static int32_t deal_islands(World* world, bool any_coupled) {
 // A counting sort of a list whose items, `stride` bytes apart, each hold a body's slot. `field` is the offset of the
 // list's Selection in a Batch.
 INLINE void deal_list(const World* world, const void* slots, size_t stride, int32_t count, Batch* batches,
-                      int32_t batch_count, size_t field, Room* room) {
-    int32_t* places = room_take(room, count, sizeof *places);
-    int32_t* keys = room_take(room, count, sizeof *keys);
+                      int32_t batch_count, size_t field, Arena* arena) {
+    int32_t* places = arena_take(arena, count, sizeof *places);
+    int32_t* keys = arena_take(arena, count, sizeof *keys);
     if (places == NULL || keys == NULL) return;
 #define SELECTION(batch) ((Selection*)((char*)&batches[batch] + field))
     for (int32_t i = 0; i < count; i++) {
@@ -83,41 +83,44 @@ INLINE void deal_list(const World* world, const void* slots, size_t stride, int3
 #undef SELECTION
 }
 
-static Batch* fill_batches(const World* world, int32_t count, Room* room) {
-    Batch* batches = room_take(room, count, sizeof *batches);
+static Batch* fill_batches(const World* world, int32_t count, Arena* arena) {
+    Batch* batches = arena_take(arena, count, sizeof *batches);
     if (batches == NULL) return NULL;
     if (count == 1) {
-        *batches = (Batch){{NULL, world->awake.count},
-                           {NULL, world->active_contacts.count},
-                           {NULL, world->active_joints.count},
+        *batches = (Batch){{NULL, world->awake.bodies.count},
+                           {NULL, world->graph.active_contacts.count},
+                           {NULL, world->joints.active.count},
                            false};
         return batches;
     }
     memset(batches, 0, (size_t)count * sizeof *batches);
-    deal_list(world, world->awake.data, sizeof(int32_t), world->awake.count, batches, count, offsetof(Batch, bodies),
-              room);
-    if (world->active_contacts.count > 0)
-        deal_list(world, &world->active_contacts.data->body, sizeof(ActiveContact), world->active_contacts.count,
-                  batches, count, offsetof(Batch, contacts), room);
-    if (world->active_joints.count > 0)
-        deal_list(world, &world->active_joints.data->body, sizeof(ActiveJoint), world->active_joints.count, batches,
-                  count, offsetof(Batch, joints), room);
+    deal_list(world, world->awake.bodies.data, sizeof(int32_t), world->awake.bodies.count, batches, count,
+              offsetof(Batch, bodies), arena);
+    if (world->graph.active_contacts.count > 0)
+        deal_list(world, &world->graph.active_contacts.data->body, sizeof(ActiveContact),
+                  world->graph.active_contacts.count, batches, count, offsetof(Batch, contacts), arena);
+    if (world->joints.active.count > 0)
+        deal_list(world, &world->joints.active.data->body, sizeof(ActiveJoint), world->joints.active.count, batches,
+                  count, offsetof(Batch, joints), arena);
     return batches;
 }
 
 static int32_t list_batches(World* world, int32_t count, Batch** batches) {
     for (;;) {
-        Room room = {world->batching.data, world->batching.capacity, 0};
-        *batches = fill_batches(world, count, &room);
-        if (room_sufficed(&room)) return count;
-        if (!array_renew(&world->allocator, world->batching, room.used)) return 0;
+        Arena arena = scratch_arena(&world->scratch, 0, 1);
+        *batches = fill_batches(world, count, &arena);
+        if (arena_sufficed(&arena)) {
+            scratch_keep(&world->scratch, &arena);
+            return count;
+        }
+        if (!scratch_grow(&world->allocator, &world->scratch, arena.used)) return 0;
     }
 }
 
 int32_t batches_deal_singly(World* world, Batch** batches) {
     int32_t count = 1;
-    for (int32_t i = 0; i < world->awake_islands.count; i++) {
-        Island* island = &world->islands.data[world->awake_islands.data[i]];
+    for (int32_t i = 0; i < world->awake.islands.count; i++) {
+        Island* island = &world->islands.records.data[world->awake.islands.data[i]];
         island->batch = island->coupled ? count++ : SHARED_BATCH;
         island->coupled = false;
     }

@@ -23,11 +23,11 @@ typedef struct Batch {
 } Batch;
 
 INLINE const Contact* batch_contact(const World* world, const Batch* batch, int32_t index) {
-    return &world->contacts.data[world->active_contacts.data[selected(batch->contacts, index)].contact];
+    return &world->graph.contacts.data[world->graph.active_contacts.data[selected(batch->contacts, index)].contact];
 }
 
 // Each awake island that is marked `coupled` loses the mark and gets a batch of its own, and batch 0 has the rest.
-// Batches lie in the world's working room. Returns how many there are, or zero when memory has run out.
+// Batches are kept in the world's scratch. Returns how many there are, or zero when memory has run out.
 int32_t batches_deal_singly(World* world, Batch** batches);
 
 // The same for the soft solver. If `any_coupled`, the islands that are marked so go in a batch that counts as solved.

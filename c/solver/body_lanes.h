@@ -4,9 +4,9 @@
 #include "solver/solver_bodies.h"
 
 // A linear and an angular part: velocities, displacements or impulses.
-typedef struct Motion {
+typedef struct SpatialVector {
     Wide3 linear, angular;
-} Motion;
+} SpatialVector;
 
 typedef struct BundleRange {
     int32_t first, count;
@@ -28,14 +28,14 @@ INLINE Softness softness(float hertz, float damping_ratio, float h) {
 #define LANE_RECORDS(array, indices)                                                                                   \
     { &(array)[(indices)[0]], &(array)[(indices)[1]], &(array)[(indices)[2]], &(array)[(indices)[3]] }
 
-INLINE Motion gather_velocities(const SolverBody* bodies, const int32_t indices[LANES]) {
+INLINE SpatialVector gather_velocities(const SolverBody* bodies, const int32_t indices[LANES]) {
     const SolverBody* lanes[LANES] = LANE_RECORDS(bodies, indices);
-    return (Motion){wide3_from(f4_gather(lanes, velocity)), wide3_from(f4_gather(lanes, spin))};
+    return (SpatialVector){wide3_from(f4_gather(lanes, velocity)), wide3_from(f4_gather(lanes, spin))};
 }
 
-INLINE Motion gather_displacements(const SolverBody* bodies, const int32_t indices[LANES]) {
+INLINE SpatialVector gather_displacements(const SolverBody* bodies, const int32_t indices[LANES]) {
     const SolverBody* lanes[LANES] = LANE_RECORDS(bodies, indices);
-    return (Motion){wide3_from(f4_gather(lanes, shift)), wide3_from(f4_gather(lanes, turn))};
+    return (SpatialVector){wide3_from(f4_gather(lanes, shift)), wide3_from(f4_gather(lanes, turn))};
 }
 
 INLINE void gather_responses(const Response* responses, const int32_t indices[LANES], Wide3* inverse_mass,
@@ -49,7 +49,7 @@ INLINE void gather_responses(const Response* responses, const int32_t indices[LA
 
 // Adds or subtracts a change in velocities. `dynamic` has a bit for each lane to write: threads would fight over the
 // cache lines of other bodies.
-INLINE void scatter_change(SolverBody* bodies, const int32_t indices[LANES], uint32_t dynamic, Motion change,
+INLINE void scatter_change(SolverBody* bodies, const int32_t indices[LANES], uint32_t dynamic, SpatialVector change,
                            bool subtract) {
     F4x4 linear = wide3_rows(change.linear);
     F4x4 angular = wide3_rows(change.angular);

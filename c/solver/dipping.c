@@ -1,7 +1,7 @@
 #include "solver/dipping.h"
 
 #include "collide/surface_contacts.h"
-#include "contacts/strides.h"
+#include "contacts/sweeps.h"
 #include "world/tolerances.h"
 
 // A corner may also dip in and come out again, so the path is tried once for each of these angles, up to a limit.
@@ -18,20 +18,19 @@ typedef struct Overlap {
 
 static Overlap overlap_at(const World* world, const Collider* target, const Collider* part, float fraction) {
     float slop = pair_slop(world, target->shape, part->shape);
-    Approach approach = {
-        .input = {target->shape, part->shape, passage_pose(world, target, part, 1 - fraction), 0, slop},
-        .slop = slop,
-        .overlapped = true};
+    Approach approach = {.input = {target->shape, part->shape, sweep_pose(world, target, part, 1 - fraction), 0, slop},
+                         .slop = slop,
+                         .overlapped = true};
     SurfacePatch patches[MAX_PATCHES];
     int32_t count = 1;
     if (shape_is_surface(target->shape)) {
         count = surface_find_patches(&approach, patches);
     } else {
-        collide_shapes(&approach.input, &(CollideCache){0}, &patches->meeting.manifold);
+        collide_shapes(&approach.input, &(CollideCache){0}, &patches->toi.manifold);
     }
     Overlap deepest = {0};
     for (int32_t i = 0; i < count; i++) {
-        const Manifold* manifold = &patches[i].meeting.manifold;
+        const Manifold* manifold = &patches[i].toi.manifold;
         if (-manifold->separation > deepest.depth) deepest = (Overlap){-manifold->separation, manifold->normal};
     }
     return deepest;
@@ -41,8 +40,8 @@ bool find_dip(const World* world, const Collider* target, const Collider* part, 
     float slop = pair_slop(world, target->shape, part->shape);
     float allowed = max_f(GUARDED_SHARE * part->shape->inner_radius, MARGIN_SLOPS * slop);
     float end = *fraction;
-    Stride stride = body_stride(world, part->slot);
-    float angle = end * (vec3_length(stride.turn) + vec3_length(stride.sway));
+    Displacement displacement = body_displacement(world, part->slot);
+    float angle = end * (vec3_length(displacement.turn) + vec3_length(displacement.sway));
     int32_t samples = angle < MAX_SAMPLES * SAMPLED_ANGLE ? 1 + (int32_t)(angle / SAMPLED_ANGLE) : MAX_SAMPLES;
     float before = -1;
     float early = 0;

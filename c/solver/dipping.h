@@ -3,12 +3,12 @@
 #pragma once
 
 #include "solver/solver_bodies.h"
-#include "world/colliders.h"
+#include "world/graph/colliders.h"
 
 // Whether a turn by this angle takes a body's points so far from their straight lines as to need the guard.
 INLINE bool body_may_dip(const World* world, int32_t slot, float angle) {
-    return 0.5F * angle * angle * world->fits.data[slot].swing_radius >
-           GUARDED_SHARE * world->shapes.data[slot]->inner_radius;
+    return 0.5F * angle * angle * world->bodies.fits.data[slot].swing_radius >
+           GUARDED_SHARE * world->bodies.shapes.data[slot]->inner_radius;
 }
 
 // Whether a collider was deep in a target by the share `fraction` of the last step. If so, that becomes a share at

@@ -5,9 +5,12 @@
 #include "math/wide_trig.h"
 #include "solver/dipping.h"
 #include "solver/gyroscopic.h"
+#include "world/bodies/mass.h"
+#include "world/broad_phase/proxies.h"
 #include "world/joints/joints.h"
-#include "world/mass.h"
-#include "world/proxies.h"
+
+ASSERT_LANE(Dynamics, linear_damping, 2, max_speed);
+ASSERT_LANE(Dynamics, linear_damping, 3, max_angular_speed);
 
 // A velocity that decays would end as a denormal, which is slow and cannot be flushed in WebAssembly.
 #define LEAST_SPEED 1e-12F
@@ -41,7 +44,7 @@ static void tumble(const BodyState* const states[LANES], const Dynamics* const d
     Wide3 own = wide3_from(f4_gather(dynamics, inverse_inertia));
     Wide3 used = own;
     Wide3 start = {0};
-    Mask steadied = tumbling & ((notes & NOTE_STEADIED) != 0);
+    Mask steadied = tumbling & ((notes & SOLVE_STEADIED) != 0);
     if (mask_bits(steadied) != 0) {
         start = wide_quat_rotate(back, bodies_gather_spins(states));
         used = wide3_select(steadied, gyroscopic_steadied(start, own, dt), own);
@@ -71,15 +74,16 @@ static void work_out_group(const SolverBodies* bodies, int32_t group, Outcome* o
         int32_t index = body_in_group(bodies, group, lane);
         int32_t slot = bodies->slots[index];
         solved[lane] = &bodies->states[index + 1];
-        if (world->dynamics.data[slot].flags & DYNAMICS_LED) {
-            bodies->states[index + 1].turn += row_from_vec3(world->strides.data[selected(bodies->awake, index)].turn);
-            world->dynamics.data[slot].flags ^= DYNAMICS_LED;
+        if (world->bodies.dynamics.data[slot].flags & DYNAMICS_LED) {
+            bodies->states[index + 1].turn +=
+                row_from_vec3(world->work.displacements.data[selected(bodies->awake, index)].turn);
+            world->bodies.dynamics.data[slot].flags ^= DYNAMICS_LED;
         }
         notes[lane] = bodies->notes[index];
-        placements[lane] = &world->placements.data[slot];
-        states[lane] = &world->states.data[slot];
-        fits[lane] = &world->fits.data[slot];
-        dynamics[lane] = &world->dynamics.data[slot];
+        placements[lane] = &world->bodies.placements.data[slot];
+        states[lane] = &world->bodies.states.data[slot];
+        fits[lane] = &world->bodies.fits.data[slot];
+        dynamics[lane] = &world->bodies.dynamics.data[slot];
     }
     F4x4 limits = f4_gather(dynamics, linear_damping);
     Wide3 velocity = wide3_from(f4_gather(solved, velocity));
@@ -102,10 +106,10 @@ static void work_out_group(const SolverBodies* bodies, int32_t group, Outcome* o
     // A body that did not turn keeps the very bits of its rotation.
     WideQuat old = wide_quat_from(f4_gather(placements, rotation));
     Mask turned = wide3_dot(turn, turn) > f4(0);
-    Mask jointed = (notes & NOTE_JOINTED) != 0;
+    Mask jointed = (notes & SOLVE_JOINTED) != 0;
     I4 flags = {(int32_t)dynamics[0]->flags, (int32_t)dynamics[1]->flags, (int32_t)dynamics[2]->flags,
                 (int32_t)dynamics[3]->flags};
-    Mask tumbling = ((notes & NOTE_TUMBLES) != 0) & turned;
+    Mask tumbling = ((notes & SOLVE_TUMBLES) != 0) & turned;
     WideQuat steady = wide_quat_from_rotation_vector(turn);
     WideQuat q = steady;
     outcome->sway = (F4x4){0};
@@ -146,20 +150,20 @@ static void work_out_group(const SolverBodies* bodies, int32_t group, Outcome* o
     }
     threshold = f4_keep((flags & DYNAMICS_KINEMATIC) == 0, threshold);
     outcome->quiet =
-        mask_bits((motion <= threshold) & ((flags & DYNAMICS_SLEEPLESS) == 0) & ((notes & NOTE_DRIVEN) == 0));
+        mask_bits((motion <= threshold) & ((flags & DYNAMICS_SLEEPLESS) == 0) & ((notes & SOLVE_DRIVEN) == 0));
 }
 
 // `shift` ends with the angle turned. Turning moves a collider's centre only if that is not the centre of mass.
 INLINE bool needs_guard(const World* world, int32_t slot, F4 shift) {
-    uint32_t flags = world->dynamics.data[slot].flags;
+    uint32_t flags = world->bodies.dynamics.data[slot].flags;
     if (flags & (DYNAMICS_KINEMATIC | DYNAMICS_SENSOR)) return false;
-    const Shape* shape = world->shapes.data[slot];
-    const Fit* fit = &world->fits.data[slot];
+    const Shape* shape = world->bodies.shapes.data[slot];
+    const Fit* fit = &world->bodies.fits.data[slot];
     float lever = shape->kind == SHAPE_COMPOUND ? fit->swing_radius : fit->swing_radius - shape->core_radius;
     float allowed = max_f(GUARDED_SHARE * shape->inner_radius - shift[3] * lever, 0);
     // The expected path is known to be clear only if it gave no contact.
     Vec3 stray = vec3_from_row(shift);
-    if (world->footing_counts.data[slot] == 0) stray = vec3_sub(stray, world->placements.data[slot].travel);
+    if (world->graph.ground_counts.data[slot] == 0) stray = vec3_sub(stray, world->bodies.placements.data[slot].travel);
     return (flags & DYNAMICS_CONTINUOUS) || body_may_dip(world, slot, shift[3]) ||
            vec3_length_squared(stray) >= allowed * allowed;
 }
@@ -168,39 +172,39 @@ static void apply_outcome(const SolverBodies* bodies, int32_t index, const Outco
     World* world = bodies->world;
     int32_t slot = bodies->slots[index];
     int32_t place = selected(bodies->awake, index);
-    BodyState* state = &world->states.data[slot];
-    Placement* placement = &world->placements.data[slot];
-    History* history = &world->histories.data[slot];
-    squeezes_note_outset(world, place, state, vec3_from_row(outcome->velocity.row[lane]));
+    BodyState* state = &world->bodies.states.data[slot];
+    Placement* placement = &world->bodies.placements.data[slot];
+    History* history = &world->bodies.histories.data[slot];
+    squeezes_note_velocities(world, place, state, vec3_from_row(outcome->velocity.row[lane]));
     state->velocity = vec3_from_row(outcome->velocity.row[lane]);
     Vec3 spin = vec3_from_row(outcome->spin.row[lane]);
-    if (world->dynamics.data[slot].flags & DYNAMICS_PARTLY_FIXED) {
+    if (world->bodies.dynamics.data[slot].flags & DYNAMICS_PARTLY_FIXED) {
         Quat rotation;
         f4_store(&rotation, outcome->rotation.row[lane]);
         spin = vec3d_round_within(vec3_widen(body_spin_keeping_fixed_axes(world, slot, rotation, spin)),
-                                  world->dynamics.data[slot].max_angular_speed);
+                                  world->bodies.dynamics.data[slot].max_angular_speed);
     }
     state->angular_velocity = spin;
     history->quiet_time = outcome->quiet >> lane & 1 ? history->quiet_time + bodies->dt : 0;
 
     F4 shift = outcome->shift.row[lane];
-    world->strides.data[place] =
-        (Stride){vec3_from_row(shift), vec3_from_row(outcome->turn.row[lane]), vec3_from_row(outcome->sway.row[lane])};
+    world->work.displacements.data[place] = (Displacement){vec3_from_row(shift), vec3_from_row(outcome->turn.row[lane]),
+                                                           vec3_from_row(outcome->sway.row[lane])};
     bool guarded = needs_guard(world, slot, shift);
     if (outcome->moved >> lane & 1) {
         body_note_move(world, slot);
         placement->center = position_add(placement->center, vec3_from_row(shift));
-        placement->swung += shift[3] * world->fits.data[slot].swing_radius;
+        placement->swung += shift[3] * world->bodies.fits.data[slot].swing_radius;
         f4_store(&placement->rotation, outcome->rotation.row[lane]);
         // The solver gave it its spin with the inertia that it had before it turned.
-        if (guarded && !(bodies->notes[index] & NOTE_TUMBLES) && body_may_dip(world, slot, shift[3]))
+        if (guarded && !(bodies->notes[index] & SOLVE_TUMBLES) && body_may_dip(world, slot, shift[3]))
             body_keep_spin_energy(world, slot, placement->rotation);
         state->rotation = placement->rotation;
         state->position = position_add(placement->center, vec3_from_row(-outcome->center_offset.row[lane]));
     }
-    world->moved.data[place] = history->moved_tick == world->tick ? history->id : 0;
-    world->notes.data[place] = bodies->notes[index] | (proxy_fit(world, slot) ? NOTE_ESCAPED : 0) |
-                               (guarded ? NOTE_STRAYED : 0) | (outcome->wild >> lane & 1 ? NOTE_WILD : 0);
+    world->events.moved.data[place] = history->moved_tick == world->tick ? history->id : 0;
+    world->work.solve_flags.data[place] = bodies->notes[index] | (proxy_fit(world, slot) ? SOLVE_ESCAPED : 0) |
+                                          (guarded ? SOLVE_STRAYED : 0) | (outcome->wild >> lane & 1 ? SOLVE_WILD : 0);
 }
 
 void bodies_finalize(void* context, int32_t begin, int32_t end) {
@@ -215,11 +219,12 @@ void bodies_finalize(void* context, int32_t begin, int32_t end) {
 }
 
 void bodies_commit(World* world) {
-    world->moved.count = 0;
-    for (int32_t i = 0; i < world->awake.count; i++) {
-        if (world->notes.data[i] & NOTE_ESCAPED) proxy_commit(world, world->awake.data[i]);
-        if (world->notes.data[i] & NOTE_WILD) body_forget_joint_impulses(world, world->awake.data[i]);
-        world->moved.data[world->moved.count] = world->moved.data[i];
-        world->moved.count += world->moved.data[i] != 0;
+    world->events.moved.count = 0;
+    for (int32_t i = 0; i < world->awake.bodies.count; i++) {
+        if (world->work.solve_flags.data[i] & SOLVE_ESCAPED) proxy_commit(world, world->awake.bodies.data[i]);
+        if (world->work.solve_flags.data[i] & SOLVE_WILD)
+            body_forget_joint_impulses(world, world->awake.bodies.data[i]);
+        world->events.moved.data[world->events.moved.count] = world->events.moved.data[i];
+        world->events.moved.count += world->events.moved.data[i] != 0;
     }
 }

@@ -1,11 +1,11 @@
 #include "solver/guard.h"
 
 #include "contacts/contact_rules.h"
-#include "contacts/strides.h"
+#include "contacts/sweeps.h"
 #include "solver/dipping.h"
 #include "solver/rewind.h"
 #include "solver/solver_bodies.h"
-#include "world/pairs.h"
+#include "world/graph/pairs.h"
 
 // The ball is this share of the inner radius, so a body that slides along a surface never stalls on it. Smaller ones
 // serve where the first overlaps from the start.
@@ -23,55 +23,58 @@ static const float BALL_SHARES[] = {0.5F, 0.1F, 0.01F};
 
 #define GUARD_GRAIN 8
 
-typedef struct Sweep {
+typedef struct GuardQuery {
     const World* world;
     Collider part;
-    Hold* hold;
+    MotionClamp* clamp;
     float end; // The share of the step at which to look for dips.
-} Sweep;
+} GuardQuery;
 
 // Whether the caller turned off a contact between two bodies for this step.
 static bool was_let_through(const World* world, int32_t slot, int32_t other) {
-    if (!world->bodies.data[slot].options.pre_solve && !world->bodies.data[other].options.pre_solve) return false;
+    if (!world->bodies.records.data[slot].options.pre_solve && !world->bodies.records.data[other].options.pre_solve)
+        return false;
     int32_t pair = pair_find(world, slot, other);
-    int32_t index = pair == NONE ? NONE : world->pairs.data[pair].contact;
-    while (index != NONE && !world->contacts.data[index].muted) index = world->contacts.data[index].next;
+    int32_t index = pair == NONE ? NONE : world->graph.pairs.data[pair].contact;
+    while (index != NONE && !world->graph.contacts.data[index].muted) index = world->graph.contacts.data[index].next;
     return index != NONE;
 }
 
 // Turning bends the path as the target sees it, and a chord of an arc of radius r strays from it by r θ² / 8. Zero for
 // a target that turns too fast to follow, since the chords would cut through one that the body only touches.
-static int32_t count_pieces(const Sweep* sweep, int32_t other) {
-    const World* world = sweep->world;
-    Stride own = body_stride(world, sweep->part.slot);
-    Stride target = body_stride(world, other);
-    Vec3 lever = vec3_from_row(sweep->part.pose.origin);
-    Vec3 arm = position_sub(world->placements.data[sweep->part.slot].center, world->placements.data[other].center);
+static int32_t count_pieces(const GuardQuery* query, int32_t other) {
+    const World* world = query->world;
+    Displacement own = body_displacement(world, query->part.slot);
+    Displacement target = body_displacement(world, other);
+    Vec3 lever = vec3_from_row(query->part.pose.origin);
+    Vec3 arm = position_sub(world->bodies.placements.data[query->part.slot].center,
+                            world->bodies.placements.data[other].center);
     float angle = vec3_length(target.turn);
     float by_target =
         angle * (angle * (vec3_length(arm) + vec3_length(lever)) + 2 * vec3_length(vec3_sub(own.shift, target.shift)));
     float by_itself = vec3_length(own.turn) * vec3_length(vec3_cross(own.turn, lever));
-    float allowed = 8 * GUARDED_SHARE * sweep->part.shape->inner_radius;
+    float allowed = 8 * GUARDED_SHARE * query->part.shape->inner_radius;
     if (!(by_target < MAX_PIECES * MAX_PIECES * allowed)) return 0;
     float pieces = 1 + sqrtf((by_target + by_itself) / allowed);
     return pieces < MAX_PIECES ? (int32_t)pieces : MAX_PIECES;
 }
 
 // On a hit, `center` is where the ball then is in the target's frame.
-static bool cast_ball(const Sweep* sweep, const Collider* target, const Passage* passage, ShapeHit* hit, Vec3* center) {
-    int32_t pieces = count_pieces(sweep, target->slot);
-    float inner_radius = sweep->part.shape->inner_radius;
-    Transform from = passage->start;
+static bool cast_ball(const GuardQuery* query, const Collider* target, const Sweep* sweep, ShapeHit* hit,
+                      Vec3* center) {
+    int32_t pieces = count_pieces(query, target->slot);
+    float inner_radius = query->part.shape->inner_radius;
+    Transform from = sweep->start;
     for (int32_t piece = 1; piece <= pieces; piece++) {
         Transform to = piece == pieces
-                           ? passage->end
-                           : passage_pose(sweep->world, target, &sweep->part, 1 - (float)piece / (float)pieces);
+                           ? sweep->end
+                           : sweep_pose(query->world, target, &query->part, 1 - (float)piece / (float)pieces);
         Vec3 travel = vec3_sub(to.origin, from.origin);
-        if (pieces == 1 && vec3_length(travel) <= (sweep->hold->crushed ? 0 : GUARDED_SHARE * inner_radius)) break;
+        if (pieces == 1 && vec3_length(travel) <= (query->clamp->crushed ? 0 : GUARDED_SHARE * inner_radius)) break;
         for (size_t i = 0; i < sizeof BALL_SHARES / sizeof *BALL_SHARES; i++) {
             float radius = BALL_SHARES[i] * inner_radius;
             Shape ball = {.kind = SHAPE_SPHERE, .radius = radius, .inner_radius = radius};
-            if (!shape_cast(&(ShapeCast){target->shape, passage->filter, &ball, from, travel, 1, true}, hit)) continue;
+            if (!shape_cast(&(ShapeCast){target->shape, sweep->filter, &ball, from, travel, 1, true}, hit)) continue;
             *center = vec3_add_scaled(from.origin, travel, hit->fraction);
             hit->fraction = ((float)(piece - 1) + hit->fraction) / (float)pieces;
             return true;
@@ -82,169 +85,173 @@ static bool cast_ball(const Sweep* sweep, const Collider* target, const Passage*
 }
 
 // What takes a collider from where it was at the hit to the same place on the target, as that is now.
-static Vec3 carry_by(const Sweep* sweep, const Passage* passage, Vec3 center, float undone) {
-    Stride own = body_stride(sweep->world, sweep->part.slot);
-    Vec3 lever = vec3_from_row(sweep->part.pose.origin);
-    Vec3 swung = vec3_sub(lever, quat_rotate(stride_undo_turn(&own, undone), lever));
-    Vec3 back = mat3_mul(&passage->frame.rotation, vec3_sub(center, passage->end.origin));
+static Vec3 carry_by(const GuardQuery* query, const Sweep* sweep, Vec3 center, float undone) {
+    Displacement own = body_displacement(query->world, query->part.slot);
+    Vec3 lever = vec3_from_row(query->part.pose.origin);
+    Vec3 swung = vec3_sub(lever, quat_rotate(displacement_undo_turn(&own, undone), lever));
+    Vec3 back = mat3_mul(&sweep->frame.rotation, vec3_sub(center, sweep->end.origin));
     return vec3_add(back, vec3_add_scaled(swung, own.shift, undone));
 }
 
 static float angle_turned(const World* world, int32_t slot) {
-    return vec3_length(body_stride(world, slot).turn);
+    return vec3_length(body_displacement(world, slot).turn);
 }
 
 // A contact is with the first corner to come near. If others follow in the same step, it cannot keep the body out.
 static bool is_guarded_against_all(const World* world, int32_t slot) {
     float angle = angle_turned(world, slot);
-    return (world->dynamics.data[slot].flags & DYNAMICS_CONTINUOUS) ||
-           (body_is_awake(world, slot) && (world->notes.data[world->awake_indices.data[slot]] & NOTE_DEFLECTED)) ||
-           (angle > QUARTER_TURN && body_may_dip(world, slot, angle) && world->joint_edges.data[slot] == NONE);
+    return (world->bodies.dynamics.data[slot].flags & DYNAMICS_CONTINUOUS) ||
+           (body_is_awake(world, slot) &&
+            (world->work.solve_flags.data[world->awake.indices.data[slot]] & SOLVE_DEFLECTED)) ||
+           (angle > QUARTER_TURN && body_may_dip(world, slot, angle) && world->joints.first_edges.data[slot] == NONE);
 }
 
 // Takes the hit if it is the earliest, and solid. Ties go to the older body, whatever the order of the tree.
-static bool offer_hit(const Sweep* sweep, int32_t other, float fraction, Vec3 normal) {
-    const World* world = sweep->world;
-    int32_t slot = sweep->part.slot;
-    Hold* hold = sweep->hold;
-    uint32_t id = world->bodies.data[other].id;
-    if (fraction > hold->fraction || (fraction == hold->fraction && id > hold->obstacle) ||
+static bool offer_hit(const GuardQuery* query, int32_t other, float fraction, Vec3 normal) {
+    const World* world = query->world;
+    int32_t slot = query->part.slot;
+    MotionClamp* clamp = query->clamp;
+    uint32_t id = world->bodies.records.data[other].id;
+    if (fraction > clamp->fraction || (fraction == clamp->fraction && id > clamp->obstacle) ||
         !body_blocks_toward(world, other, normal) || !body_blocks_toward(world, slot, vec3_neg(normal)) ||
         was_let_through(world, slot, other))
         return false;
     // Two bodies that both hold back go back along their own paths. Otherwise this one stays where it met the other.
     bool mutual = body_is_dynamic(world, other) && is_guarded_against_all(world, other);
-    hold->fraction = fraction;
-    hold->obstacle = id;
-    hold->obstacle_moves = !mutual && body_is_awake(world, other);
-    hold->carry = vec3(0, 0, 0);
+    clamp->fraction = fraction;
+    clamp->obstacle = id;
+    clamp->obstacle_moves = !mutual && body_is_awake(world, other);
+    clamp->carry = vec3(0, 0, 0);
     return true;
 }
 
-static void look_for_dip(const Sweep* sweep, const Collider* target) {
-    float fraction = sweep->end;
+static void look_for_dip(const GuardQuery* query, const Collider* target) {
+    float fraction = query->end;
     Vec3 normal;
-    if (!colliders_may_collide(sweep->world, target, &sweep->part) ||
-        !find_dip(sweep->world, target, &sweep->part, &fraction, &normal) ||
-        !offer_hit(sweep, target->slot, fraction, normal) || !sweep->hold->obstacle_moves)
+    if (!colliders_may_collide(query->world, target, &query->part) ||
+        !find_dip(query->world, target, &query->part, &fraction, &normal) ||
+        !offer_hit(query, target->slot, fraction, normal) || !query->clamp->obstacle_moves)
         return;
-    Passage passage = passage_of(sweep->world, target, &sweep->part, false);
-    Vec3 center = passage_pose(sweep->world, target, &sweep->part, 1 - fraction).origin;
-    sweep->hold->carry = carry_by(sweep, &passage, center, 1 - fraction);
+    Sweep sweep = sweep_of(query->world, target, &query->part, false);
+    Vec3 center = sweep_pose(query->world, target, &query->part, 1 - fraction).origin;
+    query->clamp->carry = carry_by(query, &sweep, center, 1 - fraction);
 }
 
-static void look_for_dips(const Sweep* sweep, const Collider* target) {
+static void look_for_dips(const GuardQuery* query, const Collider* target) {
     if (target->shape->kind != SHAPE_COMPOUND) {
-        look_for_dip(sweep, target);
+        look_for_dip(query, target);
         return;
     }
-    F4 center = row_from_vec3(passage_pose(sweep->world, target, &sweep->part, 1 - sweep->end).origin);
-    Box box = box_padded((Box){center, center}, sweep->part.shape->core_radius + sweep->part.shape->radius);
+    F4 center = row_from_vec3(sweep_pose(query->world, target, &query->part, 1 - query->end).origin);
+    Box box = box_padded((Box){center, center}, query->part.shape->core_radius + query->part.shape->radius);
     TreeWalk walk;
     tree_walk_begin(&walk, &target->shape->compound->tree, &box);
     for (int32_t leaf = tree_walk_next(&walk); leaf != NONE; leaf = tree_walk_next(&walk)) {
         Collider piece = leaf_collider(target, leaf);
-        look_for_dip(sweep, &piece);
+        look_for_dip(query, &piece);
     }
 }
 
-static void look_for_passage(const Sweep* sweep, const Collider* target) {
-    Passage passage = passage_of(sweep->world, target, &sweep->part, true);
+static void look_for_sweep(const GuardQuery* query, const Collider* target) {
+    Sweep sweep = sweep_of(query->world, target, &query->part, true);
     ShapeHit hit;
     Vec3 center;
-    if (!passage_collides(target, &passage) || !cast_ball(sweep, target, &passage, &hit, &center)) return;
-    Vec3 normal = mat3_mul(&passage.frame.rotation, hit.normal);
-    if (!offer_hit(sweep, target->slot, hit.fraction, normal)) return;
-    Vec3 carry = sweep->hold->obstacle_moves ? carry_by(sweep, &passage, center, 1 - hit.fraction) : vec3(0, 0, 0);
-    sweep->hold->carry = vec3_add_scaled(carry, normal, CLEARANCE_SHARE * sweep->part.shape->inner_radius);
+    if (!sweep_collides(target, &sweep) || !cast_ball(query, target, &sweep, &hit, &center)) return;
+    Vec3 normal = mat3_mul(&sweep.frame.rotation, hit.normal);
+    if (!offer_hit(query, target->slot, hit.fraction, normal)) return;
+    Vec3 carry = query->clamp->obstacle_moves ? carry_by(query, &sweep, center, 1 - hit.fraction) : vec3(0, 0, 0);
+    query->clamp->carry = vec3_add_scaled(carry, normal, CLEARANCE_SHARE * query->part.shape->inner_radius);
 }
 
-static bool may_dip(const Collider* part, const Stride* stride) {
-    return min_f(0.5F * vec3_length(stride->turn), 1) * collider_pace(part, stride->turn) +
-               collider_pace(part, stride->sway) >
+static bool may_dip(const Collider* part, const Displacement* displacement) {
+    return min_f(0.5F * vec3_length(displacement->turn), 1) * collider_pace(part, displacement->turn) +
+               collider_pace(part, displacement->sway) >
            GUARDED_SHARE * part->shape->inner_radius;
 }
 
-static void sweep_body(const World* world, Hold* hold, bool dips) {
-    int32_t slot = world->awake.data[hold->index];
+static void sweep_body(const World* world, MotionClamp* clamp, bool dips) {
+    int32_t slot = world->awake.bodies.data[clamp->index];
     Collider whole = body_collider(world, slot);
-    Stride stride = world->strides.data[hold->index];
-    float end = hold->fraction;
-    bool held = hold->obstacle != 0;
+    Displacement displacement = world->work.displacements.data[clamp->index];
+    float end = clamp->fraction;
+    bool held = clamp->obstacle != 0;
     for (int32_t i = 0; i < collider_count(&whole); i++) {
-        Sweep sweep = {world, collider_at(&whole, i), hold, end};
-        if (dips && !held && !may_dip(&sweep.part, &stride)) continue;
-        const Shape* shape = sweep.part.shape;
-        F4 center = sweep.part.pose.origin;
-        float reach =
-            (dips ? shape->core_radius + shape->radius : shape->inner_radius) +
-            min_f(vec3_length(stride.turn) + vec3_length(stride.sway), 2) * vec3_length(vec3_from_row(center));
-        Box box = box_placed(box_swept(box_padded((Box){center, center}, reach), -row_from_vec3(stride.shift)),
-                             world->placements.data[slot].center);
-        for (int32_t tree = CN_STATIC; tree < hold->tree_count && !(dips && tree == CN_DYNAMIC); tree++) {
+        GuardQuery query = {world, collider_at(&whole, i), clamp, end};
+        if (dips && !held && !may_dip(&query.part, &displacement)) continue;
+        const Shape* shape = query.part.shape;
+        F4 center = query.part.pose.origin;
+        float reach = (dips ? shape->core_radius + shape->radius : shape->inner_radius) +
+                      min_f(vec3_length(displacement.turn) + vec3_length(displacement.sway), 2) *
+                          vec3_length(vec3_from_row(center));
+        Box box = box_placed(box_swept(box_padded((Box){center, center}, reach), -row_from_vec3(displacement.shift)),
+                             world->bodies.placements.data[slot].center);
+        for (int32_t tree = CN_STATIC; tree < clamp->tree_count && !(dips && tree == CN_DYNAMIC); tree++) {
             TreeWalk walk;
-            tree_walk_begin(&walk, &world->trees[tree], &box);
+            tree_walk_begin(&walk, &world->broad_phase.trees[tree], &box);
             for (int32_t other = tree_walk_next(&walk); other != NONE; other = tree_walk_next(&walk)) {
-                if (other == slot || world->bodies.data[other].options.sensor ||
+                if (other == slot || world->bodies.records.data[other].options.sensor ||
                     !bodies_may_collide(world, slot, other))
                     continue;
                 Collider target = body_collider(world, other);
-                (dips ? look_for_dips : look_for_passage)(&sweep, &target);
+                (dips ? look_for_dips : look_for_sweep)(&query, &target);
             }
         }
     }
 }
 
-static void guard_body(const World* world, Hold* hold) {
-    sweep_body(world, hold, false);
+static void guard_body(const World* world, MotionClamp* clamp) {
+    sweep_body(world, clamp, false);
     // A joint may drag a limb into a surface against its contact. Holding it back for that would stall the whole set.
-    int32_t slot = world->awake.data[hold->index];
-    if (world->joint_edges.data[slot] != NONE) return;
-    if (hold->obstacle == 0 && !body_may_dip(world, slot, angle_turned(world, slot))) return;
+    int32_t slot = world->awake.bodies.data[clamp->index];
+    if (world->joints.first_edges.data[slot] != NONE) return;
+    if (clamp->obstacle == 0 && !body_may_dip(world, slot, angle_turned(world, slot))) return;
     // Where one part of it went in, another may be deep in something else.
     float end = FLT_MAX;
-    for (int32_t i = 0; i < MAX_DIP_SEARCHES && hold->fraction < end; i++) {
-        end = hold->fraction;
-        sweep_body(world, hold, true);
+    for (int32_t i = 0; i < MAX_DIP_SEARCHES && clamp->fraction < end; i++) {
+        end = clamp->fraction;
+        sweep_body(world, clamp, true);
     }
 }
 
 static void sweep_bodies(void* context, int32_t begin, int32_t end) {
     const World* world = context;
-    for (int32_t i = begin; i < end; i++) guard_body(world, &world->holds.data[i]);
+    for (int32_t i = begin; i < end; i++) guard_body(world, &world->work.clamps.data[i]);
 }
 
-static bool add_hold(World* world, int32_t index, bool crushed, int32_t tree_count) {
-    if (!array_reserve(&world->allocator, world->holds, world->holds.count + 1)) return false;
-    array_push(world->holds, (Hold){.index = index, .fraction = 1, .crushed = crushed, .tree_count = tree_count});
+static bool add_clamp(World* world, int32_t index, bool crushed, int32_t tree_count) {
+    if (!array_reserve(&world->allocator, world->work.clamps, world->work.clamps.count + 1)) return false;
+    array_push(world->work.clamps,
+               (MotionClamp){.index = index, .fraction = 1, .crushed = crushed, .tree_count = tree_count});
     return true;
 }
 
 // All are swept against where the others were left, and only then moved.
 static bool hold_back(World* world) {
-    world_run(world, sweep_bodies, world, world->holds.count, GUARD_GRAIN);
+    world_run(world, sweep_bodies, world, world->work.clamps.count, GUARD_GRAIN);
     bool done = rewind_held_bodies(world);
-    world->holds.count = 0;
+    world->work.clamps.count = 0;
     return done;
 }
 
 // Sweeps the new paths of the bodies that have just been held back.
 static bool guard_again(World* world, int32_t tree_count) {
-    for (int32_t i = 0; i < world->rewinds.count; i++) {
-        const Rewind* rewind = &world->rewinds.data[i];
-        bool sensor = world->dynamics.data[world->awake.data[i]].flags & DYNAMICS_SENSOR;
-        bool passable = rewind->moved && tree_count > CN_KINEMATIC && world->trees[CN_KINEMATIC].item_count > 0;
-        if ((rewind->carried || passable) && !sensor && !add_hold(world, i, rewind->carried, tree_count)) return false;
+    for (int32_t i = 0; i < world->work.rewinds.count; i++) {
+        const Rewind* rewind = &world->work.rewinds.data[i];
+        bool sensor = world->bodies.dynamics.data[world->awake.bodies.data[i]].flags & DYNAMICS_SENSOR;
+        bool passable =
+            rewind->moved && tree_count > CN_KINEMATIC && world->broad_phase.trees[CN_KINEMATIC].item_count > 0;
+        if ((rewind->carried || passable) && !sensor && !add_clamp(world, i, rewind->carried, tree_count)) return false;
     }
     return hold_back(world);
 }
 
 bool guard_fast_bodies(World* world) {
-    world->holds.count = 0;
-    for (int32_t i = 0; i < world->awake.count; i++) {
-        if (!(world->notes.data[i] & (NOTE_STRAYED | NOTE_CRUSHED))) continue;
-        int32_t tree_count = is_guarded_against_all(world, world->awake.data[i]) ? MOTION_COUNT : CN_KINEMATIC + 1;
-        if (!add_hold(world, i, world->notes.data[i] & NOTE_CRUSHED, tree_count)) return false;
+    world->work.clamps.count = 0;
+    for (int32_t i = 0; i < world->awake.bodies.count; i++) {
+        if (!(world->work.solve_flags.data[i] & (SOLVE_STRAYED | SOLVE_CRUSHED))) continue;
+        int32_t tree_count =
+            is_guarded_against_all(world, world->awake.bodies.data[i]) ? MOTION_COUNT : CN_KINEMATIC + 1;
+        if (!add_clamp(world, i, world->work.solve_flags.data[i] & SOLVE_CRUSHED, tree_count)) return false;
     }
     // A kinematic body must not pass over one that was held back, nor carry it through what stands still.
     return hold_back(world) && guard_again(world, CN_KINEMATIC + 1) && guard_again(world, CN_STATIC + 1);

@@ -5,7 +5,13 @@
 #include "solver/gyroscopic.h"
 #include "solver/joints/steadying.h"
 #include "solver/tumbling.h"
-#include "world/mass.h"
+#include "world/bodies/mass.h"
+
+ASSERT_LANE(Dynamics, inverse_mass, 3, gravity_factor);
+ASSERT_LANE(Dynamics, inverse_inertia, 3, flags);
+ASSERT_LANE(Dynamics, linear_damping, 1, angular_damping);
+ASSERT_LANE(Dynamics, linear_damping, 2, max_speed);
+ASSERT_LANE(Dynamics, linear_damping, 3, max_angular_speed);
 
 // The gains in velocity and spin over a sub-step. A load too great for the body is held to what its caps would allow.
 static void apply_loads(const SolverBodies* bodies, const int32_t slots[LANES], Wide3 inverse_mass,
@@ -13,8 +19,8 @@ static void apply_loads(const SolverBodies* bodies, const int32_t slots[LANES], 
     Wide3 force;
     Wide3 torque;
     for (int32_t lane = 0; lane < LANES; lane++) {
-        wide3_set_lane(&force, lane, bodies->world->loads.data[slots[lane]].force);
-        wide3_set_lane(&torque, lane, bodies->world->loads.data[slots[lane]].torque);
+        wide3_set_lane(&force, lane, bodies->world->bodies.loads.data[slots[lane]].force);
+        wide3_set_lane(&torque, lane, bodies->world->bodies.loads.data[slots[lane]].torque);
     }
     F4 h = f4(bodies->h);
     *velocity_gain =
@@ -30,7 +36,7 @@ INLINE void set_responses(const SolverBodies* bodies, int32_t group, const Dynam
     for (int32_t lane = 0; lane < LANES; lane++) {
         int32_t index = body_in_group(bodies, group, lane);
         F4 masses = f4_load(&dynamics[lane]->inverse_mass);
-        masses[3] = bodies->world->fits.data[bodies->slots[index]].outer_radius;
+        masses[3] = bodies->world->bodies.fits.data[bodies->slots[index]].outer_radius;
         responses[index + 1] = (Response){masses, diagonals.row[lane], products.row[lane]};
     }
 }
@@ -42,10 +48,10 @@ static void prepare_group(const SolverBodies* bodies, int32_t group) {
     const Dynamics* dynamics[LANES];
     for (int32_t lane = 0; lane < LANES; lane++) {
         int32_t index = body_in_group(bodies, group, lane);
-        slots[lane] = bodies->slots[index] = world->awake.data[selected(bodies->awake, index)];
-        world->solver_indices.data[slots[lane]] = index + 1;
-        states[lane] = &world->states.data[slots[lane]];
-        dynamics[lane] = &world->dynamics.data[slots[lane]];
+        slots[lane] = bodies->slots[index] = world->awake.bodies.data[selected(bodies->awake, index)];
+        world->work.solver_indices.data[slots[lane]] = index + 1;
+        states[lane] = &world->bodies.states.data[slots[lane]];
+        dynamics[lane] = &world->bodies.dynamics.data[slots[lane]];
         bodies->notes[index] = 0;
     }
     F4x4 linear = f4_gather(dynamics, inverse_mass);
@@ -100,15 +106,15 @@ static void prepare_group(const SolverBodies* bodies, int32_t group) {
     }
 }
 
-bool bodies_lay_out(SolverBodies* bodies, int32_t guests, Room* room) {
-    int32_t count = bodies->count + guests;
-    bodies->states = room_take(room, count + 1, sizeof(SolverBody));
-    bodies->forcings = room_take(room, bodies->count + 1, sizeof(Forcing));
-    bodies->responses = room_take(room, count + 1, sizeof(Response));
-    bodies->rotations = room_take(room, bodies->has_joints ? count + LANES : 0, sizeof(F4));
-    bodies->steadied = room_take(room, bodies->has_joints ? count + 1 : 0, sizeof(Response));
-    bodies->slots = room_take(room, count, sizeof(int32_t));
-    bodies->notes = room_take(room, bodies->count, sizeof *bodies->notes);
+bool bodies_lay_out(SolverBodies* bodies, int32_t kinematics, Arena* arena) {
+    int32_t count = bodies->count + kinematics;
+    bodies->states = arena_take(arena, count + 1, sizeof(SolverBody));
+    bodies->forcings = arena_take(arena, bodies->count + 1, sizeof(Forcing));
+    bodies->responses = arena_take(arena, count + 1, sizeof(Response));
+    bodies->rotations = arena_take(arena, bodies->has_joints ? count + LANES : 0, sizeof(F4));
+    bodies->steadied = arena_take(arena, bodies->has_joints ? count + 1 : 0, sizeof(Response));
+    bodies->slots = arena_take(arena, count, sizeof(int32_t));
+    bodies->notes = arena_take(arena, bodies->count, sizeof *bodies->notes);
     if (bodies->states == NULL || bodies->forcings == NULL || bodies->responses == NULL || bodies->notes == NULL)
         return false;
     bodies->states[0] = (SolverBody){0};
@@ -148,7 +154,7 @@ static void move_within_caps(const SolverBodies* bodies, int32_t i) {
     F4 spin = capped_row(body->spin, forcing->factors[3]);
     body->shift += bodies->h * velocity;
     body->turn += bodies->h * spin;
-    if (bodies->notes[i - 1] & NOTE_JOINTED) return;
+    if (bodies->notes[i - 1] & SOLVE_JOINTED) return;
     forcing->free_velocity += velocity - body->velocity;
     forcing->free_spin += spin - body->spin;
     body->velocity = velocity;
@@ -191,7 +197,7 @@ void bodies_precess(void* context, int32_t begin, int32_t end) {
             F4 spin = bodies->states[index + 1].spin;
             spins[lane] = spin;
             added[lane] = spin - forcing->free_spin + forcing->spin_gain;
-            dynamics[lane] = &bodies->world->dynamics.data[bodies->slots[index]];
+            dynamics[lane] = &bodies->world->bodies.dynamics.data[bodies->slots[index]];
             wanted[lane] =
                 -(int32_t)(bodies->methods[index] == JOINTS_DIRECTLY && (dynamics[lane]->flags & DYNAMICS_GYROSCOPIC));
         }

@@ -1,7 +1,7 @@
 // Contacts that are left out of a solve.
 #pragma once
 
-#include "world/activity.h"
+#include "world/islands/activity.h"
 
 INLINE bool contact_is_muted(ActiveContact contact) {
     return contact.disabled | contact.ghost[0] | contact.ghost[1];

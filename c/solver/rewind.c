@@ -4,10 +4,10 @@
 
 #include "solver/rewind.h"
 
-#include "contacts/strides.h"
+#include "contacts/sweeps.h"
 #include "solver/solver_bodies.h"
-#include "world/mass.h"
-#include "world/proxies.h"
+#include "world/bodies/mass.h"
+#include "world/broad_phase/proxies.h"
 
 enum {
     UNSEEN,
@@ -27,23 +27,23 @@ typedef struct JointedSet {
 } JointedSet;
 
 static Rewind* rewind_of(const World* world, int32_t slot) {
-    return &world->rewinds.data[world->awake_indices.data[slot]];
+    return &world->work.rewinds.data[world->awake.indices.data[slot]];
 }
 
 static bool has_moved(const World* world, int32_t slot) {
     if (slot == NONE) return false;
-    Stride stride = body_stride(world, slot);
-    return !vec3_is_zero(stride.shift) || !vec3_is_zero(stride.turn);
+    Displacement displacement = body_displacement(world, slot);
+    return !vec3_is_zero(displacement.shift) || !vec3_is_zero(displacement.turn);
 }
 
 static bool is_anchor_edge(const World* world, int32_t edge) {
-    return (world->joints.data[joint_of_edge(edge)].flags & JOINT_ACTS) && !joint_edge_moves_other(world, edge);
+    return (world->joints.records.data[joint_of_edge(edge)].flags & JOINT_ACTS) && !joint_edge_moves_other(world, edge);
 }
 
 static void enlist(JointedSet* set, int32_t slot) {
     rewind_of(set->world, slot)->stage = GATHERED;
-    set->locks |= set->world->bodies.data[slot].options.lock_position;
-    array_push(set->world->body_stack, slot);
+    set->locks |= set->world->bodies.records.data[slot].options.lock_position;
+    array_push(set->world->work.body_stack, slot);
 }
 
 // False if its anchors move differently, since going back would then tear it from one of them.
@@ -51,8 +51,8 @@ static bool gather(JointedSet* set, int32_t root) {
     World* world = set->world;
     bool agree = true;
     enlist(set, root);
-    for (int32_t i = 0; i < world->body_stack.count; i++) {
-        int32_t edge = world->joint_edges.data[world->body_stack.data[i]];
+    for (int32_t i = 0; i < world->work.body_stack.count; i++) {
+        int32_t edge = world->joints.first_edges.data[world->work.body_stack.data[i]];
         for (; edge != NONE; edge = joint_edge_next(world, edge)) {
             int32_t other = joint_edge_other(world, edge);
             if (joint_edge_moves_other(world, edge) && rewind_of(world, other)->stage == UNSEEN) enlist(set, other);
@@ -66,8 +66,8 @@ static bool gather(JointedSet* set, int32_t root) {
     return agree;
 }
 
-static Quat share_of_turn(Stride stride, float share) {
-    return quat_from_rotation_vector(vec3_scale(stride.turn, share));
+static Quat share_of_turn(Displacement displacement, float share) {
+    return quat_from_rotation_vector(vec3_scale(displacement.turn, share));
 }
 
 // How far going back takes one frame of a joint from where it should be. Frames that are pinned together should stay
@@ -75,25 +75,25 @@ static Quat share_of_turn(Stride stride, float share) {
 static Vec3 frame_error(const JointedSet* set, const Joint* joint, int32_t side) {
     int32_t slot = joint->bodies[side];
     if (!has_moved(set->world, slot)) return vec3(0, 0, 0);
-    Stride stride = body_stride(set->world, slot);
-    Vec3 arm = quat_rotate(set->world->placements.data[slot].rotation, joint->arms[side].local);
-    Vec3 swung = vec3_sub(quat_rotate(share_of_turn(stride, -set->undone), arm), arm);
+    Displacement displacement = body_displacement(set->world, slot);
+    Vec3 arm = quat_rotate(set->world->bodies.placements.data[slot].rotation, joint->arms[side].local);
+    Vec3 swung = vec3_sub(quat_rotate(share_of_turn(displacement, -set->undone), arm), arm);
     bool pinned = (joint->plan.locks & MEASURES_WHOLE_POINT) || (joint->plan.locks & MEASURES_POINT) == MEASURES_POINT;
-    Vec3 whole = pinned ? stride.shift : vec3_sub(quat_rotate(share_of_turn(stride, -1), arm), arm);
+    Vec3 whole = pinned ? displacement.shift : vec3_sub(quat_rotate(share_of_turn(displacement, -1), arm), arm);
     return vec3_add_scaled(swung, whole, -set->undone);
 }
 
 static void place(JointedSet* set, int32_t slot, Vec3 offset) {
     Rewind* rewind = rewind_of(set->world, slot);
-    *rewind =
-        (Rewind){vec3_locked(offset, set->world->bodies.data[slot].options.lock_position), NONE, PLACED, true, false};
+    *rewind = (Rewind){vec3_locked(offset, set->world->bodies.records.data[slot].options.lock_position), NONE, PLACED,
+                       true, false};
     *set->link = slot;
     set->link = &rewind->next;
 }
 
 // Places the body on one side of a joint, given the offset of the other.
 static void place_by_joint(JointedSet* set, int32_t edge, Vec3 offset) {
-    const Joint* joint = &set->world->joints.data[joint_of_edge(edge)];
+    const Joint* joint = &set->world->joints.records.data[joint_of_edge(edge)];
     int32_t side = side_of_edge(edge);
     if (rewind_of(set->world, joint->bodies[side])->stage == PLACED) return;
     Vec3 gap = vec3_sub(frame_error(set, joint, 1 - side), frame_error(set, joint, side));
@@ -103,14 +103,14 @@ static void place_by_joint(JointedSet* set, int32_t edge, Vec3 offset) {
 static void close_joints(JointedSet* set, int32_t root) {
     const World* world = set->world;
     if (!set->anchored) place(set, root, vec3(0, 0, 0));
-    for (int32_t i = 0; i < world->body_stack.count; i++) {
-        int32_t edge = world->joint_edges.data[world->body_stack.data[i]];
+    for (int32_t i = 0; i < world->work.body_stack.count; i++) {
+        int32_t edge = world->joints.first_edges.data[world->work.body_stack.data[i]];
         for (; edge != NONE; edge = joint_edge_next(world, edge)) {
             if (is_anchor_edge(world, edge)) place_by_joint(set, edge, vec3(0, 0, 0));
         }
     }
     for (int32_t slot = set->first; slot != NONE; slot = rewind_of(world, slot)->next) {
-        for (int32_t edge = world->joint_edges.data[slot]; edge != NONE; edge = joint_edge_next(world, edge)) {
+        for (int32_t edge = world->joints.first_edges.data[slot]; edge != NONE; edge = joint_edge_next(world, edge)) {
             if (joint_edge_moves_other(world, edge)) place_by_joint(set, edge ^ 1, rewind_of(world, slot)->offset);
         }
     }
@@ -119,71 +119,72 @@ static void close_joints(JointedSet* set, int32_t root) {
 // `carry` is added to the shift. A set that has a carrier goes on with that for the rest of the step.
 static void move_body(const JointedSet* set, int32_t slot, Vec3 carry) {
     World* world = set->world;
-    int32_t index = world->awake_indices.data[slot];
-    Placement* placement = &world->placements.data[slot];
-    Stride* stride = &world->strides.data[index];
-    Vec3 shift = vec3_add_scaled(vec3_add(rewind_of(world, slot)->offset, carry), stride->shift, -set->undone);
-    Quat turn = stride_undo_turn(stride, set->undone);
-    stride->sway = vec3_scale(quat_rotate(share_of_turn(*stride, -set->undone), stride->sway), 1 - set->undone);
+    int32_t index = world->awake.indices.data[slot];
+    Placement* placement = &world->bodies.placements.data[slot];
+    Displacement* displacement = &world->work.displacements.data[index];
+    Vec3 shift = vec3_add_scaled(vec3_add(rewind_of(world, slot)->offset, carry), displacement->shift, -set->undone);
+    Quat turn = displacement_undo_turn(displacement, set->undone);
+    displacement->sway =
+        vec3_scale(quat_rotate(share_of_turn(*displacement, -set->undone), displacement->sway), 1 - set->undone);
     if (set->carrier != NONE) {
-        Stride ride = body_stride(world, set->carrier);
-        Vec3 arm = position_sub(placement->center, world->placements.data[set->carrier].center);
+        Displacement ride = body_displacement(world, set->carrier);
+        Vec3 arm = position_sub(placement->center, world->bodies.placements.data[set->carrier].center);
         Quat onward = share_of_turn(ride, set->undone);
         shift = vec3_sub(quat_rotate(onward, vec3_add_scaled(vec3_add(arm, shift), ride.shift, set->undone)), arm);
         turn = quat_mul(onward, turn);
-        stride->turn = vec3_add_scaled(stride->turn, vec3_sub(ride.turn, stride->turn), set->undone);
+        displacement->turn = vec3_add_scaled(displacement->turn, vec3_sub(ride.turn, displacement->turn), set->undone);
     } else {
-        stride->turn = vec3_scale(stride->turn, 1 - set->undone);
+        displacement->turn = vec3_scale(displacement->turn, 1 - set->undone);
     }
-    stride->shift = vec3_add(stride->shift, shift);
+    displacement->shift = vec3_add(displacement->shift, shift);
 
     body_note_move(world, slot);
-    world->moved.data[index] = world->bodies.data[slot].id;
-    const Fit* fit = &world->fits.data[slot];
+    world->events.moved.data[index] = world->bodies.records.data[slot].id;
+    const Fit* fit = &world->bodies.fits.data[slot];
     placement->center = position_add(placement->center, shift);
     placement->swung += 2 * vec3_length(quat_vector(turn)) * fit->swing_radius;
     placement->rotation = quat_mul(turn, placement->rotation);
     quat_normalize(&placement->rotation);
-    BodyState* state = &world->states.data[slot];
+    BodyState* state = &world->bodies.states.data[slot];
     // Its spin turns back with it, and so keeps its energy. Those of jointed bodies must agree with each other.
-    if ((world->dynamics.data[slot].flags & DYNAMICS_GYROSCOPIC) && world->joint_edges.data[slot] == NONE)
+    if ((world->bodies.dynamics.data[slot].flags & DYNAMICS_GYROSCOPIC) && world->joints.first_edges.data[slot] == NONE)
         state->angular_velocity = quat_rotate(turn, state->angular_velocity);
     state->rotation = placement->rotation;
     state->position = position_add(placement->center, vec3_neg(quat_rotate(state->rotation, fit->local_center)));
-    if (proxy_fit(world, slot)) world->notes.data[index] |= NOTE_ESCAPED;
+    if (proxy_fit(world, slot)) world->work.solve_flags.data[index] |= SOLVE_ESCAPED;
 }
 
-static void rewind_set(World* world, const Hold* hold) {
-    int32_t root = world->awake.data[hold->index];
-    JointedSet set = {.world = world, .undone = 1 - hold->fraction, .carrier = NONE, .link = &set.first};
+static void rewind_set(World* world, const MotionClamp* clamp) {
+    int32_t root = world->awake.bodies.data[clamp->index];
+    JointedSet set = {.world = world, .undone = 1 - clamp->fraction, .carrier = NONE, .link = &set.first};
     if (gather(&set, root)) {
         close_joints(&set, root);
-        Vec3 carry = set.anchored ? vec3(0, 0, 0) : vec3_locked(hold->carry, set.locks);
+        Vec3 carry = set.anchored ? vec3(0, 0, 0) : vec3_locked(clamp->carry, set.locks);
         for (int32_t slot = set.first; slot != NONE; slot = rewind_of(world, slot)->next) {
             move_body(&set, slot, carry);
-            rewind_of(world, slot)->carried = hold->obstacle_moves && !set.anchored;
+            rewind_of(world, slot)->carried = clamp->obstacle_moves && !set.anchored;
         }
     }
-    world->body_stack.count = 0;
+    world->work.body_stack.count = 0;
 }
 
 bool rewind_held_bodies(World* world) {
-    SortArray* order = &world->keys;
-    order->count = world->rewinds.count = 0;
-    for (int32_t i = 0; i < world->holds.count; i++) {
-        const Hold* hold = &world->holds.data[i];
-        if (hold->obstacle == 0) continue;
-        uint32_t id = world->bodies.data[world->awake.data[hold->index]].id;
-        array_push(*order, (SortEntry){sort_key((uint32_t)(hold->fraction * (float)INT32_MAX), id), i, 0});
+    SortArray* order = &world->work.keys;
+    order->count = world->work.rewinds.count = 0;
+    for (int32_t i = 0; i < world->work.clamps.count; i++) {
+        const MotionClamp* clamp = &world->work.clamps.data[i];
+        if (clamp->obstacle == 0) continue;
+        uint32_t id = world->bodies.records.data[world->awake.bodies.data[clamp->index]].id;
+        array_push(*order, (SortEntry){sort_key((uint32_t)(clamp->fraction * (float)INT32_MAX), id), i, 0});
     }
     if (order->count == 0) return true;
-    if (!array_renew(&world->allocator, world->rewinds, world->awake.count)) return false;
-    world->rewinds.count = world->awake.count;
-    memset(world->rewinds.data, 0, (size_t)world->awake.count * sizeof(Rewind));
+    if (!array_renew(&world->allocator, world->work.rewinds, world->awake.bodies.count)) return false;
+    world->work.rewinds.count = world->awake.bodies.count;
+    memset(world->work.rewinds.data, 0, (size_t)world->awake.bodies.count * sizeof(Rewind));
     sort_entries(order->data, order->count);
     for (int32_t i = 0; i < order->count; i++) {
-        const Hold* hold = &world->holds.data[order->data[i].value];
-        if (world->rewinds.data[hold->index].stage == UNSEEN) rewind_set(world, hold);
+        const MotionClamp* clamp = &world->work.clamps.data[order->data[i].value];
+        if (world->work.rewinds.data[clamp->index].stage == UNSEEN) rewind_set(world, clamp);
     }
     return true;
 }

@@ -1,4 +1,4 @@
-// Takes a body back along its stride, together with every body that joints connect it to.
+// Takes a body back along its displacement, together with every body that joints connect it to.
 #pragma once
 
 #include "world/world.h"

@@ -28,15 +28,15 @@ typedef struct Response {
 
 // What solving and finalising found.
 enum {
-    NOTE_ESCAPED = 1,     // Its box was renewed.
-    NOTE_STRAYED = 2,     // It is continuous, or did not go where it was expected to.
-    NOTE_CRUSHED = 4,     // It is deep in a body that cannot give way.
-    NOTE_JOINTED = 8,     // Its rotation is the one in `rotations`.
-    NOTE_DRIVEN = 16,     // By a joint with a target speed.
-    NOTE_WILD = 32,       // It is jointed, and the solver left it far beyond its speed caps.
-    NOTE_STEADIED = 64,   // Its joints, or else its spin, would swing it faster than the solver can follow.
-    NOTE_DEFLECTED = 128, // A blow sent it along a path that has no contacts.
-    NOTE_TUMBLES = 256,   // See tumbling.h.
+    SOLVE_ESCAPED = 1,     // Its box was renewed.
+    SOLVE_STRAYED = 2,     // It is continuous, or did not go where it was expected to.
+    SOLVE_CRUSHED = 4,     // It is deep in a body that cannot give way.
+    SOLVE_JOINTED = 8,     // Its rotation is the one in `rotations`.
+    SOLVE_DRIVEN = 16,     // By a joint with a target speed.
+    SOLVE_WILD = 32,       // It is jointed, and the solver left it far beyond its speed caps.
+    SOLVE_STEADIED = 64,   // Its joints, or else its spin, would swing it faster than the solver can follow.
+    SOLVE_DEFLECTED = 128, // An impact sent it along a path that has no contacts.
+    SOLVE_TUMBLES = 256,   // See tumbling.h.
 };
 
 // A body that strays by less than this share of its inner radius from where it was expected needs no guard.
@@ -63,15 +63,15 @@ typedef struct SolverBodies {
     int32_t* slots;
     Selection awake;
     int32_t count;
-    int32_t guest_count; // Kinematic bodies of another batch. They come after the others.
-    float dt, h;         // The collision step and the sub-step.
+    int32_t kinematic_count; // Kinematic bodies of another batch. They come after the others.
+    float dt, h;             // The collision step and the sub-step.
     bool has_joints;
     bool shared; // Between the threads.
 } SolverBodies;
 
 // The solver body of a guest, or NONE.
-INLINE int32_t guest_index(const SolverBodies* bodies, int32_t slot) {
-    for (int32_t i = bodies->count; i < bodies->count + bodies->guest_count; i++) {
+INLINE int32_t kinematic_index(const SolverBodies* bodies, int32_t slot) {
+    for (int32_t i = bodies->count; i < bodies->count + bodies->kinematic_count; i++) {
         if (bodies->slots[i] == slot) return i + 1;
     }
     return NONE;
@@ -86,7 +86,7 @@ INLINE F4 capped_row(F4 velocity, float limit) {
 }
 
 // Finds room for the bodies and for at most this many guests, and sets body 0. False if the room does not suffice.
-bool bodies_lay_out(SolverBodies* bodies, int32_t guests, Room* room);
+bool bodies_lay_out(SolverBodies* bodies, int32_t kinematics, Arena* arena);
 
 // Runs one stage of a batch.
 INLINE void batch_run(const SolverBodies* bodies, Task* task, void* context, int32_t count, int32_t grain) {
@@ -113,6 +113,8 @@ INLINE WideQuat bodies_group_rotations(const SolverBodies* bodies, int32_t group
     const F4* rows = &bodies->rotations[group * LANES + 1];
     return wide_quat_from(f4_transpose(rows[0], rows[1], rows[2], rows[3]));
 }
+
+ASSERT_LANE(BodyState, velocity.z, 1, angular_velocity.x);
 
 // The spin ends its record, so the row that holds it starts a float early.
 INLINE Wide3 bodies_gather_spins(const BodyState* const states[LANES]) {

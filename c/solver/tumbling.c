@@ -14,12 +14,13 @@ typedef enum Stance {
 
 // The tip is the points that lie within 45° of the axis, as seen from the centre of mass, and all at one end.
 static Stance stance_of(const World* world, int32_t slot) {
-    Vec3 axis = vec3_normalize_or(world->states.data[slot].angular_velocity, vec3(0, 0, 0));
+    Vec3 axis = vec3_normalize_or(world->bodies.states.data[slot].angular_velocity, vec3(0, 0, 0));
     uint32_t ends = 0;
     bool loaded = false;
-    for (int32_t edge = world->bodies.data[slot].first_edge; edge != NONE; edge = edge_next(world, edge)) {
-        for (int32_t i = world->pairs.data[pair_of_edge(edge)].contact; i != NONE; i = world->contacts.data[i].next) {
-            const Contact* contact = &world->contacts.data[i];
+    for (int32_t edge = world->bodies.records.data[slot].first_edge; edge != NONE; edge = edge_next(world, edge)) {
+        for (int32_t i = world->graph.pairs.data[pair_of_edge(edge)].contact; i != NONE;
+             i = world->graph.contacts.data[i].next) {
+            const Contact* contact = &world->graph.contacts.data[i];
             Mask touching = (contact->separation < f4(contact->slop)) | (contact->normal_impulse > f4(0));
             loaded |= f4_sum(contact->normal_impulse) > 0;
             for (uint32_t set = mask_bits(touching); set != 0; set &= set - 1) {
@@ -44,13 +45,13 @@ Mask tumbling_choose(const SolverBodies* bodies, int32_t group, Mask candidates,
         int32_t lane = __builtin_ctz(set);
         int32_t index = body_in_group(bodies, group, lane);
         int32_t slot = bodies->slots[index];
-        if (bodies->notes[index] & NOTE_JOINTED) continue;
-        // The solver must see the spin that a blow has left.
-        Stance stance = world->dynamics.data[slot].flags & DYNAMICS_LED ? STANCE_FLYING
-                        : fast[lane]                                    ? stance_of(world, slot)
-                                                                        : STANCE_BRACED;
+        if (bodies->notes[index] & SOLVE_JOINTED) continue;
+        // The solver must see the spin that an impact has left.
+        Stance stance = world->bodies.dynamics.data[slot].flags & DYNAMICS_LED ? STANCE_FLYING
+                        : fast[lane]                                           ? stance_of(world, slot)
+                                                                               : STANCE_BRACED;
         if (stance == STANCE_BRACED) continue;
-        bodies->notes[index] |= NOTE_TUMBLES | (stance == STANCE_ON_TIP ? NOTE_STEADIED : 0);
+        bodies->notes[index] |= SOLVE_TUMBLES | (stance == STANCE_ON_TIP ? SOLVE_STEADIED : 0);
         tumbling[lane] = -1;
         standing[lane] = stance == STANCE_ON_TIP ? -1 : 0;
     }

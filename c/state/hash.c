@@ -40,7 +40,7 @@ static uint64_t hash_position(uint64_t hash, Position position) {
 }
 
 uint64_t hash_body_motion(const World* world, int32_t slot) {
-    const BodyState* state = &world->states.data[slot];
+    const BodyState* state = &world->bodies.states.data[slot];
     uint64_t hash = hash_position(HASH_SEED, state->position);
     hash = HASH_FLOATS(hash, state->rotation);
     hash = HASH_FLOATS(hash, state->velocity);
@@ -56,19 +56,21 @@ static uint64_t hash_options(uint64_t hash, const cn_BodyOptions* options, float
 }
 
 static uint64_t hash_body(const World* world, int32_t slot) {
-    const Body* body = &world->bodies.data[slot];
-    const Dynamics* dynamics = &world->dynamics.data[slot];
-    uint64_t hash = hash_word(hash_body_motion(world, slot), world->shapes.data[slot]->content_hash);
+    const Body* body = &world->bodies.records.data[slot];
+    const Dynamics* dynamics = &world->bodies.dynamics.data[slot];
+    uint64_t hash = hash_word(hash_body_motion(world, slot), world->bodies.shapes.data[slot]->content_hash);
     hash =
         hash_word(hash_options(hash, &body->options, world->settings.length_unit), sort_key(body->id, dynamics->flags));
-    hash = hash_number(hash_word(hash, body_is_awake(world, slot)), world->histories.data[slot].quiet_time + 0.0F);
+    hash =
+        hash_number(hash_word(hash, body_is_awake(world, slot)), world->bodies.histories.data[slot].quiet_time + 0.0F);
     hash = HASH_FLOATS(hash, dynamics->inverse_mass);
     hash = HASH_FLOATS(hash, dynamics->inverse_inertia);
     hash = HASH_FLOATS(hash, dynamics->inertia_rotation);
-    hash = HASH_FLOATS(hash, world->fits.data[slot].local_center);
-    if (body_has_trend(world, slot)) hash = hash_words(hash, &world->trends.data[slot], sizeof(Trend) / 4);
-    if (body_drifts(world, slot)) hash = hash_words(hash, &world->drifts.data[slot], sizeof(Drift) / 4);
-    return HASH_FLOATS(hash, world->loads.data[slot]);
+    hash = HASH_FLOATS(hash, world->bodies.fits.data[slot].local_center);
+    if (body_has_trend(world, slot)) hash = hash_words(hash, &world->bodies.trends.data[slot], sizeof(Trend) / 4);
+    if (body_depenetrates(world, slot))
+        hash = hash_words(hash, &world->bodies.depenetrations.data[slot], sizeof(Depenetration) / 4);
+    return HASH_FLOATS(hash, world->bodies.loads.data[slot]);
 }
 
 static uint64_t hash_contact(const World* world, const Contact* contact) {
@@ -102,16 +104,16 @@ static uint64_t hash_axis(const JointAxis* axis, float unit) {
 }
 
 static uint64_t hash_joint(const World* world, int32_t index) {
-    const Joint* joint = &world->joints.data[index];
-    const JointSetup* setup = &world->joint_setups.data[index];
+    const Joint* joint = &world->joints.records.data[index];
+    const JointSetup* setup = &world->joints.setups.data[index];
     const cn_JointOptions* options = &setup->options;
     uint64_t hash = hash_word(HASH_SEED, sort_key(joint->id, setup->kind));
     for (int32_t side = 0; side < 2; side++) {
-        hash = hash_word(hash, joint->bodies[side] == NONE ? 0 : world->bodies.data[joint->bodies[side]].id);
+        hash = hash_word(hash, joint->bodies[side] == NONE ? 0 : world->bodies.records.data[joint->bodies[side]].id);
         hash = hash_position(hash, setup->points[side]);
     }
-    for (int32_t i = setup->first_axis; i != NONE; i = world->joint_axes.data[i].next)
-        hash += hash_axis(&world->joint_axes.data[i], world->settings.length_unit);
+    for (int32_t i = setup->first_axis; i != NONE; i = world->joints.axes.data[i].next)
+        hash += hash_axis(&world->joints.axes.data[i], world->settings.length_unit);
     hash = joint_options_hash_additions(hash, world->settings.length_unit, options);
     const float numbers[] = {options->break_force, options->break_torque, options->enabled,
                              options->collide,     options->upright,      joint->flags};
@@ -132,8 +134,8 @@ static uint64_t hash_part(const World* world, const GamePart* part) {
 
 static uint64_t hash_settings(uint64_t hash, const World* world) {
     const cn_WorldDef* def = &world->settings;
-    const uint32_t words[] = {def->sub_steps, def->solver,          def->sleeping,
-                              world->last_id, world->last_joint_id, world->last_part_id};
+    const uint32_t words[] = {def->sub_steps,        def->solver,           def->sleeping,
+                              world->bodies.last_id, world->joints.last_id, world->last_part_id};
     hash = hash_floats(hash_number(hash, world->tick), SPAN(def, gravity, joint_hertz));
     hash = hash_words(HASH_FLOATS(hash, world->dt), words, sizeof words / sizeof *words);
     hash = world_def_hash_additions(hash, def);
@@ -143,16 +145,16 @@ static uint64_t hash_settings(uint64_t hash, const World* world) {
 // The two seeds keep a touch that has been reported apart from an exclusion of the same bodies.
 static uint64_t hash_relations(const World* world) {
     uint64_t sum = 0;
-    for (int32_t i = 0; world->excluded_pairs > 0 && i < world->exclusions.count; i++) {
-        const Exclusion* entry = &world->exclusions.data[i];
+    for (int32_t i = 0; world->exclusions.pair_count > 0 && i < world->exclusions.entries.count; i++) {
+        const Exclusion* entry = &world->exclusions.entries.data[i];
         if (entry->body != 0) sum += hash_word(0, sort_key(entry->body, entry->other));
     }
-    for (int32_t i = 0; world->reported_pairs > 0 && i < world->pair_slots.used; i++) {
-        const Pair* pair = &world->pairs.data[i];
+    for (int32_t i = 0; world->events.reported_pairs > 0 && i < world->graph.pair_slots.used; i++) {
+        const Pair* pair = &world->graph.pairs.data[i];
         if (pair->reported) sum += hash_word(HASH_SEED, body_pair_key(world, pair->bodies[0], pair->bodies[1]));
     }
-    for (int32_t i = 0; i < world->pending_events.count; i++) {
-        const cn_ContactEvent* event = &world->pending_events.data[i];
+    for (int32_t i = 0; i < world->events.pending.count; i++) {
+        const cn_ContactEvent* event = &world->events.pending.data[i];
         sum += hash_words(HASH_SEED,
                           (uint32_t[]){event->a, event->b, event->material_a, event->material_b, event->sensor}, 5);
     }
@@ -162,17 +164,17 @@ static uint64_t hash_relations(const World* world) {
 uint64_t hash_world(const World* world) {
     // A sum does not depend on the order of slots.
     uint64_t sum = 0;
-    for (int32_t slot = 0; slot < world->body_slots.used; slot++) {
-        if (world->bodies.data[slot].id != 0) sum += hash_body(world, slot);
+    for (int32_t slot = 0; slot < world->bodies.slots.used; slot++) {
+        if (world->bodies.records.data[slot].id != 0) sum += hash_body(world, slot);
     }
-    for (int32_t i = 0; i < world->pair_slots.used; i++) {
-        for (int32_t contact = world->pairs.data[i].contact; contact != NONE;
-             contact = world->contacts.data[contact].next) {
-            sum += hash_contact(world, &world->contacts.data[contact]);
+    for (int32_t i = 0; i < world->graph.pair_slots.used; i++) {
+        for (int32_t contact = world->graph.pairs.data[i].contact; contact != NONE;
+             contact = world->graph.contacts.data[contact].next) {
+            sum += hash_contact(world, &world->graph.contacts.data[contact]);
         }
     }
-    for (int32_t i = 0; i < world->joint_slots.used; i++) {
-        if (world->joints.data[i].id != 0) sum += hash_joint(world, i);
+    for (int32_t i = 0; i < world->joints.slots.used; i++) {
+        if (world->joints.records.data[i].id != 0) sum += hash_joint(world, i);
     }
     for (const GamePart* part = NULL; (part = part_store_next(&world->parts, part)) != NULL;)
         sum += hash_part(world, part);

@@ -8,34 +8,37 @@
 #include "contacts/narrow_phase.h"
 #include "state/stored_pairs.h"
 #include "state/stored_parts.h"
-#include "world/activity.h"
-#include "world/arguments.h"
-#include "world/bodies.h"
-#include "world/exclusions.h"
-#include "world/islands.h"
+#include "world/bodies/arguments.h"
+#include "world/bodies/bodies.h"
+#include "world/bodies/mass.h"
+#include "world/broad_phase/exclusions.h"
+#include "world/broad_phase/proxies.h"
+#include "world/graph/pairs.h"
+#include "world/islands/activity.h"
+#include "world/islands/islands.h"
 #include "world/joints/joints.h"
-#include "world/mass.h"
-#include "world/pairs.h"
-#include "world/proxies.h"
 
 static void empty_pool(SlotPool* pool) {
     pool->used = pool->free.count = 0;
 }
 
 static void drop_links(World* world) {
-    empty_pool(&world->pair_slots);
-    empty_pool(&world->contact_slots);
-    empty_pool(&world->island_slots);
-    empty_pool(&world->joint_slots);
-    empty_pool(&world->axis_slots);
-    id_map_clear(&world->joint_ids);
-    for (int32_t kind = 0; kind < PAIR_KIND_COUNT; kind++) world->watches[kind].count = world->pair_counts[kind] = 0;
-    world->awake.count = world->awake_islands.count = world->active_contacts.count = world->active_joints.count = 0;
+    empty_pool(&world->graph.pair_slots);
+    empty_pool(&world->graph.contact_slots);
+    empty_pool(&world->islands.slots);
+    empty_pool(&world->joints.slots);
+    empty_pool(&world->joints.axis_slots);
+    id_map_clear(&world->joints.ids);
+    for (int32_t kind = 0; kind < PAIR_KIND_COUNT; kind++)
+        world->graph.active_pairs[kind].count = world->graph.pair_counts[kind] = 0;
+    world->awake.bodies.count = world->awake.islands.count = world->graph.active_contacts.count =
+        world->joints.active.count = 0;
     exclusions_clear(world);
-    world->shifted.count = world->pending_events.count = world->pre_solve_contacts.count = 0;
-    world->events.count = world->moved.count = world->slept.count = world->broken.count = 0;
-    world->sensor_count = world->bodies_near_seams = world->reported_pairs = 0;
-    world->has_loads = world->failed = world->paused = false;
+    world->broad_phase.move_buffer.count = world->events.pending.count = world->work.pre_solve_contacts.count = 0;
+    world->events.published.count = world->events.moved.count = world->events.slept.count = world->events.broken.count =
+        0;
+    world->bodies.sensor_count = world->graph.bodies_near_seams = world->events.reported_pairs = 0;
+    world->bodies.has_loads = world->failed = world->paused = false;
     world->stats = (cn_Stats){0};
 }
 
@@ -44,32 +47,32 @@ static void restore_settings(World* world, const SavedWorld* saved) {
     schema_check(&WORLD_DEF_SCHEMA, &world->settings);
     memcpy(world->layer_masks, saved->settings.layer_masks, sizeof world->layer_masks);
     world->tick = saved->settings.tick;
-    world->last_id = saved->settings.last_body_id;
-    world->last_joint_id = saved->settings.last_joint_id;
+    world->bodies.last_id = saved->settings.last_body_id;
+    world->joints.last_id = saved->settings.last_joint_id;
     world->last_part_id = saved->settings.last_part_id;
     proxies_set_time_step(world, saved->settings.dt);
 }
 
 static void leave_tree(World* world, int32_t slot) {
-    const cn_BodyOptions* options = &world->bodies.data[slot].options;
-    if (options->enabled) tree_remove(&world->trees[options->motion], slot);
+    const cn_BodyOptions* options = &world->bodies.records.data[slot].options;
+    if (options->enabled) tree_remove(&world->broad_phase.trees[options->motion], slot);
 }
 
 // Gives the planned body a slot, with its shape and options and no links. Returns whether it is in the right tree.
 static bool settle_in(World* world, PlannedBody* planned, cn_BodyId id, const cn_BodyOptions* options) {
     if (planned->slot == NONE) {
         planned->slot = body_add(world, id, planned->shape, options);
-        if (planned->token != 0) world->bodies.data[planned->slot].token = planned->token;
+        if (planned->token != 0) world->bodies.records.data[planned->slot].token = planned->token;
         return false;
     }
     int32_t slot = planned->slot;
-    Body* body = &world->bodies.data[slot];
+    Body* body = &world->bodies.records.data[slot];
     bool in_tree = body->options.enabled && options->enabled && body->options.motion == options->motion;
     if (!in_tree) leave_tree(world, slot);
-    if (planned->shape != world->shapes.data[slot] || !body_options_match(&body->options, options)) {
+    if (planned->shape != world->bodies.shapes.data[slot] || !body_options_match(&body->options, options)) {
         cn_shape_retain(planned->shape);
-        cn_shape_release(world->shapes.data[slot]);
-        world->shapes.data[slot] = planned->shape;
+        cn_shape_release(world->bodies.shapes.data[slot]);
+        world->bodies.shapes.data[slot] = planned->shape;
         body->options = *options;
         body->layers = body_layers(world, slot);
         body_update_mass(world, slot);
@@ -80,17 +83,17 @@ static bool settle_in(World* world, PlannedBody* planned, cn_BodyId id, const cn
 
 // Only an awake dynamic body has a load.
 static void restore_motion(World* world, int32_t slot, const StoredBody* stored) {
-    world->states.data[slot] =
+    world->bodies.states.data[slot] =
         (BodyState){stored->position, stored->rotation, stored->velocity, stored->angular_velocity};
-    world->placements.data[slot].rotation = stored->rotation;
-    world->histories.data[slot] =
+    world->bodies.placements.data[slot].rotation = stored->rotation;
+    world->bodies.histories.data[slot] =
         (History){stored->previous_position, stored->previous_rotation,
                   stored->flags & STORED_MOVED ? world->tick : NEVER, stored->quiet_time, stored->id};
     body_clear_load(world, slot);
     if (!(stored->flags & STORED_LOADED) || !body_is_dynamic(world, slot) || !body_is_awake(world, slot)) return;
-    world->loads.data[slot] = (Load){stored->force, stored->torque};
-    world->dynamics.data[slot].flags |= DYNAMICS_LOADED;
-    world->has_loads = true;
+    world->bodies.loads.data[slot] = (Load){stored->force, stored->torque};
+    world->bodies.dynamics.data[slot].flags |= DYNAMICS_LOADED;
+    world->bodies.has_loads = true;
 }
 
 INLINE Box box_from(const Vec3 corners[2]) {
@@ -98,20 +101,21 @@ INLINE Box box_from(const Vec3 corners[2]) {
 }
 
 static void restore_body_cache(World* world, int32_t slot, const CachedBody* cached, bool in_tree) {
-    Placement* placement = &world->placements.data[slot];
+    Placement* placement = &world->bodies.placements.data[slot];
     *placement = (Placement){cached->center, cached->swung, placement->rotation, cached->travel, cached->swing};
-    if (!world->bodies.data[slot].options.enabled) return;
+    if (!world->bodies.records.data[slot].options.enabled) return;
     proxy_restore(world, slot, &(Proxy){box_from(cached->corners), box_from(cached->corners + 2)}, in_tree,
                   cached->flags & CACHED_SHIFTED);
 }
 
 static void rebuild_body_cache(World* world, int32_t slot, bool in_tree) {
-    const BodyState* state = &world->states.data[slot];
-    world->placements.data[slot] = (Placement){
-        .center = position_add(state->position, quat_rotate(state->rotation, world->fits.data[slot].local_center)),
-        .rotation = state->rotation};
+    const BodyState* state = &world->bodies.states.data[slot];
+    world->bodies.placements.data[slot] =
+        (Placement){.center = position_add(state->position,
+                                           quat_rotate(state->rotation, world->bodies.fits.data[slot].local_center)),
+                    .rotation = state->rotation};
     if (in_tree) leave_tree(world, slot);
-    if (world->bodies.data[slot].options.enabled) proxy_create(world, slot);
+    if (world->bodies.records.data[slot].options.enabled) proxy_create(world, slot);
 }
 
 INLINE bool is_elsewhere(const BodyState* state, const StoredBody* stored) {
@@ -122,7 +126,7 @@ INLINE bool is_elsewhere(const BodyState* state, const StoredBody* stored) {
 
 // Without caches, every body is awake in an island of its own for now.
 static void restore_bodies(World* world, const SavedWorld* saved) {
-    PlannedBody* planned = world->restore.bodies.data;
+    PlannedBody* planned = world->saving.restore.bodies.data;
     cn_BodyOptions options = {0};
     for (uint32_t i = 0, loaded = UINT32_MAX; i < saved->bodies.count; i++) {
         StoredBody stored;
@@ -134,11 +138,11 @@ static void restore_bodies(World* world, const SavedWorld* saved) {
             READ_STRUCT(saved, options, loaded, BODY_OPTIONS_SCHEMA, &options);
             body_options_check(&options);
         }
-        if (planned[i].slot == NONE || is_elsewhere(&world->states.data[planned[i].slot], &stored))
-            array_push(world->moved, stored.id);
+        if (planned[i].slot == NONE || is_elsewhere(&world->bodies.states.data[planned[i].slot], &stored))
+            array_push(world->events.moved, stored.id);
         bool in_tree = settle_in(world, &planned[i], stored.id, &options);
         int32_t slot = planned[i].slot;
-        world->sensor_count += options.enabled && options.sensor;
+        world->bodies.sensor_count += options.enabled && options.sensor;
         if (options.enabled && options.motion != CN_STATIC) {
             island_restore(world, slot, planned[cached.island].slot,
                            (planned[i].traits & PLANNED_AWAKE) || !saved->cached, cached.flags & CACHED_MAY_SPLIT);
@@ -150,25 +154,25 @@ static void restore_bodies(World* world, const SavedWorld* saved) {
 }
 
 INLINE int32_t slot_at(const World* world, uint32_t place) {
-    return place == STORED_WORLD_BODY ? NONE : world->restore.bodies.data[place].slot;
+    return place == STORED_WORLD_BODY ? NONE : world->saving.restore.bodies.data[place].slot;
 }
 
 static void restore_trends(World* world, Section trends) {
     for (uint32_t i = 0; i < trends.count; i++) {
         CachedTrend cached;
         READ_CACHE(trends, i, &cached);
-        world->trends.data[slot_at(world, cached.body)] = cached.trend;
+        world->bodies.trends.data[slot_at(world, cached.body)] = cached.trend;
     }
 }
 
-static void restore_drifts(World* world, Section drifts) {
-    for (int32_t slot = 0; world->has_drifts && slot < world->body_slots.used; slot++)
-        world->drifts.data[slot] = (Drift){0};
-    world->has_drifts = drifts.count > 0;
-    for (uint32_t i = 0; i < drifts.count; i++) {
+static void restore_depenetrations(World* world, Section depenetrations) {
+    for (int32_t slot = 0; world->bodies.has_depenetrations && slot < world->bodies.slots.used; slot++)
+        world->bodies.depenetrations.data[slot] = (Depenetration){0};
+    world->bodies.has_depenetrations = depenetrations.count > 0;
+    for (uint32_t i = 0; i < depenetrations.count; i++) {
         CachedDrift cached;
-        READ_CACHE(drifts, i, &cached);
-        world->drifts.data[slot_at(world, (uint32_t)cached.body)] = cached.drift;
+        READ_CACHE(depenetrations, i, &cached);
+        world->bodies.depenetrations.data[slot_at(world, (uint32_t)cached.body)] = cached.depenetration;
     }
 }
 
@@ -192,12 +196,12 @@ static void copy_finite(void* to, const void* from, size_t bytes) {
 }
 
 static void restore_joint_cache(World* world, int32_t index, const CachedJoint* cached) {
-    Joint* joint = &world->joints.data[index];
+    Joint* joint = &world->joints.records.data[index];
     for (int32_t side = 0; side < 2; side++) joint->arms[side].length = max_f(0, cached->arm_lengths[side]);
     copy_finite(&joint->impulse, &cached->impulse, sizeof joint->impulse);
     joint->impulse_length = max_f(0, cached->impulse_length);
     copy_finite(&joint->angular_impulse, &cached->angular_impulse, sizeof joint->angular_impulse);
-    JointSetup* setup = &world->joint_setups.data[index];
+    JointSetup* setup = &world->joints.setups.data[index];
     copy_finite(setup->pull_impulses, cached->pull_impulses, sizeof cached->pull_impulses);
     copy_finite(&setup->tension, &cached->tension, sizeof cached->tension);
     copy_finite(&setup->credit, &cached->credit, sizeof cached->credit);
@@ -214,13 +218,13 @@ static void restore_joints(World* world, const SavedWorld* saved) {
         joint_options_follow_table(&options); // Only to normalise them: the plan has checked them.
         int32_t index = joint_add(world, stored.id, slot_at(world, stored.bodies[0]), slot_at(world, stored.bodies[1]),
                                   stored.kind, &options);
-        JointSetup* setup = &world->joint_setups.data[index];
-        if (world->restore.joint_tokens.data[i] != 0) setup->token = world->restore.joint_tokens.data[i];
+        JointSetup* setup = &world->joints.setups.data[index];
+        if (world->saving.restore.joint_tokens.data[i] != 0) setup->token = world->saving.restore.joint_tokens.data[i];
         memcpy(setup->points, stored.points, sizeof setup->points);
         memcpy(setup->rotations, stored.rotations, sizeof setup->rotations);
         setup->angle = stored.angle;
-        world->joints.data[index].force = stored.force;
-        world->joints.data[index].torque = stored.torque;
+        world->joints.records.data[index].force = stored.force;
+        world->joints.records.data[index].torque = stored.torque;
         // Each goes to the front of the joint's list.
         for (uint32_t k = first_axis + stored.axis_count; k-- > first_axis;) {
             cn_AxisDef def;
@@ -240,7 +244,7 @@ static void restore_partings(World* world, Section partings) {
     for (uint32_t i = 0; i < partings.count; i++) {
         StoredParting parting;
         READ_RECORD(partings, i, &parting);
-        array_push(world->pending_events, (cn_ContactEvent){.kind = CN_CONTACT_REMOVED,
+        array_push(world->events.pending, (cn_ContactEvent){.kind = CN_CONTACT_REMOVED,
                                                             .a = parting.a,
                                                             .b = parting.b,
                                                             .material_a = parting.material_a,
@@ -260,25 +264,25 @@ static bool rebuild_pairs(World* world, Section touches) {
         int32_t b = slot_at(world, couple.bodies[1]);
         if (!bodies_may_collide(world, a, b) || pair_find(world, a, b) != NONE) continue;
         int32_t index = pair_link(world, a, b, pair_kind_for(world, a, b));
-        world->pairs.data[index].reported = true;
-        world->pairs.data[index].overlapping = world->pairs.data[index].kind == PAIR_SENSOR;
-        world->reported_pairs++;
+        world->graph.pairs.data[index].reported = true;
+        world->graph.pairs.data[index].overlapping = world->graph.pairs.data[index].kind == PAIR_SENSOR;
+        world->events.reported_pairs++;
         pair_update_activity(world, index);
     }
     if (!broad_phase_find_pairs(world) || !narrow_phase_collide(world)) return false;
     broad_phase_finish(world);
-    for (int32_t i = 0; i < world->active_contacts.count; i++)
-        world->contacts.data[world->active_contacts.data[i].contact].muted = false;
+    for (int32_t i = 0; i < world->graph.active_contacts.count; i++)
+        world->graph.contacts.data[world->graph.active_contacts.data[i].contact].muted = false;
 
-    const PlannedBody* bodies = world->restore.bodies.data;
-    Island* islands = world->islands.data;
-    for (int32_t i = 0; i < world->awake_islands.count; i++) islands[world->awake_islands.data[i]].was_awake = false;
-    for (int32_t i = 0; i < world->restore.bodies.count; i++) {
+    const PlannedBody* bodies = world->saving.restore.bodies.data;
+    Island* islands = world->islands.records.data;
+    for (int32_t i = 0; i < world->awake.islands.count; i++) islands[world->awake.islands.data[i]].was_awake = false;
+    for (int32_t i = 0; i < world->saving.restore.bodies.count; i++) {
         if ((bodies[i].traits & PLANNED_AWAKE) && body_is_awake(world, bodies[i].slot))
-            islands[world->body_islands.data[bodies[i].slot]].was_awake = true;
+            islands[world->islands.of_body.data[bodies[i].slot]].was_awake = true;
     }
-    for (int32_t i = world->awake_islands.count - 1; i >= 0; i--) {
-        if (!islands[world->awake_islands.data[i]].was_awake) island_sleep(world, world->awake_islands.data[i]);
+    for (int32_t i = world->awake.islands.count - 1; i >= 0; i--) {
+        if (!islands[world->awake.islands.data[i]].was_awake) island_sleep(world, world->awake.islands.data[i]);
     }
     return true;
 }
@@ -286,15 +290,15 @@ static bool rebuild_pairs(World* world, Section touches) {
 bool restore_finish(World* world, const SavedWorld* saved) {
     drop_links(world);
     restore_settings(world, saved);
-    const IdArray* leaving = &world->restore.lists[LEAVING_BODIES];
+    const IdArray* leaving = &world->saving.restore.lists[LEAVING_BODIES];
     for (int32_t i = 0; i < leaving->count; i++) {
-        int32_t slot = id_map_find(&world->body_ids, leaving->data[i]);
+        int32_t slot = id_map_find(&world->bodies.ids, leaving->data[i]);
         leave_tree(world, slot);
         body_remove(world, slot);
     }
     restore_bodies(world, saved);
     restore_trends(world, saved->trends);
-    restore_drifts(world, saved->drifts);
+    restore_depenetrations(world, saved->depenetrations);
     restore_exclusions(world, saved->exclusions);
     restore_joints(world, saved);
     restore_partings(world, saved->partings);

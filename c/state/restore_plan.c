@@ -4,12 +4,12 @@
 #include "state/save.h"
 #include "state/stored_pairs.h"
 #include "state/stored_parts.h"
-#include "world/arguments.h"
-#include "world/bodies.h"
-#include "world/exclusions.h"
+#include "world/bodies/arguments.h"
+#include "world/bodies/bodies.h"
+#include "world/broad_phase/exclusions.h"
+#include "world/graph/pairs.h"
 #include "world/joints/arguments.h"
 #include "world/joints/joints.h"
-#include "world/pairs.h"
 
 // A world can go beyond the limits on arguments, by falling for long enough, say. This keeps its arithmetic finite.
 #define MOST_SPEED 1e16F
@@ -52,20 +52,20 @@ static double token_for(const Planning* planning, uint32_t place, double present
     if (!planning->own) return present;
     double token;
     READ_CACHE(planning->saved->tokens, 1 + place, &token);
-    return in_range(token, 1, planning->world->last_token) ? token : 0;
+    return in_range(token, 1, planning->world->saving.last_token) ? token : 0;
 }
 
 static cn_Result find_shape(Planning* planning, uint64_t key, Shape** shape) {
     World* world = planning->world;
-    *shape = shape_set_find(&world->saved_shapes, key);
+    *shape = shape_set_find(&world->saving.shapes, key);
     if (*shape != NULL) return CN_OK;
     if (!planning->shapes_kept) {
         cn_Result result = world_keep_shapes(world) ? parts_read_shapes(world, planning->saved) : CN_OUT_OF_MEMORY;
         if (result != CN_OK) return result;
     }
     planning->shapes_kept = true;
-    *shape = shape_set_find(&world->saved_shapes, key);
-    if (*shape == NULL && !planning->saved->cached) *shape = shape_set_find_former(&world->saved_shapes, key);
+    *shape = shape_set_find(&world->saving.shapes, key);
+    if (*shape == NULL && !planning->saved->cached) *shape = shape_set_find_former(&world->saving.shapes, key);
     return *shape != NULL ? CN_OK
                           : data_refuse(CN_MISSING_SHAPE,
                                         "it has a shape that nothing holds any more, or that this world never had");
@@ -76,7 +76,7 @@ static bool plan_cache(const Planning* planning, uint32_t place) {
     CachedBody cached;
     READ_CACHE(planning->saved->body_caches, place, &cached);
     if (!cached_body_is_valid(&cached) || cached.island > place) return false;
-    const PlannedBody* bodies = planning->world->restore.bodies.data;
+    const PlannedBody* bodies = planning->world->saving.restore.bodies.data;
     const PlannedBody* first = &bodies[cached.island];
     return cached.island == place || ((first->traits & bodies[place].traits & PLANNED_DYNAMIC) &&
                                       !((first->traits ^ bodies[place].traits) & PLANNED_AWAKE));
@@ -85,18 +85,18 @@ static bool plan_cache(const Planning* planning, uint32_t place) {
 static cn_Result plan_body(Planning* planning, uint32_t place, const StoredBody* stored,
                            const cn_BodyOptions* options) {
     World* world = planning->world;
-    RestorePlan* plan = &world->restore;
-    int32_t slot = id_map_find(&world->body_ids, stored->id);
-    double token = token_for(planning, place, slot == NONE ? 0 : world->bodies.data[slot].token);
-    if (slot != NONE && token != world->bodies.data[slot].token) slot = NONE;
-    Shape* shape = slot == NONE ? NULL : world->shapes.data[slot];
+    RestorePlan* plan = &world->saving.restore;
+    int32_t slot = id_map_find(&world->bodies.ids, stored->id);
+    double token = token_for(planning, place, slot == NONE ? 0 : world->bodies.records.data[slot].token);
+    if (slot != NONE && token != world->bodies.records.data[slot].token) slot = NONE;
+    Shape* shape = slot == NONE ? NULL : world->bodies.shapes.data[slot];
     if (shape == NULL || shape->content_hash != stored->shape) {
         cn_Result result = find_shape(planning, stored->shape, &shape);
         if (result != CN_OK) return result;
         array_push(plan->lists[slot == NONE ? ARRIVING_BODIES : RESHAPED_BODIES], stored->id);
     }
-    if (slot != NONE) world->body_places.data[slot] = (int32_t)place;
-    const cn_BodyOptions* present = slot == NONE ? NULL : &world->bodies.data[slot].options;
+    if (slot != NONE) world->saving.body_places.data[slot] = (int32_t)place;
+    const cn_BodyOptions* present = slot == NONE ? NULL : &world->bodies.records.data[slot].options;
     planning->insertions[options->motion] +=
         options->enabled && (present == NULL || !present->enabled || present->motion != options->motion);
     uint32_t traits = (stored->flags & STORED_AWAKE ? PLANNED_AWAKE : 0) |
@@ -113,7 +113,7 @@ static cn_Result plan_body(Planning* planning, uint32_t place, const StoredBody*
 static cn_Result plan_bodies(Planning* planning) {
     World* world = planning->world;
     const SavedWorld* saved = planning->saved;
-    for (int32_t slot = 0; slot < world->body_slots.used; slot++) world->body_places.data[slot] = NONE;
+    for (int32_t slot = 0; slot < world->bodies.slots.used; slot++) world->saving.body_places.data[slot] = NONE;
     cn_BodyOptions options = {0};
     StoredBody stored = {0};
     for (uint32_t i = 0; i < saved->bodies.count; i++) {
@@ -131,9 +131,10 @@ static cn_Result plan_bodies(Planning* planning) {
         cn_Result result = plan_body(planning, i, &stored, &options);
         if (result != CN_OK) return result;
     }
-    for (int32_t slot = 0; slot < world->body_slots.used; slot++) {
-        cn_BodyId id = world->bodies.data[slot].id;
-        if (id != 0 && world->body_places.data[slot] == NONE) array_push(world->restore.lists[LEAVING_BODIES], id);
+    for (int32_t slot = 0; slot < world->bodies.slots.used; slot++) {
+        cn_BodyId id = world->bodies.records.data[slot].id;
+        if (id != 0 && world->saving.body_places.data[slot] == NONE)
+            array_push(world->saving.restore.lists[LEAVING_BODIES], id);
     }
     return CN_OK;
 }
@@ -164,13 +165,13 @@ static bool stored_joint_is_valid(const SavedWorld* saved, uint32_t place, const
 // A joint stays only with both of its bodies.
 static bool joint_can_stay(const World* world, int32_t index, const StoredJoint* stored) {
     for (int32_t side = 0; side < 2; side++) {
-        int32_t slot = world->joints.data[index].bodies[side];
+        int32_t slot = world->joints.records.data[index].bodies[side];
         if (slot == NONE ? stored->bodies[side] != STORED_WORLD_BODY
                          : stored->bodies[side] == STORED_WORLD_BODY ||
-                               world->body_places.data[slot] != (int32_t)stored->bodies[side])
+                               world->saving.body_places.data[slot] != (int32_t)stored->bodies[side])
             return false;
     }
-    const JointSetup* setup = &world->joint_setups.data[index];
+    const JointSetup* setup = &world->joints.setups.data[index];
     // A ball that was given no axis has none to set.
     return setup->kind == stored->kind &&
            (setup->kind != CN_JOINT_BALL || (setup->first_axis != NONE) == (stored->axis_count > 0));
@@ -180,8 +181,8 @@ static bool joint_can_stay(const World* world, int32_t index, const StoredJoint*
 static cn_Result plan_joints(const Planning* planning) {
     World* world = planning->world;
     const SavedWorld* saved = planning->saved;
-    RestorePlan* plan = &world->restore;
-    for (int32_t i = 0; i < world->joint_slots.used; i++) world->notes.data[i] = false;
+    RestorePlan* plan = &world->saving.restore;
+    for (int32_t i = 0; i < world->joints.slots.used; i++) world->work.solve_flags.data[i] = false;
     StoredJoint stored = {0};
     for (uint32_t i = 0, first_axis = 0; i < saved->joints.count; i++, first_axis += stored.axis_count) {
         cn_JointId last_id = stored.id;
@@ -190,20 +191,20 @@ static cn_Result plan_joints(const Planning* planning) {
             return data_corrupt("the joints' ids are out of order");
         if (!stored_joint_is_valid(saved, i, &stored, first_axis))
             return data_corrupt("a joint's bodies, frames or settings are out of range");
-        int32_t index = id_map_find(&world->joint_ids, stored.id);
+        int32_t index = id_map_find(&world->joints.ids, stored.id);
         double present =
-            index != NONE && joint_can_stay(world, index, &stored) ? world->joint_setups.data[index].token : 0;
+            index != NONE && joint_can_stay(world, index, &stored) ? world->joints.setups.data[index].token : 0;
         double token = token_for(planning, saved->bodies.count + i, present);
         array_push(plan->joint_tokens, token);
         if (present != 0 && token == present) {
-            world->notes.data[index] = true;
+            world->work.solve_flags.data[index] = true;
         } else {
             array_push(plan->lists[ARRIVING_JOINTS], stored.id);
         }
     }
-    for (int32_t i = 0; i < world->joint_slots.used; i++) {
-        if (world->joints.data[i].id != 0 && !world->notes.data[i])
-            array_push(plan->lists[LEAVING_JOINTS], world->joints.data[i].id);
+    for (int32_t i = 0; i < world->joints.slots.used; i++) {
+        if (world->joints.records.data[i].id != 0 && !world->work.solve_flags.data[i])
+            array_push(plan->lists[LEAVING_JOINTS], world->joints.records.data[i].id);
     }
     return CN_OK;
 }
@@ -240,12 +241,13 @@ static bool trends_are_valid(const SavedWorld* saved) {
 }
 
 // Only an enabled dynamic body can have one.
-static cn_Result plan_drifts(const World* world, const SavedWorld* saved) {
-    for (uint32_t i = 0; i < saved->drifts.count; i++) {
+static cn_Result plan_depenetrations(const World* world, const SavedWorld* saved) {
+    for (uint32_t i = 0; i < saved->depenetrations.count; i++) {
         CachedDrift cached;
-        READ_CACHE(saved->drifts, i, &cached);
-        if (cached.body >= saved->bodies.count || !(world->restore.bodies.data[cached.body].traits & PLANNED_DYNAMIC) ||
-            !vec3_within(cached.drift.velocity, MOST_SPEED))
+        READ_CACHE(saved->depenetrations, i, &cached);
+        if (cached.body >= saved->bodies.count ||
+            !(world->saving.restore.bodies.data[cached.body].traits & PLANNED_DYNAMIC) ||
+            !vec3_within(cached.depenetration.velocity, MOST_SPEED))
             return data_corrupt("a body's way out of a clump is impossible");
     }
     return CN_OK;
@@ -253,38 +255,38 @@ static cn_Result plan_drifts(const World* world, const SavedWorld* saved) {
 
 static bool reserve_plan(World* world, const SavedWorld* saved) {
     Allocator* allocator = &world->allocator;
-    RestorePlan* plan = &world->restore;
+    RestorePlan* plan = &world->saving.restore;
     const int64_t sizes[RESTORE_LIST_COUNT] = {
-        slots_live(&world->body_slots),  saved->bodies.count, saved->bodies.count,
-        slots_live(&world->joint_slots), saved->joints.count, world->parts.list.count,
+        slots_live(&world->bodies.slots), saved->bodies.count, saved->bodies.count,
+        slots_live(&world->joints.slots), saved->joints.count, world->parts.list.count,
         saved->part_headers.count};
     for (int32_t i = 0; i < RESTORE_LIST_COUNT; i++) {
         if (!array_renew(allocator, plan->lists[i], sizes[i])) return false;
     }
     return array_renew(allocator, plan->bodies, saved->bodies.count) &&
            array_renew(allocator, plan->joint_tokens, saved->joints.count) &&
-           array_renew(allocator, world->body_places, world->body_slots.used) &&
-           array_renew(allocator, world->notes, world->joint_slots.used);
+           array_renew(allocator, world->saving.body_places, world->bodies.slots.used) &&
+           array_renew(allocator, world->work.solve_flags, world->joints.slots.used);
 }
 
 static bool reserve_world(const Planning* planning) {
     World* world = planning->world;
     const SavedWorld* saved = planning->saved;
     Allocator* allocator = &world->allocator;
-    int32_t arriving = world->restore.lists[ARRIVING_BODIES].count;
-    int32_t touches = world->restore.touches;
+    int32_t arriving = world->saving.restore.lists[ARRIVING_BODIES].count;
+    int32_t touches = world->saving.restore.touches;
     bool reserved = bodies_reserve(world, arriving) &&
-                    joints_reserve(world, (int32_t)saved->joints.count - slots_live(&world->joint_slots),
-                                   (int32_t)saved->axes.count - slots_live(&world->axis_slots)) &&
-                    array_reserve(allocator, world->moved, saved->bodies.count) &&
+                    joints_reserve(world, (int32_t)saved->joints.count - slots_live(&world->joints.slots),
+                                   (int32_t)saved->axes.count - slots_live(&world->joints.axis_slots)) &&
+                    array_reserve(allocator, world->events.moved, saved->bodies.count) &&
                     exclusions_reserve(world, saved->exclusions.count) &&
-                    array_reserve(allocator, world->pending_events, (int64_t)saved->partings.count + touches);
+                    array_reserve(allocator, world->events.pending, (int64_t)saved->partings.count + touches);
     for (int32_t motion = 0; reserved && motion < MOTION_COUNT; motion++) {
 
-        Tree* tree = &world->trees[motion];
+        Tree* tree = &world->broad_phase.trees[motion];
         if (planning->insertions[motion] > 0)
             reserved = tree_reserve_more(allocator, tree, planning->insertions[motion],
-                                         (int32_t)slots_needed(&world->body_slots, arriving));
+                                         (int32_t)slots_needed(&world->bodies.slots, arriving));
     }
     for (int32_t kind = 0; reserved && !saved->cached && kind < PAIR_KIND_COUNT; kind++)
         reserved = pair_slots_reserve(world, touches) && pairs_reserve(world, kind, touches);
@@ -293,18 +295,18 @@ static bool reserve_world(const Planning* planning) {
 
 cn_Result restore_plan(World* world, const SavedWorld* saved) {
     Planning planning = {.world = world, .saved = saved};
-    if (world->identity != 0 &&
+    if (world->saving.identity != 0 &&
         saved->tokens.count == 1 + saved->bodies.count + saved->joints.count + saved->part_headers.count) {
-        planning.own = memcmp(saved->tokens.bytes, &world->identity, sizeof world->identity) == 0;
+        planning.own = memcmp(saved->tokens.bytes, &world->saving.identity, sizeof world->saving.identity) == 0;
     }
     if (!couples_are_valid(saved, saved->exclusions) || !couples_are_valid(saved, saved->touches) ||
         !partings_are_valid(saved))
         return data_corrupt("a filter, a touch or an event names bodies that cannot be");
     if (!trends_are_valid(saved)) return data_corrupt("a quiet body's motion is out of range");
     if (!reserve_plan(world, saved)) return CN_OUT_OF_MEMORY;
-    world->restore.touches = (int32_t)saved->touches.count;
+    world->saving.restore.touches = (int32_t)saved->touches.count;
     cn_Result result = plan_bodies(&planning);
-    if (result == CN_OK) result = plan_drifts(world, saved);
+    if (result == CN_OK) result = plan_depenetrations(world, saved);
     if (result == CN_OK) result = plan_joints(&planning);
     if (result == CN_OK) result = parts_plan(world, saved, planning.own);
     if (result == CN_OK && saved->cached) result = pairs_plan(world, saved->pairs);

@@ -3,7 +3,7 @@
 #include "state/shape_table.h"
 #include "state/stored_pairs.h"
 #include "state/stored_parts.h"
-#include "world/arguments.h"
+#include "world/bodies/arguments.h"
 
 // The world's keys list the bodies, and later the joints, by id. `body_places` gives each slot's place in that list.
 typedef struct Saving {
@@ -37,8 +37,8 @@ static void write_settings(Saving* saving) {
                              def->sub_steps,
                              def->solver,
                              def->sleeping,
-                             world->last_id,
-                             world->last_joint_id,
+                             world->bodies.last_id,
+                             world->joints.last_id,
                              world->last_part_id,
                              {0}};
     memcpy(stored.layer_masks, world->layer_masks, sizeof stored.layer_masks);
@@ -49,16 +49,17 @@ static void write_settings(Saving* saving) {
 }
 
 static void list_bodies(World* world) {
-    world->keys.count = 0;
+    world->work.keys.count = 0;
     bool sorted = true;
-    for (int32_t slot = 0; slot < world->body_slots.used; slot++) {
-        cn_BodyId id = world->bodies.data[slot].id;
+    for (int32_t slot = 0; slot < world->bodies.slots.used; slot++) {
+        cn_BodyId id = world->bodies.records.data[slot].id;
         if (id == 0) continue;
-        sorted &= world->keys.count == 0 || world->keys.data[world->keys.count - 1].key < id;
-        array_push(world->keys, (SortEntry){id, slot, 0});
+        sorted &= world->work.keys.count == 0 || world->work.keys.data[world->work.keys.count - 1].key < id;
+        array_push(world->work.keys, (SortEntry){id, slot, 0});
     }
-    if (!sorted) sort_entries(world->keys.data, world->keys.count);
-    for (int32_t i = 0; i < world->keys.count; i++) world->body_places.data[world->keys.data[i].value] = i;
+    if (!sorted) sort_entries(world->work.keys.data, world->work.keys.count);
+    for (int32_t i = 0; i < world->work.keys.count; i++)
+        world->saving.body_places.data[world->work.keys.data[i].value] = i;
 }
 
 // Each key's payload becomes the place of its body's options.
@@ -66,73 +67,73 @@ static void write_options(Saving* saving) {
     World* world = saving->world;
     writer_section(&saving->writer, OPTIONS_TAG, sizeof(cn_BodyOptions));
     const cn_BodyOptions* last = NULL;
-    for (int32_t i = 0, count = 0; i < world->keys.count; i++) {
-        const cn_BodyOptions* options = &world->bodies.data[world->keys.data[i].value].options;
+    for (int32_t i = 0, count = 0; i < world->work.keys.count; i++) {
+        const cn_BodyOptions* options = &world->bodies.records.data[world->work.keys.data[i].value].options;
         if (last == NULL || !body_options_match(last, options)) {
             uint8_t* stored = writer_take(&saving->writer, sizeof *options);
             if (stored != NULL) memory_fill(stored, options, sizeof *options);
             count++;
         }
         last = options;
-        world->keys.data[i].payload = count - 1;
+        world->work.keys.data[i].payload = count - 1;
     }
 }
 
 static void write_bodies(Saving* saving) {
     const World* world = saving->world;
-    uint8_t* records = begin_records(saving, BODIES_TAG, sizeof(StoredBody), world->keys.count);
-    for (int32_t i = 0; records != NULL && i < world->keys.count; i++) {
-        int32_t slot = world->keys.data[i].value;
-        const BodyState* state = &world->states.data[slot];
-        const History* history = &world->histories.data[slot];
+    uint8_t* records = begin_records(saving, BODIES_TAG, sizeof(StoredBody), world->work.keys.count);
+    for (int32_t i = 0; records != NULL && i < world->work.keys.count; i++) {
+        int32_t slot = world->work.keys.data[i].value;
+        const BodyState* state = &world->bodies.states.data[slot];
+        const History* history = &world->bodies.histories.data[slot];
         bool moved = history->moved_tick == world->tick;
         uint32_t flags = (body_is_awake(world, slot) ? STORED_AWAKE : 0) |
-                         (world->dynamics.data[slot].flags & DYNAMICS_LOADED ? STORED_LOADED : 0) |
+                         (world->bodies.dynamics.data[slot].flags & DYNAMICS_LOADED ? STORED_LOADED : 0) |
                          (moved ? STORED_MOVED : 0);
         StoredBody stored = {history->id,
                              flags,
-                             world->shapes.data[slot]->content_hash,
+                             world->bodies.shapes.data[slot]->content_hash,
                              state->position,
                              state->rotation,
                              state->velocity,
                              state->angular_velocity,
                              moved ? history->position : state->position,
                              moved ? history->rotation : state->rotation,
-                             world->loads.data[slot].force,
-                             world->loads.data[slot].torque,
+                             world->bodies.loads.data[slot].force,
+                             world->bodies.loads.data[slot].torque,
                              history->quiet_time,
-                             (uint32_t)world->keys.data[i].payload};
+                             (uint32_t)world->work.keys.data[i].payload};
         WRITE_RECORD(records, i, &stored);
     }
 }
 
 static void write_body_caches(Saving* saving) {
     World* world = saving->world;
-    uint8_t* records = begin_records(saving, BODY_CACHES_TAG, sizeof(CachedBody), world->keys.count);
-    int32_t* first_places = world->body_places.data + world->body_slots.used;
-    for (int32_t i = 0; i < world->island_slots.used; i++) first_places[i] = NONE;
-    for (int32_t i = 0; records != NULL && i < world->keys.count; i++) {
-        int32_t slot = world->keys.data[i].value;
-        const Placement* placement = &world->placements.data[slot];
+    uint8_t* records = begin_records(saving, BODY_CACHES_TAG, sizeof(CachedBody), world->work.keys.count);
+    int32_t* first_places = world->saving.body_places.data + world->bodies.slots.used;
+    for (int32_t i = 0; i < world->islands.slots.used; i++) first_places[i] = NONE;
+    for (int32_t i = 0; records != NULL && i < world->work.keys.count; i++) {
+        int32_t slot = world->work.keys.data[i].value;
+        const Placement* placement = &world->bodies.placements.data[slot];
         CachedBody cached = {placement->center,
                              placement->swung,
                              placement->travel,
                              placement->swing,
                              {{0, 0, 0}},
                              (uint32_t)i,
-                             world->box_changed.data[slot] ? CACHED_SHIFTED : 0};
-        if (world->bodies.data[slot].options.enabled) {
-            const Proxy* proxy = &world->proxies.data[slot];
+                             world->broad_phase.box_changed.data[slot] ? CACHED_SHIFTED : 0};
+        if (world->bodies.records.data[slot].options.enabled) {
+            const Proxy* proxy = &world->broad_phase.proxies.data[slot];
             cached.corners[0] = vec3_from_row(proxy->box.low);
             cached.corners[1] = vec3_from_row(proxy->box.high);
             cached.corners[2] = vec3_from_row(proxy->paired.low);
             cached.corners[3] = vec3_from_row(proxy->paired.high);
         }
-        int32_t island = world->body_islands.data[slot];
+        int32_t island = world->islands.of_body.data[slot];
         if (island != NONE) {
             if (first_places[island] == NONE) first_places[island] = i;
             cached.island = (uint32_t)first_places[island];
-            cached.flags |= world->islands.data[island].may_split ? CACHED_MAY_SPLIT : 0;
+            cached.flags |= world->islands.records.data[island].may_split ? CACHED_MAY_SPLIT : 0;
         }
         WRITE_RECORD(records, i, &cached);
     }
@@ -141,24 +142,26 @@ static void write_body_caches(Saving* saving) {
 static void write_trends(Saving* saving) {
     const World* world = saving->world;
     writer_section(&saving->writer, TRENDS_TAG, sizeof(CachedTrend));
-    for (int32_t i = 0; i < world->keys.count; i++) {
-        int32_t slot = world->keys.data[i].value;
+    for (int32_t i = 0; i < world->work.keys.count; i++) {
+        int32_t slot = world->work.keys.data[i].value;
         if (body_has_trend(world, slot))
-            writer_append(&saving->writer, &(CachedTrend){(uint32_t)i, world->trends.data[slot]}, sizeof(CachedTrend));
+            writer_append(&saving->writer, &(CachedTrend){(uint32_t)i, world->bodies.trends.data[slot]},
+                          sizeof(CachedTrend));
     }
 }
 
-static void write_drifts(Saving* saving) {
+static void write_depenetrations(Saving* saving) {
     const World* world = saving->world;
-    writer_section(&saving->writer, DRIFTS_TAG, sizeof(CachedDrift));
-    for (int32_t i = 0; world->has_drifts && i < world->keys.count; i++) {
-        const Drift* drift = &world->drifts.data[world->keys.data[i].value];
-        if (drift->seed != 0) writer_append(&saving->writer, &(CachedDrift){(uint64_t)i, *drift}, sizeof(CachedDrift));
+    writer_section(&saving->writer, DEPENETRATIONS_TAG, sizeof(CachedDrift));
+    for (int32_t i = 0; world->bodies.has_depenetrations && i < world->work.keys.count; i++) {
+        const Depenetration* depenetration = &world->bodies.depenetrations.data[world->work.keys.data[i].value];
+        if (depenetration->seed != 0)
+            writer_append(&saving->writer, &(CachedDrift){(uint64_t)i, *depenetration}, sizeof(CachedDrift));
     }
 }
 
 static void write_couple(Saving* saving, int32_t slot_a, int32_t slot_b) {
-    const int32_t* places = saving->world->body_places.data;
+    const int32_t* places = saving->world->saving.body_places.data;
     writer_append(&saving->writer, &(StoredCouple){{(uint32_t)places[slot_a], (uint32_t)places[slot_b]}},
                   sizeof(StoredCouple));
 }
@@ -166,13 +169,13 @@ static void write_couple(Saving* saving, int32_t slot_a, int32_t slot_b) {
 static void write_relations(Saving* saving) {
     const World* world = saving->world;
     writer_section(&saving->writer, TOUCHES_TAG, sizeof(StoredCouple));
-    for (int32_t i = 0; world->reported_pairs > 0 && i < world->pair_slots.used; i++) {
-        const Pair* pair = &world->pairs.data[i];
+    for (int32_t i = 0; world->events.reported_pairs > 0 && i < world->graph.pair_slots.used; i++) {
+        const Pair* pair = &world->graph.pairs.data[i];
         if (pair->reported) write_couple(saving, pair->bodies[0], pair->bodies[1]);
     }
     writer_section(&saving->writer, PARTINGS_TAG, sizeof(StoredParting));
-    for (int32_t i = 0; i < world->pending_events.count; i++) {
-        const cn_ContactEvent* event = &world->pending_events.data[i];
+    for (int32_t i = 0; i < world->events.pending.count; i++) {
+        const cn_ContactEvent* event = &world->events.pending.data[i];
         writer_append(&saving->writer,
                       &(StoredParting){event->a, event->b, event->material_a, event->material_b, event->sensor},
                       sizeof(StoredParting));
@@ -182,35 +185,36 @@ static void write_relations(Saving* saving) {
 // In the order of their bodies, which the table does not keep.
 static void write_exclusions(Saving* saving) {
     World* world = saving->world;
-    world->keys.count = 0;
-    for (int32_t i = 0; world->keys.count < world->excluded_pairs; i++) {
-        const Exclusion* entry = &world->exclusions.data[i];
+    world->work.keys.count = 0;
+    for (int32_t i = 0; world->work.keys.count < world->exclusions.pair_count; i++) {
+        const Exclusion* entry = &world->exclusions.entries.data[i];
         if (entry->body == 0 || entry->body > entry->other) continue;
-        array_push(world->keys,
-                   (SortEntry){sort_key(entry->body, entry->other), id_map_find(&world->body_ids, entry->body),
-                               id_map_find(&world->body_ids, entry->other)});
+        array_push(world->work.keys,
+                   (SortEntry){sort_key(entry->body, entry->other), id_map_find(&world->bodies.ids, entry->body),
+                               id_map_find(&world->bodies.ids, entry->other)});
     }
-    sort_entries(world->keys.data, world->keys.count);
+    sort_entries(world->work.keys.data, world->work.keys.count);
     writer_section(&saving->writer, EXCLUSIONS_TAG, sizeof(StoredCouple));
-    for (int32_t i = 0; i < world->keys.count; i++)
-        write_couple(saving, world->keys.data[i].value, world->keys.data[i].payload);
+    for (int32_t i = 0; i < world->work.keys.count; i++)
+        write_couple(saving, world->work.keys.data[i].value, world->work.keys.data[i].payload);
 }
 
 static void list_joints(World* world) {
-    world->keys.count = 0;
-    for (int32_t i = 0; i < world->joint_slots.used; i++) {
-        if (world->joints.data[i].id != 0) array_push(world->keys, (SortEntry){world->joints.data[i].id, i, 0});
+    world->work.keys.count = 0;
+    for (int32_t i = 0; i < world->joints.slots.used; i++) {
+        if (world->joints.records.data[i].id != 0)
+            array_push(world->work.keys, (SortEntry){world->joints.records.data[i].id, i, 0});
     }
-    sort_entries(world->keys.data, world->keys.count);
+    sort_entries(world->work.keys.data, world->work.keys.count);
 }
 
 static void write_joints(Saving* saving) {
     const World* world = saving->world;
     size_t stride = sizeof(StoredJoint) + sizeof(cn_JointOptions);
-    uint8_t* records = begin_records(saving, JOINTS_TAG, stride, world->keys.count);
-    for (int32_t i = 0; records != NULL && i < world->keys.count; i++) {
-        const Joint* joint = &world->joints.data[world->keys.data[i].value];
-        const JointSetup* setup = &world->joint_setups.data[world->keys.data[i].value];
+    uint8_t* records = begin_records(saving, JOINTS_TAG, stride, world->work.keys.count);
+    for (int32_t i = 0; records != NULL && i < world->work.keys.count; i++) {
+        const Joint* joint = &world->joints.records.data[world->work.keys.data[i].value];
+        const JointSetup* setup = &world->joints.setups.data[world->work.keys.data[i].value];
         StoredJoint stored = {.id = joint->id,
                               .kind = setup->kind,
                               .angle = setup->angle,
@@ -219,20 +223,21 @@ static void write_joints(Saving* saving) {
                               .flags = (joint->flags & JOINT_BROKEN ? STORED_BROKEN : 0) |
                                        (joint->flags & JOINT_JUMPED ? STORED_JUMPED : 0)};
         for (int32_t side = 0; side < 2; side++) {
-            stored.bodies[side] = joint->bodies[side] == NONE ? STORED_WORLD_BODY
-                                                              : (uint32_t)world->body_places.data[joint->bodies[side]];
+            stored.bodies[side] = joint->bodies[side] == NONE
+                                      ? STORED_WORLD_BODY
+                                      : (uint32_t)world->saving.body_places.data[joint->bodies[side]];
             stored.points[side] = setup->points[side];
             stored.rotations[side] = setup->rotations[side];
         }
-        for (int32_t axis = setup->first_axis; axis != NONE; axis = world->joint_axes.data[axis].next)
+        for (int32_t axis = setup->first_axis; axis != NONE; axis = world->joints.axes.data[axis].next)
             stored.axis_count++;
         memcpy(records + i * stride, &stored, sizeof stored);
         memcpy(records + i * stride + sizeof stored, &setup->options, sizeof setup->options);
     }
-    records = begin_records(saving, JOINT_CACHES_TAG, sizeof(CachedJoint), world->keys.count);
-    for (int32_t i = 0; records != NULL && i < world->keys.count; i++) {
-        const Joint* joint = &world->joints.data[world->keys.data[i].value];
-        const JointSetup* setup = &world->joint_setups.data[world->keys.data[i].value];
+    records = begin_records(saving, JOINT_CACHES_TAG, sizeof(CachedJoint), world->work.keys.count);
+    for (int32_t i = 0; records != NULL && i < world->work.keys.count; i++) {
+        const Joint* joint = &world->joints.records.data[world->work.keys.data[i].value];
+        const JointSetup* setup = &world->joints.setups.data[world->work.keys.data[i].value];
         CachedJoint cached = {{joint->arms[0].length, joint->arms[1].length},
                               joint->impulse,
                               joint->impulse_length,
@@ -251,11 +256,11 @@ static void write_axes(Saving* saving, bool caches) {
     const World* world = saving->world;
     size_t stride = caches ? sizeof(CachedAxis) : sizeof(cn_AxisDef);
     uint8_t* record =
-        begin_records(saving, caches ? AXIS_CACHES_TAG : AXES_TAG, stride, slots_live(&world->axis_slots));
-    for (int32_t i = 0; record != NULL && i < world->keys.count; i++) {
-        for (int32_t axis = world->joint_setups.data[world->keys.data[i].value].first_axis; axis != NONE;
-             axis = world->joint_axes.data[axis].next, record += stride) {
-            const JointAxis* own = &world->joint_axes.data[axis];
+        begin_records(saving, caches ? AXIS_CACHES_TAG : AXES_TAG, stride, slots_live(&world->joints.axis_slots));
+    for (int32_t i = 0; record != NULL && i < world->work.keys.count; i++) {
+        for (int32_t axis = world->joints.setups.data[world->work.keys.data[i].value].first_axis; axis != NONE;
+             axis = world->joints.axes.data[axis].next, record += stride) {
+            const JointAxis* own = &world->joints.axes.data[axis];
             if (caches) memcpy(record, own->impulses, sizeof(CachedAxis));
             if (!caches) memcpy(record, &own->def, sizeof own->def);
         }
@@ -264,17 +269,17 @@ static void write_axes(Saving* saving, bool caches) {
 
 static void write_tokens(Saving* saving) {
     const World* world = saving->world;
-    int32_t bodies = slots_live(&world->body_slots);
-    int64_t first_part = 1 + (int64_t)bodies + world->keys.count;
+    int32_t bodies = slots_live(&world->bodies.slots);
+    int64_t first_part = 1 + (int64_t)bodies + world->work.keys.count;
     uint8_t* records = begin_records(saving, TOKENS_TAG, sizeof(double), first_part + part_store_count(&world->parts));
     if (records == NULL) return;
-    WRITE_RECORD(records, 0, &world->identity);
-    for (int32_t slot = 0; slot < world->body_slots.used; slot++) {
-        if (world->bodies.data[slot].id != 0)
-            WRITE_RECORD(records, 1 + world->body_places.data[slot], &world->bodies.data[slot].token);
+    WRITE_RECORD(records, 0, &world->saving.identity);
+    for (int32_t slot = 0; slot < world->bodies.slots.used; slot++) {
+        if (world->bodies.records.data[slot].id != 0)
+            WRITE_RECORD(records, 1 + world->saving.body_places.data[slot], &world->bodies.records.data[slot].token);
     }
-    for (int32_t i = 0; i < world->keys.count; i++)
-        WRITE_RECORD(records, 1 + bodies + i, &world->joint_setups.data[world->keys.data[i].value].token);
+    for (int32_t i = 0; i < world->work.keys.count; i++)
+        WRITE_RECORD(records, 1 + bodies + i, &world->joints.setups.data[world->work.keys.data[i].value].token);
     int64_t place = first_part;
     for (const GamePart* part = NULL; (part = part_store_next(&world->parts, part)) != NULL;)
         WRITE_RECORD(records, place++, &part->token);
@@ -285,27 +290,27 @@ static void write_shapes(Saving* saving) {
     Allocator allocator = {0};
     ShapeSet written = {0};
     writer_section(&saving->writer, SHAPES_TAG, 1);
-    for (int32_t i = 0; i < world->keys.count; i++)
-        shape_write(&saving->writer, &allocator, &written, world->shapes.data[world->keys.data[i].value]);
+    for (int32_t i = 0; i < world->work.keys.count; i++)
+        shape_write(&saving->writer, &allocator, &written, world->bodies.shapes.data[world->work.keys.data[i].value]);
     shape_set_clear(&written);
     allocator_release(&allocator);
 }
 
 bool world_keep_shapes(World* world) {
-    for (int32_t slot = 0; slot < world->body_slots.used; slot++) {
-        if (world->bodies.data[slot].id == 0) continue;
-        const Shape* shape = world->shapes.data[slot];
-        if (!shape_set_add(&world->allocator, &world->saved_shapes, shape->content_hash, shape)) return false;
+    for (int32_t slot = 0; slot < world->bodies.slots.used; slot++) {
+        if (world->bodies.records.data[slot].id == 0) continue;
+        const Shape* shape = world->bodies.shapes.data[slot];
+        if (!shape_set_add(&world->allocator, &world->saving.shapes, shape->content_hash, shape)) return false;
     }
     return true;
 }
 
 cn_Result world_save(World* world, cn_DataKind kind, cn_Buffer* buffer) {
     // The keys always have room for the bodies.
-    if (!array_renew(&world->allocator, world->keys,
-                     (int64_t)slots_live(&world->joint_slots) + world->excluded_pairs) ||
-        !array_renew(&world->allocator, world->body_places,
-                     (int64_t)world->body_slots.used + world->island_slots.used + 1))
+    if (!array_renew(&world->allocator, world->work.keys,
+                     (int64_t)slots_live(&world->joints.slots) + world->exclusions.pair_count) ||
+        !array_renew(&world->allocator, world->saving.body_places,
+                     (int64_t)world->bodies.slots.used + world->islands.slots.used + 1))
         return CN_OUT_OF_MEMORY;
     Saving saving = {world, writer_begin(buffer, kind)};
     write_settings(&saving);
@@ -317,15 +322,15 @@ cn_Result world_save(World* world, cn_DataKind kind, cn_Buffer* buffer) {
     write_relations(&saving);
     write_body_caches(&saving);
     write_trends(&saving);
-    write_drifts(&saving);
+    write_depenetrations(&saving);
     writer_section(&saving.writer, PAIRS_TAG, 1);
-    pairs_write(world, &world->keys, world->body_places.data, &saving.writer);
+    pairs_write(world, &world->work.keys, world->saving.body_places.data, &saving.writer);
     write_exclusions(&saving);
     list_joints(world);
     write_joints(&saving);
     write_axes(&saving, false);
     write_axes(&saving, true);
     parts_write(world, &saving.writer);
-    if (kind == CN_DATA_STATE && world->identity != 0) write_tokens(&saving);
+    if (kind == CN_DATA_STATE && world->saving.identity != 0) write_tokens(&saving);
     return writer_finish(&saving.writer);
 }

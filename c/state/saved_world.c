@@ -109,7 +109,7 @@ cn_Result saved_world_open(const Container* container, SavedWorld* saved) {
         found = find_records(container, BODY_CACHES_TAG, sizeof(CachedBody), &saved->body_caches) &&
                 saved->body_caches.count == saved->bodies.count &&
                 find_records(container, TRENDS_TAG, sizeof(CachedTrend), &saved->trends) &&
-                find_records(container, DRIFTS_TAG, sizeof(CachedDrift), &saved->drifts) &&
+                find_records(container, DEPENETRATIONS_TAG, sizeof(CachedDrift), &saved->depenetrations) &&
                 find_records(container, JOINT_CACHES_TAG, sizeof(CachedJoint), &saved->joint_caches) &&
                 saved->joint_caches.count == saved->joints.count &&
                 find_records(container, AXIS_CACHES_TAG, sizeof(CachedAxis), &saved->axis_caches) &&

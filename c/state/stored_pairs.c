@@ -3,15 +3,15 @@
 #include "state/stored_pairs.h"
 
 #include "shapes/surface.h"
-#include "world/activity.h"
-#include "world/colliders.h"
-#include "world/islands.h"
-#include "world/pairs.h"
+#include "world/graph/colliders.h"
+#include "world/graph/pairs.h"
+#include "world/islands/activity.h"
+#include "world/islands/islands.h"
 
 enum {
     PAIR_REPORTED = 1,
     PAIR_OVERLAPPING = 2,
-    PAIR_WATCHED = 4,
+    PAIR_ACTIVE = 4,
     PAIR_HAS_GAP = 8,    // A CachedGap follows,
     PAIR_HAS_CACHE = 16, // and then a CachedFeatures.
     PAIR_FLAG_BITS = 5,
@@ -55,6 +55,15 @@ typedef struct CachedExtras {
 } CachedExtras;
 
 static const CachedExtras NO_EXTRAS = {.leaves = {NONE, NONE}, .surface_material = NONE};
+
+// A stored row is a vector and the number that follows it.
+ASSERT_LANE(Contact, normal, 3, friction);
+ASSERT_LANE(Contact, tangent, 3, static_friction);
+ASSERT_LANE(Contact, anchor_a, 3, restitution);
+ASSERT_LANE(Contact, anchor_b, 3, slop);
+ASSERT_LANE(Contact, friction_impulse, 3, twist_impulse);
+ASSERT_LANE(Contact, recorded_offset, 3, drift_limit);
+ASSERT_LANE(Contact, rolling_impulse, 3, rolling_radius);
 
 #define ROW(field) offsetof(Contact, field)
 static const uint16_t COMMON_ROWS[] = {ROW(normal),
@@ -145,11 +154,13 @@ INLINE uint8_t* write_pair(const World* world, const Pair* pair, const int32_t* 
     bool has_gap = pair->kind == PAIR_COMPLEX || (pair->kind == PAIR_CONVEX && pair->contact == NONE);
     CachedPair head = {{(uint32_t)places[pair->bodies[0]], (uint32_t)places[pair->bodies[1]]},
                        (pair->reported ? PAIR_REPORTED : 0) | (pair->overlapping ? PAIR_OVERLAPPING : 0) |
-                           (pair->watch != NONE ? PAIR_WATCHED : 0) | (has_gap ? PAIR_HAS_GAP : 0)};
+                           (pair->active_index != NONE ? PAIR_ACTIVE : 0) | (has_gap ? PAIR_HAS_GAP : 0)};
     uint8_t* next = out + sizeof head;
     if (has_gap) {
-        Watch watch = pair->watch != NONE ? world->watches[pair->kind].data[pair->watch] : (Watch){0};
-        memcpy(next, &(CachedGap){watch.clearance, watch.axis}, sizeof(CachedGap));
+        ActivePair active_pair = pair->active_index != NONE
+                                     ? world->graph.active_pairs[pair->kind].data[pair->active_index]
+                                     : (ActivePair){0};
+        memcpy(next, &(CachedGap){active_pair.clearance, active_pair.axis}, sizeof(CachedGap));
         next += sizeof(CachedGap);
     }
     if (has_gap && has_features(&pair->cache)) {
@@ -158,8 +169,8 @@ INLINE uint8_t* write_pair(const World* world, const Pair* pair, const int32_t* 
         next += sizeof features;
         head.flags |= PAIR_HAS_CACHE;
     }
-    for (int32_t i = pair->contact; i != NONE; i = world->contacts.data[i].next) {
-        next = write_contact(&world->contacts.data[i], next);
+    for (int32_t i = pair->contact; i != NONE; i = world->graph.contacts.data[i].next) {
+        next = write_contact(&world->graph.contacts.data[i], next);
         head.flags += 1U << PAIR_FLAG_BITS;
     }
     memcpy(out, &head, sizeof head);
@@ -178,7 +189,7 @@ typedef struct PairList {
 INLINE void gather_own_pairs(const World* world, int32_t* edge, PairList* touching, PairList* apart) {
     int32_t counts[2] = {0, 0};
     for (; *edge != NONE && counts[0] + counts[1] < GATHERED_PAIRS; *edge = edge_next(world, *edge)) {
-        const Pair* pair = &world->pairs.data[pair_of_edge(*edge)];
+        const Pair* pair = &world->graph.pairs.data[pair_of_edge(*edge)];
         touching->pairs[counts[0]] = apart->pairs[counts[1]] = pair;
         counts[0] += (side_of_edge(*edge) == 0) & (pair->contact != NONE);
         counts[1] += (side_of_edge(*edge) == 0) & (pair->contact == NONE);
@@ -186,23 +197,23 @@ INLINE void gather_own_pairs(const World* world, int32_t* edge, PairList* touchi
     touching->count = counts[0];
     apart->count = counts[1];
     for (int32_t i = 0; i < counts[0]; i++)
-        memory_fetch(&world->contacts.data[touching->pairs[i]->contact], sizeof(Contact));
+        memory_fetch(&world->graph.contacts.data[touching->pairs[i]->contact], sizeof(Contact));
 }
 
 void pairs_write(const World* world, const SortArray* order, const int32_t* places, Writer* writer) {
-    uint64_t most =
-        (uint64_t)slots_live(&world->pair_slots) * (sizeof(CachedPair) + sizeof(CachedGap) + sizeof(CachedFeatures)) +
-        (uint64_t)slots_live(&world->contact_slots) *
-            contact_size(&(CachedContact){.flags = CONTACT_HAS_EXTRAS, .point_count = MANIFOLD_MAX_POINTS});
+    uint64_t most = (uint64_t)slots_live(&world->graph.pair_slots) *
+                        (sizeof(CachedPair) + sizeof(CachedGap) + sizeof(CachedFeatures)) +
+                    (uint64_t)slots_live(&world->graph.contact_slots) *
+                        contact_size(&(CachedContact){.flags = CONTACT_HAS_EXTRAS, .point_count = MANIFOLD_MAX_POINTS});
     uint8_t* const start = writer_take(writer, most);
     if (start == NULL) return;
     uint8_t* out = start;
     // The lists lead all over these arrays, which are far quicker to fetch in order.
-    const WatchArray* watches = &world->watches[PAIR_CONVEX];
-    memory_fetch(watches->data, (size_t)watches->count * sizeof(Watch));
-    memory_fetch(world->pairs.data, (size_t)world->pair_slots.used * sizeof(Pair));
+    const ActivePairArray* active_pairs = &world->graph.active_pairs[PAIR_CONVEX];
+    memory_fetch(active_pairs->data, (size_t)active_pairs->count * sizeof(ActivePair));
+    memory_fetch(world->graph.pairs.data, (size_t)world->graph.pair_slots.used * sizeof(Pair));
     for (int32_t i = 0; i < order->count; i++) {
-        for (int32_t edge = world->bodies.data[order->data[i].value].first_edge; edge != NONE;) {
+        for (int32_t edge = world->bodies.records.data[order->data[i].value].first_edge; edge != NONE;) {
             PairList lists[2];
             gather_own_pairs(world, &edge, &lists[0], &lists[1]);
             for (const PairList* list = lists; list < lists + 2; list++) {
@@ -255,7 +266,7 @@ INLINE uint32_t pair_size(const CachedPair* head) {
 }
 
 cn_Result pairs_plan(World* world, Section section) {
-    PlannedBody* bodies = world->restore.bodies.data;
+    PlannedBody* bodies = world->saving.restore.bodies.data;
     int32_t counts[PAIR_KIND_COUNT] = {0};
     int32_t contacts = 0;
     int32_t reported = 0;
@@ -265,7 +276,7 @@ cn_Result pairs_plan(World* world, Section section) {
         CachedPair head = {0};
         if ((size_t)(end - in) >= sizeof head) memcpy(&head, in, sizeof head);
         if (head.bodies[0] < last || head.bodies[0] >= head.bodies[1] ||
-            head.bodies[1] >= (uint32_t)world->restore.bodies.count)
+            head.bodies[1] >= (uint32_t)world->saving.restore.bodies.count)
             return data_corrupt("a pair's bodies are out of range or out of order");
         const PlannedBody* a = &bodies[last = head.bodies[0]];
         PlannedBody* b = &bodies[head.bodies[1]];
@@ -281,11 +292,12 @@ cn_Result pairs_plan(World* world, Section section) {
         counts[kind]++;
         reported += (int32_t)(head.flags & PAIR_REPORTED);
     }
-    world->restore.touches = reported;
-    bool reserved = pair_slots_reserve(world, counts[0] + counts[1] + counts[2] - slots_live(&world->pair_slots)) &&
-                    contacts_reserve(world, contacts - slots_live(&world->contact_slots));
+    world->saving.restore.touches = reported;
+    bool reserved =
+        pair_slots_reserve(world, counts[0] + counts[1] + counts[2] - slots_live(&world->graph.pair_slots)) &&
+        contacts_reserve(world, contacts - slots_live(&world->graph.contact_slots));
     for (int32_t kind = 0; kind < PAIR_KIND_COUNT; kind++)
-        reserved = reserved && pairs_reserve(world, kind, counts[kind] - world->pair_counts[kind]);
+        reserved = reserved && pairs_reserve(world, kind, counts[kind] - world->graph.pair_counts[kind]);
     return reserved ? CN_OK : CN_OUT_OF_MEMORY;
 }
 
@@ -343,7 +355,7 @@ INLINE const uint8_t* restore_contacts(World* world, int32_t index, const Planne
     uint32_t flags = (first->traits & PLANNED_DYNAMIC ? CONTACT_A_DYNAMIC : 0) |
                      (second->traits & PLANNED_DYNAMIC ? CONTACT_B_DYNAMIC : 0);
     bool both_dynamic = flags == (CONTACT_A_DYNAMIC | CONTACT_B_DYNAMIC);
-    if (both_dynamic && world->body_islands.data[a] != world->body_islands.data[b]) islands_join(world, a, b);
+    if (both_dynamic && world->islands.of_body.data[a] != world->islands.of_body.data[b]) islands_join(world, a, b);
     // The flags that lead to other records follow from the bodies, whatever the bytes say.
     uint32_t ignored = CONTACT_A_DYNAMIC | CONTACT_B_DYNAMIC | CONTACT_ON_SURFACE |
                        (both_dynamic ? 0 : CONTACT_LOPSIDED | CONTACT_OF_BALL);
@@ -351,9 +363,9 @@ INLINE const uint8_t* restore_contacts(World* world, int32_t index, const Planne
         flags & ((body_is_awake(world, a) ? CONTACT_A_DYNAMIC : 0) | (body_is_awake(world, b) ? CONTACT_B_DYNAMIC : 0));
     if (((first->traits | second->traits) & PLANNED_COMPLEX) && bodies_have_surface(world, a, b))
         flags |= CONTACT_ON_SURFACE;
-    int32_t* link = &world->pairs.data[index].contact;
+    int32_t* link = &world->graph.pairs.data[index].contact;
     for (uint32_t i = 0; i < count; i++) {
-        Contact* contact = &world->contacts.data[*link = slots_take(&world->contact_slots)];
+        Contact* contact = &world->graph.contacts.data[*link = slots_take(&world->graph.contact_slots)];
         in = read_contact(in, contact);
         contact->flags = (uint16_t)((contact->flags & ~ignored) | flags);
         contact->body_a = a;
@@ -361,7 +373,7 @@ INLINE const uint8_t* restore_contacts(World* world, int32_t index, const Planne
         contact->pair = index;
         contact->next = NONE;
         contact_take_color(world, contact, contact->color);
-        contact->active_index = active ? world->active_contacts.count++ : NONE;
+        contact->active_index = active ? world->graph.active_contacts.count++ : NONE;
         contact_update_active(world, *link);
         link = &contact->next;
     }
@@ -371,11 +383,11 @@ INLINE const uint8_t* restore_contacts(World* world, int32_t index, const Planne
 // Most bodies collide with whatever is dynamic, and their pairs need no more thought.
 static void mark_unfiltered(World* world) {
     uint32_t used = 0;
-    for (int32_t i = 0; i < world->restore.bodies.count; i++)
-        used |= world->bodies.data[world->restore.bodies.data[i].slot].layers;
-    for (int32_t i = 0; i < world->restore.bodies.count; i++) {
-        PlannedBody* planned = &world->restore.bodies.data[i];
-        const Body* body = &world->bodies.data[planned->slot];
+    for (int32_t i = 0; i < world->saving.restore.bodies.count; i++)
+        used |= world->bodies.records.data[world->saving.restore.bodies.data[i].slot].layers;
+    for (int32_t i = 0; i < world->saving.restore.bodies.count; i++) {
+        PlannedBody* planned = &world->saving.restore.bodies.data[i];
+        const Body* body = &world->bodies.records.data[planned->slot];
         if (body->options.enabled && !body->options.sensor && body->first_excluded == 0 && body->joint_count == 0 &&
             (used & ~body_reached_layers(world, planned->slot)) == 0)
             planned->traits |= PLANNED_UNFILTERED;
@@ -389,7 +401,7 @@ static const uint8_t* skip_contacts(const uint8_t* in, uint32_t count) {
 
 void pairs_restore(World* world, Section section) {
     mark_unfiltered(world);
-    const PlannedBody* bodies = world->restore.bodies.data;
+    const PlannedBody* bodies = world->saving.restore.bodies.data;
     for (const uint8_t* in = section.bytes; in != NULL && in < section.bytes + section.size;) {
         CachedPair head;
         memcpy(&head, in, sizeof head);
@@ -410,27 +422,27 @@ void pairs_restore(World* world, Section section) {
 
         PairKind kind = planned_pair_kind(first, second);
         int32_t index = pair_link(world, a, b, kind);
-        Pair* pair = &world->pairs.data[index];
+        Pair* pair = &world->graph.pairs.data[index];
         if (head.flags & PAIR_HAS_CACHE) {
             CachedFeatures features;
             memcpy(&features, in - sizeof features, sizeof features);
             pair->cache = cache_of(&features);
         }
         if (head.flags & (PAIR_REPORTED | PAIR_OVERLAPPING)) {
-            world->reported_pairs += pair->reported = (head.flags & PAIR_REPORTED) != 0;
+            world->events.reported_pairs += pair->reported = (head.flags & PAIR_REPORTED) != 0;
             pair->overlapping = kind == PAIR_SENSOR;
         }
         if (count > 0) in = restore_contacts(world, index, first, second, count, in);
         if (count > 0 && kind == PAIR_CONVEX) {
-            // Joining islands of forged bytes wakes bodies, and watches this pair before it has its contact.
-            if (pair->watch != NONE) pair_deactivate(world, index);
+            // Joining islands of forged bytes wakes bodies, and active pairs this pair before it has its contact.
+            if (pair->active_index != NONE) pair_deactivate(world, index);
             continue;
         }
         bool awake = body_is_awake(world, a) || body_is_awake(world, b);
-        if (pair->watch != NONE || !(awake || (kind == PAIR_SENSOR && (head.flags & PAIR_WATCHED)))) continue;
+        if (pair->active_index != NONE || !(awake || (kind == PAIR_SENSOR && (head.flags & PAIR_ACTIVE)))) continue;
         CachedGap gap = {.clearance = -DBL_MAX};
         if ((head.flags & PAIR_HAS_GAP) && !(pair->reported && count == 0)) memcpy(&gap, gap_bytes, sizeof gap);
-        pair->watch = world->watches[kind].count;
-        array_push(world->watches[kind], (Watch){a, b, gap.axis, index, gap.clearance});
+        pair->active_index = world->graph.active_pairs[kind].count;
+        array_push(world->graph.active_pairs[kind], (ActivePair){a, b, gap.axis, index, gap.clearance});
     }
 }

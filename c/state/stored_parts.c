@@ -4,7 +4,7 @@
 
 #include "parts/kind.h"
 #include "state/shape_table.h"
-#include "world/part_store.h"
+#include "world/parts/part_store.h"
 
 void parts_write(const World* world, Writer* writer) {
     const PartStore* store = &world->parts;
@@ -29,8 +29,8 @@ void parts_write_shapes(const World* world, Writer* writer) {
     for (const GamePart* part = NULL; (part = part_store_next(&world->parts, part)) != NULL;) {
         for (uint32_t k = 0; k < part->head.bodies.count; k++) {
             int32_t slot = part_body(world, part, k);
-            if (slot != NONE && is_made_from_sizes(world->shapes.data[slot]))
-                shape_write(writer, &allocator, &written, world->shapes.data[slot]);
+            if (slot != NONE && is_made_from_sizes(world->bodies.shapes.data[slot]))
+                shape_write(writer, &allocator, &written, world->bodies.shapes.data[slot]);
         }
     }
     shape_set_clear(&written);
@@ -46,7 +46,7 @@ cn_Result parts_read_shapes(World* world, const SavedWorld* saved) {
         Shape* shape;
         result = shape_read(&reader, CN_SIMULATION_ID, &saved->sizes, &allocator, &read, &shape);
         if (result == CN_OK && is_made_from_sizes(shape) &&
-            !shape_set_add(&world->allocator, &world->saved_shapes, shape->content_hash, shape))
+            !shape_set_add(&world->allocator, &world->saving.shapes, shape->content_hash, shape))
             result = CN_OUT_OF_MEMORY;
     }
     shape_set_clear(&read);
@@ -108,7 +108,7 @@ static cn_Result take_data(World* world, const SavedWorld* saved, Reader* data, 
     float unit = saved->settings.length_unit;
     uint64_t size = layout_widen(&kind->data, &saved->sizes, unit, bytes, part->head.size, NULL);
     if (size > INT32_MAX || size % 8 != 0) return CN_DATA_CORRUPT;
-    PartStore* next = &world->restore.parts;
+    PartStore* next = &world->saving.restore.parts;
     int64_t words = part->start + (int64_t)size / 8;
     if (!array_reserve(&world->allocator, next->words, words) ||
         !array_reserve(&world->allocator, world->parts.words, words))
@@ -119,7 +119,7 @@ static cn_Result take_data(World* world, const SavedWorld* saved, Reader* data, 
 }
 
 cn_Result parts_plan(World* world, const SavedWorld* saved, bool own) {
-    RestorePlan* plan = &world->restore;
+    RestorePlan* plan = &world->saving.restore;
     PartStore* next = &plan->parts;
     next->list.count = next->words.count = 0;
     if (!reserve_store(world, next, saved) || !reserve_store(world, &world->parts, saved)) return CN_OUT_OF_MEMORY;
@@ -138,7 +138,7 @@ cn_Result parts_plan(World* world, const SavedWorld* saved, bool own) {
         last_id = head->id;
         double present = part.token = present_token(world, head);
         if (own) READ_CACHE(saved->tokens, 1 + saved->bodies.count + saved->joints.count + i, &part.token);
-        if (!in_range(part.token, 1, world->last_token)) part.token = 0;
+        if (!in_range(part.token, 1, world->saving.last_token)) part.token = 0;
         if (present == 0 || part.token != present) array_push(plan->lists[ARRIVING_PARTS], head->id);
         array_push(next->list, part);
         next->words.count += (int32_t)(head->size / 8);
@@ -152,14 +152,14 @@ cn_Result parts_plan(World* world, const SavedWorld* saved, bool own) {
 }
 
 void parts_restore(World* world) {
-    const PartStore* next = &world->restore.parts;
+    const PartStore* next = &world->saving.restore.parts;
     PartStore* store = &world->parts;
     store->list.count = store->words.count = store->gaps = store->gap_words = 0;
     for (GamePart* part = NULL; (part = part_store_next(next, part)) != NULL;) {
-        if (part->token == 0) part->token = ++world->last_token;
+        if (part->token == 0) part->token = ++world->saving.last_token;
         part_store_add(world, part);
     }
     if (next->words.count > 0)
         memcpy(store->words.data, next->words.data, (size_t)next->words.count * sizeof(uint64_t));
-    world->parts_batched = false;
+    world->part_batches.current = false;
 }

@@ -88,7 +88,7 @@ _Static_assert(sizeof(StoredSettings) == 208 && sizeof(StoredBody) == 152 && siz
 
 #define BODY_CACHES_TAG TAG('b', 'o', 'd', 'y')
 #define TRENDS_TAG TAG('t', 'r', 'n', 'd')
-#define DRIFTS_TAG TAG('d', 'r', 'f', 't')
+#define DEPENETRATIONS_TAG TAG('d', 'r', 'f', 't')
 #define JOINT_CACHES_TAG TAG('j', 'o', 'i', 'n')
 #define AXIS_CACHES_TAG TAG('a', 'x', 'e', 's')
 #define PAIRS_TAG TAG('p', 'a', 'i', 'r')
@@ -120,7 +120,7 @@ typedef struct CachedTrend {
 // Likewise.
 typedef struct CachedDrift {
     uint64_t body;
-    Drift drift;
+    Depenetration depenetration;
 } CachedDrift;
 
 typedef struct CachedJoint {
@@ -144,7 +144,7 @@ typedef struct SavedWorld {
     Sizes sizes;
     Section settings_record, options, bodies, exclusions, touches, partings, joints, axes, part_headers, part_data;
     Section shapes;
-    Section body_caches, trends, drifts, joint_caches, axis_caches, pairs, tokens;
+    Section body_caches, trends, depenetrations, joint_caches, axis_caches, pairs, tokens;
     bool cached;
 } SavedWorld;
 

@@ -13,17 +13,17 @@
 #include "parts/stepping.h"
 #include "solver/joints/joint_solver.h"
 #include "solver/solver.h"
-#include "world/events.h"
-#include "world/loads.h"
-#include "world/proxies.h"
-#include "world/sleep.h"
+#include "world/bodies/loads.h"
+#include "world/broad_phase/proxies.h"
+#include "world/events/events.h"
+#include "world/graph/warm_starts.h"
+#include "world/islands/sleep.h"
 #include "world/validate.h"
-#include "world/warm_starts.h"
 
 static bool collide(World* world, double* clock) {
     if (!parts_run(world, PARTS_BEFORE_COLLISION)) return false;
     sleep_stir_around_kinematic_bodies(world);
-    clumps_drift(world);
+    clumps_depenetrate(world);
     if (!broad_phase_find_pairs(world)) return false;
     world_lap(world, clock, &world->stats.pairs_ms);
 
@@ -51,24 +51,26 @@ cn_Result step_resume(World* world) {
     double clock = world->settings.profile ? clock_milliseconds() : 0;
     for (; world->collision_steps_left > 0; world->collision_steps_left--) {
         if (!world->paused && !collide(world, &clock)) return CN_OUT_OF_MEMORY;
-        world->paused = !world->paused && world->pre_solve_contacts.count > 0;
+        world->paused = !world->paused && world->work.pre_solve_contacts.count > 0;
         if (world->paused) return CN_PRE_SOLVE;
-        if (!solve(world, &clock)) return CN_OUT_OF_MEMORY;
+        bool solved = solve(world, &clock);
+        scratch_clear(&world->scratch);
+        if (!solved) return CN_OUT_OF_MEMORY;
         world->step_shrank = false;
     }
     loads_clear(world);
     if (!events_publish(world) || !sleep_quiet_islands(world)) return CN_OUT_OF_MEMORY;
     world_lap(world, &clock, &world->stats.sleep_ms);
-    spare_return(&world->allocator, &world->scratch.data, &world->scratch.capacity, sizeof(Contact));
+    scratch_return(&world->allocator, &world->scratch);
     validate_step(world);
     return CN_OK;
 }
 
 cn_Result step_begin(World* world, float dt, uint32_t collision_steps) {
     warm_starts_follow_time_step(world, dt / (float)collision_steps);
-    spare_borrow(&world->allocator, &world->scratch.data, &world->scratch.capacity, sizeof(Contact));
+    scratch_borrow(&world->allocator, &world->scratch);
     world->stats = (cn_Stats){0};
-    world->broken.count = 0;
+    world->events.broken.count = 0;
     world->tick++;
     world->collision_steps_left = collision_steps;
     proxies_set_time_step(world, dt / (float)collision_steps);

@@ -5,11 +5,13 @@
 
 // Whether the world may be changed now.
 INLINE cn_Result world_status(const World* world) {
-    return world->failed ? CN_WORLD_FAILED : world->paused || world->restore.bytes != NULL ? CN_WORLD_LOCKED : CN_OK;
+    return world->failed                                          ? CN_WORLD_FAILED
+           : world->paused || world->saving.restore.bytes != NULL ? CN_WORLD_LOCKED
+                                                                  : CN_OK;
 }
 
 // The slot of a body that is to be changed.
 INLINE cn_Result find_changeable(const World* world, cn_BodyId id, int32_t* slot) {
-    *slot = id_map_find(&world->body_ids, id);
+    *slot = id_map_find(&world->bodies.ids, id);
     return world_status(world) == CN_OK && *slot == NONE ? CN_UNKNOWN_BODY : world_status(world);
 }

@@ -15,7 +15,7 @@
 #define MARGIN_SLOPS 4.0F      // Contacts exist this far ahead of touching, so that they do not flicker.
 #define DRIFT_SLOPS 3.0F       // Recycled points last this far: less than the margin, so no unseen point can touch.
 #define ROUND_DRIFT_SLOPS 0.1F // A point that lags on a curved surface feeds rocking, in proportion to the lag.
-#define STRIKING_SLOPS 2.0F    // Closing this far in a step is a blow.
+#define STRIKING_SLOPS 2.0F    // Closing this far in a step is a impact.
 #define CRUSHED_SLOPS 8.0F     // A body this deep in a static one may be on its way through.
 #define HEADROOM_SLOPS 0.1F    // How deep a corner left out of a contact can sink before it is found.
 
@@ -57,7 +57,7 @@ INLINE float pair_slop(const World* world, const Shape* a, const Shape* b) {
 // The margin of two bodies at rest. A given one is still at least a slop, within which they count as touching.
 INLINE float resting_margin(const World* world, float slop) {
     float given = world->settings.speculative_distance;
-    return given < 0 ? max_f(MARGIN_SLOPS * slop, world->fall_margin) : max_f(given, slop);
+    return given < 0 ? max_f(MARGIN_SLOPS * slop, world->broad_phase.fall_margin) : max_f(given, slop);
 }
 
 // Units per metre for speeds. Strong gravity shows a world of small units even if its maker did not say so.

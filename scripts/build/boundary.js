@@ -18,7 +18,7 @@ const OUTPUTS = {
 
 const NOTICE = '// Made from the C sources by scripts/build/boundary.js. Do not edit.\n';
 
-const STORED_HEADERS = ['c/state/stored_world.h', 'c/world/part_records.h'];
+const STORED_HEADERS = ['c/state/stored_world.h', 'c/world/parts/records.h'];
 const SCRIPTS = ['boundary', 'boundary-texts', 'header', 'probe'].map((name) => `scripts/build/${name}.js`);
 
 const read = (file) => readFileSync(join(ROOT, file), 'utf8');

@@ -86,7 +86,7 @@ static void solve_densely(const System* system, double* x) {
 }
 
 static void solve_in_blocks(const System* system, Six* x) {
-    Room room = {lines, ROOM_LINES, 0};
+    Arena room = {lines, ROOM_LINES, 0};
     Cholesky matrix;
     Link links[MOST_LINKS];
     for (int32_t i = 0; i < system->link_count; i++)
@@ -128,7 +128,7 @@ TEST(random_coupled_systems_agree_with_a_dense_solve) {
 }
 
 // Node 0 is the hub. Taken first, it would link all the others.
-static bool order_star(int64_t most_products, Room* room, Cholesky* matrix) {
+static bool order_star(int64_t most_products, Arena* room, Cholesky* matrix) {
     Link links[STAR_NODES - 1];
     for (int32_t i = 1; i < STAR_NODES; i++) links[i - 1] = (Link){{0, i}};
     return cholesky_lay_out(matrix, STAR_NODES, links, STAR_NODES - 1, most_products, room);
@@ -136,16 +136,16 @@ static bool order_star(int64_t most_products, Room* room, Cholesky* matrix) {
 
 TEST(a_star_is_ordered_without_fill) {
     Cholesky matrix;
-    REQUIRE(order_star(3 * STAR_NODES, &(Room){lines, ROOM_LINES, 0}, &matrix));
+    REQUIRE(order_star(3 * STAR_NODES, &(Arena){lines, ROOM_LINES, 0}, &matrix));
     CHECK_EQUAL(matrix.starts[matrix.count], 2 * STAR_NODES - 1);
 }
 
 TEST(ordering_stops_at_its_bounds_on_work_and_room) {
     Cholesky matrix;
-    Room room = {lines, ROOM_LINES, 0};
+    Arena room = {lines, ROOM_LINES, 0};
     CHECK(!order_star(100, &room, &matrix));
-    CHECK(room_sufficed(&room));
-    room = (Room){lines, 500, 0};
+    CHECK(arena_sufficed(&room));
+    room = (Arena){lines, 500, 0};
     CHECK(!order_star(3 * STAR_NODES, &room, &matrix));
-    CHECK(!room_sufficed(&room));
+    CHECK(!arena_sufficed(&room));
 }

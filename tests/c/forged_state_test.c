@@ -15,12 +15,12 @@ TEST(a_rolling_impulse_without_rolling_resistance_does_not_make_later_saves_diff
     cn_BodyId ground = scene_add_ground(world);
     cn_BodyDef def = scene_body_at(world, 0, 1, 0);
     REQUIRE(cn_body_create(world, cn_body_shape(world, ground), &def, &(cn_BodyId){0}) == CN_OK);
-    REQUIRE(cn_world_step(world, 1.0F / 60, 1) == CN_OK && world->contact_slots.used == 1);
+    REQUIRE(cn_world_step(world, 1.0F / 60, 1) == CN_OK && world->graph.contact_slots.used == 1);
     // The impulse is saved along with the speed, which a later step clears.
-    world->contacts.data->rolling_impulse.x = world->contacts.data->approach_speed = 1;
+    world->graph.contacts.data->rolling_impulse.x = world->graph.contacts.data->approach_speed = 1;
     save_and_restore(world);
-    world->contacts.data->approach_speed = 0;
-    world->contacts.data->cache = (CollideCache){0};
+    world->graph.contacts.data->approach_speed = 0;
+    world->graph.contacts.data->cache = (CollideCache){0};
     uint64_t hash = scene_hash(world);
     save_and_restore(world);
     CHECK(scene_hash(world) == hash);
@@ -28,7 +28,7 @@ TEST(a_rolling_impulse_without_rolling_resistance_does_not_make_later_saves_diff
 }
 
 static void flip_contact_flags(cn_World* world, uint32_t flags) {
-    for (int32_t i = 0; i < world->contact_slots.used; i++) world->contacts.data[i].flags ^= flags;
+    for (int32_t i = 0; i < world->graph.contact_slots.used; i++) world->graph.contacts.data[i].flags ^= flags;
 }
 
 // The steps also validate the world.

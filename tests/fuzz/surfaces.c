@@ -61,20 +61,20 @@ static void check_listed(const Shape* shape) {
     CHECK_EQUAL(listed[expected.count].index, NONE);
 }
 
-typedef struct Meeting {
+typedef struct ToiManifold {
     double fraction;
     double tolerance; // Of the fraction, which is no finer than the triangle's own floats.
     double inside;    // The least barycentric coordinate.
     double cosine;    // Positive from the front.
-} Meeting;
+} ToiManifold;
 
-static Meeting meet(const Triangle* triangle, Vec3d origin, Vec3d travel) {
+static ToiManifold meet(const Triangle* triangle, Vec3d origin, Vec3d travel) {
     Vec3d p[3];
     for (int32_t k = 0; k < 3; k++) p[k] = vec3_widen(triangle->vertices[k]);
     Vec3d normal = area_of(p);
     double approach = vec3d_dot(normal, travel);
-    Meeting meeting = {vec3d_dot(normal, vec3d_sub(p[0], origin)) / approach, CLEAR, 1,
-                       -approach / (vec3d_length(normal) * vec3d_length(travel))};
+    ToiManifold meeting = {vec3d_dot(normal, vec3d_sub(p[0], origin)) / approach, CLEAR, 1,
+                           -approach / (vec3d_length(normal) * vec3d_length(travel))};
     double size = vec3d_length(vec3d_sub(p[1], p[0])) + vec3d_length(vec3d_sub(p[2], p[0]));
     meeting.tolerance += FLT_EPSILON * size * vec3d_length(normal) / fabs(approach);
     for (int32_t k = 0; k < 3; k++) {
@@ -90,7 +90,7 @@ static void check_ray(const Shape* shape, Vec3 origin, Vec3 travel) {
     if (surface_ray_cast(shape, origin, travel, 1, &hit)) CHECK_NEAR(vec3_length(hit.normal), 1, 1e-6);
     for (int32_t i = 0; i < expected.count; i++) {
         if (listed[i].index == NONE) continue;
-        Meeting meeting = meet(&listed[i], vec3_widen(origin), vec3_widen(travel));
+        ToiManifold meeting = meet(&listed[i], vec3_widen(origin), vec3_widen(travel));
         if (surface_is_double_sided(shape)) meeting.cosine = fabs(meeting.cosine);
         if (i == hit.triangle) CHECK(meeting.cosine > -CLEAR);
         if (!(meeting.cosine > CLEAR)) continue;

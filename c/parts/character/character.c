@@ -1,14 +1,14 @@
 // Making a character, and the changes to it between steps.
 #define CN_OPTIMIZE_FOR_SIZE
 
-#include "parts/character/footing.h"
+#include "parts/character/ground_contact.h"
 #include "parts/character/passes.h"
 #include "parts/character/stepping.h"
 #include "query/search.h"
-#include "world/arguments.h"
-#include "world/bodies.h"
-#include "world/differences.h"
-#include "world/islands.h"
+#include "world/bodies/arguments.h"
+#include "world/bodies/bodies.h"
+#include "world/bodies/differences.h"
+#include "world/islands/islands.h"
 
 // What is stored is shortened to CN_MAX_RATE, and then rounded.
 #define MOST_STORED (2 * CN_MAX_RATE)
@@ -53,8 +53,8 @@ static Mover mover_between_steps(World* world, int32_t slot, const cn_Character*
 static void note_placed(World* world, int32_t slot, cn_Character* character) {
     Mover mover = mover_between_steps(world, slot, character);
     Vec3 landed = {0};
-    Footing footing = footing_find(&mover, &landed, 0);
-    footing_note(&mover, &footing, vec3(0, 0, 0), character);
+    GroundContact ground_contact = ground_contact_find(&mover, &landed, 0);
+    ground_contact_note(&mover, &ground_contact, vec3(0, 0, 0), character);
     character->placed = true;
 }
 
@@ -80,7 +80,7 @@ static cn_Result create(World* world, GamePart* part, void* bytes, uint32_t size
     int32_t slot = body_create(world, capsule, &body);
     cn_shape_release(capsule);
     if (slot == NONE) return CN_OUT_OF_MEMORY;
-    part->head.hosts[0] = world->last_id;
+    part->head.hosts[0] = world->bodies.last_id;
     *character = (cn_Character){.options = def->options, .radius = def->radius, .height = def->height};
     note_placed(world, slot, character);
     return CN_OK;
@@ -97,24 +97,24 @@ static cn_Result move(World* world, int32_t slot, cn_Character* character, Vec3 
 static cn_Result jump(World* world, int32_t slot, cn_Character* character, float speed) {
     if (!arg_in_range("speed", speed, 0, CN_MAX_RATE)) return CN_INVALID_ARGUMENT;
     if (character->ground_state != CN_GROUND_STATE_ON_GROUND || speed == 0) return CN_OK;
-    BodyState state = world->states.data[slot];
+    BodyState state = world->bodies.states.data[slot];
     state.velocity.y = max_f(state.velocity.y, character->ground_velocity.y) + speed;
     body_set_velocities(world, slot, state.velocity, state.angular_velocity);
-    footing_note(NULL, &NO_FOOTING, vec3(0, 0, 0), character);
+    ground_contact_note(NULL, &NO_GROUND_CONTACT, vec3(0, 0, 0), character);
     return CN_OK;
 }
 
 static cn_Result set_position(World* world, int32_t slot, cn_Character* character, Position feet) {
     Position middle = middle_above(feet, character->height);
     if (!arg_position("position", &middle)) return CN_INVALID_ARGUMENT;
-    body_teleport(world, slot, middle, world->states.data[slot].rotation);
+    body_teleport(world, slot, middle, world->bodies.states.data[slot].rotation);
     note_placed(world, slot, character);
     return CN_OK;
 }
 
 static cn_Result set_velocity(World* world, int32_t slot, cn_Character* character, Vec3 velocity) {
     if (!arg_vector("", velocity, CN_MAX_RATE)) return CN_INVALID_ARGUMENT;
-    const BodyState* state = &world->states.data[slot];
+    const BodyState* state = &world->bodies.states.data[slot];
     character->walk = walk_after_change(character->walk, vec3_sub(velocity, state->velocity));
     body_set_velocities(world, slot, velocity, state->angular_velocity);
     return CN_OK;
@@ -138,12 +138,12 @@ static cn_Result set_height(World* world, int32_t slot, cn_Character* character,
 
     // Its feet have not moved, so its pose is still blended from the last.
     double rise = 0.5 * ((double)height - character->height);
-    History history = world->histories.data[slot];
-    BodyState state = world->states.data[slot];
+    History history = world->bodies.histories.data[slot];
+    BodyState state = world->bodies.states.data[slot];
     history.position.y += rise;
     state.position.y += rise;
     body_teleport(world, slot, state.position, state.rotation);
-    world->histories.data[slot] = history;
+    world->bodies.histories.data[slot] = history;
     if (character->ground != 0)
         character->ground_point.y = clamp_f(character->ground_point.y - (float)rise, -MOST_STORED, MOST_STORED);
     character->height = height;
@@ -182,7 +182,7 @@ static cn_Result command(World* world, GamePart* part, uint32_t which, void* arg
 
 static bool switched(World* world, GamePart* part) {
     int32_t slot = part_host(world, part, 0);
-    cn_BodyOptions options = world->bodies.data[slot].options;
+    cn_BodyOptions options = world->bodies.records.data[slot].options;
     options.enabled = part->head.enabled;
     if (!body_set_options(world, slot, &options)) return false;
     if (options.enabled) note_placed(world, slot, part_data(world, part));

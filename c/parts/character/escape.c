@@ -35,8 +35,8 @@ static bool sees_back(const Mover* mover, int32_t slot, Position from, Vec3 dire
 // A mesh has no inside to overlap. It buries a capsule that is between its backs, or up to the chest in its floor.
 static bool is_buried_in(const Mover* mover, int32_t slot, Position center) {
     const World* world = mover->world;
-    if (!shape_has_surface(world->shapes.data[slot]) || !mover_meets(mover, slot) ||
-        !vec3_is_zero(world->bodies.data[slot].options.one_way))
+    if (!shape_has_surface(world->bodies.shapes.data[slot]) || !mover_meets(mover, slot) ||
+        !vec3_is_zero(world->bodies.records.data[slot].options.one_way))
         return false;
     float reach = ENCLOSING_RADII * mover->radius;
     for (int32_t i = 0; i < 4; i += 2) {
@@ -52,7 +52,7 @@ static bool is_buried(const Mover* mover, Vec3 at) {
     Box box = box_padded(box_at(center), mover->half + mover->radius);
     for (int32_t tree = CN_STATIC; tree <= CN_KINEMATIC; tree++) {
         TreeWalk walk;
-        tree_walk_begin(&walk, &mover->world->trees[tree], &box);
+        tree_walk_begin(&walk, &mover->world->broad_phase.trees[tree], &box);
         for (int32_t slot; (slot = tree_walk_next(&walk)) != NONE;) {
             if (is_buried_in(mover, slot, center)) return true;
         }

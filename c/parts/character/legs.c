@@ -1,7 +1,7 @@
 #define CN_OPTIMIZE_FOR_SIZE
 
 #include "parts/character/passes.h"
-#include "world/mass.h"
+#include "world/bodies/mass.h"
 
 // A contact within this many slops is being leant on.
 #define LEANING_SLOPS 2.0F
@@ -25,7 +25,7 @@ typedef struct Contacts {
 } Contacts;
 
 static Contacts contacts_of(World* world, int32_t slot) {
-    return (Contacts){.world = world, .next_edge = world->bodies.data[slot].first_edge, .next = NONE};
+    return (Contacts){.world = world, .next_edge = world->bodies.records.data[slot].first_edge, .next = NONE};
 }
 
 static bool contacts_next(Contacts* each) {
@@ -33,13 +33,13 @@ static bool contacts_next(Contacts* each) {
     do {
         for (; each->next == NONE; each->next_edge = edge_next(world, each->next_edge)) {
             if (each->next_edge == NONE) return false;
-            each->next = world->pairs.data[pair_of_edge(each->next_edge)].contact;
+            each->next = world->graph.pairs.data[pair_of_edge(each->next_edge)].contact;
             each->other = edge_other(world, each->next_edge);
             each->sign = side_of_edge(each->next_edge) == 1 ? 1.0F : -1.0F;
         }
-        each->contact = &world->contacts.data[each->next];
+        each->contact = &world->graph.contacts.data[each->next];
         each->next = each->contact->next;
-    } while (world->active_contacts.data[each->contact->active_index].disabled);
+    } while (world->graph.active_contacts.data[each->contact->active_index].disabled);
     each->normal = vec3_scale(each->contact->normal, each->sign);
     return true;
 }
@@ -59,7 +59,7 @@ static Contacts most_opposed(World* world, const Mover* mover, const Passing* pa
         each.normal = heading(each.normal);
         float along = vec3_dot(direction, each.normal);
         // The order of a body's pairs follows slots, so ties go by ids.
-        uint64_t key = sort_key(world->bodies.data[each.other].id, (uint32_t)contact->order);
+        uint64_t key = sort_key(world->bodies.records.data[each.other].id, (uint32_t)contact->order);
         if (!(along < least || (along == least && key < best_key))) continue;
         best_key = key;
         best = each;
@@ -71,13 +71,13 @@ static Contacts most_opposed(World* world, const Mover* mover, const Passing* pa
 // Speed that is gained toward a body is lost to it in the solver, so bounding the gain bounds the force.
 static Vec3 bound_push(World* world, const Mover* mover, const Passing* passing, Vec3 change) {
     const cn_Character* character = passing->character;
-    double mass = world->bodies.data[passing->slot].mass;
+    double mass = world->bodies.records.data[passing->slot].mass;
     // The second round is for a corner.
     for (int32_t round = 0; round < 2; round++) {
         Contacts leant = most_opposed(world, mover, passing, change, true);
         if (leant.other == NONE) break;
         float allowed = (float)min_d(character->options.push_force * (world->dt / mass), CN_MAX_RATE);
-        if (world->bodies.data[leant.other].mass <= STOPPABLE_MASSES * mass)
+        if (world->bodies.records.data[leant.other].mass <= STOPPABLE_MASSES * mass)
             allowed = max_f(allowed, vec3_dot(character->walk, leant.normal));
         change = vec3_add_scaled(change, leant.normal, max_f(-vec3_dot(change, leant.normal) - allowed, 0));
     }
@@ -96,7 +96,7 @@ static void set_grip(World* world, const Mover* mover, const Passing* passing, b
         contact->friction = contact->static_friction = clamp_f(GRIP_PER_SLOPE * slope, LEAST_GRIP, MOST_GRIP);
         Vec3 belt = contact->flags & CONTACT_CONVEYS ? contact->surface_velocity : vec3(0, 0, 0);
         contact->surface_velocity = vec3_add_scaled(belt, over_ground, -each.sign);
-        world->active_contacts.data[contact->active_index].flags = contact->flags |= CONTACT_CONVEYS;
+        world->graph.active_contacts.data[contact->active_index].flags = contact->flags |= CONTACT_CONVEYS;
     }
 }
 
@@ -105,7 +105,7 @@ static int32_t ground_under(const World* world, const Passing* passing) {
     float leaving = vec3_dot(vec3_sub(passing->velocity, character->ground_velocity), character->ground_normal);
     bool stays = character->ground_state == CN_GROUND_STATE_ON_GROUND && passing->acceleration.y <= 0 &&
                  leaving <= LIFT_OFF_SPEED * world->settings.length_unit;
-    return stays ? id_map_find(&world->body_ids, character->ground) : NONE;
+    return stays ? id_map_find(&world->bodies.ids, character->ground) : NONE;
 }
 
 static Vec3 change_of_walk(World* world, const Mover* mover, const Passing* passing) {
@@ -124,8 +124,8 @@ void legs_drive(World* world, Passing* passing) {
     cn_Character* character = passing->character;
     int32_t slot = passing->slot;
     Mover mover = mover_make(world, slot, character);
-    const Body* body = &world->bodies.data[slot];
-    Vec3d loaded = vec3d_scale(vec3_widen(world->loads.data[slot].force), 1 / body->mass);
+    const Body* body = &world->bodies.records.data[slot];
+    Vec3d loaded = vec3d_scale(vec3_widen(world->bodies.loads.data[slot].force), 1 / body->mass);
     passing->acceleration = vec3d_round_within(
         vec3d_add_scaled(loaded, vec3_widen(world->settings.gravity), body->options.gravity_factor), CN_MAX_RATE);
     passing->ground = ground_under(world, passing);
@@ -150,7 +150,7 @@ void legs_drive(World* world, Passing* passing) {
         passing->velocity = vec3_add(character->ground_velocity, over_ground);
     }
     passing->velocity = shortened(passing->velocity, body->options.max_speed);
-    world->states.data[slot].velocity = vec3_locked(passing->velocity, body->options.lock_position);
+    world->bodies.states.data[slot].velocity = vec3_locked(passing->velocity, body->options.lock_position);
 
     // Grip would add to a push.
     bool grips = passing->ground != NONE && most_opposed(world, &mover, passing, character->wanted, true).other == NONE;

@@ -4,11 +4,11 @@
 #include "collide/gap.h"
 #include "collide/leaves.h"
 #include "contacts/contact_rules.h"
-#include "contacts/strides.h"
+#include "contacts/sweeps.h"
 #include "math/trig.h"
 #include "parts/character/pieces.h"
 #include "shapes/triangle_shape.h"
-#include "world/pairs.h"
+#include "world/graph/pairs.h"
 
 // Standing on a steeper floor would mean rising without bound.
 #define LEAST_FLOOR_COSINE 0.1F
@@ -42,7 +42,7 @@ Mover mover_make(const World* world, int32_t slot, const cn_Character* character
     float cosine = max_f((float)trig_sin_cos(character->options.max_slope).cos - COSINE_ROUNDING, LEAST_FLOOR_COSINE);
     return (Mover){.world = world,
                    .slot = slot,
-                   .origin = world->states.data[slot].position,
+                   .origin = world->bodies.states.data[slot].position,
                    .radius = character->radius,
                    .half = 0.5F * character->height - character->radius,
                    .floor_cosine = cosine,
@@ -52,18 +52,18 @@ Mover mover_make(const World* world, int32_t slot, const cn_Character* character
 }
 
 static Vec3d lever_to(const Mover* mover, int32_t slot, Vec3 at) {
-    return vec3d_sub(position_add(mover->origin, at), mover->world->placements.data[slot].center);
+    return vec3d_sub(position_add(mover->origin, at), mover->world->bodies.placements.data[slot].center);
 }
 
 Vec3 mover_shift_at(const Mover* mover, int32_t slot, Vec3 at) {
     if (!mover->strides || !body_is_awake(mover->world, slot)) return vec3(0, 0, 0);
-    Stride stride = body_stride(mover->world, slot);
-    Vec3d swing = vec3d_cross(vec3_widen(stride.turn), lever_to(mover, slot, at));
-    return vec3d_round_within(position_add(swing, stride.shift), mover_longest_travel(mover));
+    Displacement moved = body_displacement(mover->world, slot);
+    Vec3d swing = vec3d_cross(vec3_widen(moved.turn), lever_to(mover, slot, at));
+    return vec3d_round_within(position_add(swing, moved.shift), mover_longest_travel(mover));
 }
 
 Vec3 mover_velocity_at(const Mover* mover, int32_t slot, Vec3 at) {
-    const BodyState* state = &mover->world->states.data[slot];
+    const BodyState* state = &mover->world->bodies.states.data[slot];
     Vec3d swing = vec3d_cross(vec3_widen(state->angular_velocity), lever_to(mover, slot, at));
     return vec3d_round_within(position_add(swing, state->velocity), CN_MAX_RATE);
 }
@@ -71,17 +71,19 @@ Vec3 mover_velocity_at(const Mover* mover, int32_t slot, Vec3 at) {
 // Whether the caller turned off all contacts with the body for this step.
 static bool is_let_through(const Mover* mover, int32_t slot) {
     const World* world = mover->world;
-    if (!world->bodies.data[slot].options.pre_solve && !world->bodies.data[mover->slot].options.pre_solve) return false;
+    if (!world->bodies.records.data[slot].options.pre_solve &&
+        !world->bodies.records.data[mover->slot].options.pre_solve)
+        return false;
     int32_t pair = mover->strides ? pair_find(world, mover->slot, slot) : NONE;
-    int32_t first = pair == NONE ? NONE : world->pairs.data[pair].contact;
-    for (int32_t i = first; i != NONE; i = world->contacts.data[i].next) {
-        if (!world->contacts.data[i].muted) return false;
+    int32_t first = pair == NONE ? NONE : world->graph.pairs.data[pair].contact;
+    for (int32_t i = first; i != NONE; i = world->graph.contacts.data[i].next) {
+        if (!world->graph.contacts.data[i].muted) return false;
     }
     return first != NONE;
 }
 
 bool mover_meets(const Mover* mover, int32_t slot) {
-    const cn_BodyOptions* options = &mover->world->bodies.data[slot].options;
+    const cn_BodyOptions* options = &mover->world->bodies.records.data[slot].options;
     if (slot == mover->slot || options->sensor) return false;
     if (mover->squeezed && options->motion != CN_STATIC && slot != mover->riding) return false;
     return bodies_may_collide(mover->world, mover->slot, slot) && !is_let_through(mover, slot);
@@ -97,13 +99,13 @@ static float tolerated_overlap(const Search* search) {
 static bool is_solid(const Search* search, const PieceGap* found) {
     const Mover* mover = search->mover;
     if (found->behind) return false;
-    if (vec3_is_zero(mover->world->bodies.data[search->name.slot].options.one_way)) return true;
+    if (vec3_is_zero(mover->world->bodies.records.data[search->name.slot].options.one_way)) return true;
     return body_blocks_toward(mover->world, search->name.slot, found->normal) &&
            piece_gap(&search->piece, vec3_sub(search->shift, search->seen)).gap >= -PASSING_RADII * mover->radius;
 }
 
 static bool comes_before(const World* world, const Touch* a, const Touch* b) {
-    if (a->slot != b->slot) return world->bodies.data[a->slot].id < world->bodies.data[b->slot].id;
+    if (a->slot != b->slot) return world->bodies.records.data[a->slot].id < world->bodies.records.data[b->slot].id;
     return a->leaf != b->leaf ? a->leaf < b->leaf : a->triangle < b->triangle;
 }
 
@@ -200,8 +202,8 @@ static void look_at_body(Search* search, int32_t slot) {
     const Mover* mover = search->mover;
     const World* world = mover->world;
     if (!mover_meets(mover, slot)) return;
-    const Shape* shape = world->shapes.data[slot];
-    const BodyState* state = &world->states.data[slot];
+    const Shape* shape = world->bodies.shapes.data[slot];
+    const BodyState* state = &world->bodies.states.data[slot];
     search->shift = mover_shift_at(mover, slot, search->at);
     search->seen = vec3_add_scaled(search->at, search->shift, mover->early);
     search->name = (Touch){.slot = slot, .leaf = NONE};
@@ -214,7 +216,7 @@ static void look_at_body(Search* search, int32_t slot) {
     }
 
     uint32_t mask = body_reached_layers(world, mover->slot);
-    LeafFilter filter = {mask, mask >> world->bodies.data[slot].options.layer & 1};
+    LeafFilter filter = {mask, mask >> world->bodies.records.data[slot].options.layer & 1};
     Box box = search_box(search, local, up_in(&rotation));
     TreeWalk walk;
     tree_walk_begin(&walk, &shape->compound->tree, &box);
@@ -239,14 +241,15 @@ static Touch look_around(const Mover* mover, Vec3 at, float rise, bool headless)
     Box box = search_box(&search, position_add(mover->origin, at), vec3(0, 1, 0));
     for (int32_t tree = 0; tree < MOTION_COUNT; tree++) {
         TreeWalk walk;
-        tree_walk_begin(&walk, &world->trees[tree], &box);
+        tree_walk_begin(&walk, &world->broad_phase.trees[tree], &box);
         for (int32_t slot; (slot = tree_walk_next(&walk)) != NONE;) look_at_body(&search, slot);
     }
     if (mover->early == 0) return search.best;
     // A body's box has moved on with it, but its pairs tell what it passed.
-    for (int32_t edge = world->bodies.data[mover->slot].first_edge; edge != NONE; edge = edge_next(world, edge)) {
+    for (int32_t edge = world->bodies.records.data[mover->slot].first_edge; edge != NONE;
+         edge = edge_next(world, edge)) {
         int32_t slot = edge_other(world, edge);
-        if (body_is_awake(world, slot) && !boxes_overlap(&box, &world->proxies.data[slot].box))
+        if (body_is_awake(world, slot) && !boxes_overlap(&box, &world->broad_phase.proxies.data[slot].box))
             look_at_body(&search, slot);
     }
     return search.best;

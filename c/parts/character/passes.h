@@ -1,5 +1,5 @@
 // A character's step is in two passes, around the solver. The solver sees an ordinary dynamic body, and so works out
-// what the character does to others: pushes, weight, blows. The mover then works out where the character itself goes,
+// what the character does to others: pushes, weight, impacts. The mover then works out where the character itself goes,
 // among the others as they have ended up, and that replaces the solver's answer.
 #pragma once
 

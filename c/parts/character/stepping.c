@@ -2,41 +2,42 @@
 
 #include "parts/character/passes.h"
 #include "query/search.h"
-#include "world/bodies.h"
-#include "world/mass.h"
-#include "world/pairs.h"
+#include "world/bodies/bodies.h"
+#include "world/bodies/mass.h"
+#include "world/graph/pairs.h"
 #include "world/stages.h"
 
 #define TRAVEL_GRAIN 8
 
-static Passing* passings_of(const World* world) {
-    return (Passing*)world->character_passings.data;
-}
+typedef struct TravelTask {
+    const World* world;
+    Passing* passings;
+} TravelTask;
 
 bool characters_before_solve(World* world, PartBatch batch) {
-    uint64_t lines = (uint64_t)batch.count * sizeof(Passing) / CACHE_LINE + 1;
-    if (!array_renew(&world->allocator, world->character_passings, lines)) return false;
+    Passing* passings = part_keep(world, batch, (uint64_t)batch.count * sizeof *passings);
+    if (passings == NULL) return false;
     for (int32_t i = 0; i < batch.count; i++) {
         const GamePart* part = part_in(world, batch, i);
         int32_t slot = part_host(world, part, 0);
-        Passing* passing = &passings_of(world)[i];
+        Passing* passing = &passings[i];
         passing->slot = NONE;
         if (!body_is_awake(world, slot) || !character_body_walks(world, slot)) continue;
         *passing = (Passing){.character = part_data(world, part),
                              .slot = slot,
-                             .position = world->states.data[slot].position,
-                             .center = world->placements.data[slot].center,
-                             .quiet_time = world->histories.data[slot].quiet_time,
-                             .velocity = world->states.data[slot].velocity};
+                             .position = world->bodies.states.data[slot].position,
+                             .center = world->bodies.placements.data[slot].center,
+                             .quiet_time = world->bodies.histories.data[slot].quiet_time,
+                             .velocity = world->bodies.states.data[slot].velocity};
         legs_drive(world, passing);
     }
     return true;
 }
 
 static void find_travels(void* context, int32_t begin, int32_t end) {
-    const World* world = context;
-    for (Passing* passing = passings_of(world) + begin; passing < passings_of(world) + end; passing++) {
-        if (passing->slot != NONE) travel_find(world, passing);
+    const TravelTask* task = context;
+    for (Passing* passing = task->passings + begin; passing < task->passings + end; passing++) {
+        if (passing->slot != NONE) travel_find(task->world, passing);
     }
 }
 
@@ -48,16 +49,16 @@ static bool is_quiet(const World* world, const Passing* passing) {
                    !vec3_is_zero(character->ground_velocity);
     return !carried && vec3_is_zero(character->wanted) && vec3_length(passing->velocity) <= limit &&
            vec3_length(passing->shift) <= limit * world->dt &&
-           !(world->dynamics.data[passing->slot].flags & DYNAMICS_SLEEPLESS);
+           !(world->bodies.dynamics.data[passing->slot].flags & DYNAMICS_SLEEPLESS);
 }
 
 // The solver's character may have left the ground at a crest that the real one followed, which is no end of a touch.
 static void keep_in_touch(World* world, const Passing* passing) {
-    int32_t ground = id_map_find(&world->body_ids, passing->character->ground);
+    int32_t ground = id_map_find(&world->bodies.ids, passing->character->ground);
     int32_t pair = ground == NONE ? NONE : pair_find(world, passing->slot, ground);
     if (pair == NONE || passing->ground != ground) return;
-    for (int32_t i = world->pairs.data[pair].contact; i != NONE; i = world->contacts.data[i].next) {
-        Contact* contact = &world->contacts.data[i];
+    for (int32_t i = world->graph.pairs.data[pair].contact; i != NONE; i = world->graph.contacts.data[i].next) {
+        Contact* contact = &world->graph.contacts.data[i];
         float up = contact->body_b == passing->slot ? contact->normal.y : -contact->normal.y;
         if (up > WALL_SINE) contact->separation -= max_f(f4_least(contact->separation), 0);
     }
@@ -65,16 +66,16 @@ static void keep_in_touch(World* world, const Passing* passing) {
 
 static void overrule_solver(World* world, const Passing* passing) {
     int32_t slot = passing->slot;
-    BodyState* state = &world->states.data[slot];
-    History* history = &world->histories.data[slot];
-    Vec3 shift = vec3_locked(passing->shift, world->bodies.data[slot].options.lock_position);
+    BodyState* state = &world->bodies.states.data[slot];
+    History* history = &world->bodies.histories.data[slot];
+    Vec3 shift = vec3_locked(passing->shift, world->bodies.records.data[slot].options.lock_position);
     if (!vec3_is_zero(shift) && history->moved_tick != world->tick) {
         body_note_move(world, slot);
-        array_push(world->moved, history->id);
+        array_push(world->events.moved, history->id);
     }
-    world->placements.data[slot].center = position_add(passing->center, shift);
+    world->bodies.placements.data[slot].center = position_add(passing->center, shift);
     state->position = position_add(passing->position, shift);
-    world->strides.data[world->awake_indices.data[slot]].shift = shift;
+    world->work.displacements.data[world->awake.indices.data[slot]].shift = shift;
     body_set_velocities(world, slot, vec3_add(passing->velocity, vec3(0, 0, 0)), state->angular_velocity);
     keep_in_touch(world, passing);
     history->quiet_time = is_quiet(world, passing) ? passing->quiet_time + world->dt : 0;
@@ -82,13 +83,14 @@ static void overrule_solver(World* world, const Passing* passing) {
 
 // Each sees the others where the solver left them, and only then are any moved, so their order does not matter.
 bool characters_after_solve(World* world, PartBatch batch) {
+    Passing* passings = *batch.kept;
     int32_t awake = 0;
-    for (int32_t i = 0; i < batch.count; i++) awake += passings_of(world)[i].slot != NONE;
+    for (int32_t i = 0; i < batch.count; i++) awake += passings[i].slot != NONE;
     if (awake == 0) return true;
     query_prepare(world, awake);
-    world_run(world, find_travels, world, batch.count, TRAVEL_GRAIN);
+    world_run(world, find_travels, &(TravelTask){world, passings}, batch.count, TRAVEL_GRAIN);
     for (int32_t i = 0; i < batch.count; i++) {
-        if (passings_of(world)[i].slot != NONE) overrule_solver(world, &passings_of(world)[i]);
+        if (passings[i].slot != NONE) overrule_solver(world, &passings[i]);
     }
     return true;
 }

@@ -1,7 +1,7 @@
 // The path of one step, in strides short enough that nothing can be passed through.
-#include "contacts/strides.h"
+#include "contacts/sweeps.h"
 #include "parts/character/escape.h"
-#include "parts/character/footing.h"
+#include "parts/character/ground_contact.h"
 #include "parts/character/passes.h"
 
 // A low body that takes up this share of the character's speed is pushed along, and not stepped on.
@@ -23,7 +23,7 @@ typedef struct Travel {
     Vec3 path; // Of the whole step, if nothing were in the way.
     Vec3 velocity;
     Vec3 ground_velocity; // As it set out.
-    Footing footing;
+    GroundContact ground_contact;
 } Travel;
 
 Vec3 walk_after_change(Vec3 walk, Vec3 change) {
@@ -34,16 +34,16 @@ Vec3 walk_after_change(Vec3 walk, Vec3 change) {
 // How far the ground has taken the point that it stood on.
 static Vec3 carriage(const Mover* mover, const cn_Character* character, int32_t ground) {
     const World* world = mover->world;
-    Stride stride = body_stride(world, ground);
-    Vec3 shift = vec3_add_scaled(stride.shift, character->surface_velocity, world->dt);
-    if (vec3_is_zero(stride.turn)) return shift;
-    Position point = position_add(mover->origin, vec3_add(character->ground_point, stride.shift));
-    Vec3 lever = position_sub(point, world->placements.data[ground].center);
-    return vec3_add(shift, vec3_sub(quat_rotate(quat_from_rotation_vector(stride.turn), lever), lever));
+    Displacement moved = body_displacement(world, ground);
+    Vec3 shift = vec3_add_scaled(moved.shift, character->surface_velocity, world->dt);
+    if (vec3_is_zero(moved.turn)) return shift;
+    Position point = position_add(mover->origin, vec3_add(character->ground_point, moved.shift));
+    Vec3 lever = position_sub(point, world->bodies.placements.data[ground].center);
+    return vec3_add(shift, vec3_sub(quat_rotate(quat_from_rotation_vector(moved.turn), lever), lever));
 }
 
 static bool is_light(const Mover* mover, int32_t slot) {
-    const Body* bodies = mover->world->bodies.data;
+    const Body* bodies = mover->world->bodies.records.data;
     return body_is_dynamic(mover->world, slot) && bodies[slot].mass < bodies[mover->slot].mass;
 }
 
@@ -51,12 +51,13 @@ static bool is_light(const Mover* mover, int32_t slot) {
 // cuts `jerk` down to it.
 static bool slips(const Mover* mover, const Passing* passing, Vec3* jerk) {
     const World* world = mover->world;
-    Vec3 given = vec3_sub(world->states.data[mover->slot].velocity, passing->velocity);
+    Vec3 given = vec3_sub(world->bodies.states.data[mover->slot].velocity, passing->velocity);
     float taken = max_f(vec3_dot(given, vec3_normalize_or(*jerk, *jerk)), 0);
     if (vec3_length(*jerk) <= taken + SETTLING * world->settings.length_unit * world->dt) return false;
     *jerk = shortened(*jerk, taken);
     // Pebbles that its own weight squeezes forward would drive it ever faster.
-    if (world->fits.data[passing->ground].outer_radius < PEBBLE_RADII * mover->radius) *jerk = vec3(0, jerk->y, 0);
+    if (world->bodies.fits.data[passing->ground].outer_radius < PEBBLE_RADII * mover->radius)
+        *jerk = vec3(0, jerk->y, 0);
     return true;
 }
 
@@ -86,14 +87,14 @@ static void set_out_on_foot(Travel* travel, const Passing* passing) {
         vec3_length(creep) < CREEPING_SPEED * mover->world->settings.length_unit * dt)
         mover->solved = vec3_sub(mover->solved, creep);
     travel->velocity = vec3_add(travel->ground_velocity, along_ground(walk, character->ground_normal));
-    travel->footing = (Footing){.state = CN_GROUND_STATE_ON_GROUND,
-                                .touch = {.slot = ground, .point = character->ground_point},
-                                .normal = character->ground_normal};
+    travel->ground_contact = (GroundContact){.state = CN_GROUND_STATE_ON_GROUND,
+                                             .touch = {.slot = ground, .point = character->ground_point},
+                                             .normal = character->ground_normal};
 }
 
 static void set_out(Travel* travel, const Passing* passing) {
     const World* world = travel->mover.world;
-    const Body* body = &world->bodies.data[passing->slot];
+    const Body* body = &world->bodies.records.data[passing->slot];
     if (passing->ground != NONE) {
         set_out_on_foot(travel, passing);
     } else {
@@ -104,10 +105,10 @@ static void set_out(Travel* travel, const Passing* passing) {
     }
     // Only the solver knows what a joint does to it.
     if (body->joint_count > 0) {
-        travel->velocity = world->states.data[passing->slot].velocity;
+        travel->velocity = world->bodies.states.data[passing->slot].velocity;
         travel->path = travel->mover.solved;
-        float leaving = vec3_dot(vec3_sub(travel->velocity, travel->ground_velocity), travel->footing.normal);
-        if (leaving > LIFT_OFF_SPEED * world->settings.length_unit) travel->footing = NO_FOOTING;
+        float leaving = vec3_dot(vec3_sub(travel->velocity, travel->ground_velocity), travel->ground_contact.normal);
+        if (leaving > LIFT_OFF_SPEED * world->settings.length_unit) travel->ground_contact = NO_GROUND_CONTACT;
     }
     travel->path = shortened(travel->path, mover_longest_travel(&travel->mover));
 }
@@ -116,7 +117,7 @@ static void set_out(Travel* travel, const Passing* passing) {
 static int32_t stride_count(const Travel* travel) {
     const Mover* mover = &travel->mover;
     const World* world = mover->world;
-    const Body* bodies = world->bodies.data;
+    const Body* bodies = world->bodies.records.data;
     float longest = vec3_length(travel->path);
     for (int32_t edge = bodies[mover->slot].first_edge; edge != NONE; edge = edge_next(world, edge)) {
         int32_t other = edge_other(world, edge);
@@ -140,7 +141,7 @@ static void clip_velocity(Travel* travel, Slide* slide, bool on_foot) {
         plane.least = vec3_dot(normal, mover_velocity_at(mover, plane.touch.slot, plane.touch.point));
         // A light body gives it no more speed than it did in the solver.
         if (body_is_dynamic(world, plane.touch.slot))
-            plane.least = min_f(plane.least, vec3_dot(normal, world->states.data[mover->slot].velocity));
+            plane.least = min_f(plane.least, vec3_dot(normal, world->bodies.states.data[mover->slot].velocity));
         slide->planes[kept++] = plane;
     }
     slide->count = kept;
@@ -188,51 +189,51 @@ static void walk_on(Travel* travel, Vec3 target, Slide* slide) {
     const Mover* mover = &travel->mover;
     const cn_Character* character = travel->character;
     Vec3 stride = vec3_sub(target, travel->at);
-    float level = travel->footing.touch.point.y + stride.y;
-    float descent = -along_ground(flattened(stride), travel->footing.normal).y;
-    travel->footing = NO_FOOTING;
+    float level = travel->ground_contact.touch.point.y + stride.y;
+    float descent = -along_ground(flattened(stride), travel->ground_contact.normal).y;
+    travel->ground_contact = NO_GROUND_CONTACT;
     if (should_climb(travel, slide))
-        travel->footing = footing_climb(mover, target, heading(character->walk), level, slide);
+        travel->ground_contact = ground_contact_climb(mover, target, heading(character->walk), level, slide);
     travel->at = slide->end;
-    if (travel->footing.state == CN_GROUND_STATE_ON_GROUND) return;
+    if (travel->ground_contact.state == CN_GROUND_STATE_ON_GROUND) return;
     float reach = character->options.snap_distance + max_f(descent, 0) + max_f(travel->at.y - target.y, 0);
-    travel->footing = footing_find(mover, &travel->at, reach);
+    travel->ground_contact = ground_contact_find(mover, &travel->at, reach);
 }
 
 static void fly_on(Travel* travel, const Slide* slide) {
     const Mover* mover = &travel->mover;
     // The solver's fall is a little longer than the parabola, so ground that gave way to it may be just out of touch.
     float lag = mover->early == 0 ? clamp_f(slide->end.y - mover->solved.y, 0, STRIDE_RADII * mover->radius) : 0;
-    bool borne = lag > 0 && mover->world->states.data[mover->slot].velocity.y - travel->velocity.y >
+    bool borne = lag > 0 && mover->world->bodies.states.data[mover->slot].velocity.y - travel->velocity.y >
                                 EXACT_RADII * mover->radius / mover->world->dt;
     for (int32_t i = 0; i < slide->count; i++) borne |= slide->planes[i].touch.normal.y > WALL_SINE;
     Vec3 landed = travel->at = slide->end;
-    travel->footing = borne ? footing_find(mover, &landed, lag) : NO_FOOTING;
-    if (travel->footing.state != CN_GROUND_STATE_ON_GROUND) return;
+    travel->ground_contact = borne ? ground_contact_find(mover, &landed, lag) : NO_GROUND_CONTACT;
+    if (travel->ground_contact.state != CN_GROUND_STATE_ON_GROUND) return;
 
     // A jump that brushes a stair goes on.
     Vec3 belt;
-    Vec3 over_ground = vec3_sub(travel->velocity, footing_velocity(mover, &travel->footing, &belt));
-    if (vec3_dot(over_ground, travel->footing.normal) > LIFT_OFF_SPEED * mover->world->settings.length_unit) {
-        travel->footing = NO_FOOTING;
+    Vec3 over_ground = vec3_sub(travel->velocity, ground_contact_velocity(mover, &travel->ground_contact, &belt));
+    if (vec3_dot(over_ground, travel->ground_contact.normal) > LIFT_OFF_SPEED * mover->world->settings.length_unit) {
+        travel->ground_contact = NO_GROUND_CONTACT;
         return;
     }
     travel->at = landed;
-    travel->path.y = mover_shift_at(mover, travel->footing.touch.slot, landed).y;
+    travel->path.y = mover_shift_at(mover, travel->ground_contact.touch.slot, landed).y;
 }
 
 static void take_stride(Travel* travel, float share) {
     Mover* mover = &travel->mover;
-    bool on_foot = travel->footing.state == CN_GROUND_STATE_ON_GROUND;
+    bool on_foot = travel->ground_contact.state == CN_GROUND_STATE_ON_GROUND;
     Vec3 stride = vec3_scale(travel->path, share);
     Vec3 target = vec3_add(travel->at, stride);
     Vec3 fall = on_foot ? vec3(0, 0, 0) : stride;
     mover->squeezed = false;
-    mover->riding = on_foot ? travel->footing.touch.slot : NONE;
+    mover->riding = on_foot ? travel->ground_contact.touch.slot : NONE;
     Slide slide;
     if (!slide_to(mover, target, fall, 0, &slide) && !slide_squeezed(travel, target, fall, &slide)) {
         travel->velocity = vec3(0, 0, 0);
-        travel->footing = footing_find(mover, &travel->at, 0);
+        travel->ground_contact = ground_contact_find(mover, &travel->at, 0);
         return;
     }
     if (on_foot) {
@@ -240,18 +241,18 @@ static void take_stride(Travel* travel, float share) {
     } else {
         fly_on(travel, &slide);
     }
-    clip_velocity(travel, &slide, on_foot && travel->footing.state == CN_GROUND_STATE_ON_GROUND);
+    clip_velocity(travel, &slide, on_foot && travel->ground_contact.state == CN_GROUND_STATE_ON_GROUND);
 }
 
 // It keeps its speed over the same ground, and its speed in the world when it comes to another. Light ground must first
 // drag it up to its own speed.
 static void end_on_foot(Travel* travel, const Passing* passing) {
     cn_Character* character = passing->character;
-    int32_t ground = travel->footing.touch.slot;
+    int32_t ground = travel->ground_contact.touch.slot;
     if (is_light(&travel->mover, ground)) {
         Vec3 drift = vec3_sub(travel->velocity, character->walk);
         drift.y = clamp_f(character->ground_velocity.y, min_f(drift.y, 0),
-                          max_f(travel->mover.world->states.data[passing->slot].velocity.y, 0));
+                          max_f(travel->mover.world->bodies.states.data[passing->slot].velocity.y, 0));
         character->ground_velocity = shortened(passing->ground != NONE ? travel->ground_velocity : drift, CN_MAX_RATE);
     }
     Vec3 under = ground == passing->ground ? travel->ground_velocity : character->ground_velocity;
@@ -261,8 +262,9 @@ static void end_on_foot(Travel* travel, const Passing* passing) {
 
 void travel_find(const World* world, Passing* passing) {
     cn_Character* character = passing->character;
-    Travel travel = {
-        .mover = mover_make(world, passing->slot, character), .character = character, .footing = NO_FOOTING};
+    Travel travel = {.mover = mover_make(world, passing->slot, character),
+                     .character = character,
+                     .ground_contact = NO_GROUND_CONTACT};
     Mover* mover = &travel.mover;
     mover->solved = position_sub(mover->origin, passing->position);
     mover->origin = passing->position;
@@ -279,8 +281,8 @@ void travel_find(const World* world, Passing* passing) {
         take_stride(&travel, 1 / (float)count);
     }
 
-    footing_note(mover, &travel.footing, travel.at, character);
-    if (travel.footing.state == CN_GROUND_STATE_ON_GROUND) {
+    ground_contact_note(mover, &travel.ground_contact, travel.at, character);
+    if (travel.ground_contact.state == CN_GROUND_STATE_ON_GROUND) {
         end_on_foot(&travel, passing);
     } else {
         character->walk = walk_after_change(character->walk, vec3_sub(travel.velocity, unhindered));

@@ -5,7 +5,7 @@
 #include "parts/forces/exposure.h"
 #include "parts/forces/field.h"
 #include "query/body_tests.h"
-#include "world/loads.h"
+#include "world/bodies/loads.h"
 
 // Toward its nearest point alone, a crate would only slide from a blast on the floor; toward its centre alone, a plank
 // would fly lengthwise. One that is centred on the blast goes up.
@@ -19,10 +19,10 @@ void explosion_act(World* world, const cn_ExplosionDef* def) {
     for (int32_t i = 0; i < near->count; i++) {
         int32_t slot = near->data[i].value;
         cn_Hit hit;
-        if (!(world->bodies.data[slot].layers & def->mask) ||
+        if (!(world->bodies.records.data[slot].layers & def->mask) ||
             !body_nearest(world, slot, EVERY_LEAF, def->position, def->radius, &hit))
             continue;
-        Position center = world->placements.data[slot].center;
+        Position center = world->bodies.placements.data[slot].center;
         Vec3d direction = outward(world, def->position, hit.point, center);
         double share = def->falloff == CN_FALLOFF_LINEAR ? max_d(1 - hit.fraction / def->radius, 0) : 1;
         double size = share * def->impulse * body_exposure(world, slot, def->per, direction);

@@ -2,7 +2,7 @@
 
 #include "parts/forces/field.h"
 
-#include "world/islands.h"
+#include "world/islands/islands.h"
 #include "world/joints/frames.h"
 
 // Beyond any body, and short of the bounds that mark an empty place in a tree.
@@ -14,14 +14,15 @@ Vec3d world_up(const World* world) {
 }
 
 const SortArray* dynamic_bodies_near(World* world, Position point, double distance) {
-    Tree* tree = &world->trees[CN_DYNAMIC];
+    Tree* tree = &world->broad_phase.trees[CN_DYNAMIC];
     tree_refit(tree);
     Box box = box_placed(box_padded((Box){f4(0), f4(0)}, (float)distance), point);
     TreeWalk walk;
     tree_walk_begin(&walk, tree, &box);
-    world->keys.count = 0;
-    for (int32_t slot; (slot = tree_walk_next(&walk)) != NONE;) array_push(world->keys, (SortEntry){.value = slot});
-    return &world->keys;
+    world->work.keys.count = 0;
+    for (int32_t slot; (slot = tree_walk_next(&walk)) != NONE;)
+        array_push(world->work.keys, (SortEntry){.value = slot});
+    return &world->work.keys;
 }
 
 void field_place(Field* field, const BodyState* anchor) {
@@ -50,7 +51,7 @@ Field field_of(const World* world, const GamePart* part, double lead) {
         field.bounded ? vec3d_length(vec3_widen(force->def.half_extents)) + force->def.region_radius : EVERYWHERE;
     field_place(&field, state);
     if (anchor == NONE) return field;
-    Vec3d lever = vec3d_sub(field.position, world->placements.data[anchor].center);
+    Vec3d lever = vec3d_sub(field.position, world->bodies.placements.data[anchor].center);
     Vec3d velocity = vec3d_add(vec3_widen(state->velocity), vec3d_cross(vec3_widen(state->angular_velocity), lever));
     field.position = vec3d_add_scaled(field.position, velocity, lead);
     field.velocity = vec3d_add(field.velocity, velocity);
@@ -59,7 +60,7 @@ Field field_of(const World* world, const GamePart* part, double lead) {
 
 bool field_takes(const World* world, const Field* field, int32_t slot) {
     return slot != NONE && slot != field->anchor && body_is_dynamic(world, slot) &&
-           (world->bodies.data[slot].layers & field->def->mask);
+           (world->bodies.records.data[slot].layers & field->def->mask);
 }
 
 bool field_holds(const Field* field, Vec3d offset, double margin) {
@@ -97,8 +98,8 @@ Vec3d field_push(const Field* field, Vec3d offset, double radius) {
 static void wake_if_reached(World* world, const Field* field, int32_t slot) {
     if (!field_takes(world, field, slot)) return;
     const cn_ForceDef* def = field->def;
-    Vec3d offset = vec3d_sub(world->placements.data[slot].center, field->position);
-    double radius = world->fits.data[slot].outer_radius;
+    Vec3d offset = vec3d_sub(world->bodies.placements.data[slot].center, field->position);
+    double radius = world->bodies.fits.data[slot].outer_radius;
     bool dry = def->type == CN_FORCE_TYPE_WATER && vec3d_dot(offset, field->up) > field->level + radius;
     bool faded = def->type != CN_FORCE_TYPE_VORTEX && field_falloff(field, vec3d_length(offset)) == 0;
     if (!dry && !faded && field_holds(field, offset, radius)) body_wake(world, slot);
@@ -109,7 +110,7 @@ void field_wake(World* world, const Field* field) {
     if (def->type == CN_FORCE_TYPE_SPRING && field->anchor != NONE && body_is_dynamic(world, field->anchor))
         body_wake(world, field->anchor);
     for (int32_t i = 0; i < field->id_count; i++)
-        wake_if_reached(world, field, id_map_find(&world->body_ids, field->ids[i]));
+        wake_if_reached(world, field, id_map_find(&world->bodies.ids, field->ids[i]));
     if (def->listed) return;
     const SortArray* near = dynamic_bodies_near(world, field->position, field->reach);
     for (int32_t i = 0; i < near->count; i++) wake_if_reached(world, field, near->data[i].value);

@@ -69,10 +69,10 @@ static void draw_surface(Pen* pen, const Field* field, float reach) {
 }
 
 static void draw_spring(Pen* pen, const World* world, const Field* field, int32_t slot) {
-    if (!field_takes(world, field, slot) || !world->bodies.data[slot].options.enabled ||
-        !field_holds(field, vec3d_sub(world->placements.data[slot].center, field->position), 0))
+    if (!field_takes(world, field, slot) || !world->bodies.records.data[slot].options.enabled ||
+        !field_holds(field, vec3d_sub(world->bodies.placements.data[slot].center, field->position), 0))
         return;
-    const BodyState* state = &world->states.data[slot];
+    const BodyState* state = &world->bodies.states.data[slot];
     pen_line(pen, vec3(0, 0, 0),
              vec3_add(position_sub(state->position, field->position), quat_rotate(state->rotation, field->def->point)));
 }
@@ -86,9 +86,9 @@ void field_draw(Pen* pen, const World* world, const GamePart* part, Position ori
     pen_set(pen, vec3d_sub(field.position, origin), QUAT_IDENTITY, color);
     if (def->type == CN_FORCE_TYPE_SPRING) {
         for (int32_t i = 0; i < field.id_count; i++)
-            draw_spring(pen, world, &field, id_map_find(&world->body_ids, field.ids[i]));
-        for (int32_t slot = 0; !def->listed && slot < world->body_slots.used; slot++) {
-            if (world->bodies.data[slot].id != 0) draw_spring(pen, world, &field, slot);
+            draw_spring(pen, world, &field, id_map_find(&world->bodies.ids, field.ids[i]));
+        for (int32_t slot = 0; !def->listed && slot < world->bodies.slots.used; slot++) {
+            if (world->bodies.records.data[slot].id != 0) draw_spring(pen, world, &field, slot);
         }
         return;
     }

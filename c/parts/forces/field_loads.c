@@ -4,7 +4,7 @@
 
 #include "parts/forces/exposure.h"
 #include "shapes/immersion.h"
-#include "world/loads.h"
+#include "world/bodies/loads.h"
 #include "world/stages.h"
 
 // Awake bodies that a thread takes at a time.
@@ -25,23 +25,23 @@ static bool responds(const World* world, int32_t slot) {
 }
 
 static Vec3d over_mass(const World* world, int32_t slot, Vec3d v) {
-    Vec3 inverse = world->dynamics.data[slot].inverse_mass;
+    Vec3 inverse = world->bodies.dynamics.data[slot].inverse_mass;
     return vec3d(inverse.x * v.x, inverse.y * v.y, inverse.z * v.z);
 }
 
 static Vec3d gravity_on(const World* world, int32_t slot) {
-    return vec3d_scale(vec3_widen(world->settings.gravity), world->dynamics.data[slot].gravity_factor);
+    return vec3d_scale(vec3_widen(world->settings.gravity), world->bodies.dynamics.data[slot].gravity_factor);
 }
 
 // What the collision step will add to the velocity of a body's centre.
 static Vec3d coming_gain(const World* world, int32_t slot) {
-    Vec3d force = vec3d_add_scaled(vec3_widen(world->loads.data[slot].force), gravity_on(world, slot),
-                                   world->bodies.data[slot].mass);
+    Vec3d force = vec3d_add_scaled(vec3_widen(world->bodies.loads.data[slot].force), gravity_on(world, slot),
+                                   world->bodies.records.data[slot].mass);
     return vec3d_scale(over_mass(world, slot, force), world->dt);
 }
 
 static Vec3d coming_velocity(const World* world, int32_t slot) {
-    return vec3d_add(vec3_widen(world->states.data[slot].velocity), coming_gain(world, slot));
+    return vec3d_add(vec3_widen(world->bodies.states.data[slot].velocity), coming_gain(world, slot));
 }
 
 // The share of k dt that a spring adds to its damping: θ = min(1, k w dt²), as for the springs of joints.
@@ -68,7 +68,7 @@ static void add_row(World* world, const Row* row, Vec3d direction, double error)
         Vec3d spin = body_spin_from(world, slot, moment);
         inverse_mass += vec3d_dot(direction, over_mass(world, slot, direction)) + max_d(vec3d_dot(moment, spin), 0);
         speed += (1 - 2 * side) * (vec3d_dot(direction, coming_gain(world, slot)) +
-                                   world->dt * vec3d_dot(spin, vec3_widen(world->loads.data[slot].torque)));
+                                   world->dt * vec3d_dot(spin, vec3_widen(world->bodies.loads.data[slot].torque)));
     }
     double damping = row->damping + steadying(row->stiffness, inverse_mass, world->dt);
     double force = -(row->stiffness * error + damping * speed) / (1 + damping * inverse_mass * world->dt);
@@ -78,9 +78,10 @@ static void add_row(World* world, const Row* row, Vec3d direction, double error)
 
 static void add_spring(World* world, const Field* field, int32_t slot, Vec3d offset) {
     const cn_ForceDef* def = field->def;
-    const BodyState* state = &world->states.data[slot];
+    const BodyState* state = &world->bodies.states.data[slot];
     double lead = field_lead(world);
-    Vec3d lever = vec3_widen(quat_rotate(state->rotation, vec3_sub(def->point, world->fits.data[slot].local_center)));
+    Vec3d lever =
+        vec3_widen(quat_rotate(state->rotation, vec3_sub(def->point, world->bodies.fits.data[slot].local_center)));
     Vec3d swing = vec3d_cross(vec3_widen(state->angular_velocity), lever);
     lever = vec3d_add_scaled(lever, swing, lead);
     Vec3d span = vec3d_add(offset, lever);
@@ -91,8 +92,9 @@ static void add_spring(World* world, const Field* field, int32_t slot, Vec3d off
                def->stiffness * exposure,
                def->damping * exposure};
     if (field->anchor != NONE) {
-        row.levers[1] = vec3d_add_scaled(vec3d_sub(field->position, world->placements.data[field->anchor].center),
-                                         vec3_widen(world->states.data[field->anchor].velocity), -lead);
+        row.levers[1] =
+            vec3d_add_scaled(vec3d_sub(field->position, world->bodies.placements.data[field->anchor].center),
+                             vec3_widen(world->bodies.states.data[field->anchor].velocity), -lead);
     }
     if (def->length > 0) {
         add_row(world, &row, vec3d_normalize(span), vec3d_length(span) - def->length);
@@ -106,7 +108,7 @@ static void add_spring(World* world, const Field* field, int32_t slot, Vec3d off
 
 // From a speed s without drag, the speed u that is left solves u (1 + (linear + quadratic u) dt / m) = s.
 static void add_drag(World* world, int32_t slot, Vec3d flow, double linear, double quadratic) {
-    double mass = world->bodies.data[slot].mass;
+    double mass = world->bodies.records.data[slot].mass;
     double b = 1 + linear * world->dt / mass;
     double left = 2 / (b + sqrt(b * b + 4 * quadratic * vec3d_length(flow) * world->dt / mass));
     add_force(world, slot, vec3d_scale(flow, (left - 1) * mass / world->dt), NO_LEVER);
@@ -114,15 +116,15 @@ static void add_drag(World* world, int32_t slot, Vec3d flow, double linear, doub
 
 // Takes from the coming angular momentum at one rate about `up`, and another across it.
 static void damp_spin(World* world, int32_t slot, Vec3d up, double about, double across) {
-    const BodyState* state = &world->states.data[slot];
-    const Dynamics* dynamics = &world->dynamics.data[slot];
+    const BodyState* state = &world->bodies.states.data[slot];
+    const Dynamics* dynamics = &world->bodies.dynamics.data[slot];
     Mat3 principal = mat3_from_quat(quat_mul(state->rotation, dynamics->inertia_rotation));
     Vec3d spin = mat3_transpose_mul_wide(&principal, vec3_widen(state->angular_velocity));
     Vec3 inverse = dynamics->inverse_inertia;
     Vec3d momentum = {inverse.x > 0 ? spin.x / inverse.x : 0, inverse.y > 0 ? spin.y / inverse.y : 0,
                       inverse.z > 0 ? spin.z / inverse.z : 0};
-    momentum =
-        vec3d_add_scaled(mat3_mul_wide(&principal, momentum), vec3_widen(world->loads.data[slot].torque), world->dt);
+    momentum = vec3d_add_scaled(mat3_mul_wide(&principal, momentum), vec3_widen(world->bodies.loads.data[slot].torque),
+                                world->dt);
     about /= 1 + about * world->dt;
     across /= 1 + across * world->dt;
     Vec3d torque = vec3d_add_scaled(vec3d_scale(momentum, -across), up, (across - about) * vec3d_dot(momentum, up));
@@ -143,10 +145,10 @@ static double waterplane(const Shape* shape, const Mat3* rotation, Vec3d up, dou
 
 static void add_water(World* world, const Field* field, int32_t slot, Vec3d offset) {
     const cn_ForceDef* def = field->def;
-    const BodyState* state = &world->states.data[slot];
-    const Fit* fit = &world->fits.data[slot];
+    const BodyState* state = &world->bodies.states.data[slot];
+    const Fit* fit = &world->bodies.fits.data[slot];
     if (vec3d_dot(offset, field->up) > field->level + fit->outer_radius) return;
-    const Shape* shape = world->shapes.data[slot];
+    const Shape* shape = world->bodies.shapes.data[slot];
     Quat ahead = quat_from_rotation_vector(vec3_scale(state->angular_velocity, (float)field_lead(world)));
     Mat3 rotation = mat3_from_quat(quat_mul(ahead, state->rotation));
     Vec3d lever = mat3_mul_wide(&rotation, vec3_widen(fit->offset));
@@ -169,7 +171,7 @@ static void add_water(World* world, const Field* field, int32_t slot, Vec3d offs
     Vec3d flow = vec3d_sub(coming_velocity(world, slot), field->velocity);
     double area = body_exposure(world, slot, CN_PER_AREA, flow) * under.volume / shape->volume;
     add_drag(world, slot, flow, def->damping * displaced, 0.5 * def->density * def->drag * area);
-    double mass = world->bodies.data[slot].mass;
+    double mass = world->bodies.records.data[slot].mass;
     double rate = def->angular_damping * displaced / mass;
     damp_spin(world, slot, field->up, rate, rate + steadying(heave.stiffness / mass, 1, world->dt));
 }
@@ -177,7 +179,7 @@ static void add_water(World* world, const Field* field, int32_t slot, Vec3d offs
 // `offset` is from the field to the body's centre of mass. Only a spring with an anchor changes any other body.
 static void load_body(World* world, const Field* field, int32_t slot, Vec3d offset) {
     const cn_ForceDef* def = field->def;
-    double radius = world->fits.data[slot].outer_radius;
+    double radius = world->bodies.fits.data[slot].outer_radius;
     if (!field_holds(field, offset, def->type == CN_FORCE_TYPE_WATER ? radius : 0)) return;
     if (def->type == CN_FORCE_TYPE_WATER) {
         add_water(world, field, slot, offset);
@@ -189,7 +191,7 @@ static void load_body(World* world, const Field* field, int32_t slot, Vec3d offs
         add_drag(world, slot, flow, share * def->linear, share * def->quadratic);
     } else {
         Vec3d push = field_push(field, offset, radius);
-        double factor = def->type == CN_FORCE_TYPE_GRAVITY ? world->dynamics.data[slot].gravity_factor : 1;
+        double factor = def->type == CN_FORCE_TYPE_GRAVITY ? world->bodies.dynamics.data[slot].gravity_factor : 1;
         add_force(world, slot, vec3d_scale(push, factor * body_exposure(world, slot, def->per, push)), NO_LEVER);
     }
 }
@@ -203,35 +205,35 @@ typedef struct Loading {
 INLINE void load_if_near(const Loading* loading, int32_t slot) {
     World* world = loading->world;
     const Field* field = &loading->field;
-    Vec3d offset = vec3d_add_scaled(vec3d_sub(world->placements.data[slot].center, field->position),
-                                    vec3_widen(world->states.data[slot].velocity), loading->lead);
-    double reach = field->reach + world->fits.data[slot].outer_radius;
+    Vec3d offset = vec3d_add_scaled(vec3d_sub(world->bodies.placements.data[slot].center, field->position),
+                                    vec3_widen(world->bodies.states.data[slot].velocity), loading->lead);
+    double reach = field->reach + world->bodies.fits.data[slot].outer_radius;
     if (vec3d_length_squared(offset) <= reach * reach && field_takes(world, field, slot))
         load_body(world, field, slot, offset);
 }
 
 static void load_awake(void* context, int32_t begin, int32_t end) {
     const Loading* loading = context;
-    for (int32_t i = begin; i < end; i++) load_if_near(loading, loading->world->awake.data[i]);
+    for (int32_t i = begin; i < end; i++) load_if_near(loading, loading->world->awake.bodies.data[i]);
 }
 
 static void load_found(void* context, int32_t begin, int32_t end) {
     const Loading* loading = context;
-    for (int32_t i = begin; i < end; i++) load_if_near(loading, loading->world->keys.data[i].value);
+    for (int32_t i = begin; i < end; i++) load_if_near(loading, loading->world->work.keys.data[i].value);
 }
 
 void field_add_loads(World* world, const GamePart* part, const Neighbors* neighbors) {
     Loading loading = {world, field_of(world, part, field_lead(world)), field_lead(world)};
     for (int32_t i = 0; i < loading.field.id_count; i++) {
-        int32_t slot = id_map_find(&world->body_ids, loading.field.ids[i]);
+        int32_t slot = id_map_find(&world->bodies.ids, loading.field.ids[i]);
         if (slot != NONE && body_is_awake(world, slot)) load_if_near(&loading, slot);
     }
-    world->has_loads = true;
+    world->bodies.has_loads = true;
     if (loading.field.def->listed) return;
     if (loading.field.bounded && neighbors->nodes != NULL) {
         neighbors_find(world, neighbors, loading.field.position, loading.field.reach);
-        world_run(world, load_found, &loading, world->keys.count, FIELD_GRAIN);
+        world_run(world, load_found, &loading, world->work.keys.count, FIELD_GRAIN);
     } else {
-        world_run(world, load_awake, &loading, world->awake.count, FIELD_GRAIN);
+        world_run(world, load_awake, &loading, world->awake.bodies.count, FIELD_GRAIN);
     }
 }

@@ -2,9 +2,9 @@
 #define CN_OPTIMIZE_FOR_SIZE
 
 #include "parts/forces/field_loads.h"
-#include "world/arguments.h"
-#include "world/differences.h"
-#include "world/islands.h"
+#include "world/bodies/arguments.h"
+#include "world/bodies/differences.h"
+#include "world/islands/islands.h"
 #include "world/joints/frames.h"
 
 // An anchor wakes its force's bodies once it has gone as far as the sleep speed would take it in this many seconds, or
@@ -60,9 +60,9 @@ static cn_Result create(World* world, GamePart* part, void* bytes, uint32_t size
         !arg_holds(ids_rise(ids, count), "def", "must be followed by ids in rising order"))
         return CN_INVALID_ARGUMENT;
     for (uint32_t i = 0; i < count; i++) {
-        if (id_map_find(&world->body_ids, ids[i]) == NONE) return CN_UNKNOWN_BODY;
+        if (id_map_find(&world->bodies.ids, ids[i]) == NONE) return CN_UNKNOWN_BODY;
     }
-    if (def->anchor != 0 && id_map_find(&world->body_ids, def->anchor) == NONE) return CN_UNKNOWN_BODY;
+    if (def->anchor != 0 && id_map_find(&world->bodies.ids, def->anchor) == NONE) return CN_UNKNOWN_BODY;
     cn_Force* force = part_allocate(world, part, sizeof *force + (count + count % 2) * sizeof *ids);
     if (force == NULL) return CN_OUT_OF_MEMORY;
     force->def = *def;
@@ -109,7 +109,7 @@ static void destroy(World* world, GamePart* part) {
 }
 
 static bool anchor_has_moved(const World* world, const cn_Force* force, int32_t anchor) {
-    const BodyState* state = &world->states.data[anchor];
+    const BodyState* state = &world->bodies.states.data[anchor];
     Quat turn = quat_mul(state->rotation, quat_conjugate(force->woke_turned));
     return !(vec3d_length(vec3d_sub(state->position, force->woke_at)) <=
                  ANCHOR_DRIFT_TIME * world->settings.sleep_speed &&
@@ -128,9 +128,9 @@ static void wake_where_it_was(World* world, const GamePart* part) {
 static bool pulls_on_anchor(const World* world, const GamePart* part) {
     Field field = field_of(world, part, 0);
     for (int32_t i = 0; i < field.id_count; i++) {
-        int32_t slot = id_map_find(&world->body_ids, field.ids[i]);
+        int32_t slot = id_map_find(&world->bodies.ids, field.ids[i]);
         if (!field_takes(world, &field, slot) || !body_is_awake(world, slot)) continue;
-        const BodyState* state = &world->states.data[slot];
+        const BodyState* state = &world->bodies.states.data[slot];
         if (vec3_length(state->velocity) + vec3_length(state->angular_velocity) * vec3_length(field.def->point) >
             body_sleep_speed(world, slot))
             return true;
@@ -162,7 +162,7 @@ static int32_t turn_of(const cn_ForceDef* def) {
 }
 
 static bool add_loads(World* world, PartBatch batch) {
-    if (world->awake.count == 0) return true;
+    if (world->awake.bodies.count == 0) return true;
     int32_t regions = 0;
     for (int32_t i = 0; i < batch.count; i++) {
         const cn_ForceDef* def = part_data(world, part_in(world, batch, i));

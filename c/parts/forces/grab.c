@@ -5,8 +5,8 @@
 #include "math/vector_double.h"
 #include "parts/kind.h"
 #include "query/debug_lines.h"
-#include "world/arguments.h"
-#include "world/islands.h"
+#include "world/bodies/arguments.h"
+#include "world/islands/islands.h"
 #include "world/joints/arguments.h"
 #include "world/joints/frames.h"
 #include "world/joints/joints.h"
@@ -41,15 +41,15 @@ static cn_Spring critical_spring(double mass, float frequency) {
 // Of the body and all that is jointed to it, so that a ragdoll can be lifted by a hand. `seen` has a byte for each
 // slot.
 static double hanging_mass(World* world, int32_t first, uint8_t* seen) {
-    memset(seen, 0, (size_t)world->body_slots.used);
-    IndexArray* stack = &world->body_stack;
+    memset(seen, 0, (size_t)world->bodies.slots.used);
+    IndexArray* stack = &world->work.body_stack;
     array_push(*stack, first);
     seen[first] = true;
     double mass = 0;
     while (stack->count > 0) {
         int32_t slot = stack->data[--stack->count];
-        mass += world->bodies.data[slot].mass;
-        for (int32_t edge = world->joint_edges.data[slot]; edge != NONE; edge = joint_edge_next(world, edge)) {
+        mass += world->bodies.records.data[slot].mass;
+        for (int32_t edge = world->joints.first_edges.data[slot]; edge != NONE; edge = joint_edge_next(world, edge)) {
             int32_t other = joint_edge_other(world, edge);
             if (!joint_edge_moves_other(world, edge) || seen[other]) continue;
             seen[other] = true;
@@ -62,15 +62,15 @@ static double hanging_mass(World* world, int32_t first, uint8_t* seen) {
 static cn_Result create(World* world, GamePart* part, void* bytes, uint32_t size) {
     cn_GrabDef* def = bytes;
     if (!part_size_is(size, sizeof *def) || !schema_check(&GRAB_DEF_SCHEMA, def)) return CN_INVALID_ARGUMENT;
-    int32_t slot = id_map_find(&world->body_ids, def->body);
+    int32_t slot = id_map_find(&world->bodies.ids, def->body);
     if (slot == NONE) return CN_UNKNOWN_BODY;
     if (!body_is_dynamic(world, slot)) return CN_WRONG_MOTION;
-    uint8_t* seen = part_scratch(world, (uint64_t)world->body_slots.used);
+    uint8_t* seen = part_scratch(world, (uint64_t)world->bodies.slots.used);
     cn_Grab* grab = part_allocate(world, part, sizeof *grab);
     if (seen == NULL || grab == NULL) return CN_OUT_OF_MEMORY;
 
     double mass = hanging_mass(world, slot, seen);
-    double radius = world->fits.data[slot].outer_radius;
+    double radius = world->bodies.fits.data[slot].outer_radius;
     float force =
         def->max_force > 0 ? def->max_force : bounded(USUAL_ACCELERATION * world->settings.length_unit * mass);
     *grab = (cn_Grab){.target = def->point,
@@ -94,7 +94,7 @@ static cn_Result create(World* world, GamePart* part, void* bytes, uint32_t size
 
 static int32_t drive_of(const World* world, const GamePart* part) {
     int32_t index = part_joint(world, part, 0);
-    return index != NONE && world->joint_setups.data[index].kind == CN_JOINT_DRIVE ? index : NONE;
+    return index != NONE && world->joints.setups.data[index].kind == CN_JOINT_DRIVE ? index : NONE;
 }
 
 static cn_Result command(World* world, GamePart* part, uint32_t which, void* arguments, uint32_t size) {
@@ -108,7 +108,7 @@ static cn_Result command(World* world, GamePart* part, uint32_t which, void* arg
     if (!part_size_is(size, sizeof(Quat)) || !arg_rotation("rotation", arguments)) return CN_INVALID_ARGUMENT;
     int32_t index = drive_of(world, part);
     if (index == NONE) return CN_OK;
-    const cn_JointOptions* present = &world->joint_setups.data[index].options;
+    const cn_JointOptions* present = &world->joints.setups.data[index].options;
     cn_JointOptions options = *present;
     options.target_rotation = *(Quat*)arguments;
     options.angular.spring = critical_spring(grab->inertia, grab->frequency);
@@ -126,7 +126,7 @@ static bool switched(World* world, GamePart* part) {
     ((cn_Grab*)part_data(world, part))->tension = 0;
     int32_t index = drive_of(world, part);
     if (index == NONE) return true;
-    cn_JointOptions options = world->joint_setups.data[index].options;
+    cn_JointOptions options = world->joints.setups.data[index].options;
     options.enabled = part->head.enabled;
     joint_set_options(world, index, &options);
     return true;
@@ -136,9 +136,10 @@ static bool switched(World* world, GamePart* part) {
 static bool move_hand(cn_Grab* grab, float dt) {
     Vec3d way = vec3d_sub(grab->target, grab->hand);
     double distance = vec3d_length(way);
-    double stride = (double)grab->max_speed * dt;
-    grab->hand =
-        stride == 0 || distance <= stride ? grab->target : vec3d_add_scaled(grab->hand, way, stride / distance);
+    double displacement = (double)grab->max_speed * dt;
+    grab->hand = displacement == 0 || distance <= displacement
+                     ? grab->target
+                     : vec3d_add_scaled(grab->hand, way, displacement / distance);
     return distance > 0;
 }
 
@@ -149,11 +150,11 @@ static void aim_drive(World* world, const cn_Grab* grab, int32_t slot, int32_t i
     double omega = 2 * PI * grab->frequency;
     double lag =
         2 / omega + (double)world->dt / (world->settings.solver == CN_SOLVER_SOFT ? world->settings.sub_steps : 1);
-    cn_JointOptions* options = &world->joint_setups.data[index].options;
+    cn_JointOptions* options = &world->joints.setups.data[index].options;
     cn_Spring* spring = &options->linear.spring;
     if (spring->mode == CN_SPRING_FORCE) spring->damping = bounded(spring->stiffness * lag);
 
-    Vec3d gravity = vec3d_scale(vec3_widen(world->settings.gravity), world->dynamics.data[slot].gravity_factor);
+    Vec3d gravity = vec3d_scale(vec3_widen(world->settings.gravity), world->bodies.dynamics.data[slot].gravity_factor);
     double braking = max_d(grab->acceleration - vec3d_length(gravity), LEAST_BRAKING_SHARE * grab->acceleration);
     Vec3d error = vec3d_sub(grab->hand, joint_point(world, index, 0));
     double distance = vec3d_length(error);
@@ -179,7 +180,7 @@ static bool measure(World* world, PartBatch batch) {
     for (int32_t i = 0; i < batch.count; i++) {
         const GamePart* part = part_in(world, batch, i);
         int32_t index = drive_of(world, part);
-        double tension = index == NONE ? 0 : vec3d_length(vec3_widen(world->joints.data[index].force));
+        double tension = index == NONE ? 0 : vec3d_length(vec3_widen(world->joints.records.data[index].force));
         ((cn_Grab*)part_data(world, part))->tension = (float)min_d(CN_MAX_LOAD, tension);
     }
     return true;

@@ -12,16 +12,16 @@ INLINE Box box_around(Position point, double distance) {
 }
 
 bool neighbors_build(World* world, double lead, Neighbors* neighbors) {
-    PackedItem* items = neighbors->items = part_scratch(world, (uint64_t)world->awake.count * sizeof *items);
+    PackedItem* items = neighbors->items = part_scratch(world, (uint64_t)world->awake.bodies.count * sizeof *items);
     if (items == NULL) return false;
-    for (int32_t i = 0; i < world->awake.count; i++) {
-        int32_t slot = world->awake.data[i];
-        Position center =
-            vec3d_add_scaled(world->placements.data[slot].center, vec3_widen(world->states.data[slot].velocity), lead);
-        Box box = box_around(center, world->fits.data[slot].outer_radius);
+    for (int32_t i = 0; i < world->awake.bodies.count; i++) {
+        int32_t slot = world->awake.bodies.data[i];
+        Position center = vec3d_add_scaled(world->bodies.placements.data[slot].center,
+                                           vec3_widen(world->bodies.states.data[slot].velocity), lead);
+        Box box = box_around(center, world->bodies.fits.data[slot].outer_radius);
         items[i] = (PackedItem){{box.low[0], box.low[1], box.low[2]}, 0, {box.high[0], box.high[1], box.high[2]}, slot};
     }
-    neighbors->nodes = packed_tree_build(items, world->awake.count);
+    neighbors->nodes = packed_tree_build(items, world->awake.bodies.count);
     return neighbors->nodes != NULL;
 }
 
@@ -29,9 +29,9 @@ void neighbors_find(World* world, const Neighbors* neighbors, Position point, do
     Box box = box_around(point, distance);
     PackedWalk walk;
     packed_walk_begin(&walk, neighbors->nodes, &box);
-    world->keys.count = 0;
+    world->work.keys.count = 0;
     for (int32_t leaf; (leaf = packed_walk_next(&walk)) != NONE;) {
         for (int32_t i = 0; i <= leaf % LANES; i++)
-            array_push(world->keys, (SortEntry){.value = neighbors->items[leaf / LANES + i].id});
+            array_push(world->work.keys, (SortEntry){.value = neighbors->items[leaf / LANES + i].id});
     }
 }

@@ -2,9 +2,9 @@
 #define CN_OPTIMIZE_FOR_SIZE
 
 #include "parts/ragdoll/ragdoll.h"
-#include "world/arguments.h"
-#include "world/bodies.h"
-#include "world/filters.h"
+#include "world/bodies/arguments.h"
+#include "world/bodies/bodies.h"
+#include "world/broad_phase/filters.h"
 #include "world/joints/frames.h"
 #include "world/joints/joints.h"
 
@@ -102,7 +102,7 @@ static cn_Result assemble(World* world, GamePart* part, const cn_RagdollDef* def
     body.options.layer = (uint8_t)def->layer;
     body.options.events = def->events;
     // As the framework will, but in time for the muscles to find their joints.
-    part->head.joints = (IdRange){world->last_joint_id + 1, (uint32_t)count};
+    part->head.joints = (IdRange){world->joints.last_id + 1, (uint32_t)count};
     for (int32_t i = 0; i < count; i++) {
         body.position = room->states[i].position;
         body.rotation = room->states[i].rotation;

@@ -2,7 +2,7 @@
 #define CN_OPTIMIZE_FOR_SIZE
 
 #include "parts/ragdoll/ragdoll.h"
-#include "world/arguments.h"
+#include "world/bodies/arguments.h"
 #include "world/joints/arguments.h"
 #include "world/joints/frames.h"
 #include "world/joints/joints.h"
@@ -53,8 +53,8 @@ static Burden turning_burden(const World* world, int32_t index, const cn_Bone* b
     Burden burden = {STIFFNESS * torque, MOST_TORQUE * torque, (double)bone->load * bone->gyration * bone->gyration, 0,
                      sqrt((double)bone->load * bone->reach * bone->reach / torque)};
     for (int32_t side = 0; side < 2; side++) {
-        int32_t slot = world->joints.data[index].bodies[side];
-        if (slot != NONE) burden.inverse_pair += world->dynamics.data[slot].inverse_inertia.x;
+        int32_t slot = world->joints.records.data[index].bodies[side];
+        if (slot != NONE) burden.inverse_pair += world->bodies.dynamics.data[slot].inverse_inertia.x;
     }
     return burden;
 }
@@ -62,7 +62,7 @@ static Burden turning_burden(const World* world, int32_t index, const cn_Bone* b
 static Burden pulling_burden(const World* world, int32_t index, const cn_Bone* root) {
     double weight = bone_weight_torque(world, root) / root->reach;
     return (Burden){STIFFNESS * weight / root->reach, MOST_FORCE * weight, root->load,
-                    world->dynamics.data[world->joints.data[index].bodies[0]].inverse_mass.y, 0};
+                    world->bodies.dynamics.data[world->joints.records.data[index].bodies[0]].inverse_mass.y, 0};
 }
 
 static void update_hinge(World* world, int32_t index, const cn_Bone* bone, cn_Pull pull) {
@@ -81,7 +81,7 @@ void muscles_update(World* world, const GamePart* part, int32_t count) {
         int32_t index = part_joint(world, part, (uint32_t)i);
         if (index == NONE) continue;
         const cn_Bone* bone = &ragdoll->bones[i];
-        const JointSetup* setup = &world->joint_setups.data[index];
+        const JointSetup* setup = &world->joints.setups.data[index];
         double strength = (double)(i == 0 ? all.upright : all.joints) * bone->share;
         cn_JointOptions options = setup->options;
         size_muscle(&options.angular, ragdoll, strength, turning_burden(world, index, bone));
@@ -102,16 +102,16 @@ void muscles_update(World* world, const GamePart* part, int32_t count) {
 // only as far as gives the speed √(a d), where a is half of what its force allows. It also aims high enough to carry
 // the weight, so that the feet do not drag.
 static void lead_root(World* world, const Ragdoll* ragdoll, int32_t index) {
-    cn_JointOptions* options = &world->joint_setups.data[index].options;
+    cn_JointOptions* options = &world->joints.setups.data[index].options;
     double stiffness = options->linear.spring.stiffness;
-    if (stiffness == 0 || world->joints.data[index].active_index == NONE) return;
+    if (stiffness == 0 || world->joints.records.data[index].active_index == NONE) return;
     Position pivot = joint_point(world, index, 0);
     Vec3d way = vec3d_sub(ragdoll->head.target, pivot);
     double distance = vec3d_length(way);
     double stretch = sqrt(2 * distance * options->linear.max_force / stiffness);
     Position aim = distance > stretch ? vec3d_add_scaled(pivot, way, stretch / distance) : ragdoll->head.target;
     double carried = min_d(1, ragdoll->head.strength.follow) * ragdoll->bones[0].load *
-                     world->dynamics.data[world->joints.data[index].bodies[0]].gravity_factor;
+                     world->bodies.dynamics.data[world->joints.records.data[index].bodies[0]].gravity_factor;
     aim = vec3d_add_scaled(aim, vec3_widen(world->settings.gravity), -carried / stiffness);
     options->target_position = position_limited(aim);
     joint_refit(world, index);

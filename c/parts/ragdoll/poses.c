@@ -3,7 +3,7 @@
 
 #include "math/trig.h"
 #include "parts/ragdoll/ragdoll.h"
-#include "world/arguments.h"
+#include "world/bodies/arguments.h"
 
 Quat bone_pose_rotation(const cn_BonePose* pose) {
     const double* q = pose->rotation;

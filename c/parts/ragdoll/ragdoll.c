@@ -3,9 +3,9 @@
 
 #include "parts/ragdoll/ragdoll.h"
 
-#include "world/arguments.h"
-#include "world/bodies.h"
-#include "world/islands.h"
+#include "world/bodies/arguments.h"
+#include "world/bodies/bodies.h"
+#include "world/islands/islands.h"
 #include "world/joints/joints.h"
 
 static const FloatRule BONE_RULES[] = {
@@ -100,9 +100,10 @@ static bool switched(World* world, GamePart* part) {
         for (uint32_t i = 0; i < part->head.bodies.count; i++) {
             int32_t slot = part_body(world, part, i);
             if (slot == NONE) continue;
-            cn_BodyOptions options = world->bodies.data[slot].options;
+            cn_BodyOptions options = world->bodies.records.data[slot].options;
             options.enabled = part->head.enabled;
-            if (pass == 0 ? !tree_reserve(&world->allocator, &world->trees[options.motion], world->body_slots.used)
+            if (pass == 0 ? !tree_reserve(&world->allocator, &world->broad_phase.trees[options.motion],
+                                          world->bodies.slots.used)
                           : !body_set_options(world, slot, &options))
                 return false;
         }

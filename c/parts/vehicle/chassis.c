@@ -2,7 +2,7 @@
 #include "math/wide_trig.h"
 #include "parts/vehicle/checks.h"
 #include "parts/vehicle/rig.h"
-#include "world/mass.h"
+#include "world/bodies/mass.h"
 
 // Of an even share: a wheel that the weight would leave in the air still needs a spring.
 #define LEAST_SHARE 0.1F
@@ -49,9 +49,9 @@ static Vec3 air_impulse(const Rig* rig, Vec3 velocity, float damping) {
 
 static void foresee_motion(Rig* rig) {
     const World* world = rig->world;
-    const BodyState* state = &world->states.data[rig->chassis];
-    const Dynamics* dynamics = &world->dynamics.data[rig->chassis];
-    const Load* load = &world->loads.data[rig->chassis];
+    const BodyState* state = &world->bodies.states.data[rig->chassis];
+    const Dynamics* dynamics = &world->bodies.dynamics.data[rig->chassis];
+    const Load* load = &world->bodies.loads.data[rig->chassis];
     float mass = 1 / rig->inverse_mass;
     WideSym3 m =
         world_inverse_inertia(wide_quat(quat_mul(state->rotation, dynamics->inertia_rotation)),
@@ -79,12 +79,12 @@ void rig_place(Rig* rig) {
     const World* world = rig->world;
     rig->dt = world->dt;
     rig->gravity = standard_gravity(world);
-    rig->inverse_mass = (float)(1 / world->bodies.data[rig->chassis].mass);
-    rig->axes = mat3_from_quat(world->states.data[rig->chassis].rotation);
-    rig->speed = vec3_dot(world->states.data[rig->chassis].velocity, rig->axes.z) - rig->vehicle->ground_speed;
+    rig->inverse_mass = (float)(1 / world->bodies.records.data[rig->chassis].mass);
+    rig->axes = mat3_from_quat(world->bodies.states.data[rig->chassis].rotation);
+    rig->speed = vec3_dot(world->bodies.states.data[rig->chassis].velocity, rig->axes.z) - rig->vehicle->ground_speed;
     foresee_motion(rig);
 
-    Vec3 center = world->fits.data[rig->chassis].local_center;
+    Vec3 center = world->bodies.fits.data[rig->chassis].local_center;
     for (int32_t i = 0; i < rig->count; i++) {
         cn_Wheel* wheel = &vehicle_wheels(rig->vehicle)[i];
         Corner* corner = &rig->corners[i];
@@ -107,9 +107,9 @@ static void store_contact(const Rig* rig, const Corner* corner) {
     float across = push_speed(&corner->across, rig->velocity, rig->spin);
     float rim = state->spin * corner->def->radius;
     float reference = max_f(max_f(fabsf(along), fabsf(rim)), tread->least_speed);
-    state->point = position_add(rig->world->placements.data[rig->chassis].center, corner->point);
+    state->point = position_add(rig->world->bodies.placements.data[rig->chassis].center, corner->point);
     state->normal = corner->facing;
-    state->ground = rig->world->bodies.data[corner->ground].id;
+    state->ground = rig->world->bodies.records.data[corner->ground].id;
     state->material = corner->material.id;
     state->load = corner->normal.impulse * to_force;
     state->traction = corner->along.impulse * to_force;

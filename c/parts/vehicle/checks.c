@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "parts/kind.h"
-#include "world/arguments.h"
+#include "world/bodies/arguments.h"
 
 static const FloatRule RUNNING_RULES[] = {
     FLOAT_RULE(cn_Vehicle, rpm, shift_left, -CN_MAX_LOAD, CN_MAX_LOAD),

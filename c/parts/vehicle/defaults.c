@@ -88,7 +88,7 @@ static cn_VehicleOptions fit_options(const World* world, double mass, double rad
 }
 
 cn_Result cn_vehicle_defaults(const cn_World* world, cn_VehicleDef* def) {
-    int32_t chassis = id_map_find(&world->body_ids, def->chassis);
+    int32_t chassis = id_map_find(&world->bodies.ids, def->chassis);
     if (chassis == NONE) return CN_UNKNOWN_BODY;
     if (!body_is_dynamic(world, chassis)) return CN_WRONG_MOTION;
     if (!arg_in_range("wheel_count", def->wheel_count, 0, CN_MAX_WHEELS)) return CN_INVALID_ARGUMENT;
@@ -100,7 +100,7 @@ cn_Result cn_vehicle_defaults(const cn_World* world, cn_VehicleDef* def) {
             return CN_INVALID_ARGUMENT;
     }
 
-    const Shape* shape = world->shapes.data[chassis];
+    const Shape* shape = world->bodies.shapes.data[chassis];
     Vec3 low;
     Vec3 high;
     shape_extent(shape, &TRANSFORM_IDENTITY.rotation, &low, &high);
@@ -118,7 +118,7 @@ cn_Result cn_vehicle_defaults(const cn_World* world, cn_VehicleDef* def) {
         wheels[i].radius = given.radius == 0 ? radius : given.radius;
         mean_radius += (double)wheels[i].radius / def->wheel_count;
     }
-    double mass = world->bodies.data[chassis].mass;
+    double mass = world->bodies.records.data[chassis].mass;
     fit_wheels(wheels, def->wheel_count, mass, standard_gravity(world));
     def->options = fit_options(world, mass, mean_radius);
     return CN_OK;

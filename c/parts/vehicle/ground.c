@@ -2,8 +2,8 @@
 #include "contacts/contact_rules.h"
 #include "parts/vehicle/rig.h"
 #include "query/body_tests.h"
-#include "world/filters.h"
-#include "world/materials.h"
+#include "world/broad_phase/filters.h"
+#include "world/graph/materials.h"
 
 // Ground that is steeper than this against the suspension is a wall, which is for the chassis to meet.
 #define LEAST_COSINE 0.25F
@@ -44,7 +44,7 @@ static Box box_of(const Rig* rig, const Corner* corner) {
     F4 top = row_from_vec3(corner->top);
     Box box = box_padded((Box){top, top}, def->width > 0 ? (1 + SWEEP_LIFT) * def->radius + 0.5F * def->width : 0);
     box = box_swept(box, row_from_vec3(rig->axes.y) * -(corner->reach + MOST_STANDOFF * def->radius));
-    return box_placed(box, rig->world->placements.data[rig->chassis].center);
+    return box_placed(box, rig->world->bodies.placements.data[rig->chassis].center);
 }
 
 static Ray path_of(const Rig* rig, const Corner* corner, const Candidate* body, float lift, float length) {
@@ -108,7 +108,7 @@ static void offer(const Rig* rig, Corner* corner, const Candidate* body, const T
     const World* world = rig->world;
     if (found->drop > corner->drop || !body_blocks_toward(world, body->slot, found->facing)) return;
     if (found->drop == corner->drop && corner->ground != NONE &&
-        world->bodies.data[corner->ground].id < world->bodies.data[body->slot].id)
+        world->bodies.records.data[corner->ground].id < world->bodies.records.data[body->slot].id)
         return;
     SideMaterial side = collider_material(world, body->slot, found->leaf, found->material);
     Vec3 belt = side.material.surface_velocity;
@@ -122,17 +122,17 @@ static void offer(const Rig* rig, Corner* corner, const Candidate* body, const T
 
 static void try_body(const Rig* rig, int32_t slot, uint32_t layers) {
     const World* world = rig->world;
-    const cn_BodyOptions* options = &world->bodies.data[slot].options;
+    const cn_BodyOptions* options = &world->bodies.records.data[slot].options;
     if (slot == rig->chassis || options->sensor || !bodies_may_collide(world, rig->chassis, slot)) return;
-    const BodyState* state = &world->states.data[slot];
-    Candidate body = {.shape = world->shapes.data[slot],
+    const BodyState* state = &world->bodies.states.data[slot];
+    Candidate body = {.shape = world->bodies.shapes.data[slot],
                       .rotation = mat3_from_quat(state->rotation),
                       .leaves = {layers, (layers >> options->layer & 1) != 0},
                       .slot = slot};
-    body.center = vec3d_sub(world->placements.data[rig->chassis].center,
+    body.center = vec3d_sub(world->bodies.placements.data[rig->chassis].center,
                             position_add(state->position, mat3_mul(&body.rotation, body.shape->centroid)));
     for (Corner* corner = rig->corners; corner < rig->corners + rig->count; corner++) {
-        if (!boxes_overlap(&corner->box, &world->proxies.data[slot].box)) continue;
+        if (!boxes_overlap(&corner->box, &world->broad_phase.proxies.data[slot].box)) continue;
         Touchdown found;
         if ((corner->def->width > 0 && feel_by_sweep(rig, corner, &body, &found)) ||
             feel_by_ray(rig, corner, &body, &found))
@@ -151,7 +151,7 @@ void rig_find_ground(Rig* rig) {
     uint32_t layers = body_reached_layers(rig->world, rig->chassis);
     for (int32_t tree = 0; tree < MOTION_COUNT; tree++) {
         TreeWalk walk;
-        tree_walk_begin(&walk, &rig->world->trees[tree], &all);
+        tree_walk_begin(&walk, &rig->world->broad_phase.trees[tree], &all);
         for (int32_t slot; (slot = tree_walk_next(&walk)) != NONE;) try_body(rig, slot, layers);
     }
 }
@@ -160,13 +160,14 @@ bool vehicle_has_stir_nearby(const World* world, int32_t chassis, cn_Vehicle* ve
     float reach = 0;
     for (uint32_t i = 0; i < vehicle->def.wheel_count; i++) {
         const cn_WheelDef* def = &vehicle_wheels(vehicle)[i].def;
-        Vec3 place = vec3_sub(def->position, world->fits.data[chassis].local_center);
+        Vec3 place = vec3_sub(def->position, world->bodies.fits.data[chassis].local_center);
         reach = max_f(reach, vec3_length(place) + 0.5F * (def->travel + def->width) + MOST_STANDOFF * def->radius);
     }
-    Box box = box_placed(box_padded((Box){f4(0), f4(0)}, reach), world->placements.data[chassis].center);
-    for (int32_t tree = world->shifted.count > 0 ? CN_STATIC : CN_KINEMATIC; tree < MOTION_COUNT; tree++) {
+    Box box = box_placed(box_padded((Box){f4(0), f4(0)}, reach), world->bodies.placements.data[chassis].center);
+    for (int32_t tree = world->broad_phase.move_buffer.count > 0 ? CN_STATIC : CN_KINEMATIC; tree < MOTION_COUNT;
+         tree++) {
         TreeWalk walk;
-        tree_walk_begin(&walk, &world->trees[tree], &box);
+        tree_walk_begin(&walk, &world->broad_phase.trees[tree], &box);
         for (int32_t slot; (slot = tree_walk_next(&walk)) != NONE;) {
             if (body_stirs(world, slot)) return true;
         }

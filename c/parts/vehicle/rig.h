@@ -118,7 +118,7 @@ INLINE F4 rig_spin_change(const Rig* rig, Vec3 moment) {
     return rig->inverse_inertia[0] * moment.x + rig->inverse_inertia[1] * moment.y + rig->inverse_inertia[2] * moment.z;
 }
 
-// Whether the wheel is on the ground, which may otherwise only be near enough for the bump stop to watch.
+// Whether the wheel is on the ground, which may otherwise only be near enough for the bump stop to active pair.
 INLINE bool corner_touches(const Corner* corner) {
     return corner->ground != NONE && corner->drop <= corner->def->travel;
 }
@@ -129,7 +129,7 @@ INLINE float push_speed(const Push* push, F4 velocity, F4 spin) {
 
 // The speed along a push as the step begins.
 INLINE float push_first_speed(const Rig* rig, const Push* push) {
-    const BodyState* state = &rig->world->states.data[rig->chassis];
+    const BodyState* state = &rig->world->bodies.states.data[rig->chassis];
     return push_speed(push, row_from_vec3(state->velocity), row_from_vec3(state->angular_velocity));
 }
 
@@ -141,7 +141,7 @@ INLINE float corner_next_compression(const Rig* rig, const Corner* corner) {
 
 // Whether the body may have moved or changed since the last step.
 INLINE bool body_stirs(const World* world, int32_t slot) {
-    return body_is_awake(world, slot) || world->box_changed.data[slot];
+    return body_is_awake(world, slot) || world->broad_phase.box_changed.data[slot];
 }
 
 // Whether such a body may be within reach of the wheels of a vehicle at rest. The trees must be ready for queries.

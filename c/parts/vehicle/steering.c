@@ -36,9 +36,9 @@ static float catching_angle(const Rig* rig, float pivot, float wheelbase) {
     float unit_time = sqrtf(wheelbase / rig->gravity);
     float strength = min_f(1, rig->speed / (rig->gravity * unit_time) - 0.5F);
     if (!(strength > 0) || vehicle->inputs.handbrake > 0) return 0;
-    const BodyState* state = &rig->world->states.data[rig->chassis];
+    const BodyState* state = &rig->world->bodies.states.data[rig->chassis];
     float yaw = -vec3_dot(state->angular_velocity, rig->axes.y);
-    float tail = pivot - rig->world->fits.data[rig->chassis].local_center.z;
+    float tail = pivot - rig->world->bodies.fits.data[rig->chassis].local_center.z;
     float rightward = yaw * tail - vec3_dot(state->velocity, rig->axes.x) + vehicle->ground_side_speed;
     float slide = beyond(rightward / rig->speed, SLIDE_SHARE * vehicle->def.options.tire.peak_angle);
     // It is a step behind, which would make a small vehicle overshoot.
@@ -71,7 +71,7 @@ void rig_steer(Rig* rig) {
     float pivot = find_pivot(rig);
     if (!vehicle->def.options.steering_assist) vehicle->steering = vehicle->inputs.steer;
     float share = vehicle->def.options.steering_assist ? assist(rig, pivot) : vehicle->steering;
-    float middle = 0.5F * (rig->low.x + rig->high.x) + rig->world->fits.data[rig->chassis].local_center.x;
+    float middle = 0.5F * (rig->low.x + rig->high.x) + rig->world->bodies.fits.data[rig->chassis].local_center.x;
     for (int32_t i = 0; i < rig->count; i++) {
         Corner* corner = &rig->corners[i];
         corner->axle = rig->axes.x;

@@ -5,9 +5,9 @@
 #include "math/vector_double.h"
 #include "parts/vehicle/rig.h"
 #include "query/search.h"
-#include "world/filters.h"
-#include "world/islands.h"
-#include "world/loads.h"
+#include "world/bodies/loads.h"
+#include "world/broad_phase/filters.h"
+#include "world/islands/islands.h"
 #include "world/stages.h"
 
 #define GRAIN 4
@@ -25,15 +25,15 @@ static void rig_begin(Rig* rig, const World* world, int32_t chassis, cn_Vehicle*
 }
 
 static int32_t ground_of(const World* world, const cn_Wheel* wheel) {
-    return wheel->state.ground == 0 ? NONE : id_map_find(&world->body_ids, wheel->state.ground);
+    return wheel->state.ground == 0 ? NONE : id_map_find(&world->bodies.ids, wheel->state.ground);
 }
 
 // Nothing else tells a sleeping vehicle that its ground has changed, since the two have no pair.
 static uint32_t stamp_of(const World* world, int32_t chassis, int32_t ground) {
-    const cn_BodyOptions* options = &world->bodies.data[ground].options;
+    const cn_BodyOptions* options = &world->bodies.records.data[ground].options;
     bool solid = !options->sensor && bodies_may_collide(world, chassis, ground);
-    uint64_t hash = hash_word(world->shapes.data[ground]->content_hash, solid);
-    hash = hash_words(hash, &world->states.data[ground], offsetof(BodyState, velocity) / 4);
+    uint64_t hash = hash_word(world->bodies.shapes.data[ground]->content_hash, solid);
+    hash = hash_words(hash, &world->bodies.states.data[ground], offsetof(BodyState, velocity) / 4);
     hash = hash_words(hash, &options->one_way, 3);
     return (uint32_t)hash_words(hash, &options->material, offsetof(cn_Material, id) / 4);
 }
@@ -56,7 +56,7 @@ static bool ground_has_stirred(const World* world, int32_t chassis, cn_Vehicle* 
     for (uint32_t i = 0; i < vehicle->def.wheel_count; i++) {
         if (wheels[i].state.ground == 0 || (i > 0 && wheels[i].state.ground == wheels[i - 1].state.ground)) continue;
         int32_t ground = ground_of(world, &wheels[i]);
-        if (ground == NONE || is_driven(world, ground) || is_moving(&world->states.data[ground]) ||
+        if (ground == NONE || is_driven(world, ground) || is_moving(&world->bodies.states.data[ground]) ||
             stamp_of(world, chassis, ground) != wheels[i].state.stamp)
             return true;
     }
@@ -76,7 +76,7 @@ static bool has_new_ground(Rig* rig) {
     }
     rig_find_ground(rig);
     for (const Corner* corner = rig->corners; corner < rig->corners + rig->count; corner++) {
-        if (corner_touches(corner) && world->bodies.data[corner->ground].id != corner->state->ground &&
+        if (corner_touches(corner) && world->bodies.records.data[corner->ground].id != corner->state->ground &&
             (stands ? body_stirs(world, corner->ground) : body_is_awake(world, corner->ground)))
             return true;
     }
@@ -86,7 +86,7 @@ static bool has_new_ground(Rig* rig) {
 // False when memory has run out.
 static bool wake_if_disturbed(World* world, int32_t chassis, cn_Vehicle* vehicle) {
     bool disturbed = ground_has_stirred(world, chassis, vehicle);
-    if (!disturbed && world->awake.count + world->shifted.count > 0) {
+    if (!disturbed && world->awake.bodies.count + world->broad_phase.move_buffer.count > 0) {
         query_prepare(world, 1);
         if (!vehicle_has_stir_nearby(world, chassis, vehicle)) return true;
         Rig* rig = part_scratch(world, sizeof(Rig) + vehicle->def.wheel_count * sizeof(Corner));
@@ -99,12 +99,13 @@ static bool wake_if_disturbed(World* world, int32_t chassis, cn_Vehicle* vehicle
 }
 
 static void share_quiet_time(World* world, int32_t chassis, cn_Vehicle* vehicle) {
-    float* own = &world->histories.data[chassis].quiet_time;
+    float* own = &world->bodies.histories.data[chassis].quiet_time;
     for (uint32_t i = 0; i < vehicle->def.wheel_count; i++) {
         int32_t ground = ground_of(world, &vehicle_wheels(vehicle)[i]);
-        if (ground == NONE || !body_is_dynamic(world, ground) || !world->bodies.data[ground].options.enabled) continue;
+        if (ground == NONE || !body_is_dynamic(world, ground) || !world->bodies.records.data[ground].options.enabled)
+            continue;
         if (!body_is_awake(world, ground)) body_wake(world, ground);
-        float* other = &world->histories.data[ground].quiet_time;
+        float* other = &world->bodies.histories.data[ground].quiet_time;
         *own = *other = min_f(*own, *other);
     }
 }
@@ -114,7 +115,7 @@ bool vehicles_link_sleep(World* world, PartBatch batch) {
         const GamePart* part = part_in(world, batch, i);
         cn_Vehicle* vehicle = part_data(world, part);
         int32_t chassis = part_host(world, part, 0);
-        if (!body_is_dynamic(world, chassis) || !world->bodies.data[chassis].options.enabled) {
+        if (!body_is_dynamic(world, chassis) || !world->bodies.records.data[chassis].options.enabled) {
             vehicle_release_grounds(world, vehicle);
             continue;
         }
@@ -144,14 +145,14 @@ static bool is_restless(const World* world, const Rig* rig) {
     for (const Corner* corner = rig->corners; corner < rig->corners + rig->count && !restless; corner++) {
         restless = fabsf(corner->state->spin) * corner->def->radius > body_sleep_speed(world, rig->chassis) ||
                    (corner->ground != NONE &&
-                    (!vec3_is_zero(corner->belt) ||
-                     (!body_is_dynamic(world, corner->ground) && is_moving(&world->states.data[corner->ground]))));
+                    (!vec3_is_zero(corner->belt) || (!body_is_dynamic(world, corner->ground) &&
+                                                     is_moving(&world->bodies.states.data[corner->ground]))));
     }
     return restless;
 }
 
 static Vec3 force_of(const Rig* rig, F4 impulse) {
-    double scale = rig->world->bodies.data[rig->chassis].mass / rig->dt;
+    double scale = rig->world->bodies.records.data[rig->chassis].mass / rig->dt;
     return vec3d_round_within(vec3d_scale(vec3_widen(vec3_from_row(f4_finite(impulse))), scale), CN_MAX_LOAD);
 }
 
@@ -166,11 +167,11 @@ static void apply_rig(World* world, const Rig* rig) {
         linear += impulse;
         angular += row_from_vec3(vec3_cross(corner->point, vec3_from_row(impulse)));
         if (corner->borne == 0) continue;
-        Vec3 lever = position_sub(corner->state->point, world->placements.data[corner->ground].center);
+        Vec3 lever = position_sub(corner->state->point, world->bodies.placements.data[corner->ground].center);
         body_add_load(world, corner->ground, force_of(rig, impulse * -corner->borne), lever, none);
     }
     body_add_load(world, rig->chassis, force_of(rig, linear), none, force_of(rig, angular));
-    if (is_restless(world, rig)) world->histories.data[rig->chassis].quiet_time = 0;
+    if (is_restless(world, rig)) world->bodies.histories.data[rig->chassis].quiet_time = 0;
 }
 
 bool vehicles_push(World* world, PartBatch batch) {

@@ -1,8 +1,8 @@
 // Sets up the three pushes at each wheel that has found ground, and its spring, damper, anti-roll bar and bump stop.
 #include "parts/vehicle/rig.h"
 
-// A damper's valve opens at the force of this many travels of its spring, so that a kerb at speed is no hammer blow.
-#define BLOW_OFF_TRAVELS 1.5F
+// A damper's valve opens at the force of this many travels of its spring, so that a kerb at speed is no hammer impact.
+#define IMPACT_OFF_TRAVELS 1.5F
 
 // The share of an overlap beyond the bump stop that one step undoes.
 #define PUSH_OUT_SHARE 0.2F
@@ -25,8 +25,8 @@ static void aim(const Rig* rig, Push* push, Vec3 direction, Vec3 lever, Vec3 gro
 
 // Each wheel on one body has its own part of that body's mass to push against.
 static void weigh_ground(const Rig* rig, Corner* corner, Vec3 lever) {
-    const Dynamics* dynamics = &rig->world->dynamics.data[corner->ground];
-    Quat principal = quat_mul(rig->world->states.data[corner->ground].rotation, dynamics->inertia_rotation);
+    const Dynamics* dynamics = &rig->world->bodies.dynamics.data[corner->ground];
+    Quat principal = quat_mul(rig->world->bodies.states.data[corner->ground].rotation, dynamics->inertia_rotation);
     float scale = 0;
     for (int32_t i = 0; i < rig->count; i++) scale += rig->corners[i].ground == corner->ground ? 1 : 0;
     scale /= rig->inverse_mass;
@@ -47,10 +47,10 @@ static void weigh_ground(const Rig* rig, Corner* corner, Vec3 lever) {
 
 static Vec3 prepare_pushes(const Rig* rig, Corner* corner) {
     const World* world = rig->world;
-    const BodyState* ground = &world->states.data[corner->ground];
-    Vec3 lever = vec3_add(
-        position_sub(world->placements.data[rig->chassis].center, world->placements.data[corner->ground].center),
-        corner->point);
+    const BodyState* ground = &world->bodies.states.data[corner->ground];
+    Vec3 lever = vec3_add(position_sub(world->bodies.placements.data[rig->chassis].center,
+                                       world->bodies.placements.data[corner->ground].center),
+                          corner->point);
     Vec3 velocity = vec3_add(ground->velocity, vec3_cross(ground->angular_velocity, lever));
     Vec3 surface = vec3_add(velocity, corner->belt);
     Vec3 along = vec3_normalize_or(vec3_cross(corner->axle, corner->facing), rig->axes.z);
@@ -82,7 +82,7 @@ static void prepare_spring(const Rig* rig, Corner* corner) {
     Spring* spring = &corner->spring;
     spring->impulse = scale * (rest + (k + bar) * (0.5F * def->travel - corner->drop));
     spring->damping = scale * ((k + bar) * dt + c) / corner->cosine;
-    spring->most = corner_touches(corner) ? dt * (rest + BLOW_OFF_TRAVELS * (k + bar) * def->travel) : 0;
+    spring->most = corner_touches(corner) ? dt * (rest + IMPACT_OFF_TRAVELS * (k + bar) * def->travel) : 0;
     spring->bar = scale * bar;
     // The damper would overshoot if it heeded all the speed of a ground that it can itself move.
     corner->normal.ground_speed /= 1 + spring->damping * corner->normal.give * corner->normal.give /
@@ -94,7 +94,7 @@ static void prepare_spring(const Rig* rig, Corner* corner) {
         return;
     }
     // A slope ahead may be a kerb that is soon over, so the stop does not act early for driving into one.
-    Vec3 velocity = rig->world->states.data[rig->chassis].velocity;
+    Vec3 velocity = rig->world->bodies.states.data[rig->chassis].velocity;
     float driving_in = vec3_dot(velocity, vec3_add_scaled(corner->facing, rig->axes.y, -corner->cosine));
     spring->least_speed = min_f(0, driving_in) - gap / dt;
 }

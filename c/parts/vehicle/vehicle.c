@@ -4,8 +4,8 @@
 #include "parts/vehicle/checks.h"
 #include "parts/vehicle/rig.h"
 #include "parts/vehicle/stepping.h"
-#include "world/islands.h"
-#include "world/part_store.h"
+#include "world/islands/islands.h"
+#include "world/parts/part_store.h"
 
 #define DRAWN_SEGMENTS 12
 
@@ -54,7 +54,7 @@ static bool adopt(cn_Vehicle* vehicle, const cn_VehicleDef* def) {
 static cn_Result create(World* world, GamePart* part, void* bytes, uint32_t size) {
     const cn_VehicleDef* def = bytes;
     if (!vehicle_def_is_valid(def, size)) return CN_INVALID_ARGUMENT;
-    int32_t chassis = id_map_find(&world->body_ids, def->chassis);
+    int32_t chassis = id_map_find(&world->bodies.ids, def->chassis);
     if (chassis == NONE) return CN_UNKNOWN_BODY;
     if (!body_is_dynamic(world, chassis)) return CN_WRONG_MOTION;
     for (const GamePart* guest = NULL; (guest = body_next_guest(world, chassis, guest)) != NULL;) {
@@ -69,7 +69,7 @@ static cn_Result create(World* world, GamePart* part, void* bytes, uint32_t size
     vehicle->rpm = def->options.engine.idle_rpm;
 
     // The wheels of a chassis that is under way start rolling.
-    const BodyState* state = &world->states.data[chassis];
+    const BodyState* state = &world->bodies.states.data[chassis];
     float speed = quat_unrotate(state->rotation, state->velocity).z;
     for (cn_Wheel* wheel = vehicle_wheels(vehicle); wheel < vehicle_wheels(vehicle) + def->wheel_count; wheel++)
         wheel->state.spin = clamp_f(speed / wheel->def.radius, -CN_MAX_RATE, CN_MAX_RATE);
@@ -126,7 +126,7 @@ static bool switched(World* world, GamePart* part) {
 // Each wheel's rim, one spoke and its travel.
 static void draw(Pen* pen, const World* world, const GamePart* part, Position origin) {
     cn_Vehicle* vehicle = part_data(world, part);
-    const BodyState* chassis = &world->states.data[part_host(world, part, 0)];
+    const BodyState* chassis = &world->bodies.states.data[part_host(world, part, 0)];
     pen->rotation = mat3_from_quat(chassis->rotation);
     pen->origin =
         (Position){chassis->position.x - origin.x, chassis->position.y - origin.y, chassis->position.z - origin.z};

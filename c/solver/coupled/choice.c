@@ -4,7 +4,7 @@
 
 #include "solver/coupled/need.h"
 #include "solver/coupled/pinch.h"
-#include "world/sag.h"
+#include "world/graph/sag.h"
 
 #define MOST_COUPLED_BODIES 1024
 
@@ -32,7 +32,7 @@
 #define PROMPT_BODIES 128
 
 static bool mark(World* world, int32_t slot, bool is_exact) {
-    Island* island = &world->islands.data[world->body_islands.data[slot]];
+    Island* island = &world->islands.records.data[world->islands.of_body.data[slot]];
     if (island->kinematic || island->body_count > MOST_COUPLED_BODIES) return false;
     int64_t interval = 1;
     for (int32_t bodies = PROMPT_BODIES; !is_exact && bodies < island->body_count; bodies *= 2) interval *= 4;
@@ -42,16 +42,16 @@ static bool mark(World* world, int32_t slot, bool is_exact) {
 
 bool islands_mark_candidates(World* world) {
     bool any = false;
-    for (int32_t i = 0; i < world->awake_islands.count && world->settings.solver == CN_SOLVER_COUPLED; i++)
-        any |= mark(world, world->islands.data[world->awake_islands.data[i]].first_body, true);
+    for (int32_t i = 0; i < world->awake.islands.count && world->settings.solver == CN_SOLVER_COUPLED; i++)
+        any |= mark(world, world->islands.records.data[world->awake.islands.data[i]].first_body, true);
     if (!world_heeds_sag(world)) return any;
-    for (int32_t i = 0; i < world->active_contacts.count; i++) {
-        const ActiveContact* active = &world->active_contacts.data[i];
+    for (int32_t i = 0; i < world->graph.active_contacts.count; i++) {
+        const ActiveContact* active = &world->graph.active_contacts.data[i];
         if (active->flags & (CONTACT_SAGS | CONTACT_EXACT))
             any |= mark(world, active->body, active->flags & CONTACT_EXACT);
     }
-    for (int32_t i = 0; i < world->active_joints.count; i++) {
-        const ActiveJoint* active = &world->active_joints.data[i];
+    for (int32_t i = 0; i < world->joints.active.count; i++) {
+        const ActiveJoint* active = &world->joints.active.data[i];
         if (active->flags & JOINT_SAGS) any |= mark(world, active->body, active->flags & JOINT_EXACT);
     }
     return any;
@@ -65,11 +65,11 @@ int64_t island_work_allowed(const Batch* island) {
 static bool was_coupled(const World* world, const Batch* island) {
     int32_t lead = 0;
     for (int32_t i = 0; i < island->contacts.count; i++) {
-        ActiveContact active = world->active_contacts.data[selected(island->contacts, i)];
-        lead += active.flags & CONTACT_EXACT ? 1 : world->contacts.data[active.contact].muted ? 0 : -1;
+        ActiveContact active = world->graph.active_contacts.data[selected(island->contacts, i)];
+        lead += active.flags & CONTACT_EXACT ? 1 : world->graph.contacts.data[active.contact].muted ? 0 : -1;
     }
     for (int32_t i = 0; i < island->joints.count; i++) {
-        const Joint* joint = &world->joints.data[world->active_joints.data[selected(island->joints, i)].joint];
+        const Joint* joint = &world->joints.records.data[world->joints.active.data[selected(island->joints, i)].joint];
         lead += joint->flags & JOINT_EXACT ? 1 : vec3_is_zero(joint->force) && vec3_is_zero(joint->torque) ? 0 : -1;
     }
     return lead >= 0;
@@ -104,7 +104,7 @@ static bool needs_coupled(const World* world, const Batch* island, int32_t few) 
 // The soft solver is exact for a mechanism that touches nothing, so handing one back could only set it ringing.
 static bool is_lone_mechanism(const World* world, const Batch* island) {
     for (int32_t i = 0; i < island->joints.count && island->contacts.count == 0; i++) {
-        const Joint* joint = &world->joints.data[world->active_joints.data[selected(island->joints, i)].joint];
+        const Joint* joint = &world->joints.records.data[world->joints.active.data[selected(island->joints, i)].joint];
         if (!(joint->flags & JOINT_IN_MECHANISM)) return false;
     }
     return island->contacts.count == 0;

@@ -31,8 +31,8 @@ INLINE double twist_of_friction(Spot spot, double along1, double along2) {
 }
 
 INLINE float rounded_length(const World* world, const Contact* contact, int32_t side) {
-    if (!contact_is_footing(contact, side))
-        return world->fits.data[side == 0 ? contact->body_a : contact->body_b].outer_radius;
+    if (!contact_is_ground(contact, side))
+        return world->bodies.fits.data[side == 0 ? contact->body_a : contact->body_b].outer_radius;
     return vec3_dot(vec3_abs(side == 0 ? contact->anchor_a : contact->anchor_b), vec3_abs(contact->normal));
 }
 

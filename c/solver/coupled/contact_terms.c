@@ -1,6 +1,6 @@
 #include "solver/coupled/contact_terms.h"
 
-#include "world/colliders.h"
+#include "world/graph/colliders.h"
 
 // That share of the step's turn in drag_on_corner, and the most of a spin that it takes in one step.
 #define CORNER_DRAG 0.06
@@ -17,11 +17,11 @@ INLINE Vec3d offset_of(Vec3d t1, Vec3d t2, const float levers[2]) {
 // A kinematic body is in no island's batch, so its velocities come from the world.
 static Side contact_side(const Problem* problem, int32_t slot, bool dynamic, Vec3 anchor, Vec3d offset) {
     const World* world = problem->bodies->world;
-    Side side = problem_side(problem, dynamic ? world->solver_indices.data[slot] : 0, anchor);
+    Side side = problem_side(problem, dynamic ? world->work.solver_indices.data[slot] : 0, anchor);
     side.arm = vec3d_add(side.arm, offset);
     if (dynamic || !body_is_awake(world, slot)) return side;
-    side.velocity = vec3_widen(world->states.data[slot].velocity);
-    side.spin = vec3_widen(world->states.data[slot].angular_velocity);
+    side.velocity = vec3_widen(world->bodies.states.data[slot].velocity);
+    side.spin = vec3_widen(world->bodies.states.data[slot].angular_velocity);
     return side;
 }
 
@@ -73,7 +73,7 @@ static void drag_on_corner(const Problem* problem, const Contact* contact, const
     double radius = INFINITY;
     for (int32_t i = 0; i < 2; i++) {
         // A top's tip does not move as it spins.
-        if (sides[i].node != 0 && (problem->bodies->notes[sides[i].node - 1] & NOTE_TUMBLES)) return;
+        if (sides[i].node != 0 && (problem->bodies->notes[sides[i].node - 1] & SOLVE_TUMBLES)) return;
         const Node* node = &problem->nodes[sides[i].node];
         Mat3d transposed = mat3d_transpose(&node->angular_scale);
         changes[i] = mat3d_mul(&transposed, spin);
@@ -219,5 +219,5 @@ void contact_term_store(const Problem* problem, const ContactTerm* record, bool 
     contact->preload = 0;
     contact->muted = false;
     if (!contact_links_islands(contact) && f4_least(contact->separation) < -CRUSHED_SLOPS * contact->slop)
-        problem->bodies->notes[record->term->nodes[0] + record->term->nodes[1] - 1] |= NOTE_CRUSHED;
+        problem->bodies->notes[record->term->nodes[0] + record->term->nodes[1] - 1] |= SOLVE_CRUSHED;
 }

@@ -30,8 +30,8 @@ typedef struct CoupledStep {
 static void sort_by_id(const World* world, Selection selection, bool joints, SortEntry* order) {
     for (int32_t i = 0; i < selection.count; i++) {
         int32_t place = selection.places[i];
-        order[i] = (SortEntry){joints ? world->joints.data[world->active_joints.data[place].joint].id
-                                      : world->histories.data[world->awake.data[place]].id,
+        order[i] = (SortEntry){joints ? world->joints.records.data[world->joints.active.data[place].joint].id
+                                      : world->bodies.histories.data[world->awake.bodies.data[place]].id,
                                place, 0};
     }
     sort_entries(order, selection.count);
@@ -40,14 +40,14 @@ static void sort_by_id(const World* world, Selection selection, bool joints, Sor
 
 static bool sort_island(CoupledStep* step, const Batch* batch) {
     const World* world = step->bodies.world;
-    step->order = room_take(step->problem.room, batch->bodies.count + batch->contacts.count + batch->joints.count,
-                            sizeof(SortEntry));
+    step->order = arena_take(step->problem.arena, batch->bodies.count + batch->contacts.count + batch->joints.count,
+                             sizeof(SortEntry));
     if (step->order == NULL) return false;
     sort_by_id(world, batch->bodies, false, step->order);
     sort_by_id(world, batch->joints, true, step->order);
     step->contact_count = 0;
     for (int32_t i = 0; i < batch->contacts.count; i++) {
-        ActiveContact active = world->active_contacts.data[batch->contacts.places[i]];
+        ActiveContact active = world->graph.active_contacts.data[batch->contacts.places[i]];
         if (!contact_is_muted(active)) step->order[step->contact_count++] = contact_sort_entry(world, active.contact);
     }
     sort_entries(step->order, step->contact_count);
@@ -55,16 +55,16 @@ static bool sort_island(CoupledStep* step, const Batch* batch) {
 }
 
 // A kinematic body may be joined to several islands, so each has its own copy, after its own bodies.
-static void invite_guests(SolverBodies* bodies, Selection joints) {
+static void add_kinematic_bodies(SolverBodies* bodies, Selection joints) {
     const World* world = bodies->world;
     for (int32_t i = 0; i < 2 * joints.count; i++) {
-        const Joint* joint = &world->joints.data[world->active_joints.data[joints.places[i / 2]].joint];
+        const Joint* joint = &world->joints.records.data[world->joints.active.data[joints.places[i / 2]].joint];
         int32_t slot = joint->bodies[i % 2];
         if (slot == NONE || (joint->flags & JOINT_A_DYNAMIC << i % 2) || !body_is_awake(world, slot) ||
-            guest_index(bodies, slot) != NONE)
+            kinematic_index(bodies, slot) != NONE)
             continue;
-        const BodyState* state = &world->states.data[slot];
-        int32_t index = bodies->count + ++bodies->guest_count;
+        const BodyState* state = &world->bodies.states.data[slot];
+        int32_t index = bodies->count + ++bodies->kinematic_count;
         bodies->slots[index - 1] = slot;
         bodies->states[index] =
             (SolverBody){row_from_vec3(state->velocity), row_from_vec3(state->angular_velocity), f4(0), f4(0)};
@@ -79,29 +79,29 @@ static bool lay_out(CoupledStep* step, const Batch* batch) {
     int32_t terms = 0;
     int32_t rows = 0;
     for (int32_t i = 0; i < batch->contacts.count; i++) {
-        uint32_t flags = world->active_contacts.data[batch->contacts.places[i]].flags;
+        uint32_t flags = world->graph.active_contacts.data[batch->contacts.places[i]].flags;
         terms += flags & CONTACT_ROLLS ? 2 : 1;
         rows += CONTACT_ROWS(flags);
     }
     joint_terms_count(world, batch->joints, &terms, &rows);
 
     joint_terms_lay_out(&step->joints, problem, batch->joints);
-    step->contacts = room_take(problem->room, step->contact_count, sizeof(ContactTerm));
-    step->moves = room_take(problem->room, batch->bodies.count + 1, sizeof(Six));
+    step->contacts = arena_take(problem->arena, step->contact_count, sizeof(ContactTerm));
+    step->moves = arena_take(problem->arena, batch->bodies.count + 1, sizeof(Six));
     bool fits = problem_lay_out(problem, terms, rows);
     mending_lay_out(&step->mending, problem, terms);
-    problem->matrix_start = problem->room->used;
-    return fits && room_sufficed(problem->room);
+    problem->matrix_start = problem->arena->used;
+    return fits && arena_sufficed(problem->arena);
 }
 
 static void prepare(CoupledStep* step, const Batch* batch) {
     World* world = step->bodies.world;
     Problem* problem = &step->problem;
 
-    invite_guests(&step->bodies, batch->joints);
+    add_kinematic_bodies(&step->bodies, batch->joints);
     problem_prepare_nodes(problem);
     for (int32_t i = 0; i < step->contact_count; i++)
-        contact_term_prepare(problem, &world->contacts.data[step->order[i].payload], &step->contacts[i]);
+        contact_term_prepare(problem, &world->graph.contacts.data[step->order[i].payload], &step->contacts[i]);
     joint_terms_prepare(&step->joints);
     newton_start(problem);
 }
@@ -151,8 +151,9 @@ static bool passes_caps(const CoupledStep* step) {
     for (int32_t i = 1; i <= step->bodies.count; i++) {
         Side side = problem_solved_side(&step->problem, i);
         F4 factors = step->bodies.forcings[i].factors;
-        if ((step->bodies.notes[i - 1] & NOTE_JOINTED) && !(vec3d_length(side.velocity) <= CAP_ALLOWANCE * factors[2] &&
-                                                            vec3d_length(side.spin) <= CAP_ALLOWANCE * factors[3]))
+        if ((step->bodies.notes[i - 1] & SOLVE_JOINTED) &&
+            !(vec3d_length(side.velocity) <= CAP_ALLOWANCE * factors[2] &&
+              vec3d_length(side.spin) <= CAP_ALLOWANCE * factors[3]))
             return true;
     }
     return false;
@@ -189,7 +190,7 @@ static void move_bodies(const CoupledStep* step) {
         node_motion(&problem->nodes[i], &step->moves[i], &velocity, &spin);
         F4 moving = row_of(start.velocity, velocity) - unfallen * forcing->velocity_gain;
         F4 turning = row_of(start.spin, spin) - unfallen * forcing->spin_gain;
-        bool capped = !(step->bodies.notes[i - 1] & NOTE_JOINTED);
+        bool capped = !(step->bodies.notes[i - 1] & SOLVE_JOINTED);
         body->shift = step->bodies.dt * (capped ? capped_row(moving, forcing->factors[2]) : moving);
         body->turn = step->bodies.dt * (capped ? capped_row(turning, forcing->factors[3]) : turning);
         node_motion(&problem->nodes[i], &problem->x[i], &velocity, &spin);
@@ -210,7 +211,7 @@ static bool solve(CoupledStep* step, const Batch* batch, SolverReport* report) {
     problem->work -= set_aside;
     mending_solve(&step->mending, problem);
     problem->work = set_aside + (problem->work > 0 ? problem->work : 0);
-    if (!room_sufficed(problem->room)) return false;
+    if (!arena_sufficed(problem->arena)) return false;
     note_moves(step);
     convergence = stop(step, convergence);
     if (convergence == FAILED || passes_caps(step) ||
@@ -229,15 +230,15 @@ static bool solve(CoupledStep* step, const Batch* batch, SolverReport* report) {
 static void finish(CoupledStep* step, const Batch* batch, SolverReport* report) {
     World* world = step->bodies.world;
     for (int32_t i = 0; i < batch->contacts.count; i++) {
-        ActiveContact active = world->active_contacts.data[batch->contacts.places[i]];
-        if (contact_is_muted(active)) contact_mute(&world->contacts.data[active.contact]);
+        ActiveContact active = world->graph.active_contacts.data[batch->contacts.places[i]];
+        if (contact_is_muted(active)) contact_mute(&world->graph.contacts.data[active.contact]);
         contact_update_active(world, active.contact);
         report->has_events |= (active.flags & CONTACT_EVENTS) != 0;
     }
     bodies_finalize(&step->bodies, 0, body_group_count(&step->bodies));
 }
 
-bool coupled_step_run(World* world, const Batch* batch, Room* room, SolverReport* report) {
+bool coupled_step_run(World* world, const Batch* batch, Arena* arena, SolverReport* report) {
     if (!island_suits_coupled(world, batch)) return false;
     CoupledStep step;
     step.bodies = (SolverBodies){.world = world,
@@ -250,10 +251,10 @@ bool coupled_step_run(World* world, const Batch* batch, Room* room, SolverReport
                              .speed_unit = speed_unit(world),
                              .fall = world_fall(world),
                              .work = island_work_allowed(batch),
-                             .room = room};
-    if (!sort_island(&step, batch) || !bodies_lay_out(&step.bodies, batch->joints.count, room)) return false;
+                             .arena = arena};
+    if (!sort_island(&step, batch) || !bodies_lay_out(&step.bodies, batch->joints.count, arena)) return false;
     bodies_prepare(&step.bodies, 0, body_group_count(&step.bodies));
-    if (!island_stays_at_rest(&step.bodies, step.order, step.contact_count, room) && !solve(&step, batch, report))
+    if (!island_stays_at_rest(&step.bodies, step.order, step.contact_count, arena) && !solve(&step, batch, report))
         return false;
     finish(&step, batch, report);
     return true;

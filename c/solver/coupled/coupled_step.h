@@ -7,4 +7,4 @@
 
 // Solves a batch that is one island, and moves its bodies. False, with nothing changed, if the soft solver is to carry
 // the island, or if the room does not suffice.
-bool coupled_step_run(World* world, const Batch* batch, Room* room, SolverReport* report);
+bool coupled_step_run(World* world, const Batch* batch, Arena* arena, SolverReport* report);

@@ -36,8 +36,8 @@ static bool hangs_idly(const JointTerms* joints) {
         anchored |= joints->records[i].role != ROLE_STEADYING &&
                     (joints->first[i].nodes[0] == 0 || joints->first[i].nodes[1] == 0);
     }
-    for (int32_t i = 0; i < bodies->count; i++) anchored &= !(bodies->notes[i] & NOTE_DRIVEN);
-    return anchored && bodies->guest_count == 0;
+    for (int32_t i = 0; i < bodies->count; i++) anchored &= !(bodies->notes[i] & SOLVE_DRIVEN);
+    return anchored && bodies->kinematic_count == 0;
 }
 
 typedef struct Account {
@@ -51,8 +51,8 @@ static Account stored_account(const JointSolver* solver) {
     for (int32_t i = 0; i < solver->bundle_count; i++) {
         for (int32_t lane = 0; lane < LANES && solver->seats[i].members[lane] != NONE; lane++) {
             int32_t index = solver->seats[i].members[lane];
-            const Joint* joint = &world->joints.data[index];
-            if (joint->flags & JOINT_EXACT) account.credit += world->joint_setups.data[index].credit;
+            const Joint* joint = &world->joints.records.data[index];
+            if (joint->flags & JOINT_EXACT) account.credit += world->joints.setups.data[index].credit;
             account.rounding +=
                 ARM_ROUNDING * vec3d_length(vec3_widen(joint->force)) * (joint->arms[0].length + joint->arms[1].length);
         }
@@ -87,7 +87,7 @@ void joint_terms_store_credit(const JointTerms* joints) {
     for (int32_t i = 0; i < solver->bundle_count; i++) {
         for (int32_t lane = 0; lane < LANES && solver->seats[i].members[lane] != NONE; lane++) {
             double share = lane_energy(joints->problem, &solver->bundles[i], lane) / total;
-            solver->bodies->world->joint_setups.data[solver->seats[i].members[lane]].credit =
+            solver->bodies->world->joints.setups.data[solver->seats[i].members[lane]].credit =
                 stored_number((float)(share * joints->credit));
         }
     }
@@ -129,5 +129,5 @@ bool joint_terms_settle_energy(JointTerms* joints, const Six* mending) {
     }
     joints->credit = credit;
     // A kinematic body does work through its joints.
-    return problem->bodies->guest_count > 0 || credit >= -(KEPT_SHARE * kinetic + rounding + before.rounding);
+    return problem->bodies->kinematic_count > 0 || credit >= -(KEPT_SHARE * kinetic + rounding + before.rounding);
 }

@@ -24,9 +24,9 @@
 
 void joint_terms_measure_ahead(const JointTerms* joints) {
     const SolverBodies* bodies = joints->problem->bodies;
-    for (int32_t i = 1; i <= bodies->count + bodies->guest_count; i++) {
+    for (int32_t i = 1; i <= bodies->count + bodies->kinematic_count; i++) {
         Quat rotation = quat_mul(quat_from_rotation_vector(vec3_from_row(bodies->states[i].turn)),
-                                 bodies->world->states.data[bodies->slots[i - 1]].rotation);
+                                 bodies->world->bodies.states.data[bodies->slots[i - 1]].rotation);
         bodies->rotations[i] = f4_load(&rotation);
     }
     for (JointBundle* bundle = joints->solver.bundles; bundle < joints->solver.bundles + joints->solver.bundle_count;
@@ -44,7 +44,7 @@ static double bend_of(const JointTerm* record, const Term* term, double dt) {
 
 static double follow_bends(const JointTerms* joints, bool aiming) {
     const SolverBodies* bodies = joints->problem->bodies;
-    for (int32_t i = 1; i <= bodies->count + bodies->guest_count; i++) {
+    for (int32_t i = 1; i <= bodies->count + bodies->kinematic_count; i++) {
         Side side = problem_solved_side(joints->problem, i);
         bodies->states[i].shift = row_from_vec3(vec3d_round(vec3d_scale(side.velocity, bodies->dt)));
         bodies->states[i].turn = row_from_vec3(vec3d_round(vec3d_scale(side.spin, bodies->dt)));

@@ -33,7 +33,7 @@ typedef struct Lane {
 
 void joint_terms_count(const World* world, Selection joints, int32_t* terms, int32_t* rows) {
     for (int32_t i = 0; i < joints.count; i++) {
-        JointPlan plan = world->active_joints.data[selected(joints, i)].plan;
+        JointPlan plan = world->joints.active.data[selected(joints, i)].plan;
         int32_t single = __builtin_popcount(plan.locks) + 2 * (plan.locks >> MEASURE_WHOLE_POINT) +
                          __builtin_popcount(plan.axes) * (AXIS_ELEMENT_COUNT + 1) + STEADYING_TERMS(plan);
         *terms += single + __builtin_popcount(plan.pulls);
@@ -49,8 +49,8 @@ void joint_terms_lay_out(JointTerms* joints, Problem* problem, Selection selecti
     joints->count = 0;
     joints->joint_count = selection.count;
     joints->followings = 0;
-    joints->records = room_take(problem->room, terms, sizeof(JointTerm));
-    joints_lay_out(&joints->solver, problem->bodies, selection, problem->room);
+    joints->records = arena_take(problem->arena, terms, sizeof(JointTerm));
+    joints_lay_out(&joints->solver, problem->bodies, selection, problem->arena);
 }
 
 static JointTerm* record_of(const JointTerms* joints, const Term* term) {
@@ -245,7 +245,7 @@ void joint_terms_prepare(JointTerms* joints) {
     for (int32_t i = 0; i < solver->bundle_count; i++) {
         for (int32_t lane = 0; lane < LANES && solver->seats[i].members[lane] != NONE; lane++)
             add_joint(joints, &solver->bundles[i], lane,
-                      &problem->bodies->world->joints.data[solver->seats[i].members[lane]]);
+                      &problem->bodies->world->joints.records.data[solver->seats[i].members[lane]]);
     }
     joint_terms_follow(joints);
 }

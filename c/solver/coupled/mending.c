@@ -22,9 +22,9 @@
 
 void mending_lay_out(Mending* mending, const Problem* solved, int32_t terms) {
     mending->needed = false;
-    mending->problem.terms = room_take(solved->room, terms, sizeof(Term));
-    mending->problem.x = room_take(solved->room, solved->bodies->count + 1, sizeof(Six));
-    mending->problem.free_x = room_take(solved->room, solved->bodies->count + 1, sizeof(Six));
+    mending->problem.terms = arena_take(solved->arena, terms, sizeof(Term));
+    mending->problem.x = arena_take(solved->arena, solved->bodies->count + 1, sizeof(Six));
+    mending->problem.free_x = arena_take(solved->arena, solved->bodies->count + 1, sizeof(Six));
 }
 
 INLINE int32_t first_holding(const Term* term) {

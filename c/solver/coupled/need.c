@@ -1,14 +1,14 @@
 #include "solver/coupled/need.h"
 
-#include "world/colliders.h"
-#include "world/sag.h"
+#include "world/graph/colliders.h"
+#include "world/graph/sag.h"
 
 // Sag is in hundredths of the thickness of the thinner collider. These are the least for each need.
 #define KEEPING_SAG 0.3
 #define VISIBLE_SAG 1.0
 #define URGENT_SAG 8.0
 
-// A load that is more than the island weighs is mostly a blow, which passes. Its sag counts for this share.
+// A load that is more than the island weighs is mostly an impact, which passes. Its sag counts for this share.
 #define PASSING_SHARE 0.25
 
 // One edge of a face that sinks deeper than the other tips all that stands on it, so the difference counts this often.
@@ -33,7 +33,7 @@
 #define MASS_SHARES 65536
 
 INLINE double mass_at(const World* world, const Batch* island, int32_t index) {
-    return world->bodies.data[world->awake.data[selected(island->bodies, index)]].mass;
+    return world->bodies.records.data[world->awake.bodies.data[selected(island->bodies, index)]].mass;
 }
 
 typedef struct Masses {
@@ -86,8 +86,8 @@ static Need jumble_need(const World* world, const Batch* island, Masses masses) 
     for (int32_t i = 0; i < island->contacts.count; i++) {
         const Contact* contact = batch_contact(world, island, i);
         float depth = -f4_least(contact->separation);
-        float radius =
-            min_f(world->fits.data[contact->body_a].outer_radius, world->fits.data[contact->body_b].outer_radius);
+        float radius = min_f(world->bodies.fits.data[contact->body_a].outer_radius,
+                             world->bodies.fits.data[contact->body_b].outer_radius);
         if (!(depth > SLOP_PER_RADIUS * radius)) continue;
         if (depth > JAMMED_SHARE * radius + weight * contact_compliance(world, contact, masses.greatest))
             return NEED_WHEN_CALM;
@@ -99,13 +99,13 @@ static Need jumble_need(const World* world, const Batch* island, Masses masses) 
 Need island_need(const World* world, const Batch* island) {
     if (island->joints.count > 0 && world->settings.joint_hertz > 0) return NEED_NONE;
     for (int32_t i = 0; i < island->joints.count; i++) {
-        if (world->active_joints.data[selected(island->joints, i)].flags & JOINT_SAGS) return NEED_WHEN_CALM;
+        if (world->joints.active.data[selected(island->joints, i)].flags & JOINT_SAGS) return NEED_WHEN_CALM;
     }
     Masses masses = island_masses(world, island);
     double share = island->joints.count > 0 ? JOINTED_SHARE : 1;
     double sag = 0;
     for (int32_t i = 0; i < island->contacts.count && sag < URGENT_SAG; i++) {
-        if (world->active_contacts.data[selected(island->contacts, i)].flags & (CONTACT_SAGS | CONTACT_EXACT))
+        if (world->graph.active_contacts.data[selected(island->contacts, i)].flags & (CONTACT_SAGS | CONTACT_EXACT))
             sag = max_d(sag, share * sag_of(world, batch_contact(world, island, i), masses));
     }
     if (!(sag > KEEPING_SAG)) return NEED_NONE;

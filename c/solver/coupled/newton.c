@@ -78,8 +78,8 @@ static bool make_room_for_terms(Problem* problem) {
     }
     if (problem->ordered) return true;
     Cholesky* matrix = &problem->matrix;
-    problem->room->used = problem->matrix_start;
-    Link* links = room_take(problem->room, problem->term_count, sizeof *links);
+    problem->arena->used = problem->matrix_start;
+    Link* links = arena_take(problem->arena, problem->term_count, sizeof *links);
     if (links == NULL) return false;
     int32_t count = 0;
     for (const Term* term = problem->terms; term < problem->terms + problem->term_count; term++) {
@@ -88,7 +88,7 @@ static bool make_room_for_terms(Problem* problem) {
     int32_t nodes = problem->bodies->count;
     int64_t most = problem->start_speed < SETTLED_SHARE * problem->fall ? MOST_SETTLED_PRODUCTS : MOST_PRODUCTS;
     problem->ordered =
-        cholesky_lay_out(matrix, nodes, links, count, most + (int64_t)MOST_PRODUCTS_PER_BODY * nodes, problem->room);
+        cholesky_lay_out(matrix, nodes, links, count, most + (int64_t)MOST_PRODUCTS_PER_BODY * nodes, problem->arena);
     if (problem->ordered) problem->work -= ORDERING_WORK * matrix->starts[matrix->count];
     return problem->ordered;
 }

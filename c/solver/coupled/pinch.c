@@ -4,32 +4,33 @@
 
 #include "world/tolerances.h"
 
-INLINE bool overlaps_footing(const Contact* contact) {
+INLINE bool overlaps_ground(const Contact* contact) {
     return !contact_links_islands(contact) && f4_least(contact->separation) < -EXACT_TOLERANCE_SLOPS * contact->slop;
 }
 
-INLINE Vec3 push_of_footing(const Contact* contact) {
-    return contact_is_footing(contact, 0) ? contact->normal : vec3_scale(contact->normal, -1);
+INLINE Vec3 push_of_ground(const Contact* contact) {
+    return contact_is_ground(contact, 0) ? contact->normal : vec3_scale(contact->normal, -1);
 }
 
 static bool is_backed(const World* world, int32_t slot, Vec3 push) {
-    for (int32_t edge = world->bodies.data[slot].first_edge; edge != NONE; edge = edge_next(world, edge)) {
-        for (int32_t i = world->pairs.data[pair_of_edge(edge)].contact; i != NONE; i = world->contacts.data[i].next) {
-            const Contact* contact = &world->contacts.data[i];
-            if (overlaps_footing(contact) && vec3_dot(push_of_footing(contact), push) < OPPOSING_COSINE) return true;
+    for (int32_t edge = world->bodies.records.data[slot].first_edge; edge != NONE; edge = edge_next(world, edge)) {
+        for (int32_t i = world->graph.pairs.data[pair_of_edge(edge)].contact; i != NONE;
+             i = world->graph.contacts.data[i].next) {
+            const Contact* contact = &world->graph.contacts.data[i];
+            if (overlaps_ground(contact) && vec3_dot(push_of_ground(contact), push) < OPPOSING_COSINE) return true;
         }
     }
     return false;
 }
 
 bool island_is_pinched(const World* world, const Batch* island) {
-    for (int32_t i = 0; i < island->contacts.count && world->trees[CN_KINEMATIC].item_count > 0; i++) {
+    for (int32_t i = 0; i < island->contacts.count && world->broad_phase.trees[CN_KINEMATIC].item_count > 0; i++) {
         const Contact* contact = batch_contact(world, island, i);
-        if (!overlaps_footing(contact)) continue;
-        int32_t footing = contact_is_footing(contact, 0) ? contact->body_a : contact->body_b;
-        int32_t held = contact_is_footing(contact, 0) ? contact->body_b : contact->body_a;
-        if (world->bodies.data[footing].options.motion == CN_KINEMATIC &&
-            is_backed(world, held, push_of_footing(contact)))
+        if (!overlaps_ground(contact)) continue;
+        int32_t ground = contact_is_ground(contact, 0) ? contact->body_a : contact->body_b;
+        int32_t held = contact_is_ground(contact, 0) ? contact->body_b : contact->body_a;
+        if (world->bodies.records.data[ground].options.motion == CN_KINEMATIC &&
+            is_backed(world, held, push_of_ground(contact)))
             return true;
     }
     return false;

@@ -11,16 +11,16 @@
 #define LEAST_PIVOT_SHARE 1e-7
 
 bool problem_lay_out(Problem* problem, int32_t terms, int32_t rows) {
-    Room* room = problem->room;
+    Arena* arena = problem->arena;
     int32_t count = problem->bodies->count + 1;
-    problem->nodes = room_take(room, count, sizeof(Node));
+    problem->nodes = arena_take(arena, count, sizeof(Node));
     Six** vectors[] = {&problem->x, &problem->free_x, &problem->gradient, &problem->step, &problem->direction};
     for (size_t i = 0; i < sizeof vectors / sizeof *vectors; i++) {
-        *vectors[i] = room_take(room, count, sizeof(Six));
+        *vectors[i] = arena_take(arena, count, sizeof(Six));
         if (*vectors[i] != NULL) **vectors[i] = SIX_ZERO;
     }
-    problem->terms = room_take(room, terms, sizeof(Term));
-    problem->jacobians = room_take(room, 2 * (int64_t)rows, sizeof(Six));
+    problem->terms = arena_take(arena, terms, sizeof(Term));
+    problem->jacobians = arena_take(arena, 2 * (int64_t)rows, sizeof(Six));
     return problem->jacobians != NULL;
 }
 
@@ -68,10 +68,10 @@ void problem_prepare_nodes(Problem* problem) {
     for (int32_t i = 1; i <= bodies->count; i++) {
         F4 masses = bodies->responses[i].inverse_mass;
         int32_t slot = bodies->slots[i - 1];
-        problem->nodes[i] =
-            (Node){row_widen(f4_sqrt(masses)), inertia_root(&bodies->responses[i]),
-                   1 / bodies->world->bodies.data[slot].mass, bodies->world->fits.data[slot].outer_radius, 0};
-        problem->mass += bodies->world->bodies.data[slot].mass;
+        problem->nodes[i] = (Node){row_widen(f4_sqrt(masses)), inertia_root(&bodies->responses[i]),
+                                   1 / bodies->world->bodies.records.data[slot].mass,
+                                   bodies->world->bodies.fits.data[slot].outer_radius, 0};
+        problem->mass += bodies->world->bodies.records.data[slot].mass;
         problem->x[i] = SIX_ZERO;
     }
     problem->start_speed = problem_fastest(problem);

@@ -34,7 +34,7 @@ typedef struct Problem {
     int64_t work; // That is left to it, in products of blocks.
     Cholesky matrix;
     bool ordered, factored;
-    Room* room;
+    Arena* arena;
     int64_t matrix_start; // In the room, where the matrix comes last.
 } Problem;
 

@@ -16,7 +16,7 @@ typedef struct Wrench {
 static bool bodies_are_still(const SolverBodies* bodies) {
     float still = STILL_SHARE * world_fall(bodies->world);
     for (int32_t i = 1; i <= bodies->count; i++) {
-        float radius = bodies->world->fits.data[bodies->slots[i - 1]].outer_radius;
+        float radius = bodies->world->bodies.fits.data[bodies->slots[i - 1]].outer_radius;
         Mask moving =
             (f4_abs(bodies->states[i].velocity) > f4(still)) | (f4_abs(bodies->states[i].spin) * radius > f4(still));
         if (mask_bits(moving) & 7) return false;
@@ -24,9 +24,10 @@ static bool bodies_are_still(const SolverBodies* bodies) {
     return true;
 }
 
-INLINE bool footing_moves(const World* world, const Contact* contact) {
+INLINE bool ground_moves(const World* world, const Contact* contact) {
     if (!(contact->flags & CONTACT_CONVEYS)) return false;
-    const BodyState* state = &world->states.data[contact_is_footing(contact, 0) ? contact->body_a : contact->body_b];
+    const BodyState* state =
+        &world->bodies.states.data[contact_is_ground(contact, 0) ? contact->body_a : contact->body_b];
     return !vec3_is_zero(contact->surface_velocity) ||
            (!contact_links_islands(contact) &&
             !(vec3_is_zero(state->velocity) && vec3_is_zero(state->angular_velocity)));
@@ -35,7 +36,7 @@ INLINE bool footing_moves(const World* world, const Contact* contact) {
 // No point overlaps, none that is apart pushes, and friction is within its bounds.
 INLINE bool contact_may_stand(const World* world, const Contact* contact, Vec3 t2, float load) {
     F4 separations = contact_clear_separations(world, contact);
-    if (!(contact->flags & CONTACT_EXACT) || contact->muted || footing_moves(world, contact) ||
+    if (!(contact->flags & CONTACT_EXACT) || contact->muted || ground_moves(world, contact) ||
         mask_bits((separations < f4(0)) | ((separations > f4(0)) & (contact->normal_impulse != f4(0)))) != 0)
         return false;
     if (vec3_length(contact->rolling_impulse) > CONE_SLACK * contact->rolling_radius * load) return false;
@@ -62,9 +63,9 @@ static bool add_contact(const World* world, const Contact* contact, Wrench* sums
     torque = vec3_add_scaled(torque, contact->tangent, f4_sum(contact->normal_impulse * contact->lever1));
     torque = vec3_add_scaled(torque, t2, f4_sum(contact->normal_impulse * contact->lever2));
     if (contact->flags & CONTACT_B_DYNAMIC)
-        add_wrench(&sums[world->solver_indices.data[contact->body_b]], contact->anchor_b, impulse, torque, load);
+        add_wrench(&sums[world->work.solver_indices.data[contact->body_b]], contact->anchor_b, impulse, torque, load);
     if (contact->flags & CONTACT_A_DYNAMIC) {
-        add_wrench(&sums[world->solver_indices.data[contact->body_a]], contact->anchor_a, vec3_neg(impulse),
+        add_wrench(&sums[world->work.solver_indices.data[contact->body_a]], contact->anchor_a, vec3_neg(impulse),
                    vec3_neg(torque), load);
     }
     return true;
@@ -82,20 +83,20 @@ static bool is_balanced(const SolverBodies* bodies, int32_t i, const Wrench* sum
               (F4){products[0], products[0], products[1], 0} * (F4){moment[1], moment[0], moment[0], 0} +
               (F4){products[1], products[2], products[2], 0} * (F4){moment[2], moment[2], moment[1], 0};
     F4 velocity = bodies->forcings[i].velocity_gain + response->inverse_mass * sum->impulse * sub_steps;
-    float mass = (float)world->bodies.data[slot].mass;
+    float mass = (float)world->bodies.records.data[slot].mass;
     F4 allowed = f4(2 * (exact + LOAD_ROUNDING * sum->impulse[3] * sub_steps / mass));
     F4 per_gyration = f4_sqrt(response->inertia_diagonal * mass);
     return (mask_bits((f4_abs(velocity) <= allowed) & (f4_abs(spin) <= allowed * per_gyration)) & 7) == 7;
 }
 
-bool island_stays_at_rest(const SolverBodies* bodies, const SortEntry* contacts, int32_t count, Room* room) {
+bool island_stays_at_rest(const SolverBodies* bodies, const SortEntry* contacts, int32_t count, Arena* arena) {
     World* world = bodies->world;
     if (bodies->has_joints || !bodies_are_still(bodies)) return false;
-    Wrench* sums = room_take(room, bodies->count + 1, sizeof *sums);
+    Wrench* sums = arena_take(arena, bodies->count + 1, sizeof *sums);
     if (sums == NULL) return false;
     memset(sums, 0, (size_t)(bodies->count + 1) * sizeof *sums);
     for (int32_t i = 0; i < count; i++) {
-        if (!add_contact(world, &world->contacts.data[contacts[i].payload], sums)) return false;
+        if (!add_contact(world, &world->graph.contacts.data[contacts[i].payload], sums)) return false;
     }
     float exact = EXACT_SHARE * world_fall(world);
     for (int32_t i = 1; i <= bodies->count; i++) {
@@ -104,7 +105,7 @@ bool island_stays_at_rest(const SolverBodies* bodies, const SortEntry* contacts,
 
     for (int32_t i = 1; i <= bodies->count; i++) bodies->states[i] = (SolverBody){0};
     for (int32_t i = 0; i < count; i++) {
-        Contact* contact = &world->contacts.data[contacts[i].payload];
+        Contact* contact = &world->graph.contacts.data[contacts[i].payload];
         contact->total_impulse = f4_sum(contact->normal_impulse) * (float)world->settings.sub_steps;
         contact->approach_speed = 0;
     }

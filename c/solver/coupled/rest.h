@@ -6,4 +6,4 @@
 
 // If the impulses of the contacts, which are the entries' kinds, hold the prepared bodies still, this stops the bodies
 // dead and returns true. It changes nothing otherwise.
-bool island_stays_at_rest(const SolverBodies* bodies, const SortEntry* contacts, int32_t count, Room* room);
+bool island_stays_at_rest(const SolverBodies* bodies, const SortEntry* contacts, int32_t count, Arena* arena);

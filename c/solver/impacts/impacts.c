@@ -1,18 +1,17 @@
-// Takes the blows of a step in the order of their moments.
+// Takes the impacts of a step in the order of their moments.
 #include "solver/impacts/impacts.h"
 
 #include "solver/impacts/outcome.h"
 #include "solver/muting.h"
-#include "solver/scratch.h"
 
-// So many passes over a blow's rows, or pairs of one of its bodies, count as one more effort.
+// So many passes over an impact's rows, or pairs of one of its bodies, count as one more effort.
 #define PASSES_PER_EFFORT 16
 #define PAIRS_PER_EFFORT 8
 
-// Blows that are within this share of a step come at one time.
+// Impacts that are within this share of a step come at one time.
 #define TIME_ROUNDING 1e-4F
 
-// A moment is a time, and a count of the rounds of blows that came at that time. The bits of a float keep its order.
+// A moment is a time, and a count of the rounds of impacts that came at that time. The bits of a float keep its order.
 INLINE uint64_t moment_of(float time, uint32_t round) {
     uint32_t bits;
     time += 0.0F;
@@ -38,7 +37,7 @@ static bool comes_before(const World* world, SortEntry a, SortEntry b) {
 }
 
 static bool queue_add(World* world, SortEntry entry) {
-    SortArray* queue = &world->blow_queue;
+    SortArray* queue = &world->work.impact_queue;
     if (!array_reserve(&world->allocator, *queue, queue->count + 1)) return false;
     int32_t place = queue->count++;
     for (; place > 0 && comes_before(world, entry, queue->data[(place - 1) / 2]); place = (place - 1) / 2)
@@ -48,9 +47,9 @@ static bool queue_add(World* world, SortEntry entry) {
 }
 
 static SortEntry queue_take(World* world) {
-    SortEntry* entries = world->blow_queue.data;
+    SortEntry* entries = world->work.impact_queue.data;
     SortEntry first = entries[0];
-    int32_t count = --world->blow_queue.count;
+    int32_t count = --world->work.impact_queue.count;
     int32_t place = 0;
     for (int32_t child = 1; child < count; place = child, child = 2 * place + 1) {
         child += child + 1 < count && comes_before(world, entries[child + 1], entries[child]);
@@ -65,10 +64,10 @@ INLINE bool is_spent(const Path* path) {
     return !path->dynamic || path->effort >= MOST_EFFORT;
 }
 
-// A contact's next blow, from `now` on. Its key is zero if there is none.
-static SortEntry next_blow(Paths* paths, int32_t index, uint64_t now) {
+// A contact's next impact, from `now` on. Its key is zero if there is none.
+static SortEntry next_impact(Paths* paths, int32_t index, uint64_t now) {
     const World* world = paths->world;
-    const Contact* contact = &world->contacts.data[index];
+    const Contact* contact = &world->graph.contacts.data[index];
     Closure closure = closure_at(paths, contact, time_of(now));
     float time;
     float speed;
@@ -83,15 +82,17 @@ static SortEntry next_blow(Paths* paths, int32_t index, uint64_t now) {
 }
 
 static bool queue_contact(Paths* paths, int32_t index, uint64_t now) {
-    SortEntry entry = next_blow(paths, index, now);
+    SortEntry entry = next_impact(paths, index, now);
     return entry.key == 0 || queue_add(paths->world, entry);
 }
 
 static bool queue_contacts_of(Paths* paths, const Path* path, uint64_t now) {
     const World* world = paths->world;
-    for (int32_t edge = world->bodies.data[path->slot].first_edge; edge != NONE; edge = edge_next(world, edge)) {
-        for (int32_t i = world->pairs.data[pair_of_edge(edge)].contact; i != NONE; i = world->contacts.data[i].next) {
-            if (!contact_is_muted(world->active_contacts.data[world->contacts.data[i].active_index]) &&
+    for (int32_t edge = world->bodies.records.data[path->slot].first_edge; edge != NONE;
+         edge = edge_next(world, edge)) {
+        for (int32_t i = world->graph.pairs.data[pair_of_edge(edge)].contact; i != NONE;
+             i = world->graph.contacts.data[i].next) {
+            if (!contact_is_muted(world->graph.active_contacts.data[world->graph.contacts.data[i].active_index]) &&
                 !queue_contact(paths, i, now))
                 return false;
         }
@@ -99,73 +100,73 @@ static bool queue_contacts_of(Paths* paths, const Path* path, uint64_t now) {
     return true;
 }
 
-static bool strike(Blow* blow, int32_t contact) {
-    Paths* paths = blow->paths;
-    if (!blow_gather(blow, contact)) return false;
-    int32_t passes = blow_solve(blow);
-    if (passes > 0 && !blow_note_impulses(blow)) return false;
-    for (int32_t i = 0; i < blow->body_count; i++) {
-        Path* path = blow->bodies[i];
-        path->effort +=
-            1 + passes / PASSES_PER_EFFORT + paths->world->bodies.data[path->slot].pair_count / PAIRS_PER_EFFORT;
+static bool strike(Impact* impact, int32_t contact) {
+    Paths* paths = impact->paths;
+    if (!impact_gather(impact, contact)) return false;
+    int32_t passes = impact_solve(impact);
+    if (passes > 0 && !impact_note_impulses(impact)) return false;
+    for (int32_t i = 0; i < impact->body_count; i++) {
+        Path* path = impact->bodies[i];
+        path->effort += 1 + passes / PASSES_PER_EFFORT +
+                        paths->world->bodies.records.data[path->slot].pair_count / PAIRS_PER_EFFORT;
         if (passes == 0) continue;
-        path->struck_at = blow->moment;
-        path_deflect(paths, path, blow->time);
+        path->struck_at = impact->moment;
+        path_deflect(paths, path, impact->time);
     }
-    for (int32_t i = 0; i < blow->body_count && passes > 0; i++) {
-        if (!is_spent(blow->bodies[i]) && !queue_contacts_of(paths, blow->bodies[i], blow->moment)) return false;
+    for (int32_t i = 0; i < impact->body_count && passes > 0; i++) {
+        if (!is_spent(impact->bodies[i]) && !queue_contacts_of(paths, impact->bodies[i], impact->moment)) return false;
     }
     return true;
 }
 
-// Other blows may have changed a contact's since it was queued.
-static bool run_queue(Blow* blow) {
-    Paths* paths = blow->paths;
+// Other impacts may have changed a contact's since it was queued.
+static bool run_queue(Impact* impact) {
+    Paths* paths = impact->paths;
     World* world = paths->world;
-    while (world->blow_queue.count > 0) {
+    while (world->work.impact_queue.count > 0) {
         SortEntry entry = queue_take(world);
-        SortEntry next = next_blow(paths, entry.payload, entry.key);
-        blow->moment = entry.key;
-        blow->time = time_of(entry.key);
-        if (next.key != 0 && !(next.key == entry.key ? strike(blow, entry.payload) : queue_add(world, next)))
+        SortEntry next = next_impact(paths, entry.payload, entry.key);
+        impact->moment = entry.key;
+        impact->time = time_of(entry.key);
+        if (next.key != 0 && !(next.key == entry.key ? strike(impact, entry.payload) : queue_add(world, next)))
             return false;
     }
     return true;
 }
 
-static bool lay_out(Blow* blow) {
-    World* world = blow->paths->world;
+static bool lay_out(Impact* impact) {
+    World* world = impact->paths->world;
     for (;;) {
-        Room room = scratch_room(world, 0, 1);
-        blow->paths->items = room_take(&room, world->awake.count + 1, sizeof(Path));
-        blow->rows = room_take(&room, MOST_BLOW_ROWS, sizeof(BlowRow));
-        blow->links = room_take(&room, MOST_BLOW_ROWS, sizeof(BlowLink));
-        if (blow->links != NULL) break;
-        if (!scratch_grow(world, room.used)) return false;
+        Arena arena = scratch_arena(&world->scratch, 0, 1);
+        impact->paths->items = arena_take(&arena, world->awake.bodies.count + 1, sizeof(Path));
+        impact->rows = arena_take(&arena, MOST_IMPACT_ROWS, sizeof(ImpactRow));
+        impact->links = arena_take(&arena, MOST_IMPACT_ROWS, sizeof(ImpactLink));
+        if (impact->links != NULL) break;
+        if (!scratch_grow(&world->allocator, &world->scratch, arena.used)) return false;
     }
-    blow->paths->items[0] = (Path){.slot = NONE};
-    blow->paths->count = 1;
+    impact->paths->items[0] = (Path){.slot = NONE};
+    impact->paths->count = 1;
     return true;
 }
 
-INLINE bool may_be_blow(const World* world, ActiveContact active) {
+INLINE bool may_be_impact(const World* world, ActiveContact active) {
     if (!(active.flags & (CONTACT_BOUNCES | CONTACT_STRUCK)) || contact_is_muted(active)) return false;
     if (active.flags & CONTACT_BOUNCES) return true;
-    int32_t bodies = world->islands.data[world->body_islands.data[active.body]].body_count;
-    return bodies > 1 && bodies <= MOST_BLOW_BODIES && contact_may_thud(world, &world->contacts.data[active.contact]);
+    int32_t bodies = world->islands.records.data[world->islands.of_body.data[active.body]].body_count;
+    return bodies > 1 && bodies <= MOST_IMPACT_BODIES &&
+           contact_may_thud(world, &world->graph.contacts.data[active.contact]);
 }
 
 bool impacts_resolve(World* world) {
-    world->knocks.count = world->leads.count = world->blow_queue.count = 0;
+    world->work.impact_impulses.count = world->work.impact_shifts.count = world->work.impact_queue.count = 0;
     Paths paths = {.world = world, .h = world->dt / (float)world->settings.sub_steps};
-    Blow blow = {.paths = &paths};
-    for (int32_t i = 0; i < world->active_contacts.count; i++) {
-        ActiveContact active = world->active_contacts.data[i];
-        if (!may_be_blow(world, active)) continue;
-        if ((paths.count == 0 && !lay_out(&blow)) || !queue_contact(&paths, active.contact, moment_of(0, 1)))
+    Impact impact = {.paths = &paths};
+    for (int32_t i = 0; i < world->graph.active_contacts.count; i++) {
+        ActiveContact active = world->graph.active_contacts.data[i];
+        if (!may_be_impact(world, active)) continue;
+        if ((paths.count == 0 && !lay_out(&impact)) || !queue_contact(&paths, active.contact, moment_of(0, 1)))
             return false;
     }
-    bool done = paths.count == 0 || (run_queue(&blow) && paths_commit(&paths));
-    scratch_release(world);
+    bool done = paths.count == 0 || (run_queue(&impact) && paths_commit(&paths));
     return done;
 }

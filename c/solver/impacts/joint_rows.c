@@ -9,15 +9,15 @@
 #define LIMIT_TOLERANCE 0.005F
 
 // The row keeps the speed that it has.
-static void add_holding(Blow* blow, Path* const paths[2], Vec3 direction, const Vec3* arms, float bound) {
-    BlowRow* row = blow_add_row(blow, paths, direction, arms);
+static void add_holding(Impact* impact, Path* const paths[2], Vec3 direction, const Vec3* arms, float bound) {
+    ImpactRow* row = impact_add_row(impact, paths, direction, arms);
     row->bias = -row_speed(row);
     row->low = -bound;
     row->high = bound;
 }
 
-static void add_axis(Blow* blow, int32_t index, Path* const paths[2], const Vec3* arms, const cn_AxisDef* def) {
-    const World* world = blow->paths->world;
+static void add_axis(Impact* impact, int32_t index, Path* const paths[2], const Vec3* arms, const cn_AxisDef* def) {
+    const World* world = impact->paths->world;
     uint32_t elements = axis_elements(def);
     bool held = (elements >> ELEMENT_MOTOR & 1) && def->motor.mode == CN_SPRING_RIGID;
     if (!held && !(elements >> ELEMENT_HARD_LIMIT & 1)) return;
@@ -25,37 +25,37 @@ static void add_axis(Blow* blow, int32_t index, Path* const paths[2], const Vec3
     bool linear = measure_is_linear((int32_t)def->axis);
     if (!linear) arms = NULL;
     if (held)
-        add_holding(blow, paths, reading.direction, arms, def->max_force > 0 ? def->max_force * world->dt : FLT_MAX);
+        add_holding(impact, paths, reading.direction, arms, def->max_force > 0 ? def->max_force * world->dt : FLT_MAX);
     if (!(elements >> ELEMENT_HARD_LIMIT & 1)) return;
-    float tolerance =
-        LIMIT_TOLERANCE * (linear ? world->fits.data[world->joints.data[index].bodies[0]].outer_radius : 1);
+    float tolerance = LIMIT_TOLERANCE *
+                      (linear ? world->bodies.fits.data[world->joints.records.data[index].bodies[0]].outer_radius : 1);
     bool at_min = reading.value < def->min + tolerance && !((MEASURES_UNSIGNED >> def->axis & 1) && def->min <= 0);
     if (!at_min && !(reading.value > def->max - tolerance)) return;
-    BlowRow* row = blow_add_row(blow, paths, at_min ? reading.direction : vec3_neg(reading.direction), arms);
+    ImpactRow* row = impact_add_row(impact, paths, at_min ? reading.direction : vec3_neg(reading.direction), arms);
     row->bias = max_f(0, -row_speed(row));
 }
 
-void blow_add_joint_rows(Blow* blow, int32_t index, Path* const paths[2]) {
-    const World* world = blow->paths->world;
-    const Joint* joint = &world->joints.data[index];
+void impact_add_joint_rows(Impact* impact, int32_t index, Path* const paths[2]) {
+    const World* world = impact->paths->world;
+    const Joint* joint = &world->joints.records.data[index];
     Vec3 arms[2] = {0};
     for (int32_t side = 0; side < 2; side++) {
         if (joint->bodies[side] == NONE) continue;
         arms[side] = position_sub(joint_point(world, index, plan_acts_at_both_frames(joint->plan) ? side : 0),
-                                  world->placements.data[joint->bodies[side]].center);
+                                  world->bodies.placements.data[joint->bodies[side]].center);
     }
     for (int32_t axis = 0; (joint->plan.locks & MEASURES_WHOLE_POINT) && axis < 3; axis++)
-        add_holding(blow, paths, vec3(axis == 0, axis == 1, axis == 2), arms, FLT_MAX);
+        add_holding(impact, paths, vec3(axis == 0, axis == 1, axis == 2), arms, FLT_MAX);
     JointPose pose;
     joint_read_pose(world, index, &pose);
     for (uint32_t locks = joint->plan.locks & ~MEASURES_WHOLE_POINT; locks != 0; locks &= locks - 1) {
         Measure measure;
         joint_measure(&pose, __builtin_ctz(locks), &measure);
-        add_holding(blow, paths, wide3_lane(&measure.direction, 0),
+        add_holding(impact, paths, wide3_lane(&measure.direction, 0),
                     measure_is_linear(__builtin_ctz(locks)) ? arms : NULL, FLT_MAX);
     }
     for (uint32_t axes = joint->plan.axes; axes != 0; axes &= axes - 1) {
         cn_AxisDef def = joint_axis_def(world, index, __builtin_ctz(axes));
-        add_axis(blow, index, paths, arms, &def);
+        add_axis(impact, index, paths, arms, &def);
     }
 }

@@ -1,37 +1,39 @@
-// Hands what blows did to the world.
+// Hands what impacts did to the world.
 #include "solver/impacts/outcome.h"
 
 #include "solver/impacts/impacts.h"
 #include "solver/solver_bodies.h"
-#include "world/activity.h"
+#include "world/islands/activity.h"
 
-static Knock knock_of(const Blow* blow, const BlowLink* link) {
-    const World* world = blow->paths->world;
-    Knock knock = {.contact = link->contact, .joint = link->joint, .speed = link->speed};
+static ImpactImpulse impulse_of_impact(const Impact* impact, const ImpactLink* link) {
+    const World* world = impact->paths->world;
+    ImpactImpulse given = {.contact = link->contact, .joint = link->joint, .speed = link->speed};
     F4 sums[2] = {f4(0), f4(0)};
-    for (const BlowRow* row = blow->rows + link->first_row; row < blow->rows + link->first_row + link->row_count;
+    for (const ImpactRow* row = impact->rows + link->first_row; row < impact->rows + link->first_row + link->row_count;
          row++) {
         bool turns = mask_bits(row->linear != f4(0)) == 0;
-        if (row->kind == BLOW_BOUNDED) sums[turns] += (turns ? row->angular[0] : row->linear) * row->impulse;
+        if (row->kind == IMPACT_BOUNDED) sums[turns] += (turns ? row->angular[0] : row->linear) * row->impulse;
     }
-    knock.impulse = vec3_from_row(sums[0]);
-    knock.moment = vec3_from_row(sums[1]);
-    if (link->contact == NONE) return knock;
-    const Contact* contact = &world->contacts.data[link->contact];
+    given.impulse = vec3_from_row(sums[0]);
+    given.moment = vec3_from_row(sums[1]);
+    if (link->contact == NONE) return given;
+    const Contact* contact = &world->graph.contacts.data[link->contact];
     // The shorter arm is the finer.
     bool from_b = vec3_length_squared(contact->anchor_b) < vec3_length_squared(contact->anchor_a);
-    Vec3 shift = vec3_from_row(path_shift(blow->paths, blow->rows[link->first_row].paths[!from_b], blow->time));
-    knock.point = position_add(world->placements.data[from_b ? contact->body_b : contact->body_a].center,
+    Vec3 shift = vec3_from_row(path_shift(impact->paths, impact->rows[link->first_row].paths[!from_b], impact->time));
+    given.point = position_add(world->bodies.placements.data[from_b ? contact->body_b : contact->body_a].center,
                                vec3_add(vec3_add(from_b ? contact->anchor_b : contact->anchor_a, link->offset), shift));
-    return knock;
+    return given;
 }
 
-bool blow_note_impulses(const Blow* blow) {
-    World* world = blow->paths->world;
-    if (!array_reserve(&world->allocator, world->knocks, world->knocks.count + blow->link_count)) return false;
-    for (int32_t i = 0; i < blow->link_count; i++) {
-        Knock knock = knock_of(blow, &blow->links[i]);
-        if (!vec3_is_zero(knock.impulse) || !vec3_is_zero(knock.moment)) array_push(world->knocks, knock);
+bool impact_note_impulses(const Impact* impact) {
+    World* world = impact->paths->world;
+    if (!array_reserve(&world->allocator, world->work.impact_impulses,
+                       world->work.impact_impulses.count + impact->link_count))
+        return false;
+    for (int32_t i = 0; i < impact->link_count; i++) {
+        ImpactImpulse given = impulse_of_impact(impact, &impact->links[i]);
+        if (!vec3_is_zero(given.impulse) || !vec3_is_zero(given.moment)) array_push(world->work.impact_impulses, given);
     }
     return true;
 }
@@ -49,13 +51,14 @@ static void move_contact(World* world, Contact* contact, const Path* a, const Pa
 
 static void move_contacts(Paths* paths, const Path* path) {
     World* world = paths->world;
-    for (int32_t edge = world->bodies.data[path->slot].first_edge; edge != NONE; edge = edge_next(world, edge)) {
-        int32_t index = world->pairs.data[pair_of_edge(edge)].contact;
+    for (int32_t edge = world->bodies.records.data[path->slot].first_edge; edge != NONE;
+         edge = edge_next(world, edge)) {
+        int32_t index = world->graph.pairs.data[pair_of_edge(edge)].contact;
         if (index == NONE) continue;
         const Path* other = path_of(paths, edge_other(world, edge));
         if (other->struck && side_of_edge(edge) == 1) continue;
-        for (; index != NONE; index = world->contacts.data[index].next) {
-            Contact* contact = &world->contacts.data[index];
+        for (; index != NONE; index = world->graph.contacts.data[index].next) {
+            Contact* contact = &world->graph.contacts.data[index];
             bool is_a = contact->body_a == path->slot;
             move_contact(world, contact, is_a ? path : other, is_a ? other : path, paths);
         }
@@ -64,22 +67,23 @@ static void move_contacts(Paths* paths, const Path* path) {
 
 static void move_body(World* world, const Path* path) {
     int32_t slot = path->slot;
-    BodyState* state = &world->states.data[slot];
-    Placement* placement = &world->placements.data[slot];
-    const Fit* fit = &world->fits.data[slot];
-    Stride lead = {.shift = vec3_from_row(path->lead), .turn = vec3_from_row(path->turn_lead)};
+    BodyState* state = &world->bodies.states.data[slot];
+    Placement* placement = &world->bodies.placements.data[slot];
+    const Fit* fit = &world->bodies.fits.data[slot];
+    Displacement lead = {.shift = vec3_from_row(path->lead), .turn = vec3_from_row(path->turn_lead)};
     float stray = vec3_length(vec3_sub(vec3_from_row(path->velocity), state->velocity)) * world->dt;
     // Turning such a body now would change the spin that goes with its momentum, and so the speeds of its points.
-    Dynamics* dynamics = &world->dynamics.data[slot];
-    if ((dynamics->flags & DYNAMICS_GYROSCOPIC) && world->bodies.data[slot].joint_colors == 0) {
+    Dynamics* dynamics = &world->bodies.dynamics.data[slot];
+    if ((dynamics->flags & DYNAMICS_GYROSCOPIC) && world->bodies.records.data[slot].joint_colors == 0) {
         dynamics->flags |= DYNAMICS_LED;
-        world->strides.data[world->awake_indices.data[slot]].turn = lead.turn;
+        world->work.displacements.data[world->awake.indices.data[slot]].turn = lead.turn;
         lead.turn = vec3(0, 0, 0);
     }
-    array_push(world->leads, (Lead){lead,
-                                    slot,
-                                    stray > GUARDED_SHARE * world->shapes.data[slot]->inner_radius,
-                                    {state->velocity, state->angular_velocity}});
+    array_push(world->work.impact_shifts,
+               (ImpactShift){lead,
+                             slot,
+                             stray > GUARDED_SHARE * world->bodies.shapes.data[slot]->inner_radius,
+                             {state->velocity, state->angular_velocity}});
 
     body_note_move(world, slot);
     state->velocity = vec3_from_row(path->velocity);
@@ -98,7 +102,7 @@ static void move_body(World* world, const Path* path) {
 
 bool paths_commit(Paths* paths) {
     World* world = paths->world;
-    if (!array_renew(&world->allocator, world->leads, paths->count)) return false;
+    if (!array_renew(&world->allocator, world->work.impact_shifts, paths->count)) return false;
     for (int32_t i = 1; i < paths->count; i++) {
         if (paths->items[i].struck) move_contacts(paths, &paths->items[i]);
     }
@@ -112,18 +116,19 @@ INLINE Vec3 finite_sum(Vec3 a, Vec3 b, float scale) {
     return vec3_from_row(f4_finite(row_from_vec3(vec3_add_scaled(a, b, scale))) + 0.0F);
 }
 
-// The bodies have left the place since, so the anchors of the hardest blow are made to point at it.
-static void report_contact(World* world, const Knock* knock) {
-    Contact* contact = &world->contacts.data[knock->contact];
-    float impulse = max_f(0, vec3_dot(knock->impulse, contact->normal));
+// The bodies have left the place since, so the anchors of the hardest impact are made to point at it.
+static void report_contact(World* world, const ImpactImpulse* given) {
+    Contact* contact = &world->graph.contacts.data[given->contact];
+    float impulse = max_f(0, vec3_dot(given->impulse, contact->normal));
     if (impulse > contact->total_impulse) {
-        contact->anchor_a = position_sub(knock->point, world->placements.data[contact->body_a].center);
-        contact->anchor_b = vec3_add_scaled(position_sub(knock->point, world->placements.data[contact->body_b].center),
-                                            contact->normal, f4_least(contact->separation));
+        contact->anchor_a = position_sub(given->point, world->bodies.placements.data[contact->body_a].center);
+        contact->anchor_b =
+            vec3_add_scaled(position_sub(given->point, world->bodies.placements.data[contact->body_b].center),
+                            contact->normal, f4_least(contact->separation));
     }
     contact->total_impulse = f4_finite(f4(contact->total_impulse + impulse))[0];
-    if (contact->flags & CONTACT_EVENTS) contact->approach_speed = max_f(contact->approach_speed, knock->speed);
-    contact_update_active(world, knock->contact);
+    if (contact->flags & CONTACT_EVENTS) contact->approach_speed = max_f(contact->approach_speed, given->speed);
+    contact_update_active(world, given->contact);
 }
 
 INLINE bool exceeds(Vec3 load, float limit) {
@@ -131,24 +136,24 @@ INLINE bool exceeds(Vec3 load, float limit) {
 }
 
 void impacts_report(World* world, SolverReport* report) {
-    for (int32_t i = 0; i < world->leads.count; i++) {
-        const Lead* lead = &world->leads.data[i];
-        int32_t place = world->awake_indices.data[lead->slot];
-        Stride* stride = &world->strides.data[place];
-        stride->shift = vec3_add(stride->shift, lead->stride.shift);
-        stride->turn = vec3_add(stride->turn, lead->stride.turn);
-        if (lead->strays) world->notes.data[place] |= NOTE_STRAYED | NOTE_DEFLECTED;
+    for (int32_t i = 0; i < world->work.impact_shifts.count; i++) {
+        const ImpactShift* lead = &world->work.impact_shifts.data[i];
+        int32_t place = world->awake.indices.data[lead->slot];
+        Displacement* displacement = &world->work.displacements.data[place];
+        displacement->shift = vec3_add(displacement->shift, lead->displacement.shift);
+        displacement->turn = vec3_add(displacement->turn, lead->displacement.turn);
+        if (lead->strays) world->work.solve_flags.data[place] |= SOLVE_STRAYED | SOLVE_DEFLECTED;
     }
-    for (int32_t i = 0; i < world->knocks.count; i++) {
-        const Knock* knock = &world->knocks.data[i];
-        if (knock->contact != NONE) {
-            report_contact(world, knock);
+    for (int32_t i = 0; i < world->work.impact_impulses.count; i++) {
+        const ImpactImpulse* given = &world->work.impact_impulses.data[i];
+        if (given->contact != NONE) {
+            report_contact(world, given);
             continue;
         }
-        Joint* joint = &world->joints.data[knock->joint];
-        joint->force = finite_sum(joint->force, knock->impulse, 1 / world->dt);
-        joint->torque = finite_sum(joint->torque, knock->moment, 1 / world->dt);
-        const cn_JointOptions* options = &world->joint_setups.data[knock->joint].options;
+        Joint* joint = &world->joints.records.data[given->joint];
+        joint->force = finite_sum(joint->force, given->impulse, 1 / world->dt);
+        joint->torque = finite_sum(joint->torque, given->moment, 1 / world->dt);
+        const cn_JointOptions* options = &world->joints.setups.data[given->joint].options;
         if (!exceeds(joint->force, options->break_force) && !exceeds(joint->torque, options->break_torque)) continue;
         joint->flags |= JOINT_BROKEN;
         report->overloaded = true;
@@ -156,6 +161,6 @@ void impacts_report(World* world, SolverReport* report) {
 }
 
 void impacts_abandon(World* world) {
-    for (int32_t i = 0; i < world->leads.count; i++)
-        world->dynamics.data[world->leads.data[i].slot].flags &= ~DYNAMICS_LED;
+    for (int32_t i = 0; i < world->work.impact_shifts.count; i++)
+        world->bodies.dynamics.data[world->work.impact_shifts.data[i].slot].flags &= ~DYNAMICS_LED;
 }

@@ -1,9 +1,9 @@
 #pragma once
 
-#include "solver/impacts/blow.h"
+#include "solver/impacts/impact.h"
 
-// Keeps what a blow's contacts and joints bore, for impacts_report. False when memory has run out.
-bool blow_note_impulses(const Blow* blow);
+// Keeps what an impact's contacts and joints bore, for impacts_report. False when memory has run out.
+bool impact_note_impulses(const Impact* impact);
 
 // Puts the bodies that were struck at the starts of their new paths. False when memory has run out.
 bool paths_commit(Paths* paths);

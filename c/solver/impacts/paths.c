@@ -1,14 +1,14 @@
 #include "solver/impacts/paths.h"
 
 #include "solver/solver_bodies.h"
-#include "world/colliders.h"
-#include "world/mass.h"
-#include "world/pairs.h"
+#include "world/bodies/mass.h"
+#include "world/graph/colliders.h"
+#include "world/graph/pairs.h"
 #include "world/tolerances.h"
 
 static void set_response(const World* world, Path* path) {
-    const Dynamics* dynamics = &world->dynamics.data[path->slot];
-    Quat principal = quat_mul(world->states.data[path->slot].rotation, dynamics->inertia_rotation);
+    const Dynamics* dynamics = &world->bodies.dynamics.data[path->slot];
+    Quat principal = quat_mul(world->bodies.states.data[path->slot].rotation, dynamics->inertia_rotation);
     WideSym3 m =
         world_inverse_inertia(wide_quat(principal), wide3(dynamics->inverse_inertia), i4((int32_t)dynamics->flags));
     path->inverse_inertia[0] = (F4){m.xx[0], m.xy[0], m.xz[0], 0};
@@ -16,7 +16,7 @@ static void set_response(const World* world, Path* path) {
     path->inverse_inertia[2] = (F4){m.xz[0], m.yz[0], m.zz[0], 0};
     path->inverse_mass = row_from_vec3(dynamics->inverse_mass);
     F4 pull = row_from_vec3(world->settings.gravity) * dynamics->gravity_factor +
-              path->inverse_mass * row_from_vec3(world->loads.data[path->slot].force);
+              path->inverse_mass * row_from_vec3(world->bodies.loads.data[path->slot].force);
     path->pull = f4_keep(path->inverse_mass > f4(0), f4_finite(pull));
     if (!body_is_held(world, path->slot)) path->acceleration = path->pull;
 }
@@ -26,10 +26,10 @@ Path* path_of(Paths* paths, int32_t slot) {
     if (slot == NONE || !body_is_awake(world, slot)) return paths->items;
     Path* path = path_find(paths, slot);
     if (path != NULL) return path;
-    world->solver_indices.data[slot] = paths->count;
+    world->work.solver_indices.data[slot] = paths->count;
     path = &paths->items[paths->count++];
-    *path = (Path){.velocity = row_from_vec3(world->states.data[slot].velocity),
-                   .spin = row_from_vec3(world->states.data[slot].angular_velocity),
+    *path = (Path){.velocity = row_from_vec3(world->bodies.states.data[slot].velocity),
+                   .spin = row_from_vec3(world->bodies.states.data[slot].angular_velocity),
                    .slot = slot,
                    .dynamic = body_is_dynamic(world, slot)};
     if (path->dynamic) set_response(world, path);
@@ -42,9 +42,9 @@ INLINE F4 bounded(F4 row, float limit) {
 }
 
 void path_deflect(const Paths* paths, Path* path, float time) {
-    const Dynamics* dynamics = &paths->world->dynamics.data[path->slot];
-    F4 change = capped_row(path->blow_velocity, dynamics->max_speed) - path_velocity(paths, path, time);
-    F4 spin = bounded(capped_row(path->blow_spin, dynamics->max_angular_speed), CN_MAX_RATE);
+    const Dynamics* dynamics = &paths->world->bodies.dynamics.data[path->slot];
+    F4 change = capped_row(path->impact_velocity, dynamics->max_speed) - path_velocity(paths, path, time);
+    F4 spin = bounded(capped_row(path->impact_spin, dynamics->max_angular_speed), CN_MAX_RATE);
     path->velocity = bounded(path->velocity + change, CN_MAX_RATE);
     path->lead = bounded(path->lead - time * change, CN_MAX_SIZE);
     path->turn_lead = bounded(path->turn_lead - time * (spin - path->spin), CN_MAX_SIZE);

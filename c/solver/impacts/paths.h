@@ -4,17 +4,17 @@
 #include "world/world.h"
 
 // In sub-steps of h, a body that starts with v and gains a is at t (v + a (t + h) / 2), with a speed of v + a (t + h /
-// 2). A blow that adds Δ at time t adds Δ to v, and -Δ t to the lead. Path 0 stands for everything that is at rest.
+// 2). An impact that adds Δ at time t adds Δ to v, and -Δ t to the lead. Path 0 stands for everything that is at rest.
 typedef struct Path {
     F4 velocity, spin;
     F4 lead, turn_lead;
     F4 acceleration; // Zero while something holds it up,
     F4 pull;         // and what it would be otherwise.
     F4 inverse_mass, inverse_inertia[3];
-    F4 blow_velocity, blow_spin; // While a blow is solved.
-    uint64_t struck_at;          // The moment of its last blow.
+    F4 impact_velocity, impact_spin; // While an impact is solved.
+    uint64_t struck_at;              // The moment of its last impact.
     int32_t slot;
-    int32_t blow;   // The last that it had a part in,
+    int32_t impact; // The last that it had a part in,
     int32_t spread; // and the last that it passed on.
     int32_t effort; // That has been spent on it.
     bool dynamic, struck;
@@ -32,7 +32,7 @@ Path* path_of(Paths* paths, int32_t slot);
 
 // Null if it has none.
 INLINE Path* path_find(const Paths* paths, int32_t slot) {
-    int32_t index = paths->world->solver_indices.data[slot];
+    int32_t index = paths->world->work.solver_indices.data[slot];
     return index > 0 && index < paths->count && paths->items[index].slot == slot ? &paths->items[index] : NULL;
 }
 
@@ -49,13 +49,13 @@ INLINE F4 path_spin_from(const Path* path, Vec3 moment) {
            path->inverse_inertia[2] * moment.z;
 }
 
-// Gives a path the velocities that a blow has left it with.
+// Gives a path the velocities that an impact has left it with.
 void path_deflect(const Paths* paths, Path* path, float time);
 
 // A contact's points at one time.
 typedef struct Closure {
     Path* sides[2];
-    float touching; // A smaller gap is none to a blow, since real bodies flatten by as much.
+    float touching; // A smaller gap is none to an impact, since real bodies flatten by as much.
     F4 gaps, speeds;
 } Closure;
 

@@ -1,8 +1,8 @@
-// Solves a blow, by Gauss-Seidel passes that follow conjugate directions (Silcowitz-Hansen, Niebe and Erleben, "A
+// Solves an impact, by Gauss-Seidel passes that follow conjugate directions (Silcowitz-Hansen, Niebe and Erleben, "A
 // nonsmooth nonlinear conjugate gradient method for interactive contact force problems", 2010).
-#include "solver/impacts/blow.h"
+#include "solver/impacts/impact.h"
 
-// A phase ends when no row changes its speed by more than this share of the blow's.
+// A phase ends when no row changes its speed by more than this share of the impact's.
 #define TOLERANCE 1e-5F
 #define MOST_PASSES 250
 
@@ -10,23 +10,23 @@
 #define ROUNDING_SHARE 1e-5
 
 // A path that is not dynamic has no response, so this adds zeros to it.
-INLINE void push(BlowRow* row, float impulse) {
+INLINE void push(ImpactRow* row, float impulse) {
     row->impulse += impulse;
-    row->paths[0]->blow_velocity += row->paths[0]->inverse_mass * row->linear * impulse;
-    row->paths[0]->blow_spin += row->spins[0] * impulse;
-    row->paths[1]->blow_velocity -= row->paths[1]->inverse_mass * row->linear * impulse;
-    row->paths[1]->blow_spin -= row->spins[1] * impulse;
+    row->paths[0]->impact_velocity += row->paths[0]->inverse_mass * row->linear * impulse;
+    row->paths[0]->impact_spin += row->spins[0] * impulse;
+    row->paths[1]->impact_velocity -= row->paths[1]->inverse_mass * row->linear * impulse;
+    row->paths[1]->impact_spin -= row->spins[1] * impulse;
 }
 
-INLINE float friction_bound(const BlowRow* row) {
+INLINE float friction_bound(const ImpactRow* row) {
     float load = 0;
     for (int32_t i = 0; i < row->point_count; i++) load += row[i - row->points_back].impulse;
     return row->restitution * max_f(0, load);
 }
 
-INLINE void solve_row(BlowRow* row) {
+INLINE void solve_row(ImpactRow* row) {
     float wanted = row->impulse - row->mass * row_speed(row);
-    if (row->kind == BLOW_SLIP) {
+    if (row->kind == IMPACT_SLIP) {
         double second = row[1].impulse - row[1].mass * row_speed(&row[1]);
         double length = sqrt((double)wanted * wanted + second * second);
         float bound = friction_bound(row);
@@ -35,31 +35,31 @@ INLINE void solve_row(BlowRow* row) {
         push(&row[1], row[1].change);
         wanted *= share;
     } else {
-        float bound = row->kind == BLOW_TWIST ? friction_bound(row) : 0;
-        wanted = row->kind == BLOW_TWIST ? clamp_f(wanted, -bound, bound) : clamp_f(wanted, row->low, row->high);
+        float bound = row->kind == IMPACT_TWIST ? friction_bound(row) : 0;
+        wanted = row->kind == IMPACT_TWIST ? clamp_f(wanted, -bound, bound) : clamp_f(wanted, row->low, row->high);
     }
     row->change = wanted - row->impulse;
     push(row, row->change);
 }
 
 // Returns the passes that it took.
-static int32_t run_phase(const Blow* blow) {
-    BlowRow* const end = blow->rows + blow->row_count;
+static int32_t run_phase(const Impact* impact) {
+    ImpactRow* const end = impact->rows + impact->row_count;
     double last = 0;
     for (int32_t pass = 1;; pass++) {
-        for (BlowRow* row = blow->rows; row < end; row += 1 + (row->kind == BLOW_SLIP)) solve_row(row);
+        for (ImpactRow* row = impact->rows; row < end; row += 1 + (row->kind == IMPACT_SLIP)) solve_row(row);
         double energy = 0;
         float error = 0;
-        for (const BlowRow* row = blow->rows; row < end; row++) {
+        for (const ImpactRow* row = impact->rows; row < end; row++) {
             float speed = row->mass > 0 ? row->change / row->mass : 0;
             energy += (double)speed * row->change;
             error = max_f(error, fabsf(speed));
         }
-        if (!(error > TOLERANCE * blow->speed) || pass == MOST_PASSES) return pass;
+        if (!(error > TOLERANCE * impact->speed) || pass == MOST_PASSES) return pass;
         // The first pass takes a far greater step than those that follow, and would be a poor direction.
         float share = pass > 2 && energy < last ? (float)(energy / last) : 0;
         last = energy;
-        for (BlowRow* row = blow->rows; row < end; row++) {
+        for (ImpactRow* row = impact->rows; row < end; row++) {
             float step = share * row->heading;
             if (share > 0) push(row, step);
             row->heading = step + row->change;
@@ -69,11 +69,11 @@ static int32_t run_phase(const Blow* blow) {
 
 // With the share s of the expansion, a row's work is (P + s E)(u₀ + u₁ + s (u₂ - u₁)) / 2. Friction, and points that
 // differ in their restitution, can make the sum positive. This is the greatest s for which it is not, or NaN.
-static double harmless_share(const Blow* blow) {
+static double harmless_share(const Impact* impact) {
     double constant = 0;
     double linear = 0;
     double square = 0;
-    for (const BlowRow* row = blow->rows; row < blow->rows + blow->row_count; row++) {
+    for (const ImpactRow* row = impact->rows; row < impact->rows + impact->row_count; row++) {
         double sum = (double)row->start_speed + row->middle_speed;
         double gain = (double)row_speed(row) - row->middle_speed;
         constant += row->compression * sum;
@@ -85,25 +85,25 @@ static double harmless_share(const Blow* blow) {
     return -2 * constant / (linear + sqrt(linear * linear - 4 * square * constant));
 }
 
-int32_t blow_solve(const Blow* blow) {
-    BlowRow* const end = blow->rows + blow->row_count;
-    for (BlowRow* row = blow->rows; row < end; row++) row->start_speed = row_speed(row);
-    int32_t passes = run_phase(blow);
+int32_t impact_solve(const Impact* impact) {
+    ImpactRow* const end = impact->rows + impact->row_count;
+    for (ImpactRow* row = impact->rows; row < end; row++) row->start_speed = row_speed(row);
+    int32_t passes = run_phase(impact);
 
     bool bounces = false;
-    for (BlowRow* row = blow->rows; row < end; row++) {
+    for (ImpactRow* row = impact->rows; row < end; row++) {
         row->middle_speed = row_speed(row);
         row->compression = row->impulse;
         row->impulse = 0;
-        if (row->kind != BLOW_BOUNDED || row->restitution == 0) continue;
+        if (row->kind != IMPACT_BOUNDED || row->restitution == 0) continue;
         row->low = row->high = row->restitution * row->compression;
         bounces = true;
     }
-    if (bounces) passes += run_phase(blow);
+    if (bounces) passes += run_phase(impact);
 
-    double share = harmless_share(blow);
+    double share = harmless_share(impact);
     if (!(share >= 0)) return 0;
-    for (BlowRow* row = blow->rows; row < end; row++) {
+    for (ImpactRow* row = impact->rows; row < end; row++) {
         if (share < 1) push(row, (float)(share - 1) * row->impulse);
         row->impulse += row->compression;
     }

@@ -4,10 +4,10 @@
 #include "world/tolerances.h"
 
 // Metres a second: a slower approach is the noise of the solvers.
-#define LEAST_BLOW_SPEED 1e-3F
+#define LEAST_IMPACT_SPEED 1e-3F
 
-// A blow goes deep in an island of at most this many bodies, or of this many times the mass of the striker. More take
-// it up before the springs overshoot.
+// An impact goes deep in an island of at most this many bodies, or of this many times the mass of the striker. More
+// take it up before the springs overshoot.
 #define DEEP_BODIES 16
 
 // Masses are added up in these shares of the striker's. Whole numbers add up alike in any order.
@@ -38,21 +38,22 @@ static float closing_speed(const World* world, const Contact* contact, const Clo
 
 // By default, a rebound must be fast enough to keep the contact open through the next step.
 bool contact_bounces(const World* world, const Contact* contact, const Closure* closure, float speed) {
-    if (!(contact->restitution > 0 && speed > LEAST_BLOW_SPEED * world->settings.length_unit)) return false;
+    if (!(contact->restitution > 0 && speed > LEAST_IMPACT_SPEED * world->settings.length_unit)) return false;
     float given = world->settings.min_restitution_speed;
     return given < 0 ? contact->restitution * speed > closing_speed(world, contact, closure) : speed > given;
 }
 
 INLINE const Island* island_of(const World* world, const Contact* contact) {
-    return &world->islands
-                .data[world->body_islands.data[contact_is_footing(contact, 0) ? contact->body_b : contact->body_a]];
+    return &world->islands.records
+                .data[world->islands.of_body.data[contact_is_ground(contact, 0) ? contact->body_b : contact->body_a]];
 }
 
 bool contact_may_thud(const World* world, const Contact* contact) {
     bool is_soft = world->settings.solver != CN_SOLVER_COUPLED && !(contact->flags & CONTACT_EXACT);
     return is_soft && island_of(world, contact)->body_count > 1 &&
-           (world->bodies.data[contact->body_a].joint_colors | world->bodies.data[contact->body_b].joint_colors) == 0 &&
-           blow_goes_deep(world, contact);
+           (world->bodies.records.data[contact->body_a].joint_colors |
+            world->bodies.records.data[contact->body_b].joint_colors) == 0 &&
+           impact_goes_deep(world, contact);
 }
 
 bool contact_thuds(const World* world, const Contact* contact, const Closure* closure, float speed) {
@@ -60,13 +61,13 @@ bool contact_thuds(const World* world, const Contact* contact, const Closure* cl
            contact_may_thud(world, contact);
 }
 
-bool blow_goes_deep(const World* world, const Contact* contact) {
+bool impact_goes_deep(const World* world, const Contact* contact) {
     const Island* island = island_of(world, contact);
-    if (island->body_count <= DEEP_BODIES || island->body_count > MOST_BLOW_BODIES)
+    if (island->body_count <= DEEP_BODIES || island->body_count > MOST_IMPACT_BODIES)
         return island->body_count <= DEEP_BODIES;
-    const Body* bodies = world->bodies.data;
-    double striker = max_d(contact_is_footing(contact, 0) ? 0 : bodies[contact->body_a].mass,
-                           contact_is_footing(contact, 1) ? 0 : bodies[contact->body_b].mass);
+    const Body* bodies = world->bodies.records.data;
+    double striker = max_d(contact_is_ground(contact, 0) ? 0 : bodies[contact->body_a].mass,
+                           contact_is_ground(contact, 1) ? 0 : bodies[contact->body_b].mass);
     int32_t left = DEEP_BODIES * MASS_SHARES;
     for (int32_t slot = island->first_body; slot != NONE && left >= 0; slot = bodies[slot].next_in_island)
         left -= (int32_t)(min_d(bodies[slot].mass / striker, 2 * DEEP_BODIES) * MASS_SHARES);

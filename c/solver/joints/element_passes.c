@@ -12,15 +12,15 @@
 #define MAX_LOCKS (MEASURE_CAMBER + 1)
 
 typedef struct Progress {
-    Motion motion;  // u
-    Motion impulse; // What this pass has applied.
+    SpatialVector motion;  // u
+    SpatialVector impulse; // What this pass has applied.
 } Progress;
 
-INLINE F4 row_element(const JointRow* row, const Motion* motion) {
+INLINE F4 row_element(const JointRow* row, const SpatialVector* motion) {
     return wide3_dot(row->direction, measure_is_linear(row->measure) ? motion->linear : motion->angular);
 }
 
-INLINE void add_response(Motion* motion, const Motion* response, F4 amount) {
+INLINE void add_response(SpatialVector* motion, const SpatialVector* response, F4 amount) {
     motion->linear = wide3_add_scaled(motion->linear, response->linear, amount);
     motion->angular = wide3_add_scaled(motion->angular, response->angular, amount);
 }
@@ -72,7 +72,7 @@ INLINE void solve_axis(const JointSolver* solver, JointBundle* bundle, WideAxis*
 
 INLINE void push_pull(const JointElements* elements, Progress* progress, const WidePull* pull, Wide3 impulse) {
     bool linear = pull_is_linear(pull);
-    Motion response =
+    SpatialVector response =
         linear ? respond_to_impulse(&elements->left, impulse) : respond_to_torque(&elements->left, impulse);
     add_response(&progress->motion, &response, f4(1));
     Wide3* sum = linear ? &progress->impulse.linear : &progress->impulse.angular;
@@ -128,7 +128,7 @@ INLINE Wide3 closing_velocity(const JointSolver* solver, JointBundle* bundle, Wi
 }
 
 // Returns the impulse that takes u to where the elements want it.
-INLINE Motion solve_elements(const JointSolver* solver, JointBundle* bundle, Motion u, bool pushing) {
+INLINE SpatialVector solve_elements(const JointSolver* solver, JointBundle* bundle, SpatialVector u, bool pushing) {
     JointElements* elements = bundle->elements;
     Progress progress = {u, {WIDE3_ZERO, WIDE3_ZERO}};
     bool holds_point = elements->plan.locks & MEASURES_WHOLE_POINT;
@@ -136,7 +136,7 @@ INLINE Motion solve_elements(const JointSolver* solver, JointBundle* bundle, Mot
     if (holds_point) {
         Wide3 wanted = pushing ? closing_velocity(solver, bundle, u.linear) : WIDE3_ZERO;
         point_share = wide3_keep(elements->holds_point, wide_sym3_mul(&bundle->mass, wide3_sub(wanted, u.linear)));
-        Motion response = respond_to_impulse(&elements->k, point_share);
+        SpatialVector response = respond_to_impulse(&elements->k, point_share);
         add_response(&progress.motion, &response, f4(1));
     }
     F4 shares[MAX_LOCKS];
@@ -181,13 +181,13 @@ INLINE Motion solve_elements(const JointSolver* solver, JointBundle* bundle, Mot
 
 void elements_push(const JointSolver* solver, JointBundle* bundle) {
     JointElements* elements = bundle->elements;
-    Motion u = joint_motion(solver->bodies->states, bundle);
-    Motion from_impulse = respond_to_impulse(&elements->k, bundle->impulse);
-    Motion from_torque = respond_to_torque(&elements->k, elements->angular_impulse);
+    SpatialVector u = joint_motion(solver->bodies->states, bundle);
+    SpatialVector from_impulse = respond_to_impulse(&elements->k, bundle->impulse);
+    SpatialVector from_torque = respond_to_torque(&elements->k, elements->angular_impulse);
     add_response(&u, &from_impulse, f4(-1));
     add_response(&u, &from_torque, f4(-1));
     elements_aim_springs(solver->bodies, bundle, false);
-    Motion whole = solve_elements(solver, bundle, u, true);
+    SpatialVector whole = solve_elements(solver, bundle, u, true);
     Wide3 torque = wide3_sub(whole.angular, elements->angular_impulse);
     joint_apply(solver->bodies->states, bundle, wide3_sub(whole.linear, bundle->impulse), &torque);
     bundle->impulse = whole.linear;
@@ -197,7 +197,7 @@ void elements_push(const JointSolver* solver, JointBundle* bundle) {
 void elements_relax(const JointSolver* solver, JointBundle* bundle) {
     JointElements* elements = bundle->elements;
     elements_follow_bodies(solver->bodies, bundle, FOLLOW_WARM_STARTS);
-    Motion change = solve_elements(solver, bundle, joint_motion(solver->bodies->states, bundle), false);
+    SpatialVector change = solve_elements(solver, bundle, joint_motion(solver->bodies->states, bundle), false);
     joint_apply(solver->bodies->states, bundle, change.linear, &change.angular);
     bundle->impulse = wide3_add(bundle->impulse, change.linear);
     elements->angular_impulse = wide3_add(elements->angular_impulse, change.angular);

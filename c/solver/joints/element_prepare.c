@@ -10,17 +10,17 @@
 static const cn_Spring RIGID = {.mode = CN_SPRING_RIGID};
 
 int64_t elements_lay_out(CacheLine* block, JointPlan plan) {
-    Room room = {block, INT64_MAX, 0};
+    Arena arena = {block, INT64_MAX, 0};
     JointElements layout = {.plan = plan,
                             .lock_count = __builtin_popcount(plan.locks & ~MEASURES_WHOLE_POINT),
                             .axis_count = __builtin_popcount(plan.axes),
                             .pull_count = __builtin_popcount(plan.pulls)};
-    JointElements* elements = room_take(&room, 1, sizeof *elements);
-    layout.locks = room_take(&room, layout.lock_count, sizeof(JointLock));
-    layout.axes = room_take(&room, layout.axis_count, sizeof(WideAxis));
-    layout.pulls = room_take(&room, layout.pull_count, sizeof(WidePull));
+    JointElements* elements = arena_take(&arena, 1, sizeof *elements);
+    layout.locks = arena_take(&arena, layout.lock_count, sizeof(JointLock));
+    layout.axes = arena_take(&arena, layout.axis_count, sizeof(WideAxis));
+    layout.pulls = arena_take(&arena, layout.pull_count, sizeof(WidePull));
     if (elements != NULL) *elements = layout;
-    return room.used;
+    return arena.used;
 }
 
 static void set_quat_lane(WideQuat* wide, int32_t lane, Quat q) {
@@ -50,19 +50,20 @@ static float impulse_bound(float max_force, float h) {
 
 // A wheel's share of its chassis, or zero.
 static float sprung_mass(const World* world, int32_t index) {
-    int32_t chassis = world->joints.data[index].bodies[1];
-    if (world->joint_setups.data[index].kind != CN_JOINT_WHEEL || !(world->joints.data[index].flags & JOINT_B_DYNAMIC))
+    int32_t chassis = world->joints.records.data[index].bodies[1];
+    if (world->joints.setups.data[index].kind != CN_JOINT_WHEEL ||
+        !(world->joints.records.data[index].flags & JOINT_B_DYNAMIC))
         return 0;
     int32_t wheels = 0;
-    for (int32_t edge = world->joint_edges.data[chassis]; edge != NONE; edge = joint_edge_next(world, edge)) {
-        const Joint* joint = &world->joints.data[joint_of_edge(edge)];
+    for (int32_t edge = world->joints.first_edges.data[chassis]; edge != NONE; edge = joint_edge_next(world, edge)) {
+        const Joint* joint = &world->joints.records.data[joint_of_edge(edge)];
         wheels += side_of_edge(edge) == 1 && joint->plan.group == CN_JOINT_WHEEL && (joint->flags & JOINT_ACTS);
     }
-    return (float)(world->bodies.data[chassis].mass / wheels);
+    return (float)(world->bodies.records.data[chassis].mass / wheels);
 }
 
 static float spin_cap(const World* world, const Joint* joint, int32_t side) {
-    return joint->flags & JOINT_A_DYNAMIC << side ? world->dynamics.data[joint->bodies[side]].max_angular_speed
+    return joint->flags & JOINT_A_DYNAMIC << side ? world->bodies.dynamics.data[joint->bodies[side]].max_angular_speed
                                                   : FLT_MAX;
 }
 
@@ -79,7 +80,7 @@ static float reachable_spin(const World* world, const Joint* joint, Vec3 directi
 }
 
 static float motor_speed(const World* world, int32_t index, const cn_AxisDef* def) {
-    const Joint* joint = &world->joints.data[index];
+    const Joint* joint = &world->joints.records.data[index];
     float speed = fabsf(def->target_speed);
     if (measure_is_linear((int32_t)def->axis) || !may_pass_spin_caps(world, joint, speed)) return def->target_speed;
     float sign = def->target_speed < 0 ? -1.0F : 1.0F;
@@ -109,7 +110,7 @@ static void prepare_axis(const SolverBodies* bodies, const JointElements* elemen
     int32_t measure = axis->row.measure;
     int32_t found = joint_find_axis(bodies->world, index, measure);
     if (found == NONE) return;
-    const JointAxis* record = &bodies->world->joint_axes.data[found];
+    const JointAxis* record = &bodies->world->joints.axes.data[found];
     const cn_AxisDef* def = &record->def;
     uint32_t used = axis_elements(def);
     double origin = origin_of(elements, lane, measure);
@@ -153,14 +154,14 @@ static void prepare_lock(const World* world, const JointElements* elements, Join
     int32_t measure = lock->row.measure;
     lock->used[lane] = -1;
     int32_t found = measure < CN_AXIS_COUNT ? joint_find_axis(world, index, measure) : NONE;
-    const cn_AxisDef* def = found == NONE ? NULL : &world->joint_axes.data[found].def;
+    const cn_AxisDef* def = found == NONE ? NULL : &world->joints.axes.data[found].def;
     if (def == NULL || def->min != def->max) return;
     lock->row.middle[lane] = lock->target[lane] = (float)(def->max - origin_of(elements, lane, measure));
 }
 
 static void prepare_pull(const SolverBodies* bodies, WidePull* pull, int32_t lane, int32_t index) {
     const World* world = bodies->world;
-    const JointSetup* setup = &world->joint_setups.data[index];
+    const JointSetup* setup = &world->joints.setups.data[index];
     float h = bodies->h;
     const cn_Pull* def = pull->element < PULL_ANGULAR_FRICTION ? &setup->options.linear : &setup->options.angular;
     if (pull->element == PULL_LINEAR_SPRING || pull->element == PULL_ANGULAR_SPRING) {
@@ -168,7 +169,7 @@ static void prepare_pull(const SolverBodies* bodies, WidePull* pull, int32_t lan
         wide3_set_lane(&pull->local_velocity, lane,
                        pull->element == PULL_LINEAR_SPRING
                            ? def->velocity
-                           : pull_spin(world, &world->joints.data[index], def->velocity));
+                           : pull_spin(world, &world->joints.records.data[index], def->velocity));
     } else {
         set_spring(&pull->spring, lane, RIGID, 0, def->friction * h);
     }
@@ -177,20 +178,21 @@ static void prepare_pull(const SolverBodies* bodies, WidePull* pull, int32_t lan
 
 // A body at rest is solver body 0, which is not turned, so its rotation goes into the frame.
 static Quat frame_for_solver(const World* world, int32_t slot, Quat local) {
-    return slot == NONE || body_is_awake(world, slot) ? local : quat_mul(world->states.data[slot].rotation, local);
+    return slot == NONE || body_is_awake(world, slot) ? local
+                                                      : quat_mul(world->bodies.states.data[slot].rotation, local);
 }
 
 static bool moves_every_way(const World* world, int32_t slot) {
     if (slot == NONE) return false;
-    const Dynamics* dynamics = &world->dynamics.data[slot];
+    const Dynamics* dynamics = &world->bodies.dynamics.data[slot];
     Vec3 least = vec3_min(dynamics->inverse_mass, dynamics->inverse_inertia);
     return least.x > 0 && least.y > 0 && least.z > 0 && !(dynamics->flags & DYNAMICS_LOCKED_ROTATION);
 }
 
 static void prepare_lane(const SolverBodies* bodies, JointElements* elements, int32_t lane, int32_t index) {
     const World* world = bodies->world;
-    const Joint* joint = &world->joints.data[index];
-    const JointSetup* setup = &world->joint_setups.data[index];
+    const Joint* joint = &world->joints.records.data[index];
+    const JointSetup* setup = &world->joints.setups.data[index];
     set_quat_lane(&elements->frame_a, lane, frame_for_solver(world, joint->bodies[0], setup->rotations[0]));
     set_quat_lane(&elements->frame_b, lane, frame_for_solver(world, joint->bodies[1], setup->rotations[1]));
     if (joint->plan.pulls != 0)
@@ -246,13 +248,13 @@ void elements_prepare(const SolverBodies* bodies, const JointSeats* seats, Joint
 }
 
 void elements_store(World* world, const JointElements* elements, int32_t lane, int32_t index) {
-    JointPlan plan = world->joints.data[index].plan;
-    JointSetup* setup = &world->joint_setups.data[index];
+    JointPlan plan = world->joints.records.data[index].plan;
+    JointSetup* setup = &world->joints.setups.data[index];
     if (setup->counted_axis != NONE) setup->angle = elements->whole_turns[lane] + stored_number(elements->angle[lane]);
     for (const WideAxis* axis = elements->axes; axis < elements->axes + elements->axis_count; axis++) {
         int32_t found = plan.axes >> axis->row.measure & 1 ? joint_find_axis(world, index, axis->row.measure) : NONE;
         for (int32_t element = 0; found != NONE && element < AXIS_ELEMENT_COUNT; element++)
-            world->joint_axes.data[found].impulses[element] = stored_number(axis->impulses[element][lane]);
+            world->joints.axes.data[found].impulses[element] = stored_number(axis->impulses[element][lane]);
     }
     for (const WidePull* pull = elements->pulls; pull < elements->pulls + elements->pull_count; pull++) {
         if (!(plan.pulls >> pull->element & 1)) continue;

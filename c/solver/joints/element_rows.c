@@ -16,7 +16,7 @@ INLINE InverseMass inverse_mass_of(const JointBundle* bundle) {
 // `locks` have answered it. After a small pivot x is large.
 static F4 rounding_of(const JointBundle* bundle, int32_t locks, const JointRow* row) {
     const JointElements* elements = bundle->elements;
-    Motion x = {WIDE3_ZERO, WIDE3_ZERO};
+    SpatialVector x = {WIDE3_ZERO, WIDE3_ZERO};
     add_along(&x, row, f4(1));
     for (int32_t i = locks - 1; i >= 0; i--)
         add_along(&x, &elements->locks[i].row, -undoing_share(&elements->locks[i].row, &x));

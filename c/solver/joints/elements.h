@@ -22,7 +22,7 @@ typedef struct InverseMass {
 // A measure, as the elements before it leave it to move.
 typedef struct JointRow {
     Wide3 direction;
-    Motion response; // K g
+    SpatialVector response; // K g
     F4 inverse_mass, mass;
     F4 value;
     F4 middle; // A periodic value is taken near this.
@@ -102,15 +102,15 @@ INLINE Mat3d sym3_lane(const WideSym3* m, int32_t lane) {
                    {m->xz[lane], m->yz[lane], m->zz[lane]}};
 }
 
-INLINE Motion respond_to_impulse(const InverseMass* k, Wide3 impulse) {
-    return (Motion){wide_sym3_mul(&k->linear, impulse), wide_mat3_mul(&k->coupling, impulse)};
+INLINE SpatialVector respond_to_impulse(const InverseMass* k, Wide3 impulse) {
+    return (SpatialVector){wide_sym3_mul(&k->linear, impulse), wide_mat3_mul(&k->coupling, impulse)};
 }
 
-INLINE Motion respond_to_torque(const InverseMass* k, Wide3 torque) {
-    return (Motion){wide_mat3_transpose_mul(&k->coupling, torque), wide_sym3_mul(&k->angular, torque)};
+INLINE SpatialVector respond_to_torque(const InverseMass* k, Wide3 torque) {
+    return (SpatialVector){wide_mat3_transpose_mul(&k->coupling, torque), wide_sym3_mul(&k->angular, torque)};
 }
 
-INLINE void add_along(Motion* impulse, const JointRow* row, F4 amount) {
+INLINE void add_along(SpatialVector* impulse, const JointRow* row, F4 amount) {
     if (measure_is_linear(row->measure)) {
         impulse->linear = wide3_add_scaled(impulse->linear, row->direction, amount);
     } else {
@@ -119,13 +119,13 @@ INLINE void add_along(Motion* impulse, const JointRow* row, F4 amount) {
 }
 
 // How much of a lock's own impulse would do to it what this one does.
-INLINE F4 undoing_share(const JointRow* lock, const Motion* impulse) {
+INLINE F4 undoing_share(const JointRow* lock, const SpatialVector* impulse) {
     return lock->mass *
            (wide3_dot(lock->response.linear, impulse->linear) + wide3_dot(lock->response.angular, impulse->angular));
 }
 
 // The same for the point, whose K⁻¹ is the bundle's mass.
-INLINE Wide3 undoing_at_point(const JointBundle* bundle, const Motion* impulse) {
+INLINE Wide3 undoing_at_point(const JointBundle* bundle, const SpatialVector* impulse) {
     const InverseMass* k = &bundle->elements->k;
     return wide_sym3_mul(&bundle->mass, wide3_add(wide_sym3_mul(&k->linear, impulse->linear),
                                                   wide_mat3_transpose_mul(&k->coupling, impulse->angular)));

@@ -91,20 +91,20 @@ INLINE WideMat3 side_add_response(const JointSide* side, WideSym3* linear) {
 }
 
 // u
-INLINE Motion joint_motion(const SolverBody* bodies, const JointBundle* bundle) {
-    Motion a = gather_velocities(bodies, bundle->a.bodies);
+INLINE SpatialVector joint_motion(const SolverBody* bodies, const JointBundle* bundle) {
+    SpatialVector a = gather_velocities(bodies, bundle->a.bodies);
 
     a.linear = wide3_add(a.linear, wide3_cross(a.angular, bundle->a.arm));
-    Motion b = gather_velocities(bodies, bundle->b.bodies);
+    SpatialVector b = gather_velocities(bodies, bundle->b.bodies);
 
     b.linear = wide3_add(b.linear, wide3_cross(b.angular, bundle->b.arm));
-    return (Motion){wide3_sub(a.linear, b.linear), wide3_sub(a.angular, b.angular)};
+    return (SpatialVector){wide3_sub(a.linear, b.linear), wide3_sub(a.angular, b.angular)};
 }
 
-INLINE Motion side_change(const JointSide* side, Wide3 impulse, const Wide3* torque) {
+INLINE SpatialVector side_change(const JointSide* side, Wide3 impulse, const Wide3* torque) {
     Wide3 moment = wide3_cross(side->arm, impulse);
     Wide3 spin = wide_sym3_mul(&side->inverse_inertia, torque != NULL ? wide3_add(moment, *torque) : moment);
-    return (Motion){wide3_mul(side->inverse_mass, impulse), spin};
+    return (SpatialVector){wide3_mul(side->inverse_mass, impulse), spin};
 }
 
 // Applies an impulse and, unless it is null, a torque.

@@ -33,12 +33,12 @@ static void run(JointSolver* solver, Task* task, BundleRange range) {
     batch_run(solver->bodies, task, solver, range.count, BUNDLE_GRAIN);
 }
 
-void joints_lay_out(JointSolver* solver, const SolverBodies* bodies, Selection joints, Room* room) {
+void joints_lay_out(JointSolver* solver, const SolverBodies* bodies, Selection joints, Arena* arena) {
     solver->bodies = bodies;
     solver->stored_flags = 0;
     solver->bundle_count = solver->color_count = solver->overflow.count = solver->of_mechanisms.count = 0;
     atomic_init(&solver->overloaded, false);
-    if (bodies->has_joints) joints_seat(bodies->world, joints, room, solver);
+    if (bodies->has_joints) joints_seat(bodies->world, joints, arena, solver);
 }
 
 void joints_prepare(JointSolver* solver) {
@@ -146,13 +146,13 @@ void joints_store(JointSolver* solver) {
 }
 
 bool joints_break_overloaded(World* world) {
-    if (!array_renew(&world->allocator, world->keys, world->active_joints.count)) return false;
-    for (int32_t i = 0; i < world->active_joints.count; i++) {
-        int32_t index = world->active_joints.data[i].joint;
-        if (world->joints.data[index].flags & JOINT_BROKEN)
-            array_push(world->keys, (SortEntry){world->joints.data[index].id, index, 0});
+    if (!array_renew(&world->allocator, world->work.keys, world->joints.active.count)) return false;
+    for (int32_t i = 0; i < world->joints.active.count; i++) {
+        int32_t index = world->joints.active.data[i].joint;
+        if (world->joints.records.data[index].flags & JOINT_BROKEN)
+            array_push(world->work.keys, (SortEntry){world->joints.records.data[index].id, index, 0});
     }
-    sort_entries(world->keys.data, world->keys.count);
-    for (int32_t i = 0; i < world->keys.count; i++) joint_break(world, world->keys.data[i].value);
+    sort_entries(world->work.keys.data, world->work.keys.count);
+    for (int32_t i = 0; i < world->work.keys.count; i++) joint_break(world, world->work.keys.data[i].value);
     return true;
 }

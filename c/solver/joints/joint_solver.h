@@ -36,7 +36,7 @@ typedef struct JointSolver {
 } JointSolver;
 
 // Finds room for a batch's joints, once its bodies have their methods. It changes nothing in the world.
-void joints_lay_out(JointSolver* solver, const SolverBodies* bodies, Selection joints, Room* room);
+void joints_lay_out(JointSolver* solver, const SolverBodies* bodies, Selection joints, Arena* arena);
 
 // After the bodies are prepared.
 void joints_prepare(JointSolver* solver);

@@ -8,7 +8,7 @@
 INLINE int32_t method_of(const JointSolver* solver, const ActiveJoint* active) {
     const SolverBodies* bodies = solver->bodies;
     return bodies->methods == NULL ? JOINTS_BY_PASSES
-                                   : bodies->methods[bodies->world->solver_indices.data[active->body] - 1];
+                                   : bodies->methods[bodies->world->work.solver_indices.data[active->body] - 1];
 }
 
 INLINE int32_t color_of(const ActiveJoint* active, int32_t method) {
@@ -27,7 +27,7 @@ static void seat(JointSolver* solver, int32_t place, ActiveJoint active) {
 
 // Joints without a colour may share bodies, so each has a bundle to itself, and their order matters.
 static void seat_overflow(const World* world, Selection joints, SortEntry* order, JointSolver* solver) {
-    const ActiveJoint* active = world->active_joints.data;
+    const ActiveJoint* active = world->joints.active.data;
     for (int32_t i = 0, count = 0; count < solver->overflow.count; i++) {
         int32_t place = selected(joints, i);
         if (color_of(&active[place], method_of(solver, &active[place])) == OVERFLOW_COLOR)
@@ -53,12 +53,12 @@ static BundleRange allot_bundles(JointSolver* solver, int32_t groups[GROUP_COUNT
 }
 
 // A counting sort by colour, method and group.
-void joints_seat(const World* world, Selection joints, Room* room, JointSolver* solver) {
+void joints_seat(const World* world, Selection joints, Arena* arena, JointSolver* solver) {
     int32_t next[MECHANISM_COLOR + 1][2][GROUP_COUNT] = {{{0}}};
     uint64_t used_colors = 0;
     int32_t overflowing = 0;
     for (int32_t i = 0; i < joints.count; i++) {
-        const ActiveJoint* active = &world->active_joints.data[selected(joints, i)];
+        const ActiveJoint* active = &world->joints.active.data[selected(joints, i)];
         int32_t method = method_of(solver, active);
         int32_t color = color_of(active, method);
         next[color][method == JOINTS_BY_MORE_PASSES][active->plan.group]++;
@@ -75,17 +75,17 @@ void joints_seat(const World* world, Selection joints, Room* room, JointSolver* 
     solver->overflow = (BundleRange){solver->bundle_count, overflowing};
     solver->bundle_count += overflowing;
     solver->of_mechanisms = allot_bundles(solver, next[MECHANISM_COLOR][false]);
-    solver->mechanism_seats = room_take(room, solver->of_mechanisms.count > 0 ? joints.count : 0, sizeof(int32_t));
+    solver->mechanism_seats = arena_take(arena, solver->of_mechanisms.count > 0 ? joints.count : 0, sizeof(int32_t));
 
-    solver->bundles = room_take(room, solver->bundle_count, sizeof(JointBundle));
-    solver->seats = room_take(room, solver->bundle_count, sizeof(JointSeats));
-    SortEntry* order = room_take(room, overflowing, sizeof *order);
+    solver->bundles = arena_take(arena, solver->bundle_count, sizeof(JointBundle));
+    solver->seats = arena_take(arena, solver->bundle_count, sizeof(JointSeats));
+    SortEntry* order = arena_take(arena, overflowing, sizeof *order);
     if (solver->seats == NULL || order == NULL) return;
     JointSeats* const end = solver->seats + solver->bundle_count;
     for (JointSeats* seats = solver->seats; seats < end; seats++)
         *seats = (JointSeats){.members = {NONE, NONE, NONE, NONE}};
     for (int32_t i = 0; i < joints.count; i++) {
-        ActiveJoint active = world->active_joints.data[selected(joints, i)];
+        ActiveJoint active = world->joints.active.data[selected(joints, i)];
         int32_t method = method_of(solver, &active);
         int32_t color = color_of(&active, method);
         int32_t* place = &next[color][method == JOINTS_BY_MORE_PASSES][active.plan.group];
@@ -95,6 +95,6 @@ void joints_seat(const World* world, Selection joints, Room* room, JointSolver* 
     seat_overflow(world, joints, order, solver);
     for (JointSeats* seats = solver->seats; seats < end; seats++) {
         if (seats->plan.group != GROUP_POINT)
-            seats->elements = room_take(room, elements_lay_out(NULL, seats->plan), CACHE_LINE);
+            seats->elements = arena_take(arena, elements_lay_out(NULL, seats->plan), CACHE_LINE);
     }
 }

@@ -3,4 +3,4 @@
 #include "solver/joints/joint_solver.h"
 
 // Sorts a batch's joints into bundles, if the room suffices.
-void joints_seat(const World* world, Selection joints, Room* room, JointSolver* solver);
+void joints_seat(const World* world, Selection joints, Arena* arena, JointSolver* solver);

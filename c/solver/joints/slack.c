@@ -1,7 +1,7 @@
 #include "solver/joints/slack.h"
 
 #include "solver/joints/elements.h"
-#include "world/sag.h"
+#include "world/graph/sag.h"
 
 // However large its bodies, a slack joint opens by less than this many metres.
 #define MOST_GAP 0.007F
@@ -41,7 +41,7 @@ static void add_errors(const JointBundle* bundle, F4 errors[2]) {
 // Whether it swings or spins faster than passes can follow.
 INLINE bool is_restless(const SolverBodies* bodies, int32_t body) {
     F4 turn = bodies->states[body].spin * bodies->dt;
-    return (bodies->notes[body - 1] & NOTE_STEADIED) || f4_sum(turn * turn) > MOST_TURN * MOST_TURN;
+    return (bodies->notes[body - 1] & SOLVE_STEADIED) || f4_sum(turn * turn) > MOST_TURN * MOST_TURN;
 }
 
 // A motor and a limit that push against each other leave no impulse on the joint, yet the limit would give.
@@ -60,8 +60,8 @@ uint32_t slack_lanes(const JointSolver* solver, const JointSeats* seats, const J
     const SolverBodies* bodies = solver->bodies;
     const JointElements* elements = bundle->elements;
     Wide3 torque = elements == NULL ? WIDE3_ZERO : elements->angular_impulse;
-    Motion a = side_change(&bundle->a, bundle->impulse, &torque);
-    Motion b = side_change(&bundle->b, bundle->impulse, &torque);
+    SpatialVector a = side_change(&bundle->a, bundle->impulse, &torque);
+    SpatialVector b = side_change(&bundle->b, bundle->impulse, &torque);
     Wide3 linear = wide3_add(wide3_add(a.linear, wide3_cross(a.angular, bundle->a.arm)),
                              wide3_add(b.linear, wide3_cross(b.angular, bundle->b.arm)));
     Softness spring = solver->softness[JOINTS_BY_PASSES];

@@ -22,7 +22,7 @@ typedef struct JointLoads {
 
 // Returns the next edge.
 INLINE int32_t add_joint_load(const World* world, int32_t edge, JointLoads* loads) {
-    const Joint* joint = &world->joints.data[joint_of_edge(edge)];
+    const Joint* joint = &world->joints.records.data[joint_of_edge(edge)];
     if (joint->flags & JOINT_A_DYNAMIC << side_of_edge(edge)) {
         loads->swinging += joint->impulse_length * joint->arms[side_of_edge(edge)].length;
         loads->longest = max_f(loads->longest, joint->arms[side_of_edge(edge)].length);
@@ -47,7 +47,7 @@ INLINE Wide3 steady_jointed_bodies(const SolverBodies* bodies, int32_t group, Wi
     JointLoads loads[LANES] = {0};
     UNROLLED
     for (int32_t lane = 0; lane < LANES; lane++)
-        edges[lane] = world->joint_edges.data[bodies->slots[body_in_group(bodies, group, lane)]];
+        edges[lane] = world->joints.first_edges.data[bodies->slots[body_in_group(bodies, group, lane)]];
     // The four lists are walked side by side, so that their waits for memory overlap.
     while ((edges[0] & edges[1] & edges[2] & edges[3]) != NONE) {
         UNROLLED
@@ -65,8 +65,9 @@ INLINE Wide3 steady_jointed_bodies(const SolverBodies* bodies, int32_t group, Wi
         (swinging + rounding) * f4_max(inverse_moments.x, f4_max(inverse_moments.y, inverse_moments.z)) > f4(1);
     for (int32_t lane = 0; lane < LANES; lane++) {
         uint32_t flags = loads[lane].flags;
-        bodies->notes[body_in_group(bodies, group, lane)] =
-            (flags != 0 ? NOTE_JOINTED : 0) | (flags & JOINT_DRIVEN ? NOTE_DRIVEN : 0) | (raised[lane] & NOTE_STEADIED);
+        bodies->notes[body_in_group(bodies, group, lane)] = (flags != 0 ? SOLVE_JOINTED : 0) |
+                                                            (flags & JOINT_DRIVEN ? SOLVE_DRIVEN : 0) |
+                                                            (raised[lane] & SOLVE_STEADIED);
     }
     F4 most = f4_max(f4(1e-30F), 1 / (f4_keep(bodies_by_passes(bodies, group), swinging) + rounding));
     return (Wide3){f4_min(inverse_moments.x, most), f4_min(inverse_moments.y, most), f4_min(inverse_moments.z, most)};

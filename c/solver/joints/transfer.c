@@ -5,6 +5,8 @@
 #include "solver/joints/slack.h"
 #include "world/joints/frames.h"
 
+ASSERT_LANE(Joint, impulse, 3, impulse_length);
+
 // Their joints fit the nearest cache.
 #define FETCHED_BUNDLES 8
 
@@ -14,10 +16,10 @@ static const Joint NO_JOINT = {.bodies = {NONE, NONE}};
 // A side that is at rest has no arm, and its centre is taken to be at its frame.
 INLINE Position side_center(const SolverBodies* bodies, int32_t index, int32_t side, int32_t* solver_body) {
     const World* world = bodies->world;
-    int32_t slot = world->joints.data[index].bodies[side];
-    *solver_body = guest_index(bodies, slot);
-    if (*solver_body == NONE) *solver_body = slot == NONE ? 0 : world->solver_indices.data[slot];
-    return *solver_body == 0 ? joint_point(world, index, side) : world->placements.data[slot].center;
+    int32_t slot = world->joints.records.data[index].bodies[side];
+    *solver_body = kinematic_index(bodies, slot);
+    if (*solver_body == NONE) *solver_body = slot == NONE ? 0 : world->work.solver_indices.data[slot];
+    return *solver_body == 0 ? joint_point(world, index, side) : world->bodies.placements.data[slot].center;
 }
 
 INLINE void prepare_side(const SolverBodies* bodies, F4x4 arms, JointSide* side) {
@@ -36,7 +38,7 @@ static void prepare_bundle(const JointSolver* solver, const JointSeats* seats, J
     bundle->dynamic[0] = bundle->dynamic[1] = 0;
     for (int32_t lane = 0; lane < LANES; lane++) {
         int32_t index = seats->members[lane];
-        lanes[lane] = index == NONE ? &NO_JOINT : &world->joints.data[index];
+        lanes[lane] = index == NONE ? &NO_JOINT : &world->joints.records.data[index];
         bundle->a.bodies[lane] = bundle->b.bodies[lane] = 0;
         offsets[lane] = f4(0);
         if (index == NONE) continue;
@@ -76,15 +78,15 @@ INLINE int32_t lanes_with_setups(const JointSeats* bundle) {
 static void fetch_setups(const World* world, const JointSeats* seats, int32_t count) {
     for (const JointSeats* bundle = seats; bundle < seats + count; bundle++) {
         for (int32_t lane = 0, lanes = lanes_with_setups(bundle); lane < lanes; lane++) {
-            memory_fetch(&world->joints.data[bundle->members[lane]], sizeof(Joint));
-            memory_fetch(&world->joint_setups.data[bundle->members[lane]], sizeof(JointSetup));
+            memory_fetch(&world->joints.records.data[bundle->members[lane]], sizeof(Joint));
+            memory_fetch(&world->joints.setups.data[bundle->members[lane]], sizeof(JointSetup));
         }
     }
     for (const JointSeats* bundle = seats; bundle < seats + count; bundle++) {
         for (int32_t lane = 0, lanes = lanes_with_setups(bundle); lane < lanes; lane++) {
-            int32_t axis = world->joint_setups.data[bundle->members[lane]].first_axis;
-            for (; axis != NONE; axis = world->joint_axes.data[axis].next)
-                memory_fetch(&world->joint_axes.data[axis], sizeof(JointAxis));
+            int32_t axis = world->joints.setups.data[bundle->members[lane]].first_axis;
+            for (; axis != NONE; axis = world->joints.axes.data[axis].next)
+                memory_fetch(&world->joints.axes.data[axis], sizeof(JointAxis));
         }
     }
 }
@@ -132,7 +134,7 @@ static void store_bundle(JointSolver* solver, const JointSeats* seats, const Joi
     F4x4 torques = elements == NULL ? (F4x4){0} : stored_rows(elements->total_angular_impulse, per_second);
     for (int32_t lane = 0; lane < LANES && seats->members[lane] != NONE; lane++) {
         int32_t index = seats->members[lane];
-        Joint* joint = &world->joints.data[index];
+        Joint* joint = &world->joints.records.data[index];
         f4_store((char*)joint + offsetof(Joint, impulse), impulses.row[lane]);
         joint->force = vec3_from_row(forces.row[lane]);
         joint->angular_impulse = vec3_from_row(angular_impulses.row[lane]);
@@ -140,13 +142,13 @@ static void store_bundle(JointSolver* solver, const JointSeats* seats, const Joi
         uint32_t history = flags | (slack >> lane & 1 ? JOINT_SLACK : 0) | (sagging >> lane & 1 ? JOINT_SAGS : 0) |
                            (flags & JOINT_EXACT ? joint->flags & JOINT_SAGS : 0);
         if (history != (joint->flags & JOINT_HISTORY))
-            world->active_joints.data[joint->active_index].flags = (uint16_t)history;
+            world->joints.active.data[joint->active_index].flags = (uint16_t)history;
         joint->flags = (joint->flags & ~(JOINT_JUMPED | JOINT_HISTORY)) | history;
         if (elements != NULL) {
             joint->arms[1].length = stored_number(vec3_length(wide3_lane(&bundle->b.arm, lane)));
             elements_store(world, elements, lane, index);
         }
-        const cn_JointOptions* options = &world->joint_setups.data[index].options;
+        const cn_JointOptions* options = &world->joints.setups.data[index].options;
         if ((joint->flags & JOINT_BREAKABLE) &&
             (exceeds(forces.row[lane], options->break_force) || exceeds(torques.row[lane], options->break_torque))) {
             joint->flags |= JOINT_BROKEN;

@@ -93,8 +93,8 @@ static void aim_row(const Aim* aim, const MechanismJoint* joint, bool relaxing, 
         return;
     }
     // Room may be used up within the sub-step, and no more. That is a bias, so that without it a limit only stops.
-    double room = row->sign * (row->axis->value[lane] - row->limit);
-    double speed = room > 0 ? -room * aim->inverse_h : closing_speed(aim, row->part, room);
+    double arena = row->sign * (row->axis->value[lane] - row->limit);
+    double speed = arena > 0 ? -arena * aim->inverse_h : closing_speed(aim, row->part, arena);
     if (row->part == LINEAR) speed -= vec3d_dot(row->direction, aim->bend.parts[LINEAR]);
     double last = vec3d_dot(row->direction, joint->last.parts[row->part]);
     if (last < min_d(0, speed)) row->grip = GRIP_HOLDS;

@@ -7,7 +7,7 @@
 #include "solver/mechanisms/system.h"
 
 // Credit and debt are kept up to this share of the kinetic energy. A swing borrows less than that, and gives it back;
-// more would let what a blow took come back as jitter.
+// more would let what an impact took come back as jitter.
 #define MOST_CREDIT 0.005
 
 // The work of a speed that is this share of what gravity adds in a sub-step is rounding.
@@ -110,7 +110,7 @@ static bool hangs_idly(const SolverBodies* bodies, const Mechanism* mechanism) {
         anchored |= joint->nodes[0] == NONE || joint->nodes[1] == NONE;
     }
     for (int32_t node = 0; node < mechanism->body_count; node++)
-        anchored &= !(bodies->notes[mechanism->bodies[node].body - 1] & NOTE_DRIVEN);
+        anchored &= !(bodies->notes[mechanism->bodies[node].body - 1] & SOLVE_DRIVEN);
     return anchored && !mechanism->touches;
 }
 
@@ -134,7 +134,7 @@ void energy_limit_credit(const SolverBodies* bodies, Mechanism* mechanism) {
     double twice = 0;
     double power = 0;
     for (const MechanismBody* body = mechanism->bodies; body < mechanism->bodies + mechanism->body_count; body++) {
-        double radius = bodies->world->fits.data[bodies->slots[body->body - 1]].outer_radius;
+        double radius = bodies->world->bodies.fits.data[bodies->slots[body->body - 1]].outer_radius;
         double moment = min_d(body->mass * radius * radius, body->swing_moment);
         twice += body->mass * vec3d_length_squared(body->last.parts[LINEAR]) +
                  moment * vec3d_length_squared(body->last.parts[ANGULAR]);

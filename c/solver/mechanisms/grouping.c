@@ -2,7 +2,7 @@
 #include "solver/joints/slack.h"
 #include "solver/mechanisms/mechanism.h"
 #include "solver/mechanisms/mechanisms.h"
-#include "world/sag.h"
+#include "world/graph/sag.h"
 
 // A factor may take this many products of blocks: enough for any tree, ring or ladder, or for a sheet of 12 x 12.
 #define MOST_PRODUCTS 3000
@@ -17,7 +17,7 @@
 // In a longer chain the give of its joints would add up, and a load would take many steps to travel along it.
 #define MOST_SLACK_JOINTS 16
 
-// Passes let a blow open joints by over half as much as it closes in a step, so that may be this share of a radius.
+// Passes let an impact open joints by over half as much as it closes in a step, so that may be this share of a radius.
 #define STRUCK_GIVE (2 * MOST_GIVE)
 
 // Mechanisms of this many joints in all are worth a block of work.
@@ -40,23 +40,23 @@ static int32_t root_of(Member* members, int32_t body) {
 }
 
 INLINE const ActiveJoint* active_at(const World* world, Selection joints, int32_t place) {
-    return &world->active_joints.data[selected(joints, place)];
+    return &world->joints.active.data[selected(joints, place)];
 }
 
 // The solver body of a side, or 0 if the joint cannot move it.
 INLINE int32_t moved_body(const World* world, const ActiveJoint* joint, int32_t side) {
-    return joint->bodies[side] == NONE ? 0 : world->solver_indices.data[joint->bodies[side]];
+    return joint->bodies[side] == NONE ? 0 : world->work.solver_indices.data[joint->bodies[side]];
 }
 
 static void connect(const SolverBodies* bodies, Selection joints, Member* members) {
     const World* world = bodies->world;
     for (int32_t i = 1; i <= bodies->count; i++) {
-        world->solver_indices.data[world->awake.data[selected(bodies->awake, i - 1)]] = i;
+        world->work.solver_indices.data[world->awake.bodies.data[selected(bodies->awake, i - 1)]] = i;
         members[i] = (Member){.parent = i, .body_count = 1, .node = NONE};
     }
     for (int32_t i = 0; i < joints.count; i++) {
         const ActiveJoint* joint = active_at(world, joints, i);
-        Member* set = &members[root_of(members, world->solver_indices.data[joint->body])];
+        Member* set = &members[root_of(members, world->work.solver_indices.data[joint->body])];
         set->joint_count++;
         set->taut |=
             !(joint->flags & JOINT_SLACK) || joint->plan.group == CN_JOINT_FIXED || joint->plan.group == CN_JOINT_WHEEL;
@@ -76,24 +76,25 @@ static void connect(const SolverBodies* bodies, Selection joints, Member* member
     }
 }
 
-static void note_blows(const World* world, Selection contacts, Member* members) {
+static void note_impacts(const World* world, Selection contacts, Member* members) {
     for (int32_t i = 0; i < contacts.count; i++) {
-        ActiveContact active = world->active_contacts.data[selected(contacts, i)];
+        ActiveContact active = world->graph.active_contacts.data[selected(contacts, i)];
         if (!(active.flags & CONTACT_STRUCK)) continue;
-        const Contact* contact = &world->contacts.data[active.contact];
-        float closing = vec3_dot(contact->normal, vec3_sub(world->placements.data[contact->body_a].travel,
-                                                           world->placements.data[contact->body_b].travel));
+        const Contact* contact = &world->graph.contacts.data[active.contact];
+        float closing = vec3_dot(contact->normal, vec3_sub(world->bodies.placements.data[contact->body_a].travel,
+                                                           world->bodies.placements.data[contact->body_b].travel));
         for (int32_t side = 0; side < 2; side++) {
             int32_t slot = side == 0 ? contact->body_a : contact->body_b;
-            if (!contact_is_footing(contact, side) && closing > STRUCK_GIVE * world->fits.data[slot].outer_radius)
-                members[root_of(members, world->solver_indices.data[slot])].taut = true;
+            if (!contact_is_ground(contact, side) && closing > STRUCK_GIVE * world->bodies.fits.data[slot].outer_radius)
+                members[root_of(members, world->work.solver_indices.data[slot])].taut = true;
         }
     }
 }
 
 INLINE float mass_of(const SolverBodies* bodies, int32_t body) {
     const World* world = bodies->world;
-    Vec3 inverse = world->dynamics.data[world->awake.data[selected(bodies->awake, body - 1)]].inverse_mass;
+    Vec3 inverse =
+        world->bodies.dynamics.data[world->awake.bodies.data[selected(bodies->awake, body - 1)]].inverse_mass;
     return f4_invert_positive(f4(f4_greatest(row_from_vec3(inverse))))[0];
 }
 
@@ -122,7 +123,7 @@ static int32_t list_joints(const SolverBodies* bodies, Selection joints, Member*
     }
     for (int32_t i = joints.count - 1; i >= 0 && count > 0; i--) {
         const ActiveJoint* joint = active_at(world, joints, i);
-        Member* set = &members[root_of(members, world->solver_indices.data[joint->body])];
+        Member* set = &members[root_of(members, world->work.solver_indices.data[joint->body])];
         if (set->first != NONE) sorted[--set->first] = (SortEntry){joint->id, i, 0};
     }
     return count;
@@ -134,7 +135,7 @@ typedef struct Grouping {
     Member* members;
     SortEntry* sorted;
     Link* links;
-    Room* room;
+    Arena* arena;
 } Grouping;
 
 // Sums of doubles depend on their order, so joints go by id, and bodies by the first joint that they have.
@@ -156,7 +157,7 @@ static bool order_mechanism(const Grouping* grouping, const Member* set, Mechani
                              .redundant = set->joint_count > set->body_count || set->link_count >= set->body_count};
     int64_t each = set->stiff ? MOST_PRODUCTS_PER_STIFF_BODY : MOST_PRODUCTS_PER_BODY;
     return cholesky_lay_out(&mechanism->matrix, set->body_count, grouping->links, set->link_count,
-                            MOST_PRODUCTS + each * set->body_count, grouping->room);
+                            MOST_PRODUCTS + each * set->body_count, grouping->arena);
 }
 
 static void fill_mechanism(const Grouping* grouping, const SortEntry* sorted, Mechanism* mechanism) {
@@ -167,13 +168,13 @@ static void fill_mechanism(const Grouping* grouping, const SortEntry* sorted, Me
         row_count += joint->row_count;
         pull_count += __builtin_popcount(joint->plan.pulls);
     }
-    Room* room = grouping->room;
-    mechanism->bodies = room_take(room, mechanism->body_count, sizeof(MechanismBody));
-    mechanism->joints = room_take(room, mechanism->joint_count, sizeof(MechanismJoint));
-    BoundedRow* rows = room_take(room, row_count, sizeof *rows);
-    BoundedPull* pulls = room_take(room, pull_count, sizeof *pulls);
-    mechanism->change = room_take(room, mechanism->body_count, sizeof(Six));
-    mechanism->bias_change = room_take(room, mechanism->body_count, sizeof(Six));
+    Arena* arena = grouping->arena;
+    mechanism->bodies = arena_take(arena, mechanism->body_count, sizeof(MechanismBody));
+    mechanism->joints = arena_take(arena, mechanism->joint_count, sizeof(MechanismJoint));
+    BoundedRow* rows = arena_take(arena, row_count, sizeof *rows);
+    BoundedPull* pulls = arena_take(arena, pull_count, sizeof *pulls);
+    mechanism->change = arena_take(arena, mechanism->body_count, sizeof(Six));
+    mechanism->bias_change = arena_take(arena, mechanism->body_count, sizeof(Six));
     for (int32_t i = 0; i < mechanism->joint_count && mechanism->bias_change != NULL; i++) {
         MechanismJoint* joint = &mechanism->joints[i];
         const ActiveJoint* active = active_at(grouping->world, grouping->joints, sorted[i].value);
@@ -192,23 +193,23 @@ static void fill_mechanism(const Grouping* grouping, const SortEntry* sorted, Me
 
 static void find_mechanisms(Mechanisms* mechanisms, SolverBodies* bodies, const Grouping* grouping,
                             Selection contacts) {
-    Room* room = grouping->room;
+    Arena* arena = grouping->arena;
     Member* members = grouping->members;
     connect(bodies, grouping->joints, members);
-    note_blows(bodies->world, contacts, members);
+    note_impacts(bodies->world, contacts, members);
     mechanisms->items =
-        room_take(room, list_joints(bodies, grouping->joints, members, grouping->sorted), sizeof(Mechanism));
+        arena_take(arena, list_joints(bodies, grouping->joints, members, grouping->sorted), sizeof(Mechanism));
     int32_t joint_count = 0;
-    for (Member* set = members + 1; set <= members + bodies->count && room_sufficed(room); set++) {
+    for (Member* set = members + 1; set <= members + bodies->count && arena_sufficed(arena); set++) {
         if (set->first == NONE) continue;
-        int64_t start = room->used;
+        int64_t start = arena->used;
         Mechanism* mechanism = &mechanisms->items[mechanisms->count];
         if (order_mechanism(grouping, set, mechanism)) {
             fill_mechanism(grouping, grouping->sorted + set->first, mechanism);
             mechanisms->count++;
             joint_count += set->joint_count;
-        } else if (room_sufficed(room)) {
-            room->used = start;
+        } else if (arena_sufficed(arena)) {
+            arena->used = start;
             set->first = NONE;
         }
     }
@@ -223,14 +224,14 @@ static void find_mechanisms(Mechanisms* mechanisms, SolverBodies* bodies, const 
 }
 
 void mechanisms_lay_out(Mechanisms* mechanisms, JointSolver* joints, SolverBodies* bodies, const Batch* batch,
-                        Room* room) {
+                        Arena* arena) {
     *mechanisms = (Mechanisms){.joints = joints};
     if (!bodies->has_joints) return;
-    Grouping grouping = {.world = bodies->world, .joints = batch->joints, .room = room};
-    grouping.members = room_take(room, bodies->count + 1, sizeof(Member));
-    grouping.sorted = room_take(room, batch->joints.count, sizeof(SortEntry));
-    grouping.links = room_take(room, batch->joints.count, sizeof(Link));
-    if (batch->contacts.count > 0) bodies->outweighed = room_take(room, bodies->count, sizeof(bool));
-    bodies->methods = room_take(room, bodies->count, 1);
+    Grouping grouping = {.world = bodies->world, .joints = batch->joints, .arena = arena};
+    grouping.members = arena_take(arena, bodies->count + 1, sizeof(Member));
+    grouping.sorted = arena_take(arena, batch->joints.count, sizeof(SortEntry));
+    grouping.links = arena_take(arena, batch->joints.count, sizeof(Link));
+    if (batch->contacts.count > 0) bodies->outweighed = arena_take(arena, bodies->count, sizeof(bool));
+    bodies->methods = arena_take(arena, bodies->count, 1);
     if (bodies->methods != NULL) find_mechanisms(mechanisms, bodies, &grouping, batch->contacts);
 }

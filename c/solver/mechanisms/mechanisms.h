@@ -14,7 +14,7 @@ typedef struct Mechanisms {
 // nothing, for as long as all its joints are slack: it gets its loads through contacts, which are springs themselves.
 // They also take a *net*, which is too densely linked for a factor to be cheap. All else is a mechanism.
 void mechanisms_lay_out(Mechanisms* mechanisms, JointSolver* joints, SolverBodies* bodies, const Batch* batch,
-                        Room* room);
+                        Arena* arena);
 
 // Tasks over mechanisms, whose context is a Mechanisms. After the joints are prepared,
 void mechanisms_prepare(void* context, int32_t begin, int32_t end);

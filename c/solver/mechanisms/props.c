@@ -5,7 +5,7 @@
 
 // λ + k (û - u)
 INLINE double trial_of(const Mechanism* mechanism, const PropRow* row, const Six* motion) {
-    return *row->impulse + mechanism->mass * (row->target + row->footing_speed - six_dot(&row->row, motion));
+    return *row->impulse + mechanism->mass * (row->target + row->ground_speed - six_dot(&row->row, motion));
 }
 
 // Takes the points' results for the load.

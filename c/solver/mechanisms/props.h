@@ -9,12 +9,12 @@
 #include "solver/mechanisms/mechanism.h"
 
 typedef struct PropRow {
-    Six row;              // u is this times the body's motion,
-    double footing_speed; // less this.
-    double target;        // û
-    double share;         // For the next solve.
-    double result;        // Of the last.
-    float* impulse;       // λ, in its bundle.
+    Six row;             // u is this times the body's motion,
+    double ground_speed; // less this.
+    double target;       // û
+    double share;        // For the next solve.
+    double result;       // Of the last.
+    float* impulse;      // λ, in its bundle.
 } PropRow;
 
 #define FRICTION_ROWS 2

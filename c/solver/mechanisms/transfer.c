@@ -34,13 +34,13 @@ static double prepare_bodies(const SolverBodies* bodies, Mechanism* mechanism, P
     double moment = 0;
     for (MechanismBody* body = mechanism->bodies; body < mechanism->bodies + mechanism->body_count; body++) {
         int32_t slot = bodies->slots[body->body - 1];
-        const Dynamics* dynamics = &world->dynamics.data[slot];
+        const Dynamics* dynamics = &world->bodies.dynamics.data[slot];
         const SolverBody* state = &bodies->states[body->body];
         Vec3 free = dynamics->inverse_mass;
         Vec3 turning = dynamics->inverse_inertia;
         body->last = six_from_rows(state->velocity, state->spin);
         body->shares[LINEAR] = body->shares[ANGULAR] = f4(0);
-        body->mass = world->bodies.data[slot].mass;
+        body->mass = world->bodies.records.data[slot].mass;
         body->moments = vec3d(moment_from(turning.x), moment_from(turning.y), moment_from(turning.z));
         body->props = NULL;
         body->swing_moment = 0;
@@ -49,13 +49,13 @@ static double prepare_bodies(const SolverBodies* bodies, Mechanism* mechanism, P
         body->locks = (uint32_t)(free.x == 0) | (uint32_t)(free.y == 0) << 1 | (uint32_t)(free.z == 0) << 2 |
                       (vec3_is_zero(turning) ? DYNAMICS_LOCKED_ROTATION : dynamics->flags & DYNAMICS_LOCKED_ROTATION)
                           << 3;
-        double radius = world->fits.data[slot].outer_radius;
+        double radius = world->bodies.fits.data[slot].outer_radius;
         mechanism->mass += body->mass;
         mechanism->redundant |= body->locks != 0;
-        mechanism->touches |= world->bodies.data[slot].colors != 0;
+        mechanism->touches |= world->bodies.records.data[slot].colors != 0;
         moment += max_d(body->moments.x, max_d(body->moments.y, body->moments.z)) +
-                  body->mass *
-                      (radius * radius + vec3d_length_squared(vec3d_sub(world->placements.data[slot].center, point)));
+                  body->mass * (radius * radius +
+                                vec3d_length_squared(vec3d_sub(world->bodies.placements.data[slot].center, point)));
     }
     mechanism->least_inertia = INFINITY;
     for (MechanismBody* body = mechanism->bodies; body < mechanism->bodies + mechanism->body_count; body++) {
@@ -83,7 +83,7 @@ static void set_rigidity(const SolverBodies* bodies, Mechanism* mechanism, doubl
         double least = min_d(body->moments.x, min_d(body->moments.y, body->moments.z));
         joint->rigidity[LINEAR] = min_d(joint->rigidity[LINEAR], MOST_RIGIDITY * min_d(body->mass, least / arm));
         joint->rigidity[ANGULAR] = min_d(joint->rigidity[ANGULAR], MOST_RIGIDITY * least);
-        joint->reach = min_d(joint->reach, bodies->world->fits.data[bodies->slots[body->body - 1]].outer_radius);
+        joint->reach = min_d(joint->reach, bodies->world->bodies.fits.data[bodies->slots[body->body - 1]].outer_radius);
         body->swing_moment = max_d(body->swing_moment, least + body->mass * arm);
     }
 }
@@ -174,8 +174,8 @@ static void add_pull(const JointSolver* solver, MechanismJoint* joint, WidePull*
 
 static void prepare_joint(const JointSolver* solver, Mechanism* mechanism, double moment, MechanismJoint* joint) {
     const World* world = solver->bodies->world;
-    const Joint* record = &world->joints.data[joint_index(solver, joint)];
-    const JointSetup* setup = &world->joint_setups.data[joint_index(solver, joint)];
+    const Joint* record = &world->joints.records.data[joint_index(solver, joint)];
+    const JointSetup* setup = &world->joints.setups.data[joint_index(solver, joint)];
     joint->locks = record->plan.locks;
     joint->is_rod = record->plan.group == CN_JOINT_DISTANCE;
     joint->row_count = joint->pull_count = 0;
@@ -208,7 +208,7 @@ void mechanism_prepare(const JointSolver* solver, Mechanism* mechanism) {
     }
     const JointBundle* first = mechanism->joints->bundle;
     const JointSide* side = mechanism->joints->nodes[0] == NONE ? &first->b : &first->a;
-    Position center = bodies->world->placements.data[bodies->slots[mechanism->bodies->body - 1]].center;
+    Position center = bodies->world->bodies.placements.data[bodies->slots[mechanism->bodies->body - 1]].center;
     double moment =
         prepare_bodies(bodies, mechanism, position_add(center, wide3_lane(&side->arm, mechanism->joints->lane)));
     for (MechanismJoint* joint = mechanism->joints; joint < end; joint++)
@@ -219,7 +219,7 @@ void mechanism_store_totals(const JointSolver* solver, const Mechanism* mechanis
     float credit = stored_number((float)(mechanism->credit / mechanism->joint_count));
     for (const MechanismJoint* joint = mechanism->joints; joint < mechanism->joints + mechanism->joint_count; joint++) {
         JointBundle* bundle = joint->bundle;
-        JointSetup* setup = &solver->bodies->world->joint_setups.data[joint_index(solver, joint)];
+        JointSetup* setup = &solver->bodies->world->joints.setups.data[joint_index(solver, joint)];
         setup->credit = credit;
         setup->tension = vec3_from_row(f4_stored(row_from_vec3(vec3d_round(joint->tension))));
         wide3_set_lane(&bundle->total_impulse, joint->lane, vec3d_round(joint->total.parts[LINEAR]));

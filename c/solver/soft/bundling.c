@@ -4,10 +4,11 @@
 #include "world/tolerances.h"
 
 static void strain_body(World* world, int32_t slot) {
-    for (int32_t edge = world->bodies.data[slot].first_edge; edge != NONE; edge = edge_next(world, edge)) {
-        int32_t index = world->pairs.data[pair_of_edge(edge)].contact;
-        for (; index != NONE; index = world->contacts.data[index].next) {
-            world->active_contacts.data[world->contacts.data[index].active_index].strained |= 1 << side_of_edge(edge);
+    for (int32_t edge = world->bodies.records.data[slot].first_edge; edge != NONE; edge = edge_next(world, edge)) {
+        int32_t index = world->graph.pairs.data[pair_of_edge(edge)].contact;
+        for (; index != NONE; index = world->graph.contacts.data[index].next) {
+            world->graph.active_contacts.data[world->graph.contacts.data[index].active_index].strained |=
+                1 << side_of_edge(edge);
         }
     }
 }
@@ -19,23 +20,23 @@ static void strain_body(World* world, int32_t slot) {
 static uint32_t mark_strained(World* world, Selection contacts, float h, uint32_t* all_flags) {
     uint32_t colors = 0;
     uint32_t flags = 0;
-    const ActiveContact* active = world->active_contacts.data;
+    const ActiveContact* active = world->graph.active_contacts.data;
     double threshold = STRAINING_ACCELERATION * speed_unit(world) * h;
     for (int32_t k = 0; k < contacts.count; k++) {
         int32_t i = selected(contacts, k);
         flags |= active[i].flags;
         colors |= 1U << active[i].color;
-        bool on_footing = ~active[i].flags & (CONTACT_A_DYNAMIC | CONTACT_B_DYNAMIC);
-        if (!(active[i].flags & (on_footing ? CONTACT_MAY_STRAIN : CONTACT_LOPSIDED))) continue;
-        const Contact* contact = &world->contacts.data[active[i].contact];
+        bool on_ground = ~active[i].flags & (CONTACT_A_DYNAMIC | CONTACT_B_DYNAMIC);
+        if (!(active[i].flags & (on_ground ? CONTACT_MAY_STRAIN : CONTACT_LOPSIDED))) continue;
+        const Contact* contact = &world->graph.contacts.data[active[i].contact];
         const int32_t slots[2] = {contact->body_a, contact->body_b};
-        int32_t light = slots[world->bodies.data[slots[1]].mass < world->bodies.data[slots[0]].mass];
+        int32_t light = slots[world->bodies.records.data[slots[1]].mass < world->bodies.records.data[slots[0]].mass];
         if ((contact->flags & CONTACT_LOPSIDED) &&
-            f4_sum(contact->normal_impulse) > threshold * world->bodies.data[light].mass)
+            f4_sum(contact->normal_impulse) > threshold * world->bodies.records.data[light].mass)
             strain_body(world, light);
         for (int32_t side = 0; side < 2 && (contact->flags & (CONTACT_STRUCK | CONTACT_WAS_STRUCK)); side++) {
             if (active[i].strained >> side & 1) continue;
-            if (contact_is_footing(contact, 1 - side) && world->footing_counts.data[slots[side]] > 1)
+            if (contact_is_ground(contact, 1 - side) && world->graph.ground_counts.data[slots[side]] > 1)
                 strain_body(world, slots[side]);
         }
     }
@@ -47,7 +48,7 @@ static uint32_t mark_strained(World* world, Selection contacts, float h, uint32_
 // entry's value becomes its place among the lanes. Returns how many bundles they fill.
 static int32_t order_overflow(const World* world, Selection contacts, SortEntry* order, int32_t count) {
     for (int32_t i = 0, found = 0; found < count; i++) {
-        ActiveContact active = world->active_contacts.data[selected(contacts, i)];
+        ActiveContact active = world->graph.active_contacts.data[selected(contacts, i)];
         if (active.color == OVERFLOW_COLOR && !contact_is_muted(active))
             order[found++] = contact_sort_entry(world, active.contact);
     }
@@ -78,8 +79,8 @@ static void empty_last_bundle(const SoftStep* step, int32_t end) {
 }
 
 // A counting sort by colour, strain and form.
-void bundle_contacts(World* world, Selection contacts, Room* room, SoftStep* step) {
-    const ActiveContact* active = world->active_contacts.data;
+void bundle_contacts(World* world, Selection contacts, Arena* arena, SoftStep* step) {
+    const ActiveContact* active = world->graph.active_contacts.data;
     uint32_t used_colors = mark_strained(world, contacts, step->bodies.h, &step->contact_flags);
 
     int32_t next[COLOR_COUNT][2][FORM_COUNT];
@@ -99,14 +100,14 @@ void bundle_contacts(World* world, Selection contacts, Room* room, SoftStep* ste
         step->strained[step->color_count] = strained;
         step->colors[step->color_count++] = (BundleRange){plain.first, plain.count + strained.count};
     }
-    SortEntry* order = room_take(room, overflowing, sizeof *order);
+    SortEntry* order = arena_take(arena, overflowing, sizeof *order);
     step->overflow = (BundleRange){step->bundle_count,
                                    order == NULL ? overflowing : order_overflow(world, contacts, order, overflowing)};
     step->bundle_count += step->overflow.count;
 
-    step->contacts.bundles = room_take(room, step->bundle_count, sizeof(Bundle));
-    step->contacts.extras = room_take(room, step->bundle_count, sizeof(BundleExtras));
-    step->contacts.members = room_take(room, step->bundle_count, sizeof(int32_t[LANES]));
+    step->contacts.bundles = arena_take(arena, step->bundle_count, sizeof(Bundle));
+    step->contacts.extras = arena_take(arena, step->bundle_count, sizeof(BundleExtras));
+    step->contacts.members = arena_take(arena, step->bundle_count, sizeof(int32_t[LANES]));
     if (step->contacts.members == NULL || order == NULL) return;
     for (int32_t i = 0; i < step->color_count; i++) {
         empty_last_bundle(step, step->strained[i].first);
@@ -118,7 +119,7 @@ void bundle_contacts(World* world, Selection contacts, Room* room, SoftStep* ste
     for (int32_t i = 0; i < contacts.count; i++) {
         ActiveContact contact = active[selected(contacts, i)];
         if (contact_is_muted(contact)) {
-            contact_mute(&world->contacts.data[contact.contact]);
+            contact_mute(&world->graph.contacts.data[contact.contact]);
         } else if (contact.color != OVERFLOW_COLOR) {
             members[next[contact.color][contact.strained != 0][contact.form]++] = contact.contact;
         }

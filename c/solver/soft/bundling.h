@@ -3,4 +3,4 @@
 #include "solver/soft/soft_step.h"
 
 // Deals a batch's contacts into bundles. If the room does not suffice, it can be called again.
-void bundle_contacts(World* world, Selection contacts, Room* room, SoftStep* step);
+void bundle_contacts(World* world, Selection contacts, Arena* arena, SoftStep* step);

@@ -19,7 +19,7 @@ typedef enum SolveStage {
 
 typedef struct ConstraintSet {
     // Takes room for the batch's constraints. It is called again if the room did not suffice.
-    void (*lay_out)(SoftStep* step, const Batch* batch, Room* room);
+    void (*lay_out)(SoftStep* step, const Batch* batch, Arena* arena);
     void (*stages[SOLVE_STAGE_COUNT])(SoftStep* step); // Any may be null.
 } ConstraintSet;
 

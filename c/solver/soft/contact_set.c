@@ -1,7 +1,7 @@
 // Contacts in the sub-steps, colour by colour.
 #include "solver/soft/bundling.h"
 #include "solver/soft/constraint_set.h"
-#include "world/sag.h"
+#include "world/graph/sag.h"
 
 // The least work that is worth a block of its own, which is a microsecond or two.
 #define BUNDLE_GRAIN 6
@@ -31,7 +31,7 @@ static void run_strained(SoftStep* step, Task* task) {
         run_ranges(step, task, step->strained);
 }
 
-static void lay_out(SoftStep* step, const Batch* batch, Room* room) {
+static void lay_out(SoftStep* step, const Batch* batch, Arena* arena) {
     World* world = step->bodies.world;
     float h = step->bodies.h;
     float hertz = contact_hertz(world);
@@ -42,7 +42,7 @@ static void lay_out(SoftStep* step, const Batch* batch, Room* room) {
                        .inverse_h = 1 / h,
                        .push_out_speed = PUSH_OUT_SPEED * speed_unit(world),
                        .sticking_speed = STICKING_SPEED * speed_unit(world)};
-    bundle_contacts(world, batch->contacts, room, step);
+    bundle_contacts(world, batch->contacts, arena, step);
 }
 
 static void prepare(SoftStep* step) {

@@ -3,9 +3,9 @@
 #include "solver/soft/propping.h"
 
 // Mechanisms are found first, since each joint's bundle depends on its method.
-static void lay_out_joints(SoftStep* step, const Batch* batch, Room* room) {
-    mechanisms_lay_out(&step->mechanisms, &step->joints, &step->bodies, batch, room);
-    joints_lay_out(&step->joints, &step->bodies, batch->joints, room);
+static void lay_out_joints(SoftStep* step, const Batch* batch, Arena* arena) {
+    mechanisms_lay_out(&step->mechanisms, &step->joints, &step->bodies, batch, arena);
+    joints_lay_out(&step->joints, &step->bodies, batch->joints, arena);
 }
 
 static void prepare_joints(SoftStep* step) {
@@ -41,8 +41,8 @@ static void run_mechanisms(SoftStep* step, Task* task) {
     batch_run(&step->bodies, task, &step->mechanisms, step->mechanisms.count, step->mechanisms.grain);
 }
 
-static void lay_out_props(SoftStep* step, const Batch* batch, Room* room) {
-    props_lay_out(step, batch->contacts, room);
+static void lay_out_props(SoftStep* step, const Batch* batch, Arena* arena) {
+    props_lay_out(step, batch->contacts, arena);
 }
 
 static void prepare_mechanisms(SoftStep* step) {

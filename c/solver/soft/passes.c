@@ -7,7 +7,7 @@
 // push. To slow it now would be to bounce it before it arrives.
 #define DISTANT_LOOK_AHEAD (1.0F / 1024)
 
-// Blows take a point that they foresee within one slop. They only foresee it, so the solver keeps clear of that.
+// Impacts take a point that they foresee within one slop. They only foresee it, so the solver keeps clear of that.
 #define DISTANT_SLOPS 0.65F
 
 // Calls the form of a kernel that suits a bundle. Its last argument is the number of points.
@@ -136,8 +136,8 @@ INLINE void relax_bundle(const SoftContacts* contacts, SolverBody* bodies, Bundl
                          int32_t points) {
     bool spread = points > 1;
     Demands demands = relaxed_demands(contacts, bodies, bundle, points);
-    Motion a = gather_velocities(bodies, bundle->bodies_a);
-    Motion b = gather_velocities(bodies, bundle->bodies_b);
+    SpatialVector a = gather_velocities(bodies, bundle->bodies_a);
+    SpatialVector b = gather_velocities(bodies, bundle->bodies_b);
     Wide3 surface = surface_motion(bundle, a, b);
     Wide3 spin = wide3_sub(b.angular, a.angular);
     Slip slip = {wide3_dot(surface, bundle->tangent1), wide3_dot(surface, bundle->tangent2)};

@@ -23,7 +23,7 @@ void preload_bundle(const SoftContacts* contacts, int32_t index) {
     F4 missing = f4_keep(unpropped, missing_overlap(bundle));
     F4 preloads = f4(0);
     for (int32_t lane = 0; lane < LANES && contacts->members[index][lane] != NONE; lane++) {
-        Contact* contact = &contacts->bodies->world->contacts.data[contacts->members[index][lane]];
+        Contact* contact = &contacts->bodies->world->graph.contacts.data[contacts->members[index][lane]];
         if (!(contact->flags & CONTACT_MAY_PRELOAD)) continue;
         preloads[lane] = contact->preload =
             contact->flags & CONTACT_EXACT ? missing[lane] : max_f(0, min_f(contact->preload, missing[lane]));
@@ -35,10 +35,10 @@ void preload_bundle(const SoftContacts* contacts, int32_t index) {
 void preload_store(const SoftContacts* contacts, int32_t index) {
     World* world = contacts->bodies->world;
     for (int32_t lane = 0; lane < LANES && contacts->members[index][lane] != NONE; lane++) {
-        Contact* contact = &world->contacts.data[contacts->members[index][lane]];
+        Contact* contact = &world->graph.contacts.data[contacts->members[index][lane]];
         if (!(contact->flags & CONTACT_MAY_PRELOAD)) continue;
         contact->separation += contact->preload;
         contact->flags = (contact->flags & ~CONTACT_MAY_PRELOAD) | (contact->preload > 0 ? CONTACT_PRELOADED : 0);
-        world->active_contacts.data[contact->active_index].flags = contact->flags;
+        world->graph.active_contacts.data[contact->active_index].flags = contact->flags;
     }
 }

@@ -5,6 +5,12 @@
 #include "solver/soft/propping.h"
 #include "solver/soft/rows.h"
 
+ASSERT_LANE(Contact, normal, 3, friction);
+ASSERT_LANE(Contact, tangent, 3, static_friction);
+ASSERT_LANE(Contact, anchor_b, 3, slop);
+ASSERT_LANE(Contact, friction_impulse, 3, twist_impulse);
+ASSERT_LANE(Contact, rolling_impulse, 3, rolling_radius);
+
 // Their contacts fit the nearest cache.
 #define FETCHED_BUNDLES 16
 
@@ -16,12 +22,12 @@ static const Contact NO_CONTACT = {
     .separation = {UNUSED_SEPARATION, UNUSED_SEPARATION, UNUSED_SEPARATION, UNUSED_SEPARATION}};
 
 // What a unit impulse at the friction centre does to the relative velocity there, and to the relative spin.
-INLINE Motion impulse_response(const Bundle* bundle, Wide3 direction) {
+INLINE SpatialVector impulse_response(const Bundle* bundle, Wide3 direction) {
     Wide3 spin_a = wide_sym3_mul(&bundle->a.inverse_inertia, wide3_cross(bundle->anchor_a, direction));
     Wide3 spin_b = wide_sym3_mul(&bundle->b.inverse_inertia, wide3_cross(bundle->anchor_b, direction));
     Wide3 linear = wide3_mul(wide3_add(bundle->a.inverse_mass, bundle->b.inverse_mass), direction);
     linear = wide3_add(linear, wide3_add(wide3_cross(spin_a, bundle->anchor_a), wide3_cross(spin_b, bundle->anchor_b)));
-    return (Motion){linear, wide3_add(spin_a, spin_b)};
+    return (SpatialVector){linear, wide3_add(spin_a, spin_b)};
 }
 
 INLINE WideSym3 summed_inertia(const Bundle* bundle) {
@@ -46,18 +52,18 @@ INLINE void prepare_masses(Bundle* bundle, bool spread) {
     Wide3 n = bundle->normal;
     Wide3 t1 = bundle->tangent1;
     Wide3 t2 = bundle->tangent2;
-    Motion by_t1 = impulse_response(bundle, t1);
+    SpatialVector by_t1 = impulse_response(bundle, t1);
     bundle->slip1_from_normals =
         (Wide3){wide3_dot(by_t1.linear, n), wide3_dot(by_t1.angular, t1), wide3_dot(by_t1.angular, t2)};
     bundle->slip1_from_twist = wide3_dot(by_t1.angular, n);
     F4 k11 = wide3_dot(by_t1.linear, t1);
-    Motion by_t2 = impulse_response(bundle, t2);
+    SpatialVector by_t2 = impulse_response(bundle, t2);
     bundle->slip2_from_normals =
         (Wide3){wide3_dot(by_t2.linear, n), wide3_dot(by_t2.angular, t1), wide3_dot(by_t2.angular, t2)};
     bundle->slip2_from_twist = wide3_dot(by_t2.angular, n);
     prepare_slip_masses(bundle, k11, wide3_dot(by_t2.linear, t1), wide3_dot(by_t2.linear, t2));
 
-    Motion by_n = impulse_response(bundle, n);
+    SpatialVector by_n = impulse_response(bundle, n);
     if (!spread) {
         bundle->k = (WideSym3){.xx = wide3_dot(by_n.linear, n)};
         return;
@@ -225,9 +231,9 @@ INLINE void prepare_header(const World* world, const int32_t members[LANES], con
     UNROLLED
     for (int32_t lane = 0; lane < LANES; lane++) {
         bool empty = members[lane] == NONE;
-        const Contact* contact = lanes[lane] = empty ? &NO_CONTACT : &world->contacts.data[members[lane]];
-        bundle->bodies_a[lane] = empty ? 0 : world->solver_indices.data[contact->body_a];
-        bundle->bodies_b[lane] = empty ? 0 : world->solver_indices.data[contact->body_b];
+        const Contact* contact = lanes[lane] = empty ? &NO_CONTACT : &world->graph.contacts.data[members[lane]];
+        bundle->bodies_a[lane] = empty ? 0 : world->work.solver_indices.data[contact->body_a];
+        bundle->bodies_b[lane] = empty ? 0 : world->work.solver_indices.data[contact->body_b];
         dynamic_a |= (uint32_t)((contact->flags & CONTACT_A_DYNAMIC) != 0) << lane;
         dynamic_b |= (uint32_t)((contact->flags & CONTACT_B_DYNAMIC) != 0) << lane;
         point_count = contact->point_count > point_count ? contact->point_count : point_count;
@@ -290,7 +296,7 @@ static void prepare_bundle(const SoftContacts* contacts, int32_t index) {
 }
 
 static void fetch_contacts(const SoftContacts* contacts, int32_t begin, int32_t end) {
-    const Contact* all = contacts->bodies->world->contacts.data;
+    const Contact* all = contacts->bodies->world->graph.contacts.data;
     const int32_t* members = contacts->members[begin];
     for (int32_t i = 0, count = LANES * (end - begin < FETCHED_BUNDLES ? end - begin : FETCHED_BUNDLES); i < count; i++)
         memory_fetch(&all[members[i] + (members[i] == NONE)], sizeof *all);

@@ -2,48 +2,48 @@
 
 #include "solver/mechanisms/props.h"
 
-void props_lay_out(SoftStep* step, Selection contacts, Room* room) {
+void props_lay_out(SoftStep* step, Selection contacts, Arena* arena) {
     const SolverBodies* bodies = &step->bodies;
     const World* world = bodies->world;
     step->props = NULL;
     if (step->mechanisms.count == 0 || bodies->outweighed == NULL) return;
     int32_t count = 0;
     for (int32_t i = 0; i < contacts.count; i++) {
-        const ActiveContact* active = &world->active_contacts.data[selected(contacts, i)];
+        const ActiveContact* active = &world->graph.active_contacts.data[selected(contacts, i)];
         if (!(~active->flags & (CONTACT_A_DYNAMIC | CONTACT_B_DYNAMIC))) continue;
-        int32_t index = world->solver_indices.data[active->body] - 1;
+        int32_t index = world->work.solver_indices.data[active->body] - 1;
         count += bodies->outweighed[index] && bodies->methods[index] == JOINTS_DIRECTLY;
     }
     if (count == 0) return;
-    step->propped = room_take(room, bodies->count + 1, sizeof(MechanismBody*));
-    step->props = room_take(room, count, sizeof(Prop));
+    step->propped = arena_take(arena, bodies->count + 1, sizeof(MechanismBody*));
+    step->props = arena_take(arena, count, sizeof(Prop));
 }
 
 // One lane's contact, as the body that it holds sees it.
 typedef struct Stance {
-    Vec3 anchor, footing_anchor;
-    Six footing_motion;
+    Vec3 anchor, ground_anchor;
+    Six ground_motion;
     double sign; // 1 for body B.
 } Stance;
 
 // For an impulse along a direction at the friction centre, with a torque.
 static PropRow row_of(const Stance* stance, Vec3 direction, Vec3 torque, F4* impulses, int32_t lane) {
     Six own = {.parts = {vec3_widen(direction), vec3_widen(vec3_add(vec3_cross(stance->anchor, direction), torque))}};
-    Six footing = {
-        .parts = {vec3_widen(direction), vec3_widen(vec3_add(vec3_cross(stance->footing_anchor, direction), torque))}};
+    Six ground = {
+        .parts = {vec3_widen(direction), vec3_widen(vec3_add(vec3_cross(stance->ground_anchor, direction), torque))}};
     return (PropRow){.row = six_scale(&own, stance->sign),
-                     .footing_speed = stance->sign * six_dot(&footing, &stance->footing_motion),
+                     .ground_speed = stance->sign * six_dot(&ground, &stance->ground_motion),
                      .impulse = (float*)impulses + lane};
 }
 
 static void prop_contact(const SoftStep* step, int32_t index, int32_t lane, Prop* prop) {
     Bundle* bundle = &step->contacts.bundles[index];
-    const Contact* contact = &step->bodies.world->contacts.data[step->contacts.members[index][lane]];
+    const Contact* contact = &step->bodies.world->graph.contacts.data[step->contacts.members[index][lane]];
     const int32_t sides[2] = {bundle->bodies_a[lane], bundle->bodies_b[lane]};
     const Vec3 anchors[2] = {contact->anchor_a, contact->anchor_b};
-    int32_t held = contact_is_footing(contact, 0);
-    const SolverBody* footing = &step->bodies.states[sides[1 - held]];
-    Stance stance = {anchors[held], anchors[1 - held], six_from_rows(footing->velocity, footing->spin), 2 * held - 1};
+    int32_t held = contact_is_ground(contact, 0);
+    const SolverBody* ground = &step->bodies.states[sides[1 - held]];
+    Stance stance = {anchors[held], anchors[1 - held], six_from_rows(ground->velocity, ground->spin), 2 * held - 1};
 
     const Vec3 tangents[FRICTION_ROWS] = {contact->tangent, wide3_lane(&bundle->tangent2, lane)};
     for (int32_t i = 0; i < FRICTION_ROWS; i++) {

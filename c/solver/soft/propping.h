@@ -17,7 +17,7 @@ INLINE uint32_t outweighed_lanes(const SolverBodies* bodies, const Bundle* bundl
 }
 
 // After the mechanisms have been laid out.
-void props_lay_out(SoftStep* step, Selection contacts, Room* room);
+void props_lay_out(SoftStep* step, Selection contacts, Arena* arena);
 
 // After the contacts have been prepared.
 void props_prepare(const SoftStep* step);

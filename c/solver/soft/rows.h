@@ -8,7 +8,7 @@
 INLINE void push_side(SolverBody* bodies, const int32_t indices[LANES], uint32_t dynamic, const BundleSide* side,
                       Wide3 impulse, Wide3 moment, bool subtract) {
     if (dynamic == 0) return;
-    Motion change = {wide3_mul(side->inverse_mass, impulse), wide_sym3_mul(&side->inverse_inertia, moment)};
+    SpatialVector change = {wide3_mul(side->inverse_mass, impulse), wide_sym3_mul(&side->inverse_inertia, moment)};
     scatter_change(bodies, indices, dynamic, change, subtract);
 }
 
@@ -19,7 +19,7 @@ INLINE void push_bodies(SolverBody* bodies, const Bundle* bundle, Wide3 impulse,
 }
 
 // u for a pair of motions.
-INLINE Wide3 normal_motion(const Bundle* bundle, Motion a, Motion b, bool spread) {
+INLINE Wide3 normal_motion(const Bundle* bundle, SpatialVector a, SpatialVector b, bool spread) {
     F4 along = (wide3_dot(bundle->normal, b.linear) + wide3_dot(bundle->b.arm, b.angular)) -
                (wide3_dot(bundle->normal, a.linear) + wide3_dot(bundle->a.arm, a.angular));
     if (!spread) return (Wide3){along, f4(0), f4(0)};
@@ -90,7 +90,7 @@ INLINE void apply_whole_impulse(SolverBody* bodies, const Bundle* bundle, Wide3 
 }
 
 // The velocity of B's surface against A's at the friction centre.
-INLINE Wide3 surface_motion(const Bundle* bundle, Motion a, Motion b) {
+INLINE Wide3 surface_motion(const Bundle* bundle, SpatialVector a, SpatialVector b) {
     return wide3_sub(wide3_add(b.linear, wide3_cross(b.angular, bundle->anchor_b)),
                      wide3_add(a.linear, wide3_cross(a.angular, bundle->anchor_a)));
 }

@@ -21,7 +21,7 @@ static void run_groups(SolverBodies* bodies, Task* task, int32_t grain) {
     batch_run(bodies, task, bodies, body_group_count(bodies), grain);
 }
 
-bool soft_step_prepare(World* world, const Batch* batch, bool shared, Room* room, SoftStep* step) {
+bool soft_step_prepare(World* world, const Batch* batch, bool shared, Arena* arena, SoftStep* step) {
     step->bodies = (SolverBodies){.world = world,
                                   .awake = batch->bodies,
                                   .count = batch->bodies.count,
@@ -29,9 +29,9 @@ bool soft_step_prepare(World* world, const Batch* batch, bool shared, Room* room
                                   .shared = shared,
                                   .dt = world->dt,
                                   .h = world->dt / (float)world->settings.sub_steps};
-    bodies_lay_out(&step->bodies, 0, room);
-    for (size_t i = 0; i < SET_COUNT; i++) CONSTRAINT_SETS[i]->lay_out(step, batch, room);
-    if (!room_sufficed(room) || room->lines == NULL) return false;
+    bodies_lay_out(&step->bodies, 0, arena);
+    for (size_t i = 0; i < SET_COUNT; i++) CONSTRAINT_SETS[i]->lay_out(step, batch, arena);
+    if (!arena_sufficed(arena) || arena->lines == NULL) return false;
 
     run_groups(&step->bodies, bodies_prepare, BODY_GROUP_GRAIN);
     run_sets(step, STAGE_PREPARE);

@@ -24,7 +24,7 @@ typedef struct SoftStep {
 
 // Sorts the batch's contacts and joints into bundles, and prepares them and the bodies. False if the room does not
 // suffice; then it can be called again with more.
-bool soft_step_prepare(World* world, const Batch* batch, bool shared, Room* room, SoftStep* step);
+bool soft_step_prepare(World* world, const Batch* batch, bool shared, Arena* arena, SoftStep* step);
 
 // Runs the sub-steps, and stores the impulses.
 void soft_step_solve(SoftStep* step);

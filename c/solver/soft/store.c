@@ -4,7 +4,9 @@
 
 #include "solver/soft/preload.h"
 #include "solver/soft/rows.h"
-#include "world/sag.h"
+#include "world/graph/sag.h"
+
+ASSERT_LANE(Contact, friction_impulse, 3, twist_impulse);
 
 // One field of the points, as a row for each contact.
 #define POINT_ROWS(bundle, field, unused)                                                                              \
@@ -15,7 +17,7 @@
 // Two threads may mark one body, hence the atomic.
 static void note_crushed(const SolverBodies* bodies, const Bundle* bundle, int32_t lane) {
     int32_t body = bundle->dynamic_a >> lane & 1 ? bundle->bodies_a[lane] : bundle->bodies_b[lane];
-    __atomic_fetch_or(&bodies->notes[body - 1], NOTE_CRUSHED, __ATOMIC_RELAXED);
+    __atomic_fetch_or(&bodies->notes[body - 1], SOLVE_CRUSHED, __ATOMIC_RELAXED);
 }
 
 // A bit for each lane that asks for the coupled solver. Its separations count any preload as overlap.
@@ -45,7 +47,7 @@ static void store_bundle(const SoftContacts* contacts, int32_t index) {
     UNROLLED
     for (int32_t lane = 0; lane < LANES; lane++) {
         if (contacts->members[index][lane] == NONE) break;
-        Contact* contact = &contacts->bodies->world->contacts.data[contacts->members[index][lane]];
+        Contact* contact = &contacts->bodies->world->graph.contacts.data[contacts->members[index][lane]];
         // Speeds near overflow can close even the gap of an unused point, which a state does not hold.
         Mask used = (I4){0, 1, 2, 3} < i4(contact->point_count);
         contact->normal_impulse = f4_keep(used, f4_finite(normals.row[lane])) + 0.0F;
@@ -53,9 +55,10 @@ static void store_bundle(const SoftContacts* contacts, int32_t index) {
         bool changes_form = (contact->total_impulse == 0) != (totals[lane] == 0);
         contact->total_impulse = totals[lane];
         if (changes_form)
-            contacts->bodies->world->active_contacts.data[contact->active_index].form = contact_form(contact);
+            contacts->bodies->world->graph.active_contacts.data[contact->active_index].form = contact_form(contact);
         if ((sagging >> lane & 1) != ((contact->flags & CONTACT_SAGS) != 0))
-            contacts->bodies->world->active_contacts.data[contact->active_index].flags = contact->flags ^= CONTACT_SAGS;
+            contacts->bodies->world->graph.active_contacts.data[contact->active_index].flags = contact->flags ^=
+                CONTACT_SAGS;
         contact->muted = false;
         if (!contact_links_islands(contact) && f4_least(contact->separation) < -CRUSHED_SLOPS * contact->slop)
             note_crushed(contacts->bodies, bundle, lane);

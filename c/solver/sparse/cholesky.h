@@ -2,6 +2,7 @@
 // link between two.
 #pragma once
 
+#include "base/arena.h"
 #include "solver/sparse/blocks.h"
 
 typedef struct Cholesky {
@@ -22,7 +23,7 @@ typedef struct Link {
 // Orders the nodes by minimum degree, and finds room for the blocks. False if factoring would take more than
 // `most_products`, or the room does not suffice.
 bool cholesky_lay_out(Cholesky* matrix, int32_t count, const Link* links, int32_t link_count, int64_t most_products,
-                      Room* room);
+                      Arena* arena);
 
 // Sets H to the identity.
 void cholesky_clear(Cholesky* matrix);

@@ -113,19 +113,19 @@ static void sort_rows(const Cholesky* matrix) {
 }
 
 bool cholesky_lay_out(Cholesky* matrix, int32_t count, const Link* links, int32_t link_count, int64_t most_products,
-                      Room* room) {
+                      Arena* arena) {
     // Each new link takes a product, and joins two nodes that had none.
     int64_t pairs = (int64_t)count * (count - 1) / 2;
     int64_t most_links = link_count + (pairs < most_products ? pairs : most_products);
     *matrix = (Cholesky){.count = count};
-    matrix->places = room_take(room, count, sizeof(int32_t));
-    matrix->starts = room_take(room, count + 1, sizeof(int32_t));
-    matrix->rows = room_take(room, count + most_links, sizeof(int32_t));
-    int64_t graph_start = room->used;
+    matrix->places = arena_take(arena, count, sizeof(int32_t));
+    matrix->starts = arena_take(arena, count + 1, sizeof(int32_t));
+    matrix->rows = arena_take(arena, count + most_links, sizeof(int32_t));
+    int64_t graph_start = arena->used;
     Graph graph = {.places = matrix->places};
-    graph.vertices = room_take(room, count, sizeof(Vertex));
-    graph.first_of_degree = room_take(room, count, sizeof(int32_t));
-    graph.edges = room_take(room, 2 * most_links, sizeof(Edge));
+    graph.vertices = arena_take(arena, count, sizeof(Vertex));
+    graph.first_of_degree = arena_take(arena, count, sizeof(int32_t));
+    graph.edges = arena_take(arena, 2 * most_links, sizeof(Edge));
     if (matrix->places == NULL || graph.edges == NULL) return false;
 
     for (int32_t node = 0; node < count; node++) {
@@ -141,10 +141,10 @@ bool cholesky_lay_out(Cholesky* matrix, int32_t count, const Link* links, int32_
         enlist(&graph, node);
     }
     bool cheap = eliminate_all(matrix, &graph, most_products);
-    room->used = graph_start;
+    arena->used = graph_start;
     if (!cheap) return false;
     sort_rows(matrix);
-    matrix->blocks = room_take(room, matrix->starts[count], sizeof(Block));
-    matrix->work = room_take(room, count, sizeof(Six));
+    matrix->blocks = arena_take(arena, matrix->starts[count], sizeof(Block));
+    matrix->work = arena_take(arena, count, sizeof(Six));
     return matrix->work != NULL;
 }

@@ -2,8 +2,8 @@
 
 #include "world/joints/arguments.h"
 
-#include "world/arguments.h"
-#include "world/differences.h"
+#include "world/bodies/arguments.h"
+#include "world/bodies/differences.h"
 #include "world/joints/plans.h"
 
 // The sine of the least angle between a wheel's two axes.

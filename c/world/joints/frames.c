@@ -4,12 +4,12 @@
 
 #include "math/vector_double.h"
 #include "schema/tables.h"
-#include "world/arguments.h"
+#include "world/bodies/arguments.h"
 #include "world/joints/plans.h"
 
 const BodyState* body_or_world_state(const World* world, int32_t slot) {
     static const BodyState AT_ORIGIN = {.rotation = {0, 0, 0, 1}};
-    return slot == NONE ? &AT_ORIGIN : &world->states.data[slot];
+    return slot == NONE ? &AT_ORIGIN : &world->bodies.states.data[slot];
 }
 
 // A level's origin may be far from its joints, so this is in doubles, with q's own length divided out:
@@ -25,8 +25,8 @@ static Position to_local(const BodyState* state, Position point) {
 }
 
 Position joint_point(const World* world, int32_t index, int32_t side) {
-    const BodyState* state = body_or_world_state(world, world->joints.data[index].bodies[side]);
-    return vec3d_add(state->position, rotate_precisely(state->rotation, world->joint_setups.data[index].points[side]));
+    const BodyState* state = body_or_world_state(world, world->joints.records.data[index].bodies[side]);
+    return vec3d_add(state->position, rotate_precisely(state->rotation, world->joints.setups.data[index].points[side]));
 }
 
 // The shortest rotation from x to a unit axis, or a half turn about y. Near -x, 1 + x is found as (y² + z²) / (1 - x).
@@ -47,7 +47,7 @@ static Quat frame_rotation(const cn_JointDef* def) {
 }
 
 void joint_place_frames(World* world, int32_t index, const cn_JointDef* def, bool local) {
-    JointSetup* setup = &world->joint_setups.data[index];
+    JointSetup* setup = &world->joints.setups.data[index];
     if (local) {
         setup->points[0] = def->point_a;
         setup->points[1] = def->point_b;
@@ -57,7 +57,7 @@ void joint_place_frames(World* world, int32_t index, const cn_JointDef* def, boo
     }
     Quat rotation = frame_rotation(def);
     for (int32_t side = 0; side < 2; side++) {
-        const BodyState* state = body_or_world_state(world, world->joints.data[index].bodies[side]);
+        const BodyState* state = body_or_world_state(world, world->joints.records.data[index].bodies[side]);
         setup->points[side] =
             to_local(state, side == 1 && def->kind == CN_JOINT_DISTANCE ? def->point_b : def->point_a);
         setup->rotations[side] = quat_mul(quat_conjugate(state->rotation), rotation);
@@ -67,8 +67,8 @@ void joint_place_frames(World* world, int32_t index, const cn_JointDef* def, boo
 }
 
 void joint_refit(World* world, int32_t index) {
-    Joint* joint = &world->joints.data[index];
-    JointSetup* setup = &world->joint_setups.data[index];
+    Joint* joint = &world->joints.records.data[index];
+    JointSetup* setup = &world->joints.setups.data[index];
     bool aims = setup->kind == CN_JOINT_DRIVE || setup->kind == CN_JOINT_BALL;
     setup->aim = aims ? quat_mul(setup->options.target_rotation, setup->rotations[0]) : setup->rotations[1];
     if (setup->kind == CN_JOINT_DRIVE) {
@@ -80,15 +80,15 @@ void joint_refit(World* world, int32_t index) {
         if (slot == NONE) continue;
         Position acting = joint_point(world, index, plan_acts_at_both_frames(joint->plan) ? side : 0);
         joint->arms[side] =
-            (JointArm){position_sub(setup->points[side], vec3_widen(world->fits.data[slot].local_center)),
-                       vec3_length(position_sub(acting, world->placements.data[slot].center))};
+            (JointArm){position_sub(setup->points[side], vec3_widen(world->bodies.fits.data[slot].local_center)),
+                       vec3_length(position_sub(acting, world->bodies.placements.data[slot].center))};
     }
 }
 
 // After a teleport, the angle is taken to be within its limits if it can be.
 double joint_expected_angle(const World* world, int32_t index) {
-    const JointSetup* setup = &world->joint_setups.data[index];
-    if (!(world->joints.data[index].flags & JOINT_JUMPED)) return setup->angle;
+    const JointSetup* setup = &world->joints.setups.data[index];
+    if (!(world->joints.records.data[index].flags & JOINT_JUMPED)) return setup->angle;
     cn_AxisDef def = joint_axis_def(world, index, setup->counted_axis);
     double inset = min_d(PI, 0.5 * ((double)def.max - def.min));
     return clamp_d(setup->angle, def.min + inset, def.max - inset);
@@ -96,20 +96,20 @@ double joint_expected_angle(const World* world, int32_t index) {
 
 static Vec3 velocity_at(const World* world, int32_t slot, Position point) {
     if (slot == NONE) return vec3(0, 0, 0);
-    return body_velocity_at(world, slot, position_sub(point, world->placements.data[slot].center));
+    return body_velocity_at(world, slot, position_sub(point, world->bodies.placements.data[slot].center));
 }
 
 void joint_read_pose(const World* world, int32_t index, JointPose* pose) {
-    const int32_t* slots = world->joints.data[index].bodies;
-    const Quat* rotations = world->joint_setups.data[index].rotations;
+    const int32_t* slots = world->joints.records.data[index].bodies;
+    const Quat* rotations = world->joints.setups.data[index].rotations;
     joint_pose_set(pose, wide_quat(quat_mul(body_or_world_state(world, slots[0])->rotation, rotations[0])),
                    wide_quat(quat_mul(body_or_world_state(world, slots[1])->rotation, rotations[1])),
                    wide3(position_sub(joint_point(world, index, 0), joint_point(world, index, 1))));
 }
 
 AxisReading joint_read_axis(const World* world, int32_t index, int32_t axis) {
-    const int32_t* slots = world->joints.data[index].bodies;
-    const JointSetup* setup = &world->joint_setups.data[index];
+    const int32_t* slots = world->joints.records.data[index].bodies;
+    const JointSetup* setup = &world->joints.setups.data[index];
     const BodyState* a = body_or_world_state(world, slots[0]);
     const BodyState* b = body_or_world_state(world, slots[1]);
     Position point = joint_point(world, index, 0);
@@ -133,15 +133,15 @@ AxisReading joint_read_axis(const World* world, int32_t index, int32_t axis) {
 
 static Position default_point(const World* world, uint32_t kind, const int32_t slots[2]) {
     if (kind == CN_JOINT_SIX_DOF) return (Position){0, 0, 0};
-    if (kind == CN_JOINT_DRIVE) return world->states.data[slots[0]].position;
+    if (kind == CN_JOINT_DRIVE) return world->bodies.states.data[slots[0]].position;
     bool only_b_moves = !body_is_dynamic(world, slots[0]) && slots[1] != NONE && body_is_dynamic(world, slots[1]);
-    return world->placements.data[slots[only_b_moves]].center;
+    return world->bodies.placements.data[slots[only_b_moves]].center;
 }
 
 void joint_defaults(const World* world, uint32_t kind, const int32_t slots[2], cn_JointDef* def) {
     Position point = default_point(world, kind, slots);
-    Quat rotation =
-        quat_mul(quat_conjugate(body_or_world_state(world, slots[1])->rotation), world->states.data[slots[0]].rotation);
+    Quat rotation = quat_mul(quat_conjugate(body_or_world_state(world, slots[1])->rotation),
+                             world->bodies.states.data[slots[0]].rotation);
     *def = (cn_JointDef){.point_a = point,
                          .point_b = point,
                          .rotation_a = QUAT_IDENTITY,
@@ -149,8 +149,8 @@ void joint_defaults(const World* world, uint32_t kind, const int32_t slots[2], c
                          .axis = {1, 0, 0},
                          .suspension_axis = {0, 1, 0},
                          .kind = kind,
-                         .a = world->bodies.data[slots[0]].id,
-                         .b = slots[1] == NONE ? 0 : world->bodies.data[slots[1]].id};
+                         .a = world->bodies.records.data[slots[0]].id,
+                         .b = slots[1] == NONE ? 0 : world->bodies.records.data[slots[1]].id};
     schema_defaults(&JOINT_OPTIONS_SCHEMA, world->settings.length_unit, &def->options);
     def->options.target_rotation = rotation;
 }

@@ -2,43 +2,44 @@
 
 #include "world/joints/joints.h"
 
-#include "world/activity.h"
-#include "world/islands.h"
+#include "world/broad_phase/proxies.h"
+#include "world/graph/pairs.h"
+#include "world/islands/activity.h"
+#include "world/islands/islands.h"
 #include "world/joints/frames.h"
 #include "world/joints/plans.h"
-#include "world/pairs.h"
-#include "world/proxies.h"
 
 bool joints_reserve(World* world, int32_t extra, int32_t extra_axes) {
     Allocator* allocator = &world->allocator;
-    int64_t live = (int64_t)slots_live(&world->joint_slots) + extra;
-    return live <= INT32_MAX / 2 && slots_reserve(allocator, world->joint_slots, world->joints, extra) &&
-           slots_reserve(allocator, world->joint_slots, world->joint_setups, extra) &&
-           slots_reserve(allocator, world->axis_slots, world->joint_axes, extra_axes) &&
-           array_reserve(allocator, world->active_joints, live) && array_reserve(allocator, world->broken, live) &&
-           id_map_reserve(allocator, &world->joint_ids, (int32_t)live);
+    int64_t live = (int64_t)slots_live(&world->joints.slots) + extra;
+    return live <= INT32_MAX / 2 && slots_reserve(allocator, world->joints.slots, world->joints.records, extra) &&
+           slots_reserve(allocator, world->joints.slots, world->joints.setups, extra) &&
+           slots_reserve(allocator, world->joints.axis_slots, world->joints.axes, extra_axes) &&
+           array_reserve(allocator, world->joints.active, live) &&
+           array_reserve(allocator, world->events.broken, live) &&
+           id_map_reserve(allocator, &world->joints.ids, (int32_t)live);
 }
 
 static void link_edge(World* world, int32_t edge) {
-    Joint* joint = &world->joints.data[joint_of_edge(edge)];
+    Joint* joint = &world->joints.records.data[joint_of_edge(edge)];
     int32_t slot = joint->bodies[side_of_edge(edge)];
     if (slot == NONE) return;
-    int32_t next = joint->next_edge[side_of_edge(edge)] = world->joint_edges.data[slot];
-    if (next != NONE) world->joints.data[joint_of_edge(next)].previous_edge[side_of_edge(next)] = edge;
-    world->joint_edges.data[slot] = edge;
-    world->bodies.data[slot].joint_count++;
+    int32_t next = joint->next_edge[side_of_edge(edge)] = world->joints.first_edges.data[slot];
+    if (next != NONE) world->joints.records.data[joint_of_edge(next)].previous_edge[side_of_edge(next)] = edge;
+    world->joints.first_edges.data[slot] = edge;
+    world->bodies.records.data[slot].joint_count++;
 }
 
 static void unlink_edge(World* world, int32_t edge) {
-    Joint* joints = world->joints.data;
+    Joint* joints = world->joints.records.data;
     int32_t slot = joints[joint_of_edge(edge)].bodies[side_of_edge(edge)];
     if (slot == NONE) return;
     int32_t next = joint_edge_next(world, edge);
     int32_t previous = joints[joint_of_edge(edge)].previous_edge[side_of_edge(edge)];
     if (next != NONE) joints[joint_of_edge(next)].previous_edge[side_of_edge(next)] = previous;
     if (previous != NONE) joints[joint_of_edge(previous)].next_edge[side_of_edge(previous)] = next;
-    if (previous == NONE) world->joint_edges.data[slot] = next;
-    world->bodies.data[slot].joint_count--;
+    if (previous == NONE) world->joints.first_edges.data[slot] = next;
+    world->bodies.records.data[slot].joint_count--;
 }
 
 static void wake_bodies(World* world, const Joint* joint) {
@@ -51,18 +52,18 @@ static void wake_bodies(World* world, const Joint* joint) {
 // Takes or gives back the joint's colour.
 static void toggle_color(World* world, const Joint* joint) {
     uint32_t bit = (1U << joint->color) & ORDINARY_COLORS;
-    if (joint->flags & JOINT_A_DYNAMIC) world->bodies.data[joint->bodies[0]].joint_colors ^= bit;
-    if (joint->flags & JOINT_B_DYNAMIC) world->bodies.data[joint->bodies[1]].joint_colors ^= bit;
+    if (joint->flags & JOINT_A_DYNAMIC) world->bodies.records.data[joint->bodies[0]].joint_colors ^= bit;
+    if (joint->flags & JOINT_B_DYNAMIC) world->bodies.records.data[joint->bodies[1]].joint_colors ^= bit;
 }
 
 // Lets a joint act if it can, in the wanted colour if that is one and is free.
 static bool begin_acting(World* world, int32_t index, uint32_t wanted) {
-    Joint* joint = &world->joints.data[index];
-    if ((joint->flags & JOINT_ACTS) || !world->joint_setups.data[index].options.enabled) return false;
+    Joint* joint = &world->joints.records.data[index];
+    if ((joint->flags & JOINT_ACTS) || !world->joints.setups.data[index].options.enabled) return false;
     uint32_t dynamic = 0;
     uint32_t taken = 0;
     for (int32_t side = 0; side < 2 && joint->bodies[side] != NONE; side++) {
-        const Body* body = &world->bodies.data[joint->bodies[side]];
+        const Body* body = &world->bodies.records.data[joint->bodies[side]];
         if (!body->options.enabled) return false;
         if (body->options.motion == CN_DYNAMIC) dynamic |= JOINT_A_DYNAMIC << side;
         taken |= body->joint_colors;
@@ -78,29 +79,29 @@ static bool begin_acting(World* world, int32_t index, uint32_t wanted) {
 }
 
 static void resume(World* world, int32_t index) {
-    if (begin_acting(world, index, COLOR_COUNT)) wake_bodies(world, &world->joints.data[index]);
+    if (begin_acting(world, index, COLOR_COUNT)) wake_bodies(world, &world->joints.records.data[index]);
 }
 
 static void forget_impulses(World* world, int32_t index) {
-    Joint* joint = &world->joints.data[index];
+    Joint* joint = &world->joints.records.data[index];
     joint->impulse = joint->angular_impulse = vec3(0, 0, 0);
     joint->impulse_length = 0;
     joint->flags &= ~(JOINT_IN_MECHANISM | JOINT_SLACK);
     joint_update_activity(world, index);
-    JointSetup* setup = &world->joint_setups.data[index];
+    JointSetup* setup = &world->joints.setups.data[index];
     memset(setup->pull_impulses, 0, sizeof setup->pull_impulses);
-    for (int32_t i = setup->first_axis; i != NONE; i = world->joint_axes.data[i].next) {
-        memset(world->joint_axes.data[i].impulses, 0, sizeof world->joint_axes.data[i].impulses);
+    for (int32_t i = setup->first_axis; i != NONE; i = world->joints.axes.data[i].next) {
+        memset(world->joints.axes.data[i].impulses, 0, sizeof world->joints.axes.data[i].impulses);
     }
 }
 
 static void suspend(World* world, int32_t index) {
-    Joint* joint = &world->joints.data[index];
+    Joint* joint = &world->joints.records.data[index];
     if (!(joint->flags & JOINT_ACTS)) return;
     wake_bodies(world, joint);
     toggle_color(world, joint);
     if ((joint->flags & JOINT_ACTS) == JOINT_ACTS)
-        world->islands.data[world->body_islands.data[joint->bodies[0]]].may_split = true;
+        world->islands.records.data[world->islands.of_body.data[joint->bodies[0]]].may_split = true;
     joint->flags = (joint->flags & ~JOINT_ACTS) | JOINT_JUMPED;
     forget_impulses(world, index);
     if (!(joint->flags & JOINT_BROKEN)) joint->force = joint->torque = vec3(0, 0, 0);
@@ -118,16 +119,16 @@ static void set_excluding(World* world, Joint* joint, bool excluding) {
     int32_t pair = pair_find(world, a, b);
     if (pair != NONE) pair_destroy(world, pair);
     if (bodies_may_collide(world, a, b))
-        proxy_forget_pairs(world, world->bodies.data[a].options.motion == CN_STATIC ? b : a);
+        proxy_forget_pairs(world, world->bodies.records.data[a].options.motion == CN_STATIC ? b : a);
 }
 
 // Returns the axis that is to count turns.
 static int32_t make_plan(World* world, int32_t index) {
-    Joint* joint = &world->joints.data[index];
-    const cn_JointOptions* options = &world->joint_setups.data[index].options;
+    Joint* joint = &world->joints.records.data[index];
+    const cn_JointOptions* options = &world->joints.setups.data[index].options;
     JointNeeds needs = joint_needs(world, index);
     joint->plan = needs.plan;
-    world->joint_setups.data[index].row_count = needs.row_count;
+    world->joints.setups.data[index].row_count = needs.row_count;
     joint_refit(world, index);
     set_flag(joint, JOINT_DRIVEN, needs.driven);
     set_flag(joint, JOINT_BREAKABLE, options->break_force > 0 || options->break_torque > 0);
@@ -136,8 +137,8 @@ static int32_t make_plan(World* world, int32_t index) {
 
 // Brings all that follows from the joint's settings up to date.
 static void apply_settings(World* world, int32_t index) {
-    Joint* joint = &world->joints.data[index];
-    JointSetup* setup = &world->joint_setups.data[index];
+    Joint* joint = &world->joints.records.data[index];
+    JointSetup* setup = &world->joints.setups.data[index];
     const cn_JointOptions* options = &setup->options;
     int32_t counted_axis = make_plan(world, index);
     if (counted_axis != setup->counted_axis) {
@@ -159,33 +160,36 @@ static void apply_settings(World* world, int32_t index) {
 JointAxis* joint_store_axis(World* world, int32_t index, const cn_AxisDef* def) {
     int32_t found = joint_find_axis(world, index, (int32_t)def->axis);
     if (found == NONE) {
-        found = slots_take(&world->axis_slots);
-        world->joint_axes.data[found] = (JointAxis){.next = world->joint_setups.data[index].first_axis};
-        world->joint_setups.data[index].first_axis = found;
+        found = slots_take(&world->joints.axis_slots);
+        world->joints.axes.data[found] = (JointAxis){.next = world->joints.setups.data[index].first_axis};
+        world->joints.setups.data[index].first_axis = found;
     }
-    world->joint_axes.data[found].def = *def;
-    return &world->joint_axes.data[found];
+    world->joints.axes.data[found].def = *def;
+    return &world->joints.axes.data[found];
 }
 
 int32_t joint_add(World* world, cn_JointId id, int32_t slot_a, int32_t slot_b, uint32_t kind,
                   const cn_JointOptions* options) {
-    int32_t index = slots_take(&world->joint_slots);
-    id_map_add(&world->joint_ids, id, index);
-    world->joints.data[index] = (Joint){.bodies = {slot_a, slot_b},
-                                        .next_edge = {NONE, NONE},
-                                        .previous_edge = {NONE, NONE},
-                                        .id = id,
-                                        .active_index = NONE};
-    world->joint_setups.data[index] = (JointSetup){
-        .token = ++world->last_token, .options = *options, .first_axis = NONE, .counted_axis = NONE, .kind = kind};
+    int32_t index = slots_take(&world->joints.slots);
+    id_map_add(&world->joints.ids, id, index);
+    world->joints.records.data[index] = (Joint){.bodies = {slot_a, slot_b},
+                                                .next_edge = {NONE, NONE},
+                                                .previous_edge = {NONE, NONE},
+                                                .id = id,
+                                                .active_index = NONE};
+    world->joints.setups.data[index] = (JointSetup){.token = ++world->saving.last_token,
+                                                    .options = *options,
+                                                    .first_axis = NONE,
+                                                    .counted_axis = NONE,
+                                                    .kind = kind};
     link_edge(world, 2 * index);
     link_edge(world, 2 * index + 1);
     return index;
 }
 
 void joint_restore(World* world, int32_t index, uint32_t flags, uint32_t color) {
-    Joint* joint = &world->joints.data[index];
-    JointSetup* setup = &world->joint_setups.data[index];
+    Joint* joint = &world->joints.records.data[index];
+    JointSetup* setup = &world->joints.setups.data[index];
     joint->flags = (uint16_t)flags;
     setup->counted_axis = make_plan(world, index);
     set_flag(joint, JOINT_EXCLUDES_BODIES,
@@ -197,7 +201,7 @@ static int32_t create(World* world, int32_t slot_a, int32_t slot_b, const cn_Joi
     // Besides those of its def, it may have one axis that starts locked.
     if (!joints_reserve(world, 1, 1 + (def->axis_count < CN_AXIS_COUNT ? (int32_t)def->axis_count : CN_AXIS_COUNT)))
         return NONE;
-    int32_t index = joint_add(world, ++world->last_joint_id, slot_a, slot_b, def->kind, &def->options);
+    int32_t index = joint_add(world, ++world->joints.last_id, slot_a, slot_b, def->kind, &def->options);
     joint_place_frames(world, index, def, local);
 
     if (def->kind == CN_JOINT_WHEEL) joint_store_axis(world, index, &(cn_AxisDef){.axis = CN_AXIS_STEER});
@@ -219,65 +223,65 @@ int32_t joint_create_framed(World* world, int32_t slot_a, int32_t slot_b, const 
 }
 
 void joint_destroy(World* world, int32_t index) {
-    Joint* joint = &world->joints.data[index];
+    Joint* joint = &world->joints.records.data[index];
     suspend(world, index);
     set_excluding(world, joint, false);
     unlink_edge(world, 2 * index);
     unlink_edge(world, 2 * index + 1);
-    for (int32_t i = world->joint_setups.data[index].first_axis; i != NONE; i = world->joint_axes.data[i].next)
-        slots_free(&world->axis_slots, i);
-    id_map_remove(&world->joint_ids, joint->id);
+    for (int32_t i = world->joints.setups.data[index].first_axis; i != NONE; i = world->joints.axes.data[i].next)
+        slots_free(&world->joints.axis_slots, i);
+    id_map_remove(&world->joints.ids, joint->id);
     joint->id = 0;
-    slots_free(&world->joint_slots, index);
+    slots_free(&world->joints.slots, index);
 }
 
 void joint_set_options(World* world, int32_t index, const cn_JointOptions* options) {
-    world->joint_setups.data[index].options = *options;
+    world->joints.setups.data[index].options = *options;
     apply_settings(world, index);
-    if (options->enabled) wake_bodies(world, &world->joints.data[index]);
+    if (options->enabled) wake_bodies(world, &world->joints.records.data[index]);
 }
 
 bool joint_set_axis(World* world, int32_t index, const cn_AxisDef* def) {
-    if (!slots_reserve(&world->allocator, world->axis_slots, world->joint_axes, 1)) return false;
+    if (!slots_reserve(&world->allocator, world->joints.axis_slots, world->joints.axes, 1)) return false;
     joint_store_axis(world, index, def);
-    joint_set_options(world, index, &world->joint_setups.data[index].options);
+    joint_set_options(world, index, &world->joints.setups.data[index].options);
     return true;
 }
 
 void joint_break(World* world, int32_t index) {
-    world->joints.data[index].flags |= JOINT_BROKEN;
-    world->joint_setups.data[index].options.enabled = false;
+    world->joints.records.data[index].flags |= JOINT_BROKEN;
+    world->joints.setups.data[index].options.enabled = false;
     apply_settings(world, index);
-    array_push(world->broken, world->joints.data[index].id);
+    array_push(world->events.broken, world->joints.records.data[index].id);
 }
 
 void body_suspend_joints(World* world, int32_t slot) {
-    for (int32_t edge = world->joint_edges.data[slot]; edge != NONE; edge = joint_edge_next(world, edge))
+    for (int32_t edge = world->joints.first_edges.data[slot]; edge != NONE; edge = joint_edge_next(world, edge))
         suspend(world, joint_of_edge(edge));
 }
 
 void body_resume_joints(World* world, int32_t slot) {
-    for (int32_t edge = world->joint_edges.data[slot]; edge != NONE; edge = joint_edge_next(world, edge))
+    for (int32_t edge = world->joints.first_edges.data[slot]; edge != NONE; edge = joint_edge_next(world, edge))
         resume(world, joint_of_edge(edge));
 }
 
 void body_refit_joints(World* world, int32_t slot, bool teleported) {
-    for (int32_t edge = world->joint_edges.data[slot]; edge != NONE; edge = joint_edge_next(world, edge)) {
+    for (int32_t edge = world->joints.first_edges.data[slot]; edge != NONE; edge = joint_edge_next(world, edge)) {
         joint_refit(world, joint_of_edge(edge));
-        if (teleported) world->joints.data[joint_of_edge(edge)].flags |= JOINT_JUMPED;
+        if (teleported) world->joints.records.data[joint_of_edge(edge)].flags |= JOINT_JUMPED;
     }
     body_jerk_joints(world, slot);
 }
 
 void body_jerk_joints(World* world, int32_t slot) {
-    for (int32_t edge = world->joint_edges.data[slot]; edge != NONE; edge = joint_edge_next(world, edge)) {
-        Joint* joint = &world->joints.data[joint_of_edge(edge)];
+    for (int32_t edge = world->joints.first_edges.data[slot]; edge != NONE; edge = joint_edge_next(world, edge)) {
+        Joint* joint = &world->joints.records.data[joint_of_edge(edge)];
         set_flag(joint, JOINT_SLACK, false);
-        if (joint->active_index != NONE) world->active_joints.data[joint->active_index].flags = joint->flags;
+        if (joint->active_index != NONE) world->joints.active.data[joint->active_index].flags = joint->flags;
     }
 }
 
 void body_forget_joint_impulses(World* world, int32_t slot) {
-    for (int32_t edge = world->joint_edges.data[slot]; edge != NONE; edge = joint_edge_next(world, edge))
+    for (int32_t edge = world->joints.first_edges.data[slot]; edge != NONE; edge = joint_edge_next(world, edge))
         forget_impulses(world, joint_of_edge(edge));
 }

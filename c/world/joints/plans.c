@@ -32,7 +32,7 @@ uint32_t joint_kind_axes(uint32_t kind) {
 
 cn_AxisDef joint_axis_def(const World* world, int32_t index, int32_t axis) {
     int32_t found = joint_find_axis(world, index, axis);
-    if (found != NONE) return world->joint_axes.data[found].def;
+    if (found != NONE) return world->joints.axes.data[found].def;
     cn_AxisDef def;
     schema_defaults(&AXIS_DEF_SCHEMA, world->settings.length_unit, &def);
     def.axis = (uint32_t)axis;
@@ -68,7 +68,7 @@ static uint32_t pull_elements(const cn_Pull* pull) {
 }
 
 JointNeeds joint_needs(const World* world, int32_t index) {
-    const JointSetup* setup = &world->joint_setups.data[index];
+    const JointSetup* setup = &world->joints.setups.data[index];
     const cn_JointOptions* options = &setup->options;
     uint32_t pulls = KINDS[setup->kind].pulls &
                      (pull_elements(&options->linear) | pull_elements(&options->angular) << PULL_ANGULAR_FRICTION);
@@ -81,8 +81,8 @@ JointNeeds joint_needs(const World* world, int32_t index) {
     uint32_t elsewhere = 0;
     uint32_t axes = 0;
     uint32_t rows = 0;
-    for (int32_t i = setup->first_axis; i != NONE; i = world->joint_axes.data[i].next) {
-        const cn_AxisDef* def = &world->joint_axes.data[i].def;
+    for (int32_t i = setup->first_axis; i != NONE; i = world->joints.axes.data[i].next) {
+        const cn_AxisDef* def = &world->joints.axes.data[i].def;
         uint32_t elements = axis_elements(def);
         if (is_locked(def) && def->max == 0) at_zero |= locks_at_zero(def->axis);
         if (is_locked(def) && def->max != 0) elsewhere |= BIT(def->axis);

@@ -8,9 +8,9 @@ uint32_t joint_kind_axes(uint32_t kind);
 
 // The record of an axis, or NONE if it has never been set.
 INLINE int32_t joint_find_axis(const World* world, int32_t index, int32_t axis) {
-    int32_t found = world->joint_setups.data[index].first_axis;
-    while (found != NONE && world->joint_axes.data[found].def.axis != (uint32_t)axis)
-        found = world->joint_axes.data[found].next;
+    int32_t found = world->joints.setups.data[index].first_axis;
+    while (found != NONE && world->joints.axes.data[found].def.axis != (uint32_t)axis)
+        found = world->joints.axes.data[found].next;
     return found;
 }
 

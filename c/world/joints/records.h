@@ -1,6 +1,7 @@
 // The records of joints. A joint's fields are split between two, which share one slot.
 #pragma once
 
+#include "base/id_map.h"
 #include "include/cairn/joints.h"
 #include "math/wide.h"
 
@@ -104,7 +105,7 @@ INLINE bool joint_has_others(const Joint* joint, int32_t side) {
     return joint->next_edge[side] != NONE || joint->previous_edge[side] != NONE;
 }
 
-// What is left of a joint.
+// The fields of a joint that the sub-steps do not read.
 typedef struct JointSetup {
     Position points[2]; // The frames, local to each body's origin or in the world.
     Quat rotations[2];
@@ -131,3 +132,15 @@ typedef struct ActiveJoint {
     uint8_t color;
     JointPlan plan;
 } ActiveJoint;
+
+typedef struct JointStore {
+    SlotPool slots;
+    IdMap ids;
+    cn_JointId last_id;
+    ARRAY(Joint) records;
+    ARRAY(JointSetup) setups;
+    SlotPool axis_slots;
+    ARRAY(JointAxis) axes;
+    IndexArray first_edges;    // By a body's slot.
+    ARRAY(ActiveJoint) active; // It has room for all to be awake, so waking never allocates.
+} JointStore;

@@ -1,0 +1,109 @@
+#define CN_OPTIMIZE_FOR_SPEED
+
+#include "world/broad_phase/proxies.h"
+
+#include "world/tolerances.h"
+
+// A new box lasts this many steps at the present velocity.
+#define STEPS_AHEAD 2.0F
+
+// A box this many times roomier than a new one would be is renewed too, or a body that stopped would keep its pairs.
+#define MAX_SLACK 3.0F
+
+static Tree* tree_of(World* world, int32_t slot) {
+    return &world->broad_phase.trees[world->bodies.records.data[slot].options.motion];
+}
+
+static void enqueue(World* world, int32_t slot) {
+    if (world->broad_phase.box_changed.data[slot]) return;
+    world->broad_phase.box_changed.data[slot] = true;
+    world->bodies.records.data[slot].queue_index = world->broad_phase.move_buffer.count;
+    array_push(world->broad_phase.move_buffer, slot);
+}
+
+bool proxy_fit(World* world, int32_t slot) {
+    const BodyState* state = &world->bodies.states.data[slot];
+    const Fit* fit = &world->bodies.fits.data[slot];
+    const Shape* shape = world->bodies.shapes.data[slot];
+    Placement* placement = &world->bodies.placements.data[slot];
+    placement->travel = vec3_scale(state->velocity, world->dt);
+    // No turn moves a point farther than across the body.
+    placement->swing = min_f(vec3_length(state->angular_velocity) * world->dt, 2) * fit->swing_radius;
+
+    Mat3 rotation = mat3_from_quat(placement->rotation);
+    Vec3 low;
+    Vec3 high;
+    shape_extent(shape, &rotation, &low, &high);
+    F4 offset = vec3_is_zero(fit->offset) ? f4(0) : row_from_vec3(mat3_mul(&rotation, fit->offset));
+    Box tight = {row_from_vec3(low) + offset, row_from_vec3(high) + offset};
+
+    // Each body of a pair answers for half of their margin.
+    float slop = pair_slop(world, shape, shape);
+    float reach = 0.5F * resting_margin(world, slop) + placement->swing;
+    F4 travel = row_from_vec3(placement->travel);
+    Box needed = box_placed(box_swept(box_padded(tight, reach), travel), placement->center);
+
+    float padding = min_f(PADDING_PER_RADIUS * fit->outer_radius, MAX_PADDING_SLOPS * slop);
+    Box* box = &world->broad_phase.proxies.data[slot].box;
+    Box roomiest = box_padded(needed, MAX_SLACK * (padding + reach + STEPS_AHEAD * f4_greatest(f4_abs(travel))));
+    if (box_contains(box, &needed) && box_contains(&roomiest, box)) return false;
+
+    *box = needed;
+    if (world->bodies.records.data[slot].options.motion == CN_STATIC) return true;
+    *box = box_swept(box_padded(needed, padding), travel * STEPS_AHEAD);
+    return true;
+}
+
+void proxy_commit(World* world, int32_t slot) {
+    tree_move(tree_of(world, slot), slot, &world->broad_phase.proxies.data[slot].box);
+    enqueue(world, slot);
+}
+
+void proxy_update(World* world, int32_t slot) {
+    if (world->bodies.records.data[slot].options.enabled && proxy_fit(world, slot)) proxy_commit(world, slot);
+}
+
+void proxy_create(World* world, int32_t slot) {
+    world->broad_phase.proxies.data[slot] = (Proxy){EMPTY_BOX, EMPTY_BOX};
+    proxy_fit(world, slot);
+    tree_insert(tree_of(world, slot), slot, &world->broad_phase.proxies.data[slot].box);
+    world->broad_phase.inserted++;
+    enqueue(world, slot);
+}
+
+void proxy_restore(World* world, int32_t slot, const Proxy* proxy, bool in_tree, bool shifted) {
+    Proxy* own = &world->broad_phase.proxies.data[slot];
+    // One that has jumped spoils the tree as much as a new one.
+    world->broad_phase.inserted += !in_tree || !boxes_overlap(&own->box, &proxy->box);
+    if (!in_tree) {
+        tree_insert(tree_of(world, slot), slot, &proxy->box);
+    } else if (mask_bits((own->box.low != proxy->box.low) | (own->box.high != proxy->box.high)) != 0) {
+        tree_move(tree_of(world, slot), slot, &proxy->box);
+    }
+    *own = *proxy;
+    if (shifted) enqueue(world, slot);
+}
+
+void proxy_destroy(World* world, int32_t slot) {
+    tree_remove(tree_of(world, slot), slot);
+    if (!world->broad_phase.box_changed.data[slot]) return;
+    int32_t index = world->bodies.records.data[slot].queue_index;
+    int32_t last = world->broad_phase.move_buffer.data[--world->broad_phase.move_buffer.count];
+    world->broad_phase.move_buffer.data[index] = last;
+    world->bodies.records.data[last].queue_index = index;
+    world->broad_phase.box_changed.data[slot] = false;
+}
+
+void proxy_forget_pairs(World* world, int32_t slot) {
+    world->broad_phase.proxies.data[slot].paired = EMPTY_BOX;
+    enqueue(world, slot);
+}
+
+void proxies_set_time_step(World* world, float dt) {
+    float fall_time = min_f(dt, LONGEST_FALL);
+    float fall_margin = FALL_MARGIN * vec3_length(world->settings.gravity) * fall_time * fall_time;
+    if (dt == world->dt && fall_margin == world->broad_phase.fall_margin) return;
+    world->dt = dt;
+    world->broad_phase.fall_margin = fall_margin;
+    for (int32_t i = 0; i < world->awake.bodies.count; i++) proxy_update(world, world->awake.bodies.data[i]);
+}

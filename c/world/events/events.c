@@ -1,0 +1,123 @@
+#include "world/events/events.h"
+
+#include "world/graph/materials.h"
+
+// Shapes placed flush may be this many slops apart by rounding, and still count as having met.
+#define MET_SLOPS 0.01F
+
+// An anchor this many times longer than the other, on a plane say, is too coarse to place the point by.
+#define COARSE_ANCHOR 1000.0F
+
+cn_ContactEvent pair_describe(const World* world, const Pair* pair, const int32_t leaves[2], int32_t surface_material) {
+    int32_t a = pair->bodies[0];
+    int32_t b = pair->bodies[1];
+    return (cn_ContactEvent){.a = world->bodies.records.data[a].id,
+                             .b = world->bodies.records.data[b].id,
+                             .material_a = collider_material(world, a, leaves[0], surface_material).material.id,
+                             .material_b = collider_material(world, b, leaves[1], surface_material).material.id,
+                             .child_a = child_of_leaf(world, a, leaves[0]),
+                             .child_b = child_of_leaf(world, b, leaves[1]),
+                             .sensor = pair->kind == PAIR_SENSOR};
+}
+
+cn_ContactEvent contact_describe(const World* world, const Contact* contact) {
+    const int32_t leaves[2] = {contact->leaf_a, contact->leaf_b};
+    cn_ContactEvent event =
+        pair_describe(world, &world->graph.pairs.data[contact->pair], leaves, contact->surface_material);
+    event.point = position_add(world->bodies.placements.data[contact->body_a].center, contact->anchor_a);
+    if (vec3_length(contact->anchor_a) > COARSE_ANCHOR * vec3_length(contact->anchor_b)) {
+        Vec3 from_b = vec3_add_scaled(contact->anchor_b, contact->normal, -f4_least(contact->separation));
+        event.point = position_add(world->bodies.placements.data[contact->body_b].center, from_b);
+    }
+    event.normal = vec3_add(contact->normal, vec3(0, 0, 0)); // Adding zero turns -0 into 0.
+    event.speed = contact->flags & CONTACT_EVENTS ? max_f(0, contact->approach_speed) : 0;
+    event.impulse = contact->total_impulse;
+    return event;
+}
+
+bool contact_is_touching(const Contact* contact, bool was_touching) {
+    float gap = (was_touching ? 1 : MET_SLOPS) * contact->slop;
+    return !contact->muted && (contact->total_impulse > 0 || f4_least(contact->separation) <= gap);
+}
+
+bool events_note_touch(World* world, int32_t index, const cn_ContactEvent* description) {
+    Pair* pair = &world->graph.pairs.data[index];
+    const cn_BodyOptions* a = &world->bodies.records.data[pair->bodies[0]].options;
+    const cn_BodyOptions* b = &world->bodies.records.data[pair->bodies[1]].options;
+    bool wanted = a->persisted_events || b->persisted_events || (!pair->reported && (a->events || b->events));
+    if (!wanted) return true;
+    int64_t room = (int64_t)world->events.pending.count + world->events.reported_pairs + 2;
+    if (!array_reserve(&world->allocator, world->events.pending, room)) return false;
+
+    cn_ContactEvent event = *description;
+    event.kind = pair->reported ? CN_CONTACT_PERSISTED : CN_CONTACT_ADDED;
+    array_push(world->events.pending, event);
+    world->events.reported_pairs += !pair->reported;
+    pair->reported = true;
+    return true;
+}
+
+void events_end_touch(World* world, int32_t index) {
+    Pair* pair = &world->graph.pairs.data[index];
+    if (!pair->reported) return;
+    pair->reported = false;
+    world->events.reported_pairs--;
+    cn_ContactEvent event = pair_describe(world, pair, (const int32_t[]){NONE, NONE}, NONE);
+    event.kind = CN_CONTACT_REMOVED;
+    array_push(world->events.pending, event);
+}
+
+// One event tells of all the contacts of a pair: the one pressed hardest, or else the first, with the impulse of all.
+static bool note_pair(World* world, int32_t index) {
+    const Pair* pair = &world->graph.pairs.data[index];
+    const Contact* strongest = NULL;
+    float impulse = 0;
+    for (int32_t i = pair->contact; i != NONE; i = world->graph.contacts.data[i].next) {
+        const Contact* contact = &world->graph.contacts.data[i];
+        if (!contact_is_touching(contact, pair->reported)) continue;
+        impulse += contact->total_impulse;
+        if (strongest == NULL || contact->total_impulse > strongest->total_impulse) strongest = contact;
+    }
+    if (strongest == NULL) {
+        events_end_touch(world, index);
+        return true;
+    }
+    cn_ContactEvent event = contact_describe(world, strongest);
+    event.impulse = impulse;
+    return events_note_touch(world, index, &event);
+}
+
+bool events_note_contacts(World* world) {
+    for (int32_t i = 0; i < world->graph.active_contacts.count; i++) {
+        ActiveContact active = world->graph.active_contacts.data[i];
+        if (!(active.flags & CONTACT_EVENTS)) continue;
+        int32_t pair = world->graph.contacts.data[active.contact].pair;
+        if (world->graph.pairs.data[pair].contact == active.contact && !note_pair(world, pair)) return false;
+    }
+    return true;
+}
+
+bool events_publish(World* world) {
+    EventArray* pending = &world->events.pending;
+    if (!array_renew(&world->allocator, world->events.published, pending->count) ||
+        !array_renew(&world->allocator, world->work.keys, pending->count)) {
+        return false;
+    }
+    for (int32_t i = 0; i < pending->count; i++) {
+        array_push(world->work.keys, (SortEntry){sort_key(pending->data[i].a, pending->data[i].b), i, 0});
+    }
+    sort_entries(world->work.keys.data, world->work.keys.count);
+
+    for (int32_t i = 0; i < pending->count; i++) {
+        const cn_ContactEvent* event = &pending->data[world->work.keys.data[i].value];
+        // A touch that lasts through several collision steps is still one event.
+        if (event->kind == CN_CONTACT_PERSISTED && i > 0 &&
+            world->work.keys.data[i].key == world->work.keys.data[i - 1].key) {
+            world->events.published.data[world->events.published.count - 1].impulse += event->impulse;
+        } else {
+            array_push(world->events.published, *event);
+        }
+    }
+    pending->count = 0;
+    return true;
+}

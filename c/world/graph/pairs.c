@@ -1,0 +1,162 @@
+#include "world/graph/pairs.h"
+
+#include "world/events/events.h"
+#include "world/islands/activity.h"
+
+#define MANY_PAIRS 64
+
+// Two dynamic bodies leave the last few colours to contacts with the ground.
+#define DYNAMIC_COLORS (ORDINARY_COLORS >> 3)
+
+int32_t pair_find(const World* world, int32_t slot_a, int32_t slot_b) {
+    int32_t sparser = sparser_body(world, slot_a, slot_b);
+    for (int32_t edge = world->bodies.records.data[sparser].first_edge; edge != NONE; edge = edge_next(world, edge)) {
+        if (edge_other(world, edge) == slot_a + slot_b - sparser) return pair_of_edge(edge);
+    }
+    return NONE;
+}
+
+PairKind pair_kind_for(const World* world, int32_t slot_a, int32_t slot_b) {
+    if ((world->bodies.dynamics.data[slot_a].flags | world->bodies.dynamics.data[slot_b].flags) & DYNAMICS_SENSOR)
+        return PAIR_SENSOR;
+    return shape_is_complex(world->bodies.shapes.data[slot_a]) || shape_is_complex(world->bodies.shapes.data[slot_b])
+               ? PAIR_COMPLEX
+               : PAIR_CONVEX;
+}
+
+bool pairs_reserve(World* world, PairKind kind, int32_t extra) {
+    return array_reserve(&world->allocator, world->graph.active_pairs[kind],
+                         (int64_t)world->graph.pair_counts[kind] + extra);
+}
+
+bool pair_slots_reserve(World* world, int32_t extra) {
+    return slots_needed(&world->graph.pair_slots, extra) <= INT32_MAX / 2 &&
+           slots_reserve(&world->allocator, world->graph.pair_slots, world->graph.pairs, extra);
+}
+
+bool contacts_reserve(World* world, int32_t extra) {
+    return slots_reserve(&world->allocator, world->graph.contact_slots, world->graph.contacts, extra) &&
+           array_reserve(&world->allocator, world->graph.active_contacts,
+                         slots_needed(&world->graph.contact_slots, extra));
+}
+
+void pair_create(World* world, int32_t slot_a, int32_t slot_b) {
+    CN_ASSERT(slot_a != slot_b);
+    int32_t older = world->bodies.records.data[slot_a].id < world->bodies.records.data[slot_b].id ? slot_a : slot_b;
+    pair_update_activity(world, pair_link(world, older, slot_a + slot_b - older, pair_kind_for(world, slot_a, slot_b)));
+}
+
+void pair_destroy(World* world, int32_t index) {
+    events_end_touch(world, index);
+    pair_end_contacts(world, index, true);
+    pair_deactivate(world, index);
+    Pair* pairs = world->graph.pairs.data;
+    Pair* pair = &pairs[index];
+    for (int32_t side = 0; side < 2; side++) {
+        Body* body = &world->bodies.records.data[pair->bodies[side]];
+        int32_t next = pair->next_edge[side];
+        int32_t previous = pair->previous_edge[side];
+        if (next != NONE) pairs[pair_of_edge(next)].previous_edge[side_of_edge(next)] = previous;
+        if (previous != NONE) pairs[pair_of_edge(previous)].next_edge[side_of_edge(previous)] = next;
+        if (previous == NONE) body->first_edge = next;
+        body->pair_count--;
+        pair->bodies[side] = NONE;
+    }
+    world->graph.pair_counts[pair->kind]--;
+    slots_free(&world->graph.pair_slots, index);
+}
+
+void pair_renew_kind(World* world, int32_t index) {
+    Pair* pair = &world->graph.pairs.data[index];
+    pair_deactivate(world, index);
+    world->graph.pair_counts[pair->kind]--;
+    pair->kind = pair_kind_for(world, pair->bodies[0], pair->bodies[1]);
+    world->graph.pair_counts[pair->kind]++;
+    pair->cache = (CollideCache){0};
+}
+
+// Takes or gives back the contact's colour.
+static void toggle_color(World* world, const Contact* contact) {
+    uint32_t bit = (1U << contact->color) & ORDINARY_COLORS;
+    if (contact->flags & CONTACT_A_DYNAMIC) world->bodies.records.data[contact->body_a].colors ^= bit;
+    if (contact->flags & CONTACT_B_DYNAMIC) world->bodies.records.data[contact->body_b].colors ^= bit;
+}
+
+// Contacts with static and kinematic bodies take the highest free colour. They are then solved last, so that nothing
+// is left pushed into the ground.
+static uint8_t free_color(const World* world, const Contact* contact) {
+    uint32_t taken =
+        world->bodies.records.data[contact->body_a].colors | world->bodies.records.data[contact->body_b].colors;
+    uint32_t free = ~taken & (contact_links_islands(contact) ? DYNAMIC_COLORS : ORDINARY_COLORS);
+    if (free == 0) return OVERFLOW_COLOR;
+    return (uint8_t)(contact_links_islands(contact) ? __builtin_ctz(free) : 31 - __builtin_clz(free));
+}
+
+static void count_grounds(World* world, const Contact* contact, int32_t change) {
+    for (int32_t side = 0; side < 2; side++) {
+        if (!contact_is_ground(contact, side)) continue;
+        int32_t* count = &world->graph.ground_counts.data[side == 0 ? contact->body_b : contact->body_a];
+        world->graph.bodies_near_seams += (*count + change > 1) - (*count > 1);
+        *count += change;
+        CN_ASSERT(*count >= 0);
+    }
+}
+
+void contact_take_color(World* world, Contact* contact, uint32_t wanted) {
+    uint32_t taken =
+        world->bodies.records.data[contact->body_a].colors | world->bodies.records.data[contact->body_b].colors;
+    contact->color = wanted < COLOR_COUNT && !(taken >> wanted & 1) ? (uint8_t)wanted : free_color(world, contact);
+    toggle_color(world, contact);
+    count_grounds(world, contact, 1);
+}
+
+void contact_begin(World* world, const Contact* found) {
+    Pair* pair = &world->graph.pairs.data[found->pair];
+    int32_t index = slots_take(&world->graph.contact_slots);
+    CN_ASSERT(index < world->graph.contacts.capacity && found->point_count <= MANIFOLD_MAX_POINTS);
+    Contact* contact = &world->graph.contacts.data[index];
+    *contact = *found;
+    contact_take_color(world, contact, COLOR_COUNT);
+    contact->next = pair->contact;
+    pair->contact = index;
+    // The others of a complex pair are as they should be, and may be many.
+    if (contact->next == NONE || world->graph.contacts.data[contact->next].active_index == NONE) {
+        pair_update_activity(world, contact->pair);
+    } else {
+        contact->active_index = array_append(world->graph.active_contacts);
+        contact_update_active(world, index);
+    }
+}
+
+void pair_end_contacts(World* world, int32_t index, bool all) {
+    Pair* pair = &world->graph.pairs.data[index];
+    if (pair->contact == NONE) return;
+    bool linked = contact_links_islands(&world->graph.contacts.data[pair->contact]);
+    for (int32_t* link = &pair->contact; *link != NONE;) {
+        Contact* contact = &world->graph.contacts.data[*link];
+        if (!all && contact->point_count > 0) {
+            link = &contact->next;
+            continue;
+        }
+        contact_deactivate(world, contact);
+        toggle_color(world, contact);
+        count_grounds(world, contact, -1);
+        slots_free(&world->graph.contact_slots, *link);
+        *link = contact->next;
+    }
+    if (pair->contact != NONE) return;
+    if (linked) world->islands.records.data[world->islands.of_body.data[pair->bodies[0]]].may_split = true;
+    pair_update_activity(world, index);
+}
+
+bool body_is_held(const World* world, int32_t slot) {
+    const Body* body = &world->bodies.records.data[slot];
+    if (body->joint_colors != 0 || body->pair_count > MANY_PAIRS) return true;
+    for (int32_t edge = body->first_edge; edge != NONE; edge = edge_next(world, edge)) {
+        for (int32_t i = world->graph.pairs.data[pair_of_edge(edge)].contact; i != NONE;
+             i = world->graph.contacts.data[i].next) {
+            if (f4_sum(world->graph.contacts.data[i].normal_impulse) > 0) return true;
+        }
+    }
+    return false;
+}

@@ -1,0 +1,53 @@
+#include "world/graph/warm_starts.h"
+
+#include "world/stages.h"
+
+// What a very short step leaves is mostly corrections, which must not be magnified.
+#define MAX_RATIO 4.0F
+
+#define GRAIN 512
+
+typedef struct Scaling {
+    World* world;
+    float ratio;
+} Scaling;
+
+static void scale_contacts(void* context, int32_t begin, int32_t end) {
+    const Scaling* scaling = context;
+    for (int32_t i = begin; i < end; i++) {
+        Contact* contact = &scaling->world->graph.contacts.data[scaling->world->graph.active_contacts.data[i].contact];
+        contact->normal_impulse *= scaling->ratio;
+        contact->friction_impulse = vec3_scale(contact->friction_impulse, scaling->ratio);
+        contact->twist_impulse *= scaling->ratio;
+        contact->rolling_impulse = vec3_scale(contact->rolling_impulse, scaling->ratio);
+    }
+}
+
+static void scale_joints(void* context, int32_t begin, int32_t end) {
+    World* world = ((const Scaling*)context)->world;
+    float ratio = ((const Scaling*)context)->ratio;
+    for (int32_t i = begin; i < end; i++) {
+        ActiveJoint active = world->joints.active.data[i];
+        Joint* joint = &world->joints.records.data[active.joint];
+        joint->impulse = vec3_scale(joint->impulse, ratio);
+        joint->impulse_length *= ratio;
+        JointSetup* setup = &world->joints.setups.data[active.joint];
+        if (joint->flags & JOINT_IN_MECHANISM) setup->tension = vec3_scale(setup->tension, ratio);
+        if (active.plan.group == GROUP_POINT) continue;
+        joint->angular_impulse = vec3_scale(joint->angular_impulse, ratio);
+        for (int32_t part = 0; part < PULL_COUNT; part++)
+            setup->pull_impulses[part] = vec3_scale(setup->pull_impulses[part], ratio);
+        for (int32_t axis = setup->first_axis; axis != NONE; axis = world->joints.axes.data[axis].next) {
+            for (int32_t element = 0; element < AXIS_ELEMENT_COUNT; element++)
+                world->joints.axes.data[axis].impulses[element] *= ratio;
+        }
+    }
+}
+
+void warm_starts_follow_time_step(World* world, float dt) {
+    world->step_shrank = world->tick > 0 && dt * MAX_RATIO < world->dt;
+    if (dt == world->dt) return;
+    Scaling scaling = {world, clamp_f(dt / world->dt, 1 / MAX_RATIO, MAX_RATIO)};
+    world_run(world, scale_contacts, &scaling, world->graph.active_contacts.count, GRAIN);
+    world_run(world, scale_joints, &scaling, world->joints.active.count, GRAIN);
+}

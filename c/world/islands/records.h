@@ -1,0 +1,29 @@
+// The records of islands, and the lists of what is awake.
+#pragma once
+
+#include "base/memory.h"
+
+// Dynamic bodies linked by contacts and joints, which sleep and wake together; or one kinematic body.
+typedef struct Island {
+    int32_t first_body;
+    int32_t body_count;
+    int32_t awake_index; // NONE while asleep.
+    uint8_t may_split;   // It has lost a contact, a joint or a body since it was last known to be connected.
+    uint8_t kinematic;
+    uint8_t was_awake; // Only while a restore finds contacts anew.
+    uint8_t coupled;   // This and its batch hold only while it is being solved.
+    int32_t batch;
+} Island;
+
+typedef struct IslandStore {
+    SlotPool slots;
+    ARRAY(Island) records;
+    IndexArray of_body; // NONE if it is static or disabled.
+} IslandStore;
+
+// A step walks only these bodies and islands. Each list has room for everything, so waking never allocates.
+typedef struct AwakeSet {
+    IndexArray bodies;
+    IndexArray islands;
+    IndexArray indices; // By slot: the body's place in `bodies`, or NONE.
+} AwakeSet;

@@ -1,0 +1,70 @@
+#define CN_OPTIMIZE_FOR_SIZE
+
+#include "world/parts/part_store.h"
+
+// A part that has one body as both hosts is in its list once.
+INLINE int32_t side_of(const GamePart* part, cn_BodyId host) {
+    return part->head.hosts[0] != host;
+}
+
+INLINE bool is_listed(const GamePart* part, int32_t side) {
+    return part->head.hosts[side] != 0 && side_of(part, part->head.hosts[side]) == side;
+}
+
+INLINE cn_PartId* first_guest(const World* world, cn_BodyId host) {
+    return &world->bodies.records.data[id_map_find(&world->bodies.ids, host)].first_guest;
+}
+
+static GuestLink* link_of(const World* world, cn_PartId id, cn_BodyId host) {
+    GamePart* part = part_store_find(&world->parts, id);
+    return &part->links[side_of(part, host)];
+}
+
+void part_store_add(World* world, const GamePart* added) {
+    PartStore* store = &world->parts;
+    array_push(store->list, *added);
+    store->words.count += (int32_t)(added->head.size / 8);
+    GamePart* part = &store->list.data[store->list.count - 1];
+    for (int32_t side = 0; side < 2; side++) {
+        if (!is_listed(part, side)) continue;
+        cn_BodyId host = part->head.hosts[side];
+        cn_PartId* first = first_guest(world, host);
+        part->links[side] = (GuestLink){.next = *first};
+        if (*first != 0) link_of(world, *first, host)->previous = part->head.id;
+        *first = part->head.id;
+    }
+}
+
+static void close_gaps(PartStore* store) {
+    int32_t count = 0;
+    store->words.count = 0;
+    for (GamePart* part = NULL; (part = part_store_next(store, part)) != NULL;) {
+        memmove(store->words.data + store->words.count, part_store_data(store, part), part->head.size);
+        part->start = store->words.count;
+        store->words.count += (int32_t)(part->head.size / 8);
+        store->list.data[count++] = *part;
+    }
+    store->list.count = count;
+    store->gaps = store->gap_words = 0;
+}
+
+void part_store_remove(World* world, GamePart* part) {
+    for (int32_t side = 0; side < 2; side++) {
+        if (!is_listed(part, side)) continue;
+        cn_BodyId host = part->head.hosts[side];
+        GuestLink link = part->links[side];
+        if (link.next != 0) link_of(world, link.next, host)->previous = link.previous;
+        *(link.previous != 0 ? &link_of(world, link.previous, host)->next : first_guest(world, host)) = link.next;
+    }
+    PartStore* store = &world->parts;
+    part->gone = true;
+    store->gaps++;
+    store->gap_words += (int32_t)(part->head.size / 8);
+    if (store->gap_words > store->words.count / 2) close_gaps(store);
+}
+
+GamePart* body_next_guest(const World* world, int32_t slot, const GamePart* guest) {
+    const Body* body = &world->bodies.records.data[slot];
+    cn_PartId next = guest == NULL ? body->first_guest : guest->links[side_of(guest, body->id)].next;
+    return next == 0 ? NULL : part_store_find(&world->parts, next);
+}

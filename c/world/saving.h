@@ -1,0 +1,51 @@
+// What a world keeps in order to save and restore. It is no part of a state.
+#pragma once
+
+#include "shapes/shape_set.h"
+#include "world/bodies/records.h"
+#include "world/parts/records.h"
+
+enum {
+    PLANNED_AWAKE = 1,
+    PLANNED_DYNAMIC = 2, // And enabled.
+    PLANNED_SENSOR = 4,
+    PLANNED_COMPLEX = 8,     // A compound, mesh or height field.
+    PLANNED_UNFILTERED = 16, // Only while its pairs are restored.
+};
+
+// A body of a state that is about to be restored.
+typedef struct PlannedBody {
+    Shape* shape;
+    double token;        // Zero for a new one.
+    int32_t slot;        // NONE until it has one.
+    int32_t paired_with; // The place of the last body that was seen to have a pair with it.
+    uint32_t traits;
+} PlannedBody;
+
+typedef enum RestoreList {
+    LEAVING_BODIES,
+    ARRIVING_BODIES,
+    RESHAPED_BODIES,
+    LEAVING_JOINTS,
+    ARRIVING_JOINTS,
+    LEAVING_PARTS,
+    ARRIVING_PARTS,
+    RESTORE_LIST_COUNT,
+} RestoreList;
+
+typedef struct RestorePlan {
+    const uint8_t* bytes; // Null unless it waits to be carried out, and then the world can only be read.
+    ARRAY(PlannedBody) bodies;
+    ARRAY(double) joint_tokens;
+    PartStore parts;
+    IdArray lists[RESTORE_LIST_COUNT];
+    int32_t touches;
+} RestorePlan;
+
+typedef struct SaveContext {
+    uint64_t identity;
+    double last_token;
+    ShapeSet shapes;
+    IndexArray body_places; // By slot: its place in a state.
+    RestorePlan restore;
+} SaveContext;
