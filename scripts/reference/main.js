@@ -15,7 +15,7 @@ const OPTIONS = {
   tsconfig: join(ROOT, HERE, 'tsconfig.json'),
   entryPoints: [join(ROOT, 'dist/types/*/index.d.ts')],
   readme: join(ROOT, 'README.md'),
-  projectDocuments: [join(ROOT, 'docs/*.md'), join(ROOT, 'CHANGELOG.md')],
+  projectDocuments: [join(ROOT, 'docs/*.md'), join(ROOT, 'CHANGELOG.md'), join(ROOT, 'bench/README.md')],
   highlightLanguages: ['c', 'console', 'html', 'http', 'js', 'json', 'sh', 'ts'],
   customCss: join(ROOT, HERE, 'manual.css'),
   favicon: join(ROOT, 'web-demo/icon.svg'),
