@@ -6,29 +6,40 @@
 #include "solver/coupled/pinch.h"
 #include "world/graph/sag.h"
 
+// In bodies. A larger island stays with the soft solver, since one thread would take too long over it.
+// Test: physics/coupled-islands "an island that is too large".
 #define MOST_COUPLED_BODIES 1024
 
+// In block products: the budget of one step, which keeps an island that is hard to solve from stalling the step.
+// Benchmark: packing-256.
 #define WORK_PER_ISLAND 20000
 #define WORK_PER_BODY 3000
 
-// A contact is stirred if its surfaces travel this many slops against each other in a step.
-#define STIRRED_SLOPS 2.0F
+// In slops a step. A contact is *fast* if its surfaces move further than this relative to each other. A lower bound
+// would send islands that are merely settling to the soft solver.
+#define FAST_CONTACT_SLOPS 2.0F
 
-// An island is violent with more stirred contacts than this, plus one for so many of its bodies: exactness could not be
-// seen, and would take many steps of Newton's method.
-#define FEW_STIRRED 8
-#define BODIES_PER_STIRRED 8
+// In contacts, and in bodies. An island goes to the soft solver if it has more fast contacts than the first number,
+// plus one for so many of its bodies. An exact solve would take many Newton steps, and would look no better.
+// Test: physics/coupled-islands "a tumbling heap goes to the soft solver".
+#define FEW_FAST_CONTACTS 8
+#define BODIES_PER_FAST_CONTACT 8
 
-// To come back from the soft solver, it may have only this many that travel this far.
-#define CALM_STIRRED 6
+// In contacts, and in slops a step. To come back from the soft solver, an island may have only this many contacts that
+// move this far. The stricter bound keeps it from changing solvers back and forth.
+// Test: physics/coupled-islands "comes back as it calms".
+#define CALM_FAST_CONTACTS 6
 #define CALM_SLOPS 1.0F
-#define ASKING_STIRRED 2 // If the coupled solver was not chosen by name.
+#define AUTO_CALM_FAST_CONTACTS 2 // The count under CN_SOLVER_AUTO.
 
-// An island that the soft solver carries is tried again once in this many steps, or once for so many of its bodies.
+// In steps, and in bodies. Under CN_SOLVER_COUPLED, an island that fell back to the soft solver is tried again at this
+// interval, which doubles until it has a step for every so many bodies. Failed attempts then cost little on average.
+// Benchmark: packing-1000.
 #define LEAST_INTERVAL 4
 #define BODIES_PER_INTERVAL 16
 
-// One that sags is tried at once if it has at most this many bodies. Twice as many wait four times as long.
+// In bodies. A sagging island up to this size is tried in every step, and one twice as large waits four times as long.
+// This keeps large islands from paying for a failed attempt in every step.
 #define PROMPT_BODIES 128
 
 static bool mark(World* world, int32_t slot, bool is_exact) {
@@ -61,28 +72,29 @@ int64_t island_work_allowed(const Batch* island) {
     return WORK_PER_ISLAND + (int64_t)WORK_PER_BODY * island->bodies.count;
 }
 
-// Whether the coupled solver had most of what is not new.
+// Whether the coupled solver last solved at least half of the island's contacts and joints, not counting new ones.
 static bool was_coupled(const World* world, const Batch* island) {
-    int32_t lead = 0;
+    int32_t majority = 0;
     for (int32_t i = 0; i < island->contacts.count; i++) {
         ActiveContact active = world->graph.active_contacts.data[selected(island->contacts, i)];
-        lead += active.flags & CONTACT_EXACT ? 1 : world->graph.contacts.data[active.contact].muted ? 0 : -1;
+        majority += active.flags & CONTACT_EXACT ? 1 : world->graph.contacts.data[active.contact].muted ? 0 : -1;
     }
     for (int32_t i = 0; i < island->joints.count; i++) {
         const Joint* joint = &world->joints.records.data[world->joints.active.data[selected(island->joints, i)].joint];
-        lead += joint->flags & JOINT_EXACT ? 1 : vec3_is_zero(joint->force) && vec3_is_zero(joint->torque) ? 0 : -1;
+        majority += joint->flags & JOINT_EXACT ? 1 : vec3_is_zero(joint->force) && vec3_is_zero(joint->torque) ? 0 : -1;
     }
-    return lead >= 0;
+    return majority >= 0;
 }
 
-// The soft solver would do badly by a great ratio of masses, however it moves.
-static bool is_violent(const World* world, const Batch* island, int32_t most, float slops) {
+// Whether more than `most` loaded or new contacts move by over `slops` in a step. Contacts with a great ratio of masses
+// do not count, since the soft solver handles them badly at any speed.
+static bool is_too_fast(const World* world, const Batch* island, int32_t most, float slops) {
     for (int32_t i = 0; most >= 0 && most < island->contacts.count - i; i++) {
         const Contact* contact = batch_contact(world, island, i);
         if ((contact->flags & CONTACT_LOPSIDED) || (contact->total_impulse == 0 && !contact->muted)) continue;
-        Vec3 motion = vec3_sub(body_velocity_at(world, contact->body_b, contact->anchor_b),
-                               body_velocity_at(world, contact->body_a, contact->anchor_a));
-        most -= vec3_length(motion) * world->dt > slops * contact->slop;
+        Vec3 relative_velocity = vec3_sub(body_velocity_at(world, contact->body_b, contact->anchor_b),
+                                          body_velocity_at(world, contact->body_a, contact->anchor_a));
+        most -= vec3_length(relative_velocity) * world->dt > slops * contact->slop;
     }
     return most < 0;
 }
@@ -92,16 +104,16 @@ static bool needs_coupled(const World* world, const Batch* island, int32_t few) 
     case NEED_URGENT:
         return true;
     case NEED_WHEN_CALM:
-        if (!was_coupled(world, island)) return !is_violent(world, island, ASKING_STIRRED, CALM_SLOPS);
-        return !is_violent(world, island, few, STIRRED_SLOPS);
+        if (!was_coupled(world, island)) return !is_too_fast(world, island, AUTO_CALM_FAST_CONTACTS, CALM_SLOPS);
+        return !is_too_fast(world, island, few, FAST_CONTACT_SLOPS);
     case NEED_TO_KEEP:
-        return was_coupled(world, island) && !is_violent(world, island, few, STIRRED_SLOPS);
+        return was_coupled(world, island) && !is_too_fast(world, island, few, FAST_CONTACT_SLOPS);
     default:
         return false;
     }
 }
 
-// The soft solver is exact for a mechanism that touches nothing, so handing one back could only set it ringing.
+// The soft solver is exact for a mechanism that touches nothing, so a change of solvers could only set it ringing.
 static bool is_lone_mechanism(const World* world, const Batch* island) {
     for (int32_t i = 0; i < island->joints.count && island->contacts.count == 0; i++) {
         const Joint* joint = &world->joints.records.data[world->joints.active.data[selected(island->joints, i)].joint];
@@ -111,13 +123,13 @@ static bool is_lone_mechanism(const World* world, const Batch* island) {
 }
 
 static bool wants_coupled(const World* world, const Batch* island) {
-    int32_t few = FEW_STIRRED + island->bodies.count / BODIES_PER_STIRRED;
+    int32_t few = FEW_FAST_CONTACTS + island->bodies.count / BODIES_PER_FAST_CONTACT;
     if (world->settings.solver == CN_SOLVER_AUTO) return needs_coupled(world, island, few);
-    if (was_coupled(world, island)) return !is_violent(world, island, few, STIRRED_SLOPS);
+    if (was_coupled(world, island)) return !is_too_fast(world, island, few, FAST_CONTACT_SLOPS);
     int32_t interval = LEAST_INTERVAL;
     while (interval * BODIES_PER_INTERVAL < island->bodies.count) interval *= 2;
     return (int64_t)world->tick % interval == 0 && !is_lone_mechanism(world, island) &&
-           !is_violent(world, island, CALM_STIRRED, CALM_SLOPS);
+           !is_too_fast(world, island, CALM_FAST_CONTACTS, CALM_SLOPS);
 }
 
 bool island_suits_coupled(const World* world, const Batch* island) {

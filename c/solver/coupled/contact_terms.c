@@ -2,22 +2,28 @@
 
 #include "world/graph/colliders.h"
 
-// That share of the step's turn in drag_on_corner, and the most of a spin that it takes in one step.
+// The drag torque of drag_on_corner is load × radius × this share of the step's turn in radians. Without it, a stone
+// that is caught between two others would swing for ever.
+// Test: physics/coupled-rest "hulls poured into a pen".
 #define CORNER_DRAG 0.06
+
+// The greatest share of the relative spin that corner drag takes in one step, so that a heavy load cannot reverse it.
 #define MOST_CORNER_DRAG 0.1
 
-// Metres a second: a point that arrives more slowly is left for the next step to stop.
+// In metres a second. A point that lands faster is stopped by a further solve in the same step, so that the landing's
+// impulse is not split over two steps. Slower points are left to the next step, which saves that solve.
+// Test: physics/coupled-rest "a landing reports its speed and its whole impulse".
 #define STOPPING_SPEED 0.5
 
-// From the friction centre to a place with these levers.
+// The offset from the friction centre to the point that has these levers.
 INLINE Vec3d offset_of(Vec3d t1, Vec3d t2, const float levers[2]) {
     return vec3d_add_scaled(vec3d_scale(t2, levers[0]), t1, -levers[1]);
 }
 
 // A kinematic body is in no island's batch, so its velocities come from the world.
-static Side contact_side(const Problem* problem, int32_t slot, bool dynamic, Vec3 anchor, Vec3d offset) {
+static TermSide contact_side(const Problem* problem, int32_t slot, bool dynamic, Vec3 anchor, Vec3d offset) {
     const World* world = problem->bodies->world;
-    Side side = problem_side(problem, dynamic ? world->work.solver_indices.data[slot] : 0, anchor);
+    TermSide side = problem_side(problem, dynamic ? world->work.solver_indices.data[slot] : 0, anchor);
     side.arm = vec3d_add(side.arm, offset);
     if (dynamic || !body_is_awake(world, slot)) return side;
     side.velocity = vec3_widen(world->bodies.states.data[slot].velocity);
@@ -25,7 +31,7 @@ static Side contact_side(const Problem* problem, int32_t slot, bool dynamic, Vec
     return side;
 }
 
-// Returns the load.
+// Warm-starts the patch from the contact's impulses, which are stored for one sub-step. Returns the normal load.
 static double load_impulses(const Problem* problem, const ContactTerm* record, Vec3d t1, Vec3d t2) {
     const Contact* contact = record->contact;
     double* impulses = record->term->multipliers;
@@ -35,17 +41,17 @@ static double load_impulses(const Problem* problem, const ContactTerm* record, V
         load += impulses[FIRST_POINT + p] = contact->normal_impulse[p] * sub_steps;
     impulses[0] = vec3d_dot(vec3_widen(contact->friction_impulse), t1) * sub_steps;
     impulses[1] = vec3d_dot(vec3_widen(contact->friction_impulse), t2) * sub_steps;
-    if (record->spot.radius > 0) {
+    if (record->pressure.radius > 0) {
         double most = record->term->patch.friction * load;
         double twist =
-            (contact->twist_impulse * sub_steps - twist_of_friction(record->spot, impulses[0], impulses[1])) /
-            record->spot.radius;
+            (contact->twist_impulse * sub_steps - twist_of_friction(record->pressure, impulses[0], impulses[1])) /
+            record->pressure.radius;
         impulses[2] = clamp_d(twist, -most, most);
     }
     return load;
 }
 
-static void prepare_rolling(Problem* problem, const ContactTerm* record, const Side sides[2], double load_ratio) {
+static void prepare_rolling(Problem* problem, const ContactTerm* record, const TermSide sides[2], double load_ratio) {
     Term* term = problem_add_term(problem, LAW_BALL, sides, 3);
     double inverse_mass = 0;
     for (int32_t i = 0; i < 3; i++) {
@@ -60,9 +66,9 @@ static void prepare_rolling(Problem* problem, const ContactTerm* record, const S
     contact_term_follow(record);
 }
 
-// Where edges cross, the contact moves as they turn, and holding it fixed for a step feeds a swing. A stone that is
-// pinched between two others would never stop. A torque of load x radius x a share of the step's turn takes that back.
-static void drag_on_corner(const Problem* problem, const Contact* contact, const Side sides[2], double load) {
+// Where edges cross, the contact point moves as they turn, and holding it fixed for a step adds energy to a swing. A
+// small drag torque takes that energy back.
+static void drag_on_corner(const Problem* problem, const Contact* contact, const TermSide sides[2], double load) {
     const World* world = problem->bodies->world;
     if (!(load > 0) || __builtin_popcount(mask_bits(contact->normal_impulse > f4(0))) > 1 ||
         shape_is_round(collider_shape(world, contact->body_a, contact->leaf_a)) ||
@@ -88,18 +94,18 @@ static void drag_on_corner(const Problem* problem, const Contact* contact, const
                        &(Six){.at = {0, 0, 0, changes[i].x, changes[i].y, changes[i].z}}, drag);
 }
 
-static Term* prepare_rows(Problem* problem, const ContactTerm* record, const Side sides[2], Vec3d t1, Vec3d t2) {
+static Term* prepare_rows(Problem* problem, const ContactTerm* record, const TermSide sides[2], Vec3d t1, Vec3d t2) {
     const Contact* contact = record->contact;
     Vec3d normal = vec3_widen(contact->normal);
     Term* term = problem_add_term(problem, LAW_PATCH, sides, contact->point_count == 1 ? 3 : PATCH_ROWS);
     term->impulse_count = (uint8_t)(FIRST_POINT + contact->point_count);
-    term->holds_place = true;
+    term->is_positional = true;
     term->visible = contact->slop / problem->bodies->dt;
     term_set_linear_row(problem, term, sides, ROW_NORMAL, normal);
     term_set_linear_row(problem, term, sides, ROW_SLIP, t1);
     term_set_linear_row(problem, term, sides, ROW_SLIP + 1, t2);
     if (contact->point_count > 1) {
-        term_set_angular_row(problem, term, sides, ROW_SLIP + 2, vec3d_scale(normal, record->spot.radius));
+        term_set_angular_row(problem, term, sides, ROW_SLIP + 2, vec3d_scale(normal, record->pressure.radius));
         term_set_angular_row(problem, term, sides, ROW_TILT, t1);
         term_set_angular_row(problem, term, sides, ROW_TILT + 1, t2);
     }
@@ -114,11 +120,11 @@ void contact_term_prepare(Problem* problem, Contact* contact, ContactTerm* recor
     const World* world = problem->bodies->world;
     record->contact = contact;
     record->separation = contact->separation;
-    record->spot = contact_spot(contact);
+    record->pressure = contact_pressure_center(contact);
     Vec3d t1 = vec3_widen(contact->tangent);
     Vec3d t2 = vec3d_cross(vec3_widen(contact->normal), t1);
-    Vec3d offset = offset_of(t1, t2, record->spot.center);
-    const Side sides[2] = {
+    Vec3d offset = offset_of(t1, t2, record->pressure.center);
+    const TermSide sides[2] = {
         contact_side(problem, contact->body_b, contact->flags & CONTACT_B_DYNAMIC, contact->anchor_b, offset),
         contact_side(problem, contact->body_a, contact->flags & CONTACT_A_DYNAMIC, contact->anchor_a, offset)};
     Term* term = record->term = prepare_rows(problem, record, sides, t1, t2);
@@ -128,13 +134,14 @@ void contact_term_prepare(Problem* problem, Contact* contact, ContactTerm* recor
     bool sticks = u[ROW_SLIP] * u[ROW_SLIP] + u[ROW_SLIP + 1] * u[ROW_SLIP + 1] < sticking * sticking;
     term->patch.friction = sticks ? contact->static_friction : contact->friction;
     term->patch.lift = patch_lift(term);
-    record->approach = record->spot.center[0] * u[ROW_TILT] + record->spot.center[1] * u[ROW_TILT + 1] - u[ROW_NORMAL];
+    record->approach =
+        record->pressure.center[0] * u[ROW_TILT] + record->pressure.center[1] * u[ROW_TILT + 1] - u[ROW_NORMAL];
 
     // A gap may close within the step.
     F4 rates = contact_clear_separations(world, contact) / -world->dt;
     for (int32_t p = 0; p < contact->point_count; p++) {
-        term->patch.levers[p][0] = (double)contact->lever1[p] - record->spot.center[0];
-        term->patch.levers[p][1] = (double)contact->lever2[p] - record->spot.center[1];
+        term->patch.levers[p][0] = (double)contact->lever1[p] - record->pressure.center[0];
+        term->patch.levers[p][1] = (double)contact->lever2[p] - record->pressure.center[1];
         term->targets[FIRST_POINT + p] = min_d(0, rates[p]);
         term->overlaps[p] = max_d(0, rates[p]);
     }
@@ -143,7 +150,7 @@ void contact_term_prepare(Problem* problem, Contact* contact, ContactTerm* recor
     double inverse_mass = term_inverse_mass(term, ROW_NORMAL);
     for (int32_t row = ROW_SLIP; inverse_mass == 0 && row < term->row_count; row++)
         inverse_mass = term_inverse_mass(term, row);
-    double load_ratio = load * inverse_mass / problem->fall;
+    double load_ratio = load * inverse_mass / problem->fall_speed;
     term_set_stiffness(problem, term, inverse_mass, load_ratio);
     for (int32_t side = 0; side < 2; side++) problem->nodes[sides[side].node].load += load;
     drag_on_corner(problem, contact, sides, load);
@@ -201,7 +208,8 @@ static void store_impulses(const Problem* problem, const ContactTerm* record) {
     contact->friction_impulse =
         stored_vector(vec3d_add_scaled(vec3d_scale(t1, impulses[0] * share), t2, impulses[1] * share));
     contact->twist_impulse =
-        stored((impulses[2] * record->spot.radius + twist_of_friction(record->spot, impulses[0], impulses[1])) * share);
+        stored((impulses[2] * record->pressure.radius + twist_of_friction(record->pressure, impulses[0], impulses[1])) *
+               share);
     if (!(contact->flags & CONTACT_ROLLS)) return;
     const double* rolling = record->term[1].multipliers;
     contact->rolling_impulse = stored_vector(vec3d_scale(vec3d(rolling[0], rolling[1], rolling[2]), share));
@@ -213,7 +221,7 @@ void contact_term_store(const Problem* problem, const ContactTerm* record, bool 
     contact->total_impulse = stored(contact_term_load(record));
     contact->separation = f4_finite(record->separation) + 0.0F;
     if (contact->flags & CONTACT_EVENTS) contact->approach_speed = stored(record->approach);
-    // Its points were found to the soft solver's tolerances.
+    // Points that were found to the soft solver's tolerances are too coarse to recycle.
     if (!(contact->flags & CONTACT_EXACT)) contact->drift_limit = 0;
     contact->flags = (contact->flags & ~CONTACT_SAGS) | CONTACT_EXACT;
     contact->preload = 0;

@@ -1,16 +1,16 @@
-// Contacts as terms: a patch each, and a ball against rolling for those that resist it.
+// Contacts as terms. Each has a patch, and also a ball term if it has rolling resistance.
 #pragma once
 
-#include "solver/coupled/contact_spot.h"
+#include "solver/coupled/pressure_center.h"
 #include "solver/coupled/problem.h"
 
-// What a patch does not know of its contact.
+// The data of a contact that its patch does not hold.
 typedef struct ContactTerm {
     Contact* contact;
-    Term* term; // The ball, if there is one, comes next.
-    Spot spot;
-    double approach; // Of the friction centre, before the solve.
-    F4 separation;   // As the step leaves it.
+    Term* term; // The patch. The term for rolling resistance, if there is one, comes next.
+    PressureCenter pressure;
+    double approach; // The friction centre's speed of approach, before the solve.
+    F4 separation;   // At the end of the step.
 } ContactTerm;
 
 #define CONTACT_ROWS(flags) (PATCH_ROWS + ((flags)&CONTACT_ROLLS ? 3 : 0))
@@ -20,14 +20,14 @@ void contact_term_prepare(Problem* problem, Contact* contact, ContactTerm* recor
 // Sets the bound on rolling resistance from the load. Returns the change, as a speed.
 double contact_term_follow(const ContactTerm* record);
 
-// Moves the separations by the speeds of a term: its own, or a copy.
+// Advances the separations by the speeds of `term`, which is the contact's own or its copy for position correction.
 void contact_term_advance(const Problem* problem, ContactTerm* record, const Term* term);
 
-// Asks the points that were struck to stop. False if there are none.
+// Sets the target speed to zero for the points that closed a gap fast in this step. False if there are none.
 bool contact_term_stop(const Problem* problem, const ContactTerm* record);
 
-// With `unchanged`, the contact keeps the very bits of its impulses.
+// With `unchanged`, the contact's stored impulses are left exactly as they are.
 void contact_term_store(const Problem* problem, const ContactTerm* record, bool unchanged);
 
-// The sum of its normal impulses.
+// The sum of the contact's normal impulses.
 double contact_term_load(const ContactTerm* record);

@@ -3,27 +3,30 @@
 #include "solver/coupled/choice.h"
 #include "solver/coupled/contact_terms.h"
 #include "solver/coupled/joint_energy.h"
-#include "solver/coupled/mending.h"
 #include "solver/coupled/newton.h"
 #include "solver/coupled/passes.h"
+#include "solver/coupled/position_correction.h"
 #include "solver/coupled/rest.h"
 #include "solver/muting.h"
 
-// A motor that is asked for a body's greatest speed may pass it by this factor.
+// A factor. A jointed body may exceed its speed cap by this much before its island falls back to the soft solver, so
+// that a motor which is set to the cap itself does not cause a fallback.
 #define CAP_ALLOWANCE 1.1
 
-// No lever or wedge that matters makes a load this many times the momentum of its whole island.
+// A multiple of the island's momentum. No useful lever or wedge gives a contact so great an impulse, so beyond it the
+// island counts as crushed. Without this bound, impulses would wind up and fire the bodies out.
+// Test: api/abuse "a body crushed between kinematic walls is not fired out".
 #define CRUSHING_FACTOR 100.0
 
 typedef struct CoupledStep {
     SolverBodies bodies;
     Problem problem;
-    Mending mending;
+    PositionCorrection correction;
     JointTerms joints;
     SortEntry* order; // Of the contacts that are not muted.
     ContactTerm* contacts;
     int32_t contact_count;
-    Six* moves; // The x that the bodies move by, which stopping does not change.
+    Six* moves; // The x that the bodies move by. Stopping changes only their final velocities.
 } CoupledStep;
 
 // Sums of doubles depend on their order, so everything is put in the order of ids.
@@ -89,7 +92,7 @@ static bool lay_out(CoupledStep* step, const Batch* batch) {
     step->contacts = arena_take(problem->arena, step->contact_count, sizeof(ContactTerm));
     step->moves = arena_take(problem->arena, batch->bodies.count + 1, sizeof(Six));
     bool fits = problem_lay_out(problem, terms, rows);
-    mending_lay_out(&step->mending, problem, terms);
+    position_correction_lay_out(&step->correction, problem, terms);
     problem->matrix_start = problem->arena->used;
     return fits && arena_sufficed(problem->arena);
 }
@@ -113,25 +116,27 @@ static double follow(void* context) {
     return change;
 }
 
-static void note_moves(CoupledStep* step) {
+static void record_moves(CoupledStep* step) {
     const Problem* problem = &step->problem;
-    const Problem* mended = step->mending.needed ? &step->mending.problem : NULL;
+    const Problem* corrected = step->correction.needed ? &step->correction.problem : NULL;
     for (int32_t i = 1; i <= step->bodies.count; i++) {
         step->moves[i] = problem->x[i];
-        if (mended != NULL) six_add_scaled(&step->moves[i], &mended->x[i], 1);
+        if (corrected != NULL) six_add_scaled(&step->moves[i], &corrected->x[i], 1);
     }
     for (ContactTerm* record = step->contacts; record < step->contacts + step->contact_count; record++) {
         contact_term_advance(problem, record, record->term);
-        if (mended != NULL) contact_term_advance(problem, record, mended->terms + (record->term - problem->terms));
+        if (corrected != NULL)
+            contact_term_advance(problem, record, corrected->terms + (record->term - problem->terms));
     }
 }
 
-// The bodies have been taken up to what they struck, and now lose the speed that took them there.
+// The first solve brought fast points up to the surfaces that they hit. This solve takes away their remaining speed of
+// approach.
 static Convergence stop(CoupledStep* step, Convergence before) {
     bool struck = false;
     for (int32_t i = 0; i < step->contact_count; i++) struck |= contact_term_stop(&step->problem, &step->contacts[i]);
     if (!struck) return before;
-    for (int32_t i = 0; i < step->problem.term_count; i++) step->problem.terms[i].lag = 0;
+    for (int32_t i = 0; i < step->problem.term_count; i++) step->problem.terms[i].last_error = 0;
     return passes_run(&step->problem, 0, NULL, NULL) == FAILED ? FAILED : CONVERGED;
 }
 
@@ -146,10 +151,11 @@ INLINE F4 row_of(Vec3d base, Vec3d change) {
     return row_from_vec3(vec3d_round(vec3d_add(base, change)));
 }
 
-// Caps are no part of the problem, and a jointed body cannot simply be slowed. The soft solver knows what to do.
-static bool passes_caps(const CoupledStep* step) {
+// Speed caps are not part of the problem, and slowing one jointed body alone would open its joints. So the soft solver
+// takes an island in which a jointed body exceeds its cap.
+static bool exceeds_speed_caps(const CoupledStep* step) {
     for (int32_t i = 1; i <= step->bodies.count; i++) {
-        Side side = problem_solved_side(&step->problem, i);
+        TermSide side = problem_solved_side(&step->problem, i);
         F4 factors = step->bodies.forcings[i].factors;
         if ((step->bodies.notes[i - 1] & SOLVE_JOINTED) &&
             !(vec3d_length(side.velocity) <= CAP_ALLOWANCE * factors[2] &&
@@ -169,53 +175,55 @@ static bool is_crushed(const CoupledStep* step) {
         bool is_a = contact->flags & CONTACT_B_DYNAMIC;
         double speed = vec3_length(body_velocity_at(world, is_a ? contact->body_a : contact->body_b,
                                                     is_a ? contact->anchor_a : contact->anchor_b));
-        double momentum = problem->mass * (speed + problem->start_speed + problem->fall);
+        double momentum = problem->mass * (speed + problem->start_speed + problem->fall_speed);
         if (speed > 0 && contact_term_load(record) > CRUSHING_FACTOR * momentum) return true;
     }
     return false;
 }
 
-// In n sub-steps a body falls (n + 1) / 2n as far as in one. While nothing acts on an island, it flies as it would
-// alone.
+// In n sub-steps a body falls (n + 1) / 2n as far as in one whole step. While no term acts on an island, it falls that
+// shorter distance, so that it flies as it would under the soft solver.
 static void move_bodies(const CoupledStep* step) {
     const Problem* problem = &step->problem;
     float sub_steps = (float)step->bodies.world->settings.sub_steps;
-    float unfallen = anything_acts(problem) ? 0 : (sub_steps - 1) / (2 * sub_steps);
+    float excess_fall_share = anything_acts(problem) ? 0 : (sub_steps - 1) / (2 * sub_steps);
     for (int32_t i = 1; i <= step->bodies.count; i++) {
         SolverBody* body = &step->bodies.states[i];
         const Forcing* forcing = &step->bodies.forcings[i];
-        Side start = problem_side(problem, i, vec3(0, 0, 0));
+        TermSide start = problem_side(problem, i, vec3(0, 0, 0));
         Vec3d velocity;
         Vec3d spin;
-        node_motion(&problem->nodes[i], &step->moves[i], &velocity, &spin);
-        F4 moving = row_of(start.velocity, velocity) - unfallen * forcing->velocity_gain;
-        F4 turning = row_of(start.spin, spin) - unfallen * forcing->spin_gain;
+        node_velocities(&problem->nodes[i], &step->moves[i], &velocity, &spin);
+        F4 moving = row_of(start.velocity, velocity) - excess_fall_share * forcing->velocity_gain;
+        F4 turning = row_of(start.spin, spin) - excess_fall_share * forcing->spin_gain;
         bool capped = !(step->bodies.notes[i - 1] & SOLVE_JOINTED);
         body->shift = step->bodies.dt * (capped ? capped_row(moving, forcing->factors[2]) : moving);
         body->turn = step->bodies.dt * (capped ? capped_row(turning, forcing->factors[3]) : turning);
-        node_motion(&problem->nodes[i], &problem->x[i], &velocity, &spin);
+        node_velocities(&problem->nodes[i], &problem->x[i], &velocity, &spin);
         body->velocity = row_of(start.velocity, velocity);
         body->spin = row_of(start.spin, spin);
     }
 }
 
-// False if it cannot be solved.
+// False if the island must fall back to the soft solver.
 static bool solve(CoupledStep* step, const Batch* batch, SolverReport* report) {
     Problem* problem = &step->problem;
     if (!lay_out(step, batch)) return false;
     prepare(step, batch);
     Convergence convergence = passes_run(problem, 0, follow, step);
-    if (convergence == FAILED || passes_caps(step) || is_crushed(step) || joint_terms_whip(&step->joints)) return false;
-    // Mending makes do with the work that it is given, so a share for stopping is set aside.
+    if (convergence == FAILED || exceeds_speed_caps(step) || is_crushed(step) ||
+        joint_terms_swing_too_fast(&step->joints))
+        return false;
+    // Position correction may use up all the work that it is given, so half is set aside for stopping.
     int64_t set_aside = problem->work / 2;
     problem->work -= set_aside;
-    mending_solve(&step->mending, problem);
+    position_correction_solve(&step->correction, problem);
     problem->work = set_aside + (problem->work > 0 ? problem->work : 0);
     if (!arena_sufficed(problem->arena)) return false;
-    note_moves(step);
+    record_moves(step);
     convergence = stop(step, convergence);
-    if (convergence == FAILED || passes_caps(step) ||
-        !joint_terms_settle_energy(&step->joints, step->mending.needed ? step->mending.problem.x : NULL))
+    if (convergence == FAILED || exceeds_speed_caps(step) ||
+        !joint_terms_settle_energy(&step->joints, step->correction.needed ? step->correction.problem.x : NULL))
         return false;
 
     move_bodies(step);
@@ -249,7 +257,7 @@ bool coupled_step_run(World* world, const Batch* batch, Arena* arena, SolverRepo
                                  .h = world->dt};
     step.problem = (Problem){.bodies = &step.bodies,
                              .speed_unit = speed_unit(world),
-                             .fall = world_fall(world),
+                             .fall_speed = world_fall_speed(world),
                              .work = island_work_allowed(batch),
                              .arena = arena};
     if (!sort_island(&step, batch) || !bodies_lay_out(&step.bodies, batch->joints.count, arena)) return false;

@@ -4,18 +4,22 @@
 
 #include "solver/coupled/joint_records.h"
 
-// Of the kinetic energy: the credit that is kept in any case, and the most debt that slowing down may pay.
+// Shares of the kinetic energy. The first bounds both the credit that is saved up and the debt that is tolerated, so
+// that joints cannot add energy visibly. The second is the greatest debt that slowing down may pay in one step.
+// Test: physics/linkages "generated mechanisms gain under 1% of their energy".
 #define KEPT_SHARE 0.005
 #define MOST_PAID_SHARE 0.05
 
-// The work of a speed that is this share of the fall is rounding.
+// A share of the fall speed. The island's energy at this speed counts as rounding, so that an island at rest does not
+// fall back to the soft solver over a tiny debt.
 #define ROUNDING_SHARE 1e-2
 
-// So is that of a joint's force over this share of its arms.
+// A share of a joint's arm lengths. The work of its force over this distance counts as rounding, so that a heavily
+// loaded joint does not run up a false debt.
 #define ARM_ROUNDING (8 * FLT_EPSILON)
 
-// An impulse P that takes a speed from u to u' does the work P (u + u') / 2. What steadying terms take is meant, and
-// earns no credit, but together they may also add some.
+// An impulse P that takes a speed from u to u' does the work P (u + u') / 2. Steadying terms are meant to damp, so the
+// energy that they take earns no credit, but any that they add in total is charged.
 static double rigid_work(const JointTerms* joints) {
     double works[2] = {0, 0};
     for (int32_t i = 0; i < joints->count; i++) {
@@ -27,8 +31,8 @@ static double rigid_work(const JointTerms* joints) {
     return works[0] + max_d(0, works[1]);
 }
 
-// Whether it is tied to something that stands still, and to nothing that drives it or stores its energy.
-static bool hangs_idly(const JointTerms* joints) {
+// Whether the island is jointed to something static, and to nothing that drives it or stores its energy.
+static bool hangs_passively(const JointTerms* joints) {
     const SolverBodies* bodies = joints->problem->bodies;
     bool anchored = false;
     for (int32_t i = 0; i < joints->count; i++) {
@@ -42,7 +46,7 @@ static bool hangs_idly(const JointTerms* joints) {
 
 typedef struct Account {
     double credit;
-    double rounding; // A debt of this much is none.
+    double rounding; // A debt up to this size is ignored.
 } Account;
 
 static Account stored_account(const JointSolver* solver) {
@@ -60,23 +64,24 @@ static Account stored_account(const JointSolver* solver) {
     return account;
 }
 
-INLINE Six start_motion(const Problem* problem, int32_t node) {
+INLINE Six start_velocities(const Problem* problem, int32_t node) {
     const SolverBody* body = &problem->bodies->states[node];
     return node_change_for(&problem->nodes[node], row_widen(body->velocity), row_widen(body->spin));
 }
 
 static double kinetic_energy(const Problem* problem, int32_t node) {
     if (node == 0 || node > problem->bodies->count) return 0;
-    Six motion = start_motion(problem, node);
-    six_add_scaled(&motion, &problem->x[node], 1);
-    return 0.5 * six_dot(&motion, &motion);
+    Six velocities = start_velocities(problem, node);
+    six_add_scaled(&velocities, &problem->x[node], 1);
+    return 0.5 * six_dot(&velocities, &velocities);
 }
 
 static double lane_energy(const Problem* problem, const JointBundle* bundle, int32_t lane) {
     return kinetic_energy(problem, bundle->a.bodies[lane]) + kinetic_energy(problem, bundle->b.bodies[lane]) + FLT_MIN;
 }
 
-// Credit goes with the motion, since an island may split: in a Newton's cradle the ball that leaves needs it all.
+// Joints share the credit by the kinetic energy of their bodies, since an island may split: in a Newton's cradle, the
+// ball that leaves needs it all.
 void joint_terms_store_credit(const JointTerms* joints) {
     const JointSolver* solver = &joints->solver;
     double total = 0;
@@ -94,34 +99,34 @@ void joint_terms_store_credit(const JointTerms* joints) {
 }
 
 // A force whose impulse is F also changes the energy that is seen at the ends of steps, by -F · Δv / 2. A swing gets
-// that back, so it is always credited, and the credit may reach |F| |v|.
-bool joint_terms_settle_energy(JointTerms* joints, const Six* mending) {
+// that energy back later, so it is always credited, and the credit may reach |F| |v|.
+bool joint_terms_settle_energy(JointTerms* joints, const Six* correction) {
     Problem* problem = joints->problem;
     joints->credit = 0;
     if (joints->count == 0 || problem->bodies->world->step_shrank) return true;
-    bool idle = hangs_idly(joints);
+    bool passive = hangs_passively(joints);
     double work = rigid_work(joints);
     double kinetic = 0;
     double power = 0;
-    double lag = 0;
+    double apparent_loss = 0;
     for (int32_t i = 1; i <= problem->bodies->count; i++) {
         const Forcing* forcing = &problem->bodies->forcings[i];
         Six force = node_change_for(&problem->nodes[i], row_widen(forcing->velocity_gain), vec3d(0, 0, 0));
         double energy = kinetic_energy(problem, i);
         kinetic += energy;
         power += sqrt(2 * energy * six_dot(&force, &force));
-        if (!idle) continue;
-        lag += 0.5 * six_dot(&force, &problem->x[i]);
-        if (mending != NULL) work -= six_dot(&force, &mending[i]);
+        if (!passive) continue;
+        apparent_loss += 0.5 * six_dot(&force, &problem->x[i]);
+        if (correction != NULL) work -= six_dot(&force, &correction[i]);
     }
     Account before = stored_account(&joints->solver);
-    double credit = min_d(before.credit - work, max_d(before.credit, KEPT_SHARE * kinetic + power)) + lag;
-    double rounding = problem->mass * ROUNDING_SHARE * problem->fall * ROUNDING_SHARE * problem->fall;
+    double credit = min_d(before.credit - work, max_d(before.credit, KEPT_SHARE * kinetic + power)) + apparent_loss;
+    double rounding = problem->mass * ROUNDING_SHARE * problem->fall_speed * ROUNDING_SHARE * problem->fall_speed;
     double debt = -credit - before.rounding;
-    if (idle && debt > 0 && debt < MOST_PAID_SHARE * kinetic) {
+    if (passive && debt > 0 && debt < MOST_PAID_SHARE * kinetic) {
         double slowing = sqrt(1 - debt / kinetic);
         for (int32_t i = 1; i <= problem->bodies->count; i++) {
-            Six start = start_motion(problem, i);
+            Six start = start_velocities(problem, i);
             problem->x[i] = six_scale(&problem->x[i], slowing);
             six_add_scaled(&problem->x[i], &start, slowing - 1);
         }

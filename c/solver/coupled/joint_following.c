@@ -1,25 +1,32 @@
-// A row holds to first order, so over a whole step a swinging arm would leave its joint. Locks and limits are therefore
-// aimed at the error that the step really ends with, as in Ryckaert, Ciccotti and Berendsen's SHAKE, which also keeps a
-// pendulum's energy.
+// A row holds only to first order, so over a whole step a swinging arm would leave its joint. Locks and limits are
+// therefore aimed at the error that the step really ends with, as in Ryckaert, Ciccotti and Berendsen's SHAKE, which
+// also keeps a pendulum's energy. A measure's *bend* is how far it departs from its row's linear prediction.
 #define CN_OPTIMIZE_FOR_SIZE
 
 #include "solver/coupled/joint_records.h"
 #include "solver/joints/elements.h"
 #include "solver/joints/point.h"
 
-// A measure that bends by more than this share of those lengths in a step has wrapped, or is beyond following.
+// A share of JointTerm.size. A greater bend in one step is ignored: the angle has wrapped or the motion is too fast to
+// follow, and aiming at it would throw the bodies.
 #define MOST_BEND 0.5
 
-// One that bends by this share has an arm that turns by about a third of a radian in a step.
-#define WHIPPING_BEND 0.02
+// A share of JointTerm.size, which an arm reaches when it turns by about a third of a radian in a step. One step cannot
+// follow a faster swing, so the island falls back to the soft solver.
+// Test: physics/contraptions "a bar that is hinged at its end".
+#define FAST_SWING_BEND 0.02
 
-// A step may open a joint by this many radians, or this share of its body's radius.
+// In radians, or as a share of the larger body's radius. If a step would open a joint further, the island falls back to
+// the soft solver, so that chains and loops do not come apart.
+// Test: physics/linkages "generated mechanisms gain under 1% of their energy, and stay together".
 #define MOST_OPENING 0.005
 
-// A steadying term is raised only when it falls short by this factor, since that calls for a new factor.
+// A factor. A steadying term is stiffened only when it falls short by this much, since each change means factoring the
+// matrix again.
 #define STEADYING_SLACK 1.5
 
-// Aiming need not converge. After this many passes, what is left of a bend is mended instead.
+// In passes. Aiming need not converge, and could use up every pass. After this many, further changes of a bend are left
+// to position correction.
 #define MOST_AIMINGS 6
 
 void joint_terms_measure_ahead(const JointTerms* joints) {
@@ -45,7 +52,7 @@ static double bend_of(const JointTerm* record, const Term* term, double dt) {
 static double follow_bends(const JointTerms* joints, bool aiming) {
     const SolverBodies* bodies = joints->problem->bodies;
     for (int32_t i = 1; i <= bodies->count + bodies->kinematic_count; i++) {
-        Side side = problem_solved_side(joints->problem, i);
+        TermSide side = problem_solved_side(joints->problem, i);
         bodies->states[i].shift = row_from_vec3(vec3d_round(vec3d_scale(side.velocity, bodies->dt)));
         bodies->states[i].turn = row_from_vec3(vec3d_round(vec3d_scale(side.spin, bodies->dt)));
     }
@@ -64,7 +71,7 @@ static double follow_bends(const JointTerms* joints, bool aiming) {
     return greatest;
 }
 
-// Returns whether any term was raised.
+// Stiffens the steadying terms to suit their joints' present forces. Returns whether any was stiffened.
 static bool follow_loads(JointTerms* joints) {
     bool raised = false;
     for (const JointTerm *record = joints->records, *end; record < joints->records + joints->count;) {
@@ -88,28 +95,28 @@ double joint_terms_follow(JointTerms* joints) {
     if (raised) joints->problem->factored = false;
     bool aiming = joints->followings++ <= MOST_AIMINGS;
     double bend = follow_bends(joints, aiming);
-    return raised ? joints->problem->fall : aiming ? bend : 0;
+    return raised ? joints->problem->fall_speed : aiming ? bend : 0;
 }
 
-bool joint_terms_whip(const JointTerms* joints) {
+bool joint_terms_swing_too_fast(const JointTerms* joints) {
     for (int32_t i = 0; i < joints->count; i++) {
         const JointTerm* record = &joints->records[i];
         if (joints->first[i].state != 0 &&
-            fabs(record->bend) * joints->problem->bodies->dt > WHIPPING_BEND * record->size)
+            fabs(record->bend) * joints->problem->bodies->dt > FAST_SWING_BEND * record->size)
             return true;
     }
     return false;
 }
 
 INLINE double error_at(const JointTerm* record, double value) {
-    double room = record->sign * (value - record->bound);
-    return record->role == ROLE_LOCK ? fabs(room) : -room;
+    double clearance = record->sign * (value - record->bound);
+    return record->role == ROLE_LOCK ? fabs(clearance) : -clearance;
 }
 
 bool joint_terms_come_apart(const JointTerms* joints) {
     if (joints->count == 0) return false;
     joint_terms_measure_ahead(joints);
-    // Along a row of n joints, the angles of the locks move its end by n² times as much as one does.
+    // Along a chain of n joints, errors in the locked angles move the end n² times as far as one error does.
     double count = joints->joint_count;
     for (int32_t i = 0; i < joints->count; i++) {
         const JointTerm* record = &joints->records[i];

@@ -1,4 +1,4 @@
-// What is kept beside each term of a joint, from its making to the storing of its impulse.
+// The record that is kept beside each term of a joint, from when the term is made until its impulse is stored.
 #pragma once
 
 #include "solver/coupled/joint_terms.h"
@@ -18,15 +18,15 @@ typedef struct JointTerm {
     bool linear;
     Vec3d directions[3]; // Of its rows.
     F4* stored;          // Where the impulse of each row is kept, or null.
-    const F4* value;     // The measure that a lock or limit follows...
-    double sign;         // ...as its row sees it.
-    double start, bend;  // That at the start, and the speed at which it leaves the row's straight line.
+    const F4* value;     // The measure that a lock or limit follows.
+    double sign;         // The sign of that measure in the term's row.
+    double start, bend;  // The measure's first value, and the speed at which it leaves the row's linear prediction.
     float bound;
     double start_speed; // Of its first row.
-    double size;        // Of the lengths in its measure. For a steadying term, its inertia for each unit of impulse.
+    double size;        // The scale of its measure. For a steadying term, its inertia for each unit of impulse.
 } JointTerm;
 
-// The sum of the impulses of one joint's terms, from `record` on. Returns the record after them.
+// Sums the linear and the angular impulses of one joint's terms, from `record` on. Returns the record after them.
 const JointTerm* joint_terms_sum(const JointTerms* joints, const JointTerm* record, Vec3d sums[2]);
 
 // Measures the joints as the bodies would stand after their shifts and turns.

@@ -68,8 +68,8 @@ void joint_terms_store(JointTerms* joints, bool unchanged) {
     if (solver->bundle_count == 0) return;
     World* world = joints->problem->bodies->world;
     joint_terms_measure_ahead(joints);
-    // A step leaves velocities along the chords of its swings, and the next turns them to the tangents. In one that is
-    // far shorter, that impulse would read as a great force.
+    // A step leaves velocities along the chords of its swings, and the next step turns them to the tangents. If that
+    // step is far shorter, the impulse would read as a great force, so the old impulses and forces are kept.
     unchanged |= world->step_shrank;
     for (int32_t i = 0; i < solver->bundle_count && !unchanged; i++) clear_impulses(&solver->bundles[i]);
     store_impulses(joints, unchanged);

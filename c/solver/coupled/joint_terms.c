@@ -5,18 +5,25 @@
 #include "solver/joints/elements.h"
 #include "solver/joints/point.h"
 
-// A lock is as stiff as for this many times the mass of its island. It never lets go, so that costs nothing.
+// A multiple of the island's mass, which a lock's stiffness is set to suit. A softer lock would converge slowly and
+// stretch under a heavy load. A lock never lets go, so its stiffness costs no further Newton steps.
+// Test: physics/coupled-joints "stretches it by under 1 mm".
 #define LOCK_LOAD_RATIO 3.0
 
-// An error of this share of a body's radius is mended at once.
+// A share of the larger body's radius. A greater joint error is corrected however fast the bodies move, so that errors
+// do not add up along a swinging chain.
+// Test: physics/coupled-joints "stretches it by under 1 mm".
 #define VISIBLE_SHARE 1e-4
 
-// A steadying term aims at this share of a link's own spin, plus this share of how its neighbour's differs. So ringing
-// dies away, and a swing does not.
+// Shares of a spin. A steadying term's target is the first share of a link's own spin, plus the second share of how its
+// neighbour's differs. So the ringing of a loaded chain dies away, and its swing does not.
+// Test: physics/coupled-joints "swings from".
 #define KEPT_SPIN 0.9
 #define FOLLOWED_SPIN 0.4
 
-#define LOCK_SWEEPS 3
+// Gauss-Seidel iterations that split a joint's stored impulse among its locks. Their directions need not be orthogonal,
+// so one iteration would give a poor warm start.
+#define LOCK_ITERATIONS 3
 
 // One joint, while its terms are made.
 typedef struct Lane {
@@ -24,11 +31,11 @@ typedef struct Lane {
     JointBundle* bundle;
     int32_t lane;
     const Joint* joint;
-    Side sides[2];
+    TermSide sides[2];
     double size;
 } Lane;
 
-// Two across each arm, and two more across a rod.
+// A joint has two steadying terms across each arm, and a distance joint has two more across its own length.
 #define STEADYING_TERMS(plan) ((plan).group == CN_JOINT_DISTANCE ? 6 : 4)
 
 void joint_terms_count(const World* world, Selection joints, int32_t* terms, int32_t* rows) {
@@ -57,7 +64,7 @@ static JointTerm* record_of(const JointTerms* joints, const Term* term) {
     return &joints->records[term - joints->first];
 }
 
-static Term* add_term(const Lane* lane, const Side sides[2], Role role, bool linear, const Vec3d* directions,
+static Term* add_term(const Lane* lane, const TermSide sides[2], Role role, bool linear, const Vec3d* directions,
                       int32_t rows) {
     Problem* problem = lane->joints->problem;
     Term* term = problem_add_term(problem, rows == 1 ? LAW_RANGE : LAW_BALL, sides, rows);
@@ -73,7 +80,7 @@ static Term* add_term(const Lane* lane, const Side sides[2], Role role, bool lin
     return term;
 }
 
-// Takes its impulses from the joint, and its stiffness from them.
+// Warm-starts a term from the joint's stored impulses, and sets its stiffness to suit them.
 static void load_impulses(const Lane* lane, Term* term, F4* stored, double inverse_mass) {
     const Problem* problem = lane->joints->problem;
     JointTerm* record = record_of(lane->joints, term);
@@ -84,12 +91,12 @@ static void load_impulses(const Lane* lane, Term* term, F4* stored, double inver
         if (record->role == ROLE_LIMIT) term->multipliers[row] = max_d(0, term->multipliers[row]);
         load += fabs(term->multipliers[row]);
     }
-    term_set_stiffness(problem, term, inverse_mass, load * inverse_mass * term->reach / problem->fall);
+    term_set_stiffness(problem, term, inverse_mass, load * inverse_mass * term->reach / problem->fall_speed);
 }
 
-// A row that keeps `sign` times a measure at or above `sign` times a bound.
-static Term* add_holding(const Lane* lane, Role role, bool linear, Vec3 direction, const F4* value, float bound,
-                         float sign) {
+// Adds the row of a lock or limit, which keeps `sign` times a measure at or above `sign` times a bound.
+static Term* add_positional(const Lane* lane, Role role, bool linear, Vec3 direction, const F4* value, float bound,
+                            float sign) {
     Vec3d signed_direction = vec3d_scale(vec3_widen(direction), sign);
     Term* term = add_term(lane, lane->sides, role, linear, &signed_direction, 1);
     JointTerm* record = record_of(lane->joints, term);
@@ -101,7 +108,7 @@ static Term* add_holding(const Lane* lane, Role role, bool linear, Vec3 directio
     double gap = sign * (record->start - bound);
     double rate =
         fabs(gap) > MET_ROUNDINGS * MEASURE_ROUNDING * record->size ? -gap / lane->joints->problem->bodies->dt : 0;
-    term->holds_place = true;
+    term->is_positional = true;
     term->visible = VISIBLE_SHARE * term_body_radius(lane->joints->problem, term) / lane->joints->problem->bodies->dt;
     term->targets[0] = role == ROLE_LIMIT ? min_d(0, rate) : 0;
     term->overlaps[0] = rate - term->targets[0];
@@ -110,7 +117,7 @@ static Term* add_holding(const Lane* lane, Role role, bool linear, Vec3 directio
 
 static void add_lock(const Lane* lane, bool linear, Vec3 direction, const F4* value, float target) {
     const Problem* problem = lane->joints->problem;
-    Term* term = add_holding(lane, ROLE_LOCK, linear, direction, value, target, 1);
+    Term* term = add_positional(lane, ROLE_LOCK, linear, direction, value, target, 1);
     term_set_stiffness(problem, term, term_inverse_mass(term, 0), LOCK_LOAD_RATIO * term_mass_ratio(problem, term));
 }
 
@@ -132,7 +139,7 @@ static void add_axis(const Lane* lane, WideAxis* axis) {
     for (int32_t end = 0; end < 2; end++) {
         float bound = end == 0 ? axis->min[i] : axis->max[i];
         if (!isfinite(bound)) continue;
-        Term* term = add_holding(lane, ROLE_LIMIT, linear, direction, &row->value, bound, end == 0 ? 1 : -1);
+        Term* term = add_positional(lane, ROLE_LIMIT, linear, direction, &row->value, bound, end == 0 ? 1 : -1);
         term->range.low = 0;
         load_impulses(lane, term, &axis->impulses[ELEMENT_HARD_LIMIT], row->inverse_mass[i]);
     }
@@ -162,9 +169,11 @@ static void add_pull(const Lane* lane, WidePull* pull) {
     load_impulses(lane, term, &pull->impulse.x, wide_sym3_trace(k)[i] / 3);
 }
 
-// A force F swings a link by its arm r faster than a step can follow. Two rows across the arm add the inertia h² F r
-// that steadying.h explains, here from the force of each pass. A body between rods is swung by h² F / length likewise.
-static void add_steadying(const Lane* lane, const Side sides[2], const Side* neighbor, Vec3 along, double size) {
+// A force F can swing a link about its arm r faster than a step can follow. Two rows across the arm add the inertia
+// h² F r that steadying.h explains, with the force of each pass. A body between distance joints likewise gets the mass
+// h² F / length.
+static void add_steadying(const Lane* lane, const TermSide sides[2], const TermSide* neighbor, Vec3 along,
+                          double size) {
     bool linear = neighbor == NULL;
     Vec3 tangents[2];
     vec3_tangents(vec3_normalize_or(along, vec3(0, 1, 0)), &tangents[0], &tangents[1]);
@@ -185,13 +194,13 @@ static void steady_links(const Lane* lane) {
     if (lane->joint->plan.group == CN_JOINT_DISTANCE && (linked[0] || linked[1]) && vec3_length(gap) > 0)
         add_steadying(lane, lane->sides, NULL, gap, 1 / vec3_length(gap));
     for (int32_t side = 0; side < 2; side++) {
-        const Side sides[2] = {lane->sides[side], {0}};
+        const TermSide sides[2] = {lane->sides[side], {0}};
         if (linked[side])
             add_steadying(lane, sides, &lane->sides[1 - side], vec3d_round(sides[0].arm), vec3d_length(sides[0].arm));
     }
 }
 
-// A joint keeps its whole impulse, and its locks get what its other elements do not account for.
+// A joint stores only its whole impulse, so its locks are warm-started with what its other elements do not account for.
 static void share_among_locks(const Lane* lane, const JointTerm* first) {
     JointTerms* joints = lane->joints;
     double sub_steps = joints->problem->bodies->world->settings.sub_steps;
@@ -199,7 +208,7 @@ static void share_among_locks(const Lane* lane, const JointTerm* first) {
     const JointTerm* end = joint_terms_sum(joints, first, left);
     left[0] = vec3d_sub(vec3d_scale(vec3_widen(lane->joint->impulse), sub_steps), left[0]);
     left[1] = vec3d_sub(vec3d_scale(vec3_widen(lane->joint->angular_impulse), sub_steps), left[1]);
-    for (int32_t sweep = 0; sweep < LOCK_SWEEPS; sweep++) {
+    for (int32_t iteration = 0; iteration < LOCK_ITERATIONS; iteration++) {
         for (const JointTerm* record = first; record < end && record->role == ROLE_LOCK; record++) {
             Vec3d direction = record->directions[0];
             double share = vec3d_dot(left[!record->linear], direction) / vec3d_length_squared(direction);
@@ -226,7 +235,7 @@ static void add_joint(JointTerms* joints, JointBundle* bundle, int32_t i, const 
         add_lock(&lane, true, vec3(axis == 0, axis == 1, axis == 2), &bundle->gap.x + axis, 0);
     for (int32_t k = 0; elements != NULL && k < elements->lock_count; k++) {
         const JointLock* lock = &elements->locks[k];
-        // One that repeats the others, or that the bodies cannot move, has no mass.
+        // A lock that is redundant, or along which the bodies cannot move, has no mass.
         if (lock->row.mass[i] > 0)
             add_lock(&lane, measure_is_linear(lock->row.measure), wide3_lane(&lock->row.direction, i), &lock->row.value,
                      lock->target[i]);

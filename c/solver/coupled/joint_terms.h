@@ -11,14 +11,14 @@ typedef struct JointTerms {
     Term* first;
     int32_t count;
     int32_t joint_count;
-    int32_t followings;
-    double credit; // See joint_energy.h.
+    int32_t followings; // Calls of joint_terms_follow in this step.
+    double credit;      // See joint_energy.h.
 } JointTerms;
 
-// Adds the most terms and rows that the joints can have.
+// Adds the most terms and rows that the joints can have to the two counts.
 void joint_terms_count(const World* world, Selection joints, int32_t* terms, int32_t* rows);
 
-// The joints are in the order of their ids.
+// The joints must be in the order of their ids.
 void joint_terms_lay_out(JointTerms* joints, Problem* problem, Selection selection);
 
 void joint_terms_prepare(JointTerms* joints);
@@ -28,10 +28,10 @@ void joint_terms_prepare(JointTerms* joints);
 double joint_terms_follow(JointTerms* joints);
 
 // Whether an arm swings too fast for one step to follow.
-bool joint_terms_whip(const JointTerms* joints);
+bool joint_terms_swing_too_fast(const JointTerms* joints);
 
-// After the solver bodies have their shifts and turns.
+// Call this after the solver bodies have their shifts and turns.
 void joint_terms_store(JointTerms* joints, bool unchanged);
 
-// Once the bodies have been moved: whether that leaves a joint visibly open, and wider than it was.
+// Whether the bodies' shifts and turns leave a joint visibly open, and wider than at the start of the step.
 bool joint_terms_come_apart(const JointTerms* joints);

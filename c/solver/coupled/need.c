@@ -3,33 +3,47 @@
 #include "world/graph/colliders.h"
 #include "world/graph/sag.h"
 
-// Sag is in hundredths of the thickness of the thinner collider. These are the least for each need.
+// In hundredths of the thinner collider's thickness: the least sag for NEED_TO_KEEP, NEED_WHEN_CALM and NEED_URGENT.
+// With higher bounds, thin or loaded stacks would lose height and small towers would topple. The gap between the first
+// two keeps an island from changing solvers back and forth.
+// Test: physics/default-stacks "keep their height within a fiftieth", "stand a tap".
 #define KEEPING_SAG 0.3
 #define VISIBLE_SAG 1.0
 #define URGENT_SAG 8.0
 
-// A load that is more than the island weighs is mostly an impact, which passes. Its sag counts for this share.
-#define PASSING_SHARE 0.25
+// A share of a contact's load. A load above the island's weight is mostly a brief impact, so it counts only as this
+// share of itself, or as the weight if that is more. Otherwise hard landings would call for the coupled solver.
+#define TRANSIENT_SHARE 0.25
 
-// One edge of a face that sinks deeper than the other tips all that stands on it, so the difference counts this often.
+// A factor on the difference in depth between a contact's points. An edge that sinks deeper than the opposite one tips
+// everything above it, so without this weight a tower would lean over before its sag counted.
+// Test: physics/default-stacks "stands a tap".
 #define LEAN_WEIGHT 8.0
 
-// Jointed bodies are as thick as several together, and cost far more to solve exactly.
+// A factor on the sag of an island with joints. Jointed bodies are as thick as several together, and cost far more to
+// solve exactly, so this keeps piles of ragdolls with the soft solver.
+// Benchmark: ragdolls.
 #define JOINTED_SHARE 0.125
 
-// A face lies on another if they are within this many radians.
+// In radians. Faces that are this near to parallel lie on each other, so that a stack which tilts slightly is not taken
+// for a jumble.
 #define LYING_ANGLE 0.05F
 
-// A jumble with more leaning contacts than this takes a second to settle, in steps that cost thirty times a soft one.
+// In contacts. An island whose leaning_excess is greater is a *jumble*, and stays with the soft solver. It would take a
+// second to settle, in steps that cost thirty times as much as soft ones.
+// Benchmark: heap.
 #define MOST_LEANING 16
 
-// Bodies that overlap by this share of the smaller radius are jammed by the friction of their springs. Mending has
-// none.
+// A share of the smaller outer radius. Under the soft solver, friction keeps bodies that overlap by more jammed in each
+// other. Position correction has no friction, and frees them.
+// Test: physics/default-stacks "do not stay jammed in each other".
 #define JAMMED_SHARE 0.15F
 
-#define CRUSHING_SHARE 0.8
+// A share of the island's mass. An island with so heavy a body is never treated as a jumble, since that body would
+// crush the soft solver's springs flat however the others lie.
+#define DOMINANT_MASS_SHARE 0.8
 
-// Masses are added up in these shares of the greatest. Whole numbers add up alike in any order.
+// Masses are summed as whole numbers, with the greatest as this many, so that the sum does not depend on their order.
 #define MASS_SHARES 65536
 
 INLINE double mass_at(const World* world, const Batch* island, int32_t index) {
@@ -53,11 +67,11 @@ INLINE float highest_separation(const Contact* contact) {
     return f4_greatest(f4_select(contact->separation < f4(UNUSED_SEPARATION), contact->separation, f4(-FLT_MAX)));
 }
 
-// A new contact may come to bear the whole weight.
+// A contact's sag under the soft solver, in the unit of KEEPING_SAG. A new contact may come to bear the whole weight.
 static double sag_of(const World* world, const Contact* contact, Masses masses) {
     double weight = masses.total * vec3_length(world->settings.gravity);
     double load = contact->muted ? weight : contact->total_impulse / world->dt;
-    load = max_d(min_d(load, weight), PASSING_SHARE * load);
+    load = max_d(min_d(load, weight), TRANSIENT_SHARE * load);
     double lean = max_f(0, min_f(0, highest_separation(contact)) - f4_least(contact->separation));
     float radius = min_f(collider_shape(world, contact->body_a, contact->leaf_a)->inner_radius,
                          collider_shape(world, contact->body_b, contact->leaf_b)->inner_radius);
@@ -65,7 +79,7 @@ static double sag_of(const World* world, const Contact* contact, Masses masses) 
     return (sag + min_d(sag, LEAN_WEIGHT * lean)) / max_f(contact->slop, SLOP_PER_RADIUS * radius);
 }
 
-// How many more of its contacts lean on a corner or an edge than lie face on face.
+// The number of contacts that lean on a corner or an edge, less the number that lie face on face.
 static int32_t leaning_excess(const World* world, const Batch* island) {
     int32_t excess = 0;
     for (int32_t i = 0; i < island->contacts.count; i++) {
@@ -79,7 +93,8 @@ static int32_t leaning_excess(const World* world, const Batch* island) {
     return excess;
 }
 
-// Only overlap that the island's whole weight could not cause shows a jam. One that is being mended is seen through.
+// A jumble needs the coupled solver only if it is jammed, which shows as more overlap than its whole weight could
+// cause. It then keeps that solver until the overlap is gone.
 static Need jumble_need(const World* world, const Batch* island, Masses masses) {
     double weight = masses.total * vec3_length(world->settings.gravity);
     Need need = NEED_NONE;
@@ -109,8 +124,7 @@ Need island_need(const World* world, const Batch* island) {
             sag = max_d(sag, share * sag_of(world, batch_contact(world, island, i), masses));
     }
     if (!(sag > KEEPING_SAG)) return NEED_NONE;
-    // Under one load that outweighs all the rest, springs would be crushed flat however the bodies lie.
-    int32_t excess = masses.greatest > CRUSHING_SHARE * masses.total ? 0 : leaning_excess(world, island);
+    int32_t excess = masses.greatest > DOMINANT_MASS_SHARE * masses.total ? 0 : leaning_excess(world, island);
     if (excess > MOST_LEANING) return jumble_need(world, island, masses);
     return sag >= URGENT_SAG && excess <= 0 && island->joints.count == 0 ? NEED_URGENT
            : sag > VISIBLE_SAG                                           ? NEED_WHEN_CALM

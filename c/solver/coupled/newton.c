@@ -2,27 +2,35 @@
 
 #include "solver/coupled/newton.h"
 
-// A line search ends once the slope is down to this share of what it was.
+// A line search ends once the slope is down to this share of its first value, or after this many tries. A more exact
+// search would cost more than the Newton steps that it saves.
+// Benchmark: packing.
 #define FLAT_SHARE 0.3
 #define MAX_LINE_STEPS 24
 
-// The work of other things, in products of blocks: for each term in a Hessian, for each term and each block of the
-// factor in one step of Newton's method, and for ordering a block.
+// In block products: the cost of adding a term to the Hessian, of each term and each block of the factor in one Newton
+// step, and of ordering a block. They make the budget of work follow the time that is really spent.
+// Benchmark: packing-256.
 #define ASSEMBLY_WORK 4
 #define TERM_WORK 3
 #define BLOCK_WORK 1
 #define ORDERING_WORK 1
 
-// A factor may take this many products, which a heap of about 400 bodies comes to.
+// In block products. A factorisation may take the first number, plus the second for each body, which is enough for a
+// heap of about 400 bodies. A denser island would be too slow, and falls back to the soft solver.
+// Benchmark: packing-1000.
 #define MOST_PRODUCTS 1000
 #define MOST_PRODUCTS_PER_BODY 25
 
-// An island that is slower than this share of the fall needs few factors to come to rest, and then none. So these may
-// take more.
+// A share of the fall speed, and block products. A slower island needs only a few factorisations to come to rest, so
+// they may take this much in place of MOST_PRODUCTS. Otherwise a dense stack would stay with the soft solver.
+// Test: physics/coupled-islands "is taken while it is still".
 #define SETTLED_SHARE 0.1
 #define MOST_SETTLED_PRODUCTS 16000
 
-// An old factor serves for as long as each step takes the square of the gradient down to this share.
+// A share of |g|². An old factor is reused for as long as each step takes |g|² down to this share, which saves
+// factoring in every step.
+// Benchmark: packing.
 #define STALE_PROGRESS 0.4
 
 // Returns |g|².
@@ -46,7 +54,7 @@ static double find_gradient(Problem* problem) {
     return sum;
 }
 
-// |g| / √m is the speed that what is out of balance would give a body.
+// The greatest speed that unbalanced impulses would give a body, |g| / √m, less an allowance for rounding.
 static double imbalance(const Problem* problem) {
     double worst = 0;
     for (int32_t i = 1; i <= problem->bodies->count; i++) {
@@ -69,8 +77,9 @@ INLINE bool links_nodes(const Term* term) {
     return term->nodes[0] != 0 && term->nodes[1] != 0;
 }
 
-// The matrix has room only for the terms that have acted so far, since many contacts never do.
-static bool make_room_for_terms(Problem* problem) {
+// The matrix has blocks only for the terms that have acted so far, since many contacts never do. It is ordered again
+// when another term starts to act.
+static bool lay_out_matrix(Problem* problem) {
     for (Term* term = problem->terms; term < problem->terms + problem->term_count; term++) {
         if (term->state == 0 || term->in_matrix || !links_nodes(term)) continue;
         term->in_matrix = true;
@@ -86,7 +95,7 @@ static bool make_room_for_terms(Problem* problem) {
         if (term->in_matrix) links[count++] = (Link){{term->nodes[0] - 1, term->nodes[1] - 1}};
     }
     int32_t nodes = problem->bodies->count;
-    int64_t most = problem->start_speed < SETTLED_SHARE * problem->fall ? MOST_SETTLED_PRODUCTS : MOST_PRODUCTS;
+    int64_t most = problem->start_speed < SETTLED_SHARE * problem->fall_speed ? MOST_SETTLED_PRODUCTS : MOST_PRODUCTS;
     problem->ordered =
         cholesky_lay_out(matrix, nodes, links, count, most + (int64_t)MOST_PRODUCTS_PER_BODY * nodes, problem->arena);
     if (problem->ordered) problem->work -= ORDERING_WORK * matrix->starts[matrix->count];
@@ -118,7 +127,7 @@ INLINE void add_to_hessian(const Cholesky* matrix, const Term* term, int32_t ran
 }
 
 static bool factor(Problem* problem) {
-    if (!make_room_for_terms(problem)) return false;
+    if (!lay_out_matrix(problem)) return false;
     Cholesky* matrix = &problem->matrix;
     cholesky_clear(matrix);
     for (const Term* term = problem->terms; term < problem->terms + problem->term_count; term++) {
@@ -154,8 +163,9 @@ static double dot(const Problem* problem, const Six* a, const Six* b) {
     return d2_sum(sum);
 }
 
-// Finds where g · d turns from negative to positive along the direction d, and leaves the terms' response there. It
-// rises by at least d · d for each whole step. Between two bounds this is the Illinois form of regula falsi.
+// Finds the step along the direction d at which g · d turns from negative to positive, and leaves the terms' response
+// there. g · d rises by at least d · d for each whole step. Once the root is bracketed, this is the Illinois form of
+// regula falsi.
 static double search_line(Problem* problem, double start_slope) {
     double least_rise = dot(problem, problem->direction, problem->direction);
     double own_slope = dot(problem, problem->x, problem->direction) - dot(problem, problem->free_x, problem->direction);
@@ -175,7 +185,7 @@ static double search_line(Problem* problem, double start_slope) {
             step -= slope / max_d(rise, least_rise);
             continue;
         }
-        // Two tries on one side tell its slope better than the far bound does.
+        // Two tries on one side of the root give a better slope than the far bound does.
         double along = step - slope / rise;
         step = along > steps[0] && along < steps[1]
                    ? along
@@ -210,11 +220,11 @@ int32_t newton_minimize(Problem* problem, double tolerance) {
         if (problem->work < 0 || (!problem->factored && !factor(problem))) return 0;
         problem->work -= TERM_WORK * problem->term_count + BLOCK_WORK * problem->matrix.starts[problem->matrix.count];
 
-        double overlap = last_descent > 0 ? dot(problem, problem->gradient, problem->step) : 0;
+        double cross_term = last_descent > 0 ? dot(problem, problem->gradient, problem->step) : 0;
         cholesky_solve(&problem->matrix, problem->gradient + 1, problem->step + 1);
         double descent = dot(problem, problem->gradient, problem->step);
         if (!(descent > 0)) return descent == 0 ? steps : 0;
-        double kept = last_descent > 0 ? max_d(0, (descent - overlap) / last_descent) : 0;
+        double kept = last_descent > 0 ? max_d(0, (descent - cross_term) / last_descent) : 0;
         for (int32_t i = 1; i <= problem->bodies->count; i++) {
             Six direction = six_scale(&problem->step[i], -1);
             if (kept > 0) six_add_scaled(&direction, &problem->direction[i], kept);

@@ -2,39 +2,56 @@
 
 #include "solver/coupled/newton.h"
 
+// In passes. This ends the solve of an island whose terms cannot all be met.
 #define MAX_PASSES 12
 
-// Moving bodies are solved to this share of the greatest speed, but no worse than to this share of the fall.
+// The tolerance of a moving island is the first share of its greatest speed, and at most the second share of the fall
+// speed. A tighter one would spend passes on errors that the motion hides.
+// Benchmark: packing.
 #define MOVING_SHARE 0.05
 #define LOOSEST_SHARE 0.03
 
-// An island of fewer bodies than this is cheap, and is solved better in proportion.
+// In bodies. A smaller island is cheap to solve, so its tolerance is tighter in proportion. Otherwise the errors of a
+// few moving bodies would be plain to see.
 #define COSTLY_BODIES 24
 
-// With no more terms than bodies, nothing braces an island. Its errors add up along it, and would buckle it.
+// A factor on the tolerance of an island with no more acting terms than bodies. Nothing braces such a column, so its
+// errors add up along it and would buckle it.
+// Test: physics/default-stacks "untidy towers of 20 cubes".
 #define COLUMN_SHARE 0.04
 
-// After the last pass, an error is still better than the soft solver's up to this share of the fall and that speed.
-#define BEARABLE_SHARE 0.1
+// A share of the fall speed plus the greatest speed. An error up to this is accepted after the last pass, since falling
+// back to the soft solver would give a greater one.
+#define ACCEPTABLE_SHARE 0.1
 
-// Such an error is also left to the next step once this share of the work is spent.
-#define THRIFTY_SHARE 0.16
+// A share of the budget of work. Once it is spent, an acceptable error is left to the next step, which keeps the steps
+// of a settling heap short.
+// Benchmark: packing.
+#define EARLY_EXIT_SHARE 0.16
 
-// Bodies may be out of balance by this many times the tolerance. Passes that are solved less well lead the next astray.
+// A multiple of the tolerance, to which each pass balances the bodies. A tighter bound wastes Newton steps, and with a
+// looser one each pass misleads the next.
+// Benchmark: packing.
 #define IMBALANCE_FACTOR 2.0
 
-// A pass of at most this many steps found little that sticks or slides anew. Only then is more stiffness cheap.
+// In Newton steps. A pass that takes no more is *easy*: few contacts began to stick or slide in it. Terms are stiffened
+// only after an easy pass, since at other times that would cost many more steps.
+// Benchmark: packing.
 #define EASY_STEPS 2
 
-// An island is all but still below this share of the fall, and is then firmed up by this factor.
+// A share of the fall speed, and a factor. A slower island ends its solve with terms that are this much stiffer.
+// Otherwise errors that are each within the tolerance would add up and bend a tall column.
+// Test: physics/coupled-rest "a column of 40 boxes".
 #define CALM_SHARE 0.01
-#define FIRMING 100.0
+#define FINAL_STIFFENING 100.0
 
-// A term whose error falls by less than this in a pass carries more mass than it knows, and is made this much stiffer.
+// A share of a term's error, and a factor. A term that keeps more than this share through a pass carries more mass than
+// its stiffness suits, and is made this much stiffer. Otherwise a heavy body would sink into a light one.
+// Test: physics/coupled-rest "on one 1,000 times lighter rests on it".
 #define SLOW_PROGRESS 0.3
 #define STIFFENING 8.0
 
-// How far a patch is from Coulomb's law, in which the lift has no part: no point closes, and none pushes as it opens.
+// How far a patch is from the true contact law, which has no lift: no point closes, and none pushes as it opens.
 static double patch_error(const Term* term) {
     double error = 0;
     double inverse_mass = term->state == 0 ? 0 : term_inverse_mass(term, ROW_NORMAL);
@@ -55,14 +72,14 @@ static double accept_impulses(Problem* problem, double tolerance, bool easy) {
             change = max_d(change, fabs(term->impulses[i] - term->multipliers[i]));
             term->multipliers[i] = term->impulses[i];
         }
-        double lag = change * term->reach / term->stiffness;
-        if (easy && term->lag > 0 && lag > max_d(tolerance, SLOW_PROGRESS * term->lag) &&
+        double term_error = change * term->reach / term->stiffness;
+        if (easy && term->last_error > 0 && term_error > max_d(tolerance, SLOW_PROGRESS * term->last_error) &&
             term->stiffness < term->most_stiffness) {
             term->stiffness *= STIFFENING;
             problem->factored = false;
         }
-        term->lag = lag;
-        error = max_d(error, lag);
+        term->last_error = term_error;
+        error = max_d(error, term_error);
         if (term->law != LAW_PATCH) continue;
         error = max_d(error, patch_error(term));
         term->patch.lift = patch_lift(term);
@@ -70,37 +87,38 @@ static double accept_impulses(Problem* problem, double tolerance, bool easy) {
     return error;
 }
 
-// Speeds that only come of passes not yet done are no reason to stop, so those at the start count too.
+// An unfinished solve gives bodies false speeds, which must not loosen the tolerance. So the speed at the start of the
+// step is used if it is less.
 static double moving_tolerance(const Problem* problem) {
     double speed = min_d(problem->start_speed, problem_fastest(problem));
     int32_t acting = 0;
     for (int32_t i = 0; i < problem->term_count; i++) acting += problem->terms[i].state != 0;
     double size =
         min_d(1, (double)problem->bodies->count / COSTLY_BODIES) * (acting > problem->bodies->count ? 1 : COLUMN_SHARE);
-    return max_d(EXACT_SHARE * problem->fall, size * min_d(MOVING_SHARE * speed, LOOSEST_SHARE * problem->fall));
+    return max_d(EXACT_SHARE * problem->fall_speed,
+                 size * min_d(MOVING_SHARE * speed, LOOSEST_SHARE * problem->fall_speed));
 }
 
-static bool is_bearable(const Problem* problem, double error) {
-    return error <= BEARABLE_SHARE * (problem->fall + problem_fastest(problem));
+static bool is_acceptable(const Problem* problem, double error) {
+    return error <= ACCEPTABLE_SHARE * (problem->fall_speed + problem_fastest(problem));
 }
 
-// A column bends by the sum of errors that are each too small to notice. So an island that is all but still, and easily
-// solved, ends with passes that are far stiffer.
-static void firm_up(Problem* problem) {
+// Prepares the last passes of an island that is nearly still and easily solved.
+static void stiffen_all(Problem* problem) {
     for (Term* term = problem->terms; term < problem->terms + problem->term_count; term++) {
         if (term->stiffness < term->most_stiffness)
-            term->stiffness = min_d(FIRMING * term->stiffness, term->most_stiffness);
-        term->lag = 0;
+            term->stiffness = min_d(FINAL_STIFFENING * term->stiffness, term->most_stiffness);
+        term->last_error = 0;
     }
     problem->factored = false;
 }
 
 Convergence passes_run(Problem* problem, double tolerance, Follow* follow, void* context) {
     bool given = tolerance > 0;
-    double exact = EXACT_SHARE * problem->fall;
+    double exact = EXACT_SHARE * problem->fall_speed;
     double error = 0;
-    double thrifty = (1 - THRIFTY_SHARE) * (double)problem->work;
-    bool may_firm = !given && problem->start_speed < CALM_SHARE * problem->fall;
+    double early_exit_work = (1 - EARLY_EXIT_SHARE) * (double)problem->work;
+    bool may_stiffen = !given && problem->start_speed < CALM_SHARE * problem->fall_speed;
     if (!given) tolerance = exact;
     for (int32_t pass = 0; pass < MAX_PASSES; pass++) {
         // However small a force is, the first pass must not overlook it.
@@ -111,12 +129,12 @@ Convergence passes_run(Problem* problem, double tolerance, Follow* follow, void*
         if (!given && (pass > 0 || !balanced)) tolerance = moving_tolerance(problem);
         error = accept_impulses(problem, tolerance, steps <= EASY_STEPS);
         if (follow != NULL) error = max_d(error, follow(context));
-        if (problem->work < thrifty && is_bearable(problem, error)) return CONVERGED;
+        if (problem->work < early_exit_work && is_acceptable(problem, error)) return CONVERGED;
         if (!(error <= tolerance)) continue;
         if (pass == 0 && balanced) return problem->start_speed == 0 ? UNCHANGED : CONVERGED;
-        if (!may_firm || steps > EASY_STEPS || pass + 2 >= MAX_PASSES) return CONVERGED;
-        may_firm = false;
-        firm_up(problem);
+        if (!may_stiffen || steps > EASY_STEPS || pass + 2 >= MAX_PASSES) return CONVERGED;
+        may_stiffen = false;
+        stiffen_all(problem);
     }
-    return is_bearable(problem, error) ? CONVERGED : FAILED;
+    return is_acceptable(problem, error) ? CONVERGED : FAILED;
 }

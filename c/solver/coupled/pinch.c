@@ -8,16 +8,17 @@ INLINE bool overlaps_ground(const Contact* contact) {
     return !contact_links_islands(contact) && f4_least(contact->separation) < -EXACT_TOLERANCE_SLOPS * contact->slop;
 }
 
-INLINE Vec3 push_of_ground(const Contact* contact) {
+// The direction in which the static or kinematic body pushes the dynamic one.
+INLINE Vec3 ground_normal(const Contact* contact) {
     return contact_is_ground(contact, 0) ? contact->normal : vec3_scale(contact->normal, -1);
 }
 
-static bool is_backed(const World* world, int32_t slot, Vec3 push) {
+static bool has_opposing_ground(const World* world, int32_t slot, Vec3 direction) {
     for (int32_t edge = world->bodies.records.data[slot].first_edge; edge != NONE; edge = edge_next(world, edge)) {
         for (int32_t i = world->graph.pairs.data[pair_of_edge(edge)].contact; i != NONE;
              i = world->graph.contacts.data[i].next) {
             const Contact* contact = &world->graph.contacts.data[i];
-            if (overlaps_ground(contact) && vec3_dot(push_of_ground(contact), push) < OPPOSING_COSINE) return true;
+            if (overlaps_ground(contact) && vec3_dot(ground_normal(contact), direction) < OPPOSING_COSINE) return true;
         }
     }
     return false;
@@ -30,7 +31,7 @@ bool island_is_pinched(const World* world, const Batch* island) {
         int32_t ground = contact_is_ground(contact, 0) ? contact->body_a : contact->body_b;
         int32_t held = contact_is_ground(contact, 0) ? contact->body_b : contact->body_a;
         if (world->bodies.records.data[ground].options.motion == CN_KINEMATIC &&
-            is_backed(world, held, push_of_ground(contact)))
+            has_opposing_ground(world, held, ground_normal(contact)))
             return true;
     }
     return false;

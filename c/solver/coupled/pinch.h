@@ -1,5 +1,5 @@
-// A kinematic body that overlaps another, with something fixed behind that, leaves it no way out. Rigid contacts have
-// no answer to this, and springs squeeze, which is what a hand with kinematic fingers needs.
+// A body is *pinched* if a kinematic body presses it against a static or kinematic one. Rigid contacts then have no
+// solution, so its island stays with the soft solver, whose springs squeeze it as a hand with kinematic fingers needs.
 #pragma once
 
 #include "solver/batches.h"

@@ -1,13 +1,16 @@
 #include "solver/coupled/problem.h"
 
-// k over the mass that a term moves or carries. Softer terms take more passes, and stiffer ones more steps of Newton's
-// method in each.
+// A term's stiffness k, as a multiple of the mass that the term moves or carries. Softer terms take more passes, and
+// stiffer ones take more Newton steps in each pass.
+// Benchmark: packing.
 #define STIFFNESS 25.0
 
-// No term is stiffer than this many times what the mass of the whole island calls for.
+// A factor. Stiffening stops at this many times the stiffness that suits the mass of the whole island, so that the
+// Hessian does not become ill-conditioned.
 #define MOST_STIFFENING 3000.0
 
-// An inverse inertia below this share of its trace is the rounding error of floats.
+// A share of the trace of an inverse inertia. A smaller pivot is the rounding error of floats and counts as zero, so
+// that a locked axis does not gain a response.
 #define LEAST_PIVOT_SHARE 1e-7
 
 bool problem_lay_out(Problem* problem, int32_t terms, int32_t rows) {
@@ -32,6 +35,7 @@ INLINE double root_above(double x, double least) {
     return x > least ? sqrt(x) : 0;
 }
 
+// The Cholesky factor of the inverse inertia, which may be singular.
 INLINE Mat3d inertia_root(const Response* response) {
     F4 diagonal = response->inertia_diagonal;
     F4 products = response->inertia_products;
@@ -75,7 +79,7 @@ void problem_prepare_nodes(Problem* problem) {
         problem->x[i] = SIX_ZERO;
     }
     problem->start_speed = problem_fastest(problem);
-    bool still = problem->start_speed < STILL_SHARE * problem->fall;
+    bool still = problem->start_speed < STILL_SHARE * problem->fall_speed;
     if (still) problem->start_speed = 0;
     for (int32_t i = 1; i <= bodies->count; i++) {
         if (still) bodies->states[i].velocity = bodies->states[i].spin = f4(0);
@@ -83,13 +87,13 @@ void problem_prepare_nodes(Problem* problem) {
     }
 }
 
-Side problem_side(const Problem* problem, int32_t solver_body, Vec3 arm) {
+TermSide problem_side(const Problem* problem, int32_t solver_body, Vec3 arm) {
     const SolverBody* body = &problem->bodies->states[solver_body];
-    return (Side){solver_body <= problem->bodies->count ? solver_body : 0, vec3_widen(arm), row_widen(body->velocity),
-                  row_widen(body->spin)};
+    return (TermSide){solver_body <= problem->bodies->count ? solver_body : 0, vec3_widen(arm),
+                      row_widen(body->velocity), row_widen(body->spin)};
 }
 
-Term* problem_add_term(Problem* problem, Law law, const Side sides[2], int32_t row_count) {
+Term* problem_add_term(Problem* problem, Law law, const TermSide sides[2], int32_t row_count) {
     Term* term = &problem->terms[problem->term_count++];
     *term = (Term){.nodes = {sides[0].node, sides[1].node},
                    .jacobians = problem->jacobians,
@@ -110,7 +114,7 @@ INLINE Six scaled_row(const Node* node, Vec3d force, Vec3d torque) {
                   {root->y.y * torque.y + root->y.z * torque.z, root->z.z * torque.z}}};
 }
 
-void term_set_linear_row(const Problem* problem, Term* term, const Side sides[2], int32_t row, Vec3d direction) {
+void term_set_linear_row(const Problem* problem, Term* term, const TermSide sides[2], int32_t row, Vec3d direction) {
     double speed = 0;
     UNROLLED
     for (int32_t side = 0; side < 2; side++, direction = vec3d_scale(direction, -1)) {
@@ -122,7 +126,7 @@ void term_set_linear_row(const Problem* problem, Term* term, const Side sides[2]
     term->speeds[row] = speed;
 }
 
-void term_set_angular_row(const Problem* problem, Term* term, const Side sides[2], int32_t row, Vec3d direction) {
+void term_set_angular_row(const Problem* problem, Term* term, const TermSide sides[2], int32_t row, Vec3d direction) {
     term->speeds[row] = vec3d_dot(direction, vec3d_sub(sides[0].spin, sides[1].spin));
     UNROLLED
     for (int32_t side = 0; side < 2; side++, direction = vec3d_scale(direction, -1)) {
@@ -139,11 +143,11 @@ void term_set_stiffness(const Problem* problem, Term* term, double inverse_mass,
     term->most_stiffness = own * island_ratio * MOST_STIFFENING;
 }
 
-Side problem_solved_side(const Problem* problem, int32_t node) {
-    Side side = problem_side(problem, node, vec3(0, 0, 0));
+TermSide problem_solved_side(const Problem* problem, int32_t node) {
+    TermSide side = problem_side(problem, node, vec3(0, 0, 0));
     Vec3d velocity;
     Vec3d spin;
-    node_motion(&problem->nodes[side.node], &problem->x[side.node], &velocity, &spin);
+    node_velocities(&problem->nodes[side.node], &problem->x[side.node], &velocity, &spin);
     side.velocity = vec3d_add(side.velocity, velocity);
     side.spin = vec3d_add(side.spin, spin);
     return side;
@@ -152,7 +156,7 @@ Side problem_solved_side(const Problem* problem, int32_t node) {
 double problem_fastest(const Problem* problem) {
     double squared = 0;
     for (int32_t i = 1; i <= problem->bodies->count; i++) {
-        Side side = problem_solved_side(problem, i);
+        TermSide side = problem_solved_side(problem, i);
         double radius = problem->nodes[i].radius;
         squared =
             max_d(squared, vec3d_length_squared(side.velocity) + radius * radius * vec3d_length_squared(side.spin));

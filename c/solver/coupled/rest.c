@@ -3,18 +3,19 @@
 #include "solver/coupled/rest.h"
 
 #include "solver/coupled/accuracy.h"
-#include "solver/coupled/contact_spot.h"
+#include "solver/coupled/pressure_center.h"
 
-// Impulses were found for the spot of the step before. Those at the edge of their cone may be this far beyond it now.
+// A factor on the friction bounds. Impulses were found for the centre of pressure of the step before, so one at the
+// edge of its cone may lie just outside it. Without this slack, its island would be solved in full in every step.
 #define CONE_SLACK 1.03F
 
-// What contacts give a body in a sub-step. The impulse ends with the sum of the loads.
+// What contacts give a body in a sub-step. The last lane of `impulse` holds the sum of their normal loads.
 typedef struct Wrench {
     F4 impulse, moment;
 } Wrench;
 
 static bool bodies_are_still(const SolverBodies* bodies) {
-    float still = STILL_SHARE * world_fall(bodies->world);
+    float still = STILL_SHARE * world_fall_speed(bodies->world);
     for (int32_t i = 1; i <= bodies->count; i++) {
         float radius = bodies->world->bodies.fits.data[bodies->slots[i - 1]].outer_radius;
         Mask moving =
@@ -33,7 +34,7 @@ INLINE bool ground_moves(const World* world, const Contact* contact) {
             !(vec3_is_zero(state->velocity) && vec3_is_zero(state->angular_velocity)));
 }
 
-// No point overlaps, none that is apart pushes, and friction is within its bounds.
+// Whether no point overlaps, no point that is apart pushes, and friction is within its bounds.
 INLINE bool contact_may_stand(const World* world, const Contact* contact, Vec3 t2, float load) {
     F4 separations = contact_clear_separations(world, contact);
     if (!(contact->flags & CONTACT_EXACT) || contact->muted || ground_moves(world, contact) ||
@@ -42,9 +43,10 @@ INLINE bool contact_may_stand(const World* world, const Contact* contact, Vec3 t
     if (vec3_length(contact->rolling_impulse) > CONE_SLACK * contact->rolling_radius * load) return false;
     double along1 = vec3_dot(contact->friction_impulse, contact->tangent);
     double along2 = vec3_dot(contact->friction_impulse, t2);
-    Spot spot = contact_spot(contact);
-    double twist =
-        spot.radius > 0 ? (contact->twist_impulse - twist_of_friction(spot, along1, along2)) / spot.radius : 0;
+    PressureCenter pressure = contact_pressure_center(contact);
+    double twist = pressure.radius > 0
+                       ? (contact->twist_impulse - twist_of_friction(pressure, along1, along2)) / pressure.radius
+                       : 0;
     double most = CONE_SLACK * contact->static_friction * load;
     return along1 * along1 + along2 * along2 + twist * twist <= most * most;
 }
@@ -71,7 +73,7 @@ static bool add_contact(const World* world, const Contact* contact, Wrench* sums
     return true;
 }
 
-// Whether the speeds that the body would gain are rounding. A spin counts at its radius of gyration.
+// Whether the speeds that the body would gain are within rounding. Its spin is measured at its radius of gyration.
 static bool is_balanced(const SolverBodies* bodies, int32_t i, const Wrench* sum, float exact) {
     const World* world = bodies->world;
     int32_t slot = bodies->slots[i - 1];
@@ -98,7 +100,7 @@ bool island_stays_at_rest(const SolverBodies* bodies, const SortEntry* contacts,
     for (int32_t i = 0; i < count; i++) {
         if (!add_contact(world, &world->graph.contacts.data[contacts[i].payload], sums)) return false;
     }
-    float exact = EXACT_SHARE * world_fall(world);
+    float exact = EXACT_SHARE * world_fall_speed(world);
     for (int32_t i = 1; i <= bodies->count; i++) {
         if (!is_balanced(bodies, i, &sums[i], exact)) return false;
     }

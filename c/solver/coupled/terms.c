@@ -2,29 +2,31 @@
 
 #include "solver/coupled/terms.h"
 
-// The state of a patch has a bit for each point that pushes, and this. A ball's is one or both of the lowest two.
+// A patch's state has a bit for each point that pushes, and this bit if it slides. A ball's state is 1 inside its bound
+// and 2 on it.
 #define SLIDING (1U << MANIFOLD_MAX_POINTS)
 
-// Newton's method on 1 / |γ| is exact in one step for a ball with no spring, and gains digits fast for any other.
+// Newton steps on 1 / |γ|, which bring a ball's impulse back within its bound. One step is exact for a ball with no
+// spring, and any other converges fast.
 #define BALL_ITERATIONS 4
 
 // A patch has one cone, |f| <= μ Σ γ over its points, where f is friction and twist together. From the trial impulses y
 // the nearest impulses within it are, for the least σ >= 0 that gets there,
 //     γ = max(0, y + μ σ)        |f| = |y_f| - σ
 // Σ γ is piecewise linear in σ, so points are dropped until all that are left push.
-INLINE double sliding_excess(const double* trials, int32_t count, double friction, double grip) {
-    double excess = grip;
+INLINE double sliding_excess(const double* trials, int32_t count, double friction, double tangential) {
+    double excess = tangential;
     for (int32_t pushing = NONE;;) {
         double load = 0;
-        int32_t still = 0;
+        int32_t remaining = 0;
         for (int32_t p = 0; p < count; p++) {
             if (!(trials[p] + friction * excess > 0)) continue;
             load += trials[p];
-            still++;
+            remaining++;
         }
-        if (still == 0 || (pushing != NONE && still >= pushing)) return excess;
-        pushing = still;
-        excess = (grip - friction * load) / (1 + friction * friction * still);
+        if (remaining == 0 || (pushing != NONE && remaining >= pushing)) return excess;
+        pushing = remaining;
+        excess = (tangential - friction * load) / (1 + friction * friction * remaining);
     }
 }
 
@@ -45,8 +47,8 @@ INLINE void patch_respond(Term* term, const double* u, int32_t count) {
         load += trials[p] > 0 ? trials[p] : 0;
         greatest = max_d(greatest, trials[p]);
     }
-    Vec3d grip = trial_friction(term, u);
-    double squared = vec3d_length_squared(grip);
+    Vec3d tangential = trial_friction(term, u);
+    double squared = vec3d_length_squared(tangential);
     double friction = patch->friction;
     if (greatest < 0 && greatest * greatest >= friction * friction * squared) {
         if (term->state == 0) return;
@@ -62,14 +64,15 @@ INLINE void patch_respond(Term* term, const double* u, int32_t count) {
         double length = sqrt(squared);
         excess = sliding_excess(trials, count, friction, length);
         term->yielding = length > 0 ? excess / length : 1;
-        grip = vec3d_scale(grip, 1 - term->yielding);
+        tangential = vec3d_scale(tangential, 1 - term->yielding);
         state = SLIDING;
     }
     double sums[3] = {0, 0, 0};
     for (int32_t p = 0; p < count; p++) {
         double trial = trials[p] + friction * excess;
         double impulse = term->impulses[FIRST_POINT + p] = max_d(0, trial);
-        // One that just touches counts, or the load of a new stack would find its way up one body a step.
+        // A point that only just touches counts as pushing. Otherwise the load of a new stack would spread by only one
+        // body in each Newton step.
         state |= (uint32_t)(trial >= 0) << p;
         sums[0] += impulse;
         sums[1] += impulse * patch->levers[p][0];
@@ -78,9 +81,9 @@ INLINE void patch_respond(Term* term, const double* u, int32_t count) {
     term->state = (uint8_t)state;
     double* rows = term->row_impulses;
     rows[ROW_NORMAL] = sums[0];
-    rows[ROW_SLIP] = term->impulses[0] = grip.x;
-    rows[ROW_SLIP + 1] = term->impulses[1] = grip.y;
-    rows[ROW_SLIP + 2] = term->impulses[2] = grip.z;
+    rows[ROW_SLIP] = term->impulses[0] = tangential.x;
+    rows[ROW_SLIP + 1] = term->impulses[1] = tangential.y;
+    rows[ROW_SLIP + 2] = term->impulses[2] = tangential.z;
     rows[ROW_TILT] = sums[1];
     rows[ROW_TILT + 1] = sums[2];
 }

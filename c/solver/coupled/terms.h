@@ -1,4 +1,4 @@
-// A term is what a contact, or one element of a joint, does to two bodies: a few rows, and a law that turns their
+// A *term* is what a contact, or one element of a joint, does to two bodies: a few rows, and a law that turns their
 // speeds u into impulses γ. With target speeds û, a stiffness k and the impulses λ of the last pass,
 //     γ = P(λ - k (u - û))
 // where P projects onto the impulses that the term can give. Once γ = λ, the stiffness has no effect.
@@ -9,12 +9,12 @@
 #include "solver/sparse/blocks.h"
 
 typedef enum Law {
-    LAW_PATCH, // Points that push, and their friction.
-    LAW_RANGE, // One row, between two bounds.
-    LAW_BALL,  // Three rows, of bounded length.
+    LAW_PATCH, // A contact's points, and their friction.
+    LAW_RANGE, // One row, whose impulse lies between two bounds.
+    LAW_BALL,  // Three rows, whose impulse has a bounded length.
 } Law;
 
-// The rows of a patch, at its centre of pressure. One with a single point has only the first three.
+// The rows of a patch, at its centre of pressure. A patch with a single point has only the first three.
 enum {
     ROW_NORMAL,
     ROW_SLIP, // Two tangents, then twist times the patch's radius.
@@ -22,7 +22,7 @@ enum {
     PATCH_ROWS = ROW_TILT + 2,
 };
 
-// The impulses of a patch: those of friction, then one for each point. Other terms have one for each row.
+// A patch has three friction impulses, and then one impulse for each point. Other terms have one for each row.
 #define FIRST_POINT 3
 #define MAX_IMPULSES (FIRST_POINT + MANIFOLD_MAX_POINTS)
 
@@ -46,12 +46,12 @@ typedef struct Term {
     int32_t nodes[2];
     Six* jacobians; // Of each row for the first node, and then for the second.
     uint8_t law, row_count, impulse_count;
-    uint8_t state;    // Zero while it does not resist a change of speeds. Otherwise it tells one way from another.
-    bool holds_place; // It is a contact, a lock or a hard limit, and so has overlaps.
-    bool in_matrix;   // Whether the matrix has room for it.
+    uint8_t state; // Zero while the term does not resist a change of speeds. Otherwise, which part of its law applies.
+    bool is_positional; // It is a contact, a lock or a hard limit, and so has overlaps.
+    bool in_matrix;     // Whether the matrix has a block for its pair of nodes.
     double stiffness, most_stiffness;
-    double reach; // Turns an error in its speeds into a length a second.
-    double lag;   // Its error in the last pass.
+    double reach;      // The length that turns an error in its speeds into a linear speed. It is 1 for linear rows.
+    double last_error; // Its error in the last pass, as a speed.
     union {
         Patch patch;
         Range range;
@@ -60,9 +60,9 @@ typedef struct Term {
     double speeds[PATCH_ROWS], changes[PATCH_ROWS]; // u, and what the Newton step adds to it.
     double row_impulses[PATCH_ROWS];
     double targets[MAX_IMPULSES], multipliers[MAX_IMPULSES], impulses[MAX_IMPULSES]; // û, λ and γ.
-    double overlaps[MANIFOLD_MAX_POINTS]; // Of each point or row, over the step's length: what û leaves unmended.
-    double visible;                       // An overlap of more is mended however fast the bodies move.
-    double yielding;                      // How far the projection was from having no effect.
+    double overlaps[MANIFOLD_MAX_POINTS]; // Of each point or row, divided by dt: the position error that û ignores.
+    double visible;                       // An overlap above this is corrected however fast the bodies move.
+    double yielding;                      // How much the projection took from the trial impulse: see each law.
 } Term;
 
 INLINE double patch_point_speed(const Term* term, const double* speeds, int32_t point) {

@@ -4,11 +4,12 @@
 #include "solver/muting.h"
 #include "world/tolerances.h"
 
-// A contact that closes at less than this share of an impact's speed is no part of it, but is struck in turn. Otherwise
-// the least drift in a Newton's cradle would make two of its balls leave as one.
+// A share of an impact's speed. A bouncing contact that closes more slowly is left out of the impact, and is struck
+// afterwards. Otherwise the least stray motion in a Newton's cradle would make two of its balls leave as one.
+// Test: physics/blows "Newton's cradle swings on its strings".
 #define SHARING_SPEED 0.2F
 
-// Points, twist and two of slip.
+// A row for each point, one for twist and two for slip.
 #define MOST_CONTACT_ROWS (MANIFOLD_MAX_POINTS + 3)
 
 ImpactRow* impact_add_row(Impact* impact, Path* const paths[2], Vec3 direction, const Vec3* arms) {
@@ -26,7 +27,7 @@ ImpactRow* impact_add_row(Impact* impact, Path* const paths[2], Vec3 direction, 
     return row;
 }
 
-// False if there is no room for them and for this many rows.
+// Adds two bodies to the impact. False if they, or this many more rows, do not fit.
 static bool admit(Impact* impact, Path* const paths[2], int32_t rows) {
     int32_t count = impact->body_count;
     for (int32_t side = 0; side < 2; side++) count += paths[side]->dynamic && paths[side]->impact != impact->serial;
@@ -52,7 +53,7 @@ static void add_friction(Impact* impact, const Contact* contact, Path* const pat
         impact_add_row(impact, paths, tangents[i], arms)->kind = (uint8_t)(IMPACT_SLIP + i);
         if (contact->flags & CONTACT_CONVEYS) slips[i].bias = vec3_dot(contact->surface_velocity, tangents[i]);
     }
-    // Only a step with one mass for both ends up opposite to the slip.
+    // The two slip rows share one mass, since only then does their clamped impulse end up opposite to the slip.
     float coupling = f4_sum(slips[0].linear * slips[1].linear * (paths[0]->inverse_mass + paths[1]->inverse_mass) +
                             slips[0].angular[0] * slips[1].spins[0] + slips[0].angular[1] * slips[1].spins[1]);
     F4 inverse_masses = f4_invert_positive((F4){slips[0].mass, slips[1].mass, 0, 0});
@@ -63,21 +64,21 @@ static void add_friction(Impact* impact, const Contact* contact, Path* const pat
     float friction =
         slip < STICKING_SPEED * speed_unit(impact->paths->world) ? contact->static_friction : contact->friction;
     for (ImpactRow* row = slips; row < impact->rows + impact->row_count; row++) {
-        row->restitution = row->kind == IMPACT_TWIST ? friction * radius : friction;
+        row->coefficient = row->kind == IMPACT_TWIST ? friction * radius : friction;
         row->point_count = (uint8_t)points;
         row->points_back = (uint8_t)(row - impact->rows - first);
     }
 }
 
 // Points that are about as near as the nearest are struck together, so that a box which lands all but flat leaves flat.
-INLINE Mask touching_points(const Closure* closure) {
-    return closure->gaps <= f4(max_f(0, f4_least(closure->gaps)) + closure->touching);
+INLINE Mask touching_points(const ContactSample* sample) {
+    return sample->gaps <= f4(max_f(0, f4_least(sample->gaps)) + sample->touching);
 }
 
-static void add_contact(Impact* impact, int32_t index, const Closure* closure, float speed, float restitution) {
+static void add_contact(Impact* impact, int32_t index, const ContactSample* sample, float speed, float restitution) {
     const Contact* contact = &impact->paths->world->graph.contacts.data[index];
-    Path* const paths[2] = {closure->sides[1], closure->sides[0]};
-    uint32_t touching = mask_bits(touching_points(closure));
+    Path* const paths[2] = {sample->sides[1], sample->sides[0]};
+    uint32_t touching = mask_bits(touching_points(sample));
     if (touching == 0 || !admit(impact, paths, MOST_CONTACT_ROWS)) return;
     int32_t first = impact->row_count;
     float share = 1.0F / (float)__builtin_popcount(touching);
@@ -85,7 +86,7 @@ static void add_contact(Impact* impact, int32_t index, const Closure* closure, f
     for (uint32_t set = touching; set != 0; set &= set - 1) {
         Vec3 offset = contact_point_offset(contact, __builtin_ctz(set));
         const Vec3 arms[2] = {vec3_add(contact->anchor_b, offset), vec3_add(contact->anchor_a, offset)};
-        impact_add_row(impact, paths, contact->normal, arms)->restitution = restitution;
+        impact_add_row(impact, paths, contact->normal, arms)->coefficient = restitution;
         center = vec3_add_scaled(center, offset, share);
     }
     float radius = 0;
@@ -97,23 +98,23 @@ static void add_contact(Impact* impact, int32_t index, const Closure* closure, f
     impact->speed = max_f(impact->speed, speed);
 }
 
-INLINE float approach_of(const Closure* closure) {
-    return f4_greatest(f4_keep(touching_points(closure), -closure->speeds));
+INLINE float approach_of(const ContactSample* sample) {
+    return f4_greatest(f4_keep(touching_points(sample), -sample->speeds));
 }
 
-// A contact that another impact of this moment has set closing waits for the next moment.
+// A contact that another impact of this instant has set closing waits for the next instant.
 static void consider_contact(Impact* impact, int32_t index) {
     const World* world = impact->paths->world;
     const Contact* contact = &world->graph.contacts.data[index];
-    Closure closure = closure_at(impact->paths, contact, impact->time);
-    if (!(f4_least(closure.gaps) <= closure.touching)) return;
-    float speed = approach_of(&closure);
-    if (contact_bounces(world, contact, &closure, speed)) {
-        if (speed > SHARING_SPEED * impact->speed && closure.sides[0]->struck_at != impact->moment &&
-            closure.sides[1]->struck_at != impact->moment)
-            add_contact(impact, index, &closure, speed, contact->restitution);
-    } else if ((impact->deep || !contact_links_islands(contact)) && contact_supports(world, contact, &closure)) {
-        add_contact(impact, index, &closure, speed, 0);
+    ContactSample sample = sample_contact(impact->paths, contact, impact->time);
+    if (!(f4_least(sample.gaps) <= sample.touching)) return;
+    float speed = approach_of(&sample);
+    if (contact_bounces(world, contact, &sample, speed)) {
+        if (speed > SHARING_SPEED * impact->speed && sample.sides[0]->struck_at != impact->instant &&
+            sample.sides[1]->struck_at != impact->instant)
+            add_contact(impact, index, &sample, speed, contact->restitution);
+    } else if ((impact->spans_island || !contact_links_islands(contact)) && contact_supports(world, contact, &sample)) {
+        add_contact(impact, index, &sample, speed, 0);
     }
 }
 
@@ -127,13 +128,13 @@ static void add_joint(Impact* impact, int32_t index) {
         impact->links[impact->link_count++] = (ImpactLink){NONE, index, first, impact->row_count - first, 0, {0, 0, 0}};
 }
 
-// Whether the body at the far side of a link has listed it already.
+// Whether this body's contacts and joints have already been gathered for the impact.
 static bool has_spread(const Impact* impact, int32_t slot) {
     const Path* path = slot == NONE ? NULL : path_find(impact->paths, slot);
     return path != NULL && path->spread == impact->serial;
 }
 
-// In the order of ids. Joints come first, with keys that no pair has.
+// Lists a body's joints and contacts in the order of ids. Joints come first, with keys that no pair has.
 static bool list_links(const Impact* impact, int32_t slot, int32_t first_contact, SortArray* links) {
     World* world = impact->paths->world;
     if (!array_renew(&world->allocator, *links, world->bodies.records.data[slot].joint_count)) return false;
@@ -163,11 +164,11 @@ bool impact_gather(Impact* impact, int32_t index) {
     impact->serial++;
     impact->body_count = impact->row_count = impact->link_count = 0;
     impact->speed = 0;
-    impact->deep = impact_goes_deep(world, contact);
-    Closure closure = closure_at(impact->paths, contact, impact->time);
-    float speed = approach_of(&closure);
-    add_contact(impact, index, &closure, speed,
-                contact_bounces(world, contact, &closure, speed) ? contact->restitution : 0);
+    impact->spans_island = impact_spans_island(world, contact);
+    ContactSample sample = sample_contact(impact->paths, contact, impact->time);
+    float speed = approach_of(&sample);
+    add_contact(impact, index, &sample, speed,
+                contact_bounces(world, contact, &sample, speed) ? contact->restitution : 0);
     for (int32_t i = 0; i < impact->body_count; i++) {
         Path* path = impact->bodies[i];
         if (path->effort >= MOST_EFFORT) continue;

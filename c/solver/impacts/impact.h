@@ -12,30 +12,30 @@
 typedef enum ImpactRowKind {
     IMPACT_BOUNDED, // A point, or a row of a joint.
     IMPACT_TWIST,
-    IMPACT_SLIP, // It is solved together with the next.
+    IMPACT_SLIP, // It is solved together with the next row.
     IMPACT_SECOND_SLIP,
 } ImpactRowKind;
 
-// Its speed is linear · (v₀ - v₁) + angular₀ · ω₀ - angular₁ · ω₁ + bias.
+// A row's speed is linear · (v₀ - v₁) + angular₀ · ω₀ - angular₁ · ω₁ + bias.
 typedef struct ImpactRow {
     F4 linear, angular[2];
-    F4 spins[2]; // What a unit of impulse adds to each body's.
+    F4 spins[2]; // The spin that a unit of impulse gives each body.
     Path* paths[2];
     float mass, bias;
-    float low, high;   // Of its impulse in one phase.
-    float restitution; // Of a point. For friction, its bound over the impulse of the points.
-    float impulse, change, heading;
+    float low, high;   // Bounds on its impulse in one phase.
+    float coefficient; // A point's restitution. For friction, the bound for each unit of normal impulse.
+    float impulse, change, search_direction;
     float compression, start_speed, middle_speed;
     uint8_t kind;
-    uint8_t point_count; // For friction: its contact's points come this many rows before it,
-    uint8_t points_back; // and begin this far back.
+    uint8_t point_count; // For friction: the number of its contact's points.
+    uint8_t points_back; // For friction: how many rows back the first of those points is.
 } ImpactRow;
 
 // The rows of one contact or joint.
 typedef struct ImpactLink {
-    int32_t contact, joint; // One is NONE.
+    int32_t contact, joint; // One of the two is NONE.
     int32_t first_row, row_count;
-    float speed; // Of approach.
+    float speed; // The speed of approach.
     Vec3 offset; // From a contact's friction centre to where it was struck.
 } ImpactLink;
 
@@ -46,23 +46,25 @@ typedef struct Impact {
     ImpactLink* links;
     int32_t body_count, row_count, link_count;
     int32_t serial;
-    uint64_t moment;
+    uint64_t instant;
     float time;
-    float speed; // The greatest of any approach.
-    bool deep;
+    float speed; // The greatest speed of approach of any link.
+    bool spans_island;
 } Impact;
 
-// A body takes part in no more impacts of its own once this much effort has gone into it. A plain impact takes one.
+// In units of *effort*, of which a plain impact costs each of its bodies one. A body that has used this much in a step
+// starts and passes on no more impacts, so that an endless series of bounces cannot stall the step.
 #define MOST_EFFORT 256
 
-// Finds all that a contact's impact acts on. False when memory has run out.
+// Finds the bodies and rows of the impact that starts at a contact. False when memory has run out.
 bool impact_gather(Impact* impact, int32_t contact);
 
-// Leaves each body's velocities in its path, and each row's whole impulse. Returns the passes that it took, or zero if
-// it has no result that can be used.
+// Leaves each body's velocities in its path, and each row's whole impulse in the row. Returns the number of passes, or
+// zero if the result cannot be used.
 int32_t impact_solve(const Impact* impact);
 
-// Adds a row that has no bounds yet. `arms` are from the centres of the two paths, and null for a torque.
+// Adds a row that can only push, until the caller sets its bounds. `arms` are from the centres of the two bodies, and
+// null for a torque.
 ImpactRow* impact_add_row(Impact* impact, Path* const paths[2], Vec3 direction, const Vec3* arms);
 
 INLINE float row_speed(const ImpactRow* row) {

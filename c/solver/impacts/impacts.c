@@ -1,33 +1,35 @@
-// Takes the impacts of a step in the order of their moments.
+// Takes the impacts of a step in the order of their instants.
 #include "solver/impacts/impacts.h"
 
 #include "solver/impacts/outcome.h"
 #include "solver/muting.h"
 
-// So many passes over an impact's rows, or pairs of one of its bodies, count as one more effort.
+// So many passes over an impact's rows, or so many pairs of one of its bodies, cost that body one more unit of effort.
+// A body therefore reaches MOST_EFFORT sooner if its impacts are costly.
 #define PASSES_PER_EFFORT 16
 #define PAIRS_PER_EFFORT 8
 
-// Impacts that are within this share of a step come at one time.
+// A share of a step. Impacts that are this close count as simultaneous, so that rounding does not put them in an order.
 #define TIME_ROUNDING 1e-4F
 
-// A moment is a time, and a count of the rounds of impacts that came at that time. The bits of a float keep its order.
-INLINE uint64_t moment_of(float time, uint32_t round) {
+// Packs a time and the number of a round at that time into a sort key. The bits of a float that is not negative sort in
+// the order of its value.
+INLINE uint64_t instant_of(float time, uint32_t round) {
     uint32_t bits;
     time += 0.0F;
     memcpy(&bits, &time, sizeof bits);
     return sort_key(bits, round);
 }
 
-INLINE float time_of(uint64_t moment) {
-    uint32_t bits = (uint32_t)(moment >> 32);
+INLINE float time_of(uint64_t instant) {
+    uint32_t bits = (uint32_t)(instant >> 32);
     float time;
     memcpy(&time, &bits, sizeof time);
     return time;
 }
 
-// The queue is a binary heap of entries whose key is a moment, whose value has the bits of a speed, and whose payload
-// is a contact. The fastest of a moment comes first.
+// The queue is a binary heap of entries whose key is an instant, whose value has the bits of a speed, and whose payload
+// is a contact. Within an instant, the fastest impact comes first.
 static bool comes_before(const World* world, SortEntry a, SortEntry b) {
     if (a.key != b.key) return a.key < b.key;
     if (a.value != b.value) return a.value > b.value;
@@ -68,15 +70,15 @@ INLINE bool is_spent(const Path* path) {
 static SortEntry next_impact(Paths* paths, int32_t index, uint64_t now) {
     const World* world = paths->world;
     const Contact* contact = &world->graph.contacts.data[index];
-    Closure closure = closure_at(paths, contact, time_of(now));
+    ContactSample sample = sample_contact(paths, contact, time_of(now));
     float time;
     float speed;
-    if ((is_spent(closure.sides[0]) && is_spent(closure.sides[1])) ||
-        !closure_foresee(paths, contact, &closure, time_of(now), &time, &speed) ||
-        !(contact_bounces(world, contact, &closure, speed) || contact_thuds(world, contact, &closure, speed)))
+    if ((is_spent(sample.sides[0]) && is_spent(sample.sides[1])) ||
+        !sample_predict_impact(paths, contact, &sample, time_of(now), &time, &speed) ||
+        !(contact_bounces(world, contact, &sample, speed) || contact_hits_hard(world, contact, &sample, speed)))
         return (SortEntry){0};
-    bool waits = closure.sides[0]->struck_at == now || closure.sides[1]->struck_at == now;
-    SortEntry entry = {time > time_of(now) + TIME_ROUNDING * world->dt ? moment_of(time, 1) : now + waits, 0, index};
+    bool waits = sample.sides[0]->struck_at == now || sample.sides[1]->struck_at == now;
+    SortEntry entry = {time > time_of(now) + TIME_ROUNDING * world->dt ? instant_of(time, 1) : now + waits, 0, index};
     memcpy(&entry.value, &speed, sizeof speed);
     return entry;
 }
@@ -104,29 +106,29 @@ static bool strike(Impact* impact, int32_t contact) {
     Paths* paths = impact->paths;
     if (!impact_gather(impact, contact)) return false;
     int32_t passes = impact_solve(impact);
-    if (passes > 0 && !impact_note_impulses(impact)) return false;
+    if (passes > 0 && !impact_record_impulses(impact)) return false;
     for (int32_t i = 0; i < impact->body_count; i++) {
         Path* path = impact->bodies[i];
         path->effort += 1 + passes / PASSES_PER_EFFORT +
                         paths->world->bodies.records.data[path->slot].pair_count / PAIRS_PER_EFFORT;
         if (passes == 0) continue;
-        path->struck_at = impact->moment;
+        path->struck_at = impact->instant;
         path_deflect(paths, path, impact->time);
     }
     for (int32_t i = 0; i < impact->body_count && passes > 0; i++) {
-        if (!is_spent(impact->bodies[i]) && !queue_contacts_of(paths, impact->bodies[i], impact->moment)) return false;
+        if (!is_spent(impact->bodies[i]) && !queue_contacts_of(paths, impact->bodies[i], impact->instant)) return false;
     }
     return true;
 }
 
-// Other impacts may have changed a contact's since it was queued.
+// Each impact is predicted again when it is taken, since others may have changed it while it was queued.
 static bool run_queue(Impact* impact) {
     Paths* paths = impact->paths;
     World* world = paths->world;
     while (world->work.impact_queue.count > 0) {
         SortEntry entry = queue_take(world);
         SortEntry next = next_impact(paths, entry.payload, entry.key);
-        impact->moment = entry.key;
+        impact->instant = entry.key;
         impact->time = time_of(entry.key);
         if (next.key != 0 && !(next.key == entry.key ? strike(impact, entry.payload) : queue_add(world, next)))
             return false;
@@ -154,7 +156,7 @@ INLINE bool may_be_impact(const World* world, ActiveContact active) {
     if (active.flags & CONTACT_BOUNCES) return true;
     int32_t bodies = world->islands.records.data[world->islands.of_body.data[active.body]].body_count;
     return bodies > 1 && bodies <= MOST_IMPACT_BODIES &&
-           contact_may_thud(world, &world->graph.contacts.data[active.contact]);
+           contact_may_hit_hard(world, &world->graph.contacts.data[active.contact]);
 }
 
 bool impacts_resolve(World* world) {
@@ -164,7 +166,7 @@ bool impacts_resolve(World* world) {
     for (int32_t i = 0; i < world->graph.active_contacts.count; i++) {
         ActiveContact active = world->graph.active_contacts.data[i];
         if (!may_be_impact(world, active)) continue;
-        if ((paths.count == 0 && !lay_out(&impact)) || !queue_contact(&paths, active.contact, moment_of(0, 1)))
+        if ((paths.count == 0 && !lay_out(&impact)) || !queue_contact(&paths, active.contact, instant_of(0, 1)))
             return false;
     }
     bool done = paths.count == 0 || (run_queue(&impact) && paths_commit(&paths));

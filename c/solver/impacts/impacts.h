@@ -1,19 +1,22 @@
-// Impacts, which come before either solver. A solver spreads an impulse over its step and carries it into the next,
-// which suits a load and not a impact. So impacts are taken one by one, each at its own moment, on the planes of the
-// step's contacts. Those that touch and come at once are one impact, and what it sets closing is the next: the
-// generalised reflections of Smith, Kaufman, Vouga, Tamstorf and Grinspun ("Reflections on Simultaneous Impact", 2012).
+// Impacts are resolved before either solver runs. A solver spreads an impulse over its step and carries it into the
+// next, which suits a load but not an impact. So impacts are taken one by one in the order of their times, on the
+// planes of the step's contacts. Connected contacts that close at once form one impact, and those that it sets closing
+// form the next: the generalised reflections of Smith, Kaufman, Vouga, Tamstorf and Grinspun ("Reflections on
+// Simultaneous Impact", 2012). An *instant* is a time together with the number of such a round.
 //
-// A body that was struck is then put where it would have had to start with its new velocity. The solvers take it from
-// there, and see a body that is leaving.
+// A body that was struck is then put where it would have had to start with its new velocity, so the solvers see a body
+// that is leaving. paths.h predicts the motion, rules.h picks the contacts, impact.h solves one impact, and outcome.h
+// writes the results to the world.
 #pragma once
 
 #include "solver/solver.h"
 
-// Before the solve. False when memory has run out.
+// Call this before the solve. False when memory has run out.
 bool impacts_resolve(World* world);
 
-// After it: makes displacements, contacts and joints tell of the impacts too.
+// Call this after the solve. It adds the impacts to the bodies' displacements and to what contacts and joints report.
 void impacts_report(World* world, SolverReport* report);
 
-// In place of that, when the solve has run out of memory: leaves no mark on the bodies that a restore would keep.
+// Call this in place of impacts_report if the solve ran out of memory. It clears the bodies' temporary flags, which a
+// restore would otherwise keep.
 void impacts_abandon(World* world);

@@ -5,11 +5,12 @@
 #include "world/joints/frames.h"
 #include "world/joints/plans.h"
 
-// A joint is at its limit within this many radians, or this share of the radius of its first body.
+// In radians, or as a share of the first body's radius. A joint this near to a limit counts as at it. Otherwise an
+// impact would ignore a limit that the joint rests just short of.
 #define LIMIT_TOLERANCE 0.005F
 
-// The row keeps the speed that it has.
-static void add_holding(Impact* impact, Path* const paths[2], Vec3 direction, const Vec3* arms, float bound) {
+// Adds a row that keeps its present speed, with an impulse of at most `bound`.
+static void add_rigid_row(Impact* impact, Path* const paths[2], Vec3 direction, const Vec3* arms, float bound) {
     ImpactRow* row = impact_add_row(impact, paths, direction, arms);
     row->bias = -row_speed(row);
     row->low = -bound;
@@ -25,7 +26,8 @@ static void add_axis(Impact* impact, int32_t index, Path* const paths[2], const 
     bool linear = measure_is_linear((int32_t)def->axis);
     if (!linear) arms = NULL;
     if (held)
-        add_holding(impact, paths, reading.direction, arms, def->max_force > 0 ? def->max_force * world->dt : FLT_MAX);
+        add_rigid_row(impact, paths, reading.direction, arms,
+                      def->max_force > 0 ? def->max_force * world->dt : FLT_MAX);
     if (!(elements >> ELEMENT_HARD_LIMIT & 1)) return;
     float tolerance = LIMIT_TOLERANCE *
                       (linear ? world->bodies.fits.data[world->joints.records.data[index].bodies[0]].outer_radius : 1);
@@ -45,14 +47,14 @@ void impact_add_joint_rows(Impact* impact, int32_t index, Path* const paths[2]) 
                                   world->bodies.placements.data[joint->bodies[side]].center);
     }
     for (int32_t axis = 0; (joint->plan.locks & MEASURES_WHOLE_POINT) && axis < 3; axis++)
-        add_holding(impact, paths, vec3(axis == 0, axis == 1, axis == 2), arms, FLT_MAX);
+        add_rigid_row(impact, paths, vec3(axis == 0, axis == 1, axis == 2), arms, FLT_MAX);
     JointPose pose;
     joint_read_pose(world, index, &pose);
     for (uint32_t locks = joint->plan.locks & ~MEASURES_WHOLE_POINT; locks != 0; locks &= locks - 1) {
         Measure measure;
         joint_measure(&pose, __builtin_ctz(locks), &measure);
-        add_holding(impact, paths, wide3_lane(&measure.direction, 0),
-                    measure_is_linear(__builtin_ctz(locks)) ? arms : NULL, FLT_MAX);
+        add_rigid_row(impact, paths, wide3_lane(&measure.direction, 0),
+                      measure_is_linear(__builtin_ctz(locks)) ? arms : NULL, FLT_MAX);
     }
     for (uint32_t axes = joint->plan.axes; axes != 0; axes &= axes - 1) {
         cn_AxisDef def = joint_axis_def(world, index, __builtin_ctz(axes));

@@ -1,4 +1,4 @@
-// Hands what impacts did to the world.
+// Writes the results of impacts to the world.
 #include "solver/impacts/outcome.h"
 
 #include "solver/impacts/impacts.h"
@@ -18,7 +18,7 @@ static ImpactImpulse impulse_of_impact(const Impact* impact, const ImpactLink* l
     given.moment = vec3_from_row(sums[1]);
     if (link->contact == NONE) return given;
     const Contact* contact = &world->graph.contacts.data[link->contact];
-    // The shorter arm is the finer.
+    // The shorter arm has the smaller rounding error.
     bool from_b = vec3_length_squared(contact->anchor_b) < vec3_length_squared(contact->anchor_a);
     Vec3 shift = vec3_from_row(path_shift(impact->paths, impact->rows[link->first_row].paths[!from_b], impact->time));
     given.point = position_add(world->bodies.placements.data[from_b ? contact->body_b : contact->body_a].center,
@@ -26,7 +26,7 @@ static ImpactImpulse impulse_of_impact(const Impact* impact, const ImpactLink* l
     return given;
 }
 
-bool impact_note_impulses(const Impact* impact) {
+bool impact_record_impulses(const Impact* impact) {
     World* world = impact->paths->world;
     if (!array_reserve(&world->allocator, world->work.impact_impulses,
                        world->work.impact_impulses.count + impact->link_count))
@@ -40,7 +40,8 @@ bool impact_note_impulses(const Impact* impact) {
 
 // A point that is leaving would seem to start in overlap, which a solver would push out. So it starts at the surface.
 static void move_contact(World* world, Contact* contact, const Path* a, const Path* b, const Paths* paths) {
-    F4 moved = contact->separation + contact_opening(contact, a->lead, a->turn_lead, b->lead, b->turn_lead);
+    F4 moved =
+        contact->separation + contact_opening(contact, a->start_shift, a->start_turn, b->start_shift, b->start_turn);
     F4 speeds = contact_opening(contact, path_velocity(paths, a, world->dt), a->spin,
                                 path_velocity(paths, b, world->dt), b->spin);
     moved = f4_select(speeds > f4(0), f4_max(moved, f4_min(f4(0), contact->separation)), moved);
@@ -70,17 +71,18 @@ static void move_body(World* world, const Path* path) {
     BodyState* state = &world->bodies.states.data[slot];
     Placement* placement = &world->bodies.placements.data[slot];
     const Fit* fit = &world->bodies.fits.data[slot];
-    Displacement lead = {.shift = vec3_from_row(path->lead), .turn = vec3_from_row(path->turn_lead)};
+    Displacement offset = {.shift = vec3_from_row(path->start_shift), .turn = vec3_from_row(path->start_turn)};
     float stray = vec3_length(vec3_sub(vec3_from_row(path->velocity), state->velocity)) * world->dt;
-    // Turning such a body now would change the spin that goes with its momentum, and so the speeds of its points.
+    // Turning a gyroscopic body now would change the spin that goes with its momentum, and so the speeds of its points.
+    // Unless it has joints, its turn is therefore put off until after the solve.
     Dynamics* dynamics = &world->bodies.dynamics.data[slot];
     if ((dynamics->flags & DYNAMICS_GYROSCOPIC) && world->bodies.records.data[slot].joint_colors == 0) {
         dynamics->flags |= DYNAMICS_LED;
-        world->work.displacements.data[world->awake.indices.data[slot]].turn = lead.turn;
-        lead.turn = vec3(0, 0, 0);
+        world->work.displacements.data[world->awake.indices.data[slot]].turn = offset.turn;
+        offset.turn = vec3(0, 0, 0);
     }
     array_push(world->work.impact_shifts,
-               (ImpactShift){lead,
+               (ImpactShift){offset,
                              slot,
                              stray > GUARDED_SHARE * world->bodies.shapes.data[slot]->inner_radius,
                              {state->velocity, state->angular_velocity}});
@@ -88,15 +90,15 @@ static void move_body(World* world, const Path* path) {
     body_note_move(world, slot);
     state->velocity = vec3_from_row(path->velocity);
     state->angular_velocity = vec3_from_row(path->spin);
-    if (!vec3_is_zero(lead.turn)) {
-        Quat turn = quat_from_rotation_vector(lead.turn);
+    if (!vec3_is_zero(offset.turn)) {
+        Quat turn = quat_from_rotation_vector(offset.turn);
         if (dynamics->flags & DYNAMICS_GYROSCOPIC) state->angular_velocity = quat_rotate(turn, state->angular_velocity);
         state->rotation = quat_mul(turn, state->rotation);
         quat_normalize(&state->rotation);
         placement->rotation = state->rotation;
-        placement->swung += min_f(2, vec3_length(lead.turn)) * fit->swing_radius;
+        placement->swung += min_f(2, vec3_length(offset.turn)) * fit->swing_radius;
     }
-    placement->center = position_add(placement->center, lead.shift);
+    placement->center = position_add(placement->center, offset.shift);
     state->position = position_add(placement->center, vec3_neg(quat_rotate(state->rotation, fit->local_center)));
 }
 
@@ -116,7 +118,7 @@ INLINE Vec3 finite_sum(Vec3 a, Vec3 b, float scale) {
     return vec3_from_row(f4_finite(row_from_vec3(vec3_add_scaled(a, b, scale))) + 0.0F);
 }
 
-// The bodies have left the place since, so the anchors of the hardest impact are made to point at it.
+// The bodies have moved on since the impact, so the contact's anchors are set to the place of its hardest impact.
 static void report_contact(World* world, const ImpactImpulse* given) {
     Contact* contact = &world->graph.contacts.data[given->contact];
     float impulse = max_f(0, vec3_dot(given->impulse, contact->normal));
@@ -137,12 +139,12 @@ INLINE bool exceeds(Vec3 load, float limit) {
 
 void impacts_report(World* world, SolverReport* report) {
     for (int32_t i = 0; i < world->work.impact_shifts.count; i++) {
-        const ImpactShift* lead = &world->work.impact_shifts.data[i];
-        int32_t place = world->awake.indices.data[lead->slot];
+        const ImpactShift* moved = &world->work.impact_shifts.data[i];
+        int32_t place = world->awake.indices.data[moved->slot];
         Displacement* displacement = &world->work.displacements.data[place];
-        displacement->shift = vec3_add(displacement->shift, lead->displacement.shift);
-        displacement->turn = vec3_add(displacement->turn, lead->displacement.turn);
-        if (lead->strays) world->work.solve_flags.data[place] |= SOLVE_STRAYED | SOLVE_DEFLECTED;
+        displacement->shift = vec3_add(displacement->shift, moved->displacement.shift);
+        displacement->turn = vec3_add(displacement->turn, moved->displacement.turn);
+        if (moved->strays) world->work.solve_flags.data[place] |= SOLVE_STRAYED | SOLVE_DEFLECTED;
     }
     for (int32_t i = 0; i < world->work.impact_impulses.count; i++) {
         const ImpactImpulse* given = &world->work.impact_impulses.data[i];

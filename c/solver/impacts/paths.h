@@ -1,22 +1,23 @@
-// Where bodies go within a step, and when that closes a contact.
+// Predicts where bodies go within a step, and when their contacts close.
 #pragma once
 
 #include "world/world.h"
 
-// In sub-steps of h, a body that starts with v and gains a is at t (v + a (t + h) / 2), with a speed of v + a (t + h /
-// 2). An impact that adds Δ at time t adds Δ to v, and -Δ t to the lead. Path 0 stands for everything that is at rest.
+// A body's motion through the step. In sub-steps of h, a body with the velocity v and the acceleration a has moved by
+// t (v + a (t + h) / 2) at time t, and has the velocity v + a (t + h / 2). An impact that adds Δ at time t adds Δ to v
+// and -Δ t to start_shift, so that the position at t stays the same. Path 0 stands for every body that is not awake.
 typedef struct Path {
     F4 velocity, spin;
-    F4 lead, turn_lead;
-    F4 acceleration; // Zero while something holds it up,
-    F4 pull;         // and what it would be otherwise.
+    F4 start_shift, start_turn;
+    F4 acceleration;      // Zero while a contact or joint holds the body up.
+    F4 free_acceleration; // From gravity and loads alone.
     F4 inverse_mass, inverse_inertia[3];
     F4 impact_velocity, impact_spin; // While an impact is solved.
-    uint64_t struck_at;              // The moment of its last impact.
+    uint64_t struck_at;              // The instant of its last impact.
     int32_t slot;
-    int32_t impact; // The last that it had a part in,
-    int32_t spread; // and the last that it passed on.
-    int32_t effort; // That has been spent on it.
+    int32_t impact; // The serial of the last impact that included it.
+    int32_t spread; // The serial of the last impact that gathered its contacts and joints.
+    int32_t effort; // Spent so far in this step: see MOST_EFFORT.
     bool dynamic, struck;
 } Path;
 
@@ -27,10 +28,10 @@ typedef struct Paths {
     float h;
 } Paths;
 
-// Starts one if the body has none. The slot may be NONE.
+// A body's path, which is made if it has none yet. The slot may be NONE.
 Path* path_of(Paths* paths, int32_t slot);
 
-// Null if it has none.
+// Null if the body has no path.
 INLINE Path* path_find(const Paths* paths, int32_t slot) {
     int32_t index = paths->world->work.solver_indices.data[slot];
     return index > 0 && index < paths->count && paths->items[index].slot == slot ? &paths->items[index] : NULL;
@@ -41,7 +42,7 @@ INLINE F4 path_velocity(const Paths* paths, const Path* path, float time) {
 }
 
 INLINE F4 path_shift(const Paths* paths, const Path* path, float time) {
-    return path->lead + time * (path->velocity + path->acceleration * (0.5F * (time + paths->h)));
+    return path->start_shift + time * (path->velocity + path->acceleration * (0.5F * (time + paths->h)));
 }
 
 INLINE F4 path_spin_from(const Path* path, Vec3 moment) {
@@ -53,17 +54,17 @@ INLINE F4 path_spin_from(const Path* path, Vec3 moment) {
 void path_deflect(const Paths* paths, Path* path, float time);
 
 // A contact's points at one time.
-typedef struct Closure {
+typedef struct ContactSample {
     Path* sides[2];
-    float touching; // A smaller gap is none to an impact, since real bodies flatten by as much.
+    float touching; // An impact treats a smaller gap as closed, since real bodies flatten by as much.
     F4 gaps, speeds;
-} Closure;
+} ContactSample;
 
-Closure closure_at(Paths* paths, const Contact* contact, float time);
+ContactSample sample_contact(Paths* paths, const Contact* contact, float time);
 
-// When, from `now` on, the next point closes, and how fast. False if none does within the step.
-bool closure_foresee(const Paths* paths, const Contact* contact, const Closure* closure, float now, float* time,
-                     float* speed);
+// Finds when, from `now` on, the next point closes, and how fast. False if none does within the step.
+bool sample_predict_impact(const Paths* paths, const Contact* contact, const ContactSample* sample, float now,
+                           float* time, float* speed);
 
-// How motions of its two bodies open each point of a contact.
+// How much each point of a contact opens for the given displacements of its two bodies, or how fast for velocities.
 F4 contact_opening(const Contact* contact, F4 linear_a, F4 angular_a, F4 linear_b, F4 angular_b);

@@ -2,15 +2,18 @@
 // nonsmooth nonlinear conjugate gradient method for interactive contact force problems", 2010).
 #include "solver/impacts/impact.h"
 
-// A phase ends when no row changes its speed by more than this share of the impact's.
+// A share of the impact's speed, and a count of passes. A phase ends when no row changes its speed by more, or after
+// this many passes. An unfinished phase would lose energy and symmetry in an impact of many bodies.
+// Test: physics/blows "keeps its energy and its symmetry".
 #define TOLERANCE 1e-5F
 #define MOST_PASSES 250
 
-// Work of less than this share of the energy that compression took is rounding.
+// A share of the energy that compression took. A smaller gain of energy is rounding, and is ignored, so that elastic
+// impacts are not all scaled down a little.
 #define ROUNDING_SHARE 1e-5
 
 // A path that is not dynamic has no response, so this adds zeros to it.
-INLINE void push(ImpactRow* row, float impulse) {
+INLINE void apply_impulse(ImpactRow* row, float impulse) {
     row->impulse += impulse;
     row->paths[0]->impact_velocity += row->paths[0]->inverse_mass * row->linear * impulse;
     row->paths[0]->impact_spin += row->spins[0] * impulse;
@@ -21,7 +24,7 @@ INLINE void push(ImpactRow* row, float impulse) {
 INLINE float friction_bound(const ImpactRow* row) {
     float load = 0;
     for (int32_t i = 0; i < row->point_count; i++) load += row[i - row->points_back].impulse;
-    return row->restitution * max_f(0, load);
+    return row->coefficient * max_f(0, load);
 }
 
 INLINE void solve_row(ImpactRow* row) {
@@ -32,17 +35,17 @@ INLINE void solve_row(ImpactRow* row) {
         float bound = friction_bound(row);
         float share = length > bound ? (float)(bound / length) : 1;
         row[1].change = (float)second * share - row[1].impulse;
-        push(&row[1], row[1].change);
+        apply_impulse(&row[1], row[1].change);
         wanted *= share;
     } else {
         float bound = row->kind == IMPACT_TWIST ? friction_bound(row) : 0;
         wanted = row->kind == IMPACT_TWIST ? clamp_f(wanted, -bound, bound) : clamp_f(wanted, row->low, row->high);
     }
     row->change = wanted - row->impulse;
-    push(row, row->change);
+    apply_impulse(row, row->change);
 }
 
-// Returns the passes that it took.
+// Returns the number of passes.
 static int32_t run_phase(const Impact* impact) {
     ImpactRow* const end = impact->rows + impact->row_count;
     double last = 0;
@@ -60,16 +63,18 @@ static int32_t run_phase(const Impact* impact) {
         float share = pass > 2 && energy < last ? (float)(energy / last) : 0;
         last = energy;
         for (ImpactRow* row = impact->rows; row < end; row++) {
-            float step = share * row->heading;
-            if (share > 0) push(row, step);
-            row->heading = step + row->change;
+            float step = share * row->search_direction;
+            if (share > 0) apply_impulse(row, step);
+            row->search_direction = step + row->change;
         }
     }
 }
 
-// With the share s of the expansion, a row's work is (P + s E)(u₀ + u₁ + s (u₂ - u₁)) / 2. Friction, and points that
-// differ in their restitution, can make the sum positive. This is the greatest s for which it is not, or NaN.
-static double harmless_share(const Impact* impact) {
+// With the share s of the expansion, a row's work is (P + s E)(u₀ + u₁ + s (u₂ - u₁)) / 2, where P and E are its
+// impulses of compression and expansion, and u₀, u₁ and u₂ are its speeds before, between and after them. Friction, and
+// points that differ in their restitution, can make the sum positive. This returns the greatest s for which it is not,
+// or NaN.
+static double safe_expansion_share(const Impact* impact) {
     double constant = 0;
     double linear = 0;
     double square = 0;
@@ -95,16 +100,16 @@ int32_t impact_solve(const Impact* impact) {
         row->middle_speed = row_speed(row);
         row->compression = row->impulse;
         row->impulse = 0;
-        if (row->kind != IMPACT_BOUNDED || row->restitution == 0) continue;
-        row->low = row->high = row->restitution * row->compression;
+        if (row->kind != IMPACT_BOUNDED || row->coefficient == 0) continue;
+        row->low = row->high = row->coefficient * row->compression;
         bounces = true;
     }
     if (bounces) passes += run_phase(impact);
 
-    double share = harmless_share(impact);
+    double share = safe_expansion_share(impact);
     if (!(share >= 0)) return 0;
     for (ImpactRow* row = impact->rows; row < end; row++) {
-        if (share < 1) push(row, (float)(share - 1) * row->impulse);
+        if (share < 1) apply_impulse(row, (float)(share - 1) * row->impulse);
         row->impulse += row->compression;
     }
     return passes;

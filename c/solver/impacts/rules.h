@@ -3,18 +3,19 @@
 
 #include "solver/impacts/paths.h"
 
-// No impact moves more bodies at once. The solvers pass it on to the rest.
+// In bodies. This bounds the cost of one impact. The solvers pass its impulse on to any further bodies.
 #define MOST_IMPACT_BODIES 64
 
 // Whether a contact that closes at this speed rebounds.
-bool contact_bounces(const World* world, const Contact* contact, const Closure* closure, float speed);
+bool contact_bounces(const World* world, const Contact* contact, const ContactSample* sample, float speed);
 
-// Whether it is an impact though it does not. Springs would overshoot, and throw the striker back.
-bool contact_may_thud(const World* world, const Contact* contact);
-bool contact_thuds(const World* world, const Contact* contact, const Closure* closure, float speed);
+// A *hard hit* does not bounce, but is resolved as an impact because the soft solver's springs would overshoot and
+// throw the striker back. The first function makes the checks that do not depend on the speed.
+bool contact_may_hit_hard(const World* world, const Contact* contact);
+bool contact_hits_hard(const World* world, const Contact* contact, const ContactSample* sample, float speed);
 
-// Whether an impact here could move the whole island, and is therefore followed through all of it.
-bool impact_goes_deep(const World* world, const Contact* contact);
+// Whether an impact at this contact could move the whole island, and is therefore followed through all of it.
+bool impact_spans_island(const World* world, const Contact* contact);
 
 // Whether a contact that touches can only stop its bodies: it has no restitution, or a load presses it shut.
-bool contact_supports(const World* world, const Contact* contact, const Closure* closure);
+bool contact_supports(const World* world, const Contact* contact, const ContactSample* sample);

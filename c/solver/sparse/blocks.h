@@ -1,4 +1,4 @@
-// Vectors and matrices over the six freedoms of a body, in doubles, two to a lane pair.
+// Vectors and matrices over a body's six degrees of freedom, as doubles in SIMD pairs.
 #pragma once
 
 #include "math/lanes.h"

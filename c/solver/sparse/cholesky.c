@@ -50,7 +50,7 @@ void cholesky_factor(Cholesky* matrix, double least) {
         int32_t end = matrix->starts[place + 1];
         factor_diagonal(&blocks[start], least);
         for (int32_t i = start + 1; i < end; i++) divide_by_diagonal(&blocks[i], &blocks[start]);
-        // The column of each of its rows has all the rows that follow.
+        // Fill-in ensures that column rows[k] has a block for every later row of this column, so the search ends.
         for (int32_t k = start + 1; k < end; k++) {
             for (int32_t i = k, target = matrix->starts[rows[k]]; i < end; i++) {
                 while (rows[target] != rows[i]) target++;

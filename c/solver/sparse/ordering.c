@@ -1,53 +1,53 @@
-// Eliminating a node links all its neighbours to each other. Taking the node with the fewest each time (Tinney and
-// Walker's minimum degree) keeps the new links few, and a tree gets none, so its factor takes linear time.
+// Eliminating a node links all its neighbours to each other. Always taking the node with the fewest neighbours (Tinney
+// and Walker's minimum degree) keeps this fill-in small. A tree gets none, so its factor takes linear time.
 #include "solver/sparse/cholesky.h"
 
-typedef struct Edge {
+typedef struct Adjacency {
     int32_t node, next;
-} Edge;
+} Adjacency;
 
-typedef struct Vertex {
+typedef struct EliminationNode {
     int32_t first_edge; // Its list may still name nodes that have been eliminated.
     int32_t degree;
-    int32_t next, previous; // Among those of its degree.
+    int32_t next, previous; // In the list of nodes that have the same degree.
     int32_t mark;
-} Vertex;
+} EliminationNode;
 
-typedef struct Graph {
-    Vertex* vertices;
-    Edge* edges;
+typedef struct EliminationGraph {
+    EliminationNode* vertices;
+    Adjacency* edges;
     int32_t* first_of_degree;
     const int32_t* places;
     int32_t edge_count, mark;
-} Graph;
+} EliminationGraph;
 
-INLINE void add_edge(Graph* graph, int32_t from, int32_t to) {
-    graph->edges[graph->edge_count] = (Edge){to, graph->vertices[from].first_edge};
+INLINE void add_edge(EliminationGraph* graph, int32_t from, int32_t to) {
+    graph->edges[graph->edge_count] = (Adjacency){to, graph->vertices[from].first_edge};
     graph->vertices[from].first_edge = graph->edge_count++;
     graph->vertices[from].degree++;
 }
 
-INLINE void enlist(const Graph* graph, int32_t node) {
-    Vertex* vertex = &graph->vertices[node];
+INLINE void enlist(const EliminationGraph* graph, int32_t node) {
+    EliminationNode* vertex = &graph->vertices[node];
     vertex->previous = NONE;
     vertex->next = graph->first_of_degree[vertex->degree];
     if (vertex->next != NONE) graph->vertices[vertex->next].previous = node;
     graph->first_of_degree[vertex->degree] = node;
 }
 
-INLINE void unlist(const Graph* graph, int32_t node) {
-    const Vertex* vertex = &graph->vertices[node];
+INLINE void unlist(const EliminationGraph* graph, int32_t node) {
+    const EliminationNode* vertex = &graph->vertices[node];
     if (vertex->next != NONE) graph->vertices[vertex->next].previous = vertex->previous;
     *(vertex->previous == NONE ? &graph->first_of_degree[vertex->degree] : &graph->vertices[vertex->previous].next) =
         vertex->next;
 }
 
 // Gives a node's neighbours a new mark, drops repeated and eliminated ones from its list, and returns how many stay.
-static int32_t mark_neighbors(Graph* graph, int32_t node, int32_t* list) {
+static int32_t mark_neighbors(EliminationGraph* graph, int32_t node, int32_t* list) {
     int32_t count = 0;
     graph->mark++;
     for (int32_t* link = &graph->vertices[node].first_edge; *link != NONE;) {
-        Edge* edge = &graph->edges[*link];
+        Adjacency* edge = &graph->edges[*link];
         if (graph->places[edge->node] != NONE || graph->vertices[edge->node].mark == graph->mark) {
             *link = edge->next;
             continue;
@@ -60,8 +60,9 @@ static int32_t mark_neighbors(Graph* graph, int32_t node, int32_t* list) {
     return count;
 }
 
-// The neighbour with the longest list goes last, where that is never walked: it may be a hub with thousands of links.
-static void link_neighbors(Graph* graph, int32_t* nodes, int32_t count) {
+// Links the nodes to each other. The one with the most links is put last, where its list is never walked, since it may
+// be a hub with thousands.
+static void link_neighbors(EliminationGraph* graph, int32_t* nodes, int32_t count) {
     for (int32_t i = 0; i < count; i++) {
         unlist(graph, nodes[i]);
         graph->vertices[nodes[i]].degree--;
@@ -81,8 +82,8 @@ static void link_neighbors(Graph* graph, int32_t* nodes, int32_t count) {
     for (int32_t i = 0; i < count; i++) enlist(graph, nodes[i]);
 }
 
-// Leaves the nodes of each column in `rows`.
-static bool eliminate_all(Cholesky* matrix, Graph* graph, int64_t most_products) {
+// Leaves each column's nodes in `rows`, for sort_rows to turn into places. False if factoring would cost too much.
+static bool eliminate_all(Cholesky* matrix, EliminationGraph* graph, int64_t most_products) {
     matrix->starts[0] = 0;
     for (int32_t place = 0, degree = 0; place<matrix->count; place++, degree -= degree> 0) {
         while (graph->first_of_degree[degree] == NONE) degree++;
@@ -114,7 +115,7 @@ static void sort_rows(const Cholesky* matrix) {
 
 bool cholesky_lay_out(Cholesky* matrix, int32_t count, const Link* links, int32_t link_count, int64_t most_products,
                       Arena* arena) {
-    // Each new link takes a product, and joins two nodes that had none.
+    // Each new link costs a product and joins two nodes that had no link, which gives two bounds on their number.
     int64_t pairs = (int64_t)count * (count - 1) / 2;
     int64_t most_links = link_count + (pairs < most_products ? pairs : most_products);
     *matrix = (Cholesky){.count = count};
@@ -122,15 +123,15 @@ bool cholesky_lay_out(Cholesky* matrix, int32_t count, const Link* links, int32_
     matrix->starts = arena_take(arena, count + 1, sizeof(int32_t));
     matrix->rows = arena_take(arena, count + most_links, sizeof(int32_t));
     int64_t graph_start = arena->used;
-    Graph graph = {.places = matrix->places};
-    graph.vertices = arena_take(arena, count, sizeof(Vertex));
+    EliminationGraph graph = {.places = matrix->places};
+    graph.vertices = arena_take(arena, count, sizeof(EliminationNode));
     graph.first_of_degree = arena_take(arena, count, sizeof(int32_t));
-    graph.edges = arena_take(arena, 2 * most_links, sizeof(Edge));
+    graph.edges = arena_take(arena, 2 * most_links, sizeof(Adjacency));
     if (matrix->places == NULL || graph.edges == NULL) return false;
 
     for (int32_t node = 0; node < count; node++) {
         matrix->places[node] = graph.first_of_degree[node] = NONE;
-        graph.vertices[node] = (Vertex){.first_edge = NONE};
+        graph.vertices[node] = (EliminationNode){.first_edge = NONE};
     }
     for (const Link* link = links; link < links + link_count; link++) {
         add_edge(&graph, link->nodes[0], link->nodes[1]);

@@ -1,19 +1,20 @@
-// Where a contact's friction acts, and how near counts as touching.
+// Where a contact's friction acts, and which separations count as touching.
 #pragma once
 
 #include "world/tolerances.h"
 
-// A separation is rounded by this share of the lengths that went into it.
+// A share of the lengths that a separation is computed from, which bounds its rounding error. Without it, large bodies
+// would be corrected for overlap that is only rounding, and never come to rest.
 #define SEPARATION_ROUNDING 8e-7F
 
-typedef struct Spot {
+typedef struct PressureCenter {
     float center[2]; // The levers of the centre of pressure.
-    float radius;    // At which twist acts.
-} Spot;
+    float radius;    // The lever arm of twist friction.
+} PressureCenter;
 
-// Friction acts where the last step's load did, and twist at the load's mean distance from there.
-INLINE Spot contact_spot(const Contact* contact) {
-    if (contact->point_count == 1) return (Spot){{0, 0}, 0};
+// Friction acts at the centre of the last step's load, and twist friction at the load's mean distance from there.
+INLINE PressureCenter contact_pressure_center(const Contact* contact) {
+    if (contact->point_count == 1) return (PressureCenter){{0, 0}, 0};
     F4 weights = contact->normal_impulse;
     if (!(f4_sum(weights) > 0))
         weights = f4_keep(contact->separation <= f4(f4_least(contact->separation) + contact->slop), f4(1));
@@ -22,21 +23,22 @@ INLINE Spot contact_spot(const Contact* contact) {
     float center2 = f4_sum(weights * contact->lever2);
     F4 along1 = contact->lever1 - center1;
     F4 along2 = contact->lever2 - center2;
-    return (Spot){{center1, center2}, f4_sum(weights * f4_sqrt(along1 * along1 + along2 * along2))};
+    return (PressureCenter){{center1, center2}, f4_sum(weights * f4_sqrt(along1 * along1 + along2 * along2))};
 }
 
-// What friction along each tangent, at the spot, adds to the twist about the friction centre.
-INLINE double twist_of_friction(Spot spot, double along1, double along2) {
-    return -(spot.center[0] * along1 + spot.center[1] * along2);
+// The twist about the friction centre that comes from tangential impulses at the centre of pressure.
+INLINE double twist_of_friction(PressureCenter pressure, double along1, double along2) {
+    return -(pressure.center[0] * along1 + pressure.center[1] * along2);
 }
 
+// The length that sets the rounding error of one side's part in a separation.
 INLINE float rounded_length(const World* world, const Contact* contact, int32_t side) {
     if (!contact_is_ground(contact, side))
         return world->bodies.fits.data[side == 0 ? contact->body_a : contact->body_b].outer_radius;
     return vec3_dot(vec3_abs(side == 0 ? contact->anchor_a : contact->anchor_b), vec3_abs(contact->normal));
 }
 
-// The separations, with zero for those that are all but zero, or no rest could be exact.
+// The separations, with tiny ones flushed to zero. Otherwise bodies could never rest exactly.
 INLINE F4 contact_clear_separations(const World* world, const Contact* contact) {
     float flush = max_f(min_f(EXACT_FLUSH_SLOPS * contact->slop, MAX_EXACT_FLUSH * world->settings.length_unit),
                         SEPARATION_ROUNDING * (rounded_length(world, contact, 0) + rounded_length(world, contact, 1)));
