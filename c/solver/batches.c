@@ -2,9 +2,13 @@
 
 #include "world/islands/links.h"
 
-// A batch is filled to this many bodies, whose contacts take about half a megabyte...
+// In bodies. A batch is filled to this size, at which its contacts take about half a megabyte. A larger one would not
+// stay in a core's cache.
+// Benchmark: pyramids.
 #define BATCH_BODIES 320
-// ...or fewer, down to this, if that gives each thread this many batches.
+// In bodies, and in batches. With threads, batches shrink as far as the first to give each thread the second, so that
+// no thread stands idle.
+// Benchmark: pyramids.
 #define LEAST_BATCH_BODIES 48
 #define BATCHES_PER_THREAD 4
 
@@ -43,7 +47,7 @@ static int32_t deal_islands(World* world, bool any_coupled) {
     if (small_bodies < 2 * size && !any_coupled) return 1;
     for (int32_t i = 0; i < awake->count && world->broad_phase.trees[CN_KINEMATIC].item_count > 0; i++) {
         const Island* island = &world->islands.records.data[awake->data[i]];
-        // A kinematic body moves through the sub-steps, so what it acts on must be solved beside it.
+        // A kinematic body moves through the sub-steps, so the islands that it touches must be in its batch.
         if (island->kinematic) body_visit_links(world, island->first_body, share_island, world);
     }
 

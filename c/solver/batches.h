@@ -7,7 +7,7 @@
 
 #include "world/world.h"
 
-// Places in one of the world's lists of what is awake.
+// A subset of the awake bodies, contacts or joints, as indices into the world's list of them.
 typedef struct Selection {
     int32_t* places; // Null for the whole list.
     int32_t count;
@@ -26,9 +26,10 @@ INLINE const Contact* batch_contact(const World* world, const Batch* batch, int3
     return &world->graph.contacts.data[world->graph.active_contacts.data[selected(batch->contacts, index)].contact];
 }
 
-// Each awake island that is marked `coupled` loses the mark and gets a batch of its own, and batch 0 has the rest.
+// Gives each awake island that is marked `coupled` a batch of its own, and clears the mark. Batch 0 has the rest.
 // Batches are kept in the world's scratch. Returns how many there are, or zero when memory has run out.
 int32_t batches_deal_singly(World* world, Batch** batches);
 
-// The same for the soft solver. If `any_coupled`, the islands that are marked so go in a batch that counts as solved.
+// Deals batches for the soft solver, and returns as batches_deal_singly does. If `any_coupled`, the islands that are
+// marked `coupled` go in a batch that counts as solved.
 int32_t batches_deal(World* world, bool any_coupled, Batch** batches);

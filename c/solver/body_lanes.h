@@ -47,8 +47,8 @@ INLINE void gather_responses(const Response* responses, const int32_t indices[LA
     *inverse_inertia = (WideSym3){diagonal.x, products.x, products.y, diagonal.y, products.z, diagonal.z};
 }
 
-// Adds or subtracts a change in velocities. `dynamic` has a bit for each lane to write: threads would fight over the
-// cache lines of other bodies.
+// Adds or subtracts a change in velocities. `dynamic` has a bit for each lane to write: static and kinematic bodies are
+// left out, since threads would contend for their cache lines.
 INLINE void scatter_change(SolverBody* bodies, const int32_t indices[LANES], uint32_t dynamic, SpatialVector change,
                            bool subtract) {
     F4x4 linear = wide3_rows(change.linear);

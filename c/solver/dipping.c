@@ -4,23 +4,27 @@
 #include "contacts/sweeps.h"
 #include "world/tolerances.h"
 
-// A corner may also dip in and come out again, so the path is tried once for each of these angles, up to a limit.
+// In radians, and in samples. The path is sampled once for each such angle that the body turns, up to the limit. With
+// fewer samples, a corner could dip in and come out again unseen.
+// Test: physics/spinning-hits "gains no energy, stays out, and does not hover".
 #define SAMPLED_ANGLE 0.5F
 #define MAX_SAMPLES 24
 
-// Enough to bring a turn of many revolutions down to a slop.
+// A count. It is enough to narrow a turn of many revolutions down to a slop, so that the body is not left deep.
+// Test: physics/spinning-hits "gains no energy, stays out, and does not hover".
 #define MAX_BISECTIONS 16
 
-typedef struct Overlap {
+typedef struct DeepestOverlap {
     float depth; // Zero if there is none.
     Vec3 normal; // In the target's frame.
-} Overlap;
+} DeepestOverlap;
 
-static Overlap overlap_at(const World* world, const Collider* target, const Collider* part, float fraction) {
-    float slop = pair_slop(world, target->shape, part->shape);
-    Approach approach = {.input = {target->shape, part->shape, sweep_pose(world, target, part, 1 - fraction), 0, slop},
-                         .slop = slop,
-                         .overlapped = true};
+static DeepestOverlap overlap_at(const World* world, const Collider* target, const Collider* collider, float fraction) {
+    float slop = pair_slop(world, target->shape, collider->shape);
+    Approach approach = {
+        .input = {target->shape, collider->shape, sweep_pose(world, target, collider, 1 - fraction), 0, slop},
+        .slop = slop,
+        .overlapped = true};
     SurfacePatch patches[MAX_PATCHES];
     int32_t count = 1;
     if (shape_is_surface(target->shape)) {
@@ -28,38 +32,38 @@ static Overlap overlap_at(const World* world, const Collider* target, const Coll
     } else {
         collide_shapes(&approach.input, &(CollideCache){0}, &patches->toi.manifold);
     }
-    Overlap deepest = {0};
+    DeepestOverlap deepest = {0};
     for (int32_t i = 0; i < count; i++) {
         const Manifold* manifold = &patches[i].toi.manifold;
-        if (-manifold->separation > deepest.depth) deepest = (Overlap){-manifold->separation, manifold->normal};
+        if (-manifold->separation > deepest.depth) deepest = (DeepestOverlap){-manifold->separation, manifold->normal};
     }
     return deepest;
 }
 
-bool find_dip(const World* world, const Collider* target, const Collider* part, float* fraction, Vec3* normal) {
-    float slop = pair_slop(world, target->shape, part->shape);
-    float allowed = max_f(GUARDED_SHARE * part->shape->inner_radius, MARGIN_SLOPS * slop);
+bool find_dip(const World* world, const Collider* target, const Collider* collider, float* fraction, Vec3* normal) {
+    float slop = pair_slop(world, target->shape, collider->shape);
+    float allowed = max_f(GUARDED_SHARE * collider->shape->inner_radius, MARGIN_SLOPS * slop);
     float end = *fraction;
-    Displacement displacement = body_displacement(world, part->slot);
+    Displacement displacement = body_displacement(world, collider->slot);
     float angle = end * (vec3_length(displacement.turn) + vec3_length(displacement.sway));
     int32_t samples = angle < MAX_SAMPLES * SAMPLED_ANGLE ? 1 + (int32_t)(angle / SAMPLED_ANGLE) : MAX_SAMPLES;
     float before = -1;
     float early = 0;
-    Overlap deep = {0};
+    DeepestOverlap deep = {0};
     for (int32_t i = 1; deep.depth <= allowed; i++) {
         if (i > samples) return false;
         if (i > 1 && deep.depth <= max_f(before, 0) + slop) early = *fraction;
         *fraction = end * ((float)i / (float)samples);
-        deep = overlap_at(world, target, part, *fraction);
+        deep = overlap_at(world, target, collider, *fraction);
         if (deep.depth <= allowed || before >= 0) continue;
-        before = overlap_at(world, target, part, 0).depth;
+        before = overlap_at(world, target, collider, 0).depth;
         allowed = max_f(allowed, before + MARGIN_SLOPS * slop);
     }
 
-    // It is left just touching, so that the next step's contact is the one that was missed.
+    // Bisection leaves the collider just touching, so that the next step finds the contact that this step missed.
     for (int32_t i = 0; i < MAX_BISECTIONS && deep.depth > before + 2 * slop; i++) {
         float middle = 0.5F * (early + *fraction);
-        Overlap overlap = overlap_at(world, target, part, middle);
+        DeepestOverlap overlap = overlap_at(world, target, collider, middle);
         if (overlap.depth > before + slop) {
             *fraction = middle;
             deep = overlap;
@@ -68,6 +72,6 @@ bool find_dip(const World* world, const Collider* target, const Collider* part, 
         }
     }
     *normal = pose_rotate_vec3(&target->pose, deep.normal);
-    // A depth that comes all at once is that of a body which passes a one-sided surface from behind.
+    // If bisection could not reduce the depth, the body is passing a one-sided surface from behind, which is allowed.
     return deep.depth <= allowed;
 }

@@ -1,5 +1,5 @@
-// The solver follows a turning body's corners in straight lines. In a large turn they leave those lines, and one that
-// the solver never saw can end the step deep in a surface.
+// The solver moves a turning body's corners along straight lines. In a large turn their true arcs leave those lines, so
+// a corner that had no contact point can end the step deep in a surface. That is a *dip*.
 #pragma once
 
 #include "solver/solver_bodies.h"
@@ -11,6 +11,6 @@ INLINE bool body_may_dip(const World* world, int32_t slot, float angle) {
            GUARDED_SHARE * world->bodies.shapes.data[slot]->inner_radius;
 }
 
-// Whether a collider was deep in a target by the share `fraction` of the last step. If so, that becomes a share at
-// which it went in, and `normal` points out of the target, in world axes.
-bool find_dip(const World* world, const Collider* target, const Collider* part, float* fraction, Vec3* normal);
+// Whether `collider` dipped into `target` within the first `fraction` of the last step. If so, `fraction` becomes the
+// time at which it went in, and `normal` points out of the target, in world axes.
+bool find_dip(const World* world, const Collider* target, const Collider* collider, float* fraction, Vec3* normal);

@@ -12,18 +12,20 @@
 ASSERT_LANE(Dynamics, linear_damping, 2, max_speed);
 ASSERT_LANE(Dynamics, linear_damping, 3, max_angular_speed);
 
-// A velocity that decays would end as a denormal, which is slow and cannot be flushed in WebAssembly.
+// In lengths or radians a second. A slower velocity becomes zero. Otherwise one that decays would end as a denormal,
+// which is slow and cannot be flushed in WebAssembly.
 #define LEAST_SPEED 1e-12F
 
-// Joints that cannot be met, against a locked axis say, can leave a body this many times over its caps. Carried into
-// the next step, their impulses would grow without end.
+// A multiple of a body's speed caps. Joints that cannot be met, against a locked axis say, can leave a body this far
+// over them. Their impulses are then dropped, since they would grow without end if carried into the next step.
 #define WILD_SPEED_FACTOR 16.0F
 
-// A tumble of fewer radians is all but about one axis.
+// In radians a step. A smaller tumble is all but about one axis. A larger one records its `sway`, the rotation that its
+// turn leaves out, or the guard would sweep the wrong path.
 #define SWAYING_TURN 0.25F
 
-// Zero for a vector that is all but zero or no longer finite. Adding zero turns -0, whose sign can depend on the other
-// lanes of a bundle, into 0.
+// Returns zero for a vector that is all but zero or no longer finite. Adding zero turns -0, whose sign can depend on
+// the other lanes of a bundle, into 0.
 INLINE Wide3 cleaned(Wide3 v, F4 length, float least) {
     return wide3_add(wide3_keep((length > f4(least)) & (length < f4(FLT_MAX)), v), wide3(vec3(0, 0, 0)));
 }
@@ -34,17 +36,17 @@ typedef struct Outcome {
     uint32_t moved, quiet, wild; // A bit for each lane.
 } Outcome;
 
-// A solver holds a body's inertia still for the step. This lets the body turn as it really would with the momentum that
-// it was left with, and by what else the solver turned it.
-static void tumble(const BodyState* const states[LANES], const Dynamics* const dynamics[LANES], Mask tumbling, I4 notes,
-                   WideQuat old, Wide3 turn, float dt, WideQuat* change, Wide3* spin) {
+// A solver holds a body's inertia still for the step. This turns the body as a free one with its solved momentum would
+// turn, and adds any further turn that the solver gave it.
+static void tumble(const BodyState* const states[LANES], const Dynamics* const dynamics[LANES], Mask tumbling,
+                   I4 solve_flags, WideQuat old, Wide3 turn, float dt, WideQuat* change, Wide3* spin) {
     WideQuat principal = wide_quat_mul(old, wide_quat_from(f4_gather(dynamics, inertia_rotation)));
     WideQuat back = wide_quat_conjugate(principal);
     Wide3 local = wide_quat_rotate(back, wide3_keep(tumbling, *spin));
     Wide3 own = wide3_from(f4_gather(dynamics, inverse_inertia));
     Wide3 used = own;
     Wide3 start = {0};
-    Mask steadied = tumbling & ((notes & SOLVE_STEADIED) != 0);
+    Mask steadied = tumbling & ((solve_flags & SOLVE_STEADIED) != 0);
     if (mask_bits(steadied) != 0) {
         start = wide_quat_rotate(back, bodies_gather_spins(states));
         used = wide3_select(steadied, gyroscopic_steadied(start, own, dt), own);
@@ -53,7 +55,7 @@ static void tumble(const BodyState* const states[LANES], const Dynamics* const d
     if (mask_bits(steadied) != 0)
         tumble.spin = wide3_select(steadied, gyroscopic_unsteadied(tumble.spin, start, own, used), tumble.spin);
     Wide3 next = wide_quat_rotate(principal, wide_quat_rotate(tumble.rotation, tumble.spin));
-    // Rotations that are not quite of unit length would scale it a little in every step.
+    // Rotations that are not quite of unit length would scale the spin a little in every step.
     next = wide3_scale(next, f4_sqrt(wide3_dot(tumble.spin, tumble.spin) / wide3_dot(next, next) *
                                      (wide3_dot(*spin, *spin) / wide3_dot(local, local))));
     tumbling &= wide3_dot(next, next) + tumble.rotation.w < f4(FLT_MAX);
@@ -69,7 +71,7 @@ static void work_out_group(const SolverBodies* bodies, int32_t group, Outcome* o
     const BodyState* states[LANES];
     const Fit* fits[LANES];
     const Dynamics* dynamics[LANES];
-    I4 notes;
+    I4 solve_flags;
     for (int32_t lane = 0; lane < LANES; lane++) {
         int32_t index = body_in_group(bodies, group, lane);
         int32_t slot = bodies->slots[index];
@@ -79,7 +81,7 @@ static void work_out_group(const SolverBodies* bodies, int32_t group, Outcome* o
                 row_from_vec3(world->work.displacements.data[selected(bodies->awake, index)].turn);
             world->bodies.dynamics.data[slot].flags ^= DYNAMICS_LED;
         }
-        notes[lane] = bodies->notes[index];
+        solve_flags[lane] = bodies->notes[index];
         placements[lane] = &world->bodies.placements.data[slot];
         states[lane] = &world->bodies.states.data[slot];
         fits[lane] = &world->bodies.fits.data[slot];
@@ -106,15 +108,15 @@ static void work_out_group(const SolverBodies* bodies, int32_t group, Outcome* o
     // A body that did not turn keeps the very bits of its rotation.
     WideQuat old = wide_quat_from(f4_gather(placements, rotation));
     Mask turned = wide3_dot(turn, turn) > f4(0);
-    Mask jointed = (notes & SOLVE_JOINTED) != 0;
+    Mask jointed = (solve_flags & SOLVE_JOINTED) != 0;
     I4 flags = {(int32_t)dynamics[0]->flags, (int32_t)dynamics[1]->flags, (int32_t)dynamics[2]->flags,
                 (int32_t)dynamics[3]->flags};
-    Mask tumbling = ((notes & SOLVE_TUMBLES) != 0) & turned;
+    Mask tumbling = ((solve_flags & SOLVE_TUMBLES) != 0) & turned;
     WideQuat steady = wide_quat_from_rotation_vector(turn);
     WideQuat q = steady;
     outcome->sway = (F4x4){0};
     if (mask_bits(tumbling) != 0) {
-        tumble(states, dynamics, tumbling, notes, old, turn, bodies->dt, &q, &spin);
+        tumble(states, dynamics, tumbling, solve_flags, old, turn, bodies->dt, &q, &spin);
         Mask swaying = tumbling & (angle > f4(SWAYING_TURN));
         if (mask_bits(swaying) != 0)
             outcome->sway = wide3_rows(
@@ -139,8 +141,9 @@ static void work_out_group(const SolverBodies* bodies, int32_t group, Outcome* o
     outcome->center_offset = wide3_rows(wide_quat_rotate(q, wide3_from(f4_gather(fits, local_center))));
     outcome->moved = mask_bits(turned | (wide3_dot(shift, shift) > f4(0)));
 
-    // The speed of the farthest point; being pushed out of an overlap counts at half weight. A kinematic body keeps its
-    // velocity, however small, so it is only quiet at a standstill.
+    // The sleep measure is Box3D's (Erin Catto): the speed of the farthest point, or half the speed at which that point
+    // really moved if this is more, so that being pushed out of an overlap counts. A kinematic body keeps its velocity,
+    // however small, so it is only quiet at a standstill.
     F4 radius = f4_pick(fits, outer_radius);
     F4 motion = f4_max(speed + spin_speed * radius, (distance + angle * radius) * (0.5F / bodies->dt));
     F4 threshold = f4(world->settings.sleep_speed);
@@ -150,10 +153,11 @@ static void work_out_group(const SolverBodies* bodies, int32_t group, Outcome* o
     }
     threshold = f4_keep((flags & DYNAMICS_KINEMATIC) == 0, threshold);
     outcome->quiet =
-        mask_bits((motion <= threshold) & ((flags & DYNAMICS_SLEEPLESS) == 0) & ((notes & SOLVE_DRIVEN) == 0));
+        mask_bits((motion <= threshold) & ((flags & DYNAMICS_SLEEPLESS) == 0) & ((solve_flags & SOLVE_DRIVEN) == 0));
 }
 
-// `shift` ends with the angle turned. Turning moves a collider's centre only if that is not the centre of mass.
+// The fourth lane of `shift` is the angle turned. Turning moves a collider's centre only if that is not the centre of
+// mass.
 INLINE bool needs_guard(const World* world, int32_t slot, F4 shift) {
     uint32_t flags = world->bodies.dynamics.data[slot].flags;
     if (flags & (DYNAMICS_KINEMATIC | DYNAMICS_SENSOR)) return false;
@@ -196,7 +200,7 @@ static void apply_outcome(const SolverBodies* bodies, int32_t index, const Outco
         placement->center = position_add(placement->center, vec3_from_row(shift));
         placement->swung += shift[3] * world->bodies.fits.data[slot].swing_radius;
         f4_store(&placement->rotation, outcome->rotation.row[lane]);
-        // The solver gave it its spin with the inertia that it had before it turned.
+        // The spin was solved with the inertia of the old rotation, and could have more energy at the new one.
         if (guarded && !(bodies->notes[index] & SOLVE_TUMBLES) && body_may_dip(world, slot, shift[3]))
             body_keep_spin_energy(world, slot, placement->rotation);
         state->rotation = placement->rotation;

@@ -7,16 +7,21 @@
 #include "solver/solver_bodies.h"
 #include "world/graph/pairs.h"
 
-// The ball is this share of the inner radius, so a body that slides along a surface never stalls on it. Smaller ones
-// serve where the first overlaps from the start.
+// The swept ball's radius, as a share of the inner radius. It is well under 1, so a body that slides along a surface
+// never stalls on it. The smaller balls serve where the first overlaps from the start.
 static const float BALL_SHARES[] = {0.5F, 0.1F, 0.01F};
 
-// A body is held this share of its inner radius short, so that its ball is clear at the start of the next sweep.
+// A share of the inner radius. A clamped body is moved this far off the obstacle. Otherwise its ball would overlap at
+// the start of the next sweep, and miss the obstacle.
 #define CLEARANCE_SHARE 0.02F
 
-// A curved path is swept in at most this many straight pieces.
+// A count. A curved path is swept in at most this many straight pieces. With too few, a body is not guarded against a
+// target that spins fast.
+// Test: physics/guard "balls stay in a cage".
 #define MAX_PIECES 64
 
+// A count. Taking a body back out of one dip can leave it in another, so the search is repeated up to this many times.
+// Test: physics/spinning-hits "stays in a room with thin walls".
 #define MAX_DIP_SEARCHES 4
 
 #define QUARTER_TURN ((float)PI / 2)
@@ -25,7 +30,7 @@ static const float BALL_SHARES[] = {0.5F, 0.1F, 0.01F};
 
 typedef struct GuardQuery {
     const World* world;
-    Collider part;
+    Collider collider;
     MotionClamp* clamp;
     float end; // The share of the step at which to look for dips.
 } GuardQuery;
@@ -40,20 +45,21 @@ static bool was_let_through(const World* world, int32_t slot, int32_t other) {
     return index != NONE;
 }
 
-// Turning bends the path as the target sees it, and a chord of an arc of radius r strays from it by r θ² / 8. Zero for
-// a target that turns too fast to follow, since the chords would cut through one that the body only touches.
+// Returns how many straight pieces to sweep. Turning bends the path as the target sees it, and a chord of an arc of
+// radius r strays from it by r θ² / 8. Returns zero if the target turns too fast to follow, since the chords would cut
+// through a target that the body only touches.
 static int32_t count_pieces(const GuardQuery* query, int32_t other) {
     const World* world = query->world;
-    Displacement own = body_displacement(world, query->part.slot);
+    Displacement own = body_displacement(world, query->collider.slot);
     Displacement target = body_displacement(world, other);
-    Vec3 lever = vec3_from_row(query->part.pose.origin);
-    Vec3 arm = position_sub(world->bodies.placements.data[query->part.slot].center,
+    Vec3 lever = vec3_from_row(query->collider.pose.origin);
+    Vec3 arm = position_sub(world->bodies.placements.data[query->collider.slot].center,
                             world->bodies.placements.data[other].center);
     float angle = vec3_length(target.turn);
     float by_target =
         angle * (angle * (vec3_length(arm) + vec3_length(lever)) + 2 * vec3_length(vec3_sub(own.shift, target.shift)));
     float by_itself = vec3_length(own.turn) * vec3_length(vec3_cross(own.turn, lever));
-    float allowed = 8 * GUARDED_SHARE * query->part.shape->inner_radius;
+    float allowed = 8 * GUARDED_SHARE * query->collider.shape->inner_radius;
     if (!(by_target < MAX_PIECES * MAX_PIECES * allowed)) return 0;
     float pieces = 1 + sqrtf((by_target + by_itself) / allowed);
     return pieces < MAX_PIECES ? (int32_t)pieces : MAX_PIECES;
@@ -63,12 +69,12 @@ static int32_t count_pieces(const GuardQuery* query, int32_t other) {
 static bool cast_ball(const GuardQuery* query, const Collider* target, const Sweep* sweep, ShapeHit* hit,
                       Vec3* center) {
     int32_t pieces = count_pieces(query, target->slot);
-    float inner_radius = query->part.shape->inner_radius;
+    float inner_radius = query->collider.shape->inner_radius;
     Transform from = sweep->start;
     for (int32_t piece = 1; piece <= pieces; piece++) {
         Transform to = piece == pieces
                            ? sweep->end
-                           : sweep_pose(query->world, target, &query->part, 1 - (float)piece / (float)pieces);
+                           : sweep_pose(query->world, target, &query->collider, 1 - (float)piece / (float)pieces);
         Vec3 travel = vec3_sub(to.origin, from.origin);
         if (pieces == 1 && vec3_length(travel) <= (query->clamp->crushed ? 0 : GUARDED_SHARE * inner_radius)) break;
         for (size_t i = 0; i < sizeof BALL_SHARES / sizeof *BALL_SHARES; i++) {
@@ -84,10 +90,11 @@ static bool cast_ball(const GuardQuery* query, const Collider* target, const Swe
     return false;
 }
 
-// What takes a collider from where it was at the hit to the same place on the target, as that is now.
+// Returns the shift that takes a collider from where it was at the hit to the same spot on the target at the end of the
+// step. `undone` is the share of the step after the hit.
 static Vec3 carry_by(const GuardQuery* query, const Sweep* sweep, Vec3 center, float undone) {
-    Displacement own = body_displacement(query->world, query->part.slot);
-    Vec3 lever = vec3_from_row(query->part.pose.origin);
+    Displacement own = body_displacement(query->world, query->collider.slot);
+    Vec3 lever = vec3_from_row(query->collider.pose.origin);
     Vec3 swung = vec3_sub(lever, quat_rotate(displacement_undo_turn(&own, undone), lever));
     Vec3 back = mat3_mul(&sweep->frame.rotation, vec3_sub(center, sweep->end.origin));
     return vec3_add(back, vec3_add_scaled(swung, own.shift, undone));
@@ -97,7 +104,8 @@ static float angle_turned(const World* world, int32_t slot) {
     return vec3_length(body_displacement(world, slot).turn);
 }
 
-// A contact is with the first corner to come near. If others follow in the same step, it cannot keep the body out.
+// Whether a body is swept against dynamic bodies too. That includes one that turns far: its contact is made for the
+// first corner to come near, and cannot keep it out if other corners follow in the same step.
 static bool is_guarded_against_all(const World* world, int32_t slot) {
     float angle = angle_turned(world, slot);
     return (world->bodies.dynamics.data[slot].flags & DYNAMICS_CONTINUOUS) ||
@@ -106,17 +114,18 @@ static bool is_guarded_against_all(const World* world, int32_t slot) {
            (angle > QUARTER_TURN && body_may_dip(world, slot, angle) && world->joints.first_edges.data[slot] == NONE);
 }
 
-// Takes the hit if it is the earliest, and solid. Ties go to the older body, whatever the order of the tree.
+// Records the hit in the clamp if it is the earliest so far and both bodies block it. Ties go to the older body,
+// whatever the order of the tree.
 static bool offer_hit(const GuardQuery* query, int32_t other, float fraction, Vec3 normal) {
     const World* world = query->world;
-    int32_t slot = query->part.slot;
+    int32_t slot = query->collider.slot;
     MotionClamp* clamp = query->clamp;
     uint32_t id = world->bodies.records.data[other].id;
     if (fraction > clamp->fraction || (fraction == clamp->fraction && id > clamp->obstacle) ||
         !body_blocks_toward(world, other, normal) || !body_blocks_toward(world, slot, vec3_neg(normal)) ||
         was_let_through(world, slot, other))
         return false;
-    // Two bodies that both hold back go back along their own paths. Otherwise this one stays where it met the other.
+    // If both bodies are clamped, each goes back along its own path. Otherwise the obstacle carries this body.
     bool mutual = body_is_dynamic(world, other) && is_guarded_against_all(world, other);
     clamp->fraction = fraction;
     clamp->obstacle = id;
@@ -128,12 +137,12 @@ static bool offer_hit(const GuardQuery* query, int32_t other, float fraction, Ve
 static void look_for_dip(const GuardQuery* query, const Collider* target) {
     float fraction = query->end;
     Vec3 normal;
-    if (!colliders_may_collide(query->world, target, &query->part) ||
-        !find_dip(query->world, target, &query->part, &fraction, &normal) ||
+    if (!colliders_may_collide(query->world, target, &query->collider) ||
+        !find_dip(query->world, target, &query->collider, &fraction, &normal) ||
         !offer_hit(query, target->slot, fraction, normal) || !query->clamp->obstacle_moves)
         return;
-    Sweep sweep = sweep_of(query->world, target, &query->part, false);
-    Vec3 center = sweep_pose(query->world, target, &query->part, 1 - fraction).origin;
+    Sweep sweep = sweep_of(query->world, target, &query->collider, false);
+    Vec3 center = sweep_pose(query->world, target, &query->collider, 1 - fraction).origin;
     query->clamp->carry = carry_by(query, &sweep, center, 1 - fraction);
 }
 
@@ -142,8 +151,8 @@ static void look_for_dips(const GuardQuery* query, const Collider* target) {
         look_for_dip(query, target);
         return;
     }
-    F4 center = row_from_vec3(sweep_pose(query->world, target, &query->part, 1 - query->end).origin);
-    Box box = box_padded((Box){center, center}, query->part.shape->core_radius + query->part.shape->radius);
+    F4 center = row_from_vec3(sweep_pose(query->world, target, &query->collider, 1 - query->end).origin);
+    Box box = box_padded((Box){center, center}, query->collider.shape->core_radius + query->collider.shape->radius);
     TreeWalk walk;
     tree_walk_begin(&walk, &target->shape->compound->tree, &box);
     for (int32_t leaf = tree_walk_next(&walk); leaf != NONE; leaf = tree_walk_next(&walk)) {
@@ -152,21 +161,21 @@ static void look_for_dips(const GuardQuery* query, const Collider* target) {
     }
 }
 
-static void look_for_sweep(const GuardQuery* query, const Collider* target) {
-    Sweep sweep = sweep_of(query->world, target, &query->part, true);
+static void look_for_ball_hit(const GuardQuery* query, const Collider* target) {
+    Sweep sweep = sweep_of(query->world, target, &query->collider, true);
     ShapeHit hit;
     Vec3 center;
     if (!sweep_collides(target, &sweep) || !cast_ball(query, target, &sweep, &hit, &center)) return;
     Vec3 normal = mat3_mul(&sweep.frame.rotation, hit.normal);
     if (!offer_hit(query, target->slot, hit.fraction, normal)) return;
     Vec3 carry = query->clamp->obstacle_moves ? carry_by(query, &sweep, center, 1 - hit.fraction) : vec3(0, 0, 0);
-    query->clamp->carry = vec3_add_scaled(carry, normal, CLEARANCE_SHARE * query->part.shape->inner_radius);
+    query->clamp->carry = vec3_add_scaled(carry, normal, CLEARANCE_SHARE * query->collider.shape->inner_radius);
 }
 
-static bool may_dip(const Collider* part, const Displacement* displacement) {
-    return min_f(0.5F * vec3_length(displacement->turn), 1) * collider_pace(part, displacement->turn) +
-               collider_pace(part, displacement->sway) >
-           GUARDED_SHARE * part->shape->inner_radius;
+static bool may_dip(const Collider* collider, const Displacement* displacement) {
+    return min_f(0.5F * vec3_length(displacement->turn), 1) * collider_pace(collider, displacement->turn) +
+               collider_pace(collider, displacement->sway) >
+           GUARDED_SHARE * collider->shape->inner_radius;
 }
 
 static void sweep_body(const World* world, MotionClamp* clamp, bool dips) {
@@ -174,12 +183,12 @@ static void sweep_body(const World* world, MotionClamp* clamp, bool dips) {
     Collider whole = body_collider(world, slot);
     Displacement displacement = world->work.displacements.data[clamp->index];
     float end = clamp->fraction;
-    bool held = clamp->obstacle != 0;
+    bool clamped = clamp->obstacle != 0;
     for (int32_t i = 0; i < collider_count(&whole); i++) {
         GuardQuery query = {world, collider_at(&whole, i), clamp, end};
-        if (dips && !held && !may_dip(&query.part, &displacement)) continue;
-        const Shape* shape = query.part.shape;
-        F4 center = query.part.pose.origin;
+        if (dips && !clamped && !may_dip(&query.collider, &displacement)) continue;
+        const Shape* shape = query.collider.shape;
+        F4 center = query.collider.pose.origin;
         float reach = (dips ? shape->core_radius + shape->radius : shape->inner_radius) +
                       min_f(vec3_length(displacement.turn) + vec3_length(displacement.sway), 2) *
                           vec3_length(vec3_from_row(center));
@@ -193,7 +202,7 @@ static void sweep_body(const World* world, MotionClamp* clamp, bool dips) {
                     !bodies_may_collide(world, slot, other))
                     continue;
                 Collider target = body_collider(world, other);
-                (dips ? look_for_dips : look_for_sweep)(&query, &target);
+                (dips ? look_for_dips : look_for_ball_hit)(&query, &target);
             }
         }
     }
@@ -201,11 +210,11 @@ static void sweep_body(const World* world, MotionClamp* clamp, bool dips) {
 
 static void guard_body(const World* world, MotionClamp* clamp) {
     sweep_body(world, clamp, false);
-    // A joint may drag a limb into a surface against its contact. Holding it back for that would stall the whole set.
+    // A joint may drag a limb into a surface against its contact. Clamping for that dip would stall the whole set.
     int32_t slot = world->awake.bodies.data[clamp->index];
     if (world->joints.first_edges.data[slot] != NONE) return;
     if (clamp->obstacle == 0 && !body_may_dip(world, slot, angle_turned(world, slot))) return;
-    // Where one part of it went in, another may be deep in something else.
+    // At the moment when one corner went in, another may already be deep in something else.
     float end = FLT_MAX;
     for (int32_t i = 0; i < MAX_DIP_SEARCHES && clamp->fraction < end; i++) {
         end = clamp->fraction;
@@ -225,15 +234,15 @@ static bool add_clamp(World* world, int32_t index, bool crushed, int32_t tree_co
     return true;
 }
 
-// All are swept against where the others were left, and only then moved.
-static bool hold_back(World* world) {
+// Sweeps every listed body before it moves any, so that the results do not depend on their order.
+static bool clamp_motions(World* world) {
     world_run(world, sweep_bodies, world, world->work.clamps.count, GUARD_GRAIN);
-    bool done = rewind_held_bodies(world);
+    bool done = rewind_clamped_bodies(world);
     world->work.clamps.count = 0;
     return done;
 }
 
-// Sweeps the new paths of the bodies that have just been held back.
+// Sweeps the new paths of the bodies that have just been clamped.
 static bool guard_again(World* world, int32_t tree_count) {
     for (int32_t i = 0; i < world->work.rewinds.count; i++) {
         const Rewind* rewind = &world->work.rewinds.data[i];
@@ -242,7 +251,7 @@ static bool guard_again(World* world, int32_t tree_count) {
             rewind->moved && tree_count > CN_KINEMATIC && world->broad_phase.trees[CN_KINEMATIC].item_count > 0;
         if ((rewind->carried || passable) && !sensor && !add_clamp(world, i, rewind->carried, tree_count)) return false;
     }
-    return hold_back(world);
+    return clamp_motions(world);
 }
 
 bool guard_fast_bodies(World* world) {
@@ -253,6 +262,6 @@ bool guard_fast_bodies(World* world) {
             is_guarded_against_all(world, world->awake.bodies.data[i]) ? MOTION_COUNT : CN_KINEMATIC + 1;
         if (!add_clamp(world, i, world->work.solve_flags.data[i] & SOLVE_CRUSHED, tree_count)) return false;
     }
-    // A kinematic body must not pass over one that was held back, nor carry it through what stands still.
-    return hold_back(world) && guard_again(world, CN_KINEMATIC + 1) && guard_again(world, CN_STATIC + 1);
+    // A kinematic body must not pass over a clamped body, nor carry it through a static one.
+    return clamp_motions(world) && guard_again(world, CN_KINEMATIC + 1) && guard_again(world, CN_STATIC + 1);
 }

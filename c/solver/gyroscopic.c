@@ -4,22 +4,29 @@
 
 #include "math/wide_trig.h"
 
-// With one, a bar that tumbles at 35 rad/s loses most of its energy in half a minute.
+// Newton iterations. With only one, a bar that spins at 35 rad/s loses most of its energy in half a minute.
 #define GYROSCOPIC_ITERATIONS 3
 
-// A tumble is followed in pieces of this many radians, and in at most this many.
+// In radians, and in pieces. A tumble is integrated in pieces of this angle, up to the limit. Larger pieces would
+// misplace the axis of a body whose three moments all differ.
 #define PIECE_TURN 0.35F
 #define MOST_PIECES 16
 
-// A top has this share of the square of its angular momentum about one axis, and its other moments are within this
-// factor of each other.
+// Ratios. A body counts as a top if this share of its squared angular momentum is about one axis, and its other two
+// moments are within this factor of each other. A top that they left out would not be steadied, and would lose its
+// tilt.
+// Test: physics/tops "keeps its tilt".
 #define AXIAL_SHARE 0.8F
 #define MOST_UNEVENNESS 2.0F
 
-// A top is kept from nodding by more than this many radians in a step.
+// In radians a step. A top is steadied until it nutates no faster than this, since its contacts would feed a faster
+// nutation.
+// Test: physics/tops "keeps its tilt".
 #define MOST_NOD 1.5F
 
-// A top that turns by this many radians in a step tips by half.
+// In radians a step. At this spin, half of the solver's turn across a top's axis counts, and less at a faster one.
+// Counting all of it would make the top spiral outward.
+// Test: physics/tops "keeps its tilt".
 #define TIPPING_TURN 0.1F
 
 // This is the implicit midpoint rule, which keeps both energy and the size of the angular momentum. In principal axes,
@@ -56,7 +63,7 @@ Wide3 gyroscopic_change(Wide3 w, Wide3 inverse_moments, float dt) {
     return wide3_keep((determinant > f4(0.1F)) & (next_energy < f4(FLT_MAX)), change);
 }
 
-// For each principal axis, the lanes that spin about it as tops.
+// Finds, for each principal axis, the lanes that spin about it as tops.
 INLINE void find_top_axes(Wide3 momentum, Wide3 k, Mask axes[3]) {
     Wide3 squares = wide3_mul(momentum, momentum);
     F4 least = AXIAL_SHARE * (squares.x + squares.y + squares.z);
@@ -76,8 +83,8 @@ INLINE Wide3 without_tipping(Wide3 extra, Wide3 momentum, Wide3 k, float dt) {
 }
 
 // With angular momentum m and the middle inverse moment c, the spin is c m + ρ, where ρ = (I⁻¹ - c) m. The first part
-// turns the body about m, which stays as it is, so that is exact. So is the second if two moments are equal, since ρ
-// is then constant. Otherwise ρ is taken from the mean of m before and after, which keeps the energy.
+// turns the body about m, which stays as it is, so that is exact. The second part is exact if two moments are equal,
+// since ρ is then constant. Otherwise ρ is taken from the mean of m before and after, which keeps the energy.
 Tumble gyroscopic_tumble(Wide3 w, Wide3 inverse_moments, Wide3 extra, float dt) {
     Wide3 k = inverse_moments;
     F4 middle = f4_max(f4_min(k.x, k.y), f4_min(f4_max(k.x, k.y), k.z));
@@ -99,8 +106,8 @@ Tumble gyroscopic_tumble(Wide3 w, Wide3 inverse_moments, Wide3 extra, float dt) 
         rotation = (WideQuat){wide3_select(going, turn.v, rotation.v), f4_select(going, turn.w, rotation.w)};
     }
 
-    // The extra turn must not take a top's momentum with it. Yet a needle would spin wildly if it kept every part of
-    // that, so no axis answers more readily than the middle one.
+    // The extra turn must not rotate a top's angular momentum, so the difference is given back. That would spin a
+    // needle up about its length, so no axis takes it with less inertia than the middle one has.
     rotation = wide_quat_mul(wide_quat_from_rotation_vector(without_tipping(extra, start, k, dt)), rotation);
     Wide3 lost = wide3_sub(wide_quat_rotate(wide_quat_conjugate(rotation), start), m);
     Wide3 spin = wide3_add(wide3_mul(k, m),
@@ -109,7 +116,7 @@ Tumble gyroscopic_tumble(Wide3 w, Wide3 inverse_moments, Wide3 extra, float dt) 
     return (Tumble){rotation, wide3_scale(spin, f4_finite(f4_sqrt(wide3_dot(w, start) / energy)))};
 }
 
-// It nods at the rate L / I, where I is its moment across its axis.
+// A top nutates at the rate L / I, where I is its moment across its axis.
 Wide3 gyroscopic_steadied(Wide3 w, Wide3 k, float dt) {
     F4 scale = f4_min(k.x, f4_min(k.y, k.z));
     Wide3 m = wide3_mul(w, (Wide3){scale / k.x, scale / k.y, scale / k.z});
@@ -121,7 +128,8 @@ Wide3 gyroscopic_steadied(Wide3 w, Wide3 k, float dt) {
                    f4_select(axes[0] | axes[1], f4_min(k.z, most), k.z)};
 }
 
-// The same momentum has more energy in the true body. The spin makes up for any change in that excess.
+// The same momentum has more energy in the true body than in the steadied one. The spin is scaled to cancel any change
+// in that excess over the step.
 Wide3 gyroscopic_unsteadied(Wide3 w, Wide3 start, Wide3 k, Wide3 used) {
     w = wide3_mul(w, wide3_div(k, used));
     F4 scale = f4_min(k.x, f4_min(k.y, k.z));

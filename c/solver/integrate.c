@@ -13,7 +13,7 @@ ASSERT_LANE(Dynamics, linear_damping, 1, angular_damping);
 ASSERT_LANE(Dynamics, linear_damping, 2, max_speed);
 ASSERT_LANE(Dynamics, linear_damping, 3, max_angular_speed);
 
-// The gains in velocity and spin over a sub-step. A load too great for the body is held to what its caps would allow.
+// Adds what loads give to the velocity and spin in a sub-step. The gains are clamped, so that they stay finite.
 static void apply_loads(const SolverBodies* bodies, const int32_t slots[LANES], Wide3 inverse_mass,
                         const WideSym3* inverse_inertia, Wide3* velocity_gain, Wide3* spin_gain) {
     Wide3 force;
@@ -66,7 +66,7 @@ static void prepare_group(const SolverBodies* bodies, int32_t group) {
         WideSym3 inertia = world_inverse_inertia(principal, steadied, flags);
         set_responses(bodies, group, dynamics, &inertia, bodies->steadied);
         Mask by_passes = bodies_by_passes(bodies, group);
-        // Mechanisms take the term in each sub-step.
+        // Mechanisms take the gyroscopic term in each sub-step instead: see bodies_precess.
         if (bodies->methods != NULL) gyroscopic &= by_passes;
         inverse_moments = wide3_select(by_passes, steadied, inverse_moments);
     }
@@ -106,8 +106,8 @@ static void prepare_group(const SolverBodies* bodies, int32_t group) {
     }
 }
 
-bool bodies_lay_out(SolverBodies* bodies, int32_t kinematics, Arena* arena) {
-    int32_t count = bodies->count + kinematics;
+bool bodies_lay_out(SolverBodies* bodies, int32_t max_kinematic, Arena* arena) {
+    int32_t count = bodies->count + max_kinematic;
     bodies->states = arena_take(arena, count + 1, sizeof(SolverBody));
     bodies->forcings = arena_take(arena, bodies->count + 1, sizeof(Forcing));
     bodies->responses = arena_take(arena, count + 1, sizeof(Response));
@@ -145,8 +145,9 @@ void bodies_integrate_velocities(void* context, int32_t begin, int32_t end) {
     }
 }
 
-// The free velocity moves by as much as the velocity, which leaves the warm start as it was. A jointed body keeps its
-// velocity until the step ends, since relaxing takes back what closing an error added.
+// Integrates a body that may be over its speed caps. The free velocity is cut by as much as the velocity, which leaves
+// the warm start as it was. A jointed body keeps its velocity until the step ends, since relaxing takes back what
+// closing an error added.
 static void move_within_caps(const SolverBodies* bodies, int32_t i) {
     SolverBody* body = &bodies->states[i];
     Forcing* forcing = &bodies->forcings[i];
@@ -180,9 +181,9 @@ void bodies_integrate_positions(void* context, int32_t begin, int32_t end) {
     }
 }
 
-// The change is worked out for the spin that a body has half-way through what its joints and loads last added. Then a
-// rotor whose bearings cancel it loses nothing. That is not exactly neutral in energy, so no more counts than could
-// cancel the change, and less where a sub-step turns the body by over half a radian.
+// The gyroscopic change is worked out for the spin plus half of what joints and loads added in the last sub-step. Then
+// a rotor whose bearings cancel the change loses no energy. That is not exactly neutral in energy, so the added spin is
+// limited to what could cancel the change, and to less where a sub-step turns the body by over half a radian.
 void bodies_precess(void* context, int32_t begin, int32_t end) {
     const SolverBodies* bodies = context;
     for (int32_t group = begin; group < end; group++) {
@@ -205,11 +206,11 @@ void bodies_precess(void* context, int32_t begin, int32_t end) {
         WideQuat principal =
             wide_quat_mul(bodies_group_rotations(bodies, group), wide_quat_from(f4_gather(dynamics, inertia_rotation)));
         Wide3 spin = wide3_from(f4_transpose(spins[0], spins[1], spins[2], spins[3]));
-        Wide3 lead = wide3_from(f4_transpose(added[0], added[1], added[2], added[3]));
+        Wide3 added_spin = wide3_from(f4_transpose(added[0], added[1], added[2], added[3]));
         F4 squared = wide3_dot(spin, spin);
         F4 turn = 4 * bodies->h * bodies->h * squared;
         F4 most = bodies->h * squared / (1 + turn * turn);
-        spin = wide3_add_scaled(spin, lead, 0.5F * f4_limit_factor(wide3_dot(lead, lead), most));
+        spin = wide3_add_scaled(spin, added_spin, 0.5F * f4_limit_factor(wide3_dot(added_spin, added_spin), most));
         Wide3 change = gyroscopic_change(wide_quat_rotate(wide_quat_conjugate(principal), spin),
                                          wide3_from(f4_gather(dynamics, inverse_inertia)), bodies->h);
         F4x4 changes = wide3_rows(wide_quat_rotate(principal, change));

@@ -7,7 +7,7 @@ INLINE bool contact_is_muted(ActiveContact contact) {
     return contact.disabled | contact.ghost[0] | contact.ghost[1];
 }
 
-// Nothing holds its bodies to its points, so they must not be recycled.
+// Clears a contact's impulses. The solver did not keep its bodies apart, so its points must not be recycled.
 INLINE void contact_mute(Contact* contact) {
     contact->drift_limit = 0;
     contact->muted = true;

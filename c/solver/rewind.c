@@ -1,5 +1,5 @@
 // A jointed set goes back in time as one, so each of its bodies stays on the path that it took. Paths are known only as
-// a shift and a turn, which would open the joints in between, so these are closed again outward from the anchors.
+// a shift and a turn, which would open the joints in between, so the joints are closed again outward from the anchors.
 #define CN_OPTIMIZE_FOR_SIZE
 
 #include "solver/rewind.h"
@@ -22,8 +22,8 @@ typedef struct JointedSet {
     bool anchored;   // A joint ties it to the world, or to a body that is not dynamic.
     int32_t carrier; // The anchor, if that moves.
     uint32_t locks;  // The axes along which any of its bodies cannot move.
-    int32_t first;   // Of those that have been placed, in that order.
-    int32_t* link;   // Where the next goes.
+    int32_t first;   // Heads the list of placed bodies, in the order of placing.
+    int32_t* link;   // The tail link of that list.
 } JointedSet;
 
 static Rewind* rewind_of(const World* world, int32_t slot) {
@@ -46,7 +46,7 @@ static void enlist(JointedSet* set, int32_t slot) {
     array_push(set->world->work.body_stack, slot);
 }
 
-// False if its anchors move differently, since going back would then tear it from one of them.
+// Collects the set. False if its anchors move differently, since going back would then tear it from one of them.
 static bool gather(JointedSet* set, int32_t root) {
     World* world = set->world;
     bool agree = true;
@@ -116,7 +116,7 @@ static void close_joints(JointedSet* set, int32_t root) {
     }
 }
 
-// `carry` is added to the shift. A set that has a carrier goes on with that for the rest of the step.
+// `carry` is added to the shift. A set that has a carrier rides on the carrier for the rest of the step.
 static void move_body(const JointedSet* set, int32_t slot, Vec3 carry) {
     World* world = set->world;
     int32_t index = world->awake.indices.data[slot];
@@ -146,7 +146,7 @@ static void move_body(const JointedSet* set, int32_t slot, Vec3 carry) {
     placement->rotation = quat_mul(turn, placement->rotation);
     quat_normalize(&placement->rotation);
     BodyState* state = &world->bodies.states.data[slot];
-    // Its spin turns back with it, and so keeps its energy. Those of jointed bodies must agree with each other.
+    // The spin turns back with the body, which keeps its energy. Jointed bodies' spins must agree, so they stay.
     if ((world->bodies.dynamics.data[slot].flags & DYNAMICS_GYROSCOPIC) && world->joints.first_edges.data[slot] == NONE)
         state->angular_velocity = quat_rotate(turn, state->angular_velocity);
     state->rotation = placement->rotation;
@@ -168,7 +168,7 @@ static void rewind_set(World* world, const MotionClamp* clamp) {
     world->work.body_stack.count = 0;
 }
 
-bool rewind_held_bodies(World* world) {
+bool rewind_clamped_bodies(World* world) {
     SortArray* order = &world->work.keys;
     order->count = world->work.rewinds.count = 0;
     for (int32_t i = 0; i < world->work.clamps.count; i++) {

@@ -3,6 +3,6 @@
 
 #include "world/world.h"
 
-// Carries out the world's holds that have an obstacle. Of those in one jointed set, the earliest counts. The world's
-// `rewinds` then tell which bodies were carried along by something that moves. False when memory has run out.
-bool rewind_held_bodies(World* world);
+// Carries out the world's motion clamps that have an obstacle. Within one jointed set, the earliest counts. The world's
+// `rewinds` then tell which bodies were carried along by a moving obstacle. False when memory has run out.
+bool rewind_clamped_bodies(World* world);

@@ -6,7 +6,8 @@
 #include "solver/impacts/impacts.h"
 #include "solver/soft/soft_step.h"
 
-// The small batches. The world's scratch is cut into a room for each thread, which then serves batch after batch.
+// Hands the small batches to threads. The world's scratch is cut into an arena for each thread, which serves batch
+// after batch.
 typedef struct Dispatch {
     World* world;
     Batch* batches;
@@ -14,12 +15,12 @@ typedef struct Dispatch {
     int32_t arena_count;
     bool coupled;                  // Whether the batches are single islands, for the coupled solver to try.
     _Atomic uint32_t arenas_taken; // A bit for each.
-    _Atomic int64_t lines_wanted;  // By a batch that did not fit.
-    _Atomic uint32_t colors;       // Bit n is set if a batch had n + 1.
+    _Atomic int64_t lines_wanted;  // The most cache lines wanted by a batch that did not fit.
+    _Atomic uint32_t colors;       // Bit n is set if a batch had n + 1 colours.
     _Atomic bool has_events, overloaded;
 } Dispatch;
 
-static void note_solved(Dispatch* dispatch, const SoftStep* step) {
+static void record_solved(Dispatch* dispatch, const SoftStep* step) {
     int32_t colors = step->color_count + (step->overflow.count > 0);
     if (colors > 0) dispatch->colors |= 1U << (colors - 1);
     if (step->contact_flags & CONTACT_EVENTS) dispatch->has_events = true;
@@ -31,7 +32,7 @@ static void solve_softly(Dispatch* dispatch, const Batch* batch, Arena* arena) {
     if (!soft_step_prepare(dispatch->world, batch, false, arena, &step)) return;
     soft_step_solve(&step);
     soft_step_finalize(&step);
-    note_solved(dispatch, &step);
+    record_solved(dispatch, &step);
 }
 
 static void try_coupled(Dispatch* dispatch, const Batch* batch, Arena* arena) {
@@ -46,7 +47,7 @@ static void try_coupled(Dispatch* dispatch, const Batch* batch, Arena* arena) {
 
 static void solve_in_own_arena(void* context, int32_t begin, int32_t end) {
     Dispatch* dispatch = context;
-    // A thread mostly takes the same share of the batches, and so the room that is in its cache.
+    // A thread mostly takes the same share of the batches, and so the arena that is in its cache.
     int32_t own = (int32_t)((int64_t)begin * dispatch->arena_count / dispatch->count);
     while (atomic_fetch_or(&dispatch->arenas_taken, 1U << own) >> own & 1) own = (own + 1) % dispatch->arena_count;
     for (Batch* batch = dispatch->batches + begin; batch < dispatch->batches + end; batch++) {
@@ -61,7 +62,7 @@ static void solve_in_own_arena(void* context, int32_t begin, int32_t end) {
     atomic_fetch_and(&dispatch->arenas_taken, ~(1U << own));
 }
 
-// All but batch 0.
+// Solves every batch but batch 0, growing the scratch until each has fitted.
 static bool solve_small_batches(Dispatch* dispatch, Batch* batches, int32_t count, double* clock) {
     World* world = dispatch->world;
     int32_t threads = (int32_t)world->settings.threads;
@@ -91,12 +92,12 @@ static bool solve_shared_batch(Dispatch* dispatch, const Batch* batch, double* c
     soft_step_solve(&step);
     world_lap(world, clock, &world->stats.solve_ms);
     soft_step_finalize(&step);
-    note_solved(dispatch, &step);
+    record_solved(dispatch, &step);
     world_lap(world, clock, &world->stats.finalize_ms);
     return true;
 }
 
-// Marks the islands that it takes, and counts them.
+// Runs the coupled solver, and marks and counts the islands that it solved.
 static bool run_coupled(Dispatch* dispatch, double* clock) {
     World* world = dispatch->world;
     if (!islands_mark_candidates(world)) return true;

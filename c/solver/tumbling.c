@@ -3,17 +3,20 @@
 #include "contacts/contact_points.h"
 #include "solver/gyroscopic.h"
 
-// Under this many radians in a step the two ways agree, and no contact is looked at.
+// In radians a step. Below this, tumbling and bracing give the same motion, so a body is braced without the cost of
+// looking at its contacts.
+// Benchmark: hulls.
 #define LEAST_TUMBLE 0.03F
 
-typedef enum Stance {
-    STANCE_FLYING,
-    STANCE_ON_TIP,
-    STANCE_BRACED,
-} Stance;
+typedef enum Support {
+    SUPPORT_FLYING,
+    SUPPORT_ON_TIP,
+    SUPPORT_BRACED,
+} Support;
 
-// The tip is the points that lie within 45° of the axis, as seen from the centre of mass, and all at one end.
-static Stance stance_of(const World* world, int32_t slot) {
+// A body stands on its tip if all its touching points are at one end of its spin axis, and within 45° of that axis as
+// seen from the centre of mass.
+static Support support_of(const World* world, int32_t slot) {
     Vec3 axis = vec3_normalize_or(world->bodies.states.data[slot].angular_velocity, vec3(0, 0, 0));
     uint32_t ends = 0;
     bool loaded = false;
@@ -28,11 +31,11 @@ static Stance stance_of(const World* world, int32_t slot) {
                                     contact_point_offset(contact, __builtin_ctz(set)));
                 float along = vec3_dot(arm, axis);
                 ends |= along > 0 ? 1 : 2;
-                if (ends == 3 || 2 * along * along < vec3_length_squared(arm)) return STANCE_BRACED;
+                if (ends == 3 || 2 * along * along < vec3_length_squared(arm)) return SUPPORT_BRACED;
             }
         }
     }
-    return loaded ? STANCE_ON_TIP : STANCE_FLYING;
+    return loaded ? SUPPORT_ON_TIP : SUPPORT_FLYING;
 }
 
 Mask tumbling_choose(const SolverBodies* bodies, int32_t group, Mask candidates, WideQuat principal,
@@ -47,13 +50,13 @@ Mask tumbling_choose(const SolverBodies* bodies, int32_t group, Mask candidates,
         int32_t slot = bodies->slots[index];
         if (bodies->notes[index] & SOLVE_JOINTED) continue;
         // The solver must see the spin that an impact has left.
-        Stance stance = world->bodies.dynamics.data[slot].flags & DYNAMICS_LED ? STANCE_FLYING
-                        : fast[lane]                                           ? stance_of(world, slot)
-                                                                               : STANCE_BRACED;
-        if (stance == STANCE_BRACED) continue;
-        bodies->notes[index] |= SOLVE_TUMBLES | (stance == STANCE_ON_TIP ? SOLVE_STEADIED : 0);
+        Support support = world->bodies.dynamics.data[slot].flags & DYNAMICS_LED ? SUPPORT_FLYING
+                          : fast[lane]                                           ? support_of(world, slot)
+                                                                                 : SUPPORT_BRACED;
+        if (support == SUPPORT_BRACED) continue;
+        bodies->notes[index] |= SOLVE_TUMBLES | (support == SUPPORT_ON_TIP ? SOLVE_STEADIED : 0);
         tumbling[lane] = -1;
-        standing[lane] = stance == STANCE_ON_TIP ? -1 : 0;
+        standing[lane] = support == SUPPORT_ON_TIP ? -1 : 0;
     }
     if (mask_bits(standing) == 0) return tumbling;
     Wide3 w = wide_quat_rotate(wide_quat_conjugate(principal), *spin);

@@ -5,6 +5,6 @@
 
 #include "solver/solver_bodies.h"
 
-// Notes which of a group's `candidates` tumble, and returns those. Steadies the moments and spins of tops.
+// Flags those of a group's `candidates` that tumble, and returns their lanes. Steadies the moments and spins of tops.
 Mask tumbling_choose(const SolverBodies* bodies, int32_t group, Mask candidates, WideQuat principal,
                      Wide3* inverse_moments, Wide3* spin);

@@ -36,7 +36,7 @@ INLINE F4 closing_speed(const JointSolver* solver, JointBundle* bundle, const Jo
     return f4_clamp(sprung_speed(bundle, free_speed, error), -fastest, fastest);
 }
 
-// The speed that a limit allows toward it, or asks for away from it. `excess` is negative while there is room.
+// The speed that a limit allows toward it, or asks for away from it. `excess` is negative inside the limit.
 INLINE F4 limit_speed(const JointSolver* solver, JointBundle* bundle, const JointRow* row, F4 free_speed, F4 excess,
                       bool pushing) {
     F4 beyond = pushing ? closing_speed(solver, bundle, row, free_speed, f4_max(f4(0), excess)) : f4(0);
@@ -83,7 +83,7 @@ INLINE Wide3 without(Wide3 v, Wide3 axis) {
     return wide3_add_scaled(v, axis, -wide3_dot(v, axis));
 }
 
-// The row of springs.h for three axes at once, where R = own_share K + compliance. Across a spin axis n, the matrix is
+// The row of springs.c for three axes at once, where R = own_share K + compliance. Across a spin axis n, the matrix is
 // P A P with P = 1 - n nᵀ, plus t n nᵀ to keep it regular: A - n zᵀ - z nᵀ for z = A n - ½ (n · A n + t) n.
 static void weigh_pull(const JointElements* elements, WidePull* pull) {
     bool linear = pull_is_linear(pull);
@@ -112,7 +112,7 @@ static void solve_pull(const JointElements* elements, WidePull* pull, Progress* 
     if (!linear) residual = without(residual, elements->spin_axis);
     Wide3 next = wide3_sub(pull->impulse, wide_sym3_mul(&pull->mass, residual));
     if (!linear) next = without(next, elements->spin_axis);
-    // Measured against its bound, its square stays within a float's range whatever the masses.
+    // As a share of its bound, the impulse has a square that stays within a float's range whatever the masses.
     Wide3 share = wide3_scale(next, f4_invert_positive(pull->spring.bound));
     next = wide3_keep(pull->spring.bound > f4(0), wide3_scale(next, f4_limit_factor(wide3_dot(share, share), f4(1))));
     push_pull(elements, progress, pull, wide3_sub(next, pull->impulse));
@@ -168,7 +168,7 @@ INLINE SpatialVector solve_elements(const JointSolver* solver, JointBundle* bund
         if (axis->row.elements != 0) solve_axis(solver, bundle, axis, &progress, pushing);
     }
 
-    // Each lock also undoes what all that came after it would do to it.
+    // Back substitution: each lock also cancels what the impulses of later elements would do along it.
     for (int32_t i = elements->lock_count - 1; i >= 0; i--) {
         const JointRow* row = &elements->locks[i].row;
         add_along(&progress.impulse, row, shares[i] - undoing_share(row, &progress.impulse));

@@ -4,7 +4,7 @@
 #include "world/joints/measures.h"
 #include "world/joints/plans.h"
 
-// A damping that leaves no slip.
+// Per second. It stands for infinite damping, so that friction and rigid motors leave no slip.
 #define RIGID_DAMPING 1e30F
 
 static const cn_Spring RIGID = {.mode = CN_SPRING_RIGID};
@@ -48,7 +48,7 @@ static float impulse_bound(float max_force, float h) {
     return max_force > 0 ? max_force * h : FLT_MAX;
 }
 
-// A wheel's share of its chassis, or zero.
+// Returns a wheel joint's share of the mass of its chassis, or zero for any other joint.
 static float sprung_mass(const World* world, int32_t index) {
     int32_t chassis = world->joints.records.data[index].bodies[1];
     if (world->joints.setups.data[index].kind != CN_JOINT_WHEEL ||
@@ -88,7 +88,7 @@ static float motor_speed(const World* world, int32_t index, const cn_AxisDef* de
     return sign * min_f(speed, reachable_spin(world, joint, direction));
 }
 
-// Local to B.
+// Returns a pull's target spin, cut to what the spin caps allow. Both are local to B.
 static Vec3 pull_spin(const World* world, const Joint* joint, Vec3 target) {
     float speed = vec3_length(target);
     if (!may_pass_spin_caps(world, joint, speed)) return target;
@@ -115,7 +115,7 @@ static void prepare_axis(const SolverBodies* bodies, const JointElements* elemen
     uint32_t used = axis_elements(def);
     double origin = origin_of(elements, lane, measure);
     float mass = measure == CN_AXIS_Y ? sprung_mass(bodies->world, index) : 0;
-    // A measure that is never negative needs no help to stay so.
+    // A measure that is never negative needs no lower limit at or below zero.
     float min = (MEASURES_UNSIGNED >> def->axis & 1) && def->min <= 0 ? -INFINITY : def->min;
     AxisSpring* springs = axis->springs;
 
@@ -176,7 +176,7 @@ static void prepare_pull(const SolverBodies* bodies, WidePull* pull, int32_t lan
     wide3_set_lane(&pull->impulse, lane, setup->pull_impulses[pull->element]);
 }
 
-// A body at rest is solver body 0, which is not turned, so its rotation goes into the frame.
+// A body that is not awake is solver body 0, which is not turned, so its rotation goes into the frame.
 static Quat frame_for_solver(const World* world, int32_t slot, Quat local) {
     return slot == NONE || body_is_awake(world, slot) ? local
                                                       : quat_mul(world->bodies.states.data[slot].rotation, local);
@@ -200,7 +200,7 @@ static void prepare_lane(const SolverBodies* bodies, JointElements* elements, in
     wide3_set_lane(&elements->angular_impulse, lane, joint->angular_impulse);
     elements->holds_point[lane] = joint->plan.locks & MEASURES_WHOLE_POINT ? -1 : 0;
     elements->at_both_frames[lane] = plan_acts_at_both_frames(joint->plan) ? -1 : 0;
-    elements->hampered[lane] =
+    elements->restricted[lane] =
         moves_every_way(world, joint->bodies[0]) || moves_every_way(world, joint->bodies[1]) ? 0 : -1;
     elements->upright[lane] = setup->kind == CN_JOINT_DRIVE && setup->options.upright ? -1 : 0;
     int32_t counted = elements->counted_axis[lane] = setup->counted_axis;
@@ -222,7 +222,7 @@ static void prepare_lane(const SolverBodies* bodies, JointElements* elements, in
     }
 }
 
-void elements_prepare(const SolverBodies* bodies, const JointSeats* seats, JointElements* elements) {
+void elements_prepare(const SolverBodies* bodies, const JointLayout* layout, JointElements* elements) {
     elements->frame_a.w = elements->frame_b.w = elements->aim.w = f4(1);
     elements->counted_axis = i4(NONE);
     JointLock* lock = elements->locks;
@@ -243,8 +243,8 @@ void elements_prepare(const SolverBodies* bodies, const JointSeats* seats, Joint
     WidePull* pull = elements->pulls;
     for (uint32_t set = elements->plan.pulls; set != 0; set &= set - 1)
         *pull++ = (WidePull){.element = __builtin_ctz(set)};
-    for (int32_t lane = 0; lane < LANES && seats->members[lane] != NONE; lane++)
-        prepare_lane(bodies, elements, lane, seats->members[lane]);
+    for (int32_t lane = 0; lane < LANES && layout->members[lane] != NONE; lane++)
+        prepare_lane(bodies, elements, lane, layout->members[lane]);
 }
 
 void elements_store(World* world, const JointElements* elements, int32_t lane, int32_t index) {

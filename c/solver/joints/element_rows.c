@@ -12,8 +12,8 @@ INLINE InverseMass inverse_mass_of(const JointBundle* bundle) {
     return k;
 }
 
-// The rounding error in a row's inverse mass, x · K x, where x is the whole impulse that it stands for once the first
-// `locks` have answered it. After a small pivot x is large.
+// The rounding error in a row's inverse mass, x · K x, where x is a unit impulse along the row plus the reactions of
+// the first `locks` locks. After a small pivot x is large.
 static F4 rounding_of(const JointBundle* bundle, int32_t locks, const JointRow* row) {
     const JointElements* elements = bundle->elements;
     SpatialVector x = {WIDE3_ZERO, WIDE3_ZERO};
@@ -44,8 +44,8 @@ static void weigh_row(const JointBundle* bundle, int32_t locks, Mask used, Joint
                            : respond_to_torque(&elements->left, row->direction);
     row->inverse_mass = wide3_dot(row->direction, linear ? row->response.linear : row->response.angular);
     F4 least = LEAST_PIVOT_SHARE * wide_sym3_trace(linear ? &elements->k.linear : &elements->k.angular);
-    if (mask_bits(elements->hampered) != 0)
-        least = f4_select(elements->hampered, rounding_of(bundle, locks, row), least);
+    if (mask_bits(elements->restricted) != 0)
+        least = f4_select(elements->restricted, rounding_of(bundle, locks, row), least);
     row->mass = f4_keep(used, f4_invert_above(row->inverse_mass, least));
 }
 

@@ -1,10 +1,10 @@
-// Every other joint is composed of elements: locks, axes and pulls.
+// A joint that does more than hold a point is composed of elements: locks, axes and pulls.
 //
 // Solved one after another, the locks of a door would fight over its inertia, and a motor would see a door that turns
 // about its middle. So they are eliminated instead. A lock with direction g takes its share out of K,
 //     K' = K - (K g)(K g)ᵀ / (g · K g)
-// and what is left is the inverse mass of the mechanism, on which the bounded elements act. Going back through the
-// locks then gives their impulses. The three locks of a point go first, as one block.
+// and what is left is the inverse mass of the motion that the locks allow, on which the bounded elements act. Going
+// back through the locks then gives their impulses. The three locks of a point go first, as one block.
 //
 // A bundle has every element that any lane needs. In the other lanes that element only adds zeros.
 #pragma once
@@ -19,13 +19,13 @@ typedef struct InverseMass {
     WideMat3 coupling; // The spin from an impulse.
 } InverseMass;
 
-// A measure, as the elements before it leave it to move.
+// One measure's row. Its response and mass are what is left after the locks before it are eliminated.
 typedef struct JointRow {
     Wide3 direction;
     SpatialVector response; // K g
     F4 inverse_mass, mass;
     F4 value;
-    F4 middle; // A periodic value is taken near this.
+    F4 middle; // An angle is wrapped to within half a turn of this.
     int32_t measure;
     uint32_t elements; // Of an axis: a bit for each AxisElement.
 } JointRow;
@@ -61,7 +61,7 @@ typedef struct WidePull {
     WideSpring spring;
     Wide3 local_velocity;
     Wide3 impulse;
-    Wide3 bias; // This and the rest are as the push worked them out.
+    Wide3 bias; // The push works out this and the next three.
     F4 compliance, own_share;
     WideSym3 mass;
     int32_t element;
@@ -80,9 +80,9 @@ typedef struct JointElements {
 
     WideQuat frame_a, frame_b; // Local.
     Mask holds_point, at_both_frames;
-    Mask hampered;   // Neither body is free to move in every way, so some rows may repeat others.
-    Wide3 free_axis; // Of the tilt locks.
-    I4 counted_axis;
+    Mask restricted;           // Neither body is free to move in every way, so some rows may repeat others.
+    Wide3 free_axis;           // Of the tilt locks.
+    I4 counted_axis;           // The axis whose whole turns are counted, or NONE.
     F4 angle;                  // Of that axis, less the whole turns that it began with.
     double whole_turns[LANES]; // In radians.
 
@@ -93,7 +93,7 @@ typedef struct JointElements {
     WideQuat aim;
     Mask upright;
     Wide3 aim_error;
-    Wide3 spin_axis; // Which the angular pull leaves alone, or zero.
+    Wide3 spin_axis; // The angular pull leaves spin about this free. Zero for none.
 } JointElements;
 
 INLINE Mat3d sym3_lane(const WideSym3* m, int32_t lane) {
@@ -118,13 +118,13 @@ INLINE void add_along(SpatialVector* impulse, const JointRow* row, F4 amount) {
     }
 }
 
-// How much of a lock's own impulse would do to it what this one does.
+// Returns the impulse along a lock that would change the lock's speed by as much as `impulse` does.
 INLINE F4 undoing_share(const JointRow* lock, const SpatialVector* impulse) {
     return lock->mass *
            (wide3_dot(lock->response.linear, impulse->linear) + wide3_dot(lock->response.angular, impulse->angular));
 }
 
-// The same for the point, whose K⁻¹ is the bundle's mass.
+// As undoing_share, for the three locks of the point, whose K⁻¹ is the bundle's mass.
 INLINE Wide3 undoing_at_point(const JointBundle* bundle, const SpatialVector* impulse) {
     const InverseMass* k = &bundle->elements->k;
     return wide_sym3_mul(&bundle->mass, wide3_add(wide_sym3_mul(&k->linear, impulse->linear),
@@ -135,9 +135,10 @@ INLINE Wide3 undoing_at_point(const JointBundle* bundle, const SpatialVector* im
 int64_t elements_lay_out(CacheLine* block, JointPlan plan);
 
 // Moves the joints' elements into lanes, and back.
-void elements_prepare(const SolverBodies* bodies, const JointSeats* seats, JointElements* elements);
+void elements_prepare(const SolverBodies* bodies, const JointLayout* layout, JointElements* elements);
 void elements_store(World* world, const JointElements* elements, int32_t lane, int32_t index);
 
+// How much of a bundle to bring up to date with its bodies' poses. Each level includes those before it.
 typedef enum Following {
     FOLLOW_MEASURES,    // Arms, directions and values.
     FOLLOW_MASSES,      // K and the rows' masses too.
@@ -150,7 +151,7 @@ void elements_follow_bodies(const SolverBodies* bodies, JointBundle* bundle, Fol
 // from the masses.
 void elements_aim_springs(const SolverBodies* bodies, JointBundle* bundle, bool again);
 
-// R of a pull that has been aimed.
+// Returns a pull's compliance R, after elements_aim_springs.
 Mat3d pull_compliance(const JointElements* elements, const WidePull* pull, int32_t lane);
 
 void elements_push(const JointSolver* solver, JointBundle* bundle);

@@ -7,15 +7,21 @@
 
 #include "solver/joints/joint_solver.h"
 
-// An inverse mass below this share of its block's trace is rounding error: the bodies cannot move that way.
+// A share of a block's trace. A smaller inverse mass is rounding error, and the bodies cannot move that way. Inverting
+// it would give huge impulses to a joint whose bodies have locked axes.
+// Test: physics/joint-settings "moves bodies that are locked to a plane".
 #define LEAST_PIVOT_SHARE 2e-6F
 
-// Errors close no faster than this, in radians a second, or than the solver's `closing_speed`...
+// In radians a second. An angular error closes no faster, so that a joint which starts far off does not fling its
+// bodies. The solver's `closing_speed` does the same for lengths.
+// Test: physics/joint-settings "pulls together anchors".
 #define CLOSING_SPIN 12.0F
-// ...unless that would take longer than a second divided by this.
+// Per second. An error may always close at this rate times its size, or a great one would take too long.
+// Test: physics/joint-settings "pulls together anchors".
 #define LEAST_CLOSING_RATE 4.0F
 
-// A measure is rounded by this share of the lengths that went into it, and counts as met within a few times that.
+// A measure's rounding error, as a share of the lengths that went into it, and the multiple of that within which it
+// counts as met. Closing an error that is only rounding would keep bodies jittering.
 #define MEASURE_ROUNDING 3e-7
 #define MET_ROUNDINGS 4
 
@@ -54,7 +60,7 @@ INLINE Wide3 center_offset(const SolverBodies* bodies, const JointBundle* bundle
     return wide3_add(bundle->start_offset, wide3_from(f4_transpose(rows[0], rows[1], rows[2], rows[3])));
 }
 
-// The next warm start will repeat what the impulse did at the last arm. This has it add the difference.
+// The next warm start will repeat what the impulse did at the old arm. This corrects it for the new arm.
 INLINE void side_move_arm(Forcing* forcings, JointSide* side, uint32_t dynamic, Wide3 arm, Wide3 impulse) {
     if (dynamic != 0) {
         F4x4 lag = wide3_rows(wide_sym3_mul(&side->inverse_inertia, wide3_cross(wide3_sub(arm, side->arm), impulse)));
@@ -90,7 +96,7 @@ INLINE WideMat3 side_add_response(const JointSide* side, WideSym3* linear) {
     return (WideMat3){x, y, z};
 }
 
-// u
+// Returns u.
 INLINE SpatialVector joint_motion(const SolverBody* bodies, const JointBundle* bundle) {
     SpatialVector a = gather_velocities(bodies, bundle->a.bodies);
 
@@ -130,7 +136,7 @@ INLINE F4 fastest_closing(F4 error, float usual) {
     return f4_max(f4(usual), LEAST_CLOSING_RATE * f4_abs(error));
 }
 
-// Zero for what is all but zero or no longer finite. The sign of a zero can depend on the other lanes.
+// Returns +0 for what is all but zero or no longer finite, since the sign of a zero can depend on the other lanes.
 INLINE F4 f4_stored(F4 x) {
     return f4_keep((f4_abs(x) > f4(1e-30F)) & (f4_abs(x) < f4(FLT_MAX)), x);
 }

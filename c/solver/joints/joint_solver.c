@@ -1,8 +1,8 @@
 #include "solver/joints/joint_solver.h"
 
+#include "solver/joints/bundling.h"
 #include "solver/joints/elements.h"
 #include "solver/joints/point.h"
-#include "solver/joints/seating.h"
 #include "solver/joints/transfer.h"
 #include "world/joints/joints.h"
 #include "world/tolerances.h"
@@ -10,13 +10,22 @@
 #define BUNDLE_GRAIN 16
 
 // In passes, locks and limits are damped springs, like contacts. A load travels one joint a pass, so over a long way
-// the impulses lag, and closing errors sooner than they arrive would feed a swing. With n pushes and one relaxing pass
-// no mode can grow if (h ω)² <= n + 1. By default the springs are that stiff at 60 steps a second. A net has modes slow
-// enough to find the very edge of that, so it keeps clear.
+// the impulses lag, and closing errors sooner than they arrive would feed a swing. With n pushes and one relaxing pass,
+// no mode can grow if (h ω)² <= n + 1.
+//
+// Pushes in each sub-step of a net. With fewer, its springs would have to be softer, and it would stretch.
+// Test: physics/nets "swings from level".
 #define NET_PUSHES 4
+// The greatest (h ω)² of a tree, which has one push. Above this, its swings would grow.
 #define TREE_STIFFNESS 2.0F
+// The greatest (h ω)² of a net. A net has modes slow enough to grow at the very edge of the bound, so it keeps clear.
+// Test: physics/nets "hangs all but still stays so".
 #define NET_STIFFNESS (0.88F * (NET_PUSHES + 1))
+// In steps a second. By default the springs have their greatest stiffness at this rate, and keep that frequency in
+// shorter steps, so that their give does not depend on the step.
 #define USUAL_STEP_RATE 60.0F
+// The damping ratio ζ of a net's springs. It is far over critical, so that a net's slow modes do not grow.
+// Test: physics/nets "hangs all but still stays so".
 #define NET_DAMPING_RATIO 40.0F
 
 // `stiffness` is the greatest (h ω)².
@@ -38,7 +47,7 @@ void joints_lay_out(JointSolver* solver, const SolverBodies* bodies, Selection j
     solver->stored_flags = 0;
     solver->bundle_count = solver->color_count = solver->overflow.count = solver->of_mechanisms.count = 0;
     atomic_init(&solver->overloaded, false);
-    if (bodies->has_joints) joints_seat(bodies->world, joints, arena, solver);
+    if (bodies->has_joints) bundle_joints(bodies->world, joints, arena, solver);
 }
 
 void joints_prepare(JointSolver* solver) {

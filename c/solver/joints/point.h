@@ -22,7 +22,7 @@ INLINE void point_follow_bodies(const SolverBodies* bodies, JointBundle* bundle,
     bundle->mass = wide_sym3_invert(&k, LEAST_PIVOT_SHARE * wide_sym3_trace(&k));
 }
 
-// What to add to the impulse, in lanes whose frames are far apart, so that they close at a bounded speed.
+// Corrects `change` in lanes whose frames are far apart, so that they close at a bounded speed.
 __attribute__((noinline, unused)) static void point_slow_closing(const JointSolver* solver, const JointBundle* bundle,
                                                                  Mask far, const Wide3* u, Wide3* change) {
     WideSym3 k = point_response(bundle);

@@ -3,19 +3,23 @@
 #include "solver/joints/elements.h"
 #include "world/graph/sag.h"
 
-// However large its bodies, a slack joint opens by less than this many metres.
+// In metres. However large its bodies, a slack joint opens by less than this, so that no gap is seen.
+// Benchmark: ragdolls.
 #define MOST_GAP 0.007F
 
-// One of a mechanism must be within this share of those limits, or it would go back and forth between the methods.
+// A share of MOST_GIVE and MOST_GAP. A mechanism's joint must be within it to count as slack, or its set would go back
+// and forth between the methods.
 #define MARGIN 0.9F
 
-// A body that turns by more radians in a step would wobble on springs, since it takes its gyroscopic term only once.
+// In radians a step. The joints of a body that spins faster are not slack. It would wobble on springs, since passes
+// take its gyroscopic term only once a step.
 #define MOST_TURN 0.5F
 
-// A net's joints bend in rows, so each may bend by only this many radians.
+// In radians. A net's joint that bends by more asks for the coupled solver, since bends add up along a row to a droop.
 #define MOST_NET_BEND 0.002F
 
-// Zero for a body that cannot move in every direction, which anchors its joints as the world does.
+// Returns the outer radius, or zero for a body that cannot move in every direction. Such a body anchors its joints as
+// the world does.
 INLINE F4 side_radius(const SolverBodies* bodies, const JointSide* side) {
     const Response* responses[LANES] = LANE_RECORDS(bodies->steadied, side->bodies);
     Wide3 free = side->inverse_mass;
@@ -38,8 +42,8 @@ static void add_errors(const JointBundle* bundle, F4 errors[2]) {
     }
 }
 
-// Whether it swings or spins faster than passes can follow.
-INLINE bool is_restless(const SolverBodies* bodies, int32_t body) {
+// Whether a body swings or spins faster than passes can follow.
+INLINE bool is_too_fast_for_passes(const SolverBodies* bodies, int32_t body) {
     F4 turn = bodies->states[body].spin * bodies->dt;
     return (bodies->notes[body - 1] & SOLVE_STEADIED) || f4_sum(turn * turn) > MOST_TURN * MOST_TURN;
 }
@@ -56,7 +60,7 @@ static Mask motor_may_meet_limit(const JointElements* elements) {
 }
 
 // As a spring of frequency ω, a joint gives by K W / (h ω²).
-uint32_t slack_lanes(const JointSolver* solver, const JointSeats* seats, const JointBundle* bundle) {
+uint32_t slack_lanes(const JointSolver* solver, const JointLayout* layout, const JointBundle* bundle) {
     const SolverBodies* bodies = solver->bodies;
     const JointElements* elements = bundle->elements;
     Wide3 torque = elements == NULL ? WIDE3_ZERO : elements->angular_impulse;
@@ -70,7 +74,7 @@ uint32_t slack_lanes(const JointSolver* solver, const JointSeats* seats, const J
                     give * wide3_dot(wide3_add(a.angular, b.angular), wide3_normalize(torque))};
     add_errors(bundle, errors);
 
-    float margin = seats->method == JOINTS_DIRECTLY ? MARGIN : 1;
+    float margin = layout->method == JOINTS_DIRECTLY ? MARGIN : 1;
     F4 length = f4_min(MOST_GIVE * f4_min(side_radius(bodies, &bundle->a), side_radius(bodies, &bundle->b)),
                        f4(MOST_GAP * bodies->world->settings.length_unit));
     uint32_t slack = mask_bits((errors[0] < margin * length) & (errors[1] < f4(margin * MOST_GIVE))) &
@@ -78,7 +82,8 @@ uint32_t slack_lanes(const JointSolver* solver, const JointSeats* seats, const J
     if (elements != NULL) slack &= ~mask_bits(motor_may_meet_limit(elements));
     for (uint32_t set = slack; set != 0; set &= set - 1) {
         int32_t lane = __builtin_ctz(set);
-        if (is_restless(bodies, bundle->a.bodies[lane]) || is_restless(bodies, bundle->b.bodies[lane]))
+        if (is_too_fast_for_passes(bodies, bundle->a.bodies[lane]) ||
+            is_too_fast_for_passes(bodies, bundle->b.bodies[lane]))
             slack ^= 1U << lane;
     }
     return slack;

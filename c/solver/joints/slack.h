@@ -3,11 +3,13 @@
 
 #include "solver/joints/joint_bundle.h"
 
-// A slack joint gives by less than this many radians, and this share of the radius of its smaller body.
+// In radians, and as a share of the radius of the smaller body. A joint that gives by more is not slack, and its set is
+// solved directly, since the give would be seen.
+// Benchmark: ragdolls.
 #define MOST_GIVE 0.06F
 
-// Those that bear so little, and are so nearly met, that it could not be seen.
-uint32_t slack_lanes(const JointSolver* solver, const JointSeats* seats, const JointBundle* bundle);
+// Finds the *slack* joints, which bear so little, and are so nearly met, that their give could not be seen.
+uint32_t slack_lanes(const JointSolver* solver, const JointLayout* layout, const JointBundle* bundle);
 
-// Those of a net that ask for the coupled solver.
+// Finds the joints of a net that give enough to ask for the coupled solver.
 uint32_t sagging_joint_lanes(const JointSolver* solver, const JointBundle* bundle);

@@ -5,7 +5,7 @@
 // + R λ = 0, with R = 1 / (h c'), times d if it is per mass.
 #include "solver/joints/elements.h"
 
-// The least θ, which keeps R and the bias within a float's range.
+// The least θ, a pure number. With less, R and the bias of an undamped spring could overflow a float.
 #define LEAST_IMPLICIT_SHARE 1e-6F
 
 typedef struct SpringGains {
@@ -43,12 +43,12 @@ static void aim_pull(const SolverBodies* bodies, const JointBundle* bundle, Wide
                                   -gains.of_speed);
     pull->own_share = f4_keep(pull->spring.per_mass, gains.compliance);
     pull->compliance = f4_keep(~pull->spring.per_mass, gains.compliance);
-    if (mask_bits(elements->hampered) == 0) return;
+    if (mask_bits(elements->restricted) == 0) return;
 
-    // K K⁺ leaves out what the bodies cannot do, which would use up the pull's whole strength.
+    // K K⁺ leaves out the motion that the bodies cannot make, which would use up the pull's whole strength.
     WideSym3 mass =
         wide_sym3_invert(k, LEAST_PIVOT_SHARE * wide_sym3_trace(linear ? &elements->k.linear : &elements->k.angular));
-    pull->bias = wide3_select(elements->hampered, wide_sym3_mul(k, wide_sym3_mul(&mass, pull->bias)), pull->bias);
+    pull->bias = wide3_select(elements->restricted, wide_sym3_mul(k, wide_sym3_mul(&mass, pull->bias)), pull->bias);
 }
 
 void elements_aim_springs(const SolverBodies* bodies, JointBundle* bundle, bool again) {

@@ -8,11 +8,13 @@
 
 #include "solver/solver_bodies.h"
 
-// I >= this m r². With less, a joint's inverse mass about its free axes is lost in rounding.
+// A share of m r², for the longest arm r. With less inertia than this, a joint's inverse mass about its free axes is
+// lost in rounding.
 #define LEAST_INERTIA_SHARE 1e-4F
 
-// More inertia calls for more force, so in a joint that cannot be met both would grow without end. The floor that a
-// force sets is at most this many times the body's greatest moment.
+// A multiple of the body's greatest moment, which caps the floor that a force sets. More inertia calls for more force,
+// so in a joint that cannot be met both would grow without end.
+// Test: physics/joint-games "that cannot be met stays bounded".
 #define MOST_STEADYING 1e4F
 
 typedef struct JointLoads {
@@ -20,7 +22,7 @@ typedef struct JointLoads {
     uint32_t flags;
 } JointLoads;
 
-// Returns the next edge.
+// Adds the load of one of a body's joints, and returns the body's next edge.
 INLINE int32_t add_joint_load(const World* world, int32_t edge, JointLoads* loads) {
     const Joint* joint = &world->joints.records.data[joint_of_edge(edge)];
     if (joint->flags & JOINT_A_DYNAMIC << side_of_edge(edge)) {
@@ -39,7 +41,7 @@ INLINE Mask bodies_by_passes(const SolverBodies* bodies, int32_t group) {
     return mask;
 }
 
-// Returns the group's inverse moments, and notes what their joints ask of the bodies.
+// Returns the group's steadied inverse moments, and sets the solve flags that come from its joints.
 INLINE Wide3 steady_jointed_bodies(const SolverBodies* bodies, int32_t group, Wide3 inverse_mass,
                                    Wide3 inverse_moments) {
     const World* world = bodies->world;

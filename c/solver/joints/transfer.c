@@ -7,13 +7,14 @@
 
 ASSERT_LANE(Joint, impulse, 3, impulse_length);
 
-// Their joints fit the nearest cache.
+// In bundles. The joints of this many are prefetched at a time. More would not fit the first-level cache.
+// Benchmark: ragdolls.
 #define FETCHED_BUNDLES 8
 
-// Fills an empty lane: it joins nothing to nothing.
+// Fills an empty lane: it has no bodies.
 static const Joint NO_JOINT = {.bodies = {NONE, NONE}};
 
-// A side that is at rest has no arm, and its centre is taken to be at its frame.
+// A side that is not awake has no arm, and its centre is taken to be at its frame.
 INLINE Position side_center(const SolverBodies* bodies, int32_t index, int32_t side, int32_t* solver_body) {
     const World* world = bodies->world;
     int32_t slot = world->joints.records.data[index].bodies[side];
@@ -30,14 +31,14 @@ INLINE void prepare_side(const SolverBodies* bodies, F4x4 arms, JointSide* side)
     gather_responses(bodies->steadied, side->bodies, &side->inverse_mass, &side->inverse_inertia);
 }
 
-static void prepare_bundle(const JointSolver* solver, const JointSeats* seats, JointBundle* bundle) {
+static void prepare_bundle(const JointSolver* solver, const JointLayout* layout, JointBundle* bundle) {
     const SolverBodies* bodies = solver->bodies;
     const World* world = bodies->world;
     const Joint* lanes[LANES];
     F4 offsets[LANES];
     bundle->dynamic[0] = bundle->dynamic[1] = 0;
     for (int32_t lane = 0; lane < LANES; lane++) {
-        int32_t index = seats->members[lane];
+        int32_t index = layout->members[lane];
         lanes[lane] = index == NONE ? &NO_JOINT : &world->joints.records.data[index];
         bundle->a.bodies[lane] = bundle->b.bodies[lane] = 0;
         offsets[lane] = f4(0);
@@ -53,36 +54,36 @@ static void prepare_bundle(const JointSolver* solver, const JointSeats* seats, J
 
     bundle->impulse = wide3_from(f4_gather(lanes, impulse));
     bundle->total_impulse = WIDE3_ZERO;
-    bundle->softness = solver->softness[seats->method == JOINTS_BY_MORE_PASSES];
-    if (seats->plan.group == GROUP_POINT) {
+    bundle->softness = solver->softness[layout->method == JOINTS_BY_MORE_PASSES];
+    if (layout->plan.group == GROUP_POINT) {
         bundle->elements = NULL;
         point_follow_bodies(bodies, bundle, false);
     } else {
-        elements_lay_out(seats->elements, seats->plan);
-        bundle->elements = (JointElements*)seats->elements;
-        elements_prepare(bodies, seats, bundle->elements);
+        elements_lay_out(layout->elements, layout->plan);
+        bundle->elements = (JointElements*)layout->elements;
+        elements_prepare(bodies, layout, bundle->elements);
         elements_follow_bodies(bodies, bundle, FOLLOW_MASSES);
         elements_aim_springs(bodies, bundle, false);
     }
 }
 
 // How many lanes have a setup that preparing them reads.
-INLINE int32_t lanes_with_setups(const JointSeats* bundle) {
+INLINE int32_t lanes_with_setups(const JointLayout* bundle) {
     int32_t count = 0;
     while (count < LANES && bundle->members[count] != NONE && bundle->plan.group != GROUP_POINT) count++;
     return count;
 }
 
-// Loads that do not wait for each other overlap their misses of the cache. Axes are found through setups, so they come
+// Prefetches what preparing will read, so that the cache misses overlap. Axes are found through setups, so they come
 // second.
-static void fetch_setups(const World* world, const JointSeats* seats, int32_t count) {
-    for (const JointSeats* bundle = seats; bundle < seats + count; bundle++) {
+static void fetch_setups(const World* world, const JointLayout* layouts, int32_t count) {
+    for (const JointLayout* bundle = layouts; bundle < layouts + count; bundle++) {
         for (int32_t lane = 0, lanes = lanes_with_setups(bundle); lane < lanes; lane++) {
             memory_fetch(&world->joints.records.data[bundle->members[lane]], sizeof(Joint));
             memory_fetch(&world->joints.setups.data[bundle->members[lane]], sizeof(JointSetup));
         }
     }
-    for (const JointSeats* bundle = seats; bundle < seats + count; bundle++) {
+    for (const JointLayout* bundle = layouts; bundle < layouts + count; bundle++) {
         for (int32_t lane = 0, lanes = lanes_with_setups(bundle); lane < lanes; lane++) {
             int32_t axis = world->joints.setups.data[bundle->members[lane]].first_axis;
             for (; axis != NONE; axis = world->joints.axes.data[axis].next)
@@ -101,12 +102,12 @@ void joint_bundles_prepare(void* context, int32_t begin, int32_t end) {
     }
 }
 
-// The sum of the sizes, which is never less than the length and cannot overflow sooner than they do.
+// The 1-norm, which is never less than the length, and has no squares to overflow.
 INLINE F4 bounding_length(Wide3 v) {
     return f4_abs(v.x) + f4_abs(v.y) + f4_abs(v.z);
 }
 
-// Each row ends with the length.
+// Returns each lane's scaled vector as a row, with its length as the fourth number.
 INLINE F4x4 stored_rows(Wide3 v, float scale) {
     v = wide3_scale(v, f4(scale));
     F4 inverse = f4_invert_positive(bounding_length(v));
@@ -119,21 +120,21 @@ INLINE bool exceeds(F4 row, float limit) {
     return limit > 0 && row[3] > limit;
 }
 
-static void store_bundle(JointSolver* solver, const JointSeats* seats, const JointBundle* bundle) {
+static void store_bundle(JointSolver* solver, const JointLayout* layout, const JointBundle* bundle) {
     World* world = solver->bodies->world;
     const JointElements* elements = bundle->elements;
     float per_second = 1 / solver->bodies->dt;
     F4x4 impulses = stored_rows(bundle->impulse, 1);
-    uint32_t flags = seats->method == JOINTS_DIRECTLY ? JOINT_IN_MECHANISM : solver->stored_flags;
-    uint32_t slack = solver->bodies->methods == NULL || seats->method == JOINTS_BY_MORE_PASSES
+    uint32_t flags = layout->method == JOINTS_DIRECTLY ? JOINT_IN_MECHANISM : solver->stored_flags;
+    uint32_t slack = solver->bodies->methods == NULL || layout->method == JOINTS_BY_MORE_PASSES
                          ? 0
-                         : slack_lanes(solver, seats, bundle);
-    uint32_t sagging = seats->method == JOINTS_BY_MORE_PASSES ? sagging_joint_lanes(solver, bundle) : 0;
+                         : slack_lanes(solver, layout, bundle);
+    uint32_t sagging = layout->method == JOINTS_BY_MORE_PASSES ? sagging_joint_lanes(solver, bundle) : 0;
     F4x4 forces = stored_rows(bundle->total_impulse, per_second);
     F4x4 angular_impulses = elements == NULL ? (F4x4){0} : stored_rows(elements->angular_impulse, 1);
     F4x4 torques = elements == NULL ? (F4x4){0} : stored_rows(elements->total_angular_impulse, per_second);
-    for (int32_t lane = 0; lane < LANES && seats->members[lane] != NONE; lane++) {
-        int32_t index = seats->members[lane];
+    for (int32_t lane = 0; lane < LANES && layout->members[lane] != NONE; lane++) {
+        int32_t index = layout->members[lane];
         Joint* joint = &world->joints.records.data[index];
         f4_store((char*)joint + offsetof(Joint, impulse), impulses.row[lane]);
         joint->force = vec3_from_row(forces.row[lane]);

@@ -6,20 +6,24 @@
 #include "solver/mechanisms/cones.h"
 #include "solver/mechanisms/system.h"
 
-// Where K outweighs a body's own inertia, it lets go of this share of the spin in each sub-step. So ringing that is too
-// fast to follow dies away, and a swing does not. A body with one joint can only swing.
+// A share of the spin, which a body loses in each sub-step where K outweighs its own inertia. So ringing that is too
+// fast to follow dies away, and a swing does not. A body with one joint can only swing, and loses none.
 #define RINGING_DECAY 0.1
 
-// Without this share in damp_bending, the ripples of a rope bridge would keep it awake for minutes.
+// A multiple of K, which damp_bending uses as a damper. Without it, the ripples of a rope bridge would keep it awake
+// for minutes.
+// Test: physics/mechanisms "comes to a loaded bridge".
 #define BENDING_DECAY 2.0
 
-// A narrower cone, in radians, is all but a lock, and no stiffer for that.
+// In radians. A narrower cone counts as this wide in K, which would otherwise grow without bound as the cone closes.
 #define LEAST_CONE 0.01
 
-// A gap of less than this share of a joint's reach is left to the next step.
+// A share of a joint's reach. A smaller gap is left to the next step, which saves a solve. A larger one would be seen.
+// Test: physics/mechanisms "a chain of 100 links".
 #define VISIBLE_GAP_SHARE 0.01
 
-// An error as the speed that closes it. One that is rounding is none, and a great one takes several sub-steps.
+// Returns the speed that closes an error, divided by the error. An error within rounding is left alone, and a great one
+// takes several sub-steps.
 INLINE double closing_share(double error, double rounding, double usual, double rate) {
     if (!(error > rounding)) return 0;
     return min_d((error - rounding) * rate, max_d(usual, LEAST_CLOSING_RATE * error)) / error;
@@ -57,7 +61,8 @@ static void find_bend(const MechanismJoint* joint, const Vec3d turns[2], Vec3d g
         vec3d_capped(vec3d_add_scaled(once, vec3d_cross(relative, once), -1.0 / 6), 2), 0.5 * aim->inverse_h);
 }
 
-// `turn` is that of A against B. It carries an angular error round with it, so what closes that must lead by half.
+// `turn` is that of A against B. It carries an angular error round with it, so the closing spin is turned by half as
+// much.
 static void aim_locks(const Aim* aim, Vec3d gap, Vec3d turn, MechanismJoint* joint) {
     const JointElements* elements = joint->bundle->elements;
     Six wanted = SIX_ZERO;
@@ -92,13 +97,14 @@ static void aim_row(const Aim* aim, const MechanismJoint* joint, bool relaxing, 
         row->high = min_d(row->spring->most[lane], row->most);
         return;
     }
-    // Room may be used up within the sub-step, and no more. That is a bias, so that without it a limit only stops.
-    double arena = row->sign * (row->axis->value[lane] - row->limit);
-    double speed = arena > 0 ? -arena * aim->inverse_h : closing_speed(aim, row->part, arena);
+    // The joint may reach its limit within the sub-step, and no more. That speed is a bias, so that without the bias a
+    // limit only stops the joint.
+    double clearance = row->sign * (row->axis->value[lane] - row->limit);
+    double speed = clearance > 0 ? -clearance * aim->inverse_h : closing_speed(aim, row->part, clearance);
     if (row->part == LINEAR) speed -= vec3d_dot(row->direction, aim->bend.parts[LINEAR]);
     double last = vec3d_dot(row->direction, joint->last.parts[row->part]);
-    if (last < min_d(0, speed)) row->grip = GRIP_HOLDS;
-    // Relaxing makes no second guess, so a limit must not be left to pull its joint through the room.
+    if (last < min_d(0, speed)) row->state = ROW_HOLDS;
+    // Relaxing makes no second guess, so a limit must not be left to pull its joint across the clearance.
     row->target = 0;
     row->bias = relaxing ? clamp_d(last, min_d(0, speed), 0) : speed;
 }
@@ -126,10 +132,10 @@ static void aim_pull(const MechanismJoint* joint, BoundedPull* pull) {
         Vec3d along = mat3d_mul(&pull->stiffness, axis);
         mat3d_add_outer(&pull->stiffness, along, -1 / vec3d_dot(along, axis));
     }
-    if (pull->grip != GRIP_HOLDS) pull_linearize(pull, pull->impulse, joint->last.parts[pull->part]);
+    if (pull->state != ROW_HOLDS) pull_linearize(pull, pull->impulse, joint->last.parts[pull->part]);
 }
 
-// Adds inertia between the two sides, across a unit direction, beside `own` that the lighter has.
+// Adds inertia between the two sides, across a unit direction. `own` is the inertia that is there already.
 static void steady_across(MechanismJoint* joint, int32_t part, Vec3d direction, double wanted, double own) {
     double added = min_d(wanted, joint->stiffness[part]);
     Mat3d across = {{added, 0, 0}, {0, added, 0}, {0, 0, added}};

@@ -6,10 +6,11 @@
 // no sub-step follows, so no row has a bias.
 void mechanism_aim(const JointSolver* solver, Mechanism* mechanism, bool relaxing);
 
-// After relaxing: makes the bias close the errors of points, and nothing else. False if none could be seen.
+// After relaxing, makes the bias close the gaps of point locks, and nothing else. False if no gap could be seen.
 bool mechanism_aim_at_errors(const JointSolver* solver, const Mechanism* mechanism);
 
-// After a solve. If it pulled far harder than K foresaw, this takes its tensions and returns true: aim and solve again.
+// Checks whether a solve gave far greater tensions than K was made from. If so, it keeps the new tensions and returns
+// true, and the caller must aim and solve again.
 bool mechanism_take_up_jerk(const Mechanism* mechanism, double h);
 
 // Brings arms and gaps up to date, after the bodies have moved by `bias_change` for a time.

@@ -1,22 +1,23 @@
-// Which rows hold, and which are at a bound. A guess is solved, each row that it does not suit changes over, and that
-// is solved again: the primal-dual active set method. The guess of the last sub-step is mostly right.
+// Decides which rows hold and which are at a bound, by the primal-dual active set method: a guess is solved, each row
+// that the result contradicts changes state, and the new guess is solved. The guess of the last sub-step is mostly
+// right.
 #pragma once
 
 #include "solver/mechanisms/mechanism.h"
 
-// The grip of a row that last had this impulse, which has been through a float.
-INLINE uint8_t grip_within(double impulse, double low, double high) {
+// Returns the state of a row that last had this impulse. The margin allows for its rounding to a float.
+INLINE uint8_t row_state_within(double impulse, double low, double high) {
     const double margin = 1.00001;
-    return impulse * margin <= low ? GRIP_AT_LOW : impulse * margin >= high ? GRIP_AT_HIGH : GRIP_HOLDS;
+    return impulse * margin <= low ? ROW_AT_LOW : impulse * margin >= high ? ROW_AT_HIGH : ROW_HOLDS;
 }
 
-// Sets the offset and slope of a pull that is at its bound, about an impulse and speeds. It may find that it holds.
+// Sets the offset and slope of a pull that is at its bound, about an impulse and speeds. The pull may turn out to hold.
 void pull_linearize(BoundedPull* pull, Vec3d impulse, Vec3d u);
 
 // Sums a joint's rows into S and p. With `relaxing` only rigid rows that hold count.
 void joint_sum_rows(MechanismJoint* joint, bool relaxing);
 
-// After a solve: finds the impulses of a joint's rows, and changes the grips that do not suit. Returns the greatest
-// error, as the square of the speed at which its lighter body would have as much energy. With `settling` each row may
-// change only one way, so that the changes come to an end.
+// After a solve, finds the impulses of a joint's rows, and changes the states that those contradict. Returns the
+// greatest error, as the square of the speed at which the lighter body would have as much energy. With `settling` each
+// row may change only one way, so that the changes come to an end.
 double joint_judge_rows(MechanismJoint* joint, bool settling);

@@ -2,11 +2,15 @@
 
 #include "math/trig.h"
 
-// A push along the normal that the limit has now keeps energy, as in SHAKE. It serves until the axis would meet the
-// limit further round the cone than this, which is about 45 degrees.
+// A cosine, of about 45°. The row keeps the limit's present normal, which keeps energy as in SHAKE, unless the axis
+// would meet the limit further round the cone than this. Always taking the new normal would brake a body that circles
+// on the limit, and never taking it would let a narrow cone be crossed.
+// Test: physics/linkages "a bob that circles" and "a boom of".
 #define SAME_SIDE_COSINE 0.7
 
-// Radians. An axis that would pass its limit by less is left to the next sub-step.
+// In radians. An axis that would pass its limit by less is left to the next sub-step, which saves another guess. With
+// much more, a chain of narrow cones would pass its limits and gain energy.
+// Test: physics/linkages "a boom of".
 #define TOLERANCE 0.005
 
 typedef struct ConeAim {
@@ -46,7 +50,7 @@ void cone_aim(const SolverBodies* bodies, const MechanismJoint* joint, BoundedRo
     ConeAim aim = aim_for(joint, row, joint->last.parts[ANGULAR]);
     row->direction = aim.direction;
     row->bias = aim.bias;
-    if (vec3d_dot(aim.direction, joint->last.parts[ANGULAR]) < min_d(0, aim.bias)) row->grip = GRIP_HOLDS;
+    if (vec3d_dot(aim.direction, joint->last.parts[ANGULAR]) < min_d(0, aim.bias)) row->state = ROW_HOLDS;
 }
 
 double cone_correct(const MechanismJoint* joint, BoundedRow* row) {
@@ -56,6 +60,6 @@ double cone_correct(const MechanismJoint* joint, BoundedRow* row) {
     if (!((shortfall - known) * row->cone.h > TOLERANCE)) return 0;
     row->direction = aim.direction;
     row->bias = aim.bias;
-    row->grip = GRIP_HOLDS;
+    row->state = ROW_HOLDS;
     return shortfall;
 }

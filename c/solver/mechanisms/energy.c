@@ -1,16 +1,18 @@
-// An impulse P that takes a speed from u to u' does the work P · (u + u') / 2. For locks, hard limits and K that should
-// be nothing; what springs, motors and friction do is meant.
+// An impulse P that takes a speed from u to u' does the work P · (u + u') / 2. Locks, hard limits and K should do no
+// work. That of springs, motors and friction is intended, and is not counted.
 #define CN_OPTIMIZE_FOR_SPEED
 
 #include "solver/mechanisms/energy.h"
 
 #include "solver/mechanisms/system.h"
 
-// Credit and debt are kept up to this share of the kinetic energy. A swing borrows less than that, and gives it back;
-// more would let what an impact took come back as jitter.
+// A share of the kinetic energy, up to which credit and debt are kept. A swing borrows less than this and gives it
+// back, and would run down without it. With more, the energy that an impact took would come back as jitter.
+// Test: physics/linkages "an undamped pendulum".
 #define MOST_CREDIT 0.005
 
-// The work of a speed that is this share of what gravity adds in a sub-step is rounding.
+// A share of the speed that gravity adds in a sub-step. The work of a smaller speed is rounding, and is not worth the
+// second solve that withholding the bias takes.
 #define ROUNDING_SHARE 1e-3
 
 static double joint_work(const MechanismJoint* joint, const Six* impulse, const Six* speed) {
@@ -55,7 +57,7 @@ double energy_of_lift(const SolverBodies* bodies, const Mechanism* mechanism) {
     return -work_of_loads(bodies, mechanism, mechanism->bias_change);
 }
 
-// With none of the bias in the velocities. Moving by it may still lift the bodies.
+// Returns the work with none of the bias in the velocities. Moving by the bias may still lift the bodies.
 static double work_without_bias(const SolverBodies* bodies, const Mechanism* mechanism, bool moving) {
     double work = moving ? energy_of_lift(bodies, mechanism) : 0;
     for (const MechanismJoint* joint = mechanism->joints; joint < mechanism->joints + mechanism->joint_count; joint++) {
@@ -83,12 +85,12 @@ double energy_settle(const SolverBodies* bodies, Mechanism* mechanism, bool movi
     for (int32_t node = 0; node < mechanism->body_count; node++)
         work +=
             stiffness_work(&mechanism->bodies[node], solved_spin(mechanism, node), mechanism->bodies[node].kept_spin);
-    // What sub-steps keep is the energy plus F · v / 2, so a change of velocities between them counts through that too.
+    // Sub-steps conserve the energy plus F · v / 2, so a change of velocities between them is charged that term too.
     if (!moving) mechanism->credit -= 0.5 * work_of_loads(bodies, mechanism, mechanism->change);
     double rounding = ROUNDING_SHARE * mechanism->fall;
     double withheld = 0;
     if (work > mechanism->credit + mechanism->mass * rounding * rounding) {
-        // The work is convex in the share, so it is no more than this line says.
+        // The work is convex in the share, so linear interpolation bounds it from above.
         system_solve_bias(mechanism);
         double saved = work - work_without_bias(bodies, mechanism, moving);
         withheld = saved > 0 ? min_d(1, (work - mechanism->credit) / saved) : 0;
@@ -102,7 +104,8 @@ double energy_settle(const SolverBodies* bodies, Mechanism* mechanism, bool movi
     return withheld;
 }
 
-// Whether it is tied to something that stands still, and nothing else acts on it. Slowing it then harms no law.
+// Whether the mechanism hangs from something still, with no contacts or drives. Its anchor can then take the momentum
+// that slowing it removes.
 static bool hangs_idly(const SolverBodies* bodies, const Mechanism* mechanism) {
     bool anchored = false;
     for (const MechanismJoint* joint = mechanism->joints; joint < mechanism->joints + mechanism->joint_count; joint++) {
@@ -122,8 +125,9 @@ static void slow_down(const SolverBodies* bodies, const Mechanism* mechanism, fl
     }
 }
 
-// At a share s of their velocities, the energy that sub-steps keep is s² T + s F · v / 2. That is least before the
-// bodies stop if they are rising, and to slow them further would feed a fast swing.
+// Returns the share s of their velocities that the bodies keep after paying a debt. The energy that sub-steps conserve
+// is s² T + s F · v / 2. That is least before the bodies stop if they are rising, and to slow them further would feed a
+// fast swing.
 static double paying_share(double twice_kinetic, double power, double debt) {
     double least = -0.5 * power / twice_kinetic;
     double squared = (1 - least) * (1 - least) - 2 * debt / twice_kinetic;

@@ -4,34 +4,44 @@
 #include "solver/mechanisms/mechanisms.h"
 #include "world/graph/sag.h"
 
-// A factor may take this many products of blocks: enough for any tree, ring or ladder, or for a sheet of 12 x 12.
+// In products of blocks: a factor may take the first, plus the second for each body. That is enough for any tree, ring
+// or ladder, or for a sheet of 12 x 12. A set that needs more is a net, since its factor would take too long.
+// Benchmark: joint-grid.
 #define MOST_PRODUCTS 3000
 #define MOST_PRODUCTS_PER_BODY 8
 
-// As springs, joints that hold angles would make a wall bend like rubber. This is enough for one of 40 x 40.
+// In products for each body, where joints hold angles. As springs, those would let a wall bend like rubber. This is
+// enough for a wall of 40 x 40.
+// Test: physics/contraptions "a welded wall".
 #define MOST_PRODUCTS_PER_STIFF_BODY 300
 
-// With more loops than this, and than one for two bodies, a factor is too dear to be worth ordering.
+// In loops. A set with more than this, plus one for every two bodies, is taken for a net at once. Otherwise each step
+// would order its factor only to find it too costly.
+// Benchmark: joint-grid.
 #define FEW_LOOPS 256
 
-// In a longer chain the give of its joints would add up, and a load would take many steps to travel along it.
+// In joints. A larger set is never left to one pass. In a longer chain the give of its joints would add up, and a load
+// would take many steps to travel along it.
+// Test: physics/contraptions "over a drum, hangs still".
 #define MOST_SLACK_JOINTS 16
 
-// Passes let an impact open joints by over half as much as it closes in a step, so that may be this share of a radius.
+// A share of a body's radius. If a contact closes by more in a step, the body's set is solved directly. Passes would
+// let the impact open its joints by over half of that distance.
+// Test: physics/linkages "a ragdoll that strikes a rail".
 #define STRUCK_GIVE (2 * MOST_GIVE)
 
 // Mechanisms of this many joints in all are worth a block of work.
 #define JOINT_GRAIN 8
 
-// A solver body, and if it is a root, the set of those that joints connect to it.
+// A solver body's node in a union-find forest. A root also describes the set of bodies that joints connect to it.
 typedef struct Member {
     int32_t parent;
     int32_t body_count, joint_count, link_count;
     int32_t first; // Of its joints in the sorted list, or NONE for a net.
     int32_t node;
     float heaviest;
-    bool taut;  // Passes would not hold it.
-    bool stiff; // A joint of it holds an angle.
+    bool taut;  // One pass would not hold the set together.
+    bool stiff; // Some joint of the set holds an angle.
 } Member;
 
 static int32_t root_of(Member* members, int32_t body) {
@@ -76,7 +86,7 @@ static void connect(const SolverBodies* bodies, Selection joints, Member* member
     }
 }
 
-static void note_impacts(const World* world, Selection contacts, Member* members) {
+static void mark_struck_sets(const World* world, Selection contacts, Member* members) {
     for (int32_t i = 0; i < contacts.count; i++) {
         ActiveContact active = world->graph.active_contacts.data[selected(contacts, i)];
         if (!(active.flags & CONTACT_STRUCK)) continue;
@@ -98,7 +108,7 @@ INLINE float mass_of(const SolverBodies* bodies, int32_t body) {
     return f4_invert_positive(f4(f4_greatest(row_from_vec3(inverse))))[0];
 }
 
-static void note_outweighed(const SolverBodies* bodies, Member* members) {
+static void mark_outweighed(const SolverBodies* bodies, Member* members) {
     for (int32_t i = 1; i <= bodies->count; i++) {
         Member* set = &members[root_of(members, i)];
         if (set->body_count > 1) set->heaviest = max_f(set->heaviest, mass_of(bodies, i));
@@ -196,7 +206,7 @@ static void find_mechanisms(Mechanisms* mechanisms, SolverBodies* bodies, const 
     Arena* arena = grouping->arena;
     Member* members = grouping->members;
     connect(bodies, grouping->joints, members);
-    note_impacts(bodies->world, contacts, members);
+    mark_struck_sets(bodies->world, contacts, members);
     mechanisms->items =
         arena_take(arena, list_joints(bodies, grouping->joints, members, grouping->sorted), sizeof(Mechanism));
     int32_t joint_count = 0;
@@ -213,7 +223,7 @@ static void find_mechanisms(Mechanisms* mechanisms, SolverBodies* bodies, const 
             set->first = NONE;
         }
     }
-    if (bodies->outweighed != NULL) note_outweighed(bodies, members);
+    if (bodies->outweighed != NULL) mark_outweighed(bodies, members);
     mechanisms->grain = 1 + (int32_t)((int64_t)JOINT_GRAIN * mechanisms->count / (joint_count + 1));
     for (int32_t i = 1; i <= bodies->count; i++) {
         const Member* set = &members[root_of(members, i)];

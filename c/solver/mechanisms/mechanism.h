@@ -36,21 +36,22 @@ typedef struct MechanismBody {
     Mat3d inertia;       // With K.
     Mat3d stiffness;     // K
     double kept_spin;    // The share of the last spin that the bias lets K keep.
-    double mass;         // The rest holds for the whole step.
+    double mass;         // This and the fields below are fixed for the step.
     Vec3d moments;       // Principal.
     double swing_moment; // About its farthest joint.
     Quat inertia_rotation;
     struct Prop* props; // The first, or null.
-    int32_t body;       // The solver's.
-    uint32_t locks;     // A bit for each freedom.
+    int32_t body;       // Its solver body.
+    uint32_t locks;     // A bit for each locked degree of freedom.
     int32_t joint_count;
 } MechanismBody;
 
-typedef enum Grip {
-    GRIP_AT_LOW,
-    GRIP_HOLDS,
-    GRIP_AT_HIGH,
-} Grip;
+// Whether a bounded row or pull reaches its target, or gives the impulse of a bound.
+typedef enum RowState {
+    ROW_AT_LOW,
+    ROW_HOLDS,
+    ROW_AT_HIGH,
+} RowState;
 
 // See cones.h.
 typedef struct ConeLimit {
@@ -61,16 +62,16 @@ typedef struct ConeLimit {
 // Friction, a spring, a motor or one end of a limit, on one axis.
 typedef struct BoundedRow {
     Vec3d direction;
-    double stiffness, target, bias; // k, and û in two parts.
+    double stiffness, target, bias; // k, and û = target + bias.
     double low, high, impulse;
     double geometric_stiffness; // What a limit last added to K.
-    double most;                // No bound of a spring is greater.
+    double most;                // Caps both bounds of a spring.
     const JointRow* axis;
-    const AxisSpring* spring; // Null for a hard limit,
-    float limit, sign;        // which keeps sign x (value - limit) from falling below zero.
+    const AxisSpring* spring; // Null for a hard limit.
+    float limit, sign;        // A hard limit keeps sign x (value - limit) from falling below zero.
     ConeLimit cone;           // Only for the limit of a cone.
     float* stored;
-    uint8_t part, grip;
+    uint8_t part, state;
     bool rigid;
 } BoundedRow;
 
@@ -83,9 +84,9 @@ typedef struct BoundedPull {
     Mat3d inverse_mass; // Of its joint alone.
     double bound;
     WidePull* source;
-    uint8_t part, grip;
+    uint8_t part, state;
     bool rigid;
-    bool limited; // Its bound is its own, and not the greatest that any may have.
+    bool limited; // The bound is the user's, and not the cap from MOST_OPENING.
 } BoundedPull;
 
 typedef struct MechanismJoint {
@@ -93,29 +94,29 @@ typedef struct MechanismJoint {
     int32_t lane;
     int32_t place;    // In the batch's selection of joints.
     int32_t nodes[2]; // NONE for a side that it cannot move.
-    Block* block;     // Of the two, if there are two.
+    Block* block;     // The matrix block between its two nodes, if it has two.
     BoundedRow* rows;
     BoundedPull* pulls;
     int32_t row_count, pull_count;
     uint32_t locks;
     bool is_rod;
-    double rigidity[2];  // The greatest k of a row,
-    double stiffness[2]; // and that of its locks and hard limits.
+    double rigidity[2];  // The greatest k of a row: linear, then angular.
+    double stiffness[2]; // The k of its locks and hard limits.
     double size;         // Of the lengths that its measures are made from.
     double mass;         // Of its lighter body.
     double reach;        // Turns an angle into a length.
 
     // For one sub-step.
     Vec3d arms[2], gap;
-    Mat3d held[2];        // What its locks give to S,
-    Six closing;          // and to the bias.
+    Mat3d held[2];        // What its locks give to S.
+    Six closing;          // What its locks give to the bias.
     double closing_speed; // The greatest at which it closes a gap that is not large.
     Six anchor;           // What sides that it cannot move give to u.
     Six last;             // u of the last solve's velocities.
 
     // For one solve.
     Mat3d slopes[2];  // S
-    Six push, bias;   // p, in two parts.
+    Six push, bias;   // p = push + bias.
     Six start, speed; // u before and after.
     Six driving;      // The impulse of all but its locks and hard limits.
 
@@ -130,8 +131,8 @@ typedef struct Mechanism {
     Cholesky matrix;
     int32_t body_count, joint_count;
     double mass, least_inertia;
-    double closing_rate; // Of its errors, a second.
-    double fall;         // What the usual gravity adds in a sub-step.
+    double closing_rate; // The share of an error that is closed, per second.
+    double fall;         // The speed that the usual gravity adds in a sub-step.
     double credit;       // Energy that its joints have taken, and that the bias may give back.
     bool redundant;      // Some of its rows may repeat others.
     bool touches;        // It has contacts.

@@ -10,22 +10,28 @@
 #include "solver/mechanisms/transfer.h"
 #include "world/tolerances.h"
 
-// A guess of which rows hold stands if its error is under this share of the joints' greatest speed, plus this share of
-// what gravity adds in a sub-step. The rows still change over, so such an error lasts for one sub-step.
+// Shares of the joints' greatest speed, and of the speed that gravity adds in a sub-step. A guess of which rows hold
+// stands if its error is under their sum, which saves a factor. The rows still change state, so such an error lasts for
+// one sub-step.
 #define SPEED_TOLERANCE 0.05
 #define FALL_TOLERANCE 0.05
 
-// Contacts are solved by passes, which leave errors this many times as great, so a mechanism that has any may too.
+// A multiple of that tolerance, for a mechanism with contacts. Their passes leave errors this great, so more guesses
+// would be wasted.
 #define TOUCHING_FACTOR 4
 
-// Guesses can go round in a circle. After this many each row changes only one way, and after that many the last stands.
+// In guesses, which could otherwise cycle for ever. After the first count each row changes only one way, and after the
+// second the last guess stands.
 #define FREE_GUESSES 8
 #define MOST_GUESSES 20
 
-// Rows hold only for small turns, so errors are closed by no more than this many radians in a sub-step.
+// In radians a sub-step. Closing errors turns no body further, since rows are linear and a larger turn would open new
+// errors.
 #define MOST_CLOSING_TURN 0.5
 
-// The turns that close the gaps of a whipping chain open smaller ones, so they are closed up to this many times.
+// Rounds at the end of a step. The turns that close the gaps of a whipping chain open smaller ones, which a single
+// round would leave visible.
+// Test: physics/mechanisms "a chain of 100 links".
 #define MOST_CLOSINGS 3
 
 // Takes the velocities that the bodies would have without their joints.
@@ -42,7 +48,7 @@ static void gather(const SolverBodies* bodies, const Mechanism* mechanism) {
     }
 }
 
-// Zero along a locked axis, and where a result has overflowed.
+// Returns one part of a motion, with zero along a locked axis and where a result has overflowed.
 INLINE F4 free_row(const MechanismBody* body, const Six* motion, int32_t part) {
     Mask free = (i4((int32_t)(body->locks >> 3 * part)) & (I4){1, 2, 4, 0}) == 0;
     return f4_keep(free, f4_finite(row_from_vec3(vec3d_round(motion->parts[part]))));
@@ -67,8 +73,8 @@ INLINE double squared_speed(const MechanismJoint* joint, const Six* u) {
            vec3d_length_squared(u->parts[ANGULAR]) * joint->reach * joint->reach;
 }
 
-// Returns whether the guess stands. The speeds that a wrong one gives must not excuse it, so those from before count
-// where they are less.
+// Returns whether the guess stands. A wrong guess must not widen its own tolerance by the speeds that it gives, so each
+// joint counts the lesser of its speeds before and after.
 static bool try_guess(Mechanism* mechanism, bool settling) {
     MechanismJoint* const end = mechanism->joints + mechanism->joint_count;
     for (MechanismJoint* joint = mechanism->joints; joint < end && !mechanism->factored; joint++)
@@ -120,7 +126,7 @@ static double move_by_bias(const SolverBodies* bodies, const Mechanism* mechanis
     return time;
 }
 
-// An error that a sub-step did not foresee would be seen until the next step.
+// Closes the gaps that the last sub-step left, which would otherwise be drawn until the next step.
 static void close_errors(const JointSolver* solver, Mechanism* mechanism) {
     for (int32_t i = 0; i < MOST_CLOSINGS && mechanism_aim_at_errors(solver, mechanism); i++) {
         system_solve_bias(mechanism);

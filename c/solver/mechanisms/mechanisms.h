@@ -10,20 +10,20 @@ typedef struct Mechanisms {
     int32_t grain;
 } Mechanisms;
 
-// Gives each set of joined bodies its method, and finds room for the mechanisms. Passes take a tree that hangs from
-// nothing, for as long as all its joints are slack: it gets its loads through contacts, which are springs themselves.
-// They also take a *net*, which is too densely linked for a factor to be cheap. All else is a mechanism.
+// Gives each set of jointed bodies its method, and allocates the mechanisms. An unanchored tree is solved by passes
+// while all its joints are slack, since it gets its loads through contacts, which are springs themselves. So is a
+// *net*, which is too densely linked for a factor to be cheap. Any other set is a mechanism.
 void mechanisms_lay_out(Mechanisms* mechanisms, JointSolver* joints, SolverBodies* bodies, const Batch* batch,
                         Arena* arena);
 
-// Tasks over mechanisms, whose context is a Mechanisms. After the joints are prepared,
+// These are tasks over mechanisms, whose context is a Mechanisms. The first runs after the joints are prepared.
 void mechanisms_prepare(void* context, int32_t begin, int32_t end);
 
-// before the first pass over contacts, so that these see what the joints will do,
+// Runs before the first pass over contacts, so that they see what the joints will do.
 void mechanisms_warm_start(void* context, int32_t begin, int32_t end);
 
-// last of all before poses change,
+// Runs in each sub-step, last of all before poses change.
 void mechanisms_push(void* context, int32_t begin, int32_t end);
 
-// and after the last sub-step. This also leaves the impulses in the joints' bundles.
+// Runs after the last sub-step. It also leaves the impulses in the joints' bundles.
 void mechanisms_relax(void* context, int32_t begin, int32_t end);

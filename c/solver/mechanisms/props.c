@@ -1,6 +1,7 @@
 #include "solver/mechanisms/props.h"
 
-// Overlap beyond a slop is undone at this rate a second.
+// Per second. A prop undoes overlap beyond a slop at this rate. Props are rigid, so without it a body that had sunk
+// would stay sunk.
 #define RECOVERY_RATE 5.0
 
 // λ + k (û - u)
@@ -8,7 +9,7 @@ INLINE double trial_of(const Mechanism* mechanism, const PropRow* row, const Six
     return *row->impulse + mechanism->mass * (row->target + row->ground_speed - six_dot(&row->row, motion));
 }
 
-// Takes the points' results for the load.
+// Returns the share of the trial friction impulse that Coulomb's limit allows, for the load in the points' results.
 static double friction_share(const Prop* prop, const double trials[FRICTION_ROWS]) {
     double limit = 0;
     for (int32_t i = FRICTION_ROWS; i < prop->row_count; i++) limit += prop->friction * prop->rows[i].result;
@@ -49,7 +50,7 @@ void props_add_impulse(const Mechanism* mechanism, const MechanismBody* body, Si
     }
 }
 
-// Returns the greatest impulse by which its shares were wrong.
+// Returns the greatest impulse by which the prop's shares were wrong.
 static double judge_prop(const Mechanism* mechanism, const Six* motion, bool settling, Prop* prop) {
     double miss = 0;
     for (PropRow* row = prop->rows + FRICTION_ROWS; row < prop->rows + prop->row_count; row++) {

@@ -1,19 +1,19 @@
-// A contact's passes see only its own body's mass. Where joints put a far greater one behind that body, they lag, and
-// the lag feeds a bounce and a slip. So where such a body rests on a static or kinematic one, the contact is also a
-// part of its mechanism, a *prop*. Each of its rows takes its impulse λ to
+// A contact's passes see only its own body's mass. Where joints put a far greater mass behind that body, the passes
+// lag, and the lag feeds a bounce and a slip. So where such a body rests on a static or kinematic one, the contact is
+// also a part of its mechanism, a *prop*. Each of its rows takes its impulse λ to
 //     share x (λ + k (û - u))
-// A point's share is 1 or 0, as it holds or lets go. Friction's is what keeps it within its disc. The contact keeps the
-// result, and since that carries over, k need only be the mechanism's mass.
+// A point's share is 1 or 0, as it holds or lets go. Friction's share keeps its impulse within the friction disc. The
+// contact keeps the result, and since that carries over, k need only be the mechanism's mass.
 #pragma once
 
 #include "solver/mechanisms/mechanism.h"
 
 typedef struct PropRow {
-    Six row;             // u is this times the body's motion,
-    double ground_speed; // less this.
+    Six row;             // u = row · the body's motion - ground_speed.
+    double ground_speed; // The ground's speed along the row.
     double target;       // û
     double share;        // For the next solve.
-    double result;       // Of the last.
+    double result;       // The impulse from the last solve.
     float* impulse;      // λ, in its bundle.
 } PropRow;
 
@@ -34,9 +34,9 @@ void props_aim(const Mechanism* mechanism, double inverse_h);
 void props_add_stiffness(const Mechanism* mechanism, const MechanismBody* body, Block* block);
 void props_add_impulse(const Mechanism* mechanism, const MechanismBody* body, Six* impulse);
 
-// After a solve: corrects the shares, and returns the square of the greatest error in speed. While `settling`, no point
+// After a solve, corrects the shares, and returns the square of the greatest error in speed. While `settling`, no point
 // lets go.
 double props_judge(const Mechanism* mechanism, bool settling);
 
-// After the last solve: moves their impulses from the mechanism to their contacts.
+// After the last solve, moves the props' impulses from the mechanism to their contacts.
 void props_hand_over(const SolverBodies* bodies, const Mechanism* mechanism);

@@ -4,7 +4,9 @@
 
 #include "solver/mechanisms/props.h"
 
-// A locked freedom has this many times the inertia that the joints give it.
+// A ratio. It scales the diagonal entry of a locked degree of freedom. Otherwise joints would be met by a motion that
+// the body cannot make, and would open.
+// Test: physics/joint-settings "holds a body that cannot turn".
 #define LOCKED_FACTOR 1e6
 
 // Column j is S (e_j x r): the impulse that a unit spin about axis j meets at the arm.
@@ -118,7 +120,7 @@ void system_solve_bias(Mechanism* mechanism) {
     cholesky_solve(&mechanism->matrix, x, x);
 }
 
-// They are S J y, where y solves the system for Jᵀ impulse: S is so great that M y is all but nothing.
+// The least impulses are S J y, where y solves the system for Jᵀ impulse: S is so great that M y is all but nothing.
 void system_cancel_self_stress(const Mechanism* mechanism) {
     Six* y = mechanism->bias_change;
     MechanismJoint* const end = mechanism->joints + mechanism->joint_count;

@@ -9,8 +9,8 @@ void system_solve(Mechanism* mechanism, bool with_bias);
 // Finds the part of that change which the bias gave.
 void system_solve_bias(Mechanism* mechanism);
 
-// Rows that repeat each other can push against each other at no cost, and rounding makes them. This gives the joints
-// the least impulses that do the same to the bodies. It overwrites the bias's change.
+// Redundant rows can push against each other without moving anything, and rounding makes them do so. This gives the
+// joints the least impulses that do the same to the bodies. It overwrites `bias_change`.
 void system_cancel_self_stress(const Mechanism* mechanism);
 
 // J x, for a change of the bodies' velocities.

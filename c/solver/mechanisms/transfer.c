@@ -3,21 +3,25 @@
 #include "solver/joints/point.h"
 #include "solver/mechanisms/bounds.h"
 
-// A rigid row's k, over the mass or moment of its whole mechanism. It gives way by h² times the acceleration of its
-// load, over this.
+// A rigid row's k, as a multiple of the mass or moment of its whole mechanism. The row gives way by h² times the
+// acceleration of its load, over this, so with much less a loaded chain would stretch.
+// Test: physics/linkages "1,000 times a link stretches".
 #define RIGIDITY 1e5
 
-// Its k is at most this many times the inertia of either of its bodies, which would be lost in the rounding of doubles.
+// A multiple of the inertia of either of a row's bodies. Beside a greater k, that inertia would be lost in the rounding
+// of doubles.
 #define MOST_RIGIDITY 1e11
 
-// What stands for an infinite moment, over that of the whole mechanism.
+// A multiple of the whole mechanism's moment. It stands for an infinite moment, which the factor could not hold.
 #define IMMOVABLE 1e9
 
-// No motor or spring is stronger than what opens a rigid row by this many radians, or this share of the joint's reach.
-// So a limit stops one of any strength.
+// In radians, or as a share of the joint's reach. No motor or spring is stronger than what opens a rigid row by this
+// much. Otherwise a strong enough motor would drive through its limit.
+// Test: physics/linkages "a limit stops a motor".
 #define MOST_OPENING 1e-4
 
-// A jointHertz of this share of the sub-step rate, or more, is rigid.
+// A share of the sub-step rate. A jointHertz of this much or more is rigid, so that a stiff setting does not sag.
+// Test: api/constraint-options "a jointHertz of 22.5 for each sub-step".
 #define RIGID_HERTZ_PER_SUB_STEP_RATE 0.374
 
 INLINE int32_t joint_index(const JointSolver* solver, const MechanismJoint* joint) {
@@ -132,7 +136,8 @@ static void add_rows(const JointSolver* solver, MechanismJoint* joint, WideAxis*
         row->stored = stored;
         row->part = part;
         row->rigid = row->stiffness == joint->rigidity[part];
-        row->grip = grip_within(*stored, max_d(spring->least[lane], -row->most), min_d(spring->most[lane], row->most));
+        row->state =
+            row_state_within(*stored, max_d(spring->least[lane], -row->most), min_d(spring->most[lane], row->most));
     }
     for (int32_t end = 0; end < 2; end++) {
         float limit = end == 0 ? axis->min[lane] : axis->max[lane];
@@ -149,7 +154,7 @@ static void add_rows(const JointSolver* solver, MechanismJoint* joint, WideAxis*
         row->impulse = max_d(0, row->sign * *row->stored);
         row->part = part;
         row->rigid = true;
-        row->grip = grip_within(row->impulse, 0, INFINITY);
+        row->state = row_state_within(row->impulse, 0, INFINITY);
     }
 }
 
@@ -157,7 +162,7 @@ static void add_pull(const JointSolver* solver, MechanismJoint* joint, WidePull*
     const JointElements* elements = joint->bundle->elements;
     int32_t lane = joint->lane;
     Mat3d left = sym3_lane(pull_is_linear(source) ? &elements->left.linear : &elements->left.angular, lane);
-    // Locks may leave it nothing to move.
+    // Locks may leave the pull nothing to move.
     if (!(source->spring.bound[lane] > 0 && mat3d_trace(&left) > 0)) return;
     BoundedPull* pull = &joint->pulls[joint->pull_count++];
     pull->source = source;
@@ -169,7 +174,7 @@ static void add_pull(const JointSolver* solver, MechanismJoint* joint, WidePull*
     pull->rigid = (source->own_share[lane] * mat3d_trace(&pull->inverse_mass) + source->compliance[lane]) *
                       joint->rigidity[pull->part] <
                   1;
-    pull->grip = grip_within(vec3d_length(pull->impulse), -1, pull->bound);
+    pull->state = row_state_within(vec3d_length(pull->impulse), -1, pull->bound);
 }
 
 static void prepare_joint(const JointSolver* solver, Mechanism* mechanism, double moment, MechanismJoint* joint) {
@@ -181,7 +186,7 @@ static void prepare_joint(const JointSolver* solver, Mechanism* mechanism, doubl
     joint->row_count = joint->pull_count = 0;
     joint->total = joint->impulse = SIX_ZERO;
     joint->tension = vec3_widen(record->flags & JOINT_IN_MECHANISM ? setup->tension : record->impulse);
-    // What a long step lost would be a great force in a far shorter one.
+    // Credit from a long step would be given back as a great force in a far shorter one, so it is dropped.
     if ((record->flags & JOINT_IN_MECHANISM) && !world->step_shrank) mechanism->credit += setup->credit;
     if (joint->nodes[0] != NONE && joint->nodes[1] != NONE) {
         int32_t row = !cholesky_keeps(&mechanism->matrix, joint->nodes[0], joint->nodes[1]);
@@ -202,9 +207,9 @@ void mechanism_prepare(const JointSolver* solver, Mechanism* mechanism) {
     const SolverBodies* bodies = solver->bodies;
     MechanismJoint* const end = mechanism->joints + mechanism->joint_count;
     for (MechanismJoint* joint = mechanism->joints; joint < end; joint++) {
-        int32_t seat = solver->mechanism_seats[joint->place];
-        joint->bundle = &solver->bundles[seat / LANES];
-        joint->lane = seat % LANES;
+        int32_t place = solver->mechanism_lanes[joint->place];
+        joint->bundle = &solver->bundles[place / LANES];
+        joint->lane = place % LANES;
     }
     const JointBundle* first = mechanism->joints->bundle;
     const JointSide* side = mechanism->joints->nodes[0] == NONE ? &first->b : &first->a;

@@ -3,11 +3,11 @@
 
 #include "solver/mechanisms/mechanism.h"
 
-// After the joints' bundles are prepared.
+// Fills the mechanism's records, after the joints' bundles are prepared.
 void mechanism_prepare(const JointSolver* solver, Mechanism* mechanism);
 
 // Leaves the impulses of the last sub-step in the bundles.
 void mechanism_store_impulses(const Mechanism* mechanism);
 
-// The same for those of the whole step, and the joints get what the next step needs.
+// Leaves the impulses of the whole step in the bundles, and stores credit and tensions for the next step.
 void mechanism_store_totals(const JointSolver* solver, const Mechanism* mechanism);

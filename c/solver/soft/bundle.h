@@ -1,12 +1,13 @@
 // Four contacts of one colour, a lane each.
 //
-// A contact is solved in its own frame (n, t1, t2) at its friction centre. Its normal rows act through three numbers:
+// As in Box3D (Erin Catto), friction acts once for a whole contact, at its friction centre, as two tangent rows and a
+// twist. The contact is solved in its own frame (n, t1, t2) at that centre. Its normal rows act through three numbers:
 // with relative velocity v and spin w there, u = (v · n, w · t1, w · t2). A point with g = (1, lever1, lever2) has
 // normal velocity g · u, and an impulse λ on it adds K g λ to u, where K is the inverse mass of those three rows. So
 // the bodies are read once, the points are iterated on u alone, and Σ g λ is applied once.
 //
 // A bundle skips work that none of its lanes needs. In a lane that does not need it, that work only adds zeros, so a
-// contact's result never depends on the company that it keeps.
+// contact's result never depends on the other contacts in its bundle.
 #pragma once
 
 #include "solver/body_lanes.h"
@@ -41,7 +42,7 @@ typedef struct Bundle {
     uint32_t flags;                // The contact flags of all lanes.
     Wide3 normal;
     BundleSide a, b;
-    F4 softness, push_rate; // a and β.
+    F4 softness, push_rate; // a and β of a Softness.
     Wide3 anchor_a, anchor_b;
     Wide3 tangent1, tangent2;
     F4 slop;
@@ -57,7 +58,7 @@ typedef struct Bundle {
 
     // Only with more than one point.
     F4 block[BLOCK_SIZE]; // -(G K Gᵀ + R)⁻¹ over the points that are likely to bear load, and zero for the others.
-    Mask partly_blocked;  // There are such others.
+    Mask partly_blocked;  // The lanes whose block leaves out a point.
     WideSym3 k;
     Wide3 twist_from_normals;
     F4 slip1_from_twist, slip2_from_twist;
@@ -77,7 +78,7 @@ typedef struct SoftContacts {
     const SolverBodies* bodies;
     Bundle* bundles;
     BundleExtras* extras;
-    int32_t (*members)[LANES]; // The contacts of each bundle; NONE in an empty lane.
+    int32_t (*members)[LANES]; // The contacts of each bundle, with NONE in an empty lane.
     Softness between_dynamic, against_fixed;
     float inverse_h, push_out_speed, sticking_speed;
     int32_t first; // A task's range counts from this bundle.
@@ -86,11 +87,11 @@ typedef struct SoftContacts {
 // Works out the masses of a bundle, which is then no longer idle.
 void bundle_engage(const SoftContacts* contacts, Bundle* bundle);
 
-// Tasks over bundles, whose context is a SoftContacts. These may run on all bundles at once,
+// Tasks over bundles, whose context is a SoftContacts. These may run on all bundles at once.
 void soft_prepare(void* context, int32_t begin, int32_t end);
 void soft_store(void* context, int32_t begin, int32_t end);
 
-// and these on one colour at a time.
+// These tasks write to bodies, so they must run on one colour at a time.
 void soft_warm_start(void* context, int32_t begin, int32_t end);
 void soft_push(void* context, int32_t begin, int32_t end);
 void soft_relax(void* context, int32_t begin, int32_t end);

@@ -14,9 +14,8 @@ static void strain_body(World* world, int32_t slot) {
 }
 
 // Marks the contacts that need more passes. An impulse crosses a light body under a heavy one at only the ratio of
-// their masses per pass. And a body that lands across several tiles, or on several feet, is tipped by the first that is
-// solved.
-// Returns a bit for each colour in use, and gathers the flags of all.
+// their masses per pass. And a body that lands across several tiles, or on several feet, is tipped by the first contact
+// that is solved. Returns a bit for each colour in use, and gathers the flags of all contacts.
 static uint32_t mark_strained(World* world, Selection contacts, float h, uint32_t* all_flags) {
     uint32_t colors = 0;
     uint32_t flags = 0;
@@ -61,7 +60,8 @@ static int32_t order_overflow(const World* world, Selection contacts, SortEntry*
     return (place + LANES - 1) / LANES;
 }
 
-// Turns the counts of each form into where its first contact goes, and returns the bundles that they fill.
+// Turns the count of each form (see contact_form) into the lane of its first contact, and returns the bundles that they
+// fill.
 static BundleRange allot_bundles(SoftStep* step, int32_t forms[FORM_COUNT]) {
     int32_t first = step->bundle_count;
     int32_t place = first * LANES;

@@ -2,5 +2,5 @@
 
 #include "solver/soft/soft_step.h"
 
-// Deals a batch's contacts into bundles. If the room does not suffice, it can be called again.
+// Deals a batch's contacts into bundles. If the arena is too small, it can be called again.
 void bundle_contacts(World* world, Selection contacts, Arena* arena, SoftStep* step);

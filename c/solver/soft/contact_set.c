@@ -6,10 +6,12 @@
 // The least work that is worth a block of its own, which is a microsecond or two.
 #define BUNDLE_GRAIN 6
 
+// The damping ratio ζ of contact springs. It is far over critical, so that bodies do not bounce on them.
 #define DAMPING_RATIO 10.0F
 
-// Without these extra passes, 100 kg dropped on 1 kg rebounds at half its speed and topples off, and a crate that lands
-// across tiles skids.
+// Extra passes in each push and each relax. Without them, 100 kg dropped on 1 kg rebounds at half its speed and topples
+// off, and a crate that lands across tiles skids.
+// Test: physics/stacks "100 kg dropped".
 #define STRAINED_PASSES 5
 
 static void run_ranges(SoftStep* step, Task* task, const BundleRange* ranges) {

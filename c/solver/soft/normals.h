@@ -12,16 +12,16 @@
 
 #include "solver/soft/rows.h"
 
-// What a pass asks of each point.
-typedef struct Demands {
+// Each point's velocity bias in a pass, and whether the point acts as a spring.
+typedef struct PointBiases {
     F4 bias[MANIFOLD_MAX_POINTS];
     Mask soft[MANIFOLD_MAX_POINTS];
-} Demands;
+} PointBiases;
 
 // One Gauss-Seidel step, λ' = max(0, a (λ - m (v + bias))), where a = 1 / (1 + m R) or, if it is rigid, 1.
-INLINE F4 point_impulse(const Bundle* bundle, int32_t p, const Demands* demands, F4 velocity, bool pushing) {
-    F4 impulse = bundle->points[p].impulse - bundle->masses[p] * (velocity + demands->bias[p]);
-    if (pushing) impulse *= f4_select(demands->soft[p], bundle->softness, f4(1));
+INLINE F4 point_impulse(const Bundle* bundle, int32_t p, const PointBiases* biases, F4 velocity, bool pushing) {
+    F4 impulse = bundle->points[p].impulse - bundle->masses[p] * (velocity + biases->bias[p]);
+    if (pushing) impulse *= f4_select(biases->soft[p], bundle->softness, f4(1));
     return f4_max(f4(0), impulse);
 }
 
@@ -34,7 +34,8 @@ INLINE void block_multiply(const Bundle* bundle, const F4* residuals, F4* step, 
     }
 }
 
-// How much of a clamped step to take. The impulses minimise a quadratic, whose least along d is at -d · r / dᵀ M d.
+// Returns how much of a clamped step d to take. The impulses minimise a quadratic, whose minimum along d is at -d · r /
+// dᵀ M d.
 INLINE F4 step_length(const Bundle* bundle, const F4* step, const F4* residuals, int32_t points, bool pushing) {
     Wide3 sum = wide3(vec3(0, 0, 0));
     F4 slope = f4(0);
@@ -50,10 +51,10 @@ INLINE F4 step_length(const Bundle* bundle, const F4* step, const F4* residuals,
 }
 
 // Returns the change in Σ g λ. `points` is 1, 2 or 4, and like `pushing` a constant at every call.
-INLINE Wide3 solve_normals(Bundle* bundle, Wide3 u, const Demands* demands, int32_t points, bool pushing) {
+INLINE Wide3 solve_normals(Bundle* bundle, Wide3 u, const PointBiases* biases, int32_t points, bool pushing) {
     NormalRows rows = {.motion = u};
     if (points == 1) {
-        F4 impulse = point_impulse(bundle, 0, demands, u.x, pushing);
+        F4 impulse = point_impulse(bundle, 0, biases, u.x, pushing);
         rows.impulse.x = impulse - bundle->points[0].impulse;
         bundle->points[0].impulse = impulse;
         return rows.impulse;
@@ -63,13 +64,13 @@ INLINE Wide3 solve_normals(Bundle* bundle, Wide3 u, const Demands* demands, int3
     UNROLLED
     for (int32_t p = 0; p < points; p++) {
         const BundlePoint* point = &bundle->points[p];
-        residuals[p] = at_point(point, u, true) + demands->bias[p];
-        if (pushing) residuals[p] += f4_keep(demands->soft[p], point->compliance * point->impulse);
+        residuals[p] = at_point(point, u, true) + biases->bias[p];
+        if (pushing) residuals[p] += f4_keep(biases->soft[p], point->compliance * point->impulse);
     }
     F4 step[MANIFOLD_MAX_POINTS];
     block_multiply(bundle, residuals, step, points);
     if (!pushing) {
-        // Relaxing is rigid, but the block has R in it. Asking for the R Δλ that it falls short by makes up for that.
+        // Relaxing is rigid, but the block has R in it. It falls short by R Δλ, so a second solve asks for that too.
         F4 raised[MANIFOLD_MAX_POINTS];
         UNROLLED
         for (int32_t p = 0; p < points; p++) raised[p] = residuals[p] - bundle->points[p].compliance * step[p];
@@ -101,7 +102,7 @@ INLINE Wide3 solve_normals(Bundle* bundle, Wide3 u, const Demands* demands, int3
     UNROLLED
     for (int32_t p = 0; p < points; p++) {
         BundlePoint* point = &bundle->points[p];
-        F4 impulse = point_impulse(bundle, p, demands, at_point(point, rows.motion, true), pushing);
+        F4 impulse = point_impulse(bundle, p, biases, at_point(point, rows.motion, true), pushing);
         impulse = f4_select(unfinished, impulse, point->impulse);
         rows_push(&rows, bundle, point, impulse - point->impulse);
         point->impulse = impulse;

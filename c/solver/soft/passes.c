@@ -3,11 +3,13 @@
 
 #include "solver/soft/normals.h"
 
-// Relaxing looks only this share of a sub-step ahead for a point that is clearly apart, which leaves it to the next
-// push. To slow it now would be to bounce it before it arrives.
+// A share of a sub-step. Relaxing slows a distant point only if it would touch within this time, and otherwise leaves
+// it to the next push. Slowing it sooner would take its speed before it arrives, and spoil its bounce.
 #define DISTANT_LOOK_AHEAD (1.0F / 1024)
 
-// Impacts take a point that they foresee within one slop. They only foresee it, so the solver keeps clear of that.
+// In slops. A point with a wider gap is distant. Impacts take a point that they predict to be within one slop, and the
+// prediction can be off. At one slop, relaxing could slow a point that they just missed, and the impact would be lost.
+// Test: physics/blows "a row with gaps".
 #define DISTANT_SLOPS 0.65F
 
 // Calls the form of a kernel that suits a bundle. Its last argument is the number of points.
@@ -41,12 +43,13 @@ void soft_warm_start(void* context, int32_t begin, int32_t end) {
 }
 
 // Whether the bundle is idle and no point closes too fast, so that the pass would only add zeros.
-INLINE bool stays_idle(const SoftContacts* contacts, Bundle* bundle, Wide3 u, const Demands* demands, int32_t points) {
+INLINE bool stays_idle(const SoftContacts* contacts, Bundle* bundle, Wide3 u, const PointBiases* biases,
+                       int32_t points) {
     if (!bundle->idle) return false;
     Mask closing = i4(0);
     UNROLLED
     for (int32_t p = 0; p < points; p++)
-        closing |= at_point(&bundle->points[p], u, points > 1) + demands->bias[p] < f4(0);
+        closing |= at_point(&bundle->points[p], u, points > 1) + biases->bias[p] < f4(0);
     if (mask_bits(closing) == 0) return true;
     bundle_engage(contacts, bundle);
     return false;
@@ -55,18 +58,18 @@ INLINE bool stays_idle(const SoftContacts* contacts, Bundle* bundle, Wide3 u, co
 INLINE void push_bundle(const SoftContacts* contacts, SolverBody* bodies, Bundle* bundle, int32_t points) {
     Wide3 u = normal_motion(bundle, gather_velocities(bodies, bundle->bodies_a),
                             gather_velocities(bodies, bundle->bodies_b), points > 1);
-    Demands demands;
+    PointBiases biases;
     UNROLLED
     for (int32_t p = 0; p < points; p++) {
         const BundlePoint* point = &bundle->points[p];
         F4 s = point->separation;
         F4 fastest = f4(-contacts->push_out_speed) - point->compliance * point->impulse;
         // s / h is the greater when apart, and β s in overlap.
-        demands.bias[p] = f4_max(f4_max(s * contacts->inverse_h, s * bundle->push_rate), fastest);
-        demands.soft[p] = s <= f4(0);
+        biases.bias[p] = f4_max(f4_max(s * contacts->inverse_h, s * bundle->push_rate), fastest);
+        biases.soft[p] = s <= f4(0);
     }
-    if (stays_idle(contacts, bundle, u, &demands, points)) return;
-    apply_normal_impulse(bodies, bundle, solve_normals(bundle, u, &demands, points, true), points > 1);
+    if (stays_idle(contacts, bundle, u, &biases, points)) return;
+    apply_normal_impulse(bodies, bundle, solve_normals(bundle, u, &biases, points, true), points > 1);
 }
 
 void soft_push(void* context, int32_t begin, int32_t end) {
@@ -78,7 +81,7 @@ void soft_push(void* context, int32_t begin, int32_t end) {
     }
 }
 
-// A torque against all relative spin, of at most the rolling radius times the normal impulse.
+// Applies a torque against all relative spin, of at most the rolling radius times the normal impulse.
 __attribute__((noinline)) static void resist_rolling(SolverBody* bodies, const Bundle* bundle, BundleExtras* extras) {
     F4 load = f4(0);
     for (uint32_t p = 0; p < bundle->point_count; p++) load += bundle->points[p].impulse;
@@ -100,14 +103,15 @@ typedef struct Slip {
 } Slip;
 
 // Returns the change in the friction impulse, which stays in a disc of radius `limit`. A contact that can stick takes
-// the exact 2 x 2 step. One that cannot takes a step with a single mass, since only that ends up opposite to the slip.
+// the exact 2 x 2 step. One that cannot takes a step with a single mass, since only then does the impulse end up
+// opposite to the slip.
 INLINE Slip solve_friction(Bundle* bundle, Slip slip, F4 limit) {
     Slip old = {bundle->slip_impulse1, bundle->slip_impulse2};
     Slip stuck = {old.along1 - (bundle->slip_mass11 * slip.along1 + bundle->slip_mass12 * slip.along2),
                   old.along2 - (bundle->slip_mass12 * slip.along1 + bundle->slip_mass22 * slip.along2)};
     Slip sliding = {old.along1 - bundle->sliding_mass * slip.along1, old.along2 - bundle->sliding_mass * slip.along2};
     Mask sticks = stuck.along1 * stuck.along1 + stuck.along2 * stuck.along2 < limit * limit;
-    // With no load there is none, even if the square is too small for a float.
+    // With no load there must be no friction, even if the impulse's square underflows to zero.
     F4 factor = f4_keep(limit > f4(0),
                         f4_limit_factor(sliding.along1 * sliding.along1 + sliding.along2 * sliding.along2, limit));
     bundle->slip_impulse1 = f4_select(sticks, stuck.along1, sliding.along1 * factor);
@@ -115,27 +119,27 @@ INLINE Slip solve_friction(Bundle* bundle, Slip slip, F4 limit) {
     return (Slip){bundle->slip_impulse1 - old.along1, bundle->slip_impulse2 - old.along2};
 }
 
-INLINE Demands relaxed_demands(const SoftContacts* contacts, const SolverBody* bodies, Bundle* bundle, int32_t points) {
+INLINE PointBiases relaxed_biases(const SoftContacts* contacts, const SolverBody* bodies, Bundle* bundle,
+                                  int32_t points) {
     bool spread = points > 1;
     // Separations follow the displacements to first order, through the same rows as velocities.
     Wide3 opened = normal_motion(bundle, gather_displacements(bodies, bundle->bodies_a),
                                  gather_displacements(bodies, bundle->bodies_b), spread);
-    Demands demands;
+    PointBiases biases;
     UNROLLED
     for (int32_t p = 0; p < points; p++) {
         F4 s = bundle->points[p].separation =
             bundle->start_separation[p] + at_point(&bundle->points[p], opened, spread);
         F4 closing = f4_max(f4(0), s * contacts->inverse_h);
-        demands.bias[p] =
-            f4_max(closing, f4_keep(s > DISTANT_SLOPS * bundle->slop, closing * (1 / DISTANT_LOOK_AHEAD)));
+        biases.bias[p] = f4_max(closing, f4_keep(s > DISTANT_SLOPS * bundle->slop, closing * (1 / DISTANT_LOOK_AHEAD)));
     }
-    return demands;
+    return biases;
 }
 
 INLINE void relax_bundle(const SoftContacts* contacts, SolverBody* bodies, Bundle* bundle, const BundleExtras* extras,
                          int32_t points) {
     bool spread = points > 1;
-    Demands demands = relaxed_demands(contacts, bodies, bundle, points);
+    PointBiases biases = relaxed_biases(contacts, bodies, bundle, points);
     SpatialVector a = gather_velocities(bodies, bundle->bodies_a);
     SpatialVector b = gather_velocities(bodies, bundle->bodies_b);
     Wide3 surface = surface_motion(bundle, a, b);
@@ -144,8 +148,8 @@ INLINE void relax_bundle(const SoftContacts* contacts, SolverBody* bodies, Bundl
     F4 twist = wide3_dot(spin, bundle->normal);
     Wide3 u = {wide3_dot(surface, bundle->normal), wide3_dot(spin, bundle->tangent1),
                wide3_dot(spin, bundle->tangent2)};
-    if (stays_idle(contacts, bundle, u, &demands, points)) return;
-    Wide3 normals = solve_normals(bundle, u, &demands, points, false);
+    if (stays_idle(contacts, bundle, u, &biases, points)) return;
+    Wide3 normals = solve_normals(bundle, u, &biases, points, false);
 
     F4 load = f4(0);
     F4 twist_limit = f4(0);
@@ -189,14 +193,15 @@ void soft_relax(void* context, int32_t begin, int32_t end) {
 }
 
 INLINE void relax_bundle_normals(const SoftContacts* contacts, SolverBody* bodies, Bundle* bundle, int32_t points) {
-    Demands demands = relaxed_demands(contacts, bodies, bundle, points);
+    PointBiases biases = relaxed_biases(contacts, bodies, bundle, points);
     Wide3 u = normal_motion(bundle, gather_velocities(bodies, bundle->bodies_a),
                             gather_velocities(bodies, bundle->bodies_b), points > 1);
-    if (stays_idle(contacts, bundle, u, &demands, points)) return;
-    apply_normal_impulse(bodies, bundle, solve_normals(bundle, u, &demands, points, false), points > 1);
+    if (stays_idle(contacts, bundle, u, &biases, points)) return;
+    apply_normal_impulse(bodies, bundle, solve_normals(bundle, u, &biases, points, false), points > 1);
 }
 
-// Friction would turn the tipping that is there before the normals agree into a lasting skid.
+// The extra passes leave friction out. Until the normal impulses converge a body tips a little, and friction would turn
+// that into a lasting skid.
 void soft_relax_normals(void* context, int32_t begin, int32_t end) {
     const SoftContacts* contacts = context;
     Bundle* bundles = contacts->bundles + contacts->first;

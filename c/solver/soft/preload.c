@@ -2,7 +2,7 @@
 
 #include "solver/soft/propping.h"
 
-// The overlap that is missing, over the points that bear the load.
+// Returns how much more overlap the springs would need to bear their impulses, as a mean over the loaded points.
 static F4 missing_overlap(const Bundle* bundle) {
     F4 sum = f4(0);
     F4 bearing = f4(0);

@@ -11,13 +11,15 @@ ASSERT_LANE(Contact, anchor_b, 3, slop);
 ASSERT_LANE(Contact, friction_impulse, 3, twist_impulse);
 ASSERT_LANE(Contact, rolling_impulse, 3, rolling_radius);
 
-// Their contacts fit the nearest cache.
+// In bundles. The contacts of this many are prefetched at a time. More would not fit the first-level cache.
+// Benchmark: pyramid.
 #define FETCHED_BUNDLES 16
 
-// Added to the diagonal of friction's 2 x 2 inverse mass, as a share of its trace: axis locks can make it singular.
+// A share of the trace. It is added to the diagonal of friction's 2 x 2 inverse mass, which axis locks can make
+// singular.
 #define SLIP_REGULARIZATION 1e-4F
 
-// Fills an empty lane: it joins nothing to nothing.
+// Fills an empty lane: it has no bodies and no points.
 static const Contact NO_CONTACT = {
     .separation = {UNUSED_SEPARATION, UNUSED_SEPARATION, UNUSED_SEPARATION, UNUSED_SEPARATION}};
 
@@ -145,8 +147,9 @@ static void lighten(BundleSide* side, float factor) {
     for (F4* element = &side->inverse_inertia.xx; element <= &side->inverse_inertia.zz; element++) *element *= factor;
 }
 
-// Lanes that act on the same bodies at once each see only their share of them, or together they would overshoot (Tonge,
-// Benevolenski and Voroshilov, "Mass Splitting for Jitter-Free Parallel Rigid Body Simulation", 2012).
+// Lanes that act on the same bodies at once each see only their share of the bodies' mass, or together they would
+// overshoot (Tonge, Benevolenski and Voroshilov, "Mass Splitting for Jitter-Free Parallel Rigid Body Simulation",
+// 2012).
 void bundle_engage(const SoftContacts* contacts, Bundle* bundle) {
     bundle->idle = false;
     gather_sides(contacts, bundle);

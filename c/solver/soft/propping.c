@@ -19,20 +19,20 @@ void props_lay_out(SoftStep* step, Selection contacts, Arena* arena) {
     step->props = arena_take(arena, count, sizeof(Prop));
 }
 
-// One lane's contact, as the body that it holds sees it.
-typedef struct Stance {
+// One lane's contact, from the side of its dynamic body.
+typedef struct PropFrame {
     Vec3 anchor, ground_anchor;
     Six ground_motion;
-    double sign; // 1 for body B.
-} Stance;
+    double sign; // 1 if the dynamic body is B, and -1 if it is A.
+} PropFrame;
 
-// For an impulse along a direction at the friction centre, with a torque.
-static PropRow row_of(const Stance* stance, Vec3 direction, Vec3 torque, F4* impulses, int32_t lane) {
-    Six own = {.parts = {vec3_widen(direction), vec3_widen(vec3_add(vec3_cross(stance->anchor, direction), torque))}};
+// Returns the row for an impulse along a direction at the friction centre, together with a torque.
+static PropRow row_of(const PropFrame* frame, Vec3 direction, Vec3 torque, F4* impulses, int32_t lane) {
+    Six own = {.parts = {vec3_widen(direction), vec3_widen(vec3_add(vec3_cross(frame->anchor, direction), torque))}};
     Six ground = {
-        .parts = {vec3_widen(direction), vec3_widen(vec3_add(vec3_cross(stance->ground_anchor, direction), torque))}};
-    return (PropRow){.row = six_scale(&own, stance->sign),
-                     .ground_speed = stance->sign * six_dot(&ground, &stance->ground_motion),
+        .parts = {vec3_widen(direction), vec3_widen(vec3_add(vec3_cross(frame->ground_anchor, direction), torque))}};
+    return (PropRow){.row = six_scale(&own, frame->sign),
+                     .ground_speed = frame->sign * six_dot(&ground, &frame->ground_motion),
                      .impulse = (float*)impulses + lane};
 }
 
@@ -41,25 +41,26 @@ static void prop_contact(const SoftStep* step, int32_t index, int32_t lane, Prop
     const Contact* contact = &step->bodies.world->graph.contacts.data[step->contacts.members[index][lane]];
     const int32_t sides[2] = {bundle->bodies_a[lane], bundle->bodies_b[lane]};
     const Vec3 anchors[2] = {contact->anchor_a, contact->anchor_b};
-    int32_t held = contact_is_ground(contact, 0);
-    const SolverBody* ground = &step->bodies.states[sides[1 - held]];
-    Stance stance = {anchors[held], anchors[1 - held], six_from_rows(ground->velocity, ground->spin), 2 * held - 1};
+    int32_t dynamic_side = contact_is_ground(contact, 0);
+    const SolverBody* ground = &step->bodies.states[sides[1 - dynamic_side]];
+    PropFrame frame = {anchors[dynamic_side], anchors[1 - dynamic_side], six_from_rows(ground->velocity, ground->spin),
+                       2 * dynamic_side - 1};
 
     const Vec3 tangents[FRICTION_ROWS] = {contact->tangent, wide3_lane(&bundle->tangent2, lane)};
     for (int32_t i = 0; i < FRICTION_ROWS; i++) {
         prop->rows[i] =
-            row_of(&stance, tangents[i], vec3(0, 0, 0), i == 0 ? &bundle->slip_impulse1 : &bundle->slip_impulse2, lane);
+            row_of(&frame, tangents[i], vec3(0, 0, 0), i == 0 ? &bundle->slip_impulse1 : &bundle->slip_impulse2, lane);
         if (contact->flags & CONTACT_CONVEYS) prop->rows[i].target = -vec3_dot(contact->surface_velocity, tangents[i]);
     }
     for (int32_t i = 0; i < contact->point_count; i++) {
         Vec3 tilt = vec3_add_scaled(vec3_scale(tangents[0], contact->lever1[i]), tangents[1], contact->lever2[i]);
-        prop->rows[FRICTION_ROWS + i] = row_of(&stance, contact->normal, tilt, &bundle->points[i].impulse, lane);
+        prop->rows[FRICTION_ROWS + i] = row_of(&frame, contact->normal, tilt, &bundle->points[i].impulse, lane);
         prop->separations[i] = (float*)&bundle->points[i].separation + lane;
     }
     prop->row_count = FRICTION_ROWS + contact->point_count;
     prop->friction = bundle->friction[lane];
     prop->slop = contact->slop;
-    MechanismBody* body = step->propped[sides[held]];
+    MechanismBody* body = step->propped[sides[dynamic_side]];
     prop->next = body->props;
     body->props = prop;
 }

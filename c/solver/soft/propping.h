@@ -3,7 +3,7 @@
 
 #include "solver/soft/soft_step.h"
 
-// A bit for each lane in which an outweighed body meets a static or kinematic one.
+// Returns a bit for each lane in which an outweighed body (see sag.h) touches a static or kinematic one.
 INLINE uint32_t outweighed_lanes(const SolverBodies* bodies, const Bundle* bundle, bool only_mechanisms) {
     uint32_t lanes = 0;
     for (uint32_t set = bodies->outweighed != NULL ? bundle->dynamic_a ^ bundle->dynamic_b : 0; set != 0;
@@ -16,8 +16,8 @@ INLINE uint32_t outweighed_lanes(const SolverBodies* bodies, const Bundle* bundl
     return lanes;
 }
 
-// After the mechanisms have been laid out.
+// Allocates the props, after the mechanisms have been laid out.
 void props_lay_out(SoftStep* step, Selection contacts, Arena* arena);
 
-// After the contacts have been prepared.
+// Fills the props and links them to their bodies, after the contacts have been prepared.
 void props_prepare(const SoftStep* step);

@@ -18,7 +18,7 @@ INLINE void push_bodies(SolverBody* bodies, const Bundle* bundle, Wide3 impulse,
     push_side(bodies, bundle->bodies_b, bundle->dynamic_b, &bundle->b, impulse, moment_b, false);
 }
 
-// u for a pair of motions.
+// Returns u of bundle.h, for the velocities or the displacements of the two sides.
 INLINE Wide3 normal_motion(const Bundle* bundle, SpatialVector a, SpatialVector b, bool spread) {
     F4 along = (wide3_dot(bundle->normal, b.linear) + wide3_dot(bundle->b.arm, b.angular)) -
                (wide3_dot(bundle->normal, a.linear) + wide3_dot(bundle->a.arm, a.angular));

@@ -1,4 +1,10 @@
-// The Soft Step solver (Erin Catto, Box2D and Box3D): collide once, then take several cheap sub-steps.
+// The Soft Step solver (Erin Catto, Box2D and Box3D): collide once, then take several cheap sub-steps. Each sub-step
+// integrates velocities, *pushes* overlap out with damped springs, integrates positions, and *relaxes* rigidly, with
+// friction, to take back the speed that the springs gave.
+//
+// As in Box3D, constraints are coloured so that no two of one colour share a dynamic body, which lets a colour fill
+// SIMD lanes and threads. bundling.c sorts contacts into bundles (bundle.h), prepare.c fills those, passes.c solves
+// them, and store.c moves the impulses back. Joints join the sub-steps through constraint_set.h.
 #pragma once
 
 #include "solver/mechanisms/mechanisms.h"
@@ -13,7 +19,7 @@ typedef struct SoftStep {
     JointSolver joints;
     Mechanisms mechanisms;
     struct Prop* props;             // Null if there are none.
-    struct MechanismBody** propped; // By solver body.
+    struct MechanismBody** propped; // Each solver body's record in its mechanism.
     int32_t bundle_count;
     BundleRange overflow;
     BundleRange colors[OVERFLOW_COLOR];   // Those in use, in order.
@@ -22,8 +28,8 @@ typedef struct SoftStep {
     uint32_t contact_flags; // Of all contacts.
 } SoftStep;
 
-// Sorts the batch's contacts and joints into bundles, and prepares them and the bodies. False if the room does not
-// suffice; then it can be called again with more.
+// Sorts the batch's contacts and joints into bundles, and prepares them and the bodies. False if the arena is too
+// small; it can then be called again with a larger one.
 bool soft_step_prepare(World* world, const Batch* batch, bool shared, Arena* arena, SoftStep* step);
 
 // Runs the sub-steps, and stores the impulses.

@@ -15,12 +15,12 @@ ASSERT_LANE(Contact, friction_impulse, 3, twist_impulse);
                  (bundle)->point_count > 2 ? (bundle)->points[3].field : f4(unused))
 
 // Two threads may mark one body, hence the atomic.
-static void note_crushed(const SolverBodies* bodies, const Bundle* bundle, int32_t lane) {
+static void mark_crushed(const SolverBodies* bodies, const Bundle* bundle, int32_t lane) {
     int32_t body = bundle->dynamic_a >> lane & 1 ? bundle->bodies_a[lane] : bundle->bodies_b[lane];
     __atomic_fetch_or(&bodies->notes[body - 1], SOLVE_CRUSHED, __ATOMIC_RELAXED);
 }
 
-// A bit for each lane that asks for the coupled solver. Its separations count any preload as overlap.
+// Returns a bit for each lane that sags enough to ask for the coupled solver. Any preload counts as overlap.
 INLINE uint32_t sagging_lanes(const World* world, const Bundle* bundle) {
     if (bundle->idle || !world_heeds_sag(world)) return 0;
     F4 start = bundle->start_separation[0];
@@ -48,7 +48,7 @@ static void store_bundle(const SoftContacts* contacts, int32_t index) {
     for (int32_t lane = 0; lane < LANES; lane++) {
         if (contacts->members[index][lane] == NONE) break;
         Contact* contact = &contacts->bodies->world->graph.contacts.data[contacts->members[index][lane]];
-        // Speeds near overflow can close even the gap of an unused point, which a state does not hold.
+        // Speeds near overflow can close even the gap of an unused point, whose impulse a saved state leaves out.
         Mask used = (I4){0, 1, 2, 3} < i4(contact->point_count);
         contact->normal_impulse = f4_keep(used, f4_finite(normals.row[lane])) + 0.0F;
         contact->separation = f4_select(used, f4_finite(separations.row[lane]), f4(UNUSED_SEPARATION)) + 0.0F;
@@ -61,7 +61,7 @@ static void store_bundle(const SoftContacts* contacts, int32_t index) {
                 CONTACT_SAGS;
         contact->muted = false;
         if (!contact_links_islands(contact) && f4_least(contact->separation) < -CRUSHED_SLOPS * contact->slop)
-            note_crushed(contacts->bodies, bundle, lane);
+            mark_crushed(contacts->bodies, bundle, lane);
         f4_store((char*)contact + offsetof(Contact, friction_impulse), f4_finite(frictions.row[lane]) + 0.0F);
         if (bundle->flags & CONTACT_ROLLS) {
             F4 rolling = row_from_vec3(wide3_lane(&extras->rolling_impulse, lane));

@@ -1,4 +1,4 @@
-#include "solver/joints/seating.h"
+#include "solver/joints/bundling.h"
 
 #include "solver/joints/elements.h"
 
@@ -15,18 +15,18 @@ INLINE int32_t color_of(const ActiveJoint* active, int32_t method) {
     return method == JOINTS_DIRECTLY ? MECHANISM_COLOR : active->color;
 }
 
-static void seat(JointSolver* solver, int32_t place, ActiveJoint active) {
-    JointSeats* seats = &solver->seats[place / LANES];
-    seats->method = method_of(solver, &active);
-    seats->plan.group = active.plan.group;
-    seats->members[place % LANES] = active.joint;
-    seats->plan.locks |= active.plan.locks;
-    seats->plan.axes |= active.plan.axes;
-    seats->plan.pulls |= active.plan.pulls;
+static void assign_lane(JointSolver* solver, int32_t place, ActiveJoint active) {
+    JointLayout* layout = &solver->seats[place / LANES];
+    layout->method = method_of(solver, &active);
+    layout->plan.group = active.plan.group;
+    layout->members[place % LANES] = active.joint;
+    layout->plan.locks |= active.plan.locks;
+    layout->plan.axes |= active.plan.axes;
+    layout->plan.pulls |= active.plan.pulls;
 }
 
 // Joints without a colour may share bodies, so each has a bundle to itself, and their order matters.
-static void seat_overflow(const World* world, Selection joints, SortEntry* order, JointSolver* solver) {
+static void assign_overflow(const World* world, Selection joints, SortEntry* order, JointSolver* solver) {
     const ActiveJoint* active = world->joints.active.data;
     for (int32_t i = 0, count = 0; count < solver->overflow.count; i++) {
         int32_t place = selected(joints, i);
@@ -35,10 +35,11 @@ static void seat_overflow(const World* world, Selection joints, SortEntry* order
     }
     sort_entries(order, solver->overflow.count);
     for (int32_t i = 0; i < solver->overflow.count; i++)
-        seat(solver, (solver->overflow.first + i) * LANES, active[order[i].value]);
+        assign_lane(solver, (solver->overflow.first + i) * LANES, active[order[i].value]);
 }
 
-// Turns the counts of each group into where its first joint goes. Those that only hold a point keep to themselves.
+// Turns the count of each group into the lane of its first joint. Joints that only hold a point start a new bundle, so
+// that they can take the short form.
 static BundleRange allot_bundles(JointSolver* solver, int32_t groups[GROUP_COUNT]) {
     int32_t first = solver->bundle_count;
     int32_t place = first * LANES;
@@ -53,7 +54,7 @@ static BundleRange allot_bundles(JointSolver* solver, int32_t groups[GROUP_COUNT
 }
 
 // A counting sort by colour, method and group.
-void joints_seat(const World* world, Selection joints, Arena* arena, JointSolver* solver) {
+void bundle_joints(const World* world, Selection joints, Arena* arena, JointSolver* solver) {
     int32_t next[MECHANISM_COLOR + 1][2][GROUP_COUNT] = {{{0}}};
     uint64_t used_colors = 0;
     int32_t overflowing = 0;
@@ -75,26 +76,26 @@ void joints_seat(const World* world, Selection joints, Arena* arena, JointSolver
     solver->overflow = (BundleRange){solver->bundle_count, overflowing};
     solver->bundle_count += overflowing;
     solver->of_mechanisms = allot_bundles(solver, next[MECHANISM_COLOR][false]);
-    solver->mechanism_seats = arena_take(arena, solver->of_mechanisms.count > 0 ? joints.count : 0, sizeof(int32_t));
+    solver->mechanism_lanes = arena_take(arena, solver->of_mechanisms.count > 0 ? joints.count : 0, sizeof(int32_t));
 
     solver->bundles = arena_take(arena, solver->bundle_count, sizeof(JointBundle));
-    solver->seats = arena_take(arena, solver->bundle_count, sizeof(JointSeats));
+    solver->seats = arena_take(arena, solver->bundle_count, sizeof(JointLayout));
     SortEntry* order = arena_take(arena, overflowing, sizeof *order);
     if (solver->seats == NULL || order == NULL) return;
-    JointSeats* const end = solver->seats + solver->bundle_count;
-    for (JointSeats* seats = solver->seats; seats < end; seats++)
-        *seats = (JointSeats){.members = {NONE, NONE, NONE, NONE}};
+    JointLayout* const end = solver->seats + solver->bundle_count;
+    for (JointLayout* layout = solver->seats; layout < end; layout++)
+        *layout = (JointLayout){.members = {NONE, NONE, NONE, NONE}};
     for (int32_t i = 0; i < joints.count; i++) {
         ActiveJoint active = world->joints.active.data[selected(joints, i)];
         int32_t method = method_of(solver, &active);
         int32_t color = color_of(&active, method);
         int32_t* place = &next[color][method == JOINTS_BY_MORE_PASSES][active.plan.group];
-        if (color == MECHANISM_COLOR) solver->mechanism_seats[i] = *place;
-        if (color != OVERFLOW_COLOR) seat(solver, (*place)++, active);
+        if (color == MECHANISM_COLOR) solver->mechanism_lanes[i] = *place;
+        if (color != OVERFLOW_COLOR) assign_lane(solver, (*place)++, active);
     }
-    seat_overflow(world, joints, order, solver);
-    for (JointSeats* seats = solver->seats; seats < end; seats++) {
-        if (seats->plan.group != GROUP_POINT)
-            seats->elements = arena_take(arena, elements_lay_out(NULL, seats->plan), CACHE_LINE);
+    assign_overflow(world, joints, order, solver);
+    for (JointLayout* layout = solver->seats; layout < end; layout++) {
+        if (layout->plan.group != GROUP_POINT)
+            layout->elements = arena_take(arena, elements_lay_out(NULL, layout->plan), CACHE_LINE);
     }
 }
