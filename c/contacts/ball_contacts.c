@@ -8,7 +8,8 @@
 
 ASSERT_LANE(Placement, travel, 3, swing);
 
-// A normal that has turned so far that less than this is left of the old tangent needs a new one.
+// The least length of the old unit tangent, once it is projected onto the new contact plane. A shorter one would give
+// an inexact direction, so the contact takes the general path, which makes a new tangent.
 #define LEAST_TANGENT 0.5F
 
 // Replaces a vector, and keeps the number that follows it.
@@ -18,9 +19,9 @@ INLINE void store_vector(Vec3* field, F4 row) {
 
 uint32_t ball_contacts_renew(World* world, Contact* const contacts[LANES], int32_t count) {
     const Placement* primaries[LANES];
-    F4 offsets[LANES]; // Each ends with the primary's radius,
-    F4 travels[LANES]; // with its swing,
-    F4 cores[LANES];   // and with the ball's radius.
+    F4 offsets[LANES]; // The fourth number is the primary's radius.
+    F4 travels[LANES]; // The fourth number is the primary's swing.
+    F4 cores[LANES];   // The fourth number is the ball's radius.
     F4 signs;
     F4 margins;
     uint32_t plain = 0;
@@ -60,13 +61,13 @@ uint32_t ball_contacts_renew(World* world, Contact* const contacts[LANES], int32
     tangent = wide3_add_scaled(tangent, normal, -wide3_dot(tangent, normal));
     F4 left = wide3_length(tangent);
 
-    // What toi_find would sweep, follow through its turn or part is left to it.
+    // A contact is left to toi_find if that would sweep it, follow its rotation or end it.
     F4 slop = f4_pick(contacts, slop);
     F4 closing = wide3_dot(normal, wide3_from(travel));
     F4 swing = travel.row[3];
-    F4 passing = wide3_dot(wide3_from(travel), wide3_from(travel)) - closing * closing;
-    F4 hit_gap =
-        slop * f4_select(passing > 2 * GRAZING_SLOPS * slop * core.row[3], f4(GRAZING_SLOPS), f4(IMPACT_SLOPS));
+    F4 sideways_squared = wide3_dot(wide3_from(travel), wide3_from(travel)) - closing * closing;
+    F4 hit_gap = slop * f4_select(sideways_squared > 2 * GRAZING_SLOPS * slop * core.row[3], f4(GRAZING_SLOPS),
+                                  f4(IMPACT_SLOPS));
     Mask swept = (separation > hit_gap) & (closing > f4_max(separation - slop, hit_gap));
     uint32_t renewed = plain & ((1U << count) - 1) &
                        mask_bits((distance > slop) & (left > f4(LEAST_TANGENT)) & (separation < margins + swing) &
@@ -88,7 +89,7 @@ uint32_t ball_contacts_renew(World* world, Contact* const contacts[LANES], int32
         store_vector(&contact->anchor_a, anchors_a.row[lane]);
         store_vector(&contact->anchor_b, anchors_b.row[lane]);
         contact->separation = __builtin_shufflevector(f4(separation[lane]), f4(UNUSED_SEPARATION), 0, 5, 6, 7);
-        contact_note_impact(contact, struck >> lane & 1);
+        contact_set_struck(contact, struck >> lane & 1);
         world->graph.active_contacts.data[contact->active_index].flags = contact->flags;
     }
     return renewed ^ ALL_LANES;

@@ -4,6 +4,6 @@
 
 #include "world/world.h"
 
-// Renews the points of `count` contacts with CONTACT_OF_BALL, which the other lanes repeat. Returns a bit for each that
-// needs the general way instead.
+// Renews the points of `count` contacts with CONTACT_OF_BALL. Any lanes beyond those must repeat one of them. Returns a
+// bit for each contact that needs the general path instead.
 uint32_t ball_contacts_renew(World* world, Contact* const contacts[LANES], int32_t count);

@@ -1,5 +1,6 @@
 // Each body whose box changed searches the trees. Two bodies whose boxes overlapped before have been considered
-// already, so no table of pairs is needed. The shape of a tree affects only the order of finds, and these are sorted.
+// already, so no table of pairs is needed. The shape of a tree affects only the order of the candidate pairs, and these
+// are sorted.
 #define CN_OPTIMIZE_FOR_SPEED
 
 #include "contacts/broad_phase.h"
@@ -9,45 +10,46 @@
 #include "world/graph/pairs.h"
 #include "world/stages.h"
 
-// Refitting keeps a tree right; rebuilding it on one tick in this many keeps it good.
+// In ticks. Refitting keeps a tree correct but lets it grow slow to search, so it is rebuilt this often.
+// Benchmark: stirred.
 #define REBUILD_INTERVAL 16
 
 #define SEARCH_GRAIN 32
 #define BATCH_SIZE 64
 
-typedef struct Search {
+typedef struct PairSearch {
     World* world;
-    _Atomic int64_t found; // May pass the capacity of the world's keys; then the search is run again with more room.
+    _Atomic int64_t found; // May pass the capacity of the world's keys; then the search is run again with more space.
     _Atomic bool clumped;
-} Search;
+} PairSearch;
 
-// Finds are handed in a batch at a time, so that threads seldom meet at the counter.
-typedef struct Finds {
+// Candidate pairs are submitted a batch at a time, so that threads seldom contend for the counter.
+typedef struct Candidates {
     int32_t count;
-    SortEntry finds[BATCH_SIZE]; // The key is the two slots, and the payload the pair's kind.
-} Finds;
+    SortEntry items[BATCH_SIZE]; // The key is the two slots, and the payload the pair's kind.
+} Candidates;
 
 typedef struct Lookup {
-    int32_t edge, wanted, find;
+    int32_t edge, wanted, candidate;
 } Lookup;
 
-INLINE int32_t first_slot(SortEntry find) {
-    return (int32_t)(find.key >> 32);
+INLINE int32_t first_slot(SortEntry candidate) {
+    return (int32_t)(candidate.key >> 32);
 }
 
-INLINE int32_t second_slot(SortEntry find) {
-    return (int32_t)(find.key & UINT32_MAX);
+INLINE int32_t second_slot(SortEntry candidate) {
+    return (int32_t)(candidate.key & UINT32_MAX);
 }
 
-// A pair can outlast the overlap of its boxes, so each find is looked for among the pairs of its sparser body. All
-// advance a pair at a time, which lets their waits for memory overlap, and leaves no branch to mispredict.
-static void drop_known_finds(const World* world, Finds* batch) {
+// A pair can outlast the overlap of its boxes, so each candidate is looked for among the pairs of its sparser body. All
+// the lookups advance a pair at a time, which lets their waits for memory overlap, and leaves no branch to mispredict.
+static void drop_known_pairs(const World* world, Candidates* batch) {
     Lookup lookups[BATCH_SIZE];
     bool known[BATCH_SIZE] = {false};
     int32_t count = 0;
     for (int32_t i = 0; i < batch->count; i++) {
-        int32_t a = first_slot(batch->finds[i]);
-        int32_t b = second_slot(batch->finds[i]);
+        int32_t a = first_slot(batch->items[i]);
+        int32_t b = second_slot(batch->items[i]);
         int32_t sparser = sparser_body(world, a, b);
         lookups[count] = (Lookup){world->bodies.records.data[sparser].first_edge, a + b - sparser, i};
         count += lookups[count].edge != NONE;
@@ -55,43 +57,43 @@ static void drop_known_finds(const World* world, Finds* batch) {
     for (int32_t left = 0; count > 0; count = left, left = 0) {
         for (int32_t i = 0; i < count; i++) {
             Lookup lookup = lookups[i];
-            if (edge_other(world, lookup.edge) == lookup.wanted) known[lookup.find] = true;
+            if (edge_other(world, lookup.edge) == lookup.wanted) known[lookup.candidate] = true;
             lookup.edge = edge_next(world, lookup.edge);
             lookups[left] = lookup;
             left += lookup.edge != NONE;
         }
     }
     for (int32_t i = 0; i < batch->count; i++) {
-        batch->finds[count] = batch->finds[i];
+        batch->items[count] = batch->items[i];
         count += !known[i];
     }
     batch->count = count;
 }
 
-static void hand_in(Search* search, Finds* batch) {
-    drop_known_finds(search->world, batch);
+static void submit(PairSearch* search, Candidates* batch) {
+    drop_known_pairs(search->world, batch);
     if (batch->count == 0) return;
     SortArray* keys = &search->world->work.keys;
     int64_t first = atomic_fetch_add(&search->found, batch->count);
     if (first + batch->count <= keys->capacity) {
-        for (int32_t i = 0; i < batch->count; i++) keys->data[first + i] = batch->finds[i];
+        for (int32_t i = 0; i < batch->count; i++) keys->data[first + i] = batch->items[i];
     }
     batch->count = 0;
 }
 
-INLINE void note_find(Search* search, int32_t slot, int32_t other, Finds* batch) {
+INLINE void add_candidate(PairSearch* search, int32_t slot, int32_t other, Candidates* batch) {
     if (!bodies_may_collide(search->world, slot, other)) return;
-    batch->finds[batch->count++] =
+    batch->items[batch->count++] =
         (SortEntry){sort_key((uint32_t)slot, (uint32_t)other), 0, pair_kind_for(search->world, slot, other)};
-    if (batch->count == BATCH_SIZE) hand_in(search, batch);
+    if (batch->count == BATCH_SIZE) submit(search, batch);
 }
 
 // Stops, and returns true, if the body turns out to be in a clump.
-static bool search_tree(Search* search, int32_t motion, int32_t slot, Finds* batch) {
+static bool search_tree(PairSearch* search, int32_t motion, int32_t slot, Candidates* batch) {
     const World* world = search->world;
     bool both_dynamic = motion == CN_DYNAMIC && body_is_dynamic(world, slot);
-    bool passing_clumps = both_dynamic && world->bodies.has_depenetrations;
-    if (passing_clumps && body_depenetrates(world, slot)) return false;
+    bool skips_clumps = both_dynamic && world->bodies.has_depenetrations;
+    if (skips_clumps && body_depenetrates(world, slot)) return false;
     const Proxy* proxies = world->broad_phase.proxies.data;
     F4 middle = 0.5F * (proxies[slot].box.low + proxies[slot].box.high);
     int32_t covering = 0;
@@ -102,19 +104,19 @@ static bool search_tree(Search* search, int32_t motion, int32_t slot, Finds* bat
         if (box_contains(&proxies[other].box, &(Box){middle, middle}) && ++covering == CLUMP && both_dynamic &&
             body_is_in_clump(world, slot))
             return true;
-        // Two changed bodies find each other; the one in the lower slot keeps the find.
+        // Two changed bodies find each other; the one in the lower slot keeps the candidate.
         if (world->broad_phase.box_changed.data[other] & (other < slot)) continue;
-        if (!passing_clumps || !body_depenetrates(world, other)) note_find(search, slot, other, batch);
+        if (!skips_clumps || !body_depenetrates(world, other)) add_candidate(search, slot, other, batch);
     }
     return false;
 }
 
-// A clumped body would have to walk past all of its clump, so its dynamic neighbours look for it instead.
+// A clumped body would have to walk past all of its clump, so its dynamic neighbours search for it instead.
 static void search_for_clumps(void* context, int32_t begin, int32_t end) {
-    Search* search = context;
+    PairSearch* search = context;
     const World* world = search->world;
     const Proxy* proxies = world->broad_phase.proxies.data;
-    Finds batch;
+    Candidates batch;
     batch.count = 0;
     for (int32_t i = begin; i < end; i++) {
         int32_t slot = world->work.body_stack.data[i];
@@ -122,10 +124,10 @@ static void search_for_clumps(void* context, int32_t begin, int32_t end) {
         tree_walk_begin(&walk, &world->broad_phase.trees[CN_DYNAMIC], &proxies[slot].box);
         for (int32_t other = tree_walk_next(&walk); other != NONE; other = tree_walk_next(&walk)) {
             if (body_depenetrates(world, other) && !boxes_overlap(&proxies[slot].paired, &proxies[other].paired))
-                note_find(search, slot, other, &batch);
+                add_candidate(search, slot, other, &batch);
         }
     }
-    hand_in(search, &batch);
+    submit(search, &batch);
 }
 
 // Only a sensor can have a pair with no dynamic body, and its other body is kinematic.
@@ -136,9 +138,9 @@ static int32_t first_tree_for(const World* world, int32_t slot) {
 }
 
 static void search_trees(void* context, int32_t begin, int32_t end) {
-    Search* search = context;
+    PairSearch* search = context;
     const World* world = search->world;
-    Finds batch;
+    Candidates batch;
     batch.count = 0;
     for (int32_t i = begin; i < end; i++) {
         int32_t slot = world->broad_phase.move_buffer.data[i];
@@ -148,7 +150,7 @@ static void search_trees(void* context, int32_t begin, int32_t end) {
         world->work.clumping.data[i] = clumped;
         if (clumped) search->clumped = true;
     }
-    hand_in(search, &batch);
+    submit(search, &batch);
 }
 
 static void update_trees(World* world) {
@@ -160,11 +162,11 @@ static void update_trees(World* world) {
     if (rebuilding) world->broad_phase.inserted = 0;
 }
 
-// Leaves the finds in the world's keys. The search is run again when it has run out of room or found a new clump.
+// Leaves the candidates in `work.keys`. The search is run again when it has run out of space or found a new clump.
 static bool find_all(World* world) {
     if (!array_renew(&world->allocator, world->work.clumping, world->broad_phase.move_buffer.count)) return false;
     for (;;) {
-        Search search = {.world = world};
+        PairSearch search = {.world = world};
         world_run(world, search_trees, &search, world->broad_phase.move_buffer.count, SEARCH_GRAIN);
         if (search.clumped) {
             clumps_begin(world);

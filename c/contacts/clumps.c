@@ -13,23 +13,32 @@
 #include "world/islands/islands.h"
 #include "world/tolerances.h"
 
-// Metres a second. Drifts are spread evenly up to this speed, so a clump swells at an even density.
+// In metres a second. The velocities of depenetration are spread evenly up to this speed, so that a clump swells at an
+// even density and does not linger.
+// Test: physics/overlap "10,000 bodies at one point".
 #define DEPENETRATION_SPEED 6.0F
 
-// Of its inner radius, in one step: a body that drifts no farther into an obstacle is pushed back out on the same side.
-#define LONGEST_DRIFT 0.5F
+// A share of a body's inner radius: the most that it depenetrates in one step. A body that goes no farther into an
+// obstacle is pushed back out on the same side.
+// Test: physics/overlap "fill a bin with thin walls".
+#define LONGEST_SHIFT 0.5F
 
-// A drift passes along an obstacle if no more than this share of it leads inward.
+// An obstacle does not block a body if no more than this share of the body's shift leads into it. Otherwise the ground
+// would block one that moves along it.
 #define GRAZING_SHARE 0.1F
 
-// A body is not clumped by those with less than this share of its mass. Their contacts hardly move it.
+// A body is not clumped by those with less than this share of its mass, whose contacts hardly move it. Otherwise a few
+// pellets would displace the heavy box that they are in.
+// Test: physics/overlap "do not kick a heavy box".
 #define LEAST_MASS_SHARE 0.5
 
-// A body drifts on while it is in the boxes of this many other drifting ones. One contact parts two bodies without
-// leaving them any speed, and twins that drift nearly alike would go a long way together.
+// In bodies. Depenetration goes on while a body is in the boxes of this many other clumped ones. A single contact parts
+// two bodies without leaving them any speed, whereas two with nearly the same heading would go a long way together.
 #define CROWD 2
 
-// The most leaves of a compound that are tried. With fewer, hollow ones would be left in too dense a clump.
+// The most leaves of a compound whose centres are tested. With fewer, hollow compounds would be left in too dense a
+// clump.
+// Test: physics/overlap "concave bodies that are caught in each other".
 #define MAX_PROBES 8
 
 // Points inside a body.
@@ -39,13 +48,14 @@ typedef struct Probes {
     Box box;
 } Probes;
 
-// Some bodies are meant to be inside others.
+// Sensors, one-way bodies and those with a pre-solve function may be meant to be inside others.
 static bool is_always_solid(const World* world, int32_t slot) {
     const cn_BodyOptions* options = &world->bodies.records.data[slot].options;
     return !options->sensor && !options->pre_solve && vec3_is_zero(options->one_way);
 }
 
-// Drifting would never part these, so they get their pairs.
+// Whether the body is locked in place, or jointed to something that is not dynamic. Depenetration could never move it,
+// so it gets its pairs as usual.
 static bool is_pinned(const World* world, int32_t slot) {
     for (int32_t edge = world->joints.first_edges.data[slot]; edge != NONE; edge = joint_edge_next(world, edge)) {
         int32_t joint = joint_of_edge(edge);
@@ -91,7 +101,7 @@ static bool contains_any(const World* world, int32_t slot, const Probes* probes)
     return false;
 }
 
-// Zero without gravity.
+// The direction against gravity, or zero if there is none.
 static Vec3 upward(const World* world) {
     return vec3_normalize_or(vec3_neg(world->settings.gravity), vec3(0, 0, 0));
 }
@@ -132,12 +142,12 @@ static void seed_assembly(World* world, int32_t slot, uint64_t seed) {
     }
 }
 
-// From -1 to 1.
+// Maps the low 16 bits to the range from -1 to 1.
 static float share_from(uint64_t bits) {
     return (float)(int16_t)bits * 0x1p-15F;
 }
 
-// A point of the unit ball, or of what is left of that without the locked axes and `barred`, a unit vector or zero.
+// A random point of the unit ball, with no component along the locked axes or along `barred`, a unit vector or zero.
 static Vec3 random_heading(uint64_t bits, uint32_t locks, Vec3 barred) {
     for (;; bits = hash_word(HASH_SEED, bits)) {
         Vec3 heading = {share_from(bits), share_from(bits >> 16), share_from(bits >> 32)};
@@ -146,7 +156,8 @@ static Vec3 random_heading(uint64_t bits, uint32_t locks, Vec3 barred) {
     }
 }
 
-// Joined bodies drift as one. To lift them would give them energy, so they keep level unless they are hemmed in.
+// Gives one velocity to all the bodies in `body_stack`, since joined bodies must move as one. To lift them would give
+// them energy, so they keep level unless they are hemmed in.
 static void aim_assembly(World* world, uint64_t bits, bool reversed, bool hemmed) {
     const IndexArray* members = &world->work.body_stack;
     Vec3 up = upward(world);
@@ -155,7 +166,7 @@ static void aim_assembly(World* world, uint64_t bits, bool reversed, bool hemmed
     for (int32_t i = 0; i < members->count; i++) {
         int32_t slot = members->data[i];
         if (is_pinned(world, slot)) speed = 0;
-        speed = min_f(speed, LONGEST_DRIFT * world->bodies.shapes.data[slot]->inner_radius / world->dt);
+        speed = min_f(speed, LONGEST_SHIFT * world->bodies.shapes.data[slot]->inner_radius / world->dt);
         locks |= world->bodies.records.data[slot].options.lock_position;
     }
     Vec3 heading = random_heading(bits, locks, hemmed ? vec3(0, 0, 0) : up);
@@ -165,7 +176,7 @@ static void aim_assembly(World* world, uint64_t bits, bool reversed, bool hemmed
     }
     bool rising = hemmed && vec3_dot(heading, up) != 0;
     if (rising) {
-        // What lies on a slow one would press it back as fast as it rose.
+        // A body rises at full speed, or what lies on it would press it back as fast as it rose.
         heading = vec3_normalize_or(heading, up);
         reversed = vec3_dot(heading, up) < 0;
     }
@@ -180,8 +191,8 @@ static uint64_t place_hash(const World* world, int32_t slot) {
     return hash_number(hash_number(hash_number(hash_number(HASH_SEED, world->tick), at.x), at.y), at.z);
 }
 
-// Only the order of ids may affect results, so a drift follows from a body's place, and its rank among its twins there.
-// Twins go opposite ways two by two, which keeps their centre where it is.
+// Only the order of ids may affect results, so a body's heading follows from its position, and from its rank among the
+// bodies at that same position. Those go opposite ways two by two, which keeps their centre where it is.
 void clumps_begin(World* world) {
     SortArray* order = &world->work.keys;
     order->count = 0;
@@ -208,15 +219,15 @@ void clumps_begin(World* world) {
     world->work.body_stack.count = 0;
 }
 
-// Only its middle counts, or long bodies would drift until they lay a length apart. One that rises wants no room around
-// it, since it will fall back.
+// Only the body's middle counts, or long bodies would go on until they lay a length apart. A rising body needs no
+// clearance around its middle, since it will fall back.
 static bool is_crowded(const World* world, int32_t slot) {
-    float room = world->bodies.depenetrations.data[slot].rising ? 0 : world->bodies.shapes.data[slot]->inner_radius;
-    Box middle = box_padded(box_at(world->bodies.placements.data[slot].center), room);
+    float padding = world->bodies.depenetrations.data[slot].rising ? 0 : world->bodies.shapes.data[slot]->inner_radius;
+    Box middle = box_padded(box_at(world->bodies.placements.data[slot].center), padding);
     int32_t around = 0;
     TreeWalk walk;
     tree_walk_begin(&walk, &world->broad_phase.trees[CN_DYNAMIC], &middle);
-    // Two sets of joined bodies would be caught in each other.
+    // For a jointed body one neighbour is a crowd, or two assemblies would be caught in each other.
     int32_t crowd = world->joints.first_edges.data[slot] != NONE ? 1 : CROWD;
     for (int32_t other; around < crowd && (other = tree_walk_next(&walk)) != NONE;)
         around += body_depenetrates(world, other) &&
@@ -224,21 +235,22 @@ static bool is_crowded(const World* world, int32_t slot) {
     return around == crowd;
 }
 
-// The step may have grown longer since the drift began, and the body may have been locked.
-static Vec3 drift_shift(const World* world, int32_t slot) {
+// How far the body depenetrates in this step. Limits are applied again, since the step may have grown longer or the
+// body been locked after its velocity was chosen.
+static Vec3 depenetration_shift(const World* world, int32_t slot) {
     Vec3 velocity = vec3_locked(world->bodies.depenetrations.data[slot].velocity,
                                 world->bodies.records.data[slot].options.lock_position);
     return vec3d_round_within(vec3d_scale(vec3_widen(velocity), world->dt),
-                              LONGEST_DRIFT * world->bodies.shapes.data[slot]->inner_radius);
+                              LONGEST_SHIFT * world->bodies.shapes.data[slot]->inner_radius);
 }
 
 static bool is_blocked(const World* world, int32_t slot) {
-    Vec3 shift = drift_shift(world, slot);
+    Vec3 shift = depenetration_shift(world, slot);
     const Depenetration* depenetration = &world->bodies.depenetrations.data[slot];
-    float deepest = LONGEST_DRIFT * world->bodies.shapes.data[slot]->inner_radius;
+    float deepest = LONGEST_SHIFT * world->bodies.shapes.data[slot]->inner_radius;
     for (int32_t edge = world->bodies.records.data[slot].first_edge; edge != NONE; edge = edge_next(world, edge)) {
         int32_t other = edge_other(world, edge);
-        // One that rises shoulders its like aside, or the first to stop would be a lid on the rest.
+        // A rising body pushes aside those that are not much heavier, or the first to stop would be a lid on the rest.
         bool yields =
             depenetration->rising && body_is_dynamic(world, other) && !is_pinned(world, other) &&
             LEAST_MASS_SHARE * world->bodies.records.data[other].mass <= world->bodies.records.data[slot].mass;
@@ -248,7 +260,7 @@ static bool is_blocked(const World* world, int32_t slot) {
             const Contact* contact = &world->graph.contacts.data[i];
             float closing = vec3_dot(shift, contact->normal) * (side_of_edge(edge) == 0 ? 1.0F : -1.0F);
             float gap = f4_least(contact->separation);
-            // It cannot have drifted this deep, so the other is one that it was made in.
+            // Depenetration cannot have taken the body this deep, so it was made inside the other.
             bool inside = contact_links_islands(contact) && gap < -deepest - contact->slop;
             float grazing = min_f(contact->slop, GRAZING_SHARE * vec3_length(shift));
             if (!contact->muted && !inside && closing > max_f(0, gap) + grazing) return true;
@@ -257,13 +269,13 @@ static bool is_blocked(const World* world, int32_t slot) {
     return false;
 }
 
-static void drift_on(World* world, int32_t slot) {
-    Vec3 shift = drift_shift(world, slot);
+static void depenetrate_body(World* world, int32_t slot) {
+    Vec3 shift = depenetration_shift(world, slot);
     body_wake(world, slot);
     body_note_move(world, slot);
     world->bodies.placements.data[slot].center = position_add(world->bodies.placements.data[slot].center, shift);
     world->bodies.states.data[slot].position = position_add(world->bodies.states.data[slot].position, shift);
-    // One that rises is borne up, or it would soon fall as fast as it drifts.
+    // Gravity is cancelled for a rising body, or it would soon fall as fast as it rises.
     const BodyState* state = &world->bodies.states.data[slot];
     float borne = world->bodies.depenetrations.data[slot].rising
                       ? world->bodies.dynamics.data[slot].gravity_factor * world->dt
@@ -277,15 +289,16 @@ enum {
     BLOCKED = 2
 };
 
-// An assembly that is blocked tries another way. One whose drift ends looks for its pairs anew.
-static void drift_assembly(World* world, const SortEntry* members, int32_t count) {
+// A crowded assembly moves on, or takes a new heading if it is blocked. One that is no longer crowded has left its
+// clump, and looks for its pairs anew.
+static void depenetrate_assembly(World* world, const SortEntry* members, int32_t count) {
     int32_t found = 0;
     for (int32_t i = 0; i < count; i++) found |= members[i].payload;
     world->work.body_stack.count = 0;
     for (int32_t i = 0; i < count; i++) {
         int32_t slot = members[i].value;
         if (found == CROWDED) {
-            drift_on(world, slot);
+            depenetrate_body(world, slot);
         } else if (found & CROWDED) {
             body_wake(world, slot);
             array_push(world->work.body_stack, slot);
@@ -305,7 +318,7 @@ void clumps_depenetrate(World* world) {
     order->count = 0;
     for (int32_t slot = 0; slot < world->bodies.slots.used; slot++) {
         if (!body_depenetrates(world, slot)) continue;
-        bool crowded = !vec3_is_zero(drift_shift(world, slot)) && is_crowded(world, slot);
+        bool crowded = !vec3_is_zero(depenetration_shift(world, slot)) && is_crowded(world, slot);
         array_push(*order, (SortEntry){world->bodies.depenetrations.data[slot].seed, slot,
                                        (crowded ? CROWDED : 0) | (is_blocked(world, slot) ? BLOCKED : 0)});
     }
@@ -313,7 +326,7 @@ void clumps_depenetrate(World* world) {
     world->bodies.has_depenetrations = order->count > 0;
     for (int32_t first = 0, end = 0; first < order->count; first = end) {
         while (end < order->count && order->data[end].key == order->data[first].key) end++;
-        drift_assembly(world, order->data + first, end - first);
+        depenetrate_assembly(world, order->data + first, end - first);
     }
 }
 

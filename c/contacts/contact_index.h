@@ -1,5 +1,6 @@
 // Finds some of the world's contacts by a key, since a large compound has thousands. It is a digital search tree whose
-// links lie beside the contacts, so threads can each build one without allocating. A contact is in one at a time.
+// links lie beside the contacts, so threads can each build one without allocating. A contact can be in only one index
+// at a time.
 #pragma once
 
 #include "world/world.h"
@@ -23,7 +24,7 @@ typedef struct LeafIndex {
     int32_t next_order; // Above that of every contact.
 } LeafIndex;
 
-// It holds until the pair's contacts begin or end.
+// The index is valid until the pair's contacts begin or end.
 LeafIndex leaf_index_build(const World* world, int32_t pair);
 
 // The first contact of two leaves, or NONE. Its link's `alike` is the next, in the order of the pair's list.

@@ -8,10 +8,12 @@
 #include "world/graph/materials.h"
 #include "world/tolerances.h"
 
-// A flat spot covers this many steps' tilt. Half of one makes up for the lag of its points, and the rest damps rocking.
+// In steps. A large round shape counts as flat under a small body, as far as the body can tilt in this time. Half a
+// step makes up for the lag of the points, and the rest damps rocking, which would otherwise never end.
+// Test: physics/planets "boxes come to rest on a face".
 #define TILTING_STEPS 2.0F
 
-#define PROP_FEATURE (1U << 30)
+#define CENTRAL_FEATURE (1U << 30)
 
 // A point takes the impulse of the old one with its feature. The others share what is left over, so that the load
 // carries on through a change of features.
@@ -32,9 +34,9 @@ INLINE void inherit_impulses(I4 features, Mask used, Mask bearing, Contact* cont
     f4_store(contact->features, (F4)(features & used));
 }
 
-// Sets the impulses, levers and separations, and returns the friction centre followed by the separation there. The
-// centre is the mean of the points that are about to touch; counting those still far off would make a spinning top
-// drift.
+// Sets the impulses, levers and separations, and returns the friction centre followed by the separation there. As in
+// Box3D, the centre is a mean in which points fade out with their separation; counting those still far off would make a
+// spinning top wander.
 INLINE F4 spread_points(const Manifold* manifold, Vec3 t1, Vec3 t2, Contact* contact) {
     const ManifoldPoint* points[LANES];
     UNROLLED
@@ -77,7 +79,7 @@ static Footprint footprint_on(const Shape* shape, Vec3 normal) {
     return convex_has_face(shape, normal) ? ON_FACE : ON_EDGE;
 }
 
-static void note_footprints(const Frame* frame, Vec3 normal, Footprint on_surface, Contact* contact) {
+static void set_footprints(const Frame* frame, Vec3 normal, Footprint on_surface, Contact* contact) {
     const CollideInput* input = &frame->approach.input;
     int32_t primary = frame->primary_is_b;
     contact->footprints[0] = contact->footprints[1] = ON_EDGE;
@@ -96,7 +98,7 @@ void frame_sharpen(Frame* frame, const Contact* contact) {
         min_f(input->slop, max_f(EXACT_TOLERANCE_SLOPS * frame->approach.slop, rounding) + EXACT_GAP_SHARE * gap);
 }
 
-// Gives the meeting itself, or a copy on a flat spot if a small dynamic body meets a large round shape.
+// Returns `toi`, or a copy with its points on a flat spot if a small dynamic body touches a large round shape.
 __attribute__((noinline)) static const ToiManifold*
 flattened(const World* world, const Frame* frame, const Contact* contact, const ToiManifold* toi, ToiManifold* copy) {
     const CollideInput* input = &frame->approach.input;
@@ -115,8 +117,9 @@ flattened(const World* world, const Frame* frame, const Contact* contact, const 
     return copy;
 }
 
-// Whether the bodies came less than half as much nearer in the last step as their speed says: the guard held one back.
-INLINE bool was_held_back(const World* world, const Frame* frame, const Contact* contact, float closing) {
+// Whether the guard clamped the motion of either body in the last step. It is taken to have, if they came less than
+// half as much nearer as their speed says.
+INLINE bool was_motion_clamped(const World* world, const Frame* frame, const Contact* contact, float closing) {
     if (!(contact->flags & CONTACT_WAS_STRUCK) || !(contact->flags & CONTACT_STRUCK) ||
         !(frame->approach.turning || closing > frame->approach.size))
         return false;
@@ -126,9 +129,11 @@ INLINE bool was_held_back(const World* world, const Frame* frame, const Contact*
 }
 
 // A body that spins or closes fast can take many impacts on its corners in a step, of which the solver sees one. It
-// would hover at full speed while it took the others. A point under its centre of mass stands for them.
-__attribute__((noinline)) static const ToiManifold*
-propped(const World* world, const Frame* frame, const Contact* contact, const ToiManifold* toi, ToiManifold* copy) {
+// would hover at full speed while it took the others. So this returns a copy of `toi` with a point under the body's
+// centre of mass, which stands for them all.
+__attribute__((noinline)) static const ToiManifold* with_central_point(const World* world, const Frame* frame,
+                                                                       const Contact* contact, const ToiManifold* toi,
+                                                                       ToiManifold* copy) {
     const CollideInput* input = &frame->approach.input;
     float primary_radius =
         world->bodies.fits.data[frame->primary_is_b ? contact->body_b : contact->body_a].outer_radius;
@@ -149,7 +154,7 @@ propped(const World* world, const Frame* frame, const Contact* contact, const To
     }
     float height = vec3_dot(vec3_sub(manifold->points[nearest].position, center), manifold->normal);
     manifold->points[manifold->count < MANIFOLD_MAX_POINTS ? manifold->count++ : farthest] =
-        (ManifoldPoint){vec3_add_scaled(center, manifold->normal, height), manifold->separation, PROP_FEATURE};
+        (ManifoldPoint){vec3_add_scaled(center, manifold->normal, height), manifold->separation, CENTRAL_FEATURE};
     return copy;
 }
 
@@ -161,16 +166,16 @@ void contact_take_points(const World* world, const Frame* frame, const ToiManifo
     contact->slop = frame->approach.slop;
 
     float closing = vec3_dot(toi->manifold.normal, vec3_sub(frame->approach.travel_a, frame->approach.travel_b));
-    contact_note_impact(contact, closing > STRIKING_SLOPS * contact->slop);
+    contact_set_struck(contact, closing > STRIKING_SLOPS * contact->slop);
     ToiManifold copy;
     const CollideInput* input = &frame->approach.input;
-    if (was_held_back(world, frame, contact, closing)) {
-        toi = propped(world, frame, contact, toi, &copy);
+    if (was_motion_clamped(world, frame, contact, closing)) {
+        toi = with_central_point(world, frame, contact, toi, &copy);
     } else if (shape_may_flatten(input->a, input->b) || shape_may_flatten(input->b, input->a)) {
         toi = flattened(world, frame, contact, toi, &copy);
     }
     const Manifold* manifold = &toi->manifold;
-    note_footprints(frame, manifold->normal, on_surface, contact);
+    set_footprints(frame, manifold->normal, on_surface, contact);
 
     Vec3 normal = frame->primary_is_b ? vec3_neg(manifold->normal) : manifold->normal;
     Vec3 t1;

@@ -7,7 +7,7 @@
 // Narrows the tolerance of a frame for a contact that has CONTACT_EXACT.
 void frame_sharpen(Frame* frame, const Contact* contact);
 
-// Replaces the contact's points by those of a meeting, which inherit their impulses. `on_surface` counts only if the
+// Replaces the contact's points by those of `toi`, which inherit the old impulses. `on_surface` counts only if the
 // primary is a surface.
 void contact_take_points(const World* world, const Frame* frame, const ToiManifold* toi, Footprint on_surface,
                          Contact* contact);

@@ -7,11 +7,15 @@
 #include "world/graph/materials.h"
 #include "world/islands/activity.h"
 
-// A one-way body is solid where it pushes within about 70 degrees of its direction.
+// A cosine: a one-way body is solid where it pushes within about 70 degrees of its direction. With a wider angle, its
+// edges would catch a body that comes in from the side.
+// Test: api/filters "lets a body in from the side".
 #define ONE_WAY_COSINE 0.35F
 
-// Something that first touches a one-way body deeper than this many slops is on its way through.
-#define PASSING_SLOPS 2.0F
+// In slops. A body that first touches the solid side deeper than this is on its way through, and must not be lifted
+// out.
+// Test: api/filters "lets a jump that falls short drop back".
+#define ONE_WAY_DEPTH_SLOPS 2.0F
 
 bool body_blocks_toward(const World* world, int32_t slot, Vec3 normal) {
     Vec3 direction = world->bodies.records.data[slot].options.one_way;
@@ -19,16 +23,17 @@ bool body_blocks_toward(const World* world, int32_t slot, Vec3 normal) {
            vec3_dot(quat_rotate(world->bodies.states.data[slot].rotation, direction), normal) > ONE_WAY_COSINE;
 }
 
-// Halfway through, the way out becomes the solid side. What came in from behind goes on passing until it is out.
+// Whether a one-way contact lets its bodies pass. Once a body from behind is halfway through, the normal points to the
+// solid side, so a contact that is already deep goes on passing until the body is out.
 static bool passes(const World* world, Contact* contact) {
     bool blocked = body_blocks_toward(world, contact->body_a, contact->normal) &&
                    body_blocks_toward(world, contact->body_b, vec3_neg(contact->normal));
-    bool deep = f4_least(contact->separation) < -PASSING_SLOPS * contact->slop;
+    bool deep = f4_least(contact->separation) < -ONE_WAY_DEPTH_SLOPS * contact->slop;
     contact->one_way_holds = blocked && (contact->one_way_holds || !deep);
     return !contact->one_way_holds;
 }
 
-// Its load would pass for quiet, fall asleep and stop.
+// A body on a conveyor that runs near or below the sleep speed would count as quiet, fall asleep and stop.
 static void keep_awake_on_slow_belt(World* world, const Contact* contact) {
     float speed = vec3_length(contact->surface_velocity);
     int32_t slot = contact->flags & CONTACT_A_DYNAMIC ? contact->body_a : contact->body_b;
@@ -66,7 +71,7 @@ bool contact_rules_apply(World* world) {
         ActiveContact* active = &world->graph.active_contacts.data[i];
         if (!(active->flags & (CONTACT_CONVEYS | CONTACT_ONE_WAY | CONTACT_PRE_SOLVE))) continue;
         Contact* contact = &world->graph.contacts.data[active->contact];
-        // The caller's last changes were for one step.
+        // What the pre-solve function changed lasts for one step, so the materials are mixed afresh.
         if (contact->flags & CONTACT_PRE_SOLVE) {
             contact_mix_materials(world, contact);
             contact_update_active(world, active->contact);
@@ -88,7 +93,7 @@ bool contact_rules_apply(World* world) {
 }
 
 // A NaN becomes `low`.
-static float held(float value, float low, float high) {
+static float clamped(float value, float low, float high) {
     return min_f(high, max_f(low, value));
 }
 
@@ -97,9 +102,9 @@ void contact_rules_take_pre_solve(World* world) {
         const cn_PreSolveContact* wanted = &world->work.pre_solve_contacts.data[i];
         int32_t index = world->work.pre_solve_order.data[i].payload;
         Contact* contact = &world->graph.contacts.data[index];
-        contact->friction = held(wanted->friction, 0, CN_MAX_RATE);
-        contact->static_friction = held(wanted->static_friction, 0, CN_MAX_RATE);
-        contact->restitution = held(wanted->restitution, 0, 1);
+        contact->friction = clamped(wanted->friction, 0, CN_MAX_RATE);
+        contact->static_friction = clamped(wanted->static_friction, 0, CN_MAX_RATE);
+        contact->restitution = clamped(wanted->restitution, 0, 1);
         contact->surface_velocity =
             vec3_within(wanted->surface_velocity, CN_MAX_RATE) ? wanted->surface_velocity : vec3(0, 0, 0);
         contact->flags |= CONTACT_BOUNCES | CONTACT_CONVEYS;

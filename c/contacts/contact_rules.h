@@ -7,7 +7,7 @@
 // when memory has run out.
 bool contact_rules_apply(World* world);
 
-// Takes over what the caller has made of that list.
+// Copies the caller's changes in `pre_solve_contacts` back to the contacts.
 void contact_rules_take_pre_solve(World* world);
 
 // Whether a body is solid to something that it pushes in this direction.

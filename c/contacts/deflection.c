@@ -4,7 +4,7 @@
 #include "collide/pairings.h"
 #include "contacts/contact_points.h"
 
-// Only the earliest are followed, and the ball is taken not to reach the others.
+// Only this many of the earliest contacts are followed, and the ball is taken not to reach the others.
 #define MAX_HITS 64
 
 // A contact that the straight path closes.
@@ -13,7 +13,7 @@ typedef struct Hit {
     SortEntry order;
 } Hit;
 
-// Where the ball has got to.
+// How far the ball has got along its deflected path. Time is a share of the step.
 typedef struct Course {
     int32_t slot;
     float time;
@@ -48,7 +48,8 @@ static bool comes_before(const Hit* a, const Hit* b) {
     return a->order.key != b->order.key ? a->order.key < b->order.key : a->order.value < b->order.value;
 }
 
-// Returns how many there are. `hits` has room for one more. `deepest` has a separation for a time.
+// Lists in order of time the contacts that the straight path closes, and returns their number. `hits` needs one spare
+// entry. `deepest` becomes the deepest contact on a face, with its separation in place of a time.
 static int32_t list_hits(World* world, const Course* course, Hit* hits, Hit* deepest) {
     int32_t count = 0;
     for (int32_t edge = world->bodies.records.data[course->slot].first_edge; edge != NONE;
@@ -89,8 +90,8 @@ static void prefer_face(const CollideInput* now, float depth, ToiManifold* toi) 
     toi_look_back(toi, toi->ahead);
 }
 
-// False if the rest of the course leaves the contact's collider behind.
-static bool meet_again(const World* world, const Course* course, Contact* contact) {
+// Finds the contact's point again, along the rest of the course. False if that leaves its collider behind.
+static bool collide_on_course(const World* world, const Course* course, Contact* contact) {
     bool ball_is_a = contact->body_a == course->slot;
     Collider ball = body_collider(world, course->slot);
     Collider ground =
@@ -126,7 +127,7 @@ static bool meet_again(const World* world, const Course* course, Contact* contac
     return true;
 }
 
-// Goes on to the contact's plane, and from there along it.
+// Advances the course to the contact's plane, and turns it to run along that plane.
 static void slide_onto(const World* world, const Contact* contact, Course* course) {
     Vec3 normal = normal_toward(contact, course->slot);
     Vec3 ground = world->bodies.placements.data[ground_slot(contact, course->slot)].travel;
@@ -151,7 +152,7 @@ void deflect_ball(World* world, int32_t slot) {
     for (int32_t i = 0; i < count; i++) {
         Contact* contact = &world->graph.contacts.data[hits[i].order.payload];
         bool stands = (i == 0 || hits[i].time == 0) && is_on_face(contact, slot);
-        if (stands || meet_again(world, &course, contact)) {
+        if (stands || collide_on_course(world, &course, contact)) {
             slide_onto(world, contact, &course);
         } else {
             make_ghost(world, contact, slot);

@@ -4,6 +4,6 @@
 
 #include "world/world.h"
 
-// Follows a ball from one ground to the next, and moves each contact to where that path meets it. Those that it cannot
-// meet become ghosts. It writes only to the ball's contacts with its grounds.
+// Follows a ball from one static or kinematic collider to the next, and moves each contact to where that path meets it.
+// Contacts that the path misses become ghosts. It writes only to the ball's contacts with the ground.
 void deflect_ball(World* world, int32_t slot);

@@ -6,14 +6,17 @@
 #include "world/graph/materials.h"
 #include "world/tolerances.h"
 
-// Friction that is nearer its limit than this share of it may be sliding, since a solver stops short of exact.
+// A share of the friction limit. A contact whose friction is above it may be sliding, since a solver stops short of
+// exact. Taking it as stuck would hold up a body that should slip.
+// Test: physics/grip "slides as friction says".
 #define STUCK_SHARE 0.95F
 
-// Fingers on an arc never quite agree on a velocity, so their friction would wind up against each other until it gave
-// way. Each step starts from only this share of it.
+// The share of its friction impulse with which a grip starts each step. Fingers on an arc never quite agree on a
+// velocity, so their friction would wind up against each other until it gave way.
+// Test: physics/grip "a cube stays put between".
 #define KEPT_FRICTION 0.9F
 
-// Creep is summed in whole numbers, so many to its limit, because the order of pairs must not show.
+// Creep is summed in fixed point, with this many units to its limit, so that the order of pairs cannot change the sum.
 #define CREEP_UNITS 0x1p24F
 
 typedef struct Creep {
@@ -72,7 +75,7 @@ static int32_t first_bearing_edge(const World* world, int32_t slot) {
     return edge;
 }
 
-// The pose of a gripped body in the frame of the other.
+// The pose of a gripped body in the frame of its holder.
 static void pose_in_grip(const World* world, const GripContact* grip, Vec3* offset, Quat* rotation) {
     const Placement* own = &world->bodies.placements.data[grip->slot];
     const Placement* other = &world->bodies.placements.data[grip->holder];
@@ -80,8 +83,8 @@ static void pose_in_grip(const World* world, const GripContact* grip, Vec3* offs
     *rotation = quat_mul(quat_conjugate(other->rotation), own->rotation);
 }
 
-// Anchors lie on each surface. Bodies that turn as one would seem to slip by their spin times the overlap between
-// those.
+// Moves the holder's anchor onto the gripped body's. With an anchor on each surface, bodies that turn as one would seem
+// to slip by their spin times their overlap.
 static void join_anchors(const World* world, Contact* contact, int32_t slot) {
     const Placement* placements = world->bodies.placements.data;
     Vec3 offset = position_sub(placements[contact->body_b].center, placements[contact->body_a].center);
@@ -93,7 +96,7 @@ static void join_anchors(const World* world, Contact* contact, int32_t slot) {
 }
 
 static bool add_grips(World* world, int32_t slot) {
-    // One that is at rest keeps its very bits.
+    // A body at rest is left alone, so that its pose stays the same to the bit.
     const BodyState* state = &world->bodies.states.data[slot];
     int32_t count =
         vec3_is_zero(state->velocity) && vec3_is_zero(state->angular_velocity) ? 0 : count_grips(world, slot);
@@ -116,7 +119,7 @@ static bool add_grips(World* world, int32_t slot) {
     return true;
 }
 
-// A body is taken from the first of its holders, and so only once.
+// Finds the bodies that `holder` grips. Each is added only from the first of its holders, and so only once.
 static bool search_from(World* world, int32_t holder) {
     for (int32_t edge = world->bodies.records.data[holder].first_edge; edge != NONE; edge = edge_next(world, edge)) {
         int32_t slot = edge_other(world, edge);
@@ -149,8 +152,8 @@ static Vec3 from_units(const int64_t sum[3], float scale) {
     return vec3_scale(vec3((float)sum[0], (float)sum[1], (float)sum[2]), scale);
 }
 
-// Only what friction resists counts. False if the body has begun to slide, or has moved by more than `limit`, and so
-// has rolled or been struck.
+// Adds the slip at one contact to `creep`, counting only motion that friction resists. False if the body has begun to
+// slide, or has moved by more than `limit` and so has rolled or been struck.
 static bool add_creep(const World* world, const GripContact* grip, float limit, Creep* creep) {
     const Contact* contact = &world->graph.contacts.data[grip->contact];
     if (!contact_bears(contact)) return true;

@@ -1,5 +1,5 @@
 // Pairs and contacts are examined in parallel, each writing only to itself. Whatever would change the world's structure
-// is noted, sorted by body ids, and then applied by the calling thread.
+// is queued, sorted by body ids, and then applied by the calling thread.
 #define CN_OPTIMIZE_FOR_SPEED
 
 #include "contacts/narrow_phase.h"
@@ -19,7 +19,7 @@
 #define CONTACT_GRAIN 48
 #define COMPLEX_GRAIN 8
 
-// The part of each list that is still to be examined. Changes go in the world's keys: the value is the pair, and the
+// The part of each list that is still to be examined. Changes go in `work.keys`: the value is the pair, and the
 // payload is the change.
 typedef struct Round {
     _Alignas(CACHE_LINE) _Atomic int32_t change_count;
@@ -28,7 +28,7 @@ typedef struct Round {
     int32_t first_active_pair, first_complex, first_contact;
 } Round;
 
-static void note_change(Round* round, int32_t pair, int32_t change) {
+static void queue_change(Round* round, int32_t pair, int32_t change) {
     if (change == CHANGE_NONE) return;
     World* world = round->world;
     const int32_t* bodies = world->graph.pairs.data[pair].bodies;
@@ -53,9 +53,9 @@ static void examine_active_pairs(void* context, int32_t begin, int32_t end) {
     const Placement* placements = world->bodies.placements.data;
     for (ActivePair* active_pair = active_pairs + begin; active_pair < active_pairs + end; active_pair++) {
         if (boxes_have_parted(world, active_pair->body_a, active_pair->body_b)) {
-            note_change(round, active_pair->pair, CHANGE_PARTED);
+            queue_change(round, active_pair->pair, CHANGE_PARTED);
         } else if (!gap_holds(active_pair, &placements[active_pair->body_a], &placements[active_pair->body_b])) {
-            note_change(round, active_pair->pair, active_pair_collide(world, active_pair, &round->fresh));
+            queue_change(round, active_pair->pair, active_pair_collide(world, active_pair, &round->fresh));
         }
     }
 }
@@ -75,9 +75,9 @@ static void examine_complex_pairs(void* context, int32_t begin, int32_t end) {
     for (ActivePair* active_pair = active_pairs + begin; active_pair < active_pairs + end; active_pair++) {
         if (boxes_have_parted(world, active_pair->body_a, active_pair->body_b) &&
             world->graph.pairs.data[active_pair->pair].contact == NONE) {
-            note_change(round, active_pair->pair, CHANGE_PARTED);
-        } else if (!room_holds(active_pair, &placements[active_pair->body_a], &placements[active_pair->body_b])) {
-            note_change(round, active_pair->pair, collide_complex_pair(round, active_pair));
+            queue_change(round, active_pair->pair, CHANGE_PARTED);
+        } else if (!clearance_holds(active_pair, &placements[active_pair->body_a], &placements[active_pair->body_b])) {
+            queue_change(round, active_pair->pair, collide_complex_pair(round, active_pair));
         }
     }
 }
@@ -95,7 +95,7 @@ static void examine_queue(Round* round, Queue* queue, bool balls) {
         balls ? ball_contacts_renew(world, queue->lanes, queue->count) : contacts_recycle(world, queue->lanes);
     for (stale &= (1U << queue->count) - 1; stale != 0; stale &= stale - 1) {
         const Contact* contact = queue->lanes[__builtin_ctz(stale)];
-        note_change(round, contact->pair, contact_collide(world, (int32_t)(contact - world->graph.contacts.data)));
+        queue_change(round, contact->pair, contact_collide(world, (int32_t)(contact - world->graph.contacts.data)));
     }
     queue->count = 0;
 }
@@ -132,7 +132,8 @@ static void retry_deferred(void* context, int32_t begin, int32_t end) {
     }
 }
 
-// A compound's contacts each tell of their own end. The greatest of a pair's changes implies the others.
+// Leaves one change for each pair, since each contact of a compound reports its own end. The greatest of a pair's
+// changes implies the others.
 static void merge_changes(SortArray* changes) {
     int32_t kept = 0;
     for (int32_t i = 0; i < changes->count; i++) {
@@ -152,7 +153,7 @@ static void lay_out_fresh(const World* world, FreshContacts* fresh) {
     fresh->items = arena_take(&arena, fresh->capacity, sizeof(Contact));
 }
 
-// Leaves the sorted changes in the world's keys.
+// Leaves the sorted changes in `work.keys`.
 static bool examine_pairs(Round* round) {
     World* world = round->world;
     int32_t active_pairs = world->graph.active_pairs[PAIR_CONVEX].count - round->first_active_pair;

@@ -12,7 +12,8 @@ Contact* claim_fresh(FreshContacts* fresh, int32_t* index) {
     return *index < fresh->capacity ? &fresh->items[*index] : NULL;
 }
 
-// Whether the weight of one of its bodies is enough. One step as a spring would take a coin through the next.
+// Whether the weight of its heavier body would make a new contact sag. This must be known before the first solve, since
+// one step as a spring would take a coin through the coin below.
 static bool will_sag(const World* world, const Contact* contact) {
     double mass =
         max_d(world->bodies.records.data[contact->body_a].mass, world->bodies.records.data[contact->body_b].mass);
@@ -76,7 +77,8 @@ int32_t contact_collide(World* world, int32_t index) {
     ToiManifold toi;
     frame_for_pair(world, &a, &b, -f4_least(contact->separation), &frame);
     if (contact->flags & CONTACT_EXACT) frame_sharpen(&frame, contact);
-    // A change of layers ends a whole pair at once, unless it has a compound. It also leaves no room to drift.
+    // A change of layers can filter out single leaves of a compound. It zeroes the drift limit, so only then are the
+    // layers checked.
     bool filtered =
         contact->drift_limit == 0 && (a.leaf != NONE || b.leaf != NONE) && !colliders_may_collide(world, &a, &b);
     if (filtered || !toi_find(&frame.approach, &contact->cache, &toi)) {

@@ -3,14 +3,14 @@
 
 #include "world/world.h"
 
-// What is left for the calling thread to do to a pair: add the fresh contacts that start at an index
-// and are linked by `next`, or one of these. With CHANGE_ENDED or fresh contacts, those with no points end.
+// A pair's *change* is what is left for the calling thread to do to it. That is one of these, or the index of the first
+// fresh contact to add, with the rest linked by `next`. With CHANGE_ENDED or fresh contacts, the pair's contacts that
+// have no points end.
 enum {
     CHANGE_ENDED = NONE,
     CHANGE_NONE = -2,
-    CHANGE_PARTED = -3, // Its boxes no longer overlap.
-    CHANGE_DEFERRED =
-        -4, // There was no place for a fresh contact. The pair is as it was, so it will give the same answer again.
+    CHANGE_PARTED = -3,   // Its boxes no longer overlap.
+    CHANGE_DEFERRED = -4, // The scratch was full. The pair is unchanged, and can be collided again.
 };
 
 // Contacts that are about to begin, in the world's scratch.
@@ -20,13 +20,13 @@ typedef struct FreshContacts {
     Contact* items;
 } FreshContacts;
 
-// Two convex shapes that have no contact.
+// Collides a convex pair that has no contact, and returns its change.
 int32_t active_pair_collide(World* world, ActivePair* active_pair, FreshContacts* fresh);
 
-// Finds the points of a contact anew, unless it is CONTACT_ON_SURFACE.
+// Finds the points of a contact anew, and returns its pair's change. It is not for those with CONTACT_ON_SURFACE.
 int32_t contact_collide(World* world, int32_t index);
 
-// The next place, or null if there is none.
+// Claims the next fresh contact, or returns null if the scratch is full.
 Contact* claim_fresh(FreshContacts* fresh, int32_t* index);
 
 // A contact with its materials, and no points yet.

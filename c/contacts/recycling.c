@@ -36,8 +36,8 @@ uint32_t contacts_recycle(const World* world, Contact* const contacts[LANES]) {
     F4 drift = wide3_length(shift) + wide3_length(wide3_from(travel)) + travel.row[3];
     Wide3 turn_a = turn_since(f4_gather(a, rotation), f4_gather(contacts, recorded_rotation_a));
     Wide3 turn_b = turn_since(f4_gather(b, rotation), f4_gather(contacts, recorded_rotation_b));
-    F4 room = recorded.row[3] - (drift + wide3_length(turn_a) * radius_a + wide3_length(turn_b) * radius_b);
-    uint32_t kept = mask_bits(room > f4(0));
+    F4 drift_left = recorded.row[3] - (drift + wide3_length(turn_a) * radius_a + wide3_length(turn_b) * radius_b);
+    uint32_t kept = mask_bits(drift_left > f4(0));
     if (kept == 0) return ALL_LANES;
 
     // Δs = n · (shift + turn_b x anchor_b - turn_a x anchor_a) + lever1 (turn · t1) + lever2 (turn · t2)
@@ -50,7 +50,7 @@ uint32_t contacts_recycle(const World* world, Contact* const contacts[LANES]) {
     // The drift limit was raised for overlap, so take back the share for any that has been undone.
     F4x4 gaps = f4_gather(contacts, recorded_separation);
     F4 overlap = -f4_min(f4_min(gaps.row[0], gaps.row[1]), f4_min(gaps.row[2], gaps.row[3]));
-    kept &= mask_bits(room > DRIFT_PER_OVERLAP * f4_min(opened, overlap));
+    kept &= mask_bits(drift_left > DRIFT_PER_OVERLAP * f4_min(opened, overlap));
     F4 tilt1 = wide3_dot(turn, tangent);
     F4 tilt2 = wide3_dot(turn, wide3_cross(normal, tangent));
     UNROLLED

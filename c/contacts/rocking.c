@@ -3,42 +3,48 @@
 #include "collide/outline.h"
 #include "shapes/convex.h"
 
-// A rim that is tilted by less than 30 degrees lies nearly flat.
+// A sine: a rim that is tilted by less than 30 degrees lies nearly flat, and gets a drag. Without that, a disc would
+// rock for ever.
+// Test: physics/resting "discs dropped on uneven ground stop rocking".
 #define FLAT_RIM_SINE 0.5F
 
-// Of the shift of the lever.
+// In multiples of the lever's shift: the largest rolling radius that rocking_drag gives. With too little, a small oval
+// would gain energy as it rocks.
+// Test: physics/ellipsoid "an oval that rocks".
 #define MOST_DRAG 4.0F
 
-// The step is followed in this many parts, since the curvature under a flat oval changes quickly.
-#define PARTS 6
+// The step is followed in this many pieces. The curvature under a flat oval changes so quickly that one sample would
+// give the wrong shift, and the oval would not come to rest.
+// Test: physics/ellipsoid "an oval that rocks".
+#define STEP_PIECES 6
 
-// Turning moves the lever r at outward normal m with the body, and slides it over the surface by -K (φ x m), where K
-// holds the radii of curvature. This gives how far its mean over the step is from its start. Only where K outweighs r
-// does that right the body. Elsewhere the lag takes energy away, and does no harm.
+// Turning by φ moves the lever r at outward normal m with the body, and slides it over the surface by -K (φ x m), where
+// K holds the radii of curvature. Returns how far the lever's mean over the step is from its start, if that shift
+// rights the body, which it does only where K outweighs r. Elsewhere the lag takes energy away, and does no harm.
 static Vec3 righting_shift(const Shape* shape, const Mat3* axes, Vec3 lever, Vec3 outward, Vec3 half_turn) {
     Vec3 local_turn = mat3_transpose_mul(axes, half_turn);
-    Quat half_part = quat_from_rotation_vector(vec3_scale(local_turn, 1.0F / PARTS));
+    Quat half_piece = quat_from_rotation_vector(vec3_scale(local_turn, 1.0F / STEP_PIECES));
     Quat turned = QUAT_IDENTITY;
     Vec3 start = mat3_transpose_mul(axes, lever);
     Vec3 normal = mat3_transpose_mul(axes, outward);
     Vec3 point = start;
     Vec3 sum = {0, 0, 0};
-    for (int32_t i = 0; i < PARTS; i++) {
-        Quat middle = quat_mul(half_part, turned);
-        turned = quat_mul(half_part, middle);
+    for (int32_t i = 0; i < STEP_PIECES; i++) {
+        Quat middle = quat_mul(half_piece, turned);
+        turned = quat_mul(half_piece, middle);
         Vec3 direction = quat_rotate(quat_conjugate(middle), normal);
         Vec3 slide =
-            convex_support_change(shape, direction, vec3_scale(vec3_cross(direction, local_turn), 2.0F / PARTS));
+            convex_support_change(shape, direction, vec3_scale(vec3_cross(direction, local_turn), 2.0F / STEP_PIECES));
         sum = vec3_add(sum, vec3_sub(quat_rotate(middle, vec3_add_scaled(point, slide, 0.5F)), start));
         point = vec3_add(point, slide);
     }
-    Vec3 shift = mat3_mul(axes, vec3_scale(sum, 1.0F / PARTS));
+    Vec3 shift = mat3_mul(axes, vec3_scale(sum, 1.0F / STEP_PIECES));
     if (!(vec3_dot(shift, vec3_cross(half_turn, outward)) < 0)) return vec3(0, 0, 0);
     shift = vec3_add_scaled(shift, outward, -vec3_dot(shift, outward));
     return vec3d_round_within(vec3_widen(shift), shape->core_radius + shape->radius);
 }
 
-// Of the secondary, against the primary, in half a step and in the primary's frame.
+// How far the secondary turns against the primary in half a step, in the primary's frame.
 static Vec3 half_turn_of(const World* world, const Frame* frame, const Contact* contact) {
     Pose back = pose_turned_back(&frame->pose);
     Vec3 spin = vec3_sub(world->bodies.states.data[contact->body_b].angular_velocity,
@@ -84,8 +90,8 @@ float rocking_drag(const World* world, const Contact* contact, Vec3 shift) {
     return run * min_f(squared, MOST_DRAG);
 }
 
-// How far from the axis a point is that lies within 45 degrees of the way down from a disc's centre. One that hangs
-// over an edge has none, and a cone's tip is on the axis.
+// The distance from a disc's axis of the first contact point that lies within 45 degrees of straight downhill from its
+// centre. It is zero for a disc that hangs over an edge, which has no such point, and for a cone's tip.
 static float downhill_radius(const Manifold* manifold, Vec3 center, Vec3 axis, Vec3 down) {
     for (int32_t i = 0; i < manifold->count; i++) {
         Vec3 offset = vec3_sub(manifold->points[i].position, center);
@@ -95,8 +101,8 @@ static float downhill_radius(const Manifold* manifold, Vec3 center, Vec3 axis, V
     return 0;
 }
 
-// A rim of radius R, tilted by θ, has a radius of curvature of R / sin θ. `tipping` is the way down that half a step's
-// turn adds.
+// How far the lowest point of a rim runs in half a step. A rim of radius R, tilted by θ, has a radius of curvature of R
+// / sin θ. `tipping` is what half a step's turn adds to the downhill direction.
 static float rim_lag(const Shape* shape, const Transform* pose, const Manifold* manifold, Vec3 outward, Vec3 tipping) {
     int32_t cap = shape_has_rims(shape) ? flat_toward(shape, mat3_transpose_mul(&pose->rotation, outward)) : NONE;
     if (cap == NONE) return 0;

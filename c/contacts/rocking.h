@@ -21,7 +21,7 @@ INLINE bool shape_has_rims(const Shape* shape) {
     return unstretched(shape)->kind == SHAPE_CONE;
 }
 
-// Other shapes curve about their own centroids, or more tightly.
+// Only ovals, and curved shapes whose mass is off centre, can rock. Others curve about their centroids or more tightly.
 INLINE bool shape_may_rock(const Shape* shape, F4 centroid_from_center) {
     bool off_center = mask_bits(centroid_from_center != f4(0)) != 0;
     return shape_has(shape, TRAIT_ROCKS) | (((shape->radius > 0) | (shape->kind == SHAPE_CONE)) & off_center);

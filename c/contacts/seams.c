@@ -10,26 +10,28 @@
 #include "shapes/convex.h"
 #include "world/stages.h"
 
-// With fewer grounds than this, each is tried against each.
-#define MAX_GROUNDS 32
+// In contacts. With fewer supports than this, each is tried against each. With more that would take quadratic time, so
+// they are grouped by plane first.
+#define FEW_SUPPORTS 32
 
-// Among more, faces lie in one plane if their normals round to the same multiples of one part in this many.
-#define NORMAL_PARTS 256.0F
+// In cells for a unit of a normal's component. When supports are grouped, faces lie in one plane if their normals round
+// to the same cell. With finer cells, rounding error would split a flat floor into many planes.
+#define NORMAL_CELLS 256.0F
 
 #define BODY_GRAIN 64
 #define PAIR_GRAIN 256
 
-// A contact as one of its bodies, the secondary, sees it.
+// A contact as one of its bodies, the supported one, sees it. The other side is the support.
 typedef struct SupportFace {
     const Contact* contact;
-    int32_t side, leaf; // The secondary's.
-    Vec3 normal;        // Toward the secondary.
-    Vec3 center;        // On the other's surface, from the secondary's centre of mass.
+    int32_t side, leaf; // Those of the supported body.
+    Vec3 normal;        // Toward the supported body.
+    Vec3 center;        // On the support's surface, from the supported body's centre of mass.
     float separation;
     Footprint footprint;
 } SupportFace;
 
-static SupportFace ground_of(const World* world, const Contact* contact, int32_t side) {
+static SupportFace support_face_of(const World* world, const Contact* contact, int32_t side) {
     Vec3 a_to_b = position_sub(world->bodies.placements.data[contact->body_b].center,
                                world->bodies.placements.data[contact->body_a].center);
     float separation = f4_least(contact->separation);
@@ -54,11 +56,11 @@ static SupportFace ground_of(const World* world, const Contact* contact, int32_t
 // Whether a steep face goes on above the plane, and so is a wall, even if it is touched only at its foot.
 static bool is_wall(const World* world, const SupportFace* face, const SupportFace* steep) {
     const Contact* contact = steep->contact;
-    int32_t primary = steep->side == 0 ? contact->body_b : contact->body_a;
+    int32_t support = steep->side == 0 ? contact->body_b : contact->body_a;
     int32_t leaf = steep->side == 0 ? contact->leaf_b : contact->leaf_a;
-    Collider collider = collider_of(world, primary, leaf);
+    Collider collider = collider_of(world, support, leaf);
     if (!shape_is_convex(collider.shape)) return steep->footprint == ON_FACE;
-    // Of the primary's corners on that face, this direction picks the highest.
+    // Of the support's corners on that face, this direction picks the highest.
     Pose back = pose_turned_back(&collider.pose);
     Vec3 direction = pose_rotate_vec3(&back, vec3_add_scaled(steep->normal, face->normal, 0.1F));
     Vec3 top = vec3_from_row(pose_point(&collider.pose, row_from_vec3(convex_support(collider.shape, direction))));
@@ -72,7 +74,8 @@ static bool contacts_share_colliders(const Contact* a, const Contact* b) {
     return a->pair == b->pair && a->leaf_a == b->leaf_a && a->leaf_b == b->leaf_b;
 }
 
-// A face that opposes this one is never hidden, or the floor and the underside of a wall would hide each other.
+// Whether `face` makes a ghost of `other`. A face that opposes it is never hidden, or the floor and the underside of a
+// wall would hide each other.
 static bool hides(const World* world, const SupportFace* face, const SupportFace* other) {
     float cosine = vec3_dot(face->normal, other->normal);
     float slop = other->contact->slop;
@@ -92,13 +95,13 @@ static bool hides(const World* world, const SupportFace* face, const SupportFace
     return other->footprint == ON_EDGE || !is_wall(world, face, other);
 }
 
-// Steps through the contacts of a body with its grounds, or else through those of one pair.
-typedef struct GroundWalk {
+// Steps through the contacts of a body with the ground, or else through those of one pair.
+typedef struct SupportWalk {
     int32_t edge, contact;
     bool one_pair;
-} GroundWalk;
+} SupportWalk;
 
-static bool next_ground(const World* world, GroundWalk* walk, SupportFace* ground) {
+static bool next_support(const World* world, SupportWalk* walk, SupportFace* found) {
     while (walk->edge != NONE) {
         int32_t side = side_of_edge(walk->edge);
         const Contact* contacts = world->graph.contacts.data;
@@ -108,7 +111,7 @@ static bool next_ground(const World* world, GroundWalk* walk, SupportFace* groun
             walk->contact = NONE;
             walk->edge = walk->one_pair ? NONE : edge_next(world, walk->edge);
         } else {
-            *ground = ground_of(world, &contacts[walk->contact], side);
+            *found = support_face_of(world, &contacts[walk->contact], side);
             return true;
         }
     }
@@ -127,9 +130,9 @@ static void hide_behind(World* world, const SupportFace* faces, int32_t face_cou
 }
 
 static uint64_t plane_key(const SupportFace* face) {
-    Vec3 parts = vec3_scale(face->normal, NORMAL_PARTS);
+    Vec3 cells = vec3_scale(face->normal, NORMAL_CELLS);
     float height = vec3_dot(face->normal, face->center) / face->contact->slop;
-    float rounded[] = {rintf(parts.x) + 0.0F, rintf(parts.y) + 0.0F, rintf(parts.z) + 0.0F, rintf(height) + 0.0F};
+    float rounded[] = {rintf(cells.x) + 0.0F, rintf(cells.y) + 0.0F, rintf(cells.z) + 0.0F, rintf(height) + 0.0F};
     return hash_words((uint32_t)face->leaf, rounded, 4);
 }
 
@@ -143,13 +146,13 @@ static bool is_firmer(const World* world, int32_t contact, int32_t other) {
                                             : a.value < b.value;
 }
 
-// Of the faces in one plane under one leaf, the firmest stands for all.
-static void mark_repeats(const World* world, GroundWalk walk) {
+// Of the faces in one plane under one leaf, the one with the least separation stands for all.
+static void mark_repeats(const World* world, SupportWalk walk) {
     IndexLink* links = world->work.index_links.data;
     int32_t root = NONE;
-    for (SupportFace face; next_ground(world, &walk, &face);) {
+    for (SupportFace face; next_support(world, &walk, &face);) {
         int32_t contact = walk.contact;
-        links[contact].secondary = (uint8_t)face.side;
+        links[contact].supported_side = (uint8_t)face.side;
         links[contact].repeats = true;
         if (face.footprint == ON_EDGE || world->graph.active_contacts.data[face.contact->active_index].disabled)
             continue;
@@ -162,35 +165,35 @@ static void mark_repeats(const World* world, GroundWalk walk) {
     }
 }
 
-// Only the grounds of one leaf hide each other.
-static void mark_many_ghosts(World* world, GroundWalk start) {
+// Only the supports of one leaf hide each other, so they are indexed by leaf.
+static void mark_many_ghosts(World* world, SupportWalk start) {
     const IndexLink* links = world->work.index_links.data;
     mark_repeats(world, start);
     int32_t root = NONE;
     SupportFace face;
-    for (GroundWalk walk = start; next_ground(world, &walk, &face);)
+    for (SupportWalk walk = start; next_support(world, &walk, &face);)
         index_add(world, &root, (uint32_t)face.leaf, walk.contact);
-    for (GroundWalk walk = start; next_ground(world, &walk, &face);) {
+    for (SupportWalk walk = start; next_support(world, &walk, &face);) {
         if (links[walk.contact].repeats) continue;
         for (int32_t i = *index_link(world, &root, (uint32_t)face.leaf); i != NONE; i = links[i].alike) {
-            SupportFace other = ground_of(world, &world->graph.contacts.data[i], links[i].secondary);
+            SupportFace other = support_face_of(world, &world->graph.contacts.data[i], links[i].supported_side);
             hide_behind(world, &face, 1, &other, 1);
         }
     }
 }
 
-static void mark_ghosts(World* world, GroundWalk start) {
-    SupportFace grounds[MAX_GROUNDS];
-    GroundWalk walk = start;
+static void mark_ghosts(World* world, SupportWalk start) {
+    SupportFace supports[FEW_SUPPORTS];
+    SupportWalk walk = start;
     int32_t count = 0;
-    while (count < MAX_GROUNDS && next_ground(world, &walk, &grounds[count])) count++;
-    if (count < MAX_GROUNDS)
-        hide_behind(world, grounds, count, grounds, count);
+    while (count < FEW_SUPPORTS && next_support(world, &walk, &supports[count])) count++;
+    if (count < FEW_SUPPORTS)
+        hide_behind(world, supports, count, supports, count);
     else
         mark_many_ghosts(world, start);
 }
 
-// Between the children of a dynamic compound.
+// Marks the ghosts at the seams between the children of a dynamic compound.
 static void find_pair_ghosts(void* context, int32_t begin, int32_t end) {
     World* world = context;
     for (int32_t i = begin; i < end; i++) {
@@ -198,7 +201,7 @@ static void find_pair_ghosts(void* context, int32_t begin, int32_t end) {
         if (world->graph.pairs.data[pair].contact == NONE) continue;
         const Contact* first = &world->graph.contacts.data[world->graph.pairs.data[pair].contact];
         for (int32_t side = 0; side < 2 && first->next != NONE && contact_links_islands(first); side++) {
-            if (contact_may_have_seams(first, 1 - side)) mark_ghosts(world, (GroundWalk){2 * pair + side, NONE, true});
+            if (contact_may_have_seams(first, 1 - side)) mark_ghosts(world, (SupportWalk){2 * pair + side, NONE, true});
         }
     }
 }
@@ -209,7 +212,7 @@ static void find_ghosts(void* context, int32_t begin, int32_t end) {
         int32_t slot = world->awake.bodies.data[i];
         if (world->graph.ground_counts.data[slot] < 2) continue;
         if (world->bodies.shapes.data[slot]->kind == SHAPE_SPHERE) deflect_ball(world, slot);
-        mark_ghosts(world, (GroundWalk){world->bodies.records.data[slot].first_edge, NONE, false});
+        mark_ghosts(world, (SupportWalk){world->bodies.records.data[slot].first_edge, NONE, false});
     }
 }
 

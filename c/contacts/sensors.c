@@ -9,7 +9,9 @@
 #include "world/islands/activity.h"
 #include "world/stages.h"
 
-// A collider that moved less than this share of its inner radius cannot have crossed more than a corner.
+// A share of a collider's inner radius. One that moved less in a step cannot have crossed more than a corner of a
+// sensor, and is not swept. Without the sweep, a bullet would cross a thin sensor unseen.
+// Test: api/sensor "that crosses it inside one step".
 #define CROSSING_SHARE 0.25F
 
 #define SENSOR_GRAIN 32
@@ -26,20 +28,20 @@ typedef struct Report {
 } Report;
 
 // A one-sided triangle is crossed from behind too, so the path is tried both ways.
-static bool crosses(const Collider* target, const Collider* part, const Sweep* sweep, ShapeHit* hit) {
+static bool crosses(const Collider* target, const Collider* collider, const Sweep* sweep, ShapeHit* hit) {
     Vec3 travel = vec3_sub(sweep->end.origin, sweep->start.origin);
-    if (vec3_length(travel) < CROSSING_SHARE * part->shape->inner_radius) return false;
-    ShapeCast cast = {target->shape, sweep->filter, part->shape, sweep->start, travel, 1, false};
+    if (vec3_length(travel) < CROSSING_SHARE * collider->shape->inner_radius) return false;
+    ShapeCast cast = {target->shape, sweep->filter, collider->shape, sweep->start, travel, 1, false};
     if (shape_cast(&cast, hit)) return true;
     cast.start = sweep->end;
     cast.travel = vec3_neg(travel);
     return shape_has_surface(target->shape) && shape_cast(&cast, hit);
 }
 
-static void describe(const World* world, const Pair* pair, const Collider* target, const Collider* part,
+static void describe(const World* world, const Pair* pair, const Collider* target, const Collider* collider,
                      const Sweep* sweep, const ShapeHit* hit, cn_ContactEvent* event) {
     bool target_is_a = target->slot == pair->bodies[0];
-    int32_t leaves[2] = {target_is_a ? hit->leaf : part->leaf, target_is_a ? part->leaf : hit->leaf};
+    int32_t leaves[2] = {target_is_a ? hit->leaf : collider->leaf, target_is_a ? collider->leaf : hit->leaf};
     *event = pair_describe(world, pair, leaves, hit->material);
     event->point =
         position_add(world->bodies.placements.data[target->slot].center, transform_point(&sweep->frame, hit->point));
@@ -60,18 +62,18 @@ static Sighting look(const World* world, const Pair* pair, bool moving, cn_Conta
     Collider other = body_collider(world, pair->bodies[a_is_target ? 1 : 0]);
     Sighting sighting = SIGHTING_NONE;
     for (int32_t i = 0; i < collider_count(&other) && sighting != SIGHTING_INSIDE; i++) {
-        Collider part = collider_at(&other, i);
-        Sweep sweep = sweep_of(world, &target, &part, moving);
+        Collider collider = collider_at(&other, i);
+        Sweep sweep = sweep_of(world, &target, &collider, moving);
         if (!sweep_collides(&target, &sweep)) continue;
         ShapeHit hit;
-        if (shapes_overlap(target.shape, sweep.filter, part.shape, &sweep.end, &hit)) {
+        if (shapes_overlap(target.shape, sweep.filter, collider.shape, &sweep.end, &hit)) {
             sighting = SIGHTING_INSIDE;
-        } else if (sighting == SIGHTING_NONE && !pair->overlapping && crosses(&target, &part, &sweep, &hit)) {
+        } else if (sighting == SIGHTING_NONE && !pair->overlapping && crosses(&target, &collider, &sweep, &hit)) {
             sighting = SIGHTING_CROSSED;
         } else {
             continue;
         }
-        describe(world, pair, &target, &part, &sweep, &hit, event);
+        describe(world, pair, &target, &collider, &sweep, &hit, event);
     }
     return sighting;
 }
@@ -106,7 +108,7 @@ bool sensors_update(World* world) {
     // Backward, since a pair that leaves the list is replaced by the last.
     for (int32_t i = active_pairs->count - 1; i >= 0; i--) {
         ActivePair active_pair = active_pairs->data[i];
-        if (reports[i].sighting != SIGHTING_NONE && !events_note_touch(world, active_pair.pair, &reports[i].event))
+        if (reports[i].sighting != SIGHTING_NONE && !events_report_touch(world, active_pair.pair, &reports[i].event))
             return false;
         bool inside = reports[i].sighting == SIGHTING_INSIDE;
         world->graph.pairs.data[active_pair.pair].overlapping = inside;

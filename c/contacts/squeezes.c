@@ -7,16 +7,17 @@
 #include "world/bodies/mass.h"
 #include "world/tolerances.h"
 
-// The neighbours of a body that is held back are looked at again, up to this many times.
+// In rounds. A body whose speed is limited may have passed some on, so its neighbours are checked in the next round.
+// This bounds the time that takes.
 #define MOST_ROUNDS 8
 
-// What the contacts that bore on a body in this step come to. None of it depends on their order.
+// A summary of the contacts that bore on a body in this step. None of it depends on their order.
 typedef struct Pressure {
-    float speed;  // The most that an impact from any of them gives a body at rest.
-    float spin;   // Of the fastest that does not give way.
+    float speed;  // The most speed that an impact from any of the other bodies gives one at rest.
+    float spin;   // The greatest spin among the other bodies that do not give way.
     float bounce; // The greatest restitution.
     double mass;  // Of the heaviest of the other bodies.
-    Vec3 normal;  // Of the hardest contact with a body that does not give way, toward that.
+    Vec3 normal;  // Of the hardest contact with a body that does not give way, toward that body.
     float impulse;
     SortEntry order;
     bool deep;
@@ -31,15 +32,16 @@ static double mass_of(const World* world, int32_t slot) {
     return body_is_dynamic(world, slot) ? world->bodies.records.data[slot].mass : INFINITY;
 }
 
-// Joints may bring any mass or motor to bear.
+// Whether `other` does not give way to the body: it is heavier, or has joints, which may bring any mass or motor to
+// bear.
 static bool overbears(const World* world, int32_t other, int32_t slot) {
     return mass_of(world, other) > mass_of(world, slot) || world->bodies.records.data[other].joint_count > 0;
 }
 
-// Where it touches, or where it would carry the centre of a body that it holds.
-static float driving_speed(Velocities driver, Vec3 anchor, Vec3 held_anchor) {
+// The speed of a driving body at the contact, or at the centre of the body that it drives, whichever is greater.
+static float driving_speed(Velocities driver, Vec3 anchor, Vec3 driven_anchor) {
     Vec3 surface = vec3_add(driver.linear, vec3_cross(driver.angular, anchor));
-    return max_f(vec3_length(surface), vec3_length(vec3_sub(surface, vec3_cross(driver.angular, held_anchor))));
+    return max_f(vec3_length(surface), vec3_length(vec3_sub(surface, vec3_cross(driver.angular, driven_anchor))));
 }
 
 static void add_contact(const World* world, int32_t slot, int32_t index, Pressure* pressure) {
@@ -131,8 +133,8 @@ static void add_velocity(World* world, int32_t slot, Vec3 change) {
     body_set_velocities(world, slot, vec3_add(state->velocity, change), state->angular_velocity);
 }
 
-// Away from the ground, this keeps the momentum that a body loses, as if it had stuck to all that bears on it. Masses
-// are summed as whole numbers, because the order of pairs must not show.
+// Shares the momentum that a limited body loses among it and all that bears on it, as if they had stuck together.
+// Masses are summed as whole numbers, so that the order of pairs cannot change the sum.
 static void share_out(World* world, int32_t slot, Vec3 excess, double greatest_mass) {
     double scale = 0x1p32 / greatest_mass;
     int64_t total = (int64_t)(mass_of(world, slot) * scale);
@@ -151,14 +153,15 @@ static void suspect_neighbors(World* world, int32_t slot) {
     for (int32_t edge = world->bodies.records.data[slot].first_edge; edge != NONE; edge = edge_next(world, edge)) {
         if (!edge_bears(world, edge) || !body_is_dynamic(world, edge_other(world, edge))) continue;
         InitialVelocities* initial = initial_velocities_of(world, edge_other(world, edge));
-        initial->unchecked = initial->flicked = true;
+        initial->unchecked = initial->beside_limited = true;
     }
 }
 
-// False if it was within bounds.
-static bool hold_back(World* world, int32_t slot, float least) {
+// Limits the speed and spin of a body that is squeezed. False if it is not, or was within the limits.
+static bool limit_speed(World* world, int32_t slot, float least) {
     Pressure pressure = pressure_on(world, slot);
-    if (!pressure.deep && !initial_velocities_of(world, slot)->flicked && !is_opposed(world, slot, pressure.normal))
+    if (!pressure.deep && !initial_velocities_of(world, slot)->beside_limited &&
+        !is_opposed(world, slot, pressure.normal))
         return false;
     float speed;
     float spin;
@@ -201,18 +204,19 @@ static void list_suspects(World* world, float least) {
     sort_entries(order->data, order->count);
 }
 
-void squeezes_hold_back(World* world) {
+void squeezes_limit_speeds(World* world) {
     float least = PUSH_OUT_SPEED * speed_unit(world);
-    // The solvers saw a body that was struck only as it left.
+    // Impacts come before the solvers, which recorded a struck body's velocity after the impact. Use the one before.
     for (int32_t i = 0; i < world->work.impact_shifts.count; i++) {
-        const ImpactShift* lead = &world->work.impact_shifts.data[i];
-        *initial_velocities_of(world, lead->slot) = (InitialVelocities){.velocities = lead->before, .unchecked = true};
+        const ImpactShift* struck = &world->work.impact_shifts.data[i];
+        *initial_velocities_of(world, struck->slot) =
+            (InitialVelocities){.velocities = struck->before, .unchecked = true};
     }
-    bool held = true;
-    for (int32_t round = 0; round < MOST_ROUNDS && held; round++) {
+    bool limited = true;
+    for (int32_t round = 0; round < MOST_ROUNDS && limited; round++) {
         list_suspects(world, least);
-        held = false;
+        limited = false;
         for (int32_t i = 0; i < world->work.keys.count; i++)
-            held |= hold_back(world, world->work.keys.data[i].value, least);
+            limited |= limit_speed(world, world->work.keys.data[i].value, least);
     }
 }

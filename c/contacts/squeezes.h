@@ -5,13 +5,13 @@
 
 #include "world/tolerances.h"
 
-// Before the solve. False when memory has run out.
-INLINE bool squeezes_make_room(World* world) {
+// Before the solve: reserves space for the initial velocities. False when memory has run out.
+INLINE bool squeezes_reserve(World* world) {
     return array_renew(&world->allocator, world->work.initial_velocities, world->awake.bodies.count);
 }
 
-// As a solver gives a body its new velocity. Only one that has sped up by more than a fall, to more than overlap is
-// undone at, will be looked at.
+// A solver calls this as it gives a body its new velocity. The body will be checked only if it has gained more speed
+// than gravity gives, and is faster than PUSH_OUT_SPEED.
 INLINE void squeezes_note_velocities(World* world, int32_t awake_index, const BodyState* before, Vec3 velocity) {
     float least = PUSH_OUT_SPEED * world->settings.length_unit;
     float squared = vec3_length_squared(velocity);
@@ -21,5 +21,5 @@ INLINE void squeezes_note_velocities(World* world, int32_t awake_index, const Bo
         (InitialVelocities){.velocities = {before->velocity, before->angular_velocity}, .unchecked = sped_up};
 }
 
-// After the solve.
-void squeezes_hold_back(World* world);
+// After the solve: limits the speeds of squeezed bodies.
+void squeezes_limit_speeds(World* world);

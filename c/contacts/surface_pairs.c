@@ -9,15 +9,18 @@
 #include "world/islands/activity.h"
 #include "world/tolerances.h"
 
-// A patch on a surface is the same one as before if its normal has turned by less than about 18 degrees.
+// A cosine: a patch continues an old contact if its normal has turned by less than about 18 degrees. It then keeps that
+// contact's impulses, which would be wrong for a patch that faces another way.
 #define SAME_PATCH_COSINE 0.95F
 
-// Room is sought for this many steps at the present speed, and where there was none, on one tick in this many.
-#define ROOM_STEPS 3.0F
-#define ROOM_INTERVAL 4
+// A pair with no contact looks for triangles as far as it can move in CLEARANCE_STEPS steps, and skips those steps if
+// it finds none. A pair that found some looks that far only once in CLEARANCE_INTERVAL ticks, to save a second search.
+// Benchmark: terrain.
+#define CLEARANCE_STEPS 3.0F
+#define CLEARANCE_INTERVAL 4
 
 // A pair's contacts are all found anew in the scratch, and take the places of the old ones only if all fitted.
-// Until then, one's `active_index` is the old contact that it continues.
+// Until then, a fresh contact's `active_index` is the old contact that it continues.
 typedef struct Renewal {
     World* world;
     int32_t pair;
@@ -25,7 +28,7 @@ typedef struct Renewal {
     float drift_limit; // Of the whole pair: colliders that have no contact must not be reached unseen.
     LeafIndex old;
     int32_t first, count;
-    int32_t* link; // Where the index of the next goes.
+    int32_t* link; // Where the index of the next fresh contact goes.
     bool overflowed;
     bool in_place; // The old contacts were all continued, and needed no scratch.
 } Renewal;
@@ -178,16 +181,16 @@ static bool recycle_all(World* world, int32_t index) {
 }
 
 // Looks for a mesh's triangles farther than this step needs to. If there are none, later steps need not look at all.
-static bool find_room(const World* world, const Collider* a, const Collider* b, ActivePair* active_pair) {
+static bool find_clearance(const World* world, const Collider* a, const Collider* b, ActivePair* active_pair) {
     if (a->shape->kind == SHAPE_COMPOUND || b->shape->kind == SHAPE_COMPOUND) return false;
     const Placement* first = &world->bodies.placements.data[a->slot];
     const Placement* second = &world->bodies.placements.data[b->slot];
     Frame frame;
     frame_for_pair(world, a, b, 0, &frame);
-    float arena = frame.approach.resting_margin + ROOM_STEPS * step_reach(first, second);
-    frame.approach.input.margin += arena;
+    float gap = frame.approach.resting_margin + CLEARANCE_STEPS * step_reach(first, second);
+    frame.approach.input.margin += gap;
     if (!surface_is_clear(&frame.approach)) return false;
-    active_pair_set_clearance(active_pair, first, second, arena);
+    active_pair_set_clearance(active_pair, first, second, gap);
     return true;
 }
 
@@ -198,9 +201,10 @@ int32_t surface_pair_collide(World* world, ActivePair* active_pair, FreshContact
 
     Collider a = body_collider(world, pair->bodies[0]);
     Collider b = body_collider(world, pair->bodies[1]);
-    // One that is near has no room, and would pay for two searches in every step.
-    bool looks = active_pair->clearance > -DBL_MAX || (int64_t)world->tick % ROOM_INTERVAL == 0;
-    if (looks && pair->contact == NONE && !pair->reported && find_room(world, &a, &b, active_pair)) return CHANGE_NONE;
+    // A body that is near the surface has no clearance, and would pay for two searches in every step.
+    bool looks = active_pair->clearance > -DBL_MAX || (int64_t)world->tick % CLEARANCE_INTERVAL == 0;
+    if (looks && pair->contact == NONE && !pair->reported && find_clearance(world, &a, &b, active_pair))
+        return CHANGE_NONE;
     active_pair->clearance = -DBL_MAX;
     Renewal renewal = {.world = world,
                        .pair = index,
@@ -213,8 +217,8 @@ int32_t surface_pair_collide(World* world, ActivePair* active_pair, FreshContact
         TreeWalk walk;
         collider_walk_near(world, &a, &b, 0, &walk);
         for (int32_t leaf = tree_walk_next(&walk); leaf != NONE; leaf = tree_walk_next(&walk)) {
-            Collider part = leaf_collider(&a, leaf);
-            collide_with_body(&renewal, &part, &b);
+            Collider piece = leaf_collider(&a, leaf);
+            collide_with_body(&renewal, &piece, &b);
         }
     } else {
         collide_with_body(&renewal, &a, &b);

@@ -3,5 +3,5 @@
 
 #include "contacts/pair_contacts.h"
 
-// Returns the change.
+// Recycles or renews all the contacts of a pair together, and returns its change: see pair_contacts.h.
 int32_t surface_pair_collide(World* world, ActivePair* active_pair, FreshContacts* fresh);

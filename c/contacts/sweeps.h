@@ -7,10 +7,10 @@
 typedef struct Sweep {
     Transform frame;      // Of the target's shape now: in world axes, from its centre of mass.
     Transform start, end; // The collider's poses in that shape's frame.
-    LeafFilter filter;    // The target's leaves that it collides with.
+    LeafFilter filter;    // The target's leaves that the collider collides with.
 } Sweep;
 
-// Between steps there are no displacements: without `moving`, it starts where it ends.
+// Between steps there are no displacements: without `moving`, the sweep starts where it ends.
 Sweep sweep_of(const World* world, const Collider* target, const Collider* collider, bool moving);
 
 // The rotation that takes a body back by this share of its displacement.

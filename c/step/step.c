@@ -22,7 +22,7 @@
 
 static bool collide(World* world, double* clock) {
     if (!parts_run(world, PARTS_BEFORE_COLLISION)) return false;
-    sleep_stir_around_kinematic_bodies(world);
+    sleep_wake_around_kinematic_bodies(world);
     clumps_depenetrate(world);
     if (!broad_phase_find_pairs(world)) return false;
     world_lap(world, clock, &world->stats.pairs_ms);
@@ -37,11 +37,11 @@ static bool solve(World* world, double* clock) {
     contact_rules_take_pre_solve(world);
     if (!parts_run(world, PARTS_BEFORE_SOLVE) || !seams_find_ghosts(world)) return false;
     SolverReport report;
-    if (!grips_find(world) || !squeezes_make_room(world) || !solver_run(world, clock, &report)) return false;
-    squeezes_hold_back(world);
+    if (!grips_find(world) || !squeezes_reserve(world) || !solver_run(world, clock, &report)) return false;
+    squeezes_limit_speeds(world);
     grips_undo_creep(world);
     if (!parts_run(world, PARTS_AFTER_SOLVE) || !sensors_update(world)) return false;
-    if (report.has_events && !events_note_contacts(world)) return false;
+    if (report.has_events && !events_report_contacts(world)) return false;
     if (report.overloaded && !joints_break_overloaded(world)) return false;
     world_lap(world, clock, &world->stats.finalize_ms);
     return true;

@@ -7,7 +7,7 @@
 
 enum {
     PLANNED_AWAKE = 1,
-    PLANNED_DYNAMIC = 2, // And enabled.
+    PLANNED_DYNAMIC = 2, // It is dynamic and enabled.
     PLANNED_SENSOR = 4,
     PLANNED_COMPLEX = 8,     // A compound, mesh or height field.
     PLANNED_UNFILTERED = 16, // Only while its pairs are restored.
@@ -16,7 +16,7 @@ enum {
 // A body of a state that is about to be restored.
 typedef struct PlannedBody {
     Shape* shape;
-    double token;        // Zero for a new one.
+    double token;        // Zero for a body that the restore makes.
     int32_t slot;        // NONE until it has one.
     int32_t paired_with; // The place of the last body that was seen to have a pair with it.
     uint32_t traits;
@@ -34,18 +34,18 @@ typedef enum RestoreList {
 } RestoreList;
 
 typedef struct RestorePlan {
-    const uint8_t* bytes; // Null unless it waits to be carried out, and then the world can only be read.
+    const uint8_t* bytes; // The state, or null. While a plan waits to be carried out, the world can only be read.
     ARRAY(PlannedBody) bodies;
     ARRAY(double) joint_tokens;
     PartStore parts;
     IdArray lists[RESTORE_LIST_COUNT];
-    int32_t touches;
+    int32_t touches; // How many pairs may owe an event, for which the restore reserves space.
 } RestorePlan;
 
 typedef struct SaveContext {
     uint64_t identity;
     double last_token;
     ShapeSet shapes;
-    IndexArray body_places; // By slot: its place in a state.
+    IndexArray body_places; // By slot: the body's place in a state.
     RestorePlan restore;
 } SaveContext;

@@ -10,5 +10,5 @@ void world_run(World* world, Task* task, void* context, int32_t count, int32_t g
 // With `profile`, adds the time since the last lap to a stage's, and to the step's.
 void world_lap(World* world, double* last, double* stage);
 
-// As world_run, for work that is no part of a step's times.
+// As world_run, for work that does not count in a step's times.
 void world_share(const World* world, Task* task, void* context, int32_t count, int32_t grain);

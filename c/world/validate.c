@@ -54,7 +54,7 @@ static void validate_pair(const World* world, int32_t index) {
         validate_contact(world, index, i);
 }
 
-// Returns how many of its pairs are reported.
+// Returns how many of the body's pairs are reported.
 static int32_t validate_edges(const World* world, int32_t slot) {
     const Body* body = &world->bodies.records.data[slot];
     int32_t count = 0;
@@ -81,7 +81,7 @@ static int32_t validate_edges(const World* world, int32_t slot) {
     return reported;
 }
 
-// Every neighbour that has been considered has a pair, and just one. Two that are leaving a clump need none.
+// Bodies whose boxes overlapped when pairs were last found have exactly one pair, unless both are leaving a clump.
 static void validate_neighbors(const World* world, int32_t slot) {
     const Proxy* proxies = world->broad_phase.proxies.data;
     for (int32_t other = 0; other < slot; other++) {

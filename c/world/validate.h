@@ -6,10 +6,11 @@
 #ifdef CN_VALIDATE
 void validate_world(const World* world);
 
-// The same, and what holds only at the end of a step.
+// As validate_world, and also checks what holds only at the end of a step.
 void validate_step(const World* world);
 
-// For tests that forge saved data. It may lack a pair: those bodies then miss each other until their boxes part.
+// Set by tests that forge saved data, which may lack a pair. Those two bodies then miss each other until their boxes
+// part.
 extern bool validate_allows_missing_pairs;
 #else
 INLINE void validate_world(const World* world) {

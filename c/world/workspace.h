@@ -24,7 +24,7 @@ typedef struct Velocities {
 typedef struct ImpactShift {
     Displacement displacement;
     int32_t slot;
-    bool strays; // Far from the path that its contacts were found for.
+    bool strays; // The body is far from the path that its contacts were found for.
     Velocities before;
 } ImpactShift;
 
@@ -33,27 +33,27 @@ typedef struct ImpactImpulse {
     Position point;
     Vec3 impulse, moment;
     float speed;
-    int32_t contact, joint; // One is NONE.
+    int32_t contact, joint; // One of the two is NONE.
 } ImpactImpulse;
 
 // How an awake body went into the solve: see contacts/squeezes.h.
 typedef struct InitialVelocities {
     Velocities velocities;
-    bool unchecked; // Its velocity has changed since it was last compared with these.
-    bool flicked;   // It bears on a body that has been held back, and so may have some of what that was denied.
+    bool unchecked;      // The body's velocity has changed since its speed was last checked.
+    bool beside_limited; // It presses on a body whose speed was limited, and may have gained some of the excess.
 } InitialVelocities;
 
-// A contact that grips a body, and the body's pose before the solve, in the frame of the other: see contacts/grips.h.
+// A contact that grips a body, and the body's pose before the solve, in its holder's frame: see contacts/grips.h.
 typedef struct GripContact {
     int32_t contact, slot, holder;
     Vec3 offset;
     Quat rotation;
 } GripContact;
 
-// A fast body that is held back from passing through something.
+// A fast body whose displacement the guard cuts short, so that it does not pass through an obstacle.
 typedef struct MotionClamp {
-    int32_t index;      // Among the awake.
-    float fraction;     // Of its displacement.
+    int32_t index;      // The body's place in the awake list.
+    float fraction;     // The share of its displacement that it keeps.
     cn_BodyId obstacle; // Zero if there is none.
     Vec3 carry;         // How far the obstacle takes it in the rest of the step, and a little clearance.
     bool obstacle_moves;
@@ -61,10 +61,10 @@ typedef struct MotionClamp {
     int32_t tree_count; // It is swept against this many motion types, from static on.
 } MotionClamp;
 
-// A body that goes back with a held one.
+// A body that is taken back along its path because joints connect it to one whose motion is clamped.
 typedef struct Rewind {
-    Vec3 offset;  // From its own path, which keeps its joints closed.
-    int32_t next; // Of its jointed set.
+    Vec3 offset;  // How far it is moved off its own path, to keep its joints closed.
+    int32_t next; // The next body of its jointed set.
     uint8_t stage;
     bool moved;   // It has been taken back.
     bool carried; // An obstacle took it along a path that has not been swept.
@@ -74,21 +74,21 @@ typedef struct Rewind {
 typedef struct IndexLink {
     uint64_t key;
     int32_t sides[2];
-    int32_t alike, last; // The next contact of the same key, and for the first of them, the last.
-    int32_t firmest;     // For seams.c: of the faces in one plane, in the link of the first of them,
-    uint8_t secondary;   // that side of the contact,
-    bool repeats;        // and whether another face stands for it.
+    int32_t alike, last;    // The next contact of the same key, and for the first of them, the last.
+    int32_t firmest;        // For seams.c. In the link of the first face of a plane: the deepest contact in that plane.
+    uint8_t supported_side; // For seams.c: the side of the contact that the supported body is on.
+    bool repeats;           // For seams.c: it need not be tried as a face that hides others.
 } IndexLink;
 
 typedef struct Workspace {
-    // By a body's place among the awake.
+    // These four are indexed by a body's place in the awake list.
     ARRAY(Displacement) displacements;
     ARRAY(uint16_t) solve_flags;
     ARRAY(Rewind) rewinds;
     ARRAY(InitialVelocities) initial_velocities;
 
     IndexArray solver_indices; // By slot: its place in its batch, while that is solved. Zero unless it is awake.
-    SortArray keys;            // It always has room for every body.
+    SortArray keys;            // It always has space for every body.
     IndexArray body_stack;
     ARRAY(uint8_t) clumping;      // By place in the move buffer: whether the body has just been found in a clump.
     ARRAY(IndexLink) index_links; // By contact.

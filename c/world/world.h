@@ -1,5 +1,13 @@
-// All the state of one world, in a part for each folder beside this file. Records refer to each other by index, never
-// by pointer, so arrays may move when they grow.
+// All the state of one world, in a store for each folder beside this file. Records refer to each other by index, never
+// by pointer, so arrays may move when they grow. A body has an *id*, which is its creation serial, and a *slot*, which
+// indexes its records and is reused.
+//
+//   bodies/       poses, velocities, mass and loads
+//   broad_phase/  each body's box (its AABB) in a tree, and the filters on pairs
+//   graph/        pairs, contacts and their colours
+//   joints/       joints, and what each asks of the solver
+//   islands/      islands, sleep and the lists of what is awake
+//   events/ and parts/ hold what the caller is told, and the data of game parts.
 #pragma once
 
 #include "base/arena.h"
@@ -21,9 +29,9 @@ struct cn_World {
     double tick;
     float dt; // The length of the collision step that travel and boxes were worked out for.
     uint32_t collision_steps_left;
-    bool paused;      // For the caller to see the pre-solve contacts.
+    bool paused;      // The step waits for the caller to see the pre-solve contacts.
     bool step_shrank; // This collision step is far shorter than the last.
-    bool failed;
+    bool failed;      // A step ran out of memory.
 
     BodyStore bodies;
     BroadPhase broad_phase;
@@ -44,10 +52,10 @@ struct cn_World {
     Scratch scratch;
 
     SaveContext saving;
-    cn_Recording* recordings; // The first of those that are being made.
-    uint32_t changes;         // Counts the calls that have changed it.
+    cn_Recording* recordings; // The head of the list of recordings in progress.
+    uint32_t changes;         // Counts the calls that have changed the world.
 
-    cn_JobSystem jobs; // The host's, or all zeros.
+    cn_JobSystem jobs; // The application's job system, or all zeros.
     Allocator allocator;
 };
 
@@ -69,7 +77,7 @@ INLINE bool body_is_dynamic(const World* world, int32_t slot) {
     return world->bodies.records.data[slot].options.motion == CN_DYNAMIC;
 }
 
-// The flag spares a step from reading the options of bodies that have no speed of their own.
+// The flag spares a step from reading the options of bodies that have no sleep speed of their own.
 INLINE float body_sleep_speed(const World* world, int32_t slot) {
     return world->bodies.dynamics.data[slot].flags & DYNAMICS_OWN_SLEEP_SPEED
                ? world->bodies.records.data[slot].options.sleep_speed
@@ -114,13 +122,13 @@ INLINE bool joint_edge_moves_other(const World* world, int32_t edge) {
     return world->joints.records.data[joint_of_edge(edge)].flags & (JOINT_B_DYNAMIC >> side_of_edge(edge));
 }
 
-// The order of anything that affects results. Slots come from shared free lists, so an order by slot would let bodies
-// far away change what happens here.
+// The key that orders any work on pairs that affects results. Slots come from shared free lists, so an order by slot
+// would let bodies far away change what happens here.
 INLINE uint64_t body_pair_key(const World* world, int32_t a, int32_t b) {
     return sort_key(world->bodies.records.data[a].id, world->bodies.records.data[b].id);
 }
 
-// Whether it pushed in the last solve.
+// Whether the contact bore a load in the last solve.
 INLINE bool contact_bears(const Contact* contact) {
     return contact->total_impulse > 0;
 }
@@ -132,7 +140,7 @@ INLINE bool edge_bears(const World* world, int32_t edge) {
     return index != NONE;
 }
 
-// The same order for contacts. The entry's payload is the contact.
+// Orders contacts by body_pair_key, and then within their pair. The entry's payload is the contact.
 INLINE SortEntry contact_sort_entry(const World* world, int32_t index) {
     const Contact* contact = &world->graph.contacts.data[index];
     return (SortEntry){body_pair_key(world, contact->body_a, contact->body_b), contact->order, index};

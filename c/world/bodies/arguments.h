@@ -1,16 +1,16 @@
-// What the tables of c/schema cannot say of arguments.
+// Checks and comparisons of a body's arguments that the tables of c/schema cannot express.
 #pragma once
 
 #include "schema/tables.h"
 #include "world/world.h"
 
-// The nearest that is valid, for what the engine works out and a caller may pass back.
+// Clamps a position to the valid range, so that a caller can pass back one that the engine worked out.
 Position position_limited(Position position);
 
 // Whether two checked sets of options differ in more than their tags.
 bool body_options_differ(const cn_BodyOptions* a, const cn_BodyOptions* b);
 
-// Whether they are the same to the bit, tags and all.
+// Whether two sets of options are the same to the bit, including their tags.
 bool body_options_match(const cn_BodyOptions* a, const cn_BodyOptions* b);
 
 // Whether a body of this motion type may have the shape.

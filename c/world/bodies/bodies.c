@@ -23,7 +23,7 @@ bool bodies_reserve(World* world, int32_t extra) {
            BY_SLOT(bodies.shapes) && // NOLINT(bugprone-sizeof-expression): its items are pointers
            LIST(awake.bodies) && LIST(broad_phase.move_buffer) && LIST(work.body_stack) && LIST(work.keys) &&
            id_map_reserve(allocator, &world->bodies.ids, live) &&
-           // An island that is being split is there beside its parts.
+           // While an island is split, it exists beside its pieces, so one more is needed.
            slots_reserve(allocator, world->islands.slots, world->islands.records,
                          live + 1 - slots_live(&world->islands.slots)) &&
            array_reserve(allocator, world->awake.islands, live + 1);
@@ -84,7 +84,7 @@ static void end_contacts(World* world, int32_t slot) {
     }
 }
 
-// Its pairs stay, so that a touch which survives a change of motion type is not reported anew.
+// The body's pairs stay, so that a touch which survives a change of motion type is not reported anew.
 static void leave_simulation(World* world, int32_t slot) {
     if (!world->bodies.records.data[slot].options.enabled) return;
     end_contacts(world, slot);
@@ -109,7 +109,7 @@ static void filter_pairs(World* world, int32_t slot) {
     if (world->bodies.records.data[slot].options.enabled) proxy_forget_pairs(world, slot);
 }
 
-// Wakes a body that has changed and what it touches or now may, and has all its pairs collided afresh.
+// After a change to a body: wakes it and whatever it touches or may now touch, and has all its pairs collided afresh.
 static void disturb(World* world, int32_t slot) {
     const cn_BodyOptions* options = &world->bodies.records.data[slot].options;
     proxy_update(world, slot);
@@ -142,7 +142,7 @@ void body_clear_links(World* world, int32_t slot) {
     Body* body = &world->bodies.records.data[slot];
     body->first_edge = NONE;
     body->pair_count = body->joint_count = 0;
-    body->first_excluded = body->first_guest = 0;
+    body->first_excluded = body->first_hosted = 0;
     body->colors = body->joint_colors = 0;
     world->broad_phase.box_changed.data[slot] = false;
     world->awake.indices.data[slot] = world->joints.first_edges.data[slot] = world->islands.of_body.data[slot] = NONE;
@@ -202,7 +202,7 @@ void body_destroy(World* world, int32_t slot) {
     body_remove(world, slot);
 }
 
-// The shape stays where it is, and so does its velocity, wherever the centre of mass goes.
+// Updates a body's mass. Its shape keeps its pose and the velocity of each point, wherever the centre of mass goes.
 static void reweigh(World* world, int32_t slot) {
     BodyState state = world->bodies.states.data[slot];
     Vec3 old_center = world->bodies.fits.data[slot].local_center;

@@ -3,7 +3,7 @@
 
 #include "world/world.h"
 
-// In WebAssembly, memcmp goes a byte at a time.
+// Compares 16 bytes at a time, since in WebAssembly memcmp takes one at a time.
 INLINE bool bytes_differ(const char* a, const char* b, size_t size) {
     if (size < sizeof(F4)) return memcmp(a, b, size) != 0;
     I4 differences = (I4)f4_load(a + size - sizeof(F4)) ^ (I4)f4_load(b + size - sizeof(F4));
@@ -16,5 +16,5 @@ INLINE bool bytes_differ(const char* a, const char* b, size_t size) {
     bytes_differ((const char*)(a) + offsetof(Type, first), (const char*)(b) + offsetof(Type, first),                   \
                  offsetof(Type, last) + sizeof((a)->last) - offsetof(Type, first))
 
-// For structs whose padding is all members, which a check has made zero.
+// The structs must have no hidden padding, and a check must have zeroed their unused members.
 #define STRUCTS_DIFFER(a, b) bytes_differ((const char*)(a), (const char*)(b), sizeof *(a))

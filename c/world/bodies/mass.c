@@ -3,7 +3,8 @@
 #include "math/vector_double.h"
 #include "shapes/compound.h"
 
-// Inverse masses and moments are held to this range, so that their products stay within a float's.
+// In inverse units of mass or of inertia. Inverses are clamped to this range, so that their products fit in a float.
+// Test: api/extremes "values at the limits never trap".
 #define MIN_INVERSE 1e-30
 #define MAX_INVERSE 1e28
 

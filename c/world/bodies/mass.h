@@ -3,7 +3,7 @@
 
 #include "world/world.h"
 
-// A kinematic body goes where it is sent; this only keeps the square of its speed finite.
+// In lengths or radians a second. A kinematic body ignores speed caps; this only keeps the square of its speed finite.
 #define KINEMATIC_MAX_SPEED 1e15F
 
 // Works out a body's mass, fit and dynamics from its shape and options.
@@ -13,8 +13,8 @@ void body_update_mass(World* world, int32_t slot);
 // are left alone, since their spins must agree with each other.
 void body_keep_spin_energy(World* world, int32_t slot, Quat rotation);
 
-// For a body that is about to take a new rotation and spin: that spin, with what it has now about each axis of infinite
-// moment. A step that turns the body lets some leak there, and nothing could take it out again.
+// For a body that is about to take a new rotation and spin. Returns `spin`, with the body's present rate about each
+// axis of infinite moment. Turning leaks some spin onto those axes, and no torque could take it out again.
 Vec3 body_spin_keeping_fixed_axes(const World* world, int32_t slot, Quat rotation, Vec3 spin);
 
 // Zero along the axes whose bits are set.
@@ -52,5 +52,5 @@ INLINE WideSym3 world_inverse_inertia(WideQuat principal, Wide3 inverse_moments,
                       f4_keep(~y, m.yy), f4_keep(~(y | z), m.yz), f4_keep(~z, m.zz)};
 }
 
-// With this rotation and spin. It is not a number for a body that cannot turn.
+// The kinetic energy of the body's turning, at this rotation and spin. It is a NaN for a body that cannot turn.
 double body_spin_energy(const World* world, int32_t slot, Quat rotation, Vec3 spin);

@@ -5,7 +5,7 @@
 #include "include/cairn/parts.h"
 #include "shapes/shape.h"
 
-// Static, kinematic and dynamic.
+// The motion types: static, kinematic and dynamic.
 #define MOTION_COUNT 3
 
 // No position that stepping can reach is greater, so saved data that has one is refused.
@@ -16,11 +16,11 @@ typedef cn_BodyState BodyState;
 
 // What the narrow phase reads of a body: one cache line.
 typedef struct Placement {
-    Position center; // Of mass.
-    double swung;    // The farthest that turning can have carried any point of its core, ever.
+    Position center; // The centre of mass.
+    double swung;    // A running total of how far turning can have carried any point of its core.
     Quat rotation;
-    Vec3 travel; // Expected in the coming step.
-    float swing; // The same for turning.
+    Vec3 travel; // How far its centre is expected to move in the coming step.
+    float swing; // How far turning is expected to carry any point of its core in that step.
 } Placement;
 
 // How a body's shape sits about its centre of mass.
@@ -39,7 +39,7 @@ enum {
     DYNAMICS_SLEEPLESS = 64,
     DYNAMICS_CONTINUOUS = 128,
     DYNAMICS_SENSOR = 256,
-    DYNAMICS_LED = 512,           // Only during a solve: its displacement already has a turn, which it is to add.
+    DYNAMICS_LED = 512,           // During a solve: an impact left a turn in its displacement, to be added.
     DYNAMICS_PARTLY_FIXED = 1024, // Some of its moments are infinite, and some are not.
     DYNAMICS_OWN_SLEEP_SPEED = 2048,
 };
@@ -70,19 +70,21 @@ typedef struct History {
     cn_BodyId id;
 } History;
 
-// How the motion of a quiet body has been changing. It means nothing while the body sleeps.
+// How the velocity of a quiet body has been changing: see islands/sleep.h. It means nothing while the body sleeps.
 typedef struct Trend {
-    Vec3 motion;       // At the last sample.
-    Vec3 acceleration; // Between the last two.
-    float sampled_at;  // The quiet time then.
+    Vec3 motion;       // Velocity plus spin times radius, at the last sample.
+    Vec3 acceleration; // Between the last two samples.
+    float sampled_at;  // The quiet time at the last sample.
     uint16_t samples;  // Up to TREND_SAMPLES. With none, the rest is zero.
     uint16_t gaining;  // It was found to be heading past the sleep speed, and has sped up ever since.
 } Trend;
 
-// As many as it takes to see an acceleration change.
+// In samples of velocity. It takes three to see an acceleration change. With fewer, a body would fall asleep at the
+// turning point of a slow swing.
+// Test: physics/slow-motion "a pendulum of %d m swings through its turning points".
 #define TREND_SAMPLES 3
 
-// How a body is leaving a clump: see contacts/clumps.h. It is all zero for any other.
+// How a body is leaving a clump: see contacts/clumps.h. It is all zero for a body that is in none.
 typedef struct Depenetration {
     uint64_t seed; // Bodies that are joined share one.
     Vec3 velocity;
@@ -98,17 +100,17 @@ typedef struct Body {
 
     int32_t next_in_island, previous_in_island;
     int32_t queue_index;      // Its place in the move buffer, while it has one.
-    uint32_t layers;          // A bit for each that its colliders are in.
-    cn_BodyId first_excluded; // Or zero.
-    cn_PartId first_guest;    // Likewise.
+    uint32_t layers;          // A bit for each layer that any of its colliders is in.
+    cn_BodyId first_excluded; // The head of its list of exclusions, or zero.
+    cn_PartId first_hosted;   // The head of the list of parts that it hosts, or zero.
     int32_t joint_count;
     uint32_t joint_colors; // Joints have colours of their own.
     double mass;
-    double token;
+    double token; // Identifies it across restores, which rewind ids.
     cn_BodyOptions options;
 } Body;
 
-// Every array is by slot.
+// Every array is indexed by slot.
 typedef struct BodyStore {
     SlotPool slots;
     IdMap ids;
@@ -123,7 +125,7 @@ typedef struct BodyStore {
     ARRAY(Trend) trends;
     ARRAY(Depenetration) depenetrations;
     ARRAY(Shape*) shapes; // The only pointers: each holds a reference.
-    int32_t sensor_count; // Of enabled ones.
+    int32_t sensor_count; // Counts only enabled sensors.
     bool has_loads;
-    bool has_depenetrations; // False only if no body has one.
+    bool has_depenetrations; // If false, no body is leaving a clump.
 } BodyStore;

@@ -25,7 +25,7 @@ bool bodies_are_excluded(const World* world, int32_t slot_a, int32_t slot_b) {
     return a->first_excluded != 0 && place_of(world, a->id, world->bodies.records.data[slot_b].id)->body != 0;
 }
 
-// The old entries move behind the new places, and from there back in.
+// The table grows in place: the old entries are copied past its new end, and inserted again from there.
 bool exclusions_reserve(World* world, int64_t pairs) {
     int32_t old = world->exclusions.entries.count;
     if (4 * pairs <= old) return true;

@@ -10,7 +10,7 @@ bool bodies_are_joined(const World* world, int32_t slot_a, int32_t slot_b);
 // A bit for each layer that any of the body's colliders is in.
 uint32_t body_layers(const World* world, int32_t slot);
 
-// A bit for each layer that any of them collides with.
+// A bit for each layer that any of the body's colliders collides with.
 INLINE uint32_t body_reached_layers(const World* world, int32_t slot) {
     uint32_t reached = 0;
     for (uint32_t layers = world->bodies.records.data[slot].layers; layers != 0; layers &= layers - 1)

@@ -4,10 +4,14 @@
 
 #include "world/tolerances.h"
 
-// A new box lasts this many steps at the present velocity.
+// In steps. A new box is stretched to last this long at the present velocity, or a moving body would search the trees
+// in every step.
+// Benchmark: stirred.
 #define STEPS_AHEAD 2.0F
 
-// A box this many times roomier than a new one would be is renewed too, or a body that stopped would keep its pairs.
+// In multiples of a new box's padding. A box that is looser than this is renewed too, or a fast body that has stopped
+// would keep needless pairs.
+// Benchmark: heap.
 #define MAX_SLACK 3.0F
 
 static Tree* tree_of(World* world, int32_t slot) {
@@ -37,7 +41,7 @@ bool proxy_fit(World* world, int32_t slot) {
     F4 offset = vec3_is_zero(fit->offset) ? f4(0) : row_from_vec3(mat3_mul(&rotation, fit->offset));
     Box tight = {row_from_vec3(low) + offset, row_from_vec3(high) + offset};
 
-    // Each body of a pair answers for half of their margin.
+    // Each box of a pair covers half of their margin.
     float slop = pair_slop(world, shape, shape);
     float reach = 0.5F * resting_margin(world, slop) + placement->swing;
     F4 travel = row_from_vec3(placement->travel);
@@ -45,8 +49,8 @@ bool proxy_fit(World* world, int32_t slot) {
 
     float padding = min_f(PADDING_PER_RADIUS * fit->outer_radius, MAX_PADDING_SLOPS * slop);
     Box* box = &world->broad_phase.proxies.data[slot].box;
-    Box roomiest = box_padded(needed, MAX_SLACK * (padding + reach + STEPS_AHEAD * f4_greatest(f4_abs(travel))));
-    if (box_contains(box, &needed) && box_contains(&roomiest, box)) return false;
+    Box loosest = box_padded(needed, MAX_SLACK * (padding + reach + STEPS_AHEAD * f4_greatest(f4_abs(travel))));
+    if (box_contains(box, &needed) && box_contains(&loosest, box)) return false;
 
     *box = needed;
     if (world->bodies.records.data[slot].options.motion == CN_STATIC) return true;
@@ -71,9 +75,9 @@ void proxy_create(World* world, int32_t slot) {
     enqueue(world, slot);
 }
 
-void proxy_restore(World* world, int32_t slot, const Proxy* proxy, bool in_tree, bool shifted) {
+void proxy_restore(World* world, int32_t slot, const Proxy* proxy, bool in_tree, bool in_move_buffer) {
     Proxy* own = &world->broad_phase.proxies.data[slot];
-    // One that has jumped spoils the tree as much as a new one.
+    // A box that has jumped degrades the tree as much as an insertion does.
     world->broad_phase.inserted += !in_tree || !boxes_overlap(&own->box, &proxy->box);
     if (!in_tree) {
         tree_insert(tree_of(world, slot), slot, &proxy->box);
@@ -81,7 +85,7 @@ void proxy_restore(World* world, int32_t slot, const Proxy* proxy, bool in_tree,
         tree_move(tree_of(world, slot), slot, &proxy->box);
     }
     *own = *proxy;
-    if (shifted) enqueue(world, slot);
+    if (in_move_buffer) enqueue(world, slot);
 }
 
 void proxy_destroy(World* world, int32_t slot) {

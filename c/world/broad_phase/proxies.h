@@ -11,7 +11,7 @@ void proxy_destroy(World* world, int32_t slot);
 bool proxy_fit(World* world, int32_t slot);
 void proxy_commit(World* world, int32_t slot);
 
-// Both, after a change of pose or velocity. A disabled body is left alone.
+// Calls proxy_fit and proxy_commit, after a change of pose or velocity. A disabled body is left alone.
 void proxy_update(World* world, int32_t slot);
 
 // Has every neighbour of the body considered again, after a change in what it may collide with.
@@ -21,4 +21,4 @@ void proxy_forget_pairs(World* world, int32_t slot);
 void proxies_set_time_step(World* world, float dt);
 
 // Gives a body its saved boxes. `in_tree` says whether it is in the right tree already.
-void proxy_restore(World* world, int32_t slot, const Proxy* proxy, bool in_tree, bool shifted);
+void proxy_restore(World* world, int32_t slot, const Proxy* proxy, bool in_tree, bool in_move_buffer);

@@ -4,7 +4,8 @@
 #include "geometry/tree.h"
 #include "world/bodies/records.h"
 
-// Trees that grew by this many insertions are slow to search, and are rebuilt at once.
+// In bodies. Trees that have had this many insertions are slow to search, so they are rebuilt at once.
+// Benchmark: churn.
 #define MANY_INSERTIONS 32
 
 // A body in the broad phase.
@@ -19,14 +20,14 @@ typedef struct BroadPhase {
     IndexArray move_buffer;     // Bodies whose boxes changed since pairs were last found.
     Tree trees[MOTION_COUNT];
     int32_t inserted;               // Bodies put into trees since these were last rebuilt.
-    int32_t searches[MOTION_COUNT]; // Queries of each tree, while it was patched.
-    float fall_margin;
+    int32_t searches[MOTION_COUNT]; // Counts the queries of each tree toward a rebuild: see query/search.c.
+    float fall_margin;              // The least margin, for what gravity adds in a step: see FALL_MARGIN.
 } BroadPhase;
 
-// One way round of two bodies that do not collide: see exclusions.h.
+// One of the two entries for a pair of bodies that do not collide: see exclusions.h.
 typedef struct Exclusion {
-    cn_BodyId body, other;    // The body is zero in a free place.
-    cn_BodyId next, previous; // The others of the body's neighbouring entries, or zero.
+    cn_BodyId body, other;    // `body` is zero in a free entry.
+    cn_BodyId next, previous; // The `other` of the entries beside this one in the body's list, or zero.
 } Exclusion;
 
 typedef struct ExclusionTable {

@@ -2,10 +2,11 @@
 
 #include "world/graph/materials.h"
 
-// Shapes placed flush may be this many slops apart by rounding, and still count as having met.
-#define MET_SLOPS 0.01F
+// In slops. Shapes that are placed flush may be this far apart by rounding, and still count as touching.
+#define TOUCHING_GAP_SLOPS 0.01F
 
-// An anchor this many times longer than the other, on a plane say, is too coarse to place the point by.
+// A ratio of lengths. An anchor this much longer than the other, as on a plane far from its origin, has too much
+// rounding error to place an event's point by.
 #define COARSE_ANCHOR 1000.0F
 
 cn_ContactEvent pair_describe(const World* world, const Pair* pair, const int32_t leaves[2], int32_t surface_material) {
@@ -36,18 +37,18 @@ cn_ContactEvent contact_describe(const World* world, const Contact* contact) {
 }
 
 bool contact_is_touching(const Contact* contact, bool was_touching) {
-    float gap = (was_touching ? 1 : MET_SLOPS) * contact->slop;
+    float gap = (was_touching ? 1 : TOUCHING_GAP_SLOPS) * contact->slop;
     return !contact->muted && (contact->total_impulse > 0 || f4_least(contact->separation) <= gap);
 }
 
-bool events_note_touch(World* world, int32_t index, const cn_ContactEvent* description) {
+bool events_report_touch(World* world, int32_t index, const cn_ContactEvent* description) {
     Pair* pair = &world->graph.pairs.data[index];
     const cn_BodyOptions* a = &world->bodies.records.data[pair->bodies[0]].options;
     const cn_BodyOptions* b = &world->bodies.records.data[pair->bodies[1]].options;
     bool wanted = a->persisted_events || b->persisted_events || (!pair->reported && (a->events || b->events));
     if (!wanted) return true;
-    int64_t room = (int64_t)world->events.pending.count + world->events.reported_pairs + 2;
-    if (!array_reserve(&world->allocator, world->events.pending, room)) return false;
+    int64_t capacity = (int64_t)world->events.pending.count + world->events.reported_pairs + 2;
+    if (!array_reserve(&world->allocator, world->events.pending, capacity)) return false;
 
     cn_ContactEvent event = *description;
     event.kind = pair->reported ? CN_CONTACT_PERSISTED : CN_CONTACT_ADDED;
@@ -67,8 +68,9 @@ void events_end_touch(World* world, int32_t index) {
     array_push(world->events.pending, event);
 }
 
-// One event tells of all the contacts of a pair: the one pressed hardest, or else the first, with the impulse of all.
-static bool note_pair(World* world, int32_t index) {
+// One event stands for all the contacts of a pair. It describes the one that is pressed hardest, or else the first, and
+// has the sum of their impulses.
+static bool report_pair(World* world, int32_t index) {
     const Pair* pair = &world->graph.pairs.data[index];
     const Contact* strongest = NULL;
     float impulse = 0;
@@ -84,15 +86,15 @@ static bool note_pair(World* world, int32_t index) {
     }
     cn_ContactEvent event = contact_describe(world, strongest);
     event.impulse = impulse;
-    return events_note_touch(world, index, &event);
+    return events_report_touch(world, index, &event);
 }
 
-bool events_note_contacts(World* world) {
+bool events_report_contacts(World* world) {
     for (int32_t i = 0; i < world->graph.active_contacts.count; i++) {
         ActiveContact active = world->graph.active_contacts.data[i];
         if (!(active.flags & CONTACT_EVENTS)) continue;
         int32_t pair = world->graph.contacts.data[active.contact].pair;
-        if (world->graph.pairs.data[pair].contact == active.contact && !note_pair(world, pair)) return false;
+        if (world->graph.pairs.data[pair].contact == active.contact && !report_pair(world, pair)) return false;
     }
     return true;
 }

@@ -9,7 +9,7 @@
 typedef ARRAY(cn_ContactEvent) EventArray;
 
 typedef struct Events {
-    // There is always room for a Removed event for each reported pair, so ending one never allocates.
+    // There is always space for a Removed event for each reported pair, so ending one never allocates.
     EventArray pending;
     int32_t reported_pairs;
 

@@ -12,7 +12,7 @@ float collider_pace(const Collider* collider, Vec3 turn) {
     // A shape that is round about its axis stays where it is when it turns about that.
     if (shape_has(shape, TRAIT_REVOLVED))
         return orbit + vec3_length(vec3_cross(turn, vec3_from_row(collider->pose.y))) * shape->core_radius;
-    // The corners of its box go four at a time.
+    // The fastest corner of the shape's box bounds the rest. The eight corners are tried four at a time.
     const Pose* pose = &collider->pose;
     Vec3 half = shape->half_extents;
     Wide3 middles = wide3(vec3_from_row(pose_point(pose, row_from_vec3(shape->box_center))));
@@ -32,21 +32,21 @@ static Turning turning_of(const World* world, const Collider* collider, const Po
                      min_f(collider_pace(collider, turn), vec3_length(turn) * radius)};
 }
 
-// The solver takes a point that turns by θ to go straight on, which is off by θ / 2 of the way.
+// The solver moves a turning point along a straight line. For a turn of θ, that misses by θ / 2 of the distance moved.
 static float straying_of(const Turning* turning) {
     return turning->pace * min_f(0.5F * vec3_length(turning->turn), 1);
 }
 
-// As much as the margin allows for already: its slops, and what gravity adds in a step.
+// The error that the margin already covers: its slops, and what gravity adds in a step.
 INLINE float straying_allowed(const World* world, const Approach* approach) {
     return MARGIN_SLOPS * approach->slop + world->broad_phase.fall_margin;
 }
 
-// Sweeps follow turning if the solver's straight lines would be off by more than the margin. For a continuous body they
-// do if it can close that much at all.
-__attribute__((noinline)) static void note_turning(const World* world, const Collider* primary,
-                                                   const Collider* secondary, float radius_a, bool continuous,
-                                                   Frame* frame) {
+// Sweeps follow rotation if the solver's straight lines would be off by more than the margin. With a continuous body
+// they do so whenever rotation can close the margin at all.
+__attribute__((noinline)) static void set_turning(const World* world, const Collider* primary,
+                                                  const Collider* secondary, float radius_a, bool continuous,
+                                                  Frame* frame) {
     Approach* approach = &frame->approach;
     Pose back = pose_turned_back(&frame->pose);
     Turning a = approach->turning_a =
@@ -99,7 +99,7 @@ void frame_make(const World* world, const Collider* primary, const Collider* sec
     float straying = (swing_a > 0 ? swing_a * swing_a / radius_a : 0) +
                      (b->swing > 0 ? b->swing * b->swing / world->bodies.fits.data[secondary->slot].swing_radius : 0);
     if (continuous || 0.5F * straying > straying_allowed(world, approach))
-        note_turning(world, primary, secondary, radius_a, continuous, frame);
+        set_turning(world, primary, secondary, radius_a, continuous, frame);
 }
 
 void collider_walk_near(const World* world, const Collider* compound, const Collider* other, float padding,

@@ -18,7 +18,7 @@ typedef struct Collider {
 typedef struct Frame {
     Pose pose;           // In world axes, from the primary's centre of mass.
     F4 secondary_center; // The secondary's centre of mass, in the frame.
-    bool primary_is_b;   // Of the pair.
+    bool primary_is_b;   // The primary is body B of the pair.
     Approach approach;   // The primary is its shape A.
 } Frame;
 
@@ -29,9 +29,9 @@ INLINE Collider body_collider(const World* world, int32_t slot) {
 }
 
 INLINE Collider leaf_collider(const Collider* whole, int32_t leaf) {
-    const Leaf* part = &whole->shape->compound->leaves[leaf];
-    Pose own = pose_from_transform(&part->pose);
-    return (Collider){part->shape, whole->slot, leaf, pose_mul(&whole->pose, &own)};
+    const Leaf* piece = &whole->shape->compound->leaves[leaf];
+    Pose own = pose_from_transform(&piece->pose);
+    return (Collider){piece->shape, whole->slot, leaf, pose_mul(&whole->pose, &own)};
 }
 
 INLINE Collider collider_of(const World* world, int32_t slot, int32_t leaf) {
@@ -43,7 +43,7 @@ INLINE bool bodies_have_surface(const World* world, int32_t slot_a, int32_t slot
     return shape_has_surface(world->bodies.shapes.data[slot_a]) || shape_has_surface(world->bodies.shapes.data[slot_b]);
 }
 
-// How many colliders a body's shape is, and each of them.
+// How many colliders a body's whole shape has. collider_at gives each of them.
 INLINE int32_t collider_count(const Collider* whole) {
     return whole->shape->kind == SHAPE_COMPOUND ? whole->shape->compound->leaf_count : 1;
 }
@@ -86,12 +86,12 @@ void collider_walk_near(const World* world, const Collider* compound, const Coll
 // How far a turn of its body takes a collider's surface, at the most, along the arcs that its points follow.
 float collider_pace(const Collider* collider, Vec3 turn);
 
-// `overlap` is the depth of their last contact.
+// Prepares two colliders to be collided in the primary's frame. `overlap` is the depth of their last contact.
 void frame_make(const World* world, const Collider* primary, const Collider* secondary, float overlap, Frame* frame);
 
-// The same for the two sides of a pair, choosing the primary.
+// As frame_make, for sides A and B of a pair. It chooses which is the primary.
 INLINE void frame_for_pair(const World* world, const Collider* a, const Collider* b, float overlap, Frame* frame) {
-    // A round shape is collided in the frame of any other, so that saves turning the answer round.
+    // A sphere or capsule is the secondary where possible, which saves flipping the manifold afterwards.
     bool primary_is_b = !shape_is_convex(b->shape) || (core_is_segment(a->shape) && !core_is_segment(b->shape));
     frame_make(world, primary_is_b ? b : a, primary_is_b ? a : b, overlap, frame);
     frame->primary_is_b = primary_is_b;

@@ -5,7 +5,8 @@
 #include "shapes/surface.h"
 #include "world/graph/colliders.h"
 
-// Past this ratio of masses the solver's ordinary passes are too few.
+// A ratio of masses. Past this, the solver's ordinary passes are too few, and a heavy body squeezes a light one out.
+// Test: physics/stacks "100 kg dropped %d m off the centre of 1 kg".
 #define LOPSIDED_RATIO 12
 
 static uint8_t prevailing_mode(uint8_t a, uint8_t b) {
@@ -54,14 +55,14 @@ static void lay_over(cn_Material* material, const cn_Material* inner) {
 }
 
 SideMaterial collider_material(const World* world, int32_t slot, int32_t leaf, int32_t material) {
-    const Leaf* part = body_leaf(world, slot, leaf);
+    const Leaf* piece = body_leaf(world, slot, leaf);
     const Shape* shape = collider_shape(world, slot, leaf);
     SideMaterial side = {world->bodies.records.data[slot].options.material, NULL};
-    if (part != NULL && part->has_material) lay_over(&side.material, &part->material);
+    if (piece != NULL && piece->has_material) lay_over(&side.material, &piece->material);
     if (material != NONE && shape_is_surface(shape)) {
         const cn_Material* own = surface_material(shape, material);
         lay_over(&side.material, own);
-        if (!(own->inherited & CN_INHERIT_SURFACE_VELOCITY)) side.frame = part;
+        if (!(own->inherited & CN_INHERIT_SURFACE_VELOCITY)) side.frame = piece;
     }
     return side;
 }
@@ -76,7 +77,7 @@ void contact_set_drag(const World* world, Contact* contact, float drag) {
     if (contact->rolling_radius == 0) contact->rolling_impulse = vec3(0, 0, 0);
 }
 
-// A ball with a ball, a capsule or a box, that meet at one point: see contacts/ball_contacts.h.
+// Whether these are a ball and a ball, capsule or box, which touch at one point: see contacts/ball_contacts.h.
 INLINE bool shapes_make_ball_contact(const Shape* a, const Shape* b) {
     return core_is_own_box(a) && core_is_own_box(b) && (a->kind == SHAPE_SPHERE || b->kind == SHAPE_SPHERE) &&
            !shape_may_flatten(a, b) && !shape_may_flatten(b, a);
@@ -113,7 +114,8 @@ void contact_mix_materials(const World* world, Contact* contact) {
         contact->flags |= CONTACT_LOPSIDED;
 }
 
-// The anchor is fixed for a step, so a rider would leave along the tangent. Adding dt / 2 w x (w x r) gives the chord.
+// An anchor is fixed for a step, so a body on a kinematic turntable would leave along the tangent. Adding dt / 2 w x (w
+// x r) to the surface's velocity carries it along the chord instead.
 static Vec3 chord_velocity(const World* world, int32_t slot, Vec3 anchor) {
     if (world->bodies.records.data[slot].options.motion != CN_KINEMATIC) return vec3(0, 0, 0);
     Vec3 spin = world->bodies.states.data[slot].angular_velocity;

@@ -3,9 +3,10 @@
 #include "world/events/events.h"
 #include "world/islands/activity.h"
 
+// In pairs. body_is_held takes a body with more to be held, rather than walk them all.
 #define MANY_PAIRS 64
 
-// Two dynamic bodies leave the last few colours to contacts with the ground.
+// Contacts between two dynamic bodies leave the three highest ordinary colours to contacts with the ground.
 #define DYNAMIC_COLORS (ORDINARY_COLORS >> 3)
 
 int32_t pair_find(const World* world, int32_t slot_a, int32_t slot_b) {
@@ -82,8 +83,8 @@ static void toggle_color(World* world, const Contact* contact) {
     if (contact->flags & CONTACT_B_DYNAMIC) world->bodies.records.data[contact->body_b].colors ^= bit;
 }
 
-// Contacts with static and kinematic bodies take the highest free colour. They are then solved last, so that nothing
-// is left pushed into the ground.
+// As in Box3D, contacts with static and kinematic bodies take the highest free colour. They are then solved last, so
+// that nothing is left pushed into the ground.
 static uint8_t free_color(const World* world, const Contact* contact) {
     uint32_t taken =
         world->bodies.records.data[contact->body_a].colors | world->bodies.records.data[contact->body_b].colors;
@@ -119,7 +120,7 @@ void contact_begin(World* world, const Contact* found) {
     contact_take_color(world, contact, COLOR_COUNT);
     contact->next = pair->contact;
     pair->contact = index;
-    // The others of a complex pair are as they should be, and may be many.
+    // The other contacts of an awake complex pair are already listed, and may be many, so only the new one is added.
     if (contact->next == NONE || world->graph.contacts.data[contact->next].active_index == NONE) {
         pair_update_activity(world, contact->pair);
     } else {

@@ -3,7 +3,7 @@
 
 #include "world/broad_phase/filters.h"
 
-// The one with fewer pairs.
+// Whichever of two bodies has fewer pairs.
 INLINE int32_t sparser_body(const World* world, int32_t slot_a, int32_t slot_b) {
     return world->bodies.records.data[slot_a].pair_count <= world->bodies.records.data[slot_b].pair_count ? slot_a
                                                                                                           : slot_b;
@@ -12,21 +12,21 @@ INLINE int32_t sparser_body(const World* world, int32_t slot_a, int32_t slot_b) 
 // The pair of two bodies, or NONE.
 int32_t pair_find(const World* world, int32_t slot_a, int32_t slot_b);
 
-// Whether its pairs may have several contacts.
+// Whether a pair with this shape may have several contacts.
 INLINE bool shape_is_complex(const Shape* shape) {
     return shape_has(shape, TRAIT_ASSEMBLY);
 }
 
 PairKind pair_kind_for(const World* world, int32_t slot_a, int32_t slot_b);
 
-// Room for `extra` more. Nothing below allocates.
+// These reserve space for `extra` more, and are false when memory has run out. Nothing below them allocates.
 bool pairs_reserve(World* world, PairKind kind, int32_t extra);
 bool pair_slots_reserve(World* world, int32_t extra);
 bool contacts_reserve(World* world, int32_t extra);
 
 void pair_create(World* world, int32_t slot_a, int32_t slot_b);
 
-// The same, but it is not yet in any list of what is awake. Returns the pair.
+// As pair_create, but leaves the pair out of the lists of what is awake. Returns its index.
 INLINE int32_t pair_link(World* world, int32_t older, int32_t younger, PairKind kind) {
     int32_t index = slots_take(&world->graph.pair_slots);
     Pair* pairs = world->graph.pairs.data;
@@ -51,20 +51,20 @@ INLINE int32_t pair_link(World* world, int32_t older, int32_t younger, PairKind 
     return index;
 }
 
-// Ends its contacts and its touch as well.
+// Also ends the pair's contacts, and reports that its bodies no longer touch.
 void pair_destroy(World* world, int32_t index);
 
-// After a body's shape changed, and the pair's contacts were ended.
+// Updates a pair's kind after a body's shape has changed. Its contacts must have been ended.
 void pair_renew_kind(World* world, int32_t index);
 
-// Gives a pair a contact, with a colour. It is for the caller to wake and merge their islands.
+// Gives a pair a contact, with a colour. The caller must wake and merge the bodies' islands.
 void contact_begin(World* world, const Contact* found);
 
-// Counts a contact on its bodies, in the wanted colour if that is one and is free.
+// Gives a contact the `wanted` colour if that is valid and free, or else another, and adds it to the ground counts.
 void contact_take_color(World* world, Contact* contact, uint32_t wanted);
 
 // Takes away all of a pair's contacts, or only those that have no points, with no event.
 void pair_end_contacts(World* world, int32_t index, bool all);
 
-// Whether it has a joint that acts or a contact that bears a load, or too many pairs to tell quickly.
+// Whether the body has a joint that acts or a contact that bears a load, or too many pairs to tell quickly.
 bool body_is_held(const World* world, int32_t slot);

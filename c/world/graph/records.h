@@ -6,7 +6,7 @@
 typedef enum PairKind {
     PAIR_CONVEX,  // Convex shapes or a plane: at most one contact.
     PAIR_COMPLEX, // A compound, mesh or height field: any number.
-    PAIR_SENSOR,  // None.
+    PAIR_SENSOR,  // No contacts.
     PAIR_KIND_COUNT,
 } PairKind;
 
@@ -14,9 +14,9 @@ typedef enum PairKind {
 typedef struct Pair {
     int32_t bodies[2]; // The older first. NONE in a free slot.
     int32_t next_edge[2], previous_edge[2];
-    int32_t contact;      // The first, or NONE while they are apart.
+    int32_t contact;      // Its first contact, or NONE while the bodies are apart.
     int32_t active_index; // Its place in the list for its kind, or NONE.
-    CollideCache cache;   // While they are apart.
+    CollideCache cache;   // Used while the pair has no contact.
     uint8_t kind;
     uint8_t reported;    // An Added event has gone out, and its Removed has not.
     uint8_t overlapping; // Sensors only.
@@ -49,24 +49,27 @@ enum {
     CONTACT_CONVEYS = 16,
     CONTACT_EVENTS = 32,
     CONTACT_LOPSIDED = 64,    // Two dynamic bodies, one far heavier than the other.
-    CONTACT_ON_SURFACE = 128, // Either body has a mesh or height field, so its pair keeps it up.
+    CONTACT_ON_SURFACE = 128, // Either body has a mesh or height field, so it is updated with its whole pair.
     CONTACT_ONE_WAY = 256,
     CONTACT_PRE_SOLVE = 512,
-    CONTACT_STRUCK = 1024,     // Its bodies meet at speed in this step,
-    CONTACT_WAS_STRUCK = 2048, // or did when its points were last found.
-    CONTACT_EXACT = 4096,      // The coupled solver last solved it,
-    CONTACT_PRELOADED = 8192,  // or did so before the soft one.
-    CONTACT_OF_BALL = 16384,   // See ball_contacts.h.
+    CONTACT_STRUCK = 1024,     // Its bodies meet at speed in this step.
+    CONTACT_WAS_STRUCK = 2048, // It was struck when its points were last found.
+    CONTACT_EXACT = 4096,      // The coupled solver last solved it.
+    CONTACT_PRELOADED = 8192,  // The soft solver took it over from the coupled: see solver/soft/preload.h.
+    CONTACT_OF_BALL = 16384,   // See contacts/ball_contacts.h.
     CONTACT_SAGS = 32768,      // As a spring it gives too far, and asks for the coupled solver.
 };
 
-// Those that tell of its past, and not of its bodies.
+// The flags that record a contact's past. The others follow from its bodies and their materials.
 #define CONTACT_HISTORY (CONTACT_STRUCK | CONTACT_WAS_STRUCK | CONTACT_EXACT | CONTACT_PRELOADED | CONTACT_SAGS)
 
 // The separation of an unused point: too far ever to close.
 #define UNUSED_SEPARATION 1e15F
 
 // Two colliders that touch or soon may, in rows of four for the solver. Vectors are in world axes.
+//
+// Friction acts once for the whole contact, at the *friction centre*, with one twist impulse about the normal. That
+// scheme, and the centre as a mean of the points weighted by their separations, are from Erin Catto's Box3D.
 //
 // The points lie in a plane about the friction centre. Relative spin w adds lever1 (w · t1) + lever2 (w · t2) to a
 // point's normal velocity, where t1 is `tangent` and t2 = normal x t1.
@@ -105,23 +108,23 @@ typedef struct Contact {
     // What the last solve did. It also leaves the separations as they ended.
     float total_impulse;
     float approach_speed; // Only with CONTACT_EVENTS.
-    uint8_t muted;        // It was left out, or is new.
+    uint8_t muted;        // It was left out of the last solve, or is new.
 
     uint8_t one_way_holds; // A one-way body was solid to it.
     uint8_t footprints[2]; // A Footprint on A, and on B. Only for a side that may have seams.
     int32_t active_index;  // NONE while asleep.
 
     Vec3 surface_velocity; // Of B's surface against A's. Only with CONTACT_CONVEYS.
-    int32_t next;          // Of its pair's contacts.
+    int32_t next;          // The next contact of its pair, or NONE.
     int32_t leaf_a, leaf_b;
     int32_t surface_material; // Of the triangles, if a collider has any.
-    int32_t order;            // Among its pair's contacts.
+    int32_t order;            // Its rank among its pair's contacts, for sorting.
     CollideCache cache;
     float preload; // How far the soft solver takes its spring to be pressed at no overlap.
 } Contact;
 
-// For new points.
-INLINE void contact_note_impact(Contact* contact, bool struck) {
+// Records whether a contact's new points are those of an impact, and whether its last were.
+INLINE void contact_set_struck(Contact* contact, bool struck) {
     contact->flags = (contact->flags & ~(CONTACT_STRUCK | CONTACT_WAS_STRUCK)) | (struck ? CONTACT_STRUCK : 0) |
                      (contact->flags & CONTACT_STRUCK ? CONTACT_WAS_STRUCK : 0);
 }
@@ -138,21 +141,22 @@ INLINE bool contact_may_have_seams(const Contact* contact, int32_t side) {
            (!(contact->flags & own) || (side == 0 ? contact->leaf_a : contact->leaf_b) != NONE);
 }
 
-// Whether one side of a contact is static or kinematic, and so a ground for the other. Seams between bodies lie only
+// Whether one side of a contact is static or kinematic, and so is ground to the other. Seams between bodies lie only
 // between grounds.
 INLINE bool contact_is_ground(const Contact* contact, int32_t side) {
     return !(contact->flags & (side == 0 ? CONTACT_A_DYNAMIC : CONTACT_B_DYNAMIC));
 }
 
-// No dynamic body has two contacts of one colour, so a colour can be solved in lanes and on many threads. The last
-// colour takes whatever fits no other, and is solved one contact at a time.
+// Graph colouring, after Erin Catto's Box3D: a contact keeps the colour that it takes when it begins. No dynamic body
+// has two contacts of one colour, so a colour can be solved in lanes and on many threads. The last colour takes
+// whatever fits no other, and is solved serially.
 #define COLOR_COUNT 32
 #define OVERFLOW_COLOR (COLOR_COUNT - 1)
 
 #define ORDINARY_COLORS ((1U << OVERFLOW_COLOR) - 1)
 
-// Contacts of one form share bundles, so that most can take a short cut: those with one, two or more points, and the
-// same again for those that carried no load in the last step.
+// A contact's *form* says whether it has one, two or more points, and whether it carried a load in the last step.
+// Contacts of one form share bundles, so that most bundles can skip some work.
 #define FORM_COUNT 6
 
 INLINE uint8_t contact_form(const Contact* contact) {
@@ -163,12 +167,12 @@ INLINE uint8_t contact_form(const Contact* contact) {
 // A contact that is awake, with enough to sort it without reading it.
 typedef struct ActiveContact {
     int32_t contact;
-    int32_t body; // A dynamic one.
+    int32_t body; // One of its bodies that is dynamic.
     uint16_t flags;
     uint8_t color, form;
     // Marks for one solve, which clears them.
     uint8_t disabled; // By a one-way body, or by the caller.
-    uint8_t ghost[2]; // As A sees it, and as B does.
+    uint8_t ghost[2]; // Whether it is a ghost contact to A, and to B.
     uint8_t strained;
 } ActiveContact;
 
@@ -181,10 +185,10 @@ typedef struct ContactGraph {
     SlotPool contact_slots;
     ARRAY(Contact) contacts;
 
-    // A step walks only these. Each has room for everything to be awake, so waking never allocates.
+    // A step walks only these. Each has space for everything to be awake, so waking never allocates.
     ActivePairArray active_pairs[PAIR_KIND_COUNT];
     ARRAY(ActiveContact) active_contacts;
 
     IndexArray ground_counts;  // By body: its contacts whose other side is ground.
-    int32_t bodies_near_seams; // Those with more than one.
+    int32_t bodies_near_seams; // How many bodies have more than one such contact.
 } ContactGraph;

@@ -1,24 +1,32 @@
-// When springs give too far, so that a contact or a joint asks for the coupled solver. The limit is the slop, which is
-// 1% of the thinner body.
+// The stiffness of contact springs, and when they *sag*: give so far that a contact or a joint asks for the coupled
+// solver. The limit is the slop, which is 1% of the thinner body's thickness.
 #pragma once
 
 #include "math/vector_double.h"
 #include "world/tolerances.h"
 
-// Contacts are heavily damped springs, which push overlap out without bouncing. Against a body that cannot give way
-// they have twice the frequency. Stacks ring for longer as the frequency nears a quarter
-// of the sub-step rate, and then never settle.
+// Contacts are heavily damped springs, which push overlap out without bouncing. Their frequency is at most this share
+// of the sub-step rate. Stacks ring for longer as it nears a quarter, and then never settle.
 #define MAX_HERTZ_PER_SUB_STEP_RATE 0.167F
-#define HERTZ_PER_SUB_STEP 9.0F // By default, so that more sub-steps make contacts stiffer.
+
+// In hertz for each sub-step: the default frequency, so that more sub-steps make stacks sag less.
+// Test: physics/stacks "a column sags as its contact springs should".
+#define HERTZ_PER_SUB_STEP 9.0F
+
+// Contacts with the ground have this many times the frequency, so that a load does not press a body into it.
+// Test: physics/stacks "a column sags as its contact springs should".
 #define FIXED_STIFFENING 2.0F
 
-// A contact sees only the mass of its own bodies, so its impulse lags behind a greater one that joints put there. With
-// two passes that lag feeds a bounce unless (h ω)² < 2. So a body is not stiffened if it is *outweighed*: joints
-// connect it to one of this many times its mass.
+// A ratio of masses. A contact sees only the mass of its own bodies, so its impulse lags behind a greater mass that
+// joints put there. With two passes that lag feeds a bounce unless (h ω)² < 2. So a body's contacts with the ground are
+// not stiffened if it is *outweighed*: joints connect it to a body of this many times its mass.
+// Test: physics/contraptions "kg on four feet of 1 kg".
 #define OUTWEIGHING_RATIO 5.0F
 
-// One that sags asks for as long as it sinks by this many slops in a step. After that it asks only once in so many
-// steps, since it has been refused.
+// A contact that sags asks for the coupled solver in each step in which it sinks by this many slops. Once it has
+// stopped sinking it must have been refused, so it asks only once in ASKING_INTERVAL steps. Otherwise a large pile
+// would be examined in every step.
+// Benchmark: pile.
 #define SINKING_SLOPS 0.25F
 #define ASKING_INTERVAL 16
 
@@ -28,7 +36,7 @@ INLINE float contact_hertz(const World* world) {
     return min_f(wanted, MAX_HERTZ_PER_SUB_STEP_RATE / (world->dt / sub_steps));
 }
 
-// A stiffness that is given asks for springs.
+// A caller who sets the contact frequency wants springs, so their sag is then ignored.
 INLINE bool world_heeds_sag(const World* world) {
     return world->settings.solver == CN_SOLVER_AUTO && world->settings.contact_hertz < 0;
 }
@@ -37,16 +45,16 @@ INLINE bool asking_is_due(const World* world) {
     return ((int64_t)world->tick + 1) % ASKING_INTERVAL == 0;
 }
 
-// A spring of frequency ω gives by the acceleration of its load over ω². This is that for a unit of force, in an
-// island whose heaviest body has `greatest_mass`.
+// A spring of frequency ω gives by the acceleration of its load over ω². Returns how far a contact gives under a unit
+// of force, in an island whose heaviest body has `greatest_mass`.
 INLINE double contact_compliance(const World* world, const Contact* contact, double greatest_mass) {
     double inverse_mass =
         (contact->flags & CONTACT_A_DYNAMIC ? 1 / world->bodies.records.data[contact->body_a].mass : 0) +
         (contact->flags & CONTACT_B_DYNAMIC ? 1 / world->bodies.records.data[contact->body_b].mass : 0);
-    const Body* held =
+    const Body* dynamic =
         &world->bodies.records.data[contact->flags & CONTACT_A_DYNAMIC ? contact->body_a : contact->body_b];
-    bool gentle =
-        contact_links_islands(contact) || (held->joint_colors != 0 && greatest_mass > OUTWEIGHING_RATIO * held->mass);
+    bool gentle = contact_links_islands(contact) ||
+                  (dynamic->joint_colors != 0 && greatest_mass > OUTWEIGHING_RATIO * dynamic->mass);
     double rate = 2 * PI * contact_hertz(world) * (gentle ? 1 : FIXED_STIFFENING);
     return inverse_mass / (rate * rate);
 }

@@ -2,7 +2,9 @@
 
 #include "world/stages.h"
 
-// What a very short step leaves is mostly corrections, which must not be magnified.
+// A ratio of step lengths: impulses are scaled by at most this, either way. Those of a very short step are mostly
+// corrections of error, which would be a kick if they were magnified.
+// Test: physics/joint-settings "survives tiny and uneven ones".
 #define MAX_RATIO 4.0F
 
 #define GRAIN 512
@@ -35,8 +37,8 @@ static void scale_joints(void* context, int32_t begin, int32_t end) {
         if (joint->flags & JOINT_IN_MECHANISM) setup->tension = vec3_scale(setup->tension, ratio);
         if (active.plan.group == GROUP_POINT) continue;
         joint->angular_impulse = vec3_scale(joint->angular_impulse, ratio);
-        for (int32_t part = 0; part < PULL_COUNT; part++)
-            setup->pull_impulses[part] = vec3_scale(setup->pull_impulses[part], ratio);
+        for (int32_t pull = 0; pull < PULL_COUNT; pull++)
+            setup->pull_impulses[pull] = vec3_scale(setup->pull_impulses[pull], ratio);
         for (int32_t axis = setup->first_axis; axis != NONE; axis = world->joints.axes.data[axis].next) {
             for (int32_t element = 0; element < AXIS_ELEMENT_COUNT; element++)
                 world->joints.axes.data[axis].impulses[element] *= ratio;

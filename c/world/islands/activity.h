@@ -4,14 +4,14 @@
 #include "world/world.h"
 
 // Puts a pair and its contacts in the lists that its bodies now call for. A contact is active while it has an awake
-// dynamic body. A pair is watched while either body is awake, unless it is convex and has a contact. A sensor pair is
-// watched at least once more.
+// dynamic body. A pair is active while either body is awake, unless it is convex and has a contact. A sensor pair is
+// always made active, and sensors_update drops it once it has been tested with neither body awake.
 void pair_update_activity(World* world, int32_t index);
 
 // Takes a pair off its list of active pairs.
 void pair_deactivate(World* world, int32_t index);
 
-// Has a watched pair tested at the next step, whatever gap it had.
+// Has an active pair tested at the next step, whatever gap it had.
 void pair_forget_gap(World* world, int32_t index);
 
 // These leave the body's pairs and joints alone.
@@ -21,7 +21,7 @@ void awake_list_remove(World* world, int32_t slot);
 // A joint is active while it acts on an awake dynamic body. This also copies its plan to its entry.
 void joint_update_activity(World* world, int32_t index);
 
-// For each of the body's pairs and joints.
+// Updates the activity of each of the body's pairs and joints.
 void body_update_activity(World* world, int32_t slot);
 
 void contact_deactivate(World* world, Contact* contact);

@@ -104,10 +104,10 @@ void islands_join(World* world, int32_t slot_a, int32_t slot_b) {
     islands_merge(world, slot_a, slot_b);
 }
 
-// Bodies are moving from one island to a new one.
+// A flood fill, which moves connected bodies from an old island to a new one.
 typedef struct Flood {
     World* world;
-    int32_t old, part;
+    int32_t old, piece;
 } Flood;
 
 INLINE void reach(void* context, int32_t slot) {
@@ -115,7 +115,7 @@ INLINE void reach(void* context, int32_t slot) {
     World* world = flood->world;
     if (world->islands.of_body.data[slot] != flood->old) return;
     unlink_body(world, slot);
-    link_body(world, flood->part, slot);
+    link_body(world, flood->piece, slot);
     array_push(world->work.body_stack, slot);
 }
 

@@ -1,4 +1,4 @@
-// The edges of the graph whose connected parts are islands. Each kind of constraint lists its own on each body.
+// The edges of the graph whose connected components are islands. Each kind of constraint lists its own on each body.
 #pragma once
 
 #include "world/world.h"
@@ -29,7 +29,7 @@ INLINE int32_t body_across_joint(const World* world, int32_t edge) {
 
 typedef void LinkVisitor(void* context, int32_t other);
 
-// Visits the far body of each link that a body has. One across a contact need not be dynamic.
+// Visits the far body of each link that a body has. A body across a contact need not be dynamic.
 INLINE void body_visit_links(const World* world, int32_t slot, LinkVisitor* visit, void* context) {
     // The table is a constant, so the compiler makes direct calls of it.
     const LinkKind kinds[] = {

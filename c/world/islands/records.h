@@ -11,17 +11,17 @@ typedef struct Island {
     uint8_t may_split;   // It has lost a contact, a joint or a body since it was last known to be connected.
     uint8_t kinematic;
     uint8_t was_awake; // Only while a restore finds contacts anew.
-    uint8_t coupled;   // This and its batch hold only while it is being solved.
+    uint8_t coupled;   // The coupled solver has it. This and `batch` are valid only during a solve.
     int32_t batch;
 } Island;
 
 typedef struct IslandStore {
     SlotPool slots;
     ARRAY(Island) records;
-    IndexArray of_body; // NONE if it is static or disabled.
+    IndexArray of_body; // By slot: the body's island, or NONE if it is static or disabled.
 } IslandStore;
 
-// A step walks only these bodies and islands. Each list has room for everything, so waking never allocates.
+// A step walks only these bodies and islands. Each list has space for everything, so waking never allocates.
 typedef struct AwakeSet {
     IndexArray bodies;
     IndexArray islands;

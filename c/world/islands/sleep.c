@@ -2,14 +2,19 @@
 
 #include "world/islands/islands.h"
 
-// An island that is only partly quiet is split on one tick in this many: a pile in motion loses contacts at every step.
+// In ticks. An island that is only partly quiet is split this often, since a pile in motion loses contacts in every
+// step and would pay for a flood fill in each.
+// Benchmark: heap.
 #define SPLIT_INTERVAL 8
 
-// By default, a larger island is split for the coupled solver's sake only this often, which saves a heap 5%.
+// In bodies, and in ticks. Awake islands are also split for the coupled solver's sake. Under the default solver, those
+// of over LARGE_ISLAND bodies are split only once in LARGE_SPLIT_INTERVAL, which saves a heap 5% of its time.
+// Benchmark: heap.
 #define LARGE_ISLAND 256
 #define LARGE_SPLIT_INTERVAL 64
 
-// The share of a velocity by which rounding alone can change it between two samples.
+// The share of a velocity by which rounding alone can change it between two samples. Without it, rounding could pass
+// for a steady acceleration and keep a slow body awake.
 #define MOTION_ROUNDING 1e-6F
 
 void body_wake_neighbors(World* world, int32_t slot) {
@@ -41,7 +46,7 @@ void body_wake_nearby(World* world, int32_t slot) {
     for (int32_t i = 0; i < found->count; i++) body_wake(world, found->data[i].value);
 }
 
-void sleep_stir_around_kinematic_bodies(World* world) {
+void sleep_wake_around_kinematic_bodies(World* world) {
     if (world->broad_phase.trees[CN_KINEMATIC].item_count == 0) return;
     for (int32_t i = 0; i < world->awake.islands.count; i++) {
         const Island* island = &world->islands.records.data[world->awake.islands.data[i]];
@@ -63,7 +68,7 @@ static float foreseen_speed(Vec3 motion, Vec3 acceleration, Vec3 earlier, float 
     return size > vec3_length(earlier) ? vec3_length(motion) + vec3_length(gain) : vec3_length(vec3_add(motion, gain));
 }
 
-// Starts the quiet time anew for a body that is slow, but is not going to stay so.
+// Starts the quiet time anew for a body that is slow now, but whose trend shows that it will speed up.
 static void follow_trend(World* world, int32_t slot) {
     float* quiet_time = &world->bodies.histories.data[slot].quiet_time;
     Trend* trend = &world->bodies.trends.data[slot];
@@ -100,7 +105,8 @@ static bool has_body(const World* world, const Island* island, bool sleepy) {
     return false;
 }
 
-// The coupled solver's cost and choice go by whole islands, so none may stay larger than it is.
+// The coupled solver is chosen for whole islands and its cost grows with their size, so islands that have come apart
+// are split even while they move.
 static void split_awake_islands(World* world) {
     bool large_too = world->settings.solver == CN_SOLVER_COUPLED || (int64_t)world->tick % LARGE_SPLIT_INTERVAL == 0;
     for (int32_t i = world->awake.islands.count - 1; i >= 0; i--) {

@@ -1,10 +1,13 @@
-// Decides when islands sleep.
+// Decides when islands sleep. The sleep measure is from Erin Catto's Box3D: a body is *quiet* while the speed of its
+// farthest point, and half the speed at which that point was actually moved, are both within the sleep speed.
+// solver/finalize.c takes that measure and counts the quiet time. An island sleeps once all its bodies have been quiet
+// for long enough, and the *trend* of each, three samples of its velocity, shows that it will stay slow.
 #pragma once
 
 #include "world/world.h"
 
 // Wakes, and keeps awake, whatever a moving kinematic body has a contact or a joint with.
-void sleep_stir_around_kinematic_bodies(World* world);
+void sleep_wake_around_kinematic_bodies(World* world);
 
 // Puts islands to sleep that are quiet and will stay so, and lists their bodies in `slept`. False when memory has run
 // out.

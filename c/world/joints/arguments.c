@@ -6,7 +6,8 @@
 #include "world/bodies/differences.h"
 #include "world/joints/plans.h"
 
-// The sine of the least angle between a wheel's two axes.
+// The sine of the least angle between a wheel's axle and its suspension. Axes that are nearer parallel define no frame.
+// Test: api/constraint-refusals "the options that place a constraint are checked".
 #define LEAST_AXLE_SINE 1e-3F
 
 static bool spring_suits(const char* field, const cn_Spring* spring, cn_SpringMode last_mode) {

@@ -1,4 +1,4 @@
-// Checks of what callers pass for joints. Each is false for a NaN, and notes what it refuses.
+// Checks of what callers pass for joints. Each is false for a NaN, and records which argument it refuses.
 #pragma once
 
 #include "world/world.h"

@@ -12,10 +12,10 @@ Position joint_point(const World* world, int32_t index, int32_t side);
 // Puts the frames where the def asks: from its points and axes in the world, or from its `local` points and rotations.
 void joint_place_frames(World* world, int32_t index, const cn_JointDef* def, bool local);
 
-// Follows a change in the target, in a centre of mass, or in where the bodies are.
+// Updates a joint's aim and arms, after a change in its target, in a centre of mass, or in where its bodies are.
 void joint_refit(World* world, int32_t index);
 
-// The angle near which to take the axis that counts turns.
+// An angle is measured only up to whole turns. The axis that counts turns takes the value nearest to this one.
 double joint_expected_angle(const World* world, int32_t index);
 
 void joint_read_pose(const World* world, int32_t index, JointPose* pose);

@@ -56,7 +56,7 @@ static void toggle_color(World* world, const Joint* joint) {
     if (joint->flags & JOINT_B_DYNAMIC) world->bodies.records.data[joint->bodies[1]].joint_colors ^= bit;
 }
 
-// Lets a joint act if it can, in the wanted colour if that is one and is free.
+// Lets a joint act if it can, in the `wanted` colour if that is valid and free.
 static bool begin_acting(World* world, int32_t index, uint32_t wanted) {
     Joint* joint = &world->joints.records.data[index];
     if ((joint->flags & JOINT_ACTS) || !world->joints.setups.data[index].options.enabled) return false;
@@ -198,7 +198,7 @@ void joint_restore(World* world, int32_t index, uint32_t flags, uint32_t color) 
 }
 
 static int32_t create(World* world, int32_t slot_a, int32_t slot_b, const cn_JointDef* def, bool local) {
-    // Besides those of its def, it may have one axis that starts locked.
+    // Besides the axes of its def, a joint may have one that starts locked.
     if (!joints_reserve(world, 1, 1 + (def->axis_count < CN_AXIS_COUNT ? (int32_t)def->axis_count : CN_AXIS_COUNT)))
         return NONE;
     int32_t index = joint_add(world, ++world->joints.last_id, slot_a, slot_b, def->kind, &def->options);

@@ -6,12 +6,13 @@
 // Returns the new joint's slot, or NONE when memory has run out. `slot_b` is NONE for the world.
 int32_t joint_create(World* world, int32_t slot_a, int32_t slot_b, const cn_JointDef* def);
 
-// The same, but the def's frames are local whatever its kind, as those of CN_JOINT_SIX_DOF are.
+// As joint_create, but the def's frames are local whatever its kind, as those of CN_JOINT_SIX_DOF are.
 int32_t joint_create_framed(World* world, int32_t slot_a, int32_t slot_b, const cn_JointDef* def);
 
 void joint_destroy(World* world, int32_t index);
 
-// For a restore: room, a joint with no frames, each of its axes, and lastly what follows from those. Nothing is woken.
+// A restore calls these in order: it reserves space, adds a joint with no frames, stores each axis, and lastly works
+// out what follows from them. Nothing is woken.
 bool joints_reserve(World* world, int32_t extra, int32_t extra_axes);
 int32_t joint_add(World* world, cn_JointId id, int32_t slot_a, int32_t slot_b, uint32_t kind,
                   const cn_JointOptions* options);
@@ -26,7 +27,7 @@ bool joint_set_axis(World* world, int32_t index, const cn_AxisDef* def);
 // Disables the joint and lists it in `broken`.
 void joint_break(World* world, int32_t index);
 
-// Before a body leaves its island, and after it is enabled in a motion type.
+// A body's joints are suspended before it leaves its island, and resumed once it has joined the simulation again.
 void body_suspend_joints(World* world, int32_t slot);
 void body_resume_joints(World* world, int32_t slot);
 

@@ -2,7 +2,8 @@
 
 #include "world/joints/measures.h"
 
-// The direction of twist grows without bound as its axis is swung by a half turn. This holds it to about 30.
+// The least value of w² + x² in twist(), which has no unit. The direction of twist grows without bound as its axis is
+// swung by a half turn. This limits its length to about 30.
 #define LEAST_TWIST_NORM 1e-3F
 
 // The pose with its axes renamed in turn, so that axis i is x.
@@ -39,7 +40,7 @@ INLINE WideMat3 axes_of_a(const Turned* pose) {
     return wide_mat3_from_quat((WideQuat){pose->v, pose->w});
 }
 
-// It grows about x of B crossed with x of A, whose length is its sine.
+// The angle between the frames' x axes. It grows about x of B crossed with x of A, whose length is its sine.
 INLINE Measure cone(Turned pose) {
     Wide3 x = axes_of_a(&pose).x;
     Measure sine = length_of(&pose, (Wide3){f4(0), -x.z, x.y});

@@ -21,7 +21,7 @@ INLINE bool measure_is_linear(int32_t measure) {
     return MEASURES_LINEAR >> measure & 1;
 }
 
-// From the frames' rotations in the world, and the vector from B's to A's.
+// Sets the pose from the frames' rotations in the world, and the vector from B's to A's.
 INLINE void joint_pose_set(JointPose* pose, WideQuat a, WideQuat b, Wide3 gap) {
     WideMat3 axes = wide_mat3_from_quat(b);
     Wide3 offset = wide_mat3_transpose_mul(&axes, gap);
@@ -37,5 +37,5 @@ INLINE void joint_pose_tilt(JointPose* pose, Wide3 free_axis) {
     pose->tilt[2] = 2 * swing.v.z;
 }
 
-// A periodic measure comes within a turn of zero either way.
+// A periodic measure is given within one turn of zero, either way.
 void joint_measure(const JointPose* pose, int32_t measure, Measure* result);

@@ -14,13 +14,13 @@ INLINE int32_t joint_find_axis(const World* world, int32_t index, int32_t axis) 
     return found;
 }
 
-// One that has never been set is free.
+// The settings of an axis. An axis that has never been set is free.
 cn_AxisDef joint_axis_def(const World* world, int32_t index, int32_t axis);
 
 // A bit for each AxisElement that the def calls for. A locked axis has none.
 uint32_t axis_elements(const cn_AxisDef* def);
 
-// The angle near which to take a periodic axis that does not count turns.
+// The middle of an axis's limits. A periodic axis that does not count turns takes the value nearest to this one.
 INLINE float axis_middle(const cn_AxisDef* def) {
     return isfinite(def->min) && isfinite(def->max) ? 0.5F * (def->min + def->max) : 0;
 }

@@ -1,4 +1,4 @@
-// The records of joints. A joint's fields are split between two, which share one slot.
+// The records of joints. A joint's fields are split between Joint and JointSetup, which share one slot.
 #pragma once
 
 #include "base/id_map.h"
@@ -34,7 +34,7 @@ typedef enum AxisElement {
     AXIS_ELEMENT_COUNT,
 } AxisElement;
 
-// And on three axes as one.
+// The elements that act on three axes as one.
 typedef enum PullElement {
     PULL_LINEAR_FRICTION,
     PULL_LINEAR_SPRING,
@@ -47,7 +47,7 @@ typedef enum PullElement {
 typedef struct JointAxis {
     cn_AxisDef def;
     float impulses[AXIS_ELEMENT_COUNT];
-    int32_t next; // Of its joint's axes.
+    int32_t next; // The next axis of its joint, or NONE.
 } JointAxis;
 
 // Joints that are alike share bundles: a group for each kind, and this one, for those that only hold a point.
@@ -57,7 +57,7 @@ typedef struct JointAxis {
 // What the solver has to do for a joint, as sets.
 typedef struct JointPlan {
     uint32_t locks; // Measures that are held at one value.
-    uint16_t axes;  // Those that have elements, or count turns.
+    uint16_t axes;  // Axes that have elements, or count turns.
     uint8_t pulls;
     uint8_t group;
 } JointPlan;
@@ -65,13 +65,13 @@ typedef struct JointPlan {
 enum {
     JOINT_A_DYNAMIC = 1, // These two are clear unless the joint acts, and then it has a colour.
     JOINT_B_DYNAMIC = 2,
-    JOINT_EXCLUDES_BODIES = 4, // They do not collide.
+    JOINT_EXCLUDES_BODIES = 4, // Its bodies do not collide.
     JOINT_DRIVEN = 8,          // It has a target speed.
     JOINT_BREAKABLE = 16,
     JOINT_JUMPED = 32, // Its bodies may have moved by any amount since it was last solved.
     JOINT_BROKEN = 64,
-    JOINT_IN_MECHANISM = 128, // It was last solved as part of one,
-    JOINT_EXACT = 256,        // or by the coupled solver.
+    JOINT_IN_MECHANISM = 128, // It was last solved in a mechanism.
+    JOINT_EXACT = 256,        // It was last solved by the coupled solver.
     JOINT_SLACK = 512, // It bears so little that as a spring it would not be seen to give, and nothing has jerked it.
     JOINT_SAGS = 1024, // It is in a net that stays open, and asks for the coupled solver.
 };
@@ -115,9 +115,9 @@ typedef struct JointSetup {
     cn_JointOptions options;
     Vec3 pull_impulses[PULL_COUNT];
     Vec3 tension; // Only with JOINT_IN_MECHANISM: see mechanism.h.
-    float credit; // Then, its share of its mechanism's. With JOINT_EXACT, of its island's.
+    float credit; // Its share of its mechanism's credit, or with JOINT_EXACT of its island's.
     int32_t first_axis;
-    int32_t counted_axis; // Or NONE.
+    int32_t counted_axis; // The axis that counts whole turns, or NONE.
     uint32_t kind;
     uint32_t row_count; // Of the elements of its axes, with two for a hard limit.
 } JointSetup;
@@ -126,9 +126,9 @@ typedef struct JointSetup {
 typedef struct ActiveJoint {
     int32_t joint;
     cn_JointId id;
-    int32_t body;              // A dynamic one.
-    int32_t bodies[2];         // NONE for one that is not.
-    uint16_t flags, row_count; // Of its flags, only those of its history are kept up.
+    int32_t body;              // One of its bodies that is dynamic.
+    int32_t bodies[2];         // NONE for a body that is not dynamic.
+    uint16_t flags, row_count; // Only the flags of JOINT_HISTORY are kept up to date here.
     uint8_t color;
     JointPlan plan;
 } ActiveJoint;
@@ -142,5 +142,5 @@ typedef struct JointStore {
     SlotPool axis_slots;
     ARRAY(JointAxis) axes;
     IndexArray first_edges;    // By a body's slot.
-    ARRAY(ActiveJoint) active; // It has room for all to be awake, so waking never allocates.
+    ARRAY(ActiveJoint) active; // It has space for all to be awake, so waking never allocates.
 } JointStore;

@@ -11,11 +11,11 @@ INLINE bool is_listed(const GamePart* part, int32_t side) {
     return part->head.hosts[side] != 0 && side_of(part, part->head.hosts[side]) == side;
 }
 
-INLINE cn_PartId* first_guest(const World* world, cn_BodyId host) {
-    return &world->bodies.records.data[id_map_find(&world->bodies.ids, host)].first_guest;
+INLINE cn_PartId* first_hosted(const World* world, cn_BodyId host) {
+    return &world->bodies.records.data[id_map_find(&world->bodies.ids, host)].first_hosted;
 }
 
-static GuestLink* link_of(const World* world, cn_PartId id, cn_BodyId host) {
+static HostLink* link_of(const World* world, cn_PartId id, cn_BodyId host) {
     GamePart* part = part_store_find(&world->parts, id);
     return &part->links[side_of(part, host)];
 }
@@ -28,8 +28,8 @@ void part_store_add(World* world, const GamePart* added) {
     for (int32_t side = 0; side < 2; side++) {
         if (!is_listed(part, side)) continue;
         cn_BodyId host = part->head.hosts[side];
-        cn_PartId* first = first_guest(world, host);
-        part->links[side] = (GuestLink){.next = *first};
+        cn_PartId* first = first_hosted(world, host);
+        part->links[side] = (HostLink){.next = *first};
         if (*first != 0) link_of(world, *first, host)->previous = part->head.id;
         *first = part->head.id;
     }
@@ -52,9 +52,9 @@ void part_store_remove(World* world, GamePart* part) {
     for (int32_t side = 0; side < 2; side++) {
         if (!is_listed(part, side)) continue;
         cn_BodyId host = part->head.hosts[side];
-        GuestLink link = part->links[side];
+        HostLink link = part->links[side];
         if (link.next != 0) link_of(world, link.next, host)->previous = link.previous;
-        *(link.previous != 0 ? &link_of(world, link.previous, host)->next : first_guest(world, host)) = link.next;
+        *(link.previous != 0 ? &link_of(world, link.previous, host)->next : first_hosted(world, host)) = link.next;
     }
     PartStore* store = &world->parts;
     part->gone = true;
@@ -63,8 +63,8 @@ void part_store_remove(World* world, GamePart* part) {
     if (store->gap_words > store->words.count / 2) close_gaps(store);
 }
 
-GamePart* body_next_guest(const World* world, int32_t slot, const GamePart* guest) {
+GamePart* body_next_guest(const World* world, int32_t slot, const GamePart* part) {
     const Body* body = &world->bodies.records.data[slot];
-    cn_PartId next = guest == NULL ? body->first_guest : guest->links[side_of(guest, body->id)].next;
+    cn_PartId next = part == NULL ? body->first_hosted : part->links[side_of(part, body->id)].next;
     return next == 0 ? NULL : part_store_find(&world->parts, next);
 }

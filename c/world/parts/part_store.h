@@ -1,13 +1,13 @@
-// Puts parts into the world's store and takes them out. The *guests* of a body are the parts that it is a host of.
+// Puts parts into the world's store and takes them out. Each body has a list of the parts that it hosts.
 #pragma once
 
 #include "world/world.h"
 
-// The store must have room for it, and its id must be the highest. Its data comes after all the rest.
+// The store must have space for the part, whose id must be the highest and whose data must follow all the rest.
 void part_store_add(World* world, const GamePart* added);
 
-// While its hosts still live. It may move the other parts and their data.
+// The part's hosts must still exist. This may move the other parts and their data.
 void part_store_remove(World* world, GamePart* part);
 
-// The first for a null `guest`, and null after the last. The newest comes first.
-GamePart* body_next_guest(const World* world, int32_t slot, const GamePart* guest);
+// Steps through the parts that a body hosts, newest first. Gives the first for a null `part`, and null after the last.
+GamePart* body_next_guest(const World* world, int32_t slot, const GamePart* part);

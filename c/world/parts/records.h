@@ -16,26 +16,27 @@ typedef struct PartHeader {
     uint32_t enabled;
     uint32_t size; // Of its data, in bytes: a multiple of 8.
     double tag;
-    cn_BodyId hosts[2]; // Zero or live. One that made bodies has no other host than those.
+    cn_BodyId hosts[2]; // Zero or live. A part that made bodies is hosted only by those bodies.
     IdRange bodies, joints;
 } PartHeader;
 
 _Static_assert(sizeof(PartHeader) == 48, "the stored form is fixed, and has no padding");
 
-// Its neighbours among the guests of a host, or zero.
-typedef struct GuestLink {
+// A part's neighbours in the list of one of its hosts, or zero.
+typedef struct HostLink {
     cn_PartId next, previous;
-} GuestLink;
+} HostLink;
 
 typedef struct GamePart {
     PartHeader head;
     double token;
     int32_t start; // Of its data, in words.
-    GuestLink links[2];
+    HostLink links[2];
     bool gone;
 } GamePart;
 
-// In the order of their ids, and their data likewise. One that is gone leaves a gap, until gaps are half of all.
+// Parts and their data, both in the order of ids. A part that is removed leaves a gap, and the gaps are closed once
+// they are over half of the data.
 typedef struct PartStore {
     ARRAY(GamePart) list;
     ARRAY(uint64_t) words;
@@ -50,7 +51,7 @@ typedef struct PartBatches {
     bool current;
 } PartBatches;
 
-// The first for a null `part`, and null after the last.
+// Steps through all parts. Gives the first for a null `part`, and null after the last.
 INLINE GamePart* part_store_next(const PartStore* store, const GamePart* part) {
     for (int32_t i = part == NULL ? 0 : (int32_t)(part - store->list.data) + 1; i < store->list.count; i++) {
         if (!store->list.data[i].gone) return &store->list.data[i];
@@ -70,7 +71,7 @@ INLINE void* part_store_data(const PartStore* store, const GamePart* part) {
     return store->words.data + part->start;
 }
 
-// Null if there is none.
+// Null if no part has this id.
 INLINE GamePart* part_store_find(const PartStore* store, cn_PartId id) {
     for (int32_t low = 0, high = store->list.count; low < high;) {
         int32_t middle = low + (high - low) / 2;
