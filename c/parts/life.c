@@ -29,7 +29,7 @@ static void* aligned_copy(World* world, const void* bytes, uint32_t size) {
     return size == 0 ? world->work.part_input.data : memcpy(world->work.part_input.data, bytes, size);
 }
 
-// NOLINTNEXTLINE(misc-no-recursion): a part that made bodies has no other hosts, so it goes two deep
+// NOLINTNEXTLINE(misc-no-recursion): a part that made bodies has no other hosts, so recursion is at most two deep
 static void destroy_members(World* world, const GamePart* part) {
     for (uint32_t i = 0; i < part->head.joints.count; i++) {
         int32_t index = part_joint(world, part, i);
@@ -97,13 +97,13 @@ void part_destroy(World* world, GamePart* part) {
 
 // NOLINTNEXTLINE(misc-no-recursion)
 void body_destroy_with_parts(World* world, cn_BodyId id) {
-    // A part that made the body calls this again, and then the body is gone.
+    // Destroying the part that made the body also destroys the body, so the id is looked up again in each round.
     for (int32_t slot; (slot = id_map_find(&world->bodies.ids, id)) != NONE;) {
-        GamePart* guest = body_next_guest(world, slot, NULL);
-        if (guest == NULL) {
+        GamePart* hosted = body_next_guest(world, slot, NULL);
+        if (hosted == NULL) {
             body_destroy(world, slot);
             return;
         }
-        part_destroy(world, guest);
+        part_destroy(world, hosted);
     }
 }

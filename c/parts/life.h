@@ -1,9 +1,9 @@
-// The life of a game part of any kind, and changes to it between steps.
+// Creates, changes and destroys game parts of any kind, between steps.
 #pragma once
 
 #include "parts/kind.h"
 
-// These two check their bytes, which may lie at any address.
+// These two check the bytes that they are given, which need not be aligned.
 cn_Result part_create(World* world, uint32_t kind, const void* def, uint32_t size);
 cn_Result part_command(World* world, GamePart* part, uint32_t command, const void* arguments, uint32_t size);
 

@@ -1,4 +1,4 @@
-// Runs the kinds of game part.
+// Calls the hooks and the debug drawing of every kind of game part.
 #pragma once
 
 #include "parts/kind.h"

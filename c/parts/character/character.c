@@ -1,4 +1,4 @@
-// Making a character, and the changes to it between steps.
+// The PartKind of characters: creation, and the commands between steps.
 #define CN_OPTIMIZE_FOR_SIZE
 
 #include "parts/character/ground_contact.h"
@@ -10,7 +10,7 @@
 #include "world/bodies/differences.h"
 #include "world/islands/islands.h"
 
-// What is stored is shortened to CN_MAX_RATE, and then rounded.
+// Stored vectors are shortened to CN_MAX_RATE and then rounded, so the check allows some more.
 #define MOST_STORED (2 * CN_MAX_RATE)
 
 static const FloatRule STATE_RULES[] = {
@@ -22,7 +22,8 @@ static const FloatRule STATE_RULES[] = {
 
 void cn_character_defaults(const cn_World* world, cn_CharacterDef* def) {
     schema_defaults(&CHARACTER_DEF_SCHEMA, world->settings.length_unit, def);
-    // At the least unit, the radius has been raised to the least size.
+    // At the smallest length unit the default radius is clamped up to CN_MIN_SIZE, so the height must be raised to
+    // match.
     def->height = max_f(def->height, 6 * CN_MIN_SIZE);
 }
 
@@ -49,12 +50,12 @@ static Mover mover_between_steps(World* world, int32_t slot, const cn_Character*
     return mover_make(world, slot, character);
 }
 
-// It knows its ground at once, so it can jump before its first step.
-static void note_placed(World* world, int32_t slot, cn_Character* character) {
+// Finds the ground at once for a character that was put somewhere, so that it can jump before its next step.
+static void mark_placed(World* world, int32_t slot, cn_Character* character) {
     Mover mover = mover_between_steps(world, slot, character);
     Vec3 landed = {0};
     GroundContact ground_contact = ground_contact_find(&mover, &landed, 0);
-    ground_contact_note(&mover, &ground_contact, vec3(0, 0, 0), character);
+    ground_contact_store(&mover, &ground_contact, vec3(0, 0, 0), character);
     character->placed = true;
 }
 
@@ -82,7 +83,7 @@ static cn_Result create(World* world, GamePart* part, void* bytes, uint32_t size
     if (slot == NONE) return CN_OUT_OF_MEMORY;
     part->head.hosts[0] = world->bodies.last_id;
     *character = (cn_Character){.options = def->options, .radius = def->radius, .height = def->height};
-    note_placed(world, slot, character);
+    mark_placed(world, slot, character);
     return CN_OK;
 }
 
@@ -93,14 +94,14 @@ static cn_Result move(World* world, int32_t slot, cn_Character* character, Vec3 
     return CN_OK;
 }
 
-// Running uphill adds to a jump, or it might never leave the slope.
+// The upward speed of running uphill is added to a jump, or the character might never leave the slope.
 static cn_Result jump(World* world, int32_t slot, cn_Character* character, float speed) {
     if (!arg_in_range("speed", speed, 0, CN_MAX_RATE)) return CN_INVALID_ARGUMENT;
     if (character->ground_state != CN_GROUND_STATE_ON_GROUND || speed == 0) return CN_OK;
     BodyState state = world->bodies.states.data[slot];
     state.velocity.y = max_f(state.velocity.y, character->ground_velocity.y) + speed;
     body_set_velocities(world, slot, state.velocity, state.angular_velocity);
-    ground_contact_note(NULL, &NO_GROUND_CONTACT, vec3(0, 0, 0), character);
+    ground_contact_store(NULL, &NO_GROUND_CONTACT, vec3(0, 0, 0), character);
     return CN_OK;
 }
 
@@ -108,7 +109,7 @@ static cn_Result set_position(World* world, int32_t slot, cn_Character* characte
     Position middle = middle_above(feet, character->height);
     if (!arg_position("position", &middle)) return CN_INVALID_ARGUMENT;
     body_teleport(world, slot, middle, world->bodies.states.data[slot].rotation);
-    note_placed(world, slot, character);
+    mark_placed(world, slot, character);
     return CN_OK;
 }
 
@@ -126,7 +127,7 @@ static cn_Result set_height(World* world, int32_t slot, cn_Character* character,
     float growth = height - character->height;
     if (growth > 0) {
         Mover mover = mover_between_steps(world, slot, character);
-        Touch above = mover_sweep(&mover, vec3(0, 0, 0), growth);
+        MoverTouch above = mover_sweep(&mover, vec3(0, 0, 0), growth);
         if (above.slot != NONE && (above.gap == 0 || above.gap < growth - EXACT_RADII * mover.radius)) return CN_OK;
     }
     Shape* capsule;
@@ -136,7 +137,7 @@ static cn_Result set_height(World* world, int32_t slot, cn_Character* character,
     cn_shape_release(capsule);
     if (!reshaped) return CN_OUT_OF_MEMORY;
 
-    // Its feet have not moved, so its pose is still blended from the last.
+    // The feet have not moved, so the history is shifted and kept, and poses still blend across the change.
     double rise = 0.5 * ((double)height - character->height);
     History history = world->bodies.histories.data[slot];
     BodyState state = world->bodies.states.data[slot];
@@ -185,7 +186,7 @@ static bool switched(World* world, GamePart* part) {
     cn_BodyOptions options = world->bodies.records.data[slot].options;
     options.enabled = part->head.enabled;
     if (!body_set_options(world, slot, &options)) return false;
-    if (options.enabled) note_placed(world, slot, part_data(world, part));
+    if (options.enabled) mark_placed(world, slot, part_data(world, part));
     return true;
 }
 

@@ -6,10 +6,14 @@
 #include "query/body_tests.h"
 #include "shapes/compound.h"
 
-// The backs of a mesh's triangles enclose a point if they are within this many radii on opposite sides of it.
+// In radii. A point is inside a mesh if the backs of triangles are this near on two opposite sides. A mesh has no
+// volume to overlap, so without this a character could stay inside a wall of triangles.
+// Test: physics/character-course "inside a wall".
 #define ENCLOSING_RADII 12.0F
 
-// A way out is looked for in rings that are a radius apart.
+// In rings, which are a radius apart. This bounds the search for a free place. A character with none this near stays
+// stuck.
+// Test: physics/character-course "starts where there is no room for it".
 #define MOST_RINGS 24
 
 #define DIAGONAL 0.70710678F
@@ -23,7 +27,8 @@ static const Vec3 DIRECTIONS[] = {{1, 0, 0},
                                   {DIAGONAL, 0, -DIAGONAL},
                                   {-DIAGONAL, 0, -DIAGONAL}};
 
-// Rays meet only the fronts of triangles, so a back is what the same ray meets on its way home.
+// Whether the back of a triangle is within reach in a direction. Rays hit only the fronts of triangles, so a back is
+// found by casting the same ray in reverse.
 static bool sees_back(const Mover* mover, int32_t slot, Position from, Vec3 direction, float reach) {
     Probe out = {.path = {from, vec3_widen(vec3_scale(direction, reach))}};
     cn_Hit hit;
@@ -32,10 +37,11 @@ static bool sees_back(const Mover* mover, int32_t slot, Position from, Vec3 dire
     return share > 0 && body_cast(mover->world, slot, EVERY_LEAF, &home, 1, &hit);
 }
 
-// A mesh has no inside to overlap. It buries a capsule that is between its backs, or up to the chest in its floor.
+// A mesh has no inside to overlap. A capsule is buried in one if it has backs of triangles on two opposite sides, or if
+// its middle is under the mesh's floor.
 static bool is_buried_in(const Mover* mover, int32_t slot, Position center) {
     const World* world = mover->world;
-    if (!shape_has_surface(world->bodies.shapes.data[slot]) || !mover_meets(mover, slot) ||
+    if (!shape_has_surface(world->bodies.shapes.data[slot]) || !mover_collides_with(mover, slot) ||
         !vec3_is_zero(world->bodies.records.data[slot].options.one_way))
         return false;
     float reach = ENCLOSING_RADII * mover->radius;
@@ -60,18 +66,19 @@ static bool is_buried(const Mover* mover, Vec3 at) {
     return false;
 }
 
-// The shortest way out of a tall wall may be down, through the floor.
-static bool finds_room(const Mover* mover, Vec3 target, uint32_t flags, Slide* slide) {
+// Whether a slide finds a free place. One that is much lower is refused, since the shortest way out of a tall wall may
+// be down through the floor.
+static bool finds_free_place(const Mover* mover, Vec3 target, uint32_t flags, Slide* slide) {
     return slide_to(mover, target, vec3(0, 0, 0), flags, slide) && slide->end.y >= target.y - mover->radius &&
            !is_buried(mover, slide->end);
 }
 
 Vec3 escape_from(const Mover* mover, Vec3 at) {
     Slide slide;
-    if (finds_room(mover, at, SLIDE_FAR, &slide)) return slide.end;
+    if (finds_free_place(mover, at, SLIDE_FAR, &slide)) return slide.end;
     for (int32_t ring = 1; ring <= MOST_RINGS; ring++) {
         for (size_t i = 0; i < sizeof DIRECTIONS / sizeof *DIRECTIONS; i++) {
-            if (finds_room(mover, vec3_add_scaled(at, DIRECTIONS[i], (float)ring * mover->radius), 0, &slide))
+            if (finds_free_place(mover, vec3_add_scaled(at, DIRECTIONS[i], (float)ring * mover->radius), 0, &slide))
                 return slide.end;
         }
     }

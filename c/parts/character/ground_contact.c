@@ -3,68 +3,76 @@
 #include "query/body_tests.h"
 #include "world/graph/materials.h"
 
-// The ground on each side of a steep touch is looked for so many times, half a radius apart.
-#define LEVEL_TRIES 3
+// In tries, half a radius apart. The floor on each side of a steep touch is looked for this many times. With one try, a
+// step whose face is slanted would count as a steep slope.
+// Test: physics/character-course "a kerb whose face is slanted".
+#define FLOOR_TRIES 3
 
-// A steep touch is slid down this far, to see what else holds the capsule.
+// In radii. A capsule on a steep slope is slid down this far, to see whether anything else holds it. Without that, a
+// character between two steep slopes would never be on the ground, and could not jump out.
+// Test: physics/character-course "jump out of a groove".
 #define DIP_RADII 0.125F
 
-// The ray that finds a surface's normal comes down this far inside its edge.
+// In radii. The ray that finds a surface's normal comes down this far inside the touch. At the edge itself it could
+// miss, and leave the tilted normal of the capsule's round foot.
+// Test: physics/character-course "takes stairs".
 #define INSET_RADII 0.03F
 
 static float feet_of(const Mover* mover, Vec3 at) {
     return at.y - mover->half - mover->radius;
 }
 
-// Goes from a place along a direction, looking down, until there is a floor below. It gives that floor's touch.
-static Touch find_level(const Mover* mover, Vec3 from, Vec3 direction, float first_advance, float depth) {
+// Advances from a place along a direction, sweeping down by `depth`, until there is a floor below. Returns the touch on
+// that floor, whose slot is NONE if there is none.
+static MoverTouch find_floor(const Mover* mover, Vec3 from, Vec3 direction, float first_advance, float depth) {
     Slide slide = {.end = from};
     Vec3 advance = vec3_scale(direction, first_advance);
-    for (int32_t i = 0; i < LEVEL_TRIES; i++) {
-        if (!slide_to(mover, vec3_add(slide.end, advance), vec3(0, 0, 0), SLIDE_HEADLESS, &slide)) break;
-        Touch below = mover_sweep(mover, slide.end, -depth);
+    for (int32_t i = 0; i < FLOOR_TRIES; i++) {
+        if (!slide_to(mover, vec3_add(slide.end, advance), vec3(0, 0, 0), SLIDE_SKIP_CEILINGS, &slide)) break;
+        MoverTouch below = mover_sweep(mover, slide.end, -depth);
         if (below.slot == NONE || mover_can_stand_on(mover, below.normal)) return below;
-        // It also veers away from a slope at its side.
+        // The next advance also veers away from a slope at the side.
         Vec3 away = heading(below.normal);
         advance =
             vec3_scale(heading(vec3_add_scaled(away, direction, 1 - vec3_dot(away, direction))), 0.5F * mover->radius);
     }
-    return (Touch){.slot = NONE};
+    return (MoverTouch){.slot = NONE};
 }
 
-// A capsule's round foot meets the edge of a stair as it would a steep slope. It is a step if there is a floor on each
-// side, and they are no farther apart in height than it can climb.
-static bool is_on_step(const Mover* mover, Vec3 at, const Touch* touch) {
+// A capsule's round foot meets the edge of a stair as it would a steep slope. The touch is on a step if there is a
+// floor on each side of it, and the two differ in height by no more than the character can climb.
+static bool is_on_step(const Mover* mover, Vec3 at, const MoverTouch* touch) {
     float radius = mover->radius;
     float near = NEAR_RADII * radius;
     Vec3 back = heading(touch->normal);
     float overhang = radius * vec3_dot(touch->normal, back);
-    Touch base = find_level(mover, at, back, radius - overhang + near, mover->step_height + radius);
+    MoverTouch base = find_floor(mover, at, back, radius - overhang + near, mover->step_height + radius);
     float highest = base.point.y + mover->step_height + near;
     if (base.slot == NONE || touch->point.y > highest) return false;
 
-    // A tread is looked for from just above the touch, as fits under a lintel, and then from as high as may be.
+    // The tread is looked for first from just above the touch, which fits under a low ceiling, and then from the full
+    // step height.
     float advance = overhang - 0.9F * radius * mover->floor_sine;
     for (int32_t i = 0; i < 2; i++) {
         float lift = (i == 0 ? touch->point.y + near : highest) - feet_of(mover, at);
-        Touch tread = find_level(mover, raised(at, lift), vec3_neg(back), advance, lift + near);
+        MoverTouch tread = find_floor(mover, raised(at, lift), vec3_neg(back), advance, lift + near);
         if (tread.slot != NONE && in_range(tread.point.y, touch->point.y - near, highest)) return true;
     }
     return false;
 }
 
-static SideMaterial material_of(const Mover* mover, const Touch* touch) {
+static SideMaterial material_of(const Mover* mover, const MoverTouch* touch) {
     return collider_material(mover->world, touch->slot, touch->leaf, touch->material);
 }
 
-static GroundContact ground_contact_on(const Mover* mover, cn_GroundState state, const Touch* touch) {
+static GroundContact ground_contact_on(const Mover* mover, cn_GroundState state, const MoverTouch* touch) {
     GroundContact ground_contact = {state, *touch, touch->normal, material_of(mover, touch).material.id};
     if (state != CN_GROUND_STATE_ON_GROUND || (touch->normal.x == 0 && touch->normal.z == 0)) return ground_contact;
     if (!mover_can_stand_on(mover, touch->normal)) ground_contact.normal = vec3(0, 1, 0);
 
     float inset = INSET_RADII * mover->radius;
     float height = 2 * inset / mover->floor_cosine;
-    Vec3 point = vec3_add_scaled(touch->point, mover_shift_at(mover, touch->slot, touch->point), mover->early);
+    Vec3 point = vec3_add_scaled(touch->point, mover_shift_at(mover, touch->slot, touch->point), mover->time_left);
     Vec3 start = raised(vec3_add_scaled(point, heading(touch->normal), -inset), height);
     Probe ray = {.path = {position_add(mover->origin, start), {0, -2 * height, 0}}};
     cn_Hit hit;
@@ -77,7 +85,7 @@ static GroundContact ground_contact_on(const Mover* mover, cn_GroundState state,
 }
 
 // Whether a capsule on a steep slope is held all the same: by a floor at its foot, or in a groove that is not steep.
-static bool is_held(const Mover* mover, Vec3* at, Touch* touch) {
+static bool is_held(const Mover* mover, Vec3* at, MoverTouch* touch) {
     float dip = DIP_RADII * mover->radius;
     Slide slide;
     if (!slide_to(mover, raised(*at, -dip), vec3(0, -1, 0), 0, &slide)) return false;
@@ -87,13 +95,13 @@ static bool is_held(const Mover* mover, Vec3* at, Touch* touch) {
         *at = slide.end;
         return true;
     }
-    // Along a groove of slope θ it sinks by dip sin² θ.
+    // In a groove of slope θ the capsule sinks by dip sin² θ.
     return slide.count >= 2 && at->y - slide.end.y < dip * mover->floor_sine * mover->floor_sine;
 }
 
 GroundContact ground_contact_find(const Mover* mover, Vec3* at, float reach) {
     float near = NEAR_RADII * mover->radius;
-    Touch touch = mover_sweep(mover, *at, -(reach + near));
+    MoverTouch touch = mover_sweep(mover, *at, -(reach + near));
     if (touch.slot == NONE) return NO_GROUND_CONTACT;
     Vec3 landed = raised(*at, -touch.gap);
     if (mover_can_stand_on(mover, touch.normal) || is_on_step(mover, landed, &touch) ||
@@ -108,16 +116,17 @@ static bool gets_farther(const Mover* mover, Vec3 place, Vec3 forward, const Sli
     return vec3_dot(vec3_sub(place, slide->end), forward) > 0.5F * EXACT_RADII * mover->radius;
 }
 
-// Ceilings are left out on the way up, so that a doorway need only have room for the step that is really there.
+// Ceilings are ignored on the way up, so that a doorway needs headroom only for the actual step, and not for the full
+// step height.
 static GroundContact climb_to(const Mover* mover, Vec3 target, Vec3 forward, float highest, Slide* slide) {
     float near = NEAR_RADII * mover->radius;
     float lift = highest - feet_of(mover, target);
     Slide over;
-    if (lift <= 0 || !slide_to(mover, raised(target, lift), vec3(0, 0, 0), SLIDE_HEADLESS, &over) ||
+    if (lift <= 0 || !slide_to(mover, raised(target, lift), vec3(0, 0, 0), SLIDE_SKIP_CEILINGS, &over) ||
         !gets_farther(mover, over.end, forward, slide))
         return NO_GROUND_CONTACT;
 
-    Touch below = mover_sweep(mover, over.end, -(lift + near));
+    MoverTouch below = mover_sweep(mover, over.end, -(lift + near));
     Slide down;
     if (below.slot == NONE || below.point.y > highest ||
         !slide_to(mover, raised(over.end, -below.gap), vec3(0, 0, 0), 0, &down))
@@ -136,12 +145,13 @@ GroundContact ground_contact_climb(const Mover* mover, Vec3 target, Vec3 forward
     GroundContact ground_contact = climb_to(mover, target, forward, highest, slide);
     for (int32_t i = 0; ground_contact.state != CN_GROUND_STATE_ON_GROUND && i < slide->count; i++) {
         Slide alone = {.count = 1, .planes = {slide->planes[i]}};
-        const Touch* touch = &alone.planes[0].touch;
+        const MoverTouch* touch = &alone.planes[0].touch;
         if (touch->normal.y <= WALL_SINE || mover_can_stand_on(mover, touch->normal)) continue;
-        // If this is the step, the wall above a door may have been in the way of a full lift.
+        // If this touch is on the step, the wall above a door may have blocked the full lift, so a lower one is tried.
         if (touch->point.y + near < highest)
             ground_contact = climb_to(mover, target, forward, touch->point.y + near, slide);
-        // If it is a wall that leans back beside the step, the capsule came down on that.
+        // If this touch is on a leaning wall beside the step, the capsule came down on the wall, so it tries again
+        // clear of it.
         if (ground_contact.state != CN_GROUND_STATE_ON_GROUND && slide->count > 1 && slide_solve(&alone, target, 0))
             ground_contact = climb_to(mover, alone.end, forward, highest, slide);
     }
@@ -149,7 +159,7 @@ GroundContact ground_contact_climb(const Mover* mover, Vec3 target, Vec3 forward
 }
 
 Vec3 ground_contact_velocity(const Mover* mover, const GroundContact* ground_contact, Vec3* surface_velocity) {
-    const Touch* touch = &ground_contact->touch;
+    const MoverTouch* touch = &ground_contact->touch;
     SideMaterial side = material_of(mover, touch);
     Vec3 belt = side.material.surface_velocity;
     if (side.frame != NULL) belt = mat3_mul(&side.frame->pose.rotation, belt);
@@ -163,7 +173,7 @@ static Vec3 storable(Vec3 v) {
     return vec3_within(v, FLT_MAX) ? vec3_add(shortened(v, CN_MAX_RATE), vec3(0, 0, 0)) : vec3(0, 0, 0);
 }
 
-void ground_contact_note(const Mover* mover, const GroundContact* ground_contact, Vec3 at, cn_Character* character) {
+void ground_contact_store(const Mover* mover, const GroundContact* ground_contact, Vec3 at, cn_Character* character) {
     bool touches = ground_contact->state != CN_GROUND_STATE_IN_AIR;
     Vec3 belt = {0};
     character->ground_velocity =

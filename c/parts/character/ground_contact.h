@@ -5,22 +5,22 @@
 
 typedef struct GroundContact {
     cn_GroundState state;
-    Touch touch;
-    Vec3 normal; // Of the surface, where the touch is on its edge.
+    MoverTouch touch;
+    Vec3 normal; // The surface's normal, which differs from the touch's at an edge.
     uint32_t material;
 } GroundContact;
 
 #define NO_GROUND_CONTACT ((GroundContact){.state = CN_GROUND_STATE_IN_AIR, .touch = {.slot = NONE}})
 
-// Looks at most `reach` below a place, and brings it down to any ground that it can stand on.
+// Looks for ground at most `reach` below `*at`. If the character can stand there, lowers `*at` onto that ground.
 GroundContact ground_contact_find(const Mover* mover, Vec3* at, float reach);
 
-// For a walk to `target` that `slide` has cut short: goes up, forward and down instead. If that gets farther along
-// `forward`, onto ground that is at most a step above `level`, it replaces the slide.
+// Tries to step up when `slide` has cut short a walk to `target`, by going up, forward and down. If this gets farther
+// along `forward`, onto ground at most a step above the height `level`, the result replaces `slide`.
 GroundContact ground_contact_climb(const Mover* mover, Vec3 target, Vec3 forward, float level, Slide* slide);
 
-// The velocity of the ground, and the part of it that is its material's.
+// Returns the ground's velocity at the touch. That includes its material's surface velocity, which is also given alone.
 Vec3 ground_contact_velocity(const Mover* mover, const GroundContact* ground_contact, Vec3* surface_velocity);
 
-// Writes what the caller can read of it, for a character at a place.
-void ground_contact_note(const Mover* mover, const GroundContact* ground_contact, Vec3 at, cn_Character* character);
+// Copies the ground contact into the `ground` members of a character whose capsule is at `at`.
+void ground_contact_store(const Mover* mover, const GroundContact* ground_contact, Vec3 at, cn_Character* character);

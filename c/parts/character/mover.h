@@ -1,22 +1,36 @@
-// A character's capsule among the things that it may touch. A place is the middle of the capsule, from `origin`.
+// The mover answers overlap and sweep queries for a character's capsule. A place is a position of the middle of the
+// capsule, relative to the mover's `origin`.
 #pragma once
 
 #include "include/cairn/character.h"
 #include "math/vector_double.h"
 #include "world/world.h"
 
-// Lengths are in radii.
-#define STRIDE_RADII (1.0F / 3) // It moves no farther between two looks around, so its core never enters anything.
-#define EXACT_RADII 1e-4F       // A smaller gap or overlap is none, so a character that stands still keeps its bits.
-#define NEAR_RADII 0.01F        // A smaller gap or difference in height is not worth telling from none.
+// In radii. A step's path is cut into increments of at most this length, with an overlap query after each. So the
+// segment at the capsule's core never enters anything, and the capsule cannot tunnel.
+// Test: physics/character-course "passes through no thin wall or floor".
+#define INCREMENT_RADII (1.0F / 3)
 
-// Bounds the work of one step, and so how far a character can go in one.
-#define MOST_STRIDES 1024
+// In radii. A smaller gap or overlap counts as zero, or rounding would keep moving a character that stands still.
+// Test: physics/character-course "walks up, stands on and runs down a slope".
+#define EXACT_RADII 1e-4F
 
-// A normal that points up or down by less is that of a wall.
+// In radii. This is the tolerance of ground and step heights. Without it, rounding would decide whether a character
+// gets onto a stair of exactly its step height.
+// Test: physics/character-course "takes stairs".
+#define NEAR_RADII 0.01F
+
+// In increments. This bounds the work of one step at an extreme speed, and so how far a character can go in a step.
+// Test: api/character "values at the limits".
+#define MOST_INCREMENTS 1024
+
+// The y of a unit normal. A normal that points up or down by less is that of a wall. Without this tolerance, rounding
+// would make a wall a floor or a ceiling, and stop a vertical sweep along it.
 #define WALL_SINE 0.01F
 
-// Metres a second: anything that takes it off the ground more slowly is rounding.
+// In metres a second. A character leaves the ground only if it moves away faster than this, or rounding would lift it
+// off a slope that it follows.
+// Test: physics/character-course "walks up, stands on and runs down a slope".
 #define LIFT_OFF_SPEED 0.1F
 
 typedef struct Mover {
@@ -24,46 +38,47 @@ typedef struct Mover {
     int32_t slot;
     Position origin;
     float radius;
-    float half;         // Of the segment that is the capsule's core.
+    float half;         // Half the length of the segment that is the capsule's core.
     float floor_cosine; // The least y of a normal that it can stand on.
     float floor_sine;
     float step_height;
 
-    // Within a step, after the solver.
-    Vec3 solved;  // Where the solver left it.
-    float early;  // Moving bodies count as this share of their strides short of where they are.
-    bool strides; // There are any.
+    // These are set only in the pass after the solver.
+    Vec3 solved;      // The place where the solver left the character.
+    float time_left;  // Moving bodies are taken back by this share of their displacements in the step.
+    bool after_solve; // The bodies' displacements and contacts for this step are valid.
 
-    // It passes through all moving bodies but the one that it is `riding`, which may be NONE.
-    bool squeezed;
+    // A pinched character passes through all bodies that are not static, except `riding`, its ground, which may be
+    // NONE.
+    bool pinched;
     int32_t riding;
 } Mover;
 
 // Where the capsule meets a convex collider or a triangle.
-typedef struct Touch {
-    float gap;    // Negative in overlap. After a sweep, how far it went.
+typedef struct MoverTouch {
+    float gap;    // Negative in overlap. After a sweep, the distance that the capsule went.
     Vec3 normal;  // Toward the capsule.
     Vec3 point;   // From the origin.
     int32_t slot; // NONE if it met nothing.
     int32_t leaf, triangle, material;
-} Touch;
+} MoverTouch;
 
 // A mover at the body's present position. The trees must have been refitted.
 Mover mover_make(const World* world, int32_t slot, const cn_Character* character);
 
-// The deepest overlap at a place. With `headless`, whatever would push it down is left out.
-Touch mover_deepest(const Mover* mover, Vec3 at, bool headless);
+// Finds the deepest overlap at a place. `skip_ceilings` leaves out whatever would push the capsule down.
+MoverTouch mover_deepest(const Mover* mover, Vec3 at, bool skip_ceilings);
 
-// The first thing in the way of going straight up by `rise`, or down if that is negative.
-Touch mover_sweep(const Mover* mover, Vec3 at, float rise);
+// Finds the first hit as the capsule goes straight up by `rise`, or down if that is negative.
+MoverTouch mover_sweep(const Mover* mover, Vec3 at, float rise);
 
-// Whether the capsule would meet the body, if it were near.
-bool mover_meets(const Mover* mover, int32_t slot);
+// Whether the capsule can collide with the body, wherever the two are.
+bool mover_collides_with(const Mover* mover, int32_t slot);
 
-// How far a body's material that is now at a place has come in this step.
+// The displacement in this step of the point of a body that is at a place.
 Vec3 mover_shift_at(const Mover* mover, int32_t slot, Vec3 at);
 
-// The velocity of a body's material at a place.
+// The velocity of the point of a body that is at a place.
 Vec3 mover_velocity_at(const Mover* mover, int32_t slot, Vec3 at);
 
 INLINE bool mover_can_stand_on(const Mover* mover, Vec3 normal) {
@@ -71,14 +86,14 @@ INLINE bool mover_can_stand_on(const Mover* mover, Vec3 normal) {
 }
 
 INLINE float mover_longest_travel(const Mover* mover) {
-    return MOST_STRIDES * STRIDE_RADII * mover->radius;
+    return MOST_INCREMENTS * INCREMENT_RADII * mover->radius;
 }
 
 INLINE Vec3 flattened(Vec3 v) {
     return vec3(v.x, 0, v.z);
 }
 
-// The level unit vector under `v`, or zero.
+// The unit vector along the horizontal part of `v`, or zero if there is no such part.
 INLINE Vec3 heading(Vec3 v) {
     return vec3_normalize_or(flattened(v), vec3(0, 0, 0));
 }
@@ -91,7 +106,7 @@ INLINE Vec3 shortened(Vec3 v, float limit) {
     return vec3d_round_within(vec3_widen(v), limit);
 }
 
-// What follows the ground of this normal, and is `level` from above.
+// Raises or lowers the horizontal vector `level` into the plane of the ground that has this normal.
 INLINE Vec3 along_ground(Vec3 level, Vec3 normal) {
     return raised(level, -vec3_dot(level, normal) / max_f(normal.y, WALL_SINE));
 }

@@ -1,27 +1,32 @@
 // A character's step is in two passes, around the solver. The solver sees an ordinary dynamic body, and so works out
 // what the character does to others: pushes, weight, impacts. The mover then works out where the character itself goes,
 // among the others as they have ended up, and that replaces the solver's answer.
+//
+// legs.c is the first pass and travel.c the second, and stepping.c runs both. The second pass is built on slide.h
+// (collide and slide), ground_contact.h (ground and stairs) and escape.h, which all query the world through mover.h.
 #pragma once
 
 #include "parts/character/mover.h"
 
 // What the first pass leaves for the second.
-typedef struct Passing {
+typedef struct CharacterStep {
     cn_Character* character;
-    int32_t slot;   // NONE if it takes no part in this step.
-    int32_t ground; // NONE unless it sets out on foot.
+    int32_t slot;   // NONE if the character is not simulated in this step.
+    int32_t ground; // NONE unless the character starts the step on the ground.
     Position position, center;
     float quiet_time;
-    Vec3 acceleration; // By gravity and loads.
-    Vec3 velocity;     // As it sets out, and then as it ends.
-    Vec3 shift;        // Where it ends.
-} Passing;
+    Vec3 acceleration; // From gravity and loads.
+    Vec3 velocity;     // At the start of the step, and after the second pass at its end.
+    Vec3 shift;        // From `position` to where the character ends.
+} CharacterStep;
 
-// Speeds it toward the wanted velocity, and readies its body and contacts for the solver.
-void legs_drive(World* world, Passing* passing);
+// Accelerates the character toward its wanted velocity, and prepares its body and contacts for the solver.
+void legs_drive(World* world, CharacterStep* step);
 
-// Finds where it ends, and its velocity and ground there. It writes only to the character and the passing.
-void travel_find(const World* world, Passing* passing);
+// Finds where the character ends the step, and its velocity and ground there. This writes only to `step` and its
+// character, so characters can run in parallel.
+void travel_find(const World* world, CharacterStep* step);
 
-// What is left of a walk after something else has changed the velocity: a change against it takes it away first.
+// Returns what is left of the walking velocity after something else has changed the character's velocity. A change that
+// opposes the walk is taken from the walk first.
 Vec3 walk_after_change(Vec3 walk, Vec3 change);

@@ -5,7 +5,7 @@
 #include "collide/gap.h"
 #include "geometry/segment.h"
 
-static PieceGap gap_to_sides(const Piece* piece, Wide3 tails, Wide3 spans, Vec3 face) {
+static PieceGap gap_to_sides(const MoverPiece* piece, Wide3 tails, Wide3 spans, Vec3 face) {
     WideSegment sides = {tails, spans};
     WideSegment core = wide_segment((Segment){{0, -piece->half, 0}, {0, piece->half, 0}});
     F4 on_sides;
@@ -19,8 +19,9 @@ static PieceGap gap_to_sides(const Piece* piece, Wide3 tails, Wide3 spans, Vec3 
                       wide3_lane(&points, side), false};
 }
 
-// The face is nearest if the core's lowest point above its plane is over it. Otherwise a side is.
-static PieceGap gap_to_triangle(const Piece* piece, Vec3 shift) {
+// The face is the nearest feature if the point of the core that is nearest to its plane projects into the triangle.
+// Otherwise one of the edges is.
+static PieceGap gap_to_triangle(const MoverPiece* piece, Vec3 shift) {
     F4 back = row_from_vec3(shift);
     F4 a = row_from_vec3(piece->corners[0]) - back;
     F4 b = row_from_vec3(piece->corners[1]) - back;
@@ -42,15 +43,15 @@ static PieceGap gap_to_triangle(const Piece* piece, Vec3 shift) {
     return found;
 }
 
-static PieceGap gap_to_convex(const Piece* piece, Vec3 shift) {
+static PieceGap gap_to_convex(const MoverPiece* piece, Vec3 shift) {
     const Shape* shape = piece->shape;
     Transform pose = {mat3_transpose(&piece->rotation),
                       vec3_add(piece->center, mat3_transpose_mul(&piece->rotation, shift))};
     Vec3 up = pose.rotation.y;
     Shape own = {.kind = SHAPE_SPHERE, .radius = piece->radius, .inner_radius = piece->radius};
     Gap gap = {0};
-    // Of a core beside a ball, or an upright box or capsule, no point is nearer than the one most level with its
-    // middle.
+    // Against a ball, or an upright box or capsule, the core's nearest point is the one closest in height to the
+    // shape's centre. So a sphere at that point can stand in for the capsule.
     if (shape->kind == SHAPE_SPHERE || (core_is_own_box(shape) && up.x == 0 && up.z == 0)) {
         float along = clamp_f(-vec3_dot(pose.origin, up), -piece->half, piece->half);
         gap = gap_measure(shape, &own, &(Transform){pose.rotation, vec3_add_scaled(pose.origin, up, along)});
@@ -66,6 +67,6 @@ static PieceGap gap_to_convex(const Piece* piece, Vec3 shift) {
                       mat3_mul(&piece->rotation, vec3_sub(gap.point, piece->center)), false};
 }
 
-PieceGap piece_gap(const Piece* piece, Vec3 shift) {
+PieceGap piece_gap(const MoverPiece* piece, Vec3 shift) {
     return piece->shape == NULL ? gap_to_triangle(piece, shift) : gap_to_convex(piece, shift);
 }

@@ -1,18 +1,21 @@
 #include "parts/character/slide.h"
 
+// In overlap queries, each of which adds a plane. This ends a slide that does not converge, which then fails.
 #define MOST_ROUNDS 12
 
-// Planes whose determinant is smaller are parallel.
+// A determinant of unit vectors. Planes with a smaller one count as parallel, or solving them together would send the
+// capsule arbitrarily far.
 #define LEAST_DETERMINANT 1e-7
 
-// In radii. A capsule that is deeper, or is taken farther, may come out on the wrong side of something thin.
+// In radii. A slide fails if the capsule is deeper than the first, or is pushed farther than the first sideways or the
+// second vertically. Beyond these, it might come out on the wrong side of something thin.
 #define SAFE_RADII 0.75F
 #define SAFE_RISE_RADII 4.0F
 
-// Tries the at most three planes in `set` as those that push: x = target + Σ λⱼ pushⱼ with normalᵢ · x = leastᵢ, by
-// Cramer's rule. It holds if none pulls and no other is passed.
+// Tries `set`, of at most three planes, as the active set. It solves x = target + Σ λⱼ pushⱼ with normalᵢ · x = leastᵢ
+// by Cramer's rule, and succeeds if no λ is negative and x violates no other plane.
 static bool try_planes(Slide* slide, uint32_t set, Vec3 target, float slack) {
-    const Plane* chosen[3];
+    const SlidePlane* chosen[3];
     int32_t count = 0;
     for (uint32_t bits = set; bits != 0; bits &= bits - 1) chosen[count++] = &slide->planes[__builtin_ctz(bits)];
     double rows[3][4] = {{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}};
@@ -33,7 +36,7 @@ static bool try_planes(Slide* slide, uint32_t set, Vec3 target, float slack) {
         end = vec3d_add_scaled(end, vec3_widen(chosen[j]->push), amount);
     }
     for (int32_t i = 0; i < slide->count; i++) {
-        Plane* plane = &slide->planes[i];
+        SlidePlane* plane = &slide->planes[i];
         plane->pushed = set >> i & 1;
         if (!plane->pushed && vec3d_dot(vec3_widen(plane->touch.normal), end) < plane->least - slack) return false;
     }
@@ -58,7 +61,8 @@ static void drop_idle_planes(Slide* slide) {
     slide->count = kept;
 }
 
-// A floor lifts, so that nothing slips on it. A steep slope lets a fall slide down, but never lifts.
+// A floor pushes straight up, so that the character does not slip on it. A steep slope lets a fall slide down it, and
+// otherwise pushes horizontally, so that it cannot be climbed.
 static Vec3 push_of(const Mover* mover, Vec3 normal, Vec3 fall) {
     if (mover_can_stand_on(mover, normal)) return vec3(0, 1, 0);
     return normal.y <= 0 || fall.y < normal.y * vec3_dot(normal, fall) ? normal : heading(normal);
@@ -69,11 +73,11 @@ bool slide_to(const Mover* mover, Vec3 target, Vec3 fall, uint32_t flags, Slide*
     slide->end = target;
     slide->count = 0;
     for (int32_t round = 0; round < MOST_ROUNDS; round++) {
-        Touch touch = mover_deepest(mover, slide->end, flags & SLIDE_HEADLESS);
+        MoverTouch touch = mover_deepest(mover, slide->end, flags & SLIDE_SKIP_CEILINGS);
         if (touch.slot == NONE || slide->count == MOST_PLANES) drop_idle_planes(slide);
         if (touch.slot == NONE) return true;
-        slide->planes[slide->count++] =
-            (Plane){touch, push_of(mover, touch.normal, fall), vec3_dot(touch.normal, slide->end) - touch.gap, false};
+        slide->planes[slide->count++] = (SlidePlane){touch, push_of(mover, touch.normal, fall),
+                                                     vec3_dot(touch.normal, slide->end) - touch.gap, false};
         if (touch.gap < -SAFE_RADII * unit || !slide_solve(slide, target, 0.5F * EXACT_RADII * mover->radius)) break;
         Vec3 moved = vec3_sub(slide->end, target);
         if (!(vec3_length(flattened(moved)) <= SAFE_RADII * unit && fabsf(moved.y) <= SAFE_RISE_RADII * unit)) break;

@@ -6,7 +6,7 @@
 bool characters_before_solve(World* world, PartBatch batch);
 bool characters_after_solve(World* world, PartBatch batch);
 
-// Whether a character's body is still of a kind that walks. If not, it is left to be an ordinary body.
+// Whether a character's body is still dynamic and not a sensor. If the caller has changed that, it is an ordinary body.
 INLINE bool character_body_walks(const World* world, int32_t slot) {
     return body_is_dynamic(world, slot) && !world->bodies.records.data[slot].options.sensor;
 }

@@ -1,28 +1,35 @@
-// The path of one step, in strides short enough that nothing can be passed through.
+// Moves a character along the path of one step, in increments that are too short to pass through anything.
 #include "contacts/sweeps.h"
 #include "parts/character/escape.h"
 #include "parts/character/ground_contact.h"
 #include "parts/character/passes.h"
 
-// A low body that takes up this share of the character's speed is pushed along, and not stepped on.
+// A share of the character's walking speed. A low body that moves away at least this fast is pushed along. Without
+// this, the character would step onto every light box that it should kick.
+// Test: physics/character-bodies "kicks a light, low box along".
 #define YIELDING_SHARE 0.5F
 
-// Metres a second. The solver's friction lets a standing character that is leant on creep, but no faster than this.
+// In metres a second. The solver's friction lets a standing character creep when something leans on it. Slower motion
+// than this is discarded, or one character could slowly shove another away.
+// Test: physics/character-bodies "one that stands holds its ground".
 #define CREEPING_SPEED 0.04F
 
-// Metres a second²: it follows light ground that changes speed this gently, whatever the solver did.
-#define SETTLING 1.0F
+// In metres per second squared. A character follows light ground that accelerates by less, whatever the solver did.
+// Otherwise it would slip on ground that is only settling under its weight.
+#define GENTLE_ACCELERATION 1.0F
 
-// Light ground that is smaller than this is a pebble.
+// In radii. Light ground with a smaller outer radius is a pebble, which cannot drag the character sideways when it
+// slips. Pebbles that its weight shoots forward would otherwise drive it ever faster.
+// Test: physics/character-bodies "pebbles that shoot out from underfoot".
 #define PEBBLE_RADII 1.5F
 
 typedef struct Travel {
     Mover mover;
     const cn_Character* character;
     Vec3 at;
-    Vec3 path; // Of the whole step, if nothing were in the way.
+    Vec3 path; // The displacement over the whole step, if nothing were in the way.
     Vec3 velocity;
-    Vec3 ground_velocity; // As it set out.
+    Vec3 ground_velocity; // The velocity of the ground on which the character started the step.
     GroundContact ground_contact;
 } Travel;
 
@@ -31,8 +38,8 @@ Vec3 walk_after_change(Vec3 walk, Vec3 change) {
     return vec3_add_scaled(walk, direction, clamp_f(-vec3_dot(walk, direction), 0, vec3_dot(change, direction)));
 }
 
-// How far the ground has taken the point that it stood on.
-static Vec3 carriage(const Mover* mover, const cn_Character* character, int32_t ground) {
+// How far the ground has carried the point that the character stood on.
+static Vec3 ground_displacement(const Mover* mover, const cn_Character* character, int32_t ground) {
     const World* world = mover->world;
     Displacement moved = body_displacement(world, ground);
     Vec3 shift = vec3_add_scaled(moved.shift, character->surface_velocity, world->dt);
@@ -47,39 +54,40 @@ static bool is_light(const Mover* mover, int32_t slot) {
     return body_is_dynamic(mover->world, slot) && bodies[slot].mass < bodies[mover->slot].mass;
 }
 
-// Light ground passes on a change in its velocity only as far as it did in the solver. If that is less than all, this
-// cuts `jerk` down to it.
-static bool slips(const Mover* mover, const Passing* passing, Vec3* jerk) {
+// Ground that is lighter than the character passes on a change in its velocity only as far as it did in the solver. If
+// the solver passed on less than `*ground_change`, this reduces the change to match and returns true.
+static bool slips(const Mover* mover, const CharacterStep* step, Vec3* ground_change) {
     const World* world = mover->world;
-    Vec3 given = vec3_sub(world->bodies.states.data[mover->slot].velocity, passing->velocity);
-    float taken = max_f(vec3_dot(given, vec3_normalize_or(*jerk, *jerk)), 0);
-    if (vec3_length(*jerk) <= taken + SETTLING * world->settings.length_unit * world->dt) return false;
-    *jerk = shortened(*jerk, taken);
-    // Pebbles that its own weight squeezes forward would drive it ever faster.
-    if (world->bodies.fits.data[passing->ground].outer_radius < PEBBLE_RADII * mover->radius)
-        *jerk = vec3(0, jerk->y, 0);
+    Vec3 given = vec3_sub(world->bodies.states.data[mover->slot].velocity, step->velocity);
+    float taken = max_f(vec3_dot(given, vec3_normalize_or(*ground_change, *ground_change)), 0);
+    if (vec3_length(*ground_change) <= taken + GENTLE_ACCELERATION * world->settings.length_unit * world->dt)
+        return false;
+    *ground_change = shortened(*ground_change, taken);
+    if (world->bodies.fits.data[step->ground].outer_radius < PEBBLE_RADII * mover->radius)
+        *ground_change = vec3(0, ground_change->y, 0);
     return true;
 }
 
-static void set_out_on_foot(Travel* travel, const Passing* passing) {
+static void begin_on_foot(Travel* travel, const CharacterStep* step) {
     Mover* mover = &travel->mover;
     const cn_Character* character = travel->character;
-    int32_t ground = passing->ground;
+    int32_t ground = step->ground;
     float dt = mover->world->dt;
-    Vec3 carried = carriage(mover, character, ground);
+    Vec3 carried = ground_displacement(mover, character, ground);
     Vec3 point = vec3_add(character->ground_point, carried);
     travel->ground_velocity = vec3_add(mover_velocity_at(mover, ground, point), character->surface_velocity);
-    Vec3 jerk = vec3_sub(travel->ground_velocity, character->ground_velocity);
+    Vec3 ground_change = vec3_sub(travel->ground_velocity, character->ground_velocity);
     Vec3 walk = character->walk;
     if (is_light(mover, ground)) {
-        if (slips(mover, passing, &jerk)) {
-            travel->ground_velocity = vec3_add(character->ground_velocity, jerk);
+        if (slips(mover, step, &ground_change)) {
+            travel->ground_velocity = vec3_add(character->ground_velocity, ground_change);
             carried = vec3_scale(travel->ground_velocity, dt);
         }
     } else if (body_is_dynamic(mover->world, ground)) {
-        // A cart that is struck slips from under it.
-        jerk = flattened(jerk);
-        walk = vec3_sub(walk, vec3_sub(jerk, shortened(jerk, character->options.acceleration * dt)));
+        // The feet follow heavy ground only up to the character's acceleration, so a cart that is struck slips from
+        // under it.
+        ground_change = flattened(ground_change);
+        walk = vec3_sub(walk, vec3_sub(ground_change, shortened(ground_change, character->options.acceleration * dt)));
     }
     travel->path = vec3_add_scaled(carried, walk, dt);
     Vec3 creep = flattened(vec3_sub(mover->solved, travel->path));
@@ -92,20 +100,20 @@ static void set_out_on_foot(Travel* travel, const Passing* passing) {
                                              .normal = character->ground_normal};
 }
 
-static void set_out(Travel* travel, const Passing* passing) {
+static void begin_travel(Travel* travel, const CharacterStep* step) {
     const World* world = travel->mover.world;
-    const Body* body = &world->bodies.records.data[passing->slot];
-    if (passing->ground != NONE) {
-        set_out_on_foot(travel, passing);
+    const Body* body = &world->bodies.records.data[step->slot];
+    if (step->ground != NONE) {
+        begin_on_foot(travel, step);
     } else {
         // The mean of the two velocities follows a parabola exactly, so a jump is as high at any step length.
         travel->velocity =
-            shortened(vec3_add_scaled(passing->velocity, passing->acceleration, world->dt), body->options.max_speed);
-        travel->path = vec3_scale(vec3_add(passing->velocity, travel->velocity), 0.5F * world->dt);
+            shortened(vec3_add_scaled(step->velocity, step->acceleration, world->dt), body->options.max_speed);
+        travel->path = vec3_scale(vec3_add(step->velocity, travel->velocity), 0.5F * world->dt);
     }
-    // Only the solver knows what a joint does to it.
+    // The mover knows nothing of joints, so a jointed character takes its path and velocity from the solver.
     if (body->joint_count > 0) {
-        travel->velocity = world->bodies.states.data[passing->slot].velocity;
+        travel->velocity = world->bodies.states.data[step->slot].velocity;
         travel->path = travel->mover.solved;
         float leaving = vec3_dot(vec3_sub(travel->velocity, travel->ground_velocity), travel->ground_contact.normal);
         if (leaving > LIFT_OFF_SPEED * world->settings.length_unit) travel->ground_contact = NO_GROUND_CONTACT;
@@ -113,8 +121,8 @@ static void set_out(Travel* travel, const Passing* passing) {
     travel->path = shortened(travel->path, mover_longest_travel(&travel->mover));
 }
 
-// Enough for its own path, and for its path as each body that could sweep it along sees it.
-static int32_t stride_count(const Travel* travel) {
+// Returns enough increments for the character's own path, and for its path relative to each body that could push it.
+static int32_t increment_count(const Travel* travel) {
     const Mover* mover = &travel->mover;
     const World* world = mover->world;
     const Body* bodies = world->bodies.records.data;
@@ -124,22 +132,22 @@ static int32_t stride_count(const Travel* travel) {
         if (is_light(mover, other) || bodies[other].options.sensor) continue;
         longest = max_f(longest, vec3_length(vec3_sub(travel->path, mover_shift_at(mover, other, travel->at))));
     }
-    float count = longest / (STRIDE_RADII * mover->radius);
-    return count < MOST_STRIDES ? 1 + (int32_t)count : MOST_STRIDES;
+    float count = longest / (INCREMENT_RADII * mover->radius);
+    return count < MOST_INCREMENTS ? 1 + (int32_t)count : MOST_INCREMENTS;
 }
 
-// Takes from the velocity what would carry it into the planes, which move with their bodies.
+// Removes the part of the velocity that goes into the slide's planes, which move with their bodies.
 static void clip_velocity(Travel* travel, Slide* slide, bool on_foot) {
     const Mover* mover = &travel->mover;
     const World* world = mover->world;
     int32_t kept = 0;
     for (int32_t i = 0; i < slide->count; i++) {
-        Plane plane = slide->planes[i];
+        SlidePlane plane = slide->planes[i];
         Vec3 normal = plane.touch.normal;
-        // The edge of a ledge would throw it up.
+        // Floors are skipped in the air, or the edge of a ledge would deflect the character upward.
         if (!on_foot && mover_can_stand_on(mover, normal)) continue;
         plane.least = vec3_dot(normal, mover_velocity_at(mover, plane.touch.slot, plane.touch.point));
-        // A light body gives it no more speed than it did in the solver.
+        // A dynamic body gives the character no more speed than it did in the solver.
         if (body_is_dynamic(world, plane.touch.slot))
             plane.least = min_f(plane.least, vec3_dot(normal, world->bodies.states.data[mover->slot].velocity));
         slide->planes[kept++] = plane;
@@ -150,12 +158,12 @@ static void clip_velocity(Travel* travel, Slide* slide, bool on_foot) {
     travel->velocity = solved ? shortened(slide->end, CN_MAX_RATE) : travel->ground_velocity;
 }
 
-// Whether it walks into something that it should try to step onto.
+// Whether the character is walking into something that it should try to step onto.
 static bool should_climb(const Travel* travel, const Slide* slide) {
     const Mover* mover = &travel->mover;
     bool blocked = false;
-    for (const Plane* plane = slide->planes; plane < slide->planes + slide->count; plane++) {
-        const Touch* touch = &plane->touch;
+    for (const SlidePlane* plane = slide->planes; plane < slide->planes + slide->count; plane++) {
+        const MoverTouch* touch = &plane->touch;
         Vec3 forward = vec3_neg(heading(touch->normal));
         float speed = vec3_dot(travel->character->walk, forward);
         if (mover_can_stand_on(mover, touch->normal) || speed <= 0) continue;
@@ -168,19 +176,19 @@ static bool should_climb(const Travel* travel, const Slide* slide) {
     return blocked && mover->step_height > 0;
 }
 
-// Where there is no room, the level holds: a moving body that would press the character into it passes through instead,
-// and eases it out on whichever side is nearer.
-static bool slide_squeezed(Travel* travel, Vec3 target, Vec3 fall, Slide* slide) {
+// Slides a character for which there is no free place. Static bodies win: a moving body that would press the character
+// into one passes through the character instead, and eases it out on whichever side is nearer.
+static bool slide_pinched(Travel* travel, Vec3 target, Vec3 fall, Slide* slide) {
     Mover* mover = &travel->mover;
-    Touch deepest = mover_deepest(mover, target, false);
-    mover->squeezed = true;
-    if (deepest.slot != NONE && !mover_meets(mover, deepest.slot))
-        target = vec3_add_scaled(target, deepest.normal, min_f(-deepest.gap, STRIDE_RADII * mover->radius));
+    MoverTouch deepest = mover_deepest(mover, target, false);
+    mover->pinched = true;
+    if (deepest.slot != NONE && !mover_collides_with(mover, deepest.slot))
+        target = vec3_add_scaled(target, deepest.normal, min_f(-deepest.gap, INCREMENT_RADII * mover->radius));
     if (slide_to(mover, target, fall, 0, slide)) return true;
     Mover in_level = *mover;
     in_level.riding = NONE;
-    // Looking for room is slow, so it is done once a step.
-    if (mover->early == 0 && mover_deepest(&in_level, travel->at, false).gap < -NEAR_RADII * mover->radius)
+    // Searching for a free place is slow, so it is done only in a step's last increment.
+    if (mover->time_left == 0 && mover_deepest(&in_level, travel->at, false).gap < -NEAR_RADII * mover->radius)
         travel->at = escape_from(&in_level, travel->at);
     return false;
 }
@@ -188,9 +196,9 @@ static bool slide_squeezed(Travel* travel, Vec3 target, Vec3 fall, Slide* slide)
 static void walk_on(Travel* travel, Vec3 target, Slide* slide) {
     const Mover* mover = &travel->mover;
     const cn_Character* character = travel->character;
-    Vec3 stride = vec3_sub(target, travel->at);
-    float level = travel->ground_contact.touch.point.y + stride.y;
-    float descent = -along_ground(flattened(stride), travel->ground_contact.normal).y;
+    Vec3 increment = vec3_sub(target, travel->at);
+    float level = travel->ground_contact.touch.point.y + increment.y;
+    float descent = -along_ground(flattened(increment), travel->ground_contact.normal).y;
     travel->ground_contact = NO_GROUND_CONTACT;
     if (should_climb(travel, slide))
         travel->ground_contact = ground_contact_climb(mover, target, heading(character->walk), level, slide);
@@ -203,15 +211,15 @@ static void walk_on(Travel* travel, Vec3 target, Slide* slide) {
 static void fly_on(Travel* travel, const Slide* slide) {
     const Mover* mover = &travel->mover;
     // The solver's fall is a little longer than the parabola, so ground that gave way to it may be just out of touch.
-    float lag = mover->early == 0 ? clamp_f(slide->end.y - mover->solved.y, 0, STRIDE_RADII * mover->radius) : 0;
-    bool borne = lag > 0 && mover->world->bodies.states.data[mover->slot].velocity.y - travel->velocity.y >
-                                EXACT_RADII * mover->radius / mover->world->dt;
-    for (int32_t i = 0; i < slide->count; i++) borne |= slide->planes[i].touch.normal.y > WALL_SINE;
+    float lag = mover->time_left == 0 ? clamp_f(slide->end.y - mover->solved.y, 0, INCREMENT_RADII * mover->radius) : 0;
+    bool supported = lag > 0 && mover->world->bodies.states.data[mover->slot].velocity.y - travel->velocity.y >
+                                    EXACT_RADII * mover->radius / mover->world->dt;
+    for (int32_t i = 0; i < slide->count; i++) supported |= slide->planes[i].touch.normal.y > WALL_SINE;
     Vec3 landed = travel->at = slide->end;
-    travel->ground_contact = borne ? ground_contact_find(mover, &landed, lag) : NO_GROUND_CONTACT;
+    travel->ground_contact = supported ? ground_contact_find(mover, &landed, lag) : NO_GROUND_CONTACT;
     if (travel->ground_contact.state != CN_GROUND_STATE_ON_GROUND) return;
 
-    // A jump that brushes a stair goes on.
+    // A character that is still moving away from the ground does not land, so a jump that brushes a stair goes on.
     Vec3 belt;
     Vec3 over_ground = vec3_sub(travel->velocity, ground_contact_velocity(mover, &travel->ground_contact, &belt));
     if (vec3_dot(over_ground, travel->ground_contact.normal) > LIFT_OFF_SPEED * mover->world->settings.length_unit) {
@@ -222,16 +230,16 @@ static void fly_on(Travel* travel, const Slide* slide) {
     travel->path.y = mover_shift_at(mover, travel->ground_contact.touch.slot, landed).y;
 }
 
-static void take_stride(Travel* travel, float share) {
+static void take_increment(Travel* travel, float share) {
     Mover* mover = &travel->mover;
     bool on_foot = travel->ground_contact.state == CN_GROUND_STATE_ON_GROUND;
-    Vec3 stride = vec3_scale(travel->path, share);
-    Vec3 target = vec3_add(travel->at, stride);
-    Vec3 fall = on_foot ? vec3(0, 0, 0) : stride;
-    mover->squeezed = false;
+    Vec3 increment = vec3_scale(travel->path, share);
+    Vec3 target = vec3_add(travel->at, increment);
+    Vec3 fall = on_foot ? vec3(0, 0, 0) : increment;
+    mover->pinched = false;
     mover->riding = on_foot ? travel->ground_contact.touch.slot : NONE;
     Slide slide;
-    if (!slide_to(mover, target, fall, 0, &slide) && !slide_squeezed(travel, target, fall, &slide)) {
+    if (!slide_to(mover, target, fall, 0, &slide) && !slide_pinched(travel, target, fall, &slide)) {
         travel->velocity = vec3(0, 0, 0);
         travel->ground_contact = ground_contact_find(mover, &travel->at, 0);
         return;
@@ -244,50 +252,49 @@ static void take_stride(Travel* travel, float share) {
     clip_velocity(travel, &slide, on_foot && travel->ground_contact.state == CN_GROUND_STATE_ON_GROUND);
 }
 
-// It keeps its speed over the same ground, and its speed in the world when it comes to another. Light ground must first
-// drag it up to its own speed.
-static void end_on_foot(Travel* travel, const Passing* passing) {
-    cn_Character* character = passing->character;
+// On the same ground, a character keeps its velocity relative to that ground. On a new ground, it keeps its velocity in
+// the world. Light ground counts as moving only as fast as it has dragged the character.
+static void end_on_foot(Travel* travel, const CharacterStep* step) {
+    cn_Character* character = step->character;
     int32_t ground = travel->ground_contact.touch.slot;
     if (is_light(&travel->mover, ground)) {
-        Vec3 drift = vec3_sub(travel->velocity, character->walk);
-        drift.y = clamp_f(character->ground_velocity.y, min_f(drift.y, 0),
-                          max_f(travel->mover.world->bodies.states.data[passing->slot].velocity.y, 0));
-        character->ground_velocity = shortened(passing->ground != NONE ? travel->ground_velocity : drift, CN_MAX_RATE);
+        Vec3 dragged = vec3_sub(travel->velocity, character->walk);
+        dragged.y = clamp_f(character->ground_velocity.y, min_f(dragged.y, 0),
+                            max_f(travel->mover.world->bodies.states.data[step->slot].velocity.y, 0));
+        character->ground_velocity = shortened(step->ground != NONE ? travel->ground_velocity : dragged, CN_MAX_RATE);
     }
-    Vec3 under = ground == passing->ground ? travel->ground_velocity : character->ground_velocity;
+    Vec3 under = ground == step->ground ? travel->ground_velocity : character->ground_velocity;
     character->walk = flattened(vec3_sub(travel->velocity, under));
     travel->velocity = vec3_add(character->ground_velocity, along_ground(character->walk, character->ground_normal));
 }
 
-void travel_find(const World* world, Passing* passing) {
-    cn_Character* character = passing->character;
-    Travel travel = {.mover = mover_make(world, passing->slot, character),
-                     .character = character,
-                     .ground_contact = NO_GROUND_CONTACT};
+void travel_find(const World* world, CharacterStep* step) {
+    cn_Character* character = step->character;
+    Travel travel = {
+        .mover = mover_make(world, step->slot, character), .character = character, .ground_contact = NO_GROUND_CONTACT};
     Mover* mover = &travel.mover;
-    mover->solved = position_sub(mover->origin, passing->position);
-    mover->origin = passing->position;
-    mover->strides = true;
-    mover->early = 1;
+    mover->solved = position_sub(mover->origin, step->position);
+    mover->origin = step->position;
+    mover->after_solve = true;
+    mover->time_left = 1;
     if (character->placed) travel.at = escape_from(mover, travel.at);
     character->placed = false;
 
-    set_out(&travel, passing);
+    begin_travel(&travel, step);
     Vec3 unhindered = travel.velocity;
-    int32_t count = stride_count(&travel);
+    int32_t count = increment_count(&travel);
     for (int32_t left = count - 1; left >= 0; left--) {
-        mover->early = (float)left / (float)count;
-        take_stride(&travel, 1 / (float)count);
+        mover->time_left = (float)left / (float)count;
+        take_increment(&travel, 1 / (float)count);
     }
 
-    ground_contact_note(mover, &travel.ground_contact, travel.at, character);
+    ground_contact_store(mover, &travel.ground_contact, travel.at, character);
     if (travel.ground_contact.state == CN_GROUND_STATE_ON_GROUND) {
-        end_on_foot(&travel, passing);
+        end_on_foot(&travel, step);
     } else {
         character->walk = walk_after_change(character->walk, vec3_sub(travel.velocity, unhindered));
     }
     character->walk = shortened(character->walk, CN_MAX_RATE);
-    passing->velocity = travel.velocity;
-    passing->shift = travel.at;
+    step->velocity = travel.velocity;
+    step->shift = travel.at;
 }

@@ -7,8 +7,9 @@
 #include "query/body_tests.h"
 #include "world/bodies/loads.h"
 
-// Toward its nearest point alone, a crate would only slide from a blast on the floor; toward its centre alone, a plank
-// would fly lengthwise. One that is centred on the blast goes up.
+// The direction of the impulse is midway between the directions to the body's nearest point and to its centre. With the
+// first alone, a crate would only slide away from a blast on the floor. With the second alone, a plank would fly
+// lengthwise. A body that is centred on the blast goes up.
 static Vec3d outward(const World* world, Position from, Position nearest, Position center) {
     Vec3d sum = vec3d_add(vec3d_normalize(vec3d_sub(nearest, from)), vec3d_normalize(vec3d_sub(center, from)));
     return vec3d_length_squared(sum) > 0 ? vec3d_normalize(sum) : world_up(world);

@@ -5,7 +5,7 @@
 #include "world/islands/islands.h"
 #include "world/joints/frames.h"
 
-// Beyond any body, and short of the bounds that mark an empty place in a tree.
+// The reach of an unbounded field. It is beyond any body, but short of the bounds that mark an empty child in a tree.
 #define EVERYWHERE 1e36
 
 Vec3d world_up(const World* world) {
@@ -25,7 +25,7 @@ const SortArray* dynamic_bodies_near(World* world, Position point, double distan
     return &world->work.keys;
 }
 
-void field_place(Field* field, const BodyState* anchor) {
+void field_place(ForceField* field, const BodyState* anchor) {
     const cn_ForceDef* def = field->def;
     Mat3 turn = mat3_from_quat(anchor->rotation);
     field->position = vec3d_add(anchor->position, mat3_mul_wide(&turn, def->position));
@@ -37,33 +37,33 @@ void field_place(Field* field, const BodyState* anchor) {
                                                   vec3_widen(def->half_extents));
 }
 
-Field field_of(const World* world, const GamePart* part, double lead) {
+ForceField field_of(const World* world, const GamePart* part, double look_ahead) {
     const cn_Force* force = part_data(world, part);
     int32_t anchor = part_host(world, part, 0);
     const BodyState* state = body_or_world_state(world, anchor);
-    Field field = {.def = &force->def,
-                   .ids = (const cn_BodyId*)(force + 1),
-                   .id_count = (int32_t)((part->head.size - sizeof *force) / sizeof(cn_BodyId)),
-                   .anchor = anchor,
-                   .up = world_up(world),
-                   .bounded = force_is_bounded(&force->def)};
+    ForceField field = {.def = &force->def,
+                        .ids = (const cn_BodyId*)(force + 1),
+                        .id_count = (int32_t)((part->head.size - sizeof *force) / sizeof(cn_BodyId)),
+                        .anchor = anchor,
+                        .up = world_up(world),
+                        .bounded = force_is_bounded(&force->def)};
     field.reach =
         field.bounded ? vec3d_length(vec3_widen(force->def.half_extents)) + force->def.region_radius : EVERYWHERE;
     field_place(&field, state);
     if (anchor == NONE) return field;
     Vec3d lever = vec3d_sub(field.position, world->bodies.placements.data[anchor].center);
     Vec3d velocity = vec3d_add(vec3_widen(state->velocity), vec3d_cross(vec3_widen(state->angular_velocity), lever));
-    field.position = vec3d_add_scaled(field.position, velocity, lead);
+    field.position = vec3d_add_scaled(field.position, velocity, look_ahead);
     field.velocity = vec3d_add(field.velocity, velocity);
     return field;
 }
 
-bool field_takes(const World* world, const Field* field, int32_t slot) {
+bool field_accepts(const World* world, const ForceField* field, int32_t slot) {
     return slot != NONE && slot != field->anchor && body_is_dynamic(world, slot) &&
            (world->bodies.records.data[slot].layers & field->def->mask);
 }
 
-bool field_holds(const Field* field, Vec3d offset, double margin) {
+bool field_contains(const ForceField* field, Vec3d offset, double margin) {
     if (!field->bounded) return true;
     Vec3d out =
         vec3d_sub(vec3d_abs(mat3_transpose_mul_wide(&field->axes, offset)), vec3_widen(field->def->half_extents));
@@ -71,7 +71,7 @@ bool field_holds(const Field* field, Vec3d offset, double margin) {
     return vec3d_length_squared(vec3d(max_d(out.x, 0), max_d(out.y, 0), max_d(out.z, 0))) <= reach * reach;
 }
 
-double field_falloff(const Field* field, double distance) {
+double field_falloff(const ForceField* field, double distance) {
     double radius = field->def->radius;
     if (field->def->falloff == CN_FALLOFF_NONE) return 1;
     if (field->def->falloff == CN_FALLOFF_LINEAR) return max_d(1 - distance / radius, 0);
@@ -79,7 +79,7 @@ double field_falloff(const Field* field, double distance) {
     return field->def->falloff == CN_FALLOFF_INVERSE ? share : share * share;
 }
 
-Vec3d field_push(const Field* field, Vec3d offset, double radius) {
+Vec3d field_force(const ForceField* field, Vec3d offset, double radius) {
     const cn_ForceDef* def = field->def;
     if (def->type == CN_FORCE_TYPE_VORTEX)
         offset = vec3d_add_scaled(offset, field->direction, -vec3d_dot(offset, field->direction));
@@ -87,7 +87,8 @@ Vec3d field_push(const Field* field, Vec3d offset, double radius) {
     double share = field_falloff(field, distance);
     if (def->type == CN_FORCE_TYPE_DIRECTIONAL) return vec3d_scale(field->direction, share * def->strength);
 
-    // The direction turns about at the centre, so the force fades there: as in a planet, or the core of a vortex.
+    // The direction reverses across the centre, so the force fades to zero there, as it does inside a planet or in the
+    // core of a vortex.
     double core = def->falloff >= CN_FALLOFF_INVERSE ? def->radius : radius;
     Vec3d out = vec3d_scale(offset, share / max_d(distance, core));
     if (def->type == CN_FORCE_TYPE_GRAVITY) return vec3d_scale(out, -def->strength);
@@ -95,17 +96,17 @@ Vec3d field_push(const Field* field, Vec3d offset, double radius) {
     return vec3d_add_scaled(vec3d_add_scaled(around, out, -def->pull), field->direction, share * def->lift);
 }
 
-static void wake_if_reached(World* world, const Field* field, int32_t slot) {
-    if (!field_takes(world, field, slot)) return;
+static void wake_if_reached(World* world, const ForceField* field, int32_t slot) {
+    if (!field_accepts(world, field, slot)) return;
     const cn_ForceDef* def = field->def;
     Vec3d offset = vec3d_sub(world->bodies.placements.data[slot].center, field->position);
     double radius = world->bodies.fits.data[slot].outer_radius;
     bool dry = def->type == CN_FORCE_TYPE_WATER && vec3d_dot(offset, field->up) > field->level + radius;
     bool faded = def->type != CN_FORCE_TYPE_VORTEX && field_falloff(field, vec3d_length(offset)) == 0;
-    if (!dry && !faded && field_holds(field, offset, radius)) body_wake(world, slot);
+    if (!dry && !faded && field_contains(field, offset, radius)) body_wake(world, slot);
 }
 
-void field_wake(World* world, const Field* field) {
+void field_wake(World* world, const ForceField* field) {
     const cn_ForceDef* def = field->def;
     if (def->type == CN_FORCE_TYPE_SPRING && field->anchor != NONE && body_is_dynamic(world, field->anchor))
         body_wake(world, field->anchor);

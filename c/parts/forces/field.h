@@ -1,54 +1,59 @@
-// A force as it stands in the world, and where it reaches.
+// A force is a part that loads bodies in every step: a directional field, gravity, a vortex, a spring, water, drag or
+// wind. A ForceField is a force's def placed in world space, at the pose of the body that it is anchored to, if any.
+//
+// force.c holds the PartKind and decides when to wake bodies, field.c evaluates a field, field_loads.c turns it into
+// loads, and field_lines.c draws it. Grabs (grab.c) and explosions (explosion.c) also live in this folder.
 #pragma once
 
 #include "include/cairn/forces.h"
 #include "math/vector_double.h"
 #include "parts/kind.h"
 
-typedef struct Field {
+typedef struct ForceField {
     const cn_ForceDef* def;
-    const cn_BodyId* ids; // Of a listed one. The last may be zero.
+    const cn_BodyId* ids; // The bodies that a listed force acts on. The last id may be zero, as padding.
     int32_t id_count;
     int32_t anchor; // A slot, or NONE.
     Position position;
     Quat rotation;
-    Mat3 axes; // The same.
+    Mat3 axes; // `rotation` as a matrix.
     Vec3d direction, velocity;
     Vec3d up;
-    double level; // Of water's surface, above `position`.
-    double reach; // Of its region, from `position`.
+    double level; // The height of the water's surface above `position`.
+    double reach; // The radius about `position` that bounds the region.
     bool bounded;
-} Field;
+} ForceField;
 
 INLINE bool force_is_bounded(const cn_ForceDef* def) {
     return !vec3_is_zero(def->half_extents) || def->region_radius > 0;
 }
 
-// Against gravity, or +y without any.
+// The unit vector opposite to gravity, or +y if there is no gravity.
 Vec3d world_up(const World* world);
 
-// The enabled dynamic bodies that may be within a distance of a point, in no order: the values of the world's `keys`.
+// Lists the enabled dynamic bodies that may be within a distance of a point, in no order. Their slots are the values of
+// `world->work.keys`, which is returned.
 const SortArray* dynamic_bodies_near(World* world, Position point, double distance);
 
-// `lead` is the seconds by which to run its anchor ahead.
-Field field_of(const World* world, const GamePart* part, double lead);
+// Places a force in the world, with its anchor's position extrapolated by `look_ahead` seconds.
+ForceField field_of(const World* world, const GamePart* part, double look_ahead);
 
-// Puts it where an anchor at rest in that pose would.
-void field_place(Field* field, const BodyState* anchor);
+// Places the field as if its anchor were at rest in the given pose.
+void field_place(ForceField* field, const BodyState* anchor);
 
-// Whether it is a dynamic body of the right layer, wherever it is. `slot` may be NONE.
-bool field_takes(const World* world, const Field* field, int32_t slot);
+// Whether the body is dynamic, is in the field's mask and is not its anchor. Position is ignored. `slot` may be NONE.
+bool field_accepts(const World* world, const ForceField* field, int32_t slot);
 
 // Whether a point, given from the field's position, is within `margin` of its region.
-bool field_holds(const Field* field, Vec3d offset, double margin);
+bool field_contains(const ForceField* field, Vec3d offset, double margin);
 
-// What the falloff leaves at a distance.
-double field_falloff(const Field* field, double distance);
+// The share of the full strength that is left at a distance.
+double field_falloff(const ForceField* field, double distance);
 
-// The strength and direction of a directional field, gravity or a vortex, for a body of a radius.
-Vec3d field_push(const Field* field, Vec3d offset, double radius);
+// The force of a directional field, gravity or a vortex, per unit of exposure, on a body of the given radius.
+Vec3d field_force(const ForceField* field, Vec3d offset, double radius);
 
-// Wakes the bodies that it acts on.
-void field_wake(World* world, const Field* field);
+// Wakes the bodies that the field acts on.
+void field_wake(World* world, const ForceField* field);
 
 void field_draw(Pen* pen, const World* world, const GamePart* part, Position origin);

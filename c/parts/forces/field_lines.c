@@ -4,16 +4,16 @@
 #include "parts/forces/field.h"
 #include "query/debug_lines.h"
 
-// Along each side of what is drawn.
+// The number of arrows, or of surface lines, along each side of the drawn region.
 #define ARROWS 4
 
-// In metres: half of the patch that stands for a field without bounds.
+// In metres. An unbounded field is drawn as a region of this half width.
 #define OPEN_REACH 5
 
 static const Vec3 FIELD_COLOR = {1, 0.3F, 0.8F};
 static const Vec3 WATER_COLOR = {0.2F, 0.6F, 1};
 
-// A box, with a ball at each of its corners.
+// A region is a rounded box, which is drawn as a box with a ball at each corner.
 static void draw_region(Pen* pen, const cn_ForceDef* def) {
     Vec3 half = def->half_extents;
     pen_box(pen, vec3_neg(half), half);
@@ -41,7 +41,7 @@ static float grid_place(int32_t i) {
 }
 
 // The longest arrow is where the field is at its full strength.
-static void draw_arrows(Pen* pen, const Field* field, Vec3 half) {
+static void draw_arrows(Pen* pen, const ForceField* field, Vec3 half) {
     const cn_ForceDef* def = field->def;
     bool flows = def->type >= CN_FORCE_TYPE_DRAG;
     double full = vec3d_length(flows ? field->velocity : vec3d(def->strength, def->pull, def->lift));
@@ -49,16 +49,16 @@ static void draw_arrows(Pen* pen, const Field* field, Vec3 half) {
     for (int32_t i = 0; full > 0 && i < ARROWS * ARROWS * ARROWS; i++) {
         Vec3 local = vec3_mul(half, vec3(grid_place(i), grid_place(i / ARROWS), grid_place(i / ARROWS / ARROWS)));
         Vec3d offset = mat3_mul_wide(&field->axes, vec3_widen(local));
-        if (!field_holds(field, offset, 0) ||
+        if (!field_contains(field, offset, 0) ||
             (def->type == CN_FORCE_TYPE_WATER && vec3d_dot(offset, field->up) > field->level))
             continue;
         Vec3d push = flows ? vec3d_scale(field->velocity, field_falloff(field, vec3d_length(offset)))
-                           : field_push(field, offset, 0);
+                           : field_force(field, offset, 0);
         draw_arrow(pen, vec3d_round(offset), vec3d_round(vec3d_scale(push, length / full)));
     }
 }
 
-static void draw_surface(Pen* pen, const Field* field, float reach) {
+static void draw_surface(Pen* pen, const ForceField* field, float reach) {
     Vec3 sides[2];
     vec3_tangents(vec3d_round(field->up), &sides[0], &sides[1]);
     for (int32_t i = 0; i < 2 * ARROWS; i++) {
@@ -68,9 +68,9 @@ static void draw_surface(Pen* pen, const Field* field, float reach) {
     }
 }
 
-static void draw_spring(Pen* pen, const World* world, const Field* field, int32_t slot) {
-    if (!field_takes(world, field, slot) || !world->bodies.records.data[slot].options.enabled ||
-        !field_holds(field, vec3d_sub(world->bodies.placements.data[slot].center, field->position), 0))
+static void draw_spring(Pen* pen, const World* world, const ForceField* field, int32_t slot) {
+    if (!field_accepts(world, field, slot) || !world->bodies.records.data[slot].options.enabled ||
+        !field_contains(field, vec3d_sub(world->bodies.placements.data[slot].center, field->position), 0))
         return;
     const BodyState* state = &world->bodies.states.data[slot];
     pen_line(pen, vec3(0, 0, 0),
@@ -78,7 +78,7 @@ static void draw_spring(Pen* pen, const World* world, const Field* field, int32_
 }
 
 void field_draw(Pen* pen, const World* world, const GamePart* part, Position origin) {
-    Field field = field_of(world, part, 0);
+    ForceField field = field_of(world, part, 0);
     const cn_ForceDef* def = field.def;
     Vec3 color = def->type == CN_FORCE_TYPE_WATER ? WATER_COLOR : FIELD_COLOR;
     pen_set(pen, vec3d_sub(field.position, origin), field.rotation, color);

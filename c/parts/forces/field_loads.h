@@ -3,9 +3,9 @@
 #include "parts/forces/field.h"
 #include "parts/forces/neighbors.h"
 
-// A load holds for a whole collision step. If it is taken this many seconds ahead, stepping is the leapfrog method, and
-// an orbit or a spring keeps its energy.
-INLINE double field_lead(const World* world) {
+// A load is constant over a collision step. Evaluating it this many seconds ahead makes stepping the leapfrog method,
+// so an orbit or a spring keeps its energy.
+INLINE double field_look_ahead(const World* world) {
     return world->dt * (0.5 - 0.5 / world->settings.sub_steps);
 }
 

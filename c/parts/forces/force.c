@@ -1,4 +1,4 @@
-// The life of a force, and its place in the step.
+// The PartKind of forces: creation, commands, waking and the hooks.
 #define CN_OPTIMIZE_FOR_SIZE
 
 #include "parts/forces/field_loads.h"
@@ -7,12 +7,15 @@
 #include "world/islands/islands.h"
 #include "world/joints/frames.h"
 
-// An anchor wakes its force's bodies once it has gone as far as the sleep speed would take it in this many seconds, or
-// has turned by about this many radians.
-#define ANCHOR_DRIFT_TIME 0.05
+// In seconds at the sleep speed, and in radians. A force wakes its bodies once its anchor has moved or turned this far.
+// With much more, bodies would sleep on in a field that has moved. With none, an anchor's jitter would keep them awake.
+// Test: physics/forces "an anchor carries and turns its force".
+#define ANCHOR_MOVE_TIME 0.05
 #define ANCHOR_TURN 2e-3F
 
-// A tree of the awake bodies costs about as much as this many regions looking at each. It changes no result.
+// In bounded forces. Above this many, building a tree of the awake bodies is cheaper than having each force test every
+// body, which is quadratic. It changes no result.
+// Benchmark: growth "bodies that each have a force region".
 #define FEW_REGIONS 48
 
 void cn_force_defaults(const cn_World* world, uint32_t type, cn_ForceDef* def) {
@@ -24,7 +27,7 @@ void cn_force_defaults(const cn_World* world, uint32_t type, cn_ForceDef* def) {
     if (type < CN_FORCE_TYPE_SPRING) def->per = CN_PER_MASS;
 }
 
-// It also normalises the rotation and the direction.
+// Checks a def, and also normalises its rotation and direction.
 static bool def_check(cn_ForceDef* def) {
     bool spring = def->type == CN_FORCE_TYPE_SPRING;
     if (spring) def->velocity = vec3(0, 0, 0);
@@ -43,7 +46,7 @@ static bool ids_rise(const cn_BodyId* ids, uint32_t count) {
 
 static void wake(World* world, GamePart* part) {
     cn_Force* force = part_data(world, part);
-    Field field = field_of(world, part, 0);
+    ForceField field = field_of(world, part, 0);
     force->woke_at = body_or_world_state(world, field.anchor)->position;
     force->woke_turned = body_or_world_state(world, field.anchor)->rotation;
     field_wake(world, &field);
@@ -81,7 +84,7 @@ static cn_Result command(World* world, GamePart* part, uint32_t which, void* arg
                    "cannot change, nor can anchor or listed"))
         return CN_INVALID_ARGUMENT;
     if (!STRUCTS_DIFFER(own, def)) return CN_OK;
-    // Both what it leaves and what it comes to.
+    // Wake the bodies in the old field, and then those in the new one.
     if (part->head.enabled) wake(world, part);
     *own = *def;
     if (part->head.enabled) wake(world, part);
@@ -112,24 +115,24 @@ static bool anchor_has_moved(const World* world, const cn_Force* force, int32_t 
     const BodyState* state = &world->bodies.states.data[anchor];
     Quat turn = quat_mul(state->rotation, quat_conjugate(force->woke_turned));
     return !(vec3d_length(vec3d_sub(state->position, force->woke_at)) <=
-                 ANCHOR_DRIFT_TIME * world->settings.sleep_speed &&
+                 ANCHOR_MOVE_TIME * world->settings.sleep_speed &&
              vec3_within(quat_vector(turn), ANCHOR_TURN / 2));
 }
 
-// What an anchor has jumped away from was held by it too.
+// Wakes the bodies in the field's previous place, since the force may have been holding them up.
 static void wake_where_it_was(World* world, const GamePart* part) {
     const cn_Force* force = part_data(world, part);
-    Field field = field_of(world, part, 0);
+    ForceField field = field_of(world, part, 0);
     field_place(&field, &(BodyState){.position = force->woke_at, .rotation = force->woke_turned});
     field_wake(world, &field);
 }
 
-// A spring does not join islands, so either end that is on the move wakes the other.
+// A spring does not join islands, so a moving body at either end must wake the other end.
 static bool pulls_on_anchor(const World* world, const GamePart* part) {
-    Field field = field_of(world, part, 0);
+    ForceField field = field_of(world, part, 0);
     for (int32_t i = 0; i < field.id_count; i++) {
         int32_t slot = id_map_find(&world->bodies.ids, field.ids[i]);
-        if (!field_takes(world, &field, slot) || !body_is_awake(world, slot)) continue;
+        if (!field_accepts(world, &field, slot) || !body_is_awake(world, slot)) continue;
         const BodyState* state = &world->bodies.states.data[slot];
         if (vec3_length(state->velocity) + vec3_length(state->angular_velocity) * vec3_length(field.def->point) >
             body_sleep_speed(world, slot))
@@ -154,8 +157,9 @@ static bool follow_anchors(World* world, PartBatch batch) {
     return true;
 }
 
-// Fields come first and drags last, since each of those allows for the loads before it.
-static int32_t turn_of(const cn_ForceDef* def) {
+// Plain fields come first, then springs and water, and drags last, since an implicit load allows only for the loads
+// that were added before it.
+static int32_t load_order_of(const cn_ForceDef* def) {
     return def->type < CN_FORCE_TYPE_SPRING                                        ? 0
            : def->type == CN_FORCE_TYPE_SPRING || def->type == CN_FORCE_TYPE_WATER ? 1
                                                                                    : 2;
@@ -169,11 +173,11 @@ static bool add_loads(World* world, PartBatch batch) {
         regions += !def->listed && force_is_bounded(def);
     }
     Neighbors neighbors = {0};
-    if (regions > FEW_REGIONS && !neighbors_build(world, field_lead(world), &neighbors)) return false;
-    for (int32_t turn = 0; turn < 3; turn++) {
+    if (regions > FEW_REGIONS && !neighbors_build(world, field_look_ahead(world), &neighbors)) return false;
+    for (int32_t order = 0; order < 3; order++) {
         for (int32_t i = 0; i < batch.count; i++) {
             const GamePart* part = part_in(world, batch, i);
-            if (turn_of(part_data(world, part)) == turn) field_add_loads(world, part, &neighbors);
+            if (load_order_of(part_data(world, part)) == order) field_add_loads(world, part, &neighbors);
         }
     }
     memory_free(neighbors.nodes);

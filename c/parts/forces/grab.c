@@ -1,4 +1,5 @@
-// A grab is a drive to the world, whose target is moved in each collision step.
+// A grab is a drive joint between a body and the world, like Box2D's mouse joint.
+// The joint's target is moved in each collision step.
 #define CN_OPTIMIZE_FOR_SIZE
 
 #include "include/cairn/forces.h"
@@ -11,10 +12,11 @@
 #include "world/joints/frames.h"
 #include "world/joints/joints.h"
 
-// In metres per second squared: 25 times the Earth's gravity.
+// In metres per second squared. The default force gives the held mass this acceleration, 25 times the Earth's gravity.
 #define USUAL_ACCELERATION 245.25
 
-// The share of its force that a grab counts on for braking, even if the weight takes all of it.
+// A share of the grab's force, which it counts on for braking even if the weight takes all of the force. Without this
+// floor, an overloaded grab would have no stretch, and would not pull toward its target.
 #define LEAST_BRAKING_SHARE 0.1
 
 static const Vec3 GRAB_COLOR = {1, 1, 1};
@@ -38,8 +40,8 @@ static cn_Spring critical_spring(double mass, float frequency) {
     return (cn_Spring){CN_SPRING_FORCE, bounded(mass * omega * omega), bounded(2 * mass * omega)};
 }
 
-// Of the body and all that is jointed to it, so that a ragdoll can be lifted by a hand. `seen` has a byte for each
-// slot.
+// The mass of the body and of all that is jointed to it, so that a ragdoll can be lifted by a hand. `seen` has a byte
+// for each slot.
 static double hanging_mass(World* world, int32_t first, uint8_t* seen) {
     memset(seen, 0, (size_t)world->bodies.slots.used);
     IndexArray* stack = &world->work.body_stack;
@@ -132,20 +134,20 @@ static bool switched(World* world, GamePart* part) {
     return true;
 }
 
-// Returns whether it moved.
+// Moves the hand toward the target, at no more than `max_speed`. Returns whether the hand moved.
 static bool move_hand(cn_Grab* grab, float dt) {
     Vec3d way = vec3d_sub(grab->target, grab->hand);
     double distance = vec3d_length(way);
-    double displacement = (double)grab->max_speed * dt;
-    grab->hand = displacement == 0 || distance <= displacement
-                     ? grab->target
-                     : vec3d_add_scaled(grab->hand, way, displacement / distance);
+    double max_move = (double)grab->max_speed * dt;
+    grab->hand =
+        max_move == 0 || distance <= max_move ? grab->target : vec3d_add_scaled(grab->hand, way, max_move / distance);
     return distance > 0;
 }
 
-// A spring stretched by e closes at e / lag, where lag = c / k. That is 2 / ω, and one step of the solver more, without
-// which it would overshoot. From afar its force could not stop such a speed in time, so it is stretched only as far as
-// gives √(a e), from which braking at a takes half the way. It also aims g / ω² high, which carries the weight.
+// A spring that is stretched by e closes at the speed e / lag, where lag = c / k. The lag is 2 / ω for critical
+// damping, plus one step of the solver, without which the body would overshoot. From far away, the bounded force could
+// not stop that speed in time. So the stretch is limited to what gives the speed √(a d) at a distance d, from which
+// braking at a takes half the distance. The target is also raised by g / ω², so that the spring carries the weight.
 static void aim_drive(World* world, const cn_Grab* grab, int32_t slot, int32_t index) {
     double omega = 2 * PI * grab->frequency;
     double lag =
@@ -176,7 +178,7 @@ static bool steer(World* world, PartBatch batch) {
     return true;
 }
 
-static bool measure(World* world, PartBatch batch) {
+static bool read_tensions(World* world, PartBatch batch) {
     for (int32_t i = 0; i < batch.count; i++) {
         const GamePart* part = part_in(world, batch, i);
         int32_t index = drive_of(world, part);
@@ -199,6 +201,6 @@ const PartKind GRAB_KIND = {.create = create,
                             .check = check,
                             .switched = switched,
                             .draw = draw,
-                            .hooks = {[PARTS_BEFORE_COLLISION] = steer, [PARTS_AFTER_SOLVE] = measure},
+                            .hooks = {[PARTS_BEFORE_COLLISION] = steer, [PARTS_AFTER_SOLVE] = read_tensions},
                             .def = {.head = &GRAB_DEF_SCHEMA},
                             .data = {.head = &GRAB_SCHEMA}};

@@ -4,20 +4,20 @@
 
 #include "math/vector_double.h"
 
-// Covers the rounding of a distance to a float.
+// A factor on distances. Without it, rounding a distance to a float could make the tree miss a body at a field's edge.
 #define ROUNDING_FACTOR 1.001
 
 INLINE Box box_around(Position point, double distance) {
     return box_placed(box_padded((Box){f4(0), f4(0)}, (float)(ROUNDING_FACTOR * distance)), point);
 }
 
-bool neighbors_build(World* world, double lead, Neighbors* neighbors) {
+bool neighbors_build(World* world, double look_ahead, Neighbors* neighbors) {
     PackedItem* items = neighbors->items = part_scratch(world, (uint64_t)world->awake.bodies.count * sizeof *items);
     if (items == NULL) return false;
     for (int32_t i = 0; i < world->awake.bodies.count; i++) {
         int32_t slot = world->awake.bodies.data[i];
         Position center = vec3d_add_scaled(world->bodies.placements.data[slot].center,
-                                           vec3_widen(world->bodies.states.data[slot].velocity), lead);
+                                           vec3_widen(world->bodies.states.data[slot].velocity), look_ahead);
         Box box = box_around(center, world->bodies.fits.data[slot].outer_radius);
         items[i] = (PackedItem){{box.low[0], box.low[1], box.low[2]}, 0, {box.high[0], box.high[1], box.high[2]}, slot};
     }

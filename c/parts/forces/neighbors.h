@@ -1,4 +1,4 @@
-// Finds the awake bodies near each of many fields, so that these need not all look at every one.
+// Finds the awake bodies near each of many fields, so that each field need not test every body.
 #pragma once
 
 #include "geometry/packed_tree.h"
@@ -6,11 +6,12 @@
 
 typedef struct Neighbors {
     PackedItem* items;
-    PackedNode* nodes; // Null if there is no tree, and otherwise for memory_free.
+    PackedNode* nodes; // Null if there is no tree. The caller frees it with memory_free.
 } Neighbors;
 
-// Over where the bodies will be in `lead` seconds. It takes the parts' working room. False when memory has run out.
-bool neighbors_build(World* world, double lead, Neighbors* neighbors);
+// Builds a tree over where the awake bodies will be in `look_ahead` seconds. It uses part_scratch, and returns false
+// when memory has run out.
+bool neighbors_build(World* world, double look_ahead, Neighbors* neighbors);
 
-// Lists at least the awake bodies that will come within a distance of a point, as the values of the world's `keys`.
+// Lists at least the awake bodies that will be within a distance of a point, as the values of `world->work.keys`.
 void neighbors_find(World* world, const Neighbors* neighbors, Position point, double distance);

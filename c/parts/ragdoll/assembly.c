@@ -8,7 +8,7 @@
 #include "world/joints/frames.h"
 #include "world/joints/joints.h"
 
-// Working room. Slots are of the bodies.
+// Scratch memory for making one ragdoll. `states` and `slots` are those of the bones' bodies.
 typedef struct Assembly {
     cn_BoneDef human[CN_HUMAN_BONES];
     cn_BonePose pose[CN_MAX_BONES];
@@ -29,7 +29,8 @@ static double mass_of(const cn_BoneDef* bone, double density) {
     return bone->mass > 0 ? bone->mass : density * PI * radius * radius * (2 * half_length(bone) + 4 * radius / 3);
 }
 
-// False if a mass is out of range.
+// Gives every bone a mass, scaled so that they sum to `total` if that is positive. Returns false if a mass is out of
+// range.
 static bool share_mass(cn_BoneDef* bones, int32_t count, double total, double density) {
     double sum = 0;
     for (int32_t i = 0; i < count; i++) sum += mass_of(&bones[i], density);
@@ -41,7 +42,8 @@ static bool share_mass(cn_BoneDef* bones, int32_t count, double total, double de
     return true;
 }
 
-// Joints are aimed before the pose is placed, so that its place has no part in their rounding.
+// The joints' targets are found before the pose is moved to the def's position and rotation, so that these do not
+// affect the targets' rounding.
 static bool aim_at_start(Ragdoll* ragdoll, const cn_RagdollDef* def, cn_BonePose* pose, int32_t count) {
     if (!pose_check(pose, count)) return false;
     pose_aim(ragdoll, pose, count);
@@ -53,7 +55,8 @@ static bool aim_at_start(Ragdoll* ragdoll, const cn_RagdollDef* def, cn_BonePose
 }
 
 static cn_Result add_body(World* world, const cn_BoneDef* bone, cn_BodyDef* body, int32_t* slot) {
-    // The same about every axis, and more than a stubby capsule's own: joints cannot hold what spins too easily.
+    // The inertia is the same about every axis, and more than a short capsule's true inertia, since joints cannot hold
+    // a body that spins too easily.
     double half = half_length(bone);
     float inertia =
         (float)clamp_d(bone->mass * (half * half / 3 + 1.2 * bone->radius * bone->radius), CN_MIN_MASS, CN_MAX_MASS);
@@ -93,7 +96,7 @@ static bool add_joint(World* world, const cn_Bone* bone, int32_t slot, int32_t p
 }
 
 static cn_Result assemble(World* world, GamePart* part, const cn_RagdollDef* def, const cn_BoneDef* bones,
-                          int32_t count, Assembly* room) {
+                          int32_t count, Assembly* assembly) {
     const Ragdoll* ragdoll = part_data(world, part);
     cn_BodyDef body;
     body_def_defaults(world->settings.length_unit, &body);
@@ -101,22 +104,22 @@ static cn_Result assemble(World* world, GamePart* part, const cn_RagdollDef* def
     body.options.material.friction = def->friction;
     body.options.layer = (uint8_t)def->layer;
     body.options.events = def->events;
-    // As the framework will, but in time for the muscles to find their joints.
+    // part_create sets this range later, but muscles_update needs it below to find the joints.
     part->head.joints = (IdRange){world->joints.last_id + 1, (uint32_t)count};
     for (int32_t i = 0; i < count; i++) {
-        body.position = room->states[i].position;
-        body.rotation = room->states[i].rotation;
+        body.position = assembly->states[i].position;
+        body.rotation = assembly->states[i].rotation;
         Vec3 lever = position_sub(body.position, ragdoll->head.target);
         body.velocity = vec3_add(def->velocity, vec3_cross(def->angular_velocity, lever));
-        cn_Result result = add_body(world, &bones[i], &body, &room->slots[i]);
+        cn_Result result = add_body(world, &bones[i], &body, &assembly->slots[i]);
         if (result != CN_OK) return result;
-        int32_t slot = room->slots[i];
+        int32_t slot = assembly->slots[i];
         int32_t parent = bones[i].parent;
-        if (!add_joint(world, &ragdoll->bones[i], slot, i == 0 ? NONE : room->slots[parent], def->joint_friction))
+        if (!add_joint(world, &ragdoll->bones[i], slot, i == 0 ? NONE : assembly->slots[parent], def->joint_friction))
             return CN_OUT_OF_MEMORY;
         for (int32_t other = 0; other < i; other++) {
-            if (other != parent && bones_crowd(&bones[i], &bones[other]) &&
-                !bodies_set_excluded(world, slot, room->slots[other], true))
+            if (other != parent && bones_nearly_touch(&bones[i], &bones[other]) &&
+                !bodies_set_excluded(world, slot, assembly->slots[other], true))
                 return CN_OUT_OF_MEMORY;
         }
     }
@@ -133,21 +136,21 @@ cn_Result ragdoll_create(World* world, GamePart* part, void* bytes, uint32_t siz
     if (!part_size_is(size, sizeof *def + def->bone_count * sizeof(cn_BoneDef) +
                                 def->has_pose * (size_t)count * sizeof(cn_BonePose)))
         return CN_INVALID_ARGUMENT;
-    Assembly* room = part_scratch(world, sizeof *room);
+    Assembly* assembly = part_scratch(world, sizeof *assembly);
     Ragdoll* ragdoll = part_allocate(world, part, (uint32_t)(sizeof *ragdoll + (size_t)count * sizeof(cn_Bone)));
-    if (room == NULL || ragdoll == NULL) return CN_OUT_OF_MEMORY;
+    if (assembly == NULL || ragdoll == NULL) return CN_OUT_OF_MEMORY;
 
     cn_BoneDef* bones = (cn_BoneDef*)(def + 1);
-    cn_BonePose* pose = def->has_pose ? (cn_BonePose*)(bones + def->bone_count) : room->pose;
-    if (def->bone_count == 0) human_bones(def->height, bones = room->human);
+    cn_BonePose* pose = def->has_pose ? (cn_BonePose*)(bones + def->bone_count) : assembly->pose;
+    if (def->bone_count == 0) human_bones(def->height, bones = assembly->human);
     cn_BodyDef usual;
     body_def_defaults(world->settings.length_unit, &usual);
     if (!skeleton_check(bones, count) || !share_mass(bones, count, def->mass, usual.options.density))
         return CN_INVALID_ARGUMENT;
     skeleton_derive(bones, count, ragdoll);
-    for (int32_t i = 0; i < count; i++) room->pose[i] = bone_pose(vec3_widen(bones[i].pivot), bones[i].rotation);
-    if (!aim_at_start(ragdoll, def, pose, count) ||
-        !arg_holds(pose_bodies(ragdoll, count, room->states), "position", "takes the position of a bone out of range"))
+    for (int32_t i = 0; i < count; i++) assembly->pose[i] = bone_pose(vec3_widen(bones[i].pivot), bones[i].rotation);
+    if (!aim_at_start(ragdoll, def, pose, count) || !arg_holds(pose_bodies(ragdoll, count, assembly->states),
+                                                               "position", "takes the position of a bone out of range"))
         return CN_INVALID_ARGUMENT;
-    return assemble(world, part, def, bones, count, room);
+    return assemble(world, part, def, bones, count, assembly);
 }

@@ -1,4 +1,4 @@
-// Between poses in the world and the rotations of joints.
+// Converts between poses in world space and the rotations of joints.
 #define CN_OPTIMIZE_FOR_SIZE
 
 #include "math/trig.h"

@@ -37,7 +37,7 @@ static bool check(const PartHeader* head, const void* data) {
            schema_check(&RAGDOLL_STRENGTH_SCHEMA, &strength);
 }
 
-// It is tried on a copy, since a pose at the edge of the world may put a bone beyond it.
+// The pose is first tried on a copy of the ragdoll, since a pose at the edge of the world may put a bone out of range.
 static cn_Result teleport(World* world, const GamePart* part, const cn_BonePose* pose) {
     int32_t count = bone_count(part);
     Ragdoll* copy = part_scratch(world, part->head.size + (size_t)count * sizeof(BodyState));
@@ -95,7 +95,7 @@ static cn_Result command(World* world, GamePart* part, uint32_t which, void* arg
 }
 
 static bool switched(World* world, GamePart* part) {
-    // All the room comes first, so that no body is switched unless all are.
+    // The first pass reserves all the memory, so that no body is switched unless all can be.
     for (int32_t pass = 0; pass < 2; pass++) {
         for (uint32_t i = 0; i < part->head.bodies.count; i++) {
             int32_t slot = part_body(world, part, i);

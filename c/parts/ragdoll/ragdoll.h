@@ -1,11 +1,15 @@
-// What the files of this folder share.
+// A ragdoll is a tree of bones, each a capsule body with a ball or hinge joint to its parent. The first bone is the
+// root, whose joint is a drive to the world. Muscles are the joints' springs, which pull toward a target pose.
+//
+// skeleton.c derives joint frames and loads from the defs, assembly.c makes the bodies and joints, poses.c converts
+// poses to joint rotations and back, muscles.c sizes the springs, and ragdoll.c holds the PartKind.
 #pragma once
 
 #include "include/cairn/ragdoll.h"
 #include "math/vector_double.h"
 #include "parts/kind.h"
 
-// Muscles and joint friction are sized for the Earth, in metres per second squared, whatever gravity the world has.
+// In metres per second squared. Muscles and joint friction are sized for the Earth, whatever gravity the world has.
 #define EARTH_GRAVITY 9.81
 
 typedef struct Ragdoll {
@@ -17,7 +21,7 @@ INLINE int32_t bone_count(const GamePart* part) {
     return (int32_t)part->head.bodies.count;
 }
 
-// The torque that holds out level all that hangs on a bone's pivot.
+// The torque about a bone's pivot that would hold the bone and its descendants out horizontally.
 INLINE double bone_weight_torque(const World* world, const cn_Bone* bone) {
     return EARTH_GRAVITY * world->settings.length_unit * bone->load * bone->reach;
 }
@@ -28,40 +32,42 @@ INLINE float bounded_load(double load) {
 
 void human_bones(float height, cn_BoneDef bones[CN_HUMAN_BONES]);
 
-// Also normalises axes and rotations.
+// Checks the defs, and also normalises their axes and rotations.
 bool skeleton_check(cn_BoneDef* defs, int32_t count);
 
-// Fills in the bones, but for their targets, from defs that all have a mass.
+// Fills in everything in the bones except their targets. Every def must have a mass.
 void skeleton_derive(const cn_BoneDef* defs, int32_t count, Ragdoll* ragdoll);
 
-// Whether two bones touch, or all but touch, in the rest pose.
-bool bones_crowd(const cn_BoneDef* a, const cn_BoneDef* b);
+// Whether two bones touch, or nearly touch, in the rest pose.
+bool bones_nearly_touch(const cn_BoneDef* a, const cn_BoneDef* b);
 
-// The product, kept at unit length.
+// The product a b, normalised.
 Quat turned_by(Quat a, Quat b);
 
 cn_BonePose bone_pose(Position position, Quat q);
 Quat bone_pose_rotation(const cn_BonePose* pose);
 
-// The angle of a joint's rotation about x, within its limits.
+// The angle of a joint's rotation about x, clamped to the bone's limits.
 float bone_twist(const cn_Bone* bone, Quat turn);
 
-// The rotation of its body against its parent's in the target pose.
+// The rotation of the bone's body relative to its parent's body, in the target pose.
 Quat bone_target_in_parent(const cn_Bone* bone);
 
-// False if a position or rotation that counts is invalid. It normalises them.
+// Normalises the rotations. Returns false if any rotation, or the root's position, is invalid. Other positions are
+// unused.
 bool pose_check(cn_BonePose* pose, int32_t count);
 
 // Makes the first `count` bones of a checked pose the target.
 void pose_aim(Ragdoll* ragdoll, const cn_BonePose* pose, int32_t count);
 
-// The bodies' positions and rotations in the target pose, at rest. False if one is out of range.
+// Computes the bodies' states in the target pose, at rest. Returns false if a position is out of range.
 bool pose_bodies(const Ragdoll* ragdoll, int32_t count, BodyState* states);
 
-// Gives the joints the springs that the targets and strengths call for. There must be room for an axis for each bone.
+// Gives the joints the springs that the targets and strengths call for. The caller must have reserved one joint axis
+// for each bone.
 void muscles_update(World* world, const GamePart* part, int32_t count);
 
-// Keeps muscles steady at the present length of step, and leads each first bone toward its target.
+// Resizes the muscles if the sub-step's length has changed, and aims each root's drive at its target.
 bool muscles_prepare(World* world, PartBatch batch);
 
 cn_Result ragdoll_create(World* world, GamePart* part, void* bytes, uint32_t size);

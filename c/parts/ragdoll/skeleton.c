@@ -1,11 +1,12 @@
-// From bones as callers describe them to the frames and loads of their joints.
+// Derives the frames and loads of joints from the defs of bones, and holds the default human.
 #define CN_OPTIMIZE_FOR_SIZE
 
 #include "geometry/segment.h"
 #include "parts/ragdoll/ragdoll.h"
 
-// Bones that are nearer than this share of their radii would rub for ever.
-#define CROWDING_SHARE 0.05F
+// A share of the sum of two bones' radii. Bones with a smaller gap in the rest pose do not collide with each other, or
+// they would rub for ever.
+#define NEAR_TOUCH_SHARE 0.05F
 
 #define HALF_TURN ((float)PI)
 
@@ -15,8 +16,8 @@ typedef struct HumanBone {
     int16_t radius, swing, min, max, parent;
 } HumanBone;
 
-// As dense as water, it weighs 76 kg. Its knees are bent, or it would stay standing when limp. Only the left limbs are
-// listed. A bone with no swing has a hinge.
+// At the density of water, this human weighs 76 kg. Its knees are bent, or it would stay standing when limp. Only the
+// left limbs are listed. A bone with no swing has a hinge.
 static const HumanBone HUMAN[] = {
     {{-70, 980, 0}, {70, 980, 0}, {0, 980, 0}, {0, 100, 0}, 110, 1, 0, 0, NONE},         // Pelvis
     {{-50, 1170, 0}, {50, 1170, 0}, {0, 1070, 0}, {0, 100, 15}, 110, 25, -20, 20, 0},    // Belly
@@ -101,7 +102,7 @@ static void place_joint(const cn_BoneDef* def, const cn_BoneDef* parent, cn_Bone
     bone->parent_frame = turned_by(into_body(parent), middle);
 }
 
-// Sums over the bones that hang on this one, each as a rod with a thickness.
+// Sums the mass and its moments over bone `top` and its descendants, treating each as a thick rod.
 static void weigh(const cn_BoneDef* defs, int32_t count, int32_t top, cn_Bone* bone) {
     bool hangs[CN_MAX_BONES] = {false};
     double mass = 0;
@@ -143,10 +144,10 @@ void skeleton_derive(const cn_BoneDef* defs, int32_t count, Ragdoll* ragdoll) {
     }
 }
 
-bool bones_crowd(const cn_BoneDef* a, const cn_BoneDef* b) {
+bool bones_nearly_touch(const cn_BoneDef* a, const cn_BoneDef* b) {
     Segment first = {a->from, a->to};
     Segment second = {b->from, b->to};
     SegmentFractions nearest = segments_nearest(first, second);
     Vec3 between = vec3_sub(segment_at(first, nearest.a), segment_at(second, nearest.b));
-    return vec3_length(between) < (1 + CROWDING_SHARE) * (a->radius + b->radius);
+    return vec3_length(between) < (1 + NEAR_TOUCH_SHARE) * (a->radius + b->radius);
 }

@@ -1,14 +1,15 @@
-// What a vehicle's step begins and ends with: the chassis as the wheels will find it, and what they leave in the data.
+// The first and last stages of a vehicle's step: predicting the chassis's motion, and storing the wheels' results.
 #include "math/wide_trig.h"
 #include "parts/vehicle/checks.h"
 #include "parts/vehicle/rig.h"
 #include "world/bodies/mass.h"
 
-// Of an even share: a wheel that the weight would leave in the air still needs a spring.
+// A fraction of an even share of the weight. A spring's stiffness follows its share, so without this floor a wheel that
+// carries no weight at rest would have no spring.
 #define LEAST_SHARE 0.1F
 
-// The shares that hold the chassis level and are nearest to even. With d a wheel's offset from the middle of them all,
-// and c that of the centre of mass:
+// Finds the shares of the weight that hold the chassis level and are nearest to even. With d a wheel's offset from the
+// mean of all wheels, and c the offset of the centre of mass:
 //     share = 1 / n + d · (Σ d dᵀ)⁻¹ c
 static void share_weight(Rig* rig, Vec3 center) {
     float even = 1 / (float)rig->count;
@@ -36,7 +37,8 @@ static void share_weight(Rig* rig, Vec3 center) {
     }
 }
 
-// Drag is implicit, so that it never reverses the motion. The last term undoes the solver's damping.
+// Drag is implicit, so that it never reverses the motion. It replaces the body's linear damping, which `damped`
+// cancels.
 static Vec3 air_impulse(const Rig* rig, Vec3 velocity, float damping) {
     const cn_VehicleOptions* options = &rig->vehicle->def.options;
     float speed = vec3_length(velocity);
@@ -47,7 +49,7 @@ static Vec3 air_impulse(const Rig* rig, Vec3 velocity, float damping) {
     return vec3_add_scaled(vec3_scale(rig->axes.y, lift), velocity, damped - drag / (1 + drag));
 }
 
-static void foresee_motion(Rig* rig) {
+static void predict_velocities(Rig* rig) {
     const World* world = rig->world;
     const BodyState* state = &world->bodies.states.data[rig->chassis];
     const Dynamics* dynamics = &world->bodies.dynamics.data[rig->chassis];
@@ -62,7 +64,7 @@ static void foresee_motion(Rig* rig) {
     rig->mobility = f4_keep(row_from_vec3(dynamics->inverse_mass) > f4(0), f4(1));
 
     Vec3 fall = vec3_scale(world->settings.gravity, dynamics->gravity_factor);
-    // Without gravity, whatever force presses it down stands in: that of a planet, say.
+    // Without gravity, any force that presses the chassis down, such as a planet's pull, stands in for its weight.
     float pressing = -vec3_dot(load->force, rig->axes.y) * rig->inverse_mass;
     rig->weight = vec3_is_zero(fall) ? max_f(0, pressing) : vec3_length(fall);
     rig->air = air_impulse(rig, state->velocity, dynamics->linear_damping);
@@ -82,7 +84,7 @@ void rig_place(Rig* rig) {
     rig->inverse_mass = (float)(1 / world->bodies.records.data[rig->chassis].mass);
     rig->axes = mat3_from_quat(world->bodies.states.data[rig->chassis].rotation);
     rig->speed = vec3_dot(world->bodies.states.data[rig->chassis].velocity, rig->axes.z) - rig->vehicle->ground_speed;
-    foresee_motion(rig);
+    predict_velocities(rig);
 
     Vec3 center = world->bodies.fits.data[rig->chassis].local_center;
     for (int32_t i = 0; i < rig->count; i++) {
@@ -103,12 +105,12 @@ static void store_contact(const Rig* rig, const Corner* corner) {
     cn_WheelState* state = corner->state;
     const Tread* tread = &corner->tread;
     float to_force = 1 / (rig->inverse_mass * rig->dt);
-    float along = push_speed(&corner->along, rig->velocity, rig->spin);
-    float across = push_speed(&corner->across, rig->velocity, rig->spin);
+    float along = wheel_row_speed(&corner->along, rig->velocity, rig->spin);
+    float across = wheel_row_speed(&corner->across, rig->velocity, rig->spin);
     float rim = state->spin * corner->def->radius;
     float reference = max_f(max_f(fabsf(along), fabsf(rim)), tread->least_speed);
     state->point = position_add(rig->world->bodies.placements.data[rig->chassis].center, corner->point);
-    state->normal = corner->facing;
+    state->normal = corner->ground_normal;
     state->ground = rig->world->bodies.records.data[corner->ground].id;
     state->material = corner->material.id;
     state->load = corner->normal.impulse * to_force;
@@ -118,7 +120,7 @@ static void store_contact(const Rig* rig, const Corner* corner) {
     state->slip_angle = f4_atan2(f4(across), f4(max_f(fabsf(along), tread->least_speed)))[0];
     float squares = across * across + along * along;
     state->slip = sqrtf((across * across + (rim - along) * (rim - along)) / max_f(squares, reference * reference));
-    // What has slid no longer stretches the tread.
+    // The distance that the tyre has slid does not count as stretch of the tread.
     for (int32_t i = 0; i < 2; i++) state->stretch[i] -= rig->dt * tread->skid[i];
 }
 
@@ -128,12 +130,12 @@ static void store_wheel(const Rig* rig, Corner* corner) {
     state->spin = corner->shaft->spin;
     state->angle += state->spin * rig->dt;
     state->angle -= (float)(2 * PI) * floorf(state->angle * (float)(0.5 / PI));
-    // Off the ground it is seen to drop, not to jump.
+    // A wheel that leaves the ground extends at a limited speed, so that it does not snap to full droop when drawn.
     state->last_compression = state->compression;
     float compression = state->compression - 3 * sqrtf(rig->gravity * half) * rig->dt;
     if (corner->ground != NONE) {
-        float met = corner_next_compression(rig, corner);
-        compression = corner_touches(corner) ? met : max_f(compression, met);
+        float on_ground = corner_next_compression(rig, corner);
+        compression = corner_touches(corner) ? on_ground : max_f(compression, on_ground);
     }
     state->compression = clamp_f(compression, -half, half);
     if (corner->ground != NONE && !corner_touches(corner) && corner->normal.impulse == 0) corner->ground = NONE;
@@ -150,5 +152,5 @@ static void store_wheel(const Rig* rig, Corner* corner) {
 void rig_store(Rig* rig) {
     for (int32_t i = 0; i < rig->count; i++) store_wheel(rig, &rig->corners[i]);
     if (!vec3_within(rig->air, CN_MAX_RATE)) rig->air = vec3(0, 0, 0);
-    vehicle_mend(rig->vehicle);
+    vehicle_clear_overflow(rig->vehicle);
 }

@@ -71,7 +71,7 @@ bool vehicle_is_valid(const cn_Vehicle* vehicle, uint32_t size) {
            in_range(vehicle->gear, -1, vehicle->def.options.gearbox.ratio_count);
 }
 
-void vehicle_mend(cn_Vehicle* vehicle) {
+void vehicle_clear_overflow(cn_Vehicle* vehicle) {
     if (!FOLLOWS_RULES(vehicle, RUNNING_RULES))
         memset((char*)vehicle + offsetof(cn_Vehicle, rpm), 0, sizeof *vehicle - offsetof(cn_Vehicle, rpm));
 }

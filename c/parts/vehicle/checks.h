@@ -3,14 +3,14 @@
 
 #include "include/cairn/vehicle.h"
 
-// Of `size` bytes: a def and its wheels.
+// `size` is the number of bytes in the def and the wheel defs that follow it.
 bool vehicle_def_is_valid(const cn_VehicleDef* def, uint32_t size);
 
-// Of `size` bytes: a vehicle and its wheels.
+// `size` is the number of bytes in the vehicle and the wheels that follow it.
 bool vehicle_is_valid(const cn_Vehicle* vehicle, uint32_t size);
 
 bool vehicle_inputs_are_valid(const cn_VehicleInputs* inputs);
 bool wheel_state_is_valid(const cn_WheelState* state);
 
-// Zeroes the numbers that a step works out, if any has overflowed.
-void vehicle_mend(cn_Vehicle* vehicle);
+// Zeroes the values that a step computes, from `rpm` onward, if any of them is out of range.
+void vehicle_clear_overflow(cn_Vehicle* vehicle);

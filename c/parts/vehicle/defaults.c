@@ -6,24 +6,24 @@
 #include "math/trig.h"
 
 // A default vehicle is an ordinary car, scaled to the chassis. Speeds scale with sqrt(g x length), so that a toy and a
-// lorry lean and slide alike.
+// lorry lean and slide alike. The figures below are chosen to suit such a car, and are ratios unless they give a unit.
 #define RADIUS_PER_SIZE 0.25F // Of the geometric mean of the half width and the half length.
 #define TRAVEL_PER_RADIUS 0.8F
 #define SAG_PER_TRAVEL 0.4F    // Under the chassis's weight, which gives the springs' frequency.
 #define WHEEL_MASS_SHARE 0.05F // Of what the wheel carries.
-#define FULL_LOCK 0.6F
-#define REAR_SIDE_GRIP 1.15F // So that the front lets go first.
-#define TOP_SPEED 55.0F      // Metres a second, for a wheel of CAR_RADIUS or more.
-#define CAR_RADIUS 0.33F
+#define FULL_LOCK 0.6F         // In radians.
+#define REAR_SIDE_GRIP 1.15F   // Of the front's side grip, so that the front slides first.
+#define TOP_SPEED 55.0F        // In metres a second, for a wheel of CAR_RADIUS or more.
+#define CAR_RADIUS 0.33F       // In metres.
 
-// Forces, over the chassis's weight.
+// Forces, in multiples of the chassis's weight. A braking force is the total if every wheel had that brake.
 #define FIRST_GEAR_PULL 0.75F
 #define TOP_SPEED_DRAG 0.13F
-#define FRONT_BRAKING 1.5F // If all the wheels were front ones,
-#define REAR_BRAKING 1.0F  // or rear ones.
+#define FRONT_BRAKING 1.5F
+#define REAR_BRAKING 1.0F
 #define HANDBRAKING 3.0F
 
-// With brakes that are far stronger than the grip, a wheel locks at once.
+// A factor on the two braking forces. It makes the brakes far stronger than the grip, so that a wheel can lock at once.
 #define BRAKE_RESERVE 1.6F
 
 static float within(double value, double low, double high) {
@@ -37,7 +37,8 @@ static void lay_out_four(cn_WheelDef* wheels, Vec3 middle, Vec3 half, float radi
     }
 }
 
-// Wheels ahead of the middle steer, each by as much as suits its distance from the others. Those have the handbrake.
+// Wheels ahead of the middle steer, each by an angle that suits its distance from the rear wheels. The rear wheels have
+// the handbrake.
 static void fit_wheels(cn_WheelDef* wheels, uint32_t count, double mass, double gravity) {
     float front = -FLT_MAX;
     float back = FLT_MAX;

@@ -1,27 +1,39 @@
 // The engine, gearbox, differential and brakes: what drives each shaft in this step, and what resists it.
 #include "parts/vehicle/rig.h"
 
-// Shares of the way from idling to the limit.
-#define LAUNCH_REVS 0.35F       // Below this at full throttle, the clutch slips.
-#define GENTLE_SHIFT_REVS 0.35F // Where an automatic box changes up with no throttle,
-#define FULL_SHIFT_REVS 0.9F    // and with all of it.
+// A share of the range from idle to the rev limit. At full throttle the clutch slips below these revs, or a vehicle
+// would pull away with only its idling torque.
+#define LAUNCH_REVS 0.35F
 
-// It changes down if the lower gear would run below this share of that, or it would hunt.
+// Shares of the same range, at which an automatic gearbox changes up with no throttle and with full throttle. They must
+// be below 1, or the rev limiter would hold the vehicle in its gear.
+// Test: physics/vehicle-drivetrain "the automatic gearbox goes through each gear once".
+#define GENTLE_SHIFT_REVS 0.35F
+#define FULL_SHIFT_REVS 0.9F
+
+// A share of the revs for changing up. The gearbox changes down only if the lower gear would run below this, or it
+// would hunt between two gears.
+// Test: physics/vehicle-drivetrain "the automatic gearbox goes through each gear once".
 #define DOWNSHIFT_SHARE 0.8F
 
-#define DEMAND_TIME 2.0F // Seconds for which it remembers full throttle, so that a brief lift changes no gear.
-#define REV_TIME 0.06F   // Seconds by which the reported rpm lags.
+// In seconds. The gearbox's memory of full throttle fades over this time, so that a brief lift does not change gear.
+#define DEMAND_TIME 2.0F
 
-// Of a wheel's share of the weight: the least load that rolling resistance is reckoned on, so that it stops in the air.
+// In seconds. The reported rpm lags by this, so that it does not jump at a change of gear. It affects no force.
+#define REV_TIME 0.06F
+
+// A fraction of a wheel's share of the weight. Rolling resistance uses this load when the wheel has none, or a wheel in
+// the air would spin for ever.
+// Test: physics/vehicle-suspension "in the air, wheels hang".
 #define BEARING_LOAD 0.5F
 
-// What a shaft's wheels add up to. Torques are impulses.
+// Sums over the wheels of one shaft. Torques are given as impulses over the step.
 typedef struct Demands {
     float momentum;
     float brake, handbrake, rolling;
     float road_spin, best_slip; // Sums over the wheels that touch, as spins.
-    float touching;
-    bool fast; // Enough for ABS.
+    float touching;             // The number of wheels that touch.
+    bool fast;                  // Whether any wheel is fast enough for ABS to act.
 } Demands;
 
 static float gear_ratio(const cn_Gearbox* box, int32_t gear) {
@@ -36,7 +48,7 @@ static float torque_at(const cn_Engine* engine, float rpm) {
     return engine->torque * (engine->curve[below] + (above - engine->curve[below]) * (place - (float)below));
 }
 
-// It goes by the speed of the road, so that spinning or locked wheels do not mislead it.
+// The gear follows the speed over the road, so that spinning or locked wheels do not cause a change.
 static void choose_gear(cn_Vehicle* vehicle, float road_spin) {
     const cn_Engine* engine = &vehicle->def.options.engine;
     const cn_Gearbox* box = &vehicle->def.options.gearbox;
@@ -49,7 +61,7 @@ static void choose_gear(cn_Vehicle* vehicle, float road_spin) {
     vehicle->gear = gear;
 }
 
-// Sets the drive, and gives the impulse of engine braking at the wheels.
+// Sets the rig's drive, and returns the impulse of engine braking at the wheels.
 static float run_engine(Rig* rig, float mean_spin, float road_spin) {
     cn_Vehicle* vehicle = rig->vehicle;
     const cn_Engine* engine = &vehicle->def.options.engine;
@@ -94,8 +106,8 @@ static void add_wheel(const Rig* rig, const Corner* corner, Demands* demands) {
     demands->rolling += resistance * load * def->radius;
 }
 
-// ABS and traction control are bounds like a brake's, toward the spin that grips best instead of toward zero. So they
-// never chatter, whatever the time step.
+// ABS and traction control are bounded impulses like a brake's, but aim at the spin that grips best instead of at zero.
+// So they never chatter, whatever the time step.
 static void prepare_shaft(const Rig* rig, const Corner* first, float engine_braking) {
     const cn_VehicleOptions* options = &rig->vehicle->def.options;
     Shaft* shaft = first->shaft;

@@ -5,33 +5,37 @@
 #include "world/broad_phase/filters.h"
 #include "world/graph/materials.h"
 
-// Ground that is steeper than this against the suspension is a wall, which is for the chassis to meet.
+// The cosine of the angle between the ground's normal and the suspension. Anything steeper is a wall, which is left to
+// the chassis's contacts. Spring forces are divided by this cosine, so a wall would throw the vehicle.
 #define LEAST_COSINE 0.25F
 
-// In radii: a disc on a slope stands higher over the point below its centre than one on the flat. A ray cannot tell a
-// steep slope from a stone, so it allows for no more than 30 degrees.
+// In wheel radii: 1 / cos 30°. A wheel's centre is higher above the point straight below it on a slope than on the
+// flat. A ray cannot tell a steep slope from the side of a stone, so without this cap a stone would lift the wheel too
+// far.
 #define MOST_STANDOFF 1.155F
 
-// Of a swept wheel's half width. With a narrow tread, the point of contact does not jump from shoulder to shoulder.
+// The share of a swept wheel's half width that is rounded. With a wide flat tread, the point of contact would jump from
+// shoulder to shoulder.
 #define ROUNDED_SHARE 0.9F
 
-// In radii: how far above `top` a sweep starts.
+// In wheel radii. A sweep starts this far above `top`, or it would start inside an obstacle that is taller than the
+// suspension can take up.
 #define SWEEP_LIFT 0.5F
 
-// One body, in its own frame.
-typedef struct Candidate {
+// A body that the wheels may stand on, with what is needed to cast in its frame.
+typedef struct GroundCandidate {
     const Shape* shape;
     Mat3 rotation;
     Vec3d center; // The chassis's centre of mass, from the shape's centroid.
     LeafFilter leaves;
     int32_t slot;
-} Candidate;
+} GroundCandidate;
 
-typedef struct Touchdown {
-    Vec3 point, facing;
+typedef struct WheelHit {
+    Vec3 point, ground_normal;
     float drop;
     int32_t leaf, material;
-} Touchdown;
+} WheelHit;
 
 // How far below `top` the wheel's centre is looked for: its travel, and what the chassis may fall in this step.
 static float reach_of(const Rig* rig, const Corner* corner) {
@@ -47,31 +51,31 @@ static Box box_of(const Rig* rig, const Corner* corner) {
     return box_placed(box, rig->world->bodies.placements.data[rig->chassis].center);
 }
 
-static Ray path_of(const Rig* rig, const Corner* corner, const Candidate* body, float lift, float length) {
+static Ray path_of(const Rig* rig, const Corner* corner, const GroundCandidate* body, float lift, float length) {
     Vec3 start = vec3_add_scaled(corner->top, rig->axes.y, lift);
     return (Ray){mat3_transpose_mul_wide(&body->rotation, position_add(body->center, start)),
                  vec3_widen(mat3_transpose_mul(&body->rotation, vec3_scale(rig->axes.y, -length)))};
 }
 
-static bool feel_by_ray(const Rig* rig, const Corner* corner, const Candidate* body, Touchdown* found) {
+static bool cast_wheel_ray(const Rig* rig, const Corner* corner, const GroundCandidate* body, WheelHit* found) {
     float radius = corner->def->radius;
     float length = corner->reach + MOST_STANDOFF * radius;
     Ray ray = path_of(rig, corner, body, 0, length);
     RayHit hit;
     if (!ray_cast(body->shape, body->leaves, &ray, 1, &hit)) return false;
-    Vec3 facing = mat3_mul(&body->rotation, hit.normal);
-    float cosine = vec3_dot(facing, rig->axes.y);
+    Vec3 ground_normal = mat3_mul(&body->rotation, hit.normal);
+    float cosine = vec3_dot(ground_normal, rig->axes.y);
     if (cosine < LEAST_COSINE) return false;
-    float camber = vec3_dot(facing, corner->axle);
+    float camber = vec3_dot(ground_normal, corner->axle);
     float standoff = min_f(sqrtf(max_f(0, 1 - camber * camber)) / cosine, MOST_STANDOFF);
     float distance = (float)hit.fraction * length;
-    *found = (Touchdown){vec3_add_scaled(corner->top, rig->axes.y, -distance), facing, distance - standoff * radius,
-                         hit.leaf, hit.material};
+    *found = (WheelHit){vec3_add_scaled(corner->top, rig->axes.y, -distance), ground_normal,
+                        distance - standoff * radius, hit.leaf, hit.material};
     return true;
 }
 
-// It fails if the wheel starts in the body or meets a wall of it, and then a ray must do.
-static bool feel_by_sweep(const Rig* rig, const Corner* corner, const Candidate* body, Touchdown* found) {
+// Returns false on a miss, or if the wheel starts inside the body or hits a wall. The caller then tries a ray.
+static bool cast_wheel_shape(const Rig* rig, const Corner* corner, const GroundCandidate* body, WheelHit* found) {
     const cn_WheelDef* def = corner->def;
     float half = 0.5F * def->width;
     float round = ROUNDED_SHARE * min_f(half, def->radius);
@@ -83,10 +87,9 @@ static bool feel_by_sweep(const Rig* rig, const Corner* corner, const Candidate*
                   .half_extents = core,
                   .cap_radii = {core.x, core.x}};
     Mat3 axes = {rig->axes.y, corner->axle, vec3_cross(rig->axes.y, corner->axle)};
-    // It starts high, to climb what is taller than the suspension can take up.
     float lift = SWEEP_LIFT * def->radius;
     Ray path = path_of(rig, corner, body, lift, corner->reach + lift);
-    // A plane is the same everywhere, which keeps precision far from its origin.
+    // A plane is the same everywhere, so the cast is moved to its origin, where floats are most precise.
     if (body->shape->kind == SHAPE_PLANE) path.origin.x = path.origin.z = 0;
     ShapeCast cast = {.target = body->shape,
                       .filter = body->leaves,
@@ -97,16 +100,16 @@ static bool feel_by_sweep(const Rig* rig, const Corner* corner, const Candidate*
     ShapeHit hit;
     if (!shape_cast(&cast, &hit) || hit.fraction == 0) return false;
     Vec3 offset = mat3_mul(&body->rotation, vec3_sub(hit.point, cast.start.origin));
-    *found = (Touchdown){vec3_add_scaled(vec3_add(corner->top, offset), rig->axes.y, lift),
-                         mat3_mul(&body->rotation, hit.normal), hit.fraction * (corner->reach + lift) - lift, hit.leaf,
-                         hit.material};
-    return vec3_dot(found->facing, rig->axes.y) >= LEAST_COSINE;
+    *found = (WheelHit){vec3_add_scaled(vec3_add(corner->top, offset), rig->axes.y, lift),
+                        mat3_mul(&body->rotation, hit.normal), hit.fraction * (corner->reach + lift) - lift, hit.leaf,
+                        hit.material};
+    return vec3_dot(found->ground_normal, rig->axes.y) >= LEAST_COSINE;
 }
 
-// The highest touchdown wins, and of two that are level, the one on the older body.
-static void offer(const Rig* rig, Corner* corner, const Candidate* body, const Touchdown* found) {
+// Keeps the highest hit. Of two hits at one height, that on the older body wins, so the trees' order does not matter.
+static void offer(const Rig* rig, Corner* corner, const GroundCandidate* body, const WheelHit* found) {
     const World* world = rig->world;
-    if (found->drop > corner->drop || !body_blocks_toward(world, body->slot, found->facing)) return;
+    if (found->drop > corner->drop || !body_blocks_toward(world, body->slot, found->ground_normal)) return;
     if (found->drop == corner->drop && corner->ground != NONE &&
         world->bodies.records.data[corner->ground].id < world->bodies.records.data[body->slot].id)
         return;
@@ -116,7 +119,7 @@ static void offer(const Rig* rig, Corner* corner, const Candidate* body, const T
     corner->material = side.material;
     corner->ground = body->slot;
     corner->point = found->point;
-    corner->facing = found->facing;
+    corner->ground_normal = found->ground_normal;
     corner->drop = found->drop;
 }
 
@@ -125,17 +128,17 @@ static void try_body(const Rig* rig, int32_t slot, uint32_t layers) {
     const cn_BodyOptions* options = &world->bodies.records.data[slot].options;
     if (slot == rig->chassis || options->sensor || !bodies_may_collide(world, rig->chassis, slot)) return;
     const BodyState* state = &world->bodies.states.data[slot];
-    Candidate body = {.shape = world->bodies.shapes.data[slot],
-                      .rotation = mat3_from_quat(state->rotation),
-                      .leaves = {layers, (layers >> options->layer & 1) != 0},
-                      .slot = slot};
+    GroundCandidate body = {.shape = world->bodies.shapes.data[slot],
+                            .rotation = mat3_from_quat(state->rotation),
+                            .leaves = {layers, (layers >> options->layer & 1) != 0},
+                            .slot = slot};
     body.center = vec3d_sub(world->bodies.placements.data[rig->chassis].center,
                             position_add(state->position, mat3_mul(&body.rotation, body.shape->centroid)));
     for (Corner* corner = rig->corners; corner < rig->corners + rig->count; corner++) {
         if (!boxes_overlap(&corner->box, &world->broad_phase.proxies.data[slot].box)) continue;
-        Touchdown found;
-        if ((corner->def->width > 0 && feel_by_sweep(rig, corner, &body, &found)) ||
-            feel_by_ray(rig, corner, &body, &found))
+        WheelHit found;
+        if ((corner->def->width > 0 && cast_wheel_shape(rig, corner, &body, &found)) ||
+            cast_wheel_ray(rig, corner, &body, &found))
             offer(rig, corner, &body, &found);
     }
 }
@@ -156,7 +159,7 @@ void rig_find_ground(Rig* rig) {
     }
 }
 
-bool vehicle_has_stir_nearby(const World* world, int32_t chassis, cn_Vehicle* vehicle) {
+bool vehicle_is_near_moved_body(const World* world, int32_t chassis, cn_Vehicle* vehicle) {
     float reach = 0;
     for (uint32_t i = 0; i < vehicle->def.wheel_count; i++) {
         const cn_WheelDef* def = &vehicle_wheels(vehicle)[i].def;
@@ -169,7 +172,7 @@ bool vehicle_has_stir_nearby(const World* world, int32_t chassis, cn_Vehicle* ve
         TreeWalk walk;
         tree_walk_begin(&walk, &world->broad_phase.trees[tree], &box);
         for (int32_t slot; (slot = tree_walk_next(&walk)) != NONE;) {
-            if (body_stirs(world, slot)) return true;
+            if (body_may_have_moved(world, slot)) return true;
         }
     }
     return false;

@@ -1,7 +1,9 @@
-// A vehicle as it is worked on in one collision step. Its forces are found together and implicitly, for the velocity
-// that they will leave the chassis with, and are then handed to whichever solver the world has as loads.
+// A raycast vehicle: the chassis is a body, and the wheels are rays or swept shapes. A Rig is the working state of one
+// vehicle in one collision step, with a Corner for each wheel. The wheels' impulses are solved together and implicitly,
+// for the chassis's velocity at the end of the step, and are then applied as loads, so they work with either solver.
+// The stages are listed at the end of this file, and stepping.c runs them.
 //
-// Impulses, torques and inertias here are over the chassis's mass, so that any mass keeps within a float's range.
+// Impulses, torques and inertias here are divided by the chassis's mass, so that any mass keeps within a float's range.
 #pragma once
 
 #include <string.h>
@@ -12,17 +14,19 @@
 
 #define RPM_PER_SPIN ((float)(30 / PI))
 
-// One direction in which the ground pushes the chassis at a wheel. The fourth lane of each row is zero.
-typedef struct Push {
-    F4 linear, angular;
-    F4 spin_change;     // For a unit impulse.
-    float response;     // The change in speed along it, likewise.
-    float ground_speed; // Along it.
-    float give;         // The response of a dynamic ground.
+// A constraint row: one direction in which the ground pushes the chassis at a wheel. The fourth lane of each F4 is
+// zero.
+typedef struct WheelRow {
+    F4 linear, angular;    // The Jacobian.
+    F4 spin_change;        // The change in the chassis's angular velocity for a unit impulse.
+    float response;        // The inverse effective mass of the chassis along the row.
+    float ground_speed;    // The ground's speed along the row.
+    float ground_response; // The inverse effective mass of a dynamic ground, or zero.
     float impulse;
-} Push;
+} WheelRow;
 
-// Wheels that turn as one. Whatever resists does all that it can, from `least` to `most`, to keep them at `target`.
+// Wheels that turn as one. Brakes, rolling resistance and the driving aids act like a joint motor: their impulse,
+// `resistance`, tries to hold the spin at `target`, and is clamped between `least` and `most`.
 typedef struct Shaft {
     float spin, inertia;
     float drive; // Its share of the engine's impulse.
@@ -30,47 +34,48 @@ typedef struct Shaft {
     float resistance;
 } Shaft;
 
+// A wheel's suspension. Its impulse is `impulse` - `damping` x the speed along the normal, and at most `most`.
 typedef struct Spring {
-    float impulse, damping; // It gives impulse - damping x speed along the normal,
-    float most;             // up to this.
-    float bar;              // The impulse that each length of the partner's compression takes from that.
-    float least_speed;      // That the bump stop allows.
+    float impulse, damping;
+    float most;
+    float bar;         // The impulse that the anti-roll bar takes off for each unit of the partner's compression.
+    float least_speed; // The lowest speed along the normal that the bump stop allows.
 } Spring;
 
-// A tyre is a damper on its slip, whose force is bounded. Along it first, then across it.
+// A tyre is modelled as a damper on its slip, with a bounded force. Index 0 is along the tyre, and index 1 across it.
 typedef struct Tread {
     float compliance[2]; // Slip over the impulse, times the normal impulse.
-    float bias[2];       // The slip that its stretch counts for.
-    float friction;      // Along it, at the present slip.
-    float aspect;        // Of the friction ellipse.
-    float speed;         // Of the chassis over the ground, along it.
-    float best_slip;     // The speed of slip at which ABS and traction control hold it.
+    float bias[2];       // Added to the slip, to take back the tread's stretch.
+    float friction;      // The coefficient along the tyre, at the present slip.
+    float aspect;        // The friction across the tyre over the friction along it.
+    float speed;         // The chassis's speed over the ground, along the tyre.
+    float best_slip;     // The slip speed that ABS and traction control aim for.
     float least_speed;   // Slip is never measured against a lower speed.
-    float skid[2];       // The slip that is more than the damper accounts for.
+    float skid[2];       // The sliding speed: the slip beyond what the damper accounts for.
 } Tread;
 
-// A wheel.
+// One wheel, with its suspension and its tyre.
 typedef struct Corner {
-    Push normal, along, across;
-    Box box; // In the world, around all that it may touch.
+    WheelRow normal, along, across;
+    Box box; // In world space, around all that the wheel may touch.
     Spring spring;
     Tread tread;
     Shaft own_shaft;
     Shaft* shaft;
     const cn_WheelDef* def;
     cn_WheelState* state;
-    float share; // Of the chassis's weight.
-    Vec3 top;    // Its centre at full compression, from the centre of mass.
-    Vec3 axle;   // To the left.
+    float share; // The share of the chassis's weight that this wheel carries.
+    Vec3 top;    // The wheel's centre at full compression, from the centre of mass.
+    Vec3 axle;   // A unit vector to the left.
     float reach; // The most that `drop` can be.
 
-    int32_t ground; // A slot, or NONE if there is none within reach, and then the rest means nothing.
+    int32_t ground; // A slot, or NONE if no ground is within reach. The members below are then undefined.
     cn_Material material;
-    Vec3 point, facing; // From the centre of mass, and out of the ground.
-    Vec3 belt;          // The ground's surface velocity.
-    float drop;         // From `top` to where its centre would be if it touched.
-    float cosine;       // Between the suspension and `facing`.
-    float borne;        // The share of the reaction that the ground takes.
+    Vec3 point, ground_normal; // The point is from the centre of mass, and the normal points out of the ground.
+    Vec3 belt;                 // The ground's surface velocity.
+    float drop;                // The distance from `top` down to the wheel's centre when it touches the ground.
+    float cosine;              // Of the angle between the suspension and `ground_normal`.
+    float reaction_share;      // The share of the reaction that is applied to the ground.
 } Corner;
 
 typedef struct Rig {
@@ -83,15 +88,16 @@ typedef struct Rig {
     int32_t count;
     int32_t chassis;
     Mat3 axes;
-    Vec3 low, high; // Around the wheels' positions, from the centre of mass, in the chassis's axes.
+    Vec3 low, high; // The bounds of the wheels' positions, from the centre of mass, in the chassis's axes.
     Vec3 air;       // The impulse of drag and lift.
     float dt, inverse_mass;
-    float weight;  // The chassis's acceleration in free fall.
-    float gravity; // What sets the scale of speeds, even in a world without any.
-    float speed;   // Forward, over the ground.
-    int32_t grounded;
+    float weight;     // The chassis's acceleration in free fall.
+    float gravity;    // Standard gravity, which sets the scale of speeds even in a world without gravity.
+    float speed;      // Forward, over the ground.
+    int32_t grounded; // The number of wheels with ground within reach.
 
-    // The engine's impulse at the wheels. It is the most that it can be unless the mean spin would pass `top_spin`.
+    // `drive` is the engine's impulse at the wheels. It equals `most_drive` unless the driven wheels' mean spin would
+    // pass `top_spin`, the rev limit.
     float drive, most_drive, top_spin;
     float direction; // Of the gear: 1, -1 or 0.
 } Rig;
@@ -104,7 +110,7 @@ INLINE float standard_gravity(const World* world) {
     return 9.81F * speed_unit(world);
 }
 
-// In the chassis's axes, after rolling on by an angle.
+// The wheel's rotation in the chassis's axes, after it has rolled on by the angle `farther`.
 INLINE Quat wheel_rotation(const cn_WheelState* state, float farther) {
     return quat_mul(quat_from_rotation_vector(vec3(0, -state->steer_angle, 0)),
                     quat_from_rotation_vector(vec3(state->angle + farther, 0, 0)));
@@ -118,34 +124,35 @@ INLINE F4 rig_spin_change(const Rig* rig, Vec3 moment) {
     return rig->inverse_inertia[0] * moment.x + rig->inverse_inertia[1] * moment.y + rig->inverse_inertia[2] * moment.z;
 }
 
-// Whether the wheel is on the ground, which may otherwise only be near enough for the bump stop to active pair.
+// Whether the wheel is on the ground. A ground that it does not touch may still be near enough for the bump stop to
+// act.
 INLINE bool corner_touches(const Corner* corner) {
     return corner->ground != NONE && corner->drop <= corner->def->travel;
 }
 
-INLINE float push_speed(const Push* push, F4 velocity, F4 spin) {
-    return f4_sum(push->linear * velocity + push->angular * spin) - push->ground_speed;
+INLINE float wheel_row_speed(const WheelRow* row, F4 velocity, F4 spin) {
+    return f4_sum(row->linear * velocity + row->angular * spin) - row->ground_speed;
 }
 
-// The speed along a push as the step begins.
-INLINE float push_first_speed(const Rig* rig, const Push* push) {
+// The speed along a row at the start of the step.
+INLINE float wheel_row_initial_speed(const Rig* rig, const WheelRow* row) {
     const BodyState* state = &rig->world->bodies.states.data[rig->chassis];
-    return push_speed(push, row_from_vec3(state->velocity), row_from_vec3(state->angular_velocity));
+    return wheel_row_speed(row, row_from_vec3(state->velocity), row_from_vec3(state->angular_velocity));
 }
 
-// As the step will leave it, if the wheel stays on the ground.
+// The compression at the end of the step, if the wheel stays on the ground.
 INLINE float corner_next_compression(const Rig* rig, const Corner* corner) {
-    float rise = push_speed(&corner->normal, rig->velocity, rig->spin) / corner->cosine;
+    float rise = wheel_row_speed(&corner->normal, rig->velocity, rig->spin) / corner->cosine;
     return 0.5F * corner->def->travel - corner->drop - rig->dt * rise;
 }
 
 // Whether the body may have moved or changed since the last step.
-INLINE bool body_stirs(const World* world, int32_t slot) {
+INLINE bool body_may_have_moved(const World* world, int32_t slot) {
     return body_is_awake(world, slot) || world->broad_phase.box_changed.data[slot];
 }
 
-// Whether such a body may be within reach of the wheels of a vehicle at rest. The trees must be ready for queries.
-bool vehicle_has_stir_nearby(const World* world, int32_t chassis, cn_Vehicle* vehicle);
+// Whether a body that may have moved is near the wheels of a sleeping vehicle. The trees must be ready for queries.
+bool vehicle_is_near_moved_body(const World* world, int32_t chassis, cn_Vehicle* vehicle);
 
 // The stages, in order. They change nothing but the rig and its vehicle, so vehicles can take them in parallel.
 void rig_place(Rig* rig);

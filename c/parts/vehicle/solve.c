@@ -3,52 +3,60 @@
 // taken in turn, they would hardly converge.
 #include "parts/vehicle/rig.h"
 
+// In passes. This bounds the cost of a vehicle whose impulses converge slowly.
+// Benchmark: cars.
 #define MAX_PASSES 16
 
-// Of what gravity does in a step: a pass that changes less is the last.
+// A share of the impulse of gravity in one step. A pass that changes the impulses by less is the last, which saves
+// passes. It is also the relative tolerance of the friction limit in solve_patch.
+// Benchmark: cars.
 #define TOLERANCE 1e-3F
 
+// In Newton steps. This bounds the cost of a sliding tyre, whose impulse is scaled onto the friction limit in any case.
+// Benchmark: cars.
 #define ELLIPSE_STEPS 3
 
-// A tyre, with the scale across it chosen to make its ellipse a circle. Its slip is `slip + response x impulse`.
-typedef struct TyrePatch {
+// A tyre's contact patch, with the sideways axis scaled so that the friction ellipse is a circle of radius `limit`. The
+// slip after an impulse is `slip + response x impulse`.
+typedef struct TirePatch {
     float slip[2], response[2];
     float limit;
-} TyrePatch;
+} TirePatch;
 
-// Gives the size of the change.
-INLINE float set_impulse(Rig* rig, Push* push, float impulse) {
-    float change = impulse - push->impulse;
-    push->impulse = impulse;
-    rig->velocity += push->linear * rig->mobility * change;
-    rig->spin += push->spin_change * change;
+// Sets a row's impulse and updates the chassis's velocities. Returns the size of the change.
+INLINE float set_impulse(Rig* rig, WheelRow* row, float impulse) {
+    float change = impulse - row->impulse;
+    row->impulse = impulse;
+    rig->velocity += row->linear * rig->mobility * change;
+    rig->spin += row->spin_change * change;
     return fabsf(change);
 }
 
-// The speed along a push without its own impulse.
-INLINE float free_speed(const Rig* rig, const Push* push) {
-    return push_speed(push, rig->velocity, rig->spin) - push->response * push->impulse;
+// The speed along a row without the row's own impulse.
+INLINE float free_speed(const Rig* rig, const WheelRow* row) {
+    return wheel_row_speed(row, rig->velocity, rig->spin) - row->response * row->impulse;
 }
 
 static float solve_spring(Rig* rig, Corner* corner) {
     const Spring* spring = &corner->spring;
-    Push* push = &corner->normal;
+    WheelRow* row = &corner->normal;
     float impulse = spring->impulse;
     if (spring->bar > 0) {
         const Corner* partner = &rig->corners[corner->state->partner];
         float lowest = -0.5F * partner->def->travel;
         impulse -= spring->bar * (corner_touches(partner) ? corner_next_compression(rig, partner) : lowest);
     }
-    float speed = free_speed(rig, push);
-    float sprung = min_f((impulse - spring->damping * speed) / (1 + spring->damping * push->response), spring->most);
-    float response = push->response + push->give;
+    float speed = free_speed(rig, row);
+    float sprung = min_f((impulse - spring->damping * speed) / (1 + spring->damping * row->response), spring->most);
+    float response = row->response + row->ground_response;
     float stopped = response > 0 ? (spring->least_speed - speed) / response : 0;
-    return set_impulse(rig, push, max_f(0, max_f(sprung, stopped)));
+    return set_impulse(rig, row, max_f(0, max_f(sprung, stopped)));
 }
 
-// The impulse that leaves no slip, or else the one on the circle that opposes what is left. That is
-// -slip / (response + γ), and γ comes from Newton's method on 1 / |impulse|, which is almost linear in it.
-static void solve_patch(const TyrePatch* patch, float slip, float response, float impulse[2]) {
+// Finds the impulse that leaves no slip. If that is outside the friction circle, finds the impulse on the circle that
+// opposes the remaining slip. This is -slip / (response + γ), and γ comes from Newton's method on 1 / |impulse|, which
+// is almost linear in γ.
+static void solve_patch(const TirePatch* patch, float slip, float response, float impulse[2]) {
     float gamma = 0;
     for (int32_t i = 0;; i++) {
         float along = 1 / (response + gamma);
@@ -66,15 +74,16 @@ static void solve_patch(const TyrePatch* patch, float slip, float response, floa
     }
 }
 
-// With the resistance at a bound. `spin` is the shaft's without that or this tyre.
-static void solve_turning(const TyrePatch* patch, Shaft* shaft, float spin, float radius, float impulse[2]) {
+// Solves a tyre whose shaft's resistance is at a bound, so that the wheel turns freely against it. `spin` is the
+// shaft's spin without the resistance and without this tyre's impulse.
+static void solve_turning(const TirePatch* patch, Shaft* shaft, float spin, float radius, float impulse[2]) {
     spin += shaft->resistance / shaft->inertia;
     solve_patch(patch, patch->slip[0] - spin * radius, patch->response[0] + radius * radius / shaft->inertia, impulse);
     shaft->spin = spin - impulse[0] * radius / shaft->inertia;
 }
 
-static void solve_with_shaft(const TyrePatch* patch, Shaft* shaft, float spin, float radius, float impulse[2]) {
-    // Mostly it is on the same side of its target as it was.
+static void solve_with_shaft(const TirePatch* patch, Shaft* shaft, float spin, float radius, float impulse[2]) {
+    // The shaft usually stays on the same side of its target spin, so that case is tried first.
     float side = shaft->spin - shaft->target;
     if (side != 0) {
         shaft->resistance = side > 0 ? shaft->least : shaft->most;
@@ -104,11 +113,12 @@ static float solve_tire(Rig* rig, Corner* corner) {
     float impulse[2] = {0, 0};
     if (limit > 0) {
         float aspect = tread->aspect;
-        TyrePatch patch = {
+        TirePatch patch = {
             {free_speed(rig, &corner->along) + tread->bias[0],
              aspect * (free_speed(rig, &corner->across) + tread->bias[1])},
-            {corner->along.response + corner->along.give + tread->compliance[0] / load,
-             aspect * aspect * (corner->across.response + corner->across.give + tread->compliance[1] / load)},
+            {corner->along.response + corner->along.ground_response + tread->compliance[0] / load,
+             aspect * aspect *
+                 (corner->across.response + corner->across.ground_response + tread->compliance[1] / load)},
             limit,
         };
         solve_with_shaft(&patch, shaft, spin, radius, impulse);
@@ -144,10 +154,10 @@ static float limit_revs(Rig* rig) {
 }
 
 static void warm_start(Rig* rig, Corner* corner) {
-    Push* pushes[3] = {&corner->normal, &corner->along, &corner->across};
+    WheelRow* rows[3] = {&corner->normal, &corner->along, &corner->across};
     for (int32_t i = 0; i < 3; i++) {
-        rig->velocity += pushes[i]->linear * rig->mobility * pushes[i]->impulse;
-        rig->spin += pushes[i]->spin_change * pushes[i]->impulse;
+        rig->velocity += rows[i]->linear * rig->mobility * rows[i]->impulse;
+        rig->spin += rows[i]->spin_change * rows[i]->impulse;
     }
     corner->shaft->spin -= corner->along.impulse * corner->def->radius / corner->shaft->inertia;
 }

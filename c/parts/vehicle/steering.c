@@ -2,19 +2,27 @@
 #include "math/wide_trig.h"
 #include "parts/vehicle/rig.h"
 
-// Seconds from straight ahead to as far as the assist allows.
+// The next four tune the steering assist, which keeps full inputs from a keyboard from spinning the vehicle.
+// Test: physics/vehicle-drivetrain "neither spins nor rolls under the keys".
+
+// In seconds, from straight ahead to the most that the assist allows. A sudden turn of the wheels would unsettle the
+// rear.
 #define STEERING_TIME 0.25F
 
-// Of the tyres' peak slip angle: how far the assist lets the wheels lead the tightest turn that their grip allows.
-#define LEAD_SHARE 0.4F
+// A share of the tyres' peak slip angle. The wheels may steer this far beyond the tightest turn that their grip allows.
+// Tyres need some slip angle to turn at all, but much more only makes them slide.
+#define EXTRA_STEER_SHARE 0.4F
 
-// Of the same: how far the tail may step out before the assist steers into the slide.
+// A share of the peak slip angle. The assist countersteers once the rear slips by more, so it leaves ordinary cornering
+// alone.
 #define SLIDE_SHARE 0.6F
 
-// In sqrt(wheelbase / g): the assist steers against the angle that too fast a turn would add in this time.
-#define FORESIGHT 0.6F
+// In units of sqrt(wheelbase / g). The assist countersteers by the angle that an excessive yaw rate would add in this
+// time, so that it catches a spin before the slide has grown.
+#define YAW_LOOK_AHEAD 0.6F
 
-// The place along the chassis about whose line it turns: level with the wheels that do not steer, if there are any.
+// The z in the chassis of the line on which the centre of a turn lies. It is the mean of the wheels that do not steer,
+// or of all wheels if they all steer.
 static float find_pivot(const Rig* rig) {
     float sums[2] = {0, 0};
     int32_t fixed = 0;
@@ -30,8 +38,9 @@ static float beyond(float value, float limit) {
     return value - clamp_f(value, -limit, limit);
 }
 
-// The angle that a skilled driver would add to catch a slide. One who pulls the handbrake wants it.
-static float catching_angle(const Rig* rig, float pivot, float wheelbase) {
+// The countersteer that a skilled driver would add to catch a slide. There is none under the handbrake, since that
+// driver wants the slide.
+static float countersteer_angle(const Rig* rig, float pivot, float wheelbase) {
     const cn_Vehicle* vehicle = rig->vehicle;
     float unit_time = sqrtf(wheelbase / rig->gravity);
     float strength = min_f(1, rig->speed / (rig->gravity * unit_time) - 0.5F);
@@ -41,12 +50,12 @@ static float catching_angle(const Rig* rig, float pivot, float wheelbase) {
     float tail = pivot - rig->world->bodies.fits.data[rig->chassis].local_center.z;
     float rightward = yaw * tail - vec3_dot(state->velocity, rig->axes.x) + vehicle->ground_side_speed;
     float slide = beyond(rightward / rig->speed, SLIDE_SHARE * vehicle->def.options.tire.peak_angle);
-    // It is a step behind, which would make a small vehicle overshoot.
-    float foresight = FORESIGHT * unit_time * unit_time / (unit_time + 8 * rig->dt);
-    return strength * (slide - foresight * beyond(yaw, vehicle->side_grip * rig->weight / rig->speed));
+    // The assist acts one step late, which would make a small vehicle overshoot, so it looks less far ahead for one.
+    float look_ahead = YAW_LOOK_AHEAD * unit_time * unit_time / (unit_time + 8 * rig->dt);
+    return strength * (slide - look_ahead * beyond(yaw, vehicle->side_grip * rig->weight / rig->speed));
 }
 
-// Moves the steering toward the input, and gives the share of full lock to use. A wheel at l from the pivot needs an
+// Moves the steering toward the input, and returns the share of full lock to use. A wheel at l from the pivot needs an
 // angle of only l μ g / v² for the tightest turn that grip allows.
 static float assist(Rig* rig, float pivot) {
     cn_Vehicle* vehicle = rig->vehicle;
@@ -60,8 +69,8 @@ static float assist(Rig* rig, float pivot) {
     float wheelbase = fabsf(leader->position.z - pivot);
     if (lock == 0 || wheelbase == 0) return vehicle->steering;
     float tightest = wheelbase * vehicle->side_grip * rig->weight / (rig->speed * rig->speed + FLT_MIN);
-    float useful = min_f(lock, tightest + LEAD_SHARE * vehicle->def.options.tire.peak_angle);
-    return clamp_f((vehicle->steering * useful + catching_angle(rig, pivot, wheelbase)) / lock, -1, 1);
+    float useful = min_f(lock, tightest + EXTRA_STEER_SHARE * vehicle->def.options.tire.peak_angle);
+    return clamp_f((vehicle->steering * useful + countersteer_angle(rig, pivot, wheelbase)) / lock, -1, 1);
 }
 
 // By Ackermann's rule every axle points at the centre of the turn. For a wheel at x to the left of the centre line:

@@ -12,7 +12,7 @@
 
 #define GRAIN 4
 
-static bool is_driven(const World* world, int32_t chassis) {
+static bool is_awake_and_dynamic(const World* world, int32_t chassis) {
     return body_is_awake(world, chassis) && body_is_dynamic(world, chassis);
 }
 
@@ -28,7 +28,8 @@ static int32_t ground_of(const World* world, const cn_Wheel* wheel) {
     return wheel->state.ground == 0 ? NONE : id_map_find(&world->bodies.ids, wheel->state.ground);
 }
 
-// Nothing else tells a sleeping vehicle that its ground has changed, since the two have no pair.
+// Hashes all that a wheel depends on in its ground. A vehicle and its ground have no pair, so nothing else tells a
+// sleeping vehicle that the ground has changed.
 static uint32_t stamp_of(const World* world, int32_t chassis, int32_t ground) {
     const cn_BodyOptions* options = &world->bodies.records.data[ground].options;
     bool solid = !options->sensor && bodies_may_collide(world, chassis, ground);
@@ -51,20 +52,20 @@ static bool is_moving(const BodyState* state) {
     return !vec3_is_zero(state->velocity) || !vec3_is_zero(state->angular_velocity);
 }
 
-static bool ground_has_stirred(const World* world, int32_t chassis, cn_Vehicle* vehicle) {
+static bool ground_has_changed(const World* world, int32_t chassis, cn_Vehicle* vehicle) {
     const cn_Wheel* wheels = vehicle_wheels(vehicle);
     for (uint32_t i = 0; i < vehicle->def.wheel_count; i++) {
         if (wheels[i].state.ground == 0 || (i > 0 && wheels[i].state.ground == wheels[i - 1].state.ground)) continue;
         int32_t ground = ground_of(world, &wheels[i]);
-        if (ground == NONE || is_driven(world, ground) || is_moving(&world->bodies.states.data[ground]) ||
+        if (ground == NONE || is_awake_and_dynamic(world, ground) || is_moving(&world->bodies.states.data[ground]) ||
             stamp_of(world, chassis, ground) != wheels[i].state.stamp)
             return true;
     }
     return false;
 }
 
-// Whether a body that stirs has come between a wheel and what it stood on. A vehicle that was put to sleep before it
-// ever stood has no ground to compare with, so the level that was made along with it does not count.
+// Whether a body that may have moved has come between a wheel and its ground. A vehicle that was put to sleep before it
+// ever stood has no ground to compare with. Only awake bodies count for it, or newly made static scenery would wake it.
 static bool has_new_ground(Rig* rig) {
     const World* world = rig->world;
     rig_place(rig);
@@ -77,7 +78,7 @@ static bool has_new_ground(Rig* rig) {
     rig_find_ground(rig);
     for (const Corner* corner = rig->corners; corner < rig->corners + rig->count; corner++) {
         if (corner_touches(corner) && world->bodies.records.data[corner->ground].id != corner->state->ground &&
-            (stands ? body_stirs(world, corner->ground) : body_is_awake(world, corner->ground)))
+            (stands ? body_may_have_moved(world, corner->ground) : body_is_awake(world, corner->ground)))
             return true;
     }
     return false;
@@ -85,10 +86,10 @@ static bool has_new_ground(Rig* rig) {
 
 // False when memory has run out.
 static bool wake_if_disturbed(World* world, int32_t chassis, cn_Vehicle* vehicle) {
-    bool disturbed = ground_has_stirred(world, chassis, vehicle);
+    bool disturbed = ground_has_changed(world, chassis, vehicle);
     if (!disturbed && world->awake.bodies.count + world->broad_phase.move_buffer.count > 0) {
         query_prepare(world, 1);
-        if (!vehicle_has_stir_nearby(world, chassis, vehicle)) return true;
+        if (!vehicle_is_near_moved_body(world, chassis, vehicle)) return true;
         Rig* rig = part_scratch(world, sizeof(Rig) + vehicle->def.wheel_count * sizeof(Corner));
         if (rig == NULL) return false;
         rig_begin(rig, world, chassis, vehicle, (Corner*)(rig + 1));
@@ -138,17 +139,18 @@ static void work_out_rigs(void* context, int32_t begin, int32_t end) {
     }
 }
 
-// A chassis can be still while its vehicle is not at rest.
-static bool is_restless(const World* world, const Rig* rig) {
+// A still chassis must stay awake while there is throttle, the steering moves, a wheel spins, or a belt or a kinematic
+// ground moves under it.
+static bool must_stay_awake(const World* world, const Rig* rig) {
     const cn_Vehicle* vehicle = rig->vehicle;
-    bool restless = vehicle->inputs.throttle > 0 || vehicle->steering != vehicle->inputs.steer;
-    for (const Corner* corner = rig->corners; corner < rig->corners + rig->count && !restless; corner++) {
-        restless = fabsf(corner->state->spin) * corner->def->radius > body_sleep_speed(world, rig->chassis) ||
-                   (corner->ground != NONE &&
-                    (!vec3_is_zero(corner->belt) || (!body_is_dynamic(world, corner->ground) &&
-                                                     is_moving(&world->bodies.states.data[corner->ground]))));
+    bool active = vehicle->inputs.throttle > 0 || vehicle->steering != vehicle->inputs.steer;
+    for (const Corner* corner = rig->corners; corner < rig->corners + rig->count && !active; corner++) {
+        active = fabsf(corner->state->spin) * corner->def->radius > body_sleep_speed(world, rig->chassis) ||
+                 (corner->ground != NONE &&
+                  (!vec3_is_zero(corner->belt) ||
+                   (!body_is_dynamic(world, corner->ground) && is_moving(&world->bodies.states.data[corner->ground]))));
     }
-    return restless;
+    return active;
 }
 
 static Vec3 force_of(const Rig* rig, F4 impulse) {
@@ -166,20 +168,20 @@ static void apply_rig(World* world, const Rig* rig) {
                      corner->across.linear * corner->across.impulse;
         linear += impulse;
         angular += row_from_vec3(vec3_cross(corner->point, vec3_from_row(impulse)));
-        if (corner->borne == 0) continue;
+        if (corner->reaction_share == 0) continue;
         Vec3 lever = position_sub(corner->state->point, world->bodies.placements.data[corner->ground].center);
-        body_add_load(world, corner->ground, force_of(rig, impulse * -corner->borne), lever, none);
+        body_add_load(world, corner->ground, force_of(rig, impulse * -corner->reaction_share), lever, none);
     }
     body_add_load(world, rig->chassis, force_of(rig, linear), none, force_of(rig, angular));
-    if (is_restless(world, rig)) world->bodies.histories.data[rig->chassis].quiet_time = 0;
+    if (must_stay_awake(world, rig)) world->bodies.histories.data[rig->chassis].quiet_time = 0;
 }
 
-bool vehicles_push(World* world, PartBatch batch) {
+bool vehicles_add_loads(World* world, PartBatch batch) {
     uint64_t rig_count = 0;
     uint64_t wheel_count = 0;
     for (int32_t i = 0; i < batch.count; i++) {
         const GamePart* part = part_in(world, batch, i);
-        if (!is_driven(world, part_host(world, part, 0))) continue;
+        if (!is_awake_and_dynamic(world, part_host(world, part, 0))) continue;
         rig_count++;
         wheel_count += ((const cn_Vehicle*)part_data(world, part))->def.wheel_count;
     }
@@ -192,7 +194,7 @@ bool vehicles_push(World* world, PartBatch batch) {
     for (int32_t i = 0; i < batch.count; i++) {
         const GamePart* part = part_in(world, batch, i);
         int32_t chassis = part_host(world, part, 0);
-        if (!is_driven(world, chassis)) continue;
+        if (!is_awake_and_dynamic(world, chassis)) continue;
         Rig* rig = &rigs[count++];
         rig_begin(rig, world, chassis, part_data(world, part), corners);
         corners += rig->count;
@@ -207,7 +209,7 @@ bool vehicles_stamp_grounds(World* world, PartBatch batch) {
     for (int32_t i = 0; i < batch.count; i++) {
         const GamePart* part = part_in(world, batch, i);
         int32_t chassis = part_host(world, part, 0);
-        if (!is_driven(world, chassis)) continue;
+        if (!is_awake_and_dynamic(world, chassis)) continue;
         cn_Vehicle* vehicle = part_data(world, part);
         cn_Wheel* wheels = vehicle_wheels(vehicle);
         for (uint32_t k = 0; k < vehicle->def.wheel_count; k++) {

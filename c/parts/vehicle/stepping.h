@@ -8,10 +8,10 @@
 PartHook vehicles_link_sleep;
 
 // Adds the wheels' forces to the chassis and to their grounds.
-PartHook vehicles_push;
+PartHook vehicles_add_loads;
 
-// Notes how the grounds were left.
+// Stores a hash of each wheel's ground after the solve, by which a sleeping vehicle can tell that the ground changed.
 PartHook vehicles_stamp_grounds;
 
-// Takes the wheels off their grounds, and wakes those.
+// Takes the wheels off their grounds, and wakes the grounds that are dynamic.
 void vehicle_release_grounds(World* world, cn_Vehicle* vehicle);

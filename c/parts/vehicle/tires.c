@@ -6,32 +6,52 @@
 #include "parts/vehicle/rig.h"
 #include "shapes/material.h"
 
-// Slip is a ratio to a speed, and that speed is at least what friction takes off in this many steps. Below it a tyre is
-// a stiff spring and damper.
+// In steps. Slip is a ratio to a speed, and that speed is at least what friction takes off in this many steps, or the
+// ratio would be singular at rest. Below that speed a tyre is a stiff spring and damper, which holds a parked vehicle.
+// Test: physics/vehicle-tires "a braked car holds".
 #define STANDING_STEPS 3.0F
+
+// A coefficient of friction. It keeps that least speed above zero on frictionless ground, since slip is divided by it.
 #define LEAST_STANDING_FRICTION 0.05F
 
-// The share of its stretch that a standing tread takes back in a step. Velocities alone would let it creep under any
-// force that comes through a contact or a joint, since those are unseen here.
+// The share of its stretch that a standing tread takes back in a step. The rig does not see forces that come through
+// contacts or joints, so a vehicle would creep under them if its tyres resisted only velocity.
+// Test: physics/vehicle-tires "cargo that the tyres cannot see".
 #define RECOVERY 0.3F
 
-// In least speeds: a locked tyre that slides faster than this has no stretch.
+// In multiples of the tread's `least_speed`. A locked tyre that slides faster has no stretch, which would otherwise
+// pull its force away from the direction of sliding.
 #define SLIDING_SPEEDS 4.0F
 
-// Whatever holds a dynamic ground in place is unseen too. It is taken to answer this share of the last step's impulse.
-// At 1 a free body would ring, and at 0 a plank on a floor would feel greasy.
-#define ANSWERED_SHARE 0.75F
+// A share of the last step's impulse. The rig does not see what holds a dynamic ground in place, and assumes that this
+// much of the impulse is resisted. At 1 a free body would oscillate, and at 0 a plank on a floor would be slippery.
+// Test: physics/vehicle-suspension "parks on loose boards".
+#define RESISTED_SHARE 0.75F
 
-// Of the friction that would tip the vehicle over as it leans now.
+// A share of the friction that would tip the vehicle over at its present lean. `anti_tip` caps grip at this, so that a
+// tall vehicle slides before it rolls.
+// Test: physics/vehicle-drivetrain "neither spins nor rolls under the keys".
 #define TIPPING_MARGIN 0.85F
+
+// A coefficient of friction. Without this floor on the cap, a vehicle that leans far would have no grip at all.
 #define LEAST_TIPPING_FRICTION 0.05F
 
-// Of the peak slip, for ABS and traction control. Trailing wheels keep more in hand, or the vehicle would swap ends.
+// A share of the slip that ABS and traction control aim for, on wheels behind the centre of mass. These keep more grip
+// for cornering, or the vehicle would spin.
+// Test: physics/vehicle-drivetrain "neither spins nor rolls under the keys".
 #define TRAILING_SLIP 0.55F
+
+// A share of the peak slip. ABS and traction control allow this much however hard the tyre corners, or a sliding
+// vehicle could neither brake nor drive.
 #define LEAST_CORNERING_SLIP 0.5F
 
-#define FLOATING_GRIP 0.1F // Of a wet road's.
+// The share of a wet road's grip that is left at the aquaplaning speed, so that a vehicle keeps a little control.
+// Test: physics/vehicle-tires "a flooded road".
+#define FLOATING_GRIP 0.1F
 
+// The coefficient of friction of a dry road. Tyres use it on ground that was given no friction, since the default for
+// bodies would make a car drive as on snow.
+// Test: physics/vehicle-ground "that was given no friction".
 #define ROAD_FRICTION 1.0F
 
 static const float WEATHER_GRIP[] = {1, 0.7F, 0.3F, 0.1F, 0.7F};
@@ -39,7 +59,7 @@ static const float WEATHER_GRIP[] = {1, 0.7F, 0.3F, 0.1F, 0.7F};
 // y = sin(C atan(B x - E (B x - atan B x))), with its peak at x = 1.
 typedef struct MagicFormula {
     float b, c, e;
-    float tail; // Its limit.
+    float tail; // The limit of y as x grows.
 } MagicFormula;
 
 static float arc_tangent(float x) {
@@ -63,18 +83,20 @@ static float magic_formula(const MagicFormula* f, float x) {
     return (float)trig_sin_cos(f->c * arc_tangent(bx - f->e * (bx - arc_tangent(bx)))).sin;
 }
 
-// Slip over force, each as a share of that at the peak, up to the peak. The brush's force is 1 - (1 - x)³.
+// Slip over force, each as a share of its value at the peak. Beyond the peak it is constant. A null formula means the
+// brush model, whose force is 1 - (1 - x)³.
 static float secant_at(const MagicFormula* formula, float x) {
     x = clamp_f(x, 1e-3F, 1);
     return formula == NULL ? 1 / (3 - x * (3 - x)) : x / magic_formula(formula, x);
 }
 
-// What is left of the peak's advantage over sliding: from 1 at x = 1 to 0 at infinity.
+// The share that is left of the peak's excess over sliding friction. It falls from 1 at x = 1 to 0 at infinity.
 static float peak_left_at(const MagicFormula* formula, float x) {
     return formula == NULL ? 2 * x / (1 + x * x) : (magic_formula(formula, x) - formula->tail) / (1 - formula->tail);
 }
 
-// The water's lift grows with the square of the speed, and the wedge of it under the tyre lengthens as well.
+// On a flooded road, grip falls with the cube of the speed: the water's lift grows with the square, and the wedge of
+// water under the tyre lengthens as well.
 static float weather_grip(const cn_VehicleOptions* options, float speed) {
     float grip = WEATHER_GRIP[options->weather];
     if (options->weather != CN_WEATHER_FLOODED) return grip;
@@ -82,7 +104,8 @@ static float weather_grip(const cn_VehicleOptions* options, float speed) {
     return grip * (1 - (1 - FLOATING_GRIP) * share * share * share);
 }
 
-// Ground that was given no friction is a dry road, unless the tyre's grip already makes one of the usual friction.
+// Ground that was given no friction counts as a dry road, unless the tyre's grip is so high that the default friction
+// already gives a road's.
 static float ground_friction(const cn_Material* material, const cn_Tire* tire) {
     bool given = material->friction != CN_DEFAULT_FRICTION || material->static_friction >= 0;
     return given || tire->grip * USUAL_FRICTION >= ROAD_FRICTION ? material_friction(material) : ROAD_FRICTION;
@@ -93,8 +116,9 @@ typedef struct FrictionCaps {
     float along, across;
 } FrictionCaps;
 
-// For wheels from `low` to `high` along an axis of the chassis, whose centre of mass is `height` above the ground and
-// leans that way by an angle with this sine. Wheels that are all in one line have no such limit.
+// The most friction that does not tip the vehicle along one axis of the chassis. The wheels span from `low` to `high`
+// on that axis, the centre of mass is `height` above the ground, and `sine` is that of the lean. Wheels that are all in
+// one line have no such limit.
 static float tipping_friction(float low, float high, float radius, float height, float sine) {
     if (high - low < radius || height <= 0) return FLT_MAX;
     return max_f(LEAST_TIPPING_FRICTION, TIPPING_MARGIN * (min_f(-low, high) / height - fabsf(sine)));
@@ -103,31 +127,31 @@ static float tipping_friction(float low, float high, float radius, float height,
 static FrictionCaps friction_caps(const Rig* rig) {
     if (!rig->vehicle->def.options.anti_tip) return (FrictionCaps){FLT_MAX, FLT_MAX};
     Vec3 point = {0};
-    Vec3 facing = {0};
+    Vec3 ground_normal = {0};
     float side_grip = 1;
     for (const Corner* corner = rig->corners; corner < rig->corners + rig->count; corner++) {
         side_grip = max_f(side_grip, corner->def->side_grip);
         if (corner->ground == NONE) continue;
         point = vec3_add(point, corner->point);
-        facing = vec3_add(facing, corner->facing);
+        ground_normal = vec3_add(ground_normal, corner->ground_normal);
     }
-    facing = vec3_normalize_or(facing, rig->axes.y);
-    float height = -vec3_dot(point, facing) / (float)rig->grounded;
+    ground_normal = vec3_normalize_or(ground_normal, rig->axes.y);
+    float height = -vec3_dot(point, ground_normal) / (float)rig->grounded;
     float radius = rig->corners[0].def->radius;
-    return (FrictionCaps){tipping_friction(rig->low.z, rig->high.z, radius, height, vec3_dot(facing, rig->axes.z)),
-                          tipping_friction(rig->low.x, rig->high.x, radius, height, vec3_dot(facing, rig->axes.x)) /
-                              side_grip};
+    return (FrictionCaps){
+        tipping_friction(rig->low.z, rig->high.z, radius, height, vec3_dot(ground_normal, rig->axes.z)),
+        tipping_friction(rig->low.x, rig->high.x, radius, height, vec3_dot(ground_normal, rig->axes.x)) / side_grip};
 }
 
-// Gives the friction across the tyre at its peak.
+// Returns the peak coefficient of friction across the tyre.
 static float prepare_tire(const Rig* rig, Corner* corner, const MagicFormula* formula, FrictionCaps caps) {
     const cn_VehicleOptions* options = &rig->vehicle->def.options;
     const cn_Tire* tire = &options->tire;
     const cn_Material* material = &corner->material;
     Tread* tread = &corner->tread;
     float rim = corner->state->spin * corner->def->radius;
-    tread->speed = push_first_speed(rig, &corner->along);
-    float slip[2] = {tread->speed - rim, push_first_speed(rig, &corner->across)};
+    tread->speed = wheel_row_initial_speed(rig, &corner->along);
+    float slip[2] = {tread->speed - rim, wheel_row_initial_speed(rig, &corner->across)};
     float speed = sqrtf(tread->speed * tread->speed + slip[1] * slip[1]);
 
     float grip = tire->grip * weather_grip(options, speed);
@@ -142,12 +166,12 @@ static float prepare_tire(const Rig* rig, Corner* corner, const MagicFormula* fo
 
     bool stretching = corner->state->ground != 0 && speed < SLIDING_SPEEDS * tread->least_speed;
     float reference = max_f(max_f(speed, fabsf(rim)), tread->least_speed);
-    const Push* pushes[2] = {&corner->along, &corner->across};
+    const WheelRow* rows[2] = {&corner->along, &corner->across};
     for (int32_t i = 0; i < 2; i++) {
         float* stretch = &corner->state->stretch[i];
         *stretch = stretching ? standing * (*stretch + rig->dt * slip[i]) : 0;
         float recovery = RECOVERY * *stretch / rig->dt;
-        tread->bias[i] = recovery - ANSWERED_SHARE * pushes[i]->give * pushes[i]->impulse;
+        tread->bias[i] = recovery - RESISTED_SHARE * rows[i]->ground_response * rows[i]->impulse;
         tread->skid[i] = 0;
         slip[i] = (slip[i] + recovery) / reference;
     }
@@ -163,7 +187,8 @@ static float prepare_tire(const Rig* rig, Corner* corner, const MagicFormula* fo
     tread->compliance[0] = softness * tire->peak_slip;
     tread->compliance[1] = softness * tire->peak_angle / tread->aspect;
 
-    // What cornering takes of the grip is left to it. The last term is the change in speed within the step.
+    // The aids aim for the slip that cornering leaves spare. The last term allows for the change in speed within the
+    // step.
     bool trailing = vec3_dot(corner->top, rig->axes.z) * tread->speed < 0;
     float spare = max_f(sqrtf(max_f(0, 1 - across * across)), LEAST_CORNERING_SLIP) * (trailing ? TRAILING_SLIP : 1);
     tread->best_slip = spare * (tire->peak_slip * max_f(speed, tread->least_speed) + peak * rig->weight * rig->dt);

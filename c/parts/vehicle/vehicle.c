@@ -1,4 +1,4 @@
-// The life of a vehicle, and changes to it between steps.
+// The PartKind of vehicles: creation, commands and drawing.
 #define CN_OPTIMIZE_FOR_SIZE
 
 #include "parts/vehicle/checks.h"
@@ -9,7 +9,7 @@
 
 #define DRAWN_SEGMENTS 12
 
-// An anti-roll bar joins a wheel to its mirror image, to within a radius.
+// Pairs the wheels for anti-roll bars. A wheel's partner is the nearest wheel within one radius of its mirror image.
 static void pair_wheels(cn_Wheel* wheels, int32_t count) {
     float low = FLT_MAX;
     float high = -FLT_MAX;
@@ -33,7 +33,7 @@ static void pair_wheels(cn_Wheel* wheels, int32_t count) {
     }
 }
 
-// Says whether anything differed.
+// Copies `given` over `kept`, and returns whether they differed.
 static bool replace(void* kept, const void* given, size_t size) {
     bool differs = memcmp(kept, given, size) != 0;
     memcpy(kept, given, size);
@@ -57,8 +57,8 @@ static cn_Result create(World* world, GamePart* part, void* bytes, uint32_t size
     int32_t chassis = id_map_find(&world->bodies.ids, def->chassis);
     if (chassis == NONE) return CN_UNKNOWN_BODY;
     if (!body_is_dynamic(world, chassis)) return CN_WRONG_MOTION;
-    for (const GamePart* guest = NULL; (guest = body_next_guest(world, chassis, guest)) != NULL;) {
-        if (!arg_holds(guest->head.kind != CN_PART_VEHICLE, "chassis", "has a vehicle already"))
+    for (const GamePart* hosted = NULL; (hosted = body_next_guest(world, chassis, hosted)) != NULL;) {
+        if (!arg_holds(hosted->head.kind != CN_PART_VEHICLE, "chassis", "has a vehicle already"))
             return CN_INVALID_ARGUMENT;
     }
     cn_Vehicle* vehicle = part_allocate(world, part, sizeof(cn_Vehicle) + def->wheel_count * sizeof(cn_Wheel));
@@ -123,7 +123,7 @@ static bool switched(World* world, GamePart* part) {
     return true;
 }
 
-// Each wheel's rim, one spoke and its travel.
+// Draws each wheel's rim, one spoke, and the line of its suspension's travel.
 static void draw(Pen* pen, const World* world, const GamePart* part, Position origin) {
     cn_Vehicle* vehicle = part_data(world, part);
     const BodyState* chassis = &world->bodies.states.data[part_host(world, part, 0)];
@@ -154,7 +154,7 @@ const PartKind VEHICLE_KIND = {
     .destroy = let_go,
     .draw = draw,
     .hooks = {[PARTS_BEFORE_COLLISION] = vehicles_link_sleep,
-              [PARTS_BEFORE_SOLVE] = vehicles_push,
+              [PARTS_BEFORE_SOLVE] = vehicles_add_loads,
               [PARTS_AFTER_SOLVE] = vehicles_stamp_grounds},
     .def = {.head = &VEHICLE_DEF_SCHEMA, .item = &WHEEL_DEF_SCHEMA},
     .data = {.head = &VEHICLE_SCHEMA, .item = &WHEEL_SCHEMA},
