@@ -13,7 +13,8 @@ bool scratch_grow(Allocator* allocator, Scratch* scratch, int64_t lines) {
     lift_fences(scratch);
     if (scratch->kept == 0) return array_renew(allocator, scratch->block, needed);
 
-    // The new block leaves a gap for what is kept in the old one, so that the next step fits in it alone.
+    // The new block also has space for the lines that are kept in the old block, so that the next step needs only the
+    // new block.
     void* old = scratch->block.data;
     scratch->block.data = NULL;
     if (!array_renew(allocator, scratch->block, needed)) {

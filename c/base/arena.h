@@ -7,7 +7,7 @@ typedef struct CacheLine {
     _Alignas(CACHE_LINE) uint8_t bytes[CACHE_LINE];
 } CacheLine;
 
-// Memory that is handed out in order. It goes on counting past its end, to tell how much was wanted.
+// A bump allocator. `used` goes on growing past the capacity, so that the caller learns how much was needed.
 typedef struct Arena {
     CacheLine* lines;
     int64_t capacity, used;
@@ -17,7 +17,7 @@ INLINE bool arena_sufficed(const Arena* arena) {
     return arena->used <= arena->capacity;
 }
 
-// With CN_FENCES, AddressSanitizer sees an array overrun into the next, since a line that it forbids follows each.
+// With CN_FENCES, a poisoned line follows each array, so that AddressSanitizer catches an overrun into the next array.
 #ifdef CN_FENCES
 #include <sanitizer/asan_interface.h>
 #define FENCE_LINES 1
@@ -44,16 +44,17 @@ INLINE void* arena_take(Arena* arena, int64_t count, size_t item_size) {
     return arena->lines + start;
 }
 
-// The length of the longest array that is still to be had.
+// The length of the longest array that still fits in the arena.
 INLINE int64_t arena_items_left(const Arena* arena, size_t item_size) {
     int64_t lines = arena->capacity - arena->used - FENCE_LINES;
     return lines > 0 ? lines * CACHE_LINE / (int64_t)item_size : 0;
 }
 
-// The block behind arenas. Every arena starts where the kept lines end, so its arrays last until the next is made,
-// unless they are kept. Kept arrays never move: a block that is outgrown while it has any is retired, and not freed.
+// The block that arenas are cut from. Every arena starts where the kept lines end, so its arrays last only until the
+// next arena is made, unless scratch_keep keeps them. Kept arrays never move: a block that is outgrown while it holds
+// any is retired, and freed by scratch_clear.
 typedef struct Scratch {
-    ARRAY(CacheLine) block; // The first line is for linking it to other retired ones.
+    ARRAY(CacheLine) block; // The first line is reserved for the link in the list of retired blocks.
     int64_t kept;
     void* retired;
 } Scratch;
@@ -71,15 +72,15 @@ INLINE void scratch_keep(Scratch* scratch, const Arena* arena) {
     scratch->kept += arena->used;
 }
 
-// Each makes at least this many lines free, and is false when memory has run out. The second also carries over what
-// the free lines hold, and is for when nothing is kept.
+// Both make at least `lines` lines free, and return false when memory has run out. scratch_extend also preserves the
+// contents of the free lines, and may be called only while nothing is kept.
 bool scratch_grow(Allocator* allocator, Scratch* scratch, int64_t lines);
 bool scratch_extend(Allocator* allocator, Scratch* scratch, int64_t lines);
 
 // An arena in which one array fits, or one without lines when memory has run out.
 Arena scratch_arena_for(Allocator* allocator, Scratch* scratch, int64_t count, size_t item_size);
 
-// Ends the life of every array. It must follow any keeping before the owner is released.
+// Invalidates every array, and frees the retired blocks. If anything was kept, call this before the owner is released.
 void scratch_clear(Scratch* scratch);
 
 // Small worlds take turns with one block, so that many cost no more than one.

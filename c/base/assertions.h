@@ -1,4 +1,4 @@
-// Checks of the engine's own reasoning. Callers' mistakes get a result code, and never reach one of these.
+// Assertions of the engine's own invariants. A caller's mistake gets a result code, and never reaches an assertion.
 #pragma once
 
 #include <stddef.h>

@@ -20,9 +20,9 @@ const cn_Error* cn_last_error(void) {
 // The end of a name that is too long is lost.
 static void prepend(const char* text, size_t length) {
     char* name = last_error.field;
-    size_t room = sizeof last_error.field - 1;
-    if (length > room) length = room;
-    memmove(name + length, name, room - length);
+    size_t capacity = sizeof last_error.field - 1;
+    if (length > capacity) length = capacity;
+    memmove(name + length, name, capacity - length);
     memcpy(name, text, length);
 }
 

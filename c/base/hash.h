@@ -15,14 +15,14 @@ INLINE uint64_t hash_word(uint64_t hash, uint64_t word) {
     return x ^ (x >> 31);
 }
 
-// Floats widen exactly, so this serves them too.
+// Floats convert to doubles exactly, so this hashes floats too.
 INLINE uint64_t hash_number(uint64_t hash, double number) {
     uint64_t bits;
     memcpy(&bits, &number, sizeof bits);
     return hash_word(hash, bits);
 }
 
-// Of `count` 32-bit integers or floats.
+// Hashes `count` 32-bit integers or floats.
 INLINE uint64_t hash_words(uint64_t hash, const void* words, size_t count) {
     for (size_t i = 0; i < count; i += 2) {
         uint32_t pair[2] = {0, 0};
@@ -33,7 +33,7 @@ INLINE uint64_t hash_words(uint64_t hash, const void* words, size_t count) {
     return hash;
 }
 
-// As the API gives it: the high word first.
+// Splits a hash into two words as the API returns it, with the high word first.
 INLINE void hash_split(uint64_t hash, uint32_t words[2]) {
     words[0] = (uint32_t)(hash >> 32);
     words[1] = (uint32_t)hash;

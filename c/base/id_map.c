@@ -26,7 +26,7 @@ void id_map_remove(IdMap* map, uint32_t id) {
     IdEntry* entries = map->entries.data;
     uint32_t wrap = (uint32_t)map->entries.count - 1;
     uint32_t hole = (uint32_t)(id_map_place(map, id) - entries);
-    // Later entries of the run move into the hole, unless that would put them before their home.
+    // Later entries of the probe sequence move into the hole, unless that would put them before their home position.
     for (uint32_t i = (hole + 1) & wrap; entries[i].id != 0; i = (i + 1) & wrap) {
         uint32_t home = id_map_home(entries[i].id, map->entries.count);
         if (((i - home) & wrap) < ((i - hole) & wrap)) continue;

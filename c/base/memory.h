@@ -1,4 +1,7 @@
-// Allocation and growable arrays. Nothing here traps: failure is reported, and leaves what was there.
+// Allocation and growable arrays. Nothing here traps: a failure is reported, and leaves the array as it was.
+//
+// The rest of this folder has arenas for a step's working memory (arena.h), the thread pool (scheduler.h), a map from
+// ids to slots, sorting, hashing, assertions and the last error. None of it knows any physics.
 #pragma once
 
 #include <stdbool.h>
@@ -23,11 +26,12 @@
 // For a rare path that the linker would otherwise copy into each of its hot callers.
 #define NOT_INLINED __attribute__((noinline))
 
-// Sixteen bytes anywhere.
+// Sixteen bytes at any alignment, which may alias any type.
 typedef char __attribute__((vector_size(16), aligned(1), may_alias)) MemoryRow;
 
-// For a record of at least sixteen bytes whose size is a constant: V8 makes a slow call of memcpy and memset. A null
-// source stands for zeros. The stores are volatile, or the compiler would turn them back into that call.
+// Copies a record whose size is a constant of at least sixteen bytes, or zeroes it if `from` is null. It stands in for
+// memcpy and memset, which are slow calls in V8. The stores are volatile, or the compiler would turn them back into
+// those calls.
 INLINE void memory_fill(void* to, const void* from, size_t size) {
     _Pragma("GCC unroll 16") for (size_t offset = 0; offset < size; offset += sizeof(MemoryRow)) {
         size_t at = offset + sizeof(MemoryRow) < size ? offset : size - sizeof(MemoryRow);
@@ -43,8 +47,8 @@ INLINE void memory_fill(void* to, const void* from, size_t size) {
 void* memory_allocate(size_t bytes);
 void memory_free(void* block);
 
-// Starts a record on its way into the cache. WebAssembly has no prefetch, but a run of loads that nothing waits for
-// does the same: their misses overlap, where those of a long kernel would come one at a time.
+// Prefetches a record. WebAssembly has no prefetch instruction, but a run of loads whose results are unused has the
+// same effect: their cache misses overlap, whereas those inside a long kernel would come one at a time.
 INLINE void memory_fetch(const void* record, size_t size) {
     _Pragma("GCC unroll 8") for (size_t offset = 0; offset < size; offset += CACHE_LINE) {
 #ifdef __EMSCRIPTEN__
@@ -57,11 +61,12 @@ INLINE void memory_fetch(const void* record, size_t size) {
 
 #define ALLOCATOR_MAX_ARRAYS 128
 
-// Knows the arrays of one owner, which must stay where they are once they have grown.
+// Tracks the arrays of one owner, so that they can be counted and freed together. It holds the address of each ARRAY,
+// so an ARRAY must not move once it has grown.
 typedef struct Allocator {
     size_t bytes;
     int32_t array_count;
-    void* arrays[ALLOCATOR_MAX_ARRAYS]; // The address of each one's `data`.
+    void* arrays[ALLOCATOR_MAX_ARRAYS]; // The address of each array's `data`.
 } Allocator;
 
 // Frees every array that has grown through the allocator.
@@ -83,15 +88,16 @@ bool array_grow(Allocator* allocator, void* data, int32_t* capacity, int32_t kee
     ((int64_t)(needed) <= (array).capacity ||                                                                          \
      array_grow(allocator, &(array).data, &(array).capacity, (array).count, needed, sizeof *(array).data))
 
-// The same for an array whose contents are no longer wanted: it is emptied.
+// As array_reserve, but empties the array first, so that nothing is copied.
 #define array_renew(allocator, array, needed) ((array).count = 0, array_reserve(allocator, array, needed))
 
-// Owners of a small array that holds nothing between uses take turns with one block, so that many cost no more than
-// one. An array that has no block borrows it if it is free, and an array that is small gives its own up.
+// Lets many owners of a small temporary array share one block. spare_borrow gives the shared block, if it is free, to
+// an array that has no block. spare_return makes an array's block the shared one, if it is small enough.
 void spare_borrow(Allocator* allocator, void* data, int32_t* capacity, size_t item_size);
 void spare_return(Allocator* allocator, void* data, int32_t* capacity, size_t item_size);
 
-// Both lengthen an array that has room. The first gives the index of the new item, which the caller then fills in.
+// Both add an item to an array that has spare capacity. array_append returns the index of the new item, which the
+// caller then fills in.
 #define array_append(array) (CN_ASSERT((array).count < (array).capacity), (array).count++)
 #define array_push(array, ...) ((array).data[array_append(array)] = (__VA_ARGS__))
 

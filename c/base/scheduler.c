@@ -2,17 +2,18 @@
 
 #include "base/memory.h"
 
-// More blocks than threads even out the work.
+// In blocks. With one block for each thread, the slowest thread would hold up the whole stage.
+// Benchmark: pile, on several threads.
 #define BLOCKS_PER_THREAD 4
 
-typedef struct LentStage {
+typedef struct HostStage {
     Task* task;
     void* context;
     int64_t count, blocks;
-} LentStage;
+} HostStage;
 
-static void run_lent_block(void* data, uint32_t block) {
-    const LentStage* stage = data;
+static void run_host_block(void* data, uint32_t block) {
+    const HostStage* stage = data;
     stage->task(stage->context, (int32_t)(stage->count * block / stage->blocks),
                 (int32_t)(stage->count * (block + 1) / stage->blocks));
 }
@@ -25,7 +26,7 @@ void scheduler_run_lent(const cn_JobSystem* jobs, Task* task, void* context, int
         return;
     }
     if (blocks > jobs->threads * BLOCKS_PER_THREAD) blocks = jobs->threads * BLOCKS_PER_THREAD;
-    jobs->run(jobs->context, run_lent_block, &(LentStage){task, context, count, blocks}, blocks);
+    jobs->run(jobs->context, run_host_block, &(HostStage){task, context, count, blocks}, blocks);
 }
 
 #if defined(__EMSCRIPTEN__) && !defined(__EMSCRIPTEN_PTHREADS__)
@@ -62,7 +63,9 @@ uint32_t cn_workers_joined(void) {
 
 #define MAX_BLOCKS (BLOCKS_PER_THREAD * CN_MAX_THREADS)
 
-// Long enough to bridge the serial parts of a step (about 0.2 ms), short enough to sleep between frames.
+// In polls of the stage word, which take about 0.2 ms in all. With fewer, workers would park during the serial parts of
+// a step and be slow to wake. With more, they would keep their cores busy between frames.
+// Benchmark: pile, on several threads.
 #define SPINS_BEFORE_PARKING 400000
 
 // A stage is one word, so that a late worker never sees half of one: serial << 16 | threads << 8 | blocks.
@@ -122,7 +125,8 @@ static bool try_block(Stage stage, uint32_t block) {
     return true;
 }
 
-// A thread starts at the same share of every stage, whose data is still in its cache, then takes others' from the back.
+// A thread starts at the same share of every stage, whose data is still in its cache, and goes forward until it finds a
+// block taken. It then searches backward for blocks that other threads have left.
 // Not inlined, since a JavaScript engine never replaces the code of a call that is still running.
 __attribute__((noinline)) static void work(Stage stage, uint32_t thread) {
     uint32_t blocks = stage_blocks(stage);
@@ -152,7 +156,8 @@ static void* worker_main(void* unused) {
             work(stage, thread);
             seen = stage;
         } else {
-            // A stage published just now is missed, which is harmless: the next one finds the bit.
+            // A stage that is published at this moment is missed. That is harmless: the caller finishes it alone, and
+            // wakes this thread for the next stage.
             atomic_fetch_or(&pool.parked, 1U << thread);
             parking_wait(&pool.parking[thread]);
         }
@@ -184,7 +189,8 @@ void scheduler_run(uint32_t threads, Task* task, void* context, int32_t count, i
     uint32_t blocks = threads > 1 ? (uint32_t)(count / grain) : 1;
     if (blocks > 1 && threads > pool.joined + 1) threads = pool.joined + 1;
     if (blocks > 1 && pool.cores != 0 && threads > pool.cores) threads = pool.cores;
-    // The pool runs one stage at a time; a world stepped meanwhile from another thread goes alone.
+    // The pool runs one stage at a time. A world that another thread steps meanwhile runs its stage on that thread
+    // alone.
     if (blocks <= 1 || threads <= 1 || atomic_exchange(&pool.in_use, true)) {
         task(context, 0, count);
         return;

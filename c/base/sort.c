@@ -1,5 +1,6 @@
 #include "base/sort.h"
 
+// In entries. Up to this many, insertion sort is quicker than setting up the buckets of a radix pass.
 #define FEW_ENTRIES 32
 
 static bool comes_after(SortEntry a, SortEntry b) {
@@ -15,7 +16,8 @@ static void insertion_sort(SortEntry* entries, int32_t count) {
     }
 }
 
-// For entries of one key, such as the contacts of a large compound. Their values stand in for it meanwhile.
+// Sorts entries that all have the same key, such as the contacts of a large compound, by using their values as
+// temporary keys.
 // NOLINTNEXTLINE(misc-no-recursion)
 static void sort_by_value(SortEntry* entries, int32_t count) {
     uint64_t key = entries[0].key;

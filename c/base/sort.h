@@ -5,7 +5,7 @@
 typedef struct SortEntry {
     uint64_t key;
     int32_t value;
-    int32_t payload; // No part of the order.
+    int32_t payload; // Carried along, and never compared.
 } SortEntry;
 
 typedef ARRAY(SortEntry) SortArray;

@@ -4,10 +4,13 @@
 #include "collide/collide.h"
 #include "geometry/segment.h"
 
-// Edges nearer to parallel than this sine give no axis: it would be mostly rounding, and their faces give one as good.
+// The sine of an angle. Edges that are nearer to parallel give no axis: their cross product would be mostly rounding,
+// and their faces give an axis that is as good.
+// Test: c/collide_test "parallel_edges_and_axes".
 #define PARALLEL_EDGE_SINE 0.002F
 
-// A face of B must beat A's by this many slops, or rounding would choose between two that lie flush.
+// In slops. A face of B must beat A's by this much, or rounding would make the reference face flip between two faces
+// that lie flush.
 #define FACE_B_BIAS 0.1F
 
 typedef struct Axis {
@@ -17,16 +20,16 @@ typedef struct Axis {
     Vec3 normal; // From A to B.
 } Axis;
 
-// Separations are between the cores. A search ends early, with no other promise, once it finds a gap of at least the
-// margin.
+// The result of a search. Separations are between the cores. A search stops at the first axis whose gap is at least the
+// margin, so such an axis need not be the best.
 typedef struct Axes {
     Axis face;
-    Axis best;        // That face, or a pair of edges that beats it.
-    Segment edges[2]; // Those edges, in the frame of A.
+    Axis best;        // The best axis: `face`, or a pair of edges that beats it.
+    Segment edges[2]; // The two edges, if `best` is a pair, in the frame of A.
 } Axes;
 
 void find_box_axes(const CollideInput* input, Axes* axes);
 void find_hull_axes(const CollideInput* input, Axes* axes);
 
-// Measures the cached axis alone. False if there is none, or its edges no longer make one.
+// Measures the cached axis alone. False if the cache is empty, or if its two edges no longer give an axis.
 bool find_cached_axis(const CollideInput* input, const CollideCache* cache, Axes* axes);

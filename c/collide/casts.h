@@ -18,7 +18,8 @@ typedef struct ShapeCast {
     Transform start;
     Vec3 travel;
     float limit; // The greatest fraction of interest.
-    // Pass over each convex part or triangle that it overlaps at the start, instead of hitting it at fraction 0.
+    // Whether to skip convex parts and triangles that overlap the shape at the start, instead of hitting them at
+    // fraction 0.
     bool ignore_initial;
 } ShapeCast;
 
@@ -26,6 +27,6 @@ typedef struct ShapeCast {
 // or part; an overlap gives the normal of the shortest way out.
 bool shape_cast(const ShapeCast* cast, ShapeHit* hit);
 
-// Whether two shapes overlap, and if so some place where. `other` is convex, or a compound of convex shapes. A triangle
-// counts from either side. `hit` may be null.
+// Whether two shapes overlap. If they do, `hit` gets some point of the overlap, unless it is null. `other` is convex,
+// or a compound of convex shapes. A triangle counts from either side.
 bool shapes_overlap(const Shape* target, LeafFilter filter, const Shape* other, const Transform* pose, ShapeHit* hit);

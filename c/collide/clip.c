@@ -10,7 +10,8 @@
 #define MAX_CORNERS (4 * HULL_MAX_VERTICES + LANES)
 #define MAX_GROUPS (HULL_MAX_VERTICES / LANES + 1)
 
-// A corner is named by a vertex, plus one of these if it is not that vertex or where its edge enters.
+// A corner's feature id is the index of a vertex. These are added for the point where that vertex's edge leaves the
+// reference face, and for a vertex of the reference face itself.
 #define LEAVING_FEATURE HULL_MAX_VERTICES
 #define REFERENCE_FEATURE (2 * HULL_MAX_VERTICES)
 
@@ -35,16 +36,16 @@ INLINE void patch_add(ClippedFace* patch, Mask wanted, Wide3 at, F4 gaps, I4 fea
 }
 
 // Four edges of a face, seen along the reference normal.
-typedef struct EdgeGroup {
+typedef struct FaceEdgeGroup {
     Wide3 tail, head;
     Wide3 across; // (head - tail) x normal
-    F4 offset;    // Of a line beside the edge, along `across`.
+    F4 offset;    // The offset of the clipping line, along `across`.
     I4 vertices;  // The tails.
     Mask used;
-} EdgeGroup;
+} FaceEdgeGroup;
 
 typedef struct Polygon {
-    EdgeGroup groups[MAX_GROUPS];
+    FaceEdgeGroup groups[MAX_GROUPS];
     int32_t count;
 } Polygon;
 
@@ -52,14 +53,14 @@ INLINE F4 lanes_after(F4 these, F4 next) {
     return __builtin_shufflevector(these, next, 1, 2, 3, 4);
 }
 
-// `pose` may be null. Each line is `beside` from its edge.
+// Makes the polygon of a face, with each clipping line moved `beside` from its edge. `pose` may be null.
 INLINE void polygon_of(const Hull* hull, int32_t face, const Transform* pose, Vec3 normal, float beside,
                        Polygon* polygon) {
     const uint16_t* loop = &hull->face_vertices[hull->face_start[face]];
     int32_t count = polygon->count = hull->face_start[face + 1] - hull->face_start[face];
     Wide3 next = WIDE3_ZERO;
     for (int32_t g = (count - 1) / LANES; g >= 0; g--) {
-        EdgeGroup* group = &polygon->groups[g];
+        FaceEdgeGroup* group = &polygon->groups[g];
         I4 vertices;
         Wide3 tail;
         UNROLLED
@@ -77,16 +78,16 @@ INLINE void polygon_of(const Hull* hull, int32_t face, const Transform* pose, Ve
                                                : hull_vertex(hull, loop[0]));
         Wide3 head = {lanes_after(tail.x, next.x), lanes_after(tail.y, next.y), lanes_after(tail.z, next.z)};
         Wide3 across = wide3_cross(wide3_sub(head, tail), wide3(normal));
-        *group = (EdgeGroup){tail,     head,
-                             across,   wide3_dot(across, tail) + beside * wide3_length(across),
-                             vertices, (I4){0, 1, 2, 3} < i4(count - g * LANES)};
+        *group = (FaceEdgeGroup){tail,     head,
+                                 across,   wide3_dot(across, tail) + beside * wide3_length(across),
+                                 vertices, (I4){0, 1, 2, 3} < i4(count - g * LANES)};
         next = tail;
     }
 }
 
 // How far four points are beyond the line of one edge, times its length.
 INLINE F4 beyond_line(const Polygon* polygon, int32_t edge, Wide3 points) {
-    const EdgeGroup* group = &polygon->groups[edge >> 2];
+    const FaceEdgeGroup* group = &polygon->groups[edge >> 2];
     return wide3_dot(wide3(wide3_lane(&group->across, edge & 3)), points) - group->offset[edge & 3];
 }
 
@@ -102,7 +103,7 @@ typedef struct Facing {
 } Facing;
 
 // The part of each edge that lies over the reference face, by Liang and Barsky's method. True if any was cut.
-INLINE bool clip_edges(const Facing* facing, const Polygon* reference, const EdgeGroup* edges, ClippedFace* patch) {
+INLINE bool clip_edges(const Facing* facing, const Polygon* reference, const FaceEdgeGroup* edges, ClippedFace* patch) {
     F4 enter = f4(0);
     F4 leave = f4(1);
     Mask over = edges->used;
@@ -127,9 +128,9 @@ INLINE bool clip_edges(const Facing* facing, const Polygon* reference, const Edg
     return mask_bits(cut) != 0;
 }
 
-// The corners of the reference face that lie under the opposed one, lifted to its plane. Seen along the reference
-// normal, that one runs clockwise, so its `across` points inward.
-INLINE void add_covered_corners(const Facing* facing, const Polygon* opposed, const EdgeGroup* corners,
+// Adds the corners of the reference face that lie under the opposed face, lifted to its plane. Seen along the reference
+// normal, the opposed face runs clockwise, so its `across` points inward.
+INLINE void add_covered_corners(const Facing* facing, const Polygon* opposed, const FaceEdgeGroup* corners,
                                 ClippedFace* patch) {
     Mask under = corners->used;
     for (int32_t edge = 0; edge < opposed->count; edge++) under &= beyond_line(opposed, edge, corners->tail) >= f4(0);
@@ -167,8 +168,8 @@ static bool is_over_face(const Facing* facing, Vec3 point) {
     return true;
 }
 
-// A hull may stand on vertices of several faces that are nearly flat to each other. With those of one face alone it
-// would sink at the others, be pushed out, and rock for ever. Returns the least gap of a vertex that is not added.
+// A hull may stand on vertices of several faces that are nearly coplanar. With the vertices of one face alone, it would
+// sink at the others, be pushed out, and rock for ever. Returns the least gap of a vertex that is not added.
 static float add_other_vertices(const Facing* facing, const CollideInput* input, ClippedFace* patch) {
     const Hull* hull = facing->incident;
     Wide3 opposed_normal = wide3(hull_normal(hull, facing->opposed));
@@ -219,7 +220,7 @@ void clip_faces(const CollideInput* input, const Axis* axis, Manifold* manifold)
     clip_opposed_face(&facing, input->slop, &patch);
     manifold_begin(manifold, axis->normal);
     int32_t clipped = patch.count;
-    // A box's other vertices are square behind the face.
+    // A box's other vertices lie straight behind those of the opposed face, so they add nothing.
     bool box = (flipped ? input->a : input->b)->kind == SHAPE_BOX;
     float headroom = box ? FLT_MAX : add_other_vertices(&facing, input, &patch);
 
@@ -233,7 +234,8 @@ void clip_faces(const CollideInput* input, const Axis* axis, Manifold* manifold)
         manifold_offer_cores(manifold, input, on_b, gap, point->feature | (uint32_t)flipped << 20);
         point->separation = FLT_MAX;
     }
-    // Corners of one flat face sink together, but where there are others, any that was passed over may sink alone.
+    // The corners of one flat face sink together. But once vertices of other faces are involved, a point that was left
+    // out may sink alone, so it limits the headroom.
     for (int32_t i = 0; patch.count > clipped && i < patch.count; i++)
         headroom = min_f(headroom, patch.points[i].separation);
     manifold->headroom = max_f(headroom - pair_radius(input), 0);

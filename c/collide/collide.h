@@ -1,4 +1,11 @@
 // Contact points between two convex shapes. Everything is in the frame of shape A, whose origin is its centroid.
+//
+// A convex shape is a core, such as a point, a segment or a polyhedron, swollen by a radius. collide_shapes picks a
+// method for the two kinds (pairings.h), which finds a normal, clips the features that face each other, and reduces the
+// points to a manifold. Most tolerances are in slops (world/tolerances.h), so that they follow the shapes' size.
+//
+// toi.h adds the motion of the coming step, and surface_contacts.h collides a shape with the triangles of a mesh or
+// height field. casts.h has shape casts and overlap tests for queries. Nothing in this folder knows of bodies.
 #pragma once
 
 #include "shapes/shape.h"
@@ -14,7 +21,8 @@ typedef struct ManifoldPoint {
 
 typedef struct Manifold {
     Vec3 normal; // From A to B. Set even when there are no points.
-    // With points, the least of their separations. Without, a gap along the normal that the shapes surely leave.
+    // With points, this is the least of their separations. Without points, it is a lower bound on the gap along the
+    // normal.
     float separation;
     // How far the shapes may move against each other before a corner that was left out could matter.
     float headroom;

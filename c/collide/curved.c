@@ -7,26 +7,32 @@
 #include "geometry/support.h"
 #include "shapes/convex.h"
 
-// An axis that overlaps by less than this many slops cannot be much bettered, if the shapes do touch along it.
+// In slops. If the shapes touch along an axis and overlap by less than this, no other axis can be much better, so the
+// search is skipped. Accepting a deeper overlap could overstate the depth by more than a slop.
+// Test: c/collide_test "faces_that_meet".
 #define SHALLOW_SLOPS 0.75F
 
-// GJK is precise, and the polytope need only find about the right way out for it. Both are in slops.
+// Both in slops. GJK must be precise, since on a curved surface the normal is only as good as the square root of the
+// distance's error. The expanding polytope need only find a rough direction, which GJK then refines.
+// Test: c/collide_test "meeting_cores_and_coincident_centres".
 #define SEARCH_TOLERANCE 2e-6
 #define POLYTOPE_TOLERANCE 0.05
 
+// In rounds of GJK. It bounds the cost where the normal settles slowly, as it does near the centre of a round shape.
 #define MAX_REFINEMENTS 8
 
-// Lines that are tilted to each other by more than about 11 degrees have no use for a second point.
+// The cosine of about 11 degrees. Two lines that are tilted further to each other touch at one point, and a second
+// point would be of no use.
 #define LEVEL_COSINE 0.98F
 
 #define RIDGE_FEATURE (1U << 29)
 
 // Where two cores are nearest, or deepest in each other.
-typedef struct Touch {
+typedef struct CoreContact {
     Vec3 normal;
     float gap;
     Vec3 on_a;
-} Touch;
+} CoreContact;
 
 static Axis face_axis(const CollideInput* input, bool of_b, int32_t face, float gap) {
     Vec3 normal = flat_of(of_b ? input->b : input->a, face).normal;
@@ -64,13 +70,13 @@ static Axis best_face(const CollideInput* input) {
     return best;
 }
 
-// Whether the points on a face tell the gap between the cores that is known to be true.
+// Clips against a face, and returns whether its points agree with `gap`, the true gap between the cores.
 static bool face_will_do(const CollideInput* input, const Axis* face, float gap, Manifold* manifold) {
     clip_outlines(input, face, manifold);
     return manifold->count > 0 && fabsf(manifold->separation + pair_radius(input) - gap) < 0.25F * input->slop;
 }
 
-static bool aligned_face_will_do(const CollideInput* input, bool of_b, const Touch* touch, Manifold* manifold) {
+static bool aligned_face_will_do(const CollideInput* input, bool of_b, const CoreContact* touch, Manifold* manifold) {
     Vec3 outward = of_b ? mat3_transpose_mul(&input->b_in_a.rotation, vec3_neg(touch->normal)) : touch->normal;
     int32_t face = flat_toward(of_b ? input->b : input->a, outward);
     if (face == NONE) return false;
@@ -83,7 +89,7 @@ static float bend_at(const Ridge* ridge, float fraction, const Shape* shape) {
 }
 
 // Straight lines of the two surfaces that lie along each other get a point at each end of their overlap.
-static bool ridges_will_do(const CollideInput* input, const Touch* touch, Manifold* manifold) {
+static bool ridges_will_do(const CollideInput* input, const CoreContact* touch, Manifold* manifold) {
     Vec3 normal = touch->normal;
     Ridge a = ridge_toward((Posed){input->a, &TRANSFORM_IDENTITY}, normal);
     Ridge b = ridge_toward((Posed){input->b, &input->b_in_a}, vec3_neg(normal));
@@ -100,15 +106,15 @@ static bool ridges_will_do(const CollideInput* input, const Touch* touch, Manifo
     float low = max_f(min_f(-start / length_b, (length_a - start) / length_b), 0);
     float high = min_f(max_f(-start / length_b, (length_a - start) / length_b), 1);
 
-    // Lines that cross drift apart sideways, and a drift d opens the gap by d² / 2 (ra + rb). Stop at half a slop.
+    // Lines that cross diverge sideways, and an offset d opens the gap by d² / 2 (ra + rb). Stop at half a slop.
     float bends = min_f(a.bends[0], a.bends[1]) + min_f(b.bends[0], b.bends[1]) + pair_radius(input);
     float reach = max_f(sqrtf(input->slop * bends), 0.5F * input->slop);
     float aside = vec3_dot(vec3_sub(b.line.start, a.line.start), across);
-    float drift = vec3_dot(segment_span(b.line), across);
-    if (drift == 0 && fabsf(aside) > reach) return false;
-    if (drift != 0) {
-        low = max_f(low, -aside / drift - reach / fabsf(drift));
-        high = min_f(high, -aside / drift + reach / fabsf(drift));
+    float skew = vec3_dot(segment_span(b.line), across);
+    if (skew == 0 && fabsf(aside) > reach) return false;
+    if (skew != 0) {
+        low = max_f(low, -aside / skew - reach / fabsf(skew));
+        high = min_f(high, -aside / skew + reach / fabsf(skew));
     }
     if (!((high - low) * fabsf(length_b) > input->slop)) return false;
 
@@ -119,7 +125,7 @@ static bool ridges_will_do(const CollideInput* input, const Touch* touch, Manifo
         Vec3 on_b = segment_at(b.line, at_b);
         Vec3 offset = vec3_sub(on_b, segment_at(a.line, at_a));
         float gap = vec3_dot(offset, normal);
-        // The surfaces meet nearer to the line of the one that bends more sharply.
+        // The contact lies nearer to the line of whichever surface curves more sharply.
         float bend_b = bend_at(&b, at_b, input->b);
         float share = bend_b > 0 ? bend_b / (bend_b + max_f(bend_at(&a, at_a, input->a), 0)) : 0;
         on_b = vec3_add_scaled(on_b, vec3_add_scaled(offset, normal, -gap), -share);
@@ -128,7 +134,7 @@ static bool ridges_will_do(const CollideInput* input, const Touch* touch, Manifo
     return manifold->count > 0 && manifold->separation + pair_radius(input) < touch->gap + 0.25F * input->slop;
 }
 
-static void make_contact(const CollideInput* input, const Axis* face, const Touch* touch, Manifold* manifold) {
+static void make_contact(const CollideInput* input, const Axis* face, const CoreContact* touch, Manifold* manifold) {
     if (touch->gap >= core_margin(input)) {
         manifold_report_gap(manifold, input, touch->normal, touch->gap);
         return;
@@ -148,7 +154,7 @@ static bool is_cylinder(const Shape* shape) {
     return shape->kind == SHAPE_CONE && shape->cap_radii[0] == shape->cap_radii[1];
 }
 
-// A cylinder's axis as a shape, written to `spine`, or any other shape itself.
+// For a cylinder, writes its axis to `spine` as a segment and returns that. Returns any other shape unchanged.
 static const Shape* spine_of(const Shape* shape, Shape* spine) {
     if (!is_cylinder(shape)) return shape;
     spine->kind = SHAPE_CAPSULE;
@@ -158,7 +164,7 @@ static const Shape* spine_of(const Shape* shape, Shape* spine) {
 }
 
 // On its side a cylinder is a swollen segment, whose distance from a polyhedron or another segment GJK finds exactly.
-static bool touch_on_side(const CollideInput* input, Vec3d start, Touch* touch) {
+static bool touch_on_side(const CollideInput* input, Vec3d start, CoreContact* touch) {
     const Shape* a = input->a;
     const Shape* b = input->b;
     if (!(core_is_polytope(a) || is_cylinder(a)) || !(core_is_polytope(b) || is_cylinder(b))) return false;
@@ -169,17 +175,18 @@ static bool touch_on_side(const CollideInput* input, Vec3d start, Touch* touch) 
     Simplex simplex;
     CoreGap found = core_pair_search(&pair, start, core_margin(input) + widths, 0, &simplex);
     Vec3 normal = vec3d_round(found.normal);
-    *touch = (Touch){normal, (float)(found.gap - widths),
-                     vec3_add_scaled(simplex_point_on_a(&simplex), normal, a->cap_radii[0])};
+    *touch = (CoreContact){normal, (float)(found.gap - widths),
+                           vec3_add_scaled(simplex_point_on_a(&simplex), normal, a->cap_radii[0])};
     if (touch->gap >= core_margin(input)) return true;
     float past_ends =
         a->cap_radii[0] * fabsf(normal.y) + b->cap_radii[0] * fabsf(vec3_dot(normal, input->b_in_a.rotation.y));
     return found.gap > 0 && touch->gap > -SHALLOW_SLOPS * input->slop && past_ends < 0.25F * input->slop;
 }
 
-// Draws overlapping cores just clear of each other along the best normal so far. Their nearest points then give a
-// normal that is no worse, and it stops changing where the depth is least.
-static Touch refine(const CollideInput* input, CoreGap best) {
+// Refines the direction of least penetration. Each round moves the cores just clear of each other along the best normal
+// so far. Their nearest points then give a normal that is no worse, and the normal stops changing where the depth is
+// least.
+static CoreContact refine(const CollideInput* input, CoreGap best) {
     Transform apart = input->b_in_a;
     CorePair pair = {input->a, input->b, &apart};
     Simplex simplex;
@@ -192,14 +199,14 @@ static Touch refine(const CollideInput* input, CoreGap best) {
         best = found;
         if (swerve < 0.05 * input->slop) break;
     }
-    return (Touch){vec3d_round(best.normal), (float)best.gap, simplex_point_on_a(&simplex)};
+    return (CoreContact){vec3d_round(best.normal), (float)best.gap, simplex_point_on_a(&simplex)};
 }
 
-static Touch touch_anywhere(const CollideInput* input, Vec3d start) {
+static CoreContact touch_anywhere(const CollideInput* input, Vec3d start) {
     CorePair pair = {input->a, input->b, &input->b_in_a};
     Simplex simplex;
     CoreGap found = core_pair_search(&pair, start, core_margin(input), SEARCH_TOLERANCE * input->slop, &simplex);
-    if (found.gap > 0) return (Touch){vec3d_round(found.normal), (float)found.gap, simplex_point_on_a(&simplex)};
+    if (found.gap > 0) return (CoreContact){vec3d_round(found.normal), (float)found.gap, simplex_point_on_a(&simplex)};
     return refine(input, core_pair_penetration(&pair, &simplex, found, POLYTOPE_TOLERANCE * input->slop));
 }
 
@@ -214,7 +221,7 @@ void collide_curved(const CollideInput* input, Manifold* manifold) {
 
     Vec3 guess = face.kind != AXIS_NONE ? face.normal : vec3_normalize_or(input->b_in_a.origin, vec3(0, 1, 0));
     Vec3d start = vec3d_normalize(vec3_widen(guess));
-    Touch touch;
+    CoreContact touch;
     if (!touch_on_side(input, start, &touch)) touch = touch_anywhere(input, start);
     make_contact(input, &face, &touch, manifold);
 }

@@ -9,13 +9,13 @@
 // The frame of the shape that rests on the round one, in which the numbers are small.
 typedef struct Resting {
     const Shape* shape;
-    Transform to_a; // From this frame to the meeting's.
+    Transform to_a; // From this frame to that of shape A.
     Posed round;
     Vec3 normal; // Out of the round shape.
     float tilt;
 } Resting;
 
-// How far the point runs in a direction: the radius of curvature times the tilt.
+// How far the contact point can move in a direction: the radius of curvature times the tilt.
 static float run_of(const Resting* resting, Vec3 direction) {
     const Mat3* axes = &resting->round.pose->rotation;
     Vec3 local = mat3_transpose_mul(axes, direction);
@@ -23,7 +23,7 @@ static float run_of(const Resting* resting, Vec3 direction) {
     return vec3_dot(slide, local) * resting->tilt;
 }
 
-// False if the spot is too narrow to matter.
+// Finds the corners of the flat spot. False if the spot is too narrow to matter.
 static bool find_spot(Resting* resting, const ToiManifold* toi, float slop, float reach, Vec3 corners[4]) {
     const Manifold* manifold = &toi->manifold;
     Ridge ridge = ridge_toward(resting->round, resting->normal);
@@ -48,7 +48,8 @@ static bool find_spot(Resting* resting, const ToiManifold* toi, float slop, floa
         low = max_f(low, min_f(vec3_dot(vec3_sub(ridge.line.start, center), along), 0));
         high = min_f(high, max_f(vec3_dot(vec3_sub(ridge.line.end, center), along), 0));
     }
-    // The normal may be that of a face which is tilted against the line that it lies on.
+    // The manifold's normal may come from a face that is tilted against the round shape's line, so it is made square to
+    // that line.
     if (manifold->count > 1) along = vec3_normalize_or(span, along);
     resting->normal = vec3_normalize_or(vec3_cross(along, across), resting->normal);
 

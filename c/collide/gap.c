@@ -2,20 +2,26 @@
 
 #include "collide/collide.h"
 
-// Of the smaller shape: cores are kept this far apart while a cast looks for its normal.
+// The standoff is the gap at which a cast stops advancing, so that it can still measure a normal. It is the larger of a
+// share of the smaller inner radius and a multiple of gap_rounding. With less, rounding would spoil the normal.
+// Test: c/queries_test "casts_end_at_touching_at_any_scale".
 #define STANDOFF_PER_RADIUS 1e-4F
 #define STANDOFF_ROUNDINGS 8.0F
 
-// An advance of at most this many standoffs turns no normal, so it can be the last.
+// In standoffs. An advance this short hardly turns the normal, so it is the last, and the gap is not measured again. A
+// longer last advance would end the cast short of touching.
+// Test: c/queries_test "casts_end_at_touching_at_any_scale".
 #define LAST_ADVANCE 4.0F
 
-// Advances converge quadratically, or by a steady share where they graze, so this only bounds the cost.
+// In advances. They converge quadratically, or linearly where the shapes graze, so this only bounds the cost.
 #define MAX_ADVANCES 48
 
-// Of the speed: any slower approach is rounding, in a slide along the surface.
+// A share of the cast's speed. A slower approach is put down to rounding, or a shape that slides along a surface would
+// hit it.
 #define LEAST_APPROACH 1e-6F
 
-// The rounding of its fraction must not carry a long cast into overlap.
+// A factor on the fraction. Without it, the rounding of the fraction could carry a long cast into overlap.
+// Test: api/queries "one can leave from where the last ended".
 #define STOP_SHORT (1 - 2 * FLT_EPSILON)
 
 void gap_resolve(const Shape* a, const Shape* b, const Transform* b_in_a, Gap* gap) {
@@ -42,11 +48,11 @@ static bool report(const ShapeCast* cast, float fraction, const Gap* gap, ShapeH
 }
 
 // Shapes that only touch may slide or part, so that a cast can start where the last one ended.
-static bool start_in_overlap(const ShapeCast* cast, float doubt, Gap* gap, ShapeHit* hit) {
+static bool start_in_overlap(const ShapeCast* cast, float start_error, Gap* gap, ShapeHit* hit) {
     if (cast->ignore_initial) return false;
     gap_resolve(cast->target, cast->moving, &cast->start, gap);
     float speed = vec3_length(cast->travel);
-    bool touching = gap->distance >= -STANDOFF_ROUNDINGS * gap_rounding(cast->target, cast->moving) - doubt;
+    bool touching = gap->distance >= -STANDOFF_ROUNDINGS * gap_rounding(cast->target, cast->moving) - start_error;
     if (touching && speed > 0 && -vec3_dot(gap->normal, cast->travel) <= LEAST_APPROACH * speed) return false;
     return report(cast, 0, gap, hit);
 }
@@ -54,12 +60,12 @@ static bool start_in_overlap(const ShapeCast* cast, float doubt, Gap* gap, Shape
 // Conservative advancement (Mirtich, 1996). Distance is convex in the fraction, so the Newton step
 //     distance / (-normal · travel)
 // never passes the first touch, and the shapes never meet once they stop approaching.
-bool gap_close(const ShapeCast* cast, float doubt, ShapeHit* hit) {
+bool gap_cast(const ShapeCast* cast, float start_error, ShapeHit* hit) {
     const Shape* a = cast->target;
     const Shape* b = cast->moving;
     Transform pose = cast->start;
     Gap gap = gap_measure(a, b, &pose);
-    if (gap.distance <= 0) return start_in_overlap(cast, doubt, &gap, hit);
+    if (gap.distance <= 0) return start_in_overlap(cast, start_error, &gap, hit);
 
     float speed = vec3_length(cast->travel);
     float rounding = gap_rounding(a, b);
@@ -84,7 +90,7 @@ bool gap_close(const ShapeCast* cast, float doubt, ShapeHit* hit) {
         fraction += step;
         if (fraction * STOP_SHORT > cast->limit) return false;
 
-        // Moving on from the last place, not from the start, keeps the precision of a long cast.
+        // Advancing from the last pose, rather than from the start, keeps the precision of a long cast.
         pose.origin = vec3_add_scaled(pose.origin, cast->travel, step);
         gap = gap_measure_from(a, b, &pose, gap.normal);
         gap_resolve(a, b, &pose, &gap);

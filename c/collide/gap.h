@@ -4,9 +4,9 @@
 #include "collide/casts.h"
 #include "shapes/distance.h"
 
-// Fills in a gap that is not known, with the way out and the depth.
+// If the cores overlap, so that `gap` is not `known`, this fills it in with the direction and depth of penetration.
 void gap_resolve(const Shape* a, const Shape* b, const Transform* b_in_a, Gap* gap);
 
-// A cast at a convex shape or a plane. It sets the fraction, the point and the normal, and only for a hit.
-// `doubt` is how far rounding in the frames that it came through may have moved its start.
-bool gap_close(const ShapeCast* cast, float doubt, ShapeHit* hit);
+// Casts at a convex shape or a plane. On a hit it sets the fraction, the point and the normal, and otherwise nothing.
+// `start_error` is how far rounding in earlier changes of frame may have moved the start.
+bool gap_cast(const ShapeCast* cast, float start_error, ShapeHit* hit);

@@ -7,24 +7,24 @@
 #include "collide/axes.h"
 #include "geometry/support.h"
 
-// One hull, with the other as it sees it.
-typedef struct Side {
+// One hull, and the other shape in that hull's frame.
+typedef struct HullView {
     const Hull* hull;
     const Shape* other;
     Transform other_in_own;
     _Alignas(16) float heights[HULL_MAX_FACES]; // Of the other's centroid above each face.
-} Side;
+} HullView;
 
 // Four edges of A, a lane each.
-typedef struct EdgeGroup {
+typedef struct HullEdgeGroup {
     Wide3 tail, direction, left, right;
     I4 index;
-} EdgeGroup;
+} HullEdgeGroup;
 
 // An edge in the frame of A, with the normals of its faces.
-typedef struct Edge {
+typedef struct PlacedEdge {
     Vec3 tail, direction, left, right;
-} Edge;
+} PlacedEdge;
 
 static float face_separation(const Hull* hull, int32_t face, const Hull* other, const Transform* other_in_own) {
     Vec3 normal = hull_normal(hull, face);
@@ -33,7 +33,7 @@ static float face_separation(const Hull* hull, int32_t face, const Hull* other, 
 }
 
 // The side's best face, if any beats `to_beat`.
-static Extreme best_face(Side* side, float to_beat, float margin) {
+static Extreme best_face(HullView* side, float to_beat, float margin) {
     const Hull* hull = side->hull;
     ExtremeLanes highest = {f4(-FLT_MAX), i4(0)};
     for (int32_t g = 0; g * LANES < hull->face_count; g++) {
@@ -55,36 +55,36 @@ static Extreme best_face(Side* side, float to_beat, float margin) {
 // Whether the other's centroid is more than `needed` from an edge along some normal between those of its faces. With
 // heights l and r above them and cosine c between them, the most is max(l, r), or if l > c r and r > c l,
 // sqrt((l² + r² - 2 c l r) / (1 - c²)).
-INLINE bool edge_can_win(const Side* side, HullEdge edge, float needed) {
+INLINE bool edge_can_win(const HullView* side, HullEdge edge, float needed) {
     float l = side->heights[edge.left];
     float r = side->heights[edge.right];
     if (max_f(l, r) > needed) return true;
     float c = vec3_dot(hull_normal(side->hull, edge.left), hull_normal(side->hull, edge.right));
-    // On a knife edge that quotient is all rounding.
+    // On a knife edge c is nearly -1, and the quotient above is all rounding.
     if (c < -0.99F) return true;
     return (l > c * r) & (r > c * l) & (l * l + r * r - 2 * c * l * r > needed * fabsf(needed) * (1 - c * c));
 }
 
-static Edge edge_of(const Hull* hull, int32_t index) {
+static PlacedEdge edge_of(const Hull* hull, int32_t index) {
     HullEdge edge = hull->edges[index];
     Vec3 tail = hull_vertex(hull, edge.tail);
     Vec3 direction = vec3_normalize_or(vec3_sub(hull_vertex(hull, edge.head), tail), vec3(0, 0, 0));
-    return (Edge){tail, direction, hull_normal(hull, edge.left), hull_normal(hull, edge.right)};
+    return (PlacedEdge){tail, direction, hull_normal(hull, edge.left), hull_normal(hull, edge.right)};
 }
 
-static Edge edge_of_b(const CollideInput* input, int32_t index) {
-    Edge edge = edge_of(input->b->hull, index);
+static PlacedEdge edge_of_b(const CollideInput* input, int32_t index) {
+    PlacedEdge edge = edge_of(input->b->hull, index);
     const Mat3* rotation = &input->b_in_a.rotation;
-    return (Edge){transform_point(&input->b_in_a, edge.tail), mat3_mul(rotation, edge.direction),
-                  mat3_mul(rotation, edge.left), mat3_mul(rotation, edge.right)};
+    return (PlacedEdge){transform_point(&input->b_in_a, edge.tail), mat3_mul(rotation, edge.direction),
+                        mat3_mul(rotation, edge.left), mat3_mul(rotation, edge.right)};
 }
 
-// Lanes left at zero never cross anything.
-static void add_edge(EdgeGroup* groups, int32_t position, const Hull* hull, int32_t index) {
-    EdgeGroup* group = &groups[position / LANES];
+// Unused lanes stay zero, and a zero edge never passes the test for crossing arcs.
+static void add_edge(HullEdgeGroup* groups, int32_t position, const Hull* hull, int32_t index) {
+    HullEdgeGroup* group = &groups[position / LANES];
     int32_t lane = position % LANES;
-    if (lane == 0) *group = (EdgeGroup){0};
-    Edge edge = edge_of(hull, index);
+    if (lane == 0) *group = (HullEdgeGroup){0};
+    PlacedEdge edge = edge_of(hull, index);
     wide3_set_lane(&group->tail, lane, edge.tail);
     wide3_set_lane(&group->direction, lane, edge.direction);
     wide3_set_lane(&group->left, lane, edge.left);
@@ -94,7 +94,7 @@ static void add_edge(EdgeGroup* groups, int32_t position, const Hull* hull, int3
 
 // Arcs cross when each edge's direction parts the other's face normals, the same way round. The axis is then
 // ± da x db, with the sign of left_a · db, since an edge runs along left x right.
-INLINE void try_edges(const EdgeGroup* group, const Edge* b, int32_t index_b, Axis* best) {
+INLINE void try_edges(const HullEdgeGroup* group, const PlacedEdge* b, int32_t index_b, Axis* best) {
     F4 left_a = wide3_dot(group->left, wide3(b->direction));
     F4 right_a = wide3_dot(group->right, wide3(b->direction));
     F4 left_b = wide3_dot(wide3(b->left), group->direction);
@@ -112,8 +112,8 @@ INLINE void try_edges(const EdgeGroup* group, const Edge* b, int32_t index_b, Ax
     *best = (Axis){AXIS_EDGES, group->index[lane], index_b, gaps[lane], wide3_lane(&axis, lane)};
 }
 
-static void find_best_edges(const CollideInput* input, const Side* a, const Side* b, Axis* best) {
-    EdgeGroup groups[HULL_MAX_EDGES / LANES + 1];
+static void find_best_edges(const CollideInput* input, const HullView* a, const HullView* b, Axis* best) {
+    HullEdgeGroup groups[HULL_MAX_EDGES / LANES + 1];
     int32_t count = 0;
     for (int32_t i = 0; i < a->hull->edge_count; i++) {
         if (edge_can_win(a, a->hull->edges[i], best->separation + core_inner_radius(input->b))) {
@@ -122,7 +122,7 @@ static void find_best_edges(const CollideInput* input, const Side* a, const Side
     }
     for (int32_t i = 0; i < b->hull->edge_count && count > 0 && best->separation < core_margin(input); i++) {
         if (!edge_can_win(b, b->hull->edges[i], best->separation + core_inner_radius(input->a))) continue;
-        Edge edge = edge_of_b(input, i);
+        PlacedEdge edge = edge_of_b(input, i);
         for (int32_t g = 0; g * LANES < count; g++) try_edges(&groups[g], &edge, i, best);
     }
 }
@@ -146,14 +146,14 @@ static Axis face_b_axis(const CollideInput* input, Extreme face) {
 }
 
 void find_hull_axes(const CollideInput* input, Axes* axes) {
-    Side a;
+    HullView a;
     a.hull = input->a->hull;
     a.other = input->b;
     a.other_in_own = input->b_in_a;
     axes->best = axes->face = face_a_axis(input, best_face(&a, -FLT_MAX, core_margin(input)));
     if (axes->best.separation >= core_margin(input)) return;
 
-    Side b;
+    HullView b;
     b.hull = input->b->hull;
     b.other = input->a;
     b.other_in_own = transform_inverse(&input->b_in_a);
@@ -177,9 +177,9 @@ bool find_cached_axis(const CollideInput* input, const CollideCache* cache, Axes
         Transform a_in_b = transform_inverse(&input->b_in_a);
         axes->best = face_b_axis(input, (Extreme){cache->index_b, face_separation(b, cache->index_b, a, &a_in_b)});
     } else if (cache->kind == AXIS_EDGES && cache->index_a < a->edge_count && cache->index_b < b->edge_count) {
-        EdgeGroup group;
+        HullEdgeGroup group;
         add_edge(&group, 0, a, cache->index_a);
-        Edge edge = edge_of_b(input, cache->index_b);
+        PlacedEdge edge = edge_of_b(input, cache->index_b);
         try_edges(&group, &edge, cache->index_b, &axes->best);
         name_edges(input, axes);
     }

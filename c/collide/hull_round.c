@@ -25,7 +25,7 @@ void collide_box_sphere(const CollideInput* input, Manifold* manifold) {
     manifold_offer_cores(manifold, input, center, height, 0);
 }
 
-// Four sides of a face, from the one that starts at face vertex `first`. They go on round it.
+// Four sides of a face, from the side that starts at face vertex `first`. They wrap around at the end of the face.
 INLINE WideSegment face_sides(const Hull* hull, int32_t face, int32_t first) {
     if (hull->face_count == 2 && face == 0) return triangle_sides(hull);
     F4 rows[LANES + 1];
@@ -65,16 +65,17 @@ static bool collide_over_face(const CollideInput* input, int32_t face, Manifold*
     return true;
 }
 
-INLINE bool tells_depth(const CollideInput* input, float core_gap, const Manifold* manifold) {
+INLINE bool matches_depth(const CollideInput* input, float core_gap, const Manifold* manifold) {
     return manifold->count > 0 && fabsf(manifold->separation + pair_radius(input) - core_gap) < 0.5F * input->slop;
 }
 
-// Whether the points over a face tell the depth that is known to be true.
+// Makes the points over a face, and returns whether they agree with `core_gap`, the true gap between the cores.
 static bool face_will_do(const CollideInput* input, int32_t face, float core_gap, Manifold* manifold) {
-    return collide_over_face(input, face, manifold) && tells_depth(input, core_gap, manifold);
+    return collide_over_face(input, face, manifold) && matches_depth(input, core_gap, manifold);
 }
 
-// For a core that is clear of a triangle's plane, and whose lower end is not over the triangle.
+// The nearest point on a triangle's sides. The core must be clear of the triangle's plane, and its lower end must not
+// be over the triangle.
 INLINE Nearest nearest_on_sides(const Hull* triangle, Segment core) {
     WideSegment sides = triangle_sides(triangle);
     WideSegment cores = wide_segment(core);
@@ -83,7 +84,8 @@ INLINE Nearest nearest_on_sides(const Hull* triangle, Segment core) {
     wide_segments_nearest(&sides, &cores, &on_sides, &on_core);
     Wide3 points = wide_segment_at(&sides, on_sides);
     Wide3 offsets = wide3_sub(wide_segment_at(&cores, on_core), points);
-    // Between its ends the gap is square to a side, which rounding would spoil on a long one.
+    // Between a side's ends the offset is square to the side. That is enforced here, since rounding spoils it on a long
+    // side.
     Mask between = (on_sides > f4(0)) & (on_sides < f4(1));
     F4 along = wide3_dot(offsets, sides.span) / wide3_dot(sides.span, sides.span);
     offsets = wide3_add_scaled(offsets, sides.span, f4_keep(between, -along));
@@ -162,7 +164,7 @@ void collide_hull_round(const CollideInput* input, CollideCache* cache, Manifold
         return;
     }
     bool over = face.value > 0 && collide_over_face(input, face.index, manifold);
-    if (over && tells_depth(input, face.value, manifold)) return;
+    if (over && matches_depth(input, face.value, manifold)) return;
 
     float half = input->b->half_extents.y;
     VertexGroup ends = {.y = {-half, half, half, half}};
@@ -182,7 +184,7 @@ void collide_hull_round(const CollideInput* input, CollideCache* cache, Manifold
         if (aligned.value > FACE_COSINE) {
             if (aligned.index != face.index || face.value <= 0)
                 over = collide_over_face(input, aligned.index, manifold);
-            if (over && tells_depth(input, nearest.distance, manifold)) return;
+            if (over && matches_depth(input, nearest.distance, manifold)) return;
         }
         Segment edge = {hull_vertex(hull, nearest.vertices_a[0]), hull_vertex(hull, nearest.vertices_a[1])};
         if (nearest.vertex_count_a == 2 && nearly_parallel(segment_span(edge), input->b_in_a.rotation.y)) {

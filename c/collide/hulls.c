@@ -5,11 +5,11 @@
 #include "collide/pairings.h"
 #include "geometry/gjk.h"
 
-// Features of the single-point contacts, apart from those of clipping.
+// Feature ids for the single-point contacts, distinct from the ids that clipping gives.
 #define EDGES_FEATURE (1U << 30)
 #define NEAREST_FEATURE (1U << 31)
 
-// A face gives several points and so a steadier contact; it serves whenever it tells about the true depth.
+// A face gives several points and so a steadier contact. It is used whenever its points give about the true depth.
 static bool try_face(const CollideInput* input, const Axes* axes, Manifold* manifold) {
     // Where edges just touch, any face beside them clips to the right depth, whichever way it faces.
     if (axes->face.separation < axes->best.separation - 0.5F * input->slop &&
@@ -26,7 +26,8 @@ static bool lie_along(Segment a, Segment b) {
     return vec3_length(vec3_cross(along_a, segment_span(b))) < PARALLEL_SINE * vec3_length(segment_span(b));
 }
 
-// Edges serve if they pass over each other. Rounded ones that lie along each other need a point at each end.
+// A pair of edges is used if they cross. Rounded edges that are nearly parallel are refused, since they need a point at
+// each end.
 static bool try_edges(const CollideInput* input, const Axes* axes, Manifold* manifold) {
     if (axes->best.kind != AXIS_EDGES) return false;
     if (pair_radius(input) > 0 && lie_along(axes->edges[0], axes->edges[1])) return false;
@@ -62,8 +63,8 @@ static void use_nearest_points(const CollideInput* input, const Axis* axis, Mani
     manifold->headroom = input->slop;
 }
 
-// The cached axis stands while it shows a clear gap, or about the depth that the last full search found. In deep
-// overlap another axis may have become much better meanwhile.
+// The cached axis is reused while it shows a clear gap, or about the depth that the last full search found. It is not
+// reused in deep overlap, where another axis may have become much better.
 static bool try_cache(const CollideInput* input, const CollideCache* cache, Manifold* manifold) {
     Axes axes;
     if (!find_cached_axis(input, cache, &axes)) return false;

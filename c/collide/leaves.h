@@ -4,12 +4,12 @@
 #include "collide/casts.h"
 #include "shapes/compound.h"
 
-// A shape that is not a compound is its own one part.
+// A shape that is not a compound counts as a single leaf.
 INLINE int32_t leaf_count_of(const Shape* shape) {
     return shape->kind == SHAPE_COMPOUND ? shape->compound->leaf_count : 1;
 }
 
-// A part of a shape that is at `pose`, and where that puts the part.
+// Returns one leaf of a shape that is at `pose`, and writes the leaf's pose to `placed`.
 INLINE const Shape* leaf_placed(const Shape* shape, int32_t index, const Transform* pose, Transform* placed) {
     *placed = *pose;
     if (shape->kind != SHAPE_COMPOUND) return shape;
@@ -22,14 +22,14 @@ INLINE bool leaf_passes(const Leaf* leaf, LeafFilter filter) {
     return leaf->layer == NONE ? filter.own : (filter.mask >> leaf->layer & 1) != 0;
 }
 
-// A pose in a compound's frame, as a leaf sees it.
+// Takes a pose from a compound's frame to a leaf's.
 INLINE Transform leaf_view(const Leaf* leaf, const Transform* pose) {
     return (Transform){mat3_transpose_after(&leaf->pose.rotation, &pose->rotation),
                        transform_point_back(&leaf->pose, pose->origin)};
 }
 
 // Brings a hit on a leaf into its compound's frame.
-INLINE void leaf_hand_up(const Compound* compound, int32_t index, ShapeHit* hit) {
+INLINE void leaf_hit_to_compound(const Compound* compound, int32_t index, ShapeHit* hit) {
     const Transform* pose = &compound->leaves[index].pose;
     hit->point = transform_point(pose, hit->point);
     hit->normal = mat3_mul(&pose->rotation, hit->normal);

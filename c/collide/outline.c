@@ -51,8 +51,8 @@ int32_t flat_toward(const Shape* shape, Vec3 direction) {
 // A shape seen from one direction, as the core of an unstretched one under an affine map.
 typedef struct View {
     const Shape* plain;
-    Vec3 direction; // As that core sees it.
-    Transform map;  // Which also adds the radius that a stretched shape has within its core.
+    Vec3 direction; // In the frame of the unstretched core.
+    Transform map;  // It includes the source's radius, which is part of a stretched shape's core.
 } View;
 
 static View view_of(Posed posed, Vec3 local_direction) {
@@ -94,7 +94,8 @@ static Vec3 sideways_of(Vec3 direction) {
     return vec3_normalize_or(vec3(direction.x, 0, direction.z), vec3(1, 0, 0));
 }
 
-// Of a cone. A capsule or a sphere is one whose core has no width. Any other curved core has only its farthest point.
+// The line of a cone's side that faces the view's direction. A capsule or a sphere counts as a cone whose core has no
+// width. For any other curved core, the line is only its farthest point.
 static Segment side_line(const View* view) {
     const Shape* cone = view->plain;
     if (!shape_has(cone, TRAIT_REVOLVED)) {

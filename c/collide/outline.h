@@ -39,13 +39,15 @@ typedef struct Posed {
 
 void outline_of_face(Posed posed, int32_t face, Outline* outline);
 
-// What would come to lie on a plane that the shape met in a direction. It holds the farthest point that way.
+// The feature that would rest on a plane which the shape moved into along `direction`. It includes the shape's farthest
+// point in that direction.
 void outline_toward(Posed posed, Vec3 direction, Outline* outline);
 
-// The straight line of the surface that runs most level through the farthest point. It may have no length.
+// The straight line on a shape's surface that passes through its farthest point in a direction, and is nearest to
+// square to that direction. It may have no length.
 typedef struct Ridge {
     Segment line;
-    float bends[2]; // The radius with which the core curves away to either side, at each end, or less.
+    float bends[2]; // At each end, a lower bound on the core's radius of curvature across the line.
 } Ridge;
 
 Ridge ridge_toward(Posed posed, Vec3 direction);

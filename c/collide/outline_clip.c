@@ -10,17 +10,23 @@
 // Two points for each edge of one polygon, the corners of the other, and the other vertices of a hull.
 #define MAX_POINTS (4 * HULL_MAX_VERTICES)
 
-// A disc is level if it rises less than this many slops over its radius, or by what rounding could account for.
+// In slops, and as a sine. A disc is level if it rises over its radius by less than either. Otherwise rounding would
+// choose its deepest point, and its points would jump around the rim.
+// Test: c/curved_contact_test "a_standing_cylinder_keeps_its_four_points".
 #define LEVEL_SLOPS 0.02F
 #define LEVEL_SINE 2e-6F
 
-// A face this steep has no useful height above a point.
+// The cosine between a face's normal and the contact's. Heights above a steeper face are not used, since dividing by
+// this cosine would magnify their rounding.
 #define STEEP_COSINE 0.05F
 
+// Crossings of two rims are found by testing this many points around one rim, an eighth of a turn apart, and then
+// bisecting this many times. With too few, caps that overlap in part would be held on too narrow a patch.
+// Test: c/curved_contact_test "caps_that_overlap_in_part".
 #define RIM_SAMPLES 8
 #define RIM_BISECTIONS 14
 
-// What a feature id is made of, with the index of a vertex or of a point on a rim.
+// A feature id combines these with the index of a vertex or of a point on a rim.
 enum {
     FEATURE_OF_B = 1 << 10,
     FEATURE_ENTRY = 1 << 11,
@@ -37,11 +43,11 @@ typedef struct ClippedOutline {
     ManifoldPoint points[MAX_POINTS];
 } ClippedOutline;
 
-// An outline as something to lie within, seen along the normal.
+// An outline as a clipping region, seen along the normal.
 typedef struct Region {
     const Outline* outline;
     bool is_b;
-    float spare;     // How much wider it counts as.
+    float spare;     // How far the region is widened.
     Vec3 to_u, to_v; // For a disc: dot products with these place a point in the unit circle.
     Vec3 up;         // For a polygon: the normal, or its opposite, about which it runs counter-clockwise.
 } Region;
@@ -86,34 +92,34 @@ static Vec3 rim_point(const Outline* disc, Planar way) {
 }
 
 // The part of a segment that is within a region. There is none if it leaves before it enters.
-typedef struct Span {
+typedef struct ClipRange {
     float enter, leave;
-} Span;
+} ClipRange;
 
-static Span span_in_disc(const Region* disc, Segment line) {
+static ClipRange span_in_disc(const Region* disc, Segment line) {
     Planar start = disc_place(disc, line.start);
     Planar step = {vec3_dot(segment_span(line), disc->to_u), vec3_dot(segment_span(line), disc->to_v)};
     float squared = planar_squared(step);
-    if (!(squared > 1e-12F)) return (Span){0, planar_squared(start) <= 1 ? 1.0F : -1.0F};
+    if (!(squared > 1e-12F)) return (ClipRange){0, planar_squared(start) <= 1 ? 1.0F : -1.0F};
     // Measured from the nearest approach, which keeps its precision on a long line.
     float middle = -(start.u * step.u + start.v * step.v) / squared;
-    float room = 1 - planar_squared((Planar){start.u + middle * step.u, start.v + middle * step.v});
-    if (!(room >= 0)) return (Span){0, -1};
-    float half = sqrtf(room / squared);
-    return (Span){max_f(0, middle - half), min_f(1, middle + half)};
+    float half_chord_squared = 1 - planar_squared((Planar){start.u + middle * step.u, start.v + middle * step.v});
+    if (!(half_chord_squared >= 0)) return (ClipRange){0, -1};
+    float half = sqrtf(half_chord_squared / squared);
+    return (ClipRange){max_f(0, middle - half), min_f(1, middle + half)};
 }
 
-static Span span_within(const Region* region, Segment line) {
+static ClipRange span_within(const Region* region, Segment line) {
     const Outline* outline = region->outline;
     if (outline->kind == OUTLINE_DISC) return span_in_disc(region, line);
-    Span span = {0, 1};
+    ClipRange span = {0, 1};
     for (int32_t i = 0; i < outline->count; i++) {
         Vec3 tail = outline->corners[i > 0 ? i - 1 : outline->count - 1];
         Vec3 outward = vec3_cross(vec3_sub(outline->corners[i], tail), region->up);
         float spare = region->spare * vec3_length(outward);
         float start = vec3_dot(outward, vec3_sub(line.start, tail)) - spare;
         float end = vec3_dot(outward, vec3_sub(line.end, tail)) - spare;
-        if (start > 0 && end > 0) return (Span){0, -1};
+        if (start > 0 && end > 0) return (ClipRange){0, -1};
         if (start > 0) span.enter = max_f(span.enter, start / (start - end));
         if (end > 0) span.leave = min_f(span.leave, start / (start - end));
     }
@@ -154,9 +160,9 @@ static void add_edges(ClippedOutline* patch, const Outline* outline, const Regio
     bool is_line = outline->count == 2;
     for (int32_t i = 0; i < outline->count - is_line; i++) {
         Segment edge = {outline->corners[i], outline->corners[i + 1 < outline->count ? i + 1 : 0]};
-        Span span = span_within(region, edge);
+        ClipRange span = span_within(region, edge);
         if (span.enter > span.leave) continue;
-        // The ends of a line keep their names when they are cut.
+        // The ends of a line keep their feature ids when they are clipped.
         add_point(patch, region, segment_at(edge, span.enter),
                   outline->ids[i] | (span.enter > 0 && !is_line ? FEATURE_ENTRY : 0));
         if (span.leave == span.enter) continue;
@@ -168,7 +174,7 @@ static void add_edges(ClippedOutline* patch, const Outline* outline, const Regio
     }
 }
 
-// Its length is how far the rim falls below the centre.
+// The direction in which a disc slopes toward a region. Its length is how far the rim falls below the centre.
 static Planar downhill(const Outline* disc, const Region* region) {
     Vec3 up = region->outline->flat.normal;
     return (Planar){-vec3_dot(up, disc->u), -vec3_dot(up, disc->v)};
@@ -204,8 +210,8 @@ static Vec3 rim_crossing(const Outline* disc, const Region* region, Planar insid
     return rim_point(disc, inside);
 }
 
-// Where two rims cross, which has no closed form for ellipses, and the point of each that is nearest the other's
-// centre.
+// Adds the points where two rims cross, and the point of each rim that is nearest the other's centre. Crossings of
+// ellipses have no simple closed form, so they are searched for. False if the rims do not cross.
 static bool add_lens(ClippedOutline* patch, const Region* own, const Region* other) {
     const Outline* disc = own->outline;
     Planar way = planar_unit(disc_place(own, other->outline->center));
@@ -228,14 +234,14 @@ static bool add_lens(ClippedOutline* patch, const Region* own, const Region* oth
     return true;
 }
 
-// The points of a lens stay put as the discs sway, so they are joined by the deepest only when that is well below them.
+// The points of add_lens stay put as the discs sway, so a rim's deepest point is added only when it is well below them.
 static void add_deepest(ClippedOutline* patch, const Outline* disc, const Region* region) {
     Planar down = downhill(disc, region);
     if (sqrtf(planar_squared(down)) < 0.5F * patch->input->slop) return;
     add_if_within(patch, region, rim_point(disc, planar_unit(down)), FEATURE_TILTED_RIM);
 }
 
-// A hull may stand on vertices of several faces that are nearly flat to each other.
+// A hull may stand on vertices of several faces that are nearly coplanar.
 static void add_other_vertices(ClippedOutline* patch, Posed posed, const Outline* face, const Region* region) {
     const Hull* hull = posed.shape->hull;
     bool on_face[HULL_MAX_VERTICES] = {false};

@@ -3,14 +3,14 @@
 #include "collide/leaves.h"
 #include "shapes/triangle_shape.h"
 
-typedef struct Overlap {
+typedef struct OverlapTest {
     const Shape* other; // Convex.
     Transform pose;
     ShapeHit* hit; // May be null.
     bool found;
-} Overlap;
+} OverlapTest;
 
-static bool overlaps_convex(const Shape* target, const Overlap* test, const Transform* pose) {
+static bool overlaps_convex(const Shape* target, const OverlapTest* test, const Transform* pose) {
     Gap gap = gap_measure(target, test->other, pose);
     if (gap.distance > 0) return false;
     if (test->hit == NULL) return true;
@@ -20,7 +20,7 @@ static bool overlaps_convex(const Shape* target, const Overlap* test, const Tran
 }
 
 static bool try_triangle(void* context, const Triangle* triangle) {
-    Overlap* test = context;
+    OverlapTest* test = context;
     Vec3 normal = triangle_normal(triangle);
     if (vec3_is_zero(normal)) return true;
     TriangleShape flat;
@@ -36,23 +36,23 @@ static bool try_triangle(void* context, const Triangle* triangle) {
     return false;
 }
 
-static bool overlaps_leaf(const Shape* target, Overlap* test) {
+static bool overlaps_leaf(const Shape* target, OverlapTest* test) {
     if (!shape_is_surface(target)) return overlaps_convex(target, test, &test->pose);
     Box box = shape_box_at(test->other, &test->pose);
     surface_visit_box(target, &box, try_triangle, test);
     return test->found;
 }
 
-static bool overlaps_compound(const Compound* compound, LeafFilter filter, const Overlap* test) {
+static bool overlaps_compound(const Compound* compound, LeafFilter filter, const OverlapTest* test) {
     Box box = shape_box_at(test->other, &test->pose);
     TreeWalk walk;
     tree_walk_begin(&walk, &compound->tree, &box);
     for (int32_t i = tree_walk_next(&walk); i != NONE; i = tree_walk_next(&walk)) {
         const Leaf* leaf = &compound->leaves[i];
         if (!leaf_passes(leaf, filter)) continue;
-        Overlap inner = {test->other, leaf_view(leaf, &test->pose), test->hit, false};
+        OverlapTest inner = {test->other, leaf_view(leaf, &test->pose), test->hit, false};
         if (!overlaps_leaf(leaf->shape, &inner)) continue;
-        if (test->hit != NULL) leaf_hand_up(compound, i, test->hit);
+        if (test->hit != NULL) leaf_hit_to_compound(compound, i, test->hit);
         return true;
     }
     return false;
@@ -60,7 +60,7 @@ static bool overlaps_compound(const Compound* compound, LeafFilter filter, const
 
 bool shapes_overlap(const Shape* target, LeafFilter filter, const Shape* other, const Transform* pose, ShapeHit* hit) {
     for (int32_t i = 0; i < leaf_count_of(other); i++) {
-        Overlap test = {.hit = hit};
+        OverlapTest test = {.hit = hit};
         test.other = leaf_placed(other, i, pose, &test.pose);
         if (target->kind == SHAPE_COMPOUND ? overlaps_compound(target->compound, filter, &test)
                                            : overlaps_leaf(target, &test)) {

@@ -1,17 +1,22 @@
-// The colliders behind collide_shapes. Each takes the more complex kind as A, and an empty manifold.
+// The methods behind collide_shapes, one for each pair of kinds. Each takes the more complex kind as A, and an empty
+// manifold.
 #pragma once
 
 #include "collide/collide.h"
 #include "geometry/segment.h"
 
-// A face within about 3 degrees of the true normal may stand in for it.
+// The cosine of about 3 degrees. A face this near to the true normal may stand in for it, since several points are
+// steadier than one. A face that is tilted further would push in the wrong direction.
+// Test: c/collide_test "faces_that_meet".
 #define FACE_COSINE 0.9986F
 
-// Segments within about 3 degrees of parallel get a point at each end of their overlap, or one would rock on the other.
+// The sine of about 3 degrees. Segments this near to parallel get a point at each end of their overlap. With a single
+// point, one segment would rock on the other.
+// Test: c/curved_contact_test "cylinders_side_by_side".
 #define PARALLEL_SINE 0.05F
 
-// A face that clips another counts as this many slops wider, so that rounding does not cut what lies flush with its
-// side.
+// In slops. A face that clips another is widened by this much, so that rounding does not cut off what lies flush with
+// its side.
 #define WIDENING_SLOPS 0.05F
 
 // Spheres and capsules against each other.
@@ -56,7 +61,8 @@ INLINE void manifold_report_gap(Manifold* manifold, const CollideInput* input, V
     manifold->separation = gap - pair_radius(input);
 }
 
-// Takes note of a gap that ends at `on_b`, and makes a point of it if it is within the margin.
+// Lowers the manifold's separation to that of a gap which ends at `on_b`, and adds a point if the gap is within the
+// margin.
 INLINE void manifold_offer(Manifold* manifold, Vec3 on_b, float separation, float margin, uint32_t feature) {
     manifold->separation = min_f(manifold->separation, separation);
     if (!(separation < margin)) return;

@@ -2,30 +2,33 @@
 
 #include "collide/penetration.h"
 
-// Only shapes that are nearly concentric and nearly round need this many, and any way out suits those.
+// In vertices. It bounds the cost. Only shapes that are nearly concentric and nearly round need this many, and for
+// those any direction is almost as good as the best.
+// Test: c/collide_test "meeting_cores_and_coincident_centres".
 #define MAX_VERTICES 96
 #define MAX_FACETS (2 * MAX_VERTICES)
 
-// Lengths under this share of the shapes' size are rounding.
+// A share of the shapes' size. Shorter lengths count as zero, or rounding would add facets that have no true normal.
 #define ROUNDING 1e-11
 
-typedef struct Facet {
+typedef struct PolytopeFacet {
     Vec3d normal;  // Outward.
     double offset; // Negative while the origin is still outside.
     uint8_t corners[3];
-} Facet;
+} PolytopeFacet;
 
-// Lies within B's core less A's.
+// A polytope inside the Minkowski difference of the cores, B - A.
 typedef struct Polytope {
     const CorePair* pair;
     CoreGap best;
     double rounding;
     int32_t vertex_count, facet_count;
     Vec3d vertices[MAX_VERTICES];
-    Facet facets[MAX_FACETS];
+    PolytopeFacet facets[MAX_FACETS];
 } Polytope;
 
-// The farthest point along a unit direction. The gap in the opposite direction comes with it.
+// Returns the support point of the difference along a unit direction. That point also gives the gap in the opposite
+// direction, which replaces `best` if it is wider.
 static Vec3d probe(Polytope* polytope, Vec3d outward) {
     Vec3d normal = vec3d_scale(outward, -1);
     Vec3d point = core_pair_support(polytope->pair, normal).at;
@@ -37,7 +40,7 @@ static bool add_facet(Polytope* polytope, uint8_t a, uint8_t b, uint8_t c) {
     const Vec3d* v = polytope->vertices;
     Vec3d normal = vec3d_normalize(vec3d_cross(vec3d_sub(v[b], v[a]), vec3d_sub(v[c], v[a])));
     if (polytope->facet_count == MAX_FACETS || vec3d_length_squared(normal) == 0) return false;
-    polytope->facets[polytope->facet_count++] = (Facet){normal, vec3d_dot(normal, v[a]), {a, b, c}};
+    polytope->facets[polytope->facet_count++] = (PolytopeFacet){normal, vec3d_dot(normal, v[a]), {a, b, c}};
     return true;
 }
 
@@ -50,7 +53,8 @@ static Vec3d way_off(const Polytope* polytope) {
     return vec3d_normalize(vec3d_cross(along, polytope->vertex_count == 3 ? vec3d_sub(v[2], v[0]) : other));
 }
 
-// Fills the simplex out to a tetrahedron. False if the difference is flat, and then the way out has been probed.
+// Fills the simplex out to a tetrahedron. False if the difference is flat, in which case `best` already holds the
+// answer.
 static bool begin(Polytope* polytope) {
     Vec3d* v = polytope->vertices;
     while (polytope->vertex_count < 4) {
@@ -75,7 +79,7 @@ typedef struct Horizon {
     uint8_t edges[3 * MAX_FACETS][2];
 } Horizon;
 
-// An edge between two facets that both go is no part of the horizon.
+// An edge between two facets that are both removed is not on the horizon, so adding its reverse cancels it.
 static void toggle_edge(Horizon* horizon, uint8_t tail, uint8_t head) {
     for (int32_t i = 0; i < horizon->count; i++) {
         if (horizon->edges[i][0] != head || horizon->edges[i][1] != tail) continue;
@@ -95,7 +99,7 @@ static bool expand(Polytope* polytope, Vec3d point) {
     Horizon horizon;
     horizon.count = 0;
     for (int32_t i = polytope->facet_count - 1; i >= 0; i--) {
-        Facet* facet = &polytope->facets[i];
+        PolytopeFacet* facet = &polytope->facets[i];
         if (vec3d_dot(facet->normal, point) - facet->offset <= polytope->rounding) continue;
         for (int32_t k = 0; k < 3; k++) toggle_edge(&horizon, facet->corners[k], facet->corners[(k + 1) % 3]);
         *facet = polytope->facets[--polytope->facet_count];
@@ -115,7 +119,7 @@ CoreGap core_pair_penetration(const CorePair* pair, const Simplex* simplex, Core
     polytope.facet_count = 0;
     for (int32_t i = 0; i < simplex->count; i++) polytope.vertices[i] = simplex->corners[i].at;
     for (bool growing = begin(&polytope); growing;) {
-        const Facet* nearest = polytope.facets;
+        const PolytopeFacet* nearest = polytope.facets;
         for (int32_t i = 1; i < polytope.facet_count; i++) {
             if (polytope.facets[i].offset < nearest->offset) nearest = &polytope.facets[i];
         }

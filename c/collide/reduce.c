@@ -5,18 +5,20 @@
 #include "geometry/segment.h"
 #include "geometry/support.h"
 
-// A later point must be this much better, so that rounding does not choose between equals.
-#define CHALLENGE 1.05F
+// A ratio of scores. A later point must be this much better, or rounding would choose between equal points, and the
+// choice would change from step to step.
+#define BETTER_FACTOR 1.05F
 
-INLINE void challenge(Extreme* best, int32_t index, float value) {
-    if (value > CHALLENGE * best->value) *best = (Extreme){index, value};
+INLINE void keep_if_better(Extreme* best, int32_t index, float value) {
+    if (value > BETTER_FACTOR * best->value) *best = (Extreme){index, value};
 }
 
-// A face that is tilted by less than this many radians may rock back within a step, and land on its far points.
+// In radians, and as a share of a touching point's weight. A face that is tilted by less than ROCKING_TILT may rock
+// back within a step, so its far points keep about ROCKING_WEIGHT. If they were dropped, it would sink there.
 #define ROCKING_TILT 0.02F
 #define ROCKING_WEIGHT 0.25F
 
-// A point counts for less the higher it is, or those that bear the load would lose to those that do not.
+// A point counts for less the higher it is. Otherwise points that bear the load would lose to points that bear none.
 INLINE float weight(const ManifoldPoint* point, Vec3 deepest, float bearing, float slop) {
     float height = point->separation - bearing;
     if (!(height > 0)) return 1;
@@ -24,7 +26,8 @@ INLINE float weight(const ManifoldPoint* point, Vec3 deepest, float bearing, flo
     return max_f(slop / (slop + 30 * height), rocked > 0 ? ROCKING_WEIGHT * rocked / (rocked + height * height) : 0);
 }
 
-// The deepest point, the farthest from it, the one that makes the largest triangle, and the one that adds most to that.
+// Chooses the deepest point, the point farthest from it, the point that makes the largest triangle with those two, and
+// the point that adds most area to that triangle.
 int32_t manifold_choose(const ManifoldPoint* points, int32_t count, Vec3 normal, float slop,
                         int32_t chosen[MANIFOLD_MAX_POINTS]) {
     for (int32_t i = 0; i < MANIFOLD_MAX_POINTS; i++) chosen[i] = i;
@@ -42,7 +45,7 @@ int32_t manifold_choose(const ManifoldPoint* points, int32_t count, Vec3 normal,
     Extreme second = {NONE, 0};
     for (int32_t i = 0; i < count; i++) {
         float w = weight(&points[i], a, bearing, slop);
-        challenge(&second, i, w * w * vec3_length_squared(vec3_sub(points[i].position, a)));
+        keep_if_better(&second, i, w * w * vec3_length_squared(vec3_sub(points[i].position, a)));
     }
     if (second.index == NONE) return 1;
     chosen[1] = second.index;
@@ -50,8 +53,8 @@ int32_t manifold_choose(const ManifoldPoint* points, int32_t count, Vec3 normal,
     Vec3 b = points[second.index].position;
     Extreme third = {NONE, 0};
     for (int32_t i = 0; i < count; i++) {
-        challenge(&third, i,
-                  weight(&points[i], a, bearing, slop) * fabsf(signed_area(a, b, points[i].position, normal)));
+        keep_if_better(&third, i,
+                       weight(&points[i], a, bearing, slop) * fabsf(signed_area(a, b, points[i].position, normal)));
     }
     if (third.index == NONE) return 2;
     chosen[2] = third.index;
@@ -62,7 +65,8 @@ int32_t manifold_choose(const ManifoldPoint* points, int32_t count, Vec3 normal,
     for (int32_t i = 0; i < count; i++) {
         Vec3 p = points[i].position;
         float added = max_f(signed_area(a, b, p, inside_out), signed_area(b, c, p, inside_out));
-        challenge(&fourth, i, weight(&points[i], a, bearing, slop) * max_f(added, signed_area(c, a, p, inside_out)));
+        keep_if_better(&fourth, i,
+                       weight(&points[i], a, bearing, slop) * max_f(added, signed_area(c, a, p, inside_out)));
     }
     if (fourth.index == NONE) return 3;
     chosen[3] = fourth.index;

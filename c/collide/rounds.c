@@ -34,12 +34,12 @@ void collide_segments(Segment a, float radius_a, Segment b, float radius_b, cons
     float cosine = vec3_dot(along_a, along_b);
     float first = segment_fraction_near(b, a.start);
     float last = segment_fraction_near(b, a.end);
-    // Axes that cross drift apart sideways, and a drift d opens the gap by d² / 2 (ra + rb). Stop at a slop of that.
-    float drift = fabsf(vec3_dot(segment_span(b), vec3_cross(along_a, normal)));
+    // Axes that cross diverge sideways, and an offset d opens the gap by d² / 2 (ra + rb). Stop where that is a slop.
+    float skew = fabsf(vec3_dot(segment_span(b), vec3_cross(along_a, normal)));
     float reach = sqrtf(2 * input->slop * (radius_a + radius_b));
-    if (drift > reach) {
-        first = clamp_f(first, at.b - reach / drift, at.b + reach / drift);
-        last = clamp_f(last, at.b - reach / drift, at.b + reach / drift);
+    if (skew > reach) {
+        first = clamp_f(first, at.b - reach / skew, at.b + reach / skew);
+        last = clamp_f(last, at.b - reach / skew, at.b + reach / skew);
     }
     bool side_by_side = cosine * cosine > 1 - PARALLEL_SINE * PARALLEL_SINE && fabsf(last - first) > 1e-4F &&
                         fabsf(vec3_dot(normal, along_a)) < PARALLEL_SINE;

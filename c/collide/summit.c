@@ -2,8 +2,10 @@
 
 #include "shapes/triangle_shape.h"
 
-// A triangle is at the point if it comes within this many slops. It may rise by as much, and by this slope, since the
-// normal of a curved shape is found by a search.
+// In slops, and as a slope. A triangle counts as being at the point if it comes within NEAR_SLOPS. It may rise by as
+// much, and by LEVEL_SLOPE, since the normal of a curved shape comes from a search. Without that allowance a real ridge
+// could be dropped, and a body that rests on it would fall for a step.
+// Test: physics/fine-ground "that has settled never falls or is kicked".
 #define NEAR_SLOPS 0.1F
 #define LEVEL_SLOPE 0.002F
 

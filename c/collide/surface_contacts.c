@@ -1,5 +1,6 @@
-// Triangles' points are gathered into patches by their normals. Those on faces are taken as they come. Those on edges
-// and vertices wait, and are taken nearest first unless a patch already covers them: that is what makes seams smooth.
+// The points of all triangles are gathered into patches by their normals. Points on faces are added at once. Points on
+// edges and vertices are deferred, and then added nearest first unless a patch already covers them. That is what keeps
+// bodies from catching on the seams between triangles.
 #define CN_OPTIMIZE_FOR_SPEED
 
 #include "collide/surface_contacts.h"
@@ -12,26 +13,29 @@
 #include "geometry/segment.h"
 #include "geometry/support.h"
 
-// Normals within 2.5 degrees share a patch. A curved shape rolls, and a point beside its true one would brake it.
+// The cosines of about 2.5 and 0.25 degrees. Normals this near share a patch, which keeps the contacts on fine ground
+// few. The limit is tighter for a curved shape, because it rolls, and a point beside its true one would brake it.
+// Test: physics/fine-ground "a cylinder that rolls in a trough".
 #define FLAT_PATCH_COSINE 0.999F
 #define CURVED_PATCH_COSINE 0.99999F
 
-// A patch that has gathered this many points is thinned out to make room.
+// A patch that has gathered this many points is reduced before it takes more.
 #define GATHERED_POINTS 24
 
-// With more edges waiting than this, the farthest gives way.
+// With more deferred edges than this, the farthest is dropped.
 #define MAX_WAITING 48
 
 typedef struct Gathering {
     const Approach* approach;
     Sieve sieve;
-    Facet facet;
+    TrianglePair pair;
     SurfacePatch* patches;
     int32_t patch_count;
     ManifoldPoint points[MAX_PATCHES][GATHERED_POINTS];
     int32_t point_counts[MAX_PATCHES];
     TriangleContact found[MAX_WAITING + 1];
-    TriangleContact* waiting[MAX_WAITING + 1]; // Nearest first, and then the room for the next to be found.
+    // Deferred edges, nearest first, followed by a free record for the next triangle.
+    TriangleContact* waiting[MAX_WAITING + 1];
     int32_t waiting_count;
 } Gathering;
 
@@ -39,7 +43,7 @@ static float separation_of(const TriangleContact* contact) {
     return contact->patch.toi.manifold.separation;
 }
 
-// The patch that another should join, or NONE if it should have one of its own.
+// The patch that `found` should join, or NONE if it should start a new patch.
 static int32_t patch_to_join(const Gathering* gathering, const SurfacePatch* found) {
     const Shape* shape = gathering->approach->input.b;
     bool full = gathering->patch_count == MAX_PATCHES;
@@ -115,7 +119,7 @@ static void add_point(Gathering* gathering, int32_t index, ManifoldPoint point) 
     points[gathering->point_counts[index]++] = point;
 }
 
-// It starts with no points, and WebAssembly would copy the room for them by a slow call.
+// Copies all but the points. A new patch has none, and WebAssembly would copy the whole struct by a slow call.
 static void begin_patch(SurfacePatch* patch, const SurfacePatch* found) {
     ToiManifold* toi = &patch->toi;
     toi->manifold.normal = found->toi.manifold.normal;
@@ -136,7 +140,7 @@ static void take(Gathering* gathering, const SurfacePatch* found) {
     }
     ToiManifold* toi = &gathering->patches[index].toi;
     const Manifold* manifold = &found->toi.manifold;
-    // Each triangle is met at a time of its own. Its points are moved to where they are on B at the patch's time.
+    // Each triangle has its own time of impact. Its points are moved to where they are on B at the patch's time.
     Vec3 shift = vec3_add_scaled(vec3_sub(toi->ahead, found->toi.ahead), manifold->normal,
                                  0.5F * (toi->closed - found->toi.closed));
     for (int32_t i = 0; i < manifold->count; i++) {
@@ -153,8 +157,9 @@ static void take(Gathering* gathering, const SurfacePatch* found) {
     toi->swept |= found->toi.swept;
 }
 
-// A face, or a nearer edge, holds B above its plane, so B cannot reach an edge that lies in that plane or just under
-// it. A ball cannot reach one that is any distance under it; a longer shape may overhang.
+// Whether a patch covers an edge. A face, or a nearer edge, holds B above its plane, so B cannot reach an edge that
+// lies in that plane or just under it. A ball cannot reach an edge at any depth under the plane, but a longer shape may
+// overhang.
 static bool lies_under_patch(const Gathering* gathering, const SurfacePatch* edge) {
     const Approach* approach = gathering->approach;
     const Manifold* manifold = &edge->toi.manifold;
@@ -196,23 +201,23 @@ static bool is_covered(const Gathering* gathering, const TriangleContact* edge) 
     return lies_under_patch(gathering, &edge->patch) && !is_ridge(gathering->approach, edge);
 }
 
-// In a bowl, a straight sweep dives through the face that B is on and meets the edges ahead from below. Whether an edge
-// is such a one: it is on or above the plane of a face that leans the same way as its triangle.
+// In a bowl, a straight sweep dives through the face that B is on, and hits the edges ahead from below. This detects
+// such an edge: it is above the plane of a face that leans the same way as the edge's triangle.
 static bool rises_from_face(const Gathering* gathering, const TriangleContact* edge) {
     if (edge->plane.manifold.count == 0) return false;
-    Vec3 met = toi_point_on_a(&edge->patch.toi, &edge->patch.toi.manifold.points[0]);
+    Vec3 on_edge = toi_point_on_a(&edge->patch.toi, &edge->patch.toi.manifold.points[0]);
     for (int32_t i = 0; i < gathering->patch_count; i++) {
         const ToiManifold* face = &gathering->patches[i].toi;
         if (gathering->patches[i].footprint == ON_EDGE ||
             vec3_dot(face->manifold.normal, edge->plane.manifold.normal) < SLOPE_COSINE)
             continue;
-        Vec3 offset = vec3_sub(met, toi_point_on_a(face, &gathering->points[i][0]));
+        Vec3 offset = vec3_sub(on_edge, toi_point_on_a(face, &gathering->points[i][0]));
         if (vec3_dot(face->manifold.normal, offset) > 0) return true;
     }
     return false;
 }
 
-static void wait_in_line(Gathering* gathering, TriangleContact* found) {
+static void defer_edge(Gathering* gathering, TriangleContact* found) {
     TriangleContact** waiting = gathering->waiting;
     int32_t place = gathering->waiting_count;
     for (; place > 0 && separation_of(waiting[place - 1]) > separation_of(found); place--)
@@ -224,22 +229,22 @@ static void wait_in_line(Gathering* gathering, TriangleContact* found) {
 }
 
 static void visit_triangle(Gathering* gathering, const Triangle* triangle, Vec3 normal) {
-    if (gathering->facet.whole == NULL) facet_begin(&gathering->facet, gathering->approach);
+    if (gathering->pair.surface_approach == NULL) triangle_pair_begin(&gathering->pair, gathering->approach);
     TriangleContact* found = gathering->waiting[gathering->waiting_count];
-    bool met = triangle_find_contact(&gathering->facet, triangle, normal, found);
+    bool has_patch = triangle_find_contact(&gathering->pair, triangle, normal, found);
     if (found->face.toi.manifold.count > 0) take(gathering, &found->face);
-    if (!met) return;
+    if (!has_patch) return;
     if (found->patch.footprint != ON_EDGE) {
         take(gathering, &found->patch);
     } else if (!is_covered(gathering, found)) {
-        wait_in_line(gathering, found);
+        defer_edge(gathering, found);
     }
 }
 
 static bool visit_group(void* context, const TriangleGroup* group) {
     Gathering* gathering = context;
-    Sifted sifted;
-    uint32_t bits = sieve_test(&gathering->sieve, group, &sifted);
+    SieveResult result;
+    uint32_t bits = sieve_test(&gathering->sieve, group, &result);
     // The box around a cone that lies on its side covers far more ground than the cone comes near.
     if (bits != 0 && gathering->approach->input.b->kind == SHAPE_CONE)
         bits &= cone_may_reach(gathering->approach, group);
@@ -247,10 +252,10 @@ static bool visit_group(void* context, const TriangleGroup* group) {
         int32_t lane = __builtin_ctz(bits);
         Triangle triangle;
         if (!surface_fetch(gathering->approach->input.a, group, lane, &triangle)) continue;
-        uint32_t near_sides = 011 * (uint32_t)sifted.sides[lane];
+        uint32_t near_sides = 011 * (uint32_t)result.sides[lane];
         triangle.sharp_edges &= near_sides;
         triangle.crests &= near_sides;
-        visit_triangle(gathering, &triangle, wide3_lane(&sifted.normals, lane));
+        visit_triangle(gathering, &triangle, wide3_lane(&result.normals, lane));
     }
     return true;
 }
@@ -262,7 +267,8 @@ Box approach_box(const Approach* approach) {
     shape_extent(input->b, &input->b_in_a.rotation, &low, &high);
     F4 origin = row_from_vec3(input->b_in_a.origin);
     Box box = box_padded((Box){row_from_vec3(low) + origin, row_from_vec3(high) + origin}, input->margin);
-    // Either may be stopped, but what that adds is bounded by their size.
+    // Either body may be stopped during the step, so the box also covers each body's own travel, up to the smaller
+    // inner radius.
     F4 travel = row_from_vec3(vec3_sub(approach->travel_b, approach->travel_a));
     F4 limit = f4(approach->size);
     F4 own = f4_min(limit, f4_max(-limit, row_from_vec3(approach->travel_b)));
@@ -272,8 +278,8 @@ Box approach_box(const Approach* approach) {
 }
 
 static bool stays_clear(void* context, const TriangleGroup* group) {
-    Sifted sifted;
-    return sieve_test(context, group, &sifted) == 0;
+    SieveResult result;
+    return sieve_test(context, group, &result) == 0;
 }
 
 bool surface_is_clear(const Approach* approach) {
@@ -290,7 +296,7 @@ int32_t surface_find_patches(const Approach* approach, SurfacePatch patches[MAX_
     gathering.patch_count = gathering.waiting_count = 0;
     Box box = approach_box(approach);
     sieve_begin(&gathering.sieve, approach);
-    gathering.facet.whole = NULL;
+    gathering.pair.surface_approach = NULL;
     gathering.waiting[0] = gathering.found;
     surface_visit_groups(approach->input.a, &box, visit_group, &gathering);
     for (int32_t i = 0; i < gathering.waiting_count; i++) {

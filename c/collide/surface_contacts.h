@@ -1,4 +1,4 @@
-// Where a convex shape meets a mesh or height field: one patch for each direction in which it is held.
+// Contacts of a convex shape with a mesh or height field: one patch for each direction in which the shape is held.
 #pragma once
 
 #include "collide/toi.h"
@@ -26,22 +26,27 @@ Box approach_box(const Approach* approach);
 // A is the surface. Returns how many patches there are.
 int32_t surface_find_patches(const Approach* approach, SurfacePatch patches[MAX_PATCHES]);
 
-// Something lies flush with a surface if it is at most this many slops above it.
+// In slops. An edge or a contact that is at most this far above a face's plane is flush with the face. With no
+// allowance, a sliding body would catch on seams that rounding has lifted. With too much, it would ignore real steps.
+// Test: physics/seams "keeps its velocity within 1%" and "a 2 cm step stops".
 #define FLUSH_SLOPS 0.3F
 
-// A contact that leans less than 60 degrees from a face may be a slope. A steeper one may be the hidden side of a tile.
+// The cosine of 60 degrees. A contact that leans less from a face may be a real slope. A steeper contact may be with
+// the hidden side of a tile or triangle, which would stop a body that slides over the seam.
+// Test: physics/seams "keeps its velocity within 1%" and "turns a %s up it".
 #define SLOPE_COSINE 0.5F
 
-// Something in the plane of a face is hidden by it while the body is apart from that thing, or no deeper in it than in
-// the face. Sideways, a curved shape's overlap is not exact enough to say so closely.
+// Whether a face may hide a contact that lies in its plane. It may while the contact is apart, or no deeper than the
+// face's own. A steep contact gets a wider allowance, since a curved shape's sideways overlap is less exact.
 INLINE bool may_be_hidden(float separation, float face_separation, float cosine, float slop) {
     return separation >= min_f(face_separation, 0) - (cosine > SLOPE_COSINE ? 0.1F : 1) * slop;
 }
 
-// How far under the plane of a face something may lie and still be hidden. A sweep goes on straight through the face.
+// How far under the plane of a face a contact may lie and still be hidden. This includes the travel, since a sweep goes
+// on straight through the face.
 INLINE float hidden_depth(float face_separation, Vec3 face_normal, Vec3 travel, float slop) {
     return max_f(-face_separation, 0) + max_f(-vec3_dot(face_normal, travel), 0) + slop;
 }
 
-// Whether B surely comes within the margin of no triangle.
+// True only if B cannot come within the margin of any triangle.
 bool surface_is_clear(const Approach* approach);

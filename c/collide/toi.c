@@ -4,16 +4,20 @@
 
 #include "shapes/convex.h"
 
-// In a straight line a sweep converges as Newton's method does, and seldom takes more than two. With turning it only
-// has a bound on the closing speed, and converges linearly.
+// In iterations, to bound the cost of a straight sweep, of the search for a miss's closest approach, and of a sweep
+// with rotation. A straight sweep converges as Newton's method does, and seldom takes more than two. With rotation
+// there is only a bound on the closing speed, so the sweep converges linearly.
 #define MAX_SWEEP_ITERATIONS 12
-#define MAX_PASSING_ITERATIONS 4
+#define MAX_MISS_ITERATIONS 4
 #define MAX_TURNING_ITERATIONS 32
 
-// The solver slows a point that ends the step within a slop, so a sweep goes on to see whether that would hit.
+// In steps. The solver slows a point that ends the step within a slop, so a sweep looks this far ahead to see whether
+// the shapes would really hit. Otherwise a ball would be deflected by an edge that it just misses.
+// Test: physics/passing "by a millimetre flies straight".
 #define SWEPT_STEPS 2.0F
 
-// With turning, a gap of this many slops is left to the solver.
+// In slops. A sweep with rotation stops at this gap, and leaves the rest to the solver. It converges only linearly, so
+// a smaller gap would use up its iterations.
 #define TOI_SLOPS 4.0F
 
 void toi_look_back(ToiManifold* toi, Vec3 ahead) {
@@ -40,12 +44,13 @@ typedef struct Closing {
     float time, rate;
 } Closing;
 
-// Shapes that miss each other get the plane of their nearest approach, which lies along their path. It lets them pass,
-// and holds if anything turns them toward each other. Returns its time, which lies between the two that are given.
-static float find_passing(const Approach* approach, Vec3 travel, Closing early, Closing late, CollideCache* cache,
-                          Manifold* manifold) {
+// Shapes that miss each other get the plane of their closest approach, which lies along their path. That plane lets
+// them pass, and holds if anything turns them toward each other. Returns the time of closest approach, which lies
+// between `early` and `late`.
+static float find_closest_approach(const Approach* approach, Vec3 travel, Closing early, Closing late,
+                                   CollideCache* cache, Manifold* manifold) {
     CollideInput input = approach->input;
-    for (int32_t i = 0; i < MAX_PASSING_ITERATIONS; i++) {
+    for (int32_t i = 0; i < MAX_MISS_ITERATIONS; i++) {
         float time = early.time + (late.time - early.time) * early.rate / (early.rate - late.rate);
         input.b_in_a.origin = vec3_add_scaled(approach->input.b_in_a.origin, travel, time);
         collide_shapes(&input, cache, manifold);
@@ -72,11 +77,11 @@ static void sweep(const Approach* approach, Vec3 travel, float hit_gap, CollideC
         input.margin = approach->input.margin + closing * max_f(1 - time, 0);
         collide_shapes(&input, cache, manifold);
     }
-    // A plane that is found only after passing has the bodies on its wrong side now.
+    // If the sweep has gone past the closest approach, the bodies start the step on the wrong side of its plane.
     Closing now = {time, -vec3_dot(manifold->normal, travel)};
     if (now.rate * time < -hit_gap) {
         if (manifold->count > 0 && is_curved(&input)) {
-            time = find_passing(approach, travel, last, now, cache, manifold);
+            time = find_closest_approach(approach, travel, last, now, cache, manifold);
         } else {
             manifold->count = 0;
         }
@@ -84,14 +89,15 @@ static void sweep(const Approach* approach, Vec3 travel, float hit_gap, CollideC
     toi_look_back(toi, vec3_scale(travel, time));
 }
 
-// Where a body has gone by `time`.
+// The rigid motion that a body makes up to `time`.
 static Transform moved(const Turning* turning, Vec3 travel, float time) {
     Transform motion = {mat3_from_quat(quat_from_rotation_vector(vec3_scale(turning->turn, time))), {0, 0, 0}};
     motion.origin = vec3_sub(vec3_add_scaled(turning->pivot, travel, time), mat3_mul(&motion.rotation, turning->pivot));
     return motion;
 }
 
-// The most that a shape's turning can bring it forward along a direction: in a step, and ever.
+// Bounds on how far rotation can bring a shape forward along a direction: `rate` in each step, and `most` over any
+// time.
 typedef struct Advance {
     float rate, most;
 } Advance;
@@ -106,7 +112,7 @@ static Advance advance_of(const Turning* turning, const Shape* shape, const Tran
     return (Advance){rate, clamp_f(to_ball, 0, 2 * rate / vec3_length(turning->turn))};
 }
 
-// False if they do not meet.
+// Conservative advancement with rotation. False if the shapes do not touch within the step.
 static bool sweep_turning(const Approach* approach, Vec3 travel, CollideCache* cache, ToiManifold* toi) {
     const Turning* a = &approach->turning_a;
     const Turning* b = &approach->turning_b;
@@ -158,9 +164,10 @@ static bool sweep_turning(const Approach* approach, Vec3 travel, CollideCache* c
     return true;
 }
 
-// Bodies that travel together meet when the first is stopped. Without a contact ready, each layer of a falling stack
-// would sink into the one below. So close the gap and see whether they touch, or would slip past each other.
-static void close_up(const Approach* approach, CollideCache* cache, ToiManifold* toi) {
+// Bodies that travel together collide when the first is stopped. Without a contact ready, each layer of a falling stack
+// would sink into the layer below. So this moves B across the gap, to see whether the shapes would touch or slip past
+// each other.
+static void close_gap(const Approach* approach, CollideCache* cache, ToiManifold* toi) {
     Vec3 ahead = vec3_scale(toi->gap_axis, -toi->gap);
     CollideInput input = approach->input;
     input.b_in_a.origin = vec3_add(input.b_in_a.origin, ahead);
@@ -187,10 +194,10 @@ bool toi_find(const Approach* approach, CollideCache* cache, ToiManifold* toi) {
     } else if (toi->swept) {
         sweep(approach, travel, hit_gap_of(approach, travel, closing), cache, toi);
     } else if (manifold->count == 0) {
-        // Their size bounds this, or a fast swarm would pair everything.
+        // The smaller inner radius caps this distance, or every two bodies of a fast swarm would get a contact.
         float following =
             min_f(closing_travel(manifold->normal, approach->travel_a, approach->travel_b), approach->size);
-        if (toi->gap < following + approach->resting_margin) close_up(approach, cache, toi);
+        if (toi->gap < following + approach->resting_margin) close_gap(approach, cache, toi);
     }
     return manifold->count > 0;
 }

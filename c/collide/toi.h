@@ -1,18 +1,21 @@
-// Where two convex shapes meet in the coming step. Everything is in the frame that A has now.
+// The time of impact of two convex shapes in the coming step, and their manifold at that time. Everything is in the
+// frame that A has at the start of the step.
 //
-// A contact is a plane, and one made from afar would stop a body that was going to pass by. So shapes that close fast
-// are moved up to each other (conservative advancement), and get the points that they have there.
+// A speculative contact is a plane, and a plane that is found from afar would stop a body that was going to pass by. So
+// shapes that close fast are first moved up to each other by conservative advancement, and get the points that they
+// have there.
 #pragma once
 
 #include "collide/collide.h"
 
-// A body's turn in the coming step.
+// A body's rotation in the coming step, as a rotation vector about a pivot.
 typedef struct Turning {
     Vec3 turn, pivot;
     float radius; // No point that matters is farther from the pivot.
     float pace;   // No part of the shape's surface moves farther by turning, at its greatest rate, in a whole step.
 } Turning;
 
+// Two shapes, and how they move in the coming step.
 typedef struct Approach {
     CollideInput input; // Its margin includes what turning may close, and its slop may be raised under load.
     float slop;
@@ -20,17 +23,17 @@ typedef struct Approach {
     float size; // The smaller inner radius.
     Vec3 travel_a, travel_b;
     bool overlapped; // They had a contact that overlapped.
-    bool turning;    // Whether to follow the turns too. If not, the next two are not set.
+    bool turning;    // Whether to sweep the rotations too. If not, `turning_a` and `turning_b` are not set.
     Turning turning_a, turning_b;
 } Approach;
 
 typedef struct ToiManifold {
-    // The points are where the shapes meet. Their separations are those that the solver must close to get there.
+    // The points are placed at the time of impact. Their separations are what the solver must close to get there.
     Manifold manifold;
     Vec3 ahead;   // How far B travels to get there, as A sees it.
     float closed; // How much of the separation has gone by then.
     bool swept;   // They close fast, so the points are good for this step alone.
-    // With no points, a gap that there is now.
+    // A separating axis and its gap at the start of the step, for use when there are no points.
     Vec3 gap_axis;
     float gap;
 } ToiManifold;
@@ -40,10 +43,10 @@ INLINE float closing_travel(Vec3 axis, Vec3 travel_a, Vec3 travel_b) {
     return max_f(vec3_dot(axis, travel_a), 0) + max_f(-vec3_dot(axis, travel_b), 0);
 }
 
-// True if there are points.
+// Finds the manifold for the coming step. True if it has points.
 bool toi_find(const Approach* approach, CollideCache* cache, ToiManifold* toi);
 
-// Completes a meeting whose manifold was found with B moved on by `ahead`.
+// Takes a manifold that was found with B moved on by `ahead`, and converts its separations to the start of the step.
 void toi_look_back(ToiManifold* toi, Vec3 ahead);
 
 // A point's place on the surface of A.
@@ -51,11 +54,15 @@ INLINE Vec3 toi_point_on_a(const ToiManifold* toi, const ManifoldPoint* point) {
     return vec3_add_scaled(point->position, toi->manifold.normal, -0.5F * (point->separation - toi->closed));
 }
 
-// A sweep counts a gap of this many slops as a hit.
+// In slops. A sweep counts this gap as a hit. Conservative advancement never quite closes a gap, so a sweep to zero
+// would use up its iterations.
 #define IMPACT_SLOPS 0.5F
 
-// A curved shape that passes fast must come this near. From farther, its plane would turn aside one that just misses.
+// In slops. A curved shape that passes fast must come this near to count as a hit. A plane that was found from farther
+// away would deflect a shape that just misses.
+// Test: physics/passing "by a millimetre flies straight".
 #define GRAZING_SLOPS 0.04F
 
-// Normals at a greater cosine than this are the same but for rounding.
+// The cosine of about 0.08 degrees. Normals this near count as equal, or rounding would make a contact on a triangle's
+// face pass for a contact on its edge.
 #define SAME_NORMAL_COSINE 0.999999F

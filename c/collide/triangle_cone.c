@@ -9,22 +9,26 @@
 #include "collide/triangle_line.h"
 #include "shapes/triangle_shape.h"
 
+// In bisections of a side. With fewer, the result would more often fail the check below, and the slower general search
+// would run.
 #define HALVINGS 5
 
-// The gap along the normal that is found must be within this many slops of the distance of the point.
+// In slops. The gap along the normal that is found must agree this well with the distance of the nearest point.
+// Otherwise the normal is not the true one, and the general search is used.
 #define AGREEING_SLOPS 0.1F
 
-// Points whose own normals are this near to the nearest point's lie on the same line or cap.
+// The cosine of about 0.25 degrees. Points whose own normals are this near to the nearest point's lie on the same line
+// or cap of the cone, and share its manifold. Any other point would be pushed in the wrong direction.
 #define SHARED_NORMAL_COSINE 0.99999F
 
 #define EDGE_FEATURE 4U
 
 // A cone's core, cut through its axis.
-typedef struct Profile {
+typedef struct ConeProfile {
     float bottom, height;
     float radius, widening; // At the bottom, and from there to the top.
     float outward, upward;  // The normal of its side.
-} Profile;
+} ConeProfile;
 
 typedef struct Distances {
     F4 distance;              // Negative inside.
@@ -32,19 +36,19 @@ typedef struct Distances {
     Mask over_cap, over_side; // Neither is set where a rim is nearest.
 } Distances;
 
-INLINE Profile profile_of(const Shape* cone) {
+INLINE ConeProfile profile_of(const Shape* cone) {
     float height = 2 * cone->half_extents.y;
     float widening = cone->cap_radii[1] - cone->cap_radii[0];
     float inverse = 1 / sqrtf(height * height + widening * widening);
-    return (Profile){cone->box_center.y - cone->half_extents.y,
-                     height,
-                     cone->cap_radii[0],
-                     widening,
-                     height * inverse,
-                     -widening * inverse};
+    return (ConeProfile){cone->box_center.y - cone->half_extents.y,
+                         height,
+                         cone->cap_radii[0],
+                         widening,
+                         height * inverse,
+                         -widening * inverse};
 }
 
-INLINE Distances distances_to(const Profile* cone, Wide3 point) {
+INLINE Distances distances_to(const ConeProfile* cone, Wide3 point) {
     F4 aside = f4_sqrt(point.x * point.x + point.z * point.z);
     F4 out = aside - cone->radius;
     F4 up = point.y - cone->bottom;
@@ -66,8 +70,8 @@ INLINE Distances distances_to(const Profile* cone, Wide3 point) {
                        ~at_cap & ~at_rim};
 }
 
-// `least` is that of normal · x over a triangle. This takes from it the greatest over the cone's core.
-INLINE F4 gap_along(const Profile* cone, F4 least, Wide3 normal) {
+// The gap between a triangle and the cone's core along `normal`, given the least value of normal · x over the triangle.
+INLINE F4 gap_along(const ConeProfile* cone, F4 least, Wide3 normal) {
     F4 aside = f4_sqrt(normal.x * normal.x + normal.z * normal.z);
     return least - (cone->bottom * normal.y + cone->radius * aside +
                     f4_max(f4(0), cone->height * normal.y + cone->widening * aside));
@@ -87,7 +91,7 @@ INLINE Mask is_out_of_reach(const Approach* approach, F4 gap, Wide3 away) {
 }
 
 uint32_t cone_may_reach(const Approach* approach, const TriangleGroup* group) {
-    const Profile cone = profile_of(approach->input.b);
+    const ConeProfile cone = profile_of(approach->input.b);
     Wide3 a = in_cone_frame(&approach->input.b_in_a, group->a);
     Wide3 b = in_cone_frame(&approach->input.b_in_a, group->b);
     Wide3 c = in_cone_frame(&approach->input.b_in_a, group->c);
@@ -102,16 +106,17 @@ INLINE Wide3 at_heads(Wide3 v) {
 }
 
 // The nearest point of each side, where that is not an end.
-typedef struct Dips {
+typedef struct SideMinima {
     Wide3 point, normal;
     F4 distance; // FLT_MAX for a side that has none.
-} Dips;
+} SideMinima;
 
-// The two last normals are blended into one that is square to the side, which is right at a kink too.
-static Dips find_dips(const Profile* cone, WideSegment sides, Wide3 normals) {
+// Bisects each side. The normals at the two ends of the last interval are blended into a normal that is square to the
+// side, which is right even where the distance has a kink.
+static SideMinima find_side_minima(const ConeProfile* cone, WideSegment sides, Wide3 normals) {
     Wide3 ends[2] = {normals, at_heads(normals)};
-    Mask dips = (wide3_dot(ends[0], sides.span) < f4(0)) & (wide3_dot(ends[1], sides.span) > f4(0));
-    if (mask_bits(dips) == 0) return (Dips){sides.start, normals, f4(FLT_MAX)};
+    Mask minima = (wide3_dot(ends[0], sides.span) < f4(0)) & (wide3_dot(ends[1], sides.span) > f4(0));
+    if (mask_bits(minima) == 0) return (SideMinima){sides.start, normals, f4(FLT_MAX)};
     F4 low = f4(0);
     float width = 1;
     for (int32_t i = 0; i < HALVINGS; i++) {
@@ -123,14 +128,15 @@ static Dips find_dips(const Profile* cone, WideSegment sides, Wide3 normals) {
         ends[1] = wide3_select(falls, ends[1], normal);
     }
     F4 slope = wide3_dot(ends[0], sides.span);
-    F4 share = f4_keep(dips, slope / (slope - wide3_dot(ends[1], sides.span)));
+    F4 share = f4_keep(minima, slope / (slope - wide3_dot(ends[1], sides.span)));
     Wide3 point = wide3_add_scaled(sides.start, sides.span, low + width * share);
-    return (Dips){point, wide3_normalize(wide3_add_scaled(ends[0], wide3_sub(ends[1], ends[0]), share)),
-                  f4_select(dips, distances_to(cone, point).distance, f4(FLT_MAX))};
+    return (SideMinima){point, wide3_normalize(wide3_add_scaled(ends[0], wide3_sub(ends[1], ends[0]), share)),
+                        f4_select(minima, distances_to(cone, point).distance, f4(FLT_MAX))};
 }
 
-// Offers those of three points whose normals are that of the manifold, which is `away` in the cone's frame.
-INLINE void offer_points(const CollideInput* input, const Dips* points, Vec3 away, uint32_t feature,
+// Of three points, adds those whose normal agrees with the manifold's. `away` is the direction from the cone to the
+// triangle, in the cone's frame.
+INLINE void offer_points(const CollideInput* input, const SideMinima* points, Vec3 away, uint32_t feature,
                          Manifold* manifold) {
     Mask alike = wide3_dot(points->normal, wide3(away)) > f4(SHARED_NORMAL_COSINE);
     for (uint32_t set = mask_bits(alike & (points->distance < f4(core_margin(input)))) & 7; set != 0; set &= set - 1) {
@@ -142,23 +148,24 @@ INLINE void offer_points(const CollideInput* input, const Dips* points, Vec3 awa
     }
 }
 
-bool meet_cone_at_edges(const Approach* approach, ToiManifold* toi) {
+bool find_cone_edge_contact(const Approach* approach, ToiManifold* toi) {
     CollideInput input = approach->input;
-    const Profile cone = profile_of(input.b);
+    const ConeProfile cone = profile_of(input.b);
     Wide3 vertices = in_cone_frame(&input.b_in_a, vertex_group(input.a->hull->vertices));
     Distances at = distances_to(&cone, vertices);
-    Dips corners = {vertices, at.normal, at.distance};
+    SideMinima corners = {vertices, at.normal, at.distance};
     int32_t corner = f4_greatest_lane(-at.distance) % 3;
-    Dips dips = find_dips(&cone, (WideSegment){vertices, wide3_sub(at_heads(vertices), vertices)}, at.normal);
-    int32_t side = f4_greatest_lane(-dips.distance) % 3;
-    float distance = min_f(dips.distance[side], at.distance[corner]);
-    Vec3 away = dips.distance[side] == distance ? wide3_lane(&dips.normal, side) : wide3_lane(&at.normal, corner);
+    SideMinima minima =
+        find_side_minima(&cone, (WideSegment){vertices, wide3_sub(at_heads(vertices), vertices)}, at.normal);
+    int32_t side = f4_greatest_lane(-minima.distance) % 3;
+    float distance = min_f(minima.distance[side], at.distance[corner]);
+    Vec3 away = minima.distance[side] == distance ? wide3_lane(&minima.normal, side) : wide3_lane(&at.normal, corner);
     F4 gap = gap_along(&cone, f4(f4_least(wide3_dot(vertices, wide3(away)))), wide3(away));
     toi->manifold.count = 0;
     if (is_out_of_reach(approach, gap, wide3(away))[0]) return true;
-    // The two differ if the inside of the triangle is nearer, or the search was too coarse.
+    // The distance and the gap differ if the inside of the triangle is nearer, or if the search was too coarse.
     if (!(fabsf(distance - gap[0]) < AGREEING_SLOPS * input.slop)) return false;
-    // A point on the axis has no one normal to the side.
+    // A point on the cone's axis has no unique normal to its side.
     if (vec3_length_squared(away) < SHARED_NORMAL_COSINE) return false;
 
     // A rim that passes over the triangle may have points of its own.
@@ -175,7 +182,7 @@ bool meet_cone_at_edges(const Approach* approach, ToiManifold* toi) {
 
     input.margin += closing_travel(normal, approach->travel_a, approach->travel_b);
     manifold_begin(&toi->manifold, normal);
-    offer_points(&input, &dips, away, EDGE_FEATURE, &toi->manifold);
+    offer_points(&input, &minima, away, EDGE_FEATURE, &toi->manifold);
     offer_points(&input, &corners, away, 0, &toi->manifold);
     toi->manifold.headroom = 0;
     toi->swept = false;
@@ -184,7 +191,7 @@ bool meet_cone_at_edges(const Approach* approach, ToiManifold* toi) {
 }
 
 bool clip_cone_to_triangle(const CollideInput* input, uint32_t crests, Manifold* manifold) {
-    const Profile cone = profile_of(input->b);
+    const ConeProfile cone = profile_of(input->b);
     Vec3 normal = hull_normal(input->a->hull, 0);
     Vec3 axis = input->b_in_a.rotation.y;
     float cosine = vec3_dot(axis, normal);

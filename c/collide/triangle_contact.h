@@ -1,4 +1,5 @@
-// Where a convex shape meets one triangle of a surface, given what is known of the triangle's neighbours.
+// The contact of a convex shape with one triangle of a surface, given which of the triangle's edges are sharp or
+// crests.
 #pragma once
 
 #include "collide/surface_contacts.h"
@@ -6,27 +7,28 @@
 
 typedef struct TriangleContact {
     SurfacePatch patch;
-    bool is_sharp; // It is at a sharp edge.
+    bool is_sharp; // `patch` has a point on a sharp edge.
     // The points that a long curved shape has over the triangle, whether or not there is a patch besides.
     SurfacePatch face;
-    // Where a curved shape meets an edge that is not sharp, how it meets the triangle's whole plane. Otherwise, and if
-    // a long one is slow, it has no points.
+    // For a curved shape that hits an edge which is not sharp, its contact with the triangle's whole plane. It has
+    // points only in that case, and only if the shape is a sphere or closes fast.
     ToiManifold plane;
 } TriangleContact;
 
-// One triangle after another, facing B and about its own centroid.
-typedef struct Facet {
-    const Approach* whole; // Its shape A is the surface.
+// Shape B paired with one triangle, which faces B and has its centroid for the origin. The record is reused for each
+// triangle of a surface.
+typedef struct TrianglePair {
+    const Approach* surface_approach; // Its shape A is the surface.
     TriangleShape made;
     Approach approach;
     Vec3 normal;
     Vec3 lowest;   // The point of B that is farthest against the normal.
-    float shallow; // A separation down to this is no more than sinking under load.
+    float shallow; // Separations above this negative limit are ordinary sinking under load.
     float gap;     // Between B and the triangle's plane.
     uint32_t sharp_edges, crests;
-} Facet;
+} TrianglePair;
 
-void facet_begin(Facet* facet, const Approach* approach);
+void triangle_pair_begin(TrianglePair* pair, const Approach* approach);
 
 // The normal is that of the triangle's front. False if `patch` has no points; `face` is always set.
-bool triangle_find_contact(Facet* facet, const Triangle* triangle, Vec3 normal, TriangleContact* found);
+bool triangle_find_contact(TrianglePair* pair, const Triangle* triangle, Vec3 normal, TriangleContact* found);

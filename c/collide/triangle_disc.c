@@ -20,11 +20,11 @@ INLINE void add_sides(Corners* corners, const CollideInput* input, Vec3 center, 
     F4 inverse = f4_invert_positive(wide3_dot(span, span));
     F4 middle = -wide3_dot(start, span) * inverse;
     Wide3 nearest = wide3_add_scaled(start, span, middle);
-    F4 room = radius * radius - wide3_dot(nearest, nearest);
-    F4 half = f4_sqrt(f4_max(f4(0), room) * inverse);
+    F4 half_chord_squared = radius * radius - wide3_dot(nearest, nearest);
+    F4 half = f4_sqrt(f4_max(f4(0), half_chord_squared) * inverse);
     F4 enter = f4_max(f4(0), middle - half);
     F4 leave = f4_min(f4(1), middle + half);
-    Mask over = (room > f4(0)) & (enter < leave) & (Mask){-1, -1, -1, 0};
+    Mask over = (half_chord_squared > f4(0)) & (enter < leave) & (Mask){-1, -1, -1, 0};
     if (mask_bits(over) == 0) return;
     start = wide3_add(start, wide3(center));
     corners_add(corners, input, wide3_add_scaled(start, span, enter), over, (I4){0, 1, 2, 3});

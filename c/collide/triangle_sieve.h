@@ -25,56 +25,58 @@ INLINE void sieve_begin(Sieve* sieve, const Approach* approach) {
 }
 
 // The box seen from the planes of four triangles.
-typedef struct Stance {
+typedef struct BoxProjection {
     Wide3 normal;
-    F4 spare; // What is left of the reach sideways, at the least height that the box has in the step.
-    // Its foot is the box around the part of it that comes within reach of the plane. Both are in its own axes.
+    F4 spare; // The sideways reach that remains at the box's least height in the step.
+    // The foot bounds the part of the box that comes within reach of the plane. Both vectors are in the box's own axes.
     Wide3 foot_center, foot_half;
-} Stance;
+} BoxProjection;
 
-// From the lowest corner, an axis of this slope leads out of reach once it has risen by `room`.
-INLINE void find_foot(F4 half, F4 slope, F4 room, F4* foot_center, F4* foot_half) {
-    *foot_half = f4_min(half, 0.5F * room / f4_abs(slope));
+// Finds the foot along one axis of the box. From the lowest corner, an axis of this slope leads out of reach once it
+// has risen by `max_rise`.
+INLINE void find_foot(F4 half, F4 slope, F4 max_rise, F4* foot_center, F4* foot_half) {
+    *foot_half = f4_min(half, 0.5F * max_rise / f4_abs(slope));
     *foot_center = f4_flip_sign(*foot_half - half, slope);
 }
 
 // What the sieve learns of four triangles.
-typedef struct Sifted {
+typedef struct SieveResult {
     Wide3 normals; // Of their fronts.
     I4 sides;      // Bit i is set if B comes up to the line from vertex i to the next, or beyond it.
-} Sifted;
+} SieveResult;
 
-// Whether the foot stays out of reach beyond a side. Notes the side unless the foot stays a margin within it.
-INLINE Mask clears_side(const Sieve* sieve, const Stance* stance, Wide3 tail, Wide3 head, int32_t side,
-                        Sifted* sifted) {
-    Wide3 outward = wide3_cross(wide3_sub(head, tail), stance->normal);
+// Whether the foot stays out of reach beyond one side of each triangle. It also sets that side's bit in `result`,
+// unless the foot stays at least a margin inside the side.
+INLINE Mask clears_side(const Sieve* sieve, const BoxProjection* projection, Wide3 tail, Wide3 head, int32_t side,
+                        SieveResult* result) {
+    Wide3 outward = wide3_cross(wide3_sub(head, tail), projection->normal);
     Wide3 own = wide_mat3_transpose_mul(&sieve->axes, outward);
-    F4 middle = wide3_dot(outward, wide3_sub(sieve->center, tail)) + wide3_dot(own, stance->foot_center);
-    F4 extent = wide3_dot(wide3_abs(own), stance->foot_half);
+    F4 middle = wide3_dot(outward, wide3_sub(sieve->center, tail)) + wide3_dot(own, projection->foot_center);
+    F4 extent = wide3_dot(wide3_abs(own), projection->foot_half);
     F4 travel = wide3_dot(outward, sieve->travel);
     F4 length = wide3_length(outward);
-    sifted->sides |= (middle + extent + f4_max(travel, f4(0)) + sieve->margin * length >= f4(0)) & 1 << side;
-    return middle - extent + f4_min(travel, f4(0)) > stance->spare * length;
+    result->sides |= (middle + extent + f4_max(travel, f4(0)) + sieve->margin * length >= f4(0)) & 1 << side;
+    return middle - extent + f4_min(travel, f4(0)) > projection->spare * length;
 }
 
 // A bit for each triangle that B may reach.
-INLINE uint32_t sieve_test(const Sieve* sieve, const TriangleGroup* group, Sifted* sifted) {
-    Stance stance;
-    sifted->normals = stance.normal = triangle_normals(group->a, group->b, group->c);
-    F4 side = wide3_dot(stance.normal, wide3_sub(sieve->centroid, group->a));
-    Wide3 up = wide3_scale(stance.normal, f4_select(sieve->double_sided & (side < f4(0)), f4(-1), f4(1)));
+INLINE uint32_t sieve_test(const Sieve* sieve, const TriangleGroup* group, SieveResult* result) {
+    BoxProjection projection;
+    result->normals = projection.normal = triangle_normals(group->a, group->b, group->c);
+    F4 side = wide3_dot(projection.normal, wide3_sub(sieve->centroid, group->a));
+    Wide3 up = wide3_scale(projection.normal, f4_select(sieve->double_sided & (side < f4(0)), f4(-1), f4(1)));
     F4 height = wide3_dot(up, wide3_sub(sieve->center, group->a));
     Wide3 slopes = wide_mat3_transpose_mul(&sieve->axes, up);
     F4 above = height - wide3_dot(wide3_abs(slopes), sieve->half) + f4_min(wide3_dot(up, sieve->travel), f4(0));
-    F4 room = sieve->reach - above;
-    uint32_t near = group->lanes & mask_bits(room >= f4(0));
+    F4 max_rise = sieve->reach - above;
+    uint32_t near = group->lanes & mask_bits(max_rise >= f4(0));
     if (near == 0) return 0;
-    stance.spare = f4_sqrt(sieve->reach * sieve->reach - f4_max(above, f4(0)) * above);
-    sifted->sides = i4(0);
-    find_foot(sieve->half.x, slopes.x, room, &stance.foot_center.x, &stance.foot_half.x);
-    find_foot(sieve->half.y, slopes.y, room, &stance.foot_center.y, &stance.foot_half.y);
-    find_foot(sieve->half.z, slopes.z, room, &stance.foot_center.z, &stance.foot_half.z);
-    return near & ~mask_bits(clears_side(sieve, &stance, group->a, group->b, 0, sifted) |
-                             clears_side(sieve, &stance, group->b, group->c, 1, sifted) |
-                             clears_side(sieve, &stance, group->c, group->a, 2, sifted));
+    projection.spare = f4_sqrt(sieve->reach * sieve->reach - f4_max(above, f4(0)) * above);
+    result->sides = i4(0);
+    find_foot(sieve->half.x, slopes.x, max_rise, &projection.foot_center.x, &projection.foot_half.x);
+    find_foot(sieve->half.y, slopes.y, max_rise, &projection.foot_center.y, &projection.foot_half.y);
+    find_foot(sieve->half.z, slopes.z, max_rise, &projection.foot_center.z, &projection.foot_half.z);
+    return near & ~mask_bits(clears_side(sieve, &projection, group->a, group->b, 0, result) |
+                             clears_side(sieve, &projection, group->b, group->c, 1, result) |
+                             clears_side(sieve, &projection, group->c, group->a, 2, result));
 }

@@ -5,7 +5,7 @@
 #include "geometry/simplex.h"
 #include "geometry/support.h"
 
-// Distance falls at every iteration, so this only bounds the cost.
+// In iterations. The distance falls at every iteration, so this only bounds the cost.
 #define MAX_ITERATIONS 48
 
 static Vec3 direction_of(const Blend* blend) {

@@ -1,4 +1,9 @@
-// A convex polyhedron, laid out for collision. Every array lives in the one block that the hull starts.
+// A convex polyhedron, laid out for collision. Every array lives in the same block as the Hull, after it.
+//
+// hull_build makes a hull from points: quickhull.h triangulates them exactly, hull_prune.h drops needless vertices, and
+// hull_merge.h joins triangles into faces. support.h and gjk.h search hulls. This folder also has the dynamic AABB tree
+// (tree.h), the immutable tree of meshes (packed_tree.h), vertex welding (weld.h) and convex decomposition
+// (decompose/). Nothing in it knows the kinds of shape.
 #pragma once
 
 #include "math/vector.h"
@@ -73,6 +78,6 @@ cn_Result hull_build(const float* points, int32_t count, Hull** hull, Vec3* cent
 // Whether faces from outside the engine, within the HULL_MAX counts, close up as hull_create needs them to.
 bool hull_faces_are_closed(const HullFaces* faces);
 
-// Gives such a hull the offsets that its planes had. False unless it is then a convex solid around the origin, to
-// within what hull_build allows.
+// Restores the saved plane offsets of a hull that was made from such faces. False unless the hull is then a convex
+// solid around the origin, to within what hull_build allows.
 bool hull_adopt_offsets(Hull* hull, const float* offsets, float radius);

@@ -8,17 +8,22 @@
 // The cloud spans at most 2^30 cells, so a cell is well under the rounding of a float.
 #define GRID_BITS 30
 
-// A cloud narrower than this share of its length is a line: floats could not describe its faces.
+// A share of a cloud's length. A narrower cloud is refused as a line, since floats could not describe its faces.
+// Test: c/hull_test "points_and_lines_are_degenerate" and "needles_and_ribbons_are_sound".
 #define MIN_SLENDERNESS 4e-6
 
-// A cloud thinner than this share of its width is flat, and its sheet is SHEET_THICKNESS of its width.
+// Both are shares of a cloud's width. A cloud that is thinner than FLATNESS becomes a prism of SHEET_THICKNESS.
+// Otherwise it would have no volume, or faces that floats cannot tell apart.
+// Test: c/hull_test "a_flat_cloud_becomes_a_thin_prism" and "nearly_flat_clouds_keep_their_outline".
 #define FLATNESS 1e-4
 #define SHEET_THICKNESS 1e-3
 
-// Far from the origin, floats are coarse. No more than this share of a cloud's size is put down to their rounding.
+// A share of a cloud's size, and the most that is put down to rounding. Far from the origin floats are coarse, and
+// without this cap a small cloud there would be taken for a line or a sheet.
+// Test: c/hull_test "a_cube_one_float_wide_is_still_a_cube".
 #define MAX_ROUNDING_SHARE 0.01
 
-typedef struct Builder {
+typedef struct HullBuilder {
     Quickhull* quickhull;
     GridPoint* points; // With room for one more than `count`.
     int32_t count;
@@ -31,7 +36,7 @@ typedef struct Builder {
     double prominences[HULL_MAX_VERTICES];
     Vec3 vertices[HULL_MAX_VERTICES];
     Vec3 centroid;
-} Builder;
+} HullBuilder;
 
 static GridPoint snap(Vec3d p) {
     return (GridPoint){(int32_t)floor(p.x + 0.5), (int32_t)floor(p.y + 0.5), (int32_t)floor(p.z + 0.5), NONE};
@@ -41,7 +46,7 @@ static Vec3 read_point(const float* points, size_t index) {
     return vec3(points[3 * index], points[3 * index + 1], points[3 * index + 2]);
 }
 
-static cn_Result snap_cloud(Builder* builder, const float* points) {
+static cn_Result snap_cloud(HullBuilder* builder, const float* points) {
     Vec3 low = read_point(points, 0);
     Vec3 high = low;
     for (int32_t i = 1; i < builder->count; i++) {
@@ -66,7 +71,7 @@ static cn_Result snap_cloud(Builder* builder, const float* points) {
 }
 
 // How far rounding alone may have spread the points along `direction`, in a cloud of this size.
-static double rounding_spread(const Builder* builder, Vec3d direction, double size) {
+static double rounding_spread(const HullBuilder* builder, Vec3d direction, double size) {
     return min_d(2 * vec3d_dot(vec3d_abs(direction), builder->rounding), MAX_ROUNDING_SHARE * size);
 }
 
@@ -76,12 +81,12 @@ static double least_tolerance(const CloudFrame* frame) {
 }
 
 // Allows for a few roundings of each point, as when the caller has rotated them.
-static double tolerance_for(const Builder* builder, const CloudFrame* frame, double thickness) {
+static double tolerance_for(const HullBuilder* builder, const CloudFrame* frame, double thickness) {
     double given = min_d(4 * vec3d_length(builder->rounding), MAX_ROUNDING_SHARE * thickness);
     return max_d(given, 2 * least_tolerance(frame));
 }
 
-static bool prune(Builder* builder, double tolerance) {
+static bool prune(HullBuilder* builder, double tolerance) {
     for (;;) {
         int32_t count = hull_prune(&builder->mesh, tolerance, builder->kept);
         if (count == builder->mesh.vertex_count) return true;
@@ -90,7 +95,7 @@ static bool prune(Builder* builder, double tolerance) {
 }
 
 // Remakes the mesh from its own vertices: at most `budget` of them, and not `dropped`.
-static bool rebuild(Builder* builder, int32_t budget, int32_t dropped, double tolerance) {
+static bool rebuild(HullBuilder* builder, int32_t budget, int32_t dropped, double tolerance) {
     int32_t count = 0;
     for (int32_t v = 0; v < builder->mesh.vertex_count; v++) {
         if (v != dropped) builder->kept[count++] = builder->mesh.vertices[v];
@@ -98,14 +103,14 @@ static bool rebuild(Builder* builder, int32_t budget, int32_t dropped, double to
     return quickhull_run(builder->quickhull, builder->kept, count, budget, &builder->mesh) && prune(builder, tolerance);
 }
 
-static bool triangulate(Builder* builder, GridPoint* points, int32_t count, int32_t budget, double tolerance) {
+static bool triangulate(HullBuilder* builder, GridPoint* points, int32_t count, int32_t budget, double tolerance) {
     if (!quickhull_run(builder->quickhull, points, count, QUICKHULL_MAX_VERTICES, &builder->mesh)) return false;
     if (!prune(builder, tolerance)) return false;
     return builder->mesh.vertex_count <= budget || rebuild(builder, budget, NONE, tolerance);
 }
 
 // Finds the outline of a flat cloud as the base of a pyramid over it, and makes a prism of that.
-static bool triangulate_sheet(Builder* builder, const CloudFrame* frame) {
+static bool triangulate_sheet(HullBuilder* builder, const CloudFrame* frame) {
     GridPoint* points = builder->points;
     for (int32_t i = 0; i < builder->count; i++) {
         Vec3d p = grid_position(points[i]);
@@ -149,7 +154,7 @@ static Vec3d find_centroid(const Triangulation* mesh) {
 }
 
 // Rounds the vertices to floats about the centroid, as the hull will have them.
-static void place_vertices(Builder* builder) {
+static void place_vertices(HullBuilder* builder) {
     Vec3d middle = find_centroid(&builder->mesh);
     for (int32_t v = 0; v < builder->mesh.vertex_count; v++) {
         Vec3d offset = vec3d_sub(grid_position(builder->mesh.vertices[v]), middle);
@@ -158,9 +163,9 @@ static void place_vertices(Builder* builder) {
     builder->centroid = vec3d_round(vec3d_add_scaled(builder->center, middle, builder->cell));
 }
 
-// Where faces could not merge and yet meet at no angle, the lesser end of their edge has to go. False if that
-// stands out by more than `most_loss`.
-static bool merge(Builder* builder, double tolerance, double most_loss) {
+// Merges triangles into faces. Where two faces cannot merge and yet have no convex angle between them, the less
+// prominent end of their edge is dropped. False if that vertex stands out by more than `most_loss`.
+static bool merge(HullBuilder* builder, double tolerance, double most_loss) {
     for (;;) {
         int32_t ends[2];
         hull_merge(&builder->mesh, tolerance, &builder->faces);
@@ -174,7 +179,7 @@ static bool merge(Builder* builder, double tolerance, double most_loss) {
 }
 
 // False for a line.
-static bool find_faces(Builder* builder) {
+static bool find_faces(HullBuilder* builder) {
     CloudFrame frame = cloud_frame(builder->points, builder->count);
     double thickness = frame.high - frame.low;
     if (frame.width < max_d(MIN_SLENDERNESS * frame.length, rounding_spread(builder, frame.across, frame.length))) {
@@ -182,7 +187,8 @@ static bool find_faces(Builder* builder) {
     }
     double flat = max_d(FLATNESS * frame.width, MIN_SLENDERNESS * frame.length);
     if (thickness >= max_d(flat, rounding_spread(builder, frame.normal, frame.width))) {
-        // A cloud that would fit in a sheet becomes one, rather than lose more than that adds.
+        // A cloud that would fit in a sheet becomes a sheet, if merging its faces would cut off more than the sheet's
+        // thickness.
         double sheet = SHEET_THICKNESS * frame.width;
         double tolerance = tolerance_for(builder, &frame, thickness);
         bool solid = triangulate(builder, builder->points, builder->count, HULL_MAX_VERTICES, tolerance) &&
@@ -192,7 +198,7 @@ static bool find_faces(Builder* builder) {
     return triangulate_sheet(builder, &frame) && merge(builder, least_tolerance(&frame), DBL_MAX);
 }
 
-static cn_Result build(Builder* builder, const float* points, Hull** hull, Vec3* centroid) {
+static cn_Result build(HullBuilder* builder, const float* points, Hull** hull, Vec3* centroid) {
     cn_Result result = snap_cloud(builder, points);
     if (result != CN_OK) return result;
     if (!find_faces(builder)) return CN_DEGENERATE_SHAPE;
@@ -206,7 +212,7 @@ static cn_Result build(Builder* builder, const float* points, Hull** hull, Vec3*
 
 cn_Result hull_build(const float* points, int32_t count, Hull** hull, Vec3* centroid) {
     if (count < 3) return CN_DEGENERATE_SHAPE;
-    Builder* builder = memory_allocate(sizeof *builder);
+    HullBuilder* builder = memory_allocate(sizeof *builder);
     if (builder == NULL) return CN_OUT_OF_MEMORY;
     builder->quickhull = quickhull_create();
     builder->points = memory_allocate(((size_t)count + 1) * sizeof *builder->points);

@@ -4,11 +4,15 @@
 #include "geometry/hull.h"
 #include "math/vector_double.h"
 
-// As shares of the distance to the farthest vertex: what rounding does to an offset,
+// These three are shares of the distance to the farthest vertex. If they were tighter, hulls that the engine has saved
+// would be refused. If they were looser, hulls that are not convex solids would be accepted.
+// Test: c/shape_file_test "rounded_hulls_of_any_proportions_come_back" and "a_hull_must_be_closed_and_convex".
+//
+// How far rounding may move a plane's offset.
 #define OFFSET_ROUNDING 1e-5
-// how far from flat a face can be when its cloud lay where floats are coarse,
+// How far from flat a face may be, as it is when its cloud lay where floats are coarse.
 #define MAX_WARP 0.04
-// and less than the depth of the centroid in the thinnest needle.
+// The least depth of the centroid under a face, which even the thinnest needle exceeds.
 #define LEAST_DEPTH 1e-8
 
 static uint16_t corner_after(const uint16_t* face_start, const uint16_t* face_vertices, int32_t face, int32_t corner) {
@@ -45,7 +49,7 @@ bool hull_faces_are_closed(const HullFaces* faces) {
     return true;
 }
 
-// Its corners lie in its plane, apart from each other, and go round it the right way.
+// Whether a face's corners lie in its plane, are distinct, and run counter-clockwise about a unit normal.
 static bool face_is_sound(const Hull* hull, int32_t face, double warp) {
     Vec3d normal = vec3_widen(hull_normal(hull, face));
     Vec3d first = vec3_widen(hull_vertex(hull, hull->face_vertices[hull->face_start[face]]));
@@ -66,7 +70,8 @@ bool hull_adopt_offsets(Hull* hull, const float* offsets, float radius) {
     for (int32_t i = 0; i < hull->vertex_count; i++)
         reach = max_d(reach, vec3d_length(vec3_widen(hull_vertex(hull, i))));
     if (reach < CN_MIN_SIZE / 4) return false;
-    // The planes of hull_create touch the farthest vertex, so none is outside a plane that agrees with them.
+    // hull_create puts each plane through the farthest vertex. So if a saved offset agrees with that, no vertex is
+    // outside its plane.
     for (int32_t face = 0; face < hull->face_count; face++) {
         double touching = hull_offset(hull, face);
         if (!(fabs(offsets[face] - touching) <= OFFSET_ROUNDING * reach && touching > -OFFSET_ROUNDING * reach &&

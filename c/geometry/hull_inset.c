@@ -7,12 +7,12 @@
 // Each plane adds at most one corner to a face.
 #define MAX_CORNERS (HULL_MAX_VERTICES + HULL_MAX_FACES)
 
-typedef struct Outline {
+typedef struct InsetFace {
     Vec3d corners[MAX_CORNERS];
     int32_t count;
-} Outline;
+} InsetFace;
 
-static void keep_below(const Outline* in, Vec3d normal, double offset, Outline* out) {
+static void keep_below(const InsetFace* in, Vec3d normal, double offset, InsetFace* out) {
     out->count = 0;
     for (int32_t i = 0; i < in->count && out->count + 2 <= MAX_CORNERS; i++) {
         Vec3d from = in->corners[i];
@@ -27,8 +27,8 @@ static void keep_below(const Outline* in, Vec3d normal, double offset, Outline* 
 }
 
 // A face of the inset, swollen again, lies within the old face. So it is the old face moved in and cut by the others.
-static const Outline* inset_face(const Hull* hull, int32_t face, double depth, Outline buffers[2]) {
-    Outline* outline = &buffers[0];
+static const InsetFace* inset_face(const Hull* hull, int32_t face, double depth, InsetFace buffers[2]) {
+    InsetFace* outline = &buffers[0];
     outline->count = 0;
     for (int32_t i = hull->face_start[face]; i < hull->face_start[face + 1]; i++) {
         Vec3d vertex = vec3_widen(hull_vertex(hull, hull->face_vertices[i]));
@@ -38,7 +38,7 @@ static const Outline* inset_face(const Hull* hull, int32_t face, double depth, O
     }
     for (int32_t other = 0; other < hull->face_count; other++) {
         if (other == face) continue;
-        Outline* out = &buffers[outline == &buffers[0]];
+        InsetFace* out = &buffers[outline == &buffers[0]];
         keep_below(outline, vec3_widen(hull_normal(hull, other)), hull_offset(hull, other) - depth, out);
         outline = out;
     }
@@ -47,10 +47,10 @@ static const Outline* inset_face(const Hull* hull, int32_t face, double depth, O
 
 // Returns how many corners the faces have in all, and writes them unless `points` is null.
 static int32_t gather_corners(const Hull* hull, double depth, float* points) {
-    Outline buffers[2];
+    InsetFace buffers[2];
     int32_t count = 0;
     for (int32_t face = 0; face < hull->face_count; face++) {
-        const Outline* outline = inset_face(hull, face, depth, buffers);
+        const InsetFace* outline = inset_face(hull, face, depth, buffers);
         count += outline->count;
         for (int32_t i = 0; points != NULL && i < outline->count; i++) {
             *points++ = (float)outline->corners[i].x;

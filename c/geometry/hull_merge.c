@@ -7,18 +7,18 @@
 #define UNMERGED UINT16_MAX
 
 // A corner of a growing face, and the triangle beyond the edge that starts there.
-typedef struct Corner {
+typedef struct FaceCorner {
     uint16_t vertex, beyond;
-} Corner;
+} FaceCorner;
 
 typedef struct Merger {
     const Triangulation* mesh;
     MergedFaces* faces;
     double tolerance;
-    uint16_t degree[HULL_MAX_VERTICES]; // How many edges each vertex has left.
-    Corner corners[HULL_MAX_VERTICES];  // Of the growing face.
+    uint16_t degree[HULL_MAX_VERTICES];    // How many edges each vertex has left.
+    FaceCorner corners[HULL_MAX_VERTICES]; // Of the growing face.
     int32_t corner_count;
-    Vec3d normal; // The sum of its triangles'. Weighting by area keeps slivers from tilting it.
+    Vec3d normal; // The sum of its triangles' normals. Weighting by area keeps slivers from tilting it.
 } Merger;
 
 static Vec3d corner_position(const Merger* merger, int32_t corner) {
@@ -49,7 +49,7 @@ static bool vertex_fits(const Merger* merger, int32_t corner, uint16_t vertex, V
 
 // Takes in the triangle beyond the edge that starts at `corner`, if it belongs.
 static bool absorb(Merger* merger, int32_t corner) {
-    Corner* tail = &merger->corners[corner];
+    FaceCorner* tail = &merger->corners[corner];
     uint16_t head = merger->corners[(corner + 1) % merger->corner_count].vertex;
     if (merger->faces->face_of_triangle[tail->beyond] != UNMERGED) return false;
     if (merger->degree[tail->vertex] == 3 || merger->degree[head] == 3) return false;
@@ -66,7 +66,7 @@ static bool absorb(Merger* merger, int32_t corner) {
     merger->normal = normal;
     memmove(tail + 1, tail, (size_t)(merger->corner_count++ - corner) * sizeof *tail);
     tail[0].beyond = triangle->neighbors[at_tail];
-    tail[1] = (Corner){triangle->vertices[at_tip], triangle->neighbors[at_tip]};
+    tail[1] = (FaceCorner){triangle->vertices[at_tip], triangle->neighbors[at_tip]};
     return true;
 }
 
@@ -76,7 +76,7 @@ static void grow_face(Merger* merger, int32_t seed) {
     faces->face_of_triangle[seed] = (uint16_t)faces->count;
     merger->normal = triangle->normal;
     merger->corner_count = 3;
-    for (int32_t i = 0; i < 3; i++) merger->corners[i] = (Corner){triangle->vertices[i], triangle->neighbors[i]};
+    for (int32_t i = 0; i < 3; i++) merger->corners[i] = (FaceCorner){triangle->vertices[i], triangle->neighbors[i]};
 
     // A triangle refused once may fit later, when the face is wider and its normal truer.
     for (int32_t before = 0; before != merger->corner_count;) {

@@ -2,7 +2,8 @@
 
 #include "geometry/hull_prune.h"
 
-// Far more steps than a search takes. One that is cut short only overstates a distance, and so keeps a vertex.
+// In iterations, and far more than a search takes. A search that is cut short only overstates a distance, and so keeps
+// a vertex.
 #define MAX_SEARCH_STEPS 32
 
 static Vec3d nearer(Vec3d a, Vec3d b) {
@@ -86,7 +87,8 @@ int32_t hull_prune(const Triangulation* mesh, double tolerance, GridPoint* kept)
     double prominences[QUICKHULL_MAX_VERTICES] = {0};
     hull_prominences(mesh, tolerance, prominences);
 
-    // The least go first: a true corner stands out little while it is crowded by points along its edges.
+    // The least prominent vertices go first, since a true corner stands out little while points along its edges crowd
+    // it.
     double least = tolerance;
     for (int32_t v = 0; v < mesh->vertex_count; v++) least = min_d(least, prominences[v]);
     double limit = min_d(tolerance, 2 * least + tolerance / 16);

@@ -3,6 +3,9 @@
 
 #include "geometry/packed_tree.h"
 
+// In bins along an axis, and in items: a long run is judged by about SAMPLES of its items. More of either would slow
+// the build, and fewer would give a tree that is slower to search.
+// Benchmark: mesh-build.
 #define BINS 12
 
 // A long run is judged by about this many of its items.
@@ -11,14 +14,16 @@
 // A run that fits in one node is cut into full leaves.
 #define SHORT_RUN (LANES * LANES)
 
-// Below this depth runs are halved by count, so that CN_MAX_TRIANGLES items stay within PACKED_MAX_HEIGHT.
+// In levels. Deeper runs are halved by count, so that CN_MAX_TRIANGLES items stay within PACKED_MAX_HEIGHT. Otherwise a
+// mesh that splits badly would overflow the stack of a walk.
+// Test: c/surface_search_test "a_mesh_that_splits_badly".
 #define AREA_SPLIT_DEPTH 18
 
-typedef struct Builder {
+typedef struct TreeBuilder {
     PackedItem* items;
     Allocator allocator;
     ARRAY(PackedNode) nodes;
-} Builder;
+} TreeBuilder;
 
 typedef struct Run {
     int32_t first, count;
@@ -34,7 +39,7 @@ INLINE Box item_box(const PackedItem* item) {
     return (Box){f4_load(bytes), f4_keep((Mask){-1, -1, -1, 0}, f4_load(bytes + offsetof(PackedItem, high)))};
 }
 
-// Twice the centre, as all centres here are.
+// Twice the centre. All centres in this file are doubled, which saves a multiplication.
 INLINE float item_center(const PackedItem* item, int32_t axis) {
     return item->low[axis] + item->high[axis];
 }
@@ -91,7 +96,7 @@ static int32_t partition(PackedItem* items, int32_t count, int32_t axis, float p
     return below;
 }
 
-// Each of these reorders a run into two parts, and counts the first.
+// Each split function reorders a run into two parts, and returns the length of the first.
 static int32_t split_by_area(PackedItem* items, int32_t count) {
     int32_t stride = count / SAMPLES | 1;
     Box centers = center_bounds(items, count, stride);
@@ -152,7 +157,7 @@ static int32_t split(PackedItem* items, int32_t count, int32_t depth) {
 
 // Adds a run's node or leaf, and gives the box around it. False when memory has run out.
 // NOLINTNEXTLINE(misc-no-recursion): bounded by PACKED_MAX_HEIGHT
-static bool build(Builder* builder, Run run, int32_t depth, int32_t* child, Box* bounds) {
+static bool build(TreeBuilder* builder, Run run, int32_t depth, int32_t* child, Box* bounds) {
     *bounds = EMPTY_BOX;
     if (run.count <= LANES && depth > 0) {
         for (int32_t i = 0; i < run.count; i++) *bounds = box_union(*bounds, item_box(&builder->items[run.first + i]));
@@ -181,7 +186,7 @@ static bool build(Builder* builder, Run run, int32_t depth, int32_t* child, Box*
 }
 
 PackedNode* packed_tree_build(PackedItem* items, int32_t count) {
-    Builder builder = {.items = items};
+    TreeBuilder builder = {.items = items};
     int32_t root;
     Box bounds;
     // Few trees need more nodes than this.

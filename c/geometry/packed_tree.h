@@ -63,11 +63,11 @@ INLINE void packed_walk_find(PackedWalk* walk) {
     int32_t found = 0;
     while (count > 0 && found < WALK_LEAVES) {
         const PackedNode* node = &walk->nodes[walk->stack[--count]];
-        uint32_t met = packed_walk_test(walk, &node->low, &node->high);
-        uint32_t leaves = met & mask_bits((I4)f4_load(node->children) < i4(0));
+        uint32_t overlapping = packed_walk_test(walk, &node->low, &node->high);
+        uint32_t leaves = overlapping & mask_bits((I4)f4_load(node->children) < i4(0));
         UNROLLED for (int32_t lane = 0; lane < LANES; lane++) {
             walk->stack[count] = walk->leaves[found] = node->children[lane];
-            count += (int32_t)((met ^ leaves) >> lane & 1);
+            count += (int32_t)((overlapping ^ leaves) >> lane & 1);
             found += (int32_t)(leaves >> lane & 1);
         }
     }
@@ -87,7 +87,8 @@ typedef struct PackedSweep {
     const PackedNode* nodes;
     Wide3 front, back; // The box's leading and trailing corners.
     Wide3 inverse;     // Of its travel.
-    int32_t near[3];   // For each axis, where the side that is met first lies among a low corner and a high one.
+    // For each axis, the byte offsets in a node of the side that is entered and the side that is left.
+    int32_t near[3];
     int32_t far[3];
     int32_t count;
     struct {

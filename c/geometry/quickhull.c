@@ -3,18 +3,20 @@
 
 #include "math/matrix_double.h"
 
-// Beyond the sharp rim of a flat hull, a point is much farther away than it is above any face. So when not all points
-// can be kept, heights are taken as if the cloud were stretched to at least this share of its length each way.
+// A share of a cloud's length. When not all points can be kept, heights are measured as if the cloud were stretched to
+// at least this thickness and width. Otherwise a flat hull would lose much of its rim, since a point beyond a sharp rim
+// is barely above any face.
+// Test: c/hull_test "a_simplified_coin_keeps_its_rim".
 #define LEAST_GIRTH (1.0 / 16)
 
-typedef struct Facet {
+typedef struct QuickhullFacet {
     HullTriangle triangle;
     int64_t exact_normal[3];
     GridPoint origin;
     double inverse_length; // Of the normal.
-    int32_t outside;       // The first of the points that wait above this facet, the farthest.
+    int32_t outside;       // The head of the list of points outside this facet, which is the farthest of them.
     bool alive;
-} Facet;
+} QuickhullFacet;
 
 // An edge between a facet that the new point sees and one that it does not.
 typedef struct HorizonEdge {
@@ -24,10 +26,10 @@ typedef struct HorizonEdge {
 struct Quickhull {
     GridPoint* points;
     bool stretched;
-    Mat3d normal_map; // What that stretch does to normals.
+    Mat3d normal_map; // How the stretch of a thin cloud maps normals. See LEAST_GIRTH.
     int32_t vertex_count, facet_count, free_count, horizon_count, fresh_count;
     GridPoint vertices[QUICKHULL_MAX_VERTICES];
-    Facet facets[QUICKHULL_MAX_TRIANGLES];
+    QuickhullFacet facets[QUICKHULL_MAX_TRIANGLES];
     double reach[QUICKHULL_MAX_TRIANGLES]; // The height of each facet's farthest point, or zero.
     uint16_t free[QUICKHULL_MAX_TRIANGLES];
     HorizonEdge horizon[QUICKHULL_MAX_VERTICES];
@@ -82,7 +84,7 @@ CloudFrame cloud_frame(const GridPoint* points, int32_t count) {
 
 // normal · (p - origin), whose sign is exact. In doubles the sum is within 2^46 of the truth. So either it is large
 // enough to trust, or the truth fits 64 bits, and integers that wrap around give it.
-INLINE double scaled_height(const Facet* facet, GridPoint p) {
+INLINE double scaled_height(const QuickhullFacet* facet, GridPoint p) {
     int64_t x = (int64_t)p.x - facet->origin.x;
     int64_t y = (int64_t)p.y - facet->origin.y;
     int64_t z = (int64_t)p.z - facet->origin.z;
@@ -93,13 +95,13 @@ INLINE double scaled_height(const Facet* facet, GridPoint p) {
                              (uint64_t)n[2] * (uint64_t)z);
 }
 
-static Facet make_facet(const GridPoint* vertices, uint16_t a, uint16_t b, uint16_t c) {
+static QuickhullFacet make_facet(const GridPoint* vertices, uint16_t a, uint16_t b, uint16_t c) {
     GridPoint o = vertices[a];
     int64_t u[3] = {(int64_t)vertices[b].x - o.x, (int64_t)vertices[b].y - o.y, (int64_t)vertices[b].z - o.z};
     int64_t v[3] = {(int64_t)vertices[c].x - o.x, (int64_t)vertices[c].y - o.y, (int64_t)vertices[c].z - o.z};
     int64_t n[3] = {u[1] * v[2] - u[2] * v[1], u[2] * v[0] - u[0] * v[2], u[0] * v[1] - u[1] * v[0]};
     Vec3d normal = vec3d((double)n[0], (double)n[1], (double)n[2]);
-    return (Facet){
+    return (QuickhullFacet){
         .triangle = {.vertices = {a, b, c}, .normal = normal},
         .exact_normal = {n[0], n[1], n[2]},
         .origin = o,
@@ -113,7 +115,7 @@ static uint16_t add_facet(Quickhull* work, uint16_t a, uint16_t b, uint16_t c) {
     uint16_t index = work->free_count > 0 ? work->free[--work->free_count] : (uint16_t)work->facet_count++;
     work->facets[index] = make_facet(work->vertices, a, b, c);
     if (work->stretched) {
-        Facet* facet = &work->facets[index];
+        QuickhullFacet* facet = &work->facets[index];
         facet->inverse_length = 1 / vec3d_length(mat3d_mul(&work->normal_map, facet->triangle.normal));
     }
     work->reach[index] = 0;
@@ -127,7 +129,7 @@ static void assign_point(Quickhull* work, int32_t index) {
     int32_t best = NONE;
     double best_height = 0;
     for (int32_t i = 0; i < work->fresh_count; i++) {
-        const Facet* facet = &work->facets[work->fresh[i]];
+        const QuickhullFacet* facet = &work->facets[work->fresh[i]];
         double height = scaled_height(facet, *point) * facet->inverse_length;
         if (height <= best_height) continue;
         best = work->fresh[i];
@@ -165,7 +167,7 @@ static void add_cone(Quickhull* work, uint16_t apex) {
 
 static bool start_tetrahedron(Quickhull* work, const CloudFrame* frame) {
     for (int32_t i = 0; i < 4; i++) work->vertices[i] = work->points[frame->corners[i]];
-    Facet base = make_facet(work->vertices, 0, 1, 2);
+    QuickhullFacet base = make_facet(work->vertices, 0, 1, 2);
     double height = scaled_height(&base, work->vertices[3]);
     if (height == 0) return false;
     if (height > 0) {
@@ -235,7 +237,7 @@ static void write_result(const Quickhull* work, Triangulation* result) {
     bool used[QUICKHULL_MAX_VERTICES] = {false};
     result->triangle_count = result->vertex_count = 0;
     for (int32_t i = 0; i < work->facet_count; i++) {
-        const Facet* facet = &work->facets[i];
+        const QuickhullFacet* facet = &work->facets[i];
         if (!facet->alive) continue;
         triangle_index[i] = (uint16_t)result->triangle_count;
         result->triangles[result->triangle_count++] = facet->triangle;
@@ -271,7 +273,7 @@ bool quickhull_run_within(Quickhull* work, GridPoint* points, int32_t count, int
     work->stretched = false;
     if (count > budget && slack == 0) stretch_if_thin(work, &frame);
     if (!start_tetrahedron(work, &frame)) return false;
-    // A slack is a true distance, so it shrinks instead.
+    // A thin cloud with a slack is not stretched, since the slack is a true distance. The slack shrinks instead.
     slack *= min_d(1, 2 * (frame.high - frame.low) / frame.length);
     for (int32_t i = 0; i < count; i++) assign_point(work, i);
     while (work->vertex_count < budget) {

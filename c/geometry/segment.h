@@ -49,8 +49,8 @@ INLINE F4 wide_segment_fraction_near(const WideSegment* s, Wide3 point) {
     return f4_fraction(wide3_dot(wide3_sub(point, s->start), s->span), wide3_dot(s->span, s->span));
 }
 
-// Start from where the two lines are nearest, s = ((b0 - a0) x db) · (da x db) / |da x db|², then let each segment in
-// turn answer the other's point, which settles the cases where an end is nearest.
+// Starts from where the two lines are nearest, s = ((b0 - a0) x db) · (da x db) / |da x db|². It then projects that
+// point onto b, and the result back onto a, which settles the cases where an end is nearest.
 INLINE void wide_segments_nearest(const WideSegment* a, const WideSegment* b, F4* on_a, F4* on_b) {
     Wide3 along_b = wide3_normalize(b->span);
     Wide3 across = wide3_cross(a->span, along_b);
@@ -73,7 +73,7 @@ INLINE SegmentFractions segments_nearest(Segment a, Segment b) {
     return (SegmentFractions){on_a[0], on_b[0]};
 }
 
-// The fractions between which each of four segments is left. Nothing is left where it leaves before it enters.
+// The range of fractions that remains of each of four segments after clipping. It is empty where `leave` < `enter`.
 typedef struct Cut {
     F4 enter, leave;
 } Cut;

@@ -19,8 +19,8 @@ static void offer_segment(const SimplexCorner* corners, int i, int j, Blend* bes
     keep_nearer(best, &blend);
 }
 
-// A corner's weight is the signed area that the origin's shadow makes with the opposite edge. If one is not positive,
-// the nearest point is on such an edge.
+// A corner's weight is the signed area that the origin's projection makes with the opposite edge. If any weight is not
+// positive, the nearest point is on an edge opposite such a corner.
 static void offer_triangle(const SimplexCorner* corners, int i, int j, int k, Blend* best) {
     Vec3d p = corners[i].at;
     Vec3d q = corners[j].at;

@@ -7,7 +7,7 @@
 typedef struct SimplexCorner {
     Vec3d at; // A point of B less a point of A.
     Vec3 on_a;
-    int32_t vertex_a; // Where A is a hull.
+    int32_t vertex_a; // The index of that point, if A is a hull.
 } SimplexCorner;
 
 // Weights that place a point in the simplex.

@@ -46,7 +46,7 @@ INLINE Extreme hull_support(const Hull* hull, Vec3 direction) {
     return extreme_finish(best, hull->vertex_count);
 }
 
-// That dot product alone.
+// As hull_support, but finds only the dot product.
 INLINE float hull_reach(const Hull* hull, Vec3 direction) {
     Wide3 d = wide3(direction);
     F4 best = wide3_dot(vertex_group(hull->vertices), d);

@@ -4,10 +4,13 @@
 
 #define ROOT 0
 
-// Below this depth a rebuild halves by count, so that even 2^31 items stay within TREE_MAX_HEIGHT.
+// In levels. A rebuild halves deeper parts by count, so that even 2^31 items stay within TREE_MAX_HEIGHT. Otherwise
+// boxes of very different sizes would overflow the stack of a walk.
+// Test: c/tree_test "keep_the_tree_shallow".
 #define SPATIAL_SPLIT_DEPTH 20
 
-// When more than one item in this many is new, building the whole tree is quicker than hanging each in it.
+// A ratio of items. When more than one item in this many is new, rebuilding the whole tree is quicker than inserting
+// each.
 #define BULK_SHARE 3
 
 static Box lane_box(const TreeNode* node, int32_t lane) {
@@ -44,10 +47,10 @@ static void put_child(Tree* tree, int32_t place, int32_t child, const Box* box) 
     if (child < NONE) tree->places.data[tree_leaf(child)] = place;
 }
 
-static void loosen(Tree* tree, int32_t place) {
-    while (place != NONE && !tree->nodes.data[place / LANES].loose) {
+static void mark_changed(Tree* tree, int32_t place) {
+    while (place != NONE && !tree->nodes.data[place / LANES].needs_refit) {
         TreeNode* node = &tree->nodes.data[place / LANES];
-        node->loose = node->worn = true;
+        node->needs_refit = node->needs_rebuild = true;
         place = node->place;
     }
 }
@@ -83,7 +86,7 @@ static int32_t cheapest_lane(const TreeNode* node, const Box* box) {
     return f4_greatest_lane(0.9F * half_area(wide3_sub(node->high, node->low)) - half_area(grown));
 }
 
-// The place of an item that waits in the entries, and back.
+// Converts the index of a waiting entry to a negative place, and back.
 INLINE int32_t waiting_place(int32_t index) {
     return -2 - index;
 }
@@ -96,12 +99,12 @@ void tree_insert(Tree* tree, int32_t item, const Box* box) {
 }
 
 // NOLINTNEXTLINE(misc-no-recursion): a whole rebuild calls neither of the others
-static void hang(Tree* tree, int32_t item, const Box* box) {
+static void insert_leaf(Tree* tree, int32_t item, const Box* box) {
     int32_t index = ROOT;
     int32_t depth = 1;
     for (;; depth++) {
         TreeNode* node = &tree->nodes.data[index];
-        node->loose = node->worn = true;
+        node->needs_refit = node->needs_rebuild = true;
         int32_t lane = cheapest_lane(node, box);
         int32_t place = index * LANES + lane;
         int32_t child = node->children[lane];
@@ -127,7 +130,7 @@ void tree_move(Tree* tree, int32_t item, const Box* box) {
         return;
     }
     set_lane_box(&tree->nodes.data[place / LANES], place % LANES, box);
-    loosen(tree, place);
+    mark_changed(tree, place);
 }
 
 void tree_remove(Tree* tree, int32_t item) {
@@ -141,7 +144,7 @@ void tree_remove(Tree* tree, int32_t item) {
     tree->places.data[item] = NONE;
     if (place < NONE) return;
     put_child(tree, place, NONE, &EMPTY_BOX);
-    loosen(tree, place);
+    mark_changed(tree, place);
 
     const TreeNode* node = &tree->nodes.data[place / LANES];
     int32_t remaining = 0;
@@ -157,23 +160,23 @@ void tree_remove(Tree* tree, int32_t item) {
     slots_free(&tree->node_slots, place / LANES);
 }
 
-static void note_height(TreeNode* node, const TreeNode* child) {
+static void raise_height(TreeNode* node, const TreeNode* child) {
     if (child->height >= node->height) node->height = child->height + 1;
 }
 
 // NOLINTNEXTLINE(misc-no-recursion): bounded by TREE_MAX_HEIGHT
 static void refit_node(TreeNode* nodes, TreeNode* node) {
-    node->loose = false;
+    node->needs_refit = false;
     node->height = 1;
     for (int32_t lane = 0; lane < LANES; lane++) {
         if (node->children[lane] < 0) continue;
         TreeNode* child = &nodes[node->children[lane]];
-        if (child->loose) {
+        if (child->needs_refit) {
             refit_node(nodes, child);
             Box box = node_box(child);
             set_lane_box(node, lane, &box);
         }
-        note_height(node, child);
+        raise_height(node, child);
     }
 }
 
@@ -182,18 +185,18 @@ void tree_refit(Tree* tree) {
     if (tree->entries.count > tree->item_count / BULK_SHARE) tree_rebuild(tree, true);
     while (tree->entries.count > 0) {
         TreeEntry entry = tree->entries.data[--tree->entries.count];
-        hang(tree, tree_leaf(entry.child), &entry.box);
+        insert_leaf(tree, tree_leaf(entry.child), &entry.box);
     }
-    if (tree->node_slots.used > 0 && tree->nodes.data[ROOT].loose) refit_node(tree->nodes.data, tree->nodes.data);
+    if (tree->node_slots.used > 0 && tree->nodes.data[ROOT].needs_refit) refit_node(tree->nodes.data, tree->nodes.data);
 }
 
-// Frees the nodes that are to be rebuilt, the root last, and lists what hung from them.
+// Frees the nodes that are to be rebuilt, the root last, and lists their remaining children as entries.
 // NOLINTNEXTLINE(misc-no-recursion): bounded by TREE_MAX_HEIGHT
 static void dismantle(Tree* tree, int32_t index, bool everything) {
     const TreeNode* node = &tree->nodes.data[index];
     for (int32_t lane = 0; lane < LANES; lane++) {
         int32_t child = node->children[lane];
-        if (child >= 0 && (everything || tree->nodes.data[child].worn)) {
+        if (child >= 0 && (everything || tree->nodes.data[child].needs_rebuild)) {
             dismantle(tree, child, everything);
         } else if (child != NONE) {
             array_push(tree->entries, (TreeEntry){lane_box(node, lane), child});
@@ -249,7 +252,7 @@ static int32_t build_node(Tree* tree, TreeEntry* entries, int32_t count, int32_t
             entry.box = node_box(&tree->nodes.data[entry.child]);
         }
         put_child(tree, index * LANES + lane, entry.child, &entry.box);
-        if (entry.child >= 0) note_height(&tree->nodes.data[index], &tree->nodes.data[entry.child]);
+        if (entry.child >= 0) raise_height(&tree->nodes.data[index], &tree->nodes.data[entry.child]);
     }
     return index;
 }
@@ -264,8 +267,8 @@ static void rebuild(Tree* tree, bool everything) {
 // NOLINTNEXTLINE(misc-no-recursion): a whole rebuild calls neither of the others
 void tree_rebuild(Tree* tree, bool everything) {
     if (!everything && tree->entries.count > 0) tree_refit(tree);
-    if (tree->node_slots.used == 0 || !(everything || tree->nodes.data[ROOT].worn)) return;
+    if (tree->node_slots.used == 0 || !(everything || tree->nodes.data[ROOT].needs_rebuild)) return;
     rebuild(tree, everything);
-    // Whole subtrees were kept, and may have been hung lower than before.
+    // Whole subtrees were kept, and may have been attached deeper than before.
     if (tree->nodes.data[ROOT].height >= TREE_MAX_HEIGHT) rebuild(tree, true);
 }

@@ -1,8 +1,8 @@
 // A bounding tree with four children to a node, whose boxes are tested in lanes. Its items are small integers.
 //
-// New items wait in a list, and other changes only mark the nodes above them. A refit takes those in, makes the marked
-// nodes' boxes tight, and must come before a walk. A rebuild re-splits whatever has been marked since the last one, so
-// neither costs anything for parts that lie still.
+// New items wait in a list, and other changes only mark the nodes above them. A refit inserts the waiting items and
+// tightens the marked nodes' boxes, and must come before a walk. A rebuild splits anew whatever has been marked since
+// the last rebuild. So neither costs anything for parts that lie still.
 #pragma once
 
 #include "geometry/box.h"
@@ -15,8 +15,8 @@ typedef struct TreeNode {
     int32_t children[LANES]; // A node, tree_leaf(item) or NONE.
     int32_t place;           // Where its parent holds it, as node * LANES + lane. NONE for the root, which is node 0.
     int32_t height;
-    int32_t loose; // Its boxes need a refit.
-    int32_t worn;  // It has been loose since the last rebuild.
+    int32_t needs_refit;   // Something below it has changed since the last refit.
+    int32_t needs_rebuild; // Something below it has changed since the last rebuild.
 } TreeNode;
 
 typedef struct TreeEntry {
@@ -30,8 +30,8 @@ typedef struct Tree {
     SlotPool node_slots;
     IndexArray places; // Where each item is held.
     int32_t item_count;
-    bool patched; // Its last rebuild kept some subtrees, which leaves it slower to search than a whole one would.
-    ARRAY(TreeEntry) entries; // The items that wait, and working room for a rebuild.
+    bool patched;             // The last rebuild kept some subtrees, so searches are slower than after a full rebuild.
+    ARRAY(TreeEntry) entries; // The items that wait for a refit. A rebuild also uses it as scratch space.
 } Tree;
 
 // Turns an item into a child, and back.
@@ -48,7 +48,7 @@ void tree_move(Tree* tree, int32_t item, const Box* box);
 void tree_remove(Tree* tree, int32_t item);
 void tree_refit(Tree* tree);
 
-// Rebuilds the worn part, or everything. It leaves the tree refitted.
+// Rebuilds the part that has changed, or everything. It leaves the tree refitted.
 void tree_rebuild(Tree* tree, bool everything);
 
 // Visits the items whose boxes overlap a given one, in no particular order.

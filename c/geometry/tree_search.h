@@ -73,7 +73,7 @@ typedef struct TreeSweep {
     SearchStack stack;
 } TreeSweep;
 
-// It can then be started on one tree after another, with search_begin on its stack.
+// Sets the box and its travel. The sweep can then be started on one tree after another, with search_begin on its stack.
 INLINE void tree_sweep_aim(TreeSweep* sweep, const Box* box, Vec3 travel) {
     F4 inverse = 1.0F / (F4){travel.x, travel.y, travel.z, 1};
     UNROLLED for (int32_t i = 0; i < 3; i++) {

@@ -6,15 +6,22 @@
 
 #define UNSEEN UINT32_MAX
 
-// Points are one if they are within this share of the mesh's largest coordinate,
+// A share of the mesh's largest coordinate. Points this near are welded, or the rounding of an exporter would leave
+// cracks and false sharp edges between triangles.
+// Test: c/surface_edges_test "vertices_that_differ_by_rounding_are_welded".
 #define ROUNDING (4 * FLT_EPSILON)
-// and within this share of the smallest triangle at either, so that fine detail far from the origin survives.
+// A share of the smallest triangle at either point. Points must also be this near, or fine detail far from the origin
+// would collapse.
+// Test: c/surface_edges_test "fine_detail_survives_far_out".
 #define DETAIL (1.0F / 128)
 
-// The side of a cell of the search grid, in tolerances. Few points are near enough to a side to look beyond it.
+// In weld tolerances: the side of a cell of the search grid. With smaller cells, more points would lie near a side and
+// have to search the cells beyond it.
+// Benchmark: mesh-build.
 #define CELL 64
 
-// Bounds the search where a cell is crowded. Equal points have been welded by then.
+// In points. It keeps the search from taking quadratic time where a cell is crowded. Equal points have been welded by
+// then.
 #define MAX_COMPARISONS 32
 
 // With this many bits of the sieve for each point, about one lone point in fifteen is still searched for.
@@ -112,9 +119,9 @@ static void find_near_cells(const Welder* welder, Vec3 p, NearCells* cells) {
     cells->own = straddled == 0 ? cells->all[0] : hash_cell(cell_of(welder, p, 0));
 }
 
-// Most points of an indexed mesh are alone. A sieve that fits the cache shows that, where a search would miss the cache
-// several times. Each word of it has a bit in its low half for cells that one point is near, and in its high half for
-// more.
+// Marks the points that may have another point near, and counts them. Most points of an indexed mesh have none. A bit
+// table that fits the cache shows that, whereas a search would miss the cache several times. The low half of each word
+// marks cells that at least one point is near, and the high half marks cells that several are near.
 static uint32_t find_crowded(const Welder* welder) {
     uint32_t* sieve = welder->table;
     memset(sieve, 0, welder->point_count * sizeof *sieve);

@@ -21,8 +21,8 @@ static double exponential(DoubleDouble x) {
     return ldexp(sum.high, (int)doublings);
 }
 
-// Of a positive finite number, to about 70 bits, since a power multiplies the error by up to LARGEST_EXPONENT.
-// With x = 2^k m and s = (m - 1) / (m + 1), ln m = 2 (s + s³/3 + s⁵/5 + ...).
+// The logarithm of a positive finite number. It needs about 70 bits, since a power multiplies its error by up to
+// LARGEST_EXPONENT. With x = 2^k m and s = (m - 1) / (m + 1), ln m = 2 (s + s³/3 + s⁵/5 + ...).
 static DoubleDouble logarithm(double x) {
     int doublings = 0;
     double m = frexp(x, &doublings);
@@ -49,7 +49,7 @@ double cn_exact_log(double x) {
     return isinf(x) ? x : logarithm(x).high;
 }
 
-// Of a base that is not negative.
+// The base must not be negative.
 static double power(double base, double exponent) {
     if (base == 1) return isinf(exponent) ? NAN : 1;
     // Even the neighbours of 1 leave the range of doubles at this exponent.

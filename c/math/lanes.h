@@ -160,7 +160,7 @@ INLINE F4x4 f4_transpose(F4 a, F4 b, F4 c, F4 d) {
     F4 low_cd = __builtin_shufflevector(c, d, 0, 4, 1, 5);
     F4 high_ab = __builtin_shufflevector(a, b, 2, 6, 3, 7);
     F4 high_cd = __builtin_shufflevector(c, d, 2, 6, 3, 7);
-    // Moving halves as doubles is what a JavaScript engine turns into single instructions.
+    // Shuffled as doubles, each pair of floats moves in a single instruction in JavaScript engines.
     typedef double Halves __attribute__((vector_size(16)));
     return (F4x4){{
         (F4)__builtin_shufflevector((Halves)low_ab, (Halves)low_cd, 0, 2),

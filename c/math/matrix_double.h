@@ -4,7 +4,7 @@
 #include "math/rotation.h"
 #include "math/vector_double.h"
 
-// Columns.
+// The columns of a 3 x 3 matrix.
 typedef struct Mat3d {
     Vec3d x, y, z;
 } Mat3d;

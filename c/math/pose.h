@@ -9,7 +9,7 @@ typedef struct Pose {
     F4 origin;
 } Pose;
 
-// Reads four floats, and so needs something after the vector.
+// Loads sixteen bytes, so the four bytes after the vector must be readable.
 INLINE F4 row_load(const Vec3* v) {
     return __builtin_shufflevector(f4_load(v), f4(0), 0, 1, 2, 7);
 }

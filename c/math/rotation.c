@@ -11,7 +11,8 @@ bool quat_normalize(Quat* q) {
     return true;
 }
 
-// 4 q qᵀ is linear in the matrix, and each of its rows lies along q. The one with the largest diagonal is the surest.
+// 4 q qᵀ is linear in the matrix, and each of its rows is a multiple of q. The row with the largest diagonal entry
+// suffers least from rounding.
 Quat quat_from_mat3(const Mat3* m) {
     Vec3 sums = {m->y.z + m->z.y, m->z.x + m->x.z, m->x.y + m->y.x};
     Vec3 skew = {m->y.z - m->z.y, m->z.x - m->x.z, m->x.y - m->y.x};

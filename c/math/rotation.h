@@ -49,7 +49,7 @@ INLINE Vec3 quat_unrotate(Quat q, Vec3 v) {
     return quat_rotate(quat_conjugate(q), v);
 }
 
-// Normalises any finite quaternion but zero, and says whether it could. One already of unit length keeps its bits.
+// Normalises a quaternion, and returns false if it is zero or not finite. A quaternion of unit length keeps its bits.
 bool quat_normalize(Quat* q);
 
 // The rotation whose matrix this is.

@@ -1,4 +1,9 @@
 // Scalars, vectors and world positions.
+//
+// Everything in this folder gives the same bits on every platform. Vec3, Quat and Mat3 (rotation.h) hold floats, and
+// the types that end in "d" hold doubles. F4 (lanes.h) is a SIMD vector of four lanes. A Wide type (wide.h) holds four
+// separate values, one to a lane, whereas a row (pose.h) holds one vector across the lanes. trig.h and the exact_ files
+// stand in for the C library's transcendental functions.
 #pragma once
 
 #include <float.h>

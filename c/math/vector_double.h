@@ -72,13 +72,13 @@ INLINE Vec3d vec3d_normalize(Vec3d a) {
     return length > 0 ? vec3d(a.x / length, a.y / length, a.z / length) : a;
 }
 
-// Shortens it to `limit` if it is longer.
+// Shortens a vector to `limit` if it is longer.
 INLINE Vec3d vec3d_capped(Vec3d a, double limit) {
     double length = vec3d_length(a);
     return length > limit ? vec3d_scale(a, limit / length) : a;
 }
 
-// Rounds to floats, first shortening it to `limit` if it is longer.
+// Shortens a vector to `limit` if it is longer, and rounds it to floats.
 INLINE Vec3 vec3d_round_within(Vec3d a, double limit) {
     return vec3d_round(vec3d_capped(a, limit));
 }

@@ -1,4 +1,4 @@
-// Vectors, rotations and symmetric matrices, four at a time: each lane is a separate one.
+// Vectors, rotations and symmetric matrices, four at a time: each lane holds a separate value.
 #pragma once
 
 #include "math/lanes.h"
@@ -30,7 +30,7 @@ INLINE Wide3 wide3_from(F4x4 fields) {
     return (Wide3){fields.row[0], fields.row[1], fields.row[2]};
 }
 
-// Four records whose fourth float means nothing.
+// Transposes into one row for each vector. The fourth float of each row is unspecified.
 INLINE F4x4 wide3_rows(Wide3 v) {
     return f4_transpose(v.x, v.y, v.z, v.z);
 }
@@ -186,8 +186,8 @@ INLINE F4 f4_invert_above(F4 x, F4 least) {
     return f4_keep(x > f4_max(f4(1e-36F), least), 1.0F / x);
 }
 
-// The inverse of a matrix that has no negative eigenvalue, as L⁻ᵀ D⁻¹ L⁻¹. Directions in which it is at most `least`
-// count as zero, and then it solves those equations that have a solution.
+// The inverse of a positive semidefinite matrix, as L⁻ᵀ D⁻¹ L⁻¹. Directions in which the matrix is at most `least`
+// count as zero. The result is then a generalised inverse, which solves any system that has a solution.
 INLINE WideSym3 wide_sym3_invert(const WideSym3* m, F4 least) {
     F4 dx = f4_invert_above(m->xx, least);
     F4 yx = m->xy * dx;

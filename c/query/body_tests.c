@@ -4,7 +4,7 @@
 #include "query/nearest.h"
 #include "shapes/surface.h"
 
-// A body's shape, where it is.
+// A body's shape and its pose in the world.
 typedef struct Target {
     const Shape* shape;
     Mat3 rotation;
@@ -19,7 +19,8 @@ INLINE Target target_of(const World* world, int32_t slot) {
     return (Target){shape, rotation, position_add(state->position, mat3_mul(&rotation, shape->centroid))};
 }
 
-// A plane is the same everywhere, so its centroid can be put under a local point, which is then small enough to round.
+// Rounds a local point to floats. A plane is the same everywhere, so its centroid is first moved under the point, which
+// keeps a distant point precise.
 static Vec3 round_near(Target* target, Vec3d point) {
     if (target->shape->kind != SHAPE_PLANE) return vec3d_round(point);
     target->centroid = vec3d_add_scaled(target->centroid, vec3_widen(target->rotation.x), point.x);

@@ -1,4 +1,5 @@
-// Each query against one body, in the world's frame. None depends on its limit for more than cutting a hit off.
+// Each kind of query against one body, in the world's frame. A limit only rejects hits beyond it, and never changes a
+// hit.
 #pragma once
 
 #include "query/rays.h"
@@ -11,7 +12,7 @@ typedef struct Probe {
     Mat3 rotation;
 } Probe;
 
-// For a shape whose origin follows `path`.
+// Makes the probe for a shape whose origin, rather than its centroid, follows `path`.
 Probe probe_make(const Shape* shape, const Ray* path, Quat rotation);
 
 // The box around a probe where it starts, in the world.
@@ -19,7 +20,7 @@ Box probe_box(const Probe* probe);
 
 bool body_cast(const World* world, int32_t slot, LeafFilter filter, const Probe* probe, double limit, cn_Hit* hit);
 
-// Whether the body overlaps the probe where that starts.
+// Whether the body overlaps the probe at the start of its path.
 bool body_overlaps(const World* world, int32_t slot, LeafFilter filter, const Probe* probe);
 
 // Whether the body's bounds overlap the given ones.

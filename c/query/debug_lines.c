@@ -56,7 +56,7 @@ static void draw_body(Pen* pen, const World* world, int32_t slot, const cn_Debug
     }
 }
 
-// Its normal, as long as the smaller shape is thick from its middle.
+// Draws a contact's normal, with the smaller inner radius of the two shapes for its length.
 static void draw_contact(Pen* pen, const World* world, const Contact* contact, Position origin) {
     Shape* const* shapes = world->bodies.shapes.data;
     float length = min_f(shapes[contact->body_a]->inner_radius, shapes[contact->body_b]->inner_radius);
@@ -65,7 +65,8 @@ static void draw_contact(Pen* pen, const World* world, const Contact* contact, P
     pen_line(pen, contact->anchor_a, vec3_add_scaled(contact->anchor_a, contact->normal, length));
 }
 
-// From each dynamic body's centre of mass to its frame, from one frame to the other, and the axes of A's frame.
+// Draws lines from each dynamic body's centre of mass to its joint frame and between the two frames, and the x and y
+// axes of A's frame.
 static void draw_joint(Pen* pen, const World* world, int32_t index, Position origin) {
     const int32_t* slots = world->joints.records.data[index].bodies;
     Position point = joint_point(world, index, 0);

@@ -26,7 +26,7 @@ bool nearest_point(const Shape* shape, LeafFilter filter, Vec3 point, float limi
             (found && next.fraction == limit && i > hit->leaf)) {
             continue;
         }
-        leaf_hand_up(compound, i, &next);
+        leaf_hit_to_compound(compound, i, &next);
         *hit = next;
         limit = next.fraction;
         found = true;

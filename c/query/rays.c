@@ -26,7 +26,8 @@ INLINE Span slab_span(double origin, double travel, double half) {
     return (Span){(-ahead - origin) / travel, (ahead - origin) / travel};
 }
 
-// The ray enters at the last of the three. The comparisons pass over a NaN, and leave one branch to mispredict.
+// The ray enters the box where it enters the last of the three slabs. The comparisons ignore a NaN, and are combined so
+// that only one branch can be mispredicted.
 INLINE bool hit_box(const Shape* shape, const Ray* ray, RayHit* hit) {
     Vec3d d = ray->travel;
     Vec3 h = shape->half_extents;
@@ -45,14 +46,14 @@ INLINE bool hit_box(const Shape* shape, const Ray* ray, RayHit* hit) {
     return enters(enter[axis], vec3(normal[0], normal[1], normal[2]), hit);
 }
 
-// Where there is no closed form, a point is cast.
+// For shapes that have no closed form for rays, this casts a point as a shape.
 static bool hit_convex(const Shape* shape, const Ray* ray, double limit, RayHit* hit) {
     NearRay near;
     if (!ray_approach(shape, ray, limit, &near)) return false;
     ShapeCast cast = {shape,       EVERY_LEAF, &POINT_SHAPE, {mat3_from_quat(QUAT_IDENTITY), near.origin},
                       near.travel, 1,          true};
     ShapeHit found;
-    if (gap_close(&cast, 0, &found)) return enters_near(&near, found.fraction, found.normal, hit);
+    if (gap_cast(&cast, 0, &found)) return enters_near(&near, found.fraction, found.normal, hit);
     return gap_measure(shape, &POINT_SHAPE, &cast.start).distance <= 0 && enters_near(&near, -1, vec3(0, 0, 0), hit);
 }
 

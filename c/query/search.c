@@ -3,9 +3,11 @@
 #include "geometry/tree_search.h"
 #include "shapes/compound.h"
 
-// A patched tree is rebuilt whole once it has had this many searches an item, which is about what that costs to win
-// back, unless it is so large that the pause would be felt.
+// In queries for each item of a tree. Partial rebuilds leave a tree slower to search, so it is rebuilt whole after this
+// many queries, by which time they have lost about what a rebuild costs.
+// Benchmark: rays.
 #define SEARCHES_PER_ITEM 4
+// In items. Queries never have a larger tree rebuilt whole, since the pause would be noticed.
 #define MAX_REBUILT_ITEMS 8192
 
 void query_prepare(World* world, int32_t searches) {
@@ -23,7 +25,7 @@ void query_prepare(World* world, int32_t searches) {
     if (rebuilding) world->broad_phase.inserted = 0;
 }
 
-// Whether any of a body counts, and if so which of its leaves.
+// Whether the filter admits any part of a body. `leaves` gets the filter for the leaves of a compound.
 INLINE bool admits(const World* world, int32_t slot, const cn_QueryFilter* filter, LeafFilter* leaves) {
     *leaves = EVERY_LEAF;
     if (filter->mask == UINT32_MAX && filter->ignore_count == 0 && world->bodies.sensor_count == 0) return true;
@@ -52,7 +54,8 @@ void query_first(const World* world, const Probe* probe, const cn_QueryFilter* f
     *hit = query_miss(&probe->path);
     TreeSweep sweep;
     aim(&sweep, probe);
-    // Moving bodies mostly lie in front of the level, and a hit on one spares its meshes.
+    // The static tree comes last: moving bodies mostly lie in front of the level, and a hit on one shortens the search
+    // of the level's meshes.
     for (int32_t tree = MOTION_COUNT - 1; tree >= 0; tree--) {
         if (world->broad_phase.trees[tree].item_count == 0) continue;
         search_begin(&sweep.stack, &world->broad_phase.trees[tree]);

@@ -5,7 +5,7 @@
 #include "math/matrix_double.h"
 #include "shapes/compound.h"
 
-// The least box around it.
+// The tightest box around an assembly.
 void assembly_bounds(const Shape* shape, cn_Bounds* bounds);
 
 // Sets the half extents and the box's centre.
@@ -17,7 +17,7 @@ Box leaf_box(const Leaf* leaf, const Mat3* rotation);
 // The surface under an invertible linear map about its origin. It shares the triangles and their tree.
 cn_Result surface_mapped(Shape* source, const Mat3* map, Quat* turn, Shape** result);
 
-// The same for a surface that owns its data. `sharp` is as for surface_publish.
+// As surface_mapped, for a surface that owns its data. `sharp` is as for surface_publish.
 cn_Result surface_view(Shape* original, const Mat3d* map, const uint8_t* sharp, Shape** result);
 
 // The least box around a surface. With a rotation, which may be null, it reads every triangle.
@@ -38,7 +38,7 @@ void compound_add(CompoundDraft* draft, const Leaf* leaf, const Mat3d* rotation,
 // Makes the shape if all has gone well so far, and otherwise frees the draft.
 cn_Result compound_finish(CompoundDraft* draft, cn_Result so_far, Shape** shape);
 
-// The same two for leaves whose poses are final, and are from `centroid`.
+// As compound_add and compound_finish, for leaves whose poses are final and relative to `centroid`.
 Leaf* compound_add_placed(CompoundDraft* draft, const Leaf* leaf);
 cn_Result compound_finish_placed(CompoundDraft* draft, cn_Result so_far, Vec3 centroid, Shape** shape);
 

@@ -1,7 +1,8 @@
 #include "shapes/assemblies.h"
 #include "shapes/methods.h"
 
-// A compound of more leaves is bounded by its own box, which is looser but takes no longer however many there are.
+// In leaves. A compound with more is bounded by rotating its own box. That is looser than bounding each leaf, but keeps
+// a large compound from being slow to move.
 #define FEW_LEAVES 8
 
 void shape_set_box(Shape* shape, const Box* box) {
@@ -9,7 +10,7 @@ void shape_set_box(Shape* shape, const Box* box) {
     shape->box_center = vec3_from_row((box->high + box->low) * 0.5F);
 }
 
-// |R| h about R c, and what rounding may have taken from either.
+// The rotated box has half extents |R| h about the centre R c, padded for the rounding of both.
 static Box turned_box(const Shape* shape, const Mat3* rotation) {
     Mat3 reach = {vec3_abs(rotation->x), vec3_abs(rotation->y), vec3_abs(rotation->z)};
     Vec3 size = vec3_add(vec3_abs(shape->box_center), shape->half_extents);

@@ -39,7 +39,8 @@ static int32_t dropped_before(const SurfaceData* data, int32_t index) {
     return low;
 }
 
-// In the caller's order, without the holes and what was dropped.
+// Writes the triangles in the caller's order, without holes and without the triangles that were dropped for having no
+// area.
 void surface_triangles(const Shape* shape, float* vertices, uint32_t* indices) {
     const Surface* surface = shape->surface;
     const SurfaceData* data = &surface->data;

@@ -1,7 +1,8 @@
 #include "shapes/convex.h"
 #include "shapes/kinds.h"
 
-// A core keeps this share of the least half extent, so that its faces have sides to clip against.
+// A share of the least half extent, which the core of a fully rounded box keeps. Otherwise its faces would have no
+// sides to clip against.
 #define LEAST_CORE 1e-4F
 
 static Hull* make_hull(Vec3 half) {

@@ -40,7 +40,7 @@ Leaf* compound_add_placed(CompoundDraft* draft, const Leaf* leaf) {
 
 void compound_add(CompoundDraft* draft, const Leaf* leaf, const Mat3d* rotation, Vec3d centroid) {
     draft->centroids[draft->compound->leaf_count] = centroid;
-    // Squared up, so that rounding does not gather with each level of nesting.
+    // The rotation is made orthonormal again, so that rounding does not build up with each level of nesting.
     Vec3d x = vec3d_normalize(rotation->x);
     Vec3d z = vec3d_normalize(vec3d_cross(x, rotation->y));
     compound_add_placed(draft, leaf)->pose.rotation = mat3d_round(&(Mat3d){x, vec3d_cross(z, x), z});

@@ -45,5 +45,5 @@ typedef struct MassProperties {
     Quat inertia_rotation;
 } MassProperties;
 
-// With `density` for the leaves that have none of their own.
+// The mass properties of a compound, with `density` for the leaves that have none of their own.
 MassProperties compound_weigh(const Shape* shape, float density);

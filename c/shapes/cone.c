@@ -2,7 +2,8 @@
 #include "shapes/convex.h"
 #include "shapes/kinds.h"
 
-// A cone that is tilted by less than this stands on its cap, rather than rolls on its rim.
+// The tangent of a tilt. A cone that is tilted less counts as standing on its cap, rather than rolling on its rim. Near
+// upright, the least turn would move its support point right around the rim.
 #define FLAT_CAP_SLOPE 0.5
 
 // A slice at t beyond the core has radius a + s, with s = sqrt(r² - t²). It weighs π (a + s)², and its integral of x²
@@ -86,7 +87,7 @@ static Vec3d cone_support(const Shape* shape, Vec3d d) {
     return vec3d(d.x * scale, shape->box_center.y + (top ? half : -half), d.z * scale);
 }
 
-// The wider end bears most of the load.
+// The wider rim stands for the whole cone, since it bears most of the load.
 static Vec3d cone_support_change(const Shape* shape, Vec3d direction, Vec3d change) {
     Vec3d sideways = {direction.x, 0, direction.z};
     if (!(vec3d_length(sideways) > FLAT_CAP_SLOPE * fabs(direction.y))) return vec3d(0, 0, 0);

@@ -3,7 +3,8 @@
 #include "geometry/support.h"
 #include "shapes/kinds.h"
 
-// Unit normals this near each other differ only by rounding.
+// A distance between unit normals, so about radians. Normals this near count as equal, or rounding would make a contact
+// on a face pass for a contact on an edge.
 #define SAME_NORMAL 4e-6F
 
 Vec3d convex_support_wide(const Shape* shape, Vec3d d) {
@@ -66,7 +67,7 @@ void convex_extent(const Shape* shape, const Mat3* rotation, Vec3* low, Vec3* hi
     *high = vec3_add(*high, radius);
 }
 
-Vec3d hull_crown(const Hull* hull, int32_t vertex) {
+Vec3d hull_vertex_normal(const Hull* hull, int32_t vertex) {
     Vec3d sum = {0, 0, 0};
     for (int32_t i = hull->vertex_start[vertex]; i < hull->vertex_start[vertex + 1]; i++) {
         sum = vec3d_add(sum, vec3_widen(hull_normal(hull, hull->vertex_faces[i])));

@@ -10,8 +10,8 @@ Vec3 convex_support(const Shape* shape, Vec3 direction);
 // The same in doubles, for searches that close in on a curved surface.
 Vec3d convex_support_wide(const Shape* shape, Vec3d direction);
 
-// How the farthest point of the whole shape slides over its curved parts for a small change of a direction. A kind's
-// table answers for its core alone.
+// How the support point of the whole shape slides over its curved parts for a small change of direction. The
+// `support_change` of a ShapeClass gives this for the core alone.
 Vec3d convex_support_change_wide(const Shape* shape, Vec3d direction, Vec3d change);
 
 INLINE Vec3 convex_support_change(const Shape* shape, Vec3 direction, Vec3 change) {
@@ -43,4 +43,4 @@ INLINE Vec3d convex_mapped_normal(const Mat3* map, Vec3d normal) {
 cn_Result convex_mapped(Shape* source, const Mat3* map, Quat* turn, Shape** result);
 
 // The mean of the normals at a vertex, where the facets over it meet when it is rounded.
-Vec3d hull_crown(const Hull* hull, int32_t vertex);
+Vec3d hull_vertex_normal(const Hull* hull, int32_t vertex);

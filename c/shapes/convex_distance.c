@@ -2,11 +2,12 @@
 
 #include "shapes/convex.h"
 
-// Distance falls at every iteration, so this only bounds the cost.
+// In iterations. The distance falls at every iteration, so this only bounds the cost.
 #define MAX_ITERATIONS 64
 
-// The search ends when it knows the distance to this share of the smaller core. On a curved surface the normal is then
-// good to about the square root of that.
+// A share of the distance, and of the smaller shape's size. The search ends when it knows the distance this well. On a
+// curved surface the normal is good only to about the square root of this, so a looser limit would tilt it.
+// Test: c/curved_contact_test "the_distance_between_cores".
 #define TOLERANCE 1e-9
 
 SimplexCorner core_pair_support(const CorePair* pair, Vec3d direction) {

@@ -5,8 +5,9 @@
 #include "shapes/shape.h"
 
 typedef struct CoreDistance {
-    // The gap that the cores surely leave along the normal, which is their distance to within about 1e-7 of their size.
-    // Zero if they touch or overlap: then both points are one that they share, and the normal is only a guess.
+    // A lower bound on the gap along the normal, which is the cores' distance to within about 1e-7 of their size. It is
+    // zero if they touch or overlap. Then `on_a` and `on_b` are a point that both share, and the normal is only a
+    // guess.
     float distance;
     Vec3 normal; // From A to B.
     Vec3 on_a, on_b;
@@ -22,7 +23,8 @@ typedef struct CorePair {
     const Transform* b_in_a;
 } CorePair;
 
-// The point of B's core less A's that is least along a direction. How far along it lies is the gap that way.
+// The point of the cores' Minkowski difference, B - A, that is least along a direction. Its dot product with that
+// direction is the gap along it.
 SimplexCorner core_pair_support(const CorePair* pair, Vec3d direction);
 
 // A unit direction from A to B, and the gap between the cores along it.
@@ -32,5 +34,5 @@ typedef struct CoreGap {
 } CoreGap;
 
 // Runs GJK from a unit direction, and returns the widest gap that it saw. It stops within `tolerance` of the distance,
-// or early at a gap of `enough`. The cores overlap, or as good as, if that gap is not positive.
+// or early at a gap of `enough`. If the gap is not positive, the cores overlap or touch.
 CoreGap core_pair_search(const CorePair* pair, Vec3d start, double enough, double tolerance, Simplex* simplex);

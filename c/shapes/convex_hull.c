@@ -57,7 +57,7 @@ cn_Result shape_from_core(Hull* core, Vec3 center, float radius, Shape** shape) 
 }
 
 // The most rounding that leaves a core which is neither too small nor too flat to be a hull.
-static float room_for_rounding(Hull* hull) {
+static float max_rounding(Hull* hull) {
     Shape sharp = {.hull = hull};
     measure(&sharp);
     float kept = max_f(max_f(0.01F * sharp.inner_radius, 2e-4F * sharp.core_radius), CN_MIN_SIZE);
@@ -74,7 +74,7 @@ cn_Result cn_shape_hull(const float* points, uint32_t count, float round, cn_Sha
     Vec3 center;
     cn_Result result = hull_build(points, (int32_t)count, &hull, &center);
     if (result != CN_OK) return result;
-    float radius = round > 0 ? min_f(round, room_for_rounding(hull)) : 0;
+    float radius = round > 0 ? min_f(round, max_rounding(hull)) : 0;
     if (radius == 0) return shape_from_core(hull, center, 0, shape);
 
     Hull* core;

@@ -4,7 +4,8 @@
 #include "shapes/convex.h"
 #include "shapes/kinds.h"
 
-// Lengths that differ by this share, and angles this far from square, are put down to the rounding of a map.
+// A share of a length, and a cosine. Lengths that differ by less count as equal, and axes as square. Otherwise the
+// rounding of a map would turn a box or a sphere into a hull or a stretched shape.
 #define ROUNDING 2e-6
 
 static bool same_length(float a, float b) {
@@ -24,7 +25,7 @@ static Quat turn_of(const Mat3* map) {
     Vec3 y = vec3d_round(vec3d_normalize(vec3_widen(map->y)));
     Vec3 z = vec3d_round(vec3d_normalize(vec3_widen(map->z)));
     Vec3 x = vec3_cross(y, z);
-    // Each is the quaternion times four of one of its components. The longest is the least spoilt by rounding.
+    // Each choice is the quaternion times four times one of its components. The longest suffers least from rounding.
     Quat choices[] = {
         {y.z - z.y, z.x - x.z, x.y - y.x, 1 + x.x + y.y + z.z},
         {1 + x.x - y.y - z.z, x.y + y.x, z.x + x.z, y.z - z.y},

@@ -20,20 +20,20 @@ typedef struct Ring {
 } Ring;
 
 // From the top down, about the shape's origin.
-typedef struct Profile {
+typedef struct RingProfile {
     Ring rings[2 * CAP_RINGS + 2];
     uint32_t count;
-} Profile;
+} RingProfile;
 
 // A ring that is a point, or the same as the last, is left out.
-static void add_ring(Profile* profile, double reach, double height) {
+static void add_ring(RingProfile* profile, double reach, double height) {
     const Ring* last = profile->count > 0 ? &profile->rings[profile->count - 1] : NULL;
     if (reach == 0 || (last != NULL && last->reach == reach && last->height == height)) return;
     profile->rings[profile->count++] = (Ring){reach, height};
 }
 
-static Profile profile_of(const Shape* shape) {
-    Profile profile = {.count = 0};
+static RingProfile profile_of(const Shape* shape) {
+    RingProfile profile = {.count = 0};
     double radius = shape->radius;
     double half = shape->half_extents.y;
     for (int32_t i = 0; i <= 2 * CAP_RINGS + 1; i++) {
@@ -93,7 +93,8 @@ static float* write_swollen(float* out, const Shape* shape, int32_t vertex, Vec3
     return write_vertex(out, vec3_add(at, shape->centroid));
 }
 
-// Writes the column that leads from one end of a line along an edge toward the crown there, and returns its start.
+// Writes the column of vertices that leads from one end of a line along a rounded edge toward the vertex normal there,
+// and returns the column's first index.
 static uint32_t write_column(const Shape* shape, int32_t edge_index, uint32_t line, bool at_head, float* vertices) {
     const Hull* hull = shape->hull;
     HullEdge edge = hull->edges[edge_index];
@@ -111,24 +112,24 @@ static uint32_t write_column(const Shape* shape, int32_t edge_index, uint32_t li
         SinCos turn = trig_sin_cos(arc.angle * ((double)line / EDGE_STRIPS - 0.5));
         normal = vec3d_add_scaled(vec3d_scale(arc.middle, turn.cos), arc.across, turn.sin);
     }
-    Vec3d to_crown = vec3d_sub(hull_crown(hull, vertex), normal);
+    Vec3d to_vertex_normal = vec3d_sub(hull_vertex_normal(hull, vertex), normal);
     float* out = &vertices[(size_t)3 * start];
     for (int32_t row = 0; row < CORNER_ROWS; row++) {
-        out = write_swollen(out, shape, vertex, vec3d_add_scaled(normal, to_crown, (double)row / CORNER_ROWS));
+        out = write_swollen(out, shape, vertex, vec3d_add_scaled(normal, to_vertex_normal, (double)row / CORNER_ROWS));
     }
     return start;
 }
 
-static uint32_t* write_gore(uint32_t* indices, uint32_t from, uint32_t to, uint32_t crown) {
+static uint32_t* write_gore(uint32_t* indices, uint32_t from, uint32_t to, uint32_t apex) {
     for (uint32_t row = 1; row < CORNER_ROWS; row++, from++, to++)
         indices = write_quad(indices, from, to, to + 1, from + 1);
-    return write_triangle(indices, from, to, crown);
+    return write_triangle(indices, from, to, apex);
 }
 
 void polyhedron_triangles(const Shape* shape, float* vertices, uint32_t* indices) {
     const Hull* hull = shape->hull;
     for (int32_t i = 0; i < hull->vertex_count; i++)
-        write_swollen(&vertices[(size_t)3 * i], shape, i, hull_crown(hull, i));
+        write_swollen(&vertices[(size_t)3 * i], shape, i, hull_vertex_normal(hull, i));
     const uint16_t* corners = hull->face_vertices;
     for (int32_t face = 0; face < hull->face_count; face++) {
         uint32_t first = face_corner(shape, corners[hull->face_start[face]], face);
@@ -154,7 +155,7 @@ void polyhedron_triangles(const Shape* shape, float* vertices, uint32_t* indices
 
 // The rings, then the top pole and the bottom one.
 void revolved_triangles(const Shape* shape, float* vertices, uint32_t* indices) {
-    Profile profile = profile_of(shape);
+    RingProfile profile = profile_of(shape);
     for (uint32_t r = 0; r < profile.count; r++) {
         Ring ring = profile.rings[r];
         for (uint32_t i = 0; i < RING_VERTICES; i++) {

@@ -8,7 +8,7 @@ typedef struct Children {
     cn_ChildDef defs[];
 } Children;
 
-// A crumb that is too small for floats to describe is left out.
+// A piece that is too small for floats to describe is left out.
 static cn_Result add_hull(void* context, const float* points, int32_t count) {
     Children* children = context;
     cn_ChildDef* child = &children->defs[children->count];

@@ -5,7 +5,8 @@
 #include "shapes/convex.h"
 #include "shapes/convex_distance.h"
 
-// Radians between a normal and the face that it is taken for.
+// In radians. A normal this near to a face's is replaced by it, or a hit on a flat face would report the small tilt
+// that the search leaves.
 #define FACE_ANGLE 3e-4F
 
 const Shape POINT_SHAPE = {.kind = SHAPE_SPHERE};

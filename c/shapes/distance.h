@@ -21,10 +21,10 @@ INLINE Gap gap_measure(const Shape* a, const Shape* b, const Transform* b_in_a) 
     return gap_measure_from(a, b, b_in_a, vec3(0, 0, 0));
 }
 
-// The normal of a face of the shape if `normal` is that but for rounding, and otherwise `normal`.
+// Snaps `normal` to that of a face of the shape if they differ only by rounding, and otherwise returns it unchanged.
 Vec3 gap_face_normal(const Shape* shape, Vec3 normal);
 
-// How well the distance between two shapes can be known.
+// The rounding error to expect in the distance between two shapes.
 INLINE float gap_rounding(const Shape* a, const Shape* b) {
     return 2 * FLT_EPSILON * (a->core_radius + a->radius + b->core_radius + b->radius);
 }

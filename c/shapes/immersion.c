@@ -9,16 +9,18 @@
 #include "shapes/convex.h"
 #include "shapes/methods.h"
 
-// Rounding by more than this share of the inner radius gets finer facets.
+// A share of the inner radius. A hull that is rounded by more gets finer facets, or its submerged volume would be
+// noticeably wrong.
+// Test: physics/water "is lifted by the volume that it displaces".
 #define MUCH_ROUNDING 0.2F
 
-// Sums over a solid that stands for the shape.
-typedef struct Sounding {
+// Sums over a faceted or sliced approximation of the shape: its whole volume, and the part under the surface.
+typedef struct ImmersionSums {
     Vec3d up;
     double level;
     double whole;
     Immersion under;
-} Sounding;
+} ImmersionSums;
 
 // A cap of height h has the volume π h² (r - h / 3), and the moment π h² (r - h / 2)² about the centre.
 Immersion sphere_immersion(const Shape* shape, Vec3d up, double level) {
@@ -29,29 +31,29 @@ Immersion sphere_immersion(const Shape* shape, Vec3d up, double level) {
 }
 
 // The tetrahedra all have a corner on the surface, so the face that the surface cuts adds none.
-static void add_tetrahedron(Sounding* sounding, Vec3d a, Vec3d b, Vec3d c) {
-    Vec3d apex = vec3d_scale(sounding->up, sounding->level);
+static void add_tetrahedron(ImmersionSums* sums, Vec3d a, Vec3d b, Vec3d c) {
+    Vec3d apex = vec3d_scale(sums->up, sums->level);
     double volume = vec3d_dot(vec3d_sub(a, apex), vec3d_cross(vec3d_sub(b, a), vec3d_sub(c, a))) / 6;
-    sounding->under.volume += volume;
-    sounding->under.moment =
-        vec3d_add_scaled(sounding->under.moment, vec3d_add(vec3d_add(a, b), vec3d_add(c, apex)), volume / 4);
+    sums->under.volume += volume;
+    sums->under.moment =
+        vec3d_add_scaled(sums->under.moment, vec3d_add(vec3d_add(a, b), vec3d_add(c, apex)), volume / 4);
 }
 
 // Counter-clockwise from outside.
-static void add_triangle(Sounding* sounding, Vec3d a, Vec3d b, Vec3d c) {
-    sounding->whole += vec3d_dot(a, vec3d_cross(b, c)) / 6;
+static void add_triangle(ImmersionSums* sums, Vec3d a, Vec3d b, Vec3d c) {
+    sums->whole += vec3d_dot(a, vec3d_cross(b, c)) / 6;
     const Vec3d corners[4] = {a, b, c, a};
     Vec3d kept[4];
     int32_t count = 0;
-    double depth = sounding->level - vec3d_dot(sounding->up, a);
+    double depth = sums->level - vec3d_dot(sums->up, a);
     for (int32_t i = 0; i < 3; i++) {
-        double next = sounding->level - vec3d_dot(sounding->up, corners[i + 1]);
+        double next = sums->level - vec3d_dot(sums->up, corners[i + 1]);
         if (depth > 0) kept[count++] = corners[i];
         if ((depth > 0) != (next > 0))
             kept[count++] = vec3d_add_scaled(corners[i], vec3d_sub(corners[i + 1], corners[i]), depth / (depth - next));
         depth = next;
     }
-    for (int32_t i = 2; i < count; i++) add_tetrahedron(sounding, kept[0], kept[i - 1], kept[i]);
+    for (int32_t i = 2; i < count; i++) add_tetrahedron(sums, kept[0], kept[i - 1], kept[i]);
 }
 
 static Vec3d swollen(const Shape* shape, int32_t vertex, Vec3d normal) {
@@ -67,53 +69,53 @@ static bool is_much_rounded(const Shape* shape) {
 }
 
 // The patch over a vertex between three normals.
-static void add_gore(Sounding* sounding, const Shape* shape, int32_t vertex, Vec3d from, Vec3d to, Vec3d crown) {
+static void add_gore(ImmersionSums* sums, const Shape* shape, int32_t vertex, Vec3d from, Vec3d to,
+                     Vec3d vertex_normal) {
     Vec3d a = swollen(shape, vertex, from);
     Vec3d b = swollen(shape, vertex, to);
     if (is_much_rounded(shape)) {
-        Vec3d above_a = swollen(shape, vertex, midway(from, crown));
-        Vec3d above_b = swollen(shape, vertex, midway(to, crown));
-        add_triangle(sounding, a, b, above_b);
-        add_triangle(sounding, a, above_b, above_a);
+        Vec3d above_a = swollen(shape, vertex, midway(from, vertex_normal));
+        Vec3d above_b = swollen(shape, vertex, midway(to, vertex_normal));
+        add_triangle(sums, a, b, above_b);
+        add_triangle(sums, a, above_b, above_a);
         a = above_a;
         b = above_b;
     }
-    add_triangle(sounding, a, b, swollen(shape, vertex, crown));
+    add_triangle(sums, a, b, swollen(shape, vertex, vertex_normal));
 }
 
 // Two or four strips from the left face to the right one, each with a gore at either end.
-static void add_rounded_edge(Sounding* sounding, const Shape* shape, HullEdge edge) {
+static void add_rounded_edge(ImmersionSums* sums, const Shape* shape, HullEdge edge) {
     Vec3d normals[5] = {
         [0] = vec3_widen(hull_normal(shape->hull, edge.left)), [4] = vec3_widen(hull_normal(shape->hull, edge.right))};
     normals[2] = midway(normals[0], normals[4]);
     normals[1] = midway(normals[0], normals[2]);
     normals[3] = midway(normals[2], normals[4]);
-    Vec3d head_crown = hull_crown(shape->hull, edge.head);
-    Vec3d tail_crown = hull_crown(shape->hull, edge.tail);
-    for (int32_t i = 0, stride = is_much_rounded(shape) ? 1 : 2; i < 4; i += stride) {
+    Vec3d head_normal = hull_vertex_normal(shape->hull, edge.head);
+    Vec3d tail_normal = hull_vertex_normal(shape->hull, edge.tail);
+    for (int32_t i = 0, step = is_much_rounded(shape) ? 1 : 2; i < 4; i += step) {
         Vec3d head = swollen(shape, edge.head, normals[i]);
-        Vec3d next_tail = swollen(shape, edge.tail, normals[i + stride]);
-        add_triangle(sounding, head, swollen(shape, edge.tail, normals[i]), next_tail);
-        add_triangle(sounding, head, next_tail, swollen(shape, edge.head, normals[i + stride]));
-        add_gore(sounding, shape, edge.head, normals[i], normals[i + stride], head_crown);
-        add_gore(sounding, shape, edge.tail, normals[i + stride], normals[i], tail_crown);
+        Vec3d next_tail = swollen(shape, edge.tail, normals[i + step]);
+        add_triangle(sums, head, swollen(shape, edge.tail, normals[i]), next_tail);
+        add_triangle(sums, head, next_tail, swollen(shape, edge.head, normals[i + step]));
+        add_gore(sums, shape, edge.head, normals[i], normals[i + step], head_normal);
+        add_gore(sums, shape, edge.tail, normals[i + step], normals[i], tail_normal);
     }
 }
 
-static void sound_hull(Sounding* sounding, const Shape* shape) {
+static void integrate_hull(ImmersionSums* sums, const Shape* shape) {
     const Hull* hull = shape->hull;
     const uint16_t* corners = hull->face_vertices;
     for (int32_t face = 0; face < hull->face_count; face++) {
         Vec3d normal = vec3_widen(hull_normal(hull, face));
         Vec3d first = swollen(shape, corners[hull->face_start[face]], normal);
         for (int32_t i = hull->face_start[face] + 2; i < hull->face_start[face + 1]; i++)
-            add_triangle(sounding, first, swollen(shape, corners[i - 1], normal), swollen(shape, corners[i], normal));
+            add_triangle(sums, first, swollen(shape, corners[i - 1], normal), swollen(shape, corners[i], normal));
     }
-    for (int32_t i = 0; shape->radius > 0 && i < hull->edge_count; i++)
-        add_rounded_edge(sounding, shape, hull->edges[i]);
+    for (int32_t i = 0; shape->radius > 0 && i < hull->edge_count; i++) add_rounded_edge(sums, shape, hull->edges[i]);
 }
 
-// Of a capsule, a cone or a cylinder, at a height from its centroid.
+// The radius of a capsule, a cone or a cylinder, at a height from its centroid.
 static double radius_at(const Shape* shape, double y) {
     double half = shape->half_extents.y;
     y -= shape->box_center.y;
@@ -126,58 +128,57 @@ static double radius_at(const Shape* shape, double y) {
 
 // The discs from one height to another, by Gauss's rule of four points. Where the surface cuts a disc at x from its
 // centre, and s = √(r² - x²), the segment has the area r² atan2(s, -x) + x s and the moment -2 s³ / 3.
-static void add_discs(Sounding* sounding, const Shape* shape, double low, double high) {
+static void add_discs(ImmersionSums* sums, const Shape* shape, double low, double high) {
     static const double PLACES[] = {0.0694318442029737, 0.3300094782075719, 0.6699905217924281, 0.9305681557970263};
     static const double WEIGHTS[] = {0.1739274225687269, 0.3260725774312731, 0.3260725774312731, 0.1739274225687269};
-    Vec3d across = {sounding->up.x, 0, sounding->up.z};
+    Vec3d across = {sums->up.x, 0, sums->up.z};
     double tilt = vec3d_length(across);
     for (int32_t i = 0; i < 4 && high > low; i++) {
         double y = low + PLACES[i] * (high - low);
         double thickness = WEIGHTS[i] * (high - low);
         double r = radius_at(shape, y);
-        double depth = sounding->level - sounding->up.y * y;
+        double depth = sums->level - sums->up.y * y;
         double area = depth > 0 ? PI * r * r : 0;
         if (fabs(depth) < tilt * r) {
             double x = depth / tilt;
             double s = sqrt(max_d(r * r - x * x, 0));
             area = r * r * trig_atan2(s, -x) + x * s;
-            sounding->under.moment =
-                vec3d_add_scaled(sounding->under.moment, across, -2 * s * s * s * thickness / (3 * tilt));
+            sums->under.moment = vec3d_add_scaled(sums->under.moment, across, -2 * s * s * s * thickness / (3 * tilt));
         }
-        sounding->whole += PI * r * r * thickness;
-        sounding->under.volume += area * thickness;
-        sounding->under.moment.y += area * thickness * y;
+        sums->whole += PI * r * r * thickness;
+        sums->under.volume += area * thickness;
+        sums->under.moment.y += area * thickness * y;
     }
 }
 
 // The integrand has a kink where the surface meets either side of the outline, so a band is split there.
-static void add_band(Sounding* sounding, const Shape* shape, double low, double high) {
-    double tilt = vec3d_length(vec3d(sounding->up.x, 0, sounding->up.z));
+static void add_band(ImmersionSums* sums, const Shape* shape, double low, double high) {
+    double tilt = vec3d_length(vec3d(sums->up.x, 0, sums->up.z));
     double kinks[2];
     for (int32_t i = 0; i < 2; i++) {
         double side = i == 0 ? -tilt : tilt;
-        double from = sounding->level - sounding->up.y * low + side * radius_at(shape, low);
-        double to = sounding->level - sounding->up.y * high + side * radius_at(shape, high);
+        double from = sums->level - sums->up.y * low + side * radius_at(shape, low);
+        double to = sums->level - sums->up.y * high + side * radius_at(shape, high);
         kinks[i] = (from > 0) == (to > 0) ? low : low + (high - low) * from / (from - to);
     }
-    add_discs(sounding, shape, low, min_d(kinks[0], kinks[1]));
-    add_discs(sounding, shape, min_d(kinks[0], kinks[1]), max_d(kinks[0], kinks[1]));
-    add_discs(sounding, shape, max_d(kinks[0], kinks[1]), high);
+    add_discs(sums, shape, low, min_d(kinks[0], kinks[1]));
+    add_discs(sums, shape, min_d(kinks[0], kinks[1]), max_d(kinks[0], kinks[1]));
+    add_discs(sums, shape, max_d(kinks[0], kinks[1]), high);
 }
 
-static void sound_turned(Sounding* sounding, const Shape* shape) {
+static void integrate_revolved(ImmersionSums* sums, const Shape* shape) {
     // The sines of every 22.5° over a round end.
     static const double RISES[] = {0, 0.3826834323650898, 0.7071067811865476, 0.9238795325112867, 1};
     double bottom = (double)shape->box_center.y - shape->half_extents.y;
     double top = (double)shape->box_center.y + shape->half_extents.y;
-    add_band(sounding, shape, bottom, top);
+    add_band(sums, shape, bottom, top);
     for (int32_t i = 0; shape->radius > 0 && i < 4; i++) {
-        add_band(sounding, shape, top + RISES[i] * shape->radius, top + RISES[i + 1] * shape->radius);
-        add_band(sounding, shape, bottom - RISES[i + 1] * shape->radius, bottom - RISES[i] * shape->radius);
+        add_band(sums, shape, top + RISES[i] * shape->radius, top + RISES[i + 1] * shape->radius);
+        add_band(sums, shape, bottom - RISES[i + 1] * shape->radius, bottom - RISES[i] * shape->radius);
     }
 }
 
-// The same for the shape under a linear map that multiplies volumes by `growth`: up · M p = Mᵀ up · p.
+// The immersion of a shape under a linear map that multiplies volumes by `growth`: up · M p = Mᵀ up · p.
 static Immersion mapped_immersion(const Shape* shape, const Mat3* map, double growth, Vec3d up, double level) {
     Vec3d normal = mat3_transpose_mul_wide(map, up);
     Immersion part = shape_immersion(shape, vec3d_normalize(normal), level / vec3d_length(normal));
@@ -200,22 +201,22 @@ Immersion stretched_immersion(const Shape* shape, Vec3d up, double level) {
     return mapped_immersion(shape->source, &shape->map, fabs(mat3_volume(&shape->map)), up, level);
 }
 
-static Immersion share_of_volume(const Sounding* sounding, const Shape* shape) {
-    if (!(sounding->whole > 0 && sounding->under.volume > 0)) return (Immersion){0};
-    double scale = shape->volume / sounding->whole;
-    return (Immersion){sounding->under.volume * scale, vec3d_scale(sounding->under.moment, scale)};
+static Immersion share_of_volume(const ImmersionSums* sums, const Shape* shape) {
+    if (!(sums->whole > 0 && sums->under.volume > 0)) return (Immersion){0};
+    double scale = shape->volume / sums->whole;
+    return (Immersion){sums->under.volume * scale, vec3d_scale(sums->under.moment, scale)};
 }
 
 Immersion polyhedron_immersion(const Shape* shape, Vec3d up, double level) {
-    Sounding sounding = {.up = up, .level = level};
-    sound_hull(&sounding, shape);
-    return share_of_volume(&sounding, shape);
+    ImmersionSums sums = {.up = up, .level = level};
+    integrate_hull(&sums, shape);
+    return share_of_volume(&sums, shape);
 }
 
 Immersion revolved_immersion(const Shape* shape, Vec3d up, double level) {
-    Sounding sounding = {.up = up, .level = level};
-    sound_turned(&sounding, shape);
-    return share_of_volume(&sounding, shape);
+    ImmersionSums sums = {.up = up, .level = level};
+    integrate_revolved(&sums, shape);
+    return share_of_volume(&sums, shape);
 }
 
 Immersion shape_immersion(const Shape* shape, Vec3d up, double level) {

@@ -1,12 +1,15 @@
 #include "shapes/kinds.h"
 
-// Moments this close, as a share of their size, differ only by the rounding of the shape's coordinates.
+// A share of the larger moment. Moments this close are made equal, or the rounding of its coordinates would give a
+// symmetric shape unequal moments and arbitrary principal axes.
+// Test: c/shape_test "symmetry_makes_moments_equal_to_the_bit".
 #define SAME_MOMENT 4e-6
 
-// Jacobi's method doubles its digits with each sweep, and is done in about five.
+// In sweeps. Jacobi's method doubles its digits with each, and is done in about five, so this only bounds the cost.
 #define MAX_SWEEPS 12
 
-// A product of inertia under this share of its two moments is not worth turning the axes for.
+// A share of the geometric mean of two moments. A smaller product of inertia counts as zero, or rounding alone would
+// turn the principal axes.
 #define NEGLIGIBLE_PRODUCT 1e-7
 
 static bool same_moment(double a, double b) {
@@ -89,7 +92,7 @@ void shape_weigh(Shape* shape, Moments moments) {
     shape->inertia_rotation = inertia.x == inertia.y && inertia.y == inertia.z ? QUAT_IDENTITY : rotation;
 }
 
-// Their squares are eigenvalues of M Mᵀ.
+// The stretches are the square roots of the eigenvalues of M Mᵀ.
 void map_stretches(const Mat3* map, double* least, double* greatest) {
     Moments square = {0};
     Vec3d columns[] = {vec3_widen(map->x), vec3_widen(map->y), vec3_widen(map->z)};

@@ -24,7 +24,7 @@ typedef struct Moments {
 // Adds weight (a bᵀ + b aᵀ) / 2 to the second moments.
 void moments_add_product(Moments* moments, Vec3d a, Vec3d b, double weight);
 
-// Of a hull swollen by a radius.
+// The moments of a hull that is swollen by a radius.
 Moments hull_moments(const Hull* hull, double radius);
 
 // Sets the volume, the moments of inertia and the principal axes, from moments about the centroid.
@@ -43,7 +43,7 @@ cn_Result shape_from_core(Hull* core, Vec3 center, float radius, Shape** shape);
 // The same, where `centroid` is that of the swollen shape, and the core is placed from it.
 cn_Result shape_from_centered_core(Hull* core, Vec3 centroid, float radius, Shape** shape);
 
-// A stretched shape, of a curved one that is not stretched itself. The map is invertible.
+// Makes a stretched shape. The source must be curved and not itself stretched, and the map must be invertible.
 cn_Result shape_stretched(Shape* source, const Mat3* map, Shape** result);
 
 // The normals that a swollen hull has along an edge: middle cos t + across sin t, for t within half the angle of zero,

@@ -38,7 +38,8 @@ void material_inherit(cn_Material* material, const cn_Material* outer) {
     uint8_t left = material->inherited;
     if (left & CN_INHERIT_FRICTION) {
         material->friction = outer->friction;
-        // Ice that took the static friction of the rubber around it would not let go.
+        // Static friction is inherited only together with friction. Otherwise ice inside a rubber body would take the
+        // rubber's static friction, and never start to slide.
         if (left & CN_INHERIT_STATIC_FRICTION) material->static_friction = outer->static_friction;
     }
     if (left & CN_INHERIT_RESTITUTION) material->restitution = outer->restitution;

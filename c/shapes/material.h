@@ -5,9 +5,12 @@
 
 bool material_is_valid(const cn_Material* material);
 
+// The coefficient of friction that contacts use for a material that was given none. It is not stored in the material,
+// so that tyres can tell such ground from ground that was given 0.2.
+// Test: physics/vehicle-ground "a box slides as on 0.2".
 #define USUAL_FRICTION 0.2F
 
-// As contacts take it.
+// The friction that contacts use.
 INLINE float material_friction(const cn_Material* material) {
     return material->friction == CN_DEFAULT_FRICTION ? USUAL_FRICTION : material->friction;
 }
@@ -19,10 +22,11 @@ enum {
     HASH_KIND_COUNT
 };
 
-// Adds the material to both.
+// Adds the material to both hashes.
 void material_hash(const cn_Material* material, uint64_t hashes[HASH_KIND_COUNT]);
 
-// Fills in what `material` leaves to the one around it. What that leaves in turn stays marked.
+// Copies from `outer` each property that `material` inherits. Properties that `outer` inherits too stay marked as
+// inherited.
 void material_inherit(cn_Material* material, const cn_Material* outer);
 
 // Points the surface velocity where a linear map takes it, and keeps its speed.

@@ -4,9 +4,12 @@
 #include "geometry/weld.h"
 #include "shapes/surface_data.h"
 
-// A sliver is no wider than this share of its largest coordinate,
+// Shares of a triangle's largest coordinate, and of its length. A triangle that is narrower than both is a sliver,
+// which only rays see. Its normal is mostly rounding, and would push bodies in a wrong direction.
+// Test: c/surface_edges_test "a_t_junction_is_no_edge".
 #define SLIVER_ROUNDING (2.0 * FLT_EPSILON)
-// and than this share of its length.
+// This second limit keeps small, well-shaped triangles far from the origin.
+// Test: c/surface_edges_test "fine_detail_survives_far_out".
 #define SLIVER_ASPECT 1e-3
 
 bool mesh_def_is_valid(const cn_MeshDef* def) {
@@ -123,7 +126,7 @@ static cn_Result mark_slivers(Surface* draft) {
     return result;
 }
 
-// A sum, so that the order of the tree has no part in it.
+// The triangles' hashes are summed, so that the result does not depend on the order of the tree.
 static uint64_t hash_triangles(const SurfaceData* data) {
     uint64_t sum = 0;
     for (int32_t slot = 0; slot < data->slot_count; slot++) {

@@ -1,4 +1,4 @@
-// The functions that the tables of several kinds share, or that lie beside their like. See shape_class.h.
+// The ShapeClass functions that several kinds share, or that are defined apart from their kind. See shape_class.h.
 #pragma once
 
 #include "shapes/shape.h"

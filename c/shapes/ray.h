@@ -17,14 +17,14 @@ INLINE bool ray_ball_span(Vec3d origin, Vec3d travel, double radius, Span* span)
         return vec3d_length_squared(origin) <= radius * radius;
     }
     double middle = -vec3d_dot(origin, travel) / speed_squared;
-    double room = radius * radius - vec3d_length_squared(vec3d_add_scaled(origin, travel, middle));
-    if (room < 0) return false;
-    double half = sqrt(room / speed_squared);
+    double half_chord_squared = radius * radius - vec3d_length_squared(vec3d_add_scaled(origin, travel, middle));
+    if (half_chord_squared < 0) return false;
+    double half = sqrt(half_chord_squared / speed_squared);
     *span = (Span){middle - half, middle + half};
     return true;
 }
 
-// A solid is hit where the ray enters it, or at once if that lies behind.
+// Records a hit where the ray enters a solid. If the ray starts inside, the hit is at fraction 0 and has no normal.
 INLINE bool enters(double fraction, Vec3 normal, RayHit* hit) {
     hit->fraction = fraction > 0 ? fraction : 0;
     hit->normal = fraction >= 0 ? normal : vec3(0, 0, 0);
@@ -38,7 +38,7 @@ INLINE bool hit_ball(Vec3d origin, Vec3d travel, double radius, RayHit* hit) {
     return enters(span.enter, vec3d_round(vec3d_normalize(point)), hit);
 }
 
-// The part of a ray's travel that lies in a ball about the origin, with room for rounding.
+// The part of a ray's travel that lies in a ball about the origin, which is padded for rounding.
 INLINE bool ray_clip(const Ray* ray, double radius, Span* span) {
     if (!ray_ball_span(ray->origin, ray->travel, 1.01 * radius, span)) return false;
     *span = (Span){max_d(span->enter, 0), min_d(span->leave, 1)};
@@ -66,7 +66,7 @@ typedef struct NearRay {
     Vec3 origin, travel;
 } NearRay;
 
-// False if it has none within `limit`.
+// Clips a ray to the ball around a shape. False if no part of it is in that ball within `limit`.
 INLINE bool ray_approach(const Shape* shape, const Ray* ray, double limit, NearRay* near) {
     if (!ray_clip(ray, (double)shape->core_radius + shape->radius, &near->span) || near->span.enter > limit)
         return false;
@@ -75,7 +75,7 @@ INLINE bool ray_approach(const Shape* shape, const Ray* ray, double limit, NearR
     return true;
 }
 
-// As `enters`, for a fraction of that part.
+// As `enters`, for a fraction of a NearRay.
 INLINE bool enters_near(const NearRay* near, double fraction, Vec3 normal, RayHit* hit) {
     enters(fraction, normal, hit);
     hit->fraction = near->span.enter + (near->span.leave - near->span.enter) * hit->fraction;

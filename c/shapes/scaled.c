@@ -25,7 +25,7 @@ static Mat3 scale_in_leaf(const Mat3* rotation, Vec3 scale) {
     return (Mat3){columns[0], columns[1], columns[2]};
 }
 
-// A plane stays one. Its x and z axes still lie in it, and its y axis still points to its outside.
+// The rotation of a plane after a map. Its x and z axes still lie in it, and its y axis still points to its outside.
 static Mat3d plane_rotation(const Mat3d* map, const Mat3d* rotation) {
     Mat3d image = mat3d_product(map, rotation);
     Vec3d normal = vec3d_normalize(vec3d_cross(image.z, image.x));

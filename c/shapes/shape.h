@@ -1,4 +1,6 @@
-// What every kind of shape has in common.
+// What every kind of shape has in common. Shapes are immutable, and counted by reference. Each kind answers questions
+// through its ShapeClass (shape_class.h). Meshes and height fields are called surfaces (surface.h), and surfaces and
+// compounds (compound.h) together are called assemblies.
 //
 // A convex shape is a core swollen by `radius`. Geometry is stored relative to the centroid, in the axes that it was
 // given in, so that it keeps its precision however far from the origin it was made. A shape with no volume has its
@@ -18,11 +20,12 @@ typedef struct Compound Compound;
 struct cn_Shape {
     ShapeKind kind;
     float radius;
-    // Of a ball about the centroid that fits inside a convex shape; the least of a compound's convex children; FLT_MAX
-    // where there is none, so that tolerances follow the other shape of a pair.
+    // The radius of a ball about the centroid that fits inside a convex shape. A compound has the least of its convex
+    // leaves' radii. It is FLT_MAX where there is no such ball, so that tolerances follow the other shape of a pair.
     float inner_radius;
-    float core_radius; // From the centroid to the farthest point of the core: no point of it swings faster. 0 for a
-                       // plane.
+    // The distance from the centroid to the farthest point of the core, which bounds how fast rotation moves it. Zero
+    // for a plane.
+    float core_radius;
     Vec3 half_extents; // Of the box around the core: (0, half, 0) for a capsule, and a box's own.
     Vec3 box_center;   // Of that box, from the centroid.
     // The core of a box or hull. A box's faces are -x, +x, -y, +y, -z, +z; bits 0, 1 and 2 of the index of one of its
@@ -33,9 +36,10 @@ struct cn_Shape {
     Vec3 unit_inertia;
     Quat inertia_rotation; // Turns the principal axes into the shape's.
     double volume;
-    uint64_t content_hash; // Of everything that defines it, and nothing that was built for it. Saved data holds it.
-    // The same with 0.2 for each friction that was not given. States name it so if they are older than that
-    // distinction.
+    // A hash of all that defines the shape, and of nothing derived from that. Saved data holds it.
+    uint64_t content_hash;
+    // The content hash with 0.2 in place of each friction that was not given. Older saved states, which do not tell the
+    // two apart, name shapes by this hash.
     uint64_t former_hash;
     _Atomic int32_t references;
 
@@ -47,7 +51,8 @@ struct cn_Shape {
     Surface* surface;   // Meshes and height fields; see surface.h.
     Compound* compound; // See compound.h.
 
-    float sizes[4]; // What a kind with `from_sizes` was made from, which rounding has blurred in the rest.
+    // The exact arguments that a kind with `from_sizes` was made from. The other fields have rounded them.
+    float sizes[4];
 };
 
 INLINE const ShapeClass* shape_class(const Shape* shape) {
@@ -66,7 +71,7 @@ INLINE bool shape_is_surface(const Shape* shape) {
     return shape_has(shape, TRAIT_TRIANGLES);
 }
 
-// The kinds that have paths of their own are told without a look at the table.
+// These test the kind directly, which spares inner loops a read of the ShapeClass.
 INLINE bool core_is_segment(const Shape* shape) {
     return (shape->kind == SHAPE_SPHERE) | (shape->kind == SHAPE_CAPSULE);
 }
@@ -79,7 +84,7 @@ INLINE bool core_is_polytope(const Shape* shape) {
     return core_is_own_box(shape) | (shape->kind == SHAPE_HULL);
 }
 
-// The source of a stretched shape, or any other itself.
+// Returns the source of a stretched shape, and any other shape unchanged.
 INLINE const Shape* unstretched(const Shape* shape) {
     return shape->kind == SHAPE_STRETCHED ? shape->source : shape;
 }
@@ -95,7 +100,7 @@ INLINE void shape_extent(const Shape* shape, const Mat3* rotation, Vec3* low, Ve
     shape_class(shape)->extent(shape, rotation, low, high);
 }
 
-// The box around a shape at a pose, with room for rounding.
+// The box around a shape at a pose, padded for rounding.
 INLINE Box shape_box_at(const Shape* shape, const Transform* pose) {
     Vec3 low;
     Vec3 high;

@@ -30,7 +30,7 @@ typedef enum ShapeTrait {
     TRAIT_REVOLVED = 2,  // Its core is a cone about y, of `cap_radii`. That may be a segment or a point.
     TRAIT_TRIANGLES = 4, // It has a `surface`.
     TRAIT_ASSEMBLY = 8,  // It is made of parts, so one pair with it may have any number of contacts.
-    TRAIT_ROCKS = 16,    // It may curve more gently than about its centroid, as an egg does.
+    TRAIT_ROCKS = 16,    // Its radius of curvature may exceed the distance to its centroid, so it rocks as an egg does.
 } ShapeTrait;
 
 typedef struct cn_Shape Shape;
@@ -59,7 +59,7 @@ typedef struct Immersion {
 } Immersion;
 
 typedef struct ShapeClass {
-    uint32_t stored_number; // By which saved data and content hashes know the kind. It never changes.
+    uint32_t stored_number; // Identifies the kind in saved data and content hashes. It never changes.
     cn_ShapeKind maker;
     uint32_t traits;
 
@@ -76,7 +76,7 @@ typedef struct ShapeClass {
 
     // A box around the rotated shape.
     void (*extent)(const Shape* shape, const Mat3* rotation, Vec3* low, Vec3* high);
-    // The nearest point, with its distance for the fraction. One that is farther than `limit` need not be the nearest.
+    // The nearest point, with its distance for the fraction. A result beyond `limit` need not be the nearest.
     ShapeHit (*nearest)(const Shape* shape, Vec3 point, float limit);
     // Where a ray meets a shape that is not rounded. Null if there is no closed form, and then a point is cast.
     bool (*ray)(const Shape* shape, const Ray* ray, double limit, RayHit* hit);

@@ -2,7 +2,7 @@
 
 #define LEAST_PLACES 16
 
-// The old entries move behind the new places, and from there back in.
+// Doubles the table. The old entries are first copied past the end of the new table, and then inserted from there.
 static bool grow(Allocator* allocator, ShapeSet* set) {
     int32_t old = set->entries.count;
     int64_t places = old == 0 ? LEAST_PLACES : 2 * (int64_t)old;

@@ -32,5 +32,5 @@ Shape* shape_set_find_former(const ShapeSet* set, uint64_t hash);
 // Does nothing if the key is there. False when memory has run out.
 bool shape_set_add(Allocator* allocator, ShapeSet* set, uint64_t key, const Shape* shape);
 
-// Drops every reference. Its room is the allocator's to free.
+// Drops every reference. The table's memory is freed with its allocator.
 void shape_set_clear(ShapeSet* set);

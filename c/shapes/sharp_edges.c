@@ -3,35 +3,42 @@
 
 #include "shapes/surface_data.h"
 
-// tan² 5°: a triangle that falls away by less is level.
+// tan² 5°. A neighbour that falls away by less counts as level. Otherwise every slight ridge of a terrain would be
+// sharp, and would catch sliding bodies.
+// Test: c/surface_edges_test "a_ridge_of_more_than_five_degrees".
 #define LEVEL 7.654266e-3
 
-// tan² 0.1° and tan² 20°: a triangle that rises by an angle between them makes a gentle valley.
+// tan² 0.1° and tan² 20°. A neighbour that rises by an angle between them makes a valley. A convex shape spans a
+// valley, so it gets no points there. A flatter edge can bear a load, and a shape could sink into a steeper one.
+// Test: c/surface_edges_test "every_edge_is_a_crest".
 #define LEAST_VALLEY 3.046e-6
 #define STEEPEST_VALLEY 0.1325
 
-// tan² of the angle within which a triangle lies folded back on another, and so carries nothing on.
+// tan² of an angle. A neighbour that is folded back on a triangle to within this angle covers nothing. Otherwise a
+// duplicated triangle would hide a real rim.
+// Test: c/surface_edges_test "duplicates_cover_nothing".
 #define FOLDED 1e-6
 
-// What a neighbour covers, for the first edge of a triangle.
+// Bits for the sides from which a neighbour covers an edge. They are shifted left by the edge's index in its triangle.
 #define FRONT 1U
 #define BEHIND 8U
 
-// Of more triangles on one edge, only so many at a time are compared.
+// In triangles. Where more share an edge, they are compared in groups of this size, which avoids quadratic time.
 #define MAX_FAN 16
 
-// Edges lie along each other if they are within this share of their largest coordinate,
+// Shares of the edges' largest coordinate, and of their length. Edges that are within both lie along each other.
+// Without the first, rounding would leave a T-junction sharp. The second keeps fine detail from being joined.
+// Test: c/surface_edges_test "a_t_junction_is_no_edge".
 #define SEAM_ROUNDING (4.0 * FLT_EPSILON)
-// and within this share of their length.
 #define SEAM_DETAIL (1.0 / 128)
 
-// The leaves that the search for seams may read, and the more for each triangle. It runs out on a cloud of loose
-// triangles, whose remaining rims then stay sharp.
+// In tree leaves that the search for seams may read: a fixed number, and more for each triangle. It keeps a cloud of
+// loose triangles from taking quadratic time. The rims that are left when it runs out stay sharp.
 #define SEAM_BUDGET (1 << 20)
 #define SEAM_BUDGET_EACH 2
 
-// The sides from which the edge ab of triangle abc is covered by a triangle that goes on from it to d, and above
-// CREST_SHIFT the side from which they make a gentle valley.
+// Returns the sides from which edge ab of triangle abc is covered by a neighbour whose third corner is d. The bits
+// above CREST_SHIFT give the side from which the two make a valley.
 INLINE uint32_t covered_sides(const Surface* surface, Vec3 a, Vec3 b, Vec3 c, Vec3 d) {
     Vec3d origin = vec3_widen(a);
     Vec3d edge = vec3d_sub(vec3_widen(b), origin);
@@ -51,28 +58,28 @@ INLINE uint32_t covered_sides(const Surface* surface, Vec3 a, Vec3 b, Vec3 c, Ve
 }
 
 // Edge k of a slot is number 3 slot + k.
-typedef struct Edge {
+typedef struct TriangleEdge {
     uint32_t tail, head, apex;
-} Edge;
+} TriangleEdge;
 
 // The constants list the next corner and the one after it, in two bits for each k. That leaves no branch to mispredict.
-INLINE Edge edge_among(const uint32_t corners[3], int32_t k) {
-    return (Edge){corners[k], corners[0x09 >> 2 * k & 3], corners[0x12 >> 2 * k & 3]};
+INLINE TriangleEdge edge_among(const uint32_t corners[3], int32_t k) {
+    return (TriangleEdge){corners[k], corners[0x09 >> 2 * k & 3], corners[0x12 >> 2 * k & 3]};
 }
 
-INLINE Edge mesh_edge(const SurfaceData* data, int32_t number) {
+INLINE TriangleEdge mesh_edge(const SurfaceData* data, int32_t number) {
     return edge_among(data->triangles[number / 3].corners, number % 3);
 }
 
-INLINE Edge field_edge(const SurfaceData* data, int32_t number) {
+INLINE TriangleEdge field_edge(const SurfaceData* data, int32_t number) {
     uint32_t corners[3];
     slot_corners(data, number / 3, corners);
     return edge_among(corners, number % 3);
 }
 
-// Both triangles see the same angle. So if they run along the edge in opposite ways, as usual, this serves the other
-// too.
-static uint32_t edge_covered_sides(const Surface* surface, Edge edge, uint32_t other_apex) {
+// Both triangles see the same angle. So if they run along the edge in opposite directions, as is usual, the result
+// holds for the other triangle too.
+static uint32_t edge_covered_sides(const Surface* surface, TriangleEdge edge, uint32_t other_apex) {
     return covered_sides(surface, surface_vertex(surface, edge.tail), surface_vertex(surface, edge.head),
                          surface_vertex(surface, edge.apex), surface_vertex(surface, other_apex));
 }
@@ -82,7 +89,7 @@ INLINE uint32_t opposite_sides(uint32_t sides) {
     return (sides & fronts) * BEHIND | (sides / BEHIND & fronts);
 }
 
-INLINE void blunt(Surface* surface, int32_t number, uint32_t sides) {
+INLINE void clear_edge_flags(Surface* surface, int32_t number, uint32_t sides) {
     surface->flags[number / 3] &= (uint16_t) ~(sides << number % 3);
 }
 
@@ -90,8 +97,8 @@ static void join_field_edges(Surface* surface, int32_t first, int32_t second) {
     if ((surface->flags[first / 3] | surface->flags[second / 3]) & FLAG_HOLE) return;
     uint32_t sides =
         edge_covered_sides(surface, field_edge(&surface->data, first), field_edge(&surface->data, second).apex);
-    blunt(surface, first, sides);
-    blunt(surface, second, sides);
+    clear_edge_flags(surface, first, sides);
+    clear_edge_flags(surface, second, sides);
 }
 
 // A cell's edges are: low x, high z and the diagonal; then the diagonal, high x and low z.
@@ -104,7 +111,8 @@ static void join_field(Surface* surface) {
     }
 }
 
-// A triangle's plane and its neighbours are seen through the map, and seams are found in the data.
+// The state of a search for T-junctions. Edges are matched in the frame of the stored data, but angles are measured in
+// the shape's frame, after any scale.
 typedef struct Seam {
     Surface* surface;
     int64_t budget;
@@ -114,11 +122,12 @@ typedef struct Seam {
     double length, tolerance;
 } Seam;
 
-// How far along the seam's edge the other edges of a slot carry it on from `at`, and from which sides.
+// If an edge of `slot` lies along the seam's edge at distance `at`, returns the distance at which it ends, and writes
+// the sides that it covers. Otherwise returns `at`, with no sides.
 static double follow_slot(const Seam* seam, int32_t slot, double at, uint32_t* sides) {
     const SurfaceData* data = &seam->surface->data;
     for (int32_t k = 0; k < 3; k++) {
-        Edge edge = mesh_edge(data, 3 * slot + k);
+        TriangleEdge edge = mesh_edge(data, 3 * slot + k);
         Vec3d p = vec3d_sub(vec3_widen(data->vertices[edge.tail]), seam->tail);
         Vec3d q = vec3d_sub(vec3_widen(data->vertices[edge.head]), seam->tail);
         double from = vec3d_dot(p, seam->along);
@@ -167,7 +176,7 @@ static uint32_t follow_seam(Seam* seam, double* at) {
 // At a T-junction an edge shares its line with others, but not its ends. It is covered if all of its length is.
 static void join_seam(Seam* seam, int32_t number) {
     Surface* surface = seam->surface;
-    Edge edge = mesh_edge(&surface->data, number);
+    TriangleEdge edge = mesh_edge(&surface->data, number);
     Vec3 tail = surface->data.vertices[edge.tail];
     Vec3 head = surface->data.vertices[edge.head];
     Vec3d span = vec3d_sub(vec3_widen(head), vec3_widen(tail));
@@ -182,14 +191,14 @@ static void join_seam(Seam* seam, int32_t number) {
     seam->tolerance = min_d(SEAM_ROUNDING * max_d(reach, 8 * seam->length), SEAM_DETAIL * seam->length);
     uint32_t sides = FRONT | BEHIND;
     for (double at = 0; sides != 0 && at + seam->tolerance < seam->length;) sides &= follow_seam(seam, &at);
-    blunt(surface, number, sides);
+    clear_edge_flags(surface, number, sides);
 }
 
 // Compares edges that have the same two ends. On a one-sided mesh, a triangle that is wound the other way lets bodies
 // through, and so covers nothing.
 static void join_fan(Seam* seam, const int32_t* numbers, int32_t count) {
     Surface* surface = seam->surface;
-    Edge edges[MAX_FAN];
+    TriangleEdge edges[MAX_FAN];
     for (int32_t i = 0; i < count; i++) edges[i] = mesh_edge(&surface->data, numbers[i]);
     uint32_t sides[MAX_FAN];
     for (int32_t i = 0; i < count; i++) {
@@ -203,14 +212,14 @@ static void join_fan(Seam* seam, const int32_t* numbers, int32_t count) {
         }
     }
     for (int32_t i = 0; i < count; i++) {
-        blunt(surface, numbers[i], sides[i]);
+        clear_edge_flags(surface, numbers[i], sides[i]);
         if (sides[i] == 0 && seam->budget > 0) join_seam(seam, numbers[i]);
     }
 }
 
 // The end of an edge that is not `vertex`.
 INLINE uint32_t other_end(const SurfaceData* data, int32_t number, uint32_t vertex) {
-    Edge edge = mesh_edge(data, number);
+    TriangleEdge edge = mesh_edge(data, number);
     return edge.tail ^ edge.head ^ vertex;
 }
 

@@ -42,7 +42,7 @@ double revolved_silhouette(const Shape* shape, Vec3d direction) {
     return core + r * (2 * side + (bottom + top) * (2 + (PI - 2) * fabs(direction.y))) + PI * r * r;
 }
 
-// It is the source's along M⁻¹ d, times the length of det(M) M⁻¹ d.
+// The area is the source's along M⁻¹ d, times the length of det(M) M⁻¹ d.
 double stretched_silhouette(const Shape* shape, Vec3d direction) {
     Vec3d x = vec3_widen(shape->map.x);
     Vec3d y = vec3_widen(shape->map.y);
@@ -52,7 +52,7 @@ double stretched_silhouette(const Shape* shape, Vec3d direction) {
     return vec3d_length(back) * shape_class(shape->source)->silhouette(shape->source, vec3d_normalize(back));
 }
 
-// Its children do not hide each other.
+// The leaves' areas are summed, as if none hid another.
 double compound_silhouette(const Shape* shape, Vec3d direction) {
     const Compound* compound = shape->compound;
     double sum = 0;

@@ -31,7 +31,7 @@ typedef struct TriangleGroup {
 // Returns whether to go on.
 typedef bool GroupVisitor(void* context, const TriangleGroup* group);
 
-// The same search, for a caller that can pass over most triangles before it fetches them. False if it
+// As surface_visit_box, for a caller that can reject most triangles before it fetches them. False if the visitor
 // stopped the search.
 bool surface_visit_groups(const Shape* shape, const Box* box, GroupVisitor* visit, void* context);
 
@@ -56,6 +56,6 @@ bool surface_ray_cast(const Shape* shape, Vec3 origin, Vec3 travel, float limit,
 
 bool surface_is_double_sided(const Shape* shape);
 
-// Its surface velocity is in the shape's axes.
+// The material's surface velocity is in the shape's axes.
 const cn_Material* surface_material(const Shape* shape, int32_t material);
 int32_t surface_material_count(const Shape* shape);

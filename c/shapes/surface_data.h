@@ -7,7 +7,8 @@
 #include "math/matrix_double.h"
 #include "shapes/surface.h"
 
-// A triangle's flags are its sharp edges and then its crests, in stored order, and these.
+// A triangle's flags hold six bits of sharp edges and then six of crests, in the stored order of its corners. The two
+// FLAG bits follow.
 #define CREST_SHIFT 6
 #define EDGE_FLAGS 07777
 #define FLAG_SLIVER 010000 // Thinner than the rounding of its corners, so it has no true normal. Only rays see it.
@@ -41,7 +42,7 @@ typedef struct SurfaceData {
 
 struct Surface {
     SurfaceData data;
-    Shape* original; // Which owns the data, or null if this one does.
+    Shape* original; // The shape that owns the data, or null if this surface owns it.
     Mat3 map;        // From the data to the shape.
     Mat3d inverse;
     Vec3 slack;   // How far rounding in the map can move a point, in the frame of the data.
@@ -107,7 +108,8 @@ INLINE Wide3 mesh_gather(const SurfaceData* data, I4 slots, int32_t corner) {
                                    f4_load(v + t[slots[2]].corners[corner]), f4_load(v + t[slots[3]].corners[corner])));
 }
 
-// One corner of each cell of a block. Beyond the rim it reads numbers that mean nothing, which are there to be read.
+// One corner of each cell of a block. Beyond the field's rim it reads meaningless numbers, but stays within the
+// allocation.
 INLINE Wide3 field_gather(const SurfaceData* data, int32_t i, int32_t j) {
     const float* x = data->xs + i;
     const float* z = data->zs + j;

@@ -1,14 +1,17 @@
 // A line passes through a triangle if it goes the same way round all three edges: if d · (a × e) has one sign, where e
 // is an edge from a, and a is taken from the line's origin. In exact arithmetic that leaves no gap at a shared edge or
-// vertex. Both tests here, a sieve in lanes and a verdict in doubles, allow for all of their rounding, and so do not.
+// vertex. The two tests here, a rough one in lanes and a final one in doubles, allow for all of their rounding, so they
+// leave no gap either.
 #define CN_OPTIMIZE_FOR_SPEED
 
 #include "shapes/surface_data.h"
 
-// Triangles count as larger by this share, which closes the cracks that rounding leaves at most T-junctions.
+// A share of a triangle's size, by which it counts as larger. Otherwise rays would slip through the cracks that
+// rounding leaves at T-junctions. This closes most of them.
 #define OVERLAP (1.0 * FLT_EPSILON)
 
-// cos² of the angle to the normal beyond which a ray lies in a triangle's plane.
+// The squared cosine between a ray and a triangle's normal. Below this the ray lies in the triangle's plane and misses,
+// since its fraction would be all rounding.
 #define EDGE_ON 1e-22
 
 // In the frame of the data.
@@ -43,7 +46,7 @@ INLINE uint32_t sieve(const RaySearch* ray, const TriangleGroup* group) {
     return group->lanes & ~mask_bits((f4_min(u, f4_min(v, w)) < -error) & (f4_max(u, f4_max(v, w)) > error));
 }
 
-INLINE void judge(const Surface* surface, const TriangleGroup* group, int32_t lane, RaySearch* ray) {
+INLINE void test_triangle(const Surface* surface, const TriangleGroup* group, int32_t lane, RaySearch* ray) {
     int32_t slot = group->slots[lane];
     if (surface->flags[slot] & FLAG_HOLE) return;
     Vec3d corner = vec3_widen(wide3_lane(&group->a, lane));
@@ -98,7 +101,7 @@ bool surface_ray_cast(const Shape* shape, Vec3 origin, Vec3 travel, float limit,
             TriangleGroup group;
             leaf_group(&surface->data, leaf, which, &group);
             for (uint32_t bits = sieve(&ray, &group); bits != 0; bits &= bits - 1) {
-                judge(surface, &group, __builtin_ctz(bits), &ray);
+                test_triangle(surface, &group, __builtin_ctz(bits), &ray);
             }
         }
     }

@@ -3,7 +3,8 @@
 
 #include "shapes/surface_data.h"
 
-// Beyond every shape, and short of an empty box.
+// A coordinate that is beyond every shape, but less than those of EMPTY_BOX, so that a clamped box never overlaps an
+// unused lane.
 #define FAR_OUT 1e30
 
 static F4 round_within_reach(Vec3d v) {

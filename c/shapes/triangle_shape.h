@@ -17,7 +17,7 @@ typedef struct TriangleShape {
 // The unit normals of the fronts, or zero where rounding has left a triangle without area.
 INLINE Wide3 triangle_normals(Wide3 a, Wide3 b, Wide3 c) {
     Wide3 first = wide3_sub(b, a);
-    // The length of a cross product of long or short edges would pass a float's range.
+    // One edge is scaled to about unit length, or the squared length of the cross product could overflow or underflow.
     Wide3 size = wide3_abs(first);
     F4 longest = f4_max(size.x, f4_max(size.y, size.z));
     return wide3_normalize(wide3_cross(wide3_scale(first, f4_invert_positive(longest)), wide3_sub(c, a)));

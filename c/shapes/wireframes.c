@@ -98,7 +98,8 @@ void plane_draw(Pen* pen, const Shape* shape, float unit) {
     }
 }
 
-// An edge that is smooth from either side has a neighbour that runs the other way, so one of the two is enough.
+// An edge that is not sharp from both sides has a neighbour that runs along it the other way, so only one of the two
+// draws it.
 static bool draw_triangle(void* pen, const Triangle* triangle) {
     for (int32_t i = 0; i < 3; i++) {
         Vec3 a = triangle->vertices[i];

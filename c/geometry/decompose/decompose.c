@@ -1,5 +1,6 @@
 // Cuts the worst piece in two until there are more than enough, and then joins the pairs that lose least by it, as
-// Mamou's V-HACD does. But the grid only judges: hulls are made of the clipped triangles, so they lie on the surface.
+// Mamou's V-HACD does. But the grid is used only to measure errors: hulls are made from the clipped triangles, so they
+// lie on the surface.
 #define CN_OPTIMIZE_FOR_SIZE
 
 #include "geometry/decompose/decompose.h"
@@ -11,22 +12,26 @@
 #include "geometry/weld.h"
 #include "math/matrix_double.h"
 
-// Shares of the diagonal of the mesh's box.
+// A share of the diagonal of the mesh's box: how far a hull may stand from the solid, if the caller does not say. More
+// would fill in hollows, and less would take more hulls.
+// Test: decomposition/decompose "fitted to within 1% of its diagonal".
 #define DEFAULT_TOLERANCE 0.01
+// A share of the same diagonal. A flat piece of an open mesh is made this thick, or it would have almost no mass.
 #define SHEET_THICKNESS 0.01
 
-// Other axes than the mesh's own must shrink its box to this share.
+// A ratio of volumes. Other axes replace the mesh's own only if they shrink its box to this share. Otherwise a mesh
+// that is nearly round would be cut along arbitrary axes.
 #define BETTER_FIT 0.9
 
 typedef struct Decomposer {
-    Workshop shop;
+    Workspace space;
     Mat3d axes;   // Those of the grid, in the mesh's frame.
     Vec3d center; // The point of the mesh that they turn about.
     ARRAY(uint32_t) corners;
     ARRAY(Point) points;
-    ARRAY(Piece) pieces;
+    ARRAY(SolidPiece) pieces;
     ARRAY(float) costs; // Of joining each pair of pieces. Negative until it is known.
-    Piece joined;
+    SolidPiece joined;
     Vec3 output[2 * HULL_MAX_VERTICES];
 } Decomposer;
 
@@ -36,7 +41,7 @@ static Point along_axes(const Mat3d* axes, Vec3d p) {
 
 // Welds, and keeps only the triangles that have an area, and their points.
 static cn_Result gather(Decomposer* work, const Decomposition* job) {
-    Allocator* allocator = &work->shop.allocator;
+    Allocator* allocator = &work->space.allocator;
     int32_t total = 3 * (int32_t)job->triangle_count;
     if (!array_reserve(allocator, work->corners, (int64_t)total + job->vertex_count) ||
         !array_reserve(allocator, work->points, job->vertex_count)) {
@@ -68,8 +73,9 @@ static cn_Result gather(Decomposer* work, const Decomposition* job) {
     return CN_OK;
 }
 
-// With a skin, so that the boxes of a flat hull differ.
-static double box_bulk(const Piece* hull, const Mat3d* axes) {
+// The volume of a hull's box along `axes`. Each side is a cell longer, so that the boxes of a flat hull can be compared
+// too.
+static double box_bulk(const SolidPiece* hull, const Mat3d* axes) {
     Extent extent = EMPTY_EXTENT;
     for (int32_t i = 0; i < hull->vertex_count; i++) {
         extent_add(&extent, along_axes(axes, cloud_point(hull->vertices[i]).v));
@@ -78,20 +84,21 @@ static double box_bulk(const Piece* hull, const Mat3d* axes) {
     return (size.x + 1) * (size.y + 1) * (size.z + 1);
 }
 
-// Cuts follow the axes, so those of a mesh that was saved askew are taken from a face and an edge of its hull.
+// Cuts follow the grid's axes. For a mesh that was saved askew, better axes are taken from a face and an edge of its
+// hull.
 static void choose_axes(Decomposer* work) {
-    Workshop* shop = &work->shop;
+    Workspace* space = &work->space;
     double reach = 0;
     for (int32_t i = 0; i < work->points.count; i++) reach = max_d(reach, vec3d_length(work->points.data[i].v));
     for (int32_t i = 0; i < work->points.count; i++) {
-        cloud_add(shop, (Point){vec3d_add_scaled(vec3d(128, 128, 128), work->points.data[i].v, 127 / reach)});
+        cloud_add(space, (Point){vec3d_add_scaled(vec3d(128, 128, 128), work->points.data[i].v, 127 / reach)});
     }
-    Piece* hull = &work->joined;
-    cloud_wrap(shop, HULL_MAX_VERTICES / 2, HAIR, hull);
+    SolidPiece* hull = &work->joined;
+    cloud_wrap(space, HULL_MAX_VERTICES / 2, CELL_EPSILON, hull);
     work->axes = (Mat3d){{1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
     double least = BETTER_FIT * box_bulk(hull, &work->axes);
-    for (int32_t i = 0; i < 3 * shop->hull.triangle_count; i++) {
-        const HullTriangle* face = &shop->hull.triangles[i / 3];
+    for (int32_t i = 0; i < 3 * space->hull.triangle_count; i++) {
+        const HullTriangle* face = &space->hull.triangles[i / 3];
         Vec3d tail = grid_position(hull->vertices[face->vertices[i % 3]]);
         Vec3d head = grid_position(hull->vertices[face->vertices[next_corner(i % 3)]]);
         Mat3d axes = {.x = vec3d_normalize(vec3d_sub(head, tail)), .y = vec3d_normalize(face->normal)};
@@ -104,38 +111,38 @@ static void choose_axes(Decomposer* work) {
 }
 
 static bool sample(Decomposer* work) {
-    Workshop* shop = &work->shop;
-    Solid* solid = &shop->solid;
+    Workspace* space = &work->space;
+    Solid* solid = &space->solid;
     *solid = (Solid){work->points.data, work->corners.data, work->points.count, work->corners.count / 3,
                      .extent = EMPTY_EXTENT};
     for (int32_t i = 0; i < solid->point_count; i++) {
         solid->points[i] = along_axes(&work->axes, solid->points[i].v);
         extent_add(&solid->extent, solid->points[i]);
     }
-    return array_reserve(&shop->allocator, shop->sides, solid->point_count) &&
-           array_reserve(&shop->allocator, shop->met, solid->point_count) && solid_sample(solid);
+    return array_reserve(&space->allocator, space->sides, solid->point_count) &&
+           array_reserve(&space->allocator, space->starts_edge, solid->point_count) && solid_sample(solid);
 }
 
 static void add_piece(Decomposer* work, Extent box) {
-    Piece* piece = &work->pieces.data[work->pieces.count];
-    piece_from_box(&work->shop, box, piece);
+    SolidPiece* piece = &work->pieces.data[work->pieces.count];
+    piece_from_box(&work->space, box, piece);
     work->pieces.count += piece->vertex_count > 0;
 }
 
 static void split(Decomposer* work, int32_t most) {
-    Workshop* shop = &work->shop;
+    Workspace* space = &work->space;
     Vec3d margin = {0.25, 0.25, 0.25};
-    add_piece(work,
-              (Extent){{vec3d_sub(shop->solid.extent.low.v, margin)}, {vec3d_add(shop->solid.extent.high.v, margin)}});
+    add_piece(work, (Extent){{vec3d_sub(space->solid.extent.low.v, margin)},
+                             {vec3d_add(space->solid.extent.high.v, margin)}});
     for (int32_t cuts = 1; cuts < most && work->pieces.count > 0; cuts++) {
-        Piece* worst = work->pieces.data;
-        for (Piece* piece = worst; piece < work->pieces.data + work->pieces.count; piece++) {
+        SolidPiece* worst = work->pieces.data;
+        for (SolidPiece* piece = worst; piece < work->pieces.data + work->pieces.count; piece++) {
             if (piece->error > worst->error) worst = piece;
         }
-        if (worst->error <= shop->tolerance) return;
+        if (worst->error <= space->tolerance) return;
         int32_t axis;
         double place;
-        if (!choose_cut(shop, worst, &axis, &place)) {
+        if (!choose_cut(space, worst, &axis, &place)) {
             worst->error = 0;
             continue;
         }
@@ -148,13 +155,14 @@ static void split(Decomposer* work, int32_t most) {
     }
 }
 
-// Makes `joined`. The cost is its error, or the depth of the volume that it adds, which may overlap other pieces.
-static double join(Decomposer* work, const Piece* a, const Piece* b) {
-    Piece* joined = &work->joined;
-    cloud_add_vertices(&work->shop, a->vertices, a->vertex_count);
-    cloud_add_vertices(&work->shop, b->vertices, b->vertex_count);
-    cloud_finish(&work->shop, joined);
-    return max_d(joined->error, 8 * (joined->volume - a->volume - b->volume) / max_d(joined->area, HAIR));
+// Makes `joined`, the hull of two pieces, and returns its cost. The cost is the larger of its error and a depth for the
+// volume that it adds, since that volume may overlap other pieces.
+static double join(Decomposer* work, const SolidPiece* a, const SolidPiece* b) {
+    SolidPiece* joined = &work->joined;
+    cloud_add_vertices(&work->space, a->vertices, a->vertex_count);
+    cloud_add_vertices(&work->space, b->vertices, b->vertex_count);
+    cloud_finish(&work->space, joined);
+    return max_d(joined->error, 8 * (joined->volume - a->volume - b->volume) / max_d(joined->area, CELL_EPSILON));
 }
 
 static double gap_between(const Extent* a, const Extent* b) {
@@ -165,16 +173,16 @@ static double gap_between(const Extent* a, const Extent* b) {
 
 // A piece that has been joined to another keeps its place, without vertices.
 static void merge(Decomposer* work, int32_t max_hulls) {
-    Piece* pieces = work->pieces.data;
+    SolidPiece* pieces = work->pieces.data;
     int32_t count = work->pieces.count;
     float* costs = work->costs.data;
     for (int32_t i = 0; i < count * count; i++) costs[i] = -1;
     for (int32_t left = count; left > 1; left--) {
-        double least = left > max_hulls ? DBL_MAX : work->shop.tolerance;
+        double least = left > max_hulls ? DBL_MAX : work->space.tolerance;
         int32_t best = NONE;
         for (int32_t pair = 0; pair < count * count; pair++) {
-            const Piece* a = &pieces[pair / count];
-            const Piece* b = &pieces[pair % count];
+            const SolidPiece* a = &pieces[pair / count];
+            const SolidPiece* b = &pieces[pair % count];
             if (a >= b || a->vertex_count == 0 || b->vertex_count == 0) continue;
             if (costs[pair] < 0) {
                 // It is seldom worth finding the cost for pieces that are far apart.
@@ -195,10 +203,10 @@ static void merge(Decomposer* work, int32_t max_hulls) {
 }
 
 // A flat piece of an open mesh is given a thickness, and so a mass, though never beyond the mesh's box.
-static int32_t write_points(Decomposer* work, const Piece* piece, double thickness) {
-    const Solid* solid = &work->shop.solid;
+static int32_t write_points(Decomposer* work, const SolidPiece* piece, double thickness) {
+    const Solid* solid = &work->space.solid;
     CloudFrame frame = cloud_frame(piece->vertices, piece->vertex_count);
-    int32_t copies = frame.high - frame.low < 8 * HAIR * CLOUD_SCALE ? 2 : 1;
+    int32_t copies = frame.high - frame.low < 8 * CELL_EPSILON * CLOUD_SCALE ? 2 : 1;
     for (int32_t i = 0; i < copies * piece->vertex_count; i++) {
         double shift = copies == 1 ? 0 : (i % 2 - 0.5) * thickness;
         Point p = {vec3d_add_scaled(cloud_point(piece->vertices[i / copies]).v, frame.normal, shift)};
@@ -212,23 +220,23 @@ static int32_t write_points(Decomposer* work, const Piece* piece, double thickne
 }
 
 static cn_Result run(Decomposer* work, const Decomposition* job) {
-    Workshop* shop = &work->shop;
+    Workspace* space = &work->space;
     cn_Result result = gather(work, job);
     if (result != CN_OK) return result;
     choose_axes(work);
     int32_t most = job->max_hulls == 1 ? 1 : 2 * job->max_hulls + 8;
-    if (!sample(work) || !array_reserve(&shop->allocator, work->pieces, most) ||
-        !array_reserve(&shop->allocator, work->costs, most * most)) {
+    if (!sample(work) || !array_reserve(&space->allocator, work->pieces, most) ||
+        !array_reserve(&space->allocator, work->costs, most * most)) {
         return CN_OUT_OF_MEMORY;
     }
-    double size = vec3d_length(extent_size(&shop->solid.extent));
-    shop->tolerance =
-        max_d(job->tolerance > 0 ? job->tolerance / shop->solid.cell : DEFAULT_TOLERANCE * size, SOLID_NOISE);
+    double size = vec3d_length(extent_size(&space->solid.extent));
+    space->tolerance =
+        max_d(job->tolerance > 0 ? job->tolerance / space->solid.cell : DEFAULT_TOLERANCE * size, SOLID_NOISE);
     split(work, most);
     merge(work, job->max_hulls);
-    if (shop->out_of_memory) return CN_OUT_OF_MEMORY;
+    if (space->out_of_memory) return CN_OUT_OF_MEMORY;
     for (int32_t i = 0; i < work->pieces.count && result == CN_OK; i++) {
-        const Piece* piece = &work->pieces.data[i];
+        const SolidPiece* piece = &work->pieces.data[i];
         if (piece->vertex_count == 0) continue;
         result = job->take(job->context, &work->output[0].x, write_points(work, piece, SHEET_THICKNESS * size));
     }
@@ -239,11 +247,11 @@ cn_Result decompose(const Decomposition* job) {
     Decomposer* work = memory_allocate(sizeof *work);
     if (work == NULL) return CN_OUT_OF_MEMORY;
     memset(work, 0, sizeof *work);
-    work->shop.quickhull = quickhull_create();
-    cn_Result result = work->shop.quickhull != NULL ? run(work, job) : CN_OUT_OF_MEMORY;
-    memory_free(work->shop.quickhull);
-    memory_free(work->shop.solid.nodes);
-    allocator_release(&work->shop.allocator);
+    work->space.quickhull = quickhull_create();
+    cn_Result result = work->space.quickhull != NULL ? run(work, job) : CN_OUT_OF_MEMORY;
+    memory_free(work->space.quickhull);
+    memory_free(work->space.solid.nodes);
+    allocator_release(&work->space.allocator);
     memory_free(work);
     return result;
 }

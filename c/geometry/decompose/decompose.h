@@ -1,4 +1,8 @@
 // Approximate convex decomposition.
+//
+// repeats.h resolves duplicated triangles, and solid.h samples what the mesh encloses on a grid. pieces.h makes the
+// hull of the part of that solid within a box, and measures its error. cuts.c chooses where to split a box, and
+// decompose.c splits and merges pieces until they meet the tolerance or the budget.
 #pragma once
 
 #include "math/vector.h"
@@ -10,7 +14,7 @@ typedef struct Decomposition {
     uint32_t triangle_count; // At least 1.
     int32_t max_hulls;
     float tolerance; // Zero: a share of the mesh's size.
-    // Is given the points of each hull in turn. Any result but CN_OK ends the work.
+    // Called with the points of each hull in turn. Any result but CN_OK ends the work.
     cn_Result (*take)(void* context, const float* points, int32_t count);
     void* context;
 } Decomposition;

@@ -1,54 +1,57 @@
 #include "geometry/decompose/pieces.h"
 
-// How far a hull may lie within the surface, to save vertices, as a share of the tolerance and at most in cells.
+// How far a hull may lie within the surface: a share of the tolerance, and at most MAX_SLACK cells. With no slack,
+// curved pieces would use every vertex allowed. With more, hulls would lose volume.
+// Test: decomposition/decompose "a convex mesh gives one hull of its own size".
 #define SLACK_SHARE 0.1
 #define MAX_SLACK 0.15
 
 // A triangle gains at most one corner from each side of a box.
 #define MAX_CORNERS 9
 
-void cloud_add(Workshop* shop, Point p) {
+void cloud_add(Workspace* space, Point p) {
     Vec3d q = vec3d_add_scaled(vec3d(0.5, 0.5, 0.5), p.v, CLOUD_SCALE);
-    cloud_add_vertices(shop, &(GridPoint){(int32_t)q.x, (int32_t)q.y, (int32_t)q.z, NONE}, 1);
+    cloud_add_vertices(space, &(GridPoint){(int32_t)q.x, (int32_t)q.y, (int32_t)q.z, NONE}, 1);
 }
 
-void cloud_add_vertices(Workshop* shop, const GridPoint* vertices, int32_t count) {
-    shop->out_of_memory |= !array_reserve(&shop->allocator, shop->cloud, (int64_t)shop->cloud.count + count);
-    for (int32_t i = 0; i < count && !shop->out_of_memory; i++) array_push(shop->cloud, vertices[i]);
+void cloud_add_vertices(Workspace* space, const GridPoint* vertices, int32_t count) {
+    space->out_of_memory |= !array_reserve(&space->allocator, space->cloud, (int64_t)space->cloud.count + count);
+    for (int32_t i = 0; i < count && !space->out_of_memory; i++) array_push(space->cloud, vertices[i]);
 }
 
-void cloud_add_corners(Workshop* shop, const Extent* box, bool exactly) {
+void cloud_add_corners(Workspace* space, const Extent* box, bool exactly) {
     for (int32_t which = 0; which < 8; which++) {
         Point corner;
-        Point inner; // Rounded down, it is a node within the box, and so not in what was cut away.
+        Point inner; // Rounds down to a node inside the box, rather than in the part that was cut away.
         for (int32_t axis = 0; axis < 3; axis++) {
             corner.at[axis] = (which >> axis & 1 ? box->high : box->low).at[axis];
             inner.at[axis] = corner.at[axis] + (which >> axis & 1 ? 0 : 1);
         }
-        const Solid* solid = &shop->solid;
-        if (exactly ? solid_contains(solid, corner) : solid_has_node(solid, inner)) cloud_add(shop, corner);
+        const Solid* solid = &space->solid;
+        if (exactly ? solid_contains(solid, corner) : solid_has_node(solid, inner)) cloud_add(space, corner);
     }
 }
 
-static bool triangulate(Workshop* shop, int32_t budget, double slack) {
-    if (shop->cloud.count < 3) return false;
+static bool triangulate(Workspace* space, int32_t budget, double slack) {
+    if (space->cloud.count < 3) return false;
     for (int32_t attempt = 0; attempt < 2; attempt++) {
-        GridPoint* points = shop->cloud.data;
-        if (quickhull_run_within(shop->quickhull, points, shop->cloud.count, budget, slack * CLOUD_SCALE,
-                                 &shop->hull)) {
+        GridPoint* points = space->cloud.data;
+        if (quickhull_run_within(space->quickhull, points, space->cloud.count, budget, slack * CLOUD_SCALE,
+                                 &space->hull)) {
             return true;
         }
         // A flat cloud becomes a very low pyramid.
-        CloudFrame frame = cloud_frame(points, shop->cloud.count);
-        cloud_add(shop, (Point){vec3d_add_scaled(cloud_point(points[frame.corners[0]]).v, frame.normal, HAIR / 8)});
+        CloudFrame frame = cloud_frame(points, space->cloud.count);
+        cloud_add(space,
+                  (Point){vec3d_add_scaled(cloud_point(points[frame.corners[0]]).v, frame.normal, CELL_EPSILON / 8)});
     }
     return false;
 }
 
-void cloud_wrap(Workshop* shop, int32_t budget, double slack, Piece* piece) {
-    const Triangulation* hull = &shop->hull;
-    if (!triangulate(shop, budget, slack)) shop->hull.vertex_count = shop->hull.triangle_count = 0;
-    shop->cloud.count = 0;
+void cloud_wrap(Workspace* space, int32_t budget, double slack, SolidPiece* piece) {
+    const Triangulation* hull = &space->hull;
+    if (!triangulate(space, budget, slack)) space->hull.vertex_count = space->hull.triangle_count = 0;
+    space->cloud.count = 0;
     piece->vertex_count = hull->vertex_count;
     piece->extent = EMPTY_EXTENT;
     piece->volume = piece->area = 0;
@@ -63,25 +66,25 @@ void cloud_wrap(Workshop* shop, int32_t budget, double slack, Piece* piece) {
     }
 }
 
-typedef struct Gauge {
+typedef struct ErrorProbe {
     const Solid* solid;
     double error;
-} Gauge;
+} ErrorProbe;
 
-static void gauge_at(void* context, Point p) {
-    Gauge* gauge = context;
-    gauge->error = solid_clearance(gauge->solid, p, gauge->error);
+static void probe_error_at(void* context, Point p) {
+    ErrorProbe* probe = context;
+    probe->error = solid_clearance(probe->solid, p, probe->error);
 }
 
-void cloud_finish(Workshop* shop, Piece* piece) {
-    cloud_wrap(shop, HULL_MAX_VERTICES, min_d(SLACK_SHARE * shop->tolerance, MAX_SLACK), piece);
-    Gauge gauge = {&shop->solid, 0};
-    for (int32_t i = 0; i < shop->hull.triangle_count; i++) {
+void cloud_finish(Workspace* space, SolidPiece* piece) {
+    cloud_wrap(space, HULL_MAX_VERTICES, min_d(SLACK_SHARE * space->tolerance, MAX_SLACK), piece);
+    ErrorProbe probe = {&space->solid, 0};
+    for (int32_t i = 0; i < space->hull.triangle_count; i++) {
         Point corners[3];
-        for (int32_t k = 0; k < 3; k++) corners[k] = cloud_point(piece->vertices[shop->hull.triangles[i].vertices[k]]);
-        sample_triangle(corners, 2, gauge_at, &gauge);
+        for (int32_t k = 0; k < 3; k++) corners[k] = cloud_point(piece->vertices[space->hull.triangles[i].vertices[k]]);
+        sample_triangle(corners, 2, probe_error_at, &probe);
     }
-    piece->error = gauge.error;
+    piece->error = probe.error;
 }
 
 // Keeps what has sign * (x - limit) <= 0 along an axis.
@@ -111,9 +114,9 @@ static uint32_t sides_passed(const Extent* box, const Point* p) {
 }
 
 // `indices` is null for a polygon whose corners are not the solid's points.
-static void add_polygon(Workshop* shop, const Point* corners, int32_t count, const uint32_t* indices) {
-    shop->out_of_memory |= !array_reserve(&shop->allocator, shop->edges, (int64_t)shop->edges.count + count);
-    if (count < 3 || shop->out_of_memory) return;
+static void add_polygon(Workspace* space, const Point* corners, int32_t count, const uint32_t* indices) {
+    space->out_of_memory |= !array_reserve(&space->allocator, space->edges, (int64_t)space->edges.count + count);
+    if (count < 3 || space->out_of_memory) return;
     ClippedEdge edge = {.new_tail = true};
     Point normal = {0};
     for (int32_t i = 2; i < count; i++) {
@@ -122,7 +125,7 @@ static void add_polygon(Workshop* shop, const Point* corners, int32_t count, con
     }
     double area = vec3d_length(normal.v);
     for (int32_t axis = 0; axis < 3; axis++) {
-        if (fabs(normal.at[axis]) <= (1 - HAIR * HAIR) * area) continue;
+        if (fabs(normal.at[axis]) <= (1 - CELL_EPSILON * CELL_EPSILON) * area) continue;
         edge.facing_axis = (int8_t)axis;
         edge.facing_area = (float)area;
     }
@@ -130,22 +133,22 @@ static void add_polygon(Workshop* shop, const Point* corners, int32_t count, con
         edge.tail = corners[i];
         edge.head = corners[(i + 1) % count];
         if (indices != NULL) {
-            edge.new_tail = !shop->met.data[indices[i]];
-            shop->met.data[indices[i]] = true;
+            edge.new_tail = !space->starts_edge.data[indices[i]];
+            space->starts_edge.data[indices[i]] = true;
         }
-        array_push(shop->edges, edge);
+        array_push(space->edges, edge);
         edge.facing_area = 0;
     }
 }
 
-void clip_surface(Workshop* shop, const Extent* box) {
-    const Solid* solid = &shop->solid;
-    shop->edges.count = 0;
+void clip_surface(Workspace* space, const Extent* box) {
+    const Solid* solid = &space->solid;
+    space->edges.count = 0;
     for (int32_t i = 0; i < solid->point_count; i++) {
-        shop->sides.data[i] = (uint8_t)sides_passed(box, &solid->points[i]);
-        shop->met.data[i] = false;
+        space->sides.data[i] = (uint8_t)sides_passed(box, &solid->points[i]);
+        space->starts_edge.data[i] = false;
     }
-    const uint8_t* sides = shop->sides.data;
+    const uint8_t* sides = space->sides.data;
     for (const uint32_t* at = solid->corners; at < solid->corners + 3 * (size_t)solid->triangle_count; at += 3) {
         if ((sides[at[0]] & sides[at[1]] & sides[at[2]]) != 0) continue;
         uint32_t passed = sides[at[0]] | sides[at[1]] | sides[at[2]];
@@ -156,30 +159,30 @@ void clip_surface(Workshop* shop, const Extent* box) {
             if (passed >> axis & 1) count = clip_polygon(corners, count, axis, box->low.at[axis], -1);
             if (passed >> axis & 8) count = clip_polygon(corners, count, axis, box->high.at[axis], 1);
         }
-        add_polygon(shop, corners, count, passed == 0 ? at : NULL);
+        add_polygon(space, corners, count, passed == 0 ? at : NULL);
     }
 }
 
 // Where an edge of the box leaves the solid through a hole in the mesh, no clipped triangle marks the place.
-static void add_buried_edges(Workshop* shop, const Extent* box) {
+static void add_buried_edges(Workspace* space, const Extent* box) {
     for (int32_t edge = 0; edge < 12; edge++) {
         int32_t axis = edge / 4;
         Point p;
         for (int32_t k = 1; k < 3; k++) p.at[(axis + k) % 3] = (edge & k ? box->high : box->low).at[(axis + k) % 3];
         for (int32_t step = (int32_t)box->low.at[axis] + 1; step < box->high.at[axis]; step++) {
             p.at[axis] = step;
-            if (solid_buries(&shop->solid, p)) cloud_add(shop, p);
+            if (solid_buries(&space->solid, p)) cloud_add(space, p);
         }
     }
 }
 
-void piece_from_box(Workshop* shop, Extent box, Piece* piece) {
-    clip_surface(shop, &box);
-    for (int32_t i = 0; i < shop->edges.count; i++) {
-        if (shop->edges.data[i].new_tail) cloud_add(shop, shop->edges.data[i].tail);
+void piece_from_box(Workspace* space, Extent box, SolidPiece* piece) {
+    clip_surface(space, &box);
+    for (int32_t i = 0; i < space->edges.count; i++) {
+        if (space->edges.data[i].new_tail) cloud_add(space, space->edges.data[i].tail);
     }
-    cloud_add_corners(shop, &box, true);
-    add_buried_edges(shop, &box);
-    cloud_finish(shop, piece);
+    cloud_add_corners(space, &box, true);
+    add_buried_edges(space, &box);
+    cloud_finish(space, piece);
     piece->box = box;
 }

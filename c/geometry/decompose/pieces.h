@@ -4,17 +4,18 @@
 #include "geometry/decompose/solid.h"
 #include "geometry/quickhull.h"
 
-// Far less than can be seen, and far more than rounding.
-#define HAIR 1e-3
+// In cells: far less than can be seen, and far more than rounding. Cuts are made this far to one side of a face, so
+// that rounding does not decide which piece gets the face.
+#define CELL_EPSILON 1e-3
 
-typedef struct Piece {
-    Extent box;    // What it was cut to.
+typedef struct SolidPiece {
+    Extent box;    // The box that the solid was clipped to.
     Extent extent; // Of its hull.
     double volume, area;
     double error; // The farthest that its hull stands from the solid.
     int32_t vertex_count;
     GridPoint vertices[HULL_MAX_VERTICES];
-} Piece;
+} SolidPiece;
 
 // An edge of a triangle that has been clipped to a box.
 typedef struct ClippedEdge {
@@ -24,18 +25,18 @@ typedef struct ClippedEdge {
     bool new_tail; // No earlier edge starts at the same vertex.
 } ClippedEdge;
 
-typedef struct Workshop {
+typedef struct Workspace {
     Solid solid;
     double tolerance;
     bool out_of_memory; // Once set, results mean nothing.
     Allocator allocator;
     ARRAY(ClippedEdge) edges;
     ARRAY(GridPoint) cloud;
-    ARRAY(uint8_t) sides; // For each point of the solid, while it is clipped: the sides of the box that it is beyond,
-    ARRAY(bool) met;      // and whether an edge starts there.
+    ARRAY(uint8_t) sides;    // For each point of the solid: the sides of the clipping box that it is beyond.
+    ARRAY(bool) starts_edge; // For each point of the solid: whether a clipped edge starts there.
     Quickhull* quickhull;
     Triangulation hull;
-} Workshop;
+} Workspace;
 
 // Clouds are in fixed point, for exact hulls.
 #define CLOUD_SCALE 0x1p20
@@ -44,23 +45,24 @@ INLINE Point cloud_point(GridPoint p) {
     return (Point){vec3d_scale(grid_position(p), 1 / CLOUD_SCALE)};
 }
 
-void cloud_add(Workshop* shop, Point p);
-void cloud_add_vertices(Workshop* shop, const GridPoint* vertices, int32_t count);
+void cloud_add(Workspace* space, Point p);
+void cloud_add_vertices(Workspace* space, const GridPoint* vertices, int32_t count);
 
 // Adds the corners of a box that are in the solid. With the clipped surface, they span the solid's part of the box.
-void cloud_add_corners(Workshop* shop, const Extent* box, bool exactly);
+void cloud_add_corners(Workspace* space, const Extent* box, bool exactly);
 
-// Makes `hull` from the cloud, which is used up, and gives a piece its vertices and measures, but for box and error. It
-// leaves out points within `slack` of it, and those beyond `budget`. A cloud without area gives no vertices.
-void cloud_wrap(Workshop* shop, int32_t budget, double slack, Piece* piece);
+// Builds `hull` from the cloud, empties the cloud, and fills in all of a piece except its box and error. It leaves out
+// points within `slack` of the hull, and keeps at most `budget` vertices. A cloud without area gives no vertices.
+void cloud_wrap(Workspace* space, int32_t budget, double slack, SolidPiece* piece);
 
-// The same in full detail, with the error.
-void cloud_finish(Workshop* shop, Piece* piece);
+// As cloud_wrap, in full detail. It also measures the piece's error.
+void cloud_finish(Workspace* space, SolidPiece* piece);
 
-// Fills `edges`.
-void clip_surface(Workshop* shop, const Extent* box);
+// Clips the solid's triangles to a box, and lists the result in `edges`.
+void clip_surface(Workspace* space, const Extent* box);
 
-void piece_from_box(Workshop* shop, Extent box, Piece* piece);
+void piece_from_box(Workspace* space, Extent box, SolidPiece* piece);
 
-// Where to cut a piece in two, so that their hulls hold the least air. False if it is too small.
-bool choose_cut(Workshop* shop, const Piece* piece, int32_t* axis, double* place);
+// Chooses where to cut a piece in two, so that the two hulls hold the least empty space. False if the piece is too
+// small.
+bool choose_cut(Workspace* space, const SolidPiece* piece, int32_t* axis, double* place);

@@ -1,5 +1,6 @@
-// Two triangles back to back cancel along a line. That is right for a fin, or a wall between two solids, and opens a
-// hole anywhere else. The edges tell which it is: in a closed surface, each is run as often one way as the other.
+// Two triangles back to back cancel in a line's winding number. That is right for a fin, or a wall between two solids,
+// but anywhere else it opens a hole. The edges tell the cases apart: in a closed surface, triangles run along each edge
+// equally often in both directions.
 #define CN_OPTIMIZE_FOR_SIZE
 
 #include "geometry/decompose/repeats.h"
@@ -12,19 +13,20 @@ typedef struct Face {
     int32_t edges[3];    // From each corner to the next.
     int32_t copies, net;
     int32_t first;  // Twice the index of its first triangle, plus 1 if that runs backward.
-    int32_t weight; // What it counts for, or zero to keep its triangles.
+    int32_t weight; // The signed number of copies to write, or zero to keep its triangles as they are.
     bool waiting;
 } Face;
 
-typedef struct Edge {
+typedef struct SharedEdge {
     int32_t excess;  // How much more often the faces that are not waiting run up it than down.
-    int32_t waiting; // How many faces on it are.
-    int32_t sides;   // The exclusive or of 3 * face + side over those, which names the last one.
-} Edge;
+    int32_t waiting; // How many faces on this edge are still waiting for a weight.
+    // The exclusive or of 3 * face + side over the waiting faces. When only one is left, this names it.
+    int32_t sides;
+} SharedEdge;
 
 typedef struct Repeats {
     Face* faces;
-    Edge* edges;
+    SharedEdge* edges;
     int32_t* settled; // Faces, in the order in which they were given a weight.
     int32_t face_count, settled_count;
 } Repeats;
@@ -63,10 +65,10 @@ static void gather_edges(Repeats* work, SortEntry* entries) {
     }
     sort_entries(entries, count);
     for (int32_t i = 0, last = NONE; i < count; i++) {
-        if (i == 0 || entries[i].key != entries[i - 1].key) work->edges[++last] = (Edge){0};
+        if (i == 0 || entries[i].key != entries[i - 1].key) work->edges[++last] = (SharedEdge){0};
         int32_t side = entries[i].payload;
         Face* face = &work->faces[side / 3];
-        Edge* edge = &work->edges[last];
+        SharedEdge* edge = &work->edges[last];
         face->edges[side % 3] = last;
         edge->waiting += face->waiting;
         edge->sides ^= face->waiting ? side : 0;
@@ -93,7 +95,7 @@ static void settle(Repeats* work, int32_t index, int32_t weight) {
 // Settles each neighbour that is the only face left to close an edge.
 static void close_around(Repeats* work, const Face* face) {
     for (int32_t k = 0; k < 3; k++) {
-        const Edge* edge = &work->edges[face->edges[k]];
+        const SharedEdge* edge = &work->edges[face->edges[k]];
         if (edge->waiting == 1 && edge->excess != 0)
             settle(work, edge->sides / 3, -direction(edge->sides % 3) * edge->excess);
     }
@@ -117,7 +119,8 @@ static void choose_weights(Repeats* work) {
         if (face->copies == 1) close_around(work, face);
     }
     spread(work);
-    // The rest close no hole. They are whole parts, which count once, or sheets, which must not hide a solid.
+    // The remaining faces close no hole. They form either whole closed parts, which count once, or open sheets, which
+    // must go on cancelling so that they do not hide a solid.
     for (int32_t index = 0; index < work->face_count; index++) {
         if (!work->faces[index].waiting) continue;
         work->settled_count = 0;
@@ -144,10 +147,10 @@ static int32_t write_triangles(const Repeats* work, uint32_t* corners) {
 int32_t settle_repeats(uint32_t* corners, int32_t triangle_count) {
     size_t count = (size_t)triangle_count;
     SortEntry* entries = memory_allocate(count * 3 * sizeof(SortEntry));
-    Repeats work = {.faces = memory_allocate(count * (sizeof(Face) + 3 * sizeof(Edge) + sizeof(int32_t)))};
+    Repeats work = {.faces = memory_allocate(count * (sizeof(Face) + 3 * sizeof(SharedEdge) + sizeof(int32_t)))};
     int32_t left = NONE;
     if (entries != NULL && work.faces != NULL) {
-        work.edges = (Edge*)(work.faces + count);
+        work.edges = (SharedEdge*)(work.faces + count);
         work.settled = (int32_t*)(work.edges + 3 * count);
         gather_faces(&work, corners, triangle_count, entries);
         left = triangle_count;

@@ -3,6 +3,6 @@
 
 #include "base/memory.h"
 
-// Rewrites welded triangles, so that each repeated one is there as often, and faces the way, that closes the surface.
-// Returns how many are left, or NONE when memory has run out. A mesh without repeats stays as it is.
+// Rewrites welded triangles, giving each repeated triangle the number of copies and the winding that close the surface.
+// Returns how many triangles are left, or NONE when memory has run out. A mesh without repeats stays as it is.
 int32_t settle_repeats(uint32_t* corners, int32_t triangle_count);

@@ -2,16 +2,22 @@
 // Models Using Volumetric Techniques" (2003). Winding numbers let parts overlap, and face either way.
 #include "geometry/decompose/solid.h"
 
+// In grid nodes, and in cells along the longest side. They bound the time and memory that the grid takes.
+// Benchmark: decompose.
 #define MAX_NODES 250e3
 #define MAX_CELLS_ALONG 256
 
-// Bounds the time for many large triangles: the cells of their boxes' sides, in all.
+// In cells, summed over the sides of all triangles' boxes. It bounds the time for a mesh of many large triangles.
 #define MAX_COVERAGE 4e6
 
-// Cells between the mesh and the first node. The fraction keeps round coordinates off the nodes.
+// In cells, between the mesh and the first node. The odd fraction keeps faces at round coordinates from passing exactly
+// through nodes.
 #define MARGIN 1.381966
 
-// Of the votes of three lines.
+// In votes, of which each of a node's three lines gives 0, 1 or 2. A region is filled if all of its nodes have a
+// majority and a third of them are unanimous. A stricter rule would leave a mesh with holes hollow, and a looser rule
+// would fill a bowl.
+// Test: decomposition/decompose "with holes" and "a bowl and a crate".
 #define MAJORITY 4
 #define UNANIMITY 6
 
@@ -65,7 +71,7 @@ static int32_t crossing(const Point corners[3], Point p, int32_t axis, double* w
     return sides / 3;
 }
 
-// Of the crossings along a line so far.
+// A tally of the crossings along a line so far.
 typedef struct Tally {
     int8_t winding;
     bool odd;
@@ -76,8 +82,9 @@ static void tally_add(Tally* tally, int32_t winding, bool odd) {
     tally->odd ^= odd;
 }
 
-// 2 for inside, and 0 for outside. A line that ends wound has met a flipped triangle, and goes by parity; or a hole,
-// and gives 1.
+// A line's vote on a point: 2 for inside, and 0 for outside. A line with an odd number of crossings has gone through a
+// hole, and abstains with 1. Otherwise, if its total winding is not zero, it has crossed a flipped triangle, and goes
+// by parity.
 static int32_t vote(Tally before, Tally whole) {
     if (whole.odd) return 1;
     return (whole.winding == 0 ? before.winding != 0 : before.odd) ? 2 : 0;
@@ -120,7 +127,7 @@ static void vote_along(SolidNode* line, int32_t count, ptrdiff_t stride) {
     }
 }
 
-// Distances are still squared.
+// Keeps `nearest` if it is the node's nearest point so far. At this stage, nodes hold squared distances.
 static void offer(SolidNode* node, const float place[3], Vec3 nearest) {
     float x = nearest.x - place[0];
     float y = nearest.y - place[1];
@@ -131,7 +138,7 @@ static void offer(SolidNode* node, const float place[3], Vec3 nearest) {
     node->nearest = nearest;
 }
 
-// Hands nearest points on from node to node, there and back.
+// Propagates nearest points from node to node along a line, forward and then backward.
 static void spread_along(SolidNode* line, int32_t count, ptrdiff_t stride, float place[3], int32_t axis) {
     for (int32_t step = 1; step >= -1; step -= 2) {
         for (int32_t i = step > 0 ? 1 : count - 2; i >= 0 && i < count; i += step) {
@@ -236,7 +243,7 @@ bool solid_sample(Solid* solid) {
     return true;
 }
 
-// A distance changes no faster than the place.
+// Each node's distance, less the way from that node to the point, is a lower bound. This takes the greatest.
 double solid_clearance(const Solid* solid, Point p, double least) {
     float distance = (float)least;
     for (int32_t which = 0; which < 8; which++) {
@@ -292,7 +299,7 @@ bool solid_contains(const Solid* solid, Point p) {
     return solid_buries(solid, p) || (solid_clearance(solid, p, 0) < SOLID_NOISE && votes_at(solid, p) >= MAJORITY);
 }
 
-// In rows that run beside the shortest edge, so that a sliver costs its length.
+// Samples in rows parallel to the shortest edge, so that a sliver's cost is in proportion to its length.
 void sample_triangle(const Point corners[3], double spacing, void (*visit)(void* context, Point p), void* context) {
     double lengths[3];
     int32_t apex = 0;

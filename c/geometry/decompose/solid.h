@@ -30,7 +30,7 @@ typedef struct SolidNode {
     float distance; // To the solid or the surface, whichever is nearer.
     int8_t winding; // While lines are cast: the signed crossings since the node before.
     bool crossed;   // Whether those are an odd number.
-    uint8_t votes;  // For its being inside.
+    uint8_t votes;  // Votes that the node is inside.
     bool solid, seen;
 } SolidNode;
 
@@ -49,8 +49,11 @@ typedef struct Solid {
 // when memory has run out.
 bool solid_sample(Solid* solid);
 
-// A little less than the distance to the solid, and never more than that plus SOLID_NOISE; but at least `least`.
+// In cells: how far the sampled distances may overstate the true ones. No tolerance is set below this, or pieces would
+// be cut for errors that are only sampling.
 #define SOLID_NOISE 0.5
+// Estimates the distance from a point to the solid, and returns `least` if that is greater. The estimate is usually a
+// little low, and never more than SOLID_NOISE too high.
 double solid_clearance(const Solid* solid, Point p, double least);
 
 // Whether all the nodes around a point are in the solid.
