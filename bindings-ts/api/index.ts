@@ -22,27 +22,7 @@ export { type EulerOrder, type Exact, exact } from './exact.js';
 export type { LoadLimits, LoadOptions } from './files/load-options.js';
 export type { Combine, Material } from './materials/material.js';
 export { densities, type MaterialName, materials } from './materials/presets.js';
-export { Character, GroundState } from './parts/character.js';
-export type { CharacterChanges, CharacterOptions } from './parts/character-options.js';
-export { Force } from './parts/force.js';
-export type * from './parts/force-options.js';
-export { Grab, type GrabOptions } from './parts/grab.js';
-export { Part, type PartKind, type PartOptions } from './parts/part.js';
-export { Ragdoll } from './parts/ragdoll.js';
-export type { Bone, RagdollOptions } from './parts/ragdoll-options.js';
-export { Vehicle } from './parts/vehicle.js';
-export type {
-  GearboxOptions,
-  PlacedWheelOptions,
-  TireModel,
-  TireOptions,
-  VehicleChanges,
-  VehicleEngineOptions,
-  VehicleOptions,
-  VehicleWheelOptions,
-  Weather,
-} from './parts/vehicle-options.js';
-export type { VehicleWheel } from './parts/vehicle-wheel.js';
+export * from './parts/part-kinds.js';
 export type {
   BodyPoint,
   ClosestPoint,

@@ -10,6 +10,12 @@ static cn_Result find_changeable_part(const World* world, cn_PartId id, GamePart
     return world_status(world) == CN_OK && *part == NULL ? CN_UNKNOWN_PART : world_status(world);
 }
 
+cn_Result cn_part_defaults(const cn_World* world, uint32_t kind, void* def) {
+    if (!arg_in_range("kind", kind, 0, CN_PART_KIND_COUNT - 1)) return CN_INVALID_ARGUMENT;
+    schema_defaults(part_kind(kind)->def.head, world->settings.length_unit, def);
+    return CN_OK;
+}
+
 cn_Result cn_part_create(cn_World* world, uint32_t kind, const void* def, uint32_t size, cn_PartId* id) {
     cn_Result result = world_status(world);
     if (result != CN_OK || (result = part_create(world, kind, def, size)) != CN_OK) return result;

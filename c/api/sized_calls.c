@@ -2,6 +2,7 @@
 #define CN_OPTIMIZE_FOR_SIZE
 
 #include "parts/kind.h"
+#include "schema/schema.h"
 
 static bool take_sizes(const uint16_t* list, Sizes* sizes) {
     return arg_holds(sizes_read(list, UINT32_MAX, sizes), "sizes", "are from later headers than the library's");
@@ -176,6 +177,17 @@ cn_Result cn_joint_axis_sized(const uint16_t* sizes, const cn_World* world, cn_J
 cn_Result cn_joint_set_axis_sized(const uint16_t* sizes, cn_World* world, cn_JointId id, const cn_AxisDef* def) {
     cn_AxisDef own;
     return take(sizes, &AXIS_DEF_SCHEMA, world, def, &own) ? cn_joint_set_axis(world, id, &own) : CN_INVALID_ARGUMENT;
+}
+
+cn_Result cn_part_defaults_sized(const uint16_t* sizes, const cn_World* world, uint32_t kind, void* def) {
+    if (part_kind(kind) == NULL) return cn_part_defaults(world, kind, def);
+    const Schema* schema = part_kind(kind)->def.head;
+    void* own = memory_allocate(schema->size);
+    if (own == NULL) return CN_OUT_OF_MEMORY;
+    cn_part_defaults(world, kind, own);
+    give(sizes, schema, own, def);
+    memory_free(own);
+    return CN_OK;
 }
 
 cn_Result cn_part_create_sized(const uint16_t* sizes, cn_World* world, uint32_t kind, const void* def, uint32_t size,

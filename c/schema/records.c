@@ -21,9 +21,9 @@ NOT_INLINED void schema_defaults(const Schema* schema, float unit, void* record)
 NOT_INLINED bool field_refuse(const Field* field, const void* record) {
     if (!FIELDS_ARE_NAMED) return arg_holds(false, "", "would pass a limit of the engine");
     if (field->rule >= RULE_ROTATION) return arg_holds(false, field->name, NOT_A_TURN);
-    uint32_t i = 0;
-    while (field_takes(field, field_get(field, record, i))) i++;
     uint32_t count = field_count(field);
+    uint32_t i = 0;
+    while (i + 1 < count && field_takes(field, field_get(field, record, i))) i++;
     arg_in_range(count == 3 ? COMPONENTS[i] : "", field_get(field, record, i), field_min(field), field_max(field));
     return arg_inside(false, field->name, count == 1 || count == 3 ? NONE : (int32_t)i);
 }

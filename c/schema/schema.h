@@ -100,4 +100,4 @@ struct Schema {
 #define ROWS(rows) .fields = (rows), .field_count = FIELD_COUNT(rows)
 #define GROWING(Struct) .size = sizeof(Struct), .id = STRUCT_##Struct
 #define FIXED(Struct) .size = sizeof(Struct), .id = STRUCT_FIXED
-#define ADDITIONS_AFTER(Struct, member) .additions = offsetof(Struct, member) + sizeof MEMBER_OF(Struct, member)
+#define ADDITIONS_AFTER(Struct, member) .additions = (offsetof(Struct, member) + sizeof MEMBER_OF(Struct, member))

@@ -33,11 +33,12 @@ static const Schema* const WHOLE[] = {
     &RAGDOLL_STRENGTH_SCHEMA,
 };
 
+#define WHOLE_COUNT ((int32_t)(sizeof WHOLE / sizeof(void*)))
 #define MOST_BYTES 512
 
 // So a member cannot be added without a row, nor leave padding that a later one could hide in.
 TEST(the_rows_of_a_table_cover_each_byte_of_its_struct_once) {
-    for (int32_t i = 0; i < COUNT_OF(WHOLE); i++) {
+    for (int32_t i = 0; i < WHOLE_COUNT; i++) {
         uint8_t rows[MOST_BYTES] = {0};
         for (const Field* field = WHOLE[i]->fields; field < WHOLE[i]->fields + WHOLE[i]->field_count; field++) {
             for (int32_t at = field->offset; at < field->offset + field->size; at++) rows[at]++;
@@ -54,7 +55,7 @@ TEST(structs_have_grown_only_by_whole_steps_after_their_first_members) {
         describe_case("struct %d", i);
         CHECK(cn_sizes()[i] >= FIRST_SIZES.of[i] && (cn_sizes()[i] - FIRST_SIZES.of[i]) % GROWTH_STEP == 0);
     }
-    for (int32_t i = 0; i < COUNT_OF(WHOLE); i++) {
+    for (int32_t i = 0; i < WHOLE_COUNT; i++) {
         const Schema* schema = WHOLE[i];
         if (schema->additions == 0) continue;
         describe_case("the struct that begins with %s", schema->fields->name);

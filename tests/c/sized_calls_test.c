@@ -255,6 +255,20 @@ TEST(a_vehicle_is_made_and_read_with_shorter_wheels) {
     end(&twins);
 }
 
+TEST(the_plain_defaults_of_a_kind_fill_a_shorter_def) {
+    Sizes sizes = SHORTER(STRUCT_cn_RagdollDef);
+    Twins twins = begin();
+    cn_RagdollDef def;
+    cn_ragdoll_defaults(twins.worlds[0], &def);
+    Bytes theirs = cut(&def, sizeof def, sizeof def, 0);
+    Bytes filled = blank(theirs);
+    CHECK_EQUAL(cn_part_defaults_sized(sizes.of, twins.worlds[1], CN_PART_KIND_COUNT, filled.data),
+                CN_INVALID_ARGUMENT);
+    CHECK_EQUAL(cn_part_defaults_sized(sizes.of, twins.worlds[1], CN_PART_RAGDOLL, filled.data), CN_OK);
+    CHECK(same(filled, theirs));
+    end(&twins);
+}
+
 TEST(later_headers_than_the_library_are_refused) {
     Twins twins = begin();
     cn_BodyDef def = scene_body_at(twins.worlds[1], 0, 0, 0);

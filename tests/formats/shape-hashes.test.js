@@ -1,6 +1,7 @@
 // A state names its shapes by these. If one changes, no later release can restore an earlier state that has such a
 // shape, so nothing records them anew.
 import { expect, test } from 'vitest';
+import { sectionsOf } from '../api/saved-bytes.js';
 import { makeShapes } from './shapes.js';
 
 const HASHES = {
@@ -28,10 +29,10 @@ const HASHES = {
 
 /** The key of the last record, as docs/format-shapes.md lays them out. */
 function hashOf(shape) {
-  const file = Buffer.from(shape.serialize());
+  const file = sectionsOf(shape.serialize()).SHAP.data;
   const after = (at) => at + 20 + file.readUInt32LE(at + 12) + file.readUInt32LE(at + 16);
-  let at = 48;
-  while (after(at) < 48 + file.readUInt32LE(40)) at = after(at);
+  let at = 0;
+  while (after(at) < file.length) at = after(at);
   return file.readBigUInt64LE(at).toString(16).padStart(16, '0');
 }
 

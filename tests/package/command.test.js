@@ -123,12 +123,12 @@ test('an engine that is refused memory has its own exit code, and no stack trace
 
 test('info describes every kind of data', async () => {
   const info = async (file) => JSON.parse((await cairn('info', '--json', file)).stdout);
-  const common = { version: 1, simulationId: SIMULATION_ID, exact: true, bytes: expect.any(Number) };
+  const common = { version: 2, simulationId: SIMULATION_ID, exact: true, bytes: expect.any(Number) };
   const kinds = {
     good: { kind: 'recording', ticks: 40, tick: 5, bodies: 3, constraints: 0, hash: hashes[0] },
     world: { kind: 'world', tick: 45, bodies: 3, constraints: 0, hash: hashes[1] },
     state: { kind: 'state' },
-    shape: { kind: 'shape', volume: 48, min: [-1, -2, -3], max: [1, 2, 3] },
+    shape: { kind: 'shape', version: 1, volume: 48, min: [-1, -2, -3], max: [1, 2, 3] },
   };
   for (const [file, facts] of Object.entries(kinds)) expect(await info(file)).toEqual({ file, ...common, ...facts });
   expect(await info('foreign')).toMatchObject({ kind: 'recording', exact: false });

@@ -22,18 +22,24 @@ function declarationsOf(file) {
 /** Each is `{ file, name, text }`. */
 export const allDeclarations = () => listFiles('dist/types', /\.d\.ts$/).flatMap(declarationsOf);
 
-/** Those that an entry's index exports, by name. `text` starts with `type` if only the type of a value is exported. */
-export function exportedFrom(folder) {
-  const index = join('dist/types', folder, 'index.d.ts');
-  const exported = statementsOf(index).flatMap((statement) => {
-    const [, allTypes, list, stem] = statement.match(/^export (type )?(\*|\{[^}]*\}) from '(.*)\.js';/);
+/** Those that a file exports from others. */
+function passedOnBy(file) {
+  return statementsOf(file).flatMap((statement) => {
+    const [, allTypes, list, stem] = statement.match(/^export (type )?(\*|\{[^}]*\}) from '(.*)\.js';/) ?? [];
+    if (!stem) return [];
     const words = list.match(/(type )?\w+/g);
-    return declarationsOf(join(dirname(index), `${stem}.d.ts`)).flatMap((each) => {
+    const source = join(dirname(file), `${stem}.d.ts`);
+    return [...declarationsOf(source), ...passedOnBy(source)].flatMap((each) => {
       const word = words?.find((other) => other.split(' ').at(-1) === each.name);
       if (words && !word) return [];
       const hidesValue = (allTypes || word?.includes(' ')) && !/^(type|interface) /.test(each.text);
       return [{ ...each, text: hidesValue ? `type ${each.text}` : each.text }];
     });
   });
+}
+
+/** Those that an entry's index exports, by name. `text` starts with `type` if only the type of a value is exported. */
+export function exportedFrom(folder) {
+  const exported = passedOnBy(join('dist/types', folder, 'index.d.ts'));
   return exported.sort((first, second) => Number(first.name > second.name) - Number(first.name < second.name));
 }

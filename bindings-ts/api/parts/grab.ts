@@ -9,6 +9,7 @@ import {
   GRAB_COMMAND,
   GRAB_DEF,
   JOINT_OPTIONS,
+  PART_KIND,
   PULL,
   RESULT,
   SPRING,
@@ -44,7 +45,7 @@ const REASONS = { [RESULT.wrongMotion]: 'the body must be dynamic' };
 /** @internal */
 export function makeGrab(owner: WorldHandle, body: Body, point: Vector, options: GrabOptions): Grab {
   return withBlock('grab', GRAB_DEF.size, (def) => {
-    wasm.cn_grab_defaults(def);
+    wasm.cn_part_defaults(owner.pointer(), PART_KIND.grab, def);
     POINT(def, point, 'grab: point');
     writeOptions('grab', def, FIELDS, options);
     setU32(def + GRAB_DEF.body, owner.bodyId('grab: body', body));
@@ -76,7 +77,7 @@ export class Grab extends Part {
   override get(): GrabOptions {
     const handle = this.#handle;
     return withBlock('get', GRAB_DEF.size, (def) => {
-      wasm.cn_grab_defaults(def);
+      wasm.cn_part_defaults(handle.world(), PART_KIND.grab, def);
       setU32(def + GRAB_DEF.maxSpeed, handle.word(GRAB.maxSpeed));
       setU32(def + GRAB_DEF.frequency, handle.word(GRAB.frequency));
       // The rest are those of its drive, unless that has been destroyed.

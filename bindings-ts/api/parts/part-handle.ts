@@ -8,7 +8,8 @@ import { PART_INFO, PART_KIND } from '../module/layout.generated.js';
 import type { Pointer } from '../module/native.js';
 import { type Reasons, succeed } from '../module/result.js';
 import type { WorldHandle } from '../world/world-handle.js';
-import type { Part, PartKind } from './part.js';
+import type { Part } from './part.js';
+import type { PartKind } from './part-kinds.js';
 
 export interface LastPartValues {
   readonly tag: number;

@@ -4,9 +4,7 @@ import { wasm } from '../module/heap.js';
 import { succeed } from '../module/result.js';
 import type { World } from '../world/world.js';
 import { PartHandle } from './part-handle.js';
-
-/** The name of the method of `World` that made a part. */
-export type PartKind = 'character' | 'vehicle' | 'ragdoll' | 'force' | 'grab';
+import type { PartKind } from './part-kinds.js';
 
 /** The options that every part has. */
 export interface PartOptions {

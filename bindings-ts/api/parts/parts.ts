@@ -9,9 +9,18 @@ import { PART_INFO, PART_KIND } from '../module/layout.generated.js';
 import type { Pointer } from '../module/native.js';
 import { type Reasons, succeed } from '../module/result.js';
 import type { WorldHandle } from '../world/world-handle.js';
-import type { Part, PartKind, PartOptions } from './part.js';
-import { partClass } from './part-classes.js';
+import type { Part, PartOptions } from './part.js';
 import { PartHandle, partInfo } from './part-handle.js';
+import type { PartKind } from './part-kinds.js';
+import * as exported from './part-kinds.js';
+
+type PartClass = new (handle: PartHandle) => Part;
+
+/** The class of a kind has its name, with a capital. */
+function partClass(kind: PartKind): PartClass {
+  const classes: Record<Capitalize<PartKind>, PartClass> = exported;
+  return classes[(kind.charAt(0).toUpperCase() + kind.slice(1)) as Capitalize<PartKind>];
+}
 
 /** Keeps a world's Part objects in step with its parts. */
 export class Parts {

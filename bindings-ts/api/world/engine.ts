@@ -3,19 +3,15 @@ import { PhysicsError } from '../base/error.js';
 import { Body } from '../bodies/body.js';
 import { Constraint } from '../constraints/constraint.js';
 import { Contact } from '../contacts/contact.js';
-import { Character, GroundState } from '../parts/character.js';
-import { Force } from '../parts/force.js';
-import { Grab } from '../parts/grab.js';
-import { Part } from '../parts/part.js';
-import { Ragdoll } from '../parts/ragdoll.js';
-import { Vehicle } from '../parts/vehicle.js';
+import type { PartClasses } from '../parts/part-kinds.js';
+import * as parts from '../parts/part-kinds.js';
 import { Shape } from '../shapes/shape.js';
 import { Replay } from './replay.js';
 import { Runner } from './runner.js';
 import { World } from './world.js';
 
 /** The classes and enums of one build, for libraries that work with a world without importing an engine. */
-export interface Engine {
+export interface Engine extends PartClasses {
   /** This build's `World`. */
   readonly World: typeof World;
   /** This build's `Shape`. Its worlds take no other's. */
@@ -26,26 +22,12 @@ export interface Engine {
   readonly Constraint: typeof Constraint;
   /** This build's `Contact`. */
   readonly Contact: typeof Contact;
-  /** This build's `Part`. */
-  readonly Part: typeof Part;
-  /** This build's `Force`. */
-  readonly Force: typeof Force;
-  /** This build's `Character`. */
-  readonly Character: typeof Character;
-  /** This build's `Grab`. */
-  readonly Grab: typeof Grab;
-  /** This build's `Ragdoll`. */
-  readonly Ragdoll: typeof Ragdoll;
-  /** This build's `Vehicle`. */
-  readonly Vehicle: typeof Vehicle;
   /** This build's `Runner`. */
   readonly Runner: typeof Runner;
   /** This build's `Replay`. */
   readonly Replay: typeof Replay;
   /** The class of the errors that this build throws. */
   readonly PhysicsError: typeof PhysicsError;
-  /** The `GroundState` enum. */
-  readonly GroundState: typeof GroundState;
   /** The `Motion` enum. */
   readonly Motion: typeof Motion;
   /** The `ContactKind` enum. */
@@ -66,16 +48,10 @@ export function thisEngine(): Engine {
     Body,
     Constraint,
     Contact,
-    Part,
-    Force,
-    Character,
-    Grab,
-    Ragdoll,
-    Vehicle,
+    ...parts,
     Runner,
     Replay,
     PhysicsError,
-    GroundState,
     Motion,
     ContactKind,
     Motor,

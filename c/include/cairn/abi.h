@@ -61,6 +61,7 @@ CN_NATIVE_API cn_Result cn_joint_axis_sized(const uint16_t* sizes, const cn_Worl
                                             cn_AxisDef* def);
 CN_NATIVE_API cn_Result cn_joint_set_axis_sized(const uint16_t* sizes, cn_World* world, cn_JointId id,
                                                 const cn_AxisDef* def);
+CN_NATIVE_API cn_Result cn_part_defaults_sized(const uint16_t* sizes, const cn_World* world, uint32_t kind, void* def);
 CN_NATIVE_API cn_Result cn_part_create_sized(const uint16_t* sizes, cn_World* world, uint32_t kind, const void* def,
                                              uint32_t size, cn_PartId* id);
 CN_NATIVE_API cn_Result cn_part_command_sized(const uint16_t* sizes, cn_World* world, cn_PartId id, uint32_t command,

@@ -37,6 +37,10 @@ typedef struct cn_PartInfo {
     bool enabled;
 } cn_PartInfo;
 
+/// Fills in the def of any kind with its plain defaults. Where a kind has a `_defaults` function of its own, use that:
+/// it also fits them to the type of force, the chassis or the least unit.
+CN_API cn_Result cn_part_defaults(const cn_World* world, uint32_t kind, void* def);
+
 /// Makes an enabled part from `size` bytes: the def of its kind, and whatever that says follows it. It may move
 /// cn_world_states, even when it fails.
 CN_API cn_Result cn_part_create(cn_World* world, uint32_t kind, const void* def, uint32_t size, cn_PartId* id);

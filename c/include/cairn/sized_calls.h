@@ -21,6 +21,7 @@
 #define cn_joint_set_options(...) cn_joint_set_options_sized(cn_sizes(), __VA_ARGS__)
 #define cn_joint_axis(...) cn_joint_axis_sized(cn_sizes(), __VA_ARGS__)
 #define cn_joint_set_axis(...) cn_joint_set_axis_sized(cn_sizes(), __VA_ARGS__)
+#define cn_part_defaults(...) cn_part_defaults_sized(cn_sizes(), __VA_ARGS__)
 #define cn_part_create(...) cn_part_create_sized(cn_sizes(), __VA_ARGS__)
 #define cn_part_command(...) cn_part_command_sized(cn_sizes(), __VA_ARGS__)
 #define cn_part_read(...) cn_part_read_sized(cn_sizes(), __VA_ARGS__)

@@ -1,0 +1,50 @@
+// The one list of the kinds of part. All that it exports is public, and its values are members of `world.engine` too.
+import type { Character, GroundState } from './character.js';
+import type { Force } from './force.js';
+import type { Grab } from './grab.js';
+import type { Part } from './part.js';
+import type { Ragdoll } from './ragdoll.js';
+import type { Vehicle } from './vehicle.js';
+
+export { Character, GroundState } from './character.js';
+export type { CharacterChanges, CharacterOptions } from './character-options.js';
+export { Force } from './force.js';
+export type * from './force-options.js';
+export { Grab, type GrabOptions } from './grab.js';
+export { Part, type PartOptions } from './part.js';
+export { Ragdoll } from './ragdoll.js';
+export type { Bone, RagdollOptions } from './ragdoll-options.js';
+export { Vehicle } from './vehicle.js';
+export type {
+  GearboxOptions,
+  PlacedWheelOptions,
+  TireModel,
+  TireOptions,
+  VehicleChanges,
+  VehicleEngineOptions,
+  VehicleOptions,
+  VehicleWheelOptions,
+  Weather,
+} from './vehicle-options.js';
+export type { VehicleWheel } from './vehicle-wheel.js';
+
+/** The name of the method of `World` that made a part. */
+export type PartKind = 'character' | 'vehicle' | 'ragdoll' | 'force' | 'grab';
+
+/** The classes and enums of one build's parts. */
+export interface PartClasses {
+  /** This build's `Part`. */
+  readonly Part: typeof Part;
+  /** This build's `Force`. */
+  readonly Force: typeof Force;
+  /** This build's `Character`. */
+  readonly Character: typeof Character;
+  /** This build's `Grab`. */
+  readonly Grab: typeof Grab;
+  /** This build's `Ragdoll`. */
+  readonly Ragdoll: typeof Ragdoll;
+  /** This build's `Vehicle`. */
+  readonly Vehicle: typeof Vehicle;
+  /** The `GroundState` enum. */
+  readonly GroundState: typeof GroundState;
+}
