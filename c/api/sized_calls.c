@@ -23,33 +23,33 @@ static bool take(const uint16_t* list, const Schema* schema, const cn_World* wor
 }
 
 // Bytes in this release's layout: the caller's own if they are so already.
-typedef struct Block {
+typedef struct PartBytes {
     const void* bytes;
     uint32_t size;
     void* copy; // To be freed.
-} Block;
+} PartBytes;
 
-static cn_Result take_block(const uint16_t* list, const Layout* layout, float unit, Block* block) {
+static cn_Result take_block(const uint16_t* list, const Layout* layout, float unit, PartBytes* block) {
     Sizes sizes;
     if (!take_sizes(list, &sizes)) return CN_INVALID_ARGUMENT;
     uint64_t size = layout_widen(layout, &sizes, unit, block->bytes, block->size, NULL);
     if (size == block->size) return CN_OK;
     if (size > INT32_MAX || (block->copy = memory_allocate((size_t)size)) == NULL) return CN_OUT_OF_MEMORY;
     layout_widen(layout, &sizes, unit, block->bytes, block->size, block->copy);
-    *block = (Block){block->copy, (uint32_t)size, block->copy};
+    *block = (PartBytes){block->copy, (uint32_t)size, block->copy};
     return CN_OK;
 }
 
 // A count above `most` is left for the plain call to refuse.
 static cn_Result take_array(const uint16_t* list, const Schema* schema, float unit, uint32_t count, uint32_t most,
-                            Block* block) {
+                            PartBytes* block) {
     Sizes sizes;
     sizes_read(list, UINT32_MAX, &sizes);
     block->size = count <= most ? count * schema_size(schema, &sizes) : 0;
     return take_block(list, &(Layout){.item = schema}, unit, block);
 }
 
-static cn_Result finish(cn_Result result, const Block* block) {
+static cn_Result finish(cn_Result result, const PartBytes* block) {
     memory_free(block->copy);
     return result;
 }
@@ -60,8 +60,8 @@ void cn_material_defaults_sized(const uint16_t* sizes, cn_Material* material) {
     give(sizes, &MATERIAL_SCHEMA, &own, material);
 }
 
-static cn_Result take_materials(const uint16_t* sizes, cn_SurfaceMaterials* materials, Block* block) {
-    *block = (Block){.bytes = materials->materials};
+static cn_Result take_materials(const uint16_t* sizes, cn_SurfaceMaterials* materials, PartBytes* block) {
+    *block = (PartBytes){.bytes = materials->materials};
     cn_Result result = take_array(sizes, &MATERIAL_SCHEMA, 1, materials->count, CN_MAX_MATERIALS, block);
     materials->materials = block->bytes;
     return result;
@@ -69,21 +69,21 @@ static cn_Result take_materials(const uint16_t* sizes, cn_SurfaceMaterials* mate
 
 cn_Result cn_shape_mesh_sized(const uint16_t* sizes, const cn_MeshDef* def, cn_Shape** shape) {
     cn_MeshDef own = *def;
-    Block block;
+    PartBytes block;
     cn_Result result = take_materials(sizes, &own.materials, &block);
     return result != CN_OK ? result : finish(cn_shape_mesh(&own, shape), &block);
 }
 
 cn_Result cn_shape_height_field_sized(const uint16_t* sizes, const cn_HeightFieldDef* def, cn_Shape** shape) {
     cn_HeightFieldDef own = *def;
-    Block block;
+    PartBytes block;
     cn_Result result = take_materials(sizes, &own.materials, &block);
     return result != CN_OK ? result : finish(cn_shape_height_field(&own, shape), &block);
 }
 
 cn_Result cn_shape_compound_sized(const uint16_t* sizes, const cn_ChildDef* children, uint32_t count,
                                   cn_Shape** shape) {
-    Block block = {.bytes = children};
+    PartBytes block = {.bytes = children};
     cn_Result result = take_array(sizes, &CHILD_DEF_SCHEMA, 1, count, CN_MAX_CHILDREN, &block);
     return result != CN_OK ? result : finish(cn_shape_compound(block.bytes, count, shape), &block);
 }
@@ -144,7 +144,7 @@ cn_Result cn_joint_defaults_sized(const uint16_t* sizes, const cn_World* world, 
 cn_Result cn_joint_create_sized(const uint16_t* sizes, cn_World* world, const cn_JointDef* def, cn_JointId* id) {
     cn_JointDef own;
     if (!take(sizes, &JOINT_DEF_SCHEMA, world, def, &own)) return CN_INVALID_ARGUMENT;
-    Block block = {.bytes = own.axes};
+    PartBytes block = {.bytes = own.axes};
     cn_Result result =
         take_array(sizes, &AXIS_DEF_SCHEMA, world->settings.length_unit, own.axis_count, CN_MAX_RESERVE, &block);
     own.axes = block.bytes;
@@ -192,7 +192,7 @@ cn_Result cn_part_defaults_sized(const uint16_t* sizes, const cn_World* world, u
 
 cn_Result cn_part_create_sized(const uint16_t* sizes, cn_World* world, uint32_t kind, const void* def, uint32_t size,
                                cn_PartId* id) {
-    Block block = {.bytes = def, .size = size};
+    PartBytes block = {.bytes = def, .size = size};
     const Layout* layout = part_kind(kind) != NULL ? &part_kind(kind)->def : &(Layout){0};
     cn_Result result = take_block(sizes, layout, world->settings.length_unit, &block);
     return result != CN_OK ? result : finish(cn_part_create(world, kind, block.bytes, block.size, id), &block);
@@ -202,7 +202,7 @@ cn_Result cn_part_command_sized(const uint16_t* sizes, cn_World* world, cn_PartI
                                 const void* arguments, uint32_t size) {
     const GamePart* part = part_store_find(&world->parts, id);
     const PartKind* kind = part != NULL ? part_kind(part->head.kind) : NULL;
-    Block block = {.bytes = arguments, .size = size};
+    PartBytes block = {.bytes = arguments, .size = size};
     const Layout* layout = kind != NULL && command == kind->set_command ? &kind->settings : &(Layout){0};
     cn_Result result = take_block(sizes, layout, world->settings.length_unit, &block);
     return result != CN_OK ? result : finish(cn_part_command(world, id, command, block.bytes, block.size), &block);
@@ -246,8 +246,9 @@ cn_Result cn_vehicle_defaults_sized(const uint16_t* sizes, const cn_World* world
     Sizes theirs;
     if (!take_sizes(sizes, &theirs)) return CN_INVALID_ARGUMENT;
     uint32_t count = def->wheel_count == 0 ? CN_USUAL_WHEELS : def->wheel_count <= CN_MAX_WHEELS ? def->wheel_count : 0;
-    Block block = {.bytes = def,
-                   .size = schema_size(&VEHICLE_DEF_SCHEMA, &theirs) + count * schema_size(&WHEEL_DEF_SCHEMA, &theirs)};
+    PartBytes block = {.bytes = def,
+                       .size =
+                           schema_size(&VEHICLE_DEF_SCHEMA, &theirs) + count * schema_size(&WHEEL_DEF_SCHEMA, &theirs)};
     const Layout* layout = &part_kind(CN_PART_VEHICLE)->def;
     cn_Result result = take_block(sizes, layout, world->settings.length_unit, &block);
     if (result == CN_OK) result = cn_vehicle_defaults(world, block.copy != NULL ? block.copy : def);

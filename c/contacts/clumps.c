@@ -272,7 +272,7 @@ static bool is_blocked(const World* world, int32_t slot) {
 static void depenetrate_body(World* world, int32_t slot) {
     Vec3 shift = depenetration_shift(world, slot);
     body_wake(world, slot);
-    body_note_move(world, slot);
+    body_record_move(world, slot);
     world->bodies.placements.data[slot].center = position_add(world->bodies.placements.data[slot].center, shift);
     world->bodies.states.data[slot].position = position_add(world->bodies.states.data[slot].position, shift);
     // Gravity is cancelled for a rising body, or it would soon fall as fast as it rises.

@@ -12,7 +12,7 @@ INLINE bool squeezes_reserve(World* world) {
 
 // A solver calls this as it gives a body its new velocity. The body will be checked only if it has gained more speed
 // than gravity gives, and is faster than PUSH_OUT_SPEED.
-INLINE void squeezes_note_velocities(World* world, int32_t awake_index, const BodyState* before, Vec3 velocity) {
+INLINE void squeezes_record_velocities(World* world, int32_t awake_index, const BodyState* before, Vec3 velocity) {
     float least = PUSH_OUT_SPEED * world->settings.length_unit;
     float squared = vec3_length_squared(velocity);
     bool sped_up = squared > least * least &&

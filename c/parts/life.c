@@ -99,7 +99,7 @@ void part_destroy(World* world, GamePart* part) {
 void body_destroy_with_parts(World* world, cn_BodyId id) {
     // Destroying the part that made the body also destroys the body, so the id is looked up again in each round.
     for (int32_t slot; (slot = id_map_find(&world->bodies.ids, id)) != NONE;) {
-        GamePart* hosted = body_next_guest(world, slot, NULL);
+        GamePart* hosted = body_next_hosted_part(world, slot, NULL);
         if (hosted == NULL) {
             body_destroy(world, slot);
             return;

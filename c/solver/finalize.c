@@ -76,12 +76,12 @@ static void work_out_group(const SolverBodies* bodies, int32_t group, Outcome* o
         int32_t index = body_in_group(bodies, group, lane);
         int32_t slot = bodies->slots[index];
         solved[lane] = &bodies->states[index + 1];
-        if (world->bodies.dynamics.data[slot].flags & DYNAMICS_LED) {
+        if (world->bodies.dynamics.data[slot].flags & DYNAMICS_IMPACT_TURN) {
             bodies->states[index + 1].turn +=
                 row_from_vec3(world->work.displacements.data[selected(bodies->awake, index)].turn);
-            world->bodies.dynamics.data[slot].flags ^= DYNAMICS_LED;
+            world->bodies.dynamics.data[slot].flags ^= DYNAMICS_IMPACT_TURN;
         }
-        solve_flags[lane] = bodies->notes[index];
+        solve_flags[lane] = bodies->solve_flags[index];
         placements[lane] = &world->bodies.placements.data[slot];
         states[lane] = &world->bodies.states.data[slot];
         fits[lane] = &world->bodies.fits.data[slot];
@@ -179,7 +179,7 @@ static void apply_outcome(const SolverBodies* bodies, int32_t index, const Outco
     BodyState* state = &world->bodies.states.data[slot];
     Placement* placement = &world->bodies.placements.data[slot];
     History* history = &world->bodies.histories.data[slot];
-    squeezes_note_velocities(world, place, state, vec3_from_row(outcome->velocity.row[lane]));
+    squeezes_record_velocities(world, place, state, vec3_from_row(outcome->velocity.row[lane]));
     state->velocity = vec3_from_row(outcome->velocity.row[lane]);
     Vec3 spin = vec3_from_row(outcome->spin.row[lane]);
     if (world->bodies.dynamics.data[slot].flags & DYNAMICS_PARTLY_FIXED) {
@@ -196,18 +196,18 @@ static void apply_outcome(const SolverBodies* bodies, int32_t index, const Outco
                                                            vec3_from_row(outcome->sway.row[lane])};
     bool guarded = needs_guard(world, slot, shift);
     if (outcome->moved >> lane & 1) {
-        body_note_move(world, slot);
+        body_record_move(world, slot);
         placement->center = position_add(placement->center, vec3_from_row(shift));
         placement->swung += shift[3] * world->bodies.fits.data[slot].swing_radius;
         f4_store(&placement->rotation, outcome->rotation.row[lane]);
         // The spin was solved with the inertia of the old rotation, and could have more energy at the new one.
-        if (guarded && !(bodies->notes[index] & SOLVE_TUMBLES) && body_may_dip(world, slot, shift[3]))
+        if (guarded && !(bodies->solve_flags[index] & SOLVE_TUMBLES) && body_may_dip(world, slot, shift[3]))
             body_keep_spin_energy(world, slot, placement->rotation);
         state->rotation = placement->rotation;
         state->position = position_add(placement->center, vec3_from_row(-outcome->center_offset.row[lane]));
     }
     world->events.moved.data[place] = history->moved_tick == world->tick ? history->id : 0;
-    world->work.solve_flags.data[place] = bodies->notes[index] | (proxy_fit(world, slot) ? SOLVE_ESCAPED : 0) |
+    world->work.solve_flags.data[place] = bodies->solve_flags[index] | (proxy_fit(world, slot) ? SOLVE_ESCAPED : 0) |
                                           (guarded ? SOLVE_STRAYED : 0) | (outcome->wild >> lane & 1 ? SOLVE_WILD : 0);
 }
 

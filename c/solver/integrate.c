@@ -52,7 +52,7 @@ static void prepare_group(const SolverBodies* bodies, int32_t group) {
         world->work.solver_indices.data[slots[lane]] = index + 1;
         states[lane] = &world->bodies.states.data[slots[lane]];
         dynamics[lane] = &world->bodies.dynamics.data[slots[lane]];
-        bodies->notes[index] = 0;
+        bodies->solve_flags[index] = 0;
     }
     F4x4 linear = f4_gather(dynamics, inverse_mass);
     F4x4 angular = f4_gather(dynamics, inverse_inertia);
@@ -114,8 +114,8 @@ bool bodies_lay_out(SolverBodies* bodies, int32_t max_kinematic, Arena* arena) {
     bodies->rotations = arena_take(arena, bodies->has_joints ? count + LANES : 0, sizeof(F4));
     bodies->steadied = arena_take(arena, bodies->has_joints ? count + 1 : 0, sizeof(Response));
     bodies->slots = arena_take(arena, count, sizeof(int32_t));
-    bodies->notes = arena_take(arena, bodies->count, sizeof *bodies->notes);
-    if (bodies->states == NULL || bodies->forcings == NULL || bodies->responses == NULL || bodies->notes == NULL)
+    bodies->solve_flags = arena_take(arena, bodies->count, sizeof *bodies->solve_flags);
+    if (bodies->states == NULL || bodies->forcings == NULL || bodies->responses == NULL || bodies->solve_flags == NULL)
         return false;
     bodies->states[0] = (SolverBody){0};
     bodies->forcings[0] = (Forcing){0};
@@ -155,7 +155,7 @@ static void move_within_caps(const SolverBodies* bodies, int32_t i) {
     F4 spin = capped_row(body->spin, forcing->factors[3]);
     body->shift += bodies->h * velocity;
     body->turn += bodies->h * spin;
-    if (bodies->notes[i - 1] & SOLVE_JOINTED) return;
+    if (bodies->solve_flags[i - 1] & SOLVE_JOINTED) return;
     forcing->free_velocity += velocity - body->velocity;
     forcing->free_spin += spin - body->spin;
     body->velocity = velocity;

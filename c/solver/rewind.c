@@ -138,7 +138,7 @@ static void move_body(const JointedSet* set, int32_t slot, Vec3 carry) {
     }
     displacement->shift = vec3_add(displacement->shift, shift);
 
-    body_note_move(world, slot);
+    body_record_move(world, slot);
     world->events.moved.data[index] = world->bodies.records.data[slot].id;
     const Fit* fit = &world->bodies.fits.data[slot];
     placement->center = position_add(placement->center, shift);

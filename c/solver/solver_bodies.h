@@ -57,11 +57,11 @@ typedef struct SolverBodies {
     Forcing* forcings;
     Response* responses;
     // These four are there only with `has_joints`.
-    Response* steadied; // As joint bundles see them: see steadying.h.
-    F4* rotations;      // Quaternions, since joints follow turning exactly.
-    uint8_t* methods;   // A JointMethod for each. Null unless the soft solver has the batch.
-    bool* outweighed;   // See sag.h. Null when `methods` is, and without contacts.
-    uint16_t* notes;    // The SOLVE_ flags of each.
+    Response* steadied;    // As joint bundles see them: see steadying.h.
+    F4* rotations;         // Quaternions, since joints follow turning exactly.
+    uint8_t* methods;      // A JointMethod for each. Null unless the soft solver has the batch.
+    bool* outweighed;      // See sag.h. Null when `methods` is, and without contacts.
+    uint16_t* solve_flags; // The SOLVE_ flags of each.
     int32_t* slots;
     Selection awake;
     int32_t count;

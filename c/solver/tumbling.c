@@ -48,13 +48,13 @@ Mask tumbling_choose(const SolverBodies* bodies, int32_t group, Mask candidates,
         int32_t lane = __builtin_ctz(set);
         int32_t index = body_in_group(bodies, group, lane);
         int32_t slot = bodies->slots[index];
-        if (bodies->notes[index] & SOLVE_JOINTED) continue;
+        if (bodies->solve_flags[index] & SOLVE_JOINTED) continue;
         // The solver must see the spin that an impact has left.
-        Support support = world->bodies.dynamics.data[slot].flags & DYNAMICS_LED ? SUPPORT_FLYING
-                          : fast[lane]                                           ? support_of(world, slot)
-                                                                                 : SUPPORT_BRACED;
+        Support support = world->bodies.dynamics.data[slot].flags & DYNAMICS_IMPACT_TURN ? SUPPORT_FLYING
+                          : fast[lane]                                                   ? support_of(world, slot)
+                                                                                         : SUPPORT_BRACED;
         if (support == SUPPORT_BRACED) continue;
-        bodies->notes[index] |= SOLVE_TUMBLES | (support == SUPPORT_ON_TIP ? SOLVE_STEADIED : 0);
+        bodies->solve_flags[index] |= SOLVE_TUMBLES | (support == SUPPORT_ON_TIP ? SOLVE_STEADIED : 0);
         tumbling[lane] = -1;
         standing[lane] = support == SUPPORT_ON_TIP ? -1 : 0;
     }

@@ -177,7 +177,7 @@ static bool joint_can_stay(const World* world, int32_t index, const StoredJoint*
            (setup->kind != CN_JOINT_BALL || (setup->first_axis != NONE) == (stored->axis_count > 0));
 }
 
-// The world's notes mark the joints that stay.
+// The workspace's solve flags, which are idle between steps, mark the joints that stay.
 static cn_Result plan_joints(const Planning* planning) {
     World* world = planning->world;
     const SavedWorld* saved = planning->saved;

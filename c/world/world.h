@@ -147,7 +147,7 @@ INLINE SortEntry contact_sort_entry(const World* world, int32_t index) {
 }
 
 // Remembers the pose that a body had before this step first moved it.
-INLINE void body_note_move(World* world, int32_t slot) {
+INLINE void body_record_move(World* world, int32_t slot) {
     History* history = &world->bodies.histories.data[slot];
     if (history->moved_tick == world->tick) return;
     history->position = world->bodies.states.data[slot].position;

@@ -220,13 +220,10 @@ describe('tumbling', () => {
   ])('a bar %j spun at %j never gains energy', (half, angularVelocity) => {
     const { world, body, moments } = tumble(half, angularVelocity);
     const start = rotationalEnergy(body, moments);
-    let most = 0;
-    run(world, 30, () => {
-      most = Math.max(most, rotationalEnergy(body, moments));
-    });
-    expect(most / start).toBeLessThanOrEqual(1 + 1e-4);
-    // The implicit gyroscopic step loses energy, but a little at a time.
-    expect(most / start).toBeGreaterThan(0.95);
+    const energies = [];
+    run(world, 30, () => energies.push(rotationalEnergy(body, moments)));
+    expect(Math.max(...energies) / start).toBeLessThanOrEqual(1 + 1e-4);
+    expect(Math.min(...energies) / start).toBeGreaterThan(0.95);
   });
 
   test('angular momentum holds while angular velocity wanders', () => {

@@ -40,7 +40,7 @@ typedef struct CutPlane {
 
 // Lists candidate planes in rising order. A bin gives a plane on either side of its largest face that is square to the
 // axis, or else a plane through its middle.
-static int32_t list_planes(const Workspace* space, int32_t axis, double low, double high, CutPlane* planes) {
+static int32_t list_planes(const PieceBuffers* space, int32_t axis, double low, double high, CutPlane* planes) {
     double width = (high - low) / BINS;
     CutPlane faces[BINS] = {0};
     for (const ClippedEdge* edge = space->edges.data; edge < space->edges.data + space->edges.count; edge++) {
@@ -64,7 +64,7 @@ static int32_t list_planes(const Workspace* space, int32_t axis, double low, dou
 
 // Adds to each plane the bulk of the hull below it, or above it for a negative sign. Each hull is grown from that of
 // the previous plane.
-static void add_bulks(Workspace* space, Extent box, int32_t axis, int32_t sign, CutPlane* planes, int32_t count) {
+static void add_bulks(PieceBuffers* space, Extent box, int32_t axis, int32_t sign, CutPlane* planes, int32_t count) {
     SolidPiece part;
     part.vertex_count = 0;
     double reached = -DBL_MAX;
@@ -87,7 +87,7 @@ static void add_bulks(Workspace* space, Extent box, int32_t axis, int32_t sign, 
     }
 }
 
-static void try_planes(Workspace* space, const SolidPiece* piece, int32_t axis, double low, double high,
+static void try_planes(PieceBuffers* space, const SolidPiece* piece, int32_t axis, double low, double high,
                        CutChoice* best) {
     CutPlane planes[MAX_PLANES];
     int32_t count = list_planes(space, axis, low, high, planes);
@@ -104,7 +104,7 @@ static void try_planes(Workspace* space, const SolidPiece* piece, int32_t axis, 
     }
 }
 
-bool choose_cut(Workspace* space, const SolidPiece* piece, int32_t* axis, double* place) {
+bool choose_cut(PieceBuffers* space, const SolidPiece* piece, int32_t* axis, double* place) {
     const double* low = piece->extent.low.at;
     const double* high = piece->extent.high.at;
     CutChoice best = {NONE, 0, DBL_MAX};

@@ -24,7 +24,7 @@
 #define BETTER_FIT 0.9
 
 typedef struct Decomposer {
-    Workspace space;
+    PieceBuffers space;
     Mat3d axes;   // Those of the grid, in the mesh's frame.
     Vec3d center; // The point of the mesh that they turn about.
     ARRAY(uint32_t) corners;
@@ -87,7 +87,7 @@ static double box_bulk(const SolidPiece* hull, const Mat3d* axes) {
 // Cuts follow the grid's axes. For a mesh that was saved askew, better axes are taken from a face and an edge of its
 // hull.
 static void choose_axes(Decomposer* work) {
-    Workspace* space = &work->space;
+    PieceBuffers* space = &work->space;
     double reach = 0;
     for (int32_t i = 0; i < work->points.count; i++) reach = max_d(reach, vec3d_length(work->points.data[i].v));
     for (int32_t i = 0; i < work->points.count; i++) {
@@ -111,7 +111,7 @@ static void choose_axes(Decomposer* work) {
 }
 
 static bool sample(Decomposer* work) {
-    Workspace* space = &work->space;
+    PieceBuffers* space = &work->space;
     Solid* solid = &space->solid;
     *solid = (Solid){work->points.data, work->corners.data, work->points.count, work->corners.count / 3,
                      .extent = EMPTY_EXTENT};
@@ -130,7 +130,7 @@ static void add_piece(Decomposer* work, Extent box) {
 }
 
 static void split(Decomposer* work, int32_t most) {
-    Workspace* space = &work->space;
+    PieceBuffers* space = &work->space;
     Vec3d margin = {0.25, 0.25, 0.25};
     add_piece(work, (Extent){{vec3d_sub(space->solid.extent.low.v, margin)},
                              {vec3d_add(space->solid.extent.high.v, margin)}});
@@ -220,7 +220,7 @@ static int32_t write_points(Decomposer* work, const SolidPiece* piece, double th
 }
 
 static cn_Result run(Decomposer* work, const Decomposition* job) {
-    Workspace* space = &work->space;
+    PieceBuffers* space = &work->space;
     cn_Result result = gather(work, job);
     if (result != CN_OK) return result;
     choose_axes(work);

@@ -9,17 +9,17 @@
 // A triangle gains at most one corner from each side of a box.
 #define MAX_CORNERS 9
 
-void cloud_add(Workspace* space, Point p) {
+void cloud_add(PieceBuffers* space, Point p) {
     Vec3d q = vec3d_add_scaled(vec3d(0.5, 0.5, 0.5), p.v, CLOUD_SCALE);
     cloud_add_vertices(space, &(GridPoint){(int32_t)q.x, (int32_t)q.y, (int32_t)q.z, NONE}, 1);
 }
 
-void cloud_add_vertices(Workspace* space, const GridPoint* vertices, int32_t count) {
+void cloud_add_vertices(PieceBuffers* space, const GridPoint* vertices, int32_t count) {
     space->out_of_memory |= !array_reserve(&space->allocator, space->cloud, (int64_t)space->cloud.count + count);
     for (int32_t i = 0; i < count && !space->out_of_memory; i++) array_push(space->cloud, vertices[i]);
 }
 
-void cloud_add_corners(Workspace* space, const Extent* box, bool exactly) {
+void cloud_add_corners(PieceBuffers* space, const Extent* box, bool exactly) {
     for (int32_t which = 0; which < 8; which++) {
         Point corner;
         Point inner; // Rounds down to a node inside the box, rather than in the part that was cut away.
@@ -32,7 +32,7 @@ void cloud_add_corners(Workspace* space, const Extent* box, bool exactly) {
     }
 }
 
-static bool triangulate(Workspace* space, int32_t budget, double slack) {
+static bool triangulate(PieceBuffers* space, int32_t budget, double slack) {
     if (space->cloud.count < 3) return false;
     for (int32_t attempt = 0; attempt < 2; attempt++) {
         GridPoint* points = space->cloud.data;
@@ -48,7 +48,7 @@ static bool triangulate(Workspace* space, int32_t budget, double slack) {
     return false;
 }
 
-void cloud_wrap(Workspace* space, int32_t budget, double slack, SolidPiece* piece) {
+void cloud_wrap(PieceBuffers* space, int32_t budget, double slack, SolidPiece* piece) {
     const Triangulation* hull = &space->hull;
     if (!triangulate(space, budget, slack)) space->hull.vertex_count = space->hull.triangle_count = 0;
     space->cloud.count = 0;
@@ -76,7 +76,7 @@ static void probe_error_at(void* context, Point p) {
     probe->error = solid_clearance(probe->solid, p, probe->error);
 }
 
-void cloud_finish(Workspace* space, SolidPiece* piece) {
+void cloud_finish(PieceBuffers* space, SolidPiece* piece) {
     cloud_wrap(space, HULL_MAX_VERTICES, min_d(SLACK_SHARE * space->tolerance, MAX_SLACK), piece);
     ErrorProbe probe = {&space->solid, 0};
     for (int32_t i = 0; i < space->hull.triangle_count; i++) {
@@ -114,7 +114,7 @@ static uint32_t sides_passed(const Extent* box, const Point* p) {
 }
 
 // `indices` is null for a polygon whose corners are not the solid's points.
-static void add_polygon(Workspace* space, const Point* corners, int32_t count, const uint32_t* indices) {
+static void add_polygon(PieceBuffers* space, const Point* corners, int32_t count, const uint32_t* indices) {
     space->out_of_memory |= !array_reserve(&space->allocator, space->edges, (int64_t)space->edges.count + count);
     if (count < 3 || space->out_of_memory) return;
     ClippedEdge edge = {.new_tail = true};
@@ -141,7 +141,7 @@ static void add_polygon(Workspace* space, const Point* corners, int32_t count, c
     }
 }
 
-void clip_surface(Workspace* space, const Extent* box) {
+void clip_surface(PieceBuffers* space, const Extent* box) {
     const Solid* solid = &space->solid;
     space->edges.count = 0;
     for (int32_t i = 0; i < solid->point_count; i++) {
@@ -164,7 +164,7 @@ void clip_surface(Workspace* space, const Extent* box) {
 }
 
 // Where an edge of the box leaves the solid through a hole in the mesh, no clipped triangle marks the place.
-static void add_buried_edges(Workspace* space, const Extent* box) {
+static void add_buried_edges(PieceBuffers* space, const Extent* box) {
     for (int32_t edge = 0; edge < 12; edge++) {
         int32_t axis = edge / 4;
         Point p;
@@ -176,7 +176,7 @@ static void add_buried_edges(Workspace* space, const Extent* box) {
     }
 }
 
-void piece_from_box(Workspace* space, Extent box, SolidPiece* piece) {
+void piece_from_box(PieceBuffers* space, Extent box, SolidPiece* piece) {
     clip_surface(space, &box);
     for (int32_t i = 0; i < space->edges.count; i++) {
         if (space->edges.data[i].new_tail) cloud_add(space, space->edges.data[i].tail);

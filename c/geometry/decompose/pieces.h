@@ -25,7 +25,7 @@ typedef struct ClippedEdge {
     bool new_tail; // No earlier edge starts at the same vertex.
 } ClippedEdge;
 
-typedef struct Workspace {
+typedef struct PieceBuffers {
     Solid solid;
     double tolerance;
     bool out_of_memory; // Once set, results mean nothing.
@@ -36,7 +36,7 @@ typedef struct Workspace {
     ARRAY(bool) starts_edge; // For each point of the solid: whether a clipped edge starts there.
     Quickhull* quickhull;
     Triangulation hull;
-} Workspace;
+} PieceBuffers;
 
 // Clouds are in fixed point, for exact hulls.
 #define CLOUD_SCALE 0x1p20
@@ -45,24 +45,24 @@ INLINE Point cloud_point(GridPoint p) {
     return (Point){vec3d_scale(grid_position(p), 1 / CLOUD_SCALE)};
 }
 
-void cloud_add(Workspace* space, Point p);
-void cloud_add_vertices(Workspace* space, const GridPoint* vertices, int32_t count);
+void cloud_add(PieceBuffers* space, Point p);
+void cloud_add_vertices(PieceBuffers* space, const GridPoint* vertices, int32_t count);
 
 // Adds the corners of a box that are in the solid. With the clipped surface, they span the solid's part of the box.
-void cloud_add_corners(Workspace* space, const Extent* box, bool exactly);
+void cloud_add_corners(PieceBuffers* space, const Extent* box, bool exactly);
 
 // Builds `hull` from the cloud, empties the cloud, and fills in all of a piece except its box and error. It leaves out
 // points within `slack` of the hull, and keeps at most `budget` vertices. A cloud without area gives no vertices.
-void cloud_wrap(Workspace* space, int32_t budget, double slack, SolidPiece* piece);
+void cloud_wrap(PieceBuffers* space, int32_t budget, double slack, SolidPiece* piece);
 
 // As cloud_wrap, in full detail. It also measures the piece's error.
-void cloud_finish(Workspace* space, SolidPiece* piece);
+void cloud_finish(PieceBuffers* space, SolidPiece* piece);
 
 // Clips the solid's triangles to a box, and lists the result in `edges`.
-void clip_surface(Workspace* space, const Extent* box);
+void clip_surface(PieceBuffers* space, const Extent* box);
 
-void piece_from_box(Workspace* space, Extent box, SolidPiece* piece);
+void piece_from_box(PieceBuffers* space, Extent box, SolidPiece* piece);
 
 // Chooses where to cut a piece in two, so that the two hulls hold the least empty space. False if the piece is too
 // small.
-bool choose_cut(Workspace* space, const SolidPiece* piece, int32_t* axis, double* place);
+bool choose_cut(PieceBuffers* space, const SolidPiece* piece, int32_t* axis, double* place);

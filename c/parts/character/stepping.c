@@ -71,7 +71,7 @@ static void overrule_solver(World* world, const CharacterStep* step) {
     History* history = &world->bodies.histories.data[slot];
     Vec3 shift = vec3_locked(step->shift, world->bodies.records.data[slot].options.lock_position);
     if (!vec3_is_zero(shift) && history->moved_tick != world->tick) {
-        body_note_move(world, slot);
+        body_record_move(world, slot);
         array_push(world->events.moved, history->id);
     }
     world->bodies.placements.data[slot].center = position_add(step->center, shift);

@@ -57,7 +57,7 @@ static cn_Result create(World* world, GamePart* part, void* bytes, uint32_t size
     int32_t chassis = id_map_find(&world->bodies.ids, def->chassis);
     if (chassis == NONE) return CN_UNKNOWN_BODY;
     if (!body_is_dynamic(world, chassis)) return CN_WRONG_MOTION;
-    for (const GamePart* hosted = NULL; (hosted = body_next_guest(world, chassis, hosted)) != NULL;) {
+    for (const GamePart* hosted = NULL; (hosted = body_next_hosted_part(world, chassis, hosted)) != NULL;) {
         if (!arg_holds(hosted->head.kind != CN_PART_VEHICLE, "chassis", "has a vehicle already"))
             return CN_INVALID_ARGUMENT;
     }

@@ -79,7 +79,7 @@ static void drag_on_corner(const Problem* problem, const Contact* contact, const
     double radius = INFINITY;
     for (int32_t i = 0; i < 2; i++) {
         // A top's tip does not move as it spins.
-        if (sides[i].node != 0 && (problem->bodies->notes[sides[i].node - 1] & SOLVE_TUMBLES)) return;
+        if (sides[i].node != 0 && (problem->bodies->solve_flags[sides[i].node - 1] & SOLVE_TUMBLES)) return;
         const Node* node = &problem->nodes[sides[i].node];
         Mat3d transposed = mat3d_transpose(&node->angular_scale);
         changes[i] = mat3d_mul(&transposed, spin);
@@ -227,5 +227,5 @@ void contact_term_store(const Problem* problem, const ContactTerm* record, bool 
     contact->preload = 0;
     contact->muted = false;
     if (!contact_links_islands(contact) && f4_least(contact->separation) < -CRUSHED_SLOPS * contact->slop)
-        problem->bodies->notes[record->term->nodes[0] + record->term->nodes[1] - 1] |= SOLVE_CRUSHED;
+        problem->bodies->solve_flags[record->term->nodes[0] + record->term->nodes[1] - 1] |= SOLVE_CRUSHED;
 }

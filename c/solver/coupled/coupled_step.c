@@ -157,7 +157,7 @@ static bool exceeds_speed_caps(const CoupledStep* step) {
     for (int32_t i = 1; i <= step->bodies.count; i++) {
         TermSide side = problem_solved_side(&step->problem, i);
         F4 factors = step->bodies.forcings[i].factors;
-        if ((step->bodies.notes[i - 1] & SOLVE_JOINTED) &&
+        if ((step->bodies.solve_flags[i - 1] & SOLVE_JOINTED) &&
             !(vec3d_length(side.velocity) <= CAP_ALLOWANCE * factors[2] &&
               vec3d_length(side.spin) <= CAP_ALLOWANCE * factors[3]))
             return true;
@@ -196,7 +196,7 @@ static void move_bodies(const CoupledStep* step) {
         node_velocities(&problem->nodes[i], &step->moves[i], &velocity, &spin);
         F4 moving = row_of(start.velocity, velocity) - excess_fall_share * forcing->velocity_gain;
         F4 turning = row_of(start.spin, spin) - excess_fall_share * forcing->spin_gain;
-        bool capped = !(step->bodies.notes[i - 1] & SOLVE_JOINTED);
+        bool capped = !(step->bodies.solve_flags[i - 1] & SOLVE_JOINTED);
         body->shift = step->bodies.dt * (capped ? capped_row(moving, forcing->factors[2]) : moving);
         body->turn = step->bodies.dt * (capped ? capped_row(turning, forcing->factors[3]) : turning);
         node_velocities(&problem->nodes[i], &problem->x[i], &velocity, &spin);

@@ -40,7 +40,7 @@ static bool hangs_passively(const JointTerms* joints) {
         anchored |= joints->records[i].role != ROLE_STEADYING &&
                     (joints->first[i].nodes[0] == 0 || joints->first[i].nodes[1] == 0);
     }
-    for (int32_t i = 0; i < bodies->count; i++) anchored &= !(bodies->notes[i] & SOLVE_DRIVEN);
+    for (int32_t i = 0; i < bodies->count; i++) anchored &= !(bodies->solve_flags[i] & SOLVE_DRIVEN);
     return anchored && bodies->kinematic_count == 0;
 }
 
@@ -53,8 +53,8 @@ static Account stored_account(const JointSolver* solver) {
     const World* world = solver->bodies->world;
     Account account = {0};
     for (int32_t i = 0; i < solver->bundle_count; i++) {
-        for (int32_t lane = 0; lane < LANES && solver->seats[i].members[lane] != NONE; lane++) {
-            int32_t index = solver->seats[i].members[lane];
+        for (int32_t lane = 0; lane < LANES && solver->layouts[i].members[lane] != NONE; lane++) {
+            int32_t index = solver->layouts[i].members[lane];
             const Joint* joint = &world->joints.records.data[index];
             if (joint->flags & JOINT_EXACT) account.credit += world->joints.setups.data[index].credit;
             account.rounding +=
@@ -86,13 +86,13 @@ void joint_terms_store_credit(const JointTerms* joints) {
     const JointSolver* solver = &joints->solver;
     double total = 0;
     for (int32_t i = 0; i < solver->bundle_count; i++) {
-        for (int32_t lane = 0; lane < LANES && solver->seats[i].members[lane] != NONE; lane++)
+        for (int32_t lane = 0; lane < LANES && solver->layouts[i].members[lane] != NONE; lane++)
             total += lane_energy(joints->problem, &solver->bundles[i], lane);
     }
     for (int32_t i = 0; i < solver->bundle_count; i++) {
-        for (int32_t lane = 0; lane < LANES && solver->seats[i].members[lane] != NONE; lane++) {
+        for (int32_t lane = 0; lane < LANES && solver->layouts[i].members[lane] != NONE; lane++) {
             double share = lane_energy(joints->problem, &solver->bundles[i], lane) / total;
-            solver->bodies->world->joints.setups.data[solver->seats[i].members[lane]].credit =
+            solver->bodies->world->joints.setups.data[solver->layouts[i].members[lane]].credit =
                 stored_number((float)(share * joints->credit));
         }
     }

@@ -53,8 +53,8 @@ static void clear_impulses(JointBundle* bundle) {
 static void keep_forces(const JointSolver* solver) {
     for (int32_t i = 0; i < solver->bundle_count; i++) {
         JointBundle* bundle = &solver->bundles[i];
-        for (int32_t lane = 0; lane < LANES && solver->seats[i].members[lane] != NONE; lane++) {
-            const Joint* joint = &solver->bodies->world->joints.records.data[solver->seats[i].members[lane]];
+        for (int32_t lane = 0; lane < LANES && solver->layouts[i].members[lane] != NONE; lane++) {
+            const Joint* joint = &solver->bodies->world->joints.records.data[solver->layouts[i].members[lane]];
             wide3_set_lane(&bundle->total_impulse, lane, vec3_scale(joint->force, solver->bodies->dt));
             if (bundle->elements != NULL)
                 wide3_set_lane(&bundle->elements->total_angular_impulse, lane,

@@ -252,9 +252,9 @@ void joint_terms_prepare(JointTerms* joints) {
     joints_prepare(solver);
     joints->first = problem->terms + problem->term_count;
     for (int32_t i = 0; i < solver->bundle_count; i++) {
-        for (int32_t lane = 0; lane < LANES && solver->seats[i].members[lane] != NONE; lane++)
+        for (int32_t lane = 0; lane < LANES && solver->layouts[i].members[lane] != NONE; lane++)
             add_joint(joints, &solver->bundles[i], lane,
-                      &problem->bodies->world->joints.records.data[solver->seats[i].members[lane]]);
+                      &problem->bodies->world->joints.records.data[solver->layouts[i].members[lane]]);
     }
     joint_terms_follow(joints);
 }

@@ -77,7 +77,7 @@ static void move_body(World* world, const Path* path) {
     // Unless it has joints, its turn is therefore put off until after the solve.
     Dynamics* dynamics = &world->bodies.dynamics.data[slot];
     if ((dynamics->flags & DYNAMICS_GYROSCOPIC) && world->bodies.records.data[slot].joint_colors == 0) {
-        dynamics->flags |= DYNAMICS_LED;
+        dynamics->flags |= DYNAMICS_IMPACT_TURN;
         world->work.displacements.data[world->awake.indices.data[slot]].turn = offset.turn;
         offset.turn = vec3(0, 0, 0);
     }
@@ -87,7 +87,7 @@ static void move_body(World* world, const Path* path) {
                              stray > GUARDED_SHARE * world->bodies.shapes.data[slot]->inner_radius,
                              {state->velocity, state->angular_velocity}});
 
-    body_note_move(world, slot);
+    body_record_move(world, slot);
     state->velocity = vec3_from_row(path->velocity);
     state->angular_velocity = vec3_from_row(path->spin);
     if (!vec3_is_zero(offset.turn)) {
@@ -164,5 +164,5 @@ void impacts_report(World* world, SolverReport* report) {
 
 void impacts_abandon(World* world) {
     for (int32_t i = 0; i < world->work.impact_shifts.count; i++)
-        world->bodies.dynamics.data[world->work.impact_shifts.data[i].slot].flags &= ~DYNAMICS_LED;
+        world->bodies.dynamics.data[world->work.impact_shifts.data[i].slot].flags &= ~DYNAMICS_IMPACT_TURN;
 }

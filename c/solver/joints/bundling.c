@@ -16,7 +16,7 @@ INLINE int32_t color_of(const ActiveJoint* active, int32_t method) {
 }
 
 static void assign_lane(JointSolver* solver, int32_t place, ActiveJoint active) {
-    JointLayout* layout = &solver->seats[place / LANES];
+    JointLayout* layout = &solver->layouts[place / LANES];
     layout->method = method_of(solver, &active);
     layout->plan.group = active.plan.group;
     layout->members[place % LANES] = active.joint;
@@ -79,11 +79,11 @@ void bundle_joints(const World* world, Selection joints, Arena* arena, JointSolv
     solver->mechanism_lanes = arena_take(arena, solver->of_mechanisms.count > 0 ? joints.count : 0, sizeof(int32_t));
 
     solver->bundles = arena_take(arena, solver->bundle_count, sizeof(JointBundle));
-    solver->seats = arena_take(arena, solver->bundle_count, sizeof(JointLayout));
+    solver->layouts = arena_take(arena, solver->bundle_count, sizeof(JointLayout));
     SortEntry* order = arena_take(arena, overflowing, sizeof *order);
-    if (solver->seats == NULL || order == NULL) return;
-    JointLayout* const end = solver->seats + solver->bundle_count;
-    for (JointLayout* layout = solver->seats; layout < end; layout++)
+    if (solver->layouts == NULL || order == NULL) return;
+    JointLayout* const end = solver->layouts + solver->bundle_count;
+    for (JointLayout* layout = solver->layouts; layout < end; layout++)
         *layout = (JointLayout){.members = {NONE, NONE, NONE, NONE}};
     for (int32_t i = 0; i < joints.count; i++) {
         ActiveJoint active = world->joints.active.data[selected(joints, i)];
@@ -94,7 +94,7 @@ void bundle_joints(const World* world, Selection joints, Arena* arena, JointSolv
         if (color != OVERFLOW_COLOR) assign_lane(solver, (*place)++, active);
     }
     assign_overflow(world, joints, order, solver);
-    for (JointLayout* layout = solver->seats; layout < end; layout++) {
+    for (JointLayout* layout = solver->layouts; layout < end; layout++) {
         if (layout->plan.group != GROUP_POINT)
             layout->elements = arena_take(arena, elements_lay_out(NULL, layout->plan), CACHE_LINE);
     }

@@ -129,7 +129,7 @@ static void run_by_color(JointSolver* solver, Task* pass, uint32_t manner) {
             continue;
         }
         solver->first = solver->overflow.first + i - solver->color_count;
-        if (!(manner & PASS_NETS) || solver->seats[solver->first].method == JOINTS_BY_MORE_PASSES) pass(solver, 0, 1);
+        if (!(manner & PASS_NETS) || solver->layouts[solver->first].method == JOINTS_BY_MORE_PASSES) pass(solver, 0, 1);
     }
 }
 

@@ -23,7 +23,7 @@ typedef struct JointLayout {
 
 typedef struct JointSolver {
     const SolverBodies* bodies;
-    JointLayout* seats; // One for each bundle.
+    JointLayout* layouts; // One for each bundle.
     struct JointBundle* bundles;
     int32_t* mechanism_lanes; // By place in the batch, for a joint of a mechanism: LANES x bundle + lane.
     int32_t bundle_count;

@@ -45,7 +45,7 @@ static void add_errors(const JointBundle* bundle, F4 errors[2]) {
 // Whether a body swings or spins faster than passes can follow.
 INLINE bool is_too_fast_for_passes(const SolverBodies* bodies, int32_t body) {
     F4 turn = bodies->states[body].spin * bodies->dt;
-    return (bodies->notes[body - 1] & SOLVE_STEADIED) || f4_sum(turn * turn) > MOST_TURN * MOST_TURN;
+    return (bodies->solve_flags[body - 1] & SOLVE_STEADIED) || f4_sum(turn * turn) > MOST_TURN * MOST_TURN;
 }
 
 // A motor and a limit that push against each other leave no impulse on the joint, yet the limit would give.

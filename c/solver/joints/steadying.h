@@ -67,9 +67,9 @@ INLINE Wide3 steady_jointed_bodies(const SolverBodies* bodies, int32_t group, Wi
         (swinging + rounding) * f4_max(inverse_moments.x, f4_max(inverse_moments.y, inverse_moments.z)) > f4(1);
     for (int32_t lane = 0; lane < LANES; lane++) {
         uint32_t flags = loads[lane].flags;
-        bodies->notes[body_in_group(bodies, group, lane)] = (flags != 0 ? SOLVE_JOINTED : 0) |
-                                                            (flags & JOINT_DRIVEN ? SOLVE_DRIVEN : 0) |
-                                                            (raised[lane] & SOLVE_STEADIED);
+        bodies->solve_flags[body_in_group(bodies, group, lane)] = (flags != 0 ? SOLVE_JOINTED : 0) |
+                                                                  (flags & JOINT_DRIVEN ? SOLVE_DRIVEN : 0) |
+                                                                  (raised[lane] & SOLVE_STEADIED);
     }
     F4 most = f4_max(f4(1e-30F), 1 / (f4_keep(bodies_by_passes(bodies, group), swinging) + rounding));
     return (Wide3){f4_min(inverse_moments.x, most), f4_min(inverse_moments.y, most), f4_min(inverse_moments.z, most)};

@@ -96,9 +96,9 @@ void joint_bundles_prepare(void* context, int32_t begin, int32_t end) {
     const JointSolver* solver = context;
     for (int32_t i = begin; i < end; i++) {
         if ((i - begin) % FETCHED_BUNDLES == 0)
-            fetch_setups(solver->bodies->world, &solver->seats[i],
+            fetch_setups(solver->bodies->world, &solver->layouts[i],
                          end - i < FETCHED_BUNDLES ? end - i : FETCHED_BUNDLES);
-        prepare_bundle(solver, &solver->seats[i], &solver->bundles[i]);
+        prepare_bundle(solver, &solver->layouts[i], &solver->bundles[i]);
     }
 }
 
@@ -160,5 +160,5 @@ static void store_bundle(JointSolver* solver, const JointLayout* layout, const J
 
 void joint_bundles_store(void* context, int32_t begin, int32_t end) {
     JointSolver* solver = context;
-    for (int32_t i = begin; i < end; i++) store_bundle(solver, &solver->seats[i], &solver->bundles[i]);
+    for (int32_t i = begin; i < end; i++) store_bundle(solver, &solver->layouts[i], &solver->bundles[i]);
 }

@@ -113,7 +113,7 @@ static bool hangs_idly(const SolverBodies* bodies, const Mechanism* mechanism) {
         anchored |= joint->nodes[0] == NONE || joint->nodes[1] == NONE;
     }
     for (int32_t node = 0; node < mechanism->body_count; node++)
-        anchored &= !(bodies->notes[mechanism->bodies[node].body - 1] & SOLVE_DRIVEN);
+        anchored &= !(bodies->solve_flags[mechanism->bodies[node].body - 1] & SOLVE_DRIVEN);
     return anchored && !mechanism->touches;
 }
 

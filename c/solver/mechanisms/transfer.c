@@ -25,7 +25,7 @@
 #define RIGID_HERTZ_PER_SUB_STEP_RATE 0.374
 
 INLINE int32_t joint_index(const JointSolver* solver, const MechanismJoint* joint) {
-    return solver->seats[joint->bundle - solver->bundles].members[joint->lane];
+    return solver->layouts[joint->bundle - solver->bundles].members[joint->lane];
 }
 
 INLINE double moment_from(float inverse) {

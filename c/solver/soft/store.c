@@ -17,7 +17,7 @@ ASSERT_LANE(Contact, friction_impulse, 3, twist_impulse);
 // Two threads may mark one body, hence the atomic.
 static void mark_crushed(const SolverBodies* bodies, const Bundle* bundle, int32_t lane) {
     int32_t body = bundle->dynamic_a >> lane & 1 ? bundle->bodies_a[lane] : bundle->bodies_b[lane];
-    __atomic_fetch_or(&bodies->notes[body - 1], SOLVE_CRUSHED, __ATOMIC_RELAXED);
+    __atomic_fetch_or(&bodies->solve_flags[body - 1], SOLVE_CRUSHED, __ATOMIC_RELAXED);
 }
 
 // Returns a bit for each lane that sags enough to ask for the coupled solver. Any preload counts as overlap.

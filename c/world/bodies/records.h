@@ -39,7 +39,7 @@ enum {
     DYNAMICS_SLEEPLESS = 64,
     DYNAMICS_CONTINUOUS = 128,
     DYNAMICS_SENSOR = 256,
-    DYNAMICS_LED = 512,           // During a solve: an impact left a turn in its displacement, to be added.
+    DYNAMICS_IMPACT_TURN = 512,   // During a solve: an impact left a turn in its displacement, to be added.
     DYNAMICS_PARTLY_FIXED = 1024, // Some of its moments are infinite, and some are not.
     DYNAMICS_OWN_SLEEP_SPEED = 2048,
 };

@@ -63,7 +63,7 @@ void part_store_remove(World* world, GamePart* part) {
     if (store->gap_words > store->words.count / 2) close_gaps(store);
 }
 
-GamePart* body_next_guest(const World* world, int32_t slot, const GamePart* part) {
+GamePart* body_next_hosted_part(const World* world, int32_t slot, const GamePart* part) {
     const Body* body = &world->bodies.records.data[slot];
     cn_PartId next = part == NULL ? body->first_hosted : part->links[side_of(part, body->id)].next;
     return next == 0 ? NULL : part_store_find(&world->parts, next);

@@ -10,4 +10,4 @@ void part_store_add(World* world, const GamePart* added);
 void part_store_remove(World* world, GamePart* part);
 
 // Steps through the parts that a body hosts, newest first. Gives the first for a null `part`, and null after the last.
-GamePart* body_next_guest(const World* world, int32_t slot, const GamePart* part);
+GamePart* body_next_hosted_part(const World* world, int32_t slot, const GamePart* part);
