@@ -18,6 +18,11 @@
 // Test: physics/ellipsoid "an oval that rocks".
 #define STEP_PIECES 6
 
+// In radians for half a step. Spin about the lever carries a shift round with it, so that it averages out, and half is
+// left at this spin. A top that kept the shift would lose its tilt.
+// Test: physics/tops "keeps its tilt".
+#define BLURRING_TURN 0.05F
+
 // Turning by φ moves the lever r at outward normal m with the body, and slides it over the surface by -K (φ x m), where
 // K holds the radii of curvature. Returns how far the lever's mean over the step is from its start, if that shift
 // rights the body, which it does only where K outweighs r. Elsewhere the lag takes energy away, and does no harm.
@@ -28,19 +33,23 @@ static Vec3 righting_shift(const Shape* shape, const Mat3* axes, Vec3 lever, Vec
     Vec3 start = mat3_transpose_mul(axes, lever);
     Vec3 normal = mat3_transpose_mul(axes, outward);
     Vec3 point = start;
+    Vec3 before = normal;
     Vec3 sum = {0, 0, 0};
     for (int32_t i = 0; i < STEP_PIECES; i++) {
         Quat middle = quat_mul(half_piece, turned);
         turned = quat_mul(half_piece, middle);
-        Vec3 direction = quat_rotate(quat_conjugate(middle), normal);
-        Vec3 slide =
-            convex_support_change(shape, direction, vec3_scale(vec3_cross(direction, local_turn), 2.0F / STEP_PIECES));
+        // Sliding along the chord is exact for a wheel, however far it turns.
+        Vec3 after = quat_rotate(quat_conjugate(turned), normal);
+        Vec3 slide = convex_support_change(shape, quat_rotate(quat_conjugate(middle), normal), vec3_sub(after, before));
+        before = after;
         sum = vec3_add(sum, vec3_sub(quat_rotate(middle, vec3_add_scaled(point, slide, 0.5F)), start));
         point = vec3_add(point, slide);
     }
     Vec3 shift = mat3_mul(axes, vec3_scale(sum, 1.0F / STEP_PIECES));
     if (!(vec3_dot(shift, vec3_cross(half_turn, outward)) < 0)) return vec3(0, 0, 0);
     shift = vec3_add_scaled(shift, outward, -vec3_dot(shift, outward));
+    float blur = vec3_dot(half_turn, vec3_normalize_or(lever, outward)) / BLURRING_TURN;
+    shift = vec3_scale(shift, 1 / (1 + (blur * blur) * (blur * blur)));
     return vec3d_round_within(vec3_widen(shift), shape->core_radius + shape->radius);
 }
 
