@@ -203,9 +203,9 @@ void contact_take_points(const World* world, const Frame* frame, const ToiManifo
         bool lags = toi->closed < contact->slop;
         float drag = lags && has_rims ? rim_drag(world, frame, contact, manifold) : 0;
         if (lags && rocks) {
-            Vec3 shift = rocking_shift(world, frame, contact, vec3_from_row(center), manifold->normal);
-            center += row_from_vec3(shift);
-            drag += rocking_drag(world, contact, shift);
+            Rocking rocking = rocking_of(world, frame, contact, vec3_from_row(center), manifold->normal);
+            center += row_from_vec3(rocking.shift);
+            drag += rocking.drag;
         }
         contact_set_drag(world, contact, drag);
     }

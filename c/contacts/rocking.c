@@ -61,12 +61,23 @@ static Vec3 half_turn_of(const World* world, const Frame* frame, const Contact* 
     return pose_rotate_vec3(&back, vec3_scale(spin, (frame->primary_is_b ? -0.5F : 0.5F) * world->dt));
 }
 
-Vec3 rocking_shift(const World* world, const Frame* frame, const Contact* contact, Vec3 point, Vec3 normal) {
+// A load N on a lever that runs R for each radian rocks a body of inertia I at ω² = N R / I. Levers are fixed for a
+// step, so rocking with s = (ω dt)² near 1 would grow. One resistance takes back what the shift can add, and another
+// cancels the share s² / (1 + s + s²) of the righting torque, which leaves a stiffness that the step can follow.
+static float rocking_drag(const World* world, const Contact* contact, float run, float turn, float arm) {
+    Vec3 spin = vec3_sub(world->bodies.states.data[contact->body_b].angular_velocity,
+                         world->bodies.states.data[contact->body_a].angular_velocity);
+    float half_turn = 0.5F * world->dt * vec3_length(vec3_cross(spin, contact->normal));
+    if (!(run > 0 && half_turn > 0 && turn > 0)) return 0;
+    Vec3 inverse = vec3_add(world->bodies.dynamics.data[contact->body_a].inverse_inertia,
+                            world->bodies.dynamics.data[contact->body_b].inverse_inertia);
+    float response = contact->total_impulse * world->dt * run * f4_greatest(row_from_vec3(inverse));
+    float s = response / turn;
+    return run * min_f(response / half_turn, MOST_DRAG) + arm * (1 - 1 / (s + 1 / (1 + s)));
+}
+
+Rocking rocking_of(const World* world, const Frame* frame, const Contact* contact, Vec3 point, Vec3 normal) {
     const CollideInput* input = &frame->approach.input;
-    bool primary_rocks = primary_may_rock(frame);
-    bool secondary_rocks = secondary_may_rock(frame);
-    Vec3 shift = {0, 0, 0};
-    Pose back = pose_turned_back(&frame->pose);
     Vec3 turn = half_turn_of(world, frame, contact);
     // A slow body keeps its points for many steps, so they lag by more than half of one.
     float reach = world->bodies.fits.data[frame->primary_is_b ? contact->body_a : contact->body_b].outer_radius;
@@ -75,28 +86,23 @@ Vec3 rocking_shift(const World* world, const Frame* frame, const Contact* contac
             min_f(reach, world->bodies.fits.data[frame->primary_is_b ? contact->body_b : contact->body_a].outer_radius);
     if (vec3_length(turn) * reach < contact->drift_limit)
         turn = vec3_scale(vec3_normalize_or(turn, turn), contact->drift_limit / reach);
-    if (secondary_rocks && (contact->flags & (frame->primary_is_b ? CONTACT_A_DYNAMIC : CONTACT_B_DYNAMIC))) {
-        shift = righting_shift(input->b, &input->b_in_a.rotation,
-                               vec3_sub(point, vec3_from_row(frame->secondary_center)), vec3_neg(normal), turn);
-    }
-    if (primary_rocks && (contact->flags & (frame->primary_is_b ? CONTACT_B_DYNAMIC : CONTACT_A_DYNAMIC))) {
-        Vec3 lever = vec3_add(point, pose_rotate_vec3(&back, vec3_from_row(frame->pose.origin)));
-        shift = vec3_add(shift, righting_shift(input->a, &TRANSFORM_IDENTITY.rotation, lever, normal, vec3_neg(turn)));
-    }
-    return shift;
-}
 
-// A load N on a lever that runs R for each radian rocks a body of inertia I at ω² = N R / I.
-float rocking_drag(const World* world, const Contact* contact, Vec3 shift) {
-    Vec3 spin = vec3_sub(world->bodies.states.data[contact->body_b].angular_velocity,
-                         world->bodies.states.data[contact->body_a].angular_velocity);
-    float run = vec3_length(shift);
-    float half_turn = 0.5F * world->dt * vec3_length(vec3_cross(spin, contact->normal));
-    if (!(run > 0 && half_turn > 0)) return 0;
-    Vec3 inverse = vec3_add(world->bodies.dynamics.data[contact->body_a].inverse_inertia,
-                            world->bodies.dynamics.data[contact->body_b].inverse_inertia);
-    float squared = contact->total_impulse * world->dt * (run / half_turn) * f4_greatest(row_from_vec3(inverse));
-    return run * min_f(squared, MOST_DRAG);
+    Vec3 shift = {0, 0, 0};
+    Vec3 lever = {0, 0, 0};
+    if (secondary_may_rock(frame) && (contact->flags & (frame->primary_is_b ? CONTACT_A_DYNAMIC : CONTACT_B_DYNAMIC))) {
+        lever = vec3_sub(point, vec3_from_row(frame->secondary_center));
+        shift = righting_shift(input->b, &input->b_in_a.rotation, lever, vec3_neg(normal), turn);
+    }
+    if (primary_may_rock(frame) && (contact->flags & (frame->primary_is_b ? CONTACT_B_DYNAMIC : CONTACT_A_DYNAMIC))) {
+        Pose back = pose_turned_back(&frame->pose);
+        Vec3 own = vec3_add(point, pose_rotate_vec3(&back, vec3_from_row(frame->pose.origin)));
+        Vec3 more = righting_shift(input->a, &TRANSFORM_IDENTITY.rotation, own, normal, vec3_neg(turn));
+        if (vec3_dot(more, more) > vec3_dot(shift, shift)) lever = own;
+        shift = vec3_add(shift, more);
+    }
+    float arm = vec3_length(vec3_cross(lever, normal));
+    return (Rocking){shift,
+                     rocking_drag(world, contact, vec3_length(shift), vec3_length(vec3_cross(turn, normal)), arm)};
 }
 
 // The distance from a disc's axis of the first contact point that lies within 45 degrees of straight downhill from its

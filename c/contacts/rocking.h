@@ -4,13 +4,15 @@
 
 #include "world/graph/colliders.h"
 
-// How far the levers of a contact move by the middle of the step, in the primary's frame, where that rights either
-// body.
-Vec3 rocking_shift(const World* world, const Frame* frame, const Contact* contact, Vec3 point, Vec3 normal);
+typedef struct Rocking {
+    // How far the levers move by the middle of the step, in the primary's frame, where that rights either body.
+    Vec3 shift;
+    // A body that rocks faster than steps can follow would gain energy whatever the shift. This is the rolling radius
+    // whose resistance prevents that. It fades with the square of the angle that the rocking goes through in a step.
+    float drag;
+} Rocking;
 
-// A body that rocks faster than steps can follow would gain energy whatever the shift. This is the rolling radius whose
-// resistance takes that back. It fades with the square of the angle that the rocking goes through in a step.
-float rocking_drag(const World* world, const Contact* contact, Vec3 shift);
+Rocking rocking_of(const World* world, const Frame* frame, const Contact* contact, Vec3 point, Vec3 normal);
 
 // A rim that lies nearly flat curves so gently that its lowest point races round it, from triangle to triangle, and no
 // shift keeps up. This is the rolling radius whose resistance takes back what that lag can add; zero for other

@@ -98,7 +98,7 @@ describe('an oval that rocks', () => {
   const PLANE = { motion: Motion.Static, friction: 0.6 };
   const anyTurn = (random) => [0, 0, 0, 0].map(() => random() - 0.5);
 
-  test.each([0.015, 0.04, 0.1, 0.3].flatMap((size) => [0.2, 0.4, 0.7].map((squash) => [size, squash])))(
+  test.each([0.01, 0.015, 0.04, 0.1, 0.3].flatMap((size) => [0.1, 0.2, 0.4, 0.7].map((squash) => [size, squash])))(
     'comes to rest on a plane, at a size of %d m and squashed to %d',
     (size, squash) => {
       const random = seededRandom(11);
@@ -109,13 +109,15 @@ describe('an oval that rocks', () => {
       for (const shape of [...shapes, ...shapes]) {
         const world = makeWorld();
         world.body(Shape.plane(), PLANE);
-        world.body(shape, {
+        const oval = world.body(shape, {
           position: [0, 3 * size, 0],
           rotation: anyTurn(random),
           friction: 0.6,
           angularDamping: 0.5,
         });
         settle(world, 60);
+        // It lies flat, and has not merely been held where it was.
+        if (shape === shapes[0]) expect(oval.y / (squash * size)).toBeCloseTo(1, 1);
       }
     },
   );
