@@ -28,6 +28,9 @@ static bool find_spot(Resting* resting, const ToiManifold* toi, float slop, floa
     const Manifold* manifold = &toi->manifold;
     Ridge ridge = ridge_toward(resting->round, resting->normal);
     Vec3 span = segment_span(ridge.line);
+    // Several points that are not along the round shape's line are on its cap, which is flat already.
+    if (manifold->count > 1 && fabsf(vec3_dot(span, resting->normal)) > vec3_length(vec3_cross(span, resting->normal)))
+        return false;
     Vec3 along;
     Vec3 across;
     vec3_tangents(resting->normal, &along, &across);

@@ -206,6 +206,7 @@ void contact_take_points(const World* world, const Frame* frame, const ToiManifo
             Rocking rocking = rocking_of(world, frame, contact, vec3_from_row(center), manifold->normal);
             center += row_from_vec3(rocking.shift);
             drag += rocking.drag;
+            contact->rolling_impulse = rocking.rolling_impulse;
         }
         contact_set_drag(world, contact, drag);
     }

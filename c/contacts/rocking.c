@@ -8,7 +8,7 @@
 // Test: physics/resting "discs dropped on uneven ground stop rocking".
 #define FLAT_RIM_SINE 0.5F
 
-// In multiples of the lever's shift: the largest rolling radius that rocking_drag gives. With too little, a small oval
+// In multiples of the lever's shift: the largest rolling radius that rocking gets. With too little, a small oval
 // would gain energy as it rocks.
 // Test: physics/ellipsoid "an oval that rocks".
 #define MOST_DRAG 4.0F
@@ -64,16 +64,25 @@ static Vec3 half_turn_of(const World* world, const Frame* frame, const Contact* 
 // A load N on a lever that runs R for each radian rocks a body of inertia I at ω² = N R / I. Levers are fixed for a
 // step, so rocking with s = (ω dt)² near 1 would grow. One resistance takes back what the shift can add, and another
 // cancels the share s² / (1 + s + s²) of the righting torque, which leaves a stiffness that the step can follow.
-static float rocking_drag(const World* world, const Contact* contact, float run, float turn, float arm) {
+static Rocking rocking_with_drag(const World* world, const Contact* contact, Vec3 shift, float turn, Vec3 lever) {
+    float run = vec3_length(shift);
     Vec3 spin = vec3_sub(world->bodies.states.data[contact->body_b].angular_velocity,
                          world->bodies.states.data[contact->body_a].angular_velocity);
     float half_turn = 0.5F * world->dt * vec3_length(vec3_cross(spin, contact->normal));
-    if (!(run > 0 && half_turn > 0 && turn > 0)) return 0;
+    if (!(run > 0 && half_turn > 0 && turn > 0)) return (Rocking){shift, 0, contact->rolling_impulse};
     Vec3 inverse = vec3_add(world->bodies.dynamics.data[contact->body_a].inverse_inertia,
                             world->bodies.dynamics.data[contact->body_b].inverse_inertia);
     float response = contact->total_impulse * world->dt * run * f4_greatest(row_from_vec3(inverse));
     float s = response / turn;
-    return run * min_f(response / half_turn, MOST_DRAG) + arm * (1 - 1 / (s + 1 / (1 + s)));
+    float followed = 1 / (s + 1 / (1 + s));
+    Vec3 arm = vec3_cross(lever, contact->normal);
+    // Fast rocking turns back in every step, and the last step's resistance would then drive it. What is needed instead
+    // is known where this is the only contact, so that no other balances its torque.
+    const Body* bodies = world->bodies.records.data;
+    bool alone = __builtin_popcount(bodies[contact->body_a].colors | bodies[contact->body_b].colors) == 1;
+    Vec3 start = vec3_add_scaled(vec3_scale(contact->rolling_impulse, followed), arm,
+                                 alone ? (followed - 1) * f4_sum(contact->normal_impulse) : 0);
+    return (Rocking){shift, run * min_f(response / half_turn, MOST_DRAG) + vec3_length(arm) * (1 - followed), start};
 }
 
 Rocking rocking_of(const World* world, const Frame* frame, const Contact* contact, Vec3 point, Vec3 normal) {
@@ -100,25 +109,33 @@ Rocking rocking_of(const World* world, const Frame* frame, const Contact* contac
         if (vec3_dot(more, more) > vec3_dot(shift, shift)) lever = own;
         shift = vec3_add(shift, more);
     }
-    float arm = vec3_length(vec3_cross(lever, normal));
-    return (Rocking){shift,
-                     rocking_drag(world, contact, vec3_length(shift), vec3_length(vec3_cross(turn, normal)), arm)};
+    return rocking_with_drag(world, contact, shift, vec3_length(vec3_cross(turn, normal)),
+                             pose_rotate_vec3(&frame->pose, vec3_add(lever, shift)));
 }
 
-// The distance from a disc's axis of the first contact point that lies within 45 degrees of straight downhill from its
-// centre. It is zero for a disc that hangs over an edge, which has no such point, and for a cone's tip.
-static float downhill_radius(const Manifold* manifold, Vec3 center, Vec3 axis, Vec3 down) {
+// The distance from a cap's axis of the first contact point that is on its rim, and within 45 degrees of straight
+// downhill from its centre. It is zero for a disc that hangs over an edge, and where something only lies on the cap.
+static float downhill_radius(Posed posed, int32_t cap, const Manifold* manifold, Vec3 down, float slop) {
+    Outline disc;
+    outline_of_face(posed, cap, &disc);
+    Vec3 axis = disc.flat.normal;
+    float area = vec3_dot(vec3_cross(disc.u, disc.v), axis);
     for (int32_t i = 0; i < manifold->count; i++) {
-        Vec3 offset = vec3_sub(manifold->points[i].position, center);
-        if (vec3_dot(offset, down) >= fabsf(vec3_dot(offset, vec3_cross(axis, down))))
-            return vec3_length(vec3_cross(axis, offset));
+        Vec3 offset = vec3_sub(manifold->points[i].position, disc.center);
+        if (vec3_dot(offset, down) < fabsf(vec3_dot(offset, vec3_cross(axis, down)))) continue;
+        // With offset = x u + y v, the rim is at x² + y² = 1.
+        float x = vec3_dot(vec3_cross(offset, disc.v), axis) / area;
+        float y = vec3_dot(vec3_cross(disc.u, offset), axis) / area;
+        float radius = vec3_length(vec3_cross(axis, offset));
+        if (radius + slop + fabsf(manifold->points[i].separation) >= radius / sqrtf(x * x + y * y)) return radius;
     }
     return 0;
 }
 
 // How far the lowest point of a rim runs in half a step. A rim of radius R, tilted by θ, has a radius of curvature of R
 // / sin θ. `tipping` is what half a step's turn adds to the downhill direction.
-static float rim_lag(const Shape* shape, const Transform* pose, const Manifold* manifold, Vec3 outward, Vec3 tipping) {
+static float rim_lag(const Shape* shape, const Transform* pose, const Manifold* manifold, Vec3 outward, Vec3 tipping,
+                     float slop) {
     int32_t cap = shape_has_rims(shape) ? flat_toward(shape, mat3_transpose_mul(&pose->rotation, outward)) : NONE;
     if (cap == NONE) return 0;
     Vec3 axis = mat3_mul(&pose->rotation, flat_of(shape, cap).normal);
@@ -126,13 +143,13 @@ static float rim_lag(const Shape* shape, const Transform* pose, const Manifold* 
     float sine = vec3_length(down);
     if (sine > FLAT_RIM_SINE) return 0;
     float half_turn = vec3_length(tipping);
-    float radius = downhill_radius(manifold, pose->origin, axis, sine > half_turn ? down : tipping);
+    float radius = downhill_radius((Posed){shape, pose}, cap, manifold, sine > half_turn ? down : tipping, slop);
     return radius * half_turn / max_f(sine, max_f(4 * half_turn, FLT_EPSILON));
 }
 
 float rim_drag(const World* world, const Frame* frame, const Contact* contact, const Manifold* manifold) {
     const CollideInput* input = &frame->approach.input;
     Vec3 tipping = vec3_cross(half_turn_of(world, frame, contact), manifold->normal);
-    return rim_lag(input->a, &TRANSFORM_IDENTITY, manifold, manifold->normal, tipping) +
-           rim_lag(input->b, &input->b_in_a, manifold, vec3_neg(manifold->normal), tipping);
+    return rim_lag(input->a, &TRANSFORM_IDENTITY, manifold, manifold->normal, tipping, input->slop) +
+           rim_lag(input->b, &input->b_in_a, manifold, vec3_neg(manifold->normal), tipping, input->slop);
 }

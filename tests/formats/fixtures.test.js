@@ -67,6 +67,11 @@ test('a state of id 1 finds the shapes that the same calls make now, though thei
 /** These props bounce off a surface with friction, which did not act on rebounds under simulation id 1. */
 const REBOUNDING = [15, 17];
 
+/** This cylinder slaps down across two materials, and under simulation id 1 it had no points on the second. */
+const SLAPPING = 13;
+
+const leewayOf = (id) => (REBOUNDING.includes(id) ? 0.3 : id === SLAPPING ? 0.1 : 0.05);
+
 test.each(listSets())('under another id, none of %s claims to be exact', (set) => {
   expectRefusal(() => World.deserialize(foreign(set, 'world'), { exact: true }), 'NOT_EXACT');
   expectRefusal(() => new Replay(foreign(set, 'recording'), { exact: true }), 'NOT_EXACT');
@@ -93,11 +98,7 @@ describe.each(
     for (const [i, body] of bodies.entries()) {
       const [id, , , ...place] = expected.endOfRecording[1 + i].split(' ').map(Number);
       expect(body.id).toBe(id);
-      expectNear(
-        position(body),
-        place.slice(0, 3),
-        expected.simulationId === 1 && REBOUNDING.includes(id) ? 0.3 : 0.05,
-      );
+      expectNear(position(body), place.slice(0, 3), expected.simulationId === 1 ? leewayOf(id) : 0.05);
     }
   });
 

@@ -122,6 +122,23 @@ describe('an oval that rocks', () => {
     },
   );
 
+  test.each([0.002, 0.005, 0.02].flatMap((thin) => [20, 60, 500].map((half) => [thin, half])))(
+    'a leaf of radius %d m lies flat on a mesh that reaches %d m',
+    (thin, half) => {
+      const random = seededRandom(13);
+      const corners = [-half, 0, -half, half, 0, -half, -half, 0, half, half, 0, half];
+      for (let drop = 0; drop < 8; drop++) {
+        const world = makeWorld();
+        world.body(Shape.mesh(corners, [0, 2, 1, 1, 2, 3]), PLANE);
+        const dropped = { position: [random(), 1.5, random()], rotation: anyTurn(random), friction: 0.6 };
+        const leaf = world.body(Shape.ellipsoid(0.5, thin, 0.2), dropped);
+        settle(world, 30);
+        // The slop grows with the rounding error of the mesh.
+        expect(Math.abs(leaf.y - thin)).toBeLessThan(0.5 * thin + 3e-6 * half);
+      }
+    },
+  );
+
   test.each([0.03, 0.1])('in a level groove, an egg of %d m never climbs again', (size) => {
     const random = seededRandom(12);
     for (let drop = 0; drop < 6; drop++) {
@@ -140,6 +157,24 @@ describe('an oval that rocks', () => {
       run(world, 2);
       const early = highest(5);
       expect(highest(25)).toBeLessThan(early + 0.1 * size);
+    }
+  });
+});
+
+describe.each([
+  ['cylinder', () => Shape.cylinder(1, 30)],
+  ['rounded cylinder', () => Shape.cylinder(1, 30, 0.2)],
+  ['oval cylinder', () => Shape.scaled(Shape.cylinder(1, 30), 1, 1, 0.5)],
+])('on the top of a %s', (_, makeFloor) => {
+  test.each([-5, 0, 5, 24])('round things roll on freely from x = %d', (x) => {
+    for (const shape of [Shape.sphere(0.3), Shape.ellipsoid(0.3, 0.3, 0.5), Shape.cylinder(0.2, 0.3)]) {
+      const world = makeWorld();
+      world.body(makeFloor(), { motion: Motion.Static, position: [0, -1, 0], friction: 1 });
+      const rotation = shape.kind === 'cylinder' ? turn([1, 0, 0], Math.PI / 2) : [0, 0, 0, 1];
+      const rolling = { velocity: [1, 0, 0], angularVelocity: [0, 0, -1 / 0.3], friction: 1 };
+      const body = world.body(shape, { ...UNDAMPED, ...rolling, position: [x, 0.3, 0], rotation });
+      run(world, 5);
+      expect(body.vx).toBeCloseTo(1, 2);
     }
   });
 });

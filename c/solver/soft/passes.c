@@ -81,13 +81,21 @@ void soft_push(void* context, int32_t begin, int32_t end) {
     }
 }
 
+// In multiples of the least mass. About an axis that is locked, the mass has no bound of its own.
+#define MOST_ROLLING_MASSES 64.0F
+
 // Applies a torque against all relative spin, of at most the rolling radius times the normal impulse.
 __attribute__((noinline)) static void resist_rolling(SolverBody* bodies, const Bundle* bundle, BundleExtras* extras) {
     F4 load = f4(0);
     for (uint32_t p = 0; p < bundle->point_count; p++) load += bundle->points[p].impulse;
     Wide3 spin = wide3_sub(gather_velocities(bodies, bundle->bodies_b).angular,
                            gather_velocities(bodies, bundle->bodies_a).angular);
-    Wide3 impulse = wide3_add_scaled(extras->rolling_impulse, spin, -extras->rolling_mass);
+    // The mass about the spin's own axis is ω·ω / ω·Kω. The least mass would take many passes to stop a long body.
+    Wide3 response =
+        wide3_add(wide_sym3_mul(&bundle->a.inverse_inertia, spin), wide_sym3_mul(&bundle->b.inverse_inertia, spin));
+    F4 mass = wide3_dot(spin, spin) * f4_invert_positive(wide3_dot(spin, response) * (float)bundle->sharers);
+    mass = f4_min(f4_max(extras->rolling_mass, mass), MOST_ROLLING_MASSES * extras->rolling_mass);
+    Wide3 impulse = wide3_add_scaled(extras->rolling_impulse, spin, -mass);
     // Lengths are taken as speeds, whose squares stay within a float's range whatever the masses.
     F4 per_mass = f4_invert_positive(extras->rolling_mass);
     Wide3 as_speed = wide3_scale(impulse, per_mass);
