@@ -39,7 +39,8 @@ INLINE Vec3d convex_mapped_normal(const Mat3* map, Vec3d normal) {
 
 // The shape under an invertible linear map about its origin, as the simplest kind that is exact. A map that turns a
 // box, capsule or cone off its axes needs a rotation besides: the result is `turn` applied to `*result`. With `turn`
-// null the map must be diagonal.
+// null the map must be diagonal. Any other kind becomes a hull if it has a `hull` that stays exact, and is otherwise
+// stretched.
 cn_Result convex_mapped(Shape* source, const Mat3* map, Quat* turn, Shape** result);
 
 // The mean of the normals at a vertex, where the facets over it meet when it is rounded.

@@ -83,7 +83,7 @@ cn_Result convex_mapped(Shape* source, const Mat3* map, Quat* turn, Shape** resu
     bool uniform = circular && same_length(scale.x, scale.y);
     if (source->radius > 0 && !uniform) return shape_stretched(source, &m, result);
 
-    bool keeps_kind = source->kind == SHAPE_CONE ? circular : square && source->kind != SHAPE_HULL;
+    bool keeps_kind = source->kind == SHAPE_CONE ? circular : square && core_is_own_box(source);
     if (keeps_kind && (mat3_is_diagonal(&m) || source->kind == SHAPE_SPHERE))
         return scale_primitive(source, scale, m.y.y < 0, result);
     if (keeps_kind && turn != NULL) {

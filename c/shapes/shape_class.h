@@ -81,7 +81,8 @@ typedef struct ShapeClass {
     // Where a ray meets a shape that is not rounded. Null if there is no closed form, and then a point is cast.
     bool (*ray)(const Shape* shape, const Ray* ray, double limit, RayHit* hit);
 
-    // For convex kinds: see convex.h. Null if the core is a polytope.
+    // For convex kinds: see convex.h. Null only for the four kinds of core_is_polytope, which have paths of their own.
+    // Any other needs both, even if it has a `hull`.
     Vec3d (*support)(const Shape* shape, Vec3d direction);
     Vec3d (*support_change)(const Shape* shape, Vec3d direction, Vec3d change);
 

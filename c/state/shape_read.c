@@ -2,6 +2,7 @@
 #define CN_OPTIMIZE_FOR_SIZE
 
 #include "shapes/assemblies.h"
+#include "shapes/convex.h"
 #include "shapes/kinds.h"
 #include "shapes/material.h"
 #include "state/shape_records.h"
@@ -82,9 +83,15 @@ static cn_Result read_hull(Reader* reader, Shape** shape) {
     return data_corrupt("a hull has no volume");
 }
 
+// Whether convex_mapped can make a stretched shape with this for its source.
+static bool can_be_stretched(const Shape* shape) {
+    return shape_class(shape)->mapped == convex_mapped && shape->kind != SHAPE_STRETCHED &&
+           (shape->radius > 0 || shape->hull == NULL);
+}
+
 static cn_Result read_stretched(ShapeRecord* record, Shape** shape) {
     Shape* source = record_part(record);
-    if (source == NULL || (source->radius == 0 && source->kind != SHAPE_CONE))
+    if (source == NULL || !can_be_stretched(source))
         return data_corrupt("a stretched shape is not made from a curved one");
     Mat3 map;
     if (!record_floats(&record->definition, &map, 9, FLT_MAX) || !(fabs(mat3_volume(&map)) >= DBL_MIN))

@@ -2,6 +2,8 @@
 #include <stdlib.h>
 
 #include "shapes/compound.h"
+#include "shapes/convex.h"
+#include "shapes/kinds.h"
 #include "state/shape_records.h"
 #include "support/clouds.h"
 #include "support/harness.h"
@@ -107,9 +109,39 @@ TEST(a_hull_must_be_closed_and_convex) {
     check_refused_with(&file, vertices, 0x40000000, "not convex");
     check_refused_with(&file, corners, pair << 16 | pair >> 16, "not closed");
     check_refused_with(&file, corners, pair | 4, "not closed");
-    check_refused_with(&file, RECORD + 8, 11, "no known kind");
+    check_refused_with(&file, RECORD + 8, 99, "no known kind");
     check_refused_with(&file, RECORD + 12, UINT32_MAX, "runs past");
     cn_buffer_free(&file);
+}
+
+static const Mat3 STRETCH = {{1, 0, 0}, {0, 2, 0}, {0, 0, 3}};
+
+TEST(a_stretched_shape_must_have_a_source_that_scaling_would_stretch) {
+    Shape* sources[4];
+    REQUIRE(cn_shape_cone(1, 1, 0, &sources[0]) == CN_OK);
+    REQUIRE(shape_stretched(sources[0], &STRETCH, &sources[1]) == CN_OK);
+    REQUIRE(cn_shape_box(1, 1, 1, 0, &sources[2]) == CN_OK);
+    REQUIRE(cn_shape_ellipsoid(1, 2, 3, &sources[3]) == CN_OK);
+    check_shape_survives_saving(sources[1]);
+    for (int32_t i = 1; i < 4; i++) {
+        Shape* shape = NULL;
+        REQUIRE(shape_stretched(sources[i], &STRETCH, &shape) == CN_OK);
+        cn_Buffer file = file_of(shape);
+        check_fault(&file, "not made from a curved one");
+        cn_buffer_free(&file);
+    }
+    for (int32_t i = 0; i < 4; i++) cn_shape_release(sources[i]);
+}
+
+// An ellipsoid has a `mapped` of its own, so convex_mapped knows nothing of it.
+TEST(a_kind_that_convex_mapped_does_not_know_is_stretched) {
+    Shape* source = NULL;
+    Shape* shape = NULL;
+    REQUIRE(cn_shape_ellipsoid(1, 2, 3, &source) == CN_OK);
+    REQUIRE(convex_mapped(source, &STRETCH, NULL, &shape) == CN_OK);
+    CHECK(shape->kind == SHAPE_STRETCHED && shape->source == source);
+    cn_shape_release(shape);
+    cn_shape_release(source);
 }
 
 TEST(a_mesh_must_have_each_triangle_once_in_a_tree) {
