@@ -112,7 +112,12 @@ const NUMBERS = {
   bool: [1, 'bool'],
 };
 
-export function recordsText({ structs, stored }) {
+export function recordsText({ structs, stored, tables }) {
+  // The settings are stored under the names that they have in cn_WorldDef.
+  const rowOf = (type, member) =>
+    tables
+      .find(({ name }) => name === constantName(type === 'StoredSettings' ? 'cn_WorldDef' : type))
+      ?.fields.find(({ name }) => name === member.name);
   const structOf = (type) => [...structs, ...stored].find(({ name }) => name === type);
   const flatten = (type, prefix, start) =>
     structOf(type).members.flatMap((member) => {
@@ -120,6 +125,8 @@ export function recordsText({ structs, stored }) {
       const [number, [width] = []] =
         Object.entries(NUMBERS).find(([, [, list]]) => list.split(' ').includes(member.type)) ?? [];
       if (isUnused(member)) return [];
+      const row = rowOf(type, member);
+      if (row?.rule === 'RULE_OPTIONAL') return [[path, `unset ${row.initial}`, at, 1]];
       return number ? [[path, number, at, member.size / width]] : flatten(member.type, `${path}.`, at);
     });
   const records = RECORDS.split(' ').map((type) => {

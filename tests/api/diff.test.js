@@ -119,6 +119,25 @@ test('it says so when only the solver remembers a difference', () => {
   ]);
 });
 
+test.each([
+  ['sleepSpeed', 0],
+  ['staticFriction', 0],
+  ['mass', 2],
+])("a body's unset %s is null", (field, value) => {
+  expect(diffAfter(({ low }) => low.set({ [field]: value }))).toEqual([
+    { subject: 'body', id: 2, field, value, otherValue: null },
+  ]);
+});
+
+test.each(['minRestitutionSpeed', 'penetrationSlop', 'speculativeDistance', 'contactHertz', 'jointHertz'])(
+  "a world's unset %s is null",
+  (field) => {
+    expect(checkedDiff(makeWorld(), makeWorld({ [field]: 2 }))).toEqual([
+      { subject: 'world', id: 0, field, value: null, otherValue: 2 },
+    ]);
+  },
+);
+
 test('it takes only a world', () => {
   const { world } = scene();
   for (const other of [undefined, {}, world.saveState()]) {

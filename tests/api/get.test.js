@@ -144,6 +144,16 @@ describe('a body', () => {
     for (const body of world.bodies) expect(settingsOf(twin.body(body.shape, body.get()))).toEqual(settingsOf(body));
   });
 
+  test('goes back to an earlier inertiaRotation, though it had no inertia then', () => {
+    const body = makeWorld().body(CUBE);
+    const earlier = body.get();
+    body.set({ inertia: [1, 2, 3], inertiaRotation: [0, 0.6, 0, 0.8] });
+    body.set(earlier);
+    expect(body.get()).toEqual(earlier);
+    body.set({ inertia: [1, 2, 3] });
+    expect(body.get().inertiaRotation).toEqual([0, 0, 0, 1]);
+  });
+
   test('is still moved by a set that differs from it in any part of its motion', () => {
     for (const key of ['position', 'rotation', 'velocity', 'angularVelocity']) {
       const body = makeWorld().body(CUBE);

@@ -110,6 +110,26 @@ describe('a bad option', () => {
     const message = 'position.y must be a number from -1e12 to 1e12, not NaN';
     expectRefusal(() => makeWorld().body(CUBE, { position: [0, Number.NaN, 0] }), 'INVALID_ARGUMENT', message);
   });
+
+  const hinge = (world, options) => world.hinge(world.body(CUBE), null, [0, 0, 0], [0, 1, 0], options);
+
+  test.each([
+    ['from 0.6 to 1e9, not 0.2', (world) => world.character({ height: 0.2 })],
+    ['from 0.6 to 1e9, not 0.3', (world) => world.character().setHeight(0.3)],
+    ['null or a number above 0 and at most 1e9, not 0', () => new World({ contactHertz: 0 })],
+    ['from 1.1754944e-38 to 1e9, not 1e-50', () => new World({ contactHertz: 1e-50 })],
+    ['Solver.Soft, Solver.Coupled or Solver.Auto, not "Soft"', () => new World({ solver: 'Soft' })],
+    ['sleepSpeed must be null or a number from 0 to 1e9', (world) => world.body(CUBE, { sleepSpeed: -1 })],
+    ['inertia must be null, [x, y, z] or', (world) => world.body(CUBE, { inertia: 1 })],
+    ['oneWay must be null, [x, y, z] or', (world) => world.body(CUBE, { oneWay: false })],
+    ['frictionCombine must be null, "average"', (world) => world.body(CUBE, { frictionCombine: 1 })],
+    ['region must be null or an object', (world) => world.force({ type: 'drag', region: 1 })],
+    ['anchor must be a Body or null', (world) => world.force({ type: 'drag', anchor: 1 })],
+    ['motor must be null or an object', (world) => hinge(world, { motor: 1 })],
+    ['lockRotation must be booleans, as [x, y, z] or', (world) => world.body(CUBE, { lockRotation: true })],
+  ])('is told: %s', (message, call) => {
+    expectRefusal(() => call(makeWorld()), 'INVALID_ARGUMENT', message);
+  });
 });
 
 // For each parameter: a good value, and bad ones besides those that are no numbers.

@@ -205,3 +205,9 @@ test('collecting forgotten and released shapes harms none in use', async () => {
   expect(kept.map((shape) => shape.volume())).toEqual(kept.map((_, i) => 8 * (i + 1)));
   expect(body.bounds()).toEqual({ min: [-1, -2, -3], max: [1, 2, 3] });
 });
+
+test('a shape from saved data has the kind that it is stored as', () => {
+  const stretch = (shape) => Shape.scaled(shape, 1, 2, 3);
+  const shapes = [stretch(Shape.box(1, 1, 1)), stretch(Shape.sphere(1)), Shape.capsule(0, 1)];
+  expect(shapes.map((shape) => Shape.deserialize(shape.serialize()).kind)).toEqual(['box', 'scaled', 'capsule']);
+});

@@ -33,6 +33,15 @@ export function checkNumberOr(name: string, value: unknown, min: number, max: nu
   throw invalid(name, `${special} or a number ${formatRange(min, max)}`, value);
 }
 
+/** For a quantity that may also be null, which the caller has dealt with. */
+export function checkNumberUnlessNull(name: string, value: unknown, min: number, max: number): number {
+  if (within(value, min, max)) return value;
+  // A range that begins at the least float is "above 0", except to a number that is smaller still.
+  const isPositive = min > 0 && min < 1e-37 && !within(value, Number.MIN_VALUE, min);
+  const range = isPositive ? `above 0 and at most ${formatNumber(max)}` : formatRange(min, max);
+  throw invalid(name, `null or a number ${range}`, value);
+}
+
 /** For a quantity where that value is zero, which a tiny one must not be rounded into. */
 export function checkZeroOrNumber(name: string, value: unknown, min: number, max: number): number {
   return checkNumberOr(name, value, min, max, 0);

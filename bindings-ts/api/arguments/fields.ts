@@ -10,6 +10,7 @@ import {
   checkInteger,
   checkNumber,
   checkNumberOr,
+  checkNumberUnlessNull,
   checkOptions,
   invalid,
   isList,
@@ -19,8 +20,8 @@ import {
 import { unpack, writeDirection, writePosition, writeRotation, writeVector } from './vectors.js';
 
 export interface Field {
-  /** `name` is what an error calls the value. */
-  (struct: Pointer, value: unknown, name: string): void;
+  /** `name` is what an error calls the value. A vector's error puts `lead` before the forms that it takes. */
+  (struct: Pointer, value: unknown, name: string, lead?: string): void;
   /** Gives a value that writes the same bits. A shorthand for other options has none. */
   read?: ((struct: Pointer) => unknown) | undefined;
 }
@@ -66,7 +67,8 @@ export function floatOrField(offset: number, min: number, max: number, special: 
 /** Null stores `unset`, the number by which the engine knows to derive the value. */
 export function derivableField(offset: number, min: number, max: number, unset: number): Field {
   return readable(
-    (struct, value, name) => setF32(struct + offset, value === null ? unset : checkNumber(name, value, min, max)),
+    (struct, value, name) =>
+      setF32(struct + offset, value === null ? unset : checkNumberUnlessNull(name, value, min, max)),
     (struct) => (getF32(struct + offset) < Math.fround(min) ? null : getDecimal(struct + offset)),
   );
 }
@@ -143,10 +145,10 @@ function packedField(offset: number, count: 3 | 4, write: typeof writeRotation):
   let prefix = '.';
   const writeParts: Parameters<typeof unpack>[4] = (at, x, y, z, w) => write(at, prefix, x, y, z, w);
   return readable(
-    (struct, value, name) => {
+    (struct, value, name, lead) => {
       if (name !== lastName) prefix = `${name}.`;
       lastName = name;
-      unpack(struct + offset, name, value, count, writeParts);
+      unpack(struct + offset, name, value, count, writeParts, lead);
     },
     (struct) => getDecimals(struct + offset, count),
   );
@@ -190,7 +192,7 @@ export function directionField(offset: number): Field {
 export function optionalDirectionField(offset: number): Field {
   const given = packedField(offset, 3, writeDirection);
   return readable(
-    (struct, value, name) => given(struct, value ?? [0, 0, 0], name),
+    (struct, value, name) => given(struct, value ?? [0, 0, 0], name, 'null, '),
     (struct) => (getDecimals(struct + offset, 3).some(Boolean) ? given.read?.(struct) : null),
   );
 }
@@ -242,8 +244,14 @@ export function writeOptions(call: string, struct: Pointer, fields: Table, optio
 }
 
 /** The same for an object inside an argument, whose keys errors give after its `name`. */
-export function writeRecord(name: string, struct: Pointer, fields: Table, record: unknown): void {
-  if (!isRecord(record)) throw invalid(name, 'an object', record);
+export function writeRecord(
+  name: string,
+  struct: Pointer,
+  fields: Table,
+  record: unknown,
+  expected = 'an object',
+): void {
+  if (!isRecord(record)) throw invalid(name, expected, record);
   writeOptions(name, struct, fields, record, `${name}.`);
 }
 

@@ -13,13 +13,14 @@ interface Components {
   readonly w?: unknown;
 }
 
-/** Calls `write` with the components of an array, a typed array or an object. */
+/** Calls `write` with the components of an array, a typed array or an object. An error puts `lead` before those forms. */
 export function unpack(
   at: Pointer,
   name: string,
   value: unknown,
   count: 3 | 4,
   write: (at: Pointer, x: unknown, y: unknown, z: unknown, w: unknown) => void,
+  lead = '',
 ): void {
   if (isList(value) && value.length === count) {
     write(at, value[0], value[1], value[2], count === 4 ? value[3] : undefined);
@@ -27,7 +28,7 @@ export function unpack(
     const { x, y, z, w } = value as Components;
     write(at, x, y, z, w);
   } else {
-    throw invalid(name, count === 3 ? '[x, y, z] or { x, y, z }' : '[x, y, z, w] or { x, y, z, w }', value);
+    throw invalid(name, lead + (count === 3 ? '[x, y, z] or { x, y, z }' : '[x, y, z, w] or { x, y, z, w }'), value);
   }
 }
 

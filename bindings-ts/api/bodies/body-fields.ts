@@ -17,7 +17,7 @@ import type { BodyOptions } from './body-options.js';
 function flaggedField(flag: Field, given: Field): Field {
   return readable(
     (struct, value, name) => {
-      if (value !== null) given(struct, value, name);
+      if (value !== null) given(struct, value, name, 'null, ');
       flag(struct, value !== null, name);
     },
     (struct) => (flag.read?.(struct) ? given.read?.(struct) : null),
@@ -33,8 +33,14 @@ function axisBit(name: string, value: unknown): number {
 function axesField(offset: number): Field {
   return readable(
     (struct, value, name) =>
-      unpack(struct + offset, name, value, 3, (at, x, y, z) =>
-        setU8(at, axisBit(`${name}.x`, x) | (axisBit(`${name}.y`, y) << 1) | (axisBit(`${name}.z`, z) << 2)),
+      unpack(
+        struct + offset,
+        name,
+        value,
+        3,
+        (at, x, y, z) =>
+          setU8(at, axisBit(`${name}.x`, x) | (axisBit(`${name}.y`, y) << 1) | (axisBit(`${name}.z`, z) << 2)),
+        'booleans, as ',
       ),
     (struct) => [1, 2, 4].map((bit) => (getU8(struct + offset) & bit) !== 0),
   );
@@ -70,13 +76,12 @@ const FIELDS_BY_KEY = tableOf<BodyOptions>()(BODY_FIELDS);
 
 export function writeBodyDef(call: string, def: Pointer, options: BodyOptions): void {
   writeOptions(call, def, FIELDS_BY_KEY, options);
-  if (options.inertiaRotation !== undefined && !hasInertia.read?.(def)) {
+  // Beside a null inertia, as `get` gives it, the rotation is kept for the next one.
+  if (options.inertiaRotation !== undefined && options.inertia !== null && !hasInertia.read?.(def)) {
     throw new PhysicsError('INVALID_ARGUMENT', 'inertiaRotation turns the axes of inertia, so give inertia too');
   }
 }
 
 export function readBodyDef(def: Pointer): BodyOptions {
-  const options = readOptions<BodyOptions>(def, FIELDS_BY_KEY);
-  if (options.inertia === null) delete options.inertiaRotation;
-  return options;
+  return readOptions(def, FIELDS_BY_KEY);
 }

@@ -50,7 +50,7 @@ const MOTOR_FIELDS_BY_KEY = tableOf<MotorOptions>()(MOTOR_FIELDS);
 const writeMotor: Field = (def, motor, name) => {
   clearMotor(def);
   if (motor === null) return;
-  writeRecord(name, def, MOTOR_FIELDS_BY_KEY, motor);
+  writeRecord(name, def, MOTOR_FIELDS_BY_KEY, motor, 'null or an object');
   if (springMode(def + AXIS_DEF.motor) !== SPRING_MODE.none) return;
   if ((motor as MotorOptions).target === undefined) setSpring(def + AXIS_DEF.motor, SPRING_MODE.rigid);
   else setSpring(def + AXIS_DEF.motor, SPRING_MODE.frequency, MOTOR_FREQUENCY, 1);

@@ -12,7 +12,7 @@ function combineField(offset: number): Field {
   return readable(
     (struct, value, name) => {
       if (value !== null && (typeof value !== 'string' || value === 'default' || !Object.hasOwn(COMBINE, value))) {
-        throw invalid(name, '"average", "minimum", "maximum", "multiply" or "weakAverage"', value);
+        throw invalid(name, 'null, "average", "minimum", "maximum", "multiply" or "weakAverage"', value);
       }
       setU8(struct + offset, COMBINE[(value as Combine | null) ?? 'default']);
     },

@@ -2,7 +2,8 @@
 import { checkNumber } from '../arguments/check.js';
 import { characterDefFields, characterOptionsFields } from '../arguments/fields.generated.js';
 import { tableOf, writeOptions } from '../arguments/fields.js';
-import { getF32 } from '../module/heap.js';
+import { shortestDecimal } from '../base/numbers.js';
+import { getDecimal, getF32 } from '../module/heap.js';
 import { CHARACTER_DEF, LIMITS } from '../module/layout.generated.js';
 import type { Pointer } from '../module/native.js';
 import type { CharacterChanges, CharacterOptions } from './character-options.js';
@@ -21,10 +22,10 @@ const DEF_FIELDS = tableOf<CharacterOptions>()({
 /** The radius is in single precision, so the height is compared as it will be stored. */
 export function checkHeight(name: string, height: number, radius: number): number {
   if (typeof height === 'number' && height <= maxSize && Math.fround(height) >= 2 * radius) return height;
-  return checkNumber(`${name}, which is at least twice the radius,`, height, 2 * radius, maxSize);
+  return checkNumber(`${name}, which is at least twice the radius,`, height, shortestDecimal(2 * radius), maxSize);
 }
 
 export function writeCharacterDef(def: Pointer, options: CharacterOptions): void {
   writeOptions('character', def, DEF_FIELDS, options);
-  checkHeight('height', getF32(def + CHARACTER_DEF.height), getF32(def + CHARACTER_DEF.radius));
+  checkHeight('height', getDecimal(def + CHARACTER_DEF.height), getF32(def + CHARACTER_DEF.radius));
 }

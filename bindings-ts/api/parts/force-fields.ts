@@ -36,7 +36,7 @@ const region = readable(
     const start = def + FORCE_DEF.halfExtents;
     floats(start + 16).fill(0, start >>> 2, (start + 16) >>> 2);
     if (value === null) return;
-    writeRecord(name, def, REGION_FIELDS, value);
+    writeRecord(name, def, REGION_FIELDS, value, 'null or an object');
     const sizes = regionSizes(def);
     if (Math.min(...sizes.slice(0, 3)) + (sizes[3] as number) > 0) return;
     throw new PhysicsError('INVALID_ARGUMENT', `${name} must have a radius or three halfExtents above 0`);

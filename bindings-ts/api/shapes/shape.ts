@@ -271,8 +271,8 @@ export class Shape {
   }
 
   /**
-   * The name of its maker. A shape from saved data has that of the simplest maker that gives its geometry: a scaled box
-   * is then a `'box'`, and a decomposition a `'compound'`.
+   * The name of its maker. A shape from saved data has the kind that it is stored as: a scaled box is then a `'box'`,
+   * and a decomposition a `'compound'`. That need not be the simplest: an unevenly scaled sphere stays `'scaled'`.
    */
   get kind(): ShapeKind {
     return this.#kind;

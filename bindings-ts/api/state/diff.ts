@@ -13,13 +13,13 @@ export interface Difference {
    * `'hidden'` says that only the solver's own data differs, with the hashes as its values.
    */
   readonly field: string;
-  /** In this world, or null if there is no such field. */
+  /** In this world, or null if there is no such field, or for a number that is left to the engine. */
   readonly value: number | boolean | string | readonly number[] | null;
   /** In the other world. */
   readonly otherValue: Difference['value'];
 }
 
-function alike(first: Value | null, second: Value | null): boolean {
+function alike(first: Value, second: Value): boolean {
   if (!Array.isArray(first) || !Array.isArray(second)) return first === second;
   return first.length === second.length && first.every((part, i) => part === second[i]);
 }

@@ -2,10 +2,18 @@
 
 import type { Difference } from './diff.js';
 
-export type Value = Exclude<Difference['value'], null>;
+export type Value = Difference['value'];
 export type Values = Map<string, Value>;
 
+/** A float that reads as null when it is `unset`. */
+const optional = (unset: number) => (data: DataView, at: number) => {
+  const value = data.getFloat32(at, true);
+  return value === unset ? null : value;
+};
+
 const NUMBERS = {
+  'unset 0': optional(0),
+  'unset -1': optional(-1),
   f32: (data, at, i) => data.getFloat32(at + 4 * i, true),
   f64: (data, at, i) => data.getFloat64(at + 8 * i, true),
   u8: (data, at, i) => data.getUint8(at + i),
