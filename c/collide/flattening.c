@@ -28,9 +28,11 @@ static bool find_spot(Resting* resting, const ToiManifold* toi, float slop, floa
     const Manifold* manifold = &toi->manifold;
     Ridge ridge = ridge_toward(resting->round, resting->normal);
     Vec3 span = segment_span(ridge.line);
-    // Several points that are not along the round shape's line are on its cap, which is flat already.
-    if (manifold->count > 1 && fabsf(vec3_dot(span, resting->normal)) > vec3_length(vec3_cross(span, resting->normal)))
-        return false;
+    // At the end of a shape, its line says nothing of the surface. A cone's cap is flat already.
+    if (fabsf(vec3_dot(span, resting->normal)) > vec3_length(vec3_cross(span, resting->normal))) {
+        if (unstretched(resting->round.shape)->kind == SHAPE_CONE) return false;
+        span = vec3(0, 0, 0);
+    }
     Vec3 along;
     Vec3 across;
     vec3_tangents(resting->normal, &along, &across);
