@@ -29,9 +29,9 @@ static double second_moment(double a, double b, double c, double r) {
 }
 
 cn_Result cn_shape_box(float hx, float hy, float hz, float round, cn_Shape** shape) {
-    if (!size_is_valid(hx) || !size_is_valid(hy) || !size_is_valid(hz)) return CN_INVALID_ARGUMENT;
+    if (!size_is_valid("hx", hx) || !size_is_valid("hy", hy) || !size_is_valid("hz", hz)) return CN_INVALID_ARGUMENT;
     float least = min_f(hx, min_f(hy, hz));
-    if (!in_range(round, 0, least)) return CN_INVALID_ARGUMENT;
+    if (!arg_in_range("round", round, 0, least)) return CN_INVALID_ARGUMENT;
     if (hx == round && hz == round)
         return hy == round ? cn_shape_sphere(round, shape) : cn_shape_capsule(hy - round, round, shape);
 

@@ -2,7 +2,7 @@
 #include "shapes/kinds.h"
 
 cn_Result cn_shape_capsule(float half, float radius, cn_Shape** shape) {
-    if (!in_range(half, 0, CN_MAX_SIZE) || !size_is_valid(radius)) return CN_INVALID_ARGUMENT;
+    if (!arg_in_range("half", half, 0, CN_MAX_SIZE) || !size_is_valid("radius", radius)) return CN_INVALID_ARGUMENT;
     half = fabsf(half); // Minus zero would hash differently.
     double h = half;
     double r = radius;

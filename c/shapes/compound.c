@@ -119,7 +119,9 @@ cn_Result compound_finish_placed(CompoundDraft* draft, cn_Result so_far, Vec3 ce
         .kind = SHAPE_COMPOUND, .inner_radius = FLT_MAX, .centroid = centroid, .compound = draft->compound};
     cn_Result result = so_far;
     memory_free(draft->centroids);
-    if (result == CN_OK && !triangles_are_within_limit(draft->compound)) result = CN_INVALID_ARGUMENT;
+    if (result == CN_OK &&
+        !arg_holds(triangles_are_within_limit(draft->compound), "children", "have too many triangles"))
+        result = CN_INVALID_ARGUMENT;
     if (result == CN_OK && !build_tree(&outline)) result = CN_OUT_OF_MEMORY;
     if (result == CN_OK) {
         measure(&outline);
@@ -131,15 +133,18 @@ cn_Result compound_finish_placed(CompoundDraft* draft, cn_Result so_far, Vec3 ce
 
 cn_Result compound_finish(CompoundDraft* draft, cn_Result so_far, Shape** shape) {
     Vec3 centroid = {0, 0, 0};
-    if (so_far == CN_OK && !center_leaves(draft, &centroid)) so_far = CN_INVALID_ARGUMENT;
+    if (so_far == CN_OK && !center_leaves(draft, &centroid)) so_far = refuse_shape();
     return compound_finish_placed(draft, so_far, centroid, shape);
 }
 
 static bool child_is_valid(const cn_ChildDef* child) {
     Quat rotation = child->rotation;
-    return child->shape != NULL && vec3_within(child->position, CN_MAX_SIZE) && quat_normalize(&rotation) &&
-           (child->density == 0 || in_range(child->density, CN_MIN_MASS, CN_MAX_MASS)) &&
-           child->layer < CN_LAYER_COUNT && (!child->has_material || material_is_valid(&child->material));
+    return arg_holds(child->shape != NULL, "shape", "must not be null") &&
+           arg_holds(vec3_within(child->position, CN_MAX_SIZE), "position", "is out of range") &&
+           arg_holds(quat_normalize(&rotation), "rotation", "must be finite and not zero") &&
+           (child->density == 0 || arg_in_range("density", child->density, CN_MIN_MASS, CN_MAX_MASS)) &&
+           arg_in_range("layer", child->layer, 0, CN_LAYER_COUNT - 1) &&
+           (!child->has_material || arg_inside(material_is_valid(&child->material), "material", NONE));
 }
 
 // In doubles, a quarter turn comes out exact. Column x is q x q* / |q|², and so on.
@@ -179,12 +184,12 @@ static void add_child(CompoundDraft* draft, const cn_ChildDef* child, int32_t in
 }
 
 cn_Result cn_shape_compound(const cn_ChildDef* children, uint32_t count, cn_Shape** shape) {
-    if (count == 0 || count > CN_MAX_CHILDREN) return CN_INVALID_ARGUMENT;
+    if (!arg_in_range("count", count, 1, CN_MAX_CHILDREN)) return CN_INVALID_ARGUMENT;
     int32_t leaf_count = 0;
     for (uint32_t i = 0; i < count; i++) {
-        if (!child_is_valid(&children[i])) return CN_INVALID_ARGUMENT;
+        if (!arg_inside(child_is_valid(&children[i]), "children", (int32_t)i)) return CN_INVALID_ARGUMENT;
         leaf_count += children[i].shape->compound != NULL ? children[i].shape->compound->leaf_count : 1;
-        if (leaf_count > CN_MAX_CHILDREN) return CN_INVALID_ARGUMENT;
+        if (!arg_holds(leaf_count <= CN_MAX_CHILDREN, "children", "have too many leaves")) return CN_INVALID_ARGUMENT;
     }
     CompoundDraft draft;
     if (!compound_begin(&draft, leaf_count)) return CN_OUT_OF_MEMORY;

@@ -22,7 +22,8 @@ static void weigh_cylinder(Shape* shape, double h, double a, double r) {
 }
 
 cn_Result cn_shape_cylinder(float half, float radius, float round, cn_Shape** shape) {
-    if (!size_is_valid(half) || !size_is_valid(radius) || !in_range(round, 0, min_f(half, radius)))
+    if (!size_is_valid("half", half) || !size_is_valid("radius", radius) ||
+        !arg_in_range("round", round, 0, min_f(half, radius)))
         return CN_INVALID_ARGUMENT;
     if (round == radius)
         return half == round ? cn_shape_sphere(round, shape) : cn_shape_capsule(half - round, round, shape);
@@ -42,10 +43,11 @@ cn_Result cn_shape_cylinder(float half, float radius, float round, cn_Shape** sh
 }
 
 cn_Result cn_shape_cone(float half, float radius, float top_radius, cn_Shape** shape) {
-    if (!size_is_valid(half) || !in_range(radius, 0, CN_MAX_SIZE) || !in_range(top_radius, 0, CN_MAX_SIZE))
+    if (!size_is_valid("half", half) || !arg_in_range("radius", radius, 0, CN_MAX_SIZE) ||
+        !arg_in_range("top_radius", top_radius, 0, CN_MAX_SIZE))
         return CN_INVALID_ARGUMENT;
     float widest = max_f(radius, top_radius);
-    if (!size_is_valid(widest)) return CN_INVALID_ARGUMENT;
+    if (!size_is_valid("radius", widest)) return CN_INVALID_ARGUMENT;
     if (radius == top_radius) return cn_shape_cylinder(half, radius, 0, shape);
 
     // The slice at y = h u has radius m + k u, for u from -1 to 1.

@@ -65,10 +65,10 @@ static float max_rounding(Hull* hull) {
 }
 
 cn_Result cn_shape_hull(const float* points, uint32_t count, float round, cn_Shape** shape) {
-    if (!in_range(round, 0, CN_MAX_SIZE)) return CN_INVALID_ARGUMENT;
-    if (count > CN_MAX_RESERVE) return CN_INVALID_ARGUMENT;
+    if (!arg_in_range("round", round, 0, CN_MAX_SIZE)) return CN_INVALID_ARGUMENT;
+    if (!arg_in_range("count", count, 0, CN_MAX_RESERVE)) return CN_INVALID_ARGUMENT;
     for (uint32_t i = 0; i < 3 * count; i++) {
-        if (!in_range(points[i], -CN_MAX_SIZE, CN_MAX_SIZE)) return CN_INVALID_ARGUMENT;
+        if (!coordinate_is_valid("points", i, points[i])) return CN_INVALID_ARGUMENT;
     }
     Hull* hull;
     Vec3 center;

@@ -56,13 +56,13 @@ static cn_Result map_hull(const Shape* source, const Mat3* map, Shape** result) 
     Vec3 origin = mat3_mul(map, source->centroid);
     for (int32_t i = 0; i < source->hull->vertex_count; i++) {
         Vec3 p = mat3_mul(map, hull_vertex(source->hull, i));
-        if (!vec3_within(vec3_add(origin, p), CN_MAX_SIZE)) return CN_INVALID_ARGUMENT;
+        if (!vec3_within(vec3_add(origin, p), CN_MAX_SIZE)) return refuse_shape();
         points[i][0] = p.x;
         points[i][1] = p.y;
         points[i][2] = p.z;
     }
     float radius = source->radius * length_of(map->x);
-    if (!(radius <= CN_MAX_SIZE)) return CN_INVALID_ARGUMENT;
+    if (!(radius <= CN_MAX_SIZE)) return refuse_shape();
     Hull* hull;
     Vec3 center;
     cn_Result built = hull_build((const float*)points, source->hull->vertex_count, &hull, &center);
@@ -75,7 +75,7 @@ cn_Result convex_mapped(Shape* source, const Mat3* map, Quat* turn, Shape** resu
         m = mat3_after(map, &source->map);
         source = source->source;
     }
-    if (!in_range(fabs(mat3_volume(&m)), DBL_MIN, DBL_MAX)) return CN_INVALID_ARGUMENT;
+    if (!in_range(fabs(mat3_volume(&m)), DBL_MIN, DBL_MAX)) return refuse_shape();
     if (turn != NULL) *turn = QUAT_IDENTITY;
     Vec3 scale = {length_of(m.x), length_of(m.y), length_of(m.z)};
     bool square = are_square(m.x, m.y) && are_square(m.y, m.z) && are_square(m.z, m.x);

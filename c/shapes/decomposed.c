@@ -1,6 +1,7 @@
 #define CN_OPTIMIZE_FOR_SIZE
 
 #include "geometry/decompose/decompose.h"
+#include "shapes/kinds.h"
 #include "shapes/surface_data.h"
 
 typedef struct Children {
@@ -19,8 +20,9 @@ static cn_Result add_hull(void* context, const float* points, int32_t count) {
 }
 
 cn_Result cn_shape_decompose(const cn_MeshDef* mesh, uint32_t max_hulls, float tolerance, cn_Shape** shape) {
-    if (!mesh_def_is_valid(mesh) || mesh->materials.count != 0 || !in_range(max_hulls, 1, CN_MAX_HULLS) ||
-        !in_range(tolerance, 0, CN_MAX_SIZE)) {
+    if (!mesh_def_is_valid(mesh) || !arg_in_range("materials.count", mesh->materials.count, 0, 0) ||
+        !arg_in_range("max_hulls", max_hulls, 1, CN_MAX_HULLS) ||
+        !arg_in_range("tolerance", tolerance, 0, CN_MAX_SIZE)) {
         return CN_INVALID_ARGUMENT;
     }
     if (mesh->triangle_count == 0) return CN_DEGENERATE_SHAPE;

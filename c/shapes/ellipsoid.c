@@ -6,7 +6,7 @@
 static const Shape UNIT_BALL = {.kind = SHAPE_SPHERE, .radius = 1, .inner_radius = 1, .volume = 4 * PI / 3};
 
 cn_Result cn_shape_ellipsoid(float rx, float ry, float rz, cn_Shape** shape) {
-    if (!size_is_valid(rx) || !size_is_valid(ry) || !size_is_valid(rz)) return CN_INVALID_ARGUMENT;
+    if (!size_is_valid("rx", rx) || !size_is_valid("ry", ry) || !size_is_valid("rz", rz)) return CN_INVALID_ARGUMENT;
     if (rx == ry && ry == rz) return cn_shape_sphere(rx, shape);
     Vec3d r = {rx, ry, rz};
     Shape draft = {

@@ -1,16 +1,20 @@
 // A grid of samples, under a quadtree of the least and greatest heights of its blocks.
 #include "base/hash.h"
+#include "shapes/kinds.h"
 #include "shapes/surface_data.h"
 
 // The side of a leaf, in cells.
 #define BLOCK 2
 
 static bool def_is_valid(const cn_HeightFieldDef* def) {
-    if (def->columns < 2 || def->rows < 2) return false;
     uint64_t cells = (uint64_t)(def->columns - 1) * (def->rows - 1);
-    return cells <= CN_MAX_TRIANGLES / 2 && vec3_within(def->offset, CN_MAX_SIZE) &&
-           vec3_within(def->scale, CN_MAX_SIZE) && fabsf(def->scale.x) >= CN_MIN_SIZE &&
-           fabsf(def->scale.z) >= CN_MIN_SIZE && surface_materials_are_valid(&def->materials, (uint32_t)cells);
+    return arg_in_range("columns", def->columns, 2, CN_MAX_TRIANGLES) &&
+           arg_in_range("rows", def->rows, 2, CN_MAX_TRIANGLES) &&
+           arg_holds(cells <= CN_MAX_TRIANGLES / 2, "rows", "make too many triangles") &&
+           arg_holds(vec3_within(def->offset, CN_MAX_SIZE), "offset", "is out of range") &&
+           arg_holds(vec3_within(def->scale, CN_MAX_SIZE), "scale", "is out of range") &&
+           size_is_valid("scale.x", fabsf(def->scale.x)) && size_is_valid("scale.z", fabsf(def->scale.z)) &&
+           surface_materials_are_valid(&def->materials, (uint32_t)cells);
 }
 
 static bool place(float offset, float scale, double value, float* coordinate) {
@@ -138,7 +142,8 @@ cn_Result cn_shape_height_field(const cn_HeightFieldDef* def, cn_Shape** shape) 
     if (!def_is_valid(def)) return CN_INVALID_ARGUMENT;
     Surface draft = {0};
     if (!field_begin(&draft.data, def->columns, def->rows)) return CN_OUT_OF_MEMORY;
-    if (place_samples(def, &draft.data)) return field_publish(&draft, def->holes, &def->materials, NULL, shape);
+    if (arg_holds(place_samples(def, &draft.data), "heights", "are not finite, or lie too far out"))
+        return field_publish(&draft, def->holes, &def->materials, NULL, shape);
     surface_free_arrays(&draft);
     return CN_INVALID_ARGUMENT;
 }

@@ -1,12 +1,23 @@
 // What the files of this folder share.
 #pragma once
 
+#include "base/errors.h"
 #include "base/hash.h"
 #include "shapes/methods.h"
 
-INLINE bool size_is_valid(float size) {
-    return in_range(size, CN_MIN_SIZE, CN_MAX_SIZE);
+// Refusals are recorded for cn_last_error.
+INLINE bool size_is_valid(const char* name, float size) {
+    return arg_in_range(name, size, CN_MIN_SIZE, CN_MAX_SIZE);
 }
+
+// For one number of a list, which may be long.
+INLINE bool coordinate_is_valid(const char* list, uint32_t index, float value) {
+    return in_range(value, -CN_MAX_SIZE, CN_MAX_SIZE) ||
+           arg_inside(arg_in_range("", value, -CN_MAX_SIZE, CN_MAX_SIZE), list, (int32_t)index);
+}
+
+// For arguments that are each in range, but would together make a shape beyond the limits.
+cn_Result refuse_shape(void);
 
 // Moves a finished draft to the heap, with its hash and one reference. Its hull is freed if that fails.
 cn_Result shape_publish(const Shape* draft, Shape** shape);

@@ -2,6 +2,7 @@
 
 #include "base/hash.h"
 #include "geometry/weld.h"
+#include "shapes/kinds.h"
 #include "shapes/surface_data.h"
 
 // Shares of a triangle's largest coordinate, and of its length. A triangle that is narrower than both is a sliver,
@@ -13,13 +14,16 @@
 #define SLIVER_ASPECT 1e-3
 
 bool mesh_def_is_valid(const cn_MeshDef* def) {
-    if (def->vertex_count > CN_MAX_TRIANGLES || def->triangle_count > CN_MAX_TRIANGLES) return false;
-    if (def->indices == NULL && def->vertex_count < 3 * def->triangle_count) return false;
-    for (uint32_t i = 0; i < def->vertex_count; i++) {
-        if (!vec3_within(point_at(def->vertices, i), CN_MAX_SIZE)) return false;
+    uint32_t fewest = def->indices == NULL ? 3 * def->triangle_count : 0;
+    if (!arg_in_range("triangle_count", def->triangle_count, 0, CN_MAX_TRIANGLES) ||
+        !arg_in_range("vertex_count", def->vertex_count, fewest, CN_MAX_TRIANGLES))
+        return false;
+    for (uint32_t i = 0; i < 3 * def->vertex_count; i++) {
+        if (!coordinate_is_valid("vertices", i, def->vertices[i])) return false;
     }
     for (uint32_t i = 0; def->indices != NULL && i < 3 * def->triangle_count; i++) {
-        if (def->indices[i] >= def->vertex_count) return false;
+        if (def->indices[i] >= def->vertex_count)
+            return arg_inside(arg_holds(false, "", "names no vertex"), "indices", (int32_t)i);
     }
     return surface_materials_are_valid(&def->materials, def->triangle_count);
 }

@@ -1,6 +1,7 @@
 #define CN_OPTIMIZE_FOR_SIZE
 
 #include "shapes/assemblies.h"
+#include "shapes/kinds.h"
 #include "shapes/material.h"
 
 // The scale S as a leaf that is turned by R sees it: Rᵀ S R. Written as s I + Rᵀ (S - s I) R, where s is the factor
@@ -83,12 +84,13 @@ static cn_Result scale_leaves(const Leaf* leaves, int32_t count, Vec3 centroid, 
     return compound_finish(&draft, result, shape);
 }
 
-static bool factor_is_valid(float factor) {
-    return in_range(fabsf(factor), CN_MIN_SIZE / CN_MAX_SIZE, CN_MAX_SIZE / CN_MIN_SIZE);
+static bool factor_is_valid(const char* name, float factor) {
+    return arg_in_range(name, fabsf(factor), CN_MIN_SIZE / CN_MAX_SIZE, CN_MAX_SIZE / CN_MIN_SIZE);
 }
 
 cn_Result cn_shape_scaled(cn_Shape* source, float sx, float sy, float sz, cn_Shape** shape) {
-    if (!factor_is_valid(sx) || !factor_is_valid(sy) || !factor_is_valid(sz)) return CN_INVALID_ARGUMENT;
+    if (!factor_is_valid("sx", sx) || !factor_is_valid("sy", sy) || !factor_is_valid("sz", sz))
+        return CN_INVALID_ARGUMENT;
     if ((sx == 1 && sy == 1 && sz == 1) || (source->kind == SHAPE_PLANE && sy > 0)) {
         cn_shape_retain(source);
         *shape = source;

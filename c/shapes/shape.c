@@ -69,3 +69,8 @@ void cn_shape_triangle_counts(const cn_Shape* shape, uint32_t* vertex_count, uin
 void cn_shape_triangles(const cn_Shape* shape, float* vertices, uint32_t* indices) {
     shape_class(shape)->triangles(shape, vertices, indices);
 }
+
+cn_Result refuse_shape(void) {
+    arg_holds(false, "shape", "would be too large, too small or flat");
+    return CN_INVALID_ARGUMENT;
+}

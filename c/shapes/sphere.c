@@ -2,7 +2,7 @@
 #include "shapes/kinds.h"
 
 cn_Result cn_shape_sphere(float radius, cn_Shape** shape) {
-    if (!size_is_valid(radius)) return CN_INVALID_ARGUMENT;
+    if (!size_is_valid("radius", radius)) return CN_INVALID_ARGUMENT;
     double r = radius;
     Shape draft = {
         .kind = SHAPE_SPHERE,

@@ -26,14 +26,14 @@ cn_Result shape_stretched(Shape* source, const Mat3* map, Shape** result) {
     Vec3 high;
     convex_extent(&draft, &identity, &low, &high);
     Vec3 half = vec3_scale(vec3_sub(high, low), 0.5F);
-    if (!size_is_valid(half.x) || !size_is_valid(half.y) || !size_is_valid(half.z) ||
+    if (!size_is_valid("shape", half.x) || !size_is_valid("shape", half.y) || !size_is_valid("shape", half.z) ||
         !vec3_within(draft.centroid, CN_MAX_SIZE)) {
-        return CN_INVALID_ARGUMENT;
+        return refuse_shape();
     }
     double least;
     double greatest;
     map_stretches(map, &least, &greatest);
-    if (!(least > 0)) return CN_INVALID_ARGUMENT;
+    if (!(least > 0)) return refuse_shape();
     draft.half_extents = half;
     draft.box_center = vec3_scale(vec3_add(high, low), 0.5F);
     draft.inner_radius = (float)(least * source->inner_radius);

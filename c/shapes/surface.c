@@ -10,13 +10,16 @@
 
 bool surface_materials_are_valid(const cn_SurfaceMaterials* materials, uint32_t count) {
     if (materials->count == 0) return true;
-    if (materials->count > CN_MAX_MATERIALS || materials->materials == NULL) return false;
+    if (!arg_in_range("materials.count", materials->count, 0, CN_MAX_MATERIALS) ||
+        !arg_holds(materials->materials != NULL, "materials.materials", "must not be null"))
+        return false;
     for (uint32_t i = 0; i < materials->count; i++) {
-        if (!material_is_valid(&materials->materials[i])) return false;
+        if (!arg_inside(material_is_valid(&materials->materials[i]), "materials.materials", (int32_t)i)) return false;
     }
-    if (materials->indices == NULL) return materials->count == 1;
+    if (materials->indices == NULL) return arg_holds(materials->count == 1, "materials.indices", "must not be null");
     for (uint32_t i = 0; i < count; i++) {
-        if (materials->indices[i] >= materials->count) return false;
+        if (materials->indices[i] >= materials->count)
+            return arg_inside(arg_holds(false, "", "names no material"), "materials.indices", (int32_t)i);
     }
     return true;
 }
@@ -168,7 +171,7 @@ static bool set_map(Surface* draft, const Mat3d* exact) {
 cn_Result surface_view(Shape* original, const Mat3d* map, const uint8_t* sharp, Shape** result) {
     Surface draft = *original->surface;
     draft.original = original;
-    if (!set_map(&draft, map)) return CN_INVALID_ARGUMENT;
+    if (!set_map(&draft, map)) return refuse_shape();
 
     bool similar = map_keeps_angles(&draft.map);
     float radius = original->core_radius * fabsf(draft.map.x.x);
@@ -182,7 +185,7 @@ cn_Result surface_view(Shape* original, const Mat3d* map, const uint8_t* sharp, 
     }
     if (f4_greatest(f4_max(-draft.bounds.low, draft.bounds.high)) > CN_MAX_SIZE ||
         f4_greatest(draft.bounds.high - draft.bounds.low) < CN_MIN_SIZE) {
-        return CN_INVALID_ARGUMENT;
+        return refuse_shape();
     }
 
     draft.materials = copy_of(draft.materials, (size_t)draft.material_count * sizeof(cn_Material));

@@ -187,6 +187,35 @@ TEST(a_refusal_gives_the_value_and_the_range) {
 
 #define CHECK_REFUSED(call, field, reason) CHECK((call) == CN_INVALID_ARGUMENT && error_is(field, reason))
 
+TEST(a_maker_of_shapes_names_what_it_refuses) {
+    cn_Shape* ball = NULL;
+    cn_Shape* shape = NULL;
+    REQUIRE(cn_shape_sphere(1000, &ball) == CN_OK);
+    CHECK_REFUSED(cn_shape_sphere(NAN, &shape), "radius", "range");
+    CHECK_REFUSED(cn_shape_box(1, 0, 1, 0, &shape), "hy", "range");
+    CHECK_REFUSED(cn_shape_box(1, 2, 3, 1.5F, &shape), "round", "range");
+    CHECK(cn_last_error()->max == 1);
+    CHECK_REFUSED(cn_shape_capsule(-1, 1, &shape), "half", "range");
+    CHECK_REFUSED(cn_shape_cone(1, 1, -1, &shape), "top_radius", "range");
+    CHECK_REFUSED(cn_shape_ellipsoid(1, 1, 0, &shape), "rz", "range");
+    CHECK_REFUSED(cn_shape_scaled(ball, 1, 0, 1, &shape), "sy", "range");
+    CHECK_REFUSED(cn_shape_scaled(ball, 1, 1e9F, 2, &shape), "shape", "too large");
+
+    const float points[] = {0, 0, 0, 1, 0, 0, 0, 1, 0, 0, INFINITY, 1};
+    CHECK_REFUSED(cn_shape_hull(points, 4, 0, &shape), "points[10]", "range");
+    const uint32_t corners[] = {0, 1, 3};
+    cn_MeshDef mesh = {.vertices = points, .vertex_count = 4, .indices = corners, .triangle_count = 1};
+    CHECK_REFUSED(cn_shape_mesh(&mesh, &shape), "vertices[10]", "range");
+    mesh.vertex_count = 3;
+    CHECK_REFUSED(cn_shape_mesh(&mesh, &shape), "indices[2]", "no vertex");
+    cn_HeightFieldDef field = {.heights = points, .columns = 2, .rows = 1, .scale = {1, 1, 1}};
+    CHECK_REFUSED(cn_shape_height_field(&field, &shape), "rows", "range");
+
+    const cn_ChildDef children[] = {{.shape = ball, .rotation = {0, 0, 0, 1}}, {.shape = ball}};
+    CHECK_REFUSED(cn_shape_compound(children, 2, &shape), "children[1].rotation", "zero");
+    cn_shape_release(ball);
+}
+
 TEST(a_refusal_names_loose_arguments_items_of_lists_and_members_that_disagree) {
     Subject subject = begin();
     cn_World* world = subject.world;

@@ -84,7 +84,7 @@ typedef struct cn_Error {
 
 CN_BEGIN
 
-/// Why the last call on this thread that returned CN_INVALID_ARGUMENT did so. The makers of shapes do not set it.
+/// Why the last call on this thread that returned CN_INVALID_ARGUMENT did so.
 CN_API const cn_Error* cn_last_error(void);
 
 CN_END
