@@ -2,13 +2,14 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { parseArgs } from 'node:util';
 import { Shape, World } from 'cairn-physics';
-import { JOBS, rolling, sliding, standing, tumbling } from './growth/jobs.js';
+import { IN_LEVEL, JOBS, rolling, sliding, standing, tumbling } from './growth/jobs.js';
 import { median } from './statistics.js';
 
 /** @import { Job } from './growth/jobs.js' */
 
 const ROUNDS = 9;
 const [SMALL, LARGE] = [1000, 10000];
+const LEVEL = 100000;
 const CELLS_A_METRE = [5, 10, 20];
 
 const PAGE = new URL('../docs/performance.md', import.meta.url);
@@ -53,6 +54,14 @@ const tables = [
       name,
       () => meanMs(job, SMALL, LARGE / SMALL),
       () => meanMs(job, LARGE),
+    ),
+  ),
+  '\n| A thousand times, with 10 awake bodies | ms alone | ms among 100,000 static ones | × |\n|---|---|---|---|',
+  ...Object.entries(IN_LEVEL).map(([name, job]) =>
+    compare(
+      name,
+      () => meanMs(job, 0),
+      () => meanMs(job, LEVEL),
     ),
   ),
   '\n| Two seconds of 16 bodies of 1 m on a rough height field | ms for boxes | ms for cylinders | × |\n|---|---|---|---|',

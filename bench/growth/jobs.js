@@ -1,4 +1,4 @@
-// Jobs whose cost must keep in step with their size, and a pair that must cost about the same.
+// Jobs whose cost must keep in step with their size, and pairs that must cost about the same.
 import { Motion, Shape } from 'cairn-physics';
 import { TIME_STEP } from '../scenes/scene.js';
 
@@ -70,6 +70,34 @@ export const JOBS = {
     slab.release();
     return stepping(world, 3);
   },
+};
+
+/**
+ * Ten bodies that fall beside a level.
+ * @param {(world: World, state: Uint8Array) => unknown} call
+ * @param {boolean} recorded
+ * @returns {Job} Its size is the count of static bodies.
+ */
+function inLevel(call, recorded = false) {
+  return (world, size) => {
+    for (let i = 0; i < size; i++) world.body(CUBE, { ...STATIC, position: onGrid(i, size, 2) });
+    for (let i = 0; i < 10; i++) world.body(CUBE, { position: [-5 - 2 * i, 0, 0] });
+    world.step(TIME_STEP);
+    const state = world.saveState();
+    if (recorded) world.record({ keyFrameInterval: 0 });
+    return () => {
+      for (let i = 0; i < 1000; i++) call(world, state);
+    };
+  };
+}
+
+/** @type {Record<string, Job>} */
+export const IN_LEVEL = {
+  '`hash()`': inLevel((world) => world.hash()),
+  '`saveState` into a reused array': inLevel((world, state) => world.saveState(state)),
+  '`restoreState`': inLevel((world, state) => world.restoreState(state)),
+  'A recorded step': inLevel((world) => world.step(TIME_STEP), true),
+  'A recorded rollback': inLevel((world, state) => world.restoreState(state), true),
 };
 
 const SAMPLES = 257;

@@ -6,6 +6,7 @@
 #include "world/bodies/bodies.h"
 #include "world/bodies/loads.h"
 #include "world/islands/islands.h"
+#include "world/scenery/scenery.h"
 #include "world/status.h"
 
 #define ZERO vec3(0, 0, 0)
@@ -50,6 +51,7 @@ cn_Result cn_body_set_options(cn_World* world, cn_BodyId id, const cn_BodyOption
     if (!shape_suits_motion(world->bodies.shapes.data[slot], checked.motion)) return CN_WRONG_SHAPE;
     cn_BodyOptions* own = &world->bodies.records.data[slot].options;
     if (body_options_differ(own, &checked) && !body_set_options(world, slot, &checked)) return CN_OUT_OF_MEMORY;
+    body_loosen(world, slot);
     own->tag = checked.tag;
     RECORD(note_body_options, world, id, &checked);
     return CN_OK;

@@ -1,33 +1,52 @@
 #define CN_OPTIMIZE_FOR_SIZE
 
 #include "record/notes.h"
+#include "state/gathering.h"
 #include "state/restore.h"
 #include "state/save.h"
 #include "state/shape_table.h"
+#include "state/stored_scenery.h"
 #include "world/status.h"
 #include "world/validate.h"
 
+static cn_Result save(World* world, uint32_t flags, cn_Buffer* buffer) {
+    return world_status(world) != CN_OK ? world_status(world) : world_save(world, flags, buffer);
+}
+
 cn_Result cn_world_save(cn_World* world, cn_Buffer* state) {
-    if (world_status(world) != CN_OK) return world_status(world);
-    return world_keep_shapes(world) ? world_save(world, CN_DATA_STATE, state) : CN_OUT_OF_MEMORY;
+    return save(world, SAVE_KEEPING, state);
+}
+
+cn_Result cn_world_save_again(cn_World* world, cn_Buffer* state) {
+    return save(world, SAVE_KEEPING | SAVE_AGAIN, state);
 }
 
 cn_Result cn_world_serialize(cn_World* world, cn_Buffer* file) {
-    return world_status(world) != CN_OK ? world_status(world) : world_save(world, CN_DATA_WORLD, file);
+    return save(world, SAVE_SHAPES, file);
+}
+
+cn_Result cn_world_find_spans(cn_World* world, const uint8_t* state, uint32_t size, bool rest) {
+    if (world_status(world) != CN_OK) return world_status(world);
+    return scenery_gather(world) ? scenery_find_spans(world, state, size, rest) : CN_OUT_OF_MEMORY;
+}
+
+const cn_Span* cn_world_spans(const cn_World* world, uint32_t* count) {
+    *count = (uint32_t)world->scenery.spans.count;
+    return world->scenery.spans.data;
 }
 
 static cn_IdList list_of(const World* world, RestoreList list) {
     return (cn_IdList){world->saving.restore.lists[list].data, (uint32_t)world->saving.restore.lists[list].count};
 }
 
-cn_Result cn_world_plan_restore(cn_World* world, const uint8_t* state, uint32_t size, cn_RestorePlan* plan) {
+static cn_Result make_plan(World* world, const uint8_t* state, uint32_t size, bool passing, cn_RestorePlan* plan) {
     if (world->paused && !world->failed) return CN_WORLD_LOCKED;
     world->saving.restore.bytes = NULL;
     Container container;
     SavedWorld saved;
     cn_Result result = container_open(state, size, 1U << CN_DATA_STATE, &container);
     if (result == CN_OK) result = saved_world_open(&container, &saved);
-    if (result == CN_OK) result = restore_plan(world, &saved);
+    if (result == CN_OK) result = restore_plan(world, &saved, passing);
     if (result != CN_OK) return result;
     world->saving.restore.bytes = state;
     *plan = (cn_RestorePlan){list_of(world, LEAVING_BODIES),  list_of(world, ARRIVING_BODIES),
@@ -35,6 +54,14 @@ cn_Result cn_world_plan_restore(cn_World* world, const uint8_t* state, uint32_t 
                              list_of(world, ARRIVING_JOINTS), list_of(world, LEAVING_PARTS),
                              list_of(world, ARRIVING_PARTS)};
     return CN_OK;
+}
+
+cn_Result cn_world_plan_restore(cn_World* world, const uint8_t* state, uint32_t size, cn_RestorePlan* plan) {
+    return make_plan(world, state, size, false, plan);
+}
+
+cn_Result cn_world_plan_rollback(cn_World* world, const uint8_t* state, uint32_t size, cn_RestorePlan* plan) {
+    return make_plan(world, state, size, true, plan);
 }
 
 static cn_Result finish(World* world, const SavedWorld* saved) {
@@ -80,7 +107,7 @@ static cn_Result load(World* world, const Container* container, const SavedWorld
         result = shape_read(&reader, container->simulation_id, &container->sizes, &world->allocator,
                             &world->saving.shapes, &shape);
     }
-    if (result == CN_OK) result = restore_plan(world, saved);
+    if (result == CN_OK) result = restore_plan(world, saved, false);
     if (result == CN_OK) result = finish(world, saved);
     shape_set_clear(&world->saving.shapes);
     world->events.moved.count = 0;

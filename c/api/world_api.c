@@ -148,7 +148,8 @@ uint32_t cn_world_active_count(const cn_World* world) {
 }
 
 void cn_world_hash(const cn_World* world, uint32_t hash[2]) {
-    hash_split(hash_world(world), hash);
+    // Hashing only brings remembered hashes up to date, and no world is a constant object.
+    hash_split(hash_world((World*)world), hash);
 }
 
 void cn_world_stats(const cn_World* world, cn_Stats* stats) {

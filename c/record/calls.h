@@ -47,6 +47,9 @@ enum {
     CALL_HAS_ROTATION = 2
 };
 
+// The `number` of a CALL_RESTORE whose bytes are a patch.
+#define RESTORE_PATCHED 1
+
 // Every argument that any call has. Those that are all zeros take no room.
 typedef struct Call {
     uint32_t kind;

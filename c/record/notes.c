@@ -68,8 +68,13 @@ void note_bytes(World* world, CallKind kind, uint32_t id, uint32_t number, const
 }
 
 void note_restore(World* world, const uint8_t* state, uint32_t size) {
-    recordings_add_live_shapes(world);
-    note_bytes(world, CALL_RESTORE, 0, 0, state, size);
+    const RestorePlan* plan = &world->saving.restore;
+    for (int32_t i = 0; i < plan->bodies.count; i++) recordings_add_shape(world, plan->bodies.data[i].shape);
+    if (container_scenery(state, size).bytes != NULL) {
+        recordings_add_rollback(world);
+    } else {
+        note_bytes(world, CALL_RESTORE, 0, 0, state, size);
+    }
 }
 
 void note_step(World* world, float dt, uint32_t collision_steps) {

@@ -2,6 +2,8 @@
 
 #include "record/recording.h"
 
+#include "record/patches.h"
+#include "state/gathering.h"
 #include "state/hash.h"
 #include "state/save.h"
 #include "state/shape_table.h"
@@ -16,6 +18,7 @@ struct cn_Recording {
     World* world;
     cn_Recording* next;
     cn_Buffer calls, shapes;
+    cn_Buffer state; // The last key frame or rollback, if it has blocks of scenery.
     Writer call_writer, shape_writer;
     ShapeSet written;
     int32_t key_frame_interval;
@@ -37,7 +40,7 @@ void recordings_add_shape(World* world, const Shape* shape) {
     }
 }
 
-void recordings_add_live_shapes(World* world) {
+static void add_live_shapes(World* world) {
     for (int32_t slot = 0; slot < world->bodies.slots.used; slot++) {
         if (world->bodies.records.data[slot].id != 0) recordings_add_shape(world, world->bodies.shapes.data[slot]);
     }
@@ -47,11 +50,29 @@ void recordings_fail(World* world) {
     EACH_RECORDING(world) recording->call_writer.failed = true;
 }
 
+static void add_state(cn_Recording* recording, CallKind kind) {
+    cn_Buffer* state = &recording->state;
+    const Scenery* scenery = &recording->world->scenery;
+    Writer patch = {.buffer = &(cn_Buffer){0}};
+    if (recording->call_writer.failed) return;
+    patch.failed = world_save(recording->world, SAVE_AGAIN, state) != CN_OK;
+    Call call = {.kind = kind, .size = state->size, .bytes = state->data};
+    if (kind == CALL_RESTORE && scenery->spans.count > 0) {
+        patch_write(&patch, state->data, scenery->spans.data, scenery->spans.count);
+        call = (Call){.kind = kind, .number = RESTORE_PATCHED, .size = patch.buffer->size, .bytes = patch.buffer->data};
+    }
+    recording->call_writer.failed |= patch.failed;
+    call_write(&recording->call_writer, &call);
+    cn_buffer_free(patch.buffer);
+    if (scenery->spans.count == 0) cn_buffer_free(state);
+}
+
+void recordings_add_rollback(World* world) {
+    EACH_RECORDING(world) add_state(recording, CALL_RESTORE);
+}
+
 static void add_key_frame(cn_Recording* recording) {
-    cn_Buffer state = {0};
-    recording->call_writer.failed |= world_save(recording->world, CN_DATA_STATE, &state) != CN_OK;
-    call_write(&recording->call_writer, &(Call){.kind = CALL_KEY_FRAME, .size = state.size, .bytes = state.data});
-    cn_buffer_free(&state);
+    add_state(recording, CALL_KEY_FRAME);
     recording->key_frames++;
     recording->steps = recording->work = 0;
 }
@@ -62,16 +83,19 @@ static void add_hash(cn_Recording* recording) {
 
 static bool key_frame_is_due(const cn_Recording* recording) {
     if (recording->key_frame_interval >= 0) return recording->steps == recording->key_frame_interval;
+    // Scenery costs a step nothing, but makes a key frame larger and slower to restore.
+    int64_t work = KEY_FRAME_WORK + recording->world->scenery.count;
     return recording->steps >= KEY_FRAME_STEPS * recording->key_frames &&
-           recording->work >= KEY_FRAME_WORK * recording->key_frames;
+           recording->work >= work * recording->key_frames;
 }
 
 void recordings_end_step(World* world) {
     EACH_RECORDING(world) {
         if (recording->call_writer.failed) continue;
         recording->steps++;
+        scenery_gather(world);
         // A body that sleeps still has to be hashed.
-        recording->work += 1 + world->awake.bodies.count + slots_live(&world->bodies.slots) / 4;
+        recording->work += 1 + world->awake.bodies.count + world->scenery.loose.count / 4;
         if (key_frame_is_due(recording)) add_key_frame(recording);
         add_hash(recording);
     }
@@ -83,6 +107,7 @@ static void discard(cn_Recording* recording) {
     *link = recording->next;
     cn_buffer_free(&recording->calls);
     cn_buffer_free(&recording->shapes);
+    cn_buffer_free(&recording->state);
     shape_set_clear(&recording->written);
     allocator_release(&recording->allocator);
     memory_free(recording);
@@ -109,7 +134,7 @@ cn_Result cn_world_record(cn_World* world, int32_t key_frame_interval, cn_Record
                                 .shape_writer = {.buffer = &recording->shapes},
                                 .key_frame_interval = key_frame_interval};
     world->recordings = recording;
-    recordings_add_live_shapes(world);
+    add_live_shapes(world);
     add_key_frame(recording);
     add_hash(recording);
     if (has_failed(recording)) {

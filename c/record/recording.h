@@ -8,7 +8,9 @@ void recordings_add_call(World* world, const Call* call);
 
 // Each shape is written once.
 void recordings_add_shape(World* world, const Shape* shape);
-void recordings_add_live_shapes(World* world);
+
+// Adds a restore of the state that the world is now in, as its difference from the last key frame or rollback.
+void recordings_add_rollback(World* world);
 
 // Adds any key frame that is due, and the hash.
 void recordings_end_step(World* world);

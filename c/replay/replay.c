@@ -3,6 +3,7 @@
 
 #include "replay/replay.h"
 
+#include "record/patches.h"
 #include "replay/perform.h"
 #include "state/hash.h"
 #include "world/status.h"
@@ -30,16 +31,36 @@ static void note_mismatch(Player* player) {
     if (player->mismatch == NONE || player->tick < player->mismatch) player->mismatch = player->tick;
 }
 
+static void read_call(const cn_Replay* replay, Player* player, Call* call) {
+    call_read(&player->calls, &replay->sizes, call);
+    if (call->kind == CALL_KEY_FRAME) player->key_frame = (Reader){call->bytes, call->size, false};
+}
+
+// Puts the whole state in the place of a rollback's patch.
+static cn_Result unpatch(Player* player, Call* call) {
+    Writer writer = {.buffer = &player->patched};
+    if (player->key_frame.next != NULL) player->patched.size = 0;
+    writer_append(&writer, player->key_frame.next, player->key_frame.left);
+    player->key_frame = (Reader){0};
+    cn_Result result =
+        writer.failed ? CN_OUT_OF_MEMORY : patch_apply(&player->patched, (Reader){call->bytes, call->size, false});
+    call->bytes = player->patched.data;
+    call->size = player->patched.size;
+    return result;
+}
+
 // Reads the next call, and readies the world for it.
 static cn_Result take_call(const cn_Replay* replay, Player* player, Call* call) {
     World* world = player->world;
-    call_read(&player->calls, &replay->sizes, call);
+    read_call(replay, player, call);
     // A run that has gone another way may pause more often than the recorded one did.
     while (world->paused && call->kind != CALL_RESUME) {
         cn_Result result = cn_world_resume(world);
         if (result != CN_OK && result != CN_PRE_SOLVE) return result;
     }
     if (call->kind == CALL_RESTORE && !lend_shapes(replay, world)) return CN_OUT_OF_MEMORY;
+    cn_Result result = call->kind == CALL_RESTORE && call->number == RESTORE_PATCHED ? unpatch(player, call) : CN_OK;
+    if (result != CN_OK) return result;
     return check_limits(replay, world, call->kind == CALL_STEP ? call->number : 1);
 }
 
@@ -62,7 +83,7 @@ static void go_to_key_frame(const cn_Replay* replay, Player* player, const KeyFr
     player->calls = frame->calls;
     player->tick = frame->tick;
     player->time = frame->time;
-    call_read(&player->calls, &replay->sizes, restore);
+    read_call(replay, player, restore);
     restore->kind = CALL_RESTORE;
     if (frame->own.size == 0) return;
     restore->bytes = frame->own.data;
@@ -187,6 +208,7 @@ cn_Result cn_replay_verify(cn_Replay* replay, int32_t* mismatch) {
         frames += frame->own.size > 0;
     }
     cn_world_destroy(player.world);
+    cn_buffer_free(&player.patched);
     if (result != CN_OK) return result;
     // From now on, seeking shows only the run that was played here.
     replay->key_frames.count = frames;

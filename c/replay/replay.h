@@ -16,6 +16,8 @@ typedef struct KeyFrame {
 typedef struct Player {
     World* world;
     Reader calls;
+    Reader key_frame;  // The state of the last one, until a rollback has been made from it.
+    cn_Buffer patched; // The state of the last rollback.
     double time;
     int32_t tick;
     int32_t mismatch;

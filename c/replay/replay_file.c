@@ -83,6 +83,7 @@ cn_Result cn_replay_open(const uint8_t* file, uint32_t size, const cn_LoadOption
 
 void cn_replay_destroy(cn_Replay* replay) {
     for (int32_t i = 0; i < replay->key_frames.count; i++) cn_buffer_free(&replay->key_frames.data[i].own);
+    cn_buffer_free(&replay->player.patched);
     shape_set_clear(&replay->shapes);
     allocator_release(&replay->allocator);
     memory_free(replay);

@@ -18,6 +18,8 @@ typedef struct SectionHeader {
     uint32_t tag, stride, size, unused;
 } SectionHeader;
 
+_Static_assert(sizeof(Header) == HEADER_BYTES && sizeof(SectionHeader) == SECTION_HEADER_BYTES, "they have no padding");
+
 const Sizes FIRST_SIZES = {
     {36, 72, 144, 68, 120, 168, 208, 48, 56, 72, 24, 64, 120, 32, 84, 84, 232, 60, 168, 288, 96, 104, 128, 40}};
 
@@ -57,7 +59,7 @@ INLINE void add_block(Words sums[BLOCK_ROWS], const uint8_t* block) {
     }
 }
 
-static uint64_t checksum(const uint8_t* bytes, uint32_t size) {
+uint64_t data_checksum(const uint8_t* bytes, uint32_t size) {
     Words sums[BLOCK_ROWS] = {0};
     uint32_t done = 0;
     for (; size - done >= sizeof sums; done += sizeof sums) add_block(sums, bytes + done);
@@ -68,8 +70,16 @@ static uint64_t checksum(const uint8_t* bytes, uint32_t size) {
     return hash_words(hash_word(HASH_SEED, size), last, sizeof last / sizeof(uint32_t));
 }
 
+static uint64_t checksum(const uint8_t* bytes, uint32_t size) {
+    Section scenery = container_scenery(bytes, size);
+    if (scenery.bytes == NULL) return data_checksum(bytes + CHECKED_FROM, size - (uint32_t)CHECKED_FROM);
+    uint32_t start = (uint32_t)(scenery.bytes - bytes);
+    return hash_word(data_checksum(bytes + CHECKED_FROM, start + SCENERY_HEAD_SIZE - (uint32_t)CHECKED_FROM),
+                     data_checksum(scenery.bytes + scenery.size, size - start - scenery.size));
+}
+
 void container_seal(uint8_t* bytes, uint32_t size) {
-    uint64_t sum = checksum(bytes + CHECKED_FROM, size - (uint32_t)CHECKED_FROM);
+    uint64_t sum = checksum(bytes, size);
     memcpy(bytes + offsetof(Header, checksum), &sum, sizeof sum);
 }
 
@@ -128,6 +138,11 @@ void writer_section(Writer* writer, uint32_t tag, uint32_t stride) {
     end_section(writer);
     writer->section = writer->buffer->size;
     writer_append(writer, &(SectionHeader){tag, stride, 0, 0}, sizeof(SectionHeader));
+}
+
+uint8_t* writer_records(Writer* writer, uint32_t tag, size_t stride, int64_t count) {
+    writer_section(writer, tag, (uint32_t)stride);
+    return writer_take(writer, (uint64_t)count * stride);
 }
 
 cn_Result writer_finish(Writer* writer) {
@@ -191,8 +206,7 @@ cn_Result container_open(const uint8_t* bytes, uint32_t size, uint32_t kinds, Co
     if (header.size > size) return data_refuse(CN_DATA_CUT_SHORT, "it is shorter than its header says");
     if (header.size < size) return data_corrupt("it is longer than its header says");
     if (size > MAX_SIZE) return data_corrupt("it is over 2 GB long");
-    if (header.checksum != checksum(bytes + CHECKED_FROM, size - (uint32_t)CHECKED_FROM))
-        return data_corrupt("its checksum is wrong");
+    if (header.checksum != checksum(bytes, size)) return data_corrupt("its checksum is wrong");
     if (header.version == 0) return data_corrupt("its format version is 0");
     uint32_t kind = header.kind <= CN_DATA_RECORDING ? header.kind : 0;
     if (!(kinds >> kind & 1)) return data_refuse(CN_NOT_SAVED_DATA, OTHER_KINDS[kind]);
@@ -211,4 +225,12 @@ Section container_section(const Container* container, uint32_t tag) {
         if (header.tag == tag) return (Section){bytes, header.size, header.stride, header.size / header.stride, 0};
     }
     return (Section){0};
+}
+
+Section container_scenery(const uint8_t* bytes, uint32_t size) {
+    Header header = {0};
+    if (size >= sizeof header) memcpy(&header, bytes, sizeof header);
+    if (header.kind != CN_DATA_STATE) return (Section){0};
+    Section section = container_section(&(Container){.bytes = bytes, .size = size}, SCENERY_TAG);
+    return section.size >= SCENERY_HEAD_SIZE ? section : (Section){0};
 }

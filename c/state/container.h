@@ -12,7 +12,14 @@
 
 #define SIZES_TAG TAG('S', 'I', 'Z', 'E')
 
-// What data without that section has: the sizes of format version 1.
+// The checksum of a state covers only the head of this section, whose other bytes have checksums of their own.
+#define SCENERY_TAG TAG('S', 'C', 'E', 'N')
+#define SCENERY_HEAD_SIZE 24
+
+#define HEADER_BYTES 32
+#define SECTION_HEADER_BYTES 16
+
+// What data without a section of sizes has: the sizes of format version 1.
 extern const Sizes FIRST_SIZES;
 
 typedef struct Writer {
@@ -37,6 +44,12 @@ INLINE void writer_give_back(Writer* writer, uint32_t bytes) {
 
 void writer_append(Writer* writer, const void* bytes, uint64_t size);
 
+// Starts a section, and takes room for all of it.
+uint8_t* writer_records(Writer* writer, uint32_t tag, size_t stride, int64_t count);
+
+#define WRITE_RECORD(records, index, record)                                                                           \
+    memcpy((records) + (size_t)(index) * sizeof *(record), record, sizeof *(record))
+
 // Fills in the size and the checksum. On failure the buffer is left empty.
 cn_Result writer_finish(Writer* writer);
 
@@ -54,6 +67,8 @@ cn_Result container_open(const uint8_t* bytes, uint32_t size, uint32_t kinds, Co
 // The same for bytes that have been opened before, without checking them again.
 Container container_reopen(const uint8_t* bytes, uint32_t size);
 
+uint64_t data_checksum(const uint8_t* bytes, uint32_t size);
+
 // Writes the checksum of at least a header's worth of bytes into that header.
 void container_seal(uint8_t* bytes, uint32_t size);
 
@@ -65,6 +80,9 @@ typedef struct Section {
 
 // The first with this tag.
 Section container_section(const Container* container, uint32_t tag);
+
+// That of a state, whose bytes need not have been checked. It is missing unless it has a whole head.
+Section container_scenery(const uint8_t* bytes, uint32_t size);
 
 // Reads a section from start to end. Past the end it gives zeros and nulls, and says so in `overrun`.
 typedef struct Reader {

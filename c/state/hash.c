@@ -6,6 +6,7 @@
 
 #include "base/hash.h"
 #include "schema/tables.h"
+#include "state/gathering.h"
 #include "world/joints/plans.h"
 
 static uint64_t hash_floats(uint64_t hash, const void* floats, size_t bytes) {
@@ -55,7 +56,7 @@ static uint64_t hash_options(uint64_t hash, const cn_BodyOptions* options, float
     return body_options_hash_additions(hash_bytes(hash, SPAN(options, motion, pre_solve)), unit, options);
 }
 
-static uint64_t hash_body(const World* world, int32_t slot) {
+uint64_t hash_body(const World* world, int32_t slot) {
     const Body* body = &world->bodies.records.data[slot];
     const Dynamics* dynamics = &world->bodies.dynamics.data[slot];
     uint64_t hash = hash_word(hash_body_motion(world, slot), world->bodies.shapes.data[slot]->content_hash);
@@ -161,12 +162,12 @@ static uint64_t hash_relations(const World* world) {
     return sum;
 }
 
-uint64_t hash_world(const World* world) {
+uint64_t hash_world(World* world) {
+    // What it has no room for stays loose, and is hashed here.
+    scenery_gather(world);
     // A sum does not depend on the order of slots.
-    uint64_t sum = 0;
-    for (int32_t slot = 0; slot < world->bodies.slots.used; slot++) {
-        if (world->bodies.records.data[slot].id != 0) sum += hash_body(world, slot);
-    }
+    uint64_t sum = world->scenery.sum.hash;
+    for (int32_t i = 0; i < world->scenery.loose.count; i++) sum += hash_body(world, world->scenery.loose.data[i]);
     for (int32_t i = 0; i < world->graph.pair_slots.used; i++) {
         for (int32_t contact = world->graph.pairs.data[i].contact; contact != NONE;
              contact = world->graph.contacts.data[contact].next) {

@@ -6,4 +6,7 @@
 // Of its pose and velocities.
 uint64_t hash_body_motion(const World* world, int32_t slot);
 
-uint64_t hash_world(const World* world);
+// What a body adds to the hash of its world.
+uint64_t hash_body(const World* world, int32_t slot);
+
+uint64_t hash_world(World* world);

@@ -6,6 +6,7 @@
 
 #include "contacts/broad_phase.h"
 #include "contacts/narrow_phase.h"
+#include "state/gathering.h"
 #include "state/stored_pairs.h"
 #include "state/stored_parts.h"
 #include "world/bodies/arguments.h"
@@ -17,12 +18,17 @@
 #include "world/islands/activity.h"
 #include "world/islands/islands.h"
 #include "world/joints/joints.h"
+#include "world/scenery/scenery.h"
 
 static void empty_pool(SlotPool* pool) {
     pool->used = pool->free.count = 0;
 }
 
 static void drop_links(World* world) {
+    // Scenery that the restore passes over would keep its ends of them.
+    world->work.keys.count = 0;
+    if (world->scenery.passed) bodies_list_linked(world);
+    for (int32_t i = 0; i < world->work.keys.count; i++) body_clear_links(world, world->work.keys.data[i].value);
     empty_pool(&world->graph.pair_slots);
     empty_pool(&world->graph.contact_slots);
     empty_pool(&world->islands.slots);
@@ -37,7 +43,7 @@ static void drop_links(World* world) {
     world->broad_phase.move_buffer.count = world->events.pending.count = world->work.pre_solve_contacts.count = 0;
     world->events.published.count = world->events.moved.count = world->events.slept.count = world->events.broken.count =
         0;
-    world->bodies.sensor_count = world->graph.bodies_near_seams = world->events.reported_pairs = 0;
+    world->graph.bodies_near_seams = world->events.reported_pairs = 0;
     world->bodies.has_loads = world->failed = world->paused = false;
     world->stats = (cn_Stats){0};
 }
@@ -51,6 +57,10 @@ static void restore_settings(World* world, const SavedWorld* saved) {
     world->joints.last_id = saved->settings.last_joint_id;
     world->last_part_id = saved->settings.last_part_id;
     proxies_set_time_step(world, saved->settings.dt);
+}
+
+INLINE bool senses(const cn_BodyOptions* options) {
+    return options->enabled && options->sensor;
 }
 
 static void leave_tree(World* world, int32_t slot) {
@@ -67,6 +77,9 @@ static bool settle_in(World* world, PlannedBody* planned, cn_BodyId id, const cn
     }
     int32_t slot = planned->slot;
     Body* body = &world->bodies.records.data[slot];
+    body_loosen(world, slot);
+    world->bodies.sensor_count -= senses(&body->options);
+    if (world->bodies.has_depenetrations) world->bodies.depenetrations.data[slot] = (Depenetration){0};
     bool in_tree = body->options.enabled && options->enabled && body->options.motion == options->motion;
     if (!in_tree) leave_tree(world, slot);
     if (planned->shape != world->bodies.shapes.data[slot] || !body_options_match(&body->options, options)) {
@@ -124,33 +137,37 @@ INLINE bool is_elsewhere(const BodyState* state, const StoredBody* stored) {
            mask_bits(f4_load(&state->rotation) != f4_load(&stored->rotation)) != 0;
 }
 
-// Without caches, every body is awake in an island of its own for now.
-static void restore_bodies(World* world, const SavedWorld* saved) {
-    PlannedBody* planned = world->saving.restore.bodies.data;
+// Without caches, every body is awake in an island of its own for now. `saved` is `whole` or one of its blocks, and
+// `next` is the plan of its first body. Returns the plan after its last.
+static NOT_INLINED PlannedBody* restore_bodies(World* world, const SavedWorld* whole, const SavedWorld* saved,
+                                               PlannedBody* next) {
     cn_BodyOptions options = {0};
     for (uint32_t i = 0, loaded = UINT32_MAX; i < saved->bodies.count; i++) {
         StoredBody stored;
         CachedBody cached = {.island = i};
         READ_RECORD(saved->bodies, i, &stored);
+        if (saved != whole && saved_has_body(whole, stored.id)) continue;
+        PlannedBody* planned = next++;
         if (saved->cached) READ_CACHE(saved->body_caches, i, &cached);
         if (stored.options != loaded) {
             loaded = stored.options;
             READ_STRUCT(saved, options, loaded, BODY_OPTIONS_SCHEMA, &options);
             body_options_check(&options);
         }
-        if (planned[i].slot == NONE || is_elsewhere(&world->bodies.states.data[planned[i].slot], &stored))
+        if (planned->slot == NONE || is_elsewhere(&world->bodies.states.data[planned->slot], &stored))
             array_push(world->events.moved, stored.id);
-        bool in_tree = settle_in(world, &planned[i], stored.id, &options);
-        int32_t slot = planned[i].slot;
-        world->bodies.sensor_count += options.enabled && options.sensor;
+        bool in_tree = settle_in(world, planned, stored.id, &options);
+        int32_t slot = planned->slot;
+        world->bodies.sensor_count += senses(&options);
         if (options.enabled && options.motion != CN_STATIC) {
-            island_restore(world, slot, planned[cached.island].slot,
-                           (planned[i].traits & PLANNED_AWAKE) || !saved->cached, cached.flags & CACHED_MAY_SPLIT);
+            island_restore(world, slot, world->saving.restore.bodies.data[cached.island].slot,
+                           (planned->traits & PLANNED_AWAKE) || !saved->cached, cached.flags & CACHED_MAY_SPLIT);
         }
         restore_motion(world, slot, &stored);
         if (saved->cached) restore_body_cache(world, slot, &cached, in_tree);
         if (!saved->cached) rebuild_body_cache(world, slot, in_tree);
     }
+    return next;
 }
 
 INLINE int32_t slot_at(const World* world, uint32_t place) {
@@ -166,8 +183,6 @@ static void restore_trends(World* world, Section trends) {
 }
 
 static void restore_depenetrations(World* world, Section depenetrations) {
-    for (int32_t slot = 0; world->bodies.has_depenetrations && slot < world->bodies.slots.used; slot++)
-        world->bodies.depenetrations.data[slot] = (Depenetration){0};
     world->bodies.has_depenetrations = depenetrations.count > 0;
     for (uint32_t i = 0; i < depenetrations.count; i++) {
         CachedDrift cached;
@@ -294,9 +309,16 @@ bool restore_finish(World* world, const SavedWorld* saved) {
     for (int32_t i = 0; i < leaving->count; i++) {
         int32_t slot = id_map_find(&world->bodies.ids, leaving->data[i]);
         leave_tree(world, slot);
+        world->bodies.sensor_count -= senses(&world->bodies.records.data[slot].options);
+        world->bodies.depenetrations.data[slot] = (Depenetration){0};
         body_remove(world, slot);
     }
-    restore_bodies(world, saved);
+    PlannedBody* next = restore_bodies(world, saved, saved, world->saving.restore.bodies.data);
+    for (int32_t i = 0; i < world->scenery.spans.count; i++) {
+        SavedWorld block;
+        saved_block_open(saved, world->scenery.spans.data[i], true, &block);
+        next = restore_bodies(world, saved, &block, next);
+    }
     restore_trends(world, saved->trends);
     restore_depenetrations(world, saved->depenetrations);
     restore_exclusions(world, saved->exclusions);

@@ -1,9 +1,11 @@
 #define CN_OPTIMIZE_FOR_SPEED
 
+#include "state/gathering.h"
 #include "state/restore.h"
-#include "state/save.h"
+#include "state/stored_bodies.h"
 #include "state/stored_pairs.h"
 #include "state/stored_parts.h"
+#include "state/stored_scenery.h"
 #include "world/bodies/arguments.h"
 #include "world/bodies/bodies.h"
 #include "world/broad_phase/exclusions.h"
@@ -44,14 +46,15 @@ typedef struct Planning {
     const SavedWorld* saved;
     bool own; // Its tokens are this world's.
     bool shapes_kept;
+    cn_BodyId last_id; // Of the bodies that have been read, from the section of bodies or else from the blocks.
     int32_t insertions[MOTION_COUNT];
 } Planning;
 
 // The token that a body or joint is to have: `present` if it stays, or zero for a new one.
-static double token_for(const Planning* planning, uint32_t place, double present) {
+static double token_for(const Planning* planning, const SavedWorld* from, uint32_t place, double present) {
     if (!planning->own) return present;
     double token;
-    READ_CACHE(planning->saved->tokens, 1 + place, &token);
+    READ_CACHE(from->tokens, 1 + place, &token);
     return in_range(token, 1, planning->world->saving.last_token) ? token : 0;
 }
 
@@ -60,7 +63,7 @@ static cn_Result find_shape(Planning* planning, uint64_t key, Shape** shape) {
     *shape = shape_set_find(&world->saving.shapes, key);
     if (*shape != NULL) return CN_OK;
     if (!planning->shapes_kept) {
-        cn_Result result = world_keep_shapes(world) ? parts_read_shapes(world, planning->saved) : CN_OUT_OF_MEMORY;
+        cn_Result result = bodies_keep_shapes(world) ? parts_read_shapes(world, planning->saved) : CN_OUT_OF_MEMORY;
         if (result != CN_OK) return result;
     }
     planning->shapes_kept = true;
@@ -72,22 +75,24 @@ static cn_Result find_shape(Planning* planning, uint64_t key, Shape** shape) {
 }
 
 // An island is awake or asleep as a whole, and has only dynamic bodies or else just one.
-static bool plan_cache(const Planning* planning, uint32_t place) {
+static bool plan_cache(const Planning* planning, const SavedWorld* from, uint32_t place) {
     CachedBody cached;
-    READ_CACHE(planning->saved->body_caches, place, &cached);
+    READ_CACHE(from->body_caches, place, &cached);
     if (!cached_body_is_valid(&cached) || cached.island > place) return false;
+    if (from != planning->saved) return cached.island == place;
     const PlannedBody* bodies = planning->world->saving.restore.bodies.data;
     const PlannedBody* first = &bodies[cached.island];
     return cached.island == place || ((first->traits & bodies[place].traits & PLANNED_DYNAMIC) &&
                                       !((first->traits ^ bodies[place].traits) & PLANNED_AWAKE));
 }
 
-static cn_Result plan_body(Planning* planning, uint32_t place, const StoredBody* stored,
+// `place` is in `from`, which is the state or one of its blocks.
+static cn_Result plan_body(Planning* planning, const SavedWorld* from, uint32_t place, const StoredBody* stored,
                            const cn_BodyOptions* options) {
     World* world = planning->world;
     RestorePlan* plan = &world->saving.restore;
     int32_t slot = id_map_find(&world->bodies.ids, stored->id);
-    double token = token_for(planning, place, slot == NONE ? 0 : world->bodies.records.data[slot].token);
+    double token = token_for(planning, from, place, slot == NONE ? 0 : world->bodies.records.data[slot].token);
     if (slot != NONE && token != world->bodies.records.data[slot].token) slot = NONE;
     Shape* shape = slot == NONE ? NULL : world->bodies.shapes.data[slot];
     if (shape == NULL || shape->content_hash != stored->shape) {
@@ -95,7 +100,7 @@ static cn_Result plan_body(Planning* planning, uint32_t place, const StoredBody*
         if (result != CN_OK) return result;
         array_push(plan->lists[slot == NONE ? ARRIVING_BODIES : RESHAPED_BODIES], stored->id);
     }
-    if (slot != NONE) world->saving.body_places.data[slot] = (int32_t)place;
+    if (slot != NONE) world->saving.body_places.data[slot] = plan->bodies.count;
     const cn_BodyOptions* present = slot == NONE ? NULL : &world->bodies.records.data[slot].options;
     planning->insertions[options->motion] +=
         options->enabled && (present == NULL || !present->enabled || present->motion != options->motion);
@@ -105,38 +110,61 @@ static cn_Result plan_body(Planning* planning, uint32_t place, const StoredBody*
     array_push(plan->bodies, (PlannedBody){shape, token, slot, NONE, traits});
     if (!shape_suits_motion(shape, options->motion))
         return data_corrupt("a body's shape does not suit its motion type");
-    return !planning->saved->cached || plan_cache(planning, place)
+    return !planning->saved->cached || plan_cache(planning, from, place)
                ? CN_OK
                : data_corrupt("a body's bounds or island are impossible");
 }
 
-static cn_Result plan_bodies(Planning* planning) {
-    World* world = planning->world;
+static NOT_INLINED cn_Result plan_records(Planning* planning, const SavedWorld* from) {
     const SavedWorld* saved = planning->saved;
-    for (int32_t slot = 0; slot < world->bodies.slots.used; slot++) world->saving.body_places.data[slot] = NONE;
     cn_BodyOptions options = {0};
     StoredBody stored = {0};
-    for (uint32_t i = 0; i < saved->bodies.count; i++) {
-        cn_BodyId last_id = stored.id;
+    for (uint32_t i = 0; i < from->bodies.count; i++) {
         uint32_t last_options = stored.options;
-        READ_RECORD(saved->bodies, i, &stored);
-        if (stored.id <= last_id || stored.id > saved->settings.last_body_id)
+        READ_RECORD(from->bodies, i, &stored);
+        if (stored.id <= planning->last_id || stored.id > saved->settings.last_body_id)
             return data_corrupt("the bodies' ids are out of order");
+        planning->last_id = stored.id;
         if (!stored_body_is_valid(&stored)) return data_corrupt("a body's pose, velocity or force is out of range");
         if (i == 0 || stored.options != last_options) {
-            if (stored.options >= saved->options.count) return data_corrupt("a body's options are missing");
-            READ_STRUCT(saved, options, stored.options, BODY_OPTIONS_SCHEMA, &options);
+            if (stored.options >= from->options.count) return data_corrupt("a body's options are missing");
+            READ_STRUCT(from, options, stored.options, BODY_OPTIONS_SCHEMA, &options);
             if (!body_options_check(&options)) return data_corrupt("an option of a body is out of range");
         }
-        cn_Result result = plan_body(planning, i, &stored, &options);
+        if (from != saved && options.motion != CN_STATIC) return data_corrupt("a body of the scenery is not static");
+        if (from != saved && saved_has_body(saved, stored.id)) continue;
+        cn_Result result = plan_body(planning, from, i, &stored, &options);
         if (result != CN_OK) return result;
     }
-    for (int32_t slot = 0; slot < world->bodies.slots.used; slot++) {
-        cn_BodyId id = world->bodies.records.data[slot].id;
-        if (id != 0 && world->saving.body_places.data[slot] == NONE)
-            array_push(world->saving.restore.lists[LEAVING_BODIES], id);
-    }
     return CN_OK;
+}
+
+// Each block says its digest, which shows one that is sound but comes from another state.
+static NOT_INLINED cn_Result plan_blocks(Planning* planning, uint64_t digest) {
+    const Scenery* scenery = &planning->world->scenery;
+    planning->last_id = 0;
+    for (int32_t i = 0; i < scenery->spans.count; i++) {
+        SavedWorld block;
+        cn_Result result = saved_block_open(planning->saved, scenery->spans.data[i], false, &block);
+        if (result == CN_OK) result = plan_records(planning, &block);
+        if (result != CN_OK) return result;
+        uint64_t own = 0;
+        if (block.cached) READ_CACHE(block.tokens, 0, &own);
+        digest -= own;
+    }
+    return digest == 0 || !planning->saved->cached ? CN_OK : data_corrupt("a block is from another state");
+}
+
+static cn_Result plan_bodies(Planning* planning, bool passing, SceneryDifference difference) {
+    World* world = planning->world;
+    int32_t present = bodies_list_replaced(world, passing, difference.any);
+    cn_Result result = plan_records(planning, planning->saved);
+    if (result == CN_OK) result = plan_blocks(planning, difference.digest);
+    for (const SortEntry* body = world->work.keys.data; present > 0; present--, body++) {
+        if (world->saving.body_places.data[body->value] == NONE)
+            array_push(world->saving.restore.lists[LEAVING_BODIES], (cn_BodyId)body->key);
+    }
+    return result;
 }
 
 static bool stored_joint_is_valid(const SavedWorld* saved, uint32_t place, const StoredJoint* joint,
@@ -194,7 +222,7 @@ static cn_Result plan_joints(const Planning* planning) {
         int32_t index = id_map_find(&world->joints.ids, stored.id);
         double present =
             index != NONE && joint_can_stay(world, index, &stored) ? world->joints.setups.data[index].token : 0;
-        double token = token_for(planning, saved->bodies.count + i, present);
+        double token = token_for(planning, saved, saved->bodies.count + i, present);
         array_push(plan->joint_tokens, token);
         if (present != 0 && token == present) {
             world->work.solve_flags.data[index] = true;
@@ -256,14 +284,18 @@ static cn_Result plan_depenetrations(const World* world, const SavedWorld* saved
 static bool reserve_plan(World* world, const SavedWorld* saved) {
     Allocator* allocator = &world->allocator;
     RestorePlan* plan = &world->saving.restore;
-    const int64_t sizes[RESTORE_LIST_COUNT] = {
-        slots_live(&world->bodies.slots), saved->bodies.count, saved->bodies.count,
-        slots_live(&world->joints.slots), saved->joints.count, world->parts.list.count,
-        saved->part_headers.count};
+    int64_t bodies = saved->bodies.count + (int64_t)world->scenery.spans.count * BLOCK_IDS;
+    const int64_t sizes[RESTORE_LIST_COUNT] = {slots_live(&world->bodies.slots),
+                                               bodies,
+                                               bodies,
+                                               slots_live(&world->joints.slots),
+                                               saved->joints.count,
+                                               world->parts.list.count,
+                                               saved->part_headers.count};
     for (int32_t i = 0; i < RESTORE_LIST_COUNT; i++) {
         if (!array_renew(allocator, plan->lists[i], sizes[i])) return false;
     }
-    return array_renew(allocator, plan->bodies, saved->bodies.count) &&
+    return array_renew(allocator, plan->bodies, bodies) &&
            array_renew(allocator, plan->joint_tokens, saved->joints.count) &&
            array_renew(allocator, world->saving.body_places, world->bodies.slots.used) &&
            array_renew(allocator, world->work.solve_flags, world->joints.slots.used);
@@ -278,7 +310,7 @@ static bool reserve_world(const Planning* planning) {
     bool reserved = bodies_reserve(world, arriving) &&
                     joints_reserve(world, (int32_t)saved->joints.count - slots_live(&world->joints.slots),
                                    (int32_t)saved->axes.count - slots_live(&world->joints.axis_slots)) &&
-                    array_reserve(allocator, world->events.moved, saved->bodies.count) &&
+                    array_reserve(allocator, world->events.moved, world->saving.restore.bodies.count) &&
                     exclusions_reserve(world, saved->exclusions.count) &&
                     array_reserve(allocator, world->events.pending, (int64_t)saved->partings.count + touches);
     for (int32_t motion = 0; reserved && motion < MOTION_COUNT; motion++) {
@@ -293,7 +325,7 @@ static bool reserve_world(const Planning* planning) {
     return reserved;
 }
 
-cn_Result restore_plan(World* world, const SavedWorld* saved) {
+cn_Result restore_plan(World* world, const SavedWorld* saved, bool passing) {
     Planning planning = {.world = world, .saved = saved};
     if (world->saving.identity != 0 &&
         saved->tokens.count == 1 + saved->bodies.count + saved->joints.count + saved->part_headers.count) {
@@ -303,9 +335,19 @@ cn_Result restore_plan(World* world, const SavedWorld* saved) {
         !partings_are_valid(saved))
         return data_corrupt("a filter, a touch or an event names bodies that cannot be");
     if (!trends_are_valid(saved)) return data_corrupt("a quiet body's motion is out of range");
+    passing = passing && saved->cached && saved->scenery.bytes != NULL;
+    // What it has no room for stays loose, and is restored as any other body is.
+    if (passing) scenery_gather(world);
+    SceneryDifference difference;
+    cn_Result result = scenery_compare(world, saved->bytes, saved->scenery, passing, &difference);
+    if (result != CN_OK) return result;
+    // Scenery that is passed over stays, so its ids must not be given out again.
+    if (passing && scenery_outruns(world, difference.any, saved->settings.last_body_id))
+        return data_corrupt("the bodies' ids are out of order");
     if (!reserve_plan(world, saved)) return CN_OUT_OF_MEMORY;
     world->saving.restore.touches = (int32_t)saved->touches.count;
-    cn_Result result = plan_bodies(&planning);
+    world->scenery.passed = passing;
+    result = plan_bodies(&planning, passing, difference);
     if (result == CN_OK) result = plan_depenetrations(world, saved);
     if (result == CN_OK) result = plan_joints(&planning);
     if (result == CN_OK) result = parts_plan(world, saved, planning.own);

@@ -1,24 +1,17 @@
 #include "state/save.h"
 
+#include "state/gathering.h"
 #include "state/shape_table.h"
+#include "state/stored_bodies.h"
 #include "state/stored_pairs.h"
 #include "state/stored_parts.h"
-#include "world/bodies/arguments.h"
+#include "state/stored_scenery.h"
 
 // The world's keys list the bodies, and later the joints, by id. `body_places` gives each slot's place in that list.
 typedef struct Saving {
     World* world;
     Writer writer;
 } Saving;
-
-// Room for a whole section, or null.
-static uint8_t* begin_records(Saving* saving, uint32_t tag, size_t stride, int64_t count) {
-    writer_section(&saving->writer, tag, (uint32_t)stride);
-    return writer_take(&saving->writer, (uint64_t)count * stride);
-}
-
-#define WRITE_RECORD(records, index, record)                                                                           \
-    memcpy((records) + (size_t)(index) * sizeof *(record), record, sizeof *(record))
 
 static void write_settings(Saving* saving) {
     const World* world = saving->world;
@@ -48,95 +41,13 @@ static void write_settings(Saving* saving) {
     writer_append(&saving->writer, (const char*)def + first, sizeof *def - first);
 }
 
-static void list_bodies(World* world) {
-    world->work.keys.count = 0;
-    bool sorted = true;
-    for (int32_t slot = 0; slot < world->bodies.slots.used; slot++) {
-        cn_BodyId id = world->bodies.records.data[slot].id;
-        if (id == 0) continue;
-        sorted &= world->work.keys.count == 0 || world->work.keys.data[world->work.keys.count - 1].key < id;
-        array_push(world->work.keys, (SortEntry){id, slot, 0});
-    }
-    if (!sorted) sort_entries(world->work.keys.data, world->work.keys.count);
+// Scenery that other sections refer to needs a place, and so is listed as well as being in its block.
+static void list_bodies(World* world, bool all) {
+    bodies_list(world, all);
+    if (!all) bodies_list_linked(world);
+    sort_if_needed(&world->work.keys);
     for (int32_t i = 0; i < world->work.keys.count; i++)
         world->saving.body_places.data[world->work.keys.data[i].value] = i;
-}
-
-// Each key's payload becomes the place of its body's options.
-static void write_options(Saving* saving) {
-    World* world = saving->world;
-    writer_section(&saving->writer, OPTIONS_TAG, sizeof(cn_BodyOptions));
-    const cn_BodyOptions* last = NULL;
-    for (int32_t i = 0, count = 0; i < world->work.keys.count; i++) {
-        const cn_BodyOptions* options = &world->bodies.records.data[world->work.keys.data[i].value].options;
-        if (last == NULL || !body_options_match(last, options)) {
-            uint8_t* stored = writer_take(&saving->writer, sizeof *options);
-            if (stored != NULL) memory_fill(stored, options, sizeof *options);
-            count++;
-        }
-        last = options;
-        world->work.keys.data[i].payload = count - 1;
-    }
-}
-
-static void write_bodies(Saving* saving) {
-    const World* world = saving->world;
-    uint8_t* records = begin_records(saving, BODIES_TAG, sizeof(StoredBody), world->work.keys.count);
-    for (int32_t i = 0; records != NULL && i < world->work.keys.count; i++) {
-        int32_t slot = world->work.keys.data[i].value;
-        const BodyState* state = &world->bodies.states.data[slot];
-        const History* history = &world->bodies.histories.data[slot];
-        bool moved = history->moved_tick == world->tick;
-        uint32_t flags = (body_is_awake(world, slot) ? STORED_AWAKE : 0) |
-                         (world->bodies.dynamics.data[slot].flags & DYNAMICS_LOADED ? STORED_LOADED : 0) |
-                         (moved ? STORED_MOVED : 0);
-        StoredBody stored = {history->id,
-                             flags,
-                             world->bodies.shapes.data[slot]->content_hash,
-                             state->position,
-                             state->rotation,
-                             state->velocity,
-                             state->angular_velocity,
-                             moved ? history->position : state->position,
-                             moved ? history->rotation : state->rotation,
-                             world->bodies.loads.data[slot].force,
-                             world->bodies.loads.data[slot].torque,
-                             history->quiet_time,
-                             (uint32_t)world->work.keys.data[i].payload};
-        WRITE_RECORD(records, i, &stored);
-    }
-}
-
-static void write_body_caches(Saving* saving) {
-    World* world = saving->world;
-    uint8_t* records = begin_records(saving, BODY_CACHES_TAG, sizeof(CachedBody), world->work.keys.count);
-    int32_t* first_places = world->saving.body_places.data + world->bodies.slots.used;
-    for (int32_t i = 0; i < world->islands.slots.used; i++) first_places[i] = NONE;
-    for (int32_t i = 0; records != NULL && i < world->work.keys.count; i++) {
-        int32_t slot = world->work.keys.data[i].value;
-        const Placement* placement = &world->bodies.placements.data[slot];
-        CachedBody cached = {placement->center,
-                             placement->swung,
-                             placement->travel,
-                             placement->swing,
-                             {{0, 0, 0}},
-                             (uint32_t)i,
-                             world->broad_phase.box_changed.data[slot] ? CACHED_SHIFTED : 0};
-        if (world->bodies.records.data[slot].options.enabled) {
-            const Proxy* proxy = &world->broad_phase.proxies.data[slot];
-            cached.corners[0] = vec3_from_row(proxy->box.low);
-            cached.corners[1] = vec3_from_row(proxy->box.high);
-            cached.corners[2] = vec3_from_row(proxy->paired.low);
-            cached.corners[3] = vec3_from_row(proxy->paired.high);
-        }
-        int32_t island = world->islands.of_body.data[slot];
-        if (island != NONE) {
-            if (first_places[island] == NONE) first_places[island] = i;
-            cached.island = (uint32_t)first_places[island];
-            cached.flags |= world->islands.records.data[island].may_split ? CACHED_MAY_SPLIT : 0;
-        }
-        WRITE_RECORD(records, i, &cached);
-    }
 }
 
 static void write_trends(Saving* saving) {
@@ -211,7 +122,7 @@ static void list_joints(World* world) {
 static void write_joints(Saving* saving) {
     const World* world = saving->world;
     size_t stride = sizeof(StoredJoint) + sizeof(cn_JointOptions);
-    uint8_t* records = begin_records(saving, JOINTS_TAG, stride, world->work.keys.count);
+    uint8_t* records = writer_records(&saving->writer, JOINTS_TAG, stride, world->work.keys.count);
     for (int32_t i = 0; records != NULL && i < world->work.keys.count; i++) {
         const Joint* joint = &world->joints.records.data[world->work.keys.data[i].value];
         const JointSetup* setup = &world->joints.setups.data[world->work.keys.data[i].value];
@@ -234,7 +145,7 @@ static void write_joints(Saving* saving) {
         memcpy(records + i * stride, &stored, sizeof stored);
         memcpy(records + i * stride + sizeof stored, &setup->options, sizeof setup->options);
     }
-    records = begin_records(saving, JOINT_CACHES_TAG, sizeof(CachedJoint), world->work.keys.count);
+    records = writer_records(&saving->writer, JOINT_CACHES_TAG, sizeof(CachedJoint), world->work.keys.count);
     for (int32_t i = 0; records != NULL && i < world->work.keys.count; i++) {
         const Joint* joint = &world->joints.records.data[world->work.keys.data[i].value];
         const JointSetup* setup = &world->joints.setups.data[world->work.keys.data[i].value];
@@ -255,8 +166,8 @@ static void write_joints(Saving* saving) {
 static void write_axes(Saving* saving, bool caches) {
     const World* world = saving->world;
     size_t stride = caches ? sizeof(CachedAxis) : sizeof(cn_AxisDef);
-    uint8_t* record =
-        begin_records(saving, caches ? AXIS_CACHES_TAG : AXES_TAG, stride, slots_live(&world->joints.axis_slots));
+    uint8_t* record = writer_records(&saving->writer, caches ? AXIS_CACHES_TAG : AXES_TAG, stride,
+                                     slots_live(&world->joints.axis_slots));
     for (int32_t i = 0; record != NULL && i < world->work.keys.count; i++) {
         for (int32_t axis = world->joints.setups.data[world->work.keys.data[i].value].first_axis; axis != NONE;
              axis = world->joints.axes.data[axis].next, record += stride) {
@@ -267,20 +178,24 @@ static void write_axes(Saving* saving, bool caches) {
     }
 }
 
-static void write_tokens(Saving* saving) {
+// The bodies' tokens are written while the keys list those, and the rest when they list the joints.
+static uint32_t write_body_tokens(Saving* saving) {
     const World* world = saving->world;
-    int32_t bodies = slots_live(&world->bodies.slots);
-    int64_t first_part = 1 + (int64_t)bodies + world->work.keys.count;
-    uint8_t* records = begin_records(saving, TOKENS_TAG, sizeof(double), first_part + part_store_count(&world->parts));
-    if (records == NULL) return;
+    int64_t others = (int64_t)slots_live(&world->joints.slots) + part_store_count(&world->parts);
+    uint8_t* records = writer_records(&saving->writer, TOKENS_TAG, sizeof(double), 1 + world->work.keys.count + others);
+    if (records == NULL) return 0;
     WRITE_RECORD(records, 0, &world->saving.identity);
-    for (int32_t slot = 0; slot < world->bodies.slots.used; slot++) {
-        if (world->bodies.records.data[slot].id != 0)
-            WRITE_RECORD(records, 1 + world->saving.body_places.data[slot], &world->bodies.records.data[slot].token);
-    }
     for (int32_t i = 0; i < world->work.keys.count; i++)
-        WRITE_RECORD(records, 1 + bodies + i, &world->joints.setups.data[world->work.keys.data[i].value].token);
-    int64_t place = first_part;
+        WRITE_RECORD(records, 1 + i, &world->bodies.records.data[world->work.keys.data[i].value].token);
+    return saving->writer.buffer->size - (uint32_t)(others * sizeof(double));
+}
+
+static void write_other_tokens(Saving* saving, uint32_t start) {
+    const World* world = saving->world;
+    uint8_t* records = saving->writer.buffer->data + start;
+    for (int32_t i = 0; i < world->work.keys.count; i++)
+        WRITE_RECORD(records, i, &world->joints.setups.data[world->work.keys.data[i].value].token);
+    int64_t place = world->work.keys.count;
     for (const GamePart* part = NULL; (part = part_store_next(&world->parts, part)) != NULL;)
         WRITE_RECORD(records, place++, &part->token);
 }
@@ -296,31 +211,29 @@ static void write_shapes(Saving* saving) {
     allocator_release(&allocator);
 }
 
-bool world_keep_shapes(World* world) {
-    for (int32_t slot = 0; slot < world->bodies.slots.used; slot++) {
-        if (world->bodies.records.data[slot].id == 0) continue;
-        const Shape* shape = world->bodies.shapes.data[slot];
-        if (!shape_set_add(&world->allocator, &world->saving.shapes, shape->content_hash, shape)) return false;
-    }
-    return true;
-}
-
-cn_Result world_save(World* world, cn_DataKind kind, cn_Buffer* buffer) {
+cn_Result world_save(World* world, uint32_t flags, cn_Buffer* buffer) {
     // The keys always have room for the bodies.
-    if (!array_renew(&world->allocator, world->work.keys,
+    if (!scenery_gather(world) ||
+        !array_renew(&world->allocator, world->work.keys,
                      (int64_t)slots_live(&world->joints.slots) + world->exclusions.pair_count) ||
         !array_renew(&world->allocator, world->saving.body_places,
                      (int64_t)world->bodies.slots.used + world->islands.slots.used + 1))
         return CN_OUT_OF_MEMORY;
+    Scenery* scenery = &world->scenery;
+    cn_DataKind kind = flags & SAVE_SHAPES ? CN_DATA_WORLD : CN_DATA_STATE;
+    bool in_blocks = kind == CN_DATA_STATE && scenery->count >= LEAST_STORED_SCENERY;
+    Section former = scenery_find(buffer->data, in_blocks && (flags & SAVE_AGAIN) ? buffer->size : 0);
     Saving saving = {world, writer_begin(buffer, kind)};
+    scenery->spans.count = 0;
+    if (in_blocks) scenery_write(world, &saving.writer, former, flags & SAVE_KEEPING);
     write_settings(&saving);
-    list_bodies(world);
+    list_bodies(world, !in_blocks);
+    saving.writer.failed |= (flags & SAVE_KEEPING) && !bodies_keep_shapes(world);
     if (kind == CN_DATA_WORLD) write_shapes(&saving);
     if (kind == CN_DATA_STATE) parts_write_shapes(world, &saving.writer);
-    write_options(&saving);
-    write_bodies(&saving);
+    bodies_write(world, &saving.writer);
+    uint32_t other_tokens = kind == CN_DATA_STATE && world->saving.identity != 0 ? write_body_tokens(&saving) : 0;
     write_relations(&saving);
-    write_body_caches(&saving);
     write_trends(&saving);
     write_depenetrations(&saving);
     writer_section(&saving.writer, PAIRS_TAG, 1);
@@ -331,6 +244,9 @@ cn_Result world_save(World* world, cn_DataKind kind, cn_Buffer* buffer) {
     write_axes(&saving, false);
     write_axes(&saving, true);
     parts_write(world, &saving.writer);
-    if (kind == CN_DATA_STATE && world->saving.identity != 0) write_tokens(&saving);
-    return writer_finish(&saving.writer);
+    if (other_tokens != 0) write_other_tokens(&saving, other_tokens);
+    cn_Result result = writer_finish(&saving.writer);
+    if (result != CN_OK) scenery->spans.count = 0;
+    if (scenery->spans.count > 0) scenery->spans.data[scenery->spans.count - 1].end = buffer->size;
+    return result;
 }

@@ -3,9 +3,12 @@
 
 #include "state/restore.h"
 #include "state/shape_table.h"
+#include "state/stored_scenery.h"
 
 // Ticks are counted in a double.
 #define MOST_TICK 9e15
+
+#define WRONG_SECTION "a section is missing, or its records have the wrong size or number"
 
 _Static_assert(sizeof(StoredSettings) <= MOST_RECORD_BYTES && sizeof(StoredBody) <= MOST_RECORD_BYTES &&
                    sizeof(StoredJoint) <= MOST_RECORD_BYTES,
@@ -80,14 +83,23 @@ static void find_logical(const Container* container, uint32_t tag, size_t size, 
     }
 }
 
+static cn_Result find_bodies(const Container* container, SavedWorld* saved) {
+    cn_Result result = CN_OK;
+    find_logical(container, OPTIONS_TAG, 0, saved->sizes.of[STRUCT_cn_BodyOptions], &saved->options, &result);
+    find_logical(container, BODIES_TAG, sizeof(StoredBody), 0, &saved->bodies, &result);
+    if (result != CN_OK || !saved->cached) return result;
+    bool found = find_records(container, BODY_CACHES_TAG, sizeof(CachedBody), &saved->body_caches) &&
+                 saved->body_caches.count == saved->bodies.count &&
+                 find_records(container, TOKENS_TAG, sizeof(double), &saved->tokens);
+    return found ? CN_OK : data_corrupt(WRONG_SECTION);
+}
+
 static cn_Result find_logical_sections(const Container* container, SavedWorld* saved) {
     const uint16_t* sizes = container->sizes.of;
     uint32_t first = FIRST_SIZES.of[STRUCT_cn_WorldDef];
     uint32_t gained = sizes[STRUCT_cn_WorldDef] > first ? sizes[STRUCT_cn_WorldDef] - first : 0;
-    cn_Result result = CN_OK;
+    cn_Result result = find_bodies(container, saved);
     find_logical(container, SETTINGS_TAG, sizeof(StoredSettings), gained, &saved->settings_record, &result);
-    find_logical(container, OPTIONS_TAG, 0, sizes[STRUCT_cn_BodyOptions], &saved->options, &result);
-    find_logical(container, BODIES_TAG, sizeof(StoredBody), 0, &saved->bodies, &result);
     find_logical(container, EXCLUSIONS_TAG, sizeof(StoredCouple), 0, &saved->exclusions, &result);
     find_logical(container, TOUCHES_TAG, sizeof(StoredCouple), 0, &saved->touches, &result);
     find_logical(container, PARTINGS_TAG, sizeof(StoredParting), 0, &saved->partings, &result);
@@ -98,25 +110,48 @@ static cn_Result find_logical_sections(const Container* container, SavedWorld* s
 }
 
 cn_Result saved_world_open(const Container* container, SavedWorld* saved) {
-    *saved = (SavedWorld){.sizes = container->sizes};
+    *saved = (SavedWorld){.sizes = container->sizes, .bytes = container->bytes};
+    saved->scenery = scenery_find(container->bytes, container->size);
+    if (saved->scenery.bytes != container_section(container, SCENERY_TAG).bytes)
+        return data_corrupt("a section's length is wrong");
+    saved->cached = container->simulation_id == CN_SIMULATION_ID;
     cn_Result result = find_logical_sections(container, saved);
     if (result != CN_OK) return result;
     bool found = saved->settings_record.count == 1 &&
                  find_records(container, PART_DATA_TAG, sizeof(uint64_t), &saved->part_data);
     if (container->kind == CN_DATA_STATE) saved->shapes = container_section(container, SHAPES_TAG);
-    saved->cached = container->simulation_id == CN_SIMULATION_ID;
     if (found && saved->cached) {
-        found = find_records(container, BODY_CACHES_TAG, sizeof(CachedBody), &saved->body_caches) &&
-                saved->body_caches.count == saved->bodies.count &&
-                find_records(container, TRENDS_TAG, sizeof(CachedTrend), &saved->trends) &&
+        found = find_records(container, TRENDS_TAG, sizeof(CachedTrend), &saved->trends) &&
                 find_records(container, DEPENETRATIONS_TAG, sizeof(CachedDrift), &saved->depenetrations) &&
                 find_records(container, JOINT_CACHES_TAG, sizeof(CachedJoint), &saved->joint_caches) &&
                 saved->joint_caches.count == saved->joints.count &&
                 find_records(container, AXIS_CACHES_TAG, sizeof(CachedAxis), &saved->axis_caches) &&
-                saved->axis_caches.count == saved->axes.count && find_records(container, PAIRS_TAG, 1, &saved->pairs) &&
-                find_records(container, TOKENS_TAG, sizeof(double), &saved->tokens);
+                saved->axis_caches.count == saved->axes.count && find_records(container, PAIRS_TAG, 1, &saved->pairs);
     }
-    if (!found) return data_corrupt("a section is missing, or its records have the wrong size or number");
+    if (!found) return data_corrupt(WRONG_SECTION);
     READ_RECORD(saved->settings_record, 0, &saved->settings);
     return settings_are_valid(saved) ? CN_OK : data_corrupt("a setting of the world is out of range");
+}
+
+cn_Result saved_block_open(const SavedWorld* saved, cn_Span span, bool checked, SavedWorld* block) {
+    Container container = {.bytes = saved->bytes + span.start, .size = span.end - span.start};
+    cn_Result result =
+        checked ? CN_OK : container_open(container.bytes, container.size, 1U << CN_DATA_STATE, &container);
+    if (result != CN_OK) return data_corrupt("a block's header or checksum is wrong");
+    *block = *saved;
+    result = find_bodies(&container, block);
+    bool fits = block->bodies.count <= BLOCK_IDS && (!block->cached || block->tokens.count == 1 + block->bodies.count);
+    return result != CN_OK || fits ? result : data_corrupt(WRONG_SECTION);
+}
+
+bool saved_has_body(const SavedWorld* saved, cn_BodyId id) {
+    for (uint32_t low = 0, high = saved->bodies.count; low < high;) {
+        uint32_t middle = low + (high - low) / 2;
+        cn_BodyId found;
+        memcpy(&found, saved->bodies.bytes + (size_t)middle * saved->bodies.stride, sizeof found);
+        if (found == id) return true;
+        if (found < id) low = middle + 1;
+        if (found > id) high = middle;
+    }
+    return false;
 }

@@ -3,6 +3,7 @@
 #include "state/stored_parts.h"
 
 #include "parts/kind.h"
+#include "state/restore.h"
 #include "state/shape_table.h"
 #include "world/parts/part_store.h"
 
@@ -54,18 +55,6 @@ cn_Result parts_read_shapes(World* world, const SavedWorld* saved) {
     return result;
 }
 
-static bool has_body(const SavedWorld* saved, cn_BodyId id) {
-    for (uint32_t low = 0, high = saved->bodies.count; low < high;) {
-        uint32_t middle = low + (high - low) / 2;
-        cn_BodyId found;
-        memcpy(&found, saved->bodies.bytes + (size_t)middle * saved->bodies.stride, sizeof found);
-        if (found == id) return true;
-        if (found < id) low = middle + 1;
-        if (found > id) high = middle;
-    }
-    return false;
-}
-
 // No two parts made the same thing. `taken` is the last id that an older part made.
 static bool take_range(IdRange range, uint32_t* taken, uint32_t last_id) {
     if (range.count == 0) return range.first == 0;
@@ -78,7 +67,8 @@ static bool take_range(IdRange range, uint32_t* taken, uint32_t last_id) {
 static bool header_is_valid(const SavedWorld* saved, const PartHeader* head, uint32_t taken[2]) {
     for (int32_t side = 0; side < 2; side++) {
         cn_BodyId host = head->hosts[side];
-        if (host != 0 && (!has_body(saved, host) || (head->bodies.count > 0 && !id_range_has(head->bodies, host))))
+        if (host != 0 &&
+            (!saved_has_body(saved, host) || (head->bodies.count > 0 && !id_range_has(head->bodies, host))))
             return false;
     }
     return part_kind(head->kind) != NULL && head->enabled <= 1 && head->size > 0 && head->size % 8 == 0 &&

@@ -93,7 +93,8 @@ _Static_assert(sizeof(StoredSettings) == 208 && sizeof(StoredBody) == 152 && siz
 #define AXIS_CACHES_TAG TAG('a', 'x', 'e', 's')
 #define PAIRS_TAG TAG('p', 'a', 'i', 'r')
 
-// Only in a state: the world's identity, then a token for each body, each joint and each part.
+// Only in a state: the world's identity, then a token for each body, each joint and each part. A block of scenery has
+// its digest in place of the identity.
 #define TOKENS_TAG TAG('t', 'o', 'k', 'n')
 
 enum {
@@ -143,7 +144,8 @@ typedef struct SavedWorld {
     StoredSettings settings;
     Sizes sizes;
     Section settings_record, options, bodies, exclusions, touches, partings, joints, axes, part_headers, part_data;
-    Section shapes;
+    Section shapes, scenery;
+    const uint8_t* bytes;
     Section body_caches, trends, depenetrations, joint_caches, axis_caches, pairs, tokens;
     bool cached;
 } SavedWorld;

@@ -7,6 +7,7 @@
 //   graph/        pairs, contacts and their colours
 //   joints/       joints, and what each asks of the solver
 //   islands/      islands, sleep and the lists of what is awake
+//   scenery/      which static bodies are unchanged since the last hash or save
 //   events/ and parts/ hold what the caller is told, and the data of game parts.
 #pragma once
 
@@ -21,6 +22,7 @@
 #include "world/joints/records.h"
 #include "world/parts/records.h"
 #include "world/saving.h"
+#include "world/scenery/records.h"
 #include "world/workspace.h"
 
 struct cn_World {
@@ -51,6 +53,7 @@ struct cn_World {
     Workspace work;
     Scratch scratch;
 
+    Scenery scenery;
     SaveContext saving;
     cn_Recording* recordings; // The head of the list of recordings in progress.
     uint32_t changes;         // Counts the calls that have changed the world.

@@ -216,10 +216,14 @@ function step(world, roll) {
   world.step(roll.chance(0.9) ? DT : roll.between(0.005, 0.03), roll.chance(0.9) ? 1 : 2);
 }
 
-/** Makes one call, on a world that has the floors. */
-export function randomCall(world, seed) {
+/** Makes any call that takes a body, perhaps with a second one. */
+export function randomCallOn(body, other, roll) {
+  roll.pick(roll.chance(0.1) ? PART_MAKERS : BODY_CALLS)(body, roll, other);
+}
+
+/** Makes one call, on a world that has the floors. Those on a body take one of `bodies`. */
+export function randomCall(world, seed, bodies = world.bodies.slice(FLOORS.length)) {
   const roll = dice(seed);
-  const bodies = world.bodies.slice(FLOORS.length);
   const share = roll.between(0, 1);
   if (bodies.length < 4 || (share < 0.15 && bodies.length < CROWD)) spawn(world, roll);
   else if (share < 0.45) roll.pick(BODY_CALLS)(roll.pick(bodies), roll, roll.pick(bodies));

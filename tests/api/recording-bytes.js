@@ -1,7 +1,7 @@
 // Takes recordings apart as docs/format-recordings.md describes them, to tamper with them.
 import { reseal, sizesOf } from './saved-bytes.js';
 
-export const CALL = { keyFrame: 0, hash: 1, step: 2, bodyCreate: 8, applyImpulse: 16 };
+export const CALL = { keyFrame: 0, hash: 1, step: 2, restore: 4, bodyCreate: 8, applyImpulse: 16 };
 
 const ARGUMENTS = Object.entries({
   id: 4,
@@ -56,7 +56,7 @@ export function tampered(bytes, kind, tick, change) {
 /** A copy as a build with another simulation id would have written it. */
 export function foreignRecording(bytes) {
   const copy = bytes.slice();
-  const states = callsOf(copy).filter(({ kind }) => kind === CALL.keyFrame || kind === 4);
+  const states = callsOf(copy).filter(({ kind }) => kind === CALL.keyFrame || kind === CALL.restore);
   for (const data of [...states.map((call) => call.data), copy]) {
     data[27] = 0x7f;
     reseal(data);

@@ -4,6 +4,8 @@ const SEED = 0x9e3779b97f4a7c15n;
 const CHECKED_FROM = 16;
 const SIMULATION_ID_AT = 24;
 const LANES = 32;
+const HEADER_SIZE = 32;
+const SCENERY_HEAD_SIZE = 24;
 
 const wrap = (value) => BigInt.asUintN(64, value);
 
@@ -14,17 +16,32 @@ function mix(hash, word) {
   return x ^ (x >> 31n);
 }
 
-/** Writes the right checksum into the header, and gives the same array. */
-export function reseal(bytes) {
-  const size = bytes.length - CHECKED_FROM;
-  const words = new Uint32Array(LANES * (Math.floor(size / (4 * LANES)) + 1));
-  new Uint8Array(words.buffer).set(bytes.subarray(CHECKED_FROM));
+function checksumOf(bytes) {
+  const words = new Uint32Array(LANES * (Math.floor(bytes.length / (4 * LANES)) + 1));
+  new Uint8Array(words.buffer).set(bytes);
   const sums = new Uint32Array(LANES);
   for (const [i, word] of words.entries()) {
     const product = Math.imul(sums[i % LANES] ^ word, 0x9e3779b1);
     sums[i % LANES] = product ^ (product >>> 15);
   }
-  const checksum = new BigUint64Array(sums.buffer).reduce(mix, mix(SEED, BigInt(size)));
+  return new BigUint64Array(sums.buffer).reduce(mix, mix(SEED, BigInt(bytes.length)));
+}
+
+/** Where the bytes of a state's scenery that its own checksum leaves out begin and end, or nothing. */
+function uncheckedOf(bytes) {
+  const file = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
+  for (let at = HEADER_SIZE; at + 16 <= file.length; at += 16 + 16 * Math.ceil(file.readUInt32LE(at + 8) / 16)) {
+    if (file.toString('latin1', at, at + 4) === 'SCEN')
+      return [at + 16 + SCENERY_HEAD_SIZE, at + 16 + file.readUInt32LE(at + 8)];
+  }
+  return [];
+}
+
+/** Writes the right checksum into the header, and gives the same array. */
+export function reseal(bytes) {
+  const [start, end] = uncheckedOf(bytes);
+  let checksum = checksumOf(bytes.subarray(CHECKED_FROM, start));
+  if (end !== undefined) checksum = mix(checksum, checksumOf(bytes.subarray(end)));
   new DataView(bytes.buffer, bytes.byteOffset).setBigUint64(8, checksum, true);
   return bytes;
 }
@@ -36,7 +53,6 @@ export function ofAnotherSimulation(bytes) {
   return reseal(copy);
 }
 
-const HEADER_SIZE = 32;
 const SIZE_AT = 28;
 
 /** The sizes of structs in data that lists none, in the order of docs/formats.md. */

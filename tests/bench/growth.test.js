@@ -1,7 +1,7 @@
 // The jobs of the growth benchmark do what they say.
 import { Shape } from 'cairn-physics';
 import { expect, test } from 'vitest';
-import { JOBS, tumbling } from '../../bench/growth/jobs.js';
+import { IN_LEVEL, JOBS, tumbling } from '../../bench/growth/jobs.js';
 import { makeWorld } from '../api/fixture.js';
 
 function after(job, size) {
@@ -23,6 +23,13 @@ test('each job leaves the bodies, parts and contacts that it should', () => {
   // Each force is as strong as gravity.
   expect(Math.max(...regions.bodies.map(({ vy }) => Math.abs(vy)))).toBeLessThan(1e-4);
   expect(bricks.bodies[1].y).toBeCloseTo(0.1, 2);
+});
+
+test('the jobs in a level keep ten bodies awake, and only one of them steps', () => {
+  const worlds = Object.values(IN_LEVEL).map((job) => after(job, 100));
+  expect(worlds.map((world) => [world.bodies.length, world.activeCount(), world.tick])).toEqual(
+    [1, 1, 1, 1001, 1].map((tick) => [110, 10, tick]),
+  );
 });
 
 test('the tumbling bodies end on the ground', () => {

@@ -63,7 +63,23 @@ static cn_Result read_world(Random* random, const Scene* scene, const Mutant* mu
     return CN_OK;
 }
 
+// Enough static bodies for a state to have blocks of them.
+static void add_scenery(cn_World* world, const Scene* scene) {
+    for (int32_t i = 0; i < 70; i++) {
+        cn_BodyDef def = scene_body_at(world, 3 * i, -0.4, 0);
+        def.options.motion = CN_STATIC;
+        REQUIRE(cn_body_create(world, scene->shapes[0], &def, &(cn_BodyId){0}) == CN_OK);
+    }
+    busy_step(world);
+}
+
+static cn_Result roll_back(cn_World* world, const uint8_t* state, uint32_t size) {
+    cn_Result result = cn_world_plan_rollback(world, state, size, &(cn_RestorePlan){0});
+    return result == CN_OK ? cn_world_finish_restore(world, state, size) : result;
+}
+
 static void write_state(Random* random, cn_World* world, Scene* scene) {
+    if (random_chance(random, 0.4)) add_scenery(world, scene);
     if (random_chance(random, 0.7)) cn_world_set_identity(world, 1, 2);
     REQUIRE(cn_world_save(world, &scene->data) == CN_OK);
     REQUIRE(cn_world_serialize(world, &scene->world) == CN_OK);
@@ -77,7 +93,7 @@ static cn_Result read_state(Random* random, const Scene* scene, const Mutant* mu
     REQUIRE(cn_world_restore(world, scene->data.data, scene->data.size) == CN_OK);
     while (random_chance(random, 0.7)) busy_edit(random, world, scene->shapes);
     uint64_t hash = scene_hash(world);
-    cn_Result result = cn_world_restore(world, mutant->bytes, mutant->size);
+    cn_Result result = (random_chance(random, 0.5) ? roll_back : cn_world_restore)(world, mutant->bytes, mutant->size);
     if (result != CN_OK) CHECK(scene_hash(world) == hash);
     if (result == CN_OK || random_chance(random, 0.1)) try_world(random, world, scene->shapes);
     cn_world_destroy(world);
@@ -88,6 +104,7 @@ static cn_Result read_state(Random* random, const Scene* scene, const Mutant* mu
 static void write_recording(Random* random, cn_World* world, Scene* scene) {
     bool small = random_chance(random, 0.6);
     for (cn_BodyId id = 4; small && id < 20; id++) cn_body_destroy(world, id);
+    if (random_chance(random, 0.3)) add_scenery(world, scene);
     cn_Recording* recording = NULL;
     cn_Buffer state = {0};
     REQUIRE(cn_world_record(world, 3, &recording) == CN_OK);

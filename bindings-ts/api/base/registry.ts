@@ -4,8 +4,20 @@ export const NONE: readonly never[] = Object.freeze([]);
 // Ids are consecutive, so a map of pages changes far less often than a map of objects would.
 const PAGE_SIZE = 32;
 
+// A copy that is fewer changes behind than this is brought up to date one change at a time.
+const LOG_SIZE = 1024;
+
+/** The live objects of a registry as they once were, with gaps. */
+export class Copy {
+  readonly items: unknown[] = [];
+  /** The registry's count of changes then. */
+  changes = Number.NEGATIVE_INFINITY;
+}
+
 interface Page<Item> {
   readonly number: number;
+  /** Which page of a copy has its items. */
+  readonly place: number;
   readonly items: (Item | undefined)[];
   count: number;
 }
@@ -32,6 +44,10 @@ export class Registry<Item extends { readonly id: number; readonly destroyed: bo
   steps = 0;
   #changedIds: number[] | null = null;
   readonly #pages = new Map<number, Page<Item>>();
+  readonly #places: (Page<Item> | undefined)[] = [];
+  readonly #freePlaces: number[] = [];
+  /** A ring with the place in a copy of each late change. It begins with the first copy that has any items. */
+  #log: Int32Array | null = null;
   #lastPage: Page<Item> | undefined;
   #highestId = 0;
   #destroyedSinceStep: Item[] = [];
@@ -41,7 +57,9 @@ export class Registry<Item extends { readonly id: number; readonly destroyed: bo
     const { id } = item;
     let page = this.#pageWith(id);
     if (page === undefined) {
-      page = { number: pageOf(id), items: new Array(PAGE_SIZE), count: 0 };
+      const place = this.#freePlaces.pop() ?? this.#places.length;
+      page = { number: pageOf(id), place, items: new Array(PAGE_SIZE), count: 0 };
+      this.#places[place] = page;
       this.#pages.set(page.number, page);
     }
     if (page.items[id % PAGE_SIZE] === undefined) page.count++;
@@ -92,13 +110,21 @@ export class Registry<Item extends { readonly id: number; readonly destroyed: bo
     return this.#destroyedSinceStep;
   }
 
-  /** Overwrites a list with all that is here. */
-  copyTo(list: unknown[]): void {
-    let count = 0;
-    for (const { items } of this.#pages.values()) {
-      for (let i = 0; i < PAGE_SIZE; i++) if (items[i] !== undefined) list[count++] = items[i];
+  /** Brings a copy up to date. */
+  copyTo(copy: Copy): void {
+    const { items } = copy;
+    const size = PAGE_SIZE * this.#places.length;
+    if (size === 0) return;
+    this.#log ??= new Int32Array(LOG_SIZE);
+    while (items.length < size) items.push(undefined);
+    if (this.changes - copy.changes > LOG_SIZE) for (let at = 0; at < size; at++) items[at] = this.#liveAt(at);
+    else {
+      for (let change = copy.changes; change < this.changes; change++) {
+        const at = this.#log[change % LOG_SIZE] as number;
+        items[at] = this.#liveAt(at);
+      }
     }
-    blankFrom(list, count);
+    copy.changes = this.changes;
   }
 
   noteDestroyed(item: Item): void {
@@ -125,6 +151,7 @@ export class Registry<Item extends { readonly id: number; readonly destroyed: bo
 
   clear(): void {
     this.#pages.clear();
+    this.#places.length = this.#freePlaces.length = 0;
     this.#lastPage = undefined;
     this.changes++;
     this.#changedIds = null;
@@ -135,7 +162,14 @@ export class Registry<Item extends { readonly id: number; readonly destroyed: bo
     return this.#lastPage;
   }
 
+  #liveAt(at: number): Item | undefined {
+    const item = this.#places[pageOf(at)]?.items[at % PAGE_SIZE];
+    return item?.destroyed ? undefined : item;
+  }
+
   #noteChange(id: number): void {
+    if (this.#log !== null)
+      this.#log[this.changes % LOG_SIZE] = PAGE_SIZE * (this.#pageWith(id) as Page<Item>).place + (id % PAGE_SIZE);
     this.changes++;
     this.#changedIds?.push(id);
   }
@@ -147,6 +181,8 @@ export class Registry<Item extends { readonly id: number; readonly destroyed: bo
     page.items[id % PAGE_SIZE] = undefined;
     if (--page.count > 0) return;
     this.#pages.delete(page.number);
+    this.#places[page.place] = undefined;
+    this.#freePlaces.push(page.place);
     this.#lastPage = undefined;
   }
 }

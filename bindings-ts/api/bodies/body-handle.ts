@@ -68,7 +68,7 @@ export class BodyHandle {
     this.shape = shape;
     this.madeAt = saves;
     this.shapedAt = saves;
-    shapeHandle('shape', shape).addBody();
+    this.useShape(shape);
     const { states } = this.owner;
     this.view(states, states.include(wasm.cn_body_state(this.world(), this.id) >>> 0));
     return this;
@@ -122,11 +122,10 @@ export class BodyHandle {
 
   /** Takes the shape that the engine's body now has. */
   noteShape(shape: Shape, saves: number): void {
-    shapeHandle('shape', shape).addBody();
+    this.useShape(shape);
     this.dropShape();
     this.shape = shape;
     this.shapedAt = saves;
-    this.owner.roster.reshapings++;
   }
 
   /** A copy of what can still be read once the engine's body is gone. */
@@ -152,10 +151,16 @@ export class BodyHandle {
     this.dropShape();
   }
 
+  private useShape(shape: Shape): void {
+    shapeHandle('shape', shape).addBody();
+    this.owner.saves.holds.addUses(shape, 1);
+  }
+
   private dropShape(): void {
     const { roster } = this.owner;
     if (this.shapedAt < roster.saves) roster.keepShape(this.shape);
     shapeHandle('shape', this.shape).removeBody();
+    this.owner.saves.holds.addUses(this.shape, -1);
   }
 
   private view(states: States, offset: number): void {

@@ -1,7 +1,7 @@
 // Moves saved data between the caller's arrays and the module's memory.
 import { invalid, isArrayBuffer, typedArrayName } from '../arguments/check.js';
 import { PhysicsError } from '../base/error.js';
-import { bytes, getU32, reserve, wasm, withBlock } from '../module/heap.js';
+import { bytes, getU32, reserve, setU32, wasm, withBlock } from '../module/heap.js';
 import { BUFFER } from '../module/layout.generated.js';
 import type { Pointer, Result } from '../module/native.js';
 import { succeed } from '../module/result.js';
@@ -21,19 +21,25 @@ export function outputSize(): number {
   return getU32(OUTPUT + BUFFER.sizeMember);
 }
 
-/** Copies OUTPUT to the start of `into`, without garbage. */
-export function copyOutput(into: Uint8Array): void {
+/** Copies the bytes of OUTPUT from `from` up to `to` to the same place in `into`, without garbage. */
+export function copyOutput(into: Uint8Array, from: number, to: number): void {
   const start = getU32(OUTPUT + BUFFER.data);
-  const size = outputSize();
-  const memory = bytes(start + size);
+  const memory = bytes(start + to);
   // The block may have moved, or growth may have emptied the views.
   if (parts.length > 0 && (parts[0] as Uint8Array).byteOffset !== start) parts.length = 0;
-  let done = 0;
-  for (let part = 0; done + PART <= size; part++, done += PART) {
-    if (part === parts.length) parts.push(memory.subarray(start + done, start + done + PART));
-    into.set(parts[part] as Uint8Array, done);
-  }
-  for (; done < size; done++) into[done] = memory[start + done] as number;
+  for (let at = PART * parts.length; at + PART <= to; at += PART)
+    parts.push(memory.subarray(start + at, start + at + PART));
+  let done = from;
+  for (; done < to && done % PART !== 0; done++) into[done] = memory[start + done] as number;
+  for (; done + PART <= to; done += PART) into.set(parts[done / PART] as Uint8Array, done);
+  for (; done < to; done++) into[done] = memory[start + done] as number;
+}
+
+/** Where OUTPUT has its bytes, after it has been made to say that it holds `size`. Zero if it has no room for them. */
+export function claimOutput(size: number): Pointer {
+  if (size > getU32(OUTPUT + BUFFER.capacity)) return 0;
+  setU32(OUTPUT + BUFFER.sizeMember, size);
+  return getU32(OUTPUT + BUFFER.data);
 }
 
 /** Gives back the room of OUTPUT, if it is large. */
@@ -61,14 +67,23 @@ export function checkBytes(name: string, value: unknown): Uint8Array {
   throw invalid(name, 'a Uint8Array or an ArrayBuffer', value);
 }
 
+export function copyIn(data: Uint8Array, start: Pointer): void {
+  // An array whose buffer was transferred is empty, and cannot be copied.
+  if (data.length > 0) bytes(start + data.length).set(data, start);
+}
+
 /** Lends `use` a copy of `data` in the module's memory. It may lie in OUTPUT, so `use` must not write there. */
-export function withData<T>(call: string, data: Uint8Array, use: (start: Pointer, size: number) => T): T {
+export function withData<T>(
+  call: string,
+  data: Uint8Array,
+  use: (start: Pointer, size: number) => T,
+  fill = copyIn,
+): T {
   const size = data.length;
   // Before the copy, since the module never gives memory back.
   if (size >= 2 ** 31) throw new PhysicsError('DATA_OVER_LIMIT', `${call}: the data must be under 2 GiB long`);
   const fillAndUse = (start: Pointer): T => {
-    // An array whose buffer was transferred is empty, and cannot be copied.
-    if (size > 0) bytes(start + size).set(data, start);
+    fill(data, start);
     return use(start, size);
   };
   // Room that is already there lets a world be restored when memory has run out.

@@ -14,8 +14,6 @@ export function contentOf(shape: Pointer): string {
 
 /** Owns a reference to a cn_Shape. It outlives `release()` while bodies use it or states hold it. */
 export class ShapeHandle {
-  /** For telling distinct shapes without a set. */
-  mark = 0;
   #pointer: Pointer;
   #content: string | undefined;
   #bodies = 0;

@@ -47,8 +47,8 @@ function compareAll(
 
 /** @internal */
 export function diffWorlds(owner: WorldHandle, other: WorldHandle): Difference[] {
-  const mine = readStateFields(owner.saves.peek());
-  const theirs = readStateFields(other.saves.peek());
+  const mine = readStateFields(owner.saves.peek('diff'));
+  const theirs = readStateFields(other.saves.peek('diff'));
   const differences = [
     ...compare('world', 0, mine.world, theirs.world),
     ...compareAll('body', mine.bodies, theirs.bodies),

@@ -31,8 +31,6 @@ export class Roster {
   saves = 0;
   /** How many times it has been restored. */
   restores = 0;
-  /** How many times a body has changed its shape. */
-  reshapings = 0;
   /** Shapes that states may name and bodies may no longer have, by content, for as long as anything else holds them. */
   readonly formerShapes = new Graves<Shape, string>();
   readonly #owner: WorldHandle;

@@ -1,7 +1,16 @@
 import { invalid, typedArrayName } from '../arguments/check.js';
-import { blankFrom } from '../base/registry.js';
+import { blankFrom, Copy } from '../base/registry.js';
 import type { BodyHandle } from '../bodies/body-handle.js';
-import { checkBytes, copyOutput, OUTPUT, outputSize, takeFile, trimOutput, withData } from '../files/saved-data.js';
+import {
+  checkBytes,
+  claimOutput,
+  copyOutput,
+  OUTPUT,
+  outputSize,
+  takeFile,
+  trimOutput,
+  withData,
+} from '../files/saved-data.js';
 import { reserve, wasm } from '../module/heap.js';
 import { RESTORE_PLAN, RESULT } from '../module/layout.generated.js';
 import type { Pointer } from '../module/native.js';
@@ -9,6 +18,7 @@ import { succeed } from '../module/result.js';
 import { shapeHandle } from '../shapes/shape.js';
 import type { WorldHandle } from '../world/world-handle.js';
 import { dropHold, type Hold, ShapeHolds } from './shape-holds.js';
+import { copySpans, lendSpans } from './spans.js';
 
 // Where the header of saved data has its words. docs/formats.md describes it.
 const HEADER = { size: 32, checksum: 8, kind: 20, length: 28 } as const;
@@ -26,20 +36,21 @@ function markOf(state: Uint8Array): number {
   return half(state, HEADER.checksum) ^ (half(state, HEADER.checksum + 2) << 14);
 }
 
-function withoutSpareRoom(data: Uint8Array): Uint8Array {
-  if (data.length < HEADER.size || half(data, HEADER.kind) !== STATE_KIND) return data;
+/** Without any spare room. */
+function sizeOf(data: Uint8Array): number {
+  if (data.length < HEADER.size || half(data, HEADER.kind) !== STATE_KIND) return data.length;
   const length = half(data, HEADER.length) + 65536 * half(data, HEADER.length + 2);
-  return length >= HEADER.size && length < data.length ? data.subarray(0, length) : data;
+  return length >= HEADER.size && length < data.length ? length : data.length;
 }
 
 /** The objects of one state. They live as long as its array does, so that a restore finds their `userData`. */
 class Cast {
   mark = 0;
-  /** The registries' count of changes when the lists were filled. */
-  changes = -1;
-  readonly bodies: (BodyHandle | undefined)[] = [];
-  readonly joints: unknown[] = [];
-  readonly parts: unknown[] = [];
+  /** Whether it has blocks of static bodies, which are taken to be as they were written. */
+  hasBlocks = false;
+  readonly bodies = new Copy();
+  readonly joints = new Copy();
+  readonly parts = new Copy();
   /** Destroyed bodies that its pending events may name. */
   readonly departed: (BodyHandle | undefined)[] = [];
 }
@@ -49,46 +60,62 @@ const HOLDS = new WeakMap<Uint8Array, Hold>();
 
 /** Saves and restores one world. */
 export class Saves {
-  readonly holds: ShapeHolds;
+  readonly holds = new ShapeHolds();
   readonly #owner: WorldHandle;
   #casts = new WeakMap<Uint8Array, Cast>();
   #identified = false;
 
   constructor(owner: WorldHandle) {
     this.#owner = owner;
-    this.holds = new ShapeHolds(owner);
   }
 
   save(into: Uint8Array | undefined): Uint8Array {
     if (into !== undefined && typedArrayName(into) !== 'Uint8Array') {
       throw invalid('saveState: into', 'a Uint8Array', into);
     }
-    const size = this.#write();
+    const world = this.#world('saveState');
+    const former = into !== undefined && this.#castOf(into)?.hasBlocks ? into : undefined;
+    const room = former === undefined ? 0 : claimOutput(sizeOf(former));
+    if (room !== 0) lendSpans(world, former as Uint8Array, outputSize(), room, false);
+    const result = room !== 0 ? wasm.cn_world_save_again(world, OUTPUT) : wasm.cn_world_save(world, OUTPUT);
+    // The engine would keep the shapes for ever.
+    wasm.cn_world_forget_saves(world);
+    succeed('saveState', result);
     this.#owner.roster.saves++;
+    const size = outputSize();
     let state = into ?? new Uint8Array(size);
     // One that has been outgrown is likely to be so again.
-    if (state.length < size) state = new Uint8Array(size + (size >>> 2));
-    copyOutput(state);
-    this.#keepCast(state);
+    if (state.length < size) {
+      state = new Uint8Array(size + (size >>> 2));
+      if (room !== 0) state.set(former as Uint8Array);
+    }
+    const hasBlocks = copySpans(world, state);
+    if (!hasBlocks) copyOutput(state, 0, size);
+    this.#keepCast(state).hasBlocks = hasBlocks;
     return state;
   }
 
-  /** A state that is only to be read, and so holds nothing. */
-  peek(): Uint8Array {
-    const state = new Uint8Array(this.#write());
-    copyOutput(state);
-    return state;
+  /** A file that is only to be read here, and so needs no object to be remembered. */
+  peek(call: string): Uint8Array<ArrayBuffer> {
+    return takeFile(call, wasm.cn_world_serialize(this.#world(call), OUTPUT));
   }
 
   restore(given: unknown): void {
-    this.#owner.pointer();
+    const world = this.#owner.pointer();
     const state = checkBytes('restoreState: state', given);
-    const known = this.#casts.get(state);
-    const cast = known?.mark === markOf(state) ? known : undefined;
-    withData('restoreState', withoutSpareRoom(state), (start, size) =>
-      this.restoreFrom('restoreState', start, size, cast && HOLDS.get(state)),
+    const cast = this.#castOf(state);
+    const size = sizeOf(state);
+    const hasBlocks = cast?.hasBlocks === true;
+    // If it turns out to be damaged, the next save must write all of it.
+    if (hasBlocks) cast.hasBlocks = false;
+    withData(
+      'restoreState',
+      size < state.length ? state.subarray(0, size) : state,
+      (start) => this.restoreFrom('restoreState', start, size, cast && HOLDS.get(state), hasBlocks),
+      hasBlocks ? (data, start) => lendSpans(world, data, size, start, true) : undefined,
     );
     if (cast === undefined) return;
+    cast.hasBlocks = hasBlocks;
     const { bodies } = this.#owner;
     for (const handle of cast.departed) {
       if (handle !== undefined && bodies.get(handle.id) !== handle && !bodies.find(handle.id))
@@ -96,15 +123,16 @@ export class Saves {
     }
   }
 
-  /** Restores a state that lies in the module's memory. */
-  restoreFrom(call: string, start: Pointer, size: number, hold?: Hold): void {
+  /** Restores a state that lies in the module's memory. Of a `rollback`, only what differs from the world need lie there. */
+  restoreFrom(call: string, start: Pointer, size: number, hold?: Hold, rollback = false): void {
     const world = this.#world(call);
+    const plan = rollback ? wasm.cn_world_plan_rollback : wasm.cn_world_plan_restore;
     try {
-      let planned = wasm.cn_world_plan_restore(world, start, size, PLAN);
+      let planned = plan(world, start, size, PLAN);
       this.#owner.followStates();
       if (planned === RESULT.missingShape) {
         this.#lendShapes(call, hold);
-        planned = wasm.cn_world_plan_restore(world, start, size, PLAN);
+        planned = plan(world, start, size, PLAN);
         this.#owner.followStates();
       }
       succeed(call, planned);
@@ -118,7 +146,7 @@ export class Saves {
   }
 
   serialize(): Uint8Array<ArrayBuffer> {
-    const file = takeFile('serialize', wasm.cn_world_serialize(this.#world('serialize'), OUTPUT));
+    const file = this.peek('serialize');
     this.#owner.roster.saves++;
     return file;
   }
@@ -130,13 +158,10 @@ export class Saves {
     trimOutput();
   }
 
-  /** Gives the size of the state that it leaves in the output. The engine would keep its shapes for ever. */
-  #write(): number {
-    const world = this.#world('saveState');
-    const result = wasm.cn_world_save(world, OUTPUT);
-    wasm.cn_world_forget_saves(world);
-    succeed('saveState', result);
-    return outputSize();
+  /** That of an array which still holds the state that this world last saved into it. */
+  #castOf(state: Uint8Array): Cast | undefined {
+    const cast = this.#casts.get(state);
+    return cast?.mark === markOf(state) ? cast : undefined;
   }
 
   /** A copy of a state has no hold, so it is offered all that other states or the caller still have. */
@@ -158,7 +183,7 @@ export class Saves {
     return world;
   }
 
-  #keepCast(state: Uint8Array): void {
+  #keepCast(state: Uint8Array): Cast {
     const { bodies, joints, parts, roster } = this.#owner;
     let cast = this.#casts.get(state);
     if (cast === undefined) {
@@ -167,15 +192,11 @@ export class Saves {
     }
     cast.mark = markOf(state);
 
-    const changes = bodies.changes + joints.registry.changes + parts.registry.changes;
-    if (cast.changes !== changes) {
-      cast.changes = changes;
-      bodies.copyTo(cast.bodies);
-      joints.registry.copyTo(cast.joints);
-      parts.registry.copyTo(cast.parts);
-    }
+    bodies.copyTo(cast.bodies);
+    joints.registry.copyTo(cast.joints);
+    parts.registry.copyTo(cast.parts);
     const former = HOLDS.get(state);
-    HOLDS.set(state, this.holds.take(cast.bodies));
+    HOLDS.set(state, this.holds.take());
     if (former !== undefined) dropHold(former);
     const departed = bodies.departed();
     for (let i = 0; i < departed.length; i++) {
@@ -185,5 +206,6 @@ export class Saves {
       if (!handle.buried) roster.buryBody(handle, 0);
     }
     blankFrom(cast.departed, departed.length);
+    return cast;
   }
 }

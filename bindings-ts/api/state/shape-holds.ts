@@ -1,10 +1,7 @@
 // A state only names its shapes, so its array holds them for as long as it is that state.
-import { blankFrom } from '../base/registry.js';
-import type { BodyHandle } from '../bodies/body-handle.js';
 import { getF64, RETURNED, setU32, wasm, withBlock } from '../module/heap.js';
 import { succeed } from '../module/result.js';
 import { type Shape, shapeHandle } from '../shapes/shape.js';
-import type { WorldHandle } from '../world/world-handle.js';
 
 /** The distinct shapes of a world at a save. */
 class ShapeList {
@@ -53,53 +50,31 @@ export function dropHold(hold: Hold): void {
   if (!hold.list.latest) abandoned.unregister(hold);
 }
 
-const distinct: (Shape | undefined)[] = [];
-let lastMark = 0;
-
-/** Lists the shapes of the live ones in `distinct` without making garbage, and gives their count. */
-function listShapes(bodies: readonly (BodyHandle | undefined)[]): number {
-  let count = 0;
-  let last: Shape | undefined;
-  lastMark++;
-  for (let i = 0; i < bodies.length; i++) {
-    const body = bodies[i];
-    if (body === undefined || body.shape === last || body.destroyed) continue;
-    last = body.shape;
-    const handle = shapeHandle('shape', last);
-    if (handle.mark !== lastMark) distinct[count++] = last;
-    handle.mark = lastMark;
-  }
-  return count;
-}
-
-function isListed(shapes: readonly Shape[], count: number): boolean {
-  for (let i = 0; i < shapes.length; i++) if (shapeHandle('shape', shapes[i]).mark !== lastMark) return false;
-  return shapes.length === count;
-}
-
 /** The shapes that one world's states hold. */
 export class ShapeHolds {
-  readonly #owner: WorldHandle;
+  /** How many live bodies have each shape. */
+  readonly #uses = new Map<Shape, number>();
+  /** Counts the changes to which shapes those are. */
+  #changes = 0;
   readonly #lists = new Set<ShapeList>();
   #latest: WeakRef<Hold> | undefined;
   #latestAt = -1;
   #listsMade = 0;
   #counted: (ShapeCount & { readonly at: string }) | undefined;
 
-  constructor(owner: WorldHandle) {
-    this.#owner = owner;
+  addUses(shape: Shape, change: number): void {
+    const before = this.#uses.get(shape) ?? 0;
+    if (before + change === 0) this.#uses.delete(shape);
+    else this.#uses.set(shape, before + change);
+    if (before === 0 || before + change === 0) this.#changes++;
   }
 
-  /** For a state that has just been saved, with these bodies. */
-  take(bodies: readonly (BodyHandle | undefined)[]): Hold {
+  /** For a state that has just been saved. */
+  take(): Hold {
     let hold = this.#latest?.deref();
-    if (hold === undefined || this.#latestAt !== this.#changes()) {
-      const count = listShapes(bodies);
-      if (hold === undefined || !isListed(hold.list.shapes, count))
-        hold = this.#make(distinct.slice(0, count) as Shape[]);
-      blankFrom(distinct, 0);
-      this.#latestAt = this.#changes();
-    }
+    if (hold === undefined || (this.#latestAt !== this.#changes && !this.#areInUse(hold.list.shapes)))
+      hold = this.#make([...this.#uses.keys()]);
+    this.#latestAt = this.#changes;
     hold.states++;
     hold.list.setHolding(true);
     return hold;
@@ -117,11 +92,9 @@ export class ShapeHolds {
 
   /** Of the shapes that bodies have and states hold. */
   count(): ShapeCount {
-    const at = `${this.#changes()} ${this.#listsMade} ${this.#lists.size} ${this.#holding().length}`;
+    const at = `${this.#changes} ${this.#listsMade} ${this.#lists.size} ${this.#holding().length}`;
     if (this.#counted?.at === at) return this.#counted;
-    const count = listShapes(this.#owner.bodies.live());
-    const shapes = [...new Set([...(distinct.slice(0, count) as Shape[]), ...this.all()])];
-    blankFrom(distinct, 0);
+    const shapes = [...new Set([...this.#uses.keys(), ...this.all()])];
     withBlock('stats', 4 * shapes.length, (list) => {
       for (const [i, shape] of shapes.entries()) setU32(list + 4 * i, shapeHandle('shape', shape).pointer);
       succeed('stats', wasm.cn_shapes_bytes(list, shapes.length, RETURNED));
@@ -130,8 +103,10 @@ export class ShapeHolds {
     return this.#counted;
   }
 
-  #changes(): number {
-    return this.#owner.bodies.changes + this.#owner.roster.reshapings;
+  /** Whether bodies have these and no others. */
+  #areInUse(shapes: readonly Shape[]): boolean {
+    for (let i = 0; i < shapes.length; i++) if (!this.#uses.has(shapes[i] as Shape)) return false;
+    return shapes.length === this.#uses.size;
   }
 
   #holding(): ShapeList[] {

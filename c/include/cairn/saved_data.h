@@ -79,6 +79,30 @@ typedef struct cn_RestorePlan {
 CN_API cn_Result cn_world_plan_restore(cn_World* world, const uint8_t* state, uint32_t size, cn_RestorePlan* plan);
 CN_API cn_Result cn_world_finish_restore(cn_World* world, const uint8_t* state, uint32_t size);
 
+/// Writes what cn_world_save would, into a buffer that holds an unedited state of this world, or is empty. Blocks of
+/// static bodies that the buffer already has are not written, nor are their shapes kept anew.
+CN_API cn_Result cn_world_save_again(cn_World* world, cn_Buffer* state);
+
+/// cn_world_plan_restore for a state that this world saved. Blocks of static bodies that the world already has are not
+/// read, so damage to them is not noticed, and does no harm.
+CN_API cn_Result cn_world_plan_rollback(cn_World* world, const uint8_t* state, uint32_t size, cn_RestorePlan* plan);
+
+/// The bytes of a state from `start` up to `end`.
+typedef struct cn_Span {
+    uint32_t start, end;
+} cn_Span;
+
+#define CN_STATE_HEAD_SIZE 256
+
+/// For callers that keep states where the engine cannot reach, and would copy only what those two calls read. Given the
+/// first CN_STATE_HEAD_SIZE bytes in room for `size`, it finds what else both need. Given that too, and `rest`, it
+/// finds all that only a rollback needs.
+CN_API cn_Result cn_world_find_spans(cn_World* world, const uint8_t* state, uint32_t size, bool rest);
+
+/// The spans that have just been found, or that a save has just written. A save that has no blocks writes all, and
+/// leaves none.
+CN_API const cn_Span* cn_world_spans(const cn_World* world, uint32_t* count);
+
 /// Bounds on what saved data may ask for. Zero sets none.
 typedef struct cn_Limits {
     uint32_t bytes, bodies;

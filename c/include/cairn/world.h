@@ -90,7 +90,8 @@ CN_API void cn_world_optimize(cn_World* world);
 /// How many bodies are awake.
 CN_API uint32_t cn_world_active_count(const cn_World* world);
 
-/// Writes a 64-bit hash of the simulated state, high word first.
+/// Writes a 64-bit hash of the simulated state, high word first. It remembers those of static bodies, so no other
+/// thread may use the world meanwhile.
 CN_API void cn_world_hash(const cn_World* world, uint32_t hash[2]);
 
 typedef struct cn_Stats {

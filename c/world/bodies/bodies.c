@@ -9,6 +9,7 @@
 #include "world/islands/islands.h"
 #include "world/islands/sleep.h"
 #include "world/joints/joints.h"
+#include "world/scenery/scenery.h"
 
 bool bodies_reserve(World* world, int32_t extra) {
     Allocator* allocator = &world->allocator;
@@ -22,7 +23,7 @@ bool bodies_reserve(World* world, int32_t extra) {
            BY_SLOT(islands.of_body) && BY_SLOT(work.solver_indices) &&
            BY_SLOT(bodies.shapes) && // NOLINT(bugprone-sizeof-expression): its items are pointers
            LIST(awake.bodies) && LIST(broad_phase.move_buffer) && LIST(work.body_stack) && LIST(work.keys) &&
-           id_map_reserve(allocator, &world->bodies.ids, live) &&
+           id_map_reserve(allocator, &world->bodies.ids, live) && scenery_reserve(world, extra) &&
            // While an island is split, it exists beside its pieces, so one more is needed.
            slots_reserve(allocator, world->islands.slots, world->islands.records,
                          live + 1 - slots_live(&world->islands.slots)) &&
@@ -44,6 +45,7 @@ static Vec3 constrained(Vec3 velocity, uint32_t locks, float cap) {
 }
 
 static void store_velocities(World* world, int32_t slot, Vec3 velocity, Vec3 angular_velocity) {
+    body_loosen(world, slot);
     const cn_BodyOptions* options = &world->bodies.records.data[slot].options;
     const Dynamics* dynamics = &world->bodies.dynamics.data[slot];
     // A kinematic body ignores locks.
@@ -111,6 +113,7 @@ static void filter_pairs(World* world, int32_t slot) {
 
 // After a change to a body: wakes it and whatever it touches or may now touch, and has all its pairs collided afresh.
 static void disturb(World* world, int32_t slot) {
+    body_loosen(world, slot);
     const cn_BodyOptions* options = &world->bodies.records.data[slot].options;
     proxy_update(world, slot);
     body_wake(world, slot);
@@ -152,6 +155,7 @@ void body_clear_links(World* world, int32_t slot) {
 int32_t body_add(World* world, cn_BodyId id, Shape* shape, const cn_BodyOptions* options) {
     int32_t slot = slots_take(&world->bodies.slots);
     id_map_add(&world->bodies.ids, id, slot);
+    scenery_add_loose(world, slot);
     cn_shape_retain(shape);
     world->bodies.shapes.data[slot] = shape;
     Body* body = &world->bodies.records.data[slot];
@@ -186,6 +190,7 @@ int32_t body_create(World* world, Shape* shape, const cn_BodyDef* def) {
 }
 
 void body_remove(World* world, int32_t slot) {
+    body_loosen(world, slot);
     cn_shape_release(world->bodies.shapes.data[slot]);
     id_map_remove(&world->bodies.ids, world->bodies.records.data[slot].id);
     world->bodies.records.data[slot].id = 0;

@@ -2,6 +2,7 @@
 
 #include "world/broad_phase/proxies.h"
 
+#include "world/scenery/scenery.h"
 #include "world/tolerances.h"
 
 // In steps. A new box is stretched to last this long at the present velocity, or a moving body would search the trees
@@ -99,6 +100,7 @@ void proxy_destroy(World* world, int32_t slot) {
 }
 
 void proxy_forget_pairs(World* world, int32_t slot) {
+    body_loosen(world, slot);
     world->broad_phase.proxies.data[slot].paired = EMPTY_BOX;
     enqueue(world, slot);
 }
