@@ -29,7 +29,9 @@ function blocksOf({ path, text, tokens }) {
   });
 }
 
-export const PAGES = ['README.md', 'CHANGELOG.md', 'bench/README.md', ...listFiles('docs', /^[^/]*\.md$/)].map(readPage);
+export const PAGES = ['README.md', 'CHANGELOG.md', 'bench/README.md', ...listFiles('docs', /^[^/]*\.md$/)].map(
+  readPage,
+);
 export const BLOCKS = PAGES.flatMap(blocksOf);
 
 /** The blocks in these languages, as rows for `test.each`. */

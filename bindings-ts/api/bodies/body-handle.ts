@@ -29,8 +29,8 @@ export class BodyHandle {
   readonly id: number;
   shape: Shape;
   readonly body: Body;
-  /** Whether the roster can find it again. */
-  buried = false;
+  /** Whether the reconciler can find it again. */
+  remembered = false;
   private states: States;
   /** Where the state starts in each view. */
   private doubleIndex = 0;
@@ -117,7 +117,7 @@ export class BodyHandle {
   setShape(shape: Shape): void {
     const geometry = shapeHandle('setShape: shape', shape);
     succeed('setShape', wasm.cn_body_set_shape(this.world(), this.id, geometry.forNewUse('setShape: shape')));
-    this.noteShape(shape, this.owner.roster.saves);
+    this.noteShape(shape, this.owner.reconciler.saves);
   }
 
   /** Takes the shape that the engine's body now has. */
@@ -130,7 +130,7 @@ export class BodyHandle {
 
   /** A copy of what can still be read once the engine's body is gone. */
   lastValues(): LastValues {
-    const { lastStates, roster } = this.owner;
+    const { lastStates, reconciler } = this.owner;
     const options = this.options();
     const offset = lastStates.keep(this.states, 8 * this.doubleIndex);
     return {
@@ -138,7 +138,7 @@ export class BodyHandle {
       motion: getU8(options + BODY_OPTIONS.motion) as Motion,
       enabled: getU8(options + BODY_OPTIONS.enabled) !== 0,
       awake: this.awake(),
-      token: this.madeAt < roster.saves ? wasm.cn_body_token(this.world(), this.id) : 0,
+      token: this.madeAt < reconciler.saves ? wasm.cn_body_token(this.world(), this.id) : 0,
       states: lastStates.states,
       offset,
     };
@@ -157,8 +157,8 @@ export class BodyHandle {
   }
 
   private dropShape(): void {
-    const { roster } = this.owner;
-    if (this.shapedAt < roster.saves) roster.keepShape(this.shape);
+    const { reconciler } = this.owner;
+    if (this.shapedAt < reconciler.saves) reconciler.keepShape(this.shape);
     shapeHandle('shape', this.shape).removeBody();
     this.owner.saves.holds.addUses(this.shape, -1);
   }

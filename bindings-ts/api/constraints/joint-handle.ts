@@ -69,7 +69,7 @@ export class JointHandle {
   }
 
   lastValues(): LastJointValues {
-    const token = this.#madeAt < this.owner.roster.saves ? wasm.cn_joint_token(this.world(), this.id) : 0;
+    const token = this.#madeAt < this.owner.reconciler.saves ? wasm.cn_joint_token(this.world(), this.id) : 0;
     return { enabled: this.enabled(), broken: this.broken(), token };
   }
 

@@ -20,7 +20,7 @@ export class Joints {
   }
 
   add(id: number, kind: JointKind<unknown>, a: Body, b: Body | null): Constraint {
-    const handle = new JointHandle(this.#owner, id, kind, a, b).tie(this.#owner.roster.saves);
+    const handle = new JointHandle(this.#owner, id, kind, a, b).tie(this.#owner.reconciler.saves);
     this.registry.add(handle);
     return handle.constraint;
   }
@@ -42,7 +42,7 @@ export class Joints {
     for (const { handle, last } of lasts) {
       handle.retire(last);
       this.registry.noteDestroyed(handle);
-      if (last.token !== 0) this.#owner.roster.buryJoint(handle, last.token);
+      if (last.token !== 0) this.#owner.reconciler.rememberJoint(handle, last.token);
     }
   }
 

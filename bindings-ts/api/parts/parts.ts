@@ -1,7 +1,7 @@
 import { checkFinite, checkFlag } from '../arguments/check.js';
-import { Graves } from '../base/graves.js';
 import { LiveList } from '../base/live-list.js';
 import { NONE, Registry } from '../base/registry.js';
+import { Tombstones } from '../base/tombstones.js';
 import type { BodyHandle } from '../bodies/body-handle.js';
 import type { JointHandle } from '../constraints/joint-handle.js';
 import { getF64, getU32, RETURNED, wasm } from '../module/heap.js';
@@ -27,9 +27,9 @@ export class Parts {
   readonly registry = new Registry<PartHandle>();
   readonly list = new LiveList(this.registry, (handle) => handle.part);
   readonly #owner: WorldHandle;
-  readonly #graves = new Graves<PartHandle>();
+  readonly #tombstones = new Tombstones<PartHandle>();
   /** The live parts that each body is a host of, by its id. */
-  readonly #guests = new Map<number, Set<PartHandle>>();
+  readonly #hosted = new Map<number, Set<PartHandle>>();
 
   constructor(owner: WorldHandle) {
     this.#owner = owner;
@@ -53,25 +53,25 @@ export class Parts {
 
   /** Gives objects to a part that the engine has just made and to what that made, or tells its bodies of new shapes. */
   follow(id: number): PartHandle {
-    const { roster, bodies } = this.#owner;
+    const { reconciler, bodies } = this.#owner;
     const known = this.registry.find(id);
     const handle = known ?? new PartHandle(this.#owner, id);
-    for (const body of handle.bodyIds) if (!known || bodies.find(body)) roster.matchBody(body);
+    for (const body of handle.bodyIds) if (!known || bodies.find(body)) reconciler.matchBody(body);
     if (known) return known;
-    for (const joint of handle.jointIds) roster.admitJoint(joint);
+    for (const joint of handle.jointIds) reconciler.admitJoint(joint);
     return this.#add(handle);
   }
 
   /** Gives an object to a part that a restore has brought, once its bodies have theirs. */
   admit(id: number): void {
-    const known = this.#graves.find(getF64(partInfo(this.#owner.pointer(), id) + PART_INFO.token));
+    const known = this.#tombstones.find(getF64(partInfo(this.#owner.pointer(), id) + PART_INFO.token));
     const fresh = new PartHandle(this.#owner, id);
     // A forged state may give one part the token of another.
     this.#add(known?.destroyed && known.id === id && known.kind === fresh.kind ? known : fresh);
   }
 
-  hasGuests(body: BodyHandle): boolean {
-    return this.#guests.has(body.id);
+  hostsAny(body: BodyHandle): boolean {
+    return this.#hosted.has(body.id);
   }
 
   destroy(handle: PartHandle): void {
@@ -85,15 +85,15 @@ export class Parts {
     const parts = new Set(firstParts);
     const bodies = new Set(firstBodies);
     const joints = new Set<JointHandle>();
-    const addGuests = (id: number): void => {
-      for (const guest of this.#guests.get(id) ?? NONE) parts.add(guest);
+    const addHosted = (id: number): void => {
+      for (const part of this.#hosted.get(id) ?? NONE) parts.add(part);
     };
-    for (const { id } of firstBodies) addGuests(id);
+    for (const { id } of firstBodies) addHosted(id);
     for (const { bodyIds, jointIds } of parts) {
       for (const joint of jointIds.flatMap((id) => owner.joints.registry.find(id) ?? [])) joints.add(joint);
       for (const body of bodyIds.flatMap((id) => owner.bodies.find(id) ?? [])) {
         bodies.add(body);
-        addGuests(body.id);
+        addHosted(body.id);
       }
     }
     for (const body of bodies) for (const joint of owner.joints.of(body)) joints.add(joint);
@@ -111,10 +111,10 @@ export class Parts {
     for (const [handle, last] of lasts) {
       handle.retire(last);
       this.registry.noteDestroyed(handle);
-      if (this.#owner.roster.saves > 0) this.#graves.add(last.token, new WeakRef(handle));
+      if (this.#owner.reconciler.saves > 0) this.#tombstones.add(last.token, new WeakRef(handle));
       for (const id of handle.hostIds) {
-        const guests = this.#guests.get(id);
-        if (guests?.delete(handle) && guests.size === 0) this.#guests.delete(id);
+        const hosted = this.#hosted.get(id);
+        if (hosted?.delete(handle) && hosted.size === 0) this.#hosted.delete(id);
       }
     }
   }
@@ -129,7 +129,7 @@ export class Parts {
     handle.part ??= new (partClass(handle.kind))(handle);
     this.registry.add(handle);
     for (const id of handle.hostIds)
-      if (id !== 0) this.#guests.set(id, (this.#guests.get(id) ?? new Set()).add(handle));
+      if (id !== 0) this.#hosted.set(id, (this.#hosted.get(id) ?? new Set()).add(handle));
     return handle;
   }
 }

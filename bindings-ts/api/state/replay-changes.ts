@@ -7,14 +7,14 @@ import type { WorldHandle } from '../world/world-handle.js';
 
 /** Lets bodies that come later share the Shape objects of those that are there. */
 export function keepShapes(world: WorldHandle): void {
-  for (const { shape } of world.bodies.live()) world.roster.keepShape(shape);
+  for (const { shape } of world.bodies.live()) world.reconciler.keepShape(shape);
 }
 
 function follow(call: string, world: WorldHandle, kind: number, id: number): void {
   if (kind === REPLAY_CHANGE_KIND.stepped) world.endStep(RESULT.ok);
   else if (kind === REPLAY_CHANGE_KIND.bodyMade || kind === REPLAY_CHANGE_KIND.bodyReshaped)
-    world.roster.followBody(id);
-  else if (kind === REPLAY_CHANGE_KIND.jointMade) world.roster.admitJoint(id);
+    world.reconciler.followBody(id);
+  else if (kind === REPLAY_CHANGE_KIND.jointMade) world.reconciler.admitJoint(id);
   else if (kind === REPLAY_CHANGE_KIND.destroyBody) world.destroyBody(world.bodies.named(id));
   else if (kind === REPLAY_CHANGE_KIND.destroyJoint) world.joints.destroy(world.joints.registry.named(id));
   else if (kind === REPLAY_CHANGE_KIND.destroyPart) world.parts.destroy(world.parts.registry.named(id));

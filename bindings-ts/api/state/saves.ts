@@ -44,7 +44,7 @@ function sizeOf(data: Uint8Array): number {
 }
 
 /** The objects of one state. They live as long as its array does, so that a restore finds their `userData`. */
-class Cast {
+class SavedObjects {
   mark = 0;
   /** Whether it has blocks of static bodies, which are taken to be as they were written. */
   hasBlocks = false;
@@ -62,7 +62,7 @@ const HOLDS = new WeakMap<Uint8Array, Hold>();
 export class Saves {
   readonly holds = new ShapeHolds();
   readonly #owner: WorldHandle;
-  #casts = new WeakMap<Uint8Array, Cast>();
+  #savedObjects = new WeakMap<Uint8Array, SavedObjects>();
   #identified = false;
 
   constructor(owner: WorldHandle) {
@@ -81,7 +81,7 @@ export class Saves {
     // The engine would keep the shapes for ever.
     wasm.cn_world_forget_saves(world);
     succeed('saveState', result);
-    this.#owner.roster.saves++;
+    this.#owner.reconciler.saves++;
     const size = outputSize();
     let state = into ?? new Uint8Array(size);
     // One that has been outgrown is likely to be so again.
@@ -103,21 +103,21 @@ export class Saves {
   restore(given: unknown): void {
     const world = this.#owner.pointer();
     const state = checkBytes('restoreState: state', given);
-    const cast = this.#castOf(state);
+    const objects = this.#castOf(state);
     const size = sizeOf(state);
-    const hasBlocks = cast?.hasBlocks === true;
+    const hasBlocks = objects?.hasBlocks === true;
     // If it turns out to be damaged, the next save must write all of it.
-    if (hasBlocks) cast.hasBlocks = false;
+    if (hasBlocks) objects.hasBlocks = false;
     withData(
       'restoreState',
       size < state.length ? state.subarray(0, size) : state,
-      (start) => this.restoreFrom('restoreState', start, size, cast && HOLDS.get(state), hasBlocks),
+      (start) => this.restoreFrom('restoreState', start, size, objects && HOLDS.get(state), hasBlocks),
       hasBlocks ? (data, start) => lendSpans(world, data, size, start, true) : undefined,
     );
-    if (cast === undefined) return;
-    cast.hasBlocks = hasBlocks;
+    if (objects === undefined) return;
+    objects.hasBlocks = hasBlocks;
     const { bodies } = this.#owner;
-    for (const handle of cast.departed) {
+    for (const handle of objects.departed) {
       if (handle !== undefined && bodies.get(handle.id) !== handle && !bodies.find(handle.id))
         bodies.addDestroyed(handle);
     }
@@ -138,7 +138,7 @@ export class Saves {
       succeed(call, planned);
       succeed(
         call,
-        this.#owner.roster.follow(PLAN, () => wasm.cn_world_finish_restore(world, start, size)),
+        this.#owner.reconciler.follow(PLAN, () => wasm.cn_world_finish_restore(world, start, size)),
       );
     } finally {
       wasm.cn_world_forget_saves(world);
@@ -147,26 +147,26 @@ export class Saves {
 
   serialize(): Uint8Array<ArrayBuffer> {
     const file = this.peek('serialize');
-    this.#owner.roster.saves++;
+    this.#owner.reconciler.saves++;
     return file;
   }
 
   forget(): void {
-    this.#casts = new WeakMap();
+    this.#savedObjects = new WeakMap();
     this.holds.clear();
-    this.#owner.roster.formerShapes.clear();
+    this.#owner.reconciler.formerShapes.clear();
     trimOutput();
   }
 
   /** That of an array which still holds the state that this world last saved into it. */
-  #castOf(state: Uint8Array): Cast | undefined {
-    const cast = this.#casts.get(state);
-    return cast?.mark === markOf(state) ? cast : undefined;
+  #castOf(state: Uint8Array): SavedObjects | undefined {
+    const objects = this.#savedObjects.get(state);
+    return objects?.mark === markOf(state) ? objects : undefined;
   }
 
   /** A copy of a state has no hold, so it is offered all that other states or the caller still have. */
   #lendShapes(call: string, hold: Hold | undefined): void {
-    for (const shape of hold?.list.shapes ?? [...this.holds.all(), ...this.#owner.roster.formerShapes.all()]) {
+    for (const shape of hold?.list.shapes ?? [...this.holds.all(), ...this.#owner.reconciler.formerShapes.all()]) {
       const { pointer } = shapeHandle('shape', shape);
       if (pointer !== 0) succeed(call, wasm.cn_world_keep_shape(this.#owner.pointer(), pointer));
     }
@@ -183,29 +183,29 @@ export class Saves {
     return world;
   }
 
-  #keepCast(state: Uint8Array): Cast {
-    const { bodies, joints, parts, roster } = this.#owner;
-    let cast = this.#casts.get(state);
-    if (cast === undefined) {
-      cast = new Cast();
-      this.#casts.set(state, cast);
+  #keepCast(state: Uint8Array): SavedObjects {
+    const { bodies, joints, parts, reconciler } = this.#owner;
+    let objects = this.#savedObjects.get(state);
+    if (objects === undefined) {
+      objects = new SavedObjects();
+      this.#savedObjects.set(state, objects);
     }
-    cast.mark = markOf(state);
+    objects.mark = markOf(state);
 
-    bodies.copyTo(cast.bodies);
-    joints.registry.copyTo(cast.joints);
-    parts.registry.copyTo(cast.parts);
+    bodies.copyTo(objects.bodies);
+    joints.registry.copyTo(objects.joints);
+    parts.registry.copyTo(objects.parts);
     const former = HOLDS.get(state);
     HOLDS.set(state, this.holds.take());
     if (former !== undefined) dropHold(former);
     const departed = bodies.departed();
     for (let i = 0; i < departed.length; i++) {
       const handle = departed[i] as BodyHandle;
-      cast.departed[i] = handle;
-      // For a copy of the state, which has no cast.
-      if (!handle.buried) roster.buryBody(handle, 0);
+      objects.departed[i] = handle;
+      // For a copy of the state, which has no saved objects.
+      if (!handle.remembered) reconciler.rememberBody(handle, 0);
     }
-    blankFrom(cast.departed, departed.length);
-    return cast;
+    blankFrom(objects.departed, departed.length);
+    return objects;
   }
 }

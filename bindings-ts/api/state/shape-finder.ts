@@ -1,4 +1,4 @@
-import type { Graves } from '../base/graves.js';
+import type { Tombstones } from '../base/tombstones.js';
 import { wasm } from '../module/heap.js';
 import type { Pointer } from '../module/native.js';
 import { type Shape, shapeHandle, wrapShape } from '../shapes/shape.js';
@@ -8,12 +8,12 @@ type Holders = () => readonly { readonly shape: Shape }[];
 
 /** Finds Shape objects for the shapes that one restore gives to bodies. The engine tells them apart only by content. */
 export class ShapeFinder {
-  readonly #saved: Graves<Shape, string>;
+  readonly #saved: Tombstones<Shape, string>;
   readonly #holders: Holders;
   #others: Map<string | undefined, Shape> | null = null;
 
   /** `holders` is asked only for a shape that is not among the `saved`. */
-  constructor(saved: Graves<Shape, string>, holders: Holders) {
+  constructor(saved: Tombstones<Shape, string>, holders: Holders) {
     this.#saved = saved;
     this.#holders = holders;
   }

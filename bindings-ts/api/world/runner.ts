@@ -55,7 +55,7 @@ export class Runner {
   /** Makes a runner for a world. It steps only within `update` and `stepOnce`, and has no timer. */
   constructor(world: World, options: RunnerOptions = {}) {
     this.#handle = worldHandle('new Runner: world', world);
-    this.#restores = this.#handle.roster.restores;
+    this.#restores = this.#handle.reconciler.restores;
     if (world.destroyed) throw new PhysicsError('DESTROYED', 'new Runner: the world has been destroyed');
     checkOptions('new Runner', options, OPTION_KEYS);
     const { timeStep = 1 / 60, maxSteps = 5, beforeStep, afterStep }: RunnerOptions = options;
@@ -148,8 +148,8 @@ export class Runner {
 
   /** A body that a restore put elsewhere may be asleep there, so that no step lists it. */
   #gatherRestore(): void {
-    if (this.#restores === this.#handle.roster.restores) return;
-    this.#restores = this.#handle.roster.restores;
+    if (this.#restores === this.#handle.reconciler.restores) return;
+    this.#restores = this.#handle.reconciler.restores;
     this.#moved.push(this.#world.moved);
   }
 

@@ -16,7 +16,7 @@ import type { Pointer, Result } from '../module/native.js';
 import { failure, succeed } from '../module/result.js';
 import { Parts } from '../parts/parts.js';
 import { type Shape, shapeHandle } from '../shapes/shape.js';
-import { Roster } from '../state/roster.js';
+import { Reconciler } from '../state/reconciler.js';
 import { Saves } from '../state/saves.js';
 import { Reports } from './reports.js';
 import type { World } from './world.js';
@@ -68,7 +68,7 @@ export class WorldHandle {
   readonly joints = new Joints(this);
   readonly parts = new Parts(this);
   readonly reports = new Reports(this);
-  readonly roster = new Roster(this);
+  readonly reconciler = new Reconciler(this);
   readonly saves = new Saves(this);
   onPreSolve: PreSolveFunction | null = null;
   /** What moves bodies before each step, given its length. */
@@ -160,7 +160,7 @@ export class WorldHandle {
 
   /** The body that the engine has named in a report, which may have been destroyed before a restore. */
   reportedBody(id: number): Body {
-    return (this.bodies.get(id) ?? this.roster.departedBody(id)).body;
+    return (this.bodies.get(id) ?? this.reconciler.departedBody(id)).body;
   }
 
   /** For after a call that may have moved the bodies' states or the parts' data. */
@@ -190,7 +190,7 @@ export class WorldHandle {
     this.followStates();
     succeed('body', result);
 
-    const handle = new BodyHandle(this, getU32(RETURNED), shape).tie(shape, this.roster.saves);
+    const handle = new BodyHandle(this, getU32(RETURNED), shape).tie(shape, this.reconciler.saves);
     handle.body.userData = userData;
     this.bodies.add(handle);
     return handle.body;
@@ -198,7 +198,7 @@ export class WorldHandle {
 
   destroyBody(handle: BodyHandle): void {
     if (handle.destroyed) return;
-    if (this.parts.hasGuests(handle)) this.parts.destroyAll(NONE, [handle], removeBody.bind(null, handle));
+    if (this.parts.hostsAny(handle)) this.parts.destroyAll(NONE, [handle], removeBody.bind(null, handle));
     else this.#destroyPlainBody(handle);
   }
 
@@ -214,7 +214,7 @@ export class WorldHandle {
   retireBody(handle: BodyHandle, last: LastValues): void {
     handle.retire(last);
     this.bodies.noteDestroyed(handle);
-    if (last.token !== 0) this.roster.buryBody(handle, last.token);
+    if (last.token !== 0) this.reconciler.rememberBody(handle, last.token);
   }
 
   destroy(): void {
@@ -222,7 +222,7 @@ export class WorldHandle {
     this.#lastTick = wasm.cn_world_tick(this.unlocked('destroy'));
     this.reports.keep();
     // No state can bring anything back to this world.
-    this.roster.saves = 0;
+    this.reconciler.saves = 0;
     this.saves.forget();
     this.parts.clear();
     this.joints.clear();

@@ -493,7 +493,7 @@ export class World {
 export function adoptWorld(pointer: Pointer, free?: (world: Pointer) => void): World {
   const world = new World(new NewWorld(pointer, free) as WorldOptions);
   try {
-    worldHandle('world', world).roster.admitAll();
+    worldHandle('world', world).reconciler.admitAll();
     return world;
   } catch (error) {
     world.destroy();

@@ -1,7 +1,7 @@
 // Keeps a world's objects right when the engine's bodies, joints and parts change without them, as they do in a restore.
 
-import { Graves } from '../base/graves.js';
 import { NONE } from '../base/registry.js';
+import { Tombstones } from '../base/tombstones.js';
 import { BodyHandle } from '../bodies/body-handle.js';
 import type { JointHandle } from '../constraints/joint-handle.js';
 import { describeJoint } from '../constraints/joint-makers.js';
@@ -26,31 +26,31 @@ function allIds(world: Pointer, list: typeof wasm.cn_world_bodies): readonly num
 }
 
 /** An id is rewound by a restore and a token is not, so a token tells which object an arriving body or joint had. */
-export class Roster {
+export class Reconciler {
   /** How many times the world has been saved. What was made since the last time is in no state. */
   saves = 0;
   /** How many times it has been restored. */
   restores = 0;
   /** Shapes that states may name and bodies may no longer have, by content, for as long as anything else holds them. */
-  readonly formerShapes = new Graves<Shape, string>();
+  readonly formerShapes = new Tombstones<Shape, string>();
   readonly #owner: WorldHandle;
-  readonly #bodiesByToken = new Graves<BodyHandle>();
-  readonly #bodiesById = new Graves<BodyHandle>();
-  readonly #jointsByToken = new Graves<JointHandle>();
+  readonly #bodiesByToken = new Tombstones<BodyHandle>();
+  readonly #bodiesById = new Tombstones<BodyHandle>();
+  readonly #jointsByToken = new Tombstones<JointHandle>();
 
   constructor(owner: WorldHandle) {
     this.#owner = owner;
   }
 
   /** Remembers a destroyed body that a state may hold, or name in a pending event. */
-  buryBody(handle: BodyHandle, token: number): void {
-    const grave = new WeakRef(handle);
-    if (token !== 0) this.#bodiesByToken.add(token, grave);
-    this.#bodiesById.add(handle.id, grave);
-    handle.buried = true;
+  rememberBody(handle: BodyHandle, token: number): void {
+    const tombstone = new WeakRef(handle);
+    if (token !== 0) this.#bodiesByToken.add(token, tombstone);
+    this.#bodiesById.add(handle.id, tombstone);
+    handle.remembered = true;
   }
 
-  buryJoint(handle: JointHandle, token: number): void {
+  rememberJoint(handle: JointHandle, token: number): void {
     this.#jointsByToken.add(token, new WeakRef(handle));
   }
 

@@ -1,7 +1,7 @@
 const FIRST_SWEEP = 256;
 
 /** Destroyed objects that a restore may ask for again, by a key. It keeps none of them alive. */
-export class Graves<Item extends object, Key = number> {
+export class Tombstones<Item extends object, Key = number> {
   readonly #items = new Map<Key, WeakRef<Item>>();
   #sweepAt = FIRST_SWEEP;
 
