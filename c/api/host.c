@@ -1,3 +1,5 @@
+#define CN_OPTIMIZE_FOR_SIZE
+
 #include "base/errors.h"
 #include "world/status.h"
 

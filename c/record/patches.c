@@ -1,3 +1,5 @@
+#define CN_OPTIMIZE_FOR_SIZE
+
 #include "record/patches.h"
 
 void patch_write(Writer* writer, const uint8_t* state, const cn_Span* spans, int32_t count) {

@@ -143,7 +143,7 @@ static bool child_is_valid(const cn_ChildDef* child) {
            arg_holds(vec3_within(child->position, CN_MAX_SIZE), "position", "is out of range") &&
            arg_holds(quat_normalize(&rotation), "rotation", "must be finite and not zero") &&
            (child->density == 0 || arg_in_range("density", child->density, CN_MIN_MASS, CN_MAX_MASS)) &&
-           arg_in_range("layer", child->layer, 0, CN_LAYER_COUNT - 1) &&
+           arg_holds(child->layer < CN_LAYER_COUNT, "layer", "is out of range") &&
            (!child->has_material || arg_inside(material_is_valid(&child->material), "material", NONE));
 }
 

@@ -1,3 +1,5 @@
+#define CN_OPTIMIZE_FOR_SIZE
+
 #include "state/gathering.h"
 
 #include "state/hash.h"
