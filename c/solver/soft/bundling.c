@@ -93,7 +93,7 @@ void bundle_contacts(World* world, Selection contacts, Arena* arena, SoftStep* s
         next[contact.color][contact.strained != 0][contact.form]++;
         overflowing += contact.color == OVERFLOW_COLOR;
     }
-    step->color_count = step->bundle_count = 0;
+    step->color_count = step->bundle_count = step->marked.count = 0;
     for (used_colors &= ORDINARY_COLORS; used_colors != 0; used_colors &= used_colors - 1) {
         BundleRange plain = allot_bundles(step, next[__builtin_ctz(used_colors)][false]);
         BundleRange strained = allot_bundles(step, next[__builtin_ctz(used_colors)][true]);
@@ -118,11 +118,16 @@ void bundle_contacts(World* world, Selection contacts, Arena* arena, SoftStep* s
     for (int32_t i = 0; i < overflowing; i++) members[step->overflow.first * LANES + order[i].value] = order[i].payload;
     for (int32_t i = 0; i < contacts.count; i++) {
         ActiveContact contact = active[selected(contacts, i)];
-        if (contact_is_muted(contact)) {
-            contact_mute(&world->graph.contacts.data[contact.contact]);
-        } else if (contact.color != OVERFLOW_COLOR) {
+        if (contact_is_muted(contact) || contact.strained) step->marked = contacts;
+        if (!contact_is_muted(contact) && contact.color != OVERFLOW_COLOR)
             members[next[contact.color][contact.strained != 0][contact.form]++] = contact.contact;
-        }
+    }
+}
+
+void contacts_take_marks(World* world, Selection contacts) {
+    for (int32_t i = 0; i < contacts.count; i++) {
+        ActiveContact contact = world->graph.active_contacts.data[selected(contacts, i)];
+        if (contact_is_muted(contact)) contact_mute(&world->graph.contacts.data[contact.contact]);
         if (contact_is_muted(contact) || contact.strained) contact_update_active(world, contact.contact);
     }
 }

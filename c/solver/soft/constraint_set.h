@@ -18,7 +18,8 @@ typedef enum SolveStage {
 } SolveStage;
 
 typedef struct ConstraintSet {
-    // Allocates the batch's constraints. It is called again if the arena was too small.
+    // Allocates the batch's constraints. It is called again if the arena was too small for any set, so it must leave
+    // the world as that call needs it.
     void (*lay_out)(SoftStep* step, const Batch* batch, Arena* arena);
     void (*stages[SOLVE_STAGE_COUNT])(SoftStep* step); // Any may be null.
 } ConstraintSet;

@@ -48,6 +48,7 @@ static void lay_out(SoftStep* step, const Batch* batch, Arena* arena) {
 }
 
 static void prepare(SoftStep* step) {
+    contacts_take_marks(step->bodies.world, step->marked);
     batch_run(&step->bodies, soft_prepare, &step->contacts, step->bundle_count, BUNDLE_GRAIN);
 }
 

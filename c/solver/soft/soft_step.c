@@ -21,7 +21,7 @@ static void run_groups(SolverBodies* bodies, Task* task, int32_t grain) {
     batch_run(bodies, task, bodies, body_group_count(bodies), grain);
 }
 
-bool soft_step_prepare(World* world, const Batch* batch, bool shared, Arena* arena, SoftStep* step) {
+static void lay_out(World* world, const Batch* batch, bool shared, Arena* arena, SoftStep* step) {
     step->bodies = (SolverBodies){.world = world,
                                   .awake = batch->bodies,
                                   .count = batch->bodies.count,
@@ -31,6 +31,16 @@ bool soft_step_prepare(World* world, const Batch* batch, bool shared, Arena* are
                                   .h = world->dt / (float)world->settings.sub_steps};
     bodies_lay_out(&step->bodies, 0, arena);
     for (size_t i = 0; i < SET_COUNT; i++) CONSTRAINT_SETS[i]->lay_out(step, batch, arena);
+}
+
+bool soft_step_prepare(World* world, const Batch* batch, bool shared, Arena* arena, SoftStep* step) {
+#ifdef CN_VALIDATE
+    // The size of the arena must never show in results. The golden runs compare this build with those that lay out
+    // once.
+    Arena rehearsal = *arena;
+    lay_out(world, batch, shared, &rehearsal, step);
+#endif
+    lay_out(world, batch, shared, arena, step);
     if (!arena_sufficed(arena) || arena->lines == NULL) return false;
 
     run_groups(&step->bodies, bodies_prepare, BODY_GROUP_GRAIN);

@@ -26,6 +26,7 @@ typedef struct SoftStep {
     BundleRange strained[OVERFLOW_COLOR]; // The part of each that gets more passes.
     int32_t color_count;
     uint32_t contact_flags; // Of all contacts.
+    Selection marked;       // The batch's contacts, or none if none is muted or strained.
 } SoftStep;
 
 // Sorts the batch's contacts and joints into bundles, and prepares them and the bodies. False if the arena is too
