@@ -74,7 +74,8 @@ static Rocking rocking_with_drag(const World* world, const Contact* contact, Vec
                             world->bodies.dynamics.data[contact->body_b].inverse_inertia);
     float response = contact->total_impulse * world->dt * run * f4_greatest(row_from_vec3(inverse));
     float s = response / turn;
-    float followed = 1 / (s + 1 / (1 + s));
+    // For a small s, rounding could take this past 1.
+    float followed = min_f(1, 1 / (s + 1 / (1 + s)));
     Vec3 arm = vec3_cross(lever, contact->normal);
     // Fast rocking turns back in every step, and the last step's resistance would then drive it. What is needed instead
     // is known where this is the only contact, so that no other balances its torque.

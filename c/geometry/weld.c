@@ -110,8 +110,9 @@ static void find_near_cells(const Welder* welder, Vec3 p, NearCells* cells) {
     Vec3d low = cell_of(welder, p, -1.0 / CELL);
     Vec3d high = cell_of(welder, p, 1.0 / CELL);
     uint32_t straddled = (low.x != high.x) | (low.y != high.y) << 1 | (low.z != high.z) << 2;
-    cells->count = 0;
-    for (uint32_t k = 0; k <= straddled; k++) {
+    cells->all[0] = hash_cell(low);
+    cells->count = 1;
+    for (uint32_t k = 1; k <= straddled; k++) {
         if ((k & ~straddled) != 0) continue;
         cells->all[cells->count++] =
             hash_cell(vec3d(k & 1 ? high.x : low.x, k & 2 ? high.y : low.y, k & 4 ? high.z : low.z));

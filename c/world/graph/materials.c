@@ -68,6 +68,8 @@ SideMaterial collider_material(const World* world, int32_t slot, int32_t leaf, i
 }
 
 void contact_set_drag(const World* world, Contact* contact, float drag) {
+    // A contact whose radius was negative would resist only while it shared a bundle with one that rolls.
+    CN_ASSERT(!(drag < 0));
     cn_Material a = collider_material(world, contact->body_a, contact->leaf_a, contact->surface_material).material;
     cn_Material b = collider_material(world, contact->body_b, contact->leaf_b, contact->surface_material).material;
     float radius = rolling_radius(collider_shape(world, contact->body_a, contact->leaf_a),

@@ -93,6 +93,10 @@ test("the level's goal counts a ball, and not its own flap", async () => {
     shown: document.querySelector('#readouts dd').textContent,
   });
   await visit('level');
+  // Left to roll, the balls might knock a crate into the goal.
+  await inWorld(({ movers }) => {
+    for (const ball of movers.filter((body) => body.mass() > 250)) ball.set({ gravityFactor: 0, velocity: [0, 0, 0] });
+  });
   await inWorld(({ movers }) => void movers.find(({ x, z }) => x === 5 && z === 1).setAngularVelocity(0, 0, 5));
   const frames = await watch(5, look);
   // The text is renewed every 13 frames at most, so a shorter touch might never show.
