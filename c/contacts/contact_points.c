@@ -206,9 +206,9 @@ void contact_take_points(const World* world, const Frame* frame, const ToiManifo
             Rocking rocking = rocking_of(world, frame, contact, vec3_from_row(center), manifold->normal);
             center += row_from_vec3(rocking.shift);
             drag += rocking.drag;
-            contact->rolling_impulse = rocking.rolling_impulse;
+            if (rocking.drag > 0) contact->rolling_impulse = rocking.rolling_impulse;
         }
-        contact_set_drag(world, contact, drag);
+        if (drag > 0 || (contact->flags & CONTACT_ROLLS)) contact_set_drag(world, contact, drag);
     }
     Vec3 primary_anchor = vec3_from_row(pose_point(axes, center - to_secondary));
     Vec3 secondary_anchor =

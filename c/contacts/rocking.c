@@ -27,15 +27,20 @@
 // K holds the radii of curvature. Returns how far the lever's mean over the step is from its start, if that shift
 // rights the body, which it does only where K outweighs r. Elsewhere the lag takes energy away, and does no harm.
 static Vec3 righting_shift(const Shape* shape, const Mat3* axes, Vec3 lever, Vec3 outward, Vec3 half_turn) {
+    // K is known for all but ovals, and most leaves of compounds are too far from the centre of mass to right it.
+    float greatest_radius = shape->radius + max_f(shape->cap_radii[0], shape->cap_radii[1]);
+    if (!shape_has(shape, TRAIT_ROCKS) && vec3_dot(lever, outward) > greatest_radius) return vec3(0, 0, 0);
+
+    int32_t pieces = shape_has(shape, TRAIT_ROCKS) ? STEP_PIECES : 1;
     Vec3 local_turn = mat3_transpose_mul(axes, half_turn);
-    Quat half_piece = quat_from_rotation_vector(vec3_scale(local_turn, 1.0F / STEP_PIECES));
+    Quat half_piece = quat_from_rotation_vector(vec3_scale(local_turn, 1 / (float)pieces));
     Quat turned = QUAT_IDENTITY;
     Vec3 start = mat3_transpose_mul(axes, lever);
     Vec3 normal = mat3_transpose_mul(axes, outward);
     Vec3 point = start;
     Vec3 before = normal;
     Vec3 sum = {0, 0, 0};
-    for (int32_t i = 0; i < STEP_PIECES; i++) {
+    for (int32_t i = 0; i < pieces; i++) {
         Quat middle = quat_mul(half_piece, turned);
         turned = quat_mul(half_piece, middle);
         // Sliding along the chord is exact for a wheel, however far it turns.
@@ -45,7 +50,7 @@ static Vec3 righting_shift(const Shape* shape, const Mat3* axes, Vec3 lever, Vec
         sum = vec3_add(sum, vec3_sub(quat_rotate(middle, vec3_add_scaled(point, slide, 0.5F)), start));
         point = vec3_add(point, slide);
     }
-    Vec3 shift = mat3_mul(axes, vec3_scale(sum, 1.0F / STEP_PIECES));
+    Vec3 shift = mat3_mul(axes, vec3_scale(sum, 1 / (float)pieces));
     if (!(vec3_dot(shift, vec3_cross(half_turn, outward)) < 0)) return vec3(0, 0, 0);
     shift = vec3_add_scaled(shift, outward, -vec3_dot(shift, outward));
     float blur = vec3_dot(half_turn, vec3_normalize_or(lever, outward)) / BLURRING_TURN;
@@ -69,7 +74,7 @@ static Rocking rocking_with_drag(const World* world, const Contact* contact, Vec
     Vec3 spin = vec3_sub(world->bodies.states.data[contact->body_b].angular_velocity,
                          world->bodies.states.data[contact->body_a].angular_velocity);
     float half_turn = 0.5F * world->dt * vec3_length(vec3_cross(spin, contact->normal));
-    if (!(run > 0 && half_turn > 0 && turn > 0)) return (Rocking){shift, 0, contact->rolling_impulse};
+    if (!(run > 0 && half_turn > 0 && turn > 0)) return (Rocking){.shift = shift};
     Vec3 inverse = vec3_add(world->bodies.dynamics.data[contact->body_a].inverse_inertia,
                             world->bodies.dynamics.data[contact->body_b].inverse_inertia);
     float response = contact->total_impulse * world->dt * run * f4_greatest(row_from_vec3(inverse));
@@ -110,6 +115,8 @@ Rocking rocking_of(const World* world, const Frame* frame, const Contact* contac
         if (vec3_dot(more, more) > vec3_dot(shift, shift)) lever = own;
         shift = vec3_add(shift, more);
     }
+    // Only an oval curves gently enough to rock faster than steps can follow.
+    if (!shape_has(input->a, TRAIT_ROCKS) && !shape_has(input->b, TRAIT_ROCKS)) return (Rocking){.shift = shift};
     return rocking_with_drag(world, contact, shift, vec3_length(vec3_cross(turn, normal)),
                              pose_rotate_vec3(&frame->pose, vec3_add(lever, shift)));
 }

@@ -10,7 +10,7 @@ typedef struct Rocking {
     // A body that rocks faster than steps can follow would gain energy whatever the shift. This is the rolling radius
     // whose resistance prevents that. It fades with the square of the angle that the rocking goes through in a step.
     float drag;
-    Vec3 rolling_impulse; // With which the solve is to start.
+    Vec3 rolling_impulse; // With which the solve is to start, if there is a drag.
 } Rocking;
 
 Rocking rocking_of(const World* world, const Frame* frame, const Contact* contact, Vec3 point, Vec3 normal);
