@@ -41,6 +41,11 @@ static void keep_awake_on_slow_belt(World* world, const Contact* contact) {
     world->bodies.histories.data[slot].quiet_time = 0;
 }
 
+// Turns a surface velocity between the contact's sides and those of its report, either way.
+static Vec3 as_reported(const World* world, const Contact* contact, Vec3 velocity) {
+    return contact_is_reported_reversed(world, contact) ? vec3_sub(vec3(0, 0, 0), velocity) : velocity;
+}
+
 static cn_PreSolveContact describe(const World* world, const Contact* contact) {
     cn_ContactEvent event = contact_describe(world, contact);
     Vec3 closing = vec3_sub(body_velocity_at(world, contact->body_a, contact->anchor_a),
@@ -56,7 +61,7 @@ static cn_PreSolveContact describe(const World* world, const Contact* contact) {
         .child_b = event.child_b,
         .material_a = event.material_a,
         .material_b = event.material_b,
-        .surface_velocity = contact->surface_velocity,
+        .surface_velocity = as_reported(world, contact, contact->surface_velocity),
         .friction = contact->friction,
         .static_friction = contact->static_friction,
         .restitution = contact->restitution,
@@ -81,7 +86,7 @@ bool contact_rules_apply(World* world) {
         active->disabled = (contact->flags & CONTACT_ONE_WAY) && passes(world, contact);
         if (!(contact->flags & CONTACT_PRE_SOLVE) || active->disabled) continue;
         if (!array_reserve(&world->allocator, *listed, listed->count + 1)) return false;
-        array_push(*listed, contact_sort_entry(world, active->contact));
+        array_push(*listed, contact_report_entry(world, active->contact));
     }
     sort_entries(listed->data, listed->count);
     if (!array_renew(&world->allocator, world->work.pre_solve_contacts, listed->count)) return false;
@@ -105,8 +110,9 @@ void contact_rules_take_pre_solve(World* world) {
         contact->friction = clamped(wanted->friction, 0, CN_MAX_RATE);
         contact->static_friction = clamped(wanted->static_friction, 0, CN_MAX_RATE);
         contact->restitution = clamped(wanted->restitution, 0, 1);
-        contact->surface_velocity =
-            vec3_within(wanted->surface_velocity, CN_MAX_RATE) ? wanted->surface_velocity : vec3(0, 0, 0);
+        contact->surface_velocity = vec3_within(wanted->surface_velocity, CN_MAX_RATE)
+                                        ? as_reported(world, contact, wanted->surface_velocity)
+                                        : vec3(0, 0, 0);
         contact->flags |= CONTACT_BOUNCES | CONTACT_CONVEYS;
         contact_update_active(world, index);
         world->graph.active_contacts.data[contact->active_index].disabled = !wanted->enabled;

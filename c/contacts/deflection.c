@@ -3,6 +3,7 @@
 #include "collide/outline.h"
 #include "collide/pairings.h"
 #include "contacts/contact_points.h"
+#include "world/graph/order.h"
 
 // In contacts. Only this many of the earliest are followed, and the ball is taken not to reach the others. With too
 // few, a fast ball would lose its speed in a guide of many pieces.
@@ -12,7 +13,7 @@
 // A contact that the straight path closes.
 typedef struct Hit {
     float time;
-    SortEntry order;
+    int32_t contact;
 } Hit;
 
 // How far the ball has got along its deflected path. Time is a share of the step.
@@ -45,9 +46,8 @@ static void make_ghost(World* world, const Contact* contact, int32_t ball) {
     world->graph.active_contacts.data[contact->active_index].ghost[contact->body_b == ball] = true;
 }
 
-static bool comes_before(const Hit* a, const Hit* b) {
-    if (a->time != b->time) return a->time < b->time;
-    return a->order.key != b->order.key ? a->order.key < b->order.key : a->order.value < b->order.value;
+static bool comes_before(const World* world, const Hit* a, const Hit* b) {
+    return a->time != b->time ? a->time < b->time : contact_precedes(world, a->contact, b->contact);
 }
 
 // Lists in order of time the contacts that the straight path closes, and returns their number. `hits` needs one spare
@@ -61,17 +61,16 @@ static int32_t list_hits(World* world, const Course* course, Hit* hits, Hit* dee
         for (; index != NONE; index = world->graph.contacts.data[index].next) {
             const Contact* contact = &world->graph.contacts.data[index];
             if (world->graph.active_contacts.data[contact->active_index].disabled) continue;
-            Hit hit = {contact->separation[0], contact_sort_entry(world, index)};
-            if (is_on_face(contact, course->slot) && comes_before(&hit, deepest)) *deepest = hit;
+            Hit hit = {contact->separation[0], index};
+            if (is_on_face(contact, course->slot) && hit.time < 0 && comes_before(world, &hit, deepest)) *deepest = hit;
             float gap = max_f(contact->separation[0], 0);
             float closing = closing_on(world, contact, course);
             if (!(closing > gap + contact->slop)) continue;
             hit.time = gap / closing;
             int32_t place = count;
-            for (; place > 0 && comes_before(&hit, &hits[place - 1]); place--) hits[place] = hits[place - 1];
+            for (; place > 0 && comes_before(world, &hit, &hits[place - 1]); place--) hits[place] = hits[place - 1];
             hits[place] = hit;
-            if (count == MAX_HITS)
-                make_ghost(world, &world->graph.contacts.data[hits[count].order.payload], course->slot);
+            if (count == MAX_HITS) make_ghost(world, &world->graph.contacts.data[hits[count].contact], course->slot);
             count += count < MAX_HITS;
         }
     }
@@ -149,10 +148,10 @@ void deflect_ball(World* world, int32_t slot) {
     int32_t count = list_hits(world, &course, hits, &deepest);
     if (deepest.time < 0) {
         course.lift = -deepest.time;
-        course.shift = vec3_scale(normal_toward(&world->graph.contacts.data[deepest.order.payload], slot), course.lift);
+        course.shift = vec3_scale(normal_toward(&world->graph.contacts.data[deepest.contact], slot), course.lift);
     }
     for (int32_t i = 0; i < count; i++) {
-        Contact* contact = &world->graph.contacts.data[hits[i].order.payload];
+        Contact* contact = &world->graph.contacts.data[hits[i].contact];
         bool stands = (i == 0 || hits[i].time == 0) && is_on_face(contact, slot);
         if (stands || collide_on_course(world, &course, contact)) {
             slide_onto(world, contact, &course);

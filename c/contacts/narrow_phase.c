@@ -1,5 +1,5 @@
 // Pairs and contacts are examined in parallel, each writing only to itself. Whatever would change the world's structure
-// is queued, sorted by body ids, and then applied by the calling thread.
+// is queued, sorted, and then applied by the calling thread.
 #define CN_OPTIMIZE_FOR_SPEED
 
 #include "contacts/narrow_phase.h"
@@ -10,6 +10,7 @@
 #include "contacts/surface_pairs.h"
 #include "world/events/events.h"
 #include "world/graph/colliders.h"
+#include "world/graph/order.h"
 #include "world/graph/pairs.h"
 #include "world/islands/activity.h"
 #include "world/islands/islands.h"
@@ -34,9 +35,7 @@ typedef struct Round {
 static void queue_change(Round* round, int32_t pair, int32_t change) {
     if (change == CHANGE_NONE) return;
     World* world = round->world;
-    const int32_t* bodies = world->graph.pairs.data[pair].bodies;
-    world->work.keys.data[atomic_fetch_add(&round->change_count, 1)] =
-        (SortEntry){body_pair_key(world, bodies[0], bodies[1]), pair, change};
+    world->work.keys.data[atomic_fetch_add(&round->change_count, 1)] = pair_order_entry(world, pair, change);
 }
 
 INLINE bool boxes_have_parted(const World* world, int32_t a, int32_t b) {
@@ -201,7 +200,7 @@ static bool examine_pairs(Round* round) {
         lay_out_fresh(world, fresh);
         world_run(world, retry_deferred, round, world->work.keys.count, COMPLEX_GRAIN);
     }
-    sort_entries(world->work.keys.data, world->work.keys.count);
+    pairs_sort(world, world->work.keys.data, world->work.keys.count);
     merge_changes(&world->work.keys);
     return true;
 }

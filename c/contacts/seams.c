@@ -8,6 +8,7 @@
 #include "contacts/contact_points.h"
 #include "contacts/deflection.h"
 #include "shapes/convex.h"
+#include "world/graph/order.h"
 #include "world/stages.h"
 
 // In contacts. With fewer supports than this, each is tried against each. With more that would take quadratic time, so
@@ -143,11 +144,7 @@ static uint64_t plane_key(const SupportFace* face) {
 static bool is_firmer(const World* world, int32_t contact, int32_t other) {
     float separations[] = {f4_least(world->graph.contacts.data[contact].separation),
                            f4_least(world->graph.contacts.data[other].separation)};
-    SortEntry a = contact_sort_entry(world, contact);
-    SortEntry b = contact_sort_entry(world, other);
-    return separations[0] != separations[1] ? separations[0] < separations[1]
-           : a.key != b.key                 ? a.key < b.key
-                                            : a.value < b.value;
+    return separations[0] != separations[1] ? separations[0] < separations[1] : contact_precedes(world, contact, other);
 }
 
 // Of the faces in one plane under one leaf, the one with the least separation stands for all.

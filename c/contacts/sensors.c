@@ -47,10 +47,11 @@ static void describe(const World* world, const Pair* pair, const Collider* targe
     event->point =
         position_add(world->bodies.placements.data[target->slot].center, transform_point(&sweep->frame, hit->point));
     Vec3 normal = mat3_mul(&sweep->frame.rotation, hit->normal);
-    event->normal = vec3_add(target_is_a ? normal : vec3_neg(normal), vec3(0, 0, 0));
-    Vec3 closing = vec3_sub(world->bodies.states.data[pair->bodies[0]].velocity,
-                            world->bodies.states.data[pair->bodies[1]].velocity);
-    event->speed = max_f(0, vec3_dot(closing, event->normal));
+    bool target_is_older = event->a == world->bodies.records.data[target->slot].id;
+    event->normal = vec3_add(target_is_older ? normal : vec3_neg(normal), vec3(0, 0, 0));
+    Vec3 closing =
+        vec3_sub(world->bodies.states.data[target->slot].velocity, world->bodies.states.data[collider->slot].velocity);
+    event->speed = max_f(0, vec3_dot(closing, normal));
 }
 
 // `moving` says whether the bodies have displacements to follow.

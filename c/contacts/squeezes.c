@@ -5,6 +5,7 @@
 #include "world/bodies/bodies.h"
 #include "world/bodies/loads.h"
 #include "world/bodies/mass.h"
+#include "world/graph/order.h"
 #include "world/tolerances.h"
 
 // In rounds, and only a bound on the cost. A body whose speed is limited may have passed some on, so its neighbours are
@@ -20,7 +21,7 @@ typedef struct Pressure {
     Vec3 normal;  // Of the hardest contact with a body that does not give way, toward that body.
     bool driven;  // That body moves.
     float impulse;
-    SortEntry order;
+    int32_t contact;
     bool deep;
     bool grounded; // One of the others is static or kinematic, or touches one that is.
 } Pressure;
@@ -58,14 +59,12 @@ static void add_contact(const World* world, int32_t slot, int32_t index, Pressur
         Vec3 own_anchor = is_a ? contact->anchor_a : contact->anchor_b;
         speed = max_f(driving_speed(start, anchor, own_anchor), driving_speed(end, anchor, own_anchor));
         pressure->spin = max_f(pressure->spin, vec3_length(end.angular));
-        SortEntry order = contact_sort_entry(world, index);
-        bool earlier =
-            order.key != pressure->order.key ? order.key < pressure->order.key : order.value < pressure->order.value;
-        if (contact->total_impulse > pressure->impulse || (contact->total_impulse == pressure->impulse && earlier)) {
+        if (contact->total_impulse > pressure->impulse ||
+            (contact->total_impulse == pressure->impulse && contact_precedes(world, index, pressure->contact))) {
             pressure->normal = is_a ? contact->normal : vec3_neg(contact->normal);
             pressure->driven = speed > 0;
             pressure->impulse = contact->total_impulse;
-            pressure->order = order;
+            pressure->contact = index;
         }
     }
     if (contact->flags & CONTACT_CONVEYS) speed += vec3_length(contact->surface_velocity);

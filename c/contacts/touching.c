@@ -39,7 +39,7 @@ bool body_list_touches(World* world, int32_t slot) {
         for (int32_t index = pair->contact; index != NONE; index = world->graph.contacts.data[index].next) {
             if (!array_reserve(&world->allocator, *order, order->count + 1)) return false;
             if (contact_is_touching(&world->graph.contacts.data[index], true))
-                array_push(*order, contact_sort_entry(world, index));
+                array_push(*order, contact_report_entry(world, index));
         }
     }
     sort_entries(order->data, order->count);

@@ -8,6 +8,7 @@
 #include "solver/hollows.h"
 #include "solver/rewind.h"
 #include "solver/solver_bodies.h"
+#include "world/graph/order.h"
 #include "world/graph/pairs.h"
 
 // The swept ball's radius, as a share of the inner radius. It is well under 1, so a body that slides along a surface
@@ -136,14 +137,18 @@ static bool encloses(const World* world, int32_t hollow, int32_t slot) {
            (world->work.solve_flags.data[world->awake.indices.data[slot]] & SOLVE_ENCLOSED);
 }
 
-// Records the hit in the clamp if it is the earliest so far and both bodies block it. Ties go to the older body,
+static bool loses_tie(const World* world, int32_t other, const MotionClamp* clamp) {
+    return clamp->obstacle == 0 ||
+           body_rank(world, other) > body_rank(world, id_map_find(&world->bodies.ids, clamp->obstacle));
+}
+
+// Records the hit in the clamp if it is the earliest so far and both bodies block it. Ties go by rank,
 // whatever the order of the tree.
 static bool offer_hit(const GuardQuery* query, int32_t other, float fraction, Vec3 normal) {
     const World* world = query->world;
     int32_t slot = query->collider.slot;
     MotionClamp* clamp = query->clamp;
-    uint32_t id = world->bodies.records.data[other].id;
-    if (fraction > clamp->fraction || (fraction == clamp->fraction && id > clamp->obstacle) ||
+    if (fraction > clamp->fraction || (fraction == clamp->fraction && loses_tie(world, other, clamp)) ||
         !body_blocks_toward(world, other, normal) || !body_blocks_toward(world, slot, vec3_neg(normal)) ||
         was_let_through(world, slot, other))
         return false;
@@ -151,7 +156,7 @@ static bool offer_hit(const GuardQuery* query, int32_t other, float fraction, Ve
     bool mutual =
         body_is_dynamic(world, other) && is_guarded_against_all(world, other) && !encloses(world, other, slot);
     clamp->fraction = fraction;
-    clamp->obstacle = id;
+    clamp->obstacle = world->bodies.records.data[other].id;
     clamp->obstacle_moves = !mutual && body_is_awake(world, other);
     clamp->carry = vec3(0, 0, 0);
     return true;

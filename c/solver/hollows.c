@@ -6,6 +6,7 @@
 #include "solver/solver_bodies.h"
 #include "world/bodies/mass.h"
 #include "world/broad_phase/proxies.h"
+#include "world/graph/order.h"
 
 // In radians a step. What a lesser turn presses into a wall, under a five-thousandth of the radius, is pushed out as
 // any overlap is. Otherwise every compound in a pile would walk its pairs.
@@ -70,17 +71,17 @@ static Vec3 shift_for_bend(const World* world, int32_t first, int32_t hollow, in
     for (int32_t wall = 0; wall < MOST_WALLS; wall++) {
         float deepest = 0;
         Vec3 way = {0};
-        SortEntry rank = {0};
+        int32_t rank = 0;
         for (int32_t index = first; index != NONE; index = world->graph.contacts.data[index].next) {
             Vec3 normal;
             float depth = depth_of_bend(world, &world->graph.contacts.data[index], hollow, slot, &normal);
             if (!(depth > 0)) continue;
             depth -= vec3_dot(shift, normal);
-            SortEntry entry = contact_sort_entry(world, index);
-            if (depth < deepest || (depth == deepest && entry.value >= rank.value)) continue;
+            int32_t order = world->graph.contacts.data[index].order;
+            if (depth < deepest || (depth == deepest && order >= rank)) continue;
             deepest = depth;
             way = normal;
-            rank = entry;
+            rank = order;
         }
         if (!(deepest > 0)) break;
         shift = vec3_add_scaled(shift, way, deepest);
@@ -147,7 +148,7 @@ bool hollows_hold_contents(World* world) {
         if (least < 0) least = least_awake_radius(world);
         if (!(world->bodies.fits.data[slot].outer_radius > ENCLOSING_RATIO * least)) continue;
         if (!array_reserve(&world->allocator, *order, order->count + 1)) return false;
-        array_push(*order, (SortEntry){world->bodies.records.data[slot].id, slot, 0});
+        array_push(*order, (SortEntry){body_rank(world, slot), slot, 0});
     }
     sort_entries(order->data, order->count);
     for (int32_t i = 0; i < order->count; i++) hold_contents(world, order->data[i].value);

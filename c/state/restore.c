@@ -238,11 +238,10 @@ static bool rebuild_pairs(World* world, Section touches) {
         int32_t a = slot_at(world, couple.bodies[0]);
         int32_t b = slot_at(world, couple.bodies[1]);
         if (!bodies_may_collide(world, a, b) || pair_find(world, a, b) != NONE) continue;
-        int32_t index = pair_link(world, a, b, pair_kind_for(world, a, b));
+        int32_t index = pair_create(world, a, b);
         world->graph.pairs.data[index].reported = true;
         world->graph.pairs.data[index].overlapping = world->graph.pairs.data[index].kind == PAIR_SENSOR;
         world->events.reported_pairs++;
-        pair_update_activity(world, index);
     }
     if (!broad_phase_find_pairs(world) || !narrow_phase_collide(world)) return false;
     broad_phase_finish(world);

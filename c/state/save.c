@@ -74,8 +74,9 @@ static void write_depenetrations(Saving* saving) {
 
 static void write_couple(Saving* saving, int32_t slot_a, int32_t slot_b) {
     const int32_t* places = saving->world->saving.body_places.data;
-    writer_append(&saving->writer, &(StoredCouple){{(uint32_t)places[slot_a], (uint32_t)places[slot_b]}},
-                  sizeof(StoredCouple));
+    int32_t older = places[slot_a] < places[slot_b] ? slot_a : slot_b;
+    StoredCouple couple = {{(uint32_t)places[older], (uint32_t)places[slot_a + slot_b - older]}};
+    writer_append(&saving->writer, &couple, sizeof couple);
 }
 
 static void write_relations(Saving* saving) {

@@ -63,7 +63,7 @@ typedef struct PairList {
     int32_t count;
 } PairList;
 
-// Goes along a body's edges for the pairs in which it is the older. Those with contacts are kept apart from the rest,
+// Goes along a body's edges for the pairs in which it is side A. Those with contacts are kept apart from the rest,
 // so that neither this nor a restore has to guess what comes next.
 INLINE void gather_own_pairs(const World* world, int32_t* edge, PairList* touching, PairList* apart) {
     int32_t counts[2] = {0, 0};
@@ -122,6 +122,15 @@ INLINE uint32_t pair_size(const CachedPair* head) {
                       (head->flags & PAIR_HAS_CACHE ? sizeof(CachedFeatures) : 0));
 }
 
+// As body_is_side_a, since places are in the order of ids.
+INLINE bool sides_are_valid(const World* world, const CachedPair* head) {
+    uint32_t count = (uint32_t)world->saving.restore.bodies.count;
+    if (head->bodies[0] >= count || head->bodies[1] >= count) return false;
+    uint32_t a = world->saving.restore.bodies.data[head->bodies[0]].traits & PLANNED_DYNAMIC;
+    uint32_t b = world->saving.restore.bodies.data[head->bodies[1]].traits & PLANNED_DYNAMIC;
+    return a != b ? a < b : head->bodies[0] < head->bodies[1];
+}
+
 cn_Result pairs_plan(World* world, Section section) {
     PlannedBody* bodies = world->saving.restore.bodies.data;
     int32_t counts[PAIR_KIND_COUNT] = {0};
@@ -132,8 +141,7 @@ cn_Result pairs_plan(World* world, Section section) {
     for (const uint8_t* in = section.bytes; in != end;) {
         CachedPair head = {0};
         if ((size_t)(end - in) >= sizeof head) memcpy(&head, in, sizeof head);
-        if (head.bodies[0] < last || head.bodies[0] >= head.bodies[1] ||
-            head.bodies[1] >= (uint32_t)world->saving.restore.bodies.count)
+        if (head.bodies[0] < last || !sides_are_valid(world, &head))
             return data_corrupt("a pair's bodies are out of range or out of order");
         const PlannedBody* a = &bodies[last = head.bodies[0]];
         PlannedBody* b = &bodies[head.bodies[1]];

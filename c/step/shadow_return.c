@@ -2,6 +2,7 @@
 #include "parts/kind.h"
 #include "state/things/thing.h"
 #include "step/shadow.h"
+#include "world/graph/order.h"
 #include "world/graph/pairs.h"
 #include "world/islands/sleep.h"
 #include "world/joints/joints.h"
@@ -56,7 +57,7 @@ static void return_sleep(World* world) {
     }
 }
 
-// In the order of their bodies' ids. That of the shadow's pairs follows slots, and would show in the colours of
+// They are sorted, since the order of the shadow's pairs follows slots, and would show in the colours of
 // contacts whose own are taken here.
 static void return_pairs(const Arrival* arrival) {
     World* world = arrival->world;
@@ -68,9 +69,9 @@ static void return_pairs(const Arrival* arrival) {
         if (places[0] == NONE) continue;
         int32_t mover = body_is_dynamic(shadow, places[0]) ? 0 : 1;
         if (pair_returns(world, slots[places[mover]], slots[places[1 - mover]]))
-            array_push(*keys, (SortEntry){body_pair_key(shadow, places[0], places[1]), i, 0});
+            array_push(*keys, pair_order_entry(shadow, i, 0));
     }
-    sort_entries(keys->data, keys->count);
+    pairs_sort(shadow, keys->data, keys->count);
     for (int32_t i = 0; i < keys->count; i++) {
         const int32_t* places = shadow->graph.pairs.data[keys->data[i].value].bodies;
         pair_carry(arrival, shadow, keys->data[i].value, slots[places[0]], slots[places[1]]);

@@ -7,6 +7,7 @@
 #include <stdlib.h>
 
 #include "world/graph/colliders.h"
+#include "world/graph/order.h"
 #include "world/graph/pairs.h"
 
 #define REQUIRE(condition) require(condition, #condition)
@@ -39,8 +40,7 @@ static void validate_pair(const World* world, int32_t index) {
     const Pair* pair = &world->graph.pairs.data[index];
     int32_t a = pair->bodies[0];
     int32_t b = pair->bodies[1];
-    REQUIRE(world->bodies.records.data[a].id != 0 &&
-            world->bodies.records.data[a].id < world->bodies.records.data[b].id);
+    REQUIRE(world->bodies.records.data[a].id != 0 && body_is_side_a(world, a, b));
     REQUIRE(bodies_may_collide(world, a, b) && pair->kind == pair_kind_for(world, a, b));
     REQUIRE(pair->active_index == NONE || world->graph.active_pairs[pair->kind].data[pair->active_index].pair == index);
     bool awake = body_is_awake(world, a) || body_is_awake(world, b);

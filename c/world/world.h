@@ -134,10 +134,10 @@ INLINE bool joint_edge_moves_other(const World* world, int32_t edge) {
     return world->joints.records.data[joint_of_edge(edge)].flags & (JOINT_B_DYNAMIC >> side_of_edge(edge));
 }
 
-// The key that orders any work on pairs that affects results. Slots come from shared free lists, so an order by slot
-// would let bodies far away change what happens here.
+// Names a pair in hashes, and orders what is reported of pairs. For the order of work, see graph/order.h.
 INLINE uint64_t body_pair_key(const World* world, int32_t a, int32_t b) {
-    return sort_key(world->bodies.records.data[a].id, world->bodies.records.data[b].id);
+    cn_BodyId ids[] = {world->bodies.records.data[a].id, world->bodies.records.data[b].id};
+    return sort_key(ids[ids[0] > ids[1]], ids[ids[0] < ids[1]]);
 }
 
 // Whether the contact bore a load in the last solve.
@@ -150,12 +150,6 @@ INLINE bool edge_bears(const World* world, int32_t edge) {
     while (index != NONE && !contact_bears(&world->graph.contacts.data[index]))
         index = world->graph.contacts.data[index].next;
     return index != NONE;
-}
-
-// Orders contacts by body_pair_key, and then within their pair. The entry's payload is the contact.
-INLINE SortEntry contact_sort_entry(const World* world, int32_t index) {
-    const Contact* contact = &world->graph.contacts.data[index];
-    return (SortEntry){body_pair_key(world, contact->body_a, contact->body_b), contact->order, index};
 }
 
 // Remembers the pose that a body had before this step first moved it.

@@ -2,6 +2,7 @@
 
 #include "parts/character/passes.h"
 #include "world/bodies/mass.h"
+#include "world/graph/order.h"
 
 // In slops. A character pushes a body if their contact's separation is within this. With no tolerance, a push would
 // escape `push_force` whenever a small gap opened.
@@ -56,7 +57,6 @@ static ContactIterator most_opposed(World* world, const Mover* mover, const Char
                                     bool pushable) {
     ContactIterator best = {.other = NONE};
     float least = 0;
-    uint64_t best_key = 0;
     for (ContactIterator each = contacts_of(world, step->slot); contacts_next(&each);) {
         const Contact* contact = each.contact;
         if ((body_is_dynamic(world, each.other) && each.other != step->ground) != pushable ||
@@ -65,10 +65,11 @@ static ContactIterator most_opposed(World* world, const Mover* mover, const Char
             continue;
         each.normal = heading(each.normal);
         float along = vec3_dot(direction, each.normal);
-        // The order of a body's pairs follows slots, so ties go by ids.
-        uint64_t key = sort_key(world->bodies.records.data[each.other].id, (uint32_t)contact->order);
-        if (!(along < least || (along == least && key < best_key))) continue;
-        best_key = key;
+        // The order of a body's pairs follows slots, so it must not settle a tie.
+        const Contact* contacts = world->graph.contacts.data;
+        bool wins_tie = along == least && best.other != NONE &&
+                        contact_precedes(world, (int32_t)(contact - contacts), (int32_t)(best.contact - contacts));
+        if (!(along < least || wins_tie)) continue;
         best = each;
         least = along;
     }

@@ -9,6 +9,7 @@
 #include "math/trig.h"
 #include "parts/character/pieces.h"
 #include "shapes/triangle_shape.h"
+#include "world/graph/order.h"
 #include "world/graph/pairs.h"
 
 // The cosine of the steepest floor, about 84°, whatever `max_slope` is. A floor pushes straight up by the overlap over
@@ -113,7 +114,7 @@ static bool is_solid(const MoverSearch* search, const PieceGap* found) {
 }
 
 static bool comes_before(const World* world, const MoverTouch* a, const MoverTouch* b) {
-    if (a->slot != b->slot) return world->bodies.records.data[a->slot].id < world->bodies.records.data[b->slot].id;
+    if (a->slot != b->slot) return body_rank(world, a->slot) < body_rank(world, b->slot);
     return a->leaf != b->leaf ? a->leaf < b->leaf : a->triangle < b->triangle;
 }
 

@@ -4,6 +4,7 @@
 #include "query/body_tests.h"
 #include "world/broad_phase/filters.h"
 #include "world/graph/materials.h"
+#include "world/graph/order.h"
 
 // The cosine of the angle between the ground's normal and the suspension. Anything steeper is a wall, which is left to
 // the chassis's contacts. Otherwise wheels that stick out would drive up it.
@@ -110,12 +111,13 @@ static bool cast_wheel_shape(const Rig* rig, const Corner* corner, const GroundC
     return vec3_dot(found->ground_normal, rig->axes.y) >= LEAST_COSINE;
 }
 
-// Keeps the highest hit. Of two hits at one height, that on the older body wins, so the trees' order does not matter.
+// Keeps the highest hit. Of two hits at one height, that on the body of lower rank wins, so the trees' order does not
+// matter.
 static void offer(const Rig* rig, Corner* corner, const GroundCandidate* body, const WheelHit* found) {
     const World* world = rig->world;
     if (found->drop > corner->drop || !body_blocks_toward(world, body->slot, found->ground_normal)) return;
     if (found->drop == corner->drop && corner->ground != NONE &&
-        world->bodies.records.data[corner->ground].id < world->bodies.records.data[body->slot].id)
+        body_rank(world, corner->ground) < body_rank(world, body->slot))
         return;
     SideMaterial side = collider_material(world, body->slot, found->leaf, found->material);
     Vec3 belt = side.material.surface_velocity;

@@ -8,6 +8,7 @@
 #include "solver/coupled/position_correction.h"
 #include "solver/coupled/rest.h"
 #include "solver/muting.h"
+#include "world/graph/order.h"
 
 // A factor. A jointed body may exceed its speed cap by this much before its island falls back to the soft solver, so
 // that a motor which is set to the cap itself does not cause a fallback. With much more, a motor would move a body
@@ -31,7 +32,7 @@ typedef struct CoupledStep {
     Six* moves; // The x that the bodies move by. Stopping changes only their final velocities.
 } CoupledStep;
 
-// Sums of doubles depend on their order, so everything is put in the order of ids.
+// Sums of doubles depend on their order, so everything is sorted.
 static void sort_by_id(const World* world, Selection selection, bool joints, SortEntry* order) {
     for (int32_t i = 0; i < selection.count; i++) {
         int32_t place = selection.places[i];
@@ -53,9 +54,9 @@ static bool sort_island(CoupledStep* step, const Batch* batch) {
     step->contact_count = 0;
     for (int32_t i = 0; i < batch->contacts.count; i++) {
         ActiveContact active = world->graph.active_contacts.data[batch->contacts.places[i]];
-        if (!contact_is_muted(active)) step->order[step->contact_count++] = contact_sort_entry(world, active.contact);
+        if (!contact_is_muted(active)) step->order[step->contact_count++] = contact_order_entry(world, active.contact);
     }
-    sort_entries(step->order, step->contact_count);
+    contacts_sort(world, step->order, step->contact_count);
     return true;
 }
 

@@ -2,6 +2,7 @@
 #include "contacts/contact_points.h"
 #include "solver/impacts/joint_rows.h"
 #include "solver/muting.h"
+#include "world/graph/order.h"
 #include "world/tolerances.h"
 
 // A share of an impact's speed. A bouncing contact that closes more slowly is left out of the impact, and is struck
@@ -134,7 +135,7 @@ static bool has_spread(const Impact* impact, int32_t slot) {
     return path != NULL && path->spread == impact->serial;
 }
 
-// Lists a body's joints and contacts in the order of ids. Joints come first, with keys that no pair has.
+// Lists a body's joints in the order of their ids, and then its contacts in theirs.
 static bool list_links(const Impact* impact, int32_t slot, int32_t first_contact, SortArray* links) {
     World* world = impact->paths->world;
     if (!array_renew(&world->allocator, *links, world->bodies.records.data[slot].joint_count)) return false;
@@ -143,6 +144,7 @@ static bool list_links(const Impact* impact, int32_t slot, int32_t first_contact
         if ((joint->flags & JOINT_ACTS) && !has_spread(impact, joint_edge_other(world, edge)))
             array_push(*links, (SortEntry){joint->id, NONE, joint_of_edge(edge)});
     }
+    int32_t joints = links->count;
     for (int32_t edge = world->bodies.records.data[slot].first_edge; edge != NONE; edge = edge_next(world, edge)) {
         int32_t index = world->graph.pairs.data[pair_of_edge(edge)].contact;
         if (index == NONE || has_spread(impact, edge_other(world, edge))) continue;
@@ -151,10 +153,12 @@ static bool list_links(const Impact* impact, int32_t slot, int32_t first_contact
                 contact_is_muted(world->graph.active_contacts.data[world->graph.contacts.data[index].active_index]))
                 continue;
             if (!array_reserve(&world->allocator, *links, links->count + 1)) return false;
-            array_push(*links, contact_sort_entry(world, index));
+            array_push(*links, contact_order_entry(world, index));
         }
     }
-    sort_entries(links->data, links->count);
+    if (links->count == 0) return true;
+    sort_entries(links->data, joints);
+    contacts_sort(world, links->data + joints, links->count - joints);
     return true;
 }
 

@@ -3,6 +3,7 @@
 
 #include "solver/impacts/outcome.h"
 #include "solver/muting.h"
+#include "world/graph/order.h"
 
 // So many passes over an impact's rows, or so many pairs of one of its bodies, cost that body one more unit of effort.
 // A body therefore reaches MOST_EFFORT sooner if its impacts are costly. With fewer, plain impacts would use it up too,
@@ -37,9 +38,7 @@ INLINE float time_of(uint64_t instant) {
 static bool comes_before(const World* world, SortEntry a, SortEntry b) {
     if (a.key != b.key) return a.key < b.key;
     if (a.value != b.value) return a.value > b.value;
-    a = contact_sort_entry(world, a.payload);
-    b = contact_sort_entry(world, b.payload);
-    return a.key != b.key ? a.key < b.key : a.value < b.value;
+    return contact_precedes(world, a.payload, b.payload);
 }
 
 static bool queue_add(World* world, SortEntry entry) {

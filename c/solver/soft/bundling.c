@@ -1,6 +1,7 @@
 #include "solver/soft/bundling.h"
 
 #include "solver/muting.h"
+#include "world/graph/order.h"
 #include "world/tolerances.h"
 
 static void strain_body(World* world, int32_t slot) {
@@ -49,12 +50,14 @@ static int32_t order_overflow(const World* world, Selection contacts, SortEntry*
     for (int32_t i = 0, found = 0; found < count; i++) {
         ActiveContact active = world->graph.active_contacts.data[selected(contacts, i)];
         if (active.color == OVERFLOW_COLOR && !contact_is_muted(active))
-            order[found++] = contact_sort_entry(world, active.contact);
+            order[found++] = contact_order_entry(world, active.contact);
     }
-    sort_entries(order, count);
+    contacts_sort(world, order, count);
     int32_t place = 0;
+    const Contact* records = world->graph.contacts.data;
     for (int32_t i = 0; i < count; i++) {
-        if (i > 0 && order[i].key != order[i - 1].key) place = (place + LANES - 1) / LANES * LANES;
+        if (i > 0 && records[order[i].payload].pair != records[order[i - 1].payload].pair)
+            place = (place + LANES - 1) / LANES * LANES;
         order[i].value = place++;
     }
     return (place + LANES - 1) / LANES;

@@ -4,6 +4,7 @@
 #include "state/stored_joints.h"
 #include "world/broad_phase/proxies.h"
 #include "world/graph/materials.h"
+#include "world/graph/order.h"
 #include "world/graph/pairs.h"
 #include "world/graph/warm_starts.h"
 #include "world/islands/activity.h"
@@ -132,8 +133,7 @@ void joint_unpack_history(const Arrival* arrival, int32_t index, const CarriedJo
 
 PairArrival pair_unpack_begin(const Arrival* arrival, int32_t first, int32_t second, bool exact) {
     World* world = arrival->world;
-    PairArrival pair = {arrival, NONE, world->bodies.records.data[first].id > world->bodies.records.data[second].id,
-                        exact};
+    PairArrival pair = {arrival, NONE, !body_is_side_a(world, first, second), exact};
     if (first == second || !bodies_may_collide(world, first, second) ||
         pair_kind_for(world, first, second) == PAIR_SENSOR)
         return pair;

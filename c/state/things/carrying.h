@@ -58,7 +58,7 @@ void joint_unpack_history(const Arrival* arrival, int32_t index, const CarriedJo
 typedef struct PairArrival {
     const Arrival* arrival;
     int32_t index;
-    bool flipped; // The body that was the older is the younger here.
+    bool flipped; // The body that was side A is side B here.
     bool exact;   // The bodies stand against each other just as they did.
 } PairArrival;
 

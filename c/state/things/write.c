@@ -3,6 +3,7 @@
 
 #include "parts/kind.h"
 #include "state/things/thing.h"
+#include "world/graph/order.h"
 
 // The place of a body, which becomes a neighbour if it has none.
 static uint32_t place_for(World* world, Writer* writer, int32_t slot) {
@@ -106,7 +107,7 @@ static void write_part(World* world, Writer* writer, const GamePart* part, bool 
     writer_append(writer, data, part->head.size);
 }
 
-// Lists the pairs of the thing's dynamic bodies in the world's keys, in the order of their bodies' ids. That of a
+// Lists the pairs of the thing's dynamic bodies in the world's keys, sorted. The order of a
 // body's own list follows slots, which would show in the bytes.
 static bool list_pairs(World* world) {
     const ThingList* list = &world->saving.thing;
@@ -121,12 +122,10 @@ static bool list_pairs(World* world) {
             const Pair* pair = &world->graph.pairs.data[pair_of_edge(edge)];
             int32_t other = edge_other(world, edge);
             bool listed = side_of_edge(edge) == 1 && body_is_dynamic(world, other) && thing_owns(world, other);
-            if (pair->kind != PAIR_SENSOR && !listed)
-                array_push(*keys,
-                           (SortEntry){body_pair_key(world, pair->bodies[0], pair->bodies[1]), pair_of_edge(edge), 0});
+            if (pair->kind != PAIR_SENSOR && !listed) array_push(*keys, pair_order_entry(world, pair_of_edge(edge), 0));
         }
     }
-    sort_entries(keys->data, keys->count);
+    pairs_sort(world, keys->data, keys->count);
     return true;
 }
 

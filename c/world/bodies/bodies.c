@@ -223,6 +223,7 @@ bool body_set_options(World* world, int32_t slot, const cn_BodyOptions* options)
     reweigh(world, slot);
     if (rejoins) join_simulation(world, slot);
     if (refilters) filter_pairs(world, slot);
+    if (rejoins) body_renew_pair_sides(world, slot);
     disturb(world, slot);
     return true;
 }

@@ -13,14 +13,15 @@
 #define COARSE_ANCHOR 1000.0F
 
 cn_ContactEvent pair_describe(const World* world, const Pair* pair, const int32_t leaves[2], int32_t surface_material) {
-    int32_t a = pair->bodies[0];
-    int32_t b = pair->bodies[1];
+    int32_t older = world->bodies.records.data[pair->bodies[0]].id > world->bodies.records.data[pair->bodies[1]].id;
+    int32_t a = pair->bodies[older];
+    int32_t b = pair->bodies[1 - older];
     return (cn_ContactEvent){.a = world->bodies.records.data[a].id,
                              .b = world->bodies.records.data[b].id,
-                             .material_a = collider_material(world, a, leaves[0], surface_material).material.id,
-                             .material_b = collider_material(world, b, leaves[1], surface_material).material.id,
-                             .child_a = child_of_leaf(world, a, leaves[0]),
-                             .child_b = child_of_leaf(world, b, leaves[1]),
+                             .material_a = collider_material(world, a, leaves[older], surface_material).material.id,
+                             .material_b = collider_material(world, b, leaves[1 - older], surface_material).material.id,
+                             .child_a = child_of_leaf(world, a, leaves[older]),
+                             .child_b = child_of_leaf(world, b, leaves[1 - older]),
                              .sensor = pair->kind == PAIR_SENSOR};
 }
 
@@ -28,12 +29,16 @@ cn_ContactEvent contact_describe(const World* world, const Contact* contact) {
     const int32_t leaves[2] = {contact->leaf_a, contact->leaf_b};
     cn_ContactEvent event =
         pair_describe(world, &world->graph.pairs.data[contact->pair], leaves, contact->surface_material);
-    event.point = position_add(world->bodies.placements.data[contact->body_a].center, contact->anchor_a);
-    if (vec3_length(contact->anchor_a) > COARSE_ANCHOR * vec3_length(contact->anchor_b)) {
-        Vec3 from_b = vec3_add_scaled(contact->anchor_b, contact->normal, -f4_least(contact->separation));
-        event.point = position_add(world->bodies.placements.data[contact->body_b].center, from_b);
+    const int32_t slots[2] = {contact->body_a, contact->body_b};
+    const Vec3 anchors[2] = {contact->anchor_a, contact->anchor_b};
+    int32_t older = contact_is_reported_reversed(world, contact);
+    // Adding zero turns -0 into 0.
+    event.normal = vec3_add(older == 0 ? contact->normal : vec3_neg(contact->normal), vec3(0, 0, 0));
+    event.point = position_add(world->bodies.placements.data[slots[older]].center, anchors[older]);
+    if (vec3_length(anchors[older]) > COARSE_ANCHOR * vec3_length(anchors[1 - older])) {
+        Vec3 from_younger = vec3_add_scaled(anchors[1 - older], event.normal, -f4_least(contact->separation));
+        event.point = position_add(world->bodies.placements.data[slots[1 - older]].center, from_younger);
     }
-    event.normal = vec3_add(contact->normal, vec3(0, 0, 0)); // Adding zero turns -0 into 0.
     event.speed = contact->flags & CONTACT_EVENTS ? max_f(0, contact->approach_speed) : 0;
     event.impulse = contact->total_impulse;
     return event;

@@ -3,7 +3,18 @@
 
 #include "world/world.h"
 
-// An event with only its bodies, children and materials filled in.
+// Whether reports name the bodies of a contact the other way round, since they put the older first.
+INLINE bool contact_is_reported_reversed(const World* world, const Contact* contact) {
+    return world->bodies.records.data[contact->body_a].id > world->bodies.records.data[contact->body_b].id;
+}
+
+// Orders reports of contacts by body_pair_key, and then within their pair. The entry's payload is the contact.
+INLINE SortEntry contact_report_entry(const World* world, int32_t index) {
+    const Contact* contact = &world->graph.contacts.data[index];
+    return (SortEntry){body_pair_key(world, contact->body_a, contact->body_b), contact->order, index};
+}
+
+// An event with only its bodies, children and materials filled in. The leaves are by the pair's sides.
 cn_ContactEvent pair_describe(const World* world, const Pair* pair, const int32_t leaves[2], int32_t surface_material);
 
 // An event with all but its kind filled in.

@@ -2,6 +2,7 @@
 
 #include "world/events/events.h"
 #include "world/graph/materials.h"
+#include "world/graph/order.h"
 #include "world/islands/activity.h"
 
 // In pairs. body_is_held takes a body with more to be held, rather than walk them all. A body in flight that passes for
@@ -47,15 +48,13 @@ bool contacts_reserve(World* world, int32_t extra) {
 
 int32_t pair_create(World* world, int32_t slot_a, int32_t slot_b) {
     CN_ASSERT(slot_a != slot_b);
-    int32_t older = world->bodies.records.data[slot_a].id < world->bodies.records.data[slot_b].id ? slot_a : slot_b;
-    int32_t index = pair_link(world, older, slot_a + slot_b - older, pair_kind_for(world, slot_a, slot_b));
+    int32_t first = body_is_side_a(world, slot_a, slot_b) ? slot_a : slot_b;
+    int32_t index = pair_link(world, first, slot_a + slot_b - first, pair_kind_for(world, slot_a, slot_b));
     pair_update_activity(world, index);
     return index;
 }
 
-void pair_destroy(World* world, int32_t index) {
-    events_end_touch(world, index);
-    pair_end_contacts(world, index, true);
+static void pair_unlink(World* world, int32_t index) {
     pair_deactivate(world, index);
     Pair* pairs = world->graph.pairs.data;
     Pair* pair = &pairs[index];
@@ -71,6 +70,26 @@ void pair_destroy(World* world, int32_t index) {
     }
     world->graph.pair_counts[pair->kind]--;
     slots_free(&world->graph.pair_slots, index);
+}
+
+void pair_destroy(World* world, int32_t index) {
+    events_end_touch(world, index);
+    pair_end_contacts(world, index, true);
+    pair_unlink(world, index);
+}
+
+// A pair that is made again goes to the front of the body's list, so the walk does not meet it twice.
+void body_renew_pair_sides(World* world, int32_t slot) {
+    for (int32_t edge = world->bodies.records.data[slot].first_edge, next; edge != NONE; edge = next) {
+        next = edge_next(world, edge);
+        Pair old = world->graph.pairs.data[pair_of_edge(edge)];
+        if (body_is_side_a(world, old.bodies[0], old.bodies[1])) continue;
+        pair_unlink(world, pair_of_edge(edge));
+        int32_t index = pair_link(world, old.bodies[1], old.bodies[0], old.kind);
+        world->graph.pairs.data[index].reported = old.reported;
+        world->graph.pairs.data[index].overlapping = old.overlapping;
+        pair_update_activity(world, index);
+    }
 }
 
 void pair_renew_kind(World* world, int32_t index) {

@@ -27,13 +27,13 @@ bool contacts_reserve(World* world, int32_t extra);
 // Returns its index.
 int32_t pair_create(World* world, int32_t slot_a, int32_t slot_b);
 
-// As pair_create, but leaves the pair out of the lists of what is awake.
-INLINE int32_t pair_link(World* world, int32_t older, int32_t younger, PairKind kind) {
+// As pair_create, but takes side A first, and leaves the pair out of the lists of what is awake.
+INLINE int32_t pair_link(World* world, int32_t slot_a, int32_t slot_b, PairKind kind) {
     int32_t index = slots_take(&world->graph.pair_slots);
     Pair* pairs = world->graph.pairs.data;
-    Body* const bodies[2] = {&world->bodies.records.data[older], &world->bodies.records.data[younger]};
+    Body* const bodies[2] = {&world->bodies.records.data[slot_a], &world->bodies.records.data[slot_b]};
     const int32_t next[2] = {bodies[0]->first_edge, bodies[1]->first_edge};
-    pairs[index] = (Pair){.bodies = {older, younger},
+    pairs[index] = (Pair){.bodies = {slot_a, slot_b},
                           .next_edge = {next[0], next[1]},
                           .previous_edge = {NONE, NONE},
                           .contact = NONE,
@@ -57,6 +57,9 @@ void pair_destroy(World* world, int32_t index);
 
 // Updates a pair's kind after a body's shape has changed. Its contacts must have been ended.
 void pair_renew_kind(World* world, int32_t index);
+
+// Updates the sides of a body's pairs after its motion type has changed. Their contacts must have been ended.
+void body_renew_pair_sides(World* world, int32_t slot);
 
 // Has a pair collided afresh at the next step, with its materials mixed anew. Its contacts keep their impulses.
 void pair_refresh(World* world, int32_t index);

@@ -12,7 +12,7 @@ typedef enum PairKind {
 
 // Two bodies whose boxes overlap. Each body's pairs form a list of edges, an edge being one side of a pair.
 typedef struct Pair {
-    int32_t bodies[2]; // The older first. NONE in a free slot.
+    int32_t bodies[2]; // See body_is_side_a. NONE in a free slot.
     int32_t next_edge[2], previous_edge[2];
     int32_t contact;      // Its first contact, or NONE while the bodies are apart.
     int32_t active_index; // Its place in the list for its kind, or NONE.
