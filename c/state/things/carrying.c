@@ -184,6 +184,8 @@ void pair_unpack_contact(const PairArrival* pair, Contact* contact) {
     }
     contact_scale_impulses(contact, pair->arrival->ratio);
     if (contact_links_islands(contact)) islands_join(world, bodies[0], bodies[1]);
+    // Colours set the order of solving. One may be held by a contact with a body that is still to be restored.
+    for (int32_t side = 0; side < 2 && pair->exact; side++) body_vacate_color(world, bodies[side], contact->color);
     contact_begin(world, contact, contact->color);
 }
 
@@ -226,6 +228,7 @@ void pair_carry(const Arrival* arrival, const World* from, int32_t index, int32_
 
 void pair_vacate(World* world, int32_t index) {
     pair_end_contacts(world, index, true);
+    world->graph.pairs.data[index].cache = (CollideCache){0};
     pair_refresh(world, index);
 }
 

@@ -74,7 +74,7 @@ void pair_carry(const Arrival* arrival, const World* from, int32_t index, int32_
 // Room for this many more pairs of any kind, and contacts. False when memory has run out.
 bool pairs_reserve_arrivals(World* world, int32_t pairs, int32_t contacts);
 
-// Ends a pair's contacts with no event, so that others can take their place.
+// Ends a pair's contacts with no event, and empties its cache, so that others can take their place.
 void pair_vacate(World* world, int32_t index);
 
 // Whether a dynamic body has a contact or a joint with a dynamic body for which `is_member` is false.

@@ -34,11 +34,15 @@ int32_t thing_place_of(const World* world, int32_t slot) {
     return place >= 0 && place < bodies->count && bodies->data[place] == slot ? place : NONE;
 }
 
+void thing_list_set(World* world, int32_t place, int32_t slot) {
+    if (slot != NONE) world->saving.body_places.data[slot] = place;
+    world->saving.thing.bodies.data[place] = slot;
+}
+
 bool thing_list_body(World* world, int32_t slot) {
     IndexArray* bodies = &world->saving.thing.bodies;
     if (!array_reserve(&world->allocator, *bodies, bodies->count + 1)) return false;
-    if (slot != NONE) world->saving.body_places.data[slot] = bodies->count;
-    array_push(*bodies, slot);
+    thing_list_set(world, array_append(*bodies), slot);
     return true;
 }
 

@@ -79,16 +79,6 @@ static bool restore_bodies(const Arrival* arrival, const SavedWorld* saved) {
     return asleep;
 }
 
-// Whether the body at a place stands just where it did.
-static bool is_in_place(const World* world, const SavedThing* opened, uint32_t place) {
-    if (place < opened->saved.bodies.count) return true;
-    StoredNeighbor stored;
-    READ_RECORD(opened->neighbors, place - opened->saved.bodies.count, &stored);
-    const BodyState* state = &world->bodies.states.data[world->saving.thing.bodies.data[place]];
-    return vec3d_length_squared(vec3d_sub(state->position, stored.position)) == 0 &&
-           mask_bits(f4_load(&state->rotation) != f4_load(&stored.rotation)) == 0;
-}
-
 // Returns whether every contact came just as it was.
 static bool restore_pairs(const Arrival* arrival, const SavedThing* opened) {
     World* world = arrival->world;
@@ -101,7 +91,8 @@ static bool restore_pairs(const Arrival* arrival, const SavedThing* opened) {
         int32_t b = world->saving.thing.bodies.data[stored.bodies[1]];
         PairArrival pair = {.index = NONE};
         if (a != NONE && b != NONE) {
-            bool exact = is_in_place(world, opened, stored.bodies[0]) && is_in_place(world, opened, stored.bodies[1]);
+            bool exact = saved_thing_is_in_place(world, opened, stored.bodies[0]) &&
+                         saved_thing_is_in_place(world, opened, stored.bodies[1]);
             pair = pair_unpack_begin(arrival, a, b, exact);
         }
         whole &= stored.contact_count == 0 || (pair.index != NONE && pair.exact);

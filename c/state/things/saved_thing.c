@@ -167,6 +167,20 @@ static int32_t find_neighbor(const World* world, const StoredNeighbor* stored) {
     return best;
 }
 
+static bool stands_as_stored(const World* world, int32_t slot, const StoredNeighbor* stored) {
+    const BodyState* state = &world->bodies.states.data[slot];
+    return vec3d_length_squared(vec3d_sub(state->position, stored->position)) == 0 &&
+           mask_bits(f4_load(&state->rotation) != f4_load(&stored->rotation)) == 0;
+}
+
+bool saved_thing_is_in_place(const World* world, const SavedThing* opened, uint32_t place) {
+    if (place < opened->saved.bodies.count) return true;
+    StoredNeighbor stored;
+    READ_RECORD(opened->neighbors, place - opened->saved.bodies.count, &stored);
+    return stands_as_stored(world, world->saving.thing.bodies.data[place], &stored);
+}
+
+// Those that stand just where they did are found first, so that none is taken for another that is elsewhere.
 static cn_Result find_neighbors(World* world, const SavedThing* opened) {
     query_prepare(world, (int32_t)opened->neighbors.count);
     for (uint32_t i = 0; i < opened->neighbors.count; i++) {
@@ -174,7 +188,16 @@ static cn_Result find_neighbors(World* world, const SavedThing* opened) {
         READ_RECORD(opened->neighbors, i, &stored);
         if (!vec3_within(stored.inside, (float)(2 * MOST_COORDINATE)))
             return data_corrupt("a neighbour is out of range");
-        if (!thing_list_body(world, find_neighbor(world, &stored))) return CN_OUT_OF_MEMORY;
+        int32_t slot = find_neighbor(world, &stored);
+        if (!thing_list_body(world, slot != NONE && stands_as_stored(world, slot, &stored) ? slot : NONE))
+            return CN_OUT_OF_MEMORY;
+    }
+    for (uint32_t i = 0; i < opened->neighbors.count; i++) {
+        int32_t place = (int32_t)(opened->saved.bodies.count + i);
+        if (world->saving.thing.bodies.data[place] != NONE) continue;
+        StoredNeighbor stored;
+        READ_RECORD(opened->neighbors, i, &stored);
+        thing_list_set(world, place, find_neighbor(world, &stored));
     }
     return CN_OK;
 }

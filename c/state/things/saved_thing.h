@@ -21,3 +21,6 @@ cn_Result saved_thing_open(World* world, const cn_Thing* thing, const uint8_t* s
 // These read the records at a place. The joint's axes start at `*first_axis`, which is moved past them.
 cn_BodyOptions saved_thing_options(const SavedThing* opened, uint32_t place);
 void saved_thing_joint(const SavedThing* opened, uint32_t place, uint32_t* first_axis, CarriedJoint* carried);
+
+// Whether the body that was found for a place stands just where it did.
+bool saved_thing_is_in_place(const World* world, const SavedThing* opened, uint32_t place);

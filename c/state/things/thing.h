@@ -70,5 +70,8 @@ INLINE void options_keep_local(cn_BodyOptions* options, const cn_BodyOptions* ow
 // Adds a body to the end of that list. False when memory has run out.
 bool thing_list_body(World* world, int32_t slot);
 
+// Puts a body, or NONE, at a place that the list has.
+void thing_list_set(World* world, int32_t place, int32_t slot);
+
 cn_Result thing_save(World* world, const cn_Thing* thing, bool contacts, cn_Buffer* state);
 cn_Result thing_restore(World* world, const cn_Thing* thing, const uint8_t* state, uint32_t size);

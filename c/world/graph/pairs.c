@@ -146,6 +146,22 @@ void contact_take_color(World* world, Contact* contact, uint32_t wanted) {
     count_grounds(world, contact, 1);
 }
 
+void body_vacate_color(World* world, int32_t slot, uint32_t color) {
+    const Body* body = &world->bodies.records.data[slot];
+    for (int32_t edge = body->first_edge; edge != NONE && (body->colors >> color & 1); edge = edge_next(world, edge)) {
+        for (int32_t i = world->graph.pairs.data[pair_of_edge(edge)].contact; i != NONE;
+             i = world->graph.contacts.data[i].next) {
+            Contact* contact = &world->graph.contacts.data[i];
+            if (contact->color != color) continue;
+            uint8_t other = free_color(world, contact);
+            toggle_color(world, contact);
+            contact->color = other;
+            toggle_color(world, contact);
+            contact_update_active(world, i);
+        }
+    }
+}
+
 void contact_begin(World* world, const Contact* found, uint32_t wanted) {
     Pair* pair = &world->graph.pairs.data[found->pair];
     int32_t index = slots_take(&world->graph.contact_slots);

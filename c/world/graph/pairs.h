@@ -70,6 +70,9 @@ void contact_begin(World* world, const Contact* found, uint32_t wanted);
 // Gives a contact the `wanted` colour if that is valid and free, or else another, and adds it to the ground counts.
 void contact_take_color(World* world, Contact* contact, uint32_t wanted);
 
+// Frees a colour on a body, by giving another to the contact that has it.
+void body_vacate_color(World* world, int32_t slot, uint32_t color);
+
 // Takes away all of a pair's contacts, or only those that have no points, with no event.
 void pair_end_contacts(World* world, int32_t index, bool all);
 
