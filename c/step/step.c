@@ -17,6 +17,7 @@
 #include "world/broad_phase/proxies.h"
 #include "world/events/events.h"
 #include "world/graph/warm_starts.h"
+#include "world/islands/islands.h"
 #include "world/islands/sleep.h"
 #include "world/validate.h"
 
@@ -29,6 +30,7 @@ static bool collide(World* world, double* clock) {
 
     if (!narrow_phase_collide(world) || !contact_rules_apply(world)) return false;
     broad_phase_finish(world);
+    islands_split_awake(world, PROMPT_BODIES);
     world_lap(world, clock, &world->stats.collide_ms);
     return true;
 }

@@ -5,6 +5,7 @@
 #include "solver/coupled/need.h"
 #include "solver/coupled/pinch.h"
 #include "world/graph/sag.h"
+#include "world/islands/islands.h"
 
 // In bodies. A larger island stays with the soft solver, since one thread would take too long over it.
 // Test: physics/coupled-islands "an island that is too large".
@@ -34,17 +35,12 @@
 #define CALM_SLOPS 1.0F
 #define AUTO_CALM_FAST_CONTACTS 2 // The count under CN_SOLVER_AUTO.
 
-// In bodies. Under CN_SOLVER_COUPLED, an island that fell back to the soft solver is tried again at an interval, which
-// doubles until it has a step for every so many bodies. Failed attempts then cost little on average.
+// In bodies. Under CN_SOLVER_COUPLED, an island that fell back to the soft solver and is not prompt is tried again at
+// an interval, which doubles until it has a step for every so many bodies. Failed attempts then cost little on average.
 // Benchmark: packing-1000.
 #define BODIES_PER_INTERVAL 16
 
-// In bodies. A sagging island up to this size is tried in every step, and one twice as large waits four times as long.
-// This keeps large islands from paying for a failed attempt in every step. A small stack that had to wait would sink or
-// topple first.
-// Test: physics/default-stacks "keep their height within a fiftieth".
-#define PROMPT_BODIES 128
-
+// A sagging island that is twice as large as a prompt one waits four times as long to be tried.
 static bool mark(World* world, int32_t slot, bool is_exact) {
     Island* island = &world->islands.records.data[world->islands.of_body.data[slot]];
     if (island->kinematic || island->body_count > MOST_COUPLED_BODIES) return false;
@@ -130,7 +126,7 @@ static bool wants_coupled(const World* world, const Batch* island) {
     if (world->settings.solver == CN_SOLVER_AUTO) return needs_coupled(world, island, few);
     if (was_coupled(world, island)) return !is_too_fast(world, island, few, FAST_CONTACT_SLOPS);
     int32_t interval = 1;
-    while (interval * BODIES_PER_INTERVAL < island->bodies.count) interval *= 2;
+    while (island->bodies.count > PROMPT_BODIES && interval * BODIES_PER_INTERVAL < island->bodies.count) interval *= 2;
     return (int64_t)world->tick % interval == 0 && !is_lone_mechanism(world, island) &&
            !is_too_fast(world, island, CALM_FAST_CONTACTS, CALM_SLOPS);
 }

@@ -5,6 +5,7 @@
 #include "solver/soft/preload.h"
 #include "solver/soft/rows.h"
 #include "world/graph/sag.h"
+#include "world/islands/islands.h"
 
 ASSERT_LANE(Contact, friction_impulse, 3, twist_impulse);
 ASSERT_LANE(Contact, brief_friction, 3, dt);
@@ -20,14 +21,18 @@ ASSERT_LANE(Contact, brief_friction, 3, dt);
                  (bundle)->point_count > 2 ? (bundle)->points[2].field : f4(unused),                                   \
                  (bundle)->point_count > 2 ? (bundle)->points[3].field : f4(unused))
 
+INLINE int32_t dynamic_body_of(const Bundle* bundle, int32_t lane) {
+    return (bundle->dynamic_a >> lane & 1 ? bundle->bodies_a[lane] : bundle->bodies_b[lane]) - 1;
+}
+
 // Two threads may mark one body, hence the atomic.
 static void mark_crushed(const SolverBodies* bodies, const Bundle* bundle, int32_t lane) {
-    int32_t body = bundle->dynamic_a >> lane & 1 ? bundle->bodies_a[lane] : bundle->bodies_b[lane];
-    __atomic_fetch_or(&bodies->solve_flags[body - 1], SOLVE_CRUSHED, __ATOMIC_RELAXED);
+    __atomic_fetch_or(&bodies->solve_flags[dynamic_body_of(bundle, lane)], SOLVE_CRUSHED, __ATOMIC_RELAXED);
 }
 
 // Returns a bit for each lane that sags enough to ask for the coupled solver. Any preload counts as overlap.
-INLINE uint32_t sagging_lanes(const World* world, const Bundle* bundle) {
+INLINE uint32_t sagging_lanes(const SolverBodies* bodies, const Bundle* bundle) {
+    const World* world = bodies->world;
     if (bundle->idle || !world_heeds_sag(world)) return 0;
     F4 start = bundle->start_separation[0];
     F4 end = bundle->points[0].separation;
@@ -36,8 +41,13 @@ INLINE uint32_t sagging_lanes(const World* world, const Bundle* bundle) {
         end = f4_min(end, bundle->points[p].separation);
     }
     Mask sinks = (start >= -bundle->slop) | (start - end > SINKING_SLOPS * bundle->slop);
-    return mask_bits((end < -bundle->slop) & (bundle->total_impulse > f4(0))) &
-           (asking_is_due(world) ? ALL_LANES : mask_bits(sinks));
+    uint32_t sagging = mask_bits((end < -bundle->slop) & (bundle->total_impulse > f4(0)));
+    for (uint32_t settled = asking_is_due(world) ? 0 : sagging & ~mask_bits(sinks); settled != 0;
+         settled &= settled - 1) {
+        int32_t lane = __builtin_ctz(settled);
+        if (!body_is_in_prompt_island(world, bodies->slots[dynamic_body_of(bundle, lane)])) sagging ^= 1U << lane;
+    }
+    return sagging;
 }
 
 INLINE F4x4 brief_friction_rows(const SolverBodies* bodies, const Bundle* bundle) {
@@ -59,7 +69,7 @@ static void store_bundle(const SoftContacts* contacts, int32_t index) {
     F4x4 frictions = f4_transpose(slip.x, slip.y, slip.z, bundle->twist_impulse);
     F4x4 briefs = brief_friction_rows(contacts->bodies, bundle);
     F4 totals = f4_finite(bundle->total_impulse) + 0.0F;
-    uint32_t sagging = sagging_lanes(contacts->bodies->world, bundle);
+    uint32_t sagging = sagging_lanes(contacts->bodies, bundle);
     UNROLLED
     for (int32_t lane = 0; lane < LANES; lane++) {
         if (contacts->members[index][lane] == NONE) break;

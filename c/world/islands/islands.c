@@ -134,6 +134,14 @@ void island_split(World* world, int32_t island) {
     free_island(world, island);
 }
 
+void islands_split_awake(World* world, int32_t most_bodies) {
+    for (int32_t i = world->awake.islands.count - 1; i >= 0; i--) {
+        int32_t index = world->awake.islands.data[i];
+        const Island* island = &world->islands.records.data[index];
+        if (island->may_split && island->body_count <= most_bodies) island_split(world, index);
+    }
+}
+
 void body_wake(World* world, int32_t slot) {
     const Body* bodies = world->bodies.records.data;
     int32_t island = world->islands.of_body.data[slot];

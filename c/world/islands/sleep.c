@@ -110,10 +110,7 @@ static bool has_body(const World* world, const Island* island, bool sleepy) {
 // are split even while they move.
 static void split_awake_islands(World* world) {
     bool large_too = world->settings.solver == CN_SOLVER_COUPLED || (int64_t)world->tick % LARGE_SPLIT_INTERVAL == 0;
-    for (int32_t i = world->awake.islands.count - 1; i >= 0; i--) {
-        int32_t index = world->awake.islands.data[i];
-        if (large_too || world->islands.records.data[index].body_count <= LARGE_ISLAND) island_split(world, index);
-    }
+    islands_split_awake(world, large_too ? INT32_MAX : LARGE_ISLAND);
 }
 
 bool sleep_quiet_islands(World* world) {
