@@ -183,7 +183,11 @@ void pair_unpack_contact(const PairArrival* pair, Contact* contact) {
         contact->flags |= CONTACT_ROLLS;
     }
     contact_scale_impulses(contact, pair->arrival->ratio);
-    if (contact_links_islands(contact)) islands_join(world, bodies[0], bodies[1]);
+    if (contact_links_islands(contact)) {
+        // A neighbour that arrived earlier and went back to sleep keeps the quiet time that it came with.
+        for (int32_t side = 0; side < 2; side++) body_wake_quietly(world, bodies[side]);
+        islands_merge(world, bodies[0], bodies[1]);
+    }
     // Colours set the order of solving. One may be held by a contact with a body that is still to be restored.
     for (int32_t side = 0; side < 2 && pair->exact; side++) body_vacate_color(world, bodies[side], contact->color);
     contact_begin(world, contact, contact->color);

@@ -6,6 +6,7 @@
 #include "world/bodies/arguments.h"
 #include "world/bodies/bodies.h"
 #include "world/graph/pairs.h"
+#include "world/islands/islands.h"
 #include "world/joints/joints.h"
 
 static bool reserve(World* world, const SavedThing* opened) {
@@ -72,6 +73,7 @@ static bool restore_bodies(const Arrival* arrival, const SavedWorld* saved) {
         asleep &= !(carried.stored.flags & STORED_AWAKE);
 
         int32_t slot = world->saving.thing.bodies.data[i];
+        if (!(carried.stored.flags & STORED_AWAKE)) body_wake_quietly(world, slot);
         body_unpack(arrival, slot, &carried);
         for (int32_t edge = world->bodies.records.data[slot].first_edge; edge != NONE; edge = edge_next(world, edge))
             (arrival->cached && body_is_dynamic(world, slot) ? pair_vacate : pair_refresh)(world, pair_of_edge(edge));
@@ -79,11 +81,16 @@ static bool restore_bodies(const Arrival* arrival, const SavedWorld* saved) {
     return asleep;
 }
 
-// Returns whether every contact came just as it was.
-static bool restore_pairs(const Arrival* arrival, const SavedThing* opened) {
+// Which of a thing's contacts did not come just as they were.
+enum {
+    LACKS_GROUND = 1,
+    LACKS_DYNAMIC = 2,
+};
+
+static uint32_t restore_pairs(const Arrival* arrival, const SavedThing* opened, bool asleep) {
     World* world = arrival->world;
     const uint8_t* in = opened->contacts.bytes;
-    bool whole = true;
+    uint32_t lacking = 0;
     for (uint32_t i = 0; i < opened->pairs.count; i++) {
         ThingPair stored;
         READ_CACHE(opened->pairs, i, &stored);
@@ -93,9 +100,11 @@ static bool restore_pairs(const Arrival* arrival, const SavedThing* opened) {
         if (a != NONE && b != NONE) {
             bool exact = saved_thing_is_in_place(world, opened, stored.bodies[0]) &&
                          saved_thing_is_in_place(world, opened, stored.bodies[1]);
-            pair = pair_unpack_begin(arrival, a, b, exact);
+            // A dynamic neighbour that stands elsewhere may be the wrong body, and must not keep either from sleep.
+            bool disturbs = body_is_dynamic(world, a) && body_is_dynamic(world, b) &&
+                            (asleep || !body_is_awake(world, a) || !body_is_awake(world, b));
+            if (exact || !disturbs) pair = pair_unpack_begin(arrival, a, b, exact);
         }
-        whole &= stored.contact_count == 0 || (pair.index != NONE && pair.exact);
         for (uint32_t k = 0; k < stored.contact_count; k++) {
             CachedContact head;
             memcpy(&head, in, sizeof head);
@@ -104,24 +113,49 @@ static bool restore_pairs(const Arrival* arrival, const SavedThing* opened) {
                         contact_fits_shapes(&head, in, world->bodies.shapes.data[a], world->bodies.shapes.data[b]);
             Contact contact;
             in = read_contact(in, opened->head.dt, &contact);
+            if (!fits || !pair.exact) lacking |= contact_links_islands(&contact) ? LACKS_DYNAMIC : LACKS_GROUND;
             if (fits) pair_unpack_contact(&pair, &contact);
         }
         if (pair.index != NONE) pair_unpack_end(&pair, &stored.carried);
     }
-    return whole;
+    return lacking;
 }
 
 static bool is_own(const void* world, int32_t slot) {
     return thing_owns(world, slot);
 }
 
-// A thing that leans on other dynamic bodies shares their island, which is left to fall asleep by itself.
-static void restore_sleep(World* world) {
-    const ThingList* list = &world->saving.thing;
-    for (int32_t i = 0; i < list->own_bodies; i++) {
-        if (body_leans_outward(world, list->bodies.data[i], is_own, world)) return;
+// Whether all of the body's island is as sleep left it, and has a ground, a joint or a part that may hold it up. The
+// pieces of a large island would cost too much to find.
+static bool island_lies_still(World* world, int32_t slot) {
+    if (!body_is_awake(world, slot) || !body_is_in_prompt_island(world, slot)) return false;
+    island_split(world, world->islands.of_body.data[slot]);
+    bool held = false;
+    for (int32_t i = world->islands.records.data[world->islands.of_body.data[slot]].first_body; i != NONE;
+         i = world->bodies.records.data[i].next_in_island) {
+        const BodyState* state = &world->bodies.states.data[i];
+        float quiet_time = world->bodies.histories.data[i].quiet_time;
+        if (quiet_time == 0 || quiet_time < world->settings.sleep_time || !vec3_is_zero(state->velocity) ||
+            !vec3_is_zero(state->angular_velocity))
+            return false;
+        const Body* body = &world->bodies.records.data[i];
+        held |= world->graph.ground_counts.data[i] > 0 || body->joint_count > 0 || body->first_hosted != 0;
     }
-    for (int32_t i = 0; i < list->own_bodies; i++) body_unpack_sleep(world, list->bodies.data[i]);
+    return held;
+}
+
+// Without its contacts, a sleeping body would not wake when its support was taken away. So a thing that lacks its
+// ground is woken outright, and things that lean on each other go back to sleep when the last of them has arrived.
+static void restore_sleep(World* world, uint32_t lacking) {
+    const ThingList* list = &world->saving.thing;
+    bool alone = true;
+    for (int32_t i = 0; i < list->own_bodies; i++)
+        alone &= !body_leans_outward(world, list->bodies.data[i], is_own, world);
+    for (int32_t i = 0; i < list->own_bodies; i++) {
+        int32_t slot = list->bodies.data[i];
+        if (lacking & LACKS_GROUND) body_wake(world, slot);
+        if (lacking == 0 && (alone || island_lies_still(world, slot))) body_unpack_sleep(world, slot);
+    }
 }
 
 cn_Result thing_restore(World* world, const cn_Thing* thing, const uint8_t* state, uint32_t size) {
@@ -139,8 +173,8 @@ cn_Result thing_restore(World* world, const cn_Thing* thing, const uint8_t* stat
     restore_joints(&arrival, &opened, false);
     bool asleep = restore_bodies(&arrival, &opened.saved);
     restore_joints(&arrival, &opened, true);
-    // Without its contacts, a sleeping body would not wake when its support was taken away.
-    if (arrival.cached && restore_pairs(&arrival, &opened) && asleep) restore_sleep(world);
+    uint32_t lacking = arrival.cached ? restore_pairs(&arrival, &opened, asleep) : LACKS_GROUND | LACKS_DYNAMIC;
+    if (asleep) restore_sleep(world, lacking);
     if (part == NULL) return CN_OK;
     memcpy(part_data(world, part), opened.data, part->head.size);
     world->part_batches.current &= part->head.enabled == opened.head.enabled;

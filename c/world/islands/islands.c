@@ -142,16 +142,26 @@ void islands_split_awake(World* world, int32_t most_bodies) {
     }
 }
 
-void body_wake(World* world, int32_t slot) {
+static void wake(World* world, int32_t slot, bool quietly) {
     const Body* bodies = world->bodies.records.data;
     int32_t island = world->islands.of_body.data[slot];
-    world->bodies.histories.data[slot].quiet_time = 0;
     if (island == NONE || body_is_awake(world, slot)) return;
     list_awake(world, island);
     for (int32_t i = world->islands.records.data[island].first_body; i != NONE; i = bodies[i].next_in_island) {
+        float quiet_time = world->bodies.histories.data[i].quiet_time;
         awake_list_add(world, i);
+        if (quietly) world->bodies.histories.data[i].quiet_time = quiet_time;
         body_update_activity(world, i);
     }
+}
+
+void body_wake(World* world, int32_t slot) {
+    world->bodies.histories.data[slot].quiet_time = 0;
+    wake(world, slot, false);
+}
+
+void body_wake_quietly(World* world, int32_t slot) {
+    wake(world, slot, true);
 }
 
 void island_sleep(World* world, int32_t island) {

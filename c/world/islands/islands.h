@@ -39,5 +39,8 @@ void islands_split_awake(World* world, int32_t most_bodies);
 // Wakes the body's island if it sleeps, and starts the body's quiet time anew. A body with no island is left alone.
 void body_wake(World* world, int32_t slot);
 
+// As body_wake, but every body keeps its quiet time.
+void body_wake_quietly(World* world, int32_t slot);
+
 // Stops an awake island's bodies and puts it to sleep. The last awake island takes its place in the list.
 void island_sleep(World* world, int32_t island);
