@@ -24,6 +24,7 @@ enum {
     CONTACT_HAS_EXTRAS = 1 << 16,
     CONTACT_IS_MUTED = 1 << 17,
     CONTACT_ONE_WAY_HOLDS = 1 << 18,
+    CONTACT_WAITED_SHIFT = 19,
 };
 
 // What most contacts have none of.
@@ -104,13 +105,13 @@ INLINE bool has_extras(const Contact* contact, float dt) {
 }
 
 INLINE uint8_t* write_contact(const Contact* contact, float dt, uint8_t* out) {
-    CachedContact head = {contact->total_impulse,
-                          contact->flags | (has_extras(contact, dt) ? CONTACT_HAS_EXTRAS : 0) |
-                              (contact->muted ? CONTACT_IS_MUTED : 0) |
-                              (contact->one_way_holds ? CONTACT_ONE_WAY_HOLDS : 0),
-                          contact->point_count,
-                          contact->color,
-                          {contact->footprints[0], contact->footprints[1]}};
+    CachedContact head = {
+        contact->total_impulse,
+        contact->flags | (has_extras(contact, dt) ? CONTACT_HAS_EXTRAS : 0) | (contact->muted ? CONTACT_IS_MUTED : 0) |
+            (contact->one_way_holds ? CONTACT_ONE_WAY_HOLDS : 0) | (uint32_t)contact->waited << CONTACT_WAITED_SHIFT,
+        contact->point_count,
+        contact->color,
+        {contact->footprints[0], contact->footprints[1]}};
     memcpy(out, &head, sizeof head);
     if (head.flags & CONTACT_HAS_EXTRAS) {
         CachedExtras extras = {{contact->leaf_a, contact->leaf_b},
@@ -214,6 +215,7 @@ INLINE const uint8_t* read_contact(const uint8_t* in, float dt, Contact* contact
     contact->color = head.color;
     contact->muted = (head.flags & CONTACT_IS_MUTED) != 0;
     contact->one_way_holds = (head.flags & CONTACT_ONE_WAY_HOLDS) != 0;
+    contact->waited = head.flags >> CONTACT_WAITED_SHIFT;
     memcpy(contact->footprints, head.footprints, sizeof contact->footprints);
     contact->surface_velocity = vec3(0, 0, 0);
     return in + contact_size(&head);

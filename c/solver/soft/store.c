@@ -31,7 +31,7 @@ static void mark_crushed(const SolverBodies* bodies, const Bundle* bundle, int32
 }
 
 // Returns a bit for each lane that sags enough to ask for the coupled solver. Any preload counts as overlap.
-INLINE uint32_t sagging_lanes(const SolverBodies* bodies, const Bundle* bundle) {
+INLINE uint32_t sagging_lanes(const SolverBodies* bodies, const Bundle* bundle, const int32_t* members) {
     const World* world = bodies->world;
     if (bundle->idle || !world_heeds_sag(world)) return 0;
     F4 start = bundle->start_separation[0];
@@ -42,10 +42,14 @@ INLINE uint32_t sagging_lanes(const SolverBodies* bodies, const Bundle* bundle) 
     }
     Mask sinks = (start >= -bundle->slop) | (start - end > SINKING_SLOPS * bundle->slop);
     uint32_t sagging = mask_bits((end < -bundle->slop) & (bundle->total_impulse > f4(0)));
-    for (uint32_t settled = asking_is_due(world) ? 0 : sagging & ~mask_bits(sinks); settled != 0;
-         settled &= settled - 1) {
-        int32_t lane = __builtin_ctz(settled);
-        if (!body_is_in_prompt_island(world, bodies->slots[dynamic_body_of(bundle, lane)])) sagging ^= 1U << lane;
+    for (uint32_t left = sagging; left != 0; left &= left - 1) {
+        int32_t lane = __builtin_ctz(left);
+        if (members[lane] == NONE) break;
+        Contact* contact = &world->graph.contacts.data[members[lane]];
+        bool sinking = mask_bits(sinks) >> lane & 1;
+        contact->waited = sinking ? 0 : (contact->waited + 1) % ASKING_INTERVAL;
+        bool prompt = body_is_in_prompt_island(world, bodies->slots[dynamic_body_of(bundle, lane)]);
+        if (!(prompt ? contact->waited == 0 : sinking || asking_is_due(world))) sagging ^= 1U << lane;
     }
     return sagging;
 }
@@ -69,7 +73,7 @@ static void store_bundle(const SoftContacts* contacts, int32_t index) {
     F4x4 frictions = f4_transpose(slip.x, slip.y, slip.z, bundle->twist_impulse);
     F4x4 briefs = brief_friction_rows(contacts->bodies, bundle);
     F4 totals = f4_finite(bundle->total_impulse) + 0.0F;
-    uint32_t sagging = sagging_lanes(contacts->bodies, bundle);
+    uint32_t sagging = sagging_lanes(contacts->bodies, bundle, contacts->members[index]);
     UNROLLED
     for (int32_t lane = 0; lane < LANES; lane++) {
         if (contacts->members[index][lane] == NONE) break;

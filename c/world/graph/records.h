@@ -112,9 +112,10 @@ typedef struct Contact {
     float approach_speed; // Only with CONTACT_EVENTS.
     uint8_t muted;        // It was left out of the last solve, or is new.
 
-    uint8_t one_way_holds; // A one-way body was solid to it.
-    uint8_t footprints[2]; // A Footprint on A, and on B. Only for a side that may have seams.
-    int32_t active_index;  // NONE while asleep.
+    uint8_t one_way_holds : 1; // A one-way body was solid to it.
+    uint8_t waited : 4;        // Steps for which it has sagged without sinking, modulo ASKING_INTERVAL.
+    uint8_t footprints[2];     // A Footprint on A, and on B. Only for a side that may have seams.
+    int32_t active_index;      // NONE while asleep.
 
     Vec3 surface_velocity; // Of B's surface against A's. Only with CONTACT_CONVEYS.
     int32_t next;          // The next contact of its pair, or NONE.

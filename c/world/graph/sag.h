@@ -25,8 +25,8 @@
 #define OUTWEIGHING_RATIO 5.0F
 
 // A contact that sags asks for the coupled solver in each step in which it sinks by this many slops. Once it has
-// stopped sinking it must have been refused, so unless its island is prompt it asks only once in ASKING_INTERVAL steps.
-// Otherwise a large pile would be examined in every step.
+// stopped sinking it must have been refused, so it asks only once in ASKING_INTERVAL steps. Otherwise a large pile
+// would be examined in every step. In a prompt island each contact counts those steps, and others go by the tick.
 // Benchmark: pile.
 #define SINKING_SLOPS 0.25F
 #define ASKING_INTERVAL 16

@@ -4,7 +4,7 @@
 
 #include "world/world.h"
 
-// In bodies. An island up to this size is *prompt*: it is split, and offered to the coupled solver, in any step that
+// In bodies. An island up to this size is *prompt*: it is split, and tried by the coupled solver, in any step that
 // calls for it. So its motion depends on neither the tick nor what it once touched, and a small stack does not sink or
 // topple while it waits. Larger ones take turns by the tick, since they would pay dearly in every step.
 // Test: physics/thing-states "goes on to the bit, restored one by one".
