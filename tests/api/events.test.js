@@ -266,3 +266,26 @@ test.each([1, 2, 3])('events alternate for every pair of a heap that is meddled 
   expect(added).toBeGreaterThan(100);
   expect([...touching]).toEqual([]);
 });
+
+test('a touch lasts, with the older body first, as each of its bodies becomes the ground in turn', () => {
+  const world = makeSpace();
+  const options = { persistedEvents: true, lockPosition: [true, true, true] };
+  const older = world.body(BALL, { ...options, id: 1 });
+  const younger = world.body(BALL, { ...options, position: [0.998, 0, 0], id: 2 });
+  world.step(DT);
+  for (const motions of [
+    [Motion.Dynamic, Motion.Static],
+    [Motion.Dynamic, Motion.Dynamic],
+    [Motion.Dynamic, Motion.Kinematic],
+    [Motion.Static, Motion.Dynamic],
+  ]) {
+    older.set({ motion: Motion.Dynamic });
+    younger.set({ motion: motions[1] });
+    older.set({ motion: motions[0] });
+    world.restoreState(world.saveState());
+    world.step(DT);
+    const [contact, ...others] = world.contacts;
+    expect([contact.kind, contact.a, contact.materialA, others]).toEqual([ContactKind.Persisted, older, 1, []]);
+    expectNear([contact.x, contact.nx], [0.5, 1], 1e-4);
+  }
+});

@@ -345,3 +345,16 @@ test('calls and results are the same on 1 and 3 threads', async () => {
   }
   expect(await play(3)).toEqual(await play(1));
 });
+
+test('the older body comes first, and the surface velocity is against it, when the ground is the younger', () => {
+  const world = makeWorld({ sleeping: false });
+  const box = world.body(CUBE, { ...UNDAMPED, position: [0, 0.5, 0], preSolve: true });
+  const ground = addGround(world, { surfaceVelocity: [0, 0, 2] });
+  world.onPreSolve = (contact) => {
+    expect([contact.a, contact.b]).toEqual([box, ground]);
+    expectNear([contact.ny, ...contact.surfaceVelocity], [-1, 0, 0, 2], 1e-3);
+    contact.surfaceVelocity = [1, 0, 0];
+  };
+  run(world, 1);
+  expectNear([box.vx, box.vz], [1, 0], 0.01);
+});

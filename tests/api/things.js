@@ -1,7 +1,7 @@
 // Things of every kind, with inputs, and the grounds that they move on.
 import { Motion, Motor, Shape } from 'cairn-physics';
 import { addGround, CUBE, position, seededRandom, state } from './fixture.js';
-import { dumbbell, list } from './levels.js';
+import { addStatic, dumbbell, gridMesh, gridTiles, list } from './levels.js';
 import { length, subtract } from './maths.js';
 
 const HILLS = Shape.heightField(
@@ -14,6 +14,32 @@ const HILLS = Shape.heightField(
 export const GROUNDS = {
   slab: (world) => addGround(world),
   hills: (world) => world.body(HILLS, { motion: Motion.Static }),
+};
+
+const TILE = Shape.box(0.4, 0.25, 0.4);
+const PLANK = Shape.box(0.3, 0.25, 14);
+const WALL = Shape.box(0.2, 2, 14);
+const MESH = gridMesh(20, 16);
+const PAVING = gridTiles(24, 14);
+const piece = (shape, position, options) => (world) => addStatic(world, shape, { position, ...options });
+const moving = (velocity, angularVelocity) => ({ motion: Motion.Kinematic, velocity, angularVelocity });
+
+/** Each level is a list of functions, which make one body each and may be called in any order. */
+export const LEVELS = {
+  'a box': [GROUNDS.slab],
+  'a height field': [GROUNDS.hills],
+  'a mesh': [piece(MESH)],
+  'a compound': [piece(PAVING)],
+  'a turning platform': [piece(Shape.box(20, 0.5, 20), [0, -0.5, 0], moving([0.3, 0.1, 0], [0, 0.2, 0]))],
+  'flush tiles': list(10 * 24, (i) => piece(TILE, [0.8 * (i % 10) - 3, -0.25, 0.8 * Math.floor(i / 10) - 12])),
+  'sliding planks': list(16, (i) => piece(PLANK, [0.6 * i - 4, -0.25, 0], moving([0, 0, i % 2 ? 0.3 : -0.3]))),
+  'all kinds in one place': [
+    ...[Shape.plane(), MESH, PAVING].map((shape, i) => piece(shape, [0, 0, 0], { friction: 0.3 + 0.2 * i })),
+    GROUNDS.slab,
+    GROUNDS.hills,
+    piece(WALL, [2.4, 0, 0], { restitution: 0.5 }),
+    piece(WALL, [0, 0, 2.4], { rotation: [0, Math.SQRT1_2, 0, Math.SQRT1_2] }),
+  ],
 };
 
 const cloud = seededRandom(3);
@@ -74,6 +100,39 @@ export const MAKERS = {
     const drive = (i) => i % 5 === 0 && ragdoll.setTargetRoot(i / 60, 1.2, 0, 0, 0, 0, 1);
     return { things: [ragdoll], bodies: ragdoll.bodies, drive };
   },
+};
+
+function together(...makers) {
+  return (world, random) => {
+    const all = makers.map((make) => make(world, random));
+    return {
+      things: all.flatMap(({ things }) => things),
+      bodies: all.flatMap(({ bodies }) => bodies),
+      drive(i) {
+        for (const each of all) each.drive(i);
+      },
+    };
+  };
+}
+
+const crates = (count, place, options) => (world, random) => {
+  const bodies = list(count, (i) => world.body(SHAPES.box, { position: place(i, random), ...options?.(i) }));
+  return { things: bodies, bodies, drive() {} };
+};
+const strewn = (z) => crates(6, (i, random) => [0.7 * (i % 3) + 0.05 * random(), 0.45, z + 0.9 * Math.floor(i / 3)]);
+
+/** As MAKERS, for several things that touch each other. */
+export const GROUPS = {
+  heap: crates(10, (i, random) => [0.6 * random(), 0.5 + 0.45 * i, 0.6 * random()]),
+  'loaded stack': crates(
+    6,
+    (i, random) => [0.05 * random(), 0.45 + 0.41 * i, 0],
+    (i) => ({ mass: i === 5 ? 30 : 1 }),
+  ),
+  'ragdoll on crates': together(strewn(0.5), MAKERS['limp ragdoll']),
+  'pair of ragdolls': together(MAKERS['limp ragdoll'], MAKERS['limp ragdoll']),
+  'character among crates': together(MAKERS.character, strewn(1.6)),
+  'car over crates': together(strewn(-6), MAKERS.car),
 };
 
 /** Uses up ids of every kind, far away. */

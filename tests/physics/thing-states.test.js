@@ -2,7 +2,7 @@
 import { GroundState, Motion, Shape, Solver } from 'cairn-physics';
 import { describe, expect, test } from 'vitest';
 import { addColumn, addGround, CUBE, DT, makeWorld, run, seededRandom, settle, state } from '../api/fixture.js';
-import { addStrangers, carry, GROUNDS, gapBetween, MAKERS, statesOf } from '../api/things.js';
+import { addStrangers, carry, GROUNDS, GROUPS, gapBetween, LEVELS, MAKERS, statesOf } from '../api/things.js';
 
 const MILLIMETRE = 1e-3;
 
@@ -14,14 +14,13 @@ const PEERS = {
 };
 
 /** Gives the widest gap in the second after a transfer, and the last states of both. */
-function transfer(make, ground, seed, solver, { steps = 0, dt = DT, threads = 1, groundLast = false, options }) {
+function transfer(make, ground, seed, solver, { steps = 0, dt = DT, threads = 1, options }) {
   const [world, peer] = [makeWorld({ solver }), makeWorld({ solver, threads })];
   ground(world);
   const original = make(world, seededRandom(seed));
   addStrangers(peer);
-  if (!groundLast) ground(peer);
+  ground(peer);
   const copy = make(peer, seededRandom(seed + 100));
-  if (groundLast) ground(peer);
   const start = 11 + ((17 * seed) % 70);
   for (let i = 0; i < start; i++) {
     original.drive(i);
@@ -39,6 +38,56 @@ function transfer(make, ground, seed, solver, { steps = 0, dt = DT, threads = 1,
   return { gap, states: [original, copy].map(statesOf) };
 }
 
+function shuffled(items, random) {
+  return items
+    .map((item) => [random(), item])
+    .sort((a, b) => a[0] - b[0])
+    .map(([, item]) => item);
+}
+
+/** Makes a level's bodies in any order, with the things before all of them, after all, or between. */
+function build(world, level, make, share, random) {
+  const order = shuffled([...level.keys()], random);
+  const count = Math.round(share * level.length);
+  const pieces = [];
+  for (const i of order.slice(0, count)) pieces[i] = level[i](world);
+  const made = make(world, random);
+  for (const i of order.slice(count)) pieces[i] = level[i](world);
+  return { world, pieces, ...made };
+}
+
+/** Carries things in any order to a world with other ids, slots, tick and past, and compares every step of a second. */
+function expectLikeMotion(make, level, seed, solver, { rest = 0 } = {}) {
+  const random = seededRandom(seed);
+  const worlds = [makeWorld({ solver }), makeWorld({ solver })];
+  if (seed % 2) {
+    addStrangers(worlds[1]);
+    for (const body of addColumn(worlds[1], 5)) body.destroy();
+  }
+  const sides = worlds.map((world, i) => build(world, LEVELS[level], make, [1, 0, 0.5][(seed + i) % 3], random));
+  const [ours, theirs] = sides;
+  function advance(side, from, steps) {
+    for (let i = from; i < from + steps; i++) {
+      side.drive(i);
+      side.world.step(DT);
+    }
+  }
+  const start = 5 + Math.floor(110 * random());
+  advance(ours, 0, start);
+  run(ours.world, rest * DT);
+  advance(theirs, 0, Math.floor(70 * random()));
+
+  for (const [i, piece] of ours.pieces.entries())
+    if (piece.motion === Motion.Kinematic) theirs.pieces[i].restoreState(piece.saveState());
+  for (const i of shuffled([...ours.things.keys()], random)) theirs.things[i].restoreState(ours.things[i].saveState());
+  for (let i = 0; i < 60; i++) {
+    if (rest > 0 && i === 8) for (const { bodies } of sides) bodies[0].setVelocity(3, 3, 1);
+    for (const side of sides) advance(side, start + i, 1);
+    const [expected, actual] = sides.map((side) => statesOf(side).join(' '));
+    expect(actual, `on ${level}, seed ${seed}, step ${i}`).toBe(expected);
+  }
+}
+
 describe.each(Object.entries(Solver))('under the %s solver', (_name, solver) => {
   const grounds = Object.values(GROUNDS);
 
@@ -50,12 +99,25 @@ describe.each(Object.entries(Solver))('under the %s solver', (_name, solver) => 
       }
     });
 
-    test.each([
-      ['had its level made last', { groundLast: true }],
-      ['has stepped by another dt', { steps: 4, dt: 1 / 144 }],
-    ])('stays within a millimetre in a world that %s', (_way, peer) => {
+    test('stays within a millimetre in a world that has stepped by another dt', () => {
+      const peer = { steps: 4, dt: 1 / 144 };
       for (const [i, ground] of grounds.entries())
         expect(transfer(make, ground, 25 + i + 3 * solver, solver, peer).gap).toBeLessThan(MILLIMETRE);
+    });
+
+    test('goes on to the bit, in whatever order its level was made', () => {
+      for (const [i, name] of Object.keys(LEVELS).entries()) expectLikeMotion(make, name, 1 + i + 8 * solver, solver);
+    });
+  });
+
+  describe.each(Object.entries(GROUPS))('a %s', (_kind, make) => {
+    test('goes on to the bit, restored one by one', () => {
+      for (const [i, name] of Object.keys(LEVELS).entries()) expectLikeMotion(make, name, 1 + i + 8 * solver, solver);
+    });
+
+    test('that has come to rest sleeps on, and takes a push alike', () => {
+      for (const [i, name] of ['a box', 'a mesh', 'flush tiles'].entries())
+        expectLikeMotion(make, name, 1 + i + 3 * solver, solver, { rest: 300 });
     });
   });
 
@@ -104,6 +166,21 @@ describe.each(Object.entries(Solver))('under the %s solver', (_name, solver) => 
       expect(gapBetween(original, copy)).toBeLessThan(MILLIMETRE);
     },
   );
+});
+
+test.each([
+  ['ground', [0, 1, 2], false],
+  ['lowest body', [1, 2], true],
+])('a sleeping stack that arrives without its %s falls', (_missing, carried, hasGround) => {
+  const [world, peer] = [makeWorld(), makeWorld()];
+  addGround(world);
+  if (hasGround) addGround(peer);
+  const [ours, theirs] = [world, peer].map((each) => addColumn(each, 3));
+  settle(world);
+  if (hasGround) theirs[0].destroy();
+  for (const i of carried) theirs[i].restoreState(ours[i].saveState());
+  run(peer, 0.3);
+  expect(theirs[2].vy).toBeLessThan(-2);
 });
 
 describe('a character', () => {
