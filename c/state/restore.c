@@ -142,6 +142,7 @@ static NOT_INLINED PlannedBody* restore_bodies(World* world, const SavedWorld* w
             array_push(world->events.moved, stored.id);
         bool in_tree = settle_in(world, planned, stored.id, &options);
         int32_t slot = planned->slot;
+        planned->layers = world->bodies.records.data[slot].layers;
         world->bodies.sensor_count += senses(&options);
         if (options.enabled && options.motion != CN_STATIC) {
             island_restore(world, slot, world->saving.restore.bodies.data[cached.island].slot,
@@ -156,6 +157,12 @@ static NOT_INLINED PlannedBody* restore_bodies(World* world, const SavedWorld* w
 
 INLINE int32_t slot_at(const World* world, uint32_t place) {
     return place == STORED_WORLD_BODY ? NONE : world->saving.restore.bodies.data[place].slot;
+}
+
+// For a body of an exclusion or a joint, whose pairs must then be asked whether they may be.
+static int32_t filtered_slot_at(World* world, uint32_t place) {
+    if (place != STORED_WORLD_BODY) world->saving.restore.bodies.data[place].traits |= PLANNED_FILTERED;
+    return slot_at(world, place);
 }
 
 static void restore_trends(World* world, Section trends) {
@@ -179,8 +186,8 @@ static void restore_exclusions(World* world, Section exclusions) {
     for (uint32_t i = 0; i < exclusions.count; i++) {
         StoredCouple couple;
         READ_RECORD(exclusions, i, &couple);
-        int32_t a = slot_at(world, couple.bodies[0]);
-        int32_t b = slot_at(world, couple.bodies[1]);
+        int32_t a = filtered_slot_at(world, couple.bodies[0]);
+        int32_t b = filtered_slot_at(world, couple.bodies[1]);
         if (!bodies_are_excluded(world, a, b)) bodies_set_excluded(world, a, b, true);
     }
 }
@@ -194,8 +201,8 @@ static void restore_joints(World* world, const SavedWorld* saved) {
         cn_JointOptions options;
         READ_STRUCT(saved, joints, i, JOINT_OPTIONS_SCHEMA, &options);
         joint_options_follow_table(&options); // Only to normalise them: the plan has checked them.
-        int32_t index = joint_add(world, stored.id, slot_at(world, stored.bodies[0]), slot_at(world, stored.bodies[1]),
-                                  stored.kind, &options);
+        int32_t index = joint_add(world, stored.id, filtered_slot_at(world, stored.bodies[0]),
+                                  filtered_slot_at(world, stored.bodies[1]), stored.kind, &options);
         JointSetup* setup = &world->joints.setups.data[index];
         if (world->saving.restore.joint_tokens.data[i] != 0) setup->token = world->saving.restore.joint_tokens.data[i];
         memcpy(setup->points, stored.points, sizeof setup->points);

@@ -50,9 +50,13 @@ INLINE void body_take_motion(World* world, int32_t slot, const StoredBody* store
     world->bodies.states.data[slot] =
         (BodyState){stored->position, stored->rotation, stored->velocity, stored->angular_velocity};
     world->bodies.placements.data[slot].rotation = stored->rotation;
-    world->bodies.histories.data[slot] =
-        (History){stored->previous_position, stored->previous_rotation,
-                  stored->flags & STORED_MOVED ? world->tick : NEVER, stored->quiet_time, stored->id};
+    // A whole History would be built on the stack, and its copy would stall.
+    History* history = &world->bodies.histories.data[slot];
+    history->position = stored->previous_position;
+    history->rotation = stored->previous_rotation;
+    history->moved_tick = stored->flags & STORED_MOVED ? world->tick : NEVER;
+    history->quiet_time = stored->quiet_time;
+    history->id = stored->id;
     body_clear_load(world, slot);
     if (!(stored->flags & STORED_LOADED) || !body_is_dynamic(world, slot) || !body_is_awake(world, slot)) return;
     world->bodies.loads.data[slot] = (Load){stored->force, stored->torque};

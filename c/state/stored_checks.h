@@ -15,21 +15,36 @@ INLINE bool rotation_is_unit(Quat q) {
     return fabsf(quat_dot(q, q) - 1) < 5e-6F;
 }
 
+// Whether each of four floats in a row is within its limit of zero. A NaN is not.
+INLINE Mask row_within(const void* record, size_t offset, F4 limits) {
+    return f4_abs(f4_load((const char*)record + offset)) <= limits;
+}
+
+ASSERT_LANE(StoredBody, velocity, 3, angular_velocity);
+ASSERT_LANE(StoredBody, force, 3, torque);
+ASSERT_LANE(StoredBody, torque, 3, quiet_time);
+ASSERT_LANE(CachedBody, travel, 3, swing);
+
 INLINE bool stored_body_is_valid(const StoredBody* body) {
+    const float load = 4 * CN_MAX_LOAD;
+    Mask within = row_within(body, offsetof(StoredBody, velocity), f4(MOST_SPEED)) &
+                  row_within(body, offsetof(StoredBody, velocity.z), f4(MOST_SPEED)) &
+                  row_within(body, offsetof(StoredBody, force), f4(load)) &
+                  row_within(body, offsetof(StoredBody, torque), (F4){load, load, load, FLT_MAX});
     return position_is_sane(body->position) && position_is_sane(body->previous_position) &&
-           rotation_is_unit(body->rotation) && rotation_is_unit(body->previous_rotation) &&
-           vec3_within(body->velocity, MOST_SPEED) && vec3_within(body->angular_velocity, MOST_SPEED) &&
-           vec3_within(body->force, 4 * CN_MAX_LOAD) && vec3_within(body->torque, 4 * CN_MAX_LOAD) &&
-           in_range(body->quiet_time, 0, FLT_MAX);
+           rotation_is_unit(body->rotation) && rotation_is_unit(body->previous_rotation) && mask_bits(~within) == 0 &&
+           body->quiet_time >= 0;
 }
 
 INLINE bool cached_body_is_valid(const CachedBody* cached) {
-    bool valid = position_is_sane(cached->center) && in_range(cached->swung, 0, DBL_MAX) &&
-                 vec3_within(cached->travel, FLT_MAX) && in_range(cached->swing, 0, FLT_MAX);
-    for (int32_t i = 0; i < 4; i++)
-        valid &= vec3_within(cached->corners[i], i < 2 ? (float)(2 * MOST_COORDINATE) : FLT_MAX);
-    return valid && cached->corners[0].x <= cached->corners[1].x && cached->corners[0].y <= cached->corners[1].y &&
-           cached->corners[0].z <= cached->corners[1].z;
+    const float far = (float)(2 * MOST_COORDINATE);
+    Mask within = row_within(cached, offsetof(CachedBody, travel), f4(FLT_MAX)) &
+                  row_within(cached, offsetof(CachedBody, corners[0]), f4(far)) &
+                  row_within(cached, offsetof(CachedBody, corners[1].y), (F4){far, far, FLT_MAX, FLT_MAX}) &
+                  row_within(cached, offsetof(CachedBody, corners[2].z), f4(FLT_MAX));
+    return position_is_sane(cached->center) && in_range(cached->swung, 0, DBL_MAX) && mask_bits(~within) == 0 &&
+           cached->swing >= 0 && cached->corners[0].x <= cached->corners[1].x &&
+           cached->corners[0].y <= cached->corners[1].y && cached->corners[0].z <= cached->corners[1].z;
 }
 
 INLINE bool trend_is_valid(const Trend* trend) {

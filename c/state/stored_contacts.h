@@ -172,6 +172,23 @@ INLINE bool contact_fits_shapes(const CachedContact* head, const uint8_t* contac
            collider_is_valid(b, extras.leaves[1], extras.surface_material);
 }
 
+INLINE void take_extras(Contact* contact, CachedExtras extras, float dt) {
+    contact->leaf_a = extras.leaves[0];
+    contact->leaf_b = extras.leaves[1];
+    contact->surface_material = extras.surface_material;
+    contact->order = extras.order;
+    contact->cache = cache_of(&extras.features);
+    f4_store((char*)contact + ROW(rolling_impulse), f4_finite((F4){extras.rolling_impulse.x, extras.rolling_impulse.y,
+                                                                   extras.rolling_impulse.z, extras.rolling_radius}));
+    // Only forged bytes have an impulse without a radius, and the next save might leave it out.
+    if (contact->rolling_radius == 0) contact->rolling_impulse = vec3(0, 0, 0);
+    F4 numbers = f4_finite((F4){extras.approach_speed, extras.preload, extras.other_dt, 0});
+    contact->approach_speed = numbers[0];
+    contact->preload = numbers[1];
+    contact->dt = numbers[2] > 0 ? numbers[2] : dt;
+    contact->brief_friction = vec3_from_row(f4_finite(row_from_vec3(extras.brief_friction)));
+}
+
 INLINE const uint8_t* read_contact(const uint8_t* in, float dt, Contact* contact) {
     CachedContact head;
     memcpy(&head, in, sizeof head);
@@ -194,22 +211,13 @@ INLINE const uint8_t* read_contact(const uint8_t* in, float dt, Contact* contact
             f4_store((char*)contact + POINT_ROWS[i], i == FEATURES_ROW ? row : f4_finite(row));
         }
     }
-    CachedExtras extras = extras_of(&head, in);
-    contact->leaf_a = extras.leaves[0];
-    contact->leaf_b = extras.leaves[1];
-    contact->surface_material = extras.surface_material;
-    contact->order = extras.order;
-    contact->cache = cache_of(&extras.features);
-    f4_store((char*)contact + ROW(rolling_impulse), f4_finite((F4){extras.rolling_impulse.x, extras.rolling_impulse.y,
-                                                                   extras.rolling_impulse.z, extras.rolling_radius}));
-    // Only forged bytes have an impulse without a radius, and the next save might leave it out.
-    if (contact->rolling_radius == 0) contact->rolling_impulse = vec3(0, 0, 0);
-    F4 numbers = f4_finite((F4){head.total_impulse, extras.approach_speed, extras.preload, extras.other_dt});
-    contact->total_impulse = numbers[0];
-    contact->approach_speed = numbers[1];
-    contact->preload = numbers[2];
-    contact->dt = numbers[3] > 0 ? numbers[3] : dt;
-    contact->brief_friction = vec3_from_row(f4_finite(row_from_vec3(extras.brief_friction)));
+    // With constants for most contacts, the compiler leaves out their checks.
+    if (head.flags & CONTACT_HAS_EXTRAS) {
+        take_extras(contact, extras_of(&head, in), dt);
+    } else {
+        take_extras(contact, NO_EXTRAS, dt);
+    }
+    contact->total_impulse = f4_finite(f4(head.total_impulse))[0];
     contact->flags = (uint16_t)head.flags;
     contact->point_count = head.point_count;
     contact->color = head.color;

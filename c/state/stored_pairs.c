@@ -2,30 +2,8 @@
 
 #include "state/stored_pairs.h"
 
-#include "state/stored_contacts.h"
-#include "world/graph/colliders.h"
+#include "state/pair_records.h"
 #include "world/graph/pairs.h"
-#include "world/islands/activity.h"
-#include "world/islands/islands.h"
-
-enum {
-    PAIR_REPORTED = 1,
-    PAIR_OVERLAPPING = 2,
-    PAIR_ACTIVE = 4,
-    PAIR_HAS_GAP = 8,    // A CachedGap follows,
-    PAIR_HAS_CACHE = 16, // and then a CachedFeatures.
-    PAIR_FLAG_BITS = 5,
-};
-
-typedef struct CachedPair {
-    uint32_t bodies[2];
-    uint32_t flags; // Above them, the count of the contacts that follow.
-} CachedPair;
-
-typedef struct __attribute__((packed)) CachedGap {
-    double clearance;
-    Vec3 axis;
-} CachedGap;
 
 INLINE uint8_t* write_pair(const World* world, const Pair* pair, const int32_t* places, uint8_t* out) {
     bool has_gap = pair->kind == PAIR_COMPLEX || (pair->kind == PAIR_CONVEX && pair->contact == NONE);
@@ -112,14 +90,13 @@ INLINE const uint8_t* skip_valid_contact(const uint8_t* in, const uint8_t* end, 
     return plain || contact_fits_shapes(&head, in, a->shape, b->shape) ? next : NULL;
 }
 
-INLINE PairKind planned_pair_kind(const PlannedBody* a, const PlannedBody* b) {
-    uint32_t traits = a->traits | b->traits;
-    return traits & PLANNED_SENSOR ? PAIR_SENSOR : traits & PLANNED_COMPLEX ? PAIR_COMPLEX : PAIR_CONVEX;
-}
-
-INLINE uint32_t pair_size(const CachedPair* head) {
-    return (uint32_t)(sizeof *head + (head->flags & PAIR_HAS_GAP ? sizeof(CachedGap) : 0) +
-                      (head->flags & PAIR_HAS_CACHE ? sizeof(CachedFeatures) : 0));
+// The bytes after a pair of the commonest sorts between convex bodies, or null if it needs a closer look.
+INLINE const uint8_t* skip_usual_pair(const uint8_t* in, const uint8_t* end, uint32_t flags) {
+    if (flags == USUAL_APART) return (size_t)(end - in) >= pair_size(USUAL_APART) ? in + pair_size(USUAL_APART) : NULL;
+    if (flags != USUAL_TOUCHING) return NULL;
+    CachedContact head;
+    const uint8_t* next = skip_contact(in + pair_size(USUAL_TOUCHING), end, &head);
+    return next != NULL && !(head.flags & CONTACT_HAS_EXTRAS) ? next : NULL;
 }
 
 // As body_is_side_a, since places are in the order of ids.
@@ -134,11 +111,12 @@ INLINE bool sides_are_valid(const World* world, const CachedPair* head) {
 cn_Result pairs_plan(World* world, Section section) {
     PlannedBody* bodies = world->saving.restore.bodies.data;
     int32_t counts[PAIR_KIND_COUNT] = {0};
+    int32_t pairs = 0;
     int32_t contacts = 0;
     int32_t reported = 0;
     uint32_t last = 0;
     const uint8_t* end = section.size == 0 ? section.bytes : section.bytes + section.size;
-    for (const uint8_t* in = section.bytes; in != end;) {
+    for (const uint8_t* in = section.bytes; in != end; pairs++) {
         CachedPair head = {0};
         if ((size_t)(end - in) >= sizeof head) memcpy(&head, in, sizeof head);
         if (head.bodies[0] < last || !sides_are_valid(world, &head))
@@ -147,121 +125,27 @@ cn_Result pairs_plan(World* world, Section section) {
         PlannedBody* b = &bodies[head.bodies[1]];
         if (b->paired_with == (int32_t)last) return data_corrupt("two bodies have two pairs");
         b->paired_with = (int32_t)last;
-        PairKind kind = planned_pair_kind(a, b);
+        PairKind kind = planned_pair_kind(a->traits | b->traits);
         uint32_t count = head.flags >> PAIR_FLAG_BITS;
-        if ((kind != PAIR_COMPLEX && count > (kind == PAIR_CONVEX)) || (size_t)(end - in) < pair_size(&head))
+        const uint8_t* next = kind == PAIR_CONVEX ? skip_usual_pair(in, end, head.flags) : NULL;
+        if (next != NULL) {
+            in = next;
+            contacts += (int32_t)count;
+            continue;
+        }
+        if ((kind != PAIR_COMPLEX && count > (kind == PAIR_CONVEX)) || (size_t)(end - in) < pair_size(head.flags))
             return data_corrupt("a pair is cut short, or has more contacts than its shapes can");
-        in += pair_size(&head);
+        in += pair_size(head.flags);
         for (uint32_t i = 0; in != NULL && i < count; i++, contacts++) in = skip_valid_contact(in, end, a, b);
         if (in == NULL) return data_corrupt("a pair's contacts do not fit its shapes");
         counts[kind]++;
         reported += (int32_t)(head.flags & PAIR_REPORTED);
     }
     world->saving.restore.touches = reported;
-    bool reserved =
-        pair_slots_reserve(world, counts[0] + counts[1] + counts[2] - slots_live(&world->graph.pair_slots)) &&
-        contacts_reserve(world, contacts - slots_live(&world->graph.contact_slots));
+    counts[PAIR_CONVEX] = pairs - counts[PAIR_COMPLEX] - counts[PAIR_SENSOR];
+    bool reserved = pair_slots_reserve(world, pairs - slots_live(&world->graph.pair_slots)) &&
+                    contacts_reserve(world, contacts - slots_live(&world->graph.contact_slots));
     for (int32_t kind = 0; kind < PAIR_KIND_COUNT; kind++)
         reserved = reserved && pairs_reserve(world, kind, counts[kind] - world->graph.pair_counts[kind]);
     return reserved ? CN_OK : CN_OUT_OF_MEMORY;
-}
-
-// Returns the bytes after the pair's contacts.
-INLINE const uint8_t* restore_contacts(World* world, int32_t index, const PlannedBody* first, const PlannedBody* second,
-                                       uint32_t count, const uint8_t* in) {
-    int32_t a = first->slot;
-    int32_t b = second->slot;
-    uint32_t flags = (first->traits & PLANNED_DYNAMIC ? CONTACT_A_DYNAMIC : 0) |
-                     (second->traits & PLANNED_DYNAMIC ? CONTACT_B_DYNAMIC : 0);
-    bool both_dynamic = flags == (CONTACT_A_DYNAMIC | CONTACT_B_DYNAMIC);
-    if (both_dynamic && world->islands.of_body.data[a] != world->islands.of_body.data[b]) islands_join(world, a, b);
-    // The flags that lead to other records follow from the bodies, whatever the bytes say.
-    uint32_t ignored = CONTACT_A_DYNAMIC | CONTACT_B_DYNAMIC | CONTACT_ON_SURFACE |
-                       (both_dynamic ? 0 : CONTACT_LOPSIDED | CONTACT_OF_BALL);
-    bool active =
-        flags & ((body_is_awake(world, a) ? CONTACT_A_DYNAMIC : 0) | (body_is_awake(world, b) ? CONTACT_B_DYNAMIC : 0));
-    if (((first->traits | second->traits) & PLANNED_COMPLEX) && bodies_have_surface(world, a, b))
-        flags |= CONTACT_ON_SURFACE;
-    int32_t* link = &world->graph.pairs.data[index].contact;
-    for (uint32_t i = 0; i < count; i++) {
-        Contact* contact = &world->graph.contacts.data[*link = slots_take(&world->graph.contact_slots)];
-        in = read_contact(in, world->dt, contact);
-        contact->flags = (uint16_t)((contact->flags & ~ignored) | flags);
-        contact->body_a = a;
-        contact->body_b = b;
-        contact->pair = index;
-        contact->next = NONE;
-        contact_take_color(world, contact, contact->color);
-        contact->active_index = active ? world->graph.active_contacts.count++ : NONE;
-        contact_update_active(world, *link);
-        link = &contact->next;
-    }
-    return in;
-}
-
-// Most bodies collide with whatever is dynamic, and their pairs need no more thought.
-static void mark_unfiltered(World* world) {
-    uint32_t used = 0;
-    for (int32_t i = 0; i < world->saving.restore.bodies.count; i++)
-        used |= world->bodies.records.data[world->saving.restore.bodies.data[i].slot].layers;
-    for (int32_t i = 0; i < world->saving.restore.bodies.count; i++) {
-        PlannedBody* planned = &world->saving.restore.bodies.data[i];
-        const Body* body = &world->bodies.records.data[planned->slot];
-        if (body->options.enabled && !body->options.sensor && body->first_excluded == 0 && body->joint_count == 0 &&
-            (used & ~body_reached_layers(world, planned->slot)) == 0)
-            planned->traits |= PLANNED_UNFILTERED;
-    }
-}
-
-static const uint8_t* skip_contacts(const uint8_t* in, uint32_t count) {
-    for (CachedContact head; count > 0; count--, in += contact_size(&head)) memcpy(&head, in, sizeof head);
-    return in;
-}
-
-void pairs_restore(World* world, Section section) {
-    mark_unfiltered(world);
-    const PlannedBody* bodies = world->saving.restore.bodies.data;
-    for (const uint8_t* in = section.bytes; in != NULL && in < section.bytes + section.size;) {
-        CachedPair head;
-        memcpy(&head, in, sizeof head);
-        const uint8_t* gap_bytes = in + sizeof head;
-        in += pair_size(&head);
-        const PlannedBody* first = &bodies[head.bodies[0]];
-        const PlannedBody* second = &bodies[head.bodies[1]];
-        int32_t a = first->slot;
-        int32_t b = second->slot;
-        uint32_t count = head.flags >> PAIR_FLAG_BITS;
-        // Only forged bytes have a pair that may not be.
-        bool plain = (first->traits & second->traits & PLANNED_UNFILTERED) &&
-                     ((first->traits | second->traits) & PLANNED_DYNAMIC);
-        if (!plain && !bodies_may_collide(world, a, b)) {
-            in = skip_contacts(in, count);
-            continue;
-        }
-
-        PairKind kind = planned_pair_kind(first, second);
-        int32_t index = pair_link(world, a, b, kind);
-        Pair* pair = &world->graph.pairs.data[index];
-        if (head.flags & PAIR_HAS_CACHE) {
-            CachedFeatures features;
-            memcpy(&features, in - sizeof features, sizeof features);
-            pair->cache = cache_of(&features);
-        }
-        if (head.flags & (PAIR_REPORTED | PAIR_OVERLAPPING)) {
-            world->events.reported_pairs += pair->reported = (head.flags & PAIR_REPORTED) != 0;
-            pair->overlapping = kind == PAIR_SENSOR;
-        }
-        if (count > 0) in = restore_contacts(world, index, first, second, count, in);
-        if (count > 0 && kind == PAIR_CONVEX) {
-            // Joining islands of forged bytes wakes bodies, and active pairs this pair before it has its contact.
-            if (pair->active_index != NONE) pair_deactivate(world, index);
-            continue;
-        }
-        bool awake = body_is_awake(world, a) || body_is_awake(world, b);
-        if (pair->active_index != NONE || !(awake || (kind == PAIR_SENSOR && (head.flags & PAIR_ACTIVE)))) continue;
-        CachedGap gap = {.clearance = -DBL_MAX};
-        if ((head.flags & PAIR_HAS_GAP) && !(pair->reported && count == 0)) memcpy(&gap, gap_bytes, sizeof gap);
-        pair->active_index = world->graph.active_pairs[kind].count;
-        array_push(world->graph.active_pairs[kind], (ActivePair){a, b, gap.axis, index, gap.clearance});
-    }
 }

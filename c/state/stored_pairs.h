@@ -1,5 +1,5 @@
 // The cache of pairs: each with its gap and its contacts, ordered by its side A. No link is stored. They are made
-// anew by the code that always makes them, so no bytes can give a world a structure that it could not have.
+// anew, so no bytes can give a world a structure that it could not have.
 #pragma once
 
 #include "state/stored_world.h"

@@ -9,17 +9,20 @@ enum {
     PLANNED_AWAKE = 1,
     PLANNED_DYNAMIC = 2, // It is dynamic and enabled.
     PLANNED_SENSOR = 4,
-    PLANNED_COMPLEX = 8,     // A compound, mesh or height field.
-    PLANNED_UNFILTERED = 16, // Only while its pairs are restored.
+    PLANNED_COMPLEX = 8,   // A compound, mesh or height field.
+    PLANNED_FILTERED = 16, // There may be dynamic bodies that it does not collide with.
 };
 
 // A body of a state that is about to be restored.
 typedef struct PlannedBody {
     Shape* shape;
+    uint32_t traits;
     double token;        // Zero for a body that the restore makes.
     int32_t slot;        // NONE until it has one.
     int32_t paired_with; // The place of the last body that was seen to have a pair with it.
-    uint32_t traits;
+    // These stand in for the body's own while its pairs are restored.
+    int32_t first_edge, pair_count;
+    uint32_t colors, layers;
 } PlannedBody;
 
 typedef enum RestoreList {

@@ -10,12 +10,16 @@ bool bodies_are_joined(const World* world, int32_t slot_a, int32_t slot_b);
 // A bit for each layer that any of the body's colliders is in.
 uint32_t body_layers(const World* world, int32_t slot);
 
-// A bit for each layer that any of the body's colliders collides with.
-INLINE uint32_t body_reached_layers(const World* world, int32_t slot) {
+// A bit for each layer that any of these collides with.
+INLINE uint32_t layers_reached(const World* world, uint32_t layers) {
     uint32_t reached = 0;
-    for (uint32_t layers = world->bodies.records.data[slot].layers; layers != 0; layers &= layers - 1)
-        reached |= world->layer_masks[__builtin_ctz(layers)];
+    for (; layers != 0; layers &= layers - 1) reached |= world->layer_masks[__builtin_ctz(layers)];
     return reached;
+}
+
+// The same for the layers of a body's colliders.
+INLINE uint32_t body_reached_layers(const World* world, int32_t slot) {
+    return layers_reached(world, world->bodies.records.data[slot].layers);
 }
 
 INLINE bool bodies_may_collide(const World* world, int32_t slot_a, int32_t slot_b) {

@@ -27,6 +27,14 @@ bool contacts_reserve(World* world, int32_t extra);
 // Returns its index.
 int32_t pair_create(World* world, int32_t slot_a, int32_t slot_b);
 
+// Makes `edge`, which has none before it yet, the one before `next`. If that is NONE, the edge's own link is written
+// again, which saves a branch that restores would mispredict.
+INLINE void edge_precede(Pair* pairs, int32_t edge, int32_t next) {
+    int32_t empty = -(int32_t)(next == NONE);
+    int32_t follower = next + ((edge + 1) & empty);
+    pairs[pair_of_edge(follower)].previous_edge[side_of_edge(follower)] = edge | empty;
+}
+
 // As pair_create, but takes side A first, and leaves the pair out of the lists of what is awake.
 INLINE int32_t pair_link(World* world, int32_t slot_a, int32_t slot_b, PairKind kind) {
     int32_t index = slots_take(&world->graph.pair_slots);
@@ -44,10 +52,7 @@ INLINE int32_t pair_link(World* world, int32_t slot_a, int32_t slot_b, PairKind 
     for (int32_t side = 0; side < 2; side++) {
         bodies[side]->first_edge = 2 * index + side;
         bodies[side]->pair_count++;
-        // An empty list has this pair's own link written again, which saves a branch that restores would mispredict.
-        int32_t empty = -(int32_t)(next[side] == NONE);
-        int32_t follower = next[side] + ((2 * index + side + 1) & empty);
-        pairs[pair_of_edge(follower)].previous_edge[side_of_edge(follower)] = (2 * index + side) | empty;
+        edge_precede(pairs, 2 * index + side, next[side]);
     }
     return index;
 }

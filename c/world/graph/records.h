@@ -179,6 +179,14 @@ typedef struct ActiveContact {
     uint8_t strained;
 } ActiveContact;
 
+INLINE ActiveContact active_contact_of(const Contact* contact, int32_t index) {
+    return (ActiveContact){.contact = index,
+                           .body = contact->flags & CONTACT_A_DYNAMIC ? contact->body_a : contact->body_b,
+                           .flags = contact->flags,
+                           .color = contact->color,
+                           .form = contact_form(contact)};
+}
+
 typedef ARRAY(ActivePair) ActivePairArray;
 
 typedef struct ContactGraph {

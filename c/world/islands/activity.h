@@ -30,10 +30,5 @@ void contact_deactivate(World* world, Contact* contact);
 INLINE void contact_update_active(World* world, int32_t index) {
     const Contact* contact = &world->graph.contacts.data[index];
     if (contact->active_index == NONE) return;
-    world->graph.active_contacts.data[contact->active_index] =
-        (ActiveContact){.contact = index,
-                        .body = contact->flags & CONTACT_A_DYNAMIC ? contact->body_a : contact->body_b,
-                        .flags = contact->flags,
-                        .color = contact->color,
-                        .form = contact_form(contact)};
+    world->graph.active_contacts.data[contact->active_index] = active_contact_of(contact, index);
 }
