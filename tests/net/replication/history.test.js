@@ -109,3 +109,18 @@ test.each(seeds(4))('a character keeps its feet on the ground as it crouches and
     expect(publisher.rayCast(then.tick, then.x, player.y + 0.3, -5, 0, 0, 9).z).toBeCloseTo(-0.3, 2);
   });
 });
+
+test('the past of a tick is whole after bodies that moved in it are moved again or destroyed', () => {
+  const match = new Match();
+  const options = (z) => ({ motion: Motion.Kinematic, position: [0, 0, z], velocity: [60, 0, 0] });
+  const walls = [0, 5, 10, 15].map((z) => match.world.body(Shape.box(1, 1, 1), options(z)));
+  match.run(10);
+  const facesAt = (tick) => [0, 5, 10, 15].map((z) => match.publisher.rayCast(tick, -10, 0, z, 200, 0, 0)?.x);
+  const near = (x) => expect.closeTo(x, 3);
+  walls[0].destroy();
+  walls[1].setPosition(50, 0, 5);
+  expect(facesAt(9)).toEqual([undefined, near(8), near(8), near(8)]);
+  walls[3].destroy();
+  expect(facesAt(9)).toEqual([undefined, near(8), near(8), undefined]);
+  expect(facesAt(10)).toEqual([undefined, near(49), near(9), undefined]);
+});

@@ -1,5 +1,6 @@
-import { Motion, Shape } from 'cairn-physics';
-import { expect, test } from 'vitest';
+import { Motion, Shape, World } from 'cairn-physics';
+import { Publisher } from 'cairn-physics/net';
+import { expect, onTestFinished, test } from 'vitest';
 import { addGround, expectConverged, Match, USUAL } from './match.js';
 
 async function heapBytes() {
@@ -58,4 +59,31 @@ test('a client that never steps keeps nothing of the bodies that have gone', asy
   const [early, late] = [await play(2500), await play(5000)];
   expect(late.heap - early.heap).toBeLessThan(150 * 5000);
   expect(late.engine).toBe(early.engine);
+});
+
+test.each([
+  ['a body is moved about', (_, [body], i) => body.setPosition(i % 7, 0, 0)],
+  [
+    'bodies are made, moved and destroyed',
+    (world, bodies, i) => {
+      bodies.push(world.body(bodies[0].shape));
+      bodies.at(-2).setPosition(1 + (i % 7), 0, 0);
+      if (bodies.length > 3) bodies.shift().destroy();
+    },
+  ],
+])('a server that never steps keeps no more history while %s', async (_, change) => {
+  const world = new World();
+  onTestFinished(() => world.destroy());
+  const bodies = [world.body(Shape.sphere(1))];
+  const publisher = new Publisher(world);
+  const play = async (changes) => {
+    for (let i = 0; i < changes; i++) {
+      change(world, bodies, i);
+      publisher.rayCast(0, 0, 9, 0, 0, 1, 0);
+    }
+    return (await heapBytes()) + process.memoryUsage().arrayBuffers;
+  };
+  const [early, late] = [await play(5000), await play(40000)];
+  // A pose that is kept takes 64 bytes.
+  expect(late - early).toBeLessThan(32 * 40000);
 });

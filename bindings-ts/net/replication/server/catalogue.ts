@@ -193,6 +193,7 @@ export class Catalogue implements Watcher {
 
   #remove(entry: Entry): void {
     this.entries.delete(entry.body.id);
+    this.#history.forget(entry);
     for (const set of [this.disabled, this.#stirred, this.#redrawn]) set.delete(entry);
     for (const audience of this.audiences) audience.removed(entry);
   }

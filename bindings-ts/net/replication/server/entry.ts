@@ -46,6 +46,8 @@ export class Entry {
   awake = false;
   /** The first tick at whose end it existed. */
   bornAt: number;
+  /** Its place among the moves of the last tick in which the history noted it. */
+  noted = 0;
   #portrait: Portrait | null = null;
 
   constructor(body: Body, part: Character | Vehicle | null, life: number, tick: number) {

@@ -7,11 +7,15 @@ import type { Entry } from './entry.js';
 /** A pose, and 1 if a teleport ended it. */
 const STRIDE = 8;
 
-/** The bodies that moved in one tick, each with the pose that it left. */
+/** The bodies that moved in one tick, each once, with the pose that it first left. */
 class Moves {
   tick = -1;
   readonly entries: Entry[] = [];
   numbers = new Float64Array(16 * STRIDE);
+
+  has(entry: Entry): boolean {
+    return this.entries[entry.noted] === entry;
+  }
 
   add(entry: Entry, cut: boolean): void {
     const at = STRIDE * this.entries.length;
@@ -20,9 +24,19 @@ class Moves {
       larger.set(this.numbers);
       this.numbers = larger;
     }
-    this.entries.push(entry);
+    entry.noted = this.entries.push(entry) - 1;
     for (let i = 0; i < 7; i++) this.numbers[at + i] = entry.pose[i] as number;
     this.numbers[at + 7] = cut ? 1 : 0;
+  }
+
+  /** The last takes its place. */
+  remove({ noted }: Entry): void {
+    const last = this.entries.pop() as Entry;
+    const end = this.entries.length;
+    if (noted === end) return;
+    this.entries[noted] = last;
+    this.numbers.copyWithin(STRIDE * noted, STRIDE * end, STRIDE * (end + 1));
+    last.noted = noted;
   }
 
   pose(index: number): Pose {
@@ -49,17 +63,20 @@ export class History {
 
   /** Moves that are noted from now on count as having happened by the end of this tick. */
   advance(tick: number): void {
-    this.#present = this.#ring[tick % this.#ring.length];
-    if (this.#present === undefined || this.#present.tick === tick) return;
-    this.#present.tick = tick;
-    this.#present.entries.length = 0;
+    const moves = this.#ring[tick % this.#ring.length];
+    if (moves === undefined) return;
+    if (moves.tick !== tick) moves.entries.length = 0;
+    // After a restore, a tick's moves are taken up again, and their entries may have been noted in later ones.
+    if (moves !== this.#present) for (let i = 0; i < moves.entries.length; i++) (moves.entries[i] as Entry).noted = i;
+    moves.tick = tick;
+    this.#present = moves;
   }
 
   /** Takes back the moves after a tick, to which the world has been restored. */
   rewind(tick: number): void {
     const undone = this.#ring.filter((moves) => moves.tick > tick).sort((a, b) => b.tick - a.tick);
     for (const moves of undone) {
-      for (let i = moves.entries.length - 1; i >= 0; i--) moves.entries[i]?.pose.splice(0, 7, ...moves.pose(i));
+      for (const [i, entry] of moves.entries.entries()) entry.pose.splice(0, 7, ...moves.pose(i));
       moves.tick = -1;
       moves.entries.length = 0;
     }
@@ -67,7 +84,12 @@ export class History {
 
   /** Call it before the entry's pose changes. */
   note(entry: Entry, cut: boolean): void {
-    this.#present?.add(entry, cut);
+    if (this.#present?.has(entry) === false) this.#present.add(entry, cut);
+  }
+
+  /** Earlier ticks will be written over, but the present one lasts for as long as the world takes no step. */
+  forget(entry: Entry): void {
+    if (this.#present?.has(entry)) this.#present.remove(entry);
   }
 
   /** Nothing is moved back. For each body that has moved, the ray is moved along with it instead. */
@@ -100,10 +122,7 @@ export class History {
       for (const [i, entry] of moves.entries.entries()) if (!poses.has(entry)) poses.set(entry, moves.pose(i));
     }
     const moves = this.#movesOf(next);
-    const blended = new Set<Entry>();
     for (const [i, entry] of moves.entries.entries()) {
-      if (blended.has(entry)) continue;
-      blended.add(entry);
       const share = moves.numbers[STRIDE * i + 7] === 1 ? 0 : when - Math.floor(when);
       poses.set(entry, blend(moves.pose(i), poses.get(entry) ?? entry.pose, share, newPose()));
     }
