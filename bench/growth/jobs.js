@@ -63,6 +63,18 @@ export const JOBS = {
       world.force({ type: 'directional', position: [x, y, z], region: { radius: 1 } });
     return stepping(world, 5);
   },
+  'A `stepOnly` of each body among as many springs and force regions': (world, size) => {
+    const bodies = addCubes(world, size);
+    for (const body of bodies) {
+      const { x, y, z } = body;
+      world.force({ type: 'directional', position: [x, y, z], region: { radius: 1 } });
+      world.force({ type: 'spring', position: [x, y, z], bodies: [body] });
+    }
+    world.step(TIME_STEP);
+    return () => {
+      for (const body of bodies) world.stepOnly([body], TIME_STEP);
+    };
+  },
   'Three steps of a compound of bricks on another': (world, size) => {
     const slab = slabOf(size);
     world.body(slab, { ...STATIC, position: [0.05, -0.1, 0.05] });

@@ -51,6 +51,14 @@ typedef struct PartTransfer {
     void (*arrived)(World* world, GamePart* part);
 } PartTransfer;
 
+// The bodies that a part may act on: those that it lists, or else those that reach into a box.
+typedef struct PartScope {
+    const cn_BodyId* ids; // Null if it has no list. Only a command may change them.
+    int32_t id_count;
+    bool fixed; // The box is bounded, and only a command can move it.
+    Box box;
+} PartScope;
+
 // Defs and arguments are aligned copies of untrusted bytes of any size, which the kind may overwrite. A call that fails
 // must have changed nothing. All but `create` and `check` may be null.
 typedef struct PartKind {
@@ -77,8 +85,8 @@ typedef struct PartKind {
     // How far beyond its hosts' boxes the part feels for other bodies.
     float (*reach)(const World* world, const GamePart* part);
 
-    // For a kind that acts on bodies other than its hosts: whether it may act on this one while that is within a box.
-    bool (*acts_on)(const World* world, const GamePart* part, int32_t slot, const Box* box);
+    // For a kind that acts on bodies other than its hosts.
+    PartScope (*scope)(const World* world, const GamePart* part);
 
     // For a kind whose parts are among a world's rules: a hash of what makes one the same rule, or 0 if it is none.
     uint64_t (*hash_rule)(const void* data);

@@ -74,6 +74,7 @@ cn_Result part_create(World* world, uint32_t kind, const void* def, uint32_t siz
 cn_Result part_command(World* world, GamePart* part, uint32_t command, const void* arguments, uint32_t size) {
     if (!arg_holds(part_kind(part->head.kind)->command != NULL, "id", "names a part that takes no command"))
         return CN_INVALID_ARGUMENT;
+    if (part_kind(part->head.kind)->scope != NULL) world->part_batches.scopes_current = false;
     void* copy = aligned_copy(world, arguments, size);
     return copy == NULL ? CN_OUT_OF_MEMORY : part_kind(part->head.kind)->command(world, part, command, copy, size);
 }

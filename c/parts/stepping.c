@@ -16,6 +16,7 @@ static bool make_batches(World* world) {
         world->part_batches.ends[kind] = world->part_batches.indices.count;
     }
     world->part_batches.current = true;
+    world->part_batches.scopes_current = false;
     return true;
 }
 

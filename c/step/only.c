@@ -15,7 +15,7 @@ static bool choose_body(void* context, int32_t slot) {
     const cn_BodyOptions* options = &world->bodies.records.data[slot].options;
     if (!options->enabled || options->motion == CN_STATIC || thing_place_of(world, slot) != NONE) return true;
     for (const GamePart* part = NULL; (part = body_next_hosted_part(world, slot, part)) != NULL;) {
-        if (part_kind(part->head.kind)->acts_on == NULL && !shadow_list_part(world, part, true)) return false;
+        if (part_kind(part->head.kind)->scope == NULL && !shadow_list_part(world, part, true)) return false;
     }
     return thing_list_body(world, slot);
 }

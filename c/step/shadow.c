@@ -1,7 +1,7 @@
 // Fills a world's shadow.
 #include "step/shadow.h"
 
-#include "parts/stepping.h"
+#include "parts/kind.h"
 #include "query/search.h"
 #include "state/restore.h"
 #include "state/things/thing.h"
@@ -90,6 +90,10 @@ bool shadow_list_part(World* world, const GamePart* part, bool moves) {
     return true;
 }
 
+static bool list_acting_part(World* world, const GamePart* part) {
+    return shadow_list_part(world, part, false) && list_neighbor(world, part_host(world, part, 0));
+}
+
 // Lists all that a moving body is paired with, joined to, or may reach, and the parts that may act on it.
 static bool list_around(World* world, int32_t slot) {
     bool listed = true;
@@ -102,15 +106,7 @@ static bool list_around(World* world, int32_t slot) {
     }
     for (int32_t edge = world->joints.first_edges.data[slot]; edge != NONE; edge = joint_edge_next(world, edge))
         listed &= list_neighbor(world, joint_edge_other(world, edge));
-    for (uint32_t kind = 0; kind < CN_PART_KIND_COUNT; kind++) {
-        PartBatch batch = part_kind(kind)->acts_on == NULL ? (PartBatch){0} : parts_of_kind(world, kind);
-        for (int32_t i = 0; i < batch.count; i++) {
-            const GamePart* part = part_in(world, batch, i);
-            if (part_kind(kind)->acts_on(world, part, slot, &box))
-                listed &= shadow_list_part(world, part, false) && list_neighbor(world, part_host(world, part, 0));
-        }
-    }
-    return listed;
+    return listed && scopes_visit(world, world->bodies.records.data[slot].id, &box, list_acting_part);
 }
 
 // The body keeps its centre of mass and its shape's fit, from which its contacts are measured.
@@ -243,7 +239,7 @@ bool shadow_fill(World* world) {
     const ThingList* list = &world->saving.thing;
     empty(shadow, world);
     query_prepare(world, 1);
-    bool filled = parts_make_batches(world);
+    bool filled = scopes_update(world);
     for (int32_t i = 0; filled && i < list->own_bodies; i++) filled = list_around(world, list->bodies.data[i]);
     Arrival arrival = {shadow, 1, true};
     filled = filled && copy_bodies(&arrival, world) && copy_joints(&arrival, world) && copy_parts(shadow, world);

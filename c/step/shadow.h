@@ -5,11 +5,12 @@
 // A body's slot in the shadow is its place in the world's `saving.thing`, whose own bodies are those that move.
 #pragma once
 
-#include "world/world.h"
+#include "step/scopes.h"
 
 typedef struct Shadow {
     World world;
     SortArray parts; // The values are indices into the world's list of parts, and the payload is 1 for one that moves.
+    ScopeIndex scopes;
     float dt;
     uint32_t collision_steps;
     float allowance; // How much farther than expected a body may go, and still have all that it can reach.

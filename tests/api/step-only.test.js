@@ -168,6 +168,41 @@ describe('a thing that is stepped alone', () => {
     expect(Math.hypot(ball.vx, ball.vy + G, ball.vz)).toBeGreaterThan(0.1);
   });
 
+  test('finds its forces among many, as they are made, moved, switched, destroyed and restored', () => {
+    const [whole, only] = [0, 1].map(() => {
+      const world = makeSpace();
+      const ball = world.body(BALL, { ...UNDAMPED, mass: 1 });
+      const far = world.body(BALL, { motion: Motion.Static, position: [0, 500, 0] });
+      const push = (options) => world.force({ type: 'directional', region: { radius: 3 }, ...options });
+      const regions = Array.from({ length: 40 }, (_, i) => push({ position: [20 + 9 * i, 0, 0], strength: i + 1 }));
+      for (let i = 0; i < 10; i++) world.force({ type: 'directional', bodies: [far] });
+      push({ anchor: far, direction: [0, 0, 1] });
+      let saved, listing;
+      const changes = [
+        () => regions[7].set({ position: [0, 0, 0] }),
+        () => (saved = world.saveState()),
+        () => regions[7].setEnabled(false),
+        () => (listing = world.force({ type: 'directional', direction: [1, 0, 0], bodies: [ball, far] })),
+        () => [...regions.slice(8), regions[0]].map((region) => region.destroy()),
+        () => listing.destroy() ?? regions[7].setEnabled(true),
+        () => regions[7].set({ position: [900, 0, 0] }) ?? far.setPosition(2, 0, 0),
+        () => world.restoreState(saved),
+      ];
+      return { world, ball, changes };
+    });
+    only.world.stepOnly([only.ball], DT);
+    const felt = whole.changes.map((change, i) => {
+      change();
+      only.changes[i]();
+      const before = velocity(whole.ball);
+      whole.world.step(DT);
+      only.world.stepOnly([only.ball], DT);
+      expect(state(only.ball)).toEqual(state(whole.ball));
+      return velocity(whole.ball).some((value, axis) => value !== before[axis]);
+    });
+    expect(felt).toEqual([true, true, false, true, true, true, true, true]);
+  });
+
   test('feels a grab, and only the springs that list it', () => {
     const [held, sprung, free] = expectAsWhole((world) => {
       const bodies = [0, 5, 10].map((x) => world.body(BALL, { position: [x, 0, 0], mass: 1 }));

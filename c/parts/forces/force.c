@@ -185,24 +185,10 @@ static bool add_loads(World* world, PartBatch batch) {
     return true;
 }
 
-static bool lists(const ForceField* field, cn_BodyId id) {
-    for (int32_t low = 0, high = field->id_count; low < high;) {
-        int32_t middle = low + (high - low) / 2;
-        if (field->ids[middle] == id) return true;
-        if (field->ids[middle] != 0 && field->ids[middle] < id) {
-            low = middle + 1;
-        } else {
-            high = middle;
-        }
-    }
-    return false;
-}
-
-static bool acts_on(const World* world, const GamePart* part, int32_t slot, const Box* box) {
+static PartScope scope(const World* world, const GamePart* part) {
     ForceField field = field_of(world, part, 0);
-    if (field.def->listed) return lists(&field, world->bodies.records.data[slot].id);
-    Box region = box_placed(box_padded((Box){f4(0), f4(0)}, (float)field.reach), field.position);
-    return boxes_overlap(&region, box);
+    return (PartScope){field.def->listed ? field.ids : NULL, field.id_count, field.bounded && field.anchor == NONE,
+                       box_placed(box_padded((Box){f4(0), f4(0)}, (float)field.reach), field.position)};
 }
 
 // A force that names bodies is no rule, since a peer without them could not make it. Adding zero turns -0 into 0.
@@ -221,7 +207,7 @@ const PartKind FORCE_KIND = {.create = create,
                              .switched = switched,
                              .destroy = destroy,
                              .draw = field_draw,
-                             .acts_on = acts_on,
+                             .scope = scope,
                              .hash_rule = hash_rule,
                              .hooks = {[PARTS_BEFORE_COLLISION] = follow_anchors, [PARTS_BEFORE_SOLVE] = add_loads},
                              .def = {.head = &FORCE_DEF_SCHEMA},

@@ -49,6 +49,7 @@ typedef struct PartBatches {
     int32_t ends[CN_PART_KIND_COUNT];
     void* kept[CN_PART_KIND_COUNT]; // What each kind keeps in the scratch across a solve.
     bool current;
+    bool scopes_current; // The shadow's index of the parts' scopes is still true of these batches.
 } PartBatches;
 
 // Steps through all parts. Gives the first for a null `part`, and null after the last.
