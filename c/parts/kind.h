@@ -73,6 +73,9 @@ typedef struct PartKind {
     // Whether `head->size` untrusted bytes are safe to step. Every state that the kind itself can reach must pass.
     bool (*check)(const PartHeader* head, const void* data);
 
+    // For a kind that keeps options only to be read back: a hash of its header and of the rest of its data.
+    uint64_t (*hash)(PartHeader head, const void* data);
+
     // Called after `enabled` has changed. Returns false, with nothing changed, when memory has run out.
     bool (*switched)(World* world, GamePart* part);
 

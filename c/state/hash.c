@@ -130,6 +130,8 @@ static uint64_t hash_joint(const World* world, int32_t index) {
 static uint64_t hash_part(const World* world, const GamePart* part) {
     PartHeader head = part->head;
     head.tag += 0.0;
+    const PartKind* kind = part_kind(head.kind);
+    if (kind->hash != NULL) return kind->hash(head, part_data(world, part));
     return hash_words(hash_words(HASH_SEED, &head, sizeof head / 4), part_store_data(&world->parts, part),
                       head.size / 4);
 }

@@ -347,13 +347,51 @@ test('an accelerometer and a participant give the options of their makers', () =
   }
 });
 
-test('a ragdoll gives the options that it keeps, and the joints that it made are left alone by theirs', () => {
-  const world = makeWorld();
-  const given = { mass: 50, strength: 0.7, friction: 0.3, layer: 2, events: true, tag: 4, enabled: true, userData: 5 };
-  const ragdoll = world.ragdoll(given);
-  expect(ragdoll.get()).toEqual({ ...given, mass: expect.closeTo(50, 4) });
-  run(world, 0.1);
-  expectSetChangesNothing(world, [...world.bodies, ...world.constraints]);
+describe('a ragdoll', () => {
+  const LIMB = { radius: 0.1, rotation: [0, 0, 0, 1] };
+  const BONES = [
+    { ...LIMB, from: [0, 2, 0], to: [0, 1.5, 0], pivot: [0, 2.1, 0], mass: 3, swing: 1, twistMin: -1, twistMax: 0.5 },
+    { ...LIMB, parent: 0, from: [0, 1.4, 0], to: [0, 1, 0], pivot: [0, 1.4, 0], mass: null },
+    { ...LIMB, parent: 1, from: [0, 0.9, 0], to: [0, 0.5, 0], pivot: [0, 0.9, 0], mass: 1 },
+  ];
+  Object.assign(BONES[1], { hinge: [1, 0, 0], min: -0.25, max: 2 });
+  Object.assign(BONES[2], { swing: 0.5, swingAxis: [0, 0, 1], twistMin: 0, twistMax: 0.1 });
+  const OWN = { strength: 0.7, jointFriction: 0.4, friction: 0.3, layer: 2, events: true, tag: 4, enabled: true };
+  const near = (numbers) => Array.from(numbers, (number) => expect.closeTo(number, 4));
+
+  test.each([{ height: 1.5 }, { bones: BONES }])('gives options that make its like, also from a file (%#)', (build) => {
+    const world = makeWorld();
+    const motion = { velocity: [1, 2, 3], angularVelocity: [0.5, -2, 1] };
+    const placing = { position: [4, 5, 6], rotation: [0, 0.6, 0, 0.8] };
+    const ragdoll = world.ragdoll({ ...build, ...OWN, ...motion, ...placing, mass: 50, userData: 5 });
+    const options = ragdoll.get();
+    expect(options).toEqual({
+      ...build,
+      ...OWN,
+      position: [0, 0, 0],
+      rotation: [0, 0, 0, 1],
+      pose: ragdoll.readPose(new Array(7 * ragdoll.bodies.length)),
+      velocity: near(motion.velocity),
+      angularVelocity: motion.angularVelocity,
+      mass: expect.closeTo(50, 4),
+      userData: 5,
+    });
+
+    const loaded = World.deserialize(world.serialize());
+    onTestFinished(() => loaded.destroy());
+    expect(loaded.parts[0].get()).toEqual({ ...options, userData: undefined });
+
+    const like = makeWorld().ragdoll(options);
+    for (const each of [ragdoll, like]) run(each.world, 0.1);
+    expect(like.get().pose).toEqual(near(ragdoll.get().pose));
+    expectSetChangesNothing(world, [...world.bodies, ...world.constraints]);
+  });
+
+  test('gives options that its maker takes after it has lost a bone', () => {
+    const ragdoll = makeWorld().ragdoll({ bones: BONES });
+    ragdoll.bodies[1].destroy();
+    expect(makeWorld().ragdoll(ragdoll.get()).bodies).toHaveLength(3);
+  });
 });
 
 test('whatever is destroyed refuses', () => {

@@ -1,14 +1,15 @@
-// How RagdollOptions become a cn_RagdollDef and what follows it.
+// How RagdollOptions become a cn_RagdollDef and what follows it, and how they are read back.
 import { checkInteger, checkNumber, invalid, isList, isRecord } from '../arguments/check.js';
 import { boneDefFields, ragdollDefFields } from '../arguments/fields.generated.js';
-import { directionField, type Field, tableOf, writeOptions, writeRecord } from '../arguments/fields.js';
+import { directionField, type Field, readOptions, tableOf, writeOptions, writeRecord } from '../arguments/fields.js';
 import type { Staging } from '../arguments/staging.js';
 import { PhysicsError } from '../base/error.js';
 import { POSE_LENGTH } from '../bodies/poses.js';
-import { doubles, floats, getF32, setF32, setU32, wasm } from '../module/heap.js';
-import { BONE_DEF, BONE_POSE, LIMITS, RAGDOLL_DEF } from '../module/layout.generated.js';
+import { doubles, floats, getF32, setF32, setU32, wasm, withBlock } from '../module/heap.js';
+import { BONE as BONE_DATA, BONE_DEF, BONE_POSE, LIMITS, RAGDOLL, RAGDOLL_DEF } from '../module/layout.generated.js';
 import type { Pointer } from '../module/native.js';
 import { partFields } from './part-fields.js';
+import type { PartHandle } from './part-handle.js';
 import type { Bone, RagdollOptions } from './ragdoll-options.js';
 
 const { PI } = Math;
@@ -16,7 +17,7 @@ const { maxCoordinate, maxLoad, maxBones, humanBones } = LIMITS;
 
 const readElsewhere: Field = () => undefined;
 
-const { axis: _, ...BONE } = boneDefFields(0);
+const { axis: givenAxis, ...BONE } = boneDefFields(0);
 const axisField = directionField(BONE_DEF.axis);
 
 const BONE_FIELDS = tableOf<Bone>()({
@@ -98,4 +99,29 @@ export function stageRagdoll(staging: Staging, world: Pointer, options: RagdollO
   setU32(def + RAGDOLL_DEF.boneCount, given);
   setU32(def + RAGDOLL_DEF.hasPose, pose === undefined ? 0 : 1);
   return [def, size];
+}
+
+function readBone(at: Pointer): Bone {
+  const { hinge, swing, swingAxis, min, max, twistMin, twistMax, ...bone } = readOptions<Bone>(at, BONE_FIELDS);
+  const parent = BONE.parent.read?.(at) as number;
+  if (parent >= 0) bone.parent = parent;
+  if (BONE.hinge.read?.(at)) return { ...bone, hinge, min, max };
+  return { ...bone, swing, ...(givenAxis.read?.(at) === null ? {} : { swingAxis }), twistMin, twistMax };
+}
+
+/** The options that a ragdoll keeps of its def, and the defaults of the others. */
+export function readRagdoll(handle: PartHandle): RagdollOptions {
+  return withBlock('get', Math.max(RAGDOLL_DEF.size, BONE_DEF.size), (block) => {
+    wasm.cn_ragdoll_defaults(handle.world(), block);
+    setU32(block + RAGDOLL_DEF.height, handle.word(RAGDOLL.height));
+    setU32(block + RAGDOLL_DEF.jointFriction, handle.word(RAGDOLL.jointFriction));
+    setU32(block + RAGDOLL_DEF.strength, handle.word(RAGDOLL.strength));
+    const options = readOptions<RagdollOptions>(block, FIELDS);
+    if (handle.float(RAGDOLL.height) === 0) delete options.height;
+    if (handle.float(RAGDOLL.jointFriction) < 0) delete options.jointFriction;
+    const defAt = (bone: number): number => RAGDOLL.size + bone * BONE_DATA.size + BONE_DATA.def;
+    if (handle.float(defAt(0) + BONE_DEF.radius) !== 0)
+      options.bones = handle.bodyIds.map((_, i) => readBone(handle.copyData(defAt(i), BONE_DEF.size, block)));
+    return options;
+  });
 }

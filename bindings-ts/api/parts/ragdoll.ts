@@ -11,11 +11,13 @@ import { BONE_POSE, LIMITS, RAGDOLL, RAGDOLL_COMMAND } from '../module/layout.ge
 import type { Pointer } from '../module/native.js';
 import type { WorldHandle } from '../world/world-handle.js';
 import { ARGUMENTS, type PartHandle } from './part-handle.js';
-import { stageRagdoll, writePose } from './ragdoll-fields.js';
+import { readRagdoll, stageRagdoll, writePose } from './ragdoll-fields.js';
 import type { RagdollOptions } from './ragdoll-options.js';
 import { ThingPart } from './thing-part.js';
 
 const { maxBones, maxStrength } = LIMITS;
+
+type Triple = [number, number, number];
 
 const POSE: Pointer = reserve('import', maxBones * BONE_POSE.size);
 
@@ -57,15 +59,24 @@ export class Ragdoll extends ThingPart {
   }
 
   /**
-   * A new object of the options of `world.ragdoll` that it still has, with the `friction`, `layer` and `events` of its
-   * first bone. It keeps neither its rest pose nor its `jointFriction`; `readPose` gives its pose.
+   * A new object of the options of `world.ragdoll`, with its present `pose`, `mass` and `strength`. The velocities,
+   * `friction`, `layer` and `events` are those of the first bone that it still has.
    */
   override get(): RagdollOptions {
-    const own = super.get();
+    const options = { ...readRagdoll(this.#handle), ...super.get() };
+    // A lost bone keeps these values, which make a valid pose.
+    const pose = this.readPose(this.bodies.flatMap(() => [0, 0, 0, 0, 0, 0, 1]));
     const bodies = this.bodies.filter((body) => !body.destroyed);
-    const { friction, layer, events } = bodies[0]?.get() ?? {};
+    const [first] = bodies;
+    if (first === undefined) return { ...options, pose };
+    const { friction, layer, events, angularVelocity } = first.get();
+    // The maker's velocity is that of the pivot, which is not the body's origin.
+    const at = POSE_LENGTH * this.bodies.indexOf(first);
+    const [x, y, z] = [first.x, first.y, first.z].map((origin, i) => (pose[at + i] as number) - origin) as Triple;
+    const { vx, vy, vz, wx, wy, wz } = first;
+    const velocity: Triple = [vx + wy * z - wz * y, vy + wz * x - wx * z, vz + wx * y - wy * x];
     const mass = shortestDecimal(Math.fround(bodies.reduce((sum, body) => sum + body.mass(), 0))) || null;
-    return { mass, strength: shortestDecimal(this.strength), friction, layer, events, ...own };
+    return { ...options, pose, velocity, angularVelocity, mass, friction, layer, events };
   }
 
   /** What joins a bone to its parent, or null once that is destroyed. The first bone's is a drive to the world. */

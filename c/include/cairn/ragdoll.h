@@ -83,6 +83,9 @@ typedef struct cn_Ragdoll {
     cn_Position target; ///< Of the first pivot.
     cn_RagdollStrength strength;
     float sub_step; ///< The length of sub-step that its springs are sized for. Zero before the first.
+    /// These two are only to be read back: no step or hash depends on them. Data of an earlier release has neither.
+    float height;         ///< Of the human. Zero if its bones were given.
+    float joint_friction; ///< As in its def. Negative if it is not known.
 } cn_Ragdoll;
 
 /// A joint's frames have x along the hinge or the bone. The first bone's are its frame in poses, and the world's.
@@ -99,6 +102,7 @@ typedef struct cn_Bone {
     int32_t parent;
     uint32_t hinge;
     uint32_t unused;
+    cn_BoneDef def; ///< As it was given, and only to be read back. Its radius is zero if none was.
 } cn_Bone;
 
 CN_END

@@ -49,7 +49,9 @@ static bool aim_at_start(Ragdoll* ragdoll, const cn_RagdollDef* def, cn_BonePose
     pose_aim(ragdoll, pose, count);
     Mat3 turn = mat3_from_quat(def->rotation);
     ragdoll->head = (cn_Ragdoll){.target = vec3d_add(def->position, mat3_mul_wide(&turn, pose->position)),
-                                 .strength = {def->strength, def->strength, def->strength}};
+                                 .strength = {def->strength, def->strength, def->strength},
+                                 .height = def->bone_count == 0 ? def->height : 0,
+                                 .joint_friction = def->joint_friction};
     ragdoll->bones[0].target = turned_by(def->rotation, ragdoll->bones[0].target);
     return arg_position("position", &ragdoll->head.target);
 }
@@ -145,8 +147,9 @@ cn_Result ragdoll_create(World* world, GamePart* part, void* bytes, uint32_t siz
     if (def->bone_count == 0) human_bones(def->height, bones = assembly->human);
     cn_BodyDef usual;
     body_def_defaults(world->settings.length_unit, &usual);
-    if (!skeleton_check(bones, count) || !share_mass(bones, count, def->mass, usual.options.density))
-        return CN_INVALID_ARGUMENT;
+    if (!skeleton_check(bones, count)) return CN_INVALID_ARGUMENT;
+    for (uint32_t i = 0; i < def->bone_count; i++) ragdoll->bones[i].def = bones[i];
+    if (!share_mass(bones, count, def->mass, usual.options.density)) return CN_INVALID_ARGUMENT;
     skeleton_derive(bones, count, ragdoll);
     for (int32_t i = 0; i < count; i++) assembly->pose[i] = bone_pose(vec3_widen(bones[i].pivot), bones[i].rotation);
     if (!aim_at_start(ragdoll, def, pose, count) || !arg_holds(pose_bodies(ragdoll, count, assembly->states),

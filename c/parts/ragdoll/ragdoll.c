@@ -3,6 +3,7 @@
 
 #include "parts/ragdoll/ragdoll.h"
 
+#include "base/hash.h"
 #include "world/bodies/arguments.h"
 #include "world/bodies/bodies.h"
 #include "world/islands/islands.h"
@@ -31,10 +32,23 @@ static bool check(const PartHeader* head, const void* data) {
             !is_unit(bone->frame) || !is_unit(bone->parent_frame) || !is_unit(bone->orientation) ||
             !is_unit(bone->target))
             return false;
+        if (ragdoll->bones[0].def.radius == 0) continue;
+        cn_BoneDef def = bone->def;
+        if (!schema_check(&BONE_DEF_SCHEMA, &def)) return false;
     }
-    cn_RagdollStrength strength = ragdoll->head.strength;
-    return position_is_valid(&ragdoll->head.target) && in_range(ragdoll->head.sub_step, 0, CN_MAX_TIME_STEP) &&
-           schema_check(&RAGDOLL_STRENGTH_SCHEMA, &strength);
+    cn_Ragdoll own = ragdoll->head;
+    return position_is_valid(&own.target) && in_range(own.sub_step, 0, CN_MAX_TIME_STEP) &&
+           schema_check(&RAGDOLL_STRENGTH_SCHEMA, &own.strength) && schema_check(&RAGDOLL_SCHEMA, &own);
+}
+
+// Data of an earlier release lacks the options that are kept to be read back, and must hash as it did.
+static uint64_t hash(PartHeader head, const void* data) {
+    const Ragdoll* ragdoll = data;
+    head.size = (uint32_t)(offsetof(cn_Ragdoll, height) + head.bodies.count * offsetof(cn_Bone, def));
+    uint64_t sum = hash_words(hash_words(HASH_SEED, &head, sizeof head / 4), ragdoll, offsetof(cn_Ragdoll, height) / 4);
+    for (uint32_t i = 0; i < head.bodies.count; i++)
+        sum = hash_words(sum, &ragdoll->bones[i], offsetof(cn_Bone, def) / 4);
+    return sum;
 }
 
 // The pose is first tried on a copy of the ragdoll, since a pose at the edge of the world may put a bone out of range.
@@ -120,6 +134,7 @@ static cn_BodyId* named_body(void* data, uint32_t i) {
 const PartKind RAGDOLL_KIND = {.create = ragdoll_create,
                                .command = command,
                                .check = check,
+                               .hash = hash,
                                .switched = switched,
                                .transfer = {.named_body = named_body},
                                .hooks = {[PARTS_BEFORE_COLLISION] = muscles_prepare},

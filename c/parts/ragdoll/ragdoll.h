@@ -36,7 +36,7 @@ void human_bones(float height, cn_BoneDef bones[CN_HUMAN_BONES]);
 // Checks the defs, and also normalises their axes and rotations.
 bool skeleton_check(cn_BoneDef* defs, int32_t count);
 
-// Fills in everything in the bones except their targets. Every def must have a mass.
+// Fills in everything in the bones except their targets, and keeps their `def`. Every def must have a mass.
 void skeleton_derive(const cn_BoneDef* defs, int32_t count, Ragdoll* ragdoll);
 
 // Whether two bones touch, or nearly touch, in the rest pose.

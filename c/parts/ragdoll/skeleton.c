@@ -139,7 +139,8 @@ void skeleton_derive(const cn_BoneDef* defs, int32_t count, Ragdoll* ragdoll) {
                           .max = def->max,
                           .share = 1,
                           .parent = def->parent,
-                          .hinge = def->hinge};
+                          .hinge = def->hinge,
+                          .def = bone->def};
         if (i > 0) place_joint(def, &defs[def->parent], bone);
         weigh(defs, count, i, bone);
     }

@@ -4,6 +4,9 @@
 // Sums and differences of a few points must still be sizes.
 #define MOST_REACH (CN_MAX_SIZE / 4)
 
+// The thinnest bone of a human must still have a size.
+#define LEAST_HEIGHT (100 * CN_MIN_SIZE)
+
 static const Field BONE_DEF_FIELDS[] = {
     FIELD(cn_BoneDef, from, WITHIN(MOST_REACH)),
     FIELD(cn_BoneDef, to, WITHIN(MOST_REACH)),
@@ -26,7 +29,7 @@ static const Field RAGDOLL_DEF_FIELDS[] = {
     FIELD(cn_RagdollDef, rotation, ROTATION),
     FIELD(cn_RagdollDef, velocity, WITHIN(CN_MAX_RATE)),
     FIELD(cn_RagdollDef, angular_velocity, WITHIN(CN_MAX_RATE)),
-    FIELD(cn_RagdollDef, height, RANGE(100 * CN_MIN_SIZE, MOST_REACH), .initial = 1.8F, .length_power = 1),
+    FIELD(cn_RagdollDef, height, RANGE(LEAST_HEIGHT, MOST_REACH), .initial = 1.8F, .length_power = 1),
     FIELD(cn_RagdollDef, mass, OPTIONAL(CN_MIN_MASS, CN_MAX_MASS)),
     FIELD(cn_RagdollDef, friction, RANGE(0, CN_MAX_RATE), .initial = 0.6),
     FIELD(cn_RagdollDef, joint_friction, RANGE(0, CN_MAX_RATE), .initial = 0.05),
@@ -46,6 +49,13 @@ static const Field RAGDOLL_STRENGTH_FIELDS[] = {
 };
 const Schema RAGDOLL_STRENGTH_SCHEMA = {ROWS(RAGDOLL_STRENGTH_FIELDS), FIXED(cn_RagdollStrength)};
 
-const Schema BONE_SCHEMA = {GROWING(cn_Bone)};
+static const Field BONE_FIELDS[] = {
+    FIELD(cn_Bone, def, NESTED(BONE_DEF_SCHEMA)),
+};
+const Schema BONE_SCHEMA = {ROWS(BONE_FIELDS), GROWING(cn_Bone)};
 
-const Schema RAGDOLL_SCHEMA = {GROWING(cn_Ragdoll)};
+static const Field RAGDOLL_FIELDS[] = {
+    FIELD(cn_Ragdoll, height, OPTIONAL(LEAST_HEIGHT, MOST_REACH)),
+    FIELD(cn_Ragdoll, joint_friction, OPTIONAL(0, CN_MAX_RATE), .initial = -1),
+};
+const Schema RAGDOLL_SCHEMA = {ROWS(RAGDOLL_FIELDS), GROWING(cn_Ragdoll)};
