@@ -1,8 +1,9 @@
-// Times jobs at two sizes, and a cylinder against a box. With --report, it rewrites their section of the manual.
+// Times jobs at two sizes, on one thread and on two, and a cylinder against a box. With --report, it rewrites their
+// section of the manual.
 import { readFileSync, writeFileSync } from 'node:fs';
 import { parseArgs } from 'node:util';
 import { Shape, World } from 'cairn-physics';
-import { IN_LEVEL, JOBS, rolling, sliding, standing, tumbling } from './growth/jobs.js';
+import { IN_LEVEL, JOBS, rolling, SHARED, sliding, standing, tumbling } from './growth/jobs.js';
 import { median } from './statistics.js';
 
 /** @import { Job } from './growth/jobs.js' */
@@ -17,10 +18,10 @@ const SECTION = /(?<=<!-- growth -->\n)[\s\S]*(?=<!-- end of growth -->)/;
 
 /**
  * The worlds are all set up first, so that ten small ones press on the cache as one large one does.
- * @type {(job: Job, size: number, count?: number) => number}
+ * @type {(job: Job, size: number, count?: number, threads?: number) => number}
  */
-function meanMs(job, size, count = 1) {
-  const worlds = Array.from({ length: count }, () => new World({ sleeping: false }));
+function meanMs(job, size, count = 1, threads = 1) {
+  const worlds = Array.from({ length: count }, () => new World({ sleeping: false, threads }));
   const works = worlds.map((world) => job(world, size));
   const start = performance.now();
   for (const work of works) work();
@@ -62,6 +63,14 @@ const tables = [
       name,
       () => meanMs(job, 0),
       () => meanMs(job, LEVEL),
+    ),
+  ),
+  '\n| With 10,000 bodies | ms on one thread | ms on two | × |\n|---|---|---|---|',
+  ...Object.entries(SHARED).map(([name, job]) =>
+    compare(
+      name,
+      () => meanMs(job, LARGE),
+      () => meanMs(job, LARGE, 1, 2),
     ),
   ),
   '\n| Two seconds of 16 bodies of 1 m on a rough height field | ms for boxes | ms for cylinders | × |\n|---|---|---|---|',

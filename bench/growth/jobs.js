@@ -75,12 +75,64 @@ export const JOBS = {
       for (const body of bodies) world.stepOnly([body], TIME_STEP);
     };
   },
+  'The nearest point above each cell of a height field': (world, size) => {
+    const side = Math.ceil(Math.sqrt(size)) + 1;
+    const heights = list(side ** 2, (i) => 0.1 * Math.sin(i));
+    const ground = Shape.heightField(heights, side);
+    world.body(ground, STATIC);
+    ground.release();
+    return () => {
+      for (let i = 0; i < size; i++) {
+        const [x, , z] = onGrid(i, size, 1);
+        world.closestPoint(x, 0.5, z);
+      }
+    };
+  },
   'Three steps of a compound of bricks on another': (world, size) => {
     const slab = slabOf(size);
     world.body(slab, { ...STATIC, position: [0.05, -0.1, 0.05] });
     world.body(slab, { position: [0, 0.1, 0] });
     slab.release();
     return stepping(world, 3);
+  },
+};
+
+/**
+ * Work that threads share, and that no scene of the benchmark has.
+ * @type {Record<string, Job>}
+ */
+export const SHARED = {
+  'Ten batches of rays, one to each body': (world, size) => {
+    const rays = Float64Array.from(addCubes(world, size).flatMap(({ x, z }) => [x, 5, z, 0, -10, 0]));
+    const hits = new Float64Array(11 * size);
+    world.step(TIME_STEP);
+    return () => {
+      for (let i = 0; i < 10; i++) world.rayCastMany(rays, hits);
+    };
+  },
+  'Ten steps of bodies in eight sensors each': (world, size) => {
+    const hall = Shape.box(500, 500, 500);
+    for (let i = 0; i < 8; i++) world.body(hall, { ...STATIC, sensor: true });
+    hall.release();
+    addCubes(world, size);
+    world.step(TIME_STEP);
+    return stepping(world, 10);
+  },
+  'Ten steps of bodies in eight winds': (world, size) => {
+    for (let i = 0; i < 8; i++) world.force({ type: 'wind', velocity: [i, 0, 0] });
+    addCubes(world, size);
+    world.step(TIME_STEP);
+    return stepping(world, 10);
+  },
+  'Ten steps of uneven lengths, of bodies on the ground': (world, size) => {
+    const ground = Shape.box(500, 0.5, 500);
+    world.body(ground, { ...STATIC, position: [0, -1, 0] });
+    ground.release();
+    addCubes(world, size);
+    world.step(TIME_STEP);
+    return () => {
+      for (let i = 0; i < 10; i++) world.step(TIME_STEP * (i % 2 === 0 ? 0.9 : 1.1));
+    };
   },
 };
 
