@@ -41,6 +41,9 @@ function compare(name, first, second) {
 }
 
 const { values } = parseArgs({ options: { report: { type: 'boolean' } } });
+// All worlds share the workers, which join only between tasks.
+const starter = new World({ threads: 2 });
+await starter.ready;
 const [BOX, CYLINDER] = [Shape.box(0.5, 0.5, 0.5), Shape.cylinder(0.5, 0.5)];
 /** @type {Record<string, [Job, Job]>} */
 const ON_FINE_GROUND = {
@@ -91,3 +94,4 @@ if (values.report)
     PAGE,
     readFileSync(PAGE, 'utf8').replace(SECTION, () => `\n${tables}\n\n`),
   );
+starter.destroy();

@@ -78,7 +78,7 @@ export const JOBS = {
   'The nearest point above each cell of a height field': (world, size) => {
     const side = Math.ceil(Math.sqrt(size)) + 1;
     const heights = list(side ** 2, (i) => 0.1 * Math.sin(i));
-    const ground = Shape.heightField(heights, side);
+    const ground = Shape.heightField(heights, side, [0, 0, 0], [1, 1, 1]);
     world.body(ground, STATIC);
     ground.release();
     return () => {
@@ -110,9 +110,9 @@ export const SHARED = {
       for (let i = 0; i < 10; i++) world.rayCastMany(rays, hits);
     };
   },
-  'Ten steps of bodies in eight sensors each': (world, size) => {
+  'Ten steps of bodies in two sensors each': (world, size) => {
     const hall = Shape.box(500, 500, 500);
-    for (let i = 0; i < 8; i++) world.body(hall, { ...STATIC, sensor: true });
+    for (let i = 0; i < 2; i++) world.body(hall, { ...STATIC, sensor: true });
     hall.release();
     addCubes(world, size);
     world.step(TIME_STEP);
