@@ -7,7 +7,8 @@ typedef struct LinkKind {
     // These give NONE at the end of the list.
     int32_t (*first)(const World* world, int32_t slot);
     int32_t (*next)(const World* world, int32_t edge);
-    // The body that the edge's constraint acts on at its far side, or NONE if it does not act.
+    // The body that the edge's constraint acts on at its far side, or NONE if it does not act. For an edge of a
+    // kinematic body it must be dynamic, since a static body has no island.
     int32_t (*far_body)(const World* world, int32_t edge);
 } LinkKind;
 
