@@ -8,6 +8,7 @@
 
 // In rays that a thread takes at a time. With fewer, threads would contend for work; with more, they would share it
 // unevenly. No result depends on it.
+// Benchmark: growth "batches of rays".
 #define RAY_GRAIN 64
 
 static const cn_QueryFilter* or_default(const cn_QueryFilter* filter) {

@@ -13,6 +13,7 @@
 
 // In contacts. With fewer supports than this, each is tried against each. With more that would take quadratic time, so
 // they are grouped by plane first.
+// Benchmark: growth "a compound of bricks on another".
 #define FEW_SUPPORTS 32
 
 // In cells for a unit of a normal's component. When supports are grouped, faces lie in one plane if their normals round

@@ -14,7 +14,9 @@
 // Test: api/sensor "that crosses it inside one step".
 #define CROSSING_SHARE 0.25F
 
-// In pairs that a thread takes at a time. With fewer, threads would contend for work. No result depends on it.
+// In pairs that a thread takes at a time. With fewer, threads would contend for work; with more, they would share it
+// unevenly. No result depends on it.
+// Benchmark: growth "bodies in two sensors".
 #define SENSOR_GRAIN 32
 
 typedef enum Sighting {

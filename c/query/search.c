@@ -7,7 +7,8 @@
 // many queries, by which time they have lost about what a rebuild costs.
 // Benchmark: rays.
 #define SEARCHES_PER_ITEM 4
-// In items. Queries never have a larger tree rebuilt whole, since the pause would be noticed.
+// In items, and only a bound on the cost. Queries never have a larger tree rebuilt whole, since the pause would be
+// noticed.
 #define MAX_REBUILT_ITEMS 8192
 
 void query_prepare(World* world, int32_t searches) {

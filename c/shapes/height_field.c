@@ -3,7 +3,7 @@
 #include "shapes/kinds.h"
 #include "shapes/surface_data.h"
 
-// The side of a leaf, in cells.
+// The side of a leaf, in cells. It cannot be tuned: leaf_group reads a leaf's four cells as four lanes.
 #define BLOCK 2
 
 static bool def_is_valid(const cn_HeightFieldDef* def) {

@@ -8,6 +8,7 @@
 
 // A share of a surface's radius: how far past the surface's bounds the first box of a search reaches. A larger box
 // would test many needless triangles, and a smaller box would take more doublings.
+// Benchmark: growth "nearest point above each cell".
 #define FIRST_REACH (1.0F / 1024)
 
 ShapeHit convex_nearest(const Shape* shape, Vec3 point, float limit) {

@@ -16,8 +16,9 @@ ASSERT_LANE(Dynamics, linear_damping, 3, max_angular_speed);
 // slower velocity becomes zero. The square of this one is still 14 powers of ten above them.
 #define LEAST_SPEED 1e-12F
 
-// A guard, as a multiple of a body's speed caps. Joints that cannot be met, against a locked axis say, can leave a body
-// this far over them. Their impulses are then dropped, since they would grow without end if carried into the next step.
+// A multiple of a body's speed caps. Joints that cannot be met, against a locked axis say, can leave a body this far
+// over them. Their impulses are then dropped, since they would grow without end if carried into the next step.
+// Test: physics/nets "whose joints cannot be met".
 #define WILD_SPEED_FACTOR 16.0F
 
 // In radians a step. A smaller tumble is all but about one axis. A larger one records its `sway`, the rotation that its

@@ -164,6 +164,13 @@ test('a bowl and a crate of one surface stay hollow, and do not leak', () => {
   }
 });
 
+test('shelves of one surface are thick enough to have a mass', () => {
+  const shelf = (y) => ({ vertices: [0, y, 0, 2, y, 0, 0, y, 1, 2, y, 1], indices: [0, 2, 1, 1, 2, 3] });
+  // Each is a hundredth of the diagonal thick, but the outer two lose the half that would leave the mesh's box.
+  const [area, diagonal] = [2, 3];
+  expectNear(decompose(together(...[0, 1, 2].map(shelf))).volume(), 2 * area * 0.01 * diagonal, 0.005);
+});
+
 test('a flat ring becomes a sheet with a hole', () => {
   const shape = decompose(mapped(ring(1, 0.25), (x, _, z) => [x, 0, z]));
   expect(topAt(shape, 0.3, 0.4)).toBeUndefined();

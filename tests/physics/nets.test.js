@@ -1,5 +1,5 @@
 // Nets that are too dense to be solved directly.
-import { Shape, Solver } from 'cairn-physics';
+import { Motion, Shape, Solver } from 'cairn-physics';
 import { expect, test } from 'vitest';
 import { G, makeWorld, run, seededRandom, UNDAMPED, velocity } from '../api/fixture.js';
 import { dot, length } from '../api/maths.js';
@@ -53,4 +53,14 @@ test.each([18, 25])('a sheet of %d² undamped balls that hangs all but still sta
   for (const ball of balls) ball.setVelocity(0, 0, 0.1 * (random() - 0.5));
   run(world, 50);
   expect(Math.max(...balls.map((ball) => length(velocity(ball))))).toBeLessThan(0.1);
+});
+
+test('the forces in a sheet whose joints cannot be met stay bounded', () => {
+  const world = makeWorld({ solver: Solver.Soft, sleeping: false });
+  const { balls, joints } = addSheet(world, 18, 1, (column, row) => [column, -row, 0]);
+  for (const ball of balls) ball.set({ lockPosition: [true, true, true], maxAngularSpeed: 10 });
+  const leaving = { motion: Motion.Kinematic, position: [9, -18, 0], velocity: [50, -50, 50] };
+  world.ball(balls.at(-9), world.body(balls[0].shape, leaving), [9, -17.5, 0]);
+  run(world, 4);
+  expect(Math.max(...joints.map((joint) => length(joint.force())))).toBeLessThan(1e12);
 });

@@ -17,6 +17,7 @@
 // Test: decomposition/decompose "fitted to within 1% of its diagonal".
 #define DEFAULT_TOLERANCE 0.01
 // A share of the same diagonal. A flat piece of an open mesh is made this thick, or it would have almost no mass.
+// Test: decomposition/decompose "shelves of one surface".
 #define SHEET_THICKNESS 0.01
 
 // A ratio of volumes. Other axes replace the mesh's own if they shrink its box to this share, or a mesh that lies askew

@@ -11,8 +11,9 @@
 // that would cover more gets a coarser grid.
 #define MAX_COVERAGE 4e6
 
-// In cells, between the mesh and the first node. The odd fraction keeps faces at round coordinates from passing exactly
-// through nodes.
+// In cells, between the mesh and the first node, and no tuning. The whole cell leaves a border of nodes outside the
+// mesh, which fill_regions takes for one region. The rest is a guard against rounding: 2 - φ is far from every simple
+// fraction, so faces at round coordinates do not pass through nodes.
 #define MARGIN 1.381966
 
 // In votes, of which each of a node's three lines gives 0, 1 or 2. A region is filled if all of its nodes have a

@@ -7,7 +7,9 @@
 #include "world/bodies/loads.h"
 #include "world/stages.h"
 
-// Awake bodies that a thread takes at a time. It changes no result.
+// In awake bodies that a thread takes at a time. With fewer, threads would contend for work; with more, they would
+// share it unevenly. No result depends on it.
+// Benchmark: growth "bodies in eight winds".
 #define FIELD_GRAIN 128
 
 #define NO_LEVER vec3d(0, 0, 0)

@@ -19,12 +19,14 @@
 // Test: physics/nets "swings from level".
 #define NET_PUSHES 4
 // The greatest (h ω)² of a tree, which has one push. Above this, its swings would grow.
+// Test: physics/ragdoll "stops bobbing".
 #define TREE_STIFFNESS 2.0F
 // The greatest (h ω)² of a net. A net has modes slow enough to grow at the very edge of the bound, so it keeps clear.
 // Test: physics/nets "hangs all but still stays so".
 #define NET_STIFFNESS (0.88F * (NET_PUSHES + 1))
 // In steps a second. By default the springs have their greatest stiffness at this rate, and keep that frequency in
-// shorter steps, so that their give does not depend on the step.
+// shorter steps, so that their give does not depend on the step. At a lower rate, a net would stretch.
+// Test: physics/nets "swings from level".
 #define USUAL_STEP_RATE 60.0F
 // The damping ratio ζ of a net's springs. It is far over critical, so that a net's slow modes do not grow.
 // Test: physics/nets "hangs all but still stays so".

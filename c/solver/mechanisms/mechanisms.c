@@ -29,8 +29,9 @@
 #define FREE_GUESSES 8
 #define MOST_GUESSES 20
 
-// In radians a sub-step, and only a guard. Closing errors turns no body further, since rows are linear and a larger
-// turn would open new errors.
+// In radians a sub-step. Closing errors turns no body further, since rows are linear: a larger turn would open new
+// errors, and a mechanism might never rest.
+// Test: physics/linkages "sleep if they are damped".
 #define MOST_CLOSING_TURN 0.5
 
 // Rounds at the end of a step. The turns that close the gaps of a whipping chain open smaller ones, which a single

@@ -10,8 +10,10 @@
 // Test: physics/table "a bouncy ball rebounds".
 #define MANY_PAIRS 64
 
-// Contacts between two dynamic bodies leave the three highest ordinary colours to contacts with the ground. Those
-// are then solved last, so that the ground has the last word over what presses a body into it.
+// A bit for each colour. Contacts between two dynamic bodies leave the three highest ordinary colours to contacts with
+// the ground, or a crowded body would have none left for it. Those are then solved after the others, so that the ground
+// has the last word over what presses a body into it.
+// Test: c/colors_test "a_crowded_body_keeps_the_last_colours_for_the_ground".
 #define DYNAMIC_COLORS (ORDINARY_COLORS >> 3)
 
 int32_t pair_find(const World* world, int32_t slot_a, int32_t slot_b) {

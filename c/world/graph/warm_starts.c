@@ -7,8 +7,9 @@
 // Test: physics/joint-settings "survives tiny and uneven ones".
 #define MAX_RATIO 4.0F
 
-// In contacts or joints that a thread takes at a time. With fewer, threads would contend for work. No result depends on
-// it.
+// In contacts or joints that a thread takes at a time. With fewer, threads would contend for work; with more, they
+// would share it unevenly. No result depends on it.
+// Benchmark: growth "steps of uneven lengths".
 #define GRAIN 512
 
 typedef struct Scaling {
