@@ -8,6 +8,7 @@
 #include "collide/triangle_box.h"
 #include "collide/triangle_cone.h"
 #include "collide/triangle_line.h"
+#include "collide/turning.h"
 #include "shapes/convex.h"
 
 // The cosine between a contact's normal and the triangle's. Below this, the contact would push a shape that has sunk
@@ -79,7 +80,7 @@ static bool prepare_pair(TrianglePair* pair, const Triangle* triangle, Vec3 norm
     pair->crests = triangle->crests & 7;
     pair->approach.input.b_in_a.origin = vec3_sub(input->b_in_a.origin, center);
     pair->lowest = vec3_add(pair->approach.input.b_in_a.origin, vec3_add_scaled(lowest, normal, -input->b->radius));
-    if (approach->turning) {
+    if (approach->swings) {
         pair->approach.turning_a.pivot = vec3_sub(approach->turning_a.pivot, center);
         pair->approach.turning_b.pivot = vec3_sub(approach->turning_b.pivot, center);
     }
@@ -300,6 +301,7 @@ static void finish_patch(const TrianglePair* pair, const Triangle* triangle, Sur
     patch->material = triangle->material;
     bool on_face = vec3_dot(toi->manifold.normal, pair->normal) > SAME_NORMAL_COSINE;
     patch->footprint = !on_face ? ON_EDGE : touches_sharp_edge(pair, toi) ? ON_FACE_AT_RIM : ON_FACE;
+    if (on_face && pair->approach.swings && !pair->approach.turning) turning_clear_face(&pair->approach, toi);
     to_surface_frame(pair, triangle->index, &toi->manifold);
 }
 

@@ -70,6 +70,9 @@ uint32_t ball_contacts_renew(World* world, Contact* const contacts[LANES], int32
     F4 hit_gap = slop * f4_select(sideways_squared > 2 * GRAZING_SLOPS * slop * core.row[3], f4(GRAZING_SLOPS),
                                   f4(IMPACT_SLOPS));
     Mask swept = (separation > hit_gap) & (closing > f4_max(separation - slop, hit_gap));
+    // A corner that swings by d strays from its tangent, as the ball's surface does, by about d² / 2r each. The solver
+    // looks two steps ahead.
+    swept |= (separation > GRAZING_SLOPS * slop) & (separation * core.row[3] < 4 * swing * swing);
     uint32_t renewed = plain & ((1U << count) - 1) &
                        mask_bits((distance > slop) & (left > f4(LEAST_TANGENT)) & (separation < margins + swing) &
                                  ~swept & (swing <= MARGIN_SLOPS * slop));

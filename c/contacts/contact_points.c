@@ -68,6 +68,9 @@ static float drift_limit(const World* world, const Approach* approach, const Toi
     if (shape_is_round(approach->input.a) || shape_is_round(approach->input.b))
         return ROUND_DRIFT_SLOPS * approach->slop;
     float limit = min_f(DRIFT_SLOPS * approach->slop, toi->manifold.headroom + HEADROOM_SLOPS * approach->slop);
+    // A turning body that may yet pass by must not reach its plane on recycled points.
+    if (approach->swings && toi->manifold.separation > GRAZING_SLOPS * approach->slop)
+        return min_f(limit, toi->manifold.separation);
     // Overlap counts only up to the slop that large shapes have. Any deeper is a crush, which needs fresh points.
     float most = min_f(0.5F * approach->size, MAX_SLOP * world->settings.length_unit - approach->slop);
     float overlap = max_f(0, min_f(-toi->manifold.separation, most));

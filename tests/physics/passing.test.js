@@ -1,4 +1,4 @@
-// Balls that only just miss things, and balls that follow guides.
+// Bodies that only just miss things, and balls that follow guides.
 import { Motion, Shape, Solver } from 'cairn-physics';
 import { describe, expect, test } from 'vitest';
 import {
@@ -31,6 +31,16 @@ const OBSTACLES = [
   ['the rim of a cylinder', Shape.cylinder(1, 1), { ...STATIC, ...ON_EDGE }],
   ['the ridge of a mesh', RIDGE, STATIC],
   ['another ball', Shape.sphere(0.4), { position: [0, -0.4, 0] }],
+];
+
+const CUBE_FACES = [
+  0, 2, 1, 1, 2, 3, 4, 5, 6, 5, 7, 6, 0, 1, 4, 1, 5, 4, 2, 6, 3, 3, 6, 7, 0, 4, 2, 2, 4, 6, 1, 3, 5, 3, 7, 5,
+];
+const cubeCorners = (half) => range(8).flatMap((i) => [1, 2, 4].map((bit) => (i & bit ? half : -half)));
+const BYSTANDERS = [
+  ['a ball', (half) => Shape.sphere(half), {}],
+  ['a box', (half) => Shape.box(half, half, half), {}],
+  ['a mesh', (half) => Shape.mesh(cubeCorners(half), CUBE_FACES), STATIC],
 ];
 
 /** Half a turn of a guide about the origin, from its lowest point. */
@@ -68,6 +78,41 @@ describe.each(Object.keys(Solver))('with Solver.%s', (name) => {
     expectNone(faults);
   });
 
+  describe.each(BYSTANDERS)('a bar that turns by %s', (_name, make, options) => {
+    /** Turns bars of many sizes past it, and tells for each whether either body was disturbed. */
+    function strikes(gap) {
+      const random = seededRandom(5);
+      const pick = (choices) => choices[Math.floor(random() * choices.length)];
+      return range(60).map((i) => {
+        const mount = ['free', 'hinged', 'kinematic'][i % (options === STATIC ? 2 : 3)];
+        const [reach, thickness, half] = [0.3 + 1.5 * random(), pick([0.02, 0.05, 0.2]), pick([0.02, 0.1, 0.3])];
+        const [rate, hertz] = [40 ** random(), pick([30, 60, 240])];
+        const world = makeSpace({ solver });
+        const bar = world.body(Shape.box(reach, thickness, thickness), {
+          ...UNDAMPED,
+          motion: mount === 'kinematic' ? Motion.Kinematic : Motion.Dynamic,
+          rotation: turn([0, 1, 0], 0.3 * random()),
+          angularVelocity: [0, rate, 0],
+          restitution: pick([0, 0.5]),
+        });
+        if (mount === 'hinged') world.hinge(bar, null, [0, 0, 0], [0, 1, 0]);
+        const under = [0, -thickness - half - gap, -0.8 * reach];
+        const beyond = [0, 0, -Math.hypot(reach, thickness) - half - gap];
+        const other = world.body(make(half), { ...UNDAMPED, ...options, position: pick([under, beyond]) });
+        while (world.tick < (4 * hertz) / rate) world.step(1 / hertz);
+        return Math.hypot(...velocity(other), ...velocity(bar), bar.wy / rate - 1) > 1e-3;
+      });
+    }
+
+    test.each([0.0005, 0.001, 0.002])('leaves it alone if it clears it by %d m', (gap) => {
+      expect(strikes(gap)).not.toContain(true);
+    });
+
+    test('strikes it if it reaches 6 mm into it', () => {
+      expect(strikes(-0.006)).not.toContain(false);
+    });
+  });
+
   describe.each(['static bodies', 'the children of a compound'])('a guide of %s', (kind) => {
     test.each([
       [0.5, 0.0135, 32, 0.005],
@@ -103,7 +148,7 @@ describe.each(Object.keys(Solver))('with Solver.%s', (name) => {
 
 test.each([1, 2, 3, 5])('a door or a paddle that swings over a small box at %d rad/s leaves it still', (rate) => {
   for (const hinged of [true, false]) {
-    for (const gap of [0.003, 0.005, 0.01]) {
+    for (const gap of [0.001, 0.003, 0.005, 0.01]) {
       const world = makeWorld();
       addGround(world);
       const y = 1.02 + gap;

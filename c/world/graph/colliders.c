@@ -29,12 +29,25 @@ float collider_pace(const Collider* collider, Vec3 turn) {
     return min_f(sqrtf(pace), orbit + vec3_length(turn) * shape->core_radius);
 }
 
+INLINE Vec3 turn_of(const World* world, const Collider* collider) {
+    return vec3_scale(world->bodies.states.data[collider->slot].angular_velocity, world->dt);
+}
+
+static void set_turns(const World* world, const Collider* primary, const Collider* secondary, Frame* frame) {
+    Approach* approach = &frame->approach;
+    Pose back = pose_turned_back(&frame->pose);
+    approach->swings = true;
+    approach->turning_a.turn = pose_rotate_vec3(&back, turn_of(world, primary));
+    approach->turning_a.pivot = vec3_from_row(-pose_rotate(&back, frame->pose.origin));
+    approach->turning_b.turn = pose_rotate_vec3(&back, turn_of(world, secondary));
+    approach->turning_b.pivot = vec3_from_row(frame->secondary_center);
+}
+
 // `radius` bounds the part of the collider that matters.
-static Turning turning_of(const World* world, const Collider* collider, const Pose* back, F4 pivot, float radius) {
-    Vec3 turn = vec3_scale(world->bodies.states.data[collider->slot].angular_velocity, world->dt);
-    radius = min_f(radius, vec3_length(vec3_from_row(collider->pose.origin)) + collider->shape->core_radius);
-    return (Turning){pose_rotate_vec3(back, turn), vec3_from_row(pivot), radius,
-                     min_f(collider_pace(collider, turn), vec3_length(turn) * radius)};
+static void set_pace(const World* world, const Collider* collider, float radius, Turning* turning) {
+    Vec3 turn = turn_of(world, collider);
+    turning->radius = min_f(radius, vec3_length(vec3_from_row(collider->pose.origin)) + collider->shape->core_radius);
+    turning->pace = min_f(collider_pace(collider, turn), vec3_length(turn) * turning->radius);
 }
 
 // The solver moves a turning point along a straight line. For a turn of θ, that misses by θ / 2 of the distance moved.
@@ -53,17 +66,24 @@ __attribute__((noinline)) static void set_turning(const World* world, const Coll
                                                   const Collider* secondary, float radius_a, bool continuous,
                                                   Frame* frame) {
     Approach* approach = &frame->approach;
-    Pose back = pose_turned_back(&frame->pose);
-    Turning a = approach->turning_a =
-        turning_of(world, primary, &back, -pose_rotate(&back, frame->pose.origin), radius_a);
-    Turning b = approach->turning_b = turning_of(world, secondary, &back, frame->secondary_center, FLT_MAX);
-    approach->input.margin = min_f(approach->input.margin, approach->resting_margin + a.pace + b.pace);
-    approach->turning = continuous ? a.pace + b.pace > MARGIN_SLOPS * approach->slop
-                                   : straying_of(&a) + straying_of(&b) > straying_allowed(world, approach);
+    Turning* a = &approach->turning_a;
+    Turning* b = &approach->turning_b;
+    if (!approach->swings) set_turns(world, primary, secondary, frame);
+    set_pace(world, primary, radius_a, a);
+    set_pace(world, secondary, FLT_MAX, b);
+    approach->input.margin = min_f(approach->input.margin, approach->resting_margin + a->pace + b->pace);
+    approach->turning = continuous ? a->pace + b->pace > MARGIN_SLOPS * approach->slop
+                                   : straying_of(a) + straying_of(b) > straying_allowed(world, approach);
 }
 
-// A contact that is made without the turn may strike what the turn would clear. That cannot be seen among bodies that
-// tumble together, where following it would cost most. It is plain when a door, a paddle or a long beam swings past
+// Whether a body has contacts besides that of the pair in hand and one to stand on. Its velocity then says too little
+// of its path to tell a near miss from a hit.
+INLINE bool is_crowded(const World* world, const Collider* collider) {
+    return __builtin_popcount(world->bodies.records.data[collider->slot].colors) > 2;
+}
+
+// A contact that is made without the turn may land in the wrong place. That cannot be seen among bodies that
+// tumble together, where following it would cost most. It is plain when a door, a paddle or a long beam swings at
 // something.
 INLINE bool follows_slow_turn(const World* world, const Collider* own, float swing, const Collider* other) {
     uint32_t flags = world->bodies.dynamics.data[own->slot].flags;
@@ -109,7 +129,10 @@ void frame_make(const World* world, const Collider* primary, const Collider* sec
     approach->input.margin = approach->resting_margin + swing_a + b->swing;
     approach->input.slop = approach->slop + TOLERANCE_PER_OVERLAP * clamp_f(overlap, 0, 0.5F * approach->size);
 
-    approach->turning = false;
+    approach->swings = approach->turning = false;
+    if (swing_a + b->swing <= GRAZING_SLOPS * approach->slop) return;
+    if (!approach->overlapped && !(is_crowded(world, primary) && is_crowded(world, secondary)))
+        set_turns(world, primary, secondary, frame);
     if (swing_a + b->swing <= MARGIN_SLOPS * approach->slop) return;
     bool continuous =
         follows_slow_turn(world, primary, swing_a, secondary) || follows_slow_turn(world, secondary, b->swing, primary);
