@@ -1,6 +1,7 @@
 #include "contacts/grips.h"
 
 #include "contacts/sweeps.h"
+#include "math/vector_double.h"
 #include "world/bodies/mass.h"
 #include "world/broad_phase/proxies.h"
 #include "world/graph/materials.h"
@@ -28,10 +29,6 @@ static bool may_be_gripped(const World* world, int32_t slot) {
     return world->joints.first_edges.data[slot] == NONE && body_is_dynamic(world, slot);
 }
 
-static bool may_grip(const World* world, int32_t slot) {
-    return body_is_awake(world, slot) && !may_be_gripped(world, slot);
-}
-
 // Twist is resisted at the mean distance of the load from its centre.
 static bool is_stuck(const Contact* contact) {
     float load = f4_sum(contact->normal_impulse);
@@ -52,27 +49,55 @@ static bool is_sliding(const World* world, const Contact* contact) {
     return !(vec3_length(slip) < STICKING_SPEED * speed_unit(world));
 }
 
-// The number of contacts that grip a body, which is zero if any other bears on it.
-static int32_t count_grips(const World* world, int32_t slot) {
+// The bodies that have been looked at are in the world's `keys`, set after set. An entry's value is its slot, and its
+// key is its rank: the least number of contacts between it and a kinematic or jointed body, or zero while unknown.
+static int32_t place_of(const World* world, int32_t slot) {
+    int32_t place = world->work.solver_indices.data[slot];
+    return (uint32_t)place < (uint32_t)world->work.keys.count && world->work.keys.data[place].value == slot ? place
+                                                                                                            : NONE;
+}
+
+static void put_at(World* world, int32_t place, SortEntry entry) {
+    world->work.keys.data[place] = entry;
+    world->work.solver_indices.data[entry.value] = place;
+}
+
+static void enlist(World* world, int32_t slot) {
+    put_at(world, world->work.keys.count++, (SortEntry){0, slot, 0});
+}
+
+// Lists `root` and the free bodies that bear on it, directly or not. Returns how many contacts bear on them, or zero as
+// soon as they prove not to be gripped.
+static int32_t gather_set(World* world, int32_t root) {
+    int32_t first = world->work.keys.count;
     int32_t count = 0;
-    for (int32_t edge = world->bodies.records.data[slot].first_edge; edge != NONE; edge = edge_next(world, edge)) {
-        for (int32_t i = world->graph.pairs.data[pair_of_edge(edge)].contact; i != NONE;
-             i = world->graph.contacts.data[i].next) {
-            const Contact* contact = &world->graph.contacts.data[i];
-            if (!contact_bears(contact)) continue;
-            if (!may_grip(world, edge_other(world, edge)) || is_sliding(world, contact) ||
-                contact_has_belt(world, contact))
-                return 0;
-            count++;
+    enlist(world, root);
+    for (int32_t place = first; place < world->work.keys.count; place++) {
+        int32_t slot = world->work.keys.data[place].value;
+        // A body at rest is left alone, so that its pose stays the same to the bit.
+        const BodyState* state = &world->bodies.states.data[slot];
+        if (vec3_is_zero(state->velocity) && vec3_is_zero(state->angular_velocity)) return 0;
+        for (int32_t edge = world->bodies.records.data[slot].first_edge; edge != NONE; edge = edge_next(world, edge)) {
+            for (int32_t i = world->graph.pairs.data[pair_of_edge(edge)].contact; i != NONE;
+                 i = world->graph.contacts.data[i].next) {
+                const Contact* contact = &world->graph.contacts.data[i];
+                if (!contact_bears(contact)) continue;
+                int32_t other = edge_other(world, edge);
+                if (!body_is_awake(world, other) || is_sliding(world, contact) || contact_has_belt(world, contact))
+                    return 0;
+                if (!may_be_gripped(world, other)) {
+                    world->work.keys.data[place].key = 1;
+                } else if (place_of(world, other) == NONE) {
+                    enlist(world, other);
+                }
+                // An earlier set that reaches this one was given up.
+                int32_t other_place = place_of(world, other);
+                if (other_place != NONE && other_place < first) return 0;
+                count += other_place == NONE || other_place > place;
+            }
         }
     }
     return count;
-}
-
-static int32_t first_bearing_edge(const World* world, int32_t slot) {
-    int32_t edge = world->bodies.records.data[slot].first_edge;
-    while (edge != NONE && !edge_bears(world, edge)) edge = edge_next(world, edge);
-    return edge;
 }
 
 // The pose of a gripped body in the frame of its holder.
@@ -83,61 +108,93 @@ static void pose_in_grip(const World* world, const GripContact* grip, Vec3* offs
     *rotation = quat_mul(quat_conjugate(other->rotation), own->rotation);
 }
 
-// Moves the holder's anchor onto the gripped body's. With an anchor on each surface, bodies that turn as one would seem
-// to slip by their spin times their overlap.
-static void join_anchors(const World* world, Contact* contact, int32_t slot) {
+// Moves the anchors onto one point, this share of the way from A's to B's. With an anchor on each surface, bodies that
+// turn as one would seem to slip by their spin times their overlap.
+static void join_anchors(const World* world, Contact* contact, float share) {
     const Placement* placements = world->bodies.placements.data;
     Vec3 offset = position_sub(placements[contact->body_b].center, placements[contact->body_a].center);
-    if (contact->body_a == slot) {
-        contact->anchor_b = vec3_sub(contact->anchor_a, offset);
-    } else {
-        contact->anchor_a = vec3_add(contact->anchor_b, offset);
-    }
+    Vec3 between = vec3_sub(vec3_add(contact->anchor_b, offset), contact->anchor_a);
+    contact->anchor_a = vec3_add_scaled(contact->anchor_a, between, share);
+    contact->anchor_b = vec3_add_scaled(contact->anchor_b, between, share - 1);
 }
 
-static bool add_grips(World* world, int32_t slot) {
-    // A body at rest is left alone, so that its pose stays the same to the bit.
-    const BodyState* state = &world->bodies.states.data[slot];
-    int32_t count =
-        vec3_is_zero(state->velocity) && vec3_is_zero(state->angular_velocity) ? 0 : count_grips(world, slot);
-    if (count == 0) return true;
-    if (!array_reserve(&world->allocator, world->work.grips, world->work.grips.count + count)) return false;
+// A set whose bodies are being put in the order of their ranks.
+typedef struct Ranking {
+    World* world;
+    int32_t end;    // Of those that are in order.
+    bool has_loops; // Its contacts can bear against each other.
+} Ranking;
+
+static void give_rank(Ranking* ranking, int32_t place, uint64_t rank) {
+    World* world = ranking->world;
+    SortEntry entry = {rank, world->work.keys.data[place].value, 0};
+    put_at(world, place, world->work.keys.data[ranking->end]);
+    put_at(world, ranking->end++, entry);
+}
+
+// A body's holders are those of a lower rank. It is not put back against its equals, so their order does not matter.
+static void add_grips(Ranking* ranking, SortEntry own) {
+    World* world = ranking->world;
+    int32_t slot = own.value;
     for (int32_t edge = world->bodies.records.data[slot].first_edge; edge != NONE; edge = edge_next(world, edge)) {
         for (int32_t i = world->graph.pairs.data[pair_of_edge(edge)].contact; i != NONE;
              i = world->graph.contacts.data[i].next) {
             Contact* contact = &world->graph.contacts.data[i];
             if (!contact_bears(contact)) continue;
             GripContact grip = {.contact = i, .slot = slot, .holder = edge_other(world, edge)};
+            int32_t place = place_of(world, grip.holder);
+            if (place >= ranking->end) {
+                give_rank(ranking, place, own.key + 1);
+                continue;
+            }
+            uint64_t rank = place == NONE ? 0 : world->work.keys.data[place].key;
+            if (rank > own.key || (rank == own.key && contact->body_b == slot)) continue;
+            join_anchors(world, contact, rank == own.key ? 0.5F : (float)(contact->body_b == slot));
+            if (ranking->has_loops) {
+                contact->friction_impulse = vec3_scale(contact->friction_impulse, KEPT_FRICTION);
+                contact->twist_impulse *= KEPT_FRICTION;
+            }
+            if (rank == own.key) continue;
             pose_in_grip(world, &grip, &grip.offset, &grip.rotation);
             array_push(world->work.grips, grip);
-            join_anchors(world, contact, slot);
-            if (count == 1) continue;
-            contact->friction_impulse = vec3_scale(contact->friction_impulse, KEPT_FRICTION);
-            contact->twist_impulse *= KEPT_FRICTION;
         }
     }
+}
+
+static bool add_set(World* world, int32_t root) {
+    if (place_of(world, root) != NONE) return true;
+    const SortArray* bodies = &world->work.keys;
+    int32_t first = bodies->count;
+    int32_t count = gather_set(world, root);
+    if (count == 0) return true;
+    if (!array_reserve(&world->allocator, world->work.grips, world->work.grips.count + count)) return false;
+    Ranking ranking = {world, first, count > bodies->count - first};
+    for (int32_t place = first; place < bodies->count; place++) {
+        if (bodies->data[place].key == 1) give_rank(&ranking, place, 1);
+    }
+    for (int32_t place = first; place < ranking.end; place++) add_grips(&ranking, bodies->data[place]);
     return true;
 }
 
-// Finds the bodies that `holder` grips. Each is added only from the first of its holders, and so only once.
 static bool search_from(World* world, int32_t holder) {
     for (int32_t edge = world->bodies.records.data[holder].first_edge; edge != NONE; edge = edge_next(world, edge)) {
         int32_t slot = edge_other(world, edge);
-        if (!edge_bears(world, edge) || !body_is_awake(world, slot) || !may_be_gripped(world, slot)) continue;
-        if (first_bearing_edge(world, slot) == (edge ^ 1) && !add_grips(world, slot)) return false;
+        if (may_be_gripped(world, slot) && body_is_awake(world, slot) && edge_bears(world, edge) &&
+            !add_set(world, slot))
+            return false;
     }
     return true;
 }
 
 // The same grips are found from the holders as from the other bodies, so the search starts from whichever are fewer.
 bool grips_find(World* world) {
-    world->work.grips.count = 0;
+    world->work.grips.count = world->work.keys.count = 0;
     if (world->broad_phase.trees[CN_KINEMATIC].item_count == 0 && world->joints.active.count == 0) return true;
     bool from_holders = 2 * (int64_t)world->joints.active.count < world->awake.bodies.count;
     for (int32_t i = 0; i < world->awake.bodies.count; i++) {
         int32_t slot = world->awake.bodies.data[i];
         if (may_be_gripped(world, slot) == from_holders) continue;
-        if (!(from_holders ? search_from(world, slot) : add_grips(world, slot))) return false;
+        if (!(from_holders ? search_from(world, slot) : add_set(world, slot))) return false;
     }
     return true;
 }
@@ -166,16 +223,22 @@ static bool add_creep(const World* world, const GripContact* grip, float limit, 
     Vec3 shift = quat_rotate(frame, vec3_sub(offset, grip->offset));
     float radius = world->bodies.fits.data[grip->slot].outer_radius;
     // Friction can reach its limit just because steps are chords, which stray from an arc by less than radius x angle².
-    float chord_error = radius * vec3_length_squared(body_displacement(world, grip->holder).turn);
-    float allowed = is_stuck(contact) ? limit : min_f(limit, chord_error);
+    float shear = vec3_length_squared(body_displacement(world, grip->holder).turn);
+    float allowed = is_stuck(contact) ? limit : min_f(limit, radius * shear);
     if (!(vec3_length(shift) + vec3_length(turn) * radius < allowed)) return false;
 
     Vec3 normal = contact->normal;
-    Vec3 twist = vec3_scale(normal, vec3_dot(turn, normal));
+    Vec3 undone = {0, 0, 0};
+    if (contact->point_count > 1) {
+        // Chords also shear a grip, by less than angle². A row would lean by that in each step, and friction keep it
+        // so.
+        Vec3 twist = vec3_scale(normal, vec3_dot(turn, normal));
+        undone = vec3_add(twist, vec3d_round_within(vec3_widen(vec3_sub(turn, twist)), shear));
+    }
     Vec3 anchor = contact->body_a == grip->slot ? contact->anchor_a : contact->anchor_b;
-    Vec3 slip = vec3_add(shift, vec3_cross(contact->point_count > 1 ? vec3_sub(turn, twist) : turn, anchor));
+    Vec3 slip = vec3_add(shift, vec3_cross(vec3_sub(turn, undone), anchor));
     add_units(creep->shift, vec3_add_scaled(slip, normal, -vec3_dot(slip, normal)), CREEP_UNITS / limit);
-    if (contact->point_count > 1) add_units(creep->turn, twist, CREEP_UNITS / limit * radius);
+    add_units(creep->turn, undone, CREEP_UNITS / limit * radius);
     creep->count++;
     return true;
 }

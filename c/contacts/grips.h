@@ -1,7 +1,7 @@
 // Friction matches velocities, and does not know where a body was. So any other motion against the bodies that hold it
-// adds up to *creep*: a straight step along an arc, or a joint that closes its error. A body is *gripped* if only
-// kinematic or jointed bodies bear on it and it slides on none. Such a body is put back by what it has slipped in each
-// step.
+// adds up to *creep*: a straight step along an arc, or a joint that closes its error. Free bodies that bear on each
+// other are *gripped* if only kinematic or jointed bodies bear on them besides, and nothing slides. In each step they
+// are put back by what they have slipped, from the outside in.
 #pragma once
 
 #include "world/world.h"

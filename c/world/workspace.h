@@ -87,7 +87,7 @@ typedef struct Workspace {
     ARRAY(Rewind) rewinds;
     ARRAY(InitialVelocities) initial_velocities;
 
-    IndexArray solver_indices; // By slot: its place in its batch, while that is solved. Zero unless it is awake.
+    IndexArray solver_indices; // By slot: its place in the batch or list in hand. Zero unless it is awake.
     SortArray keys;            // It always has space for every body.
     IndexArray body_stack;
     ARRAY(uint8_t) clumping;      // By place in the move buffer: whether the body has just been found in a clump.

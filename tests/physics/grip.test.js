@@ -22,12 +22,16 @@ const MOTIONS = {
   waves: (time) => 0.6 * (1 - Math.cos(Math.PI * time)),
 };
 
-/** A cube of half size `half` at `center`, between fingers that `aim` turns about the origin. */
-function addGripper(world, { kinematic, half, center, weights = 20 }) {
+/** A row of cubes of half size `half` about `center`, between fingers that `aim` turns about the origin. */
+function addGripper(world, { kinematic, half, center, weights = 20, count = 1 }) {
   const solid = { friction: 1, mass: 800 * half ** 2 };
-  const cube = world.body(Shape.box(half, half, half), { ...solid, position: center });
+  const overlap = kinematic ? 0.0005 : 0;
+  const cubes = list(count, (i) => {
+    const x = center[0] + (2 * i + 1 - count) * (half - overlap / 2);
+    return world.body(Shape.box(half, half, half), { ...solid, position: [x, center[1], center[2]] });
+  });
   const palm = world.body(Shape.sphere(half), { motion: Motion.Kinematic, sensor: true });
-  const reach = 1.5 * half - (kinematic ? 0.0005 : 0);
+  const reach = (count + 0.5) * half - ((count + 1) * overlap) / 2;
   const places = [-reach, reach].map((x) => [center[0] + x, center[1], center[2]]);
   const motion = kinematic ? Motion.Kinematic : Motion.Dynamic;
   const pad = Shape.box(half / 2, 1.6 * half, 1.6 * half);
@@ -41,12 +45,23 @@ function addGripper(world, { kinematic, half, center, weights = 20 }) {
     palm.moveTo(0, 0, 0, ...q, DT);
     if (kinematic) for (const [i, finger] of fingers.entries()) finger.moveTo(...turned(q, places[i]), ...q, DT);
   }
-  function pose() {
-    const back = inverse(rotation(fingers[0]));
-    const offset = position(cube).map((x, i) => x - position(fingers[0])[i]);
-    return { offset: turned(back, offset), turn: multiply(back, rotation(cube)) };
+  return { cubes, aim, poses: () => posesOn(fingers[0], cubes) };
+}
+
+function posesOn(holder, bodies) {
+  const back = inverse(rotation(holder));
+  return bodies.map((body) => {
+    const offset = position(body).map((x, i) => x - position(holder)[i]);
+    return { offset: turned(back, offset), turn: multiply(back, rotation(body)) };
+  });
+}
+
+/** `across` lists the axes along which friction alone holds the bodies. */
+function expectSamePoses(poses, before, half, across) {
+  for (const [i, { offset, turn }] of poses.entries()) {
+    expect(Math.hypot(...across.map((axis) => offset[axis] - before[i].offset[axis]))).toBeLessThan(0.02 * half);
+    expect(2 * Math.hypot(...multiply(turn, inverse(before[i].turn)).slice(0, 3))).toBeLessThan(0.02);
   }
-  return { cube, aim, pose };
 }
 
 function swing(world, gripper, axis, angleAt, seconds, afterStep) {
@@ -57,19 +72,17 @@ function swing(world, gripper, axis, angleAt, seconds, afterStep) {
   }
 }
 
-function expectNoCreep(solver, kinematic, angleAt) {
+function expectNoCreep(solver, kinematic, angleAt, count) {
   for (let seed = 1; seed <= 6; seed++) {
     const random = seededRandom(seed);
     const world = makeWorld({ solver });
     const half = 0.02 + 0.08 * random();
-    const gripper = addGripper(world, { kinematic, half, center: list(3, () => 0.5 * (random() - 0.5)) });
+    const gripper = addGripper(world, { kinematic, half, count, center: list(3, () => 0.5 * (random() - 0.5)) });
     const axis = seed <= 3 ? list(3, (i) => Number(i === seed - 1)) : list(3, () => random() - 0.5);
     run(world, 0.5);
-    const before = gripper.pose();
+    const before = gripper.poses();
     swing(world, gripper, axis, angleAt, 20);
-    const { offset, turn } = gripper.pose();
-    expect(Math.hypot(offset[1] - before.offset[1], offset[2] - before.offset[2])).toBeLessThan(0.02 * half);
-    expect(2 * Math.hypot(...multiply(turn, inverse(before.turn)).slice(0, 3))).toBeLessThan(0.02);
+    expectSamePoses(gripper.poses(), before, half, [1, 2]);
   }
 }
 
@@ -87,11 +100,32 @@ describe.each(Object.entries(Solver))('under the %s solver', (_, solver) => {
     },
   );
 
+  test.each([
+    [2, 'driven'],
+    [2, 'kinematic'],
+    [3, 'kinematic'],
+    // The soft solver's springs let a longer row buckle under this squeeze.
+    ...(solver === Solver.Soft ? [] : [[3, 'driven']]),
+  ])('%d cubes side by side stay put between %s fingers', (count, kind) => {
+    for (const angleAt of Object.values(MOTIONS)) expectNoCreep(solver, kind === 'kinematic', angleAt, count);
+  });
+
+  test.each([2, 4])('a stack of %d stays put on a tray that turns', (count) => {
+    const world = makeWorld({ solver });
+    const tray = world.body(Shape.box(1, 0.1, 1), { motion: Motion.Kinematic, friction: 1, position: [0, -0.1, 0] });
+    const slab = Shape.box(0.1, 0.03, 0.1);
+    const slabs = list(count, (i) => world.body(slab, { friction: 1, position: [0.5, 0.03 + 0.06 * i, 0] }));
+    run(world, 0.5);
+    const before = posesOn(tray, slabs);
+    swing(world, { aim: (q) => tray.moveTo(0, -0.1, 0, ...q, DT) }, [0, 1, 0], MOTIONS.turns, 20);
+    expectSamePoses(posesOn(tray, slabs), before, 0.1, [0, 2]);
+  });
+
   test.each([0.3, 0.45, 0.49])(
     'a cube that is squeezed by only %d of its weight slides as friction says',
     (weights) => {
       const world = makeWorld({ solver });
-      const { cube } = addGripper(world, { ...HAND, weights });
+      const [cube] = addGripper(world, { ...HAND, weights }).cubes;
       run(world, 0.05);
       const [height, speed] = [cube.y, -cube.vy];
       run(world, 0.1);
@@ -99,12 +133,12 @@ describe.each(Object.entries(Solver))('under the %s solver', (_, solver) => {
     },
   );
 
-  test('a grip gives the same bits with threads and after a restore', () => {
+  test.each([1, 3])('a grip of %d gives the same bits with threads and after a restore', (count) => {
     function history(options, afterStep) {
       const world = makeWorld({ solver, ...options });
-      const gripper = addGripper(world, HAND);
+      const gripper = addGripper(world, { ...HAND, count });
       swing(world, gripper, [1, 2, 3], MOTIONS.turns, 2, () => afterStep?.(world));
-      return state(gripper.cube);
+      return gripper.cubes.map(state);
     }
     const expected = history({});
     expect(history({ threads: 3 })).toEqual(expected);
