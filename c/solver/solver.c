@@ -1,5 +1,6 @@
 #include "solver/solver.h"
 
+#include "contacts/squeezes.h"
 #include "solver/coupled/choice.h"
 #include "solver/coupled/coupled_step.h"
 #include "solver/guard.h"
@@ -138,6 +139,8 @@ bool solver_run(World* world, double* clock, SolverReport* report) {
     world->stats.colors = dispatch.colors == 0 ? 0 : 32 - (uint32_t)__builtin_clz(dispatch.colors);
     *report = (SolverReport){dispatch.has_events, dispatch.overloaded};
     impacts_report(world, report);
+    // This shortens paths, so the guard must come after it. A wall that moves may sweep over the shorter path.
+    squeezes_limit_speeds(world);
     if (!hollows_hold_contents(world) || !guard_fast_bodies(world)) return false;
     bodies_commit(world);
     return true;

@@ -40,7 +40,6 @@ static bool solve(World* world, double* clock) {
     if (!parts_run(world, PARTS_BEFORE_SOLVE) || !seams_find_ghosts(world)) return false;
     SolverReport report;
     if (!grips_find(world) || !squeezes_reserve(world) || !solver_run(world, clock, &report)) return false;
-    squeezes_limit_speeds(world);
     grips_undo_creep(world);
     if (!parts_run(world, PARTS_AFTER_SOLVE) || !sensors_update(world)) return false;
     if (report.has_events && !events_report_contacts(world)) return false;
