@@ -23,7 +23,8 @@
 #define INLINE static inline __attribute__((always_inline, unused))
 #endif
 
-// For a rare path that the linker would otherwise copy into each of its hot callers.
+// For a rare path that the linker would otherwise copy into its hot callers. V8 compiles a whole function when it is
+// first called, so a path that many worlds never take would also slow their first step.
 #define NOT_INLINED __attribute__((noinline))
 
 // Sixteen bytes at any alignment, which may alias any type.

@@ -34,17 +34,19 @@ void find_box_axes(const CollideInput* input, Axes* axes) {
     gaps_b -= unused_lane;
     float gap_a = f4_greatest(gaps_a);
     float gap_b = f4_greatest(gaps_b);
+    Axis face;
     if (gap_b > gap_a + FACE_B_BIAS * input->slop) {
         int32_t j = f4_greatest_lane(gaps_b) % 3;
         bool ahead = center_in_b[j] > 0;
         Vec3 normal = vec3_from_row(ahead ? columns[j] : -columns[j]);
-        axes->face = (Axis){AXIS_FACE_B, 0, 2 * j + !ahead, gap_b, normal};
+        face = (Axis){AXIS_FACE_B, 0, 2 * j + !ahead, gap_b, normal};
     } else {
         int32_t i = f4_greatest_lane(gaps_a) % 3;
         bool ahead = center[i] >= 0;
-        axes->face = (Axis){AXIS_FACE_A, 2 * i + ahead, 0, gap_a, ahead ? unit_axis(i) : vec3_neg(unit_axis(i))};
+        face = (Axis){AXIS_FACE_A, 2 * i + ahead, 0, gap_a, ahead ? unit_axis(i) : vec3_neg(unit_axis(i))};
     }
-    axes->best = axes->face;
+    axes->face = face;
+    axes->best = face;
     if (axes->best.separation >= core_margin(input)) return;
 
     // The same along each of A's axes crossed with axis j of B, divided by the length of that cross product.

@@ -3,7 +3,7 @@
 
 #include "collide/pairings.h"
 
-void collide_cone_sphere(const CollideInput* input, Manifold* manifold) {
+NOT_INLINED void collide_cone_sphere(const CollideInput* input, Manifold* manifold) {
     const Shape* cone = input->a;
     Vec3 center = input->b_in_a.origin;
     Vec3 outward = vec3_normalize_or(vec3(center.x, 0, center.z), vec3(1, 0, 0));

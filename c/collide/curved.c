@@ -213,7 +213,7 @@ static CoreContact touch_anywhere(const CollideInput* input, Vec3d start) {
     return refine(input, core_pair_penetration(&pair, &simplex, found, POLYTOPE_TOLERANCE * input->slop));
 }
 
-void collide_curved(const CollideInput* input, Manifold* manifold) {
+NOT_INLINED void collide_curved(const CollideInput* input, Manifold* manifold) {
     Axis face = best_face(input);
     if (face.separation >= core_margin(input)) {
         manifold_report_gap(manifold, input, face.normal, face.separation);

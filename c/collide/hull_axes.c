@@ -145,7 +145,7 @@ static Axis face_b_axis(const CollideInput* input, Extreme face) {
     return (Axis){AXIS_FACE_B, 0, face.index, face.value, vec3_neg(outward)};
 }
 
-void find_hull_axes(const CollideInput* input, Axes* axes) {
+NOT_INLINED void find_hull_axes(const CollideInput* input, Axes* axes) {
     HullView a;
     a.hull = input->a->hull;
     a.other = input->b;
@@ -166,7 +166,7 @@ void find_hull_axes(const CollideInput* input, Axes* axes) {
     name_edges(input, axes);
 }
 
-bool find_cached_axis(const CollideInput* input, const CollideCache* cache, Axes* axes) {
+NOT_INLINED bool find_cached_axis(const CollideInput* input, const CollideCache* cache, Axes* axes) {
     const Hull* a = input->a->hull;
     const Hull* b = input->b->hull;
     axes->best = (Axis){.kind = AXIS_NONE, .separation = -FLT_MAX};

@@ -153,7 +153,7 @@ static void collide_core_inside(const CollideInput* input, Extreme face, Manifol
     manifold_offer_cores(manifold, input, deepest, gap, 0);
 }
 
-void collide_hull_round(const CollideInput* input, CollideCache* cache, Manifold* manifold) {
+NOT_INLINED void collide_hull_round(const CollideInput* input, CollideCache* cache, Manifold* manifold) {
     const Hull* hull = input->a->hull;
     Segment core = core_of_b(input);
 

@@ -24,7 +24,7 @@ static void stand_on_vertices(const CollideInput* input, Manifold* manifold) {
     }
 }
 
-void collide_plane(const CollideInput* input, Manifold* manifold) {
+NOT_INLINED void collide_plane(const CollideInput* input, Manifold* manifold) {
     const Shape* shape = input->b;
     Vec3 up = {0, 1, 0};
     manifold_begin(manifold, up);

@@ -34,17 +34,21 @@ void collide_segments(Segment a, float radius_a, Segment b, float radius_b, cons
     manifold_begin(manifold, normal);
 
     float cosine = vec3_dot(along_a, along_b);
-    float first = segment_fraction_near(b, a.start);
-    float last = segment_fraction_near(b, a.end);
-    // Axes that cross diverge sideways, and an offset d opens the gap by d² / 2 (ra + rb). Stop where that is a slop.
-    float skew = fabsf(vec3_dot(segment_span(b), vec3_cross(along_a, normal)));
-    float reach = sqrtf(2 * input->slop * (radius_a + radius_b));
-    if (skew > reach) {
-        first = clamp_f(first, at.b - reach / skew, at.b + reach / skew);
-        last = clamp_f(last, at.b - reach / skew, at.b + reach / skew);
+    float first = 0;
+    float last = 0;
+    if (cosine * cosine > 1 - PARALLEL_SINE * PARALLEL_SINE && fabsf(vec3_dot(normal, along_a)) < PARALLEL_SINE) {
+        first = segment_fraction_near(b, a.start);
+        last = segment_fraction_near(b, a.end);
+        // Axes that cross diverge sideways, and an offset d opens the gap by d² / 2 (ra + rb). Stop where that is a
+        // slop.
+        float skew = fabsf(vec3_dot(segment_span(b), vec3_cross(along_a, normal)));
+        float reach = sqrtf(2 * input->slop * (radius_a + radius_b));
+        if (skew > reach) {
+            first = clamp_f(first, at.b - reach / skew, at.b + reach / skew);
+            last = clamp_f(last, at.b - reach / skew, at.b + reach / skew);
+        }
     }
-    bool side_by_side = cosine * cosine > 1 - PARALLEL_SINE * PARALLEL_SINE && fabsf(last - first) > 1e-4F &&
-                        fabsf(vec3_dot(normal, along_a)) < PARALLEL_SINE;
+    bool side_by_side = fabsf(last - first) > 1e-4F;
     if (!side_by_side) {
         manifold_offer_core(manifold, on_b, radius_b, vec3_dot(vec3_sub(on_b, on_a), normal) - radius_a, margin, 0);
         return;

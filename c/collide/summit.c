@@ -16,13 +16,13 @@ typedef struct SummitTest {
 
 static bool stays_below(void* context, const TriangleGroup* group) {
     const SummitTest* test = context;
-    const Wide3 corners[] = {group->a, group->b, group->c, group->a};
+    const Wide3* corners[] = {&group->a, &group->b, &group->c, &group->a};
     Wide3 up = triangle_normals(group->a, group->b, group->c);
     Mask near = f4_abs(wide3_dot(up, wide3_sub(group->a, test->point))) < test->tolerance;
     Mask rises = i4(0);
     for (int32_t i = 0; i < 3; i++) {
-        Wide3 offset = wide3_sub(corners[i], test->point);
-        Wide3 outward = wide3_cross(wide3_sub(corners[i + 1], corners[i]), up);
+        Wide3 offset = wide3_sub(*corners[i], test->point);
+        Wide3 outward = wide3_cross(wide3_sub(*corners[i + 1], *corners[i]), up);
         near &= -wide3_dot(outward, offset) < test->tolerance * wide3_length(outward);
         rises |= wide3_dot(test->normal, offset) > test->tolerance + LEVEL_SLOPE * wide3_length(offset);
     }

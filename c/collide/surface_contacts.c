@@ -266,11 +266,9 @@ static bool visit_group(void* context, const TriangleGroup* group) {
 
 Box approach_box(const Approach* approach) {
     const CollideInput* input = &approach->input;
-    Vec3 low;
-    Vec3 high;
-    shape_extent(input->b, &input->b_in_a.rotation, &low, &high);
+    Box extent = shape_turned_box(input->b, &input->b_in_a.rotation);
     F4 origin = row_from_vec3(input->b_in_a.origin);
-    Box box = box_padded((Box){row_from_vec3(low) + origin, row_from_vec3(high) + origin}, input->margin);
+    Box box = box_padded((Box){extent.low + origin, extent.high + origin}, input->margin);
     // Either body may be stopped during the step, so the box also covers each body's own travel, up to the smaller
     // inner radius.
     F4 travel = row_from_vec3(vec3_sub(approach->travel_b, approach->travel_a));

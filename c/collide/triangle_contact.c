@@ -37,7 +37,7 @@ void triangle_pair_begin(TrianglePair* pair, const Approach* approach) {
     triangle_shape_begin(&pair->made);
     pair->surface_approach = approach;
     pair->shallow = -(approach->slop + approach->input.slop);
-    pair->approach = *approach;
+    COPY_STRUCT(&pair->approach, approach);
     pair->approach.size = 0; // A surface is seldom stopped, so toi_find need not ready a contact for that.
     pair->approach.input.a = &pair->made.shape;
 }

@@ -199,7 +199,7 @@ static uint64_t place_hash(const World* world, int32_t slot) {
 
 // Only the order of ids may affect results, so a body's heading follows from its position, and from its rank among the
 // bodies at that same position. Those go opposite ways two by two, which keeps their centre where it is.
-void clumps_begin(World* world) {
+NOT_INLINED void clumps_begin(World* world) {
     SortArray* order = &world->work.keys;
     order->count = 0;
     for (int32_t i = 0; i < world->broad_phase.move_buffer.count; i++) {
@@ -233,7 +233,7 @@ void clumps_begin(World* world) {
 
 // Only the body's middle counts, or long bodies would go on until they lay a length apart. A rising body needs no
 // clearance around its middle, since it will fall back.
-static bool is_crowded(const World* world, int32_t slot) {
+NOT_INLINED static bool is_crowded(const World* world, int32_t slot) {
     float padding = world->bodies.depenetrations.data[slot].rising ? 0 : world->bodies.shapes.data[slot]->inner_radius;
     Box middle = box_padded(box_at(world->bodies.placements.data[slot].center), padding);
     int32_t around = 0;
@@ -303,7 +303,7 @@ enum {
 
 // A crowded assembly moves on, or takes a new heading if it is blocked. One that is no longer crowded has left its
 // clump, and looks for its pairs anew.
-static void depenetrate_assembly(World* world, const SortEntry* members, int32_t count) {
+NOT_INLINED static void depenetrate_assembly(World* world, const SortEntry* members, int32_t count) {
     int32_t found = 0;
     for (int32_t i = 0; i < count; i++) found |= members[i].payload;
     world->work.body_stack.count = 0;

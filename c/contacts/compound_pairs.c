@@ -15,6 +15,12 @@
 // Benchmark: compounds.
 #define LOOK_AHEAD_MARGINS 2.0F
 
+// A collider, which may be a compound, and the box around its core.
+typedef struct Piece {
+    Collider collider;
+    F4 center, half;
+} Piece;
+
 typedef struct LeafSearch {
     World* world;
     int32_t pair;
@@ -27,6 +33,8 @@ typedef struct LeafSearch {
     int32_t first;
     int32_t* link; // Where the index of the next fresh contact goes.
     bool has_plane, overflowed;
+    Piece* leaves_b; // Room for few leaves. They are placed once, and serve every leaf of A.
+    bool has_placed_b;
 } LeafSearch;
 
 // The gaps along the axes of one box, given the other's pose in its frame.
@@ -35,23 +43,42 @@ INLINE F4 gaps_along_axes(F4 half, const Pose* other, F4 other_half) {
     return f4_abs(other->origin) - pose_point(&sizes, other_half);
 }
 
-// Whether two colliders, which may be compounds, are clear of each other for this step by the boxes around them.
-INLINE bool are_clear(LeafSearch* search, const Collider* a, const Collider* b) {
-    if (search->has_plane && (shape_has_plane(a->shape) || shape_has_plane(b->shape))) return false;
-    Pose back = pose_turned_back(&a->pose);
-    Pose from_a = b->pose;
-    from_a.origin = search->offset + (pose_point(&b->pose, f4_load(&b->shape->box_center)) -
-                                      pose_point(&a->pose, f4_load(&a->shape->box_center)));
+INLINE void piece_set(Piece* piece, Collider collider) {
+    piece->collider.shape = collider.shape;
+    piece->collider.slot = collider.slot;
+    piece->collider.leaf = collider.leaf;
+    piece->collider.pose = collider.pose;
+    piece->center = pose_point(&collider.pose, f4_load(&collider.shape->box_center));
+    piece->half = row_load(&collider.shape->half_extents);
+}
+
+// The gap between the boxes of two pieces, less the margin.
+INLINE float gap_between(const LeafSearch* search, const Piece* a, const Piece* b) {
+    Pose back = pose_turned_back(&a->collider.pose);
+    Pose from_a = b->collider.pose;
+    from_a.origin = search->offset + (b->center - a->center);
     Pose b_in_a = pose_mul(&back, &from_a);
     Pose a_in_b = pose_turned_back(&b_in_a);
     a_in_b.origin = pose_rotate(&a_in_b, b_in_a.origin);
-    F4 half_a = row_load(&a->shape->half_extents);
-    F4 half_b = row_load(&b->shape->half_extents);
-    F4 gaps = f4_max(gaps_along_axes(half_a, &b_in_a, half_b), gaps_along_axes(half_b, &a_in_b, half_a));
-    float gap = f4_greatest(gaps) - (a->shape->radius + b->shape->radius) - search->margin;
-    if (!(gap > search->reach)) return false;
-    search->gap = min_f(search->gap, gap);
-    return true;
+    F4 gaps = f4_max(gaps_along_axes(a->half, &b_in_a, b->half), gaps_along_axes(b->half, &a_in_b, a->half));
+    return f4_greatest(gaps) - (a->collider.shape->radius + b->collider.shape->radius) - search->margin;
+}
+
+// A bit for each of some pieces that is not clear of `other` for this step. Nothing branches on a gap, so the tests
+// overlap.
+static uint32_t find_near(LeafSearch* search, const Piece* pieces, int32_t count, bool of_a, const Piece* other) {
+    uint32_t near = 0;
+    F4 least = f4(search->gap);
+    for (int32_t i = 0; i < count; i++) {
+        F4 gap = f4(gap_between(search, of_a ? &pieces[i] : other, of_a ? other : &pieces[i]));
+        Mask clear = gap > f4(search->reach);
+        if (search->has_plane && (shape_has_plane(pieces[i].collider.shape) || shape_has_plane(other->collider.shape)))
+            clear = i4(0);
+        least = f4_min(least, f4_select(clear, gap, least));
+        near |= (~mask_bits(clear) & 1) << i;
+    }
+    search->gap = least[0];
+    return near;
 }
 
 static void try_colliders(LeafSearch* search, const Collider* a, const Collider* b) {
@@ -76,27 +103,39 @@ static void try_colliders(LeafSearch* search, const Collider* a, const Collider*
 }
 
 // NOLINTNEXTLINE(misc-no-recursion): a leaf is never a compound
-static void search_colliders(LeafSearch* search, const Collider* a, const Collider* b) {
-    bool opens_a = a->shape->kind == SHAPE_COMPOUND;
-    const Collider* opened = opens_a ? a : b;
+static void search_pieces(LeafSearch* search, const Piece* a, const Piece* b) {
+    bool opens_a = a->collider.shape->kind == SHAPE_COMPOUND;
+    const Collider* opened = opens_a ? &a->collider : &b->collider;
+    const Piece* other = opens_a ? b : a;
     if (opened->shape->kind != SHAPE_COMPOUND) {
-        try_colliders(search, a, b);
+        try_colliders(search, &a->collider, &b->collider);
         return;
     }
+    Piece leaves_a[FEW_LEAVES];
+    Piece* pieces = opens_a ? leaves_a : search->leaves_b;
     int32_t count = opened->shape->compound->leaf_count;
+    bool walks = count > FEW_LEAVES;
     TreeWalk walk;
-    if (count > FEW_LEAVES) {
+    if (walks) {
         search->gap = min_f(search->gap, LOOK_AHEAD_MARGINS * search->margin);
-        collider_walk_near(search->world, opened, opens_a ? b : a, (1 + LOOK_AHEAD_MARGINS) * search->margin, &walk);
+        collider_walk_near(search->world, opened, &other->collider, (1 + LOOK_AHEAD_MARGINS) * search->margin, &walk);
+        count = FEW_LEAVES;
     }
-    for (int32_t i = 0; i < count; i++) {
-        int32_t leaf = count > FEW_LEAVES ? tree_walk_next(&walk) : i;
-        if (leaf == NONE) break;
-        Collider piece = leaf_collider(opened, leaf);
-        const Collider* first = opens_a ? &piece : a;
-        const Collider* second = opens_a ? b : &piece;
-        if (!are_clear(search, first, second)) search_colliders(search, first, second);
-    }
+    do {
+        for (int32_t i = opens_a || !search->has_placed_b ? 0 : count; i < count; i++) {
+            int32_t leaf = walks ? tree_walk_next(&walk) : i;
+            if (leaf == NONE) {
+                count = i;
+            } else {
+                piece_set(&pieces[i], leaf_collider(opened, leaf));
+            }
+        }
+        search->has_placed_b |= !opens_a && !walks;
+        for (uint32_t near = find_near(search, pieces, count, opens_a, other); near != 0; near &= near - 1) {
+            const Piece* piece = &pieces[__builtin_ctz(near)];
+            search_pieces(search, opens_a ? piece : a, opens_a ? b : piece);
+        }
+    } while (walks && count == FEW_LEAVES);
 }
 
 static float largest_margin(const World* world, const Shape* a, const Shape* b) {
@@ -110,20 +149,25 @@ int32_t compound_pair_search(World* world, ActivePair* active_pair, FreshContact
     const Pair* pair = &world->graph.pairs.data[active_pair->pair];
     const Placement* a = &world->bodies.placements.data[active_pair->body_a];
     const Placement* b = &world->bodies.placements.data[active_pair->body_b];
-    Collider whole_a = body_collider(world, active_pair->body_a);
-    Collider whole_b = body_collider(world, active_pair->body_b);
+    Piece whole_a;
+    Piece whole_b;
+    Piece leaves_b[FEW_LEAVES];
+    piece_set(&whole_a, body_collider(world, active_pair->body_a));
+    piece_set(&whole_b, body_collider(world, active_pair->body_b));
     LeafSearch search = {.world = world,
                          .pair = active_pair->pair,
                          .fresh = fresh,
                          .offset = row_from_vec3(position_sub(b->center, a->center)),
-                         .has_plane = shape_has_plane(whole_a.shape) || shape_has_plane(whole_b.shape),
-                         .margin = largest_margin(world, whole_a.shape, whole_b.shape),
+                         .has_plane =
+                             shape_has_plane(whole_a.collider.shape) || shape_has_plane(whole_b.collider.shape),
+                         .margin = largest_margin(world, whole_a.collider.shape, whole_b.collider.shape),
                          .reach = step_reach(a, b),
                          .gap = FLT_MAX,
                          .old = leaf_index_build(world, active_pair->pair),
                          .first = NONE,
-                         .link = &search.first};
-    if (!are_clear(&search, &whole_a, &whole_b)) search_colliders(&search, &whole_a, &whole_b);
+                         .link = &search.first,
+                         .leaves_b = leaves_b};
+    if (find_near(&search, &whole_a, 1, true, &whole_b) != 0) search_pieces(&search, &whole_a, &whole_b);
     if (search.overflowed) return CHANGE_DEFERRED;
     active_pair_set_clearance(active_pair, a, b, search.gap);
     return search.first != NONE || (pair->reported && pair->contact == NONE) ? search.first : CHANGE_NONE;

@@ -78,11 +78,11 @@ static float drift_limit(const World* world, const Approach* approach, const Toi
     return min_f(limit + DRIFT_PER_OVERLAP * overlap, approach->resting_margin + overlap);
 }
 
-static Footprint footprint_on(const Shape* shape, Vec3 normal) {
-    return convex_has_face(shape, normal) ? ON_FACE : ON_EDGE;
+INLINE Footprint footprint_on(const Shape* shape, Vec3 normal) {
+    return convex_has_face(shape, row_from_vec3(normal)) ? ON_FACE : ON_EDGE;
 }
 
-static void set_footprints(const Frame* frame, Vec3 normal, Footprint on_surface, Contact* contact) {
+INLINE void set_footprints(const Frame* frame, Vec3 normal, Footprint on_surface, Contact* contact) {
     const CollideInput* input = &frame->approach.input;
     int32_t primary = frame->primary_is_b;
     contact->footprints[0] = contact->footprints[1] = ON_EDGE;

@@ -25,7 +25,7 @@ bool body_blocks_toward(const World* world, int32_t slot, Vec3 normal) {
 
 // Whether a one-way contact lets its bodies pass. Once a body from behind is halfway through, the normal points to the
 // solid side, so a contact that is already deep goes on passing until the body is out.
-static bool passes(const World* world, Contact* contact) {
+NOT_INLINED static bool passes(const World* world, Contact* contact) {
     bool blocked = body_blocks_toward(world, contact->body_a, contact->normal) &&
                    body_blocks_toward(world, contact->body_b, vec3_neg(contact->normal));
     bool deep = f4_least(contact->separation) < -ONE_WAY_DEPTH_SLOPS * contact->slop;
@@ -46,7 +46,7 @@ static Vec3 as_reported(const World* world, const Contact* contact, Vec3 velocit
     return contact_is_reported_reversed(world, contact) ? vec3_sub(vec3(0, 0, 0), velocity) : velocity;
 }
 
-static cn_PreSolveContact describe(const World* world, const Contact* contact) {
+NOT_INLINED static cn_PreSolveContact describe(const World* world, const Contact* contact) {
     cn_ContactEvent event = contact_describe(world, contact);
     Vec3 closing = vec3_sub(body_velocity_at(world, contact->body_a, contact->anchor_a),
                             body_velocity_at(world, contact->body_b, contact->anchor_b));

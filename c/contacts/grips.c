@@ -243,7 +243,7 @@ static bool add_creep(const World* world, const GripContact* grip, float limit, 
     return true;
 }
 
-static void put_back(World* world, const GripContact* grips, int32_t count) {
+NOT_INLINED static void put_back(World* world, const GripContact* grips, int32_t count) {
     int32_t slot = grips->slot;
     if (world->bodies.histories.data[slot].moved_tick != world->tick) return;
     float limit = DRIFT_SLOPS * pair_slop(world, world->bodies.shapes.data[slot], world->bodies.shapes.data[slot]);

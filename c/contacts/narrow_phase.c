@@ -62,6 +62,28 @@ static void examine_active_pairs(void* context, int32_t begin, int32_t end) {
     }
 }
 
+// A complex pair that needs more than a glance.
+typedef struct DuePair {
+    ActivePair* active_pair;
+    bool parted, clear;
+} DuePair;
+
+// Goes through at most CONTACT_GRAIN pairs. Nothing here branches on a clearance, so the tests overlap.
+static int32_t list_due_pairs(const World* world, ActivePair* active_pairs, int32_t count, DuePair* due) {
+    const Placement* placements = world->bodies.placements.data;
+    ActivePair* const end = active_pairs + (count < CONTACT_GRAIN ? count : CONTACT_GRAIN);
+    int32_t found = 0;
+    for (ActivePair* active_pair = active_pairs; active_pair < end; active_pair++) {
+        const Placement* a = &placements[active_pair->body_a];
+        const Placement* b = &placements[active_pair->body_b];
+        bool parted = boxes_have_parted(world, active_pair->body_a, active_pair->body_b);
+        bool clear = clearance_holds(active_pair, a, b);
+        due[found] = (DuePair){active_pair, parted, clear};
+        found += parted | !clear;
+    }
+    return found;
+}
+
 static int32_t collide_complex_pair(Round* round, ActivePair* active_pair) {
     World* world = round->world;
     return bodies_have_surface(world, active_pair->body_a, active_pair->body_b)
@@ -70,20 +92,23 @@ static int32_t collide_complex_pair(Round* round, ActivePair* active_pair) {
 }
 
 // Prefetches what colliding will read. Contacts are found through pairs, so they come second.
-static void fetch_complex_pairs(const World* world, const ActivePair* active_pairs, int32_t count) {
-    for (const ActivePair* active_pair = active_pairs; active_pair < active_pairs + count; active_pair++) {
-        if (active_pair->clearance > -DBL_MAX) continue;
-        memory_fetch(&world->graph.pairs.data[active_pair->pair], sizeof(Pair));
+static void fetch_complex_pairs(const World* world, const DuePair* due, int32_t count) {
+    for (int32_t i = 0; i < count; i++) {
+        const ActivePair* active_pair = due[i].active_pair;
+        memory_fetch(&world->graph.pairs.data[active_pair->pair].contact, 1);
         for (int32_t side = 0; side < 2; side++) {
             int32_t slot = side == 0 ? active_pair->body_a : active_pair->body_b;
-            memory_fetch(&world->bodies.placements.data[slot], sizeof(Placement));
             memory_fetch(&world->bodies.fits.data[slot], sizeof *world->bodies.fits.data);
             memory_fetch(&world->bodies.records.data[slot].options.layer, 1);
         }
     }
-    for (const ActivePair* active_pair = active_pairs; active_pair < active_pairs + count; active_pair++) {
-        int32_t contact = active_pair->clearance > -DBL_MAX ? NONE : world->graph.pairs.data[active_pair->pair].contact;
-        if (contact != NONE) memory_fetch(&world->graph.contacts.data[contact], sizeof(Contact));
+    for (int32_t i = 0; i < count; i++) {
+        int32_t index = world->graph.pairs.data[due[i].active_pair->pair].contact;
+        if (index == NONE) continue;
+        const Contact* contact = &world->graph.contacts.data[index];
+        // A pair with a surface renews its contacts, and one with a compound only lists them.
+        memory_fetch(&contact->next, 1);
+        if (due[i].active_pair->clearance == -DBL_MAX) memory_fetch(contact, sizeof *contact);
     }
 }
 
@@ -91,16 +116,17 @@ static void examine_complex_pairs(void* context, int32_t begin, int32_t end) {
     Round* round = context;
     World* world = round->world;
     ActivePair* active_pairs = world->graph.active_pairs[PAIR_COMPLEX].data + round->first_complex;
-    const Placement* placements = world->bodies.placements.data;
-    for (ActivePair* active_pair = active_pairs + begin; active_pair < active_pairs + end; active_pair++) {
-        int32_t left = (int32_t)(active_pairs + end - active_pair);
-        if ((end - begin - left) % CONTACT_GRAIN == 0)
-            fetch_complex_pairs(world, active_pair, left < CONTACT_GRAIN ? left : CONTACT_GRAIN);
-        if (boxes_have_parted(world, active_pair->body_a, active_pair->body_b) &&
-            world->graph.pairs.data[active_pair->pair].contact == NONE) {
-            queue_change(round, active_pair->pair, CHANGE_PARTED);
-        } else if (!clearance_holds(active_pair, &placements[active_pair->body_a], &placements[active_pair->body_b])) {
-            queue_change(round, active_pair->pair, collide_complex_pair(round, active_pair));
+    for (; begin < end; begin += CONTACT_GRAIN) {
+        DuePair due[CONTACT_GRAIN];
+        int32_t count = list_due_pairs(world, active_pairs + begin, end - begin, due);
+        fetch_complex_pairs(world, due, count);
+        for (int32_t i = 0; i < count; i++) {
+            ActivePair* active_pair = due[i].active_pair;
+            if (due[i].parted && world->graph.pairs.data[active_pair->pair].contact == NONE) {
+                queue_change(round, active_pair->pair, CHANGE_PARTED);
+            } else if (!due[i].clear) {
+                queue_change(round, active_pair->pair, collide_complex_pair(round, active_pair));
+            }
         }
     }
 }

@@ -23,14 +23,17 @@
 // Test: physics/tops "keeps its tilt".
 #define BLURRING_TURN 0.05F
 
+// The radii of curvature are known for all but ovals, and most leaves of compounds are too far from the centre of mass
+// to right it.
+INLINE bool may_right(const Shape* shape, Vec3 lever, Vec3 outward) {
+    float greatest_radius = shape->radius + max_f(shape->cap_radii[0], shape->cap_radii[1]);
+    return shape_has(shape, TRAIT_ROCKS) || !(vec3_dot(lever, outward) > greatest_radius);
+}
+
 // Turning by φ moves the lever r at outward normal m with the body, and slides it over the surface by -K (φ x m), where
 // K holds the radii of curvature. Returns how far the lever's mean over the step is from its start, if that shift
 // rights the body, which it does only where K outweighs r. Elsewhere the lag takes energy away, and does no harm.
 static Vec3 righting_shift(const Shape* shape, const Mat3* axes, Vec3 lever, Vec3 outward, Vec3 half_turn) {
-    // K is known for all but ovals, and most leaves of compounds are too far from the centre of mass to right it.
-    float greatest_radius = shape->radius + max_f(shape->cap_radii[0], shape->cap_radii[1]);
-    if (!shape_has(shape, TRAIT_ROCKS) && vec3_dot(lever, outward) > greatest_radius) return vec3(0, 0, 0);
-
     int32_t pieces = shape_has(shape, TRAIT_ROCKS) ? STEP_PIECES : 1;
     Vec3 local_turn = mat3_transpose_mul(axes, half_turn);
     Quat half_piece = quat_from_rotation_vector(vec3_scale(local_turn, 1 / (float)pieces));
@@ -91,8 +94,18 @@ static Rocking rocking_with_drag(const World* world, const Contact* contact, Vec
     return (Rocking){shift, run * min_f(response / half_turn, MOST_DRAG) + vec3_length(arm) * (1 - followed), start};
 }
 
-Rocking rocking_of(const World* world, const Frame* frame, const Contact* contact, Vec3 point, Vec3 normal) {
+NOT_INLINED Rocking rocking_of(const World* world, const Frame* frame, const Contact* contact, Vec3 point,
+                               Vec3 normal) {
     const CollideInput* input = &frame->approach.input;
+    Pose back = pose_turned_back(&frame->pose);
+    Vec3 own = vec3_add(point, pose_rotate_vec3(&back, vec3_from_row(frame->pose.origin)));
+    Vec3 lever = vec3_sub(point, vec3_from_row(frame->secondary_center));
+    bool rights_secondary = secondary_may_rock(frame) && !contact_is_ground(contact, !frame->primary_is_b) &&
+                            may_right(input->b, lever, vec3_neg(normal));
+    bool rights_primary =
+        primary_may_rock(frame) && !contact_is_ground(contact, frame->primary_is_b) && may_right(input->a, own, normal);
+    if (!rights_secondary && !rights_primary) return (Rocking){0};
+
     Vec3 turn = half_turn_of(world, frame, contact);
     // A slow body keeps its points for many steps, so they lag by more than half of one.
     float reach = world->bodies.fits.data[frame->primary_is_b ? contact->body_a : contact->body_b].outer_radius;
@@ -103,14 +116,8 @@ Rocking rocking_of(const World* world, const Frame* frame, const Contact* contac
         turn = vec3_scale(vec3_normalize_or(turn, turn), contact->drift_limit / reach);
 
     Vec3 shift = {0, 0, 0};
-    Vec3 lever = {0, 0, 0};
-    if (secondary_may_rock(frame) && (contact->flags & (frame->primary_is_b ? CONTACT_A_DYNAMIC : CONTACT_B_DYNAMIC))) {
-        lever = vec3_sub(point, vec3_from_row(frame->secondary_center));
-        shift = righting_shift(input->b, &input->b_in_a.rotation, lever, vec3_neg(normal), turn);
-    }
-    if (primary_may_rock(frame) && (contact->flags & (frame->primary_is_b ? CONTACT_B_DYNAMIC : CONTACT_A_DYNAMIC))) {
-        Pose back = pose_turned_back(&frame->pose);
-        Vec3 own = vec3_add(point, pose_rotate_vec3(&back, vec3_from_row(frame->pose.origin)));
+    if (rights_secondary) shift = righting_shift(input->b, &input->b_in_a.rotation, lever, vec3_neg(normal), turn);
+    if (rights_primary) {
         Vec3 more = righting_shift(input->a, &TRANSFORM_IDENTITY.rotation, own, normal, vec3_neg(turn));
         if (vec3_dot(more, more) > vec3_dot(shift, shift)) lever = own;
         shift = vec3_add(shift, more);
@@ -155,7 +162,7 @@ static float rim_lag(const Shape* shape, const Transform* pose, const Manifold* 
     return radius * half_turn / max_f(sine, max_f(4 * half_turn, FLT_EPSILON));
 }
 
-float rim_drag(const World* world, const Frame* frame, const Contact* contact, const Manifold* manifold) {
+NOT_INLINED float rim_drag(const World* world, const Frame* frame, const Contact* contact, const Manifold* manifold) {
     const CollideInput* input = &frame->approach.input;
     Vec3 tipping = vec3_cross(half_turn_of(world, frame, contact), manifold->normal);
     return rim_lag(input->a, &TRANSFORM_IDENTITY, manifold, manifold->normal, tipping, input->slop) +

@@ -37,26 +37,20 @@ typedef struct SupportFace {
     Footprint footprint;
 } SupportFace;
 
-static SupportFace support_face_of(const World* world, const Contact* contact, int32_t side) {
+INLINE int32_t supported_leaf(const Contact* contact, int32_t side) {
+    return side == 0 ? contact->leaf_a : contact->leaf_b;
+}
+
+static void set_support_face(const World* world, const Contact* contact, int32_t side, SupportFace* face) {
     Vec3 a_to_b = position_sub(world->bodies.placements.data[contact->body_b].center,
                                world->bodies.placements.data[contact->body_a].center);
-    float separation = f4_least(contact->separation);
-    if (side == 0) {
-        return (SupportFace){contact,
-                             0,
-                             contact->leaf_a,
-                             vec3_neg(contact->normal),
-                             vec3_add(contact->anchor_b, a_to_b),
-                             separation,
-                             contact->footprints[1]};
-    }
-    return (SupportFace){contact,
-                         1,
-                         contact->leaf_b,
-                         contact->normal,
-                         vec3_sub(contact->anchor_a, a_to_b),
-                         separation,
-                         contact->footprints[0]};
+    face->contact = contact;
+    face->side = side;
+    face->leaf = supported_leaf(contact, side);
+    face->normal = side == 0 ? vec3_neg(contact->normal) : contact->normal;
+    face->center = side == 0 ? vec3_add(contact->anchor_b, a_to_b) : vec3_sub(contact->anchor_a, a_to_b);
+    face->separation = f4_least(contact->separation);
+    face->footprint = contact->footprints[1 - side];
 }
 
 // Whether a steep face goes on above the plane, and so is a wall, even if it is touched only at its foot.
@@ -107,7 +101,7 @@ typedef struct SupportWalk {
     bool one_pair;
 } SupportWalk;
 
-static bool next_support(const World* world, SupportWalk* walk, SupportFace* found) {
+INLINE bool next_contact(const World* world, SupportWalk* walk) {
     while (walk->edge != NONE) {
         int32_t side = side_of_edge(walk->edge);
         const Contact* contacts = world->graph.contacts.data;
@@ -117,11 +111,16 @@ static bool next_support(const World* world, SupportWalk* walk, SupportFace* fou
             walk->contact = NONE;
             walk->edge = walk->one_pair ? NONE : edge_next(world, walk->edge);
         } else {
-            *found = support_face_of(world, &contacts[walk->contact], side);
             return true;
         }
     }
     return false;
+}
+
+static bool next_support(const World* world, SupportWalk* walk, SupportFace* found) {
+    if (!next_contact(world, walk)) return false;
+    set_support_face(world, &world->graph.contacts.data[walk->contact], side_of_edge(walk->edge), found);
+    return true;
 }
 
 static void hide_behind(World* world, const SupportFace* faces, int32_t face_count, const SupportFace* others,
@@ -178,21 +177,40 @@ static void mark_many_ghosts(World* world, SupportWalk start) {
     for (SupportWalk walk = start; next_support(world, &walk, &face);) {
         if (links[walk.contact].repeats) continue;
         for (int32_t i = *index_link(world, &root, (uint32_t)face.leaf); i != NONE; i = links[i].alike) {
-            SupportFace other = support_face_of(world, &world->graph.contacts.data[i], links[i].supported_side);
+            SupportFace other;
+            set_support_face(world, &world->graph.contacts.data[i], links[i].supported_side, &other);
             hide_behind(world, &face, 1, &other, 1);
         }
     }
 }
 
+// Only a leaf that has a face and another support can have a ghost, and most have not. Leaves are told apart here by
+// their lowest five bits, which can only keep too many.
 static void mark_ghosts(World* world, SupportWalk start) {
     SupportFace supports[FEW_SUPPORTS];
-    SupportWalk walk = start;
+    uint32_t seen = 0;
+    uint32_t repeated = 0;
+    uint32_t on_faces = 0;
     int32_t count = 0;
-    while (count < FEW_SUPPORTS && next_support(world, &walk, &supports[count])) count++;
-    if (count < FEW_SUPPORTS)
-        hide_behind(world, supports, count, supports, count);
-    else
+    for (SupportWalk walk = start; count < FEW_SUPPORTS && next_contact(world, &walk); count++) {
+        const Contact* contact = supports[count].contact = &world->graph.contacts.data[walk.contact];
+        int32_t side = supports[count].side = side_of_edge(walk.edge);
+        int32_t bit = supports[count].leaf = supported_leaf(contact, side) & 31;
+        repeated |= seen & 1U << bit;
+        seen |= 1U << bit;
+        on_faces |= (uint32_t)(contact->footprints[1 - side] != ON_EDGE) << bit;
+    }
+    if (count == FEW_SUPPORTS) {
         mark_many_ghosts(world, start);
+        return;
+    }
+    uint32_t suspect = repeated & on_faces;
+    if (suspect == 0) return;
+    int32_t kept = 0;
+    for (const SupportFace* support = supports; support < supports + count; support++) {
+        if (suspect >> support->leaf & 1) set_support_face(world, support->contact, support->side, &supports[kept++]);
+    }
+    hide_behind(world, supports, kept, supports, kept);
 }
 
 // Lists the first contact of each pair that has several. Nothing here branches on what it loads, so the cache misses

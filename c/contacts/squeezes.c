@@ -161,7 +161,7 @@ static void suspect_neighbors(World* world, int32_t slot) {
 }
 
 // Limits the speed and spin of a body that is squeezed. False if it is not, or was within the limits.
-static bool limit_speed(World* world, int32_t slot, float least) {
+NOT_INLINED static bool limit_speed(World* world, int32_t slot, float least) {
     Pressure pressure = pressure_on(world, slot);
     if (!pressure.deep && !initial_velocities_of(world, slot)->beside_limited && !is_opposed(world, slot, &pressure))
         return false;

@@ -154,12 +154,22 @@ typedef struct F4x4 {
     F4 row[4];
 } F4x4;
 
+// Clang rewrites a generic shuffle whose last lanes go unused, and V8 then needs three instructions for it in place of
+// one. The intrinsic is left as it is.
+INLINE F4 f4_interleave_high(F4 a, F4 b) {
+#if defined(__wasm_simd128__)
+    return (F4)wasm_i32x4_shuffle((v128_t)a, (v128_t)b, 2, 6, 3, 7);
+#else
+    return __builtin_shufflevector(a, b, 2, 6, 3, 7);
+#endif
+}
+
 // Turns four records of four floats into four fields of four lanes, and back.
 INLINE F4x4 f4_transpose(F4 a, F4 b, F4 c, F4 d) {
     F4 low_ab = __builtin_shufflevector(a, b, 0, 4, 1, 5);
     F4 low_cd = __builtin_shufflevector(c, d, 0, 4, 1, 5);
-    F4 high_ab = __builtin_shufflevector(a, b, 2, 6, 3, 7);
-    F4 high_cd = __builtin_shufflevector(c, d, 2, 6, 3, 7);
+    F4 high_ab = f4_interleave_high(a, b);
+    F4 high_cd = f4_interleave_high(c, d);
     // Shuffled as doubles, each pair of floats moves in a single instruction in JavaScript engines.
     typedef double Halves __attribute__((vector_size(16)));
     return (F4x4){{

@@ -8,13 +8,12 @@ SinCos trig_sin_cos(double angle) {
     double x = angle - quarters * (PI / 2);
 
     // Taylor series in Horner form: sin x = x (1 - x²/(2·3) (1 - x²/(4·5) (...))), and likewise cos x.
-    double sine = 1;
-    double cosine = 1;
-    for (int k = 16; k > 0; k -= 2) {
-        sine = 1 - x * x / (k * (k + 1)) * sine;
-        cosine = 1 - x * x / (k * (k - 1)) * cosine;
-    }
-    sine *= x;
+    // The two series share their divisions, as a pair of lanes.
+    typedef double Pair __attribute__((vector_size(16)));
+    Pair sums = {1, 1};
+    for (Pair k = {16, 16}; k[0] > 0; k -= 2) sums = 1 - x * x / (k * (k + (Pair){1, -1})) * sums;
+    double sine = sums[0] * x;
+    double cosine = sums[1];
     switch ((int64_t)quarters & 3) {
     case 0:
         return (SinCos){sine, cosine};
@@ -31,8 +30,10 @@ SinCos trig_sin_cos(double angle) {
 static double atan_of_fraction(double t) {
     t /= 1 + sqrt(1 + t * t);
     t /= 1 + sqrt(1 + t * t);
+    static const double terms[] = {1.0 / 23, 1.0 / 21, 1.0 / 19, 1.0 / 17, 1.0 / 15, 1.0 / 13,
+                                   1.0 / 11, 1.0 / 9,  1.0 / 7,  1.0 / 5,  1.0 / 3,  1};
     double sum = 0;
-    for (int k = 23; k > 0; k -= 2) sum = 1.0 / k - t * t * sum;
+    for (size_t i = 0; i < sizeof terms / sizeof *terms; i++) sum = terms[i] - t * t * sum;
     return 4 * t * sum;
 }
 

@@ -1,3 +1,4 @@
+#include "math/pose.h"
 #include "shapes/assemblies.h"
 #include "shapes/methods.h"
 
@@ -30,12 +31,21 @@ Box leaf_box(const Leaf* leaf, const Mat3* rotation) {
     return (Box){center + row_from_vec3(low), center + row_from_vec3(high)};
 }
 
+// As leaf_box, for a leaf whose core is its own box.
+INLINE Box plain_leaf_box(const Leaf* leaf, const Pose* axes) {
+    Pose own = pose_from_transform(&leaf->pose);
+    Pose pose = pose_mul(axes, &own);
+    Box box = own_box_extent(leaf->shape, pose.x, pose.y, pose.z);
+    return (Box){pose.origin + box.low, pose.origin + box.high};
+}
+
 void assembly_extent(const Shape* shape, const Mat3* rotation, Vec3* low, Vec3* high) {
     const Compound* compound = shape->compound;
     Box box = EMPTY_BOX;
     if (compound != NULL && (compound->leaf_count <= FEW_LEAVES || compound->has_plane)) {
-        for (int32_t i = 0; i < compound->leaf_count; i++) {
-            box = box_union(box, leaf_box(&compound->leaves[i], rotation));
+        Pose axes = {row_from_vec3(rotation->x), row_from_vec3(rotation->y), row_from_vec3(rotation->z), f4(0)};
+        for (const Leaf* leaf = compound->leaves; leaf < compound->leaves + compound->leaf_count; leaf++) {
+            box = box_union(box, core_is_own_box(leaf->shape) ? plain_leaf_box(leaf, &axes) : leaf_box(leaf, rotation));
         }
     } else {
         box = turned_box(shape, rotation);

@@ -31,11 +31,14 @@ static bool is_face_normal(const Shape* shape, Vec3 face, Vec3 normal) {
     return vec3_length_squared(vec3_sub(face, normal)) < SAME_NORMAL * SAME_NORMAL;
 }
 
-bool convex_has_face(const Shape* shape, Vec3 normal) {
+bool convex_has_face(const Shape* shape, F4 direction) {
     if (shape->kind == SHAPE_BOX) {
-        Vec3 size = vec3_abs(normal);
-        return is_face_normal(shape, vec3(size.x > 0.9F, size.y > 0.9F, size.z > 0.9F), size);
+        F4 size = f4_abs(direction);
+        F4 miss = f4_keep(size > f4(0.9F), f4(1)) - size;
+        return vec3_length_squared(vec3_from_row(miss)) < SAME_NORMAL * SAME_NORMAL;
     }
+    if (core_is_segment(shape)) return false;
+    Vec3 normal = vec3_from_row(direction);
     const Shape* plain = unstretched(shape);
     for (int32_t face = 0; plain->hull != NULL && face < plain->hull->face_count; face++) {
         if (is_face_normal(shape, hull_normal(plain->hull, face), normal)) return true;

@@ -24,8 +24,9 @@ INLINE Vec3d ball_support_change(Vec3d v, Vec3d change, double radius) {
     return vec3d_scale(vec3d_add_scaled(change, v, -vec3d_dot(change, v) / squared), radius / sqrt(squared));
 }
 
-// Whether a unit direction is the outward normal of a flat face, to within rounding. Planes answer too.
-bool convex_has_face(const Shape* shape, Vec3 normal);
+// Whether a unit direction is the outward normal of a flat face, to within rounding. Planes answer too. The
+// direction is a row, since a Vec3 would be passed through memory.
+bool convex_has_face(const Shape* shape, F4 direction);
 
 // What a map makes of a normal: the unit vector along M⁻ᵀ n.
 INLINE Vec3d convex_mapped_normal(const Mat3* map, Vec3d normal) {

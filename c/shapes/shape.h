@@ -103,6 +103,24 @@ INLINE void shape_extent(const Shape* shape, const Mat3* rotation, Vec3* low, Ve
     shape_class(shape)->extent(shape, rotation, low, high);
 }
 
+// As shape_extent, for a shape whose core is its own box. The rotation is given by its columns.
+INLINE Box own_box_extent(const Shape* shape, F4 x, F4 y, F4 z) {
+    Vec3 half = shape->half_extents;
+    F4 high = f4_abs(x) * half.x + f4_abs(y) * half.y + f4_abs(z) * half.z + (F4){1, 1, 1, 0} * shape->radius;
+    return (Box){-high, high};
+}
+
+// As shape_extent, for a step's inner loops.
+INLINE Box shape_turned_box(const Shape* shape, const Mat3* rotation) {
+    if (core_is_own_box(shape))
+        return own_box_extent(shape, row_from_vec3(rotation->x), row_from_vec3(rotation->y),
+                              row_from_vec3(rotation->z));
+    Vec3 low;
+    Vec3 high;
+    shape_extent(shape, rotation, &low, &high);
+    return (Box){row_from_vec3(low), row_from_vec3(high)};
+}
+
 // The box around a shape at a pose, padded for rounding.
 INLINE Box shape_box_at(const Shape* shape, const Transform* pose) {
     Vec3 low;

@@ -38,7 +38,9 @@ INLINE void triangle_shape_begin(TriangleShape* made) {
     static const uint16_t vertex_faces[] = {0, 1, 0, 1, 0, 1};
     made->hull =
         (Hull){3, 2, 3, &made->vertices, &made->planes, edges, face_start, face_vertices, vertex_start, vertex_faces};
-    made->shape = (Shape){.kind = SHAPE_HULL, .hull = &made->hull};
+    CLEAR_STRUCT(&made->shape);
+    made->shape.kind = SHAPE_HULL;
+    made->shape.hull = &made->hull;
 }
 
 INLINE void triangle_shape_set(const Triangle* triangle, Vec3 normal, TriangleShape* made) {

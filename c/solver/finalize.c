@@ -40,8 +40,9 @@ typedef struct Outcome {
 
 // A solver holds a body's inertia still for the step. This turns the body as a free one with its solved momentum would
 // turn, and adds any further turn that the solver gave it.
-static void tumble(const BodyState* const states[LANES], const Dynamics* const dynamics[LANES], Mask tumbling,
-                   I4 solve_flags, WideQuat old, Wide3 turn, float dt, WideQuat* change, Wide3* spin) {
+NOT_INLINED static void tumble(const BodyState* const states[LANES], const Dynamics* const dynamics[LANES],
+                               Mask tumbling, I4 solve_flags, WideQuat old, Wide3 turn, float dt, WideQuat* change,
+                               Wide3* spin) {
     WideQuat principal = wide_quat_mul(old, wide_quat_from(f4_gather(dynamics, inertia_rotation)));
     WideQuat back = wide_quat_conjugate(principal);
     Wide3 local = wide_quat_rotate(back, wide3_keep(tumbling, *spin));

@@ -107,7 +107,7 @@ static void hold(World* world, int32_t first, int32_t hollow, int32_t slot) {
     if (proxy_fit(world, slot)) world->work.solve_flags.data[index] |= SOLVE_ESCAPED;
 }
 
-static void hold_contents(World* world, int32_t hollow) {
+NOT_INLINED static void hold_contents(World* world, int32_t hollow) {
     Displacement target = body_displacement(world, hollow);
     for (int32_t edge = world->bodies.records.data[hollow].first_edge; edge != NONE; edge = edge_next(world, edge)) {
         int32_t slot = edge_other(world, edge);

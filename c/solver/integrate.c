@@ -14,8 +14,8 @@ ASSERT_LANE(Dynamics, linear_damping, 2, max_speed);
 ASSERT_LANE(Dynamics, linear_damping, 3, max_angular_speed);
 
 // Adds what loads give to the velocity and spin in a sub-step. The gains are clamped, so that they stay finite.
-static void apply_loads(const SolverBodies* bodies, const int32_t slots[LANES], Wide3 inverse_mass,
-                        const WideSym3* inverse_inertia, Wide3* velocity_gain, Wide3* spin_gain) {
+NOT_INLINED static void apply_loads(const SolverBodies* bodies, const int32_t slots[LANES], Wide3 inverse_mass,
+                                    const WideSym3* inverse_inertia, Wide3* velocity_gain, Wide3* spin_gain) {
     Wide3 force;
     Wide3 torque;
     for (int32_t lane = 0; lane < LANES; lane++) {

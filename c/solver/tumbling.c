@@ -38,8 +38,8 @@ static Support support_of(const World* world, int32_t slot) {
     return loaded ? SUPPORT_ON_TIP : SUPPORT_FLYING;
 }
 
-Mask tumbling_choose(const SolverBodies* bodies, int32_t group, Mask candidates, WideQuat principal,
-                     Wide3* inverse_moments, Wide3* spin) {
+NOT_INLINED Mask tumbling_choose(const SolverBodies* bodies, int32_t group, Mask candidates, WideQuat principal,
+                                 Wide3* inverse_moments, Wide3* spin) {
     const World* world = bodies->world;
     Mask fast = wide3_dot(*spin, *spin) * (bodies->dt * bodies->dt) > f4(LEAST_TUMBLE * LEAST_TUMBLE);
     Mask tumbling = i4(0);

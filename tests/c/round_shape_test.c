@@ -223,14 +223,14 @@ TEST(a_map_gives_the_simplest_kind_that_is_exact) {
     Shape* ellipsoid = scaled(MADE(cn_shape_sphere(1, &shape)), 1, 2, 3, SHAPE_STRETCHED);
     CHECK_NEAR(ellipsoid->volume, 8 * PI, 1e-9);
     CHECK_NEAR(moment_about(ellipsoid, vec3d(1, 0, 0)), (4 + 9) / 5.0, 1e-6);
-    CHECK(!convex_has_face(ellipsoid, vec3(0, 1, 0)));
+    CHECK(!convex_has_face(ellipsoid, (F4){0, 1, 0, 0}));
     cn_shape_release(scaled(ellipsoid, 6, -3, 2, SHAPE_SPHERE));
     cn_shape_release(scaled(MADE(cn_shape_capsule(1, 1, &shape)), -2, 2, 2, SHAPE_CAPSULE));
     cn_shape_release(scaled(MADE(cn_shape_box(1, 1, 1, 0, &shape)), 1, 2, -3, SHAPE_BOX));
     cn_shape_release(scaled(MADE(cn_shape_box(1, 1, 1, 0.1F, &shape)), 1, 2, 3, SHAPE_STRETCHED));
     Shape* cone = scaled(MADE(cn_shape_cone(1, 1, 0, &shape)), 2, -1, 2, SHAPE_CONE);
     for (int32_t i = 0; i < 2; i++) {
-        CHECK(convex_has_face(cone, vec3(0, 1, 0)) && !convex_has_face(cone, vec3(0, -1, 0)));
+        CHECK(convex_has_face(cone, (F4){0, 1, 0, 0}) && !convex_has_face(cone, (F4){0, -1, 0, 0}));
         cone = scaled(cone, 2, 1, 1, SHAPE_STRETCHED);
     }
     cn_shape_release(cone);
@@ -241,7 +241,7 @@ TEST(a_plane_is_bounded_only_along_its_normal) {
     cn_Bounds bounds;
     cn_shape_bounds(MADE(cn_shape_plane(&shape)), &bounds);
     CHECK(bounds.max.y == 0 && bounds.min.y == -PLANE_EXTENT && bounds.max.x == PLANE_EXTENT);
-    CHECK(convex_has_face(shape, vec3(0, 1, 0)) && !convex_has_face(shape, vec3(0, -1, 0)));
+    CHECK(convex_has_face(shape, (F4){0, 1, 0, 0}) && !convex_has_face(shape, (F4){0, -1, 0, 0}));
     CHECK_EQUAL(cn_shape_volume(shape), 0);
     float vertices[12];
     uint32_t indices[6];

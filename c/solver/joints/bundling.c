@@ -56,7 +56,7 @@ static BundleRange allot_bundles(JointSolver* solver, int32_t groups[GROUP_COUNT
 }
 
 // A counting sort by colour, method and group.
-void bundle_joints(const World* world, Selection joints, Arena* arena, JointSolver* solver) {
+NOT_INLINED void bundle_joints(const World* world, Selection joints, Arena* arena, JointSolver* solver) {
     int32_t next[MECHANISM_COLOR + 1][2][GROUP_COUNT] = {{{0}}};
     uint64_t used_colors = 0;
     int32_t overflowing = 0;

@@ -121,16 +121,20 @@ static void solve_pull(const JointElements* elements, WidePull* pull, Progress* 
 
 // The same as closing_speed, for the three axes of a point.
 INLINE Wide3 closing_velocity(const JointSolver* solver, JointBundle* bundle, Wide3 free) {
-    F4 distance = wide3_length(bundle->gap);
     Wide3 speed = sprung_velocity(bundle, free);
+    F4 squared = wide3_dot(speed, speed);
+    // Well under the least bound the factor is 1, and all that follows need not wait for its roots.
+    if (mask_bits(squared < f4(0.5F * solver->closing_speed * solver->closing_speed)) == ALL_LANES) return speed;
     return wide3_scale(speed,
-                       f4_limit_factor(wide3_dot(speed, speed), fastest_closing(distance, solver->closing_speed)));
+                       f4_limit_factor(squared, fastest_closing(wide3_length(bundle->gap), solver->closing_speed)));
 }
 
 // Returns the impulse that takes u to where the elements want it.
 INLINE SpatialVector solve_elements(const JointSolver* solver, JointBundle* bundle, SpatialVector u, bool pushing) {
     JointElements* elements = bundle->elements;
-    Progress progress = {u, {WIDE3_ZERO, WIDE3_ZERO}};
+    Progress progress;
+    progress.motion = u;
+    CLEAR_STRUCT(&progress.impulse);
     bool holds_point = elements->plan.locks & MEASURES_WHOLE_POINT;
     Wide3 point_share = WIDE3_ZERO;
     if (holds_point) {
@@ -186,7 +190,7 @@ void elements_push(const JointSolver* solver, JointBundle* bundle) {
     SpatialVector from_torque = respond_to_torque(&elements->k, elements->angular_impulse);
     add_response(&u, &from_impulse, f4(-1));
     add_response(&u, &from_torque, f4(-1));
-    elements_aim_springs(solver->bodies, bundle, false);
+    elements_aim_springs(solver->bodies, bundle, AIM_AXIS_FRICTION);
     SpatialVector whole = solve_elements(solver, bundle, u, true);
     Wide3 torque = wide3_sub(whole.angular, elements->angular_impulse);
     joint_apply(solver->bodies->states, bundle, wide3_sub(whole.linear, bundle->impulse), &torque);

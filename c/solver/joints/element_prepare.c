@@ -123,7 +123,7 @@ static void prepare_axis(const SolverBodies* bodies, const JointElements* elemen
     AxisSpring* springs = axis->springs;
 
     for (uint32_t fresh = used & ~axis->row.elements & ~(1U << ELEMENT_HARD_LIMIT); fresh != 0; fresh &= fresh - 1) {
-        springs[__builtin_ctz(fresh)] = (AxisSpring){0};
+        CLEAR_STRUCT(&springs[__builtin_ctz(fresh)]);
     }
     axis->row.elements |= used;
     for (int32_t element = 0; element < AXIS_ELEMENT_COUNT; element++)
@@ -202,6 +202,7 @@ static void prepare_lane(const SolverBodies* bodies, JointElements* elements, in
         set_quat_lane(&elements->aim, lane, frame_for_solver(world, joint->bodies[1], setup->aim));
     wide3_set_lane(&elements->angular_impulse, lane, joint->angular_impulse);
     elements->holds_point[lane] = joint->plan.locks & MEASURES_WHOLE_POINT ? -1 : 0;
+    elements->only_turns &= elements->holds_point[lane] != 0;
     elements->at_both_frames[lane] = plan_acts_at_both_frames(joint->plan) ? -1 : 0;
     elements->restricted[lane] =
         moves_every_way(world, joint->bodies[0]) || moves_every_way(world, joint->bodies[1]) ? 0 : -1;
@@ -228,6 +229,7 @@ static void prepare_lane(const SolverBodies* bodies, JointElements* elements, in
 void elements_prepare(const SolverBodies* bodies, const JointLayout* layout, JointElements* elements) {
     elements->frame_a.w = elements->frame_b.w = elements->aim.w = f4(1);
     elements->counted_axis = i4(NONE);
+    elements->only_turns = true;
     JointLock* lock = elements->locks;
     for (uint32_t set = elements->plan.locks & ~MEASURES_WHOLE_POINT; set != 0; set &= set - 1, lock++) {
         lock->row.measure = __builtin_ctz(set);
@@ -241,7 +243,7 @@ void elements_prepare(const SolverBodies* bodies, const JointLayout* layout, Joi
         axis->row.middle = f4(0);
         axis->min = f4(-INFINITY);
         axis->max = f4(INFINITY);
-        memset(axis->impulses, 0, sizeof axis->impulses);
+        CLEAR_STRUCT(&axis->impulses);
     }
     WidePull* pull = elements->pulls;
     for (uint32_t set = elements->plan.pulls; set != 0; set &= set - 1)

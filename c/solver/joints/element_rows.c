@@ -40,8 +40,13 @@ static void measure_row(JointElements* elements, const JointPose* pose, JointRow
 static void weigh_row(const JointBundle* bundle, int32_t locks, Mask used, JointRow* row) {
     const JointElements* elements = bundle->elements;
     bool linear = measure_is_linear(row->measure);
-    row->response = linear ? respond_to_impulse(&elements->left, row->direction)
-                           : respond_to_torque(&elements->left, row->direction);
+    if (linear) {
+        row->response = respond_to_impulse(&elements->left, row->direction);
+    } else {
+        row->response.angular = wide_sym3_mul(&elements->left.angular, row->direction);
+        row->response.linear =
+            elements->only_turns ? WIDE3_ZERO : wide_mat3_transpose_mul(&elements->left.coupling, row->direction);
+    }
     row->inverse_mass = wide3_dot(row->direction, linear ? row->response.linear : row->response.angular);
     F4 least = LEAST_PIVOT_SHARE * wide_sym3_trace(linear ? &elements->k.linear : &elements->k.angular);
     if (mask_bits(elements->restricted) != 0)
@@ -49,12 +54,14 @@ static void weigh_row(const JointBundle* bundle, int32_t locks, Mask used, Joint
     row->mass = f4_keep(used, f4_invert_above(row->inverse_mass, least));
 }
 
-INLINE void eliminate(InverseMass* k, const JointRow* row) {
+INLINE void eliminate(JointElements* elements, const JointRow* row) {
+    InverseMass* k = &elements->left;
     F4 scale = -row->mass;
-    Wide3 linear = wide3_scale(row->response.linear, scale);
     Wide3 angular = row->response.angular;
-    k->linear = wide_sym3_add_outer(k->linear, row->response.linear, scale);
     k->angular = wide_sym3_add_outer(k->angular, angular, scale);
+    if (elements->only_turns) return;
+    Wide3 linear = wide3_scale(row->response.linear, scale);
+    k->linear = wide_sym3_add_outer(k->linear, row->response.linear, scale);
     k->coupling = (WideMat3){wide3_add_scaled(k->coupling.x, angular, linear.x),
                              wide3_add_scaled(k->coupling.y, angular, linear.y),
                              wide3_add_scaled(k->coupling.z, angular, linear.z)};
@@ -76,11 +83,12 @@ INLINE void eliminate_point(JointBundle* bundle) {
     Wide3 x = wide_sym3_mul(&mass, rows[0]);
     Wide3 y = wide_sym3_mul(&mass, rows[1]);
     const WideSym3* a = &k->angular;
-    Mask others = ~elements->holds_point;
     elements->left.angular =
         (WideSym3){a->xx - wide3_dot(rows[0], x), a->xy - wide3_dot(rows[1], x),
                    a->xz - wide3_dot(rows[2], x), a->yy - wide3_dot(rows[1], y),
                    a->yz - wide3_dot(rows[2], y), a->zz - wide3_dot(rows[2], wide_sym3_mul(&mass, rows[2]))};
+    if (elements->only_turns) return;
+    Mask others = ~elements->holds_point;
     elements->left.linear = sym3_keep(others, &k->linear);
     elements->left.coupling = (WideMat3){wide3_keep(others, c->x), wide3_keep(others, c->y), wide3_keep(others, c->z)};
 }
@@ -108,7 +116,7 @@ static void weigh_rows(JointBundle* bundle) {
     }
     for (JointLock* lock = elements->locks; lock < elements->locks + elements->lock_count; lock++) {
         weigh_row(bundle, (int32_t)(lock - elements->locks), lock->used, &lock->row);
-        eliminate(&elements->left, &lock->row);
+        eliminate(elements, &lock->row);
     }
     for (WideAxis* axis = elements->axes; axis < elements->axes + elements->axis_count; axis++)
         weigh_row(bundle, elements->lock_count, i4(-1), &axis->row);

@@ -87,6 +87,7 @@ typedef struct JointElements {
     double whole_turns[LANES]; // In radians.
 
     InverseMass k, left; // K and K'.
+    bool only_turns;     // Every joint holds its point, so K' stays zero outside its angular block.
     Wide3 angular_impulse, total_angular_impulse;
 
     // Only with pulls.
@@ -147,9 +148,15 @@ typedef enum Following {
 
 void elements_follow_bodies(const SolverBodies* bodies, JointBundle* bundle, Following following);
 
-// Works out each spring's and pull's row for the coming sub-step. `again` leaves out friction, whose row follows only
-// from the masses.
-void elements_aim_springs(const SolverBodies* bodies, JointBundle* bundle, bool again);
+// Which rows of springs to work out. Each level includes those before it.
+typedef enum Aiming {
+    AIM_SPRINGS,       // Those that follow the measures.
+    AIM_AXIS_FRICTION, // And those that follow only the masses.
+    AIM_ALL,           // And the friction of pulls, which stays the same through a step.
+} Aiming;
+
+// Works out rows of springs and pulls for the coming sub-step.
+void elements_aim_springs(const SolverBodies* bodies, JointBundle* bundle, Aiming aiming);
 
 // Returns a pull's compliance R, after elements_aim_springs.
 Mat3d pull_compliance(const JointElements* elements, const WidePull* pull, int32_t lane);

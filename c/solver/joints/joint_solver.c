@@ -109,7 +109,7 @@ static void measure(void* context, int32_t begin, int32_t end) {
             point_measure(solver->bodies, bundle, false);
         } else {
             elements_follow_bodies(solver->bodies, bundle, FOLLOW_MEASURES);
-            elements_aim_springs(solver->bodies, bundle, true);
+            elements_aim_springs(solver->bodies, bundle, AIM_SPRINGS);
         }
     }
 }
@@ -158,7 +158,7 @@ void joints_store(JointSolver* solver) {
     if (solver->bundle_count > 0) run(solver, joint_bundles_store, (BundleRange){0, solver->bundle_count});
 }
 
-bool joints_break_overloaded(World* world) {
+NOT_INLINED bool joints_break_overloaded(World* world) {
     if (!array_renew(&world->allocator, world->work.keys, world->joints.active.count)) return false;
     for (int32_t i = 0; i < world->joints.active.count; i++) {
         int32_t index = world->joints.active.data[i].joint;

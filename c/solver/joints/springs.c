@@ -54,13 +54,13 @@ static void aim_pull(const SolverBodies* bodies, const JointBundle* bundle, Wide
     pull->bias = wide3_select(elements->restricted, wide_sym3_mul(k, wide_sym3_mul(&mass, pull->bias)), pull->bias);
 }
 
-void elements_aim_springs(const SolverBodies* bodies, JointBundle* bundle, bool again) {
+void elements_aim_springs(const SolverBodies* bodies, JointBundle* bundle, Aiming aiming) {
     JointElements* elements = bundle->elements;
     for (WidePull* pull = elements->pulls; pull < elements->pulls + elements->pull_count; pull++) {
-        if (!again || pull->element == PULL_LINEAR_SPRING || pull->element == PULL_ANGULAR_SPRING)
+        if (aiming == AIM_ALL || pull->element == PULL_LINEAR_SPRING || pull->element == PULL_ANGULAR_SPRING)
             aim_pull(bodies, bundle, pull);
     }
-    uint32_t springs = ~(1U << ELEMENT_HARD_LIMIT | (uint32_t)again << ELEMENT_FRICTION);
+    uint32_t springs = ~(1U << ELEMENT_HARD_LIMIT | (uint32_t)(aiming == AIM_SPRINGS) << ELEMENT_FRICTION);
     for (WideAxis* axis = elements->axes; axis < elements->axes + elements->axis_count; axis++) {
         for (uint32_t set = axis->row.elements & springs; set != 0; set &= set - 1)
             aim_spring(&axis->springs[__builtin_ctz(set)], &axis->row, bodies->h);

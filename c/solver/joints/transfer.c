@@ -65,7 +65,7 @@ static void prepare_bundle(const JointSolver* solver, const JointLayout* layout,
         bundle->elements = (JointElements*)layout->elements;
         elements_prepare(bodies, layout, bundle->elements);
         elements_follow_bodies(bodies, bundle, FOLLOW_MASSES);
-        elements_aim_springs(bodies, bundle, false);
+        elements_aim_springs(bodies, bundle, AIM_ALL);
     }
 }
 

@@ -73,7 +73,7 @@ static void find_bend(const MechanismJoint* joint, const Vec3d turns[2], Vec3d g
 static void aim_locks(const Aim* aim, Vec3d gap, Vec3d turn, MechanismJoint* joint) {
     const JointElements* elements = joint->bundle->elements;
     Six wanted = SIX_ZERO;
-    joint->held[LINEAR] = joint->held[ANGULAR] = (Mat3d){0};
+    CLEAR_STRUCT(&joint->held);
     if (joint->locks & MEASURES_WHOLE_POINT) {
         joint->held[LINEAR].x.x = joint->held[LINEAR].y.y = joint->held[LINEAR].z.z = joint->stiffness[LINEAR];
         double share = closing_share(vec3d_length(gap), aim->rounding[LINEAR], aim->usual[LINEAR], aim->closing_rate);
@@ -191,7 +191,8 @@ static void aim_joint(const JointSolver* solver, const Mechanism* mechanism, boo
     const JointBundle* bundle = joint->bundle;
     double h = solver->bodies->h;
     Vec3d turns[2];
-    joint->anchor = joint->last = SIX_ZERO;
+    CLEAR_STRUCT(&joint->anchor);
+    CLEAR_STRUCT(&joint->last);
     UNROLLED
     for (int32_t side = 0; side < 2; side++) {
         const JointSide* lanes = side == 0 ? &bundle->a : &bundle->b;
@@ -250,21 +251,22 @@ static void aim_body(const SolverBodies* bodies, MechanismBody* body) {
     double xy = -scale * vec3d_dot(g.x, g.y);
     double xz = -scale * vec3d_dot(g.x, g.z);
     double yz = -scale * vec3d_dot(g.y, g.z);
-    body->inertia = body->stiffness =
-        (Mat3d){{scale * (yy + zz), xy, xz}, {xy, scale * (xx + zz), yz}, {xz, yz, scale * (xx + yy)}};
+    Mat3d inertia = {{scale * (yy + zz), xy, xz}, {xy, scale * (xx + zz), yz}, {xz, yz, scale * (xx + yy)}};
+    body->stiffness = inertia;
     double damping = bodies->forcings[body->body].factors[1];
     body->kept_spin = damping * (1 - (body->joint_count > 1 ? RINGING_DECAY * size / (size + body->swing_moment) : 0));
 
     Quat rotation;
     f4_store(&rotation, bodies->rotations[body->body]);
     Mat3 axes = mat3_from_quat(quat_mul(rotation, body->inertia_rotation));
-    mat3d_add_outer(&body->inertia, vec3_widen(axes.x), body->moments.x);
-    mat3d_add_outer(&body->inertia, vec3_widen(axes.y), body->moments.y);
-    mat3d_add_outer(&body->inertia, vec3_widen(axes.z), body->moments.z);
+    mat3d_add_outer(&inertia, vec3_widen(axes.x), body->moments.x);
+    mat3d_add_outer(&inertia, vec3_widen(axes.y), body->moments.y);
+    mat3d_add_outer(&inertia, vec3_widen(axes.z), body->moments.z);
+    body->inertia = inertia;
 }
 
 void mechanism_aim(const JointSolver* solver, Mechanism* mechanism, bool relaxing) {
-    for (int32_t i = 0; i < mechanism->body_count; i++) mechanism->bodies[i].stiffness = (Mat3d){0};
+    for (int32_t i = 0; i < mechanism->body_count; i++) CLEAR_STRUCT(&mechanism->bodies[i].stiffness);
     for (int32_t i = 0; i < mechanism->joint_count; i++) aim_joint(solver, mechanism, relaxing, &mechanism->joints[i]);
     for (int32_t i = 0; i < mechanism->body_count; i++) aim_body(solver->bodies, &mechanism->bodies[i]);
     mechanism->factored = false;

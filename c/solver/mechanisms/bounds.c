@@ -43,8 +43,7 @@ INLINE void add_to(Six* sum, int32_t part, Vec3d direction, double amount) {
 }
 
 void joint_sum_rows(MechanismJoint* joint, bool relaxing) {
-    joint->slopes[LINEAR] = joint->held[LINEAR];
-    joint->slopes[ANGULAR] = joint->held[ANGULAR];
+    COPY_STRUCT(&joint->slopes, &joint->held);
     joint->push = SIX_ZERO;
     joint->bias = joint->closing;
     for (const BoundedRow* row = joint->rows; row < joint->rows + joint->row_count; row++) {
@@ -133,7 +132,7 @@ double joint_judge_rows(MechanismJoint* joint, bool settling) {
         uint8_t state = row->state;
         error = max_d(error, judge_row(joint, row, settling));
         double off = !settling && row_is_cone(row) ? cone_correct(joint, row) : 0;
-        error = max_d(error, off * off / row->axis->inverse_mass[joint->lane]);
+        if (off != 0) error = max_d(error, off * off / row->axis->inverse_mass[joint->lane]);
         if (!row->rigid || state == ROW_HOLDS || row->state != ROW_HOLDS) continue;
         // Two rigid rows cannot both set the speed of one axis. The row whose target the speed passed first takes hold.
         if (caught != NULL && caught->axis == row->axis) {

@@ -42,6 +42,21 @@ INLINE void divide_by_diagonal(Block* block, const Block* diagonal) {
     }
 }
 
+// block -= A Bᵀ for two columns, from row 2 `first_pair` down. Unrolled, V8 would load all of A at once and spill it.
+INLINE void subtract_columns(Block* block, const Block* a, const Block* b, int32_t c, int32_t first_pair) {
+    Six first = block->columns[c];
+    Six second = block->columns[c + 1];
+    _Pragma("GCC unroll 1") for (int32_t t = 0; t < FREEDOMS; t++) {
+        UNROLLED
+        for (int32_t i = first_pair; i < PAIRS; i++) {
+            first.pairs[i] -= a->columns[t].pairs[i] * b->columns[t].at[c];
+            second.pairs[i] -= a->columns[t].pairs[i] * b->columns[t].at[c + 1];
+        }
+    }
+    block->columns[c] = first;
+    block->columns[c + 1] = second;
+}
+
 void cholesky_factor(Cholesky* matrix, double least) {
     Block* blocks = matrix->blocks;
     const int32_t* rows = matrix->rows;
@@ -52,9 +67,15 @@ void cholesky_factor(Cholesky* matrix, double least) {
         for (int32_t i = start + 1; i < end; i++) divide_by_diagonal(&blocks[i], &blocks[start]);
         // Fill-in ensures that column rows[k] has a block for every later row of this column, so the search ends.
         for (int32_t k = start + 1; k < end; k++) {
-            for (int32_t i = k, target = matrix->starts[rows[k]]; i < end; i++) {
+            int32_t target = matrix->starts[rows[k]];
+            // A block on the diagonal needs only its lower half.
+            UNROLLED
+            for (int32_t c = 0; c < FREEDOMS; c += 2)
+                subtract_columns(&blocks[target], &blocks[k], &blocks[k], c, c / 2);
+            for (int32_t i = k + 1; i < end; i++) {
                 while (rows[target] != rows[i]) target++;
-                block_subtract_product(&blocks[target], blocks[i].columns, blocks[k].columns, FREEDOMS);
+                for (int32_t c = 0; c < FREEDOMS; c += 2)
+                    subtract_columns(&blocks[target], &blocks[i], &blocks[k], c, 0);
             }
         }
     }

@@ -36,11 +36,9 @@ bool proxy_fit(World* world, int32_t slot) {
     placement->swing = min_f(vec3_length(state->angular_velocity) * world->dt, 2) * fit->swing_radius;
 
     Mat3 rotation = mat3_from_quat(placement->rotation);
-    Vec3 low;
-    Vec3 high;
-    shape_extent(shape, &rotation, &low, &high);
+    Box extent = shape_turned_box(shape, &rotation);
     F4 offset = vec3_is_zero(fit->offset) ? f4(0) : row_from_vec3(mat3_mul(&rotation, fit->offset));
-    Box tight = {row_from_vec3(low) + offset, row_from_vec3(high) + offset};
+    Box tight = {extent.low + offset, extent.high + offset};
 
     // Each box of a pair covers half of their margin.
     float slop = pair_slop(world, shape, shape);

@@ -97,7 +97,7 @@ static bool report_pair(World* world, int32_t index) {
     return events_report_touch(world, index, &event);
 }
 
-bool events_report_contacts(World* world) {
+NOT_INLINED bool events_report_contacts(World* world) {
     for (int32_t i = 0; i < world->graph.active_contacts.count; i++) {
         ActiveContact active = world->graph.active_contacts.data[i];
         if (!(active.flags & CONTACT_EVENTS)) continue;

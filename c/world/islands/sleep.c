@@ -70,7 +70,7 @@ static float foreseen_speed(Vec3 motion, Vec3 acceleration, Vec3 earlier, float 
 }
 
 // Starts the quiet time anew for a body that is slow now, but whose trend shows that it will speed up.
-static void follow_trend(World* world, int32_t slot) {
+NOT_INLINED static void follow_trend(World* world, int32_t slot) {
     float* quiet_time = &world->bodies.histories.data[slot].quiet_time;
     Trend* trend = &world->bodies.trends.data[slot];
     if (trend->samples != 0 && *quiet_time <= trend->sampled_at) *trend = (Trend){0};
