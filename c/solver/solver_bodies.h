@@ -52,6 +52,18 @@ typedef enum JointMethod {
     JOINTS_DIRECTLY,       // Exactly and at once, as a mechanism.
 } JointMethod;
 
+// What joints put behind a body, which its contacts do not see: see mechanisms/props.h.
+typedef struct Backing {
+    float mass;
+    float load;        // The mass with which it can press on another body.
+    int32_t set;       // The same for bodies that joints connect. NONE where props between bodies would cost too much.
+    bool taut;         // It is part of a mechanism, or passes on the load of one.
+    bool anchored;     // Its mechanism has a joint to something that cannot move.
+    bool welded;       // Its mechanism has a joint that holds every angle.
+    bool outweighed;   // See sag.h.
+    bool ground_props; // In a mechanism, its contacts with static and kinematic bodies are props.
+} Backing;
+
 typedef struct SolverBodies {
     World* world;
     SolverBody* states;
@@ -61,7 +73,7 @@ typedef struct SolverBodies {
     Response* steadied;    // As joint bundles see them: see steadying.h.
     F4* rotations;         // Quaternions, since joints follow turning exactly.
     uint8_t* methods;      // A JointMethod for each. Null unless the soft solver has the batch.
-    bool* outweighed;      // See sag.h. Null when `methods` is, and without contacts.
+    Backing* backings;     // For each solver body. Null when `methods` is, and without contacts.
     uint16_t* solve_flags; // The SOLVE_ flags of each.
     int32_t* slots;
     Selection awake;

@@ -124,9 +124,7 @@ static void report_contact(World* world, const ImpactImpulse* given) {
     float impulse = max_f(0, vec3_dot(given->impulse, contact->normal));
     if (impulse > contact->total_impulse) {
         contact->anchor_a = position_sub(given->point, world->bodies.placements.data[contact->body_a].center);
-        contact->anchor_b =
-            vec3_add_scaled(position_sub(given->point, world->bodies.placements.data[contact->body_b].center),
-                            contact->normal, f4_least(contact->separation));
+        contact->anchor_b = position_sub(given->point, world->bodies.placements.data[contact->body_b].center);
     }
     contact->total_impulse = f4_finite(f4(contact->total_impulse + impulse))[0];
     contact->brief_friction =

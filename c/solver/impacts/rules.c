@@ -57,14 +57,14 @@ INLINE const Island* island_of(const World* world, const Contact* contact) {
 
 // A body's joints may hold it still, and its contact's spring, which suits its own mass, would then throw a striker
 // back. That holds under every solver, since any may leave a mechanism to the soft one. Two jointed bodies, or one and
-// the ground, are left to their mechanisms.
+// the ground, are left to their mechanisms. By default a blow may send even a coupled island to the soft solver.
 bool contact_may_hit_hard(const World* world, const Contact* contact) {
     bool jointed_a = world->bodies.records.data[contact->body_a].joint_colors != 0;
     bool jointed_b = world->bodies.records.data[contact->body_b].joint_colors != 0;
     if (jointed_a || jointed_b)
         return jointed_a != jointed_b && contact_links_islands(contact) && impact_spans_island(world, contact);
-    bool is_soft = world->settings.solver != CN_SOLVER_COUPLED && !(contact->flags & CONTACT_EXACT);
-    return is_soft && island_of(world, contact)->body_count > 1 && impact_spans_island(world, contact);
+    return world->settings.solver != CN_SOLVER_COUPLED && island_of(world, contact)->body_count > 1 &&
+           impact_spans_island(world, contact);
 }
 
 bool contact_hits_hard(const World* world, const Contact* contact, const ContactSample* sample, float speed) {

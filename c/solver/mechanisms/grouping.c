@@ -1,10 +1,10 @@
 // Sorts a batch's joints into mechanisms and nets.
 #define CN_OPTIMIZE_FOR_SPEED
 
-#include "solver/joints/slack.h"
 #include "solver/mechanisms/mechanism.h"
 #include "solver/mechanisms/mechanisms.h"
-#include "world/graph/sag.h"
+#include "solver/mechanisms/sets.h"
+#include "world/graph/order.h"
 
 // In products of blocks: a factor may take the first, plus the second for each body. That is enough for any tree, ring
 // or ladder, or for a sheet of 12 x 12. A set that needs more is a net, since its factor would take too long.
@@ -17,167 +17,80 @@
 // Test: physics/contraptions "a welded wall".
 #define MOST_PRODUCTS_PER_STIFF_BODY 300
 
-// In loops. A set with more than this, plus one for every two bodies, is taken for a net at once. Otherwise each step
-// would order its factor only to find it too costly.
-// Benchmark: joint-grid.
-#define FEW_LOOPS 256
-
-// In joints. A larger set is never left to one pass. In a longer chain the give of its joints would add up, and a load
-// would take many steps to travel along it.
-// Test: physics/contraptions "over a drum, hangs still".
-#define MOST_SLACK_JOINTS 16
-
-// A share of a body's radius. If a contact closes by more in a step, the body's set is solved directly. Passes would
-// let the impact open its joints by over half of that distance.
-// Test: physics/linkages "a ragdoll that strikes a rail".
-#define STRUCK_GIVE (2 * MOST_GIVE)
-
 // Mechanisms of this many joints in all are worth a block of work.
 // Benchmark: ragdolls.
 #define JOINT_GRAIN 8
 
-// A solver body's node in a union-find forest. A root also describes the set of bodies that joints connect to it.
-typedef struct Member {
-    int32_t parent;
-    int32_t body_count, joint_count, link_count;
-    int32_t first; // Of its joints in the sorted list, or NONE for a net.
-    int32_t node;
-    float heaviest;
-    bool taut;  // One pass would not hold the set together.
-    bool stiff; // Some joint of the set holds an angle.
-} Member;
-
-static int32_t root_of(Member* members, int32_t body) {
-    while (members[body].parent != body) body = members[body].parent = members[members[body].parent].parent;
-    return body;
+// A joint's entry in the sorted list has its id for a key, which no pair has, and its place for a value.
+INLINE bool is_joint(SortEntry entry) {
+    return entry.payload == NONE;
 }
 
-INLINE const ActiveJoint* active_at(const World* world, Selection joints, int32_t place) {
-    return &world->joints.active.data[selected(joints, place)];
-}
-
-// The solver body of a side, or 0 if the joint cannot move it.
-INLINE int32_t moved_body(const World* world, const ActiveJoint* joint, int32_t side) {
-    return joint->bodies[side] == NONE ? 0 : world->work.solver_indices.data[joint->bodies[side]];
-}
-
-static void connect(const SolverBodies* bodies, Selection joints, Member* members) {
-    const World* world = bodies->world;
-    for (int32_t i = 1; i <= bodies->count; i++) {
-        world->work.solver_indices.data[world->awake.bodies.data[selected(bodies->awake, i - 1)]] = i;
-        members[i] = (Member){.parent = i, .body_count = 1, .node = NONE};
-    }
-    for (int32_t i = 0; i < joints.count; i++) {
-        const ActiveJoint* joint = active_at(world, joints, i);
-        Member* set = &members[root_of(members, world->work.solver_indices.data[joint->body])];
-        set->joint_count++;
-        set->taut |=
-            !(joint->flags & JOINT_SLACK) || joint->plan.group == CN_JOINT_FIXED || joint->plan.group == CN_JOINT_WHEEL;
-        if (joint->bodies[0] == NONE || joint->bodies[1] == NONE) continue;
-        set->link_count++;
-        set->stiff |= (joint->plan.locks & (MEASURES_TWIST | MEASURES_TILT)) != 0;
-        Member* other = &members[root_of(members, moved_body(world, joint, 1))];
-        if (other == set) continue;
-        Member* kept = other->body_count > set->body_count ? other : set;
-        Member* joined = kept == set ? other : set;
-        kept->body_count += joined->body_count;
-        kept->joint_count += joined->joint_count;
-        kept->link_count += joined->link_count;
-        kept->taut |= joined->taut;
-        kept->stiff |= joined->stiff;
-        *joined = (Member){.parent = kept->parent, .node = NONE};
-    }
-}
-
-static void mark_struck_sets(const World* world, Selection contacts, Member* members) {
-    for (int32_t i = 0; i < contacts.count; i++) {
-        ActiveContact active = world->graph.active_contacts.data[selected(contacts, i)];
-        if (!(active.flags & CONTACT_STRUCK)) continue;
-        const Contact* contact = &world->graph.contacts.data[active.contact];
-        float closing = vec3_dot(contact->normal, vec3_sub(world->bodies.placements.data[contact->body_a].travel,
-                                                           world->bodies.placements.data[contact->body_b].travel));
-        for (int32_t side = 0; side < 2; side++) {
-            int32_t slot = side == 0 ? contact->body_a : contact->body_b;
-            if (!contact_is_ground(contact, side) && closing > STRUCK_GIVE * world->bodies.fits.data[slot].outer_radius)
-                members[root_of(members, world->work.solver_indices.data[slot])].taut = true;
-        }
-    }
-}
-
-INLINE float mass_of(const SolverBodies* bodies, int32_t body) {
-    const World* world = bodies->world;
-    Vec3 inverse =
-        world->bodies.dynamics.data[world->awake.bodies.data[selected(bodies->awake, body - 1)]].inverse_mass;
-    return f4_invert_positive(f4(f4_greatest(row_from_vec3(inverse))))[0];
-}
-
-static void mark_outweighed(const SolverBodies* bodies, Member* members) {
-    for (int32_t i = 1; i <= bodies->count; i++) {
-        Member* set = &members[root_of(members, i)];
-        if (set->body_count > 1) set->heaviest = max_f(set->heaviest, mass_of(bodies, i));
-    }
-    for (int32_t i = 1; i <= bodies->count; i++) {
-        const Member* set = &members[root_of(members, i)];
-        bodies->outweighed[i - 1] = set->body_count > 1 && set->heaviest > OUTWEIGHING_RATIO * mass_of(bodies, i);
-    }
-}
-
-// Lists the joints of each set that may be a mechanism, and returns how many such sets there are.
-static int32_t list_joints(const SolverBodies* bodies, Selection joints, Member* members, SortEntry* sorted) {
-    const World* world = bodies->world;
+// Lists the joints and pairs of each set that may be a mechanism, and returns how many such sets there are.
+static int32_t list_links(const Sets* sets, SortEntry* sorted) {
+    const World* world = sets->bodies->world;
     int32_t count = 0;
     int32_t end = 0;
-    for (Member* set = members + 1; set <= members + bodies->count; set++) {
-        set->taut = set->joint_count > 0 &&
-                    (set->taut || set->joint_count >= set->body_count || set->joint_count > MOST_SLACK_JOINTS);
-        bool sparse = set->taut && (set->stiff || set->link_count - set->body_count < FEW_LOOPS + set->body_count / 2);
-        set->first = sparse ? end += set->joint_count : NONE;
+    for (Member* set = sets->members + 1; set <= sets->members + sets->bodies->count; set++) {
+        bool sparse = set->taut && !set->dense;
+        set->first = sparse ? end += set->joint_count + set->pair_count : NONE;
         count += sparse;
     }
-    for (int32_t i = joints.count - 1; i >= 0 && count > 0; i--) {
-        const ActiveJoint* joint = active_at(world, joints, i);
-        Member* set = &members[root_of(members, world->work.solver_indices.data[joint->body])];
-        if (set->first != NONE) sorted[--set->first] = (SortEntry){joint->id, i, 0};
+    for (const SortEntry* pair = sets->pairs; pair < sets->pairs + sets->pair_count; pair++) {
+        uint64_t key = pair_order_key(world, slot_of(sets, pair->value), slot_of(sets, pair->payload));
+        sorted[--set_of(sets, pair->value)->first] = (SortEntry){key, pair->value, pair->payload};
+    }
+    for (int32_t i = sets->joints.count - 1; i >= 0 && count > 0; i--) {
+        const ActiveJoint* joint = active_at(sets, i);
+        Member* set = set_of(sets, world->work.solver_indices.data[joint->body]);
+        if (set->first != NONE) sorted[--set->first] = (SortEntry){joint->id, i, NONE};
     }
     return count;
 }
 
 typedef struct Grouping {
-    const World* world;
-    Selection joints;
-    Member* members;
+    Sets sets;
     SortEntry* sorted;
     Link* links;
     Arena* arena;
 } Grouping;
 
-// Sums of doubles depend on their order, so joints go by id, and bodies by the first joint that they have.
+// The solver body at one end of a joint or pair, or 0 if that cannot move.
+static int32_t linked_body(const Sets* sets, SortEntry entry, int32_t side) {
+    if (is_joint(entry)) return moved_body(sets->bodies->world, active_at(sets, entry.value), side);
+    return side == 0 ? entry.value : entry.payload;
+}
+
+// Sums of doubles depend on their order, so joints and pairs go by id, and bodies by the first of those that they have.
 static bool order_mechanism(const Grouping* grouping, const Member* set, Mechanism* mechanism) {
     SortEntry* sorted = grouping->sorted + set->first;
-    sort_entries(sorted, set->joint_count);
-    for (int32_t i = 0, nodes = 0, links = 0; i < set->joint_count; i++) {
-        const ActiveJoint* joint = active_at(grouping->world, grouping->joints, sorted[i].value);
+    sort_entries(sorted, set->joint_count + set->pair_count);
+    int32_t links = 0;
+    for (int32_t i = 0, nodes = 0; i < set->joint_count + set->pair_count; i++) {
+        int32_t ends = 0;
         for (int32_t side = 0; side < 2; side++) {
-            if (joint->bodies[side] == NONE) continue;
-            Member* member = &grouping->members[moved_body(grouping->world, joint, side)];
+            int32_t body = linked_body(&grouping->sets, sorted[i], side);
+            if (body == 0) continue;
+            Member* member = &grouping->sets.members[body];
             if (member->node == NONE) member->node = nodes++;
-            grouping->links[links].nodes[side] = member->node;
+            grouping->links[links].nodes[ends++] = member->node;
         }
-        links += joint->bodies[0] != NONE && joint->bodies[1] != NONE;
+        links += ends == 2;
     }
-    *mechanism = (Mechanism){.body_count = set->body_count,
-                             .joint_count = set->joint_count,
-                             .redundant = set->joint_count > set->body_count || set->link_count >= set->body_count};
+    *mechanism =
+        (Mechanism){.body_count = set->body_count, .joint_count = set->joint_count, .redundant = set->redundant};
     int64_t each = set->stiff ? MOST_PRODUCTS_PER_STIFF_BODY : MOST_PRODUCTS_PER_BODY;
-    return cholesky_lay_out(&mechanism->matrix, set->body_count, grouping->links, set->link_count,
+    return cholesky_lay_out(&mechanism->matrix, set->body_count, grouping->links, links,
                             MOST_PRODUCTS + each * set->body_count, grouping->arena);
 }
 
-static void fill_mechanism(const Grouping* grouping, const SortEntry* sorted, Mechanism* mechanism) {
+static void fill_mechanism(const Grouping* grouping, const Member* set, Mechanism* mechanism) {
+    const Sets* sets = &grouping->sets;
+    const SortEntry* sorted = grouping->sorted + set->first;
     int32_t row_count = 0;
     int32_t pull_count = 0;
     for (int32_t i = 0; i < mechanism->joint_count; i++) {
-        const ActiveJoint* joint = active_at(grouping->world, grouping->joints, sorted[i].value);
+        const ActiveJoint* joint = active_at(sets, sorted[i].value);
         row_count += joint->row_count;
         pull_count += __builtin_popcount(joint->plan.pulls);
     }
@@ -188,37 +101,50 @@ static void fill_mechanism(const Grouping* grouping, const SortEntry* sorted, Me
     BoundedPull* pulls = arena_take(arena, pull_count, sizeof *pulls);
     mechanism->change = arena_take(arena, mechanism->body_count, sizeof(Six));
     mechanism->bias_change = arena_take(arena, mechanism->body_count, sizeof(Six));
-    for (int32_t i = 0; i < mechanism->joint_count && mechanism->bias_change != NULL; i++) {
+    for (int32_t i = 0; i < set->joint_count + set->pair_count && mechanism->bias_change != NULL; i++) {
+        int32_t nodes[2];
+        for (int32_t side = 0; side < 2; side++) {
+            int32_t body = linked_body(sets, sorted[i], side);
+            nodes[side] = body == 0 ? NONE : sets->members[body].node;
+            if (body != 0) mechanism->bodies[nodes[side]].body = body;
+        }
+        if (!is_joint(sorted[i])) continue;
         MechanismJoint* joint = &mechanism->joints[i];
-        const ActiveJoint* active = active_at(grouping->world, grouping->joints, sorted[i].value);
+        const ActiveJoint* active = active_at(sets, sorted[i].value);
+        memcpy(joint->nodes, nodes, sizeof nodes);
         joint->place = sorted[i].value;
         joint->rows = rows;
         joint->pulls = pulls;
         rows += active->row_count;
         pulls += __builtin_popcount(active->plan.pulls);
-        for (int32_t side = 0; side < 2; side++) {
-            int32_t body = moved_body(grouping->world, active, side);
-            joint->nodes[side] = body == 0 ? NONE : grouping->members[body].node;
-            if (body != 0) mechanism->bodies[joint->nodes[side]].body = body;
-        }
     }
 }
 
-static void find_mechanisms(Mechanisms* mechanisms, SolverBodies* bodies, const Grouping* grouping,
-                            Selection contacts) {
+// Takes away the props between the bodies of sets that are too costly with them. False if there are no such sets.
+static bool drop_costly_props(const Sets* sets) {
+    bool dropped = false;
+    for (int32_t i = 1; i <= sets->bodies->count && sets->pair_count > 0; i++) {
+        const Member* set = set_of(sets, i);
+        if (set->pair_count == 0 || set->first != NONE) continue;
+        sets->bodies->backings[i].set = NONE;
+        dropped = true;
+    }
+    return dropped;
+}
+
+static void find_mechanisms(Mechanisms* mechanisms, Grouping* grouping) {
     Arena* arena = grouping->arena;
-    Member* members = grouping->members;
-    connect(bodies, grouping->joints, members);
-    mark_struck_sets(bodies->world, contacts, members);
-    mechanisms->items =
-        arena_take(arena, list_joints(bodies, grouping->joints, members, grouping->sorted), sizeof(Mechanism));
+    Sets* sets = &grouping->sets;
+    mechanisms->count = 0;
+    if (sets->bodies->backings != NULL) sets_merge_at_props(sets);
+    mechanisms->items = arena_take(arena, list_links(sets, grouping->sorted), sizeof(Mechanism));
     int32_t joint_count = 0;
-    for (Member* set = members + 1; set <= members + bodies->count && arena_sufficed(arena); set++) {
+    for (Member* set = sets->members + 1; set <= sets->members + sets->bodies->count && arena_sufficed(arena); set++) {
         if (set->first == NONE) continue;
         int64_t start = arena->used;
         Mechanism* mechanism = &mechanisms->items[mechanisms->count];
         if (order_mechanism(grouping, set, mechanism)) {
-            fill_mechanism(grouping, grouping->sorted + set->first, mechanism);
+            fill_mechanism(grouping, set, mechanism);
             mechanisms->count++;
             joint_count += set->joint_count;
         } else if (arena_sufficed(arena)) {
@@ -226,25 +152,37 @@ static void find_mechanisms(Mechanisms* mechanisms, SolverBodies* bodies, const 
             set->first = NONE;
         }
     }
-    if (bodies->outweighed != NULL) mark_outweighed(bodies, members);
     mechanisms->grain = 1 + (int32_t)((int64_t)JOINT_GRAIN * mechanisms->count / (joint_count + 1));
-    for (int32_t i = 1; i <= bodies->count; i++) {
-        const Member* set = &members[root_of(members, i)];
-        bodies->methods[i - 1] = set->first != NONE ? JOINTS_DIRECTLY
-                                 : set->taut        ? JOINTS_BY_MORE_PASSES
-                                                    : JOINTS_BY_PASSES;
-    }
 }
 
 void mechanisms_lay_out(Mechanisms* mechanisms, JointSolver* joints, SolverBodies* bodies, const Batch* batch,
                         Arena* arena) {
     *mechanisms = (Mechanisms){.joints = joints};
     if (!bodies->has_joints) return;
-    Grouping grouping = {.world = bodies->world, .joints = batch->joints, .arena = arena};
-    grouping.members = arena_take(arena, bodies->count + 1, sizeof(Member));
-    grouping.sorted = arena_take(arena, batch->joints.count, sizeof(SortEntry));
-    grouping.links = arena_take(arena, batch->joints.count, sizeof(Link));
-    if (batch->contacts.count > 0) bodies->outweighed = arena_take(arena, bodies->count, sizeof(bool));
+    Grouping grouping = {.sets = {.bodies = bodies, .joints = batch->joints, .contacts = batch->contacts},
+                         .arena = arena};
+    Sets* sets = &grouping.sets;
+    sets->members = arena_take(arena, bodies->count + 1, sizeof(Member));
+    sets->pairs = arena_take(arena, batch->contacts.count, sizeof(SortEntry));
+    grouping.sorted = arena_take(arena, batch->joints.count + batch->contacts.count, sizeof(SortEntry));
+    grouping.links = arena_take(arena, batch->joints.count + batch->contacts.count, sizeof(Link));
+    if (batch->contacts.count > 0) bodies->backings = arena_take(arena, bodies->count + 1, sizeof(Backing));
     bodies->methods = arena_take(arena, bodies->count, 1);
-    if (bodies->methods != NULL) find_mechanisms(mechanisms, bodies, &grouping, batch->contacts);
+    if (bodies->methods == NULL) return;
+
+    int64_t start = arena->used;
+    sets_connect(sets);
+    if (bodies->backings != NULL) sets_find_backings(sets);
+    find_mechanisms(mechanisms, &grouping);
+    if (arena_sufficed(arena) && drop_costly_props(sets)) {
+        arena->used = start;
+        sets_connect(sets);
+        find_mechanisms(mechanisms, &grouping);
+    }
+    for (int32_t i = 1; i <= bodies->count; i++) {
+        const Member* set = set_of(sets, i);
+        bodies->methods[i - 1] = set->first != NONE ? JOINTS_DIRECTLY
+                                 : set->taut        ? JOINTS_BY_MORE_PASSES
+                                                    : JOINTS_BY_PASSES;
+    }
 }

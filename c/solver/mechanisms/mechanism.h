@@ -40,9 +40,8 @@ typedef struct MechanismBody {
     Vec3d moments;       // Principal.
     double swing_moment; // About its farthest joint.
     Quat inertia_rotation;
-    struct Prop* props; // The first, or null.
-    int32_t body;       // Its solver body.
-    uint32_t locks;     // A bit for each locked degree of freedom.
+    int32_t body;   // Its solver body.
+    uint32_t locks; // A bit for each locked degree of freedom.
     int32_t joint_count;
 } MechanismBody;
 
@@ -129,6 +128,7 @@ typedef struct MechanismJoint {
 typedef struct Mechanism {
     MechanismBody* bodies;
     MechanismJoint* joints;
+    struct Prop* props;        // The first, or null.
     Six *change, *bias_change; // x, and the part of it that the bias gave.
     Cholesky matrix;
     int32_t body_count, joint_count;

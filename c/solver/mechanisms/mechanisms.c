@@ -201,10 +201,9 @@ void mechanisms_relax(void* context, int32_t begin, int32_t end) {
     for (Mechanism* mechanism = mechanisms->items + begin; mechanism < mechanisms->items + end; mechanism++) {
         energy_limit_credit(bodies, mechanism);
         mechanism_store_impulses(mechanism);
-        for (MechanismBody* body = mechanism->bodies; body < mechanism->bodies + mechanism->body_count; body++) {
+        for (MechanismBody* body = mechanism->bodies; body < mechanism->bodies + mechanism->body_count; body++)
             body->shares[LINEAR] = body->shares[ANGULAR] = f4(0);
-            body->props = NULL;
-        }
+        mechanism->props = NULL;
         mechanism_aim(mechanisms->joints, mechanism, true);
         gather(bodies, mechanism);
         for (MechanismJoint* joint = mechanism->joints; joint < mechanism->joints + mechanism->joint_count; joint++) {

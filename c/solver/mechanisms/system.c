@@ -50,8 +50,8 @@ static void factor(Mechanism* mechanism) {
             columns[j].at[j] = body->mass;
             columns[3 + j].parts[ANGULAR] = mat3d_column(&body->inertia, j);
         }
-        if (body->props != NULL) props_add_stiffness(mechanism, body, diagonal_block(matrix, node));
     }
+    props_add_stiffness(mechanism);
     for (const MechanismJoint* joint = mechanism->joints; joint < mechanism->joints + mechanism->joint_count; joint++) {
         Mat3d resistances[2];
         for (int32_t side = 0; side < 2; side++) {
@@ -90,8 +90,8 @@ void system_solve(Mechanism* mechanism, bool with_bias) {
         const MechanismBody* body = &mechanism->bodies[node];
         Vec3d lag = vec3d_sub(vec3d_scale(body->last.parts[ANGULAR], body->kept_spin), body->free.parts[ANGULAR]);
         x[node] = (Six){.parts = {{0, 0, 0}, mat3d_mul(&body->stiffness, lag)}};
-        if (body->props != NULL) props_add_impulse(mechanism, body, &x[node]);
     }
+    props_add_impulses(mechanism, x);
     MechanismJoint* const end = mechanism->joints + mechanism->joint_count;
     for (const MechanismJoint* joint = mechanism->joints; joint < end; joint++) {
         Six impulse = joint_impulse_at(joint, &joint->start);

@@ -49,7 +49,6 @@ static double prepare_bodies(const SolverBodies* bodies, Mechanism* mechanism, P
         body->shares[LINEAR] = body->shares[ANGULAR] = f4(0);
         body->mass = world->bodies.records.data[slot].mass;
         body->moments = vec3d(moment_from(turning.x), moment_from(turning.y), moment_from(turning.z));
-        body->props = NULL;
         body->swing_moment = 0;
         body->joint_count = 0;
         body->inertia_rotation = dynamics->inertia_rotation;

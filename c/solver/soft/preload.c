@@ -19,7 +19,7 @@ static F4 missing_overlap(const Bundle* bundle) {
 void preload_bundle(const SoftContacts* contacts, int32_t index) {
     Bundle* bundle = &contacts->bundles[index];
     // A prop holds without overlap.
-    Mask unpropped = (i4((int32_t)outweighed_lanes(contacts->bodies, bundle, true)) & (I4){1, 2, 4, 8}) == 0;
+    Mask unpropped = (i4((int32_t)propped_lanes(contacts, index)) & (I4){1, 2, 4, 8}) == 0;
     F4 missing = f4_keep(unpropped, missing_overlap(bundle));
     F4 preloads = f4(0);
     for (int32_t lane = 0; lane < LANES && contacts->members[index][lane] != NONE; lane++) {

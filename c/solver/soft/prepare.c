@@ -278,7 +278,7 @@ static void prepare_bundle(const SoftContacts* contacts, int32_t index) {
     bundle->slop = anchor_b.row[3];
     bundle->b.arm = wide3_cross(bundle->anchor_b, bundle->normal);
 
-    uint32_t unstiffened = (bundle->dynamic_a & bundle->dynamic_b) | outweighed_lanes(bodies, bundle, false);
+    uint32_t unstiffened = (bundle->dynamic_a & bundle->dynamic_b) | outweighed_lanes(bodies, bundle);
     Mask gentle = (i4((int32_t)unstiffened) & (I4){1, 2, 4, 8}) != 0;
     bundle->softness = f4_select(gentle, f4(contacts->between_dynamic.scale), f4(contacts->against_fixed.scale));
     bundle->push_rate =

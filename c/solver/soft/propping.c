@@ -2,38 +2,66 @@
 
 #include "solver/mechanisms/props.h"
 
+typedef struct Node {
+    Mechanism* mechanism;
+    int32_t index;
+} Node;
+
+// Whether a contact of a mechanism is a prop, given its flags and its solver bodies. Side A is not read if it is the
+// ground.
+INLINE bool is_prop(const SolverBodies* bodies, uint32_t flags, int32_t a, int32_t b) {
+    if (flags & CONTACT_A_DYNAMIC) return is_prop_between(&bodies->backings[a], &bodies->backings[b], flags);
+    return bodies->backings[b].ground_props;
+}
+
+uint32_t propped_lanes(const SoftContacts* contacts, int32_t index) {
+    const SolverBodies* bodies = contacts->bodies;
+    const Bundle* bundle = &contacts->bundles[index];
+    uint32_t lanes = 0;
+    for (uint32_t set = bodies->backings != NULL ? bundle->dynamic_b : 0; set != 0; set &= set - 1) {
+        int32_t lane = __builtin_ctz(set);
+        if (bodies->methods[bundle->bodies_b[lane] - 1] != JOINTS_DIRECTLY) continue;
+        uint32_t flags = bodies->world->graph.contacts.data[contacts->members[index][lane]].flags;
+        lanes |= (uint32_t)is_prop(bodies, flags, bundle->bodies_a[lane], bundle->bodies_b[lane]) << lane;
+    }
+    return lanes;
+}
+
 void props_lay_out(SoftStep* step, Selection contacts, Arena* arena) {
     const SolverBodies* bodies = &step->bodies;
     const World* world = bodies->world;
+    const int32_t* indices = world->work.solver_indices.data;
     step->props = NULL;
-    if (step->mechanisms.count == 0 || bodies->outweighed == NULL) return;
+    if (step->mechanisms.count == 0 || bodies->backings == NULL) return;
     int32_t count = 0;
     for (int32_t i = 0; i < contacts.count; i++) {
         const ActiveContact* active = &world->graph.active_contacts.data[selected(contacts, i)];
-        if (!(~active->flags & (CONTACT_A_DYNAMIC | CONTACT_B_DYNAMIC))) continue;
-        int32_t index = world->work.solver_indices.data[active->body] - 1;
-        count += bodies->outweighed[index] && bodies->methods[index] == JOINTS_DIRECTLY;
+        if (bodies->methods[indices[active->body] - 1] != JOINTS_DIRECTLY) continue;
+        const Contact* contact = &world->graph.contacts.data[active->contact];
+        count += is_prop(bodies, active->flags, indices[active->body], indices[contact->body_b]);
     }
     if (count == 0) return;
-    step->propped = arena_take(arena, bodies->count + 1, sizeof(MechanismBody*));
+    step->nodes = arena_take(arena, bodies->count + 1, sizeof(Node));
     step->props = arena_take(arena, count, sizeof(Prop));
 }
 
-// One lane's contact, from the side of its dynamic body.
+// One lane's contact. Side 0 is a dynamic body.
 typedef struct PropFrame {
-    Vec3 anchor, ground_anchor;
-    Six ground_motion;
-    double sign; // 1 if the dynamic body is B, and -1 if it is A.
+    Vec3 anchors[2];
+    Six ground_motion; // Zero if side 1 is dynamic too.
+    double sign;       // 1 if side 0 is B, and -1 if it is A.
 } PropFrame;
 
-// Returns the row for an impulse along a direction at the friction centre, together with a torque.
-static PropRow row_of(const PropFrame* frame, Vec3 direction, Vec3 torque, F4* impulses, int32_t lane) {
-    Six own = {.parts = {vec3_widen(direction), vec3_widen(vec3_add(vec3_cross(frame->anchor, direction), torque))}};
-    Six ground = {
-        .parts = {vec3_widen(direction), vec3_widen(vec3_add(vec3_cross(frame->ground_anchor, direction), torque))}};
-    return (PropRow){.row = six_scale(&own, frame->sign),
-                     .ground_speed = frame->sign * six_dot(&ground, &frame->ground_motion),
-                     .impulse = (float*)impulses + lane};
+// Fills the row for an impulse along a direction at the friction centre, together with a torque.
+static void set_row(const PropFrame* frame, Vec3 direction, Vec3 torque, float* impulse, PropRow* row) {
+    for (int32_t side = 0; side < 2; side++) {
+        Six own = {.parts = {vec3_widen(direction),
+                             vec3_widen(vec3_add(vec3_cross(frame->anchors[side], direction), torque))}};
+        row->sides[side] = six_scale(&own, side == 0 ? frame->sign : -frame->sign);
+    }
+    row->ground_speed = six_dot(&row->sides[1], &frame->ground_motion);
+    row->target = 0;
+    row->impulse = impulse;
 }
 
 static void prop_contact(const SoftStep* step, int32_t index, int32_t lane, Prop* prop) {
@@ -41,42 +69,46 @@ static void prop_contact(const SoftStep* step, int32_t index, int32_t lane, Prop
     const Contact* contact = &step->bodies.world->graph.contacts.data[step->contacts.members[index][lane]];
     const int32_t sides[2] = {bundle->bodies_a[lane], bundle->bodies_b[lane]};
     const Vec3 anchors[2] = {contact->anchor_a, contact->anchor_b};
-    int32_t dynamic_side = contact_is_ground(contact, 0);
-    const SolverBody* ground = &step->bodies.states[sides[1 - dynamic_side]];
-    PropFrame frame = {anchors[dynamic_side], anchors[1 - dynamic_side], six_from_rows(ground->velocity, ground->spin),
-                       2 * dynamic_side - 1};
+    int32_t first = contact_is_ground(contact, 0);
+    const SolverBody* second = &step->bodies.states[sides[!first]];
+    bool on_ground = !contact_links_islands(contact);
+    PropFrame frame = {{anchors[first], anchors[!first]},
+                       on_ground ? six_from_rows(second->velocity, second->spin) : SIX_ZERO,
+                       2 * first - 1};
 
     const Vec3 tangents[FRICTION_ROWS] = {contact->tangent, wide3_lane(&bundle->tangent2, lane)};
     for (int32_t i = 0; i < FRICTION_ROWS; i++) {
-        prop->rows[i] =
-            row_of(&frame, tangents[i], vec3(0, 0, 0), i == 0 ? &bundle->slip_impulse1 : &bundle->slip_impulse2, lane);
+        F4* impulses = i == 0 ? &bundle->slip_impulse1 : &bundle->slip_impulse2;
+        set_row(&frame, tangents[i], vec3(0, 0, 0), (float*)impulses + lane, &prop->rows[i]);
         if (contact->flags & CONTACT_CONVEYS) prop->rows[i].target = -vec3_dot(contact->surface_velocity, tangents[i]);
     }
     for (int32_t i = 0; i < contact->point_count; i++) {
         Vec3 tilt = vec3_add_scaled(vec3_scale(tangents[0], contact->lever1[i]), tangents[1], contact->lever2[i]);
-        prop->rows[FRICTION_ROWS + i] = row_of(&frame, contact->normal, tilt, &bundle->points[i].impulse, lane);
+        set_row(&frame, contact->normal, tilt, (float*)&bundle->points[i].impulse + lane,
+                &prop->rows[FRICTION_ROWS + i]);
         prop->separations[i] = (float*)&bundle->points[i].separation + lane;
     }
     prop->row_count = FRICTION_ROWS + contact->point_count;
     prop->friction = bundle->friction[lane];
-    prop->slop = contact->slop;
-    MechanismBody* body = step->propped[sides[dynamic_side]];
-    prop->next = body->props;
-    body->props = prop;
+    prop->nodes[0] = step->nodes[sides[first]].index;
+    prop->nodes[1] = on_ground ? NONE : step->nodes[sides[!first]].index;
+    Mechanism* mechanism = step->nodes[sides[first]].mechanism;
+    prop->next = mechanism->props;
+    mechanism->props = prop;
 }
 
 // Bundles go by colour, so each body gets its props in an order that does not depend on the batch.
 void props_prepare(const SoftStep* step) {
     if (step->props == NULL) return;
-    for (const Mechanism* mechanism = step->mechanisms.items;
-         mechanism < step->mechanisms.items + step->mechanisms.count; mechanism++) {
-        for (MechanismBody* body = mechanism->bodies; body < mechanism->bodies + mechanism->body_count; body++)
-            step->propped[body->body] = body;
+    for (Mechanism* mechanism = step->mechanisms.items; mechanism < step->mechanisms.items + step->mechanisms.count;
+         mechanism++) {
+        for (int32_t i = 0; i < mechanism->body_count; i++)
+            step->nodes[mechanism->bodies[i].body] = (Node){mechanism, i};
     }
     Prop* prop = step->props;
     for (int32_t i = 0; i < step->bundle_count; i++) {
         Bundle* bundle = &step->contacts.bundles[i];
-        for (uint32_t set = outweighed_lanes(&step->bodies, bundle, true); set != 0; set &= set - 1) {
+        for (uint32_t set = propped_lanes(&step->contacts, i); set != 0; set &= set - 1) {
             if (bundle->idle) bundle_engage(&step->contacts, bundle);
             prop_contact(step, i, __builtin_ctz(set), prop++);
         }

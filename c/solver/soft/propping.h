@@ -3,15 +3,16 @@
 
 #include "solver/soft/soft_step.h"
 
+// Returns a bit for each lane that is a prop.
+uint32_t propped_lanes(const SoftContacts* contacts, int32_t index);
+
 // Returns a bit for each lane in which an outweighed body (see sag.h) touches a static or kinematic one.
-INLINE uint32_t outweighed_lanes(const SolverBodies* bodies, const Bundle* bundle, bool only_mechanisms) {
+INLINE uint32_t outweighed_lanes(const SolverBodies* bodies, const Bundle* bundle) {
     uint32_t lanes = 0;
-    for (uint32_t set = bodies->outweighed != NULL ? bundle->dynamic_a ^ bundle->dynamic_b : 0; set != 0;
+    for (uint32_t set = bodies->backings != NULL ? bundle->dynamic_a ^ bundle->dynamic_b : 0; set != 0;
          set &= set - 1) {
         int32_t lane = __builtin_ctz(set);
-        int32_t index = (bundle->dynamic_a >> lane & 1 ? bundle->bodies_a[lane] : bundle->bodies_b[lane]) - 1;
-        if (bodies->outweighed[index] && (!only_mechanisms || bodies->methods[index] == JOINTS_DIRECTLY))
-            lanes |= 1U << lane;
+        lanes |= (uint32_t)bodies->backings[bundle->bodies_b[lane]].outweighed << lane;
     }
     return lanes;
 }

@@ -18,8 +18,8 @@ typedef struct SoftStep {
     SoftContacts contacts;
     JointSolver joints;
     Mechanisms mechanisms;
-    struct Prop* props;             // Null if there are none.
-    struct MechanismBody** propped; // Each solver body's record in its mechanism.
+    struct Prop* props; // Null if there are none.
+    struct Node* nodes; // Each solver body's place in its mechanism.
     int32_t bundle_count;
     BundleRange overflow;
     BundleRange colors[OVERFLOW_COLOR];   // Those in use, in order.

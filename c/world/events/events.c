@@ -36,8 +36,12 @@ cn_ContactEvent contact_describe(const World* world, const Contact* contact) {
     event.normal = vec3_add(older == 0 ? contact->normal : vec3_neg(contact->normal), vec3(0, 0, 0));
     event.point = position_add(world->bodies.placements.data[slots[older]].center, anchors[older]);
     if (vec3_length(anchors[older]) > COARSE_ANCHOR * vec3_length(anchors[1 - older])) {
-        Vec3 from_younger = vec3_add_scaled(anchors[1 - older], event.normal, -f4_least(contact->separation));
-        event.point = position_add(world->bodies.placements.data[slots[1 - older]].center, from_younger);
+        // The separation is the finer measure of the gap between the anchors, unless an impact has moved them.
+        Position center = world->bodies.placements.data[slots[1 - older]].center;
+        float gap = vec3_dot(event.normal, position_sub(position_add(center, anchors[1 - older]), event.point));
+        float rounding = 4 * FLT_EPSILON * vec3_length(anchors[older]);
+        gap = clamp_f(f4_least(contact->separation), gap - rounding, gap + rounding);
+        event.point = position_add(center, vec3_add_scaled(anchors[1 - older], event.normal, -gap));
     }
     event.speed = contact->flags & CONTACT_EVENTS ? max_f(0, contact->approach_speed) : 0;
     event.impulse = contact->total_impulse;

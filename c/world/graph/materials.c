@@ -4,10 +4,7 @@
 #include "shapes/material.h"
 #include "shapes/surface.h"
 #include "world/graph/colliders.h"
-
-// A ratio of masses. Past this, the solver's ordinary passes are too few, and a heavy body squeezes a light one out.
-// Test: physics/stacks "100 kg dropped %d m off the centre of 1 kg".
-#define LOPSIDED_RATIO 12
+#include "world/graph/sag.h"
 
 static uint8_t prevailing_mode(uint8_t a, uint8_t b) {
     uint8_t later = a > b ? a : b;

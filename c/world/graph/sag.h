@@ -24,6 +24,10 @@
 // Test: physics/contraptions "kg on four feet of 1 kg".
 #define OUTWEIGHING_RATIO 5.0F
 
+// A ratio of masses. Past this, the solver's ordinary passes are too few, and a heavy body squeezes a light one out.
+// Test: physics/stacks "100 kg dropped %d m off the centre of 1 kg".
+#define LOPSIDED_RATIO 12
+
 // A contact that sags asks for the coupled solver in each step in which it sinks by this many slops. Once it has
 // stopped sinking it must have been refused, so it asks only once in ASKING_INTERVAL steps. Otherwise a large pile
 // would be examined in every step. In a prompt island each contact counts those steps, and others go by the tick.
