@@ -1,17 +1,17 @@
 import { GroundState, Shape } from 'cairn-physics';
 import { describe, expect, test } from 'vitest';
-import { DT, expectNear, expectNone, G, makeWorld, position, run, seededRandom, velocity } from '../api/fixture.js';
-import { aboutY, aboutZ, BUILDS, block, DEGREE, depthIn, FLOOR, ramp, stairs } from './course.js';
+import { DT, expectNear, expectNone, G, position, run, seededRandom, velocity } from '../api/fixture.js';
+import { aboutY, aboutZ, BUILDS, block, COURSES, DEGREE, depthIn, FLOOR, ramp, stairs, UPS } from './course.js';
 import { gridField, range, STATIC } from './levels.js';
 
 const { OnGround, OnSteepSlope, InAir } = GroundState;
 const RADIUS = 0.3;
 const normal = (walker) => [walker.nx, walker.ny, walker.nz];
 
-describe.each(Object.keys(BUILDS))('on a course of %s', (build) => {
+describe.each(COURSES)('on a course of %s with %s', (build, up) => {
   /** `walk` gives what the character was like after each step, and fails if it was ever in the level. */
   function enter(blocks, start, options) {
-    const world = makeWorld();
+    const world = UPS[up]();
     BUILDS[build](world, blocks);
     const walker = world.character({ position: start, layer: 1, ...options });
     function walk(vx, vz, seconds) {
@@ -282,8 +282,8 @@ describe.each(Object.keys(BUILDS))('on a course of %s', (build) => {
   });
 });
 
-test('it walks over a height field, a plane, a compound and every convex shape', () => {
-  const world = makeWorld();
+test.each(Object.keys(UPS))('it walks over a height field, a plane, a compound and every convex shape, with %s', (up) => {
+  const world = UPS[up]();
   const low = [
     Shape.sphere(0.3),
     Shape.capsule(0.1, 0.2),

@@ -2,13 +2,13 @@
 import { GroundState, Motion, Shape } from 'cairn-physics';
 import { describe, expect, test } from 'vitest';
 import { addGround, DT, expectNear, makeWorld, run } from '../api/fixture.js';
-import { aboutY, aboutZ, BUILDS, block, DEGREE, FLOOR, ramp } from './course.js';
+import { aboutY, aboutZ, BUILDS, block, COURSES, DEGREE, FLOOR, ramp, UPS } from './course.js';
 
 const RADIUS = 0.3;
 
-describe.each(Object.keys(BUILDS))('on a course of %s, a character', (build) => {
+describe.each(COURSES)('on a course of %s with %s, a character', (build, up) => {
   function enter(blocks, options) {
-    const world = makeWorld();
+    const world = UPS[up]();
     BUILDS[build](world, blocks);
     return world.character(options);
   }

@@ -1,7 +1,10 @@
 // Obstacles for characters, as lists of blocks that can be built in more than one way.
 import { Shape } from 'cairn-physics';
+import { expect } from 'vitest';
+import { makeWorld } from '../api/fixture.js';
 import { rotate } from '../api/maths.js';
 import { IDENTITY, range, STATIC } from './levels.js';
+import { makeTurnedWorld, turnFor } from './turned.js';
 
 export const DEGREE = Math.PI / 180;
 
@@ -43,6 +46,14 @@ export const BUILDS = {
   },
   'a mesh': (world, blocks) => world.body(meshOf(blocks), STATIC),
 };
+
+/** Each test has a random up of its own. */
+export const UPS = {
+  'y up': () => makeWorld(),
+  'a random up': () => makeTurnedWorld(turnFor(expect.getState().currentTestName)),
+};
+
+export const COURSES = Object.keys(BUILDS).flatMap((build) => Object.keys(UPS).map((up) => [build, up]));
 
 /** How deep a character is in the level on layer 0, by the nearest points to its core. */
 export function depthIn(world, { x, y, z, radius, height }) {

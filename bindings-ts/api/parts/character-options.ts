@@ -21,6 +21,8 @@ export interface CharacterChanges {
 export interface CharacterOptions extends CharacterChanges, PartOptions {
   /** Of its feet. Default the origin. */
   position?: Vector | undefined;
+  /** From its feet to its head. Default: opposite to the world's gravity, or [0, 1, 0] if there is none. */
+  up?: Vector | undefined;
   /** Default 0.3. */
   radius?: number | undefined;
   /** From its feet to the top of its head: at least twice the radius. Default 1.8. */

@@ -1,6 +1,7 @@
 import { checkNumber, checkXyz } from '../arguments/check.js';
 import { readOptions, writeOptions } from '../arguments/fields.js';
-import { stagePosition, writeVector } from '../arguments/vectors.js';
+import { stagePosition, writeDirection, writeVector } from '../arguments/vectors.js';
+import { PhysicsError } from '../base/error.js';
 import type { Output } from '../base/types.js';
 import type { Body } from '../bodies/body.js';
 import { floats, setF32, wasm, withBlock } from '../module/heap.js';
@@ -54,17 +55,32 @@ export class Character extends ThingPart {
 
   /** The x of its feet. */
   get x(): number {
-    return this.body.x;
+    return this.body.x - (this.upX * this.height) / 2;
   }
 
   /** The y of its feet. */
   get y(): number {
-    return this.body.y - this.height / 2;
+    return this.body.y - (this.upY * this.height) / 2;
   }
 
   /** The z of its feet. */
   get z(): number {
-    return this.body.z;
+    return this.body.z - (this.upZ * this.height) / 2;
+  }
+
+  /** The x of the unit vector from its feet to its head. */
+  get upX(): number {
+    return this.#handle.float(CHARACTER.up);
+  }
+
+  /** The y of that vector. */
+  get upY(): number {
+    return this.#handle.float(CHARACTER.up + 4);
+  }
+
+  /** The z of that vector. */
+  get upZ(): number {
+    return this.#handle.float(CHARACTER.up + 8);
   }
 
   /** Its velocity along x, in the world. */
@@ -123,13 +139,29 @@ export class Character extends ThingPart {
     return this.#handle.float(CHARACTER.groundNormal + 8);
   }
 
-  /** Sets the velocity that it tries to walk at, over its ground, until this is called again. */
+  /** The same as `walk(vx, 0, vz)`, for a character whose `up` is +y. */
   move(vx: number, vz: number): void {
     checkXyz('move: v', vx, 0, vz, maxRate);
     const memory = floats(ARGUMENTS + 8);
     memory[ARGUMENTS >>> 2] = vx;
     memory[(ARGUMENTS >>> 2) + 1] = vz;
     this.#handle.command('move', CHARACTER_COMMAND.move, ARGUMENTS, 8);
+  }
+
+  /** Sets the velocity that it tries to walk at, over its ground, from now on. The part along `up` is ignored. */
+  walk(vx: number, vy: number, vz: number): void {
+    writeVector(ARGUMENTS, 'walk: v', vx, vy, vz, maxRate);
+    this.#handle.command('walk', CHARACTER_COMMAND.walk, ARGUMENTS, 12);
+  }
+
+  /**
+   * Turns it the shortest way, so that this direction of any length is up. On the ground it turns about its foot, and in
+   * the air about its middle. The velocity that it tries to walk at turns with it. Gravity does not change.
+   */
+  setUp(x: number, y: number, z: number): void {
+    writeDirection(ARGUMENTS, 'setUp: ', x, y, z);
+    if (x === 0 && y === 0 && z === 0) throw new PhysicsError('INVALID_ARGUMENT', 'setUp: x, y and z must not all be zero');
+    this.#handle.command('setUp', CHARACTER_COMMAND.setUp, ARGUMENTS, 12);
   }
 
   /** Leaves the ground upward at this speed. False, with nothing done, unless it is `OnGround`. */
@@ -178,12 +210,15 @@ export class Character extends ThingPart {
     handle.noteEdit();
   }
 
-  /** As `body.readPose`, but for its feet. It does not turn: which way it faces is for the game to say. */
+  /** As `body.readPose`, but for its feet. The rotation takes +y to `up`; which way it faces is for the game to say. */
   readPose<Out extends Output>(out: Out, alpha = 1): Out {
     // Its body can outlive it, as another world's body of the same id.
     this.#handle.world();
     this.body.readPose(out, alpha);
-    out[1] = (out[1] as number) - this.height / 2;
+    const half = this.height / 2;
+    out[0] = (out[0] as number) - this.upX * half;
+    out[1] = (out[1] as number) - this.upY * half;
+    out[2] = (out[2] as number) - this.upZ * half;
     return out;
   }
 }

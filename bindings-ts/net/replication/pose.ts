@@ -25,6 +25,13 @@ export function riseOf(part: Character | Vehicle | null): number {
   return part !== null && 'height' in part ? part.height / 2 : 0;
 }
 
+/** Moves a pose along its own y, which for a character is up. */
+export function raise(pose: Pose, height: number): Pose {
+  if (height === 0) return pose;
+  for (const [i, value] of rotate(pose, 1, 0, height, 0).entries()) pose[i] = (pose[i] as number) + value;
+  return pose;
+}
+
 export function areEqual(a: Pose, b: Pose): boolean {
   for (let i = 0; i < 7; i++) if (a[i] !== b[i]) return false;
   return true;

@@ -4,6 +4,7 @@
 #include "parts/character/ground_contact.h"
 #include "parts/character/passes.h"
 #include "parts/character/stepping.h"
+#include "parts/forces/gravity.h"
 #include "query/search.h"
 #include "world/bodies/arguments.h"
 #include "world/bodies/bodies.h"
@@ -12,6 +13,10 @@
 
 // A guard against rounding. Stored vectors are shortened to CN_MAX_RATE and then rounded, so the check allows more.
 #define MOST_STORED (2 * CN_MAX_RATE)
+
+// In radians. A smaller change of `up` is ignored, or rounding would keep awake a character that stands on a planet.
+// Test: physics/character-up "sleeps".
+#define LEAST_TILT 1e-5F
 
 static const FloatRule STATE_RULES[] = {
     FLOAT_RULE(cn_Character, wanted, surface_velocity, -MOST_STORED, MOST_STORED),
@@ -25,6 +30,7 @@ void cn_character_defaults(const cn_World* world, cn_CharacterDef* def) {
     // At the smallest length unit the default radius is clamped up to CN_MIN_SIZE, so the height must be raised to
     // match.
     def->height = max_f(def->height, 6 * CN_MIN_SIZE);
+    def->up = vec3d_round(world_up(world));
 }
 
 static bool height_is_possible(float radius, float height) {
@@ -38,11 +44,16 @@ static bool check(const PartHeader* head, const void* data) {
     return head->hosts[0] != 0 && head->bodies.count == 1 && schema_check(&CHARACTER_OPTIONS_SCHEMA, &options) &&
            character->radius >= CN_MIN_SIZE && FOLLOWS_RULES(character, STATE_RULES) &&
            height_is_possible(character->radius, character->height) && character->ground != head->hosts[0] &&
-           character->ground_state <= CN_GROUND_STATE_IN_AIR && character->placed <= 1;
+           character->ground_state <= CN_GROUND_STATE_IN_AIR && character->placed <= 1 && axes_are_valid(character);
 }
 
-static Position middle_above(Position feet, float height) {
-    return position_add(feet, vec3(0, 0.5F * height, 0));
+static Position middle_above(Position feet, const cn_Character* character) {
+    return vec3d_add_scaled(feet, vec3_widen(character->up), 0.5 * character->height);
+}
+
+static Quat rotation_of(const cn_Character* character) {
+    CharacterAxes axes = axes_of(character);
+    return axes.turned ? quat_from_mat3(&axes.matrix) : QUAT_IDENTITY;
 }
 
 static Mover mover_between_steps(World* world, int32_t slot, const cn_Character* character) {
@@ -56,6 +67,7 @@ static void mark_placed(World* world, int32_t slot, cn_Character* character) {
     Vec3 landed = {0};
     GroundContact ground_contact = ground_contact_find(&mover, &landed, 0);
     ground_contact_store(&mover, &ground_contact, vec3(0, 0, 0), character);
+    axes_ground_to_world(&mover.axes, character);
     character->placed = true;
 }
 
@@ -64,9 +76,13 @@ static cn_Result create(World* world, GamePart* part, void* bytes, uint32_t size
     if (!part_size_is(size, sizeof *def) || !schema_check(&CHARACTER_DEF_SCHEMA, def) ||
         !height_is_possible(def->radius, def->height))
         return CN_INVALID_ARGUMENT;
+    cn_Character made = {
+        .options = def->options, .radius = def->radius, .height = def->height, .across = {1, 0, 0}, .up = {0, 1, 0}};
+    axes_tilt(&made, def->up);
     cn_BodyDef body;
     body_def_defaults(world->settings.length_unit, &body);
-    body.position = middle_above(def->position, def->height);
+    body.position = middle_above(def->position, &made);
+    body.rotation = rotation_of(&made);
     body.options.material.friction = body.options.linear_damping = 0;
     body.options.mass = def->mass;
     body.options.layer = def->layer;
@@ -82,13 +98,17 @@ static cn_Result create(World* world, GamePart* part, void* bytes, uint32_t size
     cn_shape_release(capsule);
     if (slot == NONE) return CN_OUT_OF_MEMORY;
     part->head.hosts[0] = world->bodies.last_id;
-    *character = (cn_Character){.options = def->options, .radius = def->radius, .height = def->height};
+    *character = made;
     mark_placed(world, slot, character);
     return CN_OK;
 }
 
-static cn_Result move(World* world, int32_t slot, cn_Character* character, Vec3 wanted) {
+static cn_Result walk(World* world, int32_t slot, cn_Character* character, Vec3 wanted) {
     if (!arg_vector("", wanted, CN_MAX_RATE)) return CN_INVALID_ARGUMENT;
+    CharacterAxes axes = axes_of(character);
+    // Rounding leaves a little of a velocity that is all along `up`, and that would keep the character awake.
+    Vec3 level = flattened(axes_from_world(&axes, wanted));
+    wanted = vec3_length(level) < LEAST_TILT * vec3_length(wanted) ? vec3(0, 0, 0) : level;
     if (!vec3_is_zero(wanted)) body_wake(world, slot);
     character->wanted = vec3_add(wanted, vec3(0, 0, 0));
     return CN_OK;
@@ -99,14 +119,16 @@ static cn_Result jump(World* world, int32_t slot, cn_Character* character, float
     if (!arg_in_range("speed", speed, 0, CN_MAX_RATE)) return CN_INVALID_ARGUMENT;
     if (character->ground_state != CN_GROUND_STATE_ON_GROUND || speed == 0) return CN_OK;
     BodyState state = world->bodies.states.data[slot];
-    state.velocity.y = max_f(state.velocity.y, character->ground_velocity.y) + speed;
-    body_set_velocities(world, slot, state.velocity, state.angular_velocity);
+    CharacterAxes axes = axes_of(character);
+    Vec3 velocity = axes_from_world(&axes, state.velocity);
+    velocity.y = max_f(velocity.y, vec3_dot(character->ground_velocity, character->up)) + speed;
+    body_set_velocities(world, slot, axes_to_world(&axes, velocity), state.angular_velocity);
     ground_contact_store(NULL, &NO_GROUND_CONTACT, vec3(0, 0, 0), character);
     return CN_OK;
 }
 
 static cn_Result set_position(World* world, int32_t slot, cn_Character* character, Position feet) {
-    Position middle = middle_above(feet, character->height);
+    Position middle = middle_above(feet, character);
     if (!arg_position("position", &middle)) return CN_INVALID_ARGUMENT;
     body_teleport(world, slot, middle, world->bodies.states.data[slot].rotation);
     mark_placed(world, slot, character);
@@ -116,7 +138,8 @@ static cn_Result set_position(World* world, int32_t slot, cn_Character* characte
 static cn_Result set_velocity(World* world, int32_t slot, cn_Character* character, Vec3 velocity) {
     if (!arg_vector("", velocity, CN_MAX_RATE)) return CN_INVALID_ARGUMENT;
     const BodyState* state = &world->bodies.states.data[slot];
-    character->walk = walk_after_change(character->walk, vec3_sub(velocity, state->velocity));
+    CharacterAxes axes = axes_of(character);
+    character->walk = walk_after_change(character->walk, axes_from_world(&axes, vec3_sub(velocity, state->velocity)));
     body_set_velocities(world, slot, velocity, state->angular_velocity);
     return CN_OK;
 }
@@ -130,6 +153,35 @@ static bool give_capsule(World* world, int32_t slot, float radius, float height)
     return reshaped;
 }
 
+// Moves the middle of the capsule against its feet. The history is shifted and kept, so poses still blend across the
+// change.
+static void shift_middle(World* world, int32_t slot, cn_Character* character, Vec3d shift, Quat rotation) {
+    History history = world->bodies.histories.data[slot];
+    history.position = position_limited(vec3d_add(history.position, shift));
+    history.rotation = rotation;
+    body_teleport(world, slot, position_limited(vec3d_add(world->bodies.states.data[slot].position, shift)), rotation);
+    world->bodies.histories.data[slot] = history;
+    if (character->ground != 0)
+        character->ground_point = shortened(vec3_sub(character->ground_point, vec3d_round(shift)), CN_MAX_RATE);
+}
+
+// On the ground the capsule turns about the middle of its round foot, which so keeps its touch. Past a quarter turn the
+// head is the lower end, and the capsule is raised to keep that out of the ground.
+static cn_Result set_up(World* world, int32_t slot, cn_Character* character, Vec3 up) {
+    if (!arg_direction("up", &up)) return CN_INVALID_ARGUMENT;
+    Vec3 before = character->up;
+    float tilt = vec3_length(vec3_sub(up, before));
+    if (tilt < LEAST_TILT) return CN_OK;
+    axes_tilt(character, up);
+    float half = 0.5F * character->height - character->radius;
+    Vec3 swing = vec3_add_scaled(character->up, before, 2 * max_f(-vec3_dot(up, before), 0) - 1);
+    Vec3d shift = vec3d_scale(vec3_widen(swing), character->ground_state == CN_GROUND_STATE_IN_AIR ? 0 : half);
+    shift_middle(world, slot, character, shift, rotation_of(character));
+    // The next step's slide takes up a swing of the head that is shorter than an increment.
+    if (tilt * character->height > INCREMENT_RADII * character->radius) mark_placed(world, slot, character);
+    return CN_OK;
+}
+
 static cn_Result set_height(World* world, int32_t slot, cn_Character* character, float height) {
     if (!height_is_possible(character->radius, height)) return CN_INVALID_ARGUMENT;
     if (height == character->height) return CN_OK;
@@ -141,16 +193,8 @@ static cn_Result set_height(World* world, int32_t slot, cn_Character* character,
     }
     if (!give_capsule(world, slot, character->radius, height)) return CN_OUT_OF_MEMORY;
 
-    // The feet have not moved, so the history is shifted and kept, and poses still blend across the change.
-    double rise = 0.5 * ((double)height - character->height);
-    History history = world->bodies.histories.data[slot];
-    BodyState state = world->bodies.states.data[slot];
-    history.position.y += rise;
-    state.position.y += rise;
-    body_teleport(world, slot, state.position, state.rotation);
-    world->bodies.histories.data[slot] = history;
-    if (character->ground != 0)
-        character->ground_point.y = clamp_f(character->ground_point.y - (float)rise, -MOST_STORED, MOST_STORED);
+    Vec3d rise = vec3d_scale(vec3_widen(character->up), 0.5 * ((double)height - character->height));
+    shift_middle(world, slot, character, rise, world->bodies.states.data[slot].rotation);
     character->height = height;
     return CN_OK;
 }
@@ -161,14 +205,20 @@ static cn_Result command(World* world, GamePart* part, uint32_t which, void* arg
                                     [CN_CHARACTER_COMMAND_SET_POSITION] = sizeof(Position),
                                     [CN_CHARACTER_COMMAND_SET_VELOCITY] = sizeof(Vec3),
                                     [CN_CHARACTER_COMMAND_SET_HEIGHT] = sizeof(float),
-                                    [CN_CHARACTER_COMMAND_SET_OPTIONS] = sizeof(cn_CharacterOptions)};
+                                    [CN_CHARACTER_COMMAND_SET_OPTIONS] = sizeof(cn_CharacterOptions),
+                                    [CN_CHARACTER_COMMAND_WALK] = sizeof(Vec3),
+                                    [CN_CHARACTER_COMMAND_SET_UP] = sizeof(Vec3)};
     if (!part_command_is_below(which, sizeof SIZES) || !part_size_is(size, SIZES[which])) return CN_INVALID_ARGUMENT;
     cn_Character* character = part_data(world, part);
     int32_t slot = part_host(world, part, 0);
     const float* numbers = arguments;
     switch (which) {
     case CN_CHARACTER_COMMAND_MOVE:
-        return move(world, slot, character, vec3(numbers[0], 0, numbers[1]));
+        return walk(world, slot, character, vec3(numbers[0], 0, numbers[1]));
+    case CN_CHARACTER_COMMAND_WALK:
+        return walk(world, slot, character, *(const Vec3*)arguments);
+    case CN_CHARACTER_COMMAND_SET_UP:
+        return set_up(world, slot, character, *(const Vec3*)arguments);
     case CN_CHARACTER_COMMAND_JUMP:
         return jump(world, slot, character, numbers[0]);
     case CN_CHARACTER_COMMAND_SET_POSITION:

@@ -74,11 +74,13 @@ static GroundContact ground_contact_on(const Mover* mover, cn_GroundState state,
     float height = 2 * inset / mover->floor_cosine;
     Vec3 point = vec3_add_scaled(touch->point, mover_shift_at(mover, touch->slot, touch->point), mover->time_left);
     Vec3 start = raised(vec3_add_scaled(point, heading(touch->normal), -inset), height);
-    Probe ray = {.path = {position_add(mover->origin, start), {0, -2 * height, 0}}};
+    Probe ray = {
+        .path = {mover_position(mover, start), vec3_widen(axes_to_world(&mover->axes, vec3(0, -2 * height, 0)))}};
     cn_Hit hit;
-    if (body_cast(mover->world, touch->slot, EVERY_LEAF, &ray, 1, &hit) && hit.fraction > 0 &&
-        mover_can_stand_on(mover, hit.normal)) {
-        ground_contact.normal = hit.normal;
+    if (!body_cast(mover->world, touch->slot, EVERY_LEAF, &ray, 1, &hit) || hit.fraction == 0) return ground_contact;
+    Vec3 normal = axes_from_world(&mover->axes, hit.normal);
+    if (mover_can_stand_on(mover, normal)) {
+        ground_contact.normal = normal;
         ground_contact.material = hit.material;
     }
     return ground_contact;
@@ -163,7 +165,7 @@ Vec3 ground_contact_velocity(const Mover* mover, const GroundContact* ground_con
     SideMaterial side = material_of(mover, touch);
     Vec3 belt = side.material.surface_velocity;
     if (side.frame != NULL) belt = mat3_mul(&side.frame->pose.rotation, belt);
-    belt = quat_rotate(mover->world->bodies.states.data[touch->slot].rotation, belt);
+    belt = axes_from_world(&mover->axes, quat_rotate(mover->world->bodies.states.data[touch->slot].rotation, belt));
     *surface_velocity = vec3_add_scaled(belt, ground_contact->normal, -vec3_dot(belt, ground_contact->normal));
     return vec3_add(mover_velocity_at(mover, touch->slot, touch->point), *surface_velocity);
 }

@@ -22,5 +22,6 @@ GroundContact ground_contact_climb(const Mover* mover, Vec3 target, Vec3 forward
 // Returns the ground's velocity at the touch. That includes its material's surface velocity, which is also given alone.
 Vec3 ground_contact_velocity(const Mover* mover, const GroundContact* ground_contact, Vec3* surface_velocity);
 
-// Copies the ground contact into the `ground` members of a character whose capsule is at `at`.
+// Copies the ground contact into the `ground` members of a character whose capsule is at `at`, in its own
+// axes.
 void ground_contact_store(const Mover* mover, const GroundContact* ground_contact, Vec3 at, cn_Character* character);

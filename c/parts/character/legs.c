@@ -24,6 +24,7 @@
 // Iterates over those of a character's contacts that the solver will see.
 typedef struct ContactIterator {
     World* world;
+    const CharacterAxes* axes;
     int32_t next_edge, next;
     Contact* contact;
     int32_t other;
@@ -31,8 +32,11 @@ typedef struct ContactIterator {
     Vec3 normal; // Toward the character.
 } ContactIterator;
 
-static ContactIterator contacts_of(World* world, int32_t slot) {
-    return (ContactIterator){.world = world, .next_edge = world->bodies.records.data[slot].first_edge, .next = NONE};
+static ContactIterator contacts_of(World* world, const Mover* mover) {
+    return (ContactIterator){.world = world,
+                             .axes = &mover->axes,
+                             .next_edge = world->bodies.records.data[mover->slot].first_edge,
+                             .next = NONE};
 }
 
 static bool contacts_next(ContactIterator* each) {
@@ -47,7 +51,7 @@ static bool contacts_next(ContactIterator* each) {
         each->contact = &world->graph.contacts.data[each->next];
         each->next = each->contact->next;
     } while (world->graph.active_contacts.data[each->contact->active_index].disabled);
-    each->normal = vec3_scale(each->contact->normal, each->sign);
+    each->normal = axes_from_world(each->axes, vec3_scale(each->contact->normal, each->sign));
     return true;
 }
 
@@ -57,7 +61,7 @@ static ContactIterator most_opposed(World* world, const Mover* mover, const Char
                                     bool pushable) {
     ContactIterator best = {.other = NONE};
     float least = 0;
-    for (ContactIterator each = contacts_of(world, step->slot); contacts_next(&each);) {
+    for (ContactIterator each = contacts_of(world, mover); contacts_next(&each);) {
         const Contact* contact = each.contact;
         if ((body_is_dynamic(world, each.other) && each.other != step->ground) != pushable ||
             fabsf(each.normal.y) >= mover->floor_cosine ||
@@ -79,7 +83,7 @@ static ContactIterator most_opposed(World* world, const Mover* mover, const Char
 // Limits a change of the walk to `push_force`. The solver passes any speed that is gained toward a body on to that
 // body, so bounding the gain bounds the force.
 static Vec3 bound_push(World* world, const Mover* mover, const CharacterStep* step, Vec3 change) {
-    const cn_Character* character = step->character;
+    const cn_Character* character = &step->character;
     double mass = world->bodies.records.data[step->slot].mass;
     // The second round is for a corner.
     for (int32_t round = 0; round < 2; round++) {
@@ -97,7 +101,7 @@ static Vec3 bound_push(World* world, const Mover* mover, const CharacterStep* st
 // the character on a slope, against a shove or on an accelerating cart. The solver finds that force for light ground as
 // well as heavy.
 static void set_grip(World* world, const Mover* mover, const CharacterStep* step, bool grips, Vec3 over_ground) {
-    for (ContactIterator each = contacts_of(world, step->slot); contacts_next(&each);) {
+    for (ContactIterator each = contacts_of(world, mover); contacts_next(&each);) {
         Contact* contact = each.contact;
         if (each.normal.y <= WALL_SINE) continue;
         contact->friction = contact->static_friction = 0;
@@ -105,21 +109,22 @@ static void set_grip(World* world, const Mover* mover, const CharacterStep* step
         float slope = vec3_length(flattened(each.normal)) / each.normal.y;
         contact->friction = contact->static_friction = clamp_f(GRIP_PER_SLOPE * slope, LEAST_GRIP, MOST_GRIP);
         Vec3 belt = contact->flags & CONTACT_CONVEYS ? contact->surface_velocity : vec3(0, 0, 0);
-        contact->surface_velocity = vec3_add_scaled(belt, over_ground, -each.sign);
+        contact->surface_velocity = vec3_add_scaled(belt, axes_to_world(&mover->axes, over_ground), -each.sign);
         world->graph.active_contacts.data[contact->active_index].flags = contact->flags |= CONTACT_CONVEYS;
     }
 }
 
 static int32_t ground_under(const World* world, const CharacterStep* step) {
-    const cn_Character* character = step->character;
+    const cn_Character* character = &step->character;
     float leaving = vec3_dot(vec3_sub(step->velocity, character->ground_velocity), character->ground_normal);
-    bool stays = character->ground_state == CN_GROUND_STATE_ON_GROUND && step->acceleration.y <= 0 &&
+    bool stays = character->ground_state == CN_GROUND_STATE_ON_GROUND &&
+                 step->acceleration.y <= WALL_SINE * vec3_length(step->acceleration) &&
                  leaving <= LIFT_OFF_SPEED * world->settings.length_unit;
     return stays ? id_map_find(&world->bodies.ids, character->ground) : NONE;
 }
 
 static Vec3 change_of_walk(World* world, const Mover* mover, const CharacterStep* step) {
-    const cn_Character* character = step->character;
+    const cn_Character* character = &step->character;
     float control = step->ground != NONE ? 1 : character->options.air_control;
     Vec3 change =
         shortened(vec3_sub(character->wanted, character->walk), control * character->options.acceleration * world->dt);
@@ -130,14 +135,27 @@ static Vec3 change_of_walk(World* world, const Mover* mover, const CharacterStep
     return bound_push(world, mover, step, change);
 }
 
+// Whether the character has joints, and each is a drive of which it is the base, as for a grab that it holds.
+static bool only_carries(const World* world, int32_t slot) {
+    int32_t first = world->joints.first_edges.data[slot];
+    for (int32_t edge = first; edge != NONE; edge = joint_edge_next(world, edge)) {
+        int32_t index = joint_of_edge(edge);
+        if (world->joints.setups.data[index].kind != CN_JOINT_DRIVE ||
+            world->joints.records.data[index].bodies[1] != slot)
+            return false;
+    }
+    return first != NONE;
+}
+
 void legs_drive(World* world, CharacterStep* step) {
-    cn_Character* character = step->character;
+    cn_Character* character = &step->character;
     int32_t slot = step->slot;
     Mover mover = mover_make(world, slot, character);
     const Body* body = &world->bodies.records.data[slot];
     Vec3d loaded = vec3d_scale(vec3_widen(world->bodies.loads.data[slot].force), 1 / body->mass);
     step->acceleration = vec3d_round_within(
         vec3d_add_scaled(loaded, vec3_widen(world->settings.gravity), body->options.gravity_factor), CN_MAX_RATE);
+    step->acceleration = axes_from_world(&mover.axes, step->acceleration);
     step->ground = ground_under(world, step);
     if (step->ground != NONE) {
         Vec3 over_ground = vec3_sub(step->velocity, character->ground_velocity);
@@ -161,7 +179,11 @@ void legs_drive(World* world, CharacterStep* step) {
         step->velocity = vec3_add(character->ground_velocity, over_ground);
     }
     step->velocity = shortened(step->velocity, body->options.max_speed);
-    world->bodies.states.data[slot].velocity = vec3_locked(step->velocity, body->options.lock_position);
+    world->bodies.states.data[slot].velocity =
+        vec3_locked(axes_to_world(&mover.axes, step->velocity), body->options.lock_position);
+
+    step->stepping = step->ground != NONE && !body_is_dynamic(world, step->ground) && only_carries(world, slot) &&
+                     most_opposed(world, &mover, step, character->walk, false).other != NONE;
 
     // The feet have no friction while the character pushes a body, since friction would add to `push_force`.
     bool grips = step->ground != NONE && most_opposed(world, &mover, step, character->wanted, true).other == NONE;

@@ -52,29 +52,36 @@ Mover mover_make(const World* world, int32_t slot, const cn_Character* character
     return (Mover){.world = world,
                    .slot = slot,
                    .origin = world->bodies.states.data[slot].position,
+                   .axes = axes_of(character),
                    .radius = character->radius,
                    .half = 0.5F * character->height - character->radius,
                    .floor_cosine = cosine,
                    .floor_sine = sqrtf(1 - cosine * cosine),
                    .step_height = min_f(character->options.step_height, character->height),
-                   .riding = NONE};
+                   .riding = NONE,
+                   .only = NONE};
 }
 
 static Vec3d lever_to(const Mover* mover, int32_t slot, Vec3 at) {
-    return vec3d_sub(position_add(mover->origin, at), mover->world->bodies.placements.data[slot].center);
+    return vec3d_sub(mover_position(mover, at), mover->world->bodies.placements.data[slot].center);
 }
 
 Vec3 mover_shift_at(const Mover* mover, int32_t slot, Vec3 at) {
     if (!mover->after_solve || !body_is_awake(mover->world, slot)) return vec3(0, 0, 0);
     Displacement moved = body_displacement(mover->world, slot);
     Vec3d swing = vec3d_cross(vec3_widen(moved.turn), lever_to(mover, slot, at));
-    return vec3d_round_within(position_add(swing, moved.shift), mover_longest_travel(mover));
+    return axes_from_world(&mover->axes,
+                           vec3d_round_within(position_add(swing, moved.shift), mover_longest_travel(mover)));
 }
 
 Vec3 mover_velocity_at(const Mover* mover, int32_t slot, Vec3 at) {
     const BodyState* state = &mover->world->bodies.states.data[slot];
     Vec3d swing = vec3d_cross(vec3_widen(state->angular_velocity), lever_to(mover, slot, at));
-    return vec3d_round_within(position_add(swing, state->velocity), CN_MAX_RATE);
+    return axes_from_world(&mover->axes, vec3d_round_within(position_add(swing, state->velocity), CN_MAX_RATE));
+}
+
+Vec3 mover_solved_velocity(const Mover* mover) {
+    return axes_from_world(&mover->axes, mover->world->bodies.states.data[mover->slot].velocity);
 }
 
 // Whether the caller turned off all contacts with the body for this step.
@@ -93,7 +100,7 @@ static bool is_let_through(const Mover* mover, int32_t slot) {
 
 bool mover_collides_with(const Mover* mover, int32_t slot) {
     const cn_BodyOptions* options = &mover->world->bodies.records.data[slot].options;
-    if (slot == mover->slot || options->sensor) return false;
+    if (slot == mover->slot || options->sensor || (mover->only != NONE && slot != mover->only)) return false;
     if (mover->pinched && options->motion != CN_STATIC && slot != mover->riding) return false;
     return bodies_may_collide(mover->world, mover->slot, slot) && !is_let_through(mover, slot);
 }
@@ -109,7 +116,7 @@ static bool is_solid(const MoverSearch* search, const PieceGap* found) {
     const Mover* mover = search->mover;
     if (found->behind) return false;
     if (vec3_is_zero(mover->world->bodies.records.data[search->candidate.slot].options.one_way)) return true;
-    return body_blocks_toward(mover->world, search->candidate.slot, found->normal) &&
+    return body_blocks_toward(mover->world, search->candidate.slot, axes_to_world(&mover->axes, found->normal)) &&
            piece_gap(&search->piece, vec3_sub(search->shift, search->seen)).gap >= -ONE_WAY_DEPTH_RADII * mover->radius;
 }
 
@@ -217,8 +224,9 @@ static void look_at_body(MoverSearch* search, int32_t slot) {
     search->seen = vec3_add_scaled(search->at, search->shift, mover->time_left);
     search->candidate = (MoverTouch){.slot = slot, .leaf = NONE};
     Mat3 rotation = mat3_from_quat(state->rotation);
-    Vec3d offset = position_add(vec3d_sub(mover->origin, state->position), search->seen);
+    Vec3d offset = position_add(vec3d_sub(mover->origin, state->position), axes_to_world(&mover->axes, search->seen));
     Vec3d local = vec3d_sub(mat3_transpose_mul_wide(&rotation, offset), vec3_widen(shape->centroid));
+    if (mover->axes.turned) rotation = mat3_transpose_after(&mover->axes.matrix, &rotation);
     if (shape->kind != SHAPE_COMPOUND) {
         look_at_collider(search, shape, &rotation, local);
         return;
@@ -247,7 +255,7 @@ static MoverTouch look_around(const Mover* mover, Vec3 at, float rise, bool skip
                           .best = {.slot = NONE},
                           .best_score = FLT_MAX,
                           .piece = {.radius = mover->radius, .half = mover->half}};
-    Box box = search_box(&search, position_add(mover->origin, at), vec3(0, 1, 0));
+    Box box = search_box(&search, mover_position(mover, at), mover->axes.matrix.y);
     for (int32_t tree = 0; tree < MOTION_COUNT; tree++) {
         TreeWalk walk;
         tree_walk_begin(&walk, &world->broad_phase.trees[tree], &box);

@@ -1,9 +1,8 @@
 // The mover answers overlap and sweep queries for a character's capsule. A place is a position of the middle of the
-// capsule, relative to the mover's `origin`.
+// capsule, relative to the mover's `origin`. Places and all other vectors are in the character's own axes.
 #pragma once
 
-#include "include/cairn/character.h"
-#include "math/vector_double.h"
+#include "parts/character/axes.h"
 #include "world/world.h"
 
 // In radii. A step's path is cut into increments of at most this length, with an overlap query after each. So the
@@ -38,6 +37,7 @@ typedef struct Mover {
     const World* world;
     int32_t slot;
     Position origin;
+    CharacterAxes axes;
     float radius;
     float half;         // Half the length of the segment that is the capsule's core.
     float floor_cosine; // The least y of a normal that it can stand on.
@@ -53,6 +53,8 @@ typedef struct Mover {
     // NONE.
     bool pinched;
     int32_t riding;
+
+    int32_t only; // Unless it is NONE, the one body that the mover sees.
 } Mover;
 
 // Where the capsule meets a convex collider or a triangle.
@@ -81,6 +83,13 @@ Vec3 mover_shift_at(const Mover* mover, int32_t slot, Vec3 at);
 
 // The velocity of the point of a body that is at a place.
 Vec3 mover_velocity_at(const Mover* mover, int32_t slot, Vec3 at);
+
+// The velocity that the solver left the character.
+Vec3 mover_solved_velocity(const Mover* mover);
+
+INLINE Position mover_position(const Mover* mover, Vec3 at) {
+    return position_add(mover->origin, axes_to_world(&mover->axes, at));
+}
 
 INLINE bool mover_can_stand_on(const Mover* mover, Vec3 normal) {
     return normal.y >= mover->floor_cosine;

@@ -8,13 +8,14 @@
 
 #include "parts/character/mover.h"
 
-// What the first pass leaves for the second.
+// What the first pass leaves for the second. Vectors are in the character's own axes.
 typedef struct CharacterStep {
-    cn_Character* character;
-    int32_t slot;   // NONE if the character is not simulated in this step.
-    int32_t ground; // NONE unless the character starts the step on the ground.
+    cn_Character character; // A copy, with its ground in those axes too. It is stored after the second pass.
+    int32_t slot;           // NONE if the character is not simulated in this step.
+    int32_t ground;         // NONE unless the character starts the step on the ground.
     Position position, center;
     float quiet_time;
+    bool stepping;     // It carries something, and has walked into what may be a stair.
     Vec3 acceleration; // From gravity and loads.
     Vec3 velocity;     // At the start of the step, and after the second pass at its end.
     Vec3 shift;        // From `position` to where the character ends.
@@ -23,8 +24,8 @@ typedef struct CharacterStep {
 // Accelerates the character toward its wanted velocity, and prepares its body and contacts for the solver.
 void legs_drive(World* world, CharacterStep* step);
 
-// Finds where the character ends the step, and its velocity and ground there. This writes only to `step` and its
-// character, so characters can run in parallel.
+// Finds where the character ends the step, and its velocity and ground there. This writes only to `step`, so
+// characters can run in parallel.
 void travel_find(const World* world, CharacterStep* step);
 
 // Returns what is left of the walking velocity after something else has changed the character's velocity. A change that

@@ -50,9 +50,9 @@ static PieceGap gap_to_convex(const MoverPiece* piece, Vec3 shift) {
     Vec3 up = pose.rotation.y;
     Shape own = {.kind = SHAPE_SPHERE, .radius = piece->radius, .inner_radius = piece->radius};
     Gap gap = {0};
-    // Against a ball, or an upright box or capsule, the core's nearest point is the one closest in height to the
-    // shape's centre. So a sphere at that point can stand in for the capsule.
-    if (shape->kind == SHAPE_SPHERE || (core_is_own_box(shape) && up.x == 0 && up.z == 0)) {
+    // Against a ball, or a box or capsule with an axis upright, the core's nearest point is the one closest in height
+    // to the shape's centre. So a sphere at that point can stand in for the capsule.
+    if (shape->kind == SHAPE_SPHERE || (core_is_own_box(shape) && (up.x == 0) + (up.y == 0) + (up.z == 0) == 2)) {
         float along = clamp_f(-vec3_dot(pose.origin, up), -piece->half, piece->half);
         gap = gap_measure(shape, &own, &(Transform){pose.rotation, vec3_add_scaled(pose.origin, up, along)});
     }

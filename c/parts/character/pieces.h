@@ -1,5 +1,5 @@
-// The gap between an upright capsule and one piece, which is a convex collider or a triangle. Vectors are in world
-// axes, from the middle of the capsule.
+// The gap between an upright capsule and one piece, which is a convex collider or a triangle. Vectors are in the
+// character's axes, from the middle of the capsule.
 #pragma once
 
 #include "shapes/shape.h"

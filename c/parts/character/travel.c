@@ -29,6 +29,16 @@
 // Test: physics/character-bodies "pebbles that shoot out from underfoot".
 #define PEBBLE_RADII 1.5F
 
+// In metres a second. A character that is caught under a body is moved aside at least this fast. Otherwise a lift that
+// stopped would leave it inside.
+// Test: physics/character-escapes "a lift that stops".
+#define ASIDE_SPEED 2.0F
+
+// The y of a unit normal. A body that pinches a character more nearly from above or below than this is over it. One
+// that comes from the side must not sweep the character along the wall that it is pressed to.
+// Test: physics/character-escapes "pushes it aside".
+#define OVERHEAD_COSINE 0.7F
+
 typedef struct Travel {
     Mover mover;
     const cn_Character* character;
@@ -37,6 +47,8 @@ typedef struct Travel {
     Vec3 velocity;
     Vec3 ground_velocity; // The velocity of the ground on which the character started the step.
     GroundContact ground_contact;
+    Vec3 aside; // What is left of the way out from under a body.
+    bool sought_aside;
 } Travel;
 
 Vec3 walk_after_change(Vec3 walk, Vec3 change) {
@@ -48,11 +60,13 @@ Vec3 walk_after_change(Vec3 walk, Vec3 change) {
 static Vec3 ground_displacement(const Mover* mover, const cn_Character* character, int32_t ground) {
     const World* world = mover->world;
     Displacement moved = body_displacement(world, ground);
-    Vec3 shift = vec3_add_scaled(moved.shift, character->surface_velocity, world->dt);
+    Vec3 moved_by = axes_from_world(&mover->axes, moved.shift);
+    Vec3 shift = vec3_add_scaled(moved_by, character->surface_velocity, world->dt);
     if (vec3_is_zero(moved.turn)) return shift;
-    Position point = position_add(mover->origin, vec3_add(character->ground_point, moved.shift));
+    Position point = mover_position(mover, vec3_add(character->ground_point, moved_by));
     Vec3 lever = position_sub(point, world->bodies.placements.data[ground].center);
-    return vec3_add(shift, vec3_sub(quat_rotate(quat_from_rotation_vector(moved.turn), lever), lever));
+    Vec3 swing = vec3_sub(quat_rotate(quat_from_rotation_vector(moved.turn), lever), lever);
+    return vec3_add(shift, axes_from_world(&mover->axes, swing));
 }
 
 static bool is_light(const Mover* mover, int32_t slot) {
@@ -64,7 +78,7 @@ static bool is_light(const Mover* mover, int32_t slot) {
 // the solver passed on less than `*ground_change`, this reduces the change to match and returns true.
 static bool slips(const Mover* mover, const CharacterStep* step, Vec3* ground_change) {
     const World* world = mover->world;
-    Vec3 given = vec3_sub(world->bodies.states.data[mover->slot].velocity, step->velocity);
+    Vec3 given = vec3_sub(mover_solved_velocity(mover), step->velocity);
     float taken = max_f(vec3_dot(given, vec3_normalize_or(*ground_change, *ground_change)), 0);
     if (vec3_length(*ground_change) <= taken + GENTLE_ACCELERATION * world->settings.length_unit * world->dt)
         return false;
@@ -117,9 +131,10 @@ static void begin_travel(Travel* travel, const CharacterStep* step) {
             shortened(vec3_add_scaled(step->velocity, step->acceleration, world->dt), body->options.max_speed);
         travel->path = vec3_scale(vec3_add(step->velocity, travel->velocity), 0.5F * world->dt);
     }
-    // The mover knows nothing of joints, so a jointed character takes its path and velocity from the solver.
-    if (body->joint_count > 0) {
-        travel->velocity = world->bodies.states.data[step->slot].velocity;
+    // The mover knows nothing of joints, so a jointed character takes its path and velocity from the solver. The
+    // solver knows nothing of stairs, so there one that only carries something keeps its own.
+    if (body->joint_count > 0 && !step->stepping) {
+        travel->velocity = mover_solved_velocity(&travel->mover);
         travel->path = travel->mover.solved;
         float leaving = vec3_dot(vec3_sub(travel->velocity, travel->ground_velocity), travel->ground_contact.normal);
         if (leaving > LIFT_OFF_SPEED * world->settings.length_unit) travel->ground_contact = NO_GROUND_CONTACT;
@@ -155,7 +170,7 @@ static void clip_velocity(Travel* travel, Slide* slide, bool on_foot) {
         plane.least = vec3_dot(normal, mover_velocity_at(mover, plane.touch.slot, plane.touch.point));
         // A dynamic body gives the character no more speed than it did in the solver.
         if (body_is_dynamic(world, plane.touch.slot))
-            plane.least = min_f(plane.least, vec3_dot(normal, world->bodies.states.data[mover->slot].velocity));
+            plane.least = min_f(plane.least, vec3_dot(normal, mover_solved_velocity(mover)));
         slide->planes[kept++] = plane;
     }
     slide->count = kept;
@@ -196,13 +211,30 @@ static bool is_wedged(const Travel* travel, Vec3 target, const Slide* slide) {
                          vec3_length(vec3_sub(target, travel->at)) + MOST_LEVERAGE * deepest;
 }
 
+// Moves the target toward the nearest edge of a body that is over the character. False if no edge is within reach.
+static bool move_aside(Travel* travel, const MoverTouch* touch, float share, Vec3* target) {
+    const Mover* mover = &travel->mover;
+    if (fabsf(touch->normal.y) < OVERHEAD_COSINE || is_light(mover, touch->slot)) return false;
+    // The search is slow, so it is made once in a step.
+    if (!travel->sought_aside) travel->aside = escape_way_aside(mover, *target, touch->slot);
+    travel->sought_aside = true;
+    if (vec3_is_zero(travel->aside)) return false;
+    float closing = fabsf(mover_shift_at(mover, touch->slot, touch->point).y);
+    float least = ASIDE_SPEED * mover->world->settings.length_unit * mover->world->dt;
+    Vec3 stride = shortened(travel->aside, share * max_f(MOST_LEVERAGE * closing, least));
+    travel->aside = vec3_sub(travel->aside, stride);
+    *target = escape_along(mover, *target, stride);
+    return true;
+}
+
 // Slides a character for which there is no free place. Static bodies win: a moving body that would press the character
-// into one passes through the character instead, and eases it out on whichever side is nearer.
-static bool slide_pinched(Travel* travel, Vec3 target, Vec3 fall, Slide* slide) {
+// into one passes through the character instead, and eases it out on whichever side is nearer, or from under itself.
+static bool slide_pinched(Travel* travel, Vec3 target, Vec3 fall, float share, Slide* slide) {
     Mover* mover = &travel->mover;
     MoverTouch deepest = mover_deepest(mover, target, false);
     mover->pinched = true;
-    if (deepest.slot != NONE && !mover_collides_with(mover, deepest.slot))
+    if (deepest.slot != NONE && !mover_collides_with(mover, deepest.slot) &&
+        !move_aside(travel, &deepest, share, &target))
         target = vec3_add_scaled(target, deepest.normal, min_f(-deepest.gap, INCREMENT_RADII * mover->radius));
     if (slide_to(mover, target, fall, 0, slide)) return true;
     Mover in_level = *mover;
@@ -232,8 +264,8 @@ static void fly_on(Travel* travel, const Slide* slide) {
     const Mover* mover = &travel->mover;
     // The solver's fall is a little longer than the parabola, so ground that gave way to it may be just out of touch.
     float lag = mover->time_left == 0 ? clamp_f(slide->end.y - mover->solved.y, 0, INCREMENT_RADII * mover->radius) : 0;
-    bool supported = lag > 0 && mover->world->bodies.states.data[mover->slot].velocity.y - travel->velocity.y >
-                                    EXACT_RADII * mover->radius / mover->world->dt;
+    bool supported =
+        lag > 0 && mover_solved_velocity(mover).y - travel->velocity.y > EXACT_RADII * mover->radius / mover->world->dt;
     for (int32_t i = 0; i < slide->count; i++) supported |= slide->planes[i].touch.normal.y > WALL_SINE;
     Vec3 landed = travel->at = slide->end;
     travel->ground_contact = supported ? ground_contact_find(mover, &landed, lag) : NO_GROUND_CONTACT;
@@ -260,7 +292,8 @@ static void take_increment(Travel* travel, float share) {
     mover->riding = on_foot ? travel->ground_contact.touch.slot : NONE;
     Slide slide;
     bool free = slide_to(mover, target, fall, 0, &slide) && !is_wedged(travel, target, &slide);
-    if (!free && !slide_pinched(travel, target, fall, &slide)) {
+    free = free || escape_through_back(mover, travel->at, target, &slide);
+    if (!free && !slide_pinched(travel, target, fall, share, &slide)) {
         travel->velocity = vec3(0, 0, 0);
         travel->ground_contact = ground_contact_find(mover, &travel->at, 0);
         return;
@@ -275,13 +308,13 @@ static void take_increment(Travel* travel, float share) {
 
 // On the same ground, a character keeps its velocity relative to that ground. On a new ground, it keeps its velocity in
 // the world. Light ground counts as moving only as fast as it has dragged the character.
-static void end_on_foot(Travel* travel, const CharacterStep* step) {
-    cn_Character* character = step->character;
+static void end_on_foot(Travel* travel, CharacterStep* step) {
+    cn_Character* character = &step->character;
     int32_t ground = travel->ground_contact.touch.slot;
     if (is_light(&travel->mover, ground)) {
         Vec3 dragged = vec3_sub(travel->velocity, character->walk);
         dragged.y = clamp_f(character->ground_velocity.y, min_f(dragged.y, 0),
-                            max_f(travel->mover.world->bodies.states.data[step->slot].velocity.y, 0));
+                            max_f(mover_solved_velocity(&travel->mover).y, 0));
         character->ground_velocity = shortened(step->ground != NONE ? travel->ground_velocity : dragged, CN_MAX_RATE);
     }
     Vec3 under = ground == step->ground ? travel->ground_velocity : character->ground_velocity;
@@ -290,11 +323,11 @@ static void end_on_foot(Travel* travel, const CharacterStep* step) {
 }
 
 void travel_find(const World* world, CharacterStep* step) {
-    cn_Character* character = step->character;
+    cn_Character* character = &step->character;
     Travel travel = {
         .mover = mover_make(world, step->slot, character), .character = character, .ground_contact = NO_GROUND_CONTACT};
     Mover* mover = &travel.mover;
-    mover->solved = position_sub(mover->origin, step->position);
+    mover->solved = axes_from_world(&mover->axes, position_sub(mover->origin, step->position));
     mover->origin = step->position;
     mover->after_solve = true;
     mover->time_left = 1;

@@ -8,11 +8,6 @@
 // The reach of an unbounded field. It is beyond any body, but short of the bounds that mark an empty child in a tree.
 #define EVERYWHERE 1e36
 
-Vec3d world_up(const World* world) {
-    Vec3 gravity = world->settings.gravity;
-    return vec3_is_zero(gravity) ? vec3d(0, 1, 0) : vec3d_normalize(vec3_widen(vec3_neg(gravity)));
-}
-
 const SortArray* dynamic_bodies_near(World* world, Position point, double distance) {
     Tree* tree = &world->broad_phase.trees[CN_DYNAMIC];
     tree_refit(tree);

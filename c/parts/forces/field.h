@@ -6,8 +6,7 @@
 #pragma once
 
 #include "include/cairn/forces.h"
-#include "math/vector_double.h"
-#include "parts/kind.h"
+#include "parts/forces/gravity.h"
 
 typedef struct ForceField {
     const cn_ForceDef* def;
@@ -27,9 +26,6 @@ typedef struct ForceField {
 INLINE bool force_is_bounded(const cn_ForceDef* def) {
     return !vec3_is_zero(def->half_extents) || def->region_radius > 0;
 }
-
-// The unit vector opposite to gravity, or +y if there is no gravity.
-Vec3d world_up(const World* world);
 
 // Lists the enabled dynamic bodies that may be within a distance of a point, in no order. Their slots are the values of
 // `world->work.keys`, which is returned.

@@ -20,10 +20,14 @@ static const Field CHARACTER_DEF_FIELDS[] = {
     FIELD(cn_CharacterDef, layer, RANGE(0, CN_LAYER_COUNT - 1)),
     FIELD(cn_CharacterDef, events, FLAG),
     FIELD(cn_CharacterDef, unused, PADDING),
+    FIELD(cn_CharacterDef, up, DIRECTION, .initial = 1, .component = 1),
+    FIELD(cn_CharacterDef, unused_2, PADDING),
 };
 const Schema CHARACTER_DEF_SCHEMA = {ROWS(CHARACTER_DEF_FIELDS), GROWING(cn_CharacterDef)};
 
 static const Field CHARACTER_FIELDS[] = {
     FIELD(cn_Character, options, NESTED(CHARACTER_OPTIONS_SCHEMA)),
+    FIELD(cn_Character, across, DIRECTION, .initial = 1),
+    FIELD(cn_Character, up, DIRECTION, .initial = 1, .component = 1),
 };
 const Schema CHARACTER_SCHEMA = {ROWS(CHARACTER_FIELDS), GROWING(cn_Character)};

@@ -3,7 +3,7 @@
 
 import type { Body, Character, Motion, Vehicle, World } from '../../../api/index.js';
 import { watchersOf } from '../../watchers.js';
-import { clamp, type Pose, riseOf } from '../pose.js';
+import { clamp, newPose, type Pose, poseOf, raise, riseOf, rotate } from '../pose.js';
 import type { Description } from '../wire/description.js';
 import { MOST_POSITION } from '../wire/limits.js';
 import { COMPRESSION_STEPS, SPIN_STEPS, STEER_STEPS } from '../wire/wheels.js';
@@ -106,7 +106,7 @@ export class Copy {
   /** `velocity` has six numbers, the linear and the angular. */
   show(pose: Pose, velocity: readonly number[] | null): void {
     const { body } = this;
-    body.setTransform(pose[0], this.#originOver(pose[1]), pose[2], pose[3], pose[4], pose[5], pose[6]);
+    this.#place(pose);
     if (velocity === null && !this.#moving) return;
     this.#moving = velocity !== null;
     const speed = (i: number): number => clamp(velocity?.[i] ?? 0, -MOST_SPEED, MOST_SPEED);
@@ -127,8 +127,17 @@ export class Copy {
     }
   }
 
-  #originOver(y: number): number {
-    return clamp(y + riseOf(this.part), -MOST_POSITION, MOST_POSITION);
+  #place(pose: Pose): void {
+    const { body, part } = this;
+    let [x, y, z] = pose;
+    if (part !== null && 'height' in part) {
+      const up = rotate(pose, 1, 0, 1, 0);
+      part.setUp(...up);
+      const over = (feet: number, axis: 0 | 1 | 2): number =>
+        clamp(feet + up[axis] * riseOf(part), -MOST_POSITION, MOST_POSITION);
+      [x, y, z] = [over(x, 0), over(y, 1), over(z, 2)];
+    }
+    body.setTransform(x, y, z, pose[3], pose[4], pose[5], pose[6]);
   }
 
   #alter(): void {
@@ -154,11 +163,10 @@ export class Copy {
     const part = this.part as Character;
     part.set(content.options);
     if (part.height === content.height) return;
-    const { x, y, z } = this.body;
-    const feet = y - riseOf(part);
+    const feet = raise(poseOf(this.body, newPose()), -riseOf(part));
     // The server found room to stand up in. Here the character may still be drawn under the ledge.
     this.body.setPosition(0, OUT_OF_THE_WAY, 0);
     part.setHeight(content.height);
-    this.body.setPosition(x, this.#originOver(feet), z);
+    this.#place(feet);
   }
 }

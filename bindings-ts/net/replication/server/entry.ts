@@ -1,5 +1,5 @@
 import type { Body, Character, Shape, Vehicle } from '../../../api/index.js';
-import { newPose, type Pose, poseOf, riseOf } from '../pose.js';
+import { newPose, type Pose, poseOf, raise, riseOf } from '../pose.js';
 import type { Steps } from '../wire/grid.js';
 import { type Asset, optionsAsset, partAsset, shapeAsset } from './assets.js';
 
@@ -60,8 +60,7 @@ export class Entry {
 
   /** What `pose` would be now. */
   readPose(out: Pose): Pose {
-    poseOf(this.body, out)[1] -= riseOf(this.part);
-    return out;
+    return raise(poseOf(this.body, out), -riseOf(this.part));
   }
 
   /** It is made only when a link wants it, so a body that no client sees costs none. */
