@@ -94,7 +94,8 @@ static bool list_acting_part(World* world, const GamePart* part) {
     return shadow_list_part(world, part, false) && list_neighbor(world, part_host(world, part, 0));
 }
 
-// Lists all that a moving body is paired with, joined to, or may reach, and the parts that may act on it.
+// Lists all that a moving body is paired with, joined to, shares a part with or may reach, and the parts that may act
+// on it.
 static bool list_around(World* world, int32_t slot) {
     bool listed = true;
     Box box = reach_of(world, slot);
@@ -106,6 +107,9 @@ static bool list_around(World* world, int32_t slot) {
     }
     for (int32_t edge = world->joints.first_edges.data[slot]; edge != NONE; edge = joint_edge_next(world, edge))
         listed &= list_neighbor(world, joint_edge_other(world, edge));
+    for (const GamePart* part = NULL; (part = body_next_hosted_part(world, slot, part)) != NULL;) {
+        for (int32_t side = 0; side < 2; side++) listed &= list_neighbor(world, part_host(world, part, side));
+    }
     return listed && scopes_visit(world, world->bodies.records.data[slot].id, &box, list_acting_part);
 }
 

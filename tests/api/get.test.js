@@ -250,6 +250,7 @@ const PLACE = {
 };
 const FIELD = { ...PLACE, per: 'area', falloff: 'inverse', radius: 2.2 };
 const DRAG = { ...FIELD, linear: 0.1, quadratic: 0.2 };
+const WAVES = { waveHeight: 0.1, waveLength: 3, waveDirection: [0, 0.6, 0.8], waveTime: 0.1, choppiness: 0.3 };
 const FORCES = {
   directional: { ...FIELD, strength: -1e30, direction: [0.6, 0.8, 0] },
   gravity: { ...FIELD, strength: 0.3, region: null },
@@ -257,7 +258,7 @@ const FORCES = {
   spring: { ...PLACE, per: 'mass', damping: 0.1, point: [0, 0.1, 0], length: 1.1, stiffness: 9 },
   drag: DRAG,
   wind: { ...DRAG, velocity: [0.1, 0, 0] },
-  water: { ...PLACE, velocity: [0, 0, 0.1], damping: 0.3, density: 1025, drag: 0.9, angularDamping: 0.7 },
+  water: { ...PLACE, velocity: [0, 0, 0.1], damping: 0.3, density: 1025, drag: 0.9, angularDamping: 0.7, ...WAVES },
 };
 const WHEEL = {
   radius: 0.3,
@@ -327,7 +328,14 @@ describe.each([
 test.each([true, false])('a grab gives the options of its maker, with holdRotation %s', (holdRotation) => {
   const world = makeWorld();
   const grab = (options) => world.grab(world.body(CUBE), [0, 0, 0], options);
-  const own = { maxForce: 0.7, maxTorque: 0.3, maxSpeed: 1.1, frequency: 2.2, angularDamping: holdRotation ? 8 : 0.1 };
+  const own = {
+    maxForce: 0.7,
+    maxTorque: 0.3,
+    maxSpeed: 1.1,
+    frequency: 2.2,
+    angularDamping: holdRotation ? 8 : 0.1,
+    holder: null,
+  };
   const given = { ...own, holdRotation, tag: 4, enabled: false, userData: 5 };
   expect(grab(given).get()).toEqual(given);
   expectAllOptions(given, grab);

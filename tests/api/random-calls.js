@@ -168,6 +168,7 @@ export const FORCES = [
   (roll, body) => ({ type: 'spring', bodies: [body], stiffness: 5e3, damping: 100, length: roll.pick([0, 1]) }),
   (roll) => ({ type: 'wind', velocity: roll.vector(30), mask: roll.pick([1, 6]) }),
   () => ({ type: 'water', density: 1500, region: { halfExtents: [3, 1, 3] } }),
+  (roll) => ({ type: 'water', region: { radius: 2 }, waveHeight: roll.between(0, 1), waveLength: 3, choppiness: 0.5 }),
 ];
 
 export const TAIL = [0, 1].map((i) => ({
@@ -191,6 +192,8 @@ const PART_MAKERS = [
   (body, roll) =>
     body.motion === Motion.Dynamic &&
     body.world.grab(body, [body.x, body.y + 0.1, body.z], { maxSpeed: roll.between(1, 9) }),
+  (body, _, holder) =>
+    body.motion === Motion.Dynamic && holder !== body && body.world.grab(body, [body.x, body.y, body.z], { holder }),
   ({ world }, roll) => world.character({ position: roll.place(), events: true }),
   (body) =>
     body.motion === Motion.Dynamic &&
@@ -208,6 +211,8 @@ const PART_COMMANDS = {
     (character, roll) => character.move(...roll.vector(3).slice(1)),
     (character, roll) => character.setHeight(roll.between(0.8, 2)),
     (character) => character.jump(4),
+    (character, roll) => character.walk(...roll.vector(3)),
+    (character, roll) => character.setUp(...roll.vector(1)),
     redo,
   ],
   vehicle: [

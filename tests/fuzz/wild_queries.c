@@ -85,6 +85,11 @@ static void read_one_of_each(Random* random, cn_World* world, const Position* pl
     cn_vehicle_wheel_pose(world, wild_id(random, world, cn_world_parts), body % 8, alpha, pose);
     for (int32_t i = 0; i < COUNT_OF(pose); i++) CHECK(isfinite(pose[i]));
 
+    double height = 0;
+    cn_water_heights(world, wild_id(random, world, cn_world_parts), &place, 1, -alpha, &height);
+    CHECK(isfinite(height));
+    if (cn_world_gravity_at(world, &place, &velocity) == CN_OK) CHECK(vec3_within(velocity, FLT_MAX));
+
     double force[3] = {0};
     cn_bodies_read_contact_forces(world, &body, 1, force);
     CHECK(isfinite(force[0] + force[1] + force[2]));

@@ -46,7 +46,7 @@ test.each([
   [
     'World',
     () => methodsOf(World.prototype),
-    `activeCount debugLines stats forgetSaves record diff get
+    `activeCount debugLines stats forgetSaves record diff get gravityAt
      rayCastAll rayCastMany shapeCastAll overlapBounds overlapPoint`,
   ],
   [

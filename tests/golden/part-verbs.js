@@ -20,13 +20,14 @@ const MAKERS = {
     const bodies = listed.length > 0 ? listed.map((id) => world.bodyById(id)) : undefined;
     world.force({ type: PART_WORDS.type[type], anchor: body, bodies, ...options });
   },
-  grab: (world, body, { point, ...options }) => world.grab(body, point, options),
+  grab: (world, body, { point, holder, ...options }) =>
+    world.grab(body, point, { ...options, holder: holder && world.bodyById(holder) }),
   character: (world, _, options) => world.character(options),
   vehicle: (world, body, options) => world.vehicle(body, options),
   ragdoll: (world, _, options) => world.ragdoll(options),
 };
 
-const METHODS = ['moveTo', 'turnTo', 'move', 'jump', 'setHeight', 'setTargetRoot', 'setStrength'];
+const METHODS = ['moveTo', 'turnTo', 'move', 'walk', 'setUp', 'jump', 'setHeight', 'setTargetRoot', 'setStrength'];
 
 export function partVerbs(run) {
   const part = (id) => run.world.partById(id);

@@ -282,29 +282,32 @@ describe.each(COURSES)('on a course of %s with %s', (build, up) => {
   });
 });
 
-test.each(Object.keys(UPS))('it walks over a height field, a plane, a compound and every convex shape, with %s', (up) => {
-  const world = UPS[up]();
-  const low = [
-    Shape.sphere(0.3),
-    Shape.capsule(0.1, 0.2),
-    Shape.cylinder(0.3, 0.6),
-    Shape.cone(0.3, 1),
-    Shape.box(0.5, 0.3, 0.5, 0.1),
-    Shape.scaled(Shape.sphere(1), 1, 0.3, 1),
-    Shape.convexHull([-1, 0, -1, -1, 0, 1, 1, 0, 0, 0, 0.3, 0, 0, -1, 0]),
-  ];
-  const children = low.map((shape, i) => ({ shape, position: [6 + 2.5 * i, 0, 0] }));
-  const hill = gridField(8, {}, (x) => Math.max(0, 1 - Math.abs(x) / 3));
-  world.body(Shape.compound([{ shape: Shape.plane() }, { shape: hill }, ...children]), STATIC);
-  const walker = world.character({ position: [-5, 0, 0], layer: 1 });
-  walker.move(4, 0);
-  const peaks = range(8).fill(0);
-  run(world, 7.2, () => {
-    const which = Math.max(0, Math.min(7, Math.round((walker.x - 3.5) / 2.5)));
-    peaks[which] = Math.max(peaks[which], walker.y);
-    expect(walker.groundState, `at ${walker.x}`).toBe(OnGround);
-    expect(depthIn(world, walker)).toBeLessThan(1e-3);
-  });
-  expectNear(peaks, [1, ...low.map(() => 0.3)], 0.01);
-  expectNear(position(walker), [-5 + 4 * 7.2 - 0.1, 0, 0], 0.02);
-});
+test.each(Object.keys(UPS))(
+  'it walks over a height field, a plane, a compound and every convex shape, with %s',
+  (up) => {
+    const world = UPS[up]();
+    const low = [
+      Shape.sphere(0.3),
+      Shape.capsule(0.1, 0.2),
+      Shape.cylinder(0.3, 0.6),
+      Shape.cone(0.3, 1),
+      Shape.box(0.5, 0.3, 0.5, 0.1),
+      Shape.scaled(Shape.sphere(1), 1, 0.3, 1),
+      Shape.convexHull([-1, 0, -1, -1, 0, 1, 1, 0, 0, 0, 0.3, 0, 0, -1, 0]),
+    ];
+    const children = low.map((shape, i) => ({ shape, position: [6 + 2.5 * i, 0, 0] }));
+    const hill = gridField(8, {}, (x) => Math.max(0, 1 - Math.abs(x) / 3));
+    world.body(Shape.compound([{ shape: Shape.plane() }, { shape: hill }, ...children]), STATIC);
+    const walker = world.character({ position: [-5, 0, 0], layer: 1 });
+    walker.move(4, 0);
+    const peaks = range(8).fill(0);
+    run(world, 7.2, () => {
+      const which = Math.max(0, Math.min(7, Math.round((walker.x - 3.5) / 2.5)));
+      peaks[which] = Math.max(peaks[which], walker.y);
+      expect(walker.groundState, `at ${walker.x}`).toBe(OnGround);
+      expect(depthIn(world, walker)).toBeLessThan(1e-3);
+    });
+    expectNear(peaks, [1, ...low.map(() => 0.3)], 0.01);
+    expectNear(position(walker), [-5 + 4 * 7.2 - 0.1, 0, 0], 0.02);
+  },
+);

@@ -41,7 +41,12 @@ export function makeTurnedWorld(turn, options) {
 
   return {
     body: (shape, { position, velocity, rotation = [0, 0, 0, 1], ...rest }) =>
-      world.body(shape, { ...rest, position: out(position), velocity: out(velocity), rotation: compose(turn, rotation) }),
+      world.body(shape, {
+        ...rest,
+        position: out(position),
+        velocity: out(velocity),
+        rotation: compose(turn, rotation),
+      }),
     character: ({ position, ...rest }) => upright(world.character({ ...rest, position: out(position) })),
     closestPoint: (x, y, z, ...rest) => world.closestPoint(...out([x, y, z]), ...rest),
     step: (dt) => world.step(dt),

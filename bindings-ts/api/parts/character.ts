@@ -160,7 +160,8 @@ export class Character extends ThingPart {
    */
   setUp(x: number, y: number, z: number): void {
     writeDirection(ARGUMENTS, 'setUp: ', x, y, z);
-    if (x === 0 && y === 0 && z === 0) throw new PhysicsError('INVALID_ARGUMENT', 'setUp: x, y and z must not all be zero');
+    if (x === 0 && y === 0 && z === 0)
+      throw new PhysicsError('INVALID_ARGUMENT', 'setUp: x, y and z must not all be zero');
     this.#handle.command('setUp', CHARACTER_COMMAND.setUp, ARGUMENTS, 12);
   }
 

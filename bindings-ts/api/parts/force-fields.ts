@@ -47,6 +47,8 @@ const region = readable(
 const place = { position, region, rotation, mask: maskField(OWN.mask) };
 const field = { ...place, per, falloff, radius };
 const drag = { ...field, linear: OWN.linear, quadratic: OWN.quadratic };
+const { waveHeight, waveLength, waveTime, choppiness } = OWN;
+const waves = { waveHeight, waveLength, waveDirection: direction, waveTime, choppiness };
 
 export const FORCE_FIELDS: { readonly [Type in ForceType]: Fields<ForceSettings[Type]> } = {
   directional: { ...field, strength, direction },
@@ -55,7 +57,15 @@ export const FORCE_FIELDS: { readonly [Type in ForceType]: Fields<ForceSettings[
   spring: { ...place, per, damping, point: OWN.point, length: OWN.length, stiffness: OWN.stiffness },
   drag,
   wind: { ...drag, velocity },
-  water: { ...place, velocity, damping, density: OWN.density, drag: OWN.drag, angularDamping: OWN.angularDamping },
+  water: {
+    ...place,
+    ...waves,
+    velocity,
+    damping,
+    density: OWN.density,
+    drag: OWN.drag,
+    angularDamping: OWN.angularDamping,
+  },
 };
 
 const EXPLOSION = explosionDefFields(0);

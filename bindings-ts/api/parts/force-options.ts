@@ -95,7 +95,7 @@ export interface SpringSettings extends ForcePlace {
   per?: Per | undefined;
 }
 
-/** Water that fills its region, or without one all that is below `position`. */
+/** Water that fills its region, or without one all that is below `position`. A ball of it about a planet is a sea. */
 export interface WaterSettings extends ForcePlace {
   /** Default 1000 kg/m³, as for a body. */
   density?: number | undefined;
@@ -103,10 +103,20 @@ export interface WaterSettings extends ForcePlace {
   velocity?: Vector | undefined;
   /** The coefficient of quadratic drag. Default 1. */
   drag?: number | undefined;
-  /** How fast a floating body's motion dies away, per second. Default 2. */
+  /** How fast a floating body's bobbing and slow drift die away, per second. Default 2. */
   damping?: number | undefined;
   /** The same for its spin. Default 2. */
   angularDamping?: number | undefined;
+  /** From the lowest trough to the highest crest. Default 0: still water. */
+  waveHeight?: number | undefined;
+  /** From crest to crest. It sets their speed too, as in deep water. Default 20 m. */
+  waveLength?: number | undefined;
+  /** The way that the waves run. Default [1, 0, 0]. */
+  waveDirection?: Vector | undefined;
+  /** From 0, a regular swell, to 1, where half of the height is in shorter waves that cross it. Default 0. */
+  choppiness?: number | undefined;
+  /** The waves' clock, in seconds, which each step advances. Set it to bring two worlds into phase. Default 0. */
+  waveTime?: number | undefined;
 }
 
 /** The settings of each type of force. */

@@ -1,8 +1,13 @@
-import { invalid, isRecord } from '../arguments/check.js';
+import { checkNumber, checkOutput, invalid, isList, isRecord } from '../arguments/check.js';
 import { choose, type Field, readOptions, type Table, writeOptions } from '../arguments/fields.js';
+import { stagePosition, writePosition } from '../arguments/vectors.js';
+import { PhysicsError } from '../base/error.js';
+import type { Output } from '../base/types.js';
 import type { Body } from '../bodies/body.js';
-import { setU32, wasm, withBlock, words } from '../module/heap.js';
+import { doubles, getF64, RETURNED, setU32, wasm, withBlock, words } from '../module/heap.js';
 import { FORCE_COMMAND, FORCE_DEF, FORCE_TYPE } from '../module/layout.generated.js';
+import type { Pointer } from '../module/native.js';
+import { succeed } from '../module/result.js';
 import type { WorldHandle } from '../world/world-handle.js';
 import { FORCE_FIELDS } from './force-fields.js';
 import type { ForceOptions, ForceSettings, ForceType } from './force-options.js';
@@ -81,6 +86,40 @@ export class Force<Type extends ForceType = ForceType> extends Part {
       writeOptions('set', handle.copyData(0, FORCE_DEF.size, def), this.#settings(), settings);
       handle.command('set', FORCE_COMMAND.set, def, FORCE_DEF.size);
     });
+  }
+
+  /**
+   * Of water: how far its surface is above a point, waves included. So under usual gravity, `heightAt(x, 0, z)` is the
+   * y of the surface. `alpha` blends from the step before, as for `readPose`.
+   */
+  heightAt(x: number, y: number, z: number, alpha = 1): number {
+    this.#measure('heightAt', stagePosition('heightAt: ', x, y, z), 1, alpha, RETURNED);
+    return getF64(RETURNED);
+  }
+
+  /** Writes `heightAt` for each of many points, which are flat x, y, z, and gives `out`. */
+  readHeights<Out extends Output>(points: ArrayLike<number>, out: Out, alpha = 1): Out {
+    if (!isList(points) || points.length % 3 !== 0)
+      throw invalid('readHeights: points', 'a flat array of x, y, z', points);
+    const count = points.length / 3;
+    checkOutput('readHeights: out', out, count);
+    return withBlock('readHeights', 32 * count + 8, (block) => {
+      for (let i = 0; i < count; i++)
+        writePosition(block + 24 * i, 'readHeights: points: ', points[3 * i], points[3 * i + 1], points[3 * i + 2]);
+      const heights = block + 24 * count;
+      this.#measure('readHeights', block, count, alpha, heights);
+      const memory = doubles(heights + 8 * count);
+      for (let i = 0; i < count; i++) out[i] = memory[(heights >>> 3) + i] as number;
+      return out;
+    });
+  }
+
+  #measure(call: string, points: Pointer, count: number, alpha: number, heights: Pointer): void {
+    const handle = this.#handle;
+    const world = handle.world();
+    if (this.type !== 'water') throw new PhysicsError('INVALID_ARGUMENT', `${call}: the force must be water`);
+    const ahead = (checkNumber(`${call}: alpha`, alpha, 0, 1) - 1) * handle.owner.watchers.stepLength;
+    succeed(call, wasm.cn_water_heights(world, handle.id, points, count, ahead, heights));
   }
 
   #settings(): Table {

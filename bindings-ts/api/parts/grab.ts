@@ -1,6 +1,7 @@
 import { grabDefFields } from '../arguments/fields.generated.js';
 import { readOptions, tableOf, writeOptions } from '../arguments/fields.js';
 import { stagePosition, stageRotation } from '../arguments/vectors.js';
+import { PhysicsError } from '../base/error.js';
 import type { Vector } from '../base/types.js';
 import type { Body } from '../bodies/body.js';
 import { getU32, RETURNED, setU32, wasm, withBlock } from '../module/heap.js';
@@ -34,11 +35,13 @@ export interface GrabOptions extends PartOptions {
   holdRotation?: boolean | undefined;
   /** How fast a hanging body's spin dies away, per second. Default 8. */
   angularDamping?: number | undefined;
+  /** A body, such as a character's, that bears the reaction and carries the target along. Default null: the world. */
+  holder?: Body | null | undefined;
 }
 
-const { point: POINT, body: _, ...OWN } = grabDefFields(0);
+const { point: POINT, body: _, holder: __, ...OWN } = grabDefFields(0);
 
-const FIELDS = tableOf<GrabOptions>()({ ...OWN, ...partFields() });
+const FIELDS = tableOf<GrabOptions>()({ ...OWN, holder: () => undefined, ...partFields() });
 
 const REASONS = { [RESULT.wrongMotion]: 'the body must be dynamic' };
 
@@ -49,6 +52,9 @@ export function makeGrab(owner: WorldHandle, body: Body, point: Vector, options:
     POINT(def, point, 'grab: point');
     writeOptions('grab', def, FIELDS, options);
     setU32(def + GRAB_DEF.body, owner.bodyId('grab: body', body));
+    const { holder = null } = options;
+    if (holder === body) throw new PhysicsError('INVALID_ARGUMENT', 'grab: holder must not be the body that is held');
+    if (holder !== null) setU32(def + GRAB_DEF.holder, owner.bodyId('grab: holder', holder, 'a Body or null'));
     return owner.parts.create('grab', def, GRAB_DEF.size, options, REASONS) as Grab;
   });
 }
@@ -66,6 +72,12 @@ export class Grab extends Part {
   /** The body that it holds. Destroying that destroys the grab. */
   get body(): Body {
     return this.#handle.body(this.#handle.hostIds[0] as number);
+  }
+
+  /** The body that bears the reaction, or null. Destroying that destroys the grab. */
+  get holder(): Body | null {
+    const id = this.#handle.hostIds[1] as number;
+    return id === 0 ? null : this.#handle.body(id);
   }
 
   /** The size of the force that it pulled with in the last step. */
@@ -88,11 +100,11 @@ export class Grab extends Part {
         if (getU32(angular + PULL.spring + SPRING.mode) === SPRING_MODE.force) setU32(def + GRAB_DEF.holdRotation, 1);
         else setU32(def + GRAB_DEF.angularDamping, getU32(angular + PULL.spring + SPRING.damping));
       }
-      return { ...readOptions<GrabOptions>(def, FIELDS), ...super.get() };
+      return { ...readOptions<GrabOptions>(def, FIELDS), holder: this.holder, ...super.get() };
     });
   }
 
-  /** Sets where the held point is to go, in the world. */
+  /** Sets where the held point is to go, in the world. A holder then carries that place along. */
   moveTo(x: number, y: number, z: number): void {
     this.#handle.command('moveTo', GRAB_COMMAND.moveTo, stagePosition('moveTo: ', x, y, z), 24);
   }

@@ -44,6 +44,7 @@ import { explode } from '../parts/explosion.js';
 import { type Force, makeForce } from '../parts/force.js';
 import type { ExplosionOptions, ForceOptions, ForceType } from '../parts/force-options.js';
 import { type Grab, type GrabOptions, makeGrab } from '../parts/grab.js';
+import { gravityAt } from '../parts/gravity.js';
 import type { Part } from '../parts/part.js';
 import type { Participant } from '../parts/participant.js';
 import { makeParticipant } from '../parts/participant-maker.js';
@@ -337,6 +338,14 @@ export class World {
   setGravity(x: number, y: number, z: number): void {
     checkXyz('setGravity: ', x, y, z, LIMITS.maxRate);
     succeed('setGravity', wasm.cn_world_set_gravity(this.#handle.pointer(), x, y, z));
+  }
+
+  /** The acceleration of free fall at a point: the world's gravity, plus the pull of its forces of the type `'gravity'`. */
+  gravityAt(x: number, y: number, z: number): [number, number, number];
+  /** The same, written into `out`. */
+  gravityAt<Out extends Output>(x: number, y: number, z: number, out: Out): Out;
+  gravityAt(x: number, y: number, z: number, out: Output = [0, 0, 0]): Output {
+    return gravityAt(this.#handle.pointer(), x, y, z, out);
   }
 
   /** Sets whether bodies of layers `a` and `b`, each from 0 to 31, collide. All do at first. */

@@ -15,7 +15,8 @@ typedef enum cn_ForceType {
     CN_FORCE_TYPE_DRAG = 4,   ///< -(`linear` + `quadratic` |u|) u, where u is the body's velocity less `velocity`.
     CN_FORCE_TYPE_WIND = 5,   ///< The same.
     /// Buoyancy from `density`, up to the top of the region or else to `position`. It has a current of `velocity`, the
-    /// coefficient `drag`, and `damping` and `angular_damping` per second of the mass that is displaced.
+    /// coefficient `drag`, and `damping` and `angular_damping` per second of the mass that is displaced. Its waves
+    /// run along `direction`.
     CN_FORCE_TYPE_WATER = 6,
 } cn_ForceType;
 
@@ -56,6 +57,11 @@ typedef struct cn_ForceDef {
     cn_BodyId anchor; ///< Its host, or zero. It takes a spring's reaction, so such a spring must be `listed`.
     uint32_t listed;  ///< 0 or 1.
     uint32_t unused;
+    double wave_time;  ///< In seconds. Each step adds to it while the force is enabled and has waves.
+    float wave_height; ///< From the lowest trough to the highest crest. Zero: the water is still.
+    float wave_length;
+    float choppiness; ///< From 0 to 1: how much of the height is in three shorter waves, which cross the main one.
+    uint32_t unused_2;
 } cn_ForceDef;
 
 /// Fills in the defaults for a type of force in this world.
@@ -71,6 +77,15 @@ typedef struct cn_Force {
     cn_Position woke_at; ///< Its anchor's pose when it last woke its bodies.
     cn_Quat woke_turned;
 } cn_Force;
+
+/// Writes how far the surface of a force of water is above each point, as it will be `ahead` seconds from now. That is
+/// measured against gravity, and is negative for a point in the air. The sides of its region are ignored.
+CN_API cn_Result cn_water_heights(const cn_World* world, cn_PartId id, const cn_Position* points, uint32_t count,
+                                  float ahead, double* heights);
+
+/// The acceleration of free fall at a point: the world's gravity, plus that of each enabled force of the type gravity
+/// that acts per mass and lists no bodies.
+CN_API cn_Result cn_world_gravity_at(const cn_World* world, const cn_Position* point, cn_Vec3* gravity);
 
 typedef struct cn_ExplosionDef {
     cn_Position position;
@@ -97,6 +112,9 @@ typedef struct cn_GrabDef {
     float angular_damping;  ///< Per second, while the rotation is not held.
     uint32_t hold_rotation; ///< 0 or 1.
     uint32_t unused;
+    /// Another body, or zero. It is a second host, bears the reaction, and carries the target and the held rotation.
+    cn_BodyId holder;
+    uint32_t unused_2;
 } cn_GrabDef;
 
 #define CN_MIN_GRAB_FREQUENCY 0.01f
@@ -104,15 +122,15 @@ typedef struct cn_GrabDef {
 CN_API void cn_grab_defaults(cn_GrabDef* def);
 
 typedef enum cn_GrabCommand {
-    CN_GRAB_COMMAND_MOVE_TO = 0, ///< Takes a cn_Position: the target.
+    CN_GRAB_COMMAND_MOVE_TO = 0, ///< Takes a cn_Position: the target, in the world.
     CN_GRAB_COMMAND_TURN_TO = 1, ///< Takes a cn_Quat, and holds the body at that rotation from then on.
 } cn_GrabCommand;
 
 /// The data of a grab.
 typedef struct cn_Grab {
-    cn_Position target;
-    cn_Position hand; ///< Where it has come to on the way there.
-    float tension;    ///< The size of its force in the last collision step in which the body was awake.
+    cn_Position target; ///< This and the next are local to any holder.
+    cn_Position hand;   ///< Where it has come to on the way there.
+    float tension;      ///< The size of its force in the last collision step in which the body was awake.
     float max_speed, frequency;
     float acceleration; ///< The most that it can give its mass.
     float inertia;      ///< What it takes the body's to be.

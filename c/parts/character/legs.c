@@ -135,18 +135,6 @@ static Vec3 change_of_walk(World* world, const Mover* mover, const CharacterStep
     return bound_push(world, mover, step, change);
 }
 
-// Whether the character has joints, and each is a drive of which it is the base, as for a grab that it holds.
-static bool only_carries(const World* world, int32_t slot) {
-    int32_t first = world->joints.first_edges.data[slot];
-    for (int32_t edge = first; edge != NONE; edge = joint_edge_next(world, edge)) {
-        int32_t index = joint_of_edge(edge);
-        if (world->joints.setups.data[index].kind != CN_JOINT_DRIVE ||
-            world->joints.records.data[index].bodies[1] != slot)
-            return false;
-    }
-    return first != NONE;
-}
-
 void legs_drive(World* world, CharacterStep* step) {
     cn_Character* character = &step->character;
     int32_t slot = step->slot;
@@ -182,8 +170,7 @@ void legs_drive(World* world, CharacterStep* step) {
     world->bodies.states.data[slot].velocity =
         vec3_locked(axes_to_world(&mover.axes, step->velocity), body->options.lock_position);
 
-    step->stepping = step->ground != NONE && !body_is_dynamic(world, step->ground) && only_carries(world, slot) &&
-                     most_opposed(world, &mover, step, character->walk, false).other != NONE;
+    step->blocked = body->joint_count > 0 && most_opposed(world, &mover, step, character->walk, false).other != NONE;
 
     // The feet have no friction while the character pushes a body, since friction would add to `push_force`.
     bool grips = step->ground != NONE && most_opposed(world, &mover, step, character->wanted, true).other == NONE;

@@ -49,6 +49,7 @@ typedef struct Travel {
     GroundContact ground_contact;
     Vec3 aside; // What is left of the way out from under a body.
     bool sought_aside;
+    bool follows_solver;
 } Travel;
 
 Vec3 walk_after_change(Vec3 walk, Vec3 change) {
@@ -120,6 +121,32 @@ static void begin_on_foot(Travel* travel, const CharacterStep* step) {
                                              .normal = character->ground_normal};
 }
 
+// The solver knows nothing of stairs. So a character on firm ground whose joints are all drives that it is the base of,
+// as for a grab that it holds, keeps its own path and takes their reaction as a force. False for any other, and for one
+// that they lift.
+static bool carry_on_foot(Travel* travel, const CharacterStep* step) {
+    const World* world = travel->mover.world;
+    if (step->ground == NONE || body_is_dynamic(world, step->ground)) return false;
+    Vec3d force = {0};
+    for (int32_t edge = world->joints.first_edges.data[step->slot]; edge != NONE; edge = joint_edge_next(world, edge)) {
+        const Joint* joint = &world->joints.records.data[joint_of_edge(edge)];
+        if (world->joints.setups.data[joint_of_edge(edge)].kind != CN_JOINT_DRIVE || joint->bodies[1] != step->slot)
+            return false;
+        force = vec3d_sub(force, vec3_widen(joint->force));
+    }
+    Vec3d gain = vec3d_scale(force, world->dt / world->bodies.records.data[step->slot].mass);
+    Vec3 change = axes_from_world(&travel->mover.axes, vec3d_round_within(gain, CN_MAX_RATE));
+    // At a stair the solver's character was stopped, and the jolt that this gave its load is not real.
+    if (step->blocked) return true;
+    float pressing = -change.y - step->acceleration.y * world->dt;
+    if (pressing < -LIFT_OFF_SPEED * world->settings.length_unit) return false;
+    // The feet hold as much of the pull as presses them down.
+    change = vec3_sub(flattened(change), shortened(flattened(change), max_f(pressing, 0)));
+    travel->velocity = vec3_add(travel->velocity, along_ground(change, step->character.ground_normal));
+    travel->path = vec3_add_scaled(travel->path, change, world->dt);
+    return true;
+}
+
 static void begin_travel(Travel* travel, const CharacterStep* step) {
     const World* world = travel->mover.world;
     const Body* body = &world->bodies.records.data[step->slot];
@@ -131,9 +158,9 @@ static void begin_travel(Travel* travel, const CharacterStep* step) {
             shortened(vec3_add_scaled(step->velocity, step->acceleration, world->dt), body->options.max_speed);
         travel->path = vec3_scale(vec3_add(step->velocity, travel->velocity), 0.5F * world->dt);
     }
-    // The mover knows nothing of joints, so a jointed character takes its path and velocity from the solver. The
-    // solver knows nothing of stairs, so there one that only carries something keeps its own.
-    if (body->joint_count > 0 && !step->stepping) {
+    // The mover knows nothing of joints, so a jointed character takes its path and velocity from the solver.
+    travel->follows_solver = body->joint_count > 0 && !carry_on_foot(travel, step);
+    if (travel->follows_solver) {
         travel->velocity = mover_solved_velocity(&travel->mover);
         travel->path = travel->mover.solved;
         float leaving = vec3_dot(vec3_sub(travel->velocity, travel->ground_velocity), travel->ground_contact.normal);
@@ -266,6 +293,8 @@ static void fly_on(Travel* travel, const Slide* slide) {
     float lag = mover->time_left == 0 ? clamp_f(slide->end.y - mover->solved.y, 0, INCREMENT_RADII * mover->radius) : 0;
     bool supported =
         lag > 0 && mover_solved_velocity(mover).y - travel->velocity.y > EXACT_RADII * mover->radius / mover->world->dt;
+    // The solver's own path ends just short of the ground.
+    supported |= travel->follows_solver;
     for (int32_t i = 0; i < slide->count; i++) supported |= slide->planes[i].touch.normal.y > WALL_SINE;
     Vec3 landed = travel->at = slide->end;
     travel->ground_contact = supported ? ground_contact_find(mover, &landed, lag) : NO_GROUND_CONTACT;

@@ -2,6 +2,7 @@
 
 #include "parts/forces/field.h"
 
+#include "parts/forces/sea.h"
 #include "world/islands/islands.h"
 #include "world/joints/frames.h"
 
@@ -20,6 +21,11 @@ const SortArray* dynamic_bodies_near(World* world, Position point, double distan
     return &world->work.keys;
 }
 
+double field_level(const ForceField* field, Vec3d up) {
+    return field->def->region_radius +
+           vec3d_dot(vec3d_abs(mat3_transpose_mul_wide(&field->axes, up)), vec3_widen(field->def->half_extents));
+}
+
 void field_place(ForceField* field, const BodyState* anchor) {
     const cn_ForceDef* def = field->def;
     Mat3 turn = mat3_from_quat(anchor->rotation);
@@ -28,8 +34,7 @@ void field_place(ForceField* field, const BodyState* anchor) {
     field->axes = mat3_from_quat(field->rotation);
     field->direction = mat3_mul_wide(&turn, vec3_widen(def->direction));
     field->velocity = mat3_mul_wide(&turn, vec3_widen(def->velocity));
-    field->level = def->region_radius + vec3d_dot(vec3d_abs(mat3_transpose_mul_wide(&field->axes, field->up)),
-                                                  vec3_widen(def->half_extents));
+    field->level = field_level(field, field->up);
 }
 
 ForceField field_of(const World* world, const GamePart* part, double look_ahead) {
@@ -42,8 +47,9 @@ ForceField field_of(const World* world, const GamePart* part, double look_ahead)
                         .anchor = anchor,
                         .up = world_up(world),
                         .bounded = force_is_bounded(&force->def)};
-    field.reach =
-        field.bounded ? vec3d_length(vec3_widen(force->def.half_extents)) + force->def.region_radius : EVERYWHERE;
+    field.reach = field.bounded ? vec3d_length(vec3_widen(force->def.half_extents)) + force->def.region_radius +
+                                      force->def.wave_height
+                                : EVERYWHERE;
     field_place(&field, state);
     if (anchor == NONE) return field;
     Vec3d lever = vec3d_sub(field.position, world->bodies.placements.data[anchor].center);
@@ -91,12 +97,13 @@ Vec3d field_force(const ForceField* field, Vec3d offset, double radius) {
     return vec3d_add_scaled(vec3d_add_scaled(around, out, -def->pull), field->direction, share * def->lift);
 }
 
-static void wake_if_reached(World* world, const ForceField* field, int32_t slot) {
+// `up` is zero unless the field is water with no region.
+static void wake_if_reached(World* world, const ForceField* field, Vec3d up, int32_t slot) {
     if (!field_accepts(world, field, slot)) return;
     const cn_ForceDef* def = field->def;
     Vec3d offset = vec3d_sub(world->bodies.placements.data[slot].center, field->position);
-    double radius = world->bodies.fits.data[slot].outer_radius;
-    bool dry = def->type == CN_FORCE_TYPE_WATER && vec3d_dot(offset, field->up) > field->level + radius;
+    double radius = world->bodies.fits.data[slot].outer_radius + (double)def->wave_height;
+    bool dry = vec3d_dot(offset, up) > radius;
     bool faded = def->type != CN_FORCE_TYPE_VORTEX && field_falloff(field, vec3d_length(offset)) == 0;
     if (!dry && !faded && field_contains(field, offset, radius)) body_wake(world, slot);
 }
@@ -105,9 +112,11 @@ void field_wake(World* world, const ForceField* field) {
     const cn_ForceDef* def = field->def;
     if (def->type == CN_FORCE_TYPE_SPRING && field->anchor != NONE && body_is_dynamic(world, field->anchor))
         body_wake(world, field->anchor);
+    bool open_water = def->type == CN_FORCE_TYPE_WATER && !field->bounded;
+    Vec3d up = open_water ? sea_of(world, field, gravity_fields(world), 0).up : vec3d(0, 0, 0);
     for (int32_t i = 0; i < field->id_count; i++)
-        wake_if_reached(world, field, id_map_find(&world->bodies.ids, field->ids[i]));
+        wake_if_reached(world, field, up, id_map_find(&world->bodies.ids, field->ids[i]));
     if (def->listed) return;
     const SortArray* near = dynamic_bodies_near(world, field->position, field->reach);
-    for (int32_t i = 0; i < near->count; i++) wake_if_reached(world, field, near->data[i].value);
+    for (int32_t i = 0; i < near->count; i++) wake_if_reached(world, field, up, near->data[i].value);
 }

@@ -2,7 +2,8 @@
 // wind. A ForceField is a force's def placed in world space, at the pose of the body that it is anchored to, if any.
 //
 // force.c holds the PartKind and decides when to wake bodies, field.c evaluates a field, field_loads.c turns it into
-// loads, and field_lines.c draws it. Grabs (grab.c) and explosions (explosion.c) also live in this folder.
+// loads, and field_lines.c draws it. water.c has the loads of water, sea.c its surface, and gravity.c the sum of all
+// gravity. Grabs (grab.c) and explosions (explosion.c) also live in this folder.
 #pragma once
 
 #include "include/cairn/forces.h"
@@ -18,7 +19,7 @@ typedef struct ForceField {
     Mat3 axes; // `rotation` as a matrix.
     Vec3d direction, velocity;
     Vec3d up;
-    double level; // The height of the water's surface above `position`.
+    double level; // The height of the region's top above `position`, along the world's `up`.
     double reach; // The radius about `position` that bounds the region.
     bool bounded;
 } ForceField;
@@ -36,6 +37,9 @@ ForceField field_of(const World* world, const GamePart* part, double look_ahead)
 
 // Places the field as if its anchor were at rest in the given pose.
 void field_place(ForceField* field, const BodyState* anchor);
+
+// The height of the region's top above the field's position, along a direction.
+double field_level(const ForceField* field, Vec3d up);
 
 // Whether the body is dynamic, is in the field's mask and is not its anchor. Position is ignored. `slot` may be NONE.
 bool field_accepts(const World* world, const ForceField* field, int32_t slot);

@@ -1,7 +1,7 @@
 // Draws a force: its region, and arrows, a surface or springs.
 #define CN_OPTIMIZE_FOR_SIZE
 
-#include "parts/forces/field.h"
+#include "parts/forces/sea.h"
 #include "query/debug_lines.h"
 
 // The number of arrows, or of surface lines, along each side of the drawn region. It affects only debug lines.
@@ -80,6 +80,8 @@ static void draw_spring(Pen* pen, const World* world, const ForceField* field, i
 void field_draw(Pen* pen, const World* world, const GamePart* part, Position origin) {
     ForceField field = field_of(world, part, 0);
     const cn_ForceDef* def = field.def;
+    if (def->type == CN_FORCE_TYPE_WATER && !field.bounded)
+        field.up = sea_of(world, &field, gravity_fields(world), 0).up;
     Vec3 color = def->type == CN_FORCE_TYPE_WATER ? WATER_COLOR : FIELD_COLOR;
     pen_set(pen, vec3d_sub(field.position, origin), field.rotation, color);
     draw_region(pen, def);

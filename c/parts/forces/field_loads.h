@@ -10,4 +10,4 @@ INLINE double field_look_ahead(const World* world) {
 }
 
 // Adds a force's loads to the awake bodies that it acts on, for this collision step.
-void field_add_loads(World* world, const GamePart* part, const Neighbors* neighbors);
+void field_add_loads(World* world, const GamePart* part, const Neighbors* neighbors, GravityFields gravity);

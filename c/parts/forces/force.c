@@ -22,7 +22,10 @@
 void cn_force_defaults(const cn_World* world, uint32_t type, cn_ForceDef* def) {
     schema_defaults(&FORCE_DEF_SCHEMA, world->settings.length_unit, def);
     def->type = type;
-    if (type == CN_FORCE_TYPE_WATER) def->damping = 2;
+    if (type == CN_FORCE_TYPE_WATER) {
+        def->damping = 2;
+        def->direction = vec3(1, 0, 0);
+    }
     if (type == CN_FORCE_TYPE_GRAVITY) def->falloff = CN_FALLOFF_INVERSE_SQUARE;
     if (type == CN_FORCE_TYPE_DRAG || type == CN_FORCE_TYPE_WIND) def->per = CN_PER_AREA;
     if (type < CN_FORCE_TYPE_SPRING) def->per = CN_PER_MASS;
@@ -173,15 +176,24 @@ static bool add_loads(World* world, PartBatch batch) {
         const cn_ForceDef* def = part_data(world, part_in(world, batch, i));
         regions += !def->listed && force_is_bounded(def);
     }
+    GravityFields gravity = gravity_fields(world);
     Neighbors neighbors = {0};
     if (regions > FEW_REGIONS && !neighbors_build(world, field_look_ahead(world), &neighbors)) return false;
     for (int32_t order = 0; order < 3; order++) {
         for (int32_t i = 0; i < batch.count; i++) {
             const GamePart* part = part_in(world, batch, i);
-            if (load_order_of(part_data(world, part)) == order) field_add_loads(world, part, &neighbors);
+            if (load_order_of(part_data(world, part)) == order) field_add_loads(world, part, &neighbors, gravity);
         }
     }
     memory_free(neighbors.nodes);
+    return true;
+}
+
+static bool run_waves(World* world, PartBatch batch) {
+    for (int32_t i = 0; i < batch.count; i++) {
+        cn_ForceDef* def = part_data(world, part_in(world, batch, i));
+        if (def->wave_height > 0) def->wave_time += world->dt;
+    }
     return true;
 }
 
@@ -196,21 +208,26 @@ static uint64_t hash_rule(const void* data) {
     cn_ForceDef def = *(const cn_ForceDef*)data;
     if (def.anchor != 0 || def.listed) return 0;
     def.position = vec3d_add(def.position, vec3d(0, 0, 0));
+    def.wave_time = 0;
+    def.wave_height += 0.0F;
+    def.choppiness += 0.0F;
     for (size_t at = offsetof(cn_ForceDef, rotation); at < offsetof(cn_ForceDef, falloff); at += sizeof(float))
         *(float*)((char*)&def + at) += 0.0F;
     return hash_words(HASH_SEED, &def, sizeof def / 4);
 }
 
-const PartKind FORCE_KIND = {.create = create,
-                             .command = command,
-                             .check = check,
-                             .switched = switched,
-                             .destroy = destroy,
-                             .draw = field_draw,
-                             .scope = scope,
-                             .hash_rule = hash_rule,
-                             .hooks = {[PARTS_BEFORE_COLLISION] = follow_anchors, [PARTS_BEFORE_SOLVE] = add_loads},
-                             .def = {.head = &FORCE_DEF_SCHEMA},
-                             .data = {.head = &FORCE_SCHEMA},
-                             .settings = {.head = &FORCE_DEF_SCHEMA},
-                             .set_command = CN_FORCE_COMMAND_SET};
+const PartKind FORCE_KIND = {
+    .create = create,
+    .command = command,
+    .check = check,
+    .switched = switched,
+    .destroy = destroy,
+    .draw = field_draw,
+    .scope = scope,
+    .hash_rule = hash_rule,
+    .hooks =
+        {[PARTS_BEFORE_COLLISION] = follow_anchors, [PARTS_BEFORE_SOLVE] = add_loads, [PARTS_AFTER_SOLVE] = run_waves},
+    .def = {.head = &FORCE_DEF_SCHEMA},
+    .data = {.head = &FORCE_SCHEMA},
+    .settings = {.head = &FORCE_DEF_SCHEMA},
+    .set_command = CN_FORCE_COMMAND_SET};

@@ -1,10 +1,10 @@
-// A grab is a drive joint between a body and the world, like Box2D's mouse joint.
+// A grab is a drive joint between a body and its holder or the world, like Box2D's mouse joint.
 // The joint's target is moved in each collision step.
 #define CN_OPTIMIZE_FOR_SIZE
 
 #include "include/cairn/forces.h"
 #include "math/vector_double.h"
-#include "parts/kind.h"
+#include "parts/forces/gravity.h"
 #include "query/debug_lines.h"
 #include "world/bodies/arguments.h"
 #include "world/islands/islands.h"
@@ -43,10 +43,26 @@ static cn_Spring critical_spring(double mass, float frequency) {
     return (cn_Spring){CN_SPRING_FORCE, bounded(mass * omega * omega), bounded(2 * mass * omega)};
 }
 
-// The mass of the body and of all that is jointed to it, so that a ragdoll can be lifted by a hand. `seen` has a byte
-// for each slot.
-static double hanging_mass(World* world, int32_t first, uint8_t* seen) {
+// `holder` is NONE for the world, in these two.
+static Position to_holder(const World* world, int32_t holder, Position point) {
+    if (holder == NONE) return point;
+    const BodyState* state = &world->bodies.states.data[holder];
+    Mat3 turn = mat3_from_quat(state->rotation);
+    return position_limited(mat3_transpose_mul_wide(&turn, vec3d_sub(point, state->position)));
+}
+
+static Position from_holder(const World* world, int32_t holder, Position point) {
+    if (holder == NONE) return point;
+    const BodyState* state = &world->bodies.states.data[holder];
+    Mat3 turn = mat3_from_quat(state->rotation);
+    return vec3d_add(state->position, mat3_mul_wide(&turn, point));
+}
+
+// The mass of the body and of all that is jointed to it short of the holder, so that a ragdoll can be lifted by a hand.
+// `seen` has a byte for each slot.
+static double hanging_mass(World* world, int32_t first, int32_t holder, uint8_t* seen) {
     memset(seen, 0, (size_t)world->bodies.slots.used);
+    if (holder != NONE) seen[holder] = true;
     IndexArray* stack = &world->work.body_stack;
     array_push(*stack, first);
     seen[first] = true;
@@ -68,33 +84,37 @@ static cn_Result create(World* world, GamePart* part, void* bytes, uint32_t size
     cn_GrabDef* def = bytes;
     if (!part_size_is(size, sizeof *def) || !schema_check(&GRAB_DEF_SCHEMA, def)) return CN_INVALID_ARGUMENT;
     int32_t slot = id_map_find(&world->bodies.ids, def->body);
-    if (slot == NONE) return CN_UNKNOWN_BODY;
+    int32_t holder = id_map_find(&world->bodies.ids, def->holder);
+    if (slot == NONE || (def->holder != 0 && holder == NONE)) return CN_UNKNOWN_BODY;
+    if (!arg_holds(holder != slot, "holder", "must not be the body that is held")) return CN_INVALID_ARGUMENT;
     if (!body_is_dynamic(world, slot)) return CN_WRONG_MOTION;
     uint8_t* seen = part_scratch(world, (uint64_t)world->bodies.slots.used);
     cn_Grab* grab = part_allocate(world, part, sizeof *grab);
     if (seen == NULL || grab == NULL) return CN_OUT_OF_MEMORY;
 
-    double mass = hanging_mass(world, slot, seen);
+    double mass = hanging_mass(world, slot, holder, seen);
     double radius = world->bodies.fits.data[slot].outer_radius;
     float force =
         def->max_force > 0 ? def->max_force : bounded(USUAL_ACCELERATION * world->settings.length_unit * mass);
-    *grab = (cn_Grab){.target = def->point,
-                      .hand = def->point,
+    *grab = (cn_Grab){.target = to_holder(world, holder, def->point),
+                      .hand = to_holder(world, holder, def->point),
                       .max_speed = def->max_speed,
                       .frequency = def->frequency,
                       .acceleration = bounded(force / mass),
                       .inertia = bounded(mass * radius * radius)};
     part->head.hosts[0] = def->body;
+    part->head.hosts[1] = def->holder;
 
     cn_JointDef joint;
-    joint_defaults(world, CN_JOINT_DRIVE, (int32_t[]){slot, NONE}, &joint);
+    joint_defaults(world, CN_JOINT_DRIVE, (int32_t[]){slot, holder}, &joint);
     joint.point_a = joint.point_b = def->point;
+    if (holder != NONE) joint.options.collide = true;
     joint.options.linear = (cn_Pull){.spring = critical_spring(mass, def->frequency), .max_force = force};
     joint.options.angular =
         (cn_Pull){.spring = def->hold_rotation ? critical_spring(grab->inertia, def->frequency)
                                                : (cn_Spring){CN_SPRING_ACCELERATION, 0, def->angular_damping},
                   .max_force = def->max_torque > 0 ? def->max_torque : bounded(force * radius)};
-    return joint_create(world, slot, NONE, &joint) == NONE ? CN_OUT_OF_MEMORY : CN_OK;
+    return joint_create(world, slot, holder, &joint) == NONE ? CN_OUT_OF_MEMORY : CN_OK;
 }
 
 static int32_t drive_of(const World* world, const GamePart* part) {
@@ -105,9 +125,10 @@ static int32_t drive_of(const World* world, const GamePart* part) {
 static cn_Result command(World* world, GamePart* part, uint32_t which, void* arguments, uint32_t size) {
     cn_Grab* grab = part_data(world, part);
     if (!part_command_is_below(which, CN_GRAB_COMMAND_TURN_TO + 1)) return CN_INVALID_ARGUMENT;
+    int32_t holder = part_host(world, part, 1);
     if (which == CN_GRAB_COMMAND_MOVE_TO) {
         if (!part_size_is(size, sizeof(Position)) || !arg_position("target", arguments)) return CN_INVALID_ARGUMENT;
-        grab->target = *(Position*)arguments;
+        grab->target = to_holder(world, holder, *(Position*)arguments);
         return CN_OK;
     }
     if (!part_size_is(size, sizeof(Quat)) || !arg_rotation("rotation", arguments)) return CN_INVALID_ARGUMENT;
@@ -116,6 +137,11 @@ static cn_Result command(World* world, GamePart* part, uint32_t which, void* arg
     const cn_JointOptions* present = &world->joints.setups.data[index].options;
     cn_JointOptions options = *present;
     options.target_rotation = *(Quat*)arguments;
+    if (holder != NONE) {
+        Quat back = quat_conjugate(world->bodies.states.data[holder].rotation);
+        options.target_rotation = quat_mul(back, options.target_rotation);
+        quat_normalize(&options.target_rotation);
+    }
     options.angular.spring = critical_spring(grab->inertia, grab->frequency);
     if (joint_options_differ(&options, present)) joint_set_options(world, index, &options);
     return CN_OK;
@@ -151,7 +177,7 @@ static bool move_hand(cn_Grab* grab, float dt) {
 // damping, plus one step of the solver, without which the body would overshoot. From far away, the bounded force could
 // not stop that speed in time. So the stretch is limited to what gives the speed √(a d) at a distance d, from which
 // braking at a takes half the distance. The target is also raised by g / ω², so that the spring carries the weight.
-static void aim_drive(World* world, const cn_Grab* grab, int32_t slot, int32_t index) {
+static void aim_drive(World* world, const cn_Grab* grab, int32_t holder, int32_t index, Vec3d gravity) {
     double omega = 2 * PI * grab->frequency;
     double lag =
         2 / omega + (double)world->dt / (world->settings.solver == CN_SOLVER_SOFT ? world->settings.sub_steps : 1);
@@ -159,24 +185,27 @@ static void aim_drive(World* world, const cn_Grab* grab, int32_t slot, int32_t i
     cn_Spring* spring = &options->linear.spring;
     if (spring->mode == CN_SPRING_FORCE) spring->damping = bounded(spring->stiffness * lag);
 
-    Vec3d gravity = vec3d_scale(vec3_widen(world->settings.gravity), world->bodies.dynamics.data[slot].gravity_factor);
     double braking = max_d(grab->acceleration - vec3d_length(gravity), LEAST_BRAKING_SHARE * grab->acceleration);
-    Vec3d error = vec3d_sub(grab->hand, joint_point(world, index, 0));
+    Position hand = from_holder(world, holder, grab->hand);
+    Vec3d error = vec3d_sub(hand, joint_point(world, index, 0));
     double distance = vec3d_length(error);
     double stretch = lag * sqrt(braking * distance);
-    Position aim = distance > stretch ? vec3d_add_scaled(grab->hand, error, stretch / distance - 1) : grab->hand;
-    options->target_position = position_limited(vec3d_add_scaled(aim, gravity, -1 / (omega * omega)));
+    Position aim = distance > stretch ? vec3d_add_scaled(hand, error, stretch / distance - 1) : hand;
+    options->target_position =
+        to_holder(world, holder, position_limited(vec3d_add_scaled(aim, gravity, -1 / (omega * omega))));
     joint_refit(world, index);
 }
 
 static bool steer(World* world, PartBatch batch) {
+    GravityFields fields = gravity_fields(world);
     for (int32_t i = 0; i < batch.count; i++) {
         const GamePart* part = part_in(world, batch, i);
         cn_Grab* grab = part_data(world, part);
         int32_t slot = part_host(world, part, 0);
         int32_t index = drive_of(world, part);
         if (move_hand(grab, world->dt)) body_wake(world, slot);
-        if (index != NONE && body_is_awake(world, slot)) aim_drive(world, grab, slot, index);
+        if (index != NONE && body_is_awake(world, slot))
+            aim_drive(world, grab, part_host(world, part, 1), index, gravity_on_body(world, fields, slot));
     }
     return true;
 }
@@ -196,7 +225,8 @@ static void draw(Pen* pen, const World* world, const GamePart* part, Position or
     if (index == NONE) return;
     Position point = joint_point(world, index, 0);
     pen_set(pen, vec3d_sub(point, origin), QUAT_IDENTITY, GRAB_COLOR);
-    pen_line(pen, vec3(0, 0, 0), position_sub(((const cn_Grab*)part_data(world, part))->target, point));
+    const cn_Grab* grab = part_data(world, part);
+    pen_line(pen, vec3(0, 0, 0), position_sub(from_holder(world, part_host(world, part, 1), grab->target), point));
 }
 
 const PartKind GRAB_KIND = {.create = create,

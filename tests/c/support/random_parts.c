@@ -24,6 +24,8 @@ static void vary_force(Random* random, cn_ForceDef* def) {
     def->point = random_vector(random, 0.2);
     def->length = (float)random_below(random, 2);
     def->pull = def->damping = def->linear = (float)random_between(random, 0, 3);
+    def->wave_height = (float)random_below(random, 2);
+    def->choppiness = (float)random_below(random, 2);
     def->falloff = (uint32_t)random_below(random, CN_FALLOFF_INVERSE_SQUARE + 1);
     def->per = (uint32_t)random_below(random, CN_PER_AREA + 1);
 }
@@ -42,10 +44,11 @@ static cn_Result add_force(Random* random, cn_World* world, cn_BodyId body, cn_B
     return cn_part_create(world, CN_PART_FORCE, &force, sizeof force.def + force.def.listed * sizeof body, id);
 }
 
-static cn_Result add_grab(Random* random, cn_World* world, cn_BodyId body, cn_PartId* id) {
+static cn_Result add_grab(Random* random, cn_World* world, cn_BodyId body, cn_BodyId other, cn_PartId* id) {
     cn_GrabDef def;
     cn_grab_defaults(&def);
     def.body = body;
+    def.holder = other != body && random_chance(random, 0.5) ? other : 0;
     def.point = place_near(random, world, body);
     def.max_speed = (float)random_below(random, 3);
     def.hold_rotation = random_chance(random, 0.5);
@@ -57,6 +60,7 @@ static cn_Result add_character(Random* random, cn_World* world, cn_BodyId body, 
     cn_character_defaults(world, &def);
     def.position = place_near(random, world, body);
     def.events = random_chance(random, 0.5);
+    if (random_chance(random, 0.5)) def.up = vec3d_round(random_direction(random));
     return cn_part_create(world, CN_PART_CHARACTER, &def, sizeof def, id);
 }
 
@@ -117,7 +121,7 @@ static cn_Result add_accelerometer(Random* random, cn_World* world, cn_BodyId bo
 
 cn_Result random_part(Random* random, cn_World* world, uint32_t kind, cn_BodyId body, cn_BodyId other) {
     cn_PartId id;
-    if (kind == CN_PART_GRAB) return add_grab(random, world, body, &id);
+    if (kind == CN_PART_GRAB) return add_grab(random, world, body, other, &id);
     if (kind == CN_PART_CHARACTER) return add_character(random, world, body, &id);
     if (kind == CN_PART_VEHICLE) return add_vehicle(random, world, body, &id);
     if (kind == CN_PART_RAGDOLL) return add_ragdoll(random, world, body, &id);
@@ -148,6 +152,8 @@ static cn_Result command(Random* random, cn_World* world, cn_PartId id, const cn
         {CN_PART_GRAB, CN_GRAB_COMMAND_MOVE_TO, &place, sizeof place},
         {CN_PART_GRAB, CN_GRAB_COMMAND_TURN_TO, &q, sizeof q},
         {CN_PART_CHARACTER, CN_CHARACTER_COMMAND_MOVE, &q, 2 * sizeof(float)},
+        {CN_PART_CHARACTER, CN_CHARACTER_COMMAND_WALK, &q, sizeof(Vec3)},
+        {CN_PART_CHARACTER, CN_CHARACTER_COMMAND_SET_UP, &def.direction, sizeof(Vec3)},
         {CN_PART_CHARACTER, CN_CHARACTER_COMMAND_JUMP, &height, sizeof height},
         {CN_PART_CHARACTER, CN_CHARACTER_COMMAND_SET_POSITION, &place, sizeof place},
         {CN_PART_CHARACTER, CN_CHARACTER_COMMAND_SET_HEIGHT, &height, sizeof height},

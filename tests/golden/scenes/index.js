@@ -11,6 +11,7 @@ import { level } from './level.js';
 import { machines } from './machines.js';
 import { parts } from './parts.js';
 import { pebbles } from './pebbles.js';
+import { planet } from './planet.js';
 import { prediction } from './prediction.js';
 import { questions } from './questions.js';
 import { robots } from './robots.js';
@@ -37,4 +38,5 @@ export const SCENES = {
   drowsy,
   prediction,
   robots,
+  planet,
 };

@@ -16,6 +16,7 @@ const HINGED = [5, 7, 9, 11];
 export const partOptions = (roll) => roll.some({ tag: roll.whole(99), enabled: roll.chance(0.8), userData: 'part' });
 const bodyOptions = (roll) => ({ layer: roll.whole(3), events: roll.chance(0.7) });
 const notDynamic = (body) => body.facts.options.motion !== Motion.Dynamic && 'WRONG_MOTION';
+const notWater = ({ it }) => it.facts.fields.type !== 'water' && 'INVALID_ARGUMENT';
 
 function setEnabled(part, enabled) {
   const { world, facts } = part;
@@ -157,10 +158,15 @@ export const PART_CALLS = {
   'Ragdoll#get': {},
   'Accelerometer#get': {},
   'Force#set': command(({ roll }) => [{ position: roll.point(), mask: roll.pick([-1, 6]) }]),
+  'Force#heightAt': { args: ({ roll }) => [...roll.place(), roll.between(0, 1)], refusals: notWater },
+  'Force#readHeights': { args: ({ roll }) => [[...roll.place(), ...roll.place()], roll.output(2)], refusals: notWater },
+  'World#gravityAt': { args: ({ roll }) => [...roll.place(), roll.output(3)] },
   'Grab#moveTo': command(({ roll }) => roll.point()),
   'Grab#turnTo': command(({ roll }) => roll.turn()),
   'Grab#release': destroy,
   'Character#move': command(({ roll }) => roll.rate(4).slice(1), { weight: 5 }),
+  'Character#walk': command(({ roll }) => roll.rate(4)),
+  'Character#setUp': command(({ roll }) => roll.vector(1)),
   'Character#jump': command(({ roll }) => [roll.or(4, 1e9)]),
   'Character#setVelocity': command(({ roll }) => roll.rate(5)),
   'Character#setPosition': command(({ roll }) => roll.place(), {
