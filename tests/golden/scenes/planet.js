@@ -7,7 +7,9 @@ export const planet = scene({ gravity: [0, 0, 0] }, () => {
   force('water', { 'region.radius': 5.5, waveHeight: 0.4, waveLength: 3, choppiness: 0.75 });
   force('wind', { velocity: [4, 0, 1] });
   const box = shape('box', 0.25, 0.125, 0.25);
-  times(6, (i) => body(box, { position: [i - 2.5, -5, 2], density: 300, centerOfMass: [0.125, 0, 0] }));
+  times(12, (i) =>
+    body(box, { position: [(i % 6) - 2.5, -5, i < 6 ? 2 : -2], density: 300, centerOfMass: [0.125, 0, 0] }),
+  );
   const load = body(box, { position: [3.75, 4, 2], mass: 8 });
   const walker = part('character', { position: [3, 4, 0], up: [3, 4, 0] });
   part('grab', { point: [3.75, 4, 2], holder: load + 1 }, load);
@@ -25,5 +27,5 @@ export const planet = scene({ gravity: [0, 0, 0] }, () => {
   restore();
   add('reopen');
   add('part.jump', walker, 3);
-  walk(15, 20);
+  walk(15, 30);
 });
