@@ -74,8 +74,8 @@ INLINE Vec3d vec3d_normalize(Vec3d a) {
 
 // Shortens a vector to `limit` if it is longer.
 INLINE Vec3d vec3d_capped(Vec3d a, double limit) {
-    double length = vec3d_length(a);
-    return length > limit ? vec3d_scale(a, limit / length) : a;
+    double squared = vec3d_dot(a, a);
+    return squared > limit * limit ? vec3d_scale(a, limit / sqrt(squared)) : a;
 }
 
 // Shortens a vector to `limit` if it is longer, and rounds it to floats.

@@ -20,23 +20,6 @@ typedef struct ConeAim {
     double bias;
 } ConeAim;
 
-// With the turn φ, the angle θ becomes θ'. A row along d misses θ' - θ - d · φ of that, which its bias makes up.
-static ConeAim aim_for(const MechanismJoint* joint, const BoundedRow* row, Vec3d spin) {
-    const ConeLimit* cone = &row->cone;
-    Vec3d normal = vec3_widen(wide3_lane(&row->axis->direction, joint->lane));
-    double angle = row->axis->value[joint->lane];
-    Vec3d turn = vec3d_scale(spin, cone->h);
-    if (angle + vec3d_length(turn) <= row->limit) return (ConeAim){vec3d_scale(normal, -1), cone->straight_bias};
-    Vec3d axis = vec3d_add(cone->axis_a, vec3d_add(vec3d_cross(turn, cone->axis_a), arm_bend(turn, cone->axis_a)));
-    Vec3d across = vec3d_cross(cone->axis_b, axis);
-    double sine = vec3d_length(across);
-    if (vec3d_dot(across, normal) < SAME_SIDE_COSINE * sine) normal = vec3d_scale(across, 1 / sine);
-    double start =
-        trig_atan2(vec3d_length(vec3d_cross(cone->axis_b, cone->axis_a)), vec3d_dot(cone->axis_b, cone->axis_a));
-    double missed = trig_atan2(sine, vec3d_dot(cone->axis_b, axis)) - start - vec3d_dot(normal, turn);
-    return (ConeAim){vec3d_scale(normal, -1), cone->straight_bias + missed / cone->h};
-}
-
 static Vec3d frame_axis(const SolverBodies* bodies, const MechanismJoint* joint, int32_t side, int32_t measure) {
     const JointElements* elements = joint->bundle->elements;
     WideQuat frame = wide_quat_mul(side_rotation(bodies, side == 0 ? &joint->bundle->a : &joint->bundle->b),
@@ -46,9 +29,37 @@ static Vec3d frame_axis(const SolverBodies* bodies, const MechanismJoint* joint,
     return vec3_widen(wide3_lane(&axis, joint->lane));
 }
 
+// Most joints are far from their limits, so this waits until one is near.
+static void find_axes(const MechanismJoint* joint, BoundedRow* row) {
+    ConeLimit* cone = &row->cone;
+    cone->axis_a = frame_axis(cone->bodies, joint, 0, row->axis->measure);
+    cone->axis_b = frame_axis(cone->bodies, joint, 1, row->axis->measure);
+    cone->angle =
+        trig_atan2(vec3d_length(vec3d_cross(cone->axis_b, cone->axis_a)), vec3d_dot(cone->axis_b, cone->axis_a));
+}
+
+// With the turn φ, the angle θ becomes θ'. A row along d misses θ' - θ - d · φ of that, which its bias makes up.
+static ConeAim aim_for(const MechanismJoint* joint, BoundedRow* row, Vec3d spin) {
+    const ConeLimit* cone = &row->cone;
+    double h = cone->bodies->h;
+    Vec3d normal = vec3_widen(wide3_lane(&row->axis->direction, joint->lane));
+    Vec3d turn = vec3d_scale(spin, h);
+    double room = row->limit - (double)row->axis->value[joint->lane];
+    if (room >= 0 && vec3d_length_squared(turn) <= room * room)
+        return (ConeAim){vec3d_scale(normal, -1), cone->straight_bias};
+    if (cone->angle < 0) find_axes(joint, row);
+    Vec3d axis = vec3d_add(cone->axis_a, vec3d_add(vec3d_cross(turn, cone->axis_a), arm_bend(turn, cone->axis_a)));
+    Vec3d across = vec3d_cross(cone->axis_b, axis);
+    double sine = vec3d_length(across);
+    if (vec3d_dot(across, normal) < SAME_SIDE_COSINE * sine) normal = vec3d_scale(across, 1 / sine);
+    double missed = trig_atan2(sine, vec3d_dot(cone->axis_b, axis)) - cone->angle - vec3d_dot(normal, turn);
+    return (ConeAim){vec3d_scale(normal, -1), cone->straight_bias + missed / h};
+}
+
 void cone_aim(const SolverBodies* bodies, const MechanismJoint* joint, BoundedRow* row) {
-    row->cone = (ConeLimit){frame_axis(bodies, joint, 0, row->axis->measure),
-                            frame_axis(bodies, joint, 1, row->axis->measure), row->bias, bodies->h};
+    row->cone.bodies = bodies;
+    row->cone.straight_bias = row->bias;
+    row->cone.angle = -1;
     ConeAim aim = aim_for(joint, row, joint->last.parts[ANGULAR]);
     row->direction = aim.direction;
     row->bias = aim.bias;
@@ -59,7 +70,7 @@ double cone_correct(const MechanismJoint* joint, BoundedRow* row) {
     ConeAim aim = aim_for(joint, row, joint->speed.parts[ANGULAR]);
     double shortfall = aim.bias - vec3d_dot(aim.direction, joint->speed.parts[ANGULAR]);
     double known = max_d(0, row->bias - vec3d_dot(row->direction, joint->speed.parts[ANGULAR]));
-    if (!((shortfall - known) * row->cone.h > TOLERANCE)) return 0;
+    if (!((shortfall - known) * row->cone.bodies->h > TOLERANCE)) return 0;
     row->direction = aim.direction;
     row->bias = aim.bias;
     row->state = ROW_HOLDS;

@@ -54,8 +54,10 @@ typedef enum RowState {
 
 // See cones.h.
 typedef struct ConeLimit {
+    const SolverBodies* bodies;
+    double straight_bias;
+    double angle; // Between the axes. Negative until they are found.
     Vec3d axis_a, axis_b;
-    double straight_bias, h;
 } ConeLimit;
 
 // Friction, a spring, a motor or one end of a limit, on one axis.
@@ -101,6 +103,7 @@ typedef struct MechanismJoint {
     int32_t row_count, pull_count;
     uint32_t locks;
     bool is_rod;
+    bool is_pivot;       // The linear part of S is its locks' k times the identity.
     double rigidity[2];  // The greatest k of a row: linear, then angular.
     double stiffness[2]; // The k of its locks and hard limits.
     double size;         // Of the lengths that its measures are made from.

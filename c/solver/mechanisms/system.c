@@ -35,8 +35,57 @@ INLINE void add_block(Block* block, const MechanismJoint* joint, Vec3d row_arm, 
     }
 }
 
+// The same where the linear part of S is k times the identity, as it is for a joint that holds a point. Its angular
+// block is then k ((p · q) 1 - q pᵀ), for the arms p of the row and q of the column.
+INLINE void add_point_block(Block* block, const MechanismJoint* joint, Vec3d p, Vec3d q, bool between) {
+    double k = between ? -joint->stiffness[LINEAR] : joint->stiffness[LINEAR];
+    Vec3d a = vec3d_scale(p, k);
+    Vec3d b = vec3d_scale(q, k);
+    const Mat3d turning = {{0, a.z, -a.y}, {-a.z, 0, a.x}, {a.y, -a.x, 0}};
+    const Mat3d pushing = {{0, -b.z, b.y}, {b.z, 0, -b.x}, {-b.y, b.x, 0}};
+    const Mat3d swinging = {{a.y * q.y + a.z * q.z, -a.x * q.y, -a.x * q.z},
+                            {-a.y * q.x, a.x * q.x + a.z * q.z, -a.y * q.z},
+                            {-a.z * q.x, -a.z * q.y, a.x * q.x + a.y * q.y}};
+    UNROLLED
+    for (int32_t j = 0; j < 3; j++) {
+        Vec3d own = mat3d_column(&joint->slopes[ANGULAR], j);
+        if (between) {
+            block->columns[3 + j].parts[LINEAR] =
+                vec3d_add(block->columns[3 + j].parts[LINEAR], mat3d_column(&pushing, j));
+        }
+        block->columns[j].at[j] += k;
+        add_part(&block->columns[j], ANGULAR, mat3d_column(&turning, j), false);
+        add_part(&block->columns[3 + j], ANGULAR, vec3d_add_scaled(mat3d_column(&swinging, j), own, between ? -1 : 1),
+                 false);
+    }
+}
+
 INLINE Block* diagonal_block(const Cholesky* matrix, int32_t node) {
     return &matrix->blocks[matrix->starts[matrix->places[node]]];
+}
+
+static void add_joint(const Cholesky* matrix, const MechanismJoint* joint) {
+    Mat3d resistances[2];
+    for (int32_t side = 0; side < 2; side++) {
+        if (joint->nodes[side] == NONE) continue;
+        resistances[side] = spin_resistance(&joint->slopes[LINEAR], joint->arms[side]);
+        add_block(diagonal_block(matrix, joint->nodes[side]), joint, joint->arms[side], &resistances[side],
+                  &resistances[side], false);
+    }
+    if (joint->nodes[0] == NONE || joint->nodes[1] == NONE) return;
+    int32_t row = !cholesky_keeps(matrix, joint->nodes[0], joint->nodes[1]);
+    add_block(joint->block, joint, joint->arms[row], &resistances[row], &resistances[!row], true);
+}
+
+static void add_pivot(const Cholesky* matrix, const MechanismJoint* joint) {
+    for (int32_t side = 0; side < 2; side++) {
+        if (joint->nodes[side] != NONE)
+            add_point_block(diagonal_block(matrix, joint->nodes[side]), joint, joint->arms[side], joint->arms[side],
+                            false);
+    }
+    if (joint->nodes[0] == NONE || joint->nodes[1] == NONE) return;
+    int32_t row = !cholesky_keeps(matrix, joint->nodes[0], joint->nodes[1]);
+    add_point_block(joint->block, joint, joint->arms[row], joint->arms[!row], true);
 }
 
 static void factor(Mechanism* mechanism) {
@@ -53,16 +102,11 @@ static void factor(Mechanism* mechanism) {
     }
     props_add_stiffness(mechanism);
     for (const MechanismJoint* joint = mechanism->joints; joint < mechanism->joints + mechanism->joint_count; joint++) {
-        Mat3d resistances[2];
-        for (int32_t side = 0; side < 2; side++) {
-            if (joint->nodes[side] == NONE) continue;
-            resistances[side] = spin_resistance(&joint->slopes[LINEAR], joint->arms[side]);
-            add_block(diagonal_block(matrix, joint->nodes[side]), joint, joint->arms[side], &resistances[side],
-                      &resistances[side], false);
+        if (joint->is_pivot) {
+            add_pivot(matrix, joint);
+        } else {
+            add_joint(matrix, joint);
         }
-        if (joint->nodes[0] == NONE || joint->nodes[1] == NONE) continue;
-        int32_t row = !cholesky_keeps(matrix, joint->nodes[0], joint->nodes[1]);
-        add_block(joint->block, joint, joint->arms[row], &resistances[row], &resistances[!row], true);
     }
     for (int32_t node = 0; node < mechanism->body_count && mechanism->redundant; node++) {
         for (uint32_t locks = mechanism->bodies[node].locks; locks != 0; locks &= locks - 1)

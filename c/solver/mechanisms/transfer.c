@@ -203,6 +203,9 @@ static void prepare_joint(const JointSolver* solver, Mechanism* mechanism, doubl
         if (elements->axes[i].row.mass[joint->lane] > 0) add_rows(solver, joint, &elements->axes[i]);
     }
     for (int32_t i = 0; elements != NULL && i < elements->pull_count; i++) add_pull(solver, joint, &elements->pulls[i]);
+    joint->is_pivot = (joint->locks & MEASURES_WHOLE_POINT) && !(joint->locks & MEASURES_LINEAR) && !joint->is_rod;
+    for (int32_t i = 0; i < joint->row_count; i++) joint->is_pivot &= joint->rows[i].part == ANGULAR;
+    for (int32_t i = 0; i < joint->pull_count; i++) joint->is_pivot &= joint->pulls[i].part == ANGULAR;
 }
 
 void mechanism_prepare(const JointSolver* solver, Mechanism* mechanism) {

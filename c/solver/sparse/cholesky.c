@@ -11,8 +11,9 @@ void cholesky_clear(Cholesky* matrix) {
     }
 }
 
-// A diagonal block of the factor is lower triangular. It is kept with zeros on and above its diagonal, and the inverses
-// of the diagonal in its last column, which would otherwise be empty.
+// A diagonal block of the factor is U S⁻¹, where U is lower triangular with ones on its diagonal and S is diagonal. U
+// is kept with zeros on and above its diagonal, and S in its last column, which would otherwise be empty. So no column
+// waits for a root, or for the scaling of another.
 #define INVERSE_PIVOTS (FREEDOMS - 1)
 
 INLINE void factor_diagonal(Block* block, double least) {
@@ -20,25 +21,33 @@ INLINE void factor_diagonal(Block* block, double least) {
     UNROLLED_FULLY
     for (int32_t t = 0; t < FREEDOMS; t++) {
         Six column = block->columns[t];
+        inverses.at[t] = 1 / (column.at[t] > least ? column.at[t] : least);
+        Six unit = six_scale(&column, inverses.at[t]);
         UNROLLED_FULLY
-        for (int32_t s = 0; s < t; s++) six_add_scaled(&column, &block->columns[s], -block->columns[s].at[t]);
-        inverses.at[t] = 1 / sqrt(column.at[t] > least ? column.at[t] : least);
-        column = six_scale(&column, inverses.at[t]);
+        for (int32_t s = t + 1; s < FREEDOMS; s++) {
+            UNROLLED_FULLY
+            for (int32_t i = s / 2; i < PAIRS; i++) block->columns[s].pairs[i] -= unit.pairs[i] * column.at[s];
+        }
         UNROLLED_FULLY
-        for (int32_t s = 0; s <= t; s++) column.at[s] = 0;
-        block->columns[t] = column;
+        for (int32_t s = 0; s <= t; s++) unit.at[s] = 0;
+        block->columns[t] = unit;
     }
-    block->columns[INVERSE_PIVOTS] = inverses;
+    UNROLLED_FULLY
+    for (int32_t t = 0; t < FREEDOMS; t++) block->columns[INVERSE_PIVOTS].at[t] = sqrt(inverses.at[t]);
 }
 
-// X = A L⁻ᵀ
+// X = A U⁻ᵀ S
 INLINE void divide_by_diagonal(Block* block, const Block* diagonal) {
     UNROLLED_FULLY
-    for (int32_t t = 0; t < FREEDOMS; t++) {
-        Six column = block->columns[t];
+    for (int32_t i = 0; i < PAIRS; i++) {
+        D2 row[FREEDOMS];
         UNROLLED_FULLY
-        for (int32_t s = 0; s < t; s++) six_add_scaled(&column, &block->columns[s], -diagonal->columns[s].at[t]);
-        block->columns[t] = six_scale(&column, diagonal->columns[INVERSE_PIVOTS].at[t]);
+        for (int32_t t = 0; t < FREEDOMS; t++) {
+            row[t] = block->columns[t].pairs[i];
+            UNROLLED_FULLY
+            for (int32_t s = 0; s < t; s++) row[t] -= row[s] * diagonal->columns[s].at[t];
+            block->columns[t].pairs[i] = row[t] * diagonal->columns[INVERSE_PIVOTS].at[t];
+        }
     }
 }
 
@@ -91,8 +100,10 @@ static void substitute_forward(const Cholesky* matrix, Six* y) {
             double rest = y[place].at[t];
             UNROLLED_FULLY
             for (int32_t s = 0; s < t; s++) rest -= diagonal[s].at[t] * solved[s];
-            y[place].at[t] = solved[t] = rest * diagonal[INVERSE_PIVOTS].at[t];
+            solved[t] = rest;
         }
+        UNROLLED_FULLY
+        for (int32_t t = 0; t < FREEDOMS; t++) y[place].at[t] = solved[t] *= diagonal[INVERSE_PIVOTS].at[t];
         for (int32_t i = matrix->starts[place] + 1; i < matrix->starts[place + 1]; i++) {
             Six below = y[matrix->rows[i]];
             UNROLLED_FULLY
@@ -115,10 +126,10 @@ static void substitute_backward(const Cholesky* matrix, Six* y) {
         double solved[FREEDOMS];
         UNROLLED_FULLY
         for (int32_t t = FREEDOMS - 1; t >= 0; t--) {
-            double rest = y[place].at[t] - d2_sum(sums[t]);
+            double rest = (y[place].at[t] - d2_sum(sums[t])) * diagonal[INVERSE_PIVOTS].at[t];
             UNROLLED_FULLY
             for (int32_t s = FREEDOMS - 1; s > t; s--) rest -= diagonal[t].at[s] * solved[s];
-            y[place].at[t] = solved[t] = rest * diagonal[INVERSE_PIVOTS].at[t];
+            y[place].at[t] = solved[t] = rest;
         }
     }
 }
