@@ -29,7 +29,7 @@ const STEADIED_SEEDS = [306, 741, 1245, 1254];
 const SLIDING_SEEDS = [116, 615, 946, 1386];
 
 // Fast swings that a debt of energy could feed, arches that stand on their limits, and one that passes between solvers.
-const RESTLESS_SEEDS = [55, 352, 469, 628, 676, 910];
+const RESTLESS_SEEDS = [55, 352, 469, 628, 676, 910, 1493];
 
 // Loops that are made all but taut, and so have less than 1% of a link to fall.
 const TAUT_SEEDS = [480, 683, 979, 1636];

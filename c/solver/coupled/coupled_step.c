@@ -2,6 +2,7 @@
 
 #include "solver/coupled/choice.h"
 #include "solver/coupled/contact_terms.h"
+#include "solver/coupled/contradiction.h"
 #include "solver/coupled/joint_energy.h"
 #include "solver/coupled/newton.h"
 #include "solver/coupled/passes.h"
@@ -250,7 +251,7 @@ static void finish(CoupledStep* step, const Batch* batch, SolverReport* report) 
 }
 
 bool coupled_step_run(World* world, const Batch* batch, Arena* arena, SolverReport* report) {
-    if (!island_suits_coupled(world, batch)) return false;
+    if (!island_suits_coupled(world, batch) || island_contradicts_itself(world, batch, arena)) return false;
     CoupledStep step;
     step.bodies = (SolverBodies){.world = world,
                                  .awake = batch->bodies,

@@ -15,8 +15,8 @@
 //
 // Solved like that, a mechanism can only lose energy. A *bias* gives back what it should not have lost: it aims each
 // lock at no error when the sub-step ends, as in SHAKE (Ryckaert, Ciccotti and Berendsen, 1977), and lets K keep the
-// spin that there was. Bodies always move by the whole bias, but their velocities keep only as much of it as the energy
-// lost so far pays for. So closing an error of any size adds no energy.
+// spin that there was. Bodies always move by the bias, but their velocities keep only as much of it as the energy lost
+// so far pays for. So closing an error of any size adds no energy.
 #pragma once
 
 #include "math/matrix_double.h"

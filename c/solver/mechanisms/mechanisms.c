@@ -34,6 +34,11 @@
 // Test: physics/linkages "sleep if they are damped".
 #define MOST_CLOSING_TURN 0.5
 
+// A share of the bias that no credit pays for, by which bodies still move. The whole of it overshoots in a taut loop,
+// which is then lifted and falls back for ever.
+// Test: physics/linkages "sleep if they are damped".
+#define UNPAID_SHARE 0.5
+
 // Rounds at the end of a step. The turns that close the gaps of a whipping chain open smaller ones, which a single
 // round would leave visible.
 // Test: physics/mechanisms "a chain of 100 links".
@@ -85,15 +90,18 @@ static bool try_guess(Mechanism* mechanism, bool settling) {
     for (MechanismJoint* joint = mechanism->joints; joint < end && !mechanism->factored; joint++)
         joint_sum_rows(joint, false);
     system_solve(mechanism, true);
-    double error = props_judge(mechanism, settling);
+    double prop_error = props_judge(mechanism, settling);
+    double error = 0;
     double squared = 0;
     for (MechanismJoint* joint = mechanism->joints; joint < end; joint++) {
         error = max_d(error, joint_judge_rows(joint, settling));
         squared = max_d(squared, min_d(squared_speed(joint, &joint->speed), squared_speed(joint, &joint->start)));
     }
-    mechanism->factored = error == 0;
-    double tolerance = SPEED_TOLERANCE * sqrt(squared) + FALL_TOLERANCE * mechanism->fall;
-    return !(sqrt(error) > (mechanism->touches ? TOUCHING_FACTOR : 1) * tolerance);
+    mechanism->factored = error == 0 && prop_error == 0;
+    double tolerance = (SPEED_TOLERANCE * sqrt(squared) + FALL_TOLERANCE * mechanism->fall) *
+                       (mechanism->touches ? TOUCHING_FACTOR : 1);
+    // Fast joints must not excuse a prop: one that pulls can lock a lever, however light.
+    return !(sqrt(error) > tolerance) && !(prop_error > min_d(tolerance, mechanism->fall));
 }
 
 static void solve_by_guesses(Mechanism* mechanism) {
@@ -189,7 +197,7 @@ void mechanisms_push(void* context, int32_t begin, int32_t end) {
         double withheld = energy_settle(bodies, mechanism, true);
         scatter(bodies, mechanism, true);
         props_hand_over(bodies, mechanism);
-        if (withheld > 0) move_by_bias(bodies, mechanism, withheld * bodies->h, bodies->h);
+        if (withheld > 0) move_by_bias(bodies, mechanism, UNPAID_SHARE * withheld * bodies->h, bodies->h);
         add_up_impulses(mechanism);
     }
 }

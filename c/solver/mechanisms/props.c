@@ -114,12 +114,12 @@ static double judge_prop(const Mechanism* mechanism, bool settling, Prop* prop) 
     for (PropRow* row = prop->rows + FRICTION_ROWS; row < prop->rows + prop->row_count; row++) {
         double trial = trial_of(row, motions);
         row->result = row->share * max_d(0, trial);
-        if ((trial > 0) == (row->share > 0) || (settling && row->share > 0)) continue;
+        if ((trial > 0) == (row->share > 0) || (settling && row->share == 0)) continue;
         miss = max_d(miss, (trial > 0 ? trial * mechanism->mass / row->stiffness : -trial) + DBL_MIN);
         row->share = trial > 0;
     }
     double trials[] = {trial_of(&prop->rows[0], motions), trial_of(&prop->rows[1], motions)};
-    double share = friction_share(prop, trials);
+    double share = min_d(friction_share(prop, trials), settling ? prop->rows[0].share : 1);
     for (int32_t i = 0; i < FRICTION_ROWS; i++) {
         PropRow* row = &prop->rows[i];
         miss = max_d(miss, fabs((share - row->share) * trials[i]));
@@ -133,8 +133,7 @@ double props_judge(const Mechanism* mechanism, bool settling) {
     double miss = 0;
     for (Prop* prop = mechanism->props; prop != NULL; prop = prop->next)
         miss = max_d(miss, judge_prop(mechanism, settling, prop));
-    double speed = miss / mechanism->mass;
-    return miss > 0 ? max_d(DBL_MIN, speed * speed) : 0;
+    return miss > 0 ? max_d(DBL_MIN, miss / mechanism->mass) : 0;
 }
 
 static void take_from_shares(const SolverBodies* bodies, const Six* impulse, MechanismBody* body) {

@@ -54,8 +54,8 @@ void props_aim(const Mechanism* mechanism, double inverse_h);
 void props_add_stiffness(const Mechanism* mechanism);
 void props_add_impulses(const Mechanism* mechanism, Six* impulses);
 
-// After a solve, corrects the shares, and returns the square of the greatest error in speed. While `settling`, no point
-// lets go.
+// After a solve, corrects the shares, and returns the greatest error in speed. While `settling`, shares only
+// fall, since rows that pull against each other would wind up.
 double props_judge(const Mechanism* mechanism, bool settling);
 
 // After the last solve, moves the props' impulses from the mechanism to their contacts.

@@ -7,11 +7,13 @@ typedef struct Node {
     int32_t index;
 } Node;
 
-// Whether a contact of a mechanism is a prop, given its flags and its solver bodies. Side A is not read if it is the
-// ground.
-INLINE bool is_prop(const SolverBodies* bodies, uint32_t flags, int32_t a, int32_t b) {
-    if (flags & CONTACT_A_DYNAMIC) return is_prop_between(&bodies->backings[a], &bodies->backings[b], flags);
-    return bodies->backings[b].ground_props;
+// Whether a contact of a mechanism is a prop, given its solver bodies. Side A is not read if it is the ground. A load
+// that has just left a link is still in the impulse of its contact with the ground, and passes could not take it back.
+INLINE bool is_prop(const SolverBodies* bodies, const Contact* contact, int32_t a, int32_t b) {
+    const Backing* backings = bodies->backings;
+    if (contact->flags & CONTACT_A_DYNAMIC) return is_prop_between(&backings[a], &backings[b], contact->flags);
+    float weight = backings[b].mass * USUAL_GRAVITY * speed_unit(bodies->world) * bodies->h;
+    return backings[b].ground_props || f4_sum(contact->normal_impulse) > LOPSIDED_RATIO * weight;
 }
 
 uint32_t propped_lanes(const SoftContacts* contacts, int32_t index) {
@@ -21,8 +23,8 @@ uint32_t propped_lanes(const SoftContacts* contacts, int32_t index) {
     for (uint32_t set = bodies->backings != NULL ? bundle->dynamic_b : 0; set != 0; set &= set - 1) {
         int32_t lane = __builtin_ctz(set);
         if (bodies->methods[bundle->bodies_b[lane] - 1] != JOINTS_DIRECTLY) continue;
-        uint32_t flags = bodies->world->graph.contacts.data[contacts->members[index][lane]].flags;
-        lanes |= (uint32_t)is_prop(bodies, flags, bundle->bodies_a[lane], bundle->bodies_b[lane]) << lane;
+        const Contact* contact = &bodies->world->graph.contacts.data[contacts->members[index][lane]];
+        lanes |= (uint32_t)is_prop(bodies, contact, bundle->bodies_a[lane], bundle->bodies_b[lane]) << lane;
     }
     return lanes;
 }
@@ -38,7 +40,7 @@ void props_lay_out(SoftStep* step, Selection contacts, Arena* arena) {
         const ActiveContact* active = &world->graph.active_contacts.data[selected(contacts, i)];
         if (bodies->methods[indices[active->body] - 1] != JOINTS_DIRECTLY) continue;
         const Contact* contact = &world->graph.contacts.data[active->contact];
-        count += is_prop(bodies, active->flags, indices[active->body], indices[contact->body_b]);
+        count += is_prop(bodies, contact, indices[active->body], indices[contact->body_b]);
     }
     if (count == 0) return;
     step->nodes = arena_take(arena, bodies->count + 1, sizeof(Node));
