@@ -3,6 +3,7 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { parseArgs } from 'node:util';
 import { Shape, World } from 'cairn-physics';
+import { EDITS } from './growth/edits.js';
 import { IN_LEVEL, JOBS, rolling, SHARED, sliding, standing, tumbling } from './growth/jobs.js';
 import { median } from './statistics.js';
 
@@ -66,6 +67,14 @@ const tables = [
       name,
       () => meanMs(job, 0),
       () => meanMs(job, LEVEL),
+    ),
+  ),
+  '\n| A thousand edits, each with `setShape` | ms | ms at 16 times the size | × |\n|---|---|---|---|',
+  ...Object.entries(EDITS).map(([name, [job, side]]) =>
+    compare(
+      name,
+      () => meanMs(job, side),
+      () => meanMs(job, 4 * side),
     ),
   ),
   '\n| With 10,000 bodies | ms on one thread | ms on two | × |\n|---|---|---|---|',

@@ -34,8 +34,9 @@ export type {
   QueryOptions,
 } from './queries/query-types.js';
 export type { RayFan } from './queries/ray-fan.js';
-export { Shape, type ShapeKind, type Triangles } from './shapes/shape.js';
+export { Shape, type ShapeKind, type Split, type Triangles } from './shapes/shape.js';
 export type {
+  ChildChanges,
   CompoundChild,
   DecomposeOptions,
   HeightFieldOptions,

@@ -1,9 +1,11 @@
 #define CN_OPTIMIZE_FOR_SIZE
 
 #include "parts/life.h"
+#include "parts/vehicle/stepping.h"
 #include "record/notes.h"
 #include "world/bodies/arguments.h"
 #include "world/bodies/bodies.h"
+#include "world/bodies/edits.h"
 #include "world/bodies/loads.h"
 #include "world/islands/islands.h"
 #include "world/scenery/scenery.h"
@@ -70,9 +72,16 @@ cn_Result cn_body_set_shape(cn_World* world, cn_BodyId id, cn_Shape* shape) {
         world->bodies.shapes.data[slot] = shape;
         return CN_OK;
     }
-    if (!body_set_shape(world, slot, shape)) return CN_OUT_OF_MEMORY;
-    RECORD(note_body_shape, world, id, shape);
-    return CN_OK;
+    // A recording holds an edit as its difference from the shape before.
+    Shape* before = world->bodies.shapes.data[slot];
+    cn_shape_retain(before);
+    EditPlan plan = {0};
+    bool done = body_edit_shape(world, slot, shape, &plan);
+    if (done && plan.is_local) vehicles_follow_edit(world, slot, before, &plan.changes);
+    allocator_release(&plan.changes.allocator);
+    if (done) RECORD(note_body_shape, world, id, shape, before);
+    cn_shape_release(before);
+    return done ? CN_OK : CN_OUT_OF_MEMORY;
 }
 
 cn_Result cn_body_set_transform(cn_World* world, cn_BodyId id, const cn_Position* position, const cn_Quat* rotation) {

@@ -95,13 +95,12 @@ static bool cast_at_leaf(const ShapeCast* cast, float start_error, ShapeHit* hit
 static bool cast_at_compound(const ShapeCast* cast, float start_error, ShapeHit* hit) {
     const Compound* compound = cast->target->compound;
     Box box = shape_box_at(cast->moving, &cast->start);
-    TreeSweep sweep;
-    tree_sweep_aim(&sweep, &box, cast->travel);
-    search_begin(&sweep.stack, &compound->tree);
+    LeafWalk sweep;
+    leaf_sweep_begin(&sweep, compound, &box, cast->travel);
     ShapeCast inner = *cast;
     bool found = false;
-    for (int32_t i = tree_sweep_next(&sweep, inner.limit); i != NONE; i = tree_sweep_next(&sweep, inner.limit)) {
-        const Leaf* leaf = &compound->leaves[i];
+    for (int32_t i = leaf_sweep_next(&sweep, inner.limit); i != NONE; i = leaf_sweep_next(&sweep, inner.limit)) {
+        const Leaf* leaf = compound_leaf(compound, i);
         if (!leaf_passes(leaf, cast->filter)) continue;
         inner.target = leaf->shape;
         inner.start = leaf_view(leaf, &cast->start);

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "collide/casts.h"
-#include "shapes/compound.h"
+#include "shapes/leaf_search.h"
 
 // A shape that is not a compound counts as a single leaf.
 INLINE int32_t leaf_count_of(const Shape* shape) {
@@ -13,7 +13,7 @@ INLINE int32_t leaf_count_of(const Shape* shape) {
 INLINE const Shape* leaf_placed(const Shape* shape, int32_t index, const Transform* pose, Transform* placed) {
     *placed = *pose;
     if (shape->kind != SHAPE_COMPOUND) return shape;
-    const Leaf* leaf = &shape->compound->leaves[index];
+    const Leaf* leaf = compound_nth_leaf(shape->compound, index);
     *placed = transform_mul(pose, &leaf->pose);
     return leaf->shape;
 }
@@ -30,7 +30,7 @@ INLINE Transform leaf_view(const Leaf* leaf, const Transform* pose) {
 
 // Brings a hit on a leaf into its compound's frame.
 INLINE void leaf_hit_to_compound(const Compound* compound, int32_t index, ShapeHit* hit) {
-    const Transform* pose = &compound->leaves[index].pose;
+    const Transform* pose = &compound_leaf(compound, index)->pose;
     hit->point = transform_point(pose, hit->point);
     hit->normal = mat3_mul(&pose->rotation, hit->normal);
     hit->leaf = index;

@@ -45,10 +45,10 @@ static bool overlaps_leaf(const Shape* target, OverlapTest* test) {
 
 static bool overlaps_compound(const Compound* compound, LeafFilter filter, const OverlapTest* test) {
     Box box = shape_box_at(test->other, &test->pose);
-    TreeWalk walk;
-    tree_walk_begin(&walk, &compound->tree, &box);
-    for (int32_t i = tree_walk_next(&walk); i != NONE; i = tree_walk_next(&walk)) {
-        const Leaf* leaf = &compound->leaves[i];
+    LeafWalk walk;
+    leaf_walk_begin(&walk, compound, &box);
+    for (int32_t i = leaf_walk_next(&walk); i != NONE; i = leaf_walk_next(&walk)) {
+        const Leaf* leaf = compound_leaf(compound, i);
         if (!leaf_passes(leaf, filter)) continue;
         OverlapTest inner = {test->other, leaf_view(leaf, &test->pose), test->hit, false};
         if (!overlaps_leaf(leaf->shape, &inner)) continue;

@@ -114,8 +114,8 @@ static void search_pieces(LeafSearch* search, const Piece* a, const Piece* b) {
     Piece leaves_a[FEW_LEAVES];
     Piece* pieces = opens_a ? leaves_a : search->leaves_b;
     int32_t count = opened->shape->compound->leaf_count;
-    bool walks = count > FEW_LEAVES;
-    TreeWalk walk;
+    bool walks = count > FEW_LEAVES || compound_is_paged(opened->shape->compound);
+    LeafWalk walk;
     if (walks) {
         search->gap = min_f(search->gap, LOOK_AHEAD_MARGINS * search->margin);
         collider_walk_near(search->world, opened, &other->collider, (1 + LOOK_AHEAD_MARGINS) * search->margin, &walk);
@@ -123,7 +123,7 @@ static void search_pieces(LeafSearch* search, const Piece* a, const Piece* b) {
     }
     do {
         for (int32_t i = opens_a || !search->has_placed_b ? 0 : count; i < count; i++) {
-            int32_t leaf = walks ? tree_walk_next(&walk) : i;
+            int32_t leaf = walks ? leaf_walk_next(&walk) : i;
             if (leaf == NONE) {
                 count = i;
             } else {

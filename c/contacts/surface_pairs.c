@@ -132,9 +132,9 @@ static void collide_with_body(Renewal* renewal, const Collider* a, const Collide
         collide_colliders(renewal, a, whole_b);
         return;
     }
-    TreeWalk walk;
+    LeafWalk walk;
     collider_walk_near(renewal->world, whole_b, a, 0, &walk);
-    for (int32_t leaf = tree_walk_next(&walk); leaf != NONE; leaf = tree_walk_next(&walk)) {
+    for (int32_t leaf = leaf_walk_next(&walk); leaf != NONE; leaf = leaf_walk_next(&walk)) {
         Collider b = leaf_collider(whole_b, leaf);
         collide_colliders(renewal, a, &b);
     }
@@ -217,9 +217,9 @@ int32_t surface_pair_collide(World* world, ActivePair* active_pair, FreshContact
                        .first = NONE,
                        .link = &renewal.first};
     if (a.shape->kind == SHAPE_COMPOUND) {
-        TreeWalk walk;
+        LeafWalk walk;
         collider_walk_near(world, &a, &b, 0, &walk);
-        for (int32_t leaf = tree_walk_next(&walk); leaf != NONE; leaf = tree_walk_next(&walk)) {
+        for (int32_t leaf = leaf_walk_next(&walk); leaf != NONE; leaf = leaf_walk_next(&walk)) {
             Collider piece = leaf_collider(&a, leaf);
             collide_with_body(&renewal, &piece, &b);
         }

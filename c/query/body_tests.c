@@ -35,7 +35,7 @@ INLINE void name_part(const World* world, int32_t slot, int32_t leaf_index, int3
     hit->child = CN_NO_INDEX;
     hit->material = body->options.material.id;
     if (leaf_index != NONE) {
-        const Leaf* leaf = &shape->compound->leaves[leaf_index];
+        const Leaf* leaf = compound_leaf(shape->compound, leaf_index);
         shape = leaf->shape;
         hit->child = leaf->child;
         if (leaf->has_material && !(leaf->material.inherited & CN_INHERIT_ID)) hit->material = leaf->material.id;

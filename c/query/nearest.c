@@ -15,11 +15,11 @@ bool nearest_point(const Shape* shape, LeafFilter filter, Vec3 point, float limi
     if (shape->kind != SHAPE_COMPOUND) return nearest_on_leaf(shape, point, limit, hit);
     const Compound* compound = shape->compound;
     Box box = box_at(vec3_widen(point));
-    SearchStack stack;
-    search_begin(&stack, &compound->tree);
+    LeafWalk walk;
+    leaf_near_begin(&walk, compound, &box);
     bool found = false;
-    for (int32_t i; (i = tree_near_next(&stack, &box, limit)) != NONE;) {
-        const Leaf* leaf = &compound->leaves[i];
+    for (int32_t i; (i = leaf_near_next(&walk, &box, limit)) != NONE;) {
+        const Leaf* leaf = compound_leaf(compound, i);
         ShapeHit next;
         if (!leaf_passes(leaf, filter) ||
             !nearest_on_leaf(leaf->shape, transform_point_back(&leaf->pose, point), limit, &next) ||

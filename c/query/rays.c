@@ -94,12 +94,11 @@ INLINE bool hit_leaf(const Shape* shape, const Ray* ray, double limit, RayHit* h
 
 static bool hit_compound(const Compound* compound, LeafFilter filter, const Ray* ray, double limit, RayHit* hit) {
     Box start = box_at(ray->origin);
-    TreeSweep sweep;
-    tree_sweep_aim(&sweep, &start, vec3d_round(ray->travel));
-    search_begin(&sweep.stack, &compound->tree);
+    LeafWalk sweep;
+    leaf_sweep_begin(&sweep, compound, &start, vec3d_round(ray->travel));
     bool found = false;
-    for (int32_t i; (i = tree_sweep_next(&sweep, search_limit(limit))) != NONE;) {
-        const Leaf* leaf = &compound->leaves[i];
+    for (int32_t i; (i = leaf_sweep_next(&sweep, search_limit(limit))) != NONE;) {
+        const Leaf* leaf = compound_leaf(compound, i);
         if (!leaf_passes(leaf, filter)) continue;
         Ray inner = ray_view(ray, &leaf->pose.rotation, vec3_widen(leaf->pose.origin));
         RayHit next;

@@ -34,8 +34,8 @@ void note_body_options(World* world, cn_BodyId id, const cn_BodyOptions* options
     recordings_add_call(world, &call);
 }
 
-void note_body_shape(World* world, cn_BodyId id, const Shape* shape) {
-    recordings_add_shape(world, shape);
+void note_body_shape(World* world, cn_BodyId id, const Shape* shape, const Shape* before) {
+    recordings_add_edit(world, shape, before);
     recordings_add_call(world, &(Call){.kind = CALL_BODY_SET_SHAPE, .ids = {id}, .hash = shape->content_hash});
 }
 

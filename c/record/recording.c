@@ -35,10 +35,14 @@ void recordings_add_call(World* world, const Call* call) {
     EACH_RECORDING(world) call_write(&recording->call_writer, call);
 }
 
-void recordings_add_shape(World* world, const Shape* shape) {
+void recordings_add_edit(World* world, const Shape* shape, const Shape* before) {
     EACH_RECORDING(world) {
-        shape_write(&recording->shape_writer, &recording->allocator, &recording->written, shape);
+        shape_write_since(&recording->shape_writer, &recording->allocator, &recording->written, shape, before);
     }
+}
+
+void recordings_add_shape(World* world, const Shape* shape) {
+    recordings_add_edit(world, shape, NULL);
 }
 
 static void add_live_shapes(World* world) {

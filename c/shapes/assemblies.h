@@ -14,6 +14,13 @@ void shape_set_box(Shape* shape, const Box* box);
 // The box around a leaf in the frame of its compound, once that is turned.
 Box leaf_box(const Leaf* leaf, const Mat3* rotation);
 
+// Adds the integral of p pᵀ over a leaf of this mass, with p taken from `center`.
+typedef struct Moments Moments;
+void moments_add_leaf(Moments* sum, const Leaf* leaf, Vec3d center, double mass);
+
+// Adds the triangles of a compound's leaf.
+void patch_add_leaf(PatchMesh* mesh, const Shape* shape, const Leaf* leaf);
+
 // The surface under an invertible linear map about its origin. It shares the triangles and their tree.
 cn_Result surface_mapped(Shape* source, const Mat3* map, Quat* turn, Shape** result);
 

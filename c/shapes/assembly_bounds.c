@@ -42,7 +42,8 @@ INLINE Box plain_leaf_box(const Leaf* leaf, const Pose* axes) {
 void assembly_extent(const Shape* shape, const Mat3* rotation, Vec3* low, Vec3* high) {
     const Compound* compound = shape->compound;
     Box box = EMPTY_BOX;
-    if (compound != NULL && (compound->leaf_count <= FEW_LEAVES || compound->has_plane)) {
+    if (compound != NULL && !compound_is_paged(compound) &&
+        (compound->leaf_count <= FEW_LEAVES || compound->has_plane)) {
         Pose axes = {row_from_vec3(rotation->x), row_from_vec3(rotation->y), row_from_vec3(rotation->z), f4(0)};
         for (const Leaf* leaf = compound->leaves; leaf < compound->leaves + compound->leaf_count; leaf++) {
             box = box_union(box, core_is_own_box(leaf->shape) ? plain_leaf_box(leaf, &axes) : leaf_box(leaf, rotation));
@@ -66,7 +67,7 @@ void assembly_bounds(const Shape* shape, cn_Bounds* bounds) {
     const Compound* compound = shape->compound;
     Box box = compound != NULL ? EMPTY_BOX : surface_tight_box(shape, NULL);
     for (int32_t i = 0; compound != NULL && i < compound->leaf_count; i++) {
-        box = box_union(box, tight_leaf_box(&compound->leaves[i]));
+        box = box_union(box, tight_leaf_box(compound_nth_leaf(compound, i)));
     }
     bounds->min = position_add(vec3_widen(shape->centroid), vec3_from_row(box.low));
     bounds->max = position_add(vec3_widen(shape->centroid), vec3_from_row(box.high));

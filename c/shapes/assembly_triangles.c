@@ -3,6 +3,8 @@
 
 #include "geometry/weld.h"
 #include "shapes/assemblies.h"
+#include "shapes/edits/changes.h"
+#include "shapes/edits/voxels.h"
 #include "shapes/methods.h"
 #include "shapes/surface_data.h"
 
@@ -13,17 +15,6 @@ static uint32_t add_saturating(uint32_t a, uint32_t b) {
 void surface_triangle_counts(const Shape* shape, uint32_t* vertex_count, uint32_t* triangle_count) {
     *vertex_count = (uint32_t)shape->surface->data.vertex_count;
     *triangle_count = (uint32_t)shape->surface->data.triangle_count;
-}
-
-void compound_triangle_counts(const Shape* shape, uint32_t* vertex_count, uint32_t* triangle_count) {
-    *vertex_count = *triangle_count = 0;
-    for (int32_t i = 0; i < shape->compound->leaf_count; i++) {
-        uint32_t vertices;
-        uint32_t triangles;
-        cn_shape_triangle_counts(shape->compound->leaves[i].shape, &vertices, &triangles);
-        *vertex_count = add_saturating(*vertex_count, vertices);
-        *triangle_count = add_saturating(*triangle_count, triangles);
-    }
 }
 
 static int32_t dropped_before(const SurfaceData* data, int32_t index) {
@@ -64,22 +55,46 @@ void surface_triangles(const Shape* shape, float* vertices, uint32_t* indices) {
     }
 }
 
-void compound_triangles(const Shape* shape, float* vertices, uint32_t* indices) {
+void patch_add_leaf(PatchMesh* mesh, const Shape* shape, const Leaf* leaf) {
     uint32_t vertex_count;
     uint32_t triangle_count;
-    compound_triangle_counts(shape, &vertex_count, &triangle_count);
-    if (vertex_count == UINT32_MAX || triangle_count == UINT32_MAX) return;
-    uint32_t first = 0;
-    for (int32_t i = 0; i < shape->compound->leaf_count; i++) {
-        const Leaf* leaf = &shape->compound->leaves[i];
-        cn_shape_triangle_counts(leaf->shape, &vertex_count, &triangle_count);
+    cn_shape_triangle_counts(leaf->shape, &vertex_count, &triangle_count);
+    if (mesh->vertices != NULL) {
+        float* vertices = mesh->vertices + 3 * (size_t)mesh->vertex_count;
+        uint32_t* indices = mesh->indices + 3 * (size_t)mesh->triangle_count;
         cn_shape_triangles(leaf->shape, vertices, indices);
         for (uint32_t k = 0; k < vertex_count; k++, vertices += 3) {
             Vec3 p = transform_point(&leaf->pose, vec3_sub(point_at(vertices, 0), leaf->shape->centroid));
             p = vec3_add(p, shape->centroid);
             memcpy(vertices, &p, sizeof p);
         }
-        for (uint32_t k = 0; k < 3 * triangle_count; k++) *indices++ += first;
-        first += vertex_count;
+        for (uint32_t k = 0; k < 3 * triangle_count; k++) indices[k] += mesh->vertex_count;
     }
+    mesh->vertex_count = add_saturating(mesh->vertex_count, vertex_count);
+    mesh->triangle_count = add_saturating(mesh->triangle_count, triangle_count);
+}
+
+static void add_compound(PatchMesh* mesh, const Shape* shape) {
+    if (shape_is_voxels(shape)) {
+        voxels_mesh(shape, mesh);
+        return;
+    }
+    for (int32_t n = 0; n < shape->compound->leaf_count; n++)
+        patch_add_leaf(mesh, shape, compound_nth_leaf(shape->compound, n));
+}
+
+void compound_triangle_counts(const Shape* shape, uint32_t* vertex_count, uint32_t* triangle_count) {
+    PatchMesh mesh = {0};
+    add_compound(&mesh, shape);
+    *vertex_count = mesh.vertex_count;
+    *triangle_count = mesh.triangle_count;
+}
+
+// NOLINTNEXTLINE(readability-non-const-parameter): they are written through the mesh
+void compound_triangles(const Shape* shape, float* vertices, uint32_t* indices) {
+    uint32_t vertex_count;
+    uint32_t triangle_count;
+    compound_triangle_counts(shape, &vertex_count, &triangle_count);
+    if (vertex_count != UINT32_MAX && triangle_count != UINT32_MAX)
+        add_compound(&(PatchMesh){vertices, indices, 0, 0}, shape);
 }

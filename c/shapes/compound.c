@@ -2,13 +2,17 @@
 
 #include "base/hash.h"
 #include "shapes/assemblies.h"
+#include "shapes/edits/pages.h"
 #include "shapes/kinds.h"
 #include "shapes/material.h"
 #include "shapes/surface_data.h"
 
 // NOLINTNEXTLINE(misc-no-recursion): a leaf is never a compound
 static void compound_free(Compound* compound) {
-    for (int32_t i = 0; i < compound->leaf_count; i++) cn_shape_release(compound->leaves[i].shape);
+    for (int32_t i = 0; !compound_is_paged(compound) && i < compound->leaf_count; i++)
+        cn_shape_release(compound->leaves[i].shape);
+    pages_release(&compound->pages);
+    if (compound->paged != NULL) cn_shape_release(compound->paged);
     allocator_release(&compound->allocator);
     memory_free(compound);
 }
@@ -83,6 +87,13 @@ static bool build_tree(Shape* shape) {
 static uint64_t hash_place(uint64_t hash, const Leaf* leaf) {
     hash = hash_words(hash, &leaf->pose, sizeof leaf->pose / sizeof(float));
     return hash_number(hash_word(hash_word(hash, (uint32_t)leaf->child), (uint32_t)leaf->layer), leaf->density);
+}
+
+uint64_t leaf_hash(const Leaf* leaf) {
+    uint64_t hash = hash_place(leaf->shape->content_hash, leaf);
+    uint64_t hashes[HASH_KIND_COUNT] = {hash, hash};
+    if (leaf->has_material) material_hash(&leaf->material, hashes);
+    return hashes[CONTENT_HASH];
 }
 
 static void measure(Shape* shape) {
@@ -166,7 +177,7 @@ static void add_child(CompoundDraft* draft, const cn_ChildDef* child, int32_t in
     const Compound* nested = child->shape->compound;
     Leaf whole = {.shape = child->shape, .pose.rotation = mat3_from_quat(QUAT_IDENTITY), .layer = NONE};
     for (int32_t i = 0; i < (nested != NULL ? nested->leaf_count : 1); i++) {
-        Leaf leaf = nested != NULL ? nested->leaves[i] : whole;
+        Leaf leaf = nested != NULL ? *compound_nth_leaf(nested, i) : whole;
         leaf.child = index;
         if (leaf.layer == NONE && child->layer >= 0) leaf.layer = child->layer;
         if (leaf.density == 0 && child->density > 0) leaf.density = child->density;
@@ -199,6 +210,10 @@ cn_Result cn_shape_compound(const cn_ChildDef* children, uint32_t count, cn_Shap
 
 static size_t compound_bytes(const Shape* shape) {
     const Compound* compound = shape->compound;
+    const Pages* pages = &compound->pages;
+    if (compound_is_paged(compound))
+        return sizeof *compound + pages->by_number->bytes +
+               (pages->by_place != pages->by_number ? pages->by_place->bytes : 0);
     return sizeof *compound + (size_t)compound->leaf_count * sizeof(Leaf) + compound->allocator.bytes;
 }
 
@@ -218,4 +233,6 @@ const ShapeClass COMPOUND_CLASS = {
     .triangle_counts = compound_triangle_counts,
     .triangles = compound_triangles,
     .draw = compound_draw,
+    .changes = compound_changes,
+    .patch = compound_patch,
 };

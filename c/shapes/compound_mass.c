@@ -1,10 +1,11 @@
 #define CN_OPTIMIZE_FOR_SIZE
 
 #include "shapes/assemblies.h"
+#include "shapes/edits/pages.h"
 #include "shapes/kinds.h"
 
-// Adds the integral of p pᵀ over a leaf. Along a principal axis the mean x² is (Iy + Iz - Ix) / 2.
-static void add_leaf(Moments* sum, const Leaf* leaf, Vec3d center, double mass) {
+// Along a principal axis the mean x² is (Iy + Iz - Ix) / 2.
+void moments_add_leaf(Moments* sum, const Leaf* leaf, Vec3d center, double mass) {
     Mat3 principal = mat3_from_quat(leaf->shape->inertia_rotation);
     Mat3d inner = mat3_widen(&principal);
     Mat3d outer = mat3_widen(&leaf->pose.rotation);
@@ -35,7 +36,7 @@ static MassProperties weigh(const Shape* shape, float density, bool uniform) {
     whole.center = vec3d_round(position_add(center, shape->centroid));
     Moments sum = {.volume = whole.mass};
     for (int32_t i = 0; i < compound->leaf_count; i++) {
-        add_leaf(&sum, &compound->leaves[i], center, leaf_mass(&compound->leaves[i], density, uniform));
+        moments_add_leaf(&sum, &compound->leaves[i], center, leaf_mass(&compound->leaves[i], density, uniform));
     }
     Shape solid = {0};
     shape_weigh(&solid, sum);
@@ -52,6 +53,7 @@ void shape_weigh_compound(Shape* shape) {
 }
 
 MassProperties compound_weigh(const Shape* shape, float density) {
+    if (compound_is_paged(shape->compound)) return pages_weigh(shape, density);
     if (shape->compound->has_densities) return weigh(shape, density, false);
     return (MassProperties){shape->volume * density, shape->centroid, shape->unit_inertia, shape->inertia_rotation};
 }

@@ -24,6 +24,7 @@ static size_t tree_bytes(const PackedNode* nodes) {
 size_t surface_bytes(const Shape* shape) {
     const Surface* surface = shape->surface;
     const SurfaceData* data = &surface->data;
+    if (surface->unedited != NULL) return sizeof *surface + data->tiles->bytes;
     size_t slots = (size_t)data->slot_count;
     size_t vertices = (size_t)data->vertex_count;
     size_t bytes = sizeof *surface + (size_t)surface->material_count * sizeof(cn_Material);
@@ -41,9 +42,10 @@ static bool add_shape(Allocator* allocator, ShapeSet* seen, const Shape* shape, 
     if (shape_set_find(seen, (uintptr_t)shape) != NULL) return true;
     bool added = shape_set_add(allocator, seen, (uintptr_t)shape, shape);
     const Shape* base = shape->surface != NULL ? shape->surface->original : shape->source;
+    if (base == NULL && shape->surface != NULL) base = shape->surface->unedited;
     if (base != NULL) added &= add_shape(allocator, seen, base, bytes);
     for (int32_t i = 0; added && shape->compound != NULL && i < shape->compound->leaf_count; i++)
-        added = add_shape(allocator, seen, shape->compound->leaves[i].shape, bytes);
+        added = add_shape(allocator, seen, compound_nth_leaf(shape->compound, i)->shape, bytes);
     *bytes += (double)(sizeof *shape + (shape_class(shape)->bytes != NULL ? shape_class(shape)->bytes(shape) : 0));
     return added;
 }

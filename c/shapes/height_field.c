@@ -40,6 +40,7 @@ static size_t sample_floats(const SurfaceData* data) {
 bool field_begin(SurfaceData* data, uint32_t columns, uint32_t rows) {
     data->columns = (int32_t)columns;
     data->rows = (int32_t)rows;
+    data->height_scale = 1;
     data->vertex_count = data->columns * data->rows;
     data->slot_count = 2 * (data->columns - 1) * (data->rows - 1);
     data->ys = memory_allocate(sample_floats(data) * sizeof(float));
@@ -51,6 +52,8 @@ bool field_begin(SurfaceData* data, uint32_t columns, uint32_t rows) {
 }
 
 static bool place_samples(const cn_HeightFieldDef* def, SurfaceData* data) {
+    data->height_offset = def->offset.y;
+    data->height_scale = def->scale.y;
     bool valid = place_lines(def->offset.x, def->scale.x, data->columns, data->xs) &&
                  place_lines(def->offset.z, def->scale.z, data->rows, data->zs);
     for (int32_t i = 0; valid && i < data->vertex_count; i++) {

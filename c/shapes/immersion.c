@@ -188,7 +188,8 @@ static Immersion mapped_immersion(const Shape* shape, const Mat3* map, double gr
 Immersion compound_immersion(const Shape* shape, Vec3d up, double level) {
     const Compound* compound = shape->compound;
     Immersion sum = {0};
-    for (const Leaf* leaf = compound->leaves; leaf < compound->leaves + compound->leaf_count; leaf++) {
+    for (int32_t n = 0; n < compound->leaf_count; n++) {
+        const Leaf* leaf = compound_nth_leaf(compound, n);
         Vec3d origin = vec3_widen(leaf->pose.origin);
         Immersion part = mapped_immersion(leaf->shape, &leaf->pose.rotation, 1, up, level - vec3d_dot(up, origin));
         sum.volume += part.volume;

@@ -47,6 +47,11 @@ void surface_triangle_counts(const Shape* shape, uint32_t* vertex_count, uint32_
 void surface_triangles(const Shape* shape, float* vertices, uint32_t* indices);
 void surface_draw(Pen* pen, const Shape* shape, float unit);
 
+bool field_changes(const Shape* before, const Shape* after, Changes* changes);
+void field_patch(const Shape* shape, int32_t patch, PatchMesh* mesh);
+
+bool compound_changes(const Shape* before, const Shape* after, Changes* changes);
+void compound_patch(const Shape* shape, int32_t patch, PatchMesh* mesh);
 double compound_silhouette(const Shape* shape, Vec3d direction);
 Immersion compound_immersion(const Shape* shape, Vec3d up, double level);
 void compound_triangle_counts(const Shape* shape, uint32_t* vertex_count, uint32_t* triangle_count);

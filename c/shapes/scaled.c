@@ -54,14 +54,18 @@ static cn_Result map_shape(Shape* source, const Mat3* map, MappedLeaf* last) {
 }
 
 // Each leaf is mapped about its own origin, and that origin goes where the scale takes it.
-static cn_Result scale_leaves(const Leaf* leaves, int32_t count, Vec3 centroid, const Mat3* scale, Shape** shape) {
+static cn_Result scale_leaves(const Compound* compound, Vec3 centroid, const Mat3* scale, Shape** shape) {
+    int32_t count = compound->leaf_count;
+    if (count > CN_MAX_CHILDREN) return refuse_shape();
     CompoundDraft draft;
     if (!compound_begin(&draft, count)) return CN_OUT_OF_MEMORY;
     Mat3d map = mat3_widen(scale);
     MappedLeaf last = {0};
     cn_Result result = CN_OK;
     for (int32_t i = 0; i < count; i++) {
-        Leaf leaf = leaves[i];
+        Leaf leaf = *compound_nth_leaf(compound, i);
+        // The indices of a paged compound have gaps, which a flat one may not have.
+        if (compound_is_paged(compound)) leaf.child = i;
         Mat3d rotation = mat3_widen(&leaf.pose.rotation);
         Vec3d origin = vec3d_sub(position_add(vec3_widen(centroid), leaf.pose.origin),
                                  mat3d_mul(&rotation, vec3_widen(leaf.shape->centroid)));
@@ -99,9 +103,9 @@ cn_Result cn_shape_scaled(cn_Shape* source, float sx, float sy, float sz, cn_Sha
     Mat3 scale = {{sx, 0, 0}, {0, sy, 0}, {0, 0, sz}};
     if (shape_class(source)->mapped != NULL) return shape_class(source)->mapped(source, &scale, NULL, shape);
     if (source->kind == SHAPE_COMPOUND) {
-        return scale_leaves(source->compound->leaves, source->compound->leaf_count, source->centroid, &scale, shape);
+        return scale_leaves(source->compound, source->centroid, &scale, shape);
     }
     // Only a compound can hold a plane upside down.
     Leaf plane = {.shape = source, .pose.rotation = mat3_from_quat(QUAT_IDENTITY), .layer = NONE};
-    return scale_leaves(&plane, 1, source->centroid, &scale, shape);
+    return scale_leaves(&(Compound){.leaves = &plane, .leaf_count = 1}, source->centroid, &scale, shape);
 }

@@ -1,5 +1,6 @@
 #include "base/hash.h"
 #include "shapes/assemblies.h"
+#include "shapes/edits/voxels.h"
 #include "shapes/kinds.h"
 #include "shapes/surface_data.h"
 
@@ -36,6 +37,7 @@ void cn_shape_release(cn_Shape* shape) {
 
 // Cylinders are a case of cones, and a scaled surface is a view of its original.
 cn_ShapeKind cn_shape_kind(const cn_Shape* shape) {
+    if (shape_is_voxels(shape)) return CN_SHAPE_VOXELS;
     if (shape->kind == SHAPE_CONE && shape->sizes[1] == shape->sizes[2]) return CN_SHAPE_CYLINDER;
     return shape->surface != NULL && shape->surface->original != NULL ? CN_SHAPE_SCALED : shape_class(shape)->maker;
 }

@@ -35,6 +35,8 @@ typedef enum ShapeTrait {
 
 typedef struct cn_Shape Shape;
 typedef struct Pen Pen;
+typedef struct Changes Changes;
+typedef struct PatchMesh PatchMesh;
 typedef cn_Ray Ray;
 
 typedef struct RayHit {
@@ -95,6 +97,11 @@ typedef struct ShapeClass {
     void (*triangles)(const Shape* shape, float* vertices, uint32_t* indices);
     // `unit` is the spacing of the grid that stands for a plane.
     void (*draw)(Pen* pen, const Shape* shape, float unit);
+
+    // For kinds that can be edited: see edits/changes.h. The first lists where two shapes of the kind differ, or every
+    // patch if `before` is null, and is false if they are not versions of one shape. The second draws a patch.
+    bool (*changes)(const Shape* before, const Shape* after, Changes* changes);
+    void (*patch)(const Shape* shape, int32_t patch, PatchMesh* mesh);
 } ShapeClass;
 
 extern const ShapeClass SPHERE_CLASS, CAPSULE_CLASS, BOX_CLASS, HULL_CLASS, CONE_CLASS, STRETCHED_CLASS, PLANE_CLASS,

@@ -56,8 +56,10 @@ double stretched_silhouette(const Shape* shape, Vec3d direction) {
 double compound_silhouette(const Shape* shape, Vec3d direction) {
     const Compound* compound = shape->compound;
     double sum = 0;
-    for (const Leaf* leaf = compound->leaves; leaf < compound->leaves + compound->leaf_count; leaf++)
+    for (int32_t n = 0; n < compound->leaf_count; n++) {
+        const Leaf* leaf = compound_nth_leaf(compound, n);
         sum +=
             shape_class(leaf->shape)->silhouette(leaf->shape, mat3_transpose_mul_wide(&leaf->pose.rotation, direction));
+    }
     return sum;
 }

@@ -47,7 +47,12 @@ void surface_free_arrays(Surface* surface) {
 
 static void surface_destroy(Shape* shape) {
     Surface* surface = shape->surface;
-    surface_free_arrays(surface);
+    if (surface->unedited != NULL) {
+        twig_release(surface->data.tiles);
+        cn_shape_release(surface->unedited);
+    } else {
+        surface_free_arrays(surface);
+    }
     if (surface->original != NULL) cn_shape_release(surface->original);
     memory_free(surface);
 }
@@ -73,7 +78,9 @@ static Box measure(const Surface* surface, const Mat3* rotation, float* radius) 
 
 Box surface_tight_box(const Shape* shape, const Mat3* rotation) {
     float radius;
-    return rotation != NULL ? measure(shape->surface, rotation, &radius) : shape->surface->bounds;
+    // The bounds of an edited field also hold what it was before.
+    return rotation != NULL || shape->surface->data.tiles != NULL ? measure(shape->surface, rotation, &radius)
+                                                                  : shape->surface->bounds;
 }
 
 static void* copy_of(const void* from, size_t bytes) {
@@ -171,6 +178,7 @@ static bool set_map(Surface* draft, const Mat3d* exact) {
 cn_Result surface_view(Shape* original, const Mat3d* map, const uint8_t* sharp, Shape** result) {
     Surface draft = *original->surface;
     draft.original = original;
+    draft.unedited = NULL;
     if (!set_map(&draft, map)) return refuse_shape();
 
     bool similar = map_keeps_angles(&draft.map);
@@ -237,4 +245,6 @@ const ShapeClass HEIGHT_FIELD_CLASS = {
     .triangle_counts = surface_triangle_counts,
     .triangles = surface_triangles,
     .draw = surface_draw,
+    .changes = field_changes,
+    .patch = field_patch,
 };

@@ -5,6 +5,7 @@
 
 #include "geometry/packed_tree.h"
 #include "math/matrix_double.h"
+#include "shapes/edits/tiles.h"
 #include "shapes/surface.h"
 
 // A triangle's flags hold six bits of sharp edges and then six of crests, in the stored order of its corners. The two
@@ -19,7 +20,7 @@ typedef struct MeshTriangle {
     int32_t index;
 } MeshTriangle;
 
-typedef struct SurfaceData {
+struct SurfaceData {
     // A mesh's leaves are those of packed_tree_build. A field's are blocks of two cells by two, named by their first.
     PackedNode* nodes;
     int32_t slot_count;
@@ -38,11 +39,14 @@ typedef struct SurfaceData {
     // Height fields. Sample (i, j) is at xs[i], ys[j * columns + i], zs[j], all in the block of `ys`.
     float *xs, *ys, *zs;
     int32_t columns, rows;
-} SurfaceData;
+    float height_offset, height_scale; // From the caller's heights to `ys`.
+    Twig* tiles;                       // Null unless it has been edited: see edits/tiles.h.
+};
 
 struct Surface {
     SurfaceData data;
     Shape* original; // The shape that owns the data, or null if this surface owns it.
+    Shape* unedited; // For an edited field, the one that owns all its data but the tiles.
     Mat3 map;        // From the data to the shape.
     Mat3d inverse;
     Vec3 slack;   // How far rounding in the map can move a point, in the frame of the data.
@@ -68,7 +72,8 @@ INLINE void slot_corners(const SurfaceData* data, int32_t slot, uint32_t corners
 
 INLINE Vec3 data_vertex(const SurfaceData* data, uint32_t vertex) {
     if (data->triangles != NULL) return data->vertices[vertex];
-    return vec3(data->xs[vertex % (uint32_t)data->columns], data->ys[vertex],
+    return vec3(data->xs[vertex % (uint32_t)data->columns],
+                data->tiles != NULL ? tiled_height(data, vertex) : data->ys[vertex],
                 data->zs[vertex / (uint32_t)data->columns]);
 }
 
@@ -110,11 +115,10 @@ INLINE Wide3 mesh_gather(const SurfaceData* data, I4 slots, int32_t corner) {
 
 // One corner of each cell of a block. Beyond the field's rim it reads meaningless numbers, but stays within the
 // allocation.
-INLINE Wide3 field_gather(const SurfaceData* data, int32_t i, int32_t j) {
+INLINE Wide3 field_gather(const SurfaceData* data, const float* y, int32_t stride, int32_t i, int32_t j) {
     const float* x = data->xs + i;
     const float* z = data->zs + j;
-    const float* y = data->ys + j * data->columns + i;
-    const float* beyond = y + data->columns;
+    const float* beyond = y + stride;
     return (Wide3){{x[0], x[1], x[0], x[1]}, {y[0], y[1], beyond[0], beyond[1]}, {z[0], z[0], z[1], z[1]}};
 }
 
@@ -134,9 +138,29 @@ INLINE void leaf_group(const SurfaceData* data, int32_t leaf, int32_t which, Tri
     int32_t i = leaf - j * width;
     group->slots = 2 * (leaf + (I4){0, 1, width, width + 1}) + which;
     group->lanes = (i + 1 < width ? 15 : 5) & (j + 2 < data->rows ? 15 : 3);
-    group->a = field_gather(data, i, j);
-    group->b = field_gather(data, i + which, j + 1);
-    group->c = field_gather(data, i + 1, j + 1 - which);
+    const Tile* tile = data->tiles != NULL ? tile_over(data, i, j) : NULL;
+    const float* y = tile != NULL ? tile->ys + tile_sample(tile, i, j) : data->ys + j * data->columns + i;
+    int32_t stride = tile != NULL ? WINDOW : data->columns;
+    group->a = field_gather(data, y, stride, i, j);
+    group->b = field_gather(data, y + stride + which, stride, i + which, j + 1);
+    group->c = field_gather(data, y + (1 - which) * stride + 1, stride, i + 1, j + 1 - which);
+}
+
+// These go on from the tree of an edited field to its tiles, which `tiles` must then be a search of.
+INLINE int32_t surface_walk_next(const SurfaceData* data, PackedWalk* walk, TrieSearch* tiles) {
+    for (;;) {
+        int32_t leaf = packed_walk_next(walk);
+        if (data->tiles == NULL || (leaf != NONE && !tiles_cover(data, leaf))) return leaf;
+        if (leaf == NONE) return tiles_next(data, tiles, 0);
+    }
+}
+
+INLINE int32_t surface_sweep_next(const SurfaceData* data, PackedSweep* sweep, TrieSearch* tiles, float limit) {
+    for (;;) {
+        int32_t leaf = packed_sweep_next(sweep, limit);
+        if (data->tiles == NULL || (leaf != NONE && !tiles_cover(data, leaf))) return leaf;
+        if (leaf == NONE) return tiles_next(data, tiles, limit);
+    }
 }
 
 // The low corners of their boxes, then the high ones.

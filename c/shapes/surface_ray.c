@@ -97,7 +97,10 @@ bool surface_ray_cast(const Shape* shape, Vec3 origin, Vec3 travel, float limit,
     PackedSweep sweep;
     Box start = {row_from_vec3(origin) - rounding, row_from_vec3(origin) + rounding};
     packed_sweep_begin(&sweep, surface->data.nodes, &start, vec3d_round(ray.travel));
-    for (int32_t leaf; (leaf = packed_sweep_next(&sweep, (float)ray.fraction)) != NONE;) {
+    TrieSearch tiles;
+    if (surface->data.tiles != NULL)
+        trie_search_begin(&tiles, surface->data.tiles, TRIE_SWEEP, &start, vec3d_round(ray.travel));
+    for (int32_t leaf; (leaf = surface_sweep_next(&surface->data, &sweep, &tiles, (float)ray.fraction)) != NONE;) {
         for (int32_t which = 0; which < groups_per_leaf(&surface->data); which++) {
             TriangleGroup group;
             leaf_group(&surface->data, leaf, which, &group);

@@ -46,7 +46,7 @@ INLINE void place_group(const Surface* surface, TriangleGroup* group) {
 bool surface_fetch(const Shape* shape, const TriangleGroup* group, int32_t lane, Triangle* triangle) {
     const Surface* surface = shape->surface;
     int32_t slot = group->slots[lane];
-    uint32_t flags = surface->flags[slot];
+    uint32_t flags = surface->data.tiles != NULL ? tiled_flags(surface, slot) : surface->flags[slot];
     if (flags > EDGE_FLAGS) return false;
     triangle->vertices[0] = wide3_lane(&group->a, lane);
     triangle->vertices[1] = wide3_lane(&group->b, lane);
@@ -65,7 +65,10 @@ bool surface_visit_groups(const Shape* shape, const Box* box, GroupVisitor* visi
     Box stored = box_in_data(surface, box);
     PackedWalk walk;
     packed_walk_begin(&walk, surface->data.nodes, &stored);
-    for (int32_t leaf; (leaf = packed_walk_next(&walk)) != NONE;) {
+    TrieSearch tiles;
+    if (surface->data.tiles != NULL)
+        trie_search_begin(&tiles, surface->data.tiles, TRIE_OVERLAP, &stored, vec3(0, 0, 0));
+    for (int32_t leaf; (leaf = surface_walk_next(&surface->data, &walk, &tiles)) != NONE;) {
         for (int32_t which = 0; which < groups_per_leaf(&surface->data); which++) {
             TriangleGroup group;
             Wide3 boxes[2];
@@ -105,10 +108,12 @@ void surface_visit_swept(const Shape* shape, const Box* box, Vec3 travel, float 
     const Surface* surface = shape->surface;
     Box stored = box_in_data(surface, box);
     PackedSweep sweep;
-    packed_sweep_begin(&sweep, surface->data.nodes, &stored,
-                       vec3_from_row(round_within_reach(mat3d_mul(&surface->inverse, vec3_widen(travel)))));
+    travel = vec3_from_row(round_within_reach(mat3d_mul(&surface->inverse, vec3_widen(travel))));
+    packed_sweep_begin(&sweep, surface->data.nodes, &stored, travel);
+    TrieSearch tiles;
+    if (surface->data.tiles != NULL) trie_search_begin(&tiles, surface->data.tiles, TRIE_SWEEP, &stored, travel);
     limit = min_f(limit, (float)FAR_OUT);
-    for (int32_t leaf; (leaf = packed_sweep_next(&sweep, limit)) != NONE;) {
+    for (int32_t leaf; (leaf = surface_sweep_next(&surface->data, &sweep, &tiles, limit)) != NONE;) {
         for (int32_t which = 0; which < groups_per_leaf(&surface->data); which++) {
             TriangleGroup group;
             Wide3 boxes[2];

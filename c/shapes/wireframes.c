@@ -133,8 +133,8 @@ void stretched_draw(Pen* pen, const Shape* shape, float unit) {
 void compound_draw(Pen* pen, const Shape* shape, float unit) {
     Transform turn = {.rotation = pen->rotation};
     Position origin = pen->origin;
-    for (const Leaf* leaf = shape->compound->leaves; leaf < shape->compound->leaves + shape->compound->leaf_count;
-         leaf++) {
+    for (int32_t n = 0; n < shape->compound->leaf_count; n++) {
+        const Leaf* leaf = compound_nth_leaf(shape->compound, n);
         Transform placed = transform_mul(&turn, &leaf->pose);
         pen->rotation = placed.rotation;
         pen->origin = position_add(origin, placed.origin);

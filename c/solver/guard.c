@@ -181,9 +181,9 @@ static void look_for_dips(const GuardQuery* query, const Collider* target) {
     }
     F4 center = row_from_vec3(sweep_pose(query->world, target, &query->collider, 1 - query->end).origin);
     Box box = box_padded((Box){center, center}, query->collider.shape->core_radius + query->collider.shape->radius);
-    TreeWalk walk;
-    tree_walk_begin(&walk, &target->shape->compound->tree, &box);
-    for (int32_t leaf = tree_walk_next(&walk); leaf != NONE; leaf = tree_walk_next(&walk)) {
+    LeafWalk walk;
+    leaf_walk_begin(&walk, target->shape->compound, &box);
+    for (int32_t leaf = leaf_walk_next(&walk); leaf != NONE; leaf = leaf_walk_next(&walk)) {
         Collider piece = leaf_collider(target, leaf);
         look_for_dip(query, &piece);
     }

@@ -7,10 +7,6 @@
 #include "shapes/material.h"
 #include "state/shape_records.h"
 
-// A bound on stored coordinates. A centroid is within the limit on sizes, or little more, and so is what is placed from
-// it. An offset between the two is within twice the limit, and this leaves as much again.
-#define MAX_OFFSET (4 * CN_MAX_SIZE)
-
 // A guard against rounding in the lengths of a rotation's columns and the angles between them. Rounding the columns to
 // floats and multiplying them errs by a few FLT_EPSILON, and this is 17.
 #define ROTATION_ROUNDING 2e-6F
@@ -109,7 +105,7 @@ static bool is_rotation(const Mat3* m) {
            vec3_within(vec3_sub(vec3_cross(m->x, m->y), m->z), ROTATION_ROUNDING);
 }
 
-static cn_Result read_leaf(ShapeRecord* record, CompoundDraft* draft) {
+cn_Result record_read_leaf(ShapeRecord* record, int32_t last_child, Leaf* result) {
     Reader* reader = &record->definition;
     Leaf leaf = {.shape = record_part(record)};
     if (leaf.shape == NULL || leaf.shape->kind == SHAPE_COMPOUND)
@@ -122,12 +118,12 @@ static cn_Result read_leaf(ShapeRecord* record, CompoundDraft* draft) {
     leaf.layer = (int32_t)record_word(reader);
     reader_copy(reader, &leaf.density, sizeof leaf.density);
     leaf.has_material = record_word(reader) != 0;
-    if (leaf.child < 0 || leaf.child > draft->compound->leaf_count || leaf.layer < NONE ||
-        leaf.layer >= CN_LAYER_COUNT || (leaf.density != 0 && !in_range(leaf.density, CN_MIN_MASS, CN_MAX_MASS)) ||
+    if (leaf.child < 0 || leaf.child > last_child || leaf.layer < NONE || leaf.layer >= CN_LAYER_COUNT ||
+        (leaf.density != 0 && !in_range(leaf.density, CN_MIN_MASS, CN_MAX_MASS)) ||
         (leaf.has_material && !record_material(record, &leaf.material))) {
         return data_corrupt("a compound's part has an impossible index, layer, density or material");
     }
-    compound_add_placed(draft, &leaf);
+    *result = leaf;
     return CN_OK;
 }
 
@@ -140,12 +136,17 @@ static cn_Result read_compound(ShapeRecord* record, Shape** shape) {
     CompoundDraft draft;
     if (!compound_begin(&draft, (int32_t)count)) return CN_OUT_OF_MEMORY;
     cn_Result result = CN_OK;
-    for (uint32_t i = 0; i < count && result == CN_OK; i++) result = read_leaf(record, &draft);
+    for (uint32_t i = 0; i < count && result == CN_OK; i++) {
+        Leaf leaf;
+        result = record_read_leaf(record, (int32_t)i, &leaf);
+        if (result == CN_OK) compound_add_placed(&draft, &leaf);
+    }
     return compound_finish_placed(&draft, result, centroid, shape);
 }
 
 static cn_Result read_definition(ShapeRecord* record, uint32_t kind, Shape** shape) {
     if (kind == STORED_VIEW) return record_read_view(record, shape);
+    if (kind >= STORED_VOXELS && kind <= STORED_EDITED_COMPOUND) return record_read_edit(record, kind, shape);
     const ShapeClass* class = shape_class_stored_as(kind);
     if (class == &HULL_CLASS) return read_hull(&record->definition, shape);
     if (class == &STRETCHED_CLASS) return read_stretched(record, shape);

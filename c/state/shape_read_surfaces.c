@@ -132,6 +132,10 @@ cn_Result record_read_field(ShapeRecord* record, Shape** shape) {
     const uint8_t* holes = reader_take(reader, cells);
     cn_SurfaceMaterials materials = {0};
     cn_Result result = valid ? read_materials(record, (uint32_t)cells, &materials) : CN_INVALID_ARGUMENT;
+    if (result == CN_OK && reader->left == 2 * sizeof(float) &&
+        !(record_floats(reader, &data->height_offset, 1, CN_MAX_SIZE) &&
+          record_floats(reader, &data->height_scale, 1, CN_MAX_SIZE)))
+        result = CN_INVALID_ARGUMENT;
     if (result == CN_OK) {
         result = field_publish(&draft, holes, &materials, read_sharp_edges(record, data), shape);
     } else {

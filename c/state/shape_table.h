@@ -11,6 +11,9 @@
 // and adds them to that. Lack of memory fails the writer.
 void shape_write(Writer* writer, Allocator* allocator, ShapeSet* written, const Shape* shape);
 
+// The same, but an edit is written as its difference from `since`, if that is another version of it.
+void shape_write_since(Writer* writer, Allocator* allocator, ShapeSet* written, const Shape* shape, const Shape* since);
+
 // Reads one definition, whose parts are in `known`, and adds the shape to that under its key. What was built for it is
 // used only if `simulation_id` is this build's, and is otherwise built anew. The reference is the set's. If the key is
 // there already, the definition is passed over for that shape. A key need not be the shape's content hash.

@@ -1,6 +1,6 @@
 #define CN_OPTIMIZE_FOR_SIZE
 
-#include "shapes/compound.h"
+#include "shapes/edits/pages.h"
 #include "state/shape_records.h"
 
 static void put_word(Writer* writer, uint32_t word) {
@@ -39,20 +39,21 @@ static void put_hull(Writer* writer, const Shape* shape) {
     put_words(writer, hull->face_vertices, hull->edge_count);
 }
 
+void leaf_write(Writer* writer, const Leaf* leaf) {
+    put_key(writer, leaf->shape);
+    put_words(writer, &leaf->pose.rotation, 9);
+    put_words(writer, &leaf->pose.origin, 3);
+    put_word(writer, leaf->child);
+    put_word(writer, leaf->layer);
+    put_words(writer, &leaf->density, 1);
+    put_word(writer, leaf->has_material);
+    if (leaf->has_material) put_material(writer, &leaf->material);
+}
+
 static void put_compound(Writer* writer, const Shape* shape) {
     put_word(writer, shape->compound->leaf_count);
     put_words(writer, &shape->centroid, 3);
-    for (int32_t i = 0; i < shape->compound->leaf_count; i++) {
-        const Leaf* leaf = &shape->compound->leaves[i];
-        put_key(writer, leaf->shape);
-        put_words(writer, &leaf->pose.rotation, 9);
-        put_words(writer, &leaf->pose.origin, 3);
-        put_word(writer, leaf->child);
-        put_word(writer, leaf->layer);
-        put_words(writer, &leaf->density, 1);
-        put_word(writer, leaf->has_material);
-        if (leaf->has_material) put_material(writer, &leaf->material);
-    }
+    for (int32_t i = 0; i < shape->compound->leaf_count; i++) leaf_write(writer, &shape->compound->leaves[i]);
 }
 
 static void put_surface(Writer* writer, const Surface* surface) {
@@ -79,6 +80,8 @@ static void put_surface(Writer* writer, const Surface* surface) {
     put_word(writer, surface->material_count);
     for (int32_t i = 0; i < surface->material_count; i++) put_material(writer, &surface->materials[i]);
     if (surface->material_count > 1) writer_append(writer, data->material_indices, indexed * sizeof(uint16_t));
+    if (surface->original == NULL && data->triangles == NULL && (data->height_offset != 0 || data->height_scale != 1))
+        put_words(writer, (float[]){data->height_offset, data->height_scale}, 2);
 }
 
 static void put_definition(Writer* writer, const Shape* shape) {
@@ -108,30 +111,52 @@ static const Shape* base_of(const Shape* shape) {
     return shape->surface != NULL ? shape->surface->original : shape->source;
 }
 
-static void put_record(Writer* writer, Allocator* allocator, ShapeSet* written, const Shape* shape) {
-    if (shape == NULL || shape_set_find(written, shape->content_hash) != NULL) return;
-    writer->failed |= !shape_set_add(allocator, written, shape->content_hash, shape);
+static void put_record(Writer* writer, const Shape* shape, const Shape* earlier) {
+    uint32_t edit = edit_stored_number(shape);
+    uint32_t whole = shape->surface != NULL && base_of(shape) != NULL ? STORED_VIEW : shape_class(shape)->stored_number;
     put_key(writer, shape);
-    put_word(writer,
-             shape->surface != NULL && base_of(shape) != NULL ? STORED_VIEW : shape_class(shape)->stored_number);
+    put_word(writer, edit != 0 ? edit : whole);
     uint32_t sizes[2];
     writer_take(writer, sizeof sizes);
     uint32_t start = writer->buffer->size;
-    put_definition(writer, shape);
+    if (edit != 0) edit_write(writer, shape, earlier);
+    if (edit == 0) put_definition(writer, shape);
     sizes[0] = writer->buffer->size - start;
-    if (shape->surface != NULL) put_built(writer, shape->surface);
+    if (edit == 0 && shape->surface != NULL) put_built(writer, shape->surface);
     sizes[1] = writer->buffer->size - start - sizes[0];
     if (!writer->failed) memcpy(writer->buffer->data + start - sizeof sizes, sizes, sizeof sizes);
 }
 
+typedef struct Output {
+    Writer* writer;
+    Allocator* allocator;
+    ShapeSet* written;
+} Output;
+
+static void put_part(void* context, const Twig* before, const Twig* after) {
+    const Output* output = context;
+    (void)before;
+    if (after != NULL)
+        shape_write(output->writer, output->allocator, output->written, ((const Page*)after)->leaves->shape);
+}
+
+// NOLINTNEXTLINE(misc-no-recursion): a leaf is never a compound, and an earlier version is written whole
+void shape_write_since(Writer* writer, Allocator* allocator, ShapeSet* written, const Shape* shape,
+                       const Shape* since) {
+    if (shape == NULL || shape_set_find(written, shape->content_hash) != NULL) return;
+    const Shape* earlier = edit_earlier(shape, since);
+    shape_write_since(writer, allocator, written, earlier != NULL ? earlier : base_of(shape), NULL);
+    const Compound* compound = shape->compound;
+    for (int32_t i = 0; compound != NULL && !compound_is_paged(compound) && i < compound->leaf_count; i++)
+        shape_write_since(writer, allocator, written, compound->leaves[i].shape, NULL);
+    if (edit_stored_number(shape) == STORED_EDITED_COMPOUND)
+        edit_compare_leaves(writer, shape, earlier, put_part, &(Output){writer, allocator, written});
+    writer->failed |= !shape_set_add(allocator, written, shape->content_hash, shape);
+    put_record(writer, shape, earlier);
+}
+
 void shape_write(Writer* writer, Allocator* allocator, ShapeSet* written, const Shape* shape) {
-    if (shape_set_find(written, shape->content_hash) != NULL) return;
-    int32_t leaf_count = shape->compound != NULL ? shape->compound->leaf_count : 0;
-    for (int32_t i = 0; i <= leaf_count; i++) {
-        const Shape* part = i < leaf_count ? shape->compound->leaves[i].shape : shape;
-        put_record(writer, allocator, written, base_of(part));
-        put_record(writer, allocator, written, part);
-    }
+    shape_write_since(writer, allocator, written, shape, NULL);
 }
 
 cn_Result cn_shape_serialize(const cn_Shape* shape, cn_Buffer* file) {

@@ -144,8 +144,8 @@ INLINE uint8_t* write_contact(const Contact* contact, float dt, uint8_t* out) {
 }
 
 INLINE bool collider_is_valid(const Shape* shape, int32_t leaf, int32_t material) {
-    if (shape->kind == SHAPE_COMPOUND ? leaf < 0 || leaf >= shape->compound->leaf_count : leaf != NONE) return false;
-    if (leaf != NONE) shape = shape->compound->leaves[leaf].shape;
+    if (shape->kind == SHAPE_COMPOUND ? compound_find_leaf(shape->compound, leaf) == NULL : leaf != NONE) return false;
+    if (leaf != NONE) shape = compound_leaf(shape->compound, leaf)->shape;
     return material == NONE || !shape_is_surface(shape) || (material >= 0 && material < surface_material_count(shape));
 }
 

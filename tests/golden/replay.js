@@ -126,6 +126,13 @@ function shapeVerbs(Shape, shapes) {
       const own = { material: materials.pop(), density: density || undefined, layer: layer < 0 ? undefined : layer };
       children.push({ shape: shapes[shape], position: pose.slice(0, 3), rotation: pose.slice(3), ...own });
     },
+    voxels: (nx, ny, nz, cellSize, ...cells) => shapes.push(Shape.voxels(cells, [nx, ny, nz], cellSize)),
+    withVoxels: (shape, ...changes) => shapes.push(shapes[shape].withVoxels(changes)),
+    withHeights: (shape, i, j, width, ...heights) => shapes.push(shapes[shape].withHeights(i, j, width, heights)),
+    withChildren: (shape, index) =>
+      shapes.push(shapes[shape].withChildren({ add: children.splice(0), remove: [index] })),
+    carved: (shape, tool, ...position) => shapes.push(shapes[shape].carved(shapes[tool], position)),
+    joined: (shape, tool, ...position) => shapes.push(shapes[shape].joined(shapes[tool], position)),
     compound: () => shapes.push(Shape.compound(children.splice(0))),
   };
 }

@@ -1,6 +1,6 @@
 // Checks the caller's large arrays and copies them into the module's memory, for the length of one call.
 
-import { floats, reserve, setF32, setU8, setU32, wasm, words } from '../module/heap.js';
+import { bytes, floats, reserve, setF32, setU8, setU32, wasm, words } from '../module/heap.js';
 import { LIMITS } from '../module/layout.generated.js';
 import type { Pointer } from '../module/native.js';
 import { checkInteger, checkNumber, invalid, isList, typedArrayName } from './check.js';
@@ -113,6 +113,20 @@ export class Staging {
     const wide = words(block + 4 * length).subarray(block / 4, block / 4 + length);
     const narrow = new Uint16Array(wide.buffer, block, length);
     for (let i = 0; i < length; i++) narrow[i] = wide[i] as number;
+    return block;
+  }
+
+  /** Integers from 0 to 255. */
+  bytes(name: string, list: ArrayLike<unknown>, length: number): Pointer {
+    const block = this.#take(length);
+    if (copiesWhole(list, length, /^Uint8/)) bytes(block + length).set(list, block);
+    else {
+      for (let i = 0; i < length; i++) {
+        const value = list[i];
+        const valid = typeof value === 'number' && (value & 255) === value;
+        setU8(block + i, valid ? value : checkInteger(`${this.call}: ${name}[${i}]`, value, 0, 255));
+      }
+    }
     return block;
   }
 

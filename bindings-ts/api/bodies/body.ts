@@ -296,7 +296,10 @@ export class Body {
     changeOption('setEnabled: on', this.#handle, BODY_FIELDS.enabled, on);
   }
 
-  /** Gives it another shape, and the mass that follows. Its origin stays put. This wakes it and what it touched. */
+  /**
+   * Gives it another shape, and the mass that follows. Its origin stays put. This wakes it and what it touched. If it is
+   * not dynamic and the shape is an edit of its own, only what is near the change wakes, and what that buries is lifted.
+   */
   setShape(shape: Shape): void {
     this.#handle.setShape(shape);
   }

@@ -27,20 +27,25 @@ const FIELDS: Fields<CompoundChild> = {
 
 const FIELDS_BY_KEY: ReadonlyMap<string, Field> = new Map(Object.entries(FIELDS));
 
-export function stageChildren(staging: Staging, children: readonly CompoundChild[], count: number): Pointer {
+export function stageChildren(
+  staging: Staging,
+  children: readonly CompoundChild[],
+  count: number,
+  list = 'children',
+): Pointer {
   const defs = staging.structs(CHILD_DEF.size, count);
   const shapes = Array.from({ length: count }, (_, i) => {
     const child = children[i] as CompoundChild;
     const def = defs + i * CHILD_DEF.size;
     setF32(def + CHILD_DEF.rotation + 12, 1);
     setU32(def + CHILD_DEF.layer, BODY_LAYER);
-    writeRecord(`Shape.compound: children[${i}]`, def, FIELDS_BY_KEY, child);
+    writeRecord(`${staging.call}: ${list}[${i}]`, def, FIELDS_BY_KEY, child);
     return child.shape;
   });
 
   // A getter on a later child could have released the shape of an earlier one.
   shapes.forEach((shape, i) => {
-    const name = `Shape.compound: children[${i}].shape`;
+    const name = `${staging.call}: ${list}[${i}].shape`;
     setU32(defs + i * CHILD_DEF.size + CHILD_DEF.shape, shapeHandle(name, shape).forNewUse(name));
   });
   return defs;

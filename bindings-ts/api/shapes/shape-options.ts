@@ -39,6 +39,14 @@ export interface CompoundChild {
   density?: number | undefined;
 }
 
+/** What `withChildren` takes. */
+export interface ChildChanges {
+  /** They take the indices after the highest that the compound has ever had. */
+  add?: readonly CompoundChild[] | undefined;
+  /** Indices of children. The others keep theirs. */
+  remove?: ArrayLike<number> | undefined;
+}
+
 /** What `Shape.decompose` takes. An option that is `undefined` counts as left out. */
 export interface DecomposeOptions {
   /** The most hulls to use, from 1 to 256. Default 32. */

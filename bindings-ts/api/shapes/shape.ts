@@ -6,19 +6,21 @@ import {
   checkZeroOrNumber,
   invalid,
 } from '../arguments/check.js';
-import { nameOf } from '../arguments/fields.js';
+import { nameOf, rotationField, vectorField } from '../arguments/fields.js';
 import { countTriples, Staging } from '../arguments/staging.js';
 import { PhysicsError } from '../base/error.js';
-import type { Bounds, Vector } from '../base/types.js';
+import type { Bounds, Quaternion, Vector } from '../base/types.js';
 import { SHAPE_LOAD_FIELDS, withFile } from '../files/load-fields.js';
 import { OUTPUT, takeFile } from '../files/saved-data.js';
-import { floats, getBounds, getU32, RETURNED, wasm, withBlock, words } from '../module/heap.js';
+import { getBounds, getU32, RETURNED, wasm } from '../module/heap.js';
 import { LIMITS, RESULT, SHAPE_KIND } from '../module/layout.generated.js';
 import type { Pointer, Result } from '../module/native.js';
-import { failure, type Reasons } from '../module/result.js';
+import { failure, type Reasons, succeed } from '../module/result.js';
 import { stageChildren } from './child-defs.js';
+import { editChildren, editHeights, editVoxels, listOf, MAX_INDEX, makeVoxels, trianglesOf } from './edits.js';
 import { ShapeHandle } from './shape-handle.js';
 import type {
+  ChildChanges,
   CompoundChild,
   DecomposeOptions,
   HeightFieldOptions,
@@ -32,6 +34,8 @@ const { minSize, maxSize, maxReserve, maxChildren } = LIMITS;
 const DECOMPOSE_KEYS: ReadonlySet<keyof DecomposeOptions> = new Set(['maxHulls', 'tolerance']);
 
 const NO_AREA: Reasons = { [RESULT.degenerateShape]: 'no triangle has an area; check vertices and indices' };
+
+const NOTHING_LEFT: Reasons = { [RESULT.degenerateShape]: 'nothing is left of the shape' };
 
 /** The engine's makers of shapes do not say which argument they refuse. */
 const TOO_LARGE = 'the arguments together pass a limit of the engine';
@@ -48,6 +52,7 @@ export type ShapeKind =
   | 'plane'
   | 'mesh'
   | 'heightField'
+  | 'voxels'
   | 'compound'
   | 'decompose'
   | 'scaled';
@@ -58,6 +63,14 @@ export interface Triangles {
   vertices: Float32Array;
   /** Three vertex indices a triangle, counter-clockwise from outside. */
   indices: Uint32Array;
+}
+
+/** Voxels in parts. All are in the frame of the whole, so a body of a piece starts at the same pose. */
+export interface Split {
+  /** The largest part, with all that the edits did not touch. It is a version of the whole. */
+  rest: Shape;
+  /** Each part that has come loose. */
+  pieces: Shape[];
 }
 
 function checkSize(name: string, value: unknown): number {
@@ -207,6 +220,18 @@ export class Shape {
   }
 
   /**
+   * A grid of cubes, for any body. `cells` has a byte for each, with x fastest and then y, and 0 is empty. Cell
+   * (x, y, z) has its lowest corner at `cellSize * (x, y, z)`. The array is copied.
+   */
+  static voxels(cells: ArrayLike<number>, size: Vector, cellSize: number): Shape {
+    return Staging.during('Shape.voxels', (staging) =>
+      Shape.#made(staging.call, makeVoxels(staging, cells, size, cellSize), {
+        [RESULT.degenerateShape]: 'cells must have at least one that is not 0',
+      }),
+    );
+  }
+
+  /**
    * Several shapes as one. A child may itself be a compound. One with a mesh or height field in it is for static and
    * kinematic bodies, and one with a plane for static bodies.
    */
@@ -289,21 +314,87 @@ export class Shape {
     return getBounds(RETURNED);
   }
 
-  /** A new mesh to draw the shape with. It is exact for flat faces, and approximates curved surfaces. */
-  triangles(): Triangles {
+  /**
+   * A new mesh to draw the shape with, or one of its `patches`, which may be empty. It is exact for flat faces, and
+   * approximates curved surfaces.
+   */
+  triangles(patch?: number): Triangles {
+    if (patch !== undefined) checkInteger('triangles: patch', patch, 0, MAX_INDEX);
+    return trianglesOf(this.#handle.forReading(), patch);
+  }
+
+  /**
+   * The numbers of the patches that a shape which can be edited is drawn in, in rising order. With another version of
+   * the shape, only those whose triangles may differ from that one's.
+   */
+  patches(since?: Shape): number[] {
+    const earlier = since === undefined ? 0 : shapeHandle('patches: since', since).forReading();
     const shape = this.#handle.forReading();
-    wasm.cn_shape_triangle_counts(shape, RETURNED, RETURNED + 4);
-    const vertexBytes = 12 * getU32(RETURNED);
-    const indexBytes = 12 * getU32(RETURNED + 4);
-    return withBlock('triangles', vertexBytes + indexBytes, (vertices) => {
-      const indices = vertices + vertexBytes;
-      const end = indices + indexBytes;
-      wasm.cn_shape_triangles(shape, vertices, indices);
-      return {
-        vertices: floats(end).slice(vertices / 4, indices / 4),
-        indices: words(end).slice(indices / 4, end / 4),
-      };
+    return listOf('patches', (list, room) => wasm.cn_shape_patches(shape, earlier, list, room, RETURNED));
+  }
+
+  /** Wraps the version that an edit has just returned. */
+  static #edited(call: string, edit: (staging: Staging) => Result): Shape {
+    succeed(call, Staging.during(call, edit), NOTHING_LEFT);
+    return new Shape(new ShapeHandle(getU32(RETURNED)));
+  }
+
+  /**
+   * A new height field, whose samples from (i, j) on are `heights`, in rows of `width`. They are in the units that the
+   * field was made with. It shares all that is unchanged.
+   */
+  withHeights(i: number, j: number, width: number, heights: ArrayLike<number>): Shape {
+    return Shape.#edited('withHeights', (staging) => editHeights(staging, this.#handle, i, j, width, heights));
+  }
+
+  /** New voxels, with `changes` given as x, y, z and a value for each cell. They share all that is unchanged. */
+  withVoxels(changes: ArrayLike<number>): Shape {
+    return Shape.#edited('withVoxels', (staging) => editVoxels(staging, this.#handle, changes));
+  }
+
+  /** A new compound, with children added and removed. It shares all that is unchanged. */
+  withChildren(changes: ChildChanges): Shape {
+    return Shape.#edited('withChildren', (staging) => editChildren(staging, this.#handle, changes));
+  }
+
+  /** New voxels without the cells whose centres are in `tool`, which is placed in this shape's frame. */
+  carved(tool: Shape, position: Vector, rotation?: Quaternion): Shape {
+    return this.#tooled('carved', tool, position, rotation);
+  }
+
+  /** New voxels, where the empty cells whose centres are in `tool` are 1. It is placed in this shape's frame. */
+  joined(tool: Shape, position: Vector, rotation?: Quaternion): Shape {
+    return this.#tooled('joined', tool, position, rotation);
+  }
+
+  #tooled(call: 'carved' | 'joined', tool: Shape, position: Vector, rotation: Quaternion = [0, 0, 0, 1]): Shape {
+    return Shape.#edited(call, (staging) => {
+      const pose = staging.structs(28);
+      vectorField(0, maxSize)(pose, position, `${call}: position`);
+      rotationField(12)(pose, rotation, `${call}: rotation`);
+      const used = shapeHandle(`${call}: tool`, tool).forNewUse(`${call}: tool`);
+      const edit = call === 'carved' ? wasm.cn_shape_carved : wasm.cn_shape_joined;
+      return edit(this.#handle.forReading(), used, pose, pose + 12, RETURNED);
     });
+  }
+
+  /** The value of a cell of voxels, which is 0 outside the grid. */
+  voxel(x: number, y: number, z: number): number {
+    checkInteger('voxel: x', x, -MAX_INDEX, MAX_INDEX);
+    checkInteger('voxel: y', y, -MAX_INDEX, MAX_INDEX);
+    checkInteger('voxel: z', z, -MAX_INDEX, MAX_INDEX);
+    const value = wasm.cn_shape_voxel(this.#handle.forReading(), x, y, z);
+    if (value < 0) throw new PhysicsError('INVALID_ARGUMENT', 'voxel: shape must be voxels that are not scaled');
+    return value;
+  }
+
+  /** Parts the voxels that have come loose since an earlier version. Cells hold together by their faces. */
+  split(since: Shape): Split {
+    const earlier = shapeHandle('split: since', since).forReading();
+    const shape = this.#handle.forReading();
+    const made = listOf('split', (list, room) => wasm.cn_shape_split(shape, earlier, list, room, RETURNED));
+    const pieces = made.map((pointer) => new Shape(new ShapeHandle(pointer)));
+    return { rest: pieces.shift() as Shape, pieces };
   }
 
   /**

@@ -49,6 +49,8 @@
 #define CN_MAX_RESERVE 16777216   ///< Each reservation of cn_WorldDef, and the points of a hull's cloud.
 #define CN_MAX_TRIANGLES 33554432 ///< Of a mesh, a height field or all those in a compound; vertices of a mesh.
 #define CN_MAX_CHILDREN 1048576   ///< Of a compound, counting those of the compounds in it.
+#define CN_MAX_VOXELS 67108864    ///< The cells of a grid of voxels, filled or not.
+#define CN_MAX_VOXEL_SIDE 4096    ///< The same, along one axis.
 #define CN_MAX_MATERIALS 65535    ///< Of one mesh or height field.
 #define CN_LAYER_COUNT 32         ///< Collision layers.
 

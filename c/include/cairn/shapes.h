@@ -64,6 +64,7 @@ typedef enum cn_ShapeKind {
     CN_SHAPE_COMPOUND = 9,
     CN_SHAPE_SCALED = 10,
     CN_SHAPE_ELLIPSOID = 11,
+    CN_SHAPE_VOXELS = 14,
 } cn_ShapeKind;
 
 /// The simplest maker that gives this geometry: a scaled box is a box, and a decomposition is a compound.
@@ -150,6 +151,47 @@ CN_API cn_Result cn_shape_scaled(cn_Shape* source, float sx, float sy, float sz,
 /// and has no materials. It uses no more than it needs to stand within `tolerance` of the mesh; zero means 1% of the
 /// diagonal of its box.
 CN_API cn_Result cn_shape_decompose(const cn_MeshDef* mesh, uint32_t max_hulls, float tolerance, cn_Shape** shape);
+
+/// A grid of cubes, for any motion. `cells` has a byte for each, with x fastest and then y, and 0 is empty. Cell
+/// (x, y, z) reaches from cell_size * (x, y, z) to cell_size * (x + 1, y + 1, z + 1). The array is copied. Here and in
+/// edits, the result is CN_DEGENERATE_SHAPE if nothing would be left.
+CN_API cn_Result cn_shape_voxels(const uint8_t* cells, const uint32_t size[3], float cell_size, cn_Shape** shape);
+
+/// The byte of a cell: 0 outside the grid, and -1 if the shape is not voxels.
+CN_API int32_t cn_shape_voxel(const cn_Shape* voxels, int32_t x, int32_t y, int32_t z);
+
+/// An edit gives a new version of a shape, which shares all that is unchanged. This one replaces a rectangle of a
+/// height field's samples. `heights` are row by row, in the units that the field was made with.
+CN_API cn_Result cn_shape_with_heights(cn_Shape* field, uint32_t column, uint32_t row, uint32_t columns, uint32_t rows,
+                                       const float* heights, cn_Shape** shape);
+
+/// `changes` has x, y, z and a byte for each of `count` cells. Of two for one cell, the later counts.
+CN_API cn_Result cn_shape_with_voxels(cn_Shape* voxels, const int32_t* changes, uint32_t count, cn_Shape** shape);
+
+/// Children keep their indices. New ones take the indices after the highest that the compound has ever had.
+CN_API cn_Result cn_shape_with_children(cn_Shape* compound, const cn_ChildDef* add, uint32_t add_count,
+                                        const uint32_t* remove, uint32_t remove_count, cn_Shape** shape);
+
+/// These empty the cells of voxels whose centres are in a tool, or set those of them that are empty to 1. The tool is
+/// placed in the shape's frame, and `rotation` may be null.
+CN_API cn_Result cn_shape_carved(cn_Shape* source, const cn_Shape* tool, const cn_Vec3* position,
+                                 const cn_Quat* rotation, cn_Shape** shape);
+CN_API cn_Result cn_shape_joined(cn_Shape* source, const cn_Shape* tool, const cn_Vec3* position,
+                                 const cn_Quat* rotation, cn_Shape** shape);
+
+/// Parts the voxels that have come loose since an earlier version. The first of `shapes` is what is left, which has the
+/// largest part, and the others are the pieces, in the same frame. If `count` comes out above `capacity`, none is made.
+CN_API cn_Result cn_shape_split(const cn_Shape* voxels, const cn_Shape* since, cn_Shape** shapes, uint32_t capacity,
+                                uint32_t* count);
+
+/// A shape that can be edited is drawn in patches. This lists, in rising order, those that differ from another
+/// version's, or all if `since` is null. It writes at most `capacity` of them, and `count` is how many there are.
+CN_API cn_Result cn_shape_patches(const cn_Shape* shape, const cn_Shape* since, uint32_t* patches, uint32_t capacity,
+                                  uint32_t* count);
+
+/// As cn_shape_triangles, for one patch, which may be empty. If the arrays are null, it only counts.
+CN_API void cn_shape_patch_triangles(const cn_Shape* shape, uint32_t patch, float* vertices, uint32_t* indices,
+                                     uint32_t* vertex_count, uint32_t* triangle_count);
 
 /// Adds one reference.
 CN_API void cn_shape_retain(cn_Shape* shape);

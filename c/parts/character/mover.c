@@ -235,10 +235,10 @@ static void look_at_body(MoverSearch* search, int32_t slot) {
     uint32_t mask = body_reached_layers(world, mover->slot);
     LeafFilter filter = {mask, mask >> world->bodies.records.data[slot].options.layer & 1};
     Box box = search_box(search, local, up_in(&rotation));
-    TreeWalk walk;
-    tree_walk_begin(&walk, &shape->compound->tree, &box);
-    while ((search->candidate.leaf = tree_walk_next(&walk)) != NONE) {
-        const Leaf* leaf = &shape->compound->leaves[search->candidate.leaf];
+    LeafWalk walk;
+    leaf_walk_begin(&walk, shape->compound, &box);
+    while ((search->candidate.leaf = leaf_walk_next(&walk)) != NONE) {
+        const Leaf* leaf = compound_leaf(shape->compound, search->candidate.leaf);
         if (!leaf_passes(leaf, filter)) continue;
         Mat3 turned = mat3_after(&rotation, &leaf->pose.rotation);
         Vec3d from_leaf = vec3d_sub(local, vec3_widen(leaf->pose.origin));

@@ -5,6 +5,7 @@
 #include "math/vector_double.h"
 #include "parts/vehicle/rig.h"
 #include "query/search.h"
+#include "shapes/edits/changes.h"
 #include "world/bodies/loads.h"
 #include "world/broad_phase/filters.h"
 #include "world/islands/islands.h"
@@ -32,13 +33,35 @@ static int32_t ground_of(const World* world, const cn_Wheel* wheel) {
 
 // Hashes all that a wheel depends on in its ground. A vehicle and its ground have no pair, so nothing else tells a
 // sleeping vehicle that the ground has changed.
-static uint32_t stamp_of(const World* world, int32_t chassis, int32_t ground) {
+static uint32_t stamp_with(const World* world, int32_t chassis, int32_t ground, const Shape* shape) {
     const cn_BodyOptions* options = &world->bodies.records.data[ground].options;
     bool solid = !options->sensor && bodies_may_collide(world, chassis, ground);
-    uint64_t hash = hash_word(world->bodies.shapes.data[ground]->content_hash, solid);
+    uint64_t hash = hash_word(shape->content_hash, solid);
     hash = hash_words(hash, &world->bodies.states.data[ground], offsetof(BodyState, velocity) / 4);
     hash = hash_words(hash, &options->one_way, 3);
     return (uint32_t)hash_words(hash, &options->material, offsetof(cn_Material, id) / 4);
+}
+
+static uint32_t stamp_of(const World* world, int32_t chassis, int32_t ground) {
+    return stamp_with(world, chassis, ground, world->bodies.shapes.data[ground]);
+}
+
+void vehicles_follow_edit(World* world, int32_t ground, const Shape* before, const Changes* changes) {
+    for (const GamePart* part = NULL; (part = part_store_next(&world->parts, part)) != NULL;) {
+        if (part->head.kind != CN_PART_VEHICLE || !part->head.enabled) continue;
+        int32_t chassis = part_host(world, part, 0);
+        cn_Vehicle* vehicle = part_data(world, part);
+        Box reach =
+            box_padded(box_at(world->bodies.placements.data[chassis].center), vehicle_reach(world, chassis, vehicle));
+        for (int32_t i = 0; i < changes->list.count && body_is_dynamic(world, chassis); i++) {
+            if (boxes_overlap(&reach, &changes->list.data[i].box)) body_wake(world, chassis);
+        }
+        for (cn_Wheel* wheel = vehicle_wheels(vehicle); wheel < vehicle_wheels(vehicle) + vehicle->def.wheel_count;
+             wheel++) {
+            if (ground_of(world, wheel) == ground && wheel->state.stamp == stamp_with(world, chassis, ground, before))
+                wheel->state.stamp = stamp_of(world, chassis, ground);
+        }
+    }
 }
 
 void vehicle_release_grounds(World* world, cn_Vehicle* vehicle) {

@@ -13,5 +13,9 @@ PartHook vehicles_add_loads;
 // Stores a hash of each wheel's ground after the solve, by which a sleeping vehicle can tell that the ground changed.
 PartHook vehicles_stamp_grounds;
 
+// After a ground has taken another version of its shape: wakes the vehicles whose wheels reach the changes, whose boxes
+// are in the world, and lets the others sleep on.
+void vehicles_follow_edit(World* world, int32_t ground, const Shape* before, const Changes* changes);
+
 // Takes the wheels off their grounds, and wakes the grounds that are dynamic.
 void vehicle_release_grounds(World* world, cn_Vehicle* vehicle);

@@ -1,6 +1,7 @@
 #include "world/bodies/bodies.h"
 
 #include "math/vector_double.h"
+#include "world/bodies/edits.h"
 #include "world/bodies/mass.h"
 #include "world/broad_phase/proxies.h"
 #include "world/graph/pairs.h"
@@ -228,18 +229,33 @@ bool body_set_options(World* world, int32_t slot, const cn_BodyOptions* options)
     return true;
 }
 
-bool body_set_shape(World* world, int32_t slot, Shape* shape) {
-    int32_t pair_count = world->bodies.records.data[slot].pair_count;
-    if (!pairs_reserve(world, PAIR_CONVEX, pair_count) || !pairs_reserve(world, PAIR_COMPLEX, pair_count)) return false;
-    end_contacts(world, slot);
+static void take_shape(World* world, int32_t slot, Shape* shape) {
     cn_shape_retain(shape);
     cn_shape_release(world->bodies.shapes.data[slot]);
     world->bodies.shapes.data[slot] = shape;
     reweigh(world, slot);
+}
+
+bool body_set_shape(World* world, int32_t slot, Shape* shape) {
+    int32_t pair_count = world->bodies.records.data[slot].pair_count;
+    if (!pairs_reserve(world, PAIR_CONVEX, pair_count) || !pairs_reserve(world, PAIR_COMPLEX, pair_count)) return false;
+    end_contacts(world, slot);
+    take_shape(world, slot, shape);
     for (int32_t edge = world->bodies.records.data[slot].first_edge; edge != NONE; edge = edge_next(world, edge)) {
         pair_renew_kind(world, pair_of_edge(edge));
     }
     body_refilter(world, slot);
+    return true;
+}
+
+bool body_edit_shape(World* world, int32_t slot, Shape* shape, EditPlan* plan) {
+    if (!edit_plan(world, slot, shape, plan) || (!plan->is_local && !body_set_shape(world, slot, shape))) return false;
+    if (plan->is_local) {
+        edit_disturb(world, slot, shape, plan);
+        take_shape(world, slot, shape);
+        proxy_update(world, slot);
+    }
+    edit_lift(world, plan);
     return true;
 }
 

@@ -22,6 +22,10 @@ bool body_set_options(World* world, int32_t slot, const cn_BodyOptions* options)
 // False, with nothing changed, when memory has run out.
 bool body_set_shape(World* world, int32_t slot, Shape* shape);
 
+// The same, for a shape that may be another version of its own: see edits.h.
+typedef struct EditPlan EditPlan;
+bool body_edit_shape(World* world, int32_t slot, Shape* shape, EditPlan* plan);
+
 void body_teleport(World* world, int32_t slot, Position position, Quat rotation);
 
 // Applies locks and speed caps, and wakes the body if it is left moving.

@@ -17,8 +17,12 @@ static float invert(double value) {
 static MassProperties weigh(const Shape* shape, const cn_BodyOptions* options) {
     MassProperties properties = {shape->volume * options->density, shape->centroid, shape->unit_inertia,
                                  shape->inertia_rotation};
-    if (shape->kind == SHAPE_COMPOUND && shape->compound->has_densities)
+    if (shape->kind == SHAPE_COMPOUND && compound_is_paged(shape->compound) && options->motion != CN_DYNAMIC) {
+        // Its centre stays where it is through edits, and so do the contacts that are measured from it.
+        properties.mass = pages_mass(&shape->compound->pages, options->density);
+    } else if (shape->kind == SHAPE_COMPOUND && shape->compound->has_densities) {
         properties = compound_weigh(shape, options->density);
+    }
     if (options->mass > 0) properties.mass = options->mass;
     if (options->has_center_of_mass) properties.center = options->center_of_mass;
     return properties;

@@ -143,9 +143,9 @@ void frame_make(const World* world, const Collider* primary, const Collider* sec
 }
 
 void collider_walk_near(const World* world, const Collider* compound, const Collider* other, float padding,
-                        TreeWalk* walk) {
+                        LeafWalk* walk) {
     Frame frame;
     frame_make(world, compound, other, 0, &frame);
     Box box = box_padded(approach_box(&frame.approach), padding);
-    tree_walk_begin(walk, &compound->shape->compound->tree, &box);
+    leaf_walk_begin(walk, compound->shape->compound, &box);
 }

@@ -4,7 +4,7 @@
 #include "collide/toi.h"
 #include "math/pose.h"
 #include "math/vector_double.h"
-#include "shapes/compound.h"
+#include "shapes/leaf_search.h"
 #include "world/world.h"
 
 typedef struct Collider {
@@ -29,7 +29,7 @@ INLINE Collider body_collider(const World* world, int32_t slot) {
 }
 
 INLINE Collider leaf_collider(const Collider* whole, int32_t leaf) {
-    const Leaf* piece = &whole->shape->compound->leaves[leaf];
+    const Leaf* piece = compound_leaf(whole->shape->compound, leaf);
     Pose own = pose_from_transform(&piece->pose);
     return (Collider){piece->shape, whole->slot, leaf, pose_mul(&whole->pose, &own)};
 }
@@ -49,11 +49,12 @@ INLINE int32_t collider_count(const Collider* whole) {
 }
 
 INLINE Collider collider_at(const Collider* whole, int32_t index) {
-    return whole->shape->kind == SHAPE_COMPOUND ? leaf_collider(whole, index) : *whole;
+    return whole->shape->kind == SHAPE_COMPOUND ? leaf_collider(whole, compound_nth(whole->shape->compound, index))
+                                                : *whole;
 }
 
 INLINE const Leaf* body_leaf(const World* world, int32_t slot, int32_t leaf) {
-    return leaf == NONE ? NULL : &world->bodies.shapes.data[slot]->compound->leaves[leaf];
+    return leaf == NONE ? NULL : compound_leaf(world->bodies.shapes.data[slot]->compound, leaf);
 }
 
 INLINE const Shape* collider_shape(const World* world, int32_t slot, int32_t leaf) {
@@ -81,7 +82,7 @@ INLINE bool colliders_may_collide(const World* world, const Collider* a, const C
 
 // Starts a walk over the leaves of a compound that another collider may reach, or come within `padding` of reaching.
 void collider_walk_near(const World* world, const Collider* compound, const Collider* other, float padding,
-                        TreeWalk* walk);
+                        LeafWalk* walk);
 
 // How far a turn of its body takes a collider's surface, at the most, along the arcs that its points follow.
 float collider_pace(const Collider* collider, Vec3 turn);

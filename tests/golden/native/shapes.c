@@ -72,6 +72,35 @@ static cn_Result make_compound(Replay* replay) {
     return cn_shape_compound(replay->children, count, next_shape(replay));
 }
 
+static cn_Result make_voxels(Replay* replay, const Command* command) {
+    const float* f = command->rounded;
+    uint8_t cells[MAX_NUMBERS];
+    for (uint32_t i = 4; i < command->count; i++) cells[i - 4] = (uint8_t)f[i];
+    return cn_shape_voxels(cells, (uint32_t[]){(uint32_t)f[0], (uint32_t)f[1], (uint32_t)f[2]}, f[3],
+                           next_shape(replay));
+}
+
+static cn_Result make_edit(Replay* replay, const Command* command) {
+    const float* f = command->rounded;
+    cn_Shape* source = replay->shapes[(uint32_t)f[0]];
+    if (is(command, "withHeights"))
+        return cn_shape_with_heights(source, (uint32_t)f[1], (uint32_t)f[2], (uint32_t)f[3],
+                                     (command->count - 4) / (uint32_t)f[3], f + 4, next_shape(replay));
+    if (is(command, "withChildren")) {
+        uint32_t count = replay->child_count;
+        replay->child_count = 0;
+        return cn_shape_with_children(source, replay->children, count, &(uint32_t){(uint32_t)f[1]}, 1,
+                                      next_shape(replay));
+    }
+    if (is(command, "withVoxels")) {
+        int32_t changes[MAX_NUMBERS];
+        for (uint32_t i = 1; i < command->count; i++) changes[i - 1] = (int32_t)f[i];
+        return cn_shape_with_voxels(source, changes, command->count / 4, next_shape(replay));
+    }
+    return (is(command, "carved") ? cn_shape_carved : cn_shape_joined)(
+        source, replay->shapes[(uint32_t)f[1]], &(cn_Vec3){f[2], f[3], f[4]}, NULL, next_shape(replay));
+}
+
 cn_Result follow_shape(Replay* replay, const Command* command) {
     const float* f = command->rounded;
     if (is(command, "sphere")) return cn_shape_sphere(f[0], next_shape(replay));
@@ -90,5 +119,9 @@ cn_Result follow_shape(Replay* replay, const Command* command) {
     if (is(command, "heightField")) return make_height_field(replay, command);
     if (is(command, "child")) return add_child(replay, f);
     if (is(command, "compound")) return make_compound(replay);
+    if (is(command, "voxels")) return make_voxels(replay, command);
+    if (is(command, "withHeights") || is(command, "withChildren") || is(command, "withVoxels") ||
+        is(command, "carved") || is(command, "joined"))
+        return make_edit(replay, command);
     return follow_body(replay, command);
 }

@@ -13,6 +13,7 @@ import { parts } from './parts.js';
 import { pebbles } from './pebbles.js';
 import { planet } from './planet.js';
 import { prediction } from './prediction.js';
+import { quarry } from './quarry.js';
 import { questions } from './questions.js';
 import { robots } from './robots.js';
 import { rollback } from './rollback.js';
@@ -39,4 +40,5 @@ export const SCENES = {
   prediction,
   robots,
   planet,
+  quarry,
 };

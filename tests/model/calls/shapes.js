@@ -34,6 +34,20 @@ function surfaceOptions(roll, count) {
   return roll.chance(0.5) ? {} : { materials, materialIndices: list(count, () => roll.whole(2)) };
 }
 
+/** An edit of any shape. One of another kind is refused, and so is one that misses or leaves nothing. */
+function edit(args, sourcesOf = () => []) {
+  return {
+    borrows: true,
+    args,
+    doubts: () => ['INVALID_ARGUMENT', 'DEGENERATE_SHAPE'],
+    after({ scene, it }, real, first) {
+      const sources = [it, ...sourcesOf(first)];
+      const layered = sources.some(({ facts }) => facts.layered);
+      addShape(scene, real, Math.min(...sources.map(({ facts }) => facts.motion)), layered);
+    },
+  };
+}
+
 const BLOCK = Shape.box(0.5, 0.2, 0.3).triangles();
 
 export const SHAPE_CALLS = {
@@ -79,6 +93,37 @@ export const SHAPE_CALLS = {
     ],
     (shape) => [{ shape }],
   ),
+  'Shape.voxels': solid(({ roll }) => [list(18, (i) => (i === 0 ? 1 : roll.whole(3))), [3, 2, 3], 0.4], { weight: 4 }),
+  'Shape#withHeights': edit(({ roll }) => [roll.whole(4), roll.whole(4), 2, list(4, () => roll.between(0, 0.6))]),
+  'Shape#withVoxels': edit(({ roll }) => [
+    list(2, () => [roll.whole(3), roll.whole(2), roll.whole(3), roll.whole(2)]).flat(),
+  ]),
+  'Shape#withChildren': edit(
+    ({ roll, scene }) => [{ add: [{ shape: scene.pick(roll, 'Shape'), position: roll.vector(0.6) }] }],
+    ({ add }) => add.map(({ shape }) => shape),
+  ),
+  'Shape#carved': edit(({ roll, scene }) => [scene.pick(roll, 'Shape'), roll.vector(0.6), roll.turn()]),
+  'Shape#joined': edit(({ roll, scene }) => [scene.pick(roll, 'Shape'), roll.vector(0.6), roll.turn()]),
+  'Shape#voxel': {
+    borrows: true,
+    args: ({ roll }) => list(3, () => roll.whole(4)),
+    refusals: ({ it }) => it.real.kind !== 'voxels' && 'INVALID_ARGUMENT',
+    after: (_, value) => assert.ok(value >= 0 && value < 3),
+  },
+  'Shape#patches': {
+    borrows: true,
+    doubts: () => 'INVALID_ARGUMENT',
+    after: ({ it }, patches) => {
+      const drawn = patches.reduce((sum, patch) => sum + it.real.triangles(patch).indices.length, 0);
+      assert.equal(drawn, it.real.triangles().indices.length);
+    },
+  },
+  'Shape#split': {
+    borrows: true,
+    args: ({ it }) => [it],
+    refusals: ({ it }) => it.real.kind !== 'voxels' && 'INVALID_ARGUMENT',
+    after: ({ it }, { rest, pieces }) => assert.deepEqual([rest.volume(), pieces], [it.facts.volume, []]),
+  },
   'Shape#volume': { borrows: true, after: ({ it }, volume) => assert.equal(volume, it.facts.volume) },
   'Shape#bounds': {
     borrows: true,
