@@ -78,6 +78,24 @@ typedef enum cn_RagdollCommand {
 /// was.
 CN_API cn_Result cn_ragdoll_read_pose(const cn_World* world, cn_PartId id, float alpha, cn_BonePose* pose);
 
+/// How the target of the first pivot moves, as told by the targets that were given lately. All zeros if none was.
+typedef struct cn_TargetMotion {
+    cn_Position last;  ///< The newest target that a step has seen.
+    cn_Vec3 rate;      ///< From the target before that one.
+    cn_Vec3 velocity;  ///< What the muscles follow: the rate that is expected next.
+    float age;         ///< The seconds simulated since `last` was given,
+    float interval;    ///< and from the target before until then.
+    uint32_t is_fresh; ///< 1 from when a target is given until the next step.
+    uint32_t unused;
+} cn_TargetMotion;
+
+/// The same for the target of a bone, with angular velocities in the axes of its `parent_frame`.
+typedef struct cn_TargetSpin {
+    cn_Quat last;
+    cn_Vec3 rate, velocity, acceleration;
+    uint32_t unused;
+} cn_TargetSpin;
+
 /// The data of a ragdoll, which is followed by a cn_Bone for each bone.
 typedef struct cn_Ragdoll {
     cn_Position target; ///< Of the first pivot.
@@ -86,6 +104,7 @@ typedef struct cn_Ragdoll {
     /// These two are only to be read back: no step or hash depends on them. Data of an earlier release has neither.
     float height;         ///< Of the human. Zero if its bones were given.
     float joint_friction; ///< As in its def. Negative if it is not known.
+    cn_TargetMotion motion;
 } cn_Ragdoll;
 
 /// A joint's frames have x along the hinge or the bone. The first bone's are its frame in poses, and the world's.
@@ -103,6 +122,7 @@ typedef struct cn_Bone {
     uint32_t hinge;
     uint32_t unused;
     cn_BoneDef def; ///< As it was given, and only to be read back. Its radius is zero if none was.
+    cn_TargetSpin spin;
 } cn_Bone;
 
 CN_END

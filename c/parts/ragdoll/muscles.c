@@ -36,6 +36,11 @@
 #define STEP_GROWTH 1.1F
 #define STEP_SHRINKAGE 1.5F
 
+// The largest share of its distance from a moving target that the root makes up in one step. At 1 or more, it would
+// overshoot and shake.
+// Test: physics/ragdoll-following "at a steady speed".
+#define CLOSING_SHARE 0.5
+
 // What a muscle has to move. The inertias are masses for a linear muscle, and moments of inertia for an angular one.
 typedef struct MuscleLoad {
     double stiffness, most; // The stiffness and the most force or torque, at a strength of 1.
@@ -73,12 +78,30 @@ static MuscleLoad linear_load(const World* world, int32_t index, const cn_Bone* 
                         world->bodies.dynamics.data[world->joints.records.data[index].bodies[0]].inverse_mass.y, 0};
 }
 
-static void update_hinge(World* world, int32_t index, const cn_Bone* bone, cn_Pull pull) {
+// A joint's target stands still during a step, so a turning one is put where it will be in the middle of the step.
+static Quat target_ahead(const World* world, const Ragdoll* ragdoll, const cn_Bone* bone) {
+    if (vec3_is_zero(bone->spin.velocity)) return bone->target;
+    Vec3 turn = vec3_scale(bone->spin.velocity, ragdoll->head.motion.age + world->dt / 2);
+    return turned_by(quat_from_rotation_vector(turn), bone->target);
+}
+
+// The angular velocity for a muscle's damper to pull toward, in the axes of the bone's `parent_frame`. With I α / c
+// more than the target's, the damper gives the torque that the target's acceleration takes, and the spring need not
+// stretch.
+static Vec3 spin_to_follow(const cn_Bone* bone, const cn_Pull* pull, MuscleLoad load) {
+    if (vec3_is_zero(bone->spin.velocity) || pull->spring.damping == 0) return vec3(0, 0, 0);
+    Vec3d spin = vec3_widen(bone->spin.velocity);
+    spin = vec3d_add_scaled(spin, vec3_widen(bone->spin.acceleration), load.whole / pull->spring.damping);
+    return vec3d_round_within(spin, CN_MAX_RATE / 2);
+}
+
+static void update_hinge(World* world, int32_t index, const cn_Bone* bone, cn_Pull pull, float speed) {
     cn_AxisDef present = joint_axis_def(world, index, CN_AXIS_ANGLE_X);
     cn_AxisDef def = present;
     def.motor = pull.spring;
     def.max_force = pull.max_force;
     if (pull.max_force > 0) def.target = bone_twist(bone, bone->target);
+    def.target_speed = speed;
     if (axis_defs_differ(&def, &present)) joint_set_axis(world, index, &def);
 }
 
@@ -88,17 +111,24 @@ void muscles_update(World* world, const GamePart* part, int32_t count) {
     for (int32_t i = 0; i < count; i++) {
         int32_t index = part_joint(world, part, (uint32_t)i);
         if (index == NONE) continue;
-        const cn_Bone* bone = &ragdoll->bones[i];
+        cn_Bone aimed = ragdoll->bones[i];
+        const cn_Bone* bone = &aimed;
         const JointSetup* setup = &world->joints.setups.data[index];
         double strength = (double)(i == 0 ? all.upright : all.joints) * bone->share;
+        if (strength == 0) aimed.spin.velocity = vec3(0, 0, 0);
+        aimed.target = target_ahead(world, ragdoll, bone);
         cn_JointOptions options = setup->options;
-        size_muscle(&options.angular, ragdoll, strength, angular_load(world, index, bone));
+        MuscleLoad load = angular_load(world, index, bone);
+        size_muscle(&options.angular, ragdoll, strength, load);
+        Vec3 spin = spin_to_follow(bone, &options.angular, load);
         if (setup->kind == CN_JOINT_HINGE) {
-            update_hinge(world, index, bone, options.angular);
+            update_hinge(world, index, bone, options.angular, spin.x);
             continue;
         }
         if (strength > 0) options.target_rotation = bone_target_in_parent(bone);
+        options.angular.velocity = quat_rotate(bone->parent_frame, spin);
         if (i == 0) {
+            options.linear.velocity = vec3(0, 0, 0);
             size_muscle(&options.linear, ragdoll, all.follow, linear_load(world, index, bone));
             options.enabled = strength > 0 || all.follow > 0;
         }
@@ -109,20 +139,36 @@ void muscles_update(World* world, const GamePart* part, int32_t count) {
 // A spring that is stretched by e closes at the speed ω e / 2. To arrive from a distance d without overshooting, the
 // stretch is limited to what gives the speed √(a d), where a is half of the acceleration that the force allows. The
 // target is also raised so that the spring carries the weight, or the feet would drag.
+//
+// A moving target would stretch the spring back and forth in each step, since the joint's target stands still. So the
+// damper alone then gives the same force: k e + c (v - u) = c (v + e k / c - u), where u is the root's velocity.
 static void aim_root(World* world, const Ragdoll* ragdoll, int32_t index) {
     cn_JointOptions* options = &world->joints.setups.data[index].options;
-    double stiffness = options->linear.spring.stiffness;
-    if (stiffness == 0 || world->joints.records.data[index].active_index == NONE) return;
+    cn_Spring spring = options->linear.spring;
+    Vec3d velocity = vec3_widen(ragdoll->head.motion.velocity);
+    bool moving = !vec3_is_zero(ragdoll->head.motion.velocity);
+    if (spring.stiffness == 0 || (!moving && world->joints.records.data[index].active_index == NONE)) return;
     Position pivot = joint_point(world, index, 0);
-    Vec3d way = vec3d_sub(ragdoll->head.target, pivot);
+    Position target = vec3d_add_scaled(ragdoll->head.target, velocity, ragdoll->head.motion.age);
+    Vec3d way = vec3d_sub(target, pivot);
     double distance = vec3d_length(way);
-    double stretch = sqrt(2 * distance * options->linear.max_force / stiffness);
-    Position aim = distance > stretch ? vec3d_add_scaled(pivot, way, stretch / distance) : ragdoll->head.target;
+    double stretch = sqrt(2 * distance * options->linear.max_force / spring.stiffness);
+    Position aim = distance > stretch ? vec3d_add_scaled(pivot, way, stretch / distance) : target;
+    int32_t root = world->joints.records.data[index].bodies[0];
     double carried = min_d(1, ragdoll->head.strength.follow) * ragdoll->bones[0].load *
-                     world->bodies.dynamics.data[world->joints.records.data[index].bodies[0]].gravity_factor;
-    aim = vec3d_add_scaled(aim, vec3_widen(world->settings.gravity), -carried / stiffness);
-    options->target_position = position_limited(aim);
-    joint_refit(world, index);
+                     world->bodies.dynamics.data[root].gravity_factor;
+    Vec3d gravity = vec3_widen(world->settings.gravity);
+    options->target_position = position_limited(vec3d_add_scaled(aim, gravity, -carried / spring.stiffness));
+    if (!moving || spring.damping == 0) {
+        joint_refit(world, index);
+        return;
+    }
+    double closing = min_d((double)spring.stiffness / spring.damping, CLOSING_SHARE / world->dt);
+    velocity = vec3d_add_scaled(velocity, vec3d_sub(aim, pivot), closing);
+    options->linear.velocity =
+        vec3d_round_within(vec3d_add_scaled(velocity, gravity, -carried / spring.damping), CN_MAX_RATE);
+    options->linear.spring.stiffness = 0;
+    joint_set_options(world, index, options);
 }
 
 bool muscles_prepare(World* world, PartBatch batch) {
@@ -130,13 +176,16 @@ bool muscles_prepare(World* world, PartBatch batch) {
     for (int32_t i = 0; i < batch.count; i++) {
         const GamePart* part = part_in(world, batch, i);
         Ragdoll* ragdoll = part_data(world, part);
-        if (!in_range(ragdoll->head.sub_step, h / STEP_GROWTH, h * STEP_SHRINKAGE)) {
+        bool resized = !in_range(ragdoll->head.sub_step, h / STEP_GROWTH, h * STEP_SHRINKAGE);
+        if (resized || target_is_recent(ragdoll)) {
             if (!joints_reserve(world, 0, bone_count(part))) return false;
-            ragdoll->head.sub_step = h;
-            muscles_update(world, part, bone_count(part));
+            if (resized) ragdoll->head.sub_step = h;
+            if (target_track(world, part) || resized) muscles_update(world, part, bone_count(part));
         }
         int32_t index = ragdoll->head.strength.follow > 0 ? part_joint(world, part, 0) : NONE;
         if (index != NONE) aim_root(world, ragdoll, index);
+        if (target_is_recent(ragdoll)) ragdoll->head.motion.age += world->dt;
+        ragdoll->head.motion.is_fresh = false;
     }
     return true;
 }

@@ -16,6 +16,13 @@ static const FloatRule BONE_RULES[] = {
     FLOAT_RULE(cn_Bone, reach, gyration, CN_MIN_SIZE / 2, 2 * CN_MAX_SIZE),
     FLOAT_RULE(cn_Bone, load, load, CN_MIN_MASS, CN_MAX_MASS),
     FLOAT_RULE(cn_Bone, share, share, 0, CN_MAX_STRENGTH),
+    FLOAT_RULE(cn_Bone, spin.last, spin.last, -2, 2),
+    FLOAT_RULE(cn_Bone, spin.rate, spin.acceleration, -CN_MAX_RATE, CN_MAX_RATE),
+};
+
+static const FloatRule MOTION_RULES[] = {
+    FLOAT_RULE(cn_TargetMotion, rate, velocity, -CN_MAX_RATE, CN_MAX_RATE),
+    FLOAT_RULE(cn_TargetMotion, age, interval, 0, 2 * CN_MAX_TIME_STEP),
 };
 
 static bool is_unit(Quat q) {
@@ -38,17 +45,22 @@ static bool check(const PartHeader* head, const void* data) {
     }
     cn_Ragdoll own = ragdoll->head;
     return position_is_valid(&own.target) && in_range(own.sub_step, 0, CN_MAX_TIME_STEP) &&
+           position_is_valid(&own.motion.last) && FOLLOWS_RULES(&own.motion, MOTION_RULES) &&
            schema_check(&RAGDOLL_STRENGTH_SCHEMA, &own.strength) && schema_check(&RAGDOLL_SCHEMA, &own);
 }
 
-// Data of an earlier release lacks the options that are kept to be read back, and must hash as it did.
+// Data of an earlier release lacks the options that are kept to be read back, and the target's motion, and must
+// hash as it did.
 static uint64_t hash(PartHeader head, const void* data) {
     const Ragdoll* ragdoll = data;
     head.size = (uint32_t)(offsetof(cn_Ragdoll, height) + head.bodies.count * offsetof(cn_Bone, def));
     uint64_t sum = hash_words(hash_words(HASH_SEED, &head, sizeof head / 4), ragdoll, offsetof(cn_Ragdoll, height) / 4);
     for (uint32_t i = 0; i < head.bodies.count; i++)
         sum = hash_words(sum, &ragdoll->bones[i], offsetof(cn_Bone, def) / 4);
-    return sum;
+    if (!target_is_recent(ragdoll)) return sum;
+    for (uint32_t i = 0; i < head.bodies.count; i++)
+        sum = hash_words(sum, &ragdoll->bones[i].spin, sizeof(cn_TargetSpin) / 4);
+    return hash_words(sum, &ragdoll->head.motion, sizeof(cn_TargetMotion) / 4);
 }
 
 // The pose is first tried on a copy of the ragdoll, since a pose at the edge of the world may put a bone out of range.
@@ -81,6 +93,8 @@ static cn_Result take_pose(World* world, const GamePart* part, uint32_t which, c
     if (moved && ragdoll->head.strength.follow > 0 && root != NONE && body_is_dynamic(world, root))
         body_wake(world, root);
     pose_aim(ragdoll, pose, count);
+    if (which == CN_RAGDOLL_COMMAND_SET_POSE) target_forget_motion(ragdoll, count);
+    ragdoll->head.motion.is_fresh = true;
     return CN_OK;
 }
 
@@ -109,6 +123,7 @@ static cn_Result command(World* world, GamePart* part, uint32_t which, void* arg
 }
 
 static bool switched(World* world, GamePart* part) {
+    if (!joints_reserve(world, 0, bone_count(part))) return false;
     // The first pass reserves all the memory, so that no body is switched unless all can be.
     for (int32_t pass = 0; pass < 2; pass++) {
         for (uint32_t i = 0; i < part->head.bodies.count; i++) {
@@ -121,6 +136,11 @@ static bool switched(World* world, GamePart* part) {
                           : !body_set_options(world, slot, &options))
                 return false;
         }
+    }
+    // No hook runs while it is disabled, so what it knows of its target's motion would go out of date unseen.
+    if (target_is_recent(part_data(world, part))) {
+        target_forget_motion(part_data(world, part), bone_count(part));
+        muscles_update(world, part, bone_count(part));
     }
     return true;
 }

@@ -2,7 +2,8 @@
 // root, whose joint is a drive to the world. Muscles are the joints' springs, which pull toward a target pose.
 //
 // skeleton.c derives joint frames and loads from the defs, assembly.c makes the bodies and joints, poses.c converts
-// poses to joint rotations and back, muscles.c sizes the springs, and ragdoll.c holds the PartKind.
+// poses to joint rotations and back, tracking.c finds how fast the target moves, muscles.c sizes and aims the springs,
+// and ragdoll.c holds the PartKind.
 #pragma once
 
 #include "include/cairn/ragdoll.h"
@@ -64,11 +65,22 @@ void pose_aim(Ragdoll* ragdoll, const cn_BonePose* pose, int32_t count);
 // Computes the bodies' states in the target pose, at rest. Returns false if a position is out of range.
 bool pose_bodies(const Ragdoll* ragdoll, int32_t count, BodyState* states);
 
+// Whether a target was given lately. Otherwise the target's motion and spins are all zeros.
+INLINE bool target_is_recent(const Ragdoll* ragdoll) {
+    return ragdoll->head.motion.is_fresh || ragdoll->head.motion.age > 0;
+}
+
+void target_forget_motion(Ragdoll* ragdoll, int32_t count);
+
+// Renews the target's velocities at the start of a collision step, and passes a change in its speed on to the bodies.
+// Returns whether any of the target moves, or did until now.
+bool target_track(World* world, const GamePart* part);
+
 // Gives the joints the springs that the targets and strengths call for. The caller must have reserved one joint axis
 // for each bone.
 void muscles_update(World* world, const GamePart* part, int32_t count);
 
-// Resizes the muscles if the sub-step's length has changed, and aims each root's drive at its target.
+// Resizes the muscles if the sub-step's length has changed, and aims them at where each target has moved to.
 bool muscles_prepare(World* world, PartBatch batch);
 
 cn_Result ragdoll_create(World* world, GamePart* part, void* bytes, uint32_t size);
