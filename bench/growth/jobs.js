@@ -43,6 +43,13 @@ export const JOBS = {
       for (let i = 0; i < size; i++) (i % 2 === 0 ? forces : bodies)[i].destroy();
     };
   },
+  'Pieces made by breaking panes into 50 each': (world, size) => {
+    const pane = Shape.box(1, 0.75, 0.005);
+    const panes = list(size / 50, (i) => world.body(pane, { position: onGrid(i, size / 50, 4) }));
+    return () => {
+      for (const [seed, body] of panes.entries()) body.fracture({ pieces: 50, seed });
+    };
+  },
   'Exclusions made, and destroyed with their bodies': (world, size) => {
     const bodies = addCubes(world, size);
     return () => {

@@ -4,6 +4,7 @@ export type { Axes, Bounds, Output, Quaternion, Vector } from './base/types.js';
 export type { Batch } from './bodies/batch.js';
 export { Body } from './bodies/body.js';
 export type { BodyOptions } from './bodies/body-options.js';
+export type { Fracture, FractureOptions } from './bodies/fracture-options.js';
 export type {
   AxisName,
   AxisOptions,

@@ -230,6 +230,19 @@ cn_Result cn_world_explode_sized(const uint16_t* sizes, cn_World* world, const c
     return take(sizes, &EXPLOSION_DEF_SCHEMA, world, def, &own) ? cn_world_explode(world, &own) : CN_INVALID_ARGUMENT;
 }
 
+void cn_fracture_defaults_sized(const uint16_t* sizes, cn_FractureDef* def) {
+    cn_FractureDef own;
+    cn_fracture_defaults(&own);
+    give(sizes, &FRACTURE_DEF_SCHEMA, &own, def);
+}
+
+cn_Result cn_body_fracture_sized(const uint16_t* sizes, cn_World* world, cn_BodyId id, const cn_FractureDef* def,
+                                 cn_Fracture* fracture) {
+    cn_FractureDef own;
+    if (!take(sizes, &FRACTURE_DEF_SCHEMA, world, def, &own)) return CN_INVALID_ARGUMENT;
+    return cn_body_fracture(world, id, &own, fracture);
+}
+
 void cn_grab_defaults_sized(const uint16_t* sizes, cn_GrabDef* def) {
     cn_GrabDef own;
     cn_grab_defaults(&own);

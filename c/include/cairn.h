@@ -15,6 +15,7 @@
 #include "cairn/events.h"
 #include "cairn/exact.h"
 #include "cairn/forces.h"
+#include "cairn/fracture.h"
 #include "cairn/host.h"
 #include "cairn/joints.h"
 #include "cairn/participants.h"

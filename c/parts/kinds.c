@@ -9,6 +9,7 @@ extern const PartKind VEHICLE_KIND;
 extern const PartKind RAGDOLL_KIND;
 extern const PartKind PARTICIPANT_KIND;
 extern const PartKind ACCELEROMETER_KIND;
+extern const PartKind BREAKABLE_KIND;
 
 static const PartKind* const KINDS[CN_PART_KIND_COUNT] = {
     [CN_PART_FORCE] = &FORCE_KIND,
@@ -18,6 +19,7 @@ static const PartKind* const KINDS[CN_PART_KIND_COUNT] = {
     [CN_PART_RAGDOLL] = &RAGDOLL_KIND,
     [CN_PART_PARTICIPANT] = &PARTICIPANT_KIND,
     [CN_PART_ACCELEROMETER] = &ACCELEROMETER_KIND,
+    [CN_PART_BREAKABLE] = &BREAKABLE_KIND,
 };
 
 const PartKind* part_kind(uint32_t kind) {

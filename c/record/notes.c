@@ -77,6 +77,13 @@ void note_restore(World* world, const uint8_t* state, uint32_t size) {
     }
 }
 
+void note_pieces(World* world, const cn_Fracture* fracture) {
+    for (uint32_t i = 0; i <= fracture->piece_count; i++) {
+        cn_BodyId id = i < fracture->piece_count ? fracture->first_piece + i : fracture->body;
+        recordings_add_shape(world, world->bodies.shapes.data[id_map_find(&world->bodies.ids, id)]);
+    }
+}
+
 void note_thing_restore(World* world, const cn_Thing* thing, const uint8_t* state, uint32_t size) {
     recordings_add_call(
         world, &(Call){.kind = CALL_THING_RESTORE, .ids = {thing->body, thing->part}, .size = size, .bytes = state});
@@ -107,6 +114,7 @@ void note_resume(World* world, const cn_PreSolveContact* contacts, int32_t count
 }
 
 void note_step_result(World* world, cn_Result result) {
+    for (int32_t i = 0; i < world->events.fractures.count; i++) note_pieces(world, &world->events.fractures.data[i]);
     if (result == CN_OK) recordings_end_step(world);
     if (result == CN_OUT_OF_MEMORY) recordings_fail(world);
 }

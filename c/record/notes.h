@@ -24,6 +24,9 @@ void note_joint_axis(World* world, cn_JointId id, const cn_AxisDef* def);
 void note_bytes(World* world, CallKind kind, uint32_t id, uint32_t number, const void* bytes, uint32_t size);
 void note_restore(World* world, const uint8_t* state, uint32_t size);
 
+// A replay makes the pieces' shapes again, but key frames name them.
+void note_pieces(World* world, const cn_Fracture* fracture);
+
 void note_thing_restore(World* world, const cn_Thing* thing, const uint8_t* state, uint32_t size);
 
 // These come before the work, and note_step_result after that of a whole step.

@@ -2,6 +2,7 @@
 
 #include "replay/perform.h"
 
+#include "api/fracture.h"
 #include "base/sort.h"
 #include "include/cairn/things.h"
 #include "world/world.h"
@@ -75,6 +76,14 @@ static cn_Result explode(cn_World* world, const Call* call, const Sizes* sizes) 
     if (call->size != schema_size(&EXPLOSION_DEF_SCHEMA, sizes)) return CN_INVALID_ARGUMENT;
     schema_widen(&EXPLOSION_DEF_SCHEMA, sizes, world->settings.length_unit, call->bytes, &def);
     return cn_world_explode(world, &def);
+}
+
+// This is cn_body_fracture, but for destroying the body.
+static cn_Result fracture(cn_World* world, const Call* call, const Sizes* sizes) {
+    cn_FractureDef def;
+    if (call->size != schema_size(&FRACTURE_DEF_SCHEMA, sizes)) return CN_INVALID_ARGUMENT;
+    schema_widen(&FRACTURE_DEF_SCHEMA, sizes, world->settings.length_unit, call->bytes, &def);
+    return fracture_make_pieces(world, call->ids[0], &def, &(cn_Fracture){0});
 }
 
 // A recording's bytes may lie at any address, so a list is copied first.
@@ -158,6 +167,8 @@ cn_Result call_perform(cn_World* world, const Call* call, const Sizes* sizes, co
         return cn_part_set_tag(world, id, call->positions[0].x);
     case CALL_EXPLODE:
         return explode(world, call, sizes);
+    case CALL_BODY_FRACTURE:
+        return fracture(world, call, sizes);
     case CALL_KEY_FRAME:
     case CALL_HASH:
     case CALL_KIND_COUNT:

@@ -133,6 +133,7 @@ cn_Result cn_replay_aim(cn_Replay* replay, uint32_t tick) {
     if (world_status(player->world) == CN_WORLD_LOCKED) return CN_WORLD_LOCKED;
     if (!arg_in_range("tick", tick, 0, replay->length)) return CN_INVALID_ARGUMENT;
     replay->astray |= replay->playing || replay->changes != player->world->changes;
+    replay->pieces.count = 0;
     replay->target = (int32_t)tick;
     // The last step is always played, for the sake of its events.
     const KeyFrame* frame = &replay->key_frames.data[replay->key_frames.count - 1];
@@ -160,7 +161,7 @@ static bool hand_over(const World* world, const Call* call, cn_ReplayChange* cha
 // Whether it is a call that the caller is to hear of.
 static bool report(const World* world, const Call* call, bool ends_step, cn_ReplayChange* change) {
     if (ends_step) change->kind = CN_REPLAY_STEPPED;
-    if (call->kind == CALL_BODY_SET_SHAPE) change->kind = CN_REPLAY_BODY_RESHAPED;
+    if (call->kind == CALL_BODY_SET_SHAPE || call->kind == CALL_BODY_FRACTURE) change->kind = CN_REPLAY_BODY_RESHAPED;
     if (call->kind == CALL_BODY_CREATE)
         *change = (cn_ReplayChange){CN_REPLAY_BODY_MADE, world->bodies.last_id, NULL, 0};
     if (call->kind == CALL_JOINT_CREATE)
@@ -184,6 +185,12 @@ static cn_Result take_start(cn_Replay* replay, Call* restore) {
 cn_Result cn_replay_play(cn_Replay* replay, cn_ReplayChange* change) {
     Player* player = &replay->player;
     while (replay->playing) {
+        if (change != NULL && replay->pieces.count > 0) {
+            *change = (cn_ReplayChange){CN_REPLAY_BODY_MADE, replay->pieces.first++, NULL, 0};
+            replay->pieces.count--;
+            return CN_OK;
+        }
+        cn_BodyId last_id = player->world->bodies.last_id;
         Call call;
         cn_Result result = replay->start != NULL ? take_start(replay, &call) : take_call(replay, player, &call);
         if (result == CN_OK && change != NULL && hand_over(player->world, &call, change)) return CN_OK;
@@ -193,6 +200,8 @@ cn_Result cn_replay_play(cn_Replay* replay, cn_ReplayChange* change) {
             replay->playing = false;
             return result;
         }
+        replay->pieces =
+            (IdRange){last_id + 1, call.kind == CALL_BODY_FRACTURE ? player->world->bodies.last_id - last_id : 0};
         bool is_hash = call.kind == CALL_HASH;
         bool ends_step = is_hash && replay->stepped;
         replay->stepped = call.kind == CALL_STEP || (replay->stepped && !is_hash);

@@ -34,6 +34,7 @@ struct cn_Replay {
     bool unverified;       // It has come from a key frame of the file, other than the first.
     bool exact;
     uint32_t changes; // The world's, when it reached the last target.
+    IdRange pieces;   // Of the last call, if that was a fracture, which the caller has yet to hear of.
 
     cn_LoadOptions options;
     Sizes sizes; // Of the structs in its calls.

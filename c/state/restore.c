@@ -36,7 +36,7 @@ void world_clear_links(World* world) {
     exclusions_clear(world);
     world->broad_phase.move_buffer.count = world->events.pending.count = world->work.pre_solve_contacts.count = 0;
     world->events.published.count = world->events.moved.count = world->events.slept.count = world->events.broken.count =
-        0;
+        world->events.fractures.count = 0;
     world->graph.bodies_near_seams = world->events.reported_pairs = 0;
     world->bodies.has_loads = world->failed = false;
     world->pause = PAUSE_NONE;

@@ -10,6 +10,7 @@
 #include "contacts/seams.h"
 #include "contacts/sensors.h"
 #include "contacts/squeezes.h"
+#include "parts/fracture/fracture.h"
 #include "parts/stepping.h"
 #include "solver/joints/joint_solver.h"
 #include "solver/solver.h"
@@ -80,6 +81,7 @@ cn_Result step_resume(World* world) {
     if (!events_publish(world) || !sleep_quiet_islands(world)) return CN_OUT_OF_MEMORY;
     world_lap(world, &clock, &world->stats.sleep_ms);
     scratch_return(&world->allocator, &world->scratch);
+    if (!breakables_break(world)) return CN_OUT_OF_MEMORY;
     validate_step(world);
     return CN_OK;
 }
@@ -88,7 +90,7 @@ cn_Result step_begin(World* world, float dt, uint32_t collision_steps) {
     warm_starts_follow_time_step(world, dt / (float)collision_steps);
     scratch_borrow(&world->allocator, &world->scratch);
     world->stats = (cn_Stats){0};
-    world->events.broken.count = 0;
+    world->events.broken.count = world->events.fractures.count = 0;
     world->tick++;
     world->collision_steps = world->collision_steps_left = collision_steps;
     proxies_set_time_step(world, dt / (float)collision_steps);

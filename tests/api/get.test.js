@@ -342,12 +342,16 @@ test.each([true, false])('a grab gives the options of its maker, with holdRotati
   expect(grab().get()).toMatchObject({ maxForce: 245250, maxSpeed: null });
 });
 
-test('an accelerometer and a participant give the options of their makers', () => {
+test('an accelerometer, a breakable and a participant give the options of their makers', () => {
   const world = makeWorld();
   const body = world.body(CUBE);
   const shared = { tag: 4, enabled: false, userData: 5 };
   for (const [make, own] of [
     [(options) => world.accelerometer(body, options), { position: [0.1, -0.7, 3] }],
+    [
+      (options) => world.breakable(body, { impulse: 2, ...options }),
+      { impulse: 3, pieces: 5, seed: 7, focus: 0.25, bonded: true },
+    ],
     [(options) => world.participant(options), { name: 'é', size: 3, reads: ['b', 'a'], writes: ['c'], step() {} }],
   ]) {
     expect(make({ ...own, ...shared }).get()).toEqual({ ...own, ...shared });
@@ -426,6 +430,7 @@ test("the defaults in editors' documentation are the engine's", () => {
     'parts/character-options CharacterChanges': world.character().get(),
     'parts/grab GrabOptions': world.grab(body, [0, 0, 0]).get(),
     'parts/accelerometer AccelerometerOptions': world.accelerometer(body).get(),
+    'parts/breakable BreakableOptions': world.breakable(body, { impulse: 1 }).get(),
     'parts/participant-options ParticipantOptions': world.participant({ name: 'a', step() {} }).get(),
     'parts/force-options WaterSettings': world.force({ type: 'water' }).get(),
     'parts/force-options SpringSettings': world.force({ type: 'spring' }).get(),

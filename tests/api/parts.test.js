@@ -1,6 +1,7 @@
 // What every kind of part shares, and the arguments of forces, explosions and grabs.
 import {
   Accelerometer,
+  Breakable,
   densities,
   Force,
   Grab,
@@ -48,6 +49,7 @@ const MAKERS = {
     null,
   ],
   accelerometer: (body, options) => [body.world.accelerometer(body, { position: [0.1, 0, 0], ...options }), body],
+  breakable: (body, options) => [body.world.breakable(body, { impulse: 1e6, ...options }), body],
   participant: ({ world }, options) => [
     world.participant({ name: `number ${world.parts.length}`, size: 2, step() {}, ...options }),
     null,
@@ -239,7 +241,7 @@ test('forces, explosions and grabs name what is wrong, and change nothing', () =
     }
   });
   expectRefusal(() => stranger.world.force({ type: 'drag' }).set({ bodies: [] }), 'UNKNOWN_OPTION', 'bodies');
-  for (const Kind of [Part, Force, Grab, Accelerometer, Participant])
+  for (const Kind of [Part, Force, Grab, Accelerometer, Breakable, Participant])
     expectRefusal(() => new Kind({}), 'INVALID_ARGUMENT', 'maker');
 });
 

@@ -124,6 +124,9 @@ const WORLD_CALLS = [
   (world, roll) => world.bodies[roll.pick([3, 4, 5])].set({ events: roll.chance(0.5), friction: roll.between(0, 1) }),
 ];
 
+/** Small pieces are left alone, so that a world does not fill with them. */
+const canBreak = ({ shape }) => shape.volume() > 0.1;
+
 const BODY_CALLS = [
   link,
   link,
@@ -141,6 +144,7 @@ const BODY_CALLS = [
   (body, roll) => body.applyForceAt(...roll.vector(2e4), body.x, body.y + 0.1, body.z),
   (body, roll) => body.applyTorque(...roll.vector(2e3)),
   (body, roll) => body.motion === Motion.Kinematic && body.moveTo(...roll.place(), ...roll.turn(), 1),
+  (body, roll) => canBreak(body) && body.fracture({ pieces: 3, radius: roll.pick([null, 0]) }),
   (body) => body.world.stepOnly([body], DT),
   (body, roll) => redo(body, roll),
   (body, roll, other) => body !== other && body.world.setBodiesCollide(body, other, roll.chance(0.3)),
@@ -201,6 +205,9 @@ const PART_MAKERS = [
     body.world.vehicle(body),
   ({ world }, roll) => world.ragdoll({ bones: TAIL, position: roll.place(), strength: roll.pick([0, 1]) }),
   (body, roll) => body.world.accelerometer(body, { position: roll.vector(0.3) }),
+  (body, roll) =>
+    canBreak(body) &&
+    body.world.breakable(body, { impulse: roll.between(500, 5e3), pieces: 3, bonded: roll.chance(0.5) }),
   addParticipant,
 ];
 
@@ -225,6 +232,7 @@ const PART_COMMANDS = {
     redo,
   ],
   accelerometer: [(meter) => meter.setEnabled(true)],
+  breakable: [(breakable) => breakable.setEnabled(true)],
   participant: [(participant, roll) => participant.state.fill(roll.between(0, 1))],
 };
 

@@ -1,4 +1,4 @@
-import { ContactKind, Solver, World } from 'cairn-physics';
+import { ContactKind, Motion, Solver, World } from 'cairn-physics';
 import { expect, onTestFinished, test } from 'vitest';
 import { BALL, ids, makeWorld, seededRandom, state } from './fixture.js';
 import { list } from './levels.js';
@@ -65,13 +65,26 @@ function unbrokenRun(seed, options) {
   return { moments, seen };
 }
 
+const shapesOf = (world) => world.bodies.map(({ shape }) => shape);
+
+/** A state only names its shapes, and another world has never had those that fractures made. */
+function lendShapes(world, shapes) {
+  for (const shape of shapes) world.body(shape, { motion: Motion.Static, enabled: false });
+}
+
 /** Each may change the world that a run goes on in, and how far it has got. */
 const INTERRUPTIONS = {
   save(run, random) {
     const place = Math.floor(random() * 4);
     const { world, call } = run;
     const bytes = world.saveState(run.saves[place]?.bytes);
-    run.saves[place] = { bytes, call, world, objects: [...world.bodies, ...world.constraints] };
+    run.saves[place] = {
+      bytes,
+      call,
+      world,
+      shapes: shapesOf(world),
+      objects: [...world.bodies, ...world.constraints],
+    };
   },
 
   'another timeline'(run, random) {
@@ -92,12 +105,14 @@ const INTERRUPTIONS = {
   'an earlier or later save'(run, random) {
     const saved = run.saves[Math.floor(random() * 4)];
     if (saved === undefined || run.call - saved.call > 40) return;
+    if (saved.world !== run.world) lendShapes(run.world, saved.shapes);
     run.world.restoreState(saved.bytes);
     run.call = saved.call;
     if (saved.world === run.world) expectObjects(run.world, saved.objects);
   },
 
   'another world'(run) {
+    lendShapes(run.spare, shapesOf(run.world));
     run.spare.restoreState(run.world.saveState());
     [run.world, run.spare] = [run.spare, run.world];
   },

@@ -15,7 +15,7 @@ const nameOf = (value) => Object.entries(cairn).find(([, each]) => each === valu
 
 test('the package exports the public names and no others', () => {
   expect(Object.keys(cairn).sort().join(' ')).toBe(
-    'Accelerometer Body Character Constraint Contact ContactKind Force Grab GroundState Motion Motor Part Participant PhysicsError Ragdoll Replay Runner SIMULATION_ID Shape Solver Vehicle World densities exact materials version',
+    'Accelerometer Body Breakable Character Constraint Contact ContactKind Force Grab GroundState Motion Motor Part Participant PhysicsError Ragdoll Replay Runner SIMULATION_ID Shape Solver Vehicle World densities exact materials version',
   );
 });
 
@@ -39,7 +39,14 @@ test('the manual names every member that a program can see', () => {
 
 test('the manual names every member of every part', () => {
   const kinds = Object.values(cairn).filter((each) => each.prototype instanceof cairn.Part);
-  const pages = { Part: 'parts', Force: 'forces', Grab: 'forces', Accelerometer: 'control', Participant: 'control' };
+  const pages = {
+    Part: 'parts',
+    Force: 'forces',
+    Grab: 'forces',
+    Accelerometer: 'control',
+    Breakable: 'fracture',
+    Participant: 'control',
+  };
   for (const kind of [cairn.Part, ...kinds]) {
     const page = pages[nameOf(kind)] ?? `${nameOf(kind).toLowerCase()}s`;
     const documented = namesIn(`../../docs/${page}.md`);

@@ -305,6 +305,37 @@ TEST(so_can_steps_that_end_in_many_events_or_broken_joints) {
     end();
 }
 
+static cn_Result fracture(cn_World* world, int32_t variant) {
+    cn_FractureDef def = {.point = {0, 1, 0}, .pieces = 5, .radius = variant == 0 ? -1 : 0};
+    return cn_body_fracture(world, 2, &def, &(cn_Fracture){0});
+}
+
+TEST(so_can_fractures_and_steps_that_end_in_one) {
+    shape_set_make(&(Random){.state = 1}, shapes);
+    cn_Shape* post = NULL;
+    REQUIRE(cn_shape_cylinder(1.5F, 0.2F, 0, &post) == CN_OK);
+    cn_World* world = scene_world(1);
+    scene_add_ground(world);
+    cn_BodyDef def = scene_body_at(world, 0, 1.5, 0);
+    def.options.motion = CN_STATIC;
+    REQUIRE(cn_body_create(world, post, &def, &(cn_BodyId){0}) == CN_OK);
+    def = scene_body_at(world, 0.45, 2, 0);
+    def.velocity.x = -20;
+    REQUIRE(cn_body_create(world, post, &def, &(cn_BodyId){0}) == CN_OK);
+    cn_BreakableDef breakable = {.body = 2, .impulse = 4000, .pieces = 8, .bonded = true};
+    REQUIRE(cn_part_create(world, CN_PART_BREAKABLE, &breakable, sizeof breakable, &(cn_PartId){0}) == CN_OK);
+    cn_shape_release(post);
+    put_away(world);
+    CHECK(fail_each_allocation(fracture, 0) > 0 && fail_each_allocation(fracture, 1) > 0);
+
+    world = open_world();
+    uint32_t count = 0;
+    CHECK(step(world, 1) == CN_OK && cn_world_fractures(world, &count) != NULL && count == 1);
+    cn_world_destroy(world);
+    CHECK(fail_each_allocation(step, 1) > 0);
+    end();
+}
+
 // The newest pairs are listed first, so it is the sensors that find the list full.
 TEST(so_can_listing_many_contacts_and_then_many_sensors) {
     shape_set_make(&(Random){.state = 1}, shapes);

@@ -33,6 +33,8 @@ static const Schema* const WHOLE[] = {
     &RAGDOLL_STRENGTH_SCHEMA,
     &PARTICIPANT_DEF_SCHEMA,
     &ACCELEROMETER_DEF_SCHEMA,
+    &FRACTURE_DEF_SCHEMA,
+    &BREAKABLE_DEF_SCHEMA,
 };
 
 #define WHOLE_COUNT ((int32_t)(sizeof WHOLE / sizeof(void*)))

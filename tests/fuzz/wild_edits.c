@@ -76,7 +76,11 @@ static cn_Result change_body(const Edit* edit) {
 static cn_Result change_world(const Edit* edit) {
     Vec3 v = wild_vector(edit->random, 10);
     cn_ExplosionDef explosion = {edit->place, 3, v.x, CN_FALLOFF_LINEAR, edit->body % 3, UINT32_MAX, 0};
-    switch (random_below(edit->random, 4)) {
+    cn_FractureDef fracture = {edit->place, edit->other % 6, edit->body, 0.5F, v.y};
+    switch (random_below(edit->random, 5)) {
+    case 3:
+        spoil(edit->random, &fracture, sizeof fracture);
+        return cn_body_fracture(edit->world, edit->body, &fracture, &(cn_Fracture){0});
     case 0:
         return cn_world_set_gravity(edit->world, v.x, v.y, v.z);
     case 1:
@@ -126,6 +130,7 @@ typedef union PartBytes {
     cn_CharacterOptions character_options;
     cn_RagdollDef ragdoll;
     cn_AccelerometerDef accelerometer;
+    cn_BreakableDef breakable;
     struct {
         cn_ParticipantDef def;
         char text[sizeof "a\0b\0cd"];
@@ -175,6 +180,9 @@ static uint32_t part_def(const Edit* edit, uint32_t kind, PartBytes* bytes) {
     case CN_PART_ACCELEROMETER:
         bytes->accelerometer = (cn_AccelerometerDef){wild_vector(edit->random, 1), edit->body};
         return sizeof bytes->accelerometer;
+    case CN_PART_BREAKABLE:
+        bytes->breakable = (cn_BreakableDef){edit->body, 100, edit->other % 5, 1, 0.5F, edit->body % 2, {0}};
+        return sizeof bytes->breakable;
     default:
         cn_ragdoll_defaults(edit->world, &bytes->ragdoll);
         bytes->ragdoll.position = edit->place;
@@ -251,7 +259,7 @@ static uint32_t command_arguments(const Edit* edit, cn_PartId id, const cn_PartI
 }
 
 static cn_Result command_part(const Edit* edit) {
-    static const int32_t COMMAND_COUNTS[CN_PART_KIND_COUNT] = {1, 2, 6, 3, 5, 2, 1};
+    static const int32_t COMMAND_COUNTS[CN_PART_KIND_COUNT] = {1, 2, 6, 3, 5, 2, 1, 1};
     cn_PartId id = wild_id(edit->random, edit->world, cn_world_parts);
     cn_PartInfo info;
     if (cn_part_info(edit->world, id, &info) != CN_OK) return cn_part_command(edit->world, id, 0, NULL, 0);

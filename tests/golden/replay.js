@@ -2,6 +2,7 @@
 import { whole } from '../support/materials.js';
 import { AXES, COMBINES, KINDS } from './commands.js';
 import { controlVerbs, thruster } from './control-verbs.js';
+import { fractureVerbs } from './fracture-verbs.js';
 import { partVerbs } from './part-verbs.js';
 import { thingVerbs } from './thing-verbs.js';
 
@@ -238,6 +239,7 @@ export function replay({ World, Shape, exact }, commands, settings = {}) {
     ...partVerbs(run),
     ...thingVerbs(run, digest),
     ...controlVerbs(run, digest),
+    ...fractureVerbs(run, digest),
     ...questionVerbs(run, exact, shapes, digest),
   };
 

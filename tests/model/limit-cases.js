@@ -171,6 +171,19 @@ export const LIMIT_CASES = {
     const bone = (i) => ({ parent: i > 0 ? i - 1 : undefined, from: [i, 9, 0], to: [i + 0.5, 9, 0], radius: 0.1 });
     world.ragdoll({ bones: list(length, bone) });
   }),
+  '`pieces` of a fracture; convex shapes of a compound that it cuts': {
+    prepare: (world) => [1024, 1025].map((length) => world.body(row(length, BALL), { enabled: false })),
+    ...count(
+      1024,
+      (world, pieces) => world.bodies[1].fracture({ pieces }),
+      (world, pieces) => world.breakable(world.bodies[1], { impulse: 1, pieces }),
+      (world, length) => world.breakable(world.bodies.at(length - 1026), { impulse: 1 }),
+    ),
+  },
+  'Convex shapes of a compound that breaks, and of all its pieces': {
+    prepare: (world) => [16384, 16385].map((length) => world.body(row(length, BALL), { enabled: false })),
+    ...count(16384, (world, length) => world.breakable(world.bodies.at(length - 16386), { impulse: 1, pieces: 0 })),
+  },
   'Participants of a world': {
     prepare: (world) => list(1024, (i) => participant(world, { name: `${i}` })),
     past: [(world) => participant(world)],

@@ -20,6 +20,8 @@ import { changeBody, changeOption, commitOptions, draftOptions, readBody } from 
 import { BODY_FIELDS } from './body-fields.js';
 import type { BodyHandle } from './body-handle.js';
 import type { BodyOptions } from './body-options.js';
+import { fractureBody } from './fracture.js';
+import type { FractureOptions } from './fracture-options.js';
 import { readContactForce, readPose } from './poses.js';
 
 const { maxRate, maxLoad } = LIMITS;
@@ -302,6 +304,14 @@ export class Body {
    */
   setShape(shape: Shape): void {
     this.#handle.setShape(shape);
+  }
+
+  /**
+   * Replaces it by its pieces, and gives them: dynamic bodies with its options, and between them its mass and momentum.
+   * With `radius`, it lives on as what does not come loose. Its shape must be convex, or a compound of those.
+   */
+  fracture(options: FractureOptions = {}): Body[] {
+    return fractureBody(this.#handle, options);
   }
 
   /** A new object of all its options, with its present pose and velocities. Giving that to `set` changes nothing. */

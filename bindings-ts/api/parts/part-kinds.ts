@@ -1,5 +1,6 @@
 // The one list of the kinds of part. All that it exports is public, and its values are members of `world.engine` too.
 import type { Accelerometer } from './accelerometer.js';
+import type { Breakable } from './breakable.js';
 import type { Character, GroundState } from './character.js';
 import type { Force } from './force.js';
 import type { Grab } from './grab.js';
@@ -9,6 +10,7 @@ import type { Ragdoll } from './ragdoll.js';
 import type { Vehicle } from './vehicle.js';
 
 export { Accelerometer, type AccelerometerOptions } from './accelerometer.js';
+export { Breakable, type BreakableOptions } from './breakable.js';
 export { Character, GroundState } from './character.js';
 export type { CharacterChanges, CharacterOptions } from './character-options.js';
 export { Force } from './force.js';
@@ -35,7 +37,8 @@ export type {
 export type { VehicleWheel } from './vehicle-wheel.js';
 
 /** The name of the method of `World` that made a part. */
-export type PartKind = 'character' | 'vehicle' | 'ragdoll' | 'force' | 'grab' | 'participant' | 'accelerometer';
+export type PartKind =
+  'character' | 'vehicle' | 'ragdoll' | 'force' | 'grab' | 'participant' | 'accelerometer' | 'breakable';
 
 /** The classes and enums of one build's parts. */
 export interface PartClasses {
@@ -55,6 +58,8 @@ export interface PartClasses {
   readonly Participant: typeof Participant;
   /** This build's `Accelerometer`. */
   readonly Accelerometer: typeof Accelerometer;
+  /** This build's `Breakable`. */
+  readonly Breakable: typeof Breakable;
   /** The `GroundState` enum. */
   readonly GroundState: typeof GroundState;
 }

@@ -125,6 +125,18 @@ export class Reconciler {
     else this.#reshape(handle, shapes);
   }
 
+  /** Gives objects to the bodies that a fracture has just made. They are in no state yet. */
+  admitPieces(first: number, count: number): BodyHandle[] {
+    const owner = this.#owner;
+    const shapes = new ShapeFinder(this.formerShapes, () => NONE);
+    return Array.from({ length: count }, (_, i) => {
+      const shape = shapes.find(wasm.cn_body_shape(owner.pointer(), first + i) >>> 0);
+      const handle = new BodyHandle(owner, first + i, shape).tie(shape, this.saves);
+      owner.bodies.add(handle);
+      return handle;
+    });
+  }
+
   /** The same in a replay, whose later bodies may share the shape. */
   followBody(id: number): void {
     this.matchBody(id);

@@ -1,5 +1,6 @@
 import { NONE } from '../base/registry.js';
 import type { Body } from '../bodies/body.js';
+import type { Fracture } from '../bodies/fracture-options.js';
 import type { Constraint } from '../constraints/constraint.js';
 import { type Contact, contactAt } from '../contacts/contact.js';
 import { getU32, RETURNED, wasm } from '../module/heap.js';
@@ -29,6 +30,8 @@ function collect<Item>(owner: WorldHandle, list: List, stride: number, read: Rea
 
 /** What the last step did. Each list is built when it is first read, so that a step makes no garbage. */
 export class Reports {
+  /** This one is built by the step, since its pieces need objects at once. */
+  fractures: readonly Fracture[] = NONE;
   readonly #owner: WorldHandle;
   #contacts: readonly Contact[] | null = null;
   #moved: readonly Body[] | null = null;
@@ -69,6 +72,7 @@ export class Reports {
 
   /** Makes every list empty, for while a step is writing them. */
   blank(): void {
+    this.fractures = NONE;
     this.#contacts = NONE;
     this.#moved = NONE;
     this.#slept = NONE;
@@ -76,6 +80,7 @@ export class Reports {
   }
 
   forget(): void {
+    this.fractures = NONE;
     this.#contacts = null;
     this.#moved = null;
     this.#slept = null;

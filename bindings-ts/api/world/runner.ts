@@ -2,6 +2,7 @@ import { checkInteger, checkNumber, checkOptions, invalid } from '../arguments/c
 import { PhysicsError } from '../base/error.js';
 import { NONE } from '../base/registry.js';
 import type { Body } from '../bodies/body.js';
+import type { Fracture } from '../bodies/fracture-options.js';
 import type { Constraint } from '../constraints/constraint.js';
 import type { Contact } from '../contacts/contact.js';
 import { LIMITS } from '../module/layout.generated.js';
@@ -49,6 +50,7 @@ export class Runner {
   #alpha = 1;
   #contacts: readonly Contact[] = NONE;
   #broken: readonly Constraint[] = NONE;
+  #fractures: readonly Fracture[] = NONE;
   /** Each step's list. They are merged only when they are read. */
   #moved: (readonly Body[])[] = [];
 
@@ -84,6 +86,11 @@ export class Runner {
   /** The constraints that broke in any step of the last update, in order. */
   get broken(): readonly Constraint[] {
     return this.#broken;
+  }
+
+  /** The fractures of all the steps of the last update, in order. */
+  get fractures(): readonly Fracture[] {
+    return this.#fractures;
   }
 
   /** The bodies that moved in any step of the last update, or in a restore just before one, each once. */
@@ -142,6 +149,7 @@ export class Runner {
     this.#handle.unlocked(call);
     this.#contacts = NONE;
     this.#broken = NONE;
+    this.#fractures = NONE;
     this.#moved.length = 0;
     this.#gatherRestore();
   }
@@ -168,9 +176,10 @@ export class Runner {
   }
 
   #gather(): void {
-    const { contacts, broken, moved } = this.#world;
+    const { contacts, broken, fractures, moved } = this.#world;
     if (contacts.length > 0) this.#contacts = this.#contacts.concat(contacts);
     if (broken.length > 0) this.#broken = this.#broken.concat(broken);
+    if (fractures.length > 0) this.#fractures = this.#fractures.concat(fractures);
     this.#moved.push(moved);
   }
 }

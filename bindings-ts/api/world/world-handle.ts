@@ -7,6 +7,7 @@ import { writeBodyDef } from '../bodies/body-fields.js';
 import { BodyHandle, type LastValues } from '../bodies/body-handle.js';
 import type { BodyOptions } from '../bodies/body-options.js';
 import { LastStates, States } from '../bodies/body-states.js';
+import { followFractures } from '../bodies/fracture.js';
 import { Joints } from '../constraints/joints.js';
 import type { PreSolveFunction } from '../contacts/pre-solve-contact.js';
 import { PreSolveCursor } from '../contacts/pre-solve-cursor.js';
@@ -187,6 +188,9 @@ export class WorldHandle {
       this.bodies.noteStep();
       this.joints.registry.noteStep();
       this.parts.registry.noteStep();
+      // A fracture that fails may still have moved the bodies' states.
+      if (result === RESULT.outOfMemory) this.followStates();
+      this.reports.fractures = followFractures(this);
       this.watchers.stepped();
     }
     succeed('step', result);

@@ -14,6 +14,7 @@ import type { Output, Quaternion, Vector } from '../base/types.js';
 import type { Batch } from '../bodies/batch.js';
 import type { Body } from '../bodies/body.js';
 import type { BodyOptions } from '../bodies/body-options.js';
+import type { Fracture } from '../bodies/fracture-options.js';
 import type { Constraint } from '../constraints/constraint.js';
 import type { ConstraintAxis } from '../constraints/constraint-axis.js';
 import type { ConstraintBatch } from '../constraints/constraint-batch.js';
@@ -38,6 +39,7 @@ import { LIMITS } from '../module/layout.generated.js';
 import type { Pointer } from '../module/native.js';
 import { succeed } from '../module/result.js';
 import { type Accelerometer, type AccelerometerOptions, makeAccelerometer } from '../parts/accelerometer.js';
+import { type Breakable, type BreakableOptions, makeBreakable } from '../parts/breakable.js';
 import { type Character, makeCharacter } from '../parts/character.js';
 import type { CharacterOptions } from '../parts/character-options.js';
 import { explode } from '../parts/explosion.js';
@@ -142,6 +144,11 @@ export class World {
   /** The constraints that broke in the last step. */
   get broken(): readonly Constraint[] {
     return this.#handle.reports.broken();
+  }
+
+  /** The `breakable` bodies that broke at the end of the last step, with their new pieces. */
+  get fractures(): readonly Fracture[] {
+    return this.#handle.reports.fractures;
   }
 
   /**
@@ -311,6 +318,11 @@ export class World {
   /** An accelerometer and a gyroscope, which ride on a body. */
   accelerometer(body: Body, options: AccelerometerOptions = {}): Accelerometer {
     return makeAccelerometer(this.#live(), body, options);
+  }
+
+  /** Makes a body break when it is hit with more than an impulse: all at once, or if it is `bonded`, where it is hit. */
+  breakable(body: Body, options: BreakableOptions): Breakable {
+    return makeBreakable(this.#live(), body, options);
   }
 
   /**

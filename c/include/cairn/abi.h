@@ -10,6 +10,7 @@
 #include "accelerometer.h"
 #include "character.h"
 #include "forces.h"
+#include "fracture.h"
 #include "participants.h"
 #include "ragdoll.h"
 #include "saved_data.h"
@@ -25,7 +26,8 @@ CN_BEGIN
     X(cn_CharacterOptions) X(cn_CharacterDef) X(cn_Character) \
     X(cn_Tire) X(cn_Engine) X(cn_Gearbox) X(cn_VehicleOptions) X(cn_WheelDef) X(cn_Wheel) X(cn_Vehicle) \
     X(cn_BoneDef) X(cn_RagdollDef) X(cn_Bone) X(cn_Ragdoll) \
-    X(cn_ParticipantDef) X(cn_Participant) X(cn_AccelerometerDef) X(cn_Accelerometer)
+    X(cn_ParticipantDef) X(cn_Participant) X(cn_AccelerometerDef) X(cn_Accelerometer) \
+    X(cn_FractureDef) X(cn_BreakableDef) X(cn_Breakable)
 // clang-format on
 
 #define CN_SIZE_IN_LIST(Struct) sizeof(Struct),
@@ -74,6 +76,9 @@ CN_NATIVE_API uint32_t cn_part_read_sized(const uint16_t* sizes, const cn_World*
 CN_NATIVE_API void cn_force_defaults_sized(const uint16_t* sizes, const cn_World* world, uint32_t type,
                                            cn_ForceDef* def);
 CN_NATIVE_API cn_Result cn_world_explode_sized(const uint16_t* sizes, cn_World* world, const cn_ExplosionDef* def);
+CN_NATIVE_API void cn_fracture_defaults_sized(const uint16_t* sizes, cn_FractureDef* def);
+CN_NATIVE_API cn_Result cn_body_fracture_sized(const uint16_t* sizes, cn_World* world, cn_BodyId id,
+                                               const cn_FractureDef* def, cn_Fracture* fracture);
 CN_NATIVE_API void cn_grab_defaults_sized(const uint16_t* sizes, cn_GrabDef* def);
 CN_NATIVE_API void cn_character_defaults_sized(const uint16_t* sizes, const cn_World* world, cn_CharacterDef* def);
 CN_NATIVE_API cn_Result cn_vehicle_defaults_sized(const uint16_t* sizes, const cn_World* world, cn_VehicleDef* def);

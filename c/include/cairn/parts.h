@@ -21,7 +21,8 @@ typedef enum cn_PartKind {
     CN_PART_RAGDOLL = 4,
     CN_PART_PARTICIPANT = 5,
     CN_PART_ACCELEROMETER = 6,
-    CN_PART_KIND_COUNT = 7,
+    CN_PART_BREAKABLE = 7,
+    CN_PART_KIND_COUNT = 8,
 } cn_PartKind;
 
 typedef struct cn_PartInfo {

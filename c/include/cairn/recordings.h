@@ -40,7 +40,7 @@ CN_API cn_Result cn_replay_aim(cn_Replay* replay, uint32_t tick);
 
 typedef enum cn_ReplayChangeKind {
     CN_REPLAY_DONE = 0,
-    CN_REPLAY_STEPPED = 1, ///< This and the next three have happened.
+    CN_REPLAY_STEPPED = 1, ///< This and the next three have happened. For a step, see cn_world_fractures too.
     CN_REPLAY_BODY_MADE = 2,
     CN_REPLAY_BODY_RESHAPED = 3,
     CN_REPLAY_JOINT_MADE = 4,

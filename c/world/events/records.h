@@ -3,6 +3,7 @@
 
 #include "base/sort.h"
 #include "include/cairn/events.h"
+#include "include/cairn/fracture.h"
 #include "include/cairn/queries.h"
 #include "world/bodies/records.h"
 
@@ -16,6 +17,7 @@ typedef struct Events {
     // What the last step did.
     EventArray published;
     IdArray moved, slept, broken;
+    ARRAY(cn_Fracture) fractures;
 } Events;
 
 // What the last query found.

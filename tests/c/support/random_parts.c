@@ -119,6 +119,13 @@ static cn_Result add_accelerometer(Random* random, cn_World* world, cn_BodyId bo
     return cn_part_create(world, CN_PART_ACCELEROMETER, &def, sizeof def, id);
 }
 
+static cn_Result add_breakable(Random* random, cn_World* world, cn_BodyId body, cn_PartId* id) {
+    cn_BreakableDef def = {.body = body, .impulse = 500, .focus = 0.5F};
+    def.pieces = (uint32_t)random_below(random, 5);
+    def.bonded = random_below(random, 2);
+    return cn_part_create(world, CN_PART_BREAKABLE, &def, sizeof def, id);
+}
+
 cn_Result random_part(Random* random, cn_World* world, uint32_t kind, cn_BodyId body, cn_BodyId other) {
     cn_PartId id;
     if (kind == CN_PART_GRAB) return add_grab(random, world, body, other, &id);
@@ -127,6 +134,7 @@ cn_Result random_part(Random* random, cn_World* world, uint32_t kind, cn_BodyId 
     if (kind == CN_PART_RAGDOLL) return add_ragdoll(random, world, body, &id);
     if (kind == CN_PART_PARTICIPANT) return add_participant(random, world, &id);
     if (kind == CN_PART_ACCELEROMETER) return add_accelerometer(random, world, body, &id);
+    if (kind == CN_PART_BREAKABLE) return add_breakable(random, world, body, &id);
     return add_force(random, world, body, other, &id);
 }
 
@@ -165,6 +173,7 @@ static cn_Result command(Random* random, cn_World* world, cn_PartId id, const cn
         {CN_PART_PARTICIPANT, CN_PARTICIPANT_COMMAND_WRITE, written, sizeof written},
         {CN_PART_PARTICIPANT, CN_PARTICIPANT_COMMAND_SET_FAULTED, &faulted, sizeof faulted},
         {CN_PART_ACCELEROMETER, 0, NULL, 0}, // It takes none.
+        {CN_PART_BREAKABLE, 0, NULL, 0},
     };
     for (;;) {
         int32_t i = random_below(random, COUNT_OF(commands));

@@ -17,6 +17,7 @@ import { quarry } from './quarry.js';
 import { questions } from './questions.js';
 import { robots } from './robots.js';
 import { rollback } from './rollback.js';
+import { rubble } from './rubble.js';
 import { rules } from './rules.js';
 import { trials } from './trials.js';
 
@@ -41,4 +42,5 @@ export const SCENES = {
   robots,
   planet,
   quarry,
+  rubble,
 };

@@ -6,7 +6,7 @@ import { list } from '../../api/levels.js';
 import { someOptions } from '../../api/random-calls.js';
 import { assertFinite, assertSameObjects } from '../agreement.js';
 import { mayPassLimit } from '../arguments.js';
-import { misfit } from './shapes.js';
+import { factsOf, misfit } from './shapes.js';
 
 function drawOptions(roll) {
   const limits = { mass: [1e-18, 1e30], density: [1e-18, 1e30], maxSpeed: [0, 1e9], maxAngularSpeed: [0, 1e9] };
@@ -104,6 +104,20 @@ export const BODY_CALLS = {
       it.facts.shape = shape.facts;
       world.seenShapes.add(shape.facts.content);
       assert.ok(it.real.shape === shape.real);
+    },
+  },
+  'Body#fracture': {
+    changes: true,
+    args: ({ roll }) => [{ pieces: roll.whole(4), ...roll.some({ point: roll.point(), seed: 5, focus: 1 }) }],
+    refusals: ({ it }) => misfit(it.facts.shape, Motion.Dynamic),
+    doubts: mayPassLimit,
+    after({ it, world }, pieces) {
+      const { mass, inertia, centerOfMass, ...options } = it.facts.options;
+      world.remove('Body', it.id);
+      for (const piece of pieces) {
+        const facts = factsOf(piece.shape, Motion.Dynamic, it.facts.shape?.layered);
+        assert.ok(world.addBody(facts, { ...options, motion: Motion.Dynamic }).real === piece);
+      }
     },
   },
   'Body#tag=': setter(['tag'], ({ roll }) => [roll.between(-1e300, 1e300)]),

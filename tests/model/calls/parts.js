@@ -8,6 +8,7 @@ import { FORCES, TAIL } from '../../api/random-calls.js';
 import { mayPassLimit } from '../arguments.js';
 import { change } from './bodies.js';
 import { addConstraint } from './constraints.js';
+import { misfit } from './shapes.js';
 
 /** The parent of each bone of the human, and those that are on hinges. */
 const HUMAN = [undefined, 0, 1, 2, 2, 4, 2, 6, 0, 8, 0, 10];
@@ -104,6 +105,15 @@ const MAKERS = [
       { ...roll.some({ position: roll.rate(1) }), ...partOptions(roll) },
     ],
   }),
+  // Nothing strikes this hard, so the model need not follow what a step breaks. tests/api/random-calls.js has that.
+  maker('breakable', (_, { id }) => ({ host: id }), {
+    needs: 'Body',
+    args: ({ roll, scene, it }) => [
+      scene.pick(roll, 'Body', it),
+      { impulse: 1e30, ...roll.some({ pieces: roll.whole(9), bonded: true }), ...partOptions(roll) },
+    ],
+    refusals: (_, body) => misfit(body.facts.shape, Motion.Dynamic),
+  }),
   maker('ragdoll', addBones, {
     weight: 2,
     args: ({ roll }) => [
@@ -157,6 +167,7 @@ export const PART_CALLS = {
   'Vehicle#get': {},
   'Ragdoll#get': {},
   'Accelerometer#get': {},
+  'Breakable#get': {},
   'Force#set': command(({ roll }) => [{ position: roll.point(), mask: roll.pick([-1, 6]) }]),
   'Force#heightAt': { args: ({ roll }) => [...roll.place(), roll.between(0, 1)], refusals: notWater },
   'Force#readHeights': { args: ({ roll }) => [[...roll.place(), ...roll.place()], roll.output(2)], refusals: notWater },

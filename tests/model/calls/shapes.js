@@ -3,9 +3,12 @@ import assert from 'node:assert/strict';
 import { Motion, Shape } from 'cairn-physics';
 import { grid, list } from '../../api/levels.js';
 
-export function addShape(scene, real, motion, layered = false) {
-  const content = Buffer.from(real.serialize()).toString('latin1');
-  scene.add('Shape', real, null, { motion, layered, content, volume: real.volume() });
+export function factsOf(real, motion, layered = false) {
+  return { motion, layered, content: Buffer.from(real.serialize()).toString('latin1'), volume: real.volume() };
+}
+
+export function addShape(scene, real, motion, layered) {
+  scene.add('Shape', real, null, factsOf(real, motion, layered));
 }
 
 export const misfit = (shape, motion) => motion > (shape?.motion ?? Motion.Dynamic) && 'WRONG_SHAPE';
