@@ -70,6 +70,12 @@ export const JOBS = {
       world.force({ type: 'directional', position: [x, y, z], region: { radius: 1 } });
     return stepping(world, 5);
   },
+  'Five steps of bodies that each float in a choppy pool of their own': (world, size) => {
+    world.force({ type: 'gravity', position: [0, -1e4, 0] });
+    for (const { x, y, z } of addCubes(world, size))
+      world.force({ type: 'water', position: [x, y - 1, z], region: { radius: 1 }, waveHeight: 0.1, choppiness: 1 });
+    return stepping(world, 5);
+  },
   'A `stepOnly` of each body among as many springs and force regions': (world, size) => {
     const bodies = addCubes(world, size);
     for (const body of bodies) {

@@ -1,4 +1,4 @@
-// Characters whose up is not y, or changes. character-course.test.js has their whole course under a random one.
+// Characters and ragdolls whose up is not y, or changes. character-course.test.js has their whole course under a random one.
 import { GroundState, Motion, Replay, Shape, Solver, World } from 'cairn-physics';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import {
@@ -203,4 +203,15 @@ test('its own state carries its up to another world, where it goes on alone with
     for (const each of [walker, twin]) standUp(each);
   });
   expect(position(twin)).toEqual(position(walker));
+});
+
+test.each([[[0, 0, 1]], [[0, -1, 0]], [[0.6, -0.48, 0.64]]])('a ragdoll stands and is carried along up %j', (up) => {
+  const hips = makeWorld().ragdoll().readPose([])[1];
+  for (const world of [makeWorld({ gravity: scale(up, -G) }), makePlanet(0)]) {
+    const doll = world.ragdoll({ position: scale(up, 20), strength: 1 });
+    const start = doll.readPose([]);
+    expectNear([dot(start.slice(0, 3), up), ...rotate(start.slice(3, 7), [0, 1, 0])], [20 + hips, ...up], 1e-5);
+    run(world, 1);
+    expectNear(doll.readPose([]).slice(0, 3), start.slice(0, 3), 1.5e-3);
+  }
 });

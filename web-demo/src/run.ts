@@ -109,7 +109,7 @@ export class Run {
     const world = new World({ ...this.choices.world, ...this.setup.world, ...options });
     const portrait = new Portrait(world);
     this.#portraits.set(world, portrait);
-    this.placed.push({ world, offset: portrait.group.position });
+    this.placed.push({ world, offset: portrait.group.position, turn: this.group.quaternion });
     this.group.add(portrait.group);
     return world;
   }

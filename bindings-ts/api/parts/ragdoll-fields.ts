@@ -3,11 +3,13 @@ import { checkInteger, checkNumber, invalid, isList, isRecord } from '../argumen
 import { boneDefFields, ragdollDefFields } from '../arguments/fields.generated.js';
 import { directionField, type Field, readOptions, tableOf, writeOptions, writeRecord } from '../arguments/fields.js';
 import type { Staging } from '../arguments/staging.js';
+import { writeRotation } from '../arguments/vectors.js';
 import { PhysicsError } from '../base/error.js';
 import { POSE_LENGTH } from '../bodies/poses.js';
-import { doubles, floats, getF32, setF32, setU32, wasm, withBlock } from '../module/heap.js';
+import { doubles, floats, getF32, getF64, setF32, setU32, wasm, withBlock } from '../module/heap.js';
 import { BONE as BONE_DATA, BONE_DEF, BONE_POSE, LIMITS, RAGDOLL, RAGDOLL_DEF } from '../module/layout.generated.js';
 import type { Pointer } from '../module/native.js';
+import { gravityAt } from './gravity.js';
 import { partFields } from './part-fields.js';
 import type { PartHandle } from './part-handle.js';
 import type { Bone, RagdollOptions } from './ragdoll-options.js';
@@ -78,6 +80,15 @@ export function writePose(at: Pointer, name: string, pose: unknown, count: numbe
   }
 }
 
+/** Turns the human the shortest way, so that it stands against the gravity where it is put. */
+function standUp(world: Pointer, def: Pointer): void {
+  const at = def + RAGDOLL_DEF.position;
+  const [x, y, z] = gravityAt(world, getF64(at), getF64(at + 8), getF64(at + 16), []) as [number, number, number];
+  if (x === 0 && z === 0 && y <= 0) return;
+  const w = Math.sqrt(x * x + y * y + z * z) - y;
+  writeRotation(def + RAGDOLL_DEF.rotation, 'ragdoll: rotation', x === 0 && z === 0 ? 1 : -z, 0, x, w);
+}
+
 /** Gives the def and its whole size. */
 export function stageRagdoll(staging: Staging, world: Pointer, options: RagdollOptions): [Pointer, number] {
   const { bones, pose, height } = isRecord(options) ? options : ({} as RagdollOptions);
@@ -94,6 +105,7 @@ export function stageRagdoll(staging: Staging, world: Pointer, options: RagdollO
   const def = staging.structs(size);
   wasm.cn_ragdoll_defaults(world, def);
   writeOptions('ragdoll', def, FIELDS, options);
+  if (bones === undefined && pose === undefined && options.rotation === undefined) standUp(world, def);
   for (let i = 0; i < given; i++) writeBone(def + RAGDOLL_DEF.size + i * BONE_DEF.size, bones?.[i] as Bone, i);
   if (pose !== undefined) writePose(def + poseAt, 'ragdoll: pose', pose, count);
   setU32(def + RAGDOLL_DEF.boneCount, given);

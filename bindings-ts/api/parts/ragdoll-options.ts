@@ -45,7 +45,7 @@ export interface RagdollOptions extends PartOptions {
   pose?: ArrayLike<number> | undefined;
   /** Where the origin of that pose is put. Default [0, 0, 0]. */
   position?: Vector | undefined;
-  /** Turns the pose about its origin. Default [0, 0, 0, 1]. */
+  /** Turns the pose about its origin. Default [0, 0, 0, 1], but the human at rest stands against gravity. */
   rotation?: Quaternion | undefined;
   /** Of the whole. Default [0, 0, 0]. */
   velocity?: Vector | undefined;

@@ -10,6 +10,7 @@ export class Overlay extends THREE.Group {
   /** Shows these worlds as they are now. */
   show(placed: Placed[]): void {
     if (placed !== this.#placed) this.#follow(placed);
+    this.quaternion.copy(placed[0]?.turn ?? new THREE.Quaternion());
     for (const helper of this.#helpers) helper.update();
   }
 

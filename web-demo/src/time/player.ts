@@ -5,6 +5,8 @@ import type * as THREE from 'three';
 export interface Placed {
   world: World;
   offset: THREE.Vector3;
+  /** Of the whole picture, which a scene may turn. */
+  turn?: THREE.Quaternion;
 }
 
 /** What the time bar works: a scene that is being simulated, or a recording. */
