@@ -1,6 +1,7 @@
 // Muscles are critically damped springs of bounded torque, sized by what hangs on each joint.
 #define CN_OPTIMIZE_FOR_SIZE
 
+#include "parts/forces/gravity.h"
 #include "parts/ragdoll/ragdoll.h"
 #include "world/bodies/arguments.h"
 #include "world/joints/arguments.h"
@@ -142,7 +143,7 @@ void muscles_update(World* world, const GamePart* part, int32_t count) {
 //
 // A moving target would stretch the spring back and forth in each step, since the joint's target stands still. So the
 // damper alone then gives the same force: k e + c (v - u) = c (v + e k / c - u), where u is the root's velocity.
-static void aim_root(World* world, const Ragdoll* ragdoll, int32_t index) {
+static void aim_root(World* world, const Ragdoll* ragdoll, int32_t index, GravityFields fields) {
     cn_JointOptions* options = &world->joints.setups.data[index].options;
     cn_Spring spring = options->linear.spring;
     Vec3d velocity = vec3_widen(ragdoll->head.motion.velocity);
@@ -155,9 +156,8 @@ static void aim_root(World* world, const Ragdoll* ragdoll, int32_t index) {
     double stretch = sqrt(2 * distance * options->linear.max_force / spring.stiffness);
     Position aim = distance > stretch ? vec3d_add_scaled(pivot, way, stretch / distance) : target;
     int32_t root = world->joints.records.data[index].bodies[0];
-    double carried = min_d(1, ragdoll->head.strength.follow) * ragdoll->bones[0].load *
-                     world->bodies.dynamics.data[root].gravity_factor;
-    Vec3d gravity = vec3_widen(world->settings.gravity);
+    double carried = min_d(1, ragdoll->head.strength.follow) * ragdoll->bones[0].load;
+    Vec3d gravity = gravity_on_body(world, fields, root);
     options->target_position = position_limited(vec3d_add_scaled(aim, gravity, -carried / spring.stiffness));
     if (!moving || spring.damping == 0) {
         joint_refit(world, index);
@@ -173,6 +173,7 @@ static void aim_root(World* world, const Ragdoll* ragdoll, int32_t index) {
 
 bool muscles_prepare(World* world, PartBatch batch) {
     float h = world->dt / (float)world->settings.sub_steps;
+    GravityFields fields = gravity_fields(world);
     for (int32_t i = 0; i < batch.count; i++) {
         const GamePart* part = part_in(world, batch, i);
         Ragdoll* ragdoll = part_data(world, part);
@@ -183,7 +184,7 @@ bool muscles_prepare(World* world, PartBatch batch) {
             if (target_track(world, part) || resized) muscles_update(world, part, bone_count(part));
         }
         int32_t index = ragdoll->head.strength.follow > 0 ? part_joint(world, part, 0) : NONE;
-        if (index != NONE) aim_root(world, ragdoll, index);
+        if (index != NONE) aim_root(world, ragdoll, index, fields);
         if (target_is_recent(ragdoll)) ragdoll->head.motion.age += world->dt;
         ragdoll->head.motion.is_fresh = false;
     }

@@ -20,7 +20,7 @@ function addTerrace(demo: Demo): void {
     demo.label(text, [x, 1, -6 + run / 2]);
   }
 
-  // A slab would come down through whoever stood under it, so the lift is a column that sinks into the ground.
+  // The lift is a column that sinks into the ground.
   const lift = demo.add(Shape.box(1.2, 1.1, 1.2), { ...MOVING, position: [6.3, -0.9, -7.5] });
   demo.beforeStep((dt) => {
     const y = -1.3 * exact.cos(demo.world.tick * dt);
