@@ -10,7 +10,7 @@ export default {
   title: 'Planet',
   group: 'Game parts',
   about: 'Walk all the way round with the arrow keys, WASD or the stick. Carry a crate to the sea, and let it go.',
-  view: { eye: [0, RADIUS + 15, 17], target: [0, RADIUS - 2, 0] },
+  view: { eye: [0, RADIUS + 22, 12], target: [0, RADIUS - 1, 0] },
   world: { gravity: [0, 0, 0] },
   draggable: false,
   check: { key: 'KeyW' },
@@ -37,7 +37,10 @@ export default {
     demo.onFrame((alpha) => {
       const { x, y, z } = new THREE.Vector3().fromArray(player.body.readPose(pose, alpha)).normalize();
       const turn = axes(alpha);
-      const lag = new THREE.Quaternion().setFromUnitVectors(UP.clone().applyQuaternion(turn), new THREE.Vector3(x, y, z));
+      const lag = new THREE.Quaternion().setFromUnitVectors(
+        UP.clone().applyQuaternion(turn),
+        new THREE.Vector3(x, y, z),
+      );
       demo.group.quaternion.copy(lag.multiply(turn)).invert();
     });
 
