@@ -137,6 +137,14 @@ export const SHARED = {
     world.step(TIME_STEP);
     return stepping(world, 10);
   },
+  'Ten steps of aircraft, each with two wings and a rotor': (world, size) => {
+    for (const body of addCubes(world, size)) {
+      for (const z of [0, -1]) world.wing(body, { position: [0, 0, z] });
+      world.rotor(body, { axis: [0, 0, 1], thrust: 1000 });
+    }
+    world.step(TIME_STEP);
+    return stepping(world, 10);
+  },
   'Ten steps of uneven lengths, of bodies on the ground': (world, size) => {
     const ground = Shape.box(500, 0.5, 500);
     world.body(ground, { ...STATIC, position: [0, -1, 0] });

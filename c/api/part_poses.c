@@ -32,13 +32,13 @@ cn_Result cn_vehicle_wheel_pose(const cn_World* world, cn_PartId id, uint32_t wh
     const cn_Wheel* own = &vehicle_wheels(vehicle)[wheel];
     const cn_WheelState* state = &own->state;
     float back = part->head.enabled && body_is_awake(world, part_host(world, part, 0)) ? 1 - alpha : 0;
-    Vec3 center = own->def.position;
-    center.y += state->compression + back * (state->last_compression - state->compression);
+    Vec3 center = vec3_add_scaled(own->def.position, vehicle->def.options.up,
+                                  state->compression + back * (state->last_compression - state->compression));
 
     cn_bodies_read_poses(world, &vehicle->def.chassis, 1, alpha, pose);
     Quat chassis = {(float)pose[3], (float)pose[4], (float)pose[5], (float)pose[6]};
     Position at = position_add((Position){pose[0], pose[1], pose[2]}, quat_rotate(chassis, center));
-    Quat q = quat_mul(chassis, wheel_rotation(state, -back * state->spin * world->dt));
+    Quat q = quat_mul(chassis, wheel_rotation(vehicle, state, -back * state->spin * world->dt));
     const double numbers[7] = {at.x, at.y, at.z, q.x, q.y, q.z, q.w};
     memcpy(pose, numbers, sizeof numbers);
     return CN_OK;

@@ -256,15 +256,22 @@ void cn_character_defaults_sized(const uint16_t* sizes, const cn_World* world, c
 }
 
 cn_Result cn_vehicle_defaults_sized(const uint16_t* sizes, const cn_World* world, cn_VehicleDef* def) {
+    return cn_vehicle_defaults_for_sized(sizes, world, CN_VEHICLE_TYPE_CAR, NULL, NULL, def);
+}
+
+cn_Result cn_vehicle_defaults_for_sized(const uint16_t* sizes, const cn_World* world, uint32_t type, const cn_Vec3* up,
+                                        const cn_Vec3* forward, cn_VehicleDef* def) {
     Sizes theirs;
     if (!take_sizes(sizes, &theirs)) return CN_INVALID_ARGUMENT;
-    uint32_t count = def->wheel_count == 0 ? CN_USUAL_WHEELS : def->wheel_count <= CN_MAX_WHEELS ? def->wheel_count : 0;
+    uint32_t room = type == CN_VEHICLE_TYPE_TRACKED ? CN_TRACK_WHEELS : CN_USUAL_WHEELS;
+    uint32_t count = def->wheel_count == 0 ? room : def->wheel_count <= CN_MAX_WHEELS ? def->wheel_count : 0;
     PartBytes block = {.bytes = def,
                        .size =
                            schema_size(&VEHICLE_DEF_SCHEMA, &theirs) + count * schema_size(&WHEEL_DEF_SCHEMA, &theirs)};
     const Layout* layout = &part_kind(CN_PART_VEHICLE)->def;
     cn_Result result = take_block(sizes, layout, world->settings.length_unit, &block);
-    if (result == CN_OK) result = cn_vehicle_defaults(world, block.copy != NULL ? block.copy : def);
+    if (result == CN_OK)
+        result = cn_vehicle_defaults_for(world, type, up, forward, block.copy != NULL ? block.copy : def);
     if (result == CN_OK && block.copy != NULL) layout_narrow(layout, &theirs, block.copy, block.size, def);
     return finish(result, &block);
 }

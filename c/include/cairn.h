@@ -14,6 +14,7 @@
 #include "cairn/character.h"
 #include "cairn/events.h"
 #include "cairn/exact.h"
+#include "cairn/flight.h"
 #include "cairn/forces.h"
 #include "cairn/fracture.h"
 #include "cairn/host.h"

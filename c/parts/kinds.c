@@ -10,6 +10,8 @@ extern const PartKind RAGDOLL_KIND;
 extern const PartKind PARTICIPANT_KIND;
 extern const PartKind ACCELEROMETER_KIND;
 extern const PartKind BREAKABLE_KIND;
+extern const PartKind ROTOR_KIND;
+extern const PartKind WING_KIND;
 
 static const PartKind* const KINDS[CN_PART_KIND_COUNT] = {
     [CN_PART_FORCE] = &FORCE_KIND,
@@ -20,6 +22,8 @@ static const PartKind* const KINDS[CN_PART_KIND_COUNT] = {
     [CN_PART_PARTICIPANT] = &PARTICIPANT_KIND,
     [CN_PART_ACCELEROMETER] = &ACCELEROMETER_KIND,
     [CN_PART_BREAKABLE] = &BREAKABLE_KIND,
+    [CN_PART_ROTOR] = &ROTOR_KIND,
+    [CN_PART_WING] = &WING_KIND,
 };
 
 const PartKind* part_kind(uint32_t kind) {

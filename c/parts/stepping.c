@@ -45,13 +45,20 @@ bool parts_begin(World* world) {
     return (world->collision_steps_left == 1 || loads_keep(world)) && parts_make_batches(world);
 }
 
-bool parts_run_stage(World* world, PartStage stage) {
-    if (stage == PARTS_AFTER_SOLVE && world->collision_steps_left > 1) loads_put_back(world);
+// Plain loads come first, since the other kinds allow for those that a body has.
+static bool run_hooks(World* world, PartStage stage, bool plain_loads) {
     for (uint32_t kind = 0; kind < CN_PART_KIND_COUNT; kind++) {
+        if ((kind == CN_PART_FORCE || kind == CN_PART_ROTOR || kind == CN_PART_WING) != plain_loads) continue;
         PartBatch batch = parts_of_kind(world, kind);
         PartHook* hook = batch.count == 0 ? NULL : part_kind(kind)->hooks[stage];
         if (hook != NULL && !hook(world, batch)) return false;
     }
+    return true;
+}
+
+bool parts_run_stage(World* world, PartStage stage) {
+    if (stage == PARTS_AFTER_SOLVE && world->collision_steps_left > 1) loads_put_back(world);
+    if (!run_hooks(world, stage, true) || !run_hooks(world, stage, false)) return false;
     if (stage == PARTS_AFTER_SOLVE) validate_parts(world);
     return true;
 }

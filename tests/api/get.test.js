@@ -296,7 +296,26 @@ const VEHICLE = {
   tractionControl: false,
   steeringAssist: false,
   antiTip: false,
+  balance: false,
+  type: 'motorbike',
+  up: [1, 0, 0],
+  forward: [0, -1, 0],
+  maxLean: 0.3,
+  turnRate: 2.1,
 };
+const WING = {
+  position: [0.1, 2, -3],
+  up: [1, 0, 0],
+  forward: [0, -1, 0],
+  angle: -0.1,
+  area: 0.7,
+  aspectRatio: 2.2,
+  stallAngle: 0.4,
+  dragCoefficient: 0.3,
+  efficiency: 0.6,
+  density: 1000,
+};
+const ROTOR = { position: [0.1, 2, -3], axis: [0, 0, -1], thrust: -0.7, radius: 0.3, torqueRatio: 0.1, density: 1.1 };
 const CHARACTER = { maxSlope: 0.7, stepHeight: 0.1, snapDistance: 0.2, acceleration: 9, airControl: 1, pushForce: 0 };
 
 describe.each([
@@ -312,6 +331,8 @@ describe.each([
     (world, options) => world.vehicle(world.body(CUBE, { position: [3, 1, 0] }), options),
     'wheel front rear',
   ],
+  ['wing', WING, (world, options) => world.wing(world.body(CUBE, { position: [3, 1, 0] }), options)],
+  ['rotor', ROTOR, (world, options) => world.rotor(world.body(CUBE, { position: [3, 1, 0] }), options)],
 ])('a part: %s', (_, given, make, leftOut) => {
   test('gives all that `set` takes, and is left alone by that', () => {
     const world = makeWorld();
@@ -411,6 +432,7 @@ test('whatever is destroyed refuses', () => {
   const body = world.body(CUBE);
   const parts = [world.force({ type: 'drag' }), world.character(), world.vehicle(body), world.ragdoll()];
   parts.push(world.accelerometer(body), world.participant({ name: 'a', step() {} }));
+  parts.push(world.wing(body), world.rotor(body));
   const things = [world, body, world.drive(body, null), world.grab(body, [0, 0, 0]), ...parts];
   world.destroy();
   for (const thing of things) expectRefusal(() => thing.get(), 'DESTROYED');
@@ -431,6 +453,8 @@ test("the defaults in editors' documentation are the engine's", () => {
     'parts/grab GrabOptions': world.grab(body, [0, 0, 0]).get(),
     'parts/accelerometer AccelerometerOptions': world.accelerometer(body).get(),
     'parts/breakable BreakableOptions': world.breakable(body, { impulse: 1 }).get(),
+    'parts/flight-options WingChanges': world.wing(body).get(),
+    'parts/flight-options RotorChanges': world.rotor(body).get(),
     'parts/participant-options ParticipantOptions': world.participant({ name: 'a', step() {} }).get(),
     'parts/force-options WaterSettings': world.force({ type: 'water' }).get(),
     'parts/force-options SpringSettings': world.force({ type: 'spring' }).get(),

@@ -50,6 +50,8 @@ const MAKERS = {
   ],
   accelerometer: (body, options) => [body.world.accelerometer(body, { position: [0.1, 0, 0], ...options }), body],
   breakable: (body, options) => [body.world.breakable(body, { impulse: 1e6, ...options }), body],
+  wing: (body, options) => [body.world.wing(body, { angle: 0.1, ...options }), body],
+  rotor: (body, options) => [body.world.rotor(body, { thrust: 50, ...options }), body],
   participant: ({ world }, options) => [
     world.participant({ name: `number ${world.parts.length}`, size: 2, step() {}, ...options }),
     null,

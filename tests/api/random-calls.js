@@ -199,15 +199,17 @@ const PART_MAKERS = [
   (body, _, holder) =>
     body.motion === Motion.Dynamic && holder !== body && body.world.grab(body, [body.x, body.y, body.z], { holder }),
   ({ world }, roll) => world.character({ position: roll.place(), events: true }),
-  (body) =>
+  (body, roll) =>
     body.motion === Motion.Dynamic &&
     !body.world.parts.some((part) => part.chassis === body) &&
-    body.world.vehicle(body),
+    body.world.vehicle(body, { type: roll.pick(['car', 'motorbike', 'tracked']) }),
   ({ world }, roll) => world.ragdoll({ bones: TAIL, position: roll.place(), strength: roll.pick([0, 1]) }),
   (body, roll) => body.world.accelerometer(body, { position: roll.vector(0.3) }),
   (body, roll) =>
     canBreak(body) &&
     body.world.breakable(body, { impulse: roll.between(500, 5e3), pieces: 3, bonded: roll.chance(0.5) }),
+  (body, roll) => body.world.wing(body, { position: roll.vector(0.3), angle: 0.1 }),
+  (body, roll) => body.world.rotor(body, { position: roll.vector(0.3), thrust: 50 }),
   addParticipant,
 ];
 
@@ -233,6 +235,8 @@ const PART_COMMANDS = {
   ],
   accelerometer: [(meter) => meter.setEnabled(true)],
   breakable: [(breakable) => breakable.setEnabled(true)],
+  wing: [(wing, roll) => Object.assign(wing, { angle: roll.between(-1, 1) }), redo],
+  rotor: [(rotor, roll) => Object.assign(rotor, { thrust: roll.between(-99, 99) }), redo],
   participant: [(participant, roll) => participant.state.fill(roll.between(0, 1))],
 };
 

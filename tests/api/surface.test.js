@@ -15,7 +15,7 @@ const nameOf = (value) => Object.entries(cairn).find(([, each]) => each === valu
 
 test('the package exports the public names and no others', () => {
   expect(Object.keys(cairn).sort().join(' ')).toBe(
-    'Accelerometer Body Breakable Character Constraint Contact ContactKind Force Grab GroundState Motion Motor Part Participant PhysicsError Ragdoll Replay Runner SIMULATION_ID Shape Solver Vehicle World densities exact materials version',
+    'Accelerometer Body Breakable Character Constraint Contact ContactKind Force Grab GroundState Motion Motor Part Participant PhysicsError Ragdoll Replay Rotor Runner SIMULATION_ID Shape Solver Vehicle Wing World densities exact materials version',
   );
 });
 
@@ -46,6 +46,8 @@ test('the manual names every member of every part', () => {
     Accelerometer: 'control',
     Breakable: 'fracture',
     Participant: 'control',
+    Wing: 'flight',
+    Rotor: 'flight',
   };
   for (const kind of [cairn.Part, ...kinds]) {
     const page = pages[nameOf(kind)] ?? `${nameOf(kind).toLowerCase()}s`;

@@ -35,6 +35,8 @@ static const Schema* const WHOLE[] = {
     &ACCELEROMETER_DEF_SCHEMA,
     &FRACTURE_DEF_SCHEMA,
     &BREAKABLE_DEF_SCHEMA,
+    &ROTOR_DEF_SCHEMA,
+    &WING_DEF_SCHEMA,
 };
 
 #define WHOLE_COUNT ((int32_t)(sizeof WHOLE / sizeof(void*)))

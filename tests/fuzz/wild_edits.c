@@ -131,6 +131,8 @@ typedef union PartBytes {
     cn_RagdollDef ragdoll;
     cn_AccelerometerDef accelerometer;
     cn_BreakableDef breakable;
+    cn_RotorDef rotor;
+    cn_WingDef wing;
     struct {
         cn_ParticipantDef def;
         char text[sizeof "a\0b\0cd"];
@@ -152,7 +154,17 @@ static uint32_t vehicle_def(const Edit* edit, cn_BodyId chassis, uint32_t wheels
     bytes->vehicle.def = (cn_VehicleDef){.chassis = chassis, .wheel_count = wheels};
     for (uint32_t i = 0; i < wheels; i++) bytes->vehicle.wheels[i].position = wild_vector(edit->random, 0.7);
     cn_vehicle_defaults(edit->world, &bytes->vehicle.def);
+    bytes->vehicle.def.options.type = edit->other % (CN_VEHICLE_TYPE_TRACKED + 1);
     return sizeof(cn_VehicleDef) + bytes->vehicle.def.wheel_count * sizeof(cn_WheelDef);
+}
+
+static uint32_t mounted_def(const Edit* edit, uint32_t kind, cn_BodyId body, PartBytes* bytes) {
+    cn_part_defaults(edit->world, kind, bytes);
+    bytes->wing.body = body;
+    bytes->wing.position = wild_vector(edit->random, 1);
+    if (kind == CN_PART_WING) return sizeof bytes->wing;
+    bytes->rotor.thrust = (float)awkward_number(edit->random, 100);
+    return sizeof bytes->rotor;
 }
 
 // Returns its size.
@@ -177,6 +189,9 @@ static uint32_t part_def(const Edit* edit, uint32_t kind, PartBytes* bytes) {
         bytes->participant.def = (cn_ParticipantDef){edit->body % 5, sizeof bytes->participant.text, 1, 0};
         memcpy(bytes->participant.text, "a\0b\0cd", sizeof bytes->participant.text);
         return sizeof bytes->participant;
+    case CN_PART_ROTOR:
+    case CN_PART_WING:
+        return mounted_def(edit, kind, edit->body, bytes);
     case CN_PART_ACCELEROMETER:
         bytes->accelerometer = (cn_AccelerometerDef){wild_vector(edit->random, 1), edit->body};
         return sizeof bytes->accelerometer;
@@ -251,6 +266,9 @@ static uint32_t command_arguments(const Edit* edit, cn_PartId id, const cn_PartI
         if (command != CN_VEHICLE_COMMAND_GEAR) return sizeof(cn_VehicleInputs);
         bytes->gear = (int32_t)(edit->body % 8) - 1;
         return sizeof bytes->gear;
+    case CN_PART_ROTOR:
+    case CN_PART_WING:
+        return mounted_def(edit, info->kind, info->hosts[0], bytes);
     case CN_PART_RAGDOLL:
         return ragdoll_arguments(edit, id, info, command, bytes);
     default:
@@ -259,7 +277,7 @@ static uint32_t command_arguments(const Edit* edit, cn_PartId id, const cn_PartI
 }
 
 static cn_Result command_part(const Edit* edit) {
-    static const int32_t COMMAND_COUNTS[CN_PART_KIND_COUNT] = {1, 2, 6, 3, 5, 2, 1, 1};
+    static const int32_t COMMAND_COUNTS[CN_PART_KIND_COUNT] = {1, 2, 6, 3, 5, 2, 1, 1, 1, 1};
     cn_PartId id = wild_id(edit->random, edit->world, cn_world_parts);
     cn_PartInfo info;
     if (cn_part_info(edit->world, id, &info) != CN_OK) return cn_part_command(edit->world, id, 0, NULL, 0);

@@ -84,6 +84,9 @@ static void read_one_of_each(Random* random, cn_World* world, const Position* pl
     cn_bodies_read_poses(world, &body, 1, alpha, pose);
     cn_vehicle_wheel_pose(world, wild_id(random, world, cn_world_parts), body % 8, alpha, pose);
     for (int32_t i = 0; i < COUNT_OF(pose); i++) CHECK(isfinite(pose[i]));
+    cn_Spacing spacing = {0};
+    cn_vehicle_spacing(world, wild_id(random, world, cn_world_parts), body, &spacing);
+    CHECK(spacing.gap >= 0 && spacing.headway >= 0 && spacing.time_to_collision >= 0);
 
     double height = 0;
     cn_water_heights(world, wild_id(random, world, cn_world_parts), &place, 1, -alpha, &height);

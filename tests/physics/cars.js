@@ -37,6 +37,30 @@ export function makeCar({ road, slope = 0, settings, ...options } = {}) {
   return addCar(world, options);
 }
 
+/** The half extents and the mass of a chassis for each type, with +y up and +z forward. */
+export const BUILDS = {
+  car: { half: [0.9, 0.4, 2], mass: MASS },
+  motorbike: { half: [0.2, 0.3, 0.9], mass: 250 },
+  tracked: { half: [1.6, 0.6, 3], mass: 30000 },
+};
+
+/** A vehicle with the defaults of its type, `size` times as large, just above y = 0. */
+export function addTyped(world, type, { size = 1, speed = 0, body, ...options } = {}) {
+  const { half, mass } = BUILDS[type];
+  const chassis = world.body(Shape.box(...half.map((each) => each * size)), {
+    mass: mass * size ** 3,
+    position: [0, (half[1] + 0.4) * size, 0],
+    velocity: [0, 0, speed],
+    ...body,
+  });
+  return world.vehicle(chassis, { type, ...options });
+}
+
+/** For `drive`: works the throttle to keep near a speed. */
+export const cruise = (vehicle, speed) => () => {
+  vehicle.throttle = (speed - vehicle.speed) / 2;
+};
+
 /** Steps until `afterStep` gives true, or the time is up, and gives the time taken. */
 export function drive({ world }, seconds, afterStep, dt = DT) {
   for (let tick = 1; tick <= Math.round(seconds / dt); tick++) {

@@ -1,252 +1,317 @@
-// Bodies that touch nothing.
-import { Shape } from 'cairn-physics';
-import { describe, expect, test } from 'vitest';
+// Wings and rotors.
+import { Motion, Replay, Shape, Solver, World } from 'cairn-physics';
+import { describe, expect, onTestFinished, test } from 'vitest';
 import {
-  BALL,
   CUBE,
   DT,
   expectNear,
+  expectRefusal,
   G,
   makeSpace,
   makeWorld,
   position,
   rotation,
   run,
+  seededRandom,
+  settle,
   spin,
+  state,
   UNDAMPED,
   velocity,
 } from '../api/fixture.js';
-import { add, angleBetween, corners, length, rotate, scale, subtract, turn } from '../api/maths.js';
-import { boxMoments, rotationalEnergy, spinMomentum } from './mechanics.js';
+import { list } from '../api/levels.js';
+import { dot, length, rotate, turn } from '../api/maths.js';
+import { addRoad, addTyped, drive } from './cars.js';
 
-describe('free fall', () => {
-  test.each([
-    [4, 1],
-    [1, 1],
-    [8, 1],
-    [4, 3],
-  ])('follows a parabola with %d sub-steps and %d collision steps', (subSteps, collisionSteps) => {
-    const world = makeWorld({ subSteps });
-    const body = world.body(CUBE, { ...UNDAMPED, velocity: [3, 5, -1] });
-    for (let i = 0; i < 120; i++) world.step(DT, collisionSteps);
-    // Semi-implicit Euler with sub-steps of h falls g t (t + h) / 2.
-    const h = DT / (subSteps * collisionSteps);
-    expectNear(velocity(body), [3, 5 - 2 * G, -1], 1e-3);
-    expectNear(position(body), [6, 10 - G * (2 + h), -2], 1e-3);
+const AIR = 1.225;
+const slopeOf = (aspect) => (2 * Math.PI * aspect) / (aspect + 2);
+
+/** Its tail has no load in steady flight, so the main wing flies at its own `angle`. */
+function addGlider(world, { size = 1, mass = 300, aspectRatio = 15, angle = 0.1, body } = {}) {
+  const area = 12 * size * size;
+  const speed = Math.sqrt((2 * mass * G) / (AIR * area * slopeOf(aspectRatio) * angle));
+  const frame = world.body(Shape.box(2 * size, 0.3 * size, 2 * size), {
+    ...UNDAMPED,
+    mass,
+    velocity: [0, 0, speed],
+    ...body,
   });
+  const behind = { position: [0, 0, -4 * size], area: area / 8, dragCoefficient: 0 };
+  const [tail, fin] = [world.wing(frame, behind), world.wing(frame, { ...behind, up: [1, 0, 0] })];
+  return { world, frame, speed, tail, fin, wing: world.wing(frame, { area, aspectRatio, angle }) };
+}
 
-  test('is the same for any mass, and scales with gravityFactor', () => {
-    const world = makeWorld();
-    const drop = (options, i) => world.body(BALL, { ...UNDAMPED, position: [3 * i, 0, 0], ...options });
-    const bodies = [{ mass: 1e-6 }, { mass: 1e9 }, { gravityFactor: 2 }, { gravityFactor: 0 }].map(drop);
-    run(world, 1);
-    const speeds = bodies.map((body) => body.vy);
-    expectNear(speeds, [-G, -G, -2 * G, 0], 1e-3);
-  });
-});
-
-describe('damping', () => {
-  test.each([0.05, 1])('of %d decays each velocity exponentially, and not the other', (rate) => {
+describe('a wing', () => {
+  /** One step of a body that is too heavy to be turned, and the force that it took. */
+  function inTunnel(options, flow = [0, 0, 20]) {
     const world = makeSpace();
-    const moving = { ...UNDAMPED, velocity: [10, 0, 0], angularVelocity: [0, 10, 0] };
-    const linear = world.body(BALL, { ...moving, linearDamping: rate });
-    const angular = world.body(BALL, { ...moving, angularDamping: rate, position: [0, 5, 0] });
-    run(world, 2);
-    const left = 10 * Math.exp(-2 * rate);
-    expectNear([linear.vx, linear.wy, angular.vx, angular.wy], [left, 10, 10, left], 0.01);
-  });
-
-  test('gives a terminal speed of g over the rate', () => {
-    const world = makeWorld();
-    const body = world.body(BALL, { linearDamping: 2 });
-    run(world, 6);
-    expectNear(body.vy, -G / 2, 0.05);
-  });
-
-  test('never reverses a velocity, however strong', () => {
-    const world = makeSpace();
-    const body = world.body(BALL, { velocity: [10, 0, 0], linearDamping: 1e9 });
+    const body = world.body(CUBE, { ...UNDAMPED, mass: 1e5 });
+    world.force({ type: 'wind', velocity: flow.map((each) => -each), quadratic: 0 });
+    const wing = world.wing(body, options);
     world.step(DT);
-    expectNear(body.vx, 0.5e-6, 0.5e-6);
-  });
-});
-
-describe('speed caps', () => {
-  test('hold speed to 500 by default and spin only if asked, and keep the direction', () => {
-    const world = makeSpace();
-    const body = world.body(BALL, { ...UNDAMPED, velocity: [600, 800, 0], angularVelocity: [0, 6000, 8000] });
-    const capped = world.body(BALL, {
-      ...UNDAMPED,
-      position: [0, 0, 9],
-      angularVelocity: [0, 60, 80],
-      maxAngularSpeed: 47,
-    });
-    world.step(DT);
-    expectNear(velocity(body), [300, 400, 0], 0.01);
-    expectNear(spin(body), [0, 6000, 8000], 0.01);
-    expectNear(spin(capped), [0, 0.6 * 47, 0.8 * 47], 0.01);
-  });
-
-  test('hold against gravity and torque', () => {
-    const world = makeWorld();
-    const body = world.body(BALL, { ...UNDAMPED, maxSpeed: 2, maxAngularSpeed: 3 });
-    run(world, 2, () => body.applyTorque(1e4, 0, 0));
-    expectNear([body.vy, body.wx], [-2, 3], 1e-4);
-    // It takes 2/g seconds to reach the cap.
-    expectNear(body.y, -(4 - 2 / G), 0.01);
-  });
-
-  test('keep the largest impulse on the lightest body finite', () => {
-    const world = makeSpace();
-    const body = world.body(CUBE, { mass: 1e-18, maxAngularSpeed: 47 });
-    body.applyImpulseAt(1e30, 0, 0, 0, 1e12, 0);
-    run(world, 0.1, () => body.applyForceAt(0, 1e30, 0, 1e12, 0, 0));
-    expect(length(velocity(body))).toBeLessThanOrEqual(500.01);
-    expect(length(spin(body))).toBeLessThanOrEqual(47.01);
-    expect(length(position(body))).toBeLessThanOrEqual(50.01);
-  });
-});
-
-describe('loads', () => {
-  const BRICK = Shape.box(0.5, 1, 1.5);
-  const [IX, IY, IZ] = boxMoments(6, 0.5, 1, 1.5);
-  const brick = (options) => makeSpace().body(BRICK, { ...UNDAMPED, mass: 6, position: [1e7, 0, 0], ...options });
-
-  test('impulses change velocities at once', () => {
-    const body = brick();
-    body.applyImpulse(6, 12, -18);
-    body.applyAngularImpulse(1, 2, 3);
-    expectNear([...velocity(body), ...spin(body)], [1, 2, -3, 1 / IX, 2 / IY, 3 / IZ], 1e-5);
-  });
-
-  test('an impulse off the centre spins a turned body about its own axes', () => {
-    const body = brick({ rotation: turn([0, 1, 0], Math.PI / 2) });
-    body.applyImpulseAt(0, 6, 0, 1e7 + 0.25, 0, 0);
-    expectNear([...velocity(body), ...spin(body)], [0, 1, 0, 0, 0, 1.5 / IX], 1e-5);
-  });
-
-  test.each([1, 4])('forces add up and last for one call of %d collision steps', (collisionSteps) => {
-    const body = brick();
-    body.applyForce(6, 0, 0);
-    body.applyForce(6, 3, 0);
-    body.applyTorque(0, 0, IZ);
-    body.world.step(0);
-    expect([body.vx, body.wz]).toEqual([0, 0]);
-    for (let i = 0; i < 2; i++) {
-      body.world.step(0.1, collisionSteps);
-      expectNear([...velocity(body), ...spin(body)], [0.2, 0.05, 0, 0, 0, 0.1], 1e-5);
-    }
-  });
-
-  test('a force off the centre is a force and a torque', () => {
-    const body = brick();
-    body.applyForceAt(0, 0, 60, 1e7, 0.5, 0);
-    body.world.step(DT);
-    expectNear([...velocity(body), ...spin(body)], [0, 0, 10 * DT, (30 * DT) / IX, 0, 0], 1e-5);
-  });
-
-  test('a force equal to the weight hovers', () => {
-    const world = makeWorld();
-    const body = world.body(CUBE);
-    for (let i = 0; i < 120; i++) {
-      body.applyForce(0, body.mass() * G, 0);
-      world.step(DT);
-    }
-    expectNear(body.y, 0, 1e-4);
-  });
-});
-
-describe('mass properties', () => {
-  // A capsule of half length 1 and radius 0.5 has 3/4 of its mass in the cylinder, and 1/4 in the caps.
-  const across = 0.75 * (0.25 / 4 + 4 / 12) + 0.25 * (0.4 * 0.25 + 1 + 0.75 * 0.5);
-
-  test.each([
-    ['sphere', Shape.sphere(2), [1.6, 1.6, 1.6]],
-    ['box', Shape.box(1, 2, 3), boxMoments(1, 1, 2, 3)],
-    ['hull off its origin', Shape.convexHull(corners(1, 2, 3, [4, 5, 6])), boxMoments(1, 1, 2, 3)],
-    ['capsule', Shape.capsule(1, 0.5), [across, 0.75 * 0.125 + 0.25 * 0.1, across]],
-  ])('of a %s are exact', (_name, shape, moments) => {
-    const body = makeSpace().body(shape, { mass: 7 });
-    body.applyAngularImpulse(...scale(moments, 7));
-    expectNear(spin(body), [1, 1, 1], 1e-4);
-  });
-
-  test('a given inertia acts along its turned axes, and zero is infinite', () => {
-    const world = makeSpace();
-    const turned = world.body(CUBE, { inertia: [2, 4, 5], inertiaRotation: turn([0, 0, 1], Math.PI / 2) });
-    const stiff = world.body(CUBE, { inertia: [0, 4, 0] });
-    for (const body of [turned, stiff]) body.applyAngularImpulse(1, 1, 1);
-    expectNear([...spin(turned), ...spin(stiff)], [0.25, 0.5, 0.2, 0, 0.25, 0], 1e-5);
-  });
-
-  test('a body turns about its centre of mass', () => {
-    const world = makeSpace();
-    const body = world.body(CUBE, { ...UNDAMPED, centerOfMass: [2, 0, 0], angularVelocity: [0, 0, Math.PI] });
-    body.applyImpulseAt(0, 0, 1000, 2, 0, 0);
-    run(world, 1, () => {
-      expectNear(add(position(body), rotate(rotation(body), [2, 0, 0])), [2, 0, world.tick * DT], 1e-4);
-    });
-    expectNear(position(body), [4, 0, 1], 1e-3);
-  });
-});
-
-describe('tumbling', () => {
-  function tumble(half, angularVelocity) {
-    const world = makeSpace();
-    const body = world.body(Shape.box(...half), { ...UNDAMPED, mass: 1, angularVelocity });
-    return { world, body, moments: boxMoments(1, ...half) };
+    return { wing, body, force: velocity(body).map((each) => (each * 1e5) / DT) };
   }
 
-  test('a steady spin turns by its rate times the time', () => {
-    const { world, body } = tumble([1, 1, 1], [2, 4, 4]);
+  const PRESSURE = 0.5 * AIR * 20 * 20;
+
+  test.each([
+    [6, 0.1],
+    [1, 0.25],
+    [30, -0.05],
+    [8, 0],
+  ])('of aspect ratio %d at %d rad has the lift and drag of a lifting line', (aspectRatio, angle) => {
+    const { wing, force } = inTunnel({ aspectRatio, angle, area: 3 });
+    const lift = slopeOf(aspectRatio) * angle;
+    const drag = 0.02 + lift ** 2 / (Math.PI * aspectRatio * 0.9);
+    const scaled = (values) => values.map((each) => each / (3 * PRESSURE));
+    expectNear(scaled([...force, wing.lift, wing.drag]), [0, lift, -drag, lift, drag], 1e-3);
+    expectNear([wing.angleOfAttack, wing.airspeed], [angle, 20], 1e-3);
+    expect(wing.stalled).toBe(false);
+  });
+
+  test('loses lift past the stall, and is a plate when it is square to the flow', () => {
+    const [peak, near, past, square] = [0.265, 0.29, 0.41, Math.PI / 2].map((angle) => inTunnel({ angle }).wing);
+    expect([peak.stalled, near.stalled]).toEqual([false, true]);
+    expectNear(near.lift / peak.lift, 1, 0.1);
+    expect(past.lift).toBeLessThan(0.5 * peak.lift);
+    expect(past.drag).toBeGreaterThan(1.5 * peak.drag);
+    expectNear([square.lift / PRESSURE, square.drag / PRESSURE], [0, 1.24], 0.01);
+  });
+
+  test('gets no lift from flow along its span, and turns its body by its lever', () => {
+    expectNear(inTunnel({ angle: 0.2 }, [20, 0, 0]).force, [-0.02 * PRESSURE, 0, 0], 0.01);
+    const { body, force } = inTunnel({ angle: 0.1, position: [2, 0, 0] });
+    expectNear((body.wz * 1e5) / 6 / DT / force[1], 2, 0.01);
+  });
+
+  test.each([
+    [1, 300, 6, 0.2, DT, Solver.Auto],
+    [1, 100, 15, 0.1, 1 / 30, Solver.Coupled],
+    [0.1, 0.3, 25, 0.05, DT, Solver.Soft],
+    [0.1, 0.3, 3, 0.15, 1 / 120, Solver.Auto],
+    [0.03, 0.005, 4, 0.15, DT, Solver.Auto],
+  ])(
+    'of size %d under %d kg glides at lift over drag, with aspect ratio %d',
+    (size, mass, aspect, angle, dt, solver) => {
+      const lift = slopeOf(aspect) * angle;
+      const ratio = lift / (0.02 + lift ** 2 / (Math.PI * aspect * 0.9));
+      const glider = addGlider(makeWorld({ solver }), { size, mass, aspectRatio: aspect, angle });
+      const { frame, speed } = glider;
+      // Its swoops die away in about this time.
+      drive(glider, (10 * speed * ratio) / G, undefined, dt);
+      expectNear(-frame.vz / frame.vy / ratio, 1, 0.01);
+      expectNear(length(velocity(frame)) / speed, Math.cos(Math.atan(1 / ratio)) ** 0.5, 0.005);
+    },
+  );
+
+  test('stalls a glider that is pulled up too far, which recovers when it is let go', () => {
+    const { world, frame, wing, tail } = addGlider(makeWorld());
+    let stalls = 0;
+    const fly = (angle) => {
+      const [, y, z] = position(frame);
+      [tail.angle, stalls] = [angle, 0];
+      run(world, 40, () => {
+        stalls += wing.stalled;
+      });
+      return (frame.z - z) / (y - frame.y);
+    };
+    const [gliding, stalling] = [fly(0), fly(-0.22)];
+    expect(stalls).toBeGreaterThan(600);
+    expect(stalling).toBeLessThan(gliding / 2);
+    fly(0);
+    expect(wing.stalled).toBe(false);
+    expect(fly(0)).toBeGreaterThan(gliding / 2);
+  });
+
+  test('never adds energy in still air, however light the body', () => {
+    const random = seededRandom(11);
+    const vector = (size) => list(3, () => size * (2 * random() - 1));
+    for (let i = 0; i < 60; i++) {
+      const world = makeSpace();
+      const mass = 10 ** (2 - 6 * random());
+      const body = world.body(CUBE, { ...UNDAMPED, mass, velocity: vector(40), angularVelocity: vector(5) });
+      for (let k = 0; k <= i % 4; k++) {
+        const way = turn(vector(1), 3 * random());
+        world.wing(body, { position: vector(1), up: rotate(way, [0, 1, 0]), forward: rotate(way, [0, 0, 1]) });
+      }
+      const energy = () => length(velocity(body)) ** 2 + length(spin(body)) ** 2 / 6;
+      const first = energy();
+      let most = 0;
+      run(world, 2, () => {
+        most = Math.max(most, energy());
+      });
+      expect(most, `${i}: ${mass} kg`).toBeLessThan(1.001 * first);
+      expect(energy(), `${i}: ${mass} kg`).toBeLessThan(first);
+    }
+  });
+
+  test.each([30, 90])('turns an arrow at %d m/s into its course', (speed) => {
+    const world = makeWorld();
+    const options = { ...UNDAMPED, mass: 0.025, velocity: [0, 0.6 * speed, 0.8 * speed] };
+    const arrow = world.body(Shape.box(0.004, 0.004, 0.35), { ...options, rotation: turn([1, 0.2, 0], -0.5) });
+    for (const up of [
+      [0, 1, 0],
+      [1, 0, 0],
+    ])
+      world.wing(arrow, { position: [0, 0, -0.3], up, area: 0.002, aspectRatio: 1 });
+    run(world, 5);
+    expect(dot(rotate(rotation(arrow), [0, 0, 1]), velocity(arrow)) / length(velocity(arrow))).toBeGreaterThan(0.999);
+  });
+
+  test('flies in a wind as in still air, and feels only the winds that reach its body', () => {
+    const still = addGlider(makeWorld());
+    const blown = addGlider(makeWorld(), { body: { velocity: [3, 2, still.speed] } });
+    const wind = (options) => blown.world.force({ type: 'wind', quadratic: 0, velocity: [9, 9, 9], ...options });
+    wind({ velocity: [3, 0, 0] });
+    wind({ velocity: [0, 2, 0], bodies: [blown.frame] });
+    wind({ bodies: [blown.world.body(CUBE, { position: [0, -99, 0] })] });
+    wind({ mask: 2 });
+    wind({ position: [500, 0, 0], region: { radius: 9 } });
+    wind({ enabled: false });
+    for (const each of [still, blown]) drive(each, 3);
+    expectNear(position(blown.frame), [still.frame.x + 9, still.frame.y + 6, still.frame.z], 0.01);
+  });
+
+  test('on a hinge is a windmill that runs up to where its blades meet the air edge on', () => {
+    const world = makeSpace();
+    const hub = world.body(CUBE, { ...UNDAMPED, mass: 20 });
+    world.hinge(hub, null, [0, 0, 0], [0, 1, 0]);
+    world.force({ type: 'wind', velocity: [0, 4, 0], quadratic: 0 });
+    for (const x of [1, -1])
+      world.wing(hub, { position: [x, 0, 0], forward: [0, 0, -x], angle: -0.5, dragCoefficient: 0 });
+    run(world, 10);
+    expectNear(hub.wy, 4 / Math.tan(0.5), 0.05);
+  });
+});
+
+describe('a rotor', () => {
+  test.each([0.02, 2, 5000])('holds up %d kg with the power of momentum theory', (mass) => {
+    const world = makeWorld({ sleeping: false });
+    const body = world.body(CUBE, { mass });
+    const rotor = world.rotor(body, { thrust: mass * G, radius: 0.5 });
     run(world, 2);
-    expect(angleBetween(rotation(body), turn([1, 2, 2], 12))).toBeLessThan(2e-3);
-    expectNear(length(rotation(body)), 1, 1e-6);
+    expectNear([body.y, rotor.force / (mass * G)], [0, 1], 1e-3);
+    expectNear(rotor.power / Math.sqrt((mass * G) ** 3 / (2 * AIR * Math.PI * 0.25)), 1, 1e-5);
   });
 
-  test.each([
-    [
-      [1, 0.05, 0.05],
-      [10, 3, 1],
-    ],
-    [
-      [1, 0.02, 0.1],
-      [20, 20, 20],
-    ],
-    [
-      [2, 0.01, 0.01],
-      [1, 30, 5],
-    ],
-  ])('a bar %j spun at %j never gains energy', (half, angularVelocity) => {
-    const { world, body, moments } = tumble(half, angularVelocity);
-    const start = rotationalEnergy(body, moments);
-    const energies = [];
-    run(world, 30, () => energies.push(rotationalEnergy(body, moments)));
-    expect(Math.max(...energies) / start).toBeLessThanOrEqual(1 + 1e-4);
-    expect(Math.min(...energies) / start).toBeGreaterThan(0.95);
+  test.each([1.2, 3, 0.9])('with %d times the weight climbs until the weight takes all its power', (share) => {
+    const world = makeWorld();
+    const body = world.body(CUBE, { ...UNDAMPED, mass: 10 });
+    const rotor = world.rotor(body, { thrust: share * 10 * G });
+    run(world, 15);
+    const induced = -body.vy / 2 + Math.sqrt(body.vy ** 2 / 4 + (10 * G) / (2 * AIR * Math.PI));
+    expectNear((10 * G * (body.vy + induced)) / rotor.power, 1, 0.005);
   });
 
-  test('angular momentum holds while angular velocity wanders', () => {
-    const { world, body, moments } = tumble([0.2, 0.5, 1], [1, 1.5, 1]);
-    const start = spinMomentum(body, moments);
-    let wander = 0;
-    run(world, 5, () => {
-      wander = Math.max(wander, length(subtract(spin(body), [1, 1.5, 1])));
-      expectNear(spinMomentum(body, moments), start, 0.02 * length(start));
+  test('gains only a quarter as it sinks into its wake, either way round', () => {
+    for (const sign of [1, -1]) {
+      const world = makeSpace();
+      const body = world.body(CUBE, { motion: Motion.Kinematic, velocity: [0, -50 * sign, 0] });
+      const rotor = world.rotor(body, { thrust: 100 * sign });
+      world.step(DT);
+      expect([rotor.force, body.vy]).toEqual([125 * sign, -50 * sign]);
+    }
+  });
+
+  test('turns its body by its lever and by its reaction', () => {
+    const world = makeSpace();
+    const body = world.body(CUBE, { ...UNDAMPED, mass: 6 });
+    world.rotor(body, { position: [0.5, 0, 0], thrust: 12, torqueRatio: -0.1 });
+    world.step(DT);
+    expectNear([body.vy, ...spin(body)], [2 * DT, 0, -1.2 * DT, 6 * DT], 1e-5);
+  });
+
+  test('lets its body sleep, and wakes it for a change', () => {
+    const world = makeWorld();
+    addRoad(world);
+    const body = world.body(CUBE, { mass: 10, position: [0, 0.5, 0] });
+    const rotor = world.rotor(body, { thrust: 20 });
+    settle(world);
+    rotor.thrust = 20;
+    expect(body.awake).toBe(false);
+    rotor.thrust = 200;
+    run(world, 1);
+    expect(body.y).toBeGreaterThan(2);
+  });
+});
+
+test('an aeroplane on wheels takes off, and its wheels bear what its wing does not', () => {
+  const world = makeWorld();
+  addRoad(world);
+  const gear = addTyped(world, 'car', { wheel: { drive: 0 }, drag: 0.3 });
+  const { chassis } = gear;
+  const wing = world.wing(chassis, { area: 30, angle: 0.18 });
+  world.wing(chassis, { area: 4, position: [0, 0, -5] });
+  world.rotor(chassis, { axis: [0, 0, 1], thrust: 6000 });
+  drive(gear, 7);
+  expect(wing.lift / (1500 * G)).toBeGreaterThan(0.3);
+  expectNear((wing.lift + gear.wheels.reduce((sum, { load }) => sum + load, 0)) / (1500 * G), 1, 0.05);
+  drive(gear, 18);
+  expect(chassis.y).toBeGreaterThan(10);
+});
+
+describe('in a world of craft', () => {
+  function fleet(settings) {
+    const world = makeWorld(settings);
+    addRoad(world);
+    world.force({ type: 'wind', velocity: [2, 0, -3], quadratic: 0 });
+    const gliders = list(50, (i) => addGlider(world, { body: { position: [9 * i, 20, 0] } }));
+    const rotor = world.rotor(gliders[0].frame, { axis: [0, 0, 1], thrust: 500 });
+    const vehicles = ['motorbike', 'tracked'].map((type, i) =>
+      Object.assign(addTyped(world, type, { body: { position: [-20 - 20 * i, 1, 0] } }), { throttle: 1, steer: 0.5 }),
+    );
+    function fly() {
+      gliders[1].tail.angle = -0.05;
+      rotor.set({ thrust: 900 });
+      run(world, 0.5);
+      return world.hash();
+    }
+    run(world, 1);
+    return { world, fly, vehicles, frame: gliders[0].frame };
+  }
+
+  test('threads, a restore, a file and a recording give the same bits', () => {
+    const { world, fly } = fleet();
+    const [saved, file, recording] = [world.saveState(), world.serialize(), world.record()];
+    const hash = fly();
+    const replay = new Replay(recording.finish());
+    while (replay.step());
+    const loaded = World.deserialize(file);
+    onTestFinished(() => {
+      loaded.destroy();
+      replay.destroy();
     });
-    expect(wander).toBeGreaterThan(0.5);
+    expect(replay.world.hash()).toBe(hash);
+    world.restoreState(saved);
+    expect(loaded.hash()).toBe(world.hash());
+    expect([fly(), fleet({ threads: 3 }).fly()]).toEqual([hash, hash]);
   });
 
-  test.each([
-    ['greatest', [1, 0, 0], false],
-    ['intermediate', [0, 1, 0], true],
-    ['least', [0, 0, 1], false],
-  ])('a spin about the axis of %s inertia flips only if that is the intermediate one', (_name, axis, flips) => {
-    const { world, body } = tumble([0.1, 0.5, 1], add(scale(axis, 5), [0.02, 0.02, 0.02]));
-    let least = 1;
-    run(world, 5, () => {
-      least = Math.min(least, rotate(rotation(body), axis)[axis.indexOf(1)]);
-    });
-    expectNear(least, flips ? -1 : 1, 0.05);
+  test('things that are stepped alone go as they do with the rest', () => {
+    const [whole, alone] = [fleet(), fleet()];
+    run(whole.world, 0.5);
+    for (const vehicle of alone.vehicles) vehicle.restoreState(vehicle.saveState());
+    for (let i = 0; i < 30; i++) alone.world.stepOnly([alone.frame, ...alone.vehicles], DT);
+    const states = ({ frame, vehicles }) => [frame, ...vehicles.map(({ chassis }) => chassis)].map(state);
+    expect(states(alone)).toEqual(states(whole));
   });
+});
+
+test('bad options are refused, and change nothing', () => {
+  const world = makeWorld();
+  const body = world.body(CUBE);
+  const [wing, rotor] = [world.wing(body), world.rotor(body)];
+  const hash = world.hash();
+  for (const [call, naming] of [
+    [() => world.wing(body, { up: [0, 0.5, 1] }), 'right angles'],
+    [() => world.wing(null), 'body'],
+    [() => wing.set({ area: 2, forward: [0, 1, 0] }), 'right angles'],
+    [() => wing.set({ efficiency: 2 }), 'efficiency'],
+    [() => Object.assign(wing, { angle: 4 }), 'angle'],
+    [() => world.rotor(body, { axis: [0, 0, 0] }), 'axis'],
+    [() => rotor.set({ radius: 0 }), 'radius'],
+    [() => Object.assign(rotor, { thrust: Number.NaN }), 'thrust'],
+  ])
+    expectRefusal(call, 'INVALID_ARGUMENT', naming);
+  expect(world.hash()).toBe(hash);
 });

@@ -7,12 +7,15 @@ import type { Grab } from './grab.js';
 import type { Part } from './part.js';
 import type { Participant } from './participant.js';
 import type { Ragdoll } from './ragdoll.js';
+import type { Rotor } from './rotor.js';
 import type { Vehicle } from './vehicle.js';
+import type { Wing } from './wing.js';
 
 export { Accelerometer, type AccelerometerOptions } from './accelerometer.js';
 export { Breakable, type BreakableOptions } from './breakable.js';
 export { Character, GroundState } from './character.js';
 export type { CharacterChanges, CharacterOptions } from './character-options.js';
+export type * from './flight-options.js';
 export { Force } from './force.js';
 export type * from './force-options.js';
 export { Grab, type GrabOptions } from './grab.js';
@@ -21,6 +24,7 @@ export { Participant } from './participant.js';
 export type * from './participant-options.js';
 export { Ragdoll } from './ragdoll.js';
 export type { Bone, RagdollOptions } from './ragdoll-options.js';
+export { Rotor } from './rotor.js';
 export type { ThingPart } from './thing-part.js';
 export { Vehicle } from './vehicle.js';
 export type {
@@ -31,14 +35,25 @@ export type {
   VehicleChanges,
   VehicleEngineOptions,
   VehicleOptions,
+  VehicleType,
   VehicleWheelOptions,
   Weather,
 } from './vehicle-options.js';
 export type { VehicleWheel } from './vehicle-wheel.js';
+export { Wing } from './wing.js';
 
 /** The name of the method of `World` that made a part. */
 export type PartKind =
-  'character' | 'vehicle' | 'ragdoll' | 'force' | 'grab' | 'participant' | 'accelerometer' | 'breakable';
+  | 'character'
+  | 'vehicle'
+  | 'ragdoll'
+  | 'force'
+  | 'grab'
+  | 'participant'
+  | 'accelerometer'
+  | 'breakable'
+  | 'wing'
+  | 'rotor';
 
 /** The classes and enums of one build's parts. */
 export interface PartClasses {
@@ -60,6 +75,10 @@ export interface PartClasses {
   readonly Accelerometer: typeof Accelerometer;
   /** This build's `Breakable`. */
   readonly Breakable: typeof Breakable;
+  /** This build's `Wing`. */
+  readonly Wing: typeof Wing;
+  /** This build's `Rotor`. */
+  readonly Rotor: typeof Rotor;
   /** The `GroundState` enum. */
   readonly GroundState: typeof GroundState;
 }

@@ -39,6 +39,9 @@ const { position, ...WHEEL } = wheelDefFields(0);
 
 export const WHEEL_POSITION = position;
 
+/** The options that the other defaults follow from. */
+export const { type: TYPE, up: UP, forward: FORWARD } = vehicleOptionsFields(VEHICLE_DEF.options);
+
 const WHEEL_FIELDS = tableOf<VehicleWheelOptions>()(WHEEL);
 const PLACED_FIELDS = tableOf<PlacedWheelOptions>()({ position, ...WHEEL });
 
@@ -67,7 +70,10 @@ export const OPTION_FIELDS: Table = new Map([...CHANGE_FIELDS, ...Object.entries
 export const defSize = (wheels: number): number => VEHICLE_DEF.size + wheels * WHEEL_DEF.size;
 
 export function writeWheels(def: Pointer, count: number, { wheels, wheel, front, rear }: VehicleChanges): void {
-  const places = Array.from({ length: count }, (_, i) => getF32(def + defSize(i) + WHEEL_DEF.position + 8));
+  const forward = def + VEHICLE_DEF.options + VEHICLE_OPTIONS.forward;
+  const places = Array.from({ length: count }, (_, i) =>
+    [0, 4, 8].reduce((sum, at) => sum + getF32(def + defSize(i) + WHEEL_DEF.position + at) * getF32(forward + at), 0),
+  );
   const last = Math.min(...places);
   const middle = last + MIDDLE * (Math.max(...places) - last);
   for (const [i, z] of places.entries()) {

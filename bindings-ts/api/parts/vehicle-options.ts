@@ -4,6 +4,9 @@ import type { PartOptions } from './part.js';
 /** Grip is multiplied by 1, 0.7, 0.3 and 0.1. `'flooded'` is wet, and tyres aquaplane on it as they gain speed. */
 export type Weather = 'dry' | 'wet' | 'snow' | 'ice' | 'flooded';
 
+/** A `'motorbike'` has a rider who keeps it up and leans it. A `'tracked'` one steers by the speeds of its two sides. */
+export type VehicleType = 'car' | 'motorbike' | 'tracked';
+
 /** The curve from a tyre's slip to its force. */
 export type TireModel = 'brush' | 'magicFormula';
 
@@ -91,7 +94,13 @@ export interface PlacedWheelOptions extends VehicleWheelOptions {
 
 /** What `vehicle.set` can change. */
 export interface VehicleChanges {
-  /** Default: four, under the corners of the chassis. `set` cannot change how many there are. */
+  /** Default `'car'`. The other defaults are fitted to it when the vehicle is made. */
+  type?: VehicleType | undefined;
+  /** Local to the chassis. Default [0, 1, 0], or in a world whose up is not y, its axis most nearly against gravity. */
+  up?: Vector | undefined;
+  /** At right angles to `up`. Default [0, 0, 1] where `up` is along y, and otherwise the chassis's longer level axis. */
+  forward?: Vector | undefined;
+  /** Default: four under the corners of the chassis, two for a motorbike, and ten in tracks. `set` cannot change how many there are. */
   wheels?: readonly PlacedWheelOptions[] | undefined;
   /** For every wheel, unless `front`, `rear` or `wheels` says otherwise. */
   wheel?: VehicleWheelOptions | undefined;
@@ -111,7 +120,7 @@ export interface VehicleChanges {
   weather?: Weather | undefined;
   /** Force over speed², in place of the chassis's `linearDamping`. Default: 0.13 of its weight at top speed. */
   drag?: number | undefined;
-  /** The same along the chassis's y, by its forward speed. Negative for downforce. Default 0. */
+  /** The same along `up`, by its forward speed. Negative for downforce. Default 0. */
   lift?: number | undefined;
   /** Whether brakes ease before a wheel locks. Default true. */
   abs?: boolean | undefined;
@@ -121,6 +130,12 @@ export interface VehicleChanges {
   steeringAssist?: boolean | undefined;
   /** Whether tyres slide before their grip would tip the vehicle over. Default true. */
   antiTip?: boolean | undefined;
+  /** Whether a motorbike's rider keeps it up. Turn it off for a crash. Default true. */
+  balance?: boolean | undefined;
+  /** The most that a motorbike leans from the ground's normal, up to 1.2. Default 0.8. */
+  maxLean?: number | undefined;
+  /** About how fast a tracked vehicle turns on the spot, in radians a second. Default: fitted; 1 for a tank. */
+  turnRate?: number | undefined;
 }
 
 /** The options of `world.vehicle`. */

@@ -2,11 +2,12 @@ import { checkFinite, checkInteger, checkOptions, invalid } from '../arguments/c
 import { nameOf } from '../arguments/fields.js';
 import { Staging } from '../arguments/staging.js';
 import type { Body } from '../bodies/body.js';
-import { setF32, setU32, wasm } from '../module/heap.js';
+import { getF64, getU32, RETURNED, setF32, setU32, wasm } from '../module/heap.js';
 import {
   GEARBOX,
   LIMITS,
   RESULT,
+  SPACING,
   VEHICLE,
   VEHICLE_COMMAND,
   VEHICLE_DEF,
@@ -24,8 +25,11 @@ import { ThingPart } from './thing-part.js';
 import {
   CHANGE_FIELDS,
   defSize,
+  FORWARD,
   OPTION_FIELDS,
   readVehicle,
+  TYPE,
+  UP,
   WHEEL_POSITION,
   writeVehicle,
   writeWheels,
@@ -34,6 +38,7 @@ import type { VehicleChanges, VehicleOptions, Weather } from './vehicle-options.
 import { VehicleWheel } from './vehicle-wheel.js';
 
 const REASONS = { [RESULT.wrongMotion]: 'the chassis must be dynamic' };
+const CAST_REASONS = { [RESULT.wrongShape]: 'the chassis must be convex, or a compound of convex shapes' };
 
 function countWheels(wheels: unknown, min: number, max: number): number {
   if (Array.isArray(wheels) && wheels.length >= min && wheels.length <= max) return wheels.length;
@@ -43,18 +48,26 @@ function countWheels(wheels: unknown, min: number, max: number): number {
 /** @internal */
 export function makeVehicle(owner: WorldHandle, chassis: Body, options: VehicleOptions): Vehicle {
   checkOptions('vehicle', options as unknown, OPTION_FIELDS);
-  const { wheels } = options;
-  const count = wheels === undefined ? LIMITS.usualWheels : countWheels(wheels, 1, LIMITS.maxWheels);
+  const { wheels, type, up, forward } = options;
+  const given = wheels === undefined ? 0 : countWheels(wheels, 1, LIMITS.maxWheels);
   return Staging.during('vehicle', (staging) => {
-    const def = staging.structs(defSize(count));
-    const fillDefaults = (): void => succeed('vehicle', wasm.cn_vehicle_defaults(owner.pointer(), def), REASONS);
+    const def = staging.structs(defSize(given || LIMITS.trackWheels));
+    const own = def + VEHICLE_DEF.options;
     setU32(def + VEHICLE_DEF.chassis, owner.bodyId('vehicle: chassis', chassis));
-    if (wheels === undefined) {
-      fillDefaults();
-    } else {
-      setU32(def + VEHICLE_DEF.wheelCount, count);
-      for (let i = 0; i < count; i++) WHEEL_POSITION(def + defSize(i), wheels[i]?.position, `wheels[${i}].position`);
-    }
+    setU32(def + VEHICLE_DEF.wheelCount, given);
+    for (let i = 0; i < given; i++) WHEEL_POSITION(def + defSize(i), wheels?.[i]?.position, `wheels[${i}].position`);
+    if (type !== undefined) TYPE(def, type, 'type');
+    if (up !== undefined) UP(def, up, 'up');
+    if (forward !== undefined) FORWARD(def, forward, 'forward');
+    const axes = [up ? own + VEHICLE_OPTIONS.up : 0, forward ? own + VEHICLE_OPTIONS.forward : 0] as const;
+    const fillDefaults = (): void =>
+      succeed(
+        'vehicle',
+        wasm.cn_vehicle_defaults_for(owner.pointer(), getU32(own + VEHICLE_OPTIONS.type), ...axes, def),
+        REASONS,
+      );
+    fillDefaults();
+    const count = getU32(def + VEHICLE_DEF.wheelCount);
     // The other defaults follow from the radii.
     writeWheels(def, count, options);
     fillDefaults();
@@ -113,7 +126,7 @@ export class Vehicle extends ThingPart {
     this.#setInput('handbrake', VEHICLE_INPUTS.handbrake, value, 0);
   }
 
-  /** From -1, to the left, to 1, to the right. Facing +z, right is -x. */
+  /** From -1, to the left, to 1, to the right. Facing +z with +y up, right is -x. */
   get steer(): number {
     return this.#handle.float(VEHICLE.inputs + VEHICLE_INPUTS.steer);
   }
@@ -143,11 +156,36 @@ export class Vehicle extends ThingPart {
     this.set({ weather });
   }
 
-  /** Along the chassis's z, over whatever it stands on. Negative backward. */
+  /** Along `forward`, over whatever it stands on. Negative backward. */
   get speed(): number {
     const { qx, qy, qz, qw, vx, vy, vz } = this.chassis;
-    const ahead = 2 * (vx * (qx * qz + qw * qy) + vy * (qy * qz - qw * qx) - vz * (qx * qx + qy * qy)) + vz;
-    return ahead - this.#handle.float(VEHICLE.groundSpeed);
+    const handle = this.#handle;
+    const at = VEHICLE_DEF.options + VEHICLE_OPTIONS.forward;
+    const x = 2 * (vy * (qx * qy + qw * qz) + vz * (qx * qz - qw * qy) - vx * (qy * qy + qz * qz)) + vx;
+    const y = 2 * (vz * (qy * qz + qw * qx) + vx * (qx * qy - qw * qz) - vy * (qx * qx + qz * qz)) + vy;
+    const z = 2 * (vx * (qx * qz + qw * qy) + vy * (qy * qz - qw * qx) - vz * (qx * qx + qy * qy)) + vz;
+    const ahead = x * handle.float(at) + y * handle.float(at + 4) + z * handle.float(at + 8);
+    return ahead - handle.float(VEHICLE.groundSpeed);
+  }
+
+  /** A motorbike's angle from the ground's normal, when it last touched: positive to the right. */
+  get lean(): number {
+    return this.#handle.float(VEHICLE.lean);
+  }
+
+  /** How far its chassis can go straight on, or back while it reverses, before it touches `other`. Infinity if it would miss. */
+  gapTo(other: Vehicle | Body): number {
+    return this.#spacing('gapTo', other, SPACING.gap);
+  }
+
+  /** The seconds that it would take to close that gap, if `other` stood still. Infinity if it never would. */
+  headway(other: Vehicle | Body): number {
+    return this.#spacing('headway', other, SPACING.headway);
+  }
+
+  /** The seconds until the two touch, if both keep their velocities and neither turns. Infinity if they never do. */
+  timeToCollision(other: Vehicle | Body): number {
+    return this.#spacing('timeToCollision', other, SPACING.timeToCollision);
   }
 
   /** The engine's revolutions a minute. */
@@ -171,6 +209,15 @@ export class Vehicle extends ThingPart {
       this.#handle.command('set', VEHICLE_COMMAND.set, def, defSize(count));
     });
     this.#handle.noteEdit();
+  }
+
+  #spacing(call: string, other: Vehicle | Body, offset: number): number {
+    const handle = this.#handle;
+    const world = handle.world();
+    const body = other instanceof Vehicle ? other.chassis : other;
+    const id = handle.owner.bodyId(`${call}: other`, body, 'a Vehicle or a Body');
+    succeed(call, wasm.cn_vehicle_spacing(world, handle.id, id, RETURNED), CAST_REASONS);
+    return getF64(RETURNED + offset);
   }
 
   /** Its present def and wheels. */

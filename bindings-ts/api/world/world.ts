@@ -43,6 +43,7 @@ import { type Breakable, type BreakableOptions, makeBreakable } from '../parts/b
 import { type Character, makeCharacter } from '../parts/character.js';
 import type { CharacterOptions } from '../parts/character-options.js';
 import { explode } from '../parts/explosion.js';
+import type { RotorOptions, WingOptions } from '../parts/flight-options.js';
 import { type Force, makeForce } from '../parts/force.js';
 import type { ExplosionOptions, ForceOptions, ForceType } from '../parts/force-options.js';
 import { type Grab, type GrabOptions, makeGrab } from '../parts/grab.js';
@@ -53,8 +54,10 @@ import { makeParticipant } from '../parts/participant-maker.js';
 import type { ParticipantOptions } from '../parts/participant-options.js';
 import { makeRagdoll, type Ragdoll } from '../parts/ragdoll.js';
 import type { RagdollOptions } from '../parts/ragdoll-options.js';
+import { makeRotor, type Rotor } from '../parts/rotor.js';
 import { makeVehicle, type Vehicle } from '../parts/vehicle.js';
 import type { VehicleOptions } from '../parts/vehicle-options.js';
+import { makeWing, type Wing } from '../parts/wing.js';
 import { debugLines } from '../queries/debug-lines.js';
 import { castAll, castFirst, closestPoint, overlap, overlapBounds } from '../queries/queries.js';
 import { PlacedShape, stagePath } from '../queries/query-arguments.js';
@@ -313,6 +316,16 @@ export class World {
   /** Takes hold of a dynamic body at a point in the world, with bounded force, to drag, throw or hoist it. */
   grab(body: Body, point: Vector, options: GrabOptions = {}): Grab {
     return makeGrab(this.#live(), body, point, options);
+  }
+
+  /** A surface on a body that lifts, drags and stalls: a wing, a tail, a fin or a sail. */
+  wing(body: Body, options: WingOptions = {}): Wing {
+    return makeWing(this.#live(), body, options);
+  }
+
+  /** A rotor or a propeller on a body. */
+  rotor(body: Body, options: RotorOptions = {}): Rotor {
+    return makeRotor(this.#live(), body, options);
   }
 
   /** An accelerometer and a gyroscope, which ride on a body. */

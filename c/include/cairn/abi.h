@@ -9,6 +9,7 @@
 
 #include "accelerometer.h"
 #include "character.h"
+#include "flight.h"
 #include "forces.h"
 #include "fracture.h"
 #include "participants.h"
@@ -27,7 +28,8 @@ CN_BEGIN
     X(cn_Tire) X(cn_Engine) X(cn_Gearbox) X(cn_VehicleOptions) X(cn_WheelDef) X(cn_Wheel) X(cn_Vehicle) \
     X(cn_BoneDef) X(cn_RagdollDef) X(cn_Bone) X(cn_Ragdoll) \
     X(cn_ParticipantDef) X(cn_Participant) X(cn_AccelerometerDef) X(cn_Accelerometer) \
-    X(cn_FractureDef) X(cn_BreakableDef) X(cn_Breakable)
+    X(cn_FractureDef) X(cn_BreakableDef) X(cn_Breakable) \
+    X(cn_RotorDef) X(cn_Rotor) X(cn_WingDef) X(cn_Wing)
 // clang-format on
 
 #define CN_SIZE_IN_LIST(Struct) sizeof(Struct),
@@ -82,6 +84,8 @@ CN_NATIVE_API cn_Result cn_body_fracture_sized(const uint16_t* sizes, cn_World* 
 CN_NATIVE_API void cn_grab_defaults_sized(const uint16_t* sizes, cn_GrabDef* def);
 CN_NATIVE_API void cn_character_defaults_sized(const uint16_t* sizes, const cn_World* world, cn_CharacterDef* def);
 CN_NATIVE_API cn_Result cn_vehicle_defaults_sized(const uint16_t* sizes, const cn_World* world, cn_VehicleDef* def);
+CN_NATIVE_API cn_Result cn_vehicle_defaults_for_sized(const uint16_t* sizes, const cn_World* world, uint32_t type,
+                                                      const cn_Vec3* up, const cn_Vec3* forward, cn_VehicleDef* def);
 CN_NATIVE_API void cn_ragdoll_defaults_sized(const uint16_t* sizes, const cn_World* world, cn_RagdollDef* def);
 
 CN_END

@@ -12,7 +12,7 @@ CN_BEGIN
 /// A part's creation serial: 1 for a world's first part. Only a restore makes one come again.
 typedef uint32_t cn_PartId;
 
-/// In each stage of a step, the kinds act in this order.
+/// In each stage of a step, the kinds act in this order, except that rotors and wings follow forces.
 typedef enum cn_PartKind {
     CN_PART_FORCE = 0,
     CN_PART_GRAB = 1,
@@ -22,7 +22,9 @@ typedef enum cn_PartKind {
     CN_PART_PARTICIPANT = 5,
     CN_PART_ACCELEROMETER = 6,
     CN_PART_BREAKABLE = 7,
-    CN_PART_KIND_COUNT = 8,
+    CN_PART_ROTOR = 8,
+    CN_PART_WING = 9,
+    CN_PART_KIND_COUNT = 10,
 } cn_PartKind;
 
 typedef struct cn_PartInfo {

@@ -32,6 +32,7 @@
 #define cn_grab_defaults(...) cn_grab_defaults_sized(cn_sizes(), __VA_ARGS__)
 #define cn_character_defaults(...) cn_character_defaults_sized(cn_sizes(), __VA_ARGS__)
 #define cn_vehicle_defaults(...) cn_vehicle_defaults_sized(cn_sizes(), __VA_ARGS__)
+#define cn_vehicle_defaults_for(...) cn_vehicle_defaults_for_sized(cn_sizes(), __VA_ARGS__)
 #define cn_ragdoll_defaults(...) cn_ragdoll_defaults_sized(cn_sizes(), __VA_ARGS__)
 
 #endif

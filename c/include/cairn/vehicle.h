@@ -1,5 +1,6 @@
-// Vehicles: parts of kind CN_PART_VEHICLE, which put wheels under a dynamic body. In the chassis's axes +z is forward,
-// +y is up and +x is to the left. Numbers that have no stated range are from zero to CN_MAX_LOAD.
+// Vehicles: parts of kind CN_PART_VEHICLE, which put wheels under a dynamic body. In a vehicle's axes +z is forward, +y
+// is up and +x is to the left. They are the chassis's own unless `up` and `forward` say otherwise. Numbers that have no
+// stated range are from zero to CN_MAX_LOAD.
 #ifndef CAIRN_VEHICLE_H
 #define CAIRN_VEHICLE_H
 
@@ -9,8 +10,15 @@ CN_BEGIN
 
 #define CN_MAX_WHEELS 1024
 #define CN_USUAL_WHEELS 4      ///< What cn_vehicle_defaults lays out.
+#define CN_TRACK_WHEELS 10     ///< The most that cn_vehicle_defaults_for lays out.
 #define CN_MAX_GEARS 16        ///< Forward ones.
 #define CN_MAX_CURVE_POINTS 16 ///< Of a torque curve.
+
+typedef enum cn_VehicleType {
+    CN_VEHICLE_TYPE_CAR = 0,
+    CN_VEHICLE_TYPE_MOTORBIKE = 1, ///< A rider keeps it up, and leans it into bends.
+    CN_VEHICLE_TYPE_TRACKED = 2,   ///< The wheels of each side run in one track, and it steers by their speeds.
+} cn_VehicleType;
 
 typedef enum cn_TireModel {
     CN_TIRE_MODEL_BRUSH = 0,
@@ -66,12 +74,17 @@ typedef struct cn_VehicleOptions {
     uint32_t differential; ///< A cn_Differential.
     uint32_t weather;      ///< A cn_Weather.
     float drag;            ///< Force over speed². It takes the place of the chassis's linear damping.
-    float lift;            ///< The same along the chassis's y, by its forward speed. Negative for downforce.
+    float lift;            ///< The same along the vehicle's y, by its forward speed. Negative for downforce.
     // Each of these is 0 or 1.
     uint32_t abs;              ///< Brakes ease before a wheel locks.
     uint32_t traction_control; ///< The drive eases before a wheel spins.
     uint32_t steering_assist;  ///< Steering moves gradually, no farther than the tyres can follow, and into a slide.
     uint32_t anti_tip;         ///< Tyres slide before they would tip the vehicle over.
+    uint32_t balance;          ///< A motorbike's rider keeps it up. Without this it falls over.
+    uint32_t type;             ///< A cn_VehicleType.
+    cn_Vec3 up, forward;       ///< Local to the chassis, and at right angles.
+    float max_lean;            ///< Of a motorbike, from the ground's normal. At most 1.2.
+    float turn_rate;           ///< Of a tracked vehicle on the spot, in radians a second. At most CN_MAX_RATE.
 } cn_VehicleOptions;
 
 typedef struct cn_WheelDef {
@@ -151,18 +164,38 @@ typedef struct cn_Vehicle {
     cn_VehicleInputs inputs;
     int32_t gear;
     float rpm;
-    float ground_speed;      ///< Of what the wheels stand on, along the chassis's z,
+    float ground_speed;      ///< Of what the wheels stand on, along the vehicle's z,
     float ground_side_speed; ///< and along its x.
     float steering;          ///< The steering input, as far as it has been followed.
     float side_grip;         ///< The mean coefficient of friction across the tyres, when they last touched.
     float demand;            ///< The throttle of late, by which an automatic box chooses.
     float shift_left;        ///< The time until the drive is back.
+    float lean;    ///< A motorbike's angle from the ground's normal, when it last touched. Positive to the right.
+    float support; ///< The load on a motorbike's wheels of late, over its mass.
 } cn_Vehicle;
 
 /// Fills in a def that suits the chassis as it is now, and the cn_WheelDefs that follow it. It reads `chassis`,
 /// `wheel_count` and each wheel's `position` and `radius`, for which zero means a fitting one. With a count of zero it
 /// lays out four wheels, for which there must be room: front left, front right, rear left and rear right.
 CN_API cn_Result cn_vehicle_defaults(const cn_World* world, cn_VehicleDef* def);
+
+/// The same for any cn_VehicleType, with the given axes. A null `up` is the chassis's +y, unless gravity is more than
+/// 80° from the world's -y: then it is the axis of the chassis that is most nearly against gravity. A null `forward` is
+/// +z where up is along y, and otherwise the chassis's longer level axis. With a count of zero there must be room for
+/// CN_USUAL_WHEELS, or CN_TRACK_WHEELS for a tracked vehicle. They are laid out from front to rear, left before right.
+CN_API cn_Result cn_vehicle_defaults_for(const cn_World* world, uint32_t type, const cn_Vec3* up,
+                                         const cn_Vec3* forward, cn_VehicleDef* def);
+
+/// How near a vehicle's chassis is to meeting a body, by their true shapes and without turning. Each is zero if they
+/// overlap, and infinite if they would never meet.
+typedef struct cn_Spacing {
+    double gap;               ///< How far it can go straight on, or straight back while it moves backward.
+    double headway;           ///< The time that this would take at its speed, if the body stood still.
+    double time_to_collision; ///< If both kept their velocities.
+} cn_Spacing;
+
+/// It changes nothing, as a query does. A chassis that could not be cast gets CN_WRONG_SHAPE.
+CN_API cn_Result cn_vehicle_spacing(const cn_World* world, cn_PartId id, cn_BodyId other, cn_Spacing* spacing);
 
 /// Writes a wheel's position and rotation in the world, as cn_bodies_read_poses does. Its axle is its local x.
 CN_API cn_Result cn_vehicle_wheel_pose(const cn_World* world, cn_PartId id, uint32_t wheel, float alpha,

@@ -13,15 +13,15 @@
 // Finds the shares of the weight that hold the chassis level and are nearest to even. With d a wheel's offset from the
 // mean of all wheels, and c the offset of the centre of mass:
 //     share = 1 / n + d · (Σ d dᵀ)⁻¹ c
-static void share_weight(Rig* rig, Vec3 center) {
+static void share_weight(Rig* rig) {
     float even = 1 / (float)rig->count;
     Vec3 middle = {0};
-    for (int32_t i = 0; i < rig->count; i++) middle = vec3_add_scaled(middle, rig->corners[i].def->position, even);
+    for (int32_t i = 0; i < rig->count; i++) middle = vec3_add_scaled(middle, rig->corners[i].place, even);
     double xx = 0;
     double xz = 0;
     double zz = 0;
     for (int32_t i = 0; i < rig->count; i++) {
-        Vec3 d = vec3_sub(rig->corners[i].def->position, middle);
+        Vec3 d = vec3_sub(rig->corners[i].place, middle);
         xx += (double)d.x * d.x;
         xz += (double)d.x * d.z;
         zz += (double)d.z * d.z;
@@ -30,11 +30,11 @@ static void share_weight(Rig* rig, Vec3 center) {
     double padding = 1e-6 * (xx + zz) + 1e-30;
     xx += padding;
     zz += padding;
-    Vec3 c = vec3_sub(center, middle);
+    Vec3 c = vec3_sub(rig->center, middle);
     double slope_x = (zz * c.x - xz * c.z) / (xx * zz - xz * xz);
     double slope_z = (xx * c.z - xz * c.x) / (xx * zz - xz * xz);
     for (int32_t i = 0; i < rig->count; i++) {
-        Vec3 d = vec3_sub(rig->corners[i].def->position, middle);
+        Vec3 d = vec3_sub(rig->corners[i].place, middle);
         rig->corners[i].share = clamp_f(even + (float)(d.x * slope_x + d.z * slope_z), LEAST_SHARE * even, 1);
     }
 }
@@ -71,8 +71,8 @@ static void predict_velocities(Rig* rig) {
     rig->weight = vec3_is_zero(fall) ? max_f(0, pressing) : vec3_length(fall);
     rig->air = air_impulse(rig, state->velocity, dynamics->linear_damping);
     F4 velocity = row_from_vec3(state->velocity);
-    F4 gain = row_from_vec3(vec3_add_scaled(fall, load->force, rig->inverse_mass)) * rig->dt +
-              row_from_vec3(air_impulse(rig, state->velocity, 0));
+    rig->pull = vec3_add_scaled(fall, load->force, rig->inverse_mass);
+    F4 gain = row_from_vec3(rig->pull) * rig->dt + row_from_vec3(air_impulse(rig, state->velocity, 0));
     Vec3 moment = vec3_scale(load->torque, rig->inverse_mass * rig->dt);
     rig->velocity = velocity + gain * rig->mobility;
     rig->spin = row_from_vec3(state->angular_velocity) / (1 + rig->dt * dynamics->angular_damping) +
@@ -99,24 +99,30 @@ void rig_place(Rig* rig) {
     rig->dt = world->dt;
     rig->gravity = standard_gravity(world);
     rig->inverse_mass = (float)(1 / world->bodies.records.data[rig->chassis].mass);
-    rig->axes = mat3_from_quat(world->bodies.states.data[rig->chassis].rotation);
+    Mat3 local = vehicle_axes(rig->vehicle);
+    Mat3 turn = mat3_from_quat(world->bodies.states.data[rig->chassis].rotation);
+    rig->axes = mat3_after(&turn, &local);
+    rig->center = mat3_transpose_mul(&local, world->bodies.fits.data[rig->chassis].local_center);
+    rig->rider.holds = false;
     rig->speed = vec3_dot(world->bodies.states.data[rig->chassis].velocity, rig->axes.z) - rig->vehicle->ground_speed;
     predict_velocities(rig);
 
-    Vec3 center = world->bodies.fits.data[rig->chassis].local_center;
     for (int32_t i = 0; i < rig->count; i++) {
         cn_Wheel* wheel = &vehicle_wheels(rig->vehicle)[i];
         Corner* corner = &rig->corners[i];
         corner->def = &wheel->def;
         corner->state = &wheel->state;
-        Vec3 place = vec3_sub(wheel->def.position, center);
+        corner->place = mat3_transpose_mul(&local, wheel->def.position);
+        corner->arm = wheel->def.radius;
+        corner->lead = 0;
+        Vec3 place = vec3_sub(corner->place, rig->center);
         rig->low = i == 0 ? place : vec3_min(rig->low, place);
         rig->high = i == 0 ? place : vec3_max(rig->high, place);
         place.y += 0.5F * wheel->def.travel;
         corner->top = mat3_mul(&rig->axes, place);
     }
     span_hitches(rig);
-    share_weight(rig, center);
+    share_weight(rig);
 }
 
 static void store_contact(const Rig* rig, const Corner* corner) {
@@ -146,6 +152,8 @@ static void store_wheel(const Rig* rig, Corner* corner) {
     cn_WheelState* state = corner->state;
     float half = 0.5F * corner->def->travel;
     state->spin = corner->shaft->spin;
+    if (vehicle_is(rig->vehicle, CN_VEHICLE_TYPE_TRACKED))
+        state->spin = (state->spin * corner->arm + corner->lead) / corner->def->radius;
     state->angle += state->spin * rig->dt;
     state->angle -= (float)(2 * PI) * floorf(state->angle * (float)(0.5 / PI));
     // A wheel that leaves the ground extends at a limited speed, so that it does not snap to full droop when drawn.

@@ -4,11 +4,12 @@
 
 #include <string.h>
 
+#include "parts/axes.h"
 #include "parts/kind.h"
 #include "world/bodies/arguments.h"
 
 static const FloatRule RUNNING_RULES[] = {
-    FLOAT_RULE(cn_Vehicle, rpm, shift_left, -CN_MAX_LOAD, CN_MAX_LOAD),
+    FLOAT_RULE(cn_Vehicle, rpm, support, -CN_MAX_LOAD, CN_MAX_LOAD),
     FLOAT_RULE(cn_Vehicle, steering, steering, -1, 1),
 };
 
@@ -33,7 +34,7 @@ static bool head_is_valid(const cn_VehicleDef* def, uint32_t size, uint32_t head
     const cn_Engine* engine = &def->options.engine;
     return schema_check(&VEHICLE_DEF_SCHEMA, &copy) && part_size_is(size, head_size + def->wheel_count * wheel_size) &&
            arg_holds(engine->idle_rpm < engine->max_rpm, "options.engine.idle_rpm", "must be below engine.max_rpm") &&
-           gears_are_valid(&def->options.gearbox);
+           gears_are_valid(&def->options.gearbox) && axes_are_square(copy.options.up, copy.options.forward);
 }
 
 static bool wheel_def_is_valid(const cn_WheelDef* def) {
@@ -67,7 +68,8 @@ bool vehicle_is_valid(const cn_Vehicle* vehicle, uint32_t size) {
             !in_range(wheel->state.partner, CN_NO_INDEX, count - 1))
             return false;
     }
-    return vehicle_inputs_are_valid(&vehicle->inputs) && FOLLOWS_RULES(vehicle, RUNNING_RULES) &&
+    return vec3_within(vehicle->def.options.up, 2) && vec3_within(vehicle->def.options.forward, 2) &&
+           vehicle_inputs_are_valid(&vehicle->inputs) && FOLLOWS_RULES(vehicle, RUNNING_RULES) &&
            in_range(vehicle->gear, -1, vehicle->def.options.gearbox.ratio_count);
 }
 

@@ -90,23 +90,25 @@ static float run_engine(Rig* rig, float mean_spin, float road_spin) {
 
 static void add_wheel(const Rig* rig, const Corner* corner, Demands* demands) {
     const cn_WheelDef* def = corner->def;
-    float to_impulse = rig->inverse_mass * rig->dt;
+    float gearing = corner->arm / def->radius;
+    float inertia = def->inertia * rig->inverse_mass * gearing * gearing;
+    float to_impulse = rig->inverse_mass * rig->dt * gearing;
     float resistance = rig->vehicle->def.options.tire.rolling_resistance;
     float load = BEARING_LOAD * corner->share * rig->gravity * rig->dt;
-    corner->shaft->inertia += def->inertia * rig->inverse_mass;
-    demands->momentum += def->inertia * rig->inverse_mass * corner->state->spin;
+    corner->shaft->inertia += inertia;
+    demands->momentum += inertia * corner->spin;
     demands->brake += rig->vehicle->inputs.brake * def->brake_torque * to_impulse;
     demands->handbrake += rig->vehicle->inputs.handbrake * def->handbrake_torque * to_impulse;
     if (corner_touches(corner)) {
         const Tread* tread = &corner->tread;
         resistance = max_f(resistance, corner->material.rolling_resistance);
         load = corner->normal.impulse > 0 ? corner->normal.impulse : load;
-        demands->road_spin += tread->speed / def->radius;
-        demands->best_slip += tread->best_slip / def->radius;
+        demands->road_spin += (tread->speed - corner->lead) / corner->arm;
+        demands->best_slip += tread->best_slip / corner->arm;
         demands->touching++;
         demands->fast |= tread->speed * tread->speed > rig->gravity * def->radius;
     }
-    demands->rolling += resistance * load * def->radius;
+    demands->rolling += resistance * load * corner->arm;
 }
 
 // ABS and traction control are bounded impulses like a brake's, but aim at the spin that grips best instead of at zero.
@@ -115,8 +117,9 @@ static void prepare_shaft(const Rig* rig, const Corner* first, float engine_brak
     const cn_VehicleOptions* options = &rig->vehicle->def.options;
     Shaft* shaft = first->shaft;
     Demands demands = {0};
-    const Corner* end =
-        shaft->drive > 0 && options->differential == CN_DIFFERENTIAL_LOCKED ? rig->corners + rig->count : first + 1;
+    bool shared = options->type == CN_VEHICLE_TYPE_TRACKED ||
+                  (shaft->drive > 0 && options->differential == CN_DIFFERENTIAL_LOCKED);
+    const Corner* end = shared ? rig->corners + rig->count : first + 1;
     for (const Corner* corner = first; corner < end; corner++) {
         if (corner->shaft == shaft) add_wheel(rig, corner, &demands);
     }
@@ -143,19 +146,22 @@ void rig_prepare_drivetrain(Rig* rig) {
     float total = 0;
     for (int32_t i = 0; i < rig->count; i++) total += rig->corners[i].def->drive;
     bool locked = rig->vehicle->def.options.differential == CN_DIFFERENTIAL_LOCKED;
+    bool tracked = vehicle_is(rig->vehicle, CN_VEHICLE_TYPE_TRACKED);
+    float track_spin = tracked ? rig_steer_tracks(rig) : 0;
     Shaft* common = NULL;
     float mean_spin = 0;
     float road_spin = 0;
     for (Corner* corner = rig->corners; corner < rig->corners + rig->count; corner++) {
         corner->own_shaft = (Shaft){0};
-        corner->shaft = &corner->own_shaft;
+        corner->shaft = tracked ? &rig->corners[0].own_shaft : &corner->own_shaft;
+        corner->spin = tracked ? track_spin : corner->state->spin;
         if (corner->def->drive == 0) continue;
         if (common == NULL) common = corner->shaft;
         if (locked) corner->shaft = common;
         float share = corner->def->drive / total;
         corner->shaft->drive += share;
-        mean_spin += share * corner->state->spin;
-        road_spin += share * rig->speed / corner->def->radius;
+        mean_spin += share * corner->spin;
+        road_spin += share * rig->speed / corner->arm;
     }
     float engine_braking = run_engine(rig, mean_spin, road_spin);
     for (Corner* corner = rig->corners; corner < rig->corners + rig->count; corner++) {

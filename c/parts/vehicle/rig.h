@@ -9,6 +9,7 @@
 #include <string.h>
 
 #include "include/cairn/vehicle.h"
+#include "parts/axes.h"
 #include "parts/kind.h"
 #include "world/tolerances.h"
 
@@ -64,6 +65,10 @@ typedef struct Corner {
     Shaft* shaft;
     const cn_WheelDef* def;
     cn_WheelState* state;
+    Vec3 place; // The wheel's `position`, in the vehicle's axes.
+    float arm;  // The speed of its rim is `arm` x its shaft's spin + `lead`. Off a track, they are its radius and zero.
+    float lead;
+    float spin;  // Its shaft's, as this wheel had it when the step began.
     float share; // The share of the chassis's weight that this wheel carries.
     Vec3 top;    // The wheel's centre at full compression, from the centre of mass.
     Vec3 axle;   // A unit vector to the left.
@@ -78,6 +83,15 @@ typedef struct Corner {
     float reaction_share;      // The share of the reaction that is applied to the ground.
 } Corner;
 
+// While a rider holds a motorbike's rate of roll, the wheels cannot change it.
+typedef struct Rider {
+    F4 spin_change;  // The change in the chassis's angular velocity for a unit impulse of roll, over that in its roll.
+    float impulse;   // What gives the wanted rate, before any wheel acts.
+    Vec3 normal;     // The mean of the ground's.
+    float steadying; // The angular impulse about that.
+    bool holds;      // If not, the other members are undefined.
+} Rider;
+
 typedef struct Rig {
     F4 velocity, spin; // Of the chassis at the end of the step, with the impulses so far.
     F4 mobility;       // 1 along each axis that is not locked.
@@ -87,9 +101,11 @@ typedef struct Rig {
     Corner* corners;
     int32_t count;
     int32_t chassis;
-    Mat3 axes;
-    Vec3 low, high; // The bounds of the wheels' positions, from the centre of mass, in the chassis's axes.
+    Mat3 axes;      // The vehicle's, in the world.
+    Vec3 center;    // The centre of mass, from the chassis's origin, in the vehicle's axes.
+    Vec3 low, high; // The bounds of the wheels' positions, from the centre of mass, in the vehicle's axes.
     Vec3 air;       // The impulse of drag and lift.
+    Vec3 pull;      // The acceleration from gravity and the loads so far.
     float dt, inverse_mass;
     float weight;     // The chassis's acceleration in free fall.
     float gravity;    // Standard gravity, which sets the scale of speeds even in a world without gravity.
@@ -100,10 +116,20 @@ typedef struct Rig {
     // pass `top_spin`, the rev limit.
     float drive, most_drive, top_spin;
     float direction; // Of the gear: 1, -1 or 0.
+    Rider rider;
 } Rig;
 
 INLINE cn_Wheel* vehicle_wheels(cn_Vehicle* vehicle) {
     return (cn_Wheel*)(vehicle + 1);
+}
+
+INLINE bool vehicle_is(const cn_Vehicle* vehicle, cn_VehicleType type) {
+    return vehicle->def.options.type == type;
+}
+
+// The vehicle's axes in those of its chassis.
+INLINE Mat3 vehicle_axes(const cn_Vehicle* vehicle) {
+    return axes_facing(vehicle->def.options.up, vehicle->def.options.forward);
 }
 
 INLINE float standard_gravity(const World* world) {
@@ -111,10 +137,7 @@ INLINE float standard_gravity(const World* world) {
 }
 
 // The wheel's rotation in the chassis's axes, after it has rolled on by the angle `farther`.
-INLINE Quat wheel_rotation(const cn_WheelState* state, float farther) {
-    return quat_mul(quat_from_rotation_vector(vec3(0, -state->steer_angle, 0)),
-                    quat_from_rotation_vector(vec3(state->angle + farther, 0, 0)));
-}
+Quat wheel_rotation(const cn_Vehicle* vehicle, const cn_WheelState* state, float farther);
 
 INLINE void wheel_leave_ground(cn_WheelState* state) {
     memset(state, 0, offsetof(cn_WheelState, spin));
@@ -161,8 +184,16 @@ bool vehicle_is_near_moved_body(const World* world, int32_t chassis, cn_Vehicle*
 void rig_place(Rig* rig);
 void rig_steer(Rig* rig);
 void rig_find_ground(Rig* rig);
+void rig_balance(Rig* rig); // Only for a motorbike.
 void rig_prepare_suspension(Rig* rig);
 void rig_prepare_tires(Rig* rig);
 void rig_prepare_drivetrain(Rig* rig);
 void rig_solve(Rig* rig);
+void rig_steady(Rig* rig); // Only while a rider holds.
 void rig_store(Rig* rig);
+
+// The angular impulse that the rider gives the chassis, when the wheels give it `wheels`.
+F4 rider_impulse(const Rig* rig, F4 wheels);
+
+// Sets each wheel's `arm` and `lead`, and gives the spin of the one shaft that drives both tracks.
+float rig_steer_tracks(Rig* rig);

@@ -106,7 +106,7 @@ static void solve_free_shaft(Shaft* shaft, float spin) {
 static float solve_tire(Rig* rig, Corner* corner) {
     Shaft* shaft = corner->shaft;
     Tread* tread = &corner->tread;
-    float radius = corner->def->radius;
+    float radius = corner->arm;
     float spin = shaft->spin + (corner->along.impulse * radius - shaft->resistance) / shaft->inertia;
     float load = corner->normal.impulse;
     float limit = tread->friction * load;
@@ -114,7 +114,7 @@ static float solve_tire(Rig* rig, Corner* corner) {
     if (limit > 0) {
         float aspect = tread->aspect;
         TirePatch patch = {
-            {free_speed(rig, &corner->along) + tread->bias[0],
+            {free_speed(rig, &corner->along) + tread->bias[0] - corner->lead,
              aspect * (free_speed(rig, &corner->across) + tread->bias[1])},
             {corner->along.response + corner->along.ground_response + tread->compliance[0] / load,
              aspect * aspect *
@@ -159,7 +159,7 @@ static void warm_start(Rig* rig, Corner* corner) {
         rig->velocity += rows[i]->linear * rig->mobility * rows[i]->impulse;
         rig->spin += rows[i]->spin_change * rows[i]->impulse;
     }
-    corner->shaft->spin -= corner->along.impulse * corner->def->radius / corner->shaft->inertia;
+    corner->shaft->spin -= corner->along.impulse * corner->arm / corner->shaft->inertia;
 }
 
 void rig_solve(Rig* rig) {

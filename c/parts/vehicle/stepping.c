@@ -156,10 +156,12 @@ static void work_out_rigs(void* context, int32_t begin, int32_t end) {
         rig_place(rig);
         rig_steer(rig);
         rig_find_ground(rig);
+        if (vehicle_is(rig->vehicle, CN_VEHICLE_TYPE_MOTORBIKE)) rig_balance(rig);
         rig_prepare_suspension(rig);
         rig_prepare_tires(rig);
         rig_prepare_drivetrain(rig);
         rig_solve(rig);
+        if (rig->rider.holds) rig_steady(rig);
         rig_store(rig);
     }
 }
@@ -197,6 +199,7 @@ static void apply_rig(World* world, const Rig* rig) {
         Vec3 lever = position_sub(corner->state->point, world->bodies.placements.data[corner->ground].center);
         body_add_load(world, corner->ground, force_of(rig, impulse * -corner->reaction_share), lever, none);
     }
+    if (rig->rider.holds) angular += rider_impulse(rig, angular);
     body_add_load(world, rig->chassis, force_of(rig, linear), none, force_of(rig, angular));
     if (must_stay_awake(world, rig)) world->bodies.histories.data[rig->chassis].quiet_time = 0;
 }

@@ -84,6 +84,11 @@ static void prepare_spring(const Rig* rig, Corner* corner) {
     }
     float rest = corner->share * rig->weight;
     float scale = dt / corner->cosine;
+    if (vehicle_is(rig->vehicle, CN_VEHICLE_TYPE_MOTORBIKE)) {
+        // In a balanced lean the tyre's whole force runs along the spring, and only cos φ of it along the normal.
+        float camber = vec3_dot(corner->ground_normal, rig->axes.x);
+        scale *= max_f(0, 1 - camber * camber);
+    }
     Spring* spring = &corner->spring;
     spring->impulse = scale * (rest + (k + bar) * (0.5F * def->travel - corner->drop));
     spring->damping = scale * ((k + bar) * dt + c) / corner->cosine;

@@ -35,6 +35,11 @@
 // Test: physics/vehicle-drivetrain "neither spins nor rolls under the keys".
 #define TIPPING_MARGIN 0.85F
 
+// A share of that cap, for a motorbike that brakes. With all of it, the rear wheel would have too little load to keep
+// the bike straight.
+// Test: physics/vehicle-types "weaves from lock to lock".
+#define MOTORBIKE_BRAKING_SHARE 0.75F
+
 // A coefficient of friction. Without this floor on the cap, a vehicle whose weight is not between its wheels would have
 // no grip at all.
 // Test: physics/vehicle-handling "ahead of both its axles grips the road".
@@ -143,8 +148,11 @@ static FrictionCaps friction_caps(const Rig* rig) {
     ground_normal = vec3_normalize_or(ground_normal, rig->axes.y);
     float height = -vec3_dot(point, ground_normal) / (float)rig->grounded;
     float radius = rig->corners[0].def->radius;
+    float along = tipping_friction(rig->low.z, rig->high.z, radius, height, vec3_dot(ground_normal, rig->axes.z));
+    if (vehicle_is(rig->vehicle, CN_VEHICLE_TYPE_MOTORBIKE) && rig->vehicle->inputs.brake > 0)
+        along *= MOTORBIKE_BRAKING_SHARE;
     return (FrictionCaps){
-        tipping_friction(rig->low.z, rig->high.z, radius, height, vec3_dot(ground_normal, rig->axes.z)),
+        along,
         tipping_friction(rig->low.x, rig->high.x, radius, height, vec3_dot(ground_normal, rig->axes.x)) / side_grip};
 }
 

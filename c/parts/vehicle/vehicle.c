@@ -11,18 +11,18 @@
 #define DRAWN_SEGMENTS 12
 
 // Pairs the wheels for anti-roll bars. A wheel's partner is the nearest wheel within one radius of its mirror image.
-static void pair_wheels(cn_Wheel* wheels, int32_t count) {
+static void pair_wheels(cn_Wheel* wheels, int32_t count, Vec3 left) {
     float low = FLT_MAX;
     float high = -FLT_MAX;
     for (int32_t i = 0; i < count; i++) {
-        low = min_f(low, wheels[i].def.position.x);
-        high = max_f(high, wheels[i].def.position.x);
+        low = min_f(low, vec3_dot(wheels[i].def.position, left));
+        high = max_f(high, vec3_dot(wheels[i].def.position, left));
         wheels[i].state.partner = CN_NO_INDEX;
     }
     for (int32_t i = 0; i < count; i++) {
         if (wheels[i].state.partner != CN_NO_INDEX) continue;
         Vec3 image = wheels[i].def.position;
-        image.x = low + high - image.x;
+        image = vec3_add_scaled(image, left, low + high - 2 * vec3_dot(image, left));
         float least = wheels[i].def.radius;
         for (int32_t k = i + 1; k < count; k++) {
             float distance = vec3_length(vec3_sub(wheels[k].def.position, image));
@@ -41,19 +41,21 @@ static bool replace(void* kept, const void* given, size_t size) {
     return differs;
 }
 
-static bool adopt(cn_Vehicle* vehicle, const cn_VehicleDef* def) {
+static bool adopt(cn_Vehicle* vehicle, cn_VehicleDef* def) {
+    direction_normalize(&def->options.up);
+    direction_normalize(&def->options.forward);
     bool changed = replace(&vehicle->def, def, sizeof *def);
     cn_Wheel* wheels = vehicle_wheels(vehicle);
     for (uint32_t i = 0; i < def->wheel_count; i++)
         changed |= replace(&wheels[i].def, (const cn_WheelDef*)(def + 1) + i, sizeof(cn_WheelDef));
-    pair_wheels(wheels, (int32_t)def->wheel_count);
+    pair_wheels(wheels, (int32_t)def->wheel_count, vehicle_axes(vehicle).x);
     int32_t top_gear = (int32_t)def->options.gearbox.ratio_count;
     if (vehicle->gear > top_gear) vehicle->gear = top_gear;
     return changed;
 }
 
 static cn_Result create(World* world, GamePart* part, void* bytes, uint32_t size) {
-    const cn_VehicleDef* def = bytes;
+    cn_VehicleDef* def = bytes;
     if (!vehicle_def_is_valid(def, size)) return CN_INVALID_ARGUMENT;
     int32_t chassis = id_map_find(&world->bodies.ids, def->chassis);
     if (chassis == NONE) return CN_UNKNOWN_BODY;
@@ -71,7 +73,7 @@ static cn_Result create(World* world, GamePart* part, void* bytes, uint32_t size
 
     // The wheels of a chassis that is under way start rolling.
     const BodyState* state = &world->bodies.states.data[chassis];
-    float speed = quat_unrotate(state->rotation, state->velocity).z;
+    float speed = vec3_dot(quat_unrotate(state->rotation, state->velocity), def->options.forward);
     for (cn_Wheel* wheel = vehicle_wheels(vehicle); wheel < vehicle_wheels(vehicle) + def->wheel_count; wheel++)
         wheel->state.spin = clamp_f(speed / wheel->def.radius, -CN_MAX_RATE, CN_MAX_RATE);
     body_wake(world, chassis);
@@ -102,7 +104,7 @@ static cn_Result show_wheel(cn_Vehicle* vehicle, const cn_ShownWheel* shown, uin
 
 static cn_Result command(World* world, GamePart* part, uint32_t which, void* arguments, uint32_t size) {
     cn_Vehicle* vehicle = part_data(world, part);
-    const cn_VehicleDef* def = arguments;
+    cn_VehicleDef* def = arguments;
     const int32_t* gear = arguments;
     if (!part_command_is_below(which, CN_VEHICLE_COMMAND_SHOW_WHEEL + 1)) return CN_INVALID_ARGUMENT;
     if (which == CN_VEHICLE_COMMAND_SHOW_WHEEL) return show_wheel(vehicle, arguments, size);
@@ -139,6 +141,12 @@ static bool switched(World* world, GamePart* part) {
     return true;
 }
 
+Quat wheel_rotation(const cn_Vehicle* vehicle, const cn_WheelState* state, float farther) {
+    Mat3 axes = vehicle_axes(vehicle);
+    return quat_mul(quat_from_mat3(&axes), quat_mul(quat_from_rotation_vector(vec3(0, -state->steer_angle, 0)),
+                                                    quat_from_rotation_vector(vec3(state->angle + farther, 0, 0))));
+}
+
 // Draws each wheel's rim, one spoke, and the line of its suspension's travel.
 static void draw(Pen* pen, const World* world, const GamePart* part, Position origin) {
     cn_Vehicle* vehicle = part_data(world, part);
@@ -149,12 +157,12 @@ static void draw(Pen* pen, const World* world, const GamePart* part, Position or
     for (uint32_t i = 0; i < vehicle->def.wheel_count; i++) {
         const cn_Wheel* wheel = &vehicle_wheels(vehicle)[i];
         pen->color = wheel->state.ground != 0 ? vec3(0.3F, 0.9F, 0.9F) : vec3(0.6F, 0.6F, 0.6F);
-        Vec3 half = {0, 0.5F * wheel->def.travel, 0};
+        Vec3 half = vec3_scale(vehicle->def.options.up, 0.5F * wheel->def.travel);
         pen_line(pen, vec3_sub(wheel->def.position, half), vec3_add(wheel->def.position, half));
-        Vec3 center = vec3_add(wheel->def.position, vec3(0, wheel->state.compression, 0));
+        Vec3 center = vec3_add_scaled(wheel->def.position, vehicle->def.options.up, wheel->state.compression);
         Vec3 from = center;
         for (int32_t k = 0; k <= DRAWN_SEGMENTS; k++) {
-            Quat turn = wheel_rotation(&wheel->state, (float)k * (float)(2 * PI / DRAWN_SEGMENTS));
+            Quat turn = wheel_rotation(vehicle, &wheel->state, (float)k * (float)(2 * PI / DRAWN_SEGMENTS));
             Vec3 to = vec3_add(center, quat_rotate(turn, vec3(0, wheel->def.radius, 0)));
             pen_line(pen, from, to);
             from = to;

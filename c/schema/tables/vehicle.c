@@ -52,6 +52,12 @@ static const Field VEHICLE_OPTIONS_FIELDS[] = {
     FIELD(cn_VehicleOptions, traction_control, FLAG, .initial = true),
     FIELD(cn_VehicleOptions, steering_assist, FLAG, .initial = true),
     FIELD(cn_VehicleOptions, anti_tip, FLAG, .initial = true),
+    FIELD(cn_VehicleOptions, balance, FLAG, .initial = true),
+    FIELD(cn_VehicleOptions, type, CHOICE(cn_VehicleType, CN_VEHICLE_TYPE_TRACKED)),
+    FIELD(cn_VehicleOptions, up, DIRECTION, .initial = 1, .component = 1),
+    FIELD(cn_VehicleOptions, forward, DIRECTION, .initial = 1, .component = 2),
+    FIELD(cn_VehicleOptions, max_lean, RANGE(0, 1.2), .initial = 0.8),
+    FIELD(cn_VehicleOptions, turn_rate, RANGE(0, CN_MAX_RATE), .initial = 1),
 };
 const Schema VEHICLE_OPTIONS_SCHEMA = {ROWS(VEHICLE_OPTIONS_FIELDS), GROWING(cn_VehicleOptions)};
 

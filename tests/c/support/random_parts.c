@@ -67,14 +67,16 @@ static cn_Result add_character(Random* random, cn_World* world, cn_BodyId body, 
 static cn_Result add_vehicle(Random* random, cn_World* world, cn_BodyId body, cn_PartId* id) {
     struct {
         cn_VehicleDef def;
-        cn_WheelDef wheels[4];
+        cn_WheelDef wheels[CN_TRACK_WHEELS];
     } vehicle = {.def.chassis = body};
-    cn_Result result = cn_vehicle_defaults(world, &vehicle.def);
+    uint32_t type = (uint32_t)random_below(random, CN_VEHICLE_TYPE_TRACKED + 1);
+    cn_Result result = cn_vehicle_defaults_for(world, type, NULL, NULL, &vehicle.def);
+    uint32_t size = sizeof vehicle.def + vehicle.def.wheel_count * sizeof(cn_WheelDef);
     vehicle.def.options.tire.model = (uint32_t)random_below(random, 2);
     vehicle.def.options.differential = (uint32_t)random_below(random, 2);
     vehicle.def.options.weather = (uint32_t)random_below(random, CN_WEATHER_FLOODED + 1);
     vehicle.wheels[0].width = vehicle.wheels[0].radius;
-    return result == CN_OK ? cn_part_create(world, CN_PART_VEHICLE, &vehicle, sizeof vehicle, id) : result;
+    return result == CN_OK ? cn_part_create(world, CN_PART_VEHICLE, &vehicle, size, id) : result;
 }
 
 // Three bones have every kind of joint that twelve do.
@@ -126,6 +128,31 @@ static cn_Result add_breakable(Random* random, cn_World* world, cn_BodyId body, 
     return cn_part_create(world, CN_PART_BREAKABLE, &def, sizeof def, id);
 }
 
+static cn_RotorDef random_rotor(Random* random, const cn_World* world, cn_BodyId body) {
+    cn_RotorDef def;
+    cn_part_defaults(world, CN_PART_ROTOR, &def);
+    def.body = body;
+    def.position = random_vector(random, 0.5);
+    def.thrust = (float)random_between(random, -50, 50);
+    return def;
+}
+
+static cn_WingDef random_wing(Random* random, const cn_World* world, cn_BodyId body) {
+    cn_WingDef def;
+    cn_part_defaults(world, CN_PART_WING, &def);
+    def.body = body;
+    def.position = random_vector(random, 0.5);
+    def.angle = (float)random_between(random, -1, 1);
+    return def;
+}
+
+static cn_Result add_mounted(Random* random, cn_World* world, uint32_t kind, cn_BodyId body, cn_PartId* id) {
+    cn_RotorDef rotor = random_rotor(random, world, body);
+    cn_WingDef wing = random_wing(random, world, body);
+    return kind == CN_PART_ROTOR ? cn_part_create(world, kind, &rotor, sizeof rotor, id)
+                                 : cn_part_create(world, kind, &wing, sizeof wing, id);
+}
+
 cn_Result random_part(Random* random, cn_World* world, uint32_t kind, cn_BodyId body, cn_BodyId other) {
     cn_PartId id;
     if (kind == CN_PART_GRAB) return add_grab(random, world, body, other, &id);
@@ -135,6 +162,7 @@ cn_Result random_part(Random* random, cn_World* world, uint32_t kind, cn_BodyId 
     if (kind == CN_PART_PARTICIPANT) return add_participant(random, world, &id);
     if (kind == CN_PART_ACCELEROMETER) return add_accelerometer(random, world, body, &id);
     if (kind == CN_PART_BREAKABLE) return add_breakable(random, world, body, &id);
+    if (kind == CN_PART_ROTOR || kind == CN_PART_WING) return add_mounted(random, world, kind, body, &id);
     return add_force(random, world, body, other, &id);
 }
 
@@ -151,6 +179,8 @@ static cn_Result command(Random* random, cn_World* world, cn_PartId id, const cn
     cn_ForceDef def = {0};
     if (info->kind == CN_PART_FORCE) def = ((const cn_Force*)info->data)->def;
     vary_force(random, &def);
+    const cn_RotorDef rotor = random_rotor(random, world, info->hosts[0]);
+    const cn_WingDef wing = random_wing(random, world, info->hosts[0]);
     const struct {
         uint32_t kind, command;
         const void* arguments;
@@ -172,6 +202,8 @@ static cn_Result command(Random* random, cn_World* world, cn_PartId id, const cn
         {CN_PART_RAGDOLL, CN_RAGDOLL_COMMAND_SET_STRENGTH, shares, sizeof(cn_RagdollStrength)},
         {CN_PART_PARTICIPANT, CN_PARTICIPANT_COMMAND_WRITE, written, sizeof written},
         {CN_PART_PARTICIPANT, CN_PARTICIPANT_COMMAND_SET_FAULTED, &faulted, sizeof faulted},
+        {CN_PART_ROTOR, CN_FLIGHT_COMMAND_SET, &rotor, sizeof rotor},
+        {CN_PART_WING, CN_FLIGHT_COMMAND_SET, &wing, sizeof wing},
         {CN_PART_ACCELEROMETER, 0, NULL, 0}, // It takes none.
         {CN_PART_BREAKABLE, 0, NULL, 0},
     };

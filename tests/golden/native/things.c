@@ -15,7 +15,7 @@ static cn_Result step_only(Replay* replay, const Command* command) {
 
 cn_Result follow_thing(Replay* replay, const Command* command) {
     if (is(command, "stepOnly")) return step_only(replay, command);
-    if (!is(command, "saveThing") && !is(command, "restoreThing")) return follow_fracture(replay, command);
+    if (!is(command, "saveThing") && !is(command, "restoreThing")) return follow_craft(replay, command);
     const double* d = command->exact;
     require(d[0] < MAX_STATES, "a state with too high a number");
     cn_Buffer* state = &replay->thing_states[(uint32_t)d[0]];

@@ -2,6 +2,7 @@
 import { bullets } from './bullets.js';
 import { centimetres } from './centimetres.js';
 import { coupled } from './coupled.js';
+import { craft } from './craft.js';
 import { drowsy } from './drowsy.js';
 import { handling } from './handling.js';
 import { heap } from './heap.js';
@@ -43,4 +44,5 @@ export const SCENES = {
   planet,
   quarry,
   rubble,
+  craft,
 };

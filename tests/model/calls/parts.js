@@ -55,6 +55,9 @@ function addBones(world, { bones, layer, events }) {
   return { bodies, constraints };
 }
 
+const wingChanges = (roll) => roll.some({ position: roll.rate(1), area: roll.or(2, 0, 1e18), aspectRatio: 2 });
+const rotorChanges = (roll) => roll.some({ position: roll.rate(1), radius: roll.or(0.5, 1e9), torqueRatio: 0.1 });
+
 const MAKERS = [
   maker('force', (_, { anchor, type }) => ({ host: anchor?.id, fields: { type } }), {
     needs: 'Body',
@@ -89,7 +92,8 @@ const MAKERS = [
     needs: 'Body',
     args({ roll, scene, it }) {
       const wheels = list(1 + roll.whole(5), () => ({ position: roll.vector(1), width: roll.pick([0, 0.2]) }));
-      return [scene.pick(roll, 'Body', it), { ...roll.some({ wheels, tire: 'magicFormula' }), ...partOptions(roll) }];
+      const own = roll.some({ wheels, tire: 'magicFormula', type: roll.pick(['motorbike', 'tracked']), up: [1, 0, 0] });
+      return [scene.pick(roll, 'Body', it), { ...own, ...partOptions(roll) }];
     },
     refusals({ it }, chassis) {
       const taken = [...it.members.Part.values()].some(
@@ -114,6 +118,12 @@ const MAKERS = [
     ],
     refusals: (_, body) => misfit(body.facts.shape, Motion.Dynamic),
   }),
+  ...Object.entries({ wing: wingChanges, rotor: rotorChanges }).map(([kind, changes]) =>
+    maker(kind, (_, { id }) => ({ host: id }), {
+      needs: 'Body',
+      args: ({ roll, scene, it }) => [scene.pick(roll, 'Body', it), { ...changes(roll), ...partOptions(roll) }],
+    }),
+  ),
   maker('ragdoll', addBones, {
     weight: 2,
     args: ({ roll }) => [
@@ -140,6 +150,14 @@ const assignment = (field, draw) =>
 const pedal = (field) => assignment(field, (roll) => roll.pick([0, 0.5, 1]));
 const destroy = { changes: true, lasting: true, after: ({ it }) => it.destroyed || it.world.remove('Part', it.id) };
 const poseReader = (count) => ({ args: ({ roll, it }) => [roll.output(7 * count(it)), roll.between(0, 1)] });
+const spacing = {
+  needs: 'Body',
+  args: ({ roll, scene, it }) => [scene.pick(roll, 'Body', it)],
+  refusals: ({ it }, other) => other.id === it.facts.host && 'INVALID_ARGUMENT',
+  // A chassis that is no longer dynamic may have been given a shape that cannot be cast.
+  doubts: ({ it }) => it.real.chassis.motion !== Motion.Dynamic && 'WRONG_SHAPE',
+  after: (_, value) => assert.ok(value >= 0),
+};
 const bone = ({ roll, it }) => roll.whole(it.facts.bodies.length);
 const pose = command(({ roll, it }) => [it.facts.bodies.flatMap(() => [...roll.point(), ...roll.turn()])], {
   doubts: mayPassLimit,
@@ -208,6 +226,15 @@ export const PART_CALLS = {
       wheel: { frequency: roll.or(2, 1e9), width: 0.1 },
     }),
   ]),
+  'Vehicle#gapTo': spacing,
+  'Vehicle#headway': spacing,
+  'Vehicle#timeToCollision': spacing,
+  'Wing#get': {},
+  'Wing#set': command(({ roll }) => [wingChanges(roll)]),
+  'Wing#angle=': assignment('angle', (roll) => roll.pick([-1, 0, 0.25])),
+  'Rotor#get': {},
+  'Rotor#set': command(({ roll }) => [rotorChanges(roll)]),
+  'Rotor#thrust=': assignment('thrust', (roll) => roll.pick([-64, 0, 2 ** 90])),
   'VehicleWheel#readPose': poseReader(() => 1),
   'Ragdoll#readPose': poseReader((it) => it.facts.bodies.length),
   'Ragdoll#constraint': {
