@@ -151,6 +151,7 @@ const pedal = (field) => assignment(field, (roll) => roll.pick([0, 0.5, 1]));
 const destroy = { changes: true, lasting: true, after: ({ it }) => it.destroyed || it.world.remove('Part', it.id) };
 const poseReader = (count) => ({ args: ({ roll, it }) => [roll.output(7 * count(it)), roll.between(0, 1)] });
 const spacing = {
+  unbounded: true,
   needs: 'Body',
   args: ({ roll, scene, it }) => [scene.pick(roll, 'Body', it)],
   refusals: ({ it }, other) => other.id === it.facts.host && 'INVALID_ARGUMENT',
