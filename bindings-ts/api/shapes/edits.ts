@@ -68,7 +68,7 @@ function countOf(name: string, list: unknown): number {
 export function editChildren(staging: Staging, compound: ShapeHandle, changes: ChildChanges): Result {
   const { call } = staging;
   checkOptions(call, changes, CHILD_CHANGE_KEYS);
-  const { add = [], remove = [] } = changes;
+  const { add = [], remove = [] } = changes as ChildChanges;
   const added = countOf(`${call}: add`, add);
   const removed = countOf(`${call}: remove`, remove);
   const indices = staging.indices('remove', remove, removed, MAX_INDEX);

@@ -42,6 +42,7 @@ function edit(args, sourcesOf = () => []) {
   return {
     borrows: true,
     args,
+    refusals: (_, first) => (first.add?.[0].shape ?? first).destroyed && 'DESTROYED',
     doubts: () => ['INVALID_ARGUMENT', 'DEGENERATE_SHAPE'],
     after({ scene, it }, real, first) {
       const sources = [it, ...sourcesOf(first)];
