@@ -143,6 +143,13 @@ export const LIMIT_CASES = {
   'Materials of a mesh or height field': count(65535, (_, length) =>
     Shape.mesh(TRIANGLE, null, { materials: new Array(length).fill({}), materialIndices: [0] }),
   ),
+  'Cells of voxels, filled or not; along one axis': {
+    at: [() => Shape.voxels(new Uint8Array(4096).fill(1), [1, 4096, 1], 1)],
+    past: [
+      () => Shape.voxels(new Uint8Array(4097).fill(1), [1, 4097, 1], 1),
+      () => Shape.voxels(new Uint8Array(64 * MEGA + 4096), [4096, 3277, 5], 1),
+    ],
+  },
   'Children of a compound, with those of nested ones': hugeCount(
     MEGA,
     (_, length) => Shape.compound(new Array(length).fill({ shape: BALL })),

@@ -213,6 +213,21 @@ describe('voxels', () => {
     },
   );
 
+  test('that are dynamic meet wind and water as a box does', () => {
+    const bar = Shape.voxels(new Uint8Array(6).fill(1), [3, 1, 2], 0.5);
+    const box = Shape.compound([{ shape: Shape.box(0.75, 0.25, 0.5), position: [0.75, 0.25, 0.5] }]);
+    const [ofVoxels, ofBox] = [bar, box].map((shape) => {
+      const world = makeWorld();
+      world.force({ type: 'wind', velocity: [20, 0, 5] });
+      world.force({ type: 'water' });
+      const body = world.body(shape, { density: 400 });
+      run(world, 0.5);
+      return state(body);
+    });
+    expect(ofBox[0]).toBeGreaterThan(0.01);
+    expectNear(ofVoxels, ofBox, 1e-3);
+  });
+
   test('that are dynamic tip over when their foot is carved', () => {
     const world = makeWorld();
     world.body(floor, { motion: Motion.Static });

@@ -24,8 +24,8 @@ Silhouette body_silhouette(const World* world, int32_t slot, Vec3d direction) {
         return (Silhouette){shape_class(shape)->silhouette(shape, direction), mat3_mul_wide(&rotation, lever)};
     double area = 0;
     Vec3d moment = {0};
-    for (const Leaf* leaf = shape->compound->leaves; leaf < shape->compound->leaves + shape->compound->leaf_count;
-         leaf++) {
+    for (int32_t n = 0; n < shape->compound->leaf_count; n++) {
+        const Leaf* leaf = compound_nth_leaf(shape->compound, n);
         double own = leaf_silhouette(leaf, direction);
         area += own;
         moment = vec3d_add_scaled(moment, vec3_widen(leaf->pose.origin), own);
@@ -43,8 +43,8 @@ double body_spin_drag(const World* world, int32_t slot, Vec3d lever, Vec3d spin,
     Vec3d center =
         vec3d_sub(mat3_transpose_mul_wide(&rotation, lever), vec3_widen(world->bodies.fits.data[slot].offset));
     double sum = 0;
-    for (const Leaf* leaf = shape->compound->leaves; leaf < shape->compound->leaves + shape->compound->leaf_count;
-         leaf++) {
+    for (int32_t n = 0; n < shape->compound->leaf_count; n++) {
+        const Leaf* leaf = compound_nth_leaf(shape->compound, n);
         Vec3d swing = vec3d_cross(axis, vec3d_sub(vec3_widen(leaf->pose.origin), center));
         double square = vec3d_length_squared(swing);
         double flow = sqrt(speed * speed + vec3d_length_squared(spin) * square);
