@@ -12,12 +12,8 @@ CharacterAxes axes_of(const cn_Character* character) {
                            across.x < 0 || up.y < 0 || across.z != 0 || up.x != 0 || up.z != 0};
 }
 
-Vec3 axes_to_world(const CharacterAxes* axes, Vec3 v) {
-    return axes->turned ? mat3_mul(&axes->matrix, v) : v;
-}
-
-Vec3 axes_from_world(const CharacterAxes* axes, Vec3 v) {
-    return axes->turned ? mat3_transpose_mul(&axes->matrix, v) : v;
+Vec3 axes_turn(const Mat3* matrix, Vec3 v, bool back) {
+    return back ? mat3_transpose_mul(matrix, v) : mat3_mul(matrix, v);
 }
 
 // Adding zero turns -0 into 0.

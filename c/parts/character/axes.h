@@ -11,8 +11,16 @@ typedef struct CharacterAxes {
 
 CharacterAxes axes_of(const cn_Character* character);
 
-Vec3 axes_to_world(const CharacterAxes* axes, Vec3 v);
-Vec3 axes_from_world(const CharacterAxes* axes, Vec3 v);
+// For the next two, which so stay small.
+Vec3 axes_turn(const Mat3* matrix, Vec3 v, bool back);
+
+INLINE Vec3 axes_to_world(const CharacterAxes* axes, Vec3 v) {
+    return axes->turned ? axes_turn(&axes->matrix, v, false) : v;
+}
+
+INLINE Vec3 axes_from_world(const CharacterAxes* axes, Vec3 v) {
+    return axes->turned ? axes_turn(&axes->matrix, v, true) : v;
+}
 
 // These turn the vectors that tell of a character's ground, which are stored in the world's axes.
 void axes_ground_to_world(const CharacterAxes* axes, cn_Character* character);

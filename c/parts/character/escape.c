@@ -39,8 +39,8 @@ static bool sees_back(const Mover* mover, int32_t slot, Position from, Vec3 dire
     return share > 0 && body_cast(mover->world, slot, EVERY_LEAF, &home, 1, &hit);
 }
 
-// A mesh has no inside to overlap. A capsule is buried in one if it has backs of triangles on two opposite sides, or if
-// its middle is under the mesh's floor.
+// A mesh has no inside to overlap. A capsule is buried in one if it has backs of triangles on two opposite sides, if
+// its middle is under the mesh's floor, or if a triangle cuts its core.
 static bool is_buried_in(const Mover* mover, int32_t slot, Position center) {
     const World* world = mover->world;
     if (!shape_has_surface(world->bodies.shapes.data[slot]) || !mover_collides_with(mover, slot) ||
@@ -52,7 +52,15 @@ static bool is_buried_in(const Mover* mover, int32_t slot, Position center) {
             sees_back(mover, slot, center, DIRECTIONS[i + 1], reach))
             return true;
     }
-    return sees_back(mover, slot, center, vec3(0, 1, 0), mover->half + mover->radius);
+    if (sees_back(mover, slot, center, vec3(0, 1, 0), mover->half + mover->radius)) return true;
+    // Rays from a middle that lies just in the plane of a face miss that face, so these start from the ends.
+    for (int32_t end = -1; end <= 1; end += 2) {
+        Vec3d along = vec3d_scale(vec3_widen(mover->axes.matrix.y), end * (mover->half + 0.5 * mover->radius));
+        Probe core = {.path = {vec3d_sub(center, along), vec3d_scale(along, 2)}};
+        cn_Hit hit;
+        if (body_cast(world, slot, EVERY_LEAF, &core, 1, &hit)) return true;
+    }
+    return false;
 }
 
 static bool is_buried(const Mover* mover, Vec3 at) {

@@ -1,5 +1,3 @@
-#define CN_OPTIMIZE_FOR_SIZE
-
 #include "parts/forces/sea.h"
 
 #include "math/trig.h"

@@ -91,19 +91,29 @@ static void add_water_drag(World* world, const cn_ForceDef* def, int32_t slot, c
     double sunk = wet->share * wet->share * wet->share * wet->share;
     double upward = def->damping * def->density * wet->share * shape->volume;
     double level = upward * (sunk + (1 - sunk) * glide / sqrt(max_d(speed * speed - rising * rising, glide * glide)));
+    double inverse_mass = 1 / world->bodies.records.data[slot].mass;
     double steepness = speed > 0 ? rising / speed : 0;
-    speed *= implicit_share_left(speed, level + (upward - level) * steepness * steepness, quadratic,
-                                 1 / world->bodies.records.data[slot].mass, world->dt);
+    speed *= implicit_share_left(speed, level + (upward - level) * steepness * steepness, quadratic, inverse_mass,
+                                 world->dt);
 
-    Vec3d velocity =
-        vec3d_add(vec3_widen(state->velocity), vec3d_cross(vec3_widen(state->angular_velocity), wet->lever));
-    SpringRow row = {.slots = {slot, NONE}, .levers = {wet->lever}, .velocity = vec3d_sub(velocity, wet->current)};
+    // The axes are taken in turn, and each sees what the last has left: F = -c u / (1 + c w dt).
+    Mat3 inverse_inertia = body_inverse_inertia(world, slot);
+    Vec3d gain = mat3_mul_wide(&inverse_inertia, vec3_widen(world->bodies.loads.data[slot].torque));
+    Vec3d spin = vec3d_add_scaled(vec3_widen(state->angular_velocity), gain, world->dt);
+    Vec3d force = {0};
     const Vec3 axes[3] = {rotation->x, rotation->y, rotation->z};
     for (int32_t i = 0; i < 3; i++) {
-        double upright = vec3d_dot(vec3_widen(axes[i]), wet->up);
-        row.damping = level + (upward - level) * upright * upright + quadratics[i] * speed;
-        if (row.damping > 0) implicit_add_row(world, &row, vec3_widen(axes[i]), 0);
+        Vec3d axis = vec3_widen(axes[i]);
+        Vec3d moment = vec3d_cross(wet->lever, axis);
+        Vec3d turn = mat3_mul_wide(&inverse_inertia, moment);
+        double upright = vec3d_dot(axis, wet->up);
+        double damping = level + (upward - level) * upright * upright + quadratics[i] * speed;
+        double size = -damping * (vec3d_dot(flow, axis) + vec3d_dot(spin, moment)) /
+                      (1 + damping * (inverse_mass + max_d(vec3d_dot(moment, turn), 0)) * world->dt);
+        spin = vec3d_add_scaled(spin, turn, size * world->dt);
+        force = vec3d_add_scaled(force, axis, size);
     }
+    implicit_add_force(world, slot, force, wet->lever);
 }
 
 // Buoyancy is ρ V (a - g), where a is the acceleration of the water, so a wave pushes a body as it would the water in

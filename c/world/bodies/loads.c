@@ -17,14 +17,19 @@ static Vec3 add_bounded(Vec3 a, Vec3d b) {
     return vec3d_round_within(vec3d_add(vec3_widen(a), b), 2 * CN_MAX_LOAD);
 }
 
-Vec3d body_spin_from(const World* world, int32_t slot, Vec3d moment) {
+Mat3 body_inverse_inertia(const World* world, int32_t slot) {
     const Dynamics* dynamics = &world->bodies.dynamics.data[slot];
     Quat principal = quat_mul(world->bodies.states.data[slot].rotation, dynamics->inertia_rotation);
     WideSym3 inertia =
         world_inverse_inertia(wide_quat(principal), wide3(dynamics->inverse_inertia), i4((int32_t)dynamics->flags));
-    return vec3d(inertia.xx[0] * moment.x + inertia.xy[0] * moment.y + inertia.xz[0] * moment.z,
-                 inertia.xy[0] * moment.x + inertia.yy[0] * moment.y + inertia.yz[0] * moment.z,
-                 inertia.xz[0] * moment.x + inertia.yz[0] * moment.y + inertia.zz[0] * moment.z);
+    return (Mat3){{inertia.xx[0], inertia.xy[0], inertia.xz[0]},
+                  {inertia.xy[0], inertia.yy[0], inertia.yz[0]},
+                  {inertia.xz[0], inertia.yz[0], inertia.zz[0]}};
+}
+
+Vec3d body_spin_from(const World* world, int32_t slot, Vec3d moment) {
+    Mat3 inverse = body_inverse_inertia(world, slot);
+    return mat3_mul_wide(&inverse, moment);
 }
 
 void body_apply_impulse(World* world, int32_t slot, Vec3 linear, Vec3 lever, Vec3 angular) {

@@ -4,6 +4,9 @@
 #include "math/vector_double.h"
 #include "world/world.h"
 
+// In the world's axes.
+Mat3 body_inverse_inertia(const World* world, int32_t slot);
+
 // What an angular impulse adds to the spin of a dynamic body.
 Vec3d body_spin_from(const World* world, int32_t slot, Vec3d moment);
 
