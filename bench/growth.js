@@ -1,5 +1,6 @@
 // Times jobs at two sizes, on one thread and on two, and a cylinder against a box. With --report, it rewrites their
 // section of the manual.
+import { FIELDS } from './growth/fields.js';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { parseArgs } from 'node:util';
 import { Shape, World } from 'cairn-physics';
@@ -83,6 +84,14 @@ const tables = [
       name,
       () => meanMs(job, LARGE),
       () => meanMs(job, LARGE, 1, 2),
+    ),
+  ),
+  '\n| Distance fields | ms for the first | ms for the second | × |\n|---|---|---|---|',
+  ...Object.entries(FIELDS).map(([name, [first, second]]) =>
+    compare(
+      name,
+      () => meanMs(first, 0),
+      () => meanMs(second, 0),
     ),
   ),
   '\n| Two seconds of 16 bodies of 1 m on a rough height field | ms for boxes | ms for cylinders | × |\n|---|---|---|---|',

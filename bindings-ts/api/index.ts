@@ -40,6 +40,8 @@ export type {
   ChildChanges,
   CompoundChild,
   DecomposeOptions,
+  SdfFunctionOptions,
+  SdfOptions,
   HeightFieldOptions,
   MeshOptions,
   ShapeLoadOptions,

@@ -6,6 +6,7 @@
 #include "geometry/tree_search.h"
 #include "shapes/convex.h"
 #include "shapes/triangle_shape.h"
+#include "collide/sdf_queries.h"
 
 // A share of the cast's speed. A cast that nears or leaves a triangle's plane more slowly counts as parallel to it.
 // Otherwise rounding would make a shape that slides along a mesh hit it. With much more, a shallow cast would miss.
@@ -87,6 +88,9 @@ static bool cast_at_surface(const ShapeCast* cast, float start_error, ShapeHit* 
 }
 
 static bool cast_at_leaf(const ShapeCast* cast, float start_error, ShapeHit* hit) {
+    if (cast->moving->sdf != NULL) return sdf_cast(cast, hit);
+    if (cast->target->sdf != NULL && !cast->ignore_initial && sdf_holds(cast->target, cast->moving, &cast->start, hit))
+        return true;
     if (shape_is_surface(cast->target)) return cast_at_surface(cast, start_error, hit);
     hit->leaf = hit->triangle = hit->material = NONE;
     return gap_cast(cast, start_error, hit);

@@ -14,7 +14,7 @@ typedef struct LeafFilter {
 typedef struct ShapeCast {
     const Shape* target;
     LeafFilter filter;
-    const Shape* moving; // Convex, or a compound of convex shapes.
+    const Shape* moving; // A solid: see shape_is_solid.
     Transform start;
     Vec3 travel;
     float limit; // The greatest fraction of interest.
@@ -27,6 +27,6 @@ typedef struct ShapeCast {
 // or part; an overlap gives the normal of the shortest way out.
 bool shape_cast(const ShapeCast* cast, ShapeHit* hit);
 
-// Whether two shapes overlap. If they do, `hit` gets some point of the overlap, unless it is null. `other` is convex,
-// or a compound of convex shapes. A triangle counts from either side.
+// Whether two shapes overlap. If they do, `hit` gets some point of the overlap, unless it is null. `other` is a solid.
+// A triangle counts from either side.
 bool shapes_overlap(const Shape* target, LeafFilter filter, const Shape* other, const Transform* pose, ShapeHit* hit);

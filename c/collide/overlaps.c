@@ -2,9 +2,10 @@
 #include "collide/gap.h"
 #include "collide/leaves.h"
 #include "shapes/triangle_shape.h"
+#include "collide/sdf_queries.h"
 
 typedef struct OverlapTest {
-    const Shape* other; // Convex.
+    const Shape* other; // No compound.
     Transform pose;
     ShapeHit* hit; // May be null.
     bool found;
@@ -37,6 +38,8 @@ static bool try_triangle(void* context, const Triangle* triangle) {
 }
 
 static bool overlaps_leaf(const Shape* target, OverlapTest* test) {
+    if (test->other->sdf != NULL) return sdf_overlaps(target, test->other, &test->pose, test->hit);
+    if (target->sdf != NULL && sdf_holds(target, test->other, &test->pose, test->hit)) return true;
     if (!shape_is_surface(target)) return overlaps_convex(target, test, &test->pose);
     Box box = shape_box_at(test->other, &test->pose);
     surface_visit_box(target, &box, try_triangle, test);

@@ -12,6 +12,8 @@
 #include "collide/triangle_sieve.h"
 #include "geometry/segment.h"
 #include "geometry/support.h"
+#include "collide/sdf_contacts.h"
+#include "shapes/sdf/sdf.h"
 
 // The cosines of about 2.5 and 0.25 degrees. Normals this near share a patch, which keeps the contacts on fine ground
 // few. The limit is tighter for a curved shape, because it rolls, and a point beside its true one would brake it.
@@ -284,14 +286,23 @@ static bool stays_clear(void* context, const TriangleGroup* group) {
     return sieve_test(context, group, &result) == 0;
 }
 
-bool surface_is_clear(const Approach* approach) {
+bool surface_triangles_are_clear(const Approach* approach) {
     Sieve sieve;
     sieve_begin(&sieve, approach);
     Box box = approach_box(approach);
     return surface_visit_groups(approach->input.a, &box, stays_clear, &sieve);
 }
 
+bool surface_is_clear(const Approach* approach) {
+    bool has_field = approach->input.a->sdf != NULL || approach->input.b->sdf != NULL;
+    return has_field ? sdf_is_clear(approach) : surface_triangles_are_clear(approach);
+}
+
 int32_t surface_find_patches(const Approach* approach, SurfacePatch patches[MAX_PATCHES]) {
+    if (approach->input.a->sdf != NULL || approach->input.b->sdf != NULL) {
+        int32_t count = sdf_find_patches(approach, patches);
+        if (count != NONE) return count;
+    }
     Gathering gathering;
     gathering.approach = approach;
     gathering.patches = patches;
@@ -310,6 +321,13 @@ int32_t surface_find_patches(const Approach* approach, SurfacePatch patches[MAX_
             // A longer shape's lowest point may be far from the triangle, and it has its points on the face already.
             take(&gathering, &(SurfacePatch){edge->plane, edge->patch.material, ON_FACE});
         }
+    }
+    if (gathering.patch_count == MAX_PATCHES && approach->input.a->sdf != NULL &&
+        approach->input.b->inner_radius > approach->input.a->sdf->cell) {
+        SurfacePatch spread[MAX_PATCHES];
+        int32_t count = sdf_find_spread_patches(approach, spread);
+        memcpy(patches, spread, (size_t)count * sizeof *spread);
+        if (count > 0) return count;
     }
     for (int32_t i = 0; i < gathering.patch_count; i++) thin_out(&gathering, i);
     return gathering.patch_count;

@@ -25,7 +25,7 @@ typedef struct SurfacePatch {
 // A box in the frame of A around all that B may touch in the step.
 Box approach_box(const Approach* approach);
 
-// A is the surface. Returns how many patches there are.
+// A is the surface, unless B is a distance field: see sdf_contacts.h. Returns how many patches there are.
 int32_t surface_find_patches(const Approach* approach, SurfacePatch patches[MAX_PATCHES]);
 
 // In slops. An edge or a contact that is at most this far above a face's plane is flush with the face. With no
@@ -52,3 +52,6 @@ INLINE float hidden_depth(float face_separation, Vec3 face_normal, Vec3 travel, 
 
 // True only if B cannot come within the margin of any triangle.
 bool surface_is_clear(const Approach* approach);
+
+// The same for a convex B, and with no regard to what A encloses.
+bool surface_triangles_are_clear(const Approach* approach);

@@ -12,6 +12,7 @@
 #include "world/graph/colliders.h"
 #include "world/islands/islands.h"
 #include "world/tolerances.h"
+#include "shapes/sdf/sdf.h"
 
 // In metres a second. The velocities of depenetration are spread evenly up to this speed, so that a clump swells at an
 // even density and does not linger.
@@ -86,7 +87,10 @@ static void place_probes(const World* world, int32_t slot, Probes* probes) {
     probes->count = leaves < MAX_PROBES ? leaves : MAX_PROBES;
     probes->box = EMPTY_BOX;
     for (int32_t i = 0; i < probes->count; i++) {
-        F4 offset = collider_at(&whole, i * leaves / probes->count).pose.origin;
+        Collider collider = collider_at(&whole, i * leaves / probes->count);
+        F4 offset = collider.pose.origin;
+        if (collider.shape->sdf != NULL)
+            offset = pose_point(&collider.pose, row_from_vec3(shape_inner_point(collider.shape)));
         probes->points[i] = position_add(world->bodies.placements.data[slot].center, vec3_from_row(offset));
         probes->box = box_union(probes->box, box_at(probes->points[i]));
     }

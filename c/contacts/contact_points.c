@@ -79,7 +79,7 @@ static float drift_limit(const World* world, const Approach* approach, const Toi
 }
 
 INLINE Footprint footprint_on(const Shape* shape, Vec3 normal) {
-    return convex_has_face(shape, row_from_vec3(normal)) ? ON_FACE : ON_EDGE;
+    return shape->sdf == NULL && convex_has_face(shape, row_from_vec3(normal)) ? ON_FACE : ON_EDGE;
 }
 
 INLINE void set_footprints(const Frame* frame, Vec3 normal, Footprint on_surface, Contact* contact) {

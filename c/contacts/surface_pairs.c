@@ -10,6 +10,7 @@
 #include "world/graph/materials.h"
 #include "world/islands/activity.h"
 #include "world/tolerances.h"
+#include "collide/sdf_contacts.h"
 
 // A cosine: a patch continues an old contact if its normal has turned by less than about 18 degrees. It then keeps that
 // contact's impulses. A wall that took over those of the floor would throw a body back.
@@ -98,7 +99,7 @@ static void collide_colliders(Renewal* renewal, const Collider* a, const Collide
     if (old != NONE && (world->graph.contacts.data[old].flags & CONTACT_EXACT))
         frame_sharpen(&frame, &world->graph.contacts.data[old]);
 
-    if (!shape_is_surface(frame.approach.input.a)) {
+    if (!pair_has_patches(&frame.approach.input)) {
         CollideCache cache = old == NONE ? (CollideCache){0} : world->graph.contacts.data[old].cache;
         ToiManifold toi;
         Contact* contact = toi_find(&frame.approach, &cache, &toi) ? renew(renewal, old, a, b, NONE) : NULL;

@@ -6,6 +6,7 @@
 #include "shapes/kinds.h"
 #include "shapes/material.h"
 #include "shapes/surface_data.h"
+#include "shapes/sdf/sdf.h"
 
 // NOLINTNEXTLINE(misc-no-recursion): a leaf is never a compound
 static void compound_free(Compound* compound) {
@@ -37,6 +38,7 @@ Leaf* compound_add_placed(CompoundDraft* draft, const Leaf* leaf) {
     if (leaf->layer != NONE) compound->own_layers |= 1U << leaf->layer;
     compound->uses_body_layer |= leaf->layer == NONE;
     compound->has_surface |= shape_is_surface(leaf->shape);
+    compound->has_sheet |= shape_has_sheet(leaf->shape);
     compound->has_plane |= leaf->shape->kind == SHAPE_PLANE;
     compound->has_densities |= leaf->density != 0;
     return added;
@@ -121,6 +123,8 @@ static bool triangles_are_within_limit(const Compound* compound) {
     for (int32_t i = 0; i < compound->leaf_count; i++) {
         const Surface* surface = compound->leaves[i].shape->surface;
         if (surface != NULL) total += surface->data.slot_count;
+        const Sdf* sdf = compound->leaves[i].shape->sdf;
+        if (sdf != NULL) total += sdf->root->triangle_count;
     }
     return total <= CN_MAX_TRIANGLES;
 }
@@ -204,8 +208,17 @@ cn_Result cn_shape_compound(const cn_ChildDef* children, uint32_t count, cn_Shap
     }
     CompoundDraft draft;
     if (!compound_begin(&draft, leaf_count)) return CN_OUT_OF_MEMORY;
-    for (uint32_t i = 0; i < count; i++) add_child(&draft, &children[i], (int32_t)i);
-    return compound_finish(&draft, CN_OK, shape);
+    cn_Result result = CN_OK;
+    for (uint32_t i = 0; i < count && result == CN_OK; i++) {
+        // A leaf is weighed at its centroid, which an edit of a distance field leaves behind.
+        cn_ChildDef child = children[i];
+        const Sdf* sdf = child.shape->sdf;
+        bool moves = sdf != NULL && !vec3_is_zero(vec3_sub(sdf->center, child.shape->centroid));
+        if (moves) result = sdf_centered(child.shape, &child.shape);
+        if (result == CN_OK) add_child(&draft, &child, (int32_t)i);
+        if (result == CN_OK && moves) cn_shape_release(child.shape);
+    }
+    return compound_finish(&draft, result, shape);
 }
 
 static size_t compound_bytes(const Shape* shape) {

@@ -36,7 +36,7 @@ struct Compound {
     Tree tree;            // Its items are leaves, boxed in the compound's frame, from its centroid. Always refitted.
     uint32_t own_layers;  // A bit for each layer that a leaf names.
     bool uses_body_layer; // Some leaf names none.
-    bool has_surface, has_plane;
+    bool has_surface, has_sheet, has_plane;
     bool has_densities; // Some leaf has its own. If not, the shape's centroid and inertia are the body's too.
     Pages pages;
     _Atomic(Shape*) paged; // See compound_paged.
@@ -84,9 +84,14 @@ INLINE bool shape_has_plane(const Shape* shape) {
     return shape->kind == SHAPE_COMPOUND ? shape->compound->has_plane : shape->kind == SHAPE_PLANE;
 }
 
-// Whether it is convex, or a compound of convex shapes.
+// Whether it has a surface that encloses nothing: a mesh or a height field.
+INLINE bool shape_has_sheet(const Shape* shape) {
+    return shape->kind == SHAPE_COMPOUND ? shape->compound->has_sheet : shape->surface != NULL;
+}
+
+// Whether all of it has a volume.
 INLINE bool shape_is_solid(const Shape* shape) {
-    return !shape_has_surface(shape) && !shape_has_plane(shape);
+    return !shape_has_sheet(shape) && !shape_has_plane(shape);
 }
 
 typedef struct MassProperties {

@@ -8,6 +8,7 @@
 #include "shapes/compound.h"
 #include "shapes/convex.h"
 #include "shapes/methods.h"
+#include "shapes/sdf/sdf.h"
 
 // A share of the inner radius. A hull that is rounded by more gets finer facets, or its submerged volume would be
 // noticeably wrong.
@@ -221,6 +222,8 @@ Immersion revolved_immersion(const Shape* shape, Vec3d up, double level) {
 }
 
 Immersion shape_immersion(const Shape* shape, Vec3d up, double level) {
+    if (shape->sdf != NULL && level >= shape->core_radius)
+        return (Immersion){shape->volume, vec3d_scale(vec3_widen(vec3_sub(shape->sdf->center, shape->centroid)), shape->volume)};
     if (!(fabs(level) < shape->core_radius + shape->radius))
         return (Immersion){.volume = level > 0 ? shape->volume : 0};
     return shape_class(shape)->immersion(shape, up, level);

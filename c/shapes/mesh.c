@@ -34,7 +34,7 @@ INLINE double area_measure(Vec3 a, Vec3 b, Vec3 c) {
     return vec3d_length_squared(vec3d_cross(vec3d_sub(vec3_widen(b), origin), vec3d_sub(vec3_widen(c), origin)));
 }
 
-static bool is_sliver(Vec3 a, Vec3 b, Vec3 c) {
+bool triangle_is_sliver(Vec3 a, Vec3 b, Vec3 c) {
     Box box = corner_box(a, b, c);
     double length = f4_greatest(box.high - box.low);
     double width = min_d(SLIVER_ROUNDING * f4_greatest(f4_max(-box.low, box.high)), SLIVER_ASPECT * length);
@@ -123,7 +123,7 @@ static cn_Result mark_slivers(Surface* draft) {
     cn_Result result = CN_DEGENERATE_SHAPE;
     for (int32_t slot = 0; slot < data->slot_count; slot++) {
         const uint32_t* corners = data->triangles[slot].corners;
-        bool sliver = is_sliver(data->vertices[corners[0]], data->vertices[corners[1]], data->vertices[corners[2]]);
+        bool sliver = triangle_is_sliver(data->vertices[corners[0]], data->vertices[corners[1]], data->vertices[corners[2]]);
         draft->flags[slot] = sliver ? FLAG_SLIVER : 0;
         if (!sliver) result = CN_OK;
     }

@@ -16,6 +16,7 @@
 
 typedef struct Surface Surface;
 typedef struct Compound Compound;
+typedef struct Sdf Sdf;
 
 struct cn_Shape {
     ShapeKind kind;
@@ -50,6 +51,7 @@ struct cn_Shape {
 
     Surface* surface;   // Meshes and height fields; see surface.h.
     Compound* compound; // See compound.h.
+    Sdf* sdf;           // See sdf/sdf.h.
 
     // The exact arguments that a kind with `from_sizes` was made from. The other fields have rounded them.
     float sizes[4];

@@ -12,6 +12,7 @@ const ShapeClass* const SHAPE_CLASSES[SHAPE_KIND_COUNT] = {
     [SHAPE_HEIGHT_FIELD] = &HEIGHT_FIELD_CLASS,
     [SHAPE_COMPOUND] = &COMPOUND_CLASS,
     [SHAPE_ELLIPSOID] = &ELLIPSOID_CLASS,
+    [SHAPE_SDF] = &SDF_CLASS,
 };
 
 const ShapeClass* shape_class_stored_as(uint32_t number) {

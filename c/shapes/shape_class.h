@@ -22,13 +22,14 @@ typedef enum ShapeKind {
     SHAPE_HEIGHT_FIELD,
     SHAPE_COMPOUND,
     SHAPE_ELLIPSOID,
+    SHAPE_SDF,
     SHAPE_KIND_COUNT,
 } ShapeKind;
 
 typedef enum ShapeTrait {
     TRAIT_CONVEX = 1,    // It has a support point in every direction, which a plane has not.
     TRAIT_REVOLVED = 2,  // Its core is a cone about y, of `cap_radii`. That may be a segment or a point.
-    TRAIT_TRIANGLES = 4, // It has a `surface`.
+    TRAIT_TRIANGLES = 4, // It is a source of triangles: see surface.h.
     TRAIT_ASSEMBLY = 8,  // It is made of parts, so one pair with it may have any number of contacts.
     TRAIT_ROCKS = 16,    // Its radius of curvature may exceed the distance to its centroid, so it rocks as an egg does.
 } ShapeTrait;
@@ -105,7 +106,7 @@ typedef struct ShapeClass {
 } ShapeClass;
 
 extern const ShapeClass SPHERE_CLASS, CAPSULE_CLASS, BOX_CLASS, HULL_CLASS, CONE_CLASS, STRETCHED_CLASS, PLANE_CLASS,
-    MESH_CLASS, HEIGHT_FIELD_CLASS, COMPOUND_CLASS, ELLIPSOID_CLASS;
+    MESH_CLASS, HEIGHT_FIELD_CLASS, COMPOUND_CLASS, ELLIPSOID_CLASS, SDF_CLASS;
 
 extern const ShapeClass* const SHAPE_CLASSES[SHAPE_KIND_COUNT];
 

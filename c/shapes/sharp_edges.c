@@ -41,7 +41,7 @@
 
 // Returns the sides from which edge ab of triangle abc is covered by a neighbour whose third corner is d. The bits
 // above CREST_SHIFT give the side from which the two make a valley.
-INLINE uint32_t covered_sides(const Surface* surface, Vec3 a, Vec3 b, Vec3 c, Vec3 d) {
+INLINE uint32_t covered_sides(bool swapped, Vec3 a, Vec3 b, Vec3 c, Vec3 d) {
     Vec3d origin = vec3_widen(a);
     Vec3d edge = vec3d_sub(vec3_widen(b), origin);
     Vec3d away = vec3d_sub(vec3_widen(d), origin);
@@ -51,12 +51,16 @@ INLINE uint32_t covered_sides(const Surface* surface, Vec3 a, Vec3 b, Vec3 c, Ve
     double back = vec3d_dot(normal, vec3d_cross(edge, away));
     double rise = vec3d_dot(normal, away);
     double rise_squared = rise * rise * vec3d_length_squared(edge);
-    uint32_t rising = (rise > 0) != surface->swapped ? FRONT : BEHIND;
+    uint32_t rising = (rise > 0) != swapped ? FRONT : BEHIND;
     bool gentle = back < 0 && rise_squared > LEAST_VALLEY * back * back && rise_squared < STEEPEST_VALLEY * back * back;
     uint32_t valley = gentle ? rising << CREST_SHIFT : 0;
     if (back < 0 && rise_squared <= LEVEL * back * back) return FRONT | BEHIND | valley;
     if (rise_squared <= FOLDED * back * back) return 0;
     return rising | valley;
+}
+
+uint32_t edge_cleared_flags(Vec3 a, Vec3 b, Vec3 c, Vec3 d) {
+    return covered_sides(false, a, b, c, d);
 }
 
 // Edge k of a slot is number 3 slot + k.
@@ -82,7 +86,7 @@ INLINE TriangleEdge field_edge(const SurfaceData* data, int32_t number) {
 // Both triangles see the same angle. So if they run along the edge in opposite directions, as is usual, the result
 // holds for the other triangle too.
 static uint32_t edge_covered_sides(const Surface* surface, TriangleEdge edge, uint32_t other_apex) {
-    return covered_sides(surface, surface_vertex(surface, edge.tail), surface_vertex(surface, edge.head),
+    return covered_sides(surface->swapped, surface_vertex(surface, edge.tail), surface_vertex(surface, edge.head),
                          surface_vertex(surface, edge.apex), surface_vertex(surface, other_apex));
 }
 
@@ -146,7 +150,7 @@ static double follow_slot(const Seam* seam, int32_t slot, double at, uint32_t* s
         }
         if (!in_line) continue;
         const Vec3* own = seam->corners;
-        *sides = covered_sides(seam->surface, own[0], own[1], own[2], surface_vertex(seam->surface, edge.apex));
+        *sides = covered_sides(seam->surface->swapped, own[0], own[1], own[2], surface_vertex(seam->surface, edge.apex));
         return end;
     }
     *sides = 0;

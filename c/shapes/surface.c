@@ -4,6 +4,7 @@
 #include "shapes/kinds.h"
 #include "shapes/material.h"
 #include "shapes/surface_data.h"
+#include "shapes/sdf/sdf.h"
 
 // No map stretches by more than takes the least size to the greatest, nor does its inverse.
 #define MAX_STRETCH ((double)CN_MAX_SIZE / CN_MIN_SIZE)
@@ -25,7 +26,7 @@ bool surface_materials_are_valid(const cn_SurfaceMaterials* materials, uint32_t 
 }
 
 bool surface_is_double_sided(const Shape* shape) {
-    return shape->surface->data.double_sided;
+    return shape->surface != NULL && shape->surface->data.double_sided;
 }
 
 const cn_Material* surface_material(const Shape* shape, int32_t material) {
@@ -33,7 +34,7 @@ const cn_Material* surface_material(const Shape* shape, int32_t material) {
 }
 
 int32_t surface_material_count(const Shape* shape) {
-    return shape->surface->material_count;
+    return shape->surface != NULL ? shape->surface->material_count : 0;
 }
 
 void surface_free_arrays(Surface* surface) {
@@ -77,6 +78,7 @@ static Box measure(const Surface* surface, const Mat3* rotation, float* radius) 
 }
 
 Box surface_tight_box(const Shape* shape, const Mat3* rotation) {
+    if (shape->sdf != NULL) return sdf_tight_box(shape, rotation);
     float radius;
     // The bounds of an edited field also hold what it was before.
     return rotation != NULL || shape->surface->data.tiles != NULL ? measure(shape->surface, rotation, &radius)

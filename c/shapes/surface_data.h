@@ -200,5 +200,11 @@ cn_Result field_publish(Surface* draft, const uint8_t* holes, const cn_SurfaceMa
 
 void surface_free_arrays(Surface* surface);
 
+// Whether a triangle is to have FLAG_SLIVER.
+bool triangle_is_sliver(Vec3 a, Vec3 b, Vec3 c);
+
+// The flags that edge ab of triangle abc loses, as its first edge, to a neighbour whose third corner is d.
+uint32_t edge_cleared_flags(Vec3 a, Vec3 b, Vec3 c, Vec3 d);
+
 // Works out the sharp edges in the surface's own flags. False when memory has run out.
 bool surface_find_sharp_edges(Surface* surface);

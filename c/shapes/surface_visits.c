@@ -2,6 +2,7 @@
 #define CN_OPTIMIZE_FOR_SPEED
 
 #include "shapes/surface_data.h"
+#include "shapes/sdf/sdf.h"
 
 // A coordinate that is beyond every shape, but less than those of EMPTY_BOX, so that a clamped box never overlaps an
 // unused lane.
@@ -44,6 +45,7 @@ INLINE void place_group(const Surface* surface, TriangleGroup* group) {
 }
 
 bool surface_fetch(const Shape* shape, const TriangleGroup* group, int32_t lane, Triangle* triangle) {
+    if (shape->sdf != NULL) return sdf_fetch(group, lane, triangle);
     const Surface* surface = shape->surface;
     int32_t slot = group->slots[lane];
     uint32_t flags = surface->data.tiles != NULL ? tiled_flags(surface, slot) : surface->flags[slot];
@@ -61,6 +63,7 @@ bool surface_fetch(const Shape* shape, const TriangleGroup* group, int32_t lane,
 }
 
 bool surface_visit_groups(const Shape* shape, const Box* box, GroupVisitor* visit, void* context) {
+    if (shape->sdf != NULL) return sdf_visit_groups(shape, box, visit, context);
     const Surface* surface = shape->surface;
     Box stored = box_in_data(surface, box);
     PackedWalk walk;
@@ -105,6 +108,10 @@ void surface_visit_box(const Shape* shape, const Box* box, TriangleVisitor* visi
 
 void surface_visit_swept(const Shape* shape, const Box* box, Vec3 travel, float limit, SweptVisitor* visit,
                          void* context) {
+    if (shape->sdf != NULL) {
+        sdf_visit_swept(shape, box, travel, limit, visit, context);
+        return;
+    }
     const Surface* surface = shape->surface;
     Box stored = box_in_data(surface, box);
     PackedSweep sweep;

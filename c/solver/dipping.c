@@ -1,6 +1,6 @@
 #include "solver/dipping.h"
 
-#include "collide/surface_contacts.h"
+#include "collide/sdf_contacts.h"
 #include "contacts/sweeps.h"
 #include "world/tolerances.h"
 
@@ -25,9 +25,13 @@ static DeepestOverlap overlap_at(const World* world, const Collider* target, con
         .input = {target->shape, collider->shape, sweep_pose(world, target, collider, 1 - fraction), 0, slop},
         .slop = slop,
         .overlapped = true};
+    // A field is shape A to a convex shape.
+    bool swapped = collider->shape->sdf != NULL && shape_is_convex(target->shape);
+    Transform pose = approach.input.b_in_a;
+    if (swapped) approach.input = (CollideInput){collider->shape, target->shape, transform_inverse(&pose), 0, slop};
     SurfacePatch patches[MAX_PATCHES];
     int32_t count = 1;
-    if (shape_is_surface(target->shape)) {
+    if (pair_has_patches(&approach.input)) {
         count = surface_find_patches(&approach, patches);
     } else {
         collide_shapes(&approach.input, &(CollideCache){0}, &patches->toi.manifold);
@@ -37,6 +41,7 @@ static DeepestOverlap overlap_at(const World* world, const Collider* target, con
         const Manifold* manifold = &patches[i].toi.manifold;
         if (-manifold->separation > deepest.depth) deepest = (DeepestOverlap){-manifold->separation, manifold->normal};
     }
+    if (swapped) deepest.normal = vec3_neg(mat3_mul(&pose.rotation, deepest.normal));
     return deepest;
 }
 

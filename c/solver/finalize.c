@@ -166,7 +166,7 @@ INLINE bool needs_guard(const World* world, int32_t slot, F4 shift) {
     if (flags & (DYNAMICS_KINEMATIC | DYNAMICS_SENSOR)) return false;
     const Shape* shape = world->bodies.shapes.data[slot];
     const Fit* fit = &world->bodies.fits.data[slot];
-    float lever = shape->kind == SHAPE_COMPOUND ? fit->swing_radius : fit->swing_radius - shape->core_radius;
+    float lever = !shape_is_convex(shape) ? fit->swing_radius : fit->swing_radius - shape->core_radius;
     float allowed = max_f(GUARDED_SHARE * shape->inner_radius - shift[3] * lever, 0);
     // The expected path is known to be clear only if it gave no contact.
     Vec3 stray = vec3_from_row(shift);

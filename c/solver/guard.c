@@ -10,6 +10,7 @@
 #include "solver/solver_bodies.h"
 #include "world/graph/order.h"
 #include "world/graph/pairs.h"
+#include "shapes/sdf/sdf.h"
 
 // The swept ball's radius, as a share of the inner radius. It is well under 1, so a body that slides along a surface
 // never stalls on it. The smaller balls serve where the first overlaps from the start.
@@ -200,6 +201,17 @@ static void look_for_ball_hit(const GuardQuery* query, const Collider* target) {
     query->clamp->carry = vec3_add_scaled(carry, normal, CLEARANCE_SHARE * query->collider.shape->inner_radius);
 }
 
+// A field's centroid may lie in a hole, so balls that are within it are swept instead.
+static void look_for_field_hit(const GuardQuery* query, const Collider* target) {
+    Vec3 centers[8];
+    int32_t count = sdf_inner_points(query->collider.shape, centers);
+    for (int32_t i = 0; i < count; i++) {
+        GuardQuery ball = *query;
+        ball.collider.pose.origin = pose_point(&query->collider.pose, row_from_vec3(centers[i]));
+        look_for_ball_hit(&ball, target);
+    }
+}
+
 static bool may_dip(const Collider* collider, const Displacement* displacement) {
     return min_f(0.5F * vec3_length(displacement->turn), 1) * collider_pace(collider, displacement->turn) +
                collider_pace(collider, displacement->sway) >
@@ -219,7 +231,7 @@ static void sweep_body(const World* world, MotionClamp* clamp, bool dips) {
         if (dips && !clamped && !may_dip(&query.collider, &displacement)) continue;
         const Shape* shape = query.collider.shape;
         F4 center = query.collider.pose.origin;
-        float reach = (dips ? shape->core_radius + shape->radius : shape->inner_radius) +
+        float reach = (dips || shape->sdf != NULL ? shape->core_radius + shape->radius : shape->inner_radius) +
                       min_f(vec3_length(displacement.turn) + vec3_length(displacement.sway), 2) *
                           vec3_length(vec3_from_row(center));
         Box box = box_placed(box_swept(box_padded((Box){center, center}, reach), -row_from_vec3(displacement.shift)),
@@ -235,7 +247,7 @@ static void sweep_body(const World* world, MotionClamp* clamp, bool dips) {
                                            (tree >= clamp->tree_count && !body_may_enclose(world, other, slot))))
                     continue;
                 Collider target = body_collider(world, other);
-                (dips ? look_for_dips : look_for_ball_hit)(&query, &target);
+                (dips ? look_for_dips : shape->sdf != NULL ? look_for_field_hit : look_for_ball_hit)(&query, &target);
             }
         }
     }

@@ -153,6 +153,7 @@ static cn_Result read_definition(ShapeRecord* record, uint32_t kind, Shape** sha
     if (class == &MESH_CLASS) return record_read_mesh(record, shape);
     if (class == &HEIGHT_FIELD_CLASS) return record_read_field(record, shape);
     if (class == &COMPOUND_CLASS) return read_compound(record, shape);
+    if (class == &SDF_CLASS) return record_read_sdf(record, shape);
     if (class == NULL) return data_corrupt("a shape is of no known kind");
     float sizes[4];
     reader_copy(&record->definition, sizes, sizeof sizes);

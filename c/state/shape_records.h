@@ -49,6 +49,11 @@ Shape* record_part(ShapeRecord* record);
 cn_Result record_read_mesh(ShapeRecord* record, Shape** shape);
 cn_Result record_read_field(ShapeRecord* record, Shape** shape);
 cn_Result record_read_view(ShapeRecord* record, Shape** shape);
+cn_Result record_read_sdf(ShapeRecord* record, Shape** shape);
+
+// As edit_earlier and edit_write, for a distance field.
+const Shape* sdf_earlier(const Shape* shape, const Shape* since);
+void sdf_write(Writer* writer, const Shape* shape, const Shape* earlier);
 
 cn_Result record_read_edit(ShapeRecord* record, uint32_t kind, Shape** shape);
 

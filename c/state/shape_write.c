@@ -84,11 +84,13 @@ static void put_surface(Writer* writer, const Surface* surface) {
         put_words(writer, (float[]){data->height_offset, data->height_scale}, 2);
 }
 
-static void put_definition(Writer* writer, const Shape* shape) {
+static void put_definition(Writer* writer, const Shape* shape, const Shape* earlier) {
     if (shape->surface != NULL) {
         put_surface(writer, shape->surface);
     } else if (shape->compound != NULL) {
         put_compound(writer, shape);
+    } else if (shape->sdf != NULL) {
+        sdf_write(writer, shape, earlier);
     } else if (shape->kind == SHAPE_HULL) {
         put_hull(writer, shape);
     } else if (shape->kind == SHAPE_STRETCHED) {
@@ -120,7 +122,7 @@ static void put_record(Writer* writer, const Shape* shape, const Shape* earlier)
     writer_take(writer, sizeof sizes);
     uint32_t start = writer->buffer->size;
     if (edit != 0) edit_write(writer, shape, earlier);
-    if (edit == 0) put_definition(writer, shape);
+    if (edit == 0) put_definition(writer, shape, earlier);
     sizes[0] = writer->buffer->size - start;
     if (edit == 0 && shape->surface != NULL) put_built(writer, shape->surface);
     sizes[1] = writer->buffer->size - start - sizes[0];
@@ -144,7 +146,7 @@ static void put_part(void* context, const Twig* before, const Twig* after) {
 void shape_write_since(Writer* writer, Allocator* allocator, ShapeSet* written, const Shape* shape,
                        const Shape* since) {
     if (shape == NULL || shape_set_find(written, shape->content_hash) != NULL) return;
-    const Shape* earlier = edit_earlier(shape, since);
+    const Shape* earlier = (shape->sdf != NULL ? sdf_earlier : edit_earlier)(shape, since);
     shape_write_since(writer, allocator, written, earlier != NULL ? earlier : base_of(shape), NULL);
     const Compound* compound = shape->compound;
     for (int32_t i = 0; compound != NULL && !compound_is_paged(compound) && i < compound->leaf_count; i++)

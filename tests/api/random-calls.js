@@ -2,6 +2,7 @@
 import { Motion, Motor, Shape } from 'cairn-physics';
 import { BALL, CUBE, DT, seededRandom } from './fixture.js';
 import { join, KINDS } from './joint-kinds.js';
+import { ringField } from './distances.js';
 import { dumbbell, gridMesh, gridTiles, list } from './levels.js';
 import { corners } from './maths.js';
 
@@ -17,6 +18,7 @@ const MOVING_SHAPES = [
   Shape.cylinder(0.3, 0.4),
   Shape.cone(0.4, 0.4, 0.1),
   Shape.scaled(HULL, 1.5, -1, 0.8),
+  ringField(0.35, 0.15, 0.1),
   dumbbell(0.6, { material: { friction: 0.9, id: 5 } }, { layer: 1 }),
 ];
 

@@ -118,6 +118,7 @@ function shapeVerbs(Shape, shapes) {
       shapes.push(Shape.mesh(points, undefined, surface));
     },
     decompose: (maxHulls, ...points) => shapes.push(Shape.decompose(points, null, { maxHulls })),
+    sdf: (cell, ...points) => shapes.push(Shape.sdf(points, null, { cell })),
     heightField(columns, holeEvery, offset, scale, ...heights) {
       const cells = (columns - 1) * (heights.length / columns - 1);
       const holes = Array.from({ length: cells }, (_, i) => i % holeEvery === 0);

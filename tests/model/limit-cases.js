@@ -134,6 +134,12 @@ export const LIMIT_CASES = {
   ),
   'Points given for a hull': hugeCount(16 * MEGA, (_, points) => Shape.convexHull(new Float32Array(3 * points))),
   'Hulls of a decomposition': count(256, (_, maxHulls) => Shape.decompose(TRIANGLE, null, { maxHulls })),
+  'Samples in the box of a distance field, or of a tool that is joined to one': hugeCount(8 * MEGA, (_, samples) =>
+    Shape.sdf(() => -1, { min: [0, 0, 0], max: [255, 255, samples / 256 ** 2 - 1], cell: 1 }),
+  ),
+  'Cells along a side of a distance field as it is baked': hugeCount(4096, (_, cells) =>
+    Shape.sdf(() => -1, { min: [0, 0, 0], max: [cells, 3, 3], cell: 1 }),
+  ),
   'Triangles of a mesh or height field; vertices of a mesh': hugeCount(
     32 * MEGA,
     (_, triangles) => Shape.mesh(TRIANGLE, new Uint32Array(3 * triangles)),

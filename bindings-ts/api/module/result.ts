@@ -17,7 +17,7 @@ const FAILURES: Record<Result, readonly [PhysicsErrorCode, string]> = {
   [RESULT.idsExhausted]: ['IDS_EXHAUSTED', 'the world has used all of its ids; make a new world'],
   [RESULT.wrongShape]: [
     'WRONG_SHAPE',
-    'a mesh or height field cannot be dynamic: use Shape.convexHull, a Shape.compound of convex shapes, or a ' +
+    'a mesh or height field cannot be dynamic: use Shape.convexHull, Shape.sdf, a Shape.compound of convex shapes, or a ' +
       'kinematic or static body. A plane must be static',
   ],
   [RESULT.worldLocked]: [

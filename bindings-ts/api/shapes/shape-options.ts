@@ -58,6 +58,22 @@ export interface DecomposeOptions {
   tolerance?: number | undefined;
 }
 
+/** What `Shape.sdf` takes with a mesh. An option that is `undefined` counts as left out. */
+export interface SdfOptions {
+  /** The spacing of the samples. By default a 48th of the mesh's longest side, or less if a wall needs that. */
+  cell?: number | undefined;
+}
+
+/** What `Shape.sdf` takes with a function. */
+export interface SdfFunctionOptions {
+  /** The low corner of the box that is sampled. */
+  min: Vector;
+  /** Its high corner. */
+  max: Vector;
+  /** The spacing of the samples. Walls must be two cells thick. */
+  cell: number;
+}
+
 /** What `Shape.deserialize` takes. */
 export interface ShapeLoadOptions {
   /** A file of more `bytes` than this is refused. By default there is no limit. */

@@ -18,6 +18,7 @@ import type { Pointer, Result } from '../module/native.js';
 import { failure, type Reasons, succeed } from '../module/result.js';
 import { stageChildren } from './child-defs.js';
 import { editChildren, editHeights, editVoxels, listOf, MAX_INDEX, makeVoxels, trianglesOf } from './edits.js';
+import { bakeFunction, bakeMesh } from './sdf-defs.js';
 import { ShapeHandle } from './shape-handle.js';
 import type {
   ChildChanges,
@@ -25,6 +26,8 @@ import type {
   DecomposeOptions,
   HeightFieldOptions,
   MeshOptions,
+  SdfFunctionOptions,
+  SdfOptions,
   ShapeLoadOptions,
 } from './shape-options.js';
 import { stageHeightField, stageMesh } from './surface-defs.js';
@@ -55,6 +58,7 @@ export type ShapeKind =
   | 'voxels'
   | 'compound'
   | 'decompose'
+  | 'sdf'
   | 'scaled';
 
 /** A mesh to draw a shape with. */
@@ -270,6 +274,30 @@ export class Shape {
     });
   }
 
+  /**
+   * A signed distance field of a mesh: a concave solid for any body. The arrays are as for `Shape.mesh`, but the mesh
+   * may be open, cross itself and face either way. A wall that is too thin is refused with the `cell` that would do.
+   */
+  static sdf(vertices: ArrayLike<number>, indices?: ArrayLike<number> | null, options?: SdfOptions): Shape;
+  /**
+   * A signed distance field of a function, which is negative inside. It is sampled once, at every `cell` from `min` to
+   * `max`, and the solid is cut off at that box.
+   */
+  static sdf(distance: (x: number, y: number, z: number) => number, options: SdfFunctionOptions): Shape;
+  static sdf(
+    source: ArrayLike<number> | ((x: number, y: number, z: number) => number),
+    second: ArrayLike<number> | SdfFunctionOptions | null = null,
+    options: SdfOptions = {},
+  ): Shape {
+    return Staging.during('Shape.sdf', (staging) =>
+      typeof source === 'function'
+        ? Shape.#made(staging.call, bakeFunction(staging, source, second as SdfFunctionOptions), {
+            [RESULT.degenerateShape]: 'distance must be negative at some sample between min and max',
+          })
+        : Shape.#made(staging.call, bakeMesh(staging, source, second as ArrayLike<number> | null, options), NO_AREA),
+    );
+  }
+
   /** A shape stretched along its axes, about its origin. A negative factor mirrors. A mesh shares its geometry. */
   static scaled(shape: Shape, sx: number, sy: number, sz: number): Shape {
     const source = shapeHandle('Shape.scaled: shape', shape).forNewUse('Shape.scaled: shape');
@@ -357,12 +385,12 @@ export class Shape {
     return Shape.#edited('withChildren', (staging) => editChildren(staging, this.#handle, changes));
   }
 
-  /** New voxels without the cells whose centres are in `tool`, which is placed in this shape's frame. */
+  /** A new distance field without `tool`, or new voxels without the cells whose centres are in it. It is placed in this shape's frame. */
   carved(tool: Shape, position: Vector, rotation?: Quaternion): Shape {
     return this.#tooled('carved', tool, position, rotation);
   }
 
-  /** New voxels, where the empty cells whose centres are in `tool` are 1. It is placed in this shape's frame. */
+  /** A new distance field with `tool`, or new voxels where the empty cells whose centres are in it are 1. It is placed in this shape's frame. */
   joined(tool: Shape, position: Vector, rotation?: Quaternion): Shape {
     return this.#tooled('joined', tool, position, rotation);
   }

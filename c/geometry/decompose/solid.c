@@ -211,7 +211,7 @@ static void fill_regions(Solid* solid, int32_t total, int32_t least, int32_t eno
 }
 
 bool solid_sample(Solid* solid) {
-    solid->cell = choose_cell(solid);
+    if (solid->cell == 0) solid->cell = choose_cell(solid);
     solid->origin = vec3d_add_scaled(solid->extent.low.v, vec3d(1, 1, 1), -MARGIN * solid->cell);
     solid->extent = EMPTY_EXTENT;
     for (int32_t i = 0; i < solid->point_count; i++) {

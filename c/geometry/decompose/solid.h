@@ -40,7 +40,7 @@ typedef struct Solid {
     int32_t point_count, triangle_count;
     Extent extent;
     Vec3d origin; // Where node (0, 0, 0) is, in the units that the points came in.
-    double cell;  // In those units.
+    double cell;  // In those units. If it is zero, one is chosen.
     int32_t counts[3], strides[3];
     SolidNode* nodes; // A block for memory_free.
 } Solid;

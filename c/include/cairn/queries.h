@@ -2,7 +2,7 @@
 // bodies that are equally near, the older comes first.
 //
 // Where a function takes a `shape`, null stands for a point, which makes a cast a ray; `rotation` is then not read. Any
-// other must be convex, or a compound of convex shapes, or the call gets CN_WRONG_SHAPE. A list that a query gives
+// other must have no mesh, height field or plane, or the call gets CN_WRONG_SHAPE. A list that a query gives
 // holds until the world's next query.
 #ifndef CAIRN_QUERIES_H
 #define CAIRN_QUERIES_H

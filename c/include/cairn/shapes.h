@@ -64,6 +64,7 @@ typedef enum cn_ShapeKind {
     CN_SHAPE_COMPOUND = 9,
     CN_SHAPE_SCALED = 10,
     CN_SHAPE_ELLIPSOID = 11,
+    CN_SHAPE_SDF = 13,
     CN_SHAPE_VOXELS = 14,
 } cn_ShapeKind;
 
@@ -152,6 +153,24 @@ CN_API cn_Result cn_shape_scaled(cn_Shape* source, float sx, float sy, float sz,
 /// diagonal of its box.
 CN_API cn_Result cn_shape_decompose(const cn_MeshDef* mesh, uint32_t max_hulls, float tolerance, cn_Shape** shape);
 
+/// A signed distance field of a mesh, for any body. The mesh may be open, cross itself and face either way, and has no
+/// materials. A `cell` of zero is a 48th of its longest side, or less if a wall needs that. A cell that is too large for
+/// a wall is refused as out of range, and the `max` of cn_last_error is one that holds it.
+CN_API cn_Result cn_shape_sdf(const cn_MeshDef* mesh, float cell, cn_Shape** shape);
+
+/// Sample (i, j, k) is the distance at min + cell * (i, j, k), negative inside. The solid is cut off at the box.
+typedef struct cn_SdfDef {
+    const float* distances; ///< As many as cn_sdf_counts says, with i changing fastest.
+    cn_Vec3 min, max;
+    float cell;
+} cn_SdfDef;
+
+/// Writes how many samples a box has along each axis. It does not read `distances`.
+CN_API cn_Result cn_sdf_counts(const cn_SdfDef* def, uint32_t counts[3]);
+
+/// A signed distance field from samples. Thin walls are refused as by cn_shape_sdf.
+CN_API cn_Result cn_shape_sdf_samples(const cn_SdfDef* def, cn_Shape** shape);
+
 /// A grid of cubes, for any motion. `cells` has a byte for each, with x fastest and then y, and 0 is empty. Cell
 /// (x, y, z) reaches from cell_size * (x, y, z) to cell_size * (x + 1, y + 1, z + 1). The array is copied. Here and in
 /// edits, the result is CN_DEGENERATE_SHAPE if nothing would be left.
@@ -172,8 +191,8 @@ CN_API cn_Result cn_shape_with_voxels(cn_Shape* voxels, const int32_t* changes, 
 CN_API cn_Result cn_shape_with_children(cn_Shape* compound, const cn_ChildDef* add, uint32_t add_count,
                                         const uint32_t* remove, uint32_t remove_count, cn_Shape** shape);
 
-/// These empty the cells of voxels whose centres are in a tool, or set those of them that are empty to 1. The tool is
-/// placed in the shape's frame, and `rotation` may be null.
+/// These empty the cells of voxels whose centres are in a tool, or set those of them that are empty to 1. A distance
+/// field loses or gains the tool's own form. The tool is placed in the shape's frame, and `rotation` may be null.
 CN_API cn_Result cn_shape_carved(cn_Shape* source, const cn_Shape* tool, const cn_Vec3* position,
                                  const cn_Quat* rotation, cn_Shape** shape);
 CN_API cn_Result cn_shape_joined(cn_Shape* source, const cn_Shape* tool, const cn_Vec3* position,

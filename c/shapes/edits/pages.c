@@ -6,6 +6,7 @@
 #include "shapes/edits/voxels.h"
 #include "shapes/kinds.h"
 #include "shapes/surface_data.h"
+#include "shapes/sdf/sdf.h"
 
 // The sums of a tally.
 typedef struct LeafSums {
@@ -20,6 +21,7 @@ enum {
     MARK_BODY_LAYER = 1,
     MARK_SURFACE = 2,
     MARK_PLANE = 4,
+    MARK_SHEET = 8,
 };
 
 Page* page_create(TrieKey key, int32_t first, int32_t count, size_t extra) {
@@ -68,11 +70,12 @@ void page_take_leaf(Page* page) {
     }
     sums->volume += shape->volume;
     sums->triangles += shape->surface != NULL ? shape->surface->data.slot_count : 0;
+    if (shape->sdf != NULL) sums->triangles += shape->sdf->root->triangle_count;
     tally->inner_radius = min_f(tally->inner_radius, shape->inner_radius);
     tally->reach = max_f(tally->reach, vec3_length(leaf->pose.origin) + shape->core_radius + shape->radius);
     tally->layers |= leaf->layer != NONE ? 1U << leaf->layer : 0;
     tally->marks |= (leaf->layer == NONE ? MARK_BODY_LAYER : 0) | (shape_is_surface(shape) ? MARK_SURFACE : 0) |
-                    (shape->kind == SHAPE_PLANE ? MARK_PLANE : 0);
+                    (shape->kind == SHAPE_PLANE ? MARK_PLANE : 0) | (shape_has_sheet(shape) ? MARK_SHEET : 0);
 }
 
 const Leaf* pages_find_leaf(const Pages* pages, int32_t number) {
@@ -109,7 +112,8 @@ static cn_Result publish(const Pages* pages, Vec3 centroid, Shape** shape) {
                            .own_layers = root->tally.layers,
                            .uses_body_layer = root->tally.marks & MARK_BODY_LAYER,
                            .has_surface = root->tally.marks & MARK_SURFACE,
-                           .has_plane = root->tally.marks & MARK_PLANE,
+                           .has_sheet = root->tally.marks & MARK_SHEET,
+.has_plane = root->tally.marks & MARK_PLANE,
                            .has_densities = true};
     uint64_t hash = hash_word(hash_vector(hash_word(root->hash, pages->family), centroid), (uint32_t)pages->next_leaf);
     hash = hash_number(hash_word(hash, (uint32_t)pages->next_child), pages->pitch);

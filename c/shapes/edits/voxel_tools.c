@@ -28,7 +28,7 @@ static void stamp(const Pages* grid, const Shape* tool, const Transform* pose, u
 
 cn_Result voxels_stamped(const Shape* voxels, const Shape* tool, Vec3 position, Quat rotation, bool joins,
                          Shape** shape) {
-    if (!arg_holds(!shape_has_surface(tool), "tool", "must have no mesh or height field")) return CN_INVALID_ARGUMENT;
+    if (!arg_holds(!shape_has_sheet(tool), "tool", "must have no mesh or height field")) return CN_INVALID_ARGUMENT;
     Transform pose = {mat3_from_quat(rotation), position};
     pose.origin = transform_point(&pose, tool->centroid);
     const Pages* grid = &voxels->compound->pages;

@@ -5,7 +5,7 @@
 #include "world/bodies/differences.h"
 
 bool shape_suits_motion(const Shape* shape, uint8_t motion) {
-    return motion == CN_STATIC || (!shape_has_plane(shape) && (motion == CN_KINEMATIC || !shape_has_surface(shape)));
+    return motion == CN_STATIC || (!shape_has_plane(shape) && (motion == CN_KINEMATIC || !shape_has_sheet(shape)));
 }
 
 bool body_options_differ(const cn_BodyOptions* a, const cn_BodyOptions* b) {

@@ -96,7 +96,7 @@ static float lift_of(const World* world, int32_t slot, int32_t other, Burial* bu
     uint32_t mask = body_reached_layers(world, other);
     burial->filter = (LeafFilter){mask, mask >> world->bodies.records.data[slot].options.layer & 1};
     burial->body = body.shape;
-    if (shape_is_surface(burial->after)) return lift_from_field(burial);
+    if (burial->after->surface != NULL) return lift_from_field(burial);
     if (!overlaps(burial, burial->after, burial->up, 0)) return 0;
     Shape* probe;
     cn_Result result = cn_shape_scaled((Shape*)body.shape, SHRUNK, SHRUNK, SHRUNK, &probe);
@@ -144,7 +144,7 @@ static void plan_lifts(const World* world, int32_t slot, const Shape* shape, Edi
     Quat rotation = world->bodies.states.data[slot].rotation;
     Vec3 gravity = world->settings.gravity;
     Burial burial = {.before = world->bodies.shapes.data[slot], .after = shape, .up = {0, 1, 0}};
-    if (!shape_is_surface(shape) && !vec3_is_zero(gravity))
+    if (shape->surface == NULL && !vec3_is_zero(gravity))
         burial.up = quat_unrotate(rotation, vec3d_round(vec3d_normalize(vec3_widen(vec3_neg(gravity)))));
     plan->up = quat_rotate(rotation, burial.up);
     SortArray* buried = &plan->buried;

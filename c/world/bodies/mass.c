@@ -2,6 +2,7 @@
 
 #include "math/vector_double.h"
 #include "shapes/compound.h"
+#include "shapes/sdf/sdf.h"
 
 // In inverse units of mass or of inertia. Inverses are clamped to this range, so that their products fit in a float.
 // Test: api/extremes "values at the limits never trap".
@@ -23,6 +24,7 @@ static MassProperties weigh(const Shape* shape, const cn_BodyOptions* options) {
     } else if (shape->kind == SHAPE_COMPOUND && shape->compound->has_densities) {
         properties = compound_weigh(shape, options->density);
     }
+    if (shape->sdf != NULL && options->motion == CN_DYNAMIC) properties.center = shape->sdf->center;
     if (options->mass > 0) properties.mass = options->mass;
     if (options->has_center_of_mass) properties.center = options->center_of_mass;
     return properties;

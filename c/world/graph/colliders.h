@@ -94,7 +94,7 @@ void frame_make(const World* world, const Collider* primary, const Collider* sec
 INLINE void frame_for_pair(const World* world, const Collider* a, const Collider* b, float overlap, Frame* frame) {
     // A sphere or capsule is the secondary where possible, which saves flipping the manifold afterwards. Of two others
     // the ground is the primary, so that a body moves alike whether the level was made before it or after.
-    bool primary_is_b = !shape_is_convex(b->shape);
+    bool primary_is_b = !shape_is_convex(b->shape) && (b->shape->sdf == NULL || shape_is_convex(a->shape));
     if (!primary_is_b && shape_is_convex(a->shape)) {
         primary_is_b = core_is_segment(a->shape) != core_is_segment(b->shape)
                            ? core_is_segment(a->shape)

@@ -39,6 +39,12 @@ static cn_Result make_decomposition(Replay* replay, const Command* command) {
     return cn_shape_decompose(&def, (uint32_t)command->exact[0], 0, next_shape(replay));
 }
 
+static cn_Result make_sdf(Replay* replay, const Command* command) {
+    cn_MeshDef def = {
+        .vertices = command->rounded + 1, .vertex_count = command->count / 3, .triangle_count = command->count / 9};
+    return cn_shape_sdf(&def, command->rounded[0], next_shape(replay));
+}
+
 static cn_Result make_height_field(Replay* replay, const Command* command) {
     const float* f = command->rounded;
     uint8_t holes[MAX_NUMBERS];
@@ -116,6 +122,7 @@ cn_Result follow_shape(Replay* replay, const Command* command) {
     if (is(command, "material")) return add_material(replay, f);
     if (is(command, "mesh")) return make_mesh(replay, command);
     if (is(command, "decompose")) return make_decomposition(replay, command);
+    if (is(command, "sdf")) return make_sdf(replay, command);
     if (is(command, "heightField")) return make_height_field(replay, command);
     if (is(command, "child")) return add_child(replay, f);
     if (is(command, "compound")) return make_compound(replay);

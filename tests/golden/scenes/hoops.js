@@ -13,7 +13,7 @@ const ROUND = [
 ];
 
 /** The triangles between the rows of an outline that is turned about a slanting axis, but for one. */
-function turned(outline) {
+export function turned(outline) {
   function corner(row, step) {
     const [[radius, y], [x, z]] = [outline[row], ROUND[step % ROUND.length]];
     return [0.8 * radius * x - 0.6 * y, 0.6 * radius * x + 0.8 * y, radius * z];

@@ -1,5 +1,6 @@
 // The scenes whose bits must be the same everywhere.
 import { bullets } from './bullets.js';
+import { castings } from './castings.js';
 import { centimetres } from './centimetres.js';
 import { coupled } from './coupled.js';
 import { craft } from './craft.js';
@@ -27,6 +28,7 @@ export const SCENES = {
   islands,
   level,
   hoops,
+  castings,
   rules,
   bullets,
   machines,

@@ -71,6 +71,7 @@ export const SHAPE_CALLS = {
   'Shape.decompose': solid(({ roll }) => [BLOCK.vertices, BLOCK.indices, { maxHulls: 1 + roll.whole(2) }], {
     weight: 1,
   }),
+  'Shape.sdf': solid(({ roll }) => [BLOCK.vertices, BLOCK.indices, { cell: roll.between(0.12, 0.2) }], { weight: 1 }),
   'Shape.plane': maker(Motion.Static),
   'Shape.mesh': maker(Motion.Kinematic, ({ roll }) => {
     const { vertices, indices } = grid(3, 4);
