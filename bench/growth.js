@@ -1,10 +1,11 @@
 // Times jobs at two sizes, on one thread and on two, and a cylinder against a box. With --report, it rewrites their
 // section of the manual.
-import { FIELDS } from './growth/fields.js';
+
 import { readFileSync, writeFileSync } from 'node:fs';
 import { parseArgs } from 'node:util';
 import { Shape, World } from 'cairn-physics';
 import { EDITS } from './growth/edits.js';
+import { FIELDS } from './growth/fields.js';
 import { IN_LEVEL, JOBS, rolling, SHARED, sliding, standing, tumbling } from './growth/jobs.js';
 import { median } from './statistics.js';
 

@@ -40,10 +40,10 @@ export type {
   ChildChanges,
   CompoundChild,
   DecomposeOptions,
-  SdfFunctionOptions,
-  SdfOptions,
   HeightFieldOptions,
   MeshOptions,
+  SdfFunctionOptions,
+  SdfOptions,
   ShapeLoadOptions,
 } from './shapes/shape-options.js';
 export type { Difference } from './state/diff.js';

@@ -3,10 +3,10 @@
 
 #include "collide/gap.h"
 #include "collide/leaves.h"
+#include "collide/sdf_queries.h"
 #include "geometry/tree_search.h"
 #include "shapes/convex.h"
 #include "shapes/triangle_shape.h"
-#include "collide/sdf_queries.h"
 
 // A share of the cast's speed. A cast that nears or leaves a triangle's plane more slowly counts as parallel to it.
 // Otherwise rounding would make a shape that slides along a mesh hit it. With much more, a shallow cast would miss.

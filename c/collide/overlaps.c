@@ -1,8 +1,8 @@
 // Breaks an overlap test down to pairs of convex shapes.
 #include "collide/gap.h"
 #include "collide/leaves.h"
-#include "shapes/triangle_shape.h"
 #include "collide/sdf_queries.h"
+#include "shapes/triangle_shape.h"
 
 typedef struct OverlapTest {
     const Shape* other; // No compound.

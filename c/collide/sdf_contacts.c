@@ -1,17 +1,17 @@
 // The probes of a field (sdf.h) are tried against a *target* that tells how far away a point is: another field, a
-// plane, a convex shape or one triangle. Each is followed along its path through the step, so none passes through unseen.
-// A vertex counts only where the distance has a local minimum on its own surface, which is where the target's normal
-// lies in the vertex's cone of normals. That keeps the touches few, and a flat face from catching on an edge.
+// plane, a convex shape or one triangle. Each is followed along its path through the step, so none passes through
+// unseen. A vertex counts only where the distance has a local minimum on its own surface, which is where the target's
+// normal lies in the vertex's cone of normals. That keeps the touches few, and a flat face from catching on an edge.
 #define CN_OPTIMIZE_FOR_SPEED
 
 #include "collide/sdf_contacts.h"
 
+#include "collide/gap.h"
 #include "collide/sdf_patches.h"
 #include "geometry/support.h"
 #include "math/pose.h"
 #include "shapes/sdf/wide_sample.h"
 #include "shapes/triangle_shape.h"
-#include "collide/gap.h"
 
 // In cells: the shortest step along a path. It is well under the thinnest wall, so no step passes through one.
 // Test: physics/sdf "does not tunnel".
@@ -43,7 +43,13 @@
 ASSERT_LANE(SdfCluster, center, 3, radius);
 ASSERT_LANE(SdfVertex, normal, 3, wide_cone);
 
-typedef enum TargetKind { TARGET_FIELD, TARGET_PLANE, TARGET_HULL, TARGET_CONVEX, TARGET_TRIANGLE } TargetKind;
+typedef enum TargetKind {
+    TARGET_FIELD,
+    TARGET_PLANE,
+    TARGET_HULL,
+    TARGET_CONVEX,
+    TARGET_TRIANGLE
+} TargetKind;
 
 // Vectors are in the target's frame.
 typedef struct Probing {
@@ -196,7 +202,8 @@ NOT_INLINED static void follow_probe(Probing* probing, const SdfVertex* vertex) 
             float length = vec3_length(reading.normal);
             Vec3 inward = vec3_neg(pose_rotate_vec3(&probing->turn, vertex->normal));
             float facing = vec3_dot(reading.normal, inward);
-            float cone = reading.distance < -0.5F * probing->cell ? min_f(vertex->wide_cone, DEEP_COSINE) : vertex->wide_cone;
+            float cone =
+                reading.distance < -0.5F * probing->cell ? min_f(vertex->wide_cone, DEEP_COSINE) : vertex->wide_cone;
             if (length > 0 && facing >= cone * length) {
                 Vec3 normal = vec3_scale(reading.normal, 1 / length);
                 if (probing->kind == TARGET_FIELD && vertex->cone > FLAT_COSINE && facing >= vertex->wide_cone * length)
@@ -279,7 +286,8 @@ NOT_INLINED static void try_brick_on_field(Probing* probing, const SdfBrick* bri
         for (int32_t first = cluster->first_probe; first < cluster->end_probe; first += LANES) {
             int32_t left = cluster->end_probe - first;
             UNROLLED
-            for (int32_t lane = 0; lane < LANES; lane++) listed[lane] = &brick->vertices[first + (lane < left ? lane : 0)];
+            for (int32_t lane = 0; lane < LANES; lane++)
+                listed[lane] = &brick->vertices[first + (lane < left ? lane : 0)];
             F4x4 facing = f4_gather(listed, normal);
             uint32_t bits = sift(probing, wide3_from(f4_gather(listed, position)), f4(0), &facing);
             for (bits &= left < LANES ? (1U << left) - 1 : ALL_LANES; bits != 0; bits &= bits - 1)
@@ -365,7 +373,8 @@ static Probing probing_of(Touches* touches, TargetKind kind, bool target_is_b) {
 static void try_probes(Touches* touches, TargetKind kind, bool target_is_b) {
     Probing probing = probing_of(touches, kind, target_is_b);
     try_node(&probing, probing.field->sdf->root);
-    // The overlap shrinks fastest against the sum of the normals that are in it. Those of a whole shape add up to nothing.
+    // The overlap shrinks fastest against the sum of the normals that are in it. Those of a whole shape add up to
+    // nothing.
     Vec3 sum = vec3_from_row(probing.buried_normals);
     float length = vec3_length(sum);
     if (length > sqrtf(probing.buried_count)) {

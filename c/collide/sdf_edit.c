@@ -47,7 +47,8 @@ static int32_t sample_edit(const void* context, I4 at, int32_t old) {
 }
 
 cn_Result sdf_stamped(const Shape* source, const Shape* tool, Vec3 position, Quat rotation, bool joins, Shape** shape) {
-    if (!arg_holds(shape_is_solid(tool), "tool", "must have no mesh, height field or plane")) return CN_INVALID_ARGUMENT;
+    if (!arg_holds(shape_is_solid(tool), "tool", "must have no mesh, height field or plane"))
+        return CN_INVALID_ARGUMENT;
     const Sdf* sdf = source->sdf;
     Transform pose = {mat3_from_quat(rotation), vec3_sub(position, sdf->origin)};
     pose.origin = transform_point(&pose, tool->centroid);

@@ -6,13 +6,13 @@
 #include "collide/surface_contacts.h"
 
 #include "collide/reduce.h"
+#include "collide/sdf_contacts.h"
 #include "collide/summit.h"
 #include "collide/triangle_cone.h"
 #include "collide/triangle_contact.h"
 #include "collide/triangle_sieve.h"
 #include "geometry/segment.h"
 #include "geometry/support.h"
-#include "collide/sdf_contacts.h"
 #include "shapes/sdf/sdf.h"
 
 // The cosines of about 2.5 and 0.25 degrees. Normals this near share a patch, which keeps the contacts on fine ground

@@ -1,9 +1,9 @@
 // Edits of a shape by another.
 #define CN_OPTIMIZE_FOR_SIZE
 
+#include "collide/sdf_edit.h"
 #include "shapes/edits/voxels.h"
 #include "shapes/kinds.h"
-#include "collide/sdf_edit.h"
 
 static cn_Result stamped(Shape* source, const Shape* tool, const cn_Vec3* position, const cn_Quat* rotation, bool joins,
                          Shape** shape) {

@@ -5,6 +5,7 @@
 #include "base/hash.h"
 #include "collide/casts.h"
 #include "math/vector_double.h"
+#include "shapes/sdf/sdf.h"
 #include "world/bodies/bodies.h"
 #include "world/bodies/mass.h"
 #include "world/broad_phase/filters.h"
@@ -12,7 +13,6 @@
 #include "world/graph/colliders.h"
 #include "world/islands/islands.h"
 #include "world/tolerances.h"
-#include "shapes/sdf/sdf.h"
 
 // In metres a second. The velocities of depenetration are spread evenly up to this speed, so that a clump swells at an
 // even density and does not linger.

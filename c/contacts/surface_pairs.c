@@ -2,6 +2,7 @@
 
 #include "contacts/surface_pairs.h"
 
+#include "collide/sdf_contacts.h"
 #include "collide/surface_contacts.h"
 #include "contacts/compound_pairs.h"
 #include "contacts/contact_index.h"
@@ -10,7 +11,6 @@
 #include "world/graph/materials.h"
 #include "world/islands/activity.h"
 #include "world/tolerances.h"
-#include "collide/sdf_contacts.h"
 
 // A cosine: a patch continues an old contact if its normal has turned by less than about 18 degrees. It then keeps that
 // contact's impulses. A wall that took over those of the floor would throw a body back.

@@ -5,8 +5,8 @@
 #include "shapes/edits/pages.h"
 #include "shapes/kinds.h"
 #include "shapes/material.h"
-#include "shapes/surface_data.h"
 #include "shapes/sdf/sdf.h"
+#include "shapes/surface_data.h"
 
 // NOLINTNEXTLINE(misc-no-recursion): a leaf is never a compound
 static void compound_free(Compound* compound) {

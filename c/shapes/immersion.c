@@ -223,7 +223,8 @@ Immersion revolved_immersion(const Shape* shape, Vec3d up, double level) {
 
 Immersion shape_immersion(const Shape* shape, Vec3d up, double level) {
     if (shape->sdf != NULL && level >= shape->core_radius)
-        return (Immersion){shape->volume, vec3d_scale(vec3_widen(vec3_sub(shape->sdf->center, shape->centroid)), shape->volume)};
+        return (Immersion){shape->volume,
+                           vec3d_scale(vec3_widen(vec3_sub(shape->sdf->center, shape->centroid)), shape->volume)};
     if (!(fabs(level) < shape->core_radius + shape->radius))
         return (Immersion){.volume = level > 0 ? shape->volume : 0};
     return shape_class(shape)->immersion(shape, up, level);

@@ -123,7 +123,8 @@ static cn_Result mark_slivers(Surface* draft) {
     cn_Result result = CN_DEGENERATE_SHAPE;
     for (int32_t slot = 0; slot < data->slot_count; slot++) {
         const uint32_t* corners = data->triangles[slot].corners;
-        bool sliver = triangle_is_sliver(data->vertices[corners[0]], data->vertices[corners[1]], data->vertices[corners[2]]);
+        bool sliver =
+            triangle_is_sliver(data->vertices[corners[0]], data->vertices[corners[1]], data->vertices[corners[2]]);
         draft->flags[slot] = sliver ? FLAG_SLIVER : 0;
         if (!sliver) result = CN_OK;
     }

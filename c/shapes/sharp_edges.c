@@ -150,7 +150,8 @@ static double follow_slot(const Seam* seam, int32_t slot, double at, uint32_t* s
         }
         if (!in_line) continue;
         const Vec3* own = seam->corners;
-        *sides = covered_sides(seam->surface->swapped, own[0], own[1], own[2], surface_vertex(seam->surface, edge.apex));
+        *sides =
+            covered_sides(seam->surface->swapped, own[0], own[1], own[2], surface_vertex(seam->surface, edge.apex));
         return end;
     }
     *sides = 0;

@@ -3,8 +3,8 @@
 #include "shapes/assemblies.h"
 #include "shapes/kinds.h"
 #include "shapes/material.h"
-#include "shapes/surface_data.h"
 #include "shapes/sdf/sdf.h"
+#include "shapes/surface_data.h"
 
 // No map stretches by more than takes the least size to the greatest, nor does its inverse.
 #define MAX_STRETCH ((double)CN_MAX_SIZE / CN_MIN_SIZE)

@@ -1,8 +1,8 @@
 // Finding the triangles in a box, or in its way. The search is made in the frame of the data.
 #define CN_OPTIMIZE_FOR_SPEED
 
-#include "shapes/surface_data.h"
 #include "shapes/sdf/sdf.h"
+#include "shapes/surface_data.h"
 
 // A coordinate that is beyond every shape, but less than those of EMPTY_BOX, so that a clamped box never overlaps an
 // unused lane.

@@ -4,13 +4,13 @@
 
 #include "contacts/contact_rules.h"
 #include "contacts/sweeps.h"
+#include "shapes/sdf/sdf.h"
 #include "solver/dipping.h"
 #include "solver/hollows.h"
 #include "solver/rewind.h"
 #include "solver/solver_bodies.h"
 #include "world/graph/order.h"
 #include "world/graph/pairs.h"
-#include "shapes/sdf/sdf.h"
 
 // The swept ball's radius, as a share of the inner radius. It is well under 1, so a body that slides along a surface
 // never stalls on it. The smaller balls serve where the first overlaps from the start.

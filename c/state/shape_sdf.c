@@ -5,7 +5,12 @@
 #include "shapes/sdf/building.h"
 #include "state/shape_records.h"
 
-typedef enum StoredNode { STORED_EMPTY, STORED_FULL, STORED_MIXED, STORED_SAME } StoredNode;
+typedef enum StoredNode {
+    STORED_EMPTY,
+    STORED_FULL,
+    STORED_MIXED,
+    STORED_SAME
+} StoredNode;
 
 // A brick's high faces belong to its neighbours, so it is stored as rows without them.
 #define ROW_BYTES (BRICK_CELLS * sizeof(int16_t))
@@ -50,7 +55,8 @@ void sdf_write(Writer* writer, const Shape* shape, const Shape* earlier) {
 // NOLINTNEXTLINE(misc-no-recursion): at most SDF_MAX_LEVEL deep
 static cn_Result read_node(Reader* reader, int32_t level, SdfNode* earlier, SdfNode** node) {
     uint32_t tag = record_word(reader);
-    if (tag > STORED_SAME || (tag == STORED_SAME && !sdf_node_is_mixed(earlier)) || reader->overrun) return data_corrupt("a distance field's tree is broken");
+    if (tag > STORED_SAME || (tag == STORED_SAME && !sdf_node_is_mixed(earlier)) || reader->overrun)
+        return data_corrupt("a distance field's tree is broken");
     *node = tag == STORED_FULL ? SDF_FULL : tag == STORED_SAME ? sdf_node_retain(earlier) : NULL;
     if (tag != STORED_MIXED) return CN_OK;
     *node = sdf_node_create(level == 0 ? sizeof(SdfBrick) : sizeof(SdfNode), level);
@@ -81,11 +87,13 @@ cn_Result record_read_sdf(ShapeRecord* record, Shape** shape) {
         !record_floats(reader, &origin, 3, MAX_OFFSET) || !record_floats(reader, &centroid, 3, MAX_OFFSET))
         return CN_INVALID_ARGUMENT;
     uint32_t level = record_word(reader);
-    if (level < 1 || level > SDF_MAX_LEVEL || (is_edit && (int32_t)level != earlier->sdf->root->level)) return CN_INVALID_ARGUMENT;
+    if (level < 1 || level > SDF_MAX_LEVEL || (is_edit && (int32_t)level != earlier->sdf->root->level))
+        return CN_INVALID_ARGUMENT;
     SdfNode* bare = NULL;
     cn_Result result = read_node(reader, (int32_t)level, is_edit ? earlier->sdf->root : NULL, &bare);
     if (result == CN_OK)
-        result = sdf_node_is_mixed(bare) ? sdf_build_surface(bare, (SdfFrame){cell, origin, &centroid}, shape) : CN_DEGENERATE_SHAPE;
+        result = sdf_node_is_mixed(bare) ? sdf_build_surface(bare, (SdfFrame){cell, origin, &centroid}, shape)
+                                         : CN_DEGENERATE_SHAPE;
     sdf_node_release(bare);
     return result == CN_DEGENERATE_SHAPE ? data_corrupt("a distance field has no volume") : result;
 }

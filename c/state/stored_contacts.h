@@ -146,7 +146,7 @@ INLINE uint8_t* write_contact(const Contact* contact, float dt, uint8_t* out) {
 INLINE bool collider_is_valid(const Shape* shape, int32_t leaf, int32_t material) {
     if (shape->kind == SHAPE_COMPOUND ? compound_find_leaf(shape->compound, leaf) == NULL : leaf != NONE) return false;
     if (leaf != NONE) shape = compound_leaf(shape->compound, leaf)->shape;
-    return material == NONE || !shape_is_surface(shape) || (material >= 0 && material < surface_material_count(shape));
+    return material == NONE || shape->surface == NULL || (material >= 0 && material < surface_material_count(shape));
 }
 
 INLINE CachedExtras extras_of(const CachedContact* head, const uint8_t* contact) {

@@ -35,11 +35,16 @@ function threadDistance(x, y, z) {
 }
 
 export const boltField = (half, cell) =>
-  fieldOf((x, y, z) => max(threadDistance(x, y, z), sqrt(x * x + z * z) - 0.0079, abs(y) - half), [0.008, half, 0.008], cell);
+  fieldOf(
+    (x, y, z) => max(threadDistance(x, y, z), sqrt(x * x + z * z) - 0.0079, abs(y) - half),
+    [0.008, half, 0.008],
+    cell,
+  );
 
 /** 24 mm across its flats, with 0.06 mm of play on each flank. */
 export function nutField(half, cell) {
   const hexagon = (x, z) => max(abs(z), (abs(z) + sqrt(3) * abs(x)) / 2) - 0.012;
-  const distance = (x, y, z) => max(6e-5 - threadDistance(x, y, z), 0.007 - sqrt(x * x + z * z), hexagon(x, z), abs(y) - half);
+  const distance = (x, y, z) =>
+    max(6e-5 - threadDistance(x, y, z), 0.007 - sqrt(x * x + z * z), hexagon(x, z), abs(y) - half);
   return fieldOf(distance, [0.014, half, 0.012], cell);
 }

@@ -1,8 +1,8 @@
 // Seeded calls over the whole API. They choose by place in `world.bodies`, so equal worlds get equal calls.
 import { Motion, Motor, Shape } from 'cairn-physics';
+import { ringField } from './distances.js';
 import { BALL, CUBE, DT, seededRandom } from './fixture.js';
 import { join, KINDS } from './joint-kinds.js';
-import { ringField } from './distances.js';
 import { dumbbell, gridMesh, gridTiles, list } from './levels.js';
 import { corners } from './maths.js';
 

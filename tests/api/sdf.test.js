@@ -39,12 +39,15 @@ test.each([
   expectNear([1 / body.wx, 1 / body.wy], [1 / 2 + (5 / 8) * 0.09, 1 + (3 / 4) * 0.09], 0.005);
 });
 
-test.each([0.05, 0.1, 0.2])('the surface of a ball in cells of %d is within about cell² / 4R of the true one', (cell) => {
-  const distance = (x, y, z) => ballDistance(1)(x - 30, y, z);
-  const shape = Shape.sdf(distance, { min: [28.7, -1.3, -1.3], max: [31.3, 1.3, 1.3], cell });
-  const errors = triples(shape.triangles().vertices).map((point) => Math.abs(distance(...point)));
-  expect(Math.max(...errors)).toBeLessThan((1.05 * cell ** 2) / 4);
-});
+test.each([0.05, 0.1, 0.2])(
+  'the surface of a ball in cells of %d is within about cell² / 4R of the true one',
+  (cell) => {
+    const distance = (x, y, z) => ballDistance(1)(x - 30, y, z);
+    const shape = Shape.sdf(distance, { min: [28.7, -1.3, -1.3], max: [31.3, 1.3, 1.3], cell });
+    const errors = triples(shape.triangles().vertices).map((point) => Math.abs(distance(...point)));
+    expect(Math.max(...errors)).toBeLessThan((1.05 * cell ** 2) / 4);
+  },
+);
 
 test('meshes as artists leave them give the same solid', () => {
   const { vertices, indices } = block([-1, -0.5, -0.5], [1, 0.5, 0.5]);
@@ -123,7 +126,11 @@ test('queries agree with the function, and no ray slips through', () => {
     const core = scale([from[0], 0, from[2]], 1 / Math.hypot(from[0], from[2]));
     const toward = core.map((value, axis) => value - from[axis]);
     expectNear(world.rayCast(...from, ...toward).fraction * length(toward), Math.max(gap, 0), 0.005);
-    expectNear(world.shapeCast(probe, from, UNTURNED, ...toward).fraction * length(toward), Math.max(gap - 0.1, 0), 0.005);
+    expectNear(
+      world.shapeCast(probe, from, UNTURNED, ...toward).fraction * length(toward),
+      Math.max(gap - 0.1, 0),
+      0.005,
+    );
   }
   expect(world.rayCast(0, 2, 0, 0, -4, 0)).toBe(null);
   expect(world.debugLines().vertices.length).toBeGreaterThan(RING.triangles().indices.length);
@@ -253,7 +260,10 @@ test('a carved field turns about its new centre of mass, alone or in a compound'
 
 test('a character walks over a field', () => {
   const world = makeWorld();
-  world.body(Shape.sdf((x, y) => y - 0.2 * x, { min: [-2, -2, -2], max: [6, 2, 2], cell: 0.25 }), STATIC);
+  world.body(
+    Shape.sdf((x, y) => y - 0.2 * x, { min: [-2, -2, -2], max: [6, 2, 2], cell: 0.25 }),
+    STATIC,
+  );
   const walker = world.character({ position: [0, 0.1, 0] });
   run(world, 2, () => walker.move(2, 0));
   expect(walker.x).toBeGreaterThan(3);

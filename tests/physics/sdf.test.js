@@ -44,12 +44,21 @@ test.each(Object.keys(GROUNDS).map((kind, i) => [kind, Object.keys(Solver)[i % 3
 test('convex shapes rest on a field, and a ball sits in a ring', () => {
   const world = makeWorld();
   addGround(world, 'field');
-  const shapes = [Shape.sphere(0.2), Shape.box(0.3, 0.2, 0.3), Shape.cylinder(0.2, 0.3), Shape.ellipsoid(0.3, 0.2, 0.3)];
+  const shapes = [
+    Shape.sphere(0.2),
+    Shape.box(0.3, 0.2, 0.3),
+    Shape.cylinder(0.2, 0.3),
+    Shape.ellipsoid(0.3, 0.2, 0.3),
+  ];
   const bodies = shapes.map((shape, i) => world.body(shape, { position: [i - 3, 0.3, 0] }));
   world.body(Shape.compound([{ shape: RING }]), { position: [2, 0.1, 0] });
   const ball = world.body(Shape.sphere(0.3), { position: [2, 0.5, 0] });
   settle(world, 4);
-  expectNear([...bodies.map((body) => body.y), ball.y], [0.2, 0.2, 0.2, 0.2, 0.1 + Math.sqrt(0.4 ** 2 - 0.3 ** 2)], 0.005);
+  expectNear(
+    [...bodies.map((body) => body.y), ball.y],
+    [0.2, 0.2, 0.2, 0.2, 0.1 + Math.sqrt(0.4 ** 2 - 0.3 ** 2)],
+    0.005,
+  );
 });
 
 test.each(['field', 'heightField', 'box'])('a crate slides over a field or a %s as far as friction lets it', (kind) => {

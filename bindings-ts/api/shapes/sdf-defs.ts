@@ -54,7 +54,10 @@ export function bakeFunction(
   setF32(def + SDF_DEF.cell, cell);
   succeed(call, wasm.cn_sdf_counts(def, RETURNED));
   const [nx, ny, nz] = [getU32(RETURNED), getU32(RETURNED + 4), getU32(RETURNED + 8)];
-  const [x0 = 0, y0 = 0, z0 = 0] = floats(def + SDF_DEF.size).subarray((def + SDF_DEF.min) / 4, (def + SDF_DEF.min) / 4 + 3);
+  const [x0 = 0, y0 = 0, z0 = 0] = floats(def + SDF_DEF.size).subarray(
+    (def + SDF_DEF.min) / 4,
+    (def + SDF_DEF.min) / 4 + 3,
+  );
 
   // The function may call the engine, whose memory may then move.
   const samples = new Float32Array(nx * ny * nz);

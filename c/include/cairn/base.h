@@ -51,10 +51,11 @@
 #define CN_MAX_CHILDREN 1048576   ///< Of a compound, counting those of the compounds in it.
 #define CN_MAX_VOXELS 67108864    ///< The cells of a grid of voxels, filled or not.
 #define CN_MAX_VOXEL_SIDE 4096    ///< The same, along one axis.
-#define CN_MAX_SDF_SAMPLES 8388608 ///< In the box of a distance field as it is baked, or of a tool that is joined to one.
-#define CN_MAX_SDF_SIDE 4096 ///< Cells along a side of that box.
-#define CN_MAX_MATERIALS 65535    ///< Of one mesh or height field.
-#define CN_LAYER_COUNT 32         ///< Collision layers.
+#define CN_MAX_SDF_SAMPLES                                                                                             \
+    8388608                    ///< In the box of a distance field as it is baked, or of a tool that is joined to one.
+#define CN_MAX_SDF_SIDE 4096   ///< Cells along a side of that box.
+#define CN_MAX_MATERIALS 65535 ///< Of one mesh or height field.
+#define CN_LAYER_COUNT 32      ///< Collision layers.
 
 typedef enum cn_Result {
     CN_OK = 0,

@@ -154,8 +154,8 @@ CN_API cn_Result cn_shape_scaled(cn_Shape* source, float sx, float sy, float sz,
 CN_API cn_Result cn_shape_decompose(const cn_MeshDef* mesh, uint32_t max_hulls, float tolerance, cn_Shape** shape);
 
 /// A signed distance field of a mesh, for any body. The mesh may be open, cross itself and face either way, and has no
-/// materials. A `cell` of zero is a 48th of its longest side, or less if a wall needs that. A cell that is too large for
-/// a wall is refused as out of range, and the `max` of cn_last_error is one that holds it.
+/// materials. A `cell` of zero is a 48th of its longest side, or less if a wall needs that. A cell that is too large
+/// for a wall is refused as out of range, and the `max` of cn_last_error is one that holds it.
 CN_API cn_Result cn_shape_sdf(const cn_MeshDef* mesh, float cell, cn_Shape** shape);
 
 /// Sample (i, j, k) is the distance at min + cell * (i, j, k), negative inside. The solid is cut off at the box.

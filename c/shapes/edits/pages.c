@@ -5,8 +5,8 @@
 #include "shapes/assemblies.h"
 #include "shapes/edits/voxels.h"
 #include "shapes/kinds.h"
-#include "shapes/surface_data.h"
 #include "shapes/sdf/sdf.h"
+#include "shapes/surface_data.h"
 
 // The sums of a tally.
 typedef struct LeafSums {
@@ -113,7 +113,7 @@ static cn_Result publish(const Pages* pages, Vec3 centroid, Shape** shape) {
                            .uses_body_layer = root->tally.marks & MARK_BODY_LAYER,
                            .has_surface = root->tally.marks & MARK_SURFACE,
                            .has_sheet = root->tally.marks & MARK_SHEET,
-.has_plane = root->tally.marks & MARK_PLANE,
+                           .has_plane = root->tally.marks & MARK_PLANE,
                            .has_densities = true};
     uint64_t hash = hash_word(hash_vector(hash_word(root->hash, pages->family), centroid), (uint32_t)pages->next_leaf);
     hash = hash_number(hash_word(hash, (uint32_t)pages->next_child), pages->pitch);

@@ -89,7 +89,9 @@ static double area_of(const Solid* solid) {
 
 // In cells: the thickness that all but THIN_SHARE of the walls have, or FLT_MAX if that is enough.
 static float thinnest_wall(const Bake* bake) {
-    enum { KEPT = (int32_t)(THIN_SHARE * WALL_PROBES) + 1 };
+    enum {
+        KEPT = (int32_t)(THIN_SHARE * WALL_PROBES) + 1
+    };
     float thinnest[KEPT];
     for (int32_t i = 0; i < KEPT; i++) thinnest[i] = FLT_MAX;
     double spacing = area_of(&bake->solid) / WALL_PROBES;
@@ -101,8 +103,10 @@ static float thinnest_wall(const Bake* bake) {
             float along = sqrtf((float)(bits & 0xffff) / 0x10000);
             float across = along * (float)(bits >> 48) / 0x10000;
             const Vec3* v = face.corners;
-            Vec3 point = vec3_add_scaled(vec3_add_scaled(v[0], vec3_sub(v[1], v[0]), along), vec3_sub(v[2], v[1]), across);
-            float wall = min_f(thin_wall_at(bake, point, face.normal), thin_wall_at(bake, point, vec3_neg(face.normal)));
+            Vec3 point =
+                vec3_add_scaled(vec3_add_scaled(v[0], vec3_sub(v[1], v[0]), along), vec3_sub(v[2], v[1]), across);
+            float wall =
+                min_f(thin_wall_at(bake, point, face.normal), thin_wall_at(bake, point, vec3_neg(face.normal)));
             for (int32_t i = 0; i < KEPT; i++) {
                 float greater = max_f(thinnest[i], wall);
                 thinnest[i] = min_f(thinnest[i], wall);
@@ -185,7 +189,8 @@ static void measure_near_surface(Bake* bake) {
     bake->swelling = in_sheets > SHEET_SHARE * area_of(solid) ? SHEET_DEPTH : 0;
     for (int32_t t = 0; t < solid->triangle_count; t++) {
         Face face = face_at(solid, t);
-        if (face.area > 0) measure_from(solid, &face, bake->swelling > 0 && is_sheet(solid, &face) ? bake->swelling : 0);
+        if (face.area > 0)
+            measure_from(solid, &face, bake->swelling > 0 && is_sheet(solid, &face) ? bake->swelling : 0);
     }
 }
 

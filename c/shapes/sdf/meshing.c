@@ -224,7 +224,7 @@ SdfBrick* sdf_mesh_brick(SdfMesher* mesher, const int16_t block[BLOCK_SAMPLES], 
         vertex.normal = vec3_normalize_or(vertex.normal, vec3(0, 0, 0));
         // cos(θ + s) ≈ cos θ (1 - s² / 2) - s sin θ
         vertex.wide_cone = vertex.cone * (1 - CONE_SLACK * CONE_SLACK / 2) -
-                      CONE_SLACK * sqrtf(max_f(1 - vertex.cone * vertex.cone, 0));
+                           CONE_SLACK * sqrtf(max_f(1 - vertex.cone * vertex.cone, 0));
         brick->vertices[i] = vertex;
     }
     for (int32_t i = 0; i < 8; i++) {

@@ -108,7 +108,8 @@ static bool add_to_box(void* context, const Triangle* triangle) {
 Box sdf_tight_box(const Shape* shape, const Mat3* rotation) {
     const Sdf* sdf = shape->sdf;
     F4 offset = row_from_vec3(sdf->offset);
-    if (rotation == NULL) return (Box){offset + sdf->root->box.low * sdf->cell, offset + sdf->root->box.high * sdf->cell};
+    if (rotation == NULL)
+        return (Box){offset + sdf->root->box.low * sdf->cell, offset + sdf->root->box.high * sdf->cell};
     TurnedBox turned = {rotation, EMPTY_BOX};
     visit_all(shape, add_to_box, &turned);
     return turned.box;
@@ -248,7 +249,8 @@ static cn_Result sdf_mapped(Shape* source, const Mat3* map, Quat* turn, Shape** 
     if (turn != NULL) *turn = QUAT_IDENTITY;
     const Sdf* sdf = source->sdf;
     if (map_keeps_angles(map) && map->x.x > 0 && map->y.y > 0 && map->z.z > 0)
-        return sdf_publish(sdf_node_retain(sdf->root), (SdfFrame){sdf->cell * map->x.x, vec3_scale(sdf->origin, map->x.x), NULL}, result);
+        return sdf_publish(sdf_node_retain(sdf->root),
+                           (SdfFrame){sdf->cell * map->x.x, vec3_scale(sdf->origin, map->x.x), NULL}, result);
     cn_MeshDef mesh = {.vertex_count = sdf->root->vertex_count, .triangle_count = sdf->root->triangle_count};
     Vec3* vertices = memory_allocate(((size_t)mesh.vertex_count + mesh.triangle_count) * sizeof(Vec3));
     if (vertices == NULL) return CN_OUT_OF_MEMORY;

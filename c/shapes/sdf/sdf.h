@@ -36,8 +36,9 @@ typedef struct SdfTriangle {
     uint16_t flags; // As in surface_data.h.
 } SdfTriangle;
 
-// The surface within an eighth of a brick. Its *probes* are the vertices that look for contacts: those where the surface
-// bulges in some direction. A flat or hollow place is touched only by a bulge of the other shape, or along with its rim.
+// The surface within an eighth of a brick. Its *probes* are the vertices that look for contacts: those where the
+// surface bulges in some direction. A flat or hollow place is touched only by a bulge of the other shape, or along with
+// its rim.
 typedef struct SdfCluster {
     Box box;     // Of its triangles.
     Vec3 center; // With `radius`, a ball around its probes.
@@ -48,16 +49,16 @@ typedef struct SdfCluster {
 // A node of level n is 8 × 2ⁿ cells wide, and level 0 is a brick. Null stands for a node that is all outside the band,
 // and SDF_FULL for one that is all inside it.
 typedef struct SdfNode {
-    Box box;         // Of its part of the surface.
-    Moments moments; // Of the tetrahedra between the grid's origin and its triangles.
+    Box box;                     // Of its part of the surface.
+    Moments moments;             // Of the tetrahedra between the grid's origin and its triangles.
     uint64_t hash, surface_hash; // Of the samples that it was made from, and of its vertices.
-    Vec3 deepest; // The place of its least sample, which is `least`.
+    Vec3 deepest;                // The place of its least sample, which is `least`.
     int32_t least;
     uint32_t vertex_count, triangle_count;
     size_t bytes; // With all that is under it.
     _Atomic int32_t references;
     int32_t level;
-    bool bare; // It has been read from saved data, and has only its children or its samples.
+    bool bare;                   // It has been read from saved data, and has only its children or its samples.
     struct SdfNode* children[8]; // Bits 0, 1 and 2 of the index are set on the high side of x, y and z.
 } SdfNode;
 

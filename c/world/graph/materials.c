@@ -56,7 +56,7 @@ SideMaterial collider_material(const World* world, int32_t slot, int32_t leaf, i
     const Shape* shape = collider_shape(world, slot, leaf);
     SideMaterial side = {world->bodies.records.data[slot].options.material, NULL};
     if (piece != NULL && piece->has_material) lay_over(&side.material, &piece->material);
-    if (material != NONE && shape_is_surface(shape)) {
+    if (material != NONE && shape->surface != NULL) {
         const cn_Material* own = surface_material(shape, material);
         lay_over(&side.material, own);
         if (!(own->inherited & CN_INHERIT_SURFACE_VELOCITY)) side.frame = piece;
