@@ -126,8 +126,8 @@ const WORLD_CALLS = [
   (world, roll) => world.bodies[roll.pick([3, 4, 5])].set({ events: roll.chance(0.5), friction: roll.between(0, 1) }),
 ];
 
-/** Small pieces are left alone, so that a world does not fill with them. */
-const canBreak = ({ shape }) => shape.volume() > 0.1;
+/** Small pieces are left alone, so that a world does not fill with them. A distance field cannot break. */
+const canBreak = ({ shape }) => shape.kind !== 'sdf' && shape.volume() > 0.1;
 
 const BODY_CALLS = [
   link,

@@ -6,7 +6,7 @@ import { list } from '../../api/levels.js';
 import { someOptions } from '../../api/random-calls.js';
 import { assertFinite, assertSameObjects } from '../agreement.js';
 import { mayPassLimit } from '../arguments.js';
-import { factsOf, misfit } from './shapes.js';
+import { factsOf, misfit, unbreakable } from './shapes.js';
 
 function drawOptions(roll) {
   const limits = { mass: [1e-18, 1e30], density: [1e-18, 1e30], maxSpeed: [0, 1e9], maxAngularSpeed: [0, 1e9] };
@@ -109,7 +109,7 @@ export const BODY_CALLS = {
   'Body#fracture': {
     changes: true,
     args: ({ roll }) => [{ pieces: roll.whole(4), ...roll.some({ point: roll.point(), seed: 5, focus: 1 }) }],
-    refusals: ({ it }) => misfit(it.facts.shape, Motion.Dynamic),
+    refusals: ({ it }) => unbreakable(it.facts.shape),
     doubts: mayPassLimit,
     after({ it, world }, pieces) {
       const { mass, inertia, centerOfMass, ...options } = it.facts.options;

@@ -8,7 +8,7 @@ import { FORCES, TAIL } from '../../api/random-calls.js';
 import { mayPassLimit } from '../arguments.js';
 import { change } from './bodies.js';
 import { addConstraint } from './constraints.js';
-import { misfit } from './shapes.js';
+import { unbreakable } from './shapes.js';
 
 /** The parent of each bone of the human, and those that are on hinges. */
 const HUMAN = [undefined, 0, 1, 2, 2, 4, 2, 6, 0, 8, 0, 10];
@@ -116,7 +116,7 @@ const MAKERS = [
       scene.pick(roll, 'Body', it),
       { impulse: 1e30, ...roll.some({ pieces: roll.whole(9), bonded: true }), ...partOptions(roll) },
     ],
-    refusals: (_, body) => misfit(body.facts.shape, Motion.Dynamic),
+    refusals: (_, body) => unbreakable(body.facts.shape),
   }),
   ...Object.entries({ wing: wingChanges, rotor: rotorChanges }).map(([kind, changes]) =>
     maker(kind, (_, { id }) => ({ host: id }), {

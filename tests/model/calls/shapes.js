@@ -7,11 +7,14 @@ export function factsOf(real, motion, layered = false) {
   return { motion, layered, content: Buffer.from(real.serialize()).toString('latin1'), volume: real.volume() };
 }
 
-export function addShape(scene, real, motion, layered) {
-  scene.add('Shape', real, null, factsOf(real, motion, layered));
+export function addShape(scene, real, motion, layered, hasField = real.kind === 'sdf') {
+  scene.add('Shape', real, null, { ...factsOf(real, motion, layered), hasField });
 }
 
 export const misfit = (shape, motion) => motion > (shape?.motion ?? Motion.Dynamic) && 'WRONG_SHAPE';
+
+/** Only what is made of convex shapes can break. */
+export const unbreakable = (shape) => misfit(shape, Motion.Dynamic) || (shape?.hasField === true && 'WRONG_SHAPE');
 
 const maker = (motion, args, more) => ({ args, after: ({ scene }, real) => addShape(scene, real, motion), ...more });
 const solid = (args, more) => maker(Motion.Dynamic, args, more);
@@ -24,7 +27,8 @@ function derivative(args, sourcesOf, more) {
     after({ scene }, real, first) {
       const sources = sourcesOf(first);
       const layered = sources.some(({ shape, layer }) => shape.facts.layered || layer !== undefined);
-      addShape(scene, real, Math.min(...sources.map(({ shape }) => shape.facts.motion)), layered);
+      const hasField = sources.some(({ shape }) => shape.facts.hasField);
+      addShape(scene, real, Math.min(...sources.map(({ shape }) => shape.facts.motion)), layered, hasField);
     },
     ...more,
   };
@@ -47,7 +51,8 @@ function edit(args, sourcesOf = () => []) {
     after({ scene, it }, real, first) {
       const sources = [it, ...sourcesOf(first)];
       const layered = sources.some(({ facts }) => facts.layered);
-      addShape(scene, real, Math.min(...sources.map(({ facts }) => facts.motion)), layered);
+      const hasField = sources.some(({ facts }) => facts.hasField);
+      addShape(scene, real, Math.min(...sources.map(({ facts }) => facts.motion)), layered, hasField);
     },
   };
 }
