@@ -237,8 +237,8 @@ const PART_COMMANDS = {
   ],
   accelerometer: [(meter) => meter.setEnabled(true)],
   breakable: [(breakable) => breakable.setEnabled(true)],
-  wing: [(wing, roll) => Object.assign(wing, { angle: roll.between(-1, 1) }), redo],
-  rotor: [(rotor, roll) => Object.assign(rotor, { thrust: roll.between(-99, 99) }), redo],
+  wing: [(wing, roll) => Object.assign(wing, { angle: roll.between(-1, 1) })],
+  rotor: [(rotor, roll) => Object.assign(rotor, { thrust: roll.between(-99, 99) })],
   participant: [(participant, roll) => participant.state.fill(roll.between(0, 1))],
 };
 

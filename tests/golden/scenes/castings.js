@@ -16,7 +16,7 @@ export const castings = scene({}, () => {
   );
   const others = [shape('sphere', 0.3), shape('box', 0.3, 0.2, 0.1, 0)];
   ground();
-  body(shape('scaled', hoop, 2, 2, 2), { motion: 0, position: [-0.5, 0, 0] });
+  body(shape('carved', shape('scaled', hoop, 2, 2, 2), others[0], 0, 0, 1), { motion: 0, position: [-0.5, 0, 0] });
   body(shape('mesh', 1, 0.5, 0.6, -2, 0.5, 0.6, 2, 3, 0.2, 0), { motion: 0 });
   for (let i = 0; i < 8; i++) {
     body(others[i - 3] ?? hoop, { position: [0.15 * i, 1.4 + 0.6 * i, 0], angularVelocity: randoms(3, 1) });
