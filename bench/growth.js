@@ -4,9 +4,8 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { parseArgs } from 'node:util';
 import { Shape, World } from 'cairn-physics';
-import { EDITS } from './growth/edits.js';
 import { FIELDS } from './growth/fields.js';
-import { IN_LEVEL, JOBS, rolling, SHARED, sliding, standing, tumbling } from './growth/jobs.js';
+import { EDITS, IN_LEVEL, JOBS, rolling, SHARED, sliding, standing, tumbling } from './growth/jobs.js';
 import { median } from './statistics.js';
 
 /** @import { Job } from './growth/jobs.js' */

@@ -63,7 +63,7 @@ static uint64_t play(int32_t kind, int32_t successes, bool* failed) {
     REQUIRE(cn_world_step(world, 1.0F / 60, 1) == CN_OK && cn_body_bounds(world, crate, &bounds) == CN_OK);
     CHECK_NEAR(bounds.min.y, 1.5, 0.02);
     uint64_t hash = scene_hash(world);
-    for (int32_t i = 0; i < COUNT_OF(shapes); i++) cn_shape_release(shapes[i]);
+    for (int32_t i = 0; i < 3; i++) cn_shape_release(shapes[i]);
     cn_buffer_free(&file);
     cn_world_destroy(world);
     return hash;

@@ -15,6 +15,7 @@ const api = { ...cairn };
  * @property {number} [weight] How often it is made, against the usual 2.
  * @property {string} [needs] A pool that its arguments come from.
  * @property {Function} [when] Whether the scene is fit for it.
+ * @property {Function} [prefers] Given an object and the roll, whether the call is mostly made on such a one.
  * @property {boolean} [changes] Whether it may change its world, and so is refused inside `onPreSolve`.
  * @property {boolean} [locks] Whether it is refused there although it changes nothing.
  * @property {boolean} [participates] Whether a participant may make it, although it changes its world.
@@ -47,7 +48,8 @@ function isUsable(scene, call, subject) {
 
 /** Draws a subject and arguments, and finds every reason to refuse them. Which is given first is up to the engine. */
 function plan(scene, name, call, roll) {
-  const it = poolOf(name) && scene.pick(roll, poolOf(name));
+  const liked = call.prefers ? scene.live(poolOf(name)).filter(({ real }) => call.prefers(real, roll)) : [];
+  const it = liked.length > 0 && roll.chance(0.8) ? roll.pick(liked) : poolOf(name) && scene.pick(roll, poolOf(name));
   const context = { roll, scene, it, world: it?.world };
   const args = call.args?.(context) ?? [];
   const codes = [call.refusals?.(context, ...args)].flat();

@@ -135,7 +135,8 @@ static cn_Result add_children(LeafEdits* edits, Pages* pages, Vec3 centroid, con
 
 cn_Result cn_shape_with_children(cn_Shape* compound, const cn_ChildDef* add, uint32_t add_count, const uint32_t* remove,
                                  uint32_t remove_count, cn_Shape** shape) {
-    if (!arg_holds(compound->compound != NULL && !shape_is_voxels(compound), "shape", "must be a compound"))
+    if (!arg_holds(compound->kind == SHAPE_COMPOUND && cn_shape_kind(compound) != CN_SHAPE_VOXELS, "shape",
+                   "must be a compound"))
         return CN_INVALID_ARGUMENT;
     if (add_count == 0 && remove_count == 0) {
         cn_shape_retain(compound);

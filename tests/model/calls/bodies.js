@@ -145,6 +145,7 @@ export const BODY_CALLS = {
   'Body#setAngularVelocity': velocitySetter(spin),
   'Body#moveTo': {
     ...push(({ roll }) => [...roll.point(), ...roll.turn(), roll.or(1, 1e-9, 3600)]),
+    prefers: (body, roll) => roll.careless && body.motion === Motion.Static,
     refusals: ({ it }) => it.facts.options.motion === Motion.Static && 'WRONG_MOTION',
     doubts: mayPassLimit,
   },

@@ -42,8 +42,9 @@ function surfaceOptions(roll, count) {
 }
 
 /** An edit of any shape. One of another kind is refused, and so is one that misses or leaves nothing. */
-function edit(args, sourcesOf = () => []) {
+function edit(kind, args, sourcesOf = () => []) {
   return {
+    prefers: (shape) => shape.kind === kind,
     borrows: true,
     args,
     refusals: (_, first) => (first.add?.[0].shape ?? first).destroyed && 'DESTROYED',
@@ -104,17 +105,24 @@ export const SHAPE_CALLS = {
     (shape) => [{ shape }],
   ),
   'Shape.voxels': solid(({ roll }) => [list(18, (i) => (i === 0 ? 1 : roll.whole(3))), [3, 2, 3], 0.4], { weight: 4 }),
-  'Shape#withHeights': edit(({ roll }) => [roll.whole(4), roll.whole(4), 2, list(4, () => roll.between(0, 0.6))]),
-  'Shape#withVoxels': edit(({ roll }) => [
+  'Shape#withHeights': edit('heightField', ({ roll }) => [
+    roll.whole(4),
+    roll.whole(4),
+    2,
+    list(4, () => roll.between(0, 0.6)),
+  ]),
+  'Shape#withVoxels': edit('voxels', ({ roll }) => [
     list(2, () => [roll.whole(3), roll.whole(2), roll.whole(3), roll.whole(2)]).flat(),
   ]),
   'Shape#withChildren': edit(
+    'compound',
     ({ roll, scene }) => [{ add: [{ shape: scene.pick(roll, 'Shape'), position: roll.vector(0.6) }] }],
     ({ add }) => add.map(({ shape }) => shape),
   ),
-  'Shape#carved': edit(({ roll, scene }) => [scene.pick(roll, 'Shape'), roll.vector(0.6), roll.turn()]),
-  'Shape#joined': edit(({ roll, scene }) => [scene.pick(roll, 'Shape'), roll.vector(0.6), roll.turn()]),
+  'Shape#carved': edit('voxels', ({ roll, scene }) => [scene.pick(roll, 'Shape'), roll.vector(0.6), roll.turn()]),
+  'Shape#joined': edit('voxels', ({ roll, scene }) => [scene.pick(roll, 'Shape'), roll.vector(0.6), roll.turn()]),
   'Shape#voxel': {
+    prefers: (shape) => shape.kind === 'voxels',
     borrows: true,
     args: ({ roll }) => list(3, () => roll.whole(4)),
     refusals: ({ it }) => it.real.kind !== 'voxels' && 'INVALID_ARGUMENT',
@@ -129,6 +137,7 @@ export const SHAPE_CALLS = {
     },
   },
   'Shape#split': {
+    prefers: (shape) => shape.kind === 'voxels',
     borrows: true,
     args: ({ it }) => [it],
     refusals: ({ it }) => it.real.kind !== 'voxels' && 'INVALID_ARGUMENT',

@@ -218,3 +218,19 @@ test('publishing changes nothing in the world', () => {
   };
   expect(play(true)).toBe(play(false));
 });
+
+test('edits of voxels, a height field and a compound reach the copies', () => {
+  const match = new Match({ every: 1 });
+  const cube = Shape.box(0.5, 0.5, 0.5);
+  const edits = [
+    [Shape.voxels([1, 1], [2, 1, 1], 1), (shape) => shape.withVoxels([0, 0, 0, 0])],
+    [Shape.heightField([0, 0, 0, 0], 2, [0, 1, 0], [1, 2, 1]), (shape) => shape.withHeights(1, 1, 1, [3])],
+    [Shape.compound([{ shape: cube }]), (shape) => shape.withChildren({ add: [{ shape: cube, position: [1, 0, 0] }] })],
+  ];
+  const bodies = edits.map(([shape]) => match.world.body(shape, { motion: Motion.Static }));
+  const { subscriber } = match.join();
+  match.run(30);
+  for (const [i, body] of bodies.entries()) body.setShape(edits[i][1](body.shape));
+  match.run(30);
+  for (const { id, shape } of bodies) expect(subscriber.bodyOf(id).shape.serialize()).toEqual(shape.serialize());
+});
