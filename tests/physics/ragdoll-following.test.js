@@ -98,6 +98,15 @@ test.each([
   expectNear(velocity(doll.bodies[PELVIS]), [speed, 0, 0], 0.05);
 });
 
+test('one that is made at a run is not braked', () => {
+  const { world, doll } = stage({}, { velocity: [5, 0, 0] });
+  for (const tick of range(20)) {
+    moveTo(doll, 5 * tick * DT);
+    world.step(DT);
+    expectNear(doll.bodies[HEAD].x, 5 * (tick + 1) * DT, 0.01);
+  }
+});
+
 test('it keeps up with a target that spins', () => {
   const { world, doll } = stage();
   for (const tick of range(90)) {

@@ -185,6 +185,61 @@ describe('the capsules', () => {
   });
 });
 
+describe.each([
+  ['T', MIXAMO, 0],
+  ['A', RIGS.Unreal, 45],
+])('bound as a %s, the joints allow', (_, rig, lowered) => {
+  // Each turns the left limb by degrees, and the right one as its mirror image. The arms start at the sides.
+  test.each([
+    [
+      'a sprint, behind',
+      [
+        ['elbow', X, -40],
+        ['arm', X, 55],
+        ['knee', X, 120],
+        ['hip', X, 30],
+      ],
+    ],
+    [
+      'a sprint, ahead',
+      [
+        ['elbow', X, -70],
+        ['arm', X, -60],
+        ['knee', X, 90],
+        ['hip', X, -80],
+      ],
+    ],
+    [
+      'a reach overhead and a squat',
+      [
+        ['arm', X, -160],
+        ['knee', X, 135],
+        ['hip', X, -105],
+        ['ankle', X, -30],
+      ],
+    ],
+    [
+      'a star jump',
+      [
+        ['arm', Z, 130],
+        ['hip', Z, 40],
+        ['ankle', X, 40],
+      ],
+    ],
+  ])('%s', (_, turns) => {
+    const figure = makeModel(rig);
+    const world = makeSpace();
+    const doll = new SkinnedRagdoll(world, figure.model);
+    for (const [joint, axis, degrees] of [['arm', Z, lowered - 90], ...turns]) {
+      for (const sign of [1, -1]) bend(figure, joint, sign, axis, ((axis === X ? 1 : sign) * degrees * Math.PI) / 180);
+    }
+    const posed = skinOf(figure.model);
+    doll.goLimp();
+    doll.update(1);
+    expect(farthest(skinOf(figure.model), posed)).toBeLessThan(1e-4);
+  });
+});
+
 describe('going limp', () => {
   test('gives each limb its velocity', () => {
     const scene = stage(RIGS['Rigify without them'], { position: [0, 1, 0] });

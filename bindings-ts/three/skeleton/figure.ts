@@ -19,7 +19,7 @@ interface Socket {
 }
 const BACK: Socket = { middle: [0, 1, 0.15], swing: 30, twist: 30 };
 const NECK: Socket = { middle: [0, 1, 0.1], swing: 50, twist: 70 };
-const SHOULDER: Socket = { middle: [0.8, -0.25, 0.5], swing: 105, twist: 90 };
+const SHOULDER: Socket = { middle: [0.8, -0.25, 0.5], swing: 110, twist: 105 };
 const HIP: Socket = { middle: [0.2, -0.8, 0.55], swing: 75, twist: 45 };
 const ANKLE = { swing: degToRad(45), twistMin: degToRad(-25), twistMax: degToRad(25) };
 const MOST_BEND = degToRad(150);
@@ -203,7 +203,8 @@ class Fitter {
     const [arm, forearm, hand] = [`${side}UpperArm`, `${side}LowerArm`, `${side}Hand`] as const;
     const [upper, lower] = [this.#direction(arm, forearm), this.#direction(forearm, hand)];
     const bent = upper.angleTo(lower) > PLAIN_BEND;
-    const axis = upper.clone().cross(bent ? lower : along(this.#forward, this.#up, 1e-3));
+    const reaching = Math.abs(upper.dot(this.#forward)) > Math.cos(PLAIN_BEND);
+    const axis = upper.clone().cross(bent ? lower : reaching ? this.#up : this.#forward);
     const usual = 0.03 * this.size;
     const index = this.#add(arm, parent, this.#limb(arm, forearm, usual, usual), this.#socket(SHOULDER, side));
     const capsule = this.#limb(forearm, hand, 0.85 * usual, 0.08 * this.size);

@@ -110,7 +110,8 @@ bool target_track(World* world, const GamePart* part) {
     Vec3 before = motion->velocity;
     bool moved = target_moves(ragdoll, bone_count(part));
     uint32_t is_fresh = motion->is_fresh;
-    bool overdue = !is_fresh && motion->age > PATIENCE * motion->interval;
+    bool measured = motion->interval > 0;
+    bool overdue = !is_fresh && motion->age > PATIENCE * (measured ? motion->interval : world->dt);
     if (motion->age > LONGEST_INTERVAL) {
         target_forget_motion(ragdoll, bone_count(part));
         motion->is_fresh = is_fresh;
@@ -119,6 +120,14 @@ bool target_track(World* world, const GamePart* part) {
         for (int32_t i = 0; i < bone_count(part); i++) ragdoll->bones[i].spin.velocity = vec3(0, 0, 0);
     }
     if (is_fresh) take_target(ragdoll, bone_count(part), world->settings.length_unit);
-    carry(world, part, vec3_sub(motion->velocity, before));
+    // One target tells no speed. It is taken to have a fast root's, so that a ragdoll that starts at a run is not
+    // braked.
+    int32_t root = is_fresh && motion->interval == 0 ? held_body(world, part, 0) : NONE;
+    Vec3 own = root == NONE ? vec3(0, 0, 0) : world->bodies.states.data[root].velocity;
+    if (vec3_length(own) > JUMP_SPEED * world->settings.length_unit) {
+        motion->rate = motion->velocity = vec3d_round_within(vec3_widen(own), CN_MAX_RATE);
+    } else if (measured) {
+        carry(world, part, vec3_sub(motion->velocity, before));
+    }
     return moved || target_moves(ragdoll, bone_count(part));
 }
