@@ -124,6 +124,11 @@ test('the parts are of every kind, and float, drive, walk and follow', () => {
   expect(part(puppet).bodies[0].z).toBeGreaterThan(0.2);
 });
 
+test('the ragdoll that gives chase ends at its last target', () => {
+  const { x, z } = watch(SCENES.chase).world.partById(SCENES.chase.runner).bodies[0];
+  expect(Math.hypot(x - 0.5, z - (39 / 16 + 39 ** 2 / 1024))).toBeLessThan(0.1);
+});
+
 test('the predicted things make headway, and a twin takes the place of one', () => {
   const { walker, car, twin } = SCENES.prediction;
   const { world } = watch(SCENES.prediction);

@@ -16,10 +16,12 @@ interface Socket {
   readonly middle: Triple;
   readonly swing: number;
   readonly twist: number;
+  /** How far the middle of the twist is turned outward. An arm that is raised in front has turned that way. */
+  readonly outward?: number;
 }
 const BACK: Socket = { middle: [0, 1, 0.15], swing: 30, twist: 30 };
 const NECK: Socket = { middle: [0, 1, 0.1], swing: 50, twist: 70 };
-const SHOULDER: Socket = { middle: [0.8, -0.25, 0.5], swing: 110, twist: 105 };
+const SHOULDER: Socket = { middle: [0.8, -0.25, 0.5], swing: 110, twist: 105, outward: 35 };
 const HIP: Socket = { middle: [0.2, -0.8, 0.55], swing: 75, twist: 45 };
 const ANKLE = { swing: degToRad(45), twistMin: degToRad(-25), twistMax: degToRad(25) };
 const MOST_BEND = degToRad(150);
@@ -130,10 +132,12 @@ class Fitter {
     throw new Fault(`${first} and ${second} are at one point in the bind pose`);
   }
 
-  #socket({ middle: [out, up, forward], swing, twist }: Socket, side = 'left'): Partial<Bone> {
+  #socket({ middle: [out, up, forward], swing, twist, outward = 0 }: Socket, side = 'left'): Partial<Bone> {
     const axis = this.#left.clone().multiplyScalar(side === 'left' ? out : -out);
     const swingAxis = axis.addScaledVector(this.#up, up).addScaledVector(this.#forward, forward).toArray();
-    return { swingAxis, swing: degToRad(swing), twistMin: degToRad(-twist), twistMax: degToRad(twist) };
+    const handedness = Math.sign(this.#left.clone().cross(this.#up).dot(this.#forward));
+    const turn = handedness * (side === 'left' ? -outward : outward);
+    return { swingAxis, swing: degToRad(swing), twistMin: degToRad(turn - twist), twistMax: degToRad(turn + twist) };
   }
 
   /** From straight, or from the bind pose if that is past straight, to fully bent. */

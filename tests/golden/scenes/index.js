@@ -2,6 +2,7 @@
 import { bullets } from './bullets.js';
 import { castings } from './castings.js';
 import { centimetres } from './centimetres.js';
+import { chase } from './chase.js';
 import { coupled } from './coupled.js';
 import { craft } from './craft.js';
 import { drowsy } from './drowsy.js';
@@ -38,6 +39,7 @@ export const SCENES = {
   rollback,
   coupled,
   parts,
+  chase,
   trials,
   pebbles,
   drowsy,
