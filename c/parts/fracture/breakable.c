@@ -26,6 +26,12 @@ typedef struct Course {
     bool resumed; // It has been given its share.
 } Course;
 
+// A body that wakes after these were taken is later in the awake list, and has none.
+typedef struct Courses {
+    int32_t awake_count;
+    Course of[]; // By slot.
+} Courses;
+
 // What all the contacts of a pair did to one side of it.
 typedef struct Blow {
     float impulse;
@@ -93,14 +99,15 @@ static bool remember_velocities(World* world, PartBatch batch) {
     }
     *batch.kept = NULL;
     if (!exposed) return true;
-    Course* courses = part_keep(world, batch, (uint64_t)world->bodies.slots.used * sizeof *courses);
+    Courses* courses = part_keep(world, batch, sizeof *courses + (uint64_t)world->bodies.slots.used * sizeof(Course));
     if (courses == NULL) return false;
+    courses->awake_count = world->awake.bodies.count;
     for (int32_t i = 0; i < world->awake.bodies.count; i++) {
         int32_t slot = world->awake.bodies.data[i];
         const BodyState* state = &world->bodies.states.data[slot];
         float fall = world->bodies.dynamics.data[slot].gravity_factor * world->dt;
-        courses[slot] = (Course){vec3_add_scaled(state->velocity, world->settings.gravity, fall),
-                                 state->angular_velocity, NONE, false};
+        courses->of[slot] = (Course){vec3_add_scaled(state->velocity, world->settings.gravity, fall),
+                                     state->angular_velocity, NONE, false};
     }
     return true;
 }
@@ -124,10 +131,12 @@ static Blow blow_at(const World* world, int32_t slot, int32_t edge) {
 }
 
 // v = v + share (v₀ - v), which keeps momentum and adds no energy. The body is then put on the stack.
-static void give_back(World* world, int32_t slot, Course* courses, float share, int32_t* stack) {
-    if (slot == NONE || !body_is_dynamic(world, slot) || !body_is_awake(world, slot) || courses[slot].resumed) return;
+static void give_back(World* world, int32_t slot, Courses* courses, float share, int32_t* stack) {
+    if (slot == NONE || !body_is_dynamic(world, slot) || !body_is_awake(world, slot) ||
+        world->awake.indices.data[slot] >= courses->awake_count || courses->of[slot].resumed)
+        return;
     const BodyState* state = &world->bodies.states.data[slot];
-    Course* course = &courses[slot];
+    Course* course = &courses->of[slot];
     body_set_velocities(
         world, slot, vec3_add_scaled(state->velocity, vec3_sub(course->velocity, state->velocity), share),
         vec3_add_scaled(state->angular_velocity, vec3_sub(course->spin, state->angular_velocity), share));
@@ -137,11 +146,11 @@ static void give_back(World* world, int32_t slot, Course* courses, float share, 
 }
 
 // A blow may come through other bodies, such as loose pieces, and through joints.
-static void give_back_around(World* world, int32_t host, Course* courses, float share) {
+static void give_back_around(World* world, int32_t host, Courses* courses, float share) {
     int32_t stack = NONE;
     give_back(world, host, courses, share, &stack);
     stack = NONE;
-    for (int32_t slot = host; slot != NONE; slot = stack, stack = slot == NONE ? NONE : courses[slot].next) {
+    for (int32_t slot = host; slot != NONE; slot = stack, stack = slot == NONE ? NONE : courses->of[slot].next) {
         for (int32_t edge = world->bodies.records.data[slot].first_edge; edge != NONE; edge = edge_next(world, edge)) {
             if (blow_at(world, slot, edge).impulse > 0)
                 give_back(world, edge_other(world, edge), courses, share, &stack);
@@ -159,7 +168,7 @@ static bool still_closes(const World* world, const Contact* contact) {
     return vec3_dot(closing, contact->normal) * world->dt > LEAST_CLOSING * contact->slop;
 }
 
-static void take_blows(World* world, int32_t slot, cn_Breakable* breakable, Course* courses) {
+static void take_blows(World* world, int32_t slot, cn_Breakable* breakable, Courses* courses) {
     const Body* body = &world->bodies.records.data[slot];
     Blow hardest = {0};
     cn_BodyId other = 0;
