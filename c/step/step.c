@@ -81,9 +81,8 @@ cn_Result step_resume(World* world) {
     if (!events_publish(world) || !sleep_quiet_islands(world)) return CN_OUT_OF_MEMORY;
     world_lap(world, &clock, &world->stats.sleep_ms);
     scratch_return(&world->allocator, &world->scratch);
-    if (!breakables_break(world)) return CN_OUT_OF_MEMORY;
     validate_step(world);
-    return CN_OK;
+    return breakables_break(world) ? CN_OK : CN_OUT_OF_MEMORY;
 }
 
 cn_Result step_begin(World* world, float dt, uint32_t collision_steps) {
