@@ -472,6 +472,7 @@ NOT_INLINED int32_t sdf_find_patches(const Approach* approach, SurfacePatch patc
     Touches touches;
     touches.approach = approach;
     touches.count = 0;
+    if (a->sdf == NULL && b->sdf == NULL) return NONE;
     if (b->sdf == NULL) {
         if (b->hull != NULL && b->core_radius > a->core_radius) {
             Probing probing = probing_of(&touches, TARGET_HULL, true);

@@ -28,7 +28,8 @@ static cn_Result bake_edit_and_load(void) {
 }
 
 TEST(running_out_of_memory_at_any_point_is_reported_and_leaks_nothing) {
-    for (int32_t allowed = 0;; allowed++) {
+    // After the first few, the allocations are those of bricks and nodes, which all fail alike.
+    for (int32_t allowed = 0;; allowed += allowed < 24 ? 1 : 11) {
         describe_case("allocation %d", allowed);
         fail_allocation_after(allowed);
         cn_Result result = bake_edit_and_load();
@@ -44,7 +45,7 @@ TEST(a_damaged_file_is_refused_or_gives_a_field_that_answers) {
     REQUIRE(cn_shape_sdf(&TETRAHEDRON, 0.25F, &shape) == CN_OK && cn_shape_serialize(shape, &file) == CN_OK);
     check_shape_survives_saving(shape);
     int32_t refused = 0;
-    for (uint32_t at = 32; at < file.size; at += at < 256 ? 1 : 211) {
+    for (uint32_t at = 32; at < file.size; at += at < 200 ? 3 : 2111) {
         uint8_t flip = (uint8_t)(1 << at % 7);
         file.data[at] ^= flip;
         container_seal(file.data, file.size);

@@ -114,8 +114,9 @@ cn_Result cn_sdf_counts(const cn_SdfDef* def, uint32_t counts[3]) {
 
 cn_Result cn_shape_sdf_samples(const cn_SdfDef* def, cn_Shape** shape) {
     uint32_t counts[3];
-    if (cn_sdf_counts(def, counts) != CN_OK || !arg_holds(def->distances != NULL, "distances", "must not be null"))
-        return CN_INVALID_ARGUMENT;
+    if (cn_sdf_counts(def, counts) != CN_OK) return CN_INVALID_ARGUMENT;
+    arg_holds(def->distances != NULL, "distances", "must not be null");
+    if (def->distances == NULL) return CN_INVALID_ARGUMENT;
     for (uint32_t i = 0; i < counts[0] * counts[1] * counts[2]; i++) {
         if (!coordinate_is_valid("distances", i, def->distances[i])) return CN_INVALID_ARGUMENT;
     }

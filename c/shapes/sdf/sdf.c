@@ -86,8 +86,13 @@ int32_t sdf_inner_points(const Shape* shape, Vec3 points[8]) {
     return count;
 }
 
+static Box own_box(const Sdf* sdf) {
+    F4 offset = row_from_vec3(sdf->offset);
+    return (Box){offset + sdf->root->box.low * sdf->cell, offset + sdf->root->box.high * sdf->cell};
+}
+
 static void visit_all(const Shape* shape, TriangleVisitor* visit, void* context) {
-    Box all = sdf_tight_box(shape, NULL);
+    Box all = own_box(shape->sdf);
     surface_visit_box(shape, &all, visit, context);
 }
 
@@ -104,12 +109,8 @@ static bool add_to_box(void* context, const Triangle* triangle) {
     return true;
 }
 
-// NOLINTNEXTLINE(misc-no-recursion): the inner call has no rotation
 Box sdf_tight_box(const Shape* shape, const Mat3* rotation) {
-    const Sdf* sdf = shape->sdf;
-    F4 offset = row_from_vec3(sdf->offset);
-    if (rotation == NULL)
-        return (Box){offset + sdf->root->box.low * sdf->cell, offset + sdf->root->box.high * sdf->cell};
+    if (rotation == NULL) return own_box(shape->sdf);
     TurnedBox turned = {rotation, EMPTY_BOX};
     visit_all(shape, add_to_box, &turned);
     return turned.box;

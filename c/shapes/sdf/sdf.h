@@ -93,11 +93,11 @@ INLINE Vec3 sdf_point(const Sdf* sdf, Vec3 in_grid) {
 
 // The lowest node of a child, given that of its parent.
 INLINE I4 sdf_child_corner(I4 corner, int32_t level, int32_t child) {
-    return corner + (I4){child & 1, child >> 1 & 1, child >> 2, 0} * (BRICK_CELLS << (level - 1));
+    return corner + (I4){child & 1, child >> 1 & 1, child >> 2, 0} * (BRICK_CELLS / 2 << level);
 }
 
 INLINE I4 sdf_root_corner(int32_t level) {
-    return (I4){-1, -1, -1, 0} * (BRICK_CELLS << (level - 1));
+    return (I4){-1, -1, -1, 0} * (BRICK_CELLS / 2 << level);
 }
 
 // The brick that has a node of the grid, or null or SDF_FULL.

@@ -12,7 +12,7 @@ bool sdfs_are_versions(const Shape* a, const Shape* b) {
 }
 
 static const SdfNode* with_triangles(const SdfNode* node) {
-    return sdf_node_is_mixed(node) && node->triangle_count > 0 ? node : NULL;
+    return node != NULL && node != SDF_FULL && node->triangle_count > 0 ? node : NULL;
 }
 
 // NOLINTNEXTLINE(misc-no-recursion): at most SDF_MAX_LEVEL deep

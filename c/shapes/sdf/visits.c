@@ -54,7 +54,7 @@ static bool visit_cluster(Search* search, const SdfBrick* brick, const SdfCluste
         if (search->visit_swept != NULL) {
             if (sdf_fetch(&group, 0, &triangle))
                 search->limit = min_f(search->limit, search->visit_swept(search->context, &triangle));
-        } else if (++count == LANES) {
+        } else if (search->visit != NULL && ++count == LANES) {
             count = 0;
             group.lanes = ALL_LANES;
             if (!search->visit(search->context, &group)) return false;
