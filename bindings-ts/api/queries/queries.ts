@@ -20,7 +20,8 @@ const COUNT: Pointer = RETURNED + 4;
 
 const REASONS = {
   [RESULT.invalidArgument]: 'min must not be greater than max on any axis',
-  [RESULT.wrongShape]: 'shape must be a solid, with no mesh, height field or plane',
+  [RESULT.wrongShape]:
+    'shape must be convex, a distance field or a compound of those, with no mesh, height field or plane',
 };
 
 function readHit(owner: WorldHandle, at: Pointer): Hit {
