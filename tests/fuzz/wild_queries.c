@@ -89,9 +89,9 @@ static void read_one_of_each(Random* random, cn_World* world, const Position* pl
     CHECK(spacing.gap >= 0 && spacing.headway >= 0 && spacing.time_to_collision >= 0);
 
     double height = 0;
-    cn_water_heights(world, wild_id(random, world, cn_world_parts), &place, 1, -alpha, &height);
+    cn_water_heights(world, wild_id(random, world, cn_world_parts), place, 1, -alpha, &height);
     CHECK(isfinite(height));
-    if (cn_world_gravity_at(world, &place, &velocity) == CN_OK) CHECK(vec3_within(velocity, FLT_MAX));
+    if (cn_world_gravity_at(world, place, &velocity) == CN_OK) CHECK(vec3_within(velocity, FLT_MAX));
 
     double force[3] = {0};
     cn_bodies_read_contact_forces(world, &body, 1, force);

@@ -94,15 +94,22 @@ static void span_hitches(Rig* rig) {
     }
 }
 
+static NOT_INLINED void turn_to_own_axes(Rig* rig) {
+    Mat3 local = vehicle_axes(rig->vehicle);
+    rig->axes = mat3_after(&rig->axes, &local);
+    rig->center = mat3_transpose_mul(&local, rig->center);
+    for (int32_t i = 0; i < rig->count; i++) rig->corners[i].place = mat3_transpose_mul(&local, rig->corners[i].place);
+}
+
 void rig_place(Rig* rig) {
     const World* world = rig->world;
     rig->dt = world->dt;
     rig->gravity = standard_gravity(world);
     rig->inverse_mass = (float)(1 / world->bodies.records.data[rig->chassis].mass);
-    Mat3 local = vehicle_axes(rig->vehicle);
-    Mat3 turn = mat3_from_quat(world->bodies.states.data[rig->chassis].rotation);
-    rig->axes = mat3_after(&turn, &local);
-    rig->center = mat3_transpose_mul(&local, world->bodies.fits.data[rig->chassis].local_center);
+    rig->axes = mat3_from_quat(world->bodies.states.data[rig->chassis].rotation);
+    rig->center = world->bodies.fits.data[rig->chassis].local_center;
+    for (int32_t i = 0; i < rig->count; i++) rig->corners[i].place = vehicle_wheels(rig->vehicle)[i].def.position;
+    if (rig->vehicle->def.options.up.y != 1 || rig->vehicle->def.options.forward.z != 1) turn_to_own_axes(rig);
     rig->rider.holds = false;
     rig->speed = vec3_dot(world->bodies.states.data[rig->chassis].velocity, rig->axes.z) - rig->vehicle->ground_speed;
     predict_velocities(rig);
@@ -112,7 +119,6 @@ void rig_place(Rig* rig) {
         Corner* corner = &rig->corners[i];
         corner->def = &wheel->def;
         corner->state = &wheel->state;
-        corner->place = mat3_transpose_mul(&local, wheel->def.position);
         corner->arm = wheel->def.radius;
         corner->lead = 0;
         Vec3 place = vec3_sub(corner->place, rig->center);
