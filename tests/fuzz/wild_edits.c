@@ -3,7 +3,7 @@
 #include "wild_arguments.h"
 #include "wild_calls.h"
 
-#define MOST_WHEELS 6
+#define MOST_WHEELS CN_TRACK_WHEELS
 
 typedef struct Edit {
     Random* random;

@@ -11,7 +11,7 @@
 #define FIRST_LOOSE 6
 #define BODIES 16
 #define JOINTS 6
-#define PARTS 9
+#define PARTS CN_PART_KIND_COUNT
 #define MOST_IDS 128
 #define MOST_LINES 64
 
