@@ -22,11 +22,11 @@ TEST(bad_defs_and_commands_change_nothing) {
         CHECK_EQUAL(cn_part_create(world, kind, NULL, 0, &id), CN_INVALID_ARGUMENT);
         CHECK_EQUAL(cn_part_create(world, kind, &force, 7, &id), CN_INVALID_ARGUMENT);
     }
-    // Any word of a def, as a NaN.
+    // Any word of a def, as a NaN. The low word of a double cannot make one.
     for (size_t at = offsetof(cn_ForceDef, position) + 4; at < sizeof force.def; at += at < 20 ? 8 : 4) {
         cn_ForceDef def = force.def;
         memset((char*)&def + at, 0xff, 4);
-        if (at != offsetof(cn_ForceDef, mask))
+        if (at != offsetof(cn_ForceDef, mask) && at != offsetof(cn_ForceDef, wave_time))
             CHECK_EQUAL(cn_part_command(world, id, CN_FORCE_COMMAND_SET, &def, sizeof def), CN_INVALID_ARGUMENT);
     }
     CHECK_EQUAL(cn_part_command(world, id, 1, &force, sizeof force.def), CN_INVALID_ARGUMENT);

@@ -34,7 +34,7 @@ static const Field FORCE_DEF_FIELDS[] = {
     FIELD(cn_ForceDef, wave_height, RANGE(0, CN_MAX_SIZE)),
     FIELD(cn_ForceDef, wave_length, RANGE(CN_MIN_SIZE, CN_MAX_SIZE), .initial = 20, .length_power = 1),
     FIELD(cn_ForceDef, choppiness, RANGE(0, 1)),
-    FIELD(cn_ForceDef, unused_2, PADDING),
+    FIELD(cn_ForceDef, unused_2, MUST_BE_ZERO),
 };
 const Schema FORCE_DEF_SCHEMA = {ROWS(FORCE_DEF_FIELDS), GROWING(cn_ForceDef)};
 
@@ -65,7 +65,7 @@ static const Field GRAB_DEF_FIELDS[] = {
     FIELD(cn_GrabDef, hold_rotation, FLAG),
     FIELD(cn_GrabDef, unused, MUST_BE_ZERO),
     FIELD(cn_GrabDef, holder, ANY_WORD),
-    FIELD(cn_GrabDef, unused_2, PADDING),
+    FIELD(cn_GrabDef, unused_2, MUST_BE_ZERO),
 };
 const Schema GRAB_DEF_SCHEMA = {ROWS(GRAB_DEF_FIELDS), GROWING(cn_GrabDef)};
 
