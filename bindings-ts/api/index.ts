@@ -18,6 +18,7 @@ export { Constraint } from './constraints/constraint.js';
 export type { ConstraintAxis } from './constraints/constraint-axis.js';
 export type { ConstraintBatch } from './constraints/constraint-batch.js';
 export type * from './constraints/constraint-options.js';
+export type { GearOptions, PathOptions, PulleyOptions } from './constraints/transmission-options.js';
 export { Contact, type ContactPoint, type TouchingContact } from './contacts/contact.js';
 export type { PreSolveContact, PreSolveFunction } from './contacts/pre-solve-contact.js';
 export { type EulerOrder, type Exact, exact } from './exact.js';

@@ -10,14 +10,9 @@
 #include "world/joints/plans.h"
 #include "world/status.h"
 
-// `b` may be zero, whose slot is NONE.
 static cn_Result find_bodies(const World* world, uint32_t kind, cn_BodyId a, cn_BodyId b, int32_t slots[2]) {
-    slots[0] = id_map_find(&world->bodies.ids, a);
-    slots[1] = id_map_find(&world->bodies.ids, b);
-    if (slots[0] == NONE || (slots[1] == NONE && b != 0)) return CN_UNKNOWN_BODY;
-    bool good = arg_holds(a != b, "a", "and b must be different bodies") &&
-                arg_in_range("kind", kind, 0, CN_JOINT_KIND_COUNT - 1);
-    return good ? CN_OK : CN_INVALID_ARGUMENT;
+    cn_Result result = joint_find_bodies(world, a, b, slots);
+    return result != CN_OK || arg_in_range("kind", kind, 0, CN_JOINT_DRIVE) ? result : CN_INVALID_ARGUMENT;
 }
 
 static cn_Result find_changeable_joint(const World* world, cn_JointId id, int32_t* index) {

@@ -28,6 +28,7 @@
 #include "cairn/shapes.h"
 #include "cairn/sized_calls.h"
 #include "cairn/things.h"
+#include "cairn/transmissions.h"
 #include "cairn/vehicle.h"
 #include "cairn/world.h"
 

@@ -5,6 +5,7 @@
 #include "math/vector_double.h"
 #include "shapes/compound.h"
 #include "world/joints/frames.h"
+#include "world/joints/transmissions.h"
 
 static const Vec3 MOTION_COLORS[MOTION_COUNT] = {{0.5F, 0.5F, 0.5F}, {0.2F, 0.5F, 1}, {1, 0.6F, 0.1F}};
 static const Vec3 SLEEPING_COLOR = {0.5F, 0.3F, 0.7F};
@@ -65,6 +66,22 @@ static void draw_contact(Pen* pen, const World* world, const Contact* contact, P
     pen_line(pen, contact->anchor_a, vec3_add_scaled(contact->anchor_a, contact->normal, length));
 }
 
+// In lines for each piece of a path, which is enough for it to look smooth.
+#define PATH_LINES 8
+
+// The pen is at `point`.
+static void draw_path(Pen* pen, const World* world, int32_t index, Position point) {
+    const BodyState* carrier = body_or_world_state(world, world->joints.records.data[index].bodies[1]);
+    Spline spline = path_spline(world, index);
+    int32_t lines = PATH_LINES * (spline.count - 1);
+    Vec3 ends[2] = {0};
+    for (int32_t i = 0; i <= lines; i++) {
+        Vec3d local = spline_at(&spline, spline_length(&spline) * i / lines).point;
+        ends[i & 1] = position_sub(vec3d_add(carrier->position, rotate_precisely(carrier->rotation, local)), point);
+        if (i > 0) pen_line(pen, ends[0], ends[1]);
+    }
+}
+
 // Draws lines from each dynamic body's centre of mass to its joint frame and between the two frames, and the x and y
 // axes of A's frame.
 static void draw_joint(Pen* pen, const World* world, int32_t index, Position origin) {
@@ -72,7 +89,15 @@ static void draw_joint(Pen* pen, const World* world, int32_t index, Position ori
     Position point = joint_point(world, index, 0);
     pen_set(pen, vec3d_sub(point, origin), QUAT_IDENTITY, JOINT_COLOR);
     const Vec3 frames[2] = {{0, 0, 0}, position_sub(joint_point(world, index, 1), point)};
-    pen_line(pen, frames[0], frames[1]);
+    uint32_t kind = world->joints.setups.data[index].kind;
+    Vec3 from = frames[0];
+    for (int32_t side = 0; side < 2 && kind == CN_JOINT_PULLEY; side++) {
+        Vec3 over = position_sub(((const Pulley*)joint_numbers(world, index))->over[side], point);
+        pen_line(pen, from, over);
+        from = over;
+    }
+    pen_line(pen, from, frames[1]);
+    if (kind == CN_JOINT_PATH) draw_path(pen, world, index, point);
     for (int32_t side = 0; side < 2 && slots[side] != NONE; side++) {
         if (body_is_dynamic(world, slots[side]))
             pen_line(pen, frames[side], position_sub(world->bodies.placements.data[slots[side]].center, point));

@@ -43,7 +43,8 @@ typedef enum CallKind {
     CALL_STEP_ONLY = 33,
     CALL_THING_RESTORE = 34,
     CALL_JOINTS_APPLY_EFFORTS = 35,
-    CALL_BODY_FRACTURE = 36, // It leaves the body, for a CALL_BODY_DESTROY if that is to go.
+    CALL_BODY_FRACTURE = 36,       // It leaves the body, for a CALL_BODY_DESTROY if that is to go.
+    CALL_TRANSMISSION_CREATE = 37, // Its `number` is the kind of joint.
     CALL_KIND_COUNT,
 } CallKind;
 

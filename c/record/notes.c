@@ -53,6 +53,11 @@ void note_new_joint(World* world, const cn_JointDef* def) {
     recordings_add_call(world, &call);
 }
 
+void note_transmission(World* world, Call* call) {
+    call->kind = CALL_TRANSMISSION_CREATE;
+    recordings_add_call(world, call);
+}
+
 void note_joint_options(World* world, cn_JointId id, const cn_JointOptions* options) {
     Call call = {.kind = CALL_JOINT_SET_OPTIONS, .ids = {id}};
     memcpy(call.joint_options, options, sizeof call.joint_options);

@@ -19,6 +19,9 @@ void note_new_body(World* world, const Shape* shape, const cn_BodyDef* def);
 void note_body_options(World* world, cn_BodyId id, const cn_BodyOptions* options);
 void note_body_shape(World* world, cn_BodyId id, const Shape* shape, const Shape* before);
 void note_new_joint(World* world, const cn_JointDef* def);
+// Gives the call its kind.
+void note_transmission(World* world, Call* call);
+
 void note_joint_options(World* world, cn_JointId id, const cn_JointOptions* options);
 void note_joint_axis(World* world, cn_JointId id, const cn_AxisDef* def);
 void note_bytes(World* world, CallKind kind, uint32_t id, uint32_t number, const void* bytes, uint32_t size);

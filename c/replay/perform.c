@@ -5,6 +5,7 @@
 #include "api/fracture.h"
 #include "base/sort.h"
 #include "include/cairn/things.h"
+#include "include/cairn/transmissions.h"
 #include "world/world.h"
 
 // Results are matched by their bodies, since under another simulation id the contacts may be others.
@@ -39,6 +40,30 @@ static cn_Result change_body(cn_World* world, const Call* call, const Sizes* siz
     if (shape == NULL) return CN_MISSING_SHAPE;
     if (call->kind == CALL_BODY_SET_SHAPE) return cn_body_set_shape(world, call->ids[0], shape);
     return cn_body_create(world, shape, &def, &(cn_BodyId){0});
+}
+
+// The points are copied, since a recording does not align them.
+static cn_Result create_transmission(cn_World* world, const Call* call) {
+    const cn_Position* numbers = call->positions;
+    const uint32_t* ids = call->ids;
+    cn_JointId id;
+    if (call->number == CN_JOINT_GEAR) {
+        bool are_axes = numbers->y >= 0 && numbers->y < CN_AXIS_COUNT && numbers->z >= 0 && numbers->z < CN_AXIS_COUNT;
+        return are_axes
+                   ? cn_gear_create(world, ids[0], (uint32_t)numbers->y, ids[1], (uint32_t)numbers->z, numbers->x, &id)
+                   : CN_INVALID_ARGUMENT;
+    }
+    uint32_t count = call->size / sizeof(cn_Position);
+    if (count == 0 || (call->number == CN_JOINT_PULLEY && count != 4)) return CN_INVALID_ARGUMENT;
+    cn_Position* points = memory_allocate(call->size);
+    if (points == NULL) return CN_OUT_OF_MEMORY;
+    memcpy(points, call->bytes, call->size);
+    cn_Result result =
+        call->number == CN_JOINT_PULLEY
+            ? cn_pulley_create(world, ids[0], ids[1], points, numbers->x, &id)
+            : cn_path_create(world, ids[0], ids[1], &numbers[1], points, count, numbers->x != 0, call->vectors, &id);
+    memory_free(points);
+    return result;
 }
 
 static cn_Result change_joint(cn_World* world, const Call* call, const Sizes* sizes) {
@@ -153,6 +178,8 @@ cn_Result call_perform(cn_World* world, const Call* call, const Sizes* sizes, co
     case CALL_JOINT_SET_OPTIONS:
     case CALL_JOINT_SET_AXIS:
         return change_joint(world, call, sizes);
+    case CALL_TRANSMISSION_CREATE:
+        return create_transmission(world, call);
     case CALL_JOINT_DESTROY:
         return cn_joint_destroy(world, id);
     case CALL_PART_CREATE:

@@ -9,6 +9,7 @@
 #include "schema/tables.h"
 #include "state/gathering.h"
 #include "world/joints/plans.h"
+#include "world/joints/transmissions.h"
 
 static uint64_t hash_floats(uint64_t hash, const void* floats, size_t bytes) {
     for (size_t offset = 0; offset < bytes; offset += 2 * sizeof(float)) {
@@ -114,6 +115,8 @@ static uint64_t hash_joint(const World* world, int32_t index) {
         hash = hash_word(hash, joint->bodies[side] == NONE ? 0 : world->bodies.records.data[joint->bodies[side]].id);
         hash = hash_position(hash, setup->points[side]);
     }
+    for (int32_t i = 0; i < joint_number_count(world, index); i++)
+        hash = hash_number(hash, ((const double*)joint_numbers(world, index))[i] + 0.0);
     for (int32_t i = setup->first_axis; i != NONE; i = world->joints.axes.data[i].next)
         hash += hash_axis(&world->joints.axes.data[i], world->settings.length_unit);
     hash = joint_options_hash_additions(hash, world->settings.length_unit, options);

@@ -20,6 +20,7 @@
 #include "world/islands/activity.h"
 #include "world/islands/islands.h"
 #include "world/joints/joints.h"
+#include "world/joints/transmissions.h"
 #include "world/scenery/scenery.h"
 
 void world_clear_links(World* world) {
@@ -32,7 +33,7 @@ void world_clear_links(World* world) {
     for (int32_t kind = 0; kind < PAIR_KIND_COUNT; kind++)
         world->graph.active_pairs[kind].count = world->graph.pair_counts[kind] = 0;
     world->awake.bodies.count = world->awake.islands.count = world->graph.active_contacts.count =
-        world->joints.active.count = 0;
+        world->joints.active.count = world->joints.numbers.count = 0;
     exclusions_clear(world);
     world->broad_phase.move_buffer.count = world->events.pending.count = world->work.pre_solve_contacts.count = 0;
     world->events.published.count = world->events.moved.count = world->events.slept.count = world->events.broken.count =
@@ -194,7 +195,8 @@ static void restore_exclusions(World* world, Section exclusions) {
 
 static void restore_joints(World* world, const SavedWorld* saved) {
     StoredJoint stored = {0};
-    for (uint32_t i = 0, first_axis = 0; i < saved->joints.count; i++, first_axis += stored.axis_count) {
+    for (uint32_t i = 0, first_axis = 0, first_number = 0; i < saved->joints.count;
+         i++, first_axis += stored.axis_count) {
         CachedJoint cached = {.color = COLOR_COUNT};
         READ_RECORD(saved->joints, i, &stored);
         if (saved->cached) READ_CACHE(saved->joint_caches, i, &cached);
@@ -208,6 +210,11 @@ static void restore_joints(World* world, const SavedWorld* saved) {
         memcpy(setup->points, stored.points, sizeof setup->points);
         memcpy(setup->rotations, stored.rotations, sizeof setup->rotations);
         setup->angle = stored.angle;
+        if (kind_transmits(stored.kind)) {
+            uint32_t count;
+            const uint8_t* numbers = stored_numbers_next(saved, &first_number, &count);
+            memcpy(joint_add_numbers(world, index, (int32_t)count), numbers, count * sizeof(double));
+        }
         world->joints.records.data[index].force = stored.force;
         world->joints.records.data[index].torque = stored.torque;
         // Each goes to the front of the joint's list.

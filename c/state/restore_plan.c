@@ -13,6 +13,7 @@
 #include "world/broad_phase/exclusions.h"
 #include "world/graph/pairs.h"
 #include "world/joints/joints.h"
+#include "world/joints/transmissions.h"
 
 typedef struct Planning {
     World* world;
@@ -168,13 +169,20 @@ static cn_Result plan_joints(const Planning* planning) {
     RestorePlan* plan = &world->saving.restore;
     for (int32_t i = 0; i < world->joints.slots.used; i++) world->work.solve_flags.data[i] = false;
     StoredJoint stored = {0};
-    for (uint32_t i = 0, first_axis = 0; i < saved->joints.count; i++, first_axis += stored.axis_count) {
+    for (uint32_t i = 0, first_axis = 0, first_number = 0; i < saved->joints.count;
+         i++, first_axis += stored.axis_count) {
         cn_JointId last_id = stored.id;
         READ_RECORD(saved->joints, i, &stored);
         if (stored.id <= last_id || stored.id > saved->settings.last_joint_id)
             return data_corrupt("the joints' ids are out of order");
         if (!stored_joint_is_valid(saved, i, &stored, first_axis))
             return data_corrupt("a joint's bodies, frames or settings are out of range");
+        if (kind_transmits(stored.kind)) {
+            uint32_t count;
+            const uint8_t* numbers = stored_numbers_next(saved, &first_number, &count);
+            if (numbers == NULL || !joint_numbers_are_valid(stored.kind, numbers, count))
+                return data_corrupt("a gear, a pulley or a path is out of range");
+        }
         int32_t index = id_map_find(&world->joints.ids, stored.id);
         double present =
             index != NONE && joint_can_stay(world, index, &stored) ? world->joints.setups.data[index].token : 0;
@@ -262,6 +270,7 @@ static bool reserve_world(const Planning* planning) {
     bool reserved = bodies_reserve(world, arriving) &&
                     joints_reserve(world, (int32_t)saved->joints.count - slots_live(&world->joints.slots),
                                    (int32_t)saved->axes.count - slots_live(&world->joints.axis_slots)) &&
+                    array_reserve(allocator, world->joints.numbers, RUN_HEAD * (int64_t)saved->joint_numbers.count) &&
                     array_reserve(allocator, world->events.moved, world->saving.restore.bodies.count) &&
                     exclusions_reserve(world, saved->exclusions.count) &&
                     array_reserve(allocator, world->events.pending, (int64_t)saved->partings.count + touches);

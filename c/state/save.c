@@ -7,6 +7,7 @@
 #include "state/stored_pairs.h"
 #include "state/stored_parts.h"
 #include "state/stored_scenery.h"
+#include "world/joints/transmissions.h"
 
 // The world's keys list the bodies, and later the joints, by id. `body_places` gives each slot's place in that list.
 typedef struct Saving {
@@ -143,6 +144,20 @@ static void write_joints(Saving* saving) {
     }
 }
 
+static void write_joint_numbers(Saving* saving) {
+    const World* world = saving->world;
+    bool begun = false;
+    for (int32_t i = 0; i < world->work.keys.count && world->joints.numbers.count > 0; i++) {
+        int32_t index = world->work.keys.data[i].value;
+        double count = joint_number_count(world, index);
+        if (count == 0) continue;
+        if (!begun) writer_section(&saving->writer, JOINT_NUMBERS_TAG, sizeof count);
+        begun = true;
+        writer_append(&saving->writer, &count, sizeof count);
+        writer_append(&saving->writer, joint_numbers(world, index), (size_t)count * sizeof count);
+    }
+}
+
 static void write_axes(Saving* saving, bool caches) {
     const World* world = saving->world;
     size_t stride = caches ? sizeof(CachedAxis) : sizeof(cn_AxisDef);
@@ -221,6 +236,7 @@ cn_Result world_save(World* world, uint32_t flags, cn_Buffer* buffer) {
     write_exclusions(&saving);
     list_joints(world);
     write_joints(&saving);
+    write_joint_numbers(&saving);
     write_axes(&saving, false);
     write_axes(&saving, true);
     parts_write(world, &saving.writer);

@@ -113,7 +113,8 @@ cn_Result saved_sections_open(const Container* container, bool cached, SavedWorl
     *saved = (SavedWorld){.sizes = container->sizes, .bytes = container->bytes, .cached = cached};
     cn_Result result = find_logical_sections(container, saved);
     if (result != CN_OK) return result;
-    bool found = find_records(container, PART_DATA_TAG, sizeof(uint64_t), &saved->part_data);
+    bool found = find_records(container, PART_DATA_TAG, sizeof(uint64_t), &saved->part_data) &&
+                 find_records(container, JOINT_NUMBERS_TAG, sizeof(double), &saved->joint_numbers);
     if (container->kind == CN_DATA_STATE) saved->shapes = container_section(container, SHAPES_TAG);
     if (found && saved->cached) {
         found = find_records(container, TRENDS_TAG, sizeof(CachedTrend), &saved->trends) &&

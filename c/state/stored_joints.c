@@ -59,6 +59,15 @@ bool stored_joint_is_valid(const SavedWorld* saved, uint32_t place, const Stored
     return valid;
 }
 
+const uint8_t* stored_numbers_next(const SavedWorld* saved, uint32_t* at, uint32_t* count) {
+    double stored = 0;
+    if (*at < saved->joint_numbers.count) READ_CACHE(saved->joint_numbers, *at, &stored);
+    if (!(stored >= 1 && stored < saved->joint_numbers.count - *at)) return NULL;
+    *count = (uint32_t)stored;
+    *at += 1 + *count;
+    return saved->joint_numbers.bytes + (*at - *count) * sizeof stored;
+}
+
 static void copy_finite(void* to, const void* from, size_t bytes) {
     for (size_t offset = 0; offset < bytes; offset += sizeof(float)) {
         float number;

@@ -10,6 +10,10 @@ CachedJoint cached_joint(const World* world, int32_t index);
 // Also checks the joint's options and axes, which are at `place` and `first_axis` in their sections.
 bool stored_joint_is_valid(const SavedWorld* saved, uint32_t place, const StoredJoint* joint, uint32_t first_axis);
 
+// Returns the bytes of the transmission whose run of numbers begins at `*at`, and moves that past it. Null if the
+// section has no such run.
+const uint8_t* stored_numbers_next(const SavedWorld* saved, uint32_t* at, uint32_t* count);
+
 // Whether a joint is of the stored kind. A ball that was given no axis has none to set, and so is a kind of its own.
 INLINE bool joint_is_like(const World* world, int32_t index, const StoredJoint* stored) {
     const JointSetup* setup = &world->joints.setups.data[index];

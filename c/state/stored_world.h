@@ -16,6 +16,8 @@
 #define PARTINGS_TAG TAG('P', 'A', 'R', 'T')
 #define JOINTS_TAG TAG('J', 'O', 'I', 'N')
 #define AXES_TAG TAG('A', 'X', 'E', 'S')
+// Doubles. For each transmission, in the order of their ids: how many numbers it has, and then those.
+#define JOINT_NUMBERS_TAG TAG('J', 'N', 'U', 'M')
 #define PART_HEADERS_TAG TAG('G', 'A', 'M', 'E')
 #define PART_DATA_TAG TAG('G', 'D', 'A', 'T')
 
@@ -144,7 +146,7 @@ typedef struct SavedWorld {
     StoredSettings settings;
     Sizes sizes;
     Section settings_record, options, bodies, exclusions, touches, partings, joints, axes, part_headers, part_data;
-    Section shapes, scenery;
+    Section joint_numbers, shapes, scenery;
     const uint8_t* bytes;
     Section body_caches, trends, depenetrations, joint_caches, axis_caches, pairs, tokens;
     bool cached;

@@ -10,6 +10,7 @@
 #include "world/graph/pairs.h"
 #include "world/islands/islands.h"
 #include "world/joints/joints.h"
+#include "world/joints/transmissions.h"
 #include "world/parts/part_store.h"
 #include "world/scenery/scenery.h"
 
@@ -195,13 +196,19 @@ static bool copy_joints(const Arrival* arrival, const World* world) {
         const int32_t* bodies = world->joints.records.data[keys->data[i].value].bodies;
         CarriedJoint carried;
         joint_pack(world, keys->data[i].value, &carried);
-        if (!joints_reserve(shadow, 1, (int32_t)carried.stored.axis_count)) return false;
+        int32_t numbers = joint_number_count(world, keys->data[i].value);
+        if (!joints_reserve(shadow, 1, (int32_t)carried.stored.axis_count) ||
+            (numbers > 0 && !joints_reserve_numbers(shadow, numbers)))
+            return false;
         int32_t index = joint_add(shadow, carried.stored.id, thing_place_of(world, bodies[0]),
                                   bodies[1] == NONE ? NONE : thing_place_of(world, bodies[1]), carried.stored.kind,
                                   &carried.options);
         JointSetup* setup = &shadow->joints.setups.data[index];
         memcpy(setup->points, carried.stored.points, sizeof setup->points);
         memcpy(setup->rotations, carried.stored.rotations, sizeof setup->rotations);
+        if (numbers > 0)
+            memcpy(joint_add_numbers(shadow, index, numbers), joint_numbers(world, keys->data[i].value),
+                   numbers * sizeof(double));
         for (uint32_t k = carried.stored.axis_count; k-- > 0;) joint_store_axis(shadow, index, &carried.axes[k]);
         joint_restore(shadow, index, 0, carried.cached.color);
         joint_unpack_history(arrival, index, &carried);

@@ -161,6 +161,13 @@ const JOINT_CALLS = [
   (joint, roll) => oneAxis(joint) && joint.motor(roll.pick(Object.values(Motor)), roll.between(0, 2), 3000),
   (joint, roll) => oneAxis(joint) && joint.setLimits(0, roll.between(0, 2)),
   (joint, roll) => oneAxis(joint) && joint.applyEffort(roll.between(-2e3, 2e3)),
+  (joint, roll) => {
+    const other = roll.pick(joint.world.constraints);
+    if (joint !== other && oneAxis(joint) && oneAxis(other)) joint.world.gear(joint, other, roll.pick([-2, 0.5]));
+  },
+  ({ world, a, b }, roll) => world.pulley(a, b, a, b ?? a, roll.place(), roll.place(), { ratio: roll.pick([1, 2]) }),
+  ({ world, a, b }, roll) =>
+    world.path(a, b, [a.x, a.y, a.z, ...roll.place(), ...roll.place()], { follow: roll.chance(0.5) }),
   (joint, roll) => joint.kind === 'wheel' && joint.steer(roll.between(-0.5, 0.5)),
   (joint, roll) => joint.kind === 'drive' && joint.setTargetPosition(...roll.vector(2)),
   (joint, roll) => joint.kind === 'sixDof' && joint.axis('angleY').set({ spring: { frequency: roll.between(1, 4) } }),

@@ -85,6 +85,12 @@ export function joint(kind, a, b, point, direction = NONE, other = NONE) {
   return ++lastIds.joint;
 }
 
+/** A gear, a pulley or a path, with the numbers that its verb takes. */
+export function transmission(kind, ...numbers) {
+  add(kind, ...numbers);
+  return ++lastIds.joint;
+}
+
 function commitPart(kind, options) {
   for (const [path, value] of Object.entries(options)) {
     addOptions({ [path]: PART_WORDS[path.split('.').pop()]?.indexOf(value) ?? value }, `${kind}.`);

@@ -70,6 +70,17 @@ function jointVerbs(run) {
       const { world } = run;
       world[KINDS[kind]](world.bodyById(a), b ? world.bodyById(b) : null, ...rest[KINDS[kind]]);
     },
+    gear(first, firstAxis, second, secondAxis, ratio) {
+      run.world.gear(joint(first).axis(AXES[firstAxis]), joint(second).axis(AXES[secondAxis]), ratio);
+    },
+    pulley(a, b, ratio, ...numbers) {
+      const points = [0, 3, 6, 9].map((start) => numbers.slice(start, start + 3));
+      run.world.pulley(run.world.bodyById(a), run.world.bodyById(b), ...points, { ratio });
+    },
+    path(a, b, closed, ...points) {
+      const options = { closed: Boolean(closed), point: points.slice(0, 3), up: [0, 1, 0] };
+      run.world.path(run.world.bodyById(a), b ? run.world.bodyById(b) : null, points, options);
+    },
     axis(id, axis, min, max, soft, friction, spring, rest, servo, target, speed, maxForce) {
       const motor = maxForce ? { maxForce, speed, ...(servo ? { target, spring: springOf(servo) } : {}) } : null;
       const options = { min, max, limitSpring: springOf(soft), friction, spring: springOf(spring), rest, motor };

@@ -1,8 +1,10 @@
 import type { Quaternion, Vector } from '../base/types.js';
 import type { AxisOptions, AxisSetting, Spring } from './axis-options.js';
+import type { GearOptions, PathOptions, PulleyOptions } from './transmission-options.js';
 
 /** The name of the method of `World` that made a constraint. */
-export type ConstraintKind = 'hinge' | 'slider' | 'fixed' | 'ball' | 'distance' | 'wheel' | 'sixDof' | 'drive';
+export type ConstraintKind =
+  'hinge' | 'slider' | 'fixed' | 'ball' | 'distance' | 'wheel' | 'sixDof' | 'drive' | 'gear' | 'pulley' | 'path';
 
 /** What every kind of constraint takes. An option that is `undefined` counts as left out. */
 export interface ConstraintOptions {
@@ -158,4 +160,7 @@ export type ConstraintChanges =
   | Omit<DriveOptions, 'point' | 'upright'>
   | DistanceOptions
   | WheelOptions
-  | SixDofOptions;
+  | SixDofOptions
+  | GearOptions
+  | Omit<PulleyOptions, 'ratio'>
+  | Omit<PathOptions, 'closed' | 'point' | 'up'>;

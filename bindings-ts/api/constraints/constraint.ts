@@ -85,8 +85,8 @@ export class Constraint {
   }
 
   /**
-   * The value of its main axis: a hinge's angle, a slider's travel, a distance, a wheel's spin, or the twist of a ball
-   * with an axis. Any other ball gives its whole angle, and other kinds the distance between their anchors.
+   * The value of its main axis: a hinge's angle, a slider's travel, a distance, a wheel's spin, the twist of a ball with
+   * an axis, a gear's slip, a pulley's length, or the distance along a path. Any other ball gives its whole angle, and other kinds the distance between their anchors.
    */
   value(): number {
     return getF64(measure(this.#handle, this.#handle.kind.measure));

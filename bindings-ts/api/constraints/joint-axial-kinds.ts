@@ -13,7 +13,7 @@ import { frequencyField, ratioField, setSpring, springMode } from './spring-fiel
 
 const MAIN = axisOffset(0);
 
-const MAIN_FIELDS = Object.fromEntries(
+export const MAIN_FIELDS = Object.fromEntries(
   Object.entries(AXIS_FIELDS).map(([key, field]) => [key, onAxis(0, field)]),
 ) as Fields<AxisOptions>;
 

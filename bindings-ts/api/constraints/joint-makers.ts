@@ -15,6 +15,7 @@ import { axisOffset } from './joint-fields.js';
 import { JointHandle } from './joint-handle.js';
 import type { JointKind } from './joint-kind.js';
 import { BALL, BALL_WITH_AXIS, DRIVE, FIXED } from './joint-pulling-kinds.js';
+import { GEAR, PATH, PULLEY } from './transmission-kinds.js';
 
 interface Maker {
   readonly kind: JointKind<unknown>;
@@ -57,6 +58,9 @@ const MAKERS: Readonly<Record<ConstraintKind, Maker>> = {
     },
   },
   drive: { kind: DRIVE, places: {} },
+  gear: { kind: GEAR, places: {} },
+  pulley: { kind: PULLEY, places: {} },
+  path: { kind: PATH, places: {} },
 };
 
 /** A handle for a joint that the engine has and no call of a maker gave it. Its bodies must have theirs. */
@@ -69,6 +73,14 @@ export function describeJoint(owner: WorldHandle, id: number): JointHandle {
   return new JointHandle(owner, id, hasAxis ? BALL_WITH_AXIS : kind, a, b);
 }
 
+/** The second is zero for the world. */
+export function bodyIds(owner: WorldHandle, call: string, a: Body, b: Body | null): [number, number] {
+  const first = owner.bodyId(`${call}: a`, a);
+  const second = b === null ? 0 : owner.bodyId(`${call}: b`, b, 'a Body, or null for the world');
+  if (a === b) throw new PhysicsError('INVALID_ARGUMENT', `${call}: a and b must be different bodies`);
+  return [first, second];
+}
+
 export function makeJoint(
   owner: WorldHandle,
   call: ConstraintKind,
@@ -79,9 +91,7 @@ export function makeJoint(
 ): Constraint {
   const { kind: usual, places, refusal } = MAKERS[call];
   const kind = usual === BALL && (options as BallOptions | null)?.axis !== undefined ? BALL_WITH_AXIS : usual;
-  const first = owner.bodyId(`${call}: a`, a);
-  const second = b === null ? 0 : owner.bodyId(`${call}: b`, b, 'a Body, or null for the world');
-  if (a === b) throw new PhysicsError('INVALID_ARGUMENT', `${call}: a and b must be different bodies`);
+  const [first, second] = bodyIds(owner, call, a, b);
 
   return withBlock(call, axisOffset(kind.axes.length), (draft) => {
     succeed(call, wasm.cn_joint_defaults(owner.pointer(), JOINT_KIND[call], first, second, draft));

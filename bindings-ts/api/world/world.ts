@@ -30,6 +30,8 @@ import type {
   WheelOptions,
 } from '../constraints/constraint-options.js';
 import { makeJoint } from '../constraints/joint-makers.js';
+import { makeGear, makePath, makePulley } from '../constraints/transmission-makers.js';
+import type { GearOptions, PathOptions, PulleyOptions } from '../constraints/transmission-options.js';
 import type { Contact } from '../contacts/contact.js';
 import type { PreSolveFunction } from '../contacts/pre-solve-contact.js';
 import { withFile } from '../files/load-fields.js';
@@ -278,6 +280,37 @@ export class World {
   /** Pulls `a` toward a pose or a velocity that is local to `b`: by default, the pose that it has. */
   drive(a: Body, b: Body | null, options: DriveOptions = {}): Constraint {
     return makeJoint(this.#live(), 'drive', a, b, options);
+  }
+
+  /**
+   * Ties two constraints, or axes of them: the first's value changes by `ratio` times the second's. Two hinges make a
+   * gear, and a slider and a hinge a rack or a screw.
+   */
+  gear(
+    first: Constraint | ConstraintAxis,
+    second: Constraint | ConstraintAxis,
+    ratio: number,
+    options: GearOptions = {},
+  ): Constraint {
+    return makeGear(this.#live(), first, second, ratio, options);
+  }
+
+  /** A rope from `pointA` on `a` over the fixed points `overA` and `overB` to `pointB` on `b`, all in the world. */
+  pulley(
+    a: Body,
+    b: Body | null,
+    pointA: Vector,
+    pointB: Vector,
+    overA: Vector,
+    overB: Vector,
+    options: PulleyOptions = {},
+  ): Constraint {
+    return makePulley(this.#live(), a, b, { pointA, pointB, overA, overB }, options);
+  }
+
+  /** Lets `a` run along a smooth curve through flat x, y, z `points`, which are in the world now and fixed to `b`. */
+  path(a: Body, b: Body | null, points: ArrayLike<number>, options: PathOptions = {}): Constraint {
+    return makePath(this.#live(), a, b, points, options);
   }
 
   /** The live constraint with this id, or null. */

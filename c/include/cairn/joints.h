@@ -21,7 +21,10 @@ typedef enum cn_JointKind {
     CN_JOINT_WHEEL = 5,    ///< Y, SPIN and STEER, which starts locked. `a` is the wheel, and `b` what it carries.
     CN_JOINT_SIX_DOF = 6,  ///< All but SPIN and STEER. All start free.
     CN_JOINT_DRIVE = 7,    ///< None. It has both pulls.
-    CN_JOINT_KIND_COUNT = 8,
+    CN_JOINT_GEAR = 8, ///< X, which is how far it has slipped, and starts locked. See transmissions.h for these three.
+    CN_JOINT_PULLEY = 9, ///< DISTANCE, which is the length of its rope, and X and Y, which are those of its parts.
+    CN_JOINT_PATH = 10,  ///< X, which is the distance along its curve, and ANGLE. Locking that makes `a` turn with it.
+    CN_JOINT_KIND_COUNT = 11,
 } cn_JointKind;
 
 typedef enum cn_Axis {

@@ -6,6 +6,7 @@
 #include "solver/coupled/pinch.h"
 #include "world/graph/sag.h"
 #include "world/islands/islands.h"
+#include "world/joints/transmissions.h"
 
 // In bodies. A larger island stays with the soft solver, since one thread would take too long over it.
 // Test: physics/coupled-islands "an island that is too large".
@@ -132,6 +133,9 @@ static bool wants_coupled(const World* world, const Batch* island) {
 }
 
 bool island_suits_coupled(const World* world, const Batch* island) {
+    for (int32_t i = 0; i < island->joints.count; i++) {
+        if (kind_transmits(world->joints.active.data[selected(island->joints, i)].plan.group)) return false;
+    }
     return island->contacts.count + island->joints.count > 0 && wants_coupled(world, island) &&
            !island_is_pinched(world, island);
 }

@@ -42,6 +42,8 @@ static void add_axis(Impact* impact, int32_t index, Path* const paths[2], const 
 void impact_add_joint_rows(Impact* impact, int32_t index, Path* const paths[2]) {
     const World* world = impact->paths->world;
     const Joint* joint = &world->joints.records.data[index];
+    // A row here acts equally on two bodies, so gears and pulleys pass a blow on only afterwards, in their mechanism.
+    if (joint_axis_has_rows(world, index, CN_AXIS_X)) return;
     Vec3 arms[2] = {0};
     for (int32_t side = 0; side < 2; side++) {
         if (joint->bodies[side] == NONE) continue;

@@ -3,6 +3,7 @@
 #include "solver/joints/bundling.h"
 
 #include "solver/joints/elements.h"
+#include "solver/joints/transmitting.h"
 
 // The joints of mechanisms need no colours, and are sorted as if they had one more.
 #define MECHANISM_COLOR COLOR_COUNT
@@ -25,6 +26,7 @@ static void assign_lane(JointSolver* solver, int32_t place, ActiveJoint active) 
     layout->plan.locks |= active.plan.locks;
     layout->plan.axes |= active.plan.axes;
     layout->plan.pulls |= active.plan.pulls;
+    layout->transmits |= kind_transmits(active.plan.group);
 }
 
 // Joints without a colour may share bodies, so each has a bundle to itself, and their order matters.
@@ -99,5 +101,6 @@ NOT_INLINED void bundle_joints(const World* world, Selection joints, Arena* aren
     for (JointLayout* layout = solver->layouts; layout < end; layout++) {
         if (layout->plan.group != GROUP_POINT)
             layout->elements = arena_take(arena, elements_lay_out(NULL, layout->plan), CACHE_LINE);
+        if (layout->transmits) layout->transmissions = arena_take(arena, LANES, sizeof(Transmission));
     }
 }

@@ -2,6 +2,7 @@
 #define CN_OPTIMIZE_FOR_SPEED
 
 #include "solver/joints/elements.h"
+#include "solver/joints/transmitting.h"
 #include "world/joints/measures.h"
 
 INLINE InverseMass inverse_mass_of(const JointBundle* bundle) {
@@ -124,6 +125,7 @@ static void weigh_rows(JointBundle* bundle) {
 
 void elements_follow_bodies(const SolverBodies* bodies, JointBundle* bundle, Following following) {
     JointElements* elements = bundle->elements;
+    if (elements->transmissions != NULL) transmissions_move_frames(bodies, bundle);
     WideQuat body_a = side_rotation(bodies, &bundle->a);
     WideQuat body_b = side_rotation(bodies, &bundle->b);
     Wide3 arm_a = wide_quat_rotate(body_a, bundle->a.local_arm);
@@ -141,4 +143,5 @@ void elements_follow_bodies(const SolverBodies* bodies, JointBundle* bundle, Fol
     for (int32_t i = 0; i < elements->lock_count; i++) measure_row(elements, &pose, &elements->locks[i].row);
     for (int32_t i = 0; i < elements->axis_count; i++) measure_row(elements, &pose, &elements->axes[i].row);
     if (following != FOLLOW_MEASURES) weigh_rows(bundle);
+    if (elements->transmissions != NULL) transmissions_measure(bodies, bundle, following);
 }

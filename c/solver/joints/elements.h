@@ -77,6 +77,7 @@ typedef struct JointElements {
     JointLock* locks;
     WideAxis* axes;
     WidePull* pulls;
+    struct Transmission* transmissions; // One for each lane, or null.
 
     WideQuat frame_a, frame_b; // Local.
     Mask holds_point, at_both_frames;

@@ -20,6 +20,8 @@ typedef struct JointLayout {
     JointPlan plan;         // The union of the joints' plans.
     CacheLine* elements;    // A bundle of GROUP_POINT has none.
     int32_t method;
+    struct Transmission* transmissions; // One for each lane, or null unless it `transmits`.
+    bool transmits;
 } JointLayout;
 
 typedef struct JointSolver {

@@ -5,6 +5,7 @@
 #include "solver/joints/elements.h"
 #include "solver/joints/point.h"
 #include "solver/joints/slack.h"
+#include "solver/joints/transmitting.h"
 #include "world/joints/frames.h"
 
 ASSERT_LANE(Joint, impulse, 3, impulse_length);
@@ -64,6 +65,8 @@ static void prepare_bundle(const JointSolver* solver, const JointLayout* layout,
         elements_lay_out(layout->elements, layout->plan);
         bundle->elements = (JointElements*)layout->elements;
         elements_prepare(bodies, layout, bundle->elements);
+        bundle->elements->transmissions = layout->transmissions;
+        if (layout->transmits) transmissions_prepare(bodies, layout);
         elements_follow_bodies(bodies, bundle, FOLLOW_MASSES);
         elements_aim_springs(bodies, bundle, AIM_ALL);
     }
@@ -150,6 +153,7 @@ static void store_bundle(JointSolver* solver, const JointLayout* layout, const J
         if (elements != NULL) {
             joint->arms[1].length = stored_number(vec3_length(wide3_lane(&bundle->b.arm, lane)));
             elements_store(world, elements, lane, index);
+            if (layout->transmits) transmission_store(world, &layout->transmissions[lane]);
         }
         const cn_JointOptions* options = &world->joints.setups.data[index].options;
         if ((joint->flags & JOINT_BREAKABLE) &&

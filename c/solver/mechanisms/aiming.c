@@ -2,6 +2,7 @@
 
 #include "solver/mechanisms/aiming.h"
 
+#include "solver/joints/transmitting.h"
 #include "solver/mechanisms/bounds.h"
 #include "solver/mechanisms/cones.h"
 #include "solver/mechanisms/system.h"
@@ -187,6 +188,21 @@ static void damp_bending(double h, MechanismJoint* joint) {
     mat3d_add_outer(&joint->held[ANGULAR], arm, -damping / squared);
 }
 
+static Vec3d transmitted_force(const MechanismJoint* joint, int32_t side, double h) {
+    return transmitted_impulse(joint, side, &(Six){.parts = {vec3d_scale(joint->tension, h)}}).parts[LINEAR];
+}
+
+// Each part of a pulley's rope swings its end as a rod does.
+static void steady_pulley(double h, MechanismJoint* joint) {
+    for (int32_t i = PULLEY_ACROSS; i < FREEDOMS; i++) {
+        int32_t side = (i - PULLEY_ACROSS) / 2;
+        double wanted = h * fabs(side == 0 ? joint->tension.x : joint->tension.y) / joint->transmission->lengths[side];
+        double added = wanted < joint->stiffness[LINEAR] ? wanted : joint->stiffness[LINEAR];
+        mat3d_add_outer(&joint->held[i / 3], vec3d(i % 3 == 0, i % 3 == 1, i % 3 == 2), added);
+        joint->closing.at[i] += added * joint->last.at[i] * (1 - RINGING_DECAY * added / (added + joint->mass));
+    }
+}
+
 static void aim_joint(const JointSolver* solver, const Mechanism* mechanism, bool relaxing, MechanismJoint* joint) {
     const JointBundle* bundle = joint->bundle;
     double h = solver->bodies->h;
@@ -208,11 +224,13 @@ static void aim_joint(const JointSolver* solver, const Mechanism* mechanism, boo
         MechanismBody* body = &mechanism->bodies[joint->nodes[side]];
         add_side_motion(&joint->last, joint, side, &body->last);
         turns[side] = vec3d_scale(body->last.parts[ANGULAR], h);
-        Vec3d force = vec3d_scale(joint->tension, side == 0 ? h : -h);
+        Vec3d force = joint->transmission == NULL ? vec3d_scale(joint->tension, side == 0 ? h : -h)
+                                                  : transmitted_force(joint, side, h);
         body->stiffness.x = vec3d_add_scaled(body->stiffness.x, force, arm.x);
         body->stiffness.y = vec3d_add_scaled(body->stiffness.y, force, arm.y);
         body->stiffness.z = vec3d_add_scaled(body->stiffness.z, force, arm.z);
     }
+    if (joint->transmission != NULL) transmitted_read_speeds(solver->bodies, mechanism, joint);
 
     Vec3d gap = joint->gap = vec3_widen(wide3_lane(&bundle->gap, joint->lane));
     Aim aim = {.rounding = {MET_ROUNDINGS * MEASURE_ROUNDING * joint->size, MET_ROUNDINGS * MEASURE_ROUNDING},
@@ -223,13 +241,18 @@ static void aim_joint(const JointSolver* solver, const Mechanism* mechanism, boo
         aim.rounding[LINEAR] = aim.rounding[ANGULAR] = INFINITY;
     } else {
         find_bend(joint, turns, gap, h, &aim);
+        if (joint->transmission != NULL) aim.bend = transmitted_bend(joint, turns[0], turns[1], h, aim.bend);
     }
     // An error that the last sub-step's turning left is closed at once, however fast that was.
     double turning = vec3d_length_squared(turns[0]) + vec3d_length_squared(turns[1]);
     aim.usual[LINEAR] = joint->closing_speeds[LINEAR] = solver->closing_speed + turning * joint->size * aim.inverse_h;
     aim.usual[ANGULAR] = joint->closing_speeds[ANGULAR] = CLOSING_SPIN + turning * aim.inverse_h;
     aim_locks(&aim, gap, vec3d_sub(turns[0], turns[1]), joint);
-    if (!relaxing && joint->nodes[0] != NONE && joint->nodes[1] != NONE) damp_bending(h, joint);
+    if (joint->transmission == NULL) {
+        if (!relaxing && joint->nodes[0] != NONE && joint->nodes[1] != NONE) damp_bending(h, joint);
+    } else if (joint->transmission->kind == CN_JOINT_PULLEY) {
+        steady_pulley(h, joint);
+    }
     if (joint->is_rod) steady_rod(gap, h, joint);
     for (int32_t i = 0; i < joint->row_count; i++) {
         aim_row(&aim, joint, relaxing, &joint->rows[i]);

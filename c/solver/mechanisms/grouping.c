@@ -61,6 +61,32 @@ static int32_t linked_body(const Sets* sets, SortEntry entry, int32_t side) {
     return side == 0 ? entry.value : entry.payload;
 }
 
+// A gear links each two of its four bodies.
+#define MOST_GEAR_LINKS 6
+
+// Finds the nodes of all of a gear's bodies, and returns how many bodies it has.
+static int32_t find_gear_nodes(const Sets* sets, SortEntry entry, int32_t nodes[MOST_TRANSMITTED]) {
+    if (!is_joint(entry) || active_at(sets, entry.value)->plan.group != CN_JOINT_GEAR) return 0;
+    const World* world = sets->bodies->world;
+    int32_t count = transmission_bodies(world, active_at(sets, entry.value)->joint, nodes);
+    for (int32_t i = 0; i < count; i++) {
+        bool moves = nodes[i] != NONE && body_is_dynamic(world, nodes[i]);
+        nodes[i] = moves ? sets->members[world->work.solver_indices.data[nodes[i]]].node : NONE;
+    }
+    return count;
+}
+
+// Returns the new count of links.
+static int32_t link_gear(const Grouping* grouping, SortEntry entry, int32_t links) {
+    int32_t nodes[MOST_TRANSMITTED];
+    for (int32_t i = find_gear_nodes(&grouping->sets, entry, nodes) - 1; i >= 2; i--) {
+        for (int32_t j = 0; j < i; j++) {
+            if (nodes[i] != NONE && nodes[j] != NONE) grouping->links[links++] = (Link){{nodes[i], nodes[j]}};
+        }
+    }
+    return links;
+}
+
 // Sums of doubles depend on their order, so joints and pairs go by id, and bodies by the first of those that they have.
 static bool order_mechanism(const Grouping* grouping, const Member* set, Mechanism* mechanism) {
     SortEntry* sorted = grouping->sorted + set->first;
@@ -77,11 +103,12 @@ static bool order_mechanism(const Grouping* grouping, const Member* set, Mechani
         }
         links += ends == 2;
     }
+    for (int32_t i = 0; i < set->joint_count && set->transmits; i++) links = link_gear(grouping, sorted[i], links);
     *mechanism =
         (Mechanism){.body_count = set->body_count, .joint_count = set->joint_count, .redundant = set->redundant};
     int64_t each = set->stiff ? MOST_PRODUCTS_PER_STIFF_BODY : MOST_PRODUCTS_PER_BODY;
-    return cholesky_lay_out(&mechanism->matrix, set->body_count, grouping->links, links,
-                            MOST_PRODUCTS + each * set->body_count, grouping->arena);
+    int64_t most = set->transmits && set->pair_count == 0 ? INT64_MAX : MOST_PRODUCTS + each * set->body_count;
+    return cholesky_lay_out(&mechanism->matrix, set->body_count, grouping->links, links, most, grouping->arena);
 }
 
 static void fill_mechanism(const Grouping* grouping, const Member* set, Mechanism* mechanism) {
@@ -112,6 +139,7 @@ static void fill_mechanism(const Grouping* grouping, const Member* set, Mechanis
         MechanismJoint* joint = &mechanism->joints[i];
         const ActiveJoint* active = active_at(sets, sorted[i].value);
         memcpy(joint->nodes, nodes, sizeof nodes);
+        if (set->transmits) find_gear_nodes(sets, sorted[i], joint->nodes);
         joint->place = sorted[i].value;
         joint->rows = rows;
         joint->pulls = pulls;
@@ -165,13 +193,15 @@ void mechanisms_lay_out(Mechanisms* mechanisms, JointSolver* joints, SolverBodie
     sets->members = arena_take(arena, bodies->count + 1, sizeof(Member));
     sets->pairs = arena_take(arena, batch->contacts.count, sizeof(SortEntry));
     grouping.sorted = arena_take(arena, batch->joints.count + batch->contacts.count, sizeof(SortEntry));
-    grouping.links = arena_take(arena, batch->joints.count + batch->contacts.count, sizeof(Link));
     if (batch->contacts.count > 0) bodies->backings = arena_take(arena, bodies->count + 1, sizeof(Backing));
     bodies->methods = arena_take(arena, bodies->count, 1);
     if (bodies->methods == NULL) return;
 
-    int64_t start = arena->used;
     sets_connect(sets);
+    grouping.links = arena_take(
+        arena, (int64_t)batch->joints.count + batch->contacts.count + (int64_t)MOST_GEAR_LINKS * sets->gear_count,
+        sizeof(Link));
+    int64_t start = arena->used;
     if (bodies->backings != NULL) sets_find_backings(sets);
     find_mechanisms(mechanisms, &grouping);
     if (arena_sufficed(arena) && drop_costly_props(sets)) {

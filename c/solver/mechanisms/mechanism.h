@@ -22,6 +22,16 @@
 #include "math/matrix_double.h"
 #include "solver/joints/elements.h"
 #include "solver/sparse/cholesky.h"
+#include "world/joints/transmissions.h"
+
+// A rigid row's k, as a multiple of the mass or moment of its whole mechanism. The row gives way by h² times the
+// acceleration of its load, over this, so with much less a loaded chain would stretch.
+// Test: physics/linkages "1,000 times a link stretches".
+#define RIGIDITY 1e5
+
+// A guard against rounding, as a multiple of the inertia of either of a row's bodies. The factor adds k to that inertia
+// in doubles, and beside this k it keeps five of its sixteen digits.
+#define MOST_RIGIDITY 1e11
 
 // The two parts of a motion or an impulse.
 enum {
@@ -95,9 +105,10 @@ typedef struct BoundedPull {
 typedef struct MechanismJoint {
     JointBundle* bundle;
     int32_t lane;
-    int32_t place;    // In the batch's selection of joints.
-    int32_t nodes[2]; // NONE for a side that it cannot move.
-    Block* block;     // The matrix block between its two nodes, if it has two.
+    int32_t place;                           // In the batch's selection of joints.
+    int32_t nodes[MOST_TRANSMITTED];         // NONE for a side that it cannot move. Only a gear has more than two.
+    const struct Transmission* transmission; // Null for a joint between two frames.
+    Block* block;                            // The matrix block between its two nodes, if it has two.
     BoundedRow* rows;
     BoundedPull* pulls;
     int32_t row_count, pull_count;

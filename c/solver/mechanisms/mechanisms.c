@@ -50,12 +50,8 @@ static void gather(const SolverBodies* bodies, const Mechanism* mechanism) {
         const SolverBody* state = &bodies->states[body->body];
         body->free = six_from_rows(state->velocity - body->shares[LINEAR], state->spin - body->shares[ANGULAR]);
     }
-    for (MechanismJoint* joint = mechanism->joints; joint < mechanism->joints + mechanism->joint_count; joint++) {
-        Six u = joint->anchor;
-        if (joint->nodes[0] != NONE) add_side_motion(&u, joint, 0, &mechanism->bodies[joint->nodes[0]].free);
-        if (joint->nodes[1] != NONE) add_side_motion(&u, joint, 1, &mechanism->bodies[joint->nodes[1]].free);
-        joint->start = u;
-    }
+    for (MechanismJoint* joint = mechanism->joints; joint < mechanism->joints + mechanism->joint_count; joint++)
+        joint_add_speed(joint, joint->anchor, &mechanism->bodies->free, sizeof *mechanism->bodies, &joint->start);
 }
 
 // Returns one part of a motion, with zero along a locked axis and where a result has overflowed.

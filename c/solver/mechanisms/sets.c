@@ -37,6 +37,7 @@ INLINE void merge(Member* set, Member* other) {
     kept->taut |= joined->taut;
     kept->stiff |= joined->stiff;
     kept->welded |= joined->welded;
+    kept->transmits |= joined->transmits;
     kept->redundant |= joined->redundant;
     *joined = (Member){.parent = kept->parent, .node = NONE};
 }
@@ -62,7 +63,8 @@ static void mark_struck_sets(const Sets* sets) {
     }
 }
 
-void sets_connect(const Sets* sets) {
+void sets_connect(Sets* sets) {
+    sets->gear_count = 0;
     const SolverBodies* bodies = sets->bodies;
     const World* world = bodies->world;
     for (int32_t i = 1; i <= bodies->count; i++) {
@@ -75,6 +77,8 @@ void sets_connect(const Sets* sets) {
         const ActiveJoint* joint = active_at(sets, i);
         Member* set = set_of(sets, world->work.solver_indices.data[joint->body]);
         set->joint_count++;
+        set->transmits |= kind_transmits(joint->plan.group);
+        sets->gear_count += joint->plan.group == CN_JOINT_GEAR;
         // Only a pivot may be a spring. A weld would bend, and a body would bounce off the end of its slide.
         set->taut |= !(joint->flags & JOINT_SLACK) || joint->plan.group == CN_JOINT_FIXED ||
                      !(joint->plan.locks & MEASURES_WHOLE_POINT);
@@ -89,7 +93,8 @@ void sets_connect(const Sets* sets) {
     for (Member* set = sets->members + 1; set <= sets->members + bodies->count; set++) {
         set->taut = set->joint_count > 0 &&
                     (set->taut || set->joint_count >= set->body_count || set->joint_count > MOST_SLACK_JOINTS);
-        set->dense = !set->stiff && set->link_count - set->body_count >= FEW_LOOPS + set->body_count / 2;
+        set->dense =
+            !set->stiff && !set->transmits && set->link_count - set->body_count >= FEW_LOOPS + set->body_count / 2;
         set->redundant = set->joint_count > set->body_count || set->link_count >= set->body_count;
     }
 }

@@ -3,6 +3,7 @@
 
 #include "base/sort.h"
 #include "solver/solver_bodies.h"
+#include "world/joints/transmissions.h"
 
 // A solver body's node in a union-find forest. A root also describes its set.
 typedef struct Member {
@@ -17,6 +18,7 @@ typedef struct Member {
     bool dense;     // It has too many loops to be worth ordering for a factor.
     bool stiff;     // Some joint of the set holds an angle.
     bool welded;    // Some joint holds all three.
+    bool transmits; // It has a transmission, which only a mechanism can solve.
     bool redundant; // Its joints close a loop.
 } Member;
 
@@ -25,7 +27,7 @@ typedef struct Sets {
     Selection joints, contacts;
     Member* members;
     SortEntry* pairs; // One for each contact: its flags as the key, and then its two solver bodies.
-    int32_t pair_count;
+    int32_t pair_count, gear_count;
 } Sets;
 
 INLINE Member* set_of(const Sets* sets, int32_t body) {
@@ -48,7 +50,7 @@ INLINE int32_t moved_body(const World* world, const ActiveJoint* joint, int32_t 
 }
 
 // Makes a set of all the bodies that joints connect.
-void sets_connect(const Sets* sets);
+void sets_connect(Sets* sets);
 
 // Fills the bodies' backings, and lists the pairs that may have props.
 void sets_find_backings(Sets* sets);

@@ -104,6 +104,8 @@ static void factor(Mechanism* mechanism) {
     for (const MechanismJoint* joint = mechanism->joints; joint < mechanism->joints + mechanism->joint_count; joint++) {
         if (joint->is_pivot) {
             add_pivot(matrix, joint);
+        } else if (joint->transmission != NULL) {
+            transmitted_add_blocks(matrix, joint);
         } else {
             add_joint(matrix, joint);
         }
@@ -118,6 +120,11 @@ static void factor(Mechanism* mechanism) {
 
 // b += Jᵀ impulse
 INLINE void add_impulse(Six* b, const MechanismJoint* joint, const Six* impulse) {
+    if (joint->transmission != NULL) {
+        Six copy = *impulse;
+        transmitted_add_impulse(joint, &copy, b);
+        return;
+    }
     UNROLLED
     for (int32_t side = 0; side < 2; side++) {
         if (joint->nodes[side] == NONE) continue;
@@ -143,12 +150,8 @@ void system_solve(Mechanism* mechanism, bool with_bias) {
         add_impulse(x, joint, &impulse);
     }
     cholesky_solve(&mechanism->matrix, x, x);
-    for (MechanismJoint* joint = mechanism->joints; joint < end; joint++) {
-        Six u = joint->start;
-        if (joint->nodes[0] != NONE) add_side_motion(&u, joint, 0, &x[joint->nodes[0]]);
-        if (joint->nodes[1] != NONE) add_side_motion(&u, joint, 1, &x[joint->nodes[1]]);
-        joint->speed = u;
-    }
+    for (MechanismJoint* joint = mechanism->joints; joint < end; joint++)
+        joint_add_speed(joint, joint->start, x, sizeof *x, &joint->speed);
 }
 
 void system_solve_bias(Mechanism* mechanism) {

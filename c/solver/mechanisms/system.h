@@ -1,7 +1,7 @@
 // The linear system of a mechanism, once its joints have summed their rows.
 #pragma once
 
-#include "solver/mechanisms/mechanism.h"
+#include "solver/mechanisms/transmitted.h"
 
 // Finds the whole change of velocities, and each joint's speeds after it. It factors the matrix unless that is done.
 void system_solve(Mechanism* mechanism, bool with_bias);
@@ -13,11 +13,25 @@ void system_solve_bias(Mechanism* mechanism);
 // joints the least impulses that do the same to the bodies. It overwrites `bias_change`.
 void system_cancel_self_stress(const Mechanism* mechanism);
 
+// Sets `sum` to u + J x, where each node's motion is `stride` bytes after the last.
+INLINE void joint_add_speed(const MechanismJoint* joint, Six u, const Six* motions, size_t stride, Six* sum) {
+    if (joint->transmission != NULL) {
+        *sum = u;
+        transmitted_add_speed(joint, motions, stride, sum);
+        return;
+    }
+    UNROLLED
+    for (int32_t side = 0; side < 2; side++) {
+        if (joint->nodes[side] != NONE)
+            add_side_motion(&u, joint, side, (const Six*)((const char*)motions + joint->nodes[side] * stride));
+    }
+    *sum = u;
+}
+
 // J x, for a change of the bodies' velocities.
 INLINE Six joint_speed_change(const MechanismJoint* joint, const Six* changes) {
-    Six u = SIX_ZERO;
-    if (joint->nodes[0] != NONE) add_side_motion(&u, joint, 0, &changes[joint->nodes[0]]);
-    if (joint->nodes[1] != NONE) add_side_motion(&u, joint, 1, &changes[joint->nodes[1]]);
+    Six u;
+    joint_add_speed(joint, SIX_ZERO, changes, sizeof *changes, &u);
     return u;
 }
 

@@ -3,16 +3,9 @@
 #include "solver/mechanisms/transfer.h"
 
 #include "solver/joints/point.h"
+#include "solver/joints/transmitting.h"
 #include "solver/mechanisms/bounds.h"
-
-// A rigid row's k, as a multiple of the mass or moment of its whole mechanism. The row gives way by h² times the
-// acceleration of its load, over this, so with much less a loaded chain would stretch.
-// Test: physics/linkages "1,000 times a link stretches".
-#define RIGIDITY 1e5
-
-// A guard against rounding, as a multiple of the inertia of either of a row's bodies. The factor adds k to that inertia
-// in doubles, and beside this k it keeps five of its sixteen digits.
-#define MOST_RIGIDITY 1e11
+#include "solver/mechanisms/transmitted.h"
 
 // A multiple of the whole mechanism's moment. It stands for an infinite moment, which the factor could not hold, and is
 // 10,000 times the k of a rigid row.
@@ -195,7 +188,10 @@ static void prepare_joint(const JointSolver* solver, Mechanism* mechanism, doubl
         joint->block = cholesky_block(&mechanism->matrix, joint->nodes[row], joint->nodes[!row]);
     }
     set_rigidity(solver->bodies, mechanism, moment, joint);
-    set_stiffness(softening(solver->bodies, &mechanism->closing_rate), joint);
+    joint->transmission = kind_transmits(setup->kind) ? &joint->bundle->elements->transmissions[joint->lane] : NULL;
+    if (joint->transmission != NULL) transmitted_prepare(mechanism, moment, joint);
+    double soft = softening(solver->bodies, &mechanism->closing_rate);
+    set_stiffness(joint->transmission == NULL ? soft : 0, joint);
 
     JointElements* elements = joint->bundle->elements;
     for (int32_t i = 0; elements != NULL && i < elements->axis_count; i++) {
@@ -232,10 +228,10 @@ void mechanism_store_totals(const JointSolver* solver, const Mechanism* mechanis
         JointSetup* setup = &solver->bodies->world->joints.setups.data[joint_index(solver, joint)];
         setup->credit = credit;
         setup->tension = vec3_from_row(f4_stored(row_from_vec3(vec3d_round(joint->tension))));
-        wide3_set_lane(&bundle->total_impulse, joint->lane, vec3d_round(joint->total.parts[LINEAR]));
+        Six total = joint->transmission == NULL ? joint->total : transmitted_total(joint);
+        wide3_set_lane(&bundle->total_impulse, joint->lane, vec3d_round(total.parts[LINEAR]));
         if (bundle->elements != NULL)
-            wide3_set_lane(&bundle->elements->total_angular_impulse, joint->lane,
-                           vec3d_round(joint->total.parts[ANGULAR]));
+            wide3_set_lane(&bundle->elements->total_angular_impulse, joint->lane, vec3d_round(total.parts[ANGULAR]));
     }
 }
 

@@ -19,6 +19,13 @@ static bool spring_suits(const char* field, const cn_Spring* spring, cn_SpringMo
                       field, NONE);
 }
 
+cn_Result joint_find_bodies(const World* world, cn_BodyId a, cn_BodyId b, int32_t slots[2]) {
+    slots[0] = id_map_find(&world->bodies.ids, a);
+    slots[1] = id_map_find(&world->bodies.ids, b);
+    if (slots[0] == NONE || (slots[1] == NONE && b != 0)) return CN_UNKNOWN_BODY;
+    return arg_holds(a != b, "a", "and b must be different bodies") ? CN_OK : CN_INVALID_ARGUMENT;
+}
+
 bool joint_axis_check(uint32_t kind, uint32_t axis) {
     return arg_holds(axis < CN_AXIS_COUNT && (joint_kind_axes(kind) >> axis & 1), "axis",
                      "is not one that this kind of joint can set");

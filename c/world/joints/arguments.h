@@ -3,6 +3,9 @@
 
 #include "world/world.h"
 
+// `b` may be zero, whose slot is NONE.
+cn_Result joint_find_bodies(const World* world, cn_BodyId a, cn_BodyId b, int32_t slots[2]);
+
 bool joint_axis_check(uint32_t kind, uint32_t axis);
 bool axis_def_is_valid(uint32_t kind, const cn_AxisDef* def);
 

@@ -2,11 +2,27 @@
 
 #include "world/bodies/loads.h"
 #include "world/joints/frames.h"
+#include "world/joints/transmissions.h"
+
+static void apply_along_rows(World* world, int32_t index, int32_t measure, float effort) {
+    int32_t slots[MOST_TRANSMITTED];
+    TransmittedAxis axis;
+    int32_t count = transmission_measure_now(world, index, measure, slots, &axis);
+    for (int32_t i = 0; i < count; i++) {
+        if (slots[i] == NONE) continue;
+        body_apply_load(world, slots[i], vec3d_round_within(vec3d_scale(axis.linear[i], effort), CN_MAX_LOAD),
+                        vec3(0, 0, 0), vec3d_round_within(vec3d_scale(axis.angular[i], effort), CN_MAX_LOAD));
+    }
+}
 
 // Both forces act at frame A, so that they make no couple, and neither momentum changes.
 void joint_apply_effort(World* world, int32_t index, int32_t axis, float effort) {
     const Joint* joint = &world->joints.records.data[index];
     if (effort == 0 || !(joint->flags & JOINT_ACTS)) return;
+    if (joint_axis_has_rows(world, index, axis)) {
+        apply_along_rows(world, index, axis, effort);
+        return;
+    }
     JointPose pose;
     joint_read_pose(world, index, &pose);
     Measure measure;

@@ -6,27 +6,40 @@
 #include "schema/tables.h"
 #include "world/bodies/arguments.h"
 #include "world/joints/plans.h"
+#include "world/joints/transmissions.h"
 
 const BodyState* body_or_world_state(const World* world, int32_t slot) {
     static const BodyState AT_ORIGIN = {.rotation = {0, 0, 0, 1}};
     return slot == NONE ? &AT_ORIGIN : &world->bodies.states.data[slot];
 }
 
-// A level's origin may be far from its joints, so this is in doubles, with q's own length divided out:
-//     v + 2 u x (u x v + w v) / |q|²
-static Vec3d rotate_precisely(Quat q, Vec3d v) {
+// v + 2 u x (u x v + w v) / |q|²
+Vec3d rotate_precisely(Quat q, Vec3d v) {
     Vec3d u = vec3_widen(quat_vector(q));
     double scale = 2 / (vec3d_length_squared(u) + (double)q.w * q.w);
     return vec3d_add_scaled(v, vec3d_cross(u, vec3d_add_scaled(vec3d_cross(u, v), v, q.w)), scale);
 }
 
-static Position to_local(const BodyState* state, Position point) {
+Position point_to_local(const World* world, int32_t slot, Position point) {
+    const BodyState* state = body_or_world_state(world, slot);
     return rotate_precisely(quat_conjugate(state->rotation), vec3d_sub(point, state->position));
 }
 
+static Position point_to_world(const World* world, int32_t slot, Position local) {
+    const BodyState* state = body_or_world_state(world, slot);
+    return vec3d_add(state->position, rotate_precisely(state->rotation, local));
+}
+
+static SplinePoint path_frame(const World* world, int32_t index) {
+    Spline spline = path_spline(world, index);
+    return spline_at(&spline, joint_expected_angle(world, index));
+}
+
 Position joint_point(const World* world, int32_t index, int32_t side) {
-    const BodyState* state = body_or_world_state(world, world->joints.records.data[index].bodies[side]);
-    return vec3d_add(state->position, rotate_precisely(state->rotation, world->joints.setups.data[index].points[side]));
+    const JointSetup* setup = &world->joints.setups.data[index];
+    return point_to_world(world, world->joints.records.data[index].bodies[side],
+                          side == 1 && setup->kind == CN_JOINT_PATH ? path_frame(world, index).point
+                                                                    : setup->points[side]);
 }
 
 // The shortest rotation from x to a unit axis, or a half turn about y. Near -x, 1 + x is found as (y² + z²) / (1 - x).
@@ -57,9 +70,10 @@ void joint_place_frames(World* world, int32_t index, const cn_JointDef* def, boo
     }
     Quat rotation = frame_rotation(def);
     for (int32_t side = 0; side < 2; side++) {
-        const BodyState* state = body_or_world_state(world, world->joints.records.data[index].bodies[side]);
+        int32_t slot = world->joints.records.data[index].bodies[side];
+        const BodyState* state = body_or_world_state(world, slot);
         setup->points[side] =
-            to_local(state, side == 1 && def->kind == CN_JOINT_DISTANCE ? def->point_b : def->point_a);
+            point_to_local(world, slot, side == 1 && def->kind == CN_JOINT_DISTANCE ? def->point_b : def->point_a);
         setup->rotations[side] = quat_mul(quat_conjugate(state->rotation), rotation);
         quat_normalize(&setup->rotations[side]);
     }
@@ -89,6 +103,12 @@ void joint_refit(World* world, int32_t index) {
 double joint_expected_angle(const World* world, int32_t index) {
     const JointSetup* setup = &world->joints.setups.data[index];
     if (!(world->joints.records.data[index].flags & JOINT_JUMPED)) return setup->angle;
+    if (setup->kind == CN_JOINT_PATH) {
+        const int32_t* slots = world->joints.records.data[index].bodies;
+        Spline spline = path_spline(world, index);
+        return spline_search(
+            &spline, point_to_local(world, slots[1], point_to_world(world, slots[0], setup->points[0])), setup->angle);
+    }
     cn_AxisDef def = joint_axis_def(world, index, setup->counted_axis);
     double inset = min_d(PI, 0.5 * ((double)def.max - def.min));
     return clamp_d(setup->angle, def.min + inset, def.max - inset);
@@ -101,13 +121,36 @@ static Vec3 velocity_at(const World* world, int32_t slot, Position point) {
 
 void joint_read_pose(const World* world, int32_t index, JointPose* pose) {
     const int32_t* slots = world->joints.records.data[index].bodies;
-    const Quat* rotations = world->joints.setups.data[index].rotations;
+    const JointSetup* setup = &world->joints.setups.data[index];
+    const Quat rotations[2] = {setup->rotations[0],
+                               setup->kind == CN_JOINT_PATH ? path_frame(world, index).rotation : setup->rotations[1]};
     joint_pose_set(pose, wide_quat(quat_mul(body_or_world_state(world, slots[0])->rotation, rotations[0])),
                    wide_quat(quat_mul(body_or_world_state(world, slots[1])->rotation, rotations[1])),
                    wide3(position_sub(joint_point(world, index, 0), joint_point(world, index, 1))));
 }
 
+bool joint_axis_has_rows(const World* world, int32_t index, int32_t axis) {
+    uint32_t kind = world->joints.setups.data[index].kind;
+    return (kind == CN_JOINT_GEAR || kind == CN_JOINT_PULLEY) && (joint_kind_axes(kind) >> axis & 1);
+}
+
+// A gear that is about to engage anew has not slipped.
+static AxisReading read_rows(const World* world, int32_t index, int32_t measure) {
+    int32_t slots[MOST_TRANSMITTED];
+    TransmittedAxis axis;
+    double speed = 0;
+    for (int32_t i = transmission_measure_now(world, index, measure, slots, &axis) - 1; i >= 0; i--) {
+        const BodyState* state = body_or_world_state(world, slots[i]);
+        speed += vec3d_dot(axis.linear[i], vec3_widen(state->velocity)) +
+                 vec3d_dot(axis.angular[i], vec3_widen(state->angular_velocity));
+    }
+    bool engages = world->joints.setups.data[index].kind == CN_JOINT_GEAR &&
+                   (world->joints.records.data[index].flags & JOINT_JUMPED);
+    return (AxisReading){engages ? 0 : axis.value + 0.0, speed + 0.0, vec3d_round(axis.linear[0])};
+}
+
 AxisReading joint_read_axis(const World* world, int32_t index, int32_t axis) {
+    if (joint_axis_has_rows(world, index, axis)) return read_rows(world, index, axis);
     const int32_t* slots = world->joints.records.data[index].bodies;
     const JointSetup* setup = &world->joints.setups.data[index];
     const BodyState* a = body_or_world_state(world, slots[0]);
@@ -119,6 +162,7 @@ AxisReading joint_read_axis(const World* world, int32_t index, int32_t axis) {
     joint_measure(&pose, axis, &measure);
 
     double value = measure.value[0];
+    if (setup->kind == CN_JOINT_PATH && axis == CN_AXIS_X) value += joint_expected_angle(world, index);
     if (MEASURES_PERIODIC >> axis & 1) {
         cn_AxisDef def = joint_axis_def(world, index, axis);
         double near = axis == setup->counted_axis ? joint_expected_angle(world, index) : axis_middle(&def);

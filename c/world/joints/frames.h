@@ -1,11 +1,18 @@
 // Where a joint's frames are, between steps.
 #pragma once
 
+#include "math/vector_double.h"
 #include "world/joints/measures.h"
 #include "world/world.h"
 
 // A body's pose and velocities. NONE is the world, at rest at the origin.
 const BodyState* body_or_world_state(const World* world, int32_t slot);
+
+// A level's origin may be far from its joints, so this is in doubles, with the quaternion's own length divided out.
+Vec3d rotate_precisely(Quat q, Vec3d v);
+
+// From the world to a body's origin and axes.
+Position point_to_local(const World* world, int32_t slot, Position point);
 
 Position joint_point(const World* world, int32_t index, int32_t side);
 
@@ -24,6 +31,9 @@ typedef struct AxisReading {
     double value, speed;
     Vec3 direction; // In the world.
 } AxisReading;
+
+// Whether it is an axis that a gear or a pulley sets, which is no measure of its frames.
+bool joint_axis_has_rows(const World* world, int32_t index, int32_t axis);
 
 AxisReading joint_read_axis(const World* world, int32_t index, int32_t axis);
 

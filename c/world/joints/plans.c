@@ -3,6 +3,8 @@
 #include "world/joints/plans.h"
 
 #include "schema/tables.h"
+#include "world/joints/measures.h"
+#include "world/joints/transmissions.h"
 
 #define BIT(index) (1U << (index))
 
@@ -24,6 +26,9 @@ static const JointKind KINDS[CN_JOINT_KIND_COUNT] = {
                         BIT(CN_AXIS_Y) | BIT(CN_AXIS_STEER) | BIT(CN_AXIS_SPIN), 0},
     [CN_JOINT_SIX_DOF] = {0, BIT(CN_AXIS_STEER) - 1, 0},
     [CN_JOINT_DRIVE] = {0, 0, PULLS_LINEAR | PULLS_ANGULAR},
+    [CN_JOINT_GEAR] = {0, BIT(CN_AXIS_X), 0},
+    [CN_JOINT_PULLEY] = {0, BIT(CN_AXIS_DISTANCE) | BIT(CN_AXIS_X) | BIT(CN_AXIS_Y), 0},
+    [CN_JOINT_PATH] = {BIT(CN_AXIS_Y) | BIT(CN_AXIS_Z), BIT(CN_AXIS_X) | BIT(CN_AXIS_ANGLE), 0},
 };
 
 uint32_t joint_kind_axes(uint32_t kind) {
@@ -84,8 +89,10 @@ JointNeeds joint_needs(const World* world, int32_t index) {
     for (int32_t i = setup->first_axis; i != NONE; i = world->joints.axes.data[i].next) {
         const cn_AxisDef* def = &world->joints.axes.data[i].def;
         uint32_t elements = axis_elements(def);
-        if (is_locked(def) && def->max == 0) at_zero |= locks_at_zero(def->axis);
-        if (is_locked(def) && def->max != 0) elsewhere |= BIT(def->axis);
+        // Zero is a value like any other on a transmission's main axis.
+        bool is_zero = def->max == 0 && !(kind_transmits(setup->kind) && measure_is_linear((int32_t)def->axis));
+        if (is_locked(def) && is_zero) at_zero |= locks_at_zero(def->axis);
+        if (is_locked(def) && !is_zero) elsewhere |= BIT(def->axis);
         if (elements != 0) axes |= BIT(def->axis);
         rows += (uint32_t)__builtin_popcount(elements) + (elements >> ELEMENT_HARD_LIMIT);
         driven |= (elements & BIT(ELEMENT_MOTOR)) && def->target_speed != 0;
@@ -93,7 +100,7 @@ JointNeeds joint_needs(const World* world, int32_t index) {
 
     // Twist is undefined once another axis has turned by a half turn, so two or three are locked as tilt.
     uint32_t twists = at_zero & MEASURES_TWIST;
-    int32_t counted = setup->kind == CN_JOINT_WHEEL ? CN_AXIS_SPIN : NONE;
+    int32_t counted = setup->kind == CN_JOINT_WHEEL ? CN_AXIS_SPIN : setup->kind == CN_JOINT_PATH ? CN_AXIS_X : NONE;
     if (__builtin_popcount(twists) == 2) counted = __builtin_ctz(MEASURES_TWIST ^ twists);
     if (__builtin_popcount(twists) >= 2) at_zero ^= twists | twists << (MEASURE_TILT_X - CN_AXIS_ANGLE_X);
     if (counted != NONE) axes |= BIT(counted);

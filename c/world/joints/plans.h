@@ -37,5 +37,5 @@ JointNeeds joint_needs(const World* world, int32_t index);
 // Whether the force on B may act at B's own frame. Otherwise both act at A's, so that they make no couple.
 INLINE bool plan_acts_at_both_frames(JointPlan plan) {
     return (plan.locks & MEASURES_WHOLE_POINT) || (plan.locks & MEASURES_POINT) == MEASURES_POINT ||
-           plan.group == CN_JOINT_DISTANCE;
+           plan.group == CN_JOINT_DISTANCE || plan.group == CN_JOINT_GEAR || plan.group == CN_JOINT_PULLEY;
 }

@@ -117,6 +117,7 @@ typedef struct JointSetup {
     Vec3 tension; // Only with JOINT_IN_MECHANISM: see mechanism.h.
     float credit; // Its share of its mechanism's credit, or with JOINT_EXACT of its island's.
     int32_t first_axis;
+    int32_t first_number; // Of a transmission: see transmissions.h. Zero for any other joint.
     int32_t counted_axis; // The axis that counts whole turns, or NONE.
     uint32_t kind;
     uint32_t row_count; // Of the elements of its axes, with two for a hard limit.
@@ -141,6 +142,7 @@ typedef struct JointStore {
     ARRAY(JointSetup) setups;
     SlotPool axis_slots;
     ARRAY(JointAxis) axes;
+    ARRAY(double) numbers;
     IndexArray first_edges;    // By a body's slot.
     ARRAY(ActiveJoint) active; // It has space for all to be awake, so waking never allocates.
 } JointStore;

@@ -22,6 +22,9 @@ const GAPS = {
   // The drill travels along its y. The glTF level's are hinges.
   sixDof: (joint, scene) => (scene === 'joints' ? along(joint, 'x', 'z') : along(joint, 'distance')),
   distance: (joint, scene) => beyond(joint.value(), { joints: 2.4, machines: 0.9 }[scene]),
+  gear: (joint) => Math.abs(joint.value()),
+  pulley: (joint) => beyond(joint.value(), joint.get().max),
+  path: (joint) => along(joint, 'y', 'z'),
   // It pulls with a bounded force, and holds nothing.
   drive: () => 0,
 };

@@ -5,13 +5,16 @@
 #include "harness.h"
 
 bool may_set_axis(uint32_t kind, uint32_t axis) {
-    static const uint32_t axes[CN_JOINT_DRIVE + 1] = {
+    static const uint32_t axes[CN_JOINT_KIND_COUNT] = {
         [CN_JOINT_HINGE] = 1U << CN_AXIS_ANGLE_X,
         [CN_JOINT_SLIDER] = 1U << CN_AXIS_X,
         [CN_JOINT_BALL] = 1U << CN_AXIS_CONE_X | 1U << CN_AXIS_ANGLE_X,
         [CN_JOINT_DISTANCE] = 1U << CN_AXIS_DISTANCE,
         [CN_JOINT_WHEEL] = 1U << CN_AXIS_Y | 1U << CN_AXIS_SPIN | 1U << CN_AXIS_STEER,
         [CN_JOINT_SIX_DOF] = (1U << CN_AXIS_STEER) - 1,
+        [CN_JOINT_GEAR] = 1U << CN_AXIS_X,
+        [CN_JOINT_PULLEY] = 1U << CN_AXIS_DISTANCE | 1U << CN_AXIS_X | 1U << CN_AXIS_Y,
+        [CN_JOINT_PATH] = 1U << CN_AXIS_X | 1U << CN_AXIS_ANGLE,
     };
     return axis < CN_AXIS_COUNT && (axes[kind] >> axis & 1);
 }
@@ -69,7 +72,26 @@ static cn_Position scatter(Random* random, cn_Position point) {
     return (cn_Position){point.x + offset.x, point.y + offset.y, point.z + offset.z};
 }
 
+// A gear takes the newest joint of each body, and a path stands in for it where those do not suit.
+static cn_Result random_transmission(Random* random, cn_World* world, cn_BodyId a, cn_BodyId b, cn_JointId* id) {
+    cn_JointDef def;
+    REQUIRE(cn_joint_defaults(world, CN_JOINT_BALL, a, b, &def) == CN_OK);
+    cn_Position points[4];
+    for (int32_t i = 0; i < 4; i++) points[i] = scatter(random, def.point_a);
+    double ratio = random_scale(random, 0.1, 10);
+    if (random_chance(random, 0.3)) return cn_pulley_create(world, a, b, points, ratio, id);
+    cn_JointId geared[2] = {0, 0};
+    cn_body_joints(world, a, &geared[0], 1);
+    cn_body_joints(world, b == 0 ? a : b, &geared[1], 1);
+    uint32_t first_axis = (uint32_t)random_below(random, CN_AXIS_ANGLE_Z + 1);
+    cn_Result result = cn_gear_create(world, geared[0], first_axis, geared[1], CN_AXIS_ANGLE_X, -ratio, id);
+    if (result != CN_INVALID_ARGUMENT && result != CN_UNKNOWN_JOINT) return result;
+    for (int32_t i = 1; i < 4; i++) points[i].x += 3 * i;
+    return cn_path_create(world, a, b, &def.point_a, points, 4, random_chance(random, 0.5), &def.suspension_axis, id);
+}
+
 cn_Result random_joint(Random* random, cn_World* world, cn_BodyId a, cn_BodyId b, cn_JointId* id) {
+    if (random_chance(random, 0.15)) return random_transmission(random, world, a, b, id);
     cn_JointDef def;
     REQUIRE(cn_joint_defaults(world, (uint32_t)random_below(random, CN_JOINT_DRIVE + 1), a, b, &def) == CN_OK);
     def.point_a = scatter(random, def.point_a);

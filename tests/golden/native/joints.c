@@ -21,6 +21,19 @@ static cn_Result create_joint(Replay* replay, const Command* command) {
     return result;
 }
 
+static cn_Result create_transmission(Replay* replay, const Command* command) {
+    const double* d = command->exact;
+    const cn_Position* points = (const cn_Position*)(d + 3);
+    const uint32_t first = (uint32_t)d[0];
+    const uint32_t second = (uint32_t)d[1];
+    cn_JointId* id = &replay->last_joint;
+    if (is(command, "gear"))
+        return cn_gear_create(replay->world, first, second, (uint32_t)d[2], (uint32_t)d[3], d[4], id);
+    if (is(command, "pulley")) return cn_pulley_create(replay->world, first, second, points, d[2], id);
+    return cn_path_create(replay->world, first, second, points, points, (uint32_t)command->count / 3 - 1, d[2] != 0,
+                          &(cn_Vec3){0, 1, 0}, id);
+}
+
 static cn_Spring spring_of(float frequency) {
     return frequency > 0 ? (cn_Spring){CN_SPRING_FREQUENCY, frequency, 0.5F} : (cn_Spring){0};
 }
@@ -66,6 +79,8 @@ cn_Result follow_joint(Replay* replay, const Command* command) {
     const double* d = command->exact;
     const float* f = command->rounded;
     if (is(command, "joint")) return create_joint(replay, command);
+    if (is(command, "gear") || is(command, "pulley") || is(command, "path"))
+        return create_transmission(replay, command);
     if (is(command, "axis")) return set_axis(world, f);
     if (is(command, "destroyJoint")) return cn_joint_destroy(world, (cn_JointId)d[0]);
     if (is(command, "pulls") || is(command, "breakAt") || is(command, "setTargetPosition") || is(command, "setEnabled"))

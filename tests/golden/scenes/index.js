@@ -3,6 +3,7 @@ import { bullets } from './bullets.js';
 import { castings } from './castings.js';
 import { centimetres } from './centimetres.js';
 import { chase } from './chase.js';
+import { clockwork } from './clockwork.js';
 import { coupled } from './coupled.js';
 import { craft } from './craft.js';
 import { drowsy } from './drowsy.js';
@@ -45,6 +46,7 @@ export const SCENES = {
   drowsy,
   prediction,
   robots,
+  clockwork,
   planet,
   quarry,
   rubble,

@@ -13,6 +13,9 @@ const SETTABLE = {
   distance: ['distance'],
   wheel: ['spin', 'y', 'steering'],
   sixDof: SIX_DOF_AXES,
+  gear: ['x'],
+  pulley: ['distance', 'x', 'y'],
+  path: ['x', 'angle'],
 };
 
 export function addConstraint(world, kind, a, b, { enabled, userData, axes = SETTABLE[kind] ?? [], ...options }) {
@@ -39,6 +42,9 @@ const OWN_OPTIONS = {
   wheel: (roll) => roll.some({ suspension: axisOptions(roll), steering: 'free' }),
   sixDof: (roll) => roll.some({ x: 'locked', y: 'locked', angleX: axisOptions(roll), coneX: axisOptions(roll) }),
   drive: (roll) => roll.some({ targetPosition: roll.place(), maxForce: roll.or(1e4, 0), angular: 'free' }),
+  gear: (roll) => roll.some({ backlash: roll.or(0.1, 0, 1e9) }),
+  pulley: axisOptions,
+  path: (roll) => ({ ...axisOptions(roll), follow: roll.chance(0.5) }),
 };
 
 const commonOptions = (roll) =>
@@ -74,6 +80,50 @@ const makers = KINDS.map((kind) => [
     },
   },
 ]);
+
+function addTransmission(kind) {
+  return ({ it }, real, ...args) => {
+    const { enabled = true, userData, ...options } = args.at(-1);
+    const made = addConstraint(it, kind, real.a.id, real.b?.id, { enabled, userData, ...commonOf(options) });
+    assert.ok(made.real === real);
+  };
+}
+
+const allOptions = (kind, roll) => ({ ...commonOptions(roll), ...(roll.chance(0.6) && OWN_OPTIONS[kind](roll)) });
+
+const betweenBodies = (kind, places, own) => ({
+  needs: 'Body',
+  changes: true,
+  args({ roll, scene, it }) {
+    const [a, b] = [scene.pick(roll, 'Body', it), roll.chance(0.2) ? null : scene.pick(roll, 'Body', it)];
+    return [a, b, ...places(roll), { ...allOptions(kind, roll), ...roll.some(own) }];
+  },
+  refusals: (_, a, b) => a === b && 'INVALID_ARGUMENT',
+  doubts: mayPassLimit,
+  after: addTransmission(kind),
+});
+
+const spread = (roll, count) =>
+  Array.from({ length: count }, (_, i) => [i + roll.between(0, 0.5), roll.between(0, 5), 0]);
+
+const TRANSMISSION_CALLS = {
+  'World#gear': {
+    needs: 'Constraint',
+    changes: true,
+    args({ roll, scene, it }) {
+      const pair = [0, 1].map(() => scene.pick(roll, 'Constraint', it));
+      return [...pair, roll.or(-2, 1e-4, 1e4), allOptions('gear', roll)];
+    },
+    refusals(_, ...pair) {
+      const facts = pair.slice(0, 2).map((each) => each.facts);
+      if (!facts.every(hasMainAxis)) return 'WRONG_CONSTRAINT';
+      return (pair[0] === pair[1] || facts.some(({ kind }) => !KINDS.includes(kind))) && 'INVALID_ARGUMENT';
+    },
+    after: addTransmission('gear'),
+  },
+  'World#pulley': betweenBodies('pulley', (roll) => spread(roll, 4), { ratio: 2 }),
+  'World#path': betweenBodies('path', (roll) => [spread(roll, 3).flat()], { closed: true }),
+};
 
 const only = (suits, args) => ({
   changes: true,
@@ -113,6 +163,7 @@ const batchReader = (method) => ({
 
 export const CONSTRAINT_CALLS = {
   ...Object.fromEntries(makers),
+  ...TRANSMISSION_CALLS,
   'Constraint#axis': {
     weight: 4,
     args: ({ roll, it }) => [roll.pick(it.facts.axes.length > 0 && roll.chance(0.7) ? it.facts.axes : AXES)],
