@@ -34,6 +34,9 @@ typedef enum PartStage {
     PART_STAGE_COUNT,
 } PartStage;
 
+// The most bytes that a part's footing may take.
+#define MOST_FOOTING 64
+
 // For a kind whose parts are things, so that their data can move to the like part of another world: see state/things.
 // All but the first function may be null.
 typedef struct PartTransfer {
@@ -49,6 +52,9 @@ typedef struct PartTransfer {
 
     // Called once the part has its new data, in which a body that was not found is zero.
     void (*arrived)(World* world, GamePart* part);
+
+    // Where the bytes lie that `arrived` may change for want of a ground. They come again with that ground's state.
+    uint32_t footing, footing_size;
 } PartTransfer;
 
 // The bodies that a part may act on: those that it lists, or else those that reach into a box.
@@ -90,6 +96,10 @@ typedef struct PartKind {
 
     // For a kind that acts on bodies other than its hosts.
     PartScope (*scope)(const World* world, const GamePart* part);
+
+    // For such a kind, whose steps change its data: takes what a step of only some things made of that, and wakes the
+    // other bodies as a whole step would have.
+    void (*catch_up)(World* world, GamePart* part, const void* stepped);
 
     // For a kind whose parts are among a world's rules: a hash of what makes one the same rule, or 0 if it is none.
     uint64_t (*hash_rule)(const void* data);

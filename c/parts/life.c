@@ -2,6 +2,7 @@
 
 #include "parts/life.h"
 
+#include "parts/stepping.h"
 #include "world/bodies/bodies.h"
 #include "world/joints/joints.h"
 #include "world/parts/part_store.h"
@@ -76,7 +77,10 @@ cn_Result part_command(World* world, GamePart* part, uint32_t command, const voi
         return CN_INVALID_ARGUMENT;
     if (part_kind(part->head.kind)->scope != NULL) world->part_batches.scopes_current = false;
     void* copy = aligned_copy(world, arguments, size);
-    return copy == NULL ? CN_OUT_OF_MEMORY : part_kind(part->head.kind)->command(world, part, command, copy, size);
+    if (copy == NULL) return CN_OUT_OF_MEMORY;
+    cn_Result result = part_kind(part->head.kind)->command(world, part, command, copy, size);
+    part_note_reach(world, part);
+    return result;
 }
 
 bool part_set_enabled(World* world, GamePart* part, bool enabled) {

@@ -6,6 +6,12 @@
 
 #include "world/bodies/loads.h"
 
+void part_note_reach(World* world, const GamePart* part) {
+    const PartKind* kind = part_kind(part->head.kind);
+    if (kind->reach != NULL)
+        world->part_batches.most_reach = max_f(world->part_batches.most_reach, kind->reach(world, part));
+}
+
 static bool make_batches(World* world) {
     if (!array_renew(&world->allocator, world->part_batches.indices, world->parts.list.count + 1)) return false;
     for (uint32_t kind = 0; kind < CN_PART_KIND_COUNT; kind++) {
@@ -15,6 +21,9 @@ static bool make_batches(World* world) {
         }
         world->part_batches.ends[kind] = world->part_batches.indices.count;
     }
+    world->part_batches.most_reach = 0;
+    for (int32_t i = 0; i < world->part_batches.indices.count; i++)
+        part_note_reach(world, &world->parts.list.data[world->part_batches.indices.data[i]]);
     world->part_batches.current = true;
     world->part_batches.scopes_current = false;
     return true;

@@ -1,4 +1,5 @@
-// Copies what has moved in a shadow back to its world, and wakes only what a kinematic body has moved under.
+// Copies what has moved in a shadow back to its world, and wakes only what a kinematic body or a force has moved to
+// or from.
 #include "parts/kind.h"
 #include "state/things/thing.h"
 #include "step/shadow.h"
@@ -78,6 +79,22 @@ static void return_pairs(const Arrival* arrival) {
     }
 }
 
+// This may wake the things too, so it comes before they are given their own sleep.
+static void return_parts(World* world) {
+    const World* shadow = &world->shadow->world;
+    const SortArray* parts = &world->shadow->parts;
+    for (int32_t i = 0; i < parts->count; i++) {
+        GamePart* part = &world->parts.list.data[parts->data[i].value];
+        const void* stepped = part_data(shadow, part_store_find(&shadow->parts, part->head.id));
+        const PartKind* kind = part_kind(part->head.kind);
+        if (parts->data[i].payload) {
+            memcpy(part_data(world, part), stepped, part->head.size);
+        } else if (kind->catch_up != NULL) {
+            kind->catch_up(world, part, stepped);
+        }
+    }
+}
+
 bool shadow_return(World* world) {
     World* shadow = &world->shadow->world;
     const ThingList* list = &world->saving.thing;
@@ -87,6 +104,7 @@ bool shadow_return(World* world) {
         !joints_reserve(world, 0, slots_live(&shadow->joints.axis_slots)))
         return false;
     Arrival arrival = arrival_at(world, shadow->dt, true);
+    return_parts(world);
     return_joints(&arrival, false);
     for (int32_t i = 0; i < list->own_bodies; i++) {
         if (!is_astir(world, i)) continue;
@@ -105,12 +123,5 @@ bool shadow_return(World* world) {
     return_joints(&arrival, true);
     return_pairs(&arrival);
     return_sleep(world);
-    const SortArray* parts = &world->shadow->parts;
-    for (int32_t i = 0; i < parts->count; i++) {
-        const GamePart* part = &world->parts.list.data[parts->data[i].value];
-        if (parts->data[i].payload)
-            memcpy(part_data(world, part), part_data(shadow, part_store_find(&shadow->parts, part->head.id)),
-                   part->head.size);
-    }
     return true;
 }

@@ -425,6 +425,16 @@ describe('a ragdoll', () => {
     ragdoll.bodies[1].destroy();
     expect(makeWorld().ragdoll(ragdoll.get()).bodies).toHaveLength(3);
   });
+
+  test.each([{}, { mass: 40 }, { bones: BONES }])('gives the bones that are left their own masses (%#)', (build) => {
+    const world = makeWorld();
+    for (const lost of [[0], [1], [2], [0, 2], [1, 2], [8, 9], [2, 4, 11]]) {
+      const ragdoll = world.ragdoll(build);
+      const masses = ragdoll.bodies.map((body) => body.mass());
+      for (const bone of lost) ragdoll.bodies[bone]?.destroy();
+      expect(world.ragdoll(ragdoll.get()).bodies.map((body) => body.mass())).toEqual(near(masses));
+    }
+  });
 });
 
 test('whatever is destroyed refuses', () => {

@@ -378,3 +378,43 @@ test.each([
   if (velocity[0] === 0) expect(crate.y).toBeCloseTo(platform.y + 1, 1);
   else expect(crate.y).toBeLessThan(0);
 });
+
+describe('a force whose anchor has moved', () => {
+  const LIFT = { type: 'directional', direction: [0, 1, 0], strength: 2, region: { radius: 3 } };
+  const anchorAt = (world, x) => world.body(BALL, { motion: Motion.Static, sensor: true, position: [x, 0, 0] });
+
+  test.each([
+    ['about it', 0, 1],
+    ['to it', 40, 0],
+    ['away from it', 0, 40],
+  ])('wakes a thing once, as in whole steps: %s', (_way, from, to) => {
+    for (const [listed, collisionSteps] of [
+      [false, 1],
+      [true, 2],
+    ]) {
+      for (const steps of [65, 120]) {
+        const build = (world) => {
+          addGround(world);
+          const bodies = addColumn(world, 1);
+          const anchor = anchorAt(world, from);
+          world.force({ ...LIFT, anchor, ...(listed ? { bodies } : {}) });
+          return { things: bodies, bodies, drive: (i) => i === 60 && anchor.setPosition(to, 0, 0) };
+        };
+        expect(expectAsWhole(build, { steps, collisionSteps })[0].awake).toBe(steps === 65);
+      }
+    }
+  });
+
+  test('still wakes the bodies that stood still, in both places', () => {
+    const world = makeWorld();
+    addGround(world);
+    const [thing, ...others] = [-9, 0, 7, 14].map((x) => world.body(CUBE, { position: [x, 0.5, 0] }));
+    const anchor = anchorAt(world, 0);
+    world.force({ ...LIFT, anchor });
+    settle(world);
+    anchor.setPosition(14, 0, 0);
+    world.stepOnly([thing], DT);
+    world.step(DT);
+    expect(others.map((body) => body.awake)).toEqual([true, false, true]);
+  });
+});

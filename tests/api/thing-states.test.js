@@ -216,3 +216,51 @@ describe("a body's state", () => {
     expect([resting, aloft, resting].map(after)).toEqual([[], [ContactKind.Removed], [ContactKind.Added]]);
   });
 });
+
+describe.each(['box', 'compound', 'character', 'limp ragdoll'])('a %s that arrives asleep', (kind) => {
+  const PAD = Shape.box(9, 0.5, 9);
+
+  /** It has come to rest on one of two pads. `open` holds the touches that events have begun and not ended. */
+  function restOn(pad) {
+    const world = makeWorld();
+    const pads = [0, 1].map((i) => world.body(PAD, { motion: Motion.Static, position: [30 * i, -0.5, 0] }));
+    const made = MAKERS[kind](world, seededRandom(1));
+    for (const body of made.bodies) body.set({ position: [body.x + 30 * pad, body.y, body.z], events: true });
+    const open = new Set();
+    function step() {
+      world.step(DT);
+      for (const { a, b, kind } of world.contacts) {
+        expect(open.has(`${a.id} ${b.id}`)).toBe(kind === ContactKind.Removed);
+        open[kind === ContactKind.Added ? 'add' : 'delete'](`${a.id} ${b.id}`);
+      }
+      return world.contacts.length;
+    }
+    while (world.activeCount() > 0 && world.tick < 1200) step();
+    const onPad = (i) => [...open].filter((key) => key.startsWith(`${pads[i].id} `)).length;
+    return { world, step, onPad, ...made };
+  }
+
+  test('reports at the next step what it has left and what it touches, once, and sleeps on', () => {
+    const [ours, theirs] = [restOn(1), restOn(0)];
+    carry(ours, theirs);
+    const saved = theirs.world.saveState();
+    const count = theirs.step();
+    const bearing = theirs.bodies.filter((body) =>
+      body.touching().some((touch) => touch.other(body).motion === Motion.Static && touch.impulse > 0),
+    );
+    expect([theirs.onPad(0), theirs.world.activeCount(), theirs.step()]).toEqual([0, 0, 0]);
+    expect(theirs.onPad(1)).toBeGreaterThanOrEqual(Math.max(bearing.length, 1));
+
+    theirs.world.restoreState(saved);
+    theirs.world.step(DT);
+    expect(theirs.world.contacts).toHaveLength(count);
+  });
+
+  test('reports nothing if it is back where it was by then', () => {
+    const [ours, theirs] = [restOn(1), restOn(0)];
+    const own = theirs.things[0].saveState();
+    carry(ours, theirs);
+    theirs.things[0].restoreState(own);
+    expect(theirs.step()).toBe(0);
+  });
+});

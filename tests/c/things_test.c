@@ -1,6 +1,7 @@
 // States and steps of single things, through the C API.
 #include <string.h>
 
+#include "state/things/thing.h"
 #include "support/harness.h"
 #include "support/random.h"
 #include "support/scene.h"
@@ -50,6 +51,37 @@ TEST(a_sliding_body_goes_on_bit_for_bit_as_another_body_of_another_world) {
     cn_buffer_free(&state);
     cn_world_destroy(server);
     cn_world_destroy(client);
+}
+
+TEST(forged_riders_are_refused_or_leave_a_world_that_steps) {
+    cn_World* world = grounded_world();
+    cn_Thing crate = {.body = scene_add_cube(world, 5, 0.5)};
+    cn_Thing rider = {.part = add_character(world)};
+    REQUIRE(cn_part_command(world, rider.part, CN_CHARACTER_COMMAND_SET_POSITION, &(cn_Position){5, 1, 0},
+                            sizeof(cn_Position)) == CN_OK);
+    run(world, 5);
+    cn_Buffer whole = {0};
+    cn_Buffer state = {0};
+    REQUIRE(cn_world_save(world, &whole) == CN_OK && cn_thing_save(world, &crate, true, &state) == CN_OK);
+    Container container = container_reopen(state.data, state.size);
+    Section riders = container_section(&container, THING_RIDERS_TAG);
+    REQUIRE(riders.count == 1);
+    uint8_t* bytes = state.data + (riders.bytes - state.data);
+    int32_t refusals = 0;
+    for (uint32_t i = 0; i < 8 * riders.size; i++) {
+        bytes[i / 8] ^= (uint8_t)(1U << i % 8);
+        container_seal(state.data, state.size);
+        cn_Result result = cn_thing_restore(world, &crate, state.data, state.size);
+        CHECK(result == CN_OK || result == CN_DATA_CORRUPT);
+        refusals += result != CN_OK;
+        run(world, 1);
+        REQUIRE(cn_world_restore(world, whole.data, whole.size) == CN_OK);
+        bytes[i / 8] ^= (uint8_t)(1U << i % 8);
+    }
+    CHECK(refusals > 0);
+    cn_buffer_free(&whole);
+    cn_buffer_free(&state);
+    cn_world_destroy(world);
 }
 
 TEST(what_is_no_thing_or_another_kind_of_thing_is_refused) {

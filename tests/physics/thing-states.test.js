@@ -2,6 +2,7 @@
 import { GroundState, Motion, Shape, Solver } from 'cairn-physics';
 import { describe, expect, test } from 'vitest';
 import { addColumn, addGround, CUBE, DT, makeWorld, run, seededRandom, settle, state } from '../api/fixture.js';
+import { list } from '../api/levels.js';
 import { addStrangers, carry, GROUNDS, GROUPS, gapBetween, LEVELS, MAKERS, statesOf } from '../api/things.js';
 
 const MILLIMETRE = 1e-3;
@@ -56,8 +57,37 @@ function build(world, level, make, share, random) {
   return { world, pieces, ...made };
 }
 
+const EDITS = [{ motion: Motion.Kinematic }, { motion: Motion.Static }, { sensor: true }, { friction: 0.11 }];
+
+/** Edits about half of the bodies and joints. Gives the calls that undo that, in another order. */
+function editSome({ bodies, world }, random) {
+  const undos = [];
+  for (const body of bodies.filter((_, i) => i === 0 || random() < 0.5)) {
+    const { motion, sensor, friction } = body.get();
+    body.set(EDITS[Math.floor(EDITS.length * random())]);
+    undos.push(() => body.set({ motion, sensor, friction }));
+  }
+  for (const joint of world.constraints.filter((each) => bodies.includes(each.a) && each.enabled && random() < 0.3)) {
+    joint.setEnabled(false);
+    undos.push(() => joint.setEnabled(true));
+  }
+  return shuffled(undos, random);
+}
+
+/** A ball with limbs, each of which is a thing of its own. */
+const hub = (count) => (world, random) => {
+  const middle = world.body(Shape.sphere(0.2), { position: [0, 1.5, 0], angularVelocity: [1, 2, 3 * random()] });
+  const limbs = list(count, (i) => {
+    const [x, z] = [Math.cos((6 * i) / count), Math.sin((6 * i) / count)];
+    const limb = world.body(Shape.box(0.15, 0.1, 0.15), { position: [0.7 * x, 1.5 + 0.05 * i, 0.7 * z] });
+    world.ball(limb, middle, [0.35 * x, 1.5, 0.35 * z]);
+    return limb;
+  });
+  return { things: [middle, ...limbs], bodies: [middle, ...limbs], drive() {} };
+};
+
 /** Carries things in any order to a world with other ids, slots, tick and past, and compares every step of a second. */
-function expectLikeMotion(make, level, seed, solver, { rest = 0 } = {}) {
+function expectLikeMotion(make, level, seed, solver, { rest = 0, meddle } = {}) {
   const random = seededRandom(seed);
   const worlds = [makeWorld({ solver }), makeWorld({ solver })];
   if (seed % 2) {
@@ -73,9 +103,14 @@ function expectLikeMotion(make, level, seed, solver, { rest = 0 } = {}) {
     }
   }
   const start = 5 + Math.floor(110 * random());
+  if (meddle) for (const undo of meddle(ours, random)) undo();
   advance(ours, 0, start);
   run(ours.world, rest * DT);
   advance(theirs, 0, Math.floor(70 * random()));
+  if (meddle) {
+    meddle(theirs, random);
+    theirs.world.step(DT);
+  }
 
   for (const [i, piece] of ours.pieces.entries())
     if (piece.motion === Motion.Kinematic) theirs.pieces[i].restoreState(piece.saveState());
@@ -119,6 +154,16 @@ describe.each(Object.entries(Solver))('under the %s solver', (_name, solver) => 
       for (const [i, name] of ['a box', 'a mesh', 'flush tiles'].entries())
         expectLikeMotion(make, name, 1 + i + 3 * solver, solver, { rest: 300 });
     });
+  });
+
+  test.each([
+    ['hub of 2 limbs', hub(2)],
+    ['hub of 5 limbs', hub(5)],
+    ...['limp ragdoll', 'driven ragdoll'].map((kind) => [kind, MAKERS[kind]]),
+    ...['loaded stack', 'ragdoll on crates'].map((kind) => [kind, GROUPS[kind]]),
+  ])('a %s goes on to the bit, awake or asleep, whatever edits either side has had', (_kind, make) => {
+    for (const [i, rest] of [0, 0, 0, 240].entries())
+      expectLikeMotion(make, 'a box', 1 + i + 4 * solver, solver, { rest, meddle: editSome });
   });
 
   test.each(['character', 'car'])('a %s needs no contacts to stay within a millimetre', (kind) => {
@@ -181,6 +226,85 @@ test.each([
   for (const i of carried) theirs[i].restoreState(ours[i].saveState());
   run(peer, 0.3);
   expect(theirs[2].vy).toBeLessThan(-2);
+});
+
+describe('a rider and its dynamic ground', () => {
+  const CHASSIS = Shape.box(0.9, 0.4, 2);
+  const raft = (world, x) => world.body(Shape.box(3, 0.2, 4), { position: [x, 0.2, 0], mass: 5000 });
+  const car = (world, x, y) => world.vehicle(world.body(CHASSIS, { position: [x, y, 0], mass: 1200 }));
+  const plank = (world, x, z) => world.body(Shape.box(2, 0.03, 1), { position: [x, 0.03, z], mass: 300 });
+  const walker = (world, x, y) => world.character({ position: [x, y, 0] });
+  const SCENES = {
+    'character on a raft': (world, x) => [raft(world, x), walker(world, x, 0.4)],
+    'character on a plank': (world, x) => [plank(world, x, 0), walker(world, x, 0.06)],
+    'character on a car': (world, x) => [car(world, x, 1), walker(world, x, 1.5)],
+    'car on a raft': (world, x) => [raft(world, x), car(world, x, 1.3)],
+    'car on two planks': (world, x) => [plank(world, x, -1.2), plank(world, x, 1.2), car(world, x, 1)],
+  };
+  const bodyOf = (thing) => thing.body ?? thing.chassis ?? thing;
+
+  function make(scene, x, speed, steps) {
+    const world = makeWorld();
+    if (x !== 0) addStrangers(world);
+    addGround(world, { friction: 0.05 });
+    const things = SCENES[scene](world, x);
+    const bodies = things.map(bodyOf);
+    for (const body of bodies) body.setVelocity(0, 0, speed);
+    run(world, steps * DT);
+    const rider = things.at(-1);
+    const grounds = () => (rider.wheels ?? [rider]).map(({ ground }) => bodies.indexOf(ground));
+    return { world, things, bodies, rider, grounds };
+  }
+
+  test.each(Object.keys(SCENES))('go on to the bit with the rider restored first: a %s', (scene) => {
+    for (const [speed, steps] of [
+      [0, 20],
+      [0, 300],
+      [5, 40],
+    ]) {
+      // At the smaller offset, a car finds its grounds near where they were, but the wrong way round.
+      for (const x of [20, 0.01]) {
+        const [ours, theirs] = [make(scene, 0, speed, steps), make(scene, x, 0, 5)];
+        if (scene === 'car on two planks')
+          for (const body of theirs.bodies.slice(0, 2)) body.setPosition(body.x, body.y, -body.z);
+        for (const i of [...ours.things.keys()].reverse()) theirs.things[i].restoreState(ours.things[i].saveState());
+        expect(ours.grounds()).not.toContain(-1);
+        expect(theirs.grounds()).toEqual(ours.grounds());
+        for (let i = 0; i < 30; i++) {
+          for (const { rider, world } of [ours, theirs]) {
+            if (i === (x === 20 ? 0 : 10)) rider.wheels ? Object.assign(rider, { throttle: 1 }) : rider.jump(4);
+            world.step(DT);
+          }
+          expect(statesOf(theirs), `${[speed, steps, x]}, step ${i}`).toEqual(statesOf(ours));
+        }
+      }
+    }
+  });
+
+  test('do not meet again if the rider has jumped since', () => {
+    const [ours, theirs] = [0, 20].map((x) => make('character on a raft', x, 0, 20));
+    carry(ours, theirs);
+    theirs.rider.jump(4);
+    theirs.things[0].restoreState(ours.things[0].saveState());
+    expect(theirs.rider.groundState).toBe(GroundState.InAir);
+  });
+});
+
+// The ball passes from under its feet to its side, while their contact lasts.
+test.each([3, 4, 5])('a character that a ball hits from below at %i m/s goes on to the bit from any tick', (speed) => {
+  const [ours, theirs] = [0, 1].map(() => {
+    const world = makeWorld();
+    world.body(Shape.box(9, 0.5, 9), { motion: Motion.Static, position: [0, -0.5, 0] });
+    const ball = world.body(Shape.sphere(0.1), { position: [0.25, 0.1, 0], mass: 80 });
+    const character = world.character({ position: [0, 0.2, 0] });
+    return { world, things: [ball, character], bodies: [ball, character.body] };
+  });
+  for (let i = 0; i < 40; i++) {
+    if (i % 10 === 9) ours.bodies[0].setVelocity(-1, speed, 0);
+    carry(ours, theirs);
+    for (const { world } of [ours, theirs]) world.step(DT);
+    expect(statesOf(theirs), `step ${i}`).toEqual(statesOf(ours));
+  }
 });
 
 describe('a character', () => {

@@ -5,6 +5,7 @@ import { directionField, type Field, readOptions, tableOf, writeOptions, writeRe
 import type { Staging } from '../arguments/staging.js';
 import { writeRotation } from '../arguments/vectors.js';
 import { PhysicsError } from '../base/error.js';
+import type { Body } from '../bodies/body.js';
 import { POSE_LENGTH } from '../bodies/poses.js';
 import { doubles, floats, getF32, getF64, setF32, setU32, wasm, withBlock } from '../module/heap.js';
 import { BONE as BONE_DATA, BONE_DEF, BONE_POSE, LIMITS, RAGDOLL, RAGDOLL_DEF } from '../module/layout.generated.js';
@@ -136,4 +137,18 @@ export function readRagdoll(handle: PartHandle): RagdollOptions {
       options.bones = handle.bodyIds.map((_, i) => readBone(handle.copyData(defAt(i), BONE_DEF.size, block)));
     return options;
   });
+}
+
+/** The share of a ragdoll's mass that the bones which it still has were made with. */
+export function shareLeft(handle: PartHandle, bodies: readonly Body[]): number {
+  const at = (bone: number): number => RAGDOLL.size + bone * BONE_DATA.size;
+  const lost = (bone: number): number => (bodies[bone]?.destroyed ? 1 : 0);
+  const whole = handle.float(at(0) + BONE_DATA.load);
+  let left = 0;
+  // A bone's load is its own mass and its children's loads, so the terms cancel but where a lost bone meets a kept one.
+  for (let bone = 0; bone < bodies.length; bone++) {
+    const parentLost = bone === 0 ? 1 : lost(handle.word(at(bone) + BONE_DATA.parent));
+    left += (parentLost - lost(bone)) * handle.float(at(bone) + BONE_DATA.load);
+  }
+  return left > 0 ? left / whole : 1;
 }

@@ -11,7 +11,7 @@ import { BONE_POSE, LIMITS, RAGDOLL, RAGDOLL_COMMAND } from '../module/layout.ge
 import type { Pointer } from '../module/native.js';
 import type { WorldHandle } from '../world/world-handle.js';
 import { ARGUMENTS, type PartHandle } from './part-handle.js';
-import { readRagdoll, stageRagdoll, writePose } from './ragdoll-fields.js';
+import { readRagdoll, shareLeft, stageRagdoll, writePose } from './ragdoll-fields.js';
 import type { RagdollOptions } from './ragdoll-options.js';
 import { ThingPart } from './thing-part.js';
 
@@ -60,7 +60,8 @@ export class Ragdoll extends ThingPart {
 
   /**
    * A new object of the options of `world.ragdoll`, with its present `pose`, `mass` and `strength`. The velocities,
-   * `friction`, `layer` and `events` are those of the first bone that it still has.
+   * `friction`, `layer` and `events` are those of the first bone that it still has. `mass` counts lost bones too, so that
+   * the others keep theirs.
    */
   override get(): RagdollOptions {
     const options = { ...readRagdoll(this.#handle), ...super.get() };
@@ -75,7 +76,8 @@ export class Ragdoll extends ThingPart {
     const [x, y, z] = [first.x, first.y, first.z].map((origin, i) => (pose[at + i] as number) - origin) as Triple;
     const { vx, vy, vz, wx, wy, wz } = first;
     const velocity: Triple = [vx + wy * z - wz * y, vy + wz * x - wx * z, vz + wx * y - wy * x];
-    const mass = shortestDecimal(Math.fround(bodies.reduce((sum, body) => sum + body.mass(), 0))) || null;
+    const left = bodies.reduce((sum, body) => sum + body.mass(), 0);
+    const mass = shortestDecimal(Math.fround(left / shareLeft(this.#handle, this.bodies))) || null;
     return { ...options, pose, velocity, angularVelocity, mass, friction, layer, events };
   }
 

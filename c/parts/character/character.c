@@ -269,13 +269,21 @@ static void arrived(World* world, GamePart* part) {
     character->placed = placed;
 }
 
+#define FOOTING offsetof(cn_Character, ground_normal)
+#define FOOTING_SIZE (offsetof(cn_Character, placed) - FOOTING)
+_Static_assert(FOOTING_SIZE <= MOST_FOOTING, "a ground's state has room for it");
+
 const PartKind CHARACTER_KIND = {
     .create = create,
     .command = command,
     .check = check,
     .switched = switched,
     .reach = reach,
-    .transfer = {.named_body = named_body, .reshape = reshape, .arrived = arrived},
+    .transfer = {.named_body = named_body,
+                 .reshape = reshape,
+                 .arrived = arrived,
+                 .footing = FOOTING,
+                 .footing_size = FOOTING_SIZE},
     .hooks = {[PARTS_BEFORE_SOLVE] = characters_before_solve, [PARTS_AFTER_SOLVE] = characters_after_solve},
     .def = {.head = &CHARACTER_DEF_SCHEMA},
     .data = {.head = &CHARACTER_SCHEMA},

@@ -2,6 +2,7 @@
 
 #include "parts/character/passes.h"
 #include "world/bodies/mass.h"
+#include "world/graph/materials.h"
 #include "world/graph/order.h"
 
 // In slops. A character pushes a body if their contact's separation is within this. With no tolerance, a push would
@@ -103,7 +104,11 @@ static Vec3 bound_push(World* world, const Mover* mover, const CharacterStep* st
 static void set_grip(World* world, const Mover* mover, const CharacterStep* step, bool grips, Vec3 over_ground) {
     for (ContactIterator each = contacts_of(world, mover); contacts_next(&each);) {
         Contact* contact = each.contact;
-        if (each.normal.y <= WALL_SINE) continue;
+        if (each.normal.y <= WALL_SINE) {
+            // A contact that was underfoot would keep its grip after it has turned into a wall.
+            if (!(contact->flags & CONTACT_PRE_SOLVE)) contact_mix_friction(world, contact);
+            continue;
+        }
         contact->friction = contact->static_friction = 0;
         if (!grips || !(each.other == step->ground || mover_can_stand_on(mover, each.normal))) continue;
         float slope = vec3_length(flattened(each.normal)) / each.normal.y;

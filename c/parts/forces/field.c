@@ -6,9 +6,6 @@
 #include "world/islands/islands.h"
 #include "world/joints/frames.h"
 
-// The reach of an unbounded field. It is beyond any body, but short of the bounds that mark an empty child in a tree.
-#define EVERYWHERE 1e36
-
 const SortArray* dynamic_bodies_near(World* world, Position point, double distance) {
     Tree* tree = &world->broad_phase.trees[CN_DYNAMIC];
     tree_refit(tree);

@@ -9,6 +9,9 @@
 #include "include/cairn/forces.h"
 #include "parts/forces/gravity.h"
 
+// The reach of an unbounded field. It is beyond any body, but short of the bounds that mark an empty child in a tree.
+#define EVERYWHERE 1e36
+
 typedef struct ForceField {
     const cn_ForceDef* def;
     const cn_BodyId* ids; // The bodies that a listed force acts on. The last id may be zero, as padding.

@@ -197,10 +197,20 @@ static bool run_waves(World* world, PartBatch batch) {
     return true;
 }
 
+// A force whose anchor has moved is about to wake the bodies of its last place too, which may be anywhere.
 static PartScope scope(const World* world, const GamePart* part) {
     ForceField field = field_of(world, part, 0);
+    if (field.anchor != NONE && anchor_has_moved(world, part_data(world, part), field.anchor)) field.reach = EVERYWHERE;
     return (PartScope){field.def->listed ? field.ids : NULL, field.id_count, field.bounded && field.anchor == NONE,
                        box_placed(box_padded((Box){f4(0), f4(0)}, (float)field.reach), field.position)};
+}
+
+static void catch_up(World* world, GamePart* part, const void* stepped) {
+    cn_Force* force = part_data(world, part);
+    if (!bytes_differ(stepped, (const char*)force, sizeof *force)) return;
+    wake_where_it_was(world, part);
+    memcpy(force, stepped, sizeof *force);
+    wake_where_it_was(world, part);
 }
 
 // A force that names bodies is no rule, since a peer without them could not make it. Adding zero turns -0 into 0.
@@ -224,6 +234,7 @@ const PartKind FORCE_KIND = {
     .destroy = destroy,
     .draw = field_draw,
     .scope = scope,
+    .catch_up = catch_up,
     .hash_rule = hash_rule,
     .hooks =
         {[PARTS_BEFORE_COLLISION] = follow_anchors, [PARTS_BEFORE_SOLVE] = add_loads, [PARTS_AFTER_SOLVE] = run_waves},

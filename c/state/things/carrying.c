@@ -124,6 +124,8 @@ void joint_unpack_history(const Arrival* arrival, int32_t index, const CarriedJo
     joint_update_activity(world, index);
     if (!arrival->cached) return;
     joint_take_cache(world, index, &carried->cached);
+    // Colours set the order of solving, and depend on the order in which joints last began to act.
+    if (carried->cached.flags & JOINT_ACTS) joint_claim_color(world, index, carried->cached.color);
     for (uint32_t i = 0; i < carried->stored.axis_count; i++) {
         int32_t axis = joint_find_axis(world, index, (int32_t)carried->axes[i].axis);
         axis_take_cache(&world->joints.axes.data[axis], &carried->axis_caches[i]);

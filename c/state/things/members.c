@@ -46,6 +46,11 @@ bool thing_list_body(World* world, int32_t slot) {
     return true;
 }
 
+uint32_t thing_place_for(World* world, Writer* writer, int32_t slot) {
+    if (thing_place_of(world, slot) == NONE) writer->failed |= !thing_list_body(world, slot);
+    return (uint32_t)thing_place_of(world, slot);
+}
+
 static bool list_body(void* world, int32_t slot) {
     return thing_list_body(world, slot);
 }

@@ -1,7 +1,8 @@
 // Puts a state into one thing. Whatever can fail comes before anything changes.
 #define CN_OPTIMIZE_FOR_SIZE
 
-#include "parts/kind.h"
+#include "parts/stepping.h"
+#include "state/things/riders.h"
 #include "state/things/saved_thing.h"
 #include "world/bodies/arguments.h"
 #include "world/bodies/bodies.h"
@@ -22,9 +23,7 @@ static bool reserve(World* world, const SavedThing* opened) {
            joints_reserve(world, 0, (int32_t)opened->saved.axes.count);
 }
 
-// Returns whether every body has the shape that it was saved with.
-static bool restore_options(World* world, const SavedThing* opened) {
-    bool alike = true;
+static void restore_options(World* world, const SavedThing* opened) {
     for (uint32_t i = 0; i < opened->saved.bodies.count; i++) {
         int32_t slot = world->saving.thing.bodies.data[i];
         const cn_BodyOptions* own = &world->bodies.records.data[slot].options;
@@ -32,26 +31,48 @@ static bool restore_options(World* world, const SavedThing* opened) {
         body_options_check(&options); // Only to normalise them: they have been checked.
         options_keep_local(&options, own);
         if (body_options_differ(own, &options)) body_set_options(world, slot, &options);
+    }
+}
+
+// What rests on a dynamic body is in its island, and wakes with it. Any other must wake what it carries. Returns
+// whether every body has the shape that it was saved with.
+static bool move_grounds(World* world, const SavedThing* opened) {
+    bool alike = true;
+    for (uint32_t i = 0; i < opened->saved.bodies.count; i++) {
+        int32_t slot = world->saving.thing.bodies.data[i];
         StoredBody stored;
         READ_RECORD(opened->saved.bodies, i, &stored);
         alike &= stored.shape == world->bodies.shapes.data[slot]->content_hash;
-        // What rests on a dynamic body is in its island, and wakes with it. Any other must wake what it carries.
         if (!body_is_dynamic(world, slot)) body_teleport(world, slot, stored.position, stored.rotation);
     }
     return alike;
 }
 
-static void restore_joints(const Arrival* arrival, const SavedThing* opened, bool histories) {
+// Gives the joints their histories if there is an `arrival`, and otherwise their settings.
+static void restore_joints(World* world, const SavedThing* opened, const Arrival* arrival) {
     for (uint32_t i = 0, first_axis = 0; i < (uint32_t)opened->joint_count; i++) {
         CarriedJoint carried;
         saved_thing_joint(opened, i, &first_axis, &carried);
-        int32_t index = arrival->world->saving.thing.joints.data[i];
-        if (histories) {
+        int32_t index = world->saving.thing.joints.data[i];
+        if (arrival != NULL) {
             joint_unpack_history(arrival, index, &carried);
         } else {
-            joint_unpack_settings(arrival->world, index, &carried);
+            joint_unpack_settings(world, index, &carried);
         }
     }
+}
+
+// New shapes and options wake the bodies around. Those may have been restored already, so they keep their quiet times.
+// False, with nothing changed, when memory has run out.
+static bool restore_settings(World* world, const SavedThing* opened, const PartTransfer* transfer) {
+    world->awake.quietly = true;
+    bool shaped = transfer->reshape == NULL || transfer->reshape(world, opened->part, opened->data);
+    if (shaped) {
+        restore_options(world, opened);
+        restore_joints(world, opened, NULL);
+    }
+    world->awake.quietly = false;
+    return shaped;
 }
 
 // Returns whether all were asleep. The trends and depenetrations are in the order of their bodies.
@@ -164,21 +185,21 @@ cn_Result thing_restore(World* world, const cn_Thing* thing, const uint8_t* stat
     if (result != CN_OK) return result;
     GamePart* part = opened.part;
     const PartTransfer* transfer = part == NULL ? &(PartTransfer){0} : &part_kind(part->head.kind)->transfer;
-    if (!reserve(world, &opened) || (transfer->reshape != NULL && !transfer->reshape(world, part, opened.data)))
-        return CN_OUT_OF_MEMORY;
+    if (!reserve(world, &opened) || !restore_settings(world, &opened, transfer)) return CN_OUT_OF_MEMORY;
 
-    bool alike = restore_options(world, &opened);
+    bool alike = move_grounds(world, &opened);
     take_time_step(world, opened.head.dt);
     Arrival arrival = arrival_at(world, opened.head.dt, opened.saved.cached && alike);
-    restore_joints(&arrival, &opened, false);
     bool asleep = restore_bodies(&arrival, &opened.saved);
-    restore_joints(&arrival, &opened, true);
+    restore_joints(world, &opened, &arrival);
     uint32_t lacking = arrival.cached ? restore_pairs(&arrival, &opened, asleep) : LACKS_GROUND | LACKS_DYNAMIC;
     if (asleep) restore_sleep(world, lacking);
+    riders_restore(world, opened.riders);
     if (part == NULL) return CN_OK;
     memcpy(part_data(world, part), opened.data, part->head.size);
     world->part_batches.current &= part->head.enabled == opened.head.enabled;
     part->head.enabled = opened.head.enabled;
+    part_note_reach(world, part);
     if (transfer->arrived != NULL) transfer->arrived(world, part);
     return CN_OK;
 }

@@ -7,6 +7,7 @@
 #include "state/restore.h"
 #include "state/stored_checks.h"
 #include "state/stored_joints.h"
+#include "state/things/riders.h"
 #include "world/bodies/arguments.h"
 
 static cn_Result unlike(const char* fault) {
@@ -27,6 +28,7 @@ static cn_Result find_sections(const Container* container, SavedThing* opened) {
     READ_RECORD(head, 0, &opened->head);
     if (cached) opened->pairs = pairs;
     if (cached) opened->contacts = container_section(container, THING_CONTACTS_TAG);
+    if (cached) opened->riders = container_section(container, THING_RIDERS_TAG);
     opened->saved.settings.length_unit = opened->head.length_unit;
     bool valid = in_range(opened->head.dt, CN_MIN_TIME_STEP / CN_MAX_SUB_STEPS, CN_MAX_TIME_STEP) &&
                  in_range(opened->head.length_unit, CN_MIN_SIZE, CN_MAX_SIZE) && opened->head.enabled <= 1;
@@ -237,6 +239,7 @@ cn_Result saved_thing_open(World* world, const cn_Thing* thing, const uint8_t* s
     if (result == CN_OK) result = check_bodies(world, opened);
     if (result == CN_OK) result = check_joints(world, opened);
     if (result == CN_OK) result = check_pairs(opened);
+    if (result == CN_OK) result = riders_check(opened->riders, opened->saved.bodies.count, opened->neighbors.count);
     if (result == CN_OK) result = find_neighbors(world, opened);
     return result == CN_OK && opened->part != NULL ? take_part(world, opened) : result;
 }

@@ -6,7 +6,7 @@
 typedef struct SavedThing {
     SavedWorld saved;
     StoredThing head;
-    Section neighbors, pairs, contacts;
+    Section neighbors, pairs, contacts, riders;
     int32_t contact_count;
     int32_t joint_count; // How many of the listed joints it has settings for.
     GamePart* part;      // Null for a body.

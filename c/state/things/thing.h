@@ -1,6 +1,6 @@
 // The state of one thing: see cairn/things.h. It has the sections of a world's state for the thing's own bodies and for
 // the joints on them, without ids. A body is named by its place among the thing's, or after those among its
-// *neighbours*: the other bodies that it has pairs with, or that its part names.
+// *neighbours*: the other bodies that it has pairs with, that its part names, or that ride on it.
 #pragma once
 
 #include "include/cairn/things.h"
@@ -12,6 +12,7 @@
 // Caches, as are those of the bodies and joints. The contacts are those of each pair in turn.
 #define THING_PAIRS_TAG TAG('t', 'p', 'r', 's')
 #define THING_CONTACTS_TAG TAG('t', 'c', 'o', 'n')
+#define THING_RIDERS_TAG TAG('t', 'r', 'i', 'd')
 
 #define THING_IS_BODY UINT32_MAX
 
@@ -69,6 +70,9 @@ INLINE void options_keep_local(cn_BodyOptions* options, const cn_BodyOptions* ow
 
 // Adds a body to the end of that list. False when memory has run out.
 bool thing_list_body(World* world, int32_t slot);
+
+// The place of a body, which becomes a neighbour if it has none. The writer fails when memory has run out.
+uint32_t thing_place_for(World* world, Writer* writer, int32_t slot);
 
 // Puts a body, or NONE, at a place that the list has.
 void thing_list_set(World* world, int32_t place, int32_t slot);

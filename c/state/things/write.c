@@ -2,14 +2,8 @@
 #define CN_OPTIMIZE_FOR_SIZE
 
 #include "parts/kind.h"
-#include "state/things/thing.h"
+#include "state/things/riders.h"
 #include "world/graph/order.h"
-
-// The place of a body, which becomes a neighbour if it has none.
-static uint32_t place_for(World* world, Writer* writer, int32_t slot) {
-    if (thing_place_of(world, slot) == NONE) writer->failed |= !thing_list_body(world, slot);
-    return (uint32_t)thing_place_of(world, slot);
-}
 
 static void write_options(const World* world, Writer* writer) {
     const ThingList* list = &world->saving.thing;
@@ -101,7 +95,7 @@ static void write_part(World* world, Writer* writer, const GamePart* part, bool 
         int32_t slot = id_map_find(&world->bodies.ids, *id);
         bool present =
             slot != NONE && (thing_place_of(world, slot) != NONE || world->bodies.records.data[slot].options.enabled);
-        *id = present ? place_for(world, writer, slot) + 1 : 0;
+        *id = present ? thing_place_for(world, writer, slot) + 1 : 0;
     }
     writer_section(writer, PART_DATA_TAG, sizeof(uint64_t));
     writer_append(writer, data, part->head.size);
@@ -136,7 +130,8 @@ static void write_pairs(World* world, Writer* writer) {
     for (int32_t i = 0; i < keys->count; i++) {
         const Pair* pair = &world->graph.pairs.data[keys->data[i].value];
         ThingPair stored = {.carried = pair_pack(world, keys->data[i].value)};
-        for (int32_t side = 0; side < 2; side++) stored.bodies[side] = place_for(world, writer, pair->bodies[side]);
+        for (int32_t side = 0; side < 2; side++)
+            stored.bodies[side] = thing_place_for(world, writer, pair->bodies[side]);
         for (int32_t k = pair->contact; k != NONE; k = world->graph.contacts.data[k].next) stored.contact_count++;
         writer_append(writer, &stored, sizeof stored);
     }
@@ -180,6 +175,7 @@ cn_Result thing_save(World* world, const cn_Thing* thing, bool contacts, cn_Buff
     for (size_t i = 0; i < sizeof RECORD_SECTIONS / sizeof *RECORD_SECTIONS; i++)
         write_records(world, &writer, &RECORD_SECTIONS[i], contacts);
     if (contacts) write_pairs(world, &writer);
+    if (contacts) riders_write(world, &writer);
     write_neighbors(world, &writer);
     return writer_finish(&writer);
 }

@@ -204,7 +204,11 @@ static void reweigh(World* world, int32_t slot) {
     Vec3 old_center = world->bodies.fits.data[slot].local_center;
     body_update_mass(world, slot);
     Vec3 shift = quat_rotate(state.rotation, vec3_sub(world->bodies.fits.data[slot].local_center, old_center));
-    if (!vec3_is_zero(shift)) place(world, slot, state.position, state.rotation);
+    if (!vec3_is_zero(shift)) {
+        place(world, slot, state.position, state.rotation);
+        // The reach of a part may be measured from its host's centre.
+        world->part_batches.current &= world->bodies.records.data[slot].first_hosted == 0;
+    }
     store_velocities(world, slot, vec3_add(state.velocity, vec3_cross(state.angular_velocity, shift)),
                      state.angular_velocity);
     body_refit_joints(world, slot, false);

@@ -82,7 +82,7 @@ void events_end_touch(World* world, int32_t index) {
 
 // One event stands for all the contacts of a pair. It describes the one that is pressed hardest, or else the first, and
 // has the sum of their impulses.
-static bool report_pair(World* world, int32_t index) {
+static bool report_pair(World* world, int32_t index, bool persisting) {
     const Pair* pair = &world->graph.pairs.data[index];
     const Contact* strongest = NULL;
     float impulse = 0;
@@ -96,6 +96,7 @@ static bool report_pair(World* world, int32_t index) {
         events_end_touch(world, index);
         return true;
     }
+    if (pair->reported && !persisting) return true;
     cn_ContactEvent event = contact_describe(world, strongest);
     event.impulse = impulse;
     return events_report_touch(world, index, &event);
@@ -106,7 +107,21 @@ NOT_INLINED bool events_report_contacts(World* world) {
         ActiveContact active = world->graph.active_contacts.data[i];
         if (!(active.flags & CONTACT_EVENTS)) continue;
         int32_t pair = world->graph.contacts.data[active.contact].pair;
-        if (world->graph.pairs.data[pair].contact == active.contact && !report_pair(world, pair)) return false;
+        if (world->graph.pairs.data[pair].contact == active.contact && !report_pair(world, pair, true)) return false;
+    }
+    return true;
+}
+
+bool events_report_sleepers(World* world) {
+    for (int32_t i = 0; i < world->broad_phase.move_buffer.count; i++) {
+        int32_t slot = world->broad_phase.move_buffer.data[i];
+        if (body_is_awake(world, slot) || !body_is_dynamic(world, slot)) continue;
+        for (int32_t edge = world->bodies.records.data[slot].first_edge; edge != NONE; edge = edge_next(world, edge)) {
+            const Pair* pair = &world->graph.pairs.data[pair_of_edge(edge)];
+            bool heard = pair->contact == NONE ? pair->reported && pair->kind != PAIR_SENSOR
+                                               : world->graph.contacts.data[pair->contact].flags & CONTACT_EVENTS;
+            if (heard && !report_pair(world, pair_of_edge(edge), false)) return false;
+        }
     }
     return true;
 }

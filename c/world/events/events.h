@@ -32,5 +32,9 @@ void events_end_touch(World* world, int32_t index);
 // After a solve: reports the contacts that began, went on or ceased to touch. False when memory has run out.
 bool events_report_contacts(World* world);
 
+// After collision: reports the touches that began or ended for sleeping bodies in the move buffer. A thing that arrives
+// asleep is among those, and no solve will see its contacts. False when memory has run out.
+bool events_report_sleepers(World* world);
+
 // At the end of a step: sorts the pending events by body ids, and publishes them. False when memory has run out.
 bool events_publish(World* world);

@@ -82,13 +82,23 @@ INLINE bool shapes_make_ball_contact(const Shape* a, const Shape* b) {
            !shape_may_flatten(a, b) && !shape_may_flatten(b, a);
 }
 
+INLINE void mix_friction(Contact* contact, const cn_Material* a, const cn_Material* b) {
+    contact->friction = combine_friction(material_friction(a), material_friction(b), a, b);
+    contact->static_friction = combine_friction(static_friction(a), static_friction(b), a, b);
+}
+
+void contact_mix_friction(const World* world, Contact* contact) {
+    cn_Material a = collider_material(world, contact->body_a, contact->leaf_a, contact->surface_material).material;
+    cn_Material b = collider_material(world, contact->body_b, contact->leaf_b, contact->surface_material).material;
+    mix_friction(contact, &a, &b);
+}
+
 void contact_mix_materials(const World* world, Contact* contact) {
     const cn_BodyOptions* options_a = &world->bodies.records.data[contact->body_a].options;
     const cn_BodyOptions* options_b = &world->bodies.records.data[contact->body_b].options;
     cn_Material a = collider_material(world, contact->body_a, contact->leaf_a, contact->surface_material).material;
     cn_Material b = collider_material(world, contact->body_b, contact->leaf_b, contact->surface_material).material;
-    contact->friction = combine_friction(material_friction(&a), material_friction(&b), &a, &b);
-    contact->static_friction = combine_friction(static_friction(&a), static_friction(&b), &a, &b);
+    mix_friction(contact, &a, &b);
     contact->restitution = combine(a.restitution, b.restitution, a.restitution_combine, b.restitution_combine,
                                    max_f(a.restitution, b.restitution));
 

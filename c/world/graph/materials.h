@@ -14,6 +14,9 @@ SideMaterial collider_material(const World* world, int32_t slot, int32_t leaf, i
 // Sets the contact's coefficients and flags.
 void contact_mix_materials(const World* world, Contact* contact);
 
+// As contact_mix_materials, for the two frictions alone.
+void contact_mix_friction(const World* world, Contact* contact);
+
 // Sets the rolling radius to that of the materials plus `drag`.
 void contact_set_drag(const World* world, Contact* contact, float drag);
 

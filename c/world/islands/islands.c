@@ -156,8 +156,8 @@ static void wake(World* world, int32_t slot, bool quietly) {
 }
 
 void body_wake(World* world, int32_t slot) {
-    world->bodies.histories.data[slot].quiet_time = 0;
-    wake(world, slot, false);
+    if (!world->awake.quietly) world->bodies.histories.data[slot].quiet_time = 0;
+    wake(world, slot, world->awake.quietly);
 }
 
 void body_wake_quietly(World* world, int32_t slot) {

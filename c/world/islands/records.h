@@ -26,4 +26,5 @@ typedef struct AwakeSet {
     IndexArray bodies;
     IndexArray islands;
     IndexArray indices; // By slot: the body's place in `bodies`, or NONE.
+    bool quietly;       // Only while a thing is restored: body_wake is as body_wake_quietly.
 } AwakeSet;

@@ -56,21 +56,51 @@ static void toggle_color(World* world, const Joint* joint) {
     if (joint->flags & JOINT_B_DYNAMIC) world->bodies.records.data[joint->bodies[1]].joint_colors ^= bit;
 }
 
+// Static and kinematic bodies hold no colours.
+static uint32_t taken_colors(const World* world, const Joint* joint) {
+    const Body* bodies = world->bodies.records.data;
+    return bodies[joint->bodies[0]].joint_colors |
+           (joint->bodies[1] == NONE ? 0 : bodies[joint->bodies[1]].joint_colors);
+}
+
+static void recolor(World* world, int32_t index, uint32_t color) {
+    Joint* joint = &world->joints.records.data[index];
+    toggle_color(world, joint);
+    joint->color = (uint16_t)color;
+    toggle_color(world, joint);
+    joint_update_activity(world, index);
+}
+
+void joint_claim_color(World* world, int32_t index, uint32_t color) {
+    const Joint* joint = &world->joints.records.data[index];
+    if (!(joint->flags & JOINT_ACTS) || color == joint->color || color >= COLOR_COUNT) return;
+    recolor(world, index, OVERFLOW_COLOR);
+    for (int32_t side = 0; side < 2 && joint->bodies[side] != NONE; side++) {
+        const Body* body = &world->bodies.records.data[joint->bodies[side]];
+        for (int32_t edge = world->joints.first_edges.data[joint->bodies[side]];
+             edge != NONE && (body->joint_colors >> color & 1); edge = joint_edge_next(world, edge)) {
+            const Joint* other = &world->joints.records.data[joint_of_edge(edge)];
+            if ((other->flags & JOINT_ACTS) && other->color == color)
+                recolor(world, joint_of_edge(edge), (uint32_t)__builtin_ctz(~taken_colors(world, other)));
+        }
+    }
+    recolor(world, index, color);
+}
+
 // Lets a joint act if it can, in the `wanted` colour if that is valid and free.
 static bool begin_acting(World* world, int32_t index, uint32_t wanted) {
     Joint* joint = &world->joints.records.data[index];
     if ((joint->flags & JOINT_ACTS) || !world->joints.setups.data[index].options.enabled) return false;
     uint32_t dynamic = 0;
-    uint32_t taken = 0;
     for (int32_t side = 0; side < 2 && joint->bodies[side] != NONE; side++) {
         const Body* body = &world->bodies.records.data[joint->bodies[side]];
         if (!body->options.enabled) return false;
         if (body->options.motion == CN_DYNAMIC) dynamic |= JOINT_A_DYNAMIC << side;
-        taken |= body->joint_colors;
     }
     if (dynamic == 0) return false;
     if (dynamic == JOINT_ACTS) islands_join(world, joint->bodies[0], joint->bodies[1]);
     joint->flags |= dynamic;
+    uint32_t taken = taken_colors(world, joint);
     joint->color =
         (uint16_t)(wanted < COLOR_COUNT && !(taken >> wanted & 1) ? wanted : (uint32_t)__builtin_ctz(~taken));
     toggle_color(world, joint);

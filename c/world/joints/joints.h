@@ -19,6 +19,9 @@ int32_t joint_add(World* world, cn_JointId id, int32_t slot_a, int32_t slot_b, u
 JointAxis* joint_store_axis(World* world, int32_t index, const cn_AxisDef* def);
 void joint_restore(World* world, int32_t index, uint32_t flags, uint32_t color);
 
+// Gives a joint that acts this colour, if it is valid. Any joint that has it on the same bodies takes another.
+void joint_claim_color(World* world, int32_t index, uint32_t color);
+
 void joint_set_options(World* world, int32_t index, const cn_JointOptions* options);
 
 // False, with nothing changed, when memory has run out.

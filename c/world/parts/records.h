@@ -48,6 +48,7 @@ typedef struct PartBatches {
     IndexArray indices;
     int32_t ends[CN_PART_KIND_COUNT];
     void* kept[CN_PART_KIND_COUNT]; // What each kind keeps in the scratch across a solve.
+    float most_reach;               // No enabled part reaches farther beyond its hosts.
     bool current;
     bool scopes_current; // The shadow's index of the parts' scopes is still true of these batches.
 } PartBatches;

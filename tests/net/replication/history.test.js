@@ -124,3 +124,51 @@ test('the past of a tick is whole after bodies that moved in it are moved again 
   expect(facesAt(9)).toEqual([undefined, near(8), near(8), undefined]);
   expect(facesAt(10)).toEqual([undefined, near(49), near(9), undefined]);
 });
+
+test.each(seeds(4))('casts, new links and new owners between steps change no answer: seed %i', (seed) => {
+  const [calm, busy] = [false, true].map((meddles) => {
+    const { world, random, publisher } = new Match({ seed });
+    const motions = [Motion.Static, Motion.Kinematic, Motion.Dynamic];
+    const spawn = () => {
+      const lane = world.bodies.length;
+      const options = { motion: motions[lane % 3], position: [0, 0, 5 * lane], velocity: [6, 0, 0], gravityFactor: 0 };
+      return world.body(Shape.box(1, 1, 1), options);
+    };
+    const facesAt = (tick) => world.bodies.map(({ z }) => publisher.rayCast(tick, -50, 0, z, 200, 0, 0)?.x.toFixed(3));
+    const link = publisher.connect();
+    for (let i = 0; i < 3; i++) spawn();
+    const early = [];
+    for (let tick = 1; tick <= 20; tick++) {
+      world.step(1 / 60);
+      for (let i = 0; i < 3; i++) {
+        const body = random.index(8) === 0 ? spawn() : world.bodies[random.index(world.bodies.length)];
+        body.setPosition(body.x + random.between(-1, 1) * (i === 0 ? 9 : 0.3), 0, body.z);
+        if (meddles && i === 0) link.owned = body;
+        if (meddles && i === 1) publisher.connect().destroy();
+        if (meddles && i === 2) early.push([tick - 0.5, facesAt(tick - 0.5)]);
+      }
+    }
+    world.step(1 / 60);
+    for (const [tick, faces] of early) expect(facesAt(tick).slice(0, faces.length)).toEqual(faces);
+    return Array.from({ length: 43 }, (_, i) => facesAt(i / 2));
+  });
+  expect(busy).toEqual(calm);
+});
+
+test.each([1, 4, 10, 15, 27])('a cast reaches back as far as it can after a restore of %i ticks', (back) => {
+  const history = 10;
+  for (const steps of [0, 1, 12]) {
+    const match = new Match({ publisher: { history } });
+    const { world, publisher } = match;
+    world.body(Shape.box(1, 1, 1), { motion: Motion.Kinematic, position: [1, 0, 0], velocity: [60, 0, 0] });
+    match.run(40 - back);
+    const state = world.saveState();
+    match.run(back);
+    world.restoreState(state);
+    match.run(steps);
+    const known = back > 2 * history ? 40 - back + Math.min(steps, 1) : 40 - 2 * history;
+    const oldest = Math.max(world.tick - history, known);
+    for (let tick = 0; tick <= world.tick; tick++)
+      expect(publisher.rayCast(tick, -9, 0, 0, 99, 0, 0).x).toBeCloseTo(Math.max(tick, oldest), 3);
+  }
+});

@@ -26,6 +26,8 @@ export class Catalogue implements Watcher {
   readonly entries = new Map<number, Entry>();
   /** No query finds these. */
   readonly disabled = new Set<Entry>();
+  /** The bodies that calls may have moved since the last step or capture. */
+  readonly placedIds = new Set<number>();
   readonly audiences = new Set<Audience>();
   /** Counts the captures. */
   captures = 0;
@@ -35,13 +37,14 @@ export class Catalogue implements Watcher {
   readonly #watchers: Watchers;
   readonly #history: History;
   readonly #cutDistance: number;
-  readonly #placed = new Set<number>();
   readonly #edited = new Set<number>();
   /** What the next capture must look at, and of those, what it must announce even if it has not moved. */
   readonly #stirred = new Set<Entry>();
   readonly #redrawn = new Set<Entry>();
   #restores = 0;
-  #unsure = true;
+  /** After a restore, any body may have been edited, and any may have moved. */
+  #allEdited = true;
+  #allPlaced = true;
 
   constructor(world: World, precision: number, history: History) {
     this.world = world;
@@ -51,7 +54,8 @@ export class Catalogue implements Watcher {
     this.#cutDistance = CUT_DISTANCE * (world.get().lengthUnit as number);
     this.#watchers = watchersOf(world);
     this.#watchers.all.add(this);
-    this.refresh();
+    this.#refresh();
+    for (const entry of this.entries.values()) entry.bornAt = 0;
   }
 
   get timeStep(): number {
@@ -63,7 +67,7 @@ export class Catalogue implements Watcher {
   }
 
   placed(id: number): void {
-    this.#placed.add(id);
+    this.placedIds.add(id);
   }
 
   edited(id: number): void {
@@ -72,38 +76,35 @@ export class Catalogue implements Watcher {
 
   restored(): void {
     this.#restores++;
-    this.#unsure = true;
+    this.#allEdited = this.#allPlaced = true;
     this.#history.rewind(this.world.tick);
   }
 
   stepped(dt: number): void {
-    this.refresh(dt);
+    this.#refresh(dt);
     for (const body of this.world.moved) {
       const entry = this.entries.get(body.id);
       if (entry?.body === body) this.#follow(entry, Infinity);
     }
   }
 
-  /** Takes in what calls have done. `dt` is the length of a step that has been taken since. */
-  refresh(dt = 0): void {
-    this.#history.advance(this.world.tick);
-    for (const id of this.#edited) this.#examine(id, this.world.bodyById(id));
-    for (const id of this.#edited) this.#placed.add(id);
-    for (const id of this.#placed) {
-      const entry = this.entries.get(id);
-      if (entry === undefined) continue;
-      const { vx, vy, vz } = entry.body;
-      this.#follow(entry, this.#unsure ? Infinity : this.#cutDistance + dt * Math.hypot(vx, vy, vz));
-      if (entry.wheels !== null) this.#stirred.add(entry);
+  /**
+   * Takes in what calls have made, changed and destroyed, but not where they have put it. A move belongs to the present
+   * tick only if a packet shows it before the next step.
+   */
+  takeEdits(): void {
+    if (this.#allEdited) for (const body of this.world.bodies) this.#edited.add(body.id);
+    for (const id of this.#edited) {
+      if (this.#examine(id, this.world.bodyById(id)) === undefined) this.placedIds.delete(id);
+      else this.placedIds.add(id);
     }
-    if (this.#unsure) this.#examineAll();
     this.#edited.clear();
-    this.#placed.clear();
+    this.#allEdited = false;
   }
 
   /** Quantises what has moved, and tells the audiences of all that a client would notice. */
   capture(): void {
-    this.refresh();
+    this.#refresh();
     const { tick } = this.world;
     if (tick + this.rewound < this.clock) this.rewound = this.clock + 1 - tick;
     const last = this.clock;
@@ -154,14 +155,22 @@ export class Catalogue implements Watcher {
     if (cut) entry.cut();
   }
 
-  #examineAll(): void {
-    for (const body of this.world.bodies) {
-      const entry = this.#examine(body.id, body) as Entry;
-      this.#follow(entry, Infinity);
-      this.#stirred.add(entry);
-      entry.bornAt = this.#restores === 0 ? 0 : Math.min(entry.bornAt, this.world.tick);
+  /** Takes in all that calls have done. `dt` is the length of a step that has been taken since. */
+  #refresh(dt = 0): void {
+    const { tick } = this.world;
+    this.#history.advance(tick);
+    this.takeEdits();
+    for (const id of this.placedIds) {
+      const entry = this.entries.get(id);
+      if (entry === undefined) continue;
+      if (entry.bornAt === Infinity) entry.readPose(entry.pose);
+      entry.bornAt = Math.min(entry.bornAt, tick);
+      const { vx, vy, vz } = entry.body;
+      this.#follow(entry, this.#allPlaced ? Infinity : this.#cutDistance + dt * Math.hypot(vx, vy, vz));
+      if (entry.wheels !== null || this.#allPlaced) this.#stirred.add(entry);
     }
-    this.#unsure = false;
+    this.placedIds.clear();
+    this.#allPlaced = false;
   }
 
   #examine(id: number, body: Body | null): Entry | undefined {
@@ -173,7 +182,7 @@ export class Catalogue implements Watcher {
     if (body === null) return undefined;
     const part = this.#watchers.partOn(body) as Character | Vehicle | null;
     if (entry === undefined) {
-      entry = new Entry(body, part, this.#restores, this.world.tick);
+      entry = new Entry(body, part, this.#restores);
       this.entries.set(id, entry);
     }
     const fingerprint = this.#watchers.fingerprint(body);

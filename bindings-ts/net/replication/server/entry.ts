@@ -44,18 +44,17 @@ export class Entry {
   pace = 0;
   /** As of the last capture that looked at it. */
   awake = false;
-  /** The first tick at whose end it existed. */
-  bornAt: number;
+  /** The first tick at whose end it existed, or Infinity until the next step or packet tells which that is. */
+  bornAt = Infinity;
   /** Its place among the moves of the last tick in which the history noted it. */
   noted = 0;
   #portrait: Portrait | null = null;
 
-  constructor(body: Body, part: Character | Vehicle | null, life: number, tick: number) {
+  constructor(body: Body, part: Character | Vehicle | null, life: number) {
     this.body = body;
     this.life = life;
     this.part = part;
     this.pose = this.readPose(newPose());
-    this.bornAt = tick;
   }
 
   /** What `pose` would be now. */

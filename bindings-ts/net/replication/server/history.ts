@@ -1,11 +1,14 @@
 // Where bodies were in the last ticks. Only moves are noted, so what rests costs nothing.
 
-import type { Body, Hit, QueryFilter, World } from '../../../api/index.js';
-import { blend, clamp, multiplyTurns, newPose, type Pose, rotate, type Triple } from '../pose.js';
+import type { Hit, QueryFilter, World } from '../../../api/index.js';
+import { areEqual, blend, clamp, multiplyTurns, newPose, type Pose, rotate, type Triple } from '../pose.js';
+import type { Catalogue } from './catalogue.js';
 import type { Entry } from './entry.js';
 
 /** A pose, and 1 if a teleport ended it. */
 const STRIDE = 8;
+
+const NOW = newPose();
 
 /** The bodies that moved in one tick, each once, with the pose that it first left. */
 class Moves {
@@ -53,16 +56,22 @@ function passesNear(pose: Pose, radius: number, [ox, oy, oz]: Triple, [dx, dy, d
 
 export class History {
   readonly #world: World;
+  readonly #reach: number;
+  /** Twice the reach, so that all of that is left after a restore which goes back as far. */
   readonly #ring: Moves[];
+  /** The earliest tick whose poses are known. After a restore to one before it, none are until the next advance. */
+  #oldest: number | undefined;
   #present: Moves | undefined;
 
   constructor(world: World, ticks: number) {
     this.#world = world;
-    this.#ring = Array.from({ length: ticks }, () => new Moves());
+    this.#reach = ticks;
+    this.#ring = Array.from({ length: 2 * ticks }, () => new Moves());
   }
 
   /** Moves that are noted from now on count as having happened by the end of this tick. */
   advance(tick: number): void {
+    this.#oldest = Math.max(this.#oldest ?? tick, tick - this.#ring.length);
     const moves = this.#ring[tick % this.#ring.length];
     if (moves === undefined) return;
     if (moves.tick !== tick) moves.entries.length = 0;
@@ -74,6 +83,7 @@ export class History {
 
   /** Takes back the moves after a tick, to which the world has been restored. */
   rewind(tick: number): void {
+    if (this.#oldest !== undefined && tick < this.#oldest) this.#oldest = undefined;
     const undone = this.#ring.filter((moves) => moves.tick > tick).sort((a, b) => b.tick - a.tick);
     for (const moves of undone) {
       for (const [i, entry] of moves.entries.entries()) entry.pose.splice(0, 7, ...moves.pose(i));
@@ -98,13 +108,22 @@ export class History {
     origin: Triple,
     path: Triple,
     filter: QueryFilter | undefined,
-    entryOf: (body: Body) => Entry,
+    { entries, placedIds }: Catalogue,
   ): Hit | null {
     const present = this.#world.rayCastAll(...origin, ...path, filter);
-    const when = clamp(tick, this.#world.tick - this.#ring.length, this.#world.tick);
+    const now = this.#world.tick;
+    const when = clamp(tick, Math.max(now - this.#reach, this.#oldest ?? now), now);
+    if (when === now) return present[0] ?? null;
     const poses = this.#posesAt(when);
+    for (const id of placedIds) {
+      const entry = entries.get(id);
+      if (entry && !poses.has(entry) && !areEqual(entry.pose, entry.readPose(NOW))) poses.set(entry, entry.pose);
+    }
     const existed = (entry: Entry): boolean => entry.bornAt <= Math.ceil(when) && !entry.body.destroyed;
-    const hits = present.filter(({ body }) => !poses.has(entryOf(body)) && existed(entryOf(body)));
+    const hits = present.filter(({ body }) => {
+      const entry = entries.get(body.id) as Entry;
+      return !poses.has(entry) && existed(entry);
+    });
     for (const [entry, then] of poses) {
       if (!existed(entry) || !passesNear(then, entry.radius, origin, path)) continue;
       const hit = this.#castAt(entry, then, origin, path, filter);
@@ -135,7 +154,7 @@ export class History {
   }
 
   #castAt(entry: Entry, then: Pose, origin: Triple, path: Triple, filter: QueryFilter | undefined): Hit | null {
-    const now = entry.pose;
+    const now = entry.readPose(NOW);
     const turn = multiplyTurns(now, then, -1, newPose());
     const [x, y, z] = rotate(turn, 1, origin[0] - then[0], origin[1] - then[1], origin[2] - then[2]);
     // A cast at the world, unlike one at the body, applies the filter to each child of a compound.

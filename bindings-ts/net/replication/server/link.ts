@@ -69,7 +69,7 @@ export class Link<Name extends string = string> {
     this.#live('owned');
     const body = this.#bodyOf('owned', owned);
     const { interest } = this.#sender;
-    this.#catalogue.refresh();
+    this.#catalogue.takeEdits();
     const entry = body && this.#catalogue.entries.get(body.id);
     for (const changed of [interest.owned, entry]) if (changed) interest.changed(changed);
     interest.owned = entry ?? null;

@@ -1,8 +1,7 @@
-import type { Body, Hit, QueryFilter, World } from '../../../api/index.js';
+import type { Hit, QueryFilter, World } from '../../../api/index.js';
 import { Checks } from '../../checks.js';
 import { LEAST_PRECISION, MOST_PRECISION } from '../wire/header.js';
 import { Catalogue } from './catalogue.js';
-import type { Entry } from './entry.js';
 import { History } from './history.js';
 import { Link, type LinkOptions } from './link.js';
 
@@ -52,7 +51,7 @@ export class Publisher {
 
   /**
    * As `world.rayCast`, but among the bodies where they were at a tick, such as `link.seenTick`. The tick may have a
-   * fraction, and is held within `history`. Bodies have their present shapes and options, and none that has been
+   * fraction. One that is more than `history` back counts as the oldest that is kept. Bodies have their present shapes and options, and none that has been
    * destroyed is hit.
    */
   rayCast(
@@ -67,8 +66,7 @@ export class Publisher {
   ): Hit | null {
     this.#refresh('rayCast');
     this.#checks.number('rayCast: tick', tick);
-    const entryOf = ({ id }: Body): Entry => this.#catalogue.entries.get(id) as Entry;
-    return this.#history.rayCast(tick, [ox, oy, oz], [dx, dy, dz], filter, entryOf);
+    return this.#history.rayCast(tick, [ox, oy, oz], [dx, dy, dz], filter, this.#catalogue);
   }
 
   /** Stops following the world, and destroys the links. A publisher needs it only if its world goes on without it. */
@@ -81,6 +79,6 @@ export class Publisher {
   #refresh(call: string): void {
     this.#checks.live(call, 'publisher', this.#destroyed);
     this.#checks.live(call, 'world', this.world.destroyed);
-    this.#catalogue.refresh();
+    this.#catalogue.takeEdits();
   }
 }
