@@ -1,5 +1,5 @@
 // Bodies that friction holds between fingers.
-import { Motion, Shape, Solver } from 'cairn-physics';
+import { Motion, Motor, Shape, Solver } from 'cairn-physics';
 import { describe, expect, test } from 'vitest';
 import { DT, G, makeWorld, position, rotation, run, seededRandom, state } from '../api/fixture.js';
 import { list } from '../api/levels.js';
@@ -109,6 +109,46 @@ describe.each(Object.entries(Solver))('under the %s solver', (_, solver) => {
   ])('%d cubes side by side stay put between %s fingers', (count, kind) => {
     for (const angleAt of Object.values(MOTIONS)) expectNoCreep(solver, kind === 'kinematic', angleAt, count);
   });
+
+  // The soft solver's springs let such a row buckle even while it is still.
+  test.skipIf(solver === Solver.Soft).each([3, 5, 20])(
+    'a motor turns a row of masses of 1 : %d without slip',
+    (ratio) => {
+      for (const [hertz, weights] of [
+        [30, 4],
+        [60, 4],
+        [60, 10],
+      ]) {
+        const world = makeWorld({ solver });
+        const [half, mass, friction] = [0.025, 0.125, 0.8];
+        const palm = world.body(Shape.box(half, half / 2, half), { position: [0, 4 * half, 0], mass: 10 * mass });
+        const wrist = world.hinge(palm, null, position(palm), [1, 0, 0], { motor: { speed: 0 } });
+        const cubes = list(4, (i) =>
+          world.body(Shape.box(half, half, half), {
+            position: [(2 * i - 3) * half, 0, 0],
+            mass: i % 2 ? ratio * mass : mass,
+            friction,
+          }),
+        );
+        const motor = { speed: 0.1, maxForce: weights * 2 * (1 + ratio) * mass * G };
+        for (const side of [-1, 1]) {
+          const place = [4.5 * half * side, 0, 0];
+          const finger = world.body(Shape.box(half / 2, 1.5 * half, 1.5 * half), {
+            position: place,
+            mass: 2 * mass,
+            friction,
+          });
+          world.slider(finger, palm, place, [-side, 0, 0], side < 0 ? { min: 0, max: 0 } : { motor });
+        }
+        const before = posesOn(palm, cubes);
+        for (let i = -hertz / 2; i < 4 * hertz; i++) {
+          wrist.motor(Motor.Velocity, 2 * Math.max(0, Math.min(1, i / hertz)));
+          world.step(1 / hertz);
+        }
+        expectSamePoses(posesOn(palm, cubes), before, half, [1, 2]);
+      }
+    },
+  );
 
   test.each([2, 4])('a stack of %d stays put on a tray that turns', (count) => {
     const world = makeWorld({ solver });

@@ -19,8 +19,16 @@
 // few ε. The work of the joint's force over this distance is no debt.
 #define ARM_ROUNDING (8 * FLT_EPSILON)
 
+static bool is_driven(const SolverBodies* bodies) {
+    for (int32_t i = 0; i < bodies->count; i++) {
+        if (bodies->solve_flags[i] & SOLVE_DRIVEN) return true;
+    }
+    return false;
+}
+
 // An impulse P that takes a speed from u to u' does the work P (u + u') / 2. Steadying terms are meant to damp, so the
-// energy that they take earns no credit, but any that they add in total is charged.
+// energy that they take earns no credit, but any that they add in total is charged. Under a motor they drag for as long
+// as it runs, and so load the locks, whose work is then set against theirs.
 static double rigid_work(const JointTerms* joints) {
     double works[2] = {0, 0};
     for (int32_t i = 0; i < joints->count; i++) {
@@ -29,7 +37,7 @@ static double rigid_work(const JointTerms* joints) {
         if (record->role == ROLE_SPRING) continue;
         works[record->role == ROLE_STEADYING] += 0.5 * term->row_impulses[0] * (record->start_speed + term->speeds[0]);
     }
-    return works[0] + max_d(0, works[1]);
+    return works[0] + (is_driven(joints->problem->bodies) ? works[1] : max_d(0, works[1]));
 }
 
 // Whether the island is jointed to something static, and to nothing that drives it or stores its energy.
@@ -41,8 +49,7 @@ static bool hangs_passively(const JointTerms* joints) {
         anchored |= joints->records[i].role != ROLE_STEADYING &&
                     (joints->first[i].nodes[0] == 0 || joints->first[i].nodes[1] == 0);
     }
-    for (int32_t i = 0; i < bodies->count; i++) anchored &= !(bodies->solve_flags[i] & SOLVE_DRIVEN);
-    return anchored && bodies->kinematic_count == 0;
+    return anchored && !is_driven(bodies) && bodies->kinematic_count == 0;
 }
 
 typedef struct Account {

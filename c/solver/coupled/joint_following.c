@@ -98,7 +98,8 @@ double joint_terms_follow(JointTerms* joints) {
 bool joint_terms_swing_too_fast(const JointTerms* joints) {
     for (int32_t i = 0; i < joints->count; i++) {
         const JointTerm* record = &joints->records[i];
-        if (joints->first[i].state != 0 &&
+        // A joint at a centre of mass has no size, so its rounding alone would pass for a swing.
+        if (joints->first[i].state != 0 && record->size > 0 &&
             fabs(record->bend) * joints->problem->bodies->dt > FAST_SWING_BEND * record->size)
             return true;
     }
