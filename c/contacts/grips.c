@@ -1,5 +1,6 @@
 #include "contacts/grips.h"
 
+#include "contacts/riders.h"
 #include "contacts/sweeps.h"
 #include "math/vector_double.h"
 #include "world/bodies/mass.h"
@@ -243,6 +244,19 @@ static bool add_creep(const World* world, const GripContact* grip, float limit, 
     return true;
 }
 
+// A gripped body rides on the oldest dynamic body that holds it, directly or not.
+static void mount(World* world, const GripContact* grips, int32_t count) {
+    const Body* bodies = world->bodies.records.data;
+    int32_t oldest = NONE;
+    for (int32_t i = 0; i < count; i++) {
+        int32_t carrier = grips[i].holder;
+        if (may_be_gripped(world, carrier)) carrier = rider_carrier(world, carrier);
+        if (carrier == NONE || !body_is_dynamic(world, carrier)) continue;
+        if (oldest == NONE || bodies[carrier].id < bodies[oldest].id) oldest = carrier;
+    }
+    rider_mount(world, grips->slot, oldest);
+}
+
 NOT_INLINED static void put_back(World* world, const GripContact* grips, int32_t count) {
     int32_t slot = grips->slot;
     if (world->bodies.histories.data[slot].moved_tick != world->tick) return;
@@ -260,6 +274,8 @@ NOT_INLINED static void put_back(World* world, const GripContact* grips, int32_t
 
     Placement* placement = &world->bodies.placements.data[slot];
     placement->center = position_add(placement->center, shift);
+    Displacement* displacement = &world->work.displacements.data[world->awake.indices.data[slot]];
+    displacement->shift = vec3_add(displacement->shift, shift);
     placement->swung += vec3_length(turn) * fit->swing_radius;
     placement->rotation = quat_mul(quat_from_rotation_vector(turn), placement->rotation);
     quat_normalize(&placement->rotation);
@@ -273,6 +289,7 @@ void grips_undo_creep(World* world) {
     const GripContact* grips = world->work.grips.data;
     for (int32_t first = 0, end = 0; first < world->work.grips.count; first = end) {
         while (end < world->work.grips.count && grips[end].slot == grips[first].slot) end++;
+        mount(world, grips + first, end - first);
         put_back(world, grips + first, end - first);
     }
 }

@@ -29,7 +29,7 @@ typedef struct Round {
     _Alignas(CACHE_LINE) _Atomic int32_t change_count;
     FreshContacts fresh;
     _Alignas(CACHE_LINE) World* world;
-    int32_t first_active_pair, first_complex, first_contact;
+    ListPlaces first;
 } Round;
 
 static void queue_change(Round* round, int32_t pair, int32_t change) {
@@ -51,7 +51,7 @@ INLINE bool gap_holds(const ActivePair* active_pair, const Placement* a, const P
 static void examine_active_pairs(void* context, int32_t begin, int32_t end) {
     Round* round = context;
     World* world = round->world;
-    ActivePair* active_pairs = world->graph.active_pairs[PAIR_CONVEX].data + round->first_active_pair;
+    ActivePair* active_pairs = world->graph.active_pairs[PAIR_CONVEX].data + round->first.convex_pair;
     const Placement* placements = world->bodies.placements.data;
     for (ActivePair* active_pair = active_pairs + begin; active_pair < active_pairs + end; active_pair++) {
         if (boxes_have_parted(world, active_pair->body_a, active_pair->body_b)) {
@@ -115,7 +115,7 @@ static void fetch_complex_pairs(const World* world, const DuePair* due, int32_t 
 static void examine_complex_pairs(void* context, int32_t begin, int32_t end) {
     Round* round = context;
     World* world = round->world;
-    ActivePair* active_pairs = world->graph.active_pairs[PAIR_COMPLEX].data + round->first_complex;
+    ActivePair* active_pairs = world->graph.active_pairs[PAIR_COMPLEX].data + round->first.complex_pair;
     for (; begin < end; begin += CONTACT_GRAIN) {
         DuePair due[CONTACT_GRAIN];
         int32_t count = list_due_pairs(world, active_pairs + begin, end - begin, due);
@@ -152,7 +152,7 @@ static void examine_queue(Round* round, Queue* queue, bool balls) {
 static void examine_contacts(void* context, int32_t begin, int32_t end) {
     Round* round = context;
     World* world = round->world;
-    const ActiveContact* active = world->graph.active_contacts.data + round->first_contact;
+    const ActiveContact* active = world->graph.active_contacts.data + round->first.contact;
     Queue queues[2];
     queues[0].count = queues[1].count = 0;
     for (int32_t i = begin; i < end; i++) {
@@ -205,9 +205,9 @@ static void lay_out_fresh(const World* world, FreshContacts* fresh) {
 // Leaves the sorted changes in `work.keys`.
 static bool examine_pairs(Round* round) {
     World* world = round->world;
-    int32_t active_pairs = world->graph.active_pairs[PAIR_CONVEX].count - round->first_active_pair;
-    int32_t complex = world->graph.active_pairs[PAIR_COMPLEX].count - round->first_complex;
-    int32_t contacts = world->graph.active_contacts.count - round->first_contact;
+    int32_t active_pairs = world->graph.active_pairs[PAIR_CONVEX].count - round->first.convex_pair;
+    int32_t complex = world->graph.active_pairs[PAIR_COMPLEX].count - round->first.complex_pair;
+    int32_t contacts = world->graph.active_contacts.count - round->first.contact;
     if (!array_renew(&world->allocator, world->work.keys, (int64_t)active_pairs + complex + contacts) ||
         (complex > 0 && !array_renew(&world->allocator, world->work.index_links, world->graph.contact_slots.used)))
         return false;
@@ -275,15 +275,13 @@ static void wake_and_merge(World* world, const Contact* fresh) {
     }
 }
 
-bool narrow_phase_collide(World* world) {
-    Round round = {.world = world};
+bool narrow_phase_collide(World* world, ListPlaces first) {
+    Round round = {.world = world, .first = first};
     // What one round wakes is examined in the next, so that it takes part in this step.
     for (int32_t awake = NONE; awake != world->awake.bodies.count;) {
         if (!examine_pairs(&round) || !contacts_reserve(world, apply_endings(world, round.fresh.items))) return false;
         apply_beginnings(world, round.fresh.items);
-        round.first_active_pair = world->graph.active_pairs[PAIR_CONVEX].count;
-        round.first_complex = world->graph.active_pairs[PAIR_COMPLEX].count;
-        round.first_contact = world->graph.active_contacts.count;
+        round.first = narrow_phase_list_ends(world);
         awake = world->awake.bodies.count;
         wake_and_merge(world, round.fresh.items);
     }

@@ -67,6 +67,9 @@ static void add_contact(const World* world, int32_t slot, int32_t index, Pressur
             pressure->contact = index;
         }
     }
+    // A row that is set moving within the step goes as one. Only a body behind counts, so two cannot excuse each other.
+    float pushing = vec3_dot(world->bodies.states.data[other].velocity, contact->normal);
+    pressure->speed = max_f(pressure->speed, is_a ? -pushing : pushing);
     if (contact->flags & CONTACT_CONVEYS) speed += vec3_length(contact->surface_velocity);
     pressure->speed = max_f(pressure->speed, (1 + contact->restitution) * speed);
     pressure->bounce = max_f(pressure->bounce, contact->restitution);
@@ -179,8 +182,9 @@ NOT_INLINED static bool limit_speed(World* world, int32_t slot, float least) {
     Vec3 angular = vec3d_round_within(vec3_widen(state->angular_velocity), spin);
     if (vec3_is_zero(excess) && vec3_is_zero(vec3_sub(state->angular_velocity, angular))) return false;
     Displacement* displacement = &world->work.displacements.data[world->awake.indices.data[slot]];
-    Vec3 back =
-        vec3_sub(vec3d_round_within(vec3_widen(displacement->shift), (double)speed * world->dt), displacement->shift);
+    // At no more than the speed of what drives it, a body would never get out of that.
+    double reach = ((double)speed + min_f(least, pressure.speed)) * world->dt;
+    Vec3 back = vec3_sub(vec3d_round_within(vec3_widen(displacement->shift), reach), displacement->shift);
     displacement->shift = vec3_add(displacement->shift, back);
     state->position = position_add(state->position, back);
     world->bodies.placements.data[slot].center = position_add(world->bodies.placements.data[slot].center, back);

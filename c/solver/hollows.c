@@ -2,6 +2,7 @@
 
 #include "solver/hollows.h"
 
+#include "contacts/riders.h"
 #include "contacts/sweeps.h"
 #include "solver/solver_bodies.h"
 #include "world/bodies/mass.h"
@@ -9,7 +10,7 @@
 #include "world/graph/order.h"
 
 // In radians a step. What a lesser turn presses into a wall, under a five-thousandth of the radius, is pushed out as
-// any overlap is. Otherwise every compound in a pile would walk its pairs.
+// any overlap is. Otherwise every large compound in a pile would go through its contacts.
 // Test: physics/drums "ride on the wall".
 // Benchmark: compounds.
 #define LEAST_TURN 0.02F
@@ -109,14 +110,17 @@ static void hold(World* world, int32_t first, int32_t hollow, int32_t slot) {
 
 NOT_INLINED static void hold_contents(World* world, int32_t hollow) {
     Displacement target = body_displacement(world, hollow);
+    bool bends = vec3_length_squared(target.turn) > LEAST_TURN * LEAST_TURN;
     for (int32_t edge = world->bodies.records.data[hollow].first_edge; edge != NONE; edge = edge_next(world, edge)) {
         int32_t slot = edge_other(world, edge);
         if (!body_may_enclose(world, hollow, slot) || !body_is_awake(world, slot) ||
             (world->bodies.dynamics.data[slot].flags & (DYNAMICS_KINEMATIC | DYNAMICS_SENSOR)))
             continue;
         // Joints would open.
-        if (world->joints.first_edges.data[slot] == NONE)
-            hold(world, world->graph.pairs.data[pair_of_edge(edge)].contact, hollow, slot);
+        bool loose = world->joints.first_edges.data[slot] == NONE;
+        if (loose && body_is_dynamic(world, hollow) && is_borne(world, slot)) rider_mount(world, slot, hollow);
+        if (!bends) continue;
+        if (loose) hold(world, world->graph.pairs.data[pair_of_edge(edge)].contact, hollow, slot);
         Displacement own = body_displacement(world, slot);
         float radius = vec3_length(
             position_sub(world->bodies.placements.data[slot].center, world->bodies.placements.data[hollow].center));
@@ -142,8 +146,7 @@ bool hollows_hold_contents(World* world) {
     float least = -1;
     for (int32_t i = 0; i < world->awake.bodies.count; i++) {
         int32_t slot = world->awake.bodies.data[i];
-        if (shape_is_convex(world->bodies.shapes.data[slot]) ||
-            !(vec3_length_squared(world->work.displacements.data[i].turn) > LEAST_TURN * LEAST_TURN))
+        if (shape_is_convex(world->bodies.shapes.data[slot]) || vec3_is_zero(world->work.displacements.data[i].turn))
             continue;
         if (least < 0) least = least_awake_radius(world);
         if (!(world->bodies.fits.data[slot].outer_radius > ENCLOSING_RATIO * least)) continue;

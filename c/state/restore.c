@@ -257,7 +257,7 @@ static bool rebuild_pairs(World* world, Section touches) {
         world->graph.pairs.data[index].overlapping = world->graph.pairs.data[index].kind == PAIR_SENSOR;
         world->events.reported_pairs++;
     }
-    if (!broad_phase_find_pairs(world) || !narrow_phase_collide(world)) return false;
+    if (!broad_phase_find_pairs(world) || !narrow_phase_collide(world, (ListPlaces){0})) return false;
     broad_phase_finish(world);
     for (int32_t i = 0; i < world->graph.active_contacts.count; i++)
         world->graph.contacts.data[world->graph.active_contacts.data[i].contact].muted = false;

@@ -7,8 +7,10 @@
 #include "contacts/contact_rules.h"
 #include "contacts/grips.h"
 #include "contacts/narrow_phase.h"
+#include "contacts/riders.h"
 #include "contacts/seams.h"
 #include "contacts/sensors.h"
+#include "contacts/shoves.h"
 #include "contacts/squeezes.h"
 #include "parts/fracture/fracture.h"
 #include "parts/stepping.h"
@@ -29,8 +31,9 @@ static bool collide(World* world, double* clock) {
     if (!broad_phase_find_pairs(world)) return false;
     world_lap(world, clock, &world->stats.pairs_ms);
 
-    if (!narrow_phase_collide(world) || !contact_rules_apply(world) || !events_report_sleepers(world)) return false;
+    if (!narrow_phase_collide(world, (ListPlaces){0})) return false;
     broad_phase_finish(world);
+    if (!shoves_collide(world) || !contact_rules_apply(world) || !events_report_sleepers(world)) return false;
     islands_split_awake(world, PROMPT_BODIES);
     world_lap(world, clock, &world->stats.collide_ms);
     return true;
@@ -42,6 +45,7 @@ static bool solve(World* world, double* clock) {
     SolverReport report;
     if (!grips_find(world) || !squeezes_reserve(world) || !solver_run(world, clock, &report)) return false;
     grips_undo_creep(world);
+    riders_keep_momentum(world);
     if (!parts_run(world, PARTS_AFTER_SOLVE) || !sensors_update(world)) return false;
     if (report.has_events && !events_report_contacts(world)) return false;
     if (report.overloaded && !joints_break_overloaded(world)) return false;

@@ -41,7 +41,15 @@ typedef struct InitialVelocities {
     Velocities velocities;
     bool unchecked;      // The body's velocity has changed since its speed was last checked.
     bool beside_limited; // It presses on a body whose speed was limited, and may have gained some of the excess.
+    int32_t carrier;     // One more than a slot, or zero: see contacts/riders.h.
 } InitialVelocities;
+
+// A body that another will drive along within the step: see contacts/shoves.h.
+typedef struct Shove {
+    int32_t slot, contact;
+    float advance;
+    Vec3 travel; // It changes places with the body's own while the body is collided again.
+} Shove;
 
 // A contact that grips a body, and the body's pose before the solve, in its holder's frame: see contacts/grips.h.
 typedef struct GripContact {
@@ -92,6 +100,7 @@ typedef struct Workspace {
     IndexArray body_stack;
     ARRAY(uint8_t) clumping;      // By place in the move buffer: whether the body has just been found in a clump.
     ARRAY(IndexLink) index_links; // By contact.
+    ARRAY(Shove) shoves;
     ARRAY(GripContact) grips;
     ARRAY(MotionClamp) clamps;
     SortArray impact_queue;

@@ -182,9 +182,12 @@ void contact_term_advance(const Problem* problem, ContactTerm* record, const Ter
 
 bool contact_term_stop(const Problem* problem, const ContactTerm* record) {
     Term* term = record->term;
+    if (!(contact_term_load(record) > 0)) return false;
     bool struck = false;
     for (int32_t i = FIRST_POINT; i < term->impulse_count; i++) {
-        if (!(term->targets[i] < -STOPPING_SPEED * problem->speed_unit && term->multipliers[i] > 0)) continue;
+        // A face that lands flat may bear on one edge alone. Stopping only that would set it spinning.
+        bool lands = term->multipliers[i] > 0 || record->separation[i - FIRST_POINT] < record->contact->slop;
+        if (!(term->targets[i] < -STOPPING_SPEED * problem->speed_unit && lands)) continue;
         term->targets[i] = 0;
         struck = true;
     }

@@ -66,6 +66,12 @@ void proxy_update(World* world, int32_t slot) {
     if (world->bodies.records.data[slot].options.enabled && proxy_fit(world, slot)) proxy_commit(world, slot);
 }
 
+void proxy_extend(World* world, int32_t slot) {
+    Box* box = &world->broad_phase.proxies.data[slot].box;
+    *box = box_swept(*box, row_from_vec3(world->bodies.placements.data[slot].travel));
+    proxy_commit(world, slot);
+}
+
 void proxy_create(World* world, int32_t slot) {
     world->broad_phase.proxies.data[slot] = (Proxy){EMPTY_BOX, EMPTY_BOX};
     proxy_fit(world, slot);

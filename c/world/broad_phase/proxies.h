@@ -14,6 +14,9 @@ void proxy_commit(World* world, int32_t slot);
 // Calls proxy_fit and proxy_commit, after a change of pose or velocity. A disabled body is left alone.
 void proxy_update(World* world, int32_t slot);
 
+// Grows an awake body's box to cover the travel in its placement, which need not follow from its velocity.
+void proxy_extend(World* world, int32_t slot);
+
 // Has every neighbour of the body considered again, after a change in what it may collide with.
 void proxy_forget_pairs(World* world, int32_t slot);
 
