@@ -164,7 +164,7 @@ static bool report(const World* world, const Call* call, bool ends_step, cn_Repl
     if (call->kind == CALL_BODY_SET_SHAPE || call->kind == CALL_BODY_FRACTURE) change->kind = CN_REPLAY_BODY_RESHAPED;
     if (call->kind == CALL_BODY_CREATE)
         *change = (cn_ReplayChange){CN_REPLAY_BODY_MADE, world->bodies.last_id, NULL, 0};
-    if (call->kind == CALL_JOINT_CREATE)
+    if (call->kind == CALL_JOINT_CREATE || call->kind == CALL_TRANSMISSION_CREATE)
         *change = (cn_ReplayChange){CN_REPLAY_JOINT_MADE, world->joints.last_id, NULL, 0};
     if (call->kind == CALL_PART_CREATE) change->id = world->last_part_id;
     if (call->kind == CALL_THING_RESTORE) change->id = call->ids[1];
