@@ -246,7 +246,7 @@ static uint32_t participant_arguments(const Edit* edit, uint32_t command, PartBy
 // `bytes` starts as four numbers from 0 to 1, which suit many commands. Returns the size.
 static uint32_t command_arguments(const Edit* edit, cn_PartId id, const cn_PartInfo* info, uint32_t command,
                                   PartBytes* bytes) {
-    static const uint32_t CHARACTER_SIZES[] = {8, 4, sizeof(cn_Position), 12, 4, sizeof(cn_CharacterOptions)};
+    static const uint32_t CHARACTER_SIZES[] = {8, 4, sizeof(cn_Position), 12, 4, sizeof(cn_CharacterOptions), 12, 12};
     switch (info->kind) {
     case CN_PART_FORCE:
         bytes->force = ((const cn_Force*)info->data)->def;
@@ -277,7 +277,7 @@ static uint32_t command_arguments(const Edit* edit, cn_PartId id, const cn_PartI
 }
 
 static cn_Result command_part(const Edit* edit) {
-    static const int32_t COMMAND_COUNTS[CN_PART_KIND_COUNT] = {1, 2, 6, 3, 5, 2, 1, 1, 1, 1};
+    static const int32_t COMMAND_COUNTS[CN_PART_KIND_COUNT] = {1, 2, 8, 3, 5, 2, 1, 1, 1, 1};
     cn_PartId id = wild_id(edit->random, edit->world, cn_world_parts);
     cn_PartInfo info;
     if (cn_part_info(edit->world, id, &info) != CN_OK) return cn_part_command(edit->world, id, 0, NULL, 0);
