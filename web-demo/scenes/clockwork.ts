@@ -80,7 +80,7 @@ export default {
     addRailway(demo);
 
     const state = demo.state({ way: 1 });
-    const speed = demo.slider('Crank', { min: 0, max: 4, step: 0.1, value: 1.2 });
+    const speed = demo.slider('Crank', { most: 4, step: 0.1, value: 1.2, unit: ' rad/s' });
     demo.button('Reverse', () => {
       state.way = -state.way;
     });
