@@ -29,8 +29,23 @@ INLINE float difference(const Touch* a, const Touch* b, float per_area) {
            vec3_length_squared(vec3_sub(a->on_a, b->on_a)) * per_area;
 }
 
+// A field's surface is uneven by a little, and the points that span most may stand clear while their neighbours sink.
+// So each chosen touch gives way to the deepest near it, unless that is chosen already.
+static void prefer_deeper(const Touch* touches, int32_t count, float per_area, float slop, Manifold* manifold,
+                          int32_t chosen[MANIFOLD_MAX_POINTS]) {
+    for (int32_t i = 0; i < manifold->count && count > manifold->count; i++) {
+        const Touch* first = &touches[chosen[i]];
+        for (int32_t j = 0; j < count; j++) {
+            bool better = touches[j].separation < touches[chosen[i]].separation - slop &&
+                          difference(&touches[j], first, per_area) < 1;
+            for (int32_t k = 0; k < manifold->count; k++) better &= chosen[k] != j;
+            if (better) chosen[i] = j;
+        }
+    }
+}
+
 // Makes the patch of a seed from those of `count` touches that lie flat with it. Writes the touches that it keeps.
-static void make_patch(const Approach* approach, const Touch* seed, const Touch* touches, int32_t count,
+static void make_patch(const Approach* approach, const Touch* seed, const Touch* touches, int32_t count, float per_area,
                        SurfacePatch* patch, Touch* kept) {
     ManifoldPoint points[MAX_TOUCHES];
     ToiManifold* toi = &patch->toi;
@@ -44,6 +59,7 @@ static void make_patch(const Approach* approach, const Touch* seed, const Touch*
     }
     int32_t chosen[MANIFOLD_MAX_POINTS];
     manifold->count = manifold_choose(points, count, seed->normal, approach->input.slop, chosen);
+    prefer_deeper(touches, count, per_area, approach->input.slop, manifold, chosen);
     manifold->normal = seed->normal;
     manifold->separation = manifold->headroom = FLT_MAX;
     for (int32_t i = 0; i < manifold->count; i++) {
@@ -99,7 +115,7 @@ int32_t touches_make_patches(Touches* touches, SurfacePatch patches[MAX_PATCHES]
             left[remaining++] = left[i];
         }
         count = remaining;
-        make_patch(approach, &seed, flat, flat_count, &patches[patch_count], kept + kept_count);
+        make_patch(approach, &seed, flat, flat_count, per_area, &patches[patch_count], kept + kept_count);
         kept_count += patches[patch_count].toi.manifold.count;
     }
     memcpy(touches->items, kept, (size_t)kept_count * sizeof *kept);

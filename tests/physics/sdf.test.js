@@ -41,6 +41,13 @@ test.each(Object.keys(GROUNDS).map((kind, i) => [kind, Object.keys(Solver)[i % 3
   },
 );
 
+test.each(range(8))('a ring lies still under the coupled solver, however it lands (%d)', (way) => {
+  const world = makeWorld({ solver: Solver.Coupled });
+  addGround(world, 'box');
+  world.body(RING, { position: [0, 0.5, 0], rotation: turn([1, 0, 1], 0.4 + 0.02 * way) });
+  settle(world, 3);
+});
+
 test('convex shapes rest on a field, and a ball sits in a ring', () => {
   const world = makeWorld();
   addGround(world, 'field');
