@@ -31,9 +31,9 @@ static bool collide(World* world, double* clock) {
     if (!broad_phase_find_pairs(world)) return false;
     world_lap(world, clock, &world->stats.pairs_ms);
 
-    if (!narrow_phase_collide(world, (ListPlaces){0})) return false;
+    if (!narrow_phase_collide(world, (ListPlaces){0}) || !events_report_sleepers(world)) return false;
     broad_phase_finish(world);
-    if (!shoves_collide(world) || !contact_rules_apply(world) || !events_report_sleepers(world)) return false;
+    if (!shoves_collide(world) || !contact_rules_apply(world)) return false;
     islands_split_awake(world, PROMPT_BODIES);
     world_lap(world, clock, &world->stats.collide_ms);
     return true;

@@ -162,8 +162,9 @@ const JOINT_CALLS = [
   (joint, roll) => oneAxis(joint) && joint.setLimits(0, roll.between(0, 2)),
   (joint, roll) => oneAxis(joint) && joint.applyEffort(roll.between(-2e3, 2e3)),
   (joint, roll) => {
-    const other = roll.pick(joint.world.constraints);
-    if (joint !== other && oneAxis(joint) && oneAxis(other)) joint.world.gear(joint, other, roll.pick([-2, 0.5]));
+    const others = joint.world.constraints.filter((other) => other !== joint && oneAxis(other));
+    if (others.length > 0 && KINDS.includes(joint.kind))
+      joint.world.gear(joint.axis('angleX'), roll.pick(others), roll.pick([-2, 0.5]));
   },
   ({ world, a, b }, roll) => world.pulley(a, b, a, b ?? a, roll.place(), roll.place(), { ratio: roll.pick([1, 2]) }),
   ({ world, a, b }, roll) =>

@@ -166,6 +166,6 @@ test.each(list(SEEDS, (i) => i + 1))('an interrupted run matches the unbroken on
 
 test('those runs had every kind of event and joint', () => {
   const events = [...Object.values(ContactKind), 'sensor', 'slept', 'broken'];
-  const joints = ['hinge', 'slider', 'fixed', 'ball', 'distance', 'wheel', 'sixDof', 'drive'];
+  const joints = ['hinge', 'slider', 'fixed', 'ball', 'distance', 'wheel', 'sixDof', 'drive', 'gear', 'pulley', 'path'];
   expect(seenInAll).toEqual(new Set([...events, ...joints]));
 });

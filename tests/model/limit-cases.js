@@ -127,6 +127,19 @@ export const LIMIT_CASES = {
     (world, effort) => world.constraints[0].applyEffort(effort),
     (world, effort) => world.batch(world.constraints).applyEfforts([effort]),
   ),
+  "The size of a gear's or a pulley's `ratio`": range(
+    1e-4,
+    1e4,
+    (world, ratio) => world.gear(world.constraints[0], world.constraints[0].axis('x'), -ratio),
+    (world, ratio) => world.pulley(ballOf(world), null, [0, 0, 0], [1, 0, 0], [0, 1, 0], [1, 1, 0], { ratio }),
+  ),
+  'The points of a path': count(65536, (world, points) =>
+    world.path(
+      ballOf(world),
+      null,
+      Float32Array.from({ length: 3 * points }, (_, i) => i),
+    ),
+  ),
   "Targets and finite limits of a constraint's axis": signed(
     1e9,
     (world, angle) => world.constraints[0].setLimits(angle, angle),

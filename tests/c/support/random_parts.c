@@ -130,7 +130,7 @@ static cn_Result add_breakable(Random* random, cn_World* world, cn_BodyId body, 
 
 static cn_RotorDef random_rotor(Random* random, const cn_World* world, cn_BodyId body) {
     cn_RotorDef def;
-    cn_part_defaults(world, CN_PART_ROTOR, &def);
+    (cn_part_defaults)(world, CN_PART_ROTOR, &def);
     def.body = body;
     def.position = random_vector(random, 0.5);
     def.thrust = (float)random_between(random, -50, 50);
@@ -139,7 +139,7 @@ static cn_RotorDef random_rotor(Random* random, const cn_World* world, cn_BodyId
 
 static cn_WingDef random_wing(Random* random, const cn_World* world, cn_BodyId body) {
     cn_WingDef def;
-    cn_part_defaults(world, CN_PART_WING, &def);
+    (cn_part_defaults)(world, CN_PART_WING, &def);
     def.body = body;
     def.position = random_vector(random, 0.5);
     def.angle = (float)random_between(random, -1, 1);
