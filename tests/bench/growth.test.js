@@ -11,7 +11,15 @@ function after(job, size) {
 }
 
 test('each job leaves the bodies, parts and contacts that it should', () => {
-  const [loop, parts, exclusions, platform, regions, bricks] = Object.values(JOBS).map((job) => after(job, 64));
+  const run = (words) => after(JOBS[Object.keys(JOBS).find((name) => name.includes(words))], 64);
+  const [loop, parts, exclusions, platform, regions, bricks] = [
+    'in a loop',
+    'Parts destroyed',
+    'Exclusions made',
+    'the platform',
+    'a force region',
+    'of bricks',
+  ].map(run);
   const counts = (world) => [world.bodies.length, world.parts.length];
   expect([loop, parts, exclusions, regions].map(counts)).toEqual([
     [0, 0],

@@ -111,7 +111,7 @@ describe.each(Object.entries(Solver))('under the %s solver', (_, solver) => {
   });
 
   // The soft solver's springs let such a row buckle even while it is still.
-  test.skipIf(solver === Solver.Soft).each([3, 5, 20])(
+  test.each(solver === Solver.Soft ? [] : [3, 5, 20])(
     'a motor turns a row of masses of 1 : %d without slip',
     (ratio) => {
       for (const [hertz, weights] of [

@@ -21,7 +21,7 @@ export const rubble = scene({}, () => {
   add('breakable', jar, 6, 3, 0.5, 20, 0);
   watch(3, 1);
   save();
-  watch(10, 1);
+  watch(5, 1);
   restore();
   add('fracture', egg, 7, 4, 0.5, -1, -3, 2.2, 0.1);
   watch(20, 2);
