@@ -72,6 +72,12 @@ static int32_t geared_body(const World* world, const Joint* joint, const Joint* 
     return best;
 }
 
+// A distance whose only limits let it shorten freely.
+static bool is_rope(const World* world, int32_t index, uint32_t axis) {
+    cn_AxisDef def = joint_axis_def(world, index, (int32_t)axis);
+    return axis == CN_AXIS_DISTANCE && def.min <= 0 && (isfinite(def.min) || isfinite(def.max));
+}
+
 cn_Result cn_gear_create(cn_World* world, cn_JointId first, uint32_t first_axis, cn_JointId second,
                          uint32_t second_axis, double ratio, cn_JointId* id) {
     if (world_status(world) != CN_OK) return world_status(world);
@@ -89,7 +95,10 @@ cn_Result cn_gear_create(cn_World* world, cn_JointId first, uint32_t first_axis,
     cn_Result result = begin(world, CN_JOINT_GEAR, slots, sizeof(Gear), &index);
     if (result != CN_OK) return result;
     *(Gear*)joint_numbers(world, index) = (Gear){{first, second}, {first_axis, second_axis}, ratio, 0};
-    finish(world, index, 0, 0, id);
+    // The sign of the gear's value when a rope is slack. Two ropes that disagree could never be taut, and stay tied.
+    int32_t slack =
+        is_rope(world, geared[1], second_axis) * (ratio > 0 ? 1 : -1) - is_rope(world, geared[0], first_axis);
+    finish(world, index, slack < 0 ? -INFINITY : 0, slack > 0 ? INFINITY : 0, id);
     world->joints.records.data[index].flags |= JOINT_JUMPED;
     RECORD(note_transmission, world,
            &(Call){.ids = {first, second}, .number = CN_JOINT_GEAR, .positions = {{ratio, first_axis, second_axis}}});

@@ -4,6 +4,8 @@
 
 #include <float.h>
 
+#include "math/trig.h"
+
 // Caps on iterations. A sweep over the slopes at least halves their error, and the other two are Newton's method from a
 // good start.
 #define SWEEPS 48
@@ -16,6 +18,11 @@
 // A sine. A curve that is nearer to `up` than this keeps the normal that it came with, since `up` would spin it round.
 // Test: physics/paths "goes round a loop".
 #define STEEP_SINE 0.5
+
+// A cosine. A curve that comes out of a steep part this near to upside down is in a loop, and stays so. At zero, a
+// wagon that left a tower at a right angle would ride upside down.
+// Test: physics/paths "leaves a tower upright".
+#define LOOP_COSINE 0.8
 
 static Vec3d unit_or(Vec3d v, Vec3d other) {
     double length = vec3d_length(v);
@@ -79,29 +86,55 @@ static Vec3d fitted_slope(const Knot* knots, int32_t count, bool closed, int32_t
     return vec3d_scale(sum, 1 / weight);
 }
 
+static Vec3d tangent_of(const Knot* knot) {
+    return unit_or(knot->slope, vec3d(1, 0, 0));
+}
+
+// Gives the last knot a normal, and shares that roll among the steep knots since `first`, by their distances. If
+// `first` is steep itself, the curve began there, and all take the whole roll.
+static void roll_to(Knot* first, bool steep, Knot* last, Vec3d normal) {
+    double angle =
+        trig_atan2(vec3d_dot(vec3d_cross(last->normal, normal), tangent_of(last)), vec3d_dot(last->normal, normal));
+    for (Knot* knot = first + !steep; knot < last; knot++) {
+        SinCos roll = trig_sin_cos(steep ? angle : angle * (knot->start - first->start) / (last->start - first->start));
+        knot->normal = vec3d_add_scaled(vec3d_scale(knot->normal, roll.cos),
+                                        vec3d_cross(tangent_of(knot), knot->normal), roll.sin);
+    }
+    last->normal = normal;
+}
+
+static void fit_normals(Knot* knots, int32_t count, bool closed, Vec3d up) {
+    Vec3d normal = up;
+    Vec3d before = {0, 0, 0};
+    Knot* settled = NULL;
+    for (Knot* knot = knots; knot < knots + count; knot++) {
+        Vec3d tangent = tangent_of(knot);
+        // The least rotation that takes one tangent to the next.
+        double share = vec3d_dot(normal, tangent) / max_d(FLT_EPSILON, 1 + vec3d_dot(before, tangent));
+        normal = knot->normal = normal_to(tangent, vec3d_add_scaled(normal, vec3d_add(before, tangent), -share));
+        before = tangent;
+        bool closes = closed && knot == knots + count - 1;
+        if (!closes && !(vec3d_length(across(up, tangent)) > STEEP_SINE)) continue;
+        Vec3d level = normal_to(tangent, up);
+        bool loops = settled != NULL && vec3d_dot(level, normal) < -LOOP_COSINE;
+        normal = closes ? knots->normal : vec3d_scale(level, loops ? -1 : 1);
+        roll_to(settled != NULL ? settled : knots, settled == NULL && !closes, knot, normal);
+        settled = knot;
+    }
+}
+
 void spline_fit(Knot* knots, int32_t count, bool closed, Vec3d up) {
     for (int32_t i = 0; i < count; i++) knots[i].slope = vec3d(0, 0, 0);
     for (int32_t sweep = 0; sweep < SWEEPS; sweep++) {
         for (int32_t i = 0; i < count - closed; i++) knots[i].slope = fitted_slope(knots, count, closed, i);
     }
     if (closed) knots[count - 1].slope = knots[0].slope;
-    Vec3d normal = up;
-    Vec3d before = {0, 0, 0};
     knots[0].start = 0;
-    for (int32_t i = 0; i < count; i++) {
-        Vec3d tangent = unit_or(knots[i].slope, vec3d(1, 0, 0));
-        // The least rotation that takes one tangent to the next.
-        double share = vec3d_dot(normal, tangent) / max_d(FLT_EPSILON, 1 + vec3d_dot(before, tangent));
-        normal = normal_to(tangent, vec3d_add_scaled(normal, vec3d_add(before, tangent), -share));
-        Vec3d level = across(up, tangent);
-        if (vec3d_length(level) > STEEP_SINE)
-            normal = normal_to(tangent, vec3d_scale(level, vec3d_dot(level, normal) < 0 ? -1 : 1));
-        knots[i].normal = closed && i == count - 1 ? knots[0].normal : normal;
-        before = tangent;
-        if (i == 0) continue;
+    for (int32_t i = 1; i < count; i++) {
         Piece piece = piece_of(&knots[i - 1]);
         knots[i].start = knots[i - 1].start + length_up_to(&piece, 1);
     }
+    fit_normals(knots, count, closed, up);
 }
 
 // With the normal n = r⊥ / |r⊥|, where r goes from one knot's normal to the next, and b = t x n, the frame rolls at

@@ -8,6 +8,7 @@
 #include "solver/solver_bodies.h"
 #include "world/bodies/mass.h"
 #include "world/broad_phase/proxies.h"
+#include "world/joints/turns.h"
 
 enum {
     UNSEEN,
@@ -123,6 +124,7 @@ static void move_body(const JointedSet* set, int32_t slot, Vec3 carry) {
     Placement* placement = &world->bodies.placements.data[slot];
     Displacement* displacement = &world->work.displacements.data[index];
     Vec3 shift = vec3_add_scaled(vec3_add(rewind_of(world, slot)->offset, carry), displacement->shift, -set->undone);
+    Vec3 solved_turn = displacement->turn;
     Quat turn = displacement_undo_turn(displacement, set->undone);
     displacement->sway =
         vec3_scale(quat_rotate(share_of_turn(*displacement, -set->undone), displacement->sway), 1 - set->undone);
@@ -137,6 +139,7 @@ static void move_body(const JointedSet* set, int32_t slot, Vec3 carry) {
         displacement->turn = vec3_scale(displacement->turn, 1 - set->undone);
     }
     displacement->shift = vec3_add(displacement->shift, shift);
+    joints_count_turn(world, slot, vec3_sub(displacement->turn, solved_turn));
 
     body_record_move(world, slot);
     world->events.moved.data[index] = world->bodies.records.data[slot].id;

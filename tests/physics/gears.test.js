@@ -1,7 +1,7 @@
 // Gears, racks and screws, against their closed forms.
-import { Motion, Motor, Shape, Solver } from 'cairn-physics';
+import { Motion, Motor, Shape, Solver, World } from 'cairn-physics';
 import { describe, expect, test } from 'vitest';
-import { DT, expectNear, G, makeSpace, makeWorld, run, settle, UNDAMPED } from '../api/fixture.js';
+import { addGround, DT, expectNear, G, makeSpace, makeWorld, run, settle, UNDAMPED } from '../api/fixture.js';
 import { expectWithin, ORIGIN, trace, X, Y, Z } from './joints.js';
 import { range } from './levels.js';
 
@@ -15,6 +15,16 @@ function addWheel(world, x, { radius = 0.1, mass = 1, carrier = null, ...options
 function addRack(world, mass) {
   const body = world.body(Shape.box(0.02, 0.2, 0.02), { ...UNDAMPED, position: [-5, 0, 0], mass });
   return world.slider(body, null, [-5, 0, 0], Y);
+}
+
+/** A load that hangs 3 m down, on a drum that pays out by `radius` for each radian. */
+function addWinch(world, { radius = 0.1, ropeFirst = true, mass = 10, limits = { min: 0 }, options } = {}) {
+  const load = world.body(Shape.box(0.1, 0.1, 0.1), { ...UNDAMPED, position: [0, -3, 0], mass });
+  const rope = world.distance(load, null, [0, -2.9, 0], ORIGIN, limits);
+  const drum = addWheel(world, 5).hinge;
+  const gear = ropeFirst ? world.gear(rope, drum, radius, options) : world.gear(drum, rope, 1 / radius, options);
+  drum.motor(Motor.Velocity, 0);
+  return { load, drum, gear };
 }
 
 describe.each(Object.entries(Solver))('under the %s solver', (_, solver) => {
@@ -84,6 +94,74 @@ describe.each(Object.entries(Solver))('under the %s solver', (_, solver) => {
     expectWithin((0.4 * 2 * 0.3 ** 2 + 2) * carrier.wz, -spins, 0.005);
   });
 
+  test.each([1 / 50, -1 / 3, 5])('a gear of %d keeps its place at many turns to a sub-step', (ratio) => {
+    for (const speed of [400, -800, 1500, 9000]) {
+      const world = makeSpace({ solver });
+      const [first, second] = [addWheel(world, 0), addWheel(world, 1)];
+      world.gear(first.hinge, second.hinge, ratio);
+      second.hinge.motor(Motor.Velocity, speed);
+      for (const dt of range(20).map((i) => (i < 10 ? 1 / 30 : 1 / 60))) world.step(dt);
+      expectWithin([first.hinge.value() / ratio, second.hinge.value()], [speed / 2, speed / 2], 1e-4);
+    }
+  });
+
+  test.each([0.001, 0.01])('a heavy rack spins a pinion of %d m without a slip, as first or second', (radius) => {
+    for (const rackFirst of [true, false]) {
+      const world = makeWorld({ solver });
+      const [rack, pinion] = [addRack(world, 1e4), addWheel(world, 0)];
+      if (rackFirst) world.gear(rack, pinion.hinge, radius);
+      else world.gear(pinion.hinge, rack, 1 / radius);
+      run(world, 1);
+      expectWithin(rack.speed(), (-G * 1e4) / (1e4 + pinion.moment / radius ** 2), 0.005);
+      expectNear(radius * pinion.hinge.value(), rack.value(), 1e-3);
+    }
+  });
+
+  const blows = [0, 0.5, 1].flatMap((restitution) => [-2, 0.1, 200].map((ratio) => [restitution, ratio]));
+  test.each(blows)(
+    'a blow of restitution %d on a rack meets a wheel that turns %d rad a metre',
+    (restitution, ratio) => {
+      for (const [i, moved] of [0.1, 2, 50].entries()) {
+        const world = makeSpace({ solver });
+        const bouncy = { ...UNDAMPED, restitution, friction: 0, mass: 1 };
+        const rack = world.slider(world.body(Shape.box(0.2, 0.2, 0.2), bouncy), null, ORIGIN, X);
+        const wheel = addWheel(world, 5, { mass: moved / ratio ** 2 / 0.004 });
+        const gear = i === 1 ? world.gear(rack, wheel.hinge, 1 / ratio) : world.gear(wheel.hinge, rack, ratio);
+        const ball = world.body(Shape.sphere(0.1), {
+          ...bouncy,
+          position: [-0.6 - 0.05 * i, 0, 0],
+          velocity: [10, 0, 0],
+        });
+        const given = trace(world, 0.2, () => DT * (i === 1 ? -gear.force()[0] : ratio * gear.torque()[2]));
+        const speed = (10 * (1 + restitution)) / (2 + moved);
+        expectNear([rack.speed(), ball.vx], [speed, 10 - (1 + moved) * speed], 0.02);
+        expectNear(wheel.hinge.value() / ratio, rack.value(), 1e-3);
+        expectWithin(
+          given.reduce((sum, part) => sum + part),
+          moved * speed,
+          0.02,
+        );
+      }
+    },
+  );
+
+  const winches = [0.1, -0.1].flatMap((radius) => [true, false].map((ropeFirst) => [radius, ropeFirst]));
+  test.each(winches)('a winch of radius %d (rope first: %s) pays out slack, and takes it up', (radius, ropeFirst) => {
+    for (const mass of [10, 1000]) {
+      const world = makeWorld({ solver });
+      addGround(world, { position: [0, -4, 0] });
+      const { load, drum } = addWinch(world, { radius, ropeFirst, mass });
+      drum.motor(Motor.Velocity, 1 / radius);
+      const heights = trace(world, 1.5, () => load.y);
+      expectNear([Math.min(...heights), load.y, load.x, radius * drum.value()], [-3.4, -3.4, 0, 1.5], 0.005);
+      drum.motor(Motor.Velocity, -2 / radius);
+      run(world, 0.5);
+      expectNear(load.y, -3.4, 0.005);
+      run(world, 0.5);
+      expectNear(load.y, -2.5, 0.01);
+    }
+  });
+
   test('a kinematic wheel drives a gear through many turns', () => {
     const world = makeSpace({ solver });
     const crank = addWheel(world, 0, { motion: Motion.Kinematic, angularVelocity: [0, 0, 9] });
@@ -145,4 +223,35 @@ test('a winch winds a rope in by its drum', () => {
   drum.motor(Motor.Velocity, 5);
   run(world, 2);
   expectNear(load.y, -2, 0.005);
+});
+
+test.each([
+  [{ min: 0 }, true],
+  [{ max: 10 }, true],
+  [{ min: 1 }, false],
+  [{ motor: { speed: 0, maxForce: 1e-3 } }, false],
+])('a load that is thrown up on a geared distance with %j flies: %s', (limits, flies) => {
+  for (const ropeFirst of [true, false]) {
+    const world = makeWorld();
+    const { load, gear } = addWinch(world, { limits, ropeFirst, options: { backlash: 0.002 } });
+    gear.set({ backlash: 0.001 });
+    expect(gear.get().backlash).toBe(0.001);
+    load.setVelocity(0, 5, 0);
+    run(world, 0.5);
+    expectNear(load.y + 3, flies ? 2.5 - G / 8 : 0, 0.02);
+    const copy = World.deserialize(world.serialize());
+    for (const each of [world, copy]) run(each, 1);
+    expect(copy.hash()).toBe(world.hash());
+    copy.destroy();
+    expectNear(load.y, -3, 0.005);
+  }
+});
+
+test.each([10, 1000])('a load of %d kg swings on a winch without a loss or a gain', (mass) => {
+  const world = makeWorld();
+  const { load } = addWinch(world, { mass });
+  load.setVelocity(4, 0, 0);
+  load.setAngularVelocity(0, 0, 4 / 3);
+  const energies = trace(world, 6, () => G * (load.y + 3) + (load.vx ** 2 + load.vy ** 2) / 2);
+  expectNear([Math.min(...energies), Math.max(...energies)], [8, 8], 0.2);
 });

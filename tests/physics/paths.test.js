@@ -104,3 +104,19 @@ test('a limit that is given replaces only that end', () => {
   expect(path.get()).toMatchObject({ min: 0.5, max: 4, follow: false });
   expectNear(path.value(), 1, 1e-6);
 });
+
+test.each([0, 60, 90, -120])('a wagon leaves a tower upright at %d degrees, and rolls all the way up it', (degrees) => {
+  const [c, s] = [Math.cos((TAU * degrees) / 360), Math.sin((TAU * degrees) / 360)];
+  const bend = range(8).map((i) => [3 * Math.sin((TAU * i) / 32), 3 - 3 * Math.cos((TAU * i) / 32)]);
+  const points = [
+    ...[[-1, 0], ...bend].map(([x, y]) => [x - 3, y, 0]),
+    ...range(21).map((i) => [0, 3 + i / 2, 0]),
+    ...[[-5, 0], [-1, 0], ...bend].reverse().map(([x, y]) => [c * (3 - x), 16 - y, s * (3 - x)]),
+  ];
+  const world = makeWorld();
+  const wagon = world.body(WAGON, { position: points[0] });
+  world.path(wagon, null, points.flat(), { follow: true }).motor(Motor.Velocity, 10);
+  const spins = trace(world, 2.5, () => Math.hypot(wagon.wx, wagon.wy, wagon.wz));
+  expect(Math.max(...spins)).toBeLessThan(6);
+  expectNear(rotate(rotation(wagon), Y), Y, 0.05);
+});

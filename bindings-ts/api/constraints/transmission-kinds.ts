@@ -21,12 +21,16 @@ export const GEAR = new JointKind<GearOptions>({
     backlash: readable(
       (draft, value, name) => {
         const half = checkNumber(name, value, 0, LIMITS.maxSize) / 2;
-        setLimits(draft + MAIN, 0 - half, half);
+        const [min, max] = [getF32(draft + MAIN + AXIS_DEF.min), getF32(draft + MAIN + AXIS_DEF.max)];
+        // A gear that acts only one way, as on a rope, stays so.
+        const oneWay = Number.isFinite(min) !== Number.isFinite(max);
+        setLimits(draft + MAIN, oneWay && min === -Infinity ? min : 0 - half, oneWay && max === Infinity ? max : half);
       },
       (draft) => {
         const [min, max] = [getDecimal(draft + MAIN + AXIS_DEF.min), getDecimal(draft + MAIN + AXIS_DEF.max)];
+        const half = Math.min(0 - min, max);
         // Limits that were set through its axis need not be a backlash.
-        return min === -max && max < Infinity ? 2 * max : undefined;
+        return half >= 0 && half < Infinity && (min === -max || max - min === Infinity) ? 2 * half : undefined;
       },
     ),
   },

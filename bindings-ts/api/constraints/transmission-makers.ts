@@ -36,6 +36,13 @@ function keepOwnLimits(world: Pointer, id: number, def: Pointer, given: { min?: 
   );
 }
 
+/** The engine leaves one end of a gear open if it winds a rope. */
+function keepOpenEnd(world: Pointer, id: number, def: Pointer): void {
+  wasm.cn_joint_axis(world, id, getU32(def + AXIS_DEF.axis), RETURNED);
+  for (const end of [AXIS_DEF.min, AXIS_DEF.max])
+    if (getF32(RETURNED + end) !== 0) setF32(def + end, getF32(RETURNED + end));
+}
+
 interface Making {
   readonly kind: JointKind<unknown>;
   /** The id of a body from which the draft takes its defaults. */
@@ -64,7 +71,8 @@ function make(owner: WorldHandle, { kind, body, room, start, create }: Making, o
     const a = owner.bodies.named(getU32(RETURNED + JOINT_STATE.a)).body;
     const constraint = owner.joints.add(id, kind, a, owner.bodies.find(getU32(RETURNED + JOINT_STATE.b))?.body ?? null);
     constraint.userData = userData;
-    if (kind !== GEAR) keepOwnLimits(world, id, draft + axisOffset(0), { min, max });
+    if (kind === GEAR) keepOpenEnd(world, id, draft + axisOffset(0));
+    else keepOwnLimits(world, id, draft + axisOffset(0), { min, max });
     succeed(call, wasm.cn_joint_set_options(world, id, draft + JOINT_DEF.options));
     // No option sets the axes of a pulley's parts.
     for (const place of kind === PULLEY ? [0] : kind.axes.keys())

@@ -284,7 +284,7 @@ export class World {
 
   /**
    * Ties two constraints, or axes of them: the first's value changes by `ratio` times the second's. Two hinges make a
-   * gear, and a slider and a hinge a rack or a screw.
+   * gear, and a slider and a hinge a rack or a screw. A rope and a hinge make a winch, which only pulls.
    */
   gear(
     first: Constraint | ConstraintAxis,

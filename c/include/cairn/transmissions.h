@@ -13,6 +13,7 @@ CN_BEGIN
 /// The value of the first axis changes by `ratio` times that of the second. Each is X, Y, Z, ANGLE_X, ANGLE_Y, ANGLE_Z,
 /// DISTANCE, STEER or SPIN, of a joint that is not a transmission. The gear's bodies are one of each joint's. It does
 /// nothing while either joint is disabled or gone, and engages anew, as they then stand, after that or a teleport.
+/// A DISTANCE with a limit, but no `min` above zero, is a rope: the gear starts with one limit open, and only pulls it.
 CN_API cn_Result cn_gear_create(cn_World* world, cn_JointId first, uint32_t first_axis, cn_JointId second,
                                 uint32_t second_axis, double ratio, cn_JointId* id);
 

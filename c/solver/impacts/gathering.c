@@ -3,6 +3,7 @@
 #include "solver/impacts/joint_rows.h"
 #include "solver/muting.h"
 #include "world/graph/order.h"
+#include "world/joints/transmissions.h"
 #include "world/tolerances.h"
 
 // A share of an impact's speed. A bouncing contact that closes more slowly is left out of the impact, and is struck
@@ -28,12 +29,32 @@ ImpactRow* impact_add_row(Impact* impact, Path* const paths[2], Vec3 direction, 
     return row;
 }
 
-// Adds two bodies to the impact. False if they, or this many more rows, do not fit.
-static bool admit(Impact* impact, Path* const paths[2], int32_t rows) {
+ImpactRow* impact_add_geared_row(Impact* impact, Path* const* paths, int32_t count, const Vec3d* linear,
+                                 const Vec3d* angular, double sign) {
+    ImpactRow* first = &impact->rows[impact->row_count];
+    F4 inverse_mass = f4(0);
+    for (int32_t i = 0; i < count; i++) {
+        Vec3 moment = vec3d_round(vec3d_scale(angular[i], sign));
+        ImpactRow* row = &impact->rows[impact->row_count++];
+        *row = (ImpactRow){.linear = row_from_vec3(vec3d_round(vec3d_scale(linear[i], sign))),
+                           .angular = {row_from_vec3(moment)},
+                           .spins = {path_spin_from(paths[i], moment)},
+                           .paths = {paths[i], impact->paths->items},
+                           .kind = i == 0 ? IMPACT_GEARED : IMPACT_GEARED_PART};
+        inverse_mass += row->linear * row->linear * paths[i]->inverse_mass + row->angular[0] * row->spins[0];
+    }
+    first->point_count = (uint8_t)(count - 1);
+    first->high = FLT_MAX;
+    first->mass = f4_invert_positive(f4(f4_sum(inverse_mass)))[0];
+    return first;
+}
+
+// Adds some bodies to the impact. False if they, or this many more rows, do not fit.
+static bool admit(Impact* impact, Path* const* paths, int32_t sides, int32_t rows) {
     int32_t count = impact->body_count;
-    for (int32_t side = 0; side < 2; side++) count += paths[side]->dynamic && paths[side]->impact != impact->serial;
+    for (int32_t side = 0; side < sides; side++) count += paths[side]->dynamic && paths[side]->impact != impact->serial;
     if (count > MOST_IMPACT_BODIES || impact->row_count + rows > MOST_IMPACT_ROWS) return false;
-    for (int32_t side = 0; side < 2; side++) {
+    for (int32_t side = 0; side < sides; side++) {
         Path* path = paths[side];
         if (path->impact == impact->serial) continue;
         path->impact = impact->serial;
@@ -80,7 +101,7 @@ static void add_contact(Impact* impact, int32_t index, const ContactSample* samp
     const Contact* contact = &impact->paths->world->graph.contacts.data[index];
     Path* const paths[2] = {sample->sides[1], sample->sides[0]};
     uint32_t touching = mask_bits(touching_points(sample));
-    if (touching == 0 || !admit(impact, paths, MOST_CONTACT_ROWS)) return;
+    if (touching == 0 || !admit(impact, paths, 2, MOST_CONTACT_ROWS)) return;
     int32_t first = impact->row_count;
     float share = 1.0F / (float)__builtin_popcount(touching);
     Vec3 center = vec3(0, 0, 0);
@@ -120,9 +141,11 @@ static void consider_contact(Impact* impact, int32_t index) {
 }
 
 static void add_joint(Impact* impact, int32_t index) {
-    const Joint* joint = &impact->paths->world->joints.records.data[index];
-    Path* const paths[2] = {path_of(impact->paths, joint->bodies[0]), path_of(impact->paths, joint->bodies[1])};
-    if (!admit(impact, paths, MOST_JOINT_ROWS)) return;
+    int32_t slots[MOST_TRANSMITTED];
+    Path* paths[MOST_TRANSMITTED];
+    int32_t count = transmission_bodies(impact->paths->world, index, slots);
+    for (int32_t i = 0; i < count; i++) paths[i] = path_of(impact->paths, slots[i]);
+    if (!admit(impact, paths, count, MOST_JOINT_ROWS)) return;
     int32_t first = impact->row_count;
     impact_add_joint_rows(impact, index, paths);
     if (impact->row_count > first)

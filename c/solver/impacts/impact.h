@@ -5,6 +5,7 @@
 // Friction and joints act in both.
 #pragma once
 
+#include "math/vector_double.h"
 #include "solver/impacts/rules.h"
 
 // In rows: a cap on the cost of one impact, at 16 for each of MOST_IMPACT_BODIES. With too few, an impact would stop
@@ -17,6 +18,8 @@ typedef enum ImpactRowKind {
     IMPACT_TWIST,
     IMPACT_SLIP, // It is solved together with the next row.
     IMPACT_SECOND_SLIP,
+    IMPACT_GEARED, // A row of a gear or a pulley, for its first body. Its parts follow it, and all share one impulse.
+    IMPACT_GEARED_PART, // For one more body. It has no mass, bias or bounds.
 } ImpactRowKind;
 
 // A row's speed is linear · (v₀ - v₁) + angular₀ · ω₀ - angular₁ · ω₁ + bias.
@@ -30,7 +33,7 @@ typedef struct ImpactRow {
     float impulse, change, search_direction;
     float compression, start_speed, middle_speed;
     uint8_t kind;
-    uint8_t point_count; // For friction: the number of its contact's points.
+    uint8_t point_count; // For friction: the number of its contact's points. For a geared row: that of its parts.
     uint8_t points_back; // For friction: how many rows back the first of those points is.
 } ImpactRow;
 
@@ -68,6 +71,10 @@ bool impact_gather(Impact* impact, int32_t contact);
 // zero if the result cannot be used.
 int32_t impact_solve(const Impact* impact);
 
+// Adds a geared row that can only push, and its parts. Its speed is Σ linear · v + angular · ω over the bodies.
+ImpactRow* impact_add_geared_row(Impact* impact, Path* const* paths, int32_t count, const Vec3d* linear,
+                                 const Vec3d* angular, double sign);
+
 // Adds a row that can only push, until the caller sets its bounds. `arms` are from the centres of the two bodies, and
 // null for a torque.
 ImpactRow* impact_add_row(Impact* impact, Path* const paths[2], Vec3 direction, const Vec3* arms);
@@ -78,4 +85,11 @@ INLINE float row_speed(const ImpactRow* row) {
     return f4_sum(row->linear * (first->impact_velocity - second->impact_velocity) +
                   (row->angular[0] * first->impact_spin - row->angular[1] * second->impact_spin)) +
            row->bias;
+}
+
+// With that of any parts.
+INLINE float whole_row_speed(const ImpactRow* row) {
+    float speed = row_speed(row);
+    for (int32_t i = 1; row->kind == IMPACT_GEARED && i <= row->point_count; i++) speed += row_speed(&row[i]);
+    return speed;
 }

@@ -4,15 +4,20 @@
 #include "solver/impacts/impacts.h"
 #include "solver/solver_bodies.h"
 #include "world/islands/activity.h"
+#include "world/joints/turns.h"
 
 static ImpactImpulse impulse_of_impact(const Impact* impact, const ImpactLink* link) {
     const World* world = impact->paths->world;
     ImpactImpulse given = {.contact = link->contact, .joint = link->joint, .speed = link->speed};
     F4 sums[2] = {f4(0), f4(0)};
+    // A gear's torque is about the centre of mass, and any other joint's about where its force acts.
+    bool is_gear = link->joint != NONE && world->joints.setups.data[link->joint].kind == CN_JOINT_GEAR;
     for (const ImpactRow* row = impact->rows + link->first_row; row < impact->rows + link->first_row + link->row_count;
          row++) {
+        if (row->kind == IMPACT_GEARED_PART) continue;
         bool turns = mask_bits(row->linear != f4(0)) == 0;
-        sums[turns] += (turns ? row->angular[0] : row->linear) * row->impulse;
+        if (!turns) sums[0] += row->linear * row->impulse;
+        if (turns || is_gear) sums[1] += row->angular[0] * row->impulse;
     }
     given.impulse = vec3_from_row(sums[0]);
     given.moment = vec3_from_row(sums[1]);
@@ -91,6 +96,7 @@ static void move_body(World* world, const Path* path) {
     state->velocity = vec3_from_row(path->velocity);
     state->angular_velocity = vec3_from_row(path->spin);
     if (!vec3_is_zero(offset.turn)) {
+        joints_count_turn(world, slot, offset.turn);
         Quat turn = quat_from_rotation_vector(offset.turn);
         if (dynamics->flags & DYNAMICS_GYROSCOPIC) state->angular_velocity = quat_rotate(turn, state->angular_velocity);
         state->rotation = quat_mul(turn, state->rotation);

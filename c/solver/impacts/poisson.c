@@ -27,7 +27,18 @@ INLINE float friction_bound(const ImpactRow* row) {
     return row->coefficient * max_f(0, load);
 }
 
+NOT_INLINED static void solve_geared_row(ImpactRow* row) {
+    row->change = row->kind == IMPACT_GEARED_PART
+                      ? row[-1].change
+                      : clamp_f(row->impulse - row->mass * whole_row_speed(row), row->low, row->high) - row->impulse;
+    apply_impulse(row, row->change);
+}
+
 INLINE void solve_row(ImpactRow* row) {
+    if (row->kind >= IMPACT_GEARED) {
+        solve_geared_row(row);
+        return;
+    }
     float wanted = row->impulse - row->mass * row_speed(row);
     if (row->kind == IMPACT_SLIP) {
         double second = row[1].impulse - row[1].mass * row_speed(&row[1]);

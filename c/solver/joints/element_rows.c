@@ -26,12 +26,26 @@ static F4 rounding_of(const JointBundle* bundle, int32_t locks, const JointRow* 
                                 wide_sym3_trace(&elements->k.angular) * wide3_dot(x.angular, x.angular));
 }
 
-static void measure_row(JointElements* elements, const JointPose* pose, JointRow* row) {
+// Returns how far A has turned against B since the last call.
+INLINE Wide3 take_turn(const SolverBodies* bodies, const JointBundle* bundle) {
+    F4 rows[LANES];
+    UNROLLED
+    for (int32_t lane = 0; lane < LANES; lane++)
+        rows[lane] = bodies->states[bundle->a.bodies[lane]].turn - bodies->states[bundle->b.bodies[lane]].turn;
+    Wide3 before = bundle->elements->counted_turn;
+    bundle->elements->counted_turn = wide3_from(f4_transpose(rows[0], rows[1], rows[2], rows[3]));
+    return wide3_sub(bundle->elements->counted_turn, before);
+}
+
+// A shaft can make any number of turns between two measures, so its angle is taken near to what `turn` foretells.
+static void measure_row(JointElements* elements, const JointPose* pose, const Wide3* turn, JointRow* row) {
     Measure measure;
     joint_measure(pose, row->measure, &measure);
     if (MEASURES_PERIODIC >> row->measure & 1) {
         Mask counted = elements->counted_axis == row->measure;
-        measure.value = f4_angle_near(measure.value, f4_select(counted, elements->angle, row->middle));
+        F4 gain =
+            f4_clamp(f4_finite(wide3_dot(measure.direction, *turn)), f4(-MOST_COUNTED_TURN), f4(MOST_COUNTED_TURN));
+        measure.value = f4_angle_near(measure.value, f4_select(counted, elements->angle + gain, row->middle));
         elements->angle = f4_select(counted, measure.value, elements->angle);
     }
     row->direction = measure.direction;
@@ -140,8 +154,9 @@ void elements_follow_bodies(const SolverBodies* bodies, JointBundle* bundle, Fol
     if (elements->plan.locks & MEASURES_TILT) joint_pose_tilt(&pose, elements->free_axis);
     if (elements->plan.pulls >> PULL_ANGULAR_SPRING || mask_bits(elements->upright) != 0)
         renew_aim(elements, frame_a, body_b);
-    for (int32_t i = 0; i < elements->lock_count; i++) measure_row(elements, &pose, &elements->locks[i].row);
-    for (int32_t i = 0; i < elements->axis_count; i++) measure_row(elements, &pose, &elements->axes[i].row);
+    Wide3 turn = mask_bits(elements->counted_axis != NONE) != 0 ? take_turn(bodies, bundle) : WIDE3_ZERO;
+    for (int32_t i = 0; i < elements->lock_count; i++) measure_row(elements, &pose, &turn, &elements->locks[i].row);
+    for (int32_t i = 0; i < elements->axis_count; i++) measure_row(elements, &pose, &turn, &elements->axes[i].row);
     if (following != FOLLOW_MEASURES) weigh_rows(bundle);
     if (elements->transmissions != NULL) transmissions_measure(bodies, bundle, following);
 }

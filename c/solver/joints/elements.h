@@ -86,6 +86,7 @@ typedef struct JointElements {
     I4 counted_axis;           // The axis whose whole turns are counted, or NONE.
     F4 angle;                  // Of that axis, less the whole turns that it began with.
     double whole_turns[LANES]; // In radians.
+    Wide3 counted_turn;        // How far A had turned against B in this step, when that angle was measured.
 
     InverseMass k, left; // K and K'.
     bool only_turns;     // Every joint holds its point, so K' stays zero outside its angular block.

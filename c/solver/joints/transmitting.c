@@ -132,9 +132,14 @@ typedef struct Lane {
 static void measure_axis(const Lane* lane, int32_t measure, Vec3 direction, TransmittedAxis* axis) {
     Transmission* transmission = lane->transmission;
     BodyPose poses[MOST_TRANSMITTED];
-    for (int32_t i = 0; i < transmission->count; i++) poses[i] = pose_of(lane->bodies, transmission, i);
+    for (int32_t i = 0; i < transmission->count; i++) {
+        Vec3d turn = row_widen(lane->bodies->states[transmission->bodies[i]].turn);
+        poses[i] = pose_of(lane->bodies, transmission, i);
+        poses[i].turn = vec3d_sub(turn, transmission->turns[i]);
+        transmission->turns[i] = turn;
+    }
     transmission_measure(lane->bodies->world, transmission->joint, measure, transmission->slots, transmission->count,
-                         poses, transmission->axis.second, axis);
+                         poses, transmission->axis.counted, axis);
     transmission->inverse_mass = inverse_mass_of(lane->bodies, transmission, axis);
     for (int32_t locked = 0; locked < 2; locked++) {
         JointRow* row = row_of(lane->bundle->elements, measure, locked);
@@ -196,6 +201,6 @@ void transmissions_measure(const SolverBodies* bodies, JointBundle* bundle, Foll
 
 void transmission_store(World* world, const Transmission* transmission) {
     if (transmission->kind != CN_JOINT_GEAR) return;
-    world->joints.setups.data[transmission->joint].angle = transmission->axis.second;
+    world->joints.setups.data[transmission->joint].angle = transmission->axis.counted;
     if (transmission->axis.idle) world->joints.records.data[transmission->joint].flags |= JOINT_JUMPED;
 }

@@ -20,9 +20,10 @@ typedef struct Transmission {
     int32_t slots[MOST_TRANSMITTED];
     int32_t bodies[MOST_TRANSMITTED]; // Solver bodies.
     Six rows[MOST_TRANSMITTED][FREEDOMS];
-    TransmittedAxis axis; // Its main one.
-    double lengths[2];    // Of a pulley's parts.
-    double inverse_mass;  // Of its main axis, if no other joint held the bodies.
+    Vec3d turns[MOST_TRANSMITTED]; // How far each body had turned in this step, when it was last measured.
+    TransmittedAxis axis;          // Its main one.
+    double lengths[2];             // Of a pulley's parts.
+    double inverse_mass;           // Of its main axis, if no other joint held the bodies.
 
     // Only for a path. The vectors are in the world.
     double travel;

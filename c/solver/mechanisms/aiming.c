@@ -112,7 +112,7 @@ static void aim_row(const Aim* aim, const MechanismJoint* joint, bool relaxing, 
     if (!row_is_cone(row)) speed -= vec3d_dot(row->direction, aim->bend.parts[row->part]);
     double last = vec3d_dot(row->direction, joint->last.parts[row->part]);
     if (last < min_d(0, speed)) row->state = ROW_HOLDS;
-    // Relaxing makes no second guess, so a limit must not be left to pull its joint across the clearance.
+    // Relaxing lets few limits go, so a limit must not be left to pull its joint across the clearance.
     row->target = 0;
     row->leeway = aim->unseen[row->part] * aim->inverse_h;
     row->bias = relaxing ? clamp_d(last, min_d(0, speed), 0) : speed;

@@ -73,6 +73,11 @@ INLINE double shortfall_of(const MechanismJoint* joint, const BoundedRow* row) {
     return row->target + row->bias - vec3d_dot(row->direction, joint->speed.parts[row->part]);
 }
 
+// Such as a rope. If one were left to push, it would be seen to stop a body in flight.
+INLINE bool is_linear_limit(const BoundedRow* row) {
+    return row->spring == NULL && row->part == LINEAR;
+}
+
 static double judge_row(MechanismJoint* joint, BoundedRow* row, bool settling) {
     double shortfall = shortfall_of(joint, row);
     double trial = row->stiffness * shortfall;
@@ -96,7 +101,21 @@ static double judge_row(MechanismJoint* joint, BoundedRow* row, bool settling) {
     row->state = row->state != ROW_HOLDS ? ROW_HOLDS : trial < row->low ? ROW_AT_LOW : ROW_AT_HIGH;
     // A light limb passes its limit at no cost in energy, so the error that is seen counts too.
     if (row->spring == NULL && row->state == ROW_HOLDS && shortfall > row->leeway) return INFINITY;
+    if (is_linear_limit(row) && row->state != ROW_HOLDS && miss * inverse_mass > row->leeway) return INFINITY;
     return miss * miss * inverse_mass;
+}
+
+bool joint_release_limits(MechanismJoint* joint) {
+    bool released = false;
+    for (BoundedRow* row = joint->rows; row < joint->rows + joint->row_count; row++) {
+        if (!is_linear_limit(row) || row->state != ROW_HOLDS) continue;
+        double impulse = row->impulse + row->stiffness * shortfall_of(joint, row);
+        if (!(-impulse * row->axis->inverse_mass[joint->lane] > row->leeway)) continue;
+        row->state = ROW_AT_LOW;
+        released = true;
+    }
+    if (released) joint_sum_rows(joint, true);
+    return released;
 }
 
 static double judge_pull(MechanismJoint* joint, BoundedPull* pull, bool settling) {

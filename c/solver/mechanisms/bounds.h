@@ -21,3 +21,7 @@ void joint_sum_rows(MechanismJoint* joint, bool relaxing);
 // greatest error, as the square of the speed at which the lighter body would have as much energy. With `settling` each
 // row may change only one way, so that the changes come to an end.
 double joint_judge_rows(MechanismJoint* joint, bool settling);
+
+// After a relaxing solve, lets go of each linear limit that has pulled its joint toward itself, as one does when a
+// contact has just stopped the body that loaded it. Returns whether there was any.
+bool joint_release_limits(MechanismJoint* joint);

@@ -198,6 +198,12 @@ void mechanisms_push(void* context, int32_t begin, int32_t end) {
     }
 }
 
+static bool release_limits(Mechanism* mechanism) {
+    for (int32_t i = 0; i < mechanism->joint_count; i++)
+        mechanism->factored &= !joint_release_limits(&mechanism->joints[i]);
+    return !mechanism->factored;
+}
+
 // A sub-step leaves velocities along the chords of its swings. This turns them to the tangents.
 void mechanisms_relax(void* context, int32_t begin, int32_t end) {
     const Mechanisms* mechanisms = context;
@@ -214,7 +220,8 @@ void mechanisms_relax(void* context, int32_t begin, int32_t end) {
             joint_sum_rows(joint, true);
             joint->driving = SIX_ZERO;
         }
-        system_solve(mechanism, true);
+        do system_solve(mechanism, true);
+        while (mechanism->touches && release_limits(mechanism));
         energy_settle(bodies, mechanism, false);
         scatter(bodies, mechanism, true);
         add_up_impulses(mechanism);

@@ -5,6 +5,10 @@
 #include "math/wide_trig.h"
 #include "world/joints/records.h"
 
+// In radians: a guard against overflow, on what one move adds to an angle that counts turns. A float that is much
+// greater cannot tell one turn from the next.
+#define MOST_COUNTED_TURN 1e6F
+
 typedef struct JointPose {
     Wide3 axes[3]; // Of frame B, in the world.
     F4 offset[3];  // Of frame A, along those axes.

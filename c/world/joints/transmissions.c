@@ -140,7 +140,8 @@ int32_t transmission_bodies(const World* world, int32_t index, int32_t slots[MOS
 
 BodyPose body_pose_now(const World* world, int32_t slot) {
     return (BodyPose){slot == NONE ? vec3d(0, 0, 0) : world->bodies.placements.data[slot].center,
-                      body_or_world_state(world, slot)->rotation};
+                      body_or_world_state(world, slot)->rotation,
+                      {0, 0, 0}};
 }
 
 Vec3d body_pose_arm(const World* world, int32_t slot, const BodyPose* pose, Position local) {
@@ -156,19 +157,23 @@ typedef struct Measuring {
     TransmittedAxis* axis;
 } Measuring;
 
-// Adds a joint's axis to the rows, times a factor, and returns its value. An angle is taken near to `near`.
-static double add_geared(const Measuring* measuring, int32_t index, int32_t axis, double factor, double near) {
+// Adds a joint's axis to the rows, times a factor, and returns its value. An angle is taken near to `near`, plus
+// what its bodies have turned if it is the one that is counted.
+static double add_geared(const Measuring* measuring, int32_t index, int32_t axis, double factor, double near,
+                         bool counted) {
     const World* world = measuring->world;
     const JointSetup* setup = &world->joints.setups.data[index];
     int32_t places[2];
     Position points[2];
     WideQuat frames[2];
+    Vec3d turns[2];
     for (int32_t side = 0; side < 2; side++) {
         int32_t slot = world->joints.records.data[index].bodies[side];
         places[side] = slot == NONE ? measuring->count : place_of(measuring->slots, measuring->count, slot);
         BodyPose pose = places[side] < measuring->count ? measuring->poses[places[side]] : body_pose_now(world, NONE);
         Vec3d arm = body_pose_arm(world, slot, &pose, setup->points[side]);
         points[side] = vec3d_add(pose.center, arm);
+        turns[side] = pose.turn;
         frames[side] = wide_quat(quat_mul(pose.rotation, setup->rotations[side]));
         if (slot != NONE && measure_is_linear(axis)) measuring->axis->size += fabs(factor) * vec3d_length(arm);
     }
@@ -176,10 +181,13 @@ static double add_geared(const Measuring* measuring, int32_t index, int32_t axis
     joint_pose_set(&pose, frames[0], frames[1], wide3(position_sub(points[0], points[1])));
     Measure measure;
     joint_measure(&pose, axis, &measure);
+    Vec3d direction = vec3_widen(wide3_lane(&measure.direction, 0));
+    double gain = vec3d_dot(direction, vec3d_sub(turns[0], turns[1]));
+    if (counted && fabs(gain) < MOST_COUNTED_TURN) near += gain;
     for (int32_t side = 0; side < 2; side++) {
         int32_t place = places[side];
         if (place == measuring->count) continue;
-        Vec3d row = vec3d_scale(vec3_widen(wide3_lane(&measure.direction, 0)), side == 0 ? factor : -factor);
+        Vec3d row = vec3d_scale(direction, side == 0 ? factor : -factor);
         if (measure_is_linear(axis)) {
             measuring->axis->linear[place] = vec3d_add(measuring->axis->linear[place], row);
             row = vec3d_cross(vec3d_sub(points[0], measuring->poses[place].center), row);
@@ -191,16 +199,20 @@ static double add_geared(const Measuring* measuring, int32_t index, int32_t axis
     return measure_is_linear(axis) ? value : value + 2 * PI * floor((near - value) / (2 * PI) + 0.5);
 }
 
-static void measure_gear(const Measuring* measuring, int32_t index, double second) {
+static void measure_gear(const Measuring* measuring, int32_t index) {
     const Gear* gear = joint_numbers(measuring->world, index);
     TransmittedAxis* axis = measuring->axis;
     int32_t joints[2];
     axis->idle = !find_geared(measuring->world, index, joints);
     if (axis->idle) return;
     axis->turns = !measure_is_linear((int32_t)gear->axes[0]);
-    axis->second = add_geared(measuring, joints[1], (int32_t)gear->axes[1], -gear->ratio, second);
-    double wanted = gear->offset + gear->ratio * axis->second;
-    axis->value = add_geared(measuring, joints[0], (int32_t)gear->axes[0], 1, wanted) - wanted;
+    bool counts_first = gear_counted_side(gear) == 0;
+    double second = add_geared(measuring, joints[1], (int32_t)gear->axes[1], -gear->ratio, axis->counted, true);
+    double wanted = gear->offset + gear->ratio * second;
+    double first = add_geared(measuring, joints[0], (int32_t)gear->axes[0], 1, counts_first ? axis->counted : wanted,
+                              counts_first);
+    axis->counted = counts_first ? first : second;
+    axis->value = first - wanted;
 }
 
 static void measure_pulley(const Measuring* measuring, int32_t index, int32_t measure) {
@@ -221,11 +233,11 @@ static void measure_pulley(const Measuring* measuring, int32_t index, int32_t me
 }
 
 void transmission_measure(const World* world, int32_t index, int32_t measure, const int32_t slots[MOST_TRANSMITTED],
-                          int32_t count, const BodyPose* poses, double second, TransmittedAxis* axis) {
-    *axis = (TransmittedAxis){.second = second};
+                          int32_t count, const BodyPose* poses, double counted, TransmittedAxis* axis) {
+    *axis = (TransmittedAxis){.counted = counted};
     Measuring measuring = {world, slots, count, poses, axis};
     if (world->joints.setups.data[index].kind == CN_JOINT_GEAR) {
-        measure_gear(&measuring, index, second);
+        measure_gear(&measuring, index);
     } else {
         measure_pulley(&measuring, index, measure);
     }

@@ -5,11 +5,16 @@
 #include "math/spline.h"
 #include "world/world.h"
 
-// Its value is first - ratio x second - offset. The setup's angle is the second's value, with its whole turns.
+// Its value is first - ratio x second - offset. It counts the turns of one axis, whose value is the setup's angle. If
+// both are angles, the first is taken within half a turn of what the second asks for.
 typedef struct Gear {
     double joints[2], axes[2];
     double ratio, offset;
 } Gear;
+
+INLINE int32_t gear_counted_side(const Gear* gear) {
+    return MEASURES_PERIODIC >> (int32_t)gear->axes[1] & 1;
+}
 
 typedef struct Pulley {
     Position over[2];
@@ -64,6 +69,7 @@ int32_t transmission_bodies(const World* world, int32_t index, int32_t slots[MOS
 typedef struct BodyPose {
     Position center;
     Quat rotation;
+    Vec3d turn; // Since a gear last counted its turns.
 } BodyPose;
 
 BodyPose body_pose_now(const World* world, int32_t slot);
@@ -75,15 +81,15 @@ Vec3d body_pose_arm(const World* world, int32_t slot, const BodyPose* pose, Posi
 typedef struct TransmittedAxis {
     Vec3d linear[MOST_TRANSMITTED], angular[MOST_TRANSMITTED];
     double value;
-    double size;   // Of the numbers that the value is made from.
-    double second; // A gear's second value.
-    bool turns;    // The value is an angle.
-    bool idle;     // A gear's joints do not both act. All else is zero.
+    double size;    // Of the numbers that the value is made from.
+    double counted; // The value of the axis whose turns a gear counts.
+    bool turns;     // The value is an angle.
+    bool idle;      // A gear's joints do not both act. All else is zero.
 } TransmittedAxis;
 
-// `second` is near to a gear's second value. A pulley's X and Y are the lengths of the parts from A and from B.
+// `counted` is as it last was. A pulley's X and Y are the lengths of the parts from A and from B.
 void transmission_measure(const World* world, int32_t index, int32_t measure, const int32_t slots[MOST_TRANSMITTED],
-                          int32_t count, const BodyPose* poses, double second, TransmittedAxis* axis);
+                          int32_t count, const BodyPose* poses, double counted, TransmittedAxis* axis);
 
 // The same between steps. Returns how many bodies there are.
 int32_t transmission_measure_now(const World* world, int32_t index, int32_t measure, int32_t slots[MOST_TRANSMITTED],
