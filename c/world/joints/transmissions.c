@@ -246,7 +246,7 @@ void transmission_measure(const World* world, int32_t index, int32_t measure, co
 int32_t transmission_measure_now(const World* world, int32_t index, int32_t measure, int32_t slots[MOST_TRANSMITTED],
                                  TransmittedAxis* axis) {
     int32_t count = transmission_bodies(world, index, slots);
-    BodyPose poses[MOST_TRANSMITTED];
+    BodyPose poses[MOST_TRANSMITTED] = {0};
     for (int32_t i = 0; i < count; i++) poses[i] = body_pose_now(world, slots[i]);
     transmission_measure(world, index, measure, slots, count, poses, world->joints.setups.data[index].angle, axis);
     return count;
