@@ -191,6 +191,8 @@ void mechanisms_push(void* context, int32_t begin, int32_t end) {
             solve_by_guesses(mechanism);
         }
         double withheld = energy_settle(bodies, mechanism, true);
+        // A prop must not keep its reaction to a bias that was withheld, or the next step would start with that kick.
+        if (withheld > 0) props_judge(mechanism, true);
         scatter(bodies, mechanism, true);
         props_hand_over(bodies, mechanism);
         if (withheld > 0) move_by_bias(bodies, mechanism, UNPAID_SHARE * withheld * bodies->h, bodies->h);
