@@ -4,6 +4,7 @@
 
 #include <stdlib.h>
 
+#include "world/bodies/ballast.h"
 #include "world/bodies/loads.h"
 
 void part_note_reach(World* world, const GamePart* part) {
@@ -67,7 +68,10 @@ static bool run_hooks(World* world, PartStage stage, bool plain_loads) {
 
 bool parts_run_stage(World* world, PartStage stage) {
     if (stage == PARTS_AFTER_SOLVE && world->collision_steps_left > 1) loads_put_back(world);
-    if (!run_hooks(world, stage, true) || !run_hooks(world, stage, false)) return false;
+    bool damps = stage == PARTS_BEFORE_SOLVE &&
+                 parts_of_kind(world, CN_PART_FORCE).count + parts_of_kind(world, CN_PART_WING).count > 0;
+    if ((damps && !ballast_begin(world)) || !run_hooks(world, stage, true)) return false;
+    if ((damps && !ballast_take_on(world)) || !run_hooks(world, stage, false)) return false;
     if (stage == PARTS_AFTER_SOLVE) validate_parts(world);
     return true;
 }

@@ -16,6 +16,7 @@
 #include "parts/stepping.h"
 #include "solver/joints/joint_solver.h"
 #include "solver/solver.h"
+#include "world/bodies/ballast.h"
 #include "world/bodies/loads.h"
 #include "world/broad_phase/proxies.h"
 #include "world/events/events.h"
@@ -41,9 +42,11 @@ static bool collide(World* world, double* clock) {
 
 static bool solve(World* world, double* clock) {
     contact_rules_take_pre_solve(world);
-    if (!parts_run(world, PARTS_BEFORE_SOLVE) || !seams_find_ghosts(world)) return false;
     SolverReport report;
-    if (!grips_find(world) || !squeezes_reserve(world) || !solver_run(world, clock, &report)) return false;
+    bool solved = parts_run(world, PARTS_BEFORE_SOLVE) && seams_find_ghosts(world) && grips_find(world) &&
+                  squeezes_reserve(world) && solver_run(world, clock, &report);
+    ballast_drop(world);
+    if (!solved) return false;
     grips_undo_creep(world);
     riders_keep_momentum(world);
     if (!parts_run(world, PARTS_AFTER_SOLVE) || !sensors_update(world)) return false;

@@ -3,12 +3,25 @@
 
 #include "base/sort.h"
 #include "include/cairn/events.h"
+#include "math/vector_double.h"
 #include "world/bodies/records.h"
 
 typedef struct KeptLoad {
     int32_t slot;
     Load load;
 } KeptLoad;
+
+// The least mass along, and moment about, each of a body's principal axes: see bodies/ballast.h.
+typedef struct BallastNeed {
+    Vec3d masses, moments;
+} BallastNeed;
+
+// What a body is without its ballast.
+typedef struct Ballasted {
+    int32_t slot;
+    double mass;
+    Dynamics dynamics;
+} Ballasted;
 
 // How an awake body moved in the last collision step.
 typedef struct Displacement {
@@ -89,11 +102,12 @@ typedef struct IndexLink {
 } IndexLink;
 
 typedef struct Workspace {
-    // These four are indexed by a body's place in the awake list.
+    // These five are indexed by a body's place in the awake list.
     ARRAY(Displacement) displacements;
     ARRAY(uint16_t) solve_flags;
     ARRAY(Rewind) rewinds;
     ARRAY(InitialVelocities) initial_velocities;
+    ARRAY(BallastNeed) ballast_needs;
 
     IndexArray solver_indices; // By slot: its place in the batch or list in hand. Zero unless it is awake.
     SortArray keys;            // It always has space for every body.
@@ -110,4 +124,5 @@ typedef struct Workspace {
     SortArray pre_solve_order;
     ARRAY(uint64_t) part_input;
     ARRAY(KeptLoad) kept_loads;
+    ARRAY(Ballasted) ballasted;
 } Workspace;

@@ -1,7 +1,18 @@
 // Waves against linear theory, and water under the gravity of a planet.
 import { Shape, Solver } from 'cairn-physics';
 import { describe, expect, test } from 'vitest';
-import { DT, expectNear, expectRefusal, G, makeWorld, position, rotation, run, settle } from '../api/fixture.js';
+import {
+  addGround,
+  DT,
+  expectNear,
+  expectRefusal,
+  G,
+  makeWorld,
+  position,
+  rotation,
+  run,
+  settle,
+} from '../api/fixture.js';
 import { list } from '../api/levels.js';
 import { add, dot, length, rotate, scale, subtract, turn } from '../api/maths.js';
 import { makePlanet, unit } from './planet.js';
@@ -130,4 +141,21 @@ test('gravityAt is the acceleration of a body that falls there', () => {
     expectNear(subtract(scale([stone.vx, stone.vy, stone.vz], 1e4), expected), [0, 0, 0], 1e-3);
     stone.destroy();
   }
+});
+
+test.each([
+  [1, 20, 0.05],
+  [2, 100, 0.2],
+  [4, 20, 0.5],
+])('on a beach, waves of %d by %d m lift a crate at any phase, and a rock sleeps', (waveHeight, waveLength, floor) => {
+  const world = makeWorld();
+  addGround(world, { position: [0, floor, 0] });
+  world.force({ type: 'water', waveHeight, waveLength });
+  const box = Shape.box(0.2, 0.2, 0.2);
+  const put = (density, x, z) => world.body(box, { density, position: [x, floor + 0.2, z] });
+  const crates = list(4, (i) => put(300, (waveLength * i) / 4, 2 * i));
+  const rock = put(8000, 0, -5);
+  const floated = new Set();
+  run(world, 10, () => crates.map((crate) => crate.y > floor + 0.25 && floated.add(crate)));
+  expect([floated.size, rock.awake]).toEqual([4, false]);
 });

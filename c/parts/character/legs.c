@@ -146,8 +146,9 @@ void legs_drive(World* world, CharacterStep* step) {
     Mover mover = mover_make(world, slot, character);
     const Body* body = &world->bodies.records.data[slot];
     Vec3d loaded = vec3d_scale(vec3_widen(world->bodies.loads.data[slot].force), 1 / body->mass);
-    step->acceleration = vec3d_round_within(
-        vec3d_add_scaled(loaded, vec3_widen(world->settings.gravity), body->options.gravity_factor), CN_MAX_RATE);
+    float gravity_factor = world->bodies.dynamics.data[slot].gravity_factor;
+    step->acceleration =
+        vec3d_round_within(vec3d_add_scaled(loaded, vec3_widen(world->settings.gravity), gravity_factor), CN_MAX_RATE);
     step->acceleration = axes_from_world(&mover.axes, step->acceleration);
     step->ground = ground_under(world, step);
     if (step->ground != NONE) {

@@ -4,12 +4,14 @@
 // A light body's wings would overshoot the flow within one step. So all of a body's wings take one linearly implicit
 // step together: with D their damping, W the inverse mass and F all the loads,
 //     Δv = (W⁻¹ + dt D)⁻¹ dt F
-// and they give D Δv less than their own force. In steady flight Δv is zero, so that is exact at any step.
+// and they give D Δv less than their own force. In steady flight Δv is zero, so that is exact at any step. On a body
+// that joints or contacts hold, Δv cannot be foreseen, so the wings give all of their force and the body takes ballast.
 #define CN_OPTIMIZE_FOR_SIZE
 
 #include "math/trig.h"
 #include "parts/axes.h"
 #include "parts/flight/mount.h"
+#include "world/bodies/ballast.h"
 #include "world/bodies/loads.h"
 
 // A share of the stall angle, over which the flow separates. With none, a wing at the stall would chatter between the
@@ -34,6 +36,7 @@ typedef struct Airframe {
     double damping[SIX][SIX];
     double dt;
     int32_t wing_count;
+    bool held;
 } Airframe;
 
 static Coefficients coefficients_at(const cn_WingDef* def, double angle) {
@@ -69,8 +72,12 @@ static double multiply(double m[SIX][SIX], const double v[SIX], double out[SIX])
 }
 
 // Adds a damper along one row, by the formula of Sherman and Morrison. It is only as implicit as its stiffness calls
-// for, because Δv is wrong for a body that contacts or joints hold.
-static void add_damper(Airframe* frame, Vec3d linear, Vec3d angular, double damping) {
+// for, which keeps a heavy body's step of second order.
+static void add_damper(const Flier* flier, Airframe* frame, Vec3d linear, Vec3d angular, double damping) {
+    if (frame->held) {
+        ballast_add_damper(flier->world, flier->slot, linear, angular, damping);
+        return;
+    }
     double row[SIX];
     double change[SIX];
     spread(linear, angular, row);
@@ -128,11 +135,11 @@ static void add_wing(const Flier* flier, cn_Wing* wing, Airframe* frame) {
     Vec3d moment = vec3d_cross(lever, line);
     Vec3d course = vec3d_normalize(velocity);
     double damping = scale * crossing * c.slope;
-    add_damper(frame, line, moment, damping);
-    add_damper(frame, course, vec3d_cross(lever, course), 2 * scale * speed * c.drag);
+    add_damper(flier, frame, line, moment, damping);
+    add_damper(flier, frame, course, vec3d_cross(lever, course), 2 * scale * speed * c.drag);
     // A wing behind the centre of mass is also a spring that turns the body into the flow.
     double stiffness = damping * max_d(0, vec3d_dot(moment, vec3d_cross(line, velocity)));
-    add_damper(frame, vec3d(0, 0, 0), vec3d_normalize(moment), stiffness * frame->dt);
+    add_damper(flier, frame, vec3d(0, 0, 0), vec3d_normalize(moment), stiffness * frame->dt);
 }
 
 static void weigh(const Flier* flier, Airframe* frame) {
@@ -183,21 +190,22 @@ static double share_without_gain(const Flier* flier, Airframe* frame, const doub
 }
 
 // Lift at right angles to the first velocity would make a small glider swoop ever higher. So the step is taken again
-// from the velocity halfway, unless joints may hold the body and make that a wrong guess.
+// from the velocity halfway, unless the body is held.
 static void load_by_wings(const Flier* flier) {
-    Airframe frame = {.dt = flier->world->dt};
+    Airframe frame = {.dt = flier->world->dt,
+                      .held = body_is_dynamic(flier->world, flier->slot) && body_is_held(flier->world, flier->slot)};
     weigh(flier, &frame);
     for (const GamePart* part = NULL; (part = flier_next(flier, part)) != NULL;) frame.wing_count++;
     double load[SIX];
     double change[SIX];
     step_airframe(flier, &frame, vec3d(0, 0, 0), load, change);
-    if (flier->world->bodies.records.data[flier->slot].joint_count == 0) {
+    if (!frame.held) {
         Vec3d lead = vec3d_scale(vec3d(change[0], change[1], change[2]), 0.5);
         Flier halfway = *flier;
         halfway.velocity = vec3d_add(flier->velocity, lead);
         step_airframe(&halfway, &frame, lead, load, change);
     }
-    double share = share_without_gain(flier, &frame, load);
+    double share = frame.held ? 1 : share_without_gain(flier, &frame, load);
     flier_add_load(flier, vec3d_scale(vec3d(load[0], load[1], load[2]), share),
                    vec3d_scale(vec3d(load[3], load[4], load[5]), share));
 }

@@ -3,6 +3,7 @@
 #include "parts/forces/exposure.h"
 #include "parts/forces/implicit.h"
 #include "parts/forces/water.h"
+#include "world/bodies/ballast.h"
 #include "world/bodies/loads.h"
 #include "world/stages.h"
 
@@ -25,7 +26,14 @@ static void add_spring(World* world, const ForceField* field, int32_t slot, Vec3
                      {lever, NO_LEVER},
                      vec3d_sub(vec3d_add(vec3_widen(state->velocity), swing), field->velocity),
                      def->stiffness * exposure,
-                     def->damping * exposure};
+                     def->damping * exposure,
+                     {false, false}};
+    // Ballast also resists motion across the spring, so it must not outweigh what the body bears.
+    double ballast = ballast_mass_for(world, row.damping + row.stiffness * world->dt);
+    for (int32_t side = 0; side < 2 && row.slots[side] != NONE; side++) {
+        int32_t end = row.slots[side];
+        row.ballasted[side] = body_is_dynamic(world, end) && ballast < implicit_burden(world, end);
+    }
     if (field->anchor != NONE) {
         row.levers[1] =
             vec3d_add_scaled(vec3d_sub(field->position, world->bodies.placements.data[field->anchor].center),
@@ -52,14 +60,50 @@ static double inverse_inertia_about(const World* world, int32_t slot, Vec3d axis
     return max_d(vec3d_dot(axis, body_spin_from(world, slot, axis)), 0);
 }
 
+static Silhouette exposed(const World* world, const cn_ForceDef* def, int32_t slot, Vec3d flow) {
+    return def->per == CN_PER_AREA ? body_silhouette(world, slot, flow)
+                                   : (Silhouette){.area = body_exposure(world, slot, def->per, flow)};
+}
+
+static bool drags_spin(const World* world, const cn_ForceDef* def, int32_t slot) {
+    return def->per == CN_PER_AREA && world->bodies.shapes.data[slot]->kind == SHAPE_COMPOUND;
+}
+
+static void add_torque(World* world, int32_t slot, Vec3d torque) {
+    body_add_load(world, slot, vec3(0, 0, 0), vec3(0, 0, 0), vec3d_round_within(torque, CN_MAX_LOAD));
+}
+
+static void add_held_drag(World* world, const ForceField* field, int32_t slot, double share) {
+    const cn_ForceDef* def = field->def;
+    const BodyState* state = &world->bodies.states.data[slot];
+    double linear = share * def->linear;
+    double quadratic = share * def->quadratic;
+    Vec3d spin = vec3_widen(state->angular_velocity);
+    Vec3d flow = vec3d_sub(vec3_widen(state->velocity), field->velocity);
+    Vec3d coming = vec3d_sub(implicit_velocity(world, slot), field->velocity);
+    Silhouette seen = exposed(world, def, slot, vec3d_length_squared(flow) > 0 ? flow : coming);
+    flow = vec3d_add(flow, vec3d_cross(spin, seen.lever));
+    double speed = vec3d_length(flow);
+    implicit_add_force(world, slot, vec3d_scale(flow, -seen.area * (linear + quadratic * speed)), seen.lever);
+    // The ballast allows for the speed that other loads would give a free body, or a push from rest would overshoot.
+    double reached = vec3d_length(coming);
+    reached *= implicit_share_left(reached, seen.area * linear, seen.area * quadratic,
+                                   1 / world->bodies.records.data[slot].mass, world->dt);
+    ballast_add_drag(world, slot, seen.lever, seen.area * (linear + quadratic * max_d(speed, reached)));
+    if (!drags_spin(world, def, slot)) return;
+
+    double damping = body_spin_drag(world, slot, seen.lever, spin, speed, linear, quadratic);
+    add_torque(world, slot, vec3d_scale(spin, -damping));
+    ballast_add_damper(world, slot, NO_LEVER, vec3d_normalize(spin), damping);
+}
+
 // Drag per area acts at the centre of pressure, so it turns a body whose centre of mass is elsewhere.
 static void add_drag(World* world, const ForceField* field, int32_t slot, double share) {
     const cn_ForceDef* def = field->def;
     double linear = share * def->linear;
     double quadratic = share * def->quadratic;
     Vec3d flow = vec3d_sub(implicit_velocity(world, slot), field->velocity);
-    Silhouette seen = def->per == CN_PER_AREA ? body_silhouette(world, slot, flow)
-                                              : (Silhouette){.area = body_exposure(world, slot, def->per, flow)};
+    Silhouette seen = exposed(world, def, slot, flow);
     double inverse_mass = 1 / world->bodies.records.data[slot].mass;
     if (vec3d_length_squared(seen.lever) > 0) {
         flow = vec3d_add(flow, vec3d_cross(predicted_spin(world, slot), seen.lever));
@@ -68,13 +112,12 @@ static void add_drag(World* world, const ForceField* field, int32_t slot, double
     double speed = vec3d_length(flow);
     double left = implicit_share_left(speed, seen.area * linear, seen.area * quadratic, inverse_mass, world->dt);
     implicit_add_force(world, slot, vec3d_scale(flow, (left - 1) / (inverse_mass * world->dt)), seen.lever);
-    if (def->per != CN_PER_AREA || world->bodies.shapes.data[slot]->kind != SHAPE_COMPOUND) return;
+    if (!drags_spin(world, def, slot)) return;
 
     Vec3d spin = predicted_spin(world, slot);
     double damping = body_spin_drag(world, slot, seen.lever, spin, left * speed, linear, quadratic);
     damping /= 1 + damping * inverse_inertia_about(world, slot, vec3d_normalize(spin)) * world->dt;
-    body_add_load(world, slot, vec3(0, 0, 0), vec3(0, 0, 0),
-                  vec3d_round_within(vec3d_scale(spin, -damping), CN_MAX_LOAD));
+    add_torque(world, slot, vec3d_scale(spin, -damping));
 }
 
 // `offset` is from the field to the body's centre of mass. Only a spring with an anchor changes any other body.
@@ -87,7 +130,8 @@ static void load_body(World* world, const ForceField* field, const Sea* sea, int
     } else if (def->type == CN_FORCE_TYPE_SPRING) {
         add_spring(world, field, slot, offset);
     } else if (def->type >= CN_FORCE_TYPE_DRAG) {
-        add_drag(world, field, slot, field_falloff(field, vec3d_length(offset)));
+        double share = field_falloff(field, vec3d_length(offset));
+        (body_is_held(world, slot) ? add_held_drag : add_drag)(world, field, slot, share);
     } else {
         Vec3d push = field_force(field, offset, radius);
         double factor = def->type == CN_FORCE_TYPE_GRAVITY ? world->bodies.dynamics.data[slot].gravity_factor : 1;

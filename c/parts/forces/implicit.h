@@ -1,5 +1,6 @@
 // Loads that depend on velocity are implicit: they are solved for the velocity at the end of the collision step, as
 // predicted from gravity and the loads so far. So they are stable on the lightest body, and a steady state is exact.
+// That prediction is wrong for a body that joints or contacts hold, which takes a plain load and ballast instead.
 #pragma once
 
 #include "math/vector_double.h"
@@ -8,6 +9,9 @@
 #define NO_LEVER vec3d(0, 0, 0)
 
 void implicit_add_force(World* world, int32_t slot, Vec3d force, Vec3d lever);
+
+// The mass of the heaviest dynamic body that a body is joined to or touches.
+double implicit_burden(const World* world, int32_t slot);
 
 // The velocity that a body's centre will have at the end of the collision step.
 Vec3d implicit_velocity(const World* world, int32_t slot);
@@ -21,6 +25,7 @@ typedef struct SpringRow {
     Vec3d levers[2];
     Vec3d velocity; // The first end's velocity relative to the second's.
     double stiffness, damping;
+    bool ballasted[2]; // The end is to take ballast.
 } SpringRow;
 
 // Applies F = -(k C + c' v) / (1 + c' w dt), where C is the error, w the inverse effective mass, and c' the damping

@@ -3,6 +3,7 @@
 #include "parts/forces/field_loads.h"
 #include "parts/forces/implicit.h"
 #include "shapes/immersion.h"
+#include "world/bodies/ballast.h"
 #include "world/bodies/loads.h"
 
 // The estimated area that the surface cuts from a body, in multiples of its mean cross-section. A ball's is up to 1.5
@@ -25,9 +26,24 @@
 // A guard against rounding, as a share of the region's height: a point at this is surely under its top.
 #define TOP_SHARE 0.999
 
+// A share of a body's weight. One that the highest crest would lift by more stays awake, or it could fall asleep in a
+// trough and lie under every later wave. With none, no rock on a beach would ever sleep.
+// Test: physics/waves "on a beach".
+#define STIRRING_SHARE 0.5
+
+// A share of the water's density. A lighter body takes ballast even when it is free. Its buoyancy is so many times its
+// weight that the implicit loads, which are found one by one, would fling it when it lands on a corner.
+// Test: physics/loaded-bodies "is not flung".
+#define FOAM_SHARE 0.02
+
+static bool takes_ballast(const World* world, const cn_ForceDef* def, int32_t slot) {
+    return body_is_held(world, slot) ||
+           world->bodies.records.data[slot].mass < FOAM_SHARE * def->density * world->bodies.shapes.data[slot]->volume;
+}
+
 // Damps the predicted angular momentum implicitly, at the rate `about` around `up` and the rate `across` around the
 // other axes.
-static void damp_spin(World* world, int32_t slot, Vec3d up, double about, double across) {
+static void damp_spin(World* world, int32_t slot, bool ballasted, Vec3d up, double about, double across) {
     const BodyState* state = &world->bodies.states.data[slot];
     const Dynamics* dynamics = &world->bodies.dynamics.data[slot];
     Mat3 principal = mat3_from_quat(quat_mul(state->rotation, dynamics->inertia_rotation));
@@ -35,10 +51,14 @@ static void damp_spin(World* world, int32_t slot, Vec3d up, double about, double
     Vec3 inverse = dynamics->inverse_inertia;
     Vec3d momentum = {inverse.x > 0 ? spin.x / inverse.x : 0, inverse.y > 0 ? spin.y / inverse.y : 0,
                       inverse.z > 0 ? spin.z / inverse.z : 0};
-    momentum = vec3d_add_scaled(mat3_mul_wide(&principal, momentum), vec3_widen(world->bodies.loads.data[slot].torque),
-                                world->dt);
-    about /= 1 + about * world->dt;
-    across /= 1 + across * world->dt;
+    momentum = mat3_mul_wide(&principal, momentum);
+    if (ballasted) {
+        ballast_add_spin_rate(world, slot, max_d(about, across));
+    } else {
+        momentum = vec3d_add_scaled(momentum, vec3_widen(world->bodies.loads.data[slot].torque), world->dt);
+        about /= 1 + about * world->dt;
+        across /= 1 + across * world->dt;
+    }
     Vec3d torque = vec3d_add_scaled(vec3d_scale(momentum, -across), up, (across - about) * vec3d_dot(momentum, up));
     body_add_load(world, slot, vec3(0, 0, 0), vec3(0, 0, 0), vec3d_round_within(torque, CN_MAX_LOAD));
 }
@@ -73,7 +93,8 @@ static void add_water_drag(World* world, const cn_ForceDef* def, int32_t slot, c
                            const Submerged* wet) {
     const BodyState* state = &world->bodies.states.data[slot];
     const Shape* shape = world->bodies.shapes.data[slot];
-    Vec3d flow = vec3d_sub(implicit_velocity(world, slot), wet->current);
+    bool ballasted = takes_ballast(world, def, slot);
+    Vec3d flow = vec3d_sub(ballasted ? vec3_widen(state->velocity) : implicit_velocity(world, slot), wet->current);
     double speed = vec3d_length(flow);
     Vec3d heading = mat3_transpose_mul_wide(rotation, vec3d_normalize(flow));
     const double parts[3] = {heading.x, heading.y, heading.z};
@@ -91,13 +112,14 @@ static void add_water_drag(World* world, const cn_ForceDef* def, int32_t slot, c
     double sunk = wet->share * wet->share * wet->share * wet->share;
     double upward = def->damping * def->density * wet->share * shape->volume;
     double level = upward * (sunk + (1 - sunk) * glide / sqrt(max_d(speed * speed - rising * rising, glide * glide)));
-    double inverse_mass = 1 / world->bodies.records.data[slot].mass;
+    // A body with ballast is taken not to respond, which makes each force below a plain one.
+    double inverse_mass = ballasted ? 0 : 1 / world->bodies.records.data[slot].mass;
     double steepness = speed > 0 ? rising / speed : 0;
     speed *= implicit_share_left(speed, level + (upward - level) * steepness * steepness, quadratic, inverse_mass,
                                  world->dt);
 
     // The axes are taken in turn, and each sees what the last has left: F = -c u / (1 + c w dt).
-    Mat3 inverse_inertia = body_inverse_inertia(world, slot);
+    Mat3 inverse_inertia = ballasted ? (Mat3){0} : body_inverse_inertia(world, slot);
     Vec3d gain = mat3_mul_wide(&inverse_inertia, vec3_widen(world->bodies.loads.data[slot].torque));
     Vec3d spin = vec3d_add_scaled(vec3_widen(state->angular_velocity), gain, world->dt);
     Vec3d force = {0};
@@ -112,8 +134,22 @@ static void add_water_drag(World* world, const cn_ForceDef* def, int32_t slot, c
                       (1 + damping * (inverse_mass + max_d(vec3d_dot(moment, turn), 0)) * world->dt);
         spin = vec3d_add_scaled(spin, turn, size * world->dt);
         force = vec3d_add_scaled(force, axis, size);
+        if (ballasted) ballast_add_damper(world, slot, axis, moment, damping);
     }
     implicit_add_force(world, slot, force, wet->lever);
+}
+
+// Whether the body lies between trough and crest, and is light enough for the waves to shift. `center` is from the
+// field to its centroid.
+static bool waves_can_stir(const World* world, const ForceField* field, const Sea* sea, int32_t slot, Vec3d center,
+                           Vec3d up, const LevelBox* box) {
+    double amplitude = 0.5 * field->def->wave_height;
+    double height = vec3d_dot(center, up) - sea->level;
+    if (amplitude == 0 || height + box->high.y < -amplitude) return false;
+    double covered = min_d((amplitude - height - box->low.y) / max_d(box->high.y - box->low.y, CN_MIN_SIZE), 1);
+    double displaced = covered * field->def->density * world->bodies.shapes.data[slot]->volume;
+    Vec3d below = vec3d_add_scaled(center, up, -max_d(vec3d_dot(center, up) - TOP_SHARE * sea->level, 0));
+    return displaced > STIRRING_SHARE * world->bodies.records.data[slot].mass && field_contains(field, below, 0);
 }
 
 // Buoyancy is ρ V (a - g), where a is the acceleration of the water, so a wave pushes a body as it would the water in
@@ -134,6 +170,8 @@ void water_add_loads(World* world, const ForceField* field, const Sea* sea, int3
     Vec3d flow = vec3d_sub(vec3_widen(state->velocity), current);
     Vec3d heading = level_direction(vec3d_normalize(flow), patch.up);
     LevelBox box = level_box(shape, &rotation, patch.up, heading);
+    if (waves_can_stir(world, field, sea, slot, vec3d_add(offset, lever), patch.up, &box))
+        world->bodies.histories.data[slot].quiet_time = 0;
     double slope =
         min_f(def->drag, 1) * bow_wave_slope(&box, patch.depth, vec3d_dot(flow, heading), vec3d_length(gravity));
     patch.normal = vec3d_normalize(vec3d_add_scaled(patch.normal, heading, -slope));
@@ -154,12 +192,14 @@ void water_add_loads(World* world, const ForceField* field, const Sea* sea, int3
     // follow.
     SpringRow heave = {.slots = {slot, NONE},
                        .velocity = flow,
-                       .stiffness = def->density * vec3d_length(gravity) * waterplane(shape, &box, depth)};
+                       .stiffness = def->density * vec3d_length(gravity) * waterplane(shape, &box, depth),
+                       .ballasted = {takes_ballast(world, def, slot)}};
     implicit_add_row(world, &heave, patch.up, 0);
 
     add_water_drag(world, def, slot, &rotation,
                    &(Submerged){lever, patch.up, current, min_d(under.volume / shape->volume, 1)});
     double mass = world->bodies.records.data[slot].mass;
     double rate = def->angular_damping * displaced / mass;
-    damp_spin(world, slot, patch.up, rate, rate + implicit_damping(heave.stiffness / mass, 1, world->dt));
+    damp_spin(world, slot, heave.ballasted[0], patch.up, rate,
+              rate + implicit_damping(heave.stiffness / mass, 1, world->dt));
 }
