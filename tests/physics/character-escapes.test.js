@@ -33,6 +33,13 @@ describe.each(Object.keys(UPS))('with %s', (up) => {
     expectNear(underLift({ start: [1.2, 0, 0], speed: 1, blocks }).x, -2.45, 0.2);
   });
 
+  test.each([1, 3, 8])('beside a wall, a thick lift at %d m/s pushes it all the way to a free edge', (speed) => {
+    for (const half of [0.5, 2]) {
+      const { z } = underLift({ start: [-1.65, 0, 0.1], speed, half, blocks: [block([-3, -2], [0, 9])] });
+      expect(Math.abs(z)).toBeGreaterThan(2.29);
+    }
+  });
+
   test('a lift that stops at its chest does not leave it inside', () => {
     const { x, z } = underLift({ start: [0, 0, 0], speed: 8, lowest: 1.3 });
     expect(Math.max(Math.abs(x), Math.abs(z))).toBeGreaterThan(2.29);

@@ -1,5 +1,5 @@
 // A grab whose holder bears the reaction.
-import { Motion, Shape, Solver } from 'cairn-physics';
+import { GroundState, Motion, Shape, Solver } from 'cairn-physics';
 import { describe, expect, test } from 'vitest';
 import {
   addGround,
@@ -62,6 +62,41 @@ describe.each(Object.entries(Solver))('under the %s solver', (_, solver) => {
     }
     expect(heightReached(false)).toBeGreaterThan(3);
     expectNear(heightReached(true), 1, 0.03);
+  });
+
+  test.each([1, 10, 70])('nor walk or jump through the air on one of %d kg, or on a board that this bears', (mass) => {
+    for (const board of [null, 'loose', 'welded']) {
+      for (const jumps of [false, true]) {
+        const world = makeWorld({ solver });
+        const ground = addGround(world);
+        const crate = world.body(Shape.box(0.5, 0.25, 0.5), { ...UNDAMPED, position: [0, 0.25, 0], mass });
+        const top = board && world.body(Shape.box(0.5, 0.05, 0.5), { ...UNDAMPED, position: [0, 0.55, 0], mass: 5 });
+        if (board === 'welded') world.fixed(top, crate);
+        const player = world.character({ position: [0, board ? 0.6 : 0.5, 0] });
+        world
+          .grab(crate, position(crate), { holder: player.body, maxForce: 1500, holdRotation: true })
+          .moveTo(0, 0.4, 0);
+        run(world, 0.1);
+        ground.destroy();
+        player.move(jumps ? 0 : 4, 0);
+        run(world, 1.5, () => jumps && player.jump(5));
+        // The legs may push off once, from the ground that has gone.
+        expect(player.vy).toBeLessThan(-1.5 * G + (jumps ? 5.5 : 0.5));
+        expect(Math.abs(player.vx)).toBeLessThan(5);
+      }
+    }
+  });
+
+  test('a character walks on a floating deck that bears what it holds', () => {
+    const world = makeWorld({ solver });
+    world.force({ type: 'water' });
+    world.body(Shape.box(5, 0.2, 5), { mass: 2000, position: [0, 0.18, 0] });
+    const player = world.character({ position: [0, 0.38, 0] });
+    const load = world.body(PARCEL, { position: [1, 0.58, 0], mass: 10 });
+    world.grab(load, position(load), { holder: player.body }).moveTo(1, 0.55, 0);
+    player.move(0, 2);
+    run(world, 1, () => expect(player.groundState).toBe(GroundState.OnGround));
+    expectNear(player.z, 2, 0.2);
   });
 
   test('a character carries a load up stairs and jumps with it, and the floor bears both', () => {

@@ -1,5 +1,6 @@
 #include "parts/character/ground_contact.h"
 
+#include "parts/character/carried.h"
 #include "query/body_tests.h"
 #include "world/graph/materials.h"
 
@@ -106,8 +107,9 @@ GroundContact ground_contact_find(const Mover* mover, Vec3* at, float reach) {
     MoverTouch touch = mover_sweep(mover, *at, -(reach + near));
     if (touch.slot == NONE) return NO_GROUND_CONTACT;
     Vec3 landed = raised(*at, -touch.gap);
-    if (mover_can_stand_on(mover, touch.normal) || is_on_step(mover, landed, &touch) ||
-        is_held(mover, &landed, &touch)) {
+    bool stands =
+        mover_can_stand_on(mover, touch.normal) || is_on_step(mover, landed, &touch) || is_held(mover, &landed, &touch);
+    if (stands && !mover_carries(mover, touch.slot)) {
         *at = landed;
         return ground_contact_on(mover, CN_GROUND_STATE_ON_GROUND, &touch);
     }

@@ -238,10 +238,18 @@ static bool is_wedged(const Travel* travel, Vec3 target, const Slide* slide) {
                          vec3_length(vec3_sub(target, travel->at)) + MOST_LEVERAGE * deepest;
 }
 
+// Deep inside a thick body the nearest way out is at a side, which a wall may bar. That body is still over the
+// character unless it moves in from that side.
+static bool is_over(const Mover* mover, const MoverTouch* touch) {
+    if (fabsf(touch->normal.y) >= OVERHEAD_COSINE) return true;
+    Vec3 shift = mover_shift_at(mover, touch->slot, touch->point);
+    return touch->gap < -mover->radius && vec3_length(flattened(shift)) <= fabsf(shift.y);
+}
+
 // Moves the target toward the nearest edge of a body that is over the character. False if no edge is within reach.
 static bool move_aside(Travel* travel, const MoverTouch* touch, float share, Vec3* target) {
     const Mover* mover = &travel->mover;
-    if (fabsf(touch->normal.y) < OVERHEAD_COSINE || is_light(mover, touch->slot)) return false;
+    if (!is_over(mover, touch) || is_light(mover, touch->slot)) return false;
     // The search is slow, so it is made once in a step.
     if (!travel->sought_aside) travel->aside = escape_way_aside(mover, *target, touch->slot);
     travel->sought_aside = true;
