@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { BALL, expectNear, expectRefusal, makeSpace, makeWorld, seededRandom, UNDAMPED } from '../api/fixture.js';
 import { list } from '../api/levels.js';
 import { add, dot, scale, subtract } from '../api/maths.js';
-import { addCar, addRoad, drive, LOSSLESS } from './cars.js';
+import { addCar, addRoad, addTyped, drive, LOSSLESS } from './cars.js';
 
 const LENGTH = 4;
 const all = (car, other) => [car.gapTo(other), car.headway(other), car.timeToCollision(other)];
@@ -78,4 +78,28 @@ test('what cannot be measured is refused', () => {
   expectRefusal(() => car.timeToCollision(gone), 'DESTROYED');
   expectRefusal(() => gone.timeToCollision(car), 'DESTROYED');
   expectRefusal(() => car.gapTo(addCar(makeWorld())), 'WRONG_WORLD');
+});
+
+test.each(['car', 'motorbike'])('a %s that pitches under throttle and brake keeps the one ahead in sight', (type) => {
+  const world = makeWorld();
+  addRoad(world);
+  const [follower, ...leaders] = [0, 15, 40, 120].map((z) => {
+    const vehicle = addTyped(world, type, { speed: 20 });
+    vehicle.chassis.setPosition(0, vehicle.chassis.y, z);
+    return vehicle;
+  });
+  const gaps = () => leaders.map((leader) => follower.gapTo(leader));
+  const start = gaps();
+  for (const inputs of [{ throttle: 1 }, { throttle: 0, brake: 1 }]) {
+    for (const vehicle of [follower, ...leaders]) Object.assign(vehicle, inputs);
+    drive(follower, 0.7, () => expectNear(gaps(), start, 0.3));
+  }
+});
+
+test('a car over a rise or in a dip is in the way, and one on a bridge is not', () => {
+  const world = makeWorld();
+  const car = addCar(world);
+  const gapAt = (y) => car.gapTo(addCar(world, { y, z: 54 }));
+  expectNear([2, -2].map(gapAt), [50, 50], 0.1);
+  expect([5, -5].map(gapAt)).toEqual([Infinity, Infinity]);
 });
