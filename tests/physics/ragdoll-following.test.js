@@ -205,3 +205,16 @@ test('it runs on alike on threads, after a restore, from a file, in a replay and
   play(other, 29, 21);
   expectNear(poseOf(other.parts[0]), poseOf(alone.parts[0]), 1e-4);
 });
+
+test.each([3, 4, 7])('it keeps with a character that jumps as it runs at %d m/s', (speed) => {
+  const { world, doll } = stage({}, { layer: 1 });
+  const character = world.character({ layer: 2 });
+  world.setLayersCollide(1, 2, false);
+  character.move(speed, 0);
+  for (const tick of range(110)) {
+    if (tick === 30) character.jump(5);
+    moveTo(doll, character.x, 0, character.y + LIFTED);
+    world.step(DT);
+    expect(length(subtract(position(doll.bodies[PELVIS]), [character.x, character.y + LIFTED, 0]))).toBeLessThan(0.1);
+  }
+});

@@ -459,3 +459,45 @@ test('bad arguments change nothing', () => {
   doll.dispose();
   expectRefusal(() => doll.goLimp(), 'DESTROYED', 'goLimp');
 });
+
+test.each(Object.entries(RIGS))('a rig of %s that goes limp on straight legs falls', (_, rig) => {
+  for (const driven of [false, true]) {
+    const scene = stage(rig);
+    if (driven) scene.doll.drive();
+    play(scene, 0.2);
+    const hips = scene.doll.bodyOf('hips');
+    const { y } = hips;
+    scene.doll.goLimp();
+    play(scene, 1.5);
+    expect(hips.y).toBeLessThan(0.6 * y);
+  }
+});
+
+test('a driven ragdoll goes with a model that is teleported', () => {
+  const scene = stage();
+  const { doll, model } = scene;
+  doll.drive();
+  play(scene, 0.3);
+  const [x, y, z] = position(doll.bodyOf('head'));
+  model.position.x += 50;
+  doll.update(0);
+  play(scene, 0.3, null, () => expectNear(position(doll.bodyOf('head')), [x + 50, y, z], 0.03));
+  expectRefusal(() => doll.bodyOf('tail'), 'INVALID_ARGUMENT', 'tail is not one of');
+});
+
+test.each([2, 4])('a driven model of %d times the size follows a clip as closely for its size', (size) => {
+  const [small, large] = [1, size].map((scale) => {
+    const [figure, twin] = [makeModel(MIXAMO), makeModel(MIXAMO)];
+    const mixers = [figure, twin].map(running);
+    for (const { model } of [figure, twin]) model.scale.setScalar(scale);
+    const world = makeWorld();
+    const doll = new SkinnedRagdoll(world, figure.model);
+    doll.drive();
+    const gaps = [];
+    const animate = () => mixers.map((mixer) => mixer.update(1.25 * DT));
+    const ankleOf = ({ joints }) => pointOf(joints.ankle1);
+    play({ world, doll }, 1.5, animate, () => gaps.push(ankleOf(figure).distanceTo(ankleOf(twin))));
+    return Math.max(...gaps.slice(45)) / scale;
+  });
+  expect(large).toBeLessThan(1.3 * small);
+});

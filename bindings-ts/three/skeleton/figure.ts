@@ -35,6 +35,9 @@ const LEAST_SAMPLES = 8;
 /** The share of vertices at either end of a span that is passed over, as belonging to hair, a belt or a cuff. */
 const OUTLIERS = 0.04;
 
+/** In metres: the `size` of a tall person. */
+export const HUMAN_SIZE = 1.6;
+
 /** A bone of the ragdoll. */
 export interface Segment {
   readonly place: HumanoidBone;

@@ -29,7 +29,7 @@ const TRUNK_WORDS = {
 /** Words that mark the controls and helpers of a rig, which are often named after the bones that they serve. */
 const HELPER = /^(ik|fk|mch|vis|ctrl|twist|roll|aim|sec|adj|tweak|pole|target)$/;
 
-const PLACES = [
+export const PLACES = [
   'hips',
   'spine',
   'chest',

@@ -3,8 +3,8 @@ import type { Body, Engine, Ragdoll, World } from '../../api/index.js';
 import { engineOf, Fault, isRecord, naming, renamed } from '../../scene/faults.js';
 import { describe } from '../objects.js';
 import { renewWorldMatrix } from '../world-matrix.js';
-import { type Figure, fitFigure } from './figure.js';
-import { findHumanoid, type Humanoid } from './humanoid.js';
+import { type Figure, fitFigure, HUMAN_SIZE, type Segment } from './figure.js';
+import { findHumanoid, type Humanoid, PLACES } from './humanoid.js';
 import { extrapolate, LimbVelocities } from './limb-velocities.js';
 import type { HumanoidBone, SkinnedRagdollOptions } from './options.js';
 import { POSE_LENGTH, Poser } from './poser.js';
@@ -17,6 +17,17 @@ const HANDOVER = 0.2;
 
 /** In seconds. A frame that seems to have had longer steps was one in which the runner dropped time. */
 const LONGEST_STEP = 0.05;
+
+const MOST_STRENGTH = 10;
+
+/** In radians. A knee that is straighter than this is locked, and a limp figure could stand on it for ever. */
+const LOCKED_KNEE = 0.02;
+
+/** In radians a second, for the thigh and for the shin. It takes a locked knee past what its friction would hold. */
+const BUCKLING_SPIN = 1;
+
+/** In its own sizes a second. A figure that moves faster topples by itself. */
+const STILL_RATE = 0.2;
 
 const velocity = new Vector3();
 
@@ -102,18 +113,21 @@ export class SkinnedRagdoll {
 
   /** The body that moves a bone, such as `'head'`. A hand's is the forearm's. Null for a bone that the rig lacks. */
   bodyOf(bone: HumanoidBone): Body | null {
-    const place = typeof bone === 'string' ? bone.replace('Hand', 'LowerArm') : bone;
+    if (!PLACES.includes(bone)) throw this.#refusal(`bodyOf: ${String(bone)} is not one of ${PLACES.join(', ')}`);
+    const place = bone.replace('Hand', 'LowerArm');
     return this.ragdoll.bodies[this.#figure.segments.findIndex((segment) => segment.place === place)] ?? null;
   }
 
   /**
    * Reads the animation from the bones, and poses them as the state calls for. `dt` is the frame's seconds: pass 0 after
-   * you teleport the model, so that the jump is not taken for a speed. `alpha` is a Runner's.
+   * you teleport the model, so that the jump is not taken for a speed, and a driven ragdoll goes with it.
+   * `alpha` is a Runner's.
    */
   update(dt: number, alpha = 1): void {
     this.#checkNumber('update: dt', dt, 3600);
     this.#checkNumber('update: alpha', alpha, 1);
     this.#pose(dt, alpha);
+    if (this.state === 'driven' && dt === 0 && this.#hasLeapt()) this.#putInPose(this.#animated);
     if (this.state === 'driven') this.#aim(dt, alpha);
     this.#lastAnimated.set(this.#animated);
     this.#lastTime = this.ragdoll.destroyed ? Number.NaN : this.ragdoll.world.tick + alpha;
@@ -126,8 +140,10 @@ export class SkinnedRagdoll {
 
   /** Has the ragdoll follow the animation by its muscles, so that it gives way to what hits it. As `setStrength`. */
   drive(strength = 1): void {
-    this.#checkNumber('drive: strength', strength, 10);
-    naming(this.#engine, 'drive', () => this.#becomePhysical(strength));
+    this.#checkNumber('drive: strength', strength, MOST_STRENGTH);
+    // Muscles are sized by weight, and to swing at a clip's rate a limb takes more of that the longer it is.
+    const scale = Math.max(1, this.#figure.size / (HUMAN_SIZE * (this.ragdoll.world.get().lengthUnit ?? 1)));
+    naming(this.#engine, 'drive', () => this.#becomePhysical(Math.min(strength * scale, MOST_STRENGTH)));
   }
 
   /** Disables the ragdoll, and blends from its pose to the animation, wherever the model stands. */
@@ -177,23 +193,57 @@ export class SkinnedRagdoll {
   }
 
   #becomePhysical(strength: number): void {
-    const { ragdoll } = this;
-
-    const wasAnimated = this.state === 'animated';
+    const { ragdoll, state } = this;
     ragdoll.setStrength(strength);
     // No clip plants its feet exactly on the ground, and feet that gripped it would trip.
     const friction = strength > 0 ? 0 : this.#friction;
     for (const foot of ragdoll.bodies.slice(-2)) if (!foot.destroyed) foot.set({ friction });
-    if (wasAnimated) {
+    if (state === 'animated') {
       this.#pose(0, 1);
       ragdoll.setEnabled(true);
-      ragdoll.setPose(this.#shown);
-      this.#velocities.giveTo(ragdoll.bodies, ragdoll.readPose(this.#physical));
-      this.#pose(0, 1);
+      this.#putInPose(this.#shown);
     } else if (this.#shownState === 'limp' && strength > 0) {
       this.#poser.readAnimation(this.#animated);
       this.#poser.write();
       ragdoll.setTargetPose(this.#animated);
+    }
+    if (strength === 0 && state !== 'limp') this.#buckleKnees();
+  }
+
+  #putInPose(pose: Float64Array): void {
+    const { ragdoll } = this;
+    ragdoll.setPose(pose);
+    this.#velocities.giveTo(ragdoll.bodies, ragdoll.readPose(this.#physical));
+    this.#pose(0, 1);
+  }
+
+  /** Whether the animation's hips have moved farther since the last update than a change of clip could take them. */
+  #hasLeapt(): boolean {
+    const [before, after] = [this.#lastAnimated, this.#animated].map((pose) => new Vector3().fromArray(pose));
+    return (before as Vector3).distanceTo(after as Vector3) > this.#figure.size;
+  }
+
+  /** Only of a figure that stands still on both. Each knee starts forward, and its hip and ankle keep their velocities. */
+  #buckleKnees(): void {
+    const { ragdoll } = this;
+    const { segments, size } = this.#figure;
+    const pose = ragdoll.readPose(this.#physical);
+    const pivotOf = (index: number) => new Vector3().fromArray(pose, POSE_LENGTH * index);
+    const shins = segments.slice(-2).map(({ parent }) => parent);
+    const isLocked = (shin: number) => {
+      const knee = ragdoll.constraint(shin);
+      if (!knee || knee.destroyed) return false;
+      return knee.value() - (segments[shin]?.bone.min ?? 0) < LOCKED_KNEE && Math.abs(knee.speed()) < BUCKLING_SPIN;
+    };
+    const isStill = this.#velocities.linear(0, velocity).length() < STILL_RATE * size;
+    if (!isStill || this.#gravity().length() === 0 || !shins.every(isLocked)) return;
+    for (const [i, shin] of shins.entries()) {
+      const { bone, parent: thigh } = segments[shin] as Segment;
+      const axis = new Vector3().fromArray(bone.hinge as number[]);
+      axis.applyQuaternion(new Quaternion().fromArray(bone.rotation as number[]).conjugate());
+      axis.applyQuaternion(new Quaternion().fromArray(pose, POSE_LENGTH * shin + 3));
+      addSpin(ragdoll.bodies[thigh] as Body, axis.clone().multiplyScalar(-BUCKLING_SPIN), pivotOf(thigh));
+      addSpin(ragdoll.bodies[shin] as Body, axis.multiplyScalar(BUCKLING_SPIN), pivotOf(segments.length - 2 + i));
     }
   }
 
@@ -270,8 +320,13 @@ export class SkinnedRagdoll {
     if (given !== undefined && !(given?.isVector3 && given.length() > 0 && Number.isFinite(given.length())))
       throw this.#refusal(`${call}: up must be a Vector3 that is finite and not zero`);
     if (given) return given.clone().normalize();
-    const up = new Vector3().fromArray(this.ragdoll.world.get().gravity as number[]).negate();
+    const up = this.#gravity().negate();
     return (up.length() > 0 ? up : up.copy(this.#carrier.up)).normalize();
+  }
+
+  #gravity(): Vector3 {
+    const { x, y, z } = this.#poser.hips.position;
+    return new Vector3().fromArray(this.ragdoll.world.gravityAt(x, y, z));
   }
 
   #checkNumber(name: string, value: number, most: number): void {
@@ -282,6 +337,12 @@ export class SkinnedRagdoll {
   #refusal(message: string): Error {
     return new this.#engine.PhysicsError('INVALID_ARGUMENT', message);
   }
+}
+
+function addSpin(body: Body, spin: Vector3, pivot: Vector3): void {
+  const gain = pivot.sub(body).cross(spin);
+  body.setVelocity(body.vx + gain.x, body.vy + gain.y, body.vz + gain.z);
+  body.setAngularVelocity(body.wx + spin.x, body.wy + spin.y, body.wz + spin.z);
 }
 
 /** The model if its bones go with it. A skin that only stands beside its bones is moved by what holds those. */

@@ -15,8 +15,8 @@
 #define PATIENCE 1.75F
 
 // In metres and radians per second. A target that gains more speed than this at once has jumped, unless it keeps that
-// speed. A jump that counted as a speed would fling the ragdoll.
-// Test: physics/ragdoll-following "is not flung".
+// speed. The root may also gain as much as it had, as a runner does who takes off. A jump that counted as a speed would
+// fling the ragdoll. Test: physics/ragdoll-following "is not flung".
 #define JUMP_SPEED 2
 #define JUMP_SPIN 10
 
@@ -31,12 +31,13 @@
 // Stores a new rate, and returns the velocity to follow. A rate is that of the interval that has passed, so one that
 // changes smoothly is carried on into the next: v = r + a t. The acceleration a moves by `weight` toward its new
 // sample.
-static Vec3 take_rate(Vec3* rate, Vec3* acceleration, Vec3d change, float interval, float jump, double weight) {
+static Vec3 take_rate(Vec3* rate, Vec3* acceleration, Vec3d change, float interval, float jump, float allowance,
+                      double weight) {
     Vec3 before = *rate;
     Vec3d earlier = vec3d_scale(vec3_widen(*acceleration), 1 - weight);
     *acceleration = vec3(0, 0, 0);
     *rate = interval > 0 ? vec3d_round_within(vec3d_scale(change, 1.0 / interval), CN_MAX_RATE) : vec3(0, 0, 0);
-    if (vec3_length(*rate) > vec3_length(before) + jump) return before;
+    if (vec3_length(*rate) > vec3_length(before) + jump + allowance) return before;
     Vec3d gain = vec3_widen(vec3_sub(*rate, before));
     if (vec3_is_zero(before) || vec3_is_zero(*rate) || vec3d_length(gain) > jump) return *rate;
     *acceleration = vec3d_round_within(vec3d_add_scaled(earlier, gain, weight / interval), CN_MAX_RATE);
@@ -47,7 +48,8 @@ static void take_target(Ragdoll* ragdoll, int32_t count, float length_unit) {
     cn_TargetMotion* motion = &ragdoll->head.motion;
     float interval = motion->age;
     Vec3d way = vec3d_sub(ragdoll->head.target, motion->last);
-    motion->velocity = take_rate(&motion->rate, &(Vec3){0}, way, interval, JUMP_SPEED * length_unit, 1);
+    motion->velocity =
+        take_rate(&motion->rate, &(Vec3){0}, way, interval, JUMP_SPEED * length_unit, vec3_length(motion->velocity), 1);
     motion->last = ragdoll->head.target;
     motion->interval = interval;
     motion->age = 0;
@@ -57,7 +59,7 @@ static void take_target(Ragdoll* ragdoll, int32_t count, float length_unit) {
         Quat target = ragdoll->bones[i].target;
         Vec3d turn = vec3_widen(quat_to_rotation_vector(quat_mul(target, quat_conjugate(spin->last))));
         if (vec3d_length(turn) < LEAST_TURN) turn = vec3d(0, 0, 0);
-        spin->velocity = take_rate(&spin->rate, &spin->acceleration, turn, interval, JUMP_SPIN, weight);
+        spin->velocity = take_rate(&spin->rate, &spin->acceleration, turn, interval, JUMP_SPIN, 0, weight);
         spin->last = target;
     }
 }
