@@ -42,7 +42,7 @@ export default {
   group: 'Shapes',
   order: 2.5,
   about: 'Click or tap the voxels to dig, or to fill. What you cut off falls, and what you bury is lifted.',
-  view: { eye: [4, 11, 19], target: [0, 2.6, 0] },
+  view: { eye: [4, 11, 19], target: [0, 0.9, 0] },
   check: { tap: true, frames: 60 },
   build(demo) {
     const { world } = demo;
