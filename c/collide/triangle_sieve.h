@@ -2,6 +2,7 @@
 #pragma once
 
 #include "collide/toi.h"
+#include "geometry/staging.h"
 #include "shapes/triangle_shape.h"
 
 typedef struct Sieve {
@@ -50,11 +51,12 @@ typedef struct SieveResult {
 INLINE Mask clears_side(const Sieve* sieve, const BoxProjection* projection, Wide3 tail, Wide3 head, int32_t side,
                         SieveResult* result) {
     Wide3 outward = wide3_cross(wide3_sub(head, tail), projection->normal);
+    F4 length = f4_staged(wide3_length(outward));
+    F4 center = f4_staged(wide3_dot(outward, wide3_sub(sieve->center, tail)));
+    F4 travel = f4_staged(wide3_dot(outward, sieve->travel));
     Wide3 own = wide_mat3_transpose_mul(&sieve->axes, outward);
-    F4 middle = wide3_dot(outward, wide3_sub(sieve->center, tail)) + wide3_dot(own, projection->foot_center);
+    F4 middle = f4_staged(center + wide3_dot(own, projection->foot_center));
     F4 extent = wide3_dot(wide3_abs(own), projection->foot_half);
-    F4 travel = wide3_dot(outward, sieve->travel);
-    F4 length = wide3_length(outward);
     result->sides |= (middle + extent + f4_max(travel, f4(0)) + sieve->margin * length >= f4(0)) & 1 << side;
     return middle - extent + f4_min(travel, f4(0)) > projection->spare * length;
 }
@@ -65,8 +67,8 @@ INLINE uint32_t sieve_test(const Sieve* sieve, const TriangleGroup* group, Sieve
     result->normals = projection.normal = triangle_normals(group->a, group->b, group->c);
     F4 side = wide3_dot(projection.normal, wide3_sub(sieve->centroid, group->a));
     Wide3 up = wide3_scale(projection.normal, f4_select(sieve->double_sided & (side < f4(0)), f4(-1), f4(1)));
-    F4 height = wide3_dot(up, wide3_sub(sieve->center, group->a));
-    Wide3 slopes = wide_mat3_transpose_mul(&sieve->axes, up);
+    F4 height = f4_staged(wide3_dot(up, wide3_sub(sieve->center, group->a)));
+    Wide3 slopes = wide3_staged(wide_mat3_transpose_mul(&sieve->axes, up));
     F4 above = height - wide3_dot(wide3_abs(slopes), sieve->half) + f4_min(wide3_dot(up, sieve->travel), f4(0));
     F4 max_rise = sieve->reach - above;
     uint32_t near = group->lanes & mask_bits(max_rise >= f4(0));
@@ -76,7 +78,9 @@ INLINE uint32_t sieve_test(const Sieve* sieve, const TriangleGroup* group, Sieve
     find_foot(sieve->half.x, slopes.x, max_rise, &projection.foot_center.x, &projection.foot_half.x);
     find_foot(sieve->half.y, slopes.y, max_rise, &projection.foot_center.y, &projection.foot_half.y);
     find_foot(sieve->half.z, slopes.z, max_rise, &projection.foot_center.z, &projection.foot_half.z);
-    return near & ~mask_bits(clears_side(sieve, &projection, group->a, group->b, 0, result) |
-                             clears_side(sieve, &projection, group->b, group->c, 1, result) |
-                             clears_side(sieve, &projection, group->c, group->a, 2, result));
+    // Unrolled, V8 would work on all three sides at once, and spill most of it.
+    const Wide3* const corners[] = {&group->a, &group->b, &group->c, &group->a};
+    _Pragma("GCC unroll 1") for (int32_t i = 0; i < 3; i++) near &=
+        ~mask_bits(clears_side(sieve, &projection, *corners[i], *corners[i + 1], i, result));
+    return near;
 }

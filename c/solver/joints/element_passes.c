@@ -20,13 +20,18 @@ INLINE F4 row_element(const JointRow* row, const SpatialVector* motion) {
     return wide3_dot(row->direction, measure_is_linear(row->measure) ? motion->linear : motion->angular);
 }
 
-INLINE void add_response(SpatialVector* motion, const SpatialVector* response, F4 amount) {
-    motion->linear = wide3_add_scaled(motion->linear, response->linear, amount);
-    motion->angular = wide3_add_scaled(motion->angular, response->angular, amount);
+// sum += v s
+INLINE void add_scaled(Wide3* sum, Wide3 v, F4 s) {
+    *sum = wide3_add_scaled(*sum, v, s);
 }
 
-INLINE void push_row(Progress* progress, const JointRow* row, F4 impulse) {
-    add_response(&progress->motion, &row->response, impulse);
+INLINE void add_response(const JointElements* elements, Progress* progress, const JointRow* row, F4 impulse) {
+    add_scaled(&progress->motion.angular, row->response.angular, impulse);
+    if (!elements->only_turns) add_scaled(&progress->motion.linear, row->response.linear, impulse);
+}
+
+INLINE void push_row(const JointElements* elements, Progress* progress, const JointRow* row, F4 impulse) {
+    add_response(elements, progress, row, impulse);
     add_along(&progress->impulse, row, impulse);
 }
 
@@ -48,10 +53,10 @@ INLINE void solve_axis(const JointSolver* solver, JointBundle* bundle, WideAxis*
     const JointRow* row = &axis->row;
     F4 start = row_element(row, &progress->motion);
     F4 change = f4(0);
-    for (uint32_t set = row->elements & ~(1U << ELEMENT_HARD_LIMIT); set != 0; set &= set - 1) {
+    uint32_t left_out = 1U << ELEMENT_HARD_LIMIT | (uint32_t)pushing << ELEMENT_FRICTION;
+    for (uint32_t set = row->elements & ~left_out; set != 0; set &= set - 1) {
         AxisSpring* element = &axis->springs[__builtin_ctz(set)];
         F4* impulse = &axis->impulses[__builtin_ctz(set)];
-        if (pushing && __builtin_ctz(set) == ELEMENT_FRICTION) continue;
         F4 residual = start + row->inverse_mass * change + element->bias + element->compliance * *impulse;
         F4 mass = f4_keep(row->mass > f4(0), 1 / (row->inverse_mass + element->compliance));
         F4 next = f4_clamp(*impulse - mass * residual, element->least, element->most);
@@ -67,16 +72,26 @@ INLINE void solve_axis(const JointSolver* solver, JointBundle* bundle, WideAxis*
         change += next - *impulse;
         *impulse = next;
     }
-    push_row(progress, row, change);
+    push_row(bundle->elements, progress, row, change);
 }
 
-INLINE void push_pull(const JointElements* elements, Progress* progress, const WidePull* pull, Wide3 impulse) {
+static void push_any_pull(const JointElements* elements, Progress* progress, const WidePull* pull, Wide3 impulse) {
     bool linear = pull_is_linear(pull);
     SpatialVector response =
         linear ? respond_to_impulse(&elements->left, impulse) : respond_to_torque(&elements->left, impulse);
-    add_response(&progress->motion, &response, f4(1));
+    progress->motion.linear = wide3_add(progress->motion.linear, response.linear);
+    progress->motion.angular = wide3_add(progress->motion.angular, response.angular);
     Wide3* sum = linear ? &progress->impulse.linear : &progress->impulse.angular;
     *sum = wide3_add(*sum, impulse);
+}
+
+INLINE void push_pull(const JointElements* elements, Progress* progress, const WidePull* pull, Wide3 impulse) {
+    if (elements->only_turns) {
+        progress->motion.angular = wide3_add(progress->motion.angular, wide_sym3_mul(&elements->left.angular, impulse));
+        progress->impulse.angular = wide3_add(progress->impulse.angular, impulse);
+    } else {
+        push_any_pull(elements, progress, pull, impulse);
+    }
 }
 
 INLINE Wide3 without(Wide3 v, Wide3 axis) {
@@ -108,10 +123,11 @@ static void solve_pull(const JointElements* elements, WidePull* pull, Progress* 
     residual = wide3_add_scaled(residual,
                                 wide_sym3_mul(linear ? &elements->left.linear : &elements->left.angular, pull->impulse),
                                 pull->own_share);
-    residual = wide3_add_scaled(residual, pull->impulse, pull->compliance);
-    if (!linear) residual = without(residual, elements->spin_axis);
+    residual = wide3_staged(wide3_add_scaled(residual, pull->impulse, pull->compliance));
+    bool upright = !linear && mask_bits(elements->upright) != 0;
+    if (upright) residual = without(residual, elements->spin_axis);
     Wide3 next = wide3_sub(pull->impulse, wide_sym3_mul(&pull->mass, residual));
-    if (!linear) next = without(next, elements->spin_axis);
+    if (upright) next = without(next, elements->spin_axis);
     // As a share of its bound, the impulse has a square that stays within a float's range whatever the masses.
     Wide3 share = wide3_scale(next, f4_invert_positive(pull->spring.bound));
     next = wide3_keep(pull->spring.bound > f4(0), wide3_scale(next, f4_limit_factor(wide3_dot(share, share), f4(1))));
@@ -140,8 +156,10 @@ INLINE SpatialVector solve_elements(const JointSolver* solver, JointBundle* bund
     if (holds_point) {
         Wide3 wanted = pushing ? closing_velocity(solver, bundle, u.linear) : WIDE3_ZERO;
         point_share = wide3_keep(elements->holds_point, wide_sym3_mul(&bundle->mass, wide3_sub(wanted, u.linear)));
-        SpatialVector response = respond_to_impulse(&elements->k, point_share);
-        add_response(&progress.motion, &response, f4(1));
+        wide3_staged(point_share);
+        progress.motion.angular = wide3_add(u.angular, wide_mat3_mul(&elements->k.coupling, point_share));
+        if (!elements->only_turns)
+            progress.motion.linear = wide3_add(u.linear, wide_sym3_mul(&elements->k.linear, point_share));
     }
     F4 shares[MAX_LOCKS];
     for (int32_t i = 0; i < elements->lock_count; i++) {
@@ -150,19 +168,17 @@ INLINE SpatialVector solve_elements(const JointSolver* solver, JointBundle* bund
             pushing ? closing_speed(solver, bundle, row, row_element(row, &u), row->value - elements->locks[i].target)
                     : f4(0);
         shares[i] = row->mass * (wanted - row_element(row, &progress.motion));
-        add_response(&progress.motion, &row->response, shares[i]);
+        add_response(elements, &progress, row, shares[i]);
     }
 
     WidePull* const pulls_end = elements->pulls + elements->pull_count;
     WideAxis* const axes_end = elements->axes + elements->axis_count;
-    for (WidePull* pull = elements->pulls; pushing && pull < pulls_end; pull++) {
-        weigh_pull(elements, pull);
+    for (WidePull* pull = elements->pulls; pushing && pull < pulls_end; pull++)
         push_pull(elements, &progress, pull, pull->impulse);
-    }
     for (WideAxis* axis = elements->axes; pushing && axis < axes_end; axis++) {
-        F4 sum = f4(0);
-        for (int32_t element = 0; element < AXIS_ELEMENT_COUNT; element++) sum += axis->impulses[element];
-        if (axis->row.elements != 0) push_row(&progress, &axis->row, sum);
+        F4 sum = axis->impulses[0];
+        for (int32_t element = 1; element < AXIS_ELEMENT_COUNT; element++) sum += axis->impulses[element];
+        if (axis->row.elements != 0) push_row(elements, &progress, &axis->row, sum);
     }
     for (WidePull* pull = elements->pulls; pull < pulls_end; pull++) {
         if (!pushing || pull->element == PULL_LINEAR_SPRING || pull->element == PULL_ANGULAR_SPRING)
@@ -175,35 +191,38 @@ INLINE SpatialVector solve_elements(const JointSolver* solver, JointBundle* bund
     // Back substitution: each lock also cancels what the impulses of later elements would do along it.
     for (int32_t i = elements->lock_count - 1; i >= 0; i--) {
         const JointRow* row = &elements->locks[i].row;
-        add_along(&progress.impulse, row, shares[i] - undoing_share(row, &progress.impulse));
+        add_along(&progress.impulse, row, shares[i] - undoing_share(elements, row, &progress.impulse));
     }
     if (holds_point)
-        progress.impulse.linear =
-            wide3_add(progress.impulse.linear, wide3_sub(point_share, undoing_at_point(bundle, &progress.impulse)));
+        progress.impulse.linear = wide3_staged(
+            wide3_add(progress.impulse.linear, wide3_sub(point_share, undoing_at_point(bundle, &progress.impulse))));
     return progress.impulse;
 }
 
 void elements_push(const JointSolver* solver, JointBundle* bundle) {
     JointElements* elements = bundle->elements;
-    SpatialVector u = joint_motion(solver->bodies->states, bundle);
-    SpatialVector from_impulse = respond_to_impulse(&elements->k, bundle->impulse);
-    SpatialVector from_torque = respond_to_torque(&elements->k, elements->angular_impulse);
-    add_response(&u, &from_impulse, f4(-1));
-    add_response(&u, &from_torque, f4(-1));
     elements_aim_springs(solver->bodies, bundle, AIM_AXIS_FRICTION);
+    for (int32_t i = 0; i < elements->pull_count; i++) weigh_pull(elements, &elements->pulls[i]);
+    const InverseMass* k = &elements->k;
+    SpatialVector u = joint_motion(solver->bodies->states, bundle);
+    u.linear = wide3_staged(wide3_sub(u.linear, wide_sym3_mul(&k->linear, bundle->impulse)));
+    u.angular = wide3_staged(wide3_sub(u.angular, wide_mat3_mul(&k->coupling, bundle->impulse)));
+    u.linear = wide3_staged(wide3_sub(u.linear, wide_mat3_transpose_mul(&k->coupling, elements->angular_impulse)));
+    u.angular = wide3_sub(u.angular, wide_sym3_mul(&k->angular, elements->angular_impulse));
     SpatialVector whole = solve_elements(solver, bundle, u, true);
-    Wide3 torque = wide3_sub(whole.angular, elements->angular_impulse);
-    joint_apply(solver->bodies->states, bundle, wide3_sub(whole.linear, bundle->impulse), &torque);
+    Wide3 torque = wide3_staged(wide3_sub(whole.angular, elements->angular_impulse));
+    Wide3 impulse = wide3_sub(whole.linear, bundle->impulse);
     bundle->impulse = whole.linear;
     elements->angular_impulse = whole.angular;
+    joint_apply(solver->bodies->states, bundle, wide3_staged(impulse), &torque);
 }
 
 void elements_relax(const JointSolver* solver, JointBundle* bundle) {
     JointElements* elements = bundle->elements;
     elements_follow_bodies(solver->bodies, bundle, FOLLOW_WARM_STARTS);
     SpatialVector change = solve_elements(solver, bundle, joint_motion(solver->bodies->states, bundle), false);
-    joint_apply(solver->bodies->states, bundle, change.linear, &change.angular);
     bundle->impulse = wide3_add(bundle->impulse, change.linear);
     elements->angular_impulse = wide3_add(elements->angular_impulse, change.angular);
     elements->total_angular_impulse = wide3_add(elements->total_angular_impulse, elements->angular_impulse);
+    joint_apply(solver->bodies->states, bundle, change.linear, &change.angular);
 }

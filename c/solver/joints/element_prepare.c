@@ -14,15 +14,22 @@ static const cn_Spring RIGID = {.mode = CN_SPRING_RIGID};
 
 int64_t elements_lay_out(CacheLine* block, JointPlan plan) {
     Arena arena = {block, INT64_MAX, 0};
-    JointElements layout = {.plan = plan,
-                            .lock_count = __builtin_popcount(plan.locks & ~MEASURES_WHOLE_POINT),
-                            .axis_count = __builtin_popcount(plan.axes),
-                            .pull_count = __builtin_popcount(plan.pulls)};
+    int32_t lock_count = __builtin_popcount(plan.locks & ~MEASURES_WHOLE_POINT);
+    int32_t axis_count = __builtin_popcount(plan.axes);
+    int32_t pull_count = __builtin_popcount(plan.pulls);
     JointElements* elements = arena_take(&arena, 1, sizeof *elements);
-    layout.locks = arena_take(&arena, layout.lock_count, sizeof(JointLock));
-    layout.axes = arena_take(&arena, layout.axis_count, sizeof(WideAxis));
-    layout.pulls = arena_take(&arena, layout.pull_count, sizeof(WidePull));
-    if (elements != NULL) *elements = layout;
+    JointLock* locks = arena_take(&arena, lock_count, sizeof *locks);
+    WideAxis* axes = arena_take(&arena, axis_count, sizeof *axes);
+    WidePull* pulls = arena_take(&arena, pull_count, sizeof *pulls);
+    if (elements == NULL) return arena.used;
+    CLEAR_STRUCT(elements);
+    elements->plan = plan;
+    elements->lock_count = lock_count;
+    elements->axis_count = axis_count;
+    elements->pull_count = pull_count;
+    elements->locks = locks;
+    elements->axes = axes;
+    elements->pulls = pulls;
     return arena.used;
 }
 
@@ -111,7 +118,7 @@ static double origin_of(const JointElements* elements, int32_t lane, int32_t mea
 static void prepare_axis(const SolverBodies* bodies, const JointElements* elements, WideAxis* axis, int32_t lane,
                          int32_t index) {
     int32_t measure = axis->row.measure;
-    int32_t found = joint_find_axis(bodies->world, index, measure);
+    int32_t found = axis->records[lane] = joint_find_axis(bodies->world, index, measure);
     if (found == NONE) return;
     const JointAxis* record = &bodies->world->joints.axes.data[found];
     const cn_AxisDef* def = &record->def;
@@ -176,6 +183,7 @@ static void prepare_pull(const SolverBodies* bodies, WidePull* pull, int32_t lan
     } else {
         set_spring(&pull->spring, lane, RIGID, 0, def->friction * h);
     }
+    pull->lanes |= 1U << lane;
     wide3_set_lane(&pull->impulse, lane, setup->pull_impulses[pull->element]);
 }
 
@@ -229,7 +237,8 @@ static void prepare_lane(const SolverBodies* bodies, JointElements* elements, in
 void elements_prepare(const SolverBodies* bodies, const JointLayout* layout, JointElements* elements) {
     elements->frame_a.w = elements->frame_b.w = elements->aim.w = f4(1);
     elements->counted_axis = i4(NONE);
-    elements->only_turns = true;
+    elements->only_turns = !((elements->plan.locks | elements->plan.axes) & MEASURES_LINEAR) &&
+                           !(elements->plan.pulls & (1U << PULL_LINEAR_FRICTION | 1U << PULL_LINEAR_SPRING));
     JointLock* lock = elements->locks;
     for (uint32_t set = elements->plan.locks & ~MEASURES_WHOLE_POINT; set != 0; set &= set - 1, lock++) {
         lock->row.measure = __builtin_ctz(set);
@@ -241,30 +250,49 @@ void elements_prepare(const SolverBodies* bodies, const JointLayout* layout, Joi
         axis->row.measure = __builtin_ctz(set);
         axis->row.elements = 0;
         axis->row.middle = f4(0);
+        axis->records = i4(NONE);
         axis->min = f4(-INFINITY);
         axis->max = f4(INFINITY);
         CLEAR_STRUCT(&axis->impulses);
     }
     WidePull* pull = elements->pulls;
-    for (uint32_t set = elements->plan.pulls; set != 0; set &= set - 1)
-        *pull++ = (WidePull){.element = __builtin_ctz(set)};
+    for (uint32_t set = elements->plan.pulls; set != 0; set &= set - 1, pull++) {
+        CLEAR_STRUCT(pull);
+        pull->element = __builtin_ctz(set);
+    }
     for (int32_t lane = 0; lane < LANES && layout->members[lane] != NONE; lane++)
         prepare_lane(bodies, elements, lane, layout->members[lane]);
 }
 
-void elements_store(World* world, const JointElements* elements, int32_t lane, int32_t index) {
-    JointPlan plan = world->joints.records.data[index].plan;
-    JointSetup* setup = &world->joints.setups.data[index];
-    if (setup->counted_axis != NONE) setup->angle = elements->whole_turns[lane] + stored_number(elements->angle[lane]);
-    for (const WideAxis* axis = elements->axes; axis < elements->axes + elements->axis_count; axis++) {
-        int32_t found = plan.axes >> axis->row.measure & 1 ? joint_find_axis(world, index, axis->row.measure) : NONE;
-        for (int32_t element = 0; found != NONE && element < AXIS_ELEMENT_COUNT; element++)
-            world->joints.axes.data[found].impulses[element] = stored_number(axis->impulses[element][lane]);
+static void store_axis(JointAxis* records, const WideAxis* axis) {
+    _Static_assert(ELEMENT_HARD_LIMIT == LANES, "The other elements fill one row.");
+    const F4* impulses = axis->impulses;
+    F4x4 springs =
+        f4_transpose(f4_stored(impulses[0]), f4_stored(impulses[1]), f4_stored(impulses[2]), f4_stored(impulses[3]));
+    F4 limits = f4_staged(f4_stored(impulses[ELEMENT_HARD_LIMIT]));
+    _Pragma("GCC unroll 1") for (int32_t lane = 0; lane < LANES; lane++) {
+        if (axis->records[lane] == NONE) continue;
+        float* stored = records[axis->records[lane]].impulses;
+        f4_store(stored, springs.row[lane]);
+        stored[ELEMENT_HARD_LIMIT] = limits[lane];
     }
+}
+
+// By now the records have left the cache. They are only written, so nothing waits for them.
+void elements_store(World* world, const JointLayout* layout, const JointElements* elements) {
+    JointSetup* setups = world->joints.setups.data;
+    F4 angle = f4_staged(f4_stored(elements->angle));
+    for (int32_t lane = 0; lane < LANES; lane++) {
+        if (elements->counted_axis[lane] != NONE)
+            setups[layout->members[lane]].angle = elements->whole_turns[lane] + angle[lane];
+    }
+    for (int32_t i = 0; i < elements->axis_count; i++) store_axis(world->joints.axes.data, &elements->axes[i]);
     for (const WidePull* pull = elements->pulls; pull < elements->pulls + elements->pull_count; pull++) {
-        if (!(plan.pulls >> pull->element & 1)) continue;
-        Vec3 impulse = wide3_lane(&pull->impulse, lane);
-        setup->pull_impulses[pull->element] =
-            vec3(stored_number(impulse.x), stored_number(impulse.y), stored_number(impulse.z));
+        Wide3 impulse =
+            wide3_staged((Wide3){f4_stored(pull->impulse.x), f4_stored(pull->impulse.y), f4_stored(pull->impulse.z)});
+        for (int32_t lane = 0; lane < LANES; lane++) {
+            if (pull->lanes >> lane & 1)
+                setups[layout->members[lane]].pull_impulses[pull->element] = wide3_lane(&impulse, lane);
+        }
     }
 }

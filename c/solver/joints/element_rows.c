@@ -5,22 +5,24 @@
 #include "solver/joints/transmitting.h"
 #include "world/joints/measures.h"
 
-INLINE InverseMass inverse_mass_of(const JointBundle* bundle) {
-    InverseMass k = {.angular = wide_sym3_add(bundle->a.inverse_inertia, bundle->b.inverse_inertia)};
-    WideMat3 a = side_add_response(&bundle->a, &k.linear);
-    WideMat3 b = side_add_response(&bundle->b, &k.linear);
-    k.coupling = (WideMat3){wide3_add(a.x, b.x), wide3_add(a.y, b.y), wide3_add(a.z, b.z)};
-    return k;
+// The angular block of K does not depend on the arms, and stays as it was prepared.
+INLINE void find_inverse_mass(const JointBundle* bundle, InverseMass* k) {
+    WideSym3 linear = {0};
+    k->coupling = side_add_response(&bundle->a, &linear);
+    WideMat3 b = side_add_response(&bundle->b, &linear);
+    k->linear = linear;
+    k->coupling =
+        (WideMat3){wide3_add(k->coupling.x, b.x), wide3_add(k->coupling.y, b.y), wide3_add(k->coupling.z, b.z)};
 }
 
 // The rounding error in a row's inverse mass, x · K x, where x is a unit impulse along the row plus the reactions of
 // the first `locks` locks. After a small pivot x is large.
-static F4 rounding_of(const JointBundle* bundle, int32_t locks, const JointRow* row) {
+NOT_INLINED static F4 rounding_of(const JointBundle* bundle, int32_t locks, const JointRow* row) {
     const JointElements* elements = bundle->elements;
     SpatialVector x = {WIDE3_ZERO, WIDE3_ZERO};
     add_along(&x, row, f4(1));
     for (int32_t i = locks - 1; i >= 0; i--)
-        add_along(&x, &elements->locks[i].row, -undoing_share(&elements->locks[i].row, &x));
+        add_along(&x, &elements->locks[i].row, -undoing_share(elements, &elements->locks[i].row, &x));
     if (elements->plan.locks & MEASURES_WHOLE_POINT) x.linear = wide3_sub(x.linear, undoing_at_point(bundle, &x));
     return LEAST_PIVOT_SHARE * (wide_sym3_trace(&elements->k.linear) * wide3_dot(x.linear, x.linear) +
                                 wide_sym3_trace(&elements->k.angular) * wide3_dot(x.angular, x.angular));
@@ -41,6 +43,7 @@ INLINE Wide3 take_turn(const SolverBodies* bodies, const JointBundle* bundle) {
 static void measure_row(JointElements* elements, const JointPose* pose, const Wide3* turn, JointRow* row) {
     Measure measure;
     joint_measure(pose, row->measure, &measure);
+    row->direction = measure.direction;
     if (MEASURES_PERIODIC >> row->measure & 1) {
         Mask counted = elements->counted_axis == row->measure;
         F4 gain =
@@ -48,19 +51,18 @@ static void measure_row(JointElements* elements, const JointPose* pose, const Wi
         measure.value = f4_angle_near(measure.value, f4_select(counted, elements->angle + gain, row->middle));
         elements->angle = f4_select(counted, measure.value, elements->angle);
     }
-    row->direction = measure.direction;
     row->value = measure.value;
 }
 
-static void weigh_row(const JointBundle* bundle, int32_t locks, Mask used, JointRow* row) {
+INLINE void weigh_row(const JointBundle* bundle, int32_t locks, Mask used, JointRow* row) {
     const JointElements* elements = bundle->elements;
     bool linear = measure_is_linear(row->measure);
     if (linear) {
         row->response = respond_to_impulse(&elements->left, row->direction);
     } else {
         row->response.angular = wide_sym3_mul(&elements->left.angular, row->direction);
-        row->response.linear =
-            elements->only_turns ? WIDE3_ZERO : wide_mat3_transpose_mul(&elements->left.coupling, row->direction);
+        if (!elements->only_turns)
+            row->response.linear = wide_mat3_transpose_mul(&elements->left.coupling, row->direction);
     }
     row->inverse_mass = wide3_dot(row->direction, linear ? row->response.linear : row->response.angular);
     F4 least = LEAST_PIVOT_SHARE * wide_sym3_trace(linear ? &elements->k.linear : &elements->k.angular);
@@ -87,21 +89,32 @@ INLINE WideSym3 sym3_keep(Mask mask, const WideSym3* m) {
                       f4_keep(mask, m->yy), f4_keep(mask, m->yz), f4_keep(mask, m->zz)};
 }
 
+INLINE void weigh_point(JointBundle* bundle) {
+    const WideSym3* k = &bundle->elements->k.linear;
+    WideSym3 mass = wide_sym3_invert(k, LEAST_PIVOT_SHARE * wide_sym3_trace(k));
+    bundle->mass = sym3_keep(bundle->elements->holds_point, &mass);
+}
+
+INLINE Wide3 coupling_row(const WideMat3* c, int32_t i) {
+    return i == 0   ? (Wide3){c->x.x, c->y.x, c->z.x}
+           : i == 1 ? (Wide3){c->x.y, c->y.y, c->z.y}
+                    : (Wide3){c->x.z, c->y.z, c->z.z};
+}
+
 // With the point held, nothing is left of the linear block or of the coupling C, and the angular one loses C K⁻¹ Cᵀ.
-INLINE void eliminate_point(JointBundle* bundle) {
+INLINE void eliminate_point(const JointBundle* bundle) {
     JointElements* elements = bundle->elements;
     const InverseMass* k = &elements->k;
-    WideSym3 mass = wide_sym3_invert(&k->linear, LEAST_PIVOT_SHARE * wide_sym3_trace(&k->linear));
-    bundle->mass = mass = sym3_keep(elements->holds_point, &mass);
     const WideMat3* c = &k->coupling;
-    Wide3 rows[3] = {{c->x.x, c->y.x, c->z.x}, {c->x.y, c->y.y, c->z.y}, {c->x.z, c->y.z, c->z.z}};
-    Wide3 x = wide_sym3_mul(&mass, rows[0]);
-    Wide3 y = wide_sym3_mul(&mass, rows[1]);
-    const WideSym3* a = &k->angular;
-    elements->left.angular =
-        (WideSym3){a->xx - wide3_dot(rows[0], x), a->xy - wide3_dot(rows[1], x),
-                   a->xz - wide3_dot(rows[2], x), a->yy - wide3_dot(rows[1], y),
-                   a->yz - wide3_dot(rows[2], y), a->zz - wide3_dot(rows[2], wide_sym3_mul(&mass, rows[2]))};
+    WideSym3* left = &elements->left.angular;
+    Wide3 x = wide_sym3_mul(&bundle->mass, coupling_row(c, 0));
+    left->xx = k->angular.xx - wide3_dot(coupling_row(c, 0), x);
+    left->xy = k->angular.xy - wide3_dot(coupling_row(c, 1), x);
+    left->xz = k->angular.xz - wide3_dot(coupling_row(c, 2), x);
+    Wide3 y = wide_sym3_mul(&bundle->mass, coupling_row(c, 1));
+    left->yy = k->angular.yy - wide3_dot(coupling_row(c, 1), y);
+    left->yz = k->angular.yz - wide3_dot(coupling_row(c, 2), y);
+    left->zz = k->angular.zz - wide3_dot(coupling_row(c, 2), wide_sym3_mul(&bundle->mass, coupling_row(c, 2)));
     if (elements->only_turns) return;
     Mask others = ~elements->holds_point;
     elements->left.linear = sym3_keep(others, &k->linear);
@@ -121,42 +134,43 @@ static void renew_aim(JointElements* elements, WideQuat frame_a, WideQuat body_b
     elements->spin_axis = wide3_keep(elements->upright, x_axis_of(frame_a));
 }
 
-static void weigh_rows(JointBundle* bundle) {
-    JointElements* elements = bundle->elements;
-    elements->k = inverse_mass_of(bundle);
-    if (elements->plan.locks & MEASURES_WHOLE_POINT) {
-        eliminate_point(bundle);
-    } else {
-        elements->left = elements->k;
-    }
-    for (JointLock* lock = elements->locks; lock < elements->locks + elements->lock_count; lock++) {
-        weigh_row(bundle, (int32_t)(lock - elements->locks), lock->used, &lock->row);
-        eliminate(elements, &lock->row);
-    }
-    for (WideAxis* axis = elements->axes; axis < elements->axes + elements->axis_count; axis++)
-        weigh_row(bundle, elements->lock_count, i4(-1), &axis->row);
-}
-
+// Each chain of divisions is followed by work that does not wait for it.
 void elements_follow_bodies(const SolverBodies* bodies, JointBundle* bundle, Following following) {
     JointElements* elements = bundle->elements;
     if (elements->transmissions != NULL) transmissions_move_frames(bodies, bundle);
     WideQuat body_a = side_rotation(bodies, &bundle->a);
+    Wide3 arm_a = side_turned_arm(&bundle->a, body_a);
     WideQuat body_b = side_rotation(bodies, &bundle->b);
-    Wide3 arm_a = wide_quat_rotate(body_a, bundle->a.local_arm);
-    Wide3 arm_b = wide_quat_rotate(body_b, bundle->b.local_arm);
+    Wide3 arm_b = side_turned_arm(&bundle->b, body_b);
     bundle->gap = wide3_add(center_offset(bodies, bundle), wide3_sub(arm_a, arm_b));
     joint_move_arms(bodies, bundle, arm_a, wide3_add(arm_b, wide3_keep(~elements->at_both_frames, bundle->gap)),
                     following == FOLLOW_WARM_STARTS);
 
-    WideQuat frame_a = wide_quat_mul(body_a, elements->frame_a);
+    bool weighs = following != FOLLOW_MEASURES;
+    bool holds_point = elements->plan.locks & MEASURES_WHOLE_POINT;
+    if (weighs) find_inverse_mass(bundle, &elements->k);
+    if (weighs && holds_point) weigh_point(bundle);
+
+    WideQuat frame_a = wide_quat_staged(wide_quat_mul(body_a, elements->frame_a));
     JointPose pose;
-    joint_pose_set(&pose, frame_a, wide_quat_mul(body_b, elements->frame_b), bundle->gap);
+    joint_pose_set(&pose, frame_a, wide_quat_staged(wide_quat_mul(body_b, elements->frame_b)), bundle->gap);
     if (elements->plan.locks & MEASURES_TILT) joint_pose_tilt(&pose, elements->free_axis);
     if (elements->plan.pulls >> PULL_ANGULAR_SPRING || mask_bits(elements->upright) != 0)
         renew_aim(elements, frame_a, body_b);
     Wide3 turn = mask_bits(elements->counted_axis != NONE) != 0 ? take_turn(bodies, bundle) : WIDE3_ZERO;
-    for (int32_t i = 0; i < elements->lock_count; i++) measure_row(elements, &pose, &turn, &elements->locks[i].row);
-    for (int32_t i = 0; i < elements->axis_count; i++) measure_row(elements, &pose, &turn, &elements->axes[i].row);
-    if (following != FOLLOW_MEASURES) weigh_rows(bundle);
+
+    if (weighs && holds_point) eliminate_point(bundle);
+    if (weighs && !holds_point) elements->left = elements->k;
+    for (int32_t i = 0; i < elements->lock_count; i++) {
+        JointLock* lock = &elements->locks[i];
+        measure_row(elements, &pose, &turn, &lock->row);
+        if (!weighs) continue;
+        weigh_row(bundle, i, lock->used, &lock->row);
+        eliminate(elements, &lock->row);
+    }
+    for (WideAxis* axis = elements->axes; axis < elements->axes + elements->axis_count; axis++) {
+        measure_row(elements, &pose, &turn, &axis->row);
+        if (weighs) weigh_row(bundle, elements->lock_count, i4(-1), &axis->row);
+    }
     if (elements->transmissions != NULL) transmissions_measure(bodies, bundle, following);
 }

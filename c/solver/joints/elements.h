@@ -22,7 +22,7 @@ typedef struct InverseMass {
 // One measure's row. Its response and mass are what is left after the locks before it are eliminated.
 typedef struct JointRow {
     Wide3 direction;
-    SpatialVector response; // K g
+    SpatialVector response; // K g. Its linear part is not set if the joints only turn.
     F4 inverse_mass, mass;
     F4 value;
     F4 middle; // An angle is wrapped to within half a turn of this.
@@ -48,12 +48,14 @@ typedef struct AxisSpring {
     WideSpring spring;
     F4 low, high, speed;
     F4 bias, compliance, least, most; // As the push worked them out.
+    F4 unit_compliance;               // For a mass of 1.
 } AxisSpring;
 
 typedef struct WideAxis {
     JointRow row;
     F4 impulses[AXIS_ELEMENT_COUNT];
     F4 min, max; // The hard limits.
+    I4 records;  // Each lane's JointAxis, or NONE.
     AxisSpring springs[ELEMENT_HARD_LIMIT];
 } WideAxis;
 
@@ -65,6 +67,7 @@ typedef struct WidePull {
     F4 compliance, own_share;
     WideSym3 mass;
     int32_t element;
+    uint32_t lanes; // A bit for each that has it.
 } WidePull;
 
 INLINE bool pull_is_linear(const WidePull* pull) {
@@ -89,7 +92,7 @@ typedef struct JointElements {
     Wide3 counted_turn;        // How far A had turned against B in this step, when that angle was measured.
 
     InverseMass k, left; // K and K'.
-    bool only_turns;     // Every joint holds its point, so K' stays zero outside its angular block.
+    bool only_turns;     // Every joint holds its point and has no linear element, so K' has only its angular block.
     Wide3 angular_impulse, total_angular_impulse;
 
     // Only with pulls.
@@ -122,16 +125,18 @@ INLINE void add_along(SpatialVector* impulse, const JointRow* row, F4 amount) {
 }
 
 // Returns the impulse along a lock that would change the lock's speed by as much as `impulse` does.
-INLINE F4 undoing_share(const JointRow* lock, const SpatialVector* impulse) {
-    return lock->mass *
-           (wide3_dot(lock->response.linear, impulse->linear) + wide3_dot(lock->response.angular, impulse->angular));
+INLINE F4 undoing_share(const JointElements* elements, const JointRow* lock, const SpatialVector* impulse) {
+    F4 speed = wide3_dot(lock->response.angular, impulse->angular);
+    if (!elements->only_turns) speed += wide3_dot(lock->response.linear, impulse->linear);
+    return lock->mass * speed;
 }
 
 // As undoing_share, for the three locks of the point, whose K⁻¹ is the bundle's mass.
 INLINE Wide3 undoing_at_point(const JointBundle* bundle, const SpatialVector* impulse) {
     const InverseMass* k = &bundle->elements->k;
-    return wide_sym3_mul(&bundle->mass, wide3_add(wide_sym3_mul(&k->linear, impulse->linear),
-                                                  wide_mat3_transpose_mul(&k->coupling, impulse->angular)));
+    Wide3 velocity = wide_mat3_transpose_mul(&k->coupling, impulse->angular);
+    if (!bundle->elements->only_turns) velocity = wide3_add(velocity, wide_sym3_mul(&k->linear, impulse->linear));
+    return wide_sym3_mul(&bundle->mass, velocity);
 }
 
 // Returns how many cache lines a bundle's elements take and, unless `block` is null, lays them out there.
@@ -139,7 +144,7 @@ int64_t elements_lay_out(CacheLine* block, JointPlan plan);
 
 // Moves the joints' elements into lanes, and back.
 void elements_prepare(const SolverBodies* bodies, const JointLayout* layout, JointElements* elements);
-void elements_store(World* world, const JointElements* elements, int32_t lane, int32_t index);
+void elements_store(World* world, const JointLayout* layout, const JointElements* elements);
 
 // How much of a bundle to bring up to date with its bodies' poses. Each level includes those before it.
 typedef enum Following {

@@ -5,6 +5,7 @@
 // relaxing renews them, and the next push uses them again.
 #pragma once
 
+#include "geometry/staging.h"
 #include "solver/joints/joint_solver.h"
 
 // A share of a block's trace. A smaller inverse mass is rounding error, and the bodies cannot move that way. Inverting
@@ -63,13 +64,18 @@ INLINE Wide3 center_offset(const SolverBodies* bodies, const JointBundle* bundle
 // The next warm start will repeat what the impulse did at the old arm. This corrects it for the new arm.
 INLINE void side_move_arm(Forcing* forcings, JointSide* side, uint32_t dynamic, Wide3 arm, Wide3 impulse) {
     if (dynamic != 0) {
-        F4x4 lag = wide3_rows(wide_sym3_mul(&side->inverse_inertia, wide3_cross(wide3_sub(arm, side->arm), impulse)));
+        Wide3 moment = wide3_cross(wide3_sub(arm, side->arm), impulse);
+        F4x4 lag = wide3_rows(wide3_staged(wide_sym3_mul(&side->inverse_inertia, moment)));
         UNROLLED
         for (int32_t lane = 0; lane < LANES; lane++) {
             if (dynamic >> lane & 1) forcings[side->bodies[lane]].free_spin -= lag.row[lane];
         }
     }
     side->arm = arm;
+}
+
+INLINE Wide3 side_turned_arm(const JointSide* side, WideQuat rotation) {
+    return wide3_staged(wide_quat_rotate(rotation, side->local_arm));
 }
 
 // Before the first sub-step there is no last arm, and no body is written.
@@ -82,43 +88,56 @@ INLINE void joint_move_arms(const SolverBodies* bodies, JointBundle* bundle, Wid
 // Adds a side's share of K: to the velocity of its frame, and to its spin, for a unit impulse along each world axis.
 INLINE WideMat3 side_add_response(const JointSide* side, WideSym3* linear) {
     const WideSym3* i = &side->inverse_inertia;
-    Wide3 inverse_mass = side->inverse_mass;
     Wide3 r = side->arm;
     Wide3 x = {i->xy * r.z - i->xz * r.y, i->yy * r.z - i->yz * r.y, i->yz * r.z - i->zz * r.y};
+    linear->xx = f4_staged(linear->xx + (side->inverse_mass.x + (x.y * r.z - x.z * r.y)));
+    linear->xy = f4_staged(linear->xy + (x.z * r.x - x.x * r.z));
+    linear->xz = f4_staged(linear->xz + (x.x * r.y - x.y * r.x));
     Wide3 y = {i->xz * r.x - i->xx * r.z, i->yz * r.x - i->xy * r.z, i->zz * r.x - i->xz * r.z};
+    linear->yy = f4_staged(linear->yy + (side->inverse_mass.y + (y.z * r.x - y.x * r.z)));
+    linear->yz = f4_staged(linear->yz + (y.x * r.y - y.y * r.x));
     Wide3 z = {i->xx * r.y - i->xy * r.x, i->xy * r.y - i->yy * r.x, i->xz * r.y - i->yz * r.x};
-    linear->xx += inverse_mass.x + (x.y * r.z - x.z * r.y);
-    linear->xy += x.z * r.x - x.x * r.z;
-    linear->xz += x.x * r.y - x.y * r.x;
-    linear->yy += inverse_mass.y + (y.z * r.x - y.x * r.z);
-    linear->yz += y.x * r.y - y.y * r.x;
-    linear->zz += inverse_mass.z + (z.x * r.y - z.y * r.x);
+    linear->zz = f4_staged(linear->zz + (side->inverse_mass.z + (z.x * r.y - z.y * r.x)));
     return (WideMat3){x, y, z};
+}
+
+// The velocity and spin of a side's frame.
+INLINE SpatialVector side_motion(const SolverBody* bodies, const JointSide* side) {
+    SpatialVector motion = gather_velocities(bodies, side->bodies);
+    motion.linear = wide3_staged(wide3_add(motion.linear, wide3_cross(motion.angular, side->arm)));
+    return motion;
 }
 
 // Returns u.
 INLINE SpatialVector joint_motion(const SolverBody* bodies, const JointBundle* bundle) {
-    SpatialVector a = gather_velocities(bodies, bundle->a.bodies);
-
-    a.linear = wide3_add(a.linear, wide3_cross(a.angular, bundle->a.arm));
-    SpatialVector b = gather_velocities(bodies, bundle->b.bodies);
-
-    b.linear = wide3_add(b.linear, wide3_cross(b.angular, bundle->b.arm));
+    SpatialVector a = side_motion(bodies, &bundle->a);
+    SpatialVector b = side_motion(bodies, &bundle->b);
     return (SpatialVector){wide3_sub(a.linear, b.linear), wide3_sub(a.angular, b.angular)};
 }
 
 INLINE SpatialVector side_change(const JointSide* side, Wide3 impulse, const Wide3* torque) {
     Wide3 moment = wide3_cross(side->arm, impulse);
-    Wide3 spin = wide_sym3_mul(&side->inverse_inertia, torque != NULL ? wide3_add(moment, *torque) : moment);
+    Wide3 spin =
+        wide3_staged(wide_sym3_mul(&side->inverse_inertia, torque != NULL ? wide3_add(moment, *torque) : moment));
     return (SpatialVector){wide3_mul(side->inverse_mass, impulse), spin};
+}
+
+INLINE void side_apply(SolverBody* bodies, const JointSide* side, uint32_t dynamic, Wide3 impulse, const Wide3* torque,
+                       bool subtract) {
+    if (dynamic == 0) return;
+    SpatialVector change = side_change(side, impulse, torque);
+    // Most bundles are full, and need no test for each lane.
+    if (dynamic == ALL_LANES) {
+        scatter_change(bodies, side->bodies, ALL_LANES, change, subtract);
+    } else {
+        scatter_change(bodies, side->bodies, dynamic, change, subtract);
+    }
 }
 
 // Applies an impulse and, unless it is null, a torque.
 INLINE void joint_apply(SolverBody* bodies, const JointBundle* bundle, Wide3 impulse, const Wide3* torque) {
-    if (bundle->dynamic[0] != 0)
-        scatter_change(bodies, bundle->a.bodies, bundle->dynamic[0], side_change(&bundle->a, impulse, torque), false);
-    if (bundle->dynamic[1] != 0)
-        scatter_change(bodies, bundle->b.bodies, bundle->dynamic[1], side_change(&bundle->b, impulse, torque), true);
+    side_apply(bodies, &bundle->a, bundle->dynamic[0], impulse, torque, false);
+    side_apply(bodies, &bundle->b, bundle->dynamic[1], impulse, torque, true);
 }
 
 // The speed at which a damped spring leaves an error C, where u₀ would be its speed with no impulse at all:

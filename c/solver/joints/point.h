@@ -11,8 +11,9 @@ INLINE WideSym3 point_response(const JointBundle* bundle) {
 }
 
 INLINE void point_measure(const SolverBodies* bodies, JointBundle* bundle, bool started) {
-    joint_move_arms(bodies, bundle, wide_quat_rotate(side_rotation(bodies, &bundle->a), bundle->a.local_arm),
-                    wide_quat_rotate(side_rotation(bodies, &bundle->b), bundle->b.local_arm), started);
+    Wide3 arm_a = side_turned_arm(&bundle->a, side_rotation(bodies, &bundle->a));
+    Wide3 arm_b = side_turned_arm(&bundle->b, side_rotation(bodies, &bundle->b));
+    joint_move_arms(bodies, bundle, arm_a, arm_b, started);
     bundle->gap = wide3_add(center_offset(bodies, bundle), wide3_sub(bundle->a.arm, bundle->b.arm));
 }
 

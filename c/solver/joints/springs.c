@@ -29,6 +29,7 @@ INLINE void aim_spring(AxisSpring* element, const JointRow* row, float h) {
     SpringGains gains = spring_gains(&element->spring, row->inverse_mass, h);
     F4 error = row->value - f4_clamp(row->value, element->low, element->high);
     element->bias = gains.of_error * error - gains.of_speed * element->speed;
+    element->unit_compliance = gains.compliance;
     element->compliance = gains.compliance * f4_select(element->spring.per_mass, row->inverse_mass, f4(1));
     F4 bound = f4_keep((row->mass > f4(0)) & (gains.compliance > f4(0)), element->spring.bound);
     Mask both_ways = element->low == element->high;
@@ -36,7 +37,14 @@ INLINE void aim_spring(AxisSpring* element, const JointRow* row, float h) {
     element->most = f4_keep(both_ways | (error < f4(0)), bound);
 }
 
-static void aim_pull(const SolverBodies* bodies, const JointBundle* bundle, WidePull* pull) {
+// Friction has no error and is per mass, so within a step only its mass changes.
+INLINE void weigh_friction(AxisSpring* element, const JointRow* row) {
+    element->compliance = element->unit_compliance * row->inverse_mass;
+    element->most = f4_keep((row->mass > f4(0)) & (element->unit_compliance > f4(0)), element->spring.bound);
+    element->least = -element->most;
+}
+
+NOT_INLINED static void aim_pull(const SolverBodies* bodies, const JointBundle* bundle, WidePull* pull) {
     const JointElements* elements = bundle->elements;
     bool linear = pull_is_linear(pull);
     const WideSym3* k = linear ? &elements->left.linear : &elements->left.angular;
@@ -60,8 +68,10 @@ void elements_aim_springs(const SolverBodies* bodies, JointBundle* bundle, Aimin
         if (aiming == AIM_ALL || pull->element == PULL_LINEAR_SPRING || pull->element == PULL_ANGULAR_SPRING)
             aim_pull(bodies, bundle, pull);
     }
-    uint32_t springs = ~(1U << ELEMENT_HARD_LIMIT | (uint32_t)(aiming == AIM_SPRINGS) << ELEMENT_FRICTION);
+    uint32_t springs = ~(1U << ELEMENT_HARD_LIMIT | (uint32_t)(aiming != AIM_ALL) << ELEMENT_FRICTION);
     for (WideAxis* axis = elements->axes; axis < elements->axes + elements->axis_count; axis++) {
+        if (aiming == AIM_AXIS_FRICTION && (axis->row.elements >> ELEMENT_FRICTION & 1))
+            weigh_friction(&axis->springs[ELEMENT_FRICTION], &axis->row);
         for (uint32_t set = axis->row.elements & springs; set != 0; set &= set - 1)
             aim_spring(&axis->springs[__builtin_ctz(set)], &axis->row, bodies->h);
     }

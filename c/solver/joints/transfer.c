@@ -65,6 +65,7 @@ static void prepare_bundle(const JointSolver* solver, const JointLayout* layout,
         elements_lay_out(layout->elements, layout->plan);
         bundle->elements = (JointElements*)layout->elements;
         elements_prepare(bodies, layout, bundle->elements);
+        bundle->elements->k.angular = wide_sym3_add(bundle->a.inverse_inertia, bundle->b.inverse_inertia);
         bundle->elements->transmissions = layout->transmissions;
         if (layout->transmits) transmissions_prepare(bodies, layout);
         elements_follow_bodies(bodies, bundle, FOLLOW_MASSES);
@@ -112,32 +113,36 @@ INLINE F4 bounding_length(Wide3 v) {
     return f4_abs(v.x) + f4_abs(v.y) + f4_abs(v.z);
 }
 
-// Returns each lane's scaled vector as a row, with its length as the fourth number.
-INLINE F4x4 stored_rows(Wide3 v, float scale) {
-    v = wide3_scale(v, f4(scale));
-    F4 inverse = f4_invert_positive(bounding_length(v));
-    Wide3 unit = wide3_scale(v, inverse);
-    return f4_transpose(f4_stored(v.x), f4_stored(v.y), f4_stored(v.z),
-                        f4_stored(bounding_length(v) * f4_sqrt(wide3_dot(unit, unit))));
+INLINE F4 stored_length(Wide3 v) {
+    Wide3 unit = wide3_scale(v, f4_invert_positive(bounding_length(v)));
+    return f4_stored(bounding_length(v) * f4_sqrt(wide3_dot(unit, unit)));
 }
 
-INLINE bool exceeds(F4 row, float limit) {
-    return limit > 0 && row[3] > limit;
+INLINE F4x4 stored_rows(Wide3 v, F4 fourth) {
+    return f4_transpose(f4_stored(v.x), f4_stored(v.y), f4_stored(v.z), fourth);
+}
+
+NOT_INLINED static bool exceeds(const Wide3* load, int32_t lane, float limit) {
+    return limit > 0 && stored_length(*load)[lane] > limit;
 }
 
 static void store_bundle(JointSolver* solver, const JointLayout* layout, const JointBundle* bundle) {
     World* world = solver->bodies->world;
     const JointElements* elements = bundle->elements;
+    if (elements != NULL) elements_store(world, layout, elements);
     float per_second = 1 / solver->bodies->dt;
-    F4x4 impulses = stored_rows(bundle->impulse, 1);
+    F4x4 impulses = stored_rows(bundle->impulse, stored_length(bundle->impulse));
     uint32_t flags = layout->method == JOINTS_DIRECTLY ? JOINT_IN_MECHANISM : solver->stored_flags;
     uint32_t slack = solver->bodies->methods == NULL || layout->method == JOINTS_BY_MORE_PASSES
                          ? 0
                          : slack_lanes(solver, layout, bundle);
     uint32_t sagging = layout->method == JOINTS_BY_MORE_PASSES ? sagging_joint_lanes(solver, bundle) : 0;
-    F4x4 forces = stored_rows(bundle->total_impulse, per_second);
-    F4x4 angular_impulses = elements == NULL ? (F4x4){0} : stored_rows(elements->angular_impulse, 1);
-    F4x4 torques = elements == NULL ? (F4x4){0} : stored_rows(elements->total_angular_impulse, per_second);
+    Wide3 force = wide3_scale(bundle->total_impulse, f4(per_second));
+    Wide3 torque = elements == NULL ? WIDE3_ZERO : wide3_scale(elements->total_angular_impulse, f4(per_second));
+    F4x4 forces = stored_rows(force, f4(0));
+    F4x4 angular_impulses = elements == NULL ? (F4x4){0} : stored_rows(elements->angular_impulse, f4(0));
+    F4x4 torques = elements == NULL ? (F4x4){0} : stored_rows(torque, f4(0));
+    F4 arm_lengths = f4_staged(f4_stored(wide3_length(bundle->b.arm)));
     for (int32_t lane = 0; lane < LANES && layout->members[lane] != NONE; lane++) {
         int32_t index = layout->members[lane];
         Joint* joint = &world->joints.records.data[index];
@@ -151,13 +156,12 @@ static void store_bundle(JointSolver* solver, const JointLayout* layout, const J
             world->joints.active.data[joint->active_index].flags = (uint16_t)history;
         joint->flags = (joint->flags & ~(JOINT_JUMPED | JOINT_HISTORY)) | history;
         if (elements != NULL) {
-            joint->arms[1].length = stored_number(vec3_length(wide3_lane(&bundle->b.arm, lane)));
-            elements_store(world, elements, lane, index);
+            joint->arms[1].length = arm_lengths[lane];
             if (layout->transmits) transmission_store(world, &layout->transmissions[lane]);
         }
         const cn_JointOptions* options = &world->joints.setups.data[index].options;
         if ((joint->flags & JOINT_BREAKABLE) &&
-            (exceeds(forces.row[lane], options->break_force) || exceeds(torques.row[lane], options->break_torque))) {
+            (exceeds(&force, lane, options->break_force) || exceeds(&torque, lane, options->break_torque))) {
             joint->flags |= JOINT_BROKEN;
             solver->overloaded = true;
         }

@@ -141,7 +141,7 @@ static void aim_pull(const MechanismJoint* joint, BoundedPull* pull) {
         Vec3d along = mat3d_mul(&pull->stiffness, axis);
         mat3d_add_outer(&pull->stiffness, along, -1 / vec3d_dot(along, axis));
     }
-    if (pull->state != ROW_HOLDS) pull_linearize(pull, pull->impulse, joint->last.parts[pull->part]);
+    if (pull->state != ROW_HOLDS) pull_guess(pull, pull->impulse, joint->last.parts[pull->part]);
 }
 
 // Adds inertia between the two sides, across a unit direction. `own` is the inertia that is there already.

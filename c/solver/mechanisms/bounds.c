@@ -6,36 +6,37 @@
 
 // The impulse is bound x n, where n is the direction of y = k (û - u). Its slope is
 //     (bound / |y|) (k - k n nᵀ k / nᵀ k n)
-static void linearize_spring(BoundedPull* pull, Vec3d u) {
-    Vec3d trial = mat3d_mul(&pull->stiffness, vec3d_sub(pull->target, u));
-    double share = pull->bound / vec3d_length(trial);
+static void linearize_spring(BoundedPull* pull) {
+    Vec3d trial = pull->trial;
+    double share = pull->bound / pull->trial_length;
     Vec3d along = mat3d_mul(&pull->stiffness, trial);
-    pull->state = share < 1 ? ROW_AT_HIGH : ROW_HOLDS;
     pull->slope = mat3d_scale(&pull->stiffness, share);
     mat3d_add_outer(&pull->slope, along, -share / vec3d_dot(along, trial));
-    pull->offset = vec3d_add_scaled(mat3d_mul(&pull->slope, u), trial, share);
+    pull->offset = vec3d_add_scaled(mat3d_mul(&pull->slope, pull->speed), trial, share);
 }
 
 // A rigid pull that has just begun to slip has no speed to tell its direction by. So the direction n is that of y, for
 // the mass m that the pull moves, and the slope is that of the semismooth Newton method:
 //     y = impulse + m (û - u)        slope = bound m (1 - n nᵀ) / (|y| - bound)
-static void linearize_rigid(BoundedPull* pull, Vec3d impulse, Vec3d u) {
-    double mass = 1 / mat3d_trace(&pull->inverse_mass);
-    Vec3d trial = vec3d_add_scaled(impulse, vec3d_sub(pull->target, u), mass);
-    double length = vec3d_length(trial);
-    double across = min_d(pull->bound * mass / (length - pull->bound), mat3d_trace(&pull->stiffness));
-    pull->state = length > pull->bound && vec3d_dot(trial, impulse) > 0 ? ROW_AT_HIGH : ROW_HOLDS;
+static void linearize_rigid(BoundedPull* pull) {
+    Vec3d trial = pull->trial;
+    double length = pull->trial_length;
+    double across = min_d(pull->bound * pull->mass / (length - pull->bound), mat3d_trace(&pull->stiffness));
     pull->slope = (Mat3d){{across, 0, 0}, {0, across, 0}, {0, 0, across}};
     mat3d_add_outer(&pull->slope, trial, -across / (length * length));
     pull->offset = vec3d_add_scaled(mat3d_mul(&pull->slope, pull->target), trial, pull->bound / length);
 }
 
-void pull_linearize(BoundedPull* pull, Vec3d impulse, Vec3d u) {
-    if (pull->rigid) {
-        linearize_rigid(pull, impulse, u);
-    } else {
-        linearize_spring(pull, u);
-    }
+void pull_guess(BoundedPull* pull, Vec3d impulse, Vec3d u) {
+    Vec3d shortfall = vec3d_sub(pull->target, u);
+    Vec3d trial =
+        pull->rigid ? vec3d_add_scaled(impulse, shortfall, pull->mass) : mat3d_mul(&pull->stiffness, shortfall);
+    double length = vec3d_length(trial);
+    pull->trial = trial;
+    pull->speed = u;
+    pull->trial_length = length;
+    bool slips = pull->rigid ? (length > pull->bound) & (vec3d_dot(trial, impulse) > 0) : pull->bound / length < 1;
+    pull->state = slips ? ROW_AT_HIGH : ROW_HOLDS;
 }
 
 INLINE void add_to(Six* sum, int32_t part, Vec3d direction, double amount) {
@@ -55,9 +56,10 @@ void joint_sum_rows(MechanismJoint* joint, bool relaxing) {
             add_to(&joint->push, row->part, row->direction, row->state == ROW_AT_LOW ? row->low : row->high);
         }
     }
-    for (const BoundedPull* pull = joint->pulls; pull < joint->pulls + joint->pull_count; pull++) {
+    for (BoundedPull* pull = joint->pulls; pull < joint->pulls + joint->pull_count; pull++) {
         bool holds = pull->state == ROW_HOLDS;
         if (relaxing && !(holds && pull->rigid)) continue;
+        if (!holds) (pull->rigid ? linearize_rigid : linearize_spring)(pull);
         mat3d_add(&joint->slopes[pull->part], holds ? &pull->stiffness : &pull->slope);
         add_to(&joint->push, pull->part, holds ? mat3d_mul(&pull->stiffness, pull->target) : pull->offset, 1);
     }
@@ -137,7 +139,7 @@ static double judge_pull(MechanismJoint* joint, BoundedPull* pull, bool settling
         pull->impulse = vec3d_scale(given, pull->bound / vec3d_length(given));
     bool holding_is_safe = !pull->limited || vec3d_length_squared(pull->target) == 0;
     if (holds && !may_change(settling, holding_is_safe, ROW_HOLDS)) return 0;
-    pull_linearize(pull, holds ? given : pull->impulse, u);
+    pull_guess(pull, holds ? given : pull->impulse, u);
     if (!holds && ((settling && holding_is_safe) || vec3d_dot(given, trial) < 0)) pull->state = ROW_HOLDS;
     return error;
 }

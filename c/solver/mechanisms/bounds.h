@@ -11,8 +11,8 @@ INLINE uint8_t row_state_within(double impulse, double low, double high) {
     return impulse * margin <= low ? ROW_AT_LOW : impulse * margin >= high ? ROW_AT_HIGH : ROW_HOLDS;
 }
 
-// Sets the offset and slope of a pull that is at its bound, about an impulse and speeds. The pull may turn out to hold.
-void pull_linearize(BoundedPull* pull, Vec3d impulse, Vec3d u);
+// Guesses whether a pull holds or is at its bound, from an impulse and speeds, which it is then linearised about.
+void pull_guess(BoundedPull* pull, Vec3d impulse, Vec3d u);
 
 // Sums a joint's rows into S and p. With `relaxing` only rigid rows that hold count.
 void joint_sum_rows(MechanismJoint* joint, bool relaxing);

@@ -92,9 +92,12 @@ typedef struct BoundedRow {
 typedef struct BoundedPull {
     Mat3d stiffness;
     Vec3d target, impulse;
+    Vec3d trial, speed; // The y and u that it is to be linearised about.
+    double trial_length;
     Mat3d slope; // At the bound the impulse is offset - slope u.
     Vec3d offset;
     Mat3d inverse_mass; // Of its joint alone.
+    double mass;        // The inverse of that one's trace.
     double bound;
     WidePull* source;
     uint8_t part, state;

@@ -36,27 +36,32 @@ INLINE void add_block(Block* block, const MechanismJoint* joint, Vec3d row_arm, 
 }
 
 // The same where the linear part of S is k times the identity, as it is for a joint that holds a point. Its angular
-// block is then k ((p · q) 1 - q pᵀ), for the arms p of the row and q of the column.
+// block is then k ((p · q) 1 - q pᵀ), for the arms p of the row and q of the column. It is written in pairs, as the
+// factor will read it.
 INLINE void add_point_block(Block* block, const MechanismJoint* joint, Vec3d p, Vec3d q, bool between) {
     double k = between ? -joint->stiffness[LINEAR] : joint->stiffness[LINEAR];
     Vec3d a = vec3d_scale(p, k);
+    Six* columns = block->columns;
+    columns[0].pairs[0] += (D2){k, 0};
+    columns[0].pairs[2] += (D2){a.z, -a.y};
+    columns[1].pairs[0] += (D2){0, k};
+    columns[1].pairs[1] += (D2){0, -a.z};
+    columns[1].pairs[2] += (D2){0, a.x};
+    columns[2].pairs[1] += (D2){k, a.y};
+    columns[2].pairs[2] += (D2){-a.x, 0};
     Vec3d b = vec3d_scale(q, k);
-    const Mat3d turning = {{0, a.z, -a.y}, {-a.z, 0, a.x}, {a.y, -a.x, 0}};
     const Mat3d pushing = {{0, -b.z, b.y}, {b.z, 0, -b.x}, {-b.y, b.x, 0}};
     const Mat3d swinging = {{a.y * q.y + a.z * q.z, -a.x * q.y, -a.x * q.z},
                             {-a.y * q.x, a.x * q.x + a.z * q.z, -a.y * q.z},
                             {-a.z * q.x, -a.z * q.y, a.x * q.x + a.y * q.y}};
     UNROLLED
     for (int32_t j = 0; j < 3; j++) {
-        Vec3d own = mat3d_column(&joint->slopes[ANGULAR], j);
-        if (between) {
-            block->columns[3 + j].parts[LINEAR] =
-                vec3d_add(block->columns[3 + j].parts[LINEAR], mat3d_column(&pushing, j));
-        }
-        block->columns[j].at[j] += k;
-        add_part(&block->columns[j], ANGULAR, mat3d_column(&turning, j), false);
-        add_part(&block->columns[3 + j], ANGULAR, vec3d_add_scaled(mat3d_column(&swinging, j), own, between ? -1 : 1),
-                 false);
+        Vec3d linear = between ? mat3d_column(&pushing, j) : vec3d(0, 0, 0);
+        Vec3d angular =
+            vec3d_add_scaled(mat3d_column(&swinging, j), mat3d_column(&joint->slopes[ANGULAR], j), between ? -1 : 1);
+        if (between) columns[3 + j].pairs[0] += (D2){linear.x, linear.y};
+        if (between || j == 0) columns[3 + j].pairs[1] += (D2){linear.z, angular.x};
+        columns[3 + j].pairs[2] += (D2){angular.y, angular.z};
     }
 }
 
@@ -90,14 +95,16 @@ static void add_pivot(const Cholesky* matrix, const MechanismJoint* joint) {
 
 static void factor(Mechanism* mechanism) {
     Cholesky* matrix = &mechanism->matrix;
-    memset(matrix->blocks, 0, (size_t)matrix->starts[matrix->count] * sizeof(Block));
+    for (int32_t i = 0; i < matrix->starts[matrix->count]; i++) CLEAR_STRUCT(&matrix->blocks[i]);
     for (int32_t node = 0; node < mechanism->body_count; node++) {
         const MechanismBody* body = &mechanism->bodies[node];
         Six* columns = diagonal_block(matrix, node)->columns;
         UNROLLED
         for (int32_t j = 0; j < 3; j++) {
-            columns[j].at[j] = body->mass;
-            columns[3 + j].parts[ANGULAR] = mat3d_column(&body->inertia, j);
+            Vec3d inertia = mat3d_column(&body->inertia, j);
+            columns[j].pairs[j / 2] = j == 1 ? (D2){0, body->mass} : (D2){body->mass, 0};
+            columns[3 + j].pairs[1] = (D2){0, inertia.x};
+            columns[3 + j].pairs[2] = (D2){inertia.y, inertia.z};
         }
     }
     props_add_stiffness(mechanism);

@@ -166,6 +166,7 @@ static void add_pull(const JointSolver* solver, MechanismJoint* joint, WidePull*
     pull->impulse = vec3_widen(wide3_lane(&source->impulse, lane));
     pull->limited = pull->bound == source->spring.bound[lane];
     pull->inverse_mass = left;
+    pull->mass = 1 / mat3d_trace(&left);
     pull->rigid = (source->own_share[lane] * mat3d_trace(&pull->inverse_mass) + source->compliance[lane]) *
                       joint->rigidity[pull->part] <
                   1;

@@ -129,8 +129,11 @@ static void substitute_backward(const Cholesky* matrix, Six* y) {
             double rest = (y[place].at[t] - d2_sum(sums[t])) * diagonal[INVERSE_PIVOTS].at[t];
             UNROLLED_FULLY
             for (int32_t s = FREEDOMS - 1; s > t; s--) rest -= diagonal[t].at[s] * solved[s];
-            y[place].at[t] = solved[t] = rest;
+            solved[t] = rest;
         }
+        // In pairs, as the next columns will read it.
+        UNROLLED
+        for (int32_t i = 0; i < PAIRS; i++) y[place].pairs[i] = (D2){solved[2 * i], solved[2 * i + 1]};
     }
 }
 
