@@ -128,7 +128,7 @@ static bool offer_first_blows(Shoving* shoving) {
 static void relist_pairs(World* world, int32_t slot, bool back) {
     for (int32_t edge = world->bodies.records.data[slot].first_edge; edge != NONE; edge = edge_next(world, edge)) {
         const Pair* pair = &world->graph.pairs.data[pair_of_edge(edge)];
-        if (pair->kind == PAIR_SENSOR ||
+        if (pair->kind == PAIR_SENSOR || pair->kind == PAIR_DEFORMABLE ||
             (pair->contact != NONE && bodies_have_surface(world, pair->bodies[0], pair->bodies[1])))
             continue;
         (back ? pair_update_activity : pair_deactivate)(world, pair_of_edge(edge));

@@ -12,6 +12,7 @@
 #include "cairn/base.h"
 #include "cairn/bodies.h"
 #include "cairn/character.h"
+#include "cairn/deformables.h"
 #include "cairn/events.h"
 #include "cairn/exact.h"
 #include "cairn/flight.h"

@@ -12,6 +12,7 @@ extern const PartKind ACCELEROMETER_KIND;
 extern const PartKind BREAKABLE_KIND;
 extern const PartKind ROTOR_KIND;
 extern const PartKind WING_KIND;
+extern const PartKind ROPE_KIND, CLOTH_KIND, SOFT_BODY_KIND, PIN_KIND;
 
 static const PartKind* const KINDS[CN_PART_KIND_COUNT] = {
     [CN_PART_FORCE] = &FORCE_KIND,
@@ -24,6 +25,10 @@ static const PartKind* const KINDS[CN_PART_KIND_COUNT] = {
     [CN_PART_BREAKABLE] = &BREAKABLE_KIND,
     [CN_PART_ROTOR] = &ROTOR_KIND,
     [CN_PART_WING] = &WING_KIND,
+    [CN_PART_ROPE] = &ROPE_KIND,
+    [CN_PART_CLOTH] = &CLOTH_KIND,
+    [CN_PART_SOFT_BODY] = &SOFT_BODY_KIND,
+    [CN_PART_PIN] = &PIN_KIND,
 };
 
 const PartKind* part_kind(uint32_t kind) {

@@ -52,7 +52,7 @@ void cn_shape_hash(const cn_Shape* shape, uint32_t hash[2]) {
 }
 
 void cn_shape_bounds(const cn_Shape* shape, cn_Bounds* bounds) {
-    if (shape_has(shape, TRAIT_ASSEMBLY)) {
+    if (shape_has(shape, TRAIT_ASSEMBLY) && shape->rest_mesh == NULL) {
         assembly_bounds(shape, bounds);
         return;
     }

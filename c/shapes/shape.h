@@ -17,6 +17,7 @@
 typedef struct Surface Surface;
 typedef struct Compound Compound;
 typedef struct Sdf Sdf;
+typedef struct RestMesh RestMesh;
 
 struct cn_Shape {
     ShapeKind kind;
@@ -52,6 +53,7 @@ struct cn_Shape {
     Surface* surface;   // Meshes and height fields; see surface.h.
     Compound* compound; // See compound.h.
     Sdf* sdf;           // See sdf/sdf.h.
+    RestMesh* rest_mesh; // See deformable/rest_mesh.h.
 
     // The exact arguments that a kind with `from_sizes` was made from. The other fields have rounded them.
     float sizes[4];

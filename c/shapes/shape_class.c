@@ -13,6 +13,7 @@ const ShapeClass* const SHAPE_CLASSES[SHAPE_KIND_COUNT] = {
     [SHAPE_COMPOUND] = &COMPOUND_CLASS,
     [SHAPE_ELLIPSOID] = &ELLIPSOID_CLASS,
     [SHAPE_SDF] = &SDF_CLASS,
+    [SHAPE_DEFORMABLE] = &DEFORMABLE_CLASS,
 };
 
 const ShapeClass* shape_class_stored_as(uint32_t number) {

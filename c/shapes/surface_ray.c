@@ -79,7 +79,7 @@ INLINE void test_triangle(const Surface* surface, const TriangleGroup* group, in
 }
 
 bool surface_ray_cast(const Shape* shape, Vec3 origin, Vec3 travel, float limit, SurfaceHit* hit) {
-    if (vec3_is_zero(travel)) return false;
+    if (vec3_is_zero(travel) || shape->rest_mesh != NULL) return false;
     const Surface* surface = shape->surface;
     bool mapped = surface->original != NULL;
     RaySearch ray = {.origin = vec3_widen(origin), .travel = vec3_widen(travel), .fraction = limit, .slot = NONE};

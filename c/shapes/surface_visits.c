@@ -64,6 +64,7 @@ bool surface_fetch(const Shape* shape, const TriangleGroup* group, int32_t lane,
 
 bool surface_visit_groups(const Shape* shape, const Box* box, GroupVisitor* visit, void* context) {
     if (shape->sdf != NULL) return sdf_visit_groups(shape, box, visit, context);
+    if (shape->rest_mesh != NULL) return true;
     const Surface* surface = shape->surface;
     Box stored = box_in_data(surface, box);
     PackedWalk walk;
@@ -112,6 +113,7 @@ void surface_visit_swept(const Shape* shape, const Box* box, Vec3 travel, float 
         sdf_visit_swept(shape, box, travel, limit, visit, context);
         return;
     }
+    if (shape->rest_mesh != NULL) return;
     const Surface* surface = shape->surface;
     Box stored = box_in_data(surface, box);
     PackedSweep sweep;

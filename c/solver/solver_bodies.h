@@ -32,7 +32,7 @@ enum {
     SOLVE_STRAYED = 2,     // It is continuous, or did not go where it was expected to.
     SOLVE_CRUSHED = 4,     // It is deep in a body that cannot give way.
     SOLVE_JOINTED = 8,     // Its rotation is the one in `rotations`.
-    SOLVE_DRIVEN = 16,     // It has a joint with a target speed.
+    SOLVE_DRIVEN = 16,     // It has a joint with a target speed, or is a deformable whose points move.
     SOLVE_WILD = 32,       // It is jointed, and the solver left it far beyond its speed caps.
     SOLVE_STEADIED = 64,   // It would swing too fast for its own inertia: see steadying.h and gyroscopic.h.
     SOLVE_DEFLECTED = 128, // An impact sent it along a path that has no contacts.

@@ -2,6 +2,7 @@
 
 #include "contacts/contact_points.h"
 #include "solver/gyroscopic.h"
+#include "world/deformables/deformable.h"
 
 // In radians a step. Below this, tumbling and bracing give the same motion, so a body is braced without the cost of
 // looking at its contacts.
@@ -48,7 +49,7 @@ NOT_INLINED Mask tumbling_choose(const SolverBodies* bodies, int32_t group, Mask
         int32_t lane = __builtin_ctz(set);
         int32_t index = body_in_group(bodies, group, lane);
         int32_t slot = bodies->slots[index];
-        if (bodies->solve_flags[index] & SOLVE_JOINTED) continue;
+        if ((bodies->solve_flags[index] & SOLVE_JOINTED) || body_meets_deformable(world, slot)) continue;
         // The solver must see the spin that an impact has left.
         Support support = world->bodies.dynamics.data[slot].flags & DYNAMICS_IMPACT_TURN ? SUPPORT_FLYING
                           : fast[lane]                                                   ? support_of(world, slot)

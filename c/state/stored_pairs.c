@@ -142,7 +142,7 @@ cn_Result pairs_plan(World* world, Section section) {
         reported += (int32_t)(head.flags & PAIR_REPORTED);
     }
     world->saving.restore.touches = reported;
-    counts[PAIR_CONVEX] = pairs - counts[PAIR_COMPLEX] - counts[PAIR_SENSOR];
+    counts[PAIR_CONVEX] = pairs - counts[PAIR_COMPLEX] - counts[PAIR_SENSOR] - counts[PAIR_DEFORMABLE];
     bool reserved = pair_slots_reserve(world, pairs - slots_live(&world->graph.pair_slots)) &&
                     contacts_reserve(world, contacts - slots_live(&world->graph.contact_slots));
     for (int32_t kind = 0; kind < PAIR_KIND_COUNT; kind++)

@@ -5,6 +5,7 @@
 #include "contacts/broad_phase.h"
 #include "contacts/clumps.h"
 #include "contacts/contact_rules.h"
+#include "contacts/deformable_pairs.h"
 #include "contacts/grips.h"
 #include "contacts/narrow_phase.h"
 #include "contacts/riders.h"
@@ -34,7 +35,7 @@ static bool collide(World* world, double* clock) {
 
     if (!narrow_phase_collide(world, (ListPlaces){0}) || !events_report_sleepers(world)) return false;
     broad_phase_finish(world);
-    if (!shoves_collide(world) || !contact_rules_apply(world)) return false;
+    if (!shoves_collide(world) || !deformable_pairs_link(world) || !contact_rules_apply(world)) return false;
     islands_split_awake(world, PROMPT_BODIES);
     world_lap(world, clock, &world->stats.collide_ms);
     return true;
@@ -49,7 +50,7 @@ static bool solve(World* world, double* clock) {
     if (!solved) return false;
     grips_undo_creep(world);
     riders_keep_momentum(world);
-    if (!parts_run(world, PARTS_AFTER_SOLVE) || !sensors_update(world)) return false;
+    if (!deformable_pairs_report(world) || !parts_run(world, PARTS_AFTER_SOLVE) || !sensors_update(world)) return false;
     if (report.has_events && !events_report_contacts(world)) return false;
     if (report.overloaded && !joints_break_overloaded(world)) return false;
     world_lap(world, clock, &world->stats.finalize_ms);

@@ -11,6 +11,7 @@ enum {
     PLANNED_SENSOR = 4,
     PLANNED_COMPLEX = 8,   // A compound, mesh or height field.
     PLANNED_FILTERED = 16, // There may be dynamic bodies that it does not collide with.
+    PLANNED_DEFORMABLE = 32,
 };
 
 // A body of a state that is about to be restored.

@@ -5,6 +5,7 @@
 #include "include/cairn/events.h"
 #include "math/vector_double.h"
 #include "world/bodies/records.h"
+#include "world/deformables/records.h"
 
 typedef struct KeptLoad {
     int32_t slot;
@@ -125,4 +126,5 @@ typedef struct Workspace {
     ARRAY(uint64_t) part_input;
     ARRAY(KeptLoad) kept_loads;
     ARRAY(Ballasted) ballasted;
+    DeformableWork deformables;
 } Workspace;

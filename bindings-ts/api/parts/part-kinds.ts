@@ -2,6 +2,11 @@
 import type { Accelerometer } from './accelerometer.js';
 import type { Breakable } from './breakable.js';
 import type { Character, GroundState } from './character.js';
+import type { Cloth } from './cloth.js';
+import type { Deformable } from './deformable.js';
+import type { Pin } from './pin.js';
+import type { Rope } from './rope.js';
+import type { SoftBody } from './soft-body.js';
 import type { Force } from './force.js';
 import type { Grab } from './grab.js';
 import type { Part } from './part.js';
@@ -16,6 +21,12 @@ export { Breakable, type BreakableOptions } from './breakable.js';
 export { Character, GroundState } from './character.js';
 export type { CharacterChanges, CharacterOptions } from './character-options.js';
 export type * from './flight-options.js';
+export { Cloth } from './cloth.js';
+export { Deformable } from './deformable.js';
+export type * from './deformable-options.js';
+export { Pin } from './pin.js';
+export { Rope } from './rope.js';
+export { SoftBody } from './soft-body.js';
 export { Force } from './force.js';
 export type * from './force-options.js';
 export { Grab, type GrabOptions } from './grab.js';
@@ -53,7 +64,11 @@ export type PartKind =
   | 'accelerometer'
   | 'breakable'
   | 'wing'
-  | 'rotor';
+  | 'rotor'
+  | 'rope'
+  | 'cloth'
+  | 'softBody'
+  | 'pin';
 
 /** The classes and enums of one build's parts. */
 export interface PartClasses {
@@ -79,6 +94,16 @@ export interface PartClasses {
   readonly Wing: typeof Wing;
   /** This build's `Rotor`. */
   readonly Rotor: typeof Rotor;
+  /** This build's `Deformable`. */
+  readonly Deformable: typeof Deformable;
+  /** This build's `Rope`. */
+  readonly Rope: typeof Rope;
+  /** This build's `Cloth`. */
+  readonly Cloth: typeof Cloth;
+  /** This build's `SoftBody`. */
+  readonly SoftBody: typeof SoftBody;
+  /** This build's `Pin`. */
+  readonly Pin: typeof Pin;
   /** The `GroundState` enum. */
   readonly GroundState: typeof GroundState;
 }

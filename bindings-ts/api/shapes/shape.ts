@@ -59,6 +59,7 @@ export type ShapeKind =
   | 'compound'
   | 'decompose'
   | 'sdf'
+  | 'deformable'
   | 'scaled';
 
 /** A mesh to draw a shape with. */

@@ -44,6 +44,11 @@ import { type Accelerometer, type AccelerometerOptions, makeAccelerometer } from
 import { type Breakable, type BreakableOptions, makeBreakable } from '../parts/breakable.js';
 import { type Character, makeCharacter } from '../parts/character.js';
 import type { CharacterOptions } from '../parts/character-options.js';
+import type { Cloth } from '../parts/cloth.js';
+import { makeCloth, makeRope, makeSoftBody } from '../parts/deformable-fields.js';
+import type { ClothOptions, RopeOptions, SoftBodyOptions } from '../parts/deformable-options.js';
+import type { Rope } from '../parts/rope.js';
+import type { SoftBody } from '../parts/soft-body.js';
 import { explode } from '../parts/explosion.js';
 import type { RotorOptions, WingOptions } from '../parts/flight-options.js';
 import { type Force, makeForce } from '../parts/force.js';
@@ -359,6 +364,21 @@ export class World {
   /** A rotor or a propeller on a body. */
   rotor(body: Body, options: RotorOptions = {}): Rotor {
     return makeRotor(this.#live(), body, options);
+  }
+
+  /** A rope, a chain, a cable or a rod, which keeps its length and holds bodies of any mass. */
+  rope(options: RopeOptions): Rope {
+    return makeRope(this.#live(), options) as Rope;
+  }
+
+  /** A cloth, from any mesh of triangles. */
+  cloth(options: ClothOptions): Cloth {
+    return makeCloth(this.#live(), options) as Cloth;
+  }
+
+  /** An elastic solid, from a shape or a mesh. */
+  softBody(options: SoftBodyOptions): SoftBody {
+    return makeSoftBody(this.#live(), options) as SoftBody;
   }
 
   /** An accelerometer and a gyroscope, which ride on a body. */

@@ -9,6 +9,7 @@
 
 #include "accelerometer.h"
 #include "character.h"
+#include "deformables.h"
 #include "flight.h"
 #include "forces.h"
 #include "fracture.h"
@@ -29,7 +30,9 @@ CN_BEGIN
     X(cn_BoneDef) X(cn_RagdollDef) X(cn_Bone) X(cn_Ragdoll) \
     X(cn_ParticipantDef) X(cn_Participant) X(cn_AccelerometerDef) X(cn_Accelerometer) \
     X(cn_FractureDef) X(cn_BreakableDef) X(cn_Breakable) \
-    X(cn_RotorDef) X(cn_Rotor) X(cn_WingDef) X(cn_Wing)
+    X(cn_RotorDef) X(cn_Rotor) X(cn_WingDef) X(cn_Wing) \
+    X(cn_RopeOptions) X(cn_RopeDef) X(cn_ClothOptions) X(cn_ClothDef) X(cn_SoftBodyOptions) X(cn_SoftBodyDef) \
+    X(cn_Deformable) X(cn_PinDef) X(cn_Pin)
 // clang-format on
 
 #define CN_SIZE_IN_LIST(Struct) sizeof(Struct),

@@ -24,7 +24,11 @@ typedef enum cn_PartKind {
     CN_PART_BREAKABLE = 7,
     CN_PART_ROTOR = 8,
     CN_PART_WING = 9,
-    CN_PART_KIND_COUNT = 10,
+    CN_PART_ROPE = 10,
+    CN_PART_CLOTH = 11,
+    CN_PART_SOFT_BODY = 12,
+    CN_PART_PIN = 13,
+    CN_PART_KIND_COUNT = 14,
 } cn_PartKind;
 
 typedef struct cn_PartInfo {

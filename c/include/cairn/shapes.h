@@ -66,6 +66,7 @@ typedef enum cn_ShapeKind {
     CN_SHAPE_ELLIPSOID = 11,
     CN_SHAPE_SDF = 13,
     CN_SHAPE_VOXELS = 14,
+    CN_SHAPE_DEFORMABLE = 17, ///< The rest mesh of a rope, a cloth or a soft body, which only its maker makes.
 } cn_ShapeKind;
 
 /// The simplest maker that gives this geometry: a scaled box is a box, and a decomposition is a compound.

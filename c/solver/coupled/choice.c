@@ -4,6 +4,7 @@
 
 #include "solver/coupled/need.h"
 #include "solver/coupled/pinch.h"
+#include "world/deformables/deformable.h"
 #include "world/graph/sag.h"
 #include "world/islands/islands.h"
 #include "world/joints/transmissions.h"
@@ -133,6 +134,9 @@ static bool wants_coupled(const World* world, const Batch* island) {
 }
 
 bool island_suits_coupled(const World* world, const Batch* island) {
+    for (int32_t i = 0; i < island->bodies.count && world->work.deformables.active.count > 0; i++) {
+        if (body_is_deformable(world, world->awake.bodies.data[selected(island->bodies, i)])) return false;
+    }
     for (int32_t i = 0; i < island->joints.count; i++) {
         if (kind_transmits(world->joints.active.data[selected(island->joints, i)].plan.group)) return false;
     }

@@ -24,4 +24,4 @@ typedef struct ConstraintSet {
     void (*stages[SOLVE_STAGE_COUNT])(SoftStep* step); // Any may be null.
 } ConstraintSet;
 
-extern const ConstraintSet JOINT_SET, CONTACT_SET, MECHANISM_SET;
+extern const ConstraintSet JOINT_SET, CONTACT_SET, DEFORMABLE_SET, MECHANISM_SET;

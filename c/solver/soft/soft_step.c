@@ -7,8 +7,8 @@
 #define BODY_GROUP_GRAIN 16
 #define INTEGRATION_GRAIN 256
 
-// Mechanisms come after contacts, so that a joint wins over a contact that contradicts it.
-static const ConstraintSet* const CONSTRAINT_SETS[] = {&JOINT_SET, &CONTACT_SET, &MECHANISM_SET};
+// Mechanisms come last, so that a joint wins over a contact or a rope that contradicts it.
+static const ConstraintSet* const CONSTRAINT_SETS[] = {&JOINT_SET, &CONTACT_SET, &DEFORMABLE_SET, &MECHANISM_SET};
 
 #define SET_COUNT (sizeof CONSTRAINT_SETS / sizeof(const ConstraintSet*))
 

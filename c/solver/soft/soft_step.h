@@ -12,12 +12,20 @@
 
 #define CONTACT_MAY_STRAIN (CONTACT_LOPSIDED | CONTACT_STRUCK | CONTACT_WAS_STRUCK)
 
+// The batch's deformables: see deformables/cluster.h.
+typedef struct Clusters {
+    struct Cluster* list;
+    int32_t* island_starts; // Where each island's clusters start, and then the total.
+    int32_t island_count;
+} Clusters;
+
 // One batch's work in one collision step.
 typedef struct SoftStep {
     SolverBodies bodies;
     SoftContacts contacts;
     JointSolver joints;
     Mechanisms mechanisms;
+    Clusters clusters;
     struct Prop* props; // Null if there are none.
     struct Node* nodes; // Each solver body's place in its mechanism.
     int32_t bundle_count;

@@ -216,8 +216,7 @@ void pair_unpack_end(const PairArrival* arrived, const CarriedPair* carried) {
 }
 
 bool pairs_reserve_arrivals(World* world, int32_t pairs, int32_t contacts) {
-    return pair_slots_reserve(world, pairs) && pairs_reserve(world, PAIR_CONVEX, pairs) &&
-           pairs_reserve(world, PAIR_COMPLEX, pairs) && contacts_reserve(world, contacts);
+    return pair_slots_reserve(world, pairs) && pairs_reserve_solid(world, pairs) && contacts_reserve(world, contacts);
 }
 
 void pair_carry(const Arrival* arrival, const World* from, int32_t index, int32_t first, int32_t second) {

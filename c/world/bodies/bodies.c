@@ -242,7 +242,7 @@ static void take_shape(World* world, int32_t slot, Shape* shape) {
 
 bool body_set_shape(World* world, int32_t slot, Shape* shape) {
     int32_t pair_count = world->bodies.records.data[slot].pair_count;
-    if (!pairs_reserve(world, PAIR_CONVEX, pair_count) || !pairs_reserve(world, PAIR_COMPLEX, pair_count)) return false;
+    if (!pairs_reserve_solid(world, pair_count)) return false;
     end_contacts(world, slot);
     take_shape(world, slot, shape);
     for (int32_t edge = world->bodies.records.data[slot].first_edge; edge != NONE; edge = edge_next(world, edge)) {

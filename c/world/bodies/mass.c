@@ -72,6 +72,7 @@ void body_update_mass(World* world, int32_t slot) {
                                .max_speed = KINEMATIC_MAX_SPEED,
                                .max_angular_speed = KINEMATIC_MAX_SPEED};
     }
+    dynamics->flags |= shape->rest_mesh != NULL ? DYNAMICS_DEFORMABLE : 0;
     dynamics->flags |= (options->sleeping ? 0 : DYNAMICS_SLEEPLESS) | (options->continuous ? DYNAMICS_CONTINUOUS : 0) |
                        (options->sensor ? DYNAMICS_SENSOR : 0) |
                        (options->sleep_speed >= 0 ? DYNAMICS_OWN_SLEEP_SPEED : 0);

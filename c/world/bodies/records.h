@@ -42,6 +42,7 @@ enum {
     DYNAMICS_IMPACT_TURN = 512,   // During a solve: an impact left a turn in its displacement, to be added.
     DYNAMICS_PARTLY_FIXED = 1024, // Some of its moments are infinite, and some are not.
     DYNAMICS_OWN_SLEEP_SPEED = 2048,
+    DYNAMICS_DEFORMABLE = 4096, // Its shape is a rest mesh.
 };
 
 // How a body responds, in rows of four for the solver. For a body that is not dynamic nothing here has any effect.

@@ -2,6 +2,7 @@
 
 #include "world/broad_phase/proxies.h"
 
+#include "world/deformables/deformable.h"
 #include "world/scenery/scenery.h"
 #include "world/tolerances.h"
 
@@ -36,7 +37,7 @@ bool proxy_fit(World* world, int32_t slot) {
     placement->swing = min_f(vec3_length(state->angular_velocity) * world->dt, 2) * fit->swing_radius;
 
     Mat3 rotation = mat3_from_quat(placement->rotation);
-    Box extent = shape_turned_box(shape, &rotation);
+    Box extent = shape->kind == SHAPE_DEFORMABLE ? deformable_reach(world, slot) : shape_turned_box(shape, &rotation);
     F4 offset = vec3_is_zero(fit->offset) ? f4(0) : row_from_vec3(mat3_mul(&rotation, fit->offset));
     Box tight = {extent.low + offset, extent.high + offset};
 

@@ -1,5 +1,6 @@
 #include "world/graph/pairs.h"
 
+#include "world/deformables/deformable.h"
 #include "world/events/events.h"
 #include "world/graph/materials.h"
 #include "world/graph/order.h"
@@ -25,8 +26,8 @@ int32_t pair_find(const World* world, int32_t slot_a, int32_t slot_b) {
 }
 
 PairKind pair_kind_for(const World* world, int32_t slot_a, int32_t slot_b) {
-    if ((world->bodies.dynamics.data[slot_a].flags | world->bodies.dynamics.data[slot_b].flags) & DYNAMICS_SENSOR)
-        return PAIR_SENSOR;
+    uint32_t flags = world->bodies.dynamics.data[slot_a].flags | world->bodies.dynamics.data[slot_b].flags;
+    if (flags & (DYNAMICS_SENSOR | DYNAMICS_DEFORMABLE)) return flags & DYNAMICS_SENSOR ? PAIR_SENSOR : PAIR_DEFORMABLE;
     return shape_is_complex(world->bodies.shapes.data[slot_a]) || shape_is_complex(world->bodies.shapes.data[slot_b])
                ? PAIR_COMPLEX
                : PAIR_CONVEX;
@@ -35,6 +36,11 @@ PairKind pair_kind_for(const World* world, int32_t slot_a, int32_t slot_b) {
 bool pairs_reserve(World* world, PairKind kind, int32_t extra) {
     return array_reserve(&world->allocator, world->graph.active_pairs[kind],
                          (int64_t)world->graph.pair_counts[kind] + extra);
+}
+
+bool pairs_reserve_solid(World* world, int32_t extra) {
+    return pairs_reserve(world, PAIR_CONVEX, extra) && pairs_reserve(world, PAIR_COMPLEX, extra) &&
+           pairs_reserve(world, PAIR_DEFORMABLE, extra);
 }
 
 bool pair_slots_reserve(World* world, int32_t extra) {
@@ -184,6 +190,10 @@ void contact_begin(World* world, const Contact* found, uint32_t wanted) {
 
 void pair_end_contacts(World* world, int32_t index, bool all) {
     Pair* pair = &world->graph.pairs.data[index];
+    for (int32_t side = 0; pair->kind == PAIR_DEFORMABLE && side < 2; side++) {
+        int32_t island = world->islands.of_body.data[pair->bodies[side]];
+        if (island != NONE && body_is_dynamic(world, pair->bodies[side])) world->islands.records.data[island].may_split = true;
+    }
     if (pair->contact == NONE) return;
     bool linked = contact_links_islands(&world->graph.contacts.data[pair->contact]);
     for (int32_t* link = &pair->contact; *link != NONE;) {
@@ -205,7 +215,7 @@ void pair_end_contacts(World* world, int32_t index, bool all) {
 
 bool body_is_held(const World* world, int32_t slot) {
     const Body* body = &world->bodies.records.data[slot];
-    if (body->joint_colors != 0 || body->pair_count > MANY_PAIRS) return true;
+    if (body->joint_colors != 0 || body->pair_count > MANY_PAIRS || body_meets_deformable(world, slot)) return true;
     for (int32_t edge = body->first_edge; edge != NONE; edge = edge_next(world, edge)) {
         for (int32_t i = world->graph.pairs.data[pair_of_edge(edge)].contact; i != NONE;
              i = world->graph.contacts.data[i].next) {

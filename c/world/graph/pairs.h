@@ -21,6 +21,7 @@ PairKind pair_kind_for(const World* world, int32_t slot_a, int32_t slot_b);
 
 // These reserve space for `extra` more, and are false when memory has run out. Nothing below them allocates.
 bool pairs_reserve(World* world, PairKind kind, int32_t extra);
+bool pairs_reserve_solid(World* world, int32_t extra); // Of each kind but a sensor's.
 bool pair_slots_reserve(World* world, int32_t extra);
 bool contacts_reserve(World* world, int32_t extra);
 

@@ -8,6 +8,7 @@ void pair_deactivate(World* world, int32_t index) {
     active_pairs->data[pair->active_index] = last;
     world->graph.pairs.data[last.pair].active_index = pair->active_index;
     pair->active_index = NONE;
+    pair->apart = false;
 }
 
 void contact_deactivate(World* world, Contact* contact) {

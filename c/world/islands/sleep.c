@@ -1,6 +1,7 @@
 #include "world/islands/sleep.h"
 
 #include "world/islands/islands.h"
+#include "world/islands/links.h"
 
 // In ticks. An island that is only partly quiet is split this often, since a pile in motion loses contacts in every
 // step and would pay for a flood fill in each.
@@ -23,8 +24,11 @@ void body_wake_neighbors(World* world, int32_t slot) {
         int32_t other = edge_other(world, edge);
         const Pair* pair = &world->graph.pairs.data[pair_of_edge(edge)];
         // A change of motion type leaves a reported pair without its contact until it is next examined.
-        if ((pair->contact != NONE || (pair->reported && pair->kind != PAIR_SENSOR)) && body_is_dynamic(world, other))
-            body_wake(world, other);
+        bool touches = pair->contact != NONE || (pair->reported && pair->kind != PAIR_SENSOR) || pair->kind == PAIR_DEFORMABLE;
+        if (touches && body_is_dynamic(world, other)) body_wake(world, other);
+    }
+    for (int32_t edge = first_pin_edge(world, slot); edge != NONE; edge = pin_edge_next(world, edge)) {
+        if (body_across_pin(world, edge) != NONE) body_wake(world, body_across_pin(world, edge));
     }
     for (int32_t edge = world->joints.first_edges.data[slot]; edge != NONE; edge = joint_edge_next(world, edge)) {
         if (joint_edge_moves_other(world, edge)) body_wake(world, joint_edge_other(world, edge));

@@ -1,0 +1,56 @@
+// What air, water and other standing forces do to a deformable's points.
+#define CN_OPTIMIZE_FOR_SPEED
+
+#include "solver/deformables/stages.h"
+
+// A share of the drag across a surface, which also acts along it. With none, a flag would hang limp in any wind.
+// Test: physics/deformable-forces "a flag".
+#define SKIN_FRICTION 0.03F
+
+void member_find_normals(Member* member) {
+    const RestMesh* mesh = member->own.mesh;
+    memset(member->normals, 0, (size_t)member->count * sizeof(F4));
+    bool torn = member->own.data->broken_count > 0 && mesh->kind == DEFORMABLE_CLOTH;
+    for (int32_t i = 0; i < mesh->faces.count; i += 3) {
+        if (torn && bit_is_set(member->own.broken, i / 3)) continue;
+        const int32_t* face = &mesh->faces.data[i];
+        F4 first = particle_position(&member->particles[face[0]]);
+        F4 third = row_cross(particle_position(&member->particles[face[1]]) - first,
+                             particle_position(&member->particles[face[2]]) - first) * (XYZ / 6);
+        for (int32_t k = 0; k < 3; k++) member->normals[face[k]] += third;
+    }
+}
+
+// The part of a velocity that meets a point's share of the surface, and that share's area.
+static F4 facing(const Member* member, int32_t i, F4 velocity, float* area) {
+    if (member->own.mesh->kind == DEFORMABLE_ROPE) {
+        const Particle* particles = member->particles;
+        F4 along = particle_position(&particles[i + (i + 1 < member->count)]) - particle_position(&particles[i - (i > 0)]);
+        *area = 2 * member->radius * member->own.data->paid_out * member->own.mesh->shares.data[i];
+        return velocity - along * (row_dot(along, velocity) / (row_dot(along, along) + FLT_MIN));
+    }
+    F4 normal = member->normals[i];
+    float squared = row_dot(normal, normal);
+    // A solid has a side that faces the flow and one that faces away, and each takes half.
+    *area = sqrtf(squared) * (member->own.mesh->kind == DEFORMABLE_SOLID ? 0.5F : 1);
+    return normal * (row_dot(normal, velocity) / (squared + FLT_MIN));
+}
+
+// F = -(linear + quadratic |v|) A v. It is held for the sub-step, so it may do no more than stop the point.
+void member_feel_medium(Member* member) {
+    Cluster* cluster = member->cluster;
+    if (member->own.mesh->kind != DEFORMABLE_ROPE) member_find_normals(member);
+    Vec3d sum = {0};
+    for (int32_t i = 0; i < member->count; i++) {
+        const Medium* medium = &member->medium[i];
+        F4 velocity = (member->particles[i].velocity - f4_load(&medium->flow)) * XYZ;
+        float area;
+        F4 met = facing(member, i, velocity, &area);
+        met += (velocity - met) * SKIN_FRICTION;
+        float drag = min_f((medium->linear + medium->quadratic * row_length(velocity)) * area,
+                           1 / (member->particles[i].velocity[3] * cluster->bodies->h));
+        member->air[i] = row_from_vec3(medium->force) - met * drag;
+        sum = vec3d_add(sum, row_widen(member->air[i]));
+    }
+    cluster->momentum = vec3d_add_scaled(cluster->momentum, sum, cluster->bodies->h);
+}

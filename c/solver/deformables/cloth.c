@@ -1,0 +1,307 @@
+// A cloth. Each thread is solved exactly for the tensions of its edges, four threads at a time and one family after
+// another. Shear, bending and pressure are soft, and are forces that are held for as many micro-steps as is stable.
+//
+// An edge that is squeezed buckles at Euler's load (Choi and Ko, "Stable but Responsive Cloth", 2002). So a mesh of
+// triangles folds in any direction, though every edge keeps its length under tension.
+#define CN_OPTIMIZE_FOR_SPEED
+
+#include "solver/deformables/stages.h"
+
+// The strain that a micro-step may find beyond the elastic one. The number of micro-steps follows from it.
+// Benchmark: cloth.
+#define ALLOWED_STRAIN 0.012F
+
+// A point's inertia is at least h² T / L over this, summed over its two edges of a thread. Above a half, a thread under
+// a heavy load would zigzag.
+// Test: physics/cloth "a hammock".
+#define STEADYING 0.4F
+
+// The most that ω² t² may be for each of shear and bending, where t is the time for which they are held. Their sum must
+// stay under 3.
+// Test: physics/cloth "Peirce".
+#define MOST_PHASE 1.4F
+
+// A strain. A step starts with an edge taut if it is short by less than this, since tensions are not saved.
+// Test: physics/cloth "comes to rest".
+#define NEARLY_TAUT 0.001F
+
+// A share of a row's diagonal, which is added to it. A straight thread between two pins is otherwise singular in floats.
+#define REGULARIZATION 1e-5F
+
+// In bundles that a thread takes at a time.
+// Benchmark: cloth.
+#define BUNDLE_GRAIN 2
+
+typedef struct RowState {
+    F4 compliance; // Stretch over tension. Zero where there is no edge.
+    F4 buckling;   // The least tension, which is negative.
+    F4 tension;
+} RowState;
+
+typedef struct Cloth {
+    RowState* rows;
+    F4* ahead;
+    int32_t first_bundle; // Of the family in hand.
+    float held;           // The time for which forces are.
+} Cloth;
+
+static void lay_out(Member* member, Arena* arena) {
+    Cloth* cloth = member->work = arena_take(arena, 1, sizeof *cloth);
+    Cloth made = {.rows = arena_take(arena, member->own.mesh->rows.count, sizeof(RowState)),
+                  .ahead = arena_take(arena, member->count, sizeof(F4))};
+    if (cloth != NULL) *cloth = made;
+}
+
+static bool edge_is_torn(const Member* member, int32_t edge) {
+    return elements_are_broken(&member->own, member->own.mesh->edges.data[edge].elements);
+}
+
+static void drop_torn_edges(const Member* member) {
+    const RestMesh* mesh = member->own.mesh;
+    RowState* states = ((Cloth*)member->work)->rows;
+    for (int32_t i = 0; i < LANES * mesh->rows.count; i++) {
+        if (!edge_is_torn(member, mesh->rows.data[i / LANES].edges[i % LANES])) continue;
+        RowState* state = &states[i / LANES];
+        state->compliance[i % LANES] = state->buckling[i % LANES] = state->tension[i % LANES] = 0;
+    }
+}
+
+INLINE F4x4 gather(const Particle* particles, I4 points) {
+    const Particle* p[LANES] = {particles + points[0], particles + points[1], particles + points[2], particles + points[3]};
+    return f4_transpose(p[0]->base + p[0]->shift, p[1]->base + p[1]->shift, p[2]->base + p[2]->shift, p[3]->base + p[3]->shift);
+}
+
+// k = Y w / L, and an edge buckles at π² B w / L².
+static void prepare(Member* member) {
+    const RestMesh* mesh = member->own.mesh;
+    const cn_ClothOptions* options = &member->own.data->cloth;
+    RowState* states = ((Cloth*)member->work)->rows;
+    Wide3 next = WIDE3_ZERO;
+    for (int32_t i = mesh->rows.count - 1; i >= 0; i--) {
+        const ThreadRow* row = &mesh->rows.data[i];
+        Wide3 point = wide3_from(gather(member->particles, row->points));
+        Mask taut = wide3_length(wide3_sub(next, point)) > row->length * (1 - NEARLY_TAUT);
+        F4 buckling = (float)(-PI * PI) * options->bend_stiffness * row->width / (row->length * row->length);
+        states[i] = (RowState){f4_keep(row->width > f4(0), f4_max(row->length / (options->stretch_stiffness * row->width), f4(FLT_MIN))),
+                               buckling, f4_select(taut, f4_keep(row->width > f4(0), f4(FLT_MIN)), buckling)};
+        next = point;
+    }
+    if (member->own.data->broken_count > 0) drop_torn_edges(member);
+    // Pressure pushes an open cloth along.
+    member->cluster->anchored |= options->pressure != 0 && mesh->volume == 0;
+}
+
+// The squares of the fastest frequencies of shear, with that of the gas within, and of bending.
+static F4 soft_rates(const Member* member) {
+    const RestMesh* mesh = member->own.mesh;
+    const cn_ClothOptions* options = &member->own.data->cloth;
+    float gas = mesh->volume > 0 ? fabsf(options->pressure) * mesh->measure / mesh->volume * mesh->measure : 0;
+    return (F4){options->shear_stiffness * mesh->shear_rate + gas, options->bend_stiffness * mesh->bend_rate, 0, 0} / member->mass;
+}
+
+static float rate(const Member* member) {
+    return sqrtf(f4_greatest(soft_rates(member)) / (0.99F * MOST_PHASE));
+}
+
+static void begin(Member* member) {
+    const Cluster* cluster = member->cluster;
+    int32_t longest = (int32_t)clamp_f(1 / (rate(member) * cluster->h + FLT_MIN), 1, (float)cluster->steps);
+    int32_t refreshes = (cluster->steps + longest - 1) / longest;
+    member->stride = (cluster->steps + refreshes - 1) / refreshes;
+    float held = ((Cloth*)member->work)->held = cluster->h * (float)member->stride;
+    cn_Deformable* data = member->own.data;
+    data->bend_stiffness = data->cloth.bend_stiffness / max_f(1, soft_rates(member)[1] * held * held / MOST_PHASE);
+}
+
+// The force along a diagonal is 2 G times its stretch. `most` is the greatest stiffness, times a rate, that is stable.
+static void add_shear(const Member* member, const F4* at, float most) {
+    const RestMesh* mesh = member->own.mesh;
+    float stiffness = member->own.data->cloth.shear_stiffness;
+    bool torn = member->own.data->broken_count > 0;
+    for (const Diagonal* diagonal = mesh->diagonals.data; diagonal < mesh->diagonals.data + mesh->diagonals.count; diagonal++) {
+        if (torn && edge_is_torn(member, diagonal->edge)) continue;
+        F4 span = at[diagonal->ends[1]] - at[diagonal->ends[0]];
+        F4 force = span * (2 * min_f(stiffness, most / diagonal->rate) * (1 - diagonal->length / (row_length(span) + FLT_MIN)));
+        member->forces[diagonal->ends[0]] += force;
+        member->forces[diagonal->ends[1]] -= force;
+    }
+}
+
+// The energy is B (|H| - H₀)² / 2, where H is the weighted sum of the points.
+static void add_bending(const Member* member, const F4* at, float most) {
+    const RestMesh* mesh = member->own.mesh;
+    float stiffness = member->own.data->cloth.bend_stiffness;
+    bool torn = member->own.data->broken_count > 0;
+    F4* forces = member->forces;
+    for (const Hinge* hinge = mesh->hinges.data; hinge < mesh->hinges.data + mesh->hinges.count; hinge++) {
+        const int32_t* sides = mesh->edges.data[hinge->edge].elements;
+        if (torn && (bit_is_set(member->own.broken, sides[0]) || bit_is_set(member->own.broken, sides[1]))) continue;
+        const int32_t* p = hinge->points;
+        F4 w = hinge->weights;
+        F4 first = at[p[0]];
+        F4 curvature = (at[p[1]] - first) * w[1] + (at[p[2]] - first) * w[2] + (at[p[3]] - first) * w[3];
+        float scale = stiffness * hinge->rate > most ? most / hinge->rate : stiffness;
+        if (hinge->curvature > 0) scale *= max_f(1 - hinge->curvature / (row_length(curvature) + FLT_MIN), -1);
+        F4 force = curvature * scale;
+        UNROLLED
+        for (int32_t k = 0; k < 4; k++) forces[p[k]] -= force * w[k];
+    }
+}
+
+// It is a third of Σ x · N, and leaves the normals renewed.
+static float volume_within(Member* member) {
+    member_find_normals(member);
+    F4 sum = f4(0);
+    for (int32_t i = 0; i < member->count; i++)
+        sum += (particle_position(&member->particles[i]) - particle_position(member->particles)) * member->normals[i];
+    return f4_finite(f4(f4_sum(sum) / 3))[0];
+}
+
+// The gas in a closed cloth keeps p V, and leaves through any tear.
+static void add_pressure(Member* member) {
+    const cn_Deformable* data = member->own.data;
+    float rest = member->own.mesh->volume;
+    if (rest > 0 && data->broken_count > 0) return;
+    float volume = volume_within(member);
+    float pressure = data->cloth.pressure * (rest > 0 ? rest / max_f(volume, 0.25F * rest) : 1);
+    for (int32_t i = 0; i < member->count; i++) member->forces[i] += member->normals[i] * pressure;
+}
+
+static void add_forces(Member* member, float ahead) {
+    const Cloth* cloth = member->work;
+    const cn_ClothOptions* options = &member->own.data->cloth;
+    for (int32_t i = 0; i < member->count; i++) {
+        const Particle* particle = &member->particles[i];
+        cloth->ahead[i] = particle->base + (particle->shift + particle->velocity * ahead) * XYZ;
+    }
+    float most = MOST_PHASE * member->mass / (cloth->held * cloth->held);
+    if (options->shear_stiffness > 0) add_shear(member, cloth->ahead, most);
+    if (options->bend_stiffness > 0) add_bending(member, cloth->ahead, most);
+    if (options->pressure != 0) add_pressure(member);
+}
+
+// What the way back along a thread needs of each edge.
+typedef struct Elimination {
+    Wide3 direction;
+    F4 inverse_mass;     // Of its first point.
+    F4 value, next_gain; // λ = value - next_gain × the next edge's λ.
+} Elimination;
+
+// With λ = h² T, each taut edge has (w₀ + w₁ + α) λ - w₀ cos θ₀ λ₋ - w₁ cos θ₁ λ₊ = its stretch. Gives the worst strain
+// beyond the elastic one.
+INLINE F4 eliminate(const Member* member, const ThreadRow* rows, const RowState* states, int32_t edges, Elimination* out) {
+    float squared = member->cluster->h * member->cluster->h;
+    F4 inverse_squared = f4(1 / squared);
+    F4x4 first = gather(member->particles, rows->points);
+    Wide3 last_direction = WIDE3_ZERO;
+    F4 last_pivot = f4(0);
+    F4 last_value = f4(0);
+    F4 worst = f4(0);
+    for (int32_t i = 0; i < edges; i++) {
+        F4x4 second = gather(member->particles, rows[i + 1].points);
+        Wide3 span = wide3_sub(wide3_from(second), wide3_from(first));
+        F4 length = f4_sqrt(wide3_dot(span, span) + FLT_MIN);
+        Wide3 direction = wide3_scale(span, 1 / length);
+        const RowState* state = &states[i];
+        F4 stretch = length - rows[i].length;
+        Mask taut = (state->compliance > f4(0)) & ((state->tension > state->buckling) | (stretch > f4(0)));
+        F4 sum = first.row[3] + second.row[3];
+        worst = f4_max(worst, f4_keep(taut & (sum > f4(0)), (stretch - state->tension * state->compliance) / length));
+        F4 coupling = f4_keep(taut, -first.row[3] * wide3_dot(direction, last_direction));
+        F4 gain = coupling * last_pivot;
+        F4 pivot = f4_keep(taut, 1 / (sum * (1 + REGULARIZATION) + state->compliance * inverse_squared - gain * coupling));
+        last_value = f4_select(taut, (stretch - coupling * last_value) * pivot, state->buckling * squared);
+        if (i > 0) out[i - 1].next_gain = gain;
+        out[i] = (Elimination){direction, first.row[3], last_value, f4(0)};
+        first = second;
+        last_direction = direction;
+        last_pivot = pivot;
+    }
+    out[edges].inverse_mass = first.row[3];
+    return worst;
+}
+
+// The spare point is left alone, since threads on other cores end at it too.
+INLINE void scatter(const Member* member, I4 points, Wide3 correction, F4 inverse_mass) {
+    F4x4 rows = f4_transpose(correction.x * inverse_mass, correction.y * inverse_mass, correction.z * inverse_mass, inverse_mass);
+    UNROLLED
+    for (int32_t lane = 0; lane < LANES; lane++) {
+        if (points[lane] == member->count) continue;
+        F4* shift = &member->particles[points[lane]].shift;
+        *shift = f4_keep((Mask){-1, -1, -1, 0}, *shift) + rows.row[lane];
+    }
+}
+
+// A point gets the inertia that its tension calls for before it is moved, so that no leap in tension can throw it.
+INLINE void substitute(const Member* member, const ThreadRow* rows, RowState* states, int32_t edges, const Elimination* in) {
+    float squared = member->cluster->h * member->cluster->h;
+    F4 inverse_squared = f4(1 / squared);
+    Wide3 next_pull = WIDE3_ZERO;
+    F4 next = f4(0);
+    F4 next_load = f4(FLT_MIN);
+    for (int32_t i = edges - 1; i >= -1; i--) {
+        Wide3 pull = WIDE3_ZERO;
+        F4 load = f4(FLT_MIN);
+        if (i >= 0) {
+            F4 least = states[i].buckling * squared;
+            next = f4_max(least, in[i].value - in[i].next_gain * next);
+            states[i].tension = f4_select(next > least, next * inverse_squared, states[i].buckling);
+            pull = wide3_scale(in[i].direction, next);
+            load = f4_max(load, next / rows[i].length);
+        }
+        scatter(member, rows[i + 1].points, wide3_sub(next_pull, pull), f4_min(in[i + 1].inverse_mass, STEADYING / (load + next_load)));
+        next_pull = pull;
+        next_load = load;
+    }
+}
+
+static void solve_bundles(void* context, int32_t begin, int32_t end) {
+    Member* member = context;
+    const Cloth* cloth = member->work;
+    const RestMesh* mesh = member->own.mesh;
+    Elimination work[THREAD_POINTS];
+    F4 worst = f4(0);
+    for (int32_t bundle = cloth->first_bundle + begin; bundle < cloth->first_bundle + end; bundle++) {
+        int32_t start = mesh->bundle_starts.data[bundle];
+        int32_t edges = mesh->bundle_starts.data[bundle + 1] - start - 1;
+        worst = f4_max(worst, eliminate(member, &mesh->rows.data[start], &cloth->rows[start], edges, work));
+        substitute(member, &mesh->rows.data[start], &cloth->rows[start], edges, work);
+    }
+    // The first micro-step of a step does not know how much of a strain is elastic.
+    if (member->cluster->elapsed > member->cluster->h) raise_to(&member->error, f4_greatest(worst) / ALLOWED_STRAIN);
+}
+
+// Only the worst edge goes at a time. All those of a thread bear much the same tension, and one tear relieves them.
+static void tear(const Member* member) {
+    const RestMesh* mesh = member->own.mesh;
+    const RowState* states = ((const Cloth*)member->work)->rows;
+    float worst = member->own.data->cloth.tear_tension;
+    int32_t edge = NONE;
+    for (int32_t i = 0; i < mesh->rows.count; i++) {
+        const ThreadRow* row = &mesh->rows.data[i];
+        if (mask_bits(states[i].tension > worst * row->width) == 0) continue;
+        F4 tensions = f4_keep(row->width > f4(0), states[i].tension / row->width);
+        worst = f4_greatest(tensions);
+        edge = row->edges[f4_greatest_lane(tensions)];
+    }
+    if (edge == NONE) return;
+    for (int32_t k = 0; k < 2; k++) deformable_break(&member->own, mesh->edges.data[edge].elements[k]);
+    drop_torn_edges(member);
+}
+
+static void constrain(Member* member) {
+    Cloth* cloth = member->work;
+    const IndexArray* starts = &member->own.mesh->family_starts;
+    ties_merge(member);
+    for (int32_t i = 0; i + 1 < starts->count; i++) {
+        cloth->first_bundle = starts->data[i];
+        member_run(member, solve_bundles, member, starts->data[i + 1] - starts->data[i], BUNDLE_GRAIN);
+    }
+    if (member->own.data->cloth.tear_tension > 0) tear(member);
+}
+
+static void store(Member* member) {
+    if (member->own.mesh->volume > 0) member->own.data->volume = volume_within(member);
+}
+
+const Behavior CLOTH_BEHAVIOR = {lay_out, prepare, rate, begin, add_forces, constrain, ties_release, store};

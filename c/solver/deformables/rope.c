@@ -1,0 +1,293 @@
+// A rope. Each micro-step solves all of it at once, with the bodies that it is firmly tied to, for the corrections δ:
+//     (M + h² K) δ = h² f
+// K has each segment's stiffness along itself, its tension over its length across itself (Tournier and others, 2015), and
+// bending. That is a band of 3 × 3 blocks, which is factored in doubles, so any ratio of masses holds.
+//
+// Forces act along segments as they were, and lengths are those that they will have, as in SHAKE (Ryckaert and others,
+// 1977). So a swing keeps its energy, where an implicit step would lose 6% of it.
+#define CN_OPTIMIZE_FOR_SPEED
+
+#include "solver/deformables/rope.h"
+
+#include "math/matrix_double.h"
+#include "world/tolerances.h"
+
+// A share of the micro-step. Directions are taken this far ahead, which damps the shortest waves. At 1, a swing would
+// lose 6% of its height.
+// Test: physics/ropes "swings".
+#define LEAD 0.1F
+
+// The strain that a micro-step may leave beyond the elastic one. The number of micro-steps follows from it.
+// Benchmark: ropes.
+#define ALLOWED_STRAIN 0.002F
+
+// In multiples of its own weight. A segment bears this much squeezing however limp the rope, or one that lands on its end
+// would shrink instead of coiling.
+// Test: physics/ropes "coils".
+#define LEAST_BUCKLING 200.0F
+
+// A cap on the solves of a micro-step. It is solved again if a segment went slack or taut, or if a tension leapt past
+// LEAP times what steadied it, beyond which it would zigzag.
+// Test: physics/ropes "snaps taut".
+#define MOST_SOLVES 6
+#define LEAP 3.0
+
+// The most that a stiffness times h², or an immovable tie, may be over the mass of a point. Doubles then keep six digits.
+#define MOST_RATIO 1e10
+
+typedef struct Sym3d {
+    double xx, xy, xz, yy, yz, zz;
+} Sym3d;
+
+// A point, and the segment that starts at it.
+typedef struct Node {
+    Vec3d direction;
+    double stretch, tension; // The tension is times h².
+    double steadying;        // h² T / L
+    double hinge;            // The bending stiffness at the point, times h² / L³.
+    Sym3d inverse;           // Of its pivot.
+    Mat3d gain;              // The inverse times the block that leads to the next point, by rows.
+    Vec3d value;             // The right side, and then δ.
+    Tie* ties;
+    bool whole, taut;
+} Node;
+
+typedef struct Rope {
+    Node* nodes; // Two spare ones lie before the first, and two after the last.
+    F4* loads;   // Of bending and twist, times h².
+    double stiffness, buckling; // Times h².
+    float length;               // Of a segment.
+    float last_h;
+} Rope;
+
+static void lay_out(Member* member, Arena* arena) {
+    Rope* rope = member->work = arena_take(arena, 1, sizeof *rope);
+    Node* nodes = arena_take(arena, member->count + 4, sizeof *nodes);
+    F4* loads = arena_take(arena, member->count, sizeof *loads);
+    if (loads != NULL) *rope = (Rope){.nodes = nodes + 2, .loads = loads, .last_h = 1};
+}
+
+static void prepare(Member* member) {
+    Node* nodes = ((Rope*)member->work)->nodes;
+    memset(nodes - 2, 0, 2 * sizeof *nodes);
+    memset(nodes + member->count - 1, 0, 3 * sizeof *nodes);
+    for (int32_t i = 0; i + 1 < member->count; i++) {
+        nodes[i].whole = !bit_is_set(member->own.broken, i);
+        nodes[i].tension = member->own.points[i].tension;
+        nodes[i].ties = NULL;
+    }
+    for (Tie* tie = member->ties; tie < member->ties + member->tie_count; tie++) {
+        if (!tie->firm) continue;
+        Node* node = &nodes[tie->particle - member->particles];
+        tie->next = node->ties;
+        node->ties = tie;
+    }
+}
+
+INLINE Vec3d sym_mul(const Sym3d* m, Vec3d v) {
+    return vec3d(m->xx * v.x + m->xy * v.y + m->xz * v.z, m->xy * v.x + m->yy * v.y + m->yz * v.z, m->xz * v.x + m->yz * v.y + m->zz * v.z);
+}
+
+INLINE Sym3d sym_add_scaled(Sym3d a, const Sym3d* b, double s) {
+    return (Sym3d){a.xx + b->xx * s, a.xy + b->xy * s, a.xz + b->xz * s, a.yy + b->yy * s, a.yz + b->yz * s, a.zz + b->zz * s};
+}
+
+INLINE Sym3d sym_add_identity(Sym3d a, double s) {
+    return (Sym3d){a.xx + s, a.xy, a.xz, a.yy + s, a.yz, a.zz + s};
+}
+
+// By L D Lᵀ. Cofactors would lose twice the digits.
+INLINE Sym3d sym_invert(Sym3d m) {
+    double dx = 1 / m.xx;
+    double yx = m.xy * dx;
+    double zx = m.xz * dx;
+    double dy = 1 / (m.yy - yx * m.xy);
+    double yz = m.yz - yx * m.xz;
+    double zy = yz * dy;
+    double dz = 1 / (m.zz - zx * m.xz - zy * yz);
+    double corner = yx * zy - zx;
+    double xz = corner * dz;
+    return (Sym3d){dx + yx * yx * dy + corner * xz, -yx * dy - zy * xz, xz, dy + zy * zy * dz, -zy * dz, dz};
+}
+
+// The mass that a tie has at its point: its share of the body, in series with any compliance.
+static Sym3d tie_mass(const Member* member, const Tie* tie) {
+    const Cluster* cluster = member->cluster;
+    const Partner* partner = tie->link->partner;
+    Sym3d response = {0};
+    if (partner->dynamic) {
+        float share = (float)partner->firm_ties;
+        F4 x = partner_response(cluster, partner, tie->arm, (F4){share, 0, 0, 0});
+        F4 y = partner_response(cluster, partner, tie->arm, (F4){0, share, 0, 0});
+        F4 z = partner_response(cluster, partner, tie->arm, (F4){0, 0, share, 0});
+        response = (Sym3d){x[0], x[1], x[2], y[1], y[2], z[2]};
+    }
+    double least = 1e-6 * (response.xx + response.yy + response.zz) + tie->particle->velocity[3] / (1e3 * MOST_RATIO);
+    return sym_invert(sym_add_identity(response, least + (double)tie->compliance / cluster->h / cluster->h));
+}
+
+// Winding in and paying out are spread over the step.
+static void measure(Member* member) {
+    Rope* rope = member->work;
+    const Cluster* cluster = member->cluster;
+    const cn_Deformable* data = member->own.data;
+    float whole = data->rope.length + (data->paid_out - data->rope.length) * cluster_remaining(cluster);
+    double length = rope->length = whole / (float)(member->count - 1);
+    double squared = (double)cluster->h * cluster->h;
+    double mass = member->mass / (double)(member->count - 1);
+    double hinge = min_d(squared * data->rope.bend_stiffness / (length * length * length), MOST_RATIO * mass);
+    rope->stiffness = min_d(squared * data->rope.stretch_stiffness / length, MOST_RATIO * mass);
+    rope->buckling = -max_d(PI * PI * hinge * length, squared * LEAST_BUCKLING * mass * USUAL_GRAVITY * speed_unit(cluster->world));
+    double rescale = squared / ((double)rope->last_h * rope->last_h);
+    rope->last_h = cluster->h;
+
+    F4 last = f4(0);
+    F4 last_bend = f4(0);
+    for (int32_t i = 0; i + 1 < member->count; i++) {
+        const Particle* p = &member->particles[i];
+        Node* node = &rope->nodes[i];
+        F4 then = (p[1].base - p[0].base) + (p[1].previous - p[0].previous) * XYZ;
+        F4 change = ((p[1].shift - p[1].previous) - (p[0].shift - p[0].previous)) * XYZ;
+        F4 span = then + LEAD * change;
+        node->direction = row_widen(span / (row_length(span) + FLT_MIN));
+        node->stretch = row_length(then + change) - length;
+        node->tension *= rescale;
+        node->taut = node->whole && (node->tension > 0.999 * rope->buckling || node->stretch > 0);
+        node->steadying = node->taut ? max_d(node->tension, 0) / length : 0;
+        node->hinge = node->whole && node[-1].whole ? hinge : 0;
+        // The energy at a point is EI |e₊ - e₋|² / 2 L³.
+        F4 bend = (span - last) * (float)node->hinge;
+        if (i > 0) rope->loads[i - 1] -= bend;
+        rope->loads[i] = 2 * bend - last_bend;
+        last = span;
+        last_bend = bend;
+    }
+    rope->loads[member->count - 1] = -last_bend;
+    if (member->clamp_count > 1) rope_twist(member, rope->loads);
+}
+
+// Block Gaussian elimination, from the first point to the last.
+static void eliminate(const Member* member) {
+    const Rope* rope = member->work;
+    Sym3d carried = {0}; // What the last segment and the last point add to this one's pivot.
+    Vec3d last_pull = {0};
+    for (int32_t i = 0; i < member->count; i++) {
+        Node* node = &rope->nodes[i];
+        const Node* last = node - 1;
+        const Particle* particle = &member->particles[i];
+        Vec3d n = node->direction;
+        Vec3d along = vec3d_scale(n, node->taut ? rope->stiffness - node->steadying : 0);
+        Sym3d segment = sym_add_identity((Sym3d){along.x * n.x, along.x * n.y, along.x * n.z, along.y * n.y, along.y * n.z, along.z * n.z}, node->steadying);
+        Vec3d pull = vec3d_scale(n, node->taut ? rope->stiffness * node->stretch : node->whole ? rope->buckling : 0);
+
+        Sym3d pivot = sym_add_identity(sym_add_scaled(carried, &segment, 1), 1.0 / particle->shift[3] + last->hinge + 4 * node->hinge + node[1].hinge);
+        pivot = sym_add_scaled(pivot, &node[-2].inverse, -last->hinge * last->hinge);
+        Vec3d value = vec3d_add(vec3d_sub(pull, last_pull), row_widen(rope->loads[i]));
+        for (const Tie* tie = node->ties; tie != NULL; tie = tie->next) {
+            Sym3d mass = tie_mass(member, tie);
+            pivot = sym_add_scaled(pivot, &mass, 1);
+            value = vec3d_add(value, sym_mul(&mass, row_widen(tie->target - particle->shift)));
+        }
+        const Mat3d* g = &last->gain;
+        value = vec3d_sub(value, vec3d_add_scaled(vec3d_add_scaled(vec3d_scale(g->x, last->value.x), g->y, last->value.y), g->z, last->value.z));
+        node->value = vec3d_add_scaled(value, sym_mul(&node[-2].inverse, node[-2].value), -last->hinge);
+
+        // The block that leads on is U = -segment - 2 (h + h₊) I - h Gᵀ₋. These are its columns.
+        Sym3d s = sym_add_identity(segment, 2 * (node->hinge + node[1].hinge));
+        Vec3d u[3] = {vec3d_add_scaled(vec3d(-s.xx, -s.xy, -s.xz), g->x, -node->hinge), vec3d_add_scaled(vec3d(-s.xy, -s.yy, -s.yz), g->y, -node->hinge),
+                      vec3d_add_scaled(vec3d(-s.xz, -s.yz, -s.zz), g->z, -node->hinge)};
+        Sym3d inverse = node->inverse = sym_invert(pivot);
+        Vec3d c[3] = {sym_mul(&inverse, u[0]), sym_mul(&inverse, u[1]), sym_mul(&inverse, u[2])};
+        node->gain = (Mat3d){{c[0].x, c[1].x, c[2].x}, {c[0].y, c[1].y, c[2].y}, {c[0].z, c[1].z, c[2].z}};
+        carried = (Sym3d){segment.xx - vec3d_dot(u[0], c[0]), segment.xy - vec3d_dot(u[0], c[1]), segment.xz - vec3d_dot(u[0], c[2]),
+                          segment.yy - vec3d_dot(u[1], c[1]), segment.yz - vec3d_dot(u[1], c[2]), segment.zz - vec3d_dot(u[2], c[2])};
+        last_pull = pull;
+    }
+}
+
+// Leaves δ and the tensions, and gives whether the guesses that they came from stand.
+static bool substitute(const Member* member) {
+    const Rope* rope = member->work;
+    double mass = member->mass / (double)(member->count - 1);
+    bool stands = true;
+    for (int32_t i = member->count - 1; i >= 0; i--) {
+        Node* node = &rope->nodes[i];
+        Vec3d next = node[1].value;
+        Vec3d own = sym_mul(&node->inverse, vec3d_add_scaled(node->value, node[2].value, -node[1].hinge));
+        node->value = vec3d_sub(own, vec3d(vec3d_dot(node->gain.x, next), vec3d_dot(node->gain.y, next), vec3d_dot(node->gain.z, next)));
+        if (!node->whole) continue;
+        double stretch = node->stretch + vec3d_dot(node->direction, vec3d_sub(next, node->value));
+        double tension = node->taut ? rope->stiffness * stretch : rope->buckling;
+        node->tension = max_d(tension, rope->buckling);
+        if (node->taut ? tension < 2 * rope->buckling : stretch > ALLOWED_STRAIN * rope->length) {
+            node->taut = !node->taut;
+            node->steadying = 0;
+            stands = false;
+        } else if (tension > (LEAP * node->steadying + 0.25 * mass) * rope->length) {
+            stands = false;
+        }
+    }
+    return stands;
+}
+
+// Only the worst segment goes, since that relieves the rest.
+static void break_if_overloaded(const Member* member) {
+    const Rope* rope = member->work;
+    double worst = (double)member->own.data->rope.break_tension * rope->last_h * rope->last_h;
+    int32_t segment = NONE;
+    for (int32_t i = 0; i + 1 < member->count; i++) {
+        if (!rope->nodes[i].whole || rope->nodes[i].tension <= worst) continue;
+        worst = rope->nodes[i].tension;
+        segment = i;
+    }
+    if (segment == NONE) return;
+    deformable_break(&member->own, segment);
+    rope->nodes[segment].whole = false;
+    for (int32_t i = 0; i + 1 < member->count; i++) rope->nodes[i].tension = 0;
+}
+
+static void constrain(Member* member) {
+    const Rope* rope = member->work;
+    measure(member);
+    for (int32_t solves = 1;; solves++) {
+        eliminate(member);
+        if (substitute(member) || solves == MOST_SOLVES) break;
+        for (Node* node = rope->nodes; node < rope->nodes + member->count - 1; node++)
+            node->steadying = node->taut ? max_d(node->steadying, node->tension / rope->length) : 0;
+    }
+    float worst = 0;
+    for (int32_t i = 0; i < member->count; i++) {
+        const Node* node = &rope->nodes[i];
+        Particle* p = &member->particles[i];
+        for (Tie* tie = node->ties; tie != NULL; tie = tie->next) {
+            Sym3d mass = tie_mass(member, tie);
+            tie->target = row_from_vec3(vec3d_round(sym_mul(&mass, vec3d_sub(node->value, row_widen(tie->target - p->shift)))));
+        }
+        p->shift += row_from_vec3(vec3d_round(node->value));
+        if (!node[-1].whole) continue;
+        float stretch = row_length((p[0].base - p[-1].base) + (p[0].shift - p[-1].shift) * XYZ) - rope->length;
+        worst = max_f(worst, stretch - (float)(max_d(node[-1].tension, 0) / rope->stiffness));
+    }
+    raise_to(&member->error, worst / (ALLOWED_STRAIN * rope->length));
+    if (member->own.data->rope.break_tension > 0) break_if_overloaded(member);
+}
+
+// A firm tie's target has become the correction that its body is owed.
+static void release(Member* member) {
+    for (const Tie* tie = member->ties; tie < member->ties + member->tie_count; tie++) {
+        if (tie->firm && tie->link->partner->dynamic) link_push(member->cluster, tie->link, tie->target, row_cross(tie->arm, tie->target));
+    }
+    rope_release_twist(member);
+}
+
+static void store(Member* member) {
+    const Rope* rope = member->work;
+    double squared = (double)rope->last_h * rope->last_h;
+    for (int32_t i = 0; i + 1 < member->count; i++) {
+        float tension = rope->nodes[i].whole ? (float)(rope->nodes[i].tension / squared) : 0;
+        member->own.points[i].tension = in_range(tension, -CN_MAX_LOAD, CN_MAX_LOAD) ? tension + 0.0F : 0;
+    }
+    if (member->cluster->world->collision_steps_left == 1) member->own.data->paid_out = member->own.data->rope.length;
+}
+
+const Behavior ROPE_BEHAVIOR = {.lay_out = lay_out, .prepare = prepare, .constrain = constrain, .release = release, .store = store};
