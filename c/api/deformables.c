@@ -5,7 +5,9 @@
 static cn_Result find(const World* world, cn_PartId id, Deformable* deformable) {
     const GamePart* part = part_store_find(&world->parts, id);
     if (part == NULL) return CN_UNKNOWN_PART;
-    return arg_holds(deformable_of_part(world, part, deformable), "id", "must name a rope, a cloth or a soft body") ? CN_OK : CN_INVALID_ARGUMENT;
+    return arg_holds(deformable_of_part(world, part, deformable), "id", "must name a rope, a cloth or a soft body")
+               ? CN_OK
+               : CN_INVALID_ARGUMENT;
 }
 
 // The body is blended as any is. About it, each point is taken back along its velocity.
@@ -27,7 +29,9 @@ static cn_Result read_blended(const World* world, cn_PartId id, float alpha, boo
         if (back != 0) {
             Binding moving = drawn ? *binding : (Binding){0};
             if (mesh->kind == DEFORMABLE_CLOTH) moving.offset = vec3(0, 0, 0);
-            local = vec3_add_scaled(local, drawn ? binding_position(mesh, &moving, &points->velocity, sizeof *points) : points[i].velocity, back);
+            local = vec3_add_scaled(
+                local, drawn ? binding_position(mesh, &moving, &points->velocity, sizeof *points) : points[i].velocity,
+                back);
         }
         out[i] = position_add((Position){pose[0], pose[1], pose[2]}, local);
     }
@@ -47,7 +51,8 @@ cn_Result cn_deformable_read_velocities(const cn_World* world, cn_PartId id, cn_
     cn_Result result = find(world, id, &deformable);
     for (uint32_t i = 0; result == CN_OK && i < deformable.data->count; i++) {
         velocities[i] = vec3_add_scaled(world->bodies.states.data[deformable.slot].velocity,
-                                        deformable.points[deformable_point(&deformable, i)].velocity, body_is_awake(world, deformable.slot));
+                                        deformable.points[deformable_point(&deformable, i)].velocity,
+                                        body_is_awake(world, deformable.slot));
     }
     return result;
 }
@@ -63,7 +68,8 @@ cn_Result cn_deformable_read_indices(const cn_World* world, cn_PartId id, uint32
     }
     for (int32_t i = 0; i < 3 * mesh->triangles.count; i++) {
         const DrawnTriangle* triangle = &mesh->triangles.data[i / 3];
-        if (triangle->element == NONE || !bit_is_set(deformable.broken, triangle->element)) indices[(*count)++] = (uint32_t)triangle->corners[i % 3];
+        if (triangle->element == NONE || !bit_is_set(deformable.broken, triangle->element))
+            indices[(*count)++] = (uint32_t)triangle->corners[i % 3];
     }
     return CN_OK;
 }

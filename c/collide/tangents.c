@@ -77,8 +77,10 @@ NOT_INLINED static Tangent near_convex(const Shape* shape, Vec3 point) {
     if (polytope) return (Tangent){hull_normal(shape->hull, face.index), face.value - shape->radius, true, 0};
     Vec3 size = shape->half_extents;
     Vec3 normal = vec3_normalize_or(
-        vec3(point.x / size.x * (size.y / size.x), point.y / size.y, point.z / size.z * (size.y / size.z)), vec3(0, 1, 0));
-    return (Tangent){normal, vec3_dot(normal, vec3_sub(point, convex_support(shape, normal))) - shape->radius, false, 0};
+        vec3(point.x / size.x * (size.y / size.x), point.y / size.y, point.z / size.z * (size.y / size.z)),
+        vec3(0, 1, 0));
+    return (Tangent){normal, vec3_dot(normal, vec3_sub(point, convex_support(shape, normal))) - shape->radius, false,
+                     0};
 }
 
 Tangent tangent_near_point(const Obstacle* obstacle, Vec3 point) {
@@ -124,5 +126,6 @@ Vec3 obstacle_support(const Obstacle* obstacle, Vec3 direction) {
     if (obstacle->triangle == NULL)
         return vec3_add_scaled(convex_support(obstacle->shape, direction), direction, obstacle->shape->radius);
     const Vec3* v = obstacle->triangle->vertices;
-    return v[f4_greatest_lane((F4){vec3_dot(v[0], direction), vec3_dot(v[1], direction), vec3_dot(v[2], direction), -FLT_MAX})];
+    return v[f4_greatest_lane(
+        (F4){vec3_dot(v[0], direction), vec3_dot(v[1], direction), vec3_dot(v[2], direction), -FLT_MAX})];
 }

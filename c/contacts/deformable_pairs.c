@@ -45,10 +45,12 @@ static void box_patches(const World* world, const Deformable* deformable, Box* b
 static bool find_apart(World* world, const Deformable* deformable) {
     int32_t count = deformable->mesh->patches.count;
     Box* boxes = NULL;
-    for (int32_t edge = world->bodies.records.data[deformable->slot].first_edge; edge != NONE; edge = edge_next(world, edge)) {
+    for (int32_t edge = world->bodies.records.data[deformable->slot].first_edge; edge != NONE;
+         edge = edge_next(world, edge)) {
         Pair* pair = &world->graph.pairs.data[pair_of_edge(edge)];
         int32_t other = edge_other(world, edge);
-        if (pair->kind != PAIR_DEFORMABLE || pair->active_index == NONE || pair->apart || !body_is_dynamic(world, other))
+        if (pair->kind != PAIR_DEFORMABLE || pair->active_index == NONE || pair->apart ||
+            !body_is_dynamic(world, other))
             continue;
         if (boxes == NULL) {
             Arena arena = scratch_arena_for(&world->allocator, &world->scratch, count, sizeof *boxes);
@@ -98,7 +100,8 @@ static bool link_once(World* world) {
         if (!deformable_of_part(world, &world->parts.list.data[parts[i]], &deformable)) continue;
         if (!find_apart(world, &deformable)) return false;
         int32_t slot = deformable.slot;
-        for (const GamePart* pin = NULL; body_is_awake(world, slot) && (pin = body_next_pin(world, slot, pin)) != NULL;) {
+        for (const GamePart* pin = NULL;
+             body_is_awake(world, slot) && (pin = body_next_pin(world, slot, pin)) != NULL;) {
             int32_t other = pin_other_body(world, pin, slot);
             if (is_free_to_move(world, other)) islands_join(world, slot, other);
         }
@@ -145,7 +148,8 @@ static bool list_active(World* world) {
         return false;
     for (int32_t i = 0; i < count; i++) {
         Deformable deformable;
-        if (deformable_of_part(world, &world->parts.list.data[parts[i]], &deformable) && body_is_awake(world, deformable.slot))
+        if (deformable_of_part(world, &world->parts.list.data[parts[i]], &deformable) &&
+            body_is_awake(world, deformable.slot))
             array_push(*order, (SortEntry){world->bodies.records.data[deformable.slot].id, parts[i], deformable.slot});
     }
     sort_entries(order->data, order->count);

@@ -50,9 +50,9 @@ struct cn_Shape {
     Shape* source; // Never stretched itself.
     Mat3 map;
 
-    Surface* surface;   // Meshes and height fields; see surface.h.
-    Compound* compound; // See compound.h.
-    Sdf* sdf;           // See sdf/sdf.h.
+    Surface* surface;    // Meshes and height fields; see surface.h.
+    Compound* compound;  // See compound.h.
+    Sdf* sdf;            // See sdf/sdf.h.
     RestMesh* rest_mesh; // See deformable/rest_mesh.h.
 
     // The exact arguments that a kind with `from_sizes` was made from. The other fields have rounded them.

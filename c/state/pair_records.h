@@ -32,7 +32,10 @@ typedef struct __attribute__((packed)) CachedGap {
 } CachedGap;
 
 INLINE PairKind planned_pair_kind(uint32_t traits) {
-    return traits & PLANNED_SENSOR ? PAIR_SENSOR : traits & PLANNED_DEFORMABLE ? PAIR_DEFORMABLE : traits & PLANNED_COMPLEX ? PAIR_COMPLEX : PAIR_CONVEX;
+    return traits & PLANNED_SENSOR       ? PAIR_SENSOR
+           : traits & PLANNED_DEFORMABLE ? PAIR_DEFORMABLE
+           : traits & PLANNED_COMPLEX    ? PAIR_COMPLEX
+                                         : PAIR_CONVEX;
 }
 
 INLINE uint32_t pair_size(uint32_t flags) {

@@ -176,8 +176,8 @@ void pairs_restore(World* world, Section section) {
     graph->pair_slots.used = refill.pair_count;
     graph->contact_slots.used = refill.contact_count;
     graph->active_contacts.count = refill.active_count;
-    graph->pair_counts[PAIR_CONVEX] =
-        refill.pair_count - graph->pair_counts[PAIR_COMPLEX] - graph->pair_counts[PAIR_SENSOR] - graph->pair_counts[PAIR_DEFORMABLE];
+    graph->pair_counts[PAIR_CONVEX] = refill.pair_count - graph->pair_counts[PAIR_COMPLEX] -
+                                      graph->pair_counts[PAIR_SENSOR] - graph->pair_counts[PAIR_DEFORMABLE];
     finish_bodies(world);
     for (int32_t i = 0; refill.spans_islands && i < refill.contact_count; i++) {
         const Contact* contact = &refill.contacts[i];

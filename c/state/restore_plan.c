@@ -84,11 +84,11 @@ static cn_Result plan_body(Planning* planning, const SavedWorld* from, uint32_t 
     const cn_BodyOptions* present = slot == NONE ? NULL : &world->bodies.records.data[slot].options;
     planning->insertions[options->motion] +=
         options->enabled && (present == NULL || !present->enabled || present->motion != options->motion);
-    uint32_t traits = (stored->flags & STORED_AWAKE ? PLANNED_AWAKE : 0) |
-                      (options->enabled && options->motion == CN_DYNAMIC ? PLANNED_DYNAMIC : 0) |
-                      (options->sensor ? PLANNED_SENSOR : 0) |
-                      (options->sensor || !options->enabled ? PLANNED_FILTERED : 0) |
-                      (shape_is_complex(shape) ? PLANNED_COMPLEX : 0) | (shape->rest_mesh != NULL ? PLANNED_DEFORMABLE : 0);
+    uint32_t traits =
+        (stored->flags & STORED_AWAKE ? PLANNED_AWAKE : 0) |
+        (options->enabled && options->motion == CN_DYNAMIC ? PLANNED_DYNAMIC : 0) |
+        (options->sensor ? PLANNED_SENSOR : 0) | (options->sensor || !options->enabled ? PLANNED_FILTERED : 0) |
+        (shape_is_complex(shape) ? PLANNED_COMPLEX : 0) | (shape->rest_mesh != NULL ? PLANNED_DEFORMABLE : 0);
     array_push(plan->bodies,
                (PlannedBody){.shape = shape, .traits = traits, .token = token, .slot = slot, .paired_with = NONE});
     if (!shape_suits_motion(shape, options->motion))

@@ -1,9 +1,8 @@
 // How the options of ropes, cloth and soft bodies become their defs.
-import { checkOptions, invalid } from '../arguments/check.js';
+import { checkInteger, checkOptions, invalid } from '../arguments/check.js';
 import {
   clothDefFields,
   clothOptionsFields,
-  ropeDefFields,
   ropeOptionsFields,
   softBodyOptionsFields,
 } from '../arguments/fields.generated.js';
@@ -29,7 +28,7 @@ import type {
 } from './deformable-options.js';
 import { partFields } from './part-fields.js';
 
-const { maxDrawnVertices } = LIMITS;
+const { maxDrawnVertices, maxRopeSegments } = LIMITS;
 
 const ignore = (): void => undefined;
 const SHARED = { ...partFields(), friction: ignore, layer: ignore, events: ignore, velocity: ignore };
@@ -43,7 +42,8 @@ export const SOFT_BODY_CHANGES: Table = tableOf<SoftBodyChanges>()(softBodyChang
 const ROPE = tableOf<RopeOptions>()({
   ...ropeOptionsFields(ROPE_DEF.options),
   ...SHARED,
-  segments: ropeDefFields(0).segments,
+  segments: (def, value, name) =>
+    setU32(def + ROPE_DEF.segments, value === null ? 0 : checkInteger(name, value, 1, maxRopeSegments)),
   from: ignore,
   to: ignore,
   points: ignore,
@@ -54,7 +54,11 @@ const { position, rotation } = clothDefFields(0);
 const MESH = { ...SHARED, position, rotation, vertices: ignore, indices: ignore };
 
 const CLOTH = tableOf<ClothOptions>()({ ...clothOptionsFields(CLOTH_DEF.options), ...MESH });
-const SOFT_BODY = tableOf<SoftBodyOptions>()({ ...softBodyOptionsFields(SOFT_BODY_DEF.options), ...MESH, shape: ignore });
+const SOFT_BODY = tableOf<SoftBodyOptions>()({
+  ...softBodyOptionsFields(SOFT_BODY_DEF.options),
+  ...MESH,
+  shape: ignore,
+});
 
 type Kind = 'rope' | 'cloth' | 'softBody';
 
@@ -67,7 +71,13 @@ function stageDef(staging: Staging, owner: WorldHandle, size: number, fields: Ta
 }
 
 /** The body's options are checked first, so that a refusal leaves nothing behind. */
-function create(staging: Staging, owner: WorldHandle, def: Pointer, size: number, options: DeformableOptions): Deformable {
+function create(
+  staging: Staging,
+  owner: WorldHandle,
+  def: Pointer,
+  size: number,
+  options: DeformableOptions,
+): Deformable {
   const { friction, layer, events, velocity } = options;
   const ofBody = { friction, layer, events, velocity };
   writeBodyDef(staging.call, staging.structs(BODY_DEF.size), ofBody);
@@ -89,7 +99,8 @@ export function writePositions(at: Pointer, name: string, list: ArrayLike<number
 export function makeRope(owner: WorldHandle, options: RopeOptions): Deformable {
   checkOptions('rope', options, ROPE);
   const { from, to, points } = options;
-  if ((points === undefined) === (from === undefined && to === undefined)) throw either('rope', 'from and to, or points');
+  if ((points === undefined) === (from === undefined && to === undefined))
+    throw either('rope', 'from and to, or points');
   const count = points === undefined ? 2 : countTriples('rope: points', points, 2, maxDrawnVertices, 'points');
   const size = ROPE_DEF.size + 24 * count;
   return Staging.during('rope', (staging) => {
@@ -109,7 +120,14 @@ interface Mesh {
   readonly indices?: ArrayLike<number> | null | undefined;
 }
 
-function makeFromMesh(owner: WorldHandle, kind: Kind, head: number, fields: Table, mesh: Mesh, options: DeformableOptions): Deformable {
+function makeFromMesh(
+  owner: WorldHandle,
+  kind: Kind,
+  head: number,
+  fields: Table,
+  mesh: Mesh,
+  options: DeformableOptions,
+): Deformable {
   const vertexCount = countTriples(`${kind}: vertices`, mesh.vertices, 3, maxDrawnVertices, 'vertices');
   if (mesh.indices == null && vertexCount % 3 !== 0)
     throw invalid(`${kind}: vertices`, 'nine numbers for each triangle when there are no indices', mesh.vertices);
@@ -123,8 +141,16 @@ function makeFromMesh(owner: WorldHandle, kind: Kind, head: number, fields: Tabl
     const append = (at: Pointer, from: Pointer, triples: number): void => {
       words(Math.max(at, from) + 12 * triples).copyWithin(at / 4, from / 4, from / 4 + 3 * triples);
     };
-    append(def + head, staging.coordinates('vertices', mesh.vertices as ArrayLike<number>, 3 * vertexCount), vertexCount);
-    append(def + head + 12 * vertexCount, staging.indices('indices', indices, 3 * triangleCount, vertexCount), triangleCount);
+    append(
+      def + head,
+      staging.coordinates('vertices', mesh.vertices as ArrayLike<number>, 3 * vertexCount),
+      vertexCount,
+    );
+    append(
+      def + head + 12 * vertexCount,
+      staging.indices('indices', indices, 3 * triangleCount, vertexCount),
+      triangleCount,
+    );
     return create(staging, owner, def, size, options);
   });
 }
@@ -139,7 +165,8 @@ export function makeCloth(owner: WorldHandle, options: ClothOptions): Deformable
 export function makeSoftBody(owner: WorldHandle, options: SoftBodyOptions): Deformable {
   checkOptions('softBody', options, SOFT_BODY);
   const { shape, vertices, indices } = options;
-  if ((shape === undefined) === (vertices === undefined && indices === undefined)) throw either('softBody', 'a shape, or vertices');
+  if ((shape === undefined) === (vertices === undefined && indices === undefined))
+    throw either('softBody', 'a shape, or vertices');
   if (shape !== undefined) shapeHandle('softBody: shape', shape);
   if (shape?.kind === 'plane') throw invalid('softBody: shape', 'a shape that has a volume', shape);
   return makeFromMesh(owner, 'softBody', SOFT_BODY_DEF.size, SOFT_BODY, shape?.triangles() ?? options, options);

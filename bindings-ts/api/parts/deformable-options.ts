@@ -90,7 +90,7 @@ export interface SoftBodyChanges {
   density?: number | undefined;
   /** In pascals. By default, or with null, the weight of a column of it 40 m high. */
   youngsModulus?: number | null | undefined;
-  /** From 0 to 0.5, where it keeps its volume. Default 0.49. */
+  /** From 0 to 0.5, where it keeps its volume. Default 0.45. */
   poissonRatio?: number | undefined;
   /** In pascals. A greater stress leaves a dent. Default 0, for never, which only the maker can change. */
   yieldStress?: number | undefined;

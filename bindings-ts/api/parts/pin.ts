@@ -37,7 +37,8 @@ export function makePin(
     setU32(def + PIN_DEF.deformable, deformable.hostIds[0] as number);
     setU32(def + PIN_DEF.body, call === 'pin' ? 0 : owner.bodyId('attach: body', body));
     setU32(def + PIN_DEF.count, count);
-    for (let i = 0; i < count; i++) setU32(def + PIN_DEF.size + 4 * i, checkInteger(`${call}: index`, indices[i], 0, last));
+    for (let i = 0; i < count; i++)
+      setU32(def + PIN_DEF.size + 4 * i, checkInteger(`${call}: index`, indices[i], 0, last));
     return owner.parts.create('pin', def, size, options) as Pin;
   });
 }
@@ -83,6 +84,9 @@ export class Pin extends Part {
 
   /** A new object of the options that it was made with. */
   override get(): PinOptions {
-    return { ...readOptions<PinOptions>(this.#handle.copyData(PIN.def, PIN_DEF.size, ARGUMENTS), FIELDS), ...super.get() };
+    return {
+      ...readOptions<PinOptions>(this.#handle.copyData(PIN.def, PIN_DEF.size, ARGUMENTS), FIELDS),
+      ...super.get(),
+    };
   }
 }

@@ -40,10 +40,14 @@ export class Rope extends Deformable {
   /** The tension in a segment at the end of the last step, or with none, the greatest in any. */
   tension(segment?: number): number {
     this.#handle.world();
-    const last = segment === undefined ? this.segments - 1 : checkInteger('tension: segment', segment, 0, this.segments - 1);
+    const last =
+      segment === undefined ? this.segments - 1 : checkInteger('tension: segment', segment, 0, this.segments - 1);
     let greatest = -Infinity;
     for (let i = segment ?? 0; i <= last; i++)
-      greatest = Math.max(greatest, this.#handle.float(DEFORMABLE.size + i * DEFORMABLE_POINT.size + DEFORMABLE_POINT.tension));
+      greatest = Math.max(
+        greatest,
+        this.#handle.float(DEFORMABLE.size + i * DEFORMABLE_POINT.size + DEFORMABLE_POINT.tension),
+      );
     return greatest;
   }
 

@@ -1,6 +1,6 @@
-// Ropes, cloth and soft bodies: parts of kinds CN_PART_ROPE, CN_PART_CLOTH and CN_PART_SOFT_BODY, and the pins that hold
-// them. Each deformable makes one dynamic body, which has its mass, material and layer, and stands at its centre of
-// mass. Its points are kept relative to that body, so moving or pushing the body moves or pushes them all.
+// Ropes, cloth and soft bodies: parts of kinds CN_PART_ROPE, CN_PART_CLOTH and CN_PART_SOFT_BODY, and the pins that
+// hold them. Each deformable makes one dynamic body, which has its mass, material and layer, and stands at its centre
+// of mass. Its points are kept relative to that body, so moving or pushing the body moves or pushes them all.
 #ifndef CAIRN_DEFORMABLES_H
 #define CAIRN_DEFORMABLES_H
 
@@ -8,9 +8,9 @@
 
 CN_BEGIN
 
-#define CN_MAX_ROPE_SEGMENTS 4096     ///< Of one rope.
+#define CN_MAX_ROPE_SEGMENTS 4096      ///< Of one rope.
 #define CN_MAX_DEFORMABLE_POINTS 65536 ///< Of a cloth once it is welded, or of a soft body's lattice.
-#define CN_MAX_DRAWN_VERTICES 1048576 ///< Vertices, and triangles, of the mesh that a deformable is made from.
+#define CN_MAX_DRAWN_VERTICES 1048576  ///< Vertices, and triangles, of the mesh that a deformable is made from.
 
 /// A maker derives an option that is negative from the size and the mass, and the data then holds the result.
 typedef struct cn_RopeOptions {
@@ -98,8 +98,8 @@ typedef struct cn_DeformablePoint {
 } cn_DeformablePoint;
 
 typedef enum cn_DeformableCommand {
-    CN_DEFORMABLE_COMMAND_SET = 0,           ///< Takes the options of its kind.
-    CN_DEFORMABLE_COMMAND_CUT = 1,           ///< Takes a uint32_t: a rope's segment, or one of a cloth's given triangles.
+    CN_DEFORMABLE_COMMAND_SET = 0, ///< Takes the options of its kind.
+    CN_DEFORMABLE_COMMAND_CUT = 1, ///< Takes a uint32_t: a rope's segment, or one of a cloth's given triangles.
     CN_DEFORMABLE_COMMAND_SET_POSITIONS = 2, ///< Takes `count` values of cn_Position, and leaves it at rest there.
 } cn_DeformableCommand;
 
@@ -107,7 +107,7 @@ typedef enum cn_DeformableCommand {
 /// follow, as uint32_t. A part of kind CN_PART_PIN.
 typedef struct cn_PinDef {
     cn_BodyId deformable; ///< The body that the deformable made.
-    cn_BodyId body;       ///< Zero for the world. If it is another deformable's, each point is tied to the nearest of that.
+    cn_BodyId body; ///< Zero for the world. If it is another deformable's, each point is tied to the nearest of that.
     uint32_t count;
     float distance;  ///< How far a point may stray from its target.
     float max_force; ///< On all of its points together. Zero: no bound.

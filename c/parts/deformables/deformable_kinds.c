@@ -24,16 +24,21 @@ static const FloatRule POINT_RULES[] = {
 
 static const FloatRule LOAD_RULES[] = {FLOAT_RULE(CarriedLoad, force, torque, -CN_MAX_LOAD, CN_MAX_LOAD)};
 
-static const Schema* const OPTIONS_SCHEMAS[DEFORMABLE_KIND_COUNT] = {&ROPE_OPTIONS_SCHEMA, &CLOTH_OPTIONS_SCHEMA, &SOFT_BODY_OPTIONS_SCHEMA};
+static const Schema* const OPTIONS_SCHEMAS[DEFORMABLE_KIND_COUNT] = {&ROPE_OPTIONS_SCHEMA, &CLOTH_OPTIONS_SCHEMA,
+                                                                     &SOFT_BODY_OPTIONS_SCHEMA};
 
 static void* options_of(cn_Deformable* data, DeformableKind kind) {
-    return kind == DEFORMABLE_ROPE ? (void*)&data->rope : kind == DEFORMABLE_CLOTH ? (void*)&data->cloth : &data->soft_body;
+    return kind == DEFORMABLE_ROPE    ? (void*)&data->rope
+           : kind == DEFORMABLE_CLOTH ? (void*)&data->cloth
+                                      : &data->soft_body;
 }
 
 // Every number of the options has been derived, and only a pressure may be negative.
 static bool options_are_valid(cn_Deformable data, DeformableKind kind) {
     data.cloth.pressure = fabsf(data.cloth.pressure);
-    size_t numbers = (kind == DEFORMABLE_CLOTH ? offsetof(cn_ClothOptions, self_collision) : OPTIONS_SCHEMAS[kind]->size) / sizeof(float);
+    size_t numbers =
+        (kind == DEFORMABLE_CLOTH ? offsetof(cn_ClothOptions, self_collision) : OPTIONS_SCHEMAS[kind]->size) /
+        sizeof(float);
     return floats_follow(options_of(&data, kind), &(FloatRule){0, (uint16_t)numbers, 0, FLT_MAX}, 1) &&
            schema_check(OPTIONS_SCHEMAS[kind], options_of(&data, kind)) &&
            (kind != DEFORMABLE_ROPE || in_range(data.paid_out, CN_MIN_SIZE, CN_MAX_SIZE));
@@ -42,8 +47,9 @@ static bool options_are_valid(cn_Deformable data, DeformableKind kind) {
 static bool check(const PartHeader* head, const void* bytes) {
     DeformableKind kind = head->kind - CN_PART_ROPE;
     cn_Deformable* data = (cn_Deformable*)bytes;
-    if (head->size < sizeof *data || head->bodies.count != 1 || head->hosts[0] != head->bodies.first || head->hosts[1] != 0 ||
-        head->size != deformable_size(data, kind) || !FOLLOWS_RULES(data, HEAD_RULES) || !options_are_valid(*data, kind) ||
+    if (head->size < sizeof *data || head->bodies.count != 1 || head->hosts[0] != head->bodies.first ||
+        head->hosts[1] != 0 || head->size != deformable_size(data, kind) || !FOLLOWS_RULES(data, HEAD_RULES) ||
+        !options_are_valid(*data, kind) ||
         data->count != (kind == DEFORMABLE_CLOTH ? data->vertex_count : data->point_count) ||
         data->vertex_count > CN_MAX_DRAWN_VERTICES || data->triangle_count > CN_MAX_DRAWN_VERTICES)
         return false;
@@ -61,12 +67,14 @@ static bool check(const PartHeader* head, const void* bytes) {
 static cn_Result set_options(World* world, const Deformable* deformable, void* options, uint32_t size) {
     DeformableKind kind = deformable->mesh->kind;
     const cn_Deformable* data = deformable->data;
-    if (!part_size_is(size, OPTIONS_SCHEMAS[kind]->size) || !schema_check(OPTIONS_SCHEMAS[kind], options)) return CN_INVALID_ARGUMENT;
+    if (!part_size_is(size, OPTIONS_SCHEMAS[kind]->size) || !schema_check(OPTIONS_SCHEMAS[kind], options))
+        return CN_INVALID_ARGUMENT;
     cn_Deformable changed = *data;
     memcpy(options_of(&changed, kind), options, size);
     if (changed.rope.length < 0) changed.rope.length = data->rope.length;
     if (!arg_holds(changed.soft_body.cell == data->soft_body.cell, "cell", "cannot change") ||
-        !arg_holds((changed.soft_body.yield_stress > 0) == (data->soft_body.yield_stress > 0), "yield_stress", "cannot change to or from zero"))
+        !arg_holds((changed.soft_body.yield_stress > 0) == (data->soft_body.yield_stress > 0), "yield_stress",
+                   "cannot change to or from zero"))
         return CN_INVALID_ARGUMENT;
     cn_Deformable before = *data;
     float old_mass = deformable_derive_options(world, &before, kind, deformable->mesh);
@@ -81,7 +89,8 @@ static cn_Result set_options(World* world, const Deformable* deformable, void* o
 static cn_Result cut(World* world, const Deformable* deformable, const uint32_t* index, uint32_t size) {
     const RestMesh* mesh = deformable->mesh;
     bool rope = mesh->kind == DEFORMABLE_ROPE;
-    if (!arg_holds(mesh->kind != DEFORMABLE_SOLID, "id", "must name a rope or a cloth") || !part_size_is(size, sizeof *index) ||
+    if (!arg_holds(mesh->kind != DEFORMABLE_SOLID, "id", "must name a rope or a cloth") ||
+        !part_size_is(size, sizeof *index) ||
         !arg_in_range("index", *index, 0, (rope ? mesh->element_count : mesh->triangles.count) - 1))
         return CN_INVALID_ARGUMENT;
     int32_t element = rope ? (int32_t)*index : mesh->triangles.data[*index].element;
@@ -96,18 +105,22 @@ static cn_Result set_positions(World* world, const Deformable* deformable, const
     const RestMesh* mesh = deformable->mesh;
     if (!part_size_is(size, (uint64_t)data->count * sizeof *positions)) return CN_INVALID_ARGUMENT;
     for (uint32_t i = 0; i < data->count; i++) {
-        if (!arg_holds(position_is_valid(&positions[i]) && vec3_within(position_sub(positions[i], *positions), CN_MAX_SIZE / 2), "positions", "must be in range"))
+        if (!arg_holds(position_is_valid(&positions[i]) &&
+                           vec3_within(position_sub(positions[i], *positions), CN_MAX_SIZE / 2),
+                       "positions", "must be in range"))
             return CN_INVALID_ARGUMENT;
     }
     for (uint32_t i = 0; i < data->count; i++) {
         if (mesh->kind != DEFORMABLE_CLOTH || vec3_is_zero(mesh->vertices.data[i].offset))
-            deformable->points[deformable_point(deformable, i)] = (cn_DeformablePoint){.position = position_sub(positions[i], *positions)};
+            deformable->points[deformable_point(deformable, i)] =
+                (cn_DeformablePoint){.position = position_sub(positions[i], *positions)};
     }
     Vec3d sum = {0};
     for (int32_t i = 0; i < mesh->points.count; i++)
         sum = vec3d_add_scaled(sum, vec3_widen(deformable->points[i].position), mesh->shares.data[i]);
     Vec3 center = vec3d_round(sum);
-    for (int32_t i = 0; i < mesh->points.count; i++) deformable->points[i].position = vec3_sub(deformable->points[i].position, center);
+    for (int32_t i = 0; i < mesh->points.count; i++)
+        deformable->points[i].position = vec3_sub(deformable->points[i].position, center);
     memset(deformable->loads, 0, (size_t)carried_load_count(data) * sizeof *deformable->loads);
     data->speed = 0;
     deformable_fit_box(deformable);
@@ -137,7 +150,8 @@ static bool switched(World* world, GamePart* part) {
 static bool fit_boxes(World* world, PartBatch batch) {
     for (int32_t i = 0; i < batch.count; i++) {
         int32_t slot = part_host(world, part_in(world, batch, i), 0);
-        if (body_is_awake(world, slot) && world->bodies.histories.data[slot].moved_tick == NEVER) proxy_update(world, slot);
+        if (body_is_awake(world, slot) && world->bodies.histories.data[slot].moved_tick == NEVER)
+            proxy_update(world, slot);
     }
     return true;
 }

@@ -13,10 +13,9 @@
 #define CLOTH_THICKNESS 0.01F
 #define CLOTH_MASS 0.2F
 
-// In metres: the length of itself that would stretch a rope, a cloth or a soft body to twice its size if it were linear,
-// and that would shear a cloth by a radian. Ropes and cloth hardly stretch, and a soft body is as firm as a gum.
-// Test: physics/ropes "swings", physics/cloth "a hammock".
-// Benchmark: soft-cubes.
+// In metres: the length of itself that would stretch a rope, a cloth or a soft body to twice its size if it were
+// linear, and that would shear a cloth by a radian. Ropes and cloth hardly stretch, and a soft body is as firm as a
+// gum. Test: physics/ropes "swings", physics/cloth "a hammock". Benchmark: soft-cubes.
 #define STRETCHING_LENGTH 1e6F
 #define SOLID_LENGTH 40.0F
 #define SHEARING_LENGTH 15.0F
@@ -39,7 +38,9 @@ static float derived(float given, double usual, float least) {
 }
 
 static float rope_radius(const World* world, const cn_RopeOptions* options) {
-    return derived(options->radius, min_f(ROPE_RADIUS * world->settings.length_unit, options->length / (SEGMENT_RADII * LEAST_SEGMENTS)), CN_MIN_SIZE);
+    return derived(options->radius,
+                   min_f(ROPE_RADIUS * world->settings.length_unit, options->length / (SEGMENT_RADII * LEAST_SEGMENTS)),
+                   CN_MIN_SIZE);
 }
 
 static double derive_rope(const World* world, cn_RopeOptions* options, double gravity) {
@@ -70,7 +71,8 @@ float deformable_derive_options(const World* world, cn_Deformable* data, Deforma
     double gravity = USUAL_GRAVITY * world->settings.length_unit;
     cn_SoftBodyOptions* solid = &data->soft_body;
     if (kind == DEFORMABLE_SOLID)
-        solid->youngs_modulus = derived(solid->youngs_modulus, gravity * solid->density * SOLID_LENGTH * world->settings.length_unit, CN_MIN_MASS);
+        solid->youngs_modulus = derived(
+            solid->youngs_modulus, gravity * solid->density * SOLID_LENGTH * world->settings.length_unit, CN_MIN_MASS);
     double mass = kind == DEFORMABLE_ROPE    ? derive_rope(world, &data->rope, gravity)
                   : kind == DEFORMABLE_CLOTH ? derive_cloth(world, &data->cloth, mesh, gravity)
                                              : (double)solid->density * mesh->measure;
@@ -91,7 +93,8 @@ void deformable_fit_box(const Deformable* deformable) {
 
 static cn_Result make_from_shape(World* world, GamePart* part, cn_Deformable* head, Shape* shape, Position position) {
     const RestMesh* mesh = shape->rest_mesh;
-    if (!arg_holds(position_is_valid(&position), "position", "takes the deformable out of range")) return CN_INVALID_ARGUMENT;
+    if (!arg_holds(position_is_valid(&position), "position", "takes the deformable out of range"))
+        return CN_INVALID_ARGUMENT;
     head->point_count = (uint32_t)mesh->points.count;
     head->element_count = (uint32_t)mesh->element_count;
     head->vertex_count = (uint32_t)mesh->vertices.count;
@@ -119,7 +122,8 @@ static cn_Result make_from_shape(World* world, GamePart* part, cn_Deformable* he
 }
 
 // Takes over a mesh that `defined` says was, or was not, defined. Its points are from `origin`, in the world's axes.
-static cn_Result make(World* world, GamePart* part, cn_Deformable* head, RestMesh* mesh, cn_Result defined, Position origin) {
+static cn_Result make(World* world, GamePart* part, cn_Deformable* head, RestMesh* mesh, cn_Result defined,
+                      Position origin) {
     if (defined != CN_OK) {
         rest_mesh_free(mesh);
         return defined;
@@ -140,15 +144,19 @@ cn_Result rope_create(World* world, GamePart* part, void* bytes, uint32_t size) 
         return CN_INVALID_ARGUMENT;
     const Position* given = (const Position*)(def + 1);
     for (uint32_t i = 0; i < def->point_count; i++) {
-        if (!arg_holds(position_is_valid(&given[i]), "points", "must be positions in the world")) return CN_INVALID_ARGUMENT;
+        if (!arg_holds(position_is_valid(&given[i]), "points", "must be positions in the world"))
+            return CN_INVALID_ARGUMENT;
     }
     cn_Deformable head = {.rope = def->options};
     double span = polyline_length(given, def->point_count);
-    if (!arg_holds(in_range(span, head.rope.length < 0 ? CN_MIN_SIZE : 0, CN_MAX_SIZE), "points", "must make a line of a length that is in range"))
+    if (!arg_holds(in_range(span, head.rope.length < 0 ? CN_MIN_SIZE : 0, CN_MAX_SIZE), "points",
+                   "must make a line of a length that is in range"))
         return CN_INVALID_ARGUMENT;
     if (head.rope.length < 0) head.rope.length = (float)span;
-    int32_t segments = def->segments > 0 ? (int32_t)def->segments
-                                         : (int32_t)clamp_f(head.rope.length / (SEGMENT_RADII * rope_radius(world, &head.rope)) + 0.5F, LEAST_SEGMENTS, MOST_SEGMENTS);
+    int32_t segments =
+        def->segments > 0 ? (int32_t)def->segments
+                          : (int32_t)clamp_f(head.rope.length / (SEGMENT_RADII * rope_radius(world, &head.rope)) + 0.5F,
+                                             LEAST_SEGMENTS, MOST_SEGMENTS);
     Vec3* points = part_scratch(world, (uint64_t)(segments + 1) * sizeof *points);
     RestMesh* mesh = points == NULL ? NULL : rest_mesh_new(DEFORMABLE_ROPE);
     if (mesh == NULL) return CN_OUT_OF_MEMORY;
@@ -162,10 +170,12 @@ cn_Result rope_create(World* world, GamePart* part, void* bytes, uint32_t size) 
 }
 
 // The mesh follows a def of `def_size` bytes.
-static bool take_mesh(const void* def, size_t def_size, uint32_t size, uint32_t vertex_count, uint32_t triangle_count, GivenMesh* given) {
+static bool take_mesh(const void* def, size_t def_size, uint32_t size, uint32_t vertex_count, uint32_t triangle_count,
+                      GivenMesh* given) {
     if (!part_size_is(size, def_size + 12 * ((uint64_t)vertex_count + triangle_count))) return false;
     const float* vertices = (const float*)((const char*)def + def_size);
-    *given = (GivenMesh){vertices, (const uint32_t*)(vertices + 3 * (size_t)vertex_count), (int32_t)vertex_count, (int32_t)triangle_count};
+    *given = (GivenMesh){vertices, (const uint32_t*)(vertices + 3 * (size_t)vertex_count), (int32_t)vertex_count,
+                         (int32_t)triangle_count};
     for (uint32_t i = 0; i < 3 * vertex_count; i++) {
         if (!coordinate_is_valid("vertices", i, vertices[i])) return false;
     }

@@ -27,15 +27,16 @@ static bool is_within(const World* world, const Deformable* deformable, int32_t 
         for (int32_t slot; (slot = tree_walk_next(&walk)) != NONE;) {
             cn_Hit hit;
             if (!body_is_deformable(world, slot) && !world->bodies.records.data[slot].options.sensor &&
-                bodies_may_collide(world, deformable->slot, slot) && body_nearest(world, slot, filter, position, distance, &hit))
+                bodies_may_collide(world, deformable->slot, slot) &&
+                body_nearest(world, slot, filter, position, distance, &hit))
                 return true;
         }
     }
     return false;
 }
 
-// A rope is often tied to the middle of a body, and a flag inside its pole. Contacts there would fight the pin for ever.
-// So a pinned point that touches a body is *buried*, with all that joins it inside one.
+// A rope is often tied to the middle of a body, and a flag inside its pole. Contacts there would fight the pin for
+// ever. So a pinned point that touches a body is *buried*, with all that joins it inside one.
 static void bury(World* world, const Deformable* deformable, cn_Pin* pin) {
     float radius = deformable_radius(deformable);
     bool spreads = false;
@@ -53,7 +54,8 @@ static void bury(World* world, const Deformable* deformable, cn_Pin* pin) {
         for (int32_t i = 0; i < edges->count; i++) {
             const int32_t* ends = edges->data[pass % 2 ? edges->count - 1 - i : i].ends;
             int32_t next = ends[bit_is_set(deformable->buried, ends[0])];
-            if (bit_is_set(deformable->buried, ends[0]) == bit_is_set(deformable->buried, ends[1]) || !is_within(world, deformable, next, 0.01F * radius))
+            if (bit_is_set(deformable->buried, ends[0]) == bit_is_set(deformable->buried, ends[1]) ||
+                !is_within(world, deformable, next, 0.01F * radius))
                 continue;
             bit_set(deformable->buried, next);
             spreads = true;
@@ -65,7 +67,8 @@ static int32_t nearest_point(const World* world, const Deformable* deformable, P
     Vec3 local = position_sub(position, world->bodies.placements.data[deformable->slot].center);
     int32_t best = 0;
     for (int32_t i = 1; i < deformable->mesh->points.count; i++) {
-        if (vec3_length_squared(vec3_sub(deformable->points[i].position, local)) < vec3_length_squared(vec3_sub(deformable->points[best].position, local)))
+        if (vec3_length_squared(vec3_sub(deformable->points[i].position, local)) <
+            vec3_length_squared(vec3_sub(deformable->points[best].position, local)))
             best = i;
     }
     return best;
@@ -78,12 +81,14 @@ static void aim(const World* world, const Deformable* deformable, int32_t host, 
     bool tied = host != NONE && deformable_of_body(world, host, &other);
     for (cn_PinnedPoint* pinned = pin_points(pin); pinned < pin_points(pin) + pin->def.count; pinned++) {
         Position position = point_position(world, deformable, (int32_t)pinned->point);
-        pinned->target = tied ? vec3d(nearest_point(world, &other, position), 0, 0)
-                              : position_limited(mat3_transpose_mul_wide(&rotation, vec3d_sub(position, frame.position)));
+        pinned->target =
+            tied ? vec3d(nearest_point(world, &other, position), 0, 0)
+                 : position_limited(mat3_transpose_mul_wide(&rotation, vec3d_sub(position, frame.position)));
     }
     if (!pin->def.clamp) return;
     const cn_DeformablePoint* point = &deformable->points[pin_points(pin)->point];
-    Vec3 along = vec3_sub(point[point < deformable->points + deformable->mesh->element_count].position, point[-(point > deformable->points)].position);
+    Vec3 along = vec3_sub(point[point < deformable->points + deformable->mesh->element_count].position,
+                          point[-(point > deformable->points)].position);
     pin->direction = vec3_normalize_or(quat_unrotate(frame.rotation, along), vec3(1, 0, 0));
     Vec3 unused;
     vec3_tangents(pin->direction, &pin->normal, &unused);
@@ -117,7 +122,8 @@ static cn_Result create(World* world, GamePart* part, void* bytes, uint32_t size
         return CN_INVALID_ARGUMENT;
     const uint32_t* indices = (const uint32_t*)(def + 1);
     for (uint32_t i = 0; i < def->count; i++) {
-        if (!arg_inside(arg_in_range("", indices[i], 0, deformable.data->count - 1), "indices", (int32_t)i)) return CN_INVALID_ARGUMENT;
+        if (!arg_inside(arg_in_range("", indices[i], 0, deformable.data->count - 1), "indices", (int32_t)i))
+            return CN_INVALID_ARGUMENT;
     }
     cn_Pin* pin = part_allocate(world, part, (uint32_t)(sizeof *pin + def->count * sizeof(cn_PinnedPoint)));
     if (pin == NULL) return CN_OUT_OF_MEMORY;
@@ -126,7 +132,8 @@ static cn_Result create(World* world, GamePart* part, void* bytes, uint32_t size
     part->head.hosts[0] = def->deformable;
     part->head.hosts[1] = def->body;
     pin->def = *def;
-    for (uint32_t i = 0; i < def->count; i++) pin_points(pin)[i].point = (uint32_t)deformable_point(&deformable, indices[i]);
+    for (uint32_t i = 0; i < def->count; i++)
+        pin_points(pin)[i].point = (uint32_t)deformable_point(&deformable, indices[i]);
     aim(world, &deformable, host, pin);
     if (def->distance == 0 && def->max_force == 0) bury(world, &deformable, pin);
     wake_both(world, part);
@@ -136,8 +143,10 @@ static cn_Result create(World* world, GamePart* part, void* bytes, uint32_t size
 static cn_Result command(World* world, GamePart* part, uint32_t which, void* arguments, uint32_t size) {
     cn_Pin* pin = part_data(world, part);
     const Position* targets = arguments;
-    if (!part_command_is_below(which, CN_PIN_COMMAND_SET_TARGETS + 1) || !part_size_is(size, (uint64_t)pin->def.count * sizeof *targets) ||
-        !arg_holds(pin->def.body == 0 || !body_is_deformable(world, part_host(world, part, 1)), "id", "names a pin to a deformable, which has no targets"))
+    if (!part_command_is_below(which, CN_PIN_COMMAND_SET_TARGETS + 1) ||
+        !part_size_is(size, (uint64_t)pin->def.count * sizeof *targets) ||
+        !arg_holds(pin->def.body == 0 || !body_is_deformable(world, part_host(world, part, 1)), "id",
+                   "names a pin to a deformable, which has no targets"))
         return CN_INVALID_ARGUMENT;
     for (uint32_t i = 0; i < pin->def.count; i++) {
         if (!arg_holds(position_is_valid(&targets[i]), "targets", "must be in range")) return CN_INVALID_ARGUMENT;
@@ -158,8 +167,9 @@ static bool check(const PartHeader* head, const void* data) {
     cn_Pin* pin = (cn_Pin*)data;
     if (head->size < sizeof *pin) return false;
     cn_PinDef def = pin->def;
-    if (!schema_check(&PIN_DEF_SCHEMA, &def) || head->size != sizeof *pin + (uint64_t)def.count * sizeof(cn_PinnedPoint) ||
-        def.deformable == 0 || def.deformable == def.body || head->hosts[0] != def.deformable || head->hosts[1] != def.body ||
+    if (!schema_check(&PIN_DEF_SCHEMA, &def) ||
+        head->size != sizeof *pin + (uint64_t)def.count * sizeof(cn_PinnedPoint) || def.deformable == 0 ||
+        def.deformable == def.body || head->hosts[0] != def.deformable || head->hosts[1] != def.body ||
         (def.clamp && def.count != 1) || !FOLLOWS_RULES(pin, PIN_RULES))
         return false;
     for (const cn_PinnedPoint* pinned = pin_points(pin); pinned < pin_points(pin) + def.count; pinned++) {
@@ -176,10 +186,12 @@ static void destroy(World* world, GamePart* part) {
     if (!deformable_of_body(world, slot, &deformable)) return;
     uint32_t count = deformable.data->point_count;
     cn_Pin* pin = part_data(world, part);
-    if (body_next_pin(world, slot, body_next_pin(world, slot, NULL)) == NULL) memset(deformable.buried, 0, (size_t)(count + 31) / 32 * 4);
+    if (body_next_pin(world, slot, body_next_pin(world, slot, NULL)) == NULL)
+        memset(deformable.buried, 0, (size_t)(count + 31) / 32 * 4);
     for (uint32_t i = 0; deformable.mesh->kind == DEFORMABLE_ROPE && i < 2 * pin->def.count; i++) {
         uint32_t step = i % 2 ? 1 : UINT32_MAX;
-        for (uint32_t point = pin_points(pin)[i / 2].point + i % 2; point < count && bit_is_set(deformable.buried, (int32_t)point); point += step)
+        for (uint32_t point = pin_points(pin)[i / 2].point + i % 2;
+             point < count && bit_is_set(deformable.buried, (int32_t)point); point += step)
             deformable.buried[point >> 5] ^= 1U << (point & 31);
     }
 }

@@ -20,7 +20,8 @@ static void lay_along(const Position* given, uint32_t count, int32_t segments, V
         for (; k + 2 < (int32_t)count && passed + polyline_length(&given[k], 2) < i * step; k++)
             passed += polyline_length(&given[k], 2);
         double share = clamp_d((i * step - passed) / (polyline_length(&given[k], 2) + DBL_MIN), 0, 1);
-        points[i] = vec3d_round(vec3d_add_scaled(vec3d_sub(given[k], given[0]), vec3d_sub(given[k + 1], given[k]), share));
+        points[i] =
+            vec3d_round(vec3d_add_scaled(vec3d_sub(given[k], given[0]), vec3d_sub(given[k + 1], given[k]), share));
     }
 }
 
@@ -43,8 +44,8 @@ static Vec3d chain_end(double level, double rise, int32_t segments, double* upwa
     return end;
 }
 
-// The span grows with H, which is found by bisection of its logarithm. A rope that is doubled upright has no exact shape,
-// so what is left over is spread along it.
+// The span grows with H, which is found by bisection of its logarithm. A rope that is doubled upright has no exact
+// shape, so what is left over is spread along it.
 static void hang(Vec3d span, Vec3 up, double link, int32_t segments, Vec3* points) {
     double rise = vec3d_dot(span, vec3_widen(up));
     Vec3d across = vec3d_add_scaled(span, vec3_widen(up), -rise);
@@ -71,11 +72,13 @@ static void hang(Vec3d span, Vec3 up, double link, int32_t segments, Vec3* point
         points[i] = vec3_add_scaled(points[i], vec3d_round(vec3d_sub(span, at)), (float)i / (float)segments);
 }
 
-void rope_lay(const World* world, const Position* given, uint32_t count, double length, int32_t segments, Vec3* points) {
+void rope_lay(const World* world, const Position* given, uint32_t count, double length, int32_t segments,
+              Vec3* points) {
     Vec3d span = vec3d_sub(given[1], given[0]);
     if (count > 2 || segments == 1 || length <= vec3d_length(span) * (1 + 4 * FLT_EPSILON)) {
         lay_along(given, count, segments, points);
     } else {
-        hang(span, vec3_normalize_or(vec3_neg(world->settings.gravity), vec3(0, 1, 0)), length / segments, segments, points);
+        hang(span, vec3_normalize_or(vec3_neg(world->settings.gravity), vec3(0, 1, 0)), length / segments, segments,
+             points);
     }
 }

@@ -17,7 +17,7 @@ const Schema ROPE_OPTIONS_SCHEMA = {ROWS(ROPE_OPTIONS_FIELDS), GROWING(cn_RopeOp
 
 static const Field ROPE_DEF_FIELDS[] = {
     FIELD(cn_RopeDef, point_count, RANGE(2, CN_MAX_DRAWN_VERTICES), .initial = 2),
-    FIELD(cn_RopeDef, segments, OPTIONAL(1, CN_MAX_ROPE_SEGMENTS)),
+    FIELD(cn_RopeDef, segments, RANGE(0, CN_MAX_ROPE_SEGMENTS)),
     FIELD(cn_RopeDef, options, NESTED(ROPE_OPTIONS_SCHEMA)),
 };
 const Schema ROPE_DEF_SCHEMA = {ROWS(ROPE_DEF_FIELDS), GROWING(cn_RopeDef)};
@@ -48,7 +48,7 @@ const Schema CLOTH_DEF_SCHEMA = {ROWS(CLOTH_DEF_FIELDS), GROWING(cn_ClothDef)};
 static const Field SOFT_BODY_OPTIONS_FIELDS[] = {
     FIELD(cn_SoftBodyOptions, density, RANGE(CN_MIN_MASS, CN_MAX_MASS), .initial = 1000, .length_power = -3),
     FIELD(cn_SoftBodyOptions, youngs_modulus, DERIVED(CN_MIN_MASS, CN_MAX_LOAD)),
-    FIELD(cn_SoftBodyOptions, poisson_ratio, RANGE(0, 0.5), .initial = 0.49),
+    FIELD(cn_SoftBodyOptions, poisson_ratio, RANGE(0, 0.5), .initial = 0.45),
     FIELD(cn_SoftBodyOptions, yield_stress, BOUND),
     FIELD(cn_SoftBodyOptions, damping, RANGE(0, CN_MAX_RATE), .initial = 4),
     FIELD(cn_SoftBodyOptions, cell, DERIVED(CN_MIN_SIZE, CN_MAX_SIZE)),

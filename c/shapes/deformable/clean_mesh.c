@@ -77,7 +77,9 @@ static void take_faces(const GivenMesh* given, const uint32_t* corners, SortEntr
     for (int32_t i = 0; i < given->triangle_count; i++) {
         int32_t triangle = order[i].value;
         bool repeats = i > 0 && order[i - 1].key == order[i].key;
-        face_of[triangle] = repeats ? face_of[order[i - 1].value] : is_sliver(given, &corners[3 * triangle]) ? NONE : triangle;
+        face_of[triangle] = repeats                                    ? face_of[order[i - 1].value]
+                            : is_sliver(given, &corners[3 * triangle]) ? NONE
+                                                                       : triangle;
         for (int32_t k = 0; k < 3 && face_of[triangle] != NONE; k++) point_of[corners[3 * triangle + k]] = 1;
     }
     clean->points.count = clean->faces.count = 0;
@@ -137,7 +139,8 @@ static bool wind(CleanMesh* clean, Allocator* work, SortArray* sides, IndexArray
         if (sense[face] == 0) wind_piece(clean->faces.data, across, sense, sense + count, face);
     }
     clean->volume = faces_volume(clean->points.data, clean->faces.data, count);
-    for (int32_t face = 0; clean->closed && clean->volume < 0 && face < count; face++) flip(&clean->faces.data[3 * face]);
+    for (int32_t face = 0; clean->closed && clean->volume < 0 && face < count; face++)
+        flip(&clean->faces.data[3 * face]);
     clean->volume = fabs(clean->volume);
     return true;
 }

@@ -28,7 +28,8 @@ static cn_Result take_clean(RestMesh* mesh, const GivenMesh* given, const CleanM
         return CN_OUT_OF_MEMORY;
     memcpy(mesh->points.data, clean->points.data, (size_t)clean->points.count * sizeof(Vec3));
     memcpy(mesh->elements.data, clean->faces.data, (size_t)clean->faces.count * sizeof(int32_t));
-    for (int32_t i = 0; i < given->triangle_count; i++) mesh->triangles.data[i].element = clean->face_of_triangle.data[i];
+    for (int32_t i = 0; i < given->triangle_count; i++)
+        mesh->triangles.data[i].element = clean->face_of_triangle.data[i];
     // A vertex that no triangle uses rides along with the one before it.
     for (int32_t i = 0, last = 0; i < given->vertex_count; i++) {
         int32_t point = clean->point_of_vertex.data[i];

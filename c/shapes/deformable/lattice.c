@@ -79,7 +79,8 @@ static bool cells_are_thick(const Lattice* lattice, I4 node) {
         Vec3 modes[CELL_CORNERS];
         modes_of(lattice->mesh, cell, modes);
         Mat3 a = cell_axes(modes);
-        F4 areas = {vec3_length(vec3_cross(a.y, a.z)), vec3_length(vec3_cross(a.z, a.x)), vec3_length(vec3_cross(a.x, a.y)), 0};
+        F4 areas = {vec3_length(vec3_cross(a.y, a.z)), vec3_length(vec3_cross(a.z, a.x)),
+                    vec3_length(vec3_cross(a.x, a.y)), 0};
         if (mask_bits(f4(2 * (float)mat3_volume(&a)) < LEAST_THICKNESS * lattice->grid.pitch * areas) & 7) return false;
     }
     return true;
@@ -90,7 +91,8 @@ static Vec3 node_goal(const Lattice* lattice, I4 node, Vec3 position) {
     for (int32_t k = 0; k < CELL_CORNERS; k++) {
         if (cell_near(lattice, node - corner_offset(k)) != NONE) continue;
         const Shape* surface = lattice->surface;
-        return vec3_add(surface_nearest(surface, vec3_sub(position, surface->centroid), FLT_MAX).point, surface->centroid);
+        return vec3_add(surface_nearest(surface, vec3_sub(position, surface->centroid), FLT_MAX).point,
+                        surface->centroid);
     }
     Vec3 sum = {0};
     for (int32_t k = 0; k < 6; k++) {
@@ -178,7 +180,8 @@ static bool lay_grid(Grid* grid, const CleanMesh* clean, float* cell) {
 
 static cn_Result fill(Lattice* lattice, const GivenMesh* given, const CleanMesh* clean) {
     RestMesh* mesh = lattice->mesh;
-    if (!grid_fill(&lattice->grid, clean, lattice->surface) || !rest_mesh_keep_drawn(mesh, given)) return CN_OUT_OF_MEMORY;
+    if (!grid_fill(&lattice->grid, clean, lattice->surface) || !rest_mesh_keep_drawn(mesh, given))
+        return CN_OUT_OF_MEMORY;
     cn_Result result = number_cells(lattice);
     if (result != CN_OK) return result;
     if (!arg_holds(mesh->element_count > 0, "vertices", "must enclose a volume")) return CN_INVALID_ARGUMENT;
@@ -198,7 +201,8 @@ static cn_Result fill(Lattice* lattice, const GivenMesh* given, const CleanMesh*
 
 static cn_Result define(RestMesh* mesh, const GivenMesh* given, const CleanMesh* clean, float* cell) {
     Lattice lattice = {.mesh = mesh};
-    if (!arg_holds(clean->faces.count > 0, "vertices", "must enclose a volume") || !lay_grid(&lattice.grid, clean, cell))
+    if (!arg_holds(clean->faces.count > 0, "vertices", "must enclose a volume") ||
+        !lay_grid(&lattice.grid, clean, cell))
         return CN_INVALID_ARGUMENT;
     Shape* surface;
     cn_Result result = cn_shape_mesh(&(cn_MeshDef){.vertices = &clean->points.data->x,

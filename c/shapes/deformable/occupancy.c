@@ -7,7 +7,12 @@
 // In cells. Rays run this far off the middles, so that none meets an edge of a symmetric mesh exactly.
 static const double RAY_OFFSETS[3] = {0.5003141, 0.5002718, 0.5001414};
 
-enum { EMPTY, INSIDE, THIN, JOINING };
+enum {
+    EMPTY,
+    INSIDE,
+    THIN,
+    JOINING
+};
 
 // Adds a triangle's crossings of the rows along `axis`, each at the first cell beyond it. A row has one cell more.
 static void add_crossings(const Grid* grid, const Vec3* points, const int32_t* face, int32_t axis, int32_t* crossings) {
@@ -79,7 +84,8 @@ bool grid_fill(Grid* grid, const CleanMesh* mesh, const Shape* surface) {
     Allocator work = {0};
     IndexArray crossings = {0};
     int32_t count = grid->counts[0] * grid->counts[1] * grid->counts[2];
-    if (!array_zeroed(&grid->allocator, grid->filled, count) || !array_zeroed(&work, crossings, 2 * count)) return false;
+    if (!array_zeroed(&grid->allocator, grid->filled, count) || !array_zeroed(&work, crossings, 2 * count))
+        return false;
     for (int32_t axis = 0; axis < 3; axis++) vote_along(grid, mesh, axis, crossings.data);
     allocator_release(&work);
     uint8_t* filled = grid->filled.data;

@@ -10,8 +10,8 @@
 typedef struct Cutter {
     RestMesh* mesh;
     const int32_t* face_elements;
-    SortArray order;     // The faces, or a rope's segments.
-    IndexArray patch_of; // By face or segment.
+    SortArray order;      // The faces, or a rope's segments.
+    IndexArray patch_of;  // By face or segment.
     IndexArray corner_of; // By point: its number in the patch that is being filled, plus one.
     SortArray edge_order;
 } Cutter;
@@ -43,7 +43,8 @@ static void sort_faces(Cutter* cutter) {
                 box = box_union(box, (Box){center, center});
             }
             int32_t axis = f4_greatest_lane((box.high - box.low) * (F4){1, 1, 1, 0});
-            for (int32_t i = 0; i < count; i++) run[i].key = ordered_bits(face_center(cutter->mesh, run[i].value)[axis]);
+            for (int32_t i = 0; i < count; i++)
+                run[i].key = ordered_bits(face_center(cutter->mesh, run[i].value)[axis]);
             sort_entries(run, count);
         }
     }
@@ -102,7 +103,8 @@ static void cut(Cutter* cutter, int32_t size) {
     if (mesh->kind != DEFORMABLE_ROPE) sort_faces(cutter);
     for (int32_t i = 0; i < count; i++) cutter->patch_of.data[cutter->order.data[i].value] = i / size;
     for (int32_t i = 0; i < mesh->edges.count; i++)
-        cutter->edge_order.data[i] = (SortEntry){(uint64_t)cutter->patch_of.data[mesh->edges.data[i].elements[0]], i, 0};
+        cutter->edge_order.data[i] =
+            (SortEntry){(uint64_t)cutter->patch_of.data[mesh->edges.data[i].elements[0]], i, 0};
     sort_entries(cutter->edge_order.data, mesh->edges.count);
     for (int32_t start = 0; start < count; start += size)
         fill_patch(cutter, start / size, &cutter->order.data[start], count - start < size ? count - start : size);

@@ -130,7 +130,8 @@ static bool rope_derive(RestMesh* mesh) {
 static uint64_t hash_definition(const RestMesh* mesh) {
     uint64_t hash = hash_number(hash_word(HASH_SEED, mesh->kind), mesh->measure);
     hash = hash_words(hash_word(hash, (uint64_t)mesh->points.count), mesh->points.data, 3 * (size_t)mesh->points.count);
-    hash = hash_words(hash_word(hash, (uint64_t)mesh->elements.count), mesh->elements.data, (size_t)mesh->elements.count);
+    hash =
+        hash_words(hash_word(hash, (uint64_t)mesh->elements.count), mesh->elements.data, (size_t)mesh->elements.count);
     hash = hash_words(hash, mesh->vertices.data, (size_t)mesh->vertices.count * sizeof(Binding) / 4);
     return hash_words(hash, mesh->triangles.data, (size_t)mesh->triangles.count * sizeof(DrawnTriangle) / 4);
 }
@@ -138,7 +139,9 @@ static uint64_t hash_definition(const RestMesh* mesh) {
 static cn_Result derive_and_publish(RestMesh* mesh, Shape** shape) {
     cn_Result result = check_and_weigh(mesh);
     if (result != CN_OK) return result;
-    if (!(mesh->kind == DEFORMABLE_ROPE ? rope_derive : mesh->kind == DEFORMABLE_CLOTH ? cloth_derive : solid_derive)(mesh))
+    if (!(mesh->kind == DEFORMABLE_ROPE    ? rope_derive
+          : mesh->kind == DEFORMABLE_CLOTH ? cloth_derive
+                                           : solid_derive)(mesh))
         return CN_OUT_OF_MEMORY;
     Box box = EMPTY_BOX;
     float radius = 0;

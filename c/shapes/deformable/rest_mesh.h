@@ -1,5 +1,6 @@
-// The *rest mesh* of a rope, a cloth or a soft body: all about it that never changes. It is the shape of the deformable's
-// body, so states name it and do not hold it. As a shape it is a surface with no triangles, since those move.
+// The *rest mesh* of a rope, a cloth or a soft body: all about it that never changes. It is the shape of the
+// deformable's body, so states name it and do not hold it. As a shape it is a surface with no triangles, since those
+// move.
 #pragma once
 
 #include "shapes/kinds.h"
@@ -58,8 +59,8 @@ typedef struct PatchFace {
 // The most points of a thread. A longer one is cut, so that a solve's working values fit on the stack.
 #define THREAD_POINTS 128
 
-// One point of each of four *threads*, which are runs of a cloth's edges, and the edges that lead to the next row. A lane
-// whose thread has ended has the spare point that follows the last.
+// One point of each of four *threads*, which are runs of a cloth's edges, and the edges that lead to the next row. A
+// lane whose thread has ended has the spare point that follows the last.
 typedef struct ThreadRow {
     I4 points;
     F4 length;

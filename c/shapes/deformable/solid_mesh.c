@@ -4,11 +4,13 @@
 #include "math/matrix_double.h"
 #include "shapes/deformable/derive.h"
 
-// Rounds of power iteration. The estimate rises to within a few percent of the fastest mode, which the solver allows for.
+// Rounds of power iteration. The estimate rises to within a few percent of the fastest mode, which the solver allows
+// for.
 #define POWER_ROUNDS 30
 
 void cell_modes(const int32_t* corners, const void* points, size_t stride, Vec3 modes[CELL_CORNERS]) {
-    for (int32_t i = 0; i < CELL_CORNERS; i++) modes[i] = *(const Vec3*)((const char*)points + (size_t)corners[i] * stride);
+    for (int32_t i = 0; i < CELL_CORNERS; i++)
+        modes[i] = *(const Vec3*)((const char*)points + (size_t)corners[i] * stride);
     for (int32_t bit = 1; bit < CELL_CORNERS; bit *= 2) {
         for (int32_t i = 0; i < CELL_CORNERS; i++) {
             if (i & bit) continue;
@@ -50,7 +52,8 @@ static bool find_surface(RestMesh* mesh, Allocator* work, SortArray* sides, Inde
             return false;
         static const uint8_t HALVES[6] = {0, 1, 2, 0, 2, 3};
         for (int32_t k = 0; k < 6; k++) {
-            array_push(mesh->faces, mesh->elements.data[side->value / 6 * CELL_CORNERS + SIDES[side->value % 6][HALVES[k]]]);
+            array_push(mesh->faces,
+                       mesh->elements.data[side->value / 6 * CELL_CORNERS + SIDES[side->value % 6][HALVES[k]]]);
             if (k < 2) array_push(*face_elements, side->value / 6);
         }
     }
@@ -66,7 +69,8 @@ static void bundle_cell(RestMesh* mesh, int32_t cell) {
     Mat3 axes = cell_axes(modes);
     for (int32_t i = 0; i < CELL_CORNERS; i++) bundle->corners[i][lane] = corners[i];
     static const uint8_t WARPS[4] = {3, 5, 6, 7};
-    for (int32_t i = 0; i < 4; i++) wide3_set_lane(&bundle->hourglass[i], lane, cell_axes_solve(&axes, modes[WARPS[i]]));
+    for (int32_t i = 0; i < 4; i++)
+        wide3_set_lane(&bundle->hourglass[i], lane, cell_axes_solve(&axes, modes[WARPS[i]]));
     Mat3 products = mat3_transpose_after(&axes, &axes);
     Vec3 x = cell_axes_solve(&products, vec3(1, 0, 0));
     Vec3 y = cell_axes_solve(&products, vec3(0, 1, 0));

@@ -15,10 +15,10 @@
 typedef struct Weaver {
     RestMesh* mesh;
     const float* widths;
-    SortArray order;     // First the ends by their points, and then the threads by family and length.
-    IndexArray partners; // By end: the end with which the thread goes on, or NONE.
-    IndexArray path;     // The ends from which each thread's edges start, thread after thread.
-    IndexArray marks;    // By point: the last thread that took it, plus one.
+    SortArray order;          // First the ends by their points, and then the threads by family and length.
+    IndexArray partners;      // By end: the end with which the thread goes on, or NONE.
+    IndexArray path;          // The ends from which each thread's edges start, thread after thread.
+    IndexArray marks;         // By point: the last thread that took it, plus one.
     ARRAY(uint8_t) taken;     // By edge.
     ARRAY(uint64_t) families; // By point: a bit for each family that has it.
     int32_t extra_families;
@@ -36,7 +36,8 @@ static Vec3 end_span(const RestMesh* mesh, int32_t end) {
 static void pair_ends(Weaver* weaver, const SortEntry* ends, int32_t count) {
     Vec3 directions[MOST_PAIRED];
     int32_t* partners = weaver->partners.data;
-    for (int32_t i = 0; i < count; i++) directions[i] = vec3_normalize_or(end_span(weaver->mesh, ends[i].value), vec3(0, 0, 0));
+    for (int32_t i = 0; i < count; i++)
+        directions[i] = vec3_normalize_or(end_span(weaver->mesh, ends[i].value), vec3(0, 0, 0));
     for (;;) {
         int32_t best[2] = {NONE, NONE};
         float straightest = SHARPEST_TURN;
@@ -61,7 +62,8 @@ static void pair_all(Weaver* weaver) {
     for (int32_t end = 0; end < weaver->partners.count; end++) {
         weaver->partners.data[end] = NONE;
         weaver->taken.data[end / 2] = weaver->widths[end / 2] == 0;
-        if (!weaver->taken.data[end / 2]) array_push(*order, (SortEntry){(uint64_t)end_point(weaver->mesh, end), end, 0});
+        if (!weaver->taken.data[end / 2])
+            array_push(*order, (SortEntry){(uint64_t)end_point(weaver->mesh, end), end, 0});
     }
     sort_entries(order->data, order->count);
     for (int32_t i = 0, next = 0; i < order->count; i = next) {
@@ -138,7 +140,8 @@ static bool bundle_all(Weaver* weaver) {
         const SortEntry* next = first;
         while (next < end && next - first < LANES && next->key >> 32 == first->key >> 32) next++;
         if (!add_bundle(weaver, first, (int32_t)(next - first))) return false;
-        if (next == end || next->key >> 32 != first->key >> 32) array_push(mesh->family_starts, mesh->bundle_starts.count - 1);
+        if (next == end || next->key >> 32 != first->key >> 32)
+            array_push(mesh->family_starts, mesh->bundle_starts.count - 1);
         first = next;
     }
     return true;

@@ -16,7 +16,8 @@ void member_find_normals(Member* member) {
         const int32_t* face = &mesh->faces.data[i];
         F4 first = particle_position(&member->particles[face[0]]);
         F4 third = row_cross(particle_position(&member->particles[face[1]]) - first,
-                             particle_position(&member->particles[face[2]]) - first) * (XYZ / 6);
+                             particle_position(&member->particles[face[2]]) - first) *
+                   (XYZ / 6);
         for (int32_t k = 0; k < 3; k++) member->normals[face[k]] += third;
     }
 }
@@ -25,7 +26,8 @@ void member_find_normals(Member* member) {
 static F4 facing(const Member* member, int32_t i, F4 velocity, float* area) {
     if (member->own.mesh->kind == DEFORMABLE_ROPE) {
         const Particle* particles = member->particles;
-        F4 along = particle_position(&particles[i + (i + 1 < member->count)]) - particle_position(&particles[i - (i > 0)]);
+        F4 along =
+            particle_position(&particles[i + (i + 1 < member->count)]) - particle_position(&particles[i - (i > 0)]);
         *area = 2 * member->radius * member->own.data->paid_out * member->own.mesh->shares.data[i];
         return velocity - along * (row_dot(along, velocity) / (row_dot(along, along) + FLT_MIN));
     }

@@ -25,7 +25,8 @@
 // Test: physics/cloth "comes to rest".
 #define NEARLY_TAUT 0.001F
 
-// A share of a row's diagonal, which is added to it. A straight thread between two pins is otherwise singular in floats.
+// A share of a row's diagonal, which is added to it. A straight thread between two pins is otherwise singular in
+// floats.
 #define REGULARIZATION 1e-5F
 
 // In bundles that a thread takes at a time.
@@ -67,8 +68,10 @@ static void drop_torn_edges(const Member* member) {
 }
 
 INLINE F4x4 gather(const Particle* particles, I4 points) {
-    const Particle* p[LANES] = {particles + points[0], particles + points[1], particles + points[2], particles + points[3]};
-    return f4_transpose(p[0]->base + p[0]->shift, p[1]->base + p[1]->shift, p[2]->base + p[2]->shift, p[3]->base + p[3]->shift);
+    const Particle* p[LANES] = {particles + points[0], particles + points[1], particles + points[2],
+                                particles + points[3]};
+    return f4_transpose(p[0]->base + p[0]->shift, p[1]->base + p[1]->shift, p[2]->base + p[2]->shift,
+                        p[3]->base + p[3]->shift);
 }
 
 // k = Y w / L, and an edge buckles at π² B w / L².
@@ -82,8 +85,9 @@ static void prepare(Member* member) {
         Wide3 point = wide3_from(gather(member->particles, row->points));
         Mask taut = wide3_length(wide3_sub(next, point)) > row->length * (1 - NEARLY_TAUT);
         F4 buckling = (float)(-PI * PI) * options->bend_stiffness * row->width / (row->length * row->length);
-        states[i] = (RowState){f4_keep(row->width > f4(0), f4_max(row->length / (options->stretch_stiffness * row->width), f4(FLT_MIN))),
-                               buckling, f4_select(taut, f4_keep(row->width > f4(0), f4(FLT_MIN)), buckling)};
+        states[i] = (RowState){
+            f4_keep(row->width > f4(0), f4_max(row->length / (options->stretch_stiffness * row->width), f4(FLT_MIN))),
+            buckling, f4_select(taut, f4_keep(row->width > f4(0), f4(FLT_MIN)), buckling)};
         next = point;
     }
     if (member->own.data->broken_count > 0) drop_torn_edges(member);
@@ -96,7 +100,8 @@ static F4 soft_rates(const Member* member) {
     const RestMesh* mesh = member->own.mesh;
     const cn_ClothOptions* options = &member->own.data->cloth;
     float gas = mesh->volume > 0 ? fabsf(options->pressure) * mesh->measure / mesh->volume * mesh->measure : 0;
-    return (F4){options->shear_stiffness * mesh->shear_rate + gas, options->bend_stiffness * mesh->bend_rate, 0, 0} / member->mass;
+    return (F4){options->shear_stiffness * mesh->shear_rate + gas, options->bend_stiffness * mesh->bend_rate, 0, 0} /
+           member->mass;
 }
 
 static float rate(const Member* member) {
@@ -118,10 +123,12 @@ static void add_shear(const Member* member, const F4* at, float most) {
     const RestMesh* mesh = member->own.mesh;
     float stiffness = member->own.data->cloth.shear_stiffness;
     bool torn = member->own.data->broken_count > 0;
-    for (const Diagonal* diagonal = mesh->diagonals.data; diagonal < mesh->diagonals.data + mesh->diagonals.count; diagonal++) {
+    for (const Diagonal* diagonal = mesh->diagonals.data; diagonal < mesh->diagonals.data + mesh->diagonals.count;
+         diagonal++) {
         if (torn && edge_is_torn(member, diagonal->edge)) continue;
         F4 span = at[diagonal->ends[1]] - at[diagonal->ends[0]];
-        F4 force = span * (2 * min_f(stiffness, most / diagonal->rate) * (1 - diagonal->length / (row_length(span) + FLT_MIN)));
+        F4 force = span * (2 * min_f(stiffness, most / diagonal->rate) *
+                           (1 - diagonal->length / (row_length(span) + FLT_MIN)));
         member->forces[diagonal->ends[0]] += force;
         member->forces[diagonal->ends[1]] -= force;
     }
@@ -189,7 +196,8 @@ typedef struct Elimination {
 
 // With λ = h² T, each taut edge has (w₀ + w₁ + α) λ - w₀ cos θ₀ λ₋ - w₁ cos θ₁ λ₊ = its stretch. Gives the worst strain
 // beyond the elastic one.
-INLINE F4 eliminate(const Member* member, const ThreadRow* rows, const RowState* states, int32_t edges, Elimination* out) {
+INLINE F4 eliminate(const Member* member, const ThreadRow* rows, const RowState* states, int32_t edges,
+                    Elimination* out) {
     float squared = member->cluster->h * member->cluster->h;
     F4 inverse_squared = f4(1 / squared);
     F4x4 first = gather(member->particles, rows->points);
@@ -209,7 +217,8 @@ INLINE F4 eliminate(const Member* member, const ThreadRow* rows, const RowState*
         worst = f4_max(worst, f4_keep(taut & (sum > f4(0)), (stretch - state->tension * state->compliance) / length));
         F4 coupling = f4_keep(taut, -first.row[3] * wide3_dot(direction, last_direction));
         F4 gain = coupling * last_pivot;
-        F4 pivot = f4_keep(taut, 1 / (sum * (1 + REGULARIZATION) + state->compliance * inverse_squared - gain * coupling));
+        F4 pivot =
+            f4_keep(taut, 1 / (sum * (1 + REGULARIZATION) + state->compliance * inverse_squared - gain * coupling));
         last_value = f4_select(taut, (stretch - coupling * last_value) * pivot, state->buckling * squared);
         if (i > 0) out[i - 1].next_gain = gain;
         out[i] = (Elimination){direction, first.row[3], last_value, f4(0)};
@@ -223,7 +232,8 @@ INLINE F4 eliminate(const Member* member, const ThreadRow* rows, const RowState*
 
 // The spare point is left alone, since threads on other cores end at it too.
 INLINE void scatter(const Member* member, I4 points, Wide3 correction, F4 inverse_mass) {
-    F4x4 rows = f4_transpose(correction.x * inverse_mass, correction.y * inverse_mass, correction.z * inverse_mass, inverse_mass);
+    F4x4 rows = f4_transpose(correction.x * inverse_mass, correction.y * inverse_mass, correction.z * inverse_mass,
+                             inverse_mass);
     UNROLLED
     for (int32_t lane = 0; lane < LANES; lane++) {
         if (points[lane] == member->count) continue;
@@ -233,7 +243,8 @@ INLINE void scatter(const Member* member, I4 points, Wide3 correction, F4 invers
 }
 
 // A point gets the inertia that its tension calls for before it is moved, so that no leap in tension can throw it.
-INLINE void substitute(const Member* member, const ThreadRow* rows, RowState* states, int32_t edges, const Elimination* in) {
+INLINE void substitute(const Member* member, const ThreadRow* rows, RowState* states, int32_t edges,
+                       const Elimination* in) {
     float squared = member->cluster->h * member->cluster->h;
     F4 inverse_squared = f4(1 / squared);
     Wide3 next_pull = WIDE3_ZERO;
@@ -249,7 +260,8 @@ INLINE void substitute(const Member* member, const ThreadRow* rows, RowState* st
             pull = wide3_scale(in[i].direction, next);
             load = f4_max(load, next / rows[i].length);
         }
-        scatter(member, rows[i + 1].points, wide3_sub(next_pull, pull), f4_min(in[i + 1].inverse_mass, STEADYING / (load + next_load)));
+        scatter(member, rows[i + 1].points, wide3_sub(next_pull, pull),
+                f4_min(in[i + 1].inverse_mass, STEADYING / (load + next_load)));
         next_pull = pull;
         next_load = load;
     }

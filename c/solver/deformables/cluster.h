@@ -20,9 +20,8 @@
 #define MOST_MICRO_RATE 7680.0F
 #define MOST_MICRO_STEPS 256
 
-// A share of the spacing. A point that one micro-step pushes further into a contact or off a tie gets more inertia, or a
-// light rope would cut through the post that a heavy load pulls it round.
-// Test: physics/ropes "over a post".
+// A share of the spacing. A point that one micro-step pushes further into a contact or off a tie gets more inertia, or
+// a light rope would cut through the post that a heavy load pulls it round. Test: physics/ropes "over a post".
 #define SINKING_SHARE 0.015F
 
 // A point, in one cache line.
@@ -33,8 +32,8 @@ typedef struct Particle {
     F4 velocity; // The fourth lane is its own inverse mass.
 } Particle;
 
-// A rigid body as a cluster sees it. Impulses act on it as they do in a sub-step, from that sub-step's start, so the body
-// ends exactly where its partner does.
+// A rigid body as a cluster sees it. Impulses act on it as they do in a sub-step, from that sub-step's start, so the
+// body ends exactly where its partner does.
 typedef struct Partner {
     F4 velocity, spin;
     F4 shift, turn, shift_before, turn_before; // At the end of this micro-step, and at its start.
@@ -118,7 +117,7 @@ typedef struct Member {
     Deformable own;
     struct Cluster* cluster;
     const struct Behavior* behavior;
-    void* work; // The behaviour's.
+    void* work;          // The behaviour's.
     Particle* particles; // A spare one follows the last.
     F4* forces;          // Held from one refresh to the next.
     F4* normals;         // A share of the area vectors of the faces at each point. Null if nothing asks.
@@ -132,7 +131,7 @@ typedef struct Member {
     Box *tree, *cones;   // See mutual.c. Null if it can touch no deformable.
     F4* forecast;
     int32_t count, link_count, tie_count, clamp_count;
-    int32_t index; // Its body's, in the solver.
+    int32_t index;  // Its body's, in the solver.
     int32_t stride; // The micro-steps from one refresh of forces to the next.
     float mass, spacing, radius, margin;
     F4 acceleration;  // What its body was given in this sub-step, which all its points share.
@@ -173,13 +172,13 @@ typedef struct Cluster {
     Vec3d momentum; // What the points would have if none had been given more inertia.
     int32_t member_count, partner_count, mutual_count, mutual_capacity;
     int32_t island;
-    int32_t steps, step;  // The micro-steps of this sub-step, and which this is, from 1.
-    float h;              // Their length.
-    float elapsed;        // From the start of the collision step to the end of this micro-step.
+    int32_t steps, step;                    // The micro-steps of this sub-step, and which this is, from 1.
+    float h;                                // Their length.
+    float elapsed;                          // From the start of the collision step to the end of this micro-step.
     float found_at, horizon, mutual_margin; // When the mutual contacts were found, and for how long and how far.
-    float sinking;        // The least of its members' allowances.
-    bool anchored;        // Something that does not give way has acted on it.
-    bool unhindered;      // It can have no mutual contact in this step.
+    float sinking;                          // The least of its members' allowances.
+    bool anchored;                          // Something that does not give way has acted on it.
+    bool unhindered;                        // It can have no mutual contact in this step.
     bool shared;
 } Cluster;
 
@@ -206,7 +205,8 @@ INLINE F4 particle_position(const Particle* particle) {
 INLINE void raise_to(_Atomic uint32_t* greatest, float value) {
     uint32_t bits;
     memcpy(&bits, &value, sizeof bits);
-    for (uint32_t seen = *greatest; value > 0 && seen < bits && !atomic_compare_exchange_weak(greatest, &seen, bits);) continue;
+    for (uint32_t seen = *greatest; value > 0 && seen < bits && !atomic_compare_exchange_weak(greatest, &seen, bits);)
+        continue;
 }
 
 INLINE float take_greatest(_Atomic uint32_t* greatest) {
@@ -228,10 +228,12 @@ INLINE void member_run(Member* member, Task* task, void* context, int32_t count,
 // How much of the whole step is still to come, after this micro-step.
 INLINE float cluster_remaining(const Cluster* cluster) {
     const World* world = cluster->world;
-    return max_f(0, ((float)world->collision_steps_left - cluster->elapsed / world->dt) / (float)world->collision_steps);
+    return max_f(0,
+                 ((float)world->collision_steps_left - cluster->elapsed / world->dt) / (float)world->collision_steps);
 }
 
 // Whether a member can meet itself.
 INLINE bool collides_with_itself(const Deformable* own) {
-    return own->mesh->kind == DEFORMABLE_ROPE || (own->mesh->kind == DEFORMABLE_CLOTH && own->data->cloth.self_collision);
+    return own->mesh->kind == DEFORMABLE_ROPE ||
+           (own->mesh->kind == DEFORMABLE_CLOTH && own->data->cloth.self_collision);
 }

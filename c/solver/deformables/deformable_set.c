@@ -10,8 +10,9 @@ static int32_t list_members(const World* world, const Batch* batch, SortEntry* m
         const ActiveDeformable* active = body_is_deformable(world, slot) ? deformable_find_active(world, slot) : NULL;
         if (active == NULL) continue;
         if (members != NULL)
-            members[count] = (SortEntry){sort_key((uint32_t)world->islands.of_body.data[slot], (uint32_t)active->cluster),
-                                         (int32_t)(active - world->work.deformables.active.data), 0};
+            members[count] =
+                (SortEntry){sort_key((uint32_t)world->islands.of_body.data[slot], (uint32_t)active->cluster),
+                            (int32_t)(active - world->work.deformables.active.data), 0};
         count++;
     }
     return count;

@@ -20,9 +20,8 @@
 // Test: physics/ropes "over a post".
 #define INERTIA_DECAY 60.0F
 
-// Added inertia is this share of the mass whose weight calls for it, at the most: h² g / sinking. More would slow a load
-// that falls over a pulley.
-// Test: physics/ropes "Atwood".
+// Added inertia is this share of the mass whose weight calls for it, at the most: h² g / sinking. More would slow a
+// load that falls over a pulley. Test: physics/ropes "Atwood".
 #define ADDED_INERTIA 0.02F
 
 // A share of the spacing. A body may close this far in a micro-step, or it would stretch what it hits before the
@@ -50,13 +49,15 @@ static void choose_steps(Cluster* cluster) {
         rate = max_f(rate, max_f(member->own.data->rate, striking_rate(member)));
         if (member->behavior->rate != NULL) rate = max_f(rate, member->behavior->rate(member));
     }
-    cluster->steps = (int32_t)clamp_f(ceilf(min_f(rate, MOST_MICRO_RATE) * cluster->bodies->h * 0.9999F), 1, MOST_MICRO_STEPS);
+    cluster->steps =
+        (int32_t)clamp_f(ceilf(min_f(rate, MOST_MICRO_RATE) * cluster->bodies->h * 0.9999F), 1, MOST_MICRO_STEPS);
     float h = cluster->bodies->h / (float)cluster->steps;
     // Added inertia goes with h².
     float scale = cluster->h / h * (cluster->h / h);
     bool first = cluster->elapsed == 0;
     cluster->h = h;
-    for (const Member* member = cluster->members; scale != 1 && member < cluster->members + cluster->member_count; member++) {
+    for (const Member* member = cluster->members; scale != 1 && member < cluster->members + cluster->member_count;
+         member++) {
         for (Particle* particle = member->particles; particle < member->particles + member->count; particle++) {
             if (first || particle->shift[3] < particle->velocity[3])
                 particle->shift[3] = min_f(particle->velocity[3], particle->shift[3] * scale);
@@ -165,7 +166,8 @@ static void take_micro_step(Cluster* cluster) {
     run_members(cluster, find_obstacles);
     for (Member* member = cluster->members; member < end; member++) {
         for (int32_t i = 0; member->patches != NULL && i < member->own.mesh->patches.count; i++) {
-            if (member->patches[i].count > 0) contacts_solve(cluster, member->patches[i].contacts, member->patches[i].count);
+            if (member->patches[i].count > 0)
+                contacts_solve(cluster, member->patches[i].contacts, member->patches[i].count);
         }
         member_run(member, settle, member, member->count, POINT_GRAIN);
     }

@@ -1,9 +1,9 @@
 // Finds the contacts between deformables, and within one: points against faces, and edges against edges. They are found
 // for the paths that points are on, and hold until those end or a point strays from its own.
 //
-// Each member's patches are the leaves of a binary tree of boxes, in the order of a heap. A patch also has a *cone*: a box
-// around its unit normals, or around a rope's tangents. Two patches that are joined cannot touch if their cones lie on one
-// side of a plane (Volino and Magnenat-Thalmann, 1994).
+// Each member's patches are the leaves of a binary tree of boxes, in the order of a heap. A patch also has a *cone*: a
+// box around its unit normals, or around a rope's tangents. Two patches that are joined cannot touch if their cones lie
+// on one side of a plane (Volino and Magnenat-Thalmann, 1994).
 #define CN_OPTIMIZE_FOR_SPEED
 
 #include "geometry/segment.h"
@@ -119,8 +119,9 @@ static void fit_tree(Meeting* meeting, Member* member) {
 static bool are_neighbors(const Meeting* meeting, const Member* member, const int32_t points[4], F4 weights) {
     F4 apart = f4(0);
     for (int32_t k = 0; k < 4; k++) {
-        apart += weights[k] * (member->own.mesh->kind == DEFORMABLE_ROPE ? (F4){(float)points[k] * member->spacing, 0, 0, 0}
-                                                                         : row_from_vec3(member->own.mesh->points.data[points[k]]));
+        apart += weights[k] * (member->own.mesh->kind == DEFORMABLE_ROPE
+                                   ? (F4){(float)points[k] * member->spacing, 0, 0, 0}
+                                   : row_from_vec3(member->own.mesh->points.data[points[k]]));
     }
     return row_length(apart) < NEIGHBORING * meeting->gap;
 }
@@ -203,7 +204,8 @@ static void try_points(Meeting* meeting, int32_t side) {
         for (int32_t k = 0; k < count; k++) {
             if (!boxes_overlap(&own->boxes[near[k]], &box)) continue;
             int32_t point = own->corners[near[k]];
-            if (own->member != other->member || (point != other->corners[c[0]] && point != other->corners[c[1]] && point != other->corners[c[2]]))
+            if (own->member != other->member ||
+                (point != other->corners[c[0]] && point != other->corners[c[1]] && point != other->corners[c[2]]))
                 try_point(meeting, side, near[k], c);
         }
     }
@@ -231,7 +233,8 @@ static void try_edge(Meeting* meeting, const uint8_t* a, const uint8_t* b, bool 
     float distance = row_length(apart);
     if (!(distance > 1e-3F * meeting->gap)) return;
     F4 normal = apart / distance;
-    F4 travel = own->travel[a[0]] * (1 - s) + own->travel[a[1]] * s - other->travel[b[0]] * (1 - t) - other->travel[b[1]] * t;
+    F4 travel =
+        own->travel[a[0]] * (1 - s) + own->travel[a[1]] * s - other->travel[b[0]] * (1 - t) - other->travel[b[1]] * t;
     if (distance + min_f(row_dot(normal, travel), 0) < meeting->gap + meeting->cluster->mutual_margin)
         add(meeting, 0, 2, (uint8_t[]){a[0], a[1], b[0], b[1]}, (F4){1 - s, s, t - 1, -t}, normal);
 }
@@ -255,7 +258,8 @@ static void try_edges(Meeting* meeting, bool same) {
     int32_t counts[2] = {list_edges(own, other, ends[0], boxes[0]), list_edges(other, own, ends[1], boxes[1])};
     bool with_ends = own->member->own.mesh->kind == DEFORMABLE_ROPE || other->member->own.mesh->kind == DEFORMABLE_ROPE;
     for (int32_t i = 0; i < counts[0]; i++) {
-        I4 points = {own->corners[ends[0][i][0]], own->corners[ends[0][i][0]], own->corners[ends[0][i][1]], own->corners[ends[0][i][1]]};
+        I4 points = {own->corners[ends[0][i][0]], own->corners[ends[0][i][0]], own->corners[ends[0][i][1]],
+                     own->corners[ends[0][i][1]]};
         for (int32_t k = same ? i + 1 : 0; k < counts[1]; k++) {
             if (!boxes_overlap(&boxes[0][i], &boxes[1][k])) continue;
             int32_t first = other->corners[ends[1][k][0]];
@@ -289,7 +293,8 @@ static void try_patches(Meeting* meeting, Member* members[2], int32_t a, int32_t
     try_points(meeting, 0);
     if (!itself || a != b) try_points(meeting, 1);
     // Edges that cross in solids cut in by less than a cell, and their sides would be hard to tell.
-    if (members[0]->own.mesh->kind != DEFORMABLE_SOLID || members[1]->own.mesh->kind != DEFORMABLE_SOLID) try_edges(meeting, itself && a == b);
+    if (members[0]->own.mesh->kind != DEFORMABLE_SOLID || members[1]->own.mesh->kind != DEFORMABLE_SOLID)
+        try_edges(meeting, itself && a == b);
 }
 
 static void try_members(Meeting* meeting, Member* own, Link* link) {
@@ -308,7 +313,9 @@ static void try_members(Meeting* meeting, Member* own, Link* link) {
         bool same = link == NULL && a == b;
         if (!boxes_overlap(&members[0]->tree[a], &members[1]->tree[b])) continue;
         // Any run of a rope's patches is joined.
-        if (same && own->own.mesh->kind == DEFORMABLE_ROPE && own->own.data->broken_count == 0 && is_one_sided(own->cones[a])) continue;
+        if (same && own->own.mesh->kind == DEFORMABLE_ROPE && own->own.data->broken_count == 0 &&
+            is_one_sided(own->cones[a]))
+            continue;
         if (a >= starts[0] && b >= starts[1]) {
             try_patches(meeting, members, a - starts[0], b - starts[1]);
             continue;
@@ -328,7 +335,8 @@ static bool has_strayed(const Cluster* cluster) {
     F4 farthest = f4(0);
     for (const Member* member = cluster->members; member < cluster->members + cluster->member_count; member++) {
         for (int32_t i = 0; i < member->count; i++)
-            farthest = f4_max(farthest, f4_abs(member->particles[i].shift - (member->forecast[2 * i] + member->forecast[2 * i + 1] * time)));
+            farthest = f4_max(farthest, f4_abs(member->particles[i].shift -
+                                               (member->forecast[2 * i] + member->forecast[2 * i + 1] * time)));
     }
     return f4_greatest(farthest * XYZ) > cluster->mutual_margin;
 }
@@ -359,7 +367,8 @@ static void forecast(Meeting* meeting) {
     }
     meeting->drift = 0.5F * (velocities.low + velocities.high);
     cluster->found_at = cluster->elapsed - cluster->h;
-    cluster->horizon = clamp_f(4 * cluster->mutual_margin / (f4_greatest(velocities.high - velocities.low) + FLT_MIN), cluster->bodies->h, cluster->world->dt);
+    cluster->horizon = clamp_f(4 * cluster->mutual_margin / (f4_greatest(velocities.high - velocities.low) + FLT_MIN),
+                               cluster->bodies->h, cluster->world->dt);
 }
 
 void mutual_update(Cluster* cluster) {

@@ -1,6 +1,7 @@
-// Finds a deformable's contacts with rigid bodies, a patch at a time. Each point, edge and face is followed along its path
-// in this micro-step, so nothing is too small or too fast to be met. The contacts then hold until the patch or a body has
-// moved by the margin. Edges and faces are tried only where the obstacle is sharp enough to come between their points.
+// Finds a deformable's contacts with rigid bodies, a patch at a time. Each point, edge and face is followed along its
+// path in this micro-step, so nothing is too small or too fast to be met. The contacts then hold until the patch or a
+// body has moved by the margin. Edges and faces are tried only where the obstacle is sharp enough to come between their
+// points.
 #define CN_OPTIMIZE_FOR_SPEED
 
 #include "collide/tangents.h"
@@ -13,9 +14,9 @@
 static const int32_t MOST_CONTACTS[4] = {0, 3, 2, 1};
 #define MOST_PATCH_CONTACTS (3 * PATCH_CORNERS)
 
-// Shares of the radius, and for a surface of the spacing. An edge may sag this far into a body between its points before
-// it has a contact of its own. With less, a cloth on a ball would have four times the contacts.
-// Benchmark: cloth-draped.
+// Shares of the radius, and for a surface of the spacing. An edge may sag this far into a body between its points
+// before it has a contact of its own. With less, a cloth on a ball would have four times the contacts. Benchmark:
+// cloth-draped.
 #define ROPE_SAG 0.1F
 #define SURFACE_SAG 0.5F
 #define SPACING_SAG 0.02F
@@ -100,13 +101,15 @@ static int32_t place_for(const Search* search, const Found* found, F4 normal, in
 }
 
 // The plane passes through `point`. Both it and the normal are in the obstacle's frame.
-static void offer(Search* search, int32_t feature, int32_t count, const uint8_t* corners, F4 weights, Vec3 point, const Tangent* tangent) {
+static void offer(Search* search, int32_t feature, int32_t count, const uint8_t* corners, F4 weights, Vec3 point,
+                  const Tangent* tangent) {
     const Member* member = search->member;
     Vec3 nearest = {0};
     for (int32_t k = 0; k < count; k++) nearest = vec3_add_scaled(nearest, search->local[corners[k]], weights[k]);
     F4 normal = pose_rotate(&search->pose, row_from_vec3(tangent->normal)) * XYZ;
     Found found = {pose_point(&search->pose, row_from_vec3(point)) * XYZ,
-                   vec3_dot(tangent->normal, vec3_sub(nearest, point)) - member->radius, 4 * feature + count, tangent->flat};
+                   vec3_dot(tangent->normal, vec3_sub(nearest, point)) - member->radius, 4 * feature + count,
+                   tangent->flat};
     int32_t place = place_for(search, &found, normal, count);
     if (place == NONE) return;
     search->state->count += place == search->state->count;
@@ -123,7 +126,8 @@ static void offer(Search* search, int32_t feature, int32_t count, const uint8_t*
 
 // One round of conservative advancement. It moves `time` on to where the plane would be met, or else gives false and
 // the least gap along the rest of the way.
-INLINE bool advance(const Search* search, const Tangent* tangent, Vec3 travel, int32_t round, float* time, float* least) {
+INLINE bool advance(const Search* search, const Tangent* tangent, Vec3 travel, int32_t round, float* time,
+                    float* least) {
     float gap = tangent->distance - search->member->radius;
     float end = gap + vec3_dot(tangent->normal, travel) * (1 - *time);
     *least = min_f(gap, end);
@@ -155,12 +159,15 @@ static void try_point(Search* search, uint8_t corner) {
         point = vec3_add_scaled(search->local[corner], search->travel[corner], time);
         tangent = tangent_near_point(&search->obstacle, point);
     }
-    if (least > search->member->margin || (search->obstacle.triangle != NULL && !fit_to_surface(search, point, &tangent))) return;
-    offer(search, corner, 1, &corner, (F4){1, 0, 0, 0}, vec3_add_scaled(point, tangent.normal, -tangent.distance), &tangent);
+    if (least > search->member->margin ||
+        (search->obstacle.triangle != NULL && !fit_to_surface(search, point, &tangent)))
+        return;
+    offer(search, corner, 1, &corner, (F4){1, 0, 0, 0}, vec3_add_scaled(point, tangent.normal, -tangent.distance),
+          &tangent);
 }
 
-// Distance is convex, so between corners it is at least Σ bᵢ dᵢ - Σ bᵢ bⱼ (nᵢ - nⱼ) · (xᵢ - xⱼ). The sum of the products of
-// weights is at most 1/4 on an edge, and 1/3 on a face.
+// Distance is convex, so between corners it is at least Σ bᵢ dᵢ - Σ bᵢ bⱼ (nᵢ - nⱼ) · (xᵢ - xⱼ). The sum of the
+// products of weights is at most 1/4 on an edge, and 1/3 on a face.
 static bool may_come_between(const Search* search, const uint8_t* corners, int32_t count) {
     float least = FLT_MAX;
     float bulge = 0;
@@ -169,11 +176,13 @@ static bool may_come_between(const Search* search, const uint8_t* corners, int32
         int32_t b = corners[k + 1 == count ? 0 : k + 1];
         if (search->buried[a]) return false;
         least = min_f(least, search->tangents[a].distance);
-        bulge = max_f(bulge, vec3_dot(vec3_sub(search->tangents[a].normal, search->tangents[b].normal), vec3_sub(search->local[a], search->local[b])));
+        bulge = max_f(bulge, vec3_dot(vec3_sub(search->tangents[a].normal, search->tangents[b].normal),
+                                      vec3_sub(search->local[a], search->local[b])));
     }
     bulge /= count == 2 ? 4 : 3;
     float margin = search->member->margin;
-    return least - bulge - search->fastest < search->member->radius + margin && (bulge > search->sag || search->fastest > margin);
+    return least - bulge - search->fastest < search->member->radius + margin &&
+           (bulge > search->sag || search->fastest > margin);
 }
 
 static void try_edge(Search* search, int32_t feature, const uint8_t* ends) {
@@ -184,7 +193,8 @@ static void try_edge(Search* search, int32_t feature, const uint8_t* ends) {
     float time = 0;
     float least;
     for (int32_t round = 1;; round++) {
-        tangent = tangent_near_segment(&search->obstacle, points[0], vec3_sub(points[1], points[0]), at_ends[0], at_ends[1], 0.1F * search->sag, &along);
+        tangent = tangent_near_segment(&search->obstacle, points[0], vec3_sub(points[1], points[0]), at_ends[0],
+                                       at_ends[1], 0.1F * search->sag, &along);
         Vec3 travel = vec3_add_scaled(vec3_scale(search->travel[ends[0]], 1 - along), search->travel[ends[1]], along);
         if (!advance(search, &tangent, travel, round, &time, &least)) break;
         for (int32_t k = 0; k < 2; k++) {
@@ -192,15 +202,20 @@ static void try_edge(Search* search, int32_t feature, const uint8_t* ends) {
             at_ends[k] = tangent_near_point(&search->obstacle, points[k]);
         }
     }
-    if (least > search->member->margin || tangent.distance > min_f(at_ends[0].distance, at_ends[1].distance) - 0.5F * search->sag) return;
+    if (least > search->member->margin ||
+        tangent.distance > min_f(at_ends[0].distance, at_ends[1].distance) - 0.5F * search->sag)
+        return;
     const Triangle* triangle = search->obstacle.triangle;
     if (triangle != NULL) {
         bool behind = search->two_sided && vec3_dot(tangent.normal, search->obstacle.front) < 0;
-        if (!(tangent.edges & triangle->sharp_edges >> (behind ? 3 : 0)) || (!behind && vec3_dot(tangent.normal, search->obstacle.front) < 0)) return;
+        if (!(tangent.edges & triangle->sharp_edges >> (behind ? 3 : 0)) ||
+            (!behind && vec3_dot(tangent.normal, search->obstacle.front) < 0))
+            return;
     }
     tangent.flat = false;
     Vec3 point = vec3_add_scaled(points[0], vec3_sub(points[1], points[0]), along);
-    offer(search, feature, 2, ends, (F4){1 - along, along, 0, 0}, vec3_add_scaled(point, tangent.normal, -tangent.distance), &tangent);
+    offer(search, feature, 2, ends, (F4){1 - along, along, 0, 0},
+          vec3_add_scaled(point, tangent.normal, -tangent.distance), &tangent);
 }
 
 // The obstacle's farthest point toward the face, if that meets the face within its edges.
@@ -216,7 +231,8 @@ static void try_face(Search* search, int32_t feature, const uint8_t* corners) {
         travel = vec3_add_scaled(travel, search->travel[corners[k]], 1.0F / 3);
     }
     Tangent tangent = {.normal = vec3_scale(twice_area, (vec3_dot(outward, twice_area) < 0 ? -1 : 1) / sqrtf(squared))};
-    if (search->obstacle.triangle != NULL && !search->two_sided && vec3_dot(tangent.normal, search->obstacle.front) < 0) return;
+    if (search->obstacle.triangle != NULL && !search->two_sided && vec3_dot(tangent.normal, search->obstacle.front) < 0)
+        return;
     Vec3 point = obstacle_support(&search->obstacle, tangent.normal);
     tangent.distance = vec3_dot(tangent.normal, vec3_sub(v[0], point));
     float time = 0;
@@ -225,7 +241,8 @@ static void try_face(Search* search, int32_t feature, const uint8_t* corners) {
     if (least > search->member->margin || tangent.distance < -2 * search->member->margin) return;
     Vec3 met = vec3_add_scaled(point, travel, -time);
     F4 weights = (F4){signed_area(v[1], v[2], met, twice_area), signed_area(v[2], v[0], met, twice_area),
-                      signed_area(v[0], v[1], met, twice_area), 0} / squared;
+                      signed_area(v[0], v[1], met, twice_area), 0} /
+                 squared;
     if (mask_bits(weights < f4(0)) == 0) offer(search, feature, 3, corners, weights, point, &tangent);
 }
 
@@ -238,19 +255,23 @@ static void try_obstacle(Search* search, float bound) {
     search->state->reach = min_f(search->state->reach, max_f(bound, member->margin));
     if (bound > member->margin) return;
     const Triangle* triangle = search->obstacle.triangle;
-    bool sharp = triangle != NULL ? (triangle->sharp_edges & (search->two_sided ? 077 : 07)) != 0 : search->obstacle.shape->kind != SHAPE_PLANE;
+    bool sharp = triangle != NULL ? (triangle->sharp_edges & (search->two_sided ? 077 : 07)) != 0
+                                  : search->obstacle.shape->kind != SHAPE_PLANE;
     float near = member->radius + member->margin + search->fastest;
     for (int32_t k = 0; k < (sharp ? patch->corner_count : patch->owned_count); k++) {
         search->tangents[k] = tangent_near_point(&search->obstacle, search->local[k]);
-        if (k < patch->owned_count && !search->buried[k] && search->tangents[k].distance < near) try_point(search, (uint8_t)k);
+        if (k < patch->owned_count && !search->buried[k] && search->tangents[k].distance < near)
+            try_point(search, (uint8_t)k);
     }
     for (int32_t i = 0; sharp && i < patch->edge_count; i++) {
         const PatchEdge* edge = &mesh->patch_edges.data[patch->first_edge + i];
-        if (may_come_between(search, edge->ends, 2) && !elements_are_broken(&member->own, edge->elements)) try_edge(search, i, edge->ends);
+        if (may_come_between(search, edge->ends, 2) && !elements_are_broken(&member->own, edge->elements))
+            try_edge(search, i, edge->ends);
     }
     for (int32_t i = 0; sharp && i < patch->face_count; i++) {
         const PatchFace* face = &mesh->patch_faces.data[patch->first_face + i];
-        if (may_come_between(search, face->corners, 3) && !bit_is_set(member->own.broken, face->element)) try_face(search, i, face->corners);
+        if (may_come_between(search, face->corners, 3) && !bit_is_set(member->own.broken, face->element))
+            try_face(search, i, face->corners);
     }
 }
 
@@ -261,13 +282,15 @@ INLINE float box_gap(const Box* a, const Box* b) {
 static bool try_triangle(void* context, const Triangle* triangle) {
     Search* search = context;
     Box box = EMPTY_BOX;
-    for (int32_t k = 0; k < 3; k++) box = box_union(box, (Box){row_from_vec3(triangle->vertices[k]), row_from_vec3(triangle->vertices[k])});
+    for (int32_t k = 0; k < 3; k++)
+        box = box_union(box, (Box){row_from_vec3(triangle->vertices[k]), row_from_vec3(triangle->vertices[k])});
     search->obstacle.triangle = triangle;
     search->obstacle.front = triangle_normal(triangle);
     if (vec3_is_zero(search->obstacle.front)) return true;
     if (search->model.material != triangle->material) {
         search->model.material = triangle->material;
-        contact_set_friction(search->member->cluster->world, search->member->own.slot, search->model.link->slot, &search->model);
+        contact_set_friction(search->member->cluster->world, search->member->own.slot, search->model.link->slot,
+                             &search->model);
     }
     F4 front = row_from_vec3(search->obstacle.front);
     float height = row_dot(front, 0.5F * (search->box.low + search->box.high) - row_from_vec3(triangle->vertices[0]));
@@ -285,7 +308,8 @@ static void take_into(Search* search, const Partner* partner) {
     float squared = 0;
     for (int32_t k = 0; k < search->patch->corner_count; k++) {
         F4 local = pose_rotate(&back, search->at[k] - search->pose.origin) * XYZ;
-        F4 travel = pose_rotate(&back, search->moves[k] - shift - row_cross(turn, search->at[k] - search->center)) * XYZ;
+        F4 travel =
+            pose_rotate(&back, search->moves[k] - shift - row_cross(turn, search->at[k] - search->center)) * XYZ;
         search->local[k] = vec3_from_row(local);
         search->travel[k] = vec3_from_row(travel);
         box = box_union(box, box_swept((Box){local, local}, travel));
@@ -299,7 +323,9 @@ static void try_collider(Search* search, const Collider* collider) {
     const Member* member = search->member;
     const World* world = member->cluster->world;
     const Partner* partner = search->model.link->partner;
-    if (collider->leaf != NONE && !colliders_may_collide(world, collider, &(Collider){.slot = member->own.slot, .leaf = NONE})) return;
+    if (collider->leaf != NONE &&
+        !colliders_may_collide(world, collider, &(Collider){.slot = member->own.slot, .leaf = NONE}))
+        return;
     search->pose = collider->pose;
     Vec3d origin = vec3d_add(partner->center, row_widen(partner->shift_before + collider->pose.origin));
     // A plane is the same all along itself, and keeps its precision from the point that is nearest.
@@ -318,7 +344,8 @@ static void try_collider(Search* search, const Collider* collider) {
         return;
     }
     Tangent tangent = tangent_near_point(&search->obstacle, vec3_from_row(0.5F * (search->box.low + search->box.high)));
-    try_obstacle(search, tangent.distance - row_dot(f4_abs(row_from_vec3(tangent.normal)), 0.5F * (search->box.high - search->box.low)));
+    try_obstacle(search, tangent.distance - row_dot(f4_abs(row_from_vec3(tangent.normal)),
+                                                    0.5F * (search->box.high - search->box.low)));
 }
 
 static void try_body(Search* search, Link* link) {
@@ -326,7 +353,8 @@ static void try_body(Search* search, Link* link) {
     Partner* partner = link->partner;
     search->model = (PointContact){.link = link, .partner = partner->moves ? partner : NULL};
     search->center = row_from_vec3(vec3d_round(partner->center)) + partner->shift_before;
-    Collider whole = {world->bodies.shapes.data[link->slot], link->slot, NONE, pose_from_quat(f4_load(&partner->rotation_before))};
+    Collider whole = {world->bodies.shapes.data[link->slot], link->slot, NONE,
+                      pose_from_quat(f4_load(&partner->rotation_before))};
     whole.pose.origin = pose_rotate(&whole.pose, row_from_vec3(world->bodies.fits.data[link->slot].offset)) * XYZ;
     if (whole.shape->kind != SHAPE_COMPOUND) {
         try_collider(search, &whole);
@@ -351,7 +379,9 @@ static void find_contacts(const Member* member, int32_t index) {
     search.patch = &member->own.mesh->patches.data[index];
     search.corners = &member->own.mesh->patch_corners.data[search.patch->first_corner];
     search.state = &member->patches[index];
-    search.sag = member->own.mesh->kind == DEFORMABLE_ROPE ? ROPE_SAG * member->radius : max_f(SURFACE_SAG * member->radius, SPACING_SAG * member->spacing);
+    search.sag = member->own.mesh->kind == DEFORMABLE_ROPE
+                     ? ROPE_SAG * member->radius
+                     : max_f(SURFACE_SAG * member->radius, SPACING_SAG * member->spacing);
     Box box = EMPTY_BOX;
     F4 farthest = f4(0);
     for (int32_t k = 0; k < search.patch->corner_count; k++) {
@@ -364,7 +394,8 @@ static void find_contacts(const Member* member, int32_t index) {
         farthest = f4_max(farthest, f4_abs(search.moves[k]));
     }
     // It is worth looking as far as the patch will go in this step, unless that would take in much of a mesh.
-    search.lookout = member->margin + min_f(row_length(farthest) * (cluster->world->dt - cluster->elapsed) / cluster->h, 4 * member->spacing);
+    search.lookout = member->margin + min_f(row_length(farthest) * (cluster->world->dt - cluster->elapsed) / cluster->h,
+                                            4 * member->spacing);
     search.lookout = max_f(search.lookout, member->margin);
     search.state->count = 0;
     search.state->reach = FLT_MAX;
@@ -372,7 +403,8 @@ static void find_contacts(const Member* member, int32_t index) {
         const Partner* partner = link->partner;
         if (link->edge == NONE || partner == NULL) continue;
         float swing = row_length(partner->turn) * cluster->world->bodies.fits.data[link->slot].swing_radius;
-        Box bounds = {partner->box.low + f4_min(partner->shift_before, partner->shift), partner->box.high + f4_max(partner->shift_before, partner->shift)};
+        Box bounds = {partner->box.low + f4_min(partner->shift_before, partner->shift),
+                      partner->box.high + f4_max(partner->shift_before, partner->shift)};
         float gap = box_gap(&bounds, &box) - swing - member->radius;
         search.state->reach = min_f(search.state->reach, max_f(gap, search.lookout));
         if (gap < search.lookout) try_body(&search, link);

@@ -39,7 +39,8 @@ static void make_links(Cluster* cluster, Member* member) {
     for (int32_t i = 0; i < count; i++) {
         int32_t other = order[i].payload;
         bool deformable = other != NONE && body_is_deformable(world, other);
-        Link link = {.other = deformable ? member_of(cluster, other) : NULL, .slot = other, .edge = -2 - order[i].value};
+        Link link = {
+            .other = deformable ? member_of(cluster, other) : NULL, .slot = other, .edge = -2 - order[i].value};
         if ((i == 0 || order[i].key != order[i - 1].key) && (!deformable || link.other != NULL) &&
             (other == NONE || world->bodies.records.data[other].options.enabled))
             member->links[member->link_count++] = link;
@@ -64,8 +65,9 @@ static Partner partner_of(const Cluster* cluster, int32_t slot) {
         partner.rotation = placement->rotation;
         partner.center = vec3d_sub(placement->center, cluster->origin);
         Mat3 rotation = mat3_from_quat(placement->rotation);
-        partner.box = box_placed(shape_turned_box(world->bodies.shapes.data[slot], &rotation),
-                                 position_add(partner.center, mat3_mul(&rotation, world->bodies.fits.data[slot].offset)));
+        partner.box =
+            box_placed(shape_turned_box(world->bodies.shapes.data[slot], &rotation),
+                       position_add(partner.center, mat3_mul(&rotation, world->bodies.fits.data[slot].offset)));
     }
     partner.rotation_before = partner.rotation;
     if (partner.dynamic) partner.inverse_mass = cluster->bodies->responses[partner.index].inverse_mass * XYZ;
@@ -78,7 +80,8 @@ void partners_prepare(Cluster* cluster) {
     for (int32_t i = 0; i < cluster->member_count; i++) {
         const Member* member = &cluster->members[i];
         for (int32_t k = 0; k < member->link_count; k++) {
-            if (member->links[k].other == NULL) cluster->order[count++] = (SortEntry){link_key(cluster->world, member->links[k].slot), i, k};
+            if (member->links[k].other == NULL)
+                cluster->order[count++] = (SortEntry){link_key(cluster->world, member->links[k].slot), i, k};
         }
     }
     sort_entries(cluster->order, count);
@@ -143,9 +146,9 @@ void partners_warm_start(Cluster* cluster) {
     }
 }
 
-// The part of what the cluster added that the body's other constraints took away. A cluster sees none of the mass behind
-// those, and holding such a body rigidly would feed a swing that grows. So its partner gives by h times this, as a
-// spring of m / h² would. A free body does not give at all.
+// The part of what the cluster added that the body's other constraints took away. A cluster sees none of the mass
+// behind those, and holding such a body rigidly would feed a swing that grows. So its partner gives by h times this, as
+// a spring of m / h² would. A free body does not give at all.
 static F4 opposed(F4 own, F4 all) {
     float squared = row_dot(own, own);
     return squared > 0 ? own * clamp_f(row_dot(own, own - all) / squared, 0, 1) : own;
@@ -159,7 +162,8 @@ static Quat rotation_at(const Cluster* cluster, const Partner* partner, F4 turn)
         f4_store(&rotation, bodies->rotations[partner->index]);
         turn -= bodies->states[partner->index].turn * XYZ;
     }
-    return mask_bits(turn != f4(0)) == 0 ? rotation : quat_mul(quat_from_rotation_vector(vec3_from_row(turn)), rotation);
+    return mask_bits(turn != f4(0)) == 0 ? rotation
+                                         : quat_mul(quat_from_rotation_vector(vec3_from_row(turn)), rotation);
 }
 
 static void move_to(const Cluster* cluster, Partner* partner, F4 shift, F4 turn) {
@@ -173,7 +177,8 @@ void partners_begin(Cluster* cluster) {
     float h = cluster->bodies->h;
     steady_partners(cluster);
     for (const Member* member = cluster->members; member < cluster->members + cluster->member_count; member++) {
-        for (Link* link = member->links; link < member->links + member->link_count; link++) link->impulse = link->moment = f4(0);
+        for (Link* link = member->links; link < member->links + member->link_count; link++)
+            link->impulse = link->moment = f4(0);
     }
     for (Partner* partner = cluster->partners; partner < cluster->partners + cluster->partner_count; partner++) {
         if (!partner->moves) continue;
@@ -182,8 +187,10 @@ void partners_begin(Cluster* cluster) {
         partner->velocity = body->velocity * XYZ;
         partner->spin = body->spin * XYZ;
         partner->added_velocity = partner->added_spin = f4(0);
-        partner->start_shift = body->shift * XYZ + h * opposed(partner->last_velocity, (body->velocity - forcing->free_velocity) * XYZ);
-        partner->start_turn = body->turn * XYZ + h * opposed(partner->last_spin, (body->spin - forcing->free_spin) * XYZ);
+        partner->start_shift =
+            body->shift * XYZ + h * opposed(partner->last_velocity, (body->velocity - forcing->free_velocity) * XYZ);
+        partner->start_turn =
+            body->turn * XYZ + h * opposed(partner->last_spin, (body->spin - forcing->free_spin) * XYZ);
         move_to(cluster, partner, partner->start_shift, partner->start_turn);
     }
 }
@@ -197,7 +204,8 @@ void partners_advance(Cluster* cluster) {
         partner->shift_before = partner->shift;
         partner->turn_before = partner->turn;
         move_to(cluster, partner,
-                partner->start_shift + time * (partner->velocity + (partner->added_velocity - taken * partner->last_velocity)),
+                partner->start_shift +
+                    time * (partner->velocity + (partner->added_velocity - taken * partner->last_velocity)),
                 partner->start_turn + time * (partner->spin + (partner->added_spin - taken * partner->last_spin)));
         partner->rotation_before = rotation_at(cluster, partner, partner->turn_before);
         partner->rotation = rotation_at(cluster, partner, partner->turn);
@@ -231,15 +239,17 @@ void partners_end(Cluster* cluster) {
 // Both deformables of a pair have a link, and each has some of the contacts.
 static void store_touch(const Member* member, const Link* link) {
     const World* world = member->cluster->world;
-    DeformableTouch* touch = &world->work.deformables.touches.data[world->graph.pairs.data[pair_of_edge(link->edge)].active_index];
+    DeformableTouch* touch =
+        &world->work.deformables.touches.data[world->graph.pairs.data[pair_of_edge(link->edge)].active_index];
     float impulse = touch->impulse + min_f(link->pressed, CN_MAX_LOAD);
     if (link->pressed > touch->impulse) {
-        *touch = (DeformableTouch){position_add(member->cluster->origin, vec3_from_row(tamed(link->point, CN_MAX_SIZE))),
-                                   vec3_from_row(side_of_edge(link->edge) == 1 ? link->normal : -link->normal),
-                                   0,
-                                   min_f(link->speed, CN_MAX_RATE),
-                                   link->leaf,
-                                   link->material};
+        *touch =
+            (DeformableTouch){position_add(member->cluster->origin, vec3_from_row(tamed(link->point, CN_MAX_SIZE))),
+                              vec3_from_row(side_of_edge(link->edge) == 1 ? link->normal : -link->normal),
+                              0,
+                              min_f(link->speed, CN_MAX_RATE),
+                              link->leaf,
+                              link->material};
     }
     touch->impulse = impulse;
 }

@@ -40,7 +40,8 @@ void contact_place(const Cluster* cluster, PointContact* contact, float separati
         at += point->previous * contact->weights[k];
         loaded |= point->shift[3] < point->velocity[3];
     }
-    if (contact->partner != NULL) at -= contact->partner->shift_before + row_cross(contact->partner->turn_before, contact->arm);
+    if (contact->partner != NULL)
+        at -= contact->partner->shift_before + row_cross(contact->partner->turn_before, contact->arm);
     contact->offset = separation - row_dot(contact->normal, at);
     contact->overlap = max_f(0, -separation - (loaded ? LOADED_DEPTH * cluster->sinking : 0));
 }
@@ -64,7 +65,8 @@ NOT_INLINED static void note_hardest(const Cluster* cluster, const PointContact*
     link->leaf = contact->leaf;
     link->material = contact->material;
     link->point = f4(0);
-    for (int32_t k = 0; k < contact->count; k++) link->point += particle_position(contact->points[k]) * max_f(contact->weights[k], 0);
+    for (int32_t k = 0; k < contact->count; k++)
+        link->point += particle_position(contact->points[k]) * max_f(contact->weights[k], 0);
 }
 
 // `count` and `moves` are constants where speed matters.
@@ -99,7 +101,8 @@ INLINE void solve(Cluster* cluster, PointContact* contact, int32_t count, bool m
     float length = row_length(slip);
     if (length > 1e-18F) {
         F4 along = slip / length;
-        float hold = length / (own + (dynamic ? row_dot(along, partner_response(cluster, partner, contact->arm, along)) : 0));
+        float hold =
+            length / (own + (dynamic ? row_dot(along, partner_response(cluster, partner, contact->arm, along)) : 0));
         correction -= along * (hold <= contact->static_friction * push ? hold : min_f(hold, contact->friction * push));
     }
 

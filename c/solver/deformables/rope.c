@@ -1,7 +1,7 @@
 // A rope. Each micro-step solves all of it at once, with the bodies that it is firmly tied to, for the corrections δ:
 //     (M + h² K) δ = h² f
-// K has each segment's stiffness along itself, its tension over its length across itself (Tournier and others, 2015), and
-// bending. That is a band of 3 × 3 blocks, which is factored in doubles, so any ratio of masses holds.
+// K has each segment's stiffness along itself, its tension over its length across itself (Tournier and others, 2015),
+// and bending. That is a band of 3 × 3 blocks, which is factored in doubles, so any ratio of masses holds.
 //
 // Forces act along segments as they were, and lengths are those that they will have, as in SHAKE (Ryckaert and others,
 // 1977). So a swing keeps its energy, where an implicit step would lose 6% of it.
@@ -21,9 +21,8 @@
 // Benchmark: ropes.
 #define ALLOWED_STRAIN 0.002F
 
-// In multiples of its own weight. A segment bears this much squeezing however limp the rope, or one that lands on its end
-// would shrink instead of coiling.
-// Test: physics/ropes "coils".
+// In multiples of its own weight. A segment bears this much squeezing however limp the rope, or one that lands on its
+// end would shrink instead of coiling. Test: physics/ropes "coils".
 #define LEAST_BUCKLING 200.0F
 
 // A cap on the solves of a micro-step. It is solved again if a segment went slack or taut, or if a tension leapt past
@@ -32,7 +31,8 @@
 #define MOST_SOLVES 6
 #define LEAP 3.0
 
-// The most that a stiffness times h², or an immovable tie, may be over the mass of a point. Doubles then keep six digits.
+// The most that a stiffness times h², or an immovable tie, may be over the mass of a point. Doubles then keep six
+// digits.
 #define MOST_RATIO 1e10
 
 typedef struct Sym3d {
@@ -53,8 +53,8 @@ typedef struct Node {
 } Node;
 
 typedef struct Rope {
-    Node* nodes; // Two spare ones lie before the first, and two after the last.
-    F4* loads;   // Of bending and twist, times h².
+    Node* nodes;                // Two spare ones lie before the first, and two after the last.
+    F4* loads;                  // Of bending and twist, times h².
     double stiffness, buckling; // Times h².
     float length;               // Of a segment.
     float last_h;
@@ -85,11 +85,13 @@ static void prepare(Member* member) {
 }
 
 INLINE Vec3d sym_mul(const Sym3d* m, Vec3d v) {
-    return vec3d(m->xx * v.x + m->xy * v.y + m->xz * v.z, m->xy * v.x + m->yy * v.y + m->yz * v.z, m->xz * v.x + m->yz * v.y + m->zz * v.z);
+    return vec3d(m->xx * v.x + m->xy * v.y + m->xz * v.z, m->xy * v.x + m->yy * v.y + m->yz * v.z,
+                 m->xz * v.x + m->yz * v.y + m->zz * v.z);
 }
 
 INLINE Sym3d sym_add_scaled(Sym3d a, const Sym3d* b, double s) {
-    return (Sym3d){a.xx + b->xx * s, a.xy + b->xy * s, a.xz + b->xz * s, a.yy + b->yy * s, a.yz + b->yz * s, a.zz + b->zz * s};
+    return (Sym3d){a.xx + b->xx * s, a.xy + b->xy * s, a.xz + b->xz * s,
+                   a.yy + b->yy * s, a.yz + b->yz * s, a.zz + b->zz * s};
 }
 
 INLINE Sym3d sym_add_identity(Sym3d a, double s) {
@@ -137,7 +139,8 @@ static void measure(Member* member) {
     double mass = member->mass / (double)(member->count - 1);
     double hinge = min_d(squared * data->rope.bend_stiffness / (length * length * length), MOST_RATIO * mass);
     rope->stiffness = min_d(squared * data->rope.stretch_stiffness / length, MOST_RATIO * mass);
-    rope->buckling = -max_d(PI * PI * hinge * length, squared * LEAST_BUCKLING * mass * USUAL_GRAVITY * speed_unit(cluster->world));
+    rope->buckling =
+        -max_d(PI * PI * hinge * length, squared * LEAST_BUCKLING * mass * USUAL_GRAVITY * speed_unit(cluster->world));
     double rescale = squared / ((double)rope->last_h * rope->last_h);
     rope->last_h = cluster->h;
 
@@ -177,10 +180,13 @@ static void eliminate(const Member* member) {
         const Particle* particle = &member->particles[i];
         Vec3d n = node->direction;
         Vec3d along = vec3d_scale(n, node->taut ? rope->stiffness - node->steadying : 0);
-        Sym3d segment = sym_add_identity((Sym3d){along.x * n.x, along.x * n.y, along.x * n.z, along.y * n.y, along.y * n.z, along.z * n.z}, node->steadying);
+        Sym3d segment = sym_add_identity(
+            (Sym3d){along.x * n.x, along.x * n.y, along.x * n.z, along.y * n.y, along.y * n.z, along.z * n.z},
+            node->steadying);
         Vec3d pull = vec3d_scale(n, node->taut ? rope->stiffness * node->stretch : node->whole ? rope->buckling : 0);
 
-        Sym3d pivot = sym_add_identity(sym_add_scaled(carried, &segment, 1), 1.0 / particle->shift[3] + last->hinge + 4 * node->hinge + node[1].hinge);
+        Sym3d pivot = sym_add_identity(sym_add_scaled(carried, &segment, 1),
+                                       1.0 / particle->shift[3] + last->hinge + 4 * node->hinge + node[1].hinge);
         pivot = sym_add_scaled(pivot, &node[-2].inverse, -last->hinge * last->hinge);
         Vec3d value = vec3d_add(vec3d_sub(pull, last_pull), row_widen(rope->loads[i]));
         for (const Tie* tie = node->ties; tie != NULL; tie = tie->next) {
@@ -189,18 +195,22 @@ static void eliminate(const Member* member) {
             value = vec3d_add(value, sym_mul(&mass, row_widen(tie->target - particle->shift)));
         }
         const Mat3d* g = &last->gain;
-        value = vec3d_sub(value, vec3d_add_scaled(vec3d_add_scaled(vec3d_scale(g->x, last->value.x), g->y, last->value.y), g->z, last->value.z));
+        value =
+            vec3d_sub(value, vec3d_add_scaled(vec3d_add_scaled(vec3d_scale(g->x, last->value.x), g->y, last->value.y),
+                                              g->z, last->value.z));
         node->value = vec3d_add_scaled(value, sym_mul(&node[-2].inverse, node[-2].value), -last->hinge);
 
         // The block that leads on is U = -segment - 2 (h + h₊) I - h Gᵀ₋. These are its columns.
         Sym3d s = sym_add_identity(segment, 2 * (node->hinge + node[1].hinge));
-        Vec3d u[3] = {vec3d_add_scaled(vec3d(-s.xx, -s.xy, -s.xz), g->x, -node->hinge), vec3d_add_scaled(vec3d(-s.xy, -s.yy, -s.yz), g->y, -node->hinge),
+        Vec3d u[3] = {vec3d_add_scaled(vec3d(-s.xx, -s.xy, -s.xz), g->x, -node->hinge),
+                      vec3d_add_scaled(vec3d(-s.xy, -s.yy, -s.yz), g->y, -node->hinge),
                       vec3d_add_scaled(vec3d(-s.xz, -s.yz, -s.zz), g->z, -node->hinge)};
         Sym3d inverse = node->inverse = sym_invert(pivot);
         Vec3d c[3] = {sym_mul(&inverse, u[0]), sym_mul(&inverse, u[1]), sym_mul(&inverse, u[2])};
         node->gain = (Mat3d){{c[0].x, c[1].x, c[2].x}, {c[0].y, c[1].y, c[2].y}, {c[0].z, c[1].z, c[2].z}};
-        carried = (Sym3d){segment.xx - vec3d_dot(u[0], c[0]), segment.xy - vec3d_dot(u[0], c[1]), segment.xz - vec3d_dot(u[0], c[2]),
-                          segment.yy - vec3d_dot(u[1], c[1]), segment.yz - vec3d_dot(u[1], c[2]), segment.zz - vec3d_dot(u[2], c[2])};
+        carried = (Sym3d){segment.xx - vec3d_dot(u[0], c[0]), segment.xy - vec3d_dot(u[0], c[1]),
+                          segment.xz - vec3d_dot(u[0], c[2]), segment.yy - vec3d_dot(u[1], c[1]),
+                          segment.yz - vec3d_dot(u[1], c[2]), segment.zz - vec3d_dot(u[2], c[2])};
         last_pull = pull;
     }
 }
@@ -214,7 +224,8 @@ static bool substitute(const Member* member) {
         Node* node = &rope->nodes[i];
         Vec3d next = node[1].value;
         Vec3d own = sym_mul(&node->inverse, vec3d_add_scaled(node->value, node[2].value, -node[1].hinge));
-        node->value = vec3d_sub(own, vec3d(vec3d_dot(node->gain.x, next), vec3d_dot(node->gain.y, next), vec3d_dot(node->gain.z, next)));
+        node->value = vec3d_sub(
+            own, vec3d(vec3d_dot(node->gain.x, next), vec3d_dot(node->gain.y, next), vec3d_dot(node->gain.z, next)));
         if (!node->whole) continue;
         double stretch = node->stretch + vec3d_dot(node->direction, vec3d_sub(next, node->value));
         double tension = node->taut ? rope->stiffness * stretch : rope->buckling;
@@ -261,7 +272,8 @@ static void constrain(Member* member) {
         Particle* p = &member->particles[i];
         for (Tie* tie = node->ties; tie != NULL; tie = tie->next) {
             Sym3d mass = tie_mass(member, tie);
-            tie->target = row_from_vec3(vec3d_round(sym_mul(&mass, vec3d_sub(node->value, row_widen(tie->target - p->shift)))));
+            tie->target =
+                row_from_vec3(vec3d_round(sym_mul(&mass, vec3d_sub(node->value, row_widen(tie->target - p->shift)))));
         }
         p->shift += row_from_vec3(vec3d_round(node->value));
         if (!node[-1].whole) continue;
@@ -275,7 +287,8 @@ static void constrain(Member* member) {
 // A firm tie's target has become the correction that its body is owed.
 static void release(Member* member) {
     for (const Tie* tie = member->ties; tie < member->ties + member->tie_count; tie++) {
-        if (tie->firm && tie->link->partner->dynamic) link_push(member->cluster, tie->link, tie->target, row_cross(tie->arm, tie->target));
+        if (tie->firm && tie->link->partner->dynamic)
+            link_push(member->cluster, tie->link, tie->target, row_cross(tie->arm, tie->target));
     }
     rope_release_twist(member);
 }
@@ -290,4 +303,5 @@ static void store(Member* member) {
     if (member->cluster->world->collision_steps_left == 1) member->own.data->paid_out = member->own.data->rope.length;
 }
 
-const Behavior ROPE_BEHAVIOR = {.lay_out = lay_out, .prepare = prepare, .constrain = constrain, .release = release, .store = store};
+const Behavior ROPE_BEHAVIOR = {
+    .lay_out = lay_out, .prepare = prepare, .constrain = constrain, .release = release, .store = store};

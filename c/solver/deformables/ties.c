@@ -7,7 +7,8 @@
 
 // A pin from another deformable is that one's.
 static const GamePart* next_own_pin(const World* world, int32_t slot, const GamePart* pin) {
-    while ((pin = body_next_pin(world, slot, pin)) != NULL && pin->head.hosts[0] != world->bodies.records.data[slot].id) continue;
+    while ((pin = body_next_pin(world, slot, pin)) != NULL && pin->head.hosts[0] != world->bodies.records.data[slot].id)
+        continue;
     return pin;
 }
 
@@ -32,14 +33,17 @@ static Tie* add_tie(Member* member, const cn_PinDef* def, Link* link, int32_t po
         return tie;
     }
     Partner* partner = link->partner;
-    Vec3d local = link->slot == NONE ? pinned->target : vec3d_sub(pinned->target, vec3_widen(world->bodies.fits.data[link->slot].local_center));
+    Vec3d local = link->slot == NONE
+                      ? pinned->target
+                      : vec3d_sub(pinned->target, vec3_widen(world->bodies.fits.data[link->slot].local_center));
     Mat3 rotation = mat3_from_quat(partner->rotation);
     Vec3d arm = mat3_mul_wide(&rotation, local);
     if (partner->moves) {
         tie->local = row_from_vec3(vec3d_round(local));
         arm = vec3d(0, 0, 0);
     }
-    tie->offset = row_from_vec3(vec3d_round(vec3d_sub(vec3d_add(partner->center, arm), row_widen(tie->particle->base))));
+    tie->offset =
+        row_from_vec3(vec3d_round(vec3d_sub(vec3d_add(partner->center, arm), row_widen(tie->particle->base))));
     tie->move = row_from_vec3(pinned->move);
     link->arm = max_f(link->arm, max_f(row_length(tie->local), FLT_MIN));
     partner->firm_ties += tie->firm;
@@ -52,12 +56,15 @@ static void add_clamp(Member* member, const GamePart* part, cn_Pin* pin, Link* l
     const cn_PinnedPoint* pinned = pin_points(pin);
     int32_t point = (int32_t)pinned->point;
     int32_t place = member->clamp_count++;
-    for (; place > 0 && member->clamps[place - 1].point > point; place--) member->clamps[place] = member->clamps[place - 1];
+    for (; place > 0 && member->clamps[place - 1].point > point; place--)
+        member->clamps[place] = member->clamps[place - 1];
     member->clamps[place] = (Clamp){f4(0), pin, link, part->head.id, point};
     float length = member->spacing;
     float stiffness = 2 * member->own.data->rope.bend_stiffness / (length * length * length);
     for (int32_t side = -1; side <= 1 && stiffness > 0; side += 2) {
-        if (!in_range(point + side, 0, member->count - 1) || bit_is_set(member->own.broken, side < 0 ? point - 1 : point)) continue;
+        if (!in_range(point + side, 0, member->count - 1) ||
+            bit_is_set(member->own.broken, side < 0 ? point - 1 : point))
+            continue;
         cn_PinnedPoint next = *pinned;
         next.target = vec3d_add_scaled(next.target, vec3_widen(pin->direction), (float)side * length);
         add_tie(member, &pin->def, link, point + side, &next)->compliance = 1 / stiffness;
@@ -71,10 +78,12 @@ void ties_prepare(Member* member) {
     for (const GamePart* part = NULL; (part = next_own_pin(world, slot, part)) != NULL;) {
         cn_Pin* pin = part_store_data(&world->parts, part);
         Link* link = member_link(member, pin_other_body(world, part, slot));
-        for (const cn_PinnedPoint* pinned = pin_points(pin); link != NULL && pinned < pin_points(pin) + pin->def.count; pinned++) {
+        for (const cn_PinnedPoint* pinned = pin_points(pin); link != NULL && pinned < pin_points(pin) + pin->def.count;
+             pinned++) {
             if (pinned->point >= (uint32_t)member->count) continue;
             const Tie* tie = add_tie(member, &pin->def, link, (int32_t)pinned->point, pinned);
-            if (pin->def.clamp && tie->firm && member->own.mesh->kind == DEFORMABLE_ROPE) add_clamp(member, part, pin, link);
+            if (pin->def.clamp && tie->firm && member->own.mesh->kind == DEFORMABLE_ROPE)
+                add_clamp(member, part, pin, link);
         }
     }
 }
@@ -124,7 +133,8 @@ void ties_release(Member* member) {
         link_push(member->cluster, tie->link, correction, row_cross(tie->arm, correction));
         // The point keeps any inertia that it was given meanwhile.
         float merged = tie->particle->shift[3];
-        tie->particle->shift[3] = merged < 0.5F * tie->inverse_mass ? min_f(tie->own, merged / (1 - merged / tie->inverse_mass)) : tie->own;
+        tie->particle->shift[3] =
+            merged < 0.5F * tie->inverse_mass ? min_f(tie->own, merged / (1 - merged / tie->inverse_mass)) : tie->own;
     }
 }
 
@@ -139,7 +149,8 @@ static void limit(Member* member, const Tie* tie) {
     if (!(length > tie->distance) || own == 0) return;
     F4 direction = away / length;
     bool dynamic = count == 1 && tie->link->partner->dynamic;
-    float partner = dynamic ? row_dot(direction, partner_response(cluster, tie->link->partner, tie->arm, direction)) : 0;
+    float partner =
+        dynamic ? row_dot(direction, partner_response(cluster, tie->link->partner, tie->arm, direction)) : 0;
     float most = tie->most_force * cluster->h * cluster->h;
     own *= particles_bear(cluster, points, count, own * min_f((length - tie->distance) / (own + partner), most));
     F4 correction = direction * min_f((length - tie->distance) / (own + partner), most);
@@ -156,7 +167,8 @@ void ties_limit(Member* member) {
 
 void ties_store(const Member* member) {
     const World* world = member->cluster->world;
-    for (const GamePart* part = NULL; world->collision_steps_left == 1 && (part = next_own_pin(world, member->own.slot, part)) != NULL;) {
+    for (const GamePart* part = NULL;
+         world->collision_steps_left == 1 && (part = next_own_pin(world, member->own.slot, part)) != NULL;) {
         cn_Pin* pin = part_store_data(&world->parts, part);
         for (uint32_t i = 0; i < pin->def.count; i++) pin_points(pin)[i].move = vec3(0, 0, 0);
     }

@@ -12,7 +12,8 @@ static const Behavior* const BEHAVIORS[DEFORMABLE_KIND_COUNT] = {&ROPE_BEHAVIOR,
 // Gives the most links that it can have.
 static int32_t member_lay_out(Cluster* cluster, Member* member, const ActiveDeformable* active, Arena* arena) {
     const World* world = cluster->world;
-    *member = (Member){.cluster = cluster, .shared = cluster->shared && cluster->member_count == 1, .stride = INT32_MAX};
+    *member =
+        (Member){.cluster = cluster, .shared = cluster->shared && cluster->member_count == 1, .stride = INT32_MAX};
     deformable_of_part(world, &world->parts.list.data[active->part], &member->own);
     const Deformable* own = &member->own;
     member->behavior = BEHAVIORS[own->mesh->kind];
@@ -117,7 +118,8 @@ static F4 restore_momentum(Cluster* cluster) {
         mass += partner->pushed ? cluster->world->bodies.records.data[partner->slot].mass : 0;
     F4 gain = f4_finite(row_from_vec3(vec3d_round(vec3d_scale(missing, 1 / mass))));
     for (const Partner* partner = cluster->partners; partner < cluster->partners + cluster->partner_count; partner++) {
-        if (partner->pushed) cluster->bodies->states[partner->index].velocity += f4_keep(partner->inverse_mass > f4(0), gain);
+        if (partner->pushed)
+            cluster->bodies->states[partner->index].velocity += f4_keep(partner->inverse_mass > f4(0), gain);
     }
     return gain;
 }
@@ -166,7 +168,9 @@ static Flow resting_flow(const Member* member) {
 static void damp(Member* member, F4 gain) {
     const cn_Deformable* data = member->own.data;
     DeformableKind kind = member->own.mesh->kind;
-    float rate = kind == DEFORMABLE_ROPE ? data->rope.damping : kind == DEFORMABLE_CLOTH ? data->cloth.damping : data->soft_body.damping;
+    float rate = kind == DEFORMABLE_ROPE    ? data->rope.damping
+                 : kind == DEFORMABLE_CLOTH ? data->cloth.damping
+                                            : data->soft_body.damping;
     float lost = 1 - 1 / (1 + rate * member->cluster->world->dt);
     Flow flow = resting_flow(member);
     for (Particle* particle = member->particles; particle < member->particles + member->count; particle++) {
@@ -179,10 +183,12 @@ static void damp(Member* member, F4 gain) {
 static void halt_if_wild(Member* member) {
     Mask tame = i4(-1);
     for (const Particle* particle = member->particles; particle < member->particles + member->count; particle++)
-        tame &= (f4_abs(particle_position(particle)) <= f4(CN_MAX_SIZE)) & (f4_abs(particle->velocity * XYZ) <= f4(CN_MAX_RATE));
+        tame &= (f4_abs(particle_position(particle)) <= f4(CN_MAX_SIZE)) &
+                (f4_abs(particle->velocity * XYZ) <= f4(CN_MAX_RATE));
     if (mask_bits(tame) == ALL_LANES) return;
     for (Particle* particle = member->particles; particle < member->particles + member->count; particle++)
-        particle->shift = particle->velocity = (F4){0, 0, 0, 1 / (member->mass * member->own.mesh->shares.data[particle - member->particles])};
+        particle->shift = particle->velocity =
+            (F4){0, 0, 0, 1 / (member->mass * member->own.mesh->shares.data[particle - member->particles])};
 }
 
 static void member_store(Member* member) {
@@ -191,7 +197,8 @@ static void member_store(Member* member) {
     halt_if_wild(member);
     Vec3d center = {0};
     for (int32_t i = 0; i < member->count; i++) {
-        center = vec3d_add_scaled(center, vec3d_add(vec3_widen(own->points[i].position), row_widen(member->particles[i].shift)),
+        center = vec3d_add_scaled(center,
+                                  vec3d_add(vec3_widen(own->points[i].position), row_widen(member->particles[i].shift)),
                                   own->mesh->shares.data[i]);
     }
     F4 shift = row_from_vec3(vec3d_round(center));

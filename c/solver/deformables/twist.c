@@ -1,5 +1,6 @@
-// A round rope's twist is even between two clamps, so only the whole of it is kept (Bergou and others, "Discrete Elastic
-// Rods", 2008). It is the angle from one clamp's normal, carried along the rope without turning, to the other's.
+// A round rope's twist is even between two clamps, so only the whole of it is kept (Bergou and others, "Discrete
+// Elastic Rods", 2008). It is the angle from one clamp's normal, carried along the rope without turning, to the
+// other's.
 //
 // At a bend between tangents s and t, the twist grows by m · (ω after - ω before), where m = (s + t) / (1 + s · t).
 #define CN_OPTIMIZE_FOR_SIZE
@@ -58,8 +59,10 @@ static float turning_response(const Clamp* clamp) {
 // M = GJ Θ / L, and no more than would untwist the two bodies at once.
 static void twist_span(Member* member, Clamp* start, Clamp* end, F4* forces) {
     const Cluster* cluster = member->cluster;
-    float stiffness = cluster->h * cluster->h * member->own.data->rope.twist_stiffness / (member->spacing * (float)(end->point - start->point));
-    float moment = stiffness * end->pin->twist / max_f(1, stiffness * (float)cluster->step * (turning_response(start) + turning_response(end)));
+    float stiffness = cluster->h * cluster->h * member->own.data->rope.twist_stiffness /
+                      (member->spacing * (float)(end->point - start->point));
+    float moment = stiffness * end->pin->twist /
+                   max_f(1, stiffness * (float)cluster->step * (turning_response(start) + turning_response(end)));
     F4 tangent = tangent_of(member, end, start->point);
     F4 before = bend_axis(in_world(start, start->pin->direction), tangent) * moment;
     start->torque += before;

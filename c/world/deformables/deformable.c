@@ -22,7 +22,8 @@ uint64_t deformable_size(const cn_Deformable* data, DeformableKind kind) {
     bool dents = kind == DEFORMABLE_SOLID && data->soft_body.yield_stress > 0;
     return sizeof *data + (uint64_t)data->point_count * sizeof(cn_DeformablePoint) +
            (uint64_t)carried_load_count(data) * sizeof(CarriedLoad) + bit_bytes(data->point_count) +
-           bit_bytes(data->element_count) + (dents ? ((uint64_t)data->element_count + 3) / LANES * sizeof(WideSym3) : 0);
+           bit_bytes(data->element_count) +
+           (dents ? ((uint64_t)data->element_count + 3) / LANES * sizeof(WideSym3) : 0);
 }
 
 void deformable_cut(Deformable* deformable, cn_Deformable* data, DeformableKind kind) {

@@ -58,7 +58,8 @@ uint64_t deformable_size(const cn_Deformable* data, DeformableKind kind);
 // Cuts data into arrays, and leaves `mesh` and `slot` alone.
 void deformable_cut(Deformable* deformable, cn_Deformable* data, DeformableKind kind);
 
-// These are false unless the part and a dynamic body make a deformable. A forged file may hold either without the other.
+// These are false unless the part and a dynamic body make a deformable. A forged file may hold either without the
+// other.
 bool deformable_of_part(const World* world, const GamePart* part, Deformable* deformable);
 bool deformable_of_body(const World* world, int32_t slot, Deformable* deformable);
 

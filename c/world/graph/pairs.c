@@ -192,7 +192,8 @@ void pair_end_contacts(World* world, int32_t index, bool all) {
     Pair* pair = &world->graph.pairs.data[index];
     for (int32_t side = 0; pair->kind == PAIR_DEFORMABLE && side < 2; side++) {
         int32_t island = world->islands.of_body.data[pair->bodies[side]];
-        if (island != NONE && body_is_dynamic(world, pair->bodies[side])) world->islands.records.data[island].may_split = true;
+        if (island != NONE && body_is_dynamic(world, pair->bodies[side]))
+            world->islands.records.data[island].may_split = true;
     }
     if (pair->contact == NONE) return;
     bool linked = contact_links_islands(&world->graph.contacts.data[pair->contact]);

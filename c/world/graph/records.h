@@ -4,9 +4,9 @@
 #include "collide/collide.h"
 
 typedef enum PairKind {
-    PAIR_CONVEX,  // Convex shapes or a plane: at most one contact.
-    PAIR_COMPLEX, // A compound, mesh or height field: any number.
-    PAIR_SENSOR,  // No contacts.
+    PAIR_CONVEX,     // Convex shapes or a plane: at most one contact.
+    PAIR_COMPLEX,    // A compound, mesh or height field: any number.
+    PAIR_SENSOR,     // No contacts.
     PAIR_DEFORMABLE, // Nor here: the solver finds its own.
     PAIR_KIND_COUNT,
 } PairKind;
@@ -21,7 +21,7 @@ typedef struct Pair {
     uint8_t kind;
     uint8_t reported;    // An Added event has gone out, and its Removed has not.
     uint8_t overlapping; // Sensors only.
-    uint8_t apart; // A deformable's only: this step has found that the two cannot touch.
+    uint8_t apart;       // A deformable's only: this step has found that the two cannot touch.
 } Pair;
 
 INLINE bool pair_is_near_deformable(const Pair* pair) {

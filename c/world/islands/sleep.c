@@ -24,7 +24,8 @@ void body_wake_neighbors(World* world, int32_t slot) {
         int32_t other = edge_other(world, edge);
         const Pair* pair = &world->graph.pairs.data[pair_of_edge(edge)];
         // A change of motion type leaves a reported pair without its contact until it is next examined.
-        bool touches = pair->contact != NONE || (pair->reported && pair->kind != PAIR_SENSOR) || pair->kind == PAIR_DEFORMABLE;
+        bool touches =
+            pair->contact != NONE || (pair->reported && pair->kind != PAIR_SENSOR) || pair->kind == PAIR_DEFORMABLE;
         if (touches && body_is_dynamic(world, other)) body_wake(world, other);
     }
     for (int32_t edge = first_pin_edge(world, slot); edge != NONE; edge = pin_edge_next(world, edge)) {
