@@ -108,8 +108,8 @@ static bool is_rotation(const Mat3* m) {
 cn_Result record_read_leaf(ShapeRecord* record, int32_t last_child, Leaf* result) {
     Reader* reader = &record->definition;
     Leaf leaf = {.shape = record_part(record)};
-    if (leaf.shape == NULL || leaf.shape->kind == SHAPE_COMPOUND)
-        return data_corrupt("a compound's part is missing, or is a compound");
+    if (leaf.shape == NULL || leaf.shape->kind == SHAPE_COMPOUND || leaf.shape->kind == SHAPE_DEFORMABLE)
+        return data_corrupt("a compound's part is missing, or is a compound or a deformable");
     if (!record_floats(reader, &leaf.pose.rotation, 9, 2) || !is_rotation(&leaf.pose.rotation) ||
         !record_floats(reader, &leaf.pose.origin, 3, MAX_OFFSET)) {
         return data_corrupt("a compound's part has an impossible pose");
@@ -154,6 +154,7 @@ static cn_Result read_definition(ShapeRecord* record, uint32_t kind, Shape** sha
     if (class == &HEIGHT_FIELD_CLASS) return record_read_field(record, shape);
     if (class == &COMPOUND_CLASS) return read_compound(record, shape);
     if (class == &SDF_CLASS) return record_read_sdf(record, shape);
+    if (class == &DEFORMABLE_CLASS) return record_read_rest_mesh(record, shape);
     if (class == NULL) return data_corrupt("a shape is of no known kind");
     float sizes[4];
     reader_copy(&record->definition, sizes, sizeof sizes);

@@ -50,6 +50,9 @@ cn_Result record_read_mesh(ShapeRecord* record, Shape** shape);
 cn_Result record_read_field(ShapeRecord* record, Shape** shape);
 cn_Result record_read_view(ShapeRecord* record, Shape** shape);
 cn_Result record_read_sdf(ShapeRecord* record, Shape** shape);
+cn_Result record_read_rest_mesh(ShapeRecord* record, Shape** shape);
+
+void rest_mesh_write(Writer* writer, const RestMesh* mesh);
 
 // As edit_earlier and edit_write, for a distance field.
 const Shape* sdf_earlier(const Shape* shape, const Shape* since);

@@ -91,6 +91,8 @@ static void put_definition(Writer* writer, const Shape* shape, const Shape* earl
         put_compound(writer, shape);
     } else if (shape->sdf != NULL) {
         sdf_write(writer, shape, earlier);
+    } else if (shape->rest_mesh != NULL) {
+        rest_mesh_write(writer, shape->rest_mesh);
     } else if (shape->kind == SHAPE_HULL) {
         put_hull(writer, shape);
     } else if (shape->kind == SHAPE_STRETCHED) {

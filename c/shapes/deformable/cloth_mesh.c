@@ -162,7 +162,7 @@ bool cloth_derive(RestMesh* mesh) {
                 array_zeroed(&work, widths, mesh->edges.count) && array_zeroed(&work, sums, mesh->points.count) &&
                 array_zeroed(&work, rates, mesh->edges.count) &&
                 array_renew(&mesh->allocator, mesh->hinges, mesh->edges.count) &&
-                array_renew(&mesh->allocator, mesh->diagonals, mesh->element_count);
+                array_renew(&mesh->allocator, mesh->diagonals, mesh->edges.count);
     if (made) {
         weigh_edges(mesh, widths.data);
         find_rates(mesh, sums.data, rates.data);

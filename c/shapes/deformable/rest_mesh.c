@@ -18,13 +18,16 @@ void rest_mesh_free(RestMesh* mesh) {
     memory_free(mesh);
 }
 
-cn_Result rest_mesh_define_rope(RestMesh* mesh, const Vec3* points, int32_t count) {
-    if (!array_zeroed(&mesh->allocator, mesh->points, count) ||
-        !array_zeroed(&mesh->allocator, mesh->elements, 2 * (count - 1)))
-        return CN_OUT_OF_MEMORY;
-    memcpy(mesh->points.data, points, (size_t)count * sizeof *points);
+bool rest_mesh_join_rope(RestMesh* mesh) {
+    if (!array_zeroed(&mesh->allocator, mesh->elements, 2 * (mesh->points.count - 1))) return false;
     for (int32_t i = 0; i < mesh->elements.count; i++) mesh->elements.data[i] = (i + 1) / 2;
-    return CN_OK;
+    return true;
+}
+
+cn_Result rest_mesh_define_rope(RestMesh* mesh, const Vec3* points, int32_t count) {
+    if (!array_zeroed(&mesh->allocator, mesh->points, count)) return CN_OUT_OF_MEMORY;
+    memcpy(mesh->points.data, points, (size_t)count * sizeof *points);
+    return rest_mesh_join_rope(mesh) ? CN_OK : CN_OUT_OF_MEMORY;
 }
 
 bool rest_mesh_keep_drawn(RestMesh* mesh, const GivenMesh* given) {
@@ -78,9 +81,12 @@ static double share_mass(RestMesh* mesh) {
 }
 
 static bool drawn_mesh_is_valid(const RestMesh* mesh) {
-    int32_t bound = mesh->kind == DEFORMABLE_SOLID ? mesh->element_count : mesh->points.count;
-    for (const Binding* vertex = mesh->vertices.data; vertex != mesh->vertices.data + mesh->vertices.count; vertex++) {
-        if (!in_range(vertex->index, 0, bound - 1) || !vec3_within(vertex->place, 1) ||
+    bool solid = mesh->kind == DEFORMABLE_SOLID;
+    int32_t bound = solid ? mesh->element_count : mesh->points.count;
+    if (mesh->vertices.count > CN_MAX_DRAWN_VERTICES || mesh->triangles.count > CN_MAX_DRAWN_VERTICES) return false;
+    for (int32_t i = 0; i < mesh->vertices.count; i++) {
+        const Binding* vertex = &mesh->vertices.data[i];
+        if (!in_range(vertex->index, 0, bound - 1) || !vec3_within(vertex->place, solid) ||
             !vec3_within(vertex->offset, 4 * CN_MAX_SIZE))
             return false;
     }
@@ -89,13 +95,18 @@ static bool drawn_mesh_is_valid(const RestMesh* mesh) {
         for (int32_t k = 0; k < 3; k++) {
             if (!in_range(triangle->corners[k], 0, mesh->vertices.count - 1)) return false;
         }
-        if (!in_range(triangle->element, NONE, mesh->element_count - 1)) return false;
+        if (!in_range(triangle->element, NONE, solid ? NONE : mesh->element_count - 1)) return false;
     }
     return (mesh->kind == DEFORMABLE_ROPE) == (mesh->vertices.count == 0);
 }
 
+// A lattice has more points than cells.
+static const int32_t MOST_ELEMENTS[DEFORMABLE_KIND_COUNT] = {CN_MAX_ROPE_SEGMENTS, CN_MAX_DRAWN_VERTICES,
+                                                             CN_MAX_DEFORMABLE_POINTS};
+
 static bool definition_is_valid(const RestMesh* mesh) {
-    if (!in_range(mesh->points.count, 2, CN_MAX_DEFORMABLE_POINTS) || mesh->element_count == 0 ||
+    if (!in_range(mesh->points.count, 2, CN_MAX_DEFORMABLE_POINTS) ||
+        !in_range(mesh->element_count, 1, MOST_ELEMENTS[mesh->kind]) ||
         mesh->elements.count != mesh->element_count * element_corners(mesh->kind) ||
         (mesh->kind == DEFORMABLE_SOLID && !in_range(mesh->measure, FLT_MIN, FLT_MAX)) ||
         (mesh->kind == DEFORMABLE_ROPE && mesh->element_count != mesh->points.count - 1))
@@ -111,20 +122,36 @@ static bool definition_is_valid(const RestMesh* mesh) {
     return drawn_mesh_is_valid(mesh);
 }
 
+static cn_Result refuse_mesh(const RestMesh* mesh) {
+    arg_holds(false, mesh->kind == DEFORMABLE_ROPE ? "points" : "vertices",
+              "would make a deformable that is too large, too small or too thin in places");
+    return CN_INVALID_ARGUMENT;
+}
+
 static cn_Result check_and_weigh(RestMesh* mesh) {
     mesh->element_count = mesh->elements.count / element_corners(mesh->kind);
-    if (!definition_is_valid(mesh)) return refuse_shape();
+    if (!definition_is_valid(mesh)) return refuse_mesh(mesh);
     if (!array_zeroed(&mesh->allocator, mesh->shares, mesh->points.count)) return CN_OUT_OF_MEMORY;
     double total = share_mass(mesh);
     if (mesh->kind == DEFORMABLE_SOLID) mesh->volume = (float)total;
     if (mesh->kind != DEFORMABLE_SOLID) mesh->measure = mesh->kind == DEFORMABLE_CLOTH ? (float)total : 0;
-    return total > 0 ? CN_OK : refuse_shape();
+    return total > 0 ? CN_OK : refuse_mesh(mesh);
 }
 
 static bool rope_derive(RestMesh* mesh) {
     if (!array_zeroed(&mesh->allocator, mesh->edges, mesh->element_count)) return false;
     for (int32_t i = 0; i < mesh->element_count; i++) mesh->edges.data[i] = (MeshEdge){{i, i + 1}, {i, i}, {i, i}};
     return patches_derive(mesh, NULL);
+}
+
+// Elements that are all but flat give rates and weights that overflow. A rate sums its element's weights.
+static bool is_derived_soundly(const RestMesh* mesh) {
+    float sum = mesh->shear_rate + mesh->bend_rate + mesh->bulk_rate + mesh->volume + mesh->measure + mesh->spacing;
+    for (int32_t i = 0; i < mesh->hinges.count; i++)
+        sum += mesh->hinges.data[i].rate + mesh->hinges.data[i].curvature + f4_sum(mesh->hinges.data[i].weights);
+    for (int32_t i = 0; i < mesh->diagonals.count; i++) sum += mesh->diagonals.data[i].rate;
+    return in_range(sum, -FLT_MAX, FLT_MAX) && mesh->patches.count > 0 &&
+           (mesh->kind == DEFORMABLE_ROPE || mesh->spacing > 0);
 }
 
 static uint64_t hash_definition(const RestMesh* mesh) {
@@ -143,6 +170,12 @@ static cn_Result derive_and_publish(RestMesh* mesh, Shape** shape) {
           : mesh->kind == DEFORMABLE_CLOTH ? cloth_derive
                                            : solid_derive)(mesh))
         return CN_OUT_OF_MEMORY;
+    if (!is_derived_soundly(mesh)) return refuse_mesh(mesh);
+    // The stored form of most cloth leaves out its zeros, which must then have no sign.
+    for (int32_t i = 0; mesh->kind == DEFORMABLE_CLOTH && i < mesh->vertices.count; i++) {
+        Binding* vertex = &mesh->vertices.data[i];
+        *vertex = (Binding){vertex->index, .offset = vec3_add(vertex->offset, vec3(0, 0, 0))};
+    }
     Box box = EMPTY_BOX;
     float radius = 0;
     for (int32_t i = 0; i < mesh->points.count; i++) {

@@ -164,5 +164,8 @@ cn_Result rest_mesh_define_cloth(RestMesh* mesh, const GivenMesh* given);
 cn_Result rest_mesh_define_solid(RestMesh* mesh, const GivenMesh* given, float* cell); // A negative cell is chosen.
 cn_Result rest_mesh_define_rope(RestMesh* mesh, const Vec3* points, int32_t count);
 
+// Gives a rope that has only points its segments. False when memory has run out.
+bool rest_mesh_join_rope(RestMesh* mesh);
+
 // Where a drawn vertex is, given points that are `stride` bytes apart.
 Vec3 binding_position(const RestMesh* mesh, const Binding* binding, const void* points, size_t stride);
