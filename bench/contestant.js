@@ -2,7 +2,9 @@
 import { once } from 'node:events';
 import { setTimeout as rest } from 'node:timers/promises';
 import { setFlagsFromString } from 'node:v8';
+import { measure as measureDeformables } from './deformables/measure.js';
 import { measure, v8FlagsFor } from './measure.js';
+import { OPTIMISE_AT_LOAD } from './v8-flags.js';
 
 /** Workers spin for about a millisecond after a step before they park. The next contestant must not meet them. */
 const REST_MS = 5;
@@ -17,5 +19,5 @@ async function pause(report) {
 
 process.on('disconnect', () => process.exit());
 const job = JSON.parse(process.argv[2]);
-setFlagsFromString(v8FlagsFor(job));
-process.send?.({ measurement: await measure({ ...job, pause }) });
+setFlagsFromString(job.deformables ? OPTIMISE_AT_LOAD : v8FlagsFor(job));
+process.send?.({ measurement: await (job.deformables ? measureDeformables : measure)({ ...job, pause }) });

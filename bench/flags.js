@@ -21,7 +21,7 @@ export const integer = (min, max) => (text, flag) => {
 };
 
 /** @type {(table: object) => (text: string, flag: string) => string} */
-const keyOf = (table) => (text, flag) => {
+export const keyOf = (table) => (text, flag) => {
   if (Object.hasOwn(table, text)) return text;
   throw new UsageError(`--${flag} takes ${Object.keys(table).join(', ')}, not "${text}"`);
 };
@@ -52,9 +52,10 @@ const SHARED_FLAGS = {
  * Runs `main` with the parsed flags. Bad ones end the process with a message and status 2.
  * @param {Record<string, Flag>} ownFlags
  * @param {(options: any) => Promise<void>} main
+ * @param {string[]} shared Those of the shared flags that it takes.
  */
-export async function runCommand(ownFlags, main) {
-  const flags = { ...ownFlags, ...SHARED_FLAGS };
+export async function runCommand(ownFlags, main, shared = Object.keys(SHARED_FLAGS)) {
+  const flags = { ...ownFlags, ...Object.fromEntries(shared.map((name) => [name, SHARED_FLAGS[name]])) };
   try {
     const options = parseFlags(flags, process.argv.slice(2));
     if (options.help) console.log(describe(flags));
@@ -96,7 +97,7 @@ function parseFlags(flags, args) {
 /** @param {Record<string, Flag>} flags */
 function describe(flags) {
   const lines = Object.entries(flags).map(
-    ([name, { help, fallback }]) => `  --${name.padEnd(9)}${help}${fallback ? ` (default: ${fallback})` : ''}`,
+    ([name, { help, fallback }]) => `  --${name.padEnd(13)}${help}${fallback ? ` (default: ${fallback})` : ''}`,
   );
   return ['Flags:', ...lines].join('\n');
 }

@@ -128,7 +128,7 @@ function formatStages(measurements) {
  * @param {string[][]} table
  * @param {number[]} textColumns These are set flush left.
  */
-function formatTable(table, textColumns) {
+export function formatTable(table, textColumns) {
   const columns = table[0].map((_, column) => table.map((row) => row[column]));
   const padded = columns.flatMap((cells, column) => {
     if (cells.slice(1).every((cell) => cell === '')) return [];

@@ -1,5 +1,6 @@
 // The results of a run: saved, loaded and merged.
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { availableParallelism, cpus } from 'node:os';
 import { dirname } from 'node:path';
 import { UsageError } from './flags.js';
 import { SCENES } from './scenes/index.js';
@@ -70,3 +71,5 @@ export function mergeResults(runs) {
   );
   return { ...runs[runs.length - 1], scenes };
 }
+
+export const describeMachine = () => `${cpus()[0]?.model ?? process.arch}, ${availableParallelism()} cores`;

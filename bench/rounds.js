@@ -24,8 +24,8 @@ function giveUp(job, reason) {
   fail(`${formatEngine(job)} failed on ${job.scene}: ${reason}`);
 }
 
-/** @type {(job: Job, keep: Keep) => Contestant} */
-function inProcess(job, keep) {
+/** @type {(job: any, keep: (measurement: any) => unknown) => Contestant} */
+export function inProcess(job, keep) {
   /** @type {import('node:child_process').ChildProcess} */
   let child;
   /** @type {(message: { pause?: Pause, measurement?: Measurement }) => void} */

@@ -1,17 +1,17 @@
 // `npm run bench`: every scene in every engine.
 import { readFileSync } from 'node:fs';
-import { availableParallelism, cpus } from 'node:os';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { ROOT } from '../scripts/lib/system.js';
 import { BROWSERS, describeBrowser } from './browser/launch.js';
 import { compare } from './compare.js';
+import { runDeformables } from './deformables/run.js';
 import { isPeer } from './engines/index.js';
 import { engineName, integer, listOf, runCommand, sceneName, threadCount, UsageError } from './flags.js';
 import { contestants } from './measure.js';
 import { publish } from './publish/manual.js';
 import { formatResults } from './report.js';
-import { loadResults, mergeResults, saveResults } from './results.js';
+import { describeMachine, loadResults, mergeResults, saveResults } from './results.js';
 import { fail, measureInTurns } from './rounds.js';
 import { SCENES } from './scenes/index.js';
 
@@ -35,6 +35,7 @@ const FLAGS = {
   threads: { help: "Cairn's thread counts in Node, with commas", parse: listOf(threadCount), fallback: '1,2,8' },
   rounds: { help: "Times to repeat each scene's rounds, for their median", parse: integer(1, 100), fallback: '1' },
   browser: { help: "Measure in Chromium and Firefox instead of Node, with Cairn's plain build" },
+  deformables: { help: 'Measure ropes, cloth and soft bodies instead, which have flags of their own' },
   save: { help: 'The file to keep the results in (default: a new one in build/bench)', parse: String },
   from: { help: 'Merge these saved results, with commas, instead of measuring', parse: listOf(String) },
   report: { help: 'Write the results and their chart into docs/performance.md' },
@@ -92,7 +93,7 @@ async function measureAll(options) {
   const path = options.save ?? join(ROOT, 'build/bench', `${now.slice(0, 19).replaceAll(':', '-')}.json`);
   /** @type {Results} */
   const results = {
-    machine: `${cpus()[0]?.model ?? process.arch}, ${availableParallelism()} cores`,
+    machine: describeMachine(),
     gzippedBytes: gzipSync(readFileSync(join(ROOT, 'dist/browser.js')), { level: 9 }).length,
     scenes: [],
   };
@@ -110,9 +111,12 @@ async function measureAll(options) {
   return results;
 }
 
-await runCommand(FLAGS, async (/** @type {Options} */ options) => {
+/** @param {Options} options */
+async function main(options) {
   const results = options.from ? mergeResults(options.from.map(loadResults)) : await measureAll(options);
   if (options.from && options.save) saveResults(options.save, results);
   console.log(options.json ? JSON.stringify(results, null, 2) : formatResults(results));
   if (options.report) publish(results, join(ROOT, 'docs'));
-});
+}
+
+await (process.argv.includes('--deformables') ? runDeformables() : runCommand(FLAGS, main));

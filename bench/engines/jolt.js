@@ -4,10 +4,10 @@ import { GRAVITY, materialOf, POSE_LENGTH, TIME_STEP } from '../scenes/scene.js'
 
 /** @import { BodyData, JointData, Part, ShapeData } from '../scenes/scene.js' */
 
-const Jolt = await loadJolt();
+export const Jolt = await loadJolt();
 
-const STATIC_LAYER = 0;
-const MOVING_LAYER = 1;
+export const STATIC_LAYER = 0;
+export const MOVING_LAYER = 1;
 const LAYER_COUNT = 2;
 /** About the most that fits the build's fixed scratch memory. Jolt drops contacts beyond it. */
 const MAX_CONTACTS = 19500;
@@ -22,16 +22,19 @@ const MAX_TRIANGLES = 340_000;
  * @param {T} object
  * @param {(object: T) => R} use
  */
-function borrow(object, use) {
+export function borrow(object, use) {
   const result = use(object);
   Jolt.destroy(object);
   return result;
 }
 
-/** @param {import('../scenes/scene.js').Scene} scene */
-function createInterface(scene) {
+/**
+ * @param {number} bodyCount
+ * @param {boolean} [intangible] Whether nothing collides.
+ */
+export function createInterface(bodyCount, intangible) {
   const pairs = new Jolt.ObjectLayerPairFilterTable(LAYER_COUNT);
-  if (!scene.intangible) {
+  if (!intangible) {
     pairs.EnableCollision(STATIC_LAYER, MOVING_LAYER);
     pairs.EnableCollision(MOVING_LAYER, MOVING_LAYER);
   }
@@ -41,10 +44,9 @@ function createInterface(scene) {
   }
   return borrow(new Jolt.JoltSettings(), (settings) => {
     settings.mMaxWorkerThreads = 0;
-    settings.mMaxBodies =
-      scene.statics.length + scene.bodies.length + (scene.visitors?.length ?? 0) + (scene.paddle ? 1 : 0);
+    settings.mMaxBodies = bodyCount;
     // Joints need some of the same scratch memory.
-    settings.mMaxContactConstraints = scene.intangible ? 1 : MAX_CONTACTS;
+    settings.mMaxContactConstraints = intangible ? 1 : MAX_CONTACTS;
     settings.mObjectLayerPairFilter = pairs;
     settings.mBroadPhaseLayerInterface = trees;
     settings.mObjectVsBroadPhaseLayerFilter = new Jolt.ObjectVsBroadPhaseLayerFilterTable(
@@ -277,7 +279,8 @@ function createRewinder(system, recorder) {
 
 /** @type {import('./index.js').Adapter['simulate']} */
 export async function simulate(scene) {
-  const jolt = createInterface(scene);
+  const bodyCount = scene.statics.length + scene.bodies.length + (scene.visitors?.length ?? 0) + (scene.paddle ? 1 : 0);
+  const jolt = createInterface(bodyCount, scene.intangible);
   const system = jolt.GetPhysicsSystem();
   const bodyInterface = system.GetBodyInterfaceNoLock();
   borrow(new Jolt.Vec3(0, -GRAVITY, 0), (gravity) => system.SetGravity(gravity));

@@ -22,7 +22,7 @@ const SECTION = /(?<=<!-- results -->\n)[\s\S]*(?=<!-- end of results -->)/;
  * @param {string[]} heading
  * @param {(string | undefined)[][]} rows
  */
-function table(caption, heading, rows) {
+export function table(caption, heading, rows) {
   if (rows.length === 0) return [];
   /** @param {(string | undefined)[]} cells */
   const used = (cells) => heading.flatMap((_, i) => (rows.some((row) => row[i]) ? (cells[i] ?? '') : []));
