@@ -7,6 +7,7 @@
 #include "world/bodies/bodies.h"
 #include "world/bodies/edits.h"
 #include "world/bodies/loads.h"
+#include "world/deformables/point_loads.h"
 #include "world/islands/islands.h"
 #include "world/scenery/scenery.h"
 #include "world/status.h"
@@ -151,7 +152,13 @@ static cn_Result apply(CallKind kind, Apply* how, World* world, cn_BodyId id, Ve
     RECORD(note_motion, world, kind, id, load, point, NULL, 0);
     bool turns = kind == CALL_BODY_APPLY_ANGULAR_IMPULSE || kind == CALL_BODY_APPLY_TORQUE;
     Vec3 lever = point == NULL ? ZERO : position_sub(*point, world->bodies.placements.data[slot].center);
-    how(world, slot, turns ? ZERO : load, lever, turns ? load : ZERO);
+    Deformable deformable;
+    if ((turns || point != NULL) && body_is_deformable(world, slot) && deformable_of_body(world, slot, &deformable)) {
+        (how == body_apply_load ? deformable_apply_force : deformable_apply_impulse)(world, &deformable, load,
+                                                                                     turns ? NULL : &lever);
+    } else {
+        how(world, slot, turns ? ZERO : load, lever, turns ? load : ZERO);
+    }
     return CN_OK;
 }
 

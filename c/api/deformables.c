@@ -1,6 +1,8 @@
 // Reads the points and the drawn mesh of a rope, a cloth or a soft body.
 #include "base/errors.h"
 #include "parts/deformables/deformable_kinds.h"
+#include "world/bodies/arguments.h"
+#include "world/deformables/point_loads.h"
 
 static cn_Result find(const World* world, cn_PartId id, Deformable* deformable) {
     const GamePart* part = part_store_find(&world->parts, id);
@@ -55,6 +57,22 @@ cn_Result cn_deformable_read_velocities(const cn_World* world, cn_PartId id, cn_
                                         body_is_awake(world, deformable.slot));
     }
     return result;
+}
+
+cn_Result cn_deformable_nearest(const cn_World* world, cn_PartId id, const cn_Position* point, uint32_t* index) {
+    Deformable deformable;
+    cn_Result result = find(world, id, &deformable);
+    if (result != CN_OK) return result;
+    if (!arg_position("point", point)) return CN_INVALID_ARGUMENT;
+    Vec3 place = position_sub(*point, world->bodies.placements.data[deformable.slot].center);
+    int32_t nearest = deformable_nearest_point(&deformable, place);
+    // A vertex that no triangle uses only rides along with a point.
+    const Binding* vertices = deformable.mesh->vertices.data;
+    *index = deformable.mesh->kind == DEFORMABLE_CLOTH ? 0 : (uint32_t)nearest;
+    while (deformable.mesh->kind == DEFORMABLE_CLOTH && *index + 1 < deformable.data->count &&
+           (vertices[*index].index != nearest || !vec3_is_zero(vertices[*index].offset)))
+        ++*index;
+    return CN_OK;
 }
 
 cn_Result cn_deformable_read_indices(const cn_World* world, cn_PartId id, uint32_t* indices, uint32_t* count) {

@@ -1,6 +1,7 @@
 import { checkNumber, checkOutput } from '../arguments/check.js';
 import { readOptions, type Table, writeOptions } from '../arguments/fields.js';
 import { checkLength } from '../arguments/staging.js';
+import { writePosition } from '../arguments/vectors.js';
 import type { Output } from '../base/types.js';
 import type { Body } from '../bodies/body.js';
 import { doubles, floats, getU32, RETURNED, wasm, withBlock, words } from '../module/heap.js';
@@ -101,6 +102,15 @@ export class Deformable extends Part {
       copyOut(floats(block + 4 * length), block / 4, length, out);
     });
     return out;
+  }
+
+  /** The index of the point that is nearest to a position, such as a hit's. Of several, it is the lowest. */
+  nearest(x: number, y: number, z: number): number {
+    return withBlock('nearest', 24, (block) => {
+      writePosition(block, 'nearest: ', x, y, z);
+      succeed('nearest', wasm.cn_deformable_nearest(this.#handle.world(), this.id, block, RETURNED));
+      return getU32(RETURNED);
+    });
   }
 
   /** Puts every point somewhere else, at rest. Its shape at rest stays as it was, and so do its pins. */

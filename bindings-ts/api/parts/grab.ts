@@ -4,7 +4,7 @@ import { stagePosition, stageRotation } from '../arguments/vectors.js';
 import { PhysicsError } from '../base/error.js';
 import type { Vector } from '../base/types.js';
 import type { Body } from '../bodies/body.js';
-import { getU32, RETURNED, setU32, wasm, withBlock } from '../module/heap.js';
+import { getU32, RETURNED, setF32, setU32, wasm, withBlock } from '../module/heap.js';
 import {
   GRAB,
   GRAB_COMMAND,
@@ -99,6 +99,8 @@ export class Grab extends Part {
         setU32(def + GRAB_DEF.maxTorque, getU32(angular + PULL.maxForce));
         if (getU32(angular + PULL.spring + SPRING.mode) === SPRING_MODE.force) setU32(def + GRAB_DEF.holdRotation, 1);
         else setU32(def + GRAB_DEF.angularDamping, getU32(angular + PULL.spring + SPRING.damping));
+      } else if (handle.jointIds.length === 0) {
+        setF32(def + GRAB_DEF.maxForce, handle.float(GRAB.acceleration) * handle.float(GRAB.inertia));
       }
       return { ...readOptions<GrabOptions>(def, FIELDS), holder: this.holder, ...super.get() };
     });

@@ -144,6 +144,9 @@ CN_API cn_Result cn_deformable_read_vertices(const cn_World* world, cn_PartId id
 /// Writes the velocities of `count` points.
 CN_API cn_Result cn_deformable_read_velocities(const cn_World* world, cn_PartId id, cn_Vec3* velocities);
 
+/// Writes which of `count` points is nearest to a position. Of several, it is the lowest.
+CN_API cn_Result cn_deformable_nearest(const cn_World* world, cn_PartId id, const cn_Position* point, uint32_t* index);
+
 /// Writes three indices for each triangle of that mesh that is not torn, or two for each segment of a rope that is not
 /// cut, and how many indices that is.
 CN_API cn_Result cn_deformable_read_indices(const cn_World* world, cn_PartId id, uint32_t* indices, uint32_t* count);

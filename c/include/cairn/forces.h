@@ -133,8 +133,8 @@ typedef struct cn_Grab {
     float tension;      ///< The size of its force in the last collision step in which the body was awake.
     float max_speed, frequency;
     float acceleration; ///< The most that it can give its mass.
-    float inertia;      ///< What it takes the body's to be.
-    uint32_t unused;
+    float inertia;      ///< What it takes the body's to be. For a deformable, the mass.
+    uint32_t point;     ///< The point of a deformable that it holds, with no joint.
 } cn_Grab;
 
 CN_END

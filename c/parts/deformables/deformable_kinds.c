@@ -7,6 +7,7 @@
 #include "world/bodies/arguments.h"
 #include "world/bodies/bodies.h"
 #include "world/broad_phase/proxies.h"
+#include "world/deformables/point_loads.h"
 #include "world/islands/islands.h"
 
 static const FloatRule HEAD_RULES[] = {
@@ -23,6 +24,11 @@ static const FloatRule POINT_RULES[] = {
 };
 
 static const FloatRule LOAD_RULES[] = {FLOAT_RULE(CarriedLoad, force, torque, -CN_MAX_LOAD, CN_MAX_LOAD)};
+
+static const FloatRule APPLIED_RULES[] = {
+    FLOAT_RULE(PointLoad, force, force, -2 * CN_MAX_LOAD, 2 * CN_MAX_LOAD),
+    FLOAT_RULE(PointLoad, place, place, -2 * CN_MAX_SIZE, 2 * CN_MAX_SIZE),
+};
 
 static const Schema* const OPTIONS_SCHEMAS[DEFORMABLE_KIND_COUNT] = {&ROPE_OPTIONS_SCHEMA, &CLOTH_OPTIONS_SCHEMA,
                                                                      &SOFT_BODY_OPTIONS_SCHEMA};
@@ -60,6 +66,9 @@ static bool check(const PartHeader* head, const void* bytes) {
     }
     for (int32_t i = 0; i < carried_load_count(data); i++) {
         if (!FOLLOWS_RULES(&deformable.loads[i], LOAD_RULES)) return false;
+    }
+    for (int32_t i = 0; i < POINT_LOAD_COUNT; i++) {
+        if (!FOLLOWS_RULES(&deformable.applied[i], APPLIED_RULES)) return false;
     }
     return true;
 }
@@ -156,6 +165,16 @@ static bool fit_boxes(World* world, PartBatch batch) {
     return true;
 }
 
+static bool take_forces(World* world, PartBatch batch) {
+    for (int32_t i = 0; i < batch.count; i++) {
+        Deformable deformable;
+        if (deformable_of_part(world, part_in(world, batch, i), &deformable) &&
+            !deformable_take_forces(world, &deformable))
+            return false;
+    }
+    return true;
+}
+
 static void draw(Pen* pen, const World* world, const GamePart* part, Position origin) {
     Deformable deformable;
     if (!deformable_of_part(world, part, &deformable)) return;
@@ -172,8 +191,8 @@ static void draw(Pen* pen, const World* world, const GamePart* part, Position or
 #define DEFORMABLE_KIND(maker, def_schema, options_schema)                                                             \
     {                                                                                                                  \
         .create = (maker), .command = command, .check = check, .switched = switched, .draw = draw,                     \
-        .hooks = {[PARTS_BEFORE_COLLISION] = fit_boxes}, .def = {.head = &(def_schema)},                               \
-        .data = {.head = &DEFORMABLE_SCHEMA}, .settings = {.head = &(options_schema)},                                 \
+        .hooks = {[PARTS_BEFORE_COLLISION] = fit_boxes, [PARTS_BEFORE_SOLVE] = take_forces},                           \
+        .def = {.head = &(def_schema)}, .data = {.head = &DEFORMABLE_SCHEMA}, .settings = {.head = &(options_schema)}, \
         .set_command = CN_DEFORMABLE_COMMAND_SET                                                                       \
     }
 

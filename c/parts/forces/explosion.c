@@ -4,8 +4,10 @@
 
 #include "parts/forces/exposure.h"
 #include "parts/forces/field.h"
+#include "parts/forces/point_fields.h"
 #include "query/body_tests.h"
 #include "world/bodies/loads.h"
+#include "world/deformables/deformable.h"
 
 // The direction of the impulse is midway between the directions to the body's nearest point and to its centre. With the
 // first alone, a crate would only slide away from a blast on the floor. With the second alone, a plank would fly
@@ -19,10 +21,13 @@ void explosion_act(World* world, const cn_ExplosionDef* def) {
     const SortArray* near = dynamic_bodies_near(world, def->position, def->radius);
     for (int32_t i = 0; i < near->count; i++) {
         int32_t slot = near->data[i].value;
-        cn_Hit hit;
-        if (!(world->bodies.records.data[slot].layers & def->mask) ||
-            !body_nearest(world, slot, EVERY_LEAF, def->position, def->radius, &hit))
+        if (!(world->bodies.records.data[slot].layers & def->mask)) continue;
+        if (body_is_deformable(world, slot)) {
+            explosion_push_points(world, def, slot);
             continue;
+        }
+        cn_Hit hit;
+        if (!body_nearest(world, slot, EVERY_LEAF, def->position, def->radius, &hit)) continue;
         Position center = world->bodies.placements.data[slot].center;
         Vec3d direction = outward(world, def->position, hit.point, center);
         double share = def->falloff == CN_FALLOFF_LINEAR ? max_d(1 - hit.fraction / def->radius, 0) : 1;

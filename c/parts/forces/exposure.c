@@ -2,12 +2,14 @@
 
 #include "parts/forces/exposure.h"
 
+#include "parts/forces/point_fields.h"
 #include "shapes/compound.h"
 
 double body_exposure(const World* world, int32_t slot, uint32_t per, Vec3d direction) {
     if (per != CN_PER_AREA) return per == CN_PER_MASS ? world->bodies.records.data[slot].mass : 1;
     Mat3 rotation = mat3_from_quat(world->bodies.states.data[slot].rotation);
     const Shape* shape = world->bodies.shapes.data[slot];
+    if (shape->rest_mesh != NULL) return deformable_silhouette(world, slot, direction);
     return shape_class(shape)->silhouette(shape, mat3_transpose_mul_wide(&rotation, vec3d_normalize(direction)));
 }
 

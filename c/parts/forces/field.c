@@ -3,6 +3,7 @@
 #include "parts/forces/field.h"
 
 #include "parts/forces/sea.h"
+#include "world/deformables/deformable.h"
 #include "world/islands/islands.h"
 #include "world/joints/frames.h"
 
@@ -99,9 +100,11 @@ static void wake_if_reached(World* world, const ForceField* field, Vec3d up, int
     if (!field_accepts(world, field, slot)) return;
     const cn_ForceDef* def = field->def;
     Vec3d offset = vec3d_sub(world->bodies.placements.data[slot].center, field->position);
-    double radius = world->bodies.fits.data[slot].outer_radius + (double)def->wave_height;
+    // A deformable feels a field at each of its points, and any other body at its centre.
+    double spread = body_is_deformable(world, slot) ? deformable_outer_radius(world, slot) : 0;
+    double radius = max_d(world->bodies.fits.data[slot].outer_radius, spread) + def->wave_height;
     bool dry = vec3d_dot(offset, up) > radius;
-    bool faded = def->type != CN_FORCE_TYPE_VORTEX && field_falloff(field, vec3d_length(offset)) == 0;
+    bool faded = def->type != CN_FORCE_TYPE_VORTEX && field_falloff(field, vec3d_length(offset) - spread) == 0;
     if (!dry && !faded && field_contains(field, offset, radius)) body_wake(world, slot);
 }
 

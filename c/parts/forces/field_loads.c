@@ -2,9 +2,11 @@
 
 #include "parts/forces/exposure.h"
 #include "parts/forces/implicit.h"
+#include "parts/forces/point_fields.h"
 #include "parts/forces/water.h"
 #include "world/bodies/ballast.h"
 #include "world/bodies/loads.h"
+#include "world/deformables/deformable.h"
 #include "world/stages.h"
 
 // In awake bodies that a thread takes at a time. With fewer, threads would contend for work; with more, they would
@@ -123,6 +125,7 @@ static void add_drag(World* world, const ForceField* field, int32_t slot, double
 // `offset` is from the field to the body's centre of mass. Only a spring with an anchor changes any other body.
 static void load_body(World* world, const ForceField* field, const Sea* sea, int32_t slot, Vec3d offset) {
     const cn_ForceDef* def = field->def;
+    if (body_is_deformable(world, slot) && force_acts_by_point(def)) return;
     double radius = world->bodies.fits.data[slot].outer_radius;
     if (!field_contains(field, offset, def->type == CN_FORCE_TYPE_WATER ? radius + def->wave_height : 0)) return;
     if (def->type == CN_FORCE_TYPE_WATER) {

@@ -3,6 +3,7 @@
 
 #include "base/hash.h"
 #include "parts/forces/field_loads.h"
+#include "parts/forces/point_fields.h"
 #include "world/bodies/arguments.h"
 #include "world/bodies/differences.h"
 #include "world/islands/islands.h"
@@ -186,6 +187,9 @@ static bool add_loads(World* world, PartBatch batch) {
         }
     }
     memory_free(neighbors.nodes);
+    for (int32_t i = 0; i < batch.count && world->work.deformables.active.count > 0; i++) {
+        if (!field_load_points(world, part_in(world, batch, i), gravity)) return false;
+    }
     return true;
 }
 

@@ -1,5 +1,6 @@
 // A grab is a drive joint between a body and its holder or the world, like Box2D's mouse joint.
-// The joint's target is moved in each collision step.
+// The joint's target is moved in each collision step. On a deformable it is the same spring, and acts through the
+// medium of the points that it holds.
 #define CN_OPTIMIZE_FOR_SIZE
 
 #include "include/cairn/forces.h"
@@ -7,6 +8,8 @@
 #include "parts/forces/gravity.h"
 #include "query/debug_lines.h"
 #include "world/bodies/arguments.h"
+#include "world/bodies/loads.h"
+#include "world/deformables/point_loads.h"
 #include "world/islands/islands.h"
 #include "world/joints/arguments.h"
 #include "world/joints/frames.h"
@@ -21,6 +24,15 @@
 // floor, an overloaded grab would have no stretch, and would not pull toward its target.
 // Test: physics/grab-dragging "still drags it over a slippery floor".
 #define LEAST_BRAKING_SHARE 0.1
+
+// In spacings: how far about its point a soft body is held. One corner alone would be pulled out of its cell.
+// Test: physics/deformable-pushes "lifts".
+#define HANDFUL 1.8F
+
+// Per second: how fast a held deformable's spin dies, as a body's does by default. With none, a rope would whirl round
+// the hand for a minute.
+// Test: physics/deformable-pushes "lifts".
+#define WHIRL_DAMPING 8.0
 
 static const Vec3 GRAB_COLOR = {1, 1, 1};
 
@@ -76,6 +88,13 @@ static double hanging_mass(World* world, int32_t first, int32_t holder, uint8_t*
             seen[other] = true;
             array_push(*stack, other);
         }
+        for (const GamePart* pin = NULL;
+             body_is_deformable(world, first) && (pin = body_next_pin(world, slot, pin)) != NULL;) {
+            int32_t other = pin_other_body(world, pin, slot);
+            if (other == NONE || !body_is_dynamic(world, other) || seen[other]) continue;
+            seen[other] = true;
+            array_push(*stack, other);
+        }
     }
     return mass;
 }
@@ -104,6 +123,14 @@ static cn_Result create(World* world, GamePart* part, void* bytes, uint32_t size
                       .inertia = bounded(mass * radius * radius)};
     part->head.hosts[0] = def->body;
     part->head.hosts[1] = def->holder;
+    Deformable deformable;
+    if (deformable_of_body(world, slot, &deformable)) {
+        grab->point = (uint32_t)deformable_nearest_point(
+            &deformable, position_sub(def->point, world->bodies.placements.data[slot].center));
+        grab->inertia = bounded(mass);
+        body_wake(world, slot);
+        return CN_OK;
+    }
 
     cn_JointDef joint;
     joint_defaults(world, CN_JOINT_DRIVE, (int32_t[]){slot, holder}, &joint);
@@ -115,6 +142,23 @@ static cn_Result create(World* world, GamePart* part, void* bytes, uint32_t size
                                                : (cn_Spring){CN_SPRING_ACCELERATION, 0, def->angular_damping},
                   .max_force = def->max_torque > 0 ? def->max_torque : bounded(force * radius)};
     return joint_create(world, slot, holder, &joint) == NONE ? CN_OUT_OF_MEMORY : CN_OK;
+}
+
+// False unless the grab holds a point of a deformable.
+static bool held_deformable(const World* world, const GamePart* part, Deformable* deformable) {
+    return part->head.joints.count == 0 && deformable_of_body(world, part_host(world, part, 0), deformable) &&
+           ((const cn_Grab*)part_data(world, part))->point < deformable->data->point_count;
+}
+
+static Position held_point(const World* world, const Deformable* deformable, const cn_Grab* grab) {
+    return position_add(world->bodies.placements.data[deformable->slot].center,
+                        deformable->points[grab->point].position);
+}
+
+// A joint wakes its bodies itself.
+static void wake_deformable(World* world, GamePart* part) {
+    Deformable deformable;
+    if (held_deformable(world, part, &deformable)) body_wake(world, deformable.slot);
 }
 
 static int32_t drive_of(const World* world, const GamePart* part) {
@@ -155,6 +199,7 @@ static bool check(const PartHeader* head, const void* data) {
 
 static bool switched(World* world, GamePart* part) {
     ((cn_Grab*)part_data(world, part))->tension = 0;
+    wake_deformable(world, part);
     int32_t index = drive_of(world, part);
     if (index == NONE) return true;
     cn_JointOptions options = world->joints.setups.data[index].options;
@@ -196,6 +241,79 @@ static void aim_drive(World* world, const cn_Grab* grab, int32_t holder, int32_t
     joint_refit(world, index);
 }
 
+static double share_held(const Deformable* deformable, const cn_Grab* grab, int32_t point) {
+    const RestMesh* mesh = deformable->mesh;
+    if (mesh->kind != DEFORMABLE_SOLID) return point == (int32_t)grab->point;
+    float distance = vec3_length(vec3_sub(mesh->points.data[point], mesh->points.data[grab->point]));
+    return max_d(1 - distance / (HANDFUL * mesh->spacing), 0);
+}
+
+static bool damp_whirl(World* world, const Deformable* deformable) {
+    Vec3d momentum = {0};
+    for (int32_t i = 0; i < deformable->mesh->points.count; i++) {
+        const cn_DeformablePoint* point = &deformable->points[i];
+        momentum = vec3d_add_scaled(momentum, vec3d_cross(vec3_widen(point->position), vec3_widen(point->velocity)),
+                                    deformable->mesh->shares.data[i]);
+    }
+    double rate = world->bodies.records.data[deformable->slot].mass * WHIRL_DAMPING / (1 + WHIRL_DAMPING * world->dt);
+    return deformable_add_force(world, deformable, vec3d_round_within(vec3d_scale(momentum, -rate), CN_MAX_LOAD), NULL);
+}
+
+// The spring of aim_drive: F = k e - c v. Both terms are scaled down alike to keep the force within its bound.
+static bool pull_points(World* world, const Deformable* deformable, cn_Grab* grab, int32_t holder) {
+    ActiveDeformable* active = deformable_find_active(world, deformable->slot);
+    if (active == NULL) return true;
+    Medium* media = deformable_media(world, active, deformable);
+    if (media == NULL) return false;
+    double omega = 2 * PI * grab->frequency;
+    double lag = 2 / omega + world->dt;
+    Position hand = from_holder(world, holder, grab->hand);
+    Vec3d error = vec3d_sub(hand, held_point(world, deformable, grab));
+    Vec3d closing = vec3d_capped(vec3d_scale(error, 1 / lag), sqrt(grab->acceleration * vec3d_length(error) / 2));
+    Vec3 lever = holder == NONE ? vec3(0, 0, 0) : position_sub(hand, world->bodies.placements.data[holder].center);
+    Vec3d wanted = holder == NONE ? closing : position_add(closing, body_velocity_at(world, holder, lever));
+    Vec3d slip = vec3d_sub(wanted, position_add(vec3_widen(world->bodies.states.data[deformable->slot].velocity),
+                                                deformable->points[grab->point].velocity));
+    // The points may be stopped within the step, and then feel all of the wanted speed.
+    double speed = max_d(vec3d_length(slip), vec3d_length(closing));
+    double damping = grab->inertia * min_d(omega * omega * lag, grab->acceleration / (speed + DBL_MIN));
+    double whole = 0;
+    for (int32_t i = 0; i < deformable->mesh->points.count; i++) whole += share_held(deformable, grab, i);
+    for (int32_t i = 0; i < deformable->mesh->points.count; i++) {
+        double share = share_held(deformable, grab, i);
+        if (share > 0) medium_add_damper(&media[i], damping * share / whole, wanted);
+    }
+    Vec3 reaction = vec3d_round_within(vec3d_scale(slip, -damping), CN_MAX_LOAD / 2);
+    grab->tension = (float)vec3d_length(vec3_widen(reaction));
+    if (holder != NONE) body_add_load(world, holder, reaction, lever, vec3(0, 0, 0));
+    return damp_whirl(world, deformable);
+}
+
+static bool pull_deformables(World* world, PartBatch batch) {
+    for (int32_t i = 0; i < batch.count; i++) {
+        const GamePart* part = part_in(world, batch, i);
+        Deformable deformable;
+        if (held_deformable(world, part, &deformable) &&
+            !pull_points(world, &deformable, part_data(world, part), part_host(world, part, 1)))
+            return false;
+    }
+    return true;
+}
+
+// No joint puts a deformable in its holder's island, so each keeps the other awake.
+static void share_sleep(World* world, int32_t slot, int32_t holder) {
+    if (holder == NONE || (!body_is_awake(world, slot) && !body_is_awake(world, holder))) return;
+    bool dynamic = body_is_dynamic(world, holder) && world->bodies.records.data[holder].options.enabled;
+    if (!dynamic && !body_is_awake(world, holder)) return;
+    History* histories = world->bodies.histories.data;
+    float quiet_time = min_f(histories[slot].quiet_time, histories[holder].quiet_time);
+    body_wake(world, slot);
+    histories[slot].quiet_time = quiet_time;
+    if (!dynamic) return;
+    body_wake(world, holder);
+    histories[holder].quiet_time = quiet_time;
+}
+
 static bool steer(World* world, PartBatch batch) {
     GravityFields fields = gravity_fields(world);
     for (int32_t i = 0; i < batch.count; i++) {
@@ -204,6 +322,7 @@ static bool steer(World* world, PartBatch batch) {
         int32_t slot = part_host(world, part, 0);
         int32_t index = drive_of(world, part);
         if (move_hand(grab, world->dt)) body_wake(world, slot);
+        if (body_is_deformable(world, slot)) share_sleep(world, slot, part_host(world, part, 1));
         if (index != NONE && body_is_awake(world, slot))
             aim_drive(world, grab, part_host(world, part, 1), index, gravity_on_body(world, fields, slot));
     }
@@ -214,6 +333,7 @@ static bool read_tensions(World* world, PartBatch batch) {
     for (int32_t i = 0; i < batch.count; i++) {
         const GamePart* part = part_in(world, batch, i);
         int32_t index = drive_of(world, part);
+        if (part->head.joints.count == 0) continue;
         double tension = index == NONE ? 0 : vec3d_length(vec3_widen(world->joints.records.data[index].force));
         ((cn_Grab*)part_data(world, part))->tension = (float)min_d(CN_MAX_LOAD, tension);
     }
@@ -222,10 +342,11 @@ static bool read_tensions(World* world, PartBatch batch) {
 
 static void draw(Pen* pen, const World* world, const GamePart* part, Position origin) {
     int32_t index = drive_of(world, part);
-    if (index == NONE) return;
-    Position point = joint_point(world, index, 0);
-    pen_set(pen, vec3d_sub(point, origin), QUAT_IDENTITY, GRAB_COLOR);
+    Deformable deformable;
+    if (index == NONE && !held_deformable(world, part, &deformable)) return;
     const cn_Grab* grab = part_data(world, part);
+    Position point = index != NONE ? joint_point(world, index, 0) : held_point(world, &deformable, grab);
+    pen_set(pen, vec3d_sub(point, origin), QUAT_IDENTITY, GRAB_COLOR);
     pen_line(pen, vec3(0, 0, 0), position_sub(from_holder(world, part_host(world, part, 1), grab->target), point));
 }
 
@@ -233,7 +354,10 @@ const PartKind GRAB_KIND = {.create = create,
                             .command = command,
                             .check = check,
                             .switched = switched,
+                            .destroy = wake_deformable,
                             .draw = draw,
-                            .hooks = {[PARTS_BEFORE_COLLISION] = steer, [PARTS_AFTER_SOLVE] = read_tensions},
+                            .hooks = {[PARTS_BEFORE_COLLISION] = steer,
+                                      [PARTS_BEFORE_SOLVE] = pull_deformables,
+                                      [PARTS_AFTER_SOLVE] = read_tensions},
                             .def = {.head = &GRAB_DEF_SCHEMA},
                             .data = {.head = &GRAB_SCHEMA}};

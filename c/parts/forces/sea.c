@@ -16,6 +16,9 @@ static const struct {
 // A guard against rounding, in radians. Below it the quotients of `fit_over` lose their digits.
 #define LEAST_ANGLE 1e-3
 
+// A guard against rounding, as a share of the region's height: a point at this is surely under its top.
+#define TOP_SHARE 0.999
+
 Vec3d level_direction(Vec3d direction, Vec3d up) {
     Vec3d level = vec3d_add_scaled(direction, up, -vec3d_dot(direction, up));
     if (vec3d_length(level) > LEAST_ANGLE) return vec3d_normalize(level);
@@ -65,6 +68,11 @@ Sea sea_of(const World* world, const ForceField* field, GravityFields gravity, d
 
 Vec3d sea_up_at(const Sea* sea, Vec3d offset) {
     return sea->round && vec3d_length_squared(offset) > 0 ? vec3d_normalize(offset) : sea->up;
+}
+
+bool sea_holds(const Sea* sea, const ForceField* field, Vec3d offset, Vec3d up) {
+    return field_contains(field,
+                          vec3d_add_scaled(offset, up, -max_d(vec3d_dot(offset, up) - TOP_SHARE * sea->level, 0)), 0);
 }
 
 // The line that best fits a sine over the angles from -x to x has sin x / x of its height, and 3 (sin x - x cos x) / x³

@@ -37,6 +37,9 @@ Sea sea_of(const World* world, const ForceField* field, GravityFields gravity, d
 // `offset` is from the field's position.
 Vec3d sea_up_at(const Sea* sea, Vec3d offset);
 
+// Whether a point is in the field's region or straight above it, as a point of a crest is.
+bool sea_holds(const Sea* sea, const ForceField* field, Vec3d offset, Vec3d up);
+
 // Over a shape whose centroid is at `offset`. Waves that are shorter than the shape cancel. It may be null, for a
 // point.
 SeaPatch sea_patch(const Sea* sea, Vec3d offset, const Shape* shape, const Mat3* rotation);

@@ -23,9 +23,6 @@
 #define STEEPEST_BOW_WAVE 0.1
 #define HUMP_FROUDE 0.5
 
-// A guard against rounding, as a share of the region's height: a point at this is surely under its top.
-#define TOP_SHARE 0.999
-
 // A share of a body's weight. One that the highest crest would lift by more stays awake, or it could fall asleep in a
 // trough and lie under every later wave. With none, no rock on a beach would ever sleep.
 // Test: physics/waves "on a beach".
@@ -148,8 +145,7 @@ static bool waves_can_stir(const World* world, const ForceField* field, const Se
     if (amplitude == 0 || height + box->high.y < -amplitude) return false;
     double covered = min_d((amplitude - height - box->low.y) / max_d(box->high.y - box->low.y, CN_MIN_SIZE), 1);
     double displaced = covered * field->def->density * world->bodies.shapes.data[slot]->volume;
-    Vec3d below = vec3d_add_scaled(center, up, -max_d(vec3d_dot(center, up) - TOP_SHARE * sea->level, 0));
-    return displaced > STIRRING_SHARE * world->bodies.records.data[slot].mass && field_contains(field, below, 0);
+    return displaced > STIRRING_SHARE * world->bodies.records.data[slot].mass && sea_holds(sea, field, center, up);
 }
 
 // Buoyancy is ρ V (a - g), where a is the acceleration of the water, so a wave pushes a body as it would the water in
@@ -179,10 +175,7 @@ void water_add_loads(World* world, const ForceField* field, const Sea* sea, int3
     Immersion under = shape_immersion(shape, vec3d_normalize(mat3_transpose_mul_wide(&rotation, patch.normal)), depth);
     if (!(under.volume > 0)) return;
     lever = vec3d_add_scaled(lever, mat3_mul_wide(&rotation, under.moment), 1 / under.volume);
-    // On a crest the centre of buoyancy can be above the region's top, which must not count as being out of it.
-    Vec3d center = vec3d_add(offset, lever);
-    center = vec3d_add_scaled(center, patch.up, -max_d(vec3d_dot(center, patch.up) - TOP_SHARE * sea->level, 0));
-    if (!field_contains(field, center, 0)) return;
+    if (!sea_holds(sea, field, vec3d_add(offset, lever), patch.up)) return;
 
     double displaced = def->density * under.volume;
     Vec3d surge = vec3d_scale(patch.acceleration, world->bodies.dynamics.data[slot].gravity_factor);

@@ -33,26 +33,36 @@ static F4 facing(const Member* member, int32_t i, F4 velocity, float* area) {
     }
     F4 normal = member->normals[i];
     float squared = row_dot(normal, normal);
-    // A solid has a side that faces the flow and one that faces away, and each takes half.
-    *area = sqrtf(squared) * (member->own.mesh->kind == DEFORMABLE_SOLID ? 0.5F : 1);
+    // A closed surface has a side that faces the flow and one that faces away, and each takes half.
+    *area = sqrtf(squared) * (member->own.mesh->volume > 0 ? 0.5F : 1);
     return normal * (row_dot(normal, velocity) / (squared + FLT_MIN));
 }
 
-// F = -(linear + quadratic |v|) A v. It is held for the sub-step, so it may do no more than stop the point.
+// F = force - damping v - (linear + quadratic |u|) A u, where u is the velocity against the flow. It is held for the
+// sub-step, so a point that is too light for that takes on inertia, as a body takes ballast. A steady state is then
+// exact whatever the point bears.
 void member_feel_medium(Member* member) {
     Cluster* cluster = member->cluster;
+    float h = cluster->bodies->h;
     if (member->own.mesh->kind != DEFORMABLE_ROPE) member_find_normals(member);
     Vec3d sum = {0};
     for (int32_t i = 0; i < member->count; i++) {
         const Medium* medium = &member->medium[i];
-        F4 velocity = (member->particles[i].velocity - f4_load(&medium->flow)) * XYZ;
+        Particle* particle = &member->particles[i];
+        F4 velocity = (particle->velocity - f4_load(&medium->flow)) * XYZ;
         float area;
         F4 met = facing(member, i, velocity, &area);
         met += (velocity - met) * SKIN_FRICTION;
-        float drag = min_f((medium->linear + medium->quadratic * row_length(velocity)) * area,
-                           1 / (member->particles[i].velocity[3] * cluster->bodies->h));
-        member->air[i] = row_from_vec3(medium->force) - met * drag;
+        float quadratic = medium->quadratic * area;
+        float drag = medium->linear * area + quadratic * row_length(velocity);
+        F4 force = (f4_load(&medium->force) - particle->velocity * medium->damping) * XYZ;
+        member->air[i] = f4_finite(force - met * drag);
         sum = vec3d_add(sum, row_widen(member->air[i]));
+        // The drag at the speed that the force alone would reach is √(quadratic |force|).
+        float inertia = 2 * h * (medium->damping + max_f(drag, sqrtf(quadratic * row_length(force))));
+        if (!(inertia * particle->velocity[3] > 1)) continue;
+        particle->shift[3] = min_f(particle->shift[3], 1 / min_f(inertia, CN_MAX_LOAD));
+        cluster->anchored = true;
     }
-    cluster->momentum = vec3d_add_scaled(cluster->momentum, sum, cluster->bodies->h);
+    cluster->momentum = vec3d_add_scaled(cluster->momentum, sum, h);
 }

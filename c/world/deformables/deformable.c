@@ -21,8 +21,8 @@ static uint64_t bit_bytes(uint32_t count) {
 uint64_t deformable_size(const cn_Deformable* data, DeformableKind kind) {
     bool dents = kind == DEFORMABLE_SOLID && data->soft_body.yield_stress > 0;
     return sizeof *data + (uint64_t)data->point_count * sizeof(cn_DeformablePoint) +
-           (uint64_t)carried_load_count(data) * sizeof(CarriedLoad) + bit_bytes(data->point_count) +
-           bit_bytes(data->element_count) +
+           (uint64_t)carried_load_count(data) * sizeof(CarriedLoad) + POINT_LOAD_COUNT * sizeof(PointLoad) +
+           bit_bytes(data->point_count) + bit_bytes(data->element_count) +
            (dents ? ((uint64_t)data->element_count + 3) / LANES * sizeof(WideSym3) : 0);
 }
 
@@ -30,7 +30,8 @@ void deformable_cut(Deformable* deformable, cn_Deformable* data, DeformableKind 
     deformable->data = data;
     deformable->points = (cn_DeformablePoint*)(data + 1);
     deformable->loads = (CarriedLoad*)(deformable->points + data->point_count);
-    deformable->buried = (uint32_t*)(deformable->loads + carried_load_count(data));
+    deformable->applied = (PointLoad*)(deformable->loads + carried_load_count(data));
+    deformable->buried = (uint32_t*)(deformable->applied + POINT_LOAD_COUNT);
     deformable->broken = deformable->buried + bit_bytes(data->point_count) / 4;
     bool dents = kind == DEFORMABLE_SOLID && data->soft_body.yield_stress > 0;
     deformable->metrics = dents ? (float*)(deformable->broken + bit_bytes(data->element_count) / 4) : NULL;
@@ -92,6 +93,11 @@ Box deformable_reach(const World* world, int32_t slot) {
     return box_padded((Box){row_from_vec3(data->low), row_from_vec3(data->high)},
                       deformable_radius(&deformable) + deformable_margin(&deformable) +
                           REACH_STEPS * data->speed * world->dt);
+}
+
+float deformable_outer_radius(const World* world, int32_t slot) {
+    Box box = deformable_reach(world, slot);
+    return vec3_length(vec3_from_row(f4_max(f4_abs(box.low), f4_abs(box.high))));
 }
 
 ActiveDeformable* deformable_find_active(const World* world, int32_t slot) {

@@ -13,12 +13,28 @@ typedef struct CarriedLoad {
     uint32_t padding;
 } CarriedLoad;
 
+typedef enum PointLoadFlags {
+    POINT_LOAD_FORCE = 1,
+    POINT_LOAD_TORQUE = 2,
+    POINT_LOAD_BRIEF = 4, // It was applied in a pause, and lasts for that collision step.
+} PointLoadFlags;
+
+// A force that the caller applied at a place, or a torque, which waits for the next step.
+typedef struct PointLoad {
+    Vec3 force, place;
+    uint32_t flags; // Zero in a free entry. Those come last.
+} PointLoad;
+
+// More forces than these in one step are merged with their neighbours.
+#define POINT_LOAD_COUNT 12
+
 // A part's data, cut into its arrays. It lasts until a part is made or destroyed.
 typedef struct Deformable {
     const RestMesh* mesh;
     cn_Deformable* data;
     cn_DeformablePoint* points;
     CarriedLoad* loads;
+    PointLoad* applied;
     uint32_t* buried; // A bit for each point that was pinned inside a body, and so collides with none.
     uint32_t* broken; // A bit for each element.
     float* metrics;   // A WideSym3 for each four cells of a solid that can dent. Otherwise null.
@@ -74,6 +90,9 @@ float deformable_margin(const Deformable* deformable);
 
 // From its body: all that a deformable's points may reach in a step, besides the body's own travel.
 Box deformable_reach(const World* world, int32_t slot);
+
+// The radius of a ball about its body that holds that.
+float deformable_outer_radius(const World* world, int32_t slot);
 
 // Its entry in the list of those that are awake, or null.
 ActiveDeformable* deformable_find_active(const World* world, int32_t slot);

@@ -17,6 +17,7 @@ typedef struct Medium {
     float linear; // With `quadratic`, the drag on a unit of area that faces the flow.
     Vec3 flow;
     float quadratic;
+    float damping; // A further drag on its velocity, whichever way it faces.
 } Medium;
 
 // What the last solve did between a deformable and a body.
