@@ -7,6 +7,8 @@
 #include "world/bodies/bodies.h"
 #include "world/bodies/edits.h"
 #include "world/bodies/loads.h"
+#include "world/deformables/arguments.h"
+#include "world/deformables/deformable.h"
 #include "world/deformables/point_loads.h"
 #include "world/islands/islands.h"
 #include "world/scenery/scenery.h"
@@ -23,7 +25,7 @@ cn_Result cn_body_create(cn_World* world, cn_Shape* shape, const cn_BodyDef* def
     COPY_STRUCT(&checked, def);
     if (world_status(world) != CN_OK) return world_status(world);
     if (!body_def_check(&checked)) return CN_INVALID_ARGUMENT;
-    if (!shape_suits_motion(shape, checked.options.motion)) return CN_WRONG_SHAPE;
+    if (!shape_suits_motion(shape, checked.options.motion) || shape->rest_mesh != NULL) return CN_WRONG_SHAPE;
     if (world->bodies.last_id == UINT32_MAX) return CN_IDS_EXHAUSTED;
     if (body_create(world, shape, &checked) == NONE) return CN_OUT_OF_MEMORY;
     RECORD(note_new_body, world, shape, &checked);
@@ -46,16 +48,29 @@ static cn_Result admit(const World* world, cn_BodyId id, bool valid, int32_t* sl
     return result == CN_OK && !valid ? CN_INVALID_ARGUMENT : result;
 }
 
+// A deformable is enabled just when its body is.
+static void switch_with_body(World* world, int32_t slot) {
+    bool enabled = world->bodies.records.data[slot].options.enabled;
+    for (GamePart* part = NULL; (part = body_next_hosted_part(world, slot, part)) != NULL;) {
+        if (part_is_deformable(part) && part->head.enabled != enabled) {
+            part->head.enabled = enabled;
+            world->part_batches.current = false;
+        }
+    }
+}
+
 cn_Result cn_body_set_options(cn_World* world, cn_BodyId id, const cn_BodyOptions* options) {
     cn_BodyOptions checked = *options;
     int32_t slot;
     cn_Result result = admit(world, id, body_options_check(&checked), &slot);
     if (result != CN_OK) return result;
     if (!shape_suits_motion(world->bodies.shapes.data[slot], checked.motion)) return CN_WRONG_SHAPE;
+    if (body_is_deformable(world, slot) && !deformable_options_suit(&checked)) return CN_INVALID_ARGUMENT;
     cn_BodyOptions* own = &world->bodies.records.data[slot].options;
     if (body_options_differ(own, &checked) && !body_set_options(world, slot, &checked)) return CN_OUT_OF_MEMORY;
     body_loosen(world, slot);
     own->tag = checked.tag;
+    if (body_is_deformable(world, slot)) switch_with_body(world, slot);
     RECORD(note_body_options, world, id, &checked);
     return CN_OK;
 }
@@ -64,7 +79,11 @@ cn_Result cn_body_set_shape(cn_World* world, cn_BodyId id, cn_Shape* shape) {
     int32_t slot;
     cn_Result result = find_changeable(world, id, &slot);
     if (result != CN_OK) return result;
-    if (!shape_suits_motion(shape, world->bodies.records.data[slot].options.motion)) return CN_WRONG_SHAPE;
+    if (!arg_holds(!body_is_deformable(world, slot), "shape",
+                   "cannot be changed on the body of a rope, a cloth or a soft body"))
+        return CN_INVALID_ARGUMENT;
+    if (!shape_suits_motion(shape, world->bodies.records.data[slot].options.motion) || shape->rest_mesh != NULL)
+        return CN_WRONG_SHAPE;
     if (shape->content_hash == world->bodies.shapes.data[slot]->content_hash &&
         shape->kind == world->bodies.shapes.data[slot]->kind) {
         // Saved data cannot tell equal shapes apart, so the simulation must not.
@@ -91,6 +110,7 @@ cn_Result cn_body_set_transform(cn_World* world, cn_BodyId id, const cn_Position
     cn_Result result = admit(
         world, id, (position == NULL || arg_position("position", position)) && arg_rotation("rotation", &unit), &slot);
     if (result != CN_OK) return result;
+    if (!body_may_turn(world, slot, "rotation", quat_vector(unit))) return CN_INVALID_ARGUMENT;
     RECORD(note_motion, world, CALL_BODY_SET_TRANSFORM, id, ZERO, position, rotation, 0);
     const BodyState* state = &world->bodies.states.data[slot];
     body_teleport(world, slot, position != NULL ? *position : state->position,
@@ -111,6 +131,7 @@ cn_Result cn_body_set_angular_velocity(cn_World* world, cn_BodyId id, float x, f
     int32_t slot;
     cn_Result result = admit(world, id, arg_vector("", vec3(x, y, z), CN_MAX_RATE), &slot);
     if (result != CN_OK) return result;
+    if (!body_may_turn(world, slot, "angular_velocity", vec3(x, y, z))) return CN_INVALID_ARGUMENT;
     RECORD(note_motion, world, CALL_BODY_SET_ANGULAR_VELOCITY, id, vec3(x, y, z), NULL, NULL, 0);
     body_set_velocities(world, slot, world->bodies.states.data[slot].velocity, vec3(x, y, z));
     return CN_OK;
@@ -125,6 +146,7 @@ cn_Result cn_body_move_to(cn_World* world, cn_BodyId id, const cn_Position* posi
     cn_Result result = admit(world, id, valid, &slot);
     if (result != CN_OK) return result;
     if (world->bodies.records.data[slot].options.motion == CN_STATIC) return CN_WRONG_MOTION;
+    if (!body_may_turn(world, slot, "rotation", quat_vector(unit))) return CN_INVALID_ARGUMENT;
 
     const Placement* placement = &world->bodies.placements.data[slot];
     Position center = position_add(*position, quat_rotate(unit, world->bodies.fits.data[slot].local_center));

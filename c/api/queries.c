@@ -27,7 +27,7 @@ static cn_Result make_probe(const Shape* shape, const cn_Ray* path, const Quat* 
     if (shape == NULL) return CN_OK;
     Quat unit = *rotation;
     if (!arg_rotation("rotation", &unit)) return CN_INVALID_ARGUMENT;
-    if (!shape_is_solid(shape)) return CN_WRONG_SHAPE;
+    if (!shape_is_solid(shape) || shape->rest_mesh != NULL) return CN_WRONG_SHAPE;
     *probe = probe_make(shape, path, unit);
     return CN_OK;
 }

@@ -11,6 +11,7 @@ static cn_Result stamped(Shape* source, const Shape* tool, const cn_Vec3* positi
     if (!arg_holds(vec3_within(*position, CN_MAX_SIZE), "position", "is out of range") ||
         !arg_holds(quat_normalize(&unit), "rotation", "must be finite and not zero"))
         return CN_INVALID_ARGUMENT;
+    if (tool->rest_mesh != NULL) return CN_WRONG_SHAPE;
     if (source->sdf != NULL) return sdf_stamped(source, tool, *position, unit, joins, shape);
     if (!arg_holds(shape_is_voxels(source), "shape", "must be voxels that are not scaled, or a distance field"))
         return CN_INVALID_ARGUMENT;

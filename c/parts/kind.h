@@ -69,8 +69,8 @@ typedef struct PartScope {
 // must have changed nothing. All but `create` and `check` may be null.
 typedef struct PartKind {
     // Checks the def, calls part_allocate, sets any hosts, and makes any bodies and joints. part_create then records
-    // those bodies and joints in the header, or destroys them if this fails. Any shapes that this makes must be
-    // spheres, capsules, boxes or cones.
+    // those bodies and joints in the header, or destroys them if this fails. States hold the spheres, capsules,
+    // boxes and cones that this makes, and only name any other shape.
     cn_Result (*create)(World* world, GamePart* part, void* def, uint32_t size);
 
     // A command may not make or destroy anything, but may give the part's own bodies other shapes.

@@ -203,6 +203,7 @@ cn_Result cn_shape_compound(const cn_ChildDef* children, uint32_t count, cn_Shap
     int32_t leaf_count = 0;
     for (uint32_t i = 0; i < count; i++) {
         if (!arg_inside(child_is_valid(&children[i]), "children", (int32_t)i)) return CN_INVALID_ARGUMENT;
+        if (children[i].shape->rest_mesh != NULL) return CN_WRONG_SHAPE;
         leaf_count += children[i].shape->compound != NULL ? children[i].shape->compound->leaf_count : 1;
         if (!arg_holds(leaf_count <= CN_MAX_CHILDREN, "children", "have too many leaves")) return CN_INVALID_ARGUMENT;
     }

@@ -95,6 +95,7 @@ static bool factor_is_valid(const char* name, float factor) {
 cn_Result cn_shape_scaled(cn_Shape* source, float sx, float sy, float sz, cn_Shape** shape) {
     if (!factor_is_valid("sx", sx) || !factor_is_valid("sy", sy) || !factor_is_valid("sz", sz))
         return CN_INVALID_ARGUMENT;
+    if (source->rest_mesh != NULL) return CN_WRONG_SHAPE;
     if ((sx == 1 && sy == 1 && sz == 1) || (source->kind == SHAPE_PLANE && sy > 0)) {
         cn_shape_retain(source);
         *shape = source;

@@ -11,6 +11,7 @@
 #include "world/bodies/arguments.h"
 #include "world/bodies/bodies.h"
 #include "world/broad_phase/exclusions.h"
+#include "world/deformables/arguments.h"
 #include "world/graph/pairs.h"
 #include "world/joints/joints.h"
 #include "world/joints/transmissions.h"
@@ -93,6 +94,8 @@ static cn_Result plan_body(Planning* planning, const SavedWorld* from, uint32_t 
                (PlannedBody){.shape = shape, .traits = traits, .token = token, .slot = slot, .paired_with = NONE});
     if (!shape_suits_motion(shape, options->motion))
         return data_corrupt("a body's shape does not suit its motion type");
+    if (shape->rest_mesh != NULL && !deformable_options_suit(options))
+        return data_corrupt("an option of a deformable's body is impossible");
     return !planning->saved->cached || plan_cache(planning, from, place)
                ? CN_OK
                : data_corrupt("a body's bounds or island are impossible");

@@ -7,6 +7,7 @@
 #include "state/things/thing.h"
 #include "world/bodies/bodies.h"
 #include "world/broad_phase/proxies.h"
+#include "world/deformables/deformable.h"
 #include "world/graph/pairs.h"
 #include "world/islands/islands.h"
 #include "world/joints/joints.h"
@@ -114,6 +115,23 @@ static bool list_around(World* world, int32_t slot) {
     return listed && scopes_visit(world, world->bodies.records.data[slot].id, &box, list_acting_part);
 }
 
+// A deformable beside the things gives way to them as in a whole step, since it has no shape that could stand still.
+// What the step does to it is dropped.
+static bool moves_in_shadow(const World* world, int32_t place) {
+    const ThingList* list = &world->saving.thing;
+    return place < list->own_bodies || body_is_deformable(world, list->bodies.data[place]);
+}
+
+static bool list_for_place(World* world, int32_t place) {
+    int32_t slot = world->saving.thing.bodies.data[place];
+    if (!moves_in_shadow(world, place)) return true;
+    for (const GamePart* part = NULL;
+         place >= world->saving.thing.own_bodies && (part = body_next_hosted_part(world, slot, part)) != NULL;) {
+        if (part_kind(part->head.kind)->scope == NULL && !shadow_list_part(world, part, false)) return false;
+    }
+    return list_around(world, slot);
+}
+
 // The body keeps its centre of mass and its shape's fit, from which its contacts are measured.
 static void freeze(World* shadow, int32_t slot) {
     shadow->bodies.records.data[slot].options.motion = CN_STATIC;
@@ -160,13 +178,15 @@ static bool copy_bodies(const Arrival* arrival, const World* world) {
     for (int32_t i = 0; i < MOTION_COUNT; i++) {
         if (!tree_reserve_more(&shadow->allocator, &shadow->broad_phase.trees[i], count, count)) return false;
     }
-    for (int32_t i = 0; i < count; i++) copy_body(shadow, world, list->bodies.data[i], i < list->own_bodies);
-    for (int32_t i = 0; i < list->own_bodies; i++) {
+    for (int32_t i = 0; i < count; i++) copy_body(shadow, world, list->bodies.data[i], moves_in_shadow(world, i));
+    for (int32_t i = 0; i < count; i++) {
+        if (!moves_in_shadow(world, i)) continue;
         int32_t slot = list->bodies.data[i];
         CarriedBody carried;
         body_pack(world, slot, &carried);
         body_unpack(arrival, i, &carried);
-        for (int32_t k = i + 1; k < count && world->bodies.records.data[slot].first_excluded != 0; k++) {
+        for (int32_t k = 0; k < count && world->bodies.records.data[slot].first_excluded != 0; k++) {
+            if (k <= i && moves_in_shadow(world, k)) continue;
             if (bodies_are_excluded(world, slot, list->bodies.data[k]) && !bodies_set_excluded(shadow, i, k, true))
                 return false;
         }
@@ -251,12 +271,12 @@ bool shadow_fill(World* world) {
     empty(shadow, world);
     query_prepare(world, 1);
     bool filled = scopes_update(world);
-    for (int32_t i = 0; filled && i < list->own_bodies; i++) filled = list_around(world, list->bodies.data[i]);
+    for (int32_t i = 0; filled && i < list->bodies.count; i++) filled = list_for_place(world, i);
     Arrival arrival = {shadow, 1, true};
     filled = filled && copy_bodies(&arrival, world) && copy_joints(&arrival, world) && copy_parts(shadow, world);
     for (int32_t i = 0; filled && i < list->own_bodies; i++) filled = copy_pairs(&arrival, world, list->bodies.data[i]);
-    for (int32_t i = 0; filled && i < list->own_bodies; i++) {
-        if (!body_is_awake(world, list->bodies.data[i])) body_unpack_sleep(shadow, i);
+    for (int32_t i = 0; filled && i < list->bodies.count; i++) {
+        if (moves_in_shadow(world, i) && !body_is_awake(world, list->bodies.data[i])) body_unpack_sleep(shadow, i);
     }
     return filled;
 }

@@ -69,7 +69,8 @@ static void return_pairs(const Arrival* arrival) {
         const int32_t* places = shadow->graph.pairs.data[i].bodies;
         if (places[0] == NONE) continue;
         int32_t mover = body_is_dynamic(shadow, places[0]) ? 0 : 1;
-        if (pair_returns(world, slots[places[mover]], slots[places[1 - mover]]))
+        if (places[mover] < world->saving.thing.own_bodies &&
+            pair_returns(world, slots[places[mover]], slots[places[1 - mover]]))
             array_push(*keys, pair_order_entry(shadow, i, 0));
     }
     pairs_sort(shadow, keys->data, keys->count);

@@ -1,7 +1,8 @@
-import { Shape, Solver, World } from 'cairn-physics';
-import { expect, onTestFinished, test } from 'vitest';
-import { DEFORMABLES, pointsOf, sheet } from './deformables.js';
-import { addGround, DT, expectRefusal, makeWorld, run, settle } from './fixture.js';
+import { Replay, Shape, Solver, World } from 'cairn-physics';
+import { describe, expect, onTestFinished, test } from 'vitest';
+import { sheet } from '../support/sheet.js';
+import { DEFORMABLES, pointsOf } from './deformables.js';
+import { addGround, DT, expectNear, expectRefusal, makeWorld, run, settle } from './fixture.js';
 
 /** A hammock that holds a ball and a soft body, and a rope that swings a weight into it. */
 function build(world) {
@@ -96,4 +97,97 @@ test('a state does not suit a world whose cloth has another mesh', () => {
   world.cloth(sheet(3));
   other.cloth(sheet(3, 2));
   expectRefusal(() => other.restoreState(world.saveState()), 'MISSING_SHAPE');
+});
+
+test('a recording of every call on deformables plays back to the bit', () => {
+  const world = makeWorld();
+  const recording = world.record({ keyFrameInterval: 4 });
+  const { cloth, corners, jelly, rope } = build(world);
+  const start = world.saveState();
+  const calls = [
+    () => corners.setTargets([-0.5, 0.52, -0.5, 0.5, 0.5, -0.5, -0.5, 0.5, 0.5, 0.5, 0.5, 0.5]),
+    () => rope.set({ length: 0.8, radius: 0.02 }),
+    () => rope.attach(4, cloth.body, { distance: 0.5 }),
+    () => cloth.tear(3),
+    () => jelly.setPositions(pointsOf(jelly).map((x) => 1.05 * x)),
+    () => jelly.body.setEnabled(false),
+    () => jelly.body.restoreState(jelly.body.saveState()),
+    () => world.stepOnly([rope.body], DT),
+    () => rope.cut(2),
+    () => cloth.destroy(),
+    () => world.restoreState(start),
+  ];
+  for (const call of calls) {
+    call();
+    world.step(DT);
+  }
+  const replay = new Replay(recording.finish(), { threads: 2 });
+  onTestFinished(() => replay.destroy());
+  expect(replay.verify()).toBe(-1);
+  replay.seek(calls.length);
+  expect(pointsOf(replay.world.partById(cloth.id))).toEqual(pointsOf(cloth));
+});
+
+test('`hash` and `diff` see a cut', () => {
+  const [world, other] = [makeWorld(), makeWorld()];
+  const ropes = [world, other].map((each) => DEFORMABLES.rope(each));
+  expect(world.diff(other)).toEqual([]);
+  ropes[0].cut(3);
+  expect(world.hash()).not.toBe(other.hash());
+  expect(world.diff(other)).toEqual([expect.objectContaining({ subject: 'part', id: ropes[0].id })]);
+});
+
+test('a cluster that is large enough for threads to share goes on alike on one and two', () => {
+  const world = makeWorld();
+  addGround(world);
+  world.cloth({ ...sheet(40), position: [0, 0.22, 0] }).pin(0);
+  world.body(Shape.sphere(0.1), { position: [0, 0.1, 0] });
+  world.step(DT);
+  expect(hashes(opened(world.serialize(), { threads: 2 }), 6)).toEqual(hashes(world, 6));
+});
+
+describe.each(Object.entries(DEFORMABLES))('a %s as one thing', (_, make) => {
+  /** It hangs from a point, and drags on the ground. */
+  function hung(world) {
+    addGround(world);
+    const made = make(world);
+    made.body.setPosition(0, 0.25, 0);
+    made.pin(0);
+    return made;
+  }
+
+  test("goes into another world with its body's state", () => {
+    const [world, other] = [makeWorld(), makeWorld()];
+    other.body(Shape.sphere(1), { position: [50, 1, 0] });
+    const [made, twin] = [hung(world), hung(other)];
+    run(world, 0.2);
+    made.set({ damping: 2 });
+    twin.body.restoreState(made.body.saveState());
+    for (const each of [world, other]) run(each, 0.2);
+    expect([twin.get(), pointsOf(twin)]).toEqual([made.get(), pointsOf(made)]);
+    expectRefusal(() => other.bodies[0].restoreState(made.body.saveState()), 'NOT_SAVED_DATA', 'the state of a ');
+    expectRefusal(() => twin.body.restoreState(other.bodies[0].saveState()), 'NOT_SAVED_DATA', 'the state of a body');
+  });
+
+  test('steps alone as it does with the world', () => {
+    const [world, other] = [makeWorld(), makeWorld()];
+    const [made, twin] = [hung(world), hung(other)];
+    for (let i = 0; i < 20; i++) {
+      world.step(DT);
+      other.stepOnly([twin.body], DT);
+    }
+    expect(pointsOf(twin)).toEqual(pointsOf(made));
+  });
+});
+
+test('a body that is stepped alone is held up by a cloth, which stays as it was', () => {
+  const world = makeWorld({ sleeping: false });
+  const cloth = world.cloth({ ...sheet(4), position: [0, 0.5, 0], damping: 20 });
+  cloth.pin([0, 4, 20, 24]);
+  const ball = world.body(Shape.sphere(0.15), { position: [0, 0.65, 0], mass: 0.3 });
+  run(world, 1.5);
+  const [points, { y }] = [pointsOf(cloth), ball];
+  for (let i = 0; i < 30; i++) world.stepOnly([ball], DT);
+  expect(pointsOf(cloth)).toEqual(points);
+  expectNear(ball.y, y, 0.02);
 });

@@ -3,6 +3,7 @@ import { readFileSync } from 'node:fs';
 import { Motion, Motor, Shape, Solver, World } from 'cairn-physics';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { makeShapes } from '../formats/shapes.js';
+import { DEFORMABLES } from './deformables.js';
 import { addGround, BALL, CUBE, expectRefusal, makeWorld, run } from './fixture.js';
 import { join, KINDS } from './joint-kinds.js';
 import { dice, someOptions } from './random-calls.js';
@@ -316,6 +317,28 @@ const WING = {
   density: 1000,
 };
 const ROTOR = { position: [0.1, 2, -3], axis: [0, 0, -1], thrust: -0.7, radius: 0.3, torqueRatio: 0.1, density: 1.1 };
+const ROPE = {
+  length: 1.1,
+  radius: 0.03,
+  massPerLength: 0.7,
+  stretchStiffness: 7e4,
+  bendStiffness: 0.1,
+  twistStiffness: 0.2,
+  breakTension: 900,
+  damping: 0.3,
+};
+const CLOTH = {
+  massPerArea: 0.7,
+  thickness: 0.03,
+  stretchStiffness: 7e4,
+  shearStiffness: 9,
+  bendStiffness: 0.001,
+  tearTension: 900,
+  pressure: -0.1,
+  damping: 0.3,
+  selfCollision: true,
+};
+const SOFT_BODY = { density: 700, youngsModulus: 7e4, poissonRatio: 0.3, yieldStress: 900, damping: 0.3 };
 const CHARACTER = { maxSlope: 0.7, stepHeight: 0.1, snapDistance: 0.2, acceleration: 9, airControl: 1, pushForce: 0 };
 
 describe.each([
@@ -333,6 +356,9 @@ describe.each([
   ],
   ['wing', WING, (world, options) => world.wing(world.body(CUBE, { position: [3, 1, 0] }), options)],
   ['rotor', ROTOR, (world, options) => world.rotor(world.body(CUBE, { position: [3, 1, 0] }), options)],
+  ['rope', ROPE, DEFORMABLES.rope],
+  ['cloth', CLOTH, DEFORMABLES.cloth],
+  ['soft body', SOFT_BODY, DEFORMABLES.softBody],
 ])('a part: %s', (_, given, make, leftOut) => {
   test('gives all that `set` takes, and is left alone by that', () => {
     const world = makeWorld();
@@ -443,6 +469,7 @@ test('whatever is destroyed refuses', () => {
   const parts = [world.force({ type: 'drag' }), world.character(), world.vehicle(body), world.ragdoll()];
   parts.push(world.accelerometer(body), world.participant({ name: 'a', step() {} }));
   parts.push(world.wing(body), world.rotor(body));
+  parts.push(...Object.values(DEFORMABLES).map((make) => make(world)), DEFORMABLES.rope(world).pin(0));
   const things = [world, body, world.drive(body, null), world.grab(body, [0, 0, 0]), ...parts];
   world.destroy();
   for (const thing of things) expectRefusal(() => thing.get(), 'DESTROYED');
@@ -465,6 +492,10 @@ test("the defaults in editors' documentation are the engine's", () => {
     'parts/breakable BreakableOptions': world.breakable(body, { impulse: 1 }).get(),
     'parts/flight-options WingChanges': world.wing(body).get(),
     'parts/flight-options RotorChanges': world.rotor(body).get(),
+    'parts/deformable-options RopeChanges': DEFORMABLES.rope(world).get(),
+    'parts/deformable-options ClothChanges': DEFORMABLES.cloth(world).get(),
+    'parts/deformable-options SoftBodyChanges': DEFORMABLES.softBody(world).get(),
+    'parts/deformable-options PinOptions': DEFORMABLES.rope(world).pin(0).get(),
     'parts/participant-options ParticipantOptions': world.participant({ name: 'a', step() {} }).get(),
     'parts/force-options WaterSettings': world.force({ type: 'water' }).get(),
     'parts/force-options SpringSettings': world.force({ type: 'spring' }).get(),

@@ -14,6 +14,7 @@ import {
   World,
 } from 'cairn-physics';
 import { describe, expect, onTestFinished, test } from 'vitest';
+import { DEFORMABLES } from './deformables.js';
 import {
   addGround,
   BALL,
@@ -52,6 +53,16 @@ const MAKERS = {
   breakable: (body, options) => [body.world.breakable(body, { impulse: 1e6, ...options }), body],
   wing: (body, options) => [body.world.wing(body, { angle: 0.1, ...options }), body],
   rotor: (body, options) => [body.world.rotor(body, { thrust: 50, ...options }), body],
+  ...Object.fromEntries(
+    Object.entries(DEFORMABLES).map(([kind, make]) => [
+      kind,
+      ({ world }, options) => {
+        const made = make(world, options);
+        made.body.setPosition(2 * world.parts.length, 0.25, 0);
+        return [made, made.body];
+      },
+    ]),
+  ),
   participant: ({ world }, options) => [
     world.participant({ name: `number ${world.parts.length}`, size: 2, step() {}, ...options }),
     null,
@@ -141,7 +152,10 @@ describe.each(Object.entries(MAKERS))('a %s', (kind, make) => {
       (body) => body.setMotion(Motion.Dynamic),
     ];
     for (const change of changes) {
-      world.bodies.slice(1).forEach(change);
+      // A deformable's body can only be switched.
+      for (const body of world.bodies.slice(1)) {
+        if (body.shape.kind !== 'deformable' || changes.indexOf(change) < 2) change(body);
+      }
       run(world, 2 * DT);
     }
     expect(world.bodies.flatMap(state).every(Number.isFinite) && !part.destroyed).toBe(true);
@@ -156,6 +170,8 @@ describe.each(Object.entries(MAKERS))('a %s', (kind, make) => {
     const peer = makeWorld();
     addGround(peer);
     peer.body(CUBE);
+    // A state only names a rest mesh, so the peer has one like it.
+    DEFORMABLES[kind]?.(peer);
     peer.restoreState(world.saveState());
     const copies = [peer, lasting(World.deserialize(world.serialize()))];
     for (const each of [world, ...copies]) run(each, 0.2);

@@ -15,7 +15,7 @@ const nameOf = (value) => Object.entries(cairn).find(([, each]) => each === valu
 
 test('the package exports the public names and no others', () => {
   expect(Object.keys(cairn).sort().join(' ')).toBe(
-    'Accelerometer Body Breakable Character Constraint Contact ContactKind Force Grab GroundState Motion Motor Part Participant PhysicsError Ragdoll Replay Rotor Runner SIMULATION_ID Shape Solver Vehicle Wing World densities exact materials version',
+    'Accelerometer Body Breakable Character Cloth Constraint Contact ContactKind Deformable Force Grab GroundState Motion Motor Part Participant PhysicsError Pin Ragdoll Replay Rope Rotor Runner SIMULATION_ID Shape SoftBody Solver Vehicle Wing World densities exact materials version',
   );
 });
 
@@ -48,6 +48,9 @@ test('the manual names every member of every part', () => {
     Participant: 'control',
     Wing: 'flight',
     Rotor: 'flight',
+    Cloth: 'cloth',
+    SoftBody: 'soft-bodies',
+    Pin: 'deformables',
   };
   for (const kind of [cairn.Part, ...kinds]) {
     const page = pages[nameOf(kind)] ?? `${nameOf(kind).toLowerCase()}s`;

@@ -47,11 +47,24 @@ function hasPresentState(handle: BodyHandle, def: Pointer): boolean {
   return true;
 }
 
+function isZero(vector: Pointer): boolean {
+  return getF32(vector) === 0 && getF32(vector + 4) === 0 && getF32(vector + 8) === 0;
+}
+
+/** The engine refuses to turn a deformable's body, and must do so before any other option has changed. */
+function refuseTurn(handle: BodyHandle, def: Pointer, { rotation, angularVelocity }: BodyOptions): void {
+  if (rotation !== undefined && !isZero(def + BODY_DEF.rotation))
+    succeed('set', wasm.cn_body_set_transform(handle.world(), handle.id, 0, def + BODY_DEF.rotation));
+  if (angularVelocity !== undefined && !isZero(def + BODY_DEF.angularVelocity))
+    commitVelocity(handle, wasm.cn_body_set_angular_velocity, def + BODY_DEF.angularVelocity);
+}
+
 export function changeBody(handle: BodyHandle, options: BodyOptions): void {
   withBlock('set', BODY_DEF.size, (def) => {
     writeBodyDef('set', draftOptions(handle, def), options);
     const { position, rotation, velocity, angularVelocity, userData } = options;
 
+    if (handle.shape.kind === 'deformable') refuseTurn(handle, def, options);
     // Options go first: the engine may still refuse them, and a new motion decides whether velocities apply.
     commitOptions('set', handle, def);
     if (userData !== undefined) handle.body.userData = userData;

@@ -38,14 +38,21 @@ export class Parts {
   }
 
   /** Makes a part from a def that has been written. */
-  create(kind: PartKind, def: Pointer, size: number, options: PartOptions, reasons?: Reasons): Part {
+  create(
+    kind: PartKind,
+    def: Pointer,
+    size: number,
+    options: PartOptions,
+    reasons?: Reasons,
+    call: string = kind,
+  ): Part {
     const { tag = 0, enabled = true, userData } = options;
     checkFinite('tag', tag);
     checkFlag('enabled', enabled);
     const result = wasm.cn_part_create(this.#owner.pointer(), PART_KIND[kind], def, size, RETURNED);
     const id = getU32(RETURNED);
     this.#owner.followStates();
-    succeed(kind, result, reasons);
+    succeed(call, result, reasons);
     const { part } = this.follow(id);
     part.userData = userData;
     if (tag !== 0) part.tag = tag;

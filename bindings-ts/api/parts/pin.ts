@@ -39,7 +39,7 @@ export function makePin(
     setU32(def + PIN_DEF.count, count);
     for (let i = 0; i < count; i++)
       setU32(def + PIN_DEF.size + 4 * i, checkInteger(`${call}: index`, indices[i], 0, last));
-    return owner.parts.create('pin', def, size, options) as Pin;
+    return owner.parts.create('pin', def, size, options, undefined, call) as Pin;
   });
 }
 

@@ -1,5 +1,6 @@
 import { PhysicsError } from '../base/error.js';
 import { getHash, reserve, wasm } from '../module/heap.js';
+import { SHAPE_KIND } from '../module/layout.generated.js';
 import type { Pointer } from '../module/native.js';
 
 const forgotten = new FinalizationRegistry<Pointer>((pointer) => wasm.cn_shape_release(pointer));
@@ -31,11 +32,19 @@ export class ShapeHandle {
   }
 
   forReading(): Pointer {
-    return this.#bodies > 0 ? this.#pointer : this.forNewUse();
+    return this.#bodies > 0 ? this.#pointer : this.#unreleased('the shape');
   }
 
   /** For a new body or a shape made from this one. `name` is what an error calls it. */
-  forNewUse(name = 'the shape'): Pointer {
+  forNewUse(name: string): Pointer {
+    if (wasm.cn_shape_kind(this.#unreleased(name)) !== SHAPE_KIND.deformable) return this.#pointer;
+    throw new PhysicsError(
+      'WRONG_SHAPE',
+      `${name} belongs to a rope, a cloth or a soft body, and is of no use to another`,
+    );
+  }
+
+  #unreleased(name: string): Pointer {
     if (this.#released) throw new PhysicsError('DESTROYED', `${name} has been released; make a new one`);
     return this.#pointer;
   }

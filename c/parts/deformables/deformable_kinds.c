@@ -53,9 +53,9 @@ static bool options_are_valid(cn_Deformable data, DeformableKind kind) {
 static bool check(const PartHeader* head, const void* bytes) {
     DeformableKind kind = head->kind - CN_PART_ROPE;
     cn_Deformable* data = (cn_Deformable*)bytes;
-    if (head->size < sizeof *data || head->bodies.count != 1 || head->hosts[0] != head->bodies.first ||
-        head->hosts[1] != 0 || head->size != deformable_size(data, kind) || !FOLLOWS_RULES(data, HEAD_RULES) ||
-        !options_are_valid(*data, kind) ||
+    if (head->size < sizeof *data || head->bodies.count != 1 || head->hosts[0] == 0 || head->hosts[1] != 0 ||
+        data->point_count > CN_MAX_DEFORMABLE_POINTS || head->size != deformable_size(data, kind) ||
+        !FOLLOWS_RULES(data, HEAD_RULES) || !options_are_valid(*data, kind) ||
         data->count != (kind == DEFORMABLE_CLOTH ? data->vertex_count : data->point_count) ||
         data->vertex_count > CN_MAX_DRAWN_VERTICES || data->triangle_count > CN_MAX_DRAWN_VERTICES)
         return false;
@@ -63,6 +63,11 @@ static bool check(const PartHeader* head, const void* bytes) {
     deformable_cut(&deformable, data, kind);
     for (uint32_t i = 0; i < data->point_count; i++) {
         if (!FOLLOWS_RULES(&deformable.points[i], POINT_RULES)) return false;
+    }
+    // A dent's metric may be any numbers, but a NaN could differ in its bits from one platform to the next.
+    for (const float* number = deformable.metrics;
+         number != NULL && (const char*)number < (const char*)data + head->size; number++) {
+        if (isnan(*number)) return false;
     }
     for (int32_t i = 0; i < carried_load_count(data); i++) {
         if (!FOLLOWS_RULES(&deformable.loads[i], LOAD_RULES)) return false;
@@ -188,9 +193,24 @@ static void draw(Pen* pen, const World* world, const GamePart* part, Position or
     }
 }
 
+static cn_BodyId* named_body(void* bytes, uint32_t i) {
+    Deformable deformable;
+    // The loads lie alike for every kind.
+    deformable_cut(&deformable, bytes, DEFORMABLE_ROPE);
+    return i < (uint32_t)carried_load_count(bytes) ? &deformable.loads[i].body : NULL;
+}
+
+// A state without its caches has no box, and the body was given one before its points came.
+static void arrived(World* world, GamePart* part) {
+    int32_t slot = part_host(world, part, 0);
+    Box reach = box_placed(deformable_reach(world, slot), world->bodies.placements.data[slot].center);
+    if (!box_contains(&world->broad_phase.proxies.data[slot].box, &reach)) proxy_update(world, slot);
+}
+
 #define DEFORMABLE_KIND(maker, def_schema, options_schema)                                                             \
     {                                                                                                                  \
         .create = (maker), .command = command, .check = check, .switched = switched, .draw = draw,                     \
+        .transfer = {.named_body = named_body, .arrived = arrived},                                                    \
         .hooks = {[PARTS_BEFORE_COLLISION] = fit_boxes, [PARTS_BEFORE_SOLVE] = take_forces},                           \
         .def = {.head = &(def_schema)}, .data = {.head = &DEFORMABLE_SCHEMA}, .settings = {.head = &(options_schema)}, \
         .set_command = CN_DEFORMABLE_COMMAND_SET                                                                       \

@@ -7,6 +7,9 @@
 #include "world/broad_phase/filters.h"
 #include "world/islands/islands.h"
 
+// Of one pin to another deformable. Each is compared with all of that one's points.
+#define MOST_TIED_POINTS 4096
+
 static const FloatRule PIN_RULES[] = {
     FLOAT_RULE(cn_Pin, direction, normal, -2, 2),
     FLOAT_RULE(cn_Pin, twist, angle, -CN_MAX_RATE, CN_MAX_RATE),
@@ -116,6 +119,8 @@ static cn_Result create(World* world, GamePart* part, void* bytes, uint32_t size
     Deformable deformable;
     if (!arg_holds(deformable_of_body(world, slot, &deformable), "deformable", "must be the body of a deformable") ||
         !arg_holds(host != slot, "body", "must not be the deformable's own") ||
+        !arg_holds(host == NONE || !body_is_deformable(world, host) || def->count <= MOST_TIED_POINTS, "index",
+                   "must name at most 4096 points to tie to another deformable") ||
         !arg_holds(!def->clamp || (deformable.mesh->kind == DEFORMABLE_ROPE && def->count == 1 && def->distance == 0 &&
                                    def->max_force == 0 && (host == NONE || !body_is_deformable(world, host))),
                    "clamp", "is for one point of a rope, held firmly by the world or a rigid body"))

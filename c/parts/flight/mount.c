@@ -4,6 +4,7 @@
 
 #include "parts/axes.h"
 #include "schema/schema.h"
+#include "world/deformables/arguments.h"
 #include "world/islands/islands.h"
 
 static uint32_t def_size(const PartHeader* head) {
@@ -33,7 +34,9 @@ static void wake(World* world, const GamePart* part) {
 cn_Result mount_create(World* world, GamePart* part, void* def, uint32_t size) {
     if (!def_check(&part->head, def, size)) return CN_INVALID_ARGUMENT;
     cn_BodyId body = *(const cn_BodyId*)def;
-    if (id_map_find(&world->bodies.ids, body) == NONE) return CN_UNKNOWN_BODY;
+    int32_t slot = id_map_find(&world->bodies.ids, body);
+    if (slot == NONE) return CN_UNKNOWN_BODY;
+    if (!body_takes_fixtures(world, slot, "body")) return CN_INVALID_ARGUMENT;
     char* data = part_allocate(world, part, data_size(&part->head));
     if (data == NULL) return CN_OUT_OF_MEMORY;
     memcpy(data + readings_size(&part->head), def, size);

@@ -4,6 +4,7 @@
 #include "parts/vehicle/rig.h"
 
 #include "math/trig.h"
+#include "world/deformables/arguments.h"
 
 // A default vehicle is an ordinary car, scaled to the chassis. Speeds scale with sqrt(g x length), so that a toy and a
 // lorry lean and slide alike.
@@ -216,6 +217,7 @@ cn_Result cn_vehicle_defaults_for(const cn_World* world, uint32_t type, const cn
     int32_t chassis = id_map_find(&world->bodies.ids, def->chassis);
     if (chassis == NONE) return CN_UNKNOWN_BODY;
     if (!body_is_dynamic(world, chassis)) return CN_WRONG_MOTION;
+    if (!body_takes_fixtures(world, chassis, "chassis")) return CN_INVALID_ARGUMENT;
     const Shape* shape = world->bodies.shapes.data[chassis];
     cn_WheelDef* wheels = (cn_WheelDef*)(def + 1);
     Vec3 above = up != NULL ? *up : fit_up(world, chassis);

@@ -4,6 +4,7 @@
 #include "parts/vehicle/checks.h"
 #include "parts/vehicle/rig.h"
 #include "parts/vehicle/stepping.h"
+#include "world/deformables/arguments.h"
 #include "world/islands/islands.h"
 #include "world/parts/part_store.h"
 
@@ -60,6 +61,7 @@ static cn_Result create(World* world, GamePart* part, void* bytes, uint32_t size
     int32_t chassis = id_map_find(&world->bodies.ids, def->chassis);
     if (chassis == NONE) return CN_UNKNOWN_BODY;
     if (!body_is_dynamic(world, chassis)) return CN_WRONG_MOTION;
+    if (!body_takes_fixtures(world, chassis, "chassis")) return CN_INVALID_ARGUMENT;
     for (const GamePart* hosted = NULL; (hosted = body_next_hosted_part(world, chassis, hosted)) != NULL;) {
         if (!arg_holds(hosted->head.kind != CN_PART_VEHICLE, "chassis", "has a vehicle already"))
             return CN_INVALID_ARGUMENT;

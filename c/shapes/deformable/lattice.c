@@ -12,6 +12,9 @@
 // A cap on the work of filling, in cells of the mesh's box.
 #define MOST_GRID_CELLS 2097152
 
+// The same in rays that are tried against triangles. Thousands of large triangles on top of each other pass it.
+#define MOST_CROSSINGS 2e8
+
 // A corner stops short of the surface if a cell would become thinner than this share of the pitch. The thinnest cell
 // sets the micro-step.
 // Benchmark: soft-cubes.
@@ -159,6 +162,21 @@ static float usual_cell(const CleanMesh* clean, F4 size) {
     return (float)cell;
 }
 
+// Each triangle is tried against the rays that pass through its box.
+static double count_crossings(const Grid* grid, const CleanMesh* clean) {
+    double count = 0;
+    for (const int32_t* face = clean->faces.data; face < clean->faces.data + clean->faces.count; face += 3) {
+        Box box = EMPTY_BOX;
+        for (int32_t k = 0; k < 3; k++) {
+            F4 point = row_from_vec3(clean->points.data[face[k]]);
+            box = box_union(box, (Box){point, point});
+        }
+        F4 cells = (box.high - box.low) / grid->pitch;
+        count += cells[0] * cells[1] + cells[1] * cells[2] + cells[2] * cells[0];
+    }
+    return count;
+}
+
 static bool lay_grid(Grid* grid, const CleanMesh* clean, float* cell) {
     Box box = EMPTY_BOX;
     for (int32_t i = 0; i < clean->points.count; i++) {
@@ -175,7 +193,8 @@ static bool lay_grid(Grid* grid, const CleanMesh* clean, float* cell) {
     counts = __builtin_convertvector(grid->counts, F4);
     grid->pitch = f4_max(size / counts, f4(0.25F * *cell));
     grid->low = 0.5F * (box.low + box.high - grid->pitch * counts);
-    return true;
+    return arg_holds(count_crossings(grid, clean) <= MOST_CROSSINGS, "cell",
+                     "must be larger for a mesh with so many large triangles");
 }
 
 static cn_Result fill(Lattice* lattice, const GivenMesh* given, const CleanMesh* clean) {

@@ -4,6 +4,8 @@
 
 #include "shapes/deformable/occupancy.h"
 
+#include "include/cairn/deformables.h"
+
 // In cells. Rays run this far off the middles, so that none meets an edge of a symmetric mesh exactly.
 static const double RAY_OFFSETS[3] = {0.5003141, 0.5002718, 0.5001414};
 
@@ -89,7 +91,10 @@ bool grid_fill(Grid* grid, const CleanMesh* mesh, const Shape* surface) {
     for (int32_t axis = 0; axis < 3; axis++) vote_along(grid, mesh, axis, crossings.data);
     allocator_release(&work);
     uint8_t* filled = grid->filled.data;
-    for (int32_t i = 0; i < count; i++) filled[i] = filled[i] > 3 ? INSIDE : EMPTY;
+    int32_t inside = 0;
+    for (int32_t i = 0; i < count; i++) inside += filled[i] = filled[i] > 3 ? INSIDE : EMPTY;
+    // So many will be refused, whatever is added.
+    if (inside > CN_MAX_DEFORMABLE_POINTS) return true;
     // A thin part is one with no inside cell beside it. It then needs the cells that join it to those.
     for (uint8_t kind = THIN; kind <= JOINING; kind++) {
         for (int32_t i = 0; i < count; i++) {

@@ -9,6 +9,7 @@
 #include "state/stored_joints.h"
 #include "state/things/riders.h"
 #include "world/bodies/arguments.h"
+#include "world/deformables/arguments.h"
 
 static cn_Result unlike(const char* fault) {
     return data_refuse(CN_NOT_SAVED_DATA, fault);
@@ -36,9 +37,10 @@ static cn_Result find_sections(const Container* container, SavedThing* opened) {
 }
 
 static cn_Result check_kind(const SavedThing* opened) {
-    static const char* const OTHERS[CN_PART_KIND_COUNT] = {[CN_PART_CHARACTER] = "it is the state of a character",
-                                                           [CN_PART_VEHICLE] = "it is the state of a vehicle",
-                                                           [CN_PART_RAGDOLL] = "it is the state of a ragdoll"};
+    static const char* const OTHERS[CN_PART_KIND_COUNT] = {
+        [CN_PART_CHARACTER] = "it is the state of a character", [CN_PART_VEHICLE] = "it is the state of a vehicle",
+        [CN_PART_RAGDOLL] = "it is the state of a ragdoll",     [CN_PART_ROPE] = "it is the state of a rope",
+        [CN_PART_CLOTH] = "it is the state of a cloth",         [CN_PART_SOFT_BODY] = "it is the state of a soft body"};
     uint32_t kind = opened->head.kind;
     if (kind == (opened->part == NULL ? THING_IS_BODY : opened->part->head.kind)) return CN_OK;
     if (kind == THING_IS_BODY) return unlike("it is the state of a body");
@@ -87,6 +89,8 @@ static cn_Result check_bodies(const World* world, const SavedThing* opened) {
         if (!body_options_check(&options)) return data_corrupt("an option of a body is out of range");
         if (shapes_count && stored.shape != shape->content_hash) return unlike("its bodies have other shapes");
         if (!shape_suits_motion(shape, options.motion)) return CN_WRONG_SHAPE;
+        if (shape->rest_mesh != NULL && !deformable_options_suit(&options))
+            return data_corrupt("an option of a deformable's body is impossible");
     }
     return caches_are_valid(saved) ? CN_OK : data_corrupt("a body's bounds or motion are impossible");
 }
@@ -212,7 +216,7 @@ static cn_Result take_part(World* world, SavedThing* opened) {
     PartHeader head = opened->part->head;
     if (section->bytes == NULL ||
         layout_widen(&kind->data, &saved->sizes, unit, section->bytes, section->size, NULL) != head.size)
-        return unlike("it has another number of wheels or bones");
+        return unlike("it has another number of wheels, bones or points");
     if (!array_renew(&world->allocator, world->work.part_input, head.size / 8)) return CN_OUT_OF_MEMORY;
     opened->data = world->work.part_input.data;
     layout_widen(&kind->data, &saved->sizes, unit, section->bytes, section->size, opened->data);

@@ -4,6 +4,7 @@
 
 #include "world/bodies/arguments.h"
 #include "world/bodies/differences.h"
+#include "world/deformables/arguments.h"
 #include "world/joints/plans.h"
 
 // The sine of the least angle between a wheel's axle and its suspension. Axes that are nearer parallel define no frame.
@@ -23,6 +24,8 @@ cn_Result joint_find_bodies(const World* world, cn_BodyId a, cn_BodyId b, int32_
     slots[0] = id_map_find(&world->bodies.ids, a);
     slots[1] = id_map_find(&world->bodies.ids, b);
     if (slots[0] == NONE || (slots[1] == NONE && b != 0)) return CN_UNKNOWN_BODY;
+    if (!body_takes_fixtures(world, slots[0], "a") || !body_takes_fixtures(world, slots[1], "b"))
+        return CN_INVALID_ARGUMENT;
     return arg_holds(a != b, "a", "and b must be different bodies") ? CN_OK : CN_INVALID_ARGUMENT;
 }
 
