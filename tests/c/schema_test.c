@@ -37,6 +37,13 @@ static const Schema* const WHOLE[] = {
     &BREAKABLE_DEF_SCHEMA,
     &ROTOR_DEF_SCHEMA,
     &WING_DEF_SCHEMA,
+    &ROPE_OPTIONS_SCHEMA,
+    &ROPE_DEF_SCHEMA,
+    &CLOTH_OPTIONS_SCHEMA,
+    &CLOTH_DEF_SCHEMA,
+    &SOFT_BODY_OPTIONS_SCHEMA,
+    &SOFT_BODY_DEF_SCHEMA,
+    &PIN_DEF_SCHEMA,
 };
 
 #define WHOLE_COUNT ((int32_t)(sizeof WHOLE / sizeof(void*)))

@@ -101,6 +101,9 @@ function commitPart(kind, options) {
 /** The id of a part that has just been made. */
 export const countPart = () => ++lastIds.part;
 
+/** The same for a body that a part has made. */
+export const countBody = () => ++lastIds.body;
+
 /** An option inside another is named by its path, as in `'tire.model'`. */
 export function part(kind, options, host = WORLD, ...more) {
   add('draftPart', PARTS.indexOf(kind), host, ...more);

@@ -3,6 +3,7 @@ import { whole } from '../support/materials.js';
 import { AXES, COMBINES, KINDS } from './commands.js';
 import { controlVerbs, thruster } from './control-verbs.js';
 import { craftVerbs } from './craft-verbs.js';
+import { deformableVerbs } from './deformable-verbs.js';
 import { fractureVerbs } from './fracture-verbs.js';
 import { partVerbs } from './part-verbs.js';
 import { thingVerbs } from './thing-verbs.js';
@@ -254,6 +255,7 @@ export function replay({ World, Shape, exact }, commands, settings = {}) {
     ...controlVerbs(run, digest),
     ...fractureVerbs(run, digest),
     ...craftVerbs(run, digest),
+    ...deformableVerbs(run, digest),
     ...questionVerbs(run, exact, shapes, digest),
   };
 

@@ -148,6 +148,14 @@ test('the robots that have thrusters fly, and the others bear on their legs', ()
   expect(support / lines.length).toBeGreaterThan(50);
 });
 
+test('the hammock, the rope and the soft body touch each other and rigid bodies', () => {
+  const { cloth, jelly, rope } = SCENES.hammock;
+  const { added } = watch(SCENES.hammock);
+  const met = ({ body }) => added.flatMap(({ a, b }) => (a.id === body ? [b] : b.id === body ? [a] : []));
+  expect(met(cloth).map(({ id }) => id)).toEqual(expect.arrayContaining([jelly.body, rope.body]));
+  for (const each of [cloth, jelly, rope]) expect(met(each).some(({ id }) => id > rope.body + 1)).toBe(true);
+});
+
 test('a nudge of a micrometre to one body changes every line', () => {
   const { lines } = watch(level);
   const firstStep = level.commands.findIndex(([verb]) => verb === 'step');

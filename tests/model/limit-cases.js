@@ -4,6 +4,7 @@ import assert from 'node:assert/strict';
 import { Replay, Runner, Shape, World } from 'cairn-physics';
 import { grid, list } from '../api/levels.js';
 import { reseal } from '../api/saved-bytes.js';
+import { sheet } from '../support/sheet.js';
 
 const BALL = Shape.sphere(0.5);
 const HAIR = 1 + 1e-6;
@@ -197,6 +198,20 @@ export const LIMIT_CASES = {
     const bone = (i) => ({ parent: i > 0 ? i - 1 : undefined, from: [i, 9, 0], to: [i + 0.5, 9, 0], radius: 0.1 });
     world.ragdoll({ bones: list(length, bone) });
   }),
+  'Segments of a rope': count(4096, (world, segments) => world.rope({ from: [0, 9, 0], to: [99, 9, 0], segments })),
+  'Points of a cloth once it is welded, or of the lattice of a soft body': {
+    past: [(world) => world.cloth(sheet(256)), (world) => world.softBody({ shape: BALL, cell: 0.01 })],
+  },
+  'Vertices, and triangles, of their mesh; points given for a rope or a pin': hugeCount(
+    MEGA,
+    (world, length) => world.cloth({ vertices: new Float32Array(3 * length), indices: [0, 1, 2] }),
+    (world, length) => world.softBody({ ...sheet(1), indices: new Uint32Array(3 * length) }),
+    (world, length) => world.rope({ points: new Float32Array(3 * length) }),
+  ),
+  'Points that one `attach` ties to another deformable': {
+    prepare: (world) => list(2, () => world.cloth(sheet(1))),
+    ...count(4096, ({ parts: [first, second] }, length) => first.attach(new Uint32Array(length), second.body)),
+  },
   '`pieces` of a fracture; convex shapes of a compound that it cuts': {
     prepare: (world) => [1024, 1025].map((length) => world.body(row(length, BALL), { enabled: false })),
     ...count(

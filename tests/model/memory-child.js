@@ -117,6 +117,20 @@ const USES = {
     world.step(DT);
     for (const part of world.parts.slice(3)) part.destroy();
   },
+  deformables(index) {
+    worlds[0] ??= groundedWorld(Solver.Auto);
+    const [world] = worlds;
+    const size = 1 + (index % 50) / 50;
+    const made = [
+      () => world.rope({ from: [0, 0, 0], to: [size, 0, 0], segments: 2 }),
+      () => world.cloth({ vertices: [0, 0, 0, size, 0, 0, 0, 0, 1] }),
+      () => world.softBody({ shape: CUBE, cell: size, position: [0, 0.5, 0] }),
+    ][index % 3]();
+    made.body.shape.release();
+    made.pin(0);
+    world.step(DT);
+    made.destroy();
+  },
   unstepped(index) {
     worlds[0] ??= smallWorld(Solver.Auto);
     const [world] = worlds;

@@ -22,6 +22,7 @@ test.each([
   ['steps of spawning and destroying', 'steps', 2000, FULL ? 1e6 : 4000],
   ['states and steps of things, and participants that come and go', 'things', 4000, FULL ? 1e6 : 4000],
   ['bodies, joints and parts that come and go with no step', 'unstepped', 2000, FULL ? 1e6 : 20000],
+  ['deformables that come and go', 'deformables', 900, FULL ? 1e5 : 900],
   ['worlds that are made and destroyed', 'worlds', 200, FULL ? 1e4 : 300],
 ])('memory is flat over %s', { timeout: FULL ? 0 : undefined }, async (_, ...use) => {
   const [{ script: scriptBefore, ...before }, { script, ...after }] = await memoryOf(...use);

@@ -36,7 +36,7 @@ cn_Result follow_craft(Replay* replay, const Command* command) {
         def.axis = (cn_Vec3){f[3], f[4], f[5]};
         return cn_part_create(world, CN_PART_ROTOR, &def, sizeof def, &(cn_PartId){0});
     }
-    if (!is(command, "spacing")) return follow_fracture(replay, command);
+    if (!is(command, "spacing")) return follow_deformable(replay, command);
     cn_Spacing spacing = {0};
     cn_Result result = cn_vehicle_spacing(world, (cn_PartId)d[0], (cn_BodyId)d[1], &spacing);
     double values[] = {spacing.gap, spacing.headway, spacing.time_to_collision};

@@ -7,6 +7,7 @@ import { clockwork } from './clockwork.js';
 import { coupled } from './coupled.js';
 import { craft } from './craft.js';
 import { drowsy } from './drowsy.js';
+import { hammock } from './hammock.js';
 import { handling } from './handling.js';
 import { heap } from './heap.js';
 import { hoops } from './hoops.js';
@@ -51,4 +52,5 @@ export const SCENES = {
   quarry,
   rubble,
   craft,
+  hammock,
 };
