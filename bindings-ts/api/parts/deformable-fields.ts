@@ -86,6 +86,9 @@ function create(
   return deformable;
 }
 
+/** As `checkOptions`, but it leaves the type of the options as it is. */
+const checkKeys: (call: string, options: unknown, known: Table) => void = checkOptions;
+
 function either(call: string, choice: string): PhysicsError {
   return new PhysicsError('INVALID_ARGUMENT', `${call}: give ${choice}, and not both`);
 }
@@ -97,7 +100,7 @@ export function writePositions(at: Pointer, name: string, list: ArrayLike<number
 
 /** @internal */
 export function makeRope(owner: WorldHandle, options: RopeOptions): Deformable {
-  checkOptions('rope', options, ROPE);
+  checkKeys('rope', options, ROPE);
   const { from, to, points } = options;
   if ((points === undefined) === (from === undefined && to === undefined))
     throw either('rope', 'from and to, or points');
@@ -157,13 +160,13 @@ function makeFromMesh(
 
 /** @internal */
 export function makeCloth(owner: WorldHandle, options: ClothOptions): Deformable {
-  checkOptions('cloth', options, CLOTH);
+  checkKeys('cloth', options, CLOTH);
   return makeFromMesh(owner, 'cloth', CLOTH_DEF.size, CLOTH, options, options);
 }
 
 /** @internal */
 export function makeSoftBody(owner: WorldHandle, options: SoftBodyOptions): Deformable {
-  checkOptions('softBody', options, SOFT_BODY);
+  checkKeys('softBody', options, SOFT_BODY);
   const { shape, vertices, indices } = options;
   if ((shape === undefined) === (vertices === undefined && indices === undefined))
     throw either('softBody', 'a shape, or vertices');

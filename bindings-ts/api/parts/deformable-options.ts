@@ -1,4 +1,4 @@
-import type { Rotation, Vector } from '../base/types.js';
+import type { Quaternion, Vector } from '../base/types.js';
 import type { Shape } from '../shapes/shape.js';
 import type { PartOptions } from './part.js';
 
@@ -54,7 +54,7 @@ export interface ClothChanges {
   thickness?: number | null | undefined;
   /** In N/m: tension per width, over strain. By default, the weight of 1,000 km of it. */
   stretchStiffness?: number | null | undefined;
-  /** In N/m: the same for the angle between the sides of the mesh's quadrilaterals. By default, the weight of 15 m. */
+  /** In N/m: the same for the angle between the sides of the mesh's quadrilaterals. By default, the weight of 10 m. */
   shearStiffness?: number | null | undefined;
   /** In N m: moment per width, over curvature. By default it droops over 2 cm. */
   bendStiffness?: number | null | undefined;
@@ -73,7 +73,7 @@ export interface MeshPlacement {
   /** Of the mesh's origin. Default [0, 0, 0]. */
   position?: Vector | undefined;
   /** Default none. */
-  rotation?: Rotation | undefined;
+  rotation?: Quaternion | undefined;
 }
 
 /** The options of `world.cloth`. */
@@ -94,8 +94,8 @@ export interface SoftBodyChanges {
   poissonRatio?: number | undefined;
   /** In pascals. A greater stress leaves a dent. Default 0, for never, which only the maker can change. */
   yieldStress?: number | undefined;
-  /** Per second: how fast its wobbling dies. Default 4. */
-  damping?: number | undefined;
+  /** Per second: how fast its wobbling dies. By default, or with null, within a few wobbles. */
+  damping?: number | null | undefined;
 }
 
 /** The options of `world.softBody`. Give a `shape`, or `vertices`. */

@@ -18,7 +18,7 @@
 // gum. Test: physics/ropes "swings", physics/cloth "a hammock". Benchmark: soft-cubes.
 #define STRETCHING_LENGTH 1e6F
 #define SOLID_LENGTH 40.0F
-#define SHEARING_LENGTH 15.0F
+#define SHEARING_LENGTH 10.0F
 
 // The length that droops under its own weight: in radii of a rope, and in metres of cloth. A cloth's is at most a few
 // edges, or a fine one would stand like card and need the shortest micro-steps.
@@ -26,6 +26,10 @@
 #define ROPE_BENDING_RADII 8.0F
 #define CLOTH_BENDING_LENGTH 0.02F
 #define CLOTH_BENDING_EDGES 1.5F
+
+// A share of critical damping, for a soft body's slowest wobble. With less it would bounce like a rubber ball, and a
+// pile would throw itself apart. Test: physics/deformable-contacts "a stack of soft cubes".
+#define SOLID_DAMPING_RATIO 0.2
 
 // In radii: the length of a rope's segments unless it is told. With longer ones it would bump over a post.
 // Test: physics/ropes "over a post".
@@ -67,15 +71,24 @@ static double derive_cloth(const World* world, cn_ClothOptions* options, const R
     return (double)options->mass_per_area * mesh->measure;
 }
 
+// Its slowest wobble has ω of about π √(E / ρ) over its width, and dies at half the damping.
+static double derive_solid(const World* world, cn_SoftBodyOptions* options, const RestMesh* mesh, double gravity) {
+    options->youngs_modulus = derived(
+        options->youngs_modulus, gravity * options->density * SOLID_LENGTH * world->settings.length_unit, CN_MIN_MASS);
+    double squared = 0;
+    for (int32_t i = 0; i < mesh->points.count; i++)
+        squared += mesh->shares.data[i] * vec3d_length_squared(vec3_widen(mesh->points.data[i]));
+    double frequency = PI * sqrt(options->youngs_modulus / (4 * squared * options->density));
+    options->damping = derived(options->damping, min_d(2 * SOLID_DAMPING_RATIO * frequency, CN_MAX_RATE), 0);
+    return (double)options->density * mesh->measure;
+}
+
 float deformable_derive_options(const World* world, cn_Deformable* data, DeformableKind kind, const RestMesh* mesh) {
     double gravity = USUAL_GRAVITY * world->settings.length_unit;
     cn_SoftBodyOptions* solid = &data->soft_body;
-    if (kind == DEFORMABLE_SOLID)
-        solid->youngs_modulus = derived(
-            solid->youngs_modulus, gravity * solid->density * SOLID_LENGTH * world->settings.length_unit, CN_MIN_MASS);
     double mass = kind == DEFORMABLE_ROPE    ? derive_rope(world, &data->rope, gravity)
                   : kind == DEFORMABLE_CLOTH ? derive_cloth(world, &data->cloth, mesh, gravity)
-                                             : (double)solid->density * mesh->measure;
+                                             : derive_solid(world, solid, mesh, gravity);
     data->youngs_modulus = solid->youngs_modulus;
     data->poisson_ratio = solid->poisson_ratio;
     data->bend_stiffness = data->cloth.bend_stiffness;

@@ -50,7 +50,7 @@ static const Field SOFT_BODY_OPTIONS_FIELDS[] = {
     FIELD(cn_SoftBodyOptions, youngs_modulus, DERIVED(CN_MIN_MASS, CN_MAX_LOAD)),
     FIELD(cn_SoftBodyOptions, poisson_ratio, RANGE(0, 0.5), .initial = 0.45),
     FIELD(cn_SoftBodyOptions, yield_stress, BOUND),
-    FIELD(cn_SoftBodyOptions, damping, RANGE(0, CN_MAX_RATE), .initial = 4),
+    FIELD(cn_SoftBodyOptions, damping, DERIVED(0, CN_MAX_RATE)),
     FIELD(cn_SoftBodyOptions, cell, DERIVED(CN_MIN_SIZE, CN_MAX_SIZE)),
 };
 const Schema SOFT_BODY_OPTIONS_SCHEMA = {ROWS(SOFT_BODY_OPTIONS_FIELDS), GROWING(cn_SoftBodyOptions)};

@@ -5,25 +5,29 @@
 // triangles folds in any direction, though every edge keeps its length under tension.
 #define CN_OPTIMIZE_FOR_SPEED
 
+#include "solver/deformables/inertia.h"
 #include "solver/deformables/stages.h"
+#include "world/tolerances.h"
 
-// The strain that a micro-step may find beyond the elastic one. The number of micro-steps follows from it.
+// In multiples of the allowed strain. A greater one calls for shorter micro-steps at once, and not only for inertia.
 // Benchmark: cloth.
-#define ALLOWED_STRAIN 0.012F
+#define ALARMING_NEED 2.5F
 
 // A point's inertia is at least h² T / L over this, summed over its two edges of a thread. Above a half, a thread under
 // a heavy load would zigzag.
 // Test: physics/cloth "a hammock".
 #define STEADYING 0.4F
 
-// The most that ω² t² may be for each of shear and bending, where t is the time for which they are held. Their sum must
-// stay under 3.
+// The most that ω² t² may be for shear and for bending, where t is the time for which each is held. Their sum must stay
+// under 3.
 // Test: physics/cloth "Peirce".
-#define MOST_PHASE 1.4F
+#define SHEAR_PHASE 1.7F
+#define BEND_PHASE 1.1F
 
-// A strain. A step starts with an edge taut if it is short by less than this, since tensions are not saved.
-// Test: physics/cloth "comes to rest".
-#define NEARLY_TAUT 0.001F
+// In multiples of the weight of the cloth that it stands for. An edge bears this much squeezing however limp the cloth,
+// or a coarse one would shrink into a crumple where it should fold. With more, a mesh of triangles would be stiff.
+// Test: physics/deformable-contacts "does not pass through itself".
+#define LEAST_BUCKLING 30.0F
 
 // A share of a row's diagonal, which is added to it. A straight thread between two pins is otherwise singular in
 // floats.
@@ -34,6 +38,8 @@
 #define BUNDLE_GRAIN 2
 
 typedef struct RowState {
+    F4 length;     // At rest, with what it has yielded.
+    F4 excess;     // Its stretch beyond that and the elastic one, when this was last measured.
     F4 compliance; // Stretch over tension. Zero where there is no edge.
     F4 buckling;   // The least tension, which is negative.
     F4 tension;
@@ -42,14 +48,17 @@ typedef struct RowState {
 typedef struct Cloth {
     RowState* rows;
     F4* ahead;
+    F4* bending;          // Its forces with those from outside, which are mostly held for longer than those of shear.
     int32_t first_bundle; // Of the family in hand.
-    float held;           // The time for which forces are.
+    int32_t bend_stride;
+    float creep;
 } Cloth;
 
 static void lay_out(Member* member, Arena* arena) {
     Cloth* cloth = member->work = arena_take(arena, 1, sizeof *cloth);
     Cloth made = {.rows = arena_take(arena, member->own.mesh->rows.count, sizeof(RowState)),
-                  .ahead = arena_take(arena, member->count, sizeof(F4))};
+                  .ahead = arena_take(arena, member->count, sizeof(F4)),
+                  .bending = arena_take(arena, member->count, sizeof(F4))};
     if (cloth != NULL) *cloth = made;
 }
 
@@ -79,15 +88,25 @@ static void prepare(Member* member) {
     const RestMesh* mesh = member->own.mesh;
     const cn_ClothOptions* options = &member->own.data->cloth;
     RowState* states = ((Cloth*)member->work)->rows;
+    float least = LEAST_BUCKLING * USUAL_GRAVITY * speed_unit(member->cluster->world) * member->mass / mesh->measure;
+    float creep = ((Cloth*)member->work)->creep = creep_share(member);
     Wide3 next = WIDE3_ZERO;
     for (int32_t i = mesh->rows.count - 1; i >= 0; i--) {
         const ThreadRow* row = &mesh->rows.data[i];
         Wide3 point = wide3_from(gather(member->particles, row->points));
-        Mask taut = wide3_length(wide3_sub(next, point)) > row->length * (1 - NEARLY_TAUT);
-        F4 buckling = (float)(-PI * PI) * options->bend_stiffness * row->width / (row->length * row->length);
+        F4 stretch = f4_keep(row->width > f4(0), wide3_length(wide3_sub(next, point)) - row->length);
+        F4 elastic = f4(0);
+        for (int32_t lane = 0; lane < LANES; lane++)
+            elastic[lane] = row->width[lane] > 0 ? member->own.points[row->points[lane]].tension : 0;
+        F4 allowed = allowed_stretch(row->length, creep);
+        F4 yield = first_yield(stretch, elastic * row->length, allowed, creep);
+        F4 buckling = -row->width * f4_max((float)(PI * PI) * options->bend_stiffness / (row->length * row->length),
+                                           least * row->length);
         states[i] = (RowState){
-            f4_keep(row->width > f4(0), f4_max(row->length / (options->stretch_stiffness * row->width), f4(FLT_MIN))),
-            buckling, f4_select(taut, f4_keep(row->width > f4(0), f4(FLT_MIN)), buckling)};
+            row->length + yield, f4_min(stretch - yield, allowed),
+            f4_keep(row->width > f4(0),
+                    f4_max((1 - creep) * row->length / (options->stretch_stiffness * row->width), f4(FLT_MIN))),
+            buckling, buckling};
         next = point;
     }
     if (member->own.data->broken_count > 0) drop_torn_edges(member);
@@ -95,27 +114,41 @@ static void prepare(Member* member) {
     member->cluster->anchored |= options->pressure != 0 && mesh->volume == 0;
 }
 
-// The squares of the fastest frequencies of shear, with that of the gas within, and of bending.
+// The refreshes a second that shear needs, with the gas within, and those that bending does.
 static F4 soft_rates(const Member* member) {
     const RestMesh* mesh = member->own.mesh;
     const cn_ClothOptions* options = &member->own.data->cloth;
     float gas = mesh->volume > 0 ? fabsf(options->pressure) * mesh->measure / mesh->volume * mesh->measure : 0;
-    return (F4){options->shear_stiffness * mesh->shear_rate + gas, options->bend_stiffness * mesh->bend_rate, 0, 0} /
-           member->mass;
+    F4 squares = {(options->shear_stiffness * mesh->shear_rate + gas) / SHEAR_PHASE,
+                  options->bend_stiffness * mesh->bend_rate / BEND_PHASE, 0, 0};
+    return f4_sqrt(squares / member->mass) * 1.001F;
 }
 
 static float rate(const Member* member) {
-    return sqrtf(f4_greatest(soft_rates(member)) / (0.99F * MOST_PHASE));
+    return f4_greatest(soft_rates(member));
+}
+
+// The most of `count` intervals that a force may be held for, in refreshes that are as even as can be.
+static int32_t stride_for(float rate, float interval, int32_t count) {
+    int32_t longest = (int32_t)clamp_f(1 / (rate * interval + FLT_MIN), 1, (float)count);
+    int32_t refreshes = (count + longest - 1) / longest;
+    return (count + refreshes - 1) / refreshes;
 }
 
 static void begin(Member* member) {
     const Cluster* cluster = member->cluster;
-    int32_t longest = (int32_t)clamp_f(1 / (rate(member) * cluster->h + FLT_MIN), 1, (float)cluster->steps);
-    int32_t refreshes = (cluster->steps + longest - 1) / longest;
-    member->stride = (cluster->steps + refreshes - 1) / refreshes;
-    float held = ((Cloth*)member->work)->held = cluster->h * (float)member->stride;
-    cn_Deformable* data = member->own.data;
-    data->bend_stiffness = data->cloth.bend_stiffness / max_f(1, soft_rates(member)[1] * held * held / MOST_PHASE);
+    for (int32_t i = 0; cluster->stiffened > 1 && i < member->own.mesh->rows.count; i++) {
+        RowState* state = &((Cloth*)member->work)->rows[i];
+        state->length += further_yield(state->excess, f4(cluster->stiffened));
+    }
+    F4 rates = soft_rates(member);
+    int32_t stride = member->stride = stride_for(f4_greatest(rates), cluster->h, cluster->steps);
+    int32_t bend_stride = ((Cloth*)member->work)->bend_stride =
+        rates[1] * cluster->bodies->h < 1
+            ? cluster->steps
+            : stride * stride_for(rates[1], cluster->h * (float)stride, (cluster->steps + stride - 1) / stride);
+    float excess = rates[1] * cluster->h * (float)bend_stride / 1.001F;
+    member->own.data->bend_stiffness = member->own.data->cloth.bend_stiffness / max_f(1, excess * excess);
 }
 
 // The force along a diagonal is 2 G times its stretch. `most` is the greatest stiffness, times a rate, that is stable.
@@ -123,14 +156,24 @@ static void add_shear(const Member* member, const F4* at, float most) {
     const RestMesh* mesh = member->own.mesh;
     float stiffness = member->own.data->cloth.shear_stiffness;
     bool torn = member->own.data->broken_count > 0;
-    for (const Diagonal* diagonal = mesh->diagonals.data; diagonal < mesh->diagonals.data + mesh->diagonals.count;
-         diagonal++) {
-        if (torn && edge_is_torn(member, diagonal->edge)) continue;
-        F4 span = at[diagonal->ends[1]] - at[diagonal->ends[0]];
-        F4 force = span * (2 * min_f(stiffness, most / diagonal->rate) *
-                           (1 - diagonal->length / (row_length(span) + FLT_MIN)));
-        member->forces[diagonal->ends[0]] += force;
-        member->forces[diagonal->ends[1]] -= force;
+    F4* forces = member->forces;
+    for (int32_t first = 0; first < mesh->diagonals.count; first += LANES) {
+        const Diagonal* d[LANES];
+        F4 spans[LANES];
+        UNROLLED
+        for (int32_t lane = 0; lane < LANES; lane++) {
+            d[lane] = &mesh->diagonals.data[first + lane < mesh->diagonals.count ? first + lane : first];
+            spans[lane] = at[d[lane]->ends[1]] - at[d[lane]->ends[0]];
+        }
+        Wide3 span = wide3_from(f4_transpose(spans[0], spans[1], spans[2], spans[3]));
+        F4 scales = 2 * f4_min(f4(stiffness), most / f4_pick(d, rate)) *
+                    (1 - f4_pick(d, length) / (wide3_length(span) + 1e-18F));
+        UNROLLED
+        for (int32_t lane = 0; lane < LANES; lane++) {
+            if (first + lane >= mesh->diagonals.count || (torn && edge_is_torn(member, d[lane]->edge))) continue;
+            forces[d[lane]->ends[0]] += spans[lane] * scales[lane];
+            forces[d[lane]->ends[1]] -= spans[lane] * scales[lane];
+        }
     }
 }
 
@@ -139,7 +182,7 @@ static void add_bending(const Member* member, const F4* at, float most) {
     const RestMesh* mesh = member->own.mesh;
     float stiffness = member->own.data->cloth.bend_stiffness;
     bool torn = member->own.data->broken_count > 0;
-    F4* forces = member->forces;
+    F4* forces = ((const Cloth*)member->work)->bending;
     for (const Hinge* hinge = mesh->hinges.data; hinge < mesh->hinges.data + mesh->hinges.count; hinge++) {
         const int32_t* sides = mesh->edges.data[hinge->edge].elements;
         if (torn && (bit_is_set(member->own.broken, sides[0]) || bit_is_set(member->own.broken, sides[1]))) continue;
@@ -174,16 +217,26 @@ static void add_pressure(Member* member) {
     for (int32_t i = 0; i < member->count; i++) member->forces[i] += member->normals[i] * pressure;
 }
 
-static void add_forces(Member* member, float ahead) {
+// It gives the most that a stiffness times a rate may be, at this phase.
+static float look_ahead(const Member* member, int32_t stride, float phase) {
+    F4* at = ((const Cloth*)member->work)->ahead;
+    F4 ahead = XYZ * force_lead(member->cluster, stride);
+    for (int32_t i = 0; i < member->count; i++)
+        at[i] = particle_position(&member->particles[i]) + member->particles[i].velocity * ahead;
+    float held = member->cluster->h * (float)stride;
+    return phase * member->mass / (held * held);
+}
+
+static void find_forces(Member* member) {
     const Cloth* cloth = member->work;
     const cn_ClothOptions* options = &member->own.data->cloth;
-    for (int32_t i = 0; i < member->count; i++) {
-        const Particle* particle = &member->particles[i];
-        cloth->ahead[i] = particle->base + (particle->shift + particle->velocity * ahead) * XYZ;
+    if ((member->cluster->step - 1) % cloth->bend_stride == 0) {
+        member_weigh(member, cloth->bending);
+        if (options->bend_stiffness > 0)
+            add_bending(member, cloth->ahead, look_ahead(member, cloth->bend_stride, BEND_PHASE));
     }
-    float most = MOST_PHASE * member->mass / (cloth->held * cloth->held);
-    if (options->shear_stiffness > 0) add_shear(member, cloth->ahead, most);
-    if (options->bend_stiffness > 0) add_bending(member, cloth->ahead, most);
+    memcpy(member->forces, cloth->bending, (size_t)member->count * sizeof(F4));
+    if (options->shear_stiffness > 0) add_shear(member, cloth->ahead, look_ahead(member, member->stride, SHEAR_PHASE));
     if (options->pressure != 0) add_pressure(member);
 }
 
@@ -194,32 +247,31 @@ typedef struct Elimination {
     F4 value, next_gain; // λ = value - next_gain × the next edge's λ.
 } Elimination;
 
-// With λ = h² T, each taut edge has (w₀ + w₁ + α) λ - w₀ cos θ₀ λ₋ - w₁ cos θ₁ λ₊ = its stretch. Gives the worst strain
-// beyond the elastic one.
-INLINE F4 eliminate(const Member* member, const ThreadRow* rows, const RowState* states, int32_t edges,
-                    Elimination* out) {
+// With λ = h² T, each taut edge has (w₀ + w₁ + α) λ - w₀ cos θ₀ λ₋ - w₁ cos θ₁ λ₊ = its stretch.
+INLINE void eliminate(const Member* member, const ThreadRow* rows, const RowState* states, int32_t edges,
+                      Elimination* out) {
     float squared = member->cluster->h * member->cluster->h;
     F4 inverse_squared = f4(1 / squared);
     F4x4 first = gather(member->particles, rows->points);
     Wide3 last_direction = WIDE3_ZERO;
     F4 last_pivot = f4(0);
     F4 last_value = f4(0);
-    F4 worst = f4(0);
     for (int32_t i = 0; i < edges; i++) {
         F4x4 second = gather(member->particles, rows[i + 1].points);
         Wide3 span = wide3_sub(wide3_from(second), wide3_from(first));
         F4 length = f4_sqrt(wide3_dot(span, span) + FLT_MIN);
         Wide3 direction = wide3_scale(span, 1 / length);
         const RowState* state = &states[i];
-        F4 stretch = length - rows[i].length;
-        Mask taut = (state->compliance > f4(0)) & ((state->tension > state->buckling) | (stretch > f4(0)));
+        F4 stretch = length - state->length;
         F4 sum = first.row[3] + second.row[3];
-        worst = f4_max(worst, f4_keep(taut & (sum > f4(0)), (stretch - state->tension * state->compliance) / length));
+        F4 least = state->buckling * squared;
+        // It is no longer buckled once that push would straighten it.
+        Mask taut = (state->compliance > f4(0)) & ((state->tension > state->buckling) | (stretch > least * sum));
         F4 coupling = f4_keep(taut, -first.row[3] * wide3_dot(direction, last_direction));
         F4 gain = coupling * last_pivot;
         F4 pivot =
             f4_keep(taut, 1 / (sum * (1 + REGULARIZATION) + state->compliance * inverse_squared - gain * coupling));
-        last_value = f4_select(taut, (stretch - coupling * last_value) * pivot, state->buckling * squared);
+        last_value = f4_select(taut, (stretch - coupling * last_value) * pivot, least);
         if (i > 0) out[i - 1].next_gain = gain;
         out[i] = (Elimination){direction, first.row[3], last_value, f4(0)};
         first = second;
@@ -227,7 +279,6 @@ INLINE F4 eliminate(const Member* member, const ThreadRow* rows, const RowState*
         last_pivot = pivot;
     }
     out[edges].inverse_mass = first.row[3];
-    return worst;
 }
 
 // The spare point is left alone, since threads on other cores end at it too.
@@ -272,15 +323,12 @@ static void solve_bundles(void* context, int32_t begin, int32_t end) {
     const Cloth* cloth = member->work;
     const RestMesh* mesh = member->own.mesh;
     Elimination work[THREAD_POINTS];
-    F4 worst = f4(0);
     for (int32_t bundle = cloth->first_bundle + begin; bundle < cloth->first_bundle + end; bundle++) {
         int32_t start = mesh->bundle_starts.data[bundle];
         int32_t edges = mesh->bundle_starts.data[bundle + 1] - start - 1;
-        worst = f4_max(worst, eliminate(member, &mesh->rows.data[start], &cloth->rows[start], edges, work));
+        eliminate(member, &mesh->rows.data[start], &cloth->rows[start], edges, work);
         substitute(member, &mesh->rows.data[start], &cloth->rows[start], edges, work);
     }
-    // The first micro-step of a step does not know how much of a strain is elastic.
-    if (member->cluster->elapsed > member->cluster->h) raise_to(&member->error, f4_greatest(worst) / ALLOWED_STRAIN);
 }
 
 // Only the worst edge goes at a time. All those of a thread bear much the same tension, and one tear relieves them.
@@ -312,8 +360,47 @@ static void constrain(Member* member) {
     if (member->own.data->cloth.tear_tension > 0) tear(member);
 }
 
-static void store(Member* member) {
-    if (member->own.mesh->volume > 0) member->own.data->volume = volume_within(member);
+static void adapt(Member* member) {
+    const RestMesh* mesh = member->own.mesh;
+    const Cloth* cloth = member->work;
+    F4x4 next = {0};
+    F4 worst = f4(0);
+    for (int32_t i = mesh->rows.count - 1; i >= 0; i--) {
+        const ThreadRow* row = &mesh->rows.data[i];
+        RowState* state = &cloth->rows[i];
+        F4x4 point = gather(member->particles, row->points);
+        F4 stretch = wide3_length(wide3_sub(wide3_from(next), wide3_from(point))) - state->length;
+        Mask acts = (state->compliance > f4(0)) & (point.row[3] + next.row[3] > f4(0));
+        F4 excess = f4_keep(acts, stretch - f4_max(state->tension, f4(0)) * state->compliance);
+        F4 need = excess / allowed_stretch(row->length, cloth->creep);
+        F4 yield = further_yield(excess, inertia_growth(need));
+        state->length += yield;
+        state->excess = excess - yield;
+        worst = f4_max(worst, need);
+        next = point;
+        for (uint32_t lanes = mask_bits(need > f4(SPARE_NEED)); lanes != 0; lanes &= lanes - 1) {
+            int32_t lane = __builtin_ctz(lanes);
+            for (int32_t k = 0; k < 2; k++) particle_need(&member->particles[row[k].points[lane]], need[lane]);
+        }
+    }
+    raise_to(&member->error, f4_greatest(worst) / ALARMING_NEED);
 }
 
-const Behavior CLOTH_BEHAVIOR = {lay_out, prepare, rate, begin, add_forces, constrain, ties_release, store};
+// Each point keeps the greatest elastic strain of the edges that start at it, which the next step must not yield.
+static void store(Member* member) {
+    const RestMesh* mesh = member->own.mesh;
+    const RowState* states = ((const Cloth*)member->work)->rows;
+    for (int32_t i = 0; i < member->count; i++) member->own.points[i].tension = 0;
+    for (int32_t i = 0; i < mesh->rows.count; i++) {
+        const ThreadRow* row = &mesh->rows.data[i];
+        F4 strain =
+            states[i].tension * states[i].compliance / (row->length * (1 - ((const Cloth*)member->work)->creep));
+        for (uint32_t lanes = mask_bits(strain > f4(0.1F * ALLOWED_STRAIN)); lanes != 0; lanes &= lanes - 1) {
+            float* kept = &member->own.points[row->points[__builtin_ctz(lanes)]].tension;
+            *kept = max_f(*kept, min_f(strain[__builtin_ctz(lanes)], CN_MAX_RATE));
+        }
+    }
+    if (mesh->volume > 0) member->own.data->volume = volume_within(member);
+}
+
+const Behavior CLOTH_BEHAVIOR = {lay_out, prepare, rate, begin, adapt, find_forces, constrain, ties_release, store};

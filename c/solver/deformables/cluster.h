@@ -20,22 +20,30 @@
 #define MOST_MICRO_RATE 7680.0F
 #define MOST_MICRO_STEPS 256
 
-// A share of the spacing. A point that one micro-step pushes further into a contact or off a tie gets more inertia, or
-// a light rope would cut through the post that a heavy load pulls it round. Test: physics/ropes "over a post".
+// Shares of the spacing and of the radius. A point that is left deeper than this in something, since something else
+// presses it there, gets more inertia. A crate would otherwise sink through a carpet.
+// Test: physics/deformable-contacts "a crate on a carpet".
 #define SINKING_SHARE 0.015F
+#define SINKING_RADII 0.2F
+
+// A share of the time for which forces are held, by which they look further ahead than the middle of it. It damps what
+// vibrates too fast for that time to follow.
+// Test: physics/soft-bodies "comes to rest".
+#define FORCE_LEAD 0.12F
 
 // A point, in one cache line.
 typedef struct Particle {
     F4 base;     // Where it began the step, from the cluster's origin. The fourth lane is zero.
     F4 shift;    // How far it has moved since, which keeps its precision. The fourth lane is the inverse mass in use.
-    F4 previous; // The shift when this micro-step began.
+    F4 previous; // The shift when this micro-step began. The fourth lane is its need for inertia: see inertia.h.
     F4 velocity; // The fourth lane is its own inverse mass.
 } Particle;
 
 // A rigid body as a cluster sees it. Impulses act on it as they do in a sub-step, from that sub-step's start, so the
 // body ends exactly where its partner does.
 typedef struct Partner {
-    F4 velocity, spin;
+    F4 velocity, spin;                         // Without the cluster.
+    F4 steady_velocity, steady_spin;           // What it is expected to add against gravity and other constraints.
     F4 shift, turn, shift_before, turn_before; // At the end of this micro-step, and at its start.
     F4 start_shift, start_turn;                // When this sub-step began.
     F4 added_velocity, added_spin;             // By the cluster, in this sub-step.
@@ -101,6 +109,7 @@ typedef struct PointContact {
     float overlap; // It was found this deep, and is let out slowly.
     float friction, static_friction;
     int32_t leaf, material;
+    bool between_surfaces; // Both sides are cloth or solid.
 } PointContact;
 
 // A patch's contacts with rigid bodies hold until it has moved by `reach` against them.
@@ -138,11 +147,10 @@ typedef struct Member {
     F4 body_velocity; // As it was last seen.
     float travel, partner_travel;
     _Atomic uint32_t error, fastest; // The bits of floats, of which threads keep the greatest.
-    bool loaded;                     // Some point needed more inertia in this sub-step.
     bool shared;                     // All threads share its work.
 } Member;
 
-// What differs between ropes, cloth and solids. Only `lay_out`, `constrain` and `release` are needed.
+// What differs between ropes, cloth and solids. Only `lay_out`, `find_forces`, `constrain` and `release` are needed.
 typedef struct Behavior {
     void (*lay_out)(Member* member, Arena* arena);
     void (*prepare)(Member* member);
@@ -150,8 +158,10 @@ typedef struct Behavior {
     float (*rate)(const Member* member);
     // Before a sub-step whose micro-step has been chosen. It may set `stride`.
     void (*begin)(Member* member);
-    // Adds forces that depend on positions, which it takes this many seconds ahead.
-    void (*add_forces)(Member* member, float ahead);
+    // After one: raises the needs of the points of each edge that is strained, and has it yield.
+    void (*adapt)(Member* member);
+    // Writes `forces`, at the start of each stride.
+    void (*find_forces)(Member* member);
     // Corrects the shifts, with the firm ties. It raises `error` to the strain that is left, over what is allowed.
     void (*constrain)(Member* member);
     // Then, on the calling thread: hands on the impulses of the firm ties.
@@ -176,9 +186,10 @@ typedef struct Cluster {
     float h;                                // Their length.
     float elapsed;                          // From the start of the collision step to the end of this micro-step.
     float found_at, horizon, mutual_margin; // When the mutual contacts were found, and for how long and how far.
-    float sinking;                          // The least of its members' allowances.
-    bool anchored;                          // Something that does not give way has acted on it.
-    bool unhindered;                        // It can have no mutual contact in this step.
+    float stiffened; // The square of how much shorter the micro-step is than in the last sub-step, or 1.
+    float sinking;   // The least of its members' allowances.
+    bool anchored;   // Something that does not give way has acted on it.
+    bool unhindered; // It can have no mutual contact in this step.
     bool shared;
 } Cluster;
 
@@ -230,6 +241,13 @@ INLINE float cluster_remaining(const Cluster* cluster) {
     const World* world = cluster->world;
     return max_f(0,
                  ((float)world->collision_steps_left - cluster->elapsed / world->dt) / (float)world->collision_steps);
+}
+
+// How many seconds ahead a force is taken, if it is to be held for `stride` micro-steps from this one.
+INLINE float force_lead(const Cluster* cluster, int32_t stride) {
+    int32_t left = cluster->steps - cluster->step + 1;
+    float held = cluster->h * (float)(stride < left ? stride : left);
+    return 0.5F * (held - cluster->h) + FORCE_LEAD * held;
 }
 
 // Whether a member can meet itself.

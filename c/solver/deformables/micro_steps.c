@@ -1,8 +1,8 @@
 // One sub-step of a cluster.
 #define CN_OPTIMIZE_FOR_SPEED
 
+#include "solver/deformables/inertia.h"
 #include "solver/deformables/stages.h"
-#include "world/tolerances.h"
 
 // In points that a thread takes at a time: a microsecond or two of work.
 // Benchmark: cloth.
@@ -16,29 +16,21 @@
 // Benchmark: cloth.
 #define RATE_DECAY 12.0F
 
-// Per second: how fast a point loses inertia that it no longer needs. A faster loss would shake what it bears.
-// Test: physics/ropes "over a post".
-#define INERTIA_DECAY 60.0F
-
-// Added inertia is this share of the mass whose weight calls for it, at the most: h² g / sinking. More would slow a
-// load that falls over a pulley. Test: physics/ropes "Atwood".
-#define ADDED_INERTIA 0.02F
+// The most that the rate grows for added inertia in one sub-step, since a single impact adds much for a moment.
+// Benchmark: cloth-draped.
+#define RATE_GROWTH 1.5F
 
 // A share of the spacing. A body may close this far in a micro-step, or it would stretch what it hits before the
 // micro-steps had grown short enough.
 // Test: physics/deformable-contacts "small, fast".
 #define STRIKING_SHARE 0.5F
 
-// A share of the time for which forces are held, by which they look further ahead than the middle of it. It damps what
-// vibrates too fast for that time to follow.
-// Test: physics/soft-bodies "comes to rest".
-#define FORCE_LEAD 0.12F
-
 static float striking_rate(const Member* member) {
     float speed = 0;
     for (const Link* link = member->links; link < member->links + member->link_count; link++) {
         if (link->edge == NONE || link->partner == NULL || !link->partner->moves || link->arm > 0) continue;
-        speed = max_f(speed, row_length(link->partner->velocity - member->body_velocity));
+        speed =
+            max_f(speed, row_length(link->partner->velocity + link->partner->last_velocity - member->body_velocity));
     }
     return speed / (STRIKING_SHARE * member->spacing);
 }
@@ -52,25 +44,21 @@ static void choose_steps(Cluster* cluster) {
     cluster->steps =
         (int32_t)clamp_f(ceilf(min_f(rate, MOST_MICRO_RATE) * cluster->bodies->h * 0.9999F), 1, MOST_MICRO_STEPS);
     float h = cluster->bodies->h / (float)cluster->steps;
-    // Added inertia goes with h².
-    float scale = cluster->h / h * (cluster->h / h);
+    float ratio = cluster->h / h * (cluster->h / h);
     bool first = cluster->elapsed == 0;
     cluster->h = h;
-    for (const Member* member = cluster->members; scale != 1 && member < cluster->members + cluster->member_count;
-         member++) {
-        for (Particle* particle = member->particles; particle < member->particles + member->count; particle++) {
-            if (first || particle->shift[3] < particle->velocity[3])
-                particle->shift[3] = min_f(particle->velocity[3], particle->shift[3] * scale);
-        }
-    }
+    cluster->stiffened = first ? 1 : max_f(ratio, 1);
+    for (int32_t i = 0; ratio != 1 && i < cluster->member_count; i++)
+        inertia_rescale(&cluster->members[i], ratio, first);
 }
 
-// What a micro-step leaves of a strain goes with the square of its length.
+// Both what a micro-step leaves of a strain and the inertia that it needs go with the square of its length.
 static void follow_error(Member* member) {
     const Cluster* cluster = member->cluster;
-    float wanted = sqrtf(take_greatest(&member->error)) / cluster->h;
-    if (member->loaded)
-        wanted = max_f(wanted, sqrtf(USUAL_GRAVITY * speed_unit(cluster->world) / (ADDED_INERTIA * cluster->sinking)));
+    if (member->behavior->adapt != NULL) member->behavior->adapt(member);
+    float wanted =
+        sqrtf(max_f(take_greatest(&member->error), min_f(inertia_adapt(member), RATE_GROWTH * RATE_GROWTH))) /
+        cluster->h;
     float* rate = &member->own.data->rate;
     *rate = min_f(max_f(wanted, *rate / (1 + RATE_DECAY * cluster->bodies->h)), MOST_MICRO_RATE);
     if (*rate < LEAST_RATE) *rate = 0;
@@ -82,22 +70,16 @@ static void begin_member(Member* member) {
     F4 gain = velocity - member->body_velocity;
     member->body_velocity = velocity;
     member->acceleration = gain / cluster->bodies->h;
-    member->loaded = false;
     cluster->momentum = vec3d_add_scaled(cluster->momentum, row_widen(gain), member->mass);
     if (member->medium != NULL) member_feel_medium(member);
     if (member->behavior->begin != NULL) member->behavior->begin(member);
 }
 
-static void refresh_forces(Member* member) {
-    const Cluster* cluster = member->cluster;
+void member_weigh(const Member* member, F4* forces) {
     const float* shares = member->own.mesh->shares.data;
     F4 weight = member->acceleration * member->mass;
-    for (int32_t i = 0; i < member->count; i++) member->forces[i] = weight * shares[i];
-    for (int32_t i = 0; member->air != NULL && i < member->count; i++) member->forces[i] += member->air[i];
-    if (member->behavior->add_forces == NULL) return;
-    int32_t left = cluster->steps - cluster->step + 1;
-    float held = cluster->h * (float)(member->stride < left ? member->stride : left);
-    member->behavior->add_forces(member, 0.5F * (held - cluster->h) + FORCE_LEAD * held);
+    for (int32_t i = 0; i < member->count; i++) forces[i] = weight * shares[i];
+    for (int32_t i = 0; member->air != NULL && i < member->count; i++) forces[i] += member->air[i];
 }
 
 static void predict(void* context, int32_t begin, int32_t end) {
@@ -109,7 +91,7 @@ static void predict(void* context, int32_t begin, int32_t end) {
         F4 shift = particles[i].shift;
         F4 velocity = particles[i].velocity + forces[i] * (h * shift[3]);
         particles[i].velocity = velocity;
-        particles[i].previous = shift;
+        particles[i].previous = shift * XYZ;
         particles[i].shift = shift + velocity * h;
     }
 }
@@ -119,18 +101,16 @@ static void settle(void* context, int32_t begin, int32_t end) {
     const Member* member = context;
     F4 h = XYZ * member->cluster->h;
     F4 rate = XYZ / member->cluster->h;
-    F4 decay = {1, 1, 1, 1 + INERTIA_DECAY * member->cluster->h};
     for (Particle* particle = member->particles + begin; particle < member->particles + end; particle++) {
         F4 velocity = particle->velocity;
         particle->velocity = velocity + (particle->shift - (particle->previous + velocity * h)) * rate;
-        particle->shift = f4_min(particle->shift * decay, f4_select((Mask){-1, -1, -1, 0}, f4(FLT_MAX), velocity));
     }
 }
 
 static void move_members(void* context, int32_t begin, int32_t end) {
     const Cluster* cluster = context;
     for (Member* member = cluster->members + begin; member < cluster->members + end; member++) {
-        if ((cluster->step - 1) % member->stride == 0) refresh_forces(member);
+        if ((cluster->step - 1) % member->stride == 0) member->behavior->find_forces(member);
         member_run(member, predict, member, member->count, POINT_GRAIN);
         ties_aim(member);
         member->behavior->constrain(member);

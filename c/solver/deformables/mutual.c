@@ -9,9 +9,9 @@
 #include "geometry/segment.h"
 #include "solver/deformables/stages.h"
 
-// A component of unit vectors. Cones are on one side of a plane if all of it is beyond this, about 80° from an axis.
-// Test: physics/deformable-contacts "does not pass through itself".
-#define ONE_SIDED 0.15F
+// The cosine of the widest angle from their mean, 60°, within which normals are on one side of a plane. A crease that
+// is nearly shut must be tested already. Test: physics/deformable-contacts "does not pass through itself".
+#define ONE_SIDED 0.5F
 
 // In a face's own coordinates. A point may be this far beyond an edge and still meet the face, or it could slip between
 // two at a ridge.
@@ -97,7 +97,8 @@ static Box cone_of(const Piece* piece) {
 }
 
 INLINE bool is_one_sided(Box cone) {
-    return (mask_bits((cone.low > f4(ONE_SIDED)) | (cone.high < f4(-ONE_SIDED))) & 7) != 0;
+    F4 middle = cone.low + cone.high;
+    return row_dot(middle, middle) - row_dot(f4_abs(middle), cone.high - cone.low) > 2 * ONE_SIDED * row_length(middle);
 }
 
 static void fit_tree(Meeting* meeting, Member* member) {
@@ -145,6 +146,10 @@ static void add(Meeting* meeting, int32_t side, int32_t split, const uint8_t cor
     contact->normal = normal;
     contact->weights = weights;
     contact_place(cluster, contact, row_dot(normal, apart) - meeting->gap);
+    // Contacts are found so often that an overlap could otherwise grow from each to the next, until the sides had
+    // changed.
+    if (meeting->pieces[1 - side].member->own.mesh->kind != DEFORMABLE_SOLID)
+        contact->overlap = min_f(contact->overlap, 0.5F * meeting->gap);
     cluster->mutual_count++;
 }
 
@@ -212,7 +217,7 @@ static void try_points(Meeting* meeting, int32_t side) {
 }
 
 // Where either is nearest at an end, two surfaces meet by a point and a face. A rope has no faces.
-static void try_edge(Meeting* meeting, const uint8_t* a, const uint8_t* b, bool with_ends) {
+static void try_edge(Meeting* meeting, const uint8_t* a, const uint8_t* b) {
     const Piece* own = &meeting->pieces[0];
     const Piece* other = &meeting->pieces[1];
     F4 u = own->at[a[1]] - own->at[a[0]];
@@ -225,7 +230,7 @@ static void try_edge(Meeting* meeting, const uint8_t* a, const uint8_t* b, bool 
     float s = crossed > 1e-4F * dots[3] * vv ? (dots[0] * dots[2] - dots[1] * vv) / crossed : -1;
     float t = (dots[0] * s + dots[2]) / vv;
     if (!(s >= 0 && s <= 1 && t >= 0 && t <= 1)) {
-        if (!with_ends) return;
+        if (meeting->model.between_surfaces) return;
         t = clamp_f((dots[0] * clamp_f(s, 0, 1) + dots[2]) / vv, 0, 1);
         s = clamp_f((dots[0] * t - dots[1]) / dots[3], 0, 1);
     }
@@ -256,7 +261,6 @@ static void try_edges(Meeting* meeting, bool same) {
     const uint8_t* ends[2][PATCH_CORNERS];
     Box boxes[2][PATCH_CORNERS];
     int32_t counts[2] = {list_edges(own, other, ends[0], boxes[0]), list_edges(other, own, ends[1], boxes[1])};
-    bool with_ends = own->member->own.mesh->kind == DEFORMABLE_ROPE || other->member->own.mesh->kind == DEFORMABLE_ROPE;
     for (int32_t i = 0; i < counts[0]; i++) {
         I4 points = {own->corners[ends[0][i][0]], own->corners[ends[0][i][0]], own->corners[ends[0][i][1]],
                      own->corners[ends[0][i][1]]};
@@ -265,7 +269,7 @@ static void try_edges(Meeting* meeting, bool same) {
             int32_t first = other->corners[ends[1][k][0]];
             int32_t second = other->corners[ends[1][k][1]];
             if (own->member != other->member || mask_bits(points == (I4){first, second, first, second}) == 0)
-                try_edge(meeting, ends[0][i], ends[1][k], with_ends);
+                try_edge(meeting, ends[0][i], ends[1][k]);
         }
     }
 }
@@ -302,7 +306,11 @@ static void try_members(Meeting* meeting, Member* own, Link* link) {
     meeting->links[0] = link;
     meeting->links[1] = link != NULL ? member_link(link->other, own->own.slot) : NULL;
     meeting->gap = members[0]->radius + members[1]->radius;
-    meeting->model = (PointContact){.count = 4, .leaf = NONE, .material = NONE};
+    meeting->model = (PointContact){.count = 4,
+                                    .leaf = NONE,
+                                    .material = NONE,
+                                    .between_surfaces = members[0]->own.mesh->kind != DEFORMABLE_ROPE &&
+                                                        members[1]->own.mesh->kind != DEFORMABLE_ROPE};
     contact_set_friction(meeting->cluster->world, own->own.slot, members[1]->own.slot, &meeting->model);
     const int32_t starts[2] = {leaf_start(members[0]), leaf_start(members[1])};
     // Each level of two trees of at most 2¹⁶ leaves adds at most two entries.
@@ -338,7 +346,7 @@ static bool has_strayed(const Cluster* cluster) {
             farthest = f4_max(farthest, f4_abs(member->particles[i].shift -
                                                (member->forecast[2 * i] + member->forecast[2 * i + 1] * time)));
     }
-    return f4_greatest(farthest * XYZ) > cluster->mutual_margin;
+    return f4_greatest(farthest * XYZ) > 0.5F * cluster->mutual_margin;
 }
 
 // One rope that runs one way is nowhere near meeting itself, and cannot be within a step.

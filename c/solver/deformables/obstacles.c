@@ -14,12 +14,14 @@
 static const int32_t MOST_CONTACTS[4] = {0, 3, 2, 1};
 #define MOST_PATCH_CONTACTS (3 * PATCH_CORNERS)
 
-// Shares of the radius, and for a surface of the spacing. An edge may sag this far into a body between its points
-// before it has a contact of its own. With less, a cloth on a ball would have four times the contacts. Benchmark:
-// cloth-draped.
-#define ROPE_SAG 0.1F
-#define SURFACE_SAG 0.5F
-#define SPACING_SAG 0.02F
+// Shares of the radius, and of a solid's spacing. Edges and faces are this much thinner than points, so that on a
+// gentle curve only points touch. A rope that lay on the middles of its segments would seesaw on them, and a cloth on a
+// ball would have four times the contacts. Test: physics/ropes "over a post". Benchmark: cloth-draped.
+#define SAG_RADII 0.6F
+#define SOLID_SAG 0.02F
+
+// A share of that sag: the tolerance of searches.
+#define SEARCH_TOLERANCE 0.1F
 
 // A cap on the rounds of conservative advancement. The plane of the last is safe, if early.
 #define ADVANCING_ROUNDS 8
@@ -77,6 +79,10 @@ void obstacles_prepare(Member* member) {
     }
 }
 
+INLINE float radius_of(const Search* search, int32_t corners) {
+    return search->member->radius - (corners == 1 ? 0 : search->sag);
+}
+
 // An edge that lies in or under a face is a seam between two colliders, which a sliding point must not catch on.
 static bool hides(const Search* search, const Found* face, F4 normal, const Found* other) {
     return face->flat && !other->flat && row_dot(normal, other->point - face->point) < 0.5F * search->member->radius;
@@ -108,7 +114,7 @@ static void offer(Search* search, int32_t feature, int32_t count, const uint8_t*
     for (int32_t k = 0; k < count; k++) nearest = vec3_add_scaled(nearest, search->local[corners[k]], weights[k]);
     F4 normal = pose_rotate(&search->pose, row_from_vec3(tangent->normal)) * XYZ;
     Found found = {pose_point(&search->pose, row_from_vec3(point)) * XYZ,
-                   vec3_dot(tangent->normal, vec3_sub(nearest, point)) - member->radius, 4 * feature + count,
+                   vec3_dot(tangent->normal, vec3_sub(nearest, point)) - radius_of(search, count), 4 * feature + count,
                    tangent->flat};
     int32_t place = place_for(search, &found, normal, count);
     if (place == NONE) return;
@@ -126,12 +132,12 @@ static void offer(Search* search, int32_t feature, int32_t count, const uint8_t*
 
 // One round of conservative advancement. It moves `time` on to where the plane would be met, or else gives false and
 // the least gap along the rest of the way.
-INLINE bool advance(const Search* search, const Tangent* tangent, Vec3 travel, int32_t round, float* time,
-                    float* least) {
-    float gap = tangent->distance - search->member->radius;
+INLINE bool advance(const Search* search, int32_t corners, const Tangent* tangent, Vec3 travel, int32_t round,
+                    float* time, float* least) {
+    float gap = tangent->distance - max_f(radius_of(search, corners), 0);
     float end = gap + vec3_dot(tangent->normal, travel) * (1 - *time);
     *least = min_f(gap, end);
-    if (end >= 0 || gap <= search->sag || round == ADVANCING_ROUNDS) return false;
+    if (end >= 0 || gap <= SEARCH_TOLERANCE * search->sag || round == ADVANCING_ROUNDS) return false;
     *time += (1 - *time) * gap / (gap - end);
     return true;
 }
@@ -155,7 +161,7 @@ static void try_point(Search* search, uint8_t corner) {
     Vec3 point = search->local[corner];
     float time = 0;
     float least;
-    for (int32_t round = 1; advance(search, &tangent, search->travel[corner], round, &time, &least); round++) {
+    for (int32_t round = 1; advance(search, 1, &tangent, search->travel[corner], round, &time, &least); round++) {
         point = vec3_add_scaled(search->local[corner], search->travel[corner], time);
         tangent = tangent_near_point(&search->obstacle, point);
     }
@@ -194,9 +200,9 @@ static void try_edge(Search* search, int32_t feature, const uint8_t* ends) {
     float least;
     for (int32_t round = 1;; round++) {
         tangent = tangent_near_segment(&search->obstacle, points[0], vec3_sub(points[1], points[0]), at_ends[0],
-                                       at_ends[1], 0.1F * search->sag, &along);
+                                       at_ends[1], 0.2F * SEARCH_TOLERANCE * search->sag, &along);
         Vec3 travel = vec3_add_scaled(vec3_scale(search->travel[ends[0]], 1 - along), search->travel[ends[1]], along);
-        if (!advance(search, &tangent, travel, round, &time, &least)) break;
+        if (!advance(search, 2, &tangent, travel, round, &time, &least)) break;
         for (int32_t k = 0; k < 2; k++) {
             points[k] = vec3_add_scaled(search->local[ends[k]], search->travel[ends[k]], time);
             at_ends[k] = tangent_near_point(&search->obstacle, points[k]);
@@ -237,7 +243,7 @@ static void try_face(Search* search, int32_t feature, const uint8_t* corners) {
     tangent.distance = vec3_dot(tangent.normal, vec3_sub(v[0], point));
     float time = 0;
     float least;
-    advance(search, &tangent, travel, 0, &time, &least);
+    advance(search, 3, &tangent, travel, 0, &time, &least);
     if (least > search->member->margin || tangent.distance < -2 * search->member->margin) return;
     Vec3 met = vec3_add_scaled(point, travel, -time);
     F4 weights = (F4){signed_area(v[1], v[2], met, twice_area), signed_area(v[2], v[0], met, twice_area),
@@ -348,7 +354,28 @@ static void try_collider(Search* search, const Collider* collider) {
                                                     0.5F * (search->box.high - search->box.low)));
 }
 
+// A rope that is tied deep inside a body may leave it in any direction, so none of it that could be inside touches that
+// body. False if that is all of the patch.
+static bool mark_buried(Search* search, const Link* link) {
+    const Member* member = search->member;
+    int32_t count = search->patch->corner_count;
+    for (int32_t k = 0; k < count; k++) search->buried[k] = bit_is_set(member->own.buried, search->corners[k]);
+    for (const Tie* tie = member->ties;
+         member->own.mesh->kind == DEFORMABLE_ROPE && link->arm > 0 && tie < member->ties + member->tie_count; tie++) {
+        int32_t point = (int32_t)(tie->particle - member->particles);
+        if (tie->link != link || !link->partner->moves || !bit_is_set(member->own.buried, point) ||
+            !bit_is_set(member->own.buried, point + (point == 0 ? 1 : -1)))
+            continue;
+        float reach =
+            row_length(tie->local) + member->cluster->world->bodies.fits.data[link->slot].outer_radius + member->radius;
+        for (int32_t k = 0; k < count; k++)
+            search->buried[k] |= fabsf((float)(search->corners[k] - point)) * member->spacing <= reach;
+    }
+    return memchr(search->buried, false, (size_t)count) != NULL;
+}
+
 static void try_body(Search* search, Link* link) {
+    if (!mark_buried(search, link)) return;
     const World* world = search->member->cluster->world;
     Partner* partner = link->partner;
     search->model = (PointContact){.link = link, .partner = partner->moves ? partner : NULL};
@@ -379,16 +406,13 @@ static void find_contacts(const Member* member, int32_t index) {
     search.patch = &member->own.mesh->patches.data[index];
     search.corners = &member->own.mesh->patch_corners.data[search.patch->first_corner];
     search.state = &member->patches[index];
-    search.sag = member->own.mesh->kind == DEFORMABLE_ROPE
-                     ? ROPE_SAG * member->radius
-                     : max_f(SURFACE_SAG * member->radius, SPACING_SAG * member->spacing);
+    search.sag = member->own.mesh->kind == DEFORMABLE_SOLID ? SOLID_SAG * member->spacing : SAG_RADII * member->radius;
     Box box = EMPTY_BOX;
     F4 farthest = f4(0);
     for (int32_t k = 0; k < search.patch->corner_count; k++) {
         const Particle* particle = &member->particles[search.corners[k]];
         search.at[k] = particle->base + particle->previous * XYZ;
         search.moves[k] = (particle->shift - particle->previous) * XYZ;
-        search.buried[k] = bit_is_set(member->own.buried, search.corners[k]);
         member->checked[search.patch->first_corner + k] = particle->shift;
         box = box_union(box, box_swept((Box){search.at[k], search.at[k]}, search.moves[k]));
         farthest = f4_max(farthest, f4_abs(search.moves[k]));

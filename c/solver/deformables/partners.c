@@ -146,9 +146,7 @@ void partners_warm_start(Cluster* cluster) {
     }
 }
 
-// The part of what the cluster added that the body's other constraints took away. A cluster sees none of the mass
-// behind those, and holding such a body rigidly would feed a swing that grows. So its partner gives by h times this, as
-// a spring of m / h² would. A free body does not give at all.
+// The part of what the cluster added to a velocity that others take away again. `all` is what they and it add together.
 static F4 opposed(F4 own, F4 all) {
     float squared = row_dot(own, own);
     return squared > 0 ? own * clamp_f(row_dot(own, own - all) / squared, 0, 1) : own;
@@ -184,29 +182,33 @@ void partners_begin(Cluster* cluster) {
         if (!partner->moves) continue;
         const SolverBody* body = &cluster->bodies->states[partner->index];
         const Forcing* forcing = &cluster->bodies->forcings[partner->index];
-        partner->velocity = body->velocity * XYZ;
-        partner->spin = body->spin * XYZ;
+        F4 constrained = (body->velocity - forcing->free_velocity) * XYZ;
+        F4 constrained_spin = (body->spin - forcing->free_spin) * XYZ;
+        partner->velocity = body->velocity * XYZ - partner->last_velocity;
+        partner->spin = body->spin * XYZ - partner->last_spin;
+        partner->steady_velocity = opposed(partner->last_velocity, constrained + forcing->velocity_gain * XYZ);
+        partner->steady_spin = opposed(partner->last_spin, constrained_spin + forcing->spin_gain * XYZ);
         partner->added_velocity = partner->added_spin = f4(0);
-        partner->start_shift =
-            body->shift * XYZ + h * opposed(partner->last_velocity, (body->velocity - forcing->free_velocity) * XYZ);
-        partner->start_turn =
-            body->turn * XYZ + h * opposed(partner->last_spin, (body->spin - forcing->free_spin) * XYZ);
+        // A cluster sees none of the mass behind a body's other constraints, and holding such a body rigidly would feed
+        // a swing that grows. So its partner gives as a spring of m / h² would. A free body does not give at all.
+        partner->start_shift = body->shift * XYZ + h * opposed(partner->last_velocity, constrained);
+        partner->start_turn = body->turn * XYZ + h * opposed(partner->last_spin, constrained_spin);
         move_to(cluster, partner, partner->start_shift, partner->start_turn);
     }
 }
 
-// What the cluster added in the last sub-step is taken back a share at a time, so that a steady load moves nothing.
+// A steady load comes on a share at a time, as the cluster's answer to it does, so that it moves nothing.
 void partners_advance(Cluster* cluster) {
     float time = cluster->h * (float)cluster->step;
-    float taken = (float)cluster->step / (float)cluster->steps;
+    float to_come = 1 - (float)cluster->step / (float)cluster->steps;
     for (Partner* partner = cluster->partners; partner < cluster->partners + cluster->partner_count; partner++) {
         if (!partner->moves) continue;
         partner->shift_before = partner->shift;
         partner->turn_before = partner->turn;
         move_to(cluster, partner,
                 partner->start_shift +
-                    time * (partner->velocity + (partner->added_velocity - taken * partner->last_velocity)),
-                partner->start_turn + time * (partner->spin + (partner->added_spin - taken * partner->last_spin)));
+                    time * (partner->velocity + (partner->added_velocity + to_come * partner->steady_velocity)),
+                partner->start_turn + time * (partner->spin + (partner->added_spin + to_come * partner->steady_spin)));
         partner->rotation_before = rotation_at(cluster, partner, partner->turn_before);
         partner->rotation = rotation_at(cluster, partner, partner->turn);
     }

@@ -1,6 +1,7 @@
 // Solves the contacts of points, edges and faces, one after another, each with Coulomb's friction on its own.
 #define CN_OPTIMIZE_FOR_SPEED
 
+#include "solver/deformables/inertia.h"
 #include "solver/deformables/stages.h"
 #include "world/graph/materials.h"
 #include "world/tolerances.h"
@@ -12,13 +13,14 @@
 #define LETTING_OUT_RATE 10.0F
 
 // In multiples of the sinking that is allowed. A contact that bears a load is this deep without being an overlap.
+// Any deeper, and what is pressed in would be squeezed out sideways.
 // Test: physics/deformable-contacts "a crate on a carpet".
-#define LOADED_DEPTH 3.0F
+#define LOADED_DEPTH 2.0F
 
-// The most that a point's inertia grows in one contact, and in all. A point that is crushed between two walls would
-// otherwise grow without end.
-#define MOST_GROWTH 2.0F
-#define MOST_INERTIA 1e5F
+// In seconds. What was left pressed into something, as a cloth is under a crate, takes at least this long to come out.
+// It would otherwise throw what pressed it.
+// Test: physics/deformable-contacts "a crate on a carpet".
+#define RECOVERY_TIME 0.05F
 
 void contact_set_friction(const World* world, int32_t slot, int32_t other, PointContact* contact) {
     Contact mixed;
@@ -46,15 +48,18 @@ void contact_place(const Cluster* cluster, PointContact* contact, float separati
     contact->overlap = max_f(0, -separation - (loaded ? LOADED_DEPTH * cluster->sinking : 0));
 }
 
-float particles_bear(Cluster* cluster, Particle* const* points, int32_t count, float sunk) {
-    if (sunk <= cluster->sinking) return 1;
-    float factor = max_f(cluster->sinking / sunk, 1 / MOST_GROWTH);
-    for (int32_t k = 0; k < count; k++) {
-        if (points[k]->shift[3] > 0 && points[k]->shift[3] * MOST_INERTIA < points[k]->velocity[3]) return 1;
+// For a contact that the last micro-step left this deep. Between two surfaces the lighter points only catch up with the
+// heaviest, since layers that are tangled press on each other whatever their inertia.
+NOT_INLINED static void note_pressed(const Cluster* cluster, PointContact* contact, float depth) {
+    float least = FLT_MAX;
+    for (int32_t k = 0; k < contact->count; k++) {
+        if (contact->points[k]->shift[3] > 0) least = min_f(least, contact->points[k]->shift[3]);
     }
-    for (int32_t k = 0; k < count; k++) points[k]->shift[3] *= factor;
-    cluster->members->loaded = true;
-    return factor;
+    for (int32_t k = 0; k < contact->count; k++) {
+        bool grows = !contact->between_surfaces || contact->points[k]->shift[3] > 4 * least;
+        particle_need(contact->points[k], min_f(depth / cluster->sinking, grows ? 1.1F : 1));
+    }
+    if (!contact->between_surfaces) contact->overlap += max_f(0, depth - LOADED_DEPTH * cluster->sinking);
 }
 
 NOT_INLINED static void note_hardest(const Cluster* cluster, const PointContact* contact, float push, float depth) {
@@ -85,17 +90,21 @@ INLINE void solve(Cluster* cluster, PointContact* contact, int32_t count, bool m
     if (moves) at -= partner->shift + row_cross(partner->turn, contact->arm);
     float depth = -(contact->offset + contact->overlap + row_dot(normal, at));
     if (!(depth > 0)) return;
+    if (moves) before -= partner->shift_before + row_cross(partner->turn_before, contact->arm);
+    F4 slip = (at - before) * XYZ;
 
     bool dynamic = moves && partner->dynamic;
     float other = dynamic ? row_dot(normal, partner_response(cluster, partner, contact->arm, normal)) : 0;
     if (!(own + other > 0)) return;
-    float sunk = dynamic ? depth * own / (own + other) : depth;
-    if (sunk > cluster->sinking) own *= particles_bear(cluster, contact->points, count, sunk);
-    float push = depth / (own + other);
+    // A body is pushed no harder than stops it, and then lets it out slowly.
+    float closing = -row_dot(normal, slip);
+    float most = other > 0 ? (closing + max_f(depth - closing, 0) * (cluster->h / RECOVERY_TIME)) / other : FLT_MAX;
+    if (!(most > 0)) return;
+    float push = min_f(depth / (own + other), most);
+    if (depth - closing > 0.25F * cluster->sinking)
+        note_pressed(cluster, contact, push < most ? depth - closing : min_f(depth - closing, cluster->sinking));
     F4 correction = normal * push;
 
-    if (moves) before -= partner->shift_before + row_cross(partner->turn_before, contact->arm);
-    F4 slip = (at - before) * XYZ;
     if (dynamic) slip += partner_response(cluster, partner, contact->arm, correction);
     slip -= normal * row_dot(normal, slip);
     float length = row_length(slip);

@@ -10,16 +10,17 @@
 #include "solver/deformables/rope.h"
 
 #include "math/matrix_double.h"
+#include "solver/deformables/inertia.h"
 #include "world/tolerances.h"
 
-// A share of the micro-step. Directions are taken this far ahead, which damps the shortest waves. At 1, a swing would
-// lose 6% of its height.
-// Test: physics/ropes "swings".
-#define LEAD 0.1F
+// In seconds. Directions are taken this far ahead, which damps the twanging of a taut rope and hardly its swing. With
+// none, a rope would buzz on a post until friction let go. At a whole sub-step, a swing would lose 6% of its height.
+// Test: physics/ropes "swings", physics/ropes "over a post".
+#define LEAD 4e-4F
 
-// The strain that a micro-step may leave beyond the elastic one. The number of micro-steps follows from it.
+// The strain that a solve may leave beyond the elastic one. The number of micro-steps follows from it.
 // Benchmark: ropes.
-#define ALLOWED_STRAIN 0.002F
+#define SOLVED_STRAIN 0.002F
 
 // In multiples of its own weight. A segment bears this much squeezing however limp the rope, or one that lands on its
 // end would shrink instead of coiling. Test: physics/ropes "coils".
@@ -49,15 +50,18 @@ typedef struct Node {
     Mat3d gain;              // The inverse times the block that leads to the next point, by rows.
     Vec3d value;             // The right side, and then δ.
     Tie* ties;
+    float solved;        // The stretch that the last solve left.
+    float yield, excess; // See inertia.h.
     bool whole, taut;
 } Node;
 
 typedef struct Rope {
     Node* nodes;                // Two spare ones lie before the first, and two after the last.
     F4* loads;                  // Of bending and twist, times h².
+    double steadiness;          // What steadies a segment, over its tension.
     double stiffness, buckling; // Times h².
     float length;               // Of a segment.
-    float last_h;
+    float last_h, creep;
 } Rope;
 
 static void lay_out(Member* member, Arena* arena) {
@@ -69,12 +73,18 @@ static void lay_out(Member* member, Arena* arena) {
 
 static void prepare(Member* member) {
     Node* nodes = ((Rope*)member->work)->nodes;
+    float creep = ((Rope*)member->work)->creep = creep_share(member);
     memset(nodes - 2, 0, 2 * sizeof *nodes);
     memset(nodes + member->count - 1, 0, 3 * sizeof *nodes);
     for (int32_t i = 0; i + 1 < member->count; i++) {
         nodes[i].whole = !bit_is_set(member->own.broken, i);
         nodes[i].tension = member->own.points[i].tension;
         nodes[i].ties = NULL;
+        float stretch = row_length(member->particles[i + 1].base - member->particles[i].base) - member->spacing;
+        float elastic =
+            max_f(member->own.points[i].tension, 0) * member->spacing / member->own.data->rope.stretch_stiffness;
+        nodes[i].yield = first_yield(f4(stretch), f4(elastic), allowed_stretch(f4(member->spacing), creep), creep)[0];
+        nodes[i].excess = 0;
     }
     for (Tie* tie = member->ties; tie < member->ties + member->tie_count; tie++) {
         if (!tie->firm) continue;
@@ -128,6 +138,11 @@ static Sym3d tie_mass(const Member* member, const Tie* tie) {
     return sym_invert(sym_add_identity(response, least + (double)tie->compliance / cluster->h / cluster->h));
 }
 
+// Its own forces are all in the solve.
+static void find_forces(Member* member) {
+    member_weigh(member, member->forces);
+}
+
 // Winding in and paying out are spread over the step.
 static void measure(Member* member) {
     Rope* rope = member->work;
@@ -138,12 +153,14 @@ static void measure(Member* member) {
     double squared = (double)cluster->h * cluster->h;
     double mass = member->mass / (double)(member->count - 1);
     double hinge = min_d(squared * data->rope.bend_stiffness / (length * length * length), MOST_RATIO * mass);
-    rope->stiffness = min_d(squared * data->rope.stretch_stiffness / length, MOST_RATIO * mass);
+    rope->stiffness = min_d(squared * data->rope.stretch_stiffness / (length * (1 - rope->creep)), MOST_RATIO * mass);
     rope->buckling =
         -max_d(PI * PI * hinge * length, squared * LEAST_BUCKLING * mass * USUAL_GRAVITY * speed_unit(cluster->world));
     double rescale = squared / ((double)rope->last_h * rope->last_h);
     rope->last_h = cluster->h;
 
+    float lead = LEAD / cluster->h;
+    rope->steadiness = (1 + lead) / length;
     F4 last = f4(0);
     F4 last_bend = f4(0);
     for (int32_t i = 0; i + 1 < member->count; i++) {
@@ -151,15 +168,15 @@ static void measure(Member* member) {
         Node* node = &rope->nodes[i];
         F4 then = (p[1].base - p[0].base) + (p[1].previous - p[0].previous) * XYZ;
         F4 change = ((p[1].shift - p[1].previous) - (p[0].shift - p[0].previous)) * XYZ;
-        F4 span = then + LEAD * change;
+        F4 span = then + lead * change;
         node->direction = row_widen(span / (row_length(span) + FLT_MIN));
-        node->stretch = row_length(then + change) - length;
+        node->stretch = row_length(then + change) - (length + node->yield);
         node->tension *= rescale;
         node->taut = node->whole && (node->tension > 0.999 * rope->buckling || node->stretch > 0);
-        node->steadying = node->taut ? max_d(node->tension, 0) / length : 0;
-        node->hinge = node->whole && node[-1].whole ? hinge : 0;
+        node->steadying = node->taut ? max_d(node->tension, 0) * rope->steadiness : 0;
+        node->hinge = node->whole && node[-1].whole ? hinge * (1 + lead) : 0;
         // The energy at a point is EI |e₊ - e₋|² / 2 L³.
-        F4 bend = (span - last) * (float)node->hinge;
+        F4 bend = (span - last) * (node->hinge > 0 ? (float)hinge : 0);
         if (i > 0) rope->loads[i - 1] -= bend;
         rope->loads[i] = 2 * bend - last_bend;
         last = span;
@@ -230,11 +247,11 @@ static bool substitute(const Member* member) {
         double stretch = node->stretch + vec3d_dot(node->direction, vec3d_sub(next, node->value));
         double tension = node->taut ? rope->stiffness * stretch : rope->buckling;
         node->tension = max_d(tension, rope->buckling);
-        if (node->taut ? tension < 2 * rope->buckling : stretch > ALLOWED_STRAIN * rope->length) {
+        if (node->taut ? tension < 2 * rope->buckling : stretch > SOLVED_STRAIN * rope->length) {
             node->taut = !node->taut;
             node->steadying = 0;
             stands = false;
-        } else if (tension > (LEAP * node->steadying + 0.25 * mass) * rope->length) {
+        } else if (tension * rope->steadiness > LEAP * node->steadying + 0.25 * mass) {
             stands = false;
         }
     }
@@ -264,11 +281,11 @@ static void constrain(Member* member) {
         eliminate(member);
         if (substitute(member) || solves == MOST_SOLVES) break;
         for (Node* node = rope->nodes; node < rope->nodes + member->count - 1; node++)
-            node->steadying = node->taut ? max_d(node->steadying, node->tension / rope->length) : 0;
+            node->steadying = node->taut ? max_d(node->steadying, node->tension * rope->steadiness) : 0;
     }
     float worst = 0;
     for (int32_t i = 0; i < member->count; i++) {
-        const Node* node = &rope->nodes[i];
+        Node* node = &rope->nodes[i];
         Particle* p = &member->particles[i];
         for (Tie* tie = node->ties; tie != NULL; tie = tie->next) {
             Sym3d mass = tie_mass(member, tie);
@@ -277,10 +294,12 @@ static void constrain(Member* member) {
         }
         p->shift += row_from_vec3(vec3d_round(node->value));
         if (!node[-1].whole) continue;
-        float stretch = row_length((p[0].base - p[-1].base) + (p[0].shift - p[-1].shift) * XYZ) - rope->length;
+        float stretch =
+            row_length((p[0].base - p[-1].base) + (p[0].shift - p[-1].shift) * XYZ) - (rope->length + node[-1].yield);
+        node[-1].solved = max_f(stretch, 0);
         worst = max_f(worst, stretch - (float)(max_d(node[-1].tension, 0) / rope->stiffness));
     }
-    raise_to(&member->error, worst / (ALLOWED_STRAIN * rope->length));
+    raise_to(&member->error, worst / (SOLVED_STRAIN * rope->length));
     if (member->own.data->rope.break_tension > 0) break_if_overloaded(member);
 }
 
@@ -293,6 +312,32 @@ static void release(Member* member) {
     rope_release_twist(member);
 }
 
+static void begin(Member* member) {
+    Node* nodes = ((Rope*)member->work)->nodes;
+    float factor = member->cluster->stiffened;
+    for (int32_t i = 0; factor > 1 && i + 1 < member->count; i++)
+        nodes[i].yield += further_yield(f4(nodes[i].excess), f4(factor))[0];
+}
+
+// Only contacts and ties that are not firm leave a strain that inertia can mend.
+static void adapt(Member* member) {
+    const Rope* rope = member->work;
+    float allowed = allowed_stretch(f4(rope->length), rope->creep)[0];
+    for (int32_t i = 0; i + 1 < member->count; i++) {
+        Node* node = &rope->nodes[i];
+        Particle* p = &member->particles[i];
+        float stretch =
+            row_length((p[1].base - p[0].base) + (p[1].shift - p[0].shift) * XYZ) - (rope->length + node->yield);
+        node->excess = node->whole ? stretch - node->solved : 0;
+        if (node->excess < SPARE_NEED * allowed) continue;
+        float need = node->excess / allowed;
+        float yield = further_yield(f4(node->excess), inertia_growth(f4(need)))[0];
+        node->yield += yield;
+        node->excess -= yield;
+        for (int32_t k = 0; k < 2; k++) particle_need(&p[k], need);
+    }
+}
+
 static void store(Member* member) {
     const Rope* rope = member->work;
     double squared = (double)rope->last_h * rope->last_h;
@@ -303,5 +348,11 @@ static void store(Member* member) {
     if (member->cluster->world->collision_steps_left == 1) member->own.data->paid_out = member->own.data->rope.length;
 }
 
-const Behavior ROPE_BEHAVIOR = {
-    .lay_out = lay_out, .prepare = prepare, .constrain = constrain, .release = release, .store = store};
+const Behavior ROPE_BEHAVIOR = {.lay_out = lay_out,
+                                .prepare = prepare,
+                                .begin = begin,
+                                .adapt = adapt,
+                                .find_forces = find_forces,
+                                .constrain = constrain,
+                                .release = release,
+                                .store = store};

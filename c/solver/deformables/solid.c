@@ -123,6 +123,8 @@ static void begin(Member* member) {
     data->poisson_ratio = 0.5F * (1 - solid->mu / max_f(solid->lambda, FLT_MIN));
     data->youngs_modulus = solid->hourglass = 2 * solid->mu * (1 + data->poisson_ratio);
     member->stride = 1;
+    // A bounce may be over within one step.
+    member_damp(member, member->cluster->bodies->h);
     if (member->own.metrics != NULL) dent(member, solid->mu);
 }
 
@@ -188,7 +190,8 @@ INLINE F4 cell_forces(const Solid* solid, const CellBundle* cell, const WideSym3
     return growth;
 }
 
-static void add_forces(Member* member, float ahead) {
+static void find_forces(Member* member) {
+    float ahead = force_lead(member->cluster, 1);
     const Solid* solid = member->work;
     const RestMesh* mesh = member->own.mesh;
     F4* at = solid->ahead;
@@ -198,6 +201,7 @@ static void add_forces(Member* member, float ahead) {
         const Particle* particle = &member->particles[i];
         at[i] = (particle->base - origin) + (particle->shift + particle->velocity * ahead);
     }
+    member_weigh(member, forces);
     F4 growth = f4(0);
     for (int32_t i = 0; i < mesh->cells.count; i++) {
         const CellBundle* cell = &mesh->cells.data[i];
@@ -236,4 +240,4 @@ static void store(Member* member) {
     member->own.data->volume = f4_finite(f4((float)(sum / 64 / mesh->volume) * mesh->measure))[0];
 }
 
-const Behavior SOLID_BEHAVIOR = {lay_out, NULL, rate, begin, add_forces, ties_merge, ties_release, store};
+const Behavior SOLID_BEHAVIOR = {lay_out, NULL, rate, begin, NULL, find_forces, ties_merge, ties_release, store};

@@ -10,6 +10,7 @@ void cluster_store(Cluster* cluster);
 
 // micro_steps.c
 void cluster_take_sub_step(Cluster* cluster);
+void member_weigh(const Member* member, F4* forces); // Writes the forces that come from outside.
 
 // partners.c
 void partners_prepare(Cluster* cluster); // It also makes the links.
@@ -49,6 +50,10 @@ void ties_release(Member* member);
 void ties_limit(Member* member); // Those that are not firm.
 void ties_store(const Member* member);
 
+// damping.c
+Vec3d member_mean_velocity(const Member* member);
+void member_damp(Member* member, float time);
+
 // air.c
 void member_find_normals(Member* member);
 void member_feel_medium(Member* member);
@@ -67,5 +72,3 @@ void contact_set_friction(const World* world, int32_t slot, int32_t other, Point
 // Sets the offset and the overlap, given the separation at the start of this micro-step.
 void contact_place(const Cluster* cluster, PointContact* contact, float separation);
 void contacts_solve(Cluster* cluster, PointContact* contacts, int32_t count);
-// Gives points more inertia if they have sunk by more than they may. It returns the factor on their inverse masses.
-float particles_bear(Cluster* cluster, Particle* const* points, int32_t count, float sunk);

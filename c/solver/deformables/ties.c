@@ -152,7 +152,6 @@ static void limit(Member* member, const Tie* tie) {
     float partner =
         dynamic ? row_dot(direction, partner_response(cluster, tie->link->partner, tie->arm, direction)) : 0;
     float most = tie->most_force * cluster->h * cluster->h;
-    own *= particles_bear(cluster, points, count, own * min_f((length - tie->distance) / (own + partner), most));
     F4 correction = direction * min_f((length - tie->distance) / (own + partner), most);
     points[0]->shift -= correction * points[0]->shift[3];
     if (count == 2) points[1]->shift += correction * points[1]->shift[3];

@@ -1,7 +1,6 @@
 // Copies deformables into a cluster, and back.
 #define CN_OPTIMIZE_FOR_SPEED
 
-#include "math/matrix_double.h"
 #include "solver/deformables/stages.h"
 
 // For each point. Past this, further contacts between deformables are left out: a cap on memory.
@@ -81,6 +80,7 @@ static void member_prepare(Cluster* cluster, Member* member) {
     member->particles[member->count] = (Particle){0};
     cluster->momentum = vec3d_add_scaled(cluster->momentum, row_widen(member->body_velocity), member->mass);
     cluster->sinking = min_f(cluster->sinking, SINKING_SHARE * member->spacing);
+    if (own->mesh->kind != DEFORMABLE_SOLID) cluster->sinking = min_f(cluster->sinking, SINKING_RADII * member->radius);
     cluster->mutual_margin = min_f(cluster->mutual_margin, member->margin);
 }
 
@@ -98,20 +98,13 @@ void cluster_prepare(Cluster* cluster) {
     }
 }
 
-static Vec3d mean_velocity(const Member* member) {
-    Vec3d sum = {0};
-    for (int32_t i = 0; i < member->count; i++)
-        sum = vec3d_add_scaled(sum, row_widen(member->particles[i].velocity), member->own.mesh->shares.data[i]);
-    return sum;
-}
-
 // The velocity that gives a free cluster, and the bodies that it pushed, the momentum that added inertia took. They all
 // gain it alike, so it sets nothing swinging.
 static F4 restore_momentum(Cluster* cluster) {
     Vec3d missing = cluster->momentum;
     double mass = 0;
     for (const Member* member = cluster->members; member < cluster->members + cluster->member_count; member++) {
-        missing = vec3d_add_scaled(missing, mean_velocity(member), -member->mass);
+        missing = vec3d_add_scaled(missing, member_mean_velocity(member), -member->mass);
         mass += member->mass;
     }
     for (const Partner* partner = cluster->partners; partner < cluster->partners + cluster->partner_count; partner++)
@@ -122,61 +115,6 @@ static F4 restore_momentum(Cluster* cluster) {
             cluster->bodies->states[partner->index].velocity += f4_keep(partner->inverse_mass > f4(0), gain);
     }
     return gain;
-}
-
-// The motion that damping leaves alone: v = velocity + spin × (position - center).
-typedef struct Flow {
-    F4 velocity, spin, center;
-} Flow;
-
-// A free deformable keeps its momentum and its angular momentum: spin = I⁻¹ L.
-static Flow rigid_flow(const Member* member) {
-    const float* shares = member->own.mesh->shares.data;
-    Flow flow = {.velocity = row_from_vec3(vec3d_round(mean_velocity(member)))};
-    for (int32_t i = 0; i < member->count; i++) flow.center += particle_position(&member->particles[i]) * shares[i];
-    F4 momentum = f4(0);
-    F4 squares = f4(0);
-    F4 products = f4(0);
-    for (int32_t i = 0; i < member->count; i++) {
-        F4 arm = particle_position(&member->particles[i]) - flow.center;
-        momentum += row_cross(arm * shares[i], member->particles[i].velocity - flow.velocity);
-        squares += arm * arm * shares[i];
-        products += arm * row_yzx(arm) * shares[i];
-    }
-    // A straight rope has no inertia about itself, so a little is added on every axis.
-    float trace = 1.0001F * f4_sum(squares) + FLT_MIN;
-    Mat3d inertia = mat3_widen(&(Mat3){{trace - squares[0], -products[0], -products[2]},
-                                       {-products[0], trace - squares[1], -products[1]},
-                                       {-products[2], -products[1], trace - squares[2]}});
-    inertia = mat3d_inverse(&inertia);
-    flow.spin = f4_finite(row_from_vec3(vec3d_round(mat3d_mul(&inertia, row_widen(momentum)))));
-    return flow;
-}
-
-// One that hangs from something that does not give way comes to rest against that, as it would in air.
-static Flow resting_flow(const Member* member) {
-    F4 sum = f4(0);
-    float count = 0;
-    for (const Tie* tie = member->ties; tie < member->ties + member->tie_count; tie++) {
-        if (!tie->firm || tie->link->partner->dynamic) continue;
-        sum += tie->particle->velocity * XYZ;
-        count++;
-    }
-    return count > 0 ? (Flow){.velocity = sum / count} : rigid_flow(member);
-}
-
-static void damp(Member* member, F4 gain) {
-    const cn_Deformable* data = member->own.data;
-    DeformableKind kind = member->own.mesh->kind;
-    float rate = kind == DEFORMABLE_ROPE    ? data->rope.damping
-                 : kind == DEFORMABLE_CLOTH ? data->cloth.damping
-                                            : data->soft_body.damping;
-    float lost = 1 - 1 / (1 + rate * member->cluster->world->dt);
-    Flow flow = resting_flow(member);
-    for (Particle* particle = member->particles; particle < member->particles + member->count; particle++) {
-        F4 rest = flow.velocity + row_cross(flow.spin, particle_position(particle) - flow.center);
-        particle->velocity += (rest - particle->velocity) * (XYZ * lost) + gain;
-    }
 }
 
 // A step that has left any number out of range is dropped, and the deformable stays where it was.
@@ -202,7 +140,7 @@ static void member_store(Member* member) {
                                   own->mesh->shares.data[i]);
     }
     F4 shift = row_from_vec3(vec3d_round(center));
-    F4 velocity = row_from_vec3(vec3d_round(mean_velocity(member)));
+    F4 velocity = row_from_vec3(vec3d_round(member_mean_velocity(member)));
     Box box = EMPTY_BOX;
     F4 squares = f4(0);
     for (int32_t i = 0; i < member->count; i++) {
@@ -236,7 +174,8 @@ static void member_store(Member* member) {
 void cluster_store(Cluster* cluster) {
     F4 gain = cluster->anchored ? f4(0) : restore_momentum(cluster);
     for (Member* member = cluster->members; member < cluster->members + cluster->member_count; member++) {
-        damp(member, gain);
+        if (member->own.mesh->kind != DEFORMABLE_SOLID) member_damp(member, cluster->world->dt);
+        for (int32_t i = 0; i < member->count; i++) member->particles[i].velocity += gain;
         if (member->behavior->store != NULL) member->behavior->store(member);
         links_store(member);
         ties_store(member);
