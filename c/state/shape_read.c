@@ -42,7 +42,9 @@ bool record_material(ShapeRecord* record, cn_Material* material) {
 Shape* record_part(ShapeRecord* record) {
     uint64_t key;
     reader_copy(&record->definition, &key, sizeof key);
-    return shape_set_find(record->known, key);
+    Shape* part = shape_set_find(record->known, key);
+    record->lacks_part |= part == NULL;
+    return part;
 }
 
 static cn_Result read_hull(Reader* reader, Shape** shape) {
@@ -185,6 +187,8 @@ cn_Result shape_read(Reader* reader, uint32_t simulation_id, const Sizes* sizes,
 
     Shape* made = NULL;
     cn_Result result = read_definition(&record, kind, &made);
+    if (result != CN_OK && (record.lacks_part || kind == STORED_SHARED))
+        return data_corrupt("a shape's part is missing, or it is a difference from another shape than `since`");
     if (result == CN_INVALID_ARGUMENT) return data_corrupt("a number in a shape is out of range");
     if (result == CN_DEGENERATE_SHAPE) return data_corrupt("a mesh or height field has no triangles");
     if (result != CN_OK) return result;
@@ -201,7 +205,7 @@ cn_Result shape_read(Reader* reader, uint32_t simulation_id, const Sizes* sizes,
     return result;
 }
 
-cn_Result cn_shape_deserialize(const uint8_t* file, uint32_t size, cn_Shape** shape) {
+cn_Result cn_shape_deserialize_since(const uint8_t* file, uint32_t size, const cn_Shape* since, cn_Shape** shape) {
     Container container;
     cn_Result result = container_open(file, size, 1U << CN_DATA_SHAPE, &container);
     if (result != CN_OK) return result;
@@ -210,6 +214,7 @@ cn_Result cn_shape_deserialize(const uint8_t* file, uint32_t size, cn_Shape** sh
     Allocator allocator = {0};
     ShapeSet known = {0};
     Shape* last = NULL;
+    if (!shape_set_add_shared(&allocator, &known, since)) result = CN_OUT_OF_MEMORY;
     while (result == CN_OK && reader.left > 0)
         result = shape_read(&reader, container.simulation_id, &container.sizes, &allocator, &known, &last);
     if (result == CN_OK) {
@@ -219,4 +224,8 @@ cn_Result cn_shape_deserialize(const uint8_t* file, uint32_t size, cn_Shape** sh
     shape_set_clear(&known);
     allocator_release(&allocator);
     return result;
+}
+
+cn_Result cn_shape_deserialize(const uint8_t* file, uint32_t size, cn_Shape** shape) {
+    return cn_shape_deserialize_since(file, size, NULL, shape);
 }

@@ -15,6 +15,9 @@ _Static_assert(sizeof(MeshTriangle) == 16 && sizeof(Mat3) == 36, "the stored for
 #define STORED_EDITED_FIELD 15
 #define STORED_EDITED_COMPOUND 16
 
+// A record with only a key, of a shape that the reader already has.
+#define STORED_SHARED 17
+
 // A bound on stored coordinates. A centroid is within the limit on sizes, or little more, and so is what is placed from
 // it. An offset between the two is within twice the limit, and this leaves as much again.
 #define MAX_OFFSET (4 * CN_MAX_SIZE)
@@ -30,9 +33,14 @@ typedef struct ShapeRecord {
     Reader definition;
     Reader built;
     bool same_simulation; // Whether `built` can be used.
+    bool lacks_part;      // It has named a shape that is not known.
     const ShapeSet* known;
     const Sizes* sizes;
 } ShapeRecord;
+
+// Adds the shapes that a difference from `since`, which may be null, can name without holding them. False when memory
+// has run out.
+bool shape_set_add_shared(Allocator* allocator, ShapeSet* set, const Shape* since);
 
 uint32_t record_word(Reader* reader);
 

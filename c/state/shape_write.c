@@ -1,5 +1,6 @@
 #define CN_OPTIMIZE_FOR_SIZE
 
+#include "include/cairn/fracture.h"
 #include "shapes/edits/pages.h"
 #include "state/shape_records.h"
 
@@ -163,13 +164,36 @@ void shape_write(Writer* writer, Allocator* allocator, ShapeSet* written, const 
     shape_write_since(writer, allocator, written, shape, NULL);
 }
 
-cn_Result cn_shape_serialize(const cn_Shape* shape, cn_Buffer* file) {
+// What is left of a fracture is no version of the whole, but has most of its cells. The parts of a larger compound are
+// not shared, so that a small file is never slow to read.
+bool shape_set_add_shared(Allocator* allocator, ShapeSet* set, const Shape* since) {
+    if (since == NULL) return true;
+    const Shape* first = since->surface != NULL && since->surface->unedited != NULL ? since->surface->unedited : since;
+    bool added = shape_set_add(allocator, set, since->content_hash, since) &&
+                 shape_set_add(allocator, set, first->content_hash, first);
+    const Compound* compound = since->compound;
+    if (compound == NULL || compound_is_paged(compound) || compound->leaf_count > CN_MAX_PIECES) return added;
+    for (int32_t i = 0; added && i < compound->leaf_count; i++)
+        added = shape_set_add(allocator, set, compound->leaves[i].shape->content_hash, compound->leaves[i].shape);
+    return added;
+}
+
+cn_Result cn_shape_serialize_since(const cn_Shape* shape, const cn_Shape* since, cn_Buffer* file) {
     Allocator allocator = {0};
     ShapeSet written = {0};
     Writer writer = writer_begin(file, CN_DATA_SHAPE);
     writer_section(&writer, SHAPES_TAG, 1);
-    shape_write(&writer, &allocator, &written, shape);
+    writer.failed |= !shape_set_add_shared(&allocator, &written, since);
+    if (shape_set_find(&written, shape->content_hash) != NULL) {
+        put_key(&writer, shape);
+        put_words(&writer, (uint32_t[]){STORED_SHARED, 0, 0}, 3);
+    }
+    shape_write_since(&writer, &allocator, &written, shape, since);
     shape_set_clear(&written);
     allocator_release(&allocator);
     return writer_finish(&writer);
+}
+
+cn_Result cn_shape_serialize(const cn_Shape* shape, cn_Buffer* file) {
+    return cn_shape_serialize_since(shape, NULL, file);
 }

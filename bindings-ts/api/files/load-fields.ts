@@ -30,6 +30,8 @@ const BYTE_LIMIT: ReadonlyMap<string, Field> = new Map([...LIMIT_FIELDS].slice(0
 /** The options that apply to a shape. */
 export const SHAPE_LOAD_FIELDS: ReadonlyMap<string, Field> = new Map<string, Field>([
   ['limits', (struct, value, name) => writeRecord(name, struct + LOAD_OPTIONS.limits, BYTE_LIMIT, value)],
+  // It is an argument of the engine's call, and no member of the struct.
+  ['since', () => {}],
 ]);
 
 /** Checks a file and its options, and lends `open` copies of both in the module's memory. */

@@ -78,4 +78,6 @@ export interface SdfFunctionOptions {
 export interface ShapeLoadOptions {
   /** A file of more `bytes` than this is refused. By default there is no limit. */
   limits?: Pick<LoadLimits, 'bytes'> | undefined;
+  /** The version that was given to `serialize`, or a copy of it. */
+  since?: Shape | undefined;
 }

@@ -88,6 +88,10 @@ export let shapeHandle: (name: string, shape: unknown) => ShapeHandle;
 /** @internal */
 export let wrapShape: (handle: ShapeHandle) => Shape;
 
+function pointerOrNull(name: string, shape: unknown): Pointer {
+  return shape === undefined ? 0 : shapeHandle(name, shape).forReading();
+}
+
 /** Geometry. A shape never changes, and any number of bodies and worlds may share it. */
 export class Shape {
   readonly #handle: ShapeHandle;
@@ -315,13 +319,20 @@ export class Shape {
    */
   static deserialize(bytes: Uint8Array | ArrayBuffer, options: ShapeLoadOptions = {}): Shape {
     const call = 'Shape.deserialize';
-    const open = (start: Pointer, size: number) => Shape.#made(call, wasm.cn_shape_deserialize(start, size, RETURNED));
+    const open = (start: Pointer, size: number) => {
+      const since = pointerOrNull(`${call}: since`, options.since);
+      return Shape.#made(call, wasm.cn_shape_deserialize_since(start, size, since, RETURNED));
+    };
     return withFile(call, bytes, options, open, SHAPE_LOAD_FIELDS);
   }
 
-  /** The shape as a file, with its parts and materials. `Shape.deserialize` makes one that behaves just the same. */
-  serialize(): Uint8Array<ArrayBuffer> {
-    return takeFile('serialize', wasm.cn_shape_serialize(this.#handle.forReading(), OUTPUT));
+  /**
+   * The shape as a file, with its parts and materials. `Shape.deserialize` makes one that behaves just the same. With
+   * another version of the shape, the file has only what differs, and opens only with that version as `since`.
+   */
+  serialize(since?: Shape): Uint8Array<ArrayBuffer> {
+    const earlier = pointerOrNull('serialize: since', since);
+    return takeFile('serialize', wasm.cn_shape_serialize_since(this.#handle.forReading(), earlier, OUTPUT));
   }
 
   /**
@@ -357,7 +368,7 @@ export class Shape {
    * the shape, only those whose triangles may differ from that one's.
    */
   patches(since?: Shape): number[] {
-    const earlier = since === undefined ? 0 : shapeHandle('patches: since', since).forReading();
+    const earlier = pointerOrNull('patches: since', since);
     const shape = this.#handle.forReading();
     return listOf('patches', (list, room) => wasm.cn_shape_patches(shape, earlier, list, room, RETURNED));
   }

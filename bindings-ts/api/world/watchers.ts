@@ -7,6 +7,8 @@ import { BODY_OPTIONS, SHOWN_WHEEL, VEHICLE_COMMAND } from '../module/layout.gen
 import type { Part } from '../parts/part.js';
 import { ARGUMENTS } from '../parts/part-handle.js';
 import type { Vehicle } from '../parts/vehicle.js';
+import { type Shape, shapeHandle, wrapShape } from '../shapes/shape.js';
+import { ShapeHandle } from '../shapes/shape-handle.js';
 import type { WorldHandle } from './world-handle.js';
 
 /** Hears of changes as they are made, perhaps in the middle of a call. Only `stepped` may use the world. */
@@ -64,6 +66,18 @@ export class Watchers {
       low = Math.imul(low ^ (low >>> 13) ^ (memory[at] as number), 0xc2b2ae35);
     }
     return (high >>> 11) * 2 ** 32 + (low >>> 0);
+  }
+
+  /** The same text for shapes of the same content. */
+  contentOf(shape: Shape): string {
+    return shapeHandle('shape', shape).content() as string;
+  }
+
+  /** Another object for a body's shape, which lasts though the game releases its own. */
+  keep(shape: Shape): Shape {
+    const pointer = shapeHandle('shape', shape).forReading();
+    wasm.cn_shape_retain(pointer);
+    return wrapShape(new ShapeHandle(pointer));
   }
 
   /** The character or vehicle whose body this is. */

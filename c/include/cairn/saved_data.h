@@ -128,6 +128,12 @@ CN_API cn_Result cn_world_deserialize(const uint8_t* file, uint32_t size, const 
 CN_API cn_Result cn_shape_serialize(const cn_Shape* shape, cn_Buffer* file);
 CN_API cn_Result cn_shape_deserialize(const uint8_t* file, uint32_t size, cn_Shape** shape);
 
+/// The same, but the file leaves out what the shape shares with `since`, which may be null. If that is another version
+/// of it, both calls cost what differs. Such a file opens only with a shape of the same content as `since`.
+CN_API cn_Result cn_shape_serialize_since(const cn_Shape* shape, const cn_Shape* since, cn_Buffer* file);
+CN_API cn_Result cn_shape_deserialize_since(const uint8_t* file, uint32_t size, const cn_Shape* since,
+                                            cn_Shape** shape);
+
 CN_END
 
 #endif

@@ -1,7 +1,7 @@
 // Opens the assets of a packet. Each is tried in the workshop, so that nothing can be refused once the packet counts.
 
 import type { BodyOptions, CharacterOptions, Engine, Shape, VehicleOptions, World } from '../../../api/index.js';
-import { AssetKind } from '../wire/fragments.js';
+import { AssetKind, BASE_ID_BYTES, isShape } from '../wire/fragments.js';
 import { standingOptions, Workshop } from '../workshop.js';
 
 export interface ShapeContent {
@@ -28,9 +28,9 @@ function parse(bytes: Uint8Array): Record<string, unknown> {
   return JSON.parse(Array.from(bytes, (code) => String.fromCharCode(code)).join(''));
 }
 
-function openShape(world: World, bytes: Uint8Array): ShapeContent {
+function openShape(world: World, bytes: Uint8Array, since: Shape | undefined): ShapeContent {
   const { Shape, Motion, PhysicsError } = world.engine;
-  const shape = Shape.deserialize(bytes);
+  const shape = Shape.deserialize(bytes, { since });
   try {
     world.body(shape, { motion: Motion.Kinematic, enabled: false });
     return { kind: 'shape', shape, movable: true };
@@ -54,13 +54,13 @@ function openPart(world: World, ball: Shape, bytes: Uint8Array): PartContent {
   return { kind, enabled: made.enabled, wheels: made.wheels.length, options: made.get() };
 }
 
-/** It throws whatever the engine or the parser does. */
-export function openAsset(engine: Engine, kind: AssetKind, bytes: Uint8Array): Content {
+/** `base` is the shape that a difference is from. It throws whatever the engine or the parser does. */
+export function openAsset(engine: Engine, kind: AssetKind, bytes: Uint8Array, base?: Shape): Content {
   if (kind === AssetKind.Correction) return { kind: 'correction', bytes };
   const workshop = Workshop.of(engine);
   const { ball, defaults } = workshop;
   return workshop.attempt((world) => {
-    if (kind === AssetKind.Shape) return openShape(world, bytes);
+    if (isShape(kind)) return openShape(world, bytes.subarray(base ? BASE_ID_BYTES : 0), base);
     if (kind === AssetKind.PartOptions) return openPart(world, ball, bytes);
     return { kind: 'options', options: standingOptions(world.body(ball, { ...defaults, ...parse(bytes) }).get()) };
   });

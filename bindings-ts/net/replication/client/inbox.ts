@@ -1,10 +1,11 @@
 // Puts assets together from their fragments, within a limit of bytes.
 
-import type { Engine } from '../../../api/index.js';
+import type { Engine, Shape } from '../../../api/index.js';
 import type { BitReader } from '../wire/bits.js';
-import { AssetKind, chunksIn, type Fragment } from '../wire/fragments.js';
+import { AssetKind, BASE_ID_BYTES, chunksIn, type Fragment, isShape } from '../wire/fragments.js';
 import { CHUNK_BYTES, MOST_SMALL_ASSET_BYTES } from '../wire/limits.js';
 import { type Content, openAsset } from './contents.js';
+import { Lineage } from './lineage.js';
 
 /** What an asset counts for besides its bytes, so that the limit bounds their number too. */
 const OVERHEAD = 512;
@@ -15,6 +16,8 @@ export class Stored {
   /** The inbox while the server may name it, and each copy that is made of it. */
   holders = 1;
   content: Content | undefined;
+  /** For a whole shape, what its bytes are counted in. */
+  lineage: Lineage | undefined;
   /** The bytes, and a flag for each chunk that has come. Null once it is whole. */
   partial: { readonly bytes: Uint8Array; readonly has: Uint8Array; missing: number } | null;
 
@@ -31,6 +34,8 @@ export interface Progress {
   readonly chunks: Set<number>;
   /** Set if that completes it. */
   content?: Content;
+  /** Set if that completes a difference: what it is from. */
+  base?: Stored;
 }
 
 export type Delivery = Map<number, Progress>;
@@ -66,7 +71,7 @@ export class Inbox {
       let stored = delivery.get(id)?.stored ?? this.#assets.get(id);
       if (stored === undefined) {
         charged += size + OVERHEAD;
-        reader.require(kind === AssetKind.Shape || size <= MOST_SMALL_ASSET_BYTES, 'an asset is too long');
+        reader.require(isShape(kind) || size <= MOST_SMALL_ASSET_BYTES, 'an asset is too long');
         if (charged > this.#limit) {
           throw reader.checks.error('DATA_OVER_LIMIT', `read: shapes and options pass limits.bytes, ${this.#limit}`);
         }
@@ -84,7 +89,9 @@ export class Inbox {
     }
     for (const progress of delivery.values()) {
       const { kind, partial } = progress.stored;
-      if (partial?.missing === progress.chunks.size) progress.content = this.#open(reader, kind, partial.bytes);
+      if (partial?.missing !== progress.chunks.size) continue;
+      if (kind === AssetKind.ShapeDifference) progress.base = this.#baseOf(reader, partial.bytes);
+      progress.content = this.#open(reader, kind, partial.bytes, progress.base?.content);
     }
   }
 
@@ -93,12 +100,13 @@ export class Inbox {
   }
 
   accept(delivery: Delivery): void {
-    for (const [id, { stored, chunks, content }] of delivery) {
+    for (const [id, { stored, chunks, content, base }] of delivery) {
       if (!this.#assets.has(id)) this.#charged += stored.size + OVERHEAD;
       this.#assets.set(id, stored);
       if (content !== undefined) {
         stored.content = content;
         stored.partial = null;
+        if (content.kind === 'shape') this.#descend(stored, content.shape, base);
       } else if (stored.partial !== null) {
         for (const chunk of chunks) stored.partial.has[chunk] = 1;
         stored.partial.missing -= chunks.size;
@@ -116,13 +124,30 @@ export class Inbox {
 
   letGo(stored: Stored): void {
     if (--stored.holders > 0) return;
-    this.#charged -= stored.size + OVERHEAD;
-    if (stored.content?.kind === 'shape') stored.content.shape.release();
+    const { content, lineage, size } = stored;
+    this.#charged -= OVERHEAD + (lineage ? 0 : size);
+    if (content?.kind !== 'shape' || lineage === undefined) return;
+    lineage.versions.delete(content.shape);
+    content.shape.release();
+    this.#charged -= lineage.versions.size === 0 ? lineage.bytes : lineage.measure();
   }
 
-  #open(reader: BitReader, kind: AssetKind, bytes: Uint8Array): Content {
+  #descend(stored: Stored, shape: Shape, base: Stored | undefined): void {
+    stored.lineage = base?.lineage ?? new Lineage(stored.size);
+    stored.lineage.versions.add(shape);
+    stored.lineage.bytes += stored.size;
+  }
+
+  /** A server sends a difference only from a shape that it knows to have come, and that it has not let go of. */
+  #baseOf(reader: BitReader, bytes: Uint8Array): Stored {
+    const base = bytes.length > BASE_ID_BYTES && this.#assets.get(new DataView(bytes.buffer).getUint32(0, true));
+    reader.require(Boolean(base && base.lineage), 'a difference is from no shape that has come');
+    return base as Stored;
+  }
+
+  #open(reader: BitReader, kind: AssetKind, bytes: Uint8Array, base: Content | undefined): Content {
     try {
-      return openAsset(this.#engine, kind, bytes);
+      return openAsset(this.#engine, kind, bytes, base?.kind === 'shape' ? base.shape : undefined);
     } catch (error) {
       throw reader.checks.refusal('a shape or options', error);
     }

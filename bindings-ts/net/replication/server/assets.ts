@@ -2,8 +2,9 @@
 
 import type { Body, Character, Shape, Vehicle } from '../../../api/index.js';
 import { watchersOf } from '../../watchers.js';
-import { AssetKind } from '../wire/fragments.js';
+import { AssetKind, BASE_ID_BYTES } from '../wire/fragments.js';
 import { standingOptions, Workshop } from '../workshop.js';
+import type { Parcel } from './outbox.js';
 
 export interface Asset {
   readonly kind: AssetKind;
@@ -11,17 +12,31 @@ export interface Asset {
   readonly bytes: Uint8Array;
 }
 
-const shapeAssets = new WeakMap<Shape, Asset>();
+/** The files of each shape, by the key of the version that they differ from, or by '' for the whole. Links share them. */
+const files = new WeakMap<Shape, Map<string, Uint8Array>>();
+const MOST_FILES = 16;
 
-export function shapeAsset(shape: Shape): Asset {
-  let asset = shapeAssets.get(shape);
-  if (asset === undefined) {
-    const bytes = shape.serialize();
-    // The head of a file has its checksum and its size.
-    asset = { kind: AssetKind.Shape, key: String.fromCharCode(...bytes.subarray(0, 32)), bytes };
-    shapeAssets.set(shape, asset);
-  }
-  return asset;
+function fileOf(shape: Shape, sinceKey: string, since?: Shape): Uint8Array {
+  const known = files.get(shape) ?? new Map<string, Uint8Array>();
+  files.set(shape, known);
+  // Many bodies may come to one shape, each from a version of its own.
+  if (known.size === MOST_FILES) for (const key of known.keys()) if (key !== '') known.delete(key);
+  const file = known.get(sinceKey) ?? shape.serialize(since);
+  known.set(sinceKey, file);
+  return file;
+}
+
+export function shapeAsset(key: string, shape: Shape): Asset {
+  return { kind: AssetKind.Shape, key, bytes: fileOf(shape, '') };
+}
+
+/** `base` is a version that the client has. */
+export function differenceAsset(key: string, shape: Shape, base: Parcel): Asset {
+  const file = fileOf(shape, base.asset.key, base.version as Shape);
+  const bytes = new Uint8Array(BASE_ID_BYTES + file.length);
+  new DataView(bytes.buffer).setUint32(0, base.id, true);
+  bytes.set(file, BASE_ID_BYTES);
+  return { kind: AssetKind.ShapeDifference, key, bytes };
 }
 
 function textAsset(kind: AssetKind, value: object): Asset {

@@ -1,12 +1,14 @@
 import type { Body, Character, Shape, Vehicle } from '../../../api/index.js';
+import { watchersOf } from '../../watchers.js';
 import { newPose, type Pose, poseOf, raise, riseOf } from '../pose.js';
 import type { Steps } from '../wire/grid.js';
-import { type Asset, optionsAsset, partAsset, shapeAsset } from './assets.js';
+import { type Asset, optionsAsset, partAsset } from './assets.js';
 
 /** A description whose assets have no numbers yet, which all links share. */
 export interface Portrait {
   readonly cuts: number;
-  readonly shape: Asset;
+  /** The key of the entry's shape. Each link finds its own way to send that. */
+  readonly shape: string;
   readonly options: Asset;
   readonly tag: number;
   readonly part: { readonly id: number; readonly options: Asset; readonly tag: number; readonly wheels: number } | null;
@@ -67,7 +69,7 @@ export class Entry {
     const { body, part, cuts } = this;
     this.#portrait ??= {
       cuts,
-      shape: shapeAsset(body.shape),
+      shape: watchersOf(body.world).contentOf(this.shape as Shape),
       options: optionsAsset(body),
       tag: body.tag,
       part: part && { id: part.id, options: partAsset(part), tag: part.tag, wheels: wheelCount(part) },
@@ -96,6 +98,6 @@ function wheelCount(part: Character | Vehicle): number {
 
 function areAlike(a: Portrait, b: Portrait): boolean {
   const partsAlike = a.part?.id === b.part?.id && a.part?.tag === b.part?.tag;
-  const assetsAlike = a.shape.key === b.shape.key && a.options.key === b.options.key;
+  const assetsAlike = a.shape === b.shape && a.options.key === b.options.key;
   return a.tag === b.tag && partsAlike && assetsAlike && a.part?.options.key === b.part?.options.key;
 }

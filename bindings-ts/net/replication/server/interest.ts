@@ -29,6 +29,8 @@ export class Interest implements Audience {
   #backlog: View[] = [];
   #arrivals: View[] = [];
   readonly #newcomers = new Set<View>();
+  /** The views that have versions of their shapes on the way, or waiting. */
+  readonly #editing = new Set<View>();
 
   constructor(catalogue: Catalogue, region: Region, outbox: Outbox, filter: (body: Body) => boolean, budget: number) {
     this.#catalogue = catalogue;
@@ -64,6 +66,10 @@ export class Interest implements Audience {
     for (const entry of this.#changed) this.#judge(entry);
     this.#changed.clear();
     this.#admitNewcomers();
+    for (const view of this.#editing) {
+      if (view.followVersions(this.#outbox)) this.stale.add(view);
+      if (view.hasShape) this.#editing.delete(view);
+    }
   }
 
   noteSent(view: View, snapshot: Snapshot): void {
@@ -76,6 +82,7 @@ export class Interest implements Audience {
     view.lastPace = snapshot.coarseness === RESTING ? 0 : view.entry.pace;
     view.lost = false;
     view.priority = 0;
+    if (!view.hasShape) this.#editing.add(view);
     if (snapshot.coarseness === RESTING && !view.owesWheels) this.stale.delete(view);
   }
 
@@ -93,6 +100,7 @@ export class Interest implements Audience {
 
   close(): void {
     this.#catalogue.audiences.delete(this);
+    this.#outbox.close();
   }
 
   #judge(entry: Entry): void {
@@ -130,6 +138,7 @@ export class Interest implements Audience {
     this.#views.delete(entry);
     this.stale.delete(view);
     this.#newcomers.delete(view);
+    this.#editing.delete(view);
     view.close(this.#outbox);
     if (view.sends > 0) this.removals.waiting.add(view.id);
   }

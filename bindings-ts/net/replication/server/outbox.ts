@@ -1,5 +1,6 @@
 // Delivers assets to one client, each once, and sends again the fragments that are lost.
 
+import type { Shape } from '../../../api/index.js';
 import { AssetKind, chunksIn, type Fragment, fragmentOverhead } from '../wire/fragments.js';
 import { CHUNK_BYTES } from '../wire/limits.js';
 import type { Asset } from './assets.js';
@@ -18,10 +19,20 @@ export class Parcel {
   readonly unsent: [number, number][];
   /** How many chunks have not been acknowledged. */
   missing: number;
+  /** For a shape that can be edited, the outbox's own object, from which to find what differs in later versions. */
+  version: Shape | null = null;
+  /** For a difference, the version that the client must keep until this has come. */
+  base: Parcel | null;
+  /** Whether a body has gone on to a later version. Few edits are undone, so the client need not keep this one. */
+  superseded = false;
+  /** In bytes: about what it takes of the client's memory. */
+  readonly weight: number;
 
-  constructor(id: number, asset: Asset) {
+  constructor(id: number, asset: Asset, base: Parcel | null) {
     this.id = id;
     this.asset = asset;
+    this.base = base;
+    this.weight = Math.max(asset.bytes.length, base?.weight ?? 0);
     this.missing = chunksIn(asset.bytes.length);
     this.unsent = [[0, this.missing]];
   }
@@ -67,32 +78,43 @@ export class Outbox {
     return this.#queue.size + this.#urgent.size > 0;
   }
 
-  acquire(asset: Asset): Parcel {
+  /** Whether it goes in the same packet as the first body that has it. */
+  isSmall(parcel: Parcel): boolean {
+    return parcel.bits <= this.#smallBits;
+  }
+
+  find(key: string): Parcel | undefined {
+    return this.#parcels.get(key);
+  }
+
+  /** `base` is the version that a new asset is a difference from. */
+  acquire(asset: Asset, base: Parcel | null = null): Parcel {
     let parcel = this.#parcels.get(asset.key);
     if (parcel === undefined) {
-      parcel = new Parcel(++this.#lastId, asset);
+      parcel = new Parcel(++this.#lastId, asset, base);
+      if (base !== null) this.acquire(base.asset);
       this.#parcels.set(asset.key, parcel);
-      if (parcel.bits > this.#smallBits) this.#queue.add(parcel);
-      else this.#urgent.add(parcel);
+      (this.isSmall(parcel) ? this.#urgent : this.#queue).add(parcel);
       if (this.#urgent.has(parcel)) this.urgentBits += parcel.bits;
     }
-    if (this.#idle.delete(parcel)) this.#idleBytes -= asset.bytes.length;
+    if (this.#idle.delete(parcel)) this.#idleBytes -= parcel.weight;
     parcel.uses++;
     return parcel;
   }
 
   release(parcel: Parcel): void {
     if (--parcel.uses > 0) return;
-    if (parcel.unsent.length > 0 || parcel.asset.kind === AssetKind.Correction) {
+    const outdated = parcel.superseded && parcel.asset.kind === AssetKind.ShapeDifference;
+    if (parcel.unsent.length > 0 || parcel.asset.kind === AssetKind.Correction || outdated) {
       this.#forget(parcel);
       return;
     }
     this.#idle.add(parcel);
-    this.#idleBytes += parcel.asset.bytes.length;
+    this.#idleBytes += parcel.weight;
     for (const oldest of this.#idle) {
       if (this.#idle.size <= MOST_IDLE && this.#idleBytes <= MOST_IDLE_BYTES) break;
       this.#idle.delete(oldest);
-      this.#idleBytes -= oldest.asset.bytes.length;
+      this.#idleBytes -= oldest.weight;
       this.#forget(oldest);
     }
   }
@@ -119,10 +141,15 @@ export class Outbox {
   settle({ parcel, firstChunk, bytes }: Shipment, arrived: boolean): void {
     if (arrived) {
       parcel.missing -= chunksIn(bytes.length);
+      if (parcel.missing === 0) this.#releaseBase(parcel);
     } else if (this.#parcels.get(parcel.asset.key) === parcel) {
       parcel.unsent.push([firstChunk, firstChunk + chunksIn(bytes.length)]);
       this.#queue.add(parcel);
     }
+  }
+
+  close(): void {
+    for (const { version } of this.#parcels.values()) version?.release();
   }
 
   /** Gives the bits that are left. */
@@ -147,5 +174,13 @@ export class Outbox {
     this.#queue.delete(parcel);
     if (this.#urgent.delete(parcel)) this.urgentBits -= parcel.bits;
     this.forgotten.waiting.add(parcel.id);
+    parcel.version?.release();
+    this.#releaseBase(parcel);
+  }
+
+  #releaseBase(parcel: Parcel): void {
+    const { base } = parcel;
+    parcel.base = null;
+    if (base !== null) this.release(base);
   }
 }

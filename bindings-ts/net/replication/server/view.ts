@@ -1,9 +1,11 @@
+import type { Shape } from '../../../api/index.js';
 import type { Description } from '../wire/description.js';
 import { KEPT_BASELINES } from '../wire/limits.js';
 import type { Snapshot } from '../wire/records.js';
 import type { Entry, Portrait } from './entry.js';
 import type { Outbox, Parcel } from './outbox.js';
 import type { SentWheels } from './sent-wheels.js';
+import { ShapeFeed } from './shape-feed.js';
 
 /** What one client knows of one body. */
 export class View {
@@ -26,6 +28,8 @@ export class View {
   #portrait: Portrait | null = null;
   #description: Description | null = null;
   #parcels: Parcel[] = [];
+  readonly #feed = new ShapeFeed();
+  #shape: Parcel | null = null;
 
   constructor(entry: Entry) {
     this.entry = entry;
@@ -44,18 +48,32 @@ export class View {
 
   /** The present description, whose assets are then on their way. */
   describe(outbox: Outbox): Description {
-    const { portrait, life, turnBits } = this.entry;
-    if (portrait !== this.#portrait) {
+    const { portrait, life, turnBits, body } = this.entry;
+    const shape = this.#feed.advance(outbox, body.world, portrait.shape, this.entry.shape as Shape);
+    if (portrait !== this.#portrait || shape !== this.#shape) {
       const old = this.#parcels;
-      const { cuts, shape, options, tag, part } = portrait;
-      this.#parcels = [shape, options, ...(part ? [part.options] : [])].map((asset) => outbox.acquire(asset));
+      const { cuts, options, tag, part } = portrait;
+      this.#parcels = [options, ...(part ? [part.options] : [])].map((asset) => outbox.acquire(asset));
       for (const parcel of old) outbox.release(parcel);
-      const [shapeId, optionsId, partId] = this.#parcels.map(({ id }) => id) as [number, number, number];
-      const numbered = { shape: shapeId, options: optionsId, part: part && { ...part, options: partId } };
+      const [optionsId, partId] = this.#parcels.map(({ id }) => id) as [number, number];
+      const numbered = { shape: shape.id, options: optionsId, part: part && { ...part, options: partId } };
       this.#portrait = portrait;
+      this.#shape = shape;
       this.#description = { life, cuts, tag, turnBits, ...numbered };
     }
     return this.#description as Description;
+  }
+
+  /** Whether the client has been told of the present shape, and no earlier version is kept for it. */
+  get hasShape(): boolean {
+    return this.#feed.restsAt(this.entry.portrait.shape);
+  }
+
+  /** Takes in which versions of its shape have arrived, and gives whether it has a later one that may now go. */
+  followVersions(outbox: Outbox): boolean {
+    const { portrait, shape } = this.entry;
+    this.#feed.trim(outbox);
+    return this.#shape?.asset.key !== portrait.shape && !this.#feed.holdsBack(outbox, shape as Shape);
   }
 
   /** A snapshot of the present description that the client is sure to have. */
@@ -71,6 +89,7 @@ export class View {
 
   close(outbox: Outbox): void {
     this.closed = true;
+    this.#feed.close(outbox);
     for (const parcel of this.#parcels.splice(0)) outbox.release(parcel);
   }
 }
