@@ -1,6 +1,7 @@
 #define CN_OPTIMIZE_FOR_SIZE
 
 #include "parts/forces/explosion.h"
+#include "parts/fracture/fracture.h"
 #include "parts/life.h"
 #include "record/notes.h"
 #include "world/status.h"
@@ -67,6 +68,7 @@ cn_Result cn_world_explode(cn_World* world, const cn_ExplosionDef* def) {
     if (!schema_check(&EXPLOSION_DEF_SCHEMA, &checked)) return CN_INVALID_ARGUMENT;
     RECORD(note_bytes, world, CALL_EXPLODE, 0, 0, def, sizeof *def);
     explosion_act(world, def);
+    breakables_feel_explosion(world, def);
     return CN_OK;
 }
 

@@ -22,12 +22,12 @@ export interface FractureOptions {
 export interface Fracture {
   /** It lives on with a new shape: as one of its pieces, or as what is still bonded. */
   readonly body: Body;
-  /** What struck it. */
-  readonly other: Body;
+  /** What struck it, or pulled it by a constraint. Null for an explosion, its own weight or a constraint to the world. */
+  readonly other: Body | null;
   /** The new bodies. */
   readonly pieces: readonly Body[];
-  /** Where it was struck, in the world. */
+  /** Where it was struck, or where it gave way, in the world. */
   readonly point: readonly [number, number, number];
-  /** The impulse that would have stopped the blow. */
+  /** The impulse that would have stopped the blow. It is 0 if the body broke under its own weight. */
   readonly impulse: number;
 }

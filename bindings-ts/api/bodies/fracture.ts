@@ -61,10 +61,11 @@ function followFracture(owner: WorldHandle, at: Pointer): Fracture {
   owner.watchers.edited(id);
   const pieces = admitPieces(owner, at);
   for (let i = 0; i < getU32(at + FRACTURE.partCount); i++) owner.parts.follow(getU32(at + FRACTURE.firstPart) + i);
+  const other = getU32(at + FRACTURE.other);
   const point = at + FRACTURE.point;
   return {
     body: owner.reportedBody(id),
-    other: owner.reportedBody(getU32(at + FRACTURE.other)),
+    other: other === 0 ? null : owner.reportedBody(other),
     pieces,
     point: [getF64(point), getF64(point + 8), getF64(point + 16)],
     impulse: getF32(at + FRACTURE.impulse),

@@ -1,4 +1,4 @@
-import type { Constraint, Contact, Difference, LoadLimits, World } from '../../api/index.js';
+import type { Constraint, Contact, Difference, Fracture, LoadLimits, World } from '../../api/index.js';
 import type { InputFields, InputOf } from './input-types.js';
 
 /** What a game's `step` is told of its tick, besides the inputs. The object is reused. */
@@ -21,6 +21,8 @@ export interface ConfirmedTick<Fields extends InputFields = InputFields, Event =
   readonly contacts: readonly Contact[];
   /** `world.broken` after its step. */
   readonly broken: readonly Constraint[];
+  /** `world.fractures` after its step. Their pieces too have moved on, and may have been destroyed. */
+  readonly fractures: readonly Fracture[];
   /** What the game gave to `emit`, in order. */
   readonly events: readonly Event[];
   /** `world.hash()` after its step. */

@@ -1,5 +1,5 @@
 // Steps the game on the best inputs known, and takes steps again when better ones come.
-import type { Constraint, Contact } from '../../api/index.js';
+import type { Constraint, Contact, Fracture } from '../../api/index.js';
 import { crc32 } from '../wire/checksum.js';
 import type { Input } from './input-codec.js';
 import { Presence } from './input-log.js';
@@ -25,6 +25,7 @@ class Frame {
   readonly silent: readonly boolean[];
   readonly contacts: Contact[] = [];
   readonly broken: Constraint[] = [];
+  readonly fractures: Fracture[] = [];
   readonly events: unknown[] = [];
   hash = '';
   /** Of the hash and the game's state, which is what peers compare. */
@@ -99,6 +100,7 @@ export class Timeline {
       }
       copyList(world.contacts, frame.contacts);
       copyList(world.broken, frame.broken);
+      copyList(world.fractures, frame.fractures);
       this.#save(tick);
     } catch (error) {
       this.#restore(tick);

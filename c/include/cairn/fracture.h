@@ -25,9 +25,9 @@ typedef struct cn_FractureDef {
 /// What one fracture made. New bodies have consecutive ids, as do new parts.
 typedef struct cn_Fracture {
     cn_Position point;
-    float impulse;   ///< Of the blow, or zero for a call.
+    float impulse;   ///< Of the blow. Zero for a call, or for a body that broke under its own weight.
     cn_BodyId body;  ///< What broke.
-    cn_BodyId other; ///< What struck it, or zero for a call.
+    cn_BodyId other; ///< What struck or pulled it, or zero if no body did.
     cn_BodyId first_piece;
     uint32_t piece_count;
     cn_PartId first_part; ///< Each piece of several bonded cells gets a breakable of its own.
@@ -46,12 +46,21 @@ CN_API const cn_Fracture* cn_world_fractures(const cn_World* world, uint32_t* co
 
 typedef struct cn_BreakableDef {
     cn_BodyId body; ///< Its host.
-    float impulse;  ///< It breaks when one body gives it more than this in a collision step.
+    float impulse;  ///< It breaks when one body, joint or explosion gives it more than this in a collision step.
     uint32_t pieces, seed;
     float focus;
     bool bonded; ///< Only the cells at a blow come loose, and it can break again.
     uint8_t padding[3];
 } cn_BreakableDef;
+
+/// An explosion that is to break a body at the end of the next step.
+typedef struct cn_Blast {
+    cn_Vec3 center, nearest; ///< Local to the body: the explosion's position, and the body's nearest point.
+    float impulse;           ///< What it gives the body, or zero for no explosion.
+    float radius;
+    uint32_t falloff;
+    uint32_t padding;
+} cn_Blast;
 
 /// A breakable's data.
 typedef struct cn_Breakable {
@@ -64,6 +73,8 @@ typedef struct cn_Breakable {
     cn_BodyId closer; ///< What last pressed it hardest.
     float early;      ///< The impulse of that in the last collision step, if it had yet to stop.
     float carried;    ///< The same for the step before.
+    uint64_t weighed; ///< The hash of the last shape that was known to bear its own weight.
+    cn_Blast blast;
 } cn_Breakable;
 
 CN_END

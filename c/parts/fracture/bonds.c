@@ -3,6 +3,7 @@
 #include "parts/fracture/bonds.h"
 
 #include "geometry/tree_search.h"
+#include "parts/fracture/weight.h"
 #include "query/search.h"
 #include "shapes/assemblies.h"
 #include "shapes/distance.h"
@@ -11,6 +12,10 @@
 // hair's gap would all fall at the first blow.
 // Test: physics/breakable "bricks come off a compound whole, and what they held up falls".
 #define BOND_GAP 0.02F
+
+// A cap on cost. Cells that fill space touch about 15 others, and bricks up to 26. A heap of shapes that overlap far more
+// is not weighed.
+#define MOST_TOUCHES_EACH 32
 
 static float gap_of(const Leaf* fragment) {
     return BOND_GAP * (fragment->shape->core_radius + fragment->shape->radius);
@@ -24,25 +29,29 @@ static uint32_t rank_of(float number) {
 }
 
 // A cell's number is less than the count of fragments, or of sites.
-static bool loosen_near(const Breakage* breakage, Vec3d point, Pieces* pieces) {
+static size_t cell_count(const Pieces* pieces) {
+    return (size_t)pieces->bonds.count + CN_MAX_PIECES;
+}
+
+// `loose` has a flag for each cell.
+static void loosen_near(const Breakage* breakage, Vec3d point, Pieces* pieces, bool* loose) {
     const Leaf* fragments = pieces->fragments.list.data;
     int32_t count = pieces->bonds.count;
-    size_t cell_count = (size_t)count + CN_MAX_PIECES;
-    bool* loose = memory_allocate(cell_count);
-    if (loose == NULL) return false;
-    memset(loose, 0, cell_count);
     SortEntry* order = pieces->order.data;
     for (int32_t i = 0; i < count; i++) order[i] = (SortEntry){rank_of(leaf_distance(&fragments[i], point)), i, 0};
     sort_entries(order, count);
     int32_t loosened = 0;
     for (int32_t i = 0; i < count && (loosened < breakage->loosened || order[i].key <= rank_of(breakage->def.radius));
          i++) {
+        if (i > 0 && breakage->reach > 0 && order[i].key > rank_of(breakage->reach)) break;
         loosened += !loose[fragments[order[i].value].child];
         loose[fragments[order[i].value].child] = true;
     }
-    for (int32_t i = 0; i < count; i++) pieces->bonds.data[i].loose = loose[fragments[i].child];
-    memory_free(loose);
-    return true;
+}
+
+static void follow_cells(Pieces* pieces, const bool* loose) {
+    for (int32_t i = 0; i < pieces->bonds.count; i++)
+        pieces->bonds.data[i].loose = loose[pieces->fragments.list.data[i].child];
 }
 
 static int32_t find_piece(Bond* bonds, int32_t i) {
@@ -62,8 +71,14 @@ static bool touch(const Leaf* a, const Leaf* b) {
     return gap_measure(a->shape, b->shape, &b_in_a).distance <= min_f(gap_of(a), gap_of(b));
 }
 
-// Sweeps the fragments' boxes along the longest side of the whole.
-static bool join_touching(const Shape* whole, Pieces* pieces) {
+static bool may_bond(const Pieces* pieces, int32_t i, int32_t j) {
+    const Leaf* fragments = pieces->fragments.list.data;
+    return fragments[i].child == fragments[j].child || (!pieces->bonds.data[i].loose && !pieces->bonds.data[j].loose);
+}
+
+// Joins the fragments that are bonded, or only lists them while `touches` has room. It sweeps their boxes along the
+// longest side of the whole.
+static bool find_touching(const Shape* whole, Pieces* pieces, int32_t room) {
     const Leaf* fragments = pieces->fragments.list.data;
     Bond* bonds = pieces->bonds.data;
     SortEntry* order = pieces->order.data;
@@ -83,10 +98,15 @@ static bool join_touching(const Shape* whole, Pieces* pieces) {
         for (int32_t second = first + 1; second < count && order[second].key <= rank_of(boxes[i].high[axis]);
              second++) {
             int32_t j = order[second].value;
-            bool bonded = fragments[i].child == fragments[j].child || (!bonds[i].loose && !bonds[j].loose);
             bool apart = mask_bits((boxes[i].low > boxes[j].high) | (boxes[j].low > boxes[i].high)) & 7;
-            if (bonded && !apart && find_piece(bonds, i) != find_piece(bonds, j) && touch(&fragments[i], &fragments[j]))
+            if (apart || !may_bond(pieces, i, j) || find_piece(bonds, i) == find_piece(bonds, j) ||
+                !touch(&fragments[i], &fragments[j]))
+                continue;
+            if (pieces->touches.count < room) {
+                array_push(pieces->touches, (Touch){.fragments = {i, j}});
+            } else {
                 join(bonds, i, j);
+            }
         }
     }
     memory_free(boxes);
@@ -114,6 +134,31 @@ static bool is_supported(const World* world, int32_t slot, const Leaf* fragment)
         }
     }
     return false;
+}
+
+// Loosens the cells at the blow, and those that then give way under the body's weight, and joins the rest.
+static bool join_bonded(World* world, int32_t slot, const Breakage* breakage, Vec3d point, Pieces* pieces) {
+    bool* loose = memory_allocate(cell_count(pieces));
+    if (loose == NULL) return false;
+    memset(loose, 0, cell_count(pieces));
+    if (breakage->loosened > 0) loosen_near(breakage, point, pieces, loose);
+    follow_cells(pieces, loose);
+    int32_t room = breakage->strength > 0 ? MOST_TOUCHES_EACH * pieces->bonds.count : 0;
+    bool done = array_reserve(&pieces->fragments.allocator, pieces->touches, room) &&
+                find_touching(world->bodies.shapes.data[slot], pieces, room);
+    if (done && pieces->touches.count < room) {
+        query_prepare(world, 1);
+        for (int32_t i = 0; i < pieces->bonds.count; i++)
+            pieces->bonds.data[i].supported = is_supported(world, slot, &pieces->fragments.list.data[i]);
+        done = weight_loosen(world, slot, breakage->strength, pieces, loose);
+        follow_cells(pieces, loose);
+    }
+    for (int32_t i = 0; i < pieces->touches.count; i++) {
+        const int32_t* pair = pieces->touches.data[i].fragments;
+        if (may_bond(pieces, pair[0], pair[1])) join(pieces->bonds.data, pair[0], pair[1]);
+    }
+    memory_free(loose);
+    return done;
 }
 
 // Makes one piece of all the bonded ones that are supported. Returns whether any fragment is, even a loose one.
@@ -172,12 +217,12 @@ bool pieces_find(World* world, int32_t slot, const Breakage* breakage, Vec3d poi
     Bond* bonds = pieces->bonds.data;
     for (int32_t i = 0; i < count; i++) array_push(pieces->bonds, (Bond){.piece = i, .loose = true});
     bool bonded = breakage->remains == REMAINS_BONDED;
-    if (bonded && !loosen_near(breakage, point, pieces)) return false;
-    if ((bonded || whole->compound != NULL) && !join_touching(whole, pieces)) return false;
+    if (bonded && !join_bonded(world, slot, breakage, point, pieces)) return false;
+    if (!bonded && whole->compound != NULL && !find_touching(whole, pieces, 0)) return false;
 
     pieces->kept = NONE;
     // A static body that nothing ever supported stays where the caller put it.
-    bool needs_support = bonded && options->motion == CN_STATIC && keep_supported(world, slot, pieces);
+    pieces->supported = bonded && options->motion == CN_STATIC && keep_supported(world, slot, pieces);
     pieces->stands = pieces->kept != NONE;
     for (int32_t i = 0; i < count; i++) {
         const Leaf* fragment = &pieces->fragments.list.data[i];
@@ -189,6 +234,6 @@ bool pieces_find(World* world, int32_t slot, const Breakage* breakage, Vec3d poi
     sort_entries(pieces->order.data, count);
     if (breakage->remains == REMAINS_NONE || pieces->stands) return true;
     pieces->kept = choose_kept(world, slot, pieces);
-    pieces->stands = !needs_support && !bonds[pieces->kept].loose;
+    pieces->stands = !pieces->supported && !bonds[pieces->kept].loose;
     return true;
 }

@@ -9,6 +9,7 @@
 // What is known of one fragment. A piece is named by its first fragment, which has the fields after `loose`.
 typedef struct Bond {
     int32_t piece;
+    bool supported; // It touches a static or kinematic body. Only weighing sets this.
     bool loose;
     bool shrunk;
     double mass;  // From its volume and densities.
@@ -16,11 +17,19 @@ typedef struct Bond {
     Vec3d origin; // Of that shape, from the origin of the whole.
 } Bond;
 
+// Two fragments that touch. Each is in a list for both, whose entries are twice its index plus the side.
+typedef struct Touch {
+    int32_t fragments[2];
+    int32_t next[2];
+} Touch;
+
 typedef struct Pieces {
     Fragments fragments;
     ARRAY(Bond) bonds; // One for each fragment.
     SortArray order;   // The fragments, as values, by piece.
+    ARRAY(Touch) touches; // Only for weighing.
     int32_t count;
+    bool supported; // It is static and bonded, and touches a static or kinematic body.
     int32_t kept; // The piece that the body lives on as, or NONE.
     bool stands;  // That piece keeps the body's motion type.
 } Pieces;

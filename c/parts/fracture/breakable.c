@@ -3,6 +3,7 @@
 // it in the next step.
 #define CN_OPTIMIZE_FOR_SIZE
 
+#include "parts/fracture/blast.h"
 #include "parts/fracture/fracture.h"
 #include "parts/life.h"
 #include "parts/stepping.h"
@@ -32,12 +33,12 @@ typedef struct Courses {
     Course of[]; // By slot.
 } Courses;
 
-// What all the contacts of a pair did to one side of it.
+// What a joint, or all the contacts of a pair, did to one side of it.
 typedef struct Blow {
     float impulse;
     Vec3 arm;       // From the centre of mass to the one that pressed hardest.
     Vec3 direction; // Of that one's push.
-    const Contact* contact;
+    const Contact* contact; // Null for a joint.
 } Blow;
 
 static cn_Result create(World* world, GamePart* part, void* bytes, uint32_t size) {
@@ -51,16 +52,23 @@ static cn_Result create(World* world, GamePart* part, void* bytes, uint32_t size
     if (breakable == NULL) return CN_OUT_OF_MEMORY;
     part->head.hosts[0] = def->body;
     breakable->def = *def;
+    breakable->weighed = world->bodies.shapes.data[slot]->content_hash;
     return CN_OK;
 }
 
-// A step writes the rest of the data before it reads it.
+// A step writes the data of a blow before it reads it.
 static bool check(const PartHeader* head, const void* data) {
     if (head->size != sizeof(cn_Breakable) || head->hosts[0] == 0) return false;
     cn_BreakableDef def = ((const cn_Breakable*)data)->def;
     return schema_check(&BREAKABLE_DEF_SCHEMA, &def) && def.body == head->hosts[0] &&
            in_range(((const cn_Breakable*)data)->early, 0, CN_MAX_LOAD) &&
+           blast_is_valid(&((const cn_Breakable*)data)->blast) &&
            ((const uint8_t*)data)[offsetof(cn_BreakableDef, bonded)] <= 1;
+}
+
+static bool switched(World* world, GamePart* part) {
+    ((cn_Breakable*)part_data(world, part))->blast = (cn_Blast){0};
+    return true;
 }
 
 // A step of only some things breaks nothing, so it leaves breakables out.
@@ -75,14 +83,27 @@ static bool has_cells(const Shape* shape) {
            compound_nth_leaf(compound, compound->leaf_count - 1)->child != compound_nth_leaf(compound, 0)->child;
 }
 
-// The slot of its body, or NONE if that is asleep or cannot break.
+// The slot of its body, or NONE if that is asleep, disabled or can break no more.
 static int32_t watched_body(const World* world, const GamePart* part) {
     const cn_Breakable* breakable = part_data(world, part);
     if (breakable->breaks > 0 && !breakable->def.bonded) return NONE;
     int32_t slot = part_host(world, part, 0);
-    const Shape* shape = world->bodies.shapes.data[slot];
+    if (!world->bodies.records.data[slot].options.enabled) return NONE;
     if (body_is_dynamic(world, slot) && !body_is_awake(world, slot)) return NONE;
-    return breakable->breaks == 0 || has_cells(shape) ? slot : NONE;
+    return breakable->breaks == 0 || has_cells(world->bodies.shapes.data[slot]) ? slot : NONE;
+}
+
+// Of several before one step, the strongest counts.
+void breakables_feel_explosion(World* world, const cn_ExplosionDef* def) {
+    for (int32_t i = 0; i < world->parts.list.count; i++) {
+        const GamePart* part = &world->parts.list.data[i];
+        int32_t slot = part->head.kind == CN_PART_BREAKABLE && part->head.enabled ? watched_body(world, part) : NONE;
+        if (slot == NONE) continue;
+        cn_Breakable* breakable = part_data(world, part);
+        cn_Blast blast = blast_on(world, slot, def);
+        if (fabsf(blast.impulse) > max_f(breakable->def.impulse, fabsf(breakable->blast.impulse)))
+            breakable->blast = blast;
+    }
 }
 
 // Nothing is kept unless some breakable could be hit. Only the entries of bodies that are awake are written.
@@ -95,7 +116,7 @@ static bool remember_velocities(World* world, PartBatch batch) {
         breakable->carried = breakable->early;
         breakable->early = 0;
         int32_t slot = exposed ? NONE : watched_body(world, part);
-        exposed |= slot != NONE && world->bodies.records.data[slot].first_edge != NONE;
+        exposed |= slot != NONE && (world->bodies.records.data[slot].first_edge != NONE || world->joints.first_edges.data[slot] != NONE);
     }
     *batch.kept = NULL;
     if (!exposed) return true;
@@ -128,6 +149,16 @@ static Blow blow_at(const World* world, int32_t slot, int32_t edge) {
     }
     blow.impulse = min_f(blow.impulse, CN_MAX_LOAD);
     return blow;
+}
+
+// It has no direction, since a joint drives nothing through the hole that it tears.
+static Blow pull_at(const World* world, int32_t slot, int32_t edge) {
+    const Joint* joint = &world->joints.records.data[joint_of_edge(edge)];
+    if (joint->active_index == NONE) return (Blow){0};
+    Vec3d point = world->joints.setups.data[joint_of_edge(edge)].points[side_of_edge(edge)];
+    Vec3 arm = position_sub(point, vec3_widen(world->bodies.fits.data[slot].local_center));
+    return (Blow){.impulse = (float)min_d(vec3d_length(vec3_widen(joint->force)) * world->dt, CN_MAX_LOAD),
+                  .arm = quat_rotate(world->bodies.states.data[slot].rotation, arm)};
 }
 
 // v = v + share (v₀ - v), which keeps momentum and adds no energy. The body is then put on the stack.
@@ -180,11 +211,18 @@ static void take_blows(World* world, int32_t slot, cn_Breakable* breakable, Cour
         other = id;
     }
     float limit = breakable->def.impulse;
-    if (hardest.contact == NULL) return;
-    float carried = other == breakable->closer ? min_f(breakable->carried, limit) : 0;
+    for (int32_t edge = world->joints.first_edges.data[slot]; edge != NONE; edge = joint_edge_next(world, edge)) {
+        Blow pull = pull_at(world, slot, edge);
+        int32_t far = joint_edge_other(world, edge);
+        if (pull.impulse <= max_f(hardest.impulse, limit)) continue;
+        hardest = pull;
+        other = far == NONE ? 0 : world->bodies.records.data[far].id;
+    }
+    if (hardest.impulse == 0) return;
+    float carried = hardest.contact != NULL && other == breakable->closer ? min_f(breakable->carried, limit) : 0;
     float impulse = hardest.impulse + carried;
     breakable->closer = other;
-    if (impulse <= limit && still_closes(world, hardest.contact)) breakable->early = hardest.impulse;
+    if (impulse <= limit && hardest.contact != NULL && still_closes(world, hardest.contact)) breakable->early = hardest.impulse;
     if (impulse <= limit || !shape_can_break(world->bodies.shapes.data[slot])) return;
     // Once it has given way, it bears nothing in the rest of the step.
     float share = breakable->blow > 0 ? 1 : max_f(1 - (limit - carried) / hardest.impulse, 0);
@@ -217,7 +255,7 @@ static float nearness(const World* world, int32_t slot, Position point) {
 //     M u = (M + Σ w m) V
 static void punch_out(World* world, int32_t host, Vec3 direction, const cn_Fracture* fracture) {
     int32_t striker = id_map_find(&world->bodies.ids, fracture->other);
-    if (body_is_dynamic(world, host) || !body_is_dynamic(world, striker)) return;
+    if (striker == NONE || body_is_dynamic(world, host) || !body_is_dynamic(world, striker)) return;
     Vec3 arm = position_sub(fracture->point, world->bodies.placements.data[host].center);
     Vec3 closing = vec3_sub(world->bodies.states.data[striker].velocity, body_velocity_at(world, host, arm));
     float speed = max_f(vec3_dot(closing, direction), 0);
@@ -251,30 +289,67 @@ static bool pass_on(World* world, cn_BreakableDef def, double tag, cn_Fracture* 
     return true;
 }
 
+static bool bears_weight(const World* world, int32_t slot, const cn_Breakable* breakable) {
+    return breakable->def.bonded && world->bodies.records.data[slot].options.motion == CN_STATIC;
+}
+
+// With no blow, it cuts and loosens nothing, and only weighs the body.
+static Breakage breakage_of(const World* world, int32_t slot, const cn_Breakable* hit, bool blasted) {
+    const BodyState* state = &world->bodies.states.data[slot];
+    // An explosion is kept from the far end of a wall by its radius.
+    double most = blasted ? CN_MAX_FRAGMENTS : MOST_LOOSENED;
+    return (Breakage){.def = {.point = position_add(state->position, quat_rotate(state->rotation, hit->point)),
+                              .pieces = hit->breaks == 0 && hit->blow > 0 ? hit->def.pieces : 0,
+                              .seed = hit->def.seed,
+                              .focus = hit->def.focus},
+                      .remains = hit->def.bonded ? REMAINS_BONDED : REMAINS_PIECE,
+                      .loosened = (int32_t)min_d((double)hit->blow / hit->def.impulse, most),
+                      .reach = blasted ? blast_reach(&hit->blast) : 0,
+                      .strength = bears_weight(world, slot, hit) ? hit->def.impulse / world->dt : 0,
+                      .in_step = true};
+}
+
 // A body whose shape is refused stays whole. False when memory has run out.
 static bool break_host(World* world, const GamePart* part) {
     cn_Breakable* breakable = part_data(world, part);
     cn_Breakable hit = *breakable;
-    *breakable = (cn_Breakable){.def = hit.def, .breaks = hit.breaks};
     int32_t slot = part_host(world, part, 0);
-    const BodyState* state = &world->bodies.states.data[slot];
-    Breakage breakage = {.def = {.point = position_add(state->position, quat_rotate(state->rotation, hit.point)),
-                                 .pieces = hit.breaks == 0 ? hit.def.pieces : 0,
-                                 .seed = hit.def.seed,
-                                 .focus = hit.def.focus},
-                         .remains = hit.def.bonded ? REMAINS_BONDED : REMAINS_PIECE,
-                         .loosened = (int32_t)min_d((double)hit.blow / hit.def.impulse, MOST_LOOSENED),
-                         .in_step = true};
+    *breakable =
+        (cn_Breakable){.def = hit.def, .breaks = hit.breaks, .weighed = world->bodies.shapes.data[slot]->content_hash};
+    bool blasted = fabsf(hit.blast.impulse) > hit.blow;
+    if (blasted) {
+        hit.blow = fabsf(hit.blast.impulse);
+        hit.point = hit.blast.nearest;
+    }
+    if (blasted || hit.blow == 0) hit.other = 0;
+    if (hit.blow == 0) hit.point = vec3(0, 0, 0);
+    Breakage breakage = breakage_of(world, slot, &hit, blasted);
+    double mass = world->bodies.records.data[slot].mass;
+    bool was_dynamic = body_is_dynamic(world, slot);
     if (!array_reserve(&world->allocator, world->events.fractures, world->events.fractures.count + 1)) return false;
     cn_Fracture* fracture = &world->events.fractures.data[world->events.fractures.count];
     cn_Result result = body_fracture(world, slot, &breakage, fracture);
-    if (result != CN_OK) return result != CN_OUT_OF_MEMORY;
+    if (result != CN_OK || fracture->body == 0) return result != CN_OUT_OF_MEMORY;
     world->events.fractures.count++;
     fracture->impulse = hit.blow;
     fracture->other = hit.other;
+    if (hit.blow == 0)
+        fracture->point = world->bodies.placements.data[id_map_find(&world->bodies.ids, fracture->first_piece)].center;
+    if (blasted) blast_scatter(world, &hit.blast, fracture, mass, was_dynamic);
     punch_out(world, slot, hit.direction, fracture);
     breakable->breaks += breakable->breaks < UINT32_MAX;
+    breakable->weighed = world->bodies.shapes.data[slot]->content_hash;
     return pass_on(world, hit.def, part->head.tag, fracture);
+}
+
+// A static body is weighed when a call has given it another shape, such as one with a hole.
+static bool is_due(const World* world, const GamePart* part) {
+    const cn_Breakable* breakable = part_data(world, part);
+    if (breakable->blow > 0 || breakable->blast.impulse != 0) return true;
+    int32_t slot = breakable->def.bonded ? watched_body(world, part) : NONE;
+    return slot != NONE && bears_weight(world, slot, breakable) &&
+           world->bodies.shapes.data[slot]->content_hash != breakable->weighed &&
+           has_cells(world->bodies.shapes.data[slot]);
 }
 
 // New parts go at the end of the list, so the batch still holds.
@@ -283,7 +358,7 @@ bool breakables_break(World* world) {
     PartBatch batch = parts_of_kind(world, CN_PART_BREAKABLE);
     for (int32_t i = 0; i < batch.count; i++) {
         const GamePart* part = part_in(world, batch, i);
-        if (((const cn_Breakable*)part_data(world, part))->blow > 0 && !break_host(world, part)) return false;
+        if (is_due(world, part) && !break_host(world, part)) return false;
     }
     return true;
 }
@@ -291,6 +366,7 @@ bool breakables_break(World* world) {
 const PartKind BREAKABLE_KIND = {
     .create = create,
     .check = check,
+    .switched = switched,
     .scope = scope,
     .hooks = {[PARTS_BEFORE_SOLVE] = remember_velocities, [PARTS_AFTER_SOLVE] = take_all_blows},
     .def = {.head = &BREAKABLE_DEF_SCHEMA},

@@ -227,13 +227,14 @@ cn_Result body_fracture(World* world, int32_t slot, const Breakage* breakage, cn
     Pieces pieces = {0};
     cn_Result result = cells_cut(shape, &pattern, &pieces.fragments);
     if (result == CN_OK && !pieces_find(world, slot, breakage, pattern.point, &pieces)) result = CN_OUT_OF_MEMORY;
-    if (result == CN_OK) result = replace(world, slot, breakage, &pieces);
+    bool holds = breakage->remains == REMAINS_BONDED && breakage->loosened == 0 && (pieces.count == 1 || !pieces.supported);
+    if (result == CN_OK && !holds) result = replace(world, slot, breakage, &pieces);
     for (int32_t i = 0; i < pieces.bonds.count; i++) {
         if (pieces.bonds.data[i].shape != NULL) cn_shape_release(pieces.bonds.data[i].shape);
     }
     fragments_release(&pieces.fragments);
     if (result != CN_OK) return result;
     *fracture = (cn_Fracture){
-        .point = def->point, .body = id, .first_piece = last_id + 1, .piece_count = world->bodies.last_id - last_id};
+        .point = def->point, .body = holds ? 0 : id, .first_piece = last_id + 1, .piece_count = world->bodies.last_id - last_id};
     return CN_OK;
 }

@@ -23,7 +23,7 @@ export class Parcel {
   version: Shape | null = null;
   /** For a difference, the version that the client must keep until this has come. */
   base: Parcel | null;
-  /** Whether a body has gone on to a later version. Few edits are undone, so the client need not keep this one. */
+  /** Whether a body has gone on to a later version. */
   superseded = false;
   /** In bytes: about what it takes of the client's memory. */
   readonly weight: number;
@@ -104,7 +104,8 @@ export class Outbox {
 
   release(parcel: Parcel): void {
     if (--parcel.uses > 0) return;
-    const outdated = parcel.superseded && parcel.asset.kind === AssetKind.ShapeDifference;
+    // Few edits are undone, and a small one is cheap to send again.
+    const outdated = parcel.superseded && 2 * parcel.asset.bytes.length < parcel.weight;
     if (parcel.unsent.length > 0 || parcel.asset.kind === AssetKind.Correction || outdated) {
       this.#forget(parcel);
       return;
