@@ -6,6 +6,7 @@ import { parseArgs } from 'node:util';
 import { Shape, World } from 'cairn-physics';
 import { FIELDS } from './growth/fields.js';
 import { EDITS, IN_LEVEL, JOBS, rolling, SHARED, sliding, standing, tumbling } from './growth/jobs.js';
+import { VOXEL_EDITS } from './growth/voxels.js';
 import { median } from './statistics.js';
 
 /** @import { Job } from './growth/jobs.js' */
@@ -78,6 +79,8 @@ const tables = [
       () => meanMs(job, 4 * side),
     ),
   ),
+  '\n| Emptying one voxel of 64 × 16 × 64 | µs in Rapier | µs in Cairn | × |\n|---|---|---|---|',
+  ...Object.entries(VOXEL_EDITS).map(([name, [rapier, cairn]]) => compare(name, rapier, cairn)),
   '\n| With 10,000 bodies | ms on one thread | ms on two | × |\n|---|---|---|---|',
   ...Object.entries(SHARED).map(([name, job]) =>
     compare(

@@ -96,7 +96,10 @@ cn_Result cn_body_set_shape(cn_World* world, cn_BodyId id, cn_Shape* shape) {
     Shape* before = world->bodies.shapes.data[slot];
     cn_shape_retain(before);
     EditPlan plan = {0};
-    bool done = body_edit_shape(world, slot, shape, &plan);
+    bool done = edit_plan(world, slot, shape, &plan);
+    if (done && plan.shape != NULL) vehicles_unbury_wheels(world, &plan);
+    while (lifts_spread(world, &plan)) vehicles_ride_lifts(world, &plan);
+    done = done && !plan.changes.failed && body_edit_shape(world, slot, shape, &plan);
     if (done && plan.is_local) vehicles_follow_edit(world, slot, before, &plan.changes);
     allocator_release(&plan.changes.allocator);
     if (done) RECORD(note_body_shape, world, id, shape, before);

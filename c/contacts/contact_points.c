@@ -8,6 +8,11 @@
 #include "world/graph/materials.h"
 #include "world/tolerances.h"
 
+// The cosine of about 4 degrees. A patch of a distance field has the normal of one of its triangles, and lies on a face
+// that is this near to it. With only exact normals, a field would often have no face to hide the seams of a floor.
+// Test: physics/seams "a distance field slides over".
+#define FIELD_FACE_COSINE 0.9975F
+
 // In steps. A large round shape counts as flat under a small body, as far as the body can tilt in this time. Half a
 // step makes up for the lag of the points, and the rest damps rocking, which would otherwise never end.
 // Test: physics/planets "boxes come to rest on a face".
@@ -78,7 +83,20 @@ static float drift_limit(const World* world, const Approach* approach, const Toi
     return min_f(limit + DRIFT_PER_OVERLAP * overlap, approach->resting_margin + overlap);
 }
 
-INLINE Footprint footprint_on(const Shape* shape, Vec3 normal) {
+int32_t face_under_field(const Shape* support, Vec3 normal) {
+    int32_t nearest = NONE;
+    float most = FIELD_FACE_COSINE;
+    for (int32_t face = 0; support->kind != SHAPE_STRETCHED && face < support->hull->face_count; face++) {
+        float cosine = vec3_dot(hull_normal(support->hull, face), normal);
+        if (cosine > most) nearest = face;
+        most = max_f(most, cosine);
+    }
+    return nearest;
+}
+
+INLINE Footprint footprint_on(const Shape* shape, Vec3 normal, const Shape* other) {
+    if (other->sdf != NULL && shape->hull != NULL)
+        return face_under_field(shape, normal) != NONE ? ON_FACE_AT_RIM : ON_EDGE;
     return shape->sdf == NULL && convex_has_face(shape, row_from_vec3(normal)) ? ON_FACE : ON_EDGE;
 }
 
@@ -87,10 +105,11 @@ INLINE void set_footprints(const Frame* frame, Vec3 normal, Footprint on_surface
     int32_t primary = frame->primary_is_b;
     contact->footprints[0] = contact->footprints[1] = ON_EDGE;
     if (contact_may_have_seams(contact, primary))
-        contact->footprints[primary] = shape_is_surface(input->a) ? on_surface : footprint_on(input->a, normal);
+        contact->footprints[primary] =
+            shape_is_surface(input->a) ? on_surface : footprint_on(input->a, normal, input->b);
     if (contact_may_have_seams(contact, 1 - primary))
         contact->footprints[1 - primary] =
-            footprint_on(input->b, mat3_transpose_mul(&input->b_in_a.rotation, vec3_neg(normal)));
+            footprint_on(input->b, mat3_transpose_mul(&input->b_in_a.rotation, vec3_neg(normal)), input->a);
 }
 
 void frame_sharpen(Frame* frame, const Contact* contact) {

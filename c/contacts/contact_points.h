@@ -17,3 +17,7 @@ INLINE Vec3 contact_point_offset(const Contact* contact, int32_t point) {
     Vec3 t2 = vec3_cross(contact->normal, contact->tangent);
     return vec3_sub(vec3_scale(t2, contact->lever1[point]), vec3_scale(contact->tangent, contact->lever2[point]));
 }
+
+// The face of a shape with a hull that a distance field lies on, given their contact's normal, or NONE. Such a contact
+// has the footprint ON_FACE_AT_RIM.
+int32_t face_under_field(const Shape* support, Vec3 normal);

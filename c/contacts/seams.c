@@ -41,6 +41,21 @@ INLINE int32_t supported_leaf(const Contact* contact, int32_t side) {
     return side == 0 ? contact->leaf_a : contact->leaf_b;
 }
 
+static const Shape* shape_on_side(const World* world, const Contact* contact, int32_t side) {
+    return collider_shape(world, side == 0 ? contact->body_a : contact->body_b, supported_leaf(contact, side));
+}
+
+// Gives a distance field's contact the normal of the face that it lies on.
+NOT_INLINED static void straighten(const World* world, SupportFace* face) {
+    const Contact* contact = face->contact;
+    Collider support = collider_of(world, face->side == 0 ? contact->body_b : contact->body_a,
+                                   supported_leaf(contact, 1 - face->side));
+    if (support.shape->hull == NULL) return;
+    Pose back = pose_turned_back(&support.pose);
+    int32_t index = face_under_field(support.shape, pose_rotate_vec3(&back, face->normal));
+    if (index != NONE) face->normal = pose_rotate_vec3(&support.pose, hull_normal(support.shape->hull, index));
+}
+
 static void set_support_face(const World* world, const Contact* contact, int32_t side, SupportFace* face) {
     Vec3 a_to_b = position_sub(world->bodies.placements.data[contact->body_b].center,
                                world->bodies.placements.data[contact->body_a].center);
@@ -51,22 +66,27 @@ static void set_support_face(const World* world, const Contact* contact, int32_t
     face->center = side == 0 ? vec3_add(contact->anchor_b, a_to_b) : vec3_sub(contact->anchor_a, a_to_b);
     face->separation = f4_least(contact->separation);
     face->footprint = contact->footprints[1 - side];
+    if (face->footprint == ON_FACE_AT_RIM) straighten(world, face);
+}
+
+// Whether the farthest point of a convex support, in a direction, is above the plane of a face.
+static bool rises_above(const World* world, const SupportFace* face, const SupportFace* other, Vec3 toward) {
+    const Contact* contact = other->contact;
+    Collider collider = collider_of(world, other->side == 0 ? contact->body_b : contact->body_a,
+                                    supported_leaf(contact, 1 - other->side));
+    Pose back = pose_turned_back(&collider.pose);
+    Vec3 direction = pose_rotate_vec3(&back, toward);
+    Vec3 top = vec3_from_row(pose_point(&collider.pose, row_from_vec3(convex_support(collider.shape, direction))));
+    Vec3 anchor = other->side == 0 ? contact->anchor_b : contact->anchor_a;
+    Vec3 from_plane = vec3_add(vec3_sub(top, anchor), vec3_sub(other->center, face->center));
+    return vec3_dot(face->normal, from_plane) > FLUSH_SLOPS * contact->slop;
 }
 
 // Whether a steep face goes on above the plane, and so is a wall, even if it is touched only at its foot.
 static bool is_wall(const World* world, const SupportFace* face, const SupportFace* steep) {
-    const Contact* contact = steep->contact;
-    int32_t support = steep->side == 0 ? contact->body_b : contact->body_a;
-    int32_t leaf = steep->side == 0 ? contact->leaf_b : contact->leaf_a;
-    Collider collider = collider_of(world, support, leaf);
-    if (!shape_is_convex(collider.shape)) return steep->footprint == ON_FACE;
+    if (!shape_is_convex(shape_on_side(world, steep->contact, 1 - steep->side))) return steep->footprint == ON_FACE;
     // Of the support's corners on that face, this direction picks the highest.
-    Pose back = pose_turned_back(&collider.pose);
-    Vec3 direction = pose_rotate_vec3(&back, vec3_add_scaled(steep->normal, face->normal, 0.1F));
-    Vec3 top = vec3_from_row(pose_point(&collider.pose, row_from_vec3(convex_support(collider.shape, direction))));
-    Vec3 anchor = steep->side == 0 ? contact->anchor_b : contact->anchor_a;
-    Vec3 from_plane = vec3_add(vec3_sub(top, anchor), vec3_sub(steep->center, face->center));
-    return vec3_dot(face->normal, from_plane) > FLUSH_SLOPS * contact->slop;
+    return rises_above(world, face, steep, vec3_add_scaled(steep->normal, face->normal, 0.1F));
 }
 
 // Only a mesh or height field has several contacts with one collider, and it has judged its own edges.
@@ -82,11 +102,17 @@ static bool hides(const World* world, const SupportFace* face, const SupportFace
     if (face->leaf != other->leaf || cosine > SAME_NORMAL_COSINE ||
         (other->footprint != ON_EDGE && fabsf(cosine) > SLOPE_COSINE))
         return false;
-    if (other->footprint == ON_EDGE && contacts_share_colliders(face->contact, other->contact)) return false;
     if (!may_be_hidden(other->separation, face->separation, cosine, slop)) return false;
     Vec3 b_from_a = vec3_sub(world->bodies.placements.data[face->contact->body_b].travel,
                              world->bodies.placements.data[face->contact->body_a].travel);
     float depth = hidden_depth(face->separation, face->contact->normal, b_from_a, slop);
+    // Each leaning triangle of a distance field has points all over the flat ground before it, far from its own plane.
+    // So their middle stands for them all, on a support that is nowhere above the face.
+    if (shape_on_side(world, other->contact, other->side)->sdf != NULL &&
+        shape_is_convex(shape_on_side(world, other->contact, 1 - other->side)) &&
+        !rises_above(world, face, other, face->normal))
+        return vec3_dot(face->normal, vec3_sub(other->center, face->center)) >= -depth;
+    if (other->footprint == ON_EDGE && contacts_share_colliders(face->contact, other->contact)) return false;
     for (int32_t i = 0; i < other->contact->point_count; i++) {
         Vec3 point = vec3_add(other->center, contact_point_offset(other->contact, i));
         float height = vec3_dot(face->normal, vec3_sub(point, face->center));

@@ -286,3 +286,37 @@ test('bad edits are refused by name', () => {
   expectRefusal(() => voxels.withVoxels([0, 0, 0, 0]), 'DEGENERATE_SHAPE', 'nothing is left');
   expectRefusal(() => compound.withChildren({ remove: [0] }), 'DEGENERATE_SHAPE', 'nothing is left');
 });
+
+test('the part with the anchor is the rest of a split, however small', () => {
+  const tower = Shape.voxels(new Uint8Array(4 * 20 * 4).fill(1), [4, 20, 4], 1);
+  const cut = tower.carved(Shape.box(9, 0.4, 9), [0, 2.5, 0]);
+  const volumes = (anchor) => {
+    const { rest, pieces } = cut.split(tower, anchor);
+    return [rest, ...pieces].map((shape) => shape.volume());
+  };
+  expect([undefined, [0, 19, 0], [0, 2, 0], [3, 0, 3]].map(volumes)).toEqual([
+    [272, 32],
+    [272, 32],
+    [272, 32],
+    [32, 272],
+  ]);
+  expectRefusal(() => volumes([4, 0, 0]), 'INVALID_ARGUMENT', 'anchor');
+});
+
+test('a file of a difference opens only with the version that it is from, and either way in time', () => {
+  const first = Shape.heightField(new Float32Array(64 * 64), 64, [0, 0, 0], [1, 1, 1]);
+  const second = first.withHeights(3, 3, 1, [1]);
+  const versions = [first, second, second.withHeights(40, 9, 1, [2])];
+  for (const shape of versions) {
+    for (const since of versions) {
+      const file = shape.serialize(since);
+      expect(file.length).toBeLessThan(128);
+      const copy = Shape.deserialize(since.serialize());
+      expect(Buffer.compare(Shape.deserialize(file, { since: copy }).serialize(), shape.serialize())).toBe(0);
+      expectRefusal(() => Shape.deserialize(file), 'DATA_CORRUPT', 'since');
+    }
+  }
+  expect(Buffer.compare(first.serialize(Shape.sphere(1)), first.serialize())).toBe(0);
+  expectRefusal(() => first.serialize(1), 'INVALID_ARGUMENT', 'since');
+  expectRefusal(() => Shape.deserialize(first.serialize(), { since: {} }), 'INVALID_ARGUMENT', 'since');
+});

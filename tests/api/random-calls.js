@@ -8,6 +8,13 @@ import { corners } from './maths.js';
 
 const HULL = Shape.convexHull([...corners(0.3, 0.2, 0.4), 0, 0.6, 0]);
 
+const VOXELS = Shape.voxels(new Uint8Array(10 * 2 * 3).fill(1), [10, 2, 3], 0.1);
+const VOXEL_FLOOR = Shape.voxels(
+  new Uint8Array(10 * 6 * 10).map((_, i) => i % 60 < 20),
+  [10, 6, 10],
+  0.4,
+);
+
 const MOVING_SHAPES = [
   BALL,
   CUBE,
@@ -18,6 +25,7 @@ const MOVING_SHAPES = [
   Shape.cylinder(0.3, 0.4),
   Shape.cone(0.4, 0.4, 0.1),
   Shape.scaled(HULL, 1.5, -1, 0.8),
+  VOXELS,
   ringField(0.35, 0.15, 0.1),
   dumbbell(0.6, { material: { friction: 0.9, id: 5 } }, { layer: 1 }),
 ];
@@ -119,6 +127,32 @@ function redo(thing, roll) {
   thing.restoreState(saved);
 }
 
+/** Gives a body another version of its shape, if that is of a kind that has any. No edit here can leave nothing. */
+function edit(body, roll) {
+  const { shape } = body;
+  const place = roll.vector(0.4);
+  const cell = (side) => Math.floor(roll.between(1, side));
+  const version = {
+    heightField: () => shape.withHeights(cell(7), cell(7), 2, [0, ...roll.vector(0.8)]),
+    voxels: () =>
+      roll.chance(0.5)
+        ? shape.joined(BALL, roll.place(), roll.turn())
+        : shape.withVoxels([cell(10), 1, cell(3), 0, cell(10), 0, cell(3), 2]).split(shape).rest,
+    sdf: () => (roll.chance(0.5) ? shape.joined(BALL, place) : shape.carved(Shape.sphere(0.1), place)),
+    compound: () =>
+      shape.withChildren({ add: [{ shape: HULL, position: place }], remove: [roll.pick(shape.patches())] }),
+  }[shape.kind]?.();
+  if (version !== undefined) body.setShape(version);
+}
+
+/** The last floor is turned to voxels first. */
+function editFloor(world, roll) {
+  const floor = world.bodies[roll.pick([2, 3, 5])];
+  if (floor.shape.kind !== 'box') return edit(floor, roll);
+  floor.setPosition(1, -0.8, -2);
+  floor.setShape(VOXEL_FLOOR);
+}
+
 const WORLD_CALLS = [
   (world, roll) => world.setGravity(roll.between(-1, 1), roll.between(-12, -6), 0),
   (world, roll) => world.setLayersCollide(roll.pick([0, 1, 2]), roll.pick([1, 2]), roll.chance(0.5)),
@@ -138,6 +172,7 @@ const BODY_CALLS = [
   (body) => body.wake(),
   (body, roll) => body.set(someOptions(roll)),
   (body, roll) => body.setShape(roll.pick(MOVING_SHAPES)),
+  edit,
   (body, roll) => body.setEnabled(roll.chance(0.6)),
   (body, roll) => body.setTransform(...roll.place(), ...roll.turn()),
   (body, roll) => body.setVelocity(...roll.vector(8)),
@@ -217,6 +252,7 @@ const PART_MAKERS = [
   (body, roll) => body.world.accelerometer(body, { position: roll.vector(0.3) }),
   (body, roll) =>
     canBreak(body) &&
+    !body.world.parts.some((part) => part.kind === 'character' && part.body === body) &&
     body.world.breakable(body, { impulse: roll.between(500, 5e3), pieces: 3, bonded: roll.chance(0.5) }),
   (body, roll) => body.world.wing(body, { position: roll.vector(0.3), angle: 0.1 }),
   (body, roll) => body.world.rotor(body, { position: roll.vector(0.3), thrust: 50 }),
@@ -281,6 +317,7 @@ export function randomCall(world, seed, bodies = world.bodies.slice(FLOORS.lengt
   else if (share < 0.45) roll.pick(BODY_CALLS)(roll.pick(bodies), roll, roll.pick(bodies));
   else if (share < 0.55 && world.constraints.length > 0) roll.pick(JOINT_CALLS)(roll.pick(world.constraints), roll);
   else if (share < 0.63) callOnParts(world, roll, bodies);
+  else if (share < 0.66) editFloor(world, roll);
   else if (share > 0.98) roll.pick(WORLD_CALLS)(world, roll);
   else if (share > 0.97) for (let i = 0; i < 40; i++) world.step(DT);
   else step(world, roll);

@@ -2,6 +2,7 @@
 import { Shape } from 'cairn-physics';
 import { expect, test } from 'vitest';
 import { IN_LEVEL, JOBS, tumbling } from '../../bench/growth/jobs.js';
+import { inCairn, inRapier } from '../../bench/growth/voxels.js';
 import { makeWorld } from '../api/fixture.js';
 
 function after(job, size) {
@@ -43,4 +44,12 @@ test('the jobs in a level keep ten bodies awake, and only one of them steps', ()
 test('the tumbling bodies end on the ground', () => {
   const [, ...bodies] = after(tumbling(Shape.cylinder(0.5, 0.5)), 10).bodies;
   expect(bodies.filter(({ y }) => y > 0.4 && y < 0.8)).toHaveLength(16);
+});
+
+test.each([inRapier, inCairn])('both engines have the same voxels, and empty the same cell', (make) => {
+  const ground = make(0);
+  ground.empty(3, 15, 5);
+  ground.step();
+  expect([ground.topAt(3.5, 5.5), ground.topAt(63.5, 63.5)].map(Math.round)).toEqual([15, 16]);
+  ground.destroy();
 });

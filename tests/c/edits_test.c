@@ -91,7 +91,7 @@ TEST(so_does_a_split) {
         cn_Shape* parts[3];
         uint32_t count;
         fail_allocation_after(successes);
-        cn_Result result = cn_shape_split(cut, bar, parts, 3, &count);
+        cn_Result result = cn_shape_split(cut, bar, NULL, parts, 3, &count);
         failed = stop_failing_allocations();
         REQUIRE(result == (failed ? CN_OUT_OF_MEMORY : CN_OK));
         for (int32_t i = 0; !failed && i < 3; i++) {

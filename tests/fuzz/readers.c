@@ -4,6 +4,7 @@
 #include "mutations.h"
 #include "support/busy_world.h"
 #include "support/harness.h"
+#include "support/random_edits.h"
 #include "support/random_things.h"
 #include "support/scene.h"
 #include "targets.h"
@@ -17,6 +18,7 @@ static const cn_LoadOptions LOAD = {.limits = {.sub_steps = 16, .ticks = 100}, .
 
 typedef struct Scene {
     cn_Shape* shapes[SET_SIZE];
+    cn_Shape* since; // For a difference, the version that it is from.
     cn_Buffer world; // For a state, a file of the world that saved it.
     cn_Thing thing;  // For the state of one thing, whose it is.
     cn_Buffer data;  // What is damaged.
@@ -41,12 +43,30 @@ static void write_shape(Random* random, cn_World* world, Scene* scene) {
     cn_shape_release(compound);
 }
 
+// Of a compound, a height field, or what a ball becomes: voxels or a distance field. It may also be written whole.
+static void write_version(Random* random, cn_World* world, Scene* scene) {
+    (void)world;
+    cn_Shape* version = scene->shapes[(int32_t[]){0, 0, SET_SOLIDS - 2, SET_SOLIDS + 2}[random_below(random, 4)]];
+    cn_shape_retain(version);
+    for (int32_t i = 0; i < 3; i++) {
+        if (scene->since != NULL) cn_shape_release(scene->since);
+        scene->since = version;
+        while (random_version(random, scene->since, scene->shapes, &version) != CN_OK) continue;
+    }
+    REQUIRE(cn_shape_serialize_since(version, random_chance(random, 0.7) ? scene->since : NULL, &scene->data) == CN_OK);
+    cn_shape_release(version);
+}
+
 static cn_Result read_shape(Random* random, const Scene* scene, const Mutant* mutant) {
-    (void)scene;
     cn_Shape* shape = NULL;
-    cn_Result result = cn_shape_deserialize(mutant->bytes, mutant->size, &shape);
+    cn_Result result = cn_shape_deserialize_since(mutant->bytes, mutant->size, scene->since, &shape);
     if (result != CN_OK) return result;
     try_shape(random, shape);
+    cn_Shape* version;
+    if (scene->since != NULL && random_version(random, shape, scene->shapes, &version) == CN_OK) {
+        try_shape(random, version);
+        cn_shape_release(version);
+    }
     cn_shape_release(shape);
     return CN_OK;
 }
@@ -176,11 +196,9 @@ static cn_Result read_recording(Random* random, const Scene* scene, const Mutant
     return result;
 }
 
-static const Reader READERS[] = {{write_shape, read_shape},
-                                 {write_world, read_world},
-                                 {write_state, read_state},
-                                 {write_recording, read_recording},
-                                 {write_thing, read_thing}};
+static const Reader READERS[] = {{write_shape, read_shape}, {write_world, read_world},
+                                 {write_state, read_state}, {write_recording, read_recording},
+                                 {write_thing, read_thing}, {write_version, read_shape}};
 
 // The valid files. Each is written when it is first wanted, and depends only on its place here.
 static const Scene* scene_for(int32_t reader, int32_t number) {

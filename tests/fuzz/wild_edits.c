@@ -75,7 +75,7 @@ static cn_Result change_body(const Edit* edit) {
 
 static cn_Result change_world(const Edit* edit) {
     Vec3 v = wild_vector(edit->random, 10);
-    cn_ExplosionDef explosion = {edit->place, 3, v.x, CN_FALLOFF_LINEAR, edit->body % 3, UINT32_MAX, 0};
+    cn_ExplosionDef explosion = {edit->place, 3, 100 * v.x, CN_FALLOFF_LINEAR, edit->body % 3, UINT32_MAX, 0};
     cn_FractureDef fracture = {edit->place, edit->other % 6, edit->body, 0.5F, v.y};
     switch (random_below(edit->random, 5)) {
     case 3:

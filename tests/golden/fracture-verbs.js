@@ -10,7 +10,7 @@ export function fractureVerbs(run, digest) {
       run.world.breakable(body(id), { pieces, seed, focus, impulse, bonded: Boolean(bonded) }),
     fractures() {
       for (const { body, other, pieces, impulse, point } of run.world.fractures)
-        digest.add(body.id, other.id, pieces.length, impulse, ...point);
+        digest.add(body.id, other?.id ?? 0, pieces.length, impulse, ...point);
     },
   };
 }

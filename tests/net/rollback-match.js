@@ -44,13 +44,14 @@ export function createGame(worldOptions) {
   return { world, score, step, state: { save: () => bytes, restore: (saved) => bytes.set(saved) } };
 }
 
-function describeTick({ tick, inputs, silent, contacts, broken, events, hash }) {
+function describeTick({ tick, inputs, silent, contacts, broken, fractures, events, hash }) {
   return {
     tick,
     inputs: inputs.map((input) => input && { ...input }),
     silent: [...silent],
     contacts: contacts.map(({ kind, a, b, impulse }) => [kind, a.id, b.id, impulse].join()),
     broken: broken.map(({ id }) => id),
+    fractures: fractures.map(({ body, pieces }) => [body, ...pieces].map(({ id }) => id).join()),
     events: [...events],
     hash,
   };
@@ -156,8 +157,10 @@ export function expectLockstep({ host, peers, make }) {
   const reference = host.confirmed.map(({ inputs, silent }) => {
     const [tick, events] = [world.tick, []];
     step(world, inputs, { silent, emit: (event) => events.push(event) });
-    const { contacts, broken } = world;
-    return JSON.stringify(describeTick({ tick, inputs, silent, contacts, broken, events, hash: world.hash() }));
+    const { contacts, broken, fractures } = world;
+    return JSON.stringify(
+      describeTick({ tick, inputs, silent, contacts, broken, fractures, events, hash: world.hash() }),
+    );
   });
   for (const { confirmed, loads } of peers) {
     let next = loads[0] ?? 0;

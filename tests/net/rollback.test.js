@@ -252,3 +252,27 @@ test('a step that throws is undone, and can be taken again', () => {
   expect(guest.session.confirmedTick).toBeGreaterThan(110);
   expectLockstep(match);
 });
+
+test('each fracture is confirmed once, on every peer, however often its tick is taken', () => {
+  function make() {
+    const game = createGame();
+    function step(world, ...rest) {
+      if (world.tick % 20 === 10) {
+        const pane = world.body(Shape.box(1, 1, 0.01), { motion: Motion.Static, position: [world.tick, 1.5, 50] });
+        world.breakable(pane, { impulse: 1, pieces: 3 });
+        world.explode({ position: [world.tick, 1.5, 50.5], radius: 1, impulse: 9, per: 'body' });
+      }
+      game.step(world, ...rest);
+    }
+    return { ...game, step };
+  }
+  const match = new Match(1, { quorum: 2 }, make);
+  const guest = match.join({ delay: 6 });
+  match.run(130);
+  expect(guest.session.stats().rollbacks).toBeGreaterThan(3);
+  for (const { confirmed } of match.peers) {
+    const ticks = confirmed.flatMap(({ tick, fractures }) => fractures.map(() => tick));
+    expect(ticks.slice(0, 4)).toEqual([10, 30, 50, 70]);
+  }
+  expectLockstep(match);
+});

@@ -92,6 +92,54 @@ describe.each(GROUNDS)('an edit of %s', (_, flat, level) => {
     );
   });
 
+  test('lifts a stack that has never been stepped, and what hovers over it only as far as it must', () => {
+    const { world, edit } = setUp();
+    const stack = [1.5, 2.5, 3.5, 5, 9].map((y) => world.body(CUBE, { position: [11, y, 11] }));
+    edit(9, 9, 4, 2);
+    expectNear(
+      stack.map((crate) => crate.y),
+      [2.5, 3.5, 4.5, 5.5, 9],
+      0.01,
+    );
+  });
+
+  test.each([0, 0.4])('lifts a car by its wheels, on a deck %f m thick, and does not kick it', (deck) => {
+    const { world, edit } = setUp();
+    if (deck > 0) world.body(Shape.box(1.5, deck / 2, 2.5), { position: [8, 1 + deck / 2, 8] });
+    const chassis = world.body(Shape.box(0.9, 0.3, 2), { position: [8, 1.8 + deck, 8], mass: 1200 });
+    world.vehicle(chassis);
+    settle(world, 10);
+    const parked = chassis.y;
+    for (const y of [1.2, 3]) {
+      edit(4, 4, 8, y);
+      run(world, 0.2, () => expectNear(chassis.y, parked + y - 1, 0.01));
+    }
+  });
+
+  test('lifts along a taut rope but not a slack one, and tears nothing off the world', () => {
+    const { world, edit } = setUp();
+    const at = (x, z) => world.body(CUBE, { position: [x, 1.5, z] });
+    const [buried, taut, slack, hinged, welded, piston] = [
+      at(9, 9),
+      at(3, 9),
+      at(9, 3),
+      at(11, 11),
+      at(20, 11),
+      at(9, 11),
+    ];
+    world.distance(buried, taut, buried, taut, { min: 0, max: 6 });
+    world.distance(buried, slack, buried, slack, { min: 0, max: 20 });
+    world.hinge(hinged, null, hinged, [0, 1, 0]);
+    world.fixed(hinged, welded);
+    world.slider(piston, null, piston, [0, 1, 0]);
+    edit(8, 8, 4, 2);
+    expectNear(
+      [buried, taut, slack, hinged, welded, piston].map(({ y }) => y),
+      [2.5, 2.5, 1.5, 1.5, 1.5, 2.5],
+      0.01,
+    );
+  });
+
   test('wakes a parked car only if it is under the car', () => {
     const { world, edit } = setUp();
     const chassis = world.body(Shape.box(0.9, 0.3, 2), { position: [8, 1.8, 8], mass: 1200 });
@@ -172,6 +220,34 @@ describe.each(GROUNDS.slice(1))('in %s', (_, flat, level) => {
     run(world, 1);
     expectNear(crate.y, 1.5, 0.02);
     expect(crate.x).toBeGreaterThan(8.49);
+  });
+});
+
+describe.each([
+  ['voxels', Shape.voxels(new Uint8Array(16 ** 3).fill(1), [16, 16, 16], 0.5)],
+  ['a distance field', Shape.sdf((_, y) => y - 8, { min: [0, 0, 0], max: [8, 9, 8], cell: 0.25 })],
+])('a cave in %s', (_, rock) => {
+  const cave = rock.carved(Shape.box(3, 2, 3), [4, 3, 4]);
+
+  test.each([0.1, 0.3])('keeps a body that a new ceiling presses by %f m', (depth) => {
+    const world = makeWorld();
+    const ground = world.body(cave, { motion: Motion.Static });
+    const half = (1.5 + depth) / 2;
+    const crates = [3.3, 4.8].map((x) => world.body(Shape.box(0.4, half, 0.4), { position: [x, 1 + half, 4] }));
+    ground.setShape(cave.joined(Shape.box(1, 2, 1), [4, 4.5, 4]));
+    expect(crates.map(({ y }) => y)).toEqual([1 + half, 1 + half]);
+  });
+
+  test('gives up a body that new ground swallows whole, however far that is from a surface', () => {
+    const filled = cave.joined(Shape.box(3.5, 1.75, 3.5), [4, 2.25, 4]);
+    for (const y of [1.6, 2.2, 3]) {
+      const world = makeWorld({ gravity: [0, 0, 0] });
+      const ground = world.body(cave, { motion: Motion.Static });
+      const crate = world.body(Shape.box(0.2, 0.2, 0.2), { position: [4, y, 4] });
+      settle(world);
+      ground.setShape(filled);
+      expectNear(crate.y, 4.2, 0.02);
+    }
   });
 });
 

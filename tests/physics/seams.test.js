@@ -1,5 +1,6 @@
 import { Shape } from 'cairn-physics';
 import { describe, expect, test } from 'vitest';
+import { ballDistance, boxField, fieldOf } from '../api/distances.js';
 import {
   CUBE,
   DT,
@@ -274,3 +275,20 @@ describe.each([...MAKES, ['a height field', () => [gridField(CELLS, {}, rampHeig
     });
   },
 );
+
+describe.each([
+  ['box', boxField(0.5, 0.3, 0.4, 0.1), [2, 10, 30]],
+  ['ball', fieldOf(ballDistance(0.3), [0.3, 0.3, 0.3], 0.05), [2, 10]],
+])('as a %s', (_, field, speeds) => {
+  const floor = Shape.voxels(new Uint8Array(64 * 2 * 16).fill(1), [64, 2, 16], 0.25);
+
+  test.each(speeds)('a distance field slides over the seams of voxels at %i m/s, and a step stops it', (speed) => {
+    const world = makeWorld();
+    world.body(floor, { ...STATIC, position: [0, -0.5, -1.8], friction: 0 });
+    const body = world.body(field, { position: [1.2, 0.3, 0], velocity: [speed, 0, 0], friction: 0, ...UNDAMPED });
+    run(world, 0.4, () => expectNear([body.vx / speed, body.y], [1, 0.3], 0.01));
+    world.body(Shape.box(1, 0.2, 1), { ...STATIC, position: [body.x + 1.6, 0.2, 0], friction: 0 });
+    run(world, 0.25);
+    expect(body.vx).toBeLessThan(speed / 2);
+  });
+});

@@ -90,9 +90,9 @@ export class Staging {
     return block;
   }
 
-  /** Indices below `limit`, as 32-bit integers. */
-  indices(name: string, list: ArrayLike<unknown>, length: number, limit: number): Pointer {
-    const block = this.#take(4 * length);
+  /** Indices below `limit`, as 32-bit integers. They go to `room` if the caller has any. */
+  indices(name: string, list: ArrayLike<unknown>, length: number, limit: number, room: Pointer = 0): Pointer {
+    const block = room || this.#take(4 * length);
     let i = 0;
     if (copiesWhole(list, length, INTEGERS)) {
       const copy = words(block + 4 * length).subarray(block / 4, block / 4 + length);

@@ -1,5 +1,6 @@
 import { breakableDefFields } from '../arguments/fields.generated.js';
 import { readOptions, tableOf, writeOptions } from '../arguments/fields.js';
+import { PhysicsError } from '../base/error.js';
 import type { Body } from '../bodies/body.js';
 import { UNBREAKABLE } from '../bodies/fracture.js';
 import { setU32, wasm, withBlock } from '../module/heap.js';
@@ -11,7 +12,7 @@ import type { PartHandle } from './part-handle.js';
 
 /** The options of `world.breakable`. */
 export interface BreakableOptions extends PartOptions {
-  /** It breaks when one body gives it a greater impulse in a collision step. That is also what breaking costs the blow. */
+  /** It breaks when one body, constraint or explosion gives it a greater impulse in a collision step. That is also what breaking costs the blow. */
   impulse: number;
   /** How many cells to cut it into, up to 1024. With 0 it is not cut, and a compound's children are its cells. Default 12. */
   pieces?: number | undefined;
@@ -34,7 +35,15 @@ export function makeBreakable(owner: WorldHandle, body: Body, options: Breakable
     writeOptions('breakable', def, FIELDS, options);
     // This has no default.
     OWN.impulse(def, options.impulse, 'impulse');
-    setU32(def + BREAKABLE_DEF.body, owner.bodyId('breakable: body', body));
+    const id = owner.bodyId('breakable: body', body);
+    // The body would live on as a shard, and the character walk on with it.
+    if ([...owner.parts.hostedBy(id)].some(({ kind }) => kind === 'character')) {
+      throw new PhysicsError(
+        'WRONG_SHAPE',
+        "breakable: a character's body cannot break in a step; call fracture on it",
+      );
+    }
+    setU32(def + BREAKABLE_DEF.body, id);
     return owner.parts.create('breakable', def, BREAKABLE_DEF.size, options, UNBREAKABLE) as Breakable;
   });
 }

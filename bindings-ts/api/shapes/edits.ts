@@ -56,8 +56,12 @@ export function editVoxels(staging: Staging, voxels: ShapeHandle, changes: Array
   if (!Number.isInteger(count) || count < 0 || count > maxVoxels) {
     throw invalid(`${staging.call}: changes`, 'a flat array of x, y, z and a value for each cell', changes);
   }
-  const list = staging.indices('changes', changes, 4 * count, maxVoxelSide);
+  const list = staging.indices('changes', changes, 4 * count, maxVoxelSide, 4 * count <= FEW ? FEW_NUMBERS : 0);
   return wasm.cn_shape_with_voxels(voxels.forReading(), list, count, RETURNED);
+}
+
+export function stageCell(staging: Staging, name: string, cell: unknown): Pointer {
+  return staging.indices(name, checkLength(`${staging.call}: ${name}`, cell, 3, 'axis'), 3, maxVoxelSide);
 }
 
 function countOf(name: string, list: unknown): number {

@@ -17,7 +17,16 @@ import { LIMITS, RESULT, SHAPE_KIND } from '../module/layout.generated.js';
 import type { Pointer, Result } from '../module/native.js';
 import { failure, type Reasons, succeed } from '../module/result.js';
 import { stageChildren } from './child-defs.js';
-import { editChildren, editHeights, editVoxels, listOf, MAX_INDEX, makeVoxels, trianglesOf } from './edits.js';
+import {
+  editChildren,
+  editHeights,
+  editVoxels,
+  listOf,
+  MAX_INDEX,
+  makeVoxels,
+  stageCell,
+  trianglesOf,
+} from './edits.js';
 import { bakeFunction, bakeMesh } from './sdf-defs.js';
 import { ShapeHandle } from './shape-handle.js';
 import type {
@@ -72,7 +81,7 @@ export interface Triangles {
 
 /** Voxels in parts. All are in the frame of the whole, so a body of a piece starts at the same pose. */
 export interface Split {
-  /** The largest part, with all that the edits did not touch. It is a version of the whole. */
+  /** The part with the anchor, or else the largest, with all that the edits did not touch. It is a version of the whole. */
   rest: Shape;
   /** Each part that has come loose. */
   pieces: Shape[];
@@ -428,11 +437,17 @@ export class Shape {
     return value;
   }
 
-  /** Parts the voxels that have come loose since an earlier version. Cells hold together by their faces. */
-  split(since: Shape): Split {
+  /**
+   * Parts the voxels that have come loose since an earlier version. Cells hold together by their faces. The part
+   * with the cell `anchor` is the rest, however small it is.
+   */
+  split(since: Shape, anchor?: Vector): Split {
     const earlier = shapeHandle('split: since', since).forReading();
     const shape = this.#handle.forReading();
-    const made = listOf('split', (list, room) => wasm.cn_shape_split(shape, earlier, list, room, RETURNED));
+    const made = Staging.during('split', (staging) => {
+      const cell = anchor === undefined ? 0 : stageCell(staging, 'anchor', anchor);
+      return listOf('split', (list, room) => wasm.cn_shape_split(shape, earlier, cell, list, room, RETURNED));
+    });
     const pieces = made.map((pointer) => new Shape(new ShapeHandle(pointer)));
     return { rest: pieces.shift() as Shape, pieces };
   }

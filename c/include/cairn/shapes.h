@@ -66,7 +66,7 @@ typedef enum cn_ShapeKind {
     CN_SHAPE_ELLIPSOID = 11,
     CN_SHAPE_SDF = 13,
     CN_SHAPE_VOXELS = 14,
-    CN_SHAPE_DEFORMABLE = 17, ///< The rest mesh of a rope, a cloth or a soft body, which only its maker makes.
+    CN_SHAPE_DEFORMABLE = 18, ///< The rest mesh of a rope, a cloth or a soft body, which only its maker makes.
 } cn_ShapeKind;
 
 /// The simplest maker that gives this geometry: a scaled box is a box, and a decomposition is a compound.
@@ -200,9 +200,10 @@ CN_API cn_Result cn_shape_joined(cn_Shape* source, const cn_Shape* tool, const c
                                  const cn_Quat* rotation, cn_Shape** shape);
 
 /// Parts the voxels that have come loose since an earlier version. The first of `shapes` is what is left, which has the
-/// largest part, and the others are the pieces, in the same frame. If `count` comes out above `capacity`, none is made.
-CN_API cn_Result cn_shape_split(const cn_Shape* voxels, const cn_Shape* since, cn_Shape** shapes, uint32_t capacity,
-                                uint32_t* count);
+/// cell `anchor`, or if that is null or empty the largest part. The others are the pieces, in the same frame. If
+/// `count` comes out above `capacity`, none is made.
+CN_API cn_Result cn_shape_split(const cn_Shape* voxels, const cn_Shape* since, const int32_t anchor[3],
+                                cn_Shape** shapes, uint32_t capacity, uint32_t* count);
 
 /// A shape that can be edited is drawn in patches. This lists, in rising order, those that differ from another
 /// version's, or all if `since` is null. It writes at most `capacity` of them, and `count` is how many there are.

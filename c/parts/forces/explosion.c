@@ -24,7 +24,8 @@ bool explosion_push(const World* world, int32_t slot, const cn_ExplosionDef* def
         return false;
     Vec3d direction = explosion_direction(world, def->position, hit.point, world->bodies.placements.data[slot].center);
     double share = def->falloff == CN_FALLOFF_LINEAR ? max_d(1 - hit.fraction / def->radius, 0) : 1;
-    *push = (ExplosionPush){hit.point, direction, share * def->impulse * body_exposure(world, slot, def->per, direction)};
+    *push =
+        (ExplosionPush){hit.point, direction, share * def->impulse * body_exposure(world, slot, def->per, direction)};
     return true;
 }
 

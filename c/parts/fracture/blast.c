@@ -19,8 +19,12 @@ cn_Blast blast_on(const World* world, int32_t slot, const cn_ExplosionDef* def) 
     if (vec3d_length_squared(vec3d_sub(world->bodies.placements.data[slot].center, def->position)) > reach * reach ||
         !explosion_push(world, slot, def, &push))
         return (cn_Blast){0};
-    return (cn_Blast){to_local(state, def->position), to_local(state, push.point),
-                      (float)clamp_d(push.impulse, -CN_MAX_LOAD, CN_MAX_LOAD), def->radius, def->falloff, 0};
+    return (cn_Blast){to_local(state, def->position),
+                      to_local(state, push.point),
+                      (float)clamp_d(push.impulse, -CN_MAX_LOAD, CN_MAX_LOAD),
+                      def->radius,
+                      def->falloff,
+                      0};
 }
 
 bool blast_is_valid(const cn_Blast* blast) {
@@ -38,8 +42,8 @@ static Vec3d share_of(const World* world, int32_t slot, const cn_Blast* blast, P
     Position center = world->bodies.placements.data[slot].center;
     double least = vec3d_length(vec3d_sub(nearest, from));
     double gap = vec3d_length(vec3d_sub(center, from)) - world->bodies.fits.data[slot].outer_radius;
-    double share = gap <= least           ? 1
-                   : gap >= blast->radius ? 0
+    double share = gap <= least                          ? 1
+                   : gap >= blast->radius                ? 0
                    : blast->falloff == CN_FALLOFF_LINEAR ? (blast->radius - gap) / (blast->radius - least)
                                                          : 1;
     return vec3d_scale(explosion_direction(world, from, nearest, center), share);
@@ -47,7 +51,8 @@ static Vec3d share_of(const World* world, int32_t slot, const cn_Blast* blast, P
 
 // The body itself comes after its new pieces. NONE if it stands fast.
 static int32_t piece_slot(const World* world, const cn_Fracture* fracture, uint32_t i) {
-    int32_t slot = id_map_find(&world->bodies.ids, i < fracture->piece_count ? fracture->first_piece + i : fracture->body);
+    int32_t slot =
+        id_map_find(&world->bodies.ids, i < fracture->piece_count ? fracture->first_piece + i : fracture->body);
     return body_is_dynamic(world, slot) ? slot : NONE;
 }
 

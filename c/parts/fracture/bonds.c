@@ -13,8 +13,8 @@
 // Test: physics/breakable "bricks come off a compound whole, and what they held up falls".
 #define BOND_GAP 0.02F
 
-// A cap on cost. Cells that fill space touch about 15 others, and bricks up to 26. A heap of shapes that overlap far more
-// is not weighed.
+// A cap on cost. Cells that fill space touch about 15 others, and bricks up to 26. A heap of shapes that overlap far
+// more is not weighed.
 #define MOST_TOUCHES_EACH 32
 
 static float gap_of(const Leaf* fragment) {

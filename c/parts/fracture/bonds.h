@@ -25,13 +25,13 @@ typedef struct Touch {
 
 typedef struct Pieces {
     Fragments fragments;
-    ARRAY(Bond) bonds; // One for each fragment.
-    SortArray order;   // The fragments, as values, by piece.
+    ARRAY(Bond) bonds;    // One for each fragment.
+    SortArray order;      // The fragments, as values, by piece.
     ARRAY(Touch) touches; // Only for weighing.
     int32_t count;
     bool supported; // It is static and bonded, and touches a static or kinematic body.
-    int32_t kept; // The piece that the body lives on as, or NONE.
-    bool stands;  // That piece keeps the body's motion type.
+    int32_t kept;   // The piece that the body lives on as, or NONE.
+    bool stands;    // That piece keeps the body's motion type.
 } Pieces;
 
 // `point` is in the frame of the fragments. False when memory has run out.

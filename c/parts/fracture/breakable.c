@@ -3,12 +3,15 @@
 // it in the next step.
 #define CN_OPTIMIZE_FOR_SIZE
 
+#include "collide/casts.h"
 #include "parts/fracture/blast.h"
 #include "parts/fracture/fracture.h"
 #include "parts/life.h"
 #include "parts/stepping.h"
+#include "parts/vehicle/rig.h"
 #include "shapes/cells.h"
 #include "world/bodies/bodies.h"
+#include "world/graph/colliders.h"
 
 // In slops a collision step. A solver may slow a body in the step before it arrives, and stop it in the next. If it
 // still closes faster than this, both impulses count as one blow. Otherwise a limit could be up to twice as high.
@@ -20,11 +23,20 @@
 // Test: physics/breakable "a wall crumbles only where it is hit".
 #define MOST_LOOSENED 12
 
+// What the wheels of one vehicle did to one ground.
+typedef struct WheelBlow {
+    float impulse;
+    cn_BodyId chassis;
+    const cn_WheelState* wheel; // The one that bore most.
+} WheelBlow;
+
 // How a body would be moving after a collision step, under gravity alone.
 typedef struct Course {
     Vec3 velocity, spin;
     int32_t next; // In a stack of slots.
     bool resumed; // It has been given its share.
+    // Only for a breakable's body and the grounds of wheels: the vehicle that presses it hardest, and the one at hand.
+    WheelBlow heaviest, present;
 } Course;
 
 // A body that wakes after these were taken is later in the awake list, and has none.
@@ -33,12 +45,12 @@ typedef struct Courses {
     Course of[]; // By slot.
 } Courses;
 
-// What a joint, or all the contacts of a pair, did to one side of it.
+// What a joint, a vehicle or all the contacts of a pair, did to one side of it.
 typedef struct Blow {
     float impulse;
-    Vec3 arm;       // From the centre of mass to the one that pressed hardest.
-    Vec3 direction; // Of that one's push.
-    const Contact* contact; // Null for a joint.
+    Vec3 arm;               // From the centre of mass to the one that pressed hardest.
+    Vec3 direction;         // Of that one's push.
+    const Contact* contact; // Null for a joint or a vehicle.
 } Blow;
 
 static cn_Result create(World* world, GamePart* part, void* bytes, uint32_t size) {
@@ -95,8 +107,7 @@ static int32_t watched_body(const World* world, const GamePart* part) {
 
 // Of several before one step, the strongest counts.
 void breakables_feel_explosion(World* world, const cn_ExplosionDef* def) {
-    for (int32_t i = 0; i < world->parts.list.count; i++) {
-        const GamePart* part = &world->parts.list.data[i];
+    for (const GamePart* part = NULL; (part = part_store_next(&world->parts, part)) != NULL;) {
         int32_t slot = part->head.kind == CN_PART_BREAKABLE && part->head.enabled ? watched_body(world, part) : NONE;
         if (slot == NONE) continue;
         cn_Breakable* breakable = part_data(world, part);
@@ -108,7 +119,7 @@ void breakables_feel_explosion(World* world, const cn_ExplosionDef* def) {
 
 // Nothing is kept unless some breakable could be hit. Only the entries of bodies that are awake are written.
 static bool remember_velocities(World* world, PartBatch batch) {
-    bool exposed = false;
+    bool exposed = parts_of_kind(world, CN_PART_VEHICLE).count > 0;
     for (int32_t i = 0; i < batch.count; i++) {
         const GamePart* part = part_in(world, batch, i);
         cn_Breakable* breakable = part_data(world, part);
@@ -116,7 +127,8 @@ static bool remember_velocities(World* world, PartBatch batch) {
         breakable->carried = breakable->early;
         breakable->early = 0;
         int32_t slot = exposed ? NONE : watched_body(world, part);
-        exposed |= slot != NONE && (world->bodies.records.data[slot].first_edge != NONE || world->joints.first_edges.data[slot] != NONE);
+        exposed |= slot != NONE && (world->bodies.records.data[slot].first_edge != NONE ||
+                                    world->joints.first_edges.data[slot] != NONE);
     }
     *batch.kept = NULL;
     if (!exposed) return true;
@@ -127,8 +139,9 @@ static bool remember_velocities(World* world, PartBatch batch) {
         int32_t slot = world->awake.bodies.data[i];
         const BodyState* state = &world->bodies.states.data[slot];
         float fall = world->bodies.dynamics.data[slot].gravity_factor * world->dt;
-        courses->of[slot] = (Course){vec3_add_scaled(state->velocity, world->settings.gravity, fall),
-                                     state->angular_velocity, NONE, false};
+        courses->of[slot] = (Course){.velocity = vec3_add_scaled(state->velocity, world->settings.gravity, fall),
+                                     .spin = state->angular_velocity,
+                                     .next = NONE};
     }
     return true;
 }
@@ -218,11 +231,18 @@ static void take_blows(World* world, int32_t slot, cn_Breakable* breakable, Cour
         hardest = pull;
         other = far == NONE ? 0 : world->bodies.records.data[far].id;
     }
+    const WheelBlow* wheels = &courses->of[slot].heaviest;
+    if (wheels->impulse > max_f(hardest.impulse, limit)) {
+        hardest = (Blow){.impulse = min_f(wheels->impulse, CN_MAX_LOAD),
+                         .arm = position_sub(wheels->wheel->point, world->bodies.placements.data[slot].center)};
+        other = wheels->chassis;
+    }
     if (hardest.impulse == 0) return;
     float carried = hardest.contact != NULL && other == breakable->closer ? min_f(breakable->carried, limit) : 0;
     float impulse = hardest.impulse + carried;
     breakable->closer = other;
-    if (impulse <= limit && hardest.contact != NULL && still_closes(world, hardest.contact)) breakable->early = hardest.impulse;
+    if (impulse <= limit && hardest.contact != NULL && still_closes(world, hardest.contact))
+        breakable->early = hardest.impulse;
     if (impulse <= limit || !shape_can_break(world->bodies.shapes.data[slot])) return;
     // Once it has given way, it bears nothing in the rest of the step.
     float share = breakable->blow > 0 ? 1 : max_f(1 - (limit - carried) / hardest.impulse, 0);
@@ -235,11 +255,41 @@ static void take_blows(World* world, int32_t slot, cn_Breakable* breakable, Cour
                                 world->bodies.fits.data[slot].local_center);
 }
 
+// Wheels have no contacts. With `clears`, it only readies their grounds.
+static void add_wheel_blows(World* world, Courses* courses, bool clears) {
+    PartBatch vehicles = parts_of_kind(world, CN_PART_VEHICLE);
+    for (int32_t i = 0; i < vehicles.count; i++) {
+        cn_Vehicle* vehicle = part_data(world, part_in(world, vehicles, i));
+        int32_t chassis = part_host(world, part_in(world, vehicles, i), 0);
+        cn_BodyId id = world->bodies.records.data[chassis].id;
+        for (uint32_t k = 0; k < vehicle->def.wheel_count && body_is_awake(world, chassis); k++) {
+            const cn_WheelState* wheel = &vehicle_wheels(vehicle)[k].state;
+            int32_t ground = wheel->ground == 0 ? NONE : id_map_find(&world->bodies.ids, wheel->ground);
+            if (ground == NONE || !body_is_dynamic(world, chassis)) continue;
+            Course* course = &courses->of[ground];
+            if (clears) {
+                course->heaviest = course->present = (WheelBlow){0};
+                continue;
+            }
+            if (course->present.chassis != id) course->present = (WheelBlow){0, id, wheel};
+            course->present.impulse += wheel->load * world->dt;
+            if (wheel->load > course->present.wheel->load) course->present.wheel = wheel;
+            if (course->present.impulse > course->heaviest.impulse) course->heaviest = course->present;
+        }
+    }
+}
+
 static bool take_all_blows(World* world, PartBatch batch) {
-    for (int32_t i = 0; *batch.kept != NULL && i < batch.count; i++) {
+    Courses* courses = *batch.kept;
+    if (courses == NULL) return true;
+    for (int32_t i = 0; i < batch.count; i++)
+        courses->of[part_host(world, part_in(world, batch, i), 0)].heaviest = (WheelBlow){0};
+    add_wheel_blows(world, courses, true);
+    add_wheel_blows(world, courses, false);
+    for (int32_t i = 0; i < batch.count; i++) {
         const GamePart* part = part_in(world, batch, i);
         int32_t slot = watched_body(world, part);
-        if (slot != NONE) take_blows(world, slot, part_data(world, part), *batch.kept);
+        if (slot != NONE) take_blows(world, slot, part_data(world, part), courses);
     }
     return true;
 }
@@ -274,6 +324,24 @@ static void punch_out(World* world, int32_t host, Vec3 direction, const cn_Fract
     }
 }
 
+// How far the striker is from a body that it bounced off in the solve. It has its velocity back, and would turn round
+// in mid-air if it stayed there. Joints would not follow it.
+static Vec3 rebound_of(const World* world, int32_t host, int32_t striker, Vec3 direction) {
+    if (striker == NONE || !body_is_dynamic(world, striker) || world->joints.first_edges.data[striker] != NONE)
+        return vec3(0, 0, 0);
+    float speed = vec3_dot(world->bodies.states.data[striker].velocity, direction);
+    Vec3 way = vec3_scale(direction, max_f(speed, 0) * world->dt);
+    Collider body = body_collider(world, striker);
+    ShapeCast cast = {.target = world->bodies.shapes.data[host],
+                      .filter = EVERY_LEAF,
+                      .moving = body.shape,
+                      .start = collider_in_body(world, host, &body),
+                      .travel = quat_unrotate(world->bodies.states.data[host].rotation, way),
+                      .limit = 1};
+    ShapeHit hit;
+    return vec3_scale(way, speed > 0 && shape_cast(&cast, &hit) ? hit.fraction : 0);
+}
+
 // Gives each new piece of several cells a breakable like the first. False when memory has run out.
 static bool pass_on(World* world, cn_BreakableDef def, double tag, cn_Fracture* fracture) {
     fracture->first_part = world->last_part_id + 1;
@@ -296,10 +364,13 @@ static bool bears_weight(const World* world, int32_t slot, const cn_Breakable* b
 // With no blow, it cuts and loosens nothing, and only weighs the body.
 static Breakage breakage_of(const World* world, int32_t slot, const cn_Breakable* hit, bool blasted) {
     const BodyState* state = &world->bodies.states.data[slot];
+    const Compound* compound = world->bodies.shapes.data[slot]->compound;
+    // A compound that has grown too large to cut still comes apart by its children.
+    bool cuts = hit->breaks == 0 && hit->blow > 0 && (compound == NULL || compound->leaf_count <= CN_MAX_PIECES);
     // An explosion is kept from the far end of a wall by its radius.
     double most = blasted ? CN_MAX_FRAGMENTS : MOST_LOOSENED;
     return (Breakage){.def = {.point = position_add(state->position, quat_rotate(state->rotation, hit->point)),
-                              .pieces = hit->breaks == 0 && hit->blow > 0 ? hit->def.pieces : 0,
+                              .pieces = cuts ? hit->def.pieces : 0,
                               .seed = hit->def.seed,
                               .focus = hit->def.focus},
                       .remains = hit->def.bonded ? REMAINS_BONDED : REMAINS_PIECE,
@@ -324,6 +395,8 @@ static bool break_host(World* world, const GamePart* part) {
     if (blasted || hit.blow == 0) hit.other = 0;
     if (hit.blow == 0) hit.point = vec3(0, 0, 0);
     Breakage breakage = breakage_of(world, slot, &hit, blasted);
+    int32_t striker = hit.other == 0 ? NONE : id_map_find(&world->bodies.ids, hit.other);
+    Vec3 rebound = rebound_of(world, slot, striker, hit.direction);
     double mass = world->bodies.records.data[slot].mass;
     bool was_dynamic = body_is_dynamic(world, slot);
     if (!array_reserve(&world->allocator, world->events.fractures, world->events.fractures.count + 1)) return false;
@@ -336,6 +409,10 @@ static bool break_host(World* world, const GamePart* part) {
     if (hit.blow == 0)
         fracture->point = world->bodies.placements.data[id_map_find(&world->bodies.ids, fracture->first_piece)].center;
     if (blasted) blast_scatter(world, &hit.blast, fracture, mass, was_dynamic);
+    if (!vec3_is_zero(rebound)) {
+        const BodyState* state = &world->bodies.states.data[striker];
+        body_teleport(world, striker, position_add(state->position, rebound), state->rotation);
+    }
     punch_out(world, slot, hit.direction, fracture);
     breakable->breaks += breakable->breaks < UINT32_MAX;
     breakable->weighed = world->bodies.shapes.data[slot]->content_hash;

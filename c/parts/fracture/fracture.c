@@ -6,6 +6,7 @@
 #include "shapes/assemblies.h"
 #include "world/bodies/arguments.h"
 #include "world/bodies/bodies.h"
+#include "world/broad_phase/exclusions.h"
 #include "world/joints/joints.h"
 
 // A share of the body's mass, and well above the rounding of volumes. If density alone gives the pieces that much too
@@ -178,6 +179,7 @@ static bool make_bodies(World* world, int32_t slot, const Whole* whole, Pieces* 
         int32_t made = body_create(world, bonds[i].shape, &def);
         if (made == NONE) return false;
         array_push(pieces->order, (SortEntry){0, made, 0});
+        if (!body_copy_exclusions(world, slot, made)) return false;
     }
     if (pieces->kept == NONE) return true;
     // With room in the tree, new options cannot fail.
@@ -227,14 +229,17 @@ cn_Result body_fracture(World* world, int32_t slot, const Breakage* breakage, cn
     Pieces pieces = {0};
     cn_Result result = cells_cut(shape, &pattern, &pieces.fragments);
     if (result == CN_OK && !pieces_find(world, slot, breakage, pattern.point, &pieces)) result = CN_OUT_OF_MEMORY;
-    bool holds = breakage->remains == REMAINS_BONDED && breakage->loosened == 0 && (pieces.count == 1 || !pieces.supported);
+    bool holds =
+        breakage->remains == REMAINS_BONDED && breakage->loosened == 0 && (pieces.count == 1 || !pieces.supported);
     if (result == CN_OK && !holds) result = replace(world, slot, breakage, &pieces);
     for (int32_t i = 0; i < pieces.bonds.count; i++) {
         if (pieces.bonds.data[i].shape != NULL) cn_shape_release(pieces.bonds.data[i].shape);
     }
     fragments_release(&pieces.fragments);
     if (result != CN_OK) return result;
-    *fracture = (cn_Fracture){
-        .point = def->point, .body = holds ? 0 : id, .first_piece = last_id + 1, .piece_count = world->bodies.last_id - last_id};
+    *fracture = (cn_Fracture){.point = def->point,
+                              .body = holds ? 0 : id,
+                              .first_piece = last_id + 1,
+                              .piece_count = world->bodies.last_id - last_id};
     return CN_OK;
 }

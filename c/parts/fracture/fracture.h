@@ -29,6 +29,6 @@ cn_Result body_fracture(World* world, int32_t slot, const Breakage* breakage, cn
 // Notes an explosion in each breakable that it is to break.
 void breakables_feel_explosion(World* world, const cn_ExplosionDef* def);
 
-// Breaks the bodies that were loaded too hard in the step that has just ended, or before it, and lists them in `events.fractures`.
-// False when memory has run out.
+// Breaks the bodies that were loaded too hard in the step that has just ended, or before it, and lists them in
+// `events.fractures`. False when memory has run out.
 bool breakables_break(World* world);

@@ -8,9 +8,9 @@
 
 #include "math/matrix_double.h"
 
-// A share of the distance between their centres at which the heights of two fragments no longer overlap. The upper rests
-// on the lower from here on. With less, the uneven cells of one course would rest on each other, and no overhang fall.
-// Test: physics/breakable-loads "a wall falls in over a hole that is too wide".
+// A share of the distance between their centres at which the heights of two fragments no longer overlap. The upper
+// rests on the lower from here on. With less, the uneven cells of one course would rest on each other, and no overhang
+// fall. Test: physics/breakable-loads "a wall falls in over a hole that is too wide".
 #define RESTING_RISE 0.5
 
 // The members after `span` are sums, which count in the fragment that names a span.
@@ -24,9 +24,9 @@ typedef struct Burden {
     double weight;
     Vec3d moment; // Of the weight, about the origin.
     int32_t bond_count;
-    Vec3d bond_sum; // Of the bonds' places p.
+    Vec3d bond_sum;      // Of the bonds' places p.
     Mat3d bond_products; // Of p pᵀ.
-    double bond_depths; // Of the mean square height of each about its own middle.
+    double bond_depths;  // Of the mean square height of each about its own middle.
 } Burden;
 
 typedef struct Weighing {
@@ -114,8 +114,8 @@ static bool gather_bonds(const Weighing* weighing, int32_t i) {
     return span->bond_count > before;
 }
 
-// With the weight W and its moment M about the middle of n bonds, whose distances from the axis of M are r, a bond at the
-// root mean square of those bears W / n + M / √(n Σ r²).
+// With the weight W and its moment M about the middle of n bonds, whose distances from the axis of M are r, a bond at
+// the root mean square of those bears W / n + M / √(n Σ r²).
 static double bond_force(const Burden* span, Vec3d down) {
     double n = span->bond_count;
     Vec3d middle = vec3d_scale(span->bond_sum, 1 / n);
@@ -165,14 +165,14 @@ bool weight_loosen(const World* world, int32_t slot, float strength, Pieces* pie
         Box box = shape_box_at(fragments[i].shape, &fragments[i].pose);
         Vec3d center = vec3_widen(fragments[i].pose.origin);
         double weight = pull * mass_of(&fragments[i], body);
-        burdens[i] = (Burden){
-            .center = center,
-            .half_height = vec3_dot(vec3_from_row(box.high - box.low), vec3_abs(vec3d_round(weighing.down))) / 2,
-            .first_touch = NONE,
-            .level = NONE,
-            .span = i,
-            .weight = weight,
-            .moment = vec3d_scale(center, weight)};
+        burdens[i] = (Burden){.center = center,
+                              .half_height =
+                                  vec3_dot(vec3_from_row(box.high - box.low), vec3_abs(vec3d_round(weighing.down))) / 2,
+                              .first_touch = NONE,
+                              .level = NONE,
+                              .span = i,
+                              .weight = weight,
+                              .moment = vec3d_scale(center, weight)};
         if (pieces->bonds.data[i].supported) place(&weighing, i, 0);
     }
     for (int32_t entry = 0; entry < 2 * pieces->touches.count; entry++) {

@@ -46,16 +46,53 @@ static uint32_t stamp_of(const World* world, int32_t chassis, int32_t ground) {
     return stamp_with(world, chassis, ground, world->bodies.shapes.data[ground]);
 }
 
+// The slot of its chassis, or NONE unless the part is an enabled vehicle whose chassis is dynamic.
+static int32_t live_chassis(const World* world, const GamePart* part) {
+    if (part->head.kind != CN_PART_VEHICLE || !part->head.enabled) return NONE;
+    int32_t chassis = part_host(world, part, 0);
+    return body_is_dynamic(world, chassis) ? chassis : NONE;
+}
+
+static bool reaches_changes(const World* world, int32_t chassis, cn_Vehicle* vehicle, const Changes* changes) {
+    Box reach =
+        box_padded(box_at(world->bodies.placements.data[chassis].center), vehicle_reach(world, chassis, vehicle));
+    for (int32_t i = 0; i < changes->list.count; i++) {
+        if (boxes_overlap(&reach, &changes->list.data[i].box)) return true;
+    }
+    return false;
+}
+
+void vehicles_unbury_wheels(const World* world, EditPlan* plan) {
+    for (const GamePart* part = NULL; (part = part_store_next(&world->parts, part)) != NULL;) {
+        int32_t chassis = live_chassis(world, part);
+        cn_Vehicle* vehicle = part_data(world, part);
+        if (chassis == NONE || !reaches_changes(world, chassis, vehicle, &plan->changes)) continue;
+        for (uint32_t i = 0; i < vehicle->def.wheel_count; i++) {
+            const cn_Wheel* wheel = &vehicle_wheels(vehicle)[i];
+            Vec3 center = vec3_add_scaled(wheel->def.position, vehicle->def.options.up, wheel->state.compression);
+            lifts_unbury_ball(world, chassis, center, wheel->def.radius, plan);
+        }
+    }
+}
+
+void vehicles_ride_lifts(const World* world, EditPlan* plan) {
+    for (const GamePart* part = NULL; (part = part_store_next(&world->parts, part)) != NULL;) {
+        int32_t chassis = live_chassis(world, part);
+        cn_Vehicle* vehicle = part_data(world, part);
+        for (uint32_t i = 0; chassis != NONE && i < vehicle->def.wheel_count; i++) {
+            int32_t ground = ground_of(world, &vehicle_wheels(vehicle)[i]);
+            if (ground != NONE) lifts_raise(world, chassis, lifts_height(world, ground, plan), plan);
+        }
+    }
+}
+
 void vehicles_follow_edit(World* world, int32_t ground, const Shape* before, const Changes* changes) {
     for (const GamePart* part = NULL; (part = part_store_next(&world->parts, part)) != NULL;) {
         if (part->head.kind != CN_PART_VEHICLE || !part->head.enabled) continue;
         int32_t chassis = part_host(world, part, 0);
         cn_Vehicle* vehicle = part_data(world, part);
-        Box reach =
-            box_padded(box_at(world->bodies.placements.data[chassis].center), vehicle_reach(world, chassis, vehicle));
-        for (int32_t i = 0; i < changes->list.count && body_is_dynamic(world, chassis); i++) {
-            if (boxes_overlap(&reach, &changes->list.data[i].box)) body_wake(world, chassis);
-        }
+        if (body_is_dynamic(world, chassis) && reaches_changes(world, chassis, vehicle, changes))
+            body_wake(world, chassis);
         for (cn_Wheel* wheel = vehicle_wheels(vehicle); wheel < vehicle_wheels(vehicle) + vehicle->def.wheel_count;
              wheel++) {
             if (ground_of(world, wheel) == ground && wheel->state.stamp == stamp_with(world, chassis, ground, before))

@@ -35,8 +35,10 @@ cn_Result cn_shape_patches(const cn_Shape* shape, const cn_Shape* since, uint32_
                      : shape_class(shape)->changes != NULL && shape_class(shape)->changes(NULL, shape, &changes);
     bool ready = !changes.failed && array_reserve(&changes.allocator, sorted, changes.list.count);
     if (ready && known) {
-        for (int32_t i = 0; i < changes.list.count; i++)
-            array_push(sorted, (SortEntry){(uint32_t)changes.list.data[i].patch, 0, 0});
+        for (int32_t i = 0; i < changes.list.count; i++) {
+            int32_t patch = changes.list.data[i].patch;
+            if (patch != NONE) array_push(sorted, (SortEntry){(uint32_t)patch, 0, 0});
+        }
         sort_entries(sorted.data, sorted.count);
         *count = 0;
         for (int32_t i = 0; i < sorted.count; i++) {

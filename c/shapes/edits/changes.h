@@ -6,7 +6,7 @@
 
 typedef struct Change {
     Box box;       // Around what was there and what is, from the centroid. It may be empty.
-    int32_t patch; // Whose triangles differ. A patch may be listed more than once.
+    int32_t patch; // Whose triangles differ, or NONE. A patch may be listed more than once.
 } Change;
 
 // All zero is none.

@@ -88,6 +88,9 @@ static const Twig* under(const Twig* twig, int32_t shift, int32_t digit) {
     return digit_at(&twig->key, shift) == digit ? twig : NULL;
 }
 
+// Two of a tally's sums.
+typedef double Sums __attribute__((vector_size(16), aligned(8), may_alias));
+
 // Takes over the children's references.
 static Twig* join(Twig* const children[LANES], int32_t shift, bool* failed) {
     Twig* only = NULL;
@@ -105,6 +108,7 @@ static Twig* join(Twig* const children[LANES], int32_t shift, bool* failed) {
     }
     branch->shift = shift;
     Tally* tally = &branch->tally;
+    Sums sums[TALLY_SUMS / 2] = {0};
     for (int32_t i = 0; i < LANES; i++) {
         const Twig* child = branch->children[i] = children[i];
         if (child == NULL) continue;
@@ -112,12 +116,14 @@ static Twig* join(Twig* const children[LANES], int32_t shift, bool* failed) {
         branch->hash += child->hash;
         branch->count += child->count;
         branch->bytes += child->bytes;
-        for (int32_t k = 0; k < TALLY_SUMS; k++) tally->sums[k] += child->tally.sums[k];
+        _Pragma("GCC unroll 14") for (int32_t k = 0; k < TALLY_SUMS / 2; k++) sums[k] +=
+            ((const Sums*)child->tally.sums)[k];
         tally->inner_radius = min_f(tally->inner_radius, child->tally.inner_radius);
         tally->reach = max_f(tally->reach, child->tally.reach);
         tally->layers |= child->tally.layers;
         tally->marks |= child->tally.marks;
     }
+    _Pragma("GCC unroll 14") for (int32_t k = 0; k < TALLY_SUMS / 2; k++)((Sums*)tally->sums)[k] = sums[k];
     return branch;
 }
 

@@ -99,6 +99,17 @@ static bool spread(Floods* floods) {
     return false;
 }
 
+// If a flood that has ended holds the anchor, that one stays, and the largest is flooded to its end as a piece.
+static void keep_anchor(Floods* floods, const int32_t anchor[3]) {
+    int32_t cell = id_map_find(&floods->by_place, grid_place(floods->grid, anchor) + 1);
+    if (cell == NONE || flood_of(floods, cell) == floods->largest) return;
+    for (int32_t next; !floods->failed && (next = floods->cells.data[floods->largest].head) != NONE;) {
+        floods->cells.data[floods->largest].head = floods->cells.data[next].next;
+        reach_around(floods, floods->cells.data[next].place, floods->largest);
+    }
+    floods->largest = flood_of(floods, cell);
+}
+
 // The cells of a piece are linked by `next`. Its centroid is the middle of its box, since it will turn about that.
 static cn_Result make_piece(const Floods* floods, int32_t first, CellRuns* removed, Shape** piece) {
     Pages empty = *floods->grid;
@@ -144,16 +155,19 @@ static cn_Result make_shapes(const Floods* floods, const Shape* voxels, Shape** 
     return result;
 }
 
-cn_Result cn_shape_split(const cn_Shape* voxels, const cn_Shape* since, cn_Shape** shapes, uint32_t capacity,
-                         uint32_t* count) {
+cn_Result cn_shape_split(const cn_Shape* voxels, const cn_Shape* since, const int32_t anchor[3], cn_Shape** shapes,
+                         uint32_t capacity, uint32_t* count) {
     if (!arg_voxels(voxels) ||
-        !arg_holds(compounds_are_versions(since, voxels), "since", "must be a version of the shape"))
+        !arg_holds(compounds_are_versions(since, voxels), "since", "must be a version of the shape") ||
+        !arg_holds(anchor == NULL || grid_has(&voxels->compound->pages, anchor), "anchor",
+                   "must be a cell of the grid"))
         return CN_INVALID_ARGUMENT;
     Floods floods = {.grid = &voxels->compound->pages, .largest = NONE};
     voxels_compare(since, voxels, start_floods, &floods);
     floods.failed |= !array_reserve(&floods.allocator, floods.spreading, floods.cells.count);
     for (int32_t i = 0; i < floods.cells.count && !floods.failed; i++) array_push(floods.spreading, i);
     while (!floods.failed && spread(&floods)) continue;
+    if (!floods.failed && anchor != NULL) keep_anchor(&floods, anchor);
     cn_Result result = floods.failed ? CN_OUT_OF_MEMORY : make_shapes(&floods, voxels, shapes, capacity, count);
     allocator_release(&floods.allocator);
     return result;

@@ -15,21 +15,37 @@ static const SdfNode* with_triangles(const SdfNode* node) {
     return node != NULL && node != SDF_FULL && node->triangle_count > 0 ? node : NULL;
 }
 
+// For a node with no triangles.
+static bool is_inside(const SdfNode* node) {
+    return node == SDF_FULL || (node != NULL && node->least < 0);
+}
+
+static const SdfNode* part_of(const SdfNode* node, int32_t child) {
+    return with_triangles(node) != NULL ? node->children[child] : is_inside(node) ? SDF_FULL : NULL;
+}
+
+// Solid that has been gained is a change too, though no triangle is near: it may have swallowed a body whole.
 // NOLINTNEXTLINE(misc-no-recursion): at most SDF_MAX_LEVEL deep
-static void compare(const Sdf* sdf, const SdfNode* before, const SdfNode* after, I4 corner, Changes* changes) {
-    before = with_triangles(before);
-    after = with_triangles(after);
-    if (before == after || (before != NULL && after != NULL && before->surface_hash == after->surface_hash)) return;
-    int32_t level = (before != NULL ? before : after)->level;
-    for (int32_t i = 0; level > 0 && i < 8; i++) {
-        compare(sdf, before != NULL ? before->children[i] : NULL, after != NULL ? after->children[i] : NULL,
-                sdf_child_corner(corner, level, i), changes);
+static void compare(const Sdf* sdf, const SdfNode* before, const SdfNode* after, int32_t level, I4 corner,
+                    Changes* changes) {
+    const SdfNode* was = with_triangles(before);
+    const SdfNode* is = with_triangles(after);
+    if (before == after || (was != NULL && is != NULL && was->surface_hash == is->surface_hash)) return;
+    bool was_empty = was == NULL && !is_inside(before);
+    bool is_full = is == NULL && is_inside(after);
+    bool drawn = was != NULL || is != NULL;
+    if (!drawn && !(was_empty && is_full)) return;
+    if (drawn && level > 0) {
+        for (int32_t i = 0; i < 8; i++)
+            compare(sdf, part_of(before, i), part_of(after, i), level - 1, sdf_child_corner(corner, level, i), changes);
+        return;
     }
-    if (level > 0) return;
-    Box box = box_union(before != NULL ? before->box : EMPTY_BOX, after != NULL ? after->box : EMPTY_BOX);
+    Box box = box_union(was != NULL ? was->box : EMPTY_BOX, is != NULL ? is->box : EMPTY_BOX);
+    F4 low = __builtin_convertvector(corner, F4);
+    if (was_empty || is_full) box = box_union(box, (Box){low, low + (F4){1, 1, 1, 0} * (float)(BRICK_CELLS << level)});
     F4 offset = row_from_vec3(sdf->offset);
     I4 at = (corner - sdf_root_corner(SDF_MAX_LEVEL)) / BRICK_CELLS;
-    changes_add(changes, at[0] | at[1] << SDF_MAX_LEVEL | at[2] << 2 * SDF_MAX_LEVEL,
+    changes_add(changes, drawn ? at[0] | at[1] << SDF_MAX_LEVEL | at[2] << 2 * SDF_MAX_LEVEL : NONE,
                 &(Box){offset + box.low * sdf->cell, offset + box.high * sdf->cell});
 }
 
@@ -39,7 +55,7 @@ bool sdf_changes(const Shape* before, const Shape* after, Changes* changes) {
     if (before != NULL && before->sdf->root->level > level) level = before->sdf->root->level;
     SdfNode* was = sdf_widened(before != NULL ? before->sdf->root : NULL, level, &changes->failed);
     SdfNode* is = sdf_widened(after->sdf->root, level, &changes->failed);
-    if (!changes->failed) compare(after->sdf, was, is, sdf_root_corner(level), changes);
+    if (!changes->failed) compare(after->sdf, was, is, level, sdf_root_corner(level), changes);
     sdf_node_release(was);
     sdf_node_release(is);
     return true;

@@ -253,13 +253,13 @@ bool body_set_shape(World* world, int32_t slot, Shape* shape) {
 }
 
 bool body_edit_shape(World* world, int32_t slot, Shape* shape, EditPlan* plan) {
-    if (!edit_plan(world, slot, shape, plan) || (!plan->is_local && !body_set_shape(world, slot, shape))) return false;
+    if (!plan->is_local && !body_set_shape(world, slot, shape)) return false;
     if (plan->is_local) {
         edit_disturb(world, slot, shape, plan);
         take_shape(world, slot, shape);
         proxy_update(world, slot);
     }
-    edit_lift(world, plan);
+    lifts_apply(world, plan);
     return true;
 }
 

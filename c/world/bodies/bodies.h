@@ -22,7 +22,7 @@ bool body_set_options(World* world, int32_t slot, const cn_BodyOptions* options)
 // False, with nothing changed, when memory has run out.
 bool body_set_shape(World* world, int32_t slot, Shape* shape);
 
-// The same, for a shape that may be another version of its own: see edits.h.
+// The same, for a shape that may be another version of its own, with the plan that edits.h has made.
 typedef struct EditPlan EditPlan;
 bool body_edit_shape(World* world, int32_t slot, Shape* shape, EditPlan* plan);
 

@@ -78,6 +78,14 @@ bool bodies_set_excluded(World* world, int32_t slot_a, int32_t slot_b, bool excl
     return true;
 }
 
+bool body_copy_exclusions(World* world, int32_t from, int32_t to) {
+    const Body* body = &world->bodies.records.data[from];
+    for (cn_BodyId other = body->first_excluded; other != 0; other = place_of(world, body->id, other)->next) {
+        if (!bodies_set_excluded(world, to, id_map_find(&world->bodies.ids, other), true)) return false;
+    }
+    return true;
+}
+
 void body_drop_exclusions(World* world, int32_t slot) {
     const Body* body = &world->bodies.records.data[slot];
     while (body->first_excluded != 0)

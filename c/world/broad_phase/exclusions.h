@@ -13,6 +13,9 @@ bool exclusions_reserve(World* world, int64_t pairs);
 // changed, when memory has run out.
 bool bodies_set_excluded(World* world, int32_t slot_a, int32_t slot_b, bool excluded);
 
+// Excludes a body that has just been made from all that another is excluded from. False when memory has run out.
+bool body_copy_exclusions(World* world, int32_t from, int32_t to);
+
 // Removes all of a body's exclusions, before it is destroyed.
 void body_drop_exclusions(World* world, int32_t slot);
 

@@ -120,3 +120,14 @@ INLINE Pose collider_relative_pose(Pose* primary_pose, ShapeKind primary_kind, c
     primary_pose->origin += row_from_vec3(vec3d_round(vec3d_add_scaled(between, up, -height)));
     return pose;
 }
+
+// Where a collider is in the frame of another body's shape.
+static inline Transform collider_in_body(const World* world, int32_t slot, const Collider* collider) {
+    Collider frame = body_collider(world, slot);
+    Vec3d offset =
+        vec3d_sub(world->bodies.placements.data[collider->slot].center, world->bodies.placements.data[slot].center);
+    Pose pose = collider_relative_pose(&frame.pose, frame.shape->kind, &collider->pose, offset);
+    Transform placed;
+    pose_to_transform(&pose, &placed);
+    return placed;
+}

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "harness.h"
+#include "random_edits.h"
 #include "random_joints.h"
 #include "random_parts.h"
 #include "random_things.h"
@@ -108,7 +109,7 @@ cn_Result busy_edit(Random* random, cn_World* world, cn_Shape* const shapes[SET_
     Vec3d place = random_in_cube(random);
     Vec3 v = vec3d_round(place);
     cn_BodyOptions options;
-    switch (cn_body_options(world, id, &options) == CN_OK ? random_below(random, 22) : 0) {
+    switch (cn_body_options(world, id, &options) == CN_OK ? random_below(random, 25) : 0) {
     case 0:
         return add_body(random, world, shapes);
     case 1:
@@ -146,6 +147,10 @@ cn_Result busy_edit(Random* random, cn_World* world, cn_Shape* const shapes[SET_
     case 19:
         return cn_joints_apply_efforts(
             world, &(cn_Effort){busy_pick(random, world, cn_world_joints), id % CN_AXIS_COUNT, 100 * v.x}, 1);
+    case 20:
+    case 21:
+    case 22:
+        return random_body_edit(random, world, id, shapes);
     default:
         vary_options(random, &options);
         if (v.x > 0) options.motion = (uint8_t)random_below(random, CN_DYNAMIC + 1);

@@ -17,6 +17,9 @@ const HINGED = [5, 7, 9, 11];
 export const partOptions = (roll) => roll.some({ tag: roll.whole(99), enabled: roll.chance(0.8), userData: 'part' });
 const bodyOptions = (roll) => ({ layer: roll.whole(3), events: roll.chance(0.7) });
 const notDynamic = (body) => body.facts.options.motion !== Motion.Dynamic && 'WRONG_MOTION';
+const ofCharacter = ({ world, real }) =>
+  [...world.members.Part.values()].some(({ facts }) => facts.kind === 'character' && facts.host === real.id) &&
+  'WRONG_SHAPE';
 const notWater = ({ it }) => it.facts.fields.type !== 'water' && 'INVALID_ARGUMENT';
 
 function setEnabled(part, enabled) {
@@ -116,7 +119,7 @@ const MAKERS = [
       scene.pick(roll, 'Body', it),
       { impulse: 1e30, ...roll.some({ pieces: roll.whole(9), bonded: true }), ...partOptions(roll) },
     ],
-    refusals: (_, body) => unbreakable(body.facts.shape),
+    refusals: (_, body) => unbreakable(body.facts.shape) || ofCharacter(body),
   }),
   ...Object.entries({ wing: wingChanges, rotor: rotorChanges }).map(([kind, changes]) =>
     maker(kind, (_, { id }) => ({ host: id }), {

@@ -140,8 +140,9 @@ export class Inbox {
 
   /** A server sends a difference only from a shape that it knows to have come, and that it has not let go of. */
   #baseOf(reader: BitReader, bytes: Uint8Array): Stored {
-    const base = bytes.length > BASE_ID_BYTES && this.#assets.get(new DataView(bytes.buffer).getUint32(0, true));
-    reader.require(Boolean(base && base.lineage), 'a difference is from no shape that has come');
+    reader.require(bytes.length > BASE_ID_BYTES, 'a difference has no file');
+    const base = this.#assets.get(new DataView(bytes.buffer).getUint32(0, true));
+    reader.require(base?.lineage !== undefined, 'a difference is from no shape that has come');
     return base as Stored;
   }
 
