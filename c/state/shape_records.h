@@ -69,7 +69,7 @@ void sdf_write(Writer* writer, const Shape* shape, const Shape* earlier);
 cn_Result record_read_edit(ShapeRecord* record, uint32_t kind, Shape** shape);
 
 // A leaf of a compound, with no reference to its shape.
-cn_Result record_read_leaf(ShapeRecord* record, int32_t last_child, Leaf* leaf);
+cn_Result record_read_leaf(ShapeRecord* record, int32_t last_child, Leaf* result);
 void leaf_write(Writer* writer, const Leaf* leaf);
 
 // The number of its record if the shape is stored as an edit, and otherwise 0.

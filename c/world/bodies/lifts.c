@@ -154,7 +154,7 @@ void lifts_raise(const World* world, int32_t slot, float height, EditPlan* plan)
     plan->changes.failed |= !array_reserve(allocator, plan->lifts, plan->lifts.count + 1) ||
                             !id_map_reserve(allocator, &plan->lifted, plan->lifts.count + 1) ||
                             !array_reserve(allocator, plan->raised, plan->raised.count + plan->lifts.count + 1);
-    if (plan->changes.failed) return;
+    if (plan->changes.failed || plan->lifts.data == NULL) return;
     cn_BodyId id = world->bodies.records.data[slot].id;
     if (find_lift(world, slot, plan) == NULL) {
         id_map_add(&plan->lifted, id, plan->lifts.count);

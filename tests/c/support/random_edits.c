@@ -6,6 +6,7 @@
 #define SIDE 10 // Over one chunk.
 #define CELL 0.15F
 #define OLDEST 12
+#define MOST_PARTS 4
 
 static cn_Result make_voxels(Random* random, cn_Shape** shape) {
     uint8_t cells[SIDE * 3 * SIDE];
@@ -39,12 +40,12 @@ static cn_Result cut_voxels(Random* random, cn_Shape* source, cn_Shape** version
     cn_Shape* cut;
     cn_Result result = cn_shape_with_voxels(source, *changes, COUNT_OF(changes), &cut);
     if (result != CN_OK) return result;
-    cn_Shape* parts[4];
+    cn_Shape* parts[MOST_PARTS];
     uint32_t count;
     const int32_t anchor[3] = {0};
-    result = cn_shape_split(cut, source, random_chance(random, 0.5) ? anchor : NULL, parts, COUNT_OF(parts), &count);
+    result = cn_shape_split(cut, source, random_chance(random, 0.5) ? anchor : NULL, parts, MOST_PARTS, &count);
     if (result == CN_OK) {
-        if (count > COUNT_OF(parts)) count = 0;
+        if (count > MOST_PARTS) count = 0;
         cn_shape_retain(*version = count > 0 ? parts[random_below(random, (int32_t)count)] : cut);
         while (count > 0) cn_shape_release(parts[--count]);
     }

@@ -145,20 +145,19 @@ test('a difference from a shape that has not come, or from another, is refused a
   };
   const first = hills(4);
   const [second, third] = [5, 6].map((y) => first.withHeights(0, 0, 1, [y]));
-  const from = (id, file) => Uint8Array.of(id, 0, 0, 0, ...file);
+  const from = (id, file) => Uint8Array.of(0, id, 0, 0, 0, ...file);
   read(AssetKind.Shape, first.serialize());
   read(AssetKind.BodyOptions, Uint8Array.of(123, 125));
   const reply = subscriber.write();
-  for (const [kind, bytes] of [
-    [AssetKind.ShapeDifference, from(2, second.serialize(first))],
-    [AssetKind.ShapeDifference, from(99, second.serialize(first))],
-    [AssetKind.ShapeDifference, from(1, third.serialize(second))],
-    [AssetKind.ShapeDifference, Uint8Array.of(1, 0)],
-    [AssetKind.Shape, second.serialize(first)],
-    [5, first.serialize()],
+  for (const bytes of [
+    from(2, second.serialize(first)),
+    from(99, second.serialize(first)),
+    from(1, third.serialize(second)),
+    Uint8Array.of(0, 1),
+    second.serialize(first),
   ]) {
-    expect(() => read(kind, bytes)).toThrow(expect.objectContaining({ code: 'DATA_CORRUPT' }));
+    expect(() => read(AssetKind.Shape, bytes)).toThrow(expect.objectContaining({ code: 'DATA_CORRUPT' }));
     expect(subscriber.write()).toEqual(reply);
   }
-  read(AssetKind.ShapeDifference, from(1, second.serialize(first)));
+  read(AssetKind.Shape, from(1, second.serialize(first)));
 });

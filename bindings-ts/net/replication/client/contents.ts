@@ -1,7 +1,7 @@
 // Opens the assets of a packet. Each is tried in the workshop, so that nothing can be refused once the packet counts.
 
 import type { BodyOptions, CharacterOptions, Engine, Shape, VehicleOptions, World } from '../../../api/index.js';
-import { AssetKind, BASE_ID_BYTES, isShape } from '../wire/fragments.js';
+import { AssetKind } from '../wire/fragments.js';
 import { standingOptions, Workshop } from '../workshop.js';
 
 export interface ShapeContent {
@@ -60,7 +60,7 @@ export function openAsset(engine: Engine, kind: AssetKind, bytes: Uint8Array, ba
   const workshop = Workshop.of(engine);
   const { ball, defaults } = workshop;
   return workshop.attempt((world) => {
-    if (isShape(kind)) return openShape(world, bytes.subarray(base ? BASE_ID_BYTES : 0), base);
+    if (kind === AssetKind.Shape) return openShape(world, bytes, base);
     if (kind === AssetKind.PartOptions) return openPart(world, ball, bytes);
     return { kind: 'options', options: standingOptions(world.body(ball, { ...defaults, ...parse(bytes) }).get()) };
   });

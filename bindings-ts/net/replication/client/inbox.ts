@@ -2,7 +2,8 @@
 
 import type { Engine, Shape } from '../../../api/index.js';
 import type { BitReader } from '../wire/bits.js';
-import { AssetKind, BASE_ID_BYTES, chunksIn, type Fragment, isShape } from '../wire/fragments.js';
+import { readShapeAsset } from '../wire/differences.js';
+import { AssetKind, chunksIn, type Fragment } from '../wire/fragments.js';
 import { CHUNK_BYTES, MOST_SMALL_ASSET_BYTES } from '../wire/limits.js';
 import { type Content, openAsset } from './contents.js';
 import { Lineage } from './lineage.js';
@@ -71,7 +72,7 @@ export class Inbox {
       let stored = delivery.get(id)?.stored ?? this.#assets.get(id);
       if (stored === undefined) {
         charged += size + OVERHEAD;
-        reader.require(isShape(kind) || size <= MOST_SMALL_ASSET_BYTES, 'an asset is too long');
+        reader.require(kind === AssetKind.Shape || size <= MOST_SMALL_ASSET_BYTES, 'an asset is too long');
         if (charged > this.#limit) {
           throw reader.checks.error('DATA_OVER_LIMIT', `read: shapes and options pass limits.bytes, ${this.#limit}`);
         }
@@ -90,8 +91,10 @@ export class Inbox {
     for (const progress of delivery.values()) {
       const { kind, partial } = progress.stored;
       if (partial?.missing !== progress.chunks.size) continue;
-      if (kind === AssetKind.ShapeDifference) progress.base = this.#baseOf(reader, partial.bytes);
-      progress.content = this.#open(reader, kind, partial.bytes, progress.base?.content);
+      const { baseId, file } =
+        kind === AssetKind.Shape ? readShapeAsset(partial.bytes) : { baseId: null, file: partial.bytes };
+      if (baseId !== null) progress.base = this.#baseOf(reader, baseId);
+      progress.content = this.#open(reader, kind, file, progress.base?.content);
     }
   }
 
@@ -139,9 +142,8 @@ export class Inbox {
   }
 
   /** A server sends a difference only from a shape that it knows to have come, and that it has not let go of. */
-  #baseOf(reader: BitReader, bytes: Uint8Array): Stored {
-    reader.require(bytes.length > BASE_ID_BYTES, 'a difference has no file');
-    const base = this.#assets.get(new DataView(bytes.buffer).getUint32(0, true));
+  #baseOf(reader: BitReader, id: number): Stored {
+    const base = this.#assets.get(id);
     reader.require(base?.lineage !== undefined, 'a difference is from no shape that has come');
     return base as Stored;
   }

@@ -2,7 +2,8 @@
 
 import type { Body, Character, Shape, Vehicle } from '../../../api/index.js';
 import { watchersOf } from '../../watchers.js';
-import { AssetKind, BASE_ID_BYTES } from '../wire/fragments.js';
+import { writeDifferenceFrom } from '../wire/differences.js';
+import { AssetKind } from '../wire/fragments.js';
 import { standingOptions, Workshop } from '../workshop.js';
 import type { Parcel } from './outbox.js';
 
@@ -33,10 +34,7 @@ export function shapeAsset(key: string, shape: Shape): Asset {
 /** `base` is a version that the client has. */
 export function differenceAsset(key: string, shape: Shape, base: Parcel): Asset {
   const file = fileOf(shape, base.asset.key, base.version as Shape);
-  const bytes = new Uint8Array(BASE_ID_BYTES + file.length);
-  new DataView(bytes.buffer).setUint32(0, base.id, true);
-  bytes.set(file, BASE_ID_BYTES);
-  return { kind: AssetKind.ShapeDifference, key, bytes };
+  return { kind: AssetKind.Shape, key, bytes: writeDifferenceFrom(base.id, file) };
 }
 
 function textAsset(kind: AssetKind, value: object): Asset {

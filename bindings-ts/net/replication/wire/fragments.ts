@@ -3,15 +3,8 @@
 import { type BitReader, type BitWriter, unsignedBits } from './bits.js';
 import { CHUNK_BYTES, MOST_ID } from './limits.js';
 
-export const AssetKind = { Shape: 0, BodyOptions: 1, PartOptions: 2, Correction: 3, ShapeDifference: 4 } as const;
+export const AssetKind = { Shape: 0, BodyOptions: 1, PartOptions: 2, Correction: 3 } as const;
 export type AssetKind = (typeof AssetKind)[keyof typeof AssetKind];
-
-/** A shape's difference begins with the number of the asset that it differs from, and goes on with a file. */
-export const BASE_ID_BYTES = 4;
-
-export function isShape(kind: AssetKind): boolean {
-  return kind === AssetKind.Shape || kind === AssetKind.ShapeDifference;
-}
 
 export interface Fragment {
   readonly id: number;
@@ -28,14 +21,14 @@ export function chunksIn(size: number): number {
 
 /** The most that a fragment of this asset takes besides its bytes. */
 export function fragmentOverhead(id: number, size: number): number {
-  return 4 + unsignedBits(id, 0) + unsignedBits(size, 6) + 2 * unsignedBits(chunksIn(size), 2);
+  return 3 + unsignedBits(id, 0) + unsignedBits(size, 6) + 2 * unsignedBits(chunksIn(size), 2);
 }
 
 export function writeFragments(writer: BitWriter, fragments: readonly Fragment[]): void {
   for (const { id, kind, size, firstChunk, bytes } of fragments) {
     writer.flag(true);
     writer.unsigned(id, 0);
-    writer.bits(kind, 3);
+    writer.bits(kind, 2);
     writer.unsigned(size, 6);
     writer.unsigned(firstChunk, 2);
     writer.unsigned(chunksIn(bytes.length), 2);
@@ -47,9 +40,8 @@ export function writeFragments(writer: BitWriter, fragments: readonly Fragment[]
 export function readFragments(reader: BitReader): Fragment[] {
   const fragments: Fragment[] = [];
   while (reader.flag()) {
-    const [id, kind, size] = [reader.unsigned(0, MOST_ID), reader.bits(3) as AssetKind, reader.unsigned(6, MOST_ID)];
+    const [id, kind, size] = [reader.unsigned(0, MOST_ID), reader.bits(2) as AssetKind, reader.unsigned(6, MOST_ID)];
     const [firstChunk, chunks] = [reader.unsigned(2), reader.unsigned(2)];
-    reader.require(kind <= AssetKind.ShapeDifference, 'an asset is of no known kind');
     reader.require(chunks > 0 && firstChunk + chunks <= chunksIn(size), 'a fragment lies outside its asset');
     const bytes = reader.bytes(Math.min(chunks * CHUNK_BYTES, size - firstChunk * CHUNK_BYTES));
     fragments.push({ id, kind, size, firstChunk, bytes });
