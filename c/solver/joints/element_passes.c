@@ -44,6 +44,7 @@ INLINE F4 closing_speed(const JointSolver* solver, JointBundle* bundle, const Jo
 // The speed that a limit allows toward it, or asks for away from it. `excess` is negative inside the limit.
 INLINE F4 limit_speed(const JointSolver* solver, JointBundle* bundle, const JointRow* row, F4 free_speed, F4 excess,
                       bool pushing) {
+    if (pushing && mask_bits(excess < f4(0)) == ALL_LANES) return -excess * solver->inverse_h;
     F4 beyond = pushing ? closing_speed(solver, bundle, row, free_speed, f4_max(f4(0), excess)) : f4(0);
     return f4_select(excess < f4(0), -excess * solver->inverse_h, beyond);
 }

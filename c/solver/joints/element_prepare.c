@@ -118,8 +118,9 @@ static double origin_of(const JointElements* elements, int32_t lane, int32_t mea
 static void prepare_axis(const SolverBodies* bodies, const JointElements* elements, WideAxis* axis, int32_t lane,
                          int32_t index) {
     int32_t measure = axis->row.measure;
-    int32_t found = axis->records[lane] = joint_find_axis(bodies->world, index, measure);
+    int32_t found = joint_find_axis(bodies->world, index, measure);
     if (found == NONE) return;
+    axis->records[lane] = found;
     const JointAxis* record = &bodies->world->joints.axes.data[found];
     const cn_AxisDef* def = &record->def;
     uint32_t used = axis_elements(def);

@@ -39,19 +39,20 @@ INLINE Wide3 take_turn(const SolverBodies* bodies, const JointBundle* bundle) {
     return wide3_sub(bundle->elements->counted_turn, before);
 }
 
-// A shaft can make any number of turns between two measures, so its angle is taken near to what `turn` foretells.
-static void measure_row(JointElements* elements, const JointPose* pose, const Wide3* turn, JointRow* row) {
+INLINE void measure_row(const JointPose* pose, JointRow* row) {
     Measure measure;
     joint_measure(pose, row->measure, &measure);
     row->direction = measure.direction;
-    if (MEASURES_PERIODIC >> row->measure & 1) {
-        Mask counted = elements->counted_axis == row->measure;
-        F4 gain =
-            f4_clamp(f4_finite(wide3_dot(measure.direction, *turn)), f4(-MOST_COUNTED_TURN), f4(MOST_COUNTED_TURN));
-        measure.value = f4_angle_near(measure.value, f4_select(counted, elements->angle + gain, row->middle));
-        elements->angle = f4_select(counted, measure.value, elements->angle);
-    }
     row->value = measure.value;
+}
+
+// A shaft can make any number of turns between two measures, so its angle is taken near to what `turn` foretells.
+INLINE void wrap_row(JointElements* elements, const Wide3* turn, JointRow* row) {
+    if (!(MEASURES_PERIODIC >> row->measure & 1)) return;
+    Mask counted = elements->counted_axis == row->measure;
+    F4 gain = f4_clamp(f4_finite(wide3_dot(row->direction, *turn)), f4(-MOST_COUNTED_TURN), f4(MOST_COUNTED_TURN));
+    row->value = f4_angle_near(row->value, f4_select(counted, elements->angle + gain, row->middle));
+    elements->angle = f4_select(counted, row->value, elements->angle);
 }
 
 INLINE void weigh_row(const JointBundle* bundle, int32_t locks, Mask used, JointRow* row) {
@@ -157,19 +158,22 @@ void elements_follow_bodies(const SolverBodies* bodies, JointBundle* bundle, Fol
     if (elements->plan.locks & MEASURES_TILT) joint_pose_tilt(&pose, elements->free_axis);
     if (elements->plan.pulls >> PULL_ANGULAR_SPRING || mask_bits(elements->upright) != 0)
         renew_aim(elements, frame_a, body_b);
-    Wide3 turn = mask_bits(elements->counted_axis != NONE) != 0 ? take_turn(bodies, bundle) : WIDE3_ZERO;
 
+    WideAxis* const axes_end = elements->axes + elements->axis_count;
+    for (WideAxis* axis = elements->axes; axis < axes_end; axis++) measure_row(&pose, &axis->row);
+    Wide3 turn = mask_bits(elements->counted_axis != NONE) != 0 ? take_turn(bodies, bundle) : WIDE3_ZERO;
     if (weighs && holds_point) eliminate_point(bundle);
     if (weighs && !holds_point) elements->left = elements->k;
     for (int32_t i = 0; i < elements->lock_count; i++) {
         JointLock* lock = &elements->locks[i];
-        measure_row(elements, &pose, &turn, &lock->row);
+        measure_row(&pose, &lock->row);
+        wrap_row(elements, &turn, &lock->row);
         if (!weighs) continue;
         weigh_row(bundle, i, lock->used, &lock->row);
         eliminate(elements, &lock->row);
     }
-    for (WideAxis* axis = elements->axes; axis < elements->axes + elements->axis_count; axis++) {
-        measure_row(elements, &pose, &turn, &axis->row);
+    for (WideAxis* axis = elements->axes; axis < axes_end; axis++) {
+        wrap_row(elements, &turn, &axis->row);
         if (weighs) weigh_row(bundle, elements->lock_count, i4(-1), &axis->row);
     }
     if (elements->transmissions != NULL) transmissions_measure(bodies, bundle, following);
