@@ -124,10 +124,10 @@ static void prepare_axis(const SolverBodies* bodies, const JointElements* elemen
     const JointAxis* record = &bodies->world->joints.axes.data[found];
     const cn_AxisDef* def = &record->def;
     uint32_t used = axis_elements(def);
-    double origin = origin_of(elements, lane, measure);
-    float mass = measure == CN_AXIS_Y ? sprung_mass(bodies->world, index) : 0;
     // A measure that is never negative needs no lower limit at or below zero.
     float min = (MEASURES_UNSIGNED >> def->axis & 1) && def->min <= 0 ? -INFINITY : def->min;
+    double origin = origin_of(elements, lane, measure);
+    float mass = measure == CN_AXIS_Y ? sprung_mass(bodies->world, index) : 0;
     AxisSpring* springs = axis->springs;
 
     for (uint32_t fresh = used & ~axis->row.elements & ~(1U << ELEMENT_HARD_LIMIT); fresh != 0; fresh &= fresh - 1) {
