@@ -12,6 +12,11 @@
 #include "world/islands/islands.h"
 #include "world/tolerances.h"
 
+// In shoves of one body in a step. Concave bodies that hook each other, and rings of bodies, would otherwise shove each
+// other round for as many rounds as a long row needs, and be collided again in each.
+// Benchmark: growth "in a pile".
+#define MAX_SHOVES 2
+
 // The shoves are in the world's `shoves`, round after round. A body may be shoved again by a later round.
 typedef struct Shoving {
     World* world;
@@ -75,6 +80,8 @@ static bool offer(Shoving* shoving, int32_t index, int32_t striker) {
     if (!(advance > margin && advance < CN_MAX_SIZE)) return true;
 
     int32_t place = place_of(world, slot);
+    int32_t earlier = place == NONE ? 0 : world->work.shoves.data[place].earlier + (place < shoving->settled);
+    if (earlier == MAX_SHOVES) return true;
     if (place < shoving->settled) {
         if (!array_reserve(&world->allocator, world->work.shoves, world->work.shoves.count + 1)) return false;
         place = world->work.solver_indices.data[slot] = array_append(world->work.shoves);
@@ -88,7 +95,7 @@ static bool offer(Shoving* shoving, int32_t index, int32_t striker) {
     // Shoves that go round a ring of bodies must not grow.
     float most = max_f(vec3_length(travel), vec3_length(stroke));
     world->work.shoves.data[place] =
-        (Shove){slot, index, advance, vec3d_round_within(vec3_widen(vec3_add(travel, push)), most)};
+        (Shove){slot, index, earlier, advance, vec3d_round_within(vec3_widen(vec3_add(travel, push)), most)};
     return true;
 }
 

@@ -61,6 +61,7 @@ typedef struct InitialVelocities {
 // A body that another will drive along within the step: see contacts/shoves.h.
 typedef struct Shove {
     int32_t slot, contact;
+    int32_t earlier; // How many shoves its body has had before in the step.
     float advance;
     Vec3 travel; // It changes places with the body's own while the body is collided again.
 } Shove;
