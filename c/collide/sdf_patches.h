@@ -7,6 +7,13 @@
 // quarters of the room free.
 #define MAX_TOUCHES (4 * MAX_PATCHES * MANIFOLD_MAX_POINTS)
 
+enum {
+    TOUCH_ROUGH = 1,    // Its normal is the gradient of a field near an edge, or has not been smoothed.
+    TOUCH_SURE = 2,     // Its normal is that of a gentle curve, and is right to a few thousandths.
+    TOUCH_ON_CURVE = 4, // It is at a round vertex.
+    TOUCH_ROUNDED = 8   // See sdf_rounding.h.
+};
+
 // In the frame of A.
 typedef struct Touch {
     Vec3 on_a;
@@ -15,7 +22,13 @@ typedef struct Touch {
     float time;       // The share of the travel at which it was found.
     uint32_t feature;
     int32_t material;
+    int32_t flags;
 } Touch;
+
+// Whether it was found by trying a point of A against B.
+INLINE bool touch_target_is_b(const Touch* touch) {
+    return touch->feature & 1;
+}
 
 typedef struct Touches {
     const Approach* approach;

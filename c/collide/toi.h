@@ -23,7 +23,7 @@ typedef struct Approach {
     float size; // The smaller inner radius.
     Vec3 travel_a, travel_b;
     bool overlapped; // They had a contact that overlapped.
-    bool swings;     // Rotation could make a hit of a miss. If not, `turning_a` and `turning_b` are not set.
+    bool swings;     // Rotation could make a hit of a miss. If not, only a distance field's pair has turns set.
     bool turning;    // Whether to sweep the rotations too. Only then do they have a radius and a pace.
     Turning turning_a, turning_b;
 } Approach;

@@ -14,6 +14,21 @@
 // Test: physics/spinning-hits "gains no energy, stays out, and does not hover".
 #define MAX_BISECTIONS 16
 
+// In samples, and only a bound on the cost.
+#define MAX_CROSSING_SAMPLES 256
+
+int32_t field_crossing_samples(const World* world, const Collider* target, const Collider* collider) {
+    const Shape* field = collider->shape;
+    const Shape* other = target->shape;
+    if (field->sdf == NULL || other->kind == SHAPE_PLANE || other->kind == SHAPE_HEIGHT_FIELD ||
+        (shape_is_convex(other) && 2 * other->inner_radius > field->core_radius))
+        return 0;
+    Displacement own = body_displacement(world, collider->slot);
+    float path = vec3_length(vec3_sub(own.shift, body_displacement(world, target->slot).shift)) +
+                 collider_pace(collider, own.turn);
+    return path > field->inner_radius ? 1 + (int32_t)min_f(path / field->inner_radius, MAX_CROSSING_SAMPLES) : 0;
+}
+
 typedef struct DeepestOverlap {
     float depth; // Zero if there is none.
     Vec3 normal; // In the target's frame.
@@ -52,6 +67,8 @@ bool find_dip(const World* world, const Collider* target, const Collider* collid
     Displacement displacement = body_displacement(world, collider->slot);
     float angle = end * (vec3_length(displacement.turn) + vec3_length(displacement.sway));
     int32_t samples = angle < MAX_SAMPLES * SAMPLED_ANGLE ? 1 + (int32_t)(angle / SAMPLED_ANGLE) : MAX_SAMPLES;
+    int32_t crossings = field_crossing_samples(world, target, collider);
+    if (crossings > samples) samples = crossings;
     float before = -1;
     float early = 0;
     DeepestOverlap deep = {0};

@@ -40,7 +40,8 @@ typedef struct GuardQuery {
     const World* world;
     Collider collider;
     MotionClamp* clamp;
-    float end; // The share of the step at which to look for dips.
+    float end;           // The share of the step at which to look for dips.
+    bool only_crossings; // See field_crossing_samples.
 } GuardQuery;
 
 // Whether the caller turned off a contact between two bodies for this step.
@@ -167,6 +168,7 @@ static void look_for_dip(const GuardQuery* query, const Collider* target) {
     float fraction = query->end;
     Vec3 normal;
     if (!colliders_may_collide(query->world, target, &query->collider) ||
+        (query->only_crossings && field_crossing_samples(query->world, target, &query->collider) == 0) ||
         !find_dip(query->world, target, &query->collider, &fraction, &normal) ||
         !offer_hit(query, target->slot, fraction, normal) || !query->clamp->obstacle_moves)
         return;
@@ -182,6 +184,8 @@ static void look_for_dips(const GuardQuery* query, const Collider* target) {
     }
     F4 center = row_from_vec3(sweep_pose(query->world, target, &query->collider, 1 - query->end).origin);
     Box box = box_padded((Box){center, center}, query->collider.shape->core_radius + query->collider.shape->radius);
+    if (query->collider.shape->sdf != NULL)
+        box = box_swept(box, row_from_vec3(sweep_pose(query->world, target, &query->collider, 1).origin) - center);
     LeafWalk walk;
     leaf_walk_begin(&walk, target->shape->compound, &box);
     for (int32_t leaf = leaf_walk_next(&walk); leaf != NONE; leaf = leaf_walk_next(&walk)) {
@@ -227,9 +231,10 @@ static void sweep_body(const World* world, MotionClamp* clamp, bool dips) {
     bool enclosed = world->work.solve_flags.data[clamp->index] & SOLVE_ENCLOSED;
     int32_t tree_count = enclosed && clamp->tree_count > CN_KINEMATIC ? MOTION_COUNT : clamp->tree_count;
     for (int32_t i = 0; i < collider_count(&whole); i++) {
-        GuardQuery query = {world, collider_at(&whole, i), clamp, end};
-        if (dips && !clamped && !may_dip(&query.collider, &displacement)) continue;
+        GuardQuery query = {world, collider_at(&whole, i), clamp, end, false};
         const Shape* shape = query.collider.shape;
+        query.only_crossings = dips && !clamped && !may_dip(&query.collider, &displacement);
+        if (query.only_crossings && shape->sdf == NULL) continue;
         F4 center = query.collider.pose.origin;
         float reach = (dips || shape->sdf != NULL ? shape->core_radius + shape->radius : shape->inner_radius) +
                       min_f(vec3_length(displacement.turn) + vec3_length(displacement.sway), 2) *
@@ -258,7 +263,9 @@ static void guard_body(const World* world, MotionClamp* clamp) {
     // A joint may drag a limb into a surface against its contact. Clamping for that dip would stall the whole set.
     int32_t slot = world->awake.bodies.data[clamp->index];
     if (world->joints.first_edges.data[slot] != NONE) return;
-    if (clamp->obstacle == 0 && !body_may_dip(world, slot, angle_turned(world, slot))) return;
+    if (clamp->obstacle == 0 && !body_may_dip(world, slot, angle_turned(world, slot)) &&
+        !shape_has_surface(world->bodies.shapes.data[slot]))
+        return;
     // At the moment when one corner went in, another may already be deep in something else.
     float end = FLT_MAX;
     for (int32_t i = 0; i < MAX_DIP_SEARCHES && clamp->fraction < end; i++) {

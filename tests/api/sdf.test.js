@@ -67,6 +67,32 @@ test('meshes as artists leave them give the same solid', () => {
   expectNear([Math.min(...top.map((point) => point[1])), Math.max(...top.map((point) => point[1]))], [0.5, 0.5], 1e-3);
 });
 
+test('parts that face opposite ways give their union, and one within another is a cavity', () => {
+  const flipped = (mesh) => ({ ...mesh, indices: mesh.indices.toReversed() });
+  const cube = (low, side = 1) =>
+    block(
+      low,
+      low.map((value) => value + side),
+    );
+  const [unit, core] = [cube([0, 0, 0]), cube([0.25, 0.25, 0.25], 0.5)];
+  const kinds = [
+    [together(unit, flipped(cube([0.2, 0.1, 0.15]))), 1.388],
+    [together(flipped(unit), cube([0.5, 0, 0])), 1.5],
+    [together({ ...unit, indices: unit.indices.slice(3) }, flipped(cube([0.5, 0.5, 0.5]))), 1.875],
+    [together(unit, flipped(core)), 0.875],
+    [together(flipped(unit), core), 0.875],
+    [together(flipped(unit), core, cube([0.9, 0, 0])), 1.775],
+  ];
+  for (const [mesh, volume] of kinds) expectNear(bake(mesh, 0.08).volume() / volume, 1, 0.03);
+  const { vertices, indices } = kinds[0][0];
+  expect(holds(Shape.decompose(vertices, indices), [0.6, 0.55, 0.6])).toBe(true);
+});
+
+test('a mesh far from its origin has no thin wall, and a wall that no cell can hold is refused as such', () => {
+  expectNear(bake(block([1e5, 1e5, 1e5], [1e5 + 1, 1e5 + 1, 1e5 + 1]), 0.08).volume(), 1, 0.03);
+  expectRefusal(() => bake(block([-1, -1, 0], [1, 1, 0.002])), 'INVALID_ARGUMENT', 'too thin for any cell');
+});
+
 test('a bowl of a single surface becomes a hollow shell', () => {
   const bowl = bake(globe(1, 0), 0.07);
   expect([holds(bowl, [0, -0.99, 0]), holds(bowl, [0, -0.5, 0])]).toEqual([true, false]);

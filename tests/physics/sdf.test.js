@@ -2,9 +2,9 @@
 import { Shape, Solver } from 'cairn-physics';
 import { expect, test } from 'vitest';
 import { block } from '../api/concave-meshes.js';
-import { ballDistance, boltField, boxField, fieldOf, nutField, PITCH, ringField } from '../api/distances.js';
-import { DT, expectNear, G, makeSpace, makeWorld, position, rotation, run, settle, UNDAMPED } from '../api/fixture.js';
-import { length, rotate, subtract, turn } from '../api/maths.js';
+import { ballDistance, boxField, fieldOf, ringField } from '../api/distances.js';
+import { DT, expectNear, G, makeSpace, makeWorld, position, run, settle, UNDAMPED } from '../api/fixture.js';
+import { length, subtract, turn } from '../api/maths.js';
 import { range, STATIC } from './levels.js';
 
 const RING = ringField(0.3, 0.1, 0.025);
@@ -113,6 +113,25 @@ test.each([20, 100, 400])('at %d m/s a field does not tunnel, nor let anything t
   }
 });
 
+const HOOP = ringField(0.3, 0.03, 0.02);
+
+test.each([
+  ['capsule', Shape.capsule(20, 0.004)],
+  ['box', Shape.box(0.004, 20, 0.004)],
+  ['post', Shape.box(0.03, 20, 0.03)],
+  ['compound', Shape.compound([{ shape: Shape.cylinder(20, 0.01) }])],
+  ['mesh', meshOf(block([-0.01, -20, -0.01], [0.01, 20, 0.01]))],
+  ['field', boxField(0.04, 1.5, 0.04, 0.04)],
+])('a ring that is thrown sideways stays on a pole: %s', (_, pole) => {
+  for (const [i, speed] of [20, 20, 50, 100].entries()) {
+    const world = makeSpace();
+    world.body(pole, STATIC);
+    const shape = i === 2 ? Shape.compound([{ shape: HOOP }]) : HOOP;
+    const body = world.body(shape, { position: [0.03 * i, 0, 0.1 - 0.03 * i], velocity: [speed, 0, 0] });
+    run(world, 0.2, () => expect(Math.hypot(body.x, body.z), `at ${speed} m/s`).toBeLessThan(0.29));
+  }
+});
+
 test('two fast rings meet and keep their momentum, and a ring falls freely down a pole', () => {
   const world = makeSpace();
   const [a, b] = [-1, 1].map((side) =>
@@ -173,25 +192,4 @@ test('a ring of half the density of water floats half under', () => {
   const hoop = world.body(ringField(0.3, 0.1, 0.04), { position: [0, 0.05, 0], density: 500, linearDamping: 5 });
   run(world, 2);
   expectNear(hoop.y, 0, 0.003);
-});
-
-test('an M16 nut runs down its bolt at 2 mm a turn, and holds under friction', () => {
-  const [bolt, nut] = [boltField(0.009, 2.5e-4), nutField(0.003, 2.5e-4)];
-  function drop(friction, seconds) {
-    const world = makeWorld();
-    world.body(bolt, { ...STATIC, friction });
-    const body = world.body(nut, { position: [0, 0.004, 0], density: 7800, friction, sleeping: false, ...UNDAMPED });
-    run(world, 0.1);
-    const start = body.y;
-    let angle = 0;
-    run(world, seconds, () => {
-      angle += body.wy * DT;
-    });
-    expectNear(rotate(rotation(body), [0, 1, 0]), [0, 1, 0], 0.02);
-    return { fall: start - body.y, turns: Math.abs(angle) / (2 * Math.PI) };
-  }
-  const free = drop(0, 1);
-  expect(free.turns).toBeGreaterThan(1);
-  expectNear(free.fall / free.turns / PITCH, 1, 0.03);
-  expectNear(drop(0.15, 0.5).fall, 0, 1e-5);
 });

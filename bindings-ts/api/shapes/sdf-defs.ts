@@ -23,8 +23,14 @@ function explained(call: string, result: Result): Result {
   const numberAt = (at: number): number => doubles(error + at + 8)[(error + at) / 8] as number;
   const enough = numberAt(ERROR.max);
   if (!(numberAt(ERROR.value) > enough)) throw failure(call, result);
-  const cell = formatNumber(Number((0.99 * enough).toPrecision(3)));
-  throw new PhysicsError('INVALID_ARGUMENT', `${call}: a wall is too thin for these cells; it needs cell: ${cell}`);
+  const cell = Number((0.99 * enough).toPrecision(3));
+  const finest = numberAt(ERROR.min);
+  const thinnest = formatNumber(Number((2.03 * finest).toPrecision(3)));
+  const advice =
+    cell >= finest
+      ? `these cells; it needs cell: ${formatNumber(cell)}`
+      : `any cell that a shape of this size can have; make it ${thinnest} thick, or bake smaller pieces`;
+  throw new PhysicsError('INVALID_ARGUMENT', `${call}: a wall is too thin for ${advice}`);
 }
 
 export function bakeMesh(

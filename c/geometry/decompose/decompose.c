@@ -115,8 +115,8 @@ static void choose_axes(Decomposer* work) {
 static bool sample(Decomposer* work) {
     PieceBuffers* space = &work->space;
     Solid* solid = &space->solid;
-    *solid = (Solid){work->points.data, work->corners.data, work->points.count, work->corners.count / 3,
-                     .extent = EMPTY_EXTENT};
+    *solid = (Solid){work->points.data,       work->corners.data, work->points.count,
+                     work->corners.count / 3, work->corners.data, .extent = EMPTY_EXTENT};
     for (int32_t i = 0; i < solid->point_count; i++) {
         solid->points[i] = along_axes(&work->axes, solid->points[i].v);
         extent_add(&solid->extent, solid->points[i]);

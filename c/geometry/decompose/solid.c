@@ -2,6 +2,8 @@
 // Models Using Volumetric Techniques" (2003). Winding numbers let parts overlap, and face either way.
 #include "geometry/decompose/solid.h"
 
+#include "geometry/decompose/facing.h"
+
 // In grid nodes, and in cells along the longest side. They bound the time and memory that the grid takes.
 // Benchmark: decompose.
 #define MAX_NODES 250e3
@@ -92,7 +94,7 @@ static int32_t vote(Tally before, Tally whole) {
     return (whole.winding == 0 ? before.winding != 0 : before.odd) ? 2 : 0;
 }
 
-static void mark_crossings(Solid* solid, int32_t axis) {
+void solid_mark_crossings(Solid* solid, int32_t axis) {
     int32_t u = (axis + 1) % 3;
     int32_t v = (axis + 2) % 3;
     for (int32_t t = 0; t < solid->triangle_count; t++) {
@@ -154,7 +156,7 @@ static void spread_along(SolidNode* line, int32_t count, ptrdiff_t stride, float
 static void sweep(Solid* solid, int32_t axis) {
     int32_t u = (axis + 1) % 3;
     int32_t v = (axis + 2) % 3;
-    mark_crossings(solid, axis);
+    solid_mark_crossings(solid, axis);
     for (int32_t i = 0; i < solid->counts[u]; i++) {
         for (int32_t j = 0; j < solid->counts[v]; j++) {
             SolidNode* line = &solid->nodes[i * solid->strides[u] + j * solid->strides[v]];
@@ -225,7 +227,8 @@ bool solid_sample(Solid* solid) {
     }
     solid->nodes = memory_allocate((size_t)total * (sizeof(SolidNode) + sizeof(int32_t)));
     if (solid->nodes == NULL) return false;
-    for (int32_t i = 0; i < total; i++) solid->nodes[i] = (SolidNode){.distance = FLT_MAX};
+    for (int32_t i = 0; i < total; i++) solid->nodes[i] = BLANK_NODE;
+    if (!solid_face_alike(solid)) return false;
 
     for (int32_t t = 0; t < solid->triangle_count; t++) {
         Point corners[3];

@@ -34,10 +34,13 @@ typedef struct SolidNode {
     bool solid, seen;
 } SolidNode;
 
+#define BLANK_NODE ((SolidNode){.distance = FLT_MAX})
+
 typedef struct Solid {
     Point* points;
-    const uint32_t* corners;
+    uint32_t* corners;
     int32_t point_count, triangle_count;
+    const uint32_t* welded; // The corners again, numbered alike wherever they are at one place.
     Extent extent;
     Vec3d origin; // Where node (0, 0, 0) is, in the units that the points came in.
     double cell;  // In those units. If it is zero, one is chosen.
@@ -45,9 +48,12 @@ typedef struct Solid {
     SolidNode* nodes; // A block for memory_free.
 } Solid;
 
-// Given the triangles, and an extent that has a size, chooses a grid and moves points and extent into its units. False
-// when memory has run out.
+// Given the triangles, and an extent that has a size, chooses a grid and moves points and extent into its units. It
+// may turn triangles over. False when memory has run out.
 bool solid_sample(Solid* solid);
+
+// Adds each crossing of a triangle by a line along an axis to the node after it.
+void solid_mark_crossings(Solid* solid, int32_t axis);
 
 // In cells: how far the sampled distances may overstate the true ones. No tolerance is set below this, or pieces would
 // be cut for errors that are only sampling. With less, sampling is slower, and with much more, hulls fit loosely.

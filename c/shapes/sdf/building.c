@@ -83,7 +83,8 @@ static SdfNode* build_brick(Builder* builder, SdfNode* old, I4 corner) {
     return &brick->node;
 }
 
-static void add_child(SdfNode* node, const SdfNode* child, I4 corner) {
+static void add_child(SdfNode* node, int32_t index, I4 corner) {
+    const SdfNode* child = node->children[index];
     node->hash = hash_word(node->hash, sdf_node_is_mixed(child) ? child->hash : child == SDF_FULL);
     if (child == NULL) return;
     int32_t least = child == SDF_FULL ? -SDF_FAR : child->least;
@@ -94,6 +95,7 @@ static void add_child(SdfNode* node, const SdfNode* child, I4 corner) {
     }
     if (child == SDF_FULL) return;
     node->box = box_union(node->box, child->box);
+    node->surfaced |= (uint8_t)((child->vertex_count > 0) << index);
     node->vertex_count += child->vertex_count;
     node->triangle_count += child->triangle_count;
     node->surface_hash += child->surface_hash;
@@ -116,7 +118,7 @@ static SdfNode* join_children(Builder* builder, SdfNode* children[8], int32_t le
             continue;
         }
         node->children[i] = children[i];
-        add_child(node, children[i], sdf_child_corner(corner, level, i));
+        add_child(node, i, sdf_child_corner(corner, level, i));
     }
     return node;
 }

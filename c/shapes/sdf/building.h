@@ -34,6 +34,9 @@ cn_Result sdf_build(SdfNode* old, const SdfSource* source, SdfFrame frame, Shape
 // Makes a field with the samples of a tree that has bare nodes.
 cn_Result sdf_build_surface(SdfNode* bare, SdfFrame frame, Shape** shape);
 
+// A zeroed record with a root and its directory, as a block for memory_free, or null.
+Sdf* sdf_create(SdfNode* root);
+
 // Makes the shape of a root, and takes over its reference.
 cn_Result sdf_publish(SdfNode* root, SdfFrame frame, Shape** shape);
 
@@ -60,8 +63,8 @@ SdfMesher* sdf_mesher_create(void);
 // A brick with the surface of a block of samples, and without the samples themselves. Null when memory has run out.
 SdfBrick* sdf_mesh_brick(SdfMesher* mesher, const int16_t block[BLOCK_SAMPLES], I4 corner);
 
-// Refuses a cell, and names the greatest that would hold the thinnest wall.
-cn_Result sdf_refuse_cell(float cell, double enough);
+// Refuses a cell, and names the least that the box allows and the greatest that would hold the thinnest wall.
+cn_Result sdf_refuse_cell(float cell, float finest, double enough);
 
 // In cells. A wall that is thinner than the diagonal of a cell can pass between samples, and is refused. The cell that
 // is named in its place makes the wall SDF_LEAST_WALL thick.

@@ -26,12 +26,12 @@
 #define WALL_PROBES 1024
 
 // The cosine of 18 degrees. Faces that are less parallel make a wedge and not a wall, as a screw's thread does.
-// Test: physics/sdf "runs down its bolt".
+// Test: physics/sdf-curves "runs down its bolt".
 #define WALL_COSINE 0.95F
 
 typedef struct Bake {
     Solid solid;
-    Shape* mesh; // Double-sided, for rays.
+    Shape* mesh; // Double-sided, for rays. Those are cast in cells, since the mesh may be far from its origin.
     I4 middle;   // The node that becomes the grid's origin.
     float swelling;
 } Bake;
@@ -67,18 +67,29 @@ static bool is_solid_at(const Solid* solid, Vec3 point, Vec3 direction, float di
     return node_at(solid, rounded(vec3_add_scaled(point, direction, distance)))->solid;
 }
 
+// Whether any node of the cell is solid that is a thin wall's thickness along from a point.
+static bool is_solid_beyond(const Solid* solid, Vec3 point, Vec3 direction) {
+    I4 cell = __builtin_convertvector(row_from_vec3(vec3_add_scaled(point, direction, SDF_THIN_WALL)), I4);
+    for (int32_t i = 0; i < 8; i++) {
+        if (node_at(solid, cell + (I4){i & 1, i >> 1 & 1, i >> 2, 0})->solid) return true;
+    }
+    return false;
+}
+
 // In cells: the thickness of a wall that starts at a point and is too thin, or else FLT_MAX.
 static float thin_wall_at(const Bake* bake, Vec3 point, Vec3 inward) {
     const Solid* solid = &bake->solid;
     // The ray starts a little way in, or it would hit its own triangle.
     const float start = 1.0F / 256;
-    Vec3d from = vec3d_add_scaled(solid->origin, vec3_widen(vec3_add_scaled(point, inward, start)), solid->cell);
     SurfaceHit hit;
-    if (!surface_ray_cast(bake->mesh, vec3d_round(from), vec3_scale(inward, (float)solid->cell), SDF_THIN_WALL, &hit) ||
+    if (!surface_ray_cast(bake->mesh, vec3_add_scaled(point, inward, start), inward, SDF_THIN_WALL, &hit) ||
         vec3_dot(hit.normal, inward) > -WALL_COSINE || is_solid_at(solid, point, inward, -1) ||
         is_solid_at(solid, point, inward, hit.fraction + 1))
         return FLT_MAX;
-    return hit.fraction + start;
+    // Two parts that overlap a little have solid on both sides, even at the rim, where the nearest node may be outside.
+    bool buried = is_solid_beyond(solid, point, vec3_neg(inward)) &&
+                  is_solid_beyond(solid, vec3_add_scaled(point, inward, hit.fraction), inward);
+    return buried ? FLT_MAX : hit.fraction + start;
 }
 
 static double area_of(const Solid* solid) {
@@ -221,10 +232,28 @@ static bool sample_solid(const cn_MeshDef* def, double cell, Solid* solid) {
     solid->cell = cell;
     solid->extent = EMPTY_EXTENT;
     for (int32_t i = 0; i < 3 * solid->triangle_count; i++) {
-        solid->points[i].v = vec3_widen(point_at(def->vertices, solid->corners[3 * solid->triangle_count + i]));
+        solid->points[i].v = vec3_widen(point_at(def->vertices, solid->welded[i]));
         extent_add(&solid->extent, solid->points[i]);
     }
     return solid_sample(solid);
+}
+
+static cn_Result move_mesh_to_grid(Bake* bake) {
+    const Solid* solid = &bake->solid;
+    Vec3* vertices = memory_allocate((size_t)solid->point_count * sizeof *vertices);
+    if (vertices == NULL) return CN_OUT_OF_MEMORY;
+    for (int32_t i = 0; i < solid->point_count; i++) vertices[i] = vec3d_round(solid->points[i].v);
+    cn_MeshDef def = {.vertices = &vertices->x,
+                      .vertex_count = (uint32_t)solid->point_count,
+                      .triangle_count = (uint32_t)solid->triangle_count,
+                      .double_sided = true};
+    Shape* moved;
+    cn_Result result = cn_shape_mesh(&def, &moved);
+    memory_free(vertices);
+    if (result != CN_OK) return result;
+    cn_shape_release(bake->mesh);
+    bake->mesh = moved;
+    return CN_OK;
 }
 
 static cn_Result bake_solid(Bake* bake, const cn_MeshDef* def, float cell, bool checks_walls, Shape** shape) {
@@ -235,10 +264,12 @@ static cn_Result bake_solid(Bake* bake, const cn_MeshDef* def, float cell, bool 
     float finest = sdf_finest_cell(size);
     if (!arg_in_range("cell", cell, finest, CN_MAX_SIZE)) return CN_INVALID_ARGUMENT;
     if (!sample_solid(def, cell, solid)) return CN_OUT_OF_MEMORY;
+    cn_Result result = checks_walls ? move_mesh_to_grid(bake) : CN_OK;
+    if (result != CN_OK) return result;
     float wall = checks_walls ? thinnest_wall(bake) : FLT_MAX;
     if (wall < FLT_MAX) {
         float enough = cell * wall / SDF_LEAST_WALL;
-        if (!chosen || enough < finest) return sdf_refuse_cell(cell, enough);
+        if (!chosen || enough < finest) return sdf_refuse_cell(cell, finest, enough);
         cell = enough;
         if (!sample_solid(def, cell, solid)) return CN_OUT_OF_MEMORY;
     }
@@ -275,6 +306,7 @@ cn_Result sdf_bake_mesh(const cn_MeshDef* def, float cell, bool checks_walls, Sh
             corners[i] = (uint32_t)i;
         }
         bake.solid.corners = corners;
+        bake.solid.welded = corners + 3 * (size_t)kept;
         bake.solid.triangle_count = kept;
         bake.solid.point_count = 3 * kept;
         result = bake_solid(&bake, def, cell, checks_walls, shape);

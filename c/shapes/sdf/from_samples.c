@@ -123,7 +123,9 @@ cn_Result cn_shape_sdf_samples(const cn_SdfDef* def, cn_Shape** shape) {
     I4 last = (I4){(int32_t)counts[0], (int32_t)counts[1], (int32_t)counts[2], 1} - 1;
     Grid grid = {def, last, last / 2, row_from_vec3(vec3_sub(def->max, def->min)) / def->cell};
     double wall = thin_walls(&grid);
-    if (wall > 0) return sdf_refuse_cell(def->cell, def->cell * wall / SDF_LEAST_WALL);
+    if (wall > 0)
+        return sdf_refuse_cell(def->cell, sdf_finest_cell(vec3_sub(def->max, def->min)),
+                               def->cell * wall / SDF_LEAST_WALL);
     I4 band = (I4){1, 1, 1, 0} * SDF_BAND;
     SdfSource source = {sample_grid, &grid, -band - grid.middle, last + band - grid.middle};
     Vec3 middle = vec3_from_row(__builtin_convertvector(grid.middle, F4));

@@ -1,5 +1,6 @@
 // The surface of a brick, after Gibson, "Constrained Elastic Surface Nets" (1998). Each cell that the surface crosses
 // has a vertex, and each edge of the grid that it crosses has a quad between the four cells around it.
+#include "shapes/sdf/bends.h"
 #include "shapes/sdf/building.h"
 #include "shapes/surface_data.h"
 
@@ -11,6 +12,16 @@
 // In cells. A vertex bulges if a neighbour is this far under its tangent plane. It is four steps of a sample, so that
 // rounding makes no probes on a flat face.
 #define LEAST_BULGE (4.0F / SDF_STEPS)
+
+// The cosine of about a quarter of a degree. Where its faces are this flat, a probe's own normal is used. The gradient
+// near an edge of the target leans, and would trip an edge that slides over the face.
+// Test: physics/sdf "slides over a field".
+#define FLAT_COSINE 0.99999F
+
+// The cosine of about 4 degrees. A gradient jumps from each cell to the next, and would rattle a nut on its thread. So
+// where a probe's faces are this near to flat, the target's is taken over a cell's width.
+// Test: physics/sdf-curves "runs down its bolt".
+#define GENTLE_COSINE 0.9975F
 
 // Newton's method has converged by then on all but the cells at corners.
 #define PROJECTIONS 3
@@ -200,13 +211,13 @@ static void add_triangle(const SdfMesher* mesher, const Quad* quad, int32_t firs
 
 static void bound_probes(SdfBrick* brick, SdfCluster* cluster) {
     Box box = EMPTY_BOX;
-    for (int32_t i = cluster->first_probe; i < cluster->end_probe; i++) {
-        F4 row = row_from_vec3(brick->vertices[i].position);
+    for (int32_t i = 0; i < cluster->probe_count; i++) {
+        F4 row = row_from_vec3(cluster->probes[i].position);
         box = box_union(box, (Box){row, row});
     }
     cluster->center = vec3_from_row((box.low + box.high) * 0.5F);
-    for (int32_t i = cluster->first_probe; i < cluster->end_probe; i++)
-        cluster->radius = max_f(cluster->radius, vec3_length(vec3_sub(brick->vertices[i].position, cluster->center)));
+    for (int32_t i = 0; i < cluster->probe_count; i++)
+        cluster->radius = max_f(cluster->radius, vec3_length(vec3_sub(cluster->probes[i].position, cluster->center)));
     brick->node.box = box_union(brick->node.box, box_union(box, cluster->box));
 }
 
@@ -222,16 +233,20 @@ SdfBrick* sdf_mesh_brick(SdfMesher* mesher, const int16_t block[BLOCK_SAMPLES], 
     for (int32_t i = 0; i < mesher->vertex_count; i++) {
         SdfVertex vertex = mesher->vertices[mesher->order[i]];
         vertex.normal = vec3_normalize_or(vertex.normal, vec3(0, 0, 0));
+        vertex.form = (vertex.cone > FLAT_COSINE ? VERTEX_FLAT : 0) | (vertex.cone > GENTLE_COSINE ? VERTEX_GENTLE : 0);
+        if (i < ends[7] && sdf_even_curvature(block + mesher->order[i], BLOCK_SIDE) > LEAST_CURVATURE)
+            vertex.form |= VERTEX_ROUND;
         // cos(θ + s) ≈ cos θ (1 - s² / 2) - s sin θ
-        vertex.wide_cone = vertex.cone * (1 - CONE_SLACK * CONE_SLACK / 2) -
-                           CONE_SLACK * sqrtf(max_f(1 - vertex.cone * vertex.cone, 0));
+        vertex.cone = vertex.cone * (1 - CONE_SLACK * CONE_SLACK / 2) -
+                      CONE_SLACK * sqrtf(max_f(1 - vertex.cone * vertex.cone, 0));
         brick->vertices[i] = vertex;
     }
     for (int32_t i = 0; i < 8; i++) {
         SdfCluster* cluster = &brick->clusters[i];
+        int32_t first_probe = i > 0 ? ends[i - 1] : 0;
         *cluster = (SdfCluster){.box = EMPTY_BOX,
-                                .first_probe = i > 0 ? ends[i - 1] : 0,
-                                .end_probe = ends[i],
+                                .probes = brick->vertices + first_probe,
+                                .probe_count = (uint16_t)(ends[i] - first_probe),
                                 .first_triangle = (uint16_t)brick->node.triangle_count};
         for (const Quad* quad = mesher->quads; quad < mesher->quads + mesher->quad_count; quad++) {
             for (int32_t first = 0; quad->cluster == i && first < 4; first += 2)

@@ -50,10 +50,11 @@ static cn_Result measure(Sdf* sdf, const Vec3* centroid, Shape* shape) {
 }
 
 cn_Result sdf_publish(SdfNode* root, SdfFrame frame, Shape** shape) {
-    Shape draft = {.kind = SHAPE_SDF, .sdf = memory_allocate(sizeof(Sdf))};
+    Shape draft = {.kind = SHAPE_SDF, .sdf = sdf_create(root)};
     cn_Result result = CN_OUT_OF_MEMORY;
     if (draft.sdf != NULL) {
-        *draft.sdf = (Sdf){.root = root, .cell = frame.cell, .origin = frame.origin};
+        draft.sdf->cell = frame.cell;
+        draft.sdf->origin = frame.origin;
         result = measure(draft.sdf, frame.centroid, &draft);
     }
     if (result == CN_OK) result = shape_publish(&draft, shape);
@@ -68,8 +69,8 @@ cn_Result sdf_centered(const Shape* shape, Shape** centered) {
     return sdf_publish(sdf_node_retain(sdf->root), (SdfFrame){sdf->cell, sdf->origin, NULL}, centered);
 }
 
-cn_Result sdf_refuse_cell(float cell, double enough) {
-    arg_in_range("cell", cell, CN_MIN_SIZE, enough);
+cn_Result sdf_refuse_cell(float cell, float finest, double enough) {
+    arg_in_range("cell", cell, finest, enough);
     return CN_INVALID_ARGUMENT;
 }
 
@@ -269,7 +270,7 @@ static cn_Result sdf_mapped(Shape* source, const Mat3* map, Quat* turn, Shape** 
 }
 
 static size_t sdf_bytes(const Shape* shape) {
-    return sizeof(Sdf) + shape->sdf->root->bytes;
+    return sizeof(Sdf) + (size_t)shape->sdf->listed * sizeof(int16_t*) + shape->sdf->root->bytes;
 }
 
 static void sdf_destroy(Shape* shape) {

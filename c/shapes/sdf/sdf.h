@@ -24,11 +24,18 @@
 // A root of this level reaches 4,096 cells each way, where a float still tells a step of a sample apart.
 #define SDF_MAX_LEVEL 10
 
+// What the surface is like at a vertex.
+enum {
+    VERTEX_FLAT = 1,
+    VERTEX_GENTLE = 2, // Flat or nearly so.
+    VERTEX_ROUND = 4   // It bulges evenly.
+};
+
 typedef struct SdfVertex {
     Vec3 position;
-    float cone; // The least cosine between `normal` and those of the faces around it.
+    int32_t form;
     Vec3 normal;
-    float wide_cone; // The same with room for error.
+    float cone; // The least cosine between `normal` and those of the faces around it, with room for error.
 } SdfVertex;
 
 typedef struct SdfTriangle {
@@ -43,7 +50,8 @@ typedef struct SdfCluster {
     Box box;     // Of its triangles.
     Vec3 center; // With `radius`, a ball around its probes.
     float radius;
-    uint16_t first_probe, end_probe, first_triangle, end_triangle;
+    const SdfVertex* probes;
+    uint16_t probe_count, first_triangle, end_triangle;
 } SdfCluster;
 
 // A node of level n is 8 × 2ⁿ cells wide, and level 0 is a brick. Null stands for a node that is all outside the band,
@@ -58,6 +66,7 @@ typedef struct SdfNode {
     size_t bytes; // With all that is under it.
     _Atomic int32_t references;
     int32_t level;
+    uint8_t surfaced;            // A bit for each child that has vertices.
     bool bare;                   // It has been read from saved data, and has only its children or its samples.
     struct SdfNode* children[8]; // Bits 0, 1 and 2 of the index are set on the high side of x, y and z.
 } SdfNode;
@@ -80,6 +89,10 @@ struct Sdf {
     // The centre of mass, from the shape's origin. An edit moves it, but leaves the shape's `centroid` where it was, so
     // that the contacts which are measured from there can stay.
     Vec3 center;
+    // The samples of each brick within a band's width of the surface's box, which saves going down the octree. Brick
+    // (x, y, z) is at x + y row + z layer + middle. A large field lists none, so that an edit of it stays cheap.
+    int32_t listed, row, layer, middle;
+    const int16_t* directory[];
 };
 
 INLINE bool sdf_node_is_mixed(const SdfNode* node) {
@@ -111,6 +124,9 @@ INLINE const SdfNode* sdf_brick_at(const SdfNode* node, I4 at) {
     }
     return node;
 }
+
+// The samples of that brick, or of a stand-in for it.
+const int16_t* sdf_samples_at(const SdfNode* root, I4 at);
 
 INLINE const int16_t* sdf_brick_sample(const SdfNode* brick, I4 at) {
     at &= BRICK_CELLS - 1;

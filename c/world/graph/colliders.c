@@ -129,6 +129,7 @@ void frame_make(const World* world, const Collider* primary, const Collider* sec
     approach->input.margin = approach->resting_margin + swing_a + b->swing;
     approach->input.slop = approach->slop + TOLERANCE_PER_OVERLAP * clamp_f(overlap, 0, 0.5F * approach->size);
 
+    if (primary->shape->sdf != NULL || secondary->shape->sdf != NULL) set_turns(world, primary, secondary, frame);
     approach->swings = approach->turning = false;
     if (swing_a + b->swing <= GRAZING_SLOPS * approach->slop) return;
     if (!approach->overlapped && !(is_crowded(world, primary) && is_crowded(world, secondary)))
