@@ -5,11 +5,34 @@ import { TIME_STEP } from '../scenes/scene.js';
 /** @import { Job } from './jobs.js' */
 
 const STATIC = { motion: Motion.Static };
-const RING = Shape.sdf((x, y, z) => Math.hypot(Math.hypot(x, z) - 0.5, y) - 0.15, {
-  min: [-0.7, -0.2, -0.7],
-  max: [0.7, 0.2, 0.7],
-  cell: 0.03,
-});
+
+/** @type {(radius: number, tube: number, a: number, b: number, height: number) => number} */
+const fromRing = (radius, tube, a, b, height) => Math.hypot(Math.hypot(a, b) - radius, height) - tube;
+
+/** @type {(x: number, y: number, z: number) => number} */
+function fromMug(x, y, z) {
+  const around = Math.hypot(x + 0.2, z);
+  const outside = Math.min(Math.max(around - 0.5, Math.abs(y) - 0.5), fromRing(0.22, 0.05, x - 0.45, y, z));
+  return Math.max(outside, -Math.max(around - 0.42, -0.42 - y));
+}
+
+/** @type {(distance: (x: number, y: number, z: number) => number) => Shape} */
+const finely = (distance) => Shape.sdf(distance, { min: [-0.8, -0.6, -0.8], max: [0.8, 0.6, 0.8], cell: 0.02 });
+
+/** Their triangles stand for an artist's meshes. Five hulls fit the table exactly. */
+const MODELS = {
+  rings: finely((x, y, z) => fromRing(0.5, 0.15, x, z, y)),
+  mugs: finely(fromMug),
+  tables: Shape.compound([
+    { shape: Shape.box(0.6, 0.03, 0.3), position: [0, 0.27, 0] },
+    ...[-0.51, 0.51].flatMap((x) =>
+      [-0.21, 0.21].map((z) => ({
+        shape: Shape.box(0.03, 0.28, 0.03),
+        position: /** @type {const} */ ([x, -0.02, z]),
+      })),
+    ),
+  ]),
+};
 
 /** @type {(shape: Shape) => Job} */
 const pile = (shape) => (world) => {
@@ -40,13 +63,16 @@ const digging = (half) => (world) => {
   };
 };
 
-const { vertices, indices } = RING.triangles();
-
 /** @type {Record<string, [Job, Job]>} */
 export const FIELDS = {
-  'Four seconds of 100 rings as 32 hulls, and as distance fields in a pile': [
-    pile(Shape.decompose(vertices, indices)),
-    pile(RING),
-  ],
+  ...Object.fromEntries(
+    Object.entries(MODELS).map(([name, model]) => {
+      const { vertices, indices } = model.triangles();
+      return [
+        `Four seconds of 100 ${name} in a pile, decomposed and as distance fields`,
+        [pile(Shape.decompose(vertices, indices)), pile(Shape.sdf(vertices, indices))],
+      ];
+    }),
+  ),
   'Fifty holes dug in a distance field, and in one 16 times as large': [digging(8), digging(32)],
 };

@@ -36,7 +36,10 @@ function faultsOfTest(text) {
 }
 
 function faultsOfBenchmark(text) {
-  if (text.startsWith('growth ')) return faultsOfWords('bench/growth/jobs.js', text);
+  if (text.startsWith('growth ')) {
+    const faults = listFiles('bench/growth', /\.js$/).map((path) => faultsOfWords(path, text));
+    return faults.some((list) => list.length === 0) ? [] : faults.flat();
+  }
   const [names] = text.match(/^[\w-]*(?:(?:, | and )(?!on )[\w-]+)*/);
   return names.split(/, | and /).flatMap((name) => (Object.hasOwn(SCENES, name) ? [] : [`there is no scene ${name}`]));
 }

@@ -2,6 +2,7 @@
 // restore gives the hash that was saved, and a recording of it all plays back to the bit.
 #include "awkward.h"
 #include "support/harness.h"
+#include "support/random_fields.h"
 #include "support/random_things.h"
 #include "support/scene.h"
 #include "targets.h"
@@ -38,6 +39,7 @@ static const Start* start_at(int32_t number) {
     if (start->busy_file.size > 0) return start;
     Random random = {.state = (uint64_t)number};
     shape_set_make(&random, start->shapes);
+    if (number == STARTS - 1) shape_set_add_field(&random, start->shapes);
     cn_World* world = busy_world(&random, start->shapes, scene_solver((uint64_t)number));
     REQUIRE(cn_world_serialize(world, &start->busy_file) == CN_OK);
     cn_world_destroy(world);

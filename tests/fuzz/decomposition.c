@@ -1,4 +1,5 @@
-// Any mesh is covered by sound hulls, within the budget and its own box, or gets a refusal that fits.
+// Any mesh is covered by sound hulls, within the budget and its own box, or gets a refusal that fits. Some are
+// baked into distance fields too.
 #include "awkward.h"
 #include "meshes.h"
 #include "shapes/compound.h"
@@ -67,6 +68,25 @@ static void check_cover(const Shape* shape, const cn_MeshDef* def, const Extent*
     CHECK_AT_MOST(max_f(beyond.x, max_f(beyond.y, beyond.z)), OVERHANG * extent->diagonal + extent->rounding);
 }
 
+// A sheet is swollen by a cell on each side, and a vertex of the field is within a cell of that.
+static void check_field(Random* random, const cn_MeshDef* def, const Extent* extent) {
+    float cell = (float)(extent->diagonal / random_scale(random, 2, 16));
+    cn_MeshDef plain = *def;
+    plain.materials.count = 0;
+    Shape* shape = NULL;
+    cn_Result result = cn_shape_sdf(&plain, max_f(cell, CN_MIN_SIZE), &shape);
+    CHECK(result == CN_OK || result == CN_INVALID_ARGUMENT || result == CN_DEGENERATE_SHAPE);
+    if (result != CN_OK) return;
+    cn_Bounds bounds;
+    cn_shape_bounds(shape, &bounds);
+    Vec3 beyond =
+        vec3_max(vec3_sub(vec3d_round(bounds.max), extent->high), vec3_sub(extent->low, vec3d_round(bounds.min)));
+    CHECK_AT_MOST(max_f(beyond.x, max_f(beyond.y, beyond.z)), 2 * cell + extent->rounding);
+    CHECK(cn_shape_volume(shape) > 0);
+    try_shape(random, shape);
+    cn_shape_release(shape);
+}
+
 bool fuzz_decomposition(Random* random) {
     int32_t budget = (int32_t)random_scale(random, 1, random_chance(random, 0.1) ? 20 : 5);
     double share = random_chance(random, 0.5) ? 0 : random_scale(random, 1e-4, 2);
@@ -87,6 +107,7 @@ bool fuzz_decomposition(Random* random) {
         if (random_chance(random, 0.3)) try_shape(random, shape);
         cn_shape_release(shape);
     }
+    if (valid && random_chance(random, 0.3)) check_field(random, &def, &extent);
     free_mesh(&def);
     return result == CN_OK;
 }

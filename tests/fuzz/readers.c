@@ -5,6 +5,7 @@
 #include "support/busy_world.h"
 #include "support/harness.h"
 #include "support/random_edits.h"
+#include "support/random_fields.h"
 #include "support/random_things.h"
 #include "support/scene.h"
 #include "targets.h"
@@ -207,6 +208,7 @@ static const Scene* scene_for(int32_t reader, int32_t number) {
     if (scene->data.size > 0) return scene;
     Random random = {.state = (uint64_t)(reader * SCENES + number)};
     shape_set_make(&random, scene->shapes);
+    if (number == SCENES - 1) shape_set_add_field(&random, scene->shapes);
     cn_World* world = busy_world(&random, scene->shapes, scene_solver((uint64_t)number));
     READERS[reader].write(&random, world, scene);
     cn_world_destroy(world);

@@ -125,12 +125,18 @@ static void meet_visitors(Random* random, cn_Shape* shape) {
     cn_world_destroy(world);
 }
 
+cn_Result scale_quickly(cn_Shape* source, Vec3 scale, cn_Shape** shape) {
+    if (shape_is_solid(source) && shape_has_surface(source))
+        scale = vec3(scale.x, scale.y == scale.x ? scale.x : -1.5F * scale.x, scale.x);
+    return cn_shape_scaled(source, scale.x, scale.y, scale.z, shape);
+}
+
 void try_shape(Random* random, cn_Shape* shape) {
     cn_Shape* scaled = NULL;
     if (random_chance(random, 0.3)) {
         float x = (float)random_scale(random, 1e-3, 1e3);
         float y = random_chance(random, 0.5) ? x : (float)-random_scale(random, 1e-3, 1e3);
-        cn_Result result = cn_shape_scaled(shape, x, y, x, &scaled);
+        cn_Result result = scale_quickly(shape, vec3(x, y, x), &scaled);
         CHECK(result == CN_OK || result == CN_INVALID_ARGUMENT || result == CN_DEGENERATE_SHAPE);
     }
     meet_visitors(random, scaled != NULL ? scaled : shape);

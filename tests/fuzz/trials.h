@@ -14,3 +14,6 @@ void check_step_reports(cn_World* world);
 
 // Every pose and velocity is finite, and every rotation is of unit length.
 void check_bodies_are_finite(const cn_World* world);
+
+// As cn_shape_scaled. A distance field is baked again if it is stretched, so it is not stretched far.
+cn_Result scale_quickly(cn_Shape* source, Vec3 scale, cn_Shape** shape);

@@ -1,4 +1,7 @@
+#include "shapes/compound.h"
 #include "support/harness.h"
+#include "support/random_fields.h"
+#include "trials.h"
 #include "wild_arguments.h"
 #include "wild_calls.h"
 
@@ -13,10 +16,25 @@ static cn_Result make_compound(Random* random, cn_Shape* const shapes[SET_SIZE],
     return cn_shape_compound(children, COUNT_OF(children), shape);
 }
 
+// A large tool would take long to join on.
+static cn_Result make_field(Random* random, cn_Shape* const shapes[SET_SIZE], cn_Shape** shape) {
+    const cn_Shape* tool = shapes[random_below(random, SET_SIZE)];
+    if (random_chance(random, 0.6) || (shape_is_solid(tool) && tool->core_radius + tool->radius > 1))
+        return random_field(random, shape);
+    cn_Shape* field = NULL;
+    cn_Result result = random_field(random, &field);
+    if (result != CN_OK) return result;
+    Vec3 position = wild_vector(random, 0.5);
+    Quat rotation = wild_rotation(random);
+    result = (random_chance(random, 0.5) ? cn_shape_carved : cn_shape_joined)(field, tool, &position, &rotation, shape);
+    cn_shape_release(field);
+    return result;
+}
+
 static cn_Result make_solid(Random* random, cn_Shape* const shapes[SET_SIZE], cn_Shape** shape) {
     Vec3 size = vec3_abs(wild_vector(random, 1));
     float round = random_chance(random, 0.6) ? 0 : wild_float(random, min_f(size.x, size.y) / 2);
-    switch (random_below(random, 7)) {
+    switch (random_below(random, 8)) {
     case 0:
         return cn_shape_sphere(size.x, shape);
     case 1:
@@ -28,7 +46,9 @@ static cn_Result make_solid(Random* random, cn_Shape* const shapes[SET_SIZE], cn
     case 4:
         return cn_shape_cone(size.x, size.y, round, shape);
     case 5:
-        return cn_shape_scaled(shapes[random_below(random, SET_SOLIDS)], size.x, -size.y, size.z, shape);
+        return scale_quickly(shapes[random_below(random, SET_SOLIDS)], vec3(size.x, -size.y, size.z), shape);
+    case 6:
+        return make_field(random, shapes, shape);
     default:
         return make_compound(random, shapes, shape);
     }
