@@ -2,7 +2,7 @@
 #pragma once
 
 #include "collide/toi.h"
-#include "geometry/staging.h"
+#include "math/staging.h"
 #include "shapes/triangle_shape.h"
 
 typedef struct Sieve {

@@ -2,7 +2,7 @@
 
 #include "contacts/recycling.h"
 
-#include "geometry/staging.h"
+#include "math/staging.h"
 #include "world/tolerances.h"
 
 ASSERT_LANE(Placement, travel, 3, swing);

@@ -1,10 +1,21 @@
 // Vectors in double precision, for what is worked out once and then rounded.
 #pragma once
 
+#include "math/lanes.h"
 #include "math/rotation.h"
 
 typedef cn_Position Vec3d;
 
+#if defined(__wasm_simd128__)
+// Through a lane, or V8 would branch.
+INLINE double min_d(double a, double b) {
+    return wasm_f64x2_extract_lane(wasm_f64x2_pmin(wasm_f64x2_splat(a), wasm_f64x2_splat(b)), 0);
+}
+
+INLINE double max_d(double a, double b) {
+    return wasm_f64x2_extract_lane(wasm_f64x2_pmax(wasm_f64x2_splat(a), wasm_f64x2_splat(b)), 0);
+}
+#else
 INLINE double min_d(double a, double b) {
     return b < a ? b : a;
 }
@@ -12,6 +23,7 @@ INLINE double min_d(double a, double b) {
 INLINE double max_d(double a, double b) {
     return a < b ? b : a;
 }
+#endif
 
 INLINE double clamp_d(double x, double low, double high) {
     return min_d(max_d(x, low), high);

@@ -1,6 +1,7 @@
 // How constraints read and write the bodies of their four lanes.
 #pragma once
 
+#include "math/staging.h"
 #include "solver/solver_bodies.h"
 
 // A linear and an angular part: velocities, displacements or impulses.
@@ -47,17 +48,27 @@ INLINE void gather_responses(const Response* responses, const int32_t indices[LA
     *inverse_inertia = (WideSym3){diagonal.x, products.x, products.y, diagonal.y, products.z, diagonal.z};
 }
 
-// Adds or subtracts a change in velocities. `dynamic` has a bit for each lane to write: static and kinematic bodies are
-// left out, since threads would contend for their cache lines.
-INLINE void scatter_change(SolverBody* bodies, const int32_t indices[LANES], uint32_t dynamic, SpatialVector change,
-                           bool subtract) {
+INLINE void scatter_lanes(SolverBody* bodies, const int32_t indices[LANES], uint32_t lanes, SpatialVector change,
+                          bool subtract) {
     F4x4 linear = wide3_rows(change.linear);
     F4x4 angular = wide3_rows(change.angular);
     UNROLLED
     for (int32_t lane = 0; lane < LANES; lane++) {
-        if (!(dynamic >> lane & 1)) continue;
+        if (!(lanes >> lane & 1)) continue;
         SolverBody* body = &bodies[indices[lane]];
         body->velocity = subtract ? body->velocity - linear.row[lane] : body->velocity + linear.row[lane];
         body->spin = subtract ? body->spin - angular.row[lane] : body->spin + angular.row[lane];
+    }
+}
+
+// Adds or subtracts a change in velocities. `dynamic` has a bit for each lane to write: static and kinematic bodies are
+// left out, since threads would contend for their cache lines.
+INLINE void scatter_change(SolverBody* bodies, const int32_t indices[LANES], uint32_t dynamic, SpatialVector change,
+                           bool subtract) {
+    // Most bundles are full, and need no test for each lane.
+    if (dynamic == ALL_LANES) {
+        scatter_lanes(bodies, indices, ALL_LANES, change, subtract);
+    } else {
+        scatter_lanes(bodies, indices, dynamic, change, subtract);
     }
 }

@@ -1,6 +1,7 @@
 // Prepares bodies, and integrates them through the sub-steps.
 #define CN_OPTIMIZE_FOR_SPEED
 
+#include "math/staging.h"
 #include "math/wide_trig.h"
 #include "solver/gyroscopic.h"
 #include "solver/joints/steadying.h"
@@ -213,7 +214,7 @@ void bodies_precess(void* context, int32_t begin, int32_t end) {
         spin = wide3_add_scaled(spin, added_spin, 0.5F * f4_limit_factor(wide3_dot(added_spin, added_spin), most));
         Wide3 change = gyroscopic_change(wide_quat_rotate(wide_quat_conjugate(principal), spin),
                                          wide3_from(f4_gather(dynamics, inverse_inertia)), bodies->h);
-        F4x4 changes = wide3_rows(wide_quat_rotate(principal, change));
+        F4x4 changes = wide3_rows(wide3_staged(wide_quat_rotate(principal, change)));
         for (int32_t lane = 0, i = group * LANES + 1; lane < LANES && i <= bodies->count; lane++, i++) {
             if (!wanted[lane]) continue;
             bodies->states[i].spin += changes.row[lane];

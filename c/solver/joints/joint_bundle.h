@@ -5,7 +5,7 @@
 // relaxing renews them, and the next push uses them again.
 #pragma once
 
-#include "geometry/staging.h"
+#include "math/staging.h"
 #include "solver/joints/joint_solver.h"
 
 // A share of a block's trace. A smaller inverse mass is rounding error, and the bodies cannot move that way. Inverting
@@ -124,14 +124,7 @@ INLINE SpatialVector side_change(const JointSide* side, Wide3 impulse, const Wid
 
 INLINE void side_apply(SolverBody* bodies, const JointSide* side, uint32_t dynamic, Wide3 impulse, const Wide3* torque,
                        bool subtract) {
-    if (dynamic == 0) return;
-    SpatialVector change = side_change(side, impulse, torque);
-    // Most bundles are full, and need no test for each lane.
-    if (dynamic == ALL_LANES) {
-        scatter_change(bodies, side->bodies, ALL_LANES, change, subtract);
-    } else {
-        scatter_change(bodies, side->bodies, dynamic, change, subtract);
-    }
+    if (dynamic != 0) scatter_change(bodies, side->bodies, dynamic, side_change(side, impulse, torque), subtract);
 }
 
 // Applies an impulse and, unless it is null, a torque.

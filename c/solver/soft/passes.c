@@ -57,8 +57,7 @@ INLINE bool stays_idle(const SoftContacts* contacts, Bundle* bundle, Wide3 u, co
 }
 
 INLINE void push_bundle(const SoftContacts* contacts, SolverBody* bodies, Bundle* bundle, int32_t points) {
-    Wide3 u = normal_motion(bundle, gather_velocities(bodies, bundle->bodies_a),
-                            gather_velocities(bodies, bundle->bodies_b), points > 1);
+    Wide3 u = normal_motion(bodies, bundle, false, points > 1);
     PointBiases biases;
     UNROLLED
     for (int32_t p = 0; p < points; p++) {
@@ -133,8 +132,7 @@ INLINE PointBiases relaxed_biases(const SoftContacts* contacts, const SolverBody
                                   int32_t points) {
     bool spread = points > 1;
     // Separations follow the displacements to first order, through the same rows as velocities.
-    Wide3 opened = normal_motion(bundle, gather_displacements(bodies, bundle->bodies_a),
-                                 gather_displacements(bodies, bundle->bodies_b), spread);
+    Wide3 opened = normal_motion(bodies, bundle, true, spread);
     PointBiases biases;
     UNROLLED
     for (int32_t p = 0; p < points; p++) {
@@ -150,12 +148,12 @@ INLINE void relax_bundle(const SoftContacts* contacts, SolverBody* bodies, Bundl
                          int32_t points) {
     bool spread = points > 1;
     PointBiases biases = relaxed_biases(contacts, bodies, bundle, points);
-    SpatialVector a = gather_velocities(bodies, bundle->bodies_a);
-    SpatialVector b = gather_velocities(bodies, bundle->bodies_b);
-    Wide3 surface = surface_motion(bundle, a, b);
+    SpatialVector a = surface_motion(bodies, bundle->bodies_a, &bundle->anchor_a);
+    SpatialVector b = surface_motion(bodies, bundle->bodies_b, &bundle->anchor_b);
+    Wide3 surface = wide3_sub(b.linear, a.linear);
     Wide3 spin = wide3_sub(b.angular, a.angular);
-    Slip slip = {wide3_dot(surface, bundle->tangent1), wide3_dot(surface, bundle->tangent2)};
-    F4 twist = wide3_dot(spin, bundle->normal);
+    Slip slip = {f4_staged(wide3_dot(surface, bundle->tangent1)), f4_staged(wide3_dot(surface, bundle->tangent2))};
+    F4 twist = spread ? f4_staged(wide3_dot(spin, bundle->normal)) : f4(0);
     Wide3 u = {wide3_dot(surface, bundle->normal), wide3_dot(spin, bundle->tangent1),
                wide3_dot(spin, bundle->tangent2)};
     if (stays_idle(contacts, bundle, u, &biases, points)) return;
@@ -206,8 +204,7 @@ void soft_relax(void* context, int32_t begin, int32_t end) {
 
 INLINE void relax_bundle_normals(const SoftContacts* contacts, SolverBody* bodies, Bundle* bundle, int32_t points) {
     PointBiases biases = relaxed_biases(contacts, bodies, bundle, points);
-    Wide3 u = normal_motion(bundle, gather_velocities(bodies, bundle->bodies_a),
-                            gather_velocities(bodies, bundle->bodies_b), points > 1);
+    Wide3 u = normal_motion(bodies, bundle, false, points > 1);
     if (stays_idle(contacts, bundle, u, &biases, points)) return;
     apply_normal_impulse(bodies, bundle, solve_normals(bundle, u, &biases, points, false), points > 1);
 }

@@ -214,8 +214,8 @@ static void prepare_conveying(const Bundle* bundle, const Contact* const lanes[L
 static void choose_friction(const SoftContacts* contacts, Bundle* bundle, const BundleExtras* extras,
                             F4 static_friction) {
     const SolverBody* bodies = contacts->bodies->states;
-    Wide3 motion = surface_motion(bundle, gather_velocities(bodies, bundle->bodies_a),
-                                  gather_velocities(bodies, bundle->bodies_b));
+    Wide3 motion = wide3_sub(surface_motion(bodies, bundle->bodies_b, &bundle->anchor_b).linear,
+                             surface_motion(bodies, bundle->bodies_a, &bundle->anchor_a).linear);
     F4 slip1 = wide3_dot(motion, bundle->tangent1);
     F4 slip2 = wide3_dot(motion, bundle->tangent2);
     if (bundle->flags & CONTACT_CONVEYS) {
@@ -291,8 +291,7 @@ static void prepare_bundle(const SoftContacts* contacts, int32_t index) {
 
     if (bundle->flags & CONTACT_MAY_PRELOAD) preload_bundle(contacts, index);
     if (bundle->flags & CONTACT_EVENTS) {
-        extras->start_motion = normal_motion(bundle, gather_velocities(bodies->states, bundle->bodies_a),
-                                             gather_velocities(bodies->states, bundle->bodies_b), true);
+        extras->start_motion = normal_motion(bodies->states, bundle, false, true);
     }
     if (bundle->flags & CONTACT_ROLLS) prepare_rolling(bundle, lanes, extras);
     if (bundle->flags & CONTACT_CONVEYS) prepare_conveying(bundle, lanes, extras);

@@ -8,7 +8,8 @@
 INLINE void push_side(SolverBody* bodies, const int32_t indices[LANES], uint32_t dynamic, const BundleSide* side,
                       Wide3 impulse, Wide3 moment, bool subtract) {
     if (dynamic == 0) return;
-    SpatialVector change = {wide3_mul(side->inverse_mass, impulse), wide_sym3_mul(&side->inverse_inertia, moment)};
+    Wide3 spin = wide3_staged(wide_sym3_mul(&side->inverse_inertia, moment));
+    SpatialVector change = {wide3_mul(side->inverse_mass, impulse), spin};
     scatter_change(bodies, indices, dynamic, change, subtract);
 }
 
@@ -18,13 +19,18 @@ INLINE void push_bodies(SolverBody* bodies, const Bundle* bundle, Wide3 impulse,
     push_side(bodies, bundle->bodies_b, bundle->dynamic_b, &bundle->b, impulse, moment_b, false);
 }
 
-// Returns u of bundle.h, for the velocities or the displacements of the two sides.
-INLINE Wide3 normal_motion(const Bundle* bundle, SpatialVector a, SpatialVector b, bool spread) {
-    F4 along = (wide3_dot(bundle->normal, b.linear) + wide3_dot(bundle->b.arm, b.angular)) -
-               (wide3_dot(bundle->normal, a.linear) + wide3_dot(bundle->a.arm, a.angular));
+// Returns u of bundle.h, for the displacements or else the velocities of the two sides.
+INLINE Wide3 normal_motion(const SolverBody* bodies, const Bundle* bundle, bool displaced, bool spread) {
+    SpatialVector a =
+        displaced ? gather_displacements(bodies, bundle->bodies_a) : gather_velocities(bodies, bundle->bodies_a);
+    F4 from_a = f4_staged(wide3_dot(bundle->normal, a.linear) + wide3_dot(bundle->a.arm, a.angular));
+    SpatialVector b =
+        displaced ? gather_displacements(bodies, bundle->bodies_b) : gather_velocities(bodies, bundle->bodies_b);
+    F4 along = f4_staged((wide3_dot(bundle->normal, b.linear) + wide3_dot(bundle->b.arm, b.angular)) - from_a);
     if (!spread) return (Wide3){along, f4(0), f4(0)};
     Wide3 turning = wide3_sub(b.angular, a.angular);
-    return (Wide3){along, wide3_dot(turning, bundle->tangent1), wide3_dot(turning, bundle->tangent2)};
+    return (Wide3){along, f4_staged(wide3_dot(turning, bundle->tangent1)),
+                   f4_staged(wide3_dot(turning, bundle->tangent2))};
 }
 
 // g · u
@@ -71,14 +77,14 @@ INLINE void apply_normal_impulse(SolverBody* bodies, const Bundle* bundle, Wide3
         moment_a = wide3_add(moment_a, torque);
         moment_b = wide3_add(moment_b, torque);
     }
-    push_bodies(bodies, bundle, wide3_scale(bundle->normal, sum.x), moment_a, moment_b);
+    push_bodies(bodies, bundle, wide3_staged(wide3_scale(bundle->normal, sum.x)), moment_a, moment_b);
 }
 
 // Applies Σ g λ together with impulses of friction and twist.
 INLINE void apply_whole_impulse(SolverBody* bodies, const Bundle* bundle, Wide3 sum, F4 slip1, F4 slip2, F4 twist,
                                 bool spread) {
     Wide3 impulse = wide3_add_scaled(wide3_scale(bundle->normal, sum.x), bundle->tangent1, slip1);
-    impulse = wide3_add_scaled(impulse, bundle->tangent2, slip2);
+    impulse = wide3_staged(wide3_add_scaled(impulse, bundle->tangent2, slip2));
     Wide3 moment_a = wide3_cross(bundle->anchor_a, impulse);
     Wide3 moment_b = wide3_cross(bundle->anchor_b, impulse);
     if (spread) {
@@ -89,8 +95,9 @@ INLINE void apply_whole_impulse(SolverBody* bodies, const Bundle* bundle, Wide3 
     push_bodies(bodies, bundle, impulse, moment_a, moment_b);
 }
 
-// The velocity of B's surface against A's at the friction centre.
-INLINE Wide3 surface_motion(const Bundle* bundle, SpatialVector a, SpatialVector b) {
-    return wide3_sub(wide3_add(b.linear, wide3_cross(b.angular, bundle->anchor_b)),
-                     wide3_add(a.linear, wide3_cross(a.angular, bundle->anchor_a)));
+// The velocity of a side's surface at the friction centre, and its spin.
+INLINE SpatialVector surface_motion(const SolverBody* bodies, const int32_t indices[LANES], const Wide3* anchor) {
+    SpatialVector motion = gather_velocities(bodies, indices);
+    motion.linear = wide3_staged(wide3_add(motion.linear, wide3_cross(motion.angular, *anchor)));
+    return motion;
 }
