@@ -105,6 +105,9 @@ static void cut(Cutter* cutter, int32_t size) {
     for (int32_t i = 0; i < mesh->edges.count; i++)
         cutter->edge_order.data[i] =
             (SortEntry){(uint64_t)cutter->patch_of.data[mesh->edges.data[i].elements[0]], i, 0};
+    for (const MeshEdge* edge = mesh->edges.data; edge < mesh->edges.data + mesh->edges.count; edge++)
+        mesh->longest = max_f(
+            mesh->longest, vec3_length(vec3_sub(mesh->points.data[edge->ends[0]], mesh->points.data[edge->ends[1]])));
     sort_entries(cutter->edge_order.data, mesh->edges.count);
     for (int32_t start = 0; start < count; start += size)
         fill_patch(cutter, start / size, &cutter->order.data[start], count - start < size ? count - start : size);

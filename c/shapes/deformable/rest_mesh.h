@@ -109,6 +109,7 @@ struct RestMesh {
     // These follow.
     int32_t element_count;
     float spacing;       // The mean length of an edge.
+    float longest;       // Of the edges of its surface.
     float volume;        // Of the cells, or within a closed cloth.
     ARRAY(float) shares; // Each point's share of the mass.
     IndexArray faces;    // Three points each, counter-clockwise from the front or from outside.

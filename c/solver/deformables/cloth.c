@@ -76,7 +76,12 @@ static void drop_torn_edges(const Member* member) {
     }
 }
 
-INLINE F4x4 gather(const Particle* particles, I4 points) {
+// The indices of a row's points, which are quicker to load one by one than to take from lanes.
+INLINE const int32_t* points_of(const ThreadRow* row) {
+    return (const int32_t*)&row->points;
+}
+
+INLINE F4x4 gather(const Particle* particles, const int32_t* points) {
     const Particle* p[LANES] = {particles + points[0], particles + points[1], particles + points[2],
                                 particles + points[3]};
     return f4_transpose(p[0]->base + p[0]->shift, p[1]->base + p[1]->shift, p[2]->base + p[2]->shift,
@@ -93,7 +98,7 @@ static void prepare(Member* member) {
     Wide3 next = WIDE3_ZERO;
     for (int32_t i = mesh->rows.count - 1; i >= 0; i--) {
         const ThreadRow* row = &mesh->rows.data[i];
-        Wide3 point = wide3_from(gather(member->particles, row->points));
+        Wide3 point = wide3_from(gather(member->particles, points_of(row)));
         F4 stretch = f4_keep(row->width > f4(0), wide3_length(wide3_sub(next, point)) - row->length);
         F4 elastic = f4(0);
         for (int32_t lane = 0; lane < LANES; lane++)
@@ -151,6 +156,9 @@ static void begin(Member* member) {
     member->own.data->bend_stiffness = member->own.data->cloth.bend_stiffness / max_f(1, excess * excess);
 }
 
+ASSERT_LANE(Diagonal, ends[1], 2, length);
+ASSERT_LANE(Diagonal, ends[1], 3, rate);
+
 // The force along a diagonal is 2 G times its stretch. `most` is the greatest stiffness, times a rate, that is stable.
 static void add_shear(const Member* member, const F4* at, float most) {
     const RestMesh* mesh = member->own.mesh;
@@ -165,14 +173,18 @@ static void add_shear(const Member* member, const F4* at, float most) {
             d[lane] = &mesh->diagonals.data[first + lane < mesh->diagonals.count ? first + lane : first];
             spans[lane] = at[d[lane]->ends[1]] - at[d[lane]->ends[0]];
         }
+        F4x4 fields = f4_gather(d, ends[1]);
         Wide3 span = wide3_from(f4_transpose(spans[0], spans[1], spans[2], spans[3]));
-        F4 scales = 2 * f4_min(f4(stiffness), most / f4_pick(d, rate)) *
-                    (1 - f4_pick(d, length) / (wide3_length(span) + 1e-18F));
+        F4 scales =
+            2 * f4_min(f4(stiffness), most / fields.row[3]) * (1 - fields.row[2] / (wide3_length(span) + 1e-18F));
+        Mask acts = first + (I4){0, 1, 2, 3} < mesh->diagonals.count;
+        for (int32_t lane = 0; torn && lane < LANES; lane++) acts[lane] &= edge_is_torn(member, d[lane]->edge) - 1;
+        scales = f4_keep(acts, scales);
         UNROLLED
         for (int32_t lane = 0; lane < LANES; lane++) {
-            if (first + lane >= mesh->diagonals.count || (torn && edge_is_torn(member, d[lane]->edge))) continue;
-            forces[d[lane]->ends[0]] += spans[lane] * scales[lane];
-            forces[d[lane]->ends[1]] -= spans[lane] * scales[lane];
+            F4 force = spans[lane] * scales[lane];
+            forces[d[lane]->ends[0]] += force;
+            forces[d[lane]->ends[1]] -= force;
         }
     }
 }
@@ -243,8 +255,8 @@ static void find_forces(Member* member) {
 // What the way back along a thread needs of each edge.
 typedef struct Elimination {
     Wide3 direction;
-    F4 inverse_mass;     // Of its first point.
-    F4 value, next_gain; // λ = value - next_gain × the next edge's λ.
+    F4 inverse_mass; // Of its first point.
+    F4 value, gain;  // λ = value - the next edge's gain × its λ.
 } Elimination;
 
 // With λ = h² T, each taut edge has (w₀ + w₁ + α) λ - w₀ cos θ₀ λ₋ - w₁ cos θ₁ λ₊ = its stretch.
@@ -252,12 +264,13 @@ INLINE void eliminate(const Member* member, const ThreadRow* rows, const RowStat
                       Elimination* out) {
     float squared = member->cluster->h * member->cluster->h;
     F4 inverse_squared = f4(1 / squared);
-    F4x4 first = gather(member->particles, rows->points);
+    const Particle* particles = member->particles;
+    F4x4 first = gather(particles, points_of(rows));
     Wide3 last_direction = WIDE3_ZERO;
     F4 last_pivot = f4(0);
     F4 last_value = f4(0);
     for (int32_t i = 0; i < edges; i++) {
-        F4x4 second = gather(member->particles, rows[i + 1].points);
+        F4x4 second = gather(particles, points_of(&rows[i + 1]));
         Wide3 span = wide3_sub(wide3_from(second), wide3_from(first));
         F4 length = f4_sqrt(wide3_dot(span, span) + FLT_MIN);
         Wide3 direction = wide3_scale(span, 1 / length);
@@ -272,24 +285,29 @@ INLINE void eliminate(const Member* member, const ThreadRow* rows, const RowStat
         F4 pivot =
             f4_keep(taut, 1 / (sum * (1 + REGULARIZATION) + state->compliance * inverse_squared - gain * coupling));
         last_value = f4_select(taut, (stretch - coupling * last_value) * pivot, least);
-        if (i > 0) out[i - 1].next_gain = gain;
-        out[i] = (Elimination){direction, first.row[3], last_value, f4(0)};
+        out[i] = (Elimination){direction, first.row[3], last_value, gain};
         first = second;
         last_direction = direction;
         last_pivot = pivot;
     }
     out[edges].inverse_mass = first.row[3];
+    out[edges].gain = f4(0);
 }
 
-// The spare point is left alone, since threads on other cores end at it too.
-INLINE void scatter(const Member* member, I4 points, Wide3 correction, F4 inverse_mass) {
+INLINE void move_point(F4* shift, F4 row) {
+    *shift = f4_keep((Mask){-1, -1, -1, 0}, *shift) + row;
+}
+
+// The spare point is left alone, since threads on other cores end at it too. The last lane has the shortest thread.
+INLINE void scatter(Particle* particles, const int32_t* points, int32_t count, Wide3 correction, F4 inverse_mass) {
     F4x4 rows = f4_transpose(correction.x * inverse_mass, correction.y * inverse_mass, correction.z * inverse_mass,
                              inverse_mass);
-    UNROLLED
-    for (int32_t lane = 0; lane < LANES; lane++) {
-        if (points[lane] == member->count) continue;
-        F4* shift = &member->particles[points[lane]].shift;
-        *shift = f4_keep((Mask){-1, -1, -1, 0}, *shift) + rows.row[lane];
+    if (points[LANES - 1] != count) {
+        UNROLLED
+        for (int32_t lane = 0; lane < LANES; lane++) move_point(&particles[points[lane]].shift, rows.row[lane]);
+    } else {
+        for (int32_t lane = 0; points[lane] != count; lane++)
+            move_point(&particles[points[lane]].shift, rows.row[lane]);
     }
 }
 
@@ -301,21 +319,20 @@ INLINE void substitute(const Member* member, const ThreadRow* rows, RowState* st
     Wide3 next_pull = WIDE3_ZERO;
     F4 next = f4(0);
     F4 next_load = f4(FLT_MIN);
-    for (int32_t i = edges - 1; i >= -1; i--) {
-        Wide3 pull = WIDE3_ZERO;
-        F4 load = f4(FLT_MIN);
-        if (i >= 0) {
-            F4 least = states[i].buckling * squared;
-            next = f4_max(least, in[i].value - in[i].next_gain * next);
-            states[i].tension = f4_select(next > least, next * inverse_squared, states[i].buckling);
-            pull = wide3_scale(in[i].direction, next);
-            load = f4_max(load, next / rows[i].length);
-        }
-        scatter(member, rows[i + 1].points, wide3_sub(next_pull, pull),
+    Particle* particles = member->particles;
+    int32_t count = member->count;
+    for (int32_t i = edges - 1; i >= 0; i--) {
+        F4 least = states[i].buckling * squared;
+        next = f4_max(least, in[i].value - in[i + 1].gain * next);
+        states[i].tension = f4_select(next > least, next * inverse_squared, states[i].buckling);
+        Wide3 pull = wide3_scale(in[i].direction, next);
+        F4 load = f4_max(f4(FLT_MIN), next / rows[i].length);
+        scatter(particles, points_of(&rows[i + 1]), count, wide3_sub(next_pull, pull),
                 f4_min(in[i + 1].inverse_mass, STEADYING / (load + next_load)));
         next_pull = pull;
         next_load = load;
     }
+    scatter(particles, points_of(rows), count, next_pull, f4_min(in->inverse_mass, STEADYING / next_load));
 }
 
 static void solve_bundles(void* context, int32_t begin, int32_t end) {
@@ -368,7 +385,7 @@ static void adapt(Member* member) {
     for (int32_t i = mesh->rows.count - 1; i >= 0; i--) {
         const ThreadRow* row = &mesh->rows.data[i];
         RowState* state = &cloth->rows[i];
-        F4x4 point = gather(member->particles, row->points);
+        F4x4 point = gather(member->particles, points_of(row));
         F4 stretch = wide3_length(wide3_sub(wide3_from(next), wide3_from(point))) - state->length;
         Mask acts = (state->compliance > f4(0)) & (point.row[3] + next.row[3] > f4(0));
         F4 excess = f4_keep(acts, stretch - f4_max(state->tension, f4(0)) * state->compliance);

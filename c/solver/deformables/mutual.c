@@ -13,6 +13,11 @@
 // is nearly shut must be tested already. Test: physics/deformable-contacts "does not pass through itself".
 #define ONE_SIDED 0.5F
 
+// A cosine, of about 70°. Where two patches are joined, places whose normals are nearer than this are not folded onto
+// each other. Most of their pairs are such. Test: physics/deformable-contacts "does not pass through itself".
+// Benchmark: cloth-self.
+#define UNFOLDED 0.35F
+
 // In a face's own coordinates. A point may be this far beyond an edge and still meet the face, or it could slip between
 // two at a ridge.
 // Test: physics/deformable-contacts "does not pass through itself".
@@ -39,6 +44,7 @@ typedef struct Piece {
     const Patch* patch;
     const int32_t* corners;
     F4 at[PATCH_CORNERS], travel[PATCH_CORNERS];
+    F4 normals[PATCH_CORNERS]; // Unit ones where joined patches of a cloth meet, and otherwise zero.
     Box boxes[PATCH_CORNERS];
     Box box;
 } Piece;
@@ -114,7 +120,12 @@ static void fit_tree(Meeting* meeting, Member* member) {
         member->tree[i] = box_union(member->tree[2 * i], member->tree[2 * i + 1]);
         member->cones[i] = box_union(member->cones[2 * i], member->cones[2 * i + 1]);
     }
-    if (member->own.mesh->kind == DEFORMABLE_SOLID) member_find_normals(member);
+    if (member->own.mesh->kind == DEFORMABLE_ROPE ||
+        (member->own.mesh->kind == DEFORMABLE_CLOTH && !collides_with_itself(&member->own)))
+        return;
+    member_find_normals(member);
+    for (F4* normal = member->normals; normal < member->normals + member->count; normal++)
+        *normal /= row_length(*normal) + FLT_MIN;
 }
 
 static bool are_neighbors(const Meeting* meeting, const Member* member, const int32_t points[4], F4 weights) {
@@ -156,8 +167,7 @@ static void add(Meeting* meeting, int32_t side, int32_t split, const uint8_t cor
 // How deep in a face a point may be. Nothing is inside a cloth.
 static float depth_allowed(const Piece* own, int32_t corner, const Member* other, F4 normal) {
     if (own->member->own.mesh->kind != DEFORMABLE_SOLID) return SHALLOW * other->spacing;
-    F4 outward = own->member->normals[own->corners[corner]];
-    float cosine = row_dot(outward, normal) / (row_length(outward) + FLT_MIN);
+    float cosine = row_dot(own->member->normals[own->corners[corner]], normal);
     return cosine > FACING ? -FLT_MAX : (cosine > HEAD_ON ? SHALLOW : DEEP) * other->spacing;
 }
 
@@ -206,8 +216,10 @@ static void try_points(Meeting* meeting, int32_t side) {
         Box box = box_union(box_union(other->boxes[c[0]], other->boxes[c[1]]), other->boxes[c[2]]);
         if (other->member->own.mesh->kind == DEFORMABLE_SOLID) box = box_padded(box, SHALLOW * other->member->spacing);
         if (!boxes_overlap(&box, &own->box) || bit_is_set(other->member->own.broken, face->element)) continue;
+        F4 normal = (other->normals[c[0]] + other->normals[c[1]] + other->normals[c[2]]) / 3;
         for (int32_t k = 0; k < count; k++) {
-            if (!boxes_overlap(&own->boxes[near[k]], &box)) continue;
+            if (!boxes_overlap(&own->boxes[near[k]], &box) || (row_dot(own->normals[near[k]], normal) > UNFOLDED))
+                continue;
             int32_t point = own->corners[near[k]];
             if (own->member != other->member ||
                 (point != other->corners[c[0]] && point != other->corners[c[1]] && point != other->corners[c[2]]))
@@ -244,32 +256,60 @@ static void try_edge(Meeting* meeting, const uint8_t* a, const uint8_t* b) {
         add(meeting, 0, 2, (uint8_t[]){a[0], a[1], b[0], b[1]}, (F4){1 - s, s, t - 1, -t}, normal);
 }
 
-static int32_t list_edges(const Piece* own, const Piece* other, const uint8_t** ends, Box* boxes) {
+// The edges of a patch that reach into another, four to a group.
+typedef struct EdgeList {
+    const uint8_t* ends[PATCH_CORNERS];
+    Box boxes[PATCH_CORNERS + LANES];
+    F4 normals[PATCH_CORNERS + LANES];
+    int32_t count;
+} EdgeList;
+
+static void list_edges(const Piece* own, const Piece* other, EdgeList* list) {
     int32_t count = 0;
     for (int32_t i = 0; i < own->patch->edge_count; i++) {
         const PatchEdge* edge = &own->member->own.mesh->patch_edges.data[own->patch->first_edge + i];
-        ends[count] = edge->ends;
-        boxes[count] = box_union(own->boxes[edge->ends[0]], own->boxes[edge->ends[1]]);
-        count += boxes_overlap(&boxes[count], &other->box) && !elements_are_broken(&own->member->own, edge->elements);
+        list->ends[count] = edge->ends;
+        list->boxes[count] = box_union(own->boxes[edge->ends[0]], own->boxes[edge->ends[1]]);
+        list->normals[count] = 0.5F * (own->normals[edge->ends[0]] + own->normals[edge->ends[1]]);
+        count +=
+            boxes_overlap(&list->boxes[count], &other->box) && !elements_are_broken(&own->member->own, edge->elements);
     }
-    return count;
+    list->count = count;
+    for (int32_t i = count; i < count + LANES; i++) {
+        list->boxes[i] = EMPTY_BOX;
+        list->normals[i] = f4(0);
+    }
 }
 
 static void try_edges(Meeting* meeting, bool same) {
     const Piece* own = &meeting->pieces[0];
     const Piece* other = &meeting->pieces[1];
-    const uint8_t* ends[2][PATCH_CORNERS];
-    Box boxes[2][PATCH_CORNERS];
-    int32_t counts[2] = {list_edges(own, other, ends[0], boxes[0]), list_edges(other, own, ends[1], boxes[1])};
-    for (int32_t i = 0; i < counts[0]; i++) {
-        I4 points = {own->corners[ends[0][i][0]], own->corners[ends[0][i][0]], own->corners[ends[0][i][1]],
-                     own->corners[ends[0][i][1]]};
-        for (int32_t k = same ? i + 1 : 0; k < counts[1]; k++) {
-            if (!boxes_overlap(&boxes[0][i], &boxes[1][k])) continue;
-            int32_t first = other->corners[ends[1][k][0]];
-            int32_t second = other->corners[ends[1][k][1]];
-            if (own->member != other->member || mask_bits(points == (I4){first, second, first, second}) == 0)
-                try_edge(meeting, ends[0][i], ends[1][k]);
+    EdgeList first;
+    EdgeList second;
+    list_edges(own, other, &first);
+    if (first.count == 0) return;
+    list_edges(other, own, &second);
+    for (int32_t group = 0; group < second.count; group += LANES) {
+        const Box* b = &second.boxes[group];
+        const F4* n = &second.normals[group];
+        Wide3 low = wide3_from(f4_transpose(b[0].low, b[1].low, b[2].low, b[3].low));
+        Wide3 high = wide3_from(f4_transpose(b[0].high, b[1].high, b[2].high, b[3].high));
+        Wide3 normals = wide3_from(f4_transpose(n[0], n[1], n[2], n[3]));
+        for (int32_t i = 0; i < (same && group + LANES < first.count ? group + LANES : first.count); i++) {
+            const float* box = (const float*)&first.boxes[i];
+            const float* normal = (const float*)&first.normals[i];
+            Mask near = (low.x <= box[4]) & (low.y <= box[5]) & (low.z <= box[6]) & (high.x >= box[0]) &
+                        (high.y >= box[1]) & (high.z >= box[2]) &
+                        (normals.x * normal[0] + normals.y * normal[1] + normals.z * normal[2] <= UNFOLDED);
+            for (uint32_t lanes = mask_bits(near); lanes != 0; lanes &= lanes - 1) {
+                int32_t k = group + __builtin_ctz(lanes);
+                const uint8_t* a = first.ends[i];
+                const uint8_t* c = second.ends[k];
+                I4 points = {own->corners[a[0]], own->corners[a[0]], own->corners[a[1]], own->corners[a[1]]};
+                I4 others = {other->corners[c[0]], other->corners[c[1]], other->corners[c[0]], other->corners[c[1]]};
+                if (own->member != other->member || (mask_bits(points == others) == 0 && (!same || i < k)))
+                    try_edge(meeting, a, c);
+            }
         }
     }
 }
@@ -291,9 +331,16 @@ static bool patches_are_joined(const RestMesh* mesh, int32_t a, int32_t b) {
 static void try_patches(Meeting* meeting, Member* members[2], int32_t a, int32_t b) {
     bool itself = members[0] == members[1];
     const Box* cones = members[0]->cones + leaf_start(members[0]);
-    if (itself && is_one_sided(box_union(cones[a], cones[b])) && patches_are_joined(members[0]->own.mesh, a, b)) return;
-    take_piece(meeting, members[0], a, &meeting->pieces[0]);
-    take_piece(meeting, members[1], b, &meeting->pieces[1]);
+    bool joined = itself && patches_are_joined(members[0]->own.mesh, a, b);
+    if (joined && is_one_sided(box_union(cones[a], cones[b]))) return;
+    for (int32_t side = 0; side < 2; side++) {
+        Piece* piece = &meeting->pieces[side];
+        take_piece(meeting, members[side], side == 0 ? a : b, piece);
+        for (int32_t k = 0; k < piece->patch->corner_count; k++)
+            piece->normals[k] = joined && members[0]->own.mesh->kind == DEFORMABLE_CLOTH
+                                    ? members[0]->normals[piece->corners[k]]
+                                    : f4(0);
+    }
     try_points(meeting, 0);
     if (!itself || a != b) try_points(meeting, 1);
     // Edges that cross in solids cut in by less than a cell, and their sides would be hard to tell.

@@ -252,6 +252,26 @@ static void try_face(Search* search, int32_t feature, const uint8_t* corners) {
     if (mask_bits(weights < f4(0)) == 0) offer(search, feature, 3, corners, weights, point, &tangent);
 }
 
+// Whether the obstacle can come between points at all. An edge of length L sags L² / 6 R at the most into what is
+// rounded by R, and the margin allows for its stretching.
+static bool is_sharp(const Search* search) {
+    const Triangle* triangle = search->obstacle.triangle;
+    if (triangle != NULL) return (triangle->sharp_edges & (search->two_sided ? 077 : 07)) != 0;
+    const Member* member = search->member;
+    float length =
+        (member->own.mesh->kind == DEFORMABLE_ROPE ? member->spacing : member->own.mesh->longest) + member->margin;
+    return search->obstacle.shape->kind != SHAPE_PLANE &&
+           length * length > 6 * search->sag * search->obstacle.shape->radius;
+}
+
+// Whether one face is nearest to all of the patch, which then has nothing to wrap round.
+static bool is_over_one_face(const Search* search) {
+    for (int32_t k = 0; k < search->patch->corner_count; k++) {
+        if (vec3_dot(search->tangents[k].normal, search->tangents[0].normal) < 1 - FLT_EPSILON) return false;
+    }
+    return search->fastest <= search->member->margin;
+}
+
 // `bound` is a least distance from the patch to the obstacle.
 static void try_obstacle(Search* search, float bound) {
     const Member* member = search->member;
@@ -260,21 +280,20 @@ static void try_obstacle(Search* search, float bound) {
     bound -= member->radius;
     search->state->reach = min_f(search->state->reach, max_f(bound, member->margin));
     if (bound > member->margin) return;
-    const Triangle* triangle = search->obstacle.triangle;
-    bool sharp = triangle != NULL ? (triangle->sharp_edges & (search->two_sided ? 077 : 07)) != 0
-                                  : search->obstacle.shape->kind != SHAPE_PLANE;
+    bool sharp = is_sharp(search);
     float near = member->radius + member->margin + search->fastest;
     for (int32_t k = 0; k < (sharp ? patch->corner_count : patch->owned_count); k++) {
         search->tangents[k] = tangent_near_point(&search->obstacle, search->local[k]);
         if (k < patch->owned_count && !search->buried[k] && search->tangents[k].distance < near)
             try_point(search, (uint8_t)k);
     }
-    for (int32_t i = 0; sharp && i < patch->edge_count; i++) {
+    if (!sharp || is_over_one_face(search)) return;
+    for (int32_t i = 0; i < patch->edge_count; i++) {
         const PatchEdge* edge = &mesh->patch_edges.data[patch->first_edge + i];
         if (may_come_between(search, edge->ends, 2) && !elements_are_broken(&member->own, edge->elements))
             try_edge(search, i, edge->ends);
     }
-    for (int32_t i = 0; sharp && i < patch->face_count; i++) {
+    for (int32_t i = 0; i < patch->face_count; i++) {
         const PatchFace* face = &mesh->patch_faces.data[patch->first_face + i];
         if (may_come_between(search, face->corners, 3) && !bit_is_set(member->own.broken, face->element))
             try_face(search, i, face->corners);

@@ -22,6 +22,11 @@
 // Benchmark: ropes.
 #define SOLVED_STRAIN 0.002F
 
+// A share of a point's mass. Bending is stable as a plain force while its stiffness times h² is under this, and only
+// the rest of it is solved for. Most ropes then have none of that, and a narrower band. Test: physics/ropes "a
+// cantilever".
+#define PLAIN_BENDING 0.05
+
 // In multiples of its own weight. A segment bears this much squeezing however limp the rope, or one that lands on its
 // end would shrink instead of coiling. Test: physics/ropes "coils".
 #define LEAST_BUCKLING 200.0F
@@ -44,11 +49,11 @@ typedef struct Sym3d {
 typedef struct Node {
     Vec3d direction;
     double stretch, tension; // The tension is times h².
-    double steadying;        // h² T / L
-    double hinge;            // The bending stiffness at the point, times h² / L³.
+    double steadying, axial; // Its stiffness times h² is g = h² T / L across it, and this much more along it.
+    double hinge;            // The bending stiffness at the point that is solved for, times h² / L³.
     Sym3d inverse;           // Of its pivot.
     Mat3d gain;              // The inverse times the block that leads to the next point, by rows.
-    Vec3d value;             // The right side, and then δ.
+    Vec3d value;             // The inverse times the right side, and then δ.
     Tie* ties;
     float solved;        // The stretch that the last solve left.
     float yield, excess; // See inertia.h.
@@ -58,6 +63,7 @@ typedef struct Node {
 typedef struct Rope {
     Node* nodes;                // Two spare ones lie before the first, and two after the last.
     F4* loads;                  // Of bending and twist, times h².
+    double hinge;               // That of a node between whole segments.
     double steadiness;          // What steadies a segment, over its tension.
     double stiffness, buckling; // Times h².
     float length;               // Of a segment.
@@ -108,16 +114,18 @@ INLINE Sym3d sym_add_identity(Sym3d a, double s) {
     return (Sym3d){a.xx + s, a.xy, a.xz, a.yy + s, a.yz, a.zz + s};
 }
 
-// By L D Lᵀ. Cofactors would lose twice the digits.
+// By L D Lᵀ, with the pivots scaled so that no division waits for another. Cofactors would lose twice the digits.
 INLINE Sym3d sym_invert(Sym3d m) {
+    double yy = m.xx * m.yy - m.xy * m.xy;
+    double yz = m.xx * m.yz - m.xy * m.xz;
+    double zz = m.xx * m.zz - m.xz * m.xz;
     double dx = 1 / m.xx;
+    double per_yy = 1 / yy;
+    double dz = m.xx * yy / (yy * zz - yz * yz);
+    double dy = m.xx * per_yy;
     double yx = m.xy * dx;
-    double zx = m.xz * dx;
-    double dy = 1 / (m.yy - yx * m.xy);
-    double yz = m.yz - yx * m.xz;
-    double zy = yz * dy;
-    double dz = 1 / (m.zz - zx * m.xz - zy * yz);
-    double corner = yx * zy - zx;
+    double zy = yz * per_yy;
+    double corner = yx * zy - m.xz * dx;
     double xz = corner * dz;
     return (Sym3d){dx + yx * yx * dy + corner * xz, -yx * dy - zy * xz, xz, dy + zy * zy * dz, -zy * dz, dz};
 }
@@ -160,6 +168,7 @@ static void measure(Member* member) {
     rope->last_h = cluster->h;
 
     float lead = LEAD / cluster->h;
+    rope->hinge = max_d(hinge * (1 + lead) - PLAIN_BENDING * mass, 0);
     rope->steadiness = (1 + lead) / length;
     F4 last = f4(0);
     F4 last_bend = f4(0);
@@ -174,9 +183,10 @@ static void measure(Member* member) {
         node->tension *= rescale;
         node->taut = node->whole && (node->tension > 0.999 * rope->buckling || node->stretch > 0);
         node->steadying = node->taut ? max_d(node->tension, 0) * rope->steadiness : 0;
-        node->hinge = node->whole && node[-1].whole ? hinge * (1 + lead) : 0;
+        bool bends = node->whole && node[-1].whole;
+        node->hinge = bends ? rope->hinge : 0;
         // The energy at a point is EI |e₊ - e₋|² / 2 L³.
-        F4 bend = (span - last) * (node->hinge > 0 ? (float)hinge : 0);
+        F4 bend = (span - last) * (bends ? (float)hinge : 0);
         if (i > 0) rope->loads[i - 1] -= bend;
         rope->loads[i] = 2 * bend - last_bend;
         last = span;
@@ -186,65 +196,97 @@ static void measure(Member* member) {
     if (member->clamp_count > 1) rope_twist(member, rope->loads);
 }
 
-// Block Gaussian elimination, from the first point to the last.
-static void eliminate(const Member* member) {
+NOT_INLINED static void add_ties(const Member* member, const Node* node, Sym3d* pivot, Vec3d* value) {
+    for (Tie* tie = node->ties; tie != NULL; tie = tie->next) {
+        Sym3d mass = tie_mass(member, tie);
+        *pivot = sym_add_scaled(*pivot, &mass, 1);
+        *value = vec3d_add(*value, sym_mul(&mass, row_widen(tie->target - tie->particle->shift)));
+    }
+}
+
+// B v, where B = g I + (k - g) n nᵀ is a segment's block.
+INLINE Vec3d segment_mul(const Node* node, Vec3d v) {
+    return vec3d_add_scaled(vec3d_scale(v, node->steadying), node->direction,
+                            node->axial * vec3d_dot(node->direction, v));
+}
+
+INLINE Sym3d sym_add_products(Sym3d m, Vec3d a, Vec3d b) {
+    return (Sym3d){m.xx + 2 * a.x * b.x, m.xy + a.x * b.y + a.y * b.x, m.xz + a.x * b.z + a.z * b.x,
+                   m.yy + 2 * a.y * b.y, m.yz + a.y * b.z + a.z * b.y, m.zz + 2 * a.z * b.z};
+}
+
+// Block Gaussian elimination, from the first point to the last. `bends` is a constant.
+INLINE void eliminate(const Member* member, bool bends) {
     const Rope* rope = member->work;
-    Sym3d carried = {0}; // What the last segment and the last point add to this one's pivot.
-    Vec3d last_pull = {0};
+    Sym3d carried = {0}; // What the points before add to this one's pivot,
+    Vec3d passed = {0};  // and to its right side.
     for (int32_t i = 0; i < member->count; i++) {
         Node* node = &rope->nodes[i];
-        const Node* last = node - 1;
-        const Particle* particle = &member->particles[i];
         Vec3d n = node->direction;
-        Vec3d along = vec3d_scale(n, node->taut ? rope->stiffness - node->steadying : 0);
-        Sym3d segment = sym_add_identity(
-            (Sym3d){along.x * n.x, along.x * n.y, along.x * n.z, along.y * n.y, along.y * n.z, along.z * n.z},
-            node->steadying);
+        double g = node->steadying;
+        double axial = node->axial = node->taut ? rope->stiffness - g : 0;
+        Vec3d a = vec3d_scale(n, axial);
+        Sym3d segment = {a.x * n.x + g, a.x * n.y, a.x * n.z, a.y * n.y + g, a.y * n.z, a.z * n.z + g};
         Vec3d pull = vec3d_scale(n, node->taut ? rope->stiffness * node->stretch : node->whole ? rope->buckling : 0);
-
-        Sym3d pivot = sym_add_identity(sym_add_scaled(carried, &segment, 1),
-                                       1.0 / particle->shift[3] + last->hinge + 4 * node->hinge + node[1].hinge);
-        pivot = sym_add_scaled(pivot, &node[-2].inverse, -last->hinge * last->hinge);
-        Vec3d value = vec3d_add(vec3d_sub(pull, last_pull), row_widen(rope->loads[i]));
-        for (const Tie* tie = node->ties; tie != NULL; tie = tie->next) {
-            Sym3d mass = tie_mass(member, tie);
-            pivot = sym_add_scaled(pivot, &mass, 1);
-            value = vec3d_add(value, sym_mul(&mass, row_widen(tie->target - particle->shift)));
+        Sym3d pivot = sym_add_identity(sym_add_scaled(carried, &segment, 1), 1.0 / member->particles[i].shift[3]);
+        Vec3d value = vec3d_add(vec3d_add(pull, passed), row_widen(rope->loads[i]));
+        if (bends) {
+            double before = node[-1].hinge;
+            pivot = sym_add_scaled(sym_add_identity(pivot, before + 4 * node->hinge + node[1].hinge), &node[-2].inverse,
+                                   -before * before);
+            value = vec3d_add_scaled(value, node[-2].value, -before);
         }
-        const Mat3d* g = &last->gain;
-        value =
-            vec3d_sub(value, vec3d_add_scaled(vec3d_add_scaled(vec3d_scale(g->x, last->value.x), g->y, last->value.y),
-                                              g->z, last->value.z));
-        node->value = vec3d_add_scaled(value, sym_mul(&node[-2].inverse, node[-2].value), -last->hinge);
-
-        // The block that leads on is U = -segment - 2 (h + h₊) I - h Gᵀ₋. These are its columns.
-        Sym3d s = sym_add_identity(segment, 2 * (node->hinge + node[1].hinge));
-        Vec3d u[3] = {vec3d_add_scaled(vec3d(-s.xx, -s.xy, -s.xz), g->x, -node->hinge),
-                      vec3d_add_scaled(vec3d(-s.xy, -s.yy, -s.yz), g->y, -node->hinge),
-                      vec3d_add_scaled(vec3d(-s.xz, -s.yz, -s.zz), g->z, -node->hinge)};
+        if (node->ties != NULL) {
+            Sym3d tied_pivot = pivot;
+            Vec3d tied_value = value;
+            add_ties(member, node, &tied_pivot, &tied_value);
+            pivot = tied_pivot;
+            value = tied_value;
+        }
         Sym3d inverse = node->inverse = sym_invert(pivot);
+        Vec3d solved = node->value = sym_mul(&inverse, value);
+        if (!bends) {
+            // B - B P⁻¹ B = B - g² P⁻¹ - (a wᵀ + w aᵀ), where a = (k - g) n, u = P⁻¹ n, and w = g u + (n · u) a / 2.
+            Vec3d u = sym_mul(&inverse, n);
+            Vec3d w = vec3d_add_scaled(vec3d_scale(u, -g), a, -0.5 * vec3d_dot(n, u));
+            carried = sym_add_products(sym_add_scaled(segment, &inverse, -g * g), a, w);
+            passed = vec3d_sub(segment_mul(node, solved), pull);
+            continue;
+        }
+        // The block that leads on is U = -B - 2 (b + b₊) I - b Gᵀ₋, with b for the hinges. These are its columns.
+        const Mat3d* last = &node[-1].gain;
+        Sym3d s = sym_add_identity(segment, 2 * (node->hinge + node[1].hinge));
+        Vec3d u[3] = {vec3d_add_scaled(vec3d(-s.xx, -s.xy, -s.xz), last->x, -node->hinge),
+                      vec3d_add_scaled(vec3d(-s.xy, -s.yy, -s.yz), last->y, -node->hinge),
+                      vec3d_add_scaled(vec3d(-s.xz, -s.yz, -s.zz), last->z, -node->hinge)};
         Vec3d c[3] = {sym_mul(&inverse, u[0]), sym_mul(&inverse, u[1]), sym_mul(&inverse, u[2])};
         node->gain = (Mat3d){{c[0].x, c[1].x, c[2].x}, {c[0].y, c[1].y, c[2].y}, {c[0].z, c[1].z, c[2].z}};
         carried = (Sym3d){segment.xx - vec3d_dot(u[0], c[0]), segment.xy - vec3d_dot(u[0], c[1]),
                           segment.xz - vec3d_dot(u[0], c[2]), segment.yy - vec3d_dot(u[1], c[1]),
                           segment.yz - vec3d_dot(u[1], c[2]), segment.zz - vec3d_dot(u[2], c[2])};
-        last_pull = pull;
+        passed = vec3d_sub(vec3d(-vec3d_dot(u[0], solved), -vec3d_dot(u[1], solved), -vec3d_dot(u[2], solved)), pull);
     }
 }
 
 // Leaves δ and the tensions, and gives whether the guesses that they came from stand.
-static bool substitute(const Member* member) {
+INLINE bool substitute(const Member* member, bool bends) {
     const Rope* rope = member->work;
     double mass = member->mass / (double)(member->count - 1);
     bool stands = true;
+    Vec3d solved = {0};
     for (int32_t i = member->count - 1; i >= 0; i--) {
         Node* node = &rope->nodes[i];
-        Vec3d next = node[1].value;
-        Vec3d own = sym_mul(&node->inverse, vec3d_add_scaled(node->value, node[2].value, -node[1].hinge));
-        node->value = vec3d_sub(
-            own, vec3d(vec3d_dot(node->gain.x, next), vec3d_dot(node->gain.y, next), vec3d_dot(node->gain.z, next)));
+        Vec3d next = solved;
+        if (bends) {
+            Vec3d led = {vec3d_dot(node->gain.x, next), vec3d_dot(node->gain.y, next), vec3d_dot(node->gain.z, next)};
+            solved =
+                vec3d_add_scaled(vec3d_sub(node->value, led), sym_mul(&node->inverse, node[2].value), -node[1].hinge);
+        } else {
+            solved = vec3d_add(node->value, sym_mul(&node->inverse, segment_mul(node, next)));
+        }
+        node->value = solved;
         if (!node->whole) continue;
-        double stretch = node->stretch + vec3d_dot(node->direction, vec3d_sub(next, node->value));
+        double stretch = node->stretch + vec3d_dot(node->direction, vec3d_sub(next, solved));
         double tension = node->taut ? rope->stiffness * stretch : rope->buckling;
         node->tension = max_d(tension, rope->buckling);
         if (node->taut ? tension < 2 * rope->buckling : stretch > SOLVED_STRAIN * rope->length) {
@@ -256,6 +298,16 @@ static bool substitute(const Member* member) {
         }
     }
     return stands;
+}
+
+NOT_INLINED static bool solve_limp(const Member* member) {
+    eliminate(member, false);
+    return substitute(member, false);
+}
+
+NOT_INLINED static bool solve_stiff(const Member* member) {
+    eliminate(member, true);
+    return substitute(member, true);
 }
 
 // Only the worst segment goes, since that relieves the rest.
@@ -278,8 +330,7 @@ static void constrain(Member* member) {
     const Rope* rope = member->work;
     measure(member);
     for (int32_t solves = 1;; solves++) {
-        eliminate(member);
-        if (substitute(member) || solves == MOST_SOLVES) break;
+        if ((rope->hinge > 0 ? solve_stiff : solve_limp)(member) || solves == MOST_SOLVES) break;
         for (Node* node = rope->nodes; node < rope->nodes + member->count - 1; node++)
             node->steadying = node->taut ? max_d(node->steadying, node->tension * rope->steadiness) : 0;
     }
@@ -319,9 +370,17 @@ static void begin(Member* member) {
         nodes[i].yield += further_yield(f4(nodes[i].excess), f4(factor))[0];
 }
 
+static bool member_is_pressed(const Member* member) {
+    bool pressed = member->cluster->member_count > 1 || member->cluster->mutual_count > 0;
+    for (int32_t i = 0; i < member->link_count; i++) pressed |= member->links[i].pressed > 0;
+    for (int32_t i = 0; i < member->tie_count; i++) pressed |= !member->ties[i].firm;
+    return pressed;
+}
+
 // Only contacts and ties that are not firm leave a strain that inertia can mend.
 static void adapt(Member* member) {
     const Rope* rope = member->work;
+    if (!member_is_pressed(member)) return;
     float allowed = allowed_stretch(f4(rope->length), rope->creep)[0];
     for (int32_t i = 0; i + 1 < member->count; i++) {
         Node* node = &rope->nodes[i];
