@@ -2,6 +2,8 @@
 #include "contacts/touching.h"
 #include "state/hash.h"
 #include "world/bodies/arguments.h"
+#include "query/body_tests.h"
+#include "world/deformables/point_loads.h"
 
 const cn_BodyState* cn_body_state(const cn_World* world, cn_BodyId id) {
     int32_t slot = id_map_find(&world->bodies.ids, id);
@@ -31,21 +33,18 @@ cn_Result cn_body_velocity_at(const cn_World* world, cn_BodyId id, const cn_Posi
     int32_t slot = id_map_find(&world->bodies.ids, id);
     if (slot == NONE) return CN_UNKNOWN_BODY;
     if (!arg_position("point", point)) return CN_INVALID_ARGUMENT;
-    *velocity = body_velocity_at(world, slot, position_sub(*point, world->bodies.placements.data[slot].center));
+    Vec3 arm = position_sub(*point, world->bodies.placements.data[slot].center);
+    *velocity = body_velocity_at(world, slot, arm);
+    Deformable deformable;
+    if (body_is_deformable(world, slot) && body_is_awake(world, slot) && deformable_of_body(world, slot, &deformable))
+        *velocity = vec3_add(*velocity, deformable.points[deformable_nearest_point(&deformable, arm)].velocity);
     return CN_OK;
 }
 
 cn_Result cn_body_bounds(const cn_World* world, cn_BodyId id, cn_Bounds* bounds) {
     int32_t slot = id_map_find(&world->bodies.ids, id);
     if (slot == NONE) return CN_UNKNOWN_BODY;
-    const BodyState* state = &world->bodies.states.data[slot];
-    const Shape* shape = world->bodies.shapes.data[slot];
-    Mat3 rotation = mat3_from_quat(state->rotation);
-    Position centroid = position_add(state->position, mat3_mul(&rotation, shape->centroid));
-    Vec3 low;
-    Vec3 high;
-    shape_extent(shape, &rotation, &low, &high);
-    *bounds = (cn_Bounds){position_add(centroid, low), position_add(centroid, high)};
+    *bounds = body_bounds(world, slot);
     return CN_OK;
 }
 

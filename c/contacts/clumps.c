@@ -55,7 +55,8 @@ typedef struct Probes {
 // Sensors, one-way bodies and those with a pre-solve function may be meant to be inside others.
 static bool is_always_solid(const World* world, int32_t slot) {
     const cn_BodyOptions* options = &world->bodies.records.data[slot].options;
-    return !options->sensor && !options->pre_solve && vec3_is_zero(options->one_way);
+    return !options->sensor && !options->pre_solve && vec3_is_zero(options->one_way) &&
+ world->bodies.shapes.data[slot]->kind != SHAPE_DEFORMABLE;
 }
 
 // Whether the body is locked in place, or jointed to something that is not dynamic. Depenetration could never move it,

@@ -8,6 +8,8 @@
 #include "world/graph/pairs.h"
 #include "world/islands/activity.h"
 #include "world/stages.h"
+#include "contacts/deformable_touches.h"
+#include "world/deformables/deformable.h"
 
 // A share of a collider's inner radius. One that moved less in a step cannot have crossed more than a corner of a
 // sensor, and is not swept. Without the sweep, a bullet would cross a thin sensor unseen.
@@ -58,6 +60,8 @@ static void describe(const World* world, const Pair* pair, const Collider* targe
 
 // `moving` says whether the bodies have displacements to follow.
 static Sighting look(const World* world, const Pair* pair, bool moving, cn_ContactEvent* event) {
+    if (body_is_deformable(world, pair->bodies[0]) || body_is_deformable(world, pair->bodies[1]))
+        return deformable_pair_touches(world, pair, event) ? SIGHTING_INSIDE : SIGHTING_NONE;
     // Only the target of a test may be a surface or a plane.
     bool a_is_target = !shape_is_solid(world->bodies.shapes.data[pair->bodies[0]]) ||
                        (shape_is_solid(world->bodies.shapes.data[pair->bodies[1]]) &&

@@ -5,6 +5,7 @@
 #include "contacts/contact_points.h"
 #include "contacts/sensors.h"
 #include "world/events/events.h"
+#include "contacts/deformable_touches.h"
 
 // Adding a number this many times the greatest term, and taking it away, rounds a term to 26 bits. A double then holds
 // the sum of 2^26 such terms exactly.
@@ -31,9 +32,9 @@ bool body_list_touches(World* world, int32_t slot) {
     order->count = world->found.touches.count = 0;
     for (int32_t edge = world->bodies.records.data[slot].first_edge; edge != NONE; edge = edge_next(world, edge)) {
         const Pair* pair = &world->graph.pairs.data[pair_of_edge(edge)];
-        // A sensor pair's entry has the pair in place of a contact, and an order of NONE.
+        // The entry of a sensor's or a deformable's pair has the pair in place of a contact, and an order of NONE.
         if (!array_reserve(&world->allocator, *order, order->count + 1)) return false;
-        if (pair->overlapping)
+        if (pair->overlapping || pair->kind == PAIR_DEFORMABLE)
             array_push(*order,
                        (SortEntry){body_pair_key(world, pair->bodies[0], pair->bodies[1]), NONE, pair_of_edge(edge)});
         for (int32_t index = pair->contact; index != NONE; index = world->graph.contacts.data[index].next) {
@@ -50,6 +51,10 @@ bool body_list_touches(World* world, int32_t slot) {
             const Contact* contact = &world->graph.contacts.data[order->data[i].payload];
             touch.contact = contact_describe(world, contact);
             describe_points(contact, &touch);
+        } else if (world->graph.pairs.data[order->data[i].payload].kind == PAIR_DEFORMABLE) {
+            if (!deformable_pair_touches(world, &world->graph.pairs.data[order->data[i].payload], &touch.contact))
+                continue;
+            touch.points[touch.point_count++] = (cn_TouchPoint){touch.contact.point, 0, touch.contact.impulse};
         } else if (!sensor_describe(world, order->data[i].payload, &touch.contact)) {
             continue;
         }
@@ -67,24 +72,32 @@ static Vec3d contact_force(const World* world, const Contact* contact) {
                        1.0 / contact->dt);
 }
 
+typedef struct ForceSum {
+    double shift;
+    Vec3d total;
+    int32_t pass;
+} ForceSum;
+
 // The order of a body's pairs follows slots, so each term is first rounded to a grid on which every sum is exact.
+static void add_term(ForceSum* sum, Vec3d force, int32_t edge) {
+    if (sum->pass == 0) sum->shift = max_d(sum->shift, GRID_SPAN * vec3d_length(force));
+    Vec3d bias = {sum->shift, sum->shift, sum->shift};
+    if (sum->pass == 1)
+        sum->total =
+            vec3d_add_scaled(sum->total, vec3d_sub(vec3d_add(force, bias), bias), side_of_edge(edge) == 0 ? -1 : 1);
+}
+
 Vec3d body_contact_force(const World* world, int32_t slot) {
-    double shift = 0;
-    Vec3d sum = {0};
-    for (int32_t pass = 0; pass < 2; pass++) {
+    ForceSum sum = {0};
+    for (; sum.pass < 2; sum.pass++) {
         for (int32_t edge = world->bodies.records.data[slot].first_edge; edge != NONE; edge = edge_next(world, edge)) {
-            for (int32_t i = world->graph.pairs.data[pair_of_edge(edge)].contact; i != NONE;
-                 i = world->graph.contacts.data[i].next) {
+            const Pair* pair = &world->graph.pairs.data[pair_of_edge(edge)];
+            if (pair->kind == PAIR_DEFORMABLE) add_term(&sum, vec3_widen(deformable_pair_force(world, pair)), edge);
+            for (int32_t i = pair->contact; i != NONE; i = world->graph.contacts.data[i].next) {
                 const Contact* contact = &world->graph.contacts.data[i];
-                if (contact->muted || !contact_bears(contact)) continue;
-                Vec3d force = contact_force(world, contact);
-                if (pass == 0) shift = max_d(shift, GRID_SPAN * vec3d_length(force));
-                Vec3d bias = {shift, shift, shift};
-                if (pass == 1)
-                    sum = vec3d_add_scaled(sum, vec3d_sub(vec3d_add(force, bias), bias),
-                                           side_of_edge(edge) == 0 ? -1 : 1);
+                if (!contact->muted && contact_bears(contact)) add_term(&sum, contact_force(world, contact), edge);
             }
         }
     }
-    return vec3d_add(sum, vec3d(0, 0, 0));
+    return vec3d_add(sum.total, vec3d(0, 0, 0));
 }

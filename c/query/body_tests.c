@@ -3,6 +3,8 @@
 #include "collide/leaves.h"
 #include "query/nearest.h"
 #include "shapes/surface.h"
+#include "query/deformable_tests.h"
+#include "world/deformables/pieces.h"
 
 // A body's shape and its pose in the world.
 typedef struct Target {
@@ -17,6 +19,10 @@ INLINE Target target_of(const World* world, int32_t slot) {
     Mat3 rotation = mat3_from_quat(state->rotation);
     if (vec3_is_zero(shape->centroid)) return (Target){shape, rotation, state->position};
     return (Target){shape, rotation, position_add(state->position, mat3_mul(&rotation, shape->centroid))};
+}
+
+INLINE bool is_deformable(const World* world, int32_t slot) {
+    return world->bodies.shapes.data[slot]->kind == SHAPE_DEFORMABLE;
 }
 
 // Rounds a local point to floats. A plane is the same everywhere, so its centroid is first moved under the point, which
@@ -131,11 +137,13 @@ static bool cast_shape(const World* world, int32_t slot, LeafFilter filter, cons
 }
 
 bool body_cast(const World* world, int32_t slot, LeafFilter filter, const Probe* probe, double limit, cn_Hit* hit) {
+    if (is_deformable(world, slot)) return deformable_body_cast(world, slot, probe, limit, hit);
     if (probe->shape == NULL) return cast_ray(world, slot, filter, &probe->path, limit, hit);
     return cast_shape(world, slot, filter, probe, limit, hit);
 }
 
 bool body_overlaps(const World* world, int32_t slot, LeafFilter filter, const Probe* probe) {
+    if (is_deformable(world, slot)) return deformable_body_overlaps(world, slot, probe);
     Target target = target_of(world, slot);
     Ray path = ray_view(&probe->path, &target.rotation, target.centroid);
     if (probe->shape == NULL) return ray_cast(target.shape, filter, &path, 0, &(RayHit){0});
@@ -143,18 +151,30 @@ bool body_overlaps(const World* world, int32_t slot, LeafFilter filter, const Pr
     return shapes_overlap(target.shape, filter, probe->shape, &pose, NULL);
 }
 
-bool body_overlaps_bounds(const World* world, int32_t slot, const cn_Bounds* bounds) {
+cn_Bounds body_bounds(const World* world, int32_t slot) {
+    Deformable deformable;
+    if (is_deformable(world, slot) && deformable_of_body(world, slot, &deformable)) {
+        Box box = deformable_bounds(&deformable);
+        Position center = world->bodies.placements.data[slot].center;
+        return (cn_Bounds){position_add(center, vec3_from_row(box.low)), position_add(center, vec3_from_row(box.high))};
+    }
     Target target = target_of(world, slot);
     Vec3 low;
     Vec3 high;
     shape_extent(target.shape, &target.rotation, &low, &high);
-    Position min = position_add(target.centroid, low);
-    Position max = position_add(target.centroid, high);
+    return (cn_Bounds){position_add(target.centroid, low), position_add(target.centroid, high)};
+}
+
+bool body_overlaps_bounds(const World* world, int32_t slot, const cn_Bounds* bounds) {
+    cn_Bounds own = body_bounds(world, slot);
+    Position min = own.min;
+    Position max = own.max;
     return min.x <= bounds->max.x && min.y <= bounds->max.y && min.z <= bounds->max.z && max.x >= bounds->min.x &&
            max.y >= bounds->min.y && max.z >= bounds->min.z;
 }
 
 bool body_nearest(const World* world, int32_t slot, LeafFilter filter, Position point, float limit, cn_Hit* hit) {
+    if (is_deformable(world, slot)) return deformable_body_nearest(world, slot, point, limit, hit);
     Target target = target_of(world, slot);
     Vec3 local = round_near(&target, mat3_transpose_mul_wide(&target.rotation, vec3d_sub(point, target.centroid)));
     ShapeHit found;

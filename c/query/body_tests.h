@@ -23,6 +23,8 @@ bool body_cast(const World* world, int32_t slot, LeafFilter filter, const Probe*
 // Whether the body overlaps the probe at the start of its path.
 bool body_overlaps(const World* world, int32_t slot, LeafFilter filter, const Probe* probe);
 
+cn_Bounds body_bounds(const World* world, int32_t slot);
+
 // Whether the body's bounds overlap the given ones.
 bool body_overlaps_bounds(const World* world, int32_t slot, const cn_Bounds* bounds);
 

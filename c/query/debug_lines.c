@@ -4,6 +4,7 @@
 
 #include "math/vector_double.h"
 #include "shapes/compound.h"
+#include "world/deformables/pieces.h"
 #include "world/joints/frames.h"
 #include "world/joints/transmissions.h"
 
@@ -39,7 +40,27 @@ void pen_set(Pen* pen, Position origin, Quat rotation, Vec3 color) {
     pen->color = color;
 }
 
+static void draw_deformable(Pen* pen, const World* world, const Deformable* deformable,
+                            const cn_DebugOptions* options) {
+    const RestMesh* mesh = deformable->mesh;
+    pen_set(pen, vec3d_sub(world->bodies.placements.data[deformable->slot].center, options->origin), QUAT_IDENTITY,
+            color_of(world, deformable->slot));
+    for (int32_t i = 0; options->shapes && i < mesh->edges.count; i++) {
+        const MeshEdge* edge = &mesh->edges.data[i];
+        if (mesh->kind == DEFORMABLE_SOLID || !elements_are_broken(deformable, edge->elements))
+            pen_line(pen, deformable->points[edge->ends[0]].position, deformable->points[edge->ends[1]].position);
+    }
+    Box bounds = deformable_bounds(deformable);
+    pen->color = BOUNDS_COLOR;
+    if (options->bounds) pen_box(pen, vec3_from_row(bounds.low), vec3_from_row(bounds.high));
+}
+
 static void draw_body(Pen* pen, const World* world, int32_t slot, const cn_DebugOptions* options) {
+    Deformable deformable;
+    if (body_is_deformable(world, slot) && deformable_of_body(world, slot, &deformable)) {
+        draw_deformable(pen, world, &deformable, options);
+        return;
+    }
     const BodyState* state = &world->bodies.states.data[slot];
     const Shape* shape = world->bodies.shapes.data[slot];
     Mat3 rotation = mat3_from_quat(state->rotation);

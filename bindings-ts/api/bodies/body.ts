@@ -9,6 +9,7 @@ import { readTouching } from '../contacts/touching.js';
 import { floats, getBounds, getHash, RETURNED, wasm } from '../module/heap.js';
 import { BODY_STATE, LIMITS } from '../module/layout.generated.js';
 import { succeed } from '../module/result.js';
+import type { Deformable } from '../parts/deformable.js';
 import { castAtBody } from '../queries/queries.js';
 import { PlacedShape, stagePath } from '../queries/query-arguments.js';
 import type { Hit, QueryFilter } from '../queries/query-types.js';
@@ -142,6 +143,14 @@ export class Body {
   /** The world that made it. */
   get world(): World {
     return this.#handle.owner.world;
+  }
+
+  /** The rope, cloth or soft body that it stands for, or null for a rigid body. */
+  get deformable(): Deformable | null {
+    for (const { kind, part } of this.#handle.owner.parts.hostedBy(this.id)) {
+      if (kind === 'rope' || kind === 'cloth' || kind === 'softBody') return part as Deformable;
+    }
+    return null;
   }
 
   /** Its shape, which can be read while the body lives even if it was released. */

@@ -32,7 +32,7 @@ export interface BodyPoint {
   readonly nz: number;
   /** The index of the child of a compound, or -1. */
   readonly child: number;
-  /** The index of the triangle of a mesh or height field, or -1. */
+  /** The index of the triangle of a mesh, height field or cloth, or of a rope's segment, or -1. */
   readonly triangle: number;
   /** The `id` of the triangle's material, else of the child's, else of the body's. */
   readonly material: number;

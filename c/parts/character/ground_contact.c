@@ -1,6 +1,7 @@
 #include "parts/character/ground_contact.h"
 
 #include "parts/character/carried.h"
+#include "parts/character/yielding.h"
 #include "query/body_tests.h"
 #include "world/graph/materials.h"
 
@@ -49,7 +50,11 @@ static bool is_on_step(const Mover* mover, Vec3 at, const MoverTouch* touch) {
     float overhang = radius * vec3_dot(touch->normal, back);
     MoverTouch base = find_floor(mover, at, back, radius - overhang + near, mover->step_height + radius);
     float highest = base.point.y + mover->step_height + near;
-    if (base.slot == NONE || touch->point.y > highest) return false;
+    if (base.slot == NONE || touch->point.y > highest) {
+        float drop = yielding_floor_below(mover, vec3(at.x, touch->point.y, at.z), mover->step_height + near);
+        if (drop < 0) return false;
+        highest = touch->point.y - drop + mover->step_height + near;
+    }
 
     // The tread is looked for first from just above the touch, which fits under a low ceiling, and then from the full
     // step height.

@@ -4,6 +4,8 @@
 #include "world/bodies/mass.h"
 #include "world/graph/materials.h"
 #include "world/graph/order.h"
+#include "parts/character/yielding.h"
+#include "world/deformables/deformable.h"
 
 // In slops. A character pushes a body if their contact's separation is within this. With no tolerance, a push would
 // escape `push_force` whenever a small gap opened.
@@ -98,6 +100,13 @@ static Vec3 bound_push(World* world, const Mover* mover, const CharacterStep* st
     return change;
 }
 
+// The same for the deformables that hold it back with this force.
+static Vec3 bound_lean(const World* world, const CharacterStep* step, Vec3 leaning, Vec3 change) {
+    Vec3 normal = heading(leaning);
+    double allowed = step->character.options.push_force * (world->dt / world->bodies.records.data[step->slot].mass);
+    return vec3_add_scaled(change, normal, (float)max_d(-vec3_dot(change, normal) - allowed, 0));
+}
+
 // The feet act as a conveyor belt that runs at the walking speed. Their friction then carries only the force that holds
 // the character on a slope, against a shove or on an accelerating cart. The solver finds that force for light ground as
 // well as heavy.
@@ -151,12 +160,15 @@ void legs_drive(World* world, CharacterStep* step) {
         vec3d_round_within(vec3d_add_scaled(loaded, vec3_widen(world->settings.gravity), gravity_factor), CN_MAX_RATE);
     step->acceleration = axes_from_world(&mover.axes, step->acceleration);
     step->ground = ground_under(world, step);
+    bool borne = step->ground != NONE && body_is_deformable(world, step->ground);
     if (step->ground != NONE) {
         Vec3 over_ground = vec3_sub(step->velocity, character->ground_velocity);
         character->walk = flattened(vec3_add_scaled(over_ground, step->acceleration, world->dt));
     }
 
     Vec3 change = change_of_walk(world, &mover, step);
+    Vec3 leaning = yielding_find(&mover).leaning;
+    if (!vec3_is_zero(leaning)) change = bound_lean(world, step, leaning, change);
     character->walk = shortened(vec3_add(character->walk, change), body->options.max_speed);
     Vec3 over_ground = {0};
     if (step->ground == NONE) {
@@ -165,7 +177,7 @@ void legs_drive(World* world, CharacterStep* step) {
         // A blocked walk is removed from the feet. Otherwise walking into a ship's rail would drive the ship along, and
         // walking into a wall would shoot a mat from under the character.
         Vec3 walk = character->walk;
-        for (int32_t round = 0; round < 2 && body_is_dynamic(world, step->ground); round++) {
+        for (int32_t round = 0; round < 2 && body_is_dynamic(world, step->ground) && !borne; round++) {
             Vec3 normal = most_opposed(world, &mover, step, walk, false).normal;
             walk = vec3_add_scaled(walk, normal, -vec3_dot(walk, normal));
         }
@@ -176,9 +188,9 @@ void legs_drive(World* world, CharacterStep* step) {
     world->bodies.states.data[slot].velocity =
         vec3_locked(axes_to_world(&mover.axes, step->velocity), body->options.lock_position);
 
-    step->blocked = body->joint_count > 0 && most_opposed(world, &mover, step, character->walk, false).other != NONE;
+    step->blocked = (body->joint_count > 0 || borne) && most_opposed(world, &mover, step, character->walk, false).other != NONE;
 
     // The feet have no friction while the character pushes a body, since friction would add to `push_force`.
-    bool grips = step->ground != NONE && most_opposed(world, &mover, step, character->wanted, true).other == NONE;
+    bool grips = step->ground != NONE && vec3_is_zero(leaning) && most_opposed(world, &mover, step, character->wanted, true).other == NONE;
     set_grip(world, &mover, step, grips, over_ground);
 }

@@ -101,6 +101,7 @@ static bool is_let_through(const Mover* mover, int32_t slot) {
 bool mover_collides_with(const Mover* mover, int32_t slot) {
     const cn_BodyOptions* options = &mover->world->bodies.records.data[slot].options;
     if (slot == mover->slot || options->sensor || (mover->only != NONE && slot != mover->only)) return false;
+    if (mover->world->bodies.shapes.data[slot]->kind == SHAPE_DEFORMABLE) return false;
     if (mover->pinched && options->motion != CN_STATIC && slot != mover->riding) return false;
     return bodies_may_collide(mover->world, mover->slot, slot) && !is_let_through(mover, slot);
 }

@@ -15,7 +15,7 @@ typedef struct CharacterStep {
     int32_t ground;         // NONE unless the character starts the step on the ground.
     Position position, center;
     float quiet_time;
-    bool blocked;      // It has a joint, and is walking into a wall or a stair.
+    bool blocked;      // It has a joint or stands on a deformable, and is walking into a wall or a stair.
     Vec3 acceleration; // From gravity and loads.
     Vec3 velocity;     // At the start of the step, and after the second pass at its end.
     Vec3 shift;        // From `position` to where the character ends.

@@ -3,6 +3,8 @@
 #include "parts/character/escape.h"
 #include "parts/character/ground_contact.h"
 #include "parts/character/passes.h"
+#include "parts/character/yielding.h"
+#include "world/deformables/deformable.h"
 
 // A ratio of speeds. A wedge that would drive a character out faster than this, against its own closing, crushes it
 // instead, as friction would make it do. That is a wedge of under about 15 degrees.
@@ -39,6 +41,20 @@
 // Test: physics/character-escapes "pushes it aside".
 #define OVERHEAD_COSINE 0.7F
 
+// Per second: how fast the knees take out a bounce on a deformable. With none, a character would never stand still on a
+// trampoline, and with much more it could not bounce.
+// Test: physics/deformable-characters "a trampoline".
+#define KNEE_DAMPING 4.0F
+
+// In radii: how far ahead the top of a deformable step is looked for. Any nearer, and its edge, which the foot has
+// pressed in, would be missed.
+// Test: physics/deformable-characters "a mattress".
+#define HOP_RADII 1.5F
+
+// In radii. A deformable underfoot is a carpet if a firm floor is this near below.
+// Test: physics/deformable-characters "a carpet".
+#define CARPET_RADII 0.2F
+
 typedef struct Travel {
     Mover mover;
     const cn_Character* character;
@@ -50,6 +66,8 @@ typedef struct Travel {
     Vec3 aside; // What is left of the way out from under a body.
     bool sought_aside;
     bool follows_solver;
+    bool borne; // It starts the step on a deformable.
+    Yielding yielding;
 } Travel;
 
 Vec3 walk_after_change(Vec3 walk, Vec3 change) {
@@ -147,9 +165,50 @@ static bool carry_on_foot(Travel* travel, const CharacterStep* step) {
     return true;
 }
 
+// On a deformable it goes where the solver took it, but for two things. Feet that stand hold as hard as they are
+// pressed down, and feet that walk into a stair keep their stride, so that the mover can climb it.
+static void begin_borne(Travel* travel, const CharacterStep* step) {
+    const Mover* mover = &travel->mover;
+    float dt = mover->world->dt;
+    travel->follows_solver = true;
+    travel->velocity = mover_solved_velocity(mover);
+    travel->path = mover->solved;
+    Vec3 slip = vec3_sub(travel->velocity, vec3_add_scaled(step->velocity, step->acceleration, dt));
+    if (step->blocked || (vec3_is_zero(travel->character->wanted) && vec3_length(flattened(slip)) <= slip.y)) {
+        travel->velocity = raised(flattened(step->velocity), travel->velocity.y);
+        travel->path = raised(vec3_scale(flattened(step->velocity), dt), travel->path.y);
+    }
+    if (!step->blocked) return;
+    travel->ground_contact =
+        (GroundContact){.state = CN_GROUND_STATE_ON_GROUND,
+                        .touch = {.slot = step->ground, .point = {0, -mover->half - mover->radius, 0}},
+                        .normal = {0, 1, 0}};
+}
+
+// The solver takes it back or aside, and it stays on its feet.
+static void lean_on_foot(Travel* travel) {
+    Vec3 over_ground = flattened(vec3_sub(mover_solved_velocity(&travel->mover), travel->ground_velocity));
+    travel->velocity = vec3_add(travel->ground_velocity, along_ground(over_ground, travel->ground_contact.normal));
+    travel->path = raised(flattened(travel->mover.solved), travel->path.y);
+}
+
+// A net gives back all that is put into it, and would sling a character that runs into it. So its legs take up the
+// rebound, unless something heavier has struck it.
+static void absorb_rebound(Travel* travel) {
+    Vec3 back = heading(travel->yielding.leaning);
+    if (travel->yielding.pinned || (travel->yielding.massive && vec3_dot(travel->character->wanted, back) >= 0)) return;
+    float rebound = vec3_dot(vec3_sub(travel->velocity, travel->ground_velocity), back);
+    if (rebound > 0) travel->velocity = vec3_add_scaled(travel->velocity, back, -rebound);
+}
+
 static void begin_travel(Travel* travel, const CharacterStep* step) {
     const World* world = travel->mover.world;
     const Body* body = &world->bodies.records.data[step->slot];
+    if (travel->borne) {
+        begin_borne(travel, step);
+        travel->path = shortened(travel->path, mover_longest_travel(&travel->mover));
+        return;
+    }
     if (step->ground != NONE) {
         begin_on_foot(travel, step);
     } else {
@@ -160,6 +219,11 @@ static void begin_travel(Travel* travel, const CharacterStep* step) {
     }
     // The mover knows nothing of joints, so a jointed character takes its path and velocity from the solver.
     travel->follows_solver = body->joint_count > 0 && !carry_on_foot(travel, step);
+    // So does one that a deformable holds or bears. One that only leans on it stays on its feet.
+    const Yielding* yielding = &travel->yielding;
+    bool leans = step->ground != NONE && !yielding->pinned && yielding->footing.slot == NONE;
+    if (yielding->felt && leans && !travel->follows_solver) lean_on_foot(travel);
+    travel->follows_solver |= yielding->felt && !leans;
     if (travel->follows_solver) {
         travel->velocity = mover_solved_velocity(&travel->mover);
         travel->path = travel->mover.solved;
@@ -292,7 +356,17 @@ static void walk_on(Travel* travel, Vec3 target, Slide* slide) {
     travel->at = slide->end;
     if (travel->ground_contact.state == CN_GROUND_STATE_ON_GROUND) return;
     float reach = character->options.snap_distance + max_f(descent, 0) + max_f(travel->at.y - target.y, 0);
-    travel->ground_contact = ground_contact_find(mover, &travel->at, reach);
+    Vec3 landed = travel->at;
+    travel->ground_contact =
+        ground_contact_find(mover, &landed, travel->borne || travel->yielding.footing.slot != NONE ? 0 : reach);
+    // It does not follow a drop through a deformable that lies over it.
+    float drop = travel->at.y - landed.y - NEAR_RADII * mover->radius;
+    if (drop > 0 && mover->world->work.deformables.active.count > 0 &&
+        yielding_floor_below(mover, raised(travel->at, -mover->half - mover->radius), drop) >= 0) {
+        travel->ground_contact = NO_GROUND_CONTACT;
+        return;
+    }
+    travel->at = landed;
 }
 
 static void fly_on(Travel* travel, const Slide* slide) {
@@ -359,6 +433,50 @@ static void end_on_foot(Travel* travel, CharacterStep* step) {
     travel->velocity = vec3_add(character->ground_velocity, along_ground(character->walk, character->ground_normal));
 }
 
+// Each crease of a carpet, or a rope, would throw it up a little. So just over a firm floor it keeps its footing.
+static void tread_down(Travel* travel, const CharacterStep* step) {
+    const Mover* mover = &travel->mover;
+    MoverTouch* footing = &travel->yielding.footing;
+    MoverTouch floor = mover_sweep(mover, travel->at, -CARPET_RADII * mover->radius);
+    if (floor.slot == NONE || !mover_can_stand_on(mover, floor.normal) || travel->yielding.pinned) return;
+    Vec3 under = mover_velocity_at(mover, floor.slot, floor.point);
+    Vec3 over_floor = vec3_sub(travel->velocity, under);
+    travel->velocity.y = min_f(travel->velocity.y, under.y + along_ground(flattened(over_floor), floor.normal).y);
+    if (footing->slot == NONE) *footing = (MoverTouch){.slot = step->ground, .leaf = NONE, .material = NONE};
+}
+
+// The ground moves up and down with the character, and carries it along only if it is the heavier.
+static void end_borne(Travel* travel, cn_Character* character) {
+    const Mover* mover = &travel->mover;
+    MoverTouch footing = travel->yielding.footing;
+    footing.point = raised(travel->at, -mover->half - mover->radius);
+    GroundContact ground_contact = {CN_GROUND_STATE_ON_GROUND,
+                                    footing,
+                                    {0, 1, 0},
+                                    mover->world->bodies.records.data[footing.slot].options.material.id};
+    ground_contact_store(mover, &ground_contact, travel->at, character);
+    Vec3 under = character->ground_velocity;
+    travel->velocity = shortened(travel->velocity, CN_MAX_RATE);
+    travel->velocity.y = under.y + (travel->velocity.y - under.y) / (1 + KNEE_DAMPING * mover->world->dt);
+    under = is_light(mover, footing.slot) ? vec3(0, 0, 0) : flattened(under);
+    character->ground_velocity = raised(under, travel->velocity.y);
+    character->walk = flattened(vec3_sub(travel->velocity, under));
+}
+
+// The mover cannot climb what it does not see, so a character that walks into a low deformable hops onto it.
+static void hop_up(Travel* travel, CharacterStep* step) {
+    const Mover* mover = &travel->mover;
+    Vec3 forward = vec3_neg(heading(travel->yielding.leaning));
+    if (vec3_dot(step->character.wanted, forward) <= 0) return;
+    Vec3 ahead = vec3_add_scaled(travel->at, forward, HOP_RADII * mover->radius);
+    float drop = yielding_floor_below(mover, raised(ahead, mover->step_height - mover->half - mover->radius),
+                                      mover->step_height - min_f(mover->step_height, INCREMENT_RADII * mover->radius));
+    if (drop < 0) return;
+    float height = mover->step_height - drop + INCREMENT_RADII * mover->radius;
+    travel->velocity.y = max_f(travel->velocity.y, 0) + sqrtf(2 * max_f(-step->acceleration.y, 0) * height);
+    ground_contact_store(mover, &NO_GROUND_CONTACT, travel->at, &step->character);
+}
+
 void travel_find(const World* world, CharacterStep* step) {
     cn_Character* character = &step->character;
     Travel travel = {
@@ -371,7 +489,10 @@ void travel_find(const World* world, CharacterStep* step) {
     if (character->placed) travel.at = escape_from(mover, travel.at);
     character->placed = false;
 
+    travel.yielding = yielding_find(mover);
+    travel.borne = step->ground != NONE && body_is_deformable(world, step->ground);
     begin_travel(&travel, step);
+    if (travel.yielding.felt) absorb_rebound(&travel);
     Vec3 unhindered = travel.velocity;
     int32_t count = increment_count(&travel);
     for (int32_t left = count - 1; left >= 0; left--) {
@@ -379,12 +500,18 @@ void travel_find(const World* world, CharacterStep* step) {
         take_increment(&travel, 1 / (float)count);
     }
 
+    if (step->ground != NONE && (travel.borne || travel.yielding.footing.slot != NONE) &&
+        travel.ground_contact.state != CN_GROUND_STATE_ON_GROUND)
+        tread_down(&travel, step);
     ground_contact_store(mover, &travel.ground_contact, travel.at, character);
     if (travel.ground_contact.state == CN_GROUND_STATE_ON_GROUND) {
         end_on_foot(&travel, step);
+    } else if (travel.yielding.footing.slot != NONE) {
+        end_borne(&travel, character);
     } else {
         character->walk = walk_after_change(character->walk, vec3_sub(travel.velocity, unhindered));
     }
+    if (travel.yielding.felt && character->ground_state == CN_GROUND_STATE_ON_GROUND) hop_up(&travel, step);
     character->walk = shortened(character->walk, CN_MAX_RATE);
     step->velocity = travel.velocity;
     step->shift = travel.at;

@@ -180,19 +180,6 @@ static bool take_forces(World* world, PartBatch batch) {
     return true;
 }
 
-static void draw(Pen* pen, const World* world, const GamePart* part, Position origin) {
-    Deformable deformable;
-    if (!deformable_of_part(world, part, &deformable)) return;
-    pen->rotation = mat3_from_quat(QUAT_IDENTITY);
-    pen->origin = vec3d_sub(world->bodies.placements.data[deformable.slot].center, origin);
-    pen->color = body_is_awake(world, deformable.slot) ? vec3(0.9F, 0.6F, 0.9F) : vec3(0.5F, 0.4F, 0.5F);
-    const RestMesh* mesh = deformable.mesh;
-    for (const MeshEdge* edge = mesh->edges.data; edge < mesh->edges.data + mesh->edges.count; edge++) {
-        if (mesh->kind == DEFORMABLE_SOLID || !elements_are_broken(&deformable, edge->elements))
-            pen_line(pen, deformable.points[edge->ends[0]].position, deformable.points[edge->ends[1]].position);
-    }
-}
-
 static cn_BodyId* named_body(void* bytes, uint32_t i) {
     Deformable deformable;
     // The loads lie alike for every kind.
@@ -209,7 +196,7 @@ static void arrived(World* world, GamePart* part) {
 
 #define DEFORMABLE_KIND(maker, def_schema, options_schema)                                                             \
     {                                                                                                                  \
-        .create = (maker), .command = command, .check = check, .switched = switched, .draw = draw,                     \
+        .create = (maker), .command = command, .check = check, .switched = switched,                                   \
         .transfer = {.named_body = named_body, .arrived = arrived},                                                    \
         .hooks = {[PARTS_BEFORE_COLLISION] = fit_boxes, [PARTS_BEFORE_SOLVE] = take_forces},                           \
         .def = {.head = &(def_schema)}, .data = {.head = &DEFORMABLE_SCHEMA}, .settings = {.head = &(options_schema)}, \

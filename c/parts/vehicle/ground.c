@@ -5,6 +5,7 @@
 #include "world/broad_phase/filters.h"
 #include "world/graph/materials.h"
 #include "world/graph/order.h"
+#include "world/deformables/point_loads.h"
 
 // The cosine of the angle between the ground's normal and the suspension. Anything steeper is a wall, which is left to
 // the chassis's contacts. Otherwise wheels that stick out would drive up it.
@@ -62,12 +63,28 @@ static Ray path_of(const Rig* rig, const Corner* corner, const GroundCandidate* 
                  vec3_widen(mat3_transpose_mul(&body->rotation, vec3_scale(rig->axes.y, -length)))};
 }
 
+// A wheel rolls over a rope without feeling it, and is not lifted by a cloth that hangs from its own chassis.
+static bool hit_deformable(const Rig* rig, const Corner* corner, const GroundCandidate* body, float length,
+                           RayHit* found) {
+    const World* world = rig->world;
+    Probe ray = {.path = {position_add(world->bodies.placements.data[rig->chassis].center, corner->top),
+                          vec3_widen(vec3_scale(rig->axes.y, -length))}};
+    cn_Hit hit;
+    if (body->shape->rest_mesh->kind == DEFORMABLE_ROPE || !body_cast(world, body->slot, EVERY_LEAF, &ray, 1, &hit) ||
+        hit.fraction == 0 || deformable_is_pinned_to(world, body->slot, rig->chassis))
+        return false;
+    *found = (RayHit){hit.fraction, mat3_transpose_mul(&body->rotation, hit.normal), NONE, NONE, NONE};
+    return true;
+}
+
 static bool cast_wheel_ray(const Rig* rig, const Corner* corner, const GroundCandidate* body, WheelHit* found) {
     float radius = corner->def->radius;
     float length = corner->reach + MOST_STANDOFF * radius;
     Ray ray = path_of(rig, corner, body, 0, length);
     RayHit hit;
-    if (!ray_cast(body->shape, body->leaves, &ray, 1, &hit)) return false;
+    if (!(body->shape->kind == SHAPE_DEFORMABLE ? hit_deformable(rig, corner, body, length, &hit)
+                                                : ray_cast(body->shape, body->leaves, &ray, 1, &hit)))
+        return false;
     Vec3 ground_normal = mat3_mul(&body->rotation, hit.normal);
     float cosine = vec3_dot(ground_normal, rig->axes.y);
     if (cosine < LEAST_COSINE) return false;

@@ -10,6 +10,7 @@
 #include "world/broad_phase/filters.h"
 #include "world/islands/islands.h"
 #include "world/stages.h"
+#include "world/deformables/point_loads.h"
 
 // Vehicles that a thread takes at a time. It changes no result.
 // Benchmark: cars.
@@ -222,7 +223,8 @@ static Vec3 force_of(const Rig* rig, F4 impulse) {
     return vec3d_round_within(vec3d_scale(vec3_widen(vec3_from_row(f4_finite(impulse))), scale), CN_MAX_LOAD);
 }
 
-static void apply_rig(World* world, const Rig* rig) {
+// False when memory has run out.
+static bool apply_rig(World* world, const Rig* rig) {
     const Vec3 none = {0};
     F4 linear = row_from_vec3(rig->air);
     F4 angular = f4(0);
@@ -234,11 +236,19 @@ static void apply_rig(World* world, const Rig* rig) {
         angular += row_from_vec3(vec3_cross(corner->point, vec3_from_row(impulse)));
         if (corner->reaction_share == 0) continue;
         Vec3 lever = position_sub(corner->state->point, world->bodies.placements.data[corner->ground].center);
-        body_add_load(world, corner->ground, force_of(rig, impulse * -corner->reaction_share), lever, none);
+        Vec3 reaction = force_of(rig, impulse * -corner->reaction_share);
+        Deformable deformable;
+        if (!body_is_deformable(world, corner->ground)) {
+            body_add_load(world, corner->ground, reaction, lever, none);
+        } else if (deformable_of_body(world, corner->ground, &deformable) &&
+                   !deformable_add_force(world, &deformable, reaction, &lever)) {
+            return false;
+        }
     }
     if (rig->rider.holds) angular += rider_impulse(rig, angular);
     body_add_load(world, rig->chassis, force_of(rig, linear), none, force_of(rig, angular));
     if (must_stay_awake(world, rig)) world->bodies.histories.data[rig->chassis].quiet_time = 0;
+    return true;
 }
 
 bool vehicles_add_loads(World* world, PartBatch batch) {
@@ -266,7 +276,9 @@ bool vehicles_add_loads(World* world, PartBatch batch) {
     }
     query_prepare(world, count);
     world_run(world, work_out_rigs, rigs, count, GRAIN);
-    for (int32_t i = 0; i < count; i++) apply_rig(world, &rigs[i]);
+    for (int32_t i = 0; i < count; i++) {
+        if (!apply_rig(world, &rigs[i])) return false;
+    }
     return true;
 }
 

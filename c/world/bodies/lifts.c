@@ -118,7 +118,8 @@ static bool blocks(const World* world, int32_t slot, int32_t other) {
 }
 
 static float lift_of(const World* world, const Collider* body, EditPlan* plan) {
-    if (!blocks(world, plan->slot, body->slot)) return 0;
+    // A deformable's points find their own ways out.
+    if (body->shape->kind == SHAPE_DEFORMABLE || !blocks(world, plan->slot, body->slot)) return 0;
     Burial burial = {
         .before = world->bodies.shapes.data[plan->slot], .after = plan->shape, .body = body->shape, .up = plan->own_up};
     burial.filter = place_in(world, plan->slot, body, &burial.pose);

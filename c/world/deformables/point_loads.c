@@ -207,3 +207,10 @@ Vec3 deformable_load_on(const World* world, const Deformable* deformable, int32_
     }
     return vec3(0, 0, 0);
 }
+
+bool deformable_is_pinned_to(const World* world, int32_t slot, int32_t other) {
+    for (const GamePart* pin = NULL; (pin = body_next_pin(world, slot, pin)) != NULL;) {
+        if (pin_other_body(world, pin, slot) == other) return true;
+    }
+    return false;
+}

@@ -38,5 +38,7 @@ bool deformable_take_forces(World* world, const Deformable* deformable);
 // After the points' own velocities have changed: moves their mean to the body, and wakes it.
 void deformable_share_momentum(World* world, const Deformable* deformable);
 
-// The force that a deformable put on a dynamic body in its last sub-step.
+// The force that a deformable put on a dynamic body in its last sub-step, by touches and by pins.
 Vec3 deformable_load_on(const World* world, const Deformable* deformable, int32_t slot);
+
+bool deformable_is_pinned_to(const World* world, int32_t slot, int32_t other);
