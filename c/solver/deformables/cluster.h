@@ -56,6 +56,8 @@ typedef struct Partner {
     float travel; // A running total of how far its surface can have moved.
     float pull;   // The sum of the lengths of the forces on it, times their arms.
     int32_t slot, index;
+    float give;  // In seconds: see partners_begin.
+    float reach; // How many micro-steps' worth an impulse moves it by.
     int32_t firm_ties;
     bool dynamic, moves;
     bool pushed;
@@ -71,8 +73,10 @@ typedef struct Link {
     int32_t leaf, material;
     float pressed, hardest, speed; // The step's impulse along normals, and the greatest single one with its speed.
     float arm;                     // The longest of its ties.
+    float pull;                    // The sum of their impulses in this sub-step, each times its arm.
     float travel;                  // The partner's, when it was last seen.
-    bool bore;                     // It had an impulse in the last sub-step.
+    bool tied;
+    bool bore; // It had an impulse in the last sub-step.
 } Link;
 
 // One point of a pin. It is *firm* if it allows no distance, has no bound on force, and does not lead to another point.

@@ -13,11 +13,6 @@
 // is nearly shut must be tested already. Test: physics/deformable-contacts "does not pass through itself".
 #define ONE_SIDED 0.5F
 
-// A cosine, of about 70°. Where two patches are joined, places whose normals are nearer than this are not folded onto
-// each other. Most of their pairs are such. Test: physics/deformable-contacts "does not pass through itself".
-// Benchmark: cloth-self.
-#define UNFOLDED 0.35F
-
 // In a face's own coordinates. A point may be this far beyond an edge and still meet the face, or it could slip between
 // two at a ridge.
 // Test: physics/deformable-contacts "does not pass through itself".
@@ -38,13 +33,16 @@
 // Test: physics/cloth "meshes as artists leave them".
 #define NEIGHBORING 2.0F
 
+// In margins: how far points may move against each other along the paths that contacts are found for.
+// Benchmark: cloth-self.
+#define HORIZON_MARGINS 4.0F
+
 // One patch, as the narrow tests read it.
 typedef struct Piece {
     Member* member;
     const Patch* patch;
     const int32_t* corners;
     F4 at[PATCH_CORNERS], travel[PATCH_CORNERS];
-    F4 normals[PATCH_CORNERS]; // Unit ones where joined patches of a cloth meet, and otherwise zero.
     Box boxes[PATCH_CORNERS];
     Box box;
 } Piece;
@@ -70,8 +68,7 @@ void mutual_lay_out(Member* member, Arena* arena) {
     member->forecast = arena_take(arena, 2 * member->count, sizeof(F4));
 }
 
-static void take_piece(const Meeting* meeting, Member* member, int32_t index, Piece* piece) {
-    const Cluster* cluster = meeting->cluster;
+static void take_piece(const Cluster* cluster, Member* member, int32_t index, F4 drift, Piece* piece) {
     piece->member = member;
     piece->patch = &member->own.mesh->patches.data[index];
     piece->corners = &member->own.mesh->patch_corners.data[piece->patch->first_corner];
@@ -80,7 +77,7 @@ static void take_piece(const Meeting* meeting, Member* member, int32_t index, Pi
     for (int32_t k = 0; k < piece->patch->corner_count; k++) {
         const F4* forecast = &member->forecast[2 * piece->corners[k]];
         F4 at = piece->at[k] = member->particles[piece->corners[k]].base + forecast[0];
-        piece->travel[k] = (forecast[1] - meeting->drift) * cluster->horizon;
+        piece->travel[k] = (forecast[1] - drift) * cluster->horizon;
         piece->boxes[k] = box_padded(box_swept((Box){at, at}, piece->travel[k]), padding);
         box = box_union(box, piece->boxes[k]);
     }
@@ -112,7 +109,7 @@ static void fit_tree(Meeting* meeting, Member* member) {
     for (int32_t i = 0; i < start; i++) {
         member->tree[start + i] = member->cones[start + i] = EMPTY_BOX;
         if (i >= member->own.mesh->patches.count) continue;
-        take_piece(meeting, member, i, meeting->pieces);
+        take_piece(meeting->cluster, member, i, meeting->drift, meeting->pieces);
         member->tree[start + i] = meeting->pieces->box;
         if (collides_with_itself(&member->own)) member->cones[start + i] = cone_of(meeting->pieces);
     }
@@ -120,9 +117,7 @@ static void fit_tree(Meeting* meeting, Member* member) {
         member->tree[i] = box_union(member->tree[2 * i], member->tree[2 * i + 1]);
         member->cones[i] = box_union(member->cones[2 * i], member->cones[2 * i + 1]);
     }
-    if (member->own.mesh->kind == DEFORMABLE_ROPE ||
-        (member->own.mesh->kind == DEFORMABLE_CLOTH && !collides_with_itself(&member->own)))
-        return;
+    if (member->own.mesh->kind != DEFORMABLE_SOLID) return;
     member_find_normals(member);
     for (F4* normal = member->normals; normal < member->normals + member->count; normal++)
         *normal /= row_length(*normal) + FLT_MIN;
@@ -157,10 +152,6 @@ static void add(Meeting* meeting, int32_t side, int32_t split, const uint8_t cor
     contact->normal = normal;
     contact->weights = weights;
     contact_place(cluster, contact, row_dot(normal, apart) - meeting->gap);
-    // Contacts are found so often that an overlap could otherwise grow from each to the next, until the sides had
-    // changed.
-    if (meeting->pieces[1 - side].member->own.mesh->kind != DEFORMABLE_SOLID)
-        contact->overlap = min_f(contact->overlap, 0.5F * meeting->gap);
     cluster->mutual_count++;
 }
 
@@ -204,26 +195,38 @@ static void try_point(Meeting* meeting, int32_t side, uint8_t corner, const uint
 static void try_points(Meeting* meeting, int32_t side) {
     const Piece* own = &meeting->pieces[side];
     const Piece* other = &meeting->pieces[1 - side];
-    uint8_t near[PATCH_CORNERS];
+    uint8_t near[PATCH_CORNERS + LANES];
     int32_t count = 0;
+    bool solid = other->member->own.mesh->kind == DEFORMABLE_SOLID;
+    float depth = solid ? SHALLOW * other->member->spacing : 0;
+    Box reach = box_padded(other->box, depth);
     for (int32_t k = 0; k < own->patch->owned_count; k++) {
         near[count] = (uint8_t)k;
-        count += boxes_overlap(&own->boxes[k], &other->box);
+        count += boxes_overlap(&own->boxes[k], &reach);
     }
-    for (int32_t i = 0; count > 0 && i < other->patch->face_count; i++) {
-        const PatchFace* face = &other->member->own.mesh->patch_faces.data[other->patch->first_face + i];
-        const uint8_t* c = face->corners;
-        Box box = box_union(box_union(other->boxes[c[0]], other->boxes[c[1]]), other->boxes[c[2]]);
-        if (other->member->own.mesh->kind == DEFORMABLE_SOLID) box = box_padded(box, SHALLOW * other->member->spacing);
-        if (!boxes_overlap(&box, &own->box) || bit_is_set(other->member->own.broken, face->element)) continue;
-        F4 normal = (other->normals[c[0]] + other->normals[c[1]] + other->normals[c[2]]) / 3;
-        for (int32_t k = 0; k < count; k++) {
-            if (!boxes_overlap(&own->boxes[near[k]], &box) || (row_dot(own->normals[near[k]], normal) > UNFOLDED))
-                continue;
-            int32_t point = own->corners[near[k]];
-            if (own->member != other->member ||
-                (point != other->corners[c[0]] && point != other->corners[c[1]] && point != other->corners[c[2]]))
-                try_point(meeting, side, near[k], c);
+    for (int32_t group = 0; group < count; group += LANES) {
+        const Box* b[LANES];
+        I4 points;
+        for (int32_t lane = 0; lane < LANES; lane++) {
+            uint8_t corner = near[group + lane < count ? group + lane : group];
+            b[lane] = &own->boxes[corner];
+            points[lane] = own->member == other->member ? own->corners[corner] : NONE;
+        }
+        Wide3 low = wide3_from(f4_gather(b, low));
+        Wide3 high = wide3_from(f4_gather(b, high));
+        Mask used = group + (I4){0, 1, 2, 3} < count;
+        for (int32_t i = 0; i < other->patch->face_count; i++) {
+            const PatchFace* face = &other->member->own.mesh->patch_faces.data[other->patch->first_face + i];
+            const uint8_t* c = face->corners;
+            Box box =
+                box_padded(box_union(box_union(other->boxes[c[0]], other->boxes[c[1]]), other->boxes[c[2]]), depth);
+            Mask meets = used & (low.x <= box.high[0]) & (low.y <= box.high[1]) & (low.z <= box.high[2]) &
+                         (high.x >= box.low[0]) & (high.y >= box.low[1]) & (high.z >= box.low[2]) &
+                         (points != other->corners[c[0]]) & (points != other->corners[c[1]]) &
+                         (points != other->corners[c[2]]);
+            for (uint32_t lanes = mask_bits(meets); lanes != 0 && !bit_is_set(other->member->own.broken, face->element);
+                 lanes &= lanes - 1)
+                try_point(meeting, side, near[group + __builtin_ctz(lanes)], c);
         }
     }
 }
@@ -256,11 +259,10 @@ static void try_edge(Meeting* meeting, const uint8_t* a, const uint8_t* b) {
         add(meeting, 0, 2, (uint8_t[]){a[0], a[1], b[0], b[1]}, (F4){1 - s, s, t - 1, -t}, normal);
 }
 
-// The edges of a patch that reach into another, four to a group.
+// The edges of a patch that reach into another, with room to fill the last group of four.
 typedef struct EdgeList {
-    const uint8_t* ends[PATCH_CORNERS];
+    const uint8_t* ends[PATCH_CORNERS + LANES];
     Box boxes[PATCH_CORNERS + LANES];
-    F4 normals[PATCH_CORNERS + LANES];
     int32_t count;
 } EdgeList;
 
@@ -270,15 +272,28 @@ static void list_edges(const Piece* own, const Piece* other, EdgeList* list) {
         const PatchEdge* edge = &own->member->own.mesh->patch_edges.data[own->patch->first_edge + i];
         list->ends[count] = edge->ends;
         list->boxes[count] = box_union(own->boxes[edge->ends[0]], own->boxes[edge->ends[1]]);
-        list->normals[count] = 0.5F * (own->normals[edge->ends[0]] + own->normals[edge->ends[1]]);
         count +=
             boxes_overlap(&list->boxes[count], &other->box) && !elements_are_broken(&own->member->own, edge->elements);
     }
     list->count = count;
     for (int32_t i = count; i < count + LANES; i++) {
+        list->ends[i] = list->ends[0];
         list->boxes[i] = EMPTY_BOX;
-        list->normals[i] = f4(0);
     }
+}
+
+// Whether the lines are nearest strictly within both edges. Edges that share a point are not.
+INLINE Mask cross_within(const WideSegment* a, const WideSegment* b) {
+    Wide3 offset = wide3_sub(b->start, a->start);
+    F4 aa = wide3_dot(a->span, a->span);
+    F4 ab = wide3_dot(a->span, b->span);
+    F4 bb = wide3_dot(b->span, b->span);
+    F4 along_a = wide3_dot(a->span, offset);
+    F4 along_b = wide3_dot(b->span, offset);
+    F4 crossed = aa * bb - ab * ab;
+    F4 s = along_a * bb - along_b * ab;
+    F4 t = along_a * ab - along_b * aa;
+    return (f4_min(s, t) > 1e-3F * crossed) & (f4_max(s, t) < (1 - 1e-3F) * crossed);
 }
 
 static void try_edges(Meeting* meeting, bool same) {
@@ -291,24 +306,32 @@ static void try_edges(Meeting* meeting, bool same) {
     list_edges(other, own, &second);
     for (int32_t group = 0; group < second.count; group += LANES) {
         const Box* b = &second.boxes[group];
-        const F4* n = &second.normals[group];
+        const uint8_t* const* c = &second.ends[group];
         Wide3 low = wide3_from(f4_transpose(b[0].low, b[1].low, b[2].low, b[3].low));
         Wide3 high = wide3_from(f4_transpose(b[0].high, b[1].high, b[2].high, b[3].high));
-        Wide3 normals = wide3_from(f4_transpose(n[0], n[1], n[2], n[3]));
+        Wide3 points[2];
+        for (int32_t k = 0; k < 2; k++)
+            points[k] = wide3_from(
+                f4_transpose(other->at[c[0][k]], other->at[c[1][k]], other->at[c[2][k]], other->at[c[3][k]]));
+        WideSegment edges = {points[0], wide3_sub(points[1], points[0])};
         for (int32_t i = 0; i < (same && group + LANES < first.count ? group + LANES : first.count); i++) {
             const float* box = (const float*)&first.boxes[i];
-            const float* normal = (const float*)&first.normals[i];
             Mask near = (low.x <= box[4]) & (low.y <= box[5]) & (low.z <= box[6]) & (high.x >= box[0]) &
-                        (high.y >= box[1]) & (high.z >= box[2]) &
-                        (normals.x * normal[0] + normals.y * normal[1] + normals.z * normal[2] <= UNFOLDED);
+                        (high.y >= box[1]) & (high.z >= box[2]);
+            if (mask_bits(near) == 0) continue;
+            const uint8_t* a = first.ends[i];
+            if (meeting->model.between_surfaces) {
+                Wide3 start = wide3(vec3_from_row(own->at[a[0]]));
+                near &=
+                    cross_within(&(WideSegment){start, wide3(vec3_from_row(own->at[a[1]] - own->at[a[0]]))}, &edges);
+            }
             for (uint32_t lanes = mask_bits(near); lanes != 0; lanes &= lanes - 1) {
-                int32_t k = group + __builtin_ctz(lanes);
-                const uint8_t* a = first.ends[i];
-                const uint8_t* c = second.ends[k];
-                I4 points = {own->corners[a[0]], own->corners[a[0]], own->corners[a[1]], own->corners[a[1]]};
-                I4 others = {other->corners[c[0]], other->corners[c[1]], other->corners[c[0]], other->corners[c[1]]};
-                if (own->member != other->member || (mask_bits(points == others) == 0 && (!same || i < k)))
-                    try_edge(meeting, a, c);
+                const uint8_t* e = c[__builtin_ctz(lanes)];
+                I4 ours = {own->corners[a[0]], own->corners[a[0]], own->corners[a[1]], own->corners[a[1]]};
+                I4 theirs = {other->corners[e[0]], other->corners[e[1]], other->corners[e[0]], other->corners[e[1]]};
+                if (own->member != other->member ||
+                    (mask_bits(ours == theirs) == 0 && (!same || i < group + __builtin_ctz(lanes))))
+                    try_edge(meeting, a, e);
             }
         }
     }
@@ -331,16 +354,16 @@ static bool patches_are_joined(const RestMesh* mesh, int32_t a, int32_t b) {
 static void try_patches(Meeting* meeting, Member* members[2], int32_t a, int32_t b) {
     bool itself = members[0] == members[1];
     const Box* cones = members[0]->cones + leaf_start(members[0]);
-    bool joined = itself && patches_are_joined(members[0]->own.mesh, a, b);
-    if (joined && is_one_sided(box_union(cones[a], cones[b]))) return;
-    for (int32_t side = 0; side < 2; side++) {
-        Piece* piece = &meeting->pieces[side];
-        take_piece(meeting, members[side], side == 0 ? a : b, piece);
-        for (int32_t k = 0; k < piece->patch->corner_count; k++)
-            piece->normals[k] = joined && members[0]->own.mesh->kind == DEFORMABLE_CLOTH
-                                    ? members[0]->normals[piece->corners[k]]
-                                    : f4(0);
-    }
+    if (itself && is_one_sided(box_union(cones[a], cones[b])) && patches_are_joined(members[0]->own.mesh, a, b)) return;
+    // The two mostly move together, so their boxes are tighter about their own motion.
+    const RestMesh* mesh = members[0]->own.mesh;
+    const int32_t* corners = &mesh->patch_corners.data[mesh->patches.data[a].first_corner];
+    F4 drift = f4(0);
+    for (int32_t k = 0; k < mesh->patches.data[a].corner_count; k++) drift += members[0]->forecast[2 * corners[k] + 1];
+    for (int32_t side = 0; side < 2; side++)
+        take_piece(meeting->cluster, members[side], side == 0 ? a : b,
+                   drift / (float)mesh->patches.data[a].corner_count, &meeting->pieces[side]);
+    if (!boxes_overlap(&meeting->pieces[0].box, &meeting->pieces[1].box)) return;
     try_points(meeting, 0);
     if (!itself || a != b) try_points(meeting, 1);
     // Edges that cross in solids cut in by less than a cell, and their sides would be hard to tell.
@@ -422,8 +445,9 @@ static void forecast(Meeting* meeting) {
     }
     meeting->drift = 0.5F * (velocities.low + velocities.high);
     cluster->found_at = cluster->elapsed - cluster->h;
-    cluster->horizon = clamp_f(4 * cluster->mutual_margin / (f4_greatest(velocities.high - velocities.low) + FLT_MIN),
-                               cluster->bodies->h, cluster->world->dt);
+    cluster->horizon =
+        clamp_f(HORIZON_MARGINS * cluster->mutual_margin / (f4_greatest(velocities.high - velocities.low) + FLT_MIN),
+                cluster->bodies->h, cluster->world->dt);
 }
 
 void mutual_update(Cluster* cluster) {

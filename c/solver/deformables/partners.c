@@ -3,6 +3,11 @@
 
 #include "solver/deformables/stages.h"
 
+// A partner gives in full once other constraints do this many times less to its body than the cluster does. A free body
+// does not give at all.
+// Test: physics/ropes "a bridge of planks".
+#define SHARED_HOLD 8.0F
+
 static Member* member_of(const Cluster* cluster, int32_t slot) {
     const Body* bodies = cluster->world->bodies.records.data;
     for (int32_t low = 0, high = cluster->member_count; low < high;) {
@@ -102,7 +107,7 @@ static void steady_partners(Cluster* cluster) {
             if (link->partner == NULL) continue;
             float impulse = row_length(link->impulse);
             link->bore = impulse > 0;
-            link->partner->pull += impulse * link->arm;
+            link->partner->pull += max_f(impulse * link->arm, link->pull);
         }
     }
     for (Partner* partner = cluster->partners; partner < cluster->partners + cluster->partner_count; partner++) {
@@ -171,12 +176,17 @@ static void move_to(const Cluster* cluster, Partner* partner, F4 shift, F4 turn)
     partner->turn = turn;
 }
 
+// A cluster sees none of the mass behind a body's other constraints, and holding such a body rigidly would feed a swing
+// that grows. So its partner gives as a spring of m / h² would: half by the last sub-step's impulse, which cancels the
+// lag of the warm start, and half by this one's, which keeps that stable where the body is free to move.
 void partners_begin(Cluster* cluster) {
     float h = cluster->bodies->h;
     steady_partners(cluster);
     for (const Member* member = cluster->members; member < cluster->members + cluster->member_count; member++) {
-        for (Link* link = member->links; link < member->links + member->link_count; link++)
+        for (Link* link = member->links; link < member->links + member->link_count; link++) {
             link->impulse = link->moment = f4(0);
+            link->pull = 0;
+        }
     }
     for (Partner* partner = cluster->partners; partner < cluster->partners + cluster->partner_count; partner++) {
         if (!partner->moves) continue;
@@ -189,11 +199,15 @@ void partners_begin(Cluster* cluster) {
         partner->steady_velocity = opposed(partner->last_velocity, constrained + forcing->velocity_gain * XYZ);
         partner->steady_spin = opposed(partner->last_spin, constrained_spin + forcing->spin_gain * XYZ);
         partner->added_velocity = partner->added_spin = f4(0);
-        // A cluster sees none of the mass behind a body's other constraints, and holding such a body rigidly would feed
-        // a swing that grows. So its partner gives as a spring of m / h² would. A free body does not give at all.
-        partner->start_shift = body->shift * XYZ + h * opposed(partner->last_velocity, constrained);
-        partner->start_turn = body->turn * XYZ + h * opposed(partner->last_spin, constrained_spin);
-        move_to(cluster, partner, partner->start_shift, partner->start_turn);
+        float radius = cluster->world->bodies.fits.data[partner->slot].outer_radius;
+        float own = row_length(partner->last_velocity) + radius * row_length(partner->last_spin);
+        float others = row_length(constrained - partner->last_velocity) +
+                       radius * row_length(constrained_spin - partner->last_spin);
+        partner->give = partner->dynamic ? 0.5F * h * min_f(1, SHARED_HOLD * others / (own + FLT_MIN)) : 0;
+        partner->start_shift = body->shift * XYZ + partner->give * partner->last_velocity;
+        partner->start_turn = body->turn * XYZ + partner->give * partner->last_spin;
+        move_to(cluster, partner, partner->start_shift + partner->give * partner->last_velocity,
+                partner->start_turn + partner->give * partner->last_spin);
     }
 }
 
@@ -205,10 +219,12 @@ void partners_advance(Cluster* cluster) {
         if (!partner->moves) continue;
         partner->shift_before = partner->shift;
         partner->turn_before = partner->turn;
-        move_to(cluster, partner,
-                partner->start_shift +
-                    time * (partner->velocity + (partner->added_velocity + to_come * partner->steady_velocity)),
-                partner->start_turn + time * (partner->spin + (partner->added_spin + to_come * partner->steady_spin)));
+        partner->reach = (time + partner->give) / cluster->h;
+        F4 shift = time * (partner->velocity + partner->added_velocity + to_come * partner->steady_velocity) +
+                   partner->give * (partner->added_velocity + to_come * partner->last_velocity);
+        F4 turn = time * (partner->spin + partner->added_spin + to_come * partner->steady_spin) +
+                  partner->give * (partner->added_spin + to_come * partner->last_spin);
+        move_to(cluster, partner, partner->start_shift + shift, partner->start_turn + turn);
         partner->rotation_before = rotation_at(cluster, partner, partner->turn_before);
         partner->rotation = rotation_at(cluster, partner, partner->turn);
     }

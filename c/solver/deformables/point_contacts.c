@@ -12,6 +12,11 @@
 #define LETTING_OUT_SPEED 0.1F
 #define LETTING_OUT_RATE 10.0F
 
+// In metres a second: the same between two surfaces. Their contacts are found so often that a slower overlap could grow
+// from each to the next, until the sides had changed.
+// Test: physics/deformable-contacts "does not pass through itself".
+#define PARTING_SPEED 0.5F
+
 // In multiples of the sinking that is allowed. A contact that bears a load is this deep without being an overlap.
 // Any deeper, and what is pressed in would be squeezed out sideways.
 // Test: physics/deformable-contacts "a crate on a carpet".
@@ -94,7 +99,7 @@ INLINE void solve(Cluster* cluster, PointContact* contact, int32_t count, bool m
     F4 slip = (at - before) * XYZ;
 
     bool dynamic = moves && partner->dynamic;
-    float other = dynamic ? row_dot(normal, partner_response(cluster, partner, contact->arm, normal)) : 0;
+    float other = dynamic ? row_dot(normal, partner_response(partner, contact->arm, normal)) : 0;
     if (!(own + other > 0)) return;
     // A body is pushed no harder than stops it, and then lets it out slowly.
     float closing = -row_dot(normal, slip);
@@ -105,13 +110,12 @@ INLINE void solve(Cluster* cluster, PointContact* contact, int32_t count, bool m
         note_pressed(cluster, contact, push < most ? depth - closing : min_f(depth - closing, cluster->sinking));
     F4 correction = normal * push;
 
-    if (dynamic) slip += partner_response(cluster, partner, contact->arm, correction);
+    if (dynamic) slip += partner_response(partner, contact->arm, correction);
     slip -= normal * row_dot(normal, slip);
     float length = row_length(slip);
     if (length > 1e-18F) {
         F4 along = slip / length;
-        float hold =
-            length / (own + (dynamic ? row_dot(along, partner_response(cluster, partner, contact->arm, along)) : 0));
+        float hold = length / (own + (dynamic ? row_dot(along, partner_response(partner, contact->arm, along)) : 0));
         correction -= along * (hold <= contact->static_friction * push ? hold : min_f(hold, contact->friction * push));
     }
 
@@ -128,7 +132,8 @@ INLINE void solve(Cluster* cluster, PointContact* contact, int32_t count, bool m
 void contacts_solve(Cluster* cluster, PointContact* contacts, int32_t count) {
     for (PointContact* contact = contacts; contact < contacts + count; contact++) {
         if (contact->overlap > 0) {
-            float speed = LETTING_OUT_SPEED * speed_unit(cluster->world) + LETTING_OUT_RATE * contact->overlap;
+            float speed = (contact->between_surfaces ? PARTING_SPEED : LETTING_OUT_SPEED) * speed_unit(cluster->world) +
+                          LETTING_OUT_RATE * contact->overlap;
             contact->overlap = max_f(0, contact->overlap - speed * cluster->h);
         }
         if (contact->count == 1 && contact->partner == NULL) {

@@ -137,9 +137,9 @@ static Sym3d tie_mass(const Member* member, const Tie* tie) {
     Sym3d response = {0};
     if (partner->dynamic) {
         float share = (float)partner->firm_ties;
-        F4 x = partner_response(cluster, partner, tie->arm, (F4){share, 0, 0, 0});
-        F4 y = partner_response(cluster, partner, tie->arm, (F4){0, share, 0, 0});
-        F4 z = partner_response(cluster, partner, tie->arm, (F4){0, 0, share, 0});
+        F4 x = partner_response(partner, tie->arm, (F4){share, 0, 0, 0});
+        F4 y = partner_response(partner, tie->arm, (F4){0, share, 0, 0});
+        F4 z = partner_response(partner, tie->arm, (F4){0, 0, share, 0});
         response = (Sym3d){x[0], x[1], x[2], y[1], y[2], z[2]};
     }
     double least = 1e-6 * (response.xx + response.yy + response.zz) + tie->particle->velocity[3] / (1e3 * MOST_RATIO);
@@ -357,8 +357,7 @@ static void constrain(Member* member) {
 // A firm tie's target has become the correction that its body is owed.
 static void release(Member* member) {
     for (const Tie* tie = member->ties; tie < member->ties + member->tie_count; tie++) {
-        if (tie->firm && tie->link->partner->dynamic)
-            link_push(member->cluster, tie->link, tie->target, row_cross(tie->arm, tie->target));
+        if (tie->firm && tie->link->partner->dynamic) tie_push(member->cluster, tie, tie->target);
     }
     rope_release_twist(member);
 }

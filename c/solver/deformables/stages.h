@@ -22,9 +22,9 @@ void links_store(const Member* member);
 Link* member_link(const Member* member, int32_t slot); // NONE is the world.
 
 // How far a point of a partner moves for a *correction*, which is an impulse times the micro-step.
-INLINE F4 partner_response(const Cluster* cluster, const Partner* partner, F4 arm, F4 correction) {
+INLINE F4 partner_response(const Partner* partner, F4 arm, F4 correction) {
     F4 spin = pose_rotate(&partner->inverse_inertia, row_cross(arm, correction));
-    return (partner->inverse_mass * correction + row_cross(spin, arm)) * (float)cluster->step;
+    return (partner->inverse_mass * correction + row_cross(spin, arm)) * partner->reach;
 }
 
 // Gives a dynamic partner a correction, and one of its rotation.
@@ -37,8 +37,13 @@ INLINE void link_push(const Cluster* cluster, Link* link, F4 correction, F4 twis
     link->moment += twist * rate;
     partner->added_velocity += shift * rate;
     partner->added_spin += turn * rate;
-    partner->shift += shift * (float)cluster->step;
-    partner->turn += turn * (float)cluster->step;
+    partner->shift += shift * partner->reach;
+    partner->turn += turn * partner->reach;
+}
+
+INLINE void tie_push(const Cluster* cluster, const Tie* tie, F4 correction) {
+    link_push(cluster, tie->link, correction, row_cross(tie->arm, correction));
+    tie->link->pull += row_length(correction) * row_length(tie->arm) / cluster->h;
 }
 
 // ties.c

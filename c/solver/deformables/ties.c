@@ -46,6 +46,11 @@ static Tie* add_tie(Member* member, const cn_PinDef* def, Link* link, int32_t po
         row_from_vec3(vec3d_round(vec3d_sub(vec3d_add(partner->center, arm), row_widen(tie->particle->base))));
     tie->move = row_from_vec3(pinned->move);
     link->arm = max_f(link->arm, max_f(row_length(tie->local), FLT_MIN));
+    // No step keeps the pull of each tie. Two ties to one body take the rope's tension between them.
+    if (member->own.mesh->kind == DEFORMABLE_ROPE && link->tied)
+        link->pull += 2 * max_f(member->own.points[point - (point > 0)].tension, member->own.points[point].tension) *
+                      member->cluster->bodies->h * link->arm;
+    link->tied = true;
     partner->firm_ties += tie->firm;
     member->cluster->anchored |= !partner->dynamic;
     return tie;
@@ -101,7 +106,7 @@ void ties_aim(Member* member) {
 }
 
 // No direction has a greater inverse mass than the trace.
-static float tie_inverse_mass(const Cluster* cluster, const Tie* tie) {
+static float tie_inverse_mass(const Tie* tie) {
     const Partner* partner = tie->link->partner;
     if (!partner->dynamic) return 0;
     float turning = 0;
@@ -109,7 +114,7 @@ static float tie_inverse_mass(const Cluster* cluster, const Tie* tie) {
         F4 lever = row_cross(tie->arm, f4_keep((I4){0, 1, 2, 3} == i4(axis), f4(1)));
         turning += row_dot(lever, pose_rotate(&partner->inverse_inertia, lever));
     }
-    return (f4_greatest(partner->inverse_mass) + turning) * (float)(cluster->step * partner->firm_ties);
+    return (f4_greatest(partner->inverse_mass) + turning) * partner->reach * (float)partner->firm_ties;
 }
 
 void ties_merge(Member* member) {
@@ -117,7 +122,7 @@ void ties_merge(Member* member) {
         if (!tie->firm) continue;
         F4 shift = tie->particle->shift;
         tie->own = shift[3];
-        tie->inverse_mass = tie_inverse_mass(member->cluster, tie);
+        tie->inverse_mass = tie_inverse_mass(tie);
         float share = tie->inverse_mass == 0 ? 1 : tie->own / (tie->own + tie->inverse_mass);
         shift += (tie->target - shift) * share;
         shift[3] = tie->inverse_mass * share;
@@ -130,7 +135,7 @@ void ties_release(Member* member) {
         const Tie* tie = &member->ties[i];
         if (!tie->firm || tie->inverse_mass == 0) continue;
         F4 correction = (tie->particle->shift - tie->target) * (XYZ / tie->inverse_mass);
-        link_push(member->cluster, tie->link, correction, row_cross(tie->arm, correction));
+        tie_push(member->cluster, tie, correction);
         // The point keeps any inertia that it was given meanwhile.
         float merged = tie->particle->shift[3];
         tie->particle->shift[3] =
@@ -149,13 +154,12 @@ static void limit(Member* member, const Tie* tie) {
     if (!(length > tie->distance) || own == 0) return;
     F4 direction = away / length;
     bool dynamic = count == 1 && tie->link->partner->dynamic;
-    float partner =
-        dynamic ? row_dot(direction, partner_response(cluster, tie->link->partner, tie->arm, direction)) : 0;
+    float partner = dynamic ? row_dot(direction, partner_response(tie->link->partner, tie->arm, direction)) : 0;
     float most = tie->most_force * cluster->h * cluster->h;
     F4 correction = direction * min_f((length - tie->distance) / (own + partner), most);
     points[0]->shift -= correction * points[0]->shift[3];
     if (count == 2) points[1]->shift += correction * points[1]->shift[3];
-    if (dynamic) link_push(cluster, tie->link, correction, row_cross(tie->arm, correction));
+    if (dynamic) tie_push(cluster, tie, correction);
 }
 
 void ties_limit(Member* member) {
