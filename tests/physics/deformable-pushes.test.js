@@ -1,5 +1,5 @@
 // Impulses, forces at a point and grabs on ropes, cloth and soft bodies.
-import { Shape } from 'cairn-physics';
+import { Motion, Shape } from 'cairn-physics';
 import { describe, expect, test } from 'vitest';
 import { addGround, DT, expectNear, G, makeSpace, makeWorld, run, velocity } from '../api/fixture.js';
 import { length, scale, subtract } from '../api/maths.js';
@@ -52,6 +52,17 @@ describe.each(KINDS)('on a %s', (kind) => {
     expect(again).toEqual(first);
     expectNear(made.body.vy, DT, 0.01 * DT);
     expect(first[point][1] - start).toBeGreaterThan(2 * made.body.y);
+  });
+
+  test.each([0.05, 2])('ground that an edit raises by %d lifts it, and throws nothing', (rise) => {
+    const world = makeWorld();
+    const floor = { rope: -0.01, cloth: -0.005, softBody: -0.201 }[kind];
+    const field = Shape.heightField(new Float32Array(81), 9, [-4, floor, -4], [1, 1, 1]);
+    const ground = world.body(field, { motion: Motion.Static });
+    const made = MAKERS[kind](world);
+    run(world, 0.1);
+    ground.setShape(field.withHeights(2, 2, 5, new Float32Array(25).fill(rise)));
+    run(world, 0.2, () => expectNear(made.body.y, rise, 0.01));
   });
 
   test('a grab lifts the place that it took, bears the weight, and lets go', () => {

@@ -4,6 +4,7 @@
 #include "collide/casts.h"
 #include "world/bodies/bodies.h"
 #include "world/bodies/edits.h"
+#include "world/deformables/point_loads.h"
 #include "world/graph/colliders.h"
 #include "world/graph/pairs.h"
 #include "world/joints/plans.h"
@@ -26,6 +27,9 @@
 // inside it.
 // Test: physics/edits "lifts a whole stack".
 #define CARRIED_COSINE 0.5F
+
+// A cap on cost: at most this many of a deformable's points are tried, evenly spread.
+#define MOST_TRIED_POINTS 1024
 
 // A body beside an edit, in the frame of the edited shape.
 typedef struct Burial {
@@ -118,8 +122,7 @@ static bool blocks(const World* world, int32_t slot, int32_t other) {
 }
 
 static float lift_of(const World* world, const Collider* body, EditPlan* plan) {
-    // A deformable's points find their own ways out.
-    if (body->shape->kind == SHAPE_DEFORMABLE || !blocks(world, plan->slot, body->slot)) return 0;
+    if (!blocks(world, plan->slot, body->slot)) return 0;
     Burial burial = {
         .before = world->bodies.shapes.data[plan->slot], .after = plan->shape, .body = body->shape, .up = plan->own_up};
     burial.filter = place_in(world, plan->slot, body, &burial.pose);
@@ -149,8 +152,18 @@ float lifts_height(const World* world, int32_t slot, const EditPlan* plan) {
     return lift != NULL ? lift->height : 0;
 }
 
+// A deformable rises as a whole, which a pin to something fixed would snatch back.
+static bool is_moored(const World* world, int32_t slot) {
+    for (const GamePart* pin = NULL;
+         body_is_deformable(world, slot) && (pin = body_next_pin(world, slot, pin)) != NULL;) {
+        int32_t other = pin_other_body(world, pin, slot);
+        if (other == NONE || !body_is_dynamic(world, other)) return true;
+    }
+    return false;
+}
+
 void lifts_raise(const World* world, int32_t slot, float height, EditPlan* plan) {
-    if (!body_is_dynamic(world, slot) || height <= lifts_height(world, slot, plan)) return;
+    if (!body_is_dynamic(world, slot) || height <= lifts_height(world, slot, plan) || is_moored(world, slot)) return;
     Allocator* allocator = &plan->changes.allocator;
     plan->changes.failed |= !array_reserve(allocator, plan->lifts, plan->lifts.count + 1) ||
                             !id_map_reserve(allocator, &plan->lifted, plan->lifts.count + 1) ||
@@ -182,6 +195,13 @@ void lifts_unbury_ball(const World* world, int32_t slot, Vec3 center, float radi
     body.shape = ball;
     unbury(world, &body, plan);
     cn_shape_release(ball);
+}
+
+static void unbury_points(const World* world, const Deformable* deformable, EditPlan* plan) {
+    int32_t count = is_moored(world, deformable->slot) ? 0 : deformable->mesh->points.count;
+    float radius = max_f(deformable_radius(deformable), CN_MIN_SIZE);
+    for (int32_t i = 0; i < count && !plan->changes.failed; i += 1 + count / MOST_TRIED_POINTS)
+        lifts_unbury_ball(world, deformable->slot, deformable->points[i].position, radius, plan);
 }
 
 static Position joint_point(const World* world, int32_t index, int32_t side) {
@@ -228,9 +248,21 @@ static void push_up(const World* world, Lift lift, EditPlan* plan) {
     }
 }
 
+// Whether one body bears another, where either is a deformable, which has no contacts to tell by.
+static bool bears(const World* world, int32_t lower, int32_t upper, Vec3 up) {
+    Deformable deformable;
+    bool under = body_is_deformable(world, lower);
+    if (!deformable_of_body(world, under ? lower : upper, &deformable)) return false;
+    Vec3 force = deformable_load_on(world, &deformable, under ? upper : lower);
+    return (under ? 1.0F : -1.0F) * vec3_dot(force, up) > CARRIED_COSINE * vec3_length(force);
+}
+
 // Lifts what rests on a body, and what is joined to it, by as much.
 static void carry(const World* world, Lift lift, EditPlan* plan) {
     for (int32_t edge = world->bodies.records.data[lift.slot].first_edge; edge != NONE; edge = edge_next(world, edge)) {
+        if (world->graph.pairs.data[pair_of_edge(edge)].kind == PAIR_DEFORMABLE &&
+            bears(world, lift.slot, edge_other(world, edge), plan->up))
+            lifts_raise(world, edge_other(world, edge), lift.height, plan);
         for (int32_t i = world->graph.pairs.data[pair_of_edge(edge)].contact; i != NONE;
              i = world->graph.contacts.data[i].next) {
             float rise = vec3_dot(world->graph.contacts.data[i].normal, plan->up);
@@ -242,7 +274,7 @@ static void carry(const World* world, Lift lift, EditPlan* plan) {
         if (ties(world, edge, vec3_scale(plan->up, lift.height)))
             lifts_raise(world, joint_edge_other(world, edge), lift.height, plan);
     }
-    push_up(world, lift, plan);
+    if (!body_is_deformable(world, lift.slot)) push_up(world, lift, plan);
 }
 
 // Each round goes by ids, since the order in which bodies are found follows lists and trees that a restore does not
@@ -275,7 +307,12 @@ void lifts_begin(const World* world, EditPlan* plan) {
         const SortEntry* entry = &plan->near.data[i];
         if (i > 0 && entry->key == entry[-1].key) continue;
         Collider body = body_collider(world, entry->value);
-        unbury(world, &body, plan);
+        Deformable deformable;
+        if (!body_is_deformable(world, body.slot)) {
+            unbury(world, &body, plan);
+        } else if (deformable_of_body(world, body.slot, &deformable)) {
+            unbury_points(world, &deformable, plan);
+        }
     }
 }
 
