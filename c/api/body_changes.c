@@ -65,7 +65,8 @@ cn_Result cn_body_set_options(cn_World* world, cn_BodyId id, const cn_BodyOption
     cn_Result result = admit(world, id, body_options_check(&checked), &slot);
     if (result != CN_OK) return result;
     if (!shape_suits_motion(world->bodies.shapes.data[slot], checked.motion)) return CN_WRONG_SHAPE;
-    if (body_is_deformable(world, slot) && !deformable_options_suit(&checked)) return CN_INVALID_ARGUMENT;
+    if (body_is_deformable(world, slot) && !deformable_options_suit(&checked, !body_is_dynamic(world, slot)))
+        return CN_INVALID_ARGUMENT;
     cn_BodyOptions* own = &world->bodies.records.data[slot].options;
     if (body_options_differ(own, &checked) && !body_set_options(world, slot, &checked)) return CN_OUT_OF_MEMORY;
     body_loosen(world, slot);

@@ -1,13 +1,17 @@
-// Reads the points and the drawn mesh of a rope, a cloth or a soft body.
+// Reads the points and the drawn mesh of a rope, a cloth or a soft body, and makes copies.
 #include "base/errors.h"
 #include "parts/deformables/deformable_kinds.h"
+#include "parts/life.h"
+#include "record/notes.h"
 #include "world/bodies/arguments.h"
 #include "world/deformables/point_loads.h"
+#include "world/status.h"
 
 static cn_Result find(const World* world, cn_PartId id, Deformable* deformable) {
     const GamePart* part = part_store_find(&world->parts, id);
     if (part == NULL) return CN_UNKNOWN_PART;
-    return arg_holds(deformable_of_part(world, part, deformable), "id", "must name a rope, a cloth or a soft body")
+    return arg_holds(deformable_or_copy_of_part(world, part, deformable), "id",
+                     "must name a rope, a cloth or a soft body")
                ? CN_OK
                : CN_INVALID_ARGUMENT;
 }
@@ -89,5 +93,23 @@ cn_Result cn_deformable_read_indices(const cn_World* world, cn_PartId id, uint32
         if (triangle->element == NONE || !bit_is_set(deformable.broken, triangle->element))
             indices[(*count)++] = (uint32_t)triangle->corners[i % 3];
     }
+    return CN_OK;
+}
+
+cn_Result cn_deformable_read_broken(const cn_World* world, cn_PartId id, uint32_t* bits) {
+    Deformable deformable;
+    cn_Result result = find(world, id, &deformable);
+    if (result == CN_OK) memcpy(bits, deformable.broken, broken_bytes(deformable.data));
+    return result;
+}
+
+cn_Result cn_deformable_create_copy(cn_World* world, cn_Shape* shape, cn_PartId* id) {
+    if (world_status(world) != CN_OK) return world_status(world);
+    if (shape->rest_mesh == NULL) return CN_WRONG_SHAPE;
+    uint32_t kind = CN_PART_ROPE + shape->rest_mesh->kind;
+    cn_Result result = part_create_by(world, kind, deformable_copy_create, (const void*)&shape, sizeof(Shape*));
+    if (result != CN_OK) return result;
+    RECORD(note_deformable_copy, world, kind, shape);
+    *id = world->last_part_id;
     return CN_OK;
 }

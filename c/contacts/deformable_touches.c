@@ -40,8 +40,8 @@ static bool meet(const World* world, int32_t slot, int32_t other, Meeting* meeti
     const Placement* placements = world->bodies.placements.data;
     Vec3d offset = vec3d_sub(placements[other].center, placements[slot].center);
     meeting->offset = vec3d_round(offset);
-    if (!deformable_of_body(world, slot, &meeting->own)) return false;
-    if (deformable_of_body(world, other, &meeting->other)) {
+    if (!deformable_or_copy_of_body(world, slot, &meeting->own)) return false;
+    if (deformable_or_copy_of_body(world, other, &meeting->other)) {
         Box box = box_padded(deformable_bounds(&meeting->own), reach_of(&meeting->own) + reach_of(&meeting->other));
         deformable_visit(&meeting->other, box_placed(box, vec3d_scale(offset, -1)), vec3(0, 0, 0), 1, meet_piece,
                          meeting);
@@ -78,7 +78,8 @@ bool deformable_pair_touches(const World* world, const Pair* pair, cn_ContactEve
         Vec3 closing = vec3_sub(world->bodies.states.data[other].velocity, world->bodies.states.data[slot].velocity);
         event->speed = max_f(0, vec3_dot(closing, meeting.hit.normal));
     } else {
-        event->impulse = (float)min_d(vec3d_length(vec3_widen(deformable_pair_force(world, pair))) * world->dt, CN_MAX_LOAD);
+        event->impulse =
+            (float)min_d(vec3d_length(vec3_widen(deformable_pair_force(world, pair))) * world->dt, CN_MAX_LOAD);
     }
     return true;
 }

@@ -45,6 +45,10 @@ static IdRange ids_since(uint32_t before, uint32_t now) {
 
 cn_Result part_create(World* world, uint32_t kind, const void* def, uint32_t size) {
     if (!arg_in_range("kind", kind, 0, CN_PART_KIND_COUNT - 1)) return CN_INVALID_ARGUMENT;
+    return part_create_by(world, kind, part_kind(kind)->create, def, size);
+}
+
+cn_Result part_create_by(World* world, uint32_t kind, PartMaker* maker, const void* def, uint32_t size) {
     cn_BodyId last_body = world->bodies.last_id;
     cn_JointId last_joint = world->joints.last_id;
     if (world->last_part_id == UINT32_MAX || last_body > UINT32_MAX - PART_MOST_MEMBERS ||
@@ -56,7 +60,7 @@ cn_Result part_create(World* world, uint32_t kind, const void* def, uint32_t siz
 
     GamePart part = {.head = {.id = world->last_part_id + 1, .kind = kind, .enabled = true},
                      .start = store->words.count};
-    cn_Result result = part_kind(kind)->create(world, &part, copy, size);
+    cn_Result result = maker(world, &part, copy, size);
     part.head.bodies = ids_since(last_body, world->bodies.last_id);
     part.head.joints = ids_since(last_joint, world->joints.last_id);
     if (result != CN_OK) {

@@ -7,6 +7,10 @@
 cn_Result part_create(World* world, uint32_t kind, const void* def, uint32_t size);
 cn_Result part_command(World* world, GamePart* part, uint32_t command, const void* arguments, uint32_t size);
 
+// As part_create, by a maker other than the kind's own.
+typedef cn_Result PartMaker(World* world, GamePart* part, void* def, uint32_t size);
+cn_Result part_create_by(World* world, uint32_t kind, PartMaker* maker, const void* def, uint32_t size);
+
 // False, with nothing changed, when memory has run out.
 bool part_set_enabled(World* world, GamePart* part, bool enabled);
 

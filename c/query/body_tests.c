@@ -1,9 +1,9 @@
 #include "query/body_tests.h"
 
 #include "collide/leaves.h"
+#include "query/deformable_tests.h"
 #include "query/nearest.h"
 #include "shapes/surface.h"
-#include "query/deformable_tests.h"
 #include "world/deformables/pieces.h"
 
 // A body's shape and its pose in the world.
@@ -153,7 +153,7 @@ bool body_overlaps(const World* world, int32_t slot, LeafFilter filter, const Pr
 
 cn_Bounds body_bounds(const World* world, int32_t slot) {
     Deformable deformable;
-    if (is_deformable(world, slot) && deformable_of_body(world, slot, &deformable)) {
+    if (is_deformable(world, slot) && deformable_or_copy_of_body(world, slot, &deformable)) {
         Box box = deformable_bounds(&deformable);
         Position center = world->bodies.placements.data[slot].center;
         return (cn_Bounds){position_add(center, vec3_from_row(box.low)), position_add(center, vec3_from_row(box.high))};

@@ -57,7 +57,7 @@ static void draw_deformable(Pen* pen, const World* world, const Deformable* defo
 
 static void draw_body(Pen* pen, const World* world, int32_t slot, const cn_DebugOptions* options) {
     Deformable deformable;
-    if (body_is_deformable(world, slot) && deformable_of_body(world, slot, &deformable)) {
+    if (body_is_deformable(world, slot) && deformable_or_copy_of_body(world, slot, &deformable)) {
         draw_deformable(pen, world, &deformable, options);
         return;
     }

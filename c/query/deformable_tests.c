@@ -43,7 +43,8 @@ static float ray_at_triangle(void* context, const Piece* piece) {
     double v = -vec3d_dot(first, moment) / approach;
     double fraction = vec3d_dot(from, normal) / approach;
     if (u >= -OVERLAP && v >= -OVERLAP && u + v <= 1 + OVERLAP && fraction >= 0)
-        offer(search, piece, fabs(fraction), vec3(0, 0, 0), vec3d_round(vec3d_normalize(vec3d_scale(normal, approach))));
+        offer(search, piece, fabs(fraction), vec3(0, 0, 0),
+              vec3d_round(vec3d_normalize(vec3d_scale(normal, approach))));
     return search_limit(search->fraction);
 }
 
@@ -111,7 +112,7 @@ static bool starts_inside(PieceSearch* search) {
 
 bool deformable_body_cast(const World* world, int32_t slot, const Probe* probe, double limit, cn_Hit* hit) {
     PieceSearch search = {.probe = probe, .fraction = 1, .element = NONE};
-    if (!deformable_of_body(world, slot, &search.own)) return false;
+    if (!deformable_or_copy_of_body(world, slot, &search.own)) return false;
     bool ray = probe->shape == NULL;
     Ray whole = {vec3d_sub(probe->path.origin, world->bodies.placements.data[slot].center), probe->path.travel};
     Box bounds = deformable_bounds(&search.own);
@@ -142,7 +143,7 @@ bool deformable_body_cast(const World* world, int32_t slot, const Probe* probe, 
 bool deformable_body_overlaps(const World* world, int32_t slot, const Probe* probe) {
     Deformable own;
     if (probe->shape == NULL) return deformable_body_cast(world, slot, probe, 0, &(cn_Hit){0});
-    return deformable_of_body(world, slot, &own) &&
+    return deformable_or_copy_of_body(world, slot, &own) &&
            overlaps_probe(&own, probe, position_sub(probe->path.origin, world->bodies.placements.data[slot].center),
                           &(ShapeHit){0});
 }
@@ -162,7 +163,7 @@ static float measure_piece(void* context, const Piece* piece) {
 // The surface is no further than the nearest point, unless that has been torn away.
 bool deformable_body_nearest(const World* world, int32_t slot, Position point, float limit, cn_Hit* hit) {
     PieceSearch search = {.element = NONE};
-    if (!deformable_of_body(world, slot, &search.own)) return false;
+    if (!deformable_or_copy_of_body(world, slot, &search.own)) return false;
     search.path.origin = vec3d_sub(point, world->bodies.placements.data[slot].center);
     Vec3 place = vec3d_round(search.path.origin);
     bool inside = deformable_contains(&search.own, place);

@@ -28,6 +28,11 @@ void note_new_body(World* world, const Shape* shape, const cn_BodyDef* def) {
     recordings_add_call(world, &call);
 }
 
+void note_deformable_copy(World* world, uint32_t kind, const Shape* shape) {
+    recordings_add_shape(world, shape);
+    recordings_add_call(world, &(Call){.kind = CALL_PART_CREATE, .number = kind, .hash = shape->content_hash});
+}
+
 void note_body_options(World* world, cn_BodyId id, const cn_BodyOptions* options) {
     Call call = {.kind = CALL_BODY_SET_OPTIONS, .ids = {id}};
     memcpy(call.body_options, options, sizeof call.body_options);

@@ -16,6 +16,7 @@ void note_motion(World* world, CallKind kind, cn_BodyId id, Vec3 vector, const P
                  float dt);
 
 void note_new_body(World* world, const Shape* shape, const cn_BodyDef* def);
+void note_deformable_copy(World* world, uint32_t kind, const Shape* shape);
 void note_body_options(World* world, cn_BodyId id, const cn_BodyOptions* options);
 void note_body_shape(World* world, cn_BodyId id, const Shape* shape, const Shape* before);
 void note_new_joint(World* world, const cn_JointDef* def);

@@ -42,6 +42,14 @@ static cn_Result change_body(cn_World* world, const Call* call, const Sizes* siz
     return cn_body_create(world, shape, &def, &(cn_BodyId){0});
 }
 
+// A deformable's copy has a shape in place of a def.
+static cn_Result create_part(cn_World* world, const Call* call, const Sizes* sizes, const ShapeSet* shapes) {
+    cn_PartId id;
+    if (call->hash == 0) return cn_part_create_sized(sizes->of, world, call->number, call->bytes, call->size, &id);
+    Shape* shape = shape_set_find(shapes, call->hash);
+    return shape == NULL ? CN_MISSING_SHAPE : cn_deformable_create_copy(world, shape, &id);
+}
+
 // The points are copied, since a recording does not align them.
 static cn_Result create_transmission(cn_World* world, const Call* call) {
     const cn_Position* numbers = call->positions;
@@ -183,7 +191,7 @@ cn_Result call_perform(cn_World* world, const Call* call, const Sizes* sizes, co
     case CALL_JOINT_DESTROY:
         return cn_joint_destroy(world, id);
     case CALL_PART_CREATE:
-        return cn_part_create_sized(sizes->of, world, call->number, call->bytes, call->size, &(cn_PartId){0});
+        return create_part(world, call, sizes, shapes);
     case CALL_PART_DESTROY:
         return cn_part_destroy(world, id);
     case CALL_PART_COMMAND:

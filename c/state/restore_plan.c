@@ -94,7 +94,7 @@ static cn_Result plan_body(Planning* planning, const SavedWorld* from, uint32_t 
                (PlannedBody){.shape = shape, .traits = traits, .token = token, .slot = slot, .paired_with = NONE});
     if (!shape_suits_motion(shape, options->motion))
         return data_corrupt("a body's shape does not suit its motion type");
-    if (shape->rest_mesh != NULL && !deformable_options_suit(options))
+    if (shape->rest_mesh != NULL && !deformable_options_suit(options, options->motion != CN_DYNAMIC))
         return data_corrupt("an option of a deformable's body is impossible");
     return !planning->saved->cached || plan_cache(planning, from, place)
                ? CN_OK

@@ -4,6 +4,7 @@ import { type Body, findBodyHandle } from '../bodies/body.js';
 import type { BodyHandle } from '../bodies/body-handle.js';
 import { floats, RETURNED, setU32, wasm, words } from '../module/heap.js';
 import { BODY_OPTIONS, SHOWN_WHEEL, VEHICLE_COMMAND } from '../module/layout.generated.js';
+import { DeformableCopies } from '../parts/deformable-copies.js';
 import type { Part } from '../parts/part.js';
 import { ARGUMENTS } from '../parts/part-handle.js';
 import type { Vehicle } from '../parts/vehicle.js';
@@ -28,10 +29,12 @@ export class Watchers {
   /** Of the step that is under way, or else of the last. */
   stepLength = 1 / 60;
   collisionSteps = 1;
+  readonly deformables: DeformableCopies;
   readonly #owner: WorldHandle;
 
   constructor(owner: WorldHandle) {
     this.#owner = owner;
+    this.deformables = new DeformableCopies(owner);
   }
 
   placed(id: number): void {

@@ -101,6 +101,8 @@ typedef enum cn_DeformableCommand {
     CN_DEFORMABLE_COMMAND_SET = 0, ///< Takes the options of its kind.
     CN_DEFORMABLE_COMMAND_CUT = 1, ///< Takes a uint32_t: a rope's segment, or one of a cloth's given triangles.
     CN_DEFORMABLE_COMMAND_SET_POSITIONS = 2, ///< Takes `count` values of cn_Position, and leaves it at rest there.
+    CN_DEFORMABLE_COMMAND_SHOW_POINTS = 3,   ///< For a copy. Takes `point_count` values of cn_Vec3, from its body.
+    CN_DEFORMABLE_COMMAND_SHOW_BROKEN = 4,   ///< For a copy. Takes what cn_deformable_read_broken writes.
 } cn_DeformableCommand;
 
 /// Holds points of a deformable where they are, in the frame of a body or of the world. The indices of `count` points
@@ -150,6 +152,14 @@ CN_API cn_Result cn_deformable_nearest(const cn_World* world, cn_PartId id, cons
 /// Writes three indices for each triangle of that mesh that is not torn, or two for each segment of a rope that is not
 /// cut, and how many indices that is.
 CN_API cn_Result cn_deformable_read_indices(const cn_World* world, cn_PartId id, uint32_t* indices, uint32_t* count);
+
+/// Writes a bit for each of `element_count` elements, lowest first, which is set if it is torn or cut.
+CN_API cn_Result cn_deformable_read_broken(const cn_World* world, cn_PartId id, uint32_t* bits);
+
+/// Makes a *copy*, which shows a deformable that is simulated elsewhere, from the shape of that one's body. The copy
+/// starts at the origin, in its rest shape and with default options. Its body is kinematic, and only commands move its
+/// points. Queries find it, but nothing collides with it. Any other shape gets CN_WRONG_SHAPE.
+CN_API cn_Result cn_deformable_create_copy(cn_World* world, cn_Shape* shape, cn_PartId* id);
 
 CN_END
 

@@ -145,9 +145,12 @@ static cn_Result set_positions(World* world, const Deformable* deformable, const
 
 static cn_Result command(World* world, GamePart* part, uint32_t which, void* arguments, uint32_t size) {
     Deformable deformable;
-    if (!part_command_is_below(which, CN_DEFORMABLE_COMMAND_SET_POSITIONS + 1) ||
-        !arg_holds(deformable_of_part(world, part, &deformable), "id", "names a deformable that has lost its body"))
+    if (!part_command_is_below(which, CN_DEFORMABLE_COMMAND_SHOW_BROKEN + 1) ||
+        !arg_holds(deformable_or_copy_of_part(world, part, &deformable), "id",
+                   "names a deformable that has lost its body"))
         return CN_INVALID_ARGUMENT;
+    if (which >= CN_DEFORMABLE_COMMAND_SHOW_POINTS)
+        return deformable_copy_show(world, &deformable, which, arguments, size);
     return which == CN_DEFORMABLE_COMMAND_SET   ? set_options(world, &deformable, arguments, size)
            : which == CN_DEFORMABLE_COMMAND_CUT ? cut(world, &deformable, arguments, size)
                                                 : set_positions(world, &deformable, arguments, size);

@@ -8,6 +8,19 @@ cn_Result rope_create(World* world, GamePart* part, void* bytes, uint32_t size);
 cn_Result cloth_create(World* world, GamePart* part, void* bytes, uint32_t size);
 cn_Result soft_body_create(World* world, GamePart* part, void* bytes, uint32_t size);
 
+// Gives a part its data, from options in `head`, and a body whose shape is a rest mesh.
+cn_Result deformable_make(World* world, GamePart* part, cn_Deformable* head, Shape* shape, Position position);
+
+// The def of a copy is a pointer to its shape, which must be a rest mesh of the part's kind.
+cn_Result deformable_copy_create(World* world, GamePart* part, void* def, uint32_t size);
+cn_Result deformable_copy_show(World* world, const Deformable* copy, uint32_t command, const void* arguments,
+                               uint32_t size);
+
+// Of a bit for each element, as callers have them.
+INLINE uint32_t broken_bytes(const cn_Deformable* data) {
+    return (data->element_count + 31) / 32 * 4;
+}
+
 // Replaces each of the options that is negative by what follows from the others, and gives the mass.
 float deformable_derive_options(const World* world, cn_Deformable* data, DeformableKind kind, const RestMesh* mesh);
 

@@ -104,7 +104,7 @@ void deformable_fit_box(const Deformable* deformable) {
     }
 }
 
-static cn_Result make_from_shape(World* world, GamePart* part, cn_Deformable* head, Shape* shape, Position position) {
+cn_Result deformable_make(World* world, GamePart* part, cn_Deformable* head, Shape* shape, Position position) {
     const RestMesh* mesh = shape->rest_mesh;
     if (!arg_holds(position_is_valid(&position), "position", "takes the deformable out of range"))
         return CN_INVALID_ARGUMENT;
@@ -145,7 +145,7 @@ static cn_Result make(World* world, GamePart* part, cn_Deformable* head, RestMes
     Vec3 center;
     cn_Result result = rest_mesh_publish_centered(mesh, &center, &shape);
     if (result != CN_OK) return result;
-    result = make_from_shape(world, part, head, shape, position_add(origin, center));
+    result = deformable_make(world, part, head, shape, position_add(origin, center));
     cn_shape_release(shape);
     return result;
 }

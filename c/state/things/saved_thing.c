@@ -89,7 +89,7 @@ static cn_Result check_bodies(const World* world, const SavedThing* opened) {
         if (!body_options_check(&options)) return data_corrupt("an option of a body is out of range");
         if (shapes_count && stored.shape != shape->content_hash) return unlike("its bodies have other shapes");
         if (!shape_suits_motion(shape, options.motion)) return CN_WRONG_SHAPE;
-        if (shape->rest_mesh != NULL && !deformable_options_suit(&options))
+        if (shape->rest_mesh != NULL && !deformable_options_suit(&options, options.motion != CN_DYNAMIC))
             return data_corrupt("an option of a deformable's body is impossible");
     }
     return caches_are_valid(saved) ? CN_OK : data_corrupt("a body's bounds or motion are impossible");

@@ -9,9 +9,11 @@ static bool is_unchanged(bool unchanged, const char* field) {
     return arg_holds(unchanged, field, "cannot be changed on the body of a rope, a cloth or a soft body");
 }
 
-bool deformable_options_suit(const cn_BodyOptions* options) {
-    return arg_holds(options->motion == CN_DYNAMIC, "motion",
-                     "must stay dynamic on the body of a rope, a cloth or a soft body: use pin to hold it still") &&
+bool deformable_options_suit(const cn_BodyOptions* options, bool copy) {
+    return arg_holds(
+               options->motion == (copy ? CN_KINEMATIC : CN_DYNAMIC), "motion",
+               copy ? "must stay kinematic on the body of a deformable's copy"
+                    : "must stay dynamic on the body of a rope, a cloth or a soft body: use pin to hold it still") &&
            arg_holds(options->mass > 0, "mass", "cannot be left out on the body of a rope, a cloth or a soft body") &&
            is_unchanged(!options->sensor, "sensor") && is_unchanged(options->lock_position == 0, "lock_position") &&
            is_unchanged(options->lock_rotation == 7, "lock_rotation") &&

@@ -3,8 +3,8 @@
 
 #include "world/world.h"
 
-// Whether a deformable's body may have these options.
-bool deformable_options_suit(const cn_BodyOptions* options);
+// Whether the body of a deformable, or of a copy of one, may have these options.
+bool deformable_options_suit(const cn_BodyOptions* options, bool copy);
 
 // Whether a body may be given a rotation or a spin with this vector part.
 bool body_may_turn(const World* world, int32_t slot, const char* field, Vec3 turn);

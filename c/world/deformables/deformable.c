@@ -37,9 +37,9 @@ void deformable_cut(Deformable* deformable, cn_Deformable* data, DeformableKind 
     deformable->metrics = dents ? (float*)(deformable->broken + bit_bytes(data->element_count) / 4) : NULL;
 }
 
-bool deformable_of_part(const World* world, const GamePart* part, Deformable* deformable) {
+bool deformable_or_copy_of_part(const World* world, const GamePart* part, Deformable* deformable) {
     int32_t slot = part_is_deformable(part) ? id_map_find(&world->bodies.ids, part->head.hosts[0]) : NONE;
-    if (slot == NONE || !body_is_deformable(world, slot) || !body_is_dynamic(world, slot)) return false;
+    if (slot == NONE || !body_is_deformable(world, slot)) return false;
     const RestMesh* mesh = world->bodies.shapes.data[slot]->rest_mesh;
     cn_Deformable* data = part_store_data(&world->parts, part);
     if (mesh->kind != part->head.kind - CN_PART_ROPE || (uint32_t)mesh->points.count != data->point_count ||
@@ -52,11 +52,19 @@ bool deformable_of_part(const World* world, const GamePart* part, Deformable* de
     return true;
 }
 
-bool deformable_of_body(const World* world, int32_t slot, Deformable* deformable) {
+bool deformable_or_copy_of_body(const World* world, int32_t slot, Deformable* deformable) {
     for (const GamePart* part = NULL; (part = body_next_hosted_part(world, slot, part)) != NULL;) {
-        if (part_is_deformable(part)) return deformable_of_part(world, part, deformable);
+        if (part_is_deformable(part)) return deformable_or_copy_of_part(world, part, deformable);
     }
     return false;
+}
+
+bool deformable_of_part(const World* world, const GamePart* part, Deformable* deformable) {
+    return deformable_or_copy_of_part(world, part, deformable) && body_is_dynamic(world, deformable->slot);
+}
+
+bool deformable_of_body(const World* world, int32_t slot, Deformable* deformable) {
+    return body_is_dynamic(world, slot) && deformable_or_copy_of_body(world, slot, deformable);
 }
 
 void deformable_break(const Deformable* deformable, int32_t element) {
@@ -85,7 +93,7 @@ float deformable_margin(const Deformable* deformable) {
 
 Box deformable_reach(const World* world, int32_t slot) {
     Deformable deformable;
-    if (!deformable_of_body(world, slot, &deformable)) {
+    if (!deformable_or_copy_of_body(world, slot, &deformable)) {
         float radius = world->bodies.shapes.data[slot]->core_radius;
         return box_padded((Box){f4(0), f4(0)}, radius);
     }

@@ -79,6 +79,10 @@ void deformable_cut(Deformable* deformable, cn_Deformable* data, DeformableKind 
 bool deformable_of_part(const World* world, const GamePart* part, Deformable* deformable);
 bool deformable_of_body(const World* world, int32_t slot, Deformable* deformable);
 
+// For what only looks: these also find a *copy*, whose body is kinematic, and on which nothing may act.
+bool deformable_or_copy_of_part(const World* world, const GamePart* part, Deformable* deformable);
+bool deformable_or_copy_of_body(const World* world, int32_t slot, Deformable* deformable);
+
 void deformable_break(const Deformable* deformable, int32_t element);
 
 // The mean length of an edge, and how far the surface stands off its points.

@@ -141,3 +141,27 @@ export function hills(side) {
   const heights = Float32Array.from({ length: side * side }, (_, i) => Math.sin(i % side) + Math.cos(i / side));
   return Shape.heightField(heights, side, [-side / 2, 0, -side / 2], [1, 0.2, 1]);
 }
+
+/** A level grid of so many points along each side. */
+export function sheet(side, size) {
+  const points = Array.from({ length: side * side }, (_, i) => i);
+  const cells = points.filter((i) => i % side < side - 1 && i < side * (side - 1));
+  return {
+    vertices: points.flatMap((i) => [i % side, 0, Math.floor(i / side)].map((count) => (count * size) / (side - 1))),
+    indices: cells.flatMap((i) => [i, i + side, i + 1, i + 1, i + side, i + side + 1]),
+  };
+}
+
+/** A rope and a cloth that swing, and a soft body that falls, apart from each other. */
+export function addDeformables(world, kinds = ['rope', 'cloth', 'softBody']) {
+  return kinds.map((kind) => {
+    if (kind === 'softBody')
+      return world.softBody({ shape: Shape.box(0.2, 0.2, 0.2), cell: 0.2, position: [4, 0.4, -3] });
+    const made =
+      kind === 'rope'
+        ? world.rope({ from: [-4, 3, -3], to: [-3, 3, -3], segments: 12 })
+        : world.cloth({ ...sheet(7, 1), position: [0, 3, -3] });
+    made.pin(kind === 'rope' ? 0 : [0, 6]);
+    return made;
+  });
+}

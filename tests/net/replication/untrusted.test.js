@@ -2,7 +2,7 @@ import { crc32 } from 'node:zlib';
 import { Motion, PhysicsError, Shape } from 'cairn-physics';
 import { Publisher, Subscriber } from 'cairn-physics/net';
 import { describe, expect, test } from 'vitest';
-import { addGround, DT, hills, newWorld, Random, randomShape, seeds } from './match.js';
+import { addDeformables, addGround, DT, hills, newWorld, Random, randomShape, seeds } from './match.js';
 
 const controls = {
   ranges: { x: [-1, 1], z: [-1, 1] },
@@ -158,6 +158,42 @@ describe.each(seeds(6))('seed %i', (seed) => {
     }
     expect(Math.min(counts.refused, counts.taken)).toBeGreaterThan(50);
   });
+});
+
+test.each(['rope', 'cloth', 'softBody'])('a damaged packet of a %s leaves no trace, or a copy that works', (kind) => {
+  const random = new Random(kind.length);
+  const server = newWorld();
+  const [deformable] = addDeformables(server, [kind]);
+  const link = new Publisher(server).connect({ budget: kind === 'rope' ? 128 : 400 });
+  const first = new Subscriber(newWorld());
+  const packets = Array.from({ length: 16 }, (_, i) => {
+    server.step(4 * DT);
+    if (i === 12) (deformable.cut ?? deformable.tear)?.call(deformable, 3);
+    const packet = link.write();
+    link.read(first.read(packet));
+    return packet;
+  });
+  expect(first.deformableOf(deformable.id)).not.toBeNull();
+  const counts = { refused: 0, taken: 0 };
+  for (let round = 0; round < 48; round++) {
+    const subscriber = new Subscriber(newWorld(), { limits: { bytes: 2 ** 20, bodies: 2000 } });
+    let taken = false;
+    for (const [at, packet] of packets.entries()) {
+      for (let i = 0; i < 4 && at === round % packets.length && !taken; i++) {
+        taken = codeOf(() => subscriber.read(reseal(damage(random, packet)))) === null;
+        counts[taken ? 'taken' : 'refused']++;
+      }
+      if (taken) codeOf(() => subscriber.read(packet));
+      else subscriber.read(packet);
+      if (taken) subscriber.update(DT);
+    }
+    if (!taken) expect(stateOf(subscriber)).toEqual(stateOf(first));
+    subscriber.world.step(DT);
+    for (const copy of subscriber.world.parts.filter((part) => part.readPositions))
+      expect(copy.readPositions(new Float64Array(3 * copy.count)).every(Number.isFinite)).toBe(true);
+    subscriber.world.destroy();
+  }
+  expect(Math.min(counts.refused, counts.taken)).toBeGreaterThan(10);
 });
 
 test('each kind of fault has its code', () => {

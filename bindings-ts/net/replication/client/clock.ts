@@ -27,6 +27,7 @@ export class Clock {
   #interval = 0;
   #jitter = 0;
   #unseen = 0;
+  #stoodFor = 0;
 
   constructor(delay: number | undefined) {
     this.#fixedDelay = delay;
@@ -36,6 +37,11 @@ export class Clock {
   get delay(): number {
     if (this.#fixedDelay !== undefined) return this.#fixedDelay / this.timeStep;
     return Math.min(2 * this.#interval + 2 * this.#jitter, MOST_DELAY / this.timeStep);
+  }
+
+  /** Whether the drawn clock has long stood at the newest packet, as it does when the server pauses. */
+  get stalled(): boolean {
+    return this.#stoodFor > MOST_ERROR;
   }
 
   /** `packets` is how many were sent since the last that was read, or 0 for the first. */
@@ -64,6 +70,7 @@ export class Clock {
     this.#expected += ticks;
     const error = this.#expected - this.delay - (this.drawn + ticks);
     const eased = clamp(error * Math.min(seconds / EASING, 1), -ticks / 2, ticks / 2);
+    this.#stoodFor = this.drawn === this.newest ? this.#stoodFor + seconds : 0;
     this.drawn = Math.min(this.drawn + ticks + (error * this.timeStep > MOST_ERROR ? error : eased), this.newest);
   }
 }

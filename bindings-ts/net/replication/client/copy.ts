@@ -8,7 +8,8 @@ import type { Description } from '../wire/description.js';
 import { MOST_POSITION } from '../wire/limits.js';
 import { COMPRESSION_STEPS, SPIN_STEPS, STEER_STEPS } from '../wire/wheels.js';
 import { Workshop } from '../workshop.js';
-import type { Content, OptionsContent, PartContent, ShapeContent } from './contents.js';
+import type { Content, DeformableContent, OptionsContent, PartContent, ShapeContent } from './contents.js';
+import { DeformableCopy } from './deformable-copy.js';
 
 /** A description with its assets. */
 export interface Outfit {
@@ -16,14 +17,21 @@ export interface Outfit {
   readonly shape: ShapeContent;
   readonly options: OptionsContent;
   readonly part: PartContent | null;
+  readonly deformable?: DeformableContent;
 }
 
 /** Null until all its assets have come. */
 export function outfitFor(description: Description, contentOf: (id: number) => Content | undefined): Outfit | null {
   const [shape, options] = [contentOf(description.shape), contentOf(description.options)];
   if (shape?.kind !== 'shape' || options?.kind !== 'options') return null;
+  const [mesh, described] = [shape.mesh, description.part?.mesh];
+  if (mesh?.points !== described?.points || mesh?.elements !== described?.elements) return null;
   if (description.part === null) return { description, shape, options, part: null };
   const part = contentOf(description.part.options);
+  if (mesh !== undefined) {
+    const fits = part?.kind === 'deformable' && part.partKind === mesh.kind;
+    return fits ? { description, shape, options, part: null, deformable: part } : null;
+  }
   const fits = part !== undefined && 'wheels' in part && part.wheels === description.part.wheels;
   return fits ? { description, shape, options, part } : null;
 }
@@ -41,6 +49,7 @@ const OUT_OF_THE_WAY = 1e11;
 export class Copy {
   readonly body: Body;
   readonly part: Character | Vehicle | null = null;
+  readonly points: DeformableCopy | null = null;
   outfit: Outfit;
   /** Whether corrections and the client's own steps move it. */
   predicted = false;
@@ -52,6 +61,13 @@ export class Copy {
     const placement = { position: pose.slice(0, 3), rotation: pose.slice(3) };
     this.outfit = outfit;
     this.#angles = new Array(part?.wheels ?? 0).fill(0);
+    if (outfit.deformable !== undefined) {
+      this.points = new DeformableCopy(world, shape.shape);
+      this.body = this.points.deformable.body;
+      this.#place(pose);
+      this.dress(outfit, true);
+      return;
+    }
     if (part === null) {
       const { tag } = outfit.description;
       this.body = world.body(shape.shape, {
@@ -80,8 +96,9 @@ export class Copy {
   }
 
   /** Whether it can be changed into that, or a new copy must be made. */
-  canWear({ description, part }: Outfit): boolean {
+  canWear({ description, shape, part, deformable }: Outfit): boolean {
     const own = this.outfit;
+    if ((deformable ?? own.deformable) !== undefined && shape !== own.shape) return false;
     const radius = (content: PartContent | null): number => (content?.kind === 'character' ? content.radius : 0);
     const samePart = description.part?.id === own.description.part?.id && part?.wheels === own.part?.wheels;
     return this.alive && description.life === own.description.life && samePart && radius(part) === radius(own.part);
@@ -89,11 +106,12 @@ export class Copy {
 
   /** Changes what differs, or with `wholly` everything, and gives whether anything did. */
   dress(outfit: Outfit, wholly: boolean): boolean {
-    const { body, part } = this;
+    const { body } = this;
+    const part = this.part ?? this.points?.deformable ?? null;
     const old = this.outfit;
     const { tag, part: described } = outfit.description;
     const retagged = tag !== body.tag || (described?.tag ?? 0) !== (part?.tag ?? 0);
-    const altered = outfit.shape !== old.shape || outfit.options !== old.options || outfit.part !== old.part;
+    const altered = (['shape', 'options', 'part', 'deformable'] as const).some((key) => outfit[key] !== old[key]);
     this.outfit = outfit;
     if (retagged) body.tag = tag;
     if (retagged && part !== null) part.tag = described?.tag ?? 0;
@@ -111,7 +129,7 @@ export class Copy {
     this.#moving = velocity !== null;
     const speed = (i: number): number => clamp(velocity?.[i] ?? 0, -MOST_SPEED, MOST_SPEED);
     body.setVelocity(speed(0), speed(1), speed(2));
-    body.setAngularVelocity(speed(3), speed(4), speed(5));
+    if (this.points === null) body.setAngularVelocity(speed(3), speed(4), speed(5));
   }
 
   /** Also rolls them on for so many seconds. */
@@ -137,7 +155,8 @@ export class Copy {
         clamp(feet + up[axis] * riseOf(part), -MOST_POSITION, MOST_POSITION);
       [x, y, z] = [over(x, 0), over(y, 1), over(z, 2)];
     }
-    body.setTransform(x, y, z, pose[3], pose[4], pose[5], pose[6]);
+    if (this.points !== null) body.setPosition(x, y, z);
+    else body.setTransform(x, y, z, pose[3], pose[4], pose[5], pose[6]);
   }
 
   #alter(): void {
@@ -145,6 +164,10 @@ export class Copy {
     const { Motion } = body.world.engine;
     const { shape } = outfit.shape;
     const { options } = outfit.options;
+    if (outfit.deformable !== undefined) {
+      this.points?.dress(outfit.deformable.options, options);
+      return;
+    }
     if (outfit.part !== null) this.#alterPart(outfit.part);
     if (body.shape !== shape) {
       // Any shape suits a static body.

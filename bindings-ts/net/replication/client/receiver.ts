@@ -10,11 +10,13 @@ import { unseal } from '../wire/envelope.js';
 import { readFragments } from '../wire/fragments.js';
 import { type Header, readHeader, type Settings } from '../wire/header.js';
 import { ACK_WINDOW } from '../wire/limits.js';
+import { type Piece, readPieces } from '../wire/pieces.js';
 import { readAnchor, readRecord } from '../wire/records.js';
 import { readWheels } from '../wire/wheels.js';
 import { Workshop } from '../workshop.js';
 import type { Clock } from './clock.js';
 import { Copy, outfitFor } from './copy.js';
+import { FrameStore, type StagedFrames } from './frame-store.js';
 import { type Delivery, Inbox } from './inbox.js';
 import { type Prediction, restore } from './prediction.js';
 import { type BodyRecord, Changes, Replicas, weightOf } from './replicas.js';
@@ -25,6 +27,7 @@ interface Packet {
   readonly removals: ReadonlySet<number>;
   readonly forgotten: readonly number[];
   readonly records: readonly BodyRecord[];
+  readonly pieces: readonly Piece[];
   readonly delivery: Delivery;
   readonly corrections: Correction[];
 }
@@ -69,16 +72,18 @@ export class Receiver<Name extends string> {
     }
     const delivery: Delivery = new Map();
     let packet: Packet;
+    let frames: Map<number, StagedFrames>;
     let correction: Correction | null;
     try {
       packet = this.#decode(reader, header, delivery);
       this.#checkWeight(packet);
+      frames = this.#stageFrames(reader, packet);
       correction = this.#tryCorrection(packet);
     } catch (error) {
       this.#inbox.refuse(delivery);
       throw error;
     }
-    this.#apply(packet);
+    this.#apply(packet, frames);
     return correction;
   }
 
@@ -98,12 +103,16 @@ export class Receiver<Name extends string> {
     const { sequence, clock, acknowledged } = header;
     const frame = { sequence, clock, acknowledged, anchor: readAnchor(reader) };
     const records = reader.ids().map((id) => {
-      const kept = (!removals.has(id) && this.replicas.byId.get(id)?.kept) || [];
-      const { snapshot, baseline } = readRecord(reader, frame, kept);
-      const count = snapshot.description.part?.wheels;
-      return { id, snapshot, baseline, run: count ? readWheels(reader, count) : null };
+      const known = removals.has(id) ? undefined : this.replicas.byId.get(id);
+      const { snapshot, baseline } = readRecord(reader, frame, known?.kept ?? []);
+      const { life, part } = snapshot.description;
+      const run = part?.wheels ? readWheels(reader, part.wheels) : null;
+      const frames =
+        part?.mesh && (known?.frames?.suits(life, part.mesh) ? known.frames : new FrameStore(life, part.mesh));
+      return { id, snapshot, baseline, run, frames: frames ?? null };
     });
     const fragments = readFragments(reader);
+    const pieces = readPieces(reader, header);
     reader.finish();
     this.#inbox.stage(reader, fragments, delivery);
 
@@ -117,7 +126,7 @@ export class Receiver<Name extends string> {
       corrections.every(({ applied }) => applied <= made),
       'it corrects an input that was never made',
     );
-    return { header, settings, removals, forgotten, records, delivery, corrections };
+    return { header, settings, removals, forgotten, records, pieces, delivery, corrections };
   }
 
   #descriptionBefore({ removals }: Packet, id: number): Description | undefined {
@@ -134,6 +143,23 @@ export class Receiver<Name extends string> {
     throw this.#checks.error('DATA_OVER_LIMIT', `read: the bodies pass limits.bodies, ${this.#mostBodies}`);
   }
 
+  /** It passes over the pieces of a body whose record has been lost, and the server sends them again. */
+  #stageFrames(reader: BitReader, { pieces, records, removals, settings }: Packet): Map<number, StagedFrames> {
+    const staged = new Map<number, StagedFrames>();
+    if (pieces.length === 0) return staged;
+    const recorded = new Map(records.map((record) => [record.id, record]));
+    const byId = new Map<number, { frames: FrameStore; own: Piece[] }>();
+    for (const piece of pieces) {
+      const { id, life } = piece.label;
+      const frames = (recorded.get(id) ?? (removals.has(id) ? undefined : this.replicas.byId.get(id)))?.frames;
+      if (frames?.life !== life) continue;
+      if (!byId.has(id)) byId.set(id, { frames, own: [] });
+      byId.get(id)?.own.push(piece);
+    }
+    for (const [id, { frames, own }] of byId) staged.set(id, frames.stage(reader, own, settings.precision));
+    return staged;
+  }
+
   /** Restores it into a twin of the copy, which is the only way to learn whether the copy would take it. */
   #tryCorrection(packet: Packet): Correction | null {
     const { corrections, settings, records, delivery } = packet;
@@ -143,7 +169,7 @@ export class Receiver<Name extends string> {
     const description = record?.snapshot.description ?? this.#descriptionBefore(packet, owned);
     if (correction?.body !== owned || description?.life !== correction.life) return null;
     const outfit = outfitFor(description, (id) => delivery.get(id)?.content ?? this.#inbox.contentOf(id));
-    if (outfit === null || (description.part?.id ?? 0) !== correction.part) return null;
+    if (outfit === null || outfit.deformable || (description.part?.id ?? 0) !== correction.part) return null;
     try {
       Workshop.of(this.#world.engine).attempt((world) => restore(new Copy(world, outfit, newPose()), correction));
     } catch (error) {
@@ -152,7 +178,10 @@ export class Receiver<Name extends string> {
     return correction;
   }
 
-  #apply({ header, settings, removals, forgotten, records, delivery, corrections }: Packet): void {
+  #apply(
+    { header, settings, removals, forgotten, records, delivery, corrections }: Packet,
+    frames: Map<number, StagedFrames>,
+  ): void {
     const { replicas } = this;
     const lastHeard = this.#clock.newest;
     const packets = this.newest === 0 ? 0 : header.sequence - this.newest;
@@ -172,6 +201,7 @@ export class Receiver<Name extends string> {
     const given = replicas.byId.get(formerlyOwned ?? 0);
     if (given !== undefined) replicas.stopPredicting(given);
     for (const record of records) replicas.take(record, settings.precision, lastHeard);
+    for (const [id, staged] of frames) replicas.takeFrames(id, staged, lastHeard);
     if ([...delivery.values()].some(({ content }) => content !== undefined)) replicas.dressWaiting();
     replicas.replaceDestroyed();
     this.#inbox.forget(forgotten);

@@ -10,6 +10,8 @@ import { RESTING, type Snapshot } from '../wire/records.js';
 import { type WheelRun, withRun } from '../wire/wheels.js';
 import type { Clock } from './clock.js';
 import { Copy, outfitFor } from './copy.js';
+import type { AnyDeformable } from './deformable-copy.js';
+import type { FrameStore, StagedFrames } from './frame-store.js';
 import type { Inbox, Stored } from './inbox.js';
 import { type Sample, Track } from './track.js';
 
@@ -18,6 +20,8 @@ export interface BodyRecord {
   readonly snapshot: Snapshot;
   readonly baseline: Snapshot | undefined;
   readonly run: WheelRun | null;
+  /** For a deformable: where its frames go from now on. */
+  readonly frames: FrameStore | null;
 }
 
 export interface Replica {
@@ -26,16 +30,22 @@ export interface Replica {
   readonly kept: Snapshot[];
   description: Description;
   readonly track: Track;
-  /** Null until its shape has come. */
+  frames: FrameStore | null;
+  /** Null until its shape has come, and for a deformable its first frame. */
   copy: Copy | null;
   held: Stored[];
   /** The clock at which it was last shown. */
   shownAt: number;
 }
 
+/** So many points and elements of a deformable take about the memory of a body. */
+const POINTS_OF_A_BODY = 4;
+
 /** What a body counts for against `limits.bodies`. */
 export function weightOf(description: Description | undefined): number {
-  return description === undefined ? 0 : 1 + (description.part?.wheels ?? 0);
+  if (description === undefined) return 0;
+  const { wheels = 0, mesh = null } = description.part ?? {};
+  return 1 + wheels + (mesh === null ? 0 : Math.ceil((mesh.points + mesh.elements) / POINTS_OF_A_BODY));
 }
 
 /** What one packet did to the copies. */
@@ -49,6 +59,7 @@ export class Replicas {
   readonly byId = new Map<number, Replica>();
   readonly byBody = new WeakMap<Body, Replica>();
   readonly partsById = new Map<number, Character | Vehicle>();
+  readonly deformablesById = new Map<number, AnyDeformable>();
   changes = new Changes();
   weight = 0;
   readonly #world: World;
@@ -95,7 +106,7 @@ export class Replicas {
   }
 
   /** `lastHeard` is the clock of the packet before this one. */
-  take({ id, snapshot, baseline, run }: BodyRecord, precision: number, lastHeard: number): void {
+  take({ id, snapshot, baseline, run, frames }: BodyRecord, precision: number, lastHeard: number): void {
     const { description, clock } = snapshot;
     const resting = snapshot.coarseness === RESTING;
     const pose = dequantize(snapshot.numbers, precision, description.turnBits);
@@ -107,6 +118,7 @@ export class Replicas {
       kept: [],
       description,
       track: new Track(sample),
+      frames,
       copy: null,
       held: [],
       shownAt: clock,
@@ -115,6 +127,7 @@ export class Replicas {
     if (known === undefined) this.byId.set(id, replica);
     this.weight += weightOf(description) - weightOf(before);
     replica.description = description;
+    replica.frames = frames;
     const { kept } = replica;
     kept.push(snapshot);
     while (kept.length > KEPT_BASELINES || (kept[0] as Snapshot).sequence < (baseline?.sequence ?? 0)) kept.shift();
@@ -125,6 +138,16 @@ export class Replicas {
     else replica.track.skipTo(sample);
     this.#unsettled.add(replica);
     if (description !== before) this.#dress(replica);
+  }
+
+  takeFrames(id: number, staged: StagedFrames, lastHeard: number): void {
+    const replica = this.byId.get(id) as Replica;
+    const frames = replica.frames as FrameStore;
+    frames.accept(staged);
+    if (staged.whole === null) return;
+    frames.track.add(staged.whole.frame, staged.whole.label.clock, lastHeard, this.#clock);
+    this.#unsettled.add(replica);
+    if (this.#waiting.has(replica)) this.#dress(replica);
   }
 
   /** For when an asset has come. */
@@ -157,6 +180,7 @@ export class Replicas {
         copy.show(pose, velocity);
         if (wheels !== null) copy.showWheels(wheels, Math.max(drawn - replica.shownAt, 0) * timeStep);
         replica.shownAt = drawn;
+        if (this.#showPoints(replica)) continue;
         // Wheels that spin steadily under a still chassis bring no more records.
         if (wheels?.some((count, i) => i % 3 === 0 && count !== 0) || (running && !track.settled)) continue;
       }
@@ -164,10 +188,20 @@ export class Replicas {
     }
   }
 
+  /** Gives whether they have more to show. */
+  #showPoints(replica: Replica): boolean {
+    const { copy, frames } = replica;
+    // While it waits for an asset, its frames may be those of another mesh.
+    const mesh = copy?.outfit.shape.mesh;
+    if (!copy?.points || !mesh || !frames?.suits(frames.life, mesh) || frames.track.empty) return false;
+    copy.points.show(frames.track.at(this.#clock));
+    return !frames.track.settled;
+  }
+
   #dress(replica: Replica): void {
     const { description } = replica;
     const outfit = outfitFor(description, (id) => this.#inbox.contentOf(id));
-    if (outfit === null) {
+    if (outfit === null || replica.frames?.track.empty) {
       this.#waiting.add(replica);
       // The copy of another body that had this id must not stand in for it.
       if (replica.copy?.outfit.description.life !== description.life) this.#discardCopy(replica);
@@ -185,6 +219,8 @@ export class Replicas {
       this.byBody.set(copy.body, replica);
       this.#byCopyId.set(copy.body.id, replica);
       if (part && copy.part) this.partsById.set(part.id, copy.part);
+      if (part && copy.points) this.deformablesById.set(part.id, copy.points.deformable);
+      this.#showPoints(replica);
       this.changes.added.push(copy.body);
     } else if (replica.copy.dress(outfit, false)) {
       this.changes.changed.push(replica.copy.body);
@@ -197,6 +233,7 @@ export class Replicas {
     if (copy === null) return;
     const partId = copy.outfit.description.part?.id ?? 0;
     if (this.partsById.get(partId) === copy.part) this.partsById.delete(partId);
+    if (this.deformablesById.get(partId) === copy.points?.deformable) this.deformablesById.delete(partId);
     if (this.#byCopyId.get(copy.body.id) === replica) this.#byCopyId.delete(copy.body.id);
     replica.copy = null;
     copy.body.destroy();

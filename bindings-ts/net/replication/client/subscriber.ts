@@ -1,4 +1,4 @@
-import type { Body, Character, Output, Vehicle, World } from '../../../api/index.js';
+import type { Body, Character, Cloth, Output, Rope, SoftBody, Vehicle, World } from '../../../api/index.js';
 import { Checks } from '../../checks.js';
 import type { Controls, Owned } from '../controls.js';
 import { InputLayout } from '../input-layout.js';
@@ -13,7 +13,7 @@ import { Smoothing } from './smoothing.js';
 export interface SubscriberLimits {
   /** Of the shapes and options that have been sent, whole or in part, with 512 more for each. Default 64 MiB. */
   bytes?: number | undefined;
-  /** Each wheel of a vehicle counts as one more. Default 262,144. */
+  /** Each wheel of a vehicle counts as one more, as do each four points and elements of a deformable. Default 262,144. */
   bodies?: number | undefined;
 }
 
@@ -106,6 +106,12 @@ export class Subscriber<Name extends string = string> {
   partOn(body: Body): Character | Vehicle | null {
     const copy = this.#receiver.replicas.byBody.get(body)?.copy;
     return copy?.body === body ? copy.part : null;
+  }
+
+  /** The copy of the server's rope, cloth or soft body of this id, or null. */
+  deformableOf(id: number): Rope | Cloth | SoftBody | null {
+    const copy = this.#receiver.replicas.deformablesById.get(this.#checks.number('deformableOf: id', id));
+    return copy?.destroyed === false ? copy : null;
   }
 
   /** The server's id for a copy, even a destroyed one, or null for any other body. */

@@ -1,6 +1,6 @@
 // Makes the assets that describe a body. Equal ones have equal keys, so a link sends them once.
 
-import type { Body, Character, Shape, Vehicle } from '../../../api/index.js';
+import type { Body, Character, Deformable, Shape, Vehicle } from '../../../api/index.js';
 import { watchersOf } from '../../watchers.js';
 import { writeDifferenceFrom } from '../wire/differences.js';
 import { AssetKind } from '../wire/fragments.js';
@@ -65,4 +65,16 @@ function readOptions(body: Body): Asset {
 export function partAsset(part: Character | Vehicle): Asset {
   const size = 'wheels' in part ? {} : { radius: part.radius, height: part.height };
   return textAsset(AssetKind.PartOptions, { kind: part.kind, enabled: part.enabled, ...size, ...part.get() });
+}
+
+/** Its mass is left out, since that follows from the part's options, and changes in each step of a winch. */
+export function deformableBodyAsset(body: Body): Asset {
+  const { friction, layer, events, enabled } = body.get();
+  return textAsset(AssetKind.BodyOptions, { friction, layer, events, enabled });
+}
+
+/** A rope's length is in its frames, and a copy keeps no dents of its own. */
+export function deformableAsset(deformable: Deformable): Asset {
+  const { length, yieldStress, ...options } = deformable.get() as Record<string, unknown>;
+  return textAsset(AssetKind.PartOptions, { kind: deformable.kind, ...options });
 }

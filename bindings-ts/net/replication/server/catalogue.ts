@@ -8,6 +8,7 @@ import { quantize, type Steps, turnBitsFor } from '../wire/grid.js';
 import { quantizeWheels } from '../wire/wheels.js';
 import { Entry, radiusOf } from './entry.js';
 import type { History } from './history.js';
+import { Points } from './points.js';
 
 /** In metres. A call that moves a body farther is a teleport. Games also animate by small ones, which should glide. */
 const CUT_DISTANCE = 0.5;
@@ -84,7 +85,9 @@ export class Catalogue implements Watcher {
     this.#refresh(dt);
     for (const body of this.world.moved) {
       const entry = this.entries.get(body.id);
-      if (entry?.body === body) this.#follow(entry, Infinity);
+      if (entry?.body !== body) continue;
+      this.#follow(entry, Infinity);
+      if (entry.points !== null) this.#stirred.add(entry);
     }
   }
 
@@ -114,10 +117,12 @@ export class Catalogue implements Watcher {
     for (const entry of this.#stirred) {
       const moved = this.#quantize(entry, Math.max(1, this.clock - last));
       const turned = entry.wheels !== null && this.#quantizeWheels(entry);
+      const deformed = entry.points?.update();
+      entry.radius = entry.points?.radius ?? entry.radius;
       entry.awake = entry.body.awake;
-      // Wheels can turn and steer under a chassis that stands still.
-      if (entry.wheels === null || !entry.awake) this.#stirred.delete(entry);
-      if (!this.#redrawn.delete(entry) && !moved && !turned) continue;
+      // Wheels can turn and steer under a chassis that stands still, and points can move about their centre.
+      if ((entry.wheels ?? entry.points) === null || !entry.awake) this.#stirred.delete(entry);
+      if (!this.#redrawn.delete(entry) && !moved && !turned && !deformed) continue;
       entry.changedAt = this.captures;
       for (const audience of this.audiences) audience.changed(entry);
     }
@@ -167,7 +172,7 @@ export class Catalogue implements Watcher {
       entry.bornAt = Math.min(entry.bornAt, tick);
       const { vx, vy, vz } = entry.body;
       this.#follow(entry, this.#allPlaced ? Infinity : this.#cutDistance + dt * Math.hypot(vx, vy, vz));
-      if (entry.wheels !== null || this.#allPlaced) this.#stirred.add(entry);
+      if ((entry.wheels ?? entry.points) !== null || this.#allPlaced) this.#stirred.add(entry);
     }
     this.placedIds.clear();
     this.#allPlaced = false;
@@ -175,22 +180,24 @@ export class Catalogue implements Watcher {
 
   #examine(id: number, body: Body | null): Entry | undefined {
     let entry = this.entries.get(id);
-    if (entry !== undefined && entry.body !== body) {
+    const deformable = body?.deformable ?? null;
+    if (entry !== undefined && (entry.body !== body || (entry.points?.deformable ?? null) !== deformable)) {
       this.#remove(entry);
       entry = undefined;
     }
     if (body === null) return undefined;
     const part = this.#watchers.partOn(body) as Character | Vehicle | null;
     if (entry === undefined) {
-      entry = new Entry(body, part, this.#restores);
+      entry = new Entry(body, part, deformable && new Points(deformable, this.precision), this.#restores);
       this.entries.set(id, entry);
     }
     const fingerprint = this.#watchers.fingerprint(body);
-    if (fingerprint === entry.fingerprint && body.shape === entry.shape && (part ?? entry.part) === null) return entry;
+    const plain = (part ?? entry.part ?? deformable) === null;
+    if (fingerprint === entry.fingerprint && body.shape === entry.shape && plain) return entry;
     entry.fingerprint = fingerprint;
     entry.shape = body.shape;
-    entry.radius = radiusOf(body.shape) + riseOf(part);
-    entry.turnBits = turnBitsFor(entry.radius, this.precision);
+    entry.radius = entry.points?.radius ?? radiusOf(body.shape) + riseOf(part);
+    entry.turnBits = turnBitsFor(deformable ? 0 : entry.radius, this.precision);
     entry.part = part;
     entry.wheels = part?.kind === 'vehicle' ? (entry.wheels ?? []) : null;
     if (body.enabled) this.disabled.delete(entry);

@@ -1,8 +1,10 @@
 import type { Body, Character, Shape, Vehicle } from '../../../api/index.js';
 import { watchersOf } from '../../watchers.js';
 import { newPose, type Pose, poseOf, raise, riseOf } from '../pose.js';
+import type { PartDescription } from '../wire/description.js';
 import type { Steps } from '../wire/grid.js';
-import { type Asset, optionsAsset, partAsset } from './assets.js';
+import { type Asset, deformableAsset, deformableBodyAsset, optionsAsset, partAsset } from './assets.js';
+import type { Points } from './points.js';
 
 /** A description whose assets have no numbers yet, which all links share. */
 export interface Portrait {
@@ -11,7 +13,7 @@ export interface Portrait {
   readonly shape: string;
   readonly options: Asset;
   readonly tag: number;
-  readonly part: { readonly id: number; readonly options: Asset; readonly tag: number; readonly wheels: number } | null;
+  readonly part: (Omit<PartDescription, 'options'> & { readonly options: Asset }) | null;
 }
 
 const radii = new WeakMap<Shape, number>();
@@ -40,6 +42,8 @@ export class Entry {
   fingerprint = 0;
   part: Character | Vehicle | null;
   wheels: readonly number[] | null = null;
+  /** Null unless it is the body of a deformable. */
+  readonly points: Points | null;
   cuts = 0;
   /** The number of the capture that last found it changed, and how far it had then gone in a tick, in steps. */
   changedAt = 0;
@@ -52,7 +56,8 @@ export class Entry {
   noted = 0;
   #portrait: Portrait | null = null;
 
-  constructor(body: Body, part: Character | Vehicle | null, life: number) {
+  constructor(body: Body, part: Character | Vehicle | null, points: Points | null, life: number) {
+    this.points = points;
     this.body = body;
     this.life = life;
     this.part = part;
@@ -66,13 +71,13 @@ export class Entry {
 
   /** It is made only when a link wants it, so a body that no client sees costs none. */
   get portrait(): Portrait {
-    const { body, part, cuts } = this;
+    const { body, part, points, cuts } = this;
     this.#portrait ??= {
       cuts,
       shape: watchersOf(body.world).contentOf(this.shape as Shape),
-      options: optionsAsset(body),
+      options: points ? deformableBodyAsset(body) : optionsAsset(body),
       tag: body.tag,
-      part: part && { id: part.id, options: partAsset(part), tag: part.tag, wheels: wheelCount(part) },
+      part: points ? portrayDeformable(points) : part && portrayPart(part),
     };
     return this.#portrait;
   }
@@ -92,8 +97,13 @@ export class Entry {
   }
 }
 
-function wheelCount(part: Character | Vehicle): number {
-  return 'wheels' in part ? part.wheels.length : 0;
+function portrayPart(part: Character | Vehicle): Portrait['part'] {
+  const wheels = 'wheels' in part ? part.wheels.length : 0;
+  return { id: part.id, options: partAsset(part), tag: part.tag, wheels, mesh: null };
+}
+
+function portrayDeformable({ deformable, counts }: Points): Portrait['part'] {
+  return { id: deformable.id, options: deformableAsset(deformable), tag: deformable.tag, wheels: 0, mesh: counts };
 }
 
 function areAlike(a: Portrait, b: Portrait): boolean {

@@ -7,6 +7,7 @@ import type { Entry } from './entry.js';
 import { IdList } from './id-list.js';
 import type { Outbox } from './outbox.js';
 import type { Region } from './region.js';
+import type { Stream } from './stream.js';
 import { View } from './view.js';
 
 /** A level joins the bodies that compete for a packet only a few at a time, so that they stay cheap to sort. */
@@ -15,6 +16,8 @@ const BYTES_OF_A_NEWCOMER = 8;
 export class Interest implements Audience {
   /** The views that have something to tell. */
   readonly stale = new Set<View>();
+  /** The deformables that may have points to send. */
+  readonly streams = new Set<Stream>();
   readonly removals = new IdList();
   /** It is always of interest. */
   owned: Entry | null = null;
@@ -112,6 +115,7 @@ export class Interest implements Audience {
     const known = view !== undefined;
     view ??= new View(entry);
     if (!known) this.#views.set(entry, view);
+    if (view.stream !== null) this.streams.add(view.stream);
     if (known || entry === this.owned || entry.awake) this.stale.add(view);
     else this.#arrivals.push(view);
   }
@@ -137,6 +141,7 @@ export class Interest implements Audience {
     if (view === undefined) return;
     this.#views.delete(entry);
     this.stale.delete(view);
+    if (view.stream !== null) this.streams.delete(view.stream);
     this.#newcomers.delete(view);
     this.#editing.delete(view);
     view.close(this.#outbox);

@@ -84,7 +84,7 @@ export class Link<Name extends string = string> {
     return Math.max(Math.min(this.#seen / SEEN_STEPS, this.#catalogue.clock) - this.#catalogue.rewound, 0);
   }
 
-  /** Whether bodies at rest, or shapes, still wait for their first turn in a packet. */
+  /** Whether bodies at rest, shapes or the points of deformables still wait for their first turn in a packet. */
   get loading(): boolean {
     return this.#sender.loading;
   }
@@ -169,6 +169,9 @@ export class Link<Name extends string = string> {
     }
     if (owned.world !== world) throw this.#checks.error('WRONG_WORLD', `${name} belongs to another world`);
     if (owned.destroyed) throw this.#checks.error('DESTROYED', `${name} has been destroyed`);
+    if (owned instanceof Body && owned.deformable !== null) {
+      throw this.#checks.invalid(name, 'rigid, and not the body of a rope, a cloth or a soft body');
+    }
     if (owned instanceof Character) return owned.body;
     return owned instanceof Vehicle ? owned.chassis : owned;
   }

@@ -71,6 +71,21 @@ function log2Within(value: number, most: number): number {
   return clamp(bitLength(Math.min(value, 2 ** most)) - 1, 0, most);
 }
 
+/** Of what the user's `importance` gave. */
+export function weightWithin(given: number): number {
+  return clamp(given || 0, 0.01, 100);
+}
+
+// Distances are in steps of precision.
+
+export function unseenCoarseness(distance: number, importance: number): number {
+  return log2Within((LEAST_SEEN_ANGLE * distance) / importance, MOST_COARSENESS);
+}
+
+export function nearnessAt(distance: number): number {
+  return Math.max(1 / (1 + distance / HALVING_DISTANCE), 1 / 8);
+}
+
 /** Call it straight after `choose`. */
 export function writeChoices(writer: BitWriter, frame: Frame, choices: readonly Choice[]): void {
   writeAnchor(writer, frame.anchor);
@@ -155,9 +170,9 @@ export class Selection {
     this.#checkReach(view);
     const { entry, last } = view;
     const given = this.#importance?.(entry.body) ?? (entry.part === null ? 1 : PART_IMPORTANCE);
-    const importance = clamp(given || 0, 0.01, 100);
+    const importance = weightWithin(given);
     const distance = Math.max(this.#region.distanceTo(entry) - entry.radius, 0) / this.#catalogue.precision;
-    const unseen = log2Within((LEAST_SEEN_ANGLE * distance) / importance, MOST_COARSENESS);
+    const unseen = unseenCoarseness(distance, importance);
     const resting = entry.changedAt <= this.#lastCapture || !entry.awake;
     view.coarseness = resting ? RESTING : Math.max(log2Within(entry.pace, MOST_COARSENESS_BY_PACE), unseen);
 
@@ -174,8 +189,7 @@ export class Selection {
     }
     if (creeps) return false;
     // Every factor is bounded, and so is the longest wait.
-    const nearness = Math.max(1 / (1 + distance / HALVING_DISTANCE), 1 / 8);
-    view.priority += importance * nearness * clamp(error, LEAST_ERROR, MOST_ERROR);
+    view.priority += importance * nearnessAt(distance) * clamp(error, LEAST_ERROR, MOST_ERROR);
     return true;
   }
 

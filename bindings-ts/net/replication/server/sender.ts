@@ -7,6 +7,7 @@ import { ENVELOPE_BYTES, seal } from '../wire/envelope.js';
 import { writeFragments } from '../wire/fragments.js';
 import { type Settings, writeHeader } from '../wire/header.js';
 import { ACK_WINDOW } from '../wire/limits.js';
+import { writePieces } from '../wire/pieces.js';
 import type { Frame } from '../wire/records.js';
 import type { Reply } from '../wire/reply.js';
 import type { Catalogue } from './catalogue.js';
@@ -16,6 +17,8 @@ import { Interest } from './interest.js';
 import { Outbox, type Shipment } from './outbox.js';
 import type { Region } from './region.js';
 import { type Choice, Selection, writeChoices } from './selection.js';
+import type { SentPiece } from './stream.js';
+import { Streams } from './streams.js';
 
 /** A packet of which nothing is heard while so many more are sent counts as lost. */
 const MOST_IN_FLIGHT = 128;
@@ -24,6 +27,9 @@ const MOST_IN_FLIGHT = 128;
 const LIST_SHARE = 1 / 8;
 const ASSET_SHARE = 1 / 3;
 
+/** The least for points while any wait, of what assets leave. */
+const POINT_SHARE = 1 / 3;
+
 /** The most that its length, one id of each list and the ends of the other fields take. */
 const BYTES_AFTER_A_CORRECTION = 24;
 
@@ -31,6 +37,7 @@ interface Sent {
   readonly sequence: number;
   readonly choices: readonly Choice[];
   readonly shipments: readonly Shipment[];
+  readonly pieces: readonly SentPiece[];
   readonly removals: readonly number[];
   readonly forgotten: readonly number[];
   readonly correction: Correction | undefined;
@@ -52,6 +59,7 @@ export class Sender {
   readonly #budget: number;
   readonly #outbox: Outbox;
   readonly #selection: Selection;
+  readonly #streams: Streams;
   readonly #corrector: Corrector;
   readonly #inFlight: Sent[] = [];
   #settings = '';
@@ -64,18 +72,20 @@ export class Sender {
     this.#outbox = new Outbox(budget);
     this.interest = new Interest(catalogue, region, this.#outbox, filter, budget);
     this.#selection = new Selection(catalogue, this.interest, region, this.#outbox, importance, budget);
+    this.#streams = new Streams(this.interest.streams, region, catalogue.precision, importance);
     this.#corrector = new Corrector(this.#outbox, budget);
   }
 
   get loading(): boolean {
-    return this.sequence === 0 || this.interest.unsent > 0 || this.#outbox.busy;
+    return this.sequence === 0 || this.interest.unsent > 0 || this.#outbox.busy || this.#streams.loading;
   }
 
   /** `inputs` is null if the client predicts nothing. */
   write(inputs: InputQueue | null): Uint8Array<ArrayBuffer> {
-    // These two may throw, as may the user's functions that they call, so they come before anything is counted as sent.
+    // These three may throw, as may the user's functions that they call, so they come before anything is counted as sent.
     this.interest.update();
     const ranked = this.#selection.rank(this.sequence);
+    const wanted = this.#streams.assess();
 
     const { acknowledged } = this;
     const sequence = ++this.sequence;
@@ -93,12 +103,16 @@ export class Sender {
     writer.ids(removals);
     writer.ids(forgotten);
     const reserved = this.#outbox.backlogged ? ASSET_SHARE * bits : 0;
-    const choices = this.#selection.choose(frame, ranked, bits - writer.length, reserved);
+    const forPoints = Math.min(wanted, POINT_SHARE * Math.max(bits - writer.length - reserved, 0));
+    const choices = this.#selection.choose(frame, ranked, bits - writer.length, reserved + forPoints);
     writeChoices(writer, frame, choices);
-    const shipments = this.#outbox.take(bits - writer.length);
+    const left = bits - writer.length;
+    const shipments = this.#outbox.take(left - Math.min(forPoints, left / 2));
     writeFragments(writer, shipments);
+    const pieces = this.#streams.take(frame, bits + 1 - writer.length);
+    writePieces(writer, frame, pieces);
 
-    this.#inFlight.push({ sequence, choices, shipments, removals, forgotten, correction });
+    this.#inFlight.push({ sequence, choices, shipments, pieces, removals, forgotten, correction });
     if (this.#inFlight.length > MOST_IN_FLIGHT) this.#settle(this.#inFlight.shift() as Sent, false);
     return seal('packet', writer);
   }
@@ -122,13 +136,14 @@ export class Sender {
   }
 
   /** A packet that counts as lost may have arrived all the same, so all that is sent again is harmless twice. */
-  #settle({ choices, shipments, removals, forgotten, correction }: Sent, arrived: boolean): void {
+  #settle({ choices, shipments, pieces, removals, forgotten, correction }: Sent, arrived: boolean): void {
     for (const shipment of shipments) this.#outbox.settle(shipment, arrived);
     for (const { view, snapshot, sends, wheels } of choices) {
       if (!arrived && wheels !== null) view.wheels?.noteLost(wheels);
       if (arrived) view.acknowledge(snapshot, sends);
       else this.interest.noteLost(view, snapshot);
     }
+    for (const piece of pieces) this.#streams.settle(piece, arrived);
     if (arrived) {
       if (correction) this.#corrector.acknowledge(correction);
       return;

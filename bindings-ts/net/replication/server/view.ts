@@ -6,6 +6,7 @@ import type { Entry, Portrait } from './entry.js';
 import type { Outbox, Parcel } from './outbox.js';
 import type { SentWheels } from './sent-wheels.js';
 import { ShapeFeed } from './shape-feed.js';
+import { Stream } from './stream.js';
 
 /** What one client knows of one body. */
 export class View {
@@ -23,8 +24,10 @@ export class View {
   closed = false;
   /** Null until it is sent as a vehicle. */
   wheels: SentWheels | null = null;
+  readonly stream: Stream | null;
   #baseline: Snapshot | null = null;
   #sendsAtBaseline = 0;
+  #shipped = false;
   #portrait: Portrait | null = null;
   #description: Description | null = null;
   #parcels: Parcel[] = [];
@@ -34,6 +37,18 @@ export class View {
   constructor(entry: Entry) {
     this.entry = entry;
     this.id = entry.body.id;
+    this.stream = entry.points && new Stream(this, entry.points);
+  }
+
+  /** Whether it has been sent, and so has all of its shape. */
+  get shipped(): boolean {
+    this.#shipped ||= this.sends > 0 && this.#shape?.unsent.length === 0;
+    return this.#shipped;
+  }
+
+  /** Whether the client has acknowledged any record of it. */
+  get known(): boolean {
+    return this.#baseline !== null;
   }
 
   /** Whether the last snapshot had the present description, and is not known to be lost. */

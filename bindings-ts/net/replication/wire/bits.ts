@@ -135,6 +135,11 @@ export class BitReader {
     this.#bytes = bytes;
   }
 
+  /** The bits that have not been read. */
+  get left(): number {
+    return 8 * this.#bytes.length - this.#at;
+  }
+
   require(holds: boolean, fault: string): void {
     if (!holds) throw this.checks.error('DATA_CORRUPT', `read: the data is corrupt: ${fault}`);
   }
@@ -196,7 +201,7 @@ export class BitReader {
   }
 
   finish(): void {
-    const left = 8 * this.#bytes.length - this.#at;
+    const { left } = this;
     this.require(left < 8 && this.bits(left) === 0, 'it goes on past its end');
   }
 

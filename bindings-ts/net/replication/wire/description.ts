@@ -1,6 +1,6 @@
 import type { BitReader, BitWriter } from './bits.js';
 import { LEAST_TURN_BITS } from './grid.js';
-import { MOST_ID, MOST_WHEELS } from './limits.js';
+import { MOST_ELEMENTS, MOST_ID, MOST_POINTS, MOST_WHEELS } from './limits.js';
 
 /** All but the motion of a body. Assets go by their numbers on this link. */
 export interface Description {
@@ -19,9 +19,20 @@ export interface PartDescription {
   readonly id: number;
   readonly options: number;
   readonly tag: number;
-  /** Zero for a character. */
+  /** Zero but for a vehicle. */
   readonly wheels: number;
+  /** Null but for a deformable. */
+  readonly mesh: MeshCounts | null;
 }
+
+export interface MeshCounts {
+  readonly points: number;
+  /** Segments, triangles or cells. */
+  readonly elements: number;
+}
+
+/** In place of a count of wheels. */
+const DEFORMABLE = MOST_WHEELS + 1;
 
 export function writeDescription(
   writer: BitWriter,
@@ -31,12 +42,21 @@ export function writeDescription(
   writer.number(tag);
   writer.bits(turnBits - LEAST_TURN_BITS, 4);
   if (!writer.flag(part !== null) || part === null) return;
-  for (const count of [part.id, part.options, part.wheels]) writer.unsigned(count, 0);
+  for (const count of [part.id, part.options, part.mesh ? DEFORMABLE : part.wheels]) writer.unsigned(count, 0);
   writer.number(part.tag);
+  for (const count of part.mesh ? [part.mesh.points, part.mesh.elements] : []) writer.unsigned(count, 6);
+}
+
+function readPart(reader: BitReader): PartDescription {
+  const [id, options] = [reader.unsigned(0, MOST_ID), reader.unsigned(0, MOST_ID)];
+  const [wheels, tag] = [reader.unsigned(0, DEFORMABLE), reader.number()];
+  if (wheels !== DEFORMABLE) return { id, options, tag, wheels, mesh: null };
+  const mesh = { points: reader.unsigned(6, MOST_POINTS), elements: reader.unsigned(6, MOST_ELEMENTS) };
+  return { id, options, tag, wheels: 0, mesh };
 }
 
 export function readDescription(reader: BitReader): Description {
-  const count = (most = MOST_ID): number => reader.unsigned(0, most);
+  const count = (): number => reader.unsigned(0, MOST_ID);
   return {
     life: count(),
     cuts: count(),
@@ -44,6 +64,6 @@ export function readDescription(reader: BitReader): Description {
     options: count(),
     tag: reader.number(),
     turnBits: LEAST_TURN_BITS + reader.bits(4),
-    part: reader.flag() ? { id: count(), options: count(), wheels: count(MOST_WHEELS), tag: reader.number() } : null,
+    part: reader.flag() ? readPart(reader) : null,
   };
 }

@@ -19,7 +19,12 @@ export const CHUNK_BYTES = 16;
 /** For any asset but a shape. A vehicle of the most wheels takes about a quarter of it. */
 export const MOST_SMALL_ASSET_BYTES = 2 ** 20;
 
+/** How many frames of one deformable's points a client may have in part. */
+export const MOST_PARTIAL_FRAMES = 4;
+
 export const MOST_WHEELS = 1024;
+export const MOST_POINTS = 2 ** 16;
+export const MOST_ELEMENTS = 2 ** 20;
 export const MOST_ID = 2 ** 32 - 1;
 export const MOST_POSITION = 1e12;
 
