@@ -2,6 +2,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { SCENES as DEFORMABLE_SCENES } from '../../bench/deformables/scenes.js';
 import { SCENES } from '../../bench/scenes/index.js';
 import { listFiles, ROOT } from '../../scripts/lib/system.js';
 
@@ -41,7 +42,9 @@ function faultsOfBenchmark(text) {
     return faults.some((list) => list.length === 0) ? [] : faults.flat();
   }
   const [names] = text.match(/^[\w-]*(?:(?:, | and )(?!on )[\w-]+)*/);
-  return names.split(/, | and /).flatMap((name) => (Object.hasOwn(SCENES, name) ? [] : [`there is no scene ${name}`]));
+  return names
+    .split(/, | and /)
+    .flatMap((name) => (Object.hasOwn({ ...SCENES, ...DEFORMABLE_SCENES }, name) ? [] : [`there is no scene ${name}`]));
 }
 
 test.each([
