@@ -127,3 +127,21 @@ test('wheels stand on a taut sheet, which sags the more under the heavier car', 
   });
   expect(heavy).toBeLessThan(1.5 * light);
 });
+
+test('wind, waves, a grab and a character give the same bits on any number of threads', () => {
+  const [alone, shared] = [1, 3].map((threads) => {
+    const world = makeWorld({ threads });
+    const cloth = makeTrampoline(world);
+    const rope = world.rope({ from: [3, 0, 0], to: [4, 0, 0], segments: 8 });
+    world.force({ type: 'wind', velocity: [3, 0, 1] });
+    world.force({ type: 'water', position: [0, -0.1, 0], waveHeight: 0.3 });
+    world.grab(rope.body, [4, 0, 0]).moveTo(4, 1, 1);
+    const character = world.character({ position: [0, 0.02, 0] });
+    character.move(1, 0);
+    run(world, 0.5);
+    cloth.body.applyImpulseAt(0, 1, 0, 1, 0, 1);
+    run(world, 0.1);
+    return world.hash();
+  });
+  expect(shared).toBe(alone);
+});
