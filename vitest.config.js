@@ -1,7 +1,8 @@
 import { fileURLToPath } from 'node:url';
 import { defineConfig } from 'vitest/config';
 
-const ENGINE_TESTS = ['tests/api/**/*.test.{js,ts}', 'tests/physics/**/*.test.{js,ts}', 'tests/formats/*.test.js'];
+/** These run against both modules. The physics needs only one, since the golden scenes show that both give the same bits. */
+const MODULE_TESTS = ['tests/api/**/*.test.{js,ts}', 'tests/formats/*.test.js'];
 
 /** These run again with the coupled solver as the default. Most suites of game parts choose both solvers themselves. */
 const COUPLED_TESTS = [
@@ -48,8 +49,8 @@ function lowestThree() {
 export default defineConfig({
   test: {
     projects: [
-      project('pthread', [...ENGINE_TESTS, 'tests/model/*.test.js'], 'node.js'),
-      project('plain', ENGINE_TESTS, 'browser.js'),
+      project('pthread', [...MODULE_TESTS, 'tests/physics/**/*.test.{js,ts}', 'tests/model/*.test.js'], 'node.js'),
+      project('plain', MODULE_TESTS, 'browser.js'),
       project('coupled', COUPLED_TESTS, 'node.js', { CAIRN_SOLVER: 'Coupled' }),
       project('golden', ['tests/golden/**/*.test.js'], 'node.js'),
       project('scenes', ['tests/three/*.test.js', 'tests/gltf/*.test.js', 'tests/decomposition/*.test.js'], 'node.js'),

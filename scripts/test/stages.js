@@ -47,11 +47,11 @@ async function cTests() {
   return tally(results.filter((line) => /\sPassed\s/.test(line)).length, results.length, ok);
 }
 
-async function vitest(project) {
+async function vitest(project, ...more) {
   const report = 'build/vitest.json';
   rmSync(join(ROOT, report), { force: true });
   const args = ['run', '--allowOnly=false', '--reporter=default', '--reporter=json', `--outputFile.json=${report}`];
-  args.push(`--maxWorkers=${JOBS}`, `--project=${project}`);
+  args.push(`--maxWorkers=${JOBS}`, `--project=${project}`, ...more);
   const { ok } = await attempt(npmProgram('vitest'), args, { live: true });
   if (!existsSync(join(ROOT, report))) throw new Failure('Vitest wrote no report');
   const { numPassedTests, numTotalTests } = readJson(report);
@@ -68,7 +68,9 @@ export const STAGES = {
   tsc,
   'clang-tidy': clangTidy,
   c: cTests,
-  pthread: () => vitest('pthread'),
+  pthread: () => vitest('pthread', '--exclude=tests/physics/**'),
+  // These files share processes, so that V8 does not compile and optimise the module anew for each.
+  physics: () => vitest('pthread', '--no-isolate', 'tests/physics/'),
   plain: () => vitest('plain'),
   coupled: () => vitest('coupled'),
   scenes: () => vitest('scenes'),

@@ -103,10 +103,13 @@ describe('garbage', () => {
   const CALLS = 2000;
   const youngBytes = () => getHeapSpaceStatistics().find((space) => space.space_name === 'new_space').space_used_size;
 
-  /** Bytes allocated by a call, once it is compiled: the interpreter boxes every fraction, whatever the code. */
-  function bytesPerCall(call) {
+  /**
+   * Bytes allocated by a call, once it is compiled: the interpreter boxes every fraction, whatever the code. It stops
+   * waiting for the compiler once they are under `goal`.
+   */
+  function bytesPerCall(call, goal = 4) {
     let bytes = Infinity;
-    for (let round = 0; round < 200 && bytes >= 4; round++) {
+    for (let round = 0; round < 200 && bytes >= goal; round++) {
       for (let i = 0; i < CALLS; i++) call();
       globalThis.gc({ type: 'minor' });
       const before = youngBytes();
@@ -199,7 +202,7 @@ describe('garbage', () => {
       };
       world.participant({ name, size: 3, step });
     }
-    expect(bytesPerCall(() => world.step(DT))).toBeLessThan(20);
+    expect(bytesPerCall(() => world.step(DT), 20)).toBeLessThan(20);
   });
 
   test.each(

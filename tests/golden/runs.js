@@ -2,10 +2,10 @@ import { replay } from './replay.js';
 import { SCENES } from './scenes/index.js';
 
 /** The lines of each scene, by its name. Every way of running them must match one thread in Node. */
-export function replayAll(engine, settings) {
+export function replayAll(engine, settings, names = Object.keys(SCENES)) {
   const runs = {};
-  for (const [name, { commands }] of Object.entries(SCENES)) {
-    const { world, lines } = replay(engine, commands, settings);
+  for (const name of names) {
+    const { world, lines } = replay(engine, SCENES[name].commands, settings);
     world.destroy();
     runs[name] = lines;
   }
