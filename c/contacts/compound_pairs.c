@@ -61,6 +61,7 @@ INLINE float gap_between(const LeafSearch* search, const Piece* a, const Piece* 
     Pose a_in_b = pose_turned_back(&b_in_a);
     a_in_b.origin = pose_rotate(&a_in_b, b_in_a.origin);
     F4 gaps = f4_max(gaps_along_axes(a->half, &b_in_a, b->half), gaps_along_axes(b->half, &a_in_b, a->half));
+    // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): it cannot see that all of leaves_b is placed, or none
     return f4_greatest(gaps) - (a->collider.shape->radius + b->collider.shape->radius) - search->margin;
 }
 

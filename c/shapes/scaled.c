@@ -44,7 +44,7 @@ typedef struct MappedLeaf {
 } MappedLeaf;
 
 static cn_Result map_shape(Shape* source, const Mat3* map, MappedLeaf* last) {
-    if (source == last->source && vec3_is_zero(vec3_sub(map->x, last->map.x)) &&
+    if (last->shape != NULL && source == last->source && vec3_is_zero(vec3_sub(map->x, last->map.x)) &&
         vec3_is_zero(vec3_sub(map->y, last->map.y)) && vec3_is_zero(vec3_sub(map->z, last->map.z))) {
         return CN_OK;
     }

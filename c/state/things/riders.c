@@ -82,7 +82,8 @@ void riders_write(World* world, Writer* writer) {
 }
 
 cn_Result riders_check(Section riders, uint32_t bodies, uint32_t neighbors) {
-    bool valid = riders.bytes == NULL || riders.stride == sizeof(StoredRider);
+    if (riders.bytes == NULL) return CN_OK;
+    bool valid = riders.stride == sizeof(StoredRider);
     for (uint32_t i = 0; valid && i < riders.count; i++) {
         StoredRider rider;
         READ_CACHE(riders, i, &rider);
