@@ -109,13 +109,32 @@ static void create_body(Run* run) {
     run->live[run->live_count++] = run->last_id = id;
 }
 
+static bool joins(const Run* run, cn_JointId joint, cn_BodyId body) {
+    return run->joined[joint][0] == body || (run->joined[joint][0] != 0 && run->joined[joint][1] == body);
+}
+
+static cn_JointId newest_joint(const Run* run, cn_BodyId body) {
+    cn_JointId id = run->last_joint;
+    while (id > 0 && !joins(run, id, body)) id--;
+    return id;
+}
+
 static void create_joint(Run* run, cn_BodyId a) {
     if (run->last_joint == MAX_JOINTS) return;
     cn_BodyId b = run->live[random_below(&run->random, run->live_count)];
     // Otherwise the world, or the ground.
     if (b == a || random_chance(&run->random, 0.2)) b = (cn_BodyId)random_below(&run->random, 2);
+    const cn_JointId geared[2] = {newest_joint(run, a), newest_joint(run, b == 0 ? a : b)};
     cn_JointId id = 0;
     REQUIRE(random_joint(&run->random, run->world, a, b, &id) == CN_OK && id == ++run->last_joint);
+    cn_JointState state;
+    REQUIRE(cn_joint_state(run->world, id, &state) == CN_OK);
+    // A gear's bodies are one of each joint's, which need not be those by which the joints were found.
+    if (state.kind == CN_JOINT_GEAR) {
+        a = state.a;
+        b = state.b;
+        REQUIRE(a != 0 && a != b && joins(run, geared[0], a) && joins(run, geared[1], b));
+    }
     run->joined[id][0] = a;
     run->joined[id][1] = b;
 }
@@ -129,10 +148,6 @@ static void call_on_joint(Run* run) {
     }
     CHECK_EQUAL(cn_joint_destroy(run->world, id), live ? CN_OK : CN_UNKNOWN_JOINT);
     run->joined[id][0] = 0;
-}
-
-static bool joins(const Run* run, cn_JointId joint, cn_BodyId body) {
-    return run->joined[joint][0] == body || (run->joined[joint][0] != 0 && run->joined[joint][1] == body);
 }
 
 static void destroy_body(Run* run, int32_t place) {

@@ -312,6 +312,11 @@ void body_jerk_joints(World* world, int32_t slot) {
 }
 
 void body_forget_joint_impulses(World* world, int32_t slot) {
-    for (int32_t edge = world->joints.first_edges.data[slot]; edge != NONE; edge = joint_edge_next(world, edge))
+    for (int32_t edge = world->joints.first_edges.data[slot]; edge != NONE; edge = joint_edge_next(world, edge)) {
         forget_impulses(world, joint_of_edge(edge));
+        // A solve that has diverged leaves loads greater than any call would take back.
+        Joint* joint = &world->joints.records.data[joint_of_edge(edge)];
+        joint->force = vec3d_round_within(vec3_widen(joint->force), CN_MAX_LOAD);
+        joint->torque = vec3d_round_within(vec3_widen(joint->torque), CN_MAX_LOAD);
+    }
 }
