@@ -1,5 +1,6 @@
 // Seeded calls over the whole API. They choose by place in `world.bodies`, so equal worlds get equal calls.
 import { Motion, Motor, Shape } from 'cairn-physics';
+import { DEFORMABLES } from './deformables.js';
 import { ringField } from './distances.js';
 import { BALL, CUBE, DT, seededRandom } from './fixture.js';
 import { join, KINDS } from './joint-kinds.js';
@@ -51,6 +52,7 @@ export function addFloors(world) {
 export function addEveryShape(world) {
   addFloors(world);
   for (const shape of MOVING_SHAPES) world.body(shape);
+  for (const make of Object.values(DEFORMABLES)) make(world);
 }
 
 /** It depends on nothing but the contact, as a game's would have to. */
@@ -233,6 +235,24 @@ function addParticipant({ world }, roll) {
   world.participant({ name, size: 2, step() {} });
 }
 
+export const isRigid = ({ shape }) => shape.kind !== 'deformable';
+
+/** They are rare, since one costs as much as the rest of the crowd. Each kind always has the same rest mesh. */
+function addDeformable(body, roll) {
+  if (!roll.chance(0.12)) return;
+  const made = roll.pick(Object.values(DEFORMABLES))(body.world, { events: true });
+  made.body.setPosition(body.x, body.y + 0.7, body.z);
+  if (roll.chance(0.5)) made.attach(0, body);
+}
+
+const DEFORMABLE_COMMANDS = [
+  (made, roll) => made.pin(1, { maxForce: roll.pick([0, 20]) }),
+  (made, roll) => made.set({ damping: roll.between(0, 5) }),
+  (made, roll) => made.body.setVelocity(...roll.vector(3)),
+  (made, roll) => made.body.setEnabled(roll.chance(0.7)),
+  (made, roll) => redo(made.body, roll),
+];
+
 const PART_MAKERS = [
   (body, roll, other) => {
     const anchor = roll.chance(0.3) ? other : null;
@@ -257,6 +277,7 @@ const PART_MAKERS = [
   (body, roll) => body.world.wing(body, { position: roll.vector(0.3), angle: 0.1 }),
   (body, roll) => body.world.rotor(body, { position: roll.vector(0.3), thrust: 50 }),
   addParticipant,
+  addDeformable,
 ];
 
 const PART_COMMANDS = {
@@ -283,6 +304,10 @@ const PART_COMMANDS = {
   breakable: [(breakable) => breakable.setEnabled(true)],
   wing: [(wing, roll) => Object.assign(wing, { angle: roll.between(-1, 1) })],
   rotor: [(rotor, roll) => Object.assign(rotor, { thrust: roll.between(-99, 99) })],
+  rope: [...DEFORMABLE_COMMANDS, (rope) => rope.cut(4), (rope, roll) => rope.set({ length: roll.between(0.8, 1.5) })],
+  cloth: [...DEFORMABLE_COMMANDS, (cloth) => cloth.tear(4)],
+  softBody: DEFORMABLE_COMMANDS,
+  pin: [(pin, roll) => pin.setTargets(roll.vector(0.5))],
   participant: [(participant, roll) => participant.state.fill(roll.between(0, 1))],
 };
 
@@ -310,7 +335,7 @@ export function randomCallOn(body, other, roll) {
 }
 
 /** Makes one call, on a world that has the floors. Those on a body take one of `bodies`. */
-export function randomCall(world, seed, bodies = world.bodies.slice(FLOORS.length)) {
+export function randomCall(world, seed, bodies = world.bodies.slice(FLOORS.length).filter(isRigid)) {
   const roll = dice(seed);
   const share = roll.between(0, 1);
   if (bodies.length < 4 || (share < 0.15 && bodies.length < CROWD)) spawn(world, roll);

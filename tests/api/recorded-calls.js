@@ -1,7 +1,7 @@
 // A recording of random calls, and what a replay of it must show.
 import { Shape } from 'cairn-physics';
 import { DT, makeWorld, seededRandom, state } from './fixture.js';
-import { addFloors, randomCall } from './random-calls.js';
+import { addFloors, isRigid, randomCall } from './random-calls.js';
 
 // Forms that randomCall does not have.
 const MORE_CALLS = [
@@ -46,7 +46,7 @@ export function recordRandomCalls(seed, calls, options) {
   const makeCalls = (count) => {
     for (let i = 0; i < count; i++) {
       const share = random();
-      const body = pick(world.bodies.filter((each) => each.mass() > 0));
+      const body = pick(world.bodies.filter((each) => each.mass() > 0 && isRigid(each)));
       if (share < 0.04) saved = world.saveState();
       else if (share < 0.05) world.restoreState(saved);
       else if (share < 0.15 && body) pick(MORE_CALLS)(body, random());

@@ -1,8 +1,9 @@
 import { ContactKind, Motion, Solver, World } from 'cairn-physics';
 import { expect, onTestFinished, test } from 'vitest';
+import { DEFORMABLES } from './deformables.js';
 import { BALL, ids, makeWorld, seededRandom, state } from './fixture.js';
 import { list } from './levels.js';
-import { addEveryShape, addFloors, preSolve, randomCall } from './random-calls.js';
+import { addEveryShape, addFloors, isRigid, preSolve, randomCall } from './random-calls.js';
 
 const SEEDS = 12;
 const CALLS = 300;
@@ -67,9 +68,11 @@ function unbrokenRun(seed, options) {
 
 const shapesOf = (world) => world.bodies.map(({ shape }) => shape);
 
-/** A state only names its shapes, and another world has never had those that fractures made. */
+/** A state only names its shapes, and another world has never had those that fractures and deformables made. */
 function lendShapes(world, shapes) {
-  for (const shape of shapes) world.body(shape, { motion: Motion.Static, enabled: false });
+  for (const shape of shapes.filter((each) => isRigid({ shape: each })))
+    world.body(shape, { motion: Motion.Static, enabled: false });
+  for (const make of Object.values(DEFORMABLES)) make(world, { enabled: false });
 }
 
 /** Each may change the world that a run goes on in, and how far it has got. */

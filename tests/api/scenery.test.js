@@ -3,7 +3,7 @@ import { Motion, Replay, Shape, World } from 'cairn-physics';
 import { expect, onTestFinished, test } from 'vitest';
 import { BALL, CUBE, collectGarbage, DT, expectRefusal, ids, makeWorld } from './fixture.js';
 import { list } from './levels.js';
-import { addFloors, dice, preSolve, randomCall, randomCallOn, someOptions } from './random-calls.js';
+import { addFloors, dice, isRigid, preSolve, randomCall, randomCallOn, someOptions } from './random-calls.js';
 import { CALL, callsOf, tampered } from './recording-bytes.js';
 import { ofAnotherSimulation, reseal, sectionsOf } from './saved-bytes.js';
 
@@ -39,7 +39,7 @@ function hashFromScratch(world) {
 }
 
 function change(world, roll, seed) {
-  const others = world.bodies.slice(6);
+  const others = world.bodies.slice(6).filter(isRigid);
   const pebbles = others.filter((body) => body.motion === Motion.Static);
   const share = roll.between(0, 1);
   if (share < 0.03 || pebbles.length === 0) list(roll.pick([1, 1, 70]), () => addPebble(world, roll));

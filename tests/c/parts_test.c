@@ -52,9 +52,20 @@ static uint64_t live_through(int32_t allowed) {
         RETRY(random_part(&(Random){.state = kind}, world, kind, 2 + kind, 0));
     cn_Buffer state = {0};
     RETRY(cn_world_save(world, &state));
-    for (cn_PartId id = 1; id <= CN_PART_KIND_COUNT; id++) CHECK_EQUAL(cn_part_destroy(world, id), CN_OK);
+    // A state only names the rest meshes of deformables, so they are lent to the restore.
+    cn_Shape* meshes[CN_PART_PIN - CN_PART_ROPE];
+    for (uint32_t kind = CN_PART_ROPE; kind < CN_PART_PIN; kind++) {
+        cn_PartInfo info;
+        REQUIRE(cn_part_info(world, 1 + kind, &info) == CN_OK);
+        cn_shape_retain(meshes[kind - CN_PART_ROPE] = cn_body_shape(world, info.first_body));
+    }
+    for (cn_PartId id = CN_PART_KIND_COUNT; id >= 1; id--) CHECK_EQUAL(cn_part_destroy(world, id), CN_OK);
     CHECK_EQUAL(cn_world_bodies(world, NULL, 0) + cn_world_joints(world, NULL, 0), 1 + CN_PART_KIND_COUNT);
     cn_world_forget_saves(world);
+    for (int32_t i = 0; i < COUNT_OF(meshes); i++) {
+        RETRY(cn_world_keep_shape(world, meshes[i]));
+        cn_shape_release(meshes[i]);
+    }
     RETRY(cn_world_restore(world, state.data, state.size));
     uint64_t hash = scene_finish_step(world, cn_world_step(world, 1.0F / 60, 2)) == CN_OK ? scene_hash(world) : 0;
     cn_buffer_free(&state);

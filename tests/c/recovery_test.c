@@ -4,6 +4,7 @@
 #include "base/memory.h"
 #include "support/busy_world.h"
 #include "support/harness.h"
+#include "support/random_deformables.h"
 #include "support/random_things.h"
 #include "support/saved_shapes.h"
 #include "support/scene.h"
@@ -333,6 +334,23 @@ TEST(so_can_fractures_and_steps_that_end_in_one) {
     CHECK(step(world, 1) == CN_OK && cn_world_fractures(world, &count) != NULL && count == 1);
     cn_world_destroy(world);
     CHECK(fail_each_allocation(step, 1) > 0);
+    end();
+}
+
+static cn_Result add_deformable(cn_World* world, int32_t kind) {
+    return random_deformable(&(Random){.state = (uint64_t)kind}, world, (uint32_t)kind, vec3d(0, 1.1, 0), 2);
+}
+
+TEST(so_can_the_makers_of_deformables_and_steps_in_which_those_touch) {
+    shape_set_make(&(Random){.state = 1}, shapes);
+    put_away(small_world(true));
+    for (int32_t kind = CN_PART_ROPE; kind <= CN_PART_PIN; kind++) {
+        CHECK(fail_each_allocation(add_deformable, kind) > 0);
+        cn_World* world = open_world();
+        REQUIRE(add_deformable(world, kind) == CN_OK);
+        put_away(world);
+    }
+    CHECK(fail_each_allocation(step, 2) > 0);
     end();
 }
 

@@ -1,9 +1,11 @@
 #include "awkward.h"
 #include "support/harness.h"
+#include "support/random_deformables.h"
 #include "wild_arguments.h"
 #include "wild_calls.h"
 
 #define MOST_WHEELS CN_TRACK_WHEELS
+#define FEW_BODIES 9 // Among more, deformables would take most of the time.
 
 typedef struct Edit {
     Random* random;
@@ -133,6 +135,7 @@ typedef union PartBytes {
     cn_BreakableDef breakable;
     cn_RotorDef rotor;
     cn_WingDef wing;
+    DeformableBytes deformable;
     struct {
         cn_ParticipantDef def;
         char text[sizeof "a\0b\0cd"];
@@ -195,6 +198,11 @@ static uint32_t part_def(const Edit* edit, uint32_t kind, PartBytes* bytes) {
     case CN_PART_ACCELEROMETER:
         bytes->accelerometer = (cn_AccelerometerDef){wild_vector(edit->random, 1), edit->body};
         return sizeof bytes->accelerometer;
+    case CN_PART_ROPE:
+    case CN_PART_CLOTH:
+    case CN_PART_SOFT_BODY:
+    case CN_PART_PIN:
+        return deformable_def(edit->random, edit->world, kind, edit->place, edit->other, &bytes->deformable);
     case CN_PART_BREAKABLE:
         bytes->breakable = (cn_BreakableDef){edit->body, 100, edit->other % 5, 1, 0.5F, edit->body % 2, {0}};
         return sizeof bytes->breakable;
@@ -215,6 +223,7 @@ static cn_Result create_part(const Edit* edit) {
     PartBytes bytes;
     memset(&bytes, 0, sizeof bytes);
     uint32_t kind = (uint32_t)random_below(edit->random, CN_PART_KIND_COUNT + 1);
+    if (kind >= CN_PART_ROPE && cn_world_bodies(edit->world, NULL, 0) > FEW_BODIES) kind = CN_PART_KIND_COUNT;
     uint32_t size = spoil_bytes(edit->random, &bytes, part_def(edit, kind, &bytes));
     return cn_part_create(edit->world, kind, &bytes, size, &(cn_PartId){0});
 }
@@ -269,6 +278,11 @@ static uint32_t command_arguments(const Edit* edit, cn_PartId id, const cn_PartI
     case CN_PART_ROTOR:
     case CN_PART_WING:
         return mounted_def(edit, info->kind, info->hosts[0], bytes);
+    case CN_PART_ROPE:
+    case CN_PART_CLOTH:
+    case CN_PART_SOFT_BODY:
+    case CN_PART_PIN:
+        return deformable_arguments(edit->random, info, command, edit->place, &bytes->deformable);
     case CN_PART_RAGDOLL:
         return ragdoll_arguments(edit, id, info, command, bytes);
     default:
@@ -277,7 +291,7 @@ static uint32_t command_arguments(const Edit* edit, cn_PartId id, const cn_PartI
 }
 
 static cn_Result command_part(const Edit* edit) {
-    static const int32_t COMMAND_COUNTS[CN_PART_KIND_COUNT] = {1, 2, 8, 3, 5, 2, 1, 1, 1, 1};
+    static const int32_t COMMAND_COUNTS[CN_PART_KIND_COUNT] = {1, 2, 8, 3, 5, 2, 1, 1, 1, 1, 3, 3, 3, 1};
     cn_PartId id = wild_id(edit->random, edit->world, cn_world_parts);
     cn_PartInfo info;
     if (cn_part_info(edit->world, id, &info) != CN_OK) return cn_part_command(edit->world, id, 0, NULL, 0);

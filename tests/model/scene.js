@@ -1,6 +1,10 @@
 import { Subject } from './subject.js';
 
 const THINGS = ['Character', 'Vehicle', 'Ragdoll'];
+const DEFORMABLES = ['Rope', 'Cloth', 'SoftBody'];
+
+/** A deformable's body is checked as any is, but is called on only through its part. */
+const takesCalls = ({ facts }) => !facts?.shape?.deformable;
 
 const classOfPart = ({ facts: { kind } }) => kind[0].toUpperCase() + kind.slice(1);
 
@@ -23,13 +27,14 @@ export class Scene {
   }
 
   live(pool) {
-    return this.all(pool).filter((each) => !each.destroyed);
+    return this.all(pool).filter((each) => !each.destroyed && takesCalls(each));
   }
 
   admit(pool, subject) {
     this.all(pool).push(subject);
     if (pool === 'Part') this.admit(classOfPart(subject), subject);
     if (THINGS.includes(pool)) this.admit('ThingPart', subject);
+    if (DEFORMABLES.includes(pool)) this.admit('Deformable', subject);
     if (pool === 'Vehicle') for (const wheel of subject.real.wheels) this.add('VehicleWheel', wheel, subject);
     return subject;
   }
@@ -41,6 +46,8 @@ export class Scene {
   /** Mostly a live one, of `world` if that is given. */
   pick(roll, pool, world) {
     const usual = this.live(pool).filter((each) => world === undefined || each.world === world);
-    return roll.pick(usual.length > 0 && roll.chance(roll.careless ? 0.6 : 0.95) ? usual : this.all(pool));
+    return roll.pick(
+      usual.length > 0 && roll.chance(roll.careless ? 0.6 : 0.95) ? usual : this.all(pool).filter(takesCalls),
+    );
   }
 }

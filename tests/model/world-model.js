@@ -78,7 +78,8 @@ export class WorldModel extends Subject {
     for (const [key, { facts }] of this.members.Constraint) {
       if (facts.a === id || facts.b === id) this.remove('Constraint', key);
     }
-    for (const [key, { facts }] of this.members.Part) if (facts.host === id) this.remove('Part', key);
+    for (const [key, { facts }] of this.members.Part)
+      if (facts.host === id || facts.secondHost === id) this.remove('Part', key);
   }
 
   /** The contents of its bodies' shapes, but for those that parts made, which states bring with them. */

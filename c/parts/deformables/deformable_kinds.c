@@ -45,7 +45,8 @@ static bool options_are_valid(cn_Deformable data, DeformableKind kind) {
     size_t numbers =
         (kind == DEFORMABLE_CLOTH ? offsetof(cn_ClothOptions, self_collision) : OPTIONS_SCHEMAS[kind]->size) /
         sizeof(float);
-    return floats_follow(options_of(&data, kind), &(FloatRule){0, (uint16_t)numbers, 0, FLT_MAX}, 1) &&
+    return (kind == DEFORMABLE_CLOTH || *(const uint8_t*)&data.cloth.self_collision == 0) &&
+           floats_follow(options_of(&data, kind), &(FloatRule){0, (uint16_t)numbers, 0, FLT_MAX}, 1) &&
            schema_check(OPTIONS_SCHEMAS[kind], options_of(&data, kind)) &&
            (kind != DEFORMABLE_ROPE || in_range(data.paid_out, CN_MIN_SIZE, CN_MAX_SIZE));
 }

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "harness.h"
+#include "random_deformables.h"
 #include "random_edits.h"
 #include "random_joints.h"
 #include "random_parts.h"
@@ -12,7 +13,7 @@
 #define FIRST_LOOSE 6
 #define BODIES 16
 #define JOINTS 6
-#define PARTS CN_PART_KIND_COUNT
+#define PARTS CN_PART_ROPE // Deformables would take most of the time in such a crowd.
 #define MOST_IDS 128
 #define MOST_LINES 64
 
@@ -87,13 +88,26 @@ cn_World* busy_world(Random* random, cn_Shape* const shapes[SET_SIZE], cn_Solver
     for (int32_t i = 0; i < BODIES; i++) add_body(random, world, shapes);
     for (cn_BodyId a = first, id; a < first + JOINTS; a++)
         REQUIRE(random_joint(random, world, a, a % 3 == 0 ? 0 : a + 1, &id) == CN_OK);
-    for (uint32_t i = 0; i < PARTS; i++) random_part(random, world, i % CN_PART_KIND_COUNT, first + i, first + i + 1);
+    for (uint32_t i = 0; i < PARTS; i++) random_part(random, world, i, first + i, first + i + 1);
     REQUIRE(cn_world_set_bodies_collide(world, first, first + JOINTS, false) == CN_OK);
     for (int32_t i = 0; i < 25; i++) busy_step(world);
     for (cn_BodyId id = first + BODIES - 3; id < first + BODIES; id++) {
         REQUIRE(cn_body_destroy(world, id) == CN_OK);
         REQUIRE(cn_body_apply_force(world, id - 5, 0, 100, 0, &(cn_Position){0, 0, 0}) == CN_OK);
     }
+    return world;
+}
+
+cn_World* draped_world(Random* random, cn_Shape* const shapes[SET_SIZE], cn_Solver solver) {
+    cn_World* world = scene_world_with(solver, 1);
+    scene_add_ground(world);
+    for (int32_t i = 0; i < 2; i++) add_body(random, world, shapes);
+    for (uint32_t kind = CN_PART_ROPE; kind <= CN_PART_PIN; kind++) {
+        cn_Position place = {kind == CN_PART_CLOTH ? 0.3 : 0, kind == CN_PART_SOFT_BODY ? 0.45 : 1, 0};
+        random_deformable(random, world, kind, place, 2);
+    }
+    random_part(random, world, CN_PART_FORCE, 2, 3);
+    for (int32_t i = 0; i < 2; i++) busy_step(world);
     return world;
 }
 
@@ -134,7 +148,7 @@ cn_Result busy_edit(Random* random, cn_World* world, cn_Shape* const shapes[SET_
     case 11:
         return edit_joint(random, world, id, other);
     case 12:
-        return random_part(random, world, (uint32_t)random_below(random, CN_PART_KIND_COUNT), id, other);
+        return random_part(random, world, (uint32_t)random_below(random, PARTS), id, other);
     case 13:
     case 14:
         return random_part_change(random, world, busy_pick(random, world, cn_world_parts));

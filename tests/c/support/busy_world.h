@@ -6,6 +6,9 @@
 // It is in mid-motion, with joints, sensors, sleepers, filters, pending forces and pending events.
 cn_World* busy_world(Random* random, cn_Shape* const shapes[SET_SIZE], cn_Solver solver);
 
+// A rope, a cloth, a soft body and a pin, among a few bodies.
+cn_World* draped_world(Random* random, cn_Shape* const shapes[SET_SIZE], cn_Solver solver);
+
 // cn_world_bodies, cn_world_joints or cn_world_parts.
 typedef uint32_t IdLister(const cn_World* world, uint32_t* ids, uint32_t capacity);
 

@@ -75,7 +75,8 @@ static cn_Position scatter(Random* random, cn_Position point) {
 // A gear takes the newest joint of each body, and a path stands in for it where those do not suit.
 static cn_Result random_transmission(Random* random, cn_World* world, cn_BodyId a, cn_BodyId b, cn_JointId* id) {
     cn_JointDef def;
-    REQUIRE(cn_joint_defaults(world, CN_JOINT_BALL, a, b, &def) == CN_OK);
+    cn_Result found = cn_joint_defaults(world, CN_JOINT_BALL, a, b, &def);
+    if (found != CN_OK) return found;
     cn_Position points[4];
     for (int32_t i = 0; i < 4; i++) points[i] = scatter(random, def.point_a);
     double ratio = random_scale(random, 0.1, 10);
@@ -93,7 +94,9 @@ static cn_Result random_transmission(Random* random, cn_World* world, cn_BodyId 
 cn_Result random_joint(Random* random, cn_World* world, cn_BodyId a, cn_BodyId b, cn_JointId* id) {
     if (random_chance(random, 0.15)) return random_transmission(random, world, a, b, id);
     cn_JointDef def;
-    REQUIRE(cn_joint_defaults(world, (uint32_t)random_below(random, CN_JOINT_DRIVE + 1), a, b, &def) == CN_OK);
+    // A deformable's body takes no joint.
+    cn_Result result = cn_joint_defaults(world, (uint32_t)random_below(random, CN_JOINT_DRIVE + 1), a, b, &def);
+    if (result != CN_OK) return result;
     def.point_a = scatter(random, def.point_a);
     def.point_b = scatter(random, def.point_b);
     def.rotation_a = random_quat(random);

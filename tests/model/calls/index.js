@@ -1,5 +1,6 @@
 import { BODY_CALLS } from './bodies.js';
 import { CONSTRAINT_CALLS } from './constraints.js';
+import { DEFORMABLE_CALLS } from './deformables.js';
 import { FUNCTION_CALLS } from './functions.js';
 import { PARTICIPANT_CALLS } from './participants.js';
 import { PART_CALLS } from './parts.js';
@@ -17,6 +18,7 @@ export const CALLS = {
   ...BODY_CALLS,
   ...CONSTRAINT_CALLS,
   ...PART_CALLS,
+  ...DEFORMABLE_CALLS,
   ...PARTICIPANT_CALLS,
   ...THING_CALLS,
   ...QUERY_CALLS,

@@ -30,7 +30,7 @@ function setEnabled(part, enabled) {
 }
 
 /** `contents` adds what the part makes to the model, and gives the facts of its kind. */
-const maker = (kind, contents, call) => [
+export const maker = (kind, contents, call) => [
   `World#${kind}`,
   {
     weight: 3,
@@ -141,9 +141,9 @@ const MAKERS = [
   }),
 ];
 
-const command = (args, more) => ({ changes: true, args, ...more });
+export const command = (args, more) => ({ changes: true, args, ...more });
 
-const assignment = (field, draw) =>
+export const assignment = (field, draw) =>
   command(({ roll }) => [draw(roll)], {
     after({ it }, _, value) {
       it.facts.fields = { ...it.facts.fields, [field]: value };
