@@ -198,6 +198,11 @@ export class World {
     return this.#handle.drivers;
   }
 
+  /** @internal For the net entry: lets a restore find a shape that no body can be made with, while the caller holds it. */
+  get [Symbol.for('cairn-physics.offerShape')](): (shape: Shape) => void {
+    return (shape) => this.#handle.reconciler.keepShape(shape);
+  }
+
   /** @internal For the net entry, which is bundled apart too, and follows what changes. */
   get [Symbol.for('cairn-physics.watchers')](): Watchers {
     return this.#handle.watchers;

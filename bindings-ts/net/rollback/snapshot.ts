@@ -29,13 +29,17 @@ export function unpackSnapshot({ engine, maxPlayers }: Settings, file: Uint8Arra
   return { player, state: reader.bytes(reader.u32()), world: reader.bytes(reader.left) };
 }
 
+const OFFER_SHAPE = Symbol.for('cairn-physics.offerShape');
+
 /** Gives `world` the state of `source`. It stays the game's own world, with its objects, callbacks and threads. */
 export function copyWorld(source: World, world: World): void {
   const before = world.saveState();
   try {
-    // A state finds only shapes that its new world has had, so that world is shown each one on a body.
+    // A state finds only shapes that its new world has had, so that world is shown each one on a body, if one
+    // can have it.
     for (const shape of new Set(source.bodies.map((body) => body.shape))) {
-      world.body(shape, { motion: world.engine.Motion.Static });
+      if (shape.kind === 'deformable') Reflect.get(world, OFFER_SHAPE)(shape);
+      else world.body(shape, { motion: world.engine.Motion.Static });
     }
     const holder = world.saveState();
     world.restoreState(before);
