@@ -4,7 +4,7 @@ import { checkLength } from '../arguments/staging.js';
 import { writePosition } from '../arguments/vectors.js';
 import type { Output } from '../base/types.js';
 import type { Body } from '../bodies/body.js';
-import { doubles, floats, getU32, RETURNED, wasm, withBlock, words } from '../module/heap.js';
+import { doubles, floats, getU32, RETURNED, reserve, wasm, withBlock, words } from '../module/heap.js';
 import { DEFORMABLE, DEFORMABLE_COMMAND } from '../module/layout.generated.js';
 import type { Pointer } from '../module/native.js';
 import { succeed } from '../module/result.js';
@@ -15,7 +15,9 @@ import { ARGUMENTS, type PartHandle } from './part-handle.js';
 import { makePin, type Pin } from './pin.js';
 
 function copyOut(from: Float32Array | Float64Array, start: number, length: number, out: Output): void {
-  for (let i = 0; i < length; i++) out[i] = from[start + i] as number;
+  // A loop that has once met a plain array would box every number for typed ones too.
+  if (Array.isArray(out)) for (let i = 0; i < length; i++) out[i] = from[start + i] as number;
+  else for (let i = 0; i < length; i++) out[i] = from[start + i] as number;
 }
 
 /** @internal Reads `count` positions by one of the engine's two readers. */
@@ -26,13 +28,18 @@ export function readBlended(
   out: Output,
   alpha: number,
 ): void {
-  checkOutput(`${call}: out`, out, 3 * count);
-  checkNumber(`${call}: alpha`, alpha, 0, 1);
-  const read = call === 'readPositions' ? wasm.cn_deformable_read_positions : wasm.cn_deformable_read_vertices;
-  withBlock(call, 24 * count, (block) => {
+  const points = call === 'readPositions';
+  checkOutput(points ? 'readPositions: out' : 'readVertices: out', out, 3 * count);
+  checkNumber(points ? 'readPositions: alpha' : 'readVertices: alpha', alpha, 0, 1);
+  const read = points ? wasm.cn_deformable_read_positions : wasm.cn_deformable_read_vertices;
+  // The closure that `withBlock` takes would be garbage in every frame.
+  const block = reserve(call, 24 * count);
+  try {
     succeed(call, read(handle.world(), handle.id, alpha, block));
     copyOut(doubles(block + 24 * count), block / 8, 3 * count, out);
-  });
+  } finally {
+    wasm.free(block);
+  }
 }
 
 /** @internal The options of one kind, which lie `at` bytes into the data. */
@@ -113,7 +120,10 @@ export class Deformable extends Part {
     });
   }
 
-  /** Puts every point somewhere else, at rest. Its shape at rest stays as it was, and so do its pins. */
+  /**
+   * Puts every point somewhere else, at rest. Its shape at rest stays as it was, and so do its pins. To take those along,
+   * call their `setTargets` first.
+   */
   setPositions(positions: ArrayLike<number>): void {
     const { count } = this;
     checkLength('setPositions: positions', positions, 3 * count, 'coordinate of each point');

@@ -3,7 +3,7 @@ import { pinDefFields } from '../arguments/fields.generated.js';
 import { readOptions, tableOf, writeOptions } from '../arguments/fields.js';
 import { checkLength } from '../arguments/staging.js';
 import type { Body } from '../bodies/body.js';
-import { setU32, wasm, withBlock } from '../module/heap.js';
+import { reserve, setU32, wasm, withBlock } from '../module/heap.js';
 import { DEFORMABLE, LIMITS, PART_KIND, PIN, PIN_COMMAND, PIN_DEF } from '../module/layout.generated.js';
 import { writePositions } from './deformable-fields.js';
 import type { PinOptions } from './deformable-options.js';
@@ -76,10 +76,13 @@ export class Pin extends Part {
   setTargets(targets: ArrayLike<number>): void {
     const { count } = this;
     checkLength('setTargets: targets', targets, 3 * count, 'coordinate of each point');
-    withBlock('setTargets', 24 * count, (block) => {
+    const block = reserve('setTargets', 24 * count);
+    try {
       writePositions(block, 'setTargets: each of targets ', targets, count);
       this.#handle.command('setTargets', PIN_COMMAND.setTargets, block, 24 * count);
-    });
+    } finally {
+      wasm.free(block);
+    }
   }
 
   /** A new object of the options that it was made with. */

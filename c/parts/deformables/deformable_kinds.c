@@ -115,6 +115,14 @@ static cn_Result cut(World* world, const Deformable* deformable, const uint32_t*
     return CN_OK;
 }
 
+// A pin that was on its way to new targets would first drag the points back to the old ones.
+static void end_pin_moves(World* world, int32_t slot) {
+    for (const GamePart* part = NULL; (part = body_next_pin(world, slot, part)) != NULL;) {
+        cn_Pin* pin = part_data(world, part);
+        for (uint32_t i = 0; i < pin->def.count; i++) pin_points(pin)[i].move = vec3(0, 0, 0);
+    }
+}
+
 static cn_Result set_positions(World* world, const Deformable* deformable, const Position* positions, uint32_t size) {
     cn_Deformable* data = deformable->data;
     const RestMesh* mesh = deformable->mesh;
@@ -138,6 +146,7 @@ static cn_Result set_positions(World* world, const Deformable* deformable, const
         deformable->points[i].position = vec3_sub(deformable->points[i].position, center);
     memset(deformable->loads, 0, (size_t)carried_load_count(data) * sizeof *deformable->loads);
     data->speed = 0;
+    end_pin_moves(world, deformable->slot);
     deformable_fit_box(deformable);
     body_set_velocities(world, deformable->slot, vec3(0, 0, 0), vec3(0, 0, 0));
     body_teleport(world, deformable->slot, position_limited(position_add(*positions, center)), QUAT_IDENTITY);
