@@ -95,3 +95,17 @@ test('making a clip loop at its very end flings nothing', async () => {
   run(world, DT);
   expect([body(0).x, body(0).vx]).toEqual([0, 0]);
 });
+
+test.each([
+  ['translation', [0, 0, 0], [20, 5, 0], ([x, y, z]) => [x + 20, y + 5, z]],
+  ['rotation', [0, 0, 0, 1], [0, 1, 0, 0], ([x, y, z]) => [-x, y, -z]],
+])('a jump in %s takes a rope that is tied to it, with its load', async (path, from, to, move) => {
+  const file = animate(await makeFile([DECK, crateAt(2, -3, 0)]), [[0, path, [0, 0.1, 9], [from, to, to], 'STEP']]);
+  const { world, body } = await loadBoth(file);
+  const rope = world.rope({ from: [2, -0.1, 0], to: [2, -2.5, 0], segments: 8 });
+  rope.attach(0, body(0));
+  rope.attach(8, body(1));
+  run(world, 0.2);
+  expectNear(position(body(1)), move([2, -3, 0]), 0.01);
+  expectNear(position(rope.body), move([2, -1.3, 0]), 0.01);
+});

@@ -1,4 +1,4 @@
-// What `cairn-physics/net` needs of a world beyond its public members.
+// What the package's other entries need of a world beyond its public members.
 
 import { type Body, findBodyHandle } from '../bodies/body.js';
 import type { BodyHandle } from '../bodies/body-handle.js';
@@ -89,6 +89,15 @@ export class Watchers {
       if (kind === 'character' || kind === 'vehicle') return part;
     }
     return null;
+  }
+
+  /** What a body is pinned to, or holds by a pin. Null is the world. */
+  pinnedTo(body: Body): (Body | null)[] {
+    const pins = [...this.#owner.parts.hostedBy(body.id)].filter(({ kind, part }) => kind === 'pin' && part.enabled);
+    return pins.map((pin) => {
+      const other = pin.hostIds.find((id) => id !== body.id);
+      return other ? pin.body(other) : null;
+    });
   }
 
   /** Poses a wheel of a vehicle that is simulated elsewhere. */

@@ -203,7 +203,7 @@ export class World {
     return (shape) => this.#handle.reconciler.keepShape(shape);
   }
 
-  /** @internal For the net entry, which is bundled apart too, and follows what changes. */
+  /** @internal For the other entries, which are bundled apart too, and follow what changes. */
   get [Symbol.for('cairn-physics.watchers')](): Watchers {
     return this.#handle.watchers;
   }

@@ -1,6 +1,7 @@
 // Where an animation jumps, its bodies are teleported. Sweeping them there in one step would fling what they touch.
 import type { Body, Character, World } from '../../api/index.js';
 import { type Affine, dot, inverse, mapPoint, mapVector, product, rotationOf, type Vec3 } from '../../scene/affine.js';
+import { deformableOf, shiftDeformable } from './deformables.js';
 import { Loads } from './loads.js';
 import { differ, type Frames, frameOf } from './rig.js';
 
@@ -33,6 +34,11 @@ export class Jumps {
     const characters = this.#world.parts.filter((part) => part instanceof Character);
     const upright = new Map<Body, Character>(characters.map((character) => [character.body, character]));
     for (const [body, shift] of shifts) {
+      const deformable = deformableOf(body);
+      if (deformable) {
+        shiftDeformable(deformable, shift);
+        continue;
+      }
       const character = upright.get(body);
       if (character) character.setPosition(...mapPoint(shift, [character.x, character.y, character.z]));
       else teleport(body, product(shift, frameOf(body)));

@@ -1,6 +1,7 @@
 // Which dynamic bodies go along when animated ones jump.
 import type { Body, World } from '../../api/index.js';
 import { type Affine, dot, product, type Vec3 } from '../../scene/affine.js';
+import { watchersOf } from '../../scene/hooks.js';
 import { obstaclesOf } from './obstacles.js';
 import { differ, frameOf } from './rig.js';
 
@@ -10,7 +11,7 @@ export type Shifts = ReadonlyMap<Body, Affine>;
 /** The cosine of the steepest slope, 84°, that counts as holding a body up. */
 const FOOTING = 0.1;
 
-/** Dynamic bodies that joints connect, which go or stay as one. */
+/** Dynamic bodies that joints and pins connect, which go or stay as one. */
 interface Load {
   readonly bodies: ReadonlySet<Body>;
   readonly shift: Affine;
@@ -25,7 +26,8 @@ function note<Key, Value>(lists: Map<Key, Value[]>, key: Key, value: Value): voi
 }
 
 function joinedTo(body: Body): (Body | null)[] {
-  return body.constraints.filter(({ enabled, broken }) => enabled && !broken).map(({ a, b }) => (a === body ? b : a));
+  const joints = body.constraints.filter(({ enabled, broken }) => enabled && !broken);
+  return [...joints.map(({ a, b }) => (a === body ? b : a)), ...watchersOf(body.world).pinnedTo(body)];
 }
 
 /** The loads of one jump, found before anything has moved. */

@@ -1,22 +1,19 @@
 // Plays a level's animations, in the steps of its world.
+
 import type { Body, World } from '../../api/index.js';
 import { type Affine, rotationOf } from '../../scene/affine.js';
+import { type Driver, driversOf } from '../../scene/hooks.js';
 import type { Channel, Clip } from './clips.js';
 import { Clock, type Conductor, type Passage, type Tick } from './clock.js';
 import { Jumps, teleport } from './jumps.js';
 import { type Frames, frameOf, type Rig } from './rig.js';
 import { keyAt } from './sampling.js';
 
-type Driver = (dt: number) => void;
-
-/** The key of the set of functions that a World calls before each step. */
-const DRIVERS = Symbol.for('cairn-physics.drivers');
-
 /** A player lasts as long as any body of its clocks, which a restore may bring back after the level was destroyed. */
 const players = new WeakMap<Body, Player>();
 
 function enlist(world: World, player: WeakRef<Player>): void {
-  const drivers = (world as unknown as Record<symbol, Set<Driver>>)[DRIVERS] as Set<Driver>;
+  const drivers = driversOf(world);
   const drive: Driver = (dt) => {
     const living = player.deref();
     if (living) living.advance(dt);
