@@ -1,5 +1,5 @@
 // The triangles that three.js draws for a mesh.
-import { type BufferGeometry, FrontSide, type Mesh, type Side, type SkinnedMesh, Vector3 } from 'three';
+import { type BufferGeometry, FrontSide, type Matrix4, type Mesh, type Side, type SkinnedMesh, Vector3 } from 'three';
 import { renewWorldMatrix } from './world-matrix.js';
 
 /** A run of corners that is drawn with one material. */
@@ -29,24 +29,39 @@ export function spansOf({ geometry, material }: Mesh): Span[] {
   });
 }
 
-/** A triangle that several spans draw is given once. */
-export function indicesOf(geometry: BufferGeometry, spans: readonly Span[]): Uint32Array {
+/** The first corner of each triangle. One that several spans draw is given once. */
+export function cornersOf(geometry: BufferGeometry, spans: readonly Span[]): number[] {
   const taken = new Uint8Array(cornerCount(geometry));
-  const indices: number[] = [];
+  const corners: number[] = [];
   for (const { start, end } of spans) {
     for (let first = start; first + 3 <= end; first += 3) {
       if (taken[first]) continue;
       taken[first] = 1;
-      for (let at = first; at < first + 3; at++) indices.push(geometry.index?.getX(at) ?? at);
+      corners.push(first);
     }
   }
-  return Uint32Array.from(indices);
+  return corners;
+}
+
+export function indicesOf(geometry: BufferGeometry, spans: readonly Span[]): Uint32Array {
+  const corners = cornersOf(geometry, spans);
+  const indices = new Uint32Array(3 * corners.length);
+  for (let i = 0; i < indices.length; i++) {
+    const at = (corners[Math.floor(i / 3)] as number) + (i % 3);
+    indices[i] = geometry.index?.getX(at) ?? at;
+  }
+  return indices;
+}
+
+/** From the bones' world to the mesh's own frame. */
+export function renewSkinFrame(mesh: SkinnedMesh): Matrix4 {
+  return mesh.bindMatrixInverse.copy(mesh.bindMode === 'attached' ? renewWorldMatrix(mesh) : mesh.bindMatrix).invert();
 }
 
 /** A skin is read through matrices that three.js renews only when it renders. */
 function renewSkin(mesh: SkinnedMesh): void {
   for (const bone of mesh.skeleton.bones) if (bone) renewWorldMatrix(bone);
-  mesh.bindMatrixInverse.copy(mesh.bindMode === 'attached' ? renewWorldMatrix(mesh) : mesh.bindMatrix).invert();
+  renewSkinFrame(mesh);
 }
 
 /** In the mesh's own frame, with its morphs and skin as they are now. */

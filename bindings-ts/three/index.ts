@@ -1,3 +1,4 @@
+export type * from './deformables/options.js';
 export type { ObjectOptions } from './options.js';
 export { PhysicsHelper } from './physics-helper.js';
 export { ScenePhysics } from './scene-physics.js';

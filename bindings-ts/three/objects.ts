@@ -29,8 +29,8 @@ export interface Place extends Split {
   readonly hidden?: boolean;
 }
 
-/** What of an object has bodies already: its instances, or the whole branch. */
-export type Taken = 'instances' | 'branch' | null;
+/** What of an object has bodies already: its own instances or triangles, or the whole branch. */
+export type Taken = 'own' | 'branch' | null;
 
 export function isInstanced(object: Object3D): object is InstancedMesh {
   return (object as InstancedMesh).isInstancedMesh === true;

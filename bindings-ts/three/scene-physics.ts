@@ -1,7 +1,35 @@
-import type { InstancedMesh, Object3D } from 'three';
-import type { Batch, Body, Engine, World } from '../api/index.js';
+import {
+  type Curve,
+  type InstancedMesh,
+  Mesh,
+  MeshStandardMaterial,
+  type Object3D,
+  type SkinnedMesh,
+  type Vector3,
+} from 'three';
+import type { Batch, Body, Cloth, Deformable, Engine, Rope, SoftBody, World } from '../api/index.js';
 import { partOf } from '../scene/assembler.js';
 import { engineOf, Fault, naming } from '../scene/faults.js';
+import { driversOf, watchersOf } from '../scene/hooks.js';
+import { lineOfCurve } from './deformables/lines.js';
+import {
+  checkOptions,
+  type Made,
+  makeCape,
+  makeCloth,
+  makeRope,
+  makeSoftBody,
+  writerOf,
+} from './deformables/makers.js';
+import type {
+  CapeOptions,
+  CurveRopeOptions,
+  MeshClothOptions,
+  MeshRopeOptions,
+  MeshSoftBodyOptions,
+} from './deformables/options.js';
+import { Watch } from './deformables/watch.js';
+import { DeformableWriter } from './deformables/writer.js';
 import { Fitting } from './fitting.js';
 import { GeometryShapes } from './geometry-shapes.js';
 import { InstanceWriter } from './instance-writer.js';
@@ -29,7 +57,7 @@ type Options = ObjectOptions | ((instance: number) => ObjectOptions);
 /** An object and its bodies. */
 interface Link {
   readonly bodies: readonly Body[];
-  readonly writer: ObjectWriter | InstanceWriter;
+  readonly writer: ObjectWriter | InstanceWriter | DeformableWriter;
   readonly twins: readonly TwinWriter[];
   /** Null if the bodies were made elsewhere. */
   readonly fitting: Fitting | null;
@@ -52,6 +80,7 @@ interface Plan {
   readonly batch: Batch;
   readonly poses: Float64Array;
   readonly instanced: readonly InstanceWriter[];
+  readonly deformables: readonly DeformableWriter[];
 }
 
 const isAlive = (link: Link | undefined): boolean => link?.bodies.some((body) => !body.destroyed) ?? false;
@@ -59,7 +88,7 @@ const depthOf = (object: Object3D): number => (object.parent ? 1 + depthOf(objec
 
 function takenBy(link: Link | undefined): Taken {
   if (!isAlive(link)) return null;
-  return link?.writer instanceof InstanceWriter ? 'instances' : 'branch';
+  return link?.writer instanceof ObjectWriter ? 'branch' : 'own';
 }
 
 /** The options for descendants. A `Shape` stands for the object or an instance, and would fit nothing else. */
@@ -79,6 +108,11 @@ export class ScenePhysics {
   readonly #taken = (object: Object3D) => takenBy(this.#byObject.get(object));
   readonly #hasBody = (object: Object3D) => this.#taken(object) === 'branch';
   readonly #isPlaced = (object: Object3D) => this.#hasBody(object) || TwinWriter.holds(object);
+  readonly #watch = new Watch();
+  readonly #leadCapes = () => {
+    const { deformables } = this.#currentPlan();
+    for (let i = 0; i < deformables.length; i++) deformables[i]?.cape?.follow();
+  };
   // Weak, since a destroyed body may come back with a restore, and only the world knows whether it still can.
   #byBody = new WeakMap<Body, { readonly link: Link; readonly instance: number }>();
   #byObject = new WeakMap<Object3D, Link>();
@@ -114,31 +148,78 @@ export class ScenePhysics {
   }
 
   /**
-   * Makes an object follow a body that you made, or the instances of an `InstancedMesh` an array of them. The object
-   * keeps its scale, and takes the body's pose at the next `sync`.
+   * Makes a rope along a mesh's `TubeGeometry` or `CylinderGeometry`, as thick as that is in the world, or along the line
+   * that `options` give. The mesh gets a tube for its geometry.
    */
-  attach(object: Object3D, body: Body | readonly Body[]): void {
+  rope(mesh: Mesh, options?: MeshRopeOptions): Rope;
+  /** Makes a rope along a curve, and a mesh that draws it, which is `objectOf(rope.body)`. */
+  rope(curve: Curve<Vector3>, options?: CurveRopeOptions): Rope;
+  rope(source: Mesh | Curve<Vector3>, options: MeshRopeOptions & CurveRopeOptions = {}): Rope {
+    if (typeof (source as Curve<Vector3>)?.getSpacedPoints !== 'function') {
+      return this.#deform('rope', source as Mesh, (mesh) => makeRope(this.world, mesh, options));
+    }
+    return naming(this.#engine, 'rope: a curve', () => {
+      checkOptions(options, ['from', 'to', 'points'], 'curve');
+      const { parent, material = new MeshStandardMaterial(), ...rest } = options;
+      if (parent !== undefined && !parent?.isObject3D) throw new Fault('parent must be an Object3D');
+      if (!material?.isMaterial) throw new Fault('material must be a Material');
+      const mesh = new Mesh(undefined, material);
+      parent?.add(mesh);
+      try {
+        const { deformable, writer } = makeRope(this.world, mesh, rest, lineOfCurve(source as Curve<Vector3>, mesh));
+        this.#linkDeformable(writer);
+        return deformable;
+      } catch (error) {
+        mesh.removeFromParent();
+        throw error;
+      }
+    });
+  }
+
+  /** Makes a cloth of a mesh, where it stands and at its size in the world. The mesh gets a copy of its geometry. */
+  cloth(mesh: Mesh, options: MeshClothOptions = {}): Cloth {
+    return this.#deform('cloth', mesh, () => makeCloth(this.world, mesh, options));
+  }
+
+  /** Makes a cloth of a skin, whose vertices keep within a distance of where its skeleton has them at each step. */
+  cape(mesh: SkinnedMesh, options: CapeOptions = {}): Cloth {
+    const cloth = this.#deform('cape', mesh, () => makeCape(this.world, mesh, options));
+    driversOf(this.world).add(this.#leadCapes);
+    return cloth;
+  }
+
+  /** Makes a soft body of a mesh, where it stands and at its size in the world. The mesh gets a copy of its geometry. */
+  softBody(mesh: Mesh, options: MeshSoftBodyOptions = {}): SoftBody {
+    return this.#deform('softBody', mesh, () => makeSoftBody(this.world, mesh, options));
+  }
+
+  /**
+   * Makes an object follow a body that you made, or the instances of an `InstancedMesh` an array of them. The object
+   * keeps its scale, and takes the body's pose at the next `sync`. Given a rope, a cloth or a soft body, a mesh
+   * draws it. Its geometry must be empty or the one that the cloth or the soft body was made from.
+   */
+  attach(object: Object3D, body: Body | readonly Body[] | Deformable): void {
     this.#linking('attach', object, () => {
+      if (body instanceof this.#engine.Deformable) {
+        this.#checkFree(body.body);
+        this.#linkDeformable(writerOf(this.world, object, body));
+        return;
+      }
       const instanced = isInstanced(object) && Array.isArray(body);
       const places = instanced ? placesOfInstances(object) : [placeOf(object)];
       const bodies = [body].flat();
       if (bodies.length !== places.length) throw new Fault(`it takes ${places.length} bodies, not ${bodies.length}`);
-      for (const each of bodies) {
-        if (!(each instanceof this.#engine.Body)) throw new Fault('body must be a Body');
-        if (each.world !== this.world) throw new Fault('the body is of another world', 'WRONG_WORLD');
-        if (each.destroyed) throw new Fault('the body has been destroyed', 'DESTROYED');
-        if (this.#byBody.has(each)) throw new Fault(`body ${each.id} has an object already`);
-      }
+      for (const each of bodies) this.#checkFree(each);
       this.#link(object, bodies, places, instanced ? this.#freeTwinsOf(object) : null, null);
     });
   }
 
   /**
-   * Puts every object and instance where its body is. Call it once a frame. `alpha` blends from the pose before the
-   * last step, at 0, to the present one, at 1: pass a Runner's.
+   * Puts every object and instance where its body is, and shapes every rope, cloth and soft body. Call it once a frame.
+   * `alpha` blends from the pose before the last step, at 0, to the present one, at 1: pass a Runner's.
    */
   sync(alpha = 1): void {
-    const { objects, batch, poses, instanced } = this.#currentPlan();
+    const { objects, batch, poses, instanced, deformables } = this.#currentPlan();
     batch.readPoses(poses, alpha);
     for (let i = 0; i < objects.length; i++) {
       const { writer, at } = objects[i] as Placing;
@@ -147,6 +228,7 @@ export class ScenePhysics {
     }
     this.#parent.forget();
     for (let i = 0; i < instanced.length; i++) instanced[i]?.write(alpha);
+    for (let i = 0; i < deformables.length; i++) deformables[i]?.write(alpha);
   }
 
   /** The live body of an object, or else of its nearest ancestor that has one, or null. It suits a Raycaster's hits. */
@@ -154,8 +236,8 @@ export class ScenePhysics {
     this.#currentPlan();
     for (let at: Object3D | null = object; at; at = at.parent) {
       const link = this.#byObject.get(at);
-      // The children of an InstancedMesh follow none of its instances.
-      if (at !== object && link?.writer instanceof InstanceWriter) continue;
+      // The children of an InstancedMesh follow none of its instances, nor do those of a deformable's mesh follow it.
+      if (at !== object && !(link?.writer instanceof ObjectWriter)) continue;
       const body = link?.bodies[link.writer instanceof InstanceWriter ? instance : 0];
       if (body && !body.destroyed) return body;
       if (isAlive(link)) break;
@@ -191,6 +273,9 @@ export class ScenePhysics {
   dispose(): void {
     const links = this.world.destroyed ? this.#plan?.links : this.#currentPlan().links;
     for (const link of links ?? []) this.#end(link);
+    driversOf(this.world).delete(this.#leadCapes);
+    watchersOf(this.world).all.delete(this.#watch);
+    this.#watch.keep([]);
     this.#byBody = new WeakMap();
     this.#byObject = new WeakMap();
     this.#plan = null;
@@ -288,6 +373,13 @@ export class ScenePhysics {
     return this.#link(object, bodies, places, instanced ? twins : null, fitting);
   }
 
+  #checkFree(body: Body): void {
+    if (!(body instanceof this.#engine.Body)) throw new Fault('body must be a Body');
+    if (body.world !== this.world) throw new Fault('the body is of another world', 'WRONG_WORLD');
+    if (body.destroyed) throw new Fault('the body has been destroyed', 'DESTROYED');
+    if (this.#byBody.has(body)) throw new Fault(`body ${body.id} has an object already`);
+  }
+
   #checkObject(call: string, object: Object3D): void {
     if (object?.isObject3D) return;
     throw new this.#engine.PhysicsError('INVALID_ARGUMENT', `${call}: object must be an Object3D`);
@@ -318,8 +410,23 @@ export class ScenePhysics {
     const writer = twins
       ? new InstanceWriter(object as InstancedMesh, twins, this.world.batch(bodies), places)
       : new ObjectWriter(object, (places[0] as Place).stretch);
-    const link = { bodies, writer, twins: (twins ?? []).map((twin) => new TwinWriter(twin, object)), fitting };
-    for (const [i, body] of bodies.entries()) this.#byBody.set(body, { link, instance: twins ? i : -1 });
+    return this.#enter({ bodies, writer, twins: (twins ?? []).map((twin) => new TwinWriter(twin, object)), fitting });
+  }
+
+  #deform<Kind extends Deformable>(call: string, mesh: Mesh, make: (mesh: Mesh) => Made<Kind>): Kind {
+    const { deformable, writer } = this.#linking(call, mesh, () => make(mesh));
+    this.#linkDeformable(writer);
+    return deformable;
+  }
+
+  #linkDeformable(writer: DeformableWriter): void {
+    this.#enter({ bodies: [writer.body], writer, twins: [], fitting: null });
+    watchersOf(this.world).all.add(this.#watch);
+  }
+
+  #enter(link: Link): Link {
+    const instanced = link.writer instanceof InstanceWriter;
+    for (const [i, body] of link.bodies.entries()) this.#byBody.set(body, { link, instance: instanced ? i : -1 });
     this.#claimObjects(link);
     this.#stale = true;
     return link;
@@ -332,7 +439,7 @@ export class ScenePhysics {
 
   #end({ bodies, writer, twins, fitting }: Link): void {
     for (const body of bodies) body.destroy();
-    if (writer instanceof ObjectWriter) writer.letGo();
+    if (!(writer instanceof InstanceWriter)) writer.letGo();
     for (const twin of twins) twin.letGo();
     fitting?.release();
   }
@@ -360,9 +467,14 @@ export class ScenePhysics {
     const singles: Body[] = [];
     const objects: Placing[] = [];
     const instanced: InstanceWriter[] = [];
+    const deformables: DeformableWriter[] = [];
     for (const link of links) {
       const { writer } = link;
       this.#claimObjects(link);
+      if (writer instanceof DeformableWriter) {
+        deformables.push(writer);
+        continue;
+      }
       const at = POSE_LENGTH * singles.length;
       for (const each of writer instanceof InstanceWriter ? link.twins : [writer]) {
         objects.push({ writer: each, at, parent: each.object.parent, depth: depthOf(each.object) });
@@ -378,7 +490,9 @@ export class ScenePhysics {
       batch: this.world.batch(singles),
       poses: new Float64Array(POSE_LENGTH * singles.length),
       instanced,
+      deformables,
     };
+    this.#watch.keep(deformables);
     this.#stale = false;
     return this.#plan;
   }
