@@ -1,6 +1,8 @@
 import { type Body, type BodyOptions, exact, Motion, Shape, type World, type WorldOptions } from 'cairn-physics';
+import type { ScenePhysics } from 'cairn-physics/three';
 import * as THREE from 'three';
 import type { FollowOptions, Posed } from './draw/follow.ts';
+import { FINISHES, type Finish } from './draw/palette.ts';
 import type { Look } from './draw/portrait.ts';
 import type { Tint, View } from './draw/stage.ts';
 import type { Control, Slider, Stick } from './input/controls.ts';
@@ -17,6 +19,8 @@ export class Demo {
   readonly world: World;
   /** For three.js objects of the scene's own, which are disposed of with it. */
   readonly group: THREE.Group;
+  /** For bodies, ropes, cloth and soft bodies made from the scene's own meshes. It is synced in every frame. */
+  readonly physics: ScenePhysics;
   /** How many bodies the address asks for, if it does. */
   readonly bodies: number | undefined;
   readonly #run: Run;
@@ -27,6 +31,7 @@ export class Demo {
     this.#run = run;
     this.world = run.world;
     this.group = run.group;
+    this.physics = run.portraitOf(run.world).physics;
     this.bodies = run.choices.bodies;
     this.#signal = signal;
     this.state(this.#dice);
@@ -50,6 +55,14 @@ export class Demo {
     const body = world.body(shape, rest);
     this.paint(body, { color, finish, hidden });
     return body;
+  }
+
+  /** Adds a mesh to `group`. Its geometry has the colours, from `dye` or `pattern`. */
+  mesh(geometry: THREE.BufferGeometry, position: Point = [0, 0, 0], finish: Finish = 'sheet'): THREE.Mesh {
+    const mesh = Object.assign(new THREE.Mesh(geometry, FINISHES[finish]), { castShadow: true, receiveShadow: true });
+    mesh.position.copy(toVector(position));
+    this.group.add(mesh);
+    return mesh;
   }
 
   /** Adds a plane at y = 0, and shows the floor. */

@@ -4,13 +4,22 @@ import type { Demo } from './demo.ts';
 import type { View } from './draw/stage.ts';
 
 export type { Demo } from './demo.ts';
-export { bar, compound, type Part, toGeometry } from './draw/geometry.ts';
-export { COLORS, shade } from './draw/palette.ts';
+export { bar, compound, dye, type Part, pattern, toGeometry } from './draw/geometry.ts';
+export { COLORS, FINISHES, shade } from './draw/palette.ts';
 export { drawRopes } from './draw/ropes.ts';
 export type { Memory } from './time/history.ts';
 
 /** The headings of the menu, in order. */
-export const GROUPS = ['Bodies', 'Shapes', 'Contacts', 'Joints', 'Game parts', 'State', 'three.js and glTF'] as const;
+export const GROUPS = [
+  'Bodies',
+  'Shapes',
+  'Contacts',
+  'Joints',
+  'Deformables',
+  'Game parts',
+  'State',
+  'three.js and glTF',
+] as const;
 
 /**
  * The input that the browser test gives a scene. It plays the scene with and without, and expects some body to end up

@@ -1,7 +1,8 @@
 // Every scene under every solver, played without a page.
 import { Solver } from 'cairn-physics';
 import { describe, expect, test } from 'vitest';
-import { advance, NAMES, start } from './runs.js';
+import { press } from '../../../web-demo/src/input/inputs.ts';
+import { advance, NAMES, readoutsOf, start } from './runs.js';
 
 const SECONDS = 20;
 /** In metres. The manual lets the joints of a small tree that bears little give this much, and no others give more. */
@@ -43,4 +44,36 @@ describe.each(['Auto', 'Soft', 'Coupled'])('under Solver.%s', (solver) => {
     const bodies = run.worlds.flatMap((world) => world.bodies);
     expect(bodies.filter(({ x, y, z }) => !Number.isFinite(x + y + z))).toEqual([]);
   });
+});
+
+test('the rope bridge bears two crates until it is cut, and then drops them without flinging anything', async () => {
+  const run = await start('crane');
+  const crates = run.world.bodies.filter((body) => body.get().mass === 60).slice(0, 2);
+  let fastest = 0;
+  function play(...buttons) {
+    for (const label of buttons) run.give(press(label));
+    advance(run, 2, () => {
+      fastest = Math.max(fastest, ...run.world.bodies.map(({ vx, vy, vz }) => Math.hypot(vx, vy, vz)));
+    });
+    return crates.map(({ y }) => y);
+  }
+  expect(play('Magnet').filter((y) => y > 1.5 && y < 2.6).length).toBe(2);
+  expect(Math.max(...play('Cut', 'Cut'))).toBeLessThan(1.2);
+  expect(fastest).toBeLessThan(15);
+});
+
+test('the trampoline throws a ball back up, and tears under the iron one', async () => {
+  const run = await start('trampoline');
+  const ball = run.world.bodies.at(-1);
+  let highest = 0;
+  advance(run, 1);
+  advance(run, 1, () => {
+    highest = Math.max(highest, ball.y);
+  });
+  expect(highest).toBeGreaterThan(2);
+  expect(readoutsOf(run).Torn).toBe('0 triangles');
+  run.give(press('Iron ball'));
+  advance(run, 1.5);
+  expect(run.world.bodies.at(-1).y).toBeLessThan(0.5);
+  expect(readoutsOf(run).Torn).not.toBe('0 triangles');
 });

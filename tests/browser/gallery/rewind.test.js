@@ -3,6 +3,7 @@
 import { Motion, Replay } from 'cairn-physics';
 import * as THREE from 'three';
 import { expect, onTestFinished, test } from 'vitest';
+import { Portrait } from '../../../web-demo/src/draw/portrait.ts';
 import { drag, grab, press, slide, tap } from '../../../web-demo/src/input/inputs.ts';
 import { History } from '../../../web-demo/src/time/history.ts';
 import { retake } from '../../../web-demo/src/time/retake.ts';
@@ -56,4 +57,15 @@ test('a scene that plays differently the second time gives no recording', async 
   run.world.bodies.at(-1).setVelocity(1, 0, 0);
   advance(run, 0.1);
   await expect(retake(run)).rejects.toThrow('did not play the same way twice');
+});
+
+test('a cloth in a recording, which has no mesh of a scene, is drawn where it is', async () => {
+  const replay = new Replay(await retake(await start('trampoline')));
+  onTestFinished(() => replay.destroy());
+  const portrait = new Portrait(replay.world);
+  portrait.origin.set(10, 0, 0);
+  portrait.sync(1);
+  const sheets = portrait.group.children.filter((mesh) => !mesh.isInstancedMesh);
+  const { min, max } = sheets[0].geometry.boundingBox;
+  expect([sheets.length, min.x, max.x]).toEqual([1, expect.closeTo(-12), expect.closeTo(-8)]);
 });

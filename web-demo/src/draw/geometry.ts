@@ -43,11 +43,33 @@ export function toGeometry(shape: Shape, color: THREE.ColorRepresentation = 0xff
   const parts = partsOf.get(shape);
   if (parts) return mergeGeometries(parts.map(place));
 
-  const geometry = surfaceOf(shape);
-  const colors = new Float32Array(3 * geometry.attributes.position.count);
+  return dye(surfaceOf(shape), color);
+}
+
+/** Gives every vertex one colour. */
+export function dye(geometry: THREE.BufferGeometry, color: THREE.ColorRepresentation): THREE.BufferGeometry {
+  const { count } = geometry.attributes.position;
+  const colors = geometry.attributes.color ?? new THREE.BufferAttribute(new Float32Array(3 * count), 3);
   const tint = new THREE.Color(color);
-  for (let i = 0; i < colors.length; i += 3) tint.toArray(colors, i);
-  return geometry.setAttribute('color', new THREE.BufferAttribute(colors, 3));
+  for (let i = 0; i < count; i++) colors.setXYZ(i, tint.r, tint.g, tint.b);
+  colors.needsUpdate = true;
+  return geometry.setAttribute('color', colors);
+}
+
+/** A copy in which each triangle has the colour of its middle, so that a pattern has sharp edges. */
+export function pattern(
+  geometry: THREE.BufferGeometry,
+  colorAt: (middle: THREE.Vector3) => THREE.ColorRepresentation,
+): THREE.BufferGeometry {
+  const copy = dye(geometry.toNonIndexed(), 0);
+  const { position, color } = copy.attributes;
+  const triangle = new THREE.Triangle();
+  for (let i = 0; i < position.count; i += 3) {
+    const middle = triangle.setFromAttributeAndIndices(position, i, i + 1, i + 2).getMidpoint(new THREE.Vector3());
+    const { r, g, b } = new THREE.Color(colorAt(middle));
+    for (let corner = i; corner < i + 3; corner++) color.setXYZ(corner, r, g, b);
+  }
+  return copy;
 }
 
 function place({ shape, color, position = [0, 0, 0], rotation = [0, 0, 0, 1] }: Part): THREE.BufferGeometry {

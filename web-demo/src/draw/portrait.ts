@@ -1,6 +1,7 @@
-import { type Batch, type Body, Motion, type Shape, type World } from 'cairn-physics';
+import { type Batch, type Body, Deformable, Motion, type Shape, type World } from 'cairn-physics';
+import { ScenePhysics } from 'cairn-physics/three';
 import * as THREE from 'three';
-import { hasOwnColors, toGeometry } from './geometry.ts';
+import { dye, hasOwnColors, toGeometry } from './geometry.ts';
 import { COLORS, FINISHES, type Finish, shade } from './palette.ts';
 
 /** How a body is drawn. */
@@ -17,6 +18,12 @@ interface Flock {
   batch: Batch;
 }
 
+/** A rope, a cloth or a soft body that the scene does not draw. `form` is in no scene, so no parent moves its vertices. */
+interface Sketch {
+  form: THREE.Mesh;
+  mesh: THREE.Mesh;
+}
+
 const GOLDEN_RATIO = 0.618;
 
 /** Draws every body of a world from the triangles of its shape, as bodies come, go and change. */
@@ -25,6 +32,10 @@ export class Portrait {
   /** The point of the world that is drawn at the group's origin. */
   readonly origin = new THREE.Vector3();
   readonly world: World;
+  /** Bodies that have an object here are left to it. */
+  readonly physics: ScenePhysics;
+  readonly #sketches = new WeakMap<Body, Sketch>();
+  #sketched: Sketch[] = [];
   #plain: (body: Body) => Look = () => ({});
   readonly #looks = new WeakMap<Body, Look>();
   readonly #flocks = new Map<Finish, Map<Shape, Flock>>();
@@ -34,6 +45,7 @@ export class Portrait {
 
   constructor(world: World) {
     this.world = world;
+    this.physics = new ScenePhysics(world);
   }
 
   paint(body: Body, look: Look): void {
@@ -53,6 +65,8 @@ export class Portrait {
     if (bodies !== this.#bodies || bodies.some((body, i) => (body.enabled && body.shape) !== this.#shapes[i])) {
       this.#regroup(bodies);
     }
+    for (const { form } of this.#sketched) form.position.copy(this.origin);
+    this.physics.sync(alpha);
     for (const flocks of this.#flocks.values()) {
       for (const { mesh, batch } of flocks.values()) {
         batch.readMatrices(mesh.instanceMatrix.array as Float32Array, alpha, this.origin);
@@ -73,7 +87,9 @@ export class Portrait {
   #regroup(bodies: readonly Body[]): void {
     this.#bodies = bodies;
     this.#shapes = bodies.map((body) => body.enabled && body.shape);
-    const shown = bodies.filter((body) => body.enabled && !this.#lookOf(body).hidden);
+    const visible = bodies.filter((body) => body.enabled && !this.#lookOf(body).hidden);
+    const shown = visible.filter((body) => !this.physics.objectOf(body) && body.shape.kind !== 'deformable');
+    this.#sketch(visible.filter((body) => body.shape.kind === 'deformable'));
     for (const finish of Object.keys(FINISHES) as Finish[]) {
       const byShape = new Map<Shape, Body[]>();
       for (const body of shown) {
@@ -90,6 +106,35 @@ export class Portrait {
       for (const [shape, members] of byShape) flocks.set(shape, this.#gather(members, finish, old.get(shape)?.mesh));
       this.#flocks.set(finish, flocks);
     }
+  }
+
+  #sketch(bodies: readonly Body[]): void {
+    const sketched = bodies.flatMap((body) => {
+      const sketch = this.physics.objectOf(body) ? this.#sketches.get(body) : this.#beginSketch(body);
+      if (!sketch) return [];
+      const { color = colorOf(body), finish = 'sheet' } = this.#lookOf(body);
+      dye(sketch.mesh.geometry, color);
+      sketch.mesh.material = FINISHES[finish === 'matt' ? 'sheet' : finish];
+      this.group.add(sketch.mesh);
+      return [sketch];
+    });
+    for (const old of this.#sketched) if (!sketched.includes(old)) old.mesh.removeFromParent().geometry.dispose();
+    this.#sketched = sketched;
+  }
+
+  #beginSketch(body: Body): Sketch | undefined {
+    const deformable = this.world.parts.find(
+      (part): part is Deformable => part instanceof Deformable && part.body === body,
+    );
+    if (!deformable) return undefined;
+    const form = new THREE.Mesh();
+    this.physics.attach(form, deformable);
+    const sketch = {
+      form,
+      mesh: Object.assign(new THREE.Mesh(form.geometry), { castShadow: true, receiveShadow: true }),
+    };
+    this.#sketches.set(body, sketch);
+    return sketch;
   }
 
   #gather(members: Body[], finish: Finish, old: THREE.InstancedMesh | undefined): Flock {
