@@ -277,7 +277,7 @@ test('a deformable is left out of the group above it, goes with it, and is drawn
   run(world, 0.2);
   physics.sync();
   expectAlike(drawn(sail), simulated(cloth));
-  expect(new PhysicsHelper(world, { parts: true }).geometry.drawRange.count).toBeGreaterThan(2 * 56);
+  expect(new PhysicsHelper(world).geometry.drawRange.count).toBeGreaterThan(2 * 56);
   physics.dispose();
   expect(world.parts).toEqual([]);
 });
