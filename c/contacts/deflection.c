@@ -3,6 +3,7 @@
 #include "collide/outline.h"
 #include "collide/pairings.h"
 #include "contacts/contact_points.h"
+#include "world/graph/materials.h"
 #include "world/graph/order.h"
 
 // In contacts. Only this many of the earliest are followed, and the ball is taken not to reach the others. With too
@@ -125,6 +126,8 @@ static bool collide_on_course(const World* world, const Course* course, Contact*
     uint16_t flags = contact->flags;
     contact_take_points(world, &frame, &toi, ON_EDGE, contact);
     contact->flags = flags;
+    // A drag without its flag would resist only while the contact shared a bundle with one that rolls.
+    if (!(flags & CONTACT_ROLLS)) contact_set_drag(world, contact, 0);
     return true;
 }
 
