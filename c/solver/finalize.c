@@ -225,12 +225,25 @@ void bodies_finalize(void* context, int32_t begin, int32_t end) {
     }
 }
 
+// A contact that fought the joints has an impulse as great as theirs, which alone would throw the body again.
+NOT_INLINED static void forget_impulses(World* world, int32_t slot) {
+    body_forget_joint_impulses(world, slot);
+    for (int32_t edge = world->bodies.records.data[slot].first_edge; edge != NONE; edge = edge_next(world, edge)) {
+        for (int32_t index = world->graph.pairs.data[pair_of_edge(edge)].contact; index != NONE;) {
+            Contact* contact = &world->graph.contacts.data[index];
+            contact->normal_impulse = f4(0);
+            contact->friction_impulse = contact->rolling_impulse = vec3(0, 0, 0);
+            contact->twist_impulse = 0;
+            index = contact->next;
+        }
+    }
+}
+
 void bodies_commit(World* world) {
     world->events.moved.count = 0;
     for (int32_t i = 0; i < world->awake.bodies.count; i++) {
         if (world->work.solve_flags.data[i] & SOLVE_ESCAPED) proxy_commit(world, world->awake.bodies.data[i]);
-        if (world->work.solve_flags.data[i] & SOLVE_WILD)
-            body_forget_joint_impulses(world, world->awake.bodies.data[i]);
+        if (world->work.solve_flags.data[i] & SOLVE_WILD) forget_impulses(world, world->awake.bodies.data[i]);
         world->events.moved.data[world->events.moved.count] = world->events.moved.data[i];
         world->events.moved.count += world->events.moved.data[i] != 0;
     }

@@ -371,6 +371,13 @@ static void step(Run* run) {
     run->trace = hash_word(run->trace, scene_hash(run->world));
 }
 
+static void ask_for_pre_solve(cn_World* world, cn_BodyId id) {
+    cn_BodyOptions options;
+    REQUIRE(cn_body_options(world, id, &options) == CN_OK);
+    options.pre_solve = true;
+    REQUIRE(cn_body_set_options(world, id, &options) == CN_OK);
+}
+
 static uint64_t play(uint64_t seed, uint32_t threads, bool optimizing) {
     Run* run = test_allocate(1, sizeof *run);
     run->random.state = seed;
@@ -380,6 +387,8 @@ static uint64_t play(uint64_t seed, uint32_t threads, bool optimizing) {
     // Crowded worlds give the threads work; sparse ones fall asleep.
     for (int32_t i = 0; i < (seed % 2 ? FIRST_BODIES : FIRST_BODIES / 10); i++) create_body(run);
     for (int32_t i = 0; i < run->live_count; i += 3) create_joint(run, run->live[i]);
+    // Among so few bodies, chance alone may leave none that pauses a step.
+    for (int32_t i = 0; i < run->live_count && seed % 2 == 0; i += 4) ask_for_pre_solve(run->world, run->live[i]);
 
     for (int32_t round = 0; round < ROUNDS; round++) {
         describe_case("seed %d, %u threads, round %d", (int)seed, threads, round);
