@@ -64,7 +64,7 @@ export interface ClothChanges {
   pressure?: number | undefined;
   /** Per second: how fast its own waving dies. Default 1. */
   damping?: number | undefined;
-  /** Whether it collides with itself, which costs about as much again. Default false. */
+  /** Whether it collides with itself, which makes a draped cloth cost about five times as much. Default false. */
   selfCollision?: boolean | undefined;
 }
 
