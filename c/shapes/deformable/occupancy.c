@@ -96,12 +96,12 @@ bool grid_fill(Grid* grid, const CleanMesh* mesh, const Shape* surface) {
     // So many will be refused, whatever is added.
     if (inside > CN_MAX_DEFORMABLE_POINTS) return true;
     // A thin part is one with no inside cell beside it. It then needs the cells that join it to those.
-    for (uint8_t kind = THIN; kind <= JOINING; kind++) {
+    for (int32_t kind = THIN; kind <= JOINING; kind++) {
         for (int32_t i = 0; i < count; i++) {
             I4 at = grid_place(grid->counts, i);
             if (filled[i] == EMPTY && (kind == THIN ? !has_neighbor(grid, at, INSIDE) : has_neighbor(grid, at, THIN)) &&
                 is_crossed(grid, surface, at))
-                filled[i] = kind;
+                filled[i] = (uint8_t)kind;
         }
     }
     return true;

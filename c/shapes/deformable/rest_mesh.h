@@ -139,7 +139,7 @@ INLINE int32_t element_corners(DeformableKind kind) {
 
 // Sets an array's count, and zeroes it. False when memory has run out.
 #define array_zeroed(allocator, array, size)                                                                           \
-    (array_renew(allocator, array, (int64_t)(size) + 1) &&                                                             \
+    (array_renew(allocator, array, (int64_t)(size) + 1) && (array).data != NULL &&                                     \
      (memset((array).data, 0, (size_t)((array).count = (int32_t)(size)) * sizeof *(array).data), true))
 
 // An empty mesh, for a maker or a reader to define. Null when memory has run out.

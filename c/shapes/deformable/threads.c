@@ -21,7 +21,7 @@ typedef struct Weaver {
     IndexArray marks;         // By point: the last thread that took it, plus one.
     ARRAY(uint8_t) taken;     // By edge.
     ARRAY(uint64_t) families; // By point: a bit for each family that has it.
-    int32_t extra_families;
+    uint64_t extra_families;
 } Weaver;
 
 static int32_t end_point(const RestMesh* mesh, int32_t end) {
@@ -88,7 +88,7 @@ static int32_t follow(Weaver* weaver, int32_t end) {
         used |= weaver->families.data[point];
         array_push(weaver->path, end);
     }
-    int32_t family = ~used != 0 ? __builtin_ctzll(~used) : 64 + weaver->extra_families++;
+    uint64_t family = ~used != 0 ? (uint64_t)__builtin_ctzll(~used) : 64 + weaver->extra_families++;
     for (int32_t i = 2 * start; family < 64 && i < 2 * weaver->path.count; i++)
         weaver->families.data[end_point(mesh, weaver->path.data[i / 2] ^ (i % 2))] |= 1ULL << family;
     int32_t length = weaver->path.count - start;

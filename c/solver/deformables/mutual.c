@@ -276,7 +276,7 @@ static void list_edges(const Piece* own, const Piece* other, EdgeList* list) {
             boxes_overlap(&list->boxes[count], &other->box) && !elements_are_broken(&own->member->own, edge->elements);
     }
     list->count = count;
-    for (int32_t i = count; i < count + LANES; i++) {
+    for (int32_t i = count; count > 0 && i < count + LANES; i++) {
         list->ends[i] = list->ends[0];
         list->boxes[i] = EMPTY_BOX;
     }

@@ -74,7 +74,7 @@ static void lay_out(Member* member, Arena* arena) {
     Rope* rope = member->work = arena_take(arena, 1, sizeof *rope);
     Node* nodes = arena_take(arena, member->count + 4, sizeof *nodes);
     F4* loads = arena_take(arena, member->count, sizeof *loads);
-    if (loads != NULL) *rope = (Rope){.nodes = nodes + 2, .loads = loads, .last_h = 1};
+    if (rope != NULL && loads != NULL) *rope = (Rope){.nodes = nodes + 2, .loads = loads, .last_h = 1};
 }
 
 static void prepare(Member* member) {
