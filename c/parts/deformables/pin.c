@@ -20,8 +20,7 @@ static Position point_position(const World* world, const Deformable* deformable,
 }
 
 // Whether a point is within `distance` of a rigid body that the deformable collides with.
-static bool is_within(const World* world, const Deformable* deformable, int32_t point, float distance) {
-    Position position = point_position(world, deformable, point);
+static bool is_within(const World* world, const Deformable* deformable, Position position, float distance) {
     Box box = box_padded(box_at(position), distance);
     LeafFilter filter = {.mask = body_reached_layers(world, deformable->slot), .own = true};
     for (int32_t motion = 0; motion < MOTION_COUNT; motion++) {
@@ -38,15 +37,31 @@ static bool is_within(const World* world, const Deformable* deformable, int32_t 
     return false;
 }
 
-// A rope is often tied to the middle of a body, and a flag inside its pole. Contacts there would fight the pin for
-// ever. So a pinned point that touches a body is *buried*, with all that joins it inside one.
-static void bury(World* world, const Deformable* deformable, cn_Pin* pin) {
+static bool touches(const World* world, const Deformable* deformable, int32_t point) {
+    return is_within(world, deformable, point_position(world, deformable, point), deformable_radius(deformable));
+}
+
+// One that lies on a surface, as a carpet does that is made on the floor, is not inside.
+static bool is_inside(const World* world, const Deformable* deformable, int32_t point) {
     float radius = deformable_radius(deformable);
+    for (int32_t probe = 0; probe < 6; probe++) {
+        F4 offset = f4_keep((I4){0, 1, 2, 3} == i4(probe / 2), f4(probe % 2 ? 0.1F * radius : -0.1F * radius));
+        if (!is_within(world, deformable, position_add(point_position(world, deformable, point), vec3_from_row(offset)),
+                       0.01F * radius))
+            return false;
+    }
+    return true;
+}
+
+// A rope is often tied to the middle of a body, and a flag inside its pole. Contacts there would fight the pin for
+// ever. So a pinned point that touches a body is *buried*, with all that joins it inside one, and the first points
+// outside if they touch it.
+static void bury(World* world, const Deformable* deformable, cn_Pin* pin) {
     bool spreads = false;
     query_prepare(world, (int32_t)pin->def.count);
     for (uint32_t i = 0; i < pin->def.count; i++) {
         int32_t point = (int32_t)pin_points(pin)[i].point;
-        if (bit_is_set(deformable->buried, point) || !is_within(world, deformable, point, radius)) continue;
+        if (bit_is_set(deformable->buried, point) || !touches(world, deformable, point)) continue;
         bit_set(deformable->buried, point);
         spreads = true;
     }
@@ -58,7 +73,8 @@ static void bury(World* world, const Deformable* deformable, cn_Pin* pin) {
             const int32_t* ends = edges->data[pass % 2 ? edges->count - 1 - i : i].ends;
             int32_t next = ends[bit_is_set(deformable->buried, ends[0])];
             if (bit_is_set(deformable->buried, ends[0]) == bit_is_set(deformable->buried, ends[1]) ||
-                !is_within(world, deformable, next, 0.01F * radius))
+                !touches(world, deformable, next) ||
+                !(is_inside(world, deformable, next) || is_inside(world, deformable, ends[0] + ends[1] - next)))
                 continue;
             bit_set(deformable->buried, next);
             spreads = true;

@@ -109,8 +109,7 @@ static void prepare(Member* member) {
                                            least * row->length);
         states[i] = (RowState){
             row->length + yield, f4_min(stretch - yield, allowed),
-            f4_keep(row->width > f4(0),
-                    f4_max((1 - creep) * row->length / (options->stretch_stiffness * row->width), f4(FLT_MIN))),
+            f4_keep(row->width > f4(0), f4_max(row->length / (options->stretch_stiffness * row->width), f4(FLT_MIN))),
             buckling, buckling};
         next = point;
     }
@@ -129,8 +128,16 @@ static F4 soft_rates(const Member* member) {
     return f4_sqrt(squares / member->mass) * 1.001F;
 }
 
+// The square of the rate at which a micro-step of pressure strains it by what is allowed, for each pascal. That moves
+// it by p h² / σ, and it is about as round as a ball of its area.
+static float swelling_rate(const Member* member) {
+    float area = member->own.mesh->measure;
+    return area / (member->mass * ALLOWED_STRAIN * sqrtf(area / (float)(4 * PI)));
+}
+
 static float rate(const Member* member) {
-    return f4_greatest(soft_rates(member));
+    return max_f(f4_greatest(soft_rates(member)),
+                 sqrtf(fabsf(member->own.data->cloth.pressure) * swelling_rate(member)));
 }
 
 // The most of `count` intervals that a force may be held for, in refreshes that are as even as can be.
@@ -410,8 +417,7 @@ static void store(Member* member) {
     for (int32_t i = 0; i < member->count; i++) member->own.points[i].tension = 0;
     for (int32_t i = 0; i < mesh->rows.count; i++) {
         const ThreadRow* row = &mesh->rows.data[i];
-        F4 strain =
-            states[i].tension * states[i].compliance / (row->length * (1 - ((const Cloth*)member->work)->creep));
+        F4 strain = states[i].tension * states[i].compliance / row->length;
         for (uint32_t lanes = mask_bits(strain > f4(0.1F * ALLOWED_STRAIN)); lanes != 0; lanes &= lanes - 1) {
             float* kept = &member->own.points[row->points[__builtin_ctz(lanes)]].tension;
             *kept = max_f(*kept, min_f(strain[__builtin_ctz(lanes)], CN_MAX_RATE));

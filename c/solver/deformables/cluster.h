@@ -56,9 +56,9 @@ typedef struct Partner {
     float travel; // A running total of how far its surface can have moved.
     float pull;   // The sum of the lengths of the forces on it, times their arms.
     int32_t slot, index;
-    float give;  // In seconds: see partners_begin.
-    float reach; // How many micro-steps' worth an impulse moves it by.
-    int32_t firm_ties;
+    float give;               // In seconds: see partners_begin.
+    float reach;              // How many micro-steps' worth an impulse moves it by.
+    int32_t firm_ties, ropes; // Those that share its mass.
     bool dynamic, moves;
     bool pushed;
 } Partner;
@@ -71,6 +71,7 @@ typedef struct Link {
     struct Member* other;
     int32_t slot, edge; // The other body, and the edge of their pair, which is NONE unless they may touch.
     int32_t leaf, material;
+    int32_t bearings;              // See bearings.c.
     float pressed, hardest, speed; // The step's impulse along normals, and the greatest single one with its speed.
     float arm;                     // The longest of its ties.
     float pull;                    // The sum of their impulses in this sub-step, each times its arm.
@@ -105,6 +106,7 @@ typedef struct Clamp {
 // Its separation is offset + normal · (Σ weight shift - the partner's displacement at `arm`).
 typedef struct PointContact {
     F4 normal, weights, arm;
+    F4 seen; // The term in brackets as it last left it, from which friction measures the slip.
     Particle* points[4];
     Link* link;       // Null within one deformable.
     Partner* partner; // Null unless it moves.
@@ -115,6 +117,9 @@ typedef struct PointContact {
     int32_t leaf, material;
     bool between_surfaces; // Both sides are cloth or solid.
 } PointContact;
+
+// The room that a patch has for contacts.
+#define CONTACTS_PER_CORNER 3
 
 // A patch's contacts with rigid bodies hold until it has moved by `reach` against them.
 typedef struct PatchState {

@@ -14,9 +14,9 @@
 // Benchmark: cloth.
 #define ALLOWED_STRAIN 0.005F
 
-// In seconds, and as a share. An edge also yields by a share of all its stretch at the start of each step, so that it
-// creeps for about this long. That damps a load that bounces on it. A greater share would leave it too soft at rest.
-// Test: physics/cloth "a hammock", physics/ropes "over a post".
+// In seconds, and as a share. An edge also yields by a share of what is not elastic in its stretch at the start of each
+// step, so that it creeps for about this long. That damps a load that bounces on it. A greater share would leave it too
+// soft at rest. Test: physics/cloth "a hammock", physics/ropes "over a post".
 #define CREEP_TIME 0.025F
 #define MOST_CREEP 0.75F
 
@@ -39,7 +39,7 @@ INLINE F4 allowed_stretch(F4 length, float creep) {
 
 // How far an edge has yielded as a step begins.
 INLINE F4 first_yield(F4 stretch, F4 elastic, F4 allowed, float creep) {
-    return f4_max(f4_max(f4(0), creep * stretch), stretch - elastic - allowed);
+    return f4_max(f4_max(f4(0), creep * (stretch - elastic)), stretch - elastic - allowed);
 }
 
 // The factor on the inertia of a point whose *need* is this share of what is allowed. It leaves the need at a half.

@@ -133,6 +133,19 @@ static bool are_neighbors(const Meeting* meeting, const Member* member, const in
     return row_length(apart) < NEIGHBORING * meeting->gap;
 }
 
+static bool involves(const PointContact* contact, const Particle* particle) {
+    return contact->points[0] == particle || contact->points[1] == particle || contact->points[2] == particle ||
+           contact->points[3] == particle;
+}
+
+// Two points that are tied to each other would otherwise be held apart by their own thickness.
+static bool spans_tie(const PointContact* contact, const Link* link, const Member* member) {
+    for (const Tie* tie = member->ties; link->tied && tie < member->ties + member->tie_count; tie++) {
+        if (tie->link == link && involves(contact, tie->particle) && involves(contact, tie->other)) return true;
+    }
+    return false;
+}
+
 // The first `split` corners are of the piece on `side`, which the normal leads to.
 static void add(Meeting* meeting, int32_t side, int32_t split, const uint8_t corners[4], F4 weights, F4 normal) {
     Cluster* cluster = meeting->cluster;
@@ -147,7 +160,10 @@ static void add(Meeting* meeting, int32_t side, int32_t split, const uint8_t cor
         contact->points[k] = &piece->member->particles[points[k]];
         apart += piece->at[corners[k]] * weights[k];
     }
-    if (meeting->links[0] == NULL && are_neighbors(meeting, meeting->pieces->member, points, weights)) return;
+    if (meeting->links[0] == NULL ? are_neighbors(meeting, meeting->pieces->member, points, weights)
+                                  : spans_tie(contact, meeting->links[0], meeting->pieces[0].member) ||
+                                        spans_tie(contact, meeting->links[1], meeting->pieces[1].member))
+        return;
     contact->link = meeting->links[side];
     contact->normal = normal;
     contact->weights = weights;
@@ -155,11 +171,13 @@ static void add(Meeting* meeting, int32_t side, int32_t split, const uint8_t cor
     cluster->mutual_count++;
 }
 
-// How deep in a face a point may be. Nothing is inside a cloth.
+// How deep behind a face a point may be, where either is of a solid.
 static float depth_allowed(const Piece* own, int32_t corner, const Member* other, F4 normal) {
     if (own->member->own.mesh->kind != DEFORMABLE_SOLID) return SHALLOW * other->spacing;
     float cosine = row_dot(own->member->normals[own->corners[corner]], normal);
-    return cosine > FACING ? -FLT_MAX : (cosine > HEAD_ON ? SHALLOW : DEEP) * other->spacing;
+    if (cosine > FACING) return -FLT_MAX;
+    if (other->own.mesh->kind != DEFORMABLE_SOLID) return SHALLOW * own->member->spacing;
+    return (cosine > HEAD_ON ? SHALLOW : DEEP) * other->spacing;
 }
 
 static void try_point(Meeting* meeting, int32_t side, uint8_t corner, const uint8_t* face) {
@@ -175,11 +193,13 @@ static void try_point(Meeting* meeting, int32_t side, uint8_t corner, const uint
     F4 travel = own->travel[corner] - (other->travel[face[0]] + other->travel[face[1]] + other->travel[face[2]]) / 3;
     float height = row_dot(normal, offset);
     bool solid = other->member->own.mesh->kind == DEFORMABLE_SOLID;
-    if (solid && -height > depth_allowed(own, corner, other->member, normal)) return;
-    if (!solid && height < 0) {
+    // A solid's point knows which side of a cloth it belongs on, even once it has pressed through.
+    bool of_solid = own->member->own.mesh->kind == DEFORMABLE_SOLID;
+    if (!solid && (of_solid ? -row_dot(own->member->normals[own->corners[corner]], normal) : height) < 0) {
         normal = -normal;
         height = -height;
     }
+    if ((solid || of_solid) && -height > depth_allowed(own, corner, other->member, normal)) return;
     float closing = max_f(-row_dot(normal, travel), 0);
     if (height - closing > meeting->gap + meeting->cluster->mutual_margin) return;
     if (height > meeting->gap && closing > 0) offset += travel * min_f((height - meeting->gap) / closing, 1);
@@ -231,6 +251,13 @@ static void try_points(Meeting* meeting, int32_t side) {
     }
 }
 
+// The normal of a solid along one of its edges. It is zero for a rope or a cloth.
+static F4 outward_at(const Piece* piece, const uint8_t* ends, float along) {
+    const Member* member = piece->member;
+    if (member->own.mesh->kind != DEFORMABLE_SOLID) return f4(0);
+    return member->normals[piece->corners[ends[0]]] * (1 - along) + member->normals[piece->corners[ends[1]]] * along;
+}
+
 // Where either is nearest at an end, two surfaces meet by a point and a face. A rope has no faces.
 static void try_edge(Meeting* meeting, const uint8_t* a, const uint8_t* b) {
     const Piece* own = &meeting->pieces[0];
@@ -253,6 +280,17 @@ static void try_edge(Meeting* meeting, const uint8_t* a, const uint8_t* b) {
     float distance = row_length(apart);
     if (!(distance > 1e-3F * meeting->gap)) return;
     F4 normal = apart / distance;
+    // So does a solid's edge. One of the two at most is a solid's.
+    F4 inward = outward_at(other, b, t) - outward_at(own, a, s);
+    float facing = row_dot(inward, normal);
+    if (facing < FACING) {
+        if (distance > SHALLOW * (own->member->own.mesh->kind == DEFORMABLE_SOLID ? own : other)->member->spacing)
+            return;
+        normal = -normal;
+        distance = -distance;
+    } else if (facing < -FACING && row_dot(inward, inward) > 0) {
+        return;
+    }
     F4 travel =
         own->travel[a[0]] * (1 - s) + own->travel[a[1]] * s - other->travel[b[0]] * (1 - t) - other->travel[b[1]] * t;
     if (distance + min_f(row_dot(normal, travel), 0) < meeting->gap + meeting->cluster->mutual_margin)

@@ -12,7 +12,7 @@
 
 // The most contacts of one point, edge and face: enough for a corner of a room, and for a rope through a slot.
 static const int32_t MOST_CONTACTS[4] = {0, 3, 2, 1};
-#define MOST_PATCH_CONTACTS (3 * PATCH_CORNERS)
+#define MOST_PATCH_CONTACTS (CONTACTS_PER_CORNER * PATCH_CORNERS)
 
 // Shares of the radius, and of a solid's spacing. Edges and faces are this much thinner than points, so that on a
 // gentle curve only points touch. A rope that lay on the middles of its segments would seesaw on them, and a cloth on a
@@ -57,6 +57,7 @@ typedef struct Search {
     F4 center;
     Obstacle obstacle;
     bool two_sided;
+    bool core; // The obstacle is the ball within the collider.
     Vec3 local[PATCH_CORNERS], travel[PATCH_CORNERS];
     Tangent tangents[PATCH_CORNERS];
     Box box;
@@ -67,7 +68,8 @@ void obstacles_lay_out(Member* member, Arena* arena) {
     const RestMesh* mesh = member->own.mesh;
     member->patches = arena_take(arena, mesh->patches.count, sizeof(PatchState));
     member->checked = arena_take(arena, mesh->patch_corners.count, sizeof(F4));
-    PointContact* contacts = arena_take(arena, 3 * (int64_t)mesh->patch_corners.count, sizeof(PointContact));
+    PointContact* contacts =
+        arena_take(arena, CONTACTS_PER_CORNER * (int64_t)mesh->patch_corners.count, sizeof(PointContact));
     if (contacts != NULL) member->patches->contacts = contacts;
 }
 
@@ -75,7 +77,12 @@ void obstacles_prepare(Member* member) {
     PointContact* contacts = member->patches->contacts;
     for (int32_t i = 0; i < member->own.mesh->patches.count; i++) {
         const Patch* patch = &member->own.mesh->patches.data[i];
-        member->patches[i] = (PatchState){contacts + 3 * patch->first_corner, 0, 3 * patch->corner_count, -1, 0, -1};
+        member->patches[i] = (PatchState){contacts + CONTACTS_PER_CORNER * patch->first_corner,
+                                          0,
+                                          CONTACTS_PER_CORNER * patch->corner_count,
+                                          -1,
+                                          0,
+                                          -1};
     }
 }
 
@@ -114,8 +121,8 @@ static void offer(Search* search, int32_t feature, int32_t count, const uint8_t*
     for (int32_t k = 0; k < count; k++) nearest = vec3_add_scaled(nearest, search->local[corners[k]], weights[k]);
     F4 normal = pose_rotate(&search->pose, row_from_vec3(tangent->normal)) * XYZ;
     Found found = {pose_point(&search->pose, row_from_vec3(point)) * XYZ,
-                   vec3_dot(tangent->normal, vec3_sub(nearest, point)) - radius_of(search, count), 4 * feature + count,
-                   tangent->flat};
+                   vec3_dot(tangent->normal, vec3_sub(nearest, point)) - radius_of(search, count),
+                   8 * feature + 4 * search->core + count, tangent->flat};
     int32_t place = place_for(search, &found, normal, count);
     if (place == NONE) return;
     search->state->count += place == search->state->count;
@@ -361,6 +368,7 @@ static void try_collider(Search* search, const Collider* collider) {
     search->obstacle = (Obstacle){.shape = collider->shape};
     search->model.leaf = collider->leaf;
     search->model.material = NONE;
+    search->core = false;
     contact_set_friction(world, member->own.slot, collider->slot, &search->model);
     if (shape_is_surface(collider->shape)) {
         search->two_sided = surface_is_double_sided(collider->shape);
@@ -369,8 +377,17 @@ static void try_collider(Search* search, const Collider* collider) {
         return;
     }
     Tangent tangent = tangent_near_point(&search->obstacle, vec3_from_row(0.5F * (search->box.low + search->box.high)));
-    try_obstacle(search, tangent.distance - row_dot(f4_abs(row_from_vec3(tangent.normal)),
-                                                    0.5F * (search->box.high - search->box.low)));
+    float bound =
+        tangent.distance - row_dot(f4_abs(row_from_vec3(tangent.normal)), 0.5F * (search->box.high - search->box.low));
+    try_obstacle(search, bound);
+    // A small body could tumble through while its contacts hold, but the ball within it is the same however it turns.
+    const Shape* shape = collider->shape;
+    if (!partner->dynamic || !shape_is_convex(shape) || shape->kind == SHAPE_SPHERE ||
+        shape->inner_radius > member->margin + search->fastest)
+        return;
+    search->obstacle.shape = &(Shape){.kind = SHAPE_SPHERE, .radius = shape->inner_radius};
+    search->core = true;
+    try_obstacle(search, bound);
 }
 
 // A rope that is tied deep inside a body may leave it in any direction, so none of it that could be inside touches that

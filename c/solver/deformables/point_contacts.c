@@ -49,6 +49,7 @@ void contact_place(const Cluster* cluster, PointContact* contact, float separati
     }
     if (contact->partner != NULL)
         at -= contact->partner->shift_before + row_cross(contact->partner->turn_before, contact->arm);
+    contact->seen = at;
     contact->offset = separation - row_dot(contact->normal, at);
     contact->overlap = max_f(0, -separation - (loaded ? LOADED_DEPTH * cluster->sinking : 0));
 }
@@ -79,7 +80,19 @@ NOT_INLINED static void note_hardest(const Cluster* cluster, const PointContact*
         link->point += particle_position(contact->points[k]) * max_f(contact->weights[k], 0);
 }
 
-// `count` and `moves` are constants where speed matters.
+INLINE void hand_on(const Cluster* cluster, const PointContact* contact, bool dynamic, F4 correction, float push,
+                    float depth) {
+    if (dynamic) link_push(cluster, contact->link, -correction, row_cross(correction, contact->arm));
+    contact->link->pressed += push / cluster->h;
+    if (push > contact->link->hardest) note_hardest(cluster, contact, push, depth);
+}
+
+void contact_hand_on(const Cluster* cluster, const PointContact* contact, F4 correction, float push, float depth) {
+    hand_on(cluster, contact, contact->link->partner->dynamic, correction, push, depth);
+}
+
+// Slip is measured from this contact's last solve, not from the start of the micro-step. A crate would otherwise be
+// carried by moves of its carpet that the floor then takes back. `count` and `moves` are constants where speed matters.
 INLINE void solve(Cluster* cluster, PointContact* contact, int32_t count, bool moves) {
     Partner* partner = contact->partner;
     F4 normal = contact->normal;
@@ -94,15 +107,16 @@ INLINE void solve(Cluster* cluster, PointContact* contact, int32_t count, bool m
     }
     if (moves) at -= partner->shift + row_cross(partner->turn, contact->arm);
     float depth = -(contact->offset + contact->overlap + row_dot(normal, at));
+    F4 slip = (at - contact->seen) * XYZ;
+    contact->seen = at;
     if (!(depth > 0)) return;
     if (moves) before -= partner->shift_before + row_cross(partner->turn_before, contact->arm);
-    F4 slip = (at - before) * XYZ;
 
     bool dynamic = moves && partner->dynamic;
     float other = dynamic ? row_dot(normal, partner_response(partner, contact->arm, normal)) : 0;
     if (!(own + other > 0)) return;
     // A body is pushed no harder than stops it, and then lets it out slowly.
-    float closing = -row_dot(normal, slip);
+    float closing = row_dot(normal, before - at);
     float most = other > 0 ? (closing + max_f(depth - closing, 0) * (cluster->h / RECOVERY_TIME)) / other : FLT_MAX;
     if (!(most > 0)) return;
     float push = min_f(depth / (own + other), most);
@@ -123,10 +137,8 @@ INLINE void solve(Cluster* cluster, PointContact* contact, int32_t count, bool m
         Particle* point = contact->points[k];
         point->shift += correction * (point->shift[3] * (count == 1 ? 1 : contact->weights[k]));
     }
-    if (dynamic) link_push(cluster, contact->link, -correction, row_cross(correction, contact->arm));
-    if (contact->link == NULL) return;
-    contact->link->pressed += push / cluster->h;
-    if (push > contact->link->hardest) note_hardest(cluster, contact, push, depth);
+    contact->seen += correction * own + (dynamic ? partner_response(partner, contact->arm, correction) : f4(0));
+    if (contact->link != NULL) hand_on(cluster, contact, dynamic, correction, push, depth);
 }
 
 void contacts_solve(Cluster* cluster, PointContact* contacts, int32_t count) {

@@ -9,7 +9,6 @@
 
 #include "solver/deformables/rope.h"
 
-#include "math/matrix_double.h"
 #include "solver/deformables/inertia.h"
 #include "world/tolerances.h"
 
@@ -31,9 +30,8 @@
 // end would shrink instead of coiling. Test: physics/ropes "coils".
 #define LEAST_BUCKLING 200.0F
 
-// A cap on the solves of a micro-step. It is solved again if a segment went slack or taut, or if a tension leapt past
-// LEAP times what steadied it, beyond which it would zigzag.
-// Test: physics/ropes "snaps taut".
+// A cap on the solves of a micro-step. It is solved again if a segment went slack or taut, if a bearing changed, or if
+// a tension leapt past LEAP times what steadied it, beyond which it would zigzag. Test: physics/ropes "snaps taut".
 #define MOST_SOLVES 6
 #define LEAP 3.0
 
@@ -41,40 +39,15 @@
 // digits.
 #define MOST_RATIO 1e10
 
-typedef struct Sym3d {
-    double xx, xy, xz, yy, yz, zz;
-} Sym3d;
-
-// A point, and the segment that starts at it.
-typedef struct Node {
-    Vec3d direction;
-    double stretch, tension; // The tension is times h².
-    double steadying, axial; // Its stiffness times h² is g = h² T / L across it, and this much more along it.
-    double hinge;            // The bending stiffness at the point that is solved for, times h² / L³.
-    Sym3d inverse;           // Of its pivot.
-    Mat3d gain;              // The inverse times the block that leads to the next point, by rows.
-    Vec3d value;             // The inverse times the right side, and then δ.
-    Tie* ties;
-    float solved;        // The stretch that the last solve left.
-    float yield, excess; // See inertia.h.
-    bool whole, taut;
-} Node;
-
-typedef struct Rope {
-    Node* nodes;                // Two spare ones lie before the first, and two after the last.
-    F4* loads;                  // Of bending and twist, times h².
-    double hinge;               // That of a node between whole segments.
-    double steadiness;          // What steadies a segment, over its tension.
-    double stiffness, buckling; // Times h².
-    float length;               // Of a segment.
-    float last_h, creep;
-} Rope;
-
 static void lay_out(Member* member, Arena* arena) {
     Rope* rope = member->work = arena_take(arena, 1, sizeof *rope);
     Node* nodes = arena_take(arena, member->count + 4, sizeof *nodes);
     F4* loads = arena_take(arena, member->count, sizeof *loads);
-    if (rope != NULL && loads != NULL) *rope = (Rope){.nodes = nodes + 2, .loads = loads, .last_h = 1};
+    Rope made = {.loads = loads, .last_h = 1};
+    bearings_lay_out(member, &made, arena);
+    if (rope == NULL || nodes == NULL) return;
+    made.nodes = nodes + 2;
+    *rope = made;
 }
 
 static void prepare(Member* member) {
@@ -92,42 +65,15 @@ static void prepare(Member* member) {
         nodes[i].yield = first_yield(f4(stretch), f4(elastic), allowed_stretch(f4(member->spacing), creep), creep)[0];
         nodes[i].excess = 0;
     }
+    for (const Link* link = member->links; link < member->links + member->link_count; link++) {
+        if (link->partner != NULL) link->partner->ropes += link->edge != NONE;
+    }
     for (Tie* tie = member->ties; tie < member->ties + member->tie_count; tie++) {
         if (!tie->firm) continue;
         Node* node = &nodes[tie->particle - member->particles];
         tie->next = node->ties;
         node->ties = tie;
     }
-}
-
-INLINE Vec3d sym_mul(const Sym3d* m, Vec3d v) {
-    return vec3d(m->xx * v.x + m->xy * v.y + m->xz * v.z, m->xy * v.x + m->yy * v.y + m->yz * v.z,
-                 m->xz * v.x + m->yz * v.y + m->zz * v.z);
-}
-
-INLINE Sym3d sym_add_scaled(Sym3d a, const Sym3d* b, double s) {
-    return (Sym3d){a.xx + b->xx * s, a.xy + b->xy * s, a.xz + b->xz * s,
-                   a.yy + b->yy * s, a.yz + b->yz * s, a.zz + b->zz * s};
-}
-
-INLINE Sym3d sym_add_identity(Sym3d a, double s) {
-    return (Sym3d){a.xx + s, a.xy, a.xz, a.yy + s, a.yz, a.zz + s};
-}
-
-// By L D Lᵀ, with the pivots scaled so that no division waits for another. Cofactors would lose twice the digits.
-INLINE Sym3d sym_invert(Sym3d m) {
-    double yy = m.xx * m.yy - m.xy * m.xy;
-    double yz = m.xx * m.yz - m.xy * m.xz;
-    double zz = m.xx * m.zz - m.xz * m.xz;
-    double dx = 1 / m.xx;
-    double per_yy = 1 / yy;
-    double dz = m.xx * yy / (yy * zz - yz * yz);
-    double dy = m.xx * per_yy;
-    double yx = m.xy * dx;
-    double zy = yz * per_yy;
-    double corner = yx * zy - m.xz * dx;
-    double xz = corner * dz;
-    return (Sym3d){dx + yx * yx * dy + corner * xz, -yx * dy - zy * xz, xz, dy + zy * zy * dz, -zy * dz, dz};
 }
 
 // The mass that a tie has at its point: its share of the body, in series with any compliance.
@@ -161,7 +107,7 @@ static void measure(Member* member) {
     double squared = (double)cluster->h * cluster->h;
     double mass = member->mass / (double)(member->count - 1);
     double hinge = min_d(squared * data->rope.bend_stiffness / (length * length * length), MOST_RATIO * mass);
-    rope->stiffness = min_d(squared * data->rope.stretch_stiffness / (length * (1 - rope->creep)), MOST_RATIO * mass);
+    rope->stiffness = min_d(squared * data->rope.stretch_stiffness / length, MOST_RATIO * mass);
     rope->buckling =
         -max_d(PI * PI * hinge * length, squared * LEAST_BUCKLING * mass * USUAL_GRAVITY * speed_unit(cluster->world));
     double rescale = squared / ((double)rope->last_h * rope->last_h);
@@ -210,11 +156,6 @@ INLINE Vec3d segment_mul(const Node* node, Vec3d v) {
                             node->axial * vec3d_dot(node->direction, v));
 }
 
-INLINE Sym3d sym_add_products(Sym3d m, Vec3d a, Vec3d b) {
-    return (Sym3d){m.xx + 2 * a.x * b.x, m.xy + a.x * b.y + a.y * b.x, m.xz + a.x * b.z + a.z * b.x,
-                   m.yy + 2 * a.y * b.y, m.yz + a.y * b.z + a.z * b.y, m.zz + 2 * a.z * b.z};
-}
-
 // Block Gaussian elimination, from the first point to the last. `bends` is a constant.
 INLINE void eliminate(const Member* member, bool bends) {
     const Rope* rope = member->work;
@@ -235,6 +176,10 @@ INLINE void eliminate(const Member* member, bool bends) {
             pivot = sym_add_scaled(sym_add_identity(pivot, before + 4 * node->hinge + node[1].hinge), &node[-2].inverse,
                                    -before * before);
             value = vec3d_add_scaled(value, node[-2].value, -before);
+            if (rope->borne) {
+                pivot = sym_add_scaled(pivot, &rope->supports[i].own, 1);
+                value = vec3d_add(value, rope->supports[i].value);
+            }
         }
         if (node->ties != NULL) {
             Sym3d tied_pivot = pivot;
@@ -256,6 +201,7 @@ INLINE void eliminate(const Member* member, bool bends) {
         // The block that leads on is U = -B - 2 (b + b₊) I - b Gᵀ₋, with b for the hinges. These are its columns.
         const Mat3d* last = &node[-1].gain;
         Sym3d s = sym_add_identity(segment, 2 * (node->hinge + node[1].hinge));
+        if (rope->borne) s = sym_add_scaled(s, &rope->supports[i].next, -1);
         Vec3d u[3] = {vec3d_add_scaled(vec3d(-s.xx, -s.xy, -s.xz), last->x, -node->hinge),
                       vec3d_add_scaled(vec3d(-s.xy, -s.yy, -s.yz), last->y, -node->hinge),
                       vec3d_add_scaled(vec3d(-s.xz, -s.yz, -s.zz), last->z, -node->hinge)};
@@ -329,8 +275,11 @@ static void break_if_overloaded(const Member* member) {
 static void constrain(Member* member) {
     const Rope* rope = member->work;
     measure(member);
+    if (member->patches != NULL) bearings_guess(member);
     for (int32_t solves = 1;; solves++) {
-        if ((rope->hinge > 0 ? solve_stiff : solve_limp)(member) || solves == MOST_SOLVES) break;
+        bool stands = (rope->hinge > 0 || rope->borne ? solve_stiff : solve_limp)(member);
+        if (member->patches != NULL) stands &= bearings_stand(member);
+        if (stands || solves == MOST_SOLVES) break;
         for (Node* node = rope->nodes; node < rope->nodes + member->count - 1; node++)
             node->steadying = node->taut ? max_d(node->steadying, node->tension * rope->steadiness) : 0;
     }
@@ -359,6 +308,7 @@ static void release(Member* member) {
     for (const Tie* tie = member->ties; tie < member->ties + member->tie_count; tie++) {
         if (tie->firm && tie->link->partner->dynamic) tie_push(member->cluster, tie, tie->target);
     }
+    if (member->patches != NULL) bearings_release(member);
     rope_release_twist(member);
 }
 

@@ -76,4 +76,6 @@ void mutual_update(Cluster* cluster);
 void contact_set_friction(const World* world, int32_t slot, int32_t other, PointContact* contact);
 // Sets the offset and the overlap, given the separation at the start of this micro-step.
 void contact_place(const Cluster* cluster, PointContact* contact, float separation);
+// Gives the body what the points' correction owes it, and notes the touch.
+void contact_hand_on(const Cluster* cluster, const PointContact* contact, F4 correction, float push, float depth);
 void contacts_solve(Cluster* cluster, PointContact* contacts, int32_t count);

@@ -29,6 +29,7 @@ static Tie* add_tie(Member* member, const cn_PinDef* def, Link* link, int32_t po
                  .most_force = def->max_force > 0 ? def->max_force / (float)def->count : FLT_MAX,
                  .firm = def->distance == 0 && def->max_force == 0 && link->other == NULL};
     if (link->other != NULL) {
+        link->tied = true;
         tie->other = &link->other->particles[(int32_t)clamp_d(pinned->target.x, 0, link->other->count - 1)];
         return tie;
     }
