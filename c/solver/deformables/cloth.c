@@ -29,6 +29,14 @@
 // Test: physics/deformable-contacts "does not pass through itself".
 #define LEAST_BUCKLING 30.0F
 
+// Elastic strain creeps too up to about this, as a weave does while it settles. So a hammock brings its load to rest,
+// and a trampoline throws it back. Test: physics/cloth "a hammock".
+#define CREEPING_STRAIN 0.015F
+
+// A share of its stretch, in a step. With less, a load would bounce for longer at short steps.
+// Test: physics/cloth "a hammock".
+#define MOST_CREEP 0.9F
+
 // A share of a row's diagonal, which is added to it. A straight thread between two pins is otherwise singular in
 // floats.
 #define REGULARIZATION 1e-5F
@@ -94,7 +102,7 @@ static void prepare(Member* member) {
     const cn_ClothOptions* options = &member->own.data->cloth;
     RowState* states = ((Cloth*)member->work)->rows;
     float least = LEAST_BUCKLING * USUAL_GRAVITY * speed_unit(member->cluster->world) * member->mass / mesh->measure;
-    float creep = ((Cloth*)member->work)->creep = creep_share(member);
+    float creep = ((Cloth*)member->work)->creep = creep_share(member, MOST_CREEP);
     Wide3 next = WIDE3_ZERO;
     for (int32_t i = mesh->rows.count - 1; i >= 0; i--) {
         const ThreadRow* row = &mesh->rows.data[i];
@@ -104,13 +112,13 @@ static void prepare(Member* member) {
         for (int32_t lane = 0; lane < LANES; lane++)
             elastic[lane] = row->width[lane] > 0 ? member->own.points[row->points[lane]].tension : 0;
         F4 allowed = allowed_stretch(row->length, creep);
-        F4 yield = first_yield(stretch, elastic * row->length, allowed, creep);
+        F4 viscous = creep / (1 + elastic * elastic / (CREEPING_STRAIN * CREEPING_STRAIN));
+        F4 yield = first_yield(stretch, elastic * row->length, allowed, creep, viscous);
+        F4 compliance = (1 - viscous) * row->length / (options->stretch_stiffness * row->width);
         F4 buckling = -row->width * f4_max((float)(PI * PI) * options->bend_stiffness / (row->length * row->length),
                                            least * row->length);
-        states[i] = (RowState){
-            row->length + yield, f4_min(stretch - yield, allowed),
-            f4_keep(row->width > f4(0), f4_max(row->length / (options->stretch_stiffness * row->width), f4(FLT_MIN))),
-            buckling, buckling};
+        states[i] = (RowState){row->length + yield, f4_min(stretch - yield, allowed),
+                               f4_keep(row->width > f4(0), f4_max(compliance, f4(FLT_MIN))), buckling, buckling};
         next = point;
     }
     if (member->own.data->broken_count > 0) drop_torn_edges(member);
@@ -417,7 +425,8 @@ static void store(Member* member) {
     for (int32_t i = 0; i < member->count; i++) member->own.points[i].tension = 0;
     for (int32_t i = 0; i < mesh->rows.count; i++) {
         const ThreadRow* row = &mesh->rows.data[i];
-        F4 strain = states[i].tension * states[i].compliance / row->length;
+        F4 strain =
+            f4_keep(row->width > f4(0), states[i].tension / (member->own.data->cloth.stretch_stiffness * row->width));
         for (uint32_t lanes = mask_bits(strain > f4(0.1F * ALLOWED_STRAIN)); lanes != 0; lanes &= lanes - 1) {
             float* kept = &member->own.points[row->points[__builtin_ctz(lanes)]].tension;
             *kept = max_f(*kept, min_f(strain[__builtin_ctz(lanes)], CN_MAX_RATE));

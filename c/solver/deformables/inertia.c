@@ -13,12 +13,11 @@
 // In multiples of its own. A point that is crushed between two walls would otherwise gain inertia without end.
 #define MOST_INERTIA 1e5F
 
-float creep_share(const Member* member) {
+float creep_share(const Member* member, float most) {
     float borne = 0;
     for (int32_t i = 0; i < carried_load_count(member->own.data); i++) borne += vec3_length(member->own.loads[i].force);
     float weight = member->mass * USUAL_GRAVITY * speed_unit(member->cluster->world);
-    return min_f(CREEP_TIME / (CREEP_TIME + 0.5F * member->cluster->world->dt), MOST_CREEP) *
-           (borne / (borne + weight));
+    return min_f(CREEP_TIME / (CREEP_TIME + 0.5F * member->cluster->world->dt), most) * (borne / (borne + weight));
 }
 
 float inertia_adapt(Member* member) {

@@ -14,11 +14,9 @@
 // Benchmark: cloth.
 #define ALLOWED_STRAIN 0.005F
 
-// In seconds, and as a share. An edge also yields by a share of what is not elastic in its stretch at the start of each
-// step, so that it creeps for about this long. That damps a load that bounces on it. A greater share would leave it too
-// soft at rest. Test: physics/cloth "a hammock", physics/ropes "over a post".
+// In seconds. An edge also yields by a share of what is not elastic in its stretch at the start of each step, so that
+// it creeps for about this long. That damps a load that bounces on it. Test: physics/cloth "a hammock".
 #define CREEP_TIME 0.025F
-#define MOST_CREEP 0.75F
 
 // The most that a point's inertia grows in a sub-step.
 // Test: physics/ropes "over a post".
@@ -29,17 +27,18 @@
 #define SPARE_NEED 0.35F
 #define INERTIA_DECAY 60.0F
 
-// A member's own damping is enough for its own weight, so it creeps only as far as it bears more.
-float creep_share(const Member* member);
+// A member's own damping is enough for its own weight, so it creeps only as far as it bears more. The share is
+// at most `most`, since a greater one leaves it softer at rest.
+float creep_share(const Member* member, float most);
 
 // The stretch that an edge may keep. What it has crept is not counted, and so leaves less.
 INLINE F4 allowed_stretch(F4 length, float creep) {
     return length * (ALLOWED_STRAIN * (1 - creep));
 }
 
-// How far an edge has yielded as a step begins.
-INLINE F4 first_yield(F4 stretch, F4 elastic, F4 allowed, float creep) {
-    return f4_max(f4_max(f4(0), creep * (stretch - elastic)), stretch - elastic - allowed);
+// How far an edge has yielded as a step begins. `viscous` is the share of its elastic stretch that creeps too.
+INLINE F4 first_yield(F4 stretch, F4 elastic, F4 allowed, float creep, F4 viscous) {
+    return f4_max(f4_max(f4(0), creep * (stretch - elastic) + viscous * elastic), stretch - elastic - allowed);
 }
 
 // The factor on the inertia of a point whose *need* is this share of what is allowed. It leaves the need at a half.

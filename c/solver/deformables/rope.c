@@ -30,6 +30,10 @@
 // end would shrink instead of coiling. Test: physics/ropes "coils".
 #define LEAST_BUCKLING 200.0F
 
+// A share of its stretch, in a step. With more, it would drag on a post at short steps.
+// Test: physics/ropes "Atwood".
+#define MOST_CREEP 0.75F
+
 // A cap on the solves of a micro-step. It is solved again if a segment went slack or taut, if a bearing changed, or if
 // a tension leapt past LEAP times what steadied it, beyond which it would zigzag. Test: physics/ropes "snaps taut".
 #define MOST_SOLVES 6
@@ -52,7 +56,7 @@ static void lay_out(Member* member, Arena* arena) {
 
 static void prepare(Member* member) {
     Node* nodes = ((Rope*)member->work)->nodes;
-    float creep = ((Rope*)member->work)->creep = creep_share(member);
+    float creep = ((Rope*)member->work)->creep = creep_share(member, MOST_CREEP);
     memset(nodes - 2, 0, 2 * sizeof *nodes);
     memset(nodes + member->count - 1, 0, 3 * sizeof *nodes);
     for (int32_t i = 0; i + 1 < member->count; i++) {
@@ -62,7 +66,8 @@ static void prepare(Member* member) {
         float stretch = row_length(member->particles[i + 1].base - member->particles[i].base) - member->spacing;
         float elastic =
             max_f(member->own.points[i].tension, 0) * member->spacing / member->own.data->rope.stretch_stiffness;
-        nodes[i].yield = first_yield(f4(stretch), f4(elastic), allowed_stretch(f4(member->spacing), creep), creep)[0];
+        nodes[i].yield =
+            first_yield(f4(stretch), f4(elastic), allowed_stretch(f4(member->spacing), creep), creep, f4(0))[0];
         nodes[i].excess = 0;
     }
     for (const Link* link = member->links; link < member->links + member->link_count; link++) {
