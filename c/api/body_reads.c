@@ -1,8 +1,8 @@
 #include "base/hash.h"
 #include "contacts/touching.h"
+#include "query/body_tests.h"
 #include "state/hash.h"
 #include "world/bodies/arguments.h"
-#include "query/body_tests.h"
 #include "world/deformables/point_loads.h"
 
 const cn_BodyState* cn_body_state(const cn_World* world, cn_BodyId id) {

@@ -56,7 +56,7 @@ typedef struct Probes {
 static bool is_always_solid(const World* world, int32_t slot) {
     const cn_BodyOptions* options = &world->bodies.records.data[slot].options;
     return !options->sensor && !options->pre_solve && vec3_is_zero(options->one_way) &&
- world->bodies.shapes.data[slot]->kind != SHAPE_DEFORMABLE;
+           world->bodies.shapes.data[slot]->kind != SHAPE_DEFORMABLE;
 }
 
 // Whether the body is locked in place, or jointed to something that is not dynamic. Depenetration could never move it,

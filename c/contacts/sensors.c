@@ -2,14 +2,14 @@
 
 #include "contacts/sensors.h"
 
+#include "contacts/deformable_touches.h"
 #include "contacts/sweeps.h"
+#include "world/deformables/deformable.h"
 #include "world/events/events.h"
 #include "world/graph/materials.h"
 #include "world/graph/pairs.h"
 #include "world/islands/activity.h"
 #include "world/stages.h"
-#include "contacts/deformable_touches.h"
-#include "world/deformables/deformable.h"
 
 // A share of a collider's inner radius. One that moved less in a step cannot have crossed more than a corner of a
 // sensor, and is not swept. Without the sweep, a bullet would cross a thin sensor unseen.

@@ -3,9 +3,9 @@
 #include "contacts/touching.h"
 
 #include "contacts/contact_points.h"
+#include "contacts/deformable_touches.h"
 #include "contacts/sensors.h"
 #include "world/events/events.h"
-#include "contacts/deformable_touches.h"
 
 // Adding a number this many times the greatest term, and taking it away, rounds a term to 26 bits. A double then holds
 // the sum of 2^26 such terms exactly.

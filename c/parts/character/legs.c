@@ -1,11 +1,11 @@
 #define CN_OPTIMIZE_FOR_SIZE
 
 #include "parts/character/passes.h"
+#include "parts/character/yielding.h"
 #include "world/bodies/mass.h"
+#include "world/deformables/deformable.h"
 #include "world/graph/materials.h"
 #include "world/graph/order.h"
-#include "parts/character/yielding.h"
-#include "world/deformables/deformable.h"
 
 // In slops. A character pushes a body if their contact's separation is within this. With no tolerance, a push would
 // escape `push_force` whenever a small gap opened.
@@ -188,9 +188,11 @@ void legs_drive(World* world, CharacterStep* step) {
     world->bodies.states.data[slot].velocity =
         vec3_locked(axes_to_world(&mover.axes, step->velocity), body->options.lock_position);
 
-    step->blocked = (body->joint_count > 0 || borne) && most_opposed(world, &mover, step, character->walk, false).other != NONE;
+    step->blocked =
+        (body->joint_count > 0 || borne) && most_opposed(world, &mover, step, character->walk, false).other != NONE;
 
     // The feet have no friction while the character pushes a body, since friction would add to `push_force`.
-    bool grips = step->ground != NONE && vec3_is_zero(leaning) && most_opposed(world, &mover, step, character->wanted, true).other == NONE;
+    bool grips = step->ground != NONE && vec3_is_zero(leaning) &&
+                 most_opposed(world, &mover, step, character->wanted, true).other == NONE;
     set_grip(world, &mover, step, grips, over_ground);
 }

@@ -3,9 +3,9 @@
 #include "parts/vehicle/rig.h"
 #include "query/body_tests.h"
 #include "world/broad_phase/filters.h"
+#include "world/deformables/point_loads.h"
 #include "world/graph/materials.h"
 #include "world/graph/order.h"
-#include "world/deformables/point_loads.h"
 
 // The cosine of the angle between the ground's normal and the suspension. Anything steeper is a wall, which is left to
 // the chassis's contacts. Otherwise wheels that stick out would drive up it.

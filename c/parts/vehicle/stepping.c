@@ -8,9 +8,9 @@
 #include "shapes/edits/changes.h"
 #include "world/bodies/loads.h"
 #include "world/broad_phase/filters.h"
+#include "world/deformables/point_loads.h"
 #include "world/islands/islands.h"
 #include "world/stages.h"
-#include "world/deformables/point_loads.h"
 
 // Vehicles that a thread takes at a time. It changes no result.
 // Benchmark: cars.

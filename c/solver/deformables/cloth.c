@@ -29,10 +29,6 @@
 // Test: physics/deformable-contacts "does not pass through itself".
 #define LEAST_BUCKLING 30.0F
 
-// Elastic strain creeps too up to about this, as a weave does while it settles. So a hammock brings its load to rest,
-// and a trampoline throws it back. Test: physics/cloth "a hammock".
-#define CREEPING_STRAIN 0.015F
-
 // A share of its stretch, in a step. With less, a load would bounce for longer at short steps.
 // Test: physics/cloth "a hammock".
 #define MOST_CREEP 0.9F
@@ -112,7 +108,7 @@ static void prepare(Member* member) {
         for (int32_t lane = 0; lane < LANES; lane++)
             elastic[lane] = row->width[lane] > 0 ? member->own.points[row->points[lane]].tension : 0;
         F4 allowed = allowed_stretch(row->length, creep);
-        F4 viscous = creep / (1 + elastic * elastic / (CREEPING_STRAIN * CREEPING_STRAIN));
+        F4 viscous = viscous_share(elastic, creep);
         F4 yield = first_yield(stretch, elastic * row->length, allowed, creep, viscous);
         F4 compliance = (1 - viscous) * row->length / (options->stretch_stiffness * row->width);
         F4 buckling = -row->width * f4_max((float)(PI * PI) * options->bend_stiffness / (row->length * row->length),

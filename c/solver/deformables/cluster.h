@@ -65,10 +65,11 @@ typedef struct Partner {
 
 // What lies between one deformable and one body.
 typedef struct Link {
-    F4 impulse, moment; // On a dynamic partner, in this sub-step.
+    F4 impulse, moment; // On a dynamic partner or another deformable, in this sub-step.
     F4 normal, point;   // Of the hardest touch in this step. The normal is toward the deformable.
     Partner* partner;   // Null for another deformable.
     struct Member* other;
+    struct Link* twin;  // That deformable's link to this one, once they have been tried for contacts.
     int32_t slot, edge; // The other body, and the edge of their pair, which is NONE unless they may touch.
     int32_t leaf, material;
     int32_t bearings;              // See bearings.c.

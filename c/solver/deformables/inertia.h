@@ -18,6 +18,10 @@
 // it creeps for about this long. That damps a load that bounces on it. Test: physics/cloth "a hammock".
 #define CREEP_TIME 0.025F
 
+// Elastic strain creeps too up to about this, as a weave does while it settles. So a hammock brings its load to rest,
+// and a trampoline throws it back. Test: physics/cloth "a hammock".
+#define CREEPING_STRAIN 0.015F
+
 // The most that a point's inertia grows in a sub-step.
 // Test: physics/ropes "over a post".
 #define MOST_GROWTH 4.0F
@@ -36,7 +40,12 @@ INLINE F4 allowed_stretch(F4 length, float creep) {
     return length * (ALLOWED_STRAIN * (1 - creep));
 }
 
-// How far an edge has yielded as a step begins. `viscous` is the share of its elastic stretch that creeps too.
+// The share of an elastic strain that creeps. The edge is stiffer by as much, so that it rests at the same length.
+INLINE F4 viscous_share(F4 strain, float creep) {
+    return creep / (1 + strain * strain / (CREEPING_STRAIN * CREEPING_STRAIN));
+}
+
+// How far an edge has yielded as a step begins.
 INLINE F4 first_yield(F4 stretch, F4 elastic, F4 allowed, float creep, F4 viscous) {
     return f4_max(f4_max(f4(0), creep * (stretch - elastic) + viscous * elastic), stretch - elastic - allowed);
 }

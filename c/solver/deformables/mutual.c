@@ -258,8 +258,9 @@ static F4 outward_at(const Piece* piece, const uint8_t* ends, float along) {
     return member->normals[piece->corners[ends[0]]] * (1 - along) + member->normals[piece->corners[ends[1]]] * along;
 }
 
-// Where either is nearest at an end, two surfaces meet by a point and a face. A rope has no faces.
-static void try_edge(Meeting* meeting, const uint8_t* a, const uint8_t* b) {
+// Where either is nearest at an end, two surfaces meet by a point and a face. A rope has no faces, and two hems can
+// meet beside theirs: those are `bare`.
+static void try_edge(Meeting* meeting, const uint8_t* a, const uint8_t* b, bool bare) {
     const Piece* own = &meeting->pieces[0];
     const Piece* other = &meeting->pieces[1];
     F4 u = own->at[a[1]] - own->at[a[0]];
@@ -272,7 +273,7 @@ static void try_edge(Meeting* meeting, const uint8_t* a, const uint8_t* b) {
     float s = crossed > 1e-4F * dots[3] * vv ? (dots[0] * dots[2] - dots[1] * vv) / crossed : -1;
     float t = (dots[0] * s + dots[2]) / vv;
     if (!(s >= 0 && s <= 1 && t >= 0 && t <= 1)) {
-        if (meeting->model.between_surfaces) return;
+        if (!bare) return;
         t = clamp_f((dots[0] * clamp_f(s, 0, 1) + dots[2]) / vv, 0, 1);
         s = clamp_f((dots[0] * t - dots[1]) / dots[3], 0, 1);
     }
@@ -301,6 +302,7 @@ static void try_edge(Meeting* meeting, const uint8_t* a, const uint8_t* b) {
 typedef struct EdgeList {
     const uint8_t* ends[PATCH_CORNERS + LANES];
     Box boxes[PATCH_CORNERS + LANES];
+    int32_t hems[PATCH_CORNERS + LANES]; // All ones at the border of a cloth.
     int32_t count;
 } EdgeList;
 
@@ -309,6 +311,8 @@ static void list_edges(const Piece* own, const Piece* other, EdgeList* list) {
     for (int32_t i = 0; i < own->patch->edge_count; i++) {
         const PatchEdge* edge = &own->member->own.mesh->patch_edges.data[own->patch->first_edge + i];
         list->ends[count] = edge->ends;
+        list->hems[count] =
+            -(own->member->own.mesh->kind == DEFORMABLE_CLOTH && edge->elements[0] == edge->elements[1]);
         list->boxes[count] = box_union(own->boxes[edge->ends[0]], own->boxes[edge->ends[1]]);
         count +=
             boxes_overlap(&list->boxes[count], &other->box) && !elements_are_broken(&own->member->own, edge->elements);
@@ -317,6 +321,7 @@ static void list_edges(const Piece* own, const Piece* other, EdgeList* list) {
     for (int32_t i = count; count > 0 && i < count + LANES; i++) {
         list->ends[i] = list->ends[0];
         list->boxes[i] = EMPTY_BOX;
+        list->hems[i] = 0;
     }
 }
 
@@ -358,10 +363,13 @@ static void try_edges(Meeting* meeting, bool same) {
                         (high.y >= box[1]) & (high.z >= box[2]);
             if (mask_bits(near) == 0) continue;
             const uint8_t* a = first.ends[i];
+            const int32_t* hems = &second.hems[group];
+            Mask bare = i4(-1);
             if (meeting->model.between_surfaces) {
+                bare = first.hems[i] & (I4){hems[0], hems[1], hems[2], hems[3]};
                 Wide3 start = wide3(vec3_from_row(own->at[a[0]]));
-                near &=
-                    cross_within(&(WideSegment){start, wide3(vec3_from_row(own->at[a[1]] - own->at[a[0]]))}, &edges);
+                near &= bare | cross_within(&(WideSegment){start, wide3(vec3_from_row(own->at[a[1]] - own->at[a[0]]))},
+                                            &edges);
             }
             for (uint32_t lanes = mask_bits(near); lanes != 0; lanes &= lanes - 1) {
                 const uint8_t* e = c[__builtin_ctz(lanes)];
@@ -369,7 +377,7 @@ static void try_edges(Meeting* meeting, bool same) {
                 I4 theirs = {other->corners[e[0]], other->corners[e[1]], other->corners[e[0]], other->corners[e[1]]};
                 if (own->member != other->member ||
                     (mask_bits(ours == theirs) == 0 && (!same || i < group + __builtin_ctz(lanes))))
-                    try_edge(meeting, a, e);
+                    try_edge(meeting, a, e, bare[__builtin_ctz(lanes)]);
             }
         }
     }
@@ -413,6 +421,7 @@ static void try_members(Meeting* meeting, Member* own, Link* link) {
     Member* members[2] = {own, link != NULL ? link->other : own};
     meeting->links[0] = link;
     meeting->links[1] = link != NULL ? member_link(link->other, own->own.slot) : NULL;
+    for (int32_t side = 0; link != NULL && side < 2; side++) meeting->links[side]->twin = meeting->links[1 - side];
     meeting->gap = members[0]->radius + members[1]->radius;
     meeting->model = (PointContact){.count = 4,
                                     .leaf = NONE,

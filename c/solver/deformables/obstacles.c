@@ -226,7 +226,11 @@ static void try_edge(Search* search, int32_t feature, const uint8_t* ends) {
             return;
     }
     tangent.flat = false;
-    Vec3 point = vec3_add_scaled(points[0], vec3_sub(points[1], points[0]), along);
+    Vec3 span = vec3_sub(points[1], points[0]);
+    Vec3 point = vec3_add_scaled(points[0], span, along);
+    // Once the obstacle has slid off the end of the edge, the plane would catch on what is not there.
+    float to_end = min_f(along, 1 - along) * vec3_length(span);
+    search->state->reach = min_f(search->state->reach, max_f(max_f(least, to_end), search->sag));
     offer(search, feature, 2, ends, (F4){1 - along, along, 0, 0},
           vec3_add_scaled(point, tangent.normal, -tangent.distance), &tangent);
 }

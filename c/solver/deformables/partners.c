@@ -104,10 +104,9 @@ static void steady_partners(Cluster* cluster) {
     for (int32_t i = 0; i < cluster->partner_count; i++) cluster->partners[i].pull = 0;
     for (const Member* member = cluster->members; member < cluster->members + cluster->member_count; member++) {
         for (Link* link = member->links; link < member->links + member->link_count; link++) {
-            if (link->partner == NULL) continue;
             float impulse = row_length(link->impulse);
             link->bore = impulse > 0;
-            link->partner->pull += max_f(impulse * link->arm, link->pull);
+            if (link->partner != NULL) link->partner->pull += max_f(impulse * link->arm, link->pull);
         }
     }
     for (Partner* partner = cluster->partners; partner < cluster->partners + cluster->partner_count; partner++) {
@@ -128,7 +127,7 @@ void partners_warm_start(Cluster* cluster) {
         const CarriedLoad* load = member->own.loads;
         const CarriedLoad* const last = load + carried_load_count(member->own.data) - 1;
         for (Link* link = member->links; link < member->links + member->link_count; link++) {
-            if (link->partner == NULL || !link->partner->dynamic) continue;
+            if (link->partner != NULL && !link->partner->dynamic) continue;
             cn_BodyId id = cluster->world->bodies.records.data[link->slot].id;
             while (load < last && load->body != 0 && load->body < id) load++;
             if (load->body != id) continue;
@@ -139,7 +138,7 @@ void partners_warm_start(Cluster* cluster) {
     steady_partners(cluster);
     for (const Member* member = cluster->members; member < end; member++) {
         for (const Link* link = member->links; link < member->links + member->link_count; link++) {
-            if (!link->bore) continue;
+            if (!link->bore || link->partner == NULL) continue;
             link->partner->last_velocity += link->partner->inverse_mass * link->impulse;
             link->partner->last_spin += pose_rotate(&link->partner->inverse_inertia, link->moment);
         }

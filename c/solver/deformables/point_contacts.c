@@ -83,6 +83,10 @@ NOT_INLINED static void note_hardest(const Cluster* cluster, const PointContact*
 INLINE void hand_on(const Cluster* cluster, const PointContact* contact, bool dynamic, F4 correction, float push,
                     float depth) {
     if (dynamic) link_push(cluster, contact->link, -correction, row_cross(correction, contact->arm));
+    if (contact->link->twin != NULL) {
+        contact->link->impulse -= correction / cluster->h;
+        contact->link->twin->impulse += correction / cluster->h;
+    }
     contact->link->pressed += push / cluster->h;
     if (push > contact->link->hardest) note_hardest(cluster, contact, push, depth);
 }

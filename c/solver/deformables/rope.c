@@ -57,6 +57,10 @@ static void lay_out(Member* member, Arena* arena) {
 static void prepare(Member* member) {
     Node* nodes = ((Rope*)member->work)->nodes;
     float creep = ((Rope*)member->work)->creep = creep_share(member, MOST_CREEP);
+    float greatest = 0;
+    for (int32_t i = 0; i + 1 < member->count; i++) greatest = max_f(greatest, member->own.points[i].tension);
+    F4 viscous = viscous_share(f4(greatest / member->own.data->rope.stretch_stiffness), creep);
+    ((Rope*)member->work)->viscous = viscous[0];
     memset(nodes - 2, 0, 2 * sizeof *nodes);
     memset(nodes + member->count - 1, 0, 3 * sizeof *nodes);
     for (int32_t i = 0; i + 1 < member->count; i++) {
@@ -67,7 +71,7 @@ static void prepare(Member* member) {
         float elastic =
             max_f(member->own.points[i].tension, 0) * member->spacing / member->own.data->rope.stretch_stiffness;
         nodes[i].yield =
-            first_yield(f4(stretch), f4(elastic), allowed_stretch(f4(member->spacing), creep), creep, f4(0))[0];
+            first_yield(f4(stretch), f4(elastic), allowed_stretch(f4(member->spacing), creep), creep, viscous)[0];
         nodes[i].excess = 0;
     }
     for (const Link* link = member->links; link < member->links + member->link_count; link++) {
@@ -112,7 +116,7 @@ static void measure(Member* member) {
     double squared = (double)cluster->h * cluster->h;
     double mass = member->mass / (double)(member->count - 1);
     double hinge = min_d(squared * data->rope.bend_stiffness / (length * length * length), MOST_RATIO * mass);
-    rope->stiffness = min_d(squared * data->rope.stretch_stiffness / length, MOST_RATIO * mass);
+    rope->stiffness = min_d(squared * data->rope.stretch_stiffness / (length * (1 - rope->viscous)), MOST_RATIO * mass);
     rope->buckling =
         -max_d(PI * PI * hinge * length, squared * LEAST_BUCKLING * mass * USUAL_GRAVITY * speed_unit(cluster->world));
     double rescale = squared / ((double)rope->last_h * rope->last_h);

@@ -36,7 +36,7 @@ typedef struct Rope {
     double steadiness;          // What steadies a segment, over its tension.
     double stiffness, buckling; // Times h².
     float length;               // Of a segment.
-    float last_h, creep;
+    float last_h, creep, viscous;
 } Rope;
 
 // bearings.c
