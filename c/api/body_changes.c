@@ -9,6 +9,7 @@
 #include "world/bodies/loads.h"
 #include "world/deformables/arguments.h"
 #include "world/deformables/deformable.h"
+#include "world/deformables/following.h"
 #include "world/deformables/point_loads.h"
 #include "world/islands/islands.h"
 #include "world/scenery/scenery.h"
@@ -117,8 +118,8 @@ cn_Result cn_body_set_transform(cn_World* world, cn_BodyId id, const cn_Position
     if (!body_may_turn(world, slot, "rotation", quat_vector(unit))) return CN_INVALID_ARGUMENT;
     RECORD(note_motion, world, CALL_BODY_SET_TRANSFORM, id, ZERO, position, rotation, 0);
     const BodyState* state = &world->bodies.states.data[slot];
-    body_teleport(world, slot, position != NULL ? *position : state->position,
-                  rotation != NULL ? unit : state->rotation);
+    body_teleport_with_attached(world, slot, position != NULL ? *position : state->position,
+                                rotation != NULL ? unit : state->rotation);
     return CN_OK;
 }
 

@@ -19,8 +19,10 @@ cn_Result cn_part_defaults(const cn_World* world, uint32_t kind, void* def) {
 
 cn_Result cn_part_create(cn_World* world, uint32_t kind, const void* def, uint32_t size, cn_PartId* id) {
     cn_Result result = world_status(world);
-    if (result != CN_OK || (result = part_create(world, kind, def, size)) != CN_OK) return result;
-    RECORD(note_bytes, world, CALL_PART_CREATE, 0, kind, def, size);
+    if (result != CN_OK) return result;
+    cn_BodyId last_before = world->bodies.last_id;
+    if ((result = part_create(world, kind, def, size)) != CN_OK) return result;
+    RECORD(note_part, world, kind, def, size, last_before);
     *id = world->last_part_id;
     return CN_OK;
 }

@@ -94,6 +94,12 @@ void note_pieces(World* world, const cn_Fracture* fracture) {
     }
 }
 
+void note_part(World* world, uint32_t kind, const void* def, uint32_t size, cn_BodyId last_before) {
+    for (cn_BodyId id = last_before; id++ < world->bodies.last_id;)
+        recordings_add_shape(world, world->bodies.shapes.data[id_map_find(&world->bodies.ids, id)]);
+    note_bytes(world, CALL_PART_CREATE, 0, kind, def, size);
+}
+
 void note_thing_restore(World* world, const cn_Thing* thing, const uint8_t* state, uint32_t size) {
     recordings_add_call(
         world, &(Call){.kind = CALL_THING_RESTORE, .ids = {thing->body, thing->part}, .size = size, .bytes = state});

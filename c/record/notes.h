@@ -31,6 +31,9 @@ void note_restore(World* world, const uint8_t* state, uint32_t size);
 // A replay makes the pieces' shapes again, but key frames name them.
 void note_pieces(World* world, const cn_Fracture* fracture);
 
+// The same goes for the shapes of a new part's bodies, whose ids follow `last_before`.
+void note_part(World* world, uint32_t kind, const void* def, uint32_t size, cn_BodyId last_before);
+
 void note_thing_restore(World* world, const cn_Thing* thing, const uint8_t* state, uint32_t size);
 
 // These come before the work, and note_step_result after that of a whole step.

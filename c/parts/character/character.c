@@ -9,6 +9,7 @@
 #include "world/bodies/arguments.h"
 #include "world/bodies/bodies.h"
 #include "world/bodies/differences.h"
+#include "world/deformables/following.h"
 #include "world/islands/islands.h"
 
 // A guard against rounding. Stored vectors are shortened to CN_MAX_RATE and then rounded, so the check allows more.
@@ -130,7 +131,7 @@ static cn_Result jump(World* world, int32_t slot, cn_Character* character, float
 static cn_Result set_position(World* world, int32_t slot, cn_Character* character, Position feet) {
     Position middle = middle_above(feet, character);
     if (!arg_position("position", &middle)) return CN_INVALID_ARGUMENT;
-    body_teleport(world, slot, middle, world->bodies.states.data[slot].rotation);
+    body_teleport_with_attached(world, slot, middle, world->bodies.states.data[slot].rotation);
     mark_placed(world, slot, character);
     return CN_OK;
 }

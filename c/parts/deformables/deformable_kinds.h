@@ -24,9 +24,6 @@ INLINE uint32_t broken_bytes(const cn_Deformable* data) {
 // Replaces each of the options that is negative by what follows from the others, and gives the mass.
 float deformable_derive_options(const World* world, cn_Deformable* data, DeformableKind kind, const RestMesh* mesh);
 
-// Renews the box around the points.
-void deformable_fit_box(const Deformable* deformable);
-
 // The point that a caller's index names. The index must be below the data's `count`.
 INLINE int32_t deformable_point(const Deformable* deformable, uint32_t index) {
     return deformable->mesh->kind == DEFORMABLE_CLOTH ? deformable->mesh->vertices.data[index].index : (int32_t)index;

@@ -95,15 +95,6 @@ float deformable_derive_options(const World* world, cn_Deformable* data, Deforma
     return (float)clamp_d(mass, CN_MIN_MASS, CN_MAX_MASS);
 }
 
-void deformable_fit_box(const Deformable* deformable) {
-    cn_Deformable* data = deformable->data;
-    data->low = data->high = deformable->points->position;
-    for (uint32_t i = 1; i < data->point_count; i++) {
-        data->low = vec3_min(data->low, deformable->points[i].position);
-        data->high = vec3_max(data->high, deformable->points[i].position);
-    }
-}
-
 cn_Result deformable_make(World* world, GamePart* part, cn_Deformable* head, Shape* shape, Position position) {
     const RestMesh* mesh = shape->rest_mesh;
     if (!arg_holds(position_is_valid(&position), "position", "takes the deformable out of range"))

@@ -6,6 +6,7 @@
 #include "base/hash.h"
 #include "world/bodies/arguments.h"
 #include "world/bodies/bodies.h"
+#include "world/deformables/following.h"
 #include "world/islands/islands.h"
 #include "world/joints/joints.h"
 
@@ -75,7 +76,7 @@ static cn_Result teleport(World* world, const GamePart* part, const cn_BonePose*
     for (int32_t i = 0; i < count; i++) {
         int32_t slot = part_body(world, part, (uint32_t)i);
         if (slot == NONE) continue;
-        body_teleport(world, slot, states[i].position, states[i].rotation);
+        body_teleport_with_attached(world, slot, states[i].position, states[i].rotation);
         body_set_velocities(world, slot, vec3(0, 0, 0), vec3(0, 0, 0));
         body_forget_joint_impulses(world, slot);
     }

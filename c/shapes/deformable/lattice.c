@@ -191,7 +191,7 @@ static bool lay_grid(Grid* grid, const CleanMesh* clean, float* cell) {
         return false;
     grid->counts = __builtin_convertvector(counts, I4);
     counts = __builtin_convertvector(grid->counts, F4);
-    grid->pitch = f4_max(size / counts, f4(0.25F * *cell));
+    grid->pitch = f4_max(size / counts, f4(0.25F * min_f(*cell, f4_greatest(size))));
     grid->low = 0.5F * (box.low + box.high - grid->pitch * counts);
     return arg_holds(count_crossings(grid, clean) <= MOST_CROSSINGS, "cell",
                      "must be larger for a mesh with so many large triangles");

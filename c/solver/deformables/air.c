@@ -7,16 +7,20 @@
 // Test: physics/deformable-forces "a flag".
 #define SKIN_FRICTION 0.03F
 
-void member_find_normals(Member* member) {
+INLINE F4 position_ahead(const Particle* particle, float time) {
+    return particle->base + (particle->shift + particle->velocity * time) * XYZ;
+}
+
+void member_find_normals(Member* member, float ahead) {
     const RestMesh* mesh = member->own.mesh;
     memset(member->normals, 0, (size_t)member->count * sizeof(F4));
     bool torn = member->own.data->broken_count > 0 && mesh->kind == DEFORMABLE_CLOTH;
     for (int32_t i = 0; i < mesh->faces.count; i += 3) {
         if (torn && bit_is_set(member->own.broken, i / 3)) continue;
         const int32_t* face = &mesh->faces.data[i];
-        F4 first = particle_position(&member->particles[face[0]]);
-        F4 third = row_cross(particle_position(&member->particles[face[1]]) - first,
-                             particle_position(&member->particles[face[2]]) - first) *
+        F4 first = position_ahead(&member->particles[face[0]], ahead);
+        F4 third = row_cross(position_ahead(&member->particles[face[1]], ahead) - first,
+                             position_ahead(&member->particles[face[2]], ahead) - first) *
                    (XYZ / 6);
         for (int32_t k = 0; k < 3; k++) member->normals[face[k]] += third;
     }
@@ -44,7 +48,7 @@ static F4 facing(const Member* member, int32_t i, F4 velocity, float* area) {
 void member_feel_medium(Member* member) {
     Cluster* cluster = member->cluster;
     float h = cluster->bodies->h;
-    if (member->own.mesh->kind != DEFORMABLE_ROPE) member_find_normals(member);
+    if (member->own.mesh->kind != DEFORMABLE_ROPE) member_find_normals(member, 0);
     Vec3d sum = {0};
     for (int32_t i = 0; i < member->count; i++) {
         const Medium* medium = &member->medium[i];

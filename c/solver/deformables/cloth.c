@@ -158,7 +158,7 @@ static void begin(Member* member) {
         state->length += further_yield(state->excess, f4(cluster->stiffened));
     }
     F4 rates = soft_rates(member);
-    int32_t stride = member->stride = stride_for(f4_greatest(rates), cluster->h, cluster->steps);
+    int32_t stride = member->stride = member->own.data->cloth.pressure != 0 ? 1 : stride_for(f4_greatest(rates), cluster->h, cluster->steps);
     int32_t bend_stride = ((Cloth*)member->work)->bend_stride =
         rates[1] * cluster->bodies->h < 1
             ? cluster->steps
@@ -222,21 +222,25 @@ static void add_bending(const Member* member, const F4* at, float most) {
 }
 
 // It is a third of Σ x · N, and leaves the normals renewed.
-static float volume_within(Member* member) {
-    member_find_normals(member);
+static float volume_within(Member* member, float ahead) {
+    member_find_normals(member, ahead);
     F4 sum = f4(0);
-    for (int32_t i = 0; i < member->count; i++)
-        sum += (particle_position(&member->particles[i]) - particle_position(member->particles)) * member->normals[i];
+    for (const Particle* particle = member->particles; particle < member->particles + member->count; particle++) {
+        sum += (particle_position(particle) + particle->velocity * ahead - particle_position(member->particles)) *
+               member->normals[particle - member->particles];
+    }
     return f4_finite(f4(f4_sum(sum) / 3))[0];
 }
 
-// The gas in a closed cloth keeps p V, and leaves through any tear.
+// The gas in a closed cloth keeps p V, and leaves through any tear. A pressure that the shortest micro-step cannot hold
+// is lowered.
 static void add_pressure(Member* member) {
     const cn_Deformable* data = member->own.data;
     float rest = member->own.mesh->volume;
     if (rest > 0 && data->broken_count > 0) return;
-    float volume = volume_within(member);
-    float pressure = data->cloth.pressure * (rest > 0 ? rest / max_f(volume, 0.25F * rest) : 1);
+    float volume = volume_within(member, force_lead(member->cluster, member->stride));
+    float most = MOST_MICRO_RATE * MOST_MICRO_RATE / swelling_rate(member);
+    float pressure = clamp_f(data->cloth.pressure, -most, most) * (rest > 0 ? rest / max_f(volume, 0.25F * rest) : 1);
     for (int32_t i = 0; i < member->count; i++) member->forces[i] += member->normals[i] * pressure;
 }
 
@@ -428,7 +432,7 @@ static void store(Member* member) {
             *kept = max_f(*kept, min_f(strain[__builtin_ctz(lanes)], CN_MAX_RATE));
         }
     }
-    if (mesh->volume > 0) member->own.data->volume = volume_within(member);
+    if (mesh->volume > 0) member->own.data->volume = volume_within(member, 0);
 }
 
 const Behavior CLOTH_BEHAVIOR = {lay_out, prepare, rate, begin, adapt, find_forces, constrain, ties_release, store};

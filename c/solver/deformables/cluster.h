@@ -86,6 +86,7 @@ typedef struct Tie {
     F4 offset;      // From the point's base to its target, as the partner stood when the step began.
     F4 local, move; // In the partner's axes: the target from its centre, and how far that moves in the whole step.
     F4 target, arm; // In this micro-step. The target is a shift.
+    F4 shortfall, closing; // How far short of its pin the target begins the step, and how fast it makes that up.
     Particle *particle, *other;
     Link* link;
     struct Tie* next; // The next firm tie of the same point of a rope.

@@ -118,7 +118,7 @@ static void fit_tree(Meeting* meeting, Member* member) {
         member->cones[i] = box_union(member->cones[2 * i], member->cones[2 * i + 1]);
     }
     if (member->own.mesh->kind != DEFORMABLE_SOLID) return;
-    member_find_normals(member);
+    member_find_normals(member, 0);
     for (F4* normal = member->normals; normal < member->normals + member->count; normal++)
         *normal /= row_length(*normal) + FLT_MIN;
 }

@@ -399,7 +399,15 @@ static void try_collider(Search* search, const Collider* collider) {
 static bool mark_buried(Search* search, const Link* link) {
     const Member* member = search->member;
     int32_t count = search->patch->corner_count;
-    for (int32_t k = 0; k < count; k++) search->buried[k] = bit_is_set(member->own.buried, search->corners[k]);
+    // A rope that is wound in has its points so close that several lie within a radius of one that is buried.
+    int32_t run = member->own.mesh->kind == DEFORMABLE_ROPE
+                      ? (int32_t)min_f(2 * member->radius / member->spacing, (float)member->count)
+                      : 0;
+    for (int32_t k = 0; k < count; k++) {
+        search->buried[k] = false;
+        for (int32_t point = search->corners[k] - run; point <= search->corners[k] + run; point++)
+            search->buried[k] |= (uint32_t)point < (uint32_t)member->count && bit_is_set(member->own.buried, point);
+    }
     for (const Tie* tie = member->ties;
          member->own.mesh->kind == DEFORMABLE_ROPE && link->arm > 0 && tie < member->ties + member->tie_count; tie++) {
         int32_t point = (int32_t)(tie->particle - member->particles);

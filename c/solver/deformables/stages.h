@@ -60,7 +60,8 @@ Vec3d member_mean_velocity(const Member* member);
 void member_damp(Member* member, float time);
 
 // air.c
-void member_find_normals(Member* member);
+// The points are taken where they will be in `ahead` seconds.
+void member_find_normals(Member* member, float ahead);
 void member_feel_medium(Member* member);
 
 // obstacles.c

@@ -5,6 +5,14 @@
 
 #include "solver/deformables/stages.h"
 
+#include "world/tolerances.h"
+
+// In metres, and metres a second. A point that begins a step further than the first from where its pin
+// allows, as after a teleport, is drawn back at the second. At once, it would throw whatever it is tied to.
+// Test: physics/ropes "is teleported".
+#define PLAIN_GAP 0.05F
+#define DRAWING_SPEED 10.0F
+
 // A pin from another deformable is that one's.
 static const GamePart* next_own_pin(const World* world, int32_t slot, const GamePart* pin) {
     while ((pin = body_next_pin(world, slot, pin)) != NULL && pin->head.hosts[0] != world->bodies.records.data[slot].id)
@@ -20,6 +28,15 @@ void ties_count(const World* world, const Deformable* own, int32_t* ties, int32_
     }
 }
 
+static void allow_for_gap(const Member* member, Tie* tie, F4 gap) {
+    float length = row_length(gap);
+    float excess = length - tie->distance;
+    const World* world = member->cluster->world;
+    if (!(excess > PLAIN_GAP * world->settings.length_unit) || tie->most_force < FLT_MAX) return;
+    tie->shortfall = gap * (excess / length);
+    tie->closing = gap * (min_f(excess / world->dt, DRAWING_SPEED * speed_unit(world)) / length);
+}
+
 static Tie* add_tie(Member* member, const cn_PinDef* def, Link* link, int32_t point, const cn_PinnedPoint* pinned) {
     const World* world = member->cluster->world;
     Tie* tie = &member->ties[member->tie_count++];
@@ -31,6 +48,7 @@ static Tie* add_tie(Member* member, const cn_PinDef* def, Link* link, int32_t po
     if (link->other != NULL) {
         link->tied = true;
         tie->other = &link->other->particles[(int32_t)clamp_d(pinned->target.x, 0, link->other->count - 1)];
+        allow_for_gap(member, tie, tie->other->base - tie->particle->base);
         return tie;
     }
     Partner* partner = link->partner;
@@ -46,6 +64,10 @@ static Tie* add_tie(Member* member, const cn_PinDef* def, Link* link, int32_t po
     tie->offset =
         row_from_vec3(vec3d_round(vec3d_sub(vec3d_add(partner->center, arm), row_widen(tie->particle->base))));
     tie->move = row_from_vec3(pinned->move);
+    float left = (float)world->collision_steps_left / (float)world->collision_steps;
+    allow_for_gap(member, tie,
+                  tie->offset +
+                      row_from_vec3(quat_rotate(partner->rotation, vec3_from_row(tie->local - left * tie->move))));
     link->arm = max_f(link->arm, max_f(row_length(tie->local), FLT_MIN));
     // No step keeps the pull of each tie. Two ties to one body take the rope's tension between them.
     if (member->own.mesh->kind == DEFORMABLE_ROPE && link->tied)
@@ -98,9 +120,10 @@ void ties_aim(Member* member) {
     float remaining = member->tie_count > 0 ? cluster_remaining(member->cluster) : 0;
     for (Tie* tie = member->ties; tie < member->ties + member->tie_count; tie++) {
         const Partner* partner = tie->link->partner;
+        tie->target = tie->closing * member->cluster->elapsed - tie->shortfall;
         if (partner == NULL) continue;
         Vec3 local = vec3_from_row(tie->local - remaining * tie->move);
-        tie->target = tie->offset + partner->shift + row_from_vec3(quat_rotate(partner->rotation, local));
+        tie->target += tie->offset + partner->shift + row_from_vec3(quat_rotate(partner->rotation, local));
         // The force acts where the point was, which keeps the energy of a swing.
         if (partner->dynamic) tie->arm = row_from_vec3(quat_rotate(partner->rotation_before, local));
     }
@@ -148,7 +171,8 @@ static void limit(Member* member, const Tie* tie) {
     Cluster* cluster = member->cluster;
     Particle* points[2] = {tie->particle, tie->other};
     int32_t count = tie->other != NULL ? 2 : 1;
-    F4 away = (count == 2 ? points[0]->base - points[1]->base - points[1]->shift : -tie->target) + points[0]->shift;
+    F4 away = points[0]->shift - tie->target;
+    if (count == 2) away += points[0]->base - points[1]->base - points[1]->shift;
     away *= XYZ;
     float length = row_length(away);
     float own = points[0]->shift[3] + (count == 2 ? points[1]->shift[3] : 0);

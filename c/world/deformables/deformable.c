@@ -72,6 +72,15 @@ void deformable_break(const Deformable* deformable, int32_t element) {
     bit_set(deformable->broken, element);
 }
 
+void deformable_fit_box(const Deformable* deformable) {
+    cn_Deformable* data = deformable->data;
+    data->low = data->high = deformable->points->position;
+    for (uint32_t i = 1; i < data->point_count; i++) {
+        data->low = vec3_min(data->low, deformable->points[i].position);
+        data->high = vec3_max(data->high, deformable->points[i].position);
+    }
+}
+
 float deformable_spacing(const Deformable* deformable) {
     const RestMesh* mesh = deformable->mesh;
     return mesh->kind == DEFORMABLE_ROPE ? deformable->data->paid_out / (float)mesh->element_count : mesh->spacing;

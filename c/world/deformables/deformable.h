@@ -85,6 +85,9 @@ bool deformable_or_copy_of_body(const World* world, int32_t slot, Deformable* de
 
 void deformable_break(const Deformable* deformable, int32_t element);
 
+// Renews the box around the points.
+void deformable_fit_box(const Deformable* deformable);
+
 // The mean length of an edge, and how far the surface stands off its points.
 float deformable_spacing(const Deformable* deformable);
 float deformable_radius(const Deformable* deformable);
