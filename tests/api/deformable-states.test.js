@@ -191,3 +191,17 @@ test('a body that is stepped alone is held up by a cloth, which stays as it was'
   expect(pointsOf(cloth)).toEqual(points);
   expectNear(ball.y, y, 0.02);
 });
+
+test.each(Object.keys(DEFORMABLES))(
+  'a replay seeks to key frames that have a %s which was made while recording',
+  (kind) => {
+    const world = makeWorld();
+    const recording = world.record({ keyFrameInterval: 2 });
+    const made = DEFORMABLES[kind](world);
+    for (let tick = 0; tick < 200; tick++) world.step(DT);
+    const replay = new Replay(recording.finish());
+    onTestFinished(() => replay.destroy());
+    replay.seek(200);
+    expect(pointsOf(replay.world.partById(made.id))).toEqual(pointsOf(made));
+  },
+);

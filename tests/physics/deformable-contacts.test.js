@@ -241,3 +241,17 @@ test('a sleeping crate under a swinging rope sleeps on until the rope reaches it
   advance(world, 1);
   expect([world.activeCount(), crate.y.toFixed(2)]).toEqual([2, '0.20']);
 });
+
+test.each([
+  ['a thin table', Shape.box(0.5, 0.02, 0.5)],
+  ['a round table', Shape.cylinder(0.02, 0.5)],
+])('a tablecloth comes to rest on %s, under a plate', (_, top) => {
+  for (const side of [11, 13, 20]) {
+    const world = makeWorld();
+    world.body(top, { motion: Motion.Static, friction: 0.5 });
+    world.cloth({ ...sheet(side, side, 1.5).mesh, position: [0, 0.04, 0], friction: 0.5 });
+    const plate = world.body(Shape.cylinder(0.01, 0.12), { position: [0.1, 0.06, 0], mass: 0.4, friction: 0.5 });
+    expect(fallsAsleep(world, 12), `${side} points a side`).toBe(true);
+    expect(Math.hypot(plate.x - 0.1, plate.z)).toBeLessThan(0.06);
+  }
+});

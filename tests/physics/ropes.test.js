@@ -209,10 +209,13 @@ test.each([2, 20])('a pulley of %d kg turns with the rope, and adds half its mas
   world.hinge(wheel, null, [0, 0, 0], [0, 0, 1]);
   const { loads, rope } = overPost(world, wheel, 0.2, [10, 15], { friction: 1 });
   advance(world, 0.3);
-  const before = loads[1].vy;
-  advance(world, 0.6);
-  expectWithin((before - loads[1].vy) / 0.6, (5 * G) / (25 + mass / 2), 0.1);
-  expectWithin(0.21 * wheel.wz, loads[1].vy, 0.1);
+  const before = loads[1].y;
+  let turn = 0;
+  advance(world, 0.6, 60, () => {
+    turn += wheel.wz / 60;
+  });
+  expectWithin((before - loads[1].y) / ((0.9 ** 2 - 0.3 ** 2) / 2), (5 * G) / (25 + mass / 2), 0.1);
+  expectWithin(0.21 * turn, loads[1].y - before, 0.1);
   expect(extent(rope)[1]).toBeGreaterThan(0.2);
 });
 
@@ -337,4 +340,59 @@ test.each([
     return [(tip[0] - origin) / lengthUnit, tip[1] / lengthUnit, tip[2] / lengthUnit];
   });
   expect(distance(usual, other)).toBeLessThan(0.005);
+});
+
+describe('when a body that it is tied to is teleported', () => {
+  const addCrate = (world, x) => world.body(Shape.box(0.2, 0.2, 0.2), { position: [x, 0, 0], mass: 100 });
+
+  test('it goes along once, though both its ends are', () => {
+    const world = makeSpace();
+    const crates = [addCrate(world, -1.2), addCrate(world, 1.2)];
+    const rope = world.rope({ from: [-1, 0, 0], to: [1, 0, 0], length: 2.2 });
+    for (const [i, crate] of crates.entries()) rope.attach(i * rope.segments, crate);
+    for (const crate of crates) crate.setPosition(crate.x, 0, 50);
+    advance(world, 0.5);
+    for (const crate of crates) expect(Math.hypot(Math.abs(crate.x) - 1.2, crate.y, crate.z - 50)).toBeLessThan(0.01);
+  });
+
+  test.each([3, 50])('a leash draws it back from %d m, and does not throw it', (far) => {
+    const world = makeSpace();
+    const crate = addCrate(world, 1.2);
+    const rope = world.rope({ from: [0, 0, 0], to: [1, 0, 0] });
+    rope.pin(0);
+    rope.attach(rope.segments, crate);
+    crate.setPosition(far, 0, 0);
+    let [fastest, nearest] = [0, far];
+    advance(world, far / 8, 60, () => {
+      fastest = Math.max(fastest, Math.hypot(crate.vx, crate.vy, crate.vz));
+      nearest = Math.min(nearest, crate.x);
+    });
+    expect(fastest).toBeLessThan(25);
+    expect(nearest).toBeLessThan(1.3);
+  });
+});
+
+test.each([5, 20])('wound in from %d m to a tenth of that, it bears only its load', (length) => {
+  const world = makeWorld();
+  const load = world.body(Shape.sphere(0.2), { position: [0, -length - 0.2, 0], mass: 70 });
+  const rope = world.rope({ from: [0, 0, 0], to: [0, -length, 0] });
+  rope.pin(0);
+  rope.attach(rope.segments, load);
+  advance(world, 8, 60, (time) => {
+    rope.length = length * (0.55 + 0.45 * Math.cos(Math.PI * Math.min(time / 7, 1)));
+  });
+  expectWithin(rope.tension(), 70 * G, 0.02);
+});
+
+test.each([1, 3, 14])('a crate that is thrown straight at its anchor at %d m/s comes off it no faster', (speed) => {
+  for (const mass of [5, 100]) {
+    const world = makeSpace();
+    const crate = world.body(Shape.box(0.2, 0.2, 0.2), { position: [1.2, 0, 0], mass, velocity: [-speed, 0, 0] });
+    const rope = world.rope({ from: [0, 0, 0], to: [1, 0, 0] });
+    rope.pin(0);
+    rope.attach(rope.segments, crate);
+    advance(world, 2);
+    expect(Math.hypot(crate.vx, crate.vy, crate.vz)).toBeLessThan(speed);
+    expect(ropeLength(rope)).toBeLessThan(1.02);
+  }
 });

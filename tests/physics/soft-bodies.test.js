@@ -175,3 +175,9 @@ describe('its mesh', () => {
     }
   });
 });
+
+test.each([1, 5, 100])('a cell of %d, which is larger than the body, gives it one cell', (cell) => {
+  const cube = makeSpace().softBody({ shape: CUBE, cell });
+  expect(cube.count).toBe(8);
+  expect(height(cube)).toBeCloseTo(0.5, 5);
+});

@@ -94,7 +94,7 @@ typedef struct cn_DeformablePoint {
     cn_Vec3 position;
     float load; ///< The stiffness that its inertia must be able to bear.
     cn_Vec3 velocity;
-    float tension; ///< Of a rope: in the segment that starts here.
+    float tension; ///< Of a rope: in the segment that starts here. A cloth keeps an elastic strain here.
 } cn_DeformablePoint;
 
 typedef enum cn_DeformableCommand {

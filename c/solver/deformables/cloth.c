@@ -33,6 +33,10 @@
 // Test: physics/cloth "a hammock".
 #define MOST_CREEP 0.9F
 
+// In micro-steps a second. With half as many its error would call for these, and changing between the two would keep it
+// awake. Test: physics/deformable-contacts "a tablecloth".
+#define LEAST_CLOTH_RATE 479.0F
+
 // A share of a row's diagonal, which is added to it. A straight thread between two pins is otherwise singular in
 // floats.
 #define REGULARIZATION 1e-5F
@@ -140,7 +144,7 @@ static float swelling_rate(const Member* member) {
 }
 
 static float rate(const Member* member) {
-    return max_f(f4_greatest(soft_rates(member)),
+    return max_f(max_f(LEAST_CLOTH_RATE, f4_greatest(soft_rates(member))),
                  sqrtf(fabsf(member->own.data->cloth.pressure) * swelling_rate(member)));
 }
 
@@ -158,7 +162,9 @@ static void begin(Member* member) {
         state->length += further_yield(state->excess, f4(cluster->stiffened));
     }
     F4 rates = soft_rates(member);
-    int32_t stride = member->stride = member->own.data->cloth.pressure != 0 ? 1 : stride_for(f4_greatest(rates), cluster->h, cluster->steps);
+    // Pressure turns with the faces, and feeds a flutter if it is held.
+    int32_t stride = member->stride =
+        member->own.data->cloth.pressure != 0 ? 1 : stride_for(f4_greatest(rates), cluster->h, cluster->steps);
     int32_t bend_stride = ((Cloth*)member->work)->bend_stride =
         rates[1] * cluster->bodies->h < 1
             ? cluster->steps

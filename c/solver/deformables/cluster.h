@@ -117,6 +117,7 @@ typedef struct PointContact {
     float overlap; // It was found this deep, and is let out slowly.
     float friction, static_friction;
     int32_t leaf, material;
+    bool rocks;            // An edge or a face of a cloth or solid, on a body.
     bool between_surfaces; // Both sides are cloth or solid.
 } PointContact;
 
@@ -130,6 +131,7 @@ typedef struct PatchState {
     float reach;
     float travel; // The member's `partner_travel` when they were found.
     float due;    // They cannot have lapsed until the member's `travel` passes this.
+    bool rocks;   // One such contact touches, so they are found anew in each sub-step.
 } PatchState;
 
 // One deformable of a cluster.

@@ -4,6 +4,13 @@
 
 #include "math/matrix_double.h"
 #include "solver/deformables/stages.h"
+#include "world/tolerances.h"
+
+// In metres a second, and per second. A cloth's damping acts as if its fastest point were faster by the first, as the
+// dry friction of its fibres does, so that it stops instead of only slowing. That adds at most the second to the rate.
+// Test: physics/deformable-contacts "a tablecloth".
+#define RUBBING_SPEED 0.6F
+#define MOST_RUBBING 12.0F
 
 Vec3d member_mean_velocity(const Member* member) {
     Vec3d sum = {0};
@@ -53,16 +60,28 @@ static Flow resting_flow(const Member* member) {
     return count > 0 ? (Flow){.velocity = sum / count} : rigid_flow(member);
 }
 
+INLINE F4 lag_behind(const Flow* flow, const Particle* particle) {
+    return (flow->velocity + row_cross(flow->spin, particle_position(particle) - flow->center) - particle->velocity) *
+           XYZ;
+}
+
 void member_damp(Member* member, float time) {
     const cn_Deformable* data = member->own.data;
     DeformableKind kind = member->own.mesh->kind;
     float rate = kind == DEFORMABLE_ROPE    ? data->rope.damping
                  : kind == DEFORMABLE_CLOTH ? data->cloth.damping
                                             : data->soft_body.damping;
-    float lost = 1 - 1 / (1 + rate * time);
     Flow flow = resting_flow(member);
-    for (Particle* particle = member->particles; particle < member->particles + member->count; particle++) {
-        F4 rest = flow.velocity + row_cross(flow.spin, particle_position(particle) - flow.center);
-        particle->velocity += (rest - particle->velocity) * (XYZ * lost);
+    Particle* const end = member->particles + member->count;
+    if (kind == DEFORMABLE_CLOTH) {
+        float squared = FLT_MIN;
+        for (const Particle* particle = member->particles; particle < end; particle++) {
+            F4 lag = lag_behind(&flow, particle);
+            squared = max_f(squared, row_dot(lag, lag));
+        }
+        rate += min_f(rate * RUBBING_SPEED * speed_unit(member->cluster->world) / sqrtf(squared), MOST_RUBBING);
     }
+    float lost = 1 - 1 / (1 + rate * time);
+    for (Particle* particle = member->particles; particle < end; particle++)
+        particle->velocity += lag_behind(&flow, particle) * lost;
 }

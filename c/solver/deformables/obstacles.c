@@ -30,6 +30,10 @@ static const int32_t MOST_CONTACTS[4] = {0, 3, 2, 1};
 // Test: physics/deformable-contacts "rests on".
 #define SAME_NORMAL 0.99F
 
+// In radians: how far from flat on a face a body may lie and have all its corners found.
+// Test: physics/deformable-contacts "a tablecloth".
+#define TIP_TILT 0.1F
+
 // In patches that a thread takes at a time.
 // Benchmark: cloth-draped.
 #define PATCH_GRAIN 16
@@ -77,12 +81,10 @@ void obstacles_prepare(Member* member) {
     PointContact* contacts = member->patches->contacts;
     for (int32_t i = 0; i < member->own.mesh->patches.count; i++) {
         const Patch* patch = &member->own.mesh->patches.data[i];
-        member->patches[i] = (PatchState){contacts + CONTACTS_PER_CORNER * patch->first_corner,
-                                          0,
-                                          CONTACTS_PER_CORNER * patch->corner_count,
-                                          -1,
-                                          0,
-                                          -1};
+        member->patches[i] = (PatchState){.contacts = contacts + CONTACTS_PER_CORNER * patch->first_corner,
+                                          .capacity = CONTACTS_PER_CORNER * patch->corner_count,
+                                          .reach = -1,
+                                          .due = -1};
     }
 }
 
@@ -133,6 +135,8 @@ static void offer(Search* search, int32_t feature, int32_t count, const uint8_t*
     contact->weights = weights;
     contact->arm = found.point - search->center;
     contact->count = count;
+    contact->rocks = count > 1 && member->own.mesh->kind != DEFORMABLE_ROPE;
+    search->state->rocks |= contact->rocks && found.gap < search->sag;
     for (int32_t k = 0; k < count; k++) contact->points[k] = &member->particles[search->corners[corners[k]]];
     contact_place(member->cluster, contact, found.gap);
 }
@@ -235,7 +239,25 @@ static void try_edge(Search* search, int32_t feature, const uint8_t* ends) {
           vec3_add_scaled(point, tangent.normal, -tangent.distance), &tangent);
 }
 
-// The obstacle's farthest point toward the face, if that meets the face within its edges.
+// Offers a point of the obstacle if it meets the face within its edges. False if it is too far from the face's plane.
+static bool try_tip(Search* search, int32_t feature, const uint8_t* corners, Vec3 point, Vec3 normal, Vec3 travel) {
+    const Vec3 v[3] = {search->local[corners[0]], search->local[corners[1]], search->local[corners[2]]};
+    Tangent tangent = {.normal = normal, .distance = vec3_dot(normal, vec3_sub(v[0], point))};
+    float time = 0;
+    float least;
+    advance(search, 3, &tangent, travel, 0, &time, &least);
+    if (least > search->member->margin || tangent.distance < -2 * search->member->margin) return false;
+    Vec3 met = vec3_add_scaled(point, travel, -time);
+    Vec3 twice_area = vec3_cross(vec3_sub(v[1], v[0]), vec3_sub(v[2], v[0]));
+    F4 weights = (F4){signed_area(v[1], v[2], met, twice_area), signed_area(v[2], v[0], met, twice_area),
+                      signed_area(v[0], v[1], met, twice_area), 0} /
+                 vec3_length_squared(twice_area);
+    if (mask_bits(weights < f4(0)) == 0) offer(search, feature, 3, corners, weights, point, &tangent);
+    return true;
+}
+
+// The obstacle's farthest point toward the face. One that may lie flat on it also has its farthest at four slight
+// tilts, or it would rock from one corner to the next.
 static void try_face(Search* search, int32_t feature, const uint8_t* corners) {
     const Vec3 v[3] = {search->local[corners[0]], search->local[corners[1]], search->local[corners[2]]};
     Vec3 twice_area = vec3_cross(vec3_sub(v[1], v[0]), vec3_sub(v[2], v[0]));
@@ -247,20 +269,25 @@ static void try_face(Search* search, int32_t feature, const uint8_t* corners) {
         outward = vec3_add(outward, search->tangents[corners[k]].normal);
         travel = vec3_add_scaled(travel, search->travel[corners[k]], 1.0F / 3);
     }
-    Tangent tangent = {.normal = vec3_scale(twice_area, (vec3_dot(outward, twice_area) < 0 ? -1 : 1) / sqrtf(squared))};
-    if (search->obstacle.triangle != NULL && !search->two_sided && vec3_dot(tangent.normal, search->obstacle.front) < 0)
+    Vec3 normal = vec3_scale(twice_area, (vec3_dot(outward, twice_area) < 0 ? -1 : 1) / sqrtf(squared));
+    const Obstacle* obstacle = &search->obstacle;
+    if (obstacle->triangle != NULL && !search->two_sided && vec3_dot(normal, obstacle->front) < 0) return;
+    Vec3 tips[5] = {obstacle_support(obstacle, normal)};
+    if (!try_tip(search, 5 * feature, corners, tips[0], normal, travel) || obstacle->triangle != NULL ||
+        obstacle->shape->kind == SHAPE_SPHERE)
         return;
-    Vec3 point = obstacle_support(&search->obstacle, tangent.normal);
-    tangent.distance = vec3_dot(tangent.normal, vec3_sub(v[0], point));
-    float time = 0;
-    float least;
-    advance(search, 3, &tangent, travel, 0, &time, &least);
-    if (least > search->member->margin || tangent.distance < -2 * search->member->margin) return;
-    Vec3 met = vec3_add_scaled(point, travel, -time);
-    F4 weights = (F4){signed_area(v[1], v[2], met, twice_area), signed_area(v[2], v[0], met, twice_area),
-                      signed_area(v[0], v[1], met, twice_area), 0} /
-                 squared;
-    if (mask_bits(weights < f4(0)) == 0) offer(search, feature, 3, corners, weights, point, &tangent);
+    Vec3 sideways;
+    Vec3 across;
+    vec3_tangents(normal, &sideways, &across);
+    // This is not along an axis, where two corners of a box would tie.
+    sideways = vec3_add_scaled(vec3_scale(sideways, 0.8F * TIP_TILT), across, 0.6F * TIP_TILT);
+    for (int32_t k = 1; k < 5; k++, sideways = vec3_cross(normal, sideways)) {
+        tips[k] = obstacle_support(obstacle, vec3_normalize_or(vec3_add(normal, sideways), normal));
+        bool apart = true;
+        for (int32_t i = 0; i < k; i++)
+            apart &= vec3_length(vec3_sub(tips[k], tips[i])) > 4 * TIP_TILT * obstacle->shape->inner_radius;
+        if (apart) try_tip(search, 5 * feature + k, corners, tips[k], normal, travel);
+    }
 }
 
 // Whether the obstacle can come between points at all. An edge of length L sags L² / 6 R at the most into what is
@@ -470,6 +497,7 @@ static void find_contacts(const Member* member, int32_t index) {
                                             4 * member->spacing);
     search.lookout = max_f(search.lookout, member->margin);
     search.state->count = 0;
+    search.state->rocks = false;
     search.state->reach = FLT_MAX;
     for (Link* link = member->links; link < member->links + member->link_count; link++) {
         const Partner* partner = link->partner;
@@ -488,6 +516,7 @@ static void update_patches(void* context, int32_t begin, int32_t end) {
     const RestMesh* mesh = member->own.mesh;
     for (int32_t i = begin; i < end; i++) {
         PatchState* state = &member->patches[i];
+        if (state->rocks && member->cluster->step == 1) state->due = state->reach = -1;
         if (member->travel < state->due) continue;
         const Patch* patch = &mesh->patches.data[i];
         float squared = 0;

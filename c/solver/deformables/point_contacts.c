@@ -6,16 +6,11 @@
 #include "world/graph/materials.h"
 #include "world/tolerances.h"
 
-// In metres a second, and per second. What is found inside something is let out at the first plus the second times its
-// depth. Any faster, and a cloth that is made lying on the floor would jump.
-// Test: physics/deformable-contacts "made inside".
-#define LETTING_OUT_SPEED 0.1F
+// Per second, and in metres a second. What is found inside something is let out at the first times its depth, and as
+// much again up to the second. Any faster, and a cloth that is made lying on the floor would jump, and the small errors
+// of its contacts would keep it awake. Test: physics/deformable-contacts "made inside", "a tablecloth".
 #define LETTING_OUT_RATE 10.0F
-
-// In metres a second: the same between two surfaces. Their contacts are found so often that a slower overlap could grow
-// from each to the next, until the sides had changed.
-// Test: physics/deformable-contacts "does not pass through itself".
-#define PARTING_SPEED 0.5F
+#define LETTING_OUT_SPEED 0.1F
 
 // In multiples of the sinking that is allowed. A contact that bears a load is this deep without being an overlap.
 // Any deeper, and what is pressed in would be squeezed out sideways.
@@ -95,6 +90,25 @@ void contact_hand_on(const Cluster* cluster, const PointContact* contact, F4 cor
     hand_on(cluster, contact, contact->link->partner->dynamic, correction, push, depth);
 }
 
+// An edge rolls on what it lies across, but its contact follows late, which would feed a rocking. So that is damped, by
+// a torque of the force × the length × the turn in a step.
+NOT_INLINED static void resist_rocking(const Cluster* cluster, const PointContact* contact, float push) {
+    Particle* const* ends = contact->points;
+    const Partner* partner = contact->partner;
+    F4 span = particle_position(ends[1]) - particle_position(ends[0]);
+    F4 change = (ends[1]->shift - ends[1]->previous) - (ends[0]->shift - ends[0]->previous);
+    if (partner != NULL) change -= row_cross(partner->turn - partner->turn_before, span);
+    float mass = push * cluster->world->dt / (cluster->h * row_length(span) + FLT_MIN);
+    bool dynamic = partner != NULL && partner->dynamic;
+    F4 axis = row_cross(span, contact->normal);
+    float inverse = ends[0]->shift[3] + ends[1]->shift[3] +
+                    (dynamic ? row_dot(axis, pose_rotate(&partner->inverse_inertia, axis)) * partner->reach : 0);
+    F4 couple = contact->normal * (row_dot(contact->normal, change) * mass / (1 + mass * inverse));
+    ends[0]->shift += couple * ends[0]->shift[3];
+    ends[1]->shift -= couple * ends[1]->shift[3];
+    if (dynamic) link_push(cluster, contact->link, f4(0), row_cross(span, couple));
+}
+
 // Slip is measured from this contact's last solve, not from the start of the micro-step. A crate would otherwise be
 // carried by moves of its carpet that the floor then takes back. `count` and `moves` are constants where speed matters.
 INLINE void solve(Cluster* cluster, PointContact* contact, int32_t count, bool moves) {
@@ -142,14 +156,15 @@ INLINE void solve(Cluster* cluster, PointContact* contact, int32_t count, bool m
         point->shift += correction * (point->shift[3] * (count == 1 ? 1 : contact->weights[k]));
     }
     contact->seen += correction * own + (dynamic ? partner_response(partner, contact->arm, correction) : f4(0));
+    if (count == 2 && contact->rocks) resist_rocking(cluster, contact, push);
     if (contact->link != NULL) hand_on(cluster, contact, dynamic, correction, push, depth);
 }
 
 void contacts_solve(Cluster* cluster, PointContact* contacts, int32_t count) {
     for (PointContact* contact = contacts; contact < contacts + count; contact++) {
         if (contact->overlap > 0) {
-            float speed = (contact->between_surfaces ? PARTING_SPEED : LETTING_OUT_SPEED) * speed_unit(cluster->world) +
-                          LETTING_OUT_RATE * contact->overlap;
+            float speed = LETTING_OUT_RATE * contact->overlap;
+            speed += min_f(speed, LETTING_OUT_SPEED * speed_unit(cluster->world));
             contact->overlap = max_f(0, contact->overlap - speed * cluster->h);
         }
         if (contact->count == 1 && contact->partner == NULL) {

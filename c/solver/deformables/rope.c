@@ -34,6 +34,10 @@
 // Test: physics/ropes "Atwood".
 #define MOST_CREEP 0.75F
 
+// A strain, and an angle. A rope that is squeezed by this much is kinked by as much, a tenth at a time.
+// Test: physics/ropes "straight at its anchor".
+#define IMPERFECTION 0.02F
+
 // A cap on the solves of a micro-step. It is solved again if a segment went slack or taut, if a bearing changed, or if
 // a tension leapt past LEAP times what steadied it, beyond which it would zigzag. Test: physics/ropes "snaps taut".
 #define MOST_SOLVES 6
@@ -72,7 +76,7 @@ static void prepare(Member* member) {
             max_f(member->own.points[i].tension, 0) * member->spacing / member->own.data->rope.stretch_stiffness;
         nodes[i].yield =
             first_yield(f4(stretch), f4(elastic), allowed_stretch(f4(member->spacing), creep), creep, viscous)[0];
-        nodes[i].excess = 0;
+        nodes[i].excess = nodes[i].impulse = 0;
     }
     for (const Link* link = member->links; link < member->links + member->link_count; link++) {
         if (link->partner != NULL) link->partner->ropes += link->edge != NONE;
@@ -278,11 +282,48 @@ static void break_if_overloaded(const Member* member) {
     if (segment == NONE) return;
     deformable_break(&member->own, segment);
     rope->nodes[segment].whole = false;
-    for (int32_t i = 0; i + 1 < member->count; i++) rope->nodes[i].tension = 0;
+    for (int32_t i = 0; i + 1 < member->count; i++) rope->nodes[i].tension = rope->nodes[i].impulse = 0;
+}
+
+// A rope that is squeezed exactly along itself would fold back through itself, since nothing says which way to bow.
+static void start_buckles(const Member* member) {
+    const Rope* rope = member->work;
+    for (int32_t i = 1; i + 1 < member->count; i++) {
+        const Node* node = &rope->nodes[i];
+        if (node->stretch > -IMPERFECTION * rope->length || !node->whole || !node[-1].whole ||
+            vec3d_length_squared(vec3d_cross(node->direction, node[-1].direction)) > IMPERFECTION * IMPERFECTION)
+            continue;
+        Vec3 sides[2];
+        vec3_tangents(vec3_normalize_or(vec3d_round(node->direction), vec3(1, 0, 0)), &sides[0], &sides[1]);
+        F4 nudge = row_from_vec3(sides[i / 3 % 2]) * (0.1F * IMPERFECTION * rope->length);
+        for (int32_t k = -1; k <= 1; k++) member->particles[i + k].shift += nudge * (k == 0 ? 1 : -0.5F);
+    }
+}
+
+// A point that is pinned to what does not give way has no inverse mass for contacts. They would otherwise push it
+// aside, and its pin would then throw what had hit it.
+static void hold_pinned_points(const Member* member) {
+    for (const Tie* tie = member->ties; tie < member->ties + member->tie_count; tie++) {
+        if (tie->firm && tie->compliance == 0 && !tie->link->partner->dynamic) tie->particle->shift[3] = 0;
+    }
+}
+
+// For the solve they fall as their neighbours have, or a stiff rope would seem kinked there.
+static void free_pinned_points(const Member* member) {
+    float h = member->cluster->h;
+    for (const Tie* tie = member->ties; tie < member->ties + member->tie_count; tie++) {
+        Particle* point = tie->particle;
+        if (point->shift[3] != 0) continue;
+        F4 gain = member->forces[point - member->particles] * (XYZ * h * point->velocity[3]);
+        point->velocity += gain;
+        point->shift += gain * h;
+        point->shift[3] = point->velocity[3];
+    }
 }
 
 static void constrain(Member* member) {
     const Rope* rope = member->work;
+    free_pinned_points(member);
     measure(member);
     if (member->patches != NULL) bearings_guess(member);
     for (int32_t solves = 1;; solves++) {
@@ -305,9 +346,11 @@ static void constrain(Member* member) {
         if (!node[-1].whole) continue;
         float stretch =
             row_length((p[0].base - p[-1].base) + (p[0].shift - p[-1].shift) * XYZ) - (rope->length + node[-1].yield);
+        node[-1].impulse += (float)node[-1].tension / member->cluster->h;
         node[-1].solved = max_f(stretch, 0);
         worst = max_f(worst, stretch - (float)(max_d(node[-1].tension, 0) / rope->stiffness));
     }
+    start_buckles(member);
     raise_to(&member->error, worst / (SOLVED_STRAIN * rope->length));
     if (member->own.data->rope.break_tension > 0) break_if_overloaded(member);
 }
@@ -319,6 +362,7 @@ static void release(Member* member) {
     }
     if (member->patches != NULL) bearings_release(member);
     rope_release_twist(member);
+    hold_pinned_points(member);
 }
 
 static void begin(Member* member) {
@@ -357,9 +401,8 @@ static void adapt(Member* member) {
 
 static void store(Member* member) {
     const Rope* rope = member->work;
-    double squared = (double)rope->last_h * rope->last_h;
     for (int32_t i = 0; i + 1 < member->count; i++) {
-        float tension = rope->nodes[i].whole ? (float)(rope->nodes[i].tension / squared) : 0;
+        float tension = rope->nodes[i].whole ? rope->nodes[i].impulse / member->cluster->elapsed : 0;
         member->own.points[i].tension = in_range(tension, -CN_MAX_LOAD, CN_MAX_LOAD) ? tension + 0.0F : 0;
     }
     if (member->cluster->world->collision_steps_left == 1) member->own.data->paid_out = member->own.data->rope.length;

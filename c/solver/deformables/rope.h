@@ -15,6 +15,7 @@ typedef struct Node {
     Vec3d value;             // The inverse times the right side, and then δ.
     Tie* ties;
     float solved;        // The stretch that the last solve left.
+    float impulse;       // Of its tension, so far in this step.
     float yield, excess; // See inertia.h.
     bool whole, taut;
 } Node;
