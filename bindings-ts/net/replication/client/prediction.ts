@@ -8,6 +8,9 @@ import { KEPT_BASELINES, MOST_WAITING_INPUTS } from '../wire/limits.js';
 import type { TimedInput } from '../wire/reply.js';
 import type { Copy } from './copy.js';
 
+/** A car's correction can take seconds to come in small packets that are often lost, and needs all the inputs since. */
+const KEPT_INPUTS = 4 * MOST_WAITING_INPUTS;
+
 export function restore({ part, body }: Copy, { words }: Correction): void {
   (part ?? body).restoreState(new Uint8Array(words.buffer));
 }
@@ -35,7 +38,7 @@ export class Prediction<Name extends string> {
     if (this.made - this.received >= MOST_WAITING_INPUTS) return false;
     if (copy?.predicted) this.#apply(copy, input);
     this.made++;
-    if (this.#latest.push(input) > MOST_WAITING_INPUTS) this.#latest.shift();
+    if (this.#latest.push(input) > KEPT_INPUTS) this.#latest.shift();
     return true;
   }
 
