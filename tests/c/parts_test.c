@@ -62,7 +62,7 @@ static uint64_t live_through(int32_t allowed) {
     for (cn_PartId id = CN_PART_KIND_COUNT; id >= 1; id--) CHECK_EQUAL(cn_part_destroy(world, id), CN_OK);
     CHECK_EQUAL(cn_world_bodies(world, NULL, 0) + cn_world_joints(world, NULL, 0), 1 + CN_PART_KIND_COUNT);
     cn_world_forget_saves(world);
-    for (int32_t i = 0; i < COUNT_OF(meshes); i++) {
+    for (int32_t i = 0; i < CN_PART_PIN - CN_PART_ROPE; i++) {
         RETRY(cn_world_keep_shape(world, meshes[i]));
         cn_shape_release(meshes[i]);
     }

@@ -35,7 +35,7 @@ export default {
     const sheet = demo.physics.cloth(demo.mesh(mat, [0, HEIGHT, 0]), {
       massPerArea: 0.5,
       stretchStiffness: 12_000,
-      tearTension: 5000,
+      tearTension: 4000,
       damping: 0,
       pin: ({ x, z }) => Math.max(Math.abs(x), Math.abs(z)) > HALF - 0.01,
     });

@@ -33,12 +33,13 @@ export class Jumps {
     const { Character } = this.#world.engine;
     const characters = this.#world.parts.filter((part) => part instanceof Character);
     const upright = new Map<Body, Character>(characters.map((character) => [character.body, character]));
+    // Deformables go first, or the teleport of a body would take along once more those that are attached to it.
     for (const [body, shift] of shifts) {
       const deformable = deformableOf(body);
-      if (deformable) {
-        shiftDeformable(deformable, shift);
-        continue;
-      }
+      if (deformable) shiftDeformable(deformable, shift);
+    }
+    for (const [body, shift] of shifts) {
+      if (deformableOf(body)) continue;
       const character = upright.get(body);
       if (character) character.setPosition(...mapPoint(shift, [character.x, character.y, character.z]));
       else teleport(body, product(shift, frameOf(body)));

@@ -128,7 +128,8 @@ static void fill_mechanism(const Grouping* grouping, const Member* set, Mechanis
     BoundedPull* pulls = arena_take(arena, pull_count, sizeof *pulls);
     mechanism->change = arena_take(arena, mechanism->body_count, sizeof(Six));
     mechanism->bias_change = arena_take(arena, mechanism->body_count, sizeof(Six));
-    for (int32_t i = 0; i < set->joint_count + set->pair_count && mechanism->bias_change != NULL; i++) {
+    bool fits = mechanism->joints != NULL && mechanism->bias_change != NULL;
+    for (int32_t i = 0; i < set->joint_count + set->pair_count && fits; i++) {
         int32_t nodes[2];
         for (int32_t side = 0; side < 2; side++) {
             int32_t body = linked_body(sets, sorted[i], side);
