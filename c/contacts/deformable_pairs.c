@@ -6,11 +6,12 @@
 #include "world/graph/order.h"
 #include "world/graph/pairs.h"
 #include "world/islands/islands.h"
+#include "world/particles/particles.h"
 
-// The enabled parts of all three kinds, which lie together in the list of batches.
+// The enabled parts from ropes to grains, which lie together in the list of batches. Pins are among them.
 static const int32_t* deformable_parts(const World* world, int32_t* count) {
     const PartBatches* batches = &world->part_batches;
-    *count = world->parts.list.count == 0 ? 0 : batches->ends[CN_PART_SOFT_BODY] - batches->ends[CN_PART_ROPE - 1];
+    *count = world->parts.list.count == 0 ? 0 : batches->ends[CN_PART_GRAINS] - batches->ends[CN_PART_ROPE - 1];
     return *count == 0 ? NULL : batches->indices.data + batches->ends[CN_PART_ROPE - 1];
 }
 
@@ -97,6 +98,9 @@ static bool link_once(World* world) {
     end_parted_pairs(world);
     for (int32_t i = 0; i < count; i++) {
         Deformable deformable;
+        Particles particles;
+        if (particles_of_part(world, &world->parts.list.data[parts[i]], &particles))
+            particles_find_apart(world, &particles);
         if (!deformable_of_part(world, &world->parts.list.data[parts[i]], &deformable)) continue;
         if (!find_apart(world, &deformable)) return false;
         int32_t slot = deformable.slot;
@@ -148,9 +152,13 @@ static bool list_active(World* world) {
         return false;
     for (int32_t i = 0; i < count; i++) {
         Deformable deformable;
-        if (deformable_of_part(world, &world->parts.list.data[parts[i]], &deformable) &&
-            body_is_awake(world, deformable.slot))
-            array_push(*order, (SortEntry){world->bodies.records.data[deformable.slot].id, parts[i], deformable.slot});
+        Particles particles;
+        const GamePart* part = &world->parts.list.data[parts[i]];
+        int32_t slot = deformable_of_part(world, part, &deformable) ? deformable.slot
+                       : particles_of_part(world, part, &particles) ? particles.slot
+                                                                    : NONE;
+        if (slot != NONE && body_is_awake(world, slot))
+            array_push(*order, (SortEntry){world->bodies.records.data[slot].id, parts[i], slot});
     }
     sort_entries(order->data, order->count);
     for (int32_t i = 0; i < order->count; i++)

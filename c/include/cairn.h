@@ -21,6 +21,7 @@
 #include "cairn/host.h"
 #include "cairn/joints.h"
 #include "cairn/participants.h"
+#include "cairn/particles.h"
 #include "cairn/parts.h"
 #include "cairn/queries.h"
 #include "cairn/ragdoll.h"

@@ -13,6 +13,7 @@ extern const PartKind BREAKABLE_KIND;
 extern const PartKind ROTOR_KIND;
 extern const PartKind WING_KIND;
 extern const PartKind ROPE_KIND, CLOTH_KIND, SOFT_BODY_KIND, PIN_KIND;
+extern const PartKind LIQUID_KIND, GRAINS_KIND, EMITTER_KIND, DRAIN_KIND;
 
 static const PartKind* const KINDS[CN_PART_KIND_COUNT] = {
     [CN_PART_FORCE] = &FORCE_KIND,
@@ -29,6 +30,10 @@ static const PartKind* const KINDS[CN_PART_KIND_COUNT] = {
     [CN_PART_CLOTH] = &CLOTH_KIND,
     [CN_PART_SOFT_BODY] = &SOFT_BODY_KIND,
     [CN_PART_PIN] = &PIN_KIND,
+    [CN_PART_LIQUID] = &LIQUID_KIND,
+    [CN_PART_GRAINS] = &GRAINS_KIND,
+    [CN_PART_EMITTER] = &EMITTER_KIND,
+    [CN_PART_DRAIN] = &DRAIN_KIND,
 };
 
 const PartKind* part_kind(uint32_t kind) {

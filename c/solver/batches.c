@@ -3,6 +3,7 @@
 #include "solver/batches.h"
 
 #include "world/islands/links.h"
+#include "world/particles/particles.h"
 
 // In bodies. A batch is filled to this size, at which its contacts take about half a megabyte. A larger one would not
 // stay in a core's cache.
@@ -47,6 +48,11 @@ static int32_t deal_islands(World* world, bool any_coupled) {
         if (island->batch == UNDEALT) small_bodies += island->body_count;
     }
     if (small_bodies < 2 * size && !any_coupled) return 1;
+    // One body may stand for thousands of particles.
+    for (int32_t i = 0; i < world->work.deformables.active.count; i++) {
+        const ActiveDeformable* active = &world->work.deformables.active.data[i];
+        if (part_is_particles(&world->parts.list.data[active->part])) share_island(world, active->slot);
+    }
     for (int32_t i = 0; i < awake->count && world->broad_phase.trees[CN_KINEMATIC].item_count > 0; i++) {
         const Island* island = &world->islands.records.data[awake->data[i]];
         // A kinematic body moves through the sub-steps, so the islands that it touches must be in its batch.

@@ -5,6 +5,7 @@
 #include "parts/kind.h"
 #include "state/restore.h"
 #include "state/shape_table.h"
+#include "world/particles/particles.h"
 #include "world/parts/part_store.h"
 
 void parts_write(const World* world, Writer* writer) {
@@ -77,10 +78,11 @@ static bool header_is_valid(const SavedWorld* saved, const PartHeader* head, uin
            take_range(head->joints, &taken[1], saved->settings.last_joint_id);
 }
 
-// A part stays only as the same kind and size, on the same bodies and joints.
+// A part stays only as the same kind, on the same bodies and joints. Only particles may have another size.
 static double present_token(const World* world, const PartHeader* head) {
     const GamePart* part = part_store_find(&world->parts, head->id);
-    bool stays = part != NULL && part->head.kind == head->kind && part->head.size == head->size &&
+    bool stays = part != NULL && part->head.kind == head->kind &&
+                 (part->head.size == head->size || part_is_particles(part)) &&
                  memcmp(part->head.hosts, head->hosts, sizeof *head - offsetof(PartHeader, hosts)) == 0;
     return stays ? part->token : 0;
 }

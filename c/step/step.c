@@ -14,6 +14,7 @@
 #include "contacts/shoves.h"
 #include "contacts/squeezes.h"
 #include "parts/fracture/fracture.h"
+#include "parts/particles/particle_kinds.h"
 #include "parts/stepping.h"
 #include "solver/joints/joint_solver.h"
 #include "solver/solver.h"
@@ -90,7 +91,7 @@ cn_Result step_resume(World* world) {
     world_lap(world, &clock, &world->stats.sleep_ms);
     scratch_return(&world->allocator, &world->scratch);
     validate_step(world);
-    return breakables_break(world) ? CN_OK : CN_OUT_OF_MEMORY;
+    return breakables_break(world) && particles_turn_over(world) ? CN_OK : CN_OUT_OF_MEMORY;
 }
 
 cn_Result step_begin(World* world, float dt, uint32_t collision_steps) {

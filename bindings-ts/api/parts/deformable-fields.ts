@@ -87,7 +87,7 @@ function create(
 }
 
 /** As `checkOptions`, but it leaves the type of the options as it is. */
-const checkKeys: (call: string, options: unknown, known: Table) => void = checkOptions;
+export const checkKeys: (call: string, options: unknown, known: Table) => void = checkOptions;
 
 function either(call: string, choice: string): PhysicsError {
   return new PhysicsError('INVALID_ARGUMENT', `${call}: give ${choice}, and not both`);

@@ -14,7 +14,8 @@ import { Part } from './part.js';
 import { ARGUMENTS, type PartHandle } from './part-handle.js';
 import { makePin, type Pin } from './pin.js';
 
-function copyOut(from: Float32Array | Float64Array, start: number, length: number, out: Output): void {
+/** @internal */
+export function copyOut(from: Float32Array | Float64Array, start: number, length: number, out: Output): void {
   // A loop that has once met a plain array would box every number for typed ones too.
   if (Array.isArray(out)) for (let i = 0; i < length; i++) out[i] = from[start + i] as number;
   else for (let i = 0; i < length; i++) out[i] = from[start + i] as number;

@@ -8,6 +8,9 @@ import type { Force } from './force.js';
 import type { Grab } from './grab.js';
 import type { Part } from './part.js';
 import type { Participant } from './participant.js';
+import type { Drain, Emitter } from './particle-flows.js';
+import type { Grains, Liquid } from './particle-kinds.js';
+import type { Particles } from './particles.js';
 import type { Pin } from './pin.js';
 import type { Ragdoll } from './ragdoll.js';
 import type { Rope } from './rope.js';
@@ -30,6 +33,10 @@ export { Grab, type GrabOptions } from './grab.js';
 export { Part, type PartOptions } from './part.js';
 export { Participant } from './participant.js';
 export type * from './participant-options.js';
+export { Drain, Emitter } from './particle-flows.js';
+export { Grains, Liquid } from './particle-kinds.js';
+export type * from './particle-options.js';
+export { Particles } from './particles.js';
 export { Pin } from './pin.js';
 export { Ragdoll } from './ragdoll.js';
 export type { Bone, RagdollOptions } from './ragdoll-options.js';
@@ -68,7 +75,11 @@ export type PartKind =
   | 'rope'
   | 'cloth'
   | 'softBody'
-  | 'pin';
+  | 'pin'
+  | 'liquid'
+  | 'grains'
+  | 'emitter'
+  | 'drain';
 
 /** The classes and enums of one build's parts. */
 export interface PartClasses {
@@ -104,6 +115,16 @@ export interface PartClasses {
   readonly SoftBody: typeof SoftBody;
   /** This build's `Pin`. */
   readonly Pin: typeof Pin;
+  /** This build's `Particles`. */
+  readonly Particles: typeof Particles;
+  /** This build's `Liquid`. */
+  readonly Liquid: typeof Liquid;
+  /** This build's `Grains`. */
+  readonly Grains: typeof Grains;
+  /** This build's `Emitter`. */
+  readonly Emitter: typeof Emitter;
+  /** This build's `Drain`. */
+  readonly Drain: typeof Drain;
   /** The `GroundState` enum. */
   readonly GroundState: typeof GroundState;
 }

@@ -23,11 +23,15 @@ function partClass(kind: PartKind): PartClass {
   return classes[(kind.charAt(0).toUpperCase() + kind.slice(1)) as Capitalize<PartKind>];
 }
 
+const isParticles = (kind: PartKind): boolean => kind === 'liquid' || kind === 'grains';
+
 /** Keeps a world's Part objects in step with its parts. */
 export class Parts {
   readonly registry = new Registry<PartHandle>();
   readonly list = new LiveList(this.registry, (handle) => handle.part);
   readonly participants = new Participants();
+  /** Whether there has been a part whose data a step can resize, which moves that of the rest. */
+  resizable = false;
   readonly #owner: WorldHandle;
   readonly #tombstones = new Tombstones<PartHandle>();
   /** The live parts that each body is a host of, by its id. */
@@ -77,7 +81,7 @@ export class Parts {
     const fresh = new PartHandle(this.#owner, id);
     // A forged state may give one part the token of another.
     const same = known?.destroyed && known.id === id && known.kind === fresh.kind;
-    this.#add(same && known.data().length === fresh.data().length ? known : fresh);
+    this.#add(same && (isParticles(fresh.kind) || known.data().length === fresh.data().length) ? known : fresh);
   }
 
   /**
@@ -166,6 +170,7 @@ export class Parts {
     handle.tie();
     handle.part ??= new (partClass(handle.kind))(handle);
     this.registry.add(handle);
+    this.resizable ||= isParticles(handle.kind);
     if (handle.kind === 'participant') this.participants.noteLive(handle, true);
     for (const id of handle.hostIds)
       if (id !== 0) this.#hosted.set(id, (this.#hosted.get(id) ?? new Set()).add(handle));

@@ -37,7 +37,7 @@ export class Rope extends Deformable {
     return this.#handle.word(DEFORMABLE.brokenCount);
   }
 
-  /** The tension in a segment at the end of the last step, or with none, the greatest in any. */
+  /** The mean tension in a segment over the last step, or with none, the greatest in any. */
   tension(segment?: number): number {
     this.#handle.world();
     const last =

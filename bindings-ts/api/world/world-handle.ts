@@ -189,7 +189,7 @@ export class WorldHandle {
       this.joints.registry.noteStep();
       this.parts.registry.noteStep();
       // A fracture that fails may still have moved the bodies' states.
-      if (result === RESULT.outOfMemory) this.followStates();
+      if (result === RESULT.outOfMemory || this.parts.resizable) this.followStates();
       this.reports.fractures = followFractures(this);
       this.watchers.stepped();
     }

@@ -57,6 +57,8 @@ import type { Part } from '../parts/part.js';
 import type { Participant } from '../parts/participant.js';
 import { makeParticipant } from '../parts/participant-maker.js';
 import type { ParticipantOptions } from '../parts/participant-options.js';
+import { type Grains, type Liquid, makeParticles } from '../parts/particle-kinds.js';
+import type { GrainsOptions, LiquidOptions } from '../parts/particle-options.js';
 import { makeRagdoll, type Ragdoll } from '../parts/ragdoll.js';
 import type { RagdollOptions } from '../parts/ragdoll-options.js';
 import type { Rope } from '../parts/rope.js';
@@ -384,6 +386,16 @@ export class World {
   /** An elastic solid, from a shape or a mesh. */
   softBody(options: SoftBodyOptions): SoftBody {
     return makeSoftBody(this.#live(), options) as SoftBody;
+  }
+
+  /** A liquid of particles, which is empty until its `fill` or an emitter adds some. */
+  liquid(options: LiquidOptions = {}): Liquid {
+    return makeParticles(this.#live(), 'liquid', options) as Liquid;
+  }
+
+  /** Sand, gravel or corn, which is empty until its `fill` or an emitter adds some. */
+  grains(options: GrainsOptions = {}): Grains {
+    return makeParticles(this.#live(), 'grains', options) as Grains;
   }
 
   /** An accelerometer and a gyroscope, which ride on a body. */

@@ -14,6 +14,7 @@
 #include "forces.h"
 #include "fracture.h"
 #include "participants.h"
+#include "particles.h"
 #include "ragdoll.h"
 #include "saved_data.h"
 #include "vehicle.h"
@@ -32,7 +33,8 @@ CN_BEGIN
     X(cn_FractureDef) X(cn_BreakableDef) X(cn_Breakable) \
     X(cn_RotorDef) X(cn_Rotor) X(cn_WingDef) X(cn_Wing) \
     X(cn_RopeOptions) X(cn_RopeDef) X(cn_ClothOptions) X(cn_ClothDef) X(cn_SoftBodyOptions) X(cn_SoftBodyDef) \
-    X(cn_Deformable) X(cn_PinDef) X(cn_Pin)
+    X(cn_Deformable) X(cn_PinDef) X(cn_Pin) \
+    X(cn_LiquidOptions) X(cn_GrainsOptions) X(cn_Particles) X(cn_EmitterDef) X(cn_Emitter) X(cn_DrainDef) X(cn_Drain)
 // clang-format on
 
 #define CN_SIZE_IN_LIST(Struct) sizeof(Struct),

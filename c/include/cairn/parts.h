@@ -28,7 +28,11 @@ typedef enum cn_PartKind {
     CN_PART_CLOTH = 11,
     CN_PART_SOFT_BODY = 12,
     CN_PART_PIN = 13,
-    CN_PART_KIND_COUNT = 14,
+    CN_PART_LIQUID = 14,
+    CN_PART_GRAINS = 15,
+    CN_PART_EMITTER = 16,
+    CN_PART_DRAIN = 17,
+    CN_PART_KIND_COUNT = 18,
 } cn_PartKind;
 
 typedef struct cn_PartInfo {
@@ -42,7 +46,8 @@ typedef struct cn_PartInfo {
     cn_JointId first_joint;
     uint32_t joint_count;
     uint32_t data_size;
-    const void* data; ///< Live. Making, commanding or destroying any part may move it, as may a restore.
+    const void* data; ///< Live. Making, commanding or destroying any part may move it, as may a restore, or a step with
+                      ///< particles.
     bool enabled;
 } cn_PartInfo;
 

@@ -6,6 +6,7 @@
 #include "world/bodies/arguments.h"
 #include "world/broad_phase/filters.h"
 #include "world/islands/islands.h"
+#include "world/particles/particles.h"
 
 // Of one pin to another deformable. Each is compared with all of that one's points.
 #define MOST_TIED_POINTS 4096
@@ -134,6 +135,8 @@ static cn_Result create(World* world, GamePart* part, void* bytes, uint32_t size
     if (slot == NONE || (def->body != 0 && host == NONE)) return CN_UNKNOWN_BODY;
     Deformable deformable;
     if (!arg_holds(deformable_of_body(world, slot, &deformable), "deformable", "must be the body of a deformable") ||
+        !arg_holds(host == NONE || !particles_of_body(world, host, &(Particles){0}), "body",
+                   "must not be that of a liquid or grains") ||
         !arg_holds(host != slot, "body", "must not be the deformable's own") ||
         !arg_holds(host == NONE || !body_is_deformable(world, host) || def->count <= MOST_TIED_POINTS, "index",
                    "must name at most 4096 points to tie to another deformable") ||

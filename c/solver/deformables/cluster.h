@@ -134,10 +134,11 @@ typedef struct PatchState {
     bool rocks;   // One such contact touches, so they are found anew in each sub-step.
 } PatchState;
 
-// One deformable of a cluster.
+// One deformable of a cluster. That of a cloud has only its links, its loads and its body.
 typedef struct Member {
     Deformable own;
     struct Cluster* cluster;
+    struct Cloud* cloud; // Null for a deformable.
     const struct Behavior* behavior;
     void* work;          // The behaviour's.
     Particle* particles; // A spare one follows the last.
@@ -152,7 +153,8 @@ typedef struct Member {
     F4* checked;         // By a patch's corner: its shift when the patch's contacts were found.
     Box *tree, *cones;   // See mutual.c. Null if it can touch no deformable.
     F4* forecast;
-    int32_t count, link_count, tie_count, clamp_count;
+    Box* patch_boxes; // For clouds. The last is around all the rest.
+    int32_t count, link_count, tie_count, clamp_count, load_count;
     int32_t index;  // Its body's, in the solver.
     int32_t stride; // The micro-steps from one refresh of forces to the next.
     float mass, spacing, radius, margin;
@@ -187,13 +189,17 @@ extern const Behavior ROPE_BEHAVIOR, CLOTH_BEHAVIOR, SOLID_BEHAVIOR;
 typedef struct Cluster {
     SolverBodies* bodies;
     World* world;
-    Member* members;
+    Member* members; // Those of deformables, and then those of clouds. Each run is in the order of ids.
+    struct Cloud* clouds;
     Partner* partners;
     SortEntry* order; // Room for an entry for each link.
     PointContact* mutual;
     Position origin;
     Vec3d momentum; // What the points would have if none had been given more inertia.
     int32_t member_count, partner_count, mutual_count, mutual_capacity;
+    int32_t cloud_count;
+    int32_t kick_stride; // The micro-steps from one kick of its clouds to the next.
+    float listed_until;  // When their lists of neighbours lapse. Zero before the first.
     int32_t island;
     int32_t steps, step;                    // The micro-steps of this sub-step, and which this is, from 1.
     float h;                                // Their length.
@@ -205,6 +211,11 @@ typedef struct Cluster {
     bool unhindered; // It can have no mutual contact in this step.
     bool shared;
 } Cluster;
+
+// The end of all its members, with those of clouds.
+INLINE Member* cluster_end(const Cluster* cluster) {
+    return cluster->members + cluster->member_count + cluster->cloud_count;
+}
 
 #define XYZ ((F4){1, 1, 1, 0})
 

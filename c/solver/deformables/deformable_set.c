@@ -1,7 +1,8 @@
 // Deformables as one of the sets of constraints. Clusters of different islands are solved at once. Those of one island
-// may share bodies, and take turns.
+// may share bodies, and take turns. So do those whose work all threads share.
 #include "solver/deformables/stages.h"
 #include "solver/soft/constraint_set.h"
+#include "world/particles/particles.h"
 
 static int32_t list_members(const World* world, const Batch* batch, SortEntry* members) {
     int32_t count = 0;
@@ -16,6 +17,15 @@ static int32_t list_members(const World* world, const Batch* batch, SortEntry* m
         count++;
     }
     return count;
+}
+
+// For the island of the first of these members.
+static bool island_has_particles(const World* world, const SortEntry* members, int32_t count) {
+    for (int32_t i = 0; i < count && members[i].key >> 32 == members->key >> 32; i++) {
+        if (part_is_particles(&world->parts.list.data[world->work.deformables.active.data[members[i].value].part]))
+            return true;
+    }
+    return false;
 }
 
 static void lay_out(SoftStep* step, const Batch* batch, Arena* arena) {
@@ -33,14 +43,18 @@ static void lay_out(SoftStep* step, const Batch* batch, Arena* arena) {
     int32_t islands = 1;
     for (int32_t i = 1; i < count; i++) islands += members[i].key >> 32 != members[i - 1].key >> 32;
     int32_t made = 0;
+    bool shared = false;
     for (int32_t i = 0, end = 0; i < count; i = end, made++) {
         while (end < count && members[end].key == members[i].key) end++;
-        if (i == 0 || members[i].key >> 32 != members[i - 1].key >> 32) all->island_starts[all->island_count++] = made;
+        if (i == 0 || members[i].key >> 32 != members[i - 1].key >> 32) {
+            all->island_starts[all->island_count++] = made;
+            shared = step->bodies.shared && (islands == 1 || island_has_particles(world, &members[i], count - i));
+        }
         all->list[made] = (Cluster){.bodies = &step->bodies,
                                     .world = world,
                                     .member_count = end - i,
                                     .island = (int32_t)(members[i].key >> 32),
-                                    .shared = step->bodies.shared && islands == 1};
+                                    .shared = shared};
         cluster_lay_out(&all->list[made], &members[i], arena);
     }
     all->island_starts[all->island_count] = made;
@@ -54,16 +68,20 @@ typedef struct Round {
 static void visit_islands(void* context, int32_t begin, int32_t end) {
     const Round* round = context;
     const Clusters* all = round->all;
-    for (int32_t i = all->island_starts[begin]; i < all->island_starts[end]; i++) round->visit(&all->list[i]);
+    for (int32_t i = all->island_starts[begin]; i < all->island_starts[end]; i++) {
+        if (!all->list[i].shared) round->visit(&all->list[i]);
+    }
 }
 
 static void visit_all(SoftStep* step, void (*visit)(Cluster* cluster)) {
     Round round = {&step->clusters, visit};
-    if (step->clusters.island_count == 1) {
-        visit_islands(&round, 0, 1);
-    } else {
-        batch_run(&step->bodies, visit_islands, &round, step->clusters.island_count, 1);
+    const Clusters* all = &step->clusters;
+    bool rest = false;
+    for (int32_t i = 0; all->island_count > 0 && i < all->island_starts[all->island_count]; i++) {
+        if (all->list[i].shared) visit(&all->list[i]);
+        rest |= !all->list[i].shared;
     }
+    if (rest) batch_run(&step->bodies, visit_islands, &round, all->island_count, 1);
 }
 
 static void prepare(SoftStep* step) {

@@ -3,6 +3,7 @@
 
 #include "solver/deformables/inertia.h"
 #include "solver/deformables/stages.h"
+#include "solver/particles/cloud.h"
 
 // In points that a thread takes at a time: a microsecond or two of work.
 // Benchmark: cloth.
@@ -35,14 +36,22 @@ static float striking_rate(const Member* member) {
     return speed / (STRIKING_SHARE * member->spacing);
 }
 
+static int32_t steps_for(const Cluster* cluster, float rate) {
+    return (int32_t)clamp_f(ceilf(min_f(rate, MOST_MICRO_RATE) * cluster->bodies->h * 0.9999F), 1, MOST_MICRO_STEPS);
+}
+
 static void choose_steps(Cluster* cluster) {
     float rate = LEAST_RATE;
     for (const Member* member = cluster->members; member < cluster->members + cluster->member_count; member++) {
         rate = max_f(rate, max_f(member->own.data->rate, striking_rate(member)));
         if (member->behavior->rate != NULL) rate = max_f(rate, member->behavior->rate(member));
     }
-    cluster->steps =
-        (int32_t)clamp_f(ceilf(min_f(rate, MOST_MICRO_RATE) * cluster->bodies->h * 0.9999F), 1, MOST_MICRO_STEPS);
+    cluster->steps = steps_for(cluster, rate);
+    if (cluster->cloud_count > 0) {
+        int32_t kicks = steps_for(cluster, max_f(clouds_rate(cluster), LEAST_RATE));
+        cluster->kick_stride = (cluster->steps + kicks - 1) / kicks;
+        cluster->steps = kicks * cluster->kick_stride;
+    }
     float h = cluster->bodies->h / (float)cluster->steps;
     float ratio = cluster->h / h * (cluster->h / h);
     bool first = cluster->elapsed == 0;
@@ -136,6 +145,7 @@ static void run_members(Cluster* cluster, Task* task) {
 static void take_micro_step(Cluster* cluster) {
     Member* const end = cluster->members + cluster->member_count;
     partners_advance(cluster);
+    if (cluster->cloud_count > 0) clouds_kick(cluster);
     run_members(cluster, move_members);
     for (Member* member = cluster->members; member < end; member++) member->behavior->release(member);
     for (Member* member = cluster->members; member < end; member++) ties_limit(member);
@@ -143,6 +153,7 @@ static void take_micro_step(Cluster* cluster) {
         mutual_update(cluster);
         contacts_solve(cluster, cluster->mutual, cluster->mutual_count);
     }
+    if (cluster->cloud_count > 0) clouds_move(cluster);
     run_members(cluster, find_obstacles);
     for (Member* member = cluster->members; member < end; member++) {
         for (int32_t i = 0; member->patches != NULL && i < member->own.mesh->patches.count; i++) {

@@ -513,7 +513,8 @@ void mutual_update(Cluster* cluster) {
     for (Member* member = cluster->members; member < end; member++) {
         if (collides_with_itself(&member->own)) try_members(&meeting, member, NULL);
         for (Link* link = member->links; link < member->links + member->link_count; link++) {
-            if (link->edge != NONE && link->other > member) try_members(&meeting, member, link);
+            if (link->edge != NONE && link->other > member && link->other->cloud == NULL)
+                try_members(&meeting, member, link);
         }
     }
 }

@@ -10,6 +10,9 @@
 
 static Member* member_of(const Cluster* cluster, int32_t slot) {
     const Body* bodies = cluster->world->bodies.records.data;
+    for (Member* cloud = cluster->members + cluster->member_count; cloud < cluster_end(cluster); cloud++) {
+        if (cloud->own.slot == slot) return cloud;
+    }
     for (int32_t low = 0, high = cluster->member_count; low < high;) {
         int32_t middle = low + (high - low) / 2;
         Member* member = &cluster->members[middle];
@@ -35,7 +38,7 @@ static void make_links(Cluster* cluster, Member* member) {
         if (pair_is_near_deformable(&world->graph.pairs.data[pair_of_edge(edge)]))
             order[count++] = (SortEntry){link_key(world, edge_other(world, edge)), -2 - edge, edge_other(world, edge)};
     }
-    for (const GamePart* pin = NULL; (pin = body_next_pin(world, slot, pin)) != NULL;) {
+    for (const GamePart* pin = NULL; member->cloud == NULL && (pin = body_next_pin(world, slot, pin)) != NULL;) {
         int32_t other = pin_other_body(world, pin, slot);
         if (pin->head.hosts[0] == world->bodies.records.data[slot].id)
             order[count++] = (SortEntry){link_key(world, other), -2 - NONE, other};
@@ -81,8 +84,9 @@ static Partner partner_of(const Cluster* cluster, int32_t slot) {
 
 void partners_prepare(Cluster* cluster) {
     int32_t count = 0;
-    for (int32_t i = 0; i < cluster->member_count; i++) make_links(cluster, &cluster->members[i]);
-    for (int32_t i = 0; i < cluster->member_count; i++) {
+    for (int32_t i = 0; i < cluster->member_count + cluster->cloud_count; i++)
+        make_links(cluster, &cluster->members[i]);
+    for (int32_t i = 0; i < cluster->member_count + cluster->cloud_count; i++) {
         const Member* member = &cluster->members[i];
         for (int32_t k = 0; k < member->link_count; k++) {
             if (member->links[k].other == NULL)
@@ -102,7 +106,7 @@ void partners_prepare(Cluster* cluster) {
 // a floor of 2 h² × force × arm.
 static void steady_partners(Cluster* cluster) {
     for (int32_t i = 0; i < cluster->partner_count; i++) cluster->partners[i].pull = 0;
-    for (const Member* member = cluster->members; member < cluster->members + cluster->member_count; member++) {
+    for (const Member* member = cluster->members; member < cluster_end(cluster); member++) {
         for (Link* link = member->links; link < member->links + member->link_count; link++) {
             float impulse = row_length(link->impulse);
             link->bore = impulse > 0;
@@ -121,11 +125,11 @@ static void steady_partners(Cluster* cluster) {
 
 void partners_warm_start(Cluster* cluster) {
     float h = cluster->bodies->h;
-    Member* const end = cluster->members + cluster->member_count;
+    Member* const end = cluster_end(cluster);
     for (const Member* member = cluster->members; member < end; member++) {
         // Both lists are in the order of ids.
         const CarriedLoad* load = member->own.loads;
-        const CarriedLoad* const last = load + carried_load_count(member->own.data) - 1;
+        const CarriedLoad* const last = load + member->load_count - 1;
         for (Link* link = member->links; link < member->links + member->link_count; link++) {
             if (link->partner != NULL && !link->partner->dynamic) continue;
             cn_BodyId id = cluster->world->bodies.records.data[link->slot].id;
@@ -181,7 +185,7 @@ static void move_to(const Cluster* cluster, Partner* partner, F4 shift, F4 turn)
 void partners_begin(Cluster* cluster) {
     float h = cluster->bodies->h;
     steady_partners(cluster);
-    for (const Member* member = cluster->members; member < cluster->members + cluster->member_count; member++) {
+    for (const Member* member = cluster->members; member < cluster_end(cluster); member++) {
         for (Link* link = member->links; link < member->links + member->link_count; link++) {
             link->impulse = link->moment = f4(0);
             link->pull = 0;
@@ -245,7 +249,7 @@ void partners_end(Cluster* cluster) {
         partner->last_spin = spin;
         partner->pushed |= mask_bits(velocity != f4(0)) != 0;
     }
-    for (const Member* member = cluster->members; member < cluster->members + cluster->member_count; member++) {
+    for (const Member* member = cluster->members; member < cluster_end(cluster); member++) {
         for (const Link* link = member->links; link < member->links + member->link_count; link++) {
             cluster->momentum = vec3d_sub(cluster->momentum, row_widen(link->impulse));
             cluster->anchored |= link->pressed > 0 && link->partner != NULL && !link->partner->dynamic;
@@ -273,7 +277,7 @@ static void store_touch(const Member* member, const Link* link) {
 
 void links_store(const Member* member) {
     const Cluster* cluster = member->cluster;
-    int32_t room = carried_load_count(member->own.data);
+    int32_t room = member->load_count;
     CarriedLoad* load = memset(member->own.loads, 0, (size_t)room * sizeof *load);
     float rate = 1 / cluster->bodies->h;
     for (const Link* link = member->links; link < member->links + member->link_count; link++) {

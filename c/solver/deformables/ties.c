@@ -106,8 +106,8 @@ void ties_prepare(Member* member) {
     for (const GamePart* part = NULL; (part = next_own_pin(world, slot, part)) != NULL;) {
         cn_Pin* pin = part_store_data(&world->parts, part);
         Link* link = member_link(member, pin_other_body(world, part, slot));
-        for (const cn_PinnedPoint* pinned = pin_points(pin); link != NULL && pinned < pin_points(pin) + pin->def.count;
-             pinned++) {
+        if (link == NULL || (link->other != NULL && link->other->cloud != NULL)) continue;
+        for (const cn_PinnedPoint* pinned = pin_points(pin); pinned < pin_points(pin) + pin->def.count; pinned++) {
             if (pinned->point >= (uint32_t)member->count) continue;
             const Tie* tie = add_tie(member, &pin->def, link, (int32_t)pinned->point, pinned);
             if (pin->def.clamp && tie->firm && member->own.mesh->kind == DEFORMABLE_ROPE)

@@ -2,6 +2,7 @@
 #define CN_OPTIMIZE_FOR_SPEED
 
 #include "solver/deformables/stages.h"
+#include "solver/particles/cloud.h"
 
 // For each point. Past this, further contacts between deformables are left out: a cap on memory.
 #define MUTUAL_PER_POINT 8
@@ -41,18 +42,49 @@ static int32_t member_lay_out(Cluster* cluster, Member* member, const ActiveDefo
         mutual_lay_out(member, arena);
         cluster->mutual_capacity += MUTUAL_PER_POINT * (member->count + PATCH_FACES);
     }
+    if (cluster->cloud_count > 0) member->patch_boxes = arena_take(arena, own->mesh->patches.count + 1, sizeof(Box));
+    member->load_count = carried_load_count(own->data);
     member->behavior->lay_out(member, arena);
     return links;
 }
 
+static int32_t cloud_member_lay_out(Cluster* cluster, Member* member, Cloud* cloud, const ActiveDeformable* active,
+                                    Arena* arena) {
+    const World* world = cluster->world;
+    int32_t links = cloud_lay_out(cluster, cloud, &world->parts.list.data[active->part], arena);
+    cloud->member = member;
+    *member = (Member){.own = {.loads = cloud->own.loads, .slot = cloud->own.slot},
+                       .cluster = cluster,
+                       .cloud = cloud,
+                       .links = arena_take(arena, links, sizeof(Link)),
+                       .load_count = PARTICLE_LOAD_COUNT,
+                       .shared = cluster->shared};
+    if (active->first_medium != NONE) member->medium = &world->work.deformables.media.data[active->first_medium];
+    return links;
+}
+
 void cluster_lay_out(Cluster* cluster, const SortEntry* members, Arena* arena) {
-    cluster->members = arena_take(arena, cluster->member_count, sizeof(Member));
+    const World* world = cluster->world;
+    const ActiveDeformable* active = world->work.deformables.active.data;
+    int32_t count = cluster->member_count;
+    for (int32_t i = 0; i < count; i++)
+        cluster->cloud_count += part_is_particles(&world->parts.list.data[active[members[i].value].part]);
+    cluster->member_count -= cluster->cloud_count;
+    cluster->members = arena_take(arena, count, sizeof(Member));
+    cluster->clouds = arena_take(arena, cluster->cloud_count, sizeof(Cloud));
+    if (cluster->members == NULL || cluster->clouds == NULL) return;
     int32_t links = 0;
-    for (int32_t i = 0; i < cluster->member_count; i++) {
-        Member spare;
-        links += member_lay_out(cluster, cluster->members != NULL ? &cluster->members[i] : &spare,
-                                &cluster->world->work.deformables.active.data[members[i].value], arena);
+    for (int32_t i = 0, clouds = 0; i < count; i++) {
+        const ActiveDeformable* own = &active[members[i].value];
+        if (part_is_particles(&world->parts.list.data[own->part])) {
+            links += cloud_member_lay_out(cluster, &cluster->members[cluster->member_count + clouds],
+                                          &cluster->clouds[clouds], own, arena);
+            clouds++;
+        } else {
+            links += member_lay_out(cluster, &cluster->members[i - clouds], own, arena);
+        }
     }
+    clouds_lay_out_neighborhoods(cluster, arena);
     cluster->partners = arena_take(arena, links, sizeof(Partner));
     cluster->order = arena_take(arena, links, sizeof(SortEntry));
     cluster->mutual = arena_take(arena, cluster->mutual_capacity, sizeof(PointContact));
@@ -61,12 +93,10 @@ void cluster_lay_out(Cluster* cluster, const SortEntry* members, Arena* arena) {
 static void member_prepare(Cluster* cluster, Member* member) {
     const World* world = cluster->world;
     const Deformable* own = &member->own;
-    member->index = world->work.solver_indices.data[own->slot];
     member->mass = (float)world->bodies.records.data[own->slot].mass;
     member->spacing = deformable_spacing(own);
     member->radius = deformable_radius(own);
     member->margin = deformable_margin(own);
-    member->body_velocity = cluster->bodies->states[member->index].velocity * XYZ;
     F4 offset = row_from_vec3(position_sub(world->bodies.placements.data[own->slot].center, cluster->origin));
     for (int32_t i = 0; i < member->count; i++) {
         Particle* particle = &member->particles[i];
@@ -89,8 +119,13 @@ void cluster_prepare(Cluster* cluster) {
     cluster->sinking = cluster->mutual_margin = FLT_MAX;
     cluster->h = 1;
     cluster->horizon = -1;
-    for (int32_t i = 0; i < cluster->member_count; i++) member_prepare(cluster, &cluster->members[i]);
+    for (Member* member = cluster->members; member < cluster_end(cluster); member++) {
+        member->index = cluster->world->work.solver_indices.data[member->own.slot];
+        member->body_velocity = cluster->bodies->states[member->index].velocity * XYZ;
+        if (member->cloud == NULL) member_prepare(cluster, member);
+    }
     partners_prepare(cluster);
+    clouds_prepare(cluster);
     for (Member* member = cluster->members; member < cluster->members + cluster->member_count; member++) {
         ties_prepare(member);
         if (member->patches != NULL) obstacles_prepare(member);
@@ -172,6 +207,7 @@ static void member_store(Member* member) {
 }
 
 void cluster_store(Cluster* cluster) {
+    clouds_store(cluster);
     F4 gain = cluster->anchored ? f4(0) : restore_momentum(cluster);
     for (Member* member = cluster->members; member < cluster->members + cluster->member_count; member++) {
         if (member->own.mesh->kind != DEFORMABLE_SOLID) member_damp(member, cluster->world->dt);

@@ -1,4 +1,5 @@
 #include "world/deformables/deformable.h"
+#include "world/particles/particles.h"
 
 // A share of the spacing. A soft body's surface stands off its points by this much, which is too little to see. With
 // none, rounding would put a point behind a mesh that it rests on.
@@ -102,6 +103,10 @@ float deformable_margin(const Deformable* deformable) {
 
 Box deformable_reach(const World* world, int32_t slot) {
     Deformable deformable;
+    Particles particles;
+    if (particles_of_body(world, slot, &particles))
+        return box_padded((Box){row_from_vec3(particles.data->low), row_from_vec3(particles.data->high)},
+                          particles_lookout(world, &particles));
     if (!deformable_or_copy_of_body(world, slot, &deformable)) {
         float radius = world->bodies.shapes.data[slot]->core_radius;
         return box_padded((Box){f4(0), f4(0)}, radius);

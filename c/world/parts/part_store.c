@@ -63,6 +63,21 @@ void part_store_remove(World* world, GamePart* part) {
     if (store->gap_words > store->words.count / 2) close_gaps(store);
 }
 
+bool part_store_resize(World* world, GamePart* part, uint32_t size) {
+    PartStore* store = &world->parts;
+    int32_t end = part->start + (int32_t)(part->head.size / 8);
+    int32_t growth = (int32_t)(size / 8) - (int32_t)(part->head.size / 8);
+    if (growth > 0 && !array_reserve(&world->allocator, store->words, (int64_t)store->words.count + growth))
+        return false;
+    memmove(store->words.data + end + growth, store->words.data + end, (size_t)(store->words.count - end) * 8);
+    if (growth > 0) memset(store->words.data + end, 0, (size_t)growth * 8);
+    store->words.count += growth;
+    part->head.size = size;
+    for (GamePart* later = part + 1; later < store->list.data + store->list.count; later++) later->start += growth;
+    world->part_batches.scopes_current = false;
+    return true;
+}
+
 GamePart* body_next_hosted_part(const World* world, int32_t slot, const GamePart* part) {
     const Body* body = &world->bodies.records.data[slot];
     cn_PartId next = part == NULL ? body->first_hosted : part->links[side_of(part, body->id)].next;
