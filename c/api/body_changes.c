@@ -12,6 +12,7 @@
 #include "world/deformables/following.h"
 #include "world/deformables/point_loads.h"
 #include "world/islands/islands.h"
+#include "world/particles/pushes.h"
 #include "world/scenery/scenery.h"
 #include "world/status.h"
 
@@ -176,11 +177,20 @@ static cn_Result apply(CallKind kind, Apply* how, World* world, cn_BodyId id, Ve
     if (world_status_for_loads(world) != CN_OK) return world_status(world);
     if (slot == NONE) return CN_UNKNOWN_BODY;
     if (!valid) return CN_INVALID_ARGUMENT;
-    RECORD(note_motion, world, kind, id, load, point, NULL, 0);
     bool turns = kind == CALL_BODY_APPLY_ANGULAR_IMPULSE || kind == CALL_BODY_APPLY_TORQUE;
+    Particles particles;
+    bool scatters =
+        (turns || point != NULL) && body_is_deformable(world, slot) && particles_of_body(world, slot, &particles);
+    if (!arg_holds(!scatters || kind == CALL_BODY_APPLY_IMPULSE, "body",
+                   "is a liquid's or grains', which take an impulse at a point, but no force there and no turn"))
+        return CN_INVALID_ARGUMENT;
+    RECORD(note_motion, world, kind, id, load, point, NULL, 0);
     Vec3 lever = point == NULL ? ZERO : position_sub(*point, world->bodies.placements.data[slot].center);
     Deformable deformable;
-    if ((turns || point != NULL) && body_is_deformable(world, slot) && deformable_of_body(world, slot, &deformable)) {
+    if (scatters) {
+        particles_apply_impulse(world, &particles, load, lever);
+    } else if ((turns || point != NULL) && body_is_deformable(world, slot) &&
+               deformable_of_body(world, slot, &deformable)) {
         (how == body_apply_load ? deformable_apply_force : deformable_apply_impulse)(world, &deformable, load,
                                                                                      turns ? NULL : &lever);
     } else {

@@ -2,6 +2,7 @@
 
 #include "collide/leaves.h"
 #include "query/deformable_tests.h"
+#include "query/grain_tests.h"
 #include "query/nearest.h"
 #include "shapes/surface.h"
 #include "world/deformables/pieces.h"
@@ -137,7 +138,11 @@ static bool cast_shape(const World* world, int32_t slot, LeafFilter filter, cons
 }
 
 bool body_cast(const World* world, int32_t slot, LeafFilter filter, const Probe* probe, double limit, cn_Hit* hit) {
-    if (is_deformable(world, slot)) return deformable_body_cast(world, slot, probe, limit, hit);
+    if (is_deformable(world, slot)) {
+        Particles particles;
+        if (!particles_of_body(world, slot, &particles)) return deformable_body_cast(world, slot, probe, limit, hit);
+        return particles.grains && grains_cast(world, &particles, probe, limit, hit);
+    }
     if (probe->shape == NULL) return cast_ray(world, slot, filter, &probe->path, limit, hit);
     return cast_shape(world, slot, filter, probe, limit, hit);
 }
@@ -153,8 +158,10 @@ bool body_overlaps(const World* world, int32_t slot, LeafFilter filter, const Pr
 
 cn_Bounds body_bounds(const World* world, int32_t slot) {
     Deformable deformable;
-    if (is_deformable(world, slot) && deformable_or_copy_of_body(world, slot, &deformable)) {
-        Box box = deformable_bounds(&deformable);
+    Particles particles;
+    bool loose = is_deformable(world, slot) && particles_of_body(world, slot, &particles);
+    if (loose || (is_deformable(world, slot) && deformable_or_copy_of_body(world, slot, &deformable))) {
+        Box box = loose ? particles_bounds(&particles) : deformable_bounds(&deformable);
         Position center = world->bodies.placements.data[slot].center;
         return (cn_Bounds){position_add(center, vec3_from_row(box.low)), position_add(center, vec3_from_row(box.high))};
     }

@@ -3,6 +3,7 @@
 #include "query/debug_lines.h"
 
 #include "math/vector_double.h"
+#include "query/grain_tests.h"
 #include "shapes/compound.h"
 #include "world/deformables/pieces.h"
 #include "world/joints/frames.h"
@@ -55,7 +56,27 @@ static void draw_deformable(Pen* pen, const World* world, const Deformable* defo
     if (options->bounds) pen_box(pen, vec3_from_row(bounds.low), vec3_from_row(bounds.high));
 }
 
+// Each is a cross of three lines, half a spacing long.
+static void draw_particles(Pen* pen, const World* world, const Particles* particles, const cn_DebugOptions* options) {
+    pen_set(pen, vec3d_sub(world->bodies.placements.data[particles->slot].center, options->origin), QUAT_IDENTITY,
+            color_of(world, particles->slot));
+    for (int32_t i = 0; options->shapes && i < 3 * (int32_t)particles->data->count; i++) {
+        Vec3 place = particle_at(particles, i / 3)->position;
+        Vec3 arm = corner(vec3(0, 0, 0), vec3_scale(vec3(1, 1, 1), 0.25F * particles->spacing), 1 << i % 3);
+        pen_line(pen, vec3_sub(place, arm), vec3_add(place, arm));
+    }
+    Box bounds = particles_bounds(particles);
+    pen->color = BOUNDS_COLOR;
+    if (options->bounds && particles->data->count > 0)
+        pen_box(pen, vec3_from_row(bounds.low), vec3_from_row(bounds.high));
+}
+
 static void draw_body(Pen* pen, const World* world, int32_t slot, const cn_DebugOptions* options) {
+    Particles particles;
+    if (body_is_deformable(world, slot) && particles_of_body(world, slot, &particles)) {
+        draw_particles(pen, world, &particles, options);
+        return;
+    }
     Deformable deformable;
     if (body_is_deformable(world, slot) && deformable_or_copy_of_body(world, slot, &deformable)) {
         draw_deformable(pen, world, &deformable, options);

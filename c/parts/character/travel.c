@@ -222,7 +222,7 @@ static void begin_travel(Travel* travel, const CharacterStep* step) {
     // So does one that a deformable holds or bears. One that only leans on it stays on its feet.
     const Yielding* yielding = &travel->yielding;
     bool leans = step->ground != NONE && !yielding->pinned && yielding->footing.slot == NONE;
-    if (yielding->felt && leans && !travel->follows_solver) lean_on_foot(travel);
+    if ((yielding->felt || yielding->wades) && leans && !travel->follows_solver) lean_on_foot(travel);
     travel->follows_solver |= yielding->felt && !leans;
     if (travel->follows_solver) {
         travel->velocity = mover_solved_velocity(&travel->mover);

@@ -2,10 +2,11 @@
 
 #include "parts/character/yielding.h"
 
-#include "query/body_tests.h"
+#include "query/grain_tests.h"
 #include "world/broad_phase/filters.h"
 #include "world/deformables/point_loads.h"
 #include "world/graph/order.h"
+#include "world/particles/pushes.h"
 #include "world/tolerances.h"
 
 // A share of the character's weight on Earth. It ignores a weaker force, or a cape would cost it its stride.
@@ -45,9 +46,20 @@ Yielding yielding_find(const Mover* mover) {
     Deformable deformable;
     for (int32_t edge = body->first_edge; edge != NONE; edge = edge_next(world, edge)) {
         int32_t other = edge_other(world, edge);
-        if (!body_is_deformable(world, other) || !deformable_of_body(world, other, &deformable)) continue;
-        Vec3 force = axes_from_world(&mover->axes, deformable_load_on(world, &deformable, mover->slot));
-        const DeformableTouch* touch = touch_at(mover, edge);
+        if (!body_is_deformable(world, other)) continue;
+        Particles particles;
+        bool loose = particles_of_body(world, other, &particles);
+        if (!loose && !deformable_of_body(world, other, &deformable)) continue;
+        Vec3 force = axes_from_world(&mover->axes, loose ? particles_load_on(world, &particles, mover->slot)
+                                                         : deformable_load_on(world, &deformable, mover->slot));
+        // A capsule is far lighter than a person of its size, and would float in water to its knees.
+        if (loose && !particles.grains) {
+            if (!(vec3_length(flattened(force)) >= least)) continue;
+            leaning = vec3d_add(leaning, on_grid(flattened(force), least));
+            found.wades = true;
+            continue;
+        }
+        const DeformableTouch* touch = loose ? NULL : touch_at(mover, edge);
         Vec3 normal = touch == NULL
                           ? vec3(0, 0, 0)
                           : axes_from_world(&mover->axes, vec3_scale(touch->normal, side_of_edge(edge) ? 1 : -1));
@@ -57,7 +69,7 @@ Yielding yielding_find(const Mover* mover) {
         if (!(vec3_length(force) >= least)) continue;
         found.felt = true;
         if (!is_underfoot(force)) leaning = vec3d_add(leaning, on_grid(force, least));
-        bool stands = is_underfoot(force) && normal.y > WALL_SINE;
+        bool stands = is_underfoot(force) && (loose ? mover->after_solve : normal.y > WALL_SINE);
         found.pinned |= deformable_is_pinned_to(world, other, mover->slot);
         found.massive |= !is_underfoot(force) && world->bodies.records.data[other].mass > body->mass;
         if (stands && (found.footing.slot == NONE || body_rank(world, other) < body_rank(world, found.footing.slot)))
@@ -75,6 +87,15 @@ Yielding yielding_find(const Mover* mover) {
     return found;
 }
 
+static bool cast_down(const Mover* mover, int32_t slot, const Probe* ray, cn_Hit* hit) {
+    const World* world = mover->world;
+    Particles particles;
+    if (particles_of_body(world, slot, &particles))
+        return particles.grains && heap_cast(world, &particles, &ray->path, 0, hit);
+    return world->bodies.shapes.data[slot]->rest_mesh->kind != DEFORMABLE_ROPE &&
+           !deformable_is_pinned_to(world, slot, mover->slot) && body_cast(world, slot, EVERY_LEAF, ray, 1, hit);
+}
+
 float yielding_floor_below(const Mover* mover, Vec3 from, float depth) {
     const World* world = mover->world;
     Vec3 down = axes_to_world(&mover->axes, vec3(0, -depth, 0));
@@ -85,9 +106,8 @@ float yielding_floor_below(const Mover* mover, Vec3 from, float depth) {
     tree_walk_begin(&walk, &world->broad_phase.trees[CN_DYNAMIC], &box);
     for (int32_t slot; (slot = tree_walk_next(&walk)) != NONE;) {
         cn_Hit hit;
-        if (body_is_deformable(world, slot) && world->bodies.shapes.data[slot]->rest_mesh->kind != DEFORMABLE_ROPE &&
-            bodies_may_collide(world, mover->slot, slot) && !deformable_is_pinned_to(world, slot, mover->slot) &&
-            body_cast(world, slot, EVERY_LEAF, &ray, 1, &hit) && hit.fraction > 0 &&
+        if (body_is_deformable(world, slot) && bodies_may_collide(world, mover->slot, slot) &&
+            cast_down(mover, slot, &ray, &hit) && hit.fraction > 0 &&
             mover_can_stand_on(mover, axes_from_world(&mover->axes, hit.normal)))
             nearest = min_d(nearest, hit.fraction);
     }

@@ -3,8 +3,8 @@
 //
 // force.c holds the PartKind and decides when to wake bodies, field.c evaluates a field, field_loads.c turns it into
 // loads, and field_lines.c draws it. water.c has the loads of water, sea.c its surface, and gravity.c the sum of all
-// gravity. Grabs (grab.c) and explosions (explosion.c) also live in this folder, and point_fields.c has what forces and
-// explosions do to deformables.
+// gravity. Grabs (grab.c) and explosions (explosion.c) also live in this folder, point_fields.c has what forces and
+// explosions do to deformables, and particle_fields.c what they do to liquids and grains.
 #pragma once
 
 #include "include/cairn/forces.h"

@@ -6,7 +6,7 @@
 #include "parts/forces/water.h"
 #include "world/bodies/ballast.h"
 #include "world/bodies/loads.h"
-#include "world/deformables/deformable.h"
+#include "world/particles/particles.h"
 #include "world/stages.h"
 
 // In awake bodies that a thread takes at a time. With fewer, threads would contend for work; with more, they would
@@ -126,6 +126,10 @@ static void add_drag(World* world, const ForceField* field, int32_t slot, double
 static void load_body(World* world, const ForceField* field, const Sea* sea, int32_t slot, Vec3d offset) {
     const cn_ForceDef* def = field->def;
     if (body_is_deformable(world, slot) && force_acts_by_point(def)) return;
+    // The body of particles stays where it is, so a spring would pull for ever.
+    if (def->type == CN_FORCE_TYPE_SPRING && body_is_deformable(world, slot) &&
+        particles_of_body(world, slot, &(Particles){0}))
+        return;
     double radius = world->bodies.fits.data[slot].outer_radius;
     if (!field_contains(field, offset, def->type == CN_FORCE_TYPE_WATER ? radius + def->wave_height : 0)) return;
     if (def->type == CN_FORCE_TYPE_WATER) {

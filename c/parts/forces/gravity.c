@@ -47,9 +47,12 @@ Vec3d gravity_at(const World* world, GravityFields fields, Position point) {
     return sum_at(world, fields, point, NONE);
 }
 
+Vec3d gravity_on_body_at(const World* world, GravityFields fields, int32_t slot, Position point) {
+    return vec3d_scale(sum_at(world, fields, point, slot), world->bodies.dynamics.data[slot].gravity_factor);
+}
+
 Vec3d gravity_on_body(const World* world, GravityFields fields, int32_t slot) {
-    return vec3d_scale(sum_at(world, fields, world->bodies.placements.data[slot].center, slot),
-                       world->bodies.dynamics.data[slot].gravity_factor);
+    return gravity_on_body_at(world, fields, slot, world->bodies.placements.data[slot].center);
 }
 
 Vec3d world_up(const World* world) {

@@ -17,6 +17,7 @@ Vec3d gravity_at(const World* world, GravityFields fields, Position point);
 
 // On a body, with its gravity factor.
 Vec3d gravity_on_body(const World* world, GravityFields fields, int32_t slot);
+Vec3d gravity_on_body_at(const World* world, GravityFields fields, int32_t slot, Position point);
 
 // The unit vector opposite to the world's own gravity, or +y if there is none.
 Vec3d world_up(const World* world);

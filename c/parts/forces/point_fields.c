@@ -2,6 +2,7 @@
 
 #include "parts/forces/field_loads.h"
 #include "parts/forces/implicit.h"
+#include "parts/forces/particle_fields.h"
 #include "parts/forces/sea.h"
 #include "world/deformables/point_loads.h"
 
@@ -108,6 +109,8 @@ static void add_impulse(Pusher* pusher, int32_t point, Vec3d push) {
 
 void explosion_push_points(World* world, const cn_ExplosionDef* def, int32_t slot) {
     Deformable own;
+    Particles particles;
+    if (particles_of_body(world, slot, &particles)) explosion_push_particles(world, def, &particles);
     if (!deformable_of_body(world, slot, &own)) return;
     const Body* body = &world->bodies.records.data[slot];
     Pusher pusher = {.own = &own,
@@ -290,7 +293,10 @@ static bool load_deformable(World* world, const ForceField* field, const Sea* se
     if (!field_contains(field, exposed.center, radius) ||
         (water && vec3d_dot(exposed.center, sea_up_at(sea, exposed.center)) > sea->level + radius))
         return true;
-    deformable_of_part(world, &world->parts.list.data[active->part], &exposed.own);
+    const GamePart* part = &world->parts.list.data[active->part];
+    Particles particles;
+    if (particles_of_part(world, part, &particles)) return field_load_particles(world, field, sea, &particles, active);
+    deformable_of_part(world, part, &exposed.own);
     if ((exposed.media = deformable_media(world, active, &exposed.own)) == NULL) return false;
     if (water) return add_water(&exposed, sea);
     (field->def->type >= CN_FORCE_TYPE_DRAG ? add_drag : add_field)(&exposed);

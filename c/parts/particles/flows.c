@@ -6,6 +6,7 @@
 #include "math/trig.h"
 #include "parts/particles/particle_kinds.h"
 #include "parts/stepping.h"
+#include "query/debug_lines.h"
 #include "schema/schema.h"
 #include "world/deformables/arguments.h"
 #include "world/islands/islands.h"
@@ -20,6 +21,11 @@
 // Caps on the work of one emitter: its points, and the layers of them in a step.
 #define MOST_POINTS 16384
 #define MOST_LAYERS 64
+
+// In lines, which is enough for a spout to look round.
+#define RIM_LINES 16
+
+static const Vec3 FLOW_COLOR = {0.3F, 0.7F, 1};
 
 static const FloatRule EMITTER_RULES[] = {FLOAT_RULE(cn_Emitter, ahead, ahead, 0, CN_MAX_SIZE)};
 
@@ -220,10 +226,38 @@ bool particles_turn_over(World* world) {
     return true;
 }
 
+// A drain is its box. An emitter is the rim of its spout, and a line as long as a tenth of a second's travel.
+static void draw(Pen* pen, const World* world, const GamePart* part, Position origin) {
+    Particles particles;
+    BodyState frame;
+    int32_t carrier;
+    if (!find_hosts(world, part, &particles, &frame, &carrier)) return;
+    if (part->head.kind == CN_PART_DRAIN) {
+        const cn_DrainDef* def = part_data(world, part);
+        pen_set(pen, vec3d_sub(in_world(&frame, def->position), origin), quat_mul(frame.rotation, def->rotation),
+                FLOW_COLOR);
+        pen_box(pen, vec3_neg(def->half_extents), def->half_extents);
+        return;
+    }
+    const cn_EmitterDef* def = part_data(world, part);
+    pen_set(pen, vec3d_sub(in_world(&frame, def->position), origin), frame.rotation, FLOW_COLOR);
+    pen_line(pen, vec3(0, 0, 0), vec3_scale(def->velocity, 0.1F));
+    Vec3 axes[2];
+    vec3_tangents(vec3_normalize_or(def->velocity, vec3(0, -1, 0)), &axes[0], &axes[1]);
+    float radius = max_f(def->radius, 0.5F * particles.spacing);
+    Vec3 ends[2] = {0};
+    for (int32_t i = 0; i <= RIM_LINES; i++) {
+        SinCos turn = trig_sin_cos(2 * PI * i / RIM_LINES);
+        ends[i & 1] = vec3_add_scaled(vec3_scale(axes[0], radius * (float)turn.cos), axes[1], radius * (float)turn.sin);
+        if (i > 0) pen_line(pen, ends[0], ends[1]);
+    }
+}
+
 #define FLOW_KIND(def_schema, data_schema)                                                                             \
     {                                                                                                                  \
-        .create = create, .command = command, .check = check, .switched = wake, .def = {.head = &(def_schema)},        \
-        .data = {.head = &(data_schema)}, .settings = {.head = &(def_schema)}, .set_command = CN_FLOW_COMMAND_SET      \
+        .create = create, .command = command, .check = check, .switched = wake, .draw = draw,                          \
+        .def = {.head = &(def_schema)}, .data = {.head = &(data_schema)}, .settings = {.head = &(def_schema)},         \
+        .set_command = CN_FLOW_COMMAND_SET                                                                             \
     }
 
 const PartKind EMITTER_KIND = FLOW_KIND(EMITTER_DEF_SCHEMA, EMITTER_SCHEMA);

@@ -1,7 +1,8 @@
 // Finds what each wheel stands on. One search of the trees serves all of a vehicle's wheels.
 #include "contacts/contact_rules.h"
+#include "math/trig.h"
 #include "parts/vehicle/rig.h"
-#include "query/body_tests.h"
+#include "query/grain_tests.h"
 #include "world/broad_phase/filters.h"
 #include "world/deformables/point_loads.h"
 #include "world/graph/materials.h"
@@ -63,16 +64,21 @@ static Ray path_of(const Rig* rig, const Corner* corner, const GroundCandidate* 
                  vec3_widen(mat3_transpose_mul(&body->rotation, vec3_scale(rig->axes.y, -length)))};
 }
 
-// A wheel rolls over a rope without feeling it, and is not lifted by a cloth that hangs from its own chassis.
+// A wheel does not feel a rope or a liquid, and is not lifted by a cloth that hangs from its own chassis.
 static bool hit_deformable(const Rig* rig, const Corner* corner, const GroundCandidate* body, float length,
                            RayHit* found) {
     const World* world = rig->world;
     Probe ray = {.path = {position_add(world->bodies.placements.data[rig->chassis].center, corner->top),
                           vec3_widen(vec3_scale(rig->axes.y, -length))}};
     cn_Hit hit;
-    if (body->shape->rest_mesh->kind == DEFORMABLE_ROPE || !body_cast(world, body->slot, EVERY_LEAF, &ray, 1, &hit) ||
-        hit.fraction == 0 || deformable_is_pinned_to(world, body->slot, rig->chassis))
+    Particles particles;
+    if (particles_of_body(world, body->slot, &particles)) {
+        if (!particles.grains || !heap_cast(world, &particles, &ray.path, corner->def->radius, &hit)) return false;
+    } else if (body->shape->rest_mesh->kind == DEFORMABLE_ROPE ||
+               !body_cast(world, body->slot, EVERY_LEAF, &ray, 1, &hit) || hit.fraction == 0 ||
+               deformable_is_pinned_to(world, body->slot, rig->chassis)) {
         return false;
+    }
     *found = (RayHit){hit.fraction, mat3_transpose_mul(&body->rotation, hit.normal), NONE, NONE, NONE};
     return true;
 }
@@ -140,6 +146,12 @@ static void offer(const Rig* rig, Corner* corner, const GroundCandidate* body, c
     Vec3 belt = side.material.surface_velocity;
     corner->belt = mat3_mul(&body->rotation, side.frame == NULL ? belt : mat3_mul(&side.frame->pose.rotation, belt));
     corner->material = side.material;
+    Particles grains;
+    if (body_is_deformable(world, body->slot) && particles_of_body(world, body->slot, &grains)) {
+        // Grains slide on each other before a tyre slides on them.
+        SinCos repose = trig_sin_cos(grains.data->grains.angle_of_repose);
+        corner->material.friction = min_f(side.material.friction, (float)(repose.sin / repose.cos));
+    }
     corner->ground = body->slot;
     corner->point = found->point;
     corner->ground_normal = found->ground_normal;

@@ -10,11 +10,17 @@
 #include "world/broad_phase/filters.h"
 #include "world/deformables/point_loads.h"
 #include "world/islands/islands.h"
+#include "world/particles/pushes.h"
 #include "world/stages.h"
 
 // Vehicles that a thread takes at a time. It changes no result.
 // Benchmark: cars.
 #define GRAIN 4
+
+// In a wheel's radii: how far its load spreads into grains. They feel it as a force for a whole step, so a few would be
+// shot from under it.
+// Test: physics/particle-forces "a car".
+#define PRESSED_RADII 1.5F
 
 static bool is_awake_and_dynamic(const World* world, int32_t chassis) {
     return body_is_awake(world, chassis) && body_is_dynamic(world, chassis);
@@ -238,8 +244,12 @@ static bool apply_rig(World* world, const Rig* rig) {
         Vec3 lever = position_sub(corner->state->point, world->bodies.placements.data[corner->ground].center);
         Vec3 reaction = force_of(rig, impulse * -corner->reaction_share);
         Deformable deformable;
+        Particles grains;
         if (!body_is_deformable(world, corner->ground)) {
             body_add_load(world, corner->ground, reaction, lever, none);
+        } else if (particles_of_body(world, corner->ground, &grains)) {
+            if (!particles_add_force(world, &grains, reaction, lever, PRESSED_RADII * corner->def->radius))
+                return false;
         } else if (deformable_of_body(world, corner->ground, &deformable) &&
                    !deformable_add_force(world, &deformable, reaction, &lever)) {
             return false;

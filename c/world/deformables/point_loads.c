@@ -20,9 +20,8 @@
 // Test: physics/deformable-pushes "a couple".
 #define INERTIA_FLOOR 1e-3
 
-Medium* deformable_media(World* world, ActiveDeformable* active, const Deformable* deformable) {
+Medium* active_media(World* world, ActiveDeformable* active, int32_t count) {
     DeformableWork* work = &world->work.deformables;
-    int32_t count = deformable->mesh->points.count;
     if (active->first_medium == NONE) {
         if (!array_reserve(&world->allocator, work->media, (int64_t)work->media.count + count)) return NULL;
         active->first_medium = work->media.count;

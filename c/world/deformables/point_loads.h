@@ -4,9 +4,13 @@
 #include "math/vector_double.h"
 #include "world/deformables/deformable.h"
 
-// Finds the medium of each point of an awake deformable, which is empty until something adds to it. It lasts until this
-// is next called. Null when memory has run out.
-Medium* deformable_media(World* world, ActiveDeformable* active, const Deformable* deformable);
+// Finds the medium of each point or particle of one that is awake, which is empty until something adds to it. It lasts
+// until this is next called. Null when memory has run out.
+Medium* active_media(World* world, ActiveDeformable* active, int32_t count);
+
+INLINE Medium* deformable_media(World* world, ActiveDeformable* active, const Deformable* deformable) {
+    return active_media(world, active, deformable->mesh->points.count);
+}
 
 INLINE void medium_add_force(Medium* medium, Vec3d force) {
     medium->force = vec3d_round_within(position_add(force, medium->force), CN_MAX_LOAD);
