@@ -19,5 +19,7 @@ async function pause(report) {
 
 process.on('disconnect', () => process.exit());
 const job = JSON.parse(process.argv[2]);
-setFlagsFromString(job.deformables ? OPTIMISE_AT_LOAD : v8FlagsFor(job));
-process.send?.({ measurement: await (job.deformables ? measureDeformables : measure)({ ...job, pause }) });
+setFlagsFromString(job.deformables || job.particles ? OPTIMISE_AT_LOAD : v8FlagsFor(job));
+// That module loads the engine, so it must come after the flags.
+const own = job.particles ? (await import('./particles/measure.js')).measure : measure;
+process.send?.({ measurement: await (job.deformables ? measureDeformables : own)({ ...job, pause }) });

@@ -6,6 +6,7 @@ import { parseArgs } from 'node:util';
 import { Shape, World } from 'cairn-physics';
 import { FIELDS } from './growth/fields.js';
 import { EDITS, IN_LEVEL, JOBS, rolling, SHARED, sliding, standing, tumbling } from './growth/jobs.js';
+import { PARTICLE_JOBS } from './growth/particles.js';
 import { VOXEL_EDITS } from './growth/voxels.js';
 import { median } from './statistics.js';
 
@@ -56,7 +57,7 @@ const ON_FINE_GROUND = {
 };
 const tables = [
   '| Job | ms for 1,000 | ms for 10,000 | × |\n|---|---|---|---|',
-  ...Object.entries(JOBS).map(([name, job]) =>
+  ...Object.entries({ ...JOBS, ...PARTICLE_JOBS }).map(([name, job]) =>
     compare(
       name,
       () => meanMs(job, SMALL, LARGE / SMALL),

@@ -9,6 +9,7 @@ import { runDeformables } from './deformables/run.js';
 import { isPeer } from './engines/index.js';
 import { engineName, integer, listOf, runCommand, sceneName, threadCount, UsageError } from './flags.js';
 import { contestants } from './measure.js';
+import { runParticles } from './particles/run.js';
 import { publish } from './publish/manual.js';
 import { formatResults } from './report.js';
 import { describeMachine, loadResults, mergeResults, saveResults } from './results.js';
@@ -36,6 +37,7 @@ const FLAGS = {
   rounds: { help: "Times to repeat each scene's rounds, for their median", parse: integer(1, 100), fallback: '1' },
   browser: { help: "Measure in Chromium and Firefox instead of Node, with Cairn's plain build" },
   deformables: { help: 'Measure ropes, cloth and soft bodies instead, which have flags of their own' },
+  particles: { help: 'Measure liquids and grains instead, which have flags of their own' },
   save: { help: 'The file to keep the results in (default: a new one in build/bench)', parse: String },
   from: { help: 'Merge these saved results, with commas, instead of measuring', parse: listOf(String) },
   report: { help: 'Write the results and their chart into docs/performance.md' },
@@ -119,4 +121,6 @@ async function main(options) {
   if (options.report) publish(results, join(ROOT, 'docs'));
 }
 
-await (process.argv.includes('--deformables') ? runDeformables() : runCommand(FLAGS, main));
+if (process.argv.includes('--deformables')) await runDeformables();
+else if (process.argv.includes('--particles')) await runParticles();
+else await runCommand(FLAGS, main);
