@@ -50,11 +50,11 @@ static cn_Result admit(const World* world, cn_BodyId id, bool valid, int32_t* sl
     return result == CN_OK && !valid ? CN_INVALID_ARGUMENT : result;
 }
 
-// A deformable is enabled just when its body is.
+// A deformable, a liquid or a set of grains is enabled just when its body is.
 static void switch_with_body(World* world, int32_t slot) {
     bool enabled = world->bodies.records.data[slot].options.enabled;
     for (GamePart* part = NULL; (part = body_next_hosted_part(world, slot, part)) != NULL;) {
-        if (part_is_deformable(part) && part->head.enabled != enabled) {
+        if ((part_is_deformable(part) || part_is_particles(part)) && part->head.enabled != enabled) {
             part->head.enabled = enabled;
             world->part_batches.current = false;
         }
@@ -67,9 +67,12 @@ cn_Result cn_body_set_options(cn_World* world, cn_BodyId id, const cn_BodyOption
     cn_Result result = admit(world, id, body_options_check(&checked), &slot);
     if (result != CN_OK) return result;
     if (!shape_suits_motion(world->bodies.shapes.data[slot], checked.motion)) return CN_WRONG_SHAPE;
-    if (body_is_deformable(world, slot) && !deformable_options_suit(&checked, !body_is_dynamic(world, slot)))
-        return CN_INVALID_ARGUMENT;
     cn_BodyOptions* own = &world->bodies.records.data[slot].options;
+    if (body_is_deformable(world, slot) &&
+        ((checked.motion != own->motion && !particles_allow(world, slot, "motion")) ||
+         (checked.mass != own->mass && !particles_allow(world, slot, "mass")) ||
+         !deformable_options_suit(&checked, !body_is_dynamic(world, slot))))
+        return CN_INVALID_ARGUMENT;
     if (body_options_differ(own, &checked) && !body_set_options(world, slot, &checked)) return CN_OUT_OF_MEMORY;
     body_loosen(world, slot);
     own->tag = checked.tag;
@@ -82,7 +85,8 @@ cn_Result cn_body_set_shape(cn_World* world, cn_BodyId id, cn_Shape* shape) {
     int32_t slot;
     cn_Result result = find_changeable(world, id, &slot);
     if (result != CN_OK) return result;
-    if (!arg_holds(!body_is_deformable(world, slot), "shape",
+    if (!particles_allow(world, slot, "shape") ||
+        !arg_holds(!body_is_deformable(world, slot), "shape",
                    "cannot be changed on the body of a rope, a cloth or a soft body"))
         return CN_INVALID_ARGUMENT;
     if (!shape_suits_motion(shape, world->bodies.records.data[slot].options.motion) || shape->rest_mesh != NULL)

@@ -2,6 +2,7 @@
 #define CN_OPTIMIZE_FOR_SIZE
 
 #include "base/errors.h"
+#include "parts/life.h"
 #include "parts/particles/particle_kinds.h"
 #include "world/status.h"
 
@@ -75,7 +76,7 @@ cn_Result cn_particles_remove(cn_World* world, cn_PartId id, const cn_Shape* sha
     cn_Result result = world_status(world);
     if (result != CN_OK || (result = find_region(world, id, shape, position, rotation, &particles, &region)) != CN_OK)
         return result;
-    uint32_t* indices = part_scratch(world, (particles.data->count + 1ULL) * sizeof *indices);
+    uint32_t* indices = part_input_room(world, particles.data->count * (uint32_t)sizeof *indices);
     if (indices == NULL) return CN_OUT_OF_MEMORY;
     uint32_t count = 0;
     for (int32_t i = 0; i < (int32_t)particles.data->count; i++) {

@@ -25,9 +25,13 @@ void* part_keep(World* world, PartBatch batch, uint64_t bytes) {
     return *batch.kept;
 }
 
+void* part_input_room(World* world, uint32_t size) {
+    return array_renew(&world->allocator, world->work.part_input, size / 8 + 1) ? world->work.part_input.data : NULL;
+}
+
 static void* aligned_copy(World* world, const void* bytes, uint32_t size) {
-    if (!array_renew(&world->allocator, world->work.part_input, size / 8 + 1)) return NULL;
-    return size == 0 ? world->work.part_input.data : memcpy(world->work.part_input.data, bytes, size);
+    if (part_input_room(world, size) == NULL) return NULL;
+    return size == 0 ? world->work.part_input.data : memmove(world->work.part_input.data, bytes, size);
 }
 
 // NOLINTNEXTLINE(misc-no-recursion): a part that made bodies has no other hosts, so recursion is at most two deep

@@ -18,3 +18,7 @@ void part_destroy(World* world, GamePart* part);
 
 // Destroys a body, and before it the parts that it is a host of.
 void body_destroy_with_parts(World* world, cn_BodyId id);
+
+// Room in which the engine itself writes the arguments of a command. Unlike the scratch, it outlasts that command, so
+// they can still be recorded. Null when memory has run out.
+void* part_input_room(World* world, uint32_t size);

@@ -195,6 +195,7 @@ cn_Result call_perform(cn_World* world, const Call* call, const Sizes* sizes, co
     case CALL_PART_DESTROY:
         return cn_part_destroy(world, id);
     case CALL_PART_COMMAND:
+        // A call of cn_particles_fill or cn_particles_remove is stored as the command that it gave.
         return cn_part_command_sized(sizes->of, world, id, call->number, call->bytes, call->size);
     case CALL_PART_SET_ENABLED:
         return cn_part_set_enabled(world, id, call->number != 0);

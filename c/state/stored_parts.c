@@ -23,6 +23,11 @@ static bool is_made_from_sizes(const Shape* shape) {
     return shape_is_convex(shape) && shape_class(shape)->from_sizes != NULL;
 }
 
+// The body of a liquid or of grains has the least rest mesh that there is.
+static bool is_stand_in(const Shape* shape) {
+    return shape->rest_mesh != NULL && shape->rest_mesh->points.count == 2;
+}
+
 void parts_write_shapes(const World* world, Writer* writer) {
     if (world->parts.list.count == 0) return;
     Allocator allocator = {0};
@@ -31,8 +36,9 @@ void parts_write_shapes(const World* world, Writer* writer) {
     for (const GamePart* part = NULL; (part = part_store_next(&world->parts, part)) != NULL;) {
         for (uint32_t k = 0; k < part->head.bodies.count; k++) {
             int32_t slot = part_body(world, part, k);
-            if (slot != NONE && is_made_from_sizes(world->bodies.shapes.data[slot]))
-                shape_write(writer, &allocator, &written, world->bodies.shapes.data[slot]);
+            Shape* shape = slot == NONE ? NULL : world->bodies.shapes.data[slot];
+            if (shape != NULL && (part_is_particles(part) ? is_stand_in(shape) : is_made_from_sizes(shape)))
+                shape_write(writer, &allocator, &written, shape);
         }
     }
     shape_set_clear(&written);
@@ -47,7 +53,7 @@ cn_Result parts_read_shapes(World* world, const SavedWorld* saved) {
     for (Reader reader = reader_of(saved->shapes); result == CN_OK && reader.left > 0;) {
         Shape* shape;
         result = shape_read(&reader, CN_SIMULATION_ID, &saved->sizes, &allocator, &read, &shape);
-        if (result == CN_OK && is_made_from_sizes(shape) &&
+        if (result == CN_OK && (is_made_from_sizes(shape) || is_stand_in(shape)) &&
             !shape_set_add(&world->allocator, &world->saving.shapes, shape->content_hash, shape))
             result = CN_OUT_OF_MEMORY;
     }

@@ -12,6 +12,7 @@
 #include "world/islands/islands.h"
 #include "world/joints/joints.h"
 #include "world/joints/transmissions.h"
+#include "world/particles/particles.h"
 #include "world/parts/part_store.h"
 #include "world/scenery/scenery.h"
 
@@ -85,7 +86,26 @@ static bool list_neighbor(World* world, int32_t slot) {
     return slot == NONE || thing_place_of(world, slot) != NONE || thing_list_body(world, slot);
 }
 
+// Emitters and drains act only in whole steps.
+static bool is_flow(const GamePart* part) {
+    return part->head.kind == CN_PART_EMITTER || part->head.kind == CN_PART_DRAIN;
+}
+
+// The box of a pond holds much that is dry, and stepping a pond costs far more than looking through it.
+static bool may_be_met(const World* world, int32_t slot, Box box) {
+    Particles particles;
+    if (!particles_of_body(world, slot, &particles)) return !world->bodies.records.data[slot].options.sensor;
+    Box near = box_placed(box_padded(box, particles_lookout(world, &particles) * (float)world->shadow->collision_steps),
+                          vec3d_scale(world->bodies.placements.data[slot].center, -1));
+    for (int32_t i = 0; i < (int32_t)particles.data->count; i++) {
+        F4 place = row_from_vec3(particle_at(&particles, i)->position);
+        if (boxes_overlap(&near, &(Box){place, place})) return true;
+    }
+    return false;
+}
+
 bool shadow_list_part(World* world, const GamePart* part, bool moves) {
+    if (is_flow(part)) return true;
     Shadow* shadow = world->shadow;
     if (!array_reserve(&shadow->world.allocator, shadow->parts, shadow->parts.count + 1)) return false;
     array_push(shadow->parts, (SortEntry){part->head.id, (int32_t)(part - world->parts.list.data), moves});
@@ -105,18 +125,19 @@ static bool list_around(World* world, int32_t slot) {
         TreeWalk walk;
         tree_walk_begin(&walk, &world->broad_phase.trees[tree], &box);
         for (int32_t other; (other = tree_walk_next(&walk)) != NONE;)
-            listed &= world->bodies.records.data[other].options.sensor || list_neighbor(world, other);
+            listed &= !may_be_met(world, other, box) || list_neighbor(world, other);
     }
     for (int32_t edge = world->joints.first_edges.data[slot]; edge != NONE; edge = joint_edge_next(world, edge))
         listed &= list_neighbor(world, joint_edge_other(world, edge));
     for (const GamePart* part = NULL; (part = body_next_hosted_part(world, slot, part)) != NULL;) {
-        for (int32_t side = 0; side < 2; side++) listed &= list_neighbor(world, part_host(world, part, side));
+        for (int32_t side = 0; side < 2 && !is_flow(part); side++)
+            listed &= list_neighbor(world, part_host(world, part, side));
     }
     return listed && scopes_visit(world, world->bodies.records.data[slot].id, &box, list_acting_part);
 }
 
-// A deformable beside the things gives way to them as in a whole step, since it has no shape that could stand still.
-// What the step does to it is dropped.
+// A deformable or a set of particles beside the things gives way to them as in a whole step, since it has no shape that
+// could stand still. What the step does to it is dropped.
 static bool moves_in_shadow(const World* world, int32_t place) {
     const ThingList* list = &world->saving.thing;
     return place < list->own_bodies || body_is_deformable(world, list->bodies.data[place]);

@@ -339,6 +339,10 @@ const CLOTH = {
   selfCollision: true,
 };
 const SOFT_BODY = { density: 700, youngsModulus: 7e4, poissonRatio: 0.3, yieldStress: 900, damping: 0.3 };
+const LIQUID = { density: 700, viscosity: 0.3, surfaceTension: 0.02, lifetime: 7.7, maxCount: 99 };
+const GRAINS = { density: 700, angleOfRepose: 0.3, lifetime: 7.7, maxCount: 99 };
+const EMITTER = { position: [0.1, 0.2, 0.3], velocity: [0.7, 0, 1], radius: 0.3 };
+const DRAIN = { position: [0.1, 0.2, 0.3], rotation: [0, 1, 0, 0], halfExtents: [0.7, 0, 1] };
 const CHARACTER = { maxSlope: 0.7, stepHeight: 0.1, snapDistance: 0.2, acceleration: 9, airControl: 1, pushForce: 0 };
 
 describe.each([
@@ -359,6 +363,10 @@ describe.each([
   ['rope', ROPE, DEFORMABLES.rope],
   ['cloth', CLOTH, DEFORMABLES.cloth],
   ['soft body', SOFT_BODY, DEFORMABLES.softBody],
+  ['liquid', LIQUID, (world, options) => world.liquid(options)],
+  ['grains', GRAINS, (world, options) => world.grains(options)],
+  ['emitter', EMITTER, (world, options) => world.liquid().emitter(options)],
+  ['drain', DRAIN, (world, options) => world.grains().drain({ halfExtents: [1, 1, 1], ...options })],
 ])('a part: %s', (_, given, make, leftOut) => {
   test('gives all that `set` takes, and is left alone by that', () => {
     const world = makeWorld();
@@ -470,6 +478,7 @@ test('whatever is destroyed refuses', () => {
   parts.push(world.accelerometer(body), world.participant({ name: 'a', step() {} }));
   parts.push(world.wing(body), world.rotor(body));
   parts.push(...Object.values(DEFORMABLES).map((make) => make(world)), DEFORMABLES.rope(world).pin(0));
+  parts.push(world.liquid(), world.grains(), world.liquid().emitter({}), world.grains().drain(DRAIN));
   const things = [world, body, world.drive(body, null), world.grab(body, [0, 0, 0]), ...parts];
   world.destroy();
   for (const thing of things) expectRefusal(() => thing.get(), 'DESTROYED');
@@ -496,6 +505,9 @@ test("the defaults in editors' documentation are the engine's", () => {
     'parts/deformable-options ClothChanges': DEFORMABLES.cloth(world).get(),
     'parts/deformable-options SoftBodyChanges': DEFORMABLES.softBody(world).get(),
     'parts/deformable-options PinOptions': DEFORMABLES.rope(world).pin(0).get(),
+    'parts/particle-options LiquidChanges': world.liquid().get(),
+    'parts/particle-options GrainsChanges': world.grains().get(),
+    'parts/particle-options EmitterChanges': world.liquid().emitter({}).get(),
     'parts/participant-options ParticipantOptions': world.participant({ name: 'a', step() {} }).get(),
     'parts/force-options WaterSettings': world.force({ type: 'water' }).get(),
     'parts/force-options SpringSettings': world.force({ type: 'spring' }).get(),

@@ -31,6 +31,7 @@ import {
 import { list } from './levels.js';
 import { triples } from './maths.js';
 import { expectNoTrace } from './no-trace.js';
+import { PARTICLES } from './particles.js';
 
 /** Each makes a part, and gives the body that it goes with, if any. */
 const MAKERS = {
@@ -63,6 +64,15 @@ const MAKERS = {
       },
     ]),
   ),
+  ...Object.fromEntries(
+    Object.entries(PARTICLES).map(([kind, make]) => [
+      kind,
+      ({ world }, options) => {
+        const made = make(world, options, [2 + 2 * world.parts.length, 0.12, 0]);
+        return [made, made.body];
+      },
+    ]),
+  ),
   participant: ({ world }, options) => [
     world.participant({ name: `number ${world.parts.length}`, size: 2, step() {}, ...options }),
     null,
@@ -79,6 +89,7 @@ const census = (world) => [world.bodies, world.constraints, world.parts].map(ids
 /** Every field that is a number or an object with an id, but a character's ground, which is only ever a live body. */
 function fieldsOf(part) {
   const names = [Part.prototype, Object.getPrototypeOf(part)].flatMap(Object.getOwnPropertyNames);
+  if (part.kind in PARTICLES) names.push('body', 'count', 'spacing', 'compression');
   return names
     .filter((name) => name !== 'ground')
     .map((name) => part[name]?.id ?? part[name])

@@ -9,6 +9,8 @@ import { corners } from './maths.js';
 
 const HULL = Shape.convexHull([...corners(0.3, 0.2, 0.4), 0, 0.6, 0]);
 
+const DROP = Shape.sphere(0.25);
+
 const VOXELS = Shape.voxels(new Uint8Array(10 * 2 * 3).fill(1), [10, 2, 3], 0.1);
 const VOXEL_FLOOR = Shape.voxels(
   new Uint8Array(10 * 6 * 10).map((_, i) => i % 60 < 20),
@@ -253,6 +255,24 @@ const DEFORMABLE_COMMANDS = [
   (made, roll) => redo(made.body, roll),
 ];
 
+/** They are rare too, and few. */
+function addParticles(body, roll) {
+  if (!roll.chance(0.15)) return;
+  const made = body.world[roll.pick(['liquid', 'grains'])]({ spacing: 0.25, lifetime: roll.pick([0.5, 2]) });
+  made.add([body.x, body.y + 0.7, body.z, body.x + 0.1, body.y + 1, body.z]);
+  made.set({ maxCount: 20 });
+  if (roll.chance(0.5)) made.emitter({ body, position: [0, 1, 0], velocity: roll.vector(4) });
+}
+
+const PARTICLE_COMMANDS = [
+  (made, roll) => made.count < 12 && made.fill(DROP, roll.place(), roll.turn(), { velocity: roll.vector(2) }),
+  (made, roll) => made.remove(CUBE, roll.place()),
+  (made, roll) => made.set({ density: roll.between(500, 2000) }),
+  (made, roll) => made.drain({ position: roll.place(), halfExtents: [1, 1, 1] }),
+  (made, roll) => made.body.setVelocity(...roll.vector(3)),
+  (made, roll) => made.body.setEnabled(roll.chance(0.7)),
+];
+
 const PART_MAKERS = [
   (body, roll, other) => {
     const anchor = roll.chance(0.3) ? other : null;
@@ -278,6 +298,7 @@ const PART_MAKERS = [
   (body, roll) => body.world.rotor(body, { position: roll.vector(0.3), thrust: 50 }),
   addParticipant,
   addDeformable,
+  addParticles,
 ];
 
 const PART_COMMANDS = {
@@ -308,6 +329,10 @@ const PART_COMMANDS = {
   cloth: [...DEFORMABLE_COMMANDS, (cloth) => cloth.tear(4)],
   softBody: DEFORMABLE_COMMANDS,
   pin: [(pin, roll) => pin.setTargets(roll.vector(0.5))],
+  liquid: PARTICLE_COMMANDS,
+  grains: PARTICLE_COMMANDS,
+  emitter: [(emitter, roll) => emitter.set({ velocity: roll.vector(4) })],
+  drain: [(drain, roll) => drain.set({ position: roll.place() })],
   participant: [(participant, roll) => participant.state.fill(roll.between(0, 1))],
 };
 

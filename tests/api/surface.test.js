@@ -15,7 +15,7 @@ const nameOf = (value) => Object.entries(cairn).find(([, each]) => each === valu
 
 test('the package exports the public names and no others', () => {
   expect(Object.keys(cairn).sort().join(' ')).toBe(
-    'Accelerometer Body Breakable Character Cloth Constraint Contact ContactKind Deformable Force Grab GroundState Motion Motor Part Participant PhysicsError Pin Ragdoll Replay Rope Rotor Runner SIMULATION_ID Shape SoftBody Solver Vehicle Wing World densities exact materials version',
+    'Accelerometer Body Breakable Character Cloth Constraint Contact ContactKind Deformable Drain Emitter Force Grab Grains GroundState Liquid Motion Motor Part Participant Particles PhysicsError Pin Ragdoll Replay Rope Rotor Runner SIMULATION_ID Shape SoftBody Solver Vehicle Wing World densities exact materials version',
   );
 });
 
@@ -51,6 +51,11 @@ test('the manual names every member of every part', () => {
     Cloth: 'cloth',
     SoftBody: 'soft-bodies',
     Pin: 'deformables',
+    Particles: 'particles',
+    Liquid: 'particles',
+    Grains: 'particles',
+    Emitter: 'particles',
+    Drain: 'particles',
   };
   for (const kind of [cairn.Part, ...kinds]) {
     const page = pages[nameOf(kind)] ?? `${nameOf(kind).toLowerCase()}s`;

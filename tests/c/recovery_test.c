@@ -5,6 +5,7 @@
 #include "support/busy_world.h"
 #include "support/harness.h"
 #include "support/random_deformables.h"
+#include "support/random_particles.h"
 #include "support/random_things.h"
 #include "support/saved_shapes.h"
 #include "support/scene.h"
@@ -351,6 +352,45 @@ TEST(so_can_the_makers_of_deformables_and_steps_in_which_those_touch) {
         put_away(world);
     }
     CHECK(fail_each_allocation(step, 2) > 0);
+    end();
+}
+
+static cn_Result add_particles(cn_World* world, int32_t kind) {
+    return random_particles(&(Random){.state = (uint64_t)kind}, world, (uint32_t)kind, vec3d(0.6, 1.1, 0), 0);
+}
+
+static cn_Result fill(cn_World* world, int32_t id) {
+    cn_Shape* lump = NULL;
+    cn_Result result = cn_shape_sphere(0.22F, &lump);
+    if (result != CN_OK) return result;
+    result =
+        cn_particles_fill(world, (cn_PartId)id, lump, &(cn_Position){0.8, 0.4 * id, 0}, &QUAT_IDENTITY, &(Vec3){0});
+    cn_shape_release(lump);
+    return result;
+}
+
+static cn_Result empty(cn_World* world, int32_t id) {
+    return cn_particles_remove(world, (cn_PartId)id, NULL, &(cn_Position){0}, &QUAT_IDENTITY);
+}
+
+TEST(so_can_calls_on_particles_and_steps_that_emit_them) {
+    shape_set_make(&(Random){.state = 1}, shapes);
+    put_away(small_world(false));
+    for (int32_t kind = CN_PART_LIQUID; kind <= CN_PART_DRAIN; kind++) {
+        int32_t id = kind - CN_PART_LIQUID + 1;
+        CHECK(fail_each_allocation(add_particles, kind) > 0);
+        cn_World* world = open_world();
+        REQUIRE(add_particles(world, kind) == CN_OK);
+        put_away(world);
+        if (kind > CN_PART_GRAINS) continue;
+        CHECK(fail_each_allocation(fill, id) > 1);
+        world = open_world();
+        REQUIRE(fill(world, id) == CN_OK);
+        put_away(world);
+        CHECK(fail_each_allocation(empty, id) > 0);
+    }
+    CHECK(fail_each_allocation(step, 2) > 0 && fail_each_allocation(write_data, 0) > 0 &&
+          fail_each_allocation(read_file, 0) > 0);
     end();
 }
 

@@ -44,6 +44,10 @@ static const Schema* const WHOLE[] = {
     &SOFT_BODY_OPTIONS_SCHEMA,
     &SOFT_BODY_DEF_SCHEMA,
     &PIN_DEF_SCHEMA,
+    &LIQUID_OPTIONS_SCHEMA,
+    &GRAINS_OPTIONS_SCHEMA,
+    &EMITTER_DEF_SCHEMA,
+    &DRAIN_DEF_SCHEMA,
 };
 
 #define WHOLE_COUNT ((int32_t)(sizeof WHOLE / sizeof(void*)))

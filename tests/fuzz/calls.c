@@ -10,7 +10,7 @@
 #include "wild_arguments.h"
 #include "wild_calls.h"
 
-#define STARTS 5 // The first has deformables.
+#define STARTS 6 // The first has deformables, and the second has particles.
 #define MOST_CALLS 120
 #define MOST_SUB_STEPS 8 // More would only take longer.
 
@@ -40,7 +40,9 @@ static const Start* start_at(int32_t number) {
     Random random = {.state = (uint64_t)number};
     shape_set_make(&random, start->shapes);
     if (number == STARTS - 1) shape_set_add_field(&random, start->shapes);
-    cn_World* world = (number == 0 ? draped_world : busy_world)(&random, start->shapes, scene_solver((uint64_t)number));
+    cn_World* world = (number == 0   ? draped_world
+                       : number == 1 ? flooded_world
+                                     : busy_world)(&random, start->shapes, scene_solver((uint64_t)number));
     REQUIRE(cn_world_serialize(world, &start->busy_file) == CN_OK);
     cn_world_destroy(world);
     return start;

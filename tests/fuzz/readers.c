@@ -12,7 +12,7 @@
 #include "trials.h"
 #include "world/validate.h"
 
-#define SCENES 12 // For each reader. The first has deformables.
+#define SCENES 13 // For each reader. The first has deformables, and the second has particles.
 
 // More would only take longer.
 static const cn_LoadOptions LOAD = {.limits = {.sub_steps = 16, .ticks = 100}, .threads = 1};
@@ -209,7 +209,9 @@ static const Scene* scene_for(int32_t reader, int32_t number) {
     Random random = {.state = (uint64_t)(reader * SCENES + number)};
     shape_set_make(&random, scene->shapes);
     if (number == SCENES - 1) shape_set_add_field(&random, scene->shapes);
-    cn_World* world = (number == 0 ? draped_world : busy_world)(&random, scene->shapes, scene_solver((uint64_t)number));
+    cn_World* world = (number == 0   ? draped_world
+                       : number == 1 ? flooded_world
+                                     : busy_world)(&random, scene->shapes, scene_solver((uint64_t)number));
     READERS[reader].write(&random, world, scene);
     cn_world_destroy(world);
     return scene;

@@ -1,6 +1,7 @@
 #include "awkward.h"
 #include "support/harness.h"
 #include "support/random_deformables.h"
+#include "support/random_particles.h"
 #include "wild_arguments.h"
 #include "wild_calls.h"
 
@@ -136,6 +137,7 @@ typedef union PartBytes {
     cn_RotorDef rotor;
     cn_WingDef wing;
     DeformableBytes deformable;
+    ParticleBytes particles;
     struct {
         cn_ParticipantDef def;
         char text[sizeof "a\0b\0cd"];
@@ -203,6 +205,11 @@ static uint32_t part_def(const Edit* edit, uint32_t kind, PartBytes* bytes) {
     case CN_PART_SOFT_BODY:
     case CN_PART_PIN:
         return deformable_def(edit->random, edit->world, kind, edit->place, edit->other, &bytes->deformable);
+    case CN_PART_LIQUID:
+    case CN_PART_GRAINS:
+    case CN_PART_EMITTER:
+    case CN_PART_DRAIN:
+        return particles_def(edit->random, edit->world, kind, edit->place, edit->other, &bytes->particles);
     case CN_PART_BREAKABLE:
         bytes->breakable = (cn_BreakableDef){edit->body, 100, edit->other % 5, 1, 0.5F, edit->body % 2, {0}};
         return sizeof bytes->breakable;
@@ -283,6 +290,11 @@ static uint32_t command_arguments(const Edit* edit, cn_PartId id, const cn_PartI
     case CN_PART_SOFT_BODY:
     case CN_PART_PIN:
         return deformable_arguments(edit->random, info, command, edit->place, &bytes->deformable);
+    case CN_PART_LIQUID:
+    case CN_PART_GRAINS:
+    case CN_PART_EMITTER:
+    case CN_PART_DRAIN:
+        return particles_arguments(edit->random, info, command, edit->place, &bytes->particles);
     case CN_PART_RAGDOLL:
         return ragdoll_arguments(edit, id, info, command, bytes);
     default:
@@ -291,7 +303,7 @@ static uint32_t command_arguments(const Edit* edit, cn_PartId id, const cn_PartI
 }
 
 static cn_Result command_part(const Edit* edit) {
-    static const int32_t COMMAND_COUNTS[CN_PART_KIND_COUNT] = {1, 2, 8, 3, 5, 2, 1, 1, 1, 1, 3, 3, 3, 1};
+    static const int32_t COMMAND_COUNTS[CN_PART_KIND_COUNT] = {1, 2, 8, 3, 5, 2, 1, 1, 1, 1, 3, 3, 3, 1, 3, 3, 1, 1};
     cn_PartId id = wild_id(edit->random, edit->world, cn_world_parts);
     cn_PartInfo info;
     if (cn_part_info(edit->world, id, &info) != CN_OK) return cn_part_command(edit->world, id, 0, NULL, 0);

@@ -6,6 +6,7 @@ import { craftVerbs } from './craft-verbs.js';
 import { deformableVerbs } from './deformable-verbs.js';
 import { fractureVerbs } from './fracture-verbs.js';
 import { partVerbs } from './part-verbs.js';
+import { particleVerbs } from './particle-verbs.js';
 import { thingVerbs } from './thing-verbs.js';
 
 const FLAGS = [
@@ -256,6 +257,7 @@ export function replay({ World, Shape, exact }, commands, settings = {}) {
     ...fractureVerbs(run, digest),
     ...craftVerbs(run, digest),
     ...deformableVerbs(run, digest),
+    ...particleVerbs(run, shapes, digest),
     ...questionVerbs(run, exact, shapes, digest),
   };
 

@@ -156,6 +156,15 @@ test('the hammock, the rope and the soft body touch each other and rigid bodies'
   for (const each of [cloth, jelly, rope]) expect(met(each).some(({ id }) => id > rope.body + 1)).toBe(true);
 });
 
+test('the pond floats its raft, while particles come and go', () => {
+  const { world } = watch(SCENES.pond);
+  const [water, sand, tap, spout, plug] = ['water', 'sand', 'tap', 'spout', 'plug'].map(
+    (name) => world.partById(SCENES.pond[name]).count,
+  );
+  expect([water > 100, sand > 0, tap > 10, spout >= sand, plug > 0]).toEqual([true, true, true, true, true]);
+  expect(world.bodyById(SCENES.pond.raft).y).toBeGreaterThan(0.15);
+});
+
 test('a nudge of a micrometre to one body changes every line', () => {
   const { lines } = watch(level);
   const firstStep = level.commands.findIndex(([verb]) => verb === 'step');

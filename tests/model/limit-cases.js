@@ -212,6 +212,18 @@ export const LIMIT_CASES = {
     prepare: (world) => list(2, () => world.cloth(sheet(1))),
     ...count(4096, ({ parts: [first, second] }, length) => first.attach(new Uint32Array(length), second.body)),
   },
+  'Particles of one liquid or set of grains, by its `maxCount`; positions in one `add`': {
+    prepare: (world) => world.liquid(),
+    at: [(world) => world.liquid({ maxCount: MEGA })],
+    past: [
+      (world) => world.grains({ maxCount: MEGA + 1 }),
+      ({ parts }) => parts[0].add(new Float32Array(3 * (MEGA + 1))),
+    ],
+  },
+  "An emitter's `radius`, in spacings of a liquid": {
+    prepare: (world) => world.liquid({ spacing: 1 }),
+    ...count(72, ({ parts }, radius) => parts[0].emitter({ radius })),
+  },
   '`pieces` of a fracture; convex shapes of a compound that it cuts': {
     prepare: (world) => [1024, 1025].map((length) => world.body(row(length, BALL), { enabled: false })),
     ...count(

@@ -131,6 +131,16 @@ const USES = {
     world.step(DT);
     made.destroy();
   },
+  particles(index) {
+    worlds[0] ??= groundedWorld(Solver.Auto);
+    const [world] = worlds;
+    const made = world[index % 2 ? 'liquid' : 'grains']({ spacing: 0.5 + (index % 50) / 100 });
+    made.body.shape.release();
+    made.fill(CUBE, [0, 0.5, 0]);
+    made.emitter({ position: [0, 3, 0], velocity: [0, 90, 0] });
+    world.step(DT);
+    made.destroy();
+  },
   unstepped(index) {
     worlds[0] ??= smallWorld(Solver.Auto);
     const [world] = worlds;

@@ -23,6 +23,7 @@ test.each([
   ['states and steps of things, and participants that come and go', 'things', 4000, FULL ? 1e6 : 4000],
   ['bodies, joints and parts that come and go with no step', 'unstepped', 2000, FULL ? 1e6 : 20000],
   ['deformables that come and go', 'deformables', 900, FULL ? 1e5 : 900],
+  ['liquids and grains that come and go', 'particles', 900, FULL ? 1e5 : 900],
   ['worlds that are made and destroyed', 'worlds', 200, FULL ? 1e4 : 300],
 ])('memory is flat over %s', { timeout: FULL ? 0 : undefined }, async (_, ...use) => {
   const [{ script: scriptBefore, ...before }, { script, ...after }] = await memoryOf(...use);

@@ -35,6 +35,7 @@ export class Scene {
     if (pool === 'Part') this.admit(classOfPart(subject), subject);
     if (THINGS.includes(pool)) this.admit('ThingPart', subject);
     if (DEFORMABLES.includes(pool)) this.admit('Deformable', subject);
+    if (pool === 'Liquid' || pool === 'Grains') this.admit('Particles', subject);
     if (pool === 'Vehicle') for (const wheel of subject.real.wheels) this.add('VehicleWheel', wheel, subject);
     return subject;
   }

@@ -145,7 +145,7 @@ export class Body {
     return this.#handle.owner.world;
   }
 
-  /** The rope, cloth or soft body that it stands for, or null for a rigid body. */
+  /** The rope, cloth or soft body that it stands for. It is null for a rigid body, and for that of a liquid or grains. */
   get deformable(): Deformable | null {
     for (const { kind, part } of this.#handle.owner.parts.hostedBy(this.id)) {
       if (kind === 'rope' || kind === 'cloth' || kind === 'softBody') return part as Deformable;

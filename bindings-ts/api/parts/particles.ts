@@ -4,7 +4,14 @@ import { countTriples } from '../arguments/staging.js';
 import type { Output, Quaternion, Vector } from '../base/types.js';
 import type { Body } from '../bodies/body.js';
 import { doubles, floats, getF32, getF64, getU32, reserve, setU32, wasm, withBlock } from '../module/heap.js';
-import { LIMITS, NEW_PARTICLES, PARTICLE_MEASURE, PARTICLES, PARTICLES_COMMAND } from '../module/layout.generated.js';
+import {
+  LIMITS,
+  NEW_PARTICLES,
+  PARTICLE_MEASURE,
+  PARTICLES,
+  PARTICLES_COMMAND,
+  RESULT,
+} from '../module/layout.generated.js';
 import type { Pointer } from '../module/native.js';
 import { succeed } from '../module/result.js';
 import { type Shape, shapeHandle } from '../shapes/shape.js';
@@ -23,6 +30,8 @@ const EXTRA: Pointer = POSITION + 48;
 const ORIGIN: Vector = [0, 0, 0];
 const UNTURNED: Quaternion = [0, 0, 0, 1];
 
+const REASONS = { [RESULT.wrongShape]: 'shape must not be that of a rope, a cloth, a soft body, a liquid or grains' };
+
 const writeVelocity = vectorField(NEW_PARTICLES.velocity, LIMITS.maxRate);
 const NEW = tableOf<NewParticleOptions>()({ velocity: writeVelocity });
 
@@ -35,7 +44,7 @@ function writeNew(call: string, at: Pointer, options: NewParticleOptions): void 
 function stageRegion(call: string, shape: Shape | undefined, position: Vector, rotation: Quaternion): Pointer {
   positionField(0)(POSITION, position, `${call}: position`);
   rotationField(0)(ROTATION, rotation, `${call}: rotation`);
-  return shape === undefined && call !== 'fill' ? 0 : shapeHandle(`${call}: shape`, shape).pointer;
+  return shape === undefined && call !== 'fill' ? 0 : shapeHandle(`${call}: shape`, shape).forReading();
 }
 
 /** What liquids and grains share: particles that come and go, and one body that stands for them all. */
@@ -137,7 +146,11 @@ export class Particles extends Part {
   /** How much is in a shape at this pose, or with no shape anywhere, and how it moves. */
   measure(shape?: Shape, position: Vector = ORIGIN, rotation: Quaternion = UNTURNED): ParticleMeasure {
     const region = stageRegion('measure', shape, position, rotation);
-    succeed('measure', wasm.cn_particles_measure(this.#handle.world(), this.id, region, POSITION, ROTATION, EXTRA));
+    succeed(
+      'measure',
+      wasm.cn_particles_measure(this.#handle.world(), this.id, region, POSITION, ROTATION, EXTRA),
+      REASONS,
+    );
     const center = EXTRA + PARTICLE_MEASURE.center;
     const velocity = EXTRA + PARTICLE_MEASURE.velocity;
     return {
@@ -163,7 +176,7 @@ export class Particles extends Part {
   /** Follows a call that may have moved the data of parts, and gives the count. */
   #change(call: string, result: number): number {
     this.#handle.owner.followStates();
-    succeed(call, result);
+    succeed(call, result, REASONS);
     this.#handle.noteMove();
     this.#handle.noteEdit();
     return this.count;

@@ -21,7 +21,7 @@ const COUNT: Pointer = RETURNED + 4;
 const REASONS = {
   [RESULT.invalidArgument]: 'min must not be greater than max on any axis',
   [RESULT.wrongShape]:
-    'shape must be convex, a distance field or a compound of those, with no mesh, height field or plane, and not that of a rope, a cloth or a soft body',
+    'shape must be convex, a distance field or a compound of those, with no mesh, height field or plane, and not that of a rope, a cloth, a soft body, a liquid or grains',
 };
 
 function readHit(owner: WorldHandle, at: Pointer): Hit {

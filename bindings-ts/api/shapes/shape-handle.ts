@@ -40,7 +40,7 @@ export class ShapeHandle {
     if (wasm.cn_shape_kind(this.#unreleased(name)) !== SHAPE_KIND.deformable) return this.#pointer;
     throw new PhysicsError(
       'WRONG_SHAPE',
-      `${name} belongs to a rope, a cloth or a soft body, and is of no use to another`,
+      `${name} belongs to a rope, a cloth, a soft body, a liquid or grains, and is of no use to another`,
     );
   }
 

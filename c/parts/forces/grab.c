@@ -9,6 +9,7 @@
 #include "query/debug_lines.h"
 #include "world/bodies/arguments.h"
 #include "world/bodies/loads.h"
+#include "world/deformables/arguments.h"
 #include "world/deformables/point_loads.h"
 #include "world/islands/islands.h"
 #include "world/joints/arguments.h"
@@ -106,6 +107,8 @@ static cn_Result create(World* world, GamePart* part, void* bytes, uint32_t size
     int32_t holder = id_map_find(&world->bodies.ids, def->holder);
     if (slot == NONE || (def->holder != 0 && holder == NONE)) return CN_UNKNOWN_BODY;
     if (!arg_holds(holder != slot, "holder", "must not be the body that is held")) return CN_INVALID_ARGUMENT;
+    if (!body_is_not_particles(world, slot, "body") || !body_is_not_particles(world, holder, "holder"))
+        return CN_INVALID_ARGUMENT;
     if (!body_is_dynamic(world, slot)) return CN_WRONG_MOTION;
     uint8_t* seen = part_scratch(world, (uint64_t)world->bodies.slots.used);
     cn_Grab* grab = part_allocate(world, part, sizeof *grab);

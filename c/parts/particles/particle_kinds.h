@@ -18,7 +18,7 @@ bool region_has(const Region* region, Position point);
 // Whether a point is in a solid that the body collides with, or within `distance` of one.
 bool point_is_blocked(const World* world, int32_t slot, Position point, float distance);
 
-// Writes a cn_NewParticles of all the places that a region has for them, in the scratch.
+// Writes a cn_NewParticles of all the places that a region has for them, as a command's arguments.
 cn_Result region_list_places(World* world, const Particles* particles, const Region* region, cn_NewParticles** places);
 
 // population.c. These leave `particles` valid, and may move the data of all parts.

@@ -2,6 +2,7 @@
 #define CN_OPTIMIZE_FOR_SIZE
 
 #include "base/hash.h"
+#include "parts/life.h"
 #include "parts/particles/particle_kinds.h"
 #include "query/nearest.h"
 #include "query/search.h"
@@ -152,7 +153,7 @@ cn_Result region_list_places(World* world, const Particles* particles, const Reg
     uint32_t count = list_places(particles, region, first, whole, most, NULL);
     if (!arg_holds(count <= most, "shape", "would hold more particles than max_count allows"))
         return CN_INVALID_ARGUMENT;
-    *places = part_scratch(world, sizeof **places + (uint64_t)count * sizeof(Position));
+    *places = part_input_room(world, (uint32_t)(sizeof **places + count * sizeof(Position)));
     if (*places == NULL) return CN_OUT_OF_MEMORY;
     (*places)->count = list_places(particles, region, first, whole, most, (Position*)(*places + 1));
     return CN_OK;

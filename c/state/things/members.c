@@ -3,11 +3,19 @@
 
 #include "parts/kind.h"
 #include "state/things/thing.h"
+#include "world/particles/particles.h"
 
 cn_Result thing_check(const World* world, const cn_Thing* thing) {
     if (!arg_holds(thing->body == 0 || thing->part == 0, "thing", "must have a body or a part, and not both"))
         return CN_INVALID_ARGUMENT;
-    if (thing->part == 0) return id_map_find(&world->bodies.ids, thing->body) == NONE ? CN_UNKNOWN_BODY : CN_OK;
+    if (thing->part == 0) {
+        int32_t slot = id_map_find(&world->bodies.ids, thing->body);
+        if (slot == NONE) return CN_UNKNOWN_BODY;
+        return arg_holds(!particles_of_body(world, slot, &(Particles){0}), "thing",
+                         "must not be the body of a liquid or grains, which only a whole world saves and steps")
+                   ? CN_OK
+                   : CN_INVALID_ARGUMENT;
+    }
     const GamePart* part = part_store_find(&world->parts, thing->part);
     if (part == NULL) return CN_UNKNOWN_PART;
     bool is_thing = part_kind(part->head.kind)->transfer.named_body != NULL;

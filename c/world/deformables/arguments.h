@@ -11,3 +11,7 @@ bool body_may_turn(const World* world, int32_t slot, const char* field, Vec3 tur
 
 // Whether a joint or a part may be fixed to the body. NONE stands for the world.
 bool body_takes_fixtures(const World* world, int32_t slot, const char* field);
+
+// These refuse the body of a liquid or grains: as something to hold, and as one whose `field` is to change.
+bool body_is_not_particles(const World* world, int32_t slot, const char* field);
+bool particles_allow(const World* world, int32_t slot, const char* field);

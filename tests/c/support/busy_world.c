@@ -6,6 +6,7 @@
 #include "random_deformables.h"
 #include "random_edits.h"
 #include "random_joints.h"
+#include "random_particles.h"
 #include "random_parts.h"
 #include "random_things.h"
 #include "scene.h"
@@ -106,6 +107,27 @@ cn_World* draped_world(Random* random, cn_Shape* const shapes[SET_SIZE], cn_Solv
         cn_Position place = {kind == CN_PART_CLOTH ? 0.3 : 0, kind == CN_PART_SOFT_BODY ? 0.45 : 1, 0};
         random_deformable(random, world, kind, place, 2);
     }
+    random_part(random, world, CN_PART_FORCE, 2, 3);
+    for (int32_t i = 0; i < 2; i++) busy_step(world);
+    return world;
+}
+
+cn_World* flooded_world(Random* random, cn_Shape* const shapes[SET_SIZE], cn_Solver solver) {
+    cn_World* world = scene_world_with(solver, 1);
+    scene_add_ground(world);
+    for (int32_t i = 0; i < 2; i++) add_body(random, world, shapes);
+    cn_Shape* lump = NULL;
+    REQUIRE(cn_shape_box(0.2F, 0.15F, 0.2F, 0, &lump) == CN_OK);
+    for (uint32_t kind = CN_PART_LIQUID; kind <= CN_PART_GRAINS; kind++) {
+        cn_Position place = {kind == CN_PART_LIQUID ? -0.2 : 0.2, 0.15, 0};
+        REQUIRE(random_particles(random, world, kind, place, 0) == CN_OK);
+        REQUIRE(cn_particles_fill(world, cn_world_parts(world, NULL, 0), lump, &place, &QUAT_IDENTITY, &(Vec3){0}) ==
+                CN_OK);
+        REQUIRE(random_particles(random, world, CN_PART_EMITTER, vec3d(place.x, 0.6, 0), 2) == CN_OK);
+        REQUIRE(random_particles(random, world, CN_PART_DRAIN, vec3d(place.x, 0, 0.6), 3) == CN_OK);
+    }
+    cn_shape_release(lump);
+    random_deformable(random, world, CN_PART_CLOTH, vec3d(0, 0.7, 0), 0);
     random_part(random, world, CN_PART_FORCE, 2, 3);
     for (int32_t i = 0; i < 2; i++) busy_step(world);
     return world;

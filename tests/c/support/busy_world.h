@@ -9,6 +9,9 @@ cn_World* busy_world(Random* random, cn_Shape* const shapes[SET_SIZE], cn_Solver
 // A rope, a cloth, a soft body and a pin, among a few bodies.
 cn_World* draped_world(Random* random, cn_Shape* const shapes[SET_SIZE], cn_Solver solver);
 
+// A liquid and grains, each with an emitter and a drain, under a cloth and among a few bodies.
+cn_World* flooded_world(Random* random, cn_Shape* const shapes[SET_SIZE], cn_Solver solver);
+
 // cn_world_bodies, cn_world_joints or cn_world_parts.
 typedef uint32_t IdLister(const cn_World* world, uint32_t* ids, uint32_t capacity);
 

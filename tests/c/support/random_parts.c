@@ -2,6 +2,7 @@
 
 #include "harness.h"
 #include "random_deformables.h"
+#include "random_particles.h"
 
 #define BONES 3
 #define STATE_SIZE 3
@@ -164,6 +165,7 @@ cn_Result random_part(Random* random, cn_World* world, uint32_t kind, cn_BodyId 
     if (kind == CN_PART_ACCELEROMETER) return add_accelerometer(random, world, body, &id);
     if (kind == CN_PART_BREAKABLE) return add_breakable(random, world, body, &id);
     if (kind == CN_PART_ROTOR || kind == CN_PART_WING) return add_mounted(random, world, kind, body, &id);
+    if (kind >= CN_PART_LIQUID) return random_particles(random, world, kind, place_near(random, world, body), other);
     if (kind >= CN_PART_ROPE) return random_deformable(random, world, kind, place_near(random, world, body), other);
     return add_force(random, world, body, other, &id);
 }
@@ -230,6 +232,7 @@ cn_Result random_part_change(Random* random, cn_World* world, cn_PartId id) {
     case 3:
         return cn_part_set_tag(world, id, info.tag + 1);
     default:
+        if (info.kind >= CN_PART_LIQUID) return random_particles_command(random, world, id, &info);
         return (info.kind >= CN_PART_ROPE ? random_deformable_command : command)(random, world, id, &info);
     }
 }

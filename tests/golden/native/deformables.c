@@ -45,7 +45,7 @@ cn_Result follow_deformable(Replay* replay, const Command* command) {
     if (is(command, "rope")) return add_rope(world, d);
     if (is(command, "cloth")) return add_from_mesh(world, CN_PART_CLOTH, command);
     if (is(command, "softBody")) return add_from_mesh(world, CN_PART_SOFT_BODY, command);
-    if (!is(command, "pin") && !is(command, "cut") && !is(command, "points")) return follow_fracture(replay, command);
+    if (!is(command, "pin") && !is(command, "cut") && !is(command, "points")) return follow_particles(replay, command);
     cn_PartId id = (cn_PartId)d[0];
     cn_PartInfo info;
     require(cn_part_info(world, id, &info) == CN_OK, "finding a deformable");

@@ -85,6 +85,7 @@ cn_Result follow_question(Replay* replay, const Command* command);
 cn_Result follow_thing(Replay* replay, const Command* command);
 cn_Result follow_craft(Replay* replay, const Command* command);
 cn_Result follow_deformable(Replay* replay, const Command* command);
+cn_Result follow_particles(Replay* replay, const Command* command);
 cn_Result follow_control(Replay* replay, const Command* command);
 cn_Result follow_fracture(Replay* replay, const Command* command);
 cn_Result follow_joint(Replay* replay, const Command* command);

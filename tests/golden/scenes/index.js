@@ -17,6 +17,7 @@ import { machines } from './machines.js';
 import { parts } from './parts.js';
 import { pebbles } from './pebbles.js';
 import { planet } from './planet.js';
+import { pond } from './pond.js';
 import { prediction } from './prediction.js';
 import { quarry } from './quarry.js';
 import { questions } from './questions.js';
@@ -53,4 +54,5 @@ export const SCENES = {
   rubble,
   craft,
   hammock,
+  pond,
 };

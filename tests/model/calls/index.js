@@ -3,6 +3,7 @@ import { CONSTRAINT_CALLS } from './constraints.js';
 import { DEFORMABLE_CALLS } from './deformables.js';
 import { FUNCTION_CALLS } from './functions.js';
 import { PARTICIPANT_CALLS } from './participants.js';
+import { PARTICLE_CALLS } from './particles.js';
 import { PART_CALLS } from './parts.js';
 import { QUERY_CALLS } from './queries.js';
 import { RUNNER_CALLS } from './runners.js';
@@ -19,6 +20,7 @@ export const CALLS = {
   ...CONSTRAINT_CALLS,
   ...PART_CALLS,
   ...DEFORMABLE_CALLS,
+  ...PARTICLE_CALLS,
   ...PARTICIPANT_CALLS,
   ...THING_CALLS,
   ...QUERY_CALLS,

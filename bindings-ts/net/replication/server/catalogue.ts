@@ -21,6 +21,11 @@ export interface Audience {
 const NOW = newPose();
 const BEFORE: Steps = [0.5, 0, 0, 0, 0, 0];
 
+/** The body of a liquid or of grains has nothing that a client could show. */
+function replicated(body: Body | null): Body | null {
+  return body?.shape.kind === 'deformable' && body.deformable === null ? null : body;
+}
+
 export class Catalogue implements Watcher {
   readonly world: World;
   readonly precision: number;
@@ -98,7 +103,7 @@ export class Catalogue implements Watcher {
   takeEdits(): void {
     if (this.#allEdited) for (const body of this.world.bodies) this.#edited.add(body.id);
     for (const id of this.#edited) {
-      if (this.#examine(id, this.world.bodyById(id)) === undefined) this.placedIds.delete(id);
+      if (this.#examine(id, replicated(this.world.bodyById(id))) === undefined) this.placedIds.delete(id);
       else this.placedIds.add(id);
     }
     this.#edited.clear();

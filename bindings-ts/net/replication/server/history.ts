@@ -121,8 +121,9 @@ export class History {
     }
     const existed = (entry: Entry): boolean => entry.bornAt <= Math.ceil(when) && !entry.body.destroyed;
     const hits = present.filter(({ body }) => {
-      const entry = entries.get(body.id) as Entry;
-      return !poses.has(entry) && existed(entry);
+      // Grains have no entry, and are hit where they are now.
+      const entry = entries.get(body.id);
+      return entry === undefined || (!poses.has(entry) && existed(entry));
     });
     for (const [entry, then] of poses) {
       if (!existed(entry) || !passesNear(then, entry.radius, origin, path)) continue;

@@ -169,8 +169,8 @@ export class Link<Name extends string = string> {
     }
     if (owned.world !== world) throw this.#checks.error('WRONG_WORLD', `${name} belongs to another world`);
     if (owned.destroyed) throw this.#checks.error('DESTROYED', `${name} has been destroyed`);
-    if (owned instanceof Body && owned.deformable !== null) {
-      throw this.#checks.invalid(name, 'rigid, and not the body of a rope, a cloth or a soft body');
+    if (owned instanceof Body && owned.shape.kind === 'deformable') {
+      throw this.#checks.invalid(name, 'rigid, and not the body of a rope, a cloth, a soft body, a liquid or grains');
     }
     if (owned instanceof Character) return owned.body;
     return owned instanceof Vehicle ? owned.chassis : owned;
