@@ -3,6 +3,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { SCENES as DEFORMABLE_SCENES } from '../../bench/deformables/scenes.js';
+import { SCENES as PARTICLE_SCENES } from '../../bench/particles/scenes.js';
 import { SCENES } from '../../bench/scenes/index.js';
 import { listFiles, ROOT } from '../../scripts/lib/system.js';
 
@@ -44,7 +45,9 @@ function faultsOfBenchmark(text) {
   const [names] = text.match(/^[\w-]*(?:(?:, | and )(?!on )[\w-]+)*/);
   return names
     .split(/, | and /)
-    .flatMap((name) => (Object.hasOwn({ ...SCENES, ...DEFORMABLE_SCENES }, name) ? [] : [`there is no scene ${name}`]));
+    .flatMap((name) =>
+      Object.hasOwn({ ...SCENES, ...DEFORMABLE_SCENES, ...PARTICLE_SCENES }, name) ? [] : [`there is no scene ${name}`],
+    );
 }
 
 test.each([
