@@ -59,7 +59,7 @@ export class Particles extends Part {
 
   /**
    * The body that has their mass, friction and layer, and that sleeps and wakes for them. Moving or pushing it moves or
-   * pushes every particle. Queries do not find it, and it is not at their centre: see `measure`.
+   * pushes every particle. Casts find it where they hit a grain. It is not at their centre: see `measure`.
    */
   get body(): Body {
     return this.#handle.body(this.#handle.hostIds[0] as number);

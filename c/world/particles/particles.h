@@ -1,5 +1,5 @@
 // A liquid or a set of grains is a part that holds its particles, and a body. That body is a deformable's with no
-// points, so it joins the broad phase, an island and sleep as one does, and nothing else finds it.
+// points, so it joins the broad phase, an island and sleep as one does.
 #pragma once
 
 #include "include/cairn/particles.h"
