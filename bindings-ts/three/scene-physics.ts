@@ -7,7 +7,7 @@ import {
   type SkinnedMesh,
   type Vector3,
 } from 'three';
-import type { Batch, Body, Cloth, Deformable, Engine, Rope, SoftBody, World } from '../api/index.js';
+import type { Batch, Body, Cloth, Deformable, Engine, Grains, Liquid, Rope, SoftBody, World } from '../api/index.js';
 import { partOf } from '../scene/assembler.js';
 import { engineOf, Fault, naming } from '../scene/faults.js';
 import { driversOf, watchersOf } from '../scene/hooks.js';
@@ -49,6 +49,8 @@ import {
   twinsOf,
 } from './objects.js';
 import type { ObjectOptions } from './options.js';
+import type { DrawGrainsOptions, DrawLiquidOptions } from './particles/options.js';
+import { ParticleWriter } from './particles/writer.js';
 
 const POSE_LENGTH = 7;
 
@@ -57,7 +59,7 @@ type Options = ObjectOptions | ((instance: number) => ObjectOptions);
 /** An object and its bodies. */
 interface Link {
   readonly bodies: readonly Body[];
-  readonly writer: ObjectWriter | InstanceWriter | DeformableWriter;
+  readonly writer: ObjectWriter | InstanceWriter | DeformableWriter | ParticleWriter;
   readonly twins: readonly TwinWriter[];
   /** Null if the bodies were made elsewhere. */
   readonly fitting: Fitting | null;
@@ -81,6 +83,7 @@ interface Plan {
   readonly poses: Float64Array;
   readonly instanced: readonly InstanceWriter[];
   readonly deformables: readonly DeformableWriter[];
+  readonly particles: readonly ParticleWriter[];
 }
 
 const isAlive = (link: Link | undefined): boolean => link?.bodies.some((body) => !body.destroyed) ?? false;
@@ -167,7 +170,7 @@ export class ScenePhysics {
       parent?.add(mesh);
       try {
         const { deformable, writer } = makeRope(this.world, mesh, rest, lineOfCurve(source as Curve<Vector3>, mesh));
-        this.#linkDeformable(writer);
+        this.#linkWatched(writer);
         return deformable;
       } catch (error) {
         mesh.removeFromParent();
@@ -193,6 +196,21 @@ export class ScenePhysics {
     return this.#deform('softBody', mesh, () => makeSoftBody(this.world, mesh, options));
   }
 
+  /** Makes a mesh that draws a liquid as a smooth surface. Add it to your scene, and `sync` keeps it up to date. */
+  draw(liquid: Liquid, options?: DrawLiquidOptions): Mesh;
+  /** The same for grains, with an instance for each. */
+  draw(grains: Grains, options?: DrawGrainsOptions): InstancedMesh;
+  draw(particles: Liquid | Grains, options: DrawGrainsOptions = {}): Mesh {
+    return naming(this.#engine, 'draw', () => {
+      if (!(particles instanceof this.#engine.Particles)) throw new Fault('it takes a Liquid or Grains');
+      if (particles.destroyed) throw new Fault('the particles have been destroyed', 'DESTROYED');
+      this.#checkFree(particles.body);
+      const writer = new ParticleWriter(particles, options);
+      this.#linkWatched(writer);
+      return writer.object;
+    });
+  }
+
   /**
    * Makes an object follow a body that you made, or the instances of an `InstancedMesh` an array of them. The object
    * keeps its scale, and takes the body's pose at the next `sync`. Given a rope, a cloth or a soft body, a mesh
@@ -200,9 +218,10 @@ export class ScenePhysics {
    */
   attach(object: Object3D, body: Body | readonly Body[] | Deformable): void {
     this.#linking('attach', object, () => {
+      if (body instanceof this.#engine.Particles) throw new Fault('a liquid or grains get their mesh from draw');
       if (body instanceof this.#engine.Deformable) {
         this.#checkFree(body.body);
-        this.#linkDeformable(writerOf(this.world, object, body));
+        this.#linkWatched(writerOf(this.world, object, body));
         return;
       }
       const instanced = isInstanced(object) && Array.isArray(body);
@@ -215,11 +234,11 @@ export class ScenePhysics {
   }
 
   /**
-   * Puts every object and instance where its body is, and shapes every rope, cloth and soft body. Call it once a frame.
-   * `alpha` blends from the pose before the last step, at 0, to the present one, at 1: pass a Runner's.
+   * Puts every object and instance where its body is, and shapes every deformable, liquid and heap of grains. Call it
+   * once a frame. `alpha` blends from the pose before the last step, at 0, to the present one, at 1: pass a Runner's.
    */
   sync(alpha = 1): void {
-    const { objects, batch, poses, instanced, deformables } = this.#currentPlan();
+    const { objects, batch, poses, instanced, deformables, particles } = this.#currentPlan();
     batch.readPoses(poses, alpha);
     for (let i = 0; i < objects.length; i++) {
       const { writer, at } = objects[i] as Placing;
@@ -229,6 +248,7 @@ export class ScenePhysics {
     this.#parent.forget();
     for (let i = 0; i < instanced.length; i++) instanced[i]?.write(alpha);
     for (let i = 0; i < deformables.length; i++) deformables[i]?.write(alpha);
+    for (let i = 0; i < particles.length; i++) particles[i]?.write(alpha);
   }
 
   /** The live body of an object, or else of its nearest ancestor that has one, or null. It suits a Raycaster's hits. */
@@ -415,11 +435,11 @@ export class ScenePhysics {
 
   #deform<Kind extends Deformable>(call: string, mesh: Mesh, make: (mesh: Mesh) => Made<Kind>): Kind {
     const { deformable, writer } = this.#linking(call, mesh, () => make(mesh));
-    this.#linkDeformable(writer);
+    this.#linkWatched(writer);
     return deformable;
   }
 
-  #linkDeformable(writer: DeformableWriter): void {
+  #linkWatched(writer: DeformableWriter | ParticleWriter): void {
     this.#enter({ bodies: [writer.body], writer, twins: [], fitting: null });
     watchersOf(this.world).all.add(this.#watch);
   }
@@ -468,11 +488,16 @@ export class ScenePhysics {
     const objects: Placing[] = [];
     const instanced: InstanceWriter[] = [];
     const deformables: DeformableWriter[] = [];
+    const particles: ParticleWriter[] = [];
     for (const link of links) {
       const { writer } = link;
       this.#claimObjects(link);
       if (writer instanceof DeformableWriter) {
         deformables.push(writer);
+        continue;
+      }
+      if (writer instanceof ParticleWriter) {
+        particles.push(writer);
         continue;
       }
       const at = POSE_LENGTH * singles.length;
@@ -491,8 +516,9 @@ export class ScenePhysics {
       poses: new Float64Array(POSE_LENGTH * singles.length),
       instanced,
       deformables,
+      particles,
     };
-    this.#watch.keep(deformables);
+    this.#watch.keep([...deformables, ...particles]);
     this.#stale = false;
     return this.#plan;
   }
