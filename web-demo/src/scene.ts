@@ -5,6 +5,7 @@ import type { View } from './draw/stage.ts';
 
 export type { Demo } from './demo.ts';
 export { bar, compound, dye, type Part, pattern, toGeometry } from './draw/geometry.ts';
+export { clearGlass, SLATE } from './draw/glazing.ts';
 export { COLORS, FINISHES, shade } from './draw/palette.ts';
 export { drawRopes } from './draw/ropes.ts';
 export type { Memory } from './time/history.ts';
@@ -16,6 +17,7 @@ export const GROUPS = [
   'Contacts',
   'Joints',
   'Deformables',
+  'Liquids and grains',
   'Game parts',
   'State',
   'three.js and glTF',

@@ -1,10 +1,12 @@
 // Every scene under every solver, played without a page.
-import { Solver } from 'cairn-physics';
+import { Particles, Solver } from 'cairn-physics';
 import { describe, expect, test } from 'vitest';
 import { press } from '../../../web-demo/src/input/inputs.ts';
 import { advance, NAMES, readoutsOf, start } from './runs.js';
 
 const SECONDS = 20;
+/** A step of thousands of particles costs as much as a second of most scenes. */
+const PARTICLE_SECONDS = 2;
 /** In metres. The manual lets the joints of a small tree that bears little give this much, and no others give more. */
 const MOST_GAP = 0.007;
 /** The same, for the step in which a ragdoll is struck. */
@@ -31,19 +33,24 @@ const GAPS = {
 };
 
 describe.each(['Auto', 'Soft', 'Coupled'])('under Solver.%s', (solver) => {
-  test.each(NAMES)(`%s stays finite and in one piece for ${SECONDS} s`, async (name) => {
-    const run = await start(name, Solver[solver]);
-    let worst = { gap: 0 };
-    advance(run, SECONDS, () => {
-      for (const joint of run.worlds.flatMap((world) => world.constraints)) {
-        const gap = joint.enabled ? GAPS[joint.kind](joint, name) : 0;
-        if (gap > worst.gap || Number.isNaN(gap)) worst = { gap, kind: joint.kind, id: joint.id, tick: run.world.tick };
-      }
-    });
-    expect(worst.gap, JSON.stringify(worst)).toBeLessThan(name === 'ragdolls' ? MOST_STRUCK_GAP : MOST_GAP);
-    const bodies = run.worlds.flatMap((world) => world.bodies);
-    expect(bodies.filter(({ x, y, z }) => !Number.isFinite(x + y + z))).toEqual([]);
-  });
+  test.each(NAMES)(
+    `%s stays finite and in one piece for ${SECONDS} s, or with particles ${PARTICLE_SECONDS}`,
+    async (name) => {
+      const run = await start(name, Solver[solver]);
+      let worst = { gap: 0 };
+      const pours = run.world.parts.some((part) => part instanceof Particles);
+      advance(run, pours ? PARTICLE_SECONDS : SECONDS, () => {
+        for (const joint of run.worlds.flatMap((world) => world.constraints)) {
+          const gap = joint.enabled ? GAPS[joint.kind](joint, name) : 0;
+          if (gap > worst.gap || Number.isNaN(gap))
+            worst = { gap, kind: joint.kind, id: joint.id, tick: run.world.tick };
+        }
+      });
+      expect(worst.gap, JSON.stringify(worst)).toBeLessThan(name === 'ragdolls' ? MOST_STRUCK_GAP : MOST_GAP);
+      const bodies = run.worlds.flatMap((world) => world.bodies);
+      expect(bodies.filter(({ x, y, z }) => !Number.isFinite(x + y + z))).toEqual([]);
+    },
+  );
 });
 
 test('the rope bridge bears two crates until it is cut, and then drops them without flinging anything', async () => {

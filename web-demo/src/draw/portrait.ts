@@ -1,6 +1,7 @@
-import { type Batch, type Body, Deformable, Motion, type Shape, type World } from 'cairn-physics';
+import { type Batch, type Body, Deformable, Grains, Liquid, Motion, type Shape, type World } from 'cairn-physics';
 import { ScenePhysics } from 'cairn-physics/three';
 import * as THREE from 'three';
+import { dispose } from './dispose.ts';
 import { dye, hasOwnColors, toGeometry } from './geometry.ts';
 import { COLORS, FINISHES, type Finish, shade } from './palette.ts';
 
@@ -26,6 +27,8 @@ interface Sketch {
 
 const GOLDEN_RATIO = 0.618;
 
+const place = new THREE.Vector3();
+
 /** Draws every body of a world from the triangles of its shape, as bodies come, go and change. */
 export class Portrait {
   readonly group = new THREE.Group();
@@ -36,6 +39,9 @@ export class Portrait {
   readonly physics: ScenePhysics;
   readonly #sketches = new WeakMap<Body, Sketch>();
   #sketched: Sketch[] = [];
+  /** The meshes of liquids and grains that the scene does not draw. */
+  readonly #pours = new WeakMap<Body, THREE.Mesh>();
+  #poured: THREE.Mesh[] = [];
   #plain: (body: Body) => Look = () => ({});
   readonly #looks = new WeakMap<Body, Look>();
   readonly #flocks = new Map<Finish, Map<Shape, Flock>>();
@@ -67,6 +73,10 @@ export class Portrait {
     }
     for (const { form } of this.#sketched) form.position.copy(this.origin);
     this.physics.sync(alpha);
+    // These have been put at their places in the world, whatever their parent.
+    for (const { matrix, matrixWorld } of this.#poured) {
+      matrix.makeTranslation(place.setFromMatrixPosition(matrixWorld).sub(this.origin));
+    }
     for (const flocks of this.#flocks.values()) {
       for (const { mesh, batch } of flocks.values()) {
         batch.readMatrices(mesh.instanceMatrix.array as Float32Array, alpha, this.origin);
@@ -89,7 +99,9 @@ export class Portrait {
     this.#shapes = bodies.map((body) => body.enabled && body.shape);
     const visible = bodies.filter((body) => body.enabled && !this.#lookOf(body).hidden);
     const shown = visible.filter((body) => !this.physics.objectOf(body) && body.shape.kind !== 'deformable');
-    this.#sketch(visible.filter((body) => body.shape.kind === 'deformable'));
+    const shapeless = visible.filter((body) => body.shape.kind === 'deformable');
+    this.#sketch(shapeless);
+    this.#pour(shapeless);
     for (const finish of Object.keys(FINISHES) as Finish[]) {
       const byShape = new Map<Shape, Body[]>();
       for (const body of shown) {
@@ -135,6 +147,23 @@ export class Portrait {
     };
     this.#sketches.set(body, sketch);
     return sketch;
+  }
+
+  #pour(bodies: readonly Body[]): void {
+    const poured = bodies.flatMap((body) => {
+      if (!this.physics.objectOf(body)) this.#beginPour(body);
+      return this.#pours.get(body) ?? [];
+    });
+    for (const old of this.#poured) if (!poured.includes(old)) dispose(old);
+    for (const mesh of poured) this.group.add(mesh);
+    this.#poured = poured;
+  }
+
+  #beginPour(body: Body): void {
+    for (const part of this.world.parts) {
+      if (part instanceof Liquid && part.body === body) this.#pours.set(body, this.physics.draw(part));
+      if (part instanceof Grains && part.body === body) this.#pours.set(body, this.physics.draw(part));
+    }
   }
 
   #gather(members: Body[], finish: Finish, old: THREE.InstancedMesh | undefined): Flock {
