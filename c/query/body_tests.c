@@ -6,7 +6,6 @@
 #include "query/nearest.h"
 #include "shapes/surface.h"
 #include "world/deformables/pieces.h"
-#include "world/particles/particles.h"
 
 // A body's shape and its pose in the world.
 typedef struct Target {
@@ -174,7 +173,6 @@ cn_Bounds body_bounds(const World* world, int32_t slot) {
 }
 
 bool body_overlaps_bounds(const World* world, int32_t slot, const cn_Bounds* bounds) {
-    if (is_deformable(world, slot) && particles_of_body(world, slot, &(Particles){0})) return false;
     cn_Bounds own = body_bounds(world, slot);
     Position min = own.min;
     Position max = own.max;

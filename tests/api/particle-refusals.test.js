@@ -89,11 +89,7 @@ describe.each(Object.entries(PARTICLES))('%s', (kind, make) => {
     const sensor = world.body(CUBE, { sensor: true, motion: Motion.Static });
     body.set({ events: true });
     run(world, 0.1);
-    const found = [
-      ...world.overlapShape(CUBE, [0, 0, 0], [0, 0, 0, 1]),
-      ...world.overlapBounds([-1, -1, -1], [1, 1, 1]),
-      ...world.overlapPoint(body.x, body.y, body.z),
-    ];
+    const found = [...world.overlapShape(CUBE, [0, 0, 0], [0, 0, 0, 1]), ...world.overlapPoint(body.x, body.y, body.z)];
     expect([found.includes(ground), found.includes(body), body.deformable]).toEqual([true, false, null]);
     expect([body, ground, sensor].flatMap((each) => each.touching())).toEqual([]);
   });
@@ -117,6 +113,7 @@ describe.each(Object.entries(PARTICLES))('%s', (kind, make) => {
       [() => made.fill(BALL, [0, 0, 0], [0, 0, 0, 0]), 'rotation'],
       [() => made.add(new Float32Array(3 * 40)), 'more particles than maxCount'],
       [() => made.add([0, 1]), 'positions'],
+      [() => made.add(), 'positions'],
       [() => made.add([0, Number.NaN, 0]), 'positions'],
       [() => made.add([1e4, 0, 0]), 'make another set'],
       [() => made.add([0, 1, 0], { velocity: [Infinity, 0, 0] }), 'velocity'],

@@ -6,6 +6,8 @@
 #include "support/random_parts.h"
 #include "support/scene.h"
 
+#define FORGERIES 600
+
 TEST(bad_defs_and_commands_change_nothing) {
     cn_World* world = scene_world(1);
     cn_BodyId body = scene_add_cube(world, 0, 1);
@@ -40,6 +42,51 @@ TEST(bad_defs_and_commands_change_nothing) {
     CHECK(scene_hash(world) == hash);
     CHECK_EQUAL(cn_world_parts(world, NULL, 0), 1);
     cn_world_destroy(world);
+}
+
+// Changes some words of a part's data, other than its ids and counts. Half of them are among the first, and half among
+// the last, where the particles are.
+static void forge_words(Random* random, const cn_PartInfo* info) {
+    static const float VALUES[] = {0, 1e-30F, 1e-6F, 0.3F, -0.3F, 40, 1e4F, -1e4F, 1e9F, -1e9F, 1e30F, NAN};
+    int32_t words = (int32_t)info->data_size / 4 - 2;
+    for (int32_t left = 1 + random_below(random, 3); left > 0; left--) {
+        int32_t at = random_below(random, words < 24 ? words : 24);
+        if (random_chance(random, 0.5)) at = words - 1 - random_below(random, words < 120 ? words : 120);
+        ((float*)info->data)[2 + at] = VALUES[random_below(random, COUNT_OF(VALUES))];
+    }
+}
+
+TEST(forged_particles_emitters_and_drains_are_refused_or_safe_to_step) {
+    Random random = {.state = 1};
+    cn_Shape* shapes[SET_SIZE];
+    shape_set_make(&random, shapes);
+    cn_World* world = flooded_world(&random, shapes, CN_SOLVER_AUTO);
+    cn_Buffer sound = {0};
+    cn_Buffer forged = {0};
+    REQUIRE(cn_world_save(world, &sound) == CN_OK);
+    int32_t accepted = 0;
+    for (int32_t trial = 0; trial < FORGERIES; trial++) {
+        describe_case("trial %d", trial);
+        random.state = (uint64_t)trial;
+        cn_PartInfo info;
+        REQUIRE(cn_part_info(world, 1 + (cn_PartId)trial % 6, &info) == CN_OK);
+        forge_words(&random, &info);
+        REQUIRE(cn_world_save(world, &forged) == CN_OK);
+        cn_Result result = cn_world_restore(world, forged.data, forged.size);
+        CHECK(result == CN_OK || result == CN_DATA_CORRUPT);
+        accepted += result == CN_OK;
+        for (int32_t i = 0; result == CN_OK && i < 2; i++) {
+            busy_step(world);
+            // What a step leaves must pass the checks too, which no NaN does.
+            CHECK(cn_world_save(world, &forged) == CN_OK && cn_world_restore(world, forged.data, forged.size) == CN_OK);
+        }
+        REQUIRE(cn_world_restore(world, sound.data, sound.size) == CN_OK);
+    }
+    CHECK(accepted > FORGERIES / 10 && accepted < FORGERIES);
+    cn_buffer_free(&sound);
+    cn_buffer_free(&forged);
+    cn_world_destroy(world);
+    for (int32_t i = 0; i < SET_SIZE; i++) cn_shape_release(shapes[i]);
 }
 
 // The hash after a part of each kind has been made, saved, destroyed and restored, or zero if a step failed.

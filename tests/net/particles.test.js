@@ -56,3 +56,20 @@ test.each([{}, { radius: 20 }])('replication leaves particles out, and sends wha
   expect(client.bodies[1].y).toBeLessThan(0.39);
   expect(() => Object.assign(link, { owned: water.body })).toThrow('a liquid or grains');
 });
+
+test('a character that a client owns stands on grains, and a ray into the past hits them', () => {
+  const [server, client] = [makeWorld(), makeWorld()];
+  addGround(server);
+  const sand = server.grains({ spacing: 0.15 });
+  sand.fill(Shape.box(0.6, 0.15, 0.6), [0, 0.15, 0]);
+  const walker = server.character({ position: [0, 0.35, 0] });
+  const publisher = new Publisher(server);
+  const link = publisher.connect({ owned: walker });
+  const subscriber = new Subscriber(client);
+  for (let tick = 0; tick < 20; tick++) {
+    server.step(DT);
+    link.read(subscriber.read(link.write()));
+  }
+  expect([walker.ground === sand.body, client.bodies.length]).toEqual([true, 2]);
+  expect(publisher.rayCast(18, 3, 0.08, 0, -3, 0, 0).body).toBe(sand.body);
+});

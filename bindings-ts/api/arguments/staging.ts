@@ -31,7 +31,7 @@ function countIndices(values: Uint32Array, limit: number): number {
 
 /** How many triples a flat array holds, which must be from `min` to `max`. */
 export function countTriples(name: string, list: unknown, min: number, max: number, of: string): number {
-  const count = isList(list) ? list.length / 3 : 0;
+  const count = isList(list) ? list.length / 3 : Number.NaN;
   if (Number.isInteger(count) && count >= min && count <= max) return count;
   throw invalid(name, `a flat array of three numbers for each of ${min} to ${max} ${of}`, list);
 }

@@ -59,7 +59,11 @@ export class Particles extends Part {
 
   /**
    * The body that has their mass, friction and layer, and that sleeps and wakes for them. Moving or pushing it moves or
+<<<<<<< HEAD
    * pushes every particle. Casts find it where they hit a grain. It is not at their centre: see `measure`.
+=======
+   * pushes every particle. Casts at grains name it. It is not at their centre: see `measure`.
+>>>>>>> 8325ce5 (Refuse an add with no list, and test forged particles and lag-compensated rays at grains)
    */
   get body(): Body {
     return this.#handle.body(this.#handle.hostIds[0] as number);

@@ -62,6 +62,7 @@ uint32_t particles_def(Random* random, const cn_World* world, uint32_t kind, cn_
 
 uint32_t particles_arguments(Random* random, const cn_PartInfo* info, uint32_t command, cn_Position place,
                              ParticleBytes* bytes) {
+    memset(bytes, 0, sizeof *bytes);
     if (info->kind == CN_PART_EMITTER) bytes->emitter = ((const cn_Emitter*)info->data)->def;
     if (info->kind == CN_PART_DRAIN) bytes->drain = ((const cn_Drain*)info->data)->def;
     if (info->kind >= CN_PART_EMITTER) return vary(random, info->kind, place, bytes);

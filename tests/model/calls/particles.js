@@ -18,7 +18,7 @@ const CHANGES = {
 
 function addBody(world, { layer }) {
   const { shape } = world.real.bodyById(world.facts.lastIds.Body + 1);
-  const { id } = world.addBody({ ...factsOf(shape, Motion.Dynamic), deformable: true, particles: true }, { layer });
+  const { id } = world.addBody({ ...factsOf(shape, Motion.Dynamic), deformable: true }, { layer });
   return { host: id, bodies: [id] };
 }
 

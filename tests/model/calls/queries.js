@@ -10,12 +10,11 @@ function filter({ roll, scene, it }) {
   return roll.some({ mask: roll.pick([3, ~2]), sensors: true, ignore: [scene.pick(roll, 'Body', it)] });
 }
 
-/** True, false, or undefined if that depends on which child is met, or for particles on the query. */
+/** True, false, or undefined if that depends on which child is met. */
 function passes(body, given) {
   const { mask = -1, ignore = [], sensors = false } = typeof given === 'number' ? { mask: given } : given;
   const { options, shape } = body.facts;
   if (!options.enabled || ignore.includes(body) || (options.sensor && !sensors)) return false;
-  if (shape?.particles) return undefined;
   return shape?.layered && mask !== -1 ? undefined : (mask >>> options.layer) % 2 === 1;
 }
 

@@ -52,6 +52,6 @@ export class Region {
     const corner = (side: number): number[] =>
       center.map((at) => Math.min(Math.max(at + side * ENTER * radius, -FARTHEST), FARTHEST));
     const found = world.overlapBounds(corner(-1), corner(1), { sensors: true });
-    return [...found.map(({ id }) => entries.get(id) as Entry), ...disabled];
+    return [...found.flatMap(({ id }) => entries.get(id) ?? []), ...disabled];
   }
 }
