@@ -55,10 +55,13 @@ function addTank(demo: Demo): void {
     addPane(Shape.box(x, HIGH, GLASS), 0, sign * z);
     addPane(Shape.box(GLASS, HIGH, z), sign * x, 0);
     for (const end of [-x, x]) addBar([end, BED, sign * z], [end, y + GLASS, sign * z]);
-    addBar([-x, y, sign * z], [x, y, sign * z]);
-    addBar([sign * x, y, -z], [sign * x, y, z]);
+    for (const level of [BED, y]) {
+      addBar([-x, level, sign * z], [x, level, sign * z]);
+      addBar([sign * x, level, -z], [sign * x, level, z]);
+    }
     addBar([GATE.x, y, sign * z], [GATE.x, GATE.open + 0.9, sign * z]);
   }
+  addBar([GATE.x, GATE.open + 0.94, -z - GLASS], [GATE.x, GATE.open + 0.94, z + GLASS]);
   demo.mesh(toGeometry(compound(frame)), [0, 0, 0], 'glossy');
   demo.add(Shape.cylinder(0.45, 0.2), { motion, position: [2.1, BED + 0.45, 0.25], color: COLORS.stone });
 }

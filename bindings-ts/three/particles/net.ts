@@ -4,7 +4,7 @@ import { Field, SURFACE } from './field.js';
 import { withRoom } from './form.js';
 
 /** In spacings. */
-const DROP_RADIUS = 0.45;
+const DROP_RADIUS = 0.4;
 /**
  * A drop shrinks to nothing as the greatest fullness of its cell goes from one to the other, so it does not pop. A lone
  * particle gives at most 0.75³.

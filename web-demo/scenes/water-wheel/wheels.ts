@@ -7,8 +7,8 @@ export const PITCH = 0.04;
 export const RADIUS = 1.4;
 /** Half the width of a bucket. */
 export const WIDE = 0.36;
-const DRUM = 0.92;
-const BUCKETS = 12;
+const DRUM = 0.8;
+const BUCKETS = 10;
 /** From the radius, in radians. A bucket that leans back holds its water for longer. */
 const LEAN = 0.85;
 const AXLE = [0, 0, 1];
@@ -35,11 +35,11 @@ const disc = (half: number, radius: number, z: number, color: number): Part => (
 
 /** Buckets between two discs. The near disc is left out of the picture, so that the water can be seen. */
 export function addWaterWheel(demo: Demo, position: Point): Constraint {
-  const bucket = { shape: Shape.box(0.33, 0.03, WIDE), color: COLORS.wood };
+  const bucket = { shape: Shape.box(0.43, 0.03, WIDE), color: COLORS.wood };
   const seen = [
     disc(WIDE, DRUM, 0, 0xd9d4c8),
     disc(0.03, RADIUS, -WIDE - 0.03, 0xd9d4c8),
-    ...ring(BUCKETS, bucket, 1.11, { lean: -LEAN }),
+    ...ring(BUCKETS, bucket, 1.04, { lean: -LEAN }),
   ];
   const shape = compound([...seen, disc(0.03, RADIUS, WIDE + 0.03, 0)]);
   const wheel = demo.add(shape, { position, mass: 400, hidden: true });
