@@ -55,10 +55,14 @@ bool parts_begin(World* world) {
     return (world->collision_steps_left == 1 || loads_keep(world)) && parts_make_batches(world);
 }
 
+static bool may_ballast(uint32_t kind) {
+    return kind == CN_PART_FORCE || kind == CN_PART_WING || kind == CN_PART_LIQUID || kind == CN_PART_GRAINS;
+}
+
 // Plain loads come first, since the other kinds allow for those that a body has.
 static bool run_hooks(World* world, PartStage stage, bool plain_loads) {
     for (uint32_t kind = 0; kind < CN_PART_KIND_COUNT; kind++) {
-        if ((kind == CN_PART_FORCE || kind == CN_PART_ROTOR || kind == CN_PART_WING) != plain_loads) continue;
+        if ((kind == CN_PART_ROTOR || may_ballast(kind)) != plain_loads) continue;
         PartBatch batch = parts_of_kind(world, kind);
         PartHook* hook = batch.count == 0 ? NULL : part_kind(kind)->hooks[stage];
         if (hook != NULL && !hook(world, batch)) return false;
@@ -68,8 +72,9 @@ static bool run_hooks(World* world, PartStage stage, bool plain_loads) {
 
 bool parts_run_stage(World* world, PartStage stage) {
     if (stage == PARTS_AFTER_SOLVE && world->collision_steps_left > 1) loads_put_back(world);
-    bool damps = stage == PARTS_BEFORE_SOLVE &&
-                 parts_of_kind(world, CN_PART_FORCE).count + parts_of_kind(world, CN_PART_WING).count > 0;
+    bool damps = false;
+    for (uint32_t kind = 0; stage == PARTS_BEFORE_SOLVE && kind < CN_PART_KIND_COUNT; kind++)
+        damps |= may_ballast(kind) && parts_of_kind(world, kind).count > 0;
     if ((damps && !ballast_begin(world)) || !run_hooks(world, stage, true)) return false;
     if ((damps && !ballast_take_on(world)) || !run_hooks(world, stage, false)) return false;
     if (stage == PARTS_AFTER_SOLVE) validate_parts(world);

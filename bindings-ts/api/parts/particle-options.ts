@@ -24,7 +24,7 @@ export interface LiquidChanges extends ParticleChanges {
 export interface GrainsChanges extends ParticleChanges {
   /** Of a heap, with its gaps, in kg/m³. Default 1,600. */
   density?: number | undefined;
-  /** The slope of a heap, in radians from 0.17 to 0.7. Default 0.55. */
+  /** The slope of a heap, in radians from 0.35 to 0.7. Default 0.55. */
   angleOfRepose?: number | undefined;
 }
 
@@ -41,7 +41,7 @@ export interface LiquidOptions extends LiquidChanges, ParticleOptions {}
 
 /** What `world.grains` takes. */
 export interface GrainsOptions extends GrainsChanges, ParticleOptions {
-  /** Against bodies. It is combined with their material's, as a body's is. Default 4, which holds a heap on any ordinary floor. */
+  /** Against bodies. It is combined with their material's, as a body's is. Default 1.25, which holds a heap on any ordinary floor. */
   friction?: number | undefined;
 }
 

@@ -5,11 +5,17 @@
 
 #include "schema/schema.h"
 #include "world/bodies/arguments.h"
+#include "world/bodies/ballast.h"
 #include "world/bodies/bodies.h"
 
 // Grains do not turn, so only friction keeps a heap from spreading on a floor. Combined with the default floor's, this
 // holds the steepest. Test: physics/grains "heaps".
-#define GRAIN_FRICTION 4.0F
+#define GRAIN_FRICTION 1.25F
+
+// A share of the mass of the particles that press on it. A lighter body that joints, contacts or pins hold takes
+// ballast up to this, or they and the particles would throw it back and forth. Test: physics/particle-contacts "a full
+// bucket".
+#define LEAST_SHARE 0.25
 
 static const FloatRule HEAD_RULES[] = {
     FLOAT_RULE(cn_Particles, low, high, -4 * CN_MAX_SIZE, 4 * CN_MAX_SIZE),
@@ -23,7 +29,8 @@ static const FloatRule PARTICLE_RULES[] = {
     FLOAT_RULE(StoredParticle, pressure, pressure, -CN_MAX_LOAD, CN_MAX_LOAD),
 };
 
-static const FloatRule LOAD_RULES[] = {FLOAT_RULE(CarriedLoad, force, torque, -CN_MAX_LOAD, CN_MAX_LOAD)};
+static const FloatRule LOAD_RULES[] = {FLOAT_RULE(CarriedLoad, force, torque, -CN_MAX_LOAD, CN_MAX_LOAD),
+                                       FLOAT_RULE(CarriedLoad, touching, touching, 0, CN_MAX_LOAD)};
 
 static const Schema* options_schema(bool grains) {
     return grains ? &GRAINS_OPTIONS_SCHEMA : &LIQUID_OPTIONS_SCHEMA;
@@ -156,9 +163,28 @@ static bool switched(World* world, GamePart* part) {
     return body_set_options(world, slot, &options);
 }
 
+static bool ballast_bearers(World* world, PartBatch batch) {
+    for (int32_t i = 0; i < batch.count; i++) {
+        Particles particles;
+        if (!particles_of_part(world, part_in(world, batch, i), &particles) || !body_is_awake(world, particles.slot))
+            continue;
+        for (const CarriedLoad* load = particles.loads; load < particles.loads + PARTICLE_LOAD_COUNT && load->body != 0;
+             load++) {
+            int32_t slot = id_map_find(&world->bodies.ids, load->body);
+            if (slot == NONE || !body_is_dynamic(world, slot) || !body_is_awake(world, slot) ||
+                (!body_is_held(world, slot) && body_next_pin(world, slot, NULL) == NULL))
+                continue;
+            ballast_add_drag(world, slot, vec3d(0.5 * world->bodies.fits.data[slot].outer_radius, 0, 0),
+                             LEAST_SHARE * load->touching / ballast_mass_for(world, 1));
+        }
+    }
+    return true;
+}
+
 #define PARTICLES_KIND(schema)                                                                                         \
     {                                                                                                                  \
-        .create = create, .command = command, .check = check, .switched = switched, .def = {.head = &(schema)},        \
+        .create = create, .command = command, .check = check, .switched = switched,                                    \
+        .hooks = {[PARTS_BEFORE_SOLVE] = ballast_bearers}, .def = {.head = &(schema)},                                 \
         .data = {.head = &PARTICLES_SCHEMA}, .settings = {.head = &(schema)}, .set_command = CN_PARTICLES_COMMAND_SET  \
     }
 

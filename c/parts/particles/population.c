@@ -13,6 +13,7 @@
 // would be thrown apart. The holes in a settled liquid are smaller than that, but an emitter lays its own a little
 // closer. Test: physics/particle-flows "never explodes".
 #define SOLID_ROOM 0.4F
+#define GRAIN_SOLID_ROOM 0.47F
 #define OLD_ROOM 0.9F
 #define NEW_ROOM 0.8F
 
@@ -105,7 +106,8 @@ static int32_t choose_seeds(World* world, const Particles* particles, Position c
         Position position = make(context, i).position;
         Vec3 place = position_sub(position, center);
         if (!vec3_within(place, CN_PARTICLE_RANGE * spacing) || is_taken(&crowd, place) ||
-            point_is_blocked(world, particles->slot, position, SOLID_ROOM * spacing))
+            point_is_blocked(world, particles->slot, position,
+                             (particles->grains ? GRAIN_SOLID_ROOM : SOLID_ROOM) * spacing))
             continue;
         take_place(&crowd, place, NEW_ROOM * spacing);
         (*chosen)[found++] = i;

@@ -1,7 +1,6 @@
 // Which points are in a shape, and where a shape has places for particles.
 #define CN_OPTIMIZE_FOR_SIZE
 
-#include "base/hash.h"
 #include "parts/life.h"
 #include "parts/particles/particle_kinds.h"
 #include "query/nearest.h"
@@ -13,10 +12,24 @@
 // A cap on the work of filling: the places that are tried, in the shape's box.
 #define MOST_PLACES (32.0 * CN_MAX_PARTICLES)
 
-// In spacings. Grains are laid on every other point of a lattice of this pitch, 1 / ∛2, which leaves room for the
-// largest. They are shaken by up to the second each way, or they would stand in columns. Test: physics/grains "Lube".
-#define GRAIN_PITCH 0.7937F
-#define GRAIN_JITTER 0.03F
+// Grains are laid in copies of one random packing, since a lattice of them would stand like a crystal. It fills a cube
+// of this many spacings, which leaves room for the largest. Test: physics/grains "Lube".
+#define TILE_SIDE 4.14F
+
+// In thousandths of that side. They were made from random points in a cube that wraps round, by pushing apart any two
+// that were nearer than 265.
+static const uint16_t TILE[64][3] = {
+    {332, 951, 139}, {129, 99, 259},  {810, 626, 708}, {832, 953, 683}, {335, 434, 272}, {421, 308, 702},
+    {929, 655, 343}, {68, 609, 765},  {920, 797, 878}, {199, 294, 94},  {22, 688, 97},   {479, 181, 475},
+    {541, 799, 81},  {917, 193, 610}, {659, 806, 831}, {157, 316, 699}, {323, 679, 173}, {794, 31, 933},
+    {722, 77, 473},  {13, 156, 854},  {598, 453, 836}, {3, 774, 568},   {491, 445, 487}, {283, 800, 600},
+    {842, 353, 807}, {668, 664, 271}, {308, 542, 652}, {306, 76, 646},  {761, 609, 975}, {995, 468, 553},
+    {528, 899, 581}, {746, 515, 476}, {634, 314, 307}, {674, 299, 610}, {70, 442, 271},  {332, 972, 404},
+    {88, 18, 508},   {608, 85, 752},  {114, 931, 757}, {752, 794, 486}, {943, 208, 104}, {820, 463, 189},
+    {540, 54, 6},    {419, 189, 215}, {437, 694, 412}, {552, 645, 650}, {802, 836, 112}, {29, 960, 56},
+    {247, 466, 899}, {904, 946, 331}, {576, 908, 321}, {220, 794, 957}, {434, 654, 888}, {261, 97, 927},
+    {197, 281, 439}, {726, 85, 193},  {416, 910, 821}, {890, 268, 357}, {695, 288, 25},  {3, 443, 998},
+    {544, 488, 117}, {177, 621, 436}, {140, 835, 283}, {435, 295, 973}};
 
 // The nearest triangles that a vertical line through a point meets, below it and above.
 typedef struct Column {
@@ -55,8 +68,8 @@ static bool leaf_has(const Shape* shape, Vec3 point, bool solid) {
     Column column = {.point = point};
     Box line = {{point.x, -ANY_DISTANCE, point.z, 0}, {point.x, ANY_DISTANCE, point.z, 0}};
     surface_visit_box(shape, &line, cross_column, &column);
-    return (column.facing[1] == 1 && column.facing[0] != 1) ||
-           (!solid && column.facing[1] == -1 && column.facing[0] == 1);
+    return solid || shape->kind == SHAPE_HEIGHT_FIELD ? column.facing[1] == 1 && column.facing[0] != 1
+                                                      : column.facing[0] * column.facing[1] == -1;
 }
 
 static bool shape_holds(const Shape* shape, Vec3 point, LeafFilter filter, bool solid) {
@@ -89,7 +102,7 @@ bool region_has(const Region* region, Position point) {
 // A height field is solid all the way down, so the search goes up from the point.
 bool point_is_blocked(const World* world, int32_t slot, Position point, float distance) {
     Box box = box_padded(box_at(point), distance);
-    Vec3 up = vec3_neg(vec3_normalize_or(world->settings.gravity, vec3(0, 0, 0)));
+    Vec3 up = vec3_neg(vec3_normalize_or(world->settings.gravity, vec3(0, -1, 0)));
     Box column = box_swept(box, row_from_vec3(up) * CN_MAX_SIZE);
     uint32_t mask = world->layer_masks[world->bodies.records.data[slot].options.layer];
     for (int32_t motion = 0; motion < MOTION_COUNT; motion++) {
@@ -114,20 +127,22 @@ bool point_is_blocked(const World* world, int32_t slot, Position point, float di
     return false;
 }
 
+static float lattice_pitch(const Particles* particles) {
+    return particles->spacing * (particles->grains ? TILE_SIDE : 1);
+}
+
 // Gives how many places there are, but stops past `most`. It writes them unless `out` is null.
 static uint32_t list_places(const Particles* particles, const Region* region, F4 first, I4 counts, uint32_t most,
                             Position* out) {
-    float pitch = particles->spacing * (particles->grains ? GRAIN_PITCH : 1);
+    int32_t points = particles->grains ? (int32_t)(sizeof TILE / sizeof *TILE) : 1;
     uint32_t count = 0;
-    for (int32_t i = 0; i < counts[0] * counts[1] * counts[2] && count <= most; i++) {
-        I4 at = {i % counts[0], i / counts[0] / counts[2], i / counts[0] % counts[2], 0};
-        if (particles->grains && (at[0] + at[1] + at[2]) % 2 != 0) continue;
-        F4 place = first + __builtin_convertvector(at, F4) * pitch;
-        if (particles->grains) {
-            uint64_t bits = hash_word(hash_word(HASH_SEED, particles->data->made), (uint64_t)i);
-            F4 shake = {(float)(bits >> 56), (float)(bits >> 48 & 255), (float)(bits >> 40 & 255), 0};
-            place += (shake / 127.5F - 1) * (GRAIN_JITTER * particles->spacing);
-        }
+    for (int32_t i = 0; i < counts[0] * counts[1] * counts[2] * points && count <= most; i++) {
+        int32_t cell = i / points;
+        F4 at = __builtin_convertvector(
+            (I4){cell % counts[0], cell / counts[0] / counts[2], cell / counts[0] % counts[2], 0}, F4);
+        const uint16_t* point = TILE[i % points];
+        if (particles->grains) at += (F4){point[0], point[1], point[2], 0} / 1000 - 0.5F;
+        F4 place = first + at * lattice_pitch(particles);
         if (!shape_holds(region->shape, vec3_from_row(place), (LeafFilter){UINT32_MAX, true}, false)) continue;
         if (out != NULL) out[count] = position_add(region->centroid, mat3_mul(&region->rotation, vec3_from_row(place)));
         count++;
@@ -141,13 +156,12 @@ cn_Result region_list_places(World* world, const Particles* particles, const Reg
     Vec3 high;
     Mat3 identity = mat3_from_quat(QUAT_IDENTITY);
     shape_extent(region->shape, &identity, &low, &high);
-    F4 size = row_from_vec3(vec3_sub(high, low)) / particles->spacing;
-    F4 counts = f4_max(f4(1), particles->grains ? (size - 1) / GRAIN_PITCH + 1 : size + 0.5F);
-    if (!arg_holds((double)counts[0] * counts[1] * counts[2] <= MOST_PLACES, "shape",
+    float pitch = lattice_pitch(particles);
+    F4 counts = f4_max(f4(1), row_from_vec3(vec3_sub(high, low)) / pitch + (particles->grains ? 1 : 0.5F));
+    if (!arg_holds((double)counts[0] * counts[1] * counts[2] * (particles->grains ? 64 : 1) <= MOST_PLACES, "shape",
                    "is too large to fill at this spacing"))
         return CN_INVALID_ARGUMENT;
     I4 whole = __builtin_convertvector(counts, I4);
-    float pitch = particles->spacing * (particles->grains ? GRAIN_PITCH : 1);
     F4 first = 0.5F * (row_from_vec3(vec3_add(low, high)) - __builtin_convertvector(whole - 1, F4) * pitch);
     uint32_t most = particles->max_count - particles->data->count;
     uint32_t count = list_places(particles, region, first, whole, most, NULL);

@@ -19,7 +19,7 @@ const Schema LIQUID_OPTIONS_SCHEMA = {ROWS(LIQUID_OPTIONS_FIELDS), GROWING(cn_Li
 static const Field GRAINS_OPTIONS_FIELDS[] = {
     FIELD(cn_GrainsOptions, spacing, SPACING),
     FIELD(cn_GrainsOptions, density, DENSITY(1600)),
-    FIELD(cn_GrainsOptions, angle_of_repose, RANGE(0.17, 0.7), .initial = 0.55),
+    FIELD(cn_GrainsOptions, angle_of_repose, RANGE(0.35, 0.7), .initial = 0.55),
     FIELD(cn_GrainsOptions, lifetime, LIFETIME),
     FIELD(cn_GrainsOptions, max_count, MAX_COUNT),
     FIELD(cn_GrainsOptions, padding, PADDING),

@@ -77,6 +77,7 @@ typedef struct Link {
     float arm;                     // The longest of its ties.
     float pull;                    // The sum of their impulses in this sub-step, each times its arm.
     float travel;                  // The partner's, when it was last seen.
+    float touching;                // The mass of the particles that press on it.
     bool tied;
     bool bore; // It had an impulse in the last sub-step.
 } Link;

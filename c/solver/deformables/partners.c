@@ -282,10 +282,12 @@ void links_store(const Member* member) {
     float rate = 1 / cluster->bodies->h;
     for (const Link* link = member->links; link < member->links + member->link_count; link++) {
         if (link->pressed > 0) store_touch(member, link);
-        if (load == member->own.loads + room || mask_bits(link->impulse != f4(0)) == 0) continue;
+        if (load == member->own.loads + room || (mask_bits(link->impulse != f4(0)) == 0 && link->touching == 0))
+            continue;
         // Adding zero turns -0 into 0.
         *load++ = (CarriedLoad){cluster->world->bodies.records.data[link->slot].id,
                                 vec3_from_row(tamed(link->impulse * rate, CN_MAX_LOAD) + 0),
-                                vec3_from_row(tamed(link->moment * rate, CN_MAX_LOAD) + 0), 0};
+                                vec3_from_row(tamed(link->moment * rate, CN_MAX_LOAD) + 0),
+                                min_f(link->touching, CN_MAX_LOAD)};
     }
 }

@@ -7,7 +7,7 @@
 
 // In spacings: how far sound goes from one kick to the next. Much further is unstable.
 // Test: physics/liquids "a level", physics/grains "stays still".
-#define LIQUID_COURANT 0.95F
+#define LIQUID_COURANT 1.1F
 #define GRAINS_COURANT 0.42F
 
 // Shares of the time between kicks, by which forces look ahead. That damps a liquid's sound, and grains' bouncing.
@@ -17,8 +17,8 @@
 
 // The mean compression that the speed of sound is set for: of a liquid, of grains, and of grains under a body.
 // Benchmark: dam-break, grains.
-#define LIQUID_COMPRESSION 0.008F
-#define GRAINS_COMPRESSION 0.03F
+#define LIQUID_COMPRESSION 0.0075F
+#define GRAINS_COMPRESSION 0.035F
 #define BEARING_COMPRESSION 0.1F
 
 // In spacings of its own weight: the least load that it is set for. Softer particles would pass each other in a splash.
@@ -32,30 +32,43 @@
 #define SOFTENING_TIME 2.0F
 #define SPARE_STIFFNESS 0.7F
 
+// In spacings. It also falls as neighbours move this far against each other, since a flow is not shaken by that.
+// Benchmark: dam-break.
+#define SOFTENING_TRAVEL 20.0F
+
 // In spacings: how far neighbours may move against each other before their lists are made anew.
 // Benchmark: dam-break.
-#define LISTED_TRAVEL 1.5F
+#define LISTED_TRAVEL 2.0F
 
 // In metres a second: how fast a particle leaves a body that it was found in.
 // Test: physics/particle-contacts "made in".
 #define LEAVING_SPEED 1.0F
 
+// Times the factor of cohesion: the pressure that only balances that, and is left out of readings.
+// Test: physics/liquids "a drop".
+#define COHESIVE_PRESSURE 0.0537F
+
 // In metres a second: a cap that keeps every number finite.
 #define MOST_SPEED 1000.0F
 
-// In groups of four. A liquid's particle has about 32 neighbours, and a grain at most 12 that it could touch.
+// In groups of four. A liquid's particle has about 32 neighbours, and a grain about 10.
 #define LIQUID_ROOM 10
-#define GRAINS_ROOM 3
+#define GRAINS_ROOM 4
 #define MOST_ROOM 60
 
 #define EACH_CLOUD(cloud, cluster)                                                                                     \
     for (Cloud* cloud = (cluster)->clouds; cloud < (cluster)->clouds + (cluster)->cloud_count; cloud++)
 
-static int32_t dynamic_neighbors(const World* world, int32_t slot, int32_t* all) {
+static bool has_triangles(const World* world, int32_t slot) {
+    return shape_has_surface(world->bodies.shapes.data[slot]) && !body_is_deformable(world, slot);
+}
+
+static int32_t dynamic_neighbors(const World* world, int32_t slot, int32_t* all, int32_t* surfaces) {
     int32_t count = 0;
     for (int32_t edge = world->bodies.records.data[slot].first_edge; edge != NONE; edge = edge_next(world, edge)) {
         if (!pair_is_near_deformable(&world->graph.pairs.data[pair_of_edge(edge)])) continue;
         ++*all;
+        *surfaces += has_triangles(world, edge_other(world, edge));
         count += body_is_dynamic(world, edge_other(world, edge));
     }
     return count;
@@ -81,12 +94,16 @@ int32_t cloud_lay_out(Cluster* cluster, Cloud* cloud, const GamePart* part, Aren
     }
     cloud->order = arena_take(arena, count, sizeof(SortEntry));
     cloud->block_starts = arena_take(arena, count + 1, sizeof(int32_t));
+    cloud->allowances = arena_take(arena, count, sizeof(float));
     cloud->neighborhoods = arena_take(arena, cluster->cloud_count, sizeof(Neighborhood));
     cloud->planes = arena_take(arena, (int64_t)MOST_WALLS * count, sizeof(F4));
     cloud->walls = arena_take(arena, (int64_t)MOST_WALLS * count, sizeof(Wall));
     cloud->wall_counts = arena_take(arena, count, 1);
     int32_t links = 0;
-    int32_t dynamic = dynamic_neighbors(cluster->world, cloud->own.slot, &links);
+    int32_t surfaces = 0;
+    int32_t dynamic = dynamic_neighbors(cluster->world, cloud->own.slot, &links, &surfaces);
+    cloud->surfaces = arena_take(arena, surfaces, sizeof(int32_t));
+    cloud->starts = arena_take(arena, surfaces > 0 ? count : 0, sizeof(F4));
     cloud->pressing = arena_take(arena, dynamic > 0 ? count : 0, sizeof(int32_t));
     cloud->motions = arena_take(arena, links, sizeof(WallMotion));
     cloud->loads = arena_take(arena, dynamic, sizeof(WallLoad));
@@ -127,14 +144,17 @@ static float allowed_compression(const Cloud* cloud) {
     return cloud->grains ? GRAINS_COMPRESSION : LIQUID_COMPRESSION;
 }
 
-// c² = g × depth / compression. A set that has no speed yet takes half its height for the mean depth.
+// c² = g × depth / compression. A set that has no speed yet takes half its height for the mean depth, or less
+// where friction bears some of the weight.
 static float least_sound_speed(const Cloud* cloud) {
     const World* world = cloud->cluster->world;
     const cn_Particles* data = cloud->own.data;
     float load = USUAL_GRAVITY * speed_unit(world) * LEAST_LOAD * cloud->spacing;
     if (data->sound_speed == 0)
-        load = max_f(load, 0.5F * vec3_dot(vec3_abs(world->settings.gravity), vec3_sub(data->high, data->low)));
-    return sqrtf(load / allowed_compression(cloud));
+        load = max_f(load, (cloud->grains ? 0.3F : 0.5F) *
+                               vec3_dot(vec3_abs(world->settings.gravity), vec3_sub(data->high, data->low)));
+    return sqrtf(
+        max_f(load / allowed_compression(cloud), cloud->grains ? 0 : liquid_cohesion(cloud) / cloud->own.density));
 }
 
 void clouds_prepare(Cluster* cluster) {
@@ -144,6 +164,7 @@ void clouds_prepare(Cluster* cluster) {
         Position center = world->bodies.placements.data[cloud->own.slot].center;
         cloud->offset = row_from_vec3(position_sub(center, cluster->origin));
         cloud->friction = cloud->grains ? grains_friction(data->grains.angle_of_repose) : 0;
+        cloud->wall_viscosity = cloud->grains ? 0 : liquid_wall_viscosity(cloud);
         data->sound_speed = min_f(max_f(data->sound_speed, least_sound_speed(cloud)), CN_MAX_RATE);
         for (Neighborhood* near = cloud->neighborhoods; near < cloud->neighborhoods + cloud->neighborhood_count; near++)
             near->offset =
@@ -156,6 +177,9 @@ void clouds_prepare(Cluster* cluster) {
         while (cloud->dynamic_count < member->link_count &&
                body_is_dynamic(world, member->links[cloud->dynamic_count].slot))
             cloud->dynamic_count++;
+        for (int32_t i = 0; i < member->link_count; i++) {
+            if (has_triangles(world, member->links[i].slot)) cloud->surfaces[cloud->surface_count++] = i;
+        }
         cluster->anchored = true;
     }
 }
@@ -201,13 +225,16 @@ static void store_particles(void* context, int32_t begin, int32_t end) {
     const Cloud* cloud = context;
     F4 fastest = f4(min_f(MOST_SPEED * speed_unit(cloud->cluster->world), CN_MAX_RATE));
     F4 farthest = f4(2 * CN_PARTICLE_RANGE * cloud->spacing);
-    float modulus = cloud->grains ? 0 : cloud->own.density * cloud->stiffness;
+    float modulus = cloud->own.density * cloud->stiffness;
+    float cohesion = cloud->grains ? 0 : COHESIVE_PRESSURE * liquid_cohesion(cloud);
     for (int32_t i = begin; i < end; i++) {
         StoredParticle* particle = particle_at(&cloud->own, cloud->order[i].value);
+        // A wall takes no part in the push along it, so a particle beside one needs more pressure than the liquid has.
+        float pressure = cloud->grains ? 0 : modulus * cloud->compression[i] * cloud->fullness[i] - cohesion;
         // Adding zero turns -0 into 0.
         particle->position = vec3_from_row(f4_clamp(f4_finite(cloud->at[i]), -farthest, farthest) + 0);
         particle->velocity = vec3_from_row(f4_clamp(f4_finite(cloud->velocity[i]), -fastest, fastest) + 0);
-        particle->pressure = f4_clamp(f4_finite(f4(modulus * cloud->compression[i])), f4(0), f4(CN_MAX_LOAD))[0] + 0;
+        particle->pressure = f4_clamp(f4_finite(f4(pressure)), f4(0), f4(CN_MAX_LOAD))[0] + 0;
         if (cloud->grains) grains_store_springs(cloud, i);
     }
 }
@@ -354,7 +381,9 @@ void clouds_move(Cluster* cluster) {
         if (cloud->touches != NULL) sheets_solve(cloud);
         loads_hold_off(cloud);
         cloud_run(cloud, drift, cloud->count, 2 * PARTICLE_GRAIN);
-        if (cluster->step == cluster->steps) walls_note_poses(cloud, false);
+        if (cluster->step < cluster->steps) continue;
+        walls_note_poses(cloud, false);
+        crossings_undo(cloud);
     }
 }
 
@@ -366,7 +395,8 @@ static void follow_load(const Cloud* cloud) {
     float wanted = sqrtf(cloud->stiffness * share);
     float speed = data->sound_speed;
     if (wanted > speed) speed += (wanted - speed) * (dt / (dt + STIFFENING_TIME));
-    if (wanted < SPARE_STIFFNESS * speed) speed -= (speed - wanted) * (dt / (dt + SOFTENING_TIME));
+    float softening = dt * (1 / SOFTENING_TIME + data->closing / (SOFTENING_TRAVEL * cloud->spacing));
+    if (wanted < SPARE_STIFFNESS * speed) speed -= (speed - wanted) * (softening / (1 + softening));
     data->sound_speed = clamp_f(max_f(speed, data->closing), 0, CN_MAX_RATE);
 }
 

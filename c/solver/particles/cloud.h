@@ -8,10 +8,11 @@
 //   neighbors   sorts them, and lists those near each
 //   liquid      pressure and viscosity        grains    contacts with friction
 //   walls       finds the planes of bodies    loads     gives dynamic bodies their forces
-//   sheets      contacts with cloth and soft bodies
+//   sheets      contacts with cloth and soft bodies    crossings  puts back what has passed through a triangle
 #pragma once
 
 #include "solver/deformables/stages.h"
+#include "world/graph/colliders.h"
 #include "world/particles/particles.h"
 
 // In spacings: the side of a cell, which is also how far a liquid's particles feel each other.
@@ -25,8 +26,8 @@
 #define PARTICLE_GRAIN 256
 #define BLOCK_GRAIN 32
 
-// The planes that one particle keeps: enough for the bottom of a funnel.
-#define MOST_WALLS 4
+// The planes that one particle keeps: enough for the corner of a tank.
+#define MOST_WALLS 3
 
 // In spacings. Forces keep a particle about half a spacing from a wall, and nothing takes it nearer than this.
 // Test: physics/particle-contacts "does not leak".
@@ -34,7 +35,7 @@
 
 // In spacings: the mean diameter of a grain, at which a heap takes a cube of the spacing for each.
 // Test: physics/grains "keeps its volume".
-#define GRAIN_DIAMETER 1.035F
+#define GRAIN_DIAMETER 1.06F
 
 // The particles of one cloud that are near each of another's, or of its own.
 typedef struct Neighborhood {
@@ -54,9 +55,13 @@ typedef struct WallMotion {
     F4 shift, turn;           // Since, as forces see it.
     F4 slip, slip_turn;       // Since the last kick.
     F4 last_shift, last_turn; // Its partner's, after that kick.
+    F4 rest, rest_spin;       // What each particle with a wall of it takes, so that momentum is kept.
     Box box;                  // Around where it will be in this sub-step, with the distance at which it is felt.
+    Pose carry; // Takes a point that is fixed to it from where it was seen before to where it was seen last.
     Quat seen_rotation;
+    bool moves;
     float friction; // With a deformable.
+    float lead;     // In seconds: how far ahead forces take it and its particles.
 } WallMotion;
 
 // What a dynamic body's walls add up to in a kick: a force and a torque, and how they change as the body moves.
@@ -65,6 +70,9 @@ typedef struct WallLoad {
     Pose pushing, coupling, turning;
     float pressed; // The sum of the forces along the normals, of this many walls.
     int32_t count;
+    int32_t walls; // With those that do not press.
+    F4 arms;       // The sum of their arms, and of the outer products of those.
+    Pose spread;
 } WallLoad;
 
 typedef struct Wall {
@@ -90,7 +98,7 @@ typedef struct Cloud {
     // These have a spare particle after the last, which is far from all. A grain's radius is the fourth lane of `at`.
     F4 *at, *velocity;
     F4* ahead; // Where forces are taken.
-    F4* spare; // A liquid's `ahead` with its pressure, or new velocities.
+    F4* spare; // A liquid's `ahead` with its pressure, or new velocities. For a search, where each bucket starts.
     float* compression;
     float* fullness; // Of a liquid: the share of a particle's surroundings that its neighbours fill.
     uint32_t* tags;  // Of grains, by which their springs know each other.
@@ -98,7 +106,9 @@ typedef struct Cloud {
 
     SortEntry* order;         // Each one's cell, and its index in the part.
     I4 first_cell, last_cell; // The second is from the first.
+    int32_t bucket_shift;     // A *bucket* is the cells whose keys differ only in this many low bits.
     int32_t* block_starts;
+    float* allowances;           // By block: how much further it may move before its walls must be found anew.
     Neighborhood* neighborhoods; // The first is of its own particles.
 
     F4* planes; // MOST_WALLS for each particle: a normal, and how far along it the wall is.
@@ -107,19 +117,22 @@ typedef struct Cloud {
     int32_t* pressing;   // The particles that have a dynamic wall.
     WallMotion* motions; // By link.
     WallLoad* loads;
-    Touch* touches; // Null unless it may meet a deformable.
+    int32_t* surfaces; // The links to bodies that have triangles.
+    F4* starts;        // If there are any: where each particle began this sub-step.
+    Touch* touches;    // Null unless it may meet a deformable.
 
-    int32_t count, block_count, neighborhood_count, pressing_count;
+    int32_t count, block_count, neighborhood_count, pressing_count, surface_count;
     int32_t dynamic_count; // Its first links, which lead to dynamic bodies.
     float spacing, mass;
-    float stiffness; // The square of the speed of sound in use.
-    float friction;  // Between its grains.
-    float interval;  // From one kick to the next.
-    float lead;      // In seconds: how far ahead forces are taken, which damps sound.
-    float since;     // From when the walls were found to the end of this micro-step.
-    float leaving;   // How far a particle may have left a body in that time.
-    float owed;      // The time for which viscosity has not yet acted.
-    float bearing;   // The mean overlap of grains with dynamic bodies.
+    float stiffness;      // The square of the speed of sound in use.
+    float friction;       // Between its grains.
+    float wall_viscosity; // Of a liquid: its kinematic one over half a spacing.
+    float interval;       // From one kick to the next.
+    float lead;           // In seconds: how far ahead forces are taken, which damps sound.
+    float since;          // From when the walls were found to the end of this micro-step.
+    float leaving;        // How far a particle may have left a body in that time.
+    float owed;           // The time for which viscosity has not yet acted.
+    float bearing;        // The mean overlap of grains with dynamic bodies.
     bool grains;
 } Cloud;
 
@@ -143,7 +156,15 @@ INLINE F4 wide3_total(Wide3 sums) {
 
 // How far a point is from a wall that has moved by a shift and a turn.
 INLINE float wall_distance(F4 plane, const WallMotion* motion, F4 shift, F4 turn, F4 point) {
-    return row_dot(plane, (point - shift - row_cross(turn, point - motion->center)) * XYZ) - plane[3];
+    if (motion->moves) point -= shift + row_cross(turn, point - motion->center);
+    return row_dot(plane, point * XYZ) - plane[3];
+}
+
+// The same for a particle, as forces see it.
+INLINE float wall_distance_ahead(const Cloud* cloud, int32_t i, int32_t wall) {
+    const WallMotion* motion = &cloud->motions[cloud->walls[wall].link];
+    return wall_distance(cloud->planes[wall], motion, motion->shift, motion->turn,
+                         cloud->at[i] + cloud->velocity[i] * motion->lead);
 }
 
 // How much too near to a wall a place is, at the end of this micro-step.
@@ -152,6 +173,20 @@ INLINE float wall_depth(const Cloud* cloud, int32_t wall, const Partner* partner
     return min_f(cloud->walls[wall].least + cloud->leaving, HARD_RADIUS * cloud->spacing) -
            wall_distance(cloud->planes[wall], motion, partner->shift - motion->seen_shift,
                          partner->turn - motion->seen_turn, place);
+}
+
+// How far a particle has slid along a wall since the last kick.
+INLINE F4 wall_slip(const Cloud* cloud, int32_t i, int32_t wall) {
+    const WallMotion* motion = &cloud->motions[cloud->walls[wall].link];
+    F4 normal = cloud->planes[wall] * XYZ;
+    F4 slip = cloud->velocity[i] * cloud->interval;
+    if (motion->moves) slip -= (motion->slip + row_cross(motion->slip_turn, cloud->at[i] - motion->center)) * XYZ;
+    return slip - normal * row_dot(normal, slip);
+}
+
+INLINE F4 wall_rest(const Cloud* cloud, int32_t i, int32_t wall) {
+    const WallMotion* motion = &cloud->motions[cloud->walls[wall].link];
+    return motion->moves ? (motion->rest + row_cross(motion->rest_spin, cloud->at[i] - motion->center)) * XYZ : f4(0);
 }
 
 // What a wall does to a particle in a kick, for a unit of its mass: an acceleration, and how that grows with a move of
@@ -177,7 +212,11 @@ void cloud_list_neighbors(Cloud* cloud); // Once every cloud has those places in
 // walls.c
 void walls_note_poses(Cloud* cloud, bool before); // Of the partners, before this micro-step or after it.
 void walls_find(Cloud* cloud);
+Collider walls_collider(const Cloud* cloud, int32_t link);           // As it was last seen, from its centre of mass.
 Box cloud_swept_box(const Cloud* cloud, int32_t first, int32_t end); // Of the paths of some particles in a sub-step.
+
+// crossings.c
+void crossings_undo(Cloud* cloud);
 
 // loads.c
 void loads_aim(Cloud* cloud); // Sets the motions for a kick.
@@ -192,6 +231,8 @@ void liquid_add_pressures(const Cloud* cloud, const Neighborhood* neighborhood, 
                           int32_t end);
 void liquid_press_again(Cloud* cloud, int32_t i); // After its walls have moved.
 float liquid_smoothing_rate(const Cloud* cloud);  // The passes a second that its viscosity needs, at a share of 1.
+float liquid_cohesion(const Cloud* cloud);        // The factor on the pull between its particles.
+float liquid_wall_viscosity(const Cloud* cloud);
 WallForce liquid_wall_force(const Cloud* cloud, int32_t i, int32_t wall);
 
 // grains.c

@@ -8,21 +8,21 @@
 
 // A share of the mean by which sizes differ either way. Grains that were all alike would set into a crystal.
 // Test: physics/grains "heaps".
-#define SIZE_SPREAD 0.08F
+#define SIZE_SPREAD 0.05F
 
 // The stiffness across a contact, over that along it.
 // Test: physics/grains "stays still".
 #define SHEAR_SHARE 0.4F
 
 // A stored spring is a tag, and three signed numbers that go up to this many spacings.
-#define TAG_BITS 22
-#define SPRING_BITS 14
+#define TAG_BITS 16
+#define SPRING_BITS 16
 #define LONGEST_SPRING 0.25F
 #define SPRING_STEPS ((1 << (SPRING_BITS - 1)) - 1)
 
 // Friction between grains, and the angle at which they were measured to heap with it.
 // Test: physics/grains "heaps".
-static const float REPOSES[][2] = {{0.02F, 0.15F}, {0.1F, 0.33F}, {0.2F, 0.46F}, {0.35F, 0.58F}, {0.8F, 0.72F}};
+static const float REPOSES[][2] = {{0.05F, 0.35F}, {0.1F, 0.45F}, {0.145F, 0.535F}, {0.2F, 0.607F}, {0.31F, 0.715F}};
 
 float grains_friction(float angle_of_repose) {
     size_t k = 1;
@@ -35,11 +35,12 @@ INLINE StoredGrain* grain_at(const Cloud* cloud, int32_t i) {
     return (StoredGrain*)particle_at(&cloud->own, cloud->order[i].value);
 }
 
-// Rounding is the same either side of zero, so the two copies of a spring stay opposite.
-INLINE uint64_t pack_spring(F4 spring, float spacing) {
+// Rounding is the same either side of zero, so the two copies of a spring stay opposite. It goes up from a `dither`
+// that varies from step to step, or a slow enough slip would never add to the spring.
+INLINE uint64_t pack_spring(F4 spring, float spacing, float dither) {
     F4 scaled =
         f4_clamp(f4_finite(spring * (SPRING_STEPS / (LONGEST_SPRING * spacing))), f4(-SPRING_STEPS), f4(SPRING_STEPS));
-    I4 steps = __builtin_convertvector(scaled + f4_flip_sign(f4(0.5F), scaled), I4) & ((1 << SPRING_BITS) - 1);
+    I4 steps = __builtin_convertvector(scaled + f4_flip_sign(f4(dither), scaled), I4) & ((1 << SPRING_BITS) - 1);
     return (uint64_t)steps[0] << TAG_BITS | (uint64_t)steps[1] << (TAG_BITS + SPRING_BITS) |
            (uint64_t)steps[2] << (TAG_BITS + 2 * SPRING_BITS);
 }
@@ -81,7 +82,8 @@ void grains_take_springs(const Cloud* cloud, int32_t i) {
 
 void grains_store_springs(const Cloud* cloud, int32_t i) {
     StoredGrain* grain = grain_at(cloud, i);
-    grain->wall_spring = pack_spring(cloud->wall_springs[i], cloud->spacing);
+    float dither = (float)((uint32_t)cloud->cluster->world->tick * 157 % 256) / 256;
+    grain->wall_spring = pack_spring(cloud->wall_springs[i], cloud->spacing, dither);
     memset(grain->springs, 0, sizeof grain->springs);
     int32_t count = 0;
     for (const Neighborhood* near = cloud->neighborhoods; near < cloud->neighborhoods + cloud->neighborhood_count;
@@ -93,7 +95,7 @@ void grains_store_springs(const Cloud* cloud, int32_t i) {
             for (uint32_t lanes = mask_bits(wide3_dot(springs, springs) > f4(0)); lanes != 0 && count < GRAIN_SPRINGS;
                  lanes &= lanes - 1) {
                 int32_t lane = __builtin_ctz(lanes);
-                grain->springs[count++] = pack_spring(fields.row[lane], near->spacing) |
+                grain->springs[count++] = pack_spring(fields.row[lane], near->spacing, dither) |
                                           near->source->tags[((const int32_t*)&near->lists[group])[lane]];
             }
         }
@@ -107,17 +109,14 @@ INLINE float contact_stiffness(const Cloud* cloud) {
 
 // Only the first wall, which is the nearest, has friction. `spring` gets what that leaves of its shear.
 WallForce grains_wall_force(const Cloud* cloud, int32_t i, int32_t wall, F4* spring) {
-    const WallMotion* motion = &cloud->motions[cloud->walls[wall].link];
     float radius = cloud->at[i][3];
-    float overlap = radius - wall_distance(cloud->planes[wall], motion, motion->shift, motion->turn, cloud->ahead[i]);
+    float overlap = radius - wall_distance_ahead(cloud, i, wall);
     if (!(overlap > 0 && cloud->walls[wall].least > 0)) return (WallForce){0};
     overlap = min_f(overlap, radius);
     F4 normal = cloud->planes[wall] * XYZ;
     float stiffness = contact_stiffness(cloud) / cloud->mass;
     if (wall != MOST_WALLS * i) return (WallForce){normal * (stiffness * overlap), stiffness, 0};
-    F4 slip = cloud->velocity[i] * cloud->interval - motion->slip -
-              row_cross(motion->slip_turn, cloud->at[i] - motion->center) * XYZ;
-    slip -= normal * row_dot(normal, slip);
+    F4 slip = wall_slip(cloud, i, wall);
     F4 shear = cloud->wall_springs[i] - normal * row_dot(normal, cloud->wall_springs[i]) + slip;
     F4 pull = shear + slip * (cloud->lead / cloud->interval);
     float kept = min_f(1, cloud->walls[wall].grip * overlap / (SHEAR_SHARE * row_length(pull) + FLT_MIN));
@@ -175,7 +174,7 @@ void grains_push(void* context, int32_t begin, int32_t end) {
         F4 acceleration = cloud->member->acceleration;
         F4 spring = f4(0);
         for (int32_t k = MOST_WALLS * i; k < MOST_WALLS * i + cloud->wall_counts[i]; k++)
-            acceleration += grains_wall_force(cloud, i, k, &spring).acceleration;
+            acceleration += grains_wall_force(cloud, i, k, &spring).acceleration + wall_rest(cloud, i, k);
         cloud->wall_springs[i] = spring;
         cloud->spare[i] = cloud->velocity[i] + acceleration * cloud->interval;
         cloud->compression[i] = 0;

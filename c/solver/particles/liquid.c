@@ -1,73 +1,86 @@
-// A liquid, by weakly compressible smoothed particle hydrodynamics (Monaghan, 1994), with Wendland's kernel:
-//     W = 21 (1 - q)⁴ (1 + 4 q) / 2 π H³,  q = r / H
+// A liquid, by weakly compressible smoothed particle hydrodynamics (Monaghan, 1994), with the cubic spline:
+//     W = 16 ((1 - q)³ - 4 (1/2 - q)₊³) / π H³,  q = r / H
+// With so few neighbours, pressure makes a liquid a little stiff in shear. Wendland's kernel does so twice as much.
 // Particles sum volumes and not masses, so two liquids keep a sharp boundary (Solenthaler and Pajarola, 2008). A grain
 // counts for its volume, and has no pressure of its own. A wall counts for the particle's layer, mirrored in it.
 //
-// Pressure may fall a little below zero. Only particles at the surface lack neighbours, so that is surface tension.
+// Pressure is never negative. Surface tension is a pull between particles of one liquid, which is a push at under a
+// spacing (Tartakovsky and Meakin, 2005).
 #define CN_OPTIMIZE_FOR_SPEED
 
 #include "solver/particles/cloud.h"
 #include "world/tolerances.h"
 
-// The sum of W times the volume, in a liquid that has settled with a cube of the spacing for each particle.
+// Eight times what one layer of a lattice gives the next.
 // Test: physics/liquids "a level".
-#define REST_SUM 1.034F
+#define LAYER_SHARE 1.197F
+
+// A wall counts as stiff from this far short of pressing, since the body's move may close that.
+// Test: physics/particle-contacts "a full bucket".
+#define NEARLY_PRESSED 0.03F
 
 // Pressure rises no further past this. What has been crushed together would otherwise be shot apart.
 // Test: physics/particle-contacts "made in".
-#define MOST_COMPRESSION 0.15F
+#define MOST_COMPRESSION 0.08F
 
-// Surface tension, over the spacing times the greatest suction.
+// Surface tension, over the spacing times the pull's factor, which is a pressure.
 // Test: physics/liquids "a puddle".
-#define TENSION_SHARE 0.1F
+#define TENSION_SHARE 0.0156F
 
 // Times s √(g s): the least kinematic viscosity. With less, particles would jostle for ever.
 // Test: physics/liquids "sleeps".
 #define LEAST_VISCOSITY 0.04F
 
+// The share of that which acts at walls. With none, it would swirl in a cup for minutes.
+// Test: physics/particle-contacts "a full bucket".
+#define WALL_SHARE 0.2F
+
 // In spacings squared: a sixth of the kernel's mean square radius. Evening out velocities by a share β in a time T is a
 // kinematic viscosity of β times this over T.
-#define KERNEL_SPREAD 0.133F
+#define KERNEL_SPREAD 0.15F
 
 // The drag of a wall on what flows along it, over ρ u².
 // Test: physics/liquids "Martin and Moyce".
 #define WALL_DRAG 0.005F
 
-// The factor on (1 - q)⁴ (1 + 4 q) that gives a source's share of a particle's fullness.
-INLINE float kernel_scale(const Neighborhood* near) {
-    float ratio = near->source->spacing / (CELL_SPACINGS * near->spacing);
-    return ratio * ratio * ratio * (float)(21 / (2 * PI * REST_SUM));
+INLINE F4 kernel(F4 q) {
+    F4 outer = f4_max(1 - q, f4(0));
+    F4 inner = f4_max(0.5F - q, f4(0));
+    return outer * outer * outer - 4 * inner * (inner * inner);
 }
 
-// A layer at a distance of 2 d gives λ = 3/4 (1 - q)⁵ (1 + 5 q + 8 q²), with q = d / s.
+// The factor on that which gives a source's share of a particle's fullness.
+INLINE float kernel_scale(const Neighborhood* near) {
+    float ratio = near->source->spacing / (CELL_SPACINGS * near->spacing);
+    return ratio * ratio * ratio * (float)(16 / PI);
+}
+
+// A layer at a distance of 2 d gives about λ = 6/5 (1 - q)³, with q = d / s. That is exact for a lattice, at a half.
 INLINE float layer_fullness(float q) {
-    float t = 1 - q;
-    return t * t * t * t * t * (1 + q * (5 + 8 * q)) * (0.75F / REST_SUM);
+    return LAYER_SHARE * (1 - q) * (1 - q) * (1 - q);
 }
 
 INLINE float layer_slope(float q) {
-    float t = 1 - q;
-    return t * t * t * t * q * (1 + 4 * q) * (10.5F / REST_SUM);
+    return 3 * LAYER_SHARE * (1 - q) * (1 - q);
 }
 
 // In spacings, and at most 1. A particle that is inside a body feels nothing of it, and only leaves.
 INLINE float wall_nearness(const Cloud* cloud, int32_t i, int32_t wall) {
-    const WallMotion* motion = &cloud->motions[cloud->walls[wall].link];
-    float q = wall_distance(cloud->planes[wall], motion, motion->shift, motion->turn, cloud->ahead[i]) / cloud->spacing;
+    float q = wall_distance_ahead(cloud, i, wall) / cloud->spacing;
     return cloud->walls[wall].least > 0 ? clamp_f(q, HARD_RADIUS, 1) : 1;
 }
 
 // `fullness` is what its neighbours give.
-INLINE void set_pressure(const Cloud* cloud, int32_t i, float fullness, float modulus, float suction) {
+INLINE void set_pressure(const Cloud* cloud, int32_t i, float fullness, float modulus) {
     for (int32_t k = MOST_WALLS * i; k < MOST_WALLS * i + cloud->wall_counts[i]; k++)
         fullness += cloud->walls[k].grip * layer_fullness(wall_nearness(cloud, i, k));
     cloud->compression[i] = fullness - 1;
     F4 pressed = cloud->ahead[i];
-    pressed[3] = max_f(modulus * min_f(fullness - 1, MOST_COMPRESSION), -suction);
+    pressed[3] = modulus * clamp_f(fullness - 1, 0, MOST_COMPRESSION);
     cloud->spare[i] = pressed;
 }
 
-INLINE float greatest_suction(const Cloud* cloud) {
+float liquid_cohesion(const Cloud* cloud) {
     return cloud->own.data->liquid.surface_tension / (TENSION_SHARE * cloud->spacing);
 }
 
@@ -83,33 +96,30 @@ void liquid_press(void* context, int32_t begin, int32_t end) {
             const I4* group = &near.lists[(size_t)i * (size_t)near.room];
             F4 sum = f4(0);
             for (const I4* last = group + near.groups[i]; group < last; group++) {
-                F4 q = wide3_length(wide3_sub(own, wide3_from(gather_rows(places, group)))) * inverse;
-                F4 t = f4_max(1 - q, f4(0));
-                t *= t;
-                sum += t * t * (1 + 4 * q);
+                sum += kernel(wide3_length(wide3_sub(own, wide3_from(gather_rows(places, group)))) * inverse);
             }
             cloud->fullness[i] = (k == 0 ? 0 : cloud->fullness[i]) + f4_sum(sum) * scale;
         }
     }
     float modulus = cloud->own.density * cloud->stiffness;
-    float suction = greatest_suction(cloud);
-    for (int32_t i = begin; i < end; i++) set_pressure(cloud, i, cloud->fullness[i], modulus, suction);
+    for (int32_t i = begin; i < end; i++) set_pressure(cloud, i, cloud->fullness[i], modulus);
 }
 
 void liquid_press_again(Cloud* cloud, int32_t i) {
-    set_pressure(cloud, i, cloud->fullness[i], cloud->own.density * cloud->stiffness, greatest_suction(cloud));
+    set_pressure(cloud, i, cloud->fullness[i], cloud->own.density * cloud->stiffness);
 }
 
-// a = Σ V (p₀ + p₁) 20 (1 - q)³ r / ρ H², in the kernel's scale.
+// a = Σ V (p₀ + p₁) 3 ((1 - q)² - (1 - 2 q)₊²) r / ρ q H², in the kernel's scale. The pull is (1 - q)² (q - 1/2).
 void liquid_add_pressures(const Cloud* cloud, const Neighborhood* neighborhood, F4* velocities, int32_t begin,
                           int32_t end) {
     const Neighborhood near = *neighborhood;
     const F4* places = near.source->grains ? near.source->ahead : near.source->spare;
     const F4* own_places = cloud->grains ? cloud->ahead : cloud->spare;
     Mask presses = i4(near.source->grains ? 0 : -1);
+    F4 cohesion = f4(near.source == cloud ? min_f(liquid_cohesion(cloud), cloud->own.density * cloud->stiffness) : 0);
     float support = CELL_SPACINGS * near.spacing;
     F4 inverse = f4(1 / support);
-    float scale = 20 * kernel_scale(&near) * cloud->interval / (cloud->own.density * support * support);
+    float scale = 3 * kernel_scale(&near) * cloud->interval / (cloud->own.density * support * support);
     for (int32_t i = begin; i < end; i++) {
         Wide3 own = wide3_of_row(own_places[i] + near.offset);
         F4 pressure = f4(cloud->grains ? 0 : own_places[i][3]);
@@ -118,31 +128,30 @@ void liquid_add_pressures(const Cloud* cloud, const Neighborhood* neighborhood, 
         for (const I4* last = group + near.groups[i]; group < last; group++) {
             F4x4 other = gather_rows(places, group);
             Wide3 apart = wide3_sub(own, wide3_from(other));
-            F4 t = f4_max(1 - wide3_length(apart) * inverse, f4(0));
-            sum = wide3_add_scaled(sum, apart, t * t * (t * (pressure + f4_keep(presses, other.row[3]))));
+            F4 q = wide3_length(apart) * inverse + 1e-9F;
+            F4 outer = f4_max(1 - q, f4(0));
+            F4 inner = f4_max(1 - 2 * q, f4(0));
+            F4 pressures = pressure + f4_keep(presses, other.row[3]);
+            sum = wide3_add_scaled(
+                sum, apart, (outer * outer * (pressures + cohesion * (0.5F - q)) - inner * inner * pressures) / q);
         }
         velocities[i] += wide3_total(sum) * scale;
     }
 }
 
-// The wall's drag is that of a layer at rest on it, ν u / (s / 2), and of turbulence. It is taken implicitly.
+// The wall's drag is that of a layer at rest on it, ν u / (s / 2), and of turbulence. It does no more than stop it.
 WallForce liquid_wall_force(const Cloud* cloud, int32_t i, int32_t wall) {
     float q = wall_nearness(cloud, i, wall);
     if (q == 1) return (WallForce){0};
-    const WallMotion* motion = &cloud->motions[cloud->walls[wall].link];
     F4 normal = cloud->planes[wall] * XYZ;
     float share = cloud->walls[wall].grip;
     float slope = share * layer_slope(q) / cloud->spacing;
     float rate = 1 / cloud->interval;
-    F4 slip = cloud->velocity[i] -
-              (motion->slip + row_cross(motion->slip_turn, cloud->at[i] - motion->center)) * (XYZ * rate);
-    slip -= normal * row_dot(normal, slip);
-    float viscosity = cloud->own.data->liquid.viscosity / cloud->own.density;
-    float drag = (2 * viscosity / cloud->spacing + WALL_DRAG * row_length(slip)) / cloud->spacing * share *
-                 min_f(layer_fullness(q) / layer_fullness(0.5F), 2);
-    drag /= 1 + drag * cloud->interval;
+    F4 slip = wall_slip(cloud, i, wall) * rate;
+    float drag = (cloud->wall_viscosity + WALL_DRAG * row_length(slip)) * share * (2 * (1 - q) / cloud->spacing);
+    drag = min_f(drag, rate);
     return (WallForce){normal * (cloud->spare[i][3] / cloud->own.density * slope) - slip * drag,
-                       cloud->compression[i] > 0 ? cloud->stiffness * slope * slope : 0, drag * rate};
+                       cloud->compression[i] > -NEARLY_PRESSED ? cloud->stiffness * slope * slope : 0, drag * rate};
 }
 
 void liquid_push(void* context, int32_t begin, int32_t end) {
@@ -150,17 +159,25 @@ void liquid_push(void* context, int32_t begin, int32_t end) {
     for (int32_t i = begin; i < end; i++) {
         F4 acceleration = cloud->member->acceleration;
         for (int32_t k = MOST_WALLS * i; k < MOST_WALLS * i + cloud->wall_counts[i]; k++)
-            acceleration += liquid_wall_force(cloud, i, k).acceleration;
+            acceleration += liquid_wall_force(cloud, i, k).acceleration + wall_rest(cloud, i, k);
         cloud->velocity[i] += acceleration * cloud->interval;
     }
     for (int32_t k = 0; k < cloud->neighborhood_count; k++)
         liquid_add_pressures(cloud, &cloud->neighborhoods[k], cloud->velocity, begin, end);
 }
 
+static float least_viscosity(const Cloud* cloud) {
+    return LEAST_VISCOSITY * cloud->spacing * sqrtf(USUAL_GRAVITY * speed_unit(cloud->cluster->world) * cloud->spacing);
+}
+
 float liquid_smoothing_rate(const Cloud* cloud) {
-    float spacing = cloud->spacing;
-    float least = LEAST_VISCOSITY * spacing * sqrtf(USUAL_GRAVITY * speed_unit(cloud->cluster->world) * spacing);
-    return max_f(cloud->own.data->liquid.viscosity / cloud->own.density, least) / (KERNEL_SPREAD * spacing * spacing);
+    return max_f(cloud->own.data->liquid.viscosity / cloud->own.density, least_viscosity(cloud)) /
+           (KERNEL_SPREAD * cloud->spacing * cloud->spacing);
+}
+
+float liquid_wall_viscosity(const Cloud* cloud) {
+    return max_f(cloud->own.data->liquid.viscosity / cloud->own.density, WALL_SHARE * least_viscosity(cloud)) * 2 /
+           cloud->spacing;
 }
 
 // Both of two clouds work out the same exchange of momentum, which the lighter can bear.
@@ -187,10 +204,7 @@ void liquid_smooth(void* context, int32_t begin, int32_t end) {
             const I4* group = &near.lists[(size_t)i * (size_t)near.room];
             F4 sum = f4(0);
             for (const I4* last = group + near.groups[i]; group < last; group++) {
-                F4 q = wide3_length(wide3_sub(own, wide3_from(gather_rows(places, group)))) * inverse;
-                F4 t = f4_max(1 - q, f4(0));
-                t *= t;
-                F4 weights = t * t * (1 + 4 * q);
+                F4 weights = kernel(wide3_length(wide3_sub(own, wide3_from(gather_rows(places, group)))) * inverse);
                 const int32_t* indices = (const int32_t*)group;
                 UNROLLED
                 for (int32_t lane = 0; lane < LANES; lane++)

@@ -1,13 +1,15 @@
 // Gives dynamic bodies the forces of their walls. A body may be far lighter than the particles on it, and would then be
 // thrown back and forth. So its move is solved for first, with the stiffness of all its walls, and the forces are taken
-// where it ends. Dynamic bodies have the first links.
+// where it ends. They are not quite linear. The body gets what was solved for, and its particles share what is left.
+// Dynamic bodies have the first links.
 #define CN_OPTIMIZE_FOR_SPEED
 
+#include "math/matrix_double.h"
 #include "solver/particles/cloud.h"
 
-// A partner is at the end of the micro-step, and forces are taken `lead` after its start.
+// A partner is at the end of the micro-step, and forces are taken the lead after its start.
 static void aim(const Cloud* cloud, const Partner* partner, WallMotion* motion) {
-    float back = cloud->cluster->h - cloud->lead;
+    float back = cloud->cluster->h - motion->lead;
     motion->shift = partner->shift - motion->seen_shift - (partner->velocity + partner->last_velocity) * back;
     motion->turn = partner->turn - motion->seen_turn - (partner->spin + partner->last_spin) * back;
     motion->slip = partner->shift - motion->last_shift;
@@ -20,7 +22,10 @@ void loads_aim(Cloud* cloud) {
     for (int32_t i = 0; i < cloud->member->link_count; i++) {
         const Partner* partner = cloud->member->links[i].partner;
         WallMotion* motion = &cloud->motions[i];
-        if (partner == NULL || !partner->moves) continue;
+        if (partner == NULL) continue;
+        // With less, a body that is lighter than its particles would swing.
+        motion->lead = partner->dynamic ? cluster->h : cloud->lead;
+        if (!partner->moves) continue;
         if (first) {
             motion->last_shift =
                 partner->shift_before - (partner->velocity + partner->last_velocity) * (cloud->interval - cluster->h);
@@ -44,21 +49,27 @@ INLINE void add_direction(WallLoad* load, F4 direction, F4 arm, float stiffness)
     add_outer(&load->turning, lever * stiffness, lever);
 }
 
-static void sum_loads(Cloud* cloud, int32_t dynamic_count, bool with_stiffness) {
-    memset(cloud->loads, 0, (size_t)dynamic_count * sizeof(WallLoad));
+static void sum_loads(Cloud* cloud, bool with_stiffness) {
+    memset(cloud->loads, 0, (size_t)cloud->dynamic_count * sizeof(WallLoad));
     for (int32_t k = 0; k < cloud->pressing_count; k++) {
         int32_t i = cloud->pressing[k];
         for (int32_t w = MOST_WALLS * i; w < MOST_WALLS * i + cloud->wall_counts[i]; w++) {
             int32_t link = cloud->walls[w].link;
-            if (!cloud->member->links[link].partner->dynamic) continue;
+            const Partner* partner = cloud->member->links[link].partner;
+            if (!partner->dynamic) continue;
             F4 spring;
             WallForce force = cloud->grains ? grains_wall_force(cloud, i, w, &spring) : liquid_wall_force(cloud, i, w);
             WallLoad* load = &cloud->loads[link];
             const WallMotion* motion = &cloud->motions[link];
-            F4 arm = (cloud->at[i] - motion->center - motion->shift) * XYZ;
+            F4 arm = (cloud->at[i] - motion->center - (partner->shift_before - motion->seen_shift)) * XYZ;
             F4 normal = cloud->planes[w] * XYZ;
             load->force -= force.acceleration;
             load->torque -= row_cross(arm, force.acceleration);
+            load->walls++;
+            if (!with_stiffness) {
+                load->arms += arm;
+                add_outer(&load->spread, arm, arm);
+            }
             if (!with_stiffness || force.firmness + force.grip == 0) continue;
             load->pressed += row_dot(normal, force.acceleration);
             load->count += force.firmness > 0;
@@ -110,39 +121,68 @@ static void solve_move(const Partner* partner, const WallLoad* load, float scale
     *turn = f4_finite((F4){(float)rows[3][6], (float)rows[4][6], (float)rows[5][6], 0});
 }
 
-void loads_exchange(Cloud* cloud) {
-    const Cluster* cluster = cloud->cluster;
-    Link* links = cloud->member->links;
+static void push_body(Cloud* cloud, int32_t index) {
+    Link* link = &cloud->member->links[index];
+    const WallLoad* load = &cloud->loads[index];
+    WallMotion* motion = &cloud->motions[index];
     // An acceleration times this is a correction.
-    float scale = cloud->mass * cloud->interval * cluster->h;
+    float scale = cloud->mass * cloud->interval * cloud->cluster->h;
+    F4 shift;
+    F4 turn;
+    solve_move(link->partner, load, scale * link->partner->reach, &shift, &turn);
+    Pose coupling = pose_turned_back(&load->coupling);
+    F4 force = f4_finite(load->force - pose_rotate(&load->pushing, shift) - pose_rotate(&load->coupling, turn));
+    F4 torque = f4_finite(load->torque - pose_rotate(&coupling, shift) - pose_rotate(&load->turning, turn));
+    link_push(cloud->cluster, link, force * scale, torque * scale);
+    link->touching = max_f(link->touching, cloud->mass * (float)load->count);
+    motion->shift += shift;
+    motion->turn += turn;
+    motion->slip += shift;
+    motion->slip_turn += turn;
+    motion->rest = -force;
+    motion->rest_spin = -torque;
+    if (cloud->grains && load->count > 0)
+        cloud->bearing =
+            max_f(cloud->bearing, load->pressed * cloud->spacing / (cloud->stiffness * (float)load->count));
+}
+
+// As the particles would move if they were one rigid body, of which each is a ball as wide as the spacing.
+static void share_rest(Cloud* cloud, int32_t index) {
+    const WallLoad* load = &cloud->loads[index];
+    WallMotion* motion = &cloud->motions[index];
+    float count = (float)load->walls;
+    F4 force = motion->rest + load->force;
+    F4 mean = load->arms / count;
+    F4 torque = motion->rest_spin + load->torque - row_cross(mean, force);
+    Pose spread = load->spread;
+    add_outer(&spread, -load->arms, mean);
+    float trace = spread.x[0] + spread.y[1] + spread.z[2] + 0.1F * count * cloud->spacing * cloud->spacing;
+    Mat3d inertia = mat3_widen(&(Mat3){vec3_from_row((F4){trace, 0, 0, 0} - spread.x),
+                                       vec3_from_row((F4){0, trace, 0, 0} - spread.y),
+                                       vec3_from_row((F4){0, 0, trace, 0} - spread.z)});
+    inertia = mat3d_inverse(&inertia);
+    motion->rest_spin = f4_finite(row_from_vec3(vec3d_round(mat3d_mul(&inertia, row_widen(torque)))));
+    F4 moved = cloud->member->links[index].partner->shift_before - motion->seen_shift;
+    motion->rest = force / count - row_cross(motion->rest_spin, mean + moved);
+}
+
+void loads_exchange(Cloud* cloud) {
     cloud->bearing = 0;
     if (cloud->pressing_count > 0) {
-        sum_loads(cloud, cloud->dynamic_count, true);
+        sum_loads(cloud, true);
         for (int32_t i = 0; i < cloud->dynamic_count; i++) {
-            const WallLoad* load = &cloud->loads[i];
-            if (links[i].partner == NULL || !links[i].partner->dynamic) continue;
-            F4 shift;
-            F4 turn;
-            solve_move(links[i].partner, load, scale * links[i].partner->reach, &shift, &turn);
-            WallMotion* motion = &cloud->motions[i];
-            motion->shift += shift;
-            motion->turn += turn;
-            motion->slip += shift;
-            motion->slip_turn += turn;
-            if (cloud->grains && load->count > 0)
-                cloud->bearing =
-                    max_f(cloud->bearing, load->pressed * cloud->spacing / (cloud->stiffness * (float)load->count));
+            if (cloud->loads[i].walls > 0) push_body(cloud, i);
         }
         for (int32_t k = 0; k < cloud->pressing_count && !cloud->grains; k++)
             liquid_press_again(cloud, cloud->pressing[k]);
-        sum_loads(cloud, cloud->dynamic_count, false);
+        sum_loads(cloud, false);
+        for (int32_t i = 0; i < cloud->dynamic_count; i++) {
+            if (cloud->loads[i].walls > 0) share_rest(cloud, i);
+        }
     }
     for (int32_t i = 0; i < cloud->member->link_count; i++) {
-        const Partner* partner = links[i].partner;
+        const Partner* partner = cloud->member->links[i].partner;
         if (partner == NULL) continue;
-        if (partner->dynamic && cloud->pressing_count > 0)
-            link_push(cluster, &links[i], f4_finite(cloud->loads[i].force * scale),
-                      f4_finite(cloud->loads[i].torque * scale));
         cloud->motions[i].last_shift = partner->shift;
         cloud->motions[i].last_turn = partner->turn;
     }

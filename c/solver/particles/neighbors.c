@@ -1,5 +1,5 @@
-// Sorts particles by cell, and lists those that are near each. Cells are found by bisection in that order, so there is
-// no table of them, and a drop that is far away costs no more than any other.
+// Sorts particles by cell, and lists those that are near each. A table has where each bucket of cells starts. It is
+// never more than four times as long as the count, so a drop that is far away only makes the buckets larger.
 #define CN_OPTIMIZE_FOR_SPEED
 
 #include "solver/particles/cloud.h"
@@ -8,7 +8,7 @@
 // only those that hardly act. None is listed beyond the second. For grains both are gaps.
 // Benchmark: dam-break, grains.
 static const float LIQUID_REACHES[2] = {1.6F, 1.94F};
-static const float GRAIN_REACHES[2] = {0.03F, 0.33F};
+static const float GRAIN_REACHES[2] = {0.03F, 0.25F};
 
 // In spacings: more than the radius of any grain.
 #define GREATEST_RADIUS 0.57F
@@ -49,11 +49,26 @@ void cloud_sort(Cloud* cloud, float ahead) {
     cloud->first_cell = i4(0);
     cloud->first_cell = cell_of(cloud, box.low);
     cloud->last_cell = cell_of(cloud, box.high);
+    I4 last = cloud->last_cell;
+    uint64_t greatest = cloud->count == 0 ? 0 : key_of(cloud, last[0], last[1], last[2]);
+    int32_t shift = 0;
+    while (greatest >> shift > LANES * (uint64_t)cloud->count) shift++;
+    cloud->bucket_shift = shift;
+    int32_t buckets = (int32_t)(greatest >> shift) + 1;
+    // A counting sort. The planes are not yet in use.
+    uint64_t* keys = (uint64_t*)cloud->planes;
+    int32_t* starts = memset(cloud->spare, 0, ((size_t)buckets + 2) * sizeof *starts);
     for (int32_t i = 0; i < cloud->count; i++) {
         I4 cell = cell_of(cloud, place_ahead(cloud, i, ahead));
-        cloud->order[i] = (SortEntry){key_of(cloud, cell[0], cell[1], cell[2]), i, 0};
+        keys[i] = key_of(cloud, cell[0], cell[1], cell[2]);
+        starts[(keys[i] >> shift) + 2]++;
     }
-    sort_entries(cloud->order, cloud->count);
+    for (int32_t i = 2; i <= buckets; i++) starts[i + 1] += starts[i];
+    for (int32_t i = 0; i < cloud->count; i++)
+        cloud->order[starts[(keys[i] >> shift) + 1]++] = (SortEntry){keys[i], i, 0};
+    for (int32_t i = 0; i < buckets && shift > 0; i++) {
+        if (starts[i + 1] - starts[i] > 1) sort_entries(cloud->order + starts[i], starts[i + 1] - starts[i]);
+    }
     int32_t blocks = 0;
     for (int32_t i = 0; i < cloud->count; i++) {
         if (i == 0 || cloud->order[i].key != cloud->order[i - 1].key ||
@@ -62,16 +77,14 @@ void cloud_sort(Cloud* cloud, float ahead) {
     }
     cloud->block_starts[blocks] = cloud->count;
     cloud->block_count = blocks;
+    memset(cloud->allowances, 0, (size_t)blocks * sizeof(float));
 }
 
-// The first particle from `low` on whose key is at least this. It gallops, since that is mostly near.
-INLINE int32_t first_from(const Cloud* cloud, int32_t low, uint64_t key) {
-    int32_t stride = 16;
-    while (low + stride < cloud->count && cloud->order[low + stride].key < key) {
-        low += stride;
-        stride *= 4;
-    }
-    for (int32_t length = low + stride < cloud->count ? stride : cloud->count - low; length > 0;) {
+// The first particle whose key is at least this, which is at most one past the greatest.
+INLINE int32_t first_from(const Cloud* cloud, uint64_t key) {
+    const int32_t* starts = (const int32_t*)cloud->spare + (key >> cloud->bucket_shift);
+    int32_t low = starts[0];
+    for (int32_t length = cloud->bucket_shift == 0 ? 0 : starts[1] - low; length > 0;) {
         int32_t half = length / 2;
         bool before = cloud->order[low + half].key < key;
         low += before ? half + 1 : 0;
@@ -97,11 +110,10 @@ static int32_t list_candidates(const Cloud* source, Box box, float reach, int32_
     Wide3 near = wide3_of_row(box.low);
     Wide3 far = wide3_of_row(box.high);
     int32_t count = 0;
-    int32_t end = 0;
-    for (int32_t x = low[0]; x <= high[0] && low[2] <= high[2]; x++) {
+    for (int32_t x = low[0]; x <= high[0] && low[2] <= high[2] && source->count > 0; x++) {
         for (int32_t y = low[1]; y <= high[1]; y++) {
-            int32_t start = first_from(source, end, key_of(source, x, y, low[2]));
-            end = first_from(source, start, key_of(source, x, y, high[2]) + 1);
+            int32_t start = first_from(source, key_of(source, x, y, low[2]));
+            int32_t end = first_from(source, key_of(source, x, y, high[2]) + 1);
             for (int32_t j = start; j < end && count < MOST_CANDIDATES; j += LANES) {
                 const F4* rows = &source->ahead[j];
                 Wide3 at = wide3_from(f4_transpose(rows[0], rows[1], rows[2], rows[3]));

@@ -16,7 +16,8 @@
 // Test: physics/particle-contacts "a sheet".
 #define SAME_TOUCH 0.9F
 
-// Per second: how fast an overlap that a touch was found with is let out.
+// Per second: how fast an overlap that a touch was found with is let out. At once, it would throw the particle.
+// Test: physics/particle-contacts "a sheet".
 #define LETTING_OUT_RATE 60.0F
 
 INLINE Box point_path(const Particle* point, float h) {

@@ -5,7 +5,6 @@
 #include "collide/tangents.h"
 #include "shapes/triangle_shape.h"
 #include "solver/particles/cloud.h"
-#include "world/graph/colliders.h"
 
 // Normals whose cosine is over this, about 14° apart, are of one wall.
 // Test: physics/particle-contacts "does not leak".
@@ -14,6 +13,10 @@
 // In spacings. What is less than this above a nearer wall is a seam in it.
 // Test: physics/particle-contacts "seams".
 #define SEAM_HEIGHT 0.02F
+
+// In spacings. Walls that do not move are kept until a particle of the block may have gone this far.
+// Benchmark: dam-break.
+#define KEPT_TRAVEL 0.3F
 
 // A cap on the rounds of conservative advancement. The plane of the last is safe, if early.
 #define ADVANCING_ROUNDS 6
@@ -25,6 +28,8 @@ typedef struct Search {
     Cloud* cloud;
     int32_t first, count;
     float lookout;
+    bool flats[BLOCK_PARTICLES][MOST_WALLS]; // The wall is the plane of a face.
+    Box swept;
     F4 points[BLOCK_PARTICLES][MOST_WALLS]; // On each wall. The fourth lane is the least distance along the path.
 
     // The collider in hand, and the block in its frame.
@@ -43,10 +48,16 @@ void walls_note_poses(Cloud* cloud, bool before) {
         WallMotion* motion = &cloud->motions[i];
         if (before) *motion = (WallMotion){0};
         if (partner == NULL) continue;
+        motion->moves = partner->moves;
+        F4 center = motion->center;
+        Quat turn = quat_mul(partner->rotation, quat_conjugate(motion->seen_rotation));
         motion->seen_shift = before ? partner->shift_before : partner->shift;
         motion->seen_turn = before ? partner->turn_before : partner->turn;
         motion->seen_rotation = before ? partner->rotation_before : partner->rotation;
         motion->center = row_from_vec3(vec3d_round(partner->center)) + motion->seen_shift - cloud->offset;
+        if (before || !partner->moves) continue;
+        motion->carry = pose_from_quat(f4_load(&turn));
+        motion->carry.origin = motion->center - pose_rotate(&motion->carry, center);
     }
 }
 
@@ -58,6 +69,7 @@ static void drop_wall(Search* search, int32_t k, int32_t wall) {
         cloud->planes[first + wall] = cloud->planes[first + wall + 1];
         cloud->walls[first + wall] = cloud->walls[first + wall + 1];
         search->points[k][wall] = search->points[k][wall + 1];
+        search->flats[k][wall] = search->flats[k][wall + 1];
     }
 }
 
@@ -65,8 +77,8 @@ INLINE bool hides(const Search* search, F4 plane, F4 point, F4 other) {
     return row_dot(plane, (other - point) * XYZ) < SEAM_HEIGHT * search->cloud->spacing;
 }
 
-// Walls are kept nearest first. One that does not move is never hidden by one that does.
-static void offer(Search* search, int32_t k, F4 normal, F4 point) {
+// Walls are kept nearest first. A face is never hidden by an edge, nor any wall by one that moves otherwise.
+static void offer(Search* search, int32_t k, F4 normal, F4 point, bool flat) {
     Cloud* cloud = search->cloud;
     int32_t i = search->first + k;
     F4* planes = &cloud->planes[MOST_WALLS * i];
@@ -79,8 +91,12 @@ static void offer(Search* search, int32_t k, F4 normal, F4 point) {
         bool alike = walls[w].link == search->link ||
                      (!links[walls[w].link].partner->moves && !links[search->link].partner->moves);
         bool parallel = row_dot(normal, planes[w]) > SAME_WALL;
-        if (alike && nearer && (parallel || hides(search, planes[w], other, point))) return;
-        if (alike && !nearer && (parallel || hides(search, normal, point, other))) drop_wall(search, k, w--);
+        bool leads = search->flats[k][w] == flat || (parallel && min_f(other[3], point[3]) < 0) ? nearer : !flat;
+        if (alike && leads && (parallel || hides(search, planes[w], other, point))) return;
+        if (alike && !leads && (parallel || hides(search, normal, point, other))) {
+            drop_wall(search, k, w--);
+            continue;
+        }
         place += nearer;
     }
     if (place == MOST_WALLS) return;
@@ -89,12 +105,14 @@ static void offer(Search* search, int32_t k, F4 normal, F4 point) {
         planes[w] = planes[w - 1];
         walls[w] = walls[w - 1];
         search->points[k][w] = search->points[k][w - 1];
+        search->flats[k][w] = search->flats[k][w - 1];
     }
     planes[place] = normal;
     planes[place][3] = row_dot(normal, point);
     float distance = row_dot(normal, cloud->at[i] - point);
     walls[place] = (Wall){search->link, search->material.friction, min_f(distance, HARD_RADIUS * cloud->spacing)};
     search->points[k][place] = point;
+    search->flats[k][place] = flat;
 }
 
 // The particle is taken along its path until it would touch, so that it does not hit the plane of what it passes by.
@@ -110,7 +128,7 @@ static void try_particle(Search* search, int32_t k) {
         if (end >= radius || tangent.flat || tangent.distance < 1.1F * radius || round == ADVANCING_ROUNDS) {
             F4 point = pose_point(&search->pose, place - normal * tangent.distance);
             point[3] = min_f(tangent.distance, end);
-            offer(search, k, pose_rotate(&search->pose, normal) * XYZ, point);
+            offer(search, k, pose_rotate(&search->pose, normal) * XYZ, point, tangent.flat);
             return;
         }
         time += (1 - time) * (tangent.distance - radius) / (tangent.distance - end);
@@ -179,6 +197,13 @@ static void try_collider(Search* search, const Collider* collider) {
     if (collider->shape->kind == SHAPE_PLANE)
         origin = vec3d_scale(row_widen(collider->pose.y), vec3d_dot(origin, row_widen(collider->pose.y)));
     search->pose.origin = row_from_vec3(vec3d_round(origin));
+    // A plane's box has no end, so every block comes this far.
+    F4 center = 0.5F * (search->swept.low + search->swept.high);
+    if (collider->shape->kind == SHAPE_PLANE && !partner->moves &&
+        row_dot(search->pose.y * XYZ, center - search->pose.origin) -
+                row_dot(f4_abs(search->pose.y * XYZ), search->swept.high - center) >
+            search->lookout)
+        return;
     search->obstacle = (Obstacle){.shape = collider->shape};
     search->material.leaf = collider->leaf;
     take_into(search);
@@ -202,13 +227,19 @@ static void try_collider(Search* search, const Collider* collider) {
     }
 }
 
+Collider walls_collider(const Cloud* cloud, int32_t link) {
+    const BodyStore* bodies = &cloud->cluster->world->bodies;
+    int32_t slot = cloud->member->links[link].slot;
+    Collider whole = {bodies->shapes.data[slot], slot, NONE,
+                      pose_from_quat(f4_load(&cloud->motions[link].seen_rotation))};
+    whole.pose.origin = pose_rotate(&whole.pose, row_from_vec3(bodies->fits.data[slot].offset)) * XYZ;
+    return whole;
+}
+
 static void try_body(Search* search) {
     const Cloud* cloud = search->cloud;
-    const World* world = cloud->cluster->world;
     const WallMotion* motion = &cloud->motions[search->link];
-    int32_t slot = cloud->member->links[search->link].slot;
-    Collider whole = {world->bodies.shapes.data[slot], slot, NONE, pose_from_quat(f4_load(&motion->seen_rotation))};
-    whole.pose.origin = pose_rotate(&whole.pose, row_from_vec3(world->bodies.fits.data[slot].offset)) * XYZ;
+    Collider whole = walls_collider(cloud, search->link);
     if (whole.shape->kind != SHAPE_COMPOUND) {
         try_collider(search, &whole);
         return;
@@ -242,6 +273,13 @@ static void share_out(const Cloud* cloud, int32_t i) {
     }
 }
 
+static float block_travel(const Search* search) {
+    const F4* velocities = search->cloud->velocity + search->first;
+    float squared = 0;
+    for (int32_t k = 0; k < search->count; k++) squared = max_f(squared, row_dot(velocities[k], velocities[k]));
+    return sqrtf(squared) * search->cloud->cluster->bodies->h;
+}
+
 static void find_for_blocks(void* context, int32_t begin, int32_t end) {
     Search search;
     Cloud* cloud = search.cloud = context;
@@ -266,10 +304,20 @@ static void find_for_blocks(void* context, int32_t begin, int32_t end) {
         for (int32_t block = run; block < run_end; block++) {
             search.first = cloud->block_starts[block];
             search.count = cloud->block_starts[block + 1] - search.first;
+            search.swept = boxes[block - run];
+            bool moving = false;
+            for (int32_t k = 0; k < (picked ? count : link_count); k++) {
+                const WallMotion* motion = &cloud->motions[picked ? near[k] : k];
+                moving |= motion->moves && boxes_overlap(&motion->box, &search.swept);
+            }
+            float travel = block_travel(&search);
+            cloud->allowances[block] -= travel;
+            if (!moving && cloud->allowances[block] > 0) continue;
+            cloud->allowances[block] = moving ? 0 : KEPT_TRAVEL * cloud->spacing;
             memset(cloud->wall_counts + search.first, 0, (size_t)search.count);
             for (int32_t k = 0; k < (picked ? count : link_count); k++) {
                 search.link = picked ? near[k] : k;
-                if (boxes_overlap(&cloud->motions[search.link].box, &boxes[block - run])) try_body(&search);
+                if (boxes_overlap(&cloud->motions[search.link].box, &search.swept)) try_body(&search);
             }
             for (int32_t k = 0; k < search.count && !cloud->grains; k++) share_out(cloud, search.first + k);
         }
@@ -294,6 +342,7 @@ void walls_find(Cloud* cloud) {
         dynamic |= partner->dynamic;
     }
     cloud_run(cloud, find_for_blocks, cloud->block_count, BLOCK_GRAIN);
+    if (cloud->surface_count > 0) memcpy(cloud->starts, cloud->at, (size_t)cloud->count * sizeof(F4));
     cloud->pressing_count = 0;
     for (int32_t i = 0; i < cloud->count && dynamic; i++) {
         bool presses = false;

@@ -10,7 +10,7 @@
 typedef struct CarriedLoad {
     cn_BodyId body; // Zero in a free entry.
     Vec3 force, torque;
-    uint32_t padding;
+    float touching; // The mass of the particles that press on it.
 } CarriedLoad;
 
 typedef enum PointLoadFlags {
