@@ -35,7 +35,7 @@ test.each([25, 30, 35])('poured sand heaps to the %d° that was asked, and sleep
     advance(world, 0.2);
   }
   expect(fallsAsleep(world, 15)).toBe(true);
-  expect(Math.abs(slopeOf(sand) / DEGREE - degrees)).toBeLessThan(2);
+  expectWithin(slopeOf(sand) / DEGREE, degrees, 2 / degrees);
 });
 
 test.each([30, 240])('at %d Hz a heap stays still, though it may not sleep', (hertz) => {

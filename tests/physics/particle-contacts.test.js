@@ -148,10 +148,12 @@ describe.each(KINDS)('%s', (kind) => {
     cloth.pin(rim).setTargets(rim.flatMap((i) => mesh.vertices.slice(3 * i, 3 * i + 3).map((x) => 0.7 * x)));
     advance(world, 0.7);
     const particles = world[kind]();
-    const count = particles.fill(Shape.box(0.15, 0.075, 0.15), [0, -0.07, 0]);
-    advance(world, 2);
-    expect(count).toBeGreaterThan(70);
-    expect(pointsOf(particles).filter(([, y]) => y > extent(cloth)[0]).length).toBe(count);
+    const count = particles.fill(Shape.box(0.1, 0.1, 0.1), [0, 0.03, 0]);
+    // Some may splash over the rim.
+    advance(world, 1.5, 60, () => {
+      expect(particles.measure(Shape.box(0.3, 0.1, 0.3), [0, extent(cloth)[0] - 0.1, 0]).count).toBe(0);
+    });
+    expect(pointsOf(particles).filter(([, y]) => y > extent(cloth)[0]).length).toBeGreaterThan(0.9 * count);
     expect(stretch(cloth)).toBeLessThan(0.02);
   });
 

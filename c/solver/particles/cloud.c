@@ -45,7 +45,7 @@
 #define LEAVING_SPEED 1.0F
 
 // Times the factor of cohesion: the pressure that only balances that, and is left out of readings.
-// Test: physics/liquids "a drop".
+// Test: physics/liquids "still water".
 #define COHESIVE_PRESSURE 0.0537F
 
 // In metres a second: a cap that keeps every number finite.
