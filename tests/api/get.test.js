@@ -340,7 +340,7 @@ const CLOTH = {
 };
 const SOFT_BODY = { density: 700, youngsModulus: 7e4, poissonRatio: 0.3, yieldStress: 900, damping: 0.3 };
 const LIQUID = { density: 700, viscosity: 0.3, surfaceTension: 0.02, lifetime: 7.7, maxCount: 99 };
-const GRAINS = { density: 700, angleOfRepose: 0.3, lifetime: 7.7, maxCount: 99 };
+const GRAINS = { density: 700, angleOfRepose: 0.4, lifetime: 7.7, maxCount: 99 };
 const EMITTER = { position: [0.1, 0.2, 0.3], velocity: [0.7, 0, 1], radius: 0.3 };
 const DRAIN = { position: [0.1, 0.2, 0.3], rotation: [0, 1, 0, 0], halfExtents: [0.7, 0, 1] };
 const CHARACTER = { maxSlope: 0.7, stepHeight: 0.1, snapDistance: 0.2, acceleration: 9, airControl: 1, pushForce: 0 };

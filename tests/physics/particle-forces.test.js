@@ -281,10 +281,10 @@ describe('a car', () => {
     settle(world, 8);
     expect(car.wheels.map((wheel) => wheel.ground)).toEqual(Array(4).fill(bed.body));
     expect(chassis.y).toBeGreaterThan(1);
-    bed.set({ angleOfRepose: 0.3 });
+    bed.set({ angleOfRepose: 0.35 });
     car.throttle = 1;
     run(world, 1);
-    expectNear(car.speed / (G * Math.tan(0.3)), 0.85, 0.25);
+    expectNear(car.speed / (G * Math.tan(0.35)), 0.85, 0.25);
   });
 
   test('presses grains back: a tray of them bears its weight', () => {

@@ -22,7 +22,7 @@
 
 // Friction between grains, and the angle at which they were measured to heap with it.
 // Test: physics/grains "heaps".
-static const float REPOSES[][2] = {{0.05F, 0.35F}, {0.1F, 0.45F}, {0.145F, 0.535F}, {0.2F, 0.607F}, {0.31F, 0.715F}};
+static const float REPOSES[][2] = {{0.05F, 0.35F}, {0.115F, 0.46F}, {0.172F, 0.54F}, {0.245F, 0.628F}, {0.32F, 0.7F}};
 
 float grains_friction(float angle_of_repose) {
     size_t k = 1;
