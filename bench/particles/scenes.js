@@ -9,7 +9,7 @@ const [DEPTH, WIDTH, TANK_LENGTH, TANK_HEIGHT, WALL] = [1, 2.5, 5, 4, 0.5];
 /** @type {Record<string, { kind: 'liquid' | 'grains', size: number, length: number }>} */
 export const SCENES = {
   'dam-break': { kind: 'liquid', size: 10000, length: 0.5 },
-  grains: { kind: 'grains', size: 20000, length: 1.09 },
+  grains: { kind: 'grains', size: 20000, length: 1.19 },
 };
 
 /**

@@ -25,16 +25,16 @@
 // Test: physics/particle-contacts "does not leak".
 #define LEAST_LOAD 2.0F
 
-// In seconds, and as a share. The speed of sound rises over the first, and falls over the second once it is needed by
-// less than the share. Any quicker, and its changes would shake what is at rest.
+// In seconds, and as a share. The speed of sound rises over the first. It falls over the second, but only to save a
+// kick, and if it is then needed by less than the share. Any quicker, and its changes would shake what is at rest.
 // Test: physics/liquids "sleeps".
-#define STIFFENING_TIME 0.15F
+#define STIFFENING_TIME 0.1F
 #define SOFTENING_TIME 2.0F
-#define SPARE_STIFFNESS 0.7F
+#define SPARE_STIFFNESS 0.9F
 
 // In spacings. It also falls as neighbours move this far against each other, since a flow is not shaken by that.
 // Benchmark: dam-break.
-#define SOFTENING_TRAVEL 20.0F
+#define SOFTENING_TRAVEL 10.0F
 
 // In spacings: how far neighbours may move against each other before their lists are made anew.
 // Benchmark: dam-break.
@@ -51,8 +51,8 @@
 // In metres a second: a cap that keeps every number finite.
 #define MOST_SPEED 1000.0F
 
-// In groups of four. A liquid's particle has about 32 neighbours, and a grain about 10.
-#define LIQUID_ROOM 10
+// In groups of four. A liquid's particle has about 28 neighbours, and a grain about 10.
+#define LIQUID_ROOM 9
 #define GRAINS_ROOM 4
 #define MOST_ROOM 60
 
@@ -396,7 +396,9 @@ static void follow_load(const Cloud* cloud) {
     float speed = data->sound_speed;
     if (wanted > speed) speed += (wanted - speed) * (dt / (dt + STIFFENING_TIME));
     float softening = dt * (1 / SOFTENING_TIME + data->closing / (SOFTENING_TRAVEL * cloud->spacing));
-    if (wanted < SPARE_STIFFNESS * speed) speed -= (speed - wanted) * (softening / (1 + softening));
+    float per_kick = 0.999F * crossing_time(cloud) / cloud->cluster->bodies->h;
+    float enough = per_kick * ceilf(wanted / (SPARE_STIFFNESS * per_kick) + 1e-6F);
+    if (speed > enough) speed = max_f(enough, speed / (1 + softening));
     data->sound_speed = clamp_f(max_f(speed, data->closing), 0, CN_MAX_RATE);
 }
 
