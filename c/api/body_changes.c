@@ -1,6 +1,7 @@
 #define CN_OPTIMIZE_FOR_SIZE
 
 #include "parts/life.h"
+#include "parts/particles/particle_kinds.h"
 #include "parts/vehicle/stepping.h"
 #include "record/notes.h"
 #include "world/bodies/arguments.h"
@@ -108,6 +109,7 @@ cn_Result cn_body_set_shape(cn_World* world, cn_BodyId id, cn_Shape* shape) {
     while (lifts_spread(world, &plan)) vehicles_ride_lifts(world, &plan);
     done = done && !plan.changes.failed && body_edit_shape(world, slot, shape, &plan);
     if (done && plan.is_local) vehicles_follow_edit(world, slot, before, &plan.changes);
+    if (done) particles_unbury(world, slot, before, &plan);
     allocator_release(&plan.changes.allocator);
     if (done) RECORD(note_body_shape, world, id, shape, before);
     cn_shape_release(before);

@@ -99,7 +99,7 @@ cn_Result cn_particles_measure(const cn_World* world, cn_PartId id, const cn_Sha
         if (!region_has(&region, position_of(world, &particles, i))) continue;
         center = position_add(center, particle_at(&particles, i)->position);
         velocity = position_add(velocity, velocity_of(world, &particles, i));
-        pressure += particle_at(&particles, i)->pressure;
+        pressure += fabsf(particle_at(&particles, i)->pressure);
         count++;
     }
     *measure = (cn_ParticleMeasure){0};

@@ -7,6 +7,7 @@
 #include "world/bodies/arguments.h"
 #include "world/bodies/ballast.h"
 #include "world/bodies/bodies.h"
+#include "world/tolerances.h"
 
 // Grains do not turn, so only friction keeps a heap from spreading on a floor. Combined with the default floor's, this
 // holds the steepest. Test: physics/grains "heaps".
@@ -16,6 +17,12 @@
 // ballast up to this, or they and the particles would throw it back and forth. Test: physics/particle-contacts "a full
 // bucket".
 #define LEAST_SHARE 0.25
+
+// In multiples of the particles' weight, and in spacings. Particles see such a body give by F h² / m. Under a blow, which is
+// more than the first, it takes ballast to keep that within the second, or they would pass through a thin one.
+// Test: physics/particle-contacts "dropped".
+#define STEADY_LOAD 1.5
+#define MOST_GIVE 0.03
 
 static const FloatRule HEAD_RULES[] = {
     FLOAT_RULE(cn_Particles, low, high, -4 * CN_MAX_SIZE, 4 * CN_MAX_SIZE),
@@ -168,14 +175,17 @@ static bool ballast_bearers(World* world, PartBatch batch) {
         Particles particles;
         if (!particles_of_part(world, part_in(world, batch, i), &particles) || !body_is_awake(world, particles.slot))
             continue;
+        double mass = world->bodies.records.data[particles.slot].mass;
+        double h = world->dt / (double)world->settings.sub_steps;
         for (const CarriedLoad* load = particles.loads; load < particles.loads + PARTICLE_LOAD_COUNT && load->body != 0;
              load++) {
             int32_t slot = id_map_find(&world->bodies.ids, load->body);
             if (slot == NONE || !body_is_dynamic(world, slot) || !body_is_awake(world, slot) ||
                 (!body_is_held(world, slot) && body_next_pin(world, slot, NULL) == NULL))
                 continue;
-            ballast_add_drag(world, slot, vec3d(0.5 * world->bodies.fits.data[slot].outer_radius, 0, 0),
-                             LEAST_SHARE * load->touching / ballast_mass_for(world, 1));
+            double blow = vec3d_length(vec3_widen(load->force)) - STEADY_LOAD * mass * USUAL_GRAVITY * speed_unit(world);
+            double needed = max_d(LEAST_SHARE * load->touching, min_d(blow * h * h / (MOST_GIVE * particles.spacing), 2 * mass));
+            ballast_add_drag(world, slot, vec3d(0.5 * world->bodies.fits.data[slot].outer_radius, 0, 0), needed / ballast_mass_for(world, 1));
         }
     }
     return true;

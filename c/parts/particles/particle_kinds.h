@@ -1,7 +1,9 @@
 // What the files of this folder share, and what the rest of the engine asks of them.
 #pragma once
 
+#include "collide/casts.h"
 #include "parts/kind.h"
+#include "world/bodies/edits.h"
 #include "world/particles/particles.h"
 
 // A shape at a pose, as seen from the body of some particles.
@@ -14,6 +16,10 @@ typedef struct Region {
 // regions.c
 Region region_make(const Shape* shape, Position position, Quat rotation);
 bool region_has(const Region* region, Position point);
+Vec3 region_view(const Region* region, Position point); // From the shape's centroid, in its axes.
+
+// For such a point. With `solid`, a mesh has the inside that it has as an obstacle.
+bool shape_holds(const Shape* shape, Vec3 point, LeafFilter filter, bool solid);
 
 // Whether a point is in a solid that the body collides with, or within `distance` of one.
 bool point_is_blocked(const World* world, int32_t slot, Position point, float distance);
@@ -45,6 +51,9 @@ void particles_weigh(World* world, const Particles* particles);
 
 // Takes the body to where most of the particles are, if that is far.
 void particles_recenter(World* world, const Particles* particles);
+
+// unburying.c: for after a body has taken another shape.
+void particles_unbury(World* world, int32_t slot, const Shape* before, const EditPlan* plan);
 
 // flows.c: ends a step, by ageing, draining and emitting. False when memory has run out.
 bool particles_turn_over(World* world);

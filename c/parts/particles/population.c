@@ -169,17 +169,22 @@ uint32_t particles_sweep(World* world, Particles* particles) {
     return (uint32_t)(count - kept);
 }
 
-// Each particle has one vote, so drops that fall for ever cannot drag the body away from a pond.
+// Each particle that is beside a body has one vote, so what falls for ever cannot drag the body away from a pond. If none
+// is, all have.
 void particles_recenter(World* world, const Particles* particles) {
     const cn_Particles* data = particles->data;
     float far = STRAYING * particles->spacing;
     if (vec3_within(data->low, far) && vec3_within(data->high, far)) return;
-    I4 votes = i4(0);
+    I4 tallies[2] = {0};
+    int32_t voters[2] = {0};
     for (int32_t i = 0; i < (int32_t)data->count; i++) {
         F4 position = row_from_vec3(particle_at(particles, i)->position);
-        votes += (position < f4(-far)) - (position > f4(far));
+        bool beside = signbit(particle_at(particles, i)->pressure);
+        tallies[beside] += (position < f4(-far)) - (position > f4(far));
+        voters[beside]++;
     }
-    I4 count = i4((int32_t)data->count);
+    I4 votes = tallies[voters[1] > 0];
+    I4 count = i4(voters[voters[1] > 0]);
     Vec3 shift = vec3_from_row(f4_keep(2 * votes > count, f4(far)) - f4_keep(2 * votes < -count, f4(far)));
     if (vec3_is_zero(shift)) return;
     for (int32_t i = 0; i < (int32_t)data->count; i++)

@@ -72,7 +72,7 @@ static bool leaf_has(const Shape* shape, Vec3 point, bool solid) {
                                                       : column.facing[0] * column.facing[1] == -1;
 }
 
-static bool shape_holds(const Shape* shape, Vec3 point, LeafFilter filter, bool solid) {
+bool shape_holds(const Shape* shape, Vec3 point, LeafFilter filter, bool solid) {
     if (shape->kind != SHAPE_COMPOUND) return filter.own && leaf_has(shape, point, solid);
     LeafWalk walk;
     leaf_walk_begin(&walk, shape->compound, &(Box){row_from_vec3(point), row_from_vec3(point)});
@@ -90,7 +90,7 @@ Region region_make(const Shape* shape, Position position, Quat rotation) {
     return (Region){shape, turn, shape == NULL ? position : position_add(position, mat3_mul(&turn, shape->centroid))};
 }
 
-static Vec3 region_view(const Region* region, Position point) {
+Vec3 region_view(const Region* region, Position point) {
     return vec3d_round(mat3_transpose_mul_wide(&region->rotation, vec3d_sub(point, region->centroid)));
 }
 

@@ -32,6 +32,15 @@
 #define SOFTENING_TIME 2.0F
 #define SPARE_STIFFNESS 0.9F
 
+// The most that it heads for, as a share of what it is. Stiffening what is squeezed adds energy, so a blow must be over
+// before much of that is done. Test: physics/particle-contacts "gains no energy".
+#define MOST_STIFFENING 0.25F
+
+// In multiples of the compression that is allowed: that at which it stiffens for a heavy body, and that which the body's
+// weight then makes. Test: physics/particle-contacts "a piston".
+#define SQUEEZED_SHARE 1.2F
+#define BURDENED_SHARE 1.5F
+
 // In spacings. It also falls as neighbours move this far against each other, since a flow is not shaken by that.
 // Benchmark: dam-break.
 #define SOFTENING_TRAVEL 10.0F
@@ -56,7 +65,8 @@
 #define GRAINS_ROOM 4
 #define MOST_ROOM 60
 
-#define EACH_CLOUD(cloud, cluster)                                                                                     \
+// It names each one `cloud`.
+#define EACH_CLOUD(cluster)                                                                                     \
     for (Cloud* cloud = (cluster)->clouds; cloud < (cluster)->clouds + (cluster)->cloud_count; cloud++)
 
 static bool has_triangles(const World* world, int32_t slot) {
@@ -91,6 +101,7 @@ int32_t cloud_lay_out(Cluster* cluster, Cloud* cloud, const GamePart* part, Aren
         cloud->wall_springs = arena_take(arena, count, sizeof(F4));
     } else {
         cloud->fullness = arena_take(arena, count, sizeof(float));
+        cloud->firmnesses = arena_take(arena, count, 1);
     }
     cloud->order = arena_take(arena, count, sizeof(SortEntry));
     cloud->block_starts = arena_take(arena, count + 1, sizeof(int32_t));
@@ -123,7 +134,7 @@ static bool clouds_are_near(const Cloud* cloud, const Cloud* other) {
 
 // A particle has more neighbours among smaller ones: by the cube of the ratio in a liquid, and the square on a grain.
 void clouds_lay_out_neighborhoods(Cluster* cluster, Arena* arena) {
-    EACH_CLOUD(cloud, cluster) {
+    EACH_CLOUD(cluster) {
         for (int32_t k = 0; k < cluster->cloud_count; k++) {
             const Cloud* source = &cluster->clouds[(cloud - cluster->clouds + k) % cluster->cloud_count];
             if (k > 0 && !clouds_are_near(cloud, source)) continue;
@@ -159,7 +170,7 @@ static float least_sound_speed(const Cloud* cloud) {
 
 void clouds_prepare(Cluster* cluster) {
     const World* world = cluster->world;
-    EACH_CLOUD(cloud, cluster) {
+    EACH_CLOUD(cluster) {
         cn_Particles* data = cloud->own.data;
         Position center = world->bodies.placements.data[cloud->own.slot].center;
         cloud->offset = row_from_vec3(position_sub(center, cluster->origin));
@@ -197,7 +208,7 @@ static float crossing_time(const Cloud* cloud) {
 
 float clouds_rate(const Cluster* cluster) {
     float rate = 0;
-    EACH_CLOUD(cloud, cluster) {
+    EACH_CLOUD(cluster) {
         if (cloud->count == 0) continue;
         rate = max_f(rate, cloud->own.data->sound_speed / crossing_time(cloud));
         if (!cloud->grains) rate = max_f(rate, liquid_smoothing_rate(cloud));
@@ -211,6 +222,7 @@ static void take_particles(void* context, int32_t begin, int32_t end) {
         const StoredParticle* particle = particle_at(&cloud->own, cloud->order[i].value);
         cloud->at[i] = f4_load(&particle->position) * XYZ;
         cloud->velocity[i] = f4_load(&particle->velocity) * XYZ;
+        cloud->compression[i] = 0;
         if (cloud->grains) grains_take(cloud, i);
         cloud->ahead[i] = cloud->at[i] + cloud->velocity[i] * cloud->lead;
     }
@@ -235,6 +247,7 @@ static void store_particles(void* context, int32_t begin, int32_t end) {
         particle->position = vec3_from_row(f4_clamp(f4_finite(cloud->at[i]), -farthest, farthest) + 0);
         particle->velocity = vec3_from_row(f4_clamp(f4_finite(cloud->velocity[i]), -fastest, fastest) + 0);
         particle->pressure = f4_clamp(f4_finite(f4(pressure)), f4(0), f4(CN_MAX_LOAD))[0] + 0;
+        if (cloud->wall_counts[i] > 0) particle->pressure = -particle->pressure;
         if (cloud->grains) grains_store_springs(cloud, i);
     }
 }
@@ -243,7 +256,7 @@ static void store_particles(void* context, int32_t begin, int32_t end) {
 static void renew_lists(Cluster* cluster) {
     const World* world = cluster->world;
     float rate = 0;
-    EACH_CLOUD(cloud, cluster) {
+    EACH_CLOUD(cluster) {
         if (cluster->listed_until > 0) cloud_run(cloud, store_particles, cloud->count, PARTICLE_GRAIN);
         rate = max_f(rate, cloud->own.data->closing / (LISTED_TRAVEL * cloud->spacing));
     }
@@ -252,8 +265,9 @@ static void renew_lists(Cluster* cluster) {
     float left = max_f(world->dt - start, h);
     float span = h * ceilf(0.999F * left / (h * ceilf(clamp_f(rate * left, 1, 1e6F))));
     cluster->listed_until = start + span - 0.5F * h;
-    EACH_CLOUD(cloud, cluster) {
+    EACH_CLOUD(cluster) {
         cloud->lead = 0.5F * span;
+        cloud->fresh = true;
         cloud_sort(cloud, cloud->lead);
         cloud_run(cloud, take_particles, cloud->count, PARTICLE_GRAIN);
         F4 far = f4(-8 * CN_PARTICLE_RANGE * cloud->spacing) * XYZ;
@@ -261,17 +275,17 @@ static void renew_lists(Cluster* cluster) {
         cloud->velocity[cloud->count] = f4(0);
         if (cloud->grains) cloud->tags[cloud->count] = UINT32_MAX;
     }
-    EACH_CLOUD(cloud, cluster) cloud_list_neighbors(cloud);
+    EACH_CLOUD(cluster) cloud_list_neighbors(cloud);
 }
 
 static void begin_sub_step(Cluster* cluster) {
     bool renews = cluster->elapsed - cluster->h >= cluster->listed_until;
-    EACH_CLOUD(cloud, cluster) {
+    EACH_CLOUD(cluster) {
         if (cluster->listed_until == 0) walls_note_poses(cloud, true);
     }
     if (renews) renew_lists(cluster);
     for (int32_t i = 0; i < cluster->member_count; i++) sheets_box_patches(&cluster->members[i]);
-    EACH_CLOUD(cloud, cluster) {
+    EACH_CLOUD(cluster) {
         Member* member = cloud->member;
         F4 velocity = cluster->bodies->states[member->index].velocity * XYZ;
         member->acceleration = (velocity - member->body_velocity) / cluster->bodies->h;
@@ -301,13 +315,13 @@ static void take_spare_as_velocity(Cloud* cloud) {
 // Viscosity acts once in a step if that is stable, and otherwise as often as it must.
 static void smooth(Cluster* cluster) {
     bool due = cluster->elapsed + cluster->h * ((float)cluster->kick_stride - 0.5F) > cluster->world->dt;
-    EACH_CLOUD(cloud, cluster) {
+    EACH_CLOUD(cluster) {
         cloud->owed += cloud->interval;
         due |= !cloud->grains && (cloud->owed + cloud->interval) * liquid_smoothing_rate(cloud) > 1;
     }
     if (!due) return;
-    EACH_CLOUD(cloud, cluster) cloud_run(cloud, liquid_smooth, cloud->count, PARTICLE_GRAIN);
-    EACH_CLOUD(cloud, cluster) {
+    EACH_CLOUD(cluster) cloud_run(cloud, liquid_smooth, cloud->count, PARTICLE_GRAIN);
+    EACH_CLOUD(cluster) {
         take_spare_as_velocity(cloud);
         cloud->owed = 0;
     }
@@ -333,35 +347,37 @@ static void feel_medium(void* context, int32_t begin, int32_t end) {
 void clouds_kick(Cluster* cluster) {
     if (cluster->step == 1) begin_sub_step(cluster);
     if ((cluster->step - 1) % cluster->kick_stride != 0) return;
-    EACH_CLOUD(cloud, cluster) {
+    EACH_CLOUD(cluster) {
         loads_aim(cloud);
         cloud->spare[cloud->count] = cloud->ahead[cloud->count];
         if (!cloud->grains) cloud_run(cloud, liquid_press, cloud->count, PARTICLE_GRAIN);
         loads_exchange(cloud);
     }
     // Grains read each other's velocities, so they write their new ones apart.
-    EACH_CLOUD(cloud, cluster)
+    EACH_CLOUD(cluster)
     cloud_run(cloud, cloud->grains ? grains_push : liquid_push, cloud->count, PARTICLE_GRAIN);
     bool wet = false;
-    EACH_CLOUD(cloud, cluster) {
+    EACH_CLOUD(cluster) {
         if (cloud->grains) take_spare_as_velocity(cloud);
         if (cloud->member->medium != NULL) cloud_run(cloud, feel_medium, cloud->count, PARTICLE_GRAIN);
+        cloud->fresh = false;
         wet |= !cloud->grains;
     }
     if (wet) smooth(cluster);
 }
 
-// What does not give way has the last word. A particle that one wall turns toward another is tried again.
+// A particle that one wall turns toward another is tried again. Static walls that it is outside have the last two rounds to themselves.
 static void drift(void* context, int32_t begin, int32_t end) {
     const Cloud* cloud = context;
     float h = cloud->cluster->h;
     for (int32_t i = begin; i < end; i++) {
         F4 velocity = cloud->velocity[i];
-        for (int32_t rounds = cloud->wall_counts[i]; rounds > 0; rounds--) {
+        for (int32_t rounds = cloud->wall_counts[i] == 0 ? 0 : MOST_WALLS + 2; rounds > 0; rounds--) {
             bool held = false;
             for (int32_t k = MOST_WALLS * i; k < MOST_WALLS * i + cloud->wall_counts[i]; k++) {
                 const Partner* partner = cloud->member->links[cloud->walls[k].link].partner;
-                float depth = partner->dynamic ? 0 : wall_depth(cloud, k, partner, cloud->at[i] + velocity * h);
+                if (partner->dynamic || ((partner->moves || cloud->walls[k].least < 0) && rounds <= 2)) continue;
+                float depth = wall_depth(cloud, k, partner, cloud->at[i] + velocity * h);
                 if (!(depth > 0)) continue;
                 velocity += cloud->planes[k] * (XYZ * (depth / h));
                 held = true;
@@ -375,7 +391,7 @@ static void drift(void* context, int32_t begin, int32_t end) {
 }
 
 void clouds_move(Cluster* cluster) {
-    EACH_CLOUD(cloud, cluster) {
+    EACH_CLOUD(cluster) {
         cloud->since += cluster->h;
         cloud->leaving = LEAVING_SPEED * speed_unit(cluster->world) * cloud->since;
         if (cloud->touches != NULL) sheets_solve(cloud);
@@ -394,16 +410,20 @@ static void follow_load(const Cloud* cloud) {
     float share = max_f(data->compression / allowed_compression(cloud), cloud->bearing / BEARING_COMPRESSION);
     float wanted = sqrtf(cloud->stiffness * share);
     float speed = data->sound_speed;
-    if (wanted > speed) speed += (wanted - speed) * (dt / (dt + STIFFENING_TIME));
-    float softening = dt * (1 / SOFTENING_TIME + data->closing / (SOFTENING_TRAVEL * cloud->spacing));
+    if (wanted > speed) speed += min_f(wanted - speed, MOST_STIFFENING * speed) * (dt / (dt + STIFFENING_TIME));
+    // A heavy body would crush its way through meanwhile. So once they are squeezed, what its weight needs comes at once,
+    // and goes slowly.
+    float borne = sqrtf(cloud->burden / cloud->own.density * USUAL_GRAVITY * speed_unit(cloud->cluster->world) / (BURDENED_SHARE * allowed_compression(cloud)));
+    if (share > SQUEEZED_SHARE) speed = max_f(speed, borne);
+    float softening = dt * (1 / SOFTENING_TIME + (speed > 2 * borne ? data->closing / (SOFTENING_TRAVEL * cloud->spacing) : 0));
     float per_kick = 0.999F * crossing_time(cloud) / cloud->cluster->bodies->h;
     float enough = per_kick * ceilf(wanted / (SPARE_STIFFNESS * per_kick) + 1e-6F);
     if (speed > enough) speed = max_f(enough, speed / (1 + softening));
-    data->sound_speed = clamp_f(max_f(speed, data->closing), 0, CN_MAX_RATE);
+    data->sound_speed = clamp_f(max_f(speed, min_f(data->closing, (1 + MOST_STIFFENING) * data->sound_speed)), 0, CN_MAX_RATE);
 }
 
 void clouds_store(Cluster* cluster) {
-    EACH_CLOUD(cloud, cluster) {
+    EACH_CLOUD(cluster) {
         cloud_run(cloud, store_particles, cloud->count, PARTICLE_GRAIN);
         particles_fit_box(&cloud->own);
         float sum = 0;

@@ -26,8 +26,8 @@
 #define PARTICLE_GRAIN 256
 #define BLOCK_GRAIN 32
 
-// The planes that one particle keeps: enough for the corner of a tank.
-#define MOST_WALLS 3
+// The planes that one particle keeps: enough for the corner of a bucket, and the ground under it.
+#define MOST_WALLS 4
 
 // In spacings. Forces keep a particle about half a spacing from a wall, and nothing takes it nearer than this.
 // Test: physics/particle-contacts "does not leak".
@@ -53,6 +53,7 @@ typedef struct WallMotion {
     F4 center;                // Then, in the cloud's frame.
     F4 seen_shift, seen_turn; // Its partner's, then.
     F4 shift, turn;           // Since, as forces see it.
+    F4 belt; // The velocity of its surface.
     F4 slip, slip_turn;       // Since the last kick.
     F4 last_shift, last_turn; // Its partner's, after that kick.
     F4 rest, rest_spin;       // What each particle with a wall of it takes, so that momentum is kept.
@@ -101,6 +102,7 @@ typedef struct Cloud {
     F4* spare; // A liquid's `ahead` with its pressure, or new velocities. For a search, where each bucket starts.
     float* compression;
     float* fullness; // Of a liquid: the share of a particle's surroundings that its neighbours fill.
+    uint8_t* firmnesses; // See liquid.c.
     uint32_t* tags;  // Of grains, by which their springs know each other.
     F4* wall_springs;
 
@@ -132,8 +134,10 @@ typedef struct Cloud {
     float since;          // From when the walls were found to the end of this micro-step.
     float leaving;        // How far a particle may have left a body in that time.
     float owed;           // The time for which viscosity has not yet acted.
+    float burden; // The greatest mass over area of a dynamic body that it presses on.
     float bearing;        // The mean overlap of grains with dynamic bodies.
     bool grains;
+    bool fresh; // It has had no kick since it was sorted.
 } Cloud;
 
 INLINE void cloud_run(Cloud* cloud, Task* task, int32_t count, int32_t grain) {
@@ -179,7 +183,7 @@ INLINE float wall_depth(const Cloud* cloud, int32_t wall, const Partner* partner
 INLINE F4 wall_slip(const Cloud* cloud, int32_t i, int32_t wall) {
     const WallMotion* motion = &cloud->motions[cloud->walls[wall].link];
     F4 normal = cloud->planes[wall] * XYZ;
-    F4 slip = cloud->velocity[i] * cloud->interval;
+    F4 slip = (cloud->velocity[i] - motion->belt) * cloud->interval;
     if (motion->moves) slip -= (motion->slip + row_cross(motion->slip_turn, cloud->at[i] - motion->center)) * XYZ;
     return slip - normal * row_dot(normal, slip);
 }
@@ -224,9 +228,9 @@ void loads_exchange(Cloud* cloud);
 void loads_hold_off(Cloud* cloud); // Keeps particles their hard radius from dynamic bodies.
 
 // liquid.c
-void liquid_press(void* cloud, int32_t begin, int32_t end);
-void liquid_push(void* cloud, int32_t begin, int32_t end);
-void liquid_smooth(void* cloud, int32_t begin, int32_t end);
+void liquid_press(void* context, int32_t begin, int32_t end);
+void liquid_push(void* context, int32_t begin, int32_t end);
+void liquid_smooth(void* context, int32_t begin, int32_t end);
 void liquid_add_pressures(const Cloud* cloud, const Neighborhood* neighborhood, F4* velocities, int32_t begin,
                           int32_t end);
 void liquid_press_again(Cloud* cloud, int32_t i); // After its walls have moved.
@@ -240,7 +244,7 @@ float grains_friction(float angle_of_repose);
 void grains_take(Cloud* cloud, int32_t i); // Its radius, its tag and the spring of its walls.
 void grains_take_springs(const Cloud* cloud, int32_t i);
 void grains_store_springs(const Cloud* cloud, int32_t i);
-void grains_push(void* cloud, int32_t begin, int32_t end);
+void grains_push(void* context, int32_t begin, int32_t end);
 WallForce grains_wall_force(const Cloud* cloud, int32_t i, int32_t wall, F4* spring);
 
 // sheets.c

@@ -15,13 +15,22 @@
 // Test: physics/liquids "a level".
 #define LAYER_SHARE 1.197F
 
+// In spacings. Nearer than this, a wall's share rises in a straight line, or it would be too stiff for the kicks.
+// Test: physics/particle-contacts "a piston".
+#define STRAIGHT_NEARNESS 0.48F
+
 // A wall counts as stiff from this far short of pressing, since the body's move may close that.
 // Test: physics/particle-contacts "a full bucket".
 #define NEARLY_PRESSED 0.03F
 
-// Pressure rises no further past this. What has been crushed together would otherwise be shot apart.
-// Test: physics/particle-contacts "made in".
-#define MOST_COMPRESSION 0.08F
+// Compressions. Past the first, pressure resists squeezing but gives little back, or a splash in a tank would bounce like a
+// ball. Past the second it rises no further. Test: physics/particle-contacts "gains no energy", "a piston".
+#define ELASTIC_COMPRESSION 0.03F
+#define MOST_COMPRESSION 0.2F
+
+// Per second. What swells this fast has none of that further pressure.
+// Test: physics/particle-contacts "gains no energy".
+#define SWELLING_RATE 3.0F
 
 // Surface tension, over the spacing times the pull's factor, which is a pressure.
 // Test: physics/liquids "a puddle".
@@ -56,12 +65,14 @@ INLINE float kernel_scale(const Neighborhood* near) {
 }
 
 // A layer at a distance of 2 d gives about λ = 6/5 (1 - q)³, with q = d / s. That is exact for a lattice, at a half.
-INLINE float layer_fullness(float q) {
-    return LAYER_SHARE * (1 - q) * (1 - q) * (1 - q);
+INLINE float layer_slope(float q) {
+    float t = 1 - max_f(q, STRAIGHT_NEARNESS);
+    return 3 * LAYER_SHARE * t * t;
 }
 
-INLINE float layer_slope(float q) {
-    return 3 * LAYER_SHARE * (1 - q) * (1 - q);
+INLINE float layer_fullness(float q) {
+    float bend = max_f(q, STRAIGHT_NEARNESS);
+    return layer_slope(q) * ((1 - bend) / 3 + bend - q);
 }
 
 // In spacings, and at most 1. A particle that is inside a body feels nothing of it, and only leaves.
@@ -70,14 +81,20 @@ INLINE float wall_nearness(const Cloud* cloud, int32_t i, int32_t wall) {
     return cloud->walls[wall].least > 0 ? clamp_f(q, HARD_RADIUS, 1) : 1;
 }
 
-// `fullness` is what its neighbours give.
-INLINE void set_pressure(const Cloud* cloud, int32_t i, float fullness, float modulus) {
+// `firmness` is the share that it has of the pressure past the elastic one.
+INLINE void set_pressure(const Cloud* cloud, int32_t i, float compression, float firmness) {
+    cloud->compression[i] = compression;
+    float excess = clamp_f(compression, ELASTIC_COMPRESSION, MOST_COMPRESSION) - ELASTIC_COMPRESSION;
+    F4 pressed = cloud->ahead[i];
+    pressed[3] = cloud->own.density * cloud->stiffness * (clamp_f(compression, 0, ELASTIC_COMPRESSION) + firmness * excess);
+    cloud->spare[i] = pressed;
+}
+
+INLINE float compression_of(const Cloud* cloud, int32_t i) {
+    float fullness = cloud->fullness[i];
     for (int32_t k = MOST_WALLS * i; k < MOST_WALLS * i + cloud->wall_counts[i]; k++)
         fullness += cloud->walls[k].grip * layer_fullness(wall_nearness(cloud, i, k));
-    cloud->compression[i] = fullness - 1;
-    F4 pressed = cloud->ahead[i];
-    pressed[3] = modulus * clamp_f(fullness - 1, 0, MOST_COMPRESSION);
-    cloud->spare[i] = pressed;
+    return fullness - 1;
 }
 
 float liquid_cohesion(const Cloud* cloud) {
@@ -101,12 +118,17 @@ void liquid_press(void* context, int32_t begin, int32_t end) {
             cloud->fullness[i] = (k == 0 ? 0 : cloud->fullness[i]) + f4_sum(sum) * scale;
         }
     }
-    float modulus = cloud->own.density * cloud->stiffness;
-    for (int32_t i = begin; i < end; i++) set_pressure(cloud, i, cloud->fullness[i], modulus);
+    float per_change = 1 / (SWELLING_RATE * cloud->interval);
+    for (int32_t i = begin; i < end; i++) {
+        float compression = compression_of(cloud, i);
+        float firmness = cloud->fresh ? 0.5F : clamp_f(1 + (compression - cloud->compression[i]) * per_change, 0, 1);
+        cloud->firmnesses[i] = (uint8_t)(firmness > 0 ? 255 * firmness : 0);
+        set_pressure(cloud, i, compression, firmness);
+    }
 }
 
 void liquid_press_again(Cloud* cloud, int32_t i) {
-    set_pressure(cloud, i, cloud->fullness[i], cloud->own.density * cloud->stiffness);
+    set_pressure(cloud, i, compression_of(cloud, i), (float)cloud->firmnesses[i] / 255);
 }
 
 // a = Σ V (p₀ + p₁) 3 ((1 - q)² - (1 - 2 q)₊²) r / ρ q H², in the kernel's scale. The pull is (1 - q)² (q - 1/2).

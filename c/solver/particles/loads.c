@@ -135,6 +135,9 @@ static void push_body(Cloud* cloud, int32_t index) {
     F4 torque = f4_finite(load->torque - pose_rotate(&coupling, shift) - pose_rotate(&load->turning, turn));
     link_push(cloud->cluster, link, force * scale, torque * scale);
     link->touching = max_f(link->touching, cloud->mass * (float)load->count);
+    const BodyStore* bodies = &cloud->cluster->world->bodies;
+    double radius = max_f(bodies->fits.data[link->slot].outer_radius, cloud->spacing);
+    if (load->count > 0) cloud->burden = max_f(cloud->burden, (float)min_d(bodies->records.data[link->slot].mass / (2 * radius * radius), CN_MAX_MASS));
     motion->shift += shift;
     motion->turn += turn;
     motion->slip += shift;
@@ -167,7 +170,7 @@ static void share_rest(Cloud* cloud, int32_t index) {
 }
 
 void loads_exchange(Cloud* cloud) {
-    cloud->bearing = 0;
+    cloud->bearing = cloud->burden = 0;
     if (cloud->pressing_count > 0) {
         sum_loads(cloud, true);
         for (int32_t i = 0; i < cloud->dynamic_count; i++) {

@@ -10,7 +10,7 @@
 // In spacings: how far a liquid's particle stands off a face, and how deep it may press before the face's points get
 // more inertia. Test: physics/particle-contacts "a sheet".
 #define STANDING_OFF 0.45F
-#define PRESSING_DEPTH 0.05F
+#define PRESSING_DEPTH 0.02F
 
 // Normals whose cosine is over this are of one touch.
 // Test: physics/particle-contacts "a sheet".
@@ -78,7 +78,7 @@ static void try_face(Cloud* cloud, Link* link, Particle* points[3], int32_t firs
                                         signed_area(v[2], v[0], point, obstacle.front),
                                         signed_area(v[0], v[1], point, obstacle.front), 0});
         weights /= f4_sum(weights) + FLT_MIN;
-        weights[3] = max_f(0, radius - PRESSING_DEPTH * cloud->spacing - tangent.distance);
+        weights[3] = max_f(0, radius - tangent.distance);
         normal[3] = tangent.distance;
         offer(&cloud->touches[MOST_TOUCHES * i], &(Touch){normal, weights, {points[0], points[1], points[2]}, link});
     }

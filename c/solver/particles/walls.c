@@ -49,6 +49,8 @@ void walls_note_poses(Cloud* cloud, bool before) {
         if (before) *motion = (WallMotion){0};
         if (partner == NULL) continue;
         motion->moves = partner->moves;
+        Vec3 belt = cloud->cluster->world->bodies.records.data[partner->slot].options.material.surface_velocity;
+        motion->belt = vec3_is_zero(belt) ? f4(0) : row_from_vec3(quat_rotate(partner->rotation, belt));
         F4 center = motion->center;
         Quat turn = quat_mul(partner->rotation, quat_conjugate(motion->seen_rotation));
         motion->seen_shift = before ? partner->shift_before : partner->shift;
@@ -77,30 +79,47 @@ INLINE bool hides(const Search* search, F4 plane, F4 point, F4 other) {
     return row_dot(plane, (other - point) * XYZ) < SEAM_HEIGHT * search->cloud->spacing;
 }
 
-// Walls are kept nearest first. A face is never hidden by an edge, nor any wall by one that moves otherwise.
+// Drops the wall that matters least, unless that is the new one. One that moves counts as further, so that a particle which
+// it squeezes into a corner goes into it, and not through the corner.
+static bool make_room(Search* search, int32_t k, float distance, bool inside) {
+    const Cloud* cloud = search->cloud;
+    const Wall* walls = &cloud->walls[MOST_WALLS * (search->first + k)];
+    float worst = cloud->motions[search->link].moves || inside ? fabsf(distance) + 0.5F * cloud->spacing : distance;
+    int32_t victim = NONE;
+    for (int32_t w = 0; w < MOST_WALLS; w++) {
+        float rank = search->points[k][w][3];
+        if (cloud->motions[walls[w].link].moves || walls[w].least < 0) rank = fabsf(rank) + 0.5F * cloud->spacing;
+        if (rank <= worst) continue;
+        worst = rank;
+        victim = w;
+    }
+    if (victim != NONE) drop_wall(search, k, victim);
+    return victim != NONE;
+}
+
+// Walls are kept nearest first. A face is never hidden by an edge, nor any wall by one that moves otherwise, or that the particle is inside.
 static void offer(Search* search, int32_t k, F4 normal, F4 point, bool flat) {
     Cloud* cloud = search->cloud;
     int32_t i = search->first + k;
     F4* planes = &cloud->planes[MOST_WALLS * i];
     Wall* walls = &cloud->walls[MOST_WALLS * i];
     const Link* links = cloud->member->links;
-    int32_t place = 0;
+    float distance = row_dot(normal, cloud->at[i] - point);
     for (int32_t w = 0; w < cloud->wall_counts[i]; w++) {
         F4 other = search->points[k][w];
         bool nearer = other[3] <= point[3];
         bool alike = walls[w].link == search->link ||
                      (!links[walls[w].link].partner->moves && !links[search->link].partner->moves);
         bool parallel = row_dot(normal, planes[w]) > SAME_WALL;
+        alike &= parallel || (walls[w].least < 0) == (distance < 0);
         bool leads = search->flats[k][w] == flat || (parallel && min_f(other[3], point[3]) < 0) ? nearer : !flat;
         if (alike && leads && (parallel || hides(search, planes[w], other, point))) return;
-        if (alike && !leads && (parallel || hides(search, normal, point, other))) {
-            drop_wall(search, k, w--);
-            continue;
-        }
-        place += nearer;
+        if (alike && !leads && (parallel || hides(search, normal, point, other))) drop_wall(search, k, w--);
     }
-    if (place == MOST_WALLS) return;
-    cloud->wall_counts[i] += cloud->wall_counts[i] < MOST_WALLS;
+    if (cloud->wall_counts[i] == MOST_WALLS && !make_room(search, k, point[3], distance < 0)) return;
+    int32_t place = 0;
+    while (place < cloud->wall_counts[i] && search->points[k][place][3] <= point[3]) place++;
+    cloud->wall_counts[i]++;
     for (int32_t w = cloud->wall_counts[i] - 1; w > place; w--) {
         planes[w] = planes[w - 1];
         walls[w] = walls[w - 1];
@@ -109,7 +128,6 @@ static void offer(Search* search, int32_t k, F4 normal, F4 point, bool flat) {
     }
     planes[place] = normal;
     planes[place][3] = row_dot(normal, point);
-    float distance = row_dot(normal, cloud->at[i] - point);
     walls[place] = (Wall){search->link, search->material.friction, min_f(distance, HARD_RADIUS * cloud->spacing)};
     search->points[k][place] = point;
     search->flats[k][place] = flat;

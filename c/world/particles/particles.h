@@ -16,7 +16,7 @@ typedef struct StoredParticle {
     Vec3 position;
     float age;
     Vec3 velocity;
-    float pressure;
+    float pressure; // Its sign bit is set if the particle is beside a body.
 } StoredParticle;
 
 // solver/particles/grains.c packs the springs. Any bits are valid.
