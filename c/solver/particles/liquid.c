@@ -40,7 +40,11 @@
 // Test: physics/liquids "sleeps".
 #define LEAST_VISCOSITY 0.04F
 
-// The share of that which acts at walls. With none, it would swirl in a cup for minutes.
+// The factor α of what a load adds to that. With none, a liquid would boil under a heavy piston.
+// Test: physics/particle-contacts "a piston".
+#define SQUEEZED_VISCOSITY 0.5F
+
+// The share of the least which acts at walls. With none, it would swirl in a cup for minutes.
 // Test: physics/particle-contacts "a full bucket".
 #define WALL_SHARE 0.2F
 
@@ -192,8 +196,18 @@ static float least_viscosity(const Cloud* cloud) {
     return LEAST_VISCOSITY * cloud->spacing * sqrtf(USUAL_GRAVITY * speed_unit(cloud->cluster->world) * cloud->spacing);
 }
 
+// Pressure makes particles slip into closer packings, with an energy that grows with it. Only a load from outside
+// counts, so that free flows stay thin: ν = α s √(p / ρ - g h).
+static float squeezed_viscosity(const Cloud* cloud) {
+    const cn_Particles* data = cloud->own.data;
+    Vec3 gravity = cloud->cluster->world->settings.gravity;
+    float weight = vec3_dot(vec3_abs(gravity), vec3_sub(data->high, data->low));
+    float pressure = data->sound_speed * data->sound_speed * data->compression;
+    return SQUEEZED_VISCOSITY * cloud->spacing * sqrtf(max_f(pressure - weight, 0));
+}
+
 float liquid_smoothing_rate(const Cloud* cloud) {
-    return max_f(cloud->own.data->liquid.viscosity / cloud->own.density, least_viscosity(cloud)) /
+    return max_f(cloud->own.data->liquid.viscosity / cloud->own.density, least_viscosity(cloud) + squeezed_viscosity(cloud)) /
            (KERNEL_SPREAD * cloud->spacing * cloud->spacing);
 }
 
