@@ -125,7 +125,7 @@ void liquid_press(void* context, int32_t begin, int32_t end) {
     float per_change = 1 / (SWELLING_RATE * cloud->interval);
     for (int32_t i = begin; i < end; i++) {
         float compression = compression_of(cloud, i);
-        float firmness = cloud->fresh ? 0.5F : clamp_f(1 + (compression - cloud->compression[i]) * per_change, 0, 1);
+        float firmness = cloud->fresh ? clamp_f(1.5F - 20 * cloud->own.data->closing / cloud->own.data->sound_speed, 0.5F, 1) : clamp_f(1.5F + (compression - cloud->compression[i]) * per_change, 0, 1);
         cloud->firmnesses[i] = (uint8_t)(firmness > 0 ? 255 * firmness : 0);
         set_pressure(cloud, i, compression, firmness);
     }
