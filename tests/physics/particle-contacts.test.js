@@ -3,7 +3,7 @@ import { Motion, Shape, Solver } from 'cairn-physics';
 import { describe, expect, test } from 'vitest';
 import { G, makeSpace, makeWorld, UNDAMPED } from '../api/fixture.js';
 import { addFloor, advance, distance, extent, fallsAsleep, pointsOf, sheet } from './deformables.js';
-import { addTank, bucketShape, expectWithin, fastest, KINDS, pour } from './particles.js';
+import { addTank, bucketShape, expectWithin, fastest, KINDS, pour, specificEnergy } from './particles.js';
 
 function shellOf(shape) {
   const { vertices, indices } = shape.triangles();
@@ -172,6 +172,44 @@ describe.each(KINDS)('%s', (kind) => {
     expect(particles.measure(Shape.sphere(0.15), [ball.x, ball.y, ball.z]).count).toBe(0);
   });
 
+  test.each([300, 1000, 5000])('bears a piston of %d kg', (mass) => {
+    const world = makeWorld();
+    addTank(world, 0.4, 0.4);
+    const particles = world[kind]();
+    const count = pour(particles, 0.4, 0.3, 0.4);
+    advance(world, 1);
+    const top = extent(particles)[1] + 0.025;
+    const piston = world.body(Shape.box(0.198, 0.1, 0.198), { mass, position: [0.2, top + 0.1, 0] });
+    advance(world, 1.5);
+    // Grains are packed tighter by it.
+    expectWithin(piston.y - 0.1, top, kind === 'liquid' ? 0.02 : 0.25);
+    expect(fastest(particles)).toBeLessThan(0.3);
+    expect(particles.measure(Shape.box(0.2, 0.2, 0.2), [0.2, 0.2, 0]).count).toBe(count);
+  });
+
+  test('rises round a gate that closes on it', () => {
+    const world = makeWorld();
+    addTank(world, 0.5, 0.5);
+    const particles = world[kind]();
+    const count = pour(particles, 0.5, 0.2, 0.5);
+    world.body(Shape.box(0.1, 0.2, 0.25), {
+      motion: Motion.Kinematic,
+      position: [0.25, 0.5, 0],
+      velocity: [0, -0.3, 0],
+    });
+    advance(world, 1);
+    expect(particles.measure(Shape.box(0.25, 5, 0.25), [0.25, 5, 0]).count).toBe(count);
+  });
+
+  test('is carried by a conveyor', () => {
+    const world = makeWorld();
+    world.body(SLAB, { motion: Motion.Static, position: [0, -0.25, 0], surfaceVelocity: [0.5, 0, 0] });
+    const particles = world[kind](kind === 'liquid' ? { viscosity: 100 } : {});
+    particles.fill(Shape.box(0.15, 0.05, 0.15), [0, 0.05, 0]);
+    advance(world, 2);
+    expectWithin(particles.measure().velocity[0], 0.5, 0.03);
+  });
+
   test('falls through a layer that it does not collide with, and wakes when its floor goes', () => {
     const world = makeWorld();
     world.setLayersCollide(2, 3, false);
@@ -185,6 +223,36 @@ describe.each(KINDS)('%s', (kind) => {
     advance(world, 0.5);
     expect(particles.measure().velocity[1]).toBeCloseTo(-0.5 * G, 1);
   });
+});
+
+test.each([
+  [0.3, 0.1, 0],
+  [0.3, 0.5, 0.1],
+  [0.6, 0.1, 0.1],
+  [0.6, 0.5, 0],
+])('water %d m deep that falls %d m, %d m clear of the walls, gains no energy', (depth, drop, gap) => {
+  const world = makeWorld();
+  addTank(world, 0.4 + 2 * gap, 0.4 + 2 * gap);
+  const water = world.liquid();
+  pour(water, 0.4, depth, 0.4, [gap, drop, 0]);
+  const start = specificEnergy(water);
+  advance(world, 0.7, 60, () => expect(specificEnergy(water)).toBeLessThan(1.005 * start));
+});
+
+test.each([
+  [0.3, 60],
+  [1, 60],
+  [1, 240],
+])('a light bucket that is dropped %d m at %d Hz keeps its water', (height, hertz) => {
+  const world = makeWorld();
+  addFloor(world);
+  const bucket = world.body(bucketShape(), { mass: 2, position: [0, height, 0] });
+  const water = world.liquid();
+  const count = water.fill(Shape.box(0.2, 0.125, 0.2), [0, height + 0.145, 0]);
+  const start = specificEnergy(water);
+  advance(world, 2, hertz, () => expect(specificEnergy(water)).toBeLessThan(1.005 * start));
+  // Some may splash over the rim.
+  expect(water.measure(Shape.box(0.2, 0.24, 0.2), [bucket.x, 0.26, bucket.z]).count).toBeGreaterThan(0.95 * count);
 });
 
 test('a soft body floats as deep as a rigid one', () => {

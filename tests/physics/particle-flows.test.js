@@ -103,15 +103,38 @@ describe.each(KINDS)('%s', (kind) => {
     expect(world.tick).toBeCloseTo(180, -0.5);
     expect(extent(particles, 0)[0]).toBeCloseTo(1, 3);
   });
+
+  test.each([
+    [0.04, 1],
+    [0.3, 1],
+    [0.03, 10],
+  ])('stays on terrain that is raised by %d m, %d times', (rise, times) => {
+    const world = makeWorld();
+    const heights = Float32Array.from(
+      { length: 81 },
+      (_, i) => 0.03 * (((i % 9) - 4) ** 2 + (Math.floor(i / 9) - 4) ** 2),
+    );
+    const ground = world.body(Shape.heightField(heights, 9, [-1, 0, -1], [0.25, 1, 0.25]), { motion: Motion.Static });
+    const particles = world[kind]();
+    particles.fill(Shape.box(0.4, 0.1, 0.4), [0, 0.1, 0]);
+    advance(world, 1);
+    for (let k = 1; k <= times; k++) {
+      const middle = [30, 31, 32, 39, 40, 41, 48, 49, 50].map((i) => heights[i] + k * rise);
+      ground.setShape(ground.shape.withHeights(3, 3, 3, middle));
+      world.step(1 / 60);
+    }
+    advance(world, 1);
+    expect(extent(particles)[0]).toBeGreaterThan(0);
+  });
 });
 
-test('drops that fall for ever are removed, and the pond that they left sleeps', () => {
+test.each([1, 200])('%d drops that fall for ever are removed, and the pond that they left sleeps', (drops) => {
   const world = makeWorld();
   const basin = Shape.box(0.15, 0.15, 0.15).triangles();
   world.body(Shape.mesh(basin.vertices, basin.indices, { doubleSided: true }), { motion: Motion.Static });
   const water = world.liquid();
   const count = water.fill(Shape.box(0.15, 0.1, 0.15), [0, -0.05, 0]);
-  water.add([1, 0, 0, 2, 0, 0]);
+  water.add(Array.from({ length: drops }, (_, i) => [1 + i / 5, 0, 0]).flat());
   expect(fallsAsleep(world, 20)).toBe(true);
   expect(water.count).toBe(count);
 });

@@ -1,6 +1,7 @@
 // Scenes and measures for the tests of liquids and grains.
 import { Motion, Shape } from 'cairn-physics';
 import { expect } from 'vitest';
+import { G } from '../api/fixture.js';
 import { addFloor } from './deformables.js';
 
 export const KINDS = ['liquid', 'grains'];
@@ -34,6 +35,11 @@ export function fastest(particles) {
   for (let i = 0; i < v.length; i += 3) most = Math.max(most, Math.hypot(v[i], v[i + 1], v[i + 2]));
   return most;
 }
+
+/** Of height and speed, in joules for each kilogram. */
+export const specificEnergy = (particles) =>
+  G * particles.measure().center[1] +
+  particles.readVelocities([]).reduce((sum, v) => sum + v * v, 0) / (2 * particles.count);
 
 /** 40 cm square inside, with its floor's top at 0.02. */
 export const bucketShape = () =>

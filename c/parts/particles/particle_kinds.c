@@ -18,8 +18,8 @@
 // bucket".
 #define LEAST_SHARE 0.25
 
-// In multiples of the particles' weight, and in spacings. Particles see such a body give by F h² / m. Under a blow, which is
-// more than the first, it takes ballast to keep that within the second, or they would pass through a thin one.
+// In multiples of the particles' weight, and in spacings. Particles see such a body give by F h² / m. Under a blow,
+// which is more than the first, it takes ballast to keep that within the second, or they would pass through a thin one.
 // Test: physics/particle-contacts "dropped".
 #define STEADY_LOAD 1.5
 #define MOST_GIVE 0.03
@@ -183,9 +183,12 @@ static bool ballast_bearers(World* world, PartBatch batch) {
             if (slot == NONE || !body_is_dynamic(world, slot) || !body_is_awake(world, slot) ||
                 (!body_is_held(world, slot) && body_next_pin(world, slot, NULL) == NULL))
                 continue;
-            double blow = vec3d_length(vec3_widen(load->force)) - STEADY_LOAD * mass * USUAL_GRAVITY * speed_unit(world);
-            double needed = max_d(LEAST_SHARE * load->touching, min_d(blow * h * h / (MOST_GIVE * particles.spacing), 2 * mass));
-            ballast_add_drag(world, slot, vec3d(0.5 * world->bodies.fits.data[slot].outer_radius, 0, 0), needed / ballast_mass_for(world, 1));
+            double blow =
+                vec3d_length(vec3_widen(load->force)) - STEADY_LOAD * mass * USUAL_GRAVITY * speed_unit(world);
+            double needed =
+                max_d(LEAST_SHARE * load->touching, min_d(blow * h * h / (MOST_GIVE * particles.spacing), 2 * mass));
+            ballast_add_drag(world, slot, vec3d(0.5 * world->bodies.fits.data[slot].outer_radius, 0, 0),
+                             needed / ballast_mass_for(world, 1));
         }
     }
     return true;

@@ -169,8 +169,8 @@ uint32_t particles_sweep(World* world, Particles* particles) {
     return (uint32_t)(count - kept);
 }
 
-// Each particle that is beside a body has one vote, so what falls for ever cannot drag the body away from a pond. If none
-// is, all have.
+// Each particle that is beside a body has one vote, so what falls for ever cannot drag the body away from a pond. If
+// none is, all have.
 void particles_recenter(World* world, const Particles* particles) {
     const cn_Particles* data = particles->data;
     float far = STRAYING * particles->spacing;

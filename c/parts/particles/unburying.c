@@ -1,5 +1,5 @@
-// What it does to particles when a body takes another shape. Where the ground rises, all that is over it rises by as much,
-// which squeezes nothing.
+// What it does to particles when a body takes another shape. Where the ground rises, all that is over it rises by as
+// much, which squeezes nothing.
 #define CN_OPTIMIZE_FOR_SIZE
 
 #include "parts/particles/particle_kinds.h"
@@ -52,8 +52,10 @@ static void unbury(World* world, const Particles* particles, int32_t slot, const
         Vec3 local = region_view(&now, point);
         RayHit hit;
         float rise = 0;
-        if (ray_cast(before, filter, &(Ray){vec3_widen(region_view(&old, point)), vec3_widen(vec3_scale(own_up, -depth))}, 1, &hit)) {
-            rise = way_out(shape, filter, vec3_add_scaled(local, own_up, step - depth * (float)hit.fraction), own_up, step);
+        if (ray_cast(before, filter,
+                     &(Ray){vec3_widen(region_view(&old, point)), vec3_widen(vec3_scale(own_up, -depth))}, 1, &hit)) {
+            rise = way_out(shape, filter, vec3_add_scaled(local, own_up, step - depth * (float)hit.fraction), own_up,
+                           step);
             if (rise > 0) rise += step;
         }
         float rest = way_out(shape, filter, vec3_add_scaled(local, own_up, rise), own_up, step);
@@ -71,10 +73,12 @@ void particles_unbury(World* world, int32_t slot, const Shape* before, const Edi
     const cn_BodyOptions* options = &world->bodies.records.data[slot].options;
     if (options->motion == CN_DYNAMIC || options->sensor || !options->enabled) return;
     Box changed = plan->shape == NULL ? world->broad_phase.proxies.data[slot].box : EMPTY_BOX;
-    for (int32_t i = 0; plan->shape != NULL && i < plan->changes.list.count; i++) changed = box_union(changed, plan->changes.list.data[i].box);
+    for (int32_t i = 0; plan->shape != NULL && i < plan->changes.list.count; i++)
+        changed = box_union(changed, plan->changes.list.data[i].box);
     for (const GamePart* part = NULL; (part = part_store_next(&world->parts, part)) != NULL;) {
         Particles particles;
-        if (part->head.enabled && particles_of_part(world, part, &particles) && bodies_may_collide(world, particles.slot, slot))
+        if (part->head.enabled && particles_of_part(world, part, &particles) &&
+            bodies_may_collide(world, particles.slot, slot))
             unbury(world, &particles, slot, before, &changed);
     }
 }

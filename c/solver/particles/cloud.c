@@ -36,8 +36,8 @@
 // before much of that is done. Test: physics/particle-contacts "gains no energy".
 #define MOST_STIFFENING 0.25F
 
-// In multiples of the compression that is allowed: that at which it stiffens for a heavy body, and that which the body's
-// weight then makes. Test: physics/particle-contacts "a piston".
+// In multiples of the compression that is allowed: that at which it stiffens for a heavy body, and that which the
+// body's weight then makes. Test: physics/particle-contacts "a piston".
 #define SQUEEZED_SHARE 1.2F
 #define BURDENED_SHARE 1.5F
 
@@ -60,13 +60,13 @@
 // In metres a second: a cap that keeps every number finite.
 #define MOST_SPEED 1000.0F
 
-// In groups of four. A liquid's particle has about 28 neighbours, and a grain about 10.
-#define LIQUID_ROOM 9
+// In groups of four. A liquid's particle has about 32 neighbours, and a grain about 10.
+#define LIQUID_ROOM 10
 #define GRAINS_ROOM 4
 #define MOST_ROOM 60
 
 // It names each one `cloud`.
-#define EACH_CLOUD(cluster)                                                                                     \
+#define EACH_CLOUD(cluster)                                                                                            \
     for (Cloud* cloud = (cluster)->clouds; cloud < (cluster)->clouds + (cluster)->cloud_count; cloud++)
 
 static bool has_triangles(const World* world, int32_t slot) {
@@ -366,7 +366,8 @@ void clouds_kick(Cluster* cluster) {
     if (wet) smooth(cluster);
 }
 
-// A particle that one wall turns toward another is tried again. Static walls that it is outside have the last two rounds to themselves.
+// A particle that one wall turns toward another is tried again. Static walls that it is outside have the last two
+// rounds to themselves.
 static void drift(void* context, int32_t begin, int32_t end) {
     const Cloud* cloud = context;
     float h = cloud->cluster->h;
@@ -411,15 +412,18 @@ static void follow_load(const Cloud* cloud) {
     float wanted = sqrtf(cloud->stiffness * share);
     float speed = data->sound_speed;
     if (wanted > speed) speed += min_f(wanted - speed, MOST_STIFFENING * speed) * (dt / (dt + STIFFENING_TIME));
-    // A heavy body would crush its way through meanwhile. So once they are squeezed, what its weight needs comes at once,
-    // and goes slowly.
-    float borne = sqrtf(cloud->burden / cloud->own.density * USUAL_GRAVITY * speed_unit(cloud->cluster->world) / (BURDENED_SHARE * allowed_compression(cloud)));
+    // A heavy body would crush its way through meanwhile. So once they are squeezed, what its weight needs comes at
+    // once, and goes slowly.
+    float borne = sqrtf(cloud->burden / cloud->own.density * USUAL_GRAVITY * speed_unit(cloud->cluster->world) /
+                        (BURDENED_SHARE * allowed_compression(cloud)));
     if (share > SQUEEZED_SHARE) speed = max_f(speed, borne);
-    float softening = dt * (1 / SOFTENING_TIME + (speed > 2 * borne ? data->closing / (SOFTENING_TRAVEL * cloud->spacing) : 0));
+    float softening =
+        dt * (1 / SOFTENING_TIME + (speed > 2 * borne ? data->closing / (SOFTENING_TRAVEL * cloud->spacing) : 0));
     float per_kick = 0.999F * crossing_time(cloud) / cloud->cluster->bodies->h;
     float enough = per_kick * ceilf(wanted / (SPARE_STIFFNESS * per_kick) + 1e-6F);
     if (speed > enough) speed = max_f(enough, speed / (1 + softening));
-    data->sound_speed = clamp_f(max_f(speed, min_f(data->closing, (1 + MOST_STIFFENING) * data->sound_speed)), 0, CN_MAX_RATE);
+    data->sound_speed =
+        clamp_f(max_f(speed, min_f(data->closing, (1 + MOST_STIFFENING) * data->sound_speed)), 0, CN_MAX_RATE);
 }
 
 void clouds_store(Cluster* cluster) {

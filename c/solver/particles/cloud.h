@@ -53,7 +53,7 @@ typedef struct WallMotion {
     F4 center;                // Then, in the cloud's frame.
     F4 seen_shift, seen_turn; // Its partner's, then.
     F4 shift, turn;           // Since, as forces see it.
-    F4 belt; // The velocity of its surface.
+    F4 belt;                  // The velocity of its surface.
     F4 slip, slip_turn;       // Since the last kick.
     F4 last_shift, last_turn; // Its partner's, after that kick.
     F4 rest, rest_spin;       // What each particle with a wall of it takes, so that momentum is kept.
@@ -101,9 +101,9 @@ typedef struct Cloud {
     F4* ahead; // Where forces are taken.
     F4* spare; // A liquid's `ahead` with its pressure, or new velocities. For a search, where each bucket starts.
     float* compression;
-    float* fullness; // Of a liquid: the share of a particle's surroundings that its neighbours fill.
+    float* fullness;     // Of a liquid: the share of a particle's surroundings that its neighbours fill.
     uint8_t* firmnesses; // See liquid.c.
-    uint32_t* tags;  // Of grains, by which their springs know each other.
+    uint32_t* tags;      // Of grains, by which their springs know each other.
     F4* wall_springs;
 
     SortEntry* order;         // Each one's cell, and its index in the part.
@@ -134,7 +134,7 @@ typedef struct Cloud {
     float since;          // From when the walls were found to the end of this micro-step.
     float leaving;        // How far a particle may have left a body in that time.
     float owed;           // The time for which viscosity has not yet acted.
-    float burden; // The greatest mass over area of a dynamic body that it presses on.
+    float burden;         // The greatest mass over area of a dynamic body that it presses on.
     float bearing;        // The mean overlap of grains with dynamic bodies.
     bool grains;
     bool fresh; // It has had no kick since it was sorted.

@@ -23,14 +23,16 @@
 // Test: physics/particle-contacts "a full bucket".
 #define NEARLY_PRESSED 0.03F
 
-// Compressions. Past the first, pressure resists squeezing but gives little back, or a splash in a tank would bounce like a
-// ball. Past the second it rises no further. Test: physics/particle-contacts "gains no energy", "a piston".
+// Compressions. Past the first, pressure resists squeezing but gives little back, or a splash in a tank would bounce
+// like a ball. Past the second it rises no further. Test: physics/particle-contacts "gains no energy", "a piston".
 #define ELASTIC_COMPRESSION 0.03F
 #define MOST_COMPRESSION 0.2F
 
-// Per second. What swells this fast has none of that further pressure.
-// Test: physics/particle-contacts "gains no energy".
+// Per second. That further pressure fades as swelling goes from half of this to one and a half times it. At a first
+// kick swelling is unknown, and it fades to a half as neighbours close at the second, which is a share of the speed of
+// sound. Test: physics/particle-contacts "gains no energy".
 #define SWELLING_RATE 3.0F
+#define SPLASHING_SPEED 0.05F
 
 // Surface tension, over the spacing times the pull's factor, which is a pressure.
 // Test: physics/liquids "a puddle".
@@ -90,7 +92,8 @@ INLINE void set_pressure(const Cloud* cloud, int32_t i, float compression, float
     cloud->compression[i] = compression;
     float excess = clamp_f(compression, ELASTIC_COMPRESSION, MOST_COMPRESSION) - ELASTIC_COMPRESSION;
     F4 pressed = cloud->ahead[i];
-    pressed[3] = cloud->own.density * cloud->stiffness * (clamp_f(compression, 0, ELASTIC_COMPRESSION) + firmness * excess);
+    pressed[3] =
+        cloud->own.density * cloud->stiffness * (clamp_f(compression, 0, ELASTIC_COMPRESSION) + firmness * excess);
     cloud->spare[i] = pressed;
 }
 
@@ -122,10 +125,13 @@ void liquid_press(void* context, int32_t begin, int32_t end) {
             cloud->fullness[i] = (k == 0 ? 0 : cloud->fullness[i]) + f4_sum(sum) * scale;
         }
     }
+    const cn_Particles* data = cloud->own.data;
+    float first = clamp_f(1.5F - data->closing / (SPLASHING_SPEED * data->sound_speed), 0.5F, 1);
     float per_change = 1 / (SWELLING_RATE * cloud->interval);
     for (int32_t i = begin; i < end; i++) {
         float compression = compression_of(cloud, i);
-        float firmness = cloud->fresh ? clamp_f(1.5F - 20 * cloud->own.data->closing / cloud->own.data->sound_speed, 0.5F, 1) : clamp_f(1.5F + (compression - cloud->compression[i]) * per_change, 0, 1);
+        float firmness =
+            cloud->fresh ? first : clamp_f(1.5F + (compression - cloud->compression[i]) * per_change, 0, 1);
         cloud->firmnesses[i] = (uint8_t)(firmness > 0 ? 255 * firmness : 0);
         set_pressure(cloud, i, compression, firmness);
     }
@@ -207,7 +213,8 @@ static float squeezed_viscosity(const Cloud* cloud) {
 }
 
 float liquid_smoothing_rate(const Cloud* cloud) {
-    return max_f(cloud->own.data->liquid.viscosity / cloud->own.density, least_viscosity(cloud) + squeezed_viscosity(cloud)) /
+    return max_f(cloud->own.data->liquid.viscosity / cloud->own.density,
+                 least_viscosity(cloud) + squeezed_viscosity(cloud)) /
            (KERNEL_SPREAD * cloud->spacing * cloud->spacing);
 }
 

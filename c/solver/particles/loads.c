@@ -137,7 +137,9 @@ static void push_body(Cloud* cloud, int32_t index) {
     link->touching = max_f(link->touching, cloud->mass * (float)load->count);
     const BodyStore* bodies = &cloud->cluster->world->bodies;
     double radius = max_f(bodies->fits.data[link->slot].outer_radius, cloud->spacing);
-    if (load->count > 0) cloud->burden = max_f(cloud->burden, (float)min_d(bodies->records.data[link->slot].mass / (2 * radius * radius), CN_MAX_MASS));
+    if (load->count > 0)
+        cloud->burden = max_f(cloud->burden,
+                              (float)min_d(bodies->records.data[link->slot].mass / (2 * radius * radius), CN_MAX_MASS));
     motion->shift += shift;
     motion->turn += turn;
     motion->slip += shift;

@@ -7,7 +7,7 @@
 // In mean spacings, for a liquid and between grains. Those within the first are listed first, so a full list leaves out
 // only those that hardly act. None is listed beyond the second. For grains both are gaps.
 // Benchmark: dam-break, grains.
-static const float LIQUID_REACHES[2] = {1.6F, 1.86F};
+static const float LIQUID_REACHES[2] = {1.6F, 1.94F};
 static const float GRAIN_REACHES[2] = {0.03F, 0.25F};
 
 // In spacings: more than the radius of any grain.

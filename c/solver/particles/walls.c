@@ -79,8 +79,8 @@ INLINE bool hides(const Search* search, F4 plane, F4 point, F4 other) {
     return row_dot(plane, (other - point) * XYZ) < SEAM_HEIGHT * search->cloud->spacing;
 }
 
-// Drops the wall that matters least, unless that is the new one. One that moves counts as further, so that a particle which
-// it squeezes into a corner goes into it, and not through the corner.
+// Drops the wall that matters least, unless that is the new one. One that moves counts as further, so that a particle
+// which it squeezes into a corner goes into it, and not through the corner.
 static bool make_room(Search* search, int32_t k, float distance, bool inside) {
     const Cloud* cloud = search->cloud;
     const Wall* walls = &cloud->walls[MOST_WALLS * (search->first + k)];
@@ -97,7 +97,8 @@ static bool make_room(Search* search, int32_t k, float distance, bool inside) {
     return victim != NONE;
 }
 
-// Walls are kept nearest first. A face is never hidden by an edge, nor any wall by one that moves otherwise, or that the particle is inside.
+// Walls are kept nearest first. A face is never hidden by an edge, nor any wall by one that moves otherwise, or that
+// the particle is inside.
 static void offer(Search* search, int32_t k, F4 normal, F4 point, bool flat) {
     Cloud* cloud = search->cloud;
     int32_t i = search->first + k;
