@@ -98,8 +98,8 @@ test.each([
   plug.destroy();
   advance(world, 0.6);
   const before = drain.count;
-  advance(world, 1);
-  expectWithin((drain.count - before) * 0.05 ** 3, 0.58 * Math.sqrt(G) * (hole - 1.5 * 0.053) ** 2.5, 0.1);
+  advance(world, 2);
+  expectWithin(((drain.count - before) * 0.05 ** 3) / 2, 0.58 * Math.sqrt(G) * (hole - 1.5 * 0.053) ** 2.5, 0.1);
 });
 
 test.each([

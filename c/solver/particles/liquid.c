@@ -203,11 +203,12 @@ static float least_viscosity(const Cloud* cloud) {
 }
 
 // Pressure makes particles slip into closer packings, with an energy that grows with it. Only a load from outside
-// counts, so that free flows stay thin: ν = α s √(p / ρ - g h).
+// counts, so that free flows stay thin: ν = α s √(p / ρ - 2 g (h + 2 s)), for a mean pressure p and a height h.
 static float squeezed_viscosity(const Cloud* cloud) {
     const cn_Particles* data = cloud->own.data;
     Vec3 gravity = cloud->cluster->world->settings.gravity;
-    float weight = vec3_dot(vec3_abs(gravity), vec3_sub(data->high, data->low));
+    float weight = 2 * vec3_dot(vec3_abs(gravity), vec3_sub(data->high, data->low)) +
+                   4 * USUAL_GRAVITY * speed_unit(cloud->cluster->world) * cloud->spacing;
     float pressure = data->sound_speed * data->sound_speed * data->compression;
     return SQUEEZED_VISCOSITY * cloud->spacing * sqrtf(max_f(pressure - weight, 0));
 }
