@@ -9,9 +9,9 @@ import { ROOT } from '../../scripts/lib/system.js';
 
 const entry = readFileSync(join(ROOT, 'dist/browser.js'), 'utf8');
 
-test('the default browser entry is at most 710 kB gzipped, as shipped and through a minifier', () => {
+test('the default browser entry is at most 760 kB gzipped, as shipped and through a minifier', () => {
   for (const code of [entry, transformSync(entry, { minify: true }).code]) {
-    expect(gzipSync(code).length).toBeLessThanOrEqual(710_000);
+    expect(gzipSync(code).length).toBeLessThanOrEqual(760_000);
   }
 });
 

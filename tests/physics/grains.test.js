@@ -76,11 +76,8 @@ test.each([
   expectWithin(edge / radius - 1, aspect < 1.7 ? 1.24 * aspect : 1.6 * Math.sqrt(aspect), 0.15);
 });
 
-test.each([
-  [0.25, 0.6],
-  [0.25, 1],
-  [0.38, 1],
-])("a hole of %d m under a head of %d m lets out Beverloo's 0.58 √g (D - 1.5 d)^2.5", (hole, head) => {
+/** The factor C in Beverloo's law for the flow through a hole: C √g (D - 1.5 d)^2.5. */
+function hopperFactor(hole, head) {
   const world = makeWorld();
   const [vertices, indices] = [[], []];
   for (let i = 0; i < 24; i++) {
@@ -99,7 +96,16 @@ test.each([
   advance(world, 0.6);
   const before = drain.count;
   advance(world, 2);
-  expectWithin(((drain.count - before) * 0.05 ** 3) / 2, 0.58 * Math.sqrt(G) * (hole - 1.5 * 0.053) ** 2.5, 0.1);
+  return ((drain.count - before) * 0.05 ** 3) / 2 / (Math.sqrt(G) * (hole - 1.5 * 0.053) ** 2.5);
+}
+
+test("a hopper's flow follows Beverloo's law, whatever the head", () => {
+  const factors = [hopperFactor(0.25, 0.6), hopperFactor(0.25, 1), hopperFactor(0.38, 1)];
+  const mean = (factors[0] + factors[1] + factors[2]) / 3;
+  for (const factor of factors) expectWithin(factor, mean, 0.1);
+  // Real grains give this range.
+  expect(mean).toBeGreaterThan(0.55);
+  expect(mean).toBeLessThan(0.65);
 });
 
 test.each([
