@@ -32,7 +32,7 @@ static uint32_t vary(Random* random, uint32_t kind, cn_Position place, ParticleB
     }
     if (kind == CN_PART_GRAINS) {
         bytes->grains.lifetime = lifetime;
-        bytes->grains.angle_of_repose = (float)random_between(random, 0.2, 0.69);
+        bytes->grains.angle_of_repose = (float)random_between(random, 0.36, 0.69);
         return sizeof bytes->grains;
     }
     if (kind == CN_PART_EMITTER) {

@@ -11,7 +11,7 @@ const shared = (roll) => ({ density: roll.or(800, 1e-18, 1e30), lifetime: roll.o
 
 const CHANGES = {
   liquid: (roll) => roll.some({ ...shared(roll), viscosity: roll.or(1, 0, 1e9), surfaceTension: roll.or(0.5, 0, 1e9) }),
-  grains: (roll) => roll.some({ ...shared(roll), angleOfRepose: roll.between(0.2, 0.6) }),
+  grains: (roll) => roll.some({ ...shared(roll), angleOfRepose: roll.between(0.36, 0.69) }),
   emitter: (roll) => roll.some({ position: roll.point(), velocity: roll.rate(9), radius: roll.pick([0, 0.5]) }),
   drain: (roll) => ({ ...roll.some({ position: roll.point(), rotation: roll.turn() }), halfExtents: [1, 0.5, 1] }),
 };
