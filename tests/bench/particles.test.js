@@ -7,13 +7,15 @@ import { publishResults } from '../../bench/particles/table.js';
 
 // These load the engine, which `measure` must be the first to do.
 const { PARTICLE_JOBS } = await import('../../bench/growth/particles.js');
-const { build, SCENES } = await import('../../bench/particles/scenes.js');
+const { build, SCENES, SPACING } = await import('../../bench/particles/scenes.js');
 const { makeWorld } = await import('../api/fixture.js');
 
 test.each(Object.keys(SCENES))('%s has the particles that it says, 1 m deep', (scene) => {
   const particles = build(makeWorld(), scene);
-  expect(particles.count / SCENES[scene].size).toBeCloseTo(1, 2);
-  expect(particles.measure().center[1]).toBeCloseTo(0.5, 2);
+  // Grains are laid at random, and none lies across the floor.
+  const [share, height] = SCENES[scene].kind === 'grains' ? [0.01, SPACING / 2] : [0.005, 0.005];
+  expect(Math.abs(particles.count / SCENES[scene].size - 1)).toBeLessThan(share);
+  expect(Math.abs(particles.measure().center[1] - 0.5)).toBeLessThan(height);
 });
 
 test('a small run ends alike on one thread and on two, and a larger one takes more memory', async () => {
